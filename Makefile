@@ -1,0 +1,63 @@
+# make            build build/troupe          make test       the tests          make bench    the benchmarks
+# make demo       play the tank scene         make lint       the linters        make docs     the reference
+# make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
+#
+# Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+export PREFIX DESTDIR BUILD
+
+need = @packaging/install-packages $(1)
+jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
+
+.PHONY: all demo test sanitize lint format bench docs install uninstall deb clean
+.NOTPARALLEL:
+
+all:
+	$(call need,build run)
+	+$(build) program
+
+demo: all
+	@if [ -n "$$DISPLAY" ]; then $(BUILD)/troupe run tanks; else \
+	    $(BUILD)/troupe render tanks -o $(BUILD)/tanks.png --duration 2 && \
+	    echo "There is no display, so here is a picture of the scene: $(abspath $(BUILD))/tanks.png"; fi
+
+test:
+	$(call need,build run test)
+	+$(build) program test-programs
+	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
+
+sanitize:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fno-omit-frame-pointer' \
+	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+lint:
+	$(call need,build run test lint)
+	+$(build) lint BUILD=$(BUILD)/lint
+
+format:
+	$(call need,build lint)
+	+$(build) format
+
+bench: all
+	$(call need,bench)
+	+$(build) bench-programs
+	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
+
+docs: all
+	$(BUILD)/troupe help --markdown > docs/reference.md
+
+install: all
+	+$(build) install
+
+uninstall:
+	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe"
+
+deb: all
+	$(call need,deb)
+	@packaging/make-deb $(BUILD)
+
+clean:
+	rm -rf $(BUILD)

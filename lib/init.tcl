@@ -1,0 +1,16 @@
+# Loaded before every script.
+namespace eval ::troupe {
+    variable library [file dirname [file normalize [info script]]]
+
+    # Moves one of Tcl's own commands aside, to ::troupe::tcl_NAME, and defines another in its place.
+    proc Replace {name parameters body} {
+        rename ::$name ::troupe::tcl_$name
+        proc ::$name $parameters $body
+    }
+}
+
+apply {{} {
+    foreach part {clock errors files} {
+        source -encoding utf-8 [file join $::troupe::library $part.tcl]
+    }
+}}

@@ -1,0 +1,80 @@
+# The build rules. The Makefile calls this once the packages are there, since reading it already asks pkg-config.
+
+VERSION := 0.1.0
+LIBRARIES := tcl8.6 epoxy libpng x11
+
+CFLAGS ?= -O2 -g
+# Table rows leave out trailing fields, and callbacks ignore arguments, by design.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter \
+    -Wno-missing-field-initializers
+# Without contraction, arithmetic gives the same bits on every processor.
+LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
+    -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lm
+compile = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
+link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
+
+SOURCES := $(wildcard runtime/*/*.c)
+CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/%,$(SOURCES)))
+CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter runtime/cli/%,$(SOURCES)))
+SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
+TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+
+.PHONY: program test-programs bench-programs lint format install
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+program: $(BUILD)/troupe
+	@:
+test-programs: $(TEST_PROGRAMS)
+	@:
+bench-programs: $(BUILD)/tests/bench/osg
+	@:
+
+$(BUILD)/troupe: $(CLI) $(BUILD)/libtroupe.a
+	@echo "link $@"
+	@$(link) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/libtroupe.a: $(CORE)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c packaging/build.mk | $(SHADERS)
+	@mkdir -p $(@D) && echo "compile $<"
+	@$(compile) -c -o $@ $<
+
+$(BUILD)/generated/%.inc: runtime/render/%
+	@mkdir -p $(@D)
+	@{ od -An -v -td1 $< | sed 's/[0-9]\+/&,/g'; echo 0; } > $@
+
+$(TEST_PROGRAMS): %: %.o $(BUILD)/libtroupe.a
+	@$(link) -o $@ $^ $(LDLIBS) -lcmocka
+
+$(BUILD)/tests/bench/osg: tests/bench/osg.cpp
+	@mkdir -p $(@D) && echo "compile $<"
+	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
+
+FORMATTED := $(SOURCES) $(TEST_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
+SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb
+
+format:
+	clang-format -i $(FORMATTED)
+
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES))
+	clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
+	shellcheck $(SHELL_SCRIPTS)
+	tclsh8.6 tests/lint/layers.tcl
+
+$(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
+	@mkdir -p $(@D) && echo "check $<"
+	@$(compile) -Werror -MT $@ -c -o $(basename $@).o $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+install: program
+	install -D -m 755 $(BUILD)/troupe "$(DESTDIR)$(PREFIX)/bin/troupe"
+	rm -rf "$(DESTDIR)$(PREFIX)/share/troupe"
+	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
+	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES))

@@ -1,0 +1,139 @@
+#include "asset/geometry.h"
+
+#include <string.h>
+
+tr_geometry *tr_geometry_create(void)
+{
+    tr_geometry *geometry = TR_NEW(tr_geometry);
+    geometry->references = 1;
+    return geometry;
+}
+
+tr_geometry *tr_geometry_retain(tr_geometry *geometry)
+{
+    geometry->references++;
+    return geometry;
+}
+
+void tr_geometry_release(tr_geometry *geometry)
+{
+    while (geometry && --geometry->references == 0) {
+        tr_geometry *coarser = geometry->coarser;
+        free(geometry->vertices.items);
+        free(geometry->indices.items);
+        free(geometry);
+        geometry = coarser;
+    }
+}
+
+uint32_t tr_geometry_add_vertex(tr_geometry *geometry, tr_vec3 position, tr_vec3 normal, double u, double v)
+{
+    tr_vertex vertex = {.uv = {(float)u, (float)v}, .color = {255, 255, 255, 255}};
+    tr_normalize(&normal);
+    tr_to_floats(position, vertex.position);
+    tr_to_floats(normal, vertex.normal);
+    TR_PUSH(geometry->vertices, vertex);
+    return (uint32_t)geometry->vertices.count - 1;
+}
+
+void tr_geometry_add_triangle(tr_geometry *geometry, uint32_t a, uint32_t b, uint32_t c)
+{
+    TR_PUSH(geometry->indices, a);
+    TR_PUSH(geometry->indices, b);
+    TR_PUSH(geometry->indices, c);
+}
+
+static tr_vec3 point_at(const tr_geometry *geometry, uint32_t index)
+{
+    return tr_from_floats(geometry->vertices.items[index].position);
+}
+
+tr_vec3 tr_geometry_face_vector(const tr_geometry *geometry, const uint32_t triangle[3])
+{
+    tr_vec3 first = point_at(geometry, triangle[0]);
+    return tr_cross(tr_sub(point_at(geometry, triangle[1]), first), tr_sub(point_at(geometry, triangle[2]), first));
+}
+
+static double turn_of(const tr_geometry *geometry, uint32_t a, uint32_t b, uint32_t c, tr_vec3 normal)
+{
+    return tr_dot(tr_geometry_face_vector(geometry, (uint32_t[]){a, b, c}), normal);
+}
+
+/* An ear is a convex corner whose triangle holds no other corner. */
+static bool is_ear(const tr_geometry *geometry, const uint32_t *ring, size_t count, size_t tip, tr_vec3 normal)
+{
+    uint32_t a = ring[(tip + count - 1) % count], b = ring[tip], c = ring[(tip + 1) % count];
+    if (turn_of(geometry, a, b, c, normal) <= 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        tr_vec3 point = point_at(geometry, ring[i]);
+        if (tr_same(point, point_at(geometry, a)) || tr_same(point, point_at(geometry, b)) ||
+            tr_same(point, point_at(geometry, c)))
+            continue;
+        if (turn_of(geometry, a, b, ring[i], normal) >= 0 && turn_of(geometry, b, c, ring[i], normal) >= 0 &&
+            turn_of(geometry, c, a, ring[i], normal) >= 0)
+            return false;
+    }
+    return true;
+}
+
+void tr_geometry_add_polygon(tr_geometry *geometry, const uint32_t *corners, size_t count)
+{
+    tr_vec3 normal = TR_ZERO;
+    for (size_t i = 2; i < count; i++)
+        normal =
+            tr_add(normal, tr_geometry_face_vector(geometry, (uint32_t[]){corners[0], corners[i - 1], corners[i]}));
+
+    uint32_t *ring = tr_copy(corners, count * sizeof *ring);
+    bool tangled = false; /* with no ear to be found, the rest becomes a fan */
+    for (size_t tip = 1; count >= 3; count--) {
+        tip %= count;
+        for (size_t tried = 0; count > 3 && !tangled && !is_ear(geometry, ring, count, tip, normal);) {
+            tip = (tip + 1) % count;
+            tangled = ++tried == count;
+        }
+        tr_geometry_add_triangle(geometry, ring[(tip + count - 1) % count], ring[tip], ring[(tip + 1) % count]);
+        memmove(ring + tip, ring + tip + 1, (count - tip - 1) * sizeof *ring);
+    }
+    free(ring);
+}
+
+static void unshare_vertices(tr_geometry *geometry)
+{
+    tr_vertex *own = tr_alloc(geometry->indices.count, sizeof *own);
+    for (size_t i = 0; i < geometry->indices.count; i++) {
+        own[i] = geometry->vertices.items[geometry->indices.items[i]];
+        geometry->indices.items[i] = (uint32_t)i;
+    }
+    free(geometry->vertices.items);
+    geometry->vertices.items = own;
+    geometry->vertices.count = geometry->vertices.capacity = geometry->indices.count;
+}
+
+void tr_geometry_shade(tr_geometry *geometry, bool smooth)
+{
+    if (!smooth)
+        unshare_vertices(geometry);
+    tr_vec3 *sums = tr_alloc(geometry->vertices.count, sizeof *sums);
+    for (size_t i = 0; i < geometry->indices.count; i += 3) {
+        const uint32_t *triangle = geometry->indices.items + i;
+        tr_vec3 face = tr_geometry_face_vector(geometry, triangle);
+        for (int k = 0; k < 3; k++)
+            sums[triangle[k]] = tr_add(sums[triangle[k]], face);
+    }
+    for (size_t i = 0; i < geometry->vertices.count; i++)
+        tr_to_floats(tr_normalize(&sums[i]) ? sums[i] : TR_AXIS_Y, geometry->vertices.items[i].normal);
+    free(sums);
+}
+
+void tr_geometry_finish(tr_geometry *geometry)
+{
+    geometry->bounds = TR_EMPTY_BOX;
+    TR_EACH (index, geometry->indices) {
+        const tr_vertex *vertex = &geometry->vertices.items[*index];
+        tr_vec3 point = tr_from_floats(vertex->position);
+        geometry->bounds = tr_box_join(geometry->bounds, (tr_box){point, point});
+        geometry->colored |= memcmp(vertex->color, "\xff\xff\xff\xff", 4) != 0;
+        geometry->translucent |= vertex->color[3] < 255;
+    }
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <time.h>
+
+/* Seconds of real time since some fixed moment. Never for the world's story, which counts frames. */
+static inline double tr_real_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

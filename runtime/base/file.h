@@ -1,0 +1,29 @@
+/* Reading files whole, and replacing them safely. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <stdio.h>
+
+/* Appends the file, unless it is longer than `limit` bytes. */
+bool tr_read_file(const char *path, size_t limit, tr_buffer *bytes, tr_error *err);
+
+/* A file being written beside its destination, which keeps what it had until the new one is whole. */
+typedef struct {
+    FILE *stream;
+    char *path, *scratch_path;
+} tr_new_file;
+
+/* On success, end with exactly one of the two below. */
+bool tr_new_file_open(tr_new_file *file, const char *path, tr_error *err);
+bool tr_new_file_commit(tr_new_file *file, tr_error *err);
+void tr_new_file_discard(tr_new_file *file);
+
+/* Tries it, and leaves nothing behind. */
+bool tr_check_writable(const char *path, tr_error *err);
+
+bool tr_is_file(const char *path);
+
+/* The folder that holds `path`, "." if it names none. The caller frees it. */
+char *tr_folder_of(const char *path);

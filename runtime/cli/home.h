@@ -1,0 +1,14 @@
+/* The files that come with the program, found from where the program itself is. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* The folder that holds lib/, scenes/ and examples/. The caller frees it. NULL on failure. */
+char *tr_find_home(tr_error *err);
+
+/* A file, else a bundled scene or example. The caller frees it. NULL on failure. */
+char *tr_find_script(const char *home, const char *name, tr_error *err);
+
+/* Appends the names of the scripts in one of home's folders, with a space before each. */
+void tr_list_bundled(const char *home, const char *folder, tr_buffer *names);

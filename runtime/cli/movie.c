@@ -1,0 +1,127 @@
+#include "cli/movie.h"
+
+#include "cli/home.h"
+#include "desktop/capture.h"
+#include "scene/blend.h"
+
+#include <signal.h>
+#include <string.h>
+
+/* A signal handler has nowhere else to write. */
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number)
+{
+    interrupted = 1;
+}
+
+bool tr_movie_was_interrupted(void)
+{
+    return interrupted;
+}
+
+static bool capture(void *context, const char *path, tr_error *err)
+{
+    return tr_movie_save(context, 1, path, err);
+}
+
+static bool open_script(tr_movie *movie, const char *home, const char *path, tr_error *err)
+{
+    const tr_options *options = movie->options;
+    const char *slash = strrchr(path, '/');
+    char *title = tr_format("%s - Troupe", slash ? slash + 1 : path), *library = tr_format("%s/lib", home);
+    tr_stage *stage = movie->stage = tr_stage_create(title);
+    stage->outputs = (tr_outputs){movie, capture};
+    if (options->width > 0)
+        stage->window = (tr_stage_frame){options->width, options->height, true, stage->window.title};
+    tr_script_options script = {path,          library,          options->arguments, options->argument_count,
+                                options->seed, !movie->in_window};
+    movie->script = tr_script_open(stage, &script, err);
+    free(title);
+    free(library);
+    return movie->script != NULL;
+}
+
+bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err)
+{
+    *movie = (tr_movie){.options = options,
+                        .in_window = in_window,
+                        .quality = options->quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY};
+    char *home = tr_find_home(err), *path = home ? tr_find_script(home, options->subject, err) : NULL;
+    bool ok = path && (!in_window || tr_check_display(err)) && open_script(movie, home, path, err);
+    free(home);
+    free(path);
+    /* Only once: a second Ctrl-C must still end a script that is stuck in a loop. */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
+              NULL);
+    return ok;
+}
+
+void tr_movie_start(tr_movie *movie)
+{
+    tr_script_begin(movie->script);
+    tr_stage_start(movie->stage);
+}
+
+bool tr_movie_is_over(const tr_movie *movie)
+{
+    const tr_options *options = movie->options;
+    const tr_stage *stage = movie->stage;
+    return interrupted || tr_stage_is_over(stage) ||
+           (options->frames >= 0 && (double)stage->frame >= options->frames) ||
+           (options->duration >= 0 && stage->time >= options->duration - TR_INSTANT);
+}
+
+bool tr_movie_open_display(tr_movie *movie, tr_error *err)
+{
+    const tr_stage_frame *frame = &movie->stage->window;
+    if (movie->renderer)
+        return true;
+    if (movie->in_window)
+        movie->window = tr_window_open(frame->width, frame->height, frame->title, err);
+    else
+        movie->offscreen = tr_offscreen_create(err);
+    if (!movie->window && !movie->offscreen)
+        return false;
+    movie->renderer = tr_renderer_create();
+    return true;
+}
+
+bool tr_movie_draw(tr_movie *movie, double share, tr_error *err)
+{
+    if (!tr_movie_open_display(movie, err))
+        return false;
+    const tr_stage_frame *frame = &movie->stage->window;
+    tr_world *world = movie->stage->world;
+    tr_render_counts counts = {0};
+    tr_blend_begin(world, share);
+    tr_shot shot = {tr_orbit_view(&movie->orbit, world), frame->width, frame->height, movie->quality};
+    bool ok = tr_renderer_draw(movie->renderer, world, &shot, &counts, err);
+    tr_blend_end(world);
+    movie->stage->last_drawing = (tr_drawing_counts){counts.visible, counts.draws, counts.triangles};
+    return ok;
+}
+
+bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err)
+{
+    const tr_stage_frame *frame = &movie->stage->window;
+    return tr_movie_draw(movie, share, err) && tr_save_picture(movie->renderer, frame->width, frame->height, path, err);
+}
+
+int tr_movie_close(tr_movie *movie, const tr_error *failure)
+{
+    if (!failure)
+        tr_stage_finish(movie->stage);
+    int status = failure ? tr_complain(failure, TR_EXIT_FAULT) : movie->stage->exit_status & 255;
+    if (interrupted && !movie->in_window && status == 0)
+        status = 128 + SIGINT;
+    tr_script_close(movie->script);
+    if (movie->stage) {
+        tr_stage_destroy(movie->stage);
+        tr_script_shut_down();
+    }
+    tr_renderer_destroy(movie->renderer);
+    tr_window_close(movie->window);
+    tr_offscreen_destroy(movie->offscreen);
+    return status;
+}

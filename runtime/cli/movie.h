@@ -1,0 +1,43 @@
+/* A script on a stage, wired to something that draws: what `run` and `render` share. */
+#pragma once
+
+#include "cli/options.h"
+#include "desktop/offscreen.h"
+#include "desktop/window.h"
+#include "render/renderer.h"
+#include "script/script.h"
+#include "ui/orbit.h"
+
+typedef struct {
+    const tr_options *options;
+    tr_stage *stage;
+    tr_script *script;
+    tr_quality quality;
+    tr_orbit orbit;
+    bool in_window;
+    /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
+    tr_window *window;
+    tr_offscreen *offscreen;
+    tr_renderer *renderer;
+} tr_movie;
+
+/* Reads the script, runs nothing, and from then on turns a first Ctrl-C into an orderly ending. It must stay where it
+ * is until tr_movie_close, which follows either way. */
+bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err);
+
+/* The top level, then `startmovie`. */
+void tr_movie_start(tr_movie *movie);
+
+/* Stopped, halted, interrupted, or at the length that the command line gave. */
+bool tr_movie_is_over(const tr_movie *movie);
+bool tr_movie_was_interrupted(void);
+
+bool tr_movie_open_display(tr_movie *movie, tr_error *err);
+
+/* As it was `share` of the way through the last frame. */
+bool tr_movie_draw(tr_movie *movie, double share, tr_error *err);
+bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err);
+
+/* `failure` is what went wrong outside the script, or NULL. Fires `stopmovie` if nothing did, and returns the
+ * process's exit status. */
+int tr_movie_close(tr_movie *movie, const tr_error *failure);

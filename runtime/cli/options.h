@@ -1,0 +1,59 @@
+/* The command line. One table of subcommands and one of flags drive both parsing and help. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TR_EXIT_FAULT = 1, TR_EXIT_USAGE = 2 };
+
+/* A subcommand returns this, in place of a status, to have its usage printed. */
+enum { TR_SHOW_USAGE = -1 };
+
+typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH } tr_quality_choice;
+
+/* Numbers that were not given are negative; texts, NULL. */
+typedef struct {
+    const char *subject; /* the word that is no flag */
+    const char *output;
+    double frames, duration, fps;
+    int width, height;
+    uint64_t seed;
+    tr_quality_choice quality;
+    bool headless, draw, markdown;
+    char *const *arguments;
+    int argument_count;
+} tr_options;
+
+typedef struct {
+    const char *name, *usage;
+    const char *subject; /* what must follow, or NULL if nothing must */
+    const char *flags;   /* with a space before and after each */
+    int (*run)(const tr_options *options);
+    const char *help;
+} tr_subcommand;
+
+typedef struct {
+    const char *name, *value; /* `value` is NULL for a switch */
+    bool (*read)(tr_options *options, const char *value, tr_error *err);
+    size_t field; /* a switch's, in tr_options */
+    const char *help;
+} tr_flag;
+
+/* Both end with a row that has no name. */
+extern const tr_subcommand TR_SUBCOMMANDS[];
+extern const tr_flag TR_FLAGS[];
+
+bool tr_subcommand_takes(const tr_subcommand *subcommand, const tr_flag *flag);
+
+/* `words` are those after the subcommand. */
+bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char *const *words, int count,
+                      tr_error *err);
+
+/* Prints the error, and returns the status. */
+int tr_complain(const tr_error *err, int status);
+
+int tr_run_subcommand(const tr_options *options);
+int tr_render_subcommand(const tr_options *options);
+int tr_help_subcommand(const tr_options *options);

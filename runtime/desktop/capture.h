@@ -1,0 +1,7 @@
+/* Saving what was drawn. */
+#pragma once
+
+#include "render/renderer.h"
+
+/* The renderer's last drawing, which has this size, as a PNG. A failure leaves any earlier file as it was. */
+bool tr_save_picture(const tr_renderer *renderer, int width, int height, const char *path, tr_error *err);

@@ -1,0 +1,132 @@
+#include "render/draw_list.h"
+
+#include "scene/node.h"
+
+#include <string.h>
+
+/* How far a coarser stand-in may stray from the true outline. */
+static const double TOLERATED_PIXELS = 0.3;
+
+static tr_geometry *level_for(tr_geometry *geometry, const tr_affine *frame, tr_vec3 centre, tr_vec3 half,
+                              const tr_pass *pass)
+{
+    if (!geometry->coarser)
+        return geometry;
+    double stretch = sqrt(tr_max(tr_dot(frame->x, frame->x), tr_dot(frame->y, frame->y)));
+    if (!geometry->straight_along_z)
+        stretch = tr_max(stretch, tr_length(frame->z));
+    double distance = tr_distance_to_box(centre, half);
+    double tolerated = TOLERATED_PIXELS * (pass->pixel_size + pass->pixel_growth * distance);
+    while (geometry->coarser && geometry->coarser->error * stretch <= tolerated)
+        geometry = geometry->coarser;
+    return geometry;
+}
+
+static void store_rows(const tr_affine *frame, float rows[3][4])
+{
+    const tr_vec3 columns[4] = {frame->x, frame->y, frame->z, frame->origin};
+    for (int i = 0; i < 4; i++) {
+        rows[0][i] = (float)columns[i].x;
+        rows[1][i] = (float)columns[i].y;
+        rows[2][i] = (float)columns[i].z;
+    }
+}
+
+static bool is_small(const tr_geometry *geometry)
+{
+    return geometry->vertices.count <= TR_MOST_MERGED_VERTICES &&
+           geometry->indices.count / 3 <= TR_MOST_MERGED_TRIANGLES && !geometry->colored && !geometry->two_sided;
+}
+
+static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass, tr_item *item)
+{
+    item->material = tr_node_material(world, piece);
+    float opacity = item->material->linear[TR_DIFFUSE][3];
+    if (opacity == 0 || (pass->casters_only && opacity < 0.5F))
+        return false;
+
+    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    tr_affine frame = tr_piece_box(world, piece).frame;
+    frame.origin = tr_sub(frame.origin, pass->region.origin);
+    tr_box box = tr_box_transformed(mesh->bounds, &frame);
+    tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
+    if (!(tr_length(centre) + tr_length(half) < 1e18))
+        return false;
+    frame.x = tr_scale(frame.x, mesh->stretch.x);
+    frame.y = tr_scale(frame.y, mesh->stretch.y);
+    frame.z = tr_scale(frame.z, mesh->stretch.z);
+
+    store_rows(&frame, item->rows);
+    tr_to_floats(centre, item->centre);
+    tr_to_floats(half, item->half);
+    item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
+    item->slot = tr_node_slot(piece);
+    item->mirrored = tr_affine_determinant(&frame) < 0;
+    item->translucent = !pass->casters_only && (opacity < 1 || item->geometry->translucent);
+    item->merged = pass->merge_small && is_small(item->geometry);
+    item->inside = tr_region_touches(&pass->region, centre, half);
+    return true;
+}
+
+static uint64_t key_for(const tr_item *item)
+{
+    uint64_t group = item->merged ? 0 : (uint64_t)item->geometry->serial << 1 | item->mirrored;
+    if (item->translucent) {
+        /* Positive floats sort as their bits do. */
+        float distance = (float)tr_length(tr_from_floats(item->centre));
+        uint32_t bits;
+        memcpy(&bits, &distance, sizeof bits);
+        group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
+    }
+    return group << TR_SLOT_BITS | item->slot;
+}
+
+/* A radix sort, which skips the bytes that all keys share. */
+static void sort_by_key(tr_draw_list *list)
+{
+    size_t count = list->order.count;
+    TR_RESERVE(list->spare, count);
+    uint64_t differing = 0;
+    TR_EACH (each, list->order)
+        differing |= each->key ^ list->order.items[0].key;
+    for (int shift = 0; shift < 64; shift += 8) {
+        if (!(differing >> shift & 255))
+            continue;
+        size_t starts[257] = {0};
+        TR_EACH (each, list->order)
+            starts[(each->key >> shift & 255) + 1]++;
+        for (int i = 1; i < 256; i++)
+            starts[i] += starts[i - 1];
+        TR_EACH (each, list->order)
+            list->spare.items[starts[each->key >> shift & 255]++] = *each;
+        __typeof__(list->order) sorted = list->spare;
+        list->spare = list->order;
+        list->order = sorted;
+        list->order.count = count;
+    }
+}
+
+void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass)
+{
+    bool culling = tr_world_get_settings(world)->culling;
+    list->found.count = list->items.count = list->order.count = 0;
+    tr_find_pieces(world, culling ? &pass->region : &(tr_region){0}, &list->found);
+    TR_RESERVE(list->items, list->found.count);
+    TR_RESERVE(list->order, list->found.count);
+    TR_EACH (piece, list->found) {
+        tr_item *item = &list->items.items[list->items.count];
+        if (!make_item(world, *piece, pass, item) || (culling && !item->inside))
+            continue;
+        list->items.count++;
+        list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
+    }
+    sort_by_key(list);
+}
+
+void tr_draw_list_free(tr_draw_list *list)
+{
+    free(list->items.items);
+    free(list->order.items);
+    free(list->spare.items);
+    free(list->found.items);
+}

@@ -1,0 +1,41 @@
+/* The lights of a view, as the shaders take them. Both blocks match lighting.glsl. */
+#pragma once
+
+#include "scene/world.h"
+
+/* Point lights, spot lights and further suns in one view. Past this many, the nearest shine. */
+enum { TR_MAX_LAMPS = 128, TR_MAX_CASCADES = 4 };
+
+typedef struct {
+    float place[4];    /* eye-relative position and 1; for a sun, the way to it and 0 */
+    float aim[4];      /* its direction, and the cosine of the beam's edge */
+    float diffuse[4];  /* and how sharply that edge rises */
+    float specular[4]; /* and one over its range squared */
+} tr_lamp;
+
+typedef struct {
+    float to_light[16];
+    float cascade_window[TR_MAX_CASCADES][4]; /* from light space to the atlas: x and y offsets, scale; texel size */
+    float cascade_depth[TR_MAX_CASCADES][4];  /* offset and scale */
+    float cascade_ends[4];
+    float view_forward[4]; /* and the size of an atlas texel */
+} tr_shadow_uniforms;
+
+typedef struct {
+    float to_clip[16];
+    float to_sun[4]; /* and the strength of the fill */
+    float sun_diffuse[4], sun_specular[4];
+    float ambient[4]; /* and the number of lamps */
+    tr_shadow_uniforms shadow;
+} tr_pass_uniforms;
+
+typedef struct {
+    bool has_sun;
+    tr_vec3 sun_forward;
+    size_t lamp_count;
+    tr_lamp lamps[TR_MAX_LAMPS];
+} tr_lighting;
+
+/* Also fills in the sun and the ambient light of `uniforms`. */
+void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_region *frustum,
+                        tr_pass_uniforms *uniforms);

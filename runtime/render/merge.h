@@ -1,0 +1,24 @@
+/* Small meshes placed on the CPU and sent together, without their back faces. Software OpenGL pays for every instance
+ * and every triangle that it is handed, so there this is about twice as fast as instancing. */
+#pragma once
+
+#include "render/draw_list.h"
+#include "render/gpu_geometry.h"
+
+typedef struct {
+    float position[3], normal[3];
+    float look[3][4];
+} tr_merged_vertex;
+
+/* Zeroed is ready. */
+typedef struct {
+    TR_ARRAY(tr_merged_vertex) vertices;
+    TR_ARRAY(uint16_t) indices;
+    GLuint vertex_array, vertex_buffer, index_buffer;
+} tr_merger;
+
+/* Draws the items with the program in use, and returns the number of draws. `viewer` is the eye and 1, or the
+ * direction to a far light and 0. */
+size_t tr_merger_draw(tr_merger *merger, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
+                      const float viewer[4]);
+void tr_merger_free(tr_merger *merger);

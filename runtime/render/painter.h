@@ -1,0 +1,26 @@
+/* Turns a draw list into as few OpenGL draws as it can. */
+#pragma once
+
+#include "render/lighting.h"
+#include "render/merge.h"
+#include "render/program.h"
+
+typedef struct {
+    float rows[3][4];
+    float look[3][4];
+} tr_instance;
+
+/* Zeroed is ready. */
+typedef struct {
+    tr_programs programs;
+    tr_gpu_cache cache;
+    tr_merger merger;
+    TR_ARRAY(tr_instance) instances;
+    GLuint instance_buffer, blocks[2];
+} tr_painter;
+
+void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size);
+
+/* Draws into the bound framebuffer and returns the number of draws. For `viewer`, see tr_merger_draw. */
+size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4]);
+void tr_painter_free(tr_painter *painter);

@@ -1,0 +1,88 @@
+#include "render/program.h"
+
+#include "base/text.h"
+#include "render/lighting.h"
+
+static const char *const FEATURE_NAMES[] = {"INSTANCED", "DEPTH_ONLY",    "PER_PIXEL", "SHADOWS",
+                                            "LAMPS",     "VERTEX_COLORS", "TWO_SIDED"};
+
+static const char LIGHTING_SOURCE[] = {
+#include "shaders/lighting.glsl.inc"
+};
+static const char VERTEX_SOURCE[] = {
+#include "shaders/surface.vert.glsl.inc"
+};
+static const char FRAGMENT_SOURCE[] = {
+#include "shaders/surface.frag.glsl.inc"
+};
+
+static void attach_shader(GLuint program, GLenum stage, unsigned features, tr_buffer *log)
+{
+    tr_buffer header = {0};
+    tr_buffer_print(&header, "#version 330 core\n#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
+    for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
+        tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
+    const char *sources[] = {header.items, LIGHTING_SOURCE,
+                             stage == GL_VERTEX_SHADER ? VERTEX_SOURCE : FRAGMENT_SOURCE};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, TR_COUNT(sources), sources, NULL);
+    glCompileShader(shader);
+    char message[400] = "";
+    glGetShaderInfoLog(shader, sizeof message, NULL, message);
+    tr_buffer_print(log, "%s", message);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    free(header.items);
+}
+
+static void bind_block(GLuint program, const char *name, GLuint binding)
+{
+    GLuint block = glGetUniformBlockIndex(program, name);
+    if (block != GL_INVALID_INDEX)
+        glUniformBlockBinding(program, block, binding);
+}
+
+static GLuint build(tr_programs *programs, unsigned features)
+{
+    tr_buffer log = {0};
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, features, &log);
+    attach_shader(program, GL_FRAGMENT_SHADER, features, &log);
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        bind_block(program, "Pass", TR_PASS_BLOCK);
+        bind_block(program, "Lamps", TR_LAMP_BLOCK);
+        glUseProgram(program);
+        glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
+    } else {
+        char message[200] = "";
+        glGetProgramInfoLog(program, sizeof message, NULL, message);
+        tr_error_set(&programs->failure, TR_DISPLAY, "the OpenGL driver refused a shader: %s%s", log.items, message);
+        programs->failed = true;
+    }
+    free(log.items);
+    TR_PUSH(programs->built, (tr_program){features, program});
+    return program;
+}
+
+void tr_use_program(tr_programs *programs, unsigned features)
+{
+    GLuint id = 0;
+    TR_EACH (program, programs->built)
+        if (program->features == features)
+            id = program->id;
+    if (!id)
+        id = build(programs, features);
+    if (id != programs->in_use)
+        glUseProgram(id);
+    programs->in_use = id;
+}
+
+void tr_programs_free(tr_programs *programs)
+{
+    TR_EACH (program, programs->built)
+        glDeleteProgram(program->id);
+    free(programs->built.items);
+}

@@ -1,0 +1,41 @@
+/* Shader programs: one source, compiled for each set of features when first needed. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "render/gl.h"
+
+/* Each is also a macro of that name, less TR_, in the shaders. */
+enum {
+    TR_INSTANCED = 1 << 0, /* else vertices arrive already placed */
+    TR_DEPTH_ONLY = 1 << 1,
+    TR_PER_PIXEL = 1 << 2,
+    TR_SHADOWS = 1 << 3,
+    TR_LAMPS = 1 << 4,
+    TR_VERTEX_COLORS = 1 << 5,
+    TR_TWO_SIDED = 1 << 6,
+};
+
+/* Attribute locations, as in surface.vert.glsl. */
+enum { TR_IN_POSITION, TR_IN_NORMAL, TR_IN_COLOR, TR_IN_DIFFUSE, TR_IN_AMBIENT, TR_IN_SPECULAR, TR_IN_ROWS };
+
+/* Binding points of uniform blocks, and texture units. */
+enum { TR_PASS_BLOCK, TR_LAMP_BLOCK };
+enum { TR_SHADOW_UNIT };
+
+typedef struct {
+    unsigned features;
+    GLuint id;
+} tr_program;
+
+/* Zeroed is empty. */
+typedef struct {
+    TR_ARRAY(tr_program) built;
+    GLuint in_use;
+    bool failed;
+    tr_error failure;
+} tr_programs;
+
+/* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
+void tr_use_program(tr_programs *programs, unsigned features);
+void tr_programs_free(tr_programs *programs);

@@ -1,0 +1,46 @@
+/* Draws a world. Every function needs the OpenGL context that the renderer was made in to be current. */
+#pragma once
+
+#include "render/view.h"
+
+typedef struct tr_renderer tr_renderer;
+
+typedef enum {
+    TR_LOW_QUALITY, /* no shadows or antialiasing; sunlight is worked out for each vertex */
+    TR_HIGH_QUALITY,
+} tr_quality;
+
+typedef struct {
+    tr_view view;
+    int width, height;
+    tr_quality quality;
+} tr_shot;
+
+/* Of the view itself, without the shadow maps. */
+typedef struct {
+    size_t visible, draws, triangles;
+} tr_render_counts;
+
+tr_renderer *tr_renderer_create(void);
+void tr_renderer_destroy(tr_renderer *renderer);
+
+bool tr_renderer_is_software(const tr_renderer *renderer);
+
+/* Small meshes are merged on software OpenGL and instanced on a GPU; this overrides that. */
+void tr_renderer_set_merging(tr_renderer *renderer, bool merge);
+
+/* Draws off screen. The rest are about that last drawing. */
+bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
+                      tr_error *err);
+
+/* Into the window's back buffer. */
+void tr_renderer_present(const tr_renderer *renderer);
+
+/* Waits until it is done. */
+void tr_renderer_finish(const tr_renderer *renderer);
+
+/* Four bytes a pixel, of which the last means nothing, from the bottom row up. */
+void tr_renderer_read(const tr_renderer *renderer, uint8_t *pixels);
+
+/* How many pieces of geometry it holds copies of. */
+size_t tr_renderer_cached(const tr_renderer *renderer);

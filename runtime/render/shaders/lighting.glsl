@@ -1,0 +1,83 @@
+// Shared by both stages. Positions are relative to the eye, and colours are linear until encode().
+// The blocks match lighting.h.
+
+layout(std140) uniform Pass {
+    mat4 toClip;
+    vec4 toSunAndFill, sunDiffuse, sunSpecular;
+    vec4 ambientAndLampCount;
+    mat4 toLight;
+    mat4 cascadeWindow, cascadeDepth;
+    vec4 cascadeEnds;
+    vec4 viewForwardAndTexel;
+};
+
+#if LAMPS
+struct Lamp {
+    vec4 place, aim, diffuse, specular;
+};
+layout(std140) uniform Lamps {
+    Lamp lamps[MAX_LAMPS];
+};
+#endif
+
+struct Surface {
+    vec3 position, normal;
+    vec4 diffuse;  // and opacity
+    vec4 ambient;  // and whether it is unlit
+    vec4 specular; // and shininess
+};
+
+// A soft fill from the sky, so that shaded sides keep their shape. It leans, so that no two sides are alike.
+const vec3 SKY = vec3(0.29, 0.32, 0.38), GROUND = vec3(0.11, 0.10, 0.09), TO_SKY = vec3(0.28, 0.94, 0.19);
+// Leaves room for that fill under a full light.
+const float DIRECT = 0.85;
+
+vec3 safeNormalize(vec3 v)
+{
+    return v * inversesqrt(max(dot(v, v), 1e-36));
+}
+
+vec3 reflected(Surface s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
+{
+    float facing = max(dot(s.normal, toSource), 0.0);
+    float mirror = max(dot(s.normal, safeNormalize(toSource + toEye)), 1e-4);
+    // A tighter highlight is brighter, since it holds the same light.
+    float highlight = pow(mirror, s.specular.a) * min(0.25 + s.specular.a / 24.0, 6.0);
+    return facing * (s.diffuse.rgb * diffuse + s.specular.rgb * specular * highlight);
+}
+
+// Bright light rolls off instead of clipping.
+vec3 shoulder(vec3 color)
+{
+    vec3 excess = max(color - 0.8, 0.0);
+    return color - excess + excess / (1.0 + excess * 5.0);
+}
+
+vec3 shade(Surface s, float sunlight)
+{
+    vec3 toEye = safeNormalize(-s.position);
+    vec3 direct = sunlight * reflected(s, toEye, toSunAndFill.xyz, sunDiffuse.rgb, sunSpecular.rgb);
+#if LAMPS
+    for (int i = 0; i < int(ambientAndLampCount.w); i++) {
+        vec3 offset = lamps[i].place.xyz - s.position * lamps[i].place.w;
+        vec3 toLamp = safeNormalize(offset);
+        float fade = max(1.0 - dot(offset, offset) * lamps[i].specular.w, 0.0);
+        float beam = clamp((-dot(toLamp, lamps[i].aim.xyz) - lamps[i].aim.w) * lamps[i].diffuse.w, 0.0, 1.0);
+        float strength = fade * fade * fade * beam * beam * (3.0 - 2.0 * beam);
+        if (strength > 0.0)
+            direct += strength * reflected(s, toEye, toLamp, lamps[i].diffuse.rgb, lamps[i].specular.rgb);
+    }
+#endif
+    vec3 fill = toSunAndFill.w * mix(GROUND, SKY, dot(s.normal, TO_SKY) * 0.5 + 0.5) + ambientAndLampCount.rgb;
+    return mix(shoulder(DIRECT * direct + fill * s.ambient.rgb), s.diffuse.rgb, s.ambient.a);
+}
+
+vec3 encode(vec3 linear)
+{
+    return mix(linear * 12.92, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
+}
+
+vec3 decode(vec3 srgb)
+{
+    return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
+}

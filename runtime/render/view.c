@@ -1,0 +1,49 @@
+#include "render/view.h"
+
+#include "scene/node.h"
+#include "scene/transform.h"
+
+tr_view tr_view_of(const tr_world *world)
+{
+    tr_node camera = tr_world_get_settings(world)->camera;
+    const tr_lens *lens = tr_node_lens(world, camera);
+    return (tr_view){tr_node_world_position(world, camera), tr_node_world_axes(world, camera), lens->fov, lens->near,
+                     lens->far};
+}
+
+double tr_view_slope(const tr_view *view)
+{
+    return tan(tr_radians(view->fov / 2));
+}
+
+tr_region tr_view_frustum(const tr_view *view, double aspect)
+{
+    const tr_axes *axes = &view->axes;
+    tr_vec3 tall = tr_scale(axes->forward, tr_view_slope(view)), wide = tr_scale(tall, aspect);
+    return (tr_region){view->eye,
+                       {{tr_add(wide, axes->side), 0},
+                        {tr_sub(wide, axes->side), 0},
+                        {tr_add(tall, axes->up), 0},
+                        {tr_sub(tall, axes->up), 0},
+                        {axes->forward, -view->near},
+                        {tr_scale(axes->forward, -1), view->far}},
+                       6};
+}
+
+void tr_matrix_set_row(float matrix[16], int row, tr_vec3 direction, double offset)
+{
+    matrix[row] = (float)direction.x;
+    matrix[row + 4] = (float)direction.y;
+    matrix[row + 8] = (float)direction.z;
+    matrix[row + 12] = (float)offset;
+}
+
+void tr_view_matrix(const tr_view *view, double aspect, float matrix[16])
+{
+    double focal = 1 / tr_view_slope(view), depth = view->far - view->near;
+    tr_matrix_set_row(matrix, 0, tr_scale(view->axes.side, -focal / aspect), 0);
+    tr_matrix_set_row(matrix, 1, tr_scale(view->axes.up, focal), 0);
+    tr_matrix_set_row(matrix, 2, tr_scale(view->axes.forward, (view->far + view->near) / depth),
+                      -2 * view->far * view->near / depth);
+    tr_matrix_set_row(matrix, 3, view->axes.forward, 0);
+}

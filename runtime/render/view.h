@@ -1,0 +1,24 @@
+/* A point of view. Drawing is relative to the eye, so that floats keep their precision anywhere in the world. */
+#pragma once
+
+#include "scene/world.h"
+
+typedef struct {
+    tr_vec3 eye;
+    tr_axes axes; /* the viewer's right is minus `side` */
+    double fov, near, far;
+} tr_view;
+
+/* Through the camera in use. */
+tr_view tr_view_of(const tr_world *world);
+
+/* Half the picture's height, one unit ahead of the eye. */
+double tr_view_slope(const tr_view *view);
+
+tr_region tr_view_frustum(const tr_view *view, double aspect);
+
+/* From eye-relative points to clip space, column by column. */
+void tr_view_matrix(const tr_view *view, double aspect, float matrix[16]);
+
+/* Sets one row of such a matrix, to give dot(direction, point) + offset. */
+void tr_matrix_set_row(float matrix[16], int row, tr_vec3 direction, double offset);

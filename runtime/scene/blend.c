@@ -1,0 +1,81 @@
+#include "scene/blend.h"
+
+#include "scene/record.h"
+
+/* Motion that starts from rest at even acceleration triples its first step. */
+static const double LARGEST_SPEED_UP = 4;
+
+void tr_blend_enable(tr_world *world)
+{
+    world->keeps_poses = true;
+}
+bool tr_blend_has_motion(const tr_world *world)
+{
+    return world->poses_before.count > 0;
+}
+
+void tr_blend_keep_pose(tr_world *world, tr_node node)
+{
+    tr_record *record = tr_record_of(world, node);
+    if (record->change && (world->journal.items[record->change - 1].what & TR_CREATED))
+        return;
+    record->flags |= TR_POSE_KEPT;
+    TR_PUSH(world->poses_before, (tr_kept_pose){node, record->pose});
+}
+
+static tr_pace_row pace_between(const tr_world *world, const tr_pose *from, const tr_pose *to)
+{
+    return (tr_pace_row){world->frame, tr_distance(from->position, to->position),
+                         tr_quat_degrees_between(from->orientation, to->orientation),
+                         tr_distance(from->scale, to->scale)};
+}
+
+void tr_blend_next_frame(tr_world *world)
+{
+    TR_EACH (kept, world->poses_before) {
+        if (!tr_node_exists(world, kept->node))
+            continue;
+        tr_record *record = tr_record_of(world, kept->node);
+        *(tr_pace_row *)tr_side_make(world, TR_PACES, kept->node) = pace_between(world, &kept->pose, &record->pose);
+        record->flags |= TR_HAS_PACE;
+        tr_set_flag(record, TR_POSE_KEPT, false);
+    }
+    world->poses_before.count = 0;
+    world->frame++;
+}
+
+static void blend_pose(tr_world *world, const tr_kept_pose *kept, double share)
+{
+    tr_record *record = tr_record_of(world, kept->node);
+    const tr_pace_row *usual = record->flags & TR_HAS_PACE ? tr_side_row(world, TR_PACES, kept->node) : NULL;
+    if (!usual || usual->frame + 1 != world->frame)
+        return;
+    const tr_pose *from = &kept->pose, to = record->pose;
+    tr_pace_row pace = pace_between(world, from, &to);
+    TR_PUSH(world->poses_set_aside, (tr_kept_pose){kept->node, to});
+    if (pace.distance <= usual->distance * LARGEST_SPEED_UP)
+        record->pose.position = tr_mix(from->position, to.position, share);
+    if (pace.degrees <= usual->degrees * LARGEST_SPEED_UP)
+        record->pose.orientation = tr_quat_mix(from->orientation, to.orientation, share);
+    if (pace.growth <= usual->growth * LARGEST_SPEED_UP)
+        record->pose.scale = tr_mix(from->scale, to.scale, share);
+    tr_derived_invalidate(world, kept->node);
+}
+
+void tr_blend_begin(tr_world *world, double share)
+{
+    if (share >= 1)
+        return;
+    TR_EACH (kept, world->poses_before)
+        if (tr_node_exists(world, kept->node))
+            blend_pose(world, kept, share);
+}
+
+void tr_blend_end(tr_world *world)
+{
+    TR_EACH (kept, world->poses_set_aside) {
+        tr_record_of(world, kept->node)->pose = kept->pose;
+        tr_derived_invalidate(world, kept->node);
+    }
+    world->poses_set_aside.count = 0;
+}

@@ -1,0 +1,15 @@
+/* Showing the world at a moment between the last frame and this one. */
+#pragma once
+
+#include "scene/world.h"
+
+/* From now on, remember the pose that each moved object began the frame with. */
+void tr_blend_enable(tr_world *world);
+
+/* Whether anything moved in this frame. */
+bool tr_blend_has_motion(const tr_world *world);
+
+/* Puts what moved `share` of the way along its move, unnoticed by the journal. Until tr_blend_end the world may only
+ * be read. A move much longer than the one before it is a jump, and is not blended. */
+void tr_blend_begin(tr_world *world, double share);
+void tr_blend_end(tr_world *world);

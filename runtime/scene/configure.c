@@ -1,0 +1,145 @@
+/* Setting several properties as one step: everything is checked before anything changes. */
+#include "scene/name.h"
+#include "scene/property.h"
+#include "scene/query.h"
+#include "scene/tag.h"
+
+#include <string.h>
+
+/* The last value given for each property that has to agree with another, or NULL. */
+typedef struct {
+    const tr_value *name, *parent, *near, *far, *fit;
+} linked_values;
+
+bool tr_property_applies(const tr_world *world, tr_node node, const tr_property *property, tr_error *err)
+{
+    tr_kind kind = tr_node_kind(world, node);
+    if (property->kinds & kind)
+        return true;
+    tr_kind wanted = property->kinds & TR_SHAPE ? TR_SHAPE : (tr_kind)property->kinds;
+    return tr_fail(err, TR_OBJECT, "%s is for a %s, and this object is a %s", property->name, tr_kind_name(wanted),
+                   tr_kind_name(kind));
+}
+
+static bool check_value(const tr_setting *setting, tr_error *err)
+{
+    const tr_property *property = setting->property;
+    const tr_value *value = &setting->value;
+    if (!(value->unset && property->access->inherited) && !tr_value_in_range(&property->type, value)) {
+        char *right = tr_type_describe(&property->type);
+        tr_error_set(err, TR_VALUE, "%s must be %s", property->name, right);
+        free(right);
+        return false;
+    }
+    tr_property_id id = tr_property_id_of(property);
+    if ((id == TR_PROP_NAME || id == TR_PROP_TAG) && strlen(value->text.bytes) != value->text.size)
+        return tr_fail(err, TR_NAME, "%s cannot hold a NUL character", property->name);
+    return id != TR_PROP_TAG || tr_check_tags(value->text.bytes, err);
+}
+
+static linked_values find_linked(const tr_setting *settings, size_t count)
+{
+    linked_values linked = {0};
+    for (const tr_setting *setting = settings; setting < settings + count; setting++) {
+        tr_property_id id = tr_property_id_of(setting->property);
+        const tr_value **place = id == TR_PROP_NAME     ? &linked.name
+                                 : id == TR_PROP_PARENT ? &linked.parent
+                                 : id == TR_PROP_NEAR   ? &linked.near
+                                 : id == TR_PROP_FAR    ? &linked.far
+                                 : id == TR_PROP_FIT    ? &linked.fit
+                                                        : NULL;
+        if (place)
+            *place = &setting->value;
+    }
+    return linked;
+}
+
+typedef struct {
+    tr_node parent;
+    const char *name;
+} place;
+
+static place place_for(const tr_world *world, tr_node node, const linked_values *linked)
+{
+    const char *name = linked->name ? linked->name->text.bytes : tr_node_name(world, node);
+    return (place){linked->parent ? linked->parent->node : tr_node_parent(world, node), name && *name ? name : NULL};
+}
+
+static bool check_linked(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
+{
+    if (linked->near || linked->far) {
+        double near = linked->near ? linked->near->number : tr_node_lens(world, node)->near;
+        double far = linked->far ? linked->far->number : tr_node_lens(world, node)->far;
+        if (near >= far)
+            return tr_fail(err, TR_VALUE, "-near (%g) must be less than -far (%g)", near, far);
+    }
+    if (linked->fit && tr_node_extent(world, node) == 0)
+        return tr_fail(err, TR_VALUE, "-fit needs an object that has some size; give it parts first");
+    if (!linked->name && !linked->parent)
+        return true;
+    place wanted = place_for(world, node, linked);
+    return tr_node_check_place(world, node, wanted.parent, wanted.name, err);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const place *x = a, *y = b;
+    return x->parent != y->parent ? (x->parent > y->parent) - (x->parent < y->parent) : strcmp(x->name, y->name);
+}
+
+/* Objects that each fit their new place may still clash with one another. */
+static bool check_distinct(const tr_world *world, const tr_nodes *nodes, const linked_values *linked, tr_error *err)
+{
+    place *places = tr_alloc(nodes->count, sizeof *places);
+    size_t count = 0;
+    TR_EACH (node, *nodes) {
+        places[count] = place_for(world, *node, linked);
+        count += places[count].name != NULL;
+    }
+    qsort(places, count, sizeof *places, compare_places);
+    bool distinct = true;
+    for (size_t i = 1; i < count && distinct; i++)
+        if (compare_places(&places[i - 1], &places[i]) == 0)
+            distinct = tr_fail(err, TR_NAME, "two siblings would be named \"%s\"; names are unique among siblings",
+                               places[i].name);
+    free(places);
+    return distinct;
+}
+
+static bool check_all(const tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count,
+                      const linked_values *linked, tr_error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!check_value(&settings[i], err))
+            return false;
+    TR_EACH (node, *nodes) {
+        for (size_t i = 0; i < count; i++)
+            if (!tr_property_applies(world, *node, settings[i].property, err))
+                return false;
+        if (!check_linked(world, *node, linked, err))
+            return false;
+    }
+    return nodes->count < 2 || !(linked->name || linked->parent) || check_distinct(world, nodes, linked, err);
+}
+
+bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count, tr_error *err)
+{
+    linked_values linked = find_linked(settings, count);
+    if (!check_all(world, nodes, settings, count, &linked, err))
+        return false;
+    TR_EACH (node, *nodes) {
+        if (linked.name || linked.parent) {
+            place wanted = place_for(world, *node, &linked);
+            tr_node_place(world, *node, wanted.parent, wanted.name);
+        }
+        for (const tr_setting *setting = settings; setting < settings + count; setting++)
+            if (setting->property->access->set)
+                setting->property->access->set(world, *node, setting->property, &setting->value);
+    }
+    return true;
+}
+
+bool tr_node_set(tr_world *world, tr_node node, tr_property_id id, tr_value value, tr_error *err)
+{
+    return tr_nodes_configure(world, &(tr_nodes){&node, 1, 0}, &(tr_setting){tr_property_by_id(id), value}, 1, err);
+}

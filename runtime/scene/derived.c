@@ -1,0 +1,104 @@
+/* Keeps inherited data and the spatial index in step with the objects, at a cost that follows the change. */
+#include "scene/query.h"
+#include "scene/record.h"
+
+static void mark(tr_world *world, uint32_t slot)
+{
+    tr_record *record = &world->records.items[slot];
+    if (record->mesh && !(record->flags & TR_QUEUED)) {
+        TR_PUSH(world->derived->queue, slot);
+        record->flags |= TR_QUEUED;
+    }
+    record->flags |= TR_STALE;
+}
+
+void tr_derived_invalidate(tr_world *world, tr_node node)
+{
+    const tr_record *records = world->records.items;
+    uint32_t top = tr_node_slot(node);
+    for (uint32_t slot = top;;) {
+        bool parts_are_stale = records[slot].flags & TR_STALE;
+        mark(world, slot);
+        if (!parts_are_stale && records[slot].first_part) {
+            slot = records[slot].first_part;
+            continue;
+        }
+        while (slot != top && !records[slot].next)
+            slot = records[slot].parent;
+        if (slot == top)
+            return;
+        slot = records[slot].next;
+    }
+}
+
+static void inherit(const tr_world *world, uint32_t slot)
+{
+    tr_derived *derived = world->derived;
+    const tr_record *record = &world->records.items[slot], *parent = &world->records.items[record->parent];
+    tr_inheritance from = parent->parent ? *(tr_inheritance *)tr_sparse_at(&derived->inheritance, record->parent)
+                                         : (tr_inheritance){tr_affine_from_pose(&parent->pose), parent->material,
+                                                            !(parent->flags & TR_HIDDEN)};
+    tr_inheritance *own = tr_sparse_make(&derived->inheritance, slot);
+    tr_affine local = tr_affine_from_pose(&record->pose);
+    /* A headlamp does not take the colour of its car. */
+    tr_material *material = tr_material_merge(record->kind == TR_LIGHT ? NULL : from.material, record->material);
+    tr_material_release(own->material);
+    *own =
+        (tr_inheritance){tr_affine_mul(&from.transform, &local), material, from.shown && !(record->flags & TR_HIDDEN)};
+    world->records.items[slot].flags |= TR_HAS_INHERITANCE;
+}
+
+static void refresh(const tr_world *world, uint32_t slot)
+{
+    tr_derived *derived = world->derived;
+    tr_record *records = world->records.items;
+    for (; records[slot].flags & TR_STALE; slot = records[slot].parent)
+        TR_PUSH(derived->ancestry, slot);
+    while (derived->ancestry.count) {
+        slot = derived->ancestry.items[--derived->ancestry.count];
+        if (records[slot].parent)
+            inherit(world, slot);
+        tr_set_flag(&records[slot], TR_STALE, false);
+    }
+}
+
+const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part)
+{
+    if (tr_record_of(world, part)->flags & TR_STALE)
+        refresh(world, tr_node_slot(part));
+    return tr_sparse_at(&world->derived->inheritance, tr_node_slot(part));
+}
+
+void tr_derived_forget(tr_world *world, tr_node node)
+{
+    tr_index_remove(world->derived->index, tr_node_slot(node));
+    if (tr_record_of(world, node)->flags & TR_HAS_INHERITANCE) {
+        tr_inheritance *inheritance = tr_sparse_at(&world->derived->inheritance, tr_node_slot(node));
+        tr_material_release(inheritance->material);
+        inheritance->material = NULL;
+    }
+}
+
+const tr_index *tr_derived_index(const tr_world *world)
+{
+    tr_derived *derived = world->derived;
+    TR_EACH (slot, derived->queue) {
+        tr_record *record = &world->records.items[*slot];
+        tr_node node = tr_handle_at(world, *slot);
+        tr_set_flag(record, TR_QUEUED, false);
+        if (!record->mesh)
+            continue;
+        /* A stale shape is always queued, so a shape that leaves the queue must not stay stale. */
+        if (record->parent)
+            refresh(world, *slot);
+        tr_set_flag(record, TR_STALE, false);
+        if (tr_node_shown(world, node)) {
+            tr_oriented_box piece = tr_piece_box(world, node);
+            tr_index_put(derived->index, *slot, tr_box_transformed(piece.box, &piece.frame));
+        } else {
+            tr_index_remove(derived->index, *slot);
+        }
+    }
+    derived->queue.count = 0;
+    return derived->index;
+}

@@ -1,0 +1,40 @@
+#include "scene/journal.h"
+
+#include "scene/record.h"
+
+const tr_changes *tr_journal_changes(const tr_world *world)
+{
+    return &world->journal;
+}
+
+static void drop_entry(tr_world *world, uint32_t place)
+{
+    tr_change last = world->journal.items[--world->journal.count];
+    world->journal.items[place - 1] = last;
+    if (!(last.what & TR_DELETED))
+        tr_record_of(world, last.node)->change = place;
+}
+
+void tr_journal_note(tr_world *world, tr_node node, uint64_t what)
+{
+    tr_record *record = &world->records.items[tr_node_slot(node)];
+    if (!record->change) {
+        TR_PUSH(world->journal, (tr_change){node, 0});
+        record->change = (uint32_t)world->journal.count;
+    }
+    tr_change *change = &world->journal.items[record->change - 1];
+    if (what != TR_DELETED)
+        change->what |= what;
+    else if (change->what & TR_CREATED)
+        drop_entry(world, record->change);
+    else
+        change->what = TR_DELETED;
+}
+
+void tr_journal_clear(tr_world *world)
+{
+    TR_EACH (change, world->journal)
+        world->records.items[tr_node_slot(change->node)].change = 0;
+    world->journal.count = 0;
+    tr_blend_next_frame(world);
+}

@@ -1,0 +1,59 @@
+/* How objects look. A material never changes: equal ones are shared, and a change makes or finds another. */
+#pragma once
+
+#include "scene/world.h"
+
+typedef enum {
+    TR_DIFFUSE,
+    TR_AMBIENT,
+    TR_SPECULAR,
+    TR_SHININESS,
+    TR_OPACITY,
+    TR_UNLIT,
+    TR_LOOK_FIELD_COUNT
+} tr_look_field;
+
+/* Has no padding, so that it can be hashed and compared as bytes. */
+typedef struct {
+    tr_color diffuse, ambient, specular;
+    double shininess, opacity, unlit;
+    uint32_t given;     /* a bit for each field that was set; the others hold their defaults */
+    uint32_t for_light; /* lights have defaults of their own */
+} tr_look;
+
+typedef struct tr_material_library tr_material_library;
+
+typedef struct {
+    tr_link link;
+    tr_look look;
+    /* The three colours in linear light, for the renderer. Their fourth numbers are opacity, unlit and shininess. */
+    float linear[3][4];
+    tr_material_library *library;
+    uint32_t references;
+} tr_material;
+
+struct tr_material_library {
+    tr_table table;
+    tr_material *plain, *plain_light; /* for objects and lights that set nothing */
+};
+
+void tr_material_library_init(tr_material_library *library);
+void tr_material_library_free(tr_material_library *library);
+
+/* All of these accept NULL, the material that sets nothing. */
+tr_material *tr_material_retain(tr_material *material);
+void tr_material_release(tr_material *material);
+
+/* `own`, with what it has not set taken from `inherited`. The caller releases the result. */
+tr_material *tr_material_merge(tr_material *inherited, tr_material *own);
+
+/* What the object shows, with all that it inherits. Borrowed until the world next changes. */
+const tr_material *tr_node_material(const tr_world *world, tr_node node);
+
+/* `value` points to a tr_color or a double, as the field is; NULL goes back to inheriting. */
+void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const void *value);
+void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value);
+bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field);
+
+/* Whether neither it nor any parent is hidden. */
+bool tr_node_shown(const tr_world *world, tr_node node);

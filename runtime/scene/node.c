@@ -1,0 +1,237 @@
+/* Making, copying and deleting objects. */
+#include "scene/node.h"
+
+#include "scene/name.h"
+#include "scene/record.h"
+#include "scene/tag.h"
+
+#include <string.h>
+
+static const tr_lens DEFAULT_LENS = {.fov = 60, .near = 0.1, .far = 10000, .mode = TR_FLY};
+static const tr_light DEFAULT_LIGHT = {.type = TR_POINT_LIGHT, .intensity = 1, .range = 0, .cone = 60};
+
+static bool check_room(const tr_world *world, size_t wanted, tr_error *err)
+{
+    return world->object_count + wanted <= TR_MAX_OBJECTS ||
+           tr_fail(err, TR_LIMIT, "a world holds at most %d objects; delete some first", TR_MAX_OBJECTS);
+}
+
+static uint32_t take_slot(tr_world *world)
+{
+    uint32_t slot = world->first_free;
+    if (slot) {
+        world->first_free = world->records.items[slot].next;
+        return slot;
+    }
+    TR_PUSH(world->records, (tr_record){0});
+    return (uint32_t)world->records.count - 1;
+}
+
+static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *mesh)
+{
+    uint32_t slot = take_slot(world);
+    tr_record *record = &world->records.items[slot];
+    *record = (tr_record){.pose = TR_REST_POSE,
+                          .mesh = tr_mesh_retain(mesh),
+                          .generation = record->generation,
+                          .flags = (uint16_t)(TR_ALIVE | (record->flags & TR_QUEUED)),
+                          .kind = (uint8_t)kind};
+    tr_tree_link(world, slot, tr_node_slot(parent));
+    world->object_count++;
+
+    tr_node node = tr_handle_at(world, slot);
+    if (kind == TR_CAMERA)
+        *(tr_lens *)tr_side_make(world, TR_LENSES, node) = DEFAULT_LENS;
+    if (kind == TR_LIGHT) {
+        *(tr_light_row *)tr_side_make(world, TR_LIGHTS, node) = (tr_light_row){DEFAULT_LIGHT, world->lights.count};
+        TR_PUSH(world->lights, node);
+    }
+    tr_derived_invalidate(world, node);
+    tr_journal_note(world, node, TR_CREATED);
+    return node;
+}
+
+tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *err)
+{
+    TR_REQUIRE((kind == TR_SHAPE) == (mesh != NULL));
+    return check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh) : TR_WORLD;
+}
+
+void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size)
+{
+    tr_record *record = tr_record_of(world, node);
+    tr_data_row row = {size ? tr_copy(bytes, size) : NULL, size};
+    if (record->flags & TR_HAS_DATA)
+        free(((tr_data_row *)tr_side_row(world, TR_DATA, node))->bytes);
+    if (row.bytes)
+        *(tr_data_row *)tr_side_make(world, TR_DATA, node) = row;
+    tr_set_flag(record, TR_HAS_DATA, size > 0);
+}
+
+static void copy_row(tr_world *world, tr_side_table table, tr_node from, tr_node to)
+{
+    memcpy(tr_side_make(world, table, to), tr_side_row(world, table, from), world->side[table].item_size);
+}
+
+static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
+{
+    const tr_record from = *tr_record_of(world, original);
+    tr_node copy = add_node(world, parent, from.kind, from.mesh);
+    tr_record *record = tr_record_of(world, copy);
+    record->pose = from.pose;
+    record->material = tr_material_retain(from.material);
+    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING);
+    if (from.flags & TR_HAS_ANGLES)
+        copy_row(world, TR_ANGLES, original, copy);
+    if (from.flags & TR_HAS_MODELLING)
+        copy_row(world, TR_MODELLING, original, copy);
+    if (from.kind == TR_CAMERA)
+        copy_row(world, TR_LENSES, original, copy);
+    if (from.kind == TR_LIGHT)
+        ((tr_light_row *)tr_side_row(world, TR_LIGHTS, copy))->light = *tr_node_light(world, original);
+    if (from.flags & TR_HAS_TAGS)
+        tr_node_set_tags(world, copy, tr_node_tags(world, original));
+    if (from.flags & TR_HAS_DATA) {
+        const tr_data_row *data = tr_side_row(world, TR_DATA, original);
+        tr_node_set_data(world, copy, data->bytes, data->size);
+    }
+    return copy;
+}
+
+tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
+{
+    size_t size = 0;
+    TR_EACH_IN_TREE (node, world, original)
+        size++;
+    if (!check_room(world, size, err))
+        return TR_WORLD;
+
+    tr_node clone = copy_node(world, original, tr_node_parent(world, original));
+    tr_node last = original, last_copy = clone;
+    for (tr_node part = original; (part = tr_node_next_in_tree(world, original, part));) {
+        for (; last != tr_node_parent(world, part); last = tr_node_parent(world, last))
+            last_copy = tr_node_parent(world, last_copy);
+        last = part;
+        last_copy = copy_node(world, part, last_copy);
+        if (tr_node_name(world, part))
+            tr_name_add(world, last_copy, tr_node_name(world, part));
+    }
+    return clone;
+}
+
+static void drop_belongings(tr_world *world, tr_node node)
+{
+    tr_record *record = tr_record_of(world, node);
+    if (record->flags & TR_HAS_TAGS)
+        tr_node_set_tags(world, node, "");
+    tr_node_set_data(world, node, NULL, 0);
+    tr_material_release(record->material);
+    record->material = NULL;
+}
+
+void tr_node_reset(tr_world *world, tr_node node)
+{
+    drop_belongings(world, node);
+    tr_record *record = tr_record_of(world, node);
+    tr_set_flag(record, TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE, false);
+    record->pose = TR_REST_POSE;
+    if (record->kind == TR_CAMERA)
+        *(tr_lens *)tr_side_row(world, TR_LENSES, node) = DEFAULT_LENS;
+    tr_derived_invalidate(world, node);
+    tr_journal_note(world, node, TR_ALL_PROPERTIES);
+}
+
+static void unlist_light(tr_world *world, tr_node light)
+{
+    size_t place = ((tr_light_row *)tr_side_row(world, TR_LIGHTS, light))->place_in_list;
+    tr_node moved = world->lights.items[--world->lights.count];
+    world->lights.items[place] = moved;
+    ((tr_light_row *)tr_side_row(world, TR_LIGHTS, moved))->place_in_list = place;
+}
+
+static void delete_leaf(tr_world *world, tr_node node)
+{
+    uint32_t slot = tr_node_slot(node);
+    tr_record *record = tr_record_of(world, node);
+    if (record->kind == TR_LIGHT)
+        unlist_light(world, node);
+    if (node == world->settings.camera) {
+        world->settings.camera = world->first_camera;
+        tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
+    }
+    drop_belongings(world, node);
+    tr_name_drop(world, node);
+    tr_derived_forget(world, node);
+    tr_journal_note(world, node, TR_DELETED);
+    tr_mesh_release(record->mesh);
+    tr_tree_unlink(world, slot);
+    world->object_count--;
+
+    *record = (tr_record){.generation = record->generation + 1, .flags = record->flags & TR_QUEUED};
+    if (record->generation != UINT32_MAX) { /* a slot that has run out of generations is retired */
+        record->next = world->first_free;
+        world->first_free = slot;
+    }
+}
+
+static void set_down(tr_world *world, tr_node camera)
+{
+    tr_pose pose = {tr_node_world_position(world, camera), tr_quat_from_axes(tr_node_world_axes(world, camera)),
+                    TR_ONES};
+    const char *name = tr_node_name(world, camera);
+    tr_node_place(world, camera, TR_WORLD, name && !tr_find_part(world, TR_WORLD, name) ? name : NULL);
+    tr_node_set_pose(world, camera, &pose);
+}
+
+void tr_node_delete(tr_world *world, tr_node node)
+{
+    TR_REQUIRE(node != TR_WORLD && node != world->first_camera);
+    if (world->first_camera && tr_node_contains(world, node, world->first_camera))
+        set_down(world, world->first_camera);
+    for (tr_node at = node;;) {
+        while (tr_node_first_part(world, at))
+            at = tr_node_first_part(world, at);
+        tr_node parent = tr_node_parent(world, at);
+        delete_leaf(world, at);
+        if (at == node)
+            return;
+        at = parent;
+    }
+}
+
+bool tr_node_exists(const tr_world *world, tr_node node)
+{
+    uint32_t slot = tr_node_slot(node);
+    return slot < world->records.count && tr_handle_at(world, slot) == node &&
+           (world->records.items[slot].flags & TR_ALIVE);
+}
+
+tr_kind tr_node_kind(const tr_world *world, tr_node node)
+{
+    return tr_record_of(world, node)->kind;
+}
+
+const char *tr_kind_name(tr_kind kind)
+{
+    return kind == TR_SHAPE ? "shape" : kind == TR_CAMERA ? "camera" : kind == TR_LIGHT ? "light" : "group";
+}
+
+const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node)
+{
+    return tr_record_of(world, node)->mesh;
+}
+
+const tr_lens *tr_node_lens(const tr_world *world, tr_node node)
+{
+    return tr_node_kind(world, node) == TR_CAMERA ? tr_side_row(world, TR_LENSES, node) : NULL;
+}
+
+const tr_light *tr_node_light(const tr_world *world, tr_node node)
+{
+    return tr_node_kind(world, node) == TR_LIGHT ? tr_side_row(world, TR_LIGHTS, node) : NULL;
+}
+
+const tr_nodes *tr_world_lights(const tr_world *world)
+{
+    return &world->lights;
+}

@@ -1,0 +1,68 @@
+/* Objects and the tree that they form. */
+#pragma once
+
+#include "scene/world.h"
+
+/* Bits, so that a property can name several. */
+typedef enum { TR_GROUP = 1, TR_SHAPE = 2, TR_CAMERA = 4, TR_LIGHT = 8, TR_ANY_KIND = 15 } tr_kind;
+
+typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
+
+typedef struct {
+    double fov, near, far;
+    int mode;
+} tr_lens;
+
+typedef enum { TR_SUN, TR_POINT_LIGHT, TR_SPOT_LIGHT } tr_light_type;
+
+/* A light's colours are in its look, like any object's. */
+typedef struct {
+    int type;
+    double intensity, range, cone;
+} tr_light;
+
+/* A new top-level object, which takes a reference to `mesh`: NULL for all but shapes. TR_WORLD past the limit. */
+tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *err);
+
+/* A nameless sibling with copies of all its parts. TR_WORLD past the limit. */
+tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err);
+
+/* With its parts. The first camera is never deleted: among the parts, it is set down where it stands. */
+void tr_node_delete(tr_world *world, tr_node node);
+
+/* Takes any number at all. */
+bool tr_node_exists(const tr_world *world, tr_node node);
+
+tr_kind tr_node_kind(const tr_world *world, tr_node node);
+const char *tr_kind_name(tr_kind kind);
+
+/* Borrowed, or NULL for an object of another kind. */
+const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node);
+const tr_lens *tr_node_lens(const tr_world *world, tr_node node);
+const tr_light *tr_node_light(const tr_world *world, tr_node node);
+
+/* Borrowed, in no particular order. */
+const tr_nodes *tr_world_lights(const tr_world *world);
+
+tr_node tr_node_parent(const tr_world *world, tr_node node);
+
+/* These accept TR_WORLD as the whole, and go in the order that parts were attached. */
+tr_node tr_node_first_part(const tr_world *world, tr_node whole);
+tr_node tr_node_next_sibling(const tr_world *world, tr_node node);
+tr_node tr_node_next_in_tree(const tr_world *world, tr_node whole, tr_node node);
+
+#define TR_EACH_PART(part, world, whole) \
+    for (tr_node part = tr_node_first_part(world, whole); (part); (part) = tr_node_next_sibling(world, part))
+
+/* The object and everything in it, parents first. */
+#define TR_EACH_IN_TREE(node, world, whole) \
+    for (tr_node node = (whole); (node); (node) = tr_node_next_in_tree(world, whole, node))
+
+/* True also for the object itself. Costs the smaller of the node's depth and the whole's size. */
+bool tr_node_contains(const tr_world *world, tr_node whole, tr_node node);
+
+/* Whether `node` may become a part of `parent` under `name`, which may be NULL. */
+bool tr_node_check_place(const tr_world *world, tr_node node, tr_node parent, const char *name, tr_error *err);
+
+/* Only after that check. The object keeps its local numbers. */
+void tr_node_place(tr_world *world, tr_node node, tr_node parent, const char *name);

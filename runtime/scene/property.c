@@ -1,0 +1,276 @@
+#include "scene/property.h"
+
+#include "scene/name.h"
+#include "scene/query.h"
+#include "scene/record.h"
+#include "scene/tag.h"
+
+#include <string.h>
+
+static tr_value text_value(const char *text)
+{
+    return (tr_value){.text = {text ? text : "", text ? strlen(text) : 0}};
+}
+
+static size_t size_of(const tr_property *property)
+{
+    tr_value_kind kind = property->type.kind;
+    return kind == TR_CHOICE ? sizeof(int) : kind == TR_NUMBER ? sizeof(double) : sizeof(tr_vec3);
+}
+
+static tr_value read_field(const void *row, const tr_property *property)
+{
+    tr_value value = {0};
+    memcpy(&value, (const char *)row + property->field, size_of(property));
+    return value;
+}
+
+static void write_field(void *row, const tr_property *property, const tr_value *value)
+{
+    memcpy((char *)row + property->field, value, size_of(property));
+}
+
+static void note(tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_journal_note(world, node, TR_CHANGED(tr_property_id_of(property)));
+}
+
+/* A name and a parent are only valid together, so tr_nodes_configure sets those two itself. */
+static tr_value get_place(const tr_world *world, tr_node node, const tr_property *property)
+{
+    if (property->type.kind == TR_NODE)
+        return (tr_value){.node = tr_node_parent(world, node)};
+    return text_value(tr_node_name(world, node));
+}
+
+static tr_value get_tags(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return text_value(tr_node_tags(world, node));
+}
+
+static void set_tags(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_tags(world, node, value->text.bytes);
+}
+
+static tr_value get_visible(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.flag = !(tr_record_of(world, node)->flags & TR_HIDDEN)};
+}
+
+static void set_visible(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_set_flag(tr_record_of(world, node), TR_HIDDEN, !value->flag);
+    tr_derived_invalidate(world, node);
+    note(world, node, property);
+}
+
+static tr_value get_data(const tr_world *world, tr_node node, const tr_property *property)
+{
+    if (!(tr_record_of(world, node)->flags & TR_HAS_DATA))
+        return text_value(NULL);
+    const tr_data_row *row = tr_side_row(world, TR_DATA, node);
+    return (tr_value){.text = {row->bytes, row->size}};
+}
+
+static void set_data(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_data(world, node, value->text.bytes, value->text.size);
+    note(world, node, property);
+}
+
+static tr_value get_pose(const tr_world *world, tr_node node, const tr_property *property)
+{
+    const tr_pose *pose = tr_node_pose(world, node);
+    return property->type.kind == TR_QUATERNION ? (tr_value){.quaternion = pose->orientation}
+                                                : read_field(pose, property);
+}
+
+static void set_pose(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    if (property->type.kind == TR_QUATERNION)
+        tr_node_set_orientation(world, node, value->quaternion);
+    else if (property->type.kind == TR_SCALE)
+        tr_node_set_scale(world, node, value->vector);
+    else
+        tr_node_set_position(world, node, value->vector);
+}
+
+static tr_value get_angle(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_angles angles = tr_node_angles(world, node);
+    return read_field(&angles, property);
+}
+
+static void set_angle(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_angles angles = tr_node_angles(world, node);
+    write_field(&angles, property, value);
+    tr_node_set_angles(world, node, angles);
+}
+
+static tr_value get_fit(const tr_world *world, tr_node node, const tr_property *property)
+{
+    double extent = tr_node_extent(world, node);
+    return (tr_value){.number = tr_tidy(extent, extent)};
+}
+
+static void set_fit(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_extent(world, node, value->number);
+}
+
+static tr_value get_modelling(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_modelling modelling = tr_node_modelling(world, node);
+    return read_field(&modelling, property);
+}
+
+static void set_modelling(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_modelling modelling = tr_node_modelling(world, node);
+    write_field(&modelling, property, value);
+    tr_node_set_modelling(world, node, &modelling);
+}
+
+static tr_value get_look(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_value value = {.unset = !tr_node_sets_look(world, node, (tr_look_field)property->field)};
+    tr_node_get_look(world, node, (tr_look_field)property->field, &value);
+    if (property->type.kind == TR_FLAG)
+        return (tr_value){.flag = value.number != 0, .unset = value.unset};
+    return value;
+}
+
+static void set_look(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_value stored = property->type.kind == TR_FLAG && !value->unset ? (tr_value){.number = value->flag} : *value;
+    tr_node_set_look(world, node, (tr_look_field)property->field, value->unset ? NULL : &stored);
+}
+
+static void *optics_of(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return tr_side_row(world, property->kinds == TR_CAMERA ? TR_LENSES : TR_LIGHTS, node);
+}
+
+static tr_value get_optics(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return read_field(optics_of(world, node, property), property);
+}
+
+static void set_optics(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    write_field(optics_of(world, node, property), property, value);
+    note(world, node, property);
+}
+
+static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .set = set_tags},
+                         VISIBLE = {.get = get_visible, .set = set_visible}, DATA = {.get = get_data, .set = set_data},
+                         POSE = {.get = get_pose, .set = set_pose}, ANGLE = {.get = get_angle, .set = set_angle},
+                         FIT = {.get = get_fit, .set = set_fit, .derived = true},
+                         MODELLING = {.get = get_modelling, .set = set_modelling},
+                         LOOK = {.get = get_look, .set = set_look, .inherited = true},
+                         OPTICS = {.get = get_optics, .set = set_optics};
+
+static const char *const CAMERA_MODES[] = {"fly", "walk", NULL};
+static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
+
+// clang-format off
+#define PLAIN(kind) {kind, 0, 0, NULL}
+#define NUMBER(min, max) {TR_NUMBER, min, max, NULL}
+#define CHOICE(words) {TR_CHOICE, 0, 0, words}
+#define POINT {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}
+#define FACTORS {TR_SCALE, -TR_MAX_SCALE, TR_MAX_SCALE, NULL}
+#define DEGREES NUMBER(-1e12, 1e12)
+#define COLOR {TR_COLOR, 0, 1, NULL}
+
+static const tr_property PROPERTIES[TR_PROPERTY_END] = {
+    [TR_PROP_NAME] = {"-name", PLAIN(TR_TEXT), TR_ANY_KIND, &PLACE, 0, "",
+        "What scripts can call it; unique among its siblings."},
+    [TR_PROP_TAG] = {"-tag", PLAIN(TR_WORDS), TR_ANY_KIND, &TAGS, 0, "",
+        "Its tags. `@tag` stands for every object that carries one."},
+    [TR_PROP_PARENT] = {"-parent", PLAIN(TR_NODE), TR_ANY_KIND, &PLACE, 0, "world",
+        "What it is a part of, or `world`. It keeps its local numbers."},
+    [TR_PROP_VISIBLE] = {"-visible", PLAIN(TR_FLAG), TR_ANY_KIND, &VISIBLE, 0, "1",
+        "0 hides it with its parts, and turns a light off."},
+    [TR_PROP_DATA] = {"-data", PLAIN(TR_TEXT), TR_ANY_KIND, &DATA, 0, "",
+        "Anything the script wants to keep with it; cloned with it."},
+    [TR_PROP_AT] = {"-at", POINT, TR_ANY_KIND, &POSE, offsetof(tr_pose, position), "0 0 0",
+        "Its position in its parent's frame."},
+    [TR_PROP_ORIENTATION] = {"-orientation", PLAIN(TR_QUATERNION), TR_ANY_KIND, &POSE, 0, "0 0 0 1",
+        "Its rotation in its parent's frame, as a quaternion."},
+    [TR_PROP_YAW] = {"-yaw", DEGREES, TR_ANY_KIND, &ANGLE, offsetof(tr_angles, yaw), "0",
+        "Degrees about its up axis. Yaw, pitch and roll apply in that order, and read back as set."},
+    [TR_PROP_PITCH] = {"-pitch", DEGREES, TR_ANY_KIND, &ANGLE, offsetof(tr_angles, pitch), "0",
+        "Degrees about its side axis; positive is nose down."},
+    [TR_PROP_ROLL] = {"-roll", DEGREES, TR_ANY_KIND, &ANGLE, offsetof(tr_angles, roll), "0",
+        "Degrees about its forward axis."},
+    [TR_PROP_SCALE] = {"-scale", FACTORS, TR_ANY_KIND, &POSE, offsetof(tr_pose, scale), "1 1 1",
+        "Its scale, which its parts share. A negative number mirrors it."},
+    [TR_PROP_FIT] = {"-fit", NUMBER(TR_ABOVE_ZERO, TR_MAX_SCALE), TR_SHAPE | TR_GROUP, &FIT, 0, NULL,
+        "Its largest extent. Setting it changes `-modelscale`, or a group's `-scale`."},
+    [TR_PROP_MODEL_SCALE] = {"-modelscale", FACTORS, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, scale), "1 1 1",
+        "Scales its own geometry, and not its parts."},
+    [TR_PROP_MODEL_ROTATION] = {"-modelrotation", POINT, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, rotation), "0 0 0",
+        "Then rotates that geometry: degrees about fixed X, then Y, then Z."},
+    [TR_PROP_MODEL_OFFSET] = {"-modeloffset", POINT, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, offset), "0 0 0",
+        "Then moves that geometry."},
+    [TR_PROP_CENTER] = {"-center", POINT, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, center), "0 0 0",
+        "A further shift of that geometry, so that it swings about an off-centre pivot."},
+    [TR_PROP_COLOR] = {"-color", COLOR, TR_ANY_KIND, &LOOK, TR_DIFFUSE, "0.8 0.8 0.8 1",
+        "Its colour; alpha below 1 lets things show through. A light starts white."},
+    [TR_PROP_AMBIENT] = {"-ambient", COLOR, TR_ANY_KIND, &LOOK, TR_AMBIENT, NULL,
+        "Its colour in the shade, which is `-color` until set. A light adds this much everywhere, and starts black."},
+    [TR_PROP_SPECULAR] = {"-specular", COLOR, TR_ANY_KIND, &LOOK, TR_SPECULAR, "0.3 0.3 0.3 1",
+        "The colour of its highlights. A light's is its `-color` until set."},
+    [TR_PROP_SHININESS] = {"-shininess", NUMBER(0, 1000), TR_ANY_KIND, &LOOK, TR_SHININESS, "32",
+        "Higher makes highlights smaller and brighter."},
+    [TR_PROP_OPACITY] = {"-opacity", NUMBER(0, 1), TR_ANY_KIND, &LOOK, TR_OPACITY, "1",
+        "Multiplies its colour's alpha. Below 0.5 it casts no shadow."},
+    [TR_PROP_UNLIT] = {"-unlit", PLAIN(TR_FLAG), TR_ANY_KIND, &LOOK, TR_UNLIT, "0",
+        "1 shows its colour exactly, whatever the lights do."},
+    [TR_PROP_FOV] = {"-fov", NUMBER(0.01, 179), TR_CAMERA, &OPTICS, offsetof(tr_lens, fov), "60",
+        "The vertical field of view, in degrees."},
+    [TR_PROP_NEAR] = {"-near", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &OPTICS, offsetof(tr_lens, near), "0.1",
+        "Nothing nearer is drawn. Raise it if distant surfaces flicker."},
+    [TR_PROP_FAR] = {"-far", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &OPTICS, offsetof(tr_lens, far), "10000",
+        "Nothing further is drawn."},
+    [TR_PROP_MODE] = {"-mode", CHOICE(CAMERA_MODES), TR_CAMERA, &OPTICS, offsetof(tr_lens, mode), "fly",
+        "How it turns; see `SetCameraMode`."},
+    [TR_PROP_LIGHT] = {"-light", CHOICE(LIGHT_TYPES), TR_LIGHT, &OPTICS, offsetof(tr_light, type), "point",
+        "What kind of light it is. A sun and a spot shine along their forward; the brightest sun casts shadows."},
+    [TR_PROP_INTENSITY] = {"-intensity", NUMBER(0, 1e6), TR_LIGHT, &OPTICS, offsetof(tr_light, intensity), "1",
+        "Multiplies its colours."},
+    [TR_PROP_RANGE] = {"-range", NUMBER(0, TR_MAX_DISTANCE), TR_LIGHT, &OPTICS, offsetof(tr_light, range), "0",
+        "The distance at which a point or spot light has faded to nothing; 0 never fades."},
+    [TR_PROP_CONE] = {"-cone", NUMBER(0.1, 180), TR_LIGHT, &OPTICS, offsetof(tr_light, cone), "60",
+        "The full width of a spot light's beam, in degrees."},
+};
+// clang-format on
+
+const tr_property *tr_property_by_id(tr_property_id id)
+{
+    TR_REQUIRE(id > TR_NO_PROPERTY && id < TR_PROPERTY_END);
+    return &PROPERTIES[id];
+}
+
+tr_property_id tr_property_id_of(const tr_property *property)
+{
+    return (tr_property_id)(property - PROPERTIES);
+}
+
+const tr_property *tr_property_by_name(const char *name)
+{
+    if (name[0] != '-')
+        return NULL;
+    for (const tr_property *property = PROPERTIES + 1; property < PROPERTIES + TR_PROPERTY_END; property++)
+        if (name[1] == property->name[1] && strcmp(name, property->name) == 0)
+            return property;
+    return NULL;
+}
+
+tr_value tr_node_get(const tr_world *world, tr_node node, const tr_property *property)
+{
+    TR_REQUIRE(property->kinds & tr_node_kind(world, node));
+    return property->access->get(world, node, property);
+}

@@ -1,0 +1,82 @@
+/* The one table of what can be set on an object. It drives options, SetObject, the journal and the reference. */
+#pragma once
+
+#include "scene/node.h"
+#include "scene/value.h"
+
+/* Permanent, because they name properties on the wire and in storage: never renumber or reuse one. At most 61. */
+typedef enum {
+    TR_NO_PROPERTY = 0,
+    TR_PROP_NAME = 1,
+    TR_PROP_TAG = 2,
+    TR_PROP_PARENT = 3,
+    TR_PROP_VISIBLE = 4,
+    TR_PROP_DATA = 5,
+    TR_PROP_AT = 6,
+    TR_PROP_ORIENTATION = 7,
+    TR_PROP_YAW = 8,
+    TR_PROP_PITCH = 9,
+    TR_PROP_ROLL = 10,
+    TR_PROP_SCALE = 11,
+    TR_PROP_FIT = 12,
+    TR_PROP_MODEL_SCALE = 13,
+    TR_PROP_MODEL_ROTATION = 14,
+    TR_PROP_MODEL_OFFSET = 15,
+    TR_PROP_CENTER = 16,
+    TR_PROP_COLOR = 17,
+    TR_PROP_AMBIENT = 18,
+    TR_PROP_SPECULAR = 19,
+    TR_PROP_SHININESS = 20,
+    TR_PROP_OPACITY = 21,
+    TR_PROP_UNLIT = 22,
+    TR_PROP_FOV = 23,
+    TR_PROP_NEAR = 24,
+    TR_PROP_FAR = 25,
+    TR_PROP_MODE = 26,
+    TR_PROP_LIGHT = 27,
+    TR_PROP_INTENSITY = 28,
+    TR_PROP_RANGE = 29,
+    TR_PROP_CONE = 30,
+    TR_PROPERTY_END
+} tr_property_id;
+
+typedef struct tr_property tr_property;
+
+typedef struct {
+    tr_value (*get)(const tr_world *world, tr_node node, const tr_property *property);
+    void (*set)(tr_world *world, tr_node node, const tr_property *property, const tr_value *value);
+    bool inherited; /* parts take it from their parent until they set it */
+    bool derived;   /* worked out from other properties, so a copy of the world does without it */
+} tr_accessor;
+
+struct tr_property {
+    const char *name; /* with its dash */
+    tr_type type;
+    unsigned kinds;
+    const tr_accessor *access;
+    size_t field; /* which field, to an accessor that serves several */
+    const char *default_text;
+    const char *help;
+};
+
+const tr_property *tr_property_by_id(tr_property_id id);
+tr_property_id tr_property_id_of(const tr_property *property);
+
+/* NULL if there is none. */
+const tr_property *tr_property_by_name(const char *name);
+
+bool tr_property_applies(const tr_world *world, tr_node node, const tr_property *property, tr_error *err);
+
+/* What the object shows: for an inherited property, `unset` tells whether that came from elsewhere.
+ * Text is borrowed until the world next changes. */
+tr_value tr_node_get(const tr_world *world, tr_node node, const tr_property *property);
+
+typedef struct {
+    const tr_property *property;
+    tr_value value;
+} tr_setting;
+
+/* Applies the settings in order to each object, or, if any is refused, changes nothing. */
+bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count,
+                        tr_error *err);
+bool tr_node_set(tr_world *world, tr_node node, tr_property_id id, tr_value value, tr_error *err);

@@ -1,0 +1,191 @@
+#include "scene/query.h"
+
+#include "scene/record.h"
+
+tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
+{
+    const tr_record *record = tr_record_of(world, piece);
+    tr_oriented_box result = {record->mesh->bounds, tr_node_transform(world, piece)};
+    if (record->flags & TR_HAS_MODELLING) {
+        tr_affine modelling = tr_node_geometry_transform(world, piece);
+        result.frame = tr_affine_mul(&result.frame, &modelling);
+    }
+    return result;
+}
+
+static tr_box upright_box(const tr_world *world, tr_node piece)
+{
+    tr_oriented_box own = tr_piece_box(world, piece);
+    return tr_box_transformed(own.box, &own.frame);
+}
+
+const tr_index *tr_world_index(const tr_world *world)
+{
+    return tr_derived_index(world);
+}
+
+void tr_find_pieces(const tr_world *world, const tr_region *region, tr_nodes *found)
+{
+    tr_index_items *slots = &world->derived->found;
+    slots->count = 0;
+    tr_index_search(tr_derived_index(world), region, slots);
+    TR_RESERVE(*found, found->count + slots->count);
+    TR_EACH (slot, *slots)
+        found->items[found->count++] = tr_handle_at(world, *slot);
+}
+
+tr_box tr_node_bounds(const tr_world *world, tr_node node)
+{
+    tr_box bounds = TR_EMPTY_BOX;
+    TR_EACH_IN_TREE (piece, world, node)
+        if (tr_node_mesh(world, piece))
+            bounds = tr_box_join(bounds, upright_box(world, piece));
+    return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
+}
+
+typedef struct {
+    tr_node node;
+    tr_affine to_whole;
+} nested_frame;
+
+/* In the whole's frame. Built up from local poses, since the whole's own transform may have no inverse. */
+static tr_box bounds_within(const tr_world *world, tr_node whole)
+{
+    tr_box bounds = TR_EMPTY_BOX;
+    TR_ARRAY(nested_frame) pending = {0};
+    TR_PUSH(pending, (nested_frame){whole, TR_IDENTITY});
+    while (pending.count) {
+        nested_frame at = pending.items[--pending.count];
+        if (tr_node_mesh(world, at.node)) {
+            tr_affine modelling = tr_node_geometry_transform(world, at.node),
+                      frame = tr_affine_mul(&at.to_whole, &modelling);
+            bounds = tr_box_join(bounds, tr_box_transformed(tr_node_mesh(world, at.node)->bounds, &frame));
+            if (at.node == whole)
+                break;
+        }
+        TR_EACH_PART (part, world, at.node) {
+            tr_affine local = tr_affine_from_pose(tr_node_pose(world, part));
+            TR_PUSH(pending, (nested_frame){part, tr_affine_mul(&at.to_whole, &local)});
+        }
+    }
+    free(pending.items);
+    return bounds;
+}
+
+double tr_node_extent(const tr_world *world, tr_node node)
+{
+    tr_box bounds = bounds_within(world, node);
+    if (tr_box_is_empty(bounds))
+        return 0;
+    return tr_largest(tr_abs(tr_mul(tr_sub(bounds.max, bounds.min), tr_node_pose(world, node)->scale)));
+}
+
+void tr_node_set_extent(tr_world *world, tr_node node, double extent)
+{
+    double factor = extent / tr_node_extent(world, node);
+    if (!isfinite(factor))
+        return;
+    if (!tr_node_mesh(world, node)) {
+        tr_node_set_scale(world, node, tr_scale(tr_node_pose(world, node)->scale, factor));
+        return;
+    }
+    tr_modelling modelling = tr_node_modelling(world, node);
+    modelling.scale = tr_scale(modelling.scale, factor);
+    tr_node_set_modelling(world, node, &modelling);
+}
+
+static tr_nodes shown_pieces(const tr_world *world, const tr_nodes *wholes)
+{
+    tr_nodes pieces = {0};
+    TR_EACH (whole, *wholes)
+        TR_EACH_IN_TREE (node, world, *whole)
+            if (tr_node_mesh(world, node) && tr_node_shown(world, node))
+                TR_PUSH(pieces, node);
+    return pieces;
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    tr_node x = *(const tr_node *)a, y = *(const tr_node *)b;
+    return (x > y) - (x < y);
+}
+
+static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *others)
+{
+    tr_oriented_box box = tr_piece_box(world, piece);
+    TR_EACH (other, *others) {
+        tr_oriented_box other_box = tr_piece_box(world, *other);
+        if (tr_oriented_boxes_meet(&box, &other_box))
+            return true;
+    }
+    return false;
+}
+
+static void keep_near(const tr_world *world, tr_node piece, const tr_nodes *sorted, tr_nodes *near)
+{
+    tr_box box = upright_box(world, piece);
+    double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
+    tr_region region =
+        tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));
+    near->count = 0;
+    tr_find_pieces(world, &region, near);
+    size_t kept = 0;
+    TR_EACH (candidate, *near)
+        if (bsearch(candidate, sorted->items, sorted->count, sizeof *candidate, compare_nodes))
+            near->items[kept++] = *candidate;
+    near->count = kept;
+}
+
+bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those)
+{
+    enum { FEW = 16 };
+    tr_nodes a = shown_pieces(world, these), b = shown_pieces(world, those), near = {0};
+    tr_nodes *fewer = a.count < b.count ? &a : &b, *more = a.count < b.count ? &b : &a;
+    bool use_index = more->count > FEW, hit = false;
+    if (use_index)
+        qsort(more->items, more->count, sizeof *more->items, compare_nodes);
+    for (size_t i = 0; i < fewer->count && !hit; i++) {
+        if (use_index)
+            keep_near(world, fewer->items[i], more, &near);
+        hit = meets_any(world, fewer->items[i], use_index ? &near : more);
+    }
+    free(a.items);
+    free(b.items);
+    free(near.items);
+    return hit;
+}
+
+/* A beam of no width. */
+static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
+{
+    tr_axes axes = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
+    tr_axes_facing(unit_direction, TR_AXIS_Y, TR_AXIS_X, &axes);
+    return (tr_region){start,
+                       {{axes.side, 0},
+                        {tr_scale(axes.side, -1), 0},
+                        {axes.up, 0},
+                        {tr_scale(axes.up, -1), 0},
+                        {axes.forward, 0},
+                        {tr_scale(axes.forward, -1), reach}},
+                       6};
+}
+
+tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
+{
+    tr_region beam = region_along(start, unit_direction, reach);
+    tr_nodes candidates = {0};
+    tr_find_pieces(world, &beam, &candidates);
+    tr_node nearest = TR_WORLD;
+    *distance = reach;
+    TR_EACH (piece, candidates) {
+        tr_oriented_box box = tr_piece_box(world, *piece);
+        double entry;
+        if (tr_ray_meets_box(start, unit_direction, &box, &entry) && entry > 0 &&
+            (entry < *distance || (entry == *distance && *piece > nearest))) {
+            *distance = entry;
+            nearest = *piece;
+        }
+    }
+    free(candidates.items);
+    return nearest;
+}

@@ -1,0 +1,29 @@
+/* Questions about space. A piece is an object with geometry of its own. */
+#pragma once
+
+#include "scene/index.h"
+#include "scene/world.h"
+
+/* The piece's own box, in the frame that takes its mesh to the world. */
+tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece);
+
+/* Appends the shown pieces whose upright boxes touch the region, in no particular order. */
+void tr_find_pieces(const tr_world *world, const tr_region *region, tr_nodes *found);
+
+/* Around the pieces in the object, shown or not; with none, around its origin. */
+tr_box tr_node_bounds(const tr_world *world, tr_node node);
+
+/* The object's largest extent along its own axes, in its parent's units: of its own geometry if it has any, else of
+ * its parts. Setting it changes the modelling scale or the scale, likewise. */
+double tr_node_extent(const tr_world *world, tr_node node);
+void tr_node_set_extent(tr_world *world, tr_node node, double extent);
+
+/* Whether a shown piece in any of the first objects meets one in any of the others. */
+bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those);
+
+/* The shown piece whose box the ray enters first, within `reach`; TR_WORLD if there is none. Boxes that hold the
+ * start do not count. */
+tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance);
+
+/* For tests. */
+const tr_index *tr_world_index(const tr_world *world);

@@ -1,0 +1,173 @@
+/* How a world is laid out in memory. For scene/ alone. */
+#pragma once
+
+#include "base/sparse.h"
+#include "scene/index.h"
+#include "scene/journal.h"
+#include "scene/material.h"
+#include "scene/node.h"
+#include "scene/transform.h"
+
+enum {
+    TR_ALIVE = 1 << 0,
+    TR_HIDDEN = 1 << 1,    /* by its own setting */
+    TR_STALE = 1 << 2,     /* what it inherits needs working out; its parts are then stale too */
+    TR_QUEUED = 1 << 3,    /* its slot is waiting for the index; this outlives the object */
+    TR_POSE_KEPT = 1 << 4, /* the pose it began this frame with is on record */
+    /* Which side tables have a row for it: */
+    TR_HAS_NAME = 1 << 5,
+    TR_HAS_TAGS = 1 << 6,
+    TR_HAS_DATA = 1 << 7,
+    TR_HAS_ANGLES = 1 << 8,
+    TR_HAS_MODELLING = 1 << 9,
+    TR_HAS_PACE = 1 << 10,
+    TR_HAS_INHERITANCE = 1 << 11,
+};
+
+/* What every object has. Links are slots, and slot 0 is the world. */
+typedef struct {
+    tr_pose pose;
+    tr_mesh *mesh;
+    tr_material *material; /* only what it set itself, or NULL */
+    uint32_t parent, first_part;
+    uint32_t next, previous; /* the first part's `previous` is the last; a free slot's `next` is the next free one */
+    uint32_t generation;
+    uint32_t change; /* its place in the journal plus one, or 0 */
+    uint16_t flags;
+    uint8_t kind;
+} tr_record;
+
+/* What a part gets from its parents. Top-level objects need none. */
+typedef struct {
+    tr_affine transform;
+    tr_material *material;
+    bool shown;
+} tr_inheritance;
+
+typedef struct tr_name_group tr_name_group;
+
+typedef struct {
+    tr_link link; /* by parent and name */
+    tr_name_group *group;
+    uint32_t slot;
+} tr_name_row;
+
+typedef struct {
+    char *text;
+    TR_ARRAY(struct tr_membership) memberships;
+} tr_tags_row;
+
+typedef struct {
+    char *bytes;
+    size_t size;
+} tr_data_row;
+
+typedef struct {
+    tr_light light;
+    size_t place_in_list;
+} tr_light_row;
+
+/* How far it moved in the last frame in which it moved. */
+typedef struct {
+    uint64_t frame;
+    double distance, degrees, growth;
+} tr_pace_row;
+
+typedef enum {
+    TR_NAMES,
+    TR_TAGS,
+    TR_DATA,
+    TR_ANGLES,
+    TR_MODELLING,
+    TR_LENSES,
+    TR_LIGHTS,
+    TR_PACES,
+    TR_SIDE_TABLE_COUNT
+} tr_side_table;
+
+typedef struct {
+    tr_node node;
+    tr_pose pose;
+} tr_kept_pose;
+
+/* Behind a pointer, so that queries can refresh it through a const world. */
+typedef struct {
+    tr_sparse inheritance;
+    tr_material_library materials;
+    tr_index *index;
+    tr_index_items queue, ancestry, found;
+} tr_derived;
+
+struct tr_world {
+    TR_ARRAY(tr_record) records;
+    uint32_t first_free;
+    size_t object_count;
+    uint64_t structure_version;
+    tr_sparse side[TR_SIDE_TABLE_COUNT];
+    tr_table name_groups, names, tags;
+    tr_nodes lights;
+    tr_node first_camera;
+    tr_world_settings settings;
+    tr_mesh_library meshes;
+    tr_derived *derived;
+
+    tr_changes journal;
+    bool keeps_poses;
+    uint64_t frame;
+    TR_ARRAY(tr_kept_pose) poses_before, poses_set_aside;
+};
+
+static inline tr_node tr_handle_at(const tr_world *world, uint32_t slot)
+{
+    return (tr_node)world->records.items[slot].generation << TR_SLOT_BITS | slot;
+}
+
+/* Accepts TR_WORLD. Valid until the next object is made. */
+static inline tr_record *tr_record_of(const tr_world *world, tr_node node)
+{
+    uint32_t slot = tr_node_slot(node);
+    TR_REQUIRE(slot < world->records.count && world->records.items[slot].generation == node >> TR_SLOT_BITS);
+    return &world->records.items[slot];
+}
+
+static inline void *tr_side_row(const tr_world *world, tr_side_table table, tr_node node)
+{
+    return tr_sparse_at(&world->side[table], tr_node_slot(node));
+}
+
+static inline void *tr_side_make(tr_world *world, tr_side_table table, tr_node node)
+{
+    return tr_sparse_make(&world->side[table], tr_node_slot(node));
+}
+
+static inline void tr_set_flag(tr_record *record, unsigned flag, bool on)
+{
+    record->flags = (uint16_t)(on ? record->flags | flag : record->flags & ~flag);
+}
+
+/* derived.c */
+
+/* Call after any change to an object's pose, look, visibility, shape or parent. */
+void tr_derived_invalidate(tr_world *world, tr_node node);
+void tr_derived_forget(tr_world *world, tr_node node);
+const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part);
+const tr_index *tr_derived_index(const tr_world *world);
+
+/* journal.c */
+void tr_journal_note(tr_world *world, tr_node node, uint64_t what);
+
+/* blend.c */
+void tr_blend_keep_pose(tr_world *world, tr_node node);
+void tr_blend_next_frame(tr_world *world);
+
+/* name.c: both go by the object's present parent. */
+void tr_name_add(tr_world *world, tr_node node, const char *name);
+void tr_name_drop(tr_world *world, tr_node node);
+
+/* tree.c: the links alone. */
+void tr_tree_link(tr_world *world, uint32_t slot, uint32_t parent);
+void tr_tree_unlink(tr_world *world, uint32_t slot);
+
+/* node.c: everything but its name and parent, as it was made. */
+void tr_node_reset(tr_world *world, tr_node node);
+void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size);

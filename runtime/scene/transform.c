@@ -1,0 +1,166 @@
+#include "scene/transform.h"
+
+#include "scene/property.h"
+#include "scene/record.h"
+
+static tr_record *begin_move(tr_world *world, tr_node node, uint64_t what)
+{
+    tr_record *record = tr_record_of(world, node);
+    if (world->keeps_poses && !(record->flags & TR_POSE_KEPT))
+        tr_blend_keep_pose(world, node);
+    if (!(record->flags & TR_STALE))
+        tr_derived_invalidate(world, node);
+    tr_journal_note(world, node, what);
+    return record;
+}
+
+const tr_pose *tr_node_pose(const tr_world *world, tr_node node)
+{
+    return &tr_record_of(world, node)->pose;
+}
+
+void tr_node_set_position(tr_world *world, tr_node node, tr_vec3 position)
+{
+    begin_move(world, node, TR_CHANGED(TR_PROP_AT))->pose.position = position;
+}
+
+void tr_node_set_orientation(tr_world *world, tr_node node, tr_quat orientation)
+{
+    tr_record *record = begin_move(world, node, TR_CHANGED(TR_PROP_ORIENTATION));
+    record->pose.orientation = tr_quat_normalized(orientation);
+    tr_set_flag(record, TR_HAS_ANGLES, false);
+}
+
+void tr_node_set_scale(tr_world *world, tr_node node, tr_vec3 scale)
+{
+    begin_move(world, node, TR_CHANGED(TR_PROP_SCALE))->pose.scale = scale;
+}
+
+void tr_node_set_pose(tr_world *world, tr_node node, const tr_pose *pose)
+{
+    tr_node_set_position(world, node, pose->position);
+    tr_node_set_orientation(world, node, pose->orientation);
+    tr_node_set_scale(world, node, pose->scale);
+}
+
+tr_angles tr_node_angles(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    if (record->flags & TR_HAS_ANGLES)
+        return *(tr_angles *)tr_side_row(world, TR_ANGLES, node);
+    tr_angles angles = tr_quat_angles(record->pose.orientation);
+    return (tr_angles){tr_tidy(angles.yaw, 360), tr_tidy(angles.pitch, 360), tr_tidy(angles.roll, 360)};
+}
+
+void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles)
+{
+    tr_node_set_orientation(world, node, tr_quat_from_angles(angles));
+    *(tr_angles *)tr_side_make(world, TR_ANGLES, node) = angles;
+    tr_record_of(world, node)->flags |= TR_HAS_ANGLES;
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL));
+}
+
+tr_modelling tr_node_modelling(const tr_world *world, tr_node node)
+{
+    if (tr_record_of(world, node)->flags & TR_HAS_MODELLING)
+        return *(tr_modelling *)tr_side_row(world, TR_MODELLING, node);
+    return (tr_modelling){.scale = TR_ONES};
+}
+
+void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling)
+{
+    *(tr_modelling *)tr_side_make(world, TR_MODELLING, node) = *modelling;
+    tr_record_of(world, node)->flags |= TR_HAS_MODELLING;
+    tr_derived_invalidate(world, node);
+    tr_journal_note(world, node,
+                    TR_CHANGED(TR_PROP_MODEL_SCALE) | TR_CHANGED(TR_PROP_MODEL_ROTATION) |
+                        TR_CHANGED(TR_PROP_MODEL_OFFSET) | TR_CHANGED(TR_PROP_CENTER));
+}
+
+tr_affine tr_node_transform(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    return record->parent ? tr_derived_inheritance(world, node)->transform : tr_affine_from_pose(&record->pose);
+}
+
+tr_affine tr_node_geometry_transform(const tr_world *world, tr_node node)
+{
+    tr_modelling m = tr_node_modelling(world, node);
+    tr_quat turn = tr_quat_mul(tr_quat_about(TR_AXIS_Y, m.rotation.y), tr_quat_about(TR_AXIS_X, m.rotation.x));
+    tr_pose pose = {tr_add(m.offset, m.center), tr_quat_mul(tr_quat_about(TR_AXIS_Z, m.rotation.z), turn), m.scale};
+    return tr_affine_from_pose(&pose);
+}
+
+tr_vec3 tr_node_world_position(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    return record->parent ? tr_derived_inheritance(world, node)->transform.origin : record->pose.position;
+}
+
+tr_axes tr_node_world_axes(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    tr_axes axes = tr_quat_axes(record->pose.orientation);
+    if (record->parent) {
+        tr_affine parent = tr_node_transform(world, tr_node_parent(world, node));
+        tr_axes_facing(tr_affine_vector(&parent, axes.forward), tr_affine_vector(&parent, axes.up),
+                       tr_affine_vector(&parent, axes.side), &axes);
+    }
+    return axes;
+}
+
+bool tr_node_localize_vector(const tr_world *world, tr_node node, tr_vec3 vector, tr_vec3 *local)
+{
+    if (!tr_record_of(world, node)->parent) {
+        *local = vector;
+        return tr_finite(vector);
+    }
+    tr_affine parent = tr_node_transform(world, tr_node_parent(world, node));
+    return tr_affine_solve(&parent, vector, local);
+}
+
+bool tr_node_localize_point(const tr_world *world, tr_node node, tr_vec3 point, tr_vec3 *local)
+{
+    tr_vec3 origin = tr_node_world_position(world, tr_node_parent(world, node));
+    return tr_node_localize_vector(world, node, tr_sub(point, origin), local);
+}
+
+void tr_node_set_world_position(tr_world *world, tr_node node, tr_vec3 position)
+{
+    tr_vec3 local;
+    if (tr_node_localize_point(world, node, position, &local) && !tr_same(local, tr_node_pose(world, node)->position))
+        tr_node_set_position(world, node, local);
+}
+
+void tr_node_set_world_facing(tr_world *world, tr_node node, tr_vec3 forward, tr_vec3 up)
+{
+    tr_quat present = tr_node_pose(world, node)->orientation;
+    tr_axes axes;
+    if (!tr_node_localize_vector(world, node, forward, &forward) || !tr_node_localize_vector(world, node, up, &up) ||
+        !tr_axes_facing(forward, up, tr_quat_axes(present).side, &axes))
+        return;
+    /* A tracker that is already on target makes no change, and so no work for those who watch the world. */
+    tr_quat wanted = tr_quat_from_axes(axes);
+    if (tr_quat_degrees_between(present, wanted) > 1e-12)
+        tr_node_set_orientation(world, node, wanted);
+}
+
+bool tr_node_pose_under(const tr_world *world, tr_node node, tr_node parent, tr_pose *pose, tr_error *err)
+{
+    /* The object's own scale is put back afterwards, so that a zero or a mirror in it survives. */
+    tr_pose unscaled = *tr_node_pose(world, node);
+    unscaled.scale = TR_ONES;
+    tr_affine old_parent = tr_node_transform(world, tr_node_parent(world, node)),
+              local = tr_affine_from_pose(&unscaled);
+    tr_affine now = tr_affine_mul(&old_parent, &local), frame = tr_node_transform(world, parent), under;
+    if (!tr_affine_solve(&frame, now.x, &under.x) || !tr_affine_solve(&frame, now.y, &under.y) ||
+        !tr_affine_solve(&frame, now.z, &under.z) ||
+        !tr_affine_solve(&frame, tr_sub(now.origin, frame.origin), &under.origin))
+        return tr_fail(err, TR_VALUE, "cannot keep its place in a parent that is scaled to nothing");
+    if (!tr_affine_to_pose(&under, pose))
+        return tr_fail(err, TR_VALUE,
+                       "keeping its shape there would need shear, because a parent is scaled unevenly; "
+                       "stretch that one with SetScaleObject instead");
+    pose->scale = tr_mul(pose->scale, tr_node_pose(world, node)->scale);
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Where objects are, in their parent's frame and in the world's. */
+#pragma once
+
+#include "scene/world.h"
+
+#define TR_MAX_DISTANCE 1e12
+#define TR_MAX_SCALE 1e9
+
+/* Corrects an object's own geometry and leaves its parts alone: scale, rotate about fixed X, Y and Z, then shift. */
+typedef struct {
+    tr_vec3 scale, rotation, offset, center;
+} tr_modelling;
+
+/* Borrowed: valid until the next object is made. */
+const tr_pose *tr_node_pose(const tr_world *world, tr_node node);
+void tr_node_set_pose(tr_world *world, tr_node node, const tr_pose *pose);
+void tr_node_set_position(tr_world *world, tr_node node, tr_vec3 position);
+void tr_node_set_orientation(tr_world *world, tr_node node, tr_quat orientation);
+void tr_node_set_scale(tr_world *world, tr_node node, tr_vec3 scale);
+
+/* As they were set, 720 included, until something else turns the object. */
+tr_angles tr_node_angles(const tr_world *world, tr_node node);
+void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles);
+
+tr_modelling tr_node_modelling(const tr_world *world, tr_node node);
+void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling);
+
+/* From the object's frame to the world's. Accepts TR_WORLD. */
+tr_affine tr_node_transform(const tr_world *world, tr_node node);
+
+/* From the object's own geometry to its frame. */
+tr_affine tr_node_geometry_transform(const tr_world *world, tr_node node);
+
+tr_vec3 tr_node_world_position(const tr_world *world, tr_node node);
+
+/* Always right-handed, square and of unit length, whatever the parents' scales. */
+tr_axes tr_node_world_axes(const tr_world *world, tr_node node);
+
+/* A world vector in the frame of the object's parent. False if that frame is scaled flat. */
+bool tr_node_localize_vector(const tr_world *world, tr_node node, tr_vec3 vector, tr_vec3 *local);
+bool tr_node_localize_point(const tr_world *world, tr_node node, tr_vec3 point, tr_vec3 *local);
+
+/* These leave the object as it is if its parent is scaled flat, or if `forward` is zero. */
+void tr_node_set_world_position(tr_world *world, tr_node node, tr_vec3 position);
+void tr_node_set_world_facing(tr_world *world, tr_node node, tr_vec3 forward, tr_vec3 up);
+
+/* The pose that would keep the object's world position, orientation and size under `parent`. */
+bool tr_node_pose_under(const tr_world *world, tr_node node, tr_node parent, tr_pose *pose, tr_error *err);

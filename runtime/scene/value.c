@@ -1,0 +1,82 @@
+#include "scene/value.h"
+
+#include "base/text.h"
+
+static bool within(const tr_type *type, double number)
+{
+    return number >= type->min && number <= type->max;
+}
+
+static int choice_count(const tr_type *type)
+{
+    int count = 0;
+    while (type->choices[count])
+        count++;
+    return count;
+}
+
+bool tr_value_in_range(const tr_type *type, const tr_value *value)
+{
+    const tr_color *c = &value->color;
+    switch (type->kind) {
+    case TR_NUMBER:
+        return within(type, value->number);
+    case TR_INTEGER:
+        return within(type, value->number) && value->number == floor(value->number);
+    case TR_CHOICE:
+        return value->choice >= type->min && value->choice < type->min + choice_count(type);
+    case TR_VECTOR:
+    case TR_SCALE:
+        return within(type, value->vector.x) && within(type, value->vector.y) && within(type, value->vector.z);
+    case TR_QUATERNION:
+        return isnormal(tr_quat_dot(value->quaternion, value->quaternion));
+    case TR_COLOR:
+        return within(type, c->r) && within(type, c->g) && within(type, c->b) && within(type, c->a);
+    default:
+        return true;
+    }
+}
+
+static void describe_range(const tr_type *type, tr_buffer *text)
+{
+    if (type->min == TR_ABOVE_ZERO)
+        tr_buffer_print(text, " above 0, up to %g", type->max);
+    else if (type->min == -type->max)
+        tr_buffer_print(text, " within ±%g", type->max);
+    else
+        tr_buffer_print(text, " from %g to %g", type->min, type->max);
+}
+
+static void describe_choices(const tr_type *type, tr_buffer *text)
+{
+    for (int i = 0, count = choice_count(type); i < count; i++)
+        tr_buffer_print(text, "%s%s (%d)",
+                        i == 0           ? ""
+                        : i == count - 1 ? " or "
+                                         : ", ",
+                        type->choices[i], (int)type->min + i);
+}
+
+char *tr_type_describe(const tr_type *type)
+{
+    static const char *const nouns[] = {
+        [TR_FLAG] = "1 or 0",
+        [TR_NUMBER] = "a number",
+        [TR_INTEGER] = "a whole number",
+        [TR_CHOICE] = "",
+        [TR_VECTOR] = "three numbers {x y z}",
+        [TR_SCALE] = "one number or three",
+        [TR_QUATERNION] = "four numbers {x y z w}, not all 0",
+        [TR_COLOR] = "a colour: a CSS name, #rrggbb or {r g b ?a?} from 0 to 1",
+        [TR_TEXT] = "text",
+        [TR_WORDS] = "a list of words without spaces",
+        [TR_NODE] = "an object",
+    };
+    tr_buffer text = {0};
+    tr_buffer_print(&text, "%s", nouns[type->kind]);
+    if (type->kind == TR_CHOICE)
+        describe_choices(type, &text);
+    if (type->kind == TR_NUMBER || type->kind == TR_INTEGER || type->kind == TR_VECTOR || type->kind == TR_SCALE)
+        describe_range(type, &text);
+    return text.items;
+}

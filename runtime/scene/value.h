@@ -1,0 +1,52 @@
+/* The values that properties and commands take. */
+#pragma once
+
+#include "scene/world.h"
+
+typedef enum {
+    TR_FLAG,
+    TR_NUMBER,
+    TR_INTEGER,
+    TR_CHOICE,
+    TR_VECTOR,
+    TR_SCALE, /* a vector, which may be written as one number */
+    TR_QUATERNION,
+    TR_COLOR,
+    TR_TEXT,
+    TR_WORDS, /* a text, with a space between each word and the next */
+    TR_NODE,
+} tr_value_kind;
+
+/* Borrowed UTF-8, with a NUL after it. */
+typedef struct {
+    const char *bytes;
+    size_t size;
+} tr_text;
+
+typedef struct {
+    union {
+        bool flag;
+        double number; /* integers too */
+        int choice;
+        tr_vec3 vector;
+        tr_quat quaternion;
+        tr_color color;
+        tr_text text;
+        tr_node node;
+    };
+    bool unset; /* for a property that can be inherited: not set on this object */
+} tr_value;
+
+typedef struct {
+    tr_value_kind kind;
+    double min, max; /* for a number, or each number of several; for a choice, `min` is the number of the first */
+    const char *const *choices; /* ends with NULL */
+} tr_type;
+
+/* A `min` that means "more than nothing". */
+#define TR_ABOVE_ZERO 1e-9
+
+bool tr_value_in_range(const tr_type *type, const tr_value *value);
+
+/* What would be right, to follow "must be": "a number from 0 to 1". The caller frees it. */
+char *tr_type_describe(const tr_type *type);

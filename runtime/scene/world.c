@@ -1,0 +1,118 @@
+#include "scene/world.h"
+
+#include "scene/property.h"
+#include "scene/record.h"
+
+static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
+    [TR_NAMES] = sizeof(tr_name_row),   [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
+    [TR_ANGLES] = sizeof(tr_angles),    [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
+    [TR_LIGHTS] = sizeof(tr_light_row), [TR_PACES] = sizeof(tr_pace_row),
+};
+
+static void reset_first_camera(tr_world *world)
+{
+    tr_node camera = world->first_camera;
+    tr_node_reset(world, camera);
+    tr_node_place(world, camera, TR_WORLD, "camera");
+    tr_node_set_angles(world, camera, (tr_angles){.yaw = 180});
+    tr_world_settings settings = world->settings;
+    settings.camera = camera;
+    tr_world_set_settings(world, &settings);
+}
+
+tr_world *tr_world_create(void)
+{
+    tr_world *world = TR_NEW(tr_world);
+    for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
+        world->side[i].item_size = SIDE_ROW_SIZES[i];
+    world->derived = TR_NEW(tr_derived);
+    world->derived->inheritance.item_size = sizeof(tr_inheritance);
+    world->derived->index = tr_index_create();
+    tr_material_library_init(&world->derived->materials);
+    TR_PUSH(world->records, (tr_record){.pose = TR_REST_POSE});
+    world->settings = (tr_world_settings){.background = {0.13, 0.15, 0.2, 1}, .fill = 1, .culling = true};
+    tr_error unused;
+    world->first_camera = tr_node_create(world, TR_CAMERA, NULL, &unused);
+    reset_first_camera(world);
+    return world;
+}
+
+/* Newest first, so that the slots are handed out again in their first order. */
+static void delete_parts(tr_world *world, tr_node whole, tr_node spared)
+{
+    tr_nodes doomed = {0};
+    TR_EACH_PART (part, world, whole)
+        if (part != spared)
+            TR_PUSH(doomed, part);
+    while (doomed.count)
+        tr_node_delete(world, doomed.items[--doomed.count]);
+    free(doomed.items);
+}
+
+void tr_world_clear(tr_world *world)
+{
+    delete_parts(world, world->first_camera, TR_WORLD);
+    delete_parts(world, TR_WORLD, world->first_camera);
+    reset_first_camera(world);
+}
+
+void tr_world_destroy(tr_world *world)
+{
+    if (!world)
+        return;
+    tr_derived *derived = world->derived;
+    tr_index_clear(derived->index);
+    world->first_camera = world->settings.camera = TR_WORLD;
+    while (tr_node_first_part(world, TR_WORLD)) {
+        tr_node_delete(world, tr_node_first_part(world, TR_WORLD));
+        tr_journal_clear(world);
+    }
+    tr_index_destroy(derived->index);
+    tr_material_library_free(&derived->materials);
+    tr_sparse_free(&derived->inheritance);
+    free(derived->queue.items);
+    free(derived->ancestry.items);
+    free(derived->found.items);
+    free(derived);
+    for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
+        tr_sparse_free(&world->side[i]);
+    tr_table_free(&world->name_groups);
+    tr_table_free(&world->names);
+    tr_table_free(&world->tags);
+    tr_mesh_library_free(&world->meshes);
+    free(world->records.items);
+    free(world->lights.items);
+    free(world->journal.items);
+    free(world->poses_before.items);
+    free(world->poses_set_aside.items);
+    free(world);
+}
+
+const tr_world_settings *tr_world_get_settings(const tr_world *world)
+{
+    return &world->settings;
+}
+
+void tr_world_set_settings(tr_world *world, const tr_world_settings *settings)
+{
+    TR_REQUIRE(tr_node_kind(world, settings->camera) == TR_CAMERA);
+    world->settings = *settings;
+    tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
+}
+
+tr_node tr_world_first_camera(const tr_world *world)
+{
+    return world->first_camera;
+}
+tr_mesh_library *tr_world_meshes(tr_world *world)
+{
+    return &world->meshes;
+}
+size_t tr_world_object_count(const tr_world *world)
+{
+    return world->object_count;
+}
+uint64_t tr_world_structure_version(const tr_world *world)
+{
+    return world->structure_version;
+}

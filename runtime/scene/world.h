@@ -1,0 +1,51 @@
+/* The world: every object, and the few settings that belong to none.
+ *
+ * Derived data (world transforms, inherited looks, the spatial index) is brought up to date by whichever query
+ * needs it, so queries take a const world and always see earlier changes. A world belongs to one thread. */
+#pragma once
+
+#include "asset/color.h"
+#include "asset/mesh.h"
+#include "base/error.h"
+
+typedef struct tr_world tr_world;
+
+/* A handle: a slot and its generation. Once its object is deleted it is never valid again.
+ * Every function requires live handles unless it says otherwise. */
+typedef uint64_t tr_node;
+typedef TR_ARRAY(tr_node) tr_nodes;
+
+/* The parent of top-level objects, and "none" where a function returns an object. */
+#define TR_WORLD ((tr_node)0)
+
+enum { TR_MAX_OBJECTS = 10000000, TR_SLOT_BITS = 24 };
+
+/* Small, dense and unique among live objects. */
+static inline uint32_t tr_node_slot(tr_node node)
+{
+    return (uint32_t)(node & ((1U << TR_SLOT_BITS) - 1));
+}
+
+typedef struct {
+    tr_color background;
+    double fill;    /* scales the soft light from the sky */
+    tr_node camera; /* the one in use */
+    bool culling;
+} tr_world_settings;
+
+/* It starts with one object, the first camera. */
+tr_world *tr_world_create(void);
+void tr_world_destroy(tr_world *world);
+
+/* Deletes every object but the first camera, and puts that back as it started. */
+void tr_world_clear(tr_world *world);
+
+const tr_world_settings *tr_world_get_settings(const tr_world *world);
+void tr_world_set_settings(tr_world *world, const tr_world_settings *settings);
+
+tr_node tr_world_first_camera(const tr_world *world);
+tr_mesh_library *tr_world_meshes(tr_world *world);
+size_t tr_world_object_count(const tr_world *world);
+
+/* Changes whenever any object gets a new parent. */
+uint64_t tr_world_structure_version(const tr_world *world);

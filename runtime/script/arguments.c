@@ -1,0 +1,163 @@
+#include "script/arguments.h"
+
+#include "scene/tag.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool looks_like_option(Tcl_Obj *word)
+{
+    const char *text = word->bytes; /* a value without text was worked out, and so is no option */
+    return text && text[0] == '-' && islower((unsigned char)text[1]);
+}
+
+static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argument *arg)
+{
+    const char *tag = parameter->type.reading == TR_AS_OBJECTS ? tr_tag_of(call->script, arg->word) : NULL;
+    if (tag) {
+        tr_find_tagged(call->world, tag, &arg->nodes);
+    } else {
+        arg->value.node = tr_node_of(call->script, arg->word, &call->err);
+        if (!arg->value.node)
+            return false;
+        arg->nodes = (tr_nodes){&arg->value.node, 1, 0};
+    }
+    for (size_t i = 0; parameter->type.kinds && i < arg->nodes.count; i++) {
+        tr_kind kind = tr_node_kind(call->world, arg->nodes.items[i]);
+        if (!(kind & parameter->type.kinds))
+            return tr_fail(&call->err, TR_OBJECT, "\"%.200s\" is a %s, not a %s",
+                           tr_text_of(call->script, arg->word).bytes, tr_kind_name(kind),
+                           tr_kind_name(parameter->type.kinds));
+    }
+    return true;
+}
+
+static bool read_argument(tr_call *call, const tr_parameter *parameter, tr_argument *arg, Tcl_Obj *const *words,
+                          int count)
+{
+    arg->word = words[0];
+    if (parameter->type.reading == TR_AS_VALUE)
+        return tr_value_of(call->script, &parameter->type.type, parameter->name, words, count, &arg->value, &call->err);
+    return parameter->type.reading == TR_AS_WORD || read_objects(call, parameter, arg);
+}
+
+/* The words before any option. */
+static int count_values(tr_list words, const tr_signature *signature)
+{
+    int count = 0;
+    while (count < words.count && !(signature->has_options && looks_like_option(words.items[count])))
+        count++;
+    return count;
+}
+
+static bool fail_missing(tr_call *call, const tr_parameter *parameter, tr_list words, int available)
+{
+    tr_error_set(&call->err, TR_USAGE, "too few arguments: %s is %s", parameter->name,
+                 available ? "incomplete" : "missing");
+    if (available == 1 && tr_list_of(words.items[0]).count == parameter->words)
+        tr_error_append(&call->err, " (put {*} before a list to spread it)");
+    return false;
+}
+
+static bool read_positional(tr_call *call, const tr_parameter *parameter, tr_argument *arg, tr_list *words,
+                            int available)
+{
+    int taken = parameter->words;
+    if (parameter->type.type.kind == TR_COLOR && (available == 1 || available == 3))
+        taken = available;
+    if (available < taken)
+        return parameter->optional || fail_missing(call, parameter, *words, available);
+    Tcl_Obj **first = words->items;
+    *words = (tr_list){first + taken, words->count - taken};
+    return read_argument(call, parameter, arg, first, taken);
+}
+
+const tr_property *tr_property_of(tr_call *call, const tr_signature *signature, Tcl_Obj *word)
+{
+    bool takes_properties = !signature || (call->command->flags & TR_PROPERTIES);
+    const tr_property *property = takes_properties ? tr_property_by_name(Tcl_GetString(word)) : NULL;
+    if (property)
+        return property;
+    tr_suggestion suggestion = {.word = tr_text_of(call->script, word).bytes};
+    for (int i = 0; signature && i < signature->count; i++)
+        if (signature->parameters[i].is_option)
+            tr_suggestion_offer(&suggestion, signature->parameters[i].name);
+    for (tr_property_id id = 1; takes_properties && id < TR_PROPERTY_END; id++)
+        tr_suggestion_offer(&suggestion, tr_property_by_id(id)->name);
+    tr_error_set(&call->err, TR_USAGE, "unknown option \"%.100s\"", suggestion.word);
+    tr_error_append_suggestion(&call->err, suggestion.best);
+    if (!suggestion.best && takes_properties)
+        tr_error_append(&call->err, " (`troupe help properties` lists them)");
+    return NULL;
+}
+
+static bool read_setting(tr_call *call, const tr_property *property, Tcl_Obj *word)
+{
+    tr_setting setting = {property, {.unset = true}};
+    bool inherit = property->access->inherited && word->bytes && strcmp(word->bytes, "inherit") == 0;
+    if (!inherit && !tr_value_of(call->script, &property->type, property->name, &word, 1, &setting.value, &call->err))
+        return false;
+    TR_PUSH(call->settings, setting);
+    return true;
+}
+
+static void forget(tr_argument *arg)
+{
+    if (arg->nodes.capacity)
+        free(arg->nodes.items);
+    *arg = (tr_argument){0};
+}
+
+static bool read_option(tr_call *call, const tr_signature *signature, tr_list words)
+{
+    const char *name = Tcl_GetString(words.items[0]);
+    if (!looks_like_option(words.items[0])) {
+        tr_error_set(&call->err, TR_USAGE, "too many arguments: expected %s",
+                     signature->has_options ? "an option" : "no more");
+        tr_error_append_word(call->script, &call->err, words.items[0]);
+        return false;
+    }
+    int index = 0;
+    while (index < signature->count &&
+           !(signature->parameters[index].is_option && strcmp(signature->parameters[index].name, name) == 0))
+        index++;
+    const tr_property *property = NULL;
+    if (index == signature->count) {
+        property = tr_property_of(call, signature, words.items[0]);
+        if (!property)
+            return false;
+    }
+    if (words.count < 2)
+        return tr_fail(&call->err, TR_USAGE, "%s needs a value", name);
+    if (property)
+        return read_setting(call, property, words.items[1]);
+    forget(&call->arg[index]);
+    return read_argument(call, &signature->parameters[index], &call->arg[index], words.items + 1, 1);
+}
+
+bool tr_call_parse(tr_call *call, const tr_signature *signature, tr_list words)
+{
+    for (int i = 0; i < signature->count; i++)
+        call->arg[i] = (tr_argument){0};
+    for (int i = 0; i < signature->count && !signature->parameters[i].is_option; i++) {
+        const tr_parameter *parameter = &signature->parameters[i];
+        /* A required text is taken as it comes, even if it starts with a dash. */
+        bool literal = !parameter->optional && parameter->type.type.kind == TR_TEXT;
+        if (!read_positional(call, parameter, &call->arg[i], &words,
+                             literal ? words.count > 0 : count_values(words, signature)))
+            return false;
+    }
+    call->rest = words;
+    for (; words.count > 0 && !(call->command->flags & TR_REST); words = (tr_list){words.items + 2, words.count - 2})
+        if (!read_option(call, signature, words))
+            return false;
+    return true;
+}
+
+void tr_call_free(tr_call *call, const tr_signature *signature)
+{
+    for (int i = 0; i < signature->count; i++)
+        if (call->arg[i].nodes.capacity)
+            free(call->arg[i].nodes.items);
+    free(call->settings.items);
+}

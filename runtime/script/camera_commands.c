@@ -1,0 +1,143 @@
+#include "motion/steering.h"
+#include "scene/transform.h"
+#include "script/command.h"
+
+static const tr_vec3 FIRST_FACING = {0, 0, -1};
+
+static bool create_camera(tr_call *call)
+{
+    return tr_finish_making(call, tr_node_create(call->world, TR_CAMERA, NULL, &call->err));
+}
+
+static bool use_camera(tr_call *call)
+{
+    tr_world_settings settings = *tr_world_get_settings(call->world);
+    settings.camera = call->arg[0].value.node;
+    tr_world_set_settings(call->world, &settings);
+    return true;
+}
+
+static bool set_position(tr_call *call)
+{
+    tr_node_set_world_position(call->world, call->node, call->arg[0].value.vector);
+    return true;
+}
+
+static bool point_at(tr_call *call)
+{
+    tr_aim_at(call->world, call->node, call->arg[0].value.vector, false);
+    return true;
+}
+
+static bool move_along(tr_call *call, tr_vec3 direction)
+{
+    tr_move_in_world(call->world, call->node, tr_scale(direction, call->arg[0].value.number));
+    return true;
+}
+
+static bool move_ahead(tr_call *call)
+{
+    return move_along(call, tr_node_world_axes(call->world, call->node).forward);
+}
+static bool move_right(tr_call *call)
+{
+    return move_along(call, tr_scale(tr_node_world_axes(call->world, call->node).side, -1));
+}
+static bool lift(tr_call *call)
+{
+    return move_along(call, TR_AXIS_Y);
+}
+
+static bool look_left(tr_call *call)
+{
+    tr_camera_turn(call->world, call->node, call->arg[0].value.number);
+    return true;
+}
+
+static bool look_up(tr_call *call)
+{
+    tr_camera_pitch(call->world, call->node, call->arg[0].value.number);
+    return true;
+}
+
+static bool lean_left(tr_call *call)
+{
+    tr_turn(call->world, call->node, TR_AXIS_Z, -call->arg[0].value.number);
+    return true;
+}
+
+static bool set_mode(tr_call *call)
+{
+    return tr_node_set(call->world, call->node, TR_PROP_MODE, call->arg[0].value, &call->err);
+}
+
+static bool reset(tr_call *call)
+{
+    tr_aim_along(call->world, call->node, FIRST_FACING);
+    return true;
+}
+
+static bool track(tr_call *call)
+{
+    tr_track(&call->stage->tracking, call->world, call->node, call->arg[0].value.node,
+             (tr_track_mode)call->arg[1].value.choice);
+    return true;
+}
+
+static bool release(tr_call *call)
+{
+    tr_release_tracker(&call->stage->tracking, call->node);
+    return true;
+}
+
+// clang-format off
+const tr_command TR_CAMERA_COMMANDS[] = {
+    {"CreateCamera", create_camera, "", TR_PROPERTIES,
+     "Another camera. Like any object it faces +Z until turned.",
+     "CreateCamera -name gunsight -parent tank/turret -at {0 1 0} -fov 30"},
+    {"UseCamera", use_camera, "camera:camera", 0,
+     "Shows the world through it. The other camera commands act on the one in use. If it is deleted, the first camera "
+     "takes over.",
+     "UseCamera [CreateCamera -at {0 40 0} -pitch 90]"},
+    {"SetCameraPosition", set_position, "x,y,z:vector", TR_ON_CAMERA,
+     "Puts the camera there in the world.",
+     "SetCameraPosition 0 5 12"},
+    {"CameraPointAt", point_at, "x,y,z:vector", TR_ON_CAMERA,
+     "Aims it at a world point.",
+     "CameraPointAt 0 1 -5"},
+    {"MoveCamera", move_ahead, "distance:number", TR_ON_CAMERA,
+     "Moves it ahead.",
+     "MoveCamera 2"},
+    {"TrackCamera", move_right, "distance:number", TR_ON_CAMERA,
+     "Moves it to the viewer's right.",
+     "TrackCamera 2"},
+    {"LiftCamera", lift, "distance:number", TR_ON_CAMERA,
+     "Moves it up world Y.",
+     "LiftCamera 2"},
+    {"RotateCamera", look_left, "angle:number", TR_ON_CAMERA,
+     "Positive looks left.",
+     "RotateCamera 15"},
+    {"PitchCamera", look_up, "angle:number", TR_ON_CAMERA,
+     "Positive looks up.",
+     "PitchCamera -10"},
+    {"RollCamera", lean_left, "angle:number", TR_ON_CAMERA,
+     "Positive leans left.",
+     "RollCamera 5"},
+    {"SetCameraMode", set_mode, "mode:-mode", TR_ON_CAMERA,
+     "`fly`, the default, turns about the camera's own axes. `walk` turns about world Y, and its pitch stops at the "
+     "vertical.",
+     "SetCameraMode walk"},
+    {"ResetCamera", reset, "", TR_ON_CAMERA,
+     "Faces it along -Z again; the position stays.",
+     "ResetCamera"},
+    {"CameraTrackObject", track, "target:object mode:chase", TR_ON_CAMERA,
+     "`follow` keeps the camera's present world offset from the target. `align` keeps its present place in the "
+     "target's frame, and faces the way the target faces. `watch` stays put and aims at it. Moving the camera "
+     "meanwhile changes the offset.",
+     "CameraTrackObject tank follow"},
+    {"CameraReleaseObject", release, "", TR_ON_CAMERA,
+     "Stops it tracking.",
+     "CameraReleaseObject"},
+    {0},
+};
+// clang-format on

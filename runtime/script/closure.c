@@ -1,0 +1,233 @@
+#include "script/closure.h"
+
+#include "script/outline.h"
+
+#include <string.h>
+
+enum { MOST_LAMBDAS_KEPT = 512 };
+
+/* The caller drops the result. Only for commands that cannot fail. */
+static Tcl_Obj *ask_tcl(tr_script *script, const char *command, Tcl_Obj *argument)
+{
+    Tcl_Obj *words[] = {tr_keep(Tcl_NewStringObj(command, -1)), argument};
+    Tcl_EvalObjv(script->interp, argument ? 2 : 1, words, 0);
+    tr_drop(words[0]);
+    Tcl_Obj *result = tr_keep(Tcl_GetObjResult(script->interp));
+    Tcl_ResetResult(script->interp);
+    return result;
+}
+
+static bool ask_if(tr_script *script, const char *command, Tcl_Obj *argument)
+{
+    Tcl_Obj *answer = ask_tcl(script, command, argument);
+    bool yes = strcmp(Tcl_GetString(answer), "0") != 0;
+    tr_drop(answer);
+    return yes;
+}
+
+static bool list_has(Tcl_Obj *list, Tcl_Obj *name)
+{
+    tr_list elements = tr_list_of(list);
+    TR_EACH (element, elements)
+        if (strcmp(Tcl_GetString(*element), Tcl_GetString(name)) == 0)
+            return true;
+    return false;
+}
+
+static bool is_only_for_loops(const tr_outline *outline, Tcl_Obj *name)
+{
+    return tr_set_has(outline->loop_variables, name) && !tr_set_has(outline->assigned, name) &&
+           !tr_set_has(outline->declared, name);
+}
+
+static bool same_elements(Tcl_Obj *a, Tcl_Obj *b)
+{
+    tr_list x = tr_list_of(a), y = tr_list_of(b);
+    return x.count == y.count && (!x.count || memcmp(x.items, y.items, (size_t)x.count * sizeof(Tcl_Obj *)) == 0);
+}
+
+static void refresh_shared(tr_script *script)
+{
+    tr_sharing *sharing = &script->sharing;
+    Tcl_EvalObjv(script->interp, 1, &script->words[TR_WORD_GLOBALS], 0);
+    Tcl_Obj *globals = Tcl_GetObjResult(script->interp);
+    if (!sharing->globals || !same_elements(globals, sharing->globals)) {
+        tr_replace(&sharing->globals, globals);
+        tr_replace(&sharing->shared, Tcl_DuplicateObj(script->outline.declared));
+        tr_list names = tr_list_of(globals);
+        TR_EACH (name, names)
+            if (!is_only_for_loops(&script->outline, *name))
+                tr_set_add(sharing->shared, *name);
+        sharing->version++;
+    }
+    Tcl_ResetResult(script->interp);
+}
+
+static void copy_variable(tr_script *script, tr_closure *closure, Tcl_Obj *name)
+{
+    if (list_has(closure->names, name))
+        return;
+    Tcl_Obj *value = tr_keep(Tcl_ObjGetVar2(script->interp, name, NULL, 0));
+    if (!value && ask_if(script, "::tcl::array::exists", name)) {
+        value = ask_tcl(script, "::tcl::array::get", name);
+        tr_set_add(closure->arrays, name);
+    }
+    if (value) {
+        tr_append(closure->names, name);
+        tr_append(closure->copies, value);
+    }
+    tr_drop(value);
+}
+
+static void copy_locals(tr_script *script, tr_closure *closure)
+{
+    refresh_shared(script);
+    Tcl_Obj *locals = ask_tcl(script, "::tcl::info::locals", NULL),
+            *visible = ask_tcl(script, "::tcl::info::vars", NULL);
+    tr_list names = tr_list_of(visible);
+    TR_EACH (name, names)
+        if (!tr_set_has(script->sharing.shared, *name) || list_has(locals, *name))
+            copy_variable(script, closure, *name);
+    tr_drop(locals);
+    tr_drop(visible);
+}
+
+static bool is_written_out(const tr_script *script, const char *braced_body)
+{
+    TR_EACH (source, script->sources)
+        if (strstr(Tcl_GetString((*source)->text), braced_body))
+            return true;
+    return false;
+}
+
+static void copy_loop_variables(tr_script *script, tr_closure *closure)
+{
+    char *braced = tr_format("{%s}", Tcl_GetString(closure->body));
+    /* A body that was put together as the script ran could come from any loop. */
+    bool from_anywhere = script->outline.loops.count && !is_written_out(script, braced);
+    TR_EACH (loop, script->outline.loops) {
+        bool encloses = strstr(Tcl_GetString(loop->text), braced);
+        tr_list names = tr_list_of(loop->variables);
+        TR_EACH (name, names)
+            if (encloses || (from_anywhere && is_only_for_loops(&script->outline, *name)))
+                copy_variable(script, closure, *name);
+    }
+    free(braced);
+}
+
+tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
+{
+    tr_closure closure = {.body = tr_keep(body),
+                          .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
+                          .copies = tr_keep(Tcl_NewObj()),
+                          .arrays = tr_keep(Tcl_NewDictObj())};
+    if (ask_if(script, "::tcl::info::level", NULL))
+        copy_locals(script, &closure);
+    else
+        copy_loop_variables(script, &closure);
+    return closure;
+}
+
+void tr_closure_free(tr_closure *closure)
+{
+    tr_drop(closure->body);
+    tr_drop(closure->names);
+    tr_drop(closure->copies);
+    tr_drop(closure->arrays);
+    tr_drop(closure->lambda);
+}
+
+/* Quoted so that it stays one word on one line, which keeps the body's line numbers. */
+static char *quoted(Tcl_Obj *name)
+{
+    int flags;
+    char *word = tr_alloc((size_t)Tcl_ScanElement(Tcl_GetString(name), &flags) * 2 + 4, 1);
+    Tcl_ConvertElement(Tcl_GetString(name), word, flags | TCL_DONT_USE_BRACES);
+    return word;
+}
+
+static void write_copies(const tr_closure *closure, tr_buffer *text)
+{
+    tr_list names = tr_list_of(closure->names);
+    tr_buffer arrays = {0};
+    tr_buffer_print(text, "::lassign [::lindex [::list $args [::unset args]] 0]");
+    TR_EACH (name, names) {
+        char *word = quoted(*name);
+        tr_buffer_print(text, " %s", word);
+        if (tr_set_has(closure->arrays, *name))
+            tr_buffer_print(&arrays, "::array set %s [::set %s][::unset %s];", word, word, word);
+        free(word);
+    }
+    tr_buffer_print(text, ";%s", arrays.items ? arrays.items : "");
+    free(arrays.items);
+}
+
+static void write_shared(const tr_script *script, const tr_closure *closure, tr_buffer *text)
+{
+    tr_outline own;
+    tr_outline_init(&own);
+    tr_outline_add(&own, closure->body);
+    Tcl_DictSearch search;
+    Tcl_Obj *name;
+    int done;
+    for (Tcl_DictObjFirst(NULL, script->sharing.shared, &search, &name, NULL, &done); !done;
+         Tcl_DictObjNext(&search, &name, NULL, &done)) {
+        if (list_has(closure->names, name) || strpbrk(Tcl_GetString(name), "():"))
+            continue;
+        char *word = quoted(name);
+        /* The body's own loop variables start as the top level has them, and then go their own way. */
+        if (tr_set_has(own.loop_variables, name) && !tr_set_has(own.declared, name))
+            tr_buffer_print(text, "::if {[::info exists ::%s] && ![::array exists ::%s]} {::set %s [::set ::%s]};",
+                            word, word, word, word);
+        else
+            tr_buffer_print(text, "::global %s;", word);
+        free(word);
+    }
+    tr_outline_free(&own);
+}
+
+/* Equal lambdas are one object, so that a loop that spawns the same body compiles it once. */
+static Tcl_Obj *lambda_for(tr_script *script, const tr_closure *closure)
+{
+    bool has_arguments = tr_list_of(closure->names).count > 0;
+    tr_buffer text = {0};
+    if (has_arguments)
+        write_copies(closure, &text);
+    write_shared(script, closure, &text);
+    tr_buffer_print(&text, "%s", Tcl_GetString(closure->body));
+    Tcl_Obj *body = tr_keep(Tcl_NewStringObj(text.items, (Tcl_Size)text.count)), *lambda = NULL;
+    free(text.items);
+
+    Tcl_Obj **known = &script->sharing.lambdas;
+    Tcl_Size count = 0;
+    if (!*known || (Tcl_DictObjSize(NULL, *known, &count) == TCL_OK && count >= MOST_LAMBDAS_KEPT))
+        tr_replace(known, Tcl_NewDictObj());
+    Tcl_DictObjGet(NULL, *known, body, &lambda);
+    if (!lambda) {
+        lambda = Tcl_NewListObj(2, (Tcl_Obj *[]){Tcl_NewStringObj(has_arguments ? "args" : "", -1), body});
+        Tcl_DictObjPut(NULL, *known, body, lambda);
+    }
+    tr_drop(body);
+    return lambda;
+}
+
+Tcl_Obj *tr_closure_command(tr_script *script, tr_closure *closure, Tcl_Obj *const *field_values, int field_count)
+{
+    refresh_shared(script);
+    if (closure->version != script->sharing.version) {
+        tr_replace(&closure->lambda, lambda_for(script, closure));
+        closure->version = script->sharing.version;
+    }
+    Tcl_Obj *command = Tcl_NewListObj(2, (Tcl_Obj *[]){script->words[TR_WORD_APPLY], closure->lambda});
+    for (int i = 0; i < field_count; i++)
+        tr_append(command, field_values[i]);
+    Tcl_ListObjAppendList(NULL, command, closure->copies);
+    return command;
+}
+
+void tr_sharing_free(tr_sharing *sharing)
+{
+    tr_drop(sharing->globals);
+    tr_drop(sharing->shared);
+    tr_drop(sharing->lambdas);
+}

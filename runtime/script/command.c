@@ -1,0 +1,133 @@
+/* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
+#include "script/arguments.h"
+#include "script/run.h"
+
+typedef struct tr_binding {
+    tr_script *script;
+    const tr_command *command;
+    tr_signature signature;
+} binding;
+
+const tr_command_group *tr_command_groups(void)
+{
+    static const tr_command_group groups[] = {
+        {"Making objects", TR_MAKING_COMMANDS},
+        {"Properties and queries", TR_OBJECT_COMMANDS},
+        {"Moving and aiming", TR_MOVING_COMMANDS},
+        {"Cameras", TR_CAMERA_COMMANDS},
+        {"Lights", TR_LIGHT_COMMANDS},
+        {"The stage", TR_STAGE_COMMANDS},
+        {"Time and events", TR_TIME_COMMANDS},
+        {0},
+    };
+    return groups;
+}
+
+static bool for_each(tr_call *call, tr_command_function *function)
+{
+    TR_EACH (node, call->arg[0].nodes) {
+        call->node = *node;
+        /* An earlier turn may have deleted it. */
+        if ((node == call->arg[0].nodes.items || tr_node_exists(call->world, *node)) && !function(call))
+            return false;
+    }
+    return true;
+}
+
+static bool perform(tr_call *call)
+{
+    const tr_command *command = call->command;
+    if (command->flags & TR_FOR_EACH)
+        return (!command->check || for_each(call, command->check)) && for_each(call, command->run);
+    call->node = command->flags & TR_ON_CAMERA ? tr_world_get_settings(call->world)->camera : TR_WORLD;
+    return command->run(call);
+}
+
+static int throw_with_usage(tr_call *call)
+{
+    char *usage = tr_usage_of(call->command);
+    tr_error_prepend(&call->err, "%s: ", call->command->name);
+    if (call->err.code != TR_FILE && call->err.code != TR_DISPLAY)
+        tr_error_append(&call->err, "; usage: %s", usage);
+    free(usage);
+    return tr_throw(call->script, &call->err);
+}
+
+static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
+{
+    const binding *bound = context;
+    tr_script *script = bound->script;
+    size_t scratch_count = script->scratch.count;
+    /* Set field by field: clearing the whole call would cost as much as a simple command. */
+    tr_call call;
+    call.script = script;
+    call.stage = script->stage;
+    call.world = script->stage->world;
+    call.command = bound->command;
+    call.settings.items = NULL;
+    call.settings.count = call.settings.capacity = 0;
+    call.waits = false;
+
+    bool ok = tr_call_parse(&call, &bound->signature, (tr_list){(Tcl_Obj **)words + 1, count - 1}) && perform(&call);
+    int code = ok ? TCL_OK : throw_with_usage(&call);
+    tr_call_free(&call, &bound->signature);
+    if (script->scratch.count > scratch_count)
+        tr_scratch_release(script, scratch_count);
+    if (script->unwinding)
+        return tr_unwind(script);
+    return ok && call.waits ? tr_yield(script) : code;
+}
+
+static int invoke_from_c(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
+{
+    return Tcl_NRCallObjProc(interp, invoke, context, count, words);
+}
+
+static void install(tr_script *script, const tr_command *command)
+{
+    binding *bound = TR_NEW(binding);
+    *bound = (binding){script, command, tr_signature_of(command)};
+    TR_PUSH(script->bindings, bound);
+    Tcl_NRCreateCommand(script->interp, command->name, invoke_from_c, invoke, bound, NULL);
+    if (command->alias)
+        Tcl_NRCreateCommand(script->interp, command->alias, invoke_from_c, invoke, bound, NULL);
+}
+
+void tr_commands_install(tr_script *script)
+{
+    for (const tr_command_group *group = tr_command_groups(); group->title; group++)
+        for (const tr_command *command = group->commands; command->name; command++)
+            install(script, command);
+    for (const tr_command *command = TR_LIBRARY_COMMANDS; command->name; command++)
+        install(script, command);
+}
+
+void tr_commands_free(tr_script *script)
+{
+    TR_EACH (bound, script->bindings)
+        free(*bound);
+    free(script->bindings.items);
+}
+
+bool tr_return(tr_call *call, Tcl_Obj *result)
+{
+    Tcl_SetObjResult(call->script->interp, result);
+    return true;
+}
+
+bool tr_finish_making(tr_call *call, tr_node node)
+{
+    if (!node)
+        return false;
+    if (tr_nodes_configure(call->world, &(tr_nodes){&node, 1, 0}, call->settings.items, call->settings.count,
+                           &call->err))
+        return tr_return(call, tr_new_node(node));
+    tr_node_delete(call->world, node);
+    return false;
+}
+
+bool tr_set_one_property(tr_call *call)
+{
+    tr_setting setting = {tr_property_by_id(call->command->property), call->arg[1].value};
+    return tr_nodes_configure(call->world, &call->arg[0].nodes, &setting, 1, &call->err);
+}

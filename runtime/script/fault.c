@@ -1,0 +1,191 @@
+/* Tcl's trace of an error gives each line relative to the body that holds it, and each failing command's text.
+ * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote. */
+#include "script/fault.h"
+
+#include "script/handler.h"
+#include "script/outline.h"
+#include "script/source.h"
+
+#include <string.h>
+
+/* The stretch of a source known to hold the fault. */
+typedef struct {
+    const tr_source *source;
+    const char *start, *end;
+} span;
+
+/* One level of the trace: a command's text, then what it was inside, as in `(procedure "fire" line 3)`. */
+typedef struct {
+    char *command, *context;
+} level;
+
+typedef TR_ARRAY(level) trace;
+
+static const char *next_command(const char *text)
+{
+    const char *a = strstr(text, "\n    while executing\n\""), *b = strstr(text, "\n    invoked from within\n\"");
+    return a && (!b || a < b) ? a : b;
+}
+
+static trace parse_trace(const char *text)
+{
+    trace levels = {0};
+    for (const char *at = next_command(text), *next; at; at = next) {
+        const char *start = strchr(at, '"') + 1;
+        next = next_command(start);
+        char *command = tr_copy(start, next ? (size_t)(next - start) : strlen(start));
+        char *close = strstr(command, "\"\n    (");
+        level found = {command, close ? close + 2 : NULL};
+        if (!close)
+            close = strrchr(command, '"');
+        if (close) {
+            close -= close - command >= 3 && strncmp(close - 3, "...", 3) == 0 ? 3 : 0;
+            *close = '\0';
+        }
+        TR_PUSH(levels, found);
+    }
+    return levels;
+}
+
+static span whole_of(const tr_source *source)
+{
+    const char *text = Tcl_GetString(source->text);
+    return (span){source, text, text + strlen(text)};
+}
+
+static span find_body(const tr_script *script, Tcl_Obj *body)
+{
+    char *braced = tr_format("{%s}", Tcl_GetString(body));
+    span found = {0};
+    for (int bare = 0; bare < 2 && !found.source; bare++)
+        TR_EACH (source, script->sources) {
+            const char *at = strstr(Tcl_GetString((*source)->text), bare ? Tcl_GetString(body) : braced);
+            if (at && !found.source)
+                found = (span){*source, at, at + strlen(braced) - (bare ? 2 : 0)};
+        }
+    free(braced);
+    return found;
+}
+
+static const char *tail_of(const char *name, const char *end)
+{
+    for (const char *at = name; at + 1 < end; at++)
+        if (at[0] == ':' && at[1] == ':')
+            name = at + 2;
+    return name;
+}
+
+/* The body of the last proc so named, in whatever namespace. */
+static void find_proc(const tr_script *script, const char *name, const char *name_end, span *found)
+{
+    name = tail_of(name, name_end);
+    TR_EACH (source, script->sources)
+        for (const char *at = Tcl_GetString((*source)->text); (at = strstr(at, "proc")); at++) {
+            const char *word = at + 4 + strspn(at + 4, " \t"), *word_end = word + strcspn(word, " \t\n"),
+                       *tail = tail_of(word, word_end);
+            Tcl_Parse command;
+            if (word == at + 4 || word_end - tail != name_end - name ||
+                strncmp(tail, name, (size_t)(word_end - tail)) != 0 ||
+                Tcl_ParseCommand(NULL, at, -1, 0, &command) != TCL_OK)
+                continue;
+            const Tcl_Token *body = tr_word_at(&command, 3);
+            if (body)
+                *found = (span){*source, body->start, body->start + body->size};
+            Tcl_FreeParse(&command);
+        }
+}
+
+/* Moves to the file or proc that the context names. False if it names one that is not the script's own. */
+static bool enter_context(const tr_script *script, const char *context, span *place, bool *is_exact)
+{
+    const char *file = strstr(context, "(file \""), *proc = strstr(context, "(procedure \"");
+    const char *name = file ? file + 7 : proc ? proc + 12 : NULL, *name_end = name ? strstr(name, "\" line ") : NULL;
+    if (!name_end)
+        return true;
+    span found = {0};
+    if (!file)
+        find_proc(script, name, name_end, &found);
+    TR_EACH (source, script->sources) {
+        Tcl_Obj *path = tr_keep(tr_new_string(script, (*source)->path));
+        if (file && strlen(Tcl_GetString(path)) == (size_t)(name_end - name) &&
+            tr_starts_with(name, Tcl_GetString(path)))
+            found = whole_of(*source);
+        tr_drop(path);
+    }
+    if (found.source)
+        *place = found;
+    *is_exact = found.source != NULL;
+    return *is_exact;
+}
+
+static long line_in(const char *context)
+{
+    long line = 1;
+    for (const char *at = context; (at = strstr(at, " line ")); at++)
+        line = strtol(at + 6, NULL, 10);
+    return line;
+}
+
+static void narrow(const tr_script *script, const level *inner, span *place)
+{
+    bool is_exact = false;
+    if ((inner->context && !enter_context(script, inner->context, place, &is_exact)) || !place->source)
+        return;
+    /* A body starts on its command's line or later, so this is the earliest that the inner command can be. */
+    const char *from = place->start;
+    for (long line = inner->context ? line_in(inner->context) : 1; line > 1 && from; line--) {
+        from = memchr(from, '\n', (size_t)(place->end - from));
+        from = from ? from + 1 : NULL;
+    }
+    const char *at = from ? strstr(from, inner->command) : NULL;
+    if (!at || at >= place->end) {
+        if (from && is_exact)
+            place->start = from;
+        return;
+    }
+    place->start = at;
+    Tcl_Parse command;
+    if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(place->end - at), 0, &command) == TCL_OK) {
+        place->end = command.commandStart + command.commandSize;
+        Tcl_FreeParse(&command);
+    }
+}
+
+static char *place_of_fault(const tr_script *script, const char *error_info, Tcl_Obj *body)
+{
+    span place = body ? find_body(script, body) : (span){0};
+    trace levels = parse_trace(error_info);
+    while (levels.count) {
+        level *inner = &levels.items[--levels.count];
+        narrow(script, inner, &place);
+        free(inner->command);
+    }
+    free(levels.items);
+    if (!place.source)
+        place = whole_of(script->sources.items[0]);
+    return tr_format("%s:%zu", place.source->path, tr_source_line(place.source, place.start));
+}
+
+void tr_report_fault(tr_script *script, int code, tr_origin origin)
+{
+    Tcl_Obj *message = tr_keep(Tcl_GetObjResult(script->interp));
+    Tcl_Obj *options = tr_keep(Tcl_GetReturnOptions(script->interp, code)),
+            *key = tr_keep(Tcl_NewStringObj("-errorinfo", -1)), *info = NULL;
+    Tcl_DictObjGet(NULL, options, key, &info);
+    char *place = place_of_fault(script, info ? Tcl_GetString(info) : "", origin.body);
+    size_t scratch_count = script->scratch.count;
+    const char *text =
+        code == TCL_ERROR ? tr_text_of(script, message).bytes : "break or continue was used outside a loop";
+    if (!origin.handler || tr_handler_fault_is_news(origin.handler, place))
+        fprintf(stderr, "%s: %s\n", place, text);
+    tr_scratch_release(script, scratch_count);
+    free(place);
+    tr_drop(key);
+    tr_drop(options);
+    tr_drop(message);
+
+    if (script->faults_halt || !origin.body)
+        script->stage->exit_status = 1;
+    script->stage->halted |= script->faults_halt;
+    script->unwinding = script->faults_halt && script->scheduler.current;
+}

@@ -1,0 +1,21 @@
+/* The handlers that `on` declares. */
+#pragma once
+
+#include "script/command.h"
+
+/* The command `on`. */
+bool tr_declare_handler(tr_call *call);
+
+/* Starts a run of each handler that the event passes the filters of. False if runs are nested too deeply. */
+bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err);
+
+bool tr_handlers_want_frames(const tr_script *script);
+void tr_handler_run_ended(tr_handler *handler);
+
+/* False if this is a frame handler that last failed at the same place. */
+bool tr_handler_fault_is_news(tr_handler *handler, const char *place);
+
+void tr_handlers_free(tr_script *script);
+
+/* A key's name, for `-key` and KeyPressed. */
+bool tr_key_of(tr_call *call, Tcl_Obj *word, tr_key *key);

@@ -1,0 +1,60 @@
+/* What lib/ needs in order to fit Tcl's own commands to a movie. */
+#include "script/fault.h"
+#include "script/source.h"
+
+static bool later(tr_call *call)
+{
+    uint64_t id =
+        tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word, (tr_origin){call->arg[2].word, NULL});
+    return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)id));
+}
+
+static bool cancel(tr_call *call)
+{
+    tr_run_cancel(call->script, (uint64_t)call->arg[0].value.number);
+    return true;
+}
+
+static bool leave(tr_call *call)
+{
+    call->stage->exit_status = (int)fmod(call->arg[0].value.number, 256);
+    call->stage->stopping = call->script->unwinding = true;
+    return true;
+}
+
+static bool fault(tr_call *call)
+{
+    Tcl_Interp *interp = call->script->interp;
+    Tcl_SetObjResult(interp, call->arg[0].word);
+    tr_report_fault(call->script, Tcl_SetReturnOptions(interp, call->arg[1].word),
+                    (tr_origin){call->arg[2].word, NULL});
+    Tcl_ResetResult(interp);
+    return true;
+}
+
+static bool resolve(tr_call *call)
+{
+    char *path = tr_resolve_path(call->script, call->arg[0].value.text.bytes);
+    tr_return(call, tr_new_string(call->script, path));
+    free(path);
+    return true;
+}
+
+static bool nearest(tr_call *call)
+{
+    tr_suggestion suggestion = {.word = Tcl_GetString(call->arg[0].word)};
+    tr_list candidates = tr_list_of(call->arg[1].word);
+    TR_EACH (candidate, candidates)
+        tr_suggestion_offer(&suggestion, Tcl_GetString(*candidate));
+    return tr_return(call, Tcl_NewStringObj(suggestion.best ? suggestion.best : "", -1));
+}
+
+const tr_command TR_LIBRARY_COMMANDS[] = {
+    {"::troupe::Later", later, "seconds:seconds command:word body:word"},
+    {"::troupe::Cancel", cancel, "id:seconds"},
+    {"::troupe::Exit", leave, "status:number"},
+    {"::troupe::Fault", fault, "message:word options:word body:word"},
+    {"::troupe::Resolve", resolve, "path:text"},
+    {"::troupe::Nearest", nearest, "word:word candidates:word"},
+    {0},
+};

@@ -1,0 +1,199 @@
+#include "scene/query.h"
+#include "scene/tag.h"
+#include "scene/transform.h"
+#include "script/arguments.h"
+
+static bool set_object(tr_call *call)
+{
+    if (!call->settings.count)
+        return tr_fail(&call->err, TR_USAGE, "too few arguments: give a property and its value");
+    return tr_nodes_configure(call->world, &call->arg[0].nodes, call->settings.items, call->settings.count, &call->err);
+}
+
+static Tcl_Obj *property_value(const tr_call *call, tr_node node, const tr_property *property)
+{
+    tr_value value = tr_node_get(call->world, node, property);
+    return tr_new_value(call->script, &property->type, &value);
+}
+
+static bool get_object(tr_call *call)
+{
+    tr_node node = call->arg[0].value.node;
+    if (call->arg[1].word) {
+        const tr_property *property = tr_property_of(call, NULL, call->arg[1].word);
+        return property && tr_property_applies(call->world, node, property, &call->err) &&
+               tr_return(call, property_value(call, node, property));
+    }
+    Tcl_Obj *all = Tcl_NewObj();
+    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
+        const tr_property *property = tr_property_by_id(id);
+        if (!(property->kinds & tr_node_kind(call->world, node)))
+            continue;
+        tr_append(all, Tcl_NewStringObj(property->name, -1));
+        tr_append(all, property_value(call, node, property));
+    }
+    return tr_return(call, all);
+}
+
+static bool set_part(tr_call *call)
+{
+    const tr_nodes *parts = &call->arg[1].nodes;
+    tr_setting parent = {tr_property_by_id(TR_PROP_PARENT), call->arg[0].value};
+    size_t kept = call->arg[2].value.flag ? parts->count : 0;
+    tr_pose *poses = tr_alloc(kept, sizeof *poses);
+    bool ok = true;
+    for (size_t i = 0; i < kept && ok; i++)
+        ok = tr_node_pose_under(call->world, parts->items[i], parent.value.node, &poses[i], &call->err);
+    ok = ok && tr_nodes_configure(call->world, parts, &parent, 1, &call->err);
+    for (size_t i = 0; i < kept && ok; i++)
+        tr_node_set_pose(call->world, parts->items[i], &poses[i]);
+    free(poses);
+    return ok;
+}
+
+static bool object_exists(tr_call *call)
+{
+    const char *tag = tr_tag_of(call->script, call->arg[0].word);
+    tr_nodes tagged = {0};
+    if (tag)
+        tr_find_tagged(call->world, tag, &tagged);
+    free(tagged.items);
+    return tr_return(call, Tcl_NewWideIntObj(tag ? tagged.count > 0
+                                                 : tr_node_of(call->script, call->arg[0].word, NULL) != TR_WORLD));
+}
+
+static bool find_objects(tr_call *call)
+{
+    Tcl_Obj *handles = Tcl_NewObj();
+    TR_EACH (node, call->arg[0].nodes)
+        tr_append(handles, tr_new_node(*node));
+    return tr_return(call, handles);
+}
+
+static bool get_object_parts(tr_call *call)
+{
+    Tcl_Obj *handles = Tcl_NewObj();
+    TR_EACH_PART (part, call->world, call->arg[0].value.node)
+        tr_append(handles, tr_new_node(part));
+    return tr_return(call, handles);
+}
+
+static bool check_finite(tr_call *call, tr_vec3 result)
+{
+    return tr_finite(result) ||
+           tr_fail(&call->err, TR_LIMIT, "its parents' scales multiply to more than a number can hold");
+}
+
+static bool get_object_position(tr_call *call)
+{
+    tr_node node = call->arg[0].value.node;
+    tr_vec3 position =
+        call->arg[1].value.flag ? tr_node_pose(call->world, node)->position : tr_node_world_position(call->world, node);
+    return check_finite(call, position) && tr_return(call, tr_new_tidy_vector(position));
+}
+
+static bool get_object_directions(tr_call *call)
+{
+    tr_axes axes = tr_node_world_axes(call->world, call->arg[0].value.node);
+    return tr_return(call,
+                     Tcl_NewListObj(3, (Tcl_Obj *[]){tr_new_tidy_vector(axes.forward), tr_new_tidy_vector(axes.up),
+                                                     tr_new_tidy_vector(axes.side)}));
+}
+
+static bool get_object_bounds(tr_call *call)
+{
+    if (!call->arg[0].nodes.count)
+        return tr_fail(&call->err, TR_OBJECT, "no object carries that tag, so there is nothing to measure");
+    tr_box bounds = TR_EMPTY_BOX;
+    TR_EACH (node, call->arg[0].nodes)
+        bounds = tr_box_join(bounds, tr_node_bounds(call->world, *node));
+    if (!check_finite(call, bounds.min) || !check_finite(call, bounds.max))
+        return false;
+    double corners[] = {bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z};
+    double size = tr_min(tr_max(tr_largest(tr_abs(bounds.min)), tr_largest(tr_abs(bounds.max))), 1000);
+    for (int i = 0; i < 6; i++)
+        corners[i] = tr_tidy(corners[i], size);
+    return tr_return(call, tr_new_numbers(corners, 6));
+}
+
+static bool distance_between(tr_call *call)
+{
+    double distance = tr_distance(tr_node_world_position(call->world, call->arg[0].value.node),
+                                  tr_node_world_position(call->world, call->arg[1].value.node));
+    return check_finite(call, (tr_vec3){distance, 0, 0}) &&
+           tr_return(call, Tcl_NewDoubleObj(tr_tidy(distance, distance)));
+}
+
+static bool check_collision(tr_call *call)
+{
+    return tr_return(call, Tcl_NewWideIntObj(tr_nodes_collide(call->world, &call->arg[0].nodes, &call->arg[1].nodes)));
+}
+
+// clang-format off
+const tr_command TR_OBJECT_COMMANDS[] = {
+    {"SetObject", set_object, "objects:objects", TR_PROPERTIES,
+     "Sets properties, in the order given. If any is refused, none is set.",
+     "SetObject tank -color olive -yaw 45"},
+    {"GetObject", get_object, "object:object ?-property:word", 0,
+     "A property's value, inherited or not. With no property, a dict of them all.",
+     "GetObject tank -at"},
+    {"SetPart", set_part, "parent:parent child:objects -keepworld:flag", 0,
+     "Makes the child a part of the parent; `world` detaches it. It keeps its local numbers, and so moves into the "
+     "parent's frame. `-keepworld 1` keeps its world position, orientation and size instead, or refuses if that would "
+     "need shear.",
+     "SetPart tank/turret ball -keepworld 1"},
+    {"TurnOnObject", tr_set_one_property, "objects:objects flag:flag", 0,
+     "Shows or hides it with its parts.",
+     "TurnOnObject ball 0", .property = TR_PROP_VISIBLE},
+    {"SetObjectDiffuse", tr_set_one_property, "objects:objects r,g,b,a:-color", 0,
+     "Sets its colour. Parts inherit this, and the next three, unless they have set their own.",
+     "SetObjectDiffuse tank 0.2 0.5 0.1 1", .property = TR_PROP_COLOR, .alias = "SetDiffuse"},
+    {"SetObjectAmbient", tr_set_one_property, "objects:objects r,g,b,a:-ambient", 0,
+     "Sets its colour in the shade.",
+     "SetObjectAmbient tank 0.1 0.2 0.3 1", .property = TR_PROP_AMBIENT},
+    {"SetObjectSpecular", tr_set_one_property, "objects:objects r,g,b,a:-specular", 0,
+     "Sets the colour of its highlights.",
+     "SetObjectSpecular ball 1 1 1 1", .property = TR_PROP_SPECULAR},
+    {"SetObjectShininess", tr_set_one_property, "objects:objects shininess:-shininess", 0,
+     "Higher makes its highlights smaller and brighter.",
+     "SetObjectShininess ball 100", .property = TR_PROP_SHININESS},
+    {"SetScaleObject", tr_set_one_property, "objects:objects x,y,z:-modelscale", 0,
+     "Sets the scale of the modelling transform, which corrects the object's own geometry and leaves its position, "
+     "forward and attached parts alone. It scales, then rotates, then translates.",
+     "SetScaleObject ball 1 0.5 1", .property = TR_PROP_MODEL_SCALE},
+    {"SetRotateObject", tr_set_one_property, "objects:objects x,y,z:-modelrotation", 0,
+     "Sets the modelling rotation: degrees about fixed X, then Y, then Z.",
+     "SetRotateObject tank 0 90 0", .property = TR_PROP_MODEL_ROTATION},
+    {"SetTranslateObject", tr_set_one_property, "objects:objects x,y,z:-modeloffset", 0,
+     "Sets the modelling translation.",
+     "SetTranslateObject ball 0 1 0", .property = TR_PROP_MODEL_OFFSET},
+    {"SetObjectCenter", tr_set_one_property, "objects:objects x,y,z:-center", 0,
+     "Sets a further shift of its geometry, so that it swings about an off-centre pivot.",
+     "SetObjectCenter tank/turret 0 0 0.5", .property = TR_PROP_CENTER},
+    {"ObjectExists", object_exists, "object:word", 0,
+     "1 if that handle, name, path or `@tag` finds an object, else 0.",
+     "if {[ObjectExists ball]} { DeleteObject ball }"},
+    {"FindObjects", find_objects, "@tag:objects", 0,
+     "The handles of the objects that carry the tag, in the order that they got it. A name or path gives its one handle.",
+     "foreach tree [FindObjects @tree] { LiftObject $tree [expr {rand()}] }"},
+    {"GetObjectParts", get_object_parts, "object:parent", 0,
+     "The handles of its direct parts, in the order that they were attached. `world` gives the top-level objects.",
+     "foreach part [GetObjectParts tank] { puts [GetObject $part -name] }"},
+    {"GetObjectPosition", get_object_position, "object:object -local:flag", 0,
+     "`x y z` in the world, or with `-local 1` in its parent's frame.",
+     "lassign [GetObjectPosition tank/turret] x y z"},
+    {"GetObjectDirections", get_object_directions, "object:object", 0,
+     "`{forward} {up} {side}`, unit vectors in the world.",
+     "lassign [GetObjectDirections tank] forward up side"},
+    {"GetObjectBounds", get_object_bounds, "objects:objects", 0,
+     "The world box around each piece's own box, hidden ones too: min x y z, max x y z.",
+     "set top [lindex [GetObjectBounds tank] 4]"},
+    {"DistanceBtwObjects", distance_between, "a:object b:object", 0,
+     "The distance between their origins.",
+     "if {[DistanceBtwObjects tank ball] < 30} { MoveObjectForward tank -1 }"},
+    {"CheckCollision", check_collision, "a:objects b:objects", 0,
+     "1 if the oriented box of any shown piece of one meets one of the other, else 0. Touching counts.",
+     "if {[CheckCollision tank @tree]} { MoveObjectForward tank -1 }"},
+    {0},
+};
+// clang-format on

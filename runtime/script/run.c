@@ -1,0 +1,274 @@
+#include "script/run.h"
+
+#include "script/fault.h"
+#include "script/handler.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Each level is a C call. */
+enum { DEEPEST_NESTING = 100 };
+
+struct tr_run {
+    uint64_t id;
+    Tcl_Obj *coroutine;
+    Tcl_Obj *command; /* until it has started */
+    tr_origin origin;
+    double clock;
+    bool waiting;
+    bool adopted; /* the script's own coroutine, which is not ours to resume after a plain `yield` */
+    double wake;
+    uint64_t turn;  /* runs that wake together go in the order that they began to wait */
+    uint64_t frame; /* when it began to wait */
+};
+
+double tr_run_clock(const tr_script *script)
+{
+    return script->scheduler.current ? script->scheduler.current->clock : script->stage->time;
+}
+
+static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, tr_origin origin)
+{
+    tr_run *run = TR_NEW(tr_run);
+    run->id = ++script->scheduler.last_id;
+    if (!coroutine) {
+        char name[48];
+        coroutine = Tcl_NewStringObj(name, snprintf(name, sizeof name, "::troupe::run%" PRIu64, run->id));
+    }
+    run->coroutine = tr_keep(coroutine);
+    run->command = tr_keep(command);
+    run->origin = (tr_origin){tr_keep(origin.body), origin.handler};
+    run->clock = tr_run_clock(script);
+    return run;
+}
+
+static void free_run(tr_run *run)
+{
+    if (run->origin.handler)
+        tr_handler_run_ended(run->origin.handler);
+    tr_drop(run->coroutine);
+    tr_drop(run->command);
+    tr_drop(run->origin.body);
+    free(run);
+}
+
+static bool wakes_before(const tr_run *a, const tr_run *b)
+{
+    return fabs(a->wake - b->wake) > TR_INSTANT ? a->wake < b->wake : a->turn < b->turn;
+}
+
+/* Moves the run at `place` up or down the heap to where it belongs. */
+static void sift(tr_scheduler *scheduler, size_t place)
+{
+    tr_run **heap = scheduler->by_time.items, *run = heap[place];
+    for (; place && wakes_before(run, heap[(place - 1) / 2]); place = (place - 1) / 2)
+        heap[place] = heap[(place - 1) / 2];
+    for (size_t child; (child = place * 2 + 1) < scheduler->by_time.count; place = child) {
+        child += child + 1 < scheduler->by_time.count && wakes_before(heap[child + 1], heap[child]);
+        if (!wakes_before(heap[child], run))
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = run;
+}
+
+static void add_to_heap(tr_scheduler *scheduler, tr_run *run)
+{
+    TR_PUSH(scheduler->by_time, run);
+    sift(scheduler, scheduler->by_time.count - 1);
+}
+
+static tr_run *take_from_heap(tr_scheduler *scheduler, size_t place)
+{
+    tr_run *run = scheduler->by_time.items[place];
+    scheduler->by_time.items[place] = scheduler->by_time.items[--scheduler->by_time.count];
+    if (place < scheduler->by_time.count)
+        sift(scheduler, place);
+    return run;
+}
+
+static void enqueue(tr_script *script, tr_run *run)
+{
+    tr_scheduler *scheduler = &script->scheduler;
+    run->turn = ++scheduler->last_id;
+    run->frame = script->stage->frame;
+    if (run->wake < 0)
+        TR_PUSH(scheduler->next_frame, run);
+    else
+        add_to_heap(scheduler, run);
+}
+
+static bool is_alive(const tr_script *script, const tr_run *run)
+{
+    return Tcl_FindCommand(script->interp, Tcl_GetString(run->coroutine), NULL, TCL_GLOBAL_ONLY) != NULL;
+}
+
+static int evaluate(tr_script *script, tr_run *run)
+{
+    if (!run->command)
+        return is_alive(script, run) ? Tcl_EvalObjv(script->interp, 1, &run->coroutine, TCL_EVAL_GLOBAL) : TCL_OK;
+    Tcl_Obj *start = tr_keep(Tcl_NewListObj(2, (Tcl_Obj *[]){script->words[TR_WORD_COROUTINE], run->coroutine}));
+    Tcl_ListObjAppendList(NULL, start, run->command);
+    tr_replace(&run->command, NULL);
+    tr_list words = tr_list_of(start);
+    int code = Tcl_EvalObjv(script->interp, words.count, words.items, TCL_EVAL_GLOBAL);
+    tr_drop(start);
+    return code;
+}
+
+static void advance(tr_script *script, tr_run *run)
+{
+    tr_scheduler *scheduler = &script->scheduler;
+    tr_run *outer = scheduler->current;
+    scheduler->current = run;
+    scheduler->depth++;
+    run->waiting = false;
+    int code = evaluate(script, run);
+    scheduler->depth--;
+    scheduler->current = outer;
+
+    if (code != TCL_OK && !script->unwinding)
+        tr_report_fault(script, code, run->origin);
+    script->unwinding = script->unwinding && outer;
+    Tcl_ResetResult(script->interp);
+    if (code == TCL_OK && !run->waiting && !run->adopted && is_alive(script, run)) {
+        run->waiting = true; /* a plain `yield` */
+        run->wake = -1;
+    }
+    if (code == TCL_OK && run->waiting)
+        enqueue(script, run);
+    else
+        free_run(run);
+}
+
+bool tr_run_start(tr_script *script, Tcl_Obj *command, tr_origin origin, tr_error *err)
+{
+    tr_run *run = new_run(script, NULL, command, origin);
+    if (script->scheduler.depth < DEEPEST_NESTING) {
+        advance(script, run);
+        return true;
+    }
+    free_run(run);
+    return tr_fail(err, TR_LIMIT,
+                   "runs are nested more than %d deep; does a script spawn or send to itself without waiting?",
+                   DEEPEST_NESTING);
+}
+
+uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin)
+{
+    tr_run *run = new_run(script, NULL, command, origin);
+    run->wake = seconds > 0 ? run->clock + seconds : -1;
+    enqueue(script, run);
+    return run->id;
+}
+
+void tr_run_cancel(tr_script *script, uint64_t id)
+{
+    tr_scheduler *scheduler = &script->scheduler;
+    for (size_t i = 0; i < scheduler->by_time.count; i++)
+        if (scheduler->by_time.items[i]->id == id) {
+            free_run(take_from_heap(scheduler, i));
+            return;
+        }
+    size_t kept = 0;
+    TR_EACH (run, scheduler->next_frame)
+        if ((*run)->id == id)
+            free_run(*run);
+        else
+            scheduler->next_frame.items[kept++] = *run;
+    scheduler->next_frame.count = kept;
+}
+
+bool tr_wait(tr_call *call, double until)
+{
+    tr_script *script = call->script;
+    Tcl_EvalObjv(script->interp, 1, &script->words[TR_WORD_INFO_COROUTINE], 0);
+    Tcl_Obj *coroutine = Tcl_GetObjResult(script->interp);
+    if (!*Tcl_GetString(coroutine))
+        return tr_fail(&call->err, TR_USAGE,
+                       "cannot wait here, outside the top level and handlers; wrap this in Spawn");
+    tr_run *run = script->scheduler.current;
+    if (!run || strcmp(Tcl_GetString(coroutine), Tcl_GetString(run->coroutine)) != 0) {
+        run = new_run(script, coroutine, NULL, (tr_origin){run ? run->origin.body : NULL, NULL});
+        run->adopted = true;
+    }
+    run->wake = until;
+    run->waiting = true;
+    script->scheduler.pausing = run;
+    call->waits = true;
+    return true;
+}
+
+/* Runs when the coroutine resumes, or at once if Tcl could not pause it. */
+static int after_yield(void *data[], Tcl_Interp *interp, int code)
+{
+    tr_script *script = data[0];
+    tr_run *current = script->scheduler.current;
+    if (code == TCL_OK) {
+        Tcl_ResetResult(interp);
+    } else if (data[1]) {
+        tr_run_cancel(script, (uint64_t)(uintptr_t)data[1]);
+    } else if (current) {
+        current->waiting = false;
+    }
+    return code;
+}
+
+int tr_yield(tr_script *script)
+{
+    tr_run *run = script->scheduler.pausing;
+    uintptr_t adopted_id = run == script->scheduler.current ? 0 : (uintptr_t)run->id;
+    if (adopted_id)
+        enqueue(script, run);
+    Tcl_NRAddCallback(script->interp, after_yield, script, (void *)adopted_id, NULL,
+                      NULL); // NOLINT(performance-no-int-to-ptr)
+    return Tcl_NREvalObjv(script->interp, 1, &script->words[TR_WORD_YIELD], 0);
+}
+
+void tr_runs_resume_due(tr_script *script)
+{
+    tr_scheduler *scheduler = &script->scheduler;
+    const tr_stage *stage = script->stage;
+    size_t kept = 0;
+    TR_EACH (run, scheduler->next_frame) {
+        if ((*run)->frame == stage->frame) {
+            scheduler->next_frame.items[kept++] = *run;
+        } else {
+            (*run)->wake = stage->time;
+            add_to_heap(scheduler, *run);
+        }
+    }
+    scheduler->next_frame.count = kept;
+
+    while (scheduler->by_time.count && scheduler->by_time.items[0]->wake <= stage->time + TR_INSTANT &&
+           !stage->halted) {
+        tr_run *run = take_from_heap(scheduler, 0);
+        /* Landing on a frame sheds the rounding that a long run of waits would otherwise pile up. */
+        run->clock = run->wake < stage->time - TR_INSTANT ? run->wake : stage->time;
+        advance(script, run);
+    }
+}
+
+bool tr_runs_are_waiting(const tr_script *script)
+{
+    return script->scheduler.by_time.count || script->scheduler.next_frame.count;
+}
+
+void tr_runs_free(tr_script *script)
+{
+    TR_EACH (run, script->scheduler.by_time)
+        free_run(*run);
+    TR_EACH (run, script->scheduler.next_frame)
+        free_run(*run);
+    free(script->scheduler.by_time.items);
+    free(script->scheduler.next_frame.items);
+    script->scheduler = (tr_scheduler){0};
+}
+
+int tr_unwind(tr_script *script)
+{
+    script->unwinding = script->scheduler.current != NULL;
+    Tcl_CancelEval(script->interp, NULL, NULL, TCL_CANCEL_UNWIND);
+    Tcl_AsyncInvoke(script->interp, TCL_OK);
+    return TCL_ERROR;
+}

@@ -1,0 +1,31 @@
+/* Runs: the top level, a handler's turn or a spawned script. Each is a coroutine that can wait on the movie's clock. */
+#pragma once
+
+#include "script/command.h"
+
+/* What a run was started from, for reporting its faults. */
+typedef struct {
+    Tcl_Obj *body;       /* NULL for the top level */
+    tr_handler *handler; /* told when the run ends; may be NULL */
+} tr_origin;
+
+/* Evaluates the command, a list, until it first waits or ends. False if runs are already nested too deeply. */
+bool tr_run_start(tr_script *script, Tcl_Obj *command, tr_origin origin, tr_error *err);
+
+/* The same, later. Returns an id for tr_run_cancel. */
+uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin);
+void tr_run_cancel(tr_script *script, uint64_t id);
+
+/* The time that the current run has waited up to, which may be a fraction of a frame behind the stage's. */
+double tr_run_clock(const tr_script *script);
+
+/* Makes the call wait once it has returned. A negative time means the next frame. */
+bool tr_wait(tr_call *call, double until);
+int tr_yield(tr_script *script);
+
+void tr_runs_resume_due(tr_script *script);
+bool tr_runs_are_waiting(const tr_script *script);
+void tr_runs_free(tr_script *script);
+
+/* Abandons the current run, past any `catch`. */
+int tr_unwind(tr_script *script);

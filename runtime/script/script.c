@@ -1,0 +1,140 @@
+#include "script/script.h"
+
+#include "base/file.h"
+#include "script/closure.h"
+#include "script/handler.h"
+#include "script/outline.h"
+#include "script/run.h"
+#include "script/source.h"
+
+static const char *const WORDS[TR_WORD_COUNT] = {
+    [TR_WORD_APPLY] = "::apply",
+    [TR_WORD_COROUTINE] = "::coroutine",
+    [TR_WORD_YIELD] = "::yield",
+    [TR_WORD_GLOBALS] = "::tcl::info::globals",
+    [TR_WORD_INFO_COROUTINE] = "::tcl::info::coroutine",
+};
+
+static void handle_event(void *context, const tr_event *event)
+{
+    tr_error unreachable; /* no run is in progress, so none can be nested too deeply */
+    tr_handlers_dispatch(context, event, &unreachable);
+}
+
+static void resume_waits(void *context)
+{
+    /* Tcl's own events, for scripts that read pipes and sockets. Bounded, so that a busy one cannot stop the frame. */
+    enum { MOST_TCL_EVENTS = 64 };
+    tr_script *script = context;
+    for (int i = 0; i < MOST_TCL_EVENTS && !script->stage->halted && Tcl_DoOneEvent(TCL_ALL_EVENTS | TCL_DONT_WAIT);
+         i++)
+        continue;
+    tr_runs_resume_due(script);
+}
+
+static bool is_busy(void *context)
+{
+    return tr_handlers_want_frames(context) || tr_runs_are_waiting(context);
+}
+
+static void set_up_channels(void)
+{
+    static const int channels[] = {TCL_STDIN, TCL_STDOUT, TCL_STDERR};
+    for (size_t i = 0; i < TR_COUNT(channels); i++) {
+        Tcl_Channel channel = Tcl_GetStdChannel(channels[i]);
+        if (channel)
+            Tcl_SetChannelOption(NULL, channel, "-encoding", "utf-8");
+        if (channel && channels[i] == TCL_STDOUT)
+            Tcl_SetChannelOption(NULL, channel, "-buffering", "line");
+    }
+}
+
+static void set_variables(tr_script *script, const tr_script_options *options)
+{
+    Tcl_Obj *arguments = Tcl_NewObj();
+    for (int i = 0; i < options->argument_count; i++)
+        tr_append(arguments, tr_new_string(script, options->arguments[i]));
+    Tcl_SetVar2Ex(script->interp, "argv", NULL, arguments, TCL_GLOBAL_ONLY);
+    Tcl_SetVar2Ex(script->interp, "argc", NULL, Tcl_NewWideIntObj(options->argument_count), TCL_GLOBAL_ONLY);
+    Tcl_SetVar2Ex(script->interp, "argv0", NULL, tr_new_string(script, options->path), TCL_GLOBAL_ONLY);
+    Tcl_SetVar2Ex(script->interp, "tcl_interactive", NULL, Tcl_NewWideIntObj(0), TCL_GLOBAL_ONLY);
+}
+
+static bool load_library(tr_script *script, const tr_script_options *options, tr_error *err)
+{
+    /* Mixed first, or neighbouring seeds would begin with nearly the same numbers. */
+    char *seeding = tr_format("expr {srand(%u)}", (unsigned)(tr_hash_number(options->seed + 1) % 0x7ffffffe) + 1);
+    char *path = tr_format("%s/init.tcl", options->library);
+    Tcl_Obj *file = tr_keep(tr_new_string(script, path));
+    bool ok = Tcl_Init(script->interp) == TCL_OK && Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
+              Tcl_EvalEx(script->interp, seeding, -1, 0) == TCL_OK;
+    tr_drop(file);
+    free(path);
+    free(seeding);
+    return ok || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(script->interp));
+}
+
+static const Tcl_ObjType *type_of(Tcl_Obj *sample)
+{
+    const Tcl_ObjType *type = tr_keep(sample)->typePtr;
+    tr_drop(sample);
+    return type;
+}
+
+tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_error *err)
+{
+    Tcl_FindExecutable(NULL);
+    Tcl_SetSystemEncoding(NULL, "utf-8");
+    tr_script *script = TR_NEW(tr_script);
+    *script = (tr_script){.interp = Tcl_CreateInterp(),
+                          .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
+                          .integer_type = type_of(Tcl_NewWideIntObj(1)),
+                          .double_type = type_of(Tcl_NewDoubleObj(1)),
+                          .stage = stage,
+                          .faults_halt = options->faults_halt};
+    for (int i = 0; i < TR_WORD_COUNT; i++)
+        script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
+    tr_outline_init(&script->outline);
+    set_up_channels();
+    set_variables(script, options);
+    tr_commands_install(script);
+    tr_source_install(script);
+    script->folder = tr_folder_of(options->path);
+    if (!tr_source_load(script, options->path, err) || !load_library(script, options, err)) {
+        tr_script_close(script);
+        return NULL;
+    }
+    stage->director = (tr_director){script, handle_event, resume_waits, is_busy};
+    return script;
+}
+
+void tr_script_begin(tr_script *script)
+{
+    tr_error unreachable;
+    tr_run_start(script, Tcl_NewStringObj("::troupe::Source", -1), (tr_origin){0}, &unreachable);
+}
+
+void tr_script_close(tr_script *script)
+{
+    if (!script)
+        return;
+    script->stage->director = (tr_director){0};
+    tr_runs_free(script);
+    Tcl_DeleteInterp(script->interp);
+    tr_handlers_free(script);
+    tr_commands_free(script);
+    tr_sources_free(script);
+    tr_outline_free(&script->outline);
+    tr_sharing_free(&script->sharing);
+    tr_scratch_release(script, 0);
+    free(script->scratch.items);
+    for (int i = 0; i < TR_WORD_COUNT; i++)
+        tr_drop(script->words[i]);
+    Tcl_FreeEncoding(script->utf8);
+    free(script);
+}
+
+void tr_script_shut_down(void)
+{
+    Tcl_Finalize();
+}

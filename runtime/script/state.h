@@ -1,0 +1,130 @@
+/* What the parts of script/ share. */
+#pragma once
+
+#include "base/text.h"
+#include "script/script.h"
+
+#include <tcl.h>
+
+#ifndef TCL_SIZE_MAX
+typedef int Tcl_Size;
+#endif
+
+typedef struct tr_run tr_run;
+typedef struct tr_handler tr_handler;
+
+/* A script file, as Tcl evaluates it: continued lines are already joined, so Tcl's line numbers count in `text`. */
+typedef struct {
+    char *path;
+    Tcl_Obj *text;
+    TR_ARRAY(size_t) joins; /* where each line was joined */
+} tr_source;
+
+typedef struct {
+    Tcl_Obj *text, *variables;
+} tr_loop;
+
+/* What a script's text says about its variables. The sets are dicts. */
+typedef struct {
+    TR_ARRAY(tr_loop) loops;
+    Tcl_Obj *loop_variables, *declared; /* named by `global` */
+    Tcl_Obj *assigned;                  /* set outside any loop over them */
+} tr_outline;
+
+typedef struct {
+    Tcl_Obj *globals; /* as last seen */
+    Tcl_Obj *shared;
+    uint64_t version; /* of `shared` */
+    Tcl_Obj *lambdas; /* a dict of those compiled lately, by their text */
+} tr_sharing;
+
+typedef struct {
+    TR_ARRAY(tr_run *) by_time; /* a heap */
+    TR_ARRAY(tr_run *) next_frame;
+    tr_run *current;
+    tr_run *pausing; /* from tr_wait to tr_yield */
+    int depth;
+    uint64_t last_id;
+} tr_scheduler;
+
+typedef struct {
+    TR_ARRAY(tr_handler *) by_event[TR_EVENT_COUNT];
+    size_t sweep_at[TR_EVENT_COUNT];
+    int dispatching[TR_EVENT_COUNT];
+} tr_handlers;
+
+/* Words that are evaluated often, kept so that Tcl looks each up once. */
+typedef enum {
+    TR_WORD_APPLY,
+    TR_WORD_COROUTINE,
+    TR_WORD_YIELD,
+    TR_WORD_GLOBALS,
+    TR_WORD_INFO_COROUTINE,
+    TR_WORD_COUNT
+} tr_word;
+
+struct tr_script {
+    Tcl_Interp *interp;
+    Tcl_Encoding utf8;
+    const Tcl_ObjType *integer_type, *double_type;
+    Tcl_Obj *words[TR_WORD_COUNT];
+    tr_stage *stage;
+    bool faults_halt;
+    bool unwinding;           /* every run is being abandoned, so their errors are not faults */
+    TR_ARRAY(char *) scratch; /* text converted for the commands in progress */
+    TR_ARRAY(struct tr_binding *) bindings;
+    TR_ARRAY(tr_source *) sources; /* the first is the script itself */
+    char *folder;
+    tr_outline outline;
+    tr_sharing sharing;
+    tr_scheduler scheduler;
+    tr_handlers handlers;
+};
+
+static inline Tcl_Obj *tr_keep(Tcl_Obj *object)
+{
+    if (object)
+        Tcl_IncrRefCount(object);
+    return object;
+}
+
+static inline void tr_drop(Tcl_Obj *object)
+{
+    if (object)
+        Tcl_DecrRefCount(object);
+}
+
+static inline void tr_replace(Tcl_Obj **place, Tcl_Obj *object)
+{
+    tr_keep(object);
+    tr_drop(*place);
+    *place = object;
+}
+
+/* A list's elements, borrowed from it. */
+typedef struct {
+    Tcl_Obj **items;
+    Tcl_Size count;
+} tr_list;
+
+/* Empty if it is not a list. */
+static inline tr_list tr_list_of(Tcl_Obj *object)
+{
+    tr_list list = {0};
+    return Tcl_ListObjGetElements(NULL, object, &list.count, &list.items) == TCL_OK ? list : (tr_list){0};
+}
+
+static inline void tr_append(Tcl_Obj *list, Tcl_Obj *element)
+{
+    Tcl_ListObjAppendElement(NULL, list, element);
+}
+static inline void tr_set_add(Tcl_Obj *set, Tcl_Obj *name)
+{
+    Tcl_DictObjPut(NULL, set, name, name);
+}
+
+static inline bool tr_set_has(Tcl_Obj *set, Tcl_Obj *name)
+{
+    Tcl_Obj *found = NULL;
+    return Tcl_DictObjGet(NULL, set, name, &found) == TCL_OK && found;
+}

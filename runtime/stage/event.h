@@ -1,0 +1,48 @@
+/* What a script can respond to. */
+#pragma once
+
+#include "scene/world.h"
+#include "stage/keys.h"
+
+typedef enum {
+    TR_START_MOVIE,
+    TR_STOP_MOVIE,
+    TR_ENTER_FRAME,
+    TR_EXIT_FRAME,
+    TR_KEY_DOWN,
+    TR_KEY_UP,
+    TR_MESSAGE,
+    TR_EVENT_COUNT
+} tr_event_type;
+
+typedef enum {
+    TR_FIELD_DT,
+    TR_FIELD_FRAME,
+    TR_FIELD_TIME,
+    TR_FIELD_KEY,
+    TR_FIELD_USER,
+    TR_FIELD_OBJECT,
+    TR_FIELD_NAME,
+    TR_FIELD_VALUE,
+    TR_FIELD_COUNT
+} tr_field;
+
+/* The one user of a script that runs alone. */
+enum { TR_LOCAL_USER = 1 };
+
+typedef struct {
+    tr_event_type type;
+    tr_key key;
+    int user;
+    tr_node object;
+    void *name, *value; /* a message's, in the script's own form */
+} tr_event;
+
+typedef struct {
+    const char *name;
+    unsigned filters, fields; /* a bit for each tr_field */
+    const char *help, *example;
+} tr_event_info;
+
+const tr_event_info *tr_event_info_for(tr_event_type type);
+const char *tr_field_name(tr_field field);

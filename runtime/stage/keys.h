@@ -1,0 +1,16 @@
+/* Keys, which go by position and bear their US names. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef int tr_key;
+enum { TR_NO_KEY = -1, TR_MAX_KEYS = 128 };
+
+/* In any case. Punctuation also answers to its character, and a few keys to their other names. */
+tr_key tr_key_by_name(const char *name);
+
+/* By the name that XKB gives a position, such as AD02 for `w`. */
+tr_key tr_key_by_position(const char *position);
+
+/* NULL past the last key. */
+const char *tr_key_name(tr_key key);

@@ -1,0 +1,80 @@
+/* One running movie: a world, its clock, its input, and the order of a frame. */
+#pragma once
+
+#include "motion/tracking.h"
+#include "stage/event.h"
+
+enum { TR_MAX_STAGE_SIDE = 8192 };
+
+/* Times closer than this are the same moment. */
+#define TR_INSTANT 1e-9
+
+typedef struct {
+    size_t visible, draws, triangles;
+} tr_drawing_counts;
+
+/* Whoever responds to the movie: in practice, its script. */
+typedef struct {
+    void *context;
+    void (*handle)(void *context, const tr_event *event);
+    void (*resume_waits)(void *context);
+    bool (*is_busy)(void *context); /* a frame handler or a wait is left */
+} tr_director;
+
+/* What the stage's owner can do for it. A NULL function is something that it cannot. */
+typedef struct {
+    void *context;
+    bool (*capture)(void *context, const char *path, tr_error *err);
+} tr_outputs;
+
+typedef struct {
+    int width, height;
+    bool size_is_fixed; /* by the command line, which overrides the script */
+    char *title;
+} tr_stage_frame;
+
+typedef struct {
+    tr_world *world;
+    tr_tracking tracking;
+    tr_director director;
+    tr_outputs outputs;
+    tr_stage_frame window;
+    tr_drawing_counts last_drawing;
+
+    uint64_t frame;
+    double time, dt, tempo;
+    uint64_t tempo_frame; /* time is counted from the last change of tempo, so that it never drifts */
+    double tempo_time;
+
+    TR_ARRAY(tr_event) input;
+    bool keys_down[TR_MAX_KEYS];
+    bool script_reads_input; /* so the viewer's own controls keep out of its way */
+
+    bool stopping; /* after this frame */
+    bool halted;   /* at once, by a fault */
+    int exit_status;
+} tr_stage;
+
+tr_stage *tr_stage_create(const char *title);
+void tr_stage_destroy(tr_stage *stage);
+
+/* Once the top level has first waited or ended. */
+void tr_stage_start(tr_stage *stage);
+
+/* One whole frame, up to its drawing. The journal then holds what that frame changed. */
+void tr_stage_step(tr_stage *stage);
+
+void tr_stage_finish(tr_stage *stage);
+
+bool tr_stage_is_over(const tr_stage *stage);
+
+/* Nothing more can happen without input. */
+bool tr_stage_is_idle(const tr_stage *stage);
+
+void tr_stage_set_tempo(tr_stage *stage, double frames_per_second);
+void tr_stage_set_title(tr_stage *stage, const char *title);
+
+/* Queued for the next frame. A key that comes and goes between frames is still down for one. */
+void tr_stage_key(tr_stage *stage, tr_key key, bool down);
+
+bool tr_check_stage_size(double width, double height, tr_error *err);

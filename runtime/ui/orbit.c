@@ -1,0 +1,67 @@
+#include "ui/orbit.h"
+
+#include "scene/query.h"
+
+static const double DEGREES_PER_HEIGHT = 180, ZOOM_PER_NOTCH = 0.88, MOST_NOTCHES = 40, STEEPEST = 89;
+
+/* The depth of the middle of everything in view, or failing that, some way ahead. */
+static double depth_of_subject(const tr_world *world, const tr_view *view)
+{
+    tr_region frustum = tr_view_frustum(view, 1);
+    tr_nodes pieces = {0};
+    tr_find_pieces(world, &frustum, &pieces);
+    double sum = 0;
+    TR_EACH (piece, pieces) {
+        tr_oriented_box own = tr_piece_box(world, *piece);
+        sum += tr_dot(tr_sub(tr_affine_point(&own.frame, tr_box_centre(own.box)), view->eye), view->axes.forward);
+    }
+    free(pieces.items);
+    double depth = pieces.count ? sum / (double)pieces.count : 0;
+    return depth > view->near ? depth : 10;
+}
+
+static void find_pivot(tr_orbit *orbit, const tr_world *world)
+{
+    if (orbit->pivot > 0)
+        return;
+    tr_view view = tr_view_of(world);
+    double distance;
+    tr_node hit = tr_cast_ray(world, view.eye, view.axes.forward, view.far, &distance);
+    orbit->pivot = depth_of_subject(world, &view);
+    /* Where the camera looks at something nearer than the crowd, such as the ground, that is the subject. */
+    if (hit && distance < orbit->pivot / 2)
+        orbit->pivot = distance;
+}
+
+static double elevation_of(const tr_view *view)
+{
+    return tr_degrees(asin(tr_clamp(-view->axes.forward.y, -1, 1)));
+}
+
+void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, double dx, double dy)
+{
+    find_pivot(orbit, world);
+    tr_view view = tr_view_of(world);
+    double elevation = elevation_of(&view);
+    orbit->yaw -= dx * DEGREES_PER_HEIGHT;
+    orbit->pitch = tr_clamp(orbit->pitch + dy * DEGREES_PER_HEIGHT, tr_min(-STEEPEST - elevation, 0),
+                            tr_max(STEEPEST - elevation, 0));
+}
+
+void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, double notches)
+{
+    find_pivot(orbit, world);
+    orbit->zoom = tr_clamp(orbit->zoom + notches, -MOST_NOTCHES, MOST_NOTCHES);
+}
+
+tr_view tr_orbit_view(const tr_orbit *orbit, const tr_world *world)
+{
+    tr_view view = tr_view_of(world);
+    if (orbit->pivot == 0)
+        return view;
+    tr_vec3 pivot = tr_add_scaled(view.eye, view.axes.forward, orbit->pivot);
+    tr_quat tilted = tr_quat_mul(tr_quat_from_axes(view.axes), tr_quat_about(TR_AXIS_X, orbit->pitch));
+    view.axes = tr_quat_axes(tr_quat_mul(tr_quat_about(TR_AXIS_Y, orbit->yaw), tilted));
+    view.eye = tr_add_scaled(pivot, view.axes.forward, -orbit->pivot * pow(ZOOM_PER_NOTCH, orbit->zoom));
+    return view;
+}

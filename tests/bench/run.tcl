@@ -1,0 +1,73 @@
+# Runs the benchmarks in rounds, so that whatever else the machine is doing falls on all of them alike.
+#   usage: tclsh run.tcl BUILD ?PATTERN?        env: ROUNDS (5), FRAMES (60)
+set here [file dirname [file normalize [info script]]]
+source $here/../support/xvfb.tcl
+lassign $argv build pattern
+set rounds [expr {[info exists env(ROUNDS)] ? $env(ROUNDS) : 5}]
+set env(vblank_mode) 0
+
+proc troupe {scene argument {quality low}} {
+    list $::build/troupe run $::here/$scene.tcl --headless --draw --quality $quality --size 640x360 -- $argument
+}
+
+# Troupe keeps freed memory for the software driver to reuse, so the peer is given the same advantage.
+proc osg {args} {
+    list env GLIBC_TUNABLES=glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=4194304 \
+        $::build/tests/bench/osg {*}$args
+}
+
+set cases {}
+foreach {label count} {10k 10000 100k 100000 1M 1000000} {
+    dict set cases "field $label, Troupe" [troupe field $count]
+    dict set cases "field $label, OSG quadtree" [osg field $count quadtree]
+}
+dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
+dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
+foreach quality {low high} {
+    dict set cases "tanks $quality, culled" [troupe culling 1 $quality]
+    dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
+}
+set cases [dict filter $cases key *$pattern*]
+
+set comparisons {
+    "field 10k, OSG quadtree" "field 10k, Troupe"
+    "field 100k, OSG quadtree" "field 100k, Troupe"
+    "field 1M, OSG quadtree" "field 1M, Troupe"
+    "field 1M, Troupe" "field 100k, Troupe"
+    "swarm 10k, OSG" "swarm 10k, Troupe"
+    "tanks low, not culled" "tanks low, culled"
+    "tanks high, not culled" "tanks high, culled"
+}
+
+# The figures that the program prints as JSON, and its peak memory.
+proc measure {command} {
+    set output [exec time -f {"peak_kb":%M} {*}$command 2>@1]
+    concat {*}[lmap {all name value} [regexp -all -inline {"(\w+)":([\d.]+)} $output] {list $name $value}]
+}
+
+proc median {values} { lindex [lsort -real $values] [expr {[llength $values] / 2}] }
+proc figures {case name} { lmap run $::runs($case) {dict get $run $name} }
+
+startXvfb
+try {
+    for {set round 1} {$round <= $rounds} {incr round} {
+        puts stderr "round $round of $rounds"
+        dict for {case command} $cases { lappend runs($case) [measure $command] }
+    }
+} finally {
+    stopXvfb
+}
+
+puts "| Case | Frame, ms | Build, s | Peak, MB | Visible |\n|---|--:|--:|--:|--:|"
+foreach case [dict keys $cases] {
+    puts [format "| %s | %.1f | %.2f | %d | %d |" $case [median [figures $case frame_ms]] \
+        [median [figures $case build_s]] [expr {[median [figures $case peak_kb]] / 1024}] \
+        [median [figures $case visible]]]
+}
+puts "\n| Frame time of | over that of | Median | Range |\n|---|---|--:|--:|"
+foreach {above below} $comparisons {
+    if {![info exists runs($above)] || ![info exists runs($below)]} continue
+    set ratios [lsort -real [lmap a [figures $above frame_ms] b [figures $below frame_ms] {expr {$a / $b}}]]
+    puts [format "| %s | %s | %.2f | %.2f to %.2f |" $above $below [median $ratios] [lindex $ratios 0] \
+        [lindex $ratios end]]
+}
