@@ -79,13 +79,17 @@ static void drop(tr_gpu_cache *cache, tr_gpu_geometry *entry)
 
 void tr_gpu_sweep(tr_gpu_cache *cache)
 {
-    size_t kept = 0;
-    TR_EACH (entry, cache->all)
-        if ((*entry)->geometry->references > 1)
-            cache->all.items[kept++] = *entry;
-        else
-            drop(cache, *entry);
-    cache->all.count = kept;
+    /* Dropping one level of detail lets go of the coarser ones. */
+    for (size_t before = SIZE_MAX; cache->all.count < before;) {
+        size_t kept = 0;
+        before = cache->all.count;
+        TR_EACH (entry, cache->all)
+            if ((*entry)->geometry->references > 1)
+                cache->all.items[kept++] = *entry;
+            else
+                drop(cache, *entry);
+        cache->all.count = kept;
+    }
 }
 
 void tr_gpu_cache_free(tr_gpu_cache *cache)

@@ -26,7 +26,9 @@ void tr_node_set_position(tr_world *world, tr_node node, tr_vec3 position)
 
 void tr_node_set_orientation(tr_world *world, tr_node node, tr_quat orientation)
 {
-    tr_record *record = begin_move(world, node, TR_CHANGED(TR_PROP_ORIENTATION));
+    tr_record *record = begin_move(world, node,
+                                   TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) |
+                                       TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL));
     record->pose.orientation = tr_quat_normalized(orientation);
     tr_set_flag(record, TR_HAS_ANGLES, false);
 }
@@ -57,7 +59,6 @@ void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles)
     tr_node_set_orientation(world, node, tr_quat_from_angles(angles));
     *(tr_angles *)tr_side_make(world, TR_ANGLES, node) = angles;
     tr_record_of(world, node)->flags |= TR_HAS_ANGLES;
-    tr_journal_note(world, node, TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL));
 }
 
 tr_modelling tr_node_modelling(const tr_world *world, tr_node node)

@@ -1,6 +1,7 @@
 #include "script/closure.h"
 
 #include "script/outline.h"
+#include "script/source.h"
 
 #include <string.h>
 
@@ -92,32 +93,36 @@ static void copy_locals(tr_script *script, tr_closure *closure)
     tr_drop(visible);
 }
 
-static bool is_written_out(const tr_script *script, const char *braced_body)
-{
-    TR_EACH (source, script->sources)
-        if (strstr(Tcl_GetString((*source)->text), braced_body))
-            return true;
-    return false;
-}
-
 static void copy_loop_variables(tr_script *script, tr_closure *closure)
 {
-    char *braced = tr_format("{%s}", Tcl_GetString(closure->body));
-    /* A body that was put together as the script ran could come from any loop. */
-    bool from_anywhere = script->outline.loops.count && !is_written_out(script, braced);
+    const char *declaration = Tcl_GetString(closure->declaration);
+    /* A command that was put together as the script ran could come from any loop. */
+    bool from_anywhere = script->outline.loops.count && !tr_source_find(script, declaration, NULL);
     TR_EACH (loop, script->outline.loops) {
-        bool encloses = strstr(Tcl_GetString(loop->text), braced);
+        bool encloses = *declaration && strstr(Tcl_GetString(loop->text), declaration);
         tr_list names = tr_list_of(loop->variables);
         TR_EACH (name, names)
             if (encloses || (from_anywhere && is_only_for_loops(&script->outline, *name)))
                 copy_variable(script, closure, *name);
     }
-    free(braced);
+}
+
+static Tcl_Obj *command_in_progress(tr_script *script)
+{
+    Tcl_Obj *innermost = tr_keep(Tcl_NewWideIntObj(0)), *key = tr_keep(Tcl_NewStringObj("cmd", -1)), *text = NULL;
+    Tcl_Obj *frame = ask_tcl(script, "::tcl::info::frame", innermost);
+    Tcl_DictObjGet(NULL, frame, key, &text);
+    text = tr_keep(text ? text : Tcl_NewObj());
+    tr_drop(innermost);
+    tr_drop(key);
+    tr_drop(frame);
+    return text;
 }
 
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 {
     tr_closure closure = {.body = tr_keep(body),
+                          .declaration = command_in_progress(script),
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
                           .copies = tr_keep(Tcl_NewObj()),
                           .arrays = tr_keep(Tcl_NewDictObj())};
@@ -131,6 +136,7 @@ tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 void tr_closure_free(tr_closure *closure)
 {
     tr_drop(closure->body);
+    tr_drop(closure->declaration);
     tr_drop(closure->names);
     tr_drop(closure->copies);
     tr_drop(closure->arrays);
@@ -155,7 +161,7 @@ static void write_copies(const tr_closure *closure, tr_buffer *text)
         char *word = quoted(*name);
         tr_buffer_print(text, " %s", word);
         if (tr_set_has(closure->arrays, *name))
-            tr_buffer_print(&arrays, "::array set %s [::set %s][::unset %s];", word, word, word);
+            tr_buffer_print(&arrays, "::array set {*}[::list %s [::set %s][::unset %s]];", word, word, word);
         free(word);
     }
     tr_buffer_print(text, ";%s", arrays.items ? arrays.items : "");

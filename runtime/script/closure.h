@@ -6,9 +6,10 @@
 
 typedef struct {
     Tcl_Obj *body;
-    Tcl_Obj *names;  /* the fields, then the copies */
-    Tcl_Obj *copies; /* their values */
-    Tcl_Obj *arrays; /* the set of copies that are arrays */
+    Tcl_Obj *declaration; /* the command that gave the body, as written */
+    Tcl_Obj *names;       /* the fields, then the copies */
+    Tcl_Obj *copies;      /* their values */
+    Tcl_Obj *arrays;      /* the set of copies that are arrays */
     Tcl_Obj *lambda;
     uint64_t version; /* of the shared variables that `lambda` was made for */
 } tr_closure;

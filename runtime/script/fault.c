@@ -53,18 +53,24 @@ static span whole_of(const tr_source *source)
     return (span){source, text, text + strlen(text)};
 }
 
-static span find_body(const tr_script *script, Tcl_Obj *body)
+static span find_text(const tr_script *script, Tcl_Obj *text)
 {
-    char *braced = tr_format("{%s}", Tcl_GetString(body));
     span found = {0};
-    for (int bare = 0; bare < 2 && !found.source; bare++)
-        TR_EACH (source, script->sources) {
-            const char *at = strstr(Tcl_GetString((*source)->text), bare ? Tcl_GetString(body) : braced);
-            if (at && !found.source)
-                found = (span){*source, at, at + strlen(braced) - (bare ? 2 : 0)};
-        }
-    free(braced);
+    found.source = text ? tr_source_find(script, Tcl_GetString(text), &found.start) : NULL;
+    found.end = found.source ? found.start + strlen(Tcl_GetString(text)) : NULL;
     return found;
+}
+
+/* Within its declaration if it is written there, which tells equal bodies apart. */
+static span find_body(const tr_script *script, tr_origin origin)
+{
+    span declared = find_text(script, origin.declaration), written = find_text(script, origin.body);
+    if (!declared.source)
+        return written;
+    const char *at = strstr(declared.start, Tcl_GetString(origin.body));
+    if (at && at < declared.end)
+        return (span){declared.source, at, declared.end};
+    return written.source ? written : declared;
 }
 
 static const char *tail_of(const char *name, const char *end)
@@ -151,9 +157,9 @@ static void narrow(const tr_script *script, const level *inner, span *place)
     }
 }
 
-static char *place_of_fault(const tr_script *script, const char *error_info, Tcl_Obj *body)
+static char *place_of_fault(const tr_script *script, const char *error_info, tr_origin origin)
 {
-    span place = body ? find_body(script, body) : (span){0};
+    span place = find_body(script, origin);
     trace levels = parse_trace(error_info);
     while (levels.count) {
         level *inner = &levels.items[--levels.count];
@@ -172,7 +178,7 @@ void tr_report_fault(tr_script *script, int code, tr_origin origin)
     Tcl_Obj *options = tr_keep(Tcl_GetReturnOptions(script->interp, code)),
             *key = tr_keep(Tcl_NewStringObj("-errorinfo", -1)), *info = NULL;
     Tcl_DictObjGet(NULL, options, key, &info);
-    char *place = place_of_fault(script, info ? Tcl_GetString(info) : "", origin.body);
+    char *place = place_of_fault(script, info ? Tcl_GetString(info) : "", origin);
     size_t scratch_count = script->scratch.count;
     const char *text =
         code == TCL_ERROR ? tr_text_of(script, message).bytes : "break or continue was used outside a loop";

@@ -220,7 +220,7 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
             values[k] = field_value(script->stage, event, handler->fields[k]);
         handler->runs++;
         ok = tr_run_start(script, tr_closure_command(script, &handler->closure, values, handler->field_count),
-                          (tr_origin){handler->closure.body, handler}, err);
+                          (tr_origin){handler->closure.body, handler->closure.declaration, handler}, err);
     }
     handlers->dispatching[event->type]--;
     sweep(script, event->type);

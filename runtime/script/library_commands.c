@@ -4,8 +4,8 @@
 
 static bool later(tr_call *call)
 {
-    uint64_t id =
-        tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word, (tr_origin){call->arg[2].word, NULL});
+    uint64_t id = tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word,
+                               (tr_origin){.body = call->arg[2].word});
     return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)id));
 }
 
@@ -27,7 +27,7 @@ static bool fault(tr_call *call)
     Tcl_Interp *interp = call->script->interp;
     Tcl_SetObjResult(interp, call->arg[0].word);
     tr_report_fault(call->script, Tcl_SetReturnOptions(interp, call->arg[1].word),
-                    (tr_origin){call->arg[2].word, NULL});
+                    (tr_origin){.body = call->arg[2].word});
     Tcl_ResetResult(interp);
     return true;
 }

@@ -37,7 +37,7 @@ static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, 
     }
     run->coroutine = tr_keep(coroutine);
     run->command = tr_keep(command);
-    run->origin = (tr_origin){tr_keep(origin.body), origin.handler};
+    run->origin = (tr_origin){tr_keep(origin.body), tr_keep(origin.declaration), origin.handler};
     run->clock = tr_run_clock(script);
     return run;
 }
@@ -49,6 +49,7 @@ static void free_run(tr_run *run)
     tr_drop(run->coroutine);
     tr_drop(run->command);
     tr_drop(run->origin.body);
+    tr_drop(run->origin.declaration);
     free(run);
 }
 
@@ -105,14 +106,16 @@ static bool is_alive(const tr_script *script, const tr_run *run)
 
 static int evaluate(tr_script *script, tr_run *run)
 {
-    if (!run->command)
-        return is_alive(script, run) ? Tcl_EvalObjv(script->interp, 1, &run->coroutine, TCL_EVAL_GLOBAL) : TCL_OK;
-    Tcl_Obj *start = tr_keep(Tcl_NewListObj(2, (Tcl_Obj *[]){script->words[TR_WORD_COROUTINE], run->coroutine}));
-    Tcl_ListObjAppendList(NULL, start, run->command);
+    if (!run->command && !is_alive(script, run))
+        return TCL_OK;
+    Tcl_Obj *words[] = {script->words[TR_WORD_COROUTINE], run->coroutine};
+    Tcl_Obj *command = tr_keep(run->command ? Tcl_NewListObj(2, words) : Tcl_NewListObj(1, &run->coroutine));
+    if (run->command)
+        Tcl_ListObjAppendList(NULL, command, run->command);
     tr_replace(&run->command, NULL);
-    tr_list words = tr_list_of(start);
-    int code = Tcl_EvalObjv(script->interp, words.count, words.items, TCL_EVAL_GLOBAL);
-    tr_drop(start);
+    /* Not Tcl_EvalObjv: Tcl 8.6's `info frame` crashes in a coroutine that was entered from no command frame. */
+    int code = Tcl_EvalObjEx(script->interp, command, TCL_EVAL_GLOBAL);
+    tr_drop(command);
     return code;
 }
 
@@ -189,7 +192,7 @@ bool tr_wait(tr_call *call, double until)
                        "cannot wait here, outside the top level and handlers; wrap this in Spawn");
     tr_run *run = script->scheduler.current;
     if (!run || strcmp(Tcl_GetString(coroutine), Tcl_GetString(run->coroutine)) != 0) {
-        run = new_run(script, coroutine, NULL, (tr_origin){run ? run->origin.body : NULL, NULL});
+        run = new_run(script, coroutine, NULL, (tr_origin){.body = run ? run->origin.body : NULL});
         run->adopted = true;
     }
     run->wake = until;

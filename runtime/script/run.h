@@ -5,8 +5,9 @@
 
 /* What a run was started from, for reporting its faults. */
 typedef struct {
-    Tcl_Obj *body;       /* NULL for the top level */
-    tr_handler *handler; /* told when the run ends; may be NULL */
+    Tcl_Obj *body;        /* NULL for the top level */
+    Tcl_Obj *declaration; /* the command that gave it; may be NULL */
+    tr_handler *handler;  /* told when the run ends; may be NULL */
 } tr_origin;
 
 /* Evaluates the command, a list, until it first waits or ends. False if runs are already nested too deeply. */

@@ -74,6 +74,18 @@ void tr_sources_free(tr_script *script)
     free(script->folder);
 }
 
+const tr_source *tr_source_find(const tr_script *script, const char *text, const char **place)
+{
+    TR_EACH (source, script->sources) {
+        const char *at = *text ? strstr(Tcl_GetString((*source)->text), text) : NULL;
+        if (at && place)
+            *place = at;
+        if (at)
+            return *source;
+    }
+    return NULL;
+}
+
 size_t tr_source_line(const tr_source *source, const char *place)
 {
     const char *text = Tcl_GetString(source->text);

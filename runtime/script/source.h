@@ -10,6 +10,9 @@ void tr_sources_free(tr_script *script);
 /* Adds `::troupe::Source path`, on which lib/ builds `source`. */
 void tr_source_install(tr_script *script);
 
+/* The first source that holds the text, or NULL. `place` may be NULL. */
+const tr_source *tr_source_find(const tr_script *script, const char *text, const char **place);
+
 /* The line that an editor shows for this place in the text. */
 size_t tr_source_line(const tr_source *source, const char *place);
 

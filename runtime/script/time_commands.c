@@ -21,7 +21,7 @@ static bool spawn(tr_call *call)
 {
     tr_closure closure = tr_closure_make(call->script, NULL, call->arg[0].word);
     bool ok = tr_run_start(call->script, tr_closure_command(call->script, &closure, NULL, 0),
-                           (tr_origin){closure.body, NULL}, &call->err);
+                           (tr_origin){closure.body, closure.declaration, NULL}, &call->err);
     tr_closure_free(&closure);
     return ok;
 }
