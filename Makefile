@@ -53,7 +53,8 @@ install: all
 	+$(build) install
 
 uninstall:
-	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe"
+	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe" \
+	    "$(DESTDIR)$(PREFIX)/libexec/troupe"
 
 deb: all
 	$(call need,deb)

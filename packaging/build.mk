@@ -1,7 +1,7 @@
 # The build rules. The Makefile calls this once the packages are there, since reading it already asks pkg-config.
 
 VERSION := 0.1.0
-LIBRARIES := tcl8.6 epoxy libpng x11
+LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb
 
 CFLAGS ?= -O2 -g
 # Table rows leave out trailing fields, and callbacks ignore arguments, by design.
@@ -10,12 +10,13 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno
 # Without contraction, arithmetic gives the same bits on every processor.
 LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
     -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
-LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lm
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
 compile = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
 SOURCES := $(wildcard runtime/*/*.c)
-CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/%,$(SOURCES)))
+IMPORTER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/import/*.c))
+CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
 CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter runtime/cli/%,$(SOURCES)))
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
@@ -25,7 +26,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-program: $(BUILD)/troupe
+program: $(BUILD)/troupe $(BUILD)/troupe-import
 	@:
 test-programs: $(TEST_PROGRAMS)
 	@:
@@ -33,6 +34,8 @@ bench-programs: $(BUILD)/tests/bench/osg
 	@:
 
 $(BUILD)/troupe: $(CLI) $(BUILD)/libtroupe.a
+$(BUILD)/troupe-import: $(IMPORTER) $(BUILD)/libtroupe.a
+$(BUILD)/troupe $(BUILD)/troupe-import:
 	@echo "link $@"
 	@$(link) -o $@ $^ $(LDLIBS)
 
@@ -73,6 +76,7 @@ $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
 
 install: program
 	install -D -m 755 $(BUILD)/troupe "$(DESTDIR)$(PREFIX)/bin/troupe"
+	install -D -m 755 $(BUILD)/troupe-import "$(DESTDIR)$(PREFIX)/libexec/troupe/troupe-import"
 	rm -rf "$(DESTDIR)$(PREFIX)/share/troupe"
 	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
 	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;

@@ -15,13 +15,26 @@ tr_geometry *tr_geometry_retain(tr_geometry *geometry)
     return geometry;
 }
 
+static void free_geometry(tr_geometry *geometry)
+{
+    for (int map = 0; geometry->surface && map < TR_MAP_COUNT; map++)
+        tr_image_release(geometry->surface->maps[map]);
+    TR_EACH (morph, geometry->morphs)
+        free(morph->shifts.items);
+    free(geometry->surface);
+    free(geometry->morphs.items);
+    free(geometry->joints.items);
+    free(geometry->influences.items);
+    free(geometry->vertices.items);
+    free(geometry->indices.items);
+    free(geometry);
+}
+
 void tr_geometry_release(tr_geometry *geometry)
 {
     while (geometry && --geometry->references == 0) {
         tr_geometry *coarser = geometry->coarser;
-        free(geometry->vertices.items);
-        free(geometry->indices.items);
-        free(geometry);
+        free_geometry(geometry);
         geometry = coarser;
     }
 }
@@ -126,14 +139,45 @@ void tr_geometry_shade(tr_geometry *geometry, bool smooth)
     free(sums);
 }
 
+static void extend(tr_box *box, const float position[3])
+{
+    tr_vec3 point = tr_from_floats(position);
+    *box = tr_box_join(*box, (tr_box){point, point});
+}
+
+static void add_vertex_to_bounds(tr_geometry *geometry, size_t index)
+{
+    const tr_vertex *vertex = &geometry->vertices.items[index];
+    extend(&geometry->bounds, vertex->position);
+    geometry->colored |= memcmp(vertex->color, "\xff\xff\xff\xff", 4) != 0;
+    geometry->translucent |= vertex->color[3] < 255;
+    TR_EACH (morph, geometry->morphs)
+        extend(&morph->bounds, morph->shifts.items[index].position);
+    if (!geometry->joints.count)
+        return;
+    const tr_influence *influence = &geometry->influences.items[index];
+    float total = 0;
+    for (int i = 0; i < 4; i++) {
+        total += influence->weights[i];
+        if (influence->weights[i] > 0)
+            extend(&geometry->joints.items[influence->joints[i]].bounds, vertex->position);
+    }
+    if (total < 0.999F)
+        extend(&geometry->unskinned_bounds, vertex->position);
+}
+
 void tr_geometry_finish(tr_geometry *geometry)
 {
-    geometry->bounds = TR_EMPTY_BOX;
-    TR_EACH (index, geometry->indices) {
-        const tr_vertex *vertex = &geometry->vertices.items[*index];
-        tr_vec3 point = tr_from_floats(vertex->position);
-        geometry->bounds = tr_box_join(geometry->bounds, (tr_box){point, point});
-        geometry->colored |= memcmp(vertex->color, "\xff\xff\xff\xff", 4) != 0;
-        geometry->translucent |= vertex->color[3] < 255;
-    }
+    geometry->bounds = geometry->unskinned_bounds = TR_EMPTY_BOX;
+    TR_EACH (joint, geometry->joints)
+        joint->bounds = TR_EMPTY_BOX;
+    TR_EACH (morph, geometry->morphs)
+        morph->bounds = TR_EMPTY_BOX;
+    bool *used = tr_alloc(geometry->vertices.count, sizeof *used);
+    TR_EACH (index, geometry->indices)
+        used[*index] = true;
+    for (size_t i = 0; i < geometry->vertices.count; i++)
+        if (used[i])
+            add_vertex_to_bounds(geometry, i);
+    free(used);
 }

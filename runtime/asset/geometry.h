@@ -1,20 +1,61 @@
-/* Vertices and triangles, shared by reference count. Filled in once, finished, and then never changed. */
+/* Vertices and the triangles, lines or points on them, shared by reference count. Filled in once, finished, and then
+ * never changed. */
 #pragma once
 
-#include "base/memory.h"
+#include "asset/surface.h"
 #include "base/volume.h"
 
 typedef struct {
-    float position[3], normal[3], uv[2];
+    float position[3], normal[3];
+    float uv[2];      /* from the picture's top left */
     uint8_t color[4]; /* sRGB */
 } tr_vertex;
 
+typedef enum { TR_TRIANGLES, TR_LINES, TR_POINTS } tr_topology;
+
+static inline size_t tr_corners_of(tr_topology topology)
+{
+    return 3 - (size_t)topology;
+}
+
+/* A skinned vertex goes where its joints take it, whatever the frame of the node that holds the geometry. */
+typedef struct {
+    uint32_t node;          /* in the model */
+    tr_affine inverse_bind; /* from the geometry's frame to the joint's */
+    tr_box bounds;          /* of the vertices that it moves, in the geometry's frame */
+} tr_joint;
+
+/* The weights add up to 1; or to 0, for a vertex that stays in the geometry's frame. */
+typedef struct {
+    uint16_t joints[4];
+    float weights[4];
+} tr_influence;
+
+typedef struct {
+    float position[3], normal[3];
+} tr_shift;
+
+enum { TR_MAX_MORPHS = 1024 };
+
+typedef struct {
+    float weight;              /* until something sets it */
+    TR_ARRAY(tr_shift) shifts; /* added to each vertex, times the weight */
+    tr_box bounds;             /* of the shifts */
+} tr_morph;
+
 typedef struct tr_geometry {
+    tr_topology topology;
     TR_ARRAY(tr_vertex) vertices;
     TR_ARRAY(uint32_t) indices; /* three to a triangle, anticlockwise seen from the front */
     bool two_sided;
     bool colored, translucent; /* some vertex is not white; not opaque */
     tr_box bounds;
+    tr_surface *surface; /* owned, or NULL for the plain look of a primitive */
+
+    TR_ARRAY(tr_joint) joints;
+    TR_ARRAY(tr_influence) influences; /* one for each vertex, if there are joints */
+    tr_box unskinned_bounds;           /* of the vertices that no joint moves */
+    TR_ARRAY(tr_morph) morphs;
 
     struct tr_geometry *coarser; /* owned: a stand-in for when it is small on screen, or NULL */
     double error;                /* how far this one strays from the true surface */
@@ -39,7 +80,7 @@ void tr_geometry_add_polygon(tr_geometry *geometry, const uint32_t *corners, siz
 /* Works out normals: smooth across shared vertices, or flat, which gives each triangle its own vertices. */
 void tr_geometry_shade(tr_geometry *geometry, bool smooth);
 
-/* Sets `bounds`, `colored` and `translucent`. */
+/* Sets all the bounds, `colored` and `translucent`. */
 void tr_geometry_finish(tr_geometry *geometry);
 
 /* Twice the area, along the normal. */

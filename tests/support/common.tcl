@@ -6,6 +6,7 @@ set root [file dirname [file dirname [file dirname [file normalize [info script]
 set build [expr {[info exists env(TROUPE_BUILD)] ? $env(TROUPE_BUILD) : "$root/build"}]
 set scratch [exec mktemp -d]
 cd $scratch
+set env(XDG_CACHE_HOME) $scratch/cache
 tcltest::configure -tmpdir $scratch
 tcltest::testConstraint unsanitized [expr {![string match */sanitize $build]}]
 

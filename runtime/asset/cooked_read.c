@@ -1,0 +1,264 @@
+#include "asset/cooked.h"
+#include "base/encoding.h"
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are copied as they lie");
+
+static const double LARGEST = 1e15;
+
+/* After the first fault every read gives zeros, so that callers need check only at the end. */
+typedef struct {
+    const char *at, *end;
+    const char *fault;
+} reader;
+
+static bool expect(reader *r, bool condition, const char *fault)
+{
+    if (!condition && !r->fault)
+        r->fault = fault;
+    return !r->fault;
+}
+
+static bool has(reader *r, uint64_t size)
+{
+    return expect(r, size <= (uint64_t)(r->end - r->at), "it is cut short");
+}
+
+static void take(reader *r, void *into, size_t size)
+{
+    if (has(r, size)) {
+        memcpy(into, r->at, size);
+        r->at += size;
+    } else {
+        memset(into, 0, size);
+    }
+}
+
+static uint32_t take_number(reader *r)
+{
+    uint32_t number;
+    take(r, &number, sizeof number);
+    return number;
+}
+
+static uint32_t take_index(reader *r, size_t count)
+{
+    uint32_t index = take_number(r);
+    return expect(r, index == TR_NONE || index < count, "it refers to something that it does not hold") ? index
+                                                                                                        : TR_NONE;
+}
+
+static void *take_items(reader *r, size_t *count, size_t *capacity, size_t item_size)
+{
+    size_t wanted = take_number(r);
+    *count = *capacity = has(r, (uint64_t)wanted * item_size) ? wanted : 0;
+    void *items = tr_copy(r->at, *count * item_size);
+    r->at += *count * item_size;
+    return items;
+}
+
+#define TAKE_ARRAY(r, array) ((array).items = take_items(r, &(array).count, &(array).capacity, sizeof *(array).items))
+
+/* Runs once for each item of a list, and stops at a fault. */
+#define EACH_LISTED(r) for (uint32_t left = take_number(r); left && !(r)->fault; left--)
+
+static char *take_text(reader *r)
+{
+    tr_buffer text;
+    TAKE_ARRAY(r, text);
+    /* Text that reaches a terminal or a script must be UTF-8, and no control code. */
+    for (size_t at = 0, length; at < text.count; at += length) {
+        length = tr_utf8_length((unsigned char *)text.items + at, text.count - at);
+        if (!length || (unsigned char)text.items[at] < ' ') {
+            text.items[at] = '?';
+            length = 1;
+        }
+    }
+    return text.items;
+}
+
+static void check_floats(reader *r, const float *numbers, size_t count)
+{
+    bool sane = true;
+    for (size_t i = 0; i < count; i++)
+        sane &= fabsf(numbers[i]) <= (float)LARGEST;
+    expect(r, sane, "it holds a number that is absurd or not finite");
+}
+
+static void take_doubles(reader *r, void *into, size_t size)
+{
+    take(r, into, size);
+    for (size_t at = 0; at < size; at += sizeof(double)) {
+        double number;
+        memcpy(&number, (char *)into + at, sizeof number);
+        expect(r, fabs(number) <= LARGEST, "it holds a number that is absurd or not finite");
+    }
+}
+
+static void take_image(reader *r, tr_model *model)
+{
+    uint32_t width = take_number(r), height = take_number(r);
+    if (!expect(r, width - 1 < TR_MAX_IMAGE_SIDE && height - 1 < TR_MAX_IMAGE_SIDE,
+                "an image has an impossible size") ||
+        !has(r, (uint64_t)width * height * 4))
+        return;
+    tr_image *image = tr_image_create(width, height);
+    take(r, image->pixels, tr_image_size(image));
+    TR_PUSH(model->images, image);
+}
+
+static tr_surface *take_surface(reader *r, const tr_model *model)
+{
+    tr_surface *surface = TR_NEW(tr_surface);
+    tr_surface_values *values = &surface->values;
+    take(r, values, sizeof *values);
+    float numbers[offsetof(tr_surface_values, alpha_mode) / sizeof(float)];
+    memcpy(numbers, values, sizeof numbers);
+    check_floats(r, numbers, TR_COUNT(numbers));
+    expect(r, values->alpha_mode <= TR_BLEND && values->wrap_u <= TR_MIRROR && values->wrap_v <= TR_MIRROR,
+           "a material has an unknown mode");
+    for (int map = 0; map < TR_MAP_COUNT; map++) {
+        uint32_t index = take_index(r, model->images.count);
+        surface->maps[map] = index == TR_NONE ? NULL : tr_image_retain(model->images.items[index]);
+    }
+    return surface;
+}
+
+static void check_vertices(reader *r, const tr_geometry *geometry)
+{
+    size_t count = geometry->vertices.count, highest = 0;
+    TR_EACH (vertex, geometry->vertices) {
+        float numbers[offsetof(tr_vertex, color) / sizeof(float)];
+        memcpy(numbers, vertex, sizeof numbers);
+        check_floats(r, numbers, TR_COUNT(numbers));
+    }
+    TR_EACH (index, geometry->indices)
+        highest = *index > highest ? *index : highest;
+    expect(r, geometry->indices.count && highest < count, "a mesh is empty, or uses a vertex that it does not hold");
+    expect(r, geometry->indices.count % tr_corners_of(geometry->topology) == 0, "a mesh ends within a face");
+    expect(r, geometry->influences.count == (geometry->joints.count ? count : 0), "a skin does not fit its mesh");
+    TR_EACH (influence, geometry->influences)
+        for (int i = 0; i < 4; i++)
+            expect(r,
+                   influence->joints[i] < geometry->joints.count && influence->weights[i] >= 0 &&
+                       influence->weights[i] <= 1.001F,
+                   "a skin has a wrong joint or weight");
+    TR_EACH (morph, geometry->morphs) {
+        expect(r, morph->shifts.count == count, "a morph does not fit its mesh");
+        check_floats(r, &morph->weight, 1);
+        TR_EACH (shift, morph->shifts) {
+            check_floats(r, shift->position, 3);
+            check_floats(r, shift->normal, 3);
+        }
+    }
+}
+
+static void take_geometry(reader *r, tr_model *model)
+{
+    tr_geometry *geometry = tr_geometry_create();
+    TR_PUSH(model->geometries, geometry);
+    uint32_t topology = take_number(r);
+    geometry->topology = expect(r, topology <= TR_POINTS, "a mesh is of an unknown kind") ? topology : TR_TRIANGLES;
+    geometry->two_sided = take_number(r) != 0;
+    TAKE_ARRAY(r, geometry->vertices);
+    TAKE_ARRAY(r, geometry->indices);
+    TAKE_ARRAY(r, geometry->influences);
+    EACH_LISTED (r) {
+        tr_joint joint = {.node = take_number(r)};
+        take_doubles(r, &joint.inverse_bind, sizeof joint.inverse_bind);
+        TR_PUSH(geometry->joints, joint);
+    }
+    EACH_LISTED (r) {
+        tr_morph morph = {0};
+        take(r, &morph.weight, sizeof morph.weight);
+        TAKE_ARRAY(r, morph.shifts);
+        TR_PUSH(geometry->morphs, morph);
+        expect(r, morph.shifts.count && geometry->morphs.count <= TR_MAX_MORPHS,
+               "a mesh has an empty morph, or too many");
+    }
+    if (take_number(r))
+        geometry->surface = take_surface(r, model);
+    check_vertices(r, geometry);
+    if (!r->fault)
+        tr_geometry_finish(geometry);
+}
+
+static void take_node(reader *r, tr_model *model)
+{
+    tr_model_node node = {.name = take_text(r)};
+    node.parent = take_index(r, model->nodes.count);
+    node.geometry = take_index(r, model->geometries.count);
+    take_doubles(r, &node.pose, sizeof node.pose);
+    node.pose.orientation = tr_quat_normalized(node.pose.orientation);
+    TR_PUSH(model->nodes, node);
+    expect(r, model->nodes.count <= TR_MAX_MODEL_NODES, "it has too many parts");
+}
+
+static void check_track(reader *r, const tr_model *model, const tr_clip_track *track)
+{
+    if (!expect(r, track->node < model->nodes.count && track->channel <= TR_CHANNEL_MORPH && track->times.count,
+                "a clip moves something that is not there"))
+        return;
+    uint32_t geometry = model->nodes.items[track->node].geometry;
+    size_t morphs = geometry == TR_NONE ? 0 : model->geometries.items[geometry]->morphs.count;
+    size_t width = track->channel == TR_CHANNEL_MORPH ? morphs : track->channel == TR_CHANNEL_ORIENTATION ? 4 : 3;
+    expect(r, width && track->values.count == track->times.count * width, "a clip's keys do not match its times");
+    check_floats(r, track->times.items, track->times.count);
+    check_floats(r, track->values.items, track->values.count);
+    for (size_t i = 1; i < track->times.count; i++)
+        expect(r, track->times.items[i] >= track->times.items[i - 1], "a clip's keys are out of order");
+}
+
+static void take_clip(reader *r, tr_model *model)
+{
+    tr_clip clip = {.name = take_text(r)};
+    take_doubles(r, &clip.duration, sizeof clip.duration);
+    expect(r, clip.duration >= 0, "a clip has a negative length");
+    EACH_LISTED (r) {
+        tr_clip_track track = {.node = take_number(r)};
+        track.channel = take_number(r);
+        TAKE_ARRAY(r, track.times);
+        TAKE_ARRAY(r, track.values);
+        TR_PUSH(clip.tracks, track);
+        check_track(r, model, &track);
+    }
+    TR_PUSH(model->clips, clip);
+}
+
+static void take_texts(reader *r, tr_texts *texts)
+{
+    EACH_LISTED (r) {
+        char *text = take_text(r);
+        TR_PUSH(*texts, text);
+    }
+}
+
+tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
+{
+    reader r = {bytes, (const char *)bytes + size, NULL};
+    char mark[4];
+    take(&r, mark, sizeof mark);
+    expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format");
+    expect(&r, take_number(&r) == TR_COOKED_VERSION, "it was cooked by another version of Troupe");
+    tr_model *model = tr_model_create();
+    EACH_LISTED (&r)
+        take_image(&r, model);
+    EACH_LISTED (&r)
+        take_geometry(&r, model);
+    EACH_LISTED (&r)
+        take_node(&r, model);
+    EACH_LISTED (&r)
+        take_clip(&r, model);
+    take_texts(&r, &model->missing);
+    take_texts(&r, &model->warnings);
+    TR_EACH (geometry, model->geometries)
+        TR_EACH (joint, (*geometry)->joints)
+            expect(&r, joint->node < model->nodes.count, "a skin hangs on a part that is not there");
+    expect(&r, model->nodes.count || tr_model_is_image(model), "it holds nothing");
+    if (expect(&r, r.at == r.end, "it goes on past its end"))
+        return model;
+    tr_model_release(model);
+    tr_error_set(err, TR_FILE, "%s", r.fault);
+    return NULL;
+}

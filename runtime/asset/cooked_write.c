@@ -1,0 +1,104 @@
+/* The layout, in order: a mark and the version; images, geometries, nodes, clips, missing files and warnings.
+ * Each list, array and text is a 32-bit count and then its items, little-endian. */
+#include "asset/cooked.h"
+
+#include <string.h>
+
+static void put_number(tr_buffer *bytes, size_t number)
+{
+    TR_REQUIRE(number <= UINT32_MAX);
+    tr_buffer_append(bytes, &(uint32_t){(uint32_t)number}, sizeof(uint32_t));
+}
+
+static void put_items(tr_buffer *bytes, const void *items, size_t count, size_t item_size)
+{
+    put_number(bytes, count);
+    tr_buffer_append(bytes, items, count * item_size);
+}
+
+#define PUT_ARRAY(bytes, array) put_items(bytes, (array).items, (array).count, sizeof *(array).items)
+
+static void put_text(tr_buffer *bytes, const char *text)
+{
+    put_items(bytes, text, text ? strlen(text) : 0, 1);
+}
+
+static void put_texts(tr_buffer *bytes, const tr_texts *texts)
+{
+    put_number(bytes, texts->count);
+    TR_EACH (text, *texts)
+        put_text(bytes, *text);
+}
+
+static void put_surface(tr_buffer *bytes, const tr_model *model, const tr_surface *surface)
+{
+    tr_buffer_append(bytes, &surface->values, sizeof surface->values);
+    for (int map = 0; map < TR_MAP_COUNT; map++) {
+        size_t index = 0;
+        while (surface->maps[map] && index < model->images.count && model->images.items[index] != surface->maps[map])
+            index++;
+        put_number(bytes, surface->maps[map] ? index : TR_NONE);
+    }
+}
+
+static void put_geometry(tr_buffer *bytes, const tr_model *model, const tr_geometry *geometry)
+{
+    put_number(bytes, geometry->topology);
+    put_number(bytes, geometry->two_sided);
+    PUT_ARRAY(bytes, geometry->vertices);
+    PUT_ARRAY(bytes, geometry->indices);
+    PUT_ARRAY(bytes, geometry->influences);
+    put_number(bytes, geometry->joints.count);
+    TR_EACH (joint, geometry->joints) {
+        put_number(bytes, joint->node);
+        tr_buffer_append(bytes, &joint->inverse_bind, sizeof joint->inverse_bind);
+    }
+    put_number(bytes, geometry->morphs.count);
+    TR_EACH (morph, geometry->morphs) {
+        tr_buffer_append(bytes, &morph->weight, sizeof morph->weight);
+        PUT_ARRAY(bytes, morph->shifts);
+    }
+    put_number(bytes, geometry->surface != NULL);
+    if (geometry->surface)
+        put_surface(bytes, model, geometry->surface);
+}
+
+static void put_clip(tr_buffer *bytes, const tr_clip *clip)
+{
+    put_text(bytes, clip->name);
+    tr_buffer_append(bytes, &clip->duration, sizeof clip->duration);
+    put_number(bytes, clip->tracks.count);
+    TR_EACH (track, clip->tracks) {
+        put_number(bytes, track->node);
+        put_number(bytes, track->channel);
+        PUT_ARRAY(bytes, track->times);
+        PUT_ARRAY(bytes, track->values);
+    }
+}
+
+void tr_cook(const tr_model *model, tr_buffer *bytes)
+{
+    tr_buffer_append(bytes, TR_COOKED_MARK, 4);
+    put_number(bytes, TR_COOKED_VERSION);
+    put_number(bytes, model->images.count);
+    TR_EACH (image, model->images) {
+        put_number(bytes, (*image)->width);
+        put_number(bytes, (*image)->height);
+        tr_buffer_append(bytes, (*image)->pixels, tr_image_size(*image));
+    }
+    put_number(bytes, model->geometries.count);
+    TR_EACH (geometry, model->geometries)
+        put_geometry(bytes, model, *geometry);
+    put_number(bytes, model->nodes.count);
+    TR_EACH (node, model->nodes) {
+        put_text(bytes, node->name);
+        put_number(bytes, node->parent);
+        put_number(bytes, node->geometry);
+        tr_buffer_append(bytes, &node->pose, sizeof node->pose);
+    }
+    put_number(bytes, model->clips.count);
+    TR_EACH (clip, model->clips)
+        put_clip(bytes, clip);
+    put_texts(bytes, &model->missing);
+    put_texts(bytes, &model->warnings);
+}

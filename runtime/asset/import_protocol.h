@@ -1,0 +1,28 @@
+/* What troupe and its importer say to each other, over a stream socket that is the importer's standard input and
+ * output. Each message is a header and then `size` bytes. Neither end trusts the other's sizes.
+ *
+ *   troupe:    NAME, then FILE
+ *   importer:  any number of WANT, each answered by FILE or REFUSED, and of WILL_WANT, which has no answer
+ *   importer:  COOKED or FAILED, and exits */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum {
+    TR_IMPORT_NAME = 1,  /* the main file's name, without its folder; only a hint at the format */
+    TR_IMPORT_FILE,      /* a file's bytes */
+    TR_IMPORT_WANT,      /* a side file: a path with / in it, relative to the main file or absolute, or a whole URL.
+                            A path is plain text, never percent-encoded. On disk, troupe forgives wrong case. */
+    TR_IMPORT_WILL_WANT, /* such names, each ending in a NUL, so that downloads can overlap */
+    TR_IMPORT_REFUSED,   /* why, in words to follow the name; empty if it simply is not there */
+    TR_IMPORT_COOKED,    /* the result; see cooked.h */
+    TR_IMPORT_FAILED,    /* why, in words that leave out the main file's name */
+} tr_import_message;
+
+typedef struct {
+    uint64_t type, size;
+} tr_import_header;
+
+#define TR_MAX_FILE_SIZE ((uint64_t)2 << 30)
+#define TR_MAX_COOKED_SIZE ((uint64_t)4 << 30)
+enum { TR_MAX_SIDE_NAME = 4096, TR_MAX_SIDE_REQUESTS = 20000 };

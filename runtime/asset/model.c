@@ -1,0 +1,53 @@
+#include "asset/model.h"
+
+tr_model *tr_model_create(void)
+{
+    tr_model *model = TR_NEW(tr_model);
+    model->references = 1;
+    return model;
+}
+
+tr_model *tr_model_retain(tr_model *model)
+{
+    if (model)
+        model->references++;
+    return model;
+}
+
+static void free_texts(tr_texts *texts)
+{
+    TR_EACH (text, *texts)
+        free(*text);
+    free(texts->items);
+}
+
+static void free_clip(tr_clip *clip)
+{
+    TR_EACH (track, clip->tracks) {
+        free(track->times.items);
+        free(track->values.items);
+    }
+    free(clip->tracks.items);
+    free(clip->name);
+}
+
+void tr_model_release(tr_model *model)
+{
+    if (!model || --model->references)
+        return;
+    TR_EACH (node, model->nodes)
+        free(node->name);
+    TR_EACH (geometry, model->geometries)
+        tr_geometry_release(*geometry);
+    TR_EACH (image, model->images)
+        tr_image_release(*image);
+    TR_EACH (clip, model->clips)
+        free_clip(clip);
+    free(model->nodes.items);
+    free(model->geometries.items);
+    free(model->images.items);
+    free(model->clips.items);
+    free_texts(&model->missing);
+    free_texts(&model->warnings);
+    free(model);
+}

@@ -1,0 +1,56 @@
+/* What a foreign file becomes: a tree of nodes with geometry, and clips that move them. Y is up, and where the file
+ * declares its units they are metres. An image file is a model with one image and no nodes.
+ * Shared by reference count; filled in once, and then never changed. */
+#pragma once
+
+#include "asset/geometry.h"
+
+enum { TR_MAX_MODEL_NODES = 1000000 };
+#define TR_NONE UINT32_MAX
+
+typedef struct {
+    char *name;        /* UTF-8, as the file has it; may be empty, and need not be unique */
+    uint32_t parent;   /* an earlier node, or TR_NONE */
+    uint32_t geometry; /* or TR_NONE; nodes may share one */
+    tr_pose pose;
+} tr_model_node;
+
+typedef enum { TR_CHANNEL_POSITION, TR_CHANNEL_ORIENTATION, TR_CHANNEL_SCALE, TR_CHANNEL_MORPH } tr_channel;
+
+/* Keys are joined by straight lines, or for orientations the shortest arc. Two keys at one time make a step. */
+typedef struct {
+    uint32_t node, channel;
+    TR_ARRAY(float) times;  /* seconds, never decreasing; at least one */
+    TR_ARRAY(float) values; /* for each key 3, 4 (x y z w), 3, or a weight for each morph of the node's geometry */
+} tr_clip_track;
+
+typedef struct {
+    char *name;
+    double duration;
+    TR_ARRAY(tr_clip_track) tracks;
+} tr_clip;
+
+typedef TR_ARRAY(char *) tr_texts;
+
+/* It owns everything in it, with a reference to each geometry and image. */
+typedef struct tr_model {
+    TR_ARRAY(tr_model_node) nodes;
+    TR_ARRAY(tr_geometry *) geometries; /* finished, and none empty */
+    TR_ARRAY(tr_image *) images;        /* every one that a geometry's surface uses */
+    TR_ARRAY(tr_clip) clips;
+    tr_texts missing;  /* side files that were not found, as the file names them */
+    tr_texts warnings; /* for the user, one for each missing file too; they leave out the model's own name */
+    uint32_t references;
+} tr_model;
+
+/* Empty, with one reference. */
+tr_model *tr_model_create(void);
+
+/* Both accept NULL. */
+tr_model *tr_model_retain(tr_model *model);
+void tr_model_release(tr_model *model);
+
+static inline bool tr_model_is_image(const tr_model *model)
+{
+    return !model->nodes.count && model->images.count == 1;
+}
