@@ -18,14 +18,14 @@ static tr_mesh *find(const tr_table *table, const tr_primitive *wanted)
 
 static tr_mesh *wrap(tr_mesh_library *library, tr_geometry *geometry, tr_vec3 stretch)
 {
-    for (tr_geometry *level = geometry; level && !level->serial; level = level->coarser)
-        level->serial = ++library->last_serial;
     tr_mesh *mesh = TR_NEW(tr_mesh);
     *mesh = (tr_mesh){.geometry = geometry,
                       .stretch = stretch,
                       .bounds = {tr_mul(geometry->bounds.min, stretch), tr_mul(geometry->bounds.max, stretch)},
                       .library = library,
                       .references = 1};
+    for (tr_geometry *level = geometry; level && !level->serial; level = level->coarser)
+        level->serial = ++library->last_serial;
     return mesh;
 }
 

@@ -62,6 +62,6 @@ void tr_offscreen_destroy(tr_offscreen *offscreen)
         return;
     eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(offscreen->display, offscreen->context);
-    eglTerminate(offscreen->display);
+    /* The display stays: it belongs to the process, and Mesa leaks if its driver is unloaded. */
     free(offscreen);
 }

@@ -34,7 +34,7 @@ static tr_lamp lamp_for(const tr_world *world, tr_node node, tr_vec3 eye)
     const tr_light *light = tr_node_light(world, node);
     tr_vec3 forward = tr_node_world_axes(world, node).forward;
     light_colors colors = colors_of(world, node);
-    tr_lamp lamp = {.place[3] = light->type != TR_SUN, .aim[3] = -2, .diffuse[3] = 1};
+    tr_lamp lamp = {.place[3] = light->type == TR_SUN ? 0.0F : 1.0F, .aim[3] = -2, .diffuse[3] = 1};
     tr_to_floats(light->type == TR_SUN ? tr_scale(forward, -1) : tr_sub(tr_node_world_position(world, node), eye),
                  lamp.place);
     tr_to_floats(forward, lamp.aim);

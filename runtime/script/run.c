@@ -206,25 +206,26 @@ bool tr_wait(tr_call *call, double until)
 static int after_yield(void *data[], Tcl_Interp *interp, int code)
 {
     tr_script *script = data[0];
-    tr_run *current = script->scheduler.current;
-    if (code == TCL_OK) {
+    Tcl_WideInt adopted_id = 0;
+    if (data[1])
+        Tcl_GetWideIntFromObj(NULL, data[1], &adopted_id);
+    tr_drop(data[1]);
+    if (code == TCL_OK)
         Tcl_ResetResult(interp);
-    } else if (data[1]) {
-        tr_run_cancel(script, (uint64_t)(uintptr_t)data[1]);
-    } else if (current) {
-        current->waiting = false;
-    }
+    else if (adopted_id)
+        tr_run_cancel(script, (uint64_t)adopted_id);
+    else if (script->scheduler.current)
+        script->scheduler.current->waiting = false;
     return code;
 }
 
 int tr_yield(tr_script *script)
 {
     tr_run *run = script->scheduler.pausing;
-    uintptr_t adopted_id = run == script->scheduler.current ? 0 : (uintptr_t)run->id;
+    Tcl_Obj *adopted_id = run == script->scheduler.current ? NULL : tr_keep(Tcl_NewWideIntObj((Tcl_WideInt)run->id));
     if (adopted_id)
         enqueue(script, run);
-    Tcl_NRAddCallback(script->interp, after_yield, script, (void *)adopted_id, NULL,
-                      NULL); // NOLINT(performance-no-int-to-ptr)
+    Tcl_NRAddCallback(script->interp, after_yield, script, adopted_id, NULL, NULL);
     return Tcl_NREvalObjv(script->interp, 1, &script->words[TR_WORD_YIELD], 0);
 }
 
