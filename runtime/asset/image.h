@@ -5,11 +5,20 @@
 
 enum { TR_MAX_IMAGE_SIDE = 16384 };
 
+typedef enum {
+    TR_OPAQUE,  /* alpha is ignored */
+    TR_CUT_OUT, /* each pixel is there or not */
+    TR_BLEND,
+} tr_alpha_mode;
+
 typedef struct tr_image {
     uint32_t width, height;
     uint8_t *pixels; /* RGBA with straight alpha, from the top row down */
     char *name;      /* owned: where a script got it from, or NULL */
     uint32_t references;
+    /* Set with `name`: */
+    tr_alpha_mode alpha_mode;
+    uint32_t serial; /* order of loading, which makes the drawing order repeatable */
 } tr_image;
 
 /* All zeros, with one reference. Each side must be from 1 to the limit. */
@@ -23,12 +32,6 @@ static inline size_t tr_image_size(const tr_image *image)
 {
     return (size_t)image->width * image->height * 4;
 }
-
-typedef enum {
-    TR_OPAQUE,  /* alpha is ignored */
-    TR_CUT_OUT, /* each pixel is there or not */
-    TR_BLEND,
-} tr_alpha_mode;
 
 /* The mode that suits its pixels. It looks at them all. */
 tr_alpha_mode tr_image_alpha_mode(const tr_image *image);

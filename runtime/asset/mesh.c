@@ -59,8 +59,16 @@ tr_mesh *tr_mesh_from_primitive(tr_mesh_library *library, const tr_primitive *pr
 
 tr_mesh *tr_mesh_from_geometry(tr_mesh_library *library, tr_geometry *geometry)
 {
+    uint64_t hash = tr_hash_number((uintptr_t)geometry);
+    tr_mesh *mesh = tr_mesh_retain(tr_table_find(&library->by_geometry, hash));
+    if (mesh) {
+        tr_geometry_release(geometry);
+        return mesh;
+    }
+    mesh = wrap(library, geometry, TR_ONES);
+    tr_table_add(&library->by_geometry, &mesh->link, hash);
     library->mesh_count++;
-    return wrap(library, geometry, TR_ONES);
+    return mesh;
 }
 
 tr_mesh *tr_mesh_retain(tr_mesh *mesh)
@@ -74,12 +82,12 @@ void tr_mesh_release(tr_mesh *mesh)
 {
     while (mesh && --mesh->references == 0) {
         tr_mesh *shape = mesh->unit_shape;
-        if (mesh->is_unit_shape)
-            tr_table_remove(&mesh->library->unit_shapes, &mesh->link);
-        else
-            mesh->library->mesh_count--;
-        if (shape)
-            tr_table_remove(&mesh->library->primitives, &mesh->link);
+        tr_mesh_library *library = mesh->library;
+        tr_table_remove(mesh->is_unit_shape ? &library->unit_shapes
+                        : shape             ? &library->primitives
+                                            : &library->by_geometry,
+                        &mesh->link);
+        library->mesh_count -= !mesh->is_unit_shape;
         tr_geometry_release(mesh->geometry);
         free(mesh);
         mesh = shape;
@@ -91,4 +99,5 @@ void tr_mesh_library_free(tr_mesh_library *library)
     TR_REQUIRE(library->mesh_count == 0);
     tr_table_free(&library->primitives);
     tr_table_free(&library->unit_shapes);
+    tr_table_free(&library->by_geometry);
 }

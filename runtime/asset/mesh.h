@@ -7,7 +7,7 @@
 
 /* Zeroed is empty. It must outlive its meshes. */
 typedef struct {
-    tr_table primitives, unit_shapes;
+    tr_table primitives, unit_shapes, by_geometry;
     size_t mesh_count;
     uint32_t last_serial;
 } tr_mesh_library;

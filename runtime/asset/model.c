@@ -1,5 +1,7 @@
 #include "asset/model.h"
 
+#include <stdio.h>
+
 tr_model *tr_model_create(void)
 {
     tr_model *model = TR_NEW(tr_model);
@@ -50,4 +52,10 @@ void tr_model_release(tr_model *model)
     free_texts(&model->missing);
     free_texts(&model->warnings);
     free(model);
+}
+
+void tr_print_warnings(const tr_model *model, const char *location)
+{
+    TR_EACH (warning, model->warnings)
+        fprintf(stderr, "troupe: warning: %s: %s\n", location, *warning);
 }

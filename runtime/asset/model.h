@@ -54,3 +54,6 @@ static inline bool tr_model_is_image(const tr_model *model)
 {
     return !model->nodes.count && model->images.count == 1;
 }
+
+/* To standard error, each after the model's location. */
+void tr_print_warnings(const tr_model *model, const char *location);

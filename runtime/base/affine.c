@@ -13,6 +13,13 @@ bool tr_affine_solve(const tr_affine *a, tr_vec3 v, tr_vec3 *result)
     return true;
 }
 
+bool tr_affine_within(const tr_affine *frame, const tr_affine *a, tr_affine *result)
+{
+    return tr_affine_solve(frame, a->x, &result->x) && tr_affine_solve(frame, a->y, &result->y) &&
+           tr_affine_solve(frame, a->z, &result->z) &&
+           tr_affine_solve(frame, tr_sub(a->origin, frame->origin), &result->origin);
+}
+
 bool tr_affine_to_pose(const tr_affine *a, tr_pose *pose)
 {
     const double square_enough = 1e-7;

@@ -53,5 +53,8 @@ static inline double tr_affine_determinant(const tr_affine *a)
  * that keeps its precision far from the world's origin, which an inverse matrix would not. */
 bool tr_affine_solve(const tr_affine *a, tr_vec3 v, tr_vec3 *result);
 
+/* `a` as seen from `frame`; false if `frame` flattens space. */
+bool tr_affine_within(const tr_affine *frame, const tr_affine *a, tr_affine *result);
+
 /* False if `a` is sheared or flat. A mirror becomes a negative X scale. */
 bool tr_affine_to_pose(const tr_affine *a, tr_pose *pose);

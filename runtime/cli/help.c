@@ -53,7 +53,7 @@ static void write_everything(tr_page *page)
     tr_page_text(
         page, "`make docs` writes this page from the program's own tables; `troupe help NAME` shows any entry. "
               "[Scripts](scripts.md) explains objects, values, variables and time. The examples assume a `tank` with a "
-              "part `turret`, a `ball`, a light `lamp`, and some objects tagged `tree`.");
+              "part `turret`, a `ball`, a model `robot`, a light `lamp`, and some objects tagged `tree`.");
     tr_page_heading(page, 2, "Command line");
     tr_page_text(page,
                  "The exit status is 0 when done, 1 for a fault in the script or its data, and 2 for wrong usage.");

@@ -7,11 +7,29 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static char *own_folder(void)
+{
+    char *program = realpath("/proc/self/exe", NULL), *folder = tr_folder_of(program ? program : ".");
+    free(program);
+    return folder;
+}
+
+char *tr_find_importer(void)
+{
+    char *folder = own_folder(), *path = tr_format("%s/troupe-import", folder);
+    if (!tr_is_file(path)) {
+        free(path);
+        path = tr_format("%s/../libexec/troupe/troupe-import", folder);
+    }
+    free(folder);
+    return path;
+}
+
 char *tr_find_home(tr_error *err)
 {
     /* Installed; in a checkout's build/; in a folder within that. */
     static const char *const places[] = {"../share/troupe", "..", "../.."};
-    char *program = realpath("/proc/self/exe", NULL), *folder = tr_folder_of(program ? program : "."), *home = NULL;
+    char *folder = own_folder(), *home = NULL;
     for (size_t i = 0; i < TR_COUNT(places) && !home; i++) {
         char *place = tr_format("%s/%s", folder, places[i]), *mark = tr_format("%s/lib/init.tcl", place);
         home = tr_is_file(mark) ? realpath(place, NULL) : NULL;
@@ -22,7 +40,6 @@ char *tr_find_home(tr_error *err)
         tr_error_set(err, TR_FILE,
                      "cannot find Troupe's own files, which belong in \"%s/%s\"; install it with `make install`",
                      folder, places[0]);
-    free(program);
     free(folder);
     return home;
 }

@@ -7,6 +7,9 @@
 /* The folder that holds lib/, scenes/ and examples/. The caller frees it. NULL on failure. */
 char *tr_find_home(tr_error *err);
 
+/* Where the importer is, or should be. The caller frees it. */
+char *tr_find_importer(void);
+
 /* A file, else a bundled scene or example. The caller frees it. NULL on failure. */
 char *tr_find_script(const char *home, const char *name, tr_error *err);
 

@@ -25,20 +25,50 @@ static bool capture(void *context, const char *path, tr_error *err)
     return tr_movie_save(context, 1, path, err);
 }
 
+/* The window shows what has been built so far, and can be moved, resized or closed. */
+static void keep_window_alive(tr_movie *movie)
+{
+    tr_error ignored; /* the movie's own drawing will meet it again */
+    if (!tr_movie_draw(movie, 1, &ignored))
+        return;
+    tr_renderer_present(movie->renderer);
+    tr_window_swap(movie->window);
+    const tr_inputs *inputs = tr_window_wait(movie->window, 0);
+    TR_EACH (input, *inputs)
+        movie->stage->stopping |= input->type == TR_INPUT_CLOSE;
+}
+
+static bool while_loading(void *context, const char *location, tr_load *load)
+{
+    tr_movie *movie = context;
+    bool was_stopping = movie->stage->stopping;
+    if (tr_progress_update(&movie->progress, location, load) && movie->in_window)
+        keep_window_alive(movie);
+    return !interrupted && movie->stage->stopping == was_stopping;
+}
+
 static bool open_script(tr_movie *movie, const char *home, const char *path, tr_error *err)
 {
     const tr_options *options = movie->options;
     const char *slash = strrchr(path, '/');
     char *title = tr_format("%s - Troupe", slash ? slash + 1 : path), *library = tr_format("%s/lib", home);
     tr_stage *stage = movie->stage = tr_stage_create(title);
-    stage->outputs = (tr_outputs){movie, capture};
+    stage->outputs = (tr_outputs){movie, capture, while_loading};
     if (options->width > 0)
         stage->window = (tr_stage_frame){options->width, options->height, true, stage->window.title};
-    tr_script_options script = {path,          library,          options->arguments, options->argument_count,
-                                options->seed, !movie->in_window};
+    char *importer = tr_find_importer();
+    tr_script_options script = {.path = path,
+                                .folder = options->files_are_the_users ? "." : NULL,
+                                .library = library,
+                                .importer = importer,
+                                .arguments = options->arguments,
+                                .argument_count = options->argument_count,
+                                .seed = options->seed,
+                                .is_live = movie->in_window};
     movie->script = tr_script_open(stage, &script, err);
     free(title);
     free(library);
+    free(importer);
     return movie->script != NULL;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "desktop/offscreen.h"
 #include "desktop/window.h"
 #include "render/renderer.h"
@@ -14,6 +15,7 @@ typedef struct {
     tr_script *script;
     tr_quality quality;
     tr_orbit orbit;
+    tr_progress progress;
     bool in_window;
     /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
     tr_window *window;

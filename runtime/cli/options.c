@@ -78,6 +78,7 @@ const tr_flag TR_FLAGS[] = {
     {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world."},
     {"--quality", "auto|low|high", read_quality, 0,
      "`low` has no shadows or antialiasing. `auto` is `high`, except that a window drops to `low` if drawing cannot keep up."},
+    {"--json", NULL, NULL, SWITCH(json), "Prints one JSON object."},
     {"--markdown", NULL, NULL, SWITCH(markdown), "Prints the whole reference, as Markdown."},
     {0},
 };
@@ -88,6 +89,11 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "rate and counts. If the script handles no keys, dragging orbits, the wheel zooms and Escape quits."},
     {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality -- ", tr_render_subcommand,
      "Renders a script to PNG, with no display. One picture is of the last frame, which is frame 1 unless a length is given."},
+    {"view", "FILE_OR_URL [-o OUT]", "a file or URL", " -o --frames --duration --fps --size --quality ", tr_view_subcommand,
+     "Shows a model or image, framed, playing its first clip. Dragging orbits and the wheel zooms. With `-o` it saves a picture instead."},
+    {"info", "FILE_OR_URL", "a file or URL", " --json ", tr_info_subcommand,
+     "Describes a model: its `triangles`, `lines` and `points` as drawn, `textures`, `bounds`, `animations`, `missing` side "
+     "files and `parts`. Or an image: its `width`, `height` and `mean` colour, from 0 to 255."},
     {"help", "[NAME]", NULL, " --markdown ", tr_help_subcommand,
      "Explains a subcommand, command, property or event; or lists `commands`, `properties`, `events`, `keys` or `scenes`."},
     {0},

@@ -21,7 +21,8 @@ typedef struct {
     int width, height;
     uint64_t seed;
     tr_quality_choice quality;
-    bool headless, draw, markdown;
+    bool headless, draw, markdown, json;
+    bool files_are_the_users; /* the script is ours, so its folder is no place to look for them */
     char *const *arguments;
     int argument_count;
 } tr_options;
@@ -56,4 +57,6 @@ int tr_complain(const tr_error *err, int status);
 
 int tr_run_subcommand(const tr_options *options);
 int tr_render_subcommand(const tr_options *options);
+int tr_view_subcommand(const tr_options *options);
+int tr_info_subcommand(const tr_options *options);
 int tr_help_subcommand(const tr_options *options);

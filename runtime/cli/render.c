@@ -58,7 +58,7 @@ static bool render_still(tr_movie *movie, const output_name *name, tr_error *err
     bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
     while (has_next_frame(movie) && (has_length || movie->stage->frame == 0))
         tr_stage_step(movie->stage);
-    return movie->stage->halted || tr_movie_was_interrupted() || save(movie, name, 0, 1, err);
+    return movie->stage->exit_status != 0 || tr_movie_was_interrupted() || save(movie, name, 0, 1, err);
 }
 
 /* Picture n shows the world at n / fps seconds. If the movie ends between two, one more shows its end. */
@@ -77,7 +77,7 @@ static bool render_sequence(tr_movie *movie, const output_name *name, tr_error *
                 return false;
     }
     bool end_is_unseen = count == 0 || (double)count / fps < tr_min(stage->time, limit) - TR_INSTANT;
-    if (!stage->halted && end_is_unseen && !save(movie, name, ++count, 1, err))
+    if (stage->exit_status == 0 && end_is_unseen && !save(movie, name, ++count, 1, err))
         return false;
     if (isatty(STDERR_FILENO))
         fprintf(stderr, "\rwrote %ld pictures of %.2f seconds, at %g a second\033[K\n", count, stage->time, fps);

@@ -23,7 +23,7 @@ static tr_affine frame_of_target(const tr_world *world, const tracker *t)
 
 static void keep_up(tr_world *world, tracker *t)
 {
-    tr_affine frame = frame_of_target(world, t), parent = tr_node_transform(world, tr_node_parent(world, t->node));
+    tr_affine frame = frame_of_target(world, t), parent = tr_node_parent_frame(world, t->node);
     /* Whatever else has moved it since the last frame adjusts the offset. */
     tr_vec3 nudge = tr_affine_vector(&parent, tr_sub(tr_node_pose(world, t->node)->position, t->left_at));
     if (tr_affine_solve(&frame, nudge, &nudge))

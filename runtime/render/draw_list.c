@@ -1,5 +1,6 @@
 #include "render/draw_list.h"
 
+#include "asset/deform.h"
 #include "scene/node.h"
 
 #include <string.h>
@@ -35,20 +36,40 @@ static void store_rows(const tr_affine *frame, float rows[3][4])
 static bool is_small(const tr_geometry *geometry)
 {
     return geometry->vertices.count <= TR_MOST_MERGED_VERTICES &&
-           geometry->indices.count / 3 <= TR_MOST_MERGED_TRIANGLES && !geometry->colored && !geometry->two_sided;
+           geometry->indices.count / 3 <= TR_MOST_MERGED_TRIANGLES && !geometry->colored && !geometry->two_sided &&
+           !geometry->surface && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
+}
+
+/* False if it would not show in this pass. */
+static bool choose_look(const tr_world *world, tr_node piece, const tr_geometry *geometry, const tr_pass *pass,
+                        tr_item *item)
+{
+    const tr_surface *surface = geometry->surface;
+    item->material = tr_node_material(world, piece);
+    item->texture = item->material->look.texture;
+    item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
+    if (surface && !tr_look_gives(&item->material->look, TR_TEXTURE))
+        item->texture = surface->maps[TR_BASE_MAP];
+    if (surface && item->alpha_mode == TR_OPAQUE)
+        item->alpha_mode = surface->values.alpha_mode;
+
+    float opacity = item->material->linear[TR_DIFFUSE][3];
+    item->translucent =
+        !pass->casters_only && (opacity < 1 || item->alpha_mode == TR_BLEND || (geometry->translucent && !surface));
+    if (surface && item->alpha_mode == TR_BLEND)
+        opacity *= surface->values.base[3];
+    return pass->casters_only ? opacity >= 0.5F && geometry->topology == TR_TRIANGLES : opacity > 0;
 }
 
 static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass, tr_item *item)
 {
-    item->material = tr_node_material(world, piece);
-    float opacity = item->material->linear[TR_DIFFUSE][3];
-    if (opacity == 0 || (pass->casters_only && opacity < 0.5F))
-        return false;
-
     const tr_mesh *mesh = tr_node_mesh(world, piece);
-    tr_affine frame = tr_piece_box(world, piece).frame;
+    if (!choose_look(world, piece, mesh->geometry, pass, item))
+        return false;
+    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_affine frame = own.frame;
     frame.origin = tr_sub(frame.origin, pass->region.origin);
-    tr_box box = tr_box_transformed(mesh->bounds, &frame);
+    tr_box box = tr_box_transformed(own.box, &frame);
     tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
     if (!(tr_length(centre) + tr_length(half) < 1e18))
         return false;
@@ -60,17 +81,18 @@ static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass,
     tr_to_floats(centre, item->centre);
     tr_to_floats(half, item->half);
     item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
-    item->slot = tr_node_slot(piece);
+    item->node = piece;
     item->mirrored = tr_affine_determinant(&frame) < 0;
-    item->translucent = !pass->casters_only && (opacity < 1 || item->geometry->translucent);
-    item->merged = pass->merge_small && is_small(item->geometry);
+    item->merged = pass->merge_small && !item->texture && is_small(item->geometry);
     item->inside = tr_region_touches(&pass->region, centre, half);
     return true;
 }
 
 static uint64_t key_for(const tr_item *item)
 {
-    uint64_t group = item->merged ? 0 : (uint64_t)item->geometry->serial << 1 | item->mirrored;
+    /* Serials that wrap round only cost a few more draws. */
+    uint64_t shape = item->geometry->serial & 0x3ffffff, texture = item->texture ? item->texture->serial & 0xfff : 0;
+    uint64_t group = item->merged ? 0 : (shape << 12 | texture) << 1 | item->mirrored;
     if (item->translucent) {
         /* Positive floats sort as their bits do. */
         float distance = (float)tr_length(tr_from_floats(item->centre));
@@ -78,7 +100,7 @@ static uint64_t key_for(const tr_item *item)
         memcpy(&bits, &distance, sizeof bits);
         group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
     }
-    return group << TR_SLOT_BITS | item->slot;
+    return group << TR_SLOT_BITS | tr_node_slot(item->node);
 }
 
 /* A radix sort, which skips the bytes that all keys share. */
@@ -109,6 +131,7 @@ static void sort_by_key(tr_draw_list *list)
 void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass)
 {
     bool culling = tr_world_get_settings(world)->culling;
+    list->world = world;
     list->found.count = list->items.count = list->order.count = 0;
     tr_find_pieces(world, culling ? &pass->region : &(tr_region){0}, &list->found);
     TR_RESERVE(list->items, list->found.count);

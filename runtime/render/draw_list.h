@@ -10,7 +10,9 @@ typedef struct {
     float centre[3], half[3];
     tr_geometry *geometry;
     const tr_material *material;
-    uint32_t slot;
+    tr_image *texture; /* its own or its geometry's, or NULL */
+    tr_node node;
+    tr_alpha_mode alpha_mode;
     bool mirrored, translucent;
     bool merged; /* small enough to go out with others in one buffer */
     bool inside; /* it touches the region, as all do unless culling is off */
@@ -23,6 +25,7 @@ typedef struct {
 
 /* Zeroed is empty. Keep one between frames, and it stops allocating. */
 typedef struct {
+    const tr_world *world;
     TR_ARRAY(tr_item) items;
     TR_ARRAY(tr_sorted_item) order, spare;
     tr_nodes found;

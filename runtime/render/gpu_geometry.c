@@ -45,6 +45,7 @@ void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
     tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, position));
     tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, normal));
     tr_gpu_attribute(TR_IN_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(tr_vertex), offsetof(tr_vertex, color));
+    tr_gpu_attribute(TR_IN_UV, 2, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, uv));
     for (GLuint location = TR_IN_DIFFUSE; location < TR_IN_ROWS + 3; location++)
         glVertexAttribDivisor(location, 1);
 }

@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+void tr_painter_begin(tr_painter *painter)
+{
+    tr_gpu_sweep(&painter->cache);
+    tr_sweep_textures(&painter->textures, false);
+    tr_poser_begin_drawing(&painter->poser);
+}
+
 void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size)
 {
     if (!painter->blocks[binding])
@@ -18,7 +25,7 @@ static void upload_instances(tr_painter *painter, const tr_draw_list *list)
             continue;
         tr_instance instance;
         memcpy(instance.rows, sorted->item->rows, sizeof instance.rows);
-        memcpy(instance.look, sorted->item->material->linear, sizeof instance.look);
+        tr_item_look(sorted->item, instance.look);
         TR_PUSH(painter->instances, instance);
     }
     if (!painter->instance_buffer)
@@ -28,13 +35,25 @@ static void upload_instances(tr_painter *painter, const tr_draw_list *list)
                  painter->instances.items, GL_STREAM_DRAW);
 }
 
-static void draw_instances(tr_painter *painter, const tr_item *like, size_t first, size_t count, unsigned features)
+static void use_program_for(tr_painter *painter, const tr_item *item, unsigned features)
 {
-    const tr_geometry *geometry = like->geometry;
+    const tr_geometry *geometry = item->geometry;
+    tr_finish_uniforms finish;
+    features |= TR_INSTANCED | tr_prepare_finish(&painter->textures, item, features & TR_DEPTH_ONLY, &finish);
+    if (features & TR_FINISH)
+        tr_painter_set_block(painter, TR_FINISH_BLOCK, &finish, sizeof finish);
     if (!(features & TR_DEPTH_ONLY))
         features |= (geometry->colored ? TR_VERTEX_COLORS : 0U) | (geometry->two_sided ? TR_TWO_SIDED : 0U);
-    tr_use_program(&painter->programs, features | TR_INSTANCED);
+    tr_use_program(&painter->programs, features);
+}
+
+static void draw_instances(tr_painter *painter, const tr_world *world, const tr_item *like, size_t first, size_t count)
+{
+    static const GLenum modes[] = {[TR_TRIANGLES] = GL_TRIANGLES, [TR_LINES] = GL_LINES, [TR_POINTS] = GL_POINTS};
+    const tr_geometry *geometry = like->geometry;
     tr_gpu_bind(&painter->cache, like->geometry);
+    if (tr_geometry_deforms(geometry))
+        tr_poser_bind(&painter->poser, world, like->node);
     glBindBuffer(GL_ARRAY_BUFFER, painter->instance_buffer);
     for (GLuint i = 0; i < 3; i++) {
         size_t offset = first * sizeof(tr_instance) + i * sizeof(float[4]);
@@ -46,13 +65,18 @@ static void draw_instances(tr_painter *painter, const tr_item *like, size_t firs
         glDisable(GL_CULL_FACE);
     else
         glEnable(GL_CULL_FACE);
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)geometry->indices.count, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+    glDrawElementsInstanced(modes[geometry->topology], (GLsizei)geometry->indices.count, GL_UNSIGNED_INT, NULL,
+                            (GLsizei)count);
 }
 
 static bool go_together(const tr_item *a, const tr_item *b)
 {
-    return a->translucent == b->translucent && a->merged == b->merged &&
-           (a->merged || (a->geometry == b->geometry && a->mirrored == b->mirrored));
+    if (a->translucent != b->translucent || a->merged || b->merged)
+        return a->translucent == b->translucent && a->merged == b->merged;
+    const double *a_tile = a->material->look.tile, *b_tile = b->material->look.tile;
+    return a->geometry == b->geometry && a->mirrored == b->mirrored && a->texture == b->texture &&
+           a->alpha_mode == b->alpha_mode && a_tile[0] == b_tile[0] && a_tile[1] == b_tile[1] &&
+           !tr_geometry_deforms(a->geometry);
 }
 
 static void set_blending(bool on)
@@ -67,6 +91,7 @@ static void set_blending(bool on)
 size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4])
 {
     upload_instances(painter, list);
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
@@ -82,7 +107,8 @@ size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned f
             glDisable(GL_CULL_FACE);
             draws += tr_merger_draw(&painter->merger, &painter->cache, order + first, count, viewer);
         } else {
-            draw_instances(painter, item, instances, count, features);
+            use_program_for(painter, item, features);
+            draw_instances(painter, list->world, item, instances, count);
             instances += count;
             draws++;
         }
@@ -96,6 +122,10 @@ void tr_painter_free(tr_painter *painter)
     tr_programs_free(&painter->programs);
     tr_gpu_cache_free(&painter->cache);
     tr_merger_free(&painter->merger);
+    tr_poser_free(&painter->poser);
+    tr_sweep_textures(&painter->textures, true);
+    free(painter->textures.all.items);
+    tr_table_free(&painter->textures.table);
     glDeleteBuffers(1, &painter->instance_buffer);
     glDeleteBuffers(TR_COUNT(painter->blocks), painter->blocks);
     free(painter->instances.items);

@@ -1,8 +1,10 @@
 /* Turns a draw list into as few OpenGL draws as it can. */
 #pragma once
 
+#include "render/finish.h"
 #include "render/lighting.h"
 #include "render/merge.h"
+#include "render/poser.h"
 #include "render/program.h"
 
 typedef struct {
@@ -14,10 +16,15 @@ typedef struct {
 typedef struct {
     tr_programs programs;
     tr_gpu_cache cache;
+    tr_texture_cache textures;
     tr_merger merger;
+    tr_poser poser;
     TR_ARRAY(tr_instance) instances;
-    GLuint instance_buffer, blocks[2];
+    GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
 } tr_painter;
+
+/* Before each drawing: lets go of what the world has let go of. */
+void tr_painter_begin(tr_painter *painter);
 
 void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size);
 

@@ -3,8 +3,11 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {"INSTANCED", "DEPTH_ONLY",    "PER_PIXEL", "SHADOWS",
-                                            "LAMPS",     "VERTEX_COLORS", "TWO_SIDED"};
+static const char *const FEATURE_NAMES[] = {"INSTANCED",     "DEPTH_ONLY",   "PER_PIXEL", "SHADOWS",  "LAMPS",
+                                            "VERTEX_COLORS", "TWO_SIDED",    "FINISH",    "CUTS_OUT", "BASE_MAP",
+                                            "NORMAL_MAP",    "EMISSIVE_MAP", "METAL_MAP"};
+
+static const char *const MAP_NAMES[TR_MAP_COUNT] = {"baseMap", "normalMap", "emissiveMap", "metalMap"};
 
 static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"
@@ -54,8 +57,11 @@ static GLuint build(tr_programs *programs, unsigned features)
     if (linked) {
         bind_block(program, "Pass", TR_PASS_BLOCK);
         bind_block(program, "Lamps", TR_LAMP_BLOCK);
+        bind_block(program, "Finish", TR_FINISH_BLOCK);
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
+        for (int map = 0; map < TR_MAP_COUNT; map++)
+            glUniform1i(glGetUniformLocation(program, MAP_NAMES[map]), TR_FIRST_MAP_UNIT + map);
     } else {
         char message[200] = "";
         glGetProgramInfoLog(program, sizeof message, NULL, message);

@@ -14,14 +14,26 @@ enum {
     TR_LAMPS = 1 << 4,
     TR_VERTEX_COLORS = 1 << 5,
     TR_TWO_SIDED = 1 << 6,
+    TR_FINISH = 1 << 7,
+    TR_CUTS_OUT = 1 << 8,
+    TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
 };
 
 /* Attribute locations, as in surface.vert.glsl. */
-enum { TR_IN_POSITION, TR_IN_NORMAL, TR_IN_COLOR, TR_IN_DIFFUSE, TR_IN_AMBIENT, TR_IN_SPECULAR, TR_IN_ROWS };
+enum {
+    TR_IN_POSITION,
+    TR_IN_NORMAL,
+    TR_IN_COLOR,
+    TR_IN_DIFFUSE,
+    TR_IN_AMBIENT,
+    TR_IN_SPECULAR,
+    TR_IN_ROWS,
+    TR_IN_UV = TR_IN_ROWS + 3
+};
 
 /* Binding points of uniform blocks, and texture units. */
-enum { TR_PASS_BLOCK, TR_LAMP_BLOCK };
-enum { TR_SHADOW_UNIT };
+enum { TR_PASS_BLOCK, TR_LAMP_BLOCK, TR_FINISH_BLOCK, TR_BLOCK_COUNT };
+enum { TR_SHADOW_UNIT, TR_FIRST_MAP_UNIT };
 
 typedef struct {
     unsigned features;

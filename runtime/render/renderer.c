@@ -55,7 +55,7 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
-    return renderer->painter.cache.all.count;
+    return renderer->painter.cache.all.count + renderer->painter.textures.all.count;
 }
 
 /* Sends the lights and the view to the shaders, after drawing any shadow maps. Returns the features they call for. */
@@ -84,7 +84,7 @@ static unsigned prepare_lighting(tr_renderer *renderer, const tr_world *world, c
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
-    tr_gpu_sweep(&renderer->painter.cache);
+    tr_painter_begin(&renderer->painter);
     tr_pass pass = {tr_view_frustum(&shot->view, (double)shot->width / shot->height),
                     .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height,
                     .merge_small = renderer->merge_small};
@@ -102,7 +102,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     *counts = (tr_render_counts){.visible = renderer->list.items.count};
     counts->draws = tr_painter_draw(&renderer->painter, &renderer->list, features, (float[]){0, 0, 0, 1});
     TR_EACH (item, renderer->list.items)
-        counts->triangles += item->geometry->indices.count / 3;
+        counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     if (antialias)
         tr_target_copy(&renderer->antialiased, renderer->picture.framebuffer);
 

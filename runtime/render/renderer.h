@@ -42,5 +42,5 @@ void tr_renderer_finish(const tr_renderer *renderer);
 /* Four bytes a pixel, of which the last means nothing, from the bottom row up. */
 void tr_renderer_read(const tr_renderer *renderer, uint8_t *pixels);
 
-/* How many pieces of geometry it holds copies of. */
+/* How many geometries and images it holds copies of. */
 size_t tr_renderer_cached(const tr_renderer *renderer);

@@ -2,14 +2,21 @@
 #include "scene/query.h"
 #include "scene/record.h"
 
-static void mark(tr_world *world, uint32_t slot)
+void tr_derived_queue(tr_world *world, uint32_t slot)
 {
     tr_record *record = &world->records.items[slot];
     if (record->mesh && !(record->flags & TR_QUEUED)) {
         TR_PUSH(world->derived->queue, slot);
         record->flags |= TR_QUEUED;
     }
-    record->flags |= TR_STALE;
+}
+
+static void mark(tr_world *world, uint32_t slot)
+{
+    tr_derived_queue(world, slot);
+    world->records.items[slot].flags |= TR_STALE;
+    if (world->records.items[slot].flags & TR_HAS_RIG)
+        tr_rig_queue_skins(world, slot);
 }
 
 void tr_derived_invalidate(tr_world *world, tr_node node)
@@ -38,6 +45,10 @@ static void inherit(const tr_world *world, uint32_t slot)
     tr_inheritance from = parent->parent ? *(tr_inheritance *)tr_sparse_at(&derived->inheritance, record->parent)
                                          : (tr_inheritance){tr_affine_from_pose(&parent->pose), parent->material,
                                                             !(parent->flags & TR_HIDDEN)};
+    if ((record->flags & TR_IN_MODEL) && (parent->flags & TR_HAS_MODELLING)) {
+        tr_affine modelling = tr_node_geometry_transform(world, tr_handle_at(world, record->parent));
+        from.transform = tr_affine_mul(&from.transform, &modelling);
+    }
     tr_inheritance *own = tr_sparse_make(&derived->inheritance, slot);
     tr_affine local = tr_affine_from_pose(&record->pose);
     /* A headlamp does not take the colour of its car. */
@@ -88,6 +99,8 @@ const tr_index *tr_derived_index(const tr_world *world)
         tr_set_flag(record, TR_QUEUED, false);
         if (!record->mesh)
             continue;
+        if (record->flags & TR_HAS_RIG)
+            tr_rig_note_indexed(world, node);
         /* A stale shape is always queued, so a shape that leaves the queue must not stay stale. */
         if (record->parent)
             refresh(world, *slot);

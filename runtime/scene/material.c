@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const tr_look PLAIN = {{0.8, 0.8, 0.8, 1}, {0.8, 0.8, 0.8, 1}, {0.3, 0.3, 0.3, 1}, 32, 1, 0, 0, false};
-static const tr_look PLAIN_LIGHT = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 1, 1, 1}, 32, 1, 0, 0, true};
+static const tr_look PLAIN = {{0.8, 0.8, 0.8, 1}, {0.8, 0.8, 0.8, 1}, {0.3, 0.3, 0.3, 1}, 32, 1, 0, {1, 1}};
+static const tr_look PLAIN_LIGHT = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 1, 1, 1}, 32, 1, 0, {1, 1}, .for_light = true};
 
 static const struct {
     size_t offset, size;
@@ -18,16 +18,13 @@ static const struct {
     [TR_SHININESS] = {offsetof(tr_look, shininess), sizeof(double), TR_PROP_SHININESS},
     [TR_OPACITY] = {offsetof(tr_look, opacity), sizeof(double), TR_PROP_OPACITY},
     [TR_UNLIT] = {offsetof(tr_look, unlit), sizeof(double), TR_PROP_UNLIT},
+    [TR_TEXTURE] = {offsetof(tr_look, texture), sizeof(tr_image *), TR_PROP_TEXTURE},
+    [TR_TILE] = {offsetof(tr_look, tile), sizeof(double[2]), TR_PROP_TILE},
 };
 
 static const void *field_in(const tr_look *look, tr_look_field field)
 {
     return (const char *)look + FIELDS[field].offset;
-}
-
-static bool gives(const tr_look *look, tr_look_field field)
-{
-    return look->given >> field & 1;
 }
 
 static void give(tr_look *look, tr_look_field field, const void *value)
@@ -51,6 +48,7 @@ static tr_material *intern(tr_material_library *library, const tr_look *look)
 
     material = TR_NEW(tr_material);
     *material = (tr_material){.look = *look, .library = library, .references = 1};
+    tr_image_retain(look->texture);
     tr_color_to_linear(look->diffuse, material->linear[TR_DIFFUSE]);
     tr_color_to_linear(look->ambient, material->linear[TR_AMBIENT]);
     tr_color_to_linear(look->specular, material->linear[TR_SPECULAR]);
@@ -86,6 +84,7 @@ void tr_material_release(tr_material *material)
 {
     if (material && --material->references == 0) {
         tr_table_remove(&material->library->table, &material->link);
+        tr_image_release(material->look.texture);
         free(material);
     }
 }
@@ -93,9 +92,9 @@ void tr_material_release(tr_material *material)
 /* Until they are given colours of their own, an object's shade and a light's highlights follow its colour. */
 static void follow_color(tr_look *look)
 {
-    if (!gives(look, TR_AMBIENT) && !look->for_light)
+    if (!tr_look_gives(look, TR_AMBIENT) && !look->for_light)
         look->ambient = look->diffuse;
-    if (!gives(look, TR_SPECULAR) && look->for_light)
+    if (!tr_look_gives(look, TR_SPECULAR) && look->for_light)
         look->specular = look->diffuse;
 }
 
@@ -152,7 +151,7 @@ void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, 
 bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field)
 {
     const tr_material *own = tr_record_of(world, node)->material;
-    return own && gives(&own->look, field);
+    return own && tr_look_gives(&own->look, field);
 }
 
 bool tr_node_shown(const tr_world *world, tr_node node)

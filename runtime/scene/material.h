@@ -10,16 +10,27 @@ typedef enum {
     TR_SHININESS,
     TR_OPACITY,
     TR_UNLIT,
+    TR_TEXTURE,
+    TR_TILE,
     TR_LOOK_FIELD_COUNT
 } tr_look_field;
 
 /* Has no padding, so that it can be hashed and compared as bytes. */
 typedef struct {
     tr_color diffuse, ambient, specular;
-    double shininess, opacity, unlit;
+    double shininess, opacity, unlit, tile[2];
+    union {
+        tr_image *texture; /* a material holds a reference to it */
+        uint64_t texture_bits;
+    };
     uint32_t given;     /* a bit for each field that was set; the others hold their defaults */
     uint32_t for_light; /* lights have defaults of their own */
 } tr_look;
+
+static inline bool tr_look_gives(const tr_look *look, tr_look_field field)
+{
+    return look->given >> field & 1;
+}
 
 typedef struct tr_material_library tr_material_library;
 
@@ -50,7 +61,7 @@ tr_material *tr_material_merge(tr_material *inherited, tr_material *own);
 /* What the object shows, with all that it inherits. Borrowed until the world next changes. */
 const tr_material *tr_node_material(const tr_world *world, tr_node node);
 
-/* `value` points to a tr_color or a double, as the field is; NULL goes back to inheriting. */
+/* `value` points to a value of the field's type; NULL goes back to inheriting. */
 void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const void *value);
 void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value);
 bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field);

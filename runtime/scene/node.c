@@ -10,7 +10,7 @@
 static const tr_lens DEFAULT_LENS = {.fov = 60, .near = 0.1, .far = 10000, .mode = TR_FLY};
 static const tr_light DEFAULT_LIGHT = {.type = TR_POINT_LIGHT, .intensity = 1, .range = 0, .cone = 60};
 
-static bool check_room(const tr_world *world, size_t wanted, tr_error *err)
+bool tr_check_room(const tr_world *world, size_t wanted, tr_error *err)
 {
     return world->object_count + wanted <= TR_MAX_OBJECTS ||
            tr_fail(err, TR_LIMIT, "a world holds at most %d objects; delete some first", TR_MAX_OBJECTS);
@@ -54,7 +54,7 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
 tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *err)
 {
     TR_REQUIRE((kind == TR_SHAPE) == (mesh != NULL));
-    return check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh) : TR_WORLD;
+    return tr_check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh) : TR_WORLD;
 }
 
 void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size)
@@ -80,7 +80,7 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_record *record = tr_record_of(world, copy);
     record->pose = from.pose;
     record->material = tr_material_retain(from.material);
-    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING);
+    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL);
     if (from.flags & TR_HAS_ANGLES)
         copy_row(world, TR_ANGLES, original, copy);
     if (from.flags & TR_HAS_MODELLING)
@@ -89,6 +89,7 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
         copy_row(world, TR_LENSES, original, copy);
     if (from.kind == TR_LIGHT)
         ((tr_light_row *)tr_side_row(world, TR_LIGHTS, copy))->light = *tr_node_light(world, original);
+    tr_rig_copy(world, original, copy);
     if (from.flags & TR_HAS_TAGS)
         tr_node_set_tags(world, copy, tr_node_tags(world, original));
     if (from.flags & TR_HAS_DATA) {
@@ -103,7 +104,7 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
     size_t size = 0;
     TR_EACH_IN_TREE (node, world, original)
         size++;
-    if (!check_room(world, size, err))
+    if (!tr_check_room(world, size, err))
         return TR_WORLD;
 
     tr_node clone = copy_node(world, original, tr_node_parent(world, original));
@@ -116,6 +117,7 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
         if (tr_node_name(world, part))
             tr_name_add(world, last_copy, tr_node_name(world, part));
     }
+    tr_rig_end_copying(world, original);
     return clone;
 }
 
@@ -160,6 +162,7 @@ static void delete_leaf(tr_world *world, tr_node node)
         tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
     }
     drop_belongings(world, node);
+    tr_rig_leave(world, node);
     tr_name_drop(world, node);
     tr_derived_forget(world, node);
     tr_journal_note(world, node, TR_DELETED);

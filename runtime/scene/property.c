@@ -3,6 +3,7 @@
 #include "scene/name.h"
 #include "scene/query.h"
 #include "scene/record.h"
+#include "scene/rig.h"
 #include "scene/tag.h"
 
 #include <string.h>
@@ -148,6 +149,21 @@ static void set_look(tr_world *world, tr_node node, const tr_property *property,
     tr_node_set_look(world, node, (tr_look_field)property->field, value->unset ? NULL : &stored);
 }
 
+static tr_value get_morph(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_value value = {0};
+    value.numbers.items = tr_node_morph_weights(world, node, &value.numbers.count);
+    return value;
+}
+
+static void set_morph(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    /* A file's mesh is often several pieces, one for each material, which take their weights together. */
+    TR_EACH_IN_TREE (piece, world, node)
+        if (value->numbers.count && tr_node_morph_weights(world, piece, &(size_t){0}))
+            tr_node_set_morph_weights(world, piece, value->numbers.items, value->numbers.count);
+}
+
 static void *optics_of(const tr_world *world, tr_node node, const tr_property *property)
 {
     return tr_side_row(world, property->kinds == TR_CAMERA ? TR_LENSES : TR_LIGHTS, node);
@@ -170,7 +186,7 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          FIT = {.get = get_fit, .set = set_fit, .derived = true},
                          MODELLING = {.get = get_modelling, .set = set_modelling},
                          LOOK = {.get = get_look, .set = set_look, .inherited = true},
-                         OPTICS = {.get = get_optics, .set = set_optics};
+                         MORPH = {.get = get_morph, .set = set_morph}, OPTICS = {.get = get_optics, .set = set_optics};
 
 static const char *const CAMERA_MODES[] = {"fly", "walk", NULL};
 static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
@@ -208,7 +224,7 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
     [TR_PROP_SCALE] = {"-scale", FACTORS, TR_ANY_KIND, &POSE, offsetof(tr_pose, scale), "1 1 1",
         "Its scale, which its parts share. A negative number mirrors it."},
     [TR_PROP_FIT] = {"-fit", NUMBER(TR_ABOVE_ZERO, TR_MAX_SCALE), TR_SHAPE | TR_GROUP, &FIT, 0, NULL,
-        "Its largest extent. Setting it changes `-modelscale`, or a group's `-scale`."},
+        "Its largest extent. Setting it changes the `-modelscale` of a shape or model, or a group's `-scale`."},
     [TR_PROP_MODEL_SCALE] = {"-modelscale", FACTORS, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, scale), "1 1 1",
         "Scales its own geometry, and not its parts."},
     [TR_PROP_MODEL_ROTATION] = {"-modelrotation", POINT, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, rotation), "0 0 0",
@@ -245,6 +261,12 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "The distance at which a point or spot light has faded to nothing; 0 never fades."},
     [TR_PROP_CONE] = {"-cone", NUMBER(0.1, 180), TR_LIGHT, &OPTICS, offsetof(tr_light, cone), "60",
         "The full width of a spot light's beam, in degrees."},
+    [TR_PROP_TEXTURE] = {"-texture", PLAIN(TR_IMAGE), TR_ANY_KIND, &LOOK, TR_TEXTURE, "",
+        "A picture to wrap round it, in place of any that its model has. `-color` tints it, and its alpha shows."},
+    [TR_PROP_TILE] = {"-tile", {TR_PAIR, -1e6, 1e6, NULL}, TR_ANY_KIND, &LOOK, TR_TILE, "1 1",
+        "How many times its textures repeat, across and down."},
+    [TR_PROP_MORPH] = {"-morph", {TR_NUMBERS, -100, 100, NULL}, TR_ANY_KIND, &MORPH, 0, "",
+        "The weights of a model's morph targets, in order. Setting it reaches every piece within that has any."},
 };
 // clang-format on
 

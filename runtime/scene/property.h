@@ -37,6 +37,9 @@ typedef enum {
     TR_PROP_INTENSITY = 28,
     TR_PROP_RANGE = 29,
     TR_PROP_CONE = 30,
+    TR_PROP_TEXTURE = 31,
+    TR_PROP_TILE = 32,
+    TR_PROP_MORPH = 33,
     TR_PROPERTY_END
 } tr_property_id;
 

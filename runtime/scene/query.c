@@ -1,11 +1,20 @@
 #include "scene/query.h"
 
 #include "scene/record.h"
+#include "scene/rig.h"
+
+static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *record)
+{
+    const tr_mesh *mesh = record->mesh;
+    if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
+        return tr_deformed_bounds(mesh->geometry, tr_piece_deformation(world, piece));
+    return mesh->bounds;
+}
 
 tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
 {
     const tr_record *record = tr_record_of(world, piece);
-    tr_oriented_box result = {record->mesh->bounds, tr_node_transform(world, piece)};
+    tr_oriented_box result = {own_bounds(world, piece, record), tr_node_transform(world, piece)};
     if (record->flags & TR_HAS_MODELLING) {
         tr_affine modelling = tr_node_geometry_transform(world, piece);
         result.frame = tr_affine_mul(&result.frame, &modelling);
@@ -48,6 +57,11 @@ typedef struct {
     tr_affine to_whole;
 } nested_frame;
 
+static bool has_own_geometry(const tr_world *world, tr_node node)
+{
+    return tr_node_mesh(world, node) || tr_node_model(world, node);
+}
+
 /* In the whole's frame. Built up from local poses, since the whole's own transform may have no inverse. */
 static tr_box bounds_within(const tr_world *world, tr_node whole)
 {
@@ -56,16 +70,15 @@ static tr_box bounds_within(const tr_world *world, tr_node whole)
     TR_PUSH(pending, (nested_frame){whole, TR_IDENTITY});
     while (pending.count) {
         nested_frame at = pending.items[--pending.count];
-        if (tr_node_mesh(world, at.node)) {
-            tr_affine modelling = tr_node_geometry_transform(world, at.node),
-                      frame = tr_affine_mul(&at.to_whole, &modelling);
-            bounds = tr_box_join(bounds, tr_box_transformed(tr_node_mesh(world, at.node)->bounds, &frame));
-            if (at.node == whole)
-                break;
-        }
+        const tr_record *record = tr_record_of(world, at.node);
+        tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_whole, &modelling);
+        if (record->mesh)
+            bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
         TR_EACH_PART (part, world, at.node) {
+            bool in_model = tr_record_of(world, part)->flags & TR_IN_MODEL;
             tr_affine local = tr_affine_from_pose(tr_node_pose(world, part));
-            TR_PUSH(pending, (nested_frame){part, tr_affine_mul(&at.to_whole, &local)});
+            if (in_model || at.node != whole || !has_own_geometry(world, whole))
+                TR_PUSH(pending, (nested_frame){part, tr_affine_mul(in_model ? &own : &at.to_whole, &local)});
         }
     }
     free(pending.items);
@@ -85,7 +98,7 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent)
     double factor = extent / tr_node_extent(world, node);
     if (!isfinite(factor))
         return;
-    if (!tr_node_mesh(world, node)) {
+    if (!has_own_geometry(world, node)) {
         tr_node_set_scale(world, node, tr_scale(tr_node_pose(world, node)->scale, factor));
         return;
     }

@@ -1,6 +1,8 @@
 /* How a world is laid out in memory. For scene/ alone. */
 #pragma once
 
+#include "asset/deform.h"
+#include "asset/model.h"
 #include "base/sparse.h"
 #include "scene/index.h"
 #include "scene/journal.h"
@@ -14,6 +16,7 @@ enum {
     TR_STALE = 1 << 2,     /* what it inherits needs working out; its parts are then stale too */
     TR_QUEUED = 1 << 3,    /* its slot is waiting for the index; this outlives the object */
     TR_POSE_KEPT = 1 << 4, /* the pose it began this frame with is on record */
+    TR_IN_MODEL = 1 << 13, /* it counts as its parent's own geometry, and so takes its modelling transform */
     /* Which side tables have a row for it: */
     TR_HAS_NAME = 1 << 5,
     TR_HAS_TAGS = 1 << 6,
@@ -22,6 +25,7 @@ enum {
     TR_HAS_MODELLING = 1 << 9,
     TR_HAS_PACE = 1 << 10,
     TR_HAS_INHERITANCE = 1 << 11,
+    TR_HAS_RIG = 1 << 12,
 };
 
 /* What every object has. Links are slots, and slot 0 is the world. */
@@ -67,6 +71,14 @@ typedef struct {
     size_t place_in_list;
 } tr_light_row;
 
+typedef struct tr_rig tr_rig;
+
+typedef struct {
+    tr_rig *rig;
+    uint32_t index;  /* of its node in the model; TR_NONE for the whole */
+    double *weights; /* of its geometry's morphs */
+} tr_rig_row;
+
 /* How far it moved in the last frame in which it moved. */
 typedef struct {
     uint64_t frame;
@@ -82,6 +94,7 @@ typedef enum {
     TR_LENSES,
     TR_LIGHTS,
     TR_PACES,
+    TR_RIGS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
@@ -96,6 +109,7 @@ typedef struct {
     tr_material_library materials;
     tr_index *index;
     tr_index_items queue, ancestry, found;
+    tr_deformation deformation;
 } tr_derived;
 
 struct tr_world {
@@ -149,6 +163,8 @@ static inline void tr_set_flag(tr_record *record, unsigned flag, bool on)
 
 /* Call after any change to an object's pose, look, visibility, shape or parent. */
 void tr_derived_invalidate(tr_world *world, tr_node node);
+/* For a change to a piece's box alone. */
+void tr_derived_queue(tr_world *world, uint32_t slot);
 void tr_derived_forget(tr_world *world, tr_node node);
 const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part);
 const tr_index *tr_derived_index(const tr_world *world);
@@ -171,3 +187,17 @@ void tr_tree_unlink(tr_world *world, uint32_t slot);
 /* node.c: everything but its name and parent, as it was made. */
 void tr_node_reset(tr_world *world, tr_node node);
 void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size);
+bool tr_check_room(const tr_world *world, size_t wanted, tr_error *err);
+
+/* rig.c. A rig lives as long as any object that has joined it. */
+tr_rig *tr_rig_create(tr_model *model);
+void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index);
+void tr_rig_leave(tr_world *world, tr_node node);
+
+/* Copies of a whole model's parts join a new rig; copies of some parts alone join the same one. */
+void tr_rig_copy(tr_world *world, tr_node original, tr_node copy);
+void tr_rig_end_copying(tr_world *world, tr_node original);
+
+/* A skin's box follows its bones. */
+void tr_rig_queue_skins(tr_world *world, uint32_t slot);
+void tr_rig_note_indexed(const tr_world *world, tr_node piece);

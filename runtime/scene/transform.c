@@ -92,6 +92,16 @@ tr_affine tr_node_geometry_transform(const tr_world *world, tr_node node)
     return tr_affine_from_pose(&pose);
 }
 
+tr_affine tr_node_parent_frame(const tr_world *world, tr_node node)
+{
+    tr_node parent = tr_node_parent(world, node);
+    tr_affine frame = tr_node_transform(world, parent);
+    if (!(tr_record_of(world, node)->flags & TR_IN_MODEL))
+        return frame;
+    tr_affine modelling = tr_node_geometry_transform(world, parent);
+    return tr_affine_mul(&frame, &modelling);
+}
+
 tr_vec3 tr_node_world_position(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
@@ -103,7 +113,7 @@ tr_axes tr_node_world_axes(const tr_world *world, tr_node node)
     const tr_record *record = tr_record_of(world, node);
     tr_axes axes = tr_quat_axes(record->pose.orientation);
     if (record->parent) {
-        tr_affine parent = tr_node_transform(world, tr_node_parent(world, node));
+        tr_affine parent = tr_node_parent_frame(world, node);
         tr_axes_facing(tr_affine_vector(&parent, axes.forward), tr_affine_vector(&parent, axes.up),
                        tr_affine_vector(&parent, axes.side), &axes);
     }
@@ -116,13 +126,13 @@ bool tr_node_localize_vector(const tr_world *world, tr_node node, tr_vec3 vector
         *local = vector;
         return tr_finite(vector);
     }
-    tr_affine parent = tr_node_transform(world, tr_node_parent(world, node));
+    tr_affine parent = tr_node_parent_frame(world, node);
     return tr_affine_solve(&parent, vector, local);
 }
 
 bool tr_node_localize_point(const tr_world *world, tr_node node, tr_vec3 point, tr_vec3 *local)
 {
-    tr_vec3 origin = tr_node_world_position(world, tr_node_parent(world, node));
+    tr_vec3 origin = tr_node_parent_frame(world, node).origin;
     return tr_node_localize_vector(world, node, tr_sub(point, origin), local);
 }
 
@@ -151,12 +161,10 @@ bool tr_node_pose_under(const tr_world *world, tr_node node, tr_node parent, tr_
     /* The object's own scale is put back afterwards, so that a zero or a mirror in it survives. */
     tr_pose unscaled = *tr_node_pose(world, node);
     unscaled.scale = TR_ONES;
-    tr_affine old_parent = tr_node_transform(world, tr_node_parent(world, node)),
-              local = tr_affine_from_pose(&unscaled);
-    tr_affine now = tr_affine_mul(&old_parent, &local), frame = tr_node_transform(world, parent), under;
-    if (!tr_affine_solve(&frame, now.x, &under.x) || !tr_affine_solve(&frame, now.y, &under.y) ||
-        !tr_affine_solve(&frame, now.z, &under.z) ||
-        !tr_affine_solve(&frame, tr_sub(now.origin, frame.origin), &under.origin))
+    tr_affine old_parent = tr_node_parent_frame(world, node), local = tr_affine_from_pose(&unscaled);
+    tr_affine now = tr_affine_mul(&old_parent, &local), under;
+    tr_affine frame = parent == tr_node_parent(world, node) ? old_parent : tr_node_transform(world, parent);
+    if (!tr_affine_within(&frame, &now, &under))
         return tr_fail(err, TR_VALUE, "cannot keep its place in a parent that is scaled to nothing");
     if (!tr_affine_to_pose(&under, pose))
         return tr_fail(err, TR_VALUE,

@@ -28,6 +28,9 @@ void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *mo
 /* From the object's frame to the world's. Accepts TR_WORLD. */
 tr_affine tr_node_transform(const tr_world *world, tr_node node);
 
+/* From the frame that the object's pose is in, to the world's. */
+tr_affine tr_node_parent_frame(const tr_world *world, tr_node node);
+
 /* From the object's own geometry to its frame. */
 tr_affine tr_node_geometry_transform(const tr_world *world, tr_node node);
 

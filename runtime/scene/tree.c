@@ -90,7 +90,7 @@ void tr_node_place(tr_world *world, tr_node node, tr_node parent, const char *na
     if (parent != tr_node_parent(world, node)) {
         tr_tree_unlink(world, tr_node_slot(node));
         tr_tree_link(world, tr_node_slot(node), tr_node_slot(parent));
-        tr_set_flag(tr_record_of(world, node), TR_HAS_PACE, false);
+        tr_set_flag(tr_record_of(world, node), TR_HAS_PACE | TR_IN_MODEL, false);
         tr_derived_invalidate(world, node);
         world->structure_version++;
     }

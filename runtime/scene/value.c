@@ -28,6 +28,13 @@ bool tr_value_in_range(const tr_type *type, const tr_value *value)
     case TR_VECTOR:
     case TR_SCALE:
         return within(type, value->vector.x) && within(type, value->vector.y) && within(type, value->vector.z);
+    case TR_PAIR:
+        return within(type, value->pair[0]) && within(type, value->pair[1]);
+    case TR_NUMBERS:
+        TR_EACH (number, value->numbers)
+            if (!within(type, *number))
+                return false;
+        return true;
     case TR_QUATERNION:
         return isnormal(tr_quat_dot(value->quaternion, value->quaternion));
     case TR_COLOR:
@@ -71,12 +78,15 @@ char *tr_type_describe(const tr_type *type)
         [TR_TEXT] = "text",
         [TR_WORDS] = "a list of words without spaces",
         [TR_NODE] = "an object",
+        [TR_PAIR] = "one number or two",
+        [TR_NUMBERS] = "a list of numbers",
+        [TR_IMAGE] = "an image's file or URL, or {} for none",
     };
     tr_buffer text = {0};
     tr_buffer_print(&text, "%s", nouns[type->kind]);
     if (type->kind == TR_CHOICE)
         describe_choices(type, &text);
-    if (type->kind == TR_NUMBER || type->kind == TR_INTEGER || type->kind == TR_VECTOR || type->kind == TR_SCALE)
+    else if (type->kind == TR_INTEGER || (type->min < type->max && type->kind != TR_COLOR))
         describe_range(type, &text);
     return text.items;
 }

@@ -15,6 +15,9 @@ typedef enum {
     TR_TEXT,
     TR_WORDS, /* a text, with a space between each word and the next */
     TR_NODE,
+    TR_PAIR,    /* two numbers, which may be written as one */
+    TR_NUMBERS, /* any count of them */
+    TR_IMAGE,
 } tr_value_kind;
 
 /* Borrowed UTF-8, with a NUL after it. */
@@ -22,6 +25,12 @@ typedef struct {
     const char *bytes;
     size_t size;
 } tr_text;
+
+/* Borrowed. */
+typedef struct {
+    const double *items;
+    size_t count;
+} tr_numbers;
 
 typedef struct {
     union {
@@ -33,6 +42,9 @@ typedef struct {
         tr_color color;
         tr_text text;
         tr_node node;
+        double pair[2];
+        tr_numbers numbers;
+        tr_image *image; /* borrowed, or NULL for none */
     };
     bool unset; /* for a property that can be inherited: not set on this object */
 } tr_value;

@@ -6,7 +6,7 @@
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_NAMES] = sizeof(tr_name_row),   [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
     [TR_ANGLES] = sizeof(tr_angles),    [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
-    [TR_LIGHTS] = sizeof(tr_light_row), [TR_PACES] = sizeof(tr_pace_row),
+    [TR_LIGHTS] = sizeof(tr_light_row), [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
 };
 
 static void reset_first_camera(tr_world *world)
@@ -73,6 +73,7 @@ void tr_world_destroy(tr_world *world)
     free(derived->queue.items);
     free(derived->ancestry.items);
     free(derived->found.items);
+    free(derived->deformation.joints.items);
     free(derived);
     for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
         tr_sparse_free(&world->side[i]);

@@ -97,6 +97,8 @@ static bool read_setting(tr_call *call, const tr_property *property, Tcl_Obj *wo
     bool inherit = property->access->inherited && word->bytes && strcmp(word->bytes, "inherit") == 0;
     if (!inherit && !tr_value_of(call->script, &property->type, property->name, &word, 1, &setting.value, &call->err))
         return false;
+    if (property->type.kind == TR_IMAGE)
+        tr_image_retain(setting.value.image); /* a later load may let go of it */
     TR_PUSH(call->settings, setting);
     return true;
 }
@@ -159,5 +161,8 @@ void tr_call_free(tr_call *call, const tr_signature *signature)
     for (int i = 0; i < signature->count; i++)
         if (call->arg[i].nodes.capacity)
             free(call->arg[i].nodes.items);
+    TR_EACH (setting, call->settings)
+        if (setting->property->type.kind == TR_IMAGE)
+            tr_image_release(setting->value.image);
     free(call->settings.items);
 }

@@ -12,6 +12,7 @@ const tr_command_group *tr_command_groups(void)
 {
     static const tr_command_group groups[] = {
         {"Making objects", TR_MAKING_COMMANDS},
+        {"Models", TR_MODEL_COMMANDS},
         {"Properties and queries", TR_OBJECT_COMMANDS},
         {"Moving and aiming", TR_MOVING_COMMANDS},
         {"Cameras", TR_CAMERA_COMMANDS},
@@ -53,6 +54,14 @@ static int throw_with_usage(tr_call *call)
     return tr_throw(call->script, &call->err);
 }
 
+static int try_again(void *data[], Tcl_Interp *interp, int code)
+{
+    if (code == TCL_OK)
+        code = Tcl_NREvalObj(interp, data[0], 0);
+    tr_drop(data[0]);
+    return code;
+}
+
 static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
 {
     const binding *bound = context;
@@ -69,6 +78,13 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
     call.waits = false;
 
     bool ok = tr_call_parse(&call, &bound->signature, (tr_list){(Tcl_Obj **)words + 1, count - 1}) && perform(&call);
+    if (script->assets.pending) {
+        /* A failed command has changed nothing, so it can simply be given again next frame. */
+        script->assets.pending = false;
+        ok = tr_wait(&call, -1);
+        if (ok)
+            Tcl_NRAddCallback(interp, try_again, tr_keep(Tcl_NewListObj(count, words)), NULL, NULL, NULL);
+    }
     int code = ok ? TCL_OK : throw_with_usage(&call);
     tr_call_free(&call, &bound->signature);
     if (script->scratch.count > scratch_count)

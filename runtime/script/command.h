@@ -58,8 +58,8 @@ typedef struct {
 /* Ends with a group that has no title. */
 const tr_command_group *tr_command_groups(void);
 
-extern const tr_command TR_MAKING_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[], TR_CAMERA_COMMANDS[],
-    TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[];
+extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
+    TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];

@@ -3,6 +3,7 @@
 #include "scene/name.h"
 #include "scene/node.h"
 #include "scene/tag.h"
+#include "script/assets.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -160,8 +161,27 @@ static bool several_numbers_of(const tr_script *script, tr_value_kind kind, Tcl_
         value->color = (tr_color){n[0], n[1], n[2], n[3]};
         return found >= 3 || (count == 1 && tr_color_parse(Tcl_GetString(words[0]), &value->color));
     }
+    if (kind == TR_PAIR) {
+        value->pair[0] = n[0];
+        value->pair[1] = n[found == 2];
+        return found == 1 || found == 2;
+    }
     value->vector = found == 1 ? (tr_vec3){n[0], n[0], n[0]} : (tr_vec3){n[0], n[1], n[2]};
     return found == 3 || (found == 1 && kind == TR_SCALE);
+}
+
+static bool list_of_numbers(tr_script *script, Tcl_Obj *word, tr_numbers *numbers)
+{
+    tr_list list;
+    if (Tcl_ListObjGetElements(NULL, word, &list.count, &list.items) != TCL_OK)
+        return false;
+    double *items = tr_alloc((size_t)list.count, sizeof *items);
+    TR_PUSH(script->scratch, (char *)items);
+    *numbers = (tr_numbers){items, (size_t)list.count};
+    for (Tcl_Size i = 0; i < list.count; i++)
+        if (!tr_number_of(script, list.items[i], &items[i]))
+            return false;
+    return true;
 }
 
 static bool read_value(tr_script *script, const tr_type *type, Tcl_Obj *const *words, int count, tr_value *value)
@@ -177,6 +197,8 @@ static bool read_value(tr_script *script, const tr_type *type, Tcl_Obj *const *w
     case TR_TEXT:
         value->text = tr_text_of(script, words[0]);
         return true;
+    case TR_NUMBERS:
+        return list_of_numbers(script, words[0], &value->numbers);
     case TR_WORDS:
         return words_of(script, words[0], &value->text);
     default:
@@ -208,6 +230,11 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
         bool is_world = words[0]->bytes && strcmp(words[0]->bytes, "world") == 0;
         value->node = is_world ? TR_WORLD : tr_node_of(script, words[0], err);
         return is_world || value->node;
+    }
+    if (type->kind == TR_IMAGE) {
+        const char *name = tr_text_of(script, words[0]).bytes;
+        value->image = *name ? tr_script_load_image(script, name, err) : NULL;
+        return !*name || value->image;
     }
     if (read_value(script, type, words, count, value) && tr_value_in_range(type, value))
         return true;
@@ -255,6 +282,12 @@ Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_val
         return tr_new_numbers((double[]){c->r, c->g, c->b, c->a}, 4);
     case TR_TEXT:
         return tr_new_text(script, value->text.bytes, value->text.size);
+    case TR_PAIR:
+        return tr_new_numbers(value->pair, 2);
+    case TR_NUMBERS:
+        return tr_new_numbers(value->numbers.items, (int)value->numbers.count);
+    case TR_IMAGE:
+        return tr_new_string(script, value->image ? value->image->name : "");
     case TR_WORDS:
         return new_words(script, value->text.bytes);
     default:

@@ -1,4 +1,5 @@
 /* What lib/ needs in order to fit Tcl's own commands to a movie. */
+#include "script/assets.h"
 #include "script/fault.h"
 #include "script/source.h"
 
@@ -49,6 +50,16 @@ static bool nearest(tr_call *call)
     return tr_return(call, Tcl_NewStringObj(suggestion.best ? suggestion.best : "", -1));
 }
 
+/* Empty for a model. */
+static bool image_size(tr_call *call)
+{
+    const tr_model *model = tr_script_load_asset(call->script, call->arg[0].value.text.bytes, &call->err);
+    if (!model || !tr_model_is_image(model))
+        return model != NULL;
+    return tr_return(call,
+                     tr_new_numbers((double[]){model->images.items[0]->width, model->images.items[0]->height}, 2));
+}
+
 const tr_command TR_LIBRARY_COMMANDS[] = {
     {"::troupe::Later", later, "seconds:seconds command:word body:word"},
     {"::troupe::Cancel", cancel, "id:seconds"},
@@ -56,5 +67,6 @@ const tr_command TR_LIBRARY_COMMANDS[] = {
     {"::troupe::Fault", fault, "message:word options:word body:word"},
     {"::troupe::Resolve", resolve, "path:text"},
     {"::troupe::Nearest", nearest, "word:word candidates:word"},
+    {"::troupe::ImageSize", image_size, "fileOrUrl:text"},
     {0},
 };

@@ -49,7 +49,8 @@ static bool create_mesh(tr_call *call)
                            .faces = call->arg[1].word,
                            .colors = call->arg[2].word,
                            .smooth = call->arg[3].value.flag,
-                           .two_sided = call->arg[4].value.flag};
+                           .two_sided = call->arg[4].value.flag,
+                           .uv = call->arg[5].word};
     tr_geometry *geometry = tr_geometry_of(call->script, &words, &call->err);
     return geometry && make_shape(call, tr_mesh_from_geometry(tr_world_meshes(call->world), geometry));
 }
@@ -78,6 +79,7 @@ static bool delete_object(tr_call *call)
 static bool clear_world(tr_call *call)
 {
     tr_tracking_clear(&call->stage->tracking);
+    tr_clips_clear(&call->stage->clips);
     tr_world_clear(call->world);
     return true;
 }
@@ -99,11 +101,12 @@ const tr_command TR_MAKING_COMMANDS[] = {
     {"CreateDisc", create_disc, "innerRadius:radius outerRadius:size", TR_PROPERTIES,
      "A disc or ring in the plane z=0, seen from both sides.",
      "CreateDisc 1.5 2.5 -pitch 70 -color wheat"},
-    {"CreateMesh", create_mesh, "points:word faces:word -colors:word -smooth:flag -twosided:flag", TR_PROPERTIES,
+    {"CreateMesh", create_mesh, "points:word faces:word -colors:word -smooth:flag -twosided:flag -uv:word", TR_PROPERTIES,
      "A shape of your own. `points` is a list of `{x y z}`. Each face is a list of indices into it, from 0, "
      "anticlockwise seen from the front, and may be concave. Either list may also be flat, three numbers at a time. "
      "`-colors` gives one for each point, `-smooth 1` rounds the shading where faces share points, and `-twosided 1` "
-     "shows their backs.",
+     "shows their backs. `-uv` is a flat list of two numbers for each point: its place in a `-texture`, from 0 to 1, "
+     "starting at the top left.",
      "CreateMesh {{0 0 0} {1 0 0} {0 1 0}} {{0 1 2}} -colors {red lime blue}"},
     {"CreateGroup", create_group, "", TR_PROPERTIES,
      "An object with no shape, to hold parts.",

@@ -60,6 +60,19 @@ static bool read_colors(tr_script *script, Tcl_Obj *word, tr_geometry *geometry,
     return true;
 }
 
+static bool read_uv(tr_script *script, Tcl_Obj *word, tr_geometry *geometry, tr_error *err)
+{
+    tr_value value;
+    if (!tr_value_of(script, &(tr_type){TR_NUMBERS, -1e6, 1e6, NULL}, "-uv", &word, 1, &value, err))
+        return false;
+    if (value.numbers.count != geometry->vertices.count * 2)
+        return tr_fail(err, TR_VALUE, "-uv must hold two numbers for each of the %zu points, not %zu in all",
+                       geometry->vertices.count, value.numbers.count);
+    for (size_t i = 0; i < value.numbers.count; i++)
+        geometry->vertices.items[i / 2].uv[i % 2] = (float)value.numbers.items[i];
+    return true;
+}
+
 static bool read_faces(tr_script *script, Tcl_Obj *word, tr_geometry *geometry, tr_error *err)
 {
     const tr_type type = {TR_INTEGER, 0, (double)geometry->vertices.count - 1, NULL};
@@ -88,7 +101,7 @@ tr_geometry *tr_geometry_of(tr_script *script, const tr_mesh_words *words, tr_er
     tr_geometry *geometry = tr_geometry_create();
     if (!read_points(script, words->points, geometry, err) ||
         (words->colors && !read_colors(script, words->colors, geometry, err)) ||
-        !read_faces(script, words->faces, geometry, err)) {
+        (words->uv && !read_uv(script, words->uv, geometry, err)) || !read_faces(script, words->faces, geometry, err)) {
         tr_geometry_release(geometry);
         return NULL;
     }

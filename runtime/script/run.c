@@ -27,6 +27,11 @@ double tr_run_clock(const tr_script *script)
     return script->scheduler.current ? script->scheduler.current->clock : script->stage->time;
 }
 
+bool tr_run_is_handler(const tr_script *script)
+{
+    return script->scheduler.current && script->scheduler.current->origin.body;
+}
+
 static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, tr_origin origin)
 {
     tr_run *run = TR_NEW(tr_run);

@@ -20,6 +20,9 @@ void tr_run_cancel(tr_script *script, uint64_t id);
 /* The time that the current run has waited up to, which may be a fraction of a frame behind the stage's. */
 double tr_run_clock(const tr_script *script);
 
+/* Whether the current run is any but the top level. */
+bool tr_run_is_handler(const tr_script *script);
+
 /* Makes the call wait once it has returned. A negative time means the next frame. */
 bool tr_wait(tr_call *call, double until);
 int tr_yield(tr_script *script);

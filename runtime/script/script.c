@@ -1,6 +1,7 @@
 #include "script/script.h"
 
 #include "base/file.h"
+#include "script/assets.h"
 #include "script/closure.h"
 #include "script/handler.h"
 #include "script/outline.h"
@@ -91,7 +92,8 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .integer_type = type_of(Tcl_NewWideIntObj(1)),
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
                           .stage = stage,
-                          .faults_halt = options->faults_halt};
+                          .faults_halt = !options->is_live,
+                          .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
     tr_outline_init(&script->outline);
@@ -99,7 +101,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     set_variables(script, options);
     tr_commands_install(script);
     tr_source_install(script);
-    script->folder = tr_folder_of(options->path);
+    script->folder = options->folder ? tr_copy_text(options->folder) : tr_folder_of(options->path);
     if (!tr_source_load(script, options->path, err) || !load_library(script, options, err)) {
         tr_script_close(script);
         return NULL;
@@ -124,6 +126,7 @@ void tr_script_close(tr_script *script)
     tr_handlers_free(script);
     tr_commands_free(script);
     tr_sources_free(script);
+    tr_assets_free(script);
     tr_outline_free(&script->outline);
     tr_sharing_free(&script->sharing);
     tr_scratch_release(script, 0);

@@ -7,11 +7,13 @@ typedef struct tr_script tr_script;
 
 typedef struct {
     const char *path;
+    const char *folder;  /* where its files are looked for first; NULL for its own */
     const char *library; /* the folder lib/ */
+    const char *importer;
     char *const *arguments;
     int argument_count;
     uint64_t seed;
-    bool faults_halt; /* else a fault ends only the run that it is in */
+    bool is_live; /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
 } tr_script_options;
 
 /* Reads the script and becomes the stage's director, without running anything. NULL on failure. */

@@ -100,7 +100,7 @@ size_t tr_source_line(const tr_source *source, const char *place)
 char *tr_resolve_path(const tr_script *script, const char *path)
 {
     char *beside = tr_format("%s/%s", script->folder, path);
-    if (*path && *path != '/' && access(beside, F_OK) == 0)
+    if (*path && *path != '/' && strcmp(script->folder, ".") != 0 && access(beside, F_OK) == 0)
         return beside;
     free(beside);
     return tr_copy_text(path);

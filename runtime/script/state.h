@@ -53,6 +53,14 @@ typedef struct {
     int dispatching[TR_EVENT_COUNT];
 } tr_handlers;
 
+typedef struct {
+    TR_ARRAY(struct tr_asset *) known;
+    uint64_t loads;
+    char *importer;
+    bool pause_handlers;
+    bool pending; /* the command in progress failed only because a load has not ended */
+} tr_assets;
+
 /* Words that are evaluated often, kept so that Tcl looks each up once. */
 typedef enum {
     TR_WORD_APPLY,
@@ -79,6 +87,7 @@ struct tr_script {
     tr_sharing sharing;
     tr_scheduler scheduler;
     tr_handlers handlers;
+    tr_assets assets;
 };
 
 static inline Tcl_Obj *tr_keep(Tcl_Obj *object)

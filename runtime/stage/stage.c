@@ -17,6 +17,7 @@ tr_stage *tr_stage_create(const char *title)
 void tr_stage_destroy(tr_stage *stage)
 {
     tr_tracking_clear(&stage->tracking);
+    tr_clips_clear(&stage->clips);
     tr_world_destroy(stage->world);
     free(stage->window.title);
     free(stage->input.items);
@@ -68,6 +69,7 @@ void tr_stage_step(tr_stage *stage)
 
     deliver_input(stage);
     raise_event(stage, (tr_event){.type = TR_ENTER_FRAME});
+    tr_clips_advance(&stage->clips, stage->world, stage->time);
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
     raise_event(stage, (tr_event){.type = TR_EXIT_FRAME});
@@ -81,7 +83,8 @@ bool tr_stage_is_over(const tr_stage *stage)
 
 bool tr_stage_is_idle(const tr_stage *stage)
 {
-    return !stage->input.count && !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
+    return !stage->input.count && !tr_clips_are_playing(&stage->clips, stage->world) &&
+           !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
 }
 
 void tr_stage_set_tempo(tr_stage *stage, double frames_per_second)

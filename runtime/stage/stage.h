@@ -1,6 +1,7 @@
 /* One running movie: a world, its clock, its input, and the order of a frame. */
 #pragma once
 
+#include "motion/clips.h"
 #include "motion/tracking.h"
 #include "stage/event.h"
 
@@ -21,10 +22,14 @@ typedef struct {
     bool (*is_busy)(void *context); /* a frame handler or a wait is left */
 } tr_director;
 
+struct tr_load;
+
 /* What the stage's owner can do for it. A NULL function is something that it cannot. */
 typedef struct {
     void *context;
     bool (*capture)(void *context, const char *path, tr_error *err);
+    /* Called often while a load holds up the movie, and with no load when it ends. False gives the load up. */
+    bool (*while_loading)(void *context, const char *location, struct tr_load *load);
 } tr_outputs;
 
 typedef struct {
@@ -36,6 +41,7 @@ typedef struct {
 typedef struct {
     tr_world *world;
     tr_tracking tracking;
+    tr_clip_players clips;
     tr_director director;
     tr_outputs outputs;
     tr_stage_frame window;

@@ -1,5 +1,5 @@
 // Shared by both stages. Positions are relative to the eye, and colours are linear until encode().
-// The blocks match lighting.h.
+// The blocks match lighting.h and finish.h.
 
 layout(std140) uniform Pass {
     mat4 toClip;
@@ -17,6 +17,15 @@ struct Lamp {
 };
 layout(std140) uniform Lamps {
     Lamp lamps[MAX_LAMPS];
+};
+#endif
+
+#if FINISH
+layout(std140) uniform Finish {
+    vec4 finishBase;
+    vec4 emissiveAndCutoff;
+    vec4 finishMetal; // metalness, roughness, whether those apply, and whether alpha blends
+    vec4 finishTile;
 };
 #endif
 

@@ -1,6 +1,29 @@
+#if FINISH
+in vec2 uv;
+uniform sampler2D baseMap, normalMap, emissiveMap, metalMap;
+
+vec4 baseColor(vec4 vertexColor)
+{
+    vec4 color = finishBase * vertexColor;
+#if BASE_MAP
+    color *= texture(baseMap, uv);
+#endif
+#if CUTS_OUT
+    if (color.a < emissiveAndCutoff.w)
+        discard;
+#endif
+    return vec4(color.rgb, mix(1.0, color.a, finishMetal.w));
+}
+#endif
+
 #if DEPTH_ONLY
 
-void main() {}
+void main()
+{
+#if CUTS_OUT
+    baseColor(vec4(1.0));
+#endif
+}
 
 #elif !PER_PIXEL
 
@@ -60,17 +83,65 @@ float sunlightOn(Surface s)
 }
 #endif
 
+#if NORMAL_MAP
+// The picture's directions come from how uv changes across the screen, so meshes need no tangents.
+vec3 bumped(vec3 n)
+{
+    vec3 acrossX = cross(dFdy(position), n), acrossY = cross(n, dFdx(position));
+    vec2 uvX = dFdx(uv), uvY = dFdy(uv);
+    float facing = dot(dFdx(position), acrossX) < 0.0 ? -1.0 : 1.0;
+    vec3 right = safeNormalize(acrossX * uvX.x + acrossY * uvY.x), down = safeNormalize(acrossX * uvX.y + acrossY * uvY.y);
+    vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
+    return safeNormalize(facing * (right * bump.x - down * bump.y) + n * bump.z);
+}
+#endif
+
+#if FINISH
+// Metal and roughness, in the terms of the one lighting model. With no surroundings to mirror, metal keeps some
+// diffuse light and gets more of the sky's, or it would be black.
+void applyMetal(inout Surface s, vec3 base)
+{
+    vec2 metalAndRough = finishMetal.xy;
+#if METAL_MAP
+    metalAndRough *= texture(metalMap, uv).bg;
+#endif
+    float metal = clamp(metalAndRough.x, 0.0, 1.0) * finishMetal.z * (1.0 - s.ambient.a);
+    float rough = clamp(metalAndRough.y, 0.2, 1.0);
+    s.diffuse.rgb *= 1.0 - 0.6 * metal;
+    s.ambient.rgb *= 1.0 + 0.5 * metal;
+    s.specular.rgb *= mix(vec3(1.0), mix(vec3(0.1), base * 1.5, metal), finishMetal.z);
+    s.specular.a = s.specular.a < 0.0 ? min(2.0 / pow(rough, 4.0) - 1.0, 1000.0) : s.specular.a;
+}
+#endif
+
 void main()
 {
     Surface s = Surface(position, safeNormalize(normal), diffuse, ambient, specular);
+    vec4 base = vec4(1.0);
+    vec3 glow = vec3(0.0);
 #if VERTEX_COLORS
-    s.diffuse *= tint;
-    s.ambient.rgb *= tint.rgb;
+    base = tint;
 #endif
 #if TWO_SIDED
-    s.normal = gl_FrontFacing ? s.normal : -s.normal;
+    // By the winding alone, a file whose normals disagree with it would be dark from both sides.
+    vec3 face = cross(dFdx(position), dFdy(position));
+    s.normal = dot(safeNormalize(face), s.normal) < 0.0 ? -s.normal : s.normal;
 #endif
-    pixel = vec4(encode(shade(s, sunlightOn(s))), s.diffuse.a);
+    float sunlight = sunlightOn(s);
+#if NORMAL_MAP
+    s.normal = bumped(s.normal);
+#endif
+#if FINISH
+    glow = emissiveAndCutoff.rgb * s.diffuse.rgb;
+#if EMISSIVE_MAP
+    glow *= texture(emissiveMap, uv).rgb;
+#endif
+    base = baseColor(base);
+    applyMetal(s, base.rgb);
+#endif
+    s.diffuse *= base;
+    s.ambient.rgb *= base.rgb;
+    pixel = vec4(encode(shade(s, sunlight) + glow), s.diffuse.a);
 }
 
 #endif

@@ -7,6 +7,11 @@ layout(location = 5) in vec4 inSpecular;
 layout(location = 6) in vec4 inRowX;
 layout(location = 7) in vec4 inRowY;
 layout(location = 8) in vec4 inRowZ;
+layout(location = 9) in vec2 inUv;
+
+#if FINISH
+out vec2 uv;
+#endif
 
 #if PER_PIXEL
 out vec3 position;
@@ -32,6 +37,10 @@ void main()
 #endif
     s.normal = safeNormalize(s.normal);
     gl_Position = toClip * vec4(s.position, 1.0);
+    gl_PointSize = 5.0;
+#if FINISH
+    uv = inUv * finishTile.xy;
+#endif
 
 #if VERTEX_COLORS
     vec4 vertexColor = vec4(decode(inColor.rgb), inColor.a);

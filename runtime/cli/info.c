@@ -1,0 +1,131 @@
+#include "base/text.h"
+#include "cli/home.h"
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "scene/name.h"
+#include "scene/node.h"
+#include "scene/query.h"
+#include "scene/rig.h"
+
+#include <stdio.h>
+
+typedef struct {
+    size_t counts[TR_POINTS + 1]; /* of each kind of primitive, in every instance */
+    tr_box bounds;
+} measures;
+
+static void measure_piece(const tr_world *world, tr_node piece, measures *m)
+{
+    const tr_geometry *geometry = tr_node_mesh(world, piece)->geometry;
+    tr_affine frame = tr_piece_box(world, piece).frame;
+    tr_shift *posed = tr_geometry_deforms(geometry) ? tr_alloc(geometry->vertices.count, sizeof *posed) : NULL;
+    if (posed)
+        tr_deform(geometry, tr_piece_deformation(world, piece), posed);
+    m->counts[geometry->topology] += geometry->indices.count / tr_corners_of(geometry->topology);
+    bool is_upright = !posed && frame.x.y == 0 && frame.x.z == 0 && frame.y.x == 0 && frame.y.z == 0 &&
+                      frame.z.x == 0 && frame.z.y == 0;
+    if (is_upright)
+        m->bounds = tr_box_join(m->bounds, tr_box_transformed(geometry->bounds, &frame));
+    for (size_t i = 0; !is_upright && i < geometry->indices.count; i++) {
+        uint32_t index = geometry->indices.items[i];
+        tr_vec3 point = tr_affine_point(
+            &frame, tr_from_floats(posed ? posed[index].position : geometry->vertices.items[index].position));
+        m->bounds = tr_box_join(m->bounds, (tr_box){point, point});
+    }
+    free(posed);
+}
+
+/* One of a list: a JSON string, or plain. */
+static void print_text(const char *text, size_t index, bool json)
+{
+    printf("%s%s", index ? ", " : "", json ? "\"" : "");
+    for (; *text; text++)
+        printf(json && (*text == '"' || *text == '\\') ? "\\%c" : "%c", *text);
+    printf("%s", json ? "\"" : "");
+}
+
+static void begin_list(const char *name, bool json)
+{
+    printf(json ? ", \"%s\": [" : "%-11s ", name);
+}
+static void end_list(size_t count, bool json)
+{
+    printf("%s", json ? "]" : count ? "\n" : "none\n");
+}
+
+static void print_lists(const tr_model *model, const tr_world *world, tr_node whole, bool json)
+{
+    enum { MOST_PARTS_SHOWN = 60 };
+    begin_list("animations", json);
+    for (size_t i = 0; i < model->clips.count; i++)
+        print_text(model->clips.items[i].name, i, json);
+    end_list(model->clips.count, json);
+    begin_list("missing", json);
+    for (size_t i = 0; i < model->missing.count; i++)
+        print_text(model->missing.items[i], i, json);
+    end_list(model->missing.count, json);
+    begin_list("parts", json);
+    size_t count = 0;
+    TR_EACH_IN_TREE (part, world, whole)
+        if (tr_node_name(world, part) && (count++ < MOST_PARTS_SHOWN || json))
+            print_text(tr_node_name(world, part), count - 1, json);
+    if (!json && count > MOST_PARTS_SHOWN)
+        printf(" and %zu more, which --json lists", count - MOST_PARTS_SHOWN);
+    end_list(count, json);
+}
+
+static bool describe_model(tr_model *model, bool json, tr_error *err)
+{
+    tr_world *world = tr_world_create();
+    tr_node whole = tr_node_from_model(world, model, NULL, err);
+    measures m = {.bounds = TR_EMPTY_BOX};
+    TR_EACH_IN_TREE (piece, world, whole)
+        if (tr_node_mesh(world, piece))
+            measure_piece(world, piece, &m);
+    bool is_sane = tr_finite(m.bounds.min) && tr_finite(m.bounds.max);
+    tr_vec3 low = is_sane ? m.bounds.min : TR_ZERO, high = is_sane ? m.bounds.max : TR_ZERO;
+    if (whole) {
+        printf(json ? "{\"triangles\": %zu, \"lines\": %zu, \"points\": %zu, \"textures\": %zu, \"bounds\": [%.7g, "
+                      "%.7g, %.7g, %.7g, %.7g, %.7g]"
+                    : "triangles   %zu\nlines       %zu\npoints      %zu\ntextures    %zu\nbounds      %.7g %.7g %.7g  "
+                      "to  %.7g %.7g %.7g\n",
+               m.counts[TR_TRIANGLES], m.counts[TR_LINES], m.counts[TR_POINTS], model->images.count, low.x + 0.0,
+               low.y + 0.0, low.z + 0.0, high.x + 0.0, high.y + 0.0, high.z + 0.0);
+        print_lists(model, world, whole, json);
+        printf("%s", json ? "}\n" : "");
+    }
+    tr_world_destroy(world);
+    return whole != TR_WORLD;
+}
+
+static bool describe_image(const tr_image *image, bool json)
+{
+    double mean[4] = {0}, pixels = (double)image->width * image->height;
+    for (size_t i = 0; i < tr_image_size(image); i++)
+        mean[i % 4] += image->pixels[i];
+    printf(json ? "{\"width\": %u, \"height\": %u, \"mean\": [%.2f, %.2f, %.2f, %.2f]}\n"
+                : "width       %u\nheight      %u\nmean        %.2f %.2f %.2f %.2f\n",
+           image->width, image->height, mean[0] / pixels, mean[1] / pixels, mean[2] / pixels, mean[3] / pixels);
+    return true;
+}
+
+int tr_info_subcommand(const tr_options *options)
+{
+    char *importer = tr_find_importer();
+    tr_load *load = tr_load_start(options->subject, importer);
+    free(importer);
+    tr_progress progress = {0};
+    while (!tr_load_wait(load, 0.1))
+        tr_progress_update(&progress, options->subject, load);
+    tr_progress_update(&progress, options->subject, NULL);
+
+    tr_error err;
+    tr_model *model = tr_load_finish(load, &err);
+    if (!model)
+        return tr_complain(&err, TR_EXIT_FAULT);
+    tr_print_warnings(model, options->subject);
+    bool ok = tr_model_is_image(model) ? describe_image(model->images.items[0], options->json)
+                                       : describe_model(model, options->json, &err);
+    tr_model_release(model);
+    return ok ? 0 : tr_complain(&err, TR_EXIT_FAULT);
+}

@@ -1,0 +1,267 @@
+#include "motion/clips.h"
+
+#include "scene/node.h"
+#include "scene/transform.h"
+
+#include <string.h>
+
+/* Past this many fades within fades, the oldest clip is dropped. */
+enum { MOST_LAYERS = 8, CHANNELS = TR_CHANNEL_MORPH + 1 };
+
+typedef struct {
+    tr_playback playback;
+    double start;
+} layer;
+
+/* One channel of one node, which some clip played on this object moves. */
+typedef struct {
+    uint32_t node, channel;
+    size_t width, offset;
+    const tr_clip_track *tracks[MOST_LAYERS]; /* NULL where that layer leaves it at rest */
+} target;
+
+typedef TR_ARRAY(double) numbers;
+
+typedef struct tr_animator {
+    tr_link link;
+    tr_node whole;
+    layer layers[MOST_LAYERS]; /* each fades in over those before it */
+    int layer_count;
+    TR_ARRAY(target) targets;
+    numbers before, rest; /* each target's values when the first layer began, and in the file */
+} animator;
+
+static size_t width_of(const tr_clip_track *track)
+{
+    return track->values.count / track->times.count;
+}
+
+static void mix_into(double *values, const double *towards, const target *t, double share)
+{
+    if (t->channel == TR_CHANNEL_ORIENTATION) {
+        tr_quat from = {values[0], values[1], values[2], values[3]},
+                to = {towards[0], towards[1], towards[2], towards[3]};
+        tr_quat mixed = tr_quat_mix(tr_quat_normalized(from), tr_quat_normalized(to), share);
+        memcpy(values, &mixed, sizeof mixed);
+        return;
+    }
+    for (size_t i = 0; i < t->width; i++)
+        values[i] = share >= 1 ? towards[i] : values[i] + (towards[i] - values[i]) * share;
+}
+
+static void sample(const tr_clip_track *track, const target *t, double time, double *values)
+{
+    const float *times = track->times.items;
+    size_t after = 0;
+    for (size_t end = track->times.count; after < end;) {
+        size_t middle = (after + end) / 2;
+        if (times[middle] <= time)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    size_t from = after ? after - 1 : 0, to = after < track->times.count ? after : from;
+    double next[TR_MAX_MORPHS];
+    for (size_t i = 0; i < t->width; i++) {
+        values[i] = track->values.items[from * t->width + i];
+        next[i] = track->values.items[to * t->width + i];
+    }
+    if (to != from)
+        mix_into(values, next, t, (time - times[from]) / ((double)times[to] - times[from]));
+}
+
+static const void *channel_of(const tr_pose *pose, uint32_t channel)
+{
+    if (channel == TR_CHANNEL_ORIENTATION)
+        return &pose->orientation;
+    return channel == TR_CHANNEL_POSITION ? &pose->position : &pose->scale;
+}
+
+static void add_target(animator *a, const tr_world *world, const tr_clip_track *track)
+{
+    const tr_model *model = tr_node_model(world, a->whole);
+    const tr_model_node *node = &model->nodes.items[track->node];
+    tr_node part = tr_model_part(world, a->whole, track->node);
+    target t = {track->node, track->channel, width_of(track), a->before.count};
+    TR_PUSH(a->targets, t);
+    a->before.count = a->rest.count = t.offset + t.width;
+    TR_RESERVE(a->before, a->before.count);
+    TR_RESERVE(a->rest, a->rest.count);
+    double *before = a->before.items + t.offset, *rest = a->rest.items + t.offset;
+    if (t.channel != TR_CHANNEL_MORPH) {
+        memcpy(rest, channel_of(&node->pose, t.channel), t.width * sizeof *rest);
+        memcpy(before, channel_of(part ? tr_node_pose(world, part) : &node->pose, t.channel), t.width * sizeof *before);
+        return;
+    }
+    size_t count = 0;
+    const double *weights = part ? tr_node_morph_weights(world, part, &count) : NULL;
+    for (size_t i = 0; i < t.width; i++) {
+        rest[i] = model->geometries.items[node->geometry]->morphs.items[i].weight;
+        before[i] = i < count ? weights[i] : 0;
+    }
+}
+
+static void add_layer(animator *a, const tr_world *world, layer added)
+{
+    const tr_model *model = tr_node_model(world, a->whole);
+    uint32_t *places = tr_alloc(model->nodes.count * CHANNELS, sizeof *places); /* among the targets, plus one */
+    TR_EACH (t, a->targets) {
+        places[t->node * CHANNELS + t->channel] = (uint32_t)(t - a->targets.items) + 1;
+        t->tracks[a->layer_count] = NULL;
+    }
+    TR_EACH (track, model->clips.items[added.playback.clip].tracks) {
+        uint32_t *place = &places[track->node * CHANNELS + track->channel];
+        if (!*place) {
+            add_target(a, world, track);
+            *place = (uint32_t)a->targets.count;
+        }
+        a->targets.items[*place - 1].tracks[a->layer_count] = track;
+    }
+    free(places);
+    a->layers[a->layer_count++] = added;
+}
+
+/* With them go the targets that only they moved, which the script may then have. */
+static void drop_layers(animator *a, int count)
+{
+    a->layer_count -= count;
+    memmove(a->layers, a->layers + count, (size_t)a->layer_count * sizeof *a->layers);
+    size_t kept = 0, offset = 0;
+    TR_EACH (t, a->targets) {
+        bool is_moved = false;
+        for (int i = 0; i < a->layer_count; i++) {
+            t->tracks[i] = t->tracks[i + count];
+            is_moved |= t->tracks[i] != NULL;
+        }
+        if (!is_moved)
+            continue;
+        memmove(a->before.items + offset, a->before.items + t->offset, t->width * sizeof(double));
+        memmove(a->rest.items + offset, a->rest.items + t->offset, t->width * sizeof(double));
+        t->offset = offset;
+        offset += t->width;
+        a->targets.items[kept++] = *t;
+    }
+    a->targets.count = kept;
+    a->before.count = a->rest.count = offset;
+}
+
+static void set_channel(tr_world *world, tr_node part, const target *t, const double *v)
+{
+    if (t->channel == TR_CHANNEL_MORPH)
+        tr_node_set_morph_weights(world, part, v, t->width);
+    else if (t->channel == TR_CHANNEL_ORIENTATION)
+        tr_node_set_orientation(world, part, (tr_quat){v[0], v[1], v[2], v[3]});
+    else if (t->channel == TR_CHANNEL_POSITION)
+        tr_node_set_position(world, part, (tr_vec3){v[0], v[1], v[2]});
+    else
+        tr_node_set_scale(world, part, (tr_vec3){v[0], v[1], v[2]});
+}
+
+typedef struct {
+    double time, share;
+    bool ended;
+} moment;
+
+static moment moment_of(const layer *l, const tr_model *model, double now)
+{
+    const tr_playback *p = &l->playback;
+    double length = model->clips.items[p->clip].duration, elapsed = tr_max(now - l->start, 0),
+           played = elapsed * fabs(p->speed);
+    bool ended = length == 0 || p->speed == 0 || (!p->loop && played >= length - 1e-6);
+    played = p->loop && length > 0 ? fmod(played, length) : ended && p->speed != 0 ? length : played;
+    return (moment){p->speed < 0 ? length - played : played, elapsed >= p->fade - 1e-9 ? 1 : elapsed / p->fade, ended};
+}
+
+static void pose_parts(animator *a, tr_world *world, double now)
+{
+    moment moments[MOST_LAYERS] = {0};
+    int covering = 0; /* the last layer that has fully taken over */
+    for (int i = 0; i < a->layer_count; i++) {
+        moments[i] = moment_of(&a->layers[i], tr_node_model(world, a->whole), now);
+        covering = moments[i].share >= 1 ? i : covering;
+    }
+    double values[TR_MAX_MORPHS] = {0}, sampled[TR_MAX_MORPHS] = {0};
+    TR_EACH (t, a->targets) {
+        tr_node part = tr_model_part(world, a->whole, t->node);
+        memcpy(values, a->before.items + t->offset, t->width * sizeof *values);
+        for (int i = covering; i < a->layer_count; i++) {
+            if (t->tracks[i])
+                sample(t->tracks[i], t, moments[i].time, sampled);
+            mix_into(values, t->tracks[i] ? sampled : a->rest.items + t->offset, t, moments[i].share);
+        }
+        if (part)
+            set_channel(world, part, t, values);
+    }
+    const moment *last = &moments[a->layer_count - 1];
+    if (last->ended && last->share >= 1)
+        covering = a->layer_count;
+    if (covering)
+        drop_layers(a, covering);
+}
+
+void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time)
+{
+    animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    if (!a) {
+        a = TR_NEW(animator);
+        a->whole = whole;
+        tr_table_add(&players->by_node, &a->link, tr_hash_number(whole));
+        TR_PUSH(players->all, a);
+    }
+    if (a->layer_count == MOST_LAYERS)
+        drop_layers(a, 1);
+    add_layer(a, world, (layer){*playback, time});
+    pose_parts(a, world, time);
+}
+
+void tr_stop_clips(tr_clip_players *players, tr_node whole)
+{
+    animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    if (a)
+        drop_layers(a, a->layer_count);
+}
+
+static void free_animator(tr_clip_players *players, animator *a)
+{
+    tr_table_remove(&players->by_node, &a->link);
+    free(a->targets.items);
+    free(a->before.items);
+    free(a->rest.items);
+    free(a);
+}
+
+static bool is_playing(const animator *a, const tr_world *world)
+{
+    return a->layer_count && tr_node_exists(world, a->whole);
+}
+
+void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
+{
+    size_t kept = 0;
+    TR_EACH (each, players->all) {
+        if (is_playing(*each, world)) {
+            pose_parts(*each, world, time);
+            players->all.items[kept++] = *each;
+        } else {
+            free_animator(players, *each);
+        }
+    }
+    players->all.count = kept;
+}
+
+bool tr_clips_are_playing(const tr_clip_players *players, const tr_world *world)
+{
+    TR_EACH (each, players->all)
+        if (is_playing(*each, world))
+            return true;
+    return false;
+}
+
+void tr_clips_clear(tr_clip_players *players)
+{
+    TR_EACH (each, players->all)
+        free_animator(players, *each);
+    free(players->all.items);
+    tr_table_free(&players->by_node);
+    *players = (tr_clip_players){0};
+}

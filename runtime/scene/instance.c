@@ -1,0 +1,124 @@
+/* Turns a model's nodes into objects. */
+#include "base/text.h"
+#include "scene/name.h"
+#include "scene/record.h"
+#include "scene/rig.h"
+
+#include <string.h>
+
+typedef enum { LEFT_OUT, FRAME_ONLY, WHOLE } usage;
+
+/* NULL for no name. The caller frees it. */
+static char *mended_name(const char *name)
+{
+    enum { ROOM_FOR_SUFFIX = 16 };
+    name += strspn(name, " ");
+    size_t length = strnlen(name, TR_MAX_NAME - ROOM_FOR_SUFFIX);
+    while (length && ((name[length] & 0xc0) == 0x80 || name[length - 1] == ' '))
+        length--;
+    if (!length)
+        return NULL;
+    char *mended = tr_format("_%.*s", (int)length, name);
+    for (char *at = mended; (at = strpbrk(at, "/ \t\n\r\v\f"));)
+        *at = '_';
+    if (tr_check_name(mended + 1, &(tr_error){0}))
+        memmove(mended, mended + 1, length + 1);
+    return mended;
+}
+
+static void place_part(tr_world *world, tr_node part, tr_node parent, const char *file_name, uint32_t index)
+{
+    enum { COUNTED_NAMESAKES = 100 };
+    char *stem = mended_name(file_name), *name = stem ? tr_copy_text(stem) : NULL;
+    /* Past a few namesakes, counting on from the node's own number finds a free one at once. */
+    for (uint32_t number = 2; name && tr_find_part(world, parent, name);
+         number += number == COUNTED_NAMESAKES ? index : 1) {
+        free(name);
+        name = tr_format("%s_%u", stem, number);
+    }
+    tr_node_place(world, part, parent, name);
+    free(stem);
+    free(name);
+}
+
+static bool find_node(const tr_model *model, const char *wanted, uint32_t *index, tr_error *err)
+{
+    tr_suggestion suggestion = {.word = wanted};
+    for (*index = 0; *index < model->nodes.count; ++*index) {
+        const char *name = model->nodes.items[*index].name;
+        char *mended = mended_name(name);
+        bool found = mended && (strcmp(name, wanted) == 0 || strcmp(mended, wanted) == 0);
+        free(mended);
+        if (found)
+            return true;
+        tr_suggestion_offer(&suggestion, name);
+    }
+    tr_error_set(err, TR_OBJECT, "the model has no part named \"%.200s\"", wanted);
+    tr_error_append(err, suggestion.best ? " (did you mean \"%s\"?)" : " (%s lists its parts)",
+                    suggestion.best ? suggestion.best : "`troupe info`");
+    return false;
+}
+
+static void keep_frames_of(const tr_model *model, uint32_t index, usage *usages)
+{
+    for (; index != TR_NONE && usages[index] == LEFT_OUT; index = model->nodes.items[index].parent)
+        usages[index] = FRAME_ONLY;
+}
+
+/* A part still needs the frames above it, which hold the file's units and up axis, and the bones of its skins. */
+static void choose_nodes(const tr_model *model, uint32_t top, usage *usages)
+{
+    for (uint32_t i = 0; i < model->nodes.count; i++) {
+        uint32_t parent = model->nodes.items[i].parent;
+        usages[i] = top == TR_NONE || i == top || (parent != TR_NONE && usages[parent] == WHOLE) ? WHOLE : LEFT_OUT;
+    }
+    if (top == TR_NONE)
+        return;
+    keep_frames_of(model, model->nodes.items[top].parent, usages);
+    for (uint32_t i = 0; i < model->nodes.count; i++) {
+        uint32_t geometry = model->nodes.items[i].geometry;
+        if (usages[i] == WHOLE && geometry != TR_NONE)
+            TR_EACH (joint, model->geometries.items[geometry]->joints)
+                keep_frames_of(model, joint->node, usages);
+    }
+}
+
+static void add_part(tr_world *world, tr_rig *rig, const tr_model *model, uint32_t index, usage use, tr_node whole,
+                     tr_node holder)
+{
+    const tr_model_node *node = &model->nodes.items[index];
+    tr_geometry *geometry = use == WHOLE && node->geometry != TR_NONE ? model->geometries.items[node->geometry] : NULL;
+    tr_mesh *mesh = geometry ? tr_mesh_from_geometry(&world->meshes, tr_geometry_retain(geometry)) : NULL;
+    tr_node part = tr_node_create(world, mesh ? TR_SHAPE : TR_GROUP, mesh, &(tr_error){0});
+    tr_mesh_release(mesh);
+    tr_node parent = node->parent == TR_NONE ? holder : tr_model_part(world, whole, node->parent);
+    place_part(world, part, parent, node->name, index);
+    tr_node_set_pose(world, part, &node->pose);
+    tr_set_flag(tr_record_of(world, part), TR_IN_MODEL, parent == whole);
+    tr_rig_join(world, rig, part, index);
+}
+
+tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err)
+{
+    uint32_t top = TR_NONE;
+    if ((part && !find_node(model, part, &top, err)) || !tr_check_room(world, model->nodes.count + 2, err))
+        return TR_WORLD;
+    tr_node whole = tr_node_create(world, TR_GROUP, NULL, err),
+            holder = part ? tr_node_create(world, TR_GROUP, NULL, err) : whole;
+    tr_rig *rig = tr_rig_create(model);
+    tr_rig_join(world, rig, whole, TR_NONE);
+
+    usage *usages = tr_alloc(model->nodes.count, sizeof *usages);
+    choose_nodes(model, top, usages);
+    for (uint32_t i = 0; i < model->nodes.count; i++)
+        if (usages[i] != LEFT_OUT)
+            add_part(world, rig, model, i, usages[i], whole, holder);
+    free(usages);
+    if (part) {
+        tr_node_set_position(world, holder,
+                             tr_scale(tr_node_world_position(world, tr_model_part(world, whole, top)), -1));
+        tr_node_place(world, holder, whole, NULL);
+        tr_record_of(world, holder)->flags |= TR_IN_MODEL;
+    }
+    return whole;
+}

@@ -1,0 +1,149 @@
+#include "scene/rig.h"
+
+#include "scene/property.h"
+#include "scene/record.h"
+
+struct tr_rig {
+    tr_model *model;
+    tr_node *parts; /* for each of the model's nodes; some may be gone */
+    tr_nodes skins;
+    bool skins_are_queued;
+    tr_rig *clone; /* while its whole is being cloned */
+    size_t references;
+};
+
+static tr_rig_row *row_of(const tr_world *world, tr_node node)
+{
+    return tr_record_of(world, node)->flags & TR_HAS_RIG ? tr_side_row(world, TR_RIGS, node) : NULL;
+}
+
+static size_t morph_count(const tr_world *world, tr_node node)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, node);
+    return mesh ? mesh->geometry->morphs.count : 0;
+}
+
+tr_rig *tr_rig_create(tr_model *model)
+{
+    tr_rig *rig = TR_NEW(tr_rig);
+    rig->model = tr_model_retain(model);
+    rig->parts = tr_alloc(model->nodes.count, sizeof *rig->parts);
+    return rig;
+}
+
+void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, node);
+    size_t morphs = morph_count(world, node);
+    tr_rig_row *row = tr_side_make(world, TR_RIGS, node);
+    *row = (tr_rig_row){rig, index, morphs ? tr_alloc(morphs, sizeof(double)) : NULL};
+    for (size_t i = 0; i < morphs; i++)
+        row->weights[i] = mesh->geometry->morphs.items[i].weight;
+    if (index != TR_NONE && !rig->parts[index])
+        rig->parts[index] = node;
+    if (mesh && mesh->geometry->joints.count)
+        TR_PUSH(rig->skins, node);
+    rig->references++;
+    tr_record_of(world, node)->flags |= TR_HAS_RIG;
+}
+
+void tr_rig_leave(tr_world *world, tr_node node)
+{
+    tr_rig_row *row = row_of(world, node);
+    if (!row)
+        return;
+    tr_rig *rig = row->rig;
+    const tr_mesh *mesh = tr_node_mesh(world, node);
+    for (size_t i = 0; mesh && mesh->geometry->joints.count && i < rig->skins.count; i++)
+        if (rig->skins.items[i] == node)
+            rig->skins.items[i] = rig->skins.items[--rig->skins.count];
+    rig->skins_are_queued &= rig->skins.count > 0;
+    tr_rig_queue_skins(world, tr_node_slot(node));
+    free(row->weights);
+    if (--rig->references)
+        return;
+    tr_model_release(rig->model);
+    free(rig->parts);
+    free(rig->skins.items);
+    free(rig);
+}
+
+void tr_rig_copy(tr_world *world, tr_node original, tr_node copy)
+{
+    const tr_rig_row *from = row_of(world, original);
+    if (!from)
+        return;
+    if (from->index == TR_NONE)
+        from->rig->clone = tr_rig_create(from->rig->model);
+    tr_rig_join(world, from->rig->clone ? from->rig->clone : from->rig, copy, from->index);
+    if (from->weights)
+        tr_node_set_morph_weights(world, copy, from->weights, morph_count(world, original));
+}
+
+void tr_rig_end_copying(tr_world *world, tr_node original)
+{
+    TR_EACH_IN_TREE (node, world, original)
+        if (row_of(world, node))
+            row_of(world, node)->rig->clone = NULL;
+}
+
+void tr_rig_queue_skins(tr_world *world, uint32_t slot)
+{
+    tr_rig *rig = ((tr_rig_row *)tr_sparse_at(&world->side[TR_RIGS], slot))->rig;
+    if (rig->skins_are_queued)
+        return;
+    TR_EACH (skin, rig->skins)
+        tr_derived_queue(world, tr_node_slot(*skin));
+    rig->skins_are_queued = rig->skins.count > 0;
+}
+
+void tr_rig_note_indexed(const tr_world *world, tr_node piece)
+{
+    row_of(world, piece)->rig->skins_are_queued = false;
+}
+
+const tr_model *tr_node_model(const tr_world *world, tr_node node)
+{
+    const tr_rig_row *row = row_of(world, node);
+    return row && row->index == TR_NONE ? row->rig->model : NULL;
+}
+
+static tr_node live_part(const tr_world *world, const tr_rig *rig, uint32_t index)
+{
+    return tr_node_exists(world, rig->parts[index]) ? rig->parts[index] : TR_WORLD;
+}
+
+tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index)
+{
+    return live_part(world, row_of(world, whole)->rig, index);
+}
+
+const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece)
+{
+    const tr_rig_row *row = row_of(world, piece);
+    tr_deformation *deformation = &world->derived->deformation;
+    deformation->weights = row->weights;
+    deformation->joints.count = 0;
+    tr_affine own = tr_node_transform(world, piece);
+    TR_EACH (joint, tr_node_mesh(world, piece)->geometry->joints) {
+        tr_node bone = live_part(world, row->rig, joint->node);
+        tr_affine in_world = tr_node_transform(world, bone), in_piece;
+        bool is_placed = bone && tr_affine_within(&own, &in_world, &in_piece);
+        TR_PUSH(deformation->joints, is_placed ? tr_affine_mul(&in_piece, &joint->inverse_bind) : TR_IDENTITY);
+    }
+    return deformation;
+}
+
+const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t *count)
+{
+    *count = morph_count(world, node);
+    return *count ? row_of(world, node)->weights : NULL;
+}
+
+void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weights, size_t count)
+{
+    for (size_t i = 0; i < morph_count(world, node); i++)
+        row_of(world, node)->weights[i] = i < count ? weights[i] : 0;
+    tr_derived_queue(world, tr_node_slot(node));
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_MORPH));
+}

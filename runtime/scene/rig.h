@@ -1,0 +1,26 @@
+/* Objects that came from a model. The model is one group; its nodes, bones included, are ordinary parts, and a rig
+ * remembers which is which for its clips and skins. */
+#pragma once
+
+#include "asset/deform.h"
+#include "asset/model.h"
+#include "scene/world.h"
+
+/* A new top-level object, which takes a reference to the model. With `part`, it shows only the node of that name,
+ * whose origin becomes its own. TR_WORLD on failure. */
+tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err);
+
+/* Borrowed. NULL unless this is the object that a whole model became, or a clone of it. */
+const tr_model *tr_node_model(const tr_world *world, tr_node node);
+
+/* What one of the model's nodes became, or TR_WORLD if that is gone. */
+tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index);
+
+/* For a piece whose geometry deforms. Borrowed until the next call. */
+const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece);
+
+/* Borrowed: one for each morph of the object's own geometry. */
+const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t *count);
+
+/* Morphs past `count` get 0, and weights past the last morph are dropped. */
+void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weights, size_t count);
