@@ -23,13 +23,14 @@ namespace eval ::troupe {
 
     proc CancelTimer {idOrScript} {
         variable timers
-        dict for {id timer} $timers {
-            if {$idOrScript in [list $id [lindex $timer 1]]} {
-                Cancel [lindex $timer 0]
-                dict unset timers $id
-                return
-            }
+        set id $idOrScript
+        if {![string match after#* $id]} {
+            dict for {each timer} $timers { if {[lindex $timer 1] eq $idOrScript} { set id $each } }
         }
+        if {![dict exists $timers $id]} return
+        Cancel [lindex [dict get $timers $id] 0]
+        dict unset timers $id
+        return
     }
 
     proc DescribeTimers {args} {

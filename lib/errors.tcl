@@ -9,4 +9,7 @@
     return -code error -errorcode [list TCL LOOKUP COMMAND $name] $message
 }
 
-interp bgerror {} [list apply {{message options} { ::troupe::Fault $message $options {} }}]
+interp bgerror {} [list apply {{message options} {
+    # `exit` unwinds as an error does, and is none.
+    if {[lrange [dict get $options -errorcode] 0 1] ne {TCL CANCEL}} { ::troupe::Fault $message $options {} }
+}}]

@@ -35,7 +35,6 @@ bool tr_check_display(tr_error *err)
                        NO_DISPLAY_ADVICE);
     int unused;
     bool has_gl = XQueryExtension(display, "GLX", &unused, &unused, &unused);
-    XCloseDisplay(display);
     return has_gl || tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" has no OpenGL; %s", name,
                              NO_DISPLAY_ADVICE);
 }

@@ -6,7 +6,8 @@
 
 typedef struct tr_window tr_window;
 
-/* Whether there is a display to open one on. */
+/* Whether there is a display to open one on. It stays connected: a bare X server restarts when its last client
+ * leaves, and would refuse the window meanwhile. */
 bool tr_check_display(tr_error *err);
 
 /* Makes its OpenGL context current. NULL on failure. */

@@ -8,8 +8,7 @@ typedef struct tr_tracker {
     tr_link link;
     tr_node node, target; /* a released tracker has no target, and goes at the next update */
     tr_track_mode mode;
-    tr_vec3 offset;  /* from the target: in the world's frame to follow, in the target's to align */
-    tr_vec3 left_at; /* the local position that tracking last gave it */
+    tr_vec3 offset; /* from the target: in the world's frame to follow, in the target's to align */
     uint64_t serial;
     int rank;
 } tracker;
@@ -21,15 +20,18 @@ static tr_affine frame_of_target(const tr_world *world, const tracker *t)
     return frame;
 }
 
+static void measure_offset(const tr_world *world, tracker *t)
+{
+    tr_affine frame = frame_of_target(world, t);
+    tr_affine_solve(&frame, tr_sub(tr_node_world_position(world, t->node), frame.origin), &t->offset);
+}
+
 static void keep_up(tr_world *world, tracker *t)
 {
-    tr_affine frame = frame_of_target(world, t), parent = tr_node_transform(world, tr_node_parent(world, t->node));
-    /* Whatever else has moved it since the last frame adjusts the offset. */
-    tr_vec3 nudge = tr_affine_vector(&parent, tr_sub(tr_node_pose(world, t->node)->position, t->left_at));
-    if (tr_affine_solve(&frame, nudge, &nudge))
-        t->offset = tr_add(t->offset, nudge);
+    if (tr_node_contains(world, t->node, t->target))
+        return; /* its own part keeps up by itself */
+    tr_affine frame = frame_of_target(world, t);
     tr_node_set_world_position(world, t->node, tr_affine_point(&frame, t->offset));
-    t->left_at = tr_node_pose(world, t->node)->position;
     if (t->mode == TR_TRACK_ALIGN) {
         tr_axes axes = tr_node_world_axes(world, t->target);
         tr_node_set_world_facing(world, t->node, axes.forward, axes.up);
@@ -44,8 +46,26 @@ static void apply(tr_world *world, tracker *t)
         tr_aim_at(world, t->node, tr_node_world_position(world, t->target), t->mode == TR_TRACK_LEVEL);
 }
 
+static void drop_ended(tr_tracking *tracking, const tr_world *world)
+{
+    size_t kept = 0;
+    TR_EACH (each, tracking->order) {
+        tracker *t = *each;
+        if (tr_node_exists(world, t->node) && tr_node_exists(world, t->target)) {
+            tracking->order.items[kept++] = t;
+        } else {
+            tr_table_remove(&tracking->by_node, &t->link);
+            free(t);
+        }
+    }
+    tracking->order.count = kept;
+    tracking->sweep_at = kept * 2 + 16;
+}
+
 void tr_track(tr_tracking *tracking, tr_world *world, tr_node node, tr_node target, tr_track_mode mode)
 {
+    if (tracking->order.count >= tracking->sweep_at)
+        drop_ended(tracking, world);
     tracker *t = tr_table_find(&tracking->by_node, tr_hash_number(node));
     if (!t) {
         t = TR_NEW(tracker);
@@ -54,19 +74,37 @@ void tr_track(tr_tracking *tracking, tr_world *world, tr_node node, tr_node targ
         TR_PUSH(tracking->order, t);
         tracking->sorted_for = 0;
     }
-    *t = (tracker){
-        t->link,        node, target, mode, .left_at = tr_node_pose(world, node)->position, .serial = t->serial,
-        .rank = t->rank};
-    tr_affine frame = frame_of_target(world, t);
-    tr_affine_solve(&frame, tr_sub(tr_node_world_position(world, node), frame.origin), &t->offset);
+    *t = (tracker){t->link, node, target, mode, .serial = t->serial, .rank = t->rank};
+    measure_offset(world, t);
     apply(world, t);
 }
 
-void tr_release_tracker(tr_tracking *tracking, tr_node node)
+static tracker *tracker_of(const tr_tracking *tracking, const tr_world *world, tr_node node)
 {
     tracker *t = tr_table_find(&tracking->by_node, tr_hash_number(node));
+    return t && tr_node_exists(world, t->target) ? t : NULL;
+}
+
+void tr_release_tracker(tr_tracking *tracking, const tr_world *world, tr_node node)
+{
+    tracker *t = tracker_of(tracking, world, node);
     if (t)
         t->target = TR_WORLD;
+}
+
+void tr_tracker_was_placed(tr_tracking *tracking, const tr_world *world, tr_node node)
+{
+    tracker *t = tracker_of(tracking, world, node);
+    if (t)
+        measure_offset(world, t);
+}
+
+void tr_tracker_was_moved(tr_tracking *tracking, const tr_world *world, tr_node node, tr_vec3 step)
+{
+    tracker *t = tracker_of(tracking, world, node);
+    tr_affine frame = t ? frame_of_target(world, t) : TR_IDENTITY;
+    if (t && tr_affine_solve(&frame, step, &step))
+        t->offset = tr_add(t->offset, step);
 }
 
 /* Wholes turn before their parts aim, and cameras go last, to see where everything ended up. */
@@ -83,21 +121,6 @@ static int compare_trackers(const void *a, const void *b)
 {
     const tracker *x = *(tracker *const *)a, *y = *(tracker *const *)b;
     return x->rank != y->rank ? x->rank - y->rank : (x->serial > y->serial) - (x->serial < y->serial);
-}
-
-static void drop_ended(tr_tracking *tracking, const tr_world *world)
-{
-    size_t kept = 0;
-    TR_EACH (each, tracking->order) {
-        tracker *t = *each;
-        if (tr_node_exists(world, t->node) && tr_node_exists(world, t->target)) {
-            tracking->order.items[kept++] = t;
-        } else {
-            tr_table_remove(&tracking->by_node, &t->link);
-            free(t);
-        }
-    }
-    tracking->order.count = kept;
 }
 
 void tr_tracking_update(tr_tracking *tracking, tr_world *world)

@@ -146,3 +146,9 @@ void tr_find_tagged(const tr_world *world, const char *tag, tr_nodes *found)
         if (*member)
             TR_PUSH(*found, *member);
 }
+
+size_t tr_count_tagged(const tr_world *world, const char *tag)
+{
+    const tag_group *group = find_group(world, tag, strlen(tag));
+    return group ? group->members.count - group->gaps : 0;
+}

@@ -15,3 +15,4 @@ bool tr_node_has_tag(const tr_world *world, tr_node node, const char *tag);
 
 /* Appends the objects that carry the tag, in the order that they got it. */
 void tr_find_tagged(const tr_world *world, const char *tag, tr_nodes *found);
+size_t tr_count_tagged(const tr_world *world, const char *tag);

@@ -5,10 +5,10 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool looks_like_option(Tcl_Obj *word)
+static bool looks_like_option(const tr_call *call, Tcl_Obj *word)
 {
-    const char *text = word->bytes; /* a value without text was worked out, and so is no option */
-    return text && text[0] == '-' && islower((unsigned char)text[1]);
+    const char *text = tr_word_text(call->script, word);
+    return text[0] == '-' && islower((unsigned char)text[1]);
 }
 
 static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argument *arg)
@@ -42,10 +42,10 @@ static bool read_argument(tr_call *call, const tr_parameter *parameter, tr_argum
 }
 
 /* The words before any option. */
-static int count_values(tr_list words, const tr_signature *signature)
+static int count_values(const tr_call *call, tr_list words, const tr_signature *signature)
 {
     int count = 0;
-    while (count < words.count && !(signature->has_options && looks_like_option(words.items[count])))
+    while (count < words.count && !(signature->has_options && looks_like_option(call, words.items[count])))
         count++;
     return count;
 }
@@ -94,7 +94,7 @@ const tr_property *tr_property_of(tr_call *call, const tr_signature *signature, 
 static bool read_setting(tr_call *call, const tr_property *property, Tcl_Obj *word)
 {
     tr_setting setting = {property, {.unset = true}};
-    bool inherit = property->access->inherited && word->bytes && strcmp(word->bytes, "inherit") == 0;
+    bool inherit = property->access->inherited && strcmp(tr_word_text(call->script, word), "inherit") == 0;
     if (!inherit && !tr_value_of(call->script, &property->type, property->name, &word, 1, &setting.value, &call->err))
         return false;
     TR_PUSH(call->settings, setting);
@@ -111,7 +111,7 @@ static void forget(tr_argument *arg)
 static bool read_option(tr_call *call, const tr_signature *signature, tr_list words)
 {
     const char *name = Tcl_GetString(words.items[0]);
-    if (!looks_like_option(words.items[0])) {
+    if (!looks_like_option(call, words.items[0])) {
         tr_error_set(&call->err, TR_USAGE, "too many arguments: expected %s",
                      signature->has_options ? "an option" : "no more");
         tr_error_append_word(call->script, &call->err, words.items[0]);
@@ -144,7 +144,7 @@ bool tr_call_parse(tr_call *call, const tr_signature *signature, tr_list words)
         /* A required text is taken as it comes, even if it starts with a dash. */
         bool literal = !parameter->optional && parameter->type.type.kind == TR_TEXT;
         if (!read_positional(call, parameter, &call->arg[i], &words,
-                             literal ? words.count > 0 : count_values(words, signature)))
+                             literal ? words.count > 0 : count_values(call, words, signature)))
             return false;
     }
     call->rest = words;

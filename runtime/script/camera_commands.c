@@ -20,6 +20,7 @@ static bool use_camera(tr_call *call)
 static bool set_position(tr_call *call)
 {
     tr_node_set_world_position(call->world, call->node, call->arg[0].value.vector);
+    tr_tracker_was_placed(&call->stage->tracking, call->world, call->node);
     return true;
 }
 
@@ -31,7 +32,9 @@ static bool point_at(tr_call *call)
 
 static bool move_along(tr_call *call, tr_vec3 direction)
 {
-    tr_move_in_world(call->world, call->node, tr_scale(direction, call->arg[0].value.number));
+    tr_vec3 step = tr_scale(direction, call->arg[0].value.number);
+    tr_move_in_world(call->world, call->node, step);
+    tr_tracker_was_moved(&call->stage->tracking, call->world, call->node, step);
     return true;
 }
 
@@ -86,7 +89,7 @@ static bool track(tr_call *call)
 
 static bool release(tr_call *call)
 {
-    tr_release_tracker(&call->stage->tracking, call->node);
+    tr_release_tracker(&call->stage->tracking, call->world, call->node);
     return true;
 }
 
@@ -132,8 +135,8 @@ const tr_command TR_CAMERA_COMMANDS[] = {
      "ResetCamera"},
     {"CameraTrackObject", track, "target:object mode:chase", TR_ON_CAMERA,
      "`follow` keeps the camera's present world offset from the target. `align` keeps its present place in the "
-     "target's frame, and faces the way the target faces. `watch` stays put and aims at it. Moving the camera "
-     "meanwhile changes the offset.",
+     "target's frame, and faces the way the target faces. `watch` stays put and aims at it. `SetCameraPosition`, "
+     "`MoveCamera`, `TrackCamera` and `LiftCamera` meanwhile change the offset.",
      "CameraTrackObject tank follow"},
     {"CameraReleaseObject", release, "", TR_ON_CAMERA,
      "Stops it tracking.",

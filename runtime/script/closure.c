@@ -1,6 +1,7 @@
 #include "script/closure.h"
 
 #include "script/outline.h"
+#include "script/reach.h"
 #include "script/source.h"
 
 #include <string.h>
@@ -119,6 +120,20 @@ static Tcl_Obj *command_in_progress(tr_script *script)
     return text;
 }
 
+static Tcl_Obj *own_loop_variables(Tcl_Obj *body)
+{
+    tr_outline own;
+    tr_outline_init(&own);
+    tr_outline_add(&own, body);
+    Tcl_Obj *counters = tr_keep(Tcl_NewDictObj());
+    tr_list names = tr_list_of(own.loop_variables);
+    TR_EACH (name, names)
+        if (is_only_for_loops(&own, *name))
+            tr_set_add(counters, *name);
+    tr_outline_free(&own);
+    return counters;
+}
+
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 {
     tr_closure closure = {.body = tr_keep(body),
@@ -126,6 +141,9 @@ tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
                           .copies = tr_keep(Tcl_NewObj()),
                           .arrays = tr_keep(Tcl_NewDictObj())};
+    closure.namespace = tr_keep(Tcl_NewStringObj(Tcl_GetCurrentNamespace(script->interp)->fullName, -1));
+    closure.reachable = tr_keep(tr_reachable_names(body));
+    closure.counters = own_loop_variables(body);
     if (ask_if(script, "::tcl::info::level", NULL))
         copy_locals(script, &closure);
     else
@@ -140,6 +158,9 @@ void tr_closure_free(tr_closure *closure)
     tr_drop(closure->names);
     tr_drop(closure->copies);
     tr_drop(closure->arrays);
+    tr_drop(closure->namespace);
+    tr_drop(closure->reachable);
+    tr_drop(closure->counters);
     tr_drop(closure->lambda);
 }
 
@@ -170,26 +191,24 @@ static void write_copies(const tr_closure *closure, tr_buffer *text)
 
 static void write_shared(const tr_script *script, const tr_closure *closure, tr_buffer *text)
 {
-    tr_outline own;
-    tr_outline_init(&own);
-    tr_outline_add(&own, closure->body);
+    Tcl_Obj *reachable = script->sharing.procs_reach_callers ? NULL : closure->reachable;
     Tcl_DictSearch search;
     Tcl_Obj *name;
     int done;
     for (Tcl_DictObjFirst(NULL, script->sharing.shared, &search, &name, NULL, &done); !done;
          Tcl_DictObjNext(&search, &name, NULL, &done)) {
-        if (list_has(closure->names, name) || strpbrk(Tcl_GetString(name), "():"))
+        if ((reachable && tr_is_one_word(Tcl_GetString(name)) && !tr_set_has(reachable, name)) ||
+            list_has(closure->names, name) || strpbrk(Tcl_GetString(name), "():"))
             continue;
         char *word = quoted(name);
         /* The body's own loop variables start as the top level has them, and then go their own way. */
-        if (tr_set_has(own.loop_variables, name) && !tr_set_has(own.declared, name))
+        if (tr_set_has(closure->counters, name))
             tr_buffer_print(text, "::if {[::info exists ::%s] && ![::array exists ::%s]} {::set %s [::set ::%s]};",
                             word, word, word, word);
         else
             tr_buffer_print(text, "::global %s;", word);
         free(word);
     }
-    tr_outline_free(&own);
 }
 
 /* Equal lambdas are one object, so that a loop that spawns the same body compiles it once. */
@@ -201,19 +220,21 @@ static Tcl_Obj *lambda_for(tr_script *script, const tr_closure *closure)
         write_copies(closure, &text);
     write_shared(script, closure, &text);
     tr_buffer_print(&text, "%s", Tcl_GetString(closure->body));
-    Tcl_Obj *body = tr_keep(Tcl_NewStringObj(text.items, (Tcl_Size)text.count)), *lambda = NULL;
+    Tcl_Obj *parts[] = {Tcl_NewStringObj(has_arguments ? "args" : "", -1),
+                        Tcl_NewStringObj(text.items, (Tcl_Size)text.count), closure->namespace};
+    Tcl_Obj *fresh = tr_keep(Tcl_NewListObj(3, parts)), *lambda = NULL;
     free(text.items);
 
     Tcl_Obj **known = &script->sharing.lambdas;
     Tcl_Size count = 0;
     if (!*known || (Tcl_DictObjSize(NULL, *known, &count) == TCL_OK && count >= MOST_LAMBDAS_KEPT))
         tr_replace(known, Tcl_NewDictObj());
-    Tcl_DictObjGet(NULL, *known, body, &lambda);
+    Tcl_DictObjGet(NULL, *known, fresh, &lambda);
     if (!lambda) {
-        lambda = Tcl_NewListObj(2, (Tcl_Obj *[]){Tcl_NewStringObj(has_arguments ? "args" : "", -1), body});
-        Tcl_DictObjPut(NULL, *known, body, lambda);
+        lambda = fresh;
+        tr_set_add(*known, lambda);
     }
-    tr_drop(body);
+    tr_drop(fresh);
     return lambda;
 }
 

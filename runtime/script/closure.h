@@ -10,6 +10,9 @@ typedef struct {
     Tcl_Obj *names;       /* the fields, then the copies */
     Tcl_Obj *copies;      /* their values */
     Tcl_Obj *arrays;      /* the set of copies that are arrays */
+    Tcl_Obj *namespace;
+    Tcl_Obj *reachable; /* the set of names that the body can use, or NULL for any */
+    Tcl_Obj *counters;  /* the set of its own loop variables */
     Tcl_Obj *lambda;
     uint64_t version; /* of the shared variables that `lambda` was made for */
 } tr_closure;

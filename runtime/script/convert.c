@@ -73,6 +73,17 @@ Tcl_Obj *tr_new_tidy_vector(tr_vec3 v)
     return tr_new_numbers((double[]){tr_tidy(v.x, size), tr_tidy(v.y, size), tr_tidy(v.z, size)}, 3);
 }
 
+static bool is_worked_out(const tr_script *script, const Tcl_Obj *object)
+{
+    return !object->bytes && (object->typePtr == script->integer_type || object->typePtr == script->double_type);
+}
+
+const char *tr_word_text(const tr_script *script, Tcl_Obj *object)
+{
+    tr_list list = !object->bytes && object->typePtr == script->list_type ? tr_list_of(object) : (tr_list){0};
+    return is_worked_out(script, object) || list.count > 1 ? "" : Tcl_GetString(object);
+}
+
 /* Tcl would read 010 as eight, and 0x10 at all. */
 static bool may_not_be_decimal(const char *text)
 {
@@ -83,9 +94,7 @@ static bool may_not_be_decimal(const char *text)
 
 bool tr_number_of(const tr_script *script, Tcl_Obj *object, double *number)
 {
-    bool is_worked_out =
-        !object->bytes && (object->typePtr == script->integer_type || object->typePtr == script->double_type);
-    if (!is_worked_out && may_not_be_decimal(Tcl_GetString(object)))
+    if (!is_worked_out(script, object) && may_not_be_decimal(Tcl_GetString(object)))
         return tr_parse_decimal(Tcl_GetString(object), number);
     return Tcl_GetDoubleFromObj(NULL, object, number) == TCL_OK && isfinite(*number);
 }
@@ -205,7 +214,7 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
 {
     value->unset = false;
     if (type->kind == TR_NODE) {
-        bool is_world = words[0]->bytes && strcmp(words[0]->bytes, "world") == 0;
+        bool is_world = strcmp(tr_word_text(script, words[0]), "world") == 0;
         value->node = is_world ? TR_WORLD : tr_node_of(script, words[0], err);
         return is_world || value->node;
     }

@@ -16,6 +16,9 @@ Tcl_Obj *tr_new_node(tr_node node);
 /* A worked-out point or direction, without the rounding noise. */
 Tcl_Obj *tr_new_tidy_vector(tr_vec3 vector);
 
+/* To compare with a keyword: its text, or "" for a number or list whose text would first have to be made. */
+const char *tr_word_text(const tr_script *script, Tcl_Obj *object);
+
 bool tr_number_of(const tr_script *script, Tcl_Obj *object, double *number);
 
 /* `what` names the argument in the error. A vector or a colour may be one word, or spread over several. */

@@ -2,8 +2,6 @@
  * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote. */
 #include "script/fault.h"
 
-#include "script/handler.h"
-#include "script/outline.h"
 #include "script/source.h"
 
 #include <string.h>
@@ -81,36 +79,51 @@ static const char *tail_of(const char *name, const char *end)
     return name;
 }
 
-/* The body of the last proc so named, in whatever namespace. */
-static void find_proc(const tr_script *script, const char *name, const char *name_end, span *found)
+static bool starts_command(const char *text, const char *at)
+{
+    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == text || strchr("\n;{[", at[-1]);
+}
+
+/* Steps over blanks and one word, which may be in braces. The command around it need not parse. */
+static const char *past_word(const char *at, const char **start)
+{
+    *start = at + strspn(at, " \t");
+    Tcl_Parse word;
+    if (**start != '{' || Tcl_ParseBraces(NULL, *start, -1, &word, 0, &at) != TCL_OK)
+        return *start + strcspn(*start, " \t\n");
+    Tcl_FreeParse(&word);
+    return at;
+}
+
+/* The body of the last proc so named, in whatever namespace, that holds the command. */
+static void find_proc(const tr_script *script, const char *name, const char *name_end, const char *inner, span *found)
 {
     name = tail_of(name, name_end);
     TR_EACH (source, script->sources)
-        for (const char *at = Tcl_GetString((*source)->text); (at = strstr(at, "proc")); at++) {
-            const char *word = at + 4 + strspn(at + 4, " \t"), *word_end = word + strcspn(word, " \t\n"),
-                       *tail = tail_of(word, word_end);
-            Tcl_Parse command;
+        for (const char *text = Tcl_GetString((*source)->text), *at = text; (at = strstr(at, "proc")); at++) {
+            const char *word, *word_end = past_word(at + 4, &word), *tail = tail_of(word, word_end);
             if (word == at + 4 || word_end - tail != name_end - name ||
-                strncmp(tail, name, (size_t)(word_end - tail)) != 0 ||
-                Tcl_ParseCommand(NULL, at, -1, 0, &command) != TCL_OK)
+                strncmp(tail, name, (size_t)(word_end - tail)) != 0 || !starts_command(text, at))
                 continue;
-            const Tcl_Token *body = tr_word_at(&command, 3);
-            if (body)
-                *found = (span){*source, body->start, body->start + body->size};
-            Tcl_FreeParse(&command);
+            const char *body, *body_end = past_word(past_word(word_end, &body), &body), *held = strstr(body, inner);
+            if (held && held < body_end)
+                *found = (span){*source, body, body_end};
         }
 }
 
 /* Moves to the file or proc that the context names. False if it names one that is not the script's own. */
-static bool enter_context(const tr_script *script, const char *context, span *place, bool *is_exact)
+static bool enter_context(const tr_script *script, const level *inner, span *place, bool *is_exact)
 {
+    const char *context = inner->context;
     const char *file = strstr(context, "(file \""), *proc = strstr(context, "(procedure \"");
     const char *name = file ? file + 7 : proc ? proc + 12 : NULL, *name_end = name ? strstr(name, "\" line ") : NULL;
     if (!name_end)
         return true;
     span found = {0};
     if (!file)
-        find_proc(script, name, name_end, &found);
+        find_proc(script, name, name_end, inner->command, &found);
     TR_EACH (source, script->sources) {
         Tcl_Obj *path = tr_keep(tr_new_string(script, (*source)->path));
         if (file && strlen(Tcl_GetString(path)) == (size_t)(name_end - name) &&
@@ -132,11 +145,33 @@ static long line_in(const char *context)
     return line;
 }
 
+/* For a method, a lambda or a callback, whose body the trace does not name. */
+static void jump_if_unique(const tr_script *script, const char *command, span *place)
+{
+    const char *at;
+    const tr_source *source = tr_source_find(script, command, &at);
+    if (source && starts_command(Tcl_GetString(source->text), at) && !strstr(at + 1, command))
+        *place = (span){source, at, whole_of(source).end};
+}
+
+static bool is_news(tr_script *script, const char *place)
+{
+    Tcl_Obj *key = tr_keep(Tcl_NewStringObj(place, -1));
+    bool news = !tr_set_has(script->reported, key);
+    tr_set_add(script->reported, key);
+    tr_drop(key);
+    return news;
+}
+
 static void narrow(const tr_script *script, const level *inner, span *place)
 {
     bool is_exact = false;
-    if ((inner->context && !enter_context(script, inner->context, place, &is_exact)) || !place->source)
+    if (inner->context && !enter_context(script, inner, place, &is_exact))
         return;
+    if (!place->source) {
+        jump_if_unique(script, inner->command, place);
+        return;
+    }
     /* A body starts on its command's line or later, so this is the earliest that the inner command can be. */
     const char *from = place->start;
     for (long line = inner->context ? line_in(inner->context) : 1; line > 1 && from; line--) {
@@ -147,6 +182,8 @@ static void narrow(const tr_script *script, const level *inner, span *place)
     if (!at || at >= place->end) {
         if (from && is_exact)
             place->start = from;
+        else
+            jump_if_unique(script, inner->command, place);
         return;
     }
     place->start = at;
@@ -182,7 +219,7 @@ void tr_report_fault(tr_script *script, int code, tr_origin origin)
     size_t scratch_count = script->scratch.count;
     const char *text =
         code == TCL_ERROR ? tr_text_of(script, message).bytes : "break or continue was used outside a loop";
-    if (!origin.handler || tr_handler_fault_is_news(origin.handler, place))
+    if (!origin.every_frame || is_news(script, place))
         fprintf(stderr, "%s: %s\n", place, text);
     tr_scratch_release(script, scratch_count);
     free(place);

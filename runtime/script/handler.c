@@ -16,7 +16,6 @@ struct tr_handler {
     Tcl_Obj *name, *object; /* filters, or NULL */
     tr_node handle;         /* if the object was given as one */
     size_t runs;
-    char *last_fault;
 };
 
 static bool is_frame_event(tr_event_type type)
@@ -29,7 +28,6 @@ static void free_handler(tr_handler *handler)
     tr_closure_free(&handler->closure);
     tr_drop(handler->name);
     tr_drop(handler->object);
-    free(handler->last_fault);
     free(handler);
 }
 
@@ -219,8 +217,10 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
         for (int k = 0; k < handler->field_count; k++)
             values[k] = field_value(script->stage, event, handler->fields[k]);
         handler->runs++;
-        ok = tr_run_start(script, tr_closure_command(script, &handler->closure, values, handler->field_count),
-                          (tr_origin){handler->closure.body, handler->closure.declaration, handler}, err);
+        ok = tr_run_start(
+            script, tr_closure_command(script, &handler->closure, values, handler->field_count),
+            (tr_origin){handler->closure.body, handler->closure.declaration, handler, is_frame_event(event->type)},
+            err);
     }
     handlers->dispatching[event->type]--;
     sweep(script, event->type);
@@ -235,16 +235,6 @@ bool tr_handlers_want_frames(const tr_script *script)
 void tr_handler_run_ended(tr_handler *handler)
 {
     handler->runs--;
-}
-
-bool tr_handler_fault_is_news(tr_handler *handler, const char *place)
-{
-    if (!is_frame_event(handler->type))
-        return true;
-    bool news = !handler->last_fault || strcmp(handler->last_fault, place) != 0;
-    free(handler->last_fault);
-    handler->last_fault = tr_copy_text(place);
-    return news;
 }
 
 void tr_handlers_free(tr_script *script)

@@ -12,9 +12,6 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
 bool tr_handlers_want_frames(const tr_script *script);
 void tr_handler_run_ended(tr_handler *handler);
 
-/* False if this is a frame handler that last failed at the same place. */
-bool tr_handler_fault_is_news(tr_handler *handler, const char *place);
-
 void tr_handlers_free(tr_script *script);
 
 /* A key's name, for `-key` and KeyPressed. */

@@ -104,7 +104,7 @@ static bool track(tr_call *call)
 
 static bool release(tr_call *call)
 {
-    tr_release_tracker(&call->stage->tracking, call->node);
+    tr_release_tracker(&call->stage->tracking, call->world, call->node);
     return true;
 }
 

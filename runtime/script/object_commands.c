@@ -27,7 +27,7 @@ static bool get_object(tr_call *call)
     Tcl_Obj *all = Tcl_NewObj();
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
-        if (!(property->kinds & tr_node_kind(call->world, node)))
+        if (!(property->kinds & tr_node_kind(call->world, node)) || property->access->derived)
             continue;
         tr_append(all, Tcl_NewStringObj(property->name, -1));
         tr_append(all, property_value(call, node, property));
@@ -54,12 +54,9 @@ static bool set_part(tr_call *call)
 static bool object_exists(tr_call *call)
 {
     const char *tag = tr_tag_of(call->script, call->arg[0].word);
-    tr_nodes tagged = {0};
-    if (tag)
-        tr_find_tagged(call->world, tag, &tagged);
-    free(tagged.items);
-    return tr_return(call, Tcl_NewWideIntObj(tag ? tagged.count > 0
-                                                 : tr_node_of(call->script, call->arg[0].word, NULL) != TR_WORLD));
+    bool exists =
+        tag ? tr_count_tagged(call->world, tag) > 0 : tr_node_of(call->script, call->arg[0].word, NULL) != TR_WORLD;
+    return tr_return(call, Tcl_NewWideIntObj(exists));
 }
 
 static bool find_objects(tr_call *call)
@@ -135,7 +132,7 @@ const tr_command TR_OBJECT_COMMANDS[] = {
      "Sets properties, in the order given. If any is refused, none is set.",
      "SetObject tank -color olive -yaw 45"},
     {"GetObject", get_object, "object:object ?-property:word", 0,
-     "A property's value, inherited or not. With no property, a dict of them all.",
+     "A property's value, inherited or not. With no property, a dict of them all but `-fit`.",
      "GetObject tank -at"},
     {"SetPart", set_part, "parent:parent child:objects -keepworld:flag", 0,
      "Makes the child a part of the parent; `world` detaches it. It keeps its local numbers, and so moves into the "

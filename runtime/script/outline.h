@@ -1,5 +1,5 @@
 /* Reads a script's text for what Tcl does not record: which variables are loop variables, and which a `global`
- * names. It looks into control structures, and not into procs or handlers. */
+ * names. It looks into control structures; into procs only for their `global`s, and not into handlers. */
 #pragma once
 
 #include "script/state.h"
@@ -10,3 +10,6 @@ void tr_outline_free(tr_outline *outline);
 
 /* A parsed command's word, or NULL past the last. */
 const Tcl_Token *tr_word_at(const Tcl_Parse *command, int index);
+
+/* Whether that word is literally one of the choices, which have a space between each and the next. */
+bool tr_word_is(const Tcl_Parse *command, int index, const char *choices);

@@ -37,7 +37,9 @@ static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, 
     }
     run->coroutine = tr_keep(coroutine);
     run->command = tr_keep(command);
-    run->origin = (tr_origin){tr_keep(origin.body), tr_keep(origin.declaration), origin.handler};
+    run->origin =
+        (tr_origin){tr_keep(origin.body), tr_keep(origin.declaration), origin.handler,
+                    origin.every_frame || (script->scheduler.current && script->scheduler.current->origin.every_frame)};
     run->clock = tr_run_clock(script);
     return run;
 }
@@ -210,13 +212,16 @@ static int after_yield(void *data[], Tcl_Interp *interp, int code)
     if (data[1])
         Tcl_GetWideIntFromObj(NULL, data[1], &adopted_id);
     tr_drop(data[1]);
-    if (code == TCL_OK)
+    if (code == TCL_OK) {
         Tcl_ResetResult(interp);
-    else if (adopted_id)
+        return code;
+    }
+    if (adopted_id)
         tr_run_cancel(script, (uint64_t)adopted_id);
     else if (script->scheduler.current)
         script->scheduler.current->waiting = false;
-    return code;
+    return tr_throw(script, &(tr_error){TR_USAGE, "cannot wait inside a trace, or a command such as time or lsort that "
+                                                  "Tcl cannot pause; wrap this in Spawn"});
 }
 
 int tr_yield(tr_script *script)
@@ -274,5 +279,6 @@ int tr_unwind(tr_script *script)
     script->unwinding = script->scheduler.current != NULL;
     Tcl_CancelEval(script->interp, NULL, NULL, TCL_CANCEL_UNWIND);
     Tcl_AsyncInvoke(script->interp, TCL_OK);
+    Tcl_Canceled(script->interp, TCL_LEAVE_ERR_MSG);
     return TCL_ERROR;
 }

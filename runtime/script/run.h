@@ -8,6 +8,7 @@ typedef struct {
     Tcl_Obj *body;        /* NULL for the top level */
     Tcl_Obj *declaration; /* the command that gave it; may be NULL */
     tr_handler *handler;  /* told when the run ends; may be NULL */
+    bool every_frame;     /* a frame handler, or started by one: each place where it fails is reported once */
 } tr_origin;
 
 /* Evaluates the command, a list, until it first waits or ends. False if runs are already nested too deeply. */

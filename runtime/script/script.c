@@ -90,6 +90,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
                           .integer_type = type_of(Tcl_NewWideIntObj(1)),
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
+                          .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
                           .stage = stage,
                           .faults_halt = options->faults_halt};
     for (int i = 0; i < TR_WORD_COUNT; i++)
@@ -100,6 +101,8 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     tr_commands_install(script);
     tr_source_install(script);
     script->folder = tr_folder_of(options->path);
+    script->full_folder = realpath(script->folder, NULL);
+    script->reported = tr_keep(Tcl_NewDictObj());
     if (!tr_source_load(script, options->path, err) || !load_library(script, options, err)) {
         tr_script_close(script);
         return NULL;
@@ -124,6 +127,7 @@ void tr_script_close(tr_script *script)
     tr_handlers_free(script);
     tr_commands_free(script);
     tr_sources_free(script);
+    tr_drop(script->reported);
     tr_outline_free(&script->outline);
     tr_sharing_free(&script->sharing);
     tr_scratch_release(script, 0);

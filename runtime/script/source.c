@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "script/convert.h"
 #include "script/outline.h"
+#include "script/reach.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -56,6 +57,8 @@ const tr_source *tr_source_load(tr_script *script, const char *path, tr_error *e
         Tcl_Obj *original = tr_keep(tr_new_text(script, text.items, text.count));
         tr_replace(&source->text, join_continued_lines(source, original));
         tr_drop(original);
+        script->sharing.procs_reach_callers |= tr_reaches_callers(source->text);
+        tr_replace(&script->sharing.globals, NULL);
     }
     free(bytes.items);
     free(text.items);
@@ -72,6 +75,7 @@ void tr_sources_free(tr_script *script)
     }
     free(script->sources.items);
     free(script->folder);
+    free(script->full_folder);
 }
 
 const tr_source *tr_source_find(const tr_script *script, const char *text, const char **place)
@@ -99,7 +103,11 @@ size_t tr_source_line(const tr_source *source, const char *place)
 
 char *tr_resolve_path(const tr_script *script, const char *path)
 {
-    char *beside = tr_format("%s/%s", script->folder, path);
+    /* As the user gave it, which reads better in errors, unless the script has since changed folder. */
+    char *now = realpath(script->folder, NULL);
+    bool is_unmoved = !script->full_folder || (now && strcmp(now, script->full_folder) == 0);
+    free(now);
+    char *beside = tr_format("%s/%s", is_unmoved ? script->folder : script->full_folder, path);
     if (*path && *path != '/' && access(beside, F_OK) == 0)
         return beside;
     free(beside);
@@ -170,10 +178,8 @@ static int source_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj 
     tr_scratch_release(script, scratch_count);
     if (!source)
         return tr_throw(script, &err);
-    if ((count == 1 || script->sources.count > known) && is_top_level(interp)) {
+    if ((count == 1 || script->sources.count > known) && is_top_level(interp))
         tr_outline_add(&script->outline, source->text);
-        tr_replace(&script->sharing.globals, NULL);
-    }
     Tcl_Obj *path = tr_keep(tr_new_string(script, source->path));
     Tcl_NRAddCallback(interp, after_source, script, path, swap_info_script(interp, path), NULL);
     return Tcl_NREvalObj(interp, source->text, 0);

@@ -35,6 +35,7 @@ typedef struct {
     Tcl_Obj *globals; /* as last seen */
     Tcl_Obj *shared;
     uint64_t version; /* of `shared` */
+    bool procs_reach_callers;
     Tcl_Obj *lambdas; /* a dict of those compiled lately, by their text */
 } tr_sharing;
 
@@ -66,7 +67,7 @@ typedef enum {
 struct tr_script {
     Tcl_Interp *interp;
     Tcl_Encoding utf8;
-    const Tcl_ObjType *integer_type, *double_type;
+    const Tcl_ObjType *integer_type, *double_type, *list_type;
     Tcl_Obj *words[TR_WORD_COUNT];
     tr_stage *stage;
     bool faults_halt;
@@ -74,7 +75,8 @@ struct tr_script {
     TR_ARRAY(char *) scratch; /* text converted for the commands in progress */
     TR_ARRAY(struct tr_binding *) bindings;
     TR_ARRAY(tr_source *) sources; /* the first is the script itself */
-    char *folder;
+    char *folder, *full_folder;
+    Tcl_Obj *reported; /* the set of places where frame handlers have failed */
     tr_outline outline;
     tr_sharing sharing;
     tr_scheduler scheduler;
