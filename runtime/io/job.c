@@ -1,0 +1,58 @@
+#include "io/job.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+extern char **environ;
+
+static double setting(const char *name, double least, double otherwise)
+{
+    const char *text = getenv(name);
+    double number;
+    return text && tr_parse_decimal(text, &number) && number >= least ? fmin(number, 1e9) : otherwise;
+}
+
+static char *cache_folder(void)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (caches && caches[0] == '/')
+        return tr_format("%s/troupe", caches);
+    return home && home[0] ? tr_format("%s/.cache/troupe", home) : NULL;
+}
+
+void tr_job_init(tr_job *job, const char *importer)
+{
+    const double megabyte = 1 << 20;
+    *job = (tr_job){
+        .importer = tr_copy_text(importer),
+        .cache_folder = cache_folder(),
+        .import_seconds = setting("TROUPE_IMPORT_SECONDS", 0.001, 0),
+        .stall_seconds = setting("TROUPE_FETCH_SECONDS", 0.001, 30),
+        .download_limit = (uint64_t)(setting("TROUPE_FETCH_MB", 0.001, 1024) * megabyte),
+        .cache_limit = (uint64_t)(setting("TROUPE_CACHE_MB", 0, 4096) * megabyte),
+    };
+    for (char **variable = environ; variable && *variable; variable++)
+        TR_PUSH(job->environment, tr_copy_text(*variable));
+    TR_PUSH(job->environment, NULL);
+}
+
+void tr_job_free(tr_job *job)
+{
+    free(job->importer);
+    free(job->cache_folder);
+    tr_texts_free(&job->environment);
+}
+
+bool tr_job_may_continue(tr_job *job, tr_error *err)
+{
+    return !atomic_load(&job->cancelled) || tr_fail(err, TR_FILE, "the load was cancelled");
+}
+
+void tr_texts_free(tr_texts *texts)
+{
+    TR_EACH (text, *texts)
+        free(*text);
+    free(texts->items);
+    *texts = (tr_texts){0};
+}
