@@ -1,0 +1,110 @@
+#include "io/grant.h"
+
+#include "base/file.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+/* Paths here have no slash at the end, so the root of the file system is the empty text. */
+
+static void go_up(tr_buffer *path)
+{
+    while (path->count && path->items[--path->count] != '/')
+        continue;
+    path->items[path->count] = '\0';
+}
+
+/* By the text alone: following `..` on disk would show which folders exist on the way. */
+static void follow(tr_buffer *path, const char *name)
+{
+    tr_buffer_append(path, "", 0);
+    for (name += strspn(name, "/"); *name; name += strspn(name, "/")) {
+        size_t length = strcspn(name, "/");
+        if (length == 2 && tr_starts_with(name, ".."))
+            go_up(path);
+        else if (length != 1 || name[0] != '.')
+            tr_buffer_print(path, "/%.*s", (int)length, name);
+        name += length;
+    }
+}
+
+static bool is_within(const char *path, const tr_buffer *tree, int compare(const char *, const char *, size_t))
+{
+    return compare(path, tree->items, tree->count) == 0 && (path[tree->count] == '/' || !path[tree->count]);
+}
+
+static char *refuse_as_outside(tr_error *err)
+{
+    tr_error_set(err, TR_FILE, "it lies outside the folder that holds the model's folder");
+    return NULL;
+}
+
+/* Of several that differ only in case, always the same one. */
+static char *find_in_any_case(const char *folder, const char *name)
+{
+    DIR *listing = opendir(folder[0] ? folder : "/");
+    if (!listing)
+        return NULL;
+    char *best = NULL;
+    for (struct dirent *item = readdir(listing); item; item = readdir(listing))
+        if (strcasecmp(item->d_name, name) == 0 && (!best || strcmp(item->d_name, best) < 0)) {
+            free(best);
+            best = tr_copy_text(item->d_name);
+        }
+    closedir(listing);
+    char *path = best ? tr_format("%s/%s", folder, best) : NULL;
+    free(best);
+    return path;
+}
+
+static char *find_child(const char *folder, const char *name)
+{
+    char *path = tr_format("%s/%s", folder, name);
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return path;
+    free(path);
+    return find_in_any_case(folder, name);
+}
+
+static char *step_into(const tr_buffer *tree, const char *folder, const char *name, tr_error *err)
+{
+    char *child = find_child(folder, name);
+    if (!child) {
+        *err = (tr_error){.code = TR_FILE};
+        return NULL;
+    }
+    char *real = realpath(child, NULL);
+    free(child);
+    if (real && is_within(real, tree, strncmp))
+        return real;
+    free(real);
+    return refuse_as_outside(err); /* a broken link too, or it would tell that its target is missing */
+}
+
+static char *walk(const tr_buffer *tree, char *steps, tr_error *err)
+{
+    char *path = tr_copy_text(tree->items), *rest;
+    for (char *name = strtok_r(steps, "/", &rest); name && path; name = strtok_r(NULL, "/", &rest)) {
+        char *next = step_into(tree, path, name, err);
+        free(path);
+        path = next;
+    }
+    return path;
+}
+
+char *tr_grant_side_file(const char *folder, const char *name, tr_error *err)
+{
+    tr_buffer tree = {0}, wanted = {0};
+    follow(&tree, folder);
+    go_up(&tree);
+    follow(&wanted, name[0] == '/' ? "" : folder);
+    follow(&wanted, name);
+    char *path = is_within(wanted.items, &tree, strncasecmp) ? walk(&tree, wanted.items + tree.count, err)
+                                                             : refuse_as_outside(err);
+    free(tree.items);
+    free(wanted.items);
+    return path;
+}
