@@ -1,0 +1,8 @@
+/* The address rule: where a stranger's model may send us. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/socket.h>
+
+/* Whether it is an ordinary address on the Internet: not this machine, its networks, or a reserved range. */
+bool tr_is_public_address(const struct sockaddr *address, size_t size);

@@ -1,0 +1,52 @@
+/* One HTTP request, with no redirects followed: what may be connected to, how much may arrive, and what went wrong. */
+#pragma once
+
+#include "base/text.h"
+#include "io/content.h"
+#include "io/job.h"
+
+#include <curl/curl.h>
+
+typedef struct {
+    const char *url;
+    const char *etag, *modified; /* of a copy that we have; NULL or empty if there is none */
+    bool public_only;            /* whether the address rule applies */
+    void *owner;                 /* the handle's CURLINFO_PRIVATE */
+} tr_request_options;
+
+typedef struct {
+    CURL *handle;
+    tr_buffer body; /* of a 200 only */
+    tr_hasher *hasher;
+    double quiet_seconds; /* for the caller to add to; whatever arrives zeroes it */
+
+    tr_job *job;
+    struct curl_slist *headers;
+    uint64_t *allowance;
+    uint64_t overhead;            /* bytes of headers, and of bodies that are not kept */
+    uint64_t received, announced; /* its share of the job's progress */
+    bool public_only, address_refused, stopped;
+    tr_error stopped_because;
+} tr_request;
+
+/* Ready to be added to a multi handle. What it keeps is taken from `allowance`, which a load's requests share. */
+tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_options options);
+void tr_request_free(tr_request *request);
+
+/* 0 until there is an answer. */
+long tr_request_status(const tr_request *request);
+
+/* Borrowed until the next call. Empty if the answer has none. */
+const char *tr_request_header(const tr_request *request, const char *name);
+
+typedef enum {
+    TR_REPLY_BODY,
+    TR_REPLY_UNCHANGED,
+    TR_REPLY_REDIRECT,
+    TR_REPLY_MISSING,
+    TR_REPLY_UNREACHABLE, /* the network or the server is down, so an old copy will do */
+    TR_REPLY_FAILED,
+} tr_reply;
+
+/* What it came to, given how libcurl says it ended. The error is filled for all but a body and a redirect. */
+tr_reply tr_request_reply(const tr_request *request, CURLcode result, tr_error *err);

@@ -1,0 +1,26 @@
+/* Where a model and its side files come from: the disk or the web, and never both. Errors give the cause alone. */
+#pragma once
+
+#include "io/fetch.h"
+
+typedef struct {
+    tr_cache *cache;
+    const char *location;
+    char *name;          /* the main file's, without its folder */
+    char *base;          /* what side files are relative to: a real folder, or a URL */
+    tr_fetcher *fetcher; /* NULL on disk */
+    tr_content main;
+} tr_source;
+
+/* Gets at least the main file's digest. Close the source even if this fails. */
+bool tr_source_open(tr_source *source, tr_cache *cache, const char *location, tr_error *err);
+void tr_source_close(tr_source *source);
+
+/* Gets the main file's bytes too. Its digest changes if the file just has. */
+bool tr_source_read_main(tr_source *source, tr_error *err);
+
+/* On success, drop the content's bytes afterwards. The message is empty if the file simply is not there. */
+bool tr_source_side_file(tr_source *source, const char *name, tr_need need, tr_content *content, tr_error *err);
+
+/* A hint, so that downloads can overlap. */
+void tr_source_expect(tr_source *source, const char *name);

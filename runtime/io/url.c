@@ -1,0 +1,105 @@
+#include "io/url.h"
+
+#include "base/text.h"
+#include "io/load.h"
+
+#include <curl/curl.h>
+#include <string.h>
+#include <strings.h>
+
+#define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+#define PLAIN_IN_PATH LETTERS_AND_DIGITS "-._~/"
+#define PLAIN_IN_URL PLAIN_IN_PATH ":?#[]@!$&'()*+,;=%"
+
+bool tr_is_url(const char *location)
+{
+    return strncasecmp(location, "http://", 7) == 0 || strncasecmp(location, "https://", 8) == 0;
+}
+
+bool tr_has_scheme(const char *text)
+{
+    size_t length = strspn(text, LETTERS_AND_DIGITS "+-");
+    return length > 1 && tr_starts_with(text + length, "://"); /* one letter is a drive */
+}
+
+static char *percent_encode(const char *text, const char *plain)
+{
+    tr_buffer encoded = {0};
+    tr_buffer_append(&encoded, "", 0);
+    for (; *text; text++)
+        if (strchr(plain, *text))
+            tr_buffer_append(&encoded, text, 1);
+        else
+            tr_buffer_print(&encoded, "%%%02X", (unsigned char)*text);
+    return encoded.items;
+}
+
+/* Empty if it has none. */
+static char *part_of(CURLU *parsed, CURLUPart part, unsigned flags)
+{
+    char *text = NULL;
+    curl_url_get(parsed, part, &text, flags);
+    char *copy = tr_copy_text(text ? text : "");
+    curl_free(text);
+    return copy;
+}
+
+static CURLU *parse(const char *url)
+{
+    CURLU *parsed = curl_url();
+    TR_REQUIRE(parsed);
+    if (url)
+        curl_url_set(parsed, CURLUPART_URL, url, 0);
+    return parsed;
+}
+
+char *tr_resolve_url(const char *base, const char *reference, tr_error *err)
+{
+    CURLU *parsed = parse(base);
+    char *encoded = percent_encode(reference, PLAIN_IN_URL);
+    CURLUcode code = curl_url_set(parsed, CURLUPART_URL, encoded, 0);
+    curl_url_set(parsed, CURLUPART_FRAGMENT, NULL, 0);
+    char *url = part_of(parsed, CURLUPART_URL, 0);
+    curl_url_cleanup(parsed);
+    free(encoded);
+    if (code == CURLUE_OK && tr_is_url(url))
+        return url;
+    free(url);
+    if (code == CURLUE_OK || (tr_has_scheme(reference) && !tr_is_url(reference)))
+        tr_error_set(err, TR_FILE, "only http and https URLs are fetched");
+    else
+        tr_error_set(err, TR_FILE, "it is not a valid URL");
+    return NULL;
+}
+
+char *tr_side_file_url(const char *base, const char *name, tr_error *err)
+{
+    if (tr_has_scheme(name))
+        return tr_resolve_url(NULL, name, err);
+    while (tr_starts_with(name, "//")) /* a Windows share, which would be taken for a host */
+        name++;
+    char *path = percent_encode(name, PLAIN_IN_PATH), *url = tr_resolve_url(base, path, err);
+    free(path);
+    return url;
+}
+
+char *tr_url_server(const char *url)
+{
+    CURLU *parsed = parse(url);
+    char *host = part_of(parsed, CURLUPART_HOST, 0), *port = part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+    char *server = tr_format("%s:%s", host, port);
+    free(host);
+    free(port);
+    curl_url_cleanup(parsed);
+    return server;
+}
+
+char *tr_url_file_name(const char *url)
+{
+    CURLU *parsed = parse(url);
+    char *path = part_of(parsed, CURLUPART_PATH, CURLU_URLDECODE), *slash = strrchr(path, '/');
+    char *name = tr_copy_text(slash ? slash + 1 : path);
+    free(path);
+    curl_url_cleanup(parsed);
+    return name;
+}
