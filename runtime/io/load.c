@@ -1,0 +1,111 @@
+#include "io/load.h"
+
+#include "base/clock.h"
+#include "io/obtain.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+
+struct tr_load {
+    tr_job job;
+    char *location;
+    tr_model *model; /* this and the error are the worker's until it is joined */
+    tr_error error;
+    pthread_t worker;
+    bool has_worker;
+    pthread_mutex_t lock;
+    pthread_cond_t ending;
+    bool ended;
+};
+
+static void *work(void *data)
+{
+    tr_load *load = data;
+    load->model = tr_obtain_model(&load->job, load->location, &load->error);
+    pthread_mutex_lock(&load->lock);
+    load->ended = true;
+    pthread_cond_broadcast(&load->ending);
+    pthread_mutex_unlock(&load->lock);
+    return NULL;
+}
+
+/* With signals blocked, Ctrl-C goes to the main thread, and a SIGPIPE from inside a library goes nowhere. */
+static int start_worker(tr_load *load)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int fault = pthread_create(&load->worker, NULL, work, load);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return fault;
+}
+
+static void init_waiting(tr_load *load)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&load->ending, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&load->lock, NULL);
+}
+
+tr_load *tr_load_start(const char *location, const char *importer)
+{
+    tr_load *load = TR_NEW(tr_load);
+    tr_job_init(&load->job, importer);
+    load->location = tr_copy_text(location);
+    init_waiting(load);
+    int fault = start_worker(load);
+    load->has_worker = !fault;
+    if (fault) {
+        tr_error_set(&load->error, TR_LIMIT, "cannot start a thread: %s", strerror(fault));
+        load->ended = true;
+    }
+    return load;
+}
+
+bool tr_load_wait(tr_load *load, double seconds)
+{
+    double until = tr_real_seconds() + fmin(seconds, 1e8);
+    struct timespec deadline = {(time_t)until, (long)((until - floor(until)) * 1e9)};
+    pthread_mutex_lock(&load->lock);
+    while (!load->ended && seconds > 0 && pthread_cond_timedwait(&load->ending, &load->lock, &deadline) == 0)
+        continue;
+    bool ended = load->ended;
+    pthread_mutex_unlock(&load->lock);
+    return ended;
+}
+
+void tr_load_progress(tr_load *load, uint64_t *received, uint64_t *expected)
+{
+    *received = atomic_load(&load->job.received);
+    uint64_t announced = atomic_load(&load->job.expected);
+    *expected = announced >= *received ? announced : 0;
+}
+
+tr_model *tr_load_finish(tr_load *load, tr_error *err)
+{
+    if (load->has_worker)
+        pthread_join(load->worker, NULL);
+    tr_model *model = load->model;
+    if (!model) /* a signed URL can be so long as to crowd out the cause */
+        tr_error_set(err, load->error.code, "cannot load \"%.500s\": %s", load->location, load->error.message);
+    pthread_cond_destroy(&load->ending);
+    pthread_mutex_destroy(&load->lock);
+    tr_job_free(&load->job);
+    free(load->location);
+    free(load);
+    return model;
+}
+
+void tr_load_cancel(tr_load *load)
+{
+    atomic_store(&load->job.cancelled, true);
+    tr_error ignored;
+    tr_model_release(tr_load_finish(load, &ignored));
+}

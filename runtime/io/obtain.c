@@ -1,0 +1,78 @@
+#include "io/obtain.h"
+
+#include "asset/cooked.h"
+#include "io/cooking.h"
+
+#include <string.h>
+
+static tr_digest cooked_key(const tr_source *source)
+{
+    const char *extension = strrchr(source->name, '.');
+    return tr_digest_of_new_text(
+        tr_format("cooked %d %s %s", TR_COOKED_VERSION, source->main.digest.text, extension ? extension : ""));
+}
+
+static void expect_side_files(tr_source *source, const tr_cache_entry *entry)
+{
+    bool is_name = true;
+    for (const char *note = tr_next_note(entry, NULL); note; note = tr_next_note(entry, note), is_name = !is_name)
+        if (is_name)
+            tr_source_expect(source, note);
+}
+
+static bool side_files_are_unchanged(tr_source *source, const tr_cache_entry *entry)
+{
+    expect_side_files(source, entry);
+    for (const char *name = tr_next_note(entry, NULL); name;) {
+        const char *outcome = tr_next_note(entry, name);
+        if (!outcome || atomic_load(&source->cache->job->cancelled) ||
+            !tr_side_file_is_unchanged(source, name, outcome))
+            return false;
+        name = tr_next_note(entry, outcome);
+    }
+    return true;
+}
+
+static tr_model *recall(tr_source *source)
+{
+    tr_cache_entry entry;
+    if (!tr_cache_find(source->cache, cooked_key(source), &entry))
+        return NULL;
+    tr_error ignored; /* cooking it again mends the entry */
+    tr_model *model =
+        side_files_are_unchanged(source, &entry) ? tr_read_cooked(entry.body, entry.body_size, &ignored) : NULL;
+    tr_cache_entry_close(&entry);
+    return model;
+}
+
+static tr_model *cook(tr_source *source, tr_error *err)
+{
+    tr_buffer cooked = {0}, side_files = {0};
+    tr_model *model = NULL;
+    if (tr_job_may_continue(source->cache->job, err) && tr_run_importer(source, &cooked, &side_files, err)) {
+        model = tr_read_cooked(cooked.items, cooked.count, err);
+        if (model)
+            tr_cache_store(source->cache, cooked_key(source), cooked.items, cooked.count, &side_files);
+        else
+            tr_error_prepend(err, "the importer's result is unusable: ");
+    }
+    free(cooked.items);
+    free(side_files.items);
+    return model;
+}
+
+tr_model *tr_obtain_model(tr_job *job, const char *location, tr_error *err)
+{
+    tr_cache cache = {.job = job};
+    tr_source source;
+    tr_model *model = NULL;
+    if (tr_source_open(&source, &cache, location, err)) {
+        model = recall(&source);
+        model = model ? model : cook(&source, err);
+    }
+    if (model && source.fetcher)
+        tr_fetcher_add_warnings(source.fetcher, &model->warnings);
+    tr_source_close(&source);
+    tr_cache_trim(&cache);
+    return model;
+}
