@@ -9,7 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_AT_ONCE = 8, MOST_REDIRECTS = 10, TOTAL_IN_FILE_LIMITS = 4 };
+/* As many at once as a browser: more can overflow the queue of a small server, which costs a second each time. */
+enum { MOST_AT_ONCE = 6, MOST_REDIRECTS = 10, TOTAL_IN_FILE_LIMITS = 4 };
 
 /* A download from before, with the notes that it was stored with. */
 typedef struct {
