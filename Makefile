@@ -1,6 +1,7 @@
 # make            build build/troupe          make test       the tests          make bench    the benchmarks
 # make demo       play the tank scene         make lint       the linters        make docs     the reference
 # make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
+# make fuzz       a short run of the fuzzers
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -12,7 +13,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all demo test sanitize lint format bench docs install uninstall deb clean
+.PHONY: all demo test sanitize lint format fuzz bench docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -41,10 +42,15 @@ format:
 	$(call need,build lint)
 	+$(build) format
 
+fuzz:
+	$(call need,build fuzz)
+	+$(build) fuzz
+
 bench: all
 	$(call need,bench)
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
 
 docs: all
 	$(BUILD)/troupe help --markdown > docs/reference.md

@@ -2,8 +2,8 @@
 #   usage: tclsh run.tcl BUILD ?PATTERN?        env: ROUNDS (5), FRAMES (60)
 set here [file dirname [file normalize [info script]]]
 source $here/../support/xvfb.tcl
+source $here/rounds.tcl
 lassign $argv build pattern
-set rounds [expr {[info exists env(ROUNDS)] ? $env(ROUNDS) : 5}]
 set env(vblank_mode) 0
 
 proc troupe {scene argument {quality low}} {
@@ -28,6 +28,7 @@ foreach quality {low high} {
     dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
 }
 set cases [dict filter $cases key *$pattern*]
+if {$cases eq {}} exit
 
 set comparisons {
     "field 10k, OSG quadtree" "field 10k, Troupe"
@@ -45,9 +46,6 @@ proc measure {command} {
     concat {*}[lmap {all name value} [regexp -all -inline {"(\w+)":([\d.]+)} $output] {list $name $value}]
 }
 
-proc median {values} { lindex [lsort -real $values] [expr {[llength $values] / 2}] }
-proc figures {case name} { lmap run $::runs($case) {dict get $run $name} }
-
 startXvfb
 try {
     for {set round 1} {$round <= $rounds} {incr round} {
@@ -64,10 +62,4 @@ foreach case [dict keys $cases] {
         [median [figures $case build_s]] [expr {[median [figures $case peak_kb]] / 1024}] \
         [median [figures $case visible]]]
 }
-puts "\n| Frame time of | over that of | Median | Range |\n|---|---|--:|--:|"
-foreach {above below} $comparisons {
-    if {![info exists runs($above)] || ![info exists runs($below)]} continue
-    set ratios [lsort -real [lmap a [figures $above frame_ms] b [figures $below frame_ms] {expr {$a / $b}}]]
-    puts [format "| %s | %s | %.2f | %.2f to %.2f |" $above $below [median $ratios] [lindex $ratios 0] \
-        [lindex $ratios end]]
-}
+printRatios "Frame time" frame_ms $comparisons

@@ -63,6 +63,8 @@ static void set_any_property(sandbox *s, tr_node node)
         value = (tr_value){.node = TR_WORLD};
     if (property->type.kind == TR_TEXT || property->type.kind == TR_WORDS)
         value = (tr_value){.text = {text, (size_t)snprintf(text, sizeof text, "w%zu", random_below(&s->seed, 9))}};
+    if (property->type.kind == TR_IMAGE || property->type.kind == TR_NUMBERS)
+        value = (tr_value){0};
     value.unset = property->access->inherited && random_below(&s->seed, 4) == 0;
     tr_node_set(s->world, node, id, value, &(tr_error){0});
 }
@@ -199,8 +201,9 @@ typedef struct {
 
 static uint64_t digest_of(const tr_world *world, tr_node node, tr_property_id id)
 {
-    static const size_t sizes[] = {[TR_FLAG] = 1,   [TR_NUMBER] = 8,      [TR_CHOICE] = 4, [TR_VECTOR] = 24,
-                                   [TR_SCALE] = 24, [TR_QUATERNION] = 32, [TR_COLOR] = 32, [TR_NODE] = 8};
+    static const size_t sizes[] = {
+        [TR_FLAG] = 1,   [TR_NUMBER] = 8, [TR_CHOICE] = 4, [TR_VECTOR] = 24,  [TR_SCALE] = 24, [TR_QUATERNION] = 32,
+        [TR_COLOR] = 32, [TR_NODE] = 8,   [TR_PAIR] = 16,  [TR_NUMBERS] = 16, [TR_IMAGE] = 8};
     const tr_property *property = tr_property_by_id(id);
     if (!(property->kinds & tr_node_kind(world, node)) || property->access->derived)
         return 0;
