@@ -1,0 +1,9 @@
+/* Compressed files, unpacked in memory within the job's allowance. */
+#pragma once
+
+#include "import/job.h"
+
+bool tr_is_gzip(tr_bytes file);
+
+/* Appends the content. The caller frees `content` either way. */
+bool tr_gunzip(tr_job *job, tr_bytes file, tr_buffer *content);

@@ -1,0 +1,7 @@
+/* The importer parses files from anyone, so it first gives up all that it does not need. */
+#pragma once
+
+#include "base/error.h"
+
+/* Afterwards the process can compute, allocate and use its three standard streams, and nothing else. */
+bool tr_confine(tr_error *err);

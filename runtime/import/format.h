@@ -1,0 +1,34 @@
+/* The table of formats. To add one, write a file that defines a reader, and give it a row in format.c. */
+#pragma once
+
+#include "import/job.h"
+
+typedef struct {
+    tr_bytes file;
+    const char *text; /* how the file begins, as UTF-8 without leading blanks; it stops at the first NUL */
+    bool is_text;     /* there was no NUL */
+} tr_sample;
+
+typedef struct {
+    bool (*recognise)(const tr_sample *sample);
+    bool (*read)(tr_job *job, tr_bytes file); /* adds to the job's model, or fills its error */
+} tr_format_reader;
+
+/* The model in a file, or NULL. `name` is only a hint at the format. */
+tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err);
+
+/* Reads a file that was inside another. */
+bool tr_read_any_format(tr_job *job, tr_bytes file);
+
+/* For choosing among an archive's files by name: higher is better, and 0 is no model. */
+int tr_format_merit(const char *name);
+
+bool tr_has_mark(tr_bytes file, const char *mark);
+
+/* Whether some line's first word is this one, in any case. */
+bool tr_has_line(const char *text, const char *word);
+
+uint32_t tr_little_number(const char *bytes, int size);
+
+/* Decodes a file that ought to be text. The caller frees `text` either way. */
+bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text);

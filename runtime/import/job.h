@@ -1,0 +1,67 @@
+/* One import in progress: where its files come from, and the model so far. */
+#pragma once
+
+#include "asset/model.h"
+#include "base/error.h"
+#include "base/table.h"
+#include "base/text.h"
+
+typedef struct {
+    const char *data;
+    size_t size;
+} tr_bytes;
+
+static inline tr_bytes tr_bytes_of(const tr_buffer *buffer)
+{
+    return (tr_bytes){buffer->items, buffer->count};
+}
+
+/* Where side files come from: the parent process, an archive, or a test. Names are as in import_protocol.h. */
+typedef struct {
+    /* Appends the file to `reply`; or is false and appends why, which is nothing if it simply is not there. */
+    bool (*fetch)(void *context, const char *name, tr_buffer *reply);
+    /* May be NULL. Each of the names ends in a NUL. */
+    void (*expect)(void *context, tr_bytes names);
+    void *context;
+} tr_source;
+
+typedef struct {
+    tr_model *model;
+    tr_error *err;
+    tr_source source;
+    const char *name;   /* of the file being read, without its folder */
+    const char *folder; /* of the file being read, from the main one's: empty, or ending in a slash */
+    char *other_folder; /* owned, or NULL: where a material file was found, since its textures may be beside it */
+    TR_ARRAY(struct tr_texture *) textures;
+    tr_table textures_by_key;
+    size_t requests;   /* for side files, so far */
+    size_t pixels;     /* decoded so far */
+    size_t unpackable; /* bytes that archives may still expand to */
+    int archive_depth;
+} tr_job;
+
+#define tr_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
+
+/* Takes the text, and drops it if it has been said already. */
+void tr_job_warn(tr_job *job, char *text);
+
+/* Adds a copy, unless the list has it. */
+void tr_texts_add_once(tr_texts *texts, const char *text);
+void tr_texts_free(tr_texts *texts);
+
+/* A copy in UTF-8 of a name from a binary file, which may be in an old encoding. */
+char *tr_copy_name(const char *name);
+
+/* What follows the last slash or backslash. */
+const char *tr_bare_name(const char *path);
+
+/* The cooked format takes no number beyond this, or not finite. */
+static inline bool tr_is_sane(double number)
+{
+    return fabs(number) <= 1e14;
+}
+
+static inline float tr_sane_or_zero(double number)
+{
+    return tr_is_sane(number) ? (float)number : 0;
+}

@@ -1,0 +1,86 @@
+/* Wavefront OBJ, and its MTL files. */
+#include "import/assimp.h"
+
+#include "base/encoding.h"
+#include "import/mend.h"
+#include "import/side_file.h"
+
+#include <assimp/material.h>
+#include <string.h>
+
+/* Assimp would read a remark after a vertex or face as more of it. */
+static void mend_obj(tr_buffer *text)
+{
+    tr_mend_lines(text);
+    for (char *mark = strchr(text->items, '#'); mark; mark = strchr(mark, '#')) {
+        const char *line = mark;
+        while (line > text->items && line[-1] != '\n')
+            line--;
+        size_t length = strcspn(mark, "\n");
+        if (strchr("vflp", *line))
+            memset(mark, ' ', length);
+        mark += length;
+    }
+}
+
+/* People rename the pair of files, and the old name stays inside. */
+static bool find_namesake(tr_job *job, tr_buffer *bytes)
+{
+    const char *dot = strrchr(job->name, '.');
+    char *name = tr_format("%.*s.mtl", (int)(dot ? (size_t)(dot - job->name) : strlen(job->name)), job->name);
+    bytes->count = 0;
+    bool found = job->source.fetch(job->source.context, name, bytes);
+    free(name);
+    return found;
+}
+
+static bool is_namesake(const tr_job *job, const char *name)
+{
+    size_t stem = strlen(name) > 4 ? strlen(name) - 3 : 0;
+    return stem && strncmp(name, job->name, stem) == 0;
+}
+
+/* Always gives Assimp a file, so that it makes no guesses of its own. */
+static void fetch_materials(tr_job *job, const char *name, tr_buffer *text)
+{
+    tr_buffer bytes = {0}, why = {0};
+    char *path = NULL;
+    if (!tr_side_file_find(job, name, &bytes, &path, &why) && (is_namesake(job, name) || !find_namesake(job, &bytes))) {
+        tr_side_file_report(job, "material file", name, why.items);
+    } else if (!tr_decode_text(bytes.items, bytes.count, text) || text->items[strspn(text->items, " \t\n")] == '<') {
+        tr_job_warn(job, tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
+        text->count = 0;
+    } else if (path) {
+        tr_side_files_also_search(job, path);
+    }
+    tr_buffer_print(text, "\n# end");
+    tr_mend_lines(text);
+    free(path);
+    free(bytes.items);
+    free(why.items);
+}
+
+/* Assimp makes up this grey, both for faces with no material and for a material that no file defines. */
+static bool is_default_material(const struct aiScene *scene, unsigned index)
+{
+    const struct aiMaterial *material = scene->mMaterials[index];
+    struct aiColor4D diffuse = {0};
+    aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse);
+    return diffuse.r == 0.6F && diffuse.g == 0.6F && diffuse.b == 0.6F &&
+           tr_material_number(material, AI_MATKEY_SHININESS, 0) == 0 &&
+           tr_material_number(material, AI_MATKEY_OPACITY, 1) == 1;
+}
+
+static bool read_obj(tr_job *job, tr_bytes file)
+{
+    static const tr_dialect dialect = {"OBJ", "obj", .is_default_material = is_default_material,
+                                       .fetch = fetch_materials};
+    return tr_assimp_read_text(job, file, &dialect, mend_obj);
+}
+
+static bool recognise_obj(const tr_sample *sample)
+{
+    return sample->is_text && (tr_has_line(sample->text, "v") || tr_has_line(sample->text, "mtllib"));
+}
+
+const tr_format_reader TR_OBJ_READER = {recognise_obj, read_obj};

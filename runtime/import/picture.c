@@ -1,0 +1,256 @@
+#include "import/picture.h"
+
+#include "import/format.h"
+
+#include <limits.h>
+#include <png.h>
+#include <setjmp.h>
+#include <stb_image.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+/* Lives outside the functions that call setjmp, so that a jump leaves it intact. */
+typedef struct {
+    tr_bytes unread;
+    tr_image *image;
+    tr_error *err;
+    jmp_buf escape;
+} decoding;
+
+static bool check_size(size_t width, size_t height, tr_error *err)
+{
+    if (width - 1 < TR_MAX_IMAGE_SIDE && height - 1 < TR_MAX_IMAGE_SIDE)
+        return true;
+    return tr_fail(err, TR_LIMIT, "the picture is %zu by %zu pixels, and a side must be from 1 to %d", width, height,
+                   TR_MAX_IMAGE_SIDE);
+}
+
+static void on_png_error(png_structp png, const char *message)
+{
+    decoding *d = png_get_error_ptr(png);
+    tr_error_set(d->err, TR_FILE, "the PNG picture is corrupt or cut short (%s)", message);
+    longjmp(d->escape, 1);
+}
+
+static void on_png_warning(png_structp png, const char *message)
+{
+}
+
+static void feed_png(png_structp png, png_bytep into, size_t size)
+{
+    decoding *d = png_get_io_ptr(png);
+    if (size > d->unread.size)
+        png_error(png, "it ends early");
+    memcpy(into, d->unread.data, size);
+    d->unread = (tr_bytes){d->unread.data + size, d->unread.size - size};
+}
+
+static bool read_png(decoding *d, png_structp png, png_infop info)
+{
+    if (setjmp(d->escape))
+        return false;
+    png_set_read_fn(png, d, feed_png);
+    png_read_info(png, info);
+    uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    if (!check_size(width, height, d->err))
+        return false;
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    d->image = tr_image_create(width, height);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < height; y++)
+            png_read_row(png, d->image->pixels + y * width * 4, NULL);
+    return true;
+}
+
+static bool decode_png(decoding *d)
+{
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, d, on_png_error, on_png_warning);
+    png_infop info = png_create_info_struct(png);
+    TR_REQUIRE(info);
+    bool decoded = read_png(d, png, info);
+    png_destroy_read_struct(&png, &info, NULL);
+    return decoded;
+}
+
+static void on_jpeg_error(j_common_ptr jpeg)
+{
+    decoding *d = jpeg->client_data;
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    tr_error_set(d->err, TR_FILE, "the JPEG picture is corrupt or cut short (%s)", message);
+    longjmp(d->escape, 1);
+}
+
+/* The library would paint the rest of a cut-off picture grey. */
+static void on_jpeg_message(j_common_ptr jpeg, int level)
+{
+    if (level < 0 && jpeg->err->msg_code == JWRN_JPEG_EOF)
+        on_jpeg_error(jpeg);
+}
+
+/* Adobe's programs, which write nearly all such files, store the inks inverted. */
+static void inks_to_light(tr_image *image)
+{
+    for (uint8_t *pixel = image->pixels; pixel < image->pixels + tr_image_size(image); pixel += 4) {
+        for (int i = 0; i < 3; i++)
+            pixel[i] = (uint8_t)(pixel[i] * pixel[3] / 255);
+        pixel[3] = 255;
+    }
+}
+
+static bool read_jpeg(decoding *d, j_decompress_ptr jpeg)
+{
+    if (setjmp(d->escape))
+        return false;
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, (const unsigned char *)d->unread.data, d->unread.size);
+    jpeg_read_header(jpeg, TRUE);
+    if (!check_size(jpeg->image_width, jpeg->image_height, d->err))
+        return false;
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
+    jpeg_start_decompress(jpeg);
+    d->image = tr_image_create(jpeg->output_width, jpeg->output_height);
+    while (jpeg->output_scanline < jpeg->output_height)
+        jpeg_read_scanlines(jpeg, &(JSAMPROW){d->image->pixels + (size_t)jpeg->output_scanline * d->image->width * 4},
+                            1);
+    if (jpeg->out_color_space == JCS_CMYK)
+        inks_to_light(d->image);
+    return true;
+}
+
+static bool decode_jpeg(decoding *d)
+{
+    struct jpeg_error_mgr errors;
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = d};
+    errors.error_exit = on_jpeg_error;
+    errors.emit_message = on_jpeg_message;
+    bool decoded = read_jpeg(d, &jpeg);
+    jpeg_destroy_decompress(&jpeg);
+    return decoded;
+}
+
+/* stb reads zeros past the end of a file without a word, so it is fed through callbacks that notice. */
+typedef struct {
+    tr_bytes unread;
+    const char *own_buffer; /* which stb fills ahead of its needs; anywhere else, it needs all that it asks for */
+    bool starved;
+} stb_feed;
+
+static void skip_stb(void *context, int size)
+{
+    stb_feed *feed = context;
+    size_t taken = (size_t)size < feed->unread.size ? (size_t)size : feed->unread.size;
+    feed->unread = (tr_bytes){feed->unread.data + taken, feed->unread.size - taken};
+}
+
+static int feed_stb(void *context, char *into, int size)
+{
+    stb_feed *feed = context;
+    int taken = (size_t)size < feed->unread.size ? size : (int)feed->unread.size;
+    if (!feed->own_buffer)
+        feed->own_buffer = into;
+    feed->starved |= taken < size && (!taken || into != feed->own_buffer);
+    memcpy(into, feed->unread.data, (size_t)taken);
+    skip_stb(feed, taken);
+    return taken;
+}
+
+static int stb_is_fed(void *context)
+{
+    return ((stb_feed *)context)->unread.size == 0;
+}
+
+/* Old programs wrote 32-bit pictures and left the fourth byte zero. */
+static void reveal_if_invisible(tr_image *image)
+{
+    for (size_t i = 3; i < tr_image_size(image); i += 4)
+        if (image->pixels[i])
+            return;
+    for (size_t i = 3; i < tr_image_size(image); i += 4)
+        image->pixels[i] = 255;
+}
+
+static bool decode_with_stb(decoding *d)
+{
+    int width, height, channels;
+    if (d->unread.size > INT_MAX ||
+        !stbi_info_from_memory((const stbi_uc *)d->unread.data, (int)d->unread.size, &width, &height, &channels))
+        return tr_fail(d->err, TR_FILE, "the picture is corrupt or cut short");
+    if (!check_size((size_t)width, (size_t)llabs(height), d->err))
+        return false;
+    stb_feed feed = {d->unread};
+    stbi_uc *pixels = stbi_load_from_callbacks(&(stbi_io_callbacks){feed_stb, skip_stb, stb_is_fed}, &feed, &width,
+                                               &height, &channels, 4);
+    bool whole = pixels && !feed.starved;
+    if (whole) {
+        d->image = tr_image_create((uint32_t)width, (uint32_t)height);
+        memcpy(d->image->pixels, pixels, tr_image_size(d->image));
+        if (!tr_has_mark(d->unread, "GIF8"))
+            reveal_if_invisible(d->image);
+    }
+    stbi_image_free(pixels);
+    return whole || tr_fail(d->err, TR_FILE, "the picture is corrupt or cut short");
+}
+
+bool tr_is_picture(tr_bytes file)
+{
+    return tr_has_mark(file, "\x89PNG") || tr_has_mark(file, "\xff\xd8\xff") || tr_has_mark(file, "GIF8") ||
+           (tr_has_mark(file, "BM") && file.size > 18 && tr_little_number(file.data + 14, 4) <= 124);
+}
+
+bool tr_may_be_tga(tr_bytes file)
+{
+    const unsigned char *header = (const unsigned char *)file.data;
+    if (file.size < 18)
+        return false;
+    unsigned kind = header[2] & ~8U, depth = header[16];
+    return header[1] <= 1 && kind >= 1 && kind <= 3 && tr_little_number(file.data + 12, 2) &&
+           tr_little_number(file.data + 14, 2) && (depth == 15 || (depth && depth <= 32 && depth % 8 == 0));
+}
+
+tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
+{
+    decoding d = {.unread = file, .err = err};
+    bool decoded = false;
+    if (tr_has_mark(file, "\x89PNG"))
+        decoded = decode_png(&d);
+    else if (tr_has_mark(file, "\xff\xd8\xff"))
+        decoded = decode_jpeg(&d);
+    else if (tr_is_picture(file) || tr_may_be_tga(file))
+        decoded = decode_with_stb(&d);
+    else
+        tr_error_set(err, TR_FILE, "it is not a PNG, JPEG, TGA, GIF or BMP picture");
+    if (decoded)
+        return d.image;
+    tr_image_release(d.image);
+    return NULL;
+}
+
+static bool read_picture(tr_job *job, tr_bytes file)
+{
+    tr_image *image = tr_decode_picture(file, job->err);
+    if (image)
+        TR_PUSH(job->model->images, image);
+    return image != NULL;
+}
+
+static bool recognise_picture(const tr_sample *sample)
+{
+    return tr_is_picture(sample->file);
+}
+
+static bool recognise_tga(const tr_sample *sample)
+{
+    return tr_may_be_tga(sample->file);
+}
+
+const tr_format_reader TR_PICTURE_READER = {recognise_picture, read_picture};
+const tr_format_reader TR_TGA_READER = {recognise_tga, read_picture};

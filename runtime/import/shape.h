@@ -1,0 +1,19 @@
+/* From the geometry that a reader gathered to one fit for the model. */
+#pragma once
+
+#include "import/job.h"
+
+/* How normals are made for the vertices whose own is zero. */
+typedef struct {
+    double crease;          /* in degrees: faces that meet more sharply keep their edge */
+    const uint32_t *groups; /* or NULL: a bit mask for each triangle, and only those that share a bit are smoothed */
+} tr_smoothing;
+
+#define TR_USUAL_SMOOTHING ((tr_smoothing){44})
+
+/* Takes the geometry, whose indices must be in range. Makes its normals, drops faces with absurd corners, welds and
+ * finishes it, and returns its index in the model; or TR_NONE if nothing is left. */
+uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_smoothing smoothing);
+
+/* As tr_geometry_add_polygon, but quick for triangles, and in bounded time for any polygon. */
+void tr_add_face(tr_geometry *geometry, const uint32_t *corners, size_t count);

@@ -1,0 +1,19 @@
+/* A model's pictures, each fetched and decoded once. They are borrowed from the job, and NULL after a warning. */
+#pragma once
+
+#include "import/job.h"
+
+tr_image *tr_texture_from_file(tr_job *job, const char *written);
+tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file);
+
+/* `base`, or white if that is NULL, with the alpha of `mask`; or its brightness, if it is opaque. */
+tr_image *tr_texture_masked(tr_job *job, tr_image *base, const tr_image *mask);
+
+/* As tr_image_alpha_mode, but it looks at each picture only once. */
+tr_alpha_mode tr_texture_alpha_mode(tr_job *job, const tr_image *image);
+
+/* A copy on the heap, with references of its own, for a geometry to own. */
+tr_surface *tr_surface_copy(const tr_surface *surface);
+
+/* Lists in the model those that its surfaces use, and drops the rest. */
+void tr_textures_finish(tr_job *job);
