@@ -49,7 +49,7 @@ proc vase {} {
     set text "mtllib vase.mtl\no vase\nusemtl glaze\n"
     for {set ring 0} {$ring <= 24} {incr ring} {
         set y [expr {$ring / 24.0}]
-        set radius [expr {0.13 + 0.17 * exp(-(($y - 0.42) / 0.27) ** 2) + 0.06 * exp(-(($y - 1) / 0.09) ** 2)}]
+        set radius [expr {0.13 + 0.17 * exp(-14 * ($y - 0.42) ** 2) + 0.06 * exp(-120 * ($y - 1) ** 2)}]
         for {set i 0} {$i <= 32} {incr i} {
             set angle [expr {$::pi * ($i % 32) / 16}]
             append text "v [rounded [expr {$radius * sin($angle)}] $y [expr {$radius * cos($angle)}]]\n"

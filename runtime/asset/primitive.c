@@ -114,7 +114,7 @@ static void build_cylinder(tr_geometry *geometry, uint32_t segments, double top,
         double from_tip = pow((double)(top < bottom ? bands - ring : ring) / bands, 2);
         double z = top < bottom ? 1 - from_tip : from_tip;
         for (uint32_t i = 0; i <= segments; i++) {
-            tr_vec3 out = around_z(i, segments);
+            tr_vec3 out = around_z(i + segments / 4, segments); /* once it is stood up, the seam is at the back */
             tr_geometry_add_vertex(geometry, tr_add_scaled(tr_scale(out, bottom + (top - bottom) * z), TR_AXIS_Z, z),
                                    tr_add_scaled(out, TR_AXIS_Z, bottom - top), (double)i / segments, 1 - z);
         }

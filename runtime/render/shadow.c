@@ -176,6 +176,7 @@ bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_j
         from = to;
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
+    glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
     glBindTexture(GL_TEXTURE_2D, shadows->texture);
 
     tr_matrix_set_row(uniforms->to_light, 0, tr_scale(s.sun.side, -1), 0);
