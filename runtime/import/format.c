@@ -20,6 +20,10 @@
     ROW(TR_PLY_READER, 4, ".ply")                      \
     ROW(TR_COLLADA_READER, 8, ".dae")                  \
     ROW(TR_GLTF_READER, 9, ".gltf")                    \
+    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")            \
+    ROW(TR_ASC_READER, 2, ".asc")                      \
+    ROW(TR_S3D_READER, 2, ".s3d")                      \
+    ROW(TR_POINT_CLOUD_READER, 2, ".pc")               \
     ROW(TR_STL_READER, 3, ".stl")                      \
     ROW(TR_3DS_READER, 5, ".3ds")                      \
     ROW(TR_OBJ_READER, 6, ".obj")                      \

@@ -178,6 +178,32 @@ static void reveal_if_invisible(tr_image *image)
         image->pixels[i] = 255;
 }
 
+/* The colour that a GIF's first frame treats as clear, or NULL. */
+static const uint8_t *clear_color_of_gif(tr_bytes file)
+{
+    enum { HEADER = 13, DESCRIPTOR = 10, HAS_PALETTE = 0x80 };
+    const uint8_t *bytes = (const uint8_t *)file.data;
+    size_t palette = HEADER, index = SIZE_MAX;
+    size_t at = HEADER + (bytes[10] & HAS_PALETTE ? (size_t)6 << (bytes[10] & 7) : 0);
+    for (; at + DESCRIPTOR < file.size && bytes[at] == '!'; at++) {
+        if (bytes[at + 1] == 0xf9 && bytes[at + 3] & 1)
+            index = bytes[at + 6];
+        for (at += 2; at < file.size && bytes[at];)
+            at += bytes[at] + 1U;
+    }
+    if (at + DESCRIPTOR < file.size && bytes[at + DESCRIPTOR - 1] & HAS_PALETTE)
+        palette = at + DESCRIPTOR;
+    return index != SIZE_MAX && palette + index * 3 + 3 <= file.size ? bytes + palette + index * 3 : NULL;
+}
+
+/* stb leaves clear pixels black, which filtering would smear into the picture's edges. */
+static void color_clear_pixels(tr_image *image, const uint8_t *color)
+{
+    for (size_t i = 0; color && i < tr_image_size(image); i += 4)
+        if (!image->pixels[i + 3])
+            memcpy(image->pixels + i, color, 3);
+}
+
 static bool decode_with_stb(decoding *d)
 {
     int width, height, channels;
@@ -193,7 +219,9 @@ static bool decode_with_stb(decoding *d)
     if (whole) {
         d->image = tr_image_create((uint32_t)width, (uint32_t)height);
         memcpy(d->image->pixels, pixels, tr_image_size(d->image));
-        if (!tr_has_mark(d->unread, "GIF8"))
+        if (tr_has_mark(d->unread, "GIF8"))
+            color_clear_pixels(d->image, clear_color_of_gif(d->unread));
+        else
             reveal_if_invisible(d->image);
     }
     stbi_image_free(pixels);

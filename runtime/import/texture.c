@@ -54,27 +54,37 @@ tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file)
     return texture->image;
 }
 
-static tr_image *fetch(tr_job *job, const char *written)
+static tr_image *fetch(tr_job *job, const char *written, bool required)
 {
     tr_buffer bytes = {0}, why = {0};
     tr_image *image = NULL;
     if (tr_side_file_find(job, written, &bytes, NULL, &why))
         image = tr_texture_embedded(job, written, tr_bytes_of(&bytes));
-    else
+    else if (required)
         tr_side_file_report(job, "texture", written, why.items);
     free(bytes.items);
     free(why.items);
     return image;
 }
 
-tr_image *tr_texture_from_file(tr_job *job, const char *written)
+static tr_image *fetch_once(tr_job *job, const char *written, bool required)
 {
-    char *key = tr_format("file %s%s", job->folder, written);
+    char *key = tr_format("%s %s%s", required ? "file" : "option", job->folder, written);
     tr_texture *texture = recall(job, key);
     if (!texture)
-        texture = remember(job, key, tr_image_retain(fetch(job, written)));
+        texture = remember(job, key, tr_image_retain(fetch(job, written, required)));
     free(key);
     return texture->image;
+}
+
+tr_image *tr_texture_from_file(tr_job *job, const char *written)
+{
+    return fetch_once(job, written, true);
+}
+
+tr_image *tr_texture_if_present(tr_job *job, const char *written)
+{
+    return fetch_once(job, written, false);
 }
 
 static const uint8_t *pixel_at(const tr_image *image, size_t x, size_t y, const tr_image *grid)

@@ -4,6 +4,7 @@
 #include "import/job.h"
 
 tr_image *tr_texture_from_file(tr_job *job, const char *written);
+tr_image *tr_texture_if_present(tr_job *job, const char *written); /* no warning if it is not found */
 tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file);
 
 /* `base`, or white if that is NULL, with the alpha of `mask`; or its brightness, if it is opaque. */
