@@ -82,3 +82,4 @@ install: program
 	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES))
+include packaging/import.mk

@@ -44,7 +44,7 @@ uint32_t tr_node_named(const tr_conversion *conversion, const char *name)
 /* Whether Assimp made the name up. */
 static bool is_invented(const struct aiNode *node)
 {
-    static const char *const prefixes[] = {"$", "<", "nodes[", "UNNAMED", "defaultobject"};
+    static const char *const prefixes[] = {"$", "<", "nodes[", "UNNAMED", "3DSMesh_", "defaultobject"};
     const char *name = node->mName.data;
     for (size_t i = 0; i < TR_COUNT(prefixes); i++)
         if (tr_starts_with(name, prefixes[i]))

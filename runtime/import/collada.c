@@ -71,23 +71,52 @@ static void restore_names(tr_conversion *conversion, const char *text)
     }
 }
 
-/* Without clips, the file's channels are one animation, which Assimp gives in pieces. */
-static void merge_clips(tr_model *model)
+static tr_texts list_clip_names(const char *text)
 {
-    if (!model->clips.count)
-        return;
-    tr_clip *whole = &model->clips.items[0];
-    for (size_t i = 1; i < model->clips.count; i++) {
-        tr_clip *piece = &model->clips.items[i];
+    tr_texts names = {0};
+    for (const char *tag = strstr(text, "<animation_clip"); tag; tag = strstr(tag + 1, "<animation_clip")) {
+        char *name = attribute(tag, "name");
+        name = name ? name : attribute(tag, "id");
+        if (name && *name)
+            tr_texts_add_once(&names, name);
+        free(name);
+    }
+    return names;
+}
+
+/* Assimp gives a clip in pieces, in the file's order. A piece's name begins with its clip's, except where Assimp has
+ * joined several, which is usually a whole clip. */
+static size_t owner_of(const char *piece, const tr_texts *names, size_t first_unseen)
+{
+    size_t owner = first_unseen < names->count ? first_unseen : names->count - 1, longest = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (tr_starts_with(piece, names->items[i]) && strlen(names->items[i]) > longest) {
+            owner = i;
+            longest = strlen(names->items[i]);
+        }
+    return owner;
+}
+
+static void join_pieces(tr_model *model, const tr_texts *names)
+{
+    tr_clip *clips = tr_alloc(names->count, sizeof *clips);
+    size_t first_unseen = 0;
+    TR_EACH (piece, model->clips) {
+        size_t owner = owner_of(piece->name, names, first_unseen);
+        first_unseen = owner + 1;
         TR_EACH (track, piece->tracks)
-            TR_PUSH(whole->tracks, *track);
-        whole->duration = tr_max(whole->duration, piece->duration);
+            TR_PUSH(clips[owner].tracks, *track);
+        clips[owner].duration = tr_max(clips[owner].duration, piece->duration);
         free(piece->tracks.items);
         free(piece->name);
     }
-    model->clips.count = 1;
-    free(whole->name);
-    whole->name = tr_copy_text("animation");
+    model->clips.count = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (clips[i].tracks.items) {
+            clips[i].name = tr_copy_text(names->items[i]);
+            TR_PUSH(model->clips, clips[i]);
+        }
+    free(clips);
 }
 
 /* Clips are stretches of one long timeline. */
@@ -107,11 +136,14 @@ static void finish_collada(tr_conversion *conversion, tr_bytes text)
 {
     tr_model *model = conversion->job->model;
     restore_names(conversion, text.data);
-    if (strstr(text.data, "<animation_clip"))
-        TR_EACH (clip, model->clips)
-            start_at_zero(clip);
-    else
-        merge_clips(model);
+    tr_texts names = list_clip_names(text.data);
+    bool has_clips = names.count > 0;
+    if (!has_clips) /* then all its channels are one animation */
+        TR_PUSH(names, tr_copy_text("animation"));
+    join_pieces(model, &names);
+    for (size_t i = 0; has_clips && i < model->clips.count; i++)
+        start_at_zero(&model->clips.items[i]);
+    tr_texts_free(&names);
 }
 
 static bool read_collada(tr_job *job, tr_bytes file)

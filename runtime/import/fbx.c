@@ -1,6 +1,8 @@
 /* Autodesk FBX, binary or text. */
 #include "import/assimp.h"
 
+#include "import/fbx_shapes.h"
+
 #include <string.h>
 
 static const char BINARY_MARK[] = "Kaydara FBX Binary";
@@ -39,11 +41,20 @@ static tr_affine root_frame(const struct aiScene *scene)
     return (tr_affine){{metres, 0, 0}, {0, metres, 0}, {0, 0, metres}, TR_ZERO};
 }
 
+static const tr_dialect DIALECT = {"FBX", "fbx", .morphs_start_off = true, .root_frame = root_frame};
+
+static bool read_binary(tr_job *job, tr_bytes file)
+{
+    tr_buffer mended = {0};
+    bool read = tr_assimp_read(job, tr_mend_fbx_binary(file, &mended) ? tr_bytes_of(&mended) : file, &DIALECT);
+    free(mended.items);
+    return read;
+}
+
 static bool read_fbx(tr_job *job, tr_bytes file)
 {
-    static const tr_dialect dialect = {"FBX", "fbx", .morphs_start_off = true, .root_frame = root_frame};
     bool binary = tr_has_mark(file, BINARY_MARK);
-    if (binary ? tr_assimp_read(job, file, &dialect) : tr_assimp_read_text(job, file, &dialect, NULL))
+    if (binary ? read_binary(job, file) : tr_assimp_read_text(job, file, &DIALECT, tr_mend_fbx_text))
         return true;
     uint32_t version = binary && file.size >= 27 ? tr_little_number(file.data + 23, 4) : UINT32_MAX;
     if (version < 7100 || strstr(job->err->message, "old format version"))

@@ -143,7 +143,8 @@ static bool check_result(tr_job *job)
     return tr_model_is_image(model) || tr_job_fail(job, "it holds nothing to draw");
 }
 
-tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
+static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,
+                         tr_error *err)
 {
     /* Real models shrink at most some fifty times, though a small one may hold a large, blank picture. */
     size_t unpackable = ((size_t)128 << 20) + file.size * 100;
@@ -153,11 +154,23 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error 
                   name,
                   "",
                   .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE};
-    bool read = tr_read_any_format(&job, file) && check_result(&job);
+    bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);
     if (read)
         return job.model;
     tr_model_release(job.model);
     return NULL;
+}
+
+tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
+{
+    return run_job(tr_read_any_format, name, file, source, err);
+}
+
+tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err)
+{
+    const format *named = format_named(name);
+    TR_REQUIRE(named);
+    return run_job(named->reader->read, name, file, source, err);
 }

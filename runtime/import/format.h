@@ -17,6 +17,9 @@ typedef struct {
 /* The model in a file, or NULL. `name` is only a hint at the format. */
 tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err);
 
+/* The same, except that the extension of `name` alone decides the format. */
+tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err);
+
 /* Reads a file that was inside another. */
 bool tr_read_any_format(tr_job *job, tr_bytes file);
 

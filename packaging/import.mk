@@ -1,0 +1,44 @@
+# The importer's tests and fuzzers. Included by build.mk.
+
+READERS := $(filter-out %/main.o %/confine.o,$(IMPORTER))
+IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import_%,$(TEST_PROGRAMS))
+$(IMPORT_TESTS): $(READERS)
+# Once more, since the readers come after it on the command line.
+$(IMPORT_TESTS): private LDLIBS := $(BUILD)/libtroupe.a $(LDLIBS)
+
+FUZZ_RUNS ?= 20000
+FUZZ_SEED ?= 1
+FUZZ := $(BUILD)/fuzz
+FUZZED_READERS := asc point_cloud s3d vrml
+FUZZERS := $(FUZZED_READERS) cooked
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
+FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(wildcard runtime/base/*.c \
+    runtime/asset/*.c runtime/import/*.c)))
+fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: fuzz $(FUZZERS:%=fuzz-%)
+fuzz: $(FUZZERS:%=fuzz-%)
+
+# From the seeds alone each time, so that a run can be repeated. An input that fails is left in $(FUZZ).
+$(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/%-fuzzer
+	@rm -rf $(FUZZ)/$*-inputs && mkdir $(FUZZ)/$*-inputs && echo "fuzz $*"
+	@$< -seed=$(FUZZ_SEED) -runs=$(FUZZ_RUNS) -max_len=4096 -timeout=25 -artifact_prefix=$(FUZZ)/$*- \
+	    $(FUZZ)/$*-inputs $(wildcard tests/fuzz/seeds/$*) > $(FUZZ)/$*.log 2>&1 || { tail -n 60 $(FUZZ)/$*.log; false; }
+
+$(FUZZED_READERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/reader.c $(FUZZ)/libfuzzed.a
+	@$(fuzz_compile) -fsanitize=fuzzer -DEXTENSION='"$(patsubst vrml,wrl,$(patsubst point_cloud,pc,$*))"' -o $@ $^ $(LDLIBS)
+
+$(FUZZ)/cooked-fuzzer: tests/fuzz/cooked.c $(FUZZ)/libfuzzed.a
+	@$(fuzz_compile) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+
+$(FUZZ)/libfuzzed.a: $(FUZZ_OBJECTS)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(FUZZ_OBJECTS): $(FUZZ)/%.o: %.c packaging/import.mk
+	@mkdir -p $(@D) && echo "compile $< for fuzzing"
+	@$(fuzz_compile) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
+
+FORMATTED += $(FUZZ_SOURCES)
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES))
+
+-include $(FUZZ_OBJECTS:.o=.d)

@@ -1,0 +1,77 @@
+/* The validator must survive anything, and take again whatever it has once taken. */
+#include "asset/cooked.h"
+
+#include <stdio.h>
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static tr_geometry *make_geometry(tr_image *image)
+{
+    tr_geometry *geometry = tr_geometry_create();
+    tr_morph morph = {0};
+    for (int i = 0; i < 3; i++) {
+        tr_geometry_add_vertex(geometry, (tr_vec3){i, i * i, 0}, TR_AXIS_Z, 0, 0);
+        TR_PUSH(geometry->influences, (tr_influence){{0}, {1}});
+        TR_PUSH(morph.shifts, (tr_shift){{1}});
+    }
+    tr_geometry_add_triangle(geometry, 0, 1, 2);
+    TR_PUSH(geometry->morphs, morph);
+    TR_PUSH(geometry->joints, (tr_joint){0, TR_IDENTITY});
+    geometry->surface = TR_NEW(tr_surface);
+    *geometry->surface = (tr_surface){TR_PLAIN_SURFACE, {tr_image_retain(image)}};
+    return geometry;
+}
+
+static tr_model *make_one_of_everything(void)
+{
+    tr_model *model = tr_model_create();
+    TR_PUSH(model->images, tr_image_create(1, 1));
+    TR_PUSH(model->geometries, make_geometry(model->images.items[0]));
+    TR_PUSH(model->nodes, (tr_model_node){tr_copy_text("root"), TR_NONE, TR_NONE, TR_REST_POSE});
+    TR_PUSH(model->nodes, (tr_model_node){tr_copy_text("part"), 0, 0, TR_REST_POSE});
+    tr_clip_track track = {1, TR_CHANNEL_MORPH};
+    for (int i = 0; i < 2; i++) {
+        TR_PUSH(track.times, (float)i);
+        TR_PUSH(track.values, (float)i);
+    }
+    tr_clip clip = {tr_copy_text("clip"), 1};
+    TR_PUSH(clip.tracks, track);
+    TR_PUSH(model->clips, clip);
+    TR_PUSH(model->warnings, tr_copy_text("warning"));
+    return model;
+}
+
+/* Writes the seed into the folder of inputs, the last argument, since a stored one would go stale with the format. */
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    char *path = tr_format("%s/seed", (*arguments)[*count - 1]);
+    FILE *file = fopen(path, "wb");
+    free(path);
+    if (!file)
+        return 0;
+    tr_model *model = make_one_of_everything();
+    tr_buffer cooked = {0};
+    tr_cook(model, &cooked);
+    fwrite(cooked.items, 1, cooked.count, file);
+    fclose(file);
+    free(cooked.items);
+    tr_model_release(model);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tr_error err;
+    tr_model *model = tr_read_cooked(data, size, &err);
+    if (!model)
+        return 0;
+    tr_buffer cooked = {0};
+    tr_cook(model, &cooked);
+    tr_model *again = tr_read_cooked(cooked.items, cooked.count, &err);
+    TR_REQUIRE(again);
+    tr_model_release(again);
+    tr_model_release(model);
+    free(cooked.items);
+    return 0;
+}
