@@ -98,7 +98,7 @@ static void explain_failure(const file_system *system)
     if (strstr(cause, "bad_alloc"))
         tr_error_set(err, TR_LIMIT, "the %s file is corrupt, or needs more memory than the importer may use", title);
     else if (strstr(cause, system->main_name))
-        tr_error_set(err, TR_FILE, "it is not a whole %s file", title);
+        tr_error_set(err, TR_FILE, "the %s file is corrupt or cut short", title);
     else
         tr_error_set(err, TR_FILE, "the %s file is corrupt, cut short or unsupported (%.300s)", title, cause);
 }

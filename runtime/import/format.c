@@ -14,12 +14,11 @@
     ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg") \
     ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")      \
     ROW(TR_GZIP_READER, 1, ".gz", ".wrz")              \
-    ROW(TR_GLB_READER, 9, ".glb")                      \
+    ROW(TR_GLTF_READER, 9, ".glb", ".gltf")            \
     ROW(TR_FBX_READER, 7, ".fbx")                      \
     ROW(TR_DIRECTX_READER, 5, ".x")                    \
     ROW(TR_PLY_READER, 4, ".ply")                      \
     ROW(TR_COLLADA_READER, 8, ".dae")                  \
-    ROW(TR_GLTF_READER, 9, ".gltf")                    \
     ROW(TR_VRML_READER, 5, ".wrl", ".vrml")            \
     ROW(TR_ASC_READER, 2, ".asc")                      \
     ROW(TR_S3D_READER, 2, ".s3d")                      \

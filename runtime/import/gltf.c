@@ -1,7 +1,11 @@
 /* glTF, as JSON or packed in a .glb. */
 #include "import/assimp.h"
 
+#include "import/json.h"
+
 #include <string.h>
+
+enum { GLB_HEADER_SIZE = 20 };
 
 /* Assimp puts one of its own after the file's. */
 static bool is_default_material(const struct aiScene *scene, unsigned index)
@@ -9,30 +13,149 @@ static bool is_default_material(const struct aiScene *scene, unsigned index)
     return index + 1 == scene->mNumMaterials;
 }
 
-static bool read_gltf(tr_job *job, tr_bytes file)
+static size_t json_offset(tr_bytes file)
 {
-    static const tr_dialect dialect = {"glTF", "gltf", .is_gltf = true, .is_default_material = is_default_material};
-    return tr_assimp_read_text(job, file, &dialect, NULL);
+    return tr_has_mark(file, "glTF") ? GLB_HEADER_SIZE : 0;
 }
 
-static bool read_glb(tr_job *job, tr_bytes file)
+/* Assimp binds bones and clips by name, but names need not be unique. With the key spoilt, it numbers the nodes. */
+static void hide_names(char *json)
 {
-    static const tr_dialect dialect = {"glTF", "glb", .is_gltf = true, .is_default_material = is_default_material};
-    if (tr_has_mark(file, "glTF") && (file.size < 20 || tr_little_number(file.data + 8, 4) > file.size))
+    tr_json_items nodes = tr_json_list(tr_json_member(json, "nodes"));
+    TR_EACH (node, nodes) {
+        const char *key = tr_json_key(*node, "name");
+        if (key)
+            json[key + 1 - json] = 'N';
+    }
+    free(nodes.items);
+}
+
+static const tr_converted_node *node_numbered(const tr_conversion *conversion, size_t index)
+{
+    char *name = tr_format("nodes[%zu]", index);
+    const tr_converted_node *node = tr_next_named(conversion, name, NULL);
+    free(name);
+    return node;
+}
+
+static void restore_names(tr_conversion *conversion, const char *json)
+{
+    tr_json_items nodes = tr_json_list(tr_json_member(json, "nodes"));
+    for (size_t i = 0; i < nodes.count; i++) {
+        const tr_converted_node *node = node_numbered(conversion, i);
+        if (!node)
+            continue;
+        char **name = &conversion->job->model->nodes.items[node->node].name;
+        free(*name);
+        *name = tr_json_text(tr_json_member(nodes.items[i], "Name"));
+    }
+    free(nodes.items);
+}
+
+/* Each value holds until the next key's time. */
+static void make_stepped(tr_clip_track *track)
+{
+    tr_clip_track stepped = {track->node, track->channel};
+    size_t width = track->values.count / track->times.count;
+    for (size_t i = 0; i < track->times.count * 2 - 1; i++) {
+        TR_PUSH(stepped.times, track->times.items[(i + 1) / 2]);
+        for (size_t k = 0; k < width; k++)
+            TR_PUSH(stepped.values, track->values.items[i / 2 * width + k]);
+    }
+    free(track->times.items);
+    free(track->values.items);
+    *track = stepped;
+}
+
+static void step_target(const tr_conversion *conversion, tr_clip *clip, const char *target, bool *stepped)
+{
+    static const char *const paths[] = {[TR_CHANNEL_POSITION] = "translation",
+                                        [TR_CHANNEL_ORIENTATION] = "rotation",
+                                        [TR_CHANNEL_SCALE] = "scale",
+                                        [TR_CHANNEL_MORPH] = "weights"};
+    const tr_converted_node *node = node_numbered(conversion, tr_json_index(tr_json_member(target, "node")));
+    const char *path = tr_json_member(target, "path");
+    for (size_t i = 0; node && i < clip->tracks.count; i++) {
+        tr_clip_track *track = &clip->tracks.items[i];
+        bool is_own = track->channel == TR_CHANNEL_MORPH ? track->node - node->first_holder < node->holders
+                                                         : track->node == node->node;
+        if (is_own && !stepped[i] && tr_json_is_text(path, paths[track->channel])) {
+            make_stepped(track);
+            stepped[i] = true;
+        }
+    }
+}
+
+/* Assimp forgets how keys are joined. */
+static void restore_steps(const tr_conversion *conversion, tr_clip *clip, const char *animation)
+{
+    tr_json_items samplers = tr_json_list(tr_json_member(animation, "samplers"));
+    tr_json_items channels = tr_json_list(tr_json_member(animation, "channels"));
+    bool *stepped = tr_alloc(clip->tracks.count, sizeof *stepped);
+    TR_EACH (channel, channels) {
+        size_t sampler = tr_json_index(tr_json_member(*channel, "sampler"));
+        if (sampler < samplers.count &&
+            tr_json_is_text(tr_json_member(samplers.items[sampler], "interpolation"), "STEP"))
+            step_target(conversion, clip, tr_json_member(*channel, "target"), stepped);
+    }
+    free(stepped);
+    free(samplers.items);
+    free(channels.items);
+}
+
+static void finish_gltf(tr_conversion *conversion, tr_bytes file)
+{
+    const char *json = file.data + json_offset(file);
+    tr_model *model = conversion->job->model;
+    restore_names(conversion, json);
+    tr_json_items animations = tr_json_list(tr_json_member(json, "animations"));
+    for (size_t i = 0; i < animations.count && animations.count == model->clips.count; i++)
+        restore_steps(conversion, &model->clips.items[i], animations.items[i]);
+    free(animations.items);
+}
+
+/* Assimp would crash on the first, and is unclear about the second. */
+static bool check_supported(tr_job *job, const char *json)
+{
+    tr_json_items skins = tr_json_list(tr_json_member(json, "skins"));
+    tr_json_items required = tr_json_list(tr_json_member(json, "extensionsRequired"));
+    bool supported = true;
+    TR_EACH (skin, skins)
+        if (!tr_json_member(*skin, "inverseBindMatrices"))
+            supported = tr_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
+    TR_EACH (extension, required)
+        if (tr_json_is_text(*extension, "EXT_meshopt_compression") ||
+            tr_json_is_text(*extension, "KHR_meshopt_compression"))
+            supported = tr_job_fail(job, "it needs meshopt compression, which Troupe does not read");
+    free(skins.items);
+    free(required.items);
+    return supported;
+}
+
+static bool read_gltf(tr_job *job, tr_bytes file)
+{
+    bool packed = json_offset(file) > 0;
+    if (packed && (file.size < GLB_HEADER_SIZE || tr_little_number(file.data + 8, 4) > file.size))
         return tr_job_fail(job, "the glTF file is cut short");
-    return tr_assimp_read(job, file, &dialect);
+    const tr_dialect dialect = {"glTF", packed ? "glb" : "gltf", .is_gltf = true,
+                                .is_default_material = is_default_material, .finish = finish_gltf};
+    tr_buffer copy = {0};
+    if (packed)
+        tr_buffer_append(&copy, file.data, file.size);
+    bool read = (packed || tr_file_text(job, file, &copy)) && check_supported(job, copy.items + json_offset(file));
+    if (read)
+        hide_names(copy.items + json_offset(file));
+    read = read && tr_assimp_read(job, tr_bytes_of(&copy), &dialect);
+    free(copy.items);
+    return read;
 }
 
 static bool recognise_gltf(const tr_sample *sample)
 {
     const char *text = sample->text;
-    return *text == '{' && (strstr(text, "\"asset\"") || strstr(text, "\"accessors\"") || strstr(text, "\"buffers\""));
-}
-
-static bool recognise_glb(const tr_sample *sample)
-{
-    return tr_has_mark(sample->file, "glTF");
+    return tr_has_mark(sample->file, "glTF") ||
+           (*text == '{' &&
+            (strstr(text, "\"asset\"") || strstr(text, "\"accessors\"") || strstr(text, "\"buffers\"")));
 }
 
 const tr_format_reader TR_GLTF_READER = {recognise_gltf, read_gltf};
-const tr_format_reader TR_GLB_READER = {recognise_glb, read_glb};

@@ -8,10 +8,29 @@
 #include <assimp/material.h>
 #include <string.h>
 
-/* Assimp would read a remark after a vertex or face as more of it. */
-static void mend_obj(tr_buffer *text)
+/* Assimp drops a vertex that has a number such as `.5`. */
+static void add_leading_zeros(tr_buffer *text)
 {
-    tr_mend_lines(text);
+    if (!strstr(text->items, " ."))
+        return;
+    tr_buffer mended = {0};
+    const char *from = text->items, *line = from;
+    for (const char *at = from; *at; at++) {
+        line = *at == '\n' ? at + 1 : line;
+        if (*line == 'v' && *at == '.' && at[-1] == ' ') {
+            tr_buffer_append(&mended, from, (size_t)(at - from));
+            tr_buffer_append(&mended, "0", 1);
+            from = at;
+        }
+    }
+    tr_buffer_append(&mended, from, strlen(from));
+    free(text->items);
+    *text = mended;
+}
+
+/* Assimp would read a remark after a vertex or face as more of it. */
+static void blank_remarks(tr_buffer *text)
+{
     for (char *mark = strchr(text->items, '#'); mark; mark = strchr(mark, '#')) {
         const char *line = mark;
         while (line > text->items && line[-1] != '\n')
@@ -21,6 +40,13 @@ static void mend_obj(tr_buffer *text)
             memset(mark, ' ', length);
         mark += length;
     }
+}
+
+static void mend_obj(tr_buffer *text)
+{
+    tr_mend_lines(text);
+    blank_remarks(text);
+    add_leading_zeros(text);
 }
 
 /* People rename the pair of files, and the old name stays inside. */
@@ -53,7 +79,7 @@ static void fetch_materials(tr_job *job, const char *name, tr_buffer *text)
     } else if (path) {
         tr_side_files_also_search(job, path);
     }
-    tr_buffer_print(text, "\n# end");
+    tr_buffer_print(text, "\n# Assimp refuses a file of only a few bytes.");
     tr_mend_lines(text);
     free(path);
     free(bytes.items);
@@ -71,11 +97,32 @@ static bool is_default_material(const struct aiScene *scene, unsigned index)
            tr_material_number(material, AI_MATKEY_OPACITY, 1) == 1;
 }
 
+/* OBJ has no mark at its end, so a cut shows only if it leaves a vertex or face unfinished. */
+static bool ends_within_line(const tr_buffer *text)
+{
+    const char *end = text->items + text->count, *line = end;
+    while (line > text->items && line[-1] != '\n')
+        line--;
+    if (line == end || !strchr("vf", *line) || !strchr(" \t", line[1]))
+        return false;
+    int words = 0;
+    for (const char *at = line; *at; at += strspn(at, " \t"), words++)
+        at += strcspn(at, " \t");
+    return words < 4 || end[-1] == '/';
+}
+
 static bool read_obj(tr_job *job, tr_bytes file)
 {
     static const tr_dialect dialect = {"OBJ", "obj", .is_default_material = is_default_material,
                                        .fetch = fetch_materials};
-    return tr_assimp_read_text(job, file, &dialect, mend_obj);
+    tr_buffer text = {0};
+    bool read =
+        tr_file_text(job, file, &text) && (!ends_within_line(&text) || tr_job_fail(job, "the OBJ file is cut short"));
+    if (read)
+        mend_obj(&text);
+    read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect);
+    free(text.items);
+    return read;
 }
 
 static bool recognise_obj(const tr_sample *sample)

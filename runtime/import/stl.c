@@ -32,14 +32,26 @@ static void lower_keywords(char *text)
     }
 }
 
+/* Some programs leave out `endsolid`, and some add remarks after it. */
+static bool ends_properly(const tr_buffer *text)
+{
+    for (size_t at = text->count; at-- > 1;) {
+        const char *line = text->items + at;
+        if (line[-1] != '\n')
+            continue;
+        if (tr_starts_with(line, "endsolid") || tr_starts_with(line, "endfacet"))
+            return true;
+        if (tr_starts_with(line, "facet") || tr_starts_with(line, "solid"))
+            return false;
+    }
+    return false;
+}
+
 static bool read_text(tr_job *job, tr_buffer *text)
 {
     tr_mend_lines(text);
     lower_keywords(text->items);
-    const char *last_line = text->items + (text->count ? text->count - 1 : 0);
-    while (last_line > text->items && last_line[-1] != '\n')
-        last_line--;
-    if (!tr_starts_with(last_line, "end") && !strstr(text->items, "endsolid"))
+    if (!ends_properly(text))
         return tr_job_fail(job, "the STL file is cut short");
     return tr_assimp_read(job, tr_bytes_of(text), &DIALECT);
 }

@@ -100,7 +100,7 @@ static tr_image *apply_mask(const tr_image *base, const tr_image *mask)
     uint8_t *pixel = image->pixels;
     for (size_t y = 0; y < image->height; y++)
         for (size_t x = 0; x < image->width; x++, pixel += 4) {
-            memcpy(pixel, base ? pixel_at(base, x, y, image) : (const uint8_t *)"\xff\xff\xff", 3);
+            memcpy(pixel, base ? pixel_at(base, x, y, image) : (const uint8_t[]){255, 255, 255}, 3);
             pixel[3] = pixel_at(mask, x, y, image)[channel];
         }
     return image;

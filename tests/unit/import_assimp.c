@@ -88,21 +88,24 @@ static void collada_gets_its_units_axis_and_names(void **state)
 
 static const char GLTF[] =
     "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],'extensionsUsed':['KHR_texture_transform'],"
-    "'nodes':[{'name':'arm','mesh':0,'skin':0},{'name':'arm','translation':[0,1,0]}],'skins':[{'joints':[1]}],"
+    "'nodes':[{'name':'arm','mesh':0,'skin':0},{'name':'\\u0061rm','translation':[0,1,0]}],'skins':[{'joints':[1],'"
+    "inverseBindMatrices':5}],"
     "'meshes':[{'weights':[0.5],'primitives':[{'material':0,'targets':[{'POSITION':0}],"
     "'attributes':{'POSITION':0,'TEXCOORD_0':1,'WEIGHTS_0':2,'JOINTS_0':3}}]}],"
     "'materials':[{'alphaMode':'MASK','doubleSided':true,'pbrMetallicRoughness':{'baseColorFactor':[0.5,1,1,1],"
     "'baseColorTexture':{'index':0,'extensions':{'KHR_texture_transform':"
     "{'offset':[0.25,0.5],'scale':[2,3],'rotation':1.57079633}}}}}],"
     "'textures':[{'source':0,'sampler':0}],'samplers':[{'wrapS':33071,'wrapT':33648}],'images':[{'uri':'t.tga'}],"
-    "'animations':[{'samplers':[{'input':4,'output':4}],'channels':[{'sampler':0,'target':{'node':0,'path':'weights'}}]"
+    "'animations':[{'samplers':[{'input':4,'output':4,'interpolation':'STEP'}],'channels':[{'sampler':0,'target':{'"
+    "node':0,'path':'weights'}}]"
     "}],"
     "'buffers':[{'uri':'a%20b.bin','byteLength':140}],'bufferViews':[{'buffer':0,'byteLength':140}],'accessors':["
     "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
     "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
     "{'bufferView':0,'byteOffset':60,'componentType':5126,'count':3,'type':'VEC4'},"
     "{'bufferView':0,'byteOffset':108,'componentType':5123,'count':3,'type':'VEC4'},"
-    "{'bufferView':0,'byteOffset':132,'componentType':5126,'count':2,'type':'SCALAR'}]}";
+    "{'bufferView':0,'byteOffset':132,'componentType':5126,'count':2,'type':'SCALAR'},"
+    "{'bufferView':0,'componentType':5126,'count':1,'type':'MAT4'}]}";
 
 static tr_model *import_gltf(void)
 {
@@ -140,14 +143,42 @@ static void gltf_skins_and_morphs_find_their_nodes(void **state)
     const tr_clip *clip = &model->clips.items[0];
     assert_string_equal(clip->name, "animation");
     assert_near(clip->duration, 2);
+    assert_memory_equal(clip->tracks.items[0].times.items, ((float[]){0, 2, 2}), sizeof(float[3]));
+    assert_memory_equal(clip->tracks.items[0].values.items, ((float[]){0, 0, 2}), sizeof(float[3]));
+    assert_string_equal(model->nodes.items[geometry->joints.items[0].node].name, "arm");
     assert_int_equal(clip->tracks.items[0].channel, TR_CHANNEL_MORPH);
     assert_int_equal(model->nodes.items[clip->tracks.items[0].node].geometry, 0);
     tr_model_release(model);
 }
 
+static void fbx_gets_its_units_axes_and_blend_shapes(void **state)
+{
+    tr_model *model = import(FILES(
+        {"a",
+         BYTES("FBXHeaderExtension: {\nFBXVersion: 7400\n}\nGlobalSettings: {\nProperties70: {\n"
+               "P: \"UpAxis\", \"int\", \"\", \"\",2\nP: \"FrontAxis\", \"int\", \"\", \"\",1\n"
+               "P: \"FrontAxisSign\", \"int\", \"\", \"\",-1\nP: \"UnitScaleFactor\", \"double\", \"\", \"\",50\n}\n}\n"
+               "Objects: {\nModel: 1, \"Model::face\", \"Mesh\" {\nVersion: 232\n}\nGeometry: 2, \"Geometry::\", "
+               "\"Mesh\" {\n"
+               "Vertices: *9 {\na: 0,0,0,3,0,0,0,2,4\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n"
+               "LayerElementNormal: 0 {\nMappingInformationType: \"ByVertice\"\nReferenceInformationType: \"Direct\"\n"
+               "Normals: *9 {\na: 0,0,1,0,0,1,0,0,1\n}\n}\n"
+               "Layer: 0 {\nLayerElement: {\nType: \"LayerElementNormal\"\nTypedIndex: 0\n}\n}\n}\n"
+               "Geometry: 3, \"Geometry::smile\", \"Shape\" {\nIndexes: *1 {\na: 0\n}\nVertices: *3 {\na: 7,0,0\n}\n}\n"
+               "Deformer: 4, \"Deformer::\", \"BlendShape\" {\nVersion: 100\n}\n"
+               "Deformer: 5, \"SubDeformer::smile\", \"BlendShapeChannel\" {\nVersion: 100\n}\n}\n"
+               "Connections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\nC: \"OO\",4,2\nC: \"OO\",5,4\nC: \"OO\",3,5\n}\n")}));
+    assert_draws(model, 1, (tr_vec3){0, 0, -1}, (tr_vec3){1.5, 2, 0});
+    const tr_geometry *geometry = model->geometries.items[0];
+    assert_int_equal(geometry->morphs.count, 1);
+    assert_near(geometry->morphs.items[0].weight, 0);
+    assert_near(geometry->morphs.items[0].shifts.items[0].position[0], 7);
+    tr_model_release(model);
+}
+
 #define PLY_FIELDS "element vertex 2\nproperty uchar x\nproperty uchar y\nproperty uchar z\nend_header\n"
 
-static void ply_and_stl_must_be_whole(void **state)
+static void files_must_be_whole(void **state)
 {
     const tr_vec3 low = {1, 2, 3}, high = {10, 5, 6};
     assert_imports("a", BYTES("ply\nformat ascii 1.0\n" PLY_FIELDS "10 2 3\n1 5 6"), 2, low, high);
@@ -155,6 +186,7 @@ static void ply_and_stl_must_be_whole(void **state)
     assert_refused("a", BYTES("ply\nformat ascii 1.0\n" PLY_FIELDS "1 2 3\n4 5"), "cut short");
     assert_refused("a", BYTES("ply\nformat binary_little_endian 1.0\n" PLY_FIELDS "\1\2\3"), "cut short");
     assert_refused("a", BYTES("solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0"), "cut short");
+    assert_refused("a", BYTES(TRIANGLE "f 1 2"), "cut short");
 }
 
 /* Valid until the next call. */
@@ -211,7 +243,8 @@ int main(void)
         cmocka_unit_test(collada_gets_its_units_axis_and_names),
         cmocka_unit_test(gltf_materials_mean_what_they_say),
         cmocka_unit_test(gltf_skins_and_morphs_find_their_nodes),
-        cmocka_unit_test(ply_and_stl_must_be_whole),
+        cmocka_unit_test(fbx_gets_its_units_axes_and_blend_shapes),
+        cmocka_unit_test(files_must_be_whole),
         cmocka_unit_test(archives_hold_a_model_and_its_side_files),
         cmocka_unit_test(archives_stay_within_bounds),
     };
