@@ -6,7 +6,7 @@ $(IMPORT_TESTS): $(READERS)
 # Once more, since the readers come after it on the command line.
 $(IMPORT_TESTS): private LDLIBS := $(BUILD)/libtroupe.a $(LDLIBS)
 
-FUZZ_RUNS ?= 20000
+FUZZ_RUNS ?= 50000
 FUZZ_SEED ?= 1
 FUZZ := $(BUILD)/fuzz
 FUZZED_READERS := asc point_cloud s3d vrml

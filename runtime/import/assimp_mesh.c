@@ -20,10 +20,15 @@ static double to_srgb(double linear)
 static void add_colors(tr_geometry *geometry, const struct aiColor4D *colors, bool linear, bool opaque)
 {
     bool all_clear = true;
-    for (size_t i = 0; i < geometry->vertices.count; i++)
-        all_clear &= !(colors[i].a > 0);
+    double brightest = 0;
     for (size_t i = 0; i < geometry->vertices.count; i++) {
-        tr_color color = {colors[i].r, colors[i].g, colors[i].b, opaque || all_clear ? 1 : colors[i].a};
+        all_clear &= !(colors[i].a > 0);
+        brightest = tr_max(tr_largest((tr_vec3){colors[i].r, colors[i].g, colors[i].b}), brightest);
+    }
+    double full = !linear && brightest > 2 ? 255 : 1; /* scanners write bytes where shares belong */
+    for (size_t i = 0; i < geometry->vertices.count; i++) {
+        tr_color color = {colors[i].r / full, colors[i].g / full, colors[i].b / full,
+                          opaque || all_clear ? 1 : colors[i].a};
         if (linear)
             color = (tr_color){to_srgb(color.r), to_srgb(color.g), to_srgb(color.b), color.a};
         tr_color_to_bytes(color, geometry->vertices.items[i].color);
