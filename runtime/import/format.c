@@ -14,12 +14,15 @@
     ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg") \
     ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")      \
     ROW(TR_GZIP_READER, 1, ".gz", ".wrz")              \
-    ROW(TR_GLB_READER, 9, ".glb")                      \
+    ROW(TR_GLTF_READER, 9, ".glb", ".gltf")            \
     ROW(TR_FBX_READER, 7, ".fbx")                      \
     ROW(TR_DIRECTX_READER, 5, ".x")                    \
     ROW(TR_PLY_READER, 4, ".ply")                      \
     ROW(TR_COLLADA_READER, 8, ".dae")                  \
-    ROW(TR_GLTF_READER, 9, ".gltf")                    \
+    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")            \
+    ROW(TR_ASC_READER, 2, ".asc")                      \
+    ROW(TR_S3D_READER, 2, ".s3d")                      \
+    ROW(TR_POINT_CLOUD_READER, 2, ".pc")               \
     ROW(TR_STL_READER, 3, ".stl")                      \
     ROW(TR_3DS_READER, 5, ".3ds")                      \
     ROW(TR_OBJ_READER, 6, ".obj")                      \
@@ -139,7 +142,8 @@ static bool check_result(tr_job *job)
     return tr_model_is_image(model) || tr_job_fail(job, "it holds nothing to draw");
 }
 
-tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
+static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,
+                         tr_error *err)
 {
     /* Real models shrink at most some fifty times, though a small one may hold a large, blank picture. */
     size_t unpackable = ((size_t)128 << 20) + file.size * 100;
@@ -149,11 +153,23 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error 
                   name,
                   "",
                   .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE};
-    bool read = tr_read_any_format(&job, file) && check_result(&job);
+    bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);
     if (read)
         return job.model;
     tr_model_release(job.model);
     return NULL;
+}
+
+tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
+{
+    return run_job(tr_read_any_format, name, file, source, err);
+}
+
+tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err)
+{
+    const format *named = format_named(name);
+    TR_REQUIRE(named);
+    return run_job(named->reader->read, name, file, source, err);
 }
