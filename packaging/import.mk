@@ -1,6 +1,6 @@
 # The importer's tests and fuzzers. Included by build.mk.
 
-READERS := $(filter-out %/main.o %/confine.o,$(IMPORTER))
+READERS := $(filter-out %/main.o,$(IMPORTER))
 IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import_%,$(TEST_PROGRAMS))
 $(IMPORT_TESTS): $(READERS)
 # Once more, since the readers come after it on the command line.
