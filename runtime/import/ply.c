@@ -3,6 +3,7 @@
 
 #include "import/mend.h"
 
+#include <assimp/material.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -21,7 +22,7 @@ typedef TR_ARRAY(element) layout;
 
 static bool is_default_material(const struct aiScene *scene, unsigned index)
 {
-    return true;
+    return aiGetMaterialTextureCount(scene->mMaterials[index], aiTextureType_DIFFUSE) == 0;
 }
 
 static const tr_dialect DIALECT = {"PLY", "ply", .is_default_material = is_default_material};
@@ -117,8 +118,19 @@ static size_t binary_header_size(tr_bytes file)
     return size;
 }
 
+/* Scanners call a vertex's colours diffuse_red and so on, which Assimp takes only as a material's. */
+static void mend_color_names(char *text)
+{
+    const char *prefix = "diffuse_", *end = strstr(text, "end_header");
+    char *at = strstr(text, "element vertex");
+    const char *next_element = at ? strstr(at + 1, "element ") : NULL;
+    while (at && end && (at = strstr(at, prefix)) && at < end && (!next_element || at < next_element))
+        memset(at, ' ', strlen(prefix));
+}
+
 static bool read_mended(tr_job *job, tr_buffer *text, tr_bytes binary)
 {
+    mend_color_names(text->items);
     tr_mend_lines(text);
     body b = {NULL, text->items + text->count};
     if (binary.data)
