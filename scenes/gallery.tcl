@@ -18,7 +18,7 @@ for {set i 0} {$i < 7} {incr i} {
         -modelscale {0.4 0.9 1} -center {0 0.45 0} -texture assets/leaf.png
 }
 PlayAnimation [exhibit 0.4 urchin.gltf -at {0 1.1 0} -fit 0.8] bristle -loop 1
-exhibit 3.2 galaxy.ply -at {0 1.2 0} -pitch 50 -fit 1.6
+exhibit 3.2 galaxy.ply -at {0 1.2 0} -pitch 50 -fit 1.6 -pointsize 2.5
 on enterframe {dt} { foreach exhibit [FindObjects @exhibit] { TurnObject $exhibit [expr {20 * $dt}] } }
 
 # Bones are parts, so things can hang on them. A clone shares the mesh and moves on its own.

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const tr_look PLAIN = {{0.8, 0.8, 0.8, 1}, {0.8, 0.8, 0.8, 1}, {0.3, 0.3, 0.3, 1}, 32, 1, 0, {1, 1}};
-static const tr_look PLAIN_LIGHT = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 1, 1, 1}, 32, 1, 0, {1, 1}, .for_light = true};
+static const tr_look PLAIN = {{0.8, 0.8, 0.8, 1}, {0.8, 0.8, 0.8, 1}, {0.3, 0.3, 0.3, 1}, 32, 1, 0, {1, 1}, 5};
+static const tr_look PLAIN_LIGHT = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 1, 1, 1}, 32, 1, 0, {1, 1}, 5, .for_light = true};
 
 static const struct {
     size_t offset, size;
@@ -20,6 +20,7 @@ static const struct {
     [TR_UNLIT] = {offsetof(tr_look, unlit), sizeof(double), TR_PROP_UNLIT},
     [TR_TEXTURE] = {offsetof(tr_look, texture), sizeof(tr_image *), TR_PROP_TEXTURE},
     [TR_TILE] = {offsetof(tr_look, tile), sizeof(double[2]), TR_PROP_TILE},
+    [TR_POINT_SIZE] = {offsetof(tr_look, point_size), sizeof(double), TR_PROP_POINT_SIZE},
 };
 
 static const void *field_in(const tr_look *look, tr_look_field field)

@@ -12,13 +12,14 @@ typedef enum {
     TR_UNLIT,
     TR_TEXTURE,
     TR_TILE,
+    TR_POINT_SIZE,
     TR_LOOK_FIELD_COUNT
 } tr_look_field;
 
 /* Has no padding, so that it can be hashed and compared as bytes. */
 typedef struct {
     tr_color diffuse, ambient, specular;
-    double shininess, opacity, unlit, tile[2];
+    double shininess, opacity, unlit, tile[2], point_size;
     union {
         tr_image *texture; /* a material holds a reference to it */
         uint64_t texture_bits;

@@ -267,6 +267,8 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "How many times its textures repeat, across and down."},
     [TR_PROP_MORPH] = {"-morph", {TR_NUMBERS, -100, 100, NULL}, TR_ANY_KIND, &MORPH, 0, "",
         "The weights of a model's morph targets, in order. Setting it reaches every piece within that has any."},
+    [TR_PROP_POINT_SIZE] = {"-pointsize", NUMBER(1, 64), TR_ANY_KIND, &LOOK, TR_POINT_SIZE, "5",
+        "How many pixels wide a model's points are."},
 };
 // clang-format on
 

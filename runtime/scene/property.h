@@ -40,6 +40,7 @@ typedef enum {
     TR_PROP_TEXTURE = 31,
     TR_PROP_TILE = 32,
     TR_PROP_MORPH = 33,
+    TR_PROP_POINT_SIZE = 34,
     TR_PROPERTY_END
 } tr_property_id;
 

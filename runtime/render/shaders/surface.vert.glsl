@@ -37,7 +37,7 @@ void main()
 #endif
     s.normal = safeNormalize(s.normal);
     gl_Position = toClip * vec4(s.position, 1.0);
-    gl_PointSize = 5.0;
+    gl_PointSize = inSpecular.a;
 #if FINISH
     uv = inUv * finishTile.xy;
 #endif
