@@ -1,7 +1,7 @@
 # The build rules. The Makefile calls this once the packages are there, since reading it already asks pkg-config.
 
 VERSION := 0.1.0
-LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb
+LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb pangocairo sndfile openal
 
 CFLAGS ?= -O2 -g
 # Table rows leave out trailing fields, and callbacks ignore arguments, by design.
@@ -64,7 +64,7 @@ format:
 	clang-format -i $(FORMATTED)
 
 lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES))
-	clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
+	@clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
 	shellcheck $(SHELL_SCRIPTS)
 	tclsh8.6 tests/lint/layers.tcl
 

@@ -20,3 +20,10 @@ static inline void *tr_sparse_at(const tr_sparse *sparse, size_t index)
 {
     return sparse->pages.items[index / TR_SPARSE_PAGE] + index % TR_SPARSE_PAGE * sparse->item_size;
 }
+
+/* NULL if no item near it has been made. */
+static inline void *tr_sparse_find(const tr_sparse *sparse, size_t index)
+{
+    size_t page = index / TR_SPARSE_PAGE;
+    return page < sparse->pages.count && sparse->pages.items[page] ? tr_sparse_at(sparse, index) : NULL;
+}

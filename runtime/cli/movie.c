@@ -2,6 +2,7 @@
 
 #include "cli/home.h"
 #include "desktop/capture.h"
+#include "desktop/pango.h"
 #include "scene/blend.h"
 
 #include <signal.h>
@@ -113,7 +114,7 @@ bool tr_movie_open_display(tr_movie *movie, tr_error *err)
         movie->offscreen = tr_offscreen_create(err);
     if (!movie->window && !movie->offscreen)
         return false;
-    movie->renderer = tr_renderer_create();
+    movie->renderer = tr_renderer_create(tr_pango_typesetter());
     return true;
 }
 

@@ -103,7 +103,7 @@ static void advance(player *p, double now)
     tr_stage *stage = p->movie->stage;
     for (int i = 0; i < MOST_FRAMES_BEHIND && now >= p->frame_due && !tr_movie_is_over(p->movie); i++) {
         tr_stage_step(stage);
-        p->changed |= tr_journal_changes(stage->world)->count > 0;
+        p->changed |= tr_journal_changes(stage->world)->count > 0 || tr_world_is_restless(stage->world);
         p->frame_due += 1 / stage->tempo;
     }
     p->frame_due = tr_max(p->frame_due, now);

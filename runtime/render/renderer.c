@@ -26,7 +26,7 @@ static bool driver_is_software(void)
     return false;
 }
 
-tr_renderer *tr_renderer_create(void)
+tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
 {
     tr_renderer *renderer = TR_NEW(tr_renderer);
     renderer->software = renderer->merge_small = driver_is_software();

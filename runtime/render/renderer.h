@@ -1,6 +1,7 @@
 /* Draws a world. Every function needs the OpenGL context that the renderer was made in to be current. */
 #pragma once
 
+#include "render/typesetter.h"
 #include "render/view.h"
 
 typedef struct tr_renderer tr_renderer;
@@ -21,7 +22,7 @@ typedef struct {
     size_t visible, draws, triangles;
 } tr_render_counts;
 
-tr_renderer *tr_renderer_create(void);
+tr_renderer *tr_renderer_create(const tr_typesetter *typesetter);
 void tr_renderer_destroy(tr_renderer *renderer);
 
 bool tr_renderer_is_software(const tr_renderer *renderer);

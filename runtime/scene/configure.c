@@ -8,7 +8,7 @@
 
 /* The last value given for each property that has to agree with another, or NULL. */
 typedef struct {
-    const tr_value *name, *parent, *near, *far, *fit;
+    const tr_value *name, *parent, *near, *far, *fit, *lifetime;
 } linked_values;
 
 bool tr_property_applies(const tr_world *world, tr_node node, const tr_property *property, tr_error *err)
@@ -16,7 +16,7 @@ bool tr_property_applies(const tr_world *world, tr_node node, const tr_property 
     tr_kind kind = tr_node_kind(world, node);
     if (property->kinds & kind)
         return true;
-    tr_kind wanted = property->kinds & TR_SHAPE ? TR_SHAPE : (tr_kind)property->kinds;
+    tr_kind wanted = property->kinds & TR_SHAPE ? TR_SHAPE : (tr_kind)(property->kinds & -property->kinds);
     return tr_fail(err, TR_OBJECT, "%s is for a %s, and this object is a %s", property->name, tr_kind_name(wanted),
                    tr_kind_name(kind));
 }
@@ -42,12 +42,13 @@ static linked_values find_linked(const tr_setting *settings, size_t count)
     linked_values linked = {0};
     for (const tr_setting *setting = settings; setting < settings + count; setting++) {
         tr_property_id id = tr_property_id_of(setting->property);
-        const tr_value **place = id == TR_PROP_NAME     ? &linked.name
-                                 : id == TR_PROP_PARENT ? &linked.parent
-                                 : id == TR_PROP_NEAR   ? &linked.near
-                                 : id == TR_PROP_FAR    ? &linked.far
-                                 : id == TR_PROP_FIT    ? &linked.fit
-                                                        : NULL;
+        const tr_value **place = id == TR_PROP_NAME       ? &linked.name
+                                 : id == TR_PROP_PARENT   ? &linked.parent
+                                 : id == TR_PROP_NEAR     ? &linked.near
+                                 : id == TR_PROP_FAR      ? &linked.far
+                                 : id == TR_PROP_FIT      ? &linked.fit
+                                 : id == TR_PROP_LIFETIME ? &linked.lifetime
+                                                          : NULL;
         if (place)
             *place = &setting->value;
     }
@@ -73,6 +74,8 @@ static bool check_linked(const tr_world *world, tr_node node, const linked_value
         if (near >= far)
             return tr_fail(err, TR_VALUE, "-near (%g) must be less than -far (%g)", near, far);
     }
+    if (linked->lifetime && linked->lifetime->number > 0 && node == tr_world_first_camera(world))
+        return tr_fail(err, TR_OBJECT, "the first camera cannot be deleted, so it takes no -lifetime");
     if (linked->fit && tr_node_extent(world, node) == 0)
         return tr_fail(err, TR_VALUE, "-fit needs an object that has some size; give it parts first");
     if (!linked->name && !linked->parent)

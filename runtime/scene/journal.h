@@ -4,7 +4,8 @@
 
 #include "scene/world.h"
 
-#define TR_CHANGED(property_id) ((uint64_t)1 << (property_id))
+/* Properties 61 apart share a bit, which at worst has a reader copy one that did not change. */
+#define TR_CHANGED(property_id) ((uint64_t)2 << (((property_id)-1) % 61))
 #define TR_CREATED ((uint64_t)1 << 63) /* a reader takes every property */
 #define TR_DELETED ((uint64_t)1 << 62)
 #define TR_SETTINGS_CHANGED ((uint64_t)1) /* on TR_WORLD; no property has id 0 */

@@ -1,6 +1,7 @@
 /* Making, copying and deleting objects. */
 #include "scene/node.h"
 
+#include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/record.h"
 #include "scene/tag.h"
@@ -43,8 +44,8 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
     if (kind == TR_CAMERA)
         *(tr_lens *)tr_side_make(world, TR_LENSES, node) = DEFAULT_LENS;
     if (kind == TR_LIGHT) {
-        *(tr_light_row *)tr_side_make(world, TR_LIGHTS, node) = (tr_light_row){DEFAULT_LIGHT, world->lights.count};
-        TR_PUSH(world->lights, node);
+        *(tr_light *)tr_side_make(world, TR_LIGHTS, node) = DEFAULT_LIGHT;
+        tr_roster_add(&world->rosters[TR_LIGHT_ROSTER], node);
     }
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CREATED);
@@ -55,6 +56,23 @@ tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *e
 {
     TR_REQUIRE((kind == TR_SHAPE) == (mesh != NULL));
     return tr_check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh) : TR_WORLD;
+}
+
+static void give_voice(tr_world *world, tr_node node, const tr_voice *voice)
+{
+    *(tr_voice *)tr_side_make(world, TR_VOICES, node) = *voice;
+    tr_sound_retain(voice->sound);
+    tr_roster_add(&world->rosters[TR_SOUND_ROSTER], node);
+}
+
+tr_node tr_node_create_sound(tr_world *world, const tr_voice *voice, tr_error *err)
+{
+    tr_node node = tr_node_create(world, TR_SOUND, NULL, err);
+    if (node)
+        give_voice(world, node, voice);
+    if (node && !voice->loop)
+        tr_node_set_end_time(world, node, voice->start + tr_sound_seconds(voice->sound) / voice->speed);
+    return node;
 }
 
 void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size)
@@ -88,7 +106,11 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     if (from.kind == TR_CAMERA)
         copy_row(world, TR_LENSES, original, copy);
     if (from.kind == TR_LIGHT)
-        ((tr_light_row *)tr_side_row(world, TR_LIGHTS, copy))->light = *tr_node_light(world, original);
+        copy_row(world, TR_LIGHTS, original, copy);
+    if (from.kind == TR_SOUND)
+        give_voice(world, copy, tr_node_voice(world, original));
+    if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
+        tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
     tr_rig_copy(world, original, copy);
     if (from.flags & TR_HAS_TAGS)
         tr_node_set_tags(world, copy, tr_node_tags(world, original));
@@ -143,20 +165,14 @@ void tr_node_reset(tr_world *world, tr_node node)
     tr_journal_note(world, node, TR_ALL_PROPERTIES);
 }
 
-static void unlist_light(tr_world *world, tr_node light)
-{
-    size_t place = ((tr_light_row *)tr_side_row(world, TR_LIGHTS, light))->place_in_list;
-    tr_node moved = world->lights.items[--world->lights.count];
-    world->lights.items[place] = moved;
-    ((tr_light_row *)tr_side_row(world, TR_LIGHTS, moved))->place_in_list = place;
-}
-
 static void delete_leaf(tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node);
     tr_record *record = tr_record_of(world, node);
-    if (record->kind == TR_LIGHT)
-        unlist_light(world, node);
+    for (int i = 0; i < TR_ROSTER_COUNT; i++)
+        tr_roster_drop(&world->rosters[i], node);
+    if (record->kind == TR_SOUND)
+        tr_sound_release(tr_node_voice(world, node)->sound);
     if (node == world->settings.camera) {
         world->settings.camera = world->first_camera;
         tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
@@ -216,7 +232,11 @@ tr_kind tr_node_kind(const tr_world *world, tr_node node)
 
 const char *tr_kind_name(tr_kind kind)
 {
-    return kind == TR_SHAPE ? "shape" : kind == TR_CAMERA ? "camera" : kind == TR_LIGHT ? "light" : "group";
+    return kind == TR_SHAPE    ? "shape"
+           : kind == TR_CAMERA ? "camera"
+           : kind == TR_LIGHT  ? "light"
+           : kind == TR_SOUND  ? "sound"
+                               : "group";
 }
 
 const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node)
@@ -234,7 +254,17 @@ const tr_light *tr_node_light(const tr_world *world, tr_node node)
     return tr_node_kind(world, node) == TR_LIGHT ? tr_side_row(world, TR_LIGHTS, node) : NULL;
 }
 
+const tr_voice *tr_node_voice(const tr_world *world, tr_node node)
+{
+    return tr_node_kind(world, node) == TR_SOUND ? tr_side_row(world, TR_VOICES, node) : NULL;
+}
+
+const tr_nodes *tr_world_sounds(const tr_world *world)
+{
+    return &world->rosters[TR_SOUND_ROSTER].nodes;
+}
+
 const tr_nodes *tr_world_lights(const tr_world *world)
 {
-    return &world->lights;
+    return &world->rosters[TR_LIGHT_ROSTER].nodes;
 }

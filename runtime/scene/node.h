@@ -1,10 +1,11 @@
 /* Objects and the tree that they form. */
 #pragma once
 
+#include "asset/sound.h"
 #include "scene/world.h"
 
 /* Bits, so that a property can name several. */
-typedef enum { TR_GROUP = 1, TR_SHAPE = 2, TR_CAMERA = 4, TR_LIGHT = 8, TR_ANY_KIND = 15 } tr_kind;
+typedef enum { TR_GROUP = 1, TR_SHAPE = 2, TR_CAMERA = 4, TR_LIGHT = 8, TR_SOUND = 16, TR_ANY_KIND = 255 } tr_kind;
 
 typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
 
@@ -21,8 +22,19 @@ typedef struct {
     double intensity, range, cone;
 } tr_light;
 
+/* A sound as it is being played. Where it has got to follows from the world's clock. */
+typedef struct {
+    tr_sound *sound;
+    double volume, range; /* it has faded to nothing at `range`; 0 fades as real sound does */
+    double start, speed;
+    bool loop, placed; /* one that is not placed sounds the same everywhere */
+} tr_voice;
+
 /* A new top-level object, which takes a reference to `mesh`: NULL for all but shapes. TR_WORLD past the limit. */
 tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *err);
+
+/* Takes a reference to the voice's sound. Unless it loops, it deletes itself when it has played. */
+tr_node tr_node_create_sound(tr_world *world, const tr_voice *voice, tr_error *err);
 
 /* A nameless sibling with copies of all its parts. TR_WORLD past the limit. */
 tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err);
@@ -40,9 +52,11 @@ const char *tr_kind_name(tr_kind kind);
 const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node);
 const tr_lens *tr_node_lens(const tr_world *world, tr_node node);
 const tr_light *tr_node_light(const tr_world *world, tr_node node);
+const tr_voice *tr_node_voice(const tr_world *world, tr_node node);
 
 /* Borrowed, in no particular order. */
 const tr_nodes *tr_world_lights(const tr_world *world);
+const tr_nodes *tr_world_sounds(const tr_world *world);
 
 tr_node tr_node_parent(const tr_world *world, tr_node node);
 

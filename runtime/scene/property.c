@@ -1,5 +1,6 @@
 #include "scene/property.h"
 
+#include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/query.h"
 #include "scene/record.h"
@@ -164,19 +165,32 @@ static void set_morph(tr_world *world, tr_node node, const tr_property *property
             tr_node_set_morph_weights(world, piece, value->numbers.items, value->numbers.count);
 }
 
-static void *optics_of(const tr_world *world, tr_node node, const tr_property *property)
+static tr_value get_lifetime(const tr_world *world, tr_node node, const tr_property *property)
 {
-    return tr_side_row(world, property->kinds == TR_CAMERA ? TR_LENSES : TR_LIGHTS, node);
+    double end = tr_node_end_time(world, node);
+    return (tr_value){.number = isinf(end) ? 0 : tr_max(tr_tidy(end - world->time, end), TR_INSTANT)};
 }
 
-static tr_value get_optics(const tr_world *world, tr_node node, const tr_property *property)
+static void set_lifetime(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
-    return read_field(optics_of(world, node, property), property);
+    tr_node_set_end_time(world, node, value->number > 0 ? world->time + value->number : INFINITY);
 }
 
-static void set_optics(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+/* The row that only its kind of object has. */
+static void *gear_of(const tr_world *world, tr_node node, const tr_property *property)
 {
-    write_field(optics_of(world, node, property), property, value);
+    tr_kind kind = tr_node_kind(world, node);
+    return tr_side_row(world, kind == TR_CAMERA ? TR_LENSES : kind == TR_LIGHT ? TR_LIGHTS : TR_VOICES, node);
+}
+
+static tr_value get_gear(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return read_field(gear_of(world, node, property), property);
+}
+
+static void set_gear(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    write_field(gear_of(world, node, property), property, value);
     note(world, node, property);
 }
 
@@ -186,7 +200,10 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          FIT = {.get = get_fit, .set = set_fit, .derived = true},
                          MODELLING = {.get = get_modelling, .set = set_modelling},
                          LOOK = {.get = get_look, .set = set_look, .inherited = true},
-                         MORPH = {.get = get_morph, .set = set_morph}, OPTICS = {.get = get_optics, .set = set_optics};
+                         LIFETIME = {.get = get_lifetime, .set = set_lifetime},
+                         MORPH = {.get = get_morph, .set = set_morph}, GEAR = {.get = get_gear, .set = set_gear};
+
+_Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");
 
 static const char *const CAMERA_MODES[] = {"fly", "walk", NULL};
 static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
@@ -245,21 +262,22 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "Multiplies its colour's alpha. Below 0.5 it casts no shadow."},
     [TR_PROP_UNLIT] = {"-unlit", PLAIN(TR_FLAG), TR_ANY_KIND, &LOOK, TR_UNLIT, "0",
         "1 shows its colour exactly, whatever the lights do."},
-    [TR_PROP_FOV] = {"-fov", NUMBER(0.01, 179), TR_CAMERA, &OPTICS, offsetof(tr_lens, fov), "60",
+    [TR_PROP_FOV] = {"-fov", NUMBER(0.01, 179), TR_CAMERA, &GEAR, offsetof(tr_lens, fov), "60",
         "The vertical field of view, in degrees."},
-    [TR_PROP_NEAR] = {"-near", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &OPTICS, offsetof(tr_lens, near), "0.1",
+    [TR_PROP_NEAR] = {"-near", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &GEAR, offsetof(tr_lens, near), "0.1",
         "Nothing nearer is drawn. Raise it if distant surfaces flicker."},
-    [TR_PROP_FAR] = {"-far", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &OPTICS, offsetof(tr_lens, far), "10000",
+    [TR_PROP_FAR] = {"-far", NUMBER(1e-6, TR_MAX_DISTANCE), TR_CAMERA, &GEAR, offsetof(tr_lens, far), "10000",
         "Nothing further is drawn."},
-    [TR_PROP_MODE] = {"-mode", CHOICE(CAMERA_MODES), TR_CAMERA, &OPTICS, offsetof(tr_lens, mode), "fly",
+    [TR_PROP_MODE] = {"-mode", CHOICE(CAMERA_MODES), TR_CAMERA, &GEAR, offsetof(tr_lens, mode), "fly",
         "How it turns; see `SetCameraMode`."},
-    [TR_PROP_LIGHT] = {"-light", CHOICE(LIGHT_TYPES), TR_LIGHT, &OPTICS, offsetof(tr_light, type), "point",
+    [TR_PROP_LIGHT] = {"-light", CHOICE(LIGHT_TYPES), TR_LIGHT, &GEAR, offsetof(tr_light, type), "point",
         "What kind of light it is. A sun and a spot shine along their forward; the brightest sun casts shadows."},
-    [TR_PROP_INTENSITY] = {"-intensity", NUMBER(0, 1e6), TR_LIGHT, &OPTICS, offsetof(tr_light, intensity), "1",
+    [TR_PROP_INTENSITY] = {"-intensity", NUMBER(0, 1e6), TR_LIGHT, &GEAR, offsetof(tr_light, intensity), "1",
         "Multiplies its colours."},
-    [TR_PROP_RANGE] = {"-range", NUMBER(0, TR_MAX_DISTANCE), TR_LIGHT, &OPTICS, offsetof(tr_light, range), "0",
-        "The distance at which a point or spot light has faded to nothing; 0 never fades."},
-    [TR_PROP_CONE] = {"-cone", NUMBER(0.1, 180), TR_LIGHT, &OPTICS, offsetof(tr_light, cone), "60",
+    [TR_PROP_RANGE] = {"-range", NUMBER(0, TR_MAX_DISTANCE), TR_LIGHT | TR_SOUND, &GEAR, offsetof(tr_light, range), "0",
+        "The distance at which a point or spot light, or a placed sound, has faded to nothing. With 0, a light "
+        "never fades, and a sound fades as real sound does."},
+    [TR_PROP_CONE] = {"-cone", NUMBER(0.1, 180), TR_LIGHT, &GEAR, offsetof(tr_light, cone), "60",
         "The full width of a spot light's beam, in degrees."},
     [TR_PROP_TEXTURE] = {"-texture", PLAIN(TR_IMAGE), TR_ANY_KIND, &LOOK, TR_TEXTURE, "",
         "A picture to wrap round it, in place of any that its model has. `-color` tints it, and its alpha shows."},
@@ -269,6 +287,10 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "The weights of a model's morph targets, in order. Setting it reaches every piece within that has any."},
     [TR_PROP_POINT_SIZE] = {"-pointsize", NUMBER(1, 64), TR_ANY_KIND, &LOOK, TR_POINT_SIZE, "5",
         "How many pixels wide a model's points are."},
+    [TR_PROP_LIFETIME] = {"-lifetime", NUMBER(0, 1e12), TR_ANY_KIND, &LIFETIME, 0, "0",
+        "How many seconds are left until it deletes itself; 0 is for ever."},
+    [TR_PROP_VOLUME] = {"-volume", NUMBER(0, 100), TR_SOUND, &GEAR, offsetof(tr_voice, volume), "1",
+        "Multiplies its loudness."},
 };
 // clang-format on
 

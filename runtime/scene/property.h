@@ -4,7 +4,7 @@
 #include "scene/node.h"
 #include "scene/value.h"
 
-/* Permanent, because they name properties on the wire and in storage: never renumber or reuse one. At most 61. */
+/* Permanent, because they name properties on the wire and in storage: never renumber or reuse one.  */
 typedef enum {
     TR_NO_PROPERTY = 0,
     TR_PROP_NAME = 1,
@@ -41,6 +41,8 @@ typedef enum {
     TR_PROP_TILE = 32,
     TR_PROP_MORPH = 33,
     TR_PROP_POINT_SIZE = 34,
+    TR_PROP_LIFETIME = 35,
+    TR_PROP_VOLUME = 36,
     TR_PROPERTY_END
 } tr_property_id;
 

@@ -8,6 +8,7 @@
 #include "scene/journal.h"
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/roster.h"
 #include "scene/transform.h"
 
 enum {
@@ -66,11 +67,6 @@ typedef struct {
     size_t size;
 } tr_data_row;
 
-typedef struct {
-    tr_light light;
-    size_t place_in_list;
-} tr_light_row;
-
 typedef struct tr_rig tr_rig;
 
 typedef struct {
@@ -95,8 +91,12 @@ typedef enum {
     TR_LIGHTS,
     TR_PACES,
     TR_RIGS,
+    TR_VOICES,
+    TR_END_TIMES,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
+
+typedef enum { TR_LIGHT_ROSTER, TR_SOUND_ROSTER, TR_MORTAL_ROSTER, TR_ROSTER_COUNT } tr_roster_name;
 
 typedef struct {
     tr_node node;
@@ -119,7 +119,8 @@ struct tr_world {
     uint64_t structure_version;
     tr_sparse side[TR_SIDE_TABLE_COUNT];
     tr_table name_groups, names, tags;
-    tr_nodes lights;
+    tr_roster rosters[TR_ROSTER_COUNT];
+    double time;
     tr_node first_camera;
     tr_world_settings settings;
     tr_mesh_library meshes;

@@ -4,9 +4,10 @@
 #include "scene/record.h"
 
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
-    [TR_NAMES] = sizeof(tr_name_row),   [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
-    [TR_ANGLES] = sizeof(tr_angles),    [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
-    [TR_LIGHTS] = sizeof(tr_light_row), [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
+    [TR_NAMES] = sizeof(tr_name_row), [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
+    [TR_ANGLES] = sizeof(tr_angles),  [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
+    [TR_LIGHTS] = sizeof(tr_light),   [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
+    [TR_VOICES] = sizeof(tr_voice),   [TR_END_TIMES] = sizeof(double),
 };
 
 static void reset_first_camera(tr_world *world)
@@ -82,7 +83,8 @@ void tr_world_destroy(tr_world *world)
     tr_table_free(&world->tags);
     tr_mesh_library_free(&world->meshes);
     free(world->records.items);
-    free(world->lights.items);
+    for (int i = 0; i < TR_ROSTER_COUNT; i++)
+        tr_roster_free(&world->rosters[i]);
     free(world->journal.items);
     free(world->poses_before.items);
     free(world->poses_set_aside.items);
@@ -99,6 +101,25 @@ void tr_world_set_settings(tr_world *world, const tr_world_settings *settings)
     TR_REQUIRE(tr_node_kind(world, settings->camera) == TR_CAMERA);
     world->settings = *settings;
     tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
+}
+
+double tr_world_time(const tr_world *world)
+{
+    return world->time;
+}
+
+void tr_world_set_time(tr_world *world, double time)
+{
+    world->time = time;
+}
+
+void tr_world_end_frame(tr_world *world)
+{
+}
+
+bool tr_world_is_restless(const tr_world *world)
+{
+    return false;
 }
 
 tr_node tr_world_first_camera(const tr_world *world)

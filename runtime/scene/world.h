@@ -28,6 +28,7 @@ static inline uint32_t tr_node_slot(tr_node node)
 
 typedef struct {
     tr_color background;
+    tr_color fade;  /* laid over the picture, under screen text, as strongly as its alpha says */
     double fill;    /* scales the soft light from the sky */
     tr_node camera; /* the one in use */
     bool culling;
@@ -42,6 +43,19 @@ void tr_world_clear(tr_world *world);
 
 const tr_world_settings *tr_world_get_settings(const tr_world *world);
 void tr_world_set_settings(tr_world *world, const tr_world_settings *settings);
+
+/* Times closer than this are the same moment. */
+#define TR_INSTANT 1e-9
+
+/* In seconds. Whoever advances the world sets it. */
+double tr_world_time(const tr_world *world);
+void tr_world_set_time(tr_world *world, double time);
+
+/* Once everything has moved in a frame, and once before the first. */
+void tr_world_end_frame(tr_world *world);
+
+/* Whether its picture changes with the clock alone, with nothing in the journal. */
+bool tr_world_is_restless(const tr_world *world);
 
 tr_node tr_world_first_camera(const tr_world *world);
 tr_mesh_library *tr_world_meshes(tr_world *world);

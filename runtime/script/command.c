@@ -17,6 +17,8 @@ const tr_command_group *tr_command_groups(void)
         {"Moving and aiming", TR_MOVING_COMMANDS},
         {"Cameras", TR_CAMERA_COMMANDS},
         {"Lights", TR_LIGHT_COMMANDS},
+        {"Text", TR_TEXT_COMMANDS},
+        {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
         {"Time and events", TR_TIME_COMMANDS},
         {0},

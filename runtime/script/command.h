@@ -4,7 +4,7 @@
 #include "scene/property.h"
 #include "script/convert.h"
 
-enum { TR_MAX_PARAMETERS = 8 };
+enum { TR_MAX_PARAMETERS = 14 };
 
 typedef struct {
     tr_value value;
@@ -59,7 +59,8 @@ typedef struct {
 const tr_command_group *tr_command_groups(void);
 
 extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
-    TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[];
+    TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[], TR_TEXT_COMMANDS[],
+    TR_SOUND_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];

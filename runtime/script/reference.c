@@ -28,8 +28,9 @@ static void write_property(tr_page *page, const tr_property *property)
 {
     tr_buffer text = {0};
     char *type = tr_type_describe(&property->type);
-    if (property->kinds == TR_CAMERA || property->kinds == TR_LIGHT)
-        tr_buffer_print(&text, "For a %s. ", tr_kind_name(property->kinds));
+    for (unsigned left = property->kinds == TR_ANY_KIND ? 0 : property->kinds; left; left &= left - 1)
+        tr_buffer_print(&text, "%s %s%s", left == property->kinds ? "For a" : " or", tr_kind_name(left & -left),
+                        left & (left - 1) ? "" : ". ");
     tr_buffer_print(&text, "%s Takes %s", property->help, type);
     if (property->access->inherited)
         tr_buffer_print(&text, "; or `inherit`");

@@ -268,6 +268,14 @@ bool tr_runs_are_waiting(const tr_script *script)
     return script->scheduler.by_time.count || script->scheduler.next_frame.count;
 }
 
+double tr_script_latest_wait(const tr_script *script)
+{
+    double latest = 0;
+    TR_EACH (run, script->scheduler.by_time)
+        latest = isinf((*run)->wake) ? latest : tr_max(latest, (*run)->wake);
+    return latest;
+}
+
 void tr_runs_free(tr_script *script)
 {
     TR_EACH (run, script->scheduler.by_time)

@@ -21,6 +21,9 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
 
 /* Runs the top level until it first waits or ends. Faults go to standard error, here and later. */
 void tr_script_begin(tr_script *script);
+
+/* The latest time that any run is now waiting for; 0 if none is. */
+double tr_script_latest_wait(const tr_script *script);
 void tr_script_close(tr_script *script);
 
 /* Once, before the process ends: closes the files that scripts left open. */

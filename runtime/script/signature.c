@@ -22,6 +22,7 @@ static const tr_parameter_type TYPES[] = {
     {"radius",   TR_AS_VALUE, {TR_NUMBER, 0, TR_MAX_SCALE, NULL}, 0},
     {"seconds",  TR_AS_VALUE, {TR_NUMBER, 0, 1e12, NULL}, 0},
     {"tempo",    TR_AS_VALUE, {TR_NUMBER, 0.01, 1000, NULL}, 0},
+    {"speed",    TR_AS_VALUE, {TR_NUMBER, 0.01, 100, NULL}, 0},
     {"vector",   TR_AS_VALUE, {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},
     {"aim",      TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FREE, 0, AIM_MODES}, 0},
     {"chase",    TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FOLLOW, 0, CHASE_MODES}, 0},

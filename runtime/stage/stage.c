@@ -1,6 +1,7 @@
 #include "stage/stage.h"
 
 #include "scene/journal.h"
+#include "scene/lifetime.h"
 
 #include <string.h>
 
@@ -34,6 +35,7 @@ void tr_stage_start(tr_stage *stage)
 {
     raise_event(stage, (tr_event){.type = TR_START_MOVIE});
     tr_tracking_update(&stage->tracking, stage->world);
+    tr_world_end_frame(stage->world);
 }
 
 void tr_stage_finish(tr_stage *stage)
@@ -67,13 +69,17 @@ void tr_stage_step(tr_stage *stage)
     stage->dt = 1 / stage->tempo;
     stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
 
+    tr_world_set_time(stage->world, stage->time);
+
     deliver_input(stage);
     raise_event(stage, (tr_event){.type = TR_ENTER_FRAME});
     tr_clips_advance(&stage->clips, stage->world, stage->time);
+    tr_world_delete_ended(stage->world);
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
     raise_event(stage, (tr_event){.type = TR_EXIT_FRAME});
     tr_tracking_update(&stage->tracking, stage->world);
+    tr_world_end_frame(stage->world);
 }
 
 bool tr_stage_is_over(const tr_stage *stage)
@@ -84,6 +90,7 @@ bool tr_stage_is_over(const tr_stage *stage)
 bool tr_stage_is_idle(const tr_stage *stage)
 {
     return !stage->input.count && !tr_clips_are_playing(&stage->clips, stage->world) &&
+           !tr_world_awaits_an_end(stage->world) &&
            !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
 }
 

@@ -7,9 +7,6 @@
 
 enum { TR_MAX_STAGE_SIDE = 8192 };
 
-/* Times closer than this are the same moment. */
-#define TR_INSTANT 1e-9
-
 typedef struct {
     size_t visible, draws, triangles;
 } tr_drawing_counts;
@@ -30,6 +27,8 @@ typedef struct {
     bool (*capture)(void *context, const char *path, tr_error *err);
     /* Called often while a load holds up the movie, and with no load when it ends. False gives the load up. */
     bool (*while_loading)(void *context, const char *location, struct tr_load *load);
+    /* A caption has been given, to show from one time to another, or until the next one starts. */
+    void (*caption)(void *context, const char *text, double start, double end);
 } tr_outputs;
 
 typedef struct {

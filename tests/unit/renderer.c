@@ -40,7 +40,7 @@ static void instancing_and_merging_agree(void **state)
         tr_node_set_scale(world, node, (tr_vec3){i % 5 ? 0.7 : -0.7, 1, 0.4});
         tr_node_set_look(world, node, TR_DIFFUSE, &(tr_color){random_between(&seed, 0, 1), 0.5, 0.5, 1});
     }
-    tr_renderer *renderer = tr_renderer_create();
+    tr_renderer *renderer = tr_renderer_create(NULL);
     uint8_t *merged = tr_alloc(PIXELS, 4), *instanced = tr_alloc(PIXELS, 4);
     for (tr_quality quality = TR_LOW_QUALITY; quality <= TR_HIGH_QUALITY; quality++) {
         tr_renderer_set_merging(renderer, true);
@@ -64,7 +64,7 @@ static void instancing_and_merging_agree(void **state)
 static void last_release_frees_the_gpu_copy(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_renderer *renderer = tr_renderer_create();
+    tr_renderer *renderer = tr_renderer_create(NULL);
     tr_node spheres[] = {add(world, (tr_primitive){TR_SPHERE, {1}}, (tr_vec3){0, 0, -2}),
                          add(world, (tr_primitive){TR_SPHERE, {0.01}}, (tr_vec3){0, 0, -9})};
     draw(renderer, world, TR_LOW_QUALITY, NULL);
