@@ -10,7 +10,7 @@ namespace eval ::troupe {
 }
 
 apply {{} {
-    foreach part {clock errors files} {
+    foreach part {behaviours clock errors files} {
         source -encoding utf-8 [file join $::troupe::library $part.tcl]
     }
 }}

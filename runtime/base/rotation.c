@@ -74,7 +74,7 @@ tr_quat tr_quat_mix(tr_quat from, tr_quat to, double share)
 
 double tr_quat_degrees_between(tr_quat a, tr_quat b)
 {
-    tr_quat step = tr_quat_mul((tr_quat){-a.x, -a.y, -a.z, a.w}, b);
+    tr_quat step = tr_quat_mul(tr_quat_inverse(a), b);
     return 2 * tr_degrees(atan2(tr_length((tr_vec3){step.x, step.y, step.z}), fabs(step.w)));
 }
 

@@ -26,6 +26,11 @@ static inline tr_quat tr_quat_mul(tr_quat a, tr_quat b)
                      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+static inline tr_quat tr_quat_inverse(tr_quat q)
+{
+    return (tr_quat){-q.x, -q.y, -q.z, q.w};
+}
+
 static inline double tr_quat_dot(tr_quat a, tr_quat b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;

@@ -125,6 +125,13 @@ static bool check_all(const tr_world *world, const tr_nodes *nodes, const tr_set
     return nodes->count < 2 || !(linked->name || linked->parent) || check_distinct(world, nodes, linked, err);
 }
 
+bool tr_nodes_check(const tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count,
+                    tr_error *err)
+{
+    linked_values linked = find_linked(settings, count);
+    return check_all(world, nodes, settings, count, &linked, err);
+}
+
 bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count, tr_error *err)
 {
     linked_values linked = find_linked(settings, count);

@@ -82,6 +82,10 @@ typedef struct {
     tr_value value;
 } tr_setting;
 
+/* Whether the next would accept them. */
+bool tr_nodes_check(const tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count,
+                    tr_error *err);
+
 /* Applies the settings in order to each object, or, if any is refused, changes nothing. */
 bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count,
                         tr_error *err);

@@ -1,6 +1,7 @@
 #include "script/arguments.h"
 
 #include "scene/tag.h"
+#include "script/timed.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -32,12 +33,51 @@ static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argume
     return true;
 }
 
+bool tr_read_objects(tr_call *call, tr_argument *arg)
+{
+    return read_objects(call, &(tr_parameter){.type.reading = TR_AS_OBJECTS}, arg);
+}
+
+const tr_vec3 *tr_points_of(tr_call *call, Tcl_Obj *word, size_t *count)
+{
+    const tr_type *type = &tr_property_by_id(TR_PROP_AT)->type;
+    tr_list list = tr_list_of(word);
+    int width = list.count && tr_list_of(list.items[0]).count == 1 ? 3 : 1;
+    *count = (size_t)(list.count / width);
+    if (!*count || list.count % width || *count > TR_MAX_SPLINE_POINTS) {
+        tr_error_set(&call->err, TR_VALUE, "points must be a list of up to %d {x y z}", TR_MAX_SPLINE_POINTS);
+        tr_error_append_word(call->script, &call->err, word);
+        return NULL;
+    }
+    tr_vec3 *points = tr_alloc(*count, sizeof *points);
+    TR_PUSH(call->script->scratch, (char *)points);
+    for (size_t i = 0; i < *count; i++) {
+        tr_value value;
+        if (!tr_value_of(call->script, type, "each point", list.items + i * (size_t)width, width, &value, &call->err))
+            return NULL;
+        points[i] = value.vector;
+    }
+    return points;
+}
+
+/* Three numbers are a point; no name holds a space. */
+static bool read_spot(tr_call *call, const tr_parameter *parameter, tr_argument *arg)
+{
+    const char *text = tr_word_text(call->script, arg->word);
+    if (strpbrk(text, " \t\n") || (!*text && tr_list_of(arg->word).count > 1))
+        return tr_value_of(call->script, &parameter->type.type, parameter->name, &arg->word, 1, &arg->value,
+                           &call->err);
+    return read_objects(call, parameter, arg);
+}
+
 static bool read_argument(tr_call *call, const tr_parameter *parameter, tr_argument *arg, Tcl_Obj *const *words,
                           int count)
 {
     arg->word = words[0];
     if (parameter->type.reading == TR_AS_VALUE)
         return tr_value_of(call->script, &parameter->type.type, parameter->name, words, count, &arg->value, &call->err);
+    if (parameter->type.reading == TR_AS_SPOT)
+        return read_spot(call, parameter, arg);
     return parameter->type.reading == TR_AS_WORD || read_objects(call, parameter, arg);
 }
 
@@ -82,6 +122,8 @@ const tr_property *tr_property_of(tr_call *call, const tr_signature *signature, 
     for (int i = 0; signature && i < signature->count; i++)
         if (signature->parameters[i].is_option)
             tr_suggestion_offer(&suggestion, signature->parameters[i].name);
+    for (tr_timed_option option = 0; (call->command->flags & TR_TIMED) && option < TR_TIMED_OPTION_COUNT; option++)
+        tr_suggestion_offer(&suggestion, tr_timed_option_name(option));
     for (tr_property_id id = 1; takes_properties && id < TR_PROPERTY_END; id++)
         tr_suggestion_offer(&suggestion, tr_property_by_id(id)->name);
     tr_error_set(&call->err, TR_USAGE, "unknown option \"%.100s\"", suggestion.word);
@@ -123,14 +165,19 @@ static bool read_option(tr_call *call, const tr_signature *signature, tr_list wo
     while (index < signature->count &&
            !(signature->parameters[index].is_option && strcmp(signature->parameters[index].name, name) == 0))
         index++;
+    tr_timed_option timed = index == signature->count && (call->command->flags & TR_TIMED) ? 0 : TR_TIMED_OPTION_COUNT;
+    while (timed < TR_TIMED_OPTION_COUNT && strcmp(tr_timed_option_name(timed), name) != 0)
+        timed++;
     const tr_property *property = NULL;
-    if (index == signature->count) {
+    if (index == signature->count && timed == TR_TIMED_OPTION_COUNT) {
         property = tr_property_of(call, signature, words.items[0]);
         if (!property)
             return false;
     }
     if (words.count < 2)
         return tr_fail(&call->err, TR_USAGE, "%s needs a value", name);
+    if (timed < TR_TIMED_OPTION_COUNT)
+        return tr_timed_read(call, timed, words.items[1]);
     if (property)
         return read_setting(call, property, words.items[1]);
     forget(&call->arg[index]);

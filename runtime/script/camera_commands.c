@@ -1,6 +1,4 @@
-#include "motion/steering.h"
-#include "scene/transform.h"
-#include "script/command.h"
+#include "script/timed.h"
 
 static const tr_vec3 FIRST_FACING = {0, 0, -1};
 
@@ -19,54 +17,42 @@ static bool use_camera(tr_call *call)
 
 static bool set_position(tr_call *call)
 {
-    tr_node_set_world_position(call->world, call->node, call->arg[0].value.vector);
-    tr_tracker_was_placed(&call->stage->tracking, call->world, call->node);
-    return true;
+    return tr_perform_going(call, (tr_spot){.offset = call->arg[0].value.vector});
 }
 
 static bool point_at(tr_call *call)
 {
-    tr_aim_at(call->world, call->node, call->arg[0].value.vector, false);
-    return true;
+    return tr_perform_aim(call, (tr_spot){.offset = call->arg[0].value.vector});
 }
 
-static bool move_along(tr_call *call, tr_vec3 direction)
+static bool step(tr_call *call, tr_motion_kind kind, tr_vec3 axis)
 {
-    tr_vec3 step = tr_scale(direction, call->arg[0].value.number);
-    tr_move_in_world(call->world, call->node, step);
-    tr_tracker_was_moved(&call->stage->tracking, call->world, call->node, step);
-    return true;
+    return tr_perform_step(call, kind, axis, call->arg[0].value.number);
 }
 
 static bool move_ahead(tr_call *call)
 {
-    return move_along(call, tr_node_world_axes(call->world, call->node).forward);
+    return step(call, TR_MOVE_VIEW, TR_AXIS_Z);
 }
 static bool move_right(tr_call *call)
 {
-    return move_along(call, tr_scale(tr_node_world_axes(call->world, call->node).side, -1));
+    return step(call, TR_MOVE_VIEW, (tr_vec3){-1, 0, 0});
 }
 static bool lift(tr_call *call)
 {
-    return move_along(call, TR_AXIS_Y);
+    return step(call, TR_MOVE_IN_WORLD, TR_AXIS_Y);
 }
-
 static bool look_left(tr_call *call)
 {
-    tr_camera_turn(call->world, call->node, call->arg[0].value.number);
-    return true;
+    return step(call, TR_LOOK_LEFT, TR_ZERO);
 }
-
 static bool look_up(tr_call *call)
 {
-    tr_camera_pitch(call->world, call->node, call->arg[0].value.number);
-    return true;
+    return step(call, TR_LOOK_UP, TR_ZERO);
 }
-
 static bool lean_left(tr_call *call)
 {
-    tr_turn(call->world, call->node, TR_AXIS_Z, -call->arg[0].value.number);
-    return true;
+    return step(call, TR_TURN, (tr_vec3){0, 0, -1});
 }
 
 static bool set_mode(tr_call *call)
@@ -76,8 +62,7 @@ static bool set_mode(tr_call *call)
 
 static bool reset(tr_call *call)
 {
-    tr_aim_along(call->world, call->node, FIRST_FACING);
-    return true;
+    return tr_perform_facing(call, FIRST_FACING);
 }
 
 static bool track(tr_call *call)
@@ -102,35 +87,35 @@ const tr_command TR_CAMERA_COMMANDS[] = {
      "Shows the world through it. The other camera commands act on the one in use. If it is deleted, the first camera "
      "takes over.",
      "UseCamera [CreateCamera -at {0 40 0} -pitch 90]"},
-    {"SetCameraPosition", set_position, "x,y,z:vector", TR_ON_CAMERA,
+    {"SetCameraPosition", set_position, "x,y,z:vector", TR_ON_CAMERA | TR_TIMED,
      "Puts the camera there in the world.",
      "SetCameraPosition 0 5 12"},
-    {"CameraPointAt", point_at, "x,y,z:vector", TR_ON_CAMERA,
+    {"CameraPointAt", point_at, "x,y,z:vector", TR_ON_CAMERA | TR_TIMED,
      "Aims it at a world point.",
      "CameraPointAt 0 1 -5"},
-    {"MoveCamera", move_ahead, "distance:number", TR_ON_CAMERA,
+    {"MoveCamera", move_ahead, "distance:number", TR_ON_CAMERA | TR_TIMED,
      "Moves it ahead.",
      "MoveCamera 2"},
-    {"TrackCamera", move_right, "distance:number", TR_ON_CAMERA,
+    {"TrackCamera", move_right, "distance:number", TR_ON_CAMERA | TR_TIMED,
      "Moves it to the viewer's right.",
      "TrackCamera 2"},
-    {"LiftCamera", lift, "distance:number", TR_ON_CAMERA,
+    {"LiftCamera", lift, "distance:number", TR_ON_CAMERA | TR_TIMED,
      "Moves it up world Y.",
      "LiftCamera 2"},
-    {"RotateCamera", look_left, "angle:number", TR_ON_CAMERA,
+    {"RotateCamera", look_left, "angle:number", TR_ON_CAMERA | TR_TIMED,
      "Positive looks left.",
      "RotateCamera 15"},
-    {"PitchCamera", look_up, "angle:number", TR_ON_CAMERA,
+    {"PitchCamera", look_up, "angle:number", TR_ON_CAMERA | TR_TIMED,
      "Positive looks up.",
      "PitchCamera -10"},
-    {"RollCamera", lean_left, "angle:number", TR_ON_CAMERA,
+    {"RollCamera", lean_left, "angle:number", TR_ON_CAMERA | TR_TIMED,
      "Positive leans left.",
      "RollCamera 5"},
     {"SetCameraMode", set_mode, "mode:-mode", TR_ON_CAMERA,
      "`fly`, the default, turns about the camera's own axes. `walk` turns about world Y, and its pitch stops at the "
      "vertical.",
      "SetCameraMode walk"},
-    {"ResetCamera", reset, "", TR_ON_CAMERA,
+    {"ResetCamera", reset, "", TR_ON_CAMERA | TR_TIMED,
      "Faces it along -Z again; the position stays.",
      "ResetCamera"},
     {"CameraTrackObject", track, "target:object mode:chase", TR_ON_CAMERA,

@@ -1,6 +1,7 @@
 /* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
 #include "script/arguments.h"
 #include "script/run.h"
+#include "script/timed.h"
 
 typedef struct tr_binding {
     tr_script *script;
@@ -17,6 +18,10 @@ const tr_command_group *tr_command_groups(void)
         {"Moving and aiming", TR_MOVING_COMMANDS},
         {"Cameras", TR_CAMERA_COMMANDS},
         {"Lights", TR_LIGHT_COMMANDS},
+        {"Timed motion", TR_MOTION_COMMANDS},
+        {"Scores", TR_SCORE_COMMANDS},
+        {"Directing", TR_DIRECTING_COMMANDS},
+        {"Behaviours", TR_BEHAVIOUR_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
@@ -37,13 +42,22 @@ static bool for_each(tr_call *call, tr_command_function *function)
     return true;
 }
 
-static bool perform(tr_call *call)
+static bool run_command(tr_call *call)
 {
     const tr_command *command = call->command;
     if (command->flags & TR_FOR_EACH)
         return (!command->check || for_each(call, command->check)) && for_each(call, command->run);
     call->node = command->flags & TR_ON_CAMERA ? tr_world_get_settings(call->world)->camera : TR_WORLD;
     return command->run(call);
+}
+
+static bool perform(tr_call *call)
+{
+    const tr_command *command = call->command;
+    if (!(command->flags & TR_TIMED))
+        return run_command(call);
+    return (!command->plan || command->plan(call)) && tr_timed_begin(call) && run_command(call) &&
+           (!call->timed.given || tr_timed_end(call));
 }
 
 static int throw_with_usage(tr_call *call)
@@ -78,6 +92,7 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
     call.settings.items = NULL;
     call.settings.count = call.settings.capacity = 0;
     call.waits = false;
+    call.timed.given = 0;
 
     bool ok = tr_call_parse(&call, &bound->signature, (tr_list){(Tcl_Obj **)words + 1, count - 1}) && perform(&call);
     if (script->assets.pending) {
@@ -147,5 +162,5 @@ bool tr_finish_making(tr_call *call, tr_node node)
 bool tr_set_one_property(tr_call *call)
 {
     tr_setting setting = {tr_property_by_id(call->command->property), call->arg[1].value};
-    return tr_nodes_configure(call->world, &call->arg[0].nodes, &setting, 1, &call->err);
+    return tr_perform_settings(call, &call->arg[0].nodes, &setting, 1);
 }

@@ -14,6 +14,16 @@ typedef struct {
 
 typedef struct tr_command tr_command;
 
+/* The options of timed motion. All but `given` are set only once one has been given. */
+typedef struct {
+    unsigned given; /* a bit for each tr_timed_option */
+    tr_timing timing;
+    bool wait;
+    tr_ticket ticket;
+    size_t started;
+    tr_node only_node; /* if all that it started are one object's */
+} tr_timed;
+
 typedef struct {
     tr_script *script;
     tr_stage *stage;
@@ -23,6 +33,7 @@ typedef struct {
     tr_node node;                       /* with TR_FOR_EACH, the object in hand; with TR_ON_CAMERA, the camera in use */
     TR_ARRAY(tr_setting) settings;      /* with TR_PROPERTIES */
     tr_list rest;                       /* with TR_REST */
+    tr_timed timed;                     /* with TR_TIMED */
     bool waits;                         /* set by tr_wait */
     tr_error err;
 } tr_call;
@@ -32,6 +43,7 @@ enum {
     TR_ON_CAMERA = 1 << 1,
     TR_PROPERTIES = 1 << 2, /* it takes any properties as options */
     TR_REST = 1 << 3,       /* it parses the remaining words itself; the signature shows them after a | */
+    TR_TIMED = 1 << 4,      /* it takes -over and the rest, and makes its changes through tr_perform */
 };
 
 /* False leaves the reason in `call->err`, and must leave the world unchanged. */
@@ -48,6 +60,8 @@ struct tr_command {
     tr_property_id property;    /* for tr_set_one_property */
     tr_command_function *check; /* with TR_FOR_EACH: runs for every object before any is changed */
     const char *alias;
+    double seconds;            /* with TR_TIMED: how long it takes when given no -over */
+    tr_command_function *plan; /* with TR_TIMED: runs first, to assume other options that were left out */
 };
 
 typedef struct {
@@ -60,7 +74,7 @@ const tr_command_group *tr_command_groups(void);
 
 extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
     TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[], TR_TEXT_COMMANDS[],
-    TR_SOUND_COMMANDS[];
+    TR_MOTION_COMMANDS[], TR_DIRECTING_COMMANDS[], TR_SCORE_COMMANDS[], TR_BEHAVIOUR_COMMANDS[], TR_SOUND_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];
@@ -76,3 +90,6 @@ bool tr_finish_making(tr_call *call, tr_node node);
 
 /* For commands that are another way to set `command->property` on the first argument to the second. */
 bool tr_set_one_property(tr_call *call);
+
+/* Gives the first argument the call's properties. */
+bool tr_set_properties(tr_call *call);

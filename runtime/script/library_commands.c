@@ -60,9 +60,15 @@ static bool image_size(tr_call *call)
                      tr_new_numbers((double[]){model->images.items[0]->width, model->images.items[0]->height}, 2));
 }
 
+static bool frame_length(tr_call *call)
+{
+    return tr_return(call, Tcl_NewDoubleObj(call->stage->dt));
+}
+
 const tr_command TR_LIBRARY_COMMANDS[] = {
     {"::troupe::Later", later, "seconds:seconds command:word body:word"},
     {"::troupe::Cancel", cancel, "id:seconds"},
+    {"::troupe::FrameLength", frame_length, ""},
     {"::troupe::Exit", leave, "status:number"},
     {"::troupe::Fault", fault, "message:word options:word body:word"},
     {"::troupe::Resolve", resolve, "path:text"},

@@ -1,6 +1,6 @@
 #include "motion/steering.h"
 #include "scene/transform.h"
-#include "script/command.h"
+#include "script/timed.h"
 
 static bool add_light(tr_call *call, tr_light_type type, tr_vec3 position, tr_vec3 direction)
 {
@@ -31,10 +31,8 @@ static bool add_spot_light(tr_call *call)
 static bool move_light(tr_call *call)
 {
     tr_vec3 position = call->arg[1].value.vector;
-    tr_node_set_world_position(call->world, call->node, position);
-    if (tr_node_light(call->world, call->node)->type == TR_SUN)
-        tr_aim_along(call->world, call->node, tr_scale(position, -1));
-    return true;
+    tr_perform_going(call, (tr_spot){.offset = position});
+    return tr_node_light(call->world, call->node)->type != TR_SUN || tr_perform_facing(call, tr_scale(position, -1));
 }
 
 // clang-format off
@@ -46,19 +44,19 @@ const tr_command TR_LIGHT_COMMANDS[] = {
     {"AddSpotLight", add_spot_light, "x,y,z:vector dx,dy,dz:vector", TR_PROPERTIES,
      "A spot light at a point, shining along a direction.",
      "AddSpotLight 0 8 0  0 -1 0 -cone 40"},
-    {"MoveLight", move_light, "lights:lights x,y,z:vector", TR_FOR_EACH,
+    {"MoveLight", move_light, "lights:lights x,y,z:vector", TR_FOR_EACH | TR_TIMED,
      "Puts it there in the world. A sun then shines from that direction.",
      "MoveLight lamp 3 5 0"},
     {"TurnOnLight", tr_set_one_property, "lights:lights flag:flag", 0,
      "Switches it on or off.",
      "TurnOnLight lamp 0", .property = TR_PROP_VISIBLE},
-    {"SetLightDiffuse", tr_set_one_property, "lights:lights r,g,b,a:-color", 0,
+    {"SetLightDiffuse", tr_set_one_property, "lights:lights r,g,b,a:-color", TR_TIMED,
      "Sets the colour of its light.",
      "SetLightDiffuse lamp 1 0.8 0.6 1", .property = TR_PROP_COLOR},
-    {"SetLightSpecular", tr_set_one_property, "lights:lights r,g,b,a:-specular", 0,
+    {"SetLightSpecular", tr_set_one_property, "lights:lights r,g,b,a:-specular", TR_TIMED,
      "Sets the colour of the highlights that it makes.",
      "SetLightSpecular lamp 0 0 0 1", .property = TR_PROP_SPECULAR},
-    {"SetLightAmbient", tr_set_one_property, "lights:lights r,g,b,a:-ambient", 0,
+    {"SetLightAmbient", tr_set_one_property, "lights:lights r,g,b,a:-ambient", TR_TIMED,
      "Sets how much it adds everywhere, shade included.",
      "SetLightAmbient lamp 0.2 0.2 0.3 1", .property = TR_PROP_AMBIENT, .alias = "SetAmbientDiffuse"},
     {0},

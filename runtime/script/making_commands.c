@@ -78,9 +78,7 @@ static bool delete_object(tr_call *call)
 
 static bool clear_world(tr_call *call)
 {
-    tr_tracking_clear(&call->stage->tracking);
-    tr_clips_clear(&call->stage->clips);
-    tr_world_clear(call->world);
+    tr_stage_clear(call->stage);
     return true;
 }
 
@@ -119,7 +117,7 @@ const tr_command TR_MAKING_COMMANDS[] = {
      "Deletes it with its parts. If the first camera is among those, it is set down where it stands.",
      "DeleteObject ball", .check = check_deletable},
     {"ClearWorld", clear_world, "", 0,
-     "Deletes every object, and puts `camera` back as it started. Handlers and variables stay.",
+     "Deletes every object, and puts `camera` back as it started. Handlers and variables stay; scores pause.",
      "ClearWorld"},
     {0},
 };

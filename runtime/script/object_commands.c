@@ -2,12 +2,13 @@
 #include "scene/tag.h"
 #include "scene/transform.h"
 #include "script/arguments.h"
+#include "script/timed.h"
 
-static bool set_object(tr_call *call)
+bool tr_set_properties(tr_call *call)
 {
     if (!call->settings.count)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: give a property and its value");
-    return tr_nodes_configure(call->world, &call->arg[0].nodes, call->settings.items, call->settings.count, &call->err);
+    return tr_perform_settings(call, &call->arg[0].nodes, call->settings.items, call->settings.count);
 }
 
 static Tcl_Obj *property_value(const tr_call *call, tr_node node, const tr_property *property)
@@ -128,7 +129,7 @@ static bool check_collision(tr_call *call)
 
 // clang-format off
 const tr_command TR_OBJECT_COMMANDS[] = {
-    {"SetObject", set_object, "objects:objects", TR_PROPERTIES,
+    {"SetObject", tr_set_properties, "objects:objects", TR_PROPERTIES | TR_TIMED,
      "Sets properties, in the order given. If any is refused, none is set.",
      "SetObject tank -color olive -yaw 45"},
     {"GetObject", get_object, "object:object ?-property:word", 0,
@@ -142,29 +143,29 @@ const tr_command TR_OBJECT_COMMANDS[] = {
     {"TurnOnObject", tr_set_one_property, "objects:objects flag:flag", 0,
      "Shows or hides it with its parts.",
      "TurnOnObject ball 0", .property = TR_PROP_VISIBLE},
-    {"SetObjectDiffuse", tr_set_one_property, "objects:objects r,g,b,a:-color", 0,
+    {"SetObjectDiffuse", tr_set_one_property, "objects:objects r,g,b,a:-color", TR_TIMED,
      "Sets its colour. Parts inherit this, and the next three, unless they have set their own.",
      "SetObjectDiffuse tank 0.2 0.5 0.1 1", .property = TR_PROP_COLOR, .alias = "SetDiffuse"},
-    {"SetObjectAmbient", tr_set_one_property, "objects:objects r,g,b,a:-ambient", 0,
+    {"SetObjectAmbient", tr_set_one_property, "objects:objects r,g,b,a:-ambient", TR_TIMED,
      "Sets its colour in the shade.",
      "SetObjectAmbient tank 0.1 0.2 0.3 1", .property = TR_PROP_AMBIENT},
-    {"SetObjectSpecular", tr_set_one_property, "objects:objects r,g,b,a:-specular", 0,
+    {"SetObjectSpecular", tr_set_one_property, "objects:objects r,g,b,a:-specular", TR_TIMED,
      "Sets the colour of its highlights.",
      "SetObjectSpecular ball 1 1 1 1", .property = TR_PROP_SPECULAR},
-    {"SetObjectShininess", tr_set_one_property, "objects:objects shininess:-shininess", 0,
+    {"SetObjectShininess", tr_set_one_property, "objects:objects shininess:-shininess", TR_TIMED,
      "Higher makes its highlights smaller and brighter.",
      "SetObjectShininess ball 100", .property = TR_PROP_SHININESS},
-    {"SetScaleObject", tr_set_one_property, "objects:objects x,y,z:-modelscale", 0,
+    {"SetScaleObject", tr_set_one_property, "objects:objects x,y,z:-modelscale", TR_TIMED,
      "Sets the scale of the modelling transform, which corrects the object's own geometry and leaves its position, "
      "forward and attached parts alone. It scales, then rotates, then translates.",
      "SetScaleObject ball 1 0.5 1", .property = TR_PROP_MODEL_SCALE},
-    {"SetRotateObject", tr_set_one_property, "objects:objects x,y,z:-modelrotation", 0,
+    {"SetRotateObject", tr_set_one_property, "objects:objects x,y,z:-modelrotation", TR_TIMED,
      "Sets the modelling rotation: degrees about fixed X, then Y, then Z.",
      "SetRotateObject tank 0 90 0", .property = TR_PROP_MODEL_ROTATION},
-    {"SetTranslateObject", tr_set_one_property, "objects:objects x,y,z:-modeloffset", 0,
+    {"SetTranslateObject", tr_set_one_property, "objects:objects x,y,z:-modeloffset", TR_TIMED,
      "Sets the modelling translation.",
      "SetTranslateObject ball 0 1 0", .property = TR_PROP_MODEL_OFFSET},
-    {"SetObjectCenter", tr_set_one_property, "objects:objects x,y,z:-center", 0,
+    {"SetObjectCenter", tr_set_one_property, "objects:objects x,y,z:-center", TR_TIMED,
      "Sets a further shift of its geometry, so that it swings about an off-centre pivot.",
      "SetObjectCenter tank/turret 0 0 0.5", .property = TR_PROP_CENTER},
     {"ObjectExists", object_exists, "object:word", 0,

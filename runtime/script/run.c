@@ -10,6 +10,7 @@
 enum { DEEPEST_NESTING = 100 };
 
 struct tr_run {
+    tr_link link; /* by ticket */
     uint64_t id;
     Tcl_Obj *coroutine;
     Tcl_Obj *command; /* until it has started */
@@ -20,6 +21,11 @@ struct tr_run {
     double wake;
     uint64_t turn;  /* runs that wake together go in the order that they began to wait */
     uint64_t frame; /* when it began to wait */
+    uint64_t ticket;
+    size_t awaited; /* how many endings of that ticket are still to come */
+    double last_ending;
+    bool released_early;
+    uint64_t joins; /* the ticket that its own end counts towards, or 0 */
 };
 
 double tr_run_clock(const tr_script *script)
@@ -100,7 +106,9 @@ static void enqueue(tr_script *script, tr_run *run)
     tr_scheduler *scheduler = &script->scheduler;
     run->turn = ++scheduler->last_id;
     run->frame = script->stage->frame;
-    if (run->wake < 0)
+    if (run->awaited)
+        tr_table_add(&scheduler->by_ticket, &run->link, tr_hash_number(run->ticket));
+    else if (run->wake < 0)
         TR_PUSH(scheduler->next_frame, run);
     else
         add_to_heap(scheduler, run);
@@ -126,7 +134,8 @@ static int evaluate(tr_script *script, tr_run *run)
     return code;
 }
 
-static void advance(tr_script *script, tr_run *run)
+/* False if it has ended. */
+static bool advance(tr_script *script, tr_run *run)
 {
     tr_scheduler *scheduler = &script->scheduler;
     tr_run *outer = scheduler->current;
@@ -143,26 +152,67 @@ static void advance(tr_script *script, tr_run *run)
     Tcl_ResetResult(script->interp);
     if (code == TCL_OK && !run->waiting && !run->adopted && is_alive(script, run)) {
         run->waiting = true; /* a plain `yield` */
+        run->awaited = 0;
         run->wake = -1;
     }
-    if (code == TCL_OK && run->waiting)
+    if (code == TCL_OK && run->waiting) {
         enqueue(script, run);
+        return true;
+    }
+    if (run->joins)
+        TR_PUSH(script->stage->endings, (tr_ending){run->joins, run->clock, false});
+    free_run(run);
+    return false;
+}
+
+static bool check_depth(const tr_script *script, tr_error *err)
+{
+    return script->scheduler.depth < DEEPEST_NESTING ||
+           tr_fail(err, TR_LIMIT,
+                   "runs are nested more than %d deep; does a script spawn or send to itself without waiting?",
+                   DEEPEST_NESTING);
+}
+
+bool tr_run_start_at(tr_script *script, double clock, Tcl_Obj *command, tr_origin origin, tr_error *err)
+{
+    tr_run *run = new_run(script, NULL, command, origin);
+    run->clock = clock;
+    bool ok = check_depth(script, err);
+    if (ok)
+        advance(script, run);
     else
         free_run(run);
+    return ok;
 }
 
 bool tr_run_start(tr_script *script, Tcl_Obj *command, tr_origin origin, tr_error *err)
 {
-    tr_run *run = new_run(script, NULL, command, origin);
-    if (script->scheduler.depth < DEEPEST_NESTING) {
-        advance(script, run);
-        return true;
-    }
-    free_run(run);
-    return tr_fail(err, TR_LIMIT,
-                   "runs are nested more than %d deep; does a script spawn or send to itself without waiting?",
-                   DEEPEST_NESTING);
+    return tr_run_start_at(script, tr_run_clock(script), command, origin, err);
 }
+
+bool tr_check_can_join(tr_call *call)
+{
+    return check_depth(call->script, &call->err) && tr_check_can_wait(call);
+}
+
+bool tr_run_start_joined(tr_script *script, uint64_t ticket, Tcl_Obj *command, tr_origin origin)
+{
+    tr_run *run = new_run(script, NULL, command, origin);
+    bool waits = advance(script, run);
+    if (waits)
+        run->joins = ticket;
+    return waits;
+}
+
+uint64_t tr_new_ticket(tr_script *script)
+{
+    return ++script->scheduler.last_id;
+}
+
+#define EACH_TICKET_HOLDER(run, scheduler)                                               \
+    for (size_t bucket = 0; bucket < (scheduler)->by_ticket.bucket_count; bucket++)      \
+        for (tr_run *run = (tr_run *)(scheduler)->by_ticket.buckets[bucket], *following; \
+             (run) && (following = (tr_run *)(run)->link.next, true); (run) = following)
 
 uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin)
 {
@@ -180,6 +230,11 @@ void tr_run_cancel(tr_script *script, uint64_t id)
             free_run(take_from_heap(scheduler, i));
             return;
         }
+    EACH_TICKET_HOLDER(run, scheduler)
+    if (run->id == id) {
+        tr_table_remove(&scheduler->by_ticket, &run->link);
+        free_run(run);
+    }
     size_t kept = 0;
     TR_EACH (run, scheduler->next_frame)
         if ((*run)->id == id)
@@ -189,23 +244,42 @@ void tr_run_cancel(tr_script *script, uint64_t id)
     scheduler->next_frame.count = kept;
 }
 
+/* Leaves the coroutine's name as the result. */
+bool tr_check_can_wait(tr_call *call)
+{
+    Tcl_EvalObjv(call->script->interp, 1, &call->script->words[TR_WORD_INFO_COROUTINE], 0);
+    return *Tcl_GetStringResult(call->script->interp) ||
+           tr_fail(&call->err, TR_USAGE, "cannot wait here, outside the top level and handlers; wrap this in Spawn");
+}
+
 bool tr_wait(tr_call *call, double until)
 {
     tr_script *script = call->script;
-    Tcl_EvalObjv(script->interp, 1, &script->words[TR_WORD_INFO_COROUTINE], 0);
+    if (!tr_check_can_wait(call))
+        return false;
     Tcl_Obj *coroutine = Tcl_GetObjResult(script->interp);
-    if (!*Tcl_GetString(coroutine))
-        return tr_fail(&call->err, TR_USAGE,
-                       "cannot wait here, outside the top level and handlers; wrap this in Spawn");
     tr_run *run = script->scheduler.current;
     if (!run || strcmp(Tcl_GetString(coroutine), Tcl_GetString(run->coroutine)) != 0) {
         run = new_run(script, coroutine, NULL, (tr_origin){.body = run ? run->origin.body : NULL});
         run->adopted = true;
     }
     run->wake = until;
+    run->awaited = 0;
     run->waiting = true;
     script->scheduler.pausing = run;
     call->waits = true;
+    return true;
+}
+
+bool tr_wait_for_ticket(tr_call *call, uint64_t ticket, size_t count, double expected)
+{
+    if (!tr_wait(call, expected))
+        return false;
+    tr_run *run = call->script->scheduler.pausing;
+    run->ticket = ticket;
+    run->awaited = count;
+    run->last_ending = run->clock;
+    run->released_early = false;
     return true;
 }
 
@@ -239,6 +313,28 @@ int tr_yield(tr_script *script)
     return Tcl_NREvalObjv(script->interp, 1, &script->words[TR_WORD_YIELD], 0);
 }
 
+static void take_endings(tr_script *script)
+{
+    tr_scheduler *scheduler = &script->scheduler;
+    TR_EACH (ending, script->stage->endings) {
+        tr_run *run = tr_table_find(&scheduler->by_ticket, tr_hash_number(ending->ticket));
+        if (!run)
+            continue;
+        run->last_ending = tr_max(run->last_ending, ending->time);
+        run->released_early |= ending->early;
+        if (--run->awaited)
+            continue;
+        tr_table_remove(&scheduler->by_ticket, &run->link);
+        run->wake = run->last_ending;
+        /* Two loops that keep taking over from each other would otherwise hold up the frame for ever. */
+        if (run->frame == script->stage->frame && (run->released_early || run->wake <= run->clock))
+            TR_PUSH(scheduler->next_frame, run);
+        else
+            add_to_heap(scheduler, run);
+    }
+    script->stage->endings.count = 0;
+}
+
 void tr_runs_resume_due(tr_script *script)
 {
     tr_scheduler *scheduler = &script->scheduler;
@@ -254,25 +350,33 @@ void tr_runs_resume_due(tr_script *script)
     }
     scheduler->next_frame.count = kept;
 
+    take_endings(script);
     while (scheduler->by_time.count && scheduler->by_time.items[0]->wake <= stage->time + TR_INSTANT &&
            !stage->halted) {
         tr_run *run = take_from_heap(scheduler, 0);
         /* Landing on a frame sheds the rounding that a long run of waits would otherwise pile up. */
         run->clock = run->wake < stage->time - TR_INSTANT ? run->wake : stage->time;
+        double moment = run->wake;
         advance(script, run);
+        /* Motions that start at one moment must all see the world as it stood then. */
+        if (!scheduler->by_time.count || scheduler->by_time.items[0]->wake > moment + TR_INSTANT)
+            tr_movers_catch_up(&script->stage->movers);
+        take_endings(script);
     }
 }
 
 bool tr_runs_are_waiting(const tr_script *script)
 {
-    return script->scheduler.by_time.count || script->scheduler.next_frame.count;
+    return script->scheduler.by_time.count || script->scheduler.by_ticket.count || script->scheduler.next_frame.count;
 }
 
 double tr_script_latest_wait(const tr_script *script)
 {
     double latest = 0;
     TR_EACH (run, script->scheduler.by_time)
-        latest = isinf((*run)->wake) ? latest : tr_max(latest, (*run)->wake);
+        latest = tr_max(latest, (*run)->wake);
+    EACH_TICKET_HOLDER(run, &script->scheduler)
+    latest = isinf(run->wake) ? latest : tr_max(latest, run->wake);
     return latest;
 }
 
@@ -282,6 +386,9 @@ void tr_runs_free(tr_script *script)
         free_run(*run);
     TR_EACH (run, script->scheduler.next_frame)
         free_run(*run);
+    EACH_TICKET_HOLDER(run, &script->scheduler)
+    free_run(run);
+    tr_table_free(&script->scheduler.by_ticket);
     free(script->scheduler.by_time.items);
     free(script->scheduler.next_frame.items);
     script->scheduler = (tr_scheduler){0};

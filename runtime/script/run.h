@@ -14,7 +14,13 @@ typedef struct {
 /* Evaluates the command, a list, until it first waits or ends. False if runs are already nested too deeply. */
 bool tr_run_start(tr_script *script, Tcl_Obj *command, tr_origin origin, tr_error *err);
 
-/* The same, later. Returns an id for tr_run_cancel. */
+bool tr_run_start_at(tr_script *script, double clock, Tcl_Obj *command, tr_origin origin, tr_error *err);
+
+/* After tr_check_can_join. True if the run is still waiting; its end is then one of the ticket's endings. */
+bool tr_run_start_joined(tr_script *script, uint64_t ticket, Tcl_Obj *command, tr_origin origin);
+bool tr_check_can_join(tr_call *call);
+
+/* Starts one later. Returns an id for tr_run_cancel. */
 uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin);
 void tr_run_cancel(tr_script *script, uint64_t id);
 
@@ -26,6 +32,14 @@ bool tr_run_is_handler(const tr_script *script);
 
 /* Makes the call wait once it has returned. A negative time means the next frame. */
 bool tr_wait(tr_call *call, double until);
+
+/* Until the stage has had `count` endings of the ticket, which is likely to be at the time `expected`. */
+bool tr_wait_for_ticket(tr_call *call, uint64_t ticket, size_t count, double expected);
+uint64_t tr_new_ticket(tr_script *script);
+
+/* For a command to ask before it changes anything. */
+bool tr_check_can_wait(tr_call *call);
+
 int tr_yield(tr_script *script);
 
 void tr_runs_resume_due(tr_script *script);

@@ -124,6 +124,7 @@ void tr_script_close(tr_script *script)
     if (!script)
         return;
     script->stage->director = (tr_director){0};
+    tr_scores_clear(&script->stage->scores);
     tr_runs_free(script);
     Tcl_DeleteInterp(script->interp);
     tr_handlers_free(script);

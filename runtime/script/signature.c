@@ -6,6 +6,7 @@
 
 static const char *const AIM_MODES[] = {"free", "level", NULL};
 static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
+static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
 
 // clang-format off
 static const tr_parameter_type TYPES[] = {
@@ -14,6 +15,7 @@ static const tr_parameter_type TYPES[] = {
     {"objects",  TR_AS_OBJECTS,    {0}, 0},
     {"lights",   TR_AS_OBJECTS,    {0}, TR_LIGHT},
     {"word",     TR_AS_WORD,       {0}, 0},
+    {"spot",     TR_AS_SPOT, {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},
     {"parent",   TR_AS_VALUE, {TR_NODE, 0, 0, NULL}, 0},
     {"flag",     TR_AS_VALUE, {TR_FLAG, 0, 0, NULL}, 0},
     {"text",     TR_AS_VALUE, {TR_TEXT, 0, 0, NULL}, 0},
@@ -26,6 +28,7 @@ static const tr_parameter_type TYPES[] = {
     {"vector",   TR_AS_VALUE, {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},
     {"aim",      TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FREE, 0, AIM_MODES}, 0},
     {"chase",    TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FOLLOW, 0, CHASE_MODES}, 0},
+    {"relation", TR_AS_VALUE, {TR_CHOICE, 0, 0, RELATIONS}, 0},
 };
 // clang-format on
 
@@ -58,7 +61,7 @@ static tr_parameter parse_parameter(const char *text, size_t length)
 
 tr_signature tr_signature_of(const tr_command *command)
 {
-    tr_signature signature = {.has_options = command->flags & TR_PROPERTIES};
+    tr_signature signature = {.has_options = command->flags & (TR_PROPERTIES | TR_TIMED)};
     for (const char *text = command->signature; *text && *text != '|'; text += strspn(text, " ")) {
         size_t length = strcspn(text, " ");
         TR_REQUIRE(signature.count < TR_MAX_PARAMETERS);
@@ -85,5 +88,7 @@ char *tr_usage_of(const tr_command *command)
         tr_buffer_print(&usage, "%s", strchr(command->signature, '|') + 1);
     if (command->flags & TR_PROPERTIES)
         tr_buffer_print(&usage, " ?-property value ...?");
+    if (command->flags & TR_TIMED)
+        tr_buffer_print(&usage, " ?-over seconds ...?");
     return usage.items;
 }

@@ -7,6 +7,7 @@ typedef enum {
     TR_AS_VALUE,
     TR_AS_ONE_OBJECT,
     TR_AS_OBJECTS,
+    TR_AS_SPOT, /* one object, or else a point and no nodes */
     TR_AS_WORD, /* left as Tcl gave it */
 } tr_reading;
 

@@ -1,13 +1,14 @@
 #include "script/command.h"
 #include "script/handler.h"
+#include "script/timed.h"
 
 #include <string.h>
 
-static void set_background(tr_world *world, tr_color color)
+static bool set_background(tr_call *call, tr_color color)
 {
-    tr_world_settings settings = *tr_world_get_settings(world);
-    settings.background = color;
-    tr_world_set_settings(world, &settings);
+    return tr_perform(
+        call, TR_WORLD,
+        &(tr_motion){TR_TINT_BACKGROUND, .tint = {color, tr_world_get_settings(call->world)->background}});
 }
 
 static bool size_of(tr_call *call, const tr_argument *arg, double *width, double *height)
@@ -31,7 +32,7 @@ static bool set_stage(tr_call *call)
         window->height = (int)height;
     }
     if (background->word)
-        set_background(call->world, background->value.color);
+        set_background(call, background->value.color);
     if (title->word)
         tr_stage_set_title(call->stage, title->value.text.bytes);
     if (fill->word) {
@@ -44,8 +45,7 @@ static bool set_stage(tr_call *call)
 
 static bool set_background_color(tr_call *call)
 {
-    set_background(call->world, call->arg[0].value.color);
-    return true;
+    return set_background(call, call->arg[0].value.color);
 }
 
 static bool frustum_cull(tr_call *call)
@@ -106,7 +106,7 @@ const tr_command TR_STAGE_COMMANDS[] = {
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
      "0 leaves only the script's own lights.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
-    {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", 0,
+    {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
      "Sets the background colour. Pictures are opaque, whatever its alpha.",
      "SetBackGroundColor 0.5 0.7 1 1"},
     {"FrustumCull", frustum_cull, "flag:flag", 0,

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     TR_ARRAY(tr_run *) by_time; /* a heap */
     TR_ARRAY(tr_run *) next_frame;
+    tr_table by_ticket; /* those that wait for motions, a score or other runs */
     tr_run *current;
     tr_run *pausing; /* from tr_wait to tr_yield */
     int depth;

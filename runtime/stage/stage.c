@@ -9,6 +9,8 @@ tr_stage *tr_stage_create(const char *title)
 {
     tr_stage *stage = TR_NEW(tr_stage);
     stage->world = tr_world_create();
+    stage->movers = (tr_movers){stage->world, &stage->tracking, &stage->endings};
+    stage->scores = (tr_scores){stage->world, &stage->endings};
     stage->window = (tr_stage_frame){.width = 1280, .height = 720, .title = tr_copy_text(title)};
     stage->tempo = 60;
     stage->dt = 1 / stage->tempo;
@@ -17,6 +19,9 @@ tr_stage *tr_stage_create(const char *title)
 
 void tr_stage_destroy(tr_stage *stage)
 {
+    tr_movers_free(&stage->movers);
+    tr_scores_clear(&stage->scores);
+    free(stage->endings.items);
     tr_tracking_clear(&stage->tracking);
     tr_clips_clear(&stage->clips);
     tr_world_destroy(stage->world);
@@ -74,12 +79,24 @@ void tr_stage_step(tr_stage *stage)
     deliver_input(stage);
     raise_event(stage, (tr_event){.type = TR_ENTER_FRAME});
     tr_clips_advance(&stage->clips, stage->world, stage->time);
+    tr_scores_advance(&stage->scores);
+    tr_movers_advance(&stage->movers);
     tr_world_delete_ended(stage->world);
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
     raise_event(stage, (tr_event){.type = TR_EXIT_FRAME});
     tr_tracking_update(&stage->tracking, stage->world);
     tr_world_end_frame(stage->world);
+}
+
+void tr_stage_clear(tr_stage *stage)
+{
+    tr_movers_stop(&stage->movers, (tr_motion_filter){tr_world_first_camera(stage->world)}, false);
+    TR_EACH (score, stage->scores.all)
+        tr_score_pause(&stage->scores, *score);
+    tr_tracking_clear(&stage->tracking);
+    tr_clips_clear(&stage->clips);
+    tr_world_clear(stage->world);
 }
 
 bool tr_stage_is_over(const tr_stage *stage)
@@ -89,8 +106,8 @@ bool tr_stage_is_over(const tr_stage *stage)
 
 bool tr_stage_is_idle(const tr_stage *stage)
 {
-    return !stage->input.count && !tr_clips_are_playing(&stage->clips, stage->world) &&
-           !tr_world_awaits_an_end(stage->world) &&
+    return !stage->input.count && !stage->movers.motion_count && !tr_scores_are_playing(&stage->scores) &&
+           !tr_clips_are_playing(&stage->clips, stage->world) && !tr_world_awaits_an_end(stage->world) &&
            !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
 }
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "motion/clips.h"
-#include "motion/tracking.h"
+#include "motion/movers.h"
+#include "motion/score.h"
 #include "stage/event.h"
 
 enum { TR_MAX_STAGE_SIDE = 8192 };
@@ -41,6 +42,9 @@ typedef struct {
     tr_world *world;
     tr_tracking tracking;
     tr_clip_players clips;
+    tr_movers movers;
+    tr_scores scores;
+    tr_endings endings; /* for the director to take */
     tr_director director;
     tr_outputs outputs;
     tr_stage_frame window;
@@ -70,6 +74,9 @@ void tr_stage_start(tr_stage *stage);
 void tr_stage_step(tr_stage *stage);
 
 void tr_stage_finish(tr_stage *stage);
+
+/* Deletes every object, and stops all that was moving them. */
+void tr_stage_clear(tr_stage *stage);
 
 bool tr_stage_is_over(const tr_stage *stage);
 

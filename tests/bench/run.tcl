@@ -10,10 +10,14 @@ proc troupe {scene argument {quality low}} {
     list $::build/troupe run $::here/$scene.tcl --headless --draw --quality $quality --size 640x360 -- $argument
 }
 
-# Troupe keeps freed memory for the software driver to reuse, so the peer is given the same advantage.
-proc osg {args} {
-    list env GLIBC_TUNABLES=glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=4194304 \
-        $::build/tests/bench/osg {*}$args
+proc undrawn {command} { lsearch -all -inline -not -exact $command --draw }
+
+# Troupe keeps freed memory for the software driver to reuse, so the peers are given the same advantage.
+set tuned {env GLIBC_TUNABLES=glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=4194304}
+proc osg {args} { list {*}$::tuned $::build/tests/bench/osg {*}$args }
+proc godot {count} {
+    list {*}$::tuned COUNT=$count XDG_DATA_HOME=[file normalize $::build] godot3 --path $::here/godot \
+        --video-driver GLES2 --audio-driver Dummy -s tween.gd
 }
 
 set cases {}
@@ -23,6 +27,10 @@ foreach {label count} {10k 10000 100k 100000 1M 1000000} {
 }
 dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
 dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
+dict set cases "tween 10k, Troupe" [troupe tween 10000]
+dict set cases "tween 10k, Godot" [godot 10000]
+dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
+dict set cases "tween 100k, Troupe before drawing" [undrawn [troupe tween 100000]]
 foreach quality {low high} {
     dict set cases "tanks $quality, culled" [troupe culling 1 $quality]
     dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
@@ -36,6 +44,8 @@ set comparisons {
     "field 1M, OSG quadtree" "field 1M, Troupe"
     "field 1M, Troupe" "field 100k, Troupe"
     "swarm 10k, OSG" "swarm 10k, Troupe"
+    "tween 10k, Godot" "tween 10k, Troupe"
+    "tween 100k, Troupe before drawing" "tween 10k, Troupe before drawing"
     "tanks low, not culled" "tanks low, culled"
     "tanks high, not culled" "tanks high, culled"
 }
@@ -58,7 +68,7 @@ try {
 
 puts "| Case | Frame, ms | Build, s | Peak, MB | Visible |\n|---|--:|--:|--:|--:|"
 foreach case [dict keys $cases] {
-    puts [format "| %s | %.1f | %.2f | %d | %d |" $case [median [figures $case frame_ms]] \
+    puts [format "| %s | %.2f | %.2f | %d | %d |" $case [median [figures $case frame_ms]] \
         [median [figures $case build_s]] [expr {[median [figures $case peak_kb]] / 1024}] \
         [median [figures $case visible]]]
 }

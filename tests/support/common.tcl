@@ -7,6 +7,8 @@ set build [expr {[info exists env(TROUPE_BUILD)] ? $env(TROUPE_BUILD) : "$root/b
 set scratch [exec mktemp -d]
 cd $scratch
 set env(XDG_CACHE_HOME) $scratch/cache
+# The driver writes its cache in the background, so that must outlast the scratch folder.
+set env(MESA_SHADER_CACHE_DIR) $build/shader-cache
 tcltest::configure -tmpdir $scratch
 tcltest::testConstraint unsanitized [expr {![string match */sanitize $build]}]
 

@@ -1,0 +1,49 @@
+/* The motions in progress, by object. */
+#pragma once
+
+#include "motion/motion.h"
+
+/* Set the first three; the rest starts zeroed. */
+typedef struct {
+    tr_world *world;
+    tr_tracking *tracking;
+    tr_endings *endings;
+    tr_table by_node;
+    TR_ARRAY(struct tr_mover *) all, dependent;
+    tr_nodes behind;
+    size_t motion_count, sweep_at;
+} tr_movers;
+
+/* The motions that one command starts share a ticket. */
+typedef struct {
+    uint64_t number;
+    bool awaited; /* each motion then adds to the endings as it ends */
+} tr_ticket;
+
+/* Ends the object's motions that this one would clash with. */
+void tr_movers_make_way(tr_movers *movers, tr_node node, const tr_motion *motion);
+
+/* The whole of it, now. */
+void tr_movers_perform(tr_movers *movers, tr_node node, tr_motion *motion);
+
+/* Its start may be a little behind the world's clock, until tr_movers_catch_up. */
+void tr_movers_start(tr_movers *movers, tr_node node, const tr_motion *motion, const tr_timing *timing,
+                     tr_ticket ticket);
+
+/* One object's motions or every object's; one ticket's, or with 0 all. */
+typedef struct {
+    tr_node node;
+    bool any_node;
+    uint64_t ticket;
+} tr_motion_filter;
+
+bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter);
+
+/* Where they stand, or with `finish` where they would have ended. */
+void tr_movers_stop(tr_movers *movers, tr_motion_filter filter, bool finish);
+
+/* To the world's time. */
+void tr_movers_advance(tr_movers *movers);
+void tr_movers_catch_up(tr_movers *movers);
+
+void tr_movers_free(tr_movers *movers);
