@@ -46,10 +46,8 @@ static void upload(const tr_image *image, bool srgb)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-static void bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values)
+static tr_gpu_texture *entry_for(tr_texture_cache *cache, tr_image *image)
 {
-    static const GLint wraps[] = {
-        [TR_REPEAT] = GL_REPEAT, [TR_CLAMP] = GL_CLAMP_TO_EDGE, [TR_MIRROR] = GL_MIRRORED_REPEAT};
     uint64_t hash = tr_hash_number((uintptr_t)image);
     tr_gpu_texture *texture = tr_table_find(&cache->table, hash);
     if (!texture) {
@@ -58,6 +56,34 @@ static void bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const
         tr_table_add(&cache->table, &texture->link, hash);
         TR_PUSH(cache->all, texture);
     }
+    return texture;
+}
+
+GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image)
+{
+    tr_gpu_texture *texture = entry_for(cache, image);
+    if (texture->picture)
+        return texture->picture;
+    /* Or the colour of its clear pixels would seep into its edges. */
+    tr_image multiplied = {image->width, image->height, tr_copy(image->pixels, tr_image_size(image))};
+    for (uint8_t *pixel = multiplied.pixels; pixel < multiplied.pixels + tr_image_size(image); pixel += 4)
+        for (int i = 0; i < 3; i++)
+            pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+    glGenTextures(1, &texture->picture);
+    glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
+    glBindTexture(GL_TEXTURE_2D, texture->picture);
+    upload(&multiplied, false);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    free(multiplied.pixels);
+    return texture->picture;
+}
+
+static void bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values)
+{
+    static const GLint wraps[] = {
+        [TR_REPEAT] = GL_REPEAT, [TR_CLAMP] = GL_CLAMP_TO_EDGE, [TR_MIRROR] = GL_MIRRORED_REPEAT};
+    tr_gpu_texture *texture = entry_for(cache, image);
     bool srgb = map == TR_BASE_MAP || map == TR_EMISSIVE_MAP, is_new = !texture->ids[srgb];
     if (is_new)
         glGenTextures(1, &texture->ids[srgb]);
@@ -107,6 +133,7 @@ void tr_sweep_textures(tr_texture_cache *cache, bool all)
             continue;
         }
         glDeleteTextures(2, texture->ids);
+        glDeleteTextures(1, &texture->picture);
         tr_table_remove(&cache->table, &texture->link);
         tr_image_release(texture->image);
         free(texture);

@@ -16,6 +16,7 @@ typedef struct tr_gpu_texture {
     tr_link link;
     tr_image *image; /* a reference of its own */
     GLuint ids[2];   /* as data, and as sRGB */
+    GLuint picture;  /* multiplied by alpha, for overlays */
 } tr_gpu_texture;
 
 /* Zeroed is empty. */
@@ -29,6 +30,9 @@ void tr_item_look(const tr_item *item, float look[3][4]);
 
 /* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
 unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool depth_only, tr_finish_uniforms *uniforms);
+
+/* The image as an overlay takes it. */
+GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image);
 
 /* Frees the copies of images that nothing else holds any more; with `all`, every one. */
 void tr_sweep_textures(tr_texture_cache *cache, bool all);

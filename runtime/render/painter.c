@@ -17,9 +17,9 @@ void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes
     glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
 }
 
-static void upload_instances(tr_painter *painter, const tr_draw_list *list)
+void tr_painter_load(tr_painter *painter, const tr_draw_list *list)
 {
-    painter->instances.count = 0;
+    painter->instances.count = painter->items_drawn = painter->instances_drawn = 0;
     TR_EACH (sorted, list->order) {
         if (sorted->item->merged)
             continue;
@@ -88,18 +88,18 @@ static void set_blending(bool on)
     glDepthMask(!on);
 }
 
-size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4])
+size_t tr_painter_draw_until(tr_painter *painter, const tr_draw_list *list, size_t end, unsigned features,
+                             const float viewer[4])
 {
-    upload_instances(painter, list);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     const tr_sorted_item *order = list->order.items;
-    size_t draws = 0, instances = 0;
-    for (size_t first = 0, count; first < list->order.count; first += count) {
+    size_t draws = 0;
+    for (size_t first = painter->items_drawn, count; first < end; first += count) {
         const tr_item *item = order[first].item;
-        for (count = 1; first + count < list->order.count && go_together(item, order[first + count].item);)
+        for (count = 1; first + count < end && go_together(item, order[first + count].item);)
             count++;
         set_blending(item->translucent);
         if (item->merged) {
@@ -108,13 +108,20 @@ size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned f
             draws += tr_merger_draw(&painter->merger, &painter->cache, order + first, count, viewer);
         } else {
             use_program_for(painter, item, features);
-            draw_instances(painter, list->world, item, instances, count);
-            instances += count;
+            draw_instances(painter, list->world, item, painter->instances_drawn, count);
+            painter->instances_drawn += count;
             draws++;
         }
     }
     set_blending(false);
+    painter->items_drawn = end;
     return draws;
+}
+
+size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4])
+{
+    tr_painter_load(painter, list);
+    return tr_painter_draw_until(painter, list, list->order.count, features, viewer);
 }
 
 void tr_painter_free(tr_painter *painter)

@@ -20,6 +20,7 @@ typedef struct {
     tr_merger merger;
     tr_poser poser;
     TR_ARRAY(tr_instance) instances;
+    size_t items_drawn, instances_drawn; /* of the loaded list */
     GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
 } tr_painter;
 
@@ -30,4 +31,10 @@ void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes
 
 /* Draws into the bound framebuffer and returns the number of draws. For `viewer`, see tr_merger_draw. */
 size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4]);
+
+/* The same in stages, so that other things can be drawn between: each goes on from the last, up to item `end`. */
+void tr_painter_load(tr_painter *painter, const tr_draw_list *list);
+size_t tr_painter_draw_until(tr_painter *painter, const tr_draw_list *list, size_t end, unsigned features,
+                             const float viewer[4]);
+
 void tr_painter_free(tr_painter *painter);

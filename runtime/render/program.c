@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {"INSTANCED",     "DEPTH_ONLY",   "PER_PIXEL", "SHADOWS",  "LAMPS",
-                                            "VERTEX_COLORS", "TWO_SIDED",    "FINISH",    "CUTS_OUT", "BASE_MAP",
-                                            "NORMAL_MAP",    "EMISSIVE_MAP", "METAL_MAP"};
+static const char *const FEATURE_NAMES[] = {
+    "INSTANCED", "DEPTH_ONLY",  "PER_PIXEL",     "SHADOWS",     "LAMPS",        "VERTEX_COLORS",
+    "TWO_SIDED", "FINISH",      "CUTS_OUT",      "BASE_MAP",    "NORMAL_MAP",   "EMISSIVE_MAP",
+    "METAL_MAP", "PLAIN_BRUSH", "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH"};
 
 static const char *const MAP_NAMES[TR_MAP_COUNT] = {"baseMap", "normalMap", "emissiveMap", "metalMap"};
 
@@ -18,6 +19,19 @@ static const char VERTEX_SOURCE[] = {
 static const char FRAGMENT_SOURCE[] = {
 #include "shaders/surface.frag.glsl.inc"
 };
+static const char OVERLAY_VERTEX_SOURCE[] = {
+#include "shaders/overlay.vert.glsl.inc"
+};
+static const char OVERLAY_FRAGMENT_SOURCE[] = {
+#include "shaders/overlay.frag.glsl.inc"
+};
+
+static const char *source_for(GLenum stage, unsigned features)
+{
+    if (features >= TR_PLAIN_BRUSH)
+        return stage == GL_VERTEX_SHADER ? OVERLAY_VERTEX_SOURCE : OVERLAY_FRAGMENT_SOURCE;
+    return stage == GL_VERTEX_SHADER ? VERTEX_SOURCE : FRAGMENT_SOURCE;
+}
 
 static void attach_shader(GLuint program, GLenum stage, unsigned features, tr_buffer *log)
 {
@@ -25,8 +39,7 @@ static void attach_shader(GLuint program, GLenum stage, unsigned features, tr_bu
     tr_buffer_print(&header, "#version 330 core\n#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
         tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
-    const char *sources[] = {header.items, LIGHTING_SOURCE,
-                             stage == GL_VERTEX_SHADER ? VERTEX_SOURCE : FRAGMENT_SOURCE};
+    const char *sources[] = {header.items, LIGHTING_SOURCE, source_for(stage, features)};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, TR_COUNT(sources), sources, NULL);
     glCompileShader(shader);

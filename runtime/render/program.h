@@ -1,4 +1,5 @@
-/* Shader programs: one source, compiled for each set of features when first needed. */
+/* Shader programs: one source for surfaces and one for overlays, compiled for each set of features when first needed.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -17,6 +18,12 @@ enum {
     TR_FINISH = 1 << 7,
     TR_CUTS_OUT = 1 << 8,
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
+    /* One of these, alone, gives an overlay's program. */
+    TR_PLAIN_BRUSH = 1 << 13,
+    TR_PICTURE_BRUSH = 1 << 14,
+    TR_PLATE_BRUSH = 1 << 15,
+    TR_RIBBON_BRUSH = 1 << 16,
+    TR_GLOW_BRUSH = 1 << 17,
 };
 
 /* Attribute locations, as in surface.vert.glsl. */

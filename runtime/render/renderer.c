@@ -1,7 +1,9 @@
 #include "render/renderer.h"
 
 #include "render/shadow.h"
+#include "render/sketch.h"
 #include "render/target.h"
+#include "scene/sign.h"
 
 #include <string.h>
 
@@ -12,6 +14,8 @@ struct tr_renderer {
     tr_shadows shadows;
     tr_draw_list list;
     tr_lighting lighting;
+    tr_letterer letterer;
+    tr_overlay in_world, on_screen;
     tr_target picture, antialiased;
     bool software, merge_small;
 };
@@ -30,6 +34,7 @@ tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
 {
     tr_renderer *renderer = TR_NEW(tr_renderer);
     renderer->software = renderer->merge_small = driver_is_software();
+    renderer->letterer.typesetter = typesetter;
     return renderer;
 }
 
@@ -40,6 +45,9 @@ void tr_renderer_destroy(tr_renderer *renderer)
     tr_painter_free(&renderer->painter);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
+    tr_letterer_free(&renderer->letterer);
+    tr_overlay_free(&renderer->in_world);
+    tr_overlay_free(&renderer->on_screen);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->antialiased);
     free(renderer);
@@ -55,7 +63,7 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
-    return renderer->painter.cache.all.count + renderer->painter.textures.all.count;
+    return renderer->painter.cache.all.count + renderer->painter.textures.all.count + renderer->letterer.all.count;
 }
 
 /* Sends the lights and the view to the shaders, after drawing any shadow maps. Returns the features they call for. */
@@ -81,6 +89,46 @@ static unsigned prepare_lighting(tr_renderer *renderer, const tr_world *world, c
     return features;
 }
 
+static bool goes_before(const tr_item *item, const tr_stroke *stroke)
+{
+    return !item->translucent || tr_length(tr_from_floats(item->centre)) > stroke->distance;
+}
+
+/* The shapes, with the overlay's strokes in their places among the translucent ones. Returns the number of draws. */
+static size_t draw_world(tr_renderer *renderer, unsigned features)
+{
+    static const float eye[] = {0, 0, 0, 1};
+    tr_painter *painter = &renderer->painter;
+    const tr_draw_list *list = &renderer->list;
+    const tr_stroke *strokes = renderer->in_world.strokes.items;
+    size_t draws = 0, item = 0, stroke_count = renderer->in_world.strokes.count;
+    tr_painter_load(painter, list);
+    for (size_t first = 0, end; first < stroke_count; first = end) {
+        while (item < list->order.count && goes_before(list->order.items[item].item, &strokes[first]))
+            item++;
+        end = first + 1;
+        while (end < stroke_count &&
+               !(item < list->order.count && goes_before(list->order.items[item].item, &strokes[end])))
+            end++;
+        draws += tr_painter_draw_until(painter, list, item, features, eye);
+        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, first, end);
+    }
+    return draws + tr_painter_draw_until(painter, list, list->order.count, features, eye);
+}
+
+/* After antialiasing, which it has no need of. */
+static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
+{
+    if (!renderer->on_screen.strokes.count)
+        return 0;
+    tr_pass_uniforms uniforms = {
+        .to_clip = {[0] = (float)(2 / screen.width), [5] = (float)(2 / screen.height), [15] = 1}};
+    tr_painter_set_block(&renderer->painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
+    glDisable(GL_DEPTH_TEST);
+    return tr_overlay_draw(&renderer->on_screen, &renderer->painter.programs, 0, renderer->on_screen.strokes.count);
+}
+
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
@@ -89,6 +137,10 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                     .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height,
                     .merge_small = renderer->merge_small};
     tr_draw_list_gather(&renderer->list, world, &pass);
+    tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
+    tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
+                               shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
+                               &renderer->in_world, &renderer->on_screen});
     unsigned features = prepare_lighting(renderer, world, shot, &pass.region);
 
     bool antialias = shot->quality == TR_HIGH_QUALITY;
@@ -100,11 +152,12 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     *counts = (tr_render_counts){.visible = renderer->list.items.count};
-    counts->draws = tr_painter_draw(&renderer->painter, &renderer->list, features, (float[]){0, 0, 0, 1});
+    counts->draws = draw_world(renderer, features);
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     if (antialias)
         tr_target_copy(&renderer->antialiased, renderer->picture.framebuffer);
+    counts->draws += draw_screen(renderer, screen);
 
     if (renderer->painter.programs.failed)
         *err = renderer->painter.programs.failure;

@@ -22,6 +22,7 @@ typedef struct {
     size_t visible, draws, triangles;
 } tr_render_counts;
 
+/* With no typesetter, it draws no text. */
 tr_renderer *tr_renderer_create(const tr_typesetter *typesetter);
 void tr_renderer_destroy(tr_renderer *renderer);
 
@@ -43,5 +44,5 @@ void tr_renderer_finish(const tr_renderer *renderer);
 /* Four bytes a pixel, of which the last means nothing, from the bottom row up. */
 void tr_renderer_read(const tr_renderer *renderer, uint8_t *pixels);
 
-/* How many geometries and images it holds copies of. */
+/* How many geometries, images and texts it holds copies of. */
 size_t tr_renderer_cached(const tr_renderer *renderer);

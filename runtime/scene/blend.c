@@ -11,7 +11,7 @@ void tr_blend_enable(tr_world *world)
 }
 bool tr_blend_has_motion(const tr_world *world)
 {
-    return world->poses_before.count > 0;
+    return world->poses_before.count > 0 || tr_world_is_restless(world);
 }
 
 void tr_blend_keep_pose(tr_world *world, tr_node node)
@@ -66,6 +66,7 @@ void tr_blend_begin(tr_world *world, double share)
 {
     if (share >= 1)
         return;
+    world->time_behind = (1 - share) * (world->time - world->time_before);
     TR_EACH (kept, world->poses_before)
         if (tr_node_exists(world, kept->node))
             blend_pose(world, kept, share);
@@ -78,4 +79,10 @@ void tr_blend_end(tr_world *world)
         tr_derived_invalidate(world, kept->node);
     }
     world->poses_set_aside.count = 0;
+    world->time_behind = 0;
+}
+
+double tr_blend_time(const tr_world *world)
+{
+    return world->time - world->time_behind;
 }

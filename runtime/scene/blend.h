@@ -6,10 +6,20 @@
 /* From now on, remember the pose that each moved object began the frame with. */
 void tr_blend_enable(tr_world *world);
 
-/* Whether anything moved in this frame. */
+/* Whether anything moved or faded in this frame. */
 bool tr_blend_has_motion(const tr_world *world);
 
 /* Puts what moved `share` of the way along its move, unnoticed by the journal. Until tr_blend_end the world may only
  * be read. A move much longer than the one before it is a jump, and is not blended. */
 void tr_blend_begin(tr_world *world, double share);
 void tr_blend_end(tr_world *world);
+
+/* The moment being shown: the world's time, or while blending a little before it. */
+double tr_blend_time(const tr_world *world);
+
+/* From 0 to 1 as `share` goes from 0 to 1, gently at both ends. */
+static inline double tr_fade_curve(double share)
+{
+    share = tr_clamp(share, 0, 1);
+    return share * share * (3 - 2 * share);
+}

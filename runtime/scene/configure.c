@@ -3,6 +3,7 @@
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/tag.h"
+#include "scene/wording.h"
 
 #include <string.h>
 
@@ -32,6 +33,9 @@ static bool check_value(const tr_setting *setting, tr_error *err)
         return false;
     }
     tr_property_id id = tr_property_id_of(property);
+    size_t most = id == TR_PROP_FONT ? TR_MAX_FONT_BYTES : TR_MAX_TEXT_BYTES;
+    if ((id == TR_PROP_TEXT || id == TR_PROP_LABEL || id == TR_PROP_FONT) && value->text.size > most)
+        return tr_fail(err, TR_LIMIT, "%s holds at most %zu bytes, not %zu", property->name, most, value->text.size);
     if ((id == TR_PROP_NAME || id == TR_PROP_TAG) && strlen(value->text.bytes) != value->text.size)
         return tr_fail(err, TR_NAME, "%s cannot hold a NUL character", property->name);
     return id != TR_PROP_TAG || tr_check_tags(value->text.bytes, err);

@@ -2,10 +2,15 @@
 #include "scene/query.h"
 #include "scene/record.h"
 
+static bool may_be_piece(const tr_record *record)
+{
+    return record->mesh || (record->kind & TR_ANY_SIGN);
+}
+
 void tr_derived_queue(tr_world *world, uint32_t slot)
 {
     tr_record *record = &world->records.items[slot];
-    if (record->mesh && !(record->flags & TR_QUEUED)) {
+    if (may_be_piece(record) && !(record->flags & TR_QUEUED)) {
         TR_PUSH(world->derived->queue, slot);
         record->flags |= TR_QUEUED;
     }
@@ -97,7 +102,7 @@ const tr_index *tr_derived_index(const tr_world *world)
         tr_record *record = &world->records.items[*slot];
         tr_node node = tr_handle_at(world, *slot);
         tr_set_flag(record, TR_QUEUED, false);
-        if (!record->mesh)
+        if (!may_be_piece(record))
             continue;
         if (record->flags & TR_HAS_RIG)
             tr_rig_note_indexed(world, node);
@@ -105,7 +110,7 @@ const tr_index *tr_derived_index(const tr_world *world)
         if (record->parent)
             refresh(world, *slot);
         tr_set_flag(record, TR_STALE, false);
-        if (tr_node_shown(world, node)) {
+        if (tr_node_shown(world, node) && tr_is_piece(world, node)) {
             tr_oriented_box piece = tr_piece_box(world, node);
             tr_index_put(derived->index, *slot, tr_box_transformed(piece.box, &piece.frame));
         } else {

@@ -139,14 +139,18 @@ void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const 
     tr_material *old = record->material;
     record->material = look.given ? intern(&world->derived->materials, &look) : NULL;
     tr_material_release(old);
-    if (record->parent || record->first_part)
+    /* A picture takes its shape from its texture. */
+    if (record->parent || record->first_part || record->kind == TR_PICTURE_SIGN)
         tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CHANGED(FIELDS[field].property));
 }
 
 void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value)
 {
-    memcpy(value, field_in(&tr_node_material(world, node)->look, field), FIELDS[field].size);
+    const tr_look *look = &tr_node_material(world, node)->look;
+    bool starts_white = field == TR_DIFFUSE && (tr_node_kind(world, node) & TR_ANY_SIGN);
+    memcpy(value, field_in(starts_white && !tr_look_gives(look, field) ? &PLAIN_LIGHT : look, field),
+           FIELDS[field].size);
 }
 
 bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field)

@@ -1,6 +1,7 @@
 /* Making, copying and deleting objects. */
 #include "scene/node.h"
 
+#include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/record.h"
@@ -47,6 +48,8 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
         *(tr_light *)tr_side_make(world, TR_LIGHTS, node) = DEFAULT_LIGHT;
         tr_roster_add(&world->rosters[TR_LIGHT_ROSTER], node);
     }
+    if (kind & TR_ANY_SIGN)
+        tr_sign_add(world, node);
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CREATED);
     return node;
@@ -109,6 +112,10 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
         copy_row(world, TR_LIGHTS, original, copy);
     if (from.kind == TR_SOUND)
         give_voice(world, copy, tr_node_voice(world, original));
+    if (from.kind & TR_ANY_SIGN)
+        tr_sign_copy(world, original, copy);
+    tr_node_set_label(world, copy, tr_node_label(world, original));
+    tr_node_set_trail(world, copy, tr_node_trail(world, original));
     if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
         tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
     tr_rig_copy(world, original, copy);
@@ -149,6 +156,8 @@ static void drop_belongings(tr_world *world, tr_node node)
     if (record->flags & TR_HAS_TAGS)
         tr_node_set_tags(world, node, "");
     tr_node_set_data(world, node, NULL, 0);
+    tr_node_set_label(world, node, TR_NO_TEXT);
+    tr_node_set_trail(world, node, 0);
     tr_material_release(record->material);
     record->material = NULL;
 }
@@ -169,15 +178,17 @@ static void delete_leaf(tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node);
     tr_record *record = tr_record_of(world, node);
+    drop_belongings(world, node);
     for (int i = 0; i < TR_ROSTER_COUNT; i++)
         tr_roster_drop(&world->rosters[i], node);
+    if (record->kind & TR_ANY_SIGN)
+        tr_sign_drop(world, node);
     if (record->kind == TR_SOUND)
         tr_sound_release(tr_node_voice(world, node)->sound);
     if (node == world->settings.camera) {
         world->settings.camera = world->first_camera;
         tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
     }
-    drop_belongings(world, node);
     tr_rig_leave(world, node);
     tr_name_drop(world, node);
     tr_derived_forget(world, node);
@@ -232,11 +243,13 @@ tr_kind tr_node_kind(const tr_world *world, tr_node node)
 
 const char *tr_kind_name(tr_kind kind)
 {
-    return kind == TR_SHAPE    ? "shape"
-           : kind == TR_CAMERA ? "camera"
-           : kind == TR_LIGHT  ? "light"
-           : kind == TR_SOUND  ? "sound"
-                               : "group";
+    return kind == TR_SHAPE          ? "shape"
+           : kind == TR_CAMERA       ? "camera"
+           : kind == TR_LIGHT        ? "light"
+           : kind == TR_SOUND        ? "sound"
+           : kind == TR_TEXT_SIGN    ? "text"
+           : kind == TR_PICTURE_SIGN ? "picture"
+                                     : "group";
 }
 
 const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node)

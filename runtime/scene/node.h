@@ -5,7 +5,17 @@
 #include "scene/world.h"
 
 /* Bits, so that a property can name several. */
-typedef enum { TR_GROUP = 1, TR_SHAPE = 2, TR_CAMERA = 4, TR_LIGHT = 8, TR_SOUND = 16, TR_ANY_KIND = 255 } tr_kind;
+typedef enum {
+    TR_GROUP = 1,
+    TR_SHAPE = 2,
+    TR_CAMERA = 4,
+    TR_LIGHT = 8,
+    TR_SOUND = 16,
+    TR_TEXT_SIGN = 32,
+    TR_PICTURE_SIGN = 64,
+    TR_ANY_SIGN = TR_TEXT_SIGN | TR_PICTURE_SIGN,
+    TR_ANY_KIND = 255
+} tr_kind;
 
 typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
 

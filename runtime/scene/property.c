@@ -1,5 +1,6 @@
 #include "scene/property.h"
 
+#include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/query.h"
@@ -16,8 +17,11 @@ static tr_value text_value(const char *text)
 
 static size_t size_of(const tr_property *property)
 {
-    tr_value_kind kind = property->type.kind;
-    return kind == TR_CHOICE ? sizeof(int) : kind == TR_NUMBER ? sizeof(double) : sizeof(tr_vec3);
+    static const size_t sizes[] = {
+        [TR_FLAG] = sizeof(bool),      [TR_NUMBER] = sizeof(double), [TR_CHOICE] = sizeof(int),
+        [TR_VECTOR] = sizeof(tr_vec3), [TR_SCALE] = sizeof(tr_vec3), [TR_COLOR] = sizeof(tr_color),
+        [TR_TEXT] = sizeof(tr_text)};
+    return sizes[property->type.kind];
 }
 
 static tr_value read_field(const void *row, const tr_property *property)
@@ -194,6 +198,44 @@ static void set_gear(tr_world *world, tr_node node, const tr_property *property,
     note(world, node, property);
 }
 
+static tr_value get_sign(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return read_field(tr_node_sign(world, node), property);
+}
+
+static void set_sign(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_sign *sign = tr_side_row(world, TR_SIGNS, node);
+    tr_value kept = *value;
+    if (property->type.kind == TR_TEXT) {
+        kept.text = tr_text_copy(value->text);
+        tr_text_free(read_field(sign, property).text);
+    }
+    write_field(sign, property, &kept);
+    tr_sign_refresh(world, node);
+    note(world, node, property);
+}
+
+static tr_value get_label(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.text = tr_node_label(world, node)};
+}
+
+static void set_label(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_label(world, node, value->text);
+}
+
+static tr_value get_trail(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.number = tr_node_trail(world, node)};
+}
+
+static void set_trail(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_trail(world, node, value->number);
+}
+
 static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .set = set_tags},
                          VISIBLE = {.get = get_visible, .set = set_visible}, DATA = {.get = get_data, .set = set_data},
                          POSE = {.get = get_pose, .set = set_pose}, ANGLE = {.get = get_angle, .set = set_angle},
@@ -201,12 +243,17 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          MODELLING = {.get = get_modelling, .set = set_modelling},
                          LOOK = {.get = get_look, .set = set_look, .inherited = true},
                          LIFETIME = {.get = get_lifetime, .set = set_lifetime},
-                         MORPH = {.get = get_morph, .set = set_morph}, GEAR = {.get = get_gear, .set = set_gear};
+                         MORPH = {.get = get_morph, .set = set_morph}, GEAR = {.get = get_gear, .set = set_gear},
+                         SIGN = {.get = get_sign, .set = set_sign}, LABEL = {.get = get_label, .set = set_label},
+                         TRAIL = {.get = get_trail, .set = set_trail};
 
 _Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");
 
 static const char *const CAMERA_MODES[] = {"fly", "walk", NULL};
 static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
+static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright",    "left", "center",
+                                      "right", "bottomleft", "bottom", "bottomright", NULL};
+static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL};
 
 // clang-format off
 #define PLAIN(kind) {kind, 0, 0, NULL}
@@ -251,7 +298,7 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
     [TR_PROP_CENTER] = {"-center", POINT, TR_ANY_KIND, &MODELLING, offsetof(tr_modelling, center), "0 0 0",
         "A further shift of that geometry, so that it swings about an off-centre pivot."},
     [TR_PROP_COLOR] = {"-color", COLOR, TR_ANY_KIND, &LOOK, TR_DIFFUSE, "0.8 0.8 0.8 1",
-        "Its colour; alpha below 1 lets things show through. A light starts white."},
+        "Its colour; alpha below 1 lets things show through. A light, text or picture starts white."},
     [TR_PROP_AMBIENT] = {"-ambient", COLOR, TR_ANY_KIND, &LOOK, TR_AMBIENT, NULL,
         "Its colour in the shade, which is `-color` until set. A light adds this much everywhere, and starts black."},
     [TR_PROP_SPECULAR] = {"-specular", COLOR, TR_ANY_KIND, &LOOK, TR_SPECULAR, "0.3 0.3 0.3 1",
@@ -291,6 +338,30 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "How many seconds are left until it deletes itself; 0 is for ever."},
     [TR_PROP_VOLUME] = {"-volume", NUMBER(0, 100), TR_SOUND, &GEAR, offsetof(tr_voice, volume), "1",
         "Multiplies its loudness."},
+    [TR_PROP_TEXT] = {"-text", PLAIN(TR_TEXT), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, text), "",
+        "What it says: up to 50,000 bytes, on any number of lines, and never read as markup."},
+    [TR_PROP_ANCHOR] = {"-anchor", CHOICE(ANCHORS), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, anchor), "none",
+        "Puts it on the screen, which is 10 units high. `-at` then shifts it right, up, and in front of others."},
+    [TR_PROP_SIZE] = {"-size", NUMBER(0, TR_MAX_SCALE), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, size), "0.5",
+        "The size of its font, or a picture's height, which starts at 2: in metres, or the screen's units."},
+    [TR_PROP_FONT] = {"-font", PLAIN(TR_TEXT), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, font), "",
+        "A family, a style or both, as in `serif`, `bold` or `Noto Serif Bold Italic`. Others fill in what it lacks."},
+    [TR_PROP_ALIGN] = {"-align", CHOICE(ALIGNMENTS), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, alignment), "auto",
+        "How its lines line up. `auto` is to the side of the screen that it is anchored to, or else centred."},
+    [TR_PROP_WRAP] = {"-wrap", NUMBER(0, TR_MAX_SCALE), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, wrap), "0",
+        "The width at which its lines wrap, in the units of `-size`. With 0, only the screen's width wraps them."},
+    [TR_PROP_BACKDROP] = {"-backdrop", COLOR, TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, backdrop), "0 0 0 0",
+        "The colour of a rounded plate behind it."},
+    [TR_PROP_OUTLINE] = {"-outline", PLAIN(TR_FLAG), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, outline), "1",
+        "1 edges its letters in black, or dark ones in white, as far as no `-backdrop` covers what is behind."},
+    [TR_PROP_BILLBOARD] = {"-billboard", PLAIN(TR_FLAG), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, billboard), "1",
+        "In the world, 1 keeps it facing the viewer. 0 makes it a flat sign, which faces its forward."},
+    [TR_PROP_FADE_TIME] = {"-fadetime", NUMBER(0, 1e6), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, fade_time), "0",
+        "How many seconds it takes to fade in once made, and to fade out as its `-lifetime` ends."},
+    [TR_PROP_LABEL] = {"-label", PLAIN(TR_TEXT), TR_ANY_KIND, &LABEL, 0, "",
+        "Words shown above it, the same size at any distance, and clear of other labels."},
+    [TR_PROP_TRAIL] = {"-trail", NUMBER(0, 1e6), TR_ANY_KIND, &TRAIL, 0, "0",
+        "It leaves a ribbon of its colour, which fades over this many seconds."},
 };
 // clang-format on
 

@@ -43,6 +43,18 @@ typedef enum {
     TR_PROP_POINT_SIZE = 34,
     TR_PROP_LIFETIME = 35,
     TR_PROP_VOLUME = 36,
+    TR_PROP_TEXT = 37,
+    TR_PROP_ANCHOR = 38,
+    TR_PROP_SIZE = 39,
+    TR_PROP_FONT = 40,
+    TR_PROP_ALIGN = 41,
+    TR_PROP_WRAP = 42,
+    TR_PROP_BACKDROP = 43,
+    TR_PROP_OUTLINE = 44,
+    TR_PROP_BILLBOARD = 45,
+    TR_PROP_FADE_TIME = 46,
+    TR_PROP_LABEL = 47,
+    TR_PROP_TRAIL = 48,
     TR_PROPERTY_END
 } tr_property_id;
 

@@ -6,6 +6,8 @@
 static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *record)
 {
     const tr_mesh *mesh = record->mesh;
+    if (!mesh)
+        return tr_sign_box(world, piece);
     if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
         return tr_deformed_bounds(mesh->geometry, tr_piece_deformation(world, piece));
     return mesh->bounds;
@@ -47,7 +49,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (piece, world, node)
-        if (tr_node_mesh(world, piece))
+        if (tr_is_piece(world, piece))
             bounds = tr_box_join(bounds, upright_box(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
 }
@@ -72,7 +74,7 @@ static tr_box bounds_within(const tr_world *world, tr_node whole)
         nested_frame at = pending.items[--pending.count];
         const tr_record *record = tr_record_of(world, at.node);
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_whole, &modelling);
-        if (record->mesh)
+        if (tr_is_piece(world, at.node))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
         TR_EACH_PART (part, world, at.node) {
             bool in_model = tr_record_of(world, part)->flags & TR_IN_MODEL;

@@ -9,6 +9,8 @@
 #include "scene/material.h"
 #include "scene/node.h"
 #include "scene/roster.h"
+#include "scene/sign.h"
+#include "scene/trail.h"
 #include "scene/transform.h"
 
 enum {
@@ -81,6 +83,12 @@ typedef struct {
     double distance, degrees, growth;
 } tr_pace_row;
 
+typedef struct {
+    double seconds, moved_at;
+    double last_steps[2]; /* how far it went in each of the last two frames */
+    tr_trail_points points;
+} tr_trail_row;
+
 typedef enum {
     TR_NAMES,
     TR_TAGS,
@@ -93,10 +101,22 @@ typedef enum {
     TR_RIGS,
     TR_VOICES,
     TR_END_TIMES,
+    TR_SIGNS,
+    TR_LABELS,
+    TR_TRAILS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
-typedef enum { TR_LIGHT_ROSTER, TR_SOUND_ROSTER, TR_MORTAL_ROSTER, TR_ROSTER_COUNT } tr_roster_name;
+typedef enum {
+    TR_LIGHT_ROSTER,
+    TR_SOUND_ROSTER,
+    TR_MORTAL_ROSTER,
+    TR_SIGN_ROSTER,
+    TR_FADING_ROSTER,
+    TR_LABEL_ROSTER,
+    TR_TRAIL_ROSTER,
+    TR_ROSTER_COUNT
+} tr_roster_name;
 
 typedef struct {
     tr_node node;
@@ -120,8 +140,10 @@ struct tr_world {
     tr_sparse side[TR_SIDE_TABLE_COUNT];
     tr_table name_groups, names, tags;
     tr_roster rosters[TR_ROSTER_COUNT];
-    double time;
-    tr_node first_camera;
+    double time, time_before; /* of this frame and the last */
+    double time_behind;       /* how far blending has put the picture back */
+    uint64_t signs_made;
+    tr_node first_camera, caption;
     tr_world_settings settings;
     tr_mesh_library meshes;
     tr_derived *derived;
@@ -160,6 +182,13 @@ static inline void tr_set_flag(tr_record *record, unsigned flag, bool on)
     record->flags = (uint16_t)(on ? record->flags | flag : record->flags & ~flag);
 }
 
+/* Whether it takes up room in the world. */
+static inline bool tr_is_piece(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    return record->mesh || ((record->kind & TR_ANY_SIGN) && !tr_node_is_on_screen(world, node));
+}
+
 /* derived.c */
 
 /* Call after any change to an object's pose, look, visibility, shape or parent. */
@@ -189,6 +218,17 @@ void tr_tree_unlink(tr_world *world, uint32_t slot);
 void tr_node_reset(tr_world *world, tr_node node);
 void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size);
 bool tr_check_room(const tr_world *world, size_t wanted, tr_error *err);
+
+/* sign.c. Refresh a sign after any change to its row. */
+void tr_sign_add(tr_world *world, tr_node node);
+void tr_sign_copy(tr_world *world, tr_node original, tr_node copy);
+void tr_sign_refresh(tr_world *world, tr_node node);
+void tr_sign_drop(tr_world *world, tr_node node);
+bool tr_signs_are_fading(const tr_world *world);
+
+/* trail.c */
+void tr_trails_record(tr_world *world);
+bool tr_trails_are_changing(const tr_world *world);
 
 /* rig.c. A rig lives as long as any object that has joined it. */
 tr_rig *tr_rig_create(tr_model *model);

@@ -2,6 +2,16 @@
 
 #include "base/text.h"
 
+tr_text tr_text_copy(tr_text text)
+{
+    return (tr_text){tr_copy(text.bytes, text.size), text.size};
+}
+
+void tr_text_free(tr_text copy)
+{
+    free((char *)copy.bytes);
+}
+
 static bool within(const tr_type *type, double number)
 {
     return number >= type->min && number <= type->max;

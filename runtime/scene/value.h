@@ -26,6 +26,12 @@ typedef struct {
     size_t size;
 } tr_text;
 
+#define TR_NO_TEXT ((tr_text){"", 0})
+
+/* For a text that is to be kept. */
+tr_text tr_text_copy(tr_text text);
+void tr_text_free(tr_text copy);
+
 /* Borrowed. */
 typedef struct {
     const double *items;

@@ -7,7 +7,8 @@ static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_NAMES] = sizeof(tr_name_row), [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
     [TR_ANGLES] = sizeof(tr_angles),  [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
     [TR_LIGHTS] = sizeof(tr_light),   [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
-    [TR_VOICES] = sizeof(tr_voice),   [TR_END_TIMES] = sizeof(double),
+    [TR_VOICES] = sizeof(tr_voice),   [TR_END_TIMES] = sizeof(double),       [TR_SIGNS] = sizeof(tr_sign),
+    [TR_LABELS] = sizeof(tr_text),    [TR_TRAILS] = sizeof(tr_trail_row),
 };
 
 static void reset_first_camera(tr_world *world)
@@ -110,16 +111,18 @@ double tr_world_time(const tr_world *world)
 
 void tr_world_set_time(tr_world *world, double time)
 {
+    world->time_before = world->time;
     world->time = time;
 }
 
 void tr_world_end_frame(tr_world *world)
 {
+    tr_trails_record(world);
 }
 
 bool tr_world_is_restless(const tr_world *world)
 {
-    return false;
+    return tr_signs_are_fading(world) || tr_trails_are_changing(world);
 }
 
 tr_node tr_world_first_camera(const tr_world *world)

@@ -1,0 +1,128 @@
+#include "scene/trail.h"
+
+#include "scene/blend.h"
+#include "scene/property.h"
+#include "scene/record.h"
+
+#include <string.h>
+
+/* A step this many times longer than the two before it is a jump. No ease speeds up so fast. */
+static const double JUMP = 20;
+
+static tr_trail_row *row_of(const tr_world *world, tr_node node)
+{
+    return tr_side_row(world, TR_TRAILS, node);
+}
+
+double tr_node_trail(const tr_world *world, tr_node node)
+{
+    return tr_roster_has(&world->rosters[TR_TRAIL_ROSTER], node) ? row_of(world, node)->seconds : 0;
+}
+
+void tr_node_set_trail(tr_world *world, tr_node node, double seconds)
+{
+    double old = tr_node_trail(world, node);
+    if (seconds == old)
+        return;
+    if (old == 0) {
+        *(tr_trail_row *)tr_side_make(world, TR_TRAILS, node) = (tr_trail_row){.moved_at = -INFINITY};
+        tr_roster_add(&world->rosters[TR_TRAIL_ROSTER], node);
+    }
+    row_of(world, node)->seconds = seconds;
+    if (seconds == 0) {
+        free(row_of(world, node)->points.items);
+        tr_roster_drop(&world->rosters[TR_TRAIL_ROSTER], node);
+    }
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_TRAIL));
+}
+
+const tr_nodes *tr_world_trailing(const tr_world *world)
+{
+    return &world->rosters[TR_TRAIL_ROSTER].nodes;
+}
+
+/* Keeps one point from before `time`, for the tail to be found from, and leaves room for one more. */
+static void forget_before(tr_trail_points *points, double time)
+{
+    size_t old = points->count == TR_MAX_TRAIL_POINTS;
+    while (old + 1 < points->count && points->items[old + 1].time <= time)
+        old++;
+    points->count -= old;
+    if (old)
+        memmove(points->items, points->items + old, points->count * sizeof *points->items);
+}
+
+static bool last_point_is_needless(const tr_trail_row *trail, const tr_trail_point *next)
+{
+    if (trail->points.count < 2 || next->jumped)
+        return false;
+    const tr_trail_point *last = &trail->points.items[trail->points.count - 1], *before = last - 1;
+    bool resting = tr_same(before->position, last->position) && tr_same(last->position, next->position);
+    return !last->jumped && (resting || last->time - before->time < trail->seconds / (TR_MAX_TRAIL_POINTS - 8));
+}
+
+static void record(tr_trail_row *trail, tr_trail_point point)
+{
+    tr_trail_points *points = &trail->points;
+    double step = points->count ? tr_distance(points->items[points->count - 1].position, point.position) : 0;
+    double *steps = trail->last_steps;
+    point.jumped = tr_min(steps[0], steps[1]) > 0 && step > JUMP * tr_max(steps[0], steps[1]);
+    steps[0] = steps[1];
+    steps[1] = step;
+    if (step > 0)
+        trail->moved_at = point.time;
+    points->count -= last_point_is_needless(trail, &point);
+    TR_PUSH(*points, point);
+}
+
+void tr_trails_record(tr_world *world)
+{
+    TR_EACH (node, *tr_world_trailing(world)) {
+        tr_trail_row *trail = row_of(world, *node);
+        tr_vec3 position = tr_node_world_position(world, *node);
+        if (tr_node_shown(world, *node) && tr_finite(position)) {
+            forget_before(&trail->points, world->time_before - trail->seconds);
+            record(trail, (tr_trail_point){position, world->time});
+        } else {
+            trail->points.count = 0;
+            trail->moved_at = -INFINITY;
+        }
+    }
+}
+
+bool tr_trails_are_changing(const tr_world *world)
+{
+    TR_EACH (node, *tr_world_trailing(world))
+        if (world->time_before < row_of(world, *node)->moved_at + row_of(world, *node)->seconds)
+            return true;
+    return false;
+}
+
+static void extend(tr_trail_points *path, tr_trail_point point, double tail_time)
+{
+    if (path->count == 1 && path->items[0].time < tail_time) {
+        tr_trail_point *tail = path->items;
+        if (point.time <= tail_time || point.jumped) {
+            *tail = point;
+            return;
+        }
+        tail->position = tr_mix(tail->position, point.position, (tail_time - tail->time) / (point.time - tail->time));
+        tail->time = tail_time;
+    }
+    TR_PUSH(*path, point);
+}
+
+void tr_trail_path(const tr_world *world, tr_node node, tr_trail_points *path)
+{
+    const tr_trail_row *trail = row_of(world, node);
+    tr_trail_point head = {tr_node_world_position(world, node), tr_blend_time(world)};
+    path->count = 0;
+    TR_EACH (point, trail->points) {
+        if (point->time >= head.time) {
+            head.jumped = point->jumped;
+            break;
+        }
+        extend(path, *point, head.time - trail->seconds);
+    }
+    extend(path, head, head.time - trail->seconds);
+}
