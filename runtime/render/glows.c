@@ -4,27 +4,41 @@
 #include "scene/node.h"
 
 /* In the sphere's radii. */
-static const double REACH = 2.6;
+static const double REACH = 3;
+
+/* The glow also tints the sphere's rim, which rounds it; a textured one's far less. */
+static const double PLAIN_RIM = 3, TEXTURED_RIM = 30;
+
+/* As a flame is at its edge: yellow goes to orange. */
+static tr_color deepened(tr_color color)
+{
+    double most = tr_max(tr_max(color.r, color.g), tr_max(color.b, 1e-9));
+    return (tr_color){most * pow(color.r / most, 3), most * pow(color.g / most, 3), most * pow(color.b / most, 3),
+                      color.a};
+}
 
 static void add_glow(const tr_sketch *sketch, tr_node sphere, tr_node light)
 {
+    const tr_world *world = sketch->world;
     tr_oriented_box body = tr_body_of(sketch, sphere);
-    tr_vec3 middle = body.frame.origin, lamp = tr_sub(tr_node_world_position(sketch->world, light), sketch->view->eye);
-    double radius =
-        body.box.max.x * tr_min(tr_length(body.frame.x), tr_min(tr_length(body.frame.y), tr_length(body.frame.z)));
-    double distance = tr_length(middle);
+    tr_vec3 middle = body.frame.origin, lamp = tr_sub(tr_node_world_position(world, light), sketch->view->eye);
+    tr_vec3 radii = tr_scale(tr_stretch_of(&body.frame), body.box.max.x);
+    double radius = tr_largest(radii), distance = tr_length(middle);
+    bool is_round = tr_min(radii.x, tr_min(radii.y, radii.z)) > 0.9 * radius;
     tr_axes axes;
-    if (!(distance > radius && distance < TR_DRAWABLE) || tr_distance(lamp, middle) > radius / 2 ||
+    if (!is_round || !(distance > radius && distance < TR_DRAWABLE) || tr_distance(lamp, middle) > radius / 2 ||
         !tr_axes_facing(middle, sketch->view->axes.up, sketch->view->axes.side, &axes))
         return;
-    /* Square to the line of sight and through its outline, which is nearer than its middle. */
-    double shrink = 1 - radius * radius / (distance * distance), outline = radius * sqrt(shrink);
-    tr_affine frame = {tr_scale(axes.side, outline), tr_scale(axes.up, outline), TR_ZERO, tr_scale(middle, shrink)};
-    tr_color color = tr_shown_color(sketch->world, sphere);
-    color.a *= tr_min(tr_node_light(sketch->world, light)->intensity, 1);
+    /* Square to the line of sight, and touching the sphere's near side. */
+    double ahead = distance - radius, outline = ahead * tan(asin(radius / distance));
+    tr_affine frame = {tr_scale(axes.side, outline), tr_scale(axes.up, outline), TR_ZERO,
+                       tr_scale(axes.forward, ahead)};
+    tr_color color = deepened(tr_shown_color(world, sphere));
+    color.a *= tr_min(tr_node_light(world, light)->intensity, 1);
     tr_rectangle edges = tr_rectangle_about_origin(REACH, REACH);
-    tr_overlay_begin_stroke(sketch->in_world, tr_stroke_at(sketch, TR_GLOW_BRUSH, middle, sphere));
-    tr_overlay_add_rectangle(sketch->in_world, &frame, edges, color, edges, REACH, 0);
+    tr_overlay_begin_stroke(sketch->in_world, tr_stroke_at(sketch, TR_GLOW_BRUSH, frame.origin, sphere));
+    tr_overlay_add_rectangle(sketch->in_world, &frame, edges, color, edges, REACH,
+                             tr_node_material(world, sphere)->look.texture ? TEXTURED_RIM : PLAIN_RIM);
 }
 
 void tr_sketch_glows(const tr_sketch *sketch)

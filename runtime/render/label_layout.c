@@ -6,7 +6,7 @@
 static const double CELL = 6, FEW = 4, CROWD = 7;
 
 /* Labels keep GAP apart, fading as they close it. They start to move aside when SIDE_GAP apart on the level. */
-static const double GAP = 0.15, SIDE_GAP = 1.2;
+static const double GAP = 0.15, SIDE_GAP = 0.9;
 
 /* A label fades over the last em of this, since further up it would seem to be another object's. */
 static const double MOST_LIFT = 5.5;
@@ -106,30 +106,46 @@ bool tr_label_layout_is_hopeless(const tr_label_layout *layout, double x, double
     return freedom_at(layout, x, y) == 0 && room_for(layout, &least) == 0;
 }
 
-/* The furthest that any one label pushes it: up, or at first down if it only grazes that one's underside. */
-static double push_on(const tr_label_layout *layout, const tr_label_box *box, double height, bool may_drop)
+/* Up; or down, for a label that has yet to move and only grazes the other's underside. */
+static double push_by(const tr_label_box *other, const tr_label_box *box, double lift)
 {
-    double push = 0;
-    TR_EACH (other, layout->placed) {
-        double nearness = tr_fade_curve((SIDE_GAP - gap_across(box, other)) / (SIDE_GAP - GAP)) * solidity(other);
-        double clear = (box->extent.height + other->extent.height) / 2 + GAP;
-        if (nearness == 0 || fabs(height - other->y) >= clear - 1e-9)
-            continue;
-        bool drops = may_drop && height < other->y - clear / 2;
-        double wanted = nearness * (other->y + (drops ? -clear : clear) - height);
-        push = fabs(wanted) > fabs(push) ? wanted : push;
+    double height = box->y + lift, clear = (box->extent.height + other->extent.height) / 2 + GAP;
+    if (fabs(height - other->y) >= clear - 1e-9)
+        return 0;
+    double nearness = tr_fade_curve((SIDE_GAP - gap_across(box, other)) / (SIDE_GAP - GAP)) * solidity(other);
+    bool drops = lift == 0 && height < other->y - clear / 2;
+    return nearness * (other->y + (drops ? -clear : clear) - height);
+}
+
+/* Each move obeys whichever label pushes hardest, and none pushes twice. */
+static double lift_for(const tr_label_layout *layout, const tr_label_box *box)
+{
+    const tr_label_box *obeyed[MOST_MOVES] = {0};
+    double lift = 0;
+    for (int move = 0; move < MOST_MOVES; move++) {
+        double hardest = 0;
+        TR_EACH (other, layout->placed) {
+            double push = push_by(other, box, lift);
+            for (int i = 0; i < move; i++)
+                push = obeyed[i] == other ? 0 : push;
+            if (fabs(push) > fabs(hardest)) {
+                hardest = push;
+                obeyed[move] = other;
+            }
+        }
+        if (hardest == 0)
+            break;
+        lift += hardest;
     }
-    return push;
+    return lift;
 }
 
 tr_label_box tr_label_layout_place(tr_label_layout *layout, double x, double y, tr_extent extent, double strength)
 {
     tr_label_box box = home_for(layout, x, y, extent);
-    double freedom = freedom_at(layout, x, y), lift = 0;
-    for (int i = 0; i < MOST_MOVES && freedom > 0; i++)
-        lift += push_on(layout, &box, box.y + lift, i == 0);
-    box.y = kept_within(box.y + lift * freedom, extent.height, layout->screen.height);
-    box.strength = tr_min(strength, tr_min(room_for(layout, &box), tr_clamp(MOST_LIFT - lift * freedom, 0, 1)));
+    double freedom = freedom_at(layout, x, y), lift = freedom > 0 ? freedom * lift_for(layout, &box) : 0;
+    box.y = kept_within(box.y + lift, extent.height, layout->screen.height);
+    box.strength = tr_min(strength, tr_min(room_for(layout, &box), tr_clamp(MOST_LIFT - lift, 0, 1)));
     if (box.strength > 0)
         TR_PUSH(layout->placed, box);
     return box;

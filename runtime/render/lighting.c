@@ -11,6 +11,9 @@ static const tr_vec3 DEFAULT_SUN_COLOR = {1, 0.96, 0.9};
 /* The outer share of a spot light's beam, over which it fades. */
 static const double BEAM_EDGE = 0.25;
 
+/* Under a black sky with no sun, as in space, little is left of the fill. A sky this bright gives all of it. */
+static const double NIGHT_FILL = 0.14, DIMMEST_SKY = 0.04;
+
 typedef struct {
     tr_node node;
     double distance;
@@ -83,6 +86,12 @@ static int compare_candidates(const void *a, const void *b)
     return (x->node > y->node) - (x->node < y->node);
 }
 
+static double fill_for(const tr_world_settings *settings, bool has_sun)
+{
+    double sky = tr_max(settings->background.r, tr_max(settings->background.g, settings->background.b));
+    return settings->fill * (has_sun ? 1 : tr_clamp(sky / DIMMEST_SKY, NIGHT_FILL, 1));
+}
+
 void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_region *frustum,
                         tr_pass_uniforms *uniforms)
 {
@@ -115,5 +124,5 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_r
     free(candidates);
     tr_to_floats(ambient, uniforms->ambient);
     uniforms->ambient[3] = (float)lighting->lamp_count;
-    uniforms->to_sun[3] = (float)tr_world_get_settings(world)->fill;
+    uniforms->to_sun[3] = (float)fill_for(tr_world_get_settings(world), lighting->has_sun);
 }

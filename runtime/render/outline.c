@@ -1,7 +1,7 @@
 #include "render/outline.h"
 
-/* In ems from the ink: the edge is at full strength out to the first, and gone at the second. */
-static const double SOLID = 0.035, GONE = 0.085;
+/* In ems. */
+static const double WIDTH = 0.05;
 
 /* Distances are counted in these parts of a pixel. */
 enum { STRAIGHT = 64, DIAGONAL = 90, FAR = 60000 };
@@ -34,13 +34,13 @@ void tr_outline_canvas(const tr_canvas *canvas, tr_color color)
     sweep(distances, canvas->width, canvas->height, 1);
     sweep(distances, canvas->width, canvas->height, -1);
 
-    double gone = (GONE * canvas->em + 1) * STRAIGHT, solid = SOLID * canvas->em * STRAIGHT;
+    double gone = (WIDTH * canvas->em + 1.25) * STRAIGHT;
     const double parts[4] = {color.r, color.g, color.b, 1};
     for (size_t i = 0; i < count; i++) {
         if (distances[i] >= gone)
             continue;
         uint8_t *pixel = canvas->pixels + i * 4;
-        double strength = color.a * tr_min((gone - distances[i]) / (gone - solid), 1) * (255 - pixel[3]);
+        double strength = color.a * tr_min((gone - distances[i]) / (1.5 * STRAIGHT), 1) * (255 - pixel[3]);
         for (int k = 0; k < 4; k++)
             pixel[k] = (uint8_t)(pixel[k] + (int)(parts[k] * strength));
     }

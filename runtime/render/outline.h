@@ -3,5 +3,5 @@
 
 #include "render/typesetter.h"
 
-/* Lays a soft edge of that colour under and around whatever is on the canvas. */
+/* Lays an edge of that colour under and around whatever is on the canvas. */
 void tr_outline_canvas(const tr_canvas *canvas, tr_color color);

@@ -40,6 +40,12 @@ static inline tr_stroke tr_stroke_at(const tr_sketch *sketch, unsigned brush, tr
         .brush = brush, .depth = tr_dot(point, sketch->view->axes.forward), .rank = rank, .distance = tr_length(point)};
 }
 
+/* How long it makes each of its axes. */
+static inline tr_vec3 tr_stretch_of(const tr_affine *frame)
+{
+    return (tr_vec3){tr_length(frame->x), tr_length(frame->y), tr_length(frame->z)};
+}
+
 /* The object's colour, with its opacity. */
 tr_color tr_shown_color(const tr_world *world, tr_node node);
 

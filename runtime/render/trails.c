@@ -6,7 +6,7 @@
 #include "scene/trail.h"
 
 /* Of the object's middle dimension; and the least, so that it shows from afar, of the picture's height. */
-static const double WIDTH = 0.7, LEAST_WIDTH = 0.005, LEAST_PIXELS = 2;
+static const double WIDTH = 0.6, LEAST_WIDTH = 0.005, LEAST_PIXELS = 2;
 
 /* A ribbon is sorted among other translucent things in lengths of this many quads. */
 enum { STROKE_QUADS = 16 };
@@ -24,8 +24,7 @@ typedef struct {
 static double width_for(const tr_sketch *sketch, tr_node node)
 {
     tr_oriented_box body = tr_body_of(sketch, node);
-    tr_vec3 scale = {tr_length(body.frame.x), tr_length(body.frame.y), tr_length(body.frame.z)};
-    tr_vec3 size = tr_mul(tr_sub(body.box.max, body.box.min), scale);
+    tr_vec3 size = tr_mul(tr_sub(body.box.max, body.box.min), tr_stretch_of(&body.frame));
     return WIDTH * tr_clamp(size.z, tr_min(size.x, size.y), tr_max(size.x, size.y));
 }
 
@@ -64,6 +63,8 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
 {
     const tr_sketch *sketch = r->sketch;
     tr_vec3 across = tr_cross(heading, point->position);
+    /* Seen end on, it may turn more tightly than it is wide and overlap itself, so there it is narrower. */
+    double side_on = tr_length(across) / tr_max(tr_length(heading) * tr_length(point->position), 1e-300);
     /* Where it doubles back on the screen, the ribbon folds rather than twists. */
     if (tr_normalize(&across))
         r->across = tr_scale(across, tr_dot(across, r->across) < 0 ? -1 : 1);
@@ -71,10 +72,10 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
     double life = tr_clamp(1 - (r->now - point->time) / r->seconds, 0, 1);
     double least_pixels = tr_max(LEAST_WIDTH * sketch->screen.height * sketch->screen_pixels, LEAST_PIXELS);
     double least = least_pixels / tr_pixels_per_metre(sketch, tr_dot(point->position, sketch->view->axes.forward));
-    double half = tr_max(r->width * (0.2 + 0.8 * life), least) / 2;
+    double half = tr_max(r->width * (0.2 + 0.8 * life) * (0.4 + 0.6 * side_on), least) / 2;
     tr_color color = r->color;
     /* It clears as the eye comes near, so that a camera can follow in it. */
-    color.a *= 0.9 * life * sqrt(life) * tr_clamp(tr_length(point->position) / (8 * half) - 0.25, 0, 1);
+    color.a *= 0.8 * life * sqrt(life) * tr_clamp(tr_length(point->position) / (8 * half) - 0.25, 0, 1);
     for (int i = 0; i < 2; i++) {
         r->corners[i] = r->corners[i + 2];
         r->corners[i + 2] = tr_overlay_vertex_at(tr_add_scaled(point->position, r->across, i ? half : -half), color);

@@ -1,11 +1,15 @@
-/* What scripts cannot reach: the two ways of drawing, and the GPU's copies. */
+/* What scripts cannot reach: the two ways of drawing, the GPU's copies, the fade and the typesetter. */
 #include "unit.h"
 
 #include "desktop/offscreen.h"
 #include "render/renderer.h"
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/property.h"
+#include "scene/sign.h"
 #include "scene/transform.h"
+
+#include <string.h>
 
 enum { SIDE = 160, PIXELS = SIDE * SIDE };
 
@@ -77,11 +81,138 @@ static void last_release_frees_the_gpu_copy(void **state)
     tr_world_destroy(world);
 }
 
+/* A typesetter that draws any text as a block 4 ems wide, and counts how often it has. */
+static int blocks_drawn, times_opened;
+
+static void *open_blocks(void)
+{
+    times_opened++;
+    return &blocks_drawn;
+}
+
+static void close_blocks(void *fonts)
+{
+}
+
+static tr_extent measure_block(void *fonts, const tr_passage *passage)
+{
+    return (tr_extent){4, TR_LINE_PITCH};
+}
+
+static void draw_block(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas)
+{
+    blocks_drawn++;
+    memset(canvas->pixels, 255, (size_t)canvas->width * (size_t)canvas->height * 4);
+}
+
+static const tr_typesetter BLOCKS = {open_blocks, close_blocks, measure_block, draw_block};
+
+static void set_words(tr_world *world, tr_node node, tr_property_id id, const char *words)
+{
+    assert_true(tr_node_set(world, node, id, (tr_value){.text = {words, strlen(words)}}, &(tr_error){0}));
+}
+
+static tr_node add_screen_text(tr_world *world, tr_anchor anchor)
+{
+    tr_node text = tr_node_create(world, TR_TEXT_SIGN, NULL, &(tr_error){0});
+    set_words(world, text, TR_PROP_TEXT, "a");
+    assert_true(tr_node_set(world, text, TR_PROP_ANCHOR, (tr_value){.choice = anchor}, &(tr_error){0}));
+    return text;
+}
+
+static int green_at(const uint8_t *pixels, size_t x, size_t y_from_bottom)
+{
+    return pixels[(y_from_bottom * SIDE + x) * 4 + 1];
+}
+
+static void fade_covers_the_world_and_labels_but_not_screen_text(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_node dot = tr_node_create(world, TR_GROUP, NULL, &(tr_error){0});
+    tr_node_set_position(world, dot, (tr_vec3){0, 0, -5});
+    set_words(world, dot, TR_PROP_LABEL, "a");
+    add_screen_text(world, TR_BOTTOM);
+    tr_world_settings settings = *tr_world_get_settings(world);
+    settings.background = (tr_color){0, 0.4, 0, 1};
+    settings.fade = (tr_color){1, 0, 0, 0.75};
+    tr_world_set_settings(world, &settings);
+    tr_renderer *renderer = tr_renderer_create(&BLOCKS);
+    uint8_t *pixels = tr_alloc(PIXELS, 4);
+    for (tr_quality quality = TR_LOW_QUALITY; quality <= TR_HIGH_QUALITY; quality++) {
+        draw(renderer, world, quality, pixels);
+        assert_in_range(pixels[0], 190, 192);
+        assert_in_range(green_at(pixels, 0, 0), 25, 26);
+        assert_in_range(green_at(pixels, SIDE / 2, SIDE / 2 + 8), 63, 64);
+        assert_int_equal(green_at(pixels, SIDE / 2, 10), 255);
+    }
+    free(pixels);
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
+static void fonts_are_opened_late_and_a_text_is_drawn_once(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_renderer *renderer = tr_renderer_create(&BLOCKS), *mute = tr_renderer_create(NULL);
+    blocks_drawn = times_opened = 0;
+    draw(renderer, world, TR_LOW_QUALITY, NULL);
+    assert_int_equal(times_opened, 0);
+    tr_node text = add_screen_text(world, TR_CENTER);
+    for (int i = 0; i < 5; i++) {
+        tr_node_set_position(world, text, (tr_vec3){i * 0.1, 0, 0});
+        tr_node_set_look(world, text, TR_OPACITY, &(double){1 - i * 0.1});
+        assert_int_equal(draw(renderer, world, TR_LOW_QUALITY, NULL).draws, 1);
+    }
+    assert_int_equal(times_opened, 1);
+    assert_int_equal(blocks_drawn, 1);
+    assert_int_equal(draw(mute, world, TR_LOW_QUALITY, NULL).draws, 0);
+    tr_renderer_destroy(mute);
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
+static void a_changing_text_does_not_pile_up(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_renderer *renderer = tr_renderer_create(&BLOCKS);
+    tr_node text = add_screen_text(world, TR_CENTER);
+    tr_node_set_scale(world, text, tr_scale(TR_ONES, 16)); /* over 1 MB a texture, of which 16 MB are kept spare */
+    for (int i = 0; i < 60; i++) {
+        set_words(world, text, TR_PROP_TEXT, (char[]){(char)('A' + i), 0});
+        draw(renderer, world, TR_LOW_QUALITY, NULL);
+        assert_in_range(tr_renderer_cached(renderer), 2, 40);
+    }
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
+static void a_crowd_of_labels_draws_only_those_that_fit(void **state)
+{
+    tr_world *world = tr_world_create();
+    uint64_t seed = 9;
+    for (int i = 0; i < 3000; i++) {
+        tr_node dot = tr_node_create(world, TR_GROUP, NULL, &(tr_error){0});
+        double x = random_between(&seed, -2, 2), y = random_between(&seed, -2, 2);
+        tr_node_set_position(world, dot, (tr_vec3){x, y, -5});
+        set_words(world, dot, TR_PROP_LABEL, (char[]){(char)('A' + i % 60), (char)('A' + i / 60), 0});
+    }
+    tr_renderer *renderer = tr_renderer_create(&BLOCKS);
+    blocks_drawn = 0;
+    draw(renderer, world, TR_LOW_QUALITY, NULL);
+    assert_in_range(blocks_drawn, 10, 60); /* each is 36 by 12 pixels */
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instancing_and_merging_agree),
         cmocka_unit_test(last_release_frees_the_gpu_copy),
+        cmocka_unit_test(fade_covers_the_world_and_labels_but_not_screen_text),
+        cmocka_unit_test(fonts_are_opened_late_and_a_text_is_drawn_once),
+        cmocka_unit_test(a_changing_text_does_not_pile_up),
+        cmocka_unit_test(a_crowd_of_labels_draws_only_those_that_fit),
     };
     tr_offscreen *context = tr_offscreen_create(&(tr_error){0});
     int failures = context ? cmocka_run_group_tests(tests, NULL, NULL) : 1;

@@ -5,6 +5,7 @@
 #include "scene/material.h"
 #include "scene/property.h"
 #include "scene/query.h"
+#include "scene/sign.h"
 #include "scene/transform.h"
 
 #include <stdio.h>
@@ -37,12 +38,13 @@ static tr_node any_node(sandbox *s)
     return TR_WORLD;
 }
 
-static void add_shape(sandbox *s)
+static void add_piece(sandbox *s)
 {
     tr_error err;
     double size = exp2(floor(random_between(&s->seed, -6, 5)));
     tr_mesh *mesh = tr_mesh_from_primitive(tr_world_meshes(s->world), &(tr_primitive){TR_CUBE, {size, size * 2, size}});
-    tr_node node = tr_node_create(s->world, TR_SHAPE, mesh, &err);
+    tr_kind kind = random_below(&s->seed, 4) ? TR_SHAPE : random_below(&s->seed, 3) ? TR_TEXT_SIGN : TR_PICTURE_SIGN;
+    tr_node node = tr_node_create(s->world, kind, kind == TR_SHAPE ? mesh : NULL, &err);
     tr_mesh_release(mesh);
     tr_node_set_position(s->world, node,
                          tr_add(s->middle, random_vector(&s->seed, exp2(random_between(&s->seed, -3, 9)))));
@@ -59,6 +61,8 @@ static void set_any_property(sandbox *s, tr_node node)
         (&value.color.r)[i] = random_between(&s->seed, 0.3, 1);
     if (property->type.kind == TR_FLAG)
         value = (tr_value){.flag = random_below(&s->seed, 4) > 0};
+    if (property->type.kind == TR_CHOICE)
+        value = (tr_value){.choice = (int)random_below(&s->seed, 2)};
     if (property->type.kind == TR_NODE)
         value = (tr_value){.node = TR_WORLD};
     if (property->type.kind == TR_TEXT || property->type.kind == TR_WORDS)
@@ -85,7 +89,7 @@ static void edit(sandbox *s)
     tr_node node = any_node(s);
     size_t choice = random_below(&s->seed, 20);
     if (!node || choice < 4) {
-        add_shape(s);
+        add_piece(s);
     } else if (choice < 10) {
         tr_vec3 step = random_vector(&s->seed, exp2(random_between(&s->seed, -6, 7)));
         tr_node_set_position(s->world, node, tr_add(tr_node_pose(s->world, node)->position, step));
@@ -113,7 +117,8 @@ static bool slow_box(const tr_world *world, tr_node piece, tr_box *box)
         tr_affine local = tr_affine_from_pose(tr_node_pose(world, node));
         frame = tr_affine_mul(&local, &frame);
     }
-    *box = tr_box_transformed(tr_node_mesh(world, piece)->bounds, &frame);
+    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    *box = tr_box_transformed(mesh ? mesh->bounds : tr_sign_box(world, piece), &frame);
     return true;
 }
 
@@ -141,7 +146,8 @@ static size_t compare_with_brute_force(sandbox *s)
     size_t accounted = 0, left_out = 0;
     for (tr_node node = TR_WORLD; (node = tr_node_next_in_tree(s->world, TR_WORLD, node));) {
         tr_box box;
-        if (!tr_node_mesh(s->world, node) || !slow_box(s->world, node, &box))
+        if (node == tr_world_first_camera(s->world) || tr_node_is_on_screen(s->world, node) ||
+            !slow_box(s->world, node, &box))
             continue;
         tr_vec3 centre = tr_sub(tr_box_centre(box), region.origin), half = tr_box_half(box);
         double hair = 1e-5 * (100 + tr_length(tr_box_centre(box)) + tr_length(half));

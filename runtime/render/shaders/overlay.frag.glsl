@@ -19,7 +19,8 @@ void main()
     float across = max(1.0 - spot.x * spot.x, 0.0);
     pixel *= across * across;
 #elif GLOW_BRUSH
-    float away = clamp((length(spot.xy) - 1.0) / (spot.z - 1.0), 0.0, 1.0);
-    pixel *= (1.0 - away) * (1.0 - away) * (0.45 * exp(-3.0 * away) + 0.55 * exp(-18.0 * away));
+    float radius = length(spot.xy), away = clamp((radius - 1.0) / (spot.z - 1.0), 0.0, 1.0);
+    float rim = pow(min(radius, 1.0), spot.w);
+    pixel *= rim * (1.0 - away) * (1.0 - away) * (0.45 * exp(-3.0 * away) + 0.55 * exp(-24.0 * away));
 #endif
 }
