@@ -53,12 +53,15 @@ static bool measure(const tr_sketch *sketch, sheet *s)
     }
     if (sign->backdrop.a > 0)
         s->padding = PADDING;
-    double wrap = tr_sign_wrap(sign);
-    if (sign->anchor != TR_IN_WORLD)
-        wrap = tr_clamp((sketch->screen.width - 2 * SCREEN_MARGIN) / sign->size - 2 * s->padding.width, 1, wrap);
-    s->inscription = (tr_inscription){sign->text,     sign->font, wrap,
-                                      align_of(sign), s->color,   sign->outline * (1 - sign->backdrop.a)};
+    double outline = sign->outline * (1 - sign->backdrop.a);
+    s->inscription = (tr_inscription){sign->text, sign->font, tr_sign_wrap(sign), align_of(sign), s->color, outline};
     s->extent = tr_letterer_measure(sketch->letterer, &s->inscription);
+    /* Only if need be, since a text that grows would otherwise be a new one at every size. */
+    double room = tr_max((sketch->screen.width - 2 * SCREEN_MARGIN) / sign->size - 2 * s->padding.width, 1);
+    if (sign->anchor != TR_IN_WORLD && s->extent.width > room) {
+        s->inscription.wrap = room;
+        s->extent = tr_letterer_measure(sketch->letterer, &s->inscription);
+    }
     return s->extent.width > 0;
 }
 

@@ -339,7 +339,7 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
     [TR_PROP_VOLUME] = {"-volume", NUMBER(0, 100), TR_SOUND, &GEAR, offsetof(tr_voice, volume), "1",
         "Multiplies its loudness."},
     [TR_PROP_TEXT] = {"-text", PLAIN(TR_TEXT), TR_TEXT_SIGN, &SIGN, offsetof(tr_sign, text), "",
-        "What it says: up to 50,000 bytes, on any number of lines, and never read as markup."},
+        "What it says: up to 20,000 bytes, on any number of lines, and never read as markup."},
     [TR_PROP_ANCHOR] = {"-anchor", CHOICE(ANCHORS), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, anchor), "none",
         "Puts it on the screen, which is 10 units high. `-at` then shifts it right, up, and in front of others."},
     [TR_PROP_SIZE] = {"-size", NUMBER(0, TR_MAX_SCALE), TR_ANY_SIGN, &SIGN, offsetof(tr_sign, size), "0.5",

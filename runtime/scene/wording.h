@@ -3,7 +3,8 @@
 
 #include "scene/value.h"
 
-enum { TR_MAX_TEXT_BYTES = 50000, TR_MAX_FONT_BYTES = 200 };
+/* Some ten pages. The time to break lines can grow as the square of this. */
+enum { TR_MAX_TEXT_BYTES = 20000, TR_MAX_FONT_BYTES = 200 };
 
 /* From one line to the next, whatever the script, so that every typesetter agrees on a text's height. */
 #define TR_LINE_PITCH 1.3
