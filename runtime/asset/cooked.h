@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* Raise it when the layout changes, or when the importer would cook some file differently. */
-enum { TR_COOKED_VERSION = 1 };
+enum { TR_COOKED_VERSION = 2 };
 #define TR_COOKED_MARK "TRPC"
 
 void tr_cook(const tr_model *model, tr_buffer *bytes);

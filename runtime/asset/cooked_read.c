@@ -226,6 +226,19 @@ static void take_clip(reader *r, tr_model *model)
     TR_PUSH(model->clips, clip);
 }
 
+static void take_sound(reader *r, tr_model *model)
+{
+    uint32_t rate = take_number(r), channels = take_number(r), frames = take_number(r);
+    uint64_t samples = (uint64_t)frames * channels;
+    expect(r, !model->sound && !model->nodes.count && !model->images.count, "it holds a sound among other things");
+    expect(r, rate - 1 < TR_MAX_SOUND_RATE && channels - 1 < 2 && samples - 1 < TR_MAX_SOUND_SAMPLES,
+           "a sound has an impossible rate or size");
+    if (!has(r, samples * sizeof(int16_t)))
+        return;
+    model->sound = tr_sound_create(rate, channels, frames);
+    take(r, model->sound->samples, tr_sound_size(model->sound));
+}
+
 static void take_texts(reader *r, tr_texts *texts)
 {
     EACH_LISTED (r) {
@@ -250,12 +263,14 @@ tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
         take_node(&r, model);
     EACH_LISTED (&r)
         take_clip(&r, model);
+    EACH_LISTED (&r)
+        take_sound(&r, model);
     take_texts(&r, &model->missing);
     take_texts(&r, &model->warnings);
     TR_EACH (geometry, model->geometries)
         TR_EACH (joint, (*geometry)->joints)
             expect(&r, joint->node < model->nodes.count, "a skin hangs on a part that is not there");
-    expect(&r, model->nodes.count || tr_model_is_image(model), "it holds nothing");
+    expect(&r, model->nodes.count || tr_model_is_image(model) || model->sound, "it holds nothing");
     if (expect(&r, r.at == r.end, "it goes on past its end"))
         return model;
     tr_model_release(model);

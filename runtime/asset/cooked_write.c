@@ -1,5 +1,5 @@
-/* The layout, in order: a mark and the version; images, geometries, nodes, clips, missing files and warnings.
- * Each list, array and text is a 32-bit count and then its items, little-endian. */
+/* The layout, in order: a mark and the version; images, geometries, nodes, clips, sounds (one at most), missing files
+ * and warnings. Each list, array and text is a 32-bit count and then its items, little-endian. */
 #include "asset/cooked.h"
 
 #include <string.h>
@@ -76,6 +76,13 @@ static void put_clip(tr_buffer *bytes, const tr_clip *clip)
     }
 }
 
+static void put_sound(tr_buffer *bytes, const tr_sound *sound)
+{
+    put_number(bytes, sound->rate);
+    put_number(bytes, sound->channels);
+    put_items(bytes, sound->samples, sound->frames, sound->channels * sizeof *sound->samples);
+}
+
 void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);
@@ -99,6 +106,9 @@ void tr_cook(const tr_model *model, tr_buffer *bytes)
     put_number(bytes, model->clips.count);
     TR_EACH (clip, model->clips)
         put_clip(bytes, clip);
+    put_number(bytes, model->sound != NULL);
+    if (model->sound)
+        put_sound(bytes, model->sound);
     put_texts(bytes, &model->missing);
     put_texts(bytes, &model->warnings);
 }

@@ -45,6 +45,7 @@ void tr_model_release(tr_model *model)
         tr_image_release(*image);
     TR_EACH (clip, model->clips)
         free_clip(clip);
+    tr_sound_release(model->sound);
     free(model->nodes.items);
     free(model->geometries.items);
     free(model->images.items);
@@ -52,6 +53,11 @@ void tr_model_release(tr_model *model)
     free_texts(&model->missing);
     free_texts(&model->warnings);
     free(model);
+}
+
+const char *tr_model_kind(const tr_model *model)
+{
+    return model->sound ? "a sound" : tr_model_is_image(model) ? "an image" : "a model";
 }
 
 void tr_print_warnings(const tr_model *model, const char *location)

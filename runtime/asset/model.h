@@ -1,9 +1,11 @@
 /* What a foreign file becomes: a tree of nodes with geometry, and clips that move them. Y is up, and where the file
- * declares its units they are metres. An image file is a model with one image and no nodes.
+ * declares its units they are metres. An image file is a model with one image and no nodes, and a
+ * sound file one with only a sound.
  * Shared by reference count; filled in once, and then never changed. */
 #pragma once
 
 #include "asset/geometry.h"
+#include "asset/sound.h"
 
 enum { TR_MAX_MODEL_NODES = 1000000 };
 #define TR_NONE UINT32_MAX
@@ -38,6 +40,7 @@ typedef struct tr_model {
     TR_ARRAY(tr_geometry *) geometries; /* finished, and none empty */
     TR_ARRAY(tr_image *) images;        /* every one that a geometry's surface uses */
     TR_ARRAY(tr_clip) clips;
+    tr_sound *sound;   /* never empty; NULL unless that is all it holds */
     tr_texts missing;  /* side files that were not found, as the file names them */
     tr_texts warnings; /* for the user, one for each missing file too; they leave out the model's own name */
     uint32_t references;
@@ -54,6 +57,9 @@ static inline bool tr_model_is_image(const tr_model *model)
 {
     return !model->nodes.count && model->images.count == 1;
 }
+
+/* "a model", "an image" or "a sound". */
+const char *tr_model_kind(const tr_model *model);
 
 /* To standard error, each after the model's location. */
 void tr_print_warnings(const tr_model *model, const char *location);

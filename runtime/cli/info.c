@@ -109,6 +109,17 @@ static bool describe_image(const tr_image *image, bool json)
     return true;
 }
 
+static bool describe_sound(const tr_sound *sound, bool json)
+{
+    int peak = 0;
+    for (size_t i = 0; i < sound->frames * sound->channels; i++)
+        peak = abs(sound->samples[i]) > peak ? abs(sound->samples[i]) : peak;
+    printf(json ? "{\"seconds\": %.7g, \"rate\": %u, \"channels\": %u, \"peak\": %.3f}\n"
+                : "seconds     %.7g\nrate        %u\nchannels    %u\npeak        %.3f\n",
+           tr_sound_seconds(sound), sound->rate, sound->channels, peak / 32768.0);
+    return true;
+}
+
 int tr_info_subcommand(const tr_options *options)
 {
     char *importer = tr_find_importer();
@@ -124,8 +135,9 @@ int tr_info_subcommand(const tr_options *options)
     if (!model)
         return tr_complain(&err, TR_EXIT_FAULT);
     tr_print_warnings(model, options->subject);
-    bool ok = tr_model_is_image(model) ? describe_image(model->images.items[0], options->json)
-                                       : describe_model(model, options->json, &err);
+    bool ok = model->sound               ? describe_sound(model->sound, options->json)
+              : tr_model_is_image(model) ? describe_image(model->images.items[0], options->json)
+                                         : describe_model(model, options->json, &err);
     tr_model_release(model);
     return ok ? 0 : tr_complain(&err, TR_EXIT_FAULT);
 }

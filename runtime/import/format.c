@@ -10,22 +10,23 @@
 
 /* Tried in order, so those with a signature come before those that are guessed at. The extensions serve when no
  * reader recognises the content, and with the merit, to choose among the files in an archive. */
-#define FORMATS(ROW)                                   \
-    ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg") \
-    ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")      \
-    ROW(TR_GZIP_READER, 1, ".gz", ".wrz")              \
-    ROW(TR_GLTF_READER, 9, ".glb", ".gltf")            \
-    ROW(TR_FBX_READER, 7, ".fbx")                      \
-    ROW(TR_DIRECTX_READER, 5, ".x")                    \
-    ROW(TR_PLY_READER, 4, ".ply")                      \
-    ROW(TR_COLLADA_READER, 8, ".dae")                  \
-    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")            \
-    ROW(TR_ASC_READER, 2, ".asc")                      \
-    ROW(TR_S3D_READER, 2, ".s3d")                      \
-    ROW(TR_POINT_CLOUD_READER, 2, ".pc")               \
-    ROW(TR_STL_READER, 3, ".stl")                      \
-    ROW(TR_3DS_READER, 5, ".3ds")                      \
-    ROW(TR_OBJ_READER, 6, ".obj")                      \
+#define FORMATS(ROW)                                                  \
+    ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg")                \
+    ROW(TR_SOUND_READER, 0, ".wav", ".ogg", ".flac", ".mp3", ".opus") \
+    ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")                     \
+    ROW(TR_GZIP_READER, 1, ".gz", ".wrz")                             \
+    ROW(TR_GLTF_READER, 9, ".glb", ".gltf")                           \
+    ROW(TR_FBX_READER, 7, ".fbx")                                     \
+    ROW(TR_DIRECTX_READER, 5, ".x")                                   \
+    ROW(TR_PLY_READER, 4, ".ply")                                     \
+    ROW(TR_COLLADA_READER, 8, ".dae")                                 \
+    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")                           \
+    ROW(TR_ASC_READER, 2, ".asc")                                     \
+    ROW(TR_S3D_READER, 2, ".s3d")                                     \
+    ROW(TR_POINT_CLOUD_READER, 2, ".pc")                              \
+    ROW(TR_STL_READER, 3, ".stl")                                     \
+    ROW(TR_3DS_READER, 5, ".3ds")                                     \
+    ROW(TR_OBJ_READER, 6, ".obj")                                     \
     ROW(TR_TGA_READER, 0, ".tga")
 
 #define DECLARE(reader, ...) extern const tr_format_reader reader;
@@ -34,7 +35,7 @@ FORMATS(DECLARE)
 typedef struct {
     const tr_format_reader *reader;
     int merit;
-    const char *extensions[3];
+    const char *extensions[5];
 } format;
 
 #define DEFINE(reader, merit, ...) {&reader, merit, {__VA_ARGS__}},
@@ -101,7 +102,7 @@ static const char *known_mistake(const tr_sample *sample)
     if (sample->is_text && !*sample->text && sample->file.size < 4096)
         return "it is empty";
     if (is_web_page(sample->text) && !strstr(sample->text, "<COLLADA"))
-        return "it is an HTML page, not a model or picture; the address of the raw file may be different";
+        return "it is an HTML page, not a model, picture or sound; the address of the raw file may be different";
     if (tr_starts_with(sample->text, "version https://git-lfs"))
         return "it is a Git LFS pointer, not the file that it stands for";
     if (tr_has_line(sample->text, "ncols") && tr_has_line(sample->text, "nrows"))
@@ -139,7 +140,7 @@ static bool check_result(tr_job *job)
     TR_EACH (node, model->nodes)
         if (node->geometry != TR_NONE)
             return true;
-    return tr_model_is_image(model) || tr_job_fail(job, "it holds nothing to draw");
+    return tr_model_is_image(model) || model->sound || tr_job_fail(job, "it holds nothing to draw");
 }
 
 static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,

@@ -42,21 +42,34 @@ static tr_model *make_one_of_everything(void)
     return model;
 }
 
-/* Writes the seed into the folder of inputs, the last argument, since a stored one would go stale with the format. */
-int LLVMFuzzerInitialize(int *count, char ***arguments)
+static tr_model *make_sound(void)
 {
-    char *path = tr_format("%s/seed", (*arguments)[*count - 1]);
-    FILE *file = fopen(path, "wb");
-    free(path);
-    if (!file)
-        return 0;
-    tr_model *model = make_one_of_everything();
+    tr_model *model = tr_model_create();
+    model->sound = tr_sound_create(8000, 2, 3);
+    return model;
+}
+
+/* Takes the model. */
+static void write_seed(const char *folder, const char *name, tr_model *model)
+{
+    char *path = tr_format("%s/%s", folder, name);
     tr_buffer cooked = {0};
     tr_cook(model, &cooked);
-    fwrite(cooked.items, 1, cooked.count, file);
-    fclose(file);
+    FILE *file = fopen(path, "wb");
+    if (file) {
+        fwrite(cooked.items, 1, cooked.count, file);
+        fclose(file);
+    }
+    free(path);
     free(cooked.items);
     tr_model_release(model);
+}
+
+/* Writes the seeds into the folder of inputs, the last argument, since stored ones would go stale with the format. */
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    write_seed((*arguments)[*count - 1], "model", make_one_of_everything());
+    write_seed((*arguments)[*count - 1], "sound", make_sound());
     return 0;
 }
 
