@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "desktop/speaker.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
 
@@ -22,6 +23,7 @@ static const double TITLE_PERIOD = 0.5;
 
 typedef struct {
     tr_movie *movie;
+    tr_speaker *speaker;
     double frame_due, drawing_due; /* in real time */
     bool changed;                  /* since the last drawing */
     bool blending;                 /* the last drawing was part of the way through a move */
@@ -103,6 +105,7 @@ static void advance(player *p, double now)
     tr_stage *stage = p->movie->stage;
     for (int i = 0; i < MOST_FRAMES_BEHIND && now >= p->frame_due && !tr_movie_is_over(p->movie); i++) {
         tr_stage_step(stage);
+        tr_speaker_listen(p->speaker, stage->world);
         p->changed |= tr_journal_changes(stage->world)->count > 0 || tr_world_is_restless(stage->world);
         p->frame_due += 1 / stage->tempo;
     }
@@ -149,6 +152,8 @@ bool tr_play_in_window(tr_movie *movie, tr_error *err)
     tr_blend_enable(movie->stage->world);
     player p = {.movie = movie, .frame_due = tr_real_seconds(), .counted_since = tr_real_seconds(), .changed = true};
     tr_window_get_size(movie->window, &p.width, &p.height);
+    p.speaker = tr_speaker_create();
+    tr_speaker_listen(p.speaker, movie->stage->world);
     bool ok = true;
     while (ok && !p.closed && !tr_movie_is_over(movie)) {
         double now = tr_real_seconds();
@@ -162,6 +167,7 @@ bool tr_play_in_window(tr_movie *movie, tr_error *err)
         TR_EACH (input, *inputs)
             take_input(&p, input);
     }
+    tr_speaker_destroy(p.speaker);
     free(p.title);
     return ok;
 }

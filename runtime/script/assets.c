@@ -9,6 +9,8 @@
 
 /* Unused ones are kept a while, for scripts that load the same thing for each shot fired. */
 enum { UNUSED_KEPT = 8 };
+/* Sounds are unused between one playing and the next, so any number of them are kept, up to this many bytes. */
+static const size_t ROOM_FOR_UNUSED_SOUNDS = (size_t)256 << 20;
 static const double PATIENCE = 0.05, PATIENCE_IN_FRAME = 0.004;
 
 /* Being loaded, loaded, or lately failed. */
@@ -34,8 +36,20 @@ static void free_asset(asset *a)
 static bool is_in_use(const asset *a)
 {
     const tr_model *model = a->model;
-    return a->load ||
-           (model && (model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1)));
+    if (!model)
+        return a->load != NULL;
+    return model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
+           (model->sound && model->sound->references > 1);
+}
+
+static bool is_worth_keeping(const tr_assets *assets, const asset *a, size_t *room_for_sounds)
+{
+    if (is_in_use(a) || a->last_used + UNUSED_KEPT >= assets->loads)
+        return true;
+    if (!a->model || !a->model->sound || tr_sound_size(a->model->sound) > *room_for_sounds)
+        return false;
+    *room_for_sounds -= tr_sound_size(a->model->sound);
+    return true;
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -57,11 +71,11 @@ static asset *find_or_start(tr_script *script, const char *location)
     if (!tr_is_url(location))
         stat(location, &status);
     asset *found = NULL;
-    size_t kept = 0;
+    size_t kept = 0, room_for_sounds = ROOM_FOR_UNUSED_SOUNDS;
     TR_EACH (each, assets->known) {
         asset *a = *each;
         bool matches = strcmp(a->location, location) == 0;
-        if (matches ? is_outdated(script, a, &status) : !is_in_use(a) && a->last_used + UNUSED_KEPT < assets->loads) {
+        if (matches ? is_outdated(script, a, &status) : !is_worth_keeping(assets, a, &room_for_sounds)) {
             free_asset(a);
             continue;
         }
@@ -122,7 +136,8 @@ tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *er
 tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *err)
 {
     const tr_model *model = tr_script_load_asset(script, name, err);
-    if (!model || (!tr_model_is_image(model) && !tr_fail(err, TR_FILE, "\"%s\" is a model, not an image", name)))
+    if (!model ||
+        (!tr_model_is_image(model) && !tr_fail(err, TR_FILE, "\"%s\" is %s, not an image", name, tr_model_kind(model))))
         return NULL;
     tr_image *image = model->images.items[0];
     if (!image->name) {
@@ -131,6 +146,14 @@ tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *er
         image->serial = (uint32_t)script->assets.loads;
     }
     return image;
+}
+
+tr_sound *tr_script_load_sound(tr_script *script, const char *name, tr_error *err)
+{
+    const tr_model *model = tr_script_load_asset(script, name, err);
+    if (model && !model->sound)
+        tr_error_set(err, TR_FILE, "\"%s\" is %s, not a sound", name, tr_model_kind(model));
+    return model ? model->sound : NULL;
 }
 
 void tr_assets_free(tr_script *script)

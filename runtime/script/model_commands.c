@@ -27,6 +27,8 @@ static bool load_model(tr_call *call)
     tr_node node = TR_WORLD;
     if (model && tr_model_is_image(model))
         tr_error_set(&call->err, TR_FILE, "it is an image, not a model; give it to a shape as -texture");
+    else if (model && model->sound)
+        tr_error_set(&call->err, TR_FILE, "it is a sound, not a model; give it to PlaySound");
     else if (model)
         node = tr_node_from_model(call->world, model, part, &call->err);
     if (model && !node)

@@ -1,0 +1,13 @@
+/* Plays a world's sounds aloud, through OpenAL. */
+#pragma once
+
+#include "scene/world.h"
+
+typedef struct tr_speaker tr_speaker;
+
+/* The device is opened at the first sound. If there is none, that is said once, on standard error. */
+tr_speaker *tr_speaker_create(void);
+void tr_speaker_destroy(tr_speaker *speaker);
+
+/* Call after every frame. Sounds play on between calls, so a late frame does not break them up. */
+void tr_speaker_listen(tr_speaker *speaker, const tr_world *world);
