@@ -1,25 +1,12 @@
 #include "cli/movie.h"
 
 #include "cli/home.h"
+#include "cli/interrupt.h"
 #include "desktop/capture.h"
 #include "desktop/pango.h"
 #include "scene/blend.h"
 
-#include <signal.h>
 #include <string.h>
-
-/* A signal handler has nowhere else to write. */
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number)
-{
-    interrupted = 1;
-}
-
-bool tr_movie_was_interrupted(void)
-{
-    return interrupted;
-}
 
 static bool capture(void *context, const char *path, tr_error *err)
 {
@@ -45,7 +32,14 @@ static bool while_loading(void *context, const char *location, tr_load *load)
     bool was_stopping = movie->stage->stopping;
     if (tr_progress_update(&movie->progress, location, load) && movie->in_window)
         keep_window_alive(movie);
-    return !interrupted && movie->stage->stopping == was_stopping;
+    return !tr_was_interrupted() && movie->stage->stopping == was_stopping;
+}
+
+static void note_caption(void *context, const char *text, double start, double end)
+{
+    tr_movie *movie = context;
+    if (movie->subtitles)
+        tr_subtitles_add(movie->subtitles, text, start, end);
 }
 
 static bool open_script(tr_movie *movie, const char *home, const char *path, tr_error *err)
@@ -54,7 +48,7 @@ static bool open_script(tr_movie *movie, const char *home, const char *path, tr_
     const char *slash = strrchr(path, '/');
     char *title = tr_format("%s - Troupe", slash ? slash + 1 : path), *library = tr_format("%s/lib", home);
     tr_stage *stage = movie->stage = tr_stage_create(title);
-    stage->outputs = (tr_outputs){movie, capture, while_loading};
+    stage->outputs = (tr_outputs){movie, capture, while_loading, note_caption};
     if (options->width > 0)
         stage->window = (tr_stage_frame){options->width, options->height, true, stage->window.title};
     char *importer = tr_find_importer();
@@ -81,10 +75,8 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
     char *home = tr_find_home(err), *path = home ? tr_find_script(home, options->subject, err) : NULL;
     bool ok = path && (!in_window || tr_check_display(err)) && open_script(movie, home, path, err);
     free(home);
-    free(path);
-    /* Only once: a second Ctrl-C must still end a script that is stuck in a loop. */
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
-              NULL);
+    movie->path = path;
+    tr_catch_interrupt();
     return ok;
 }
 
@@ -98,7 +90,7 @@ bool tr_movie_is_over(const tr_movie *movie)
 {
     const tr_options *options = movie->options;
     const tr_stage *stage = movie->stage;
-    return interrupted || tr_stage_is_over(stage) ||
+    return tr_was_interrupted() || tr_stage_is_over(stage) ||
            (options->frames >= 0 && (double)stage->frame >= options->frames) ||
            (options->duration >= 0 && stage->time >= options->duration - TR_INSTANT);
 }
@@ -120,13 +112,17 @@ bool tr_movie_open_display(tr_movie *movie, tr_error *err)
 
 bool tr_movie_draw(tr_movie *movie, double share, tr_error *err)
 {
+    return tr_movie_draw_at_size(movie, share, movie->stage->window.width, movie->stage->window.height, err);
+}
+
+bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height, tr_error *err)
+{
     if (!tr_movie_open_display(movie, err))
         return false;
-    const tr_stage_frame *frame = &movie->stage->window;
     tr_world *world = movie->stage->world;
     tr_render_counts counts = {0};
     tr_blend_begin(world, share);
-    tr_shot shot = {tr_orbit_view(&movie->orbit, world), frame->width, frame->height, movie->quality};
+    tr_shot shot = {tr_orbit_view(&movie->orbit, world), width, height, movie->quality};
     bool ok = tr_renderer_draw(movie->renderer, world, &shot, &counts, err);
     tr_blend_end(world);
     movie->stage->last_drawing = (tr_drawing_counts){counts.visible, counts.draws, counts.triangles};
@@ -144,8 +140,8 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     if (!failure)
         tr_stage_finish(movie->stage);
     int status = failure ? tr_complain(failure, TR_EXIT_FAULT) : movie->stage->exit_status & 255;
-    if (interrupted && !movie->in_window && status == 0)
-        status = 128 + SIGINT;
+    if (!movie->in_window && status == 0)
+        status = tr_interrupted_status();
     tr_script_close(movie->script);
     if (movie->stage) {
         tr_stage_destroy(movie->stage);
@@ -154,5 +150,6 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     tr_renderer_destroy(movie->renderer);
     tr_window_close(movie->window);
     tr_offscreen_destroy(movie->offscreen);
+    free(movie->path);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "desktop/offscreen.h"
+#include "desktop/subtitles.h"
 #include "desktop/window.h"
 #include "render/renderer.h"
 #include "script/script.h"
@@ -11,11 +12,13 @@
 
 typedef struct {
     const tr_options *options;
+    char *path; /* of the script */
     tr_stage *stage;
     tr_script *script;
     tr_quality quality;
     tr_orbit orbit;
     tr_progress progress;
+    tr_subtitles *subtitles; /* borrowed: where captions are collected, or NULL */
     bool in_window;
     /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
     tr_window *window;
@@ -32,12 +35,12 @@ void tr_movie_start(tr_movie *movie);
 
 /* Stopped, halted, interrupted, or at the length that the command line gave. */
 bool tr_movie_is_over(const tr_movie *movie);
-bool tr_movie_was_interrupted(void);
 
 bool tr_movie_open_display(tr_movie *movie, tr_error *err);
 
 /* As it was `share` of the way through the last frame. */
 bool tr_movie_draw(tr_movie *movie, double share, tr_error *err);
+bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height, tr_error *err);
 bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err);
 
 /* `failure` is what went wrong outside the script, or NULL. Fires `stopmovie` if nothing did, and returns the

@@ -68,7 +68,7 @@ static bool read_output(tr_options *options, const char *value, tr_error *err)
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
-    {"-o", "OUT", read_output, 0, "Where to write: `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1."},
+    {"-o", "OUT", read_output, 0, "Where to write: `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1."},
     {"--headless", NULL, NULL, SWITCH(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
     {"--draw", NULL, NULL, SWITCH(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
@@ -88,12 +88,14 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "Plays a script in a window. SCRIPT is a file, or the name of a bundled scene or example. F3 shows the frame "
      "rate and counts. If the script handles no keys, dragging orbits, the wheel zooms and Escape quits."},
     {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality -- ", tr_render_subcommand,
-     "Renders a script to PNG, with no display. One picture is of the last frame, which is frame 1 unless a length is given."},
+     "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
+     "One picture is of the last frame, which is frame 1 unless a length is given."},
     {"view", "FILE_OR_URL [-o OUT]", "a file or URL", " -o --frames --duration --fps --size --quality ", tr_view_subcommand,
      "Shows a model or image, framed, playing its first clip. Dragging orbits and the wheel zooms. With `-o` it saves a picture instead."},
     {"info", "FILE_OR_URL", "a file or URL", " --json ", tr_info_subcommand,
      "Describes a model: its `triangles`, `lines` and `points` as drawn, `textures`, `bounds`, `animations`, `missing` side "
-     "files and `parts`. Or an image: its `width`, `height` and `mean` colour, from 0 to 255."},
+     "files and `parts`. Or an image: its `width`, `height` and `mean` colour, from 0 to 255. Or a sound: its `seconds`, `rate`, "
+     "`channels` and `peak` level, from 0 to 1."},
     {"help", "[NAME]", NULL, " --markdown ", tr_help_subcommand,
      "Explains a subcommand, command, property or event; or lists `commands`, `properties`, `events`, `keys` or `scenes`."},
     {0},

@@ -1,51 +1,23 @@
 #include "base/file.h"
-#include "cli/movie.h"
+#include "cli/forecast.h"
+#include "cli/interrupt.h"
+#include "cli/output_name.h"
+#include "cli/render_bar.h"
+#include "desktop/film.h"
 #include "scene/blend.h"
 
-#include <string.h>
-#include <unistd.h>
+#include <signal.h>
 
-/* `x-%04d.png`, taken apart so that the user's text never becomes a format. */
 typedef struct {
-    const char *text;
-    const char *mark, *after_mark; /* NULL for one picture */
-    int digits;
-} output_name;
-
-static bool parse_output(const char *text, output_name *name, tr_error *err)
-{
-    if (!text)
-        return tr_fail(err, TR_USAGE, "render needs somewhere to write, such as -o picture.png");
-    if (!tr_ends_with_any_case(text, ".png"))
-        return tr_fail(err, TR_USAGE, "-o: the name must end in .png, not \"%s\"", text);
-    *name = (output_name){.text = text};
-    for (const char *mark = text; (mark = strchr(mark, '%')); mark++) {
-        size_t digits = strspn(mark + 1, "0123456789");
-        if (mark[1 + digits] != 'd')
-            continue;
-        if (name->mark || digits > 2 + (mark[1] == '0'))
-            return tr_fail(err, TR_USAGE, "-o: the name must hold just one number, such as %%04d, not \"%s\"", text);
-        *name = (output_name){text, mark, mark + digits + 2, (int)strtol(mark + 1, NULL, 10)};
-    }
-    return true;
-}
-
-static char *path_for(const output_name *name, long number)
-{
-    if (!name->mark)
-        return tr_copy_text(name->text);
-    return tr_format("%.*s%0*ld%s", (int)(name->mark - name->text), name->text, name->digits, number, name->after_mark);
-}
-
-static bool save(tr_movie *movie, const output_name *name, long number, double share, tr_error *err)
-{
-    char *path = path_for(name, number);
-    bool ok = tr_movie_save(movie, share, path, err);
-    if (ok && name->mark && isatty(STDERR_FILENO))
-        fprintf(stderr, "\r%s", path);
-    free(path);
-    return ok;
-}
+    tr_movie movie;
+    tr_output_name name;
+    double rate;
+    long count; /* of pictures taken */
+    tr_render_bar bar;
+    tr_film *film; /* NULL for PNG files */
+    tr_subtitles subtitles;
+    int width, height; /* a film keeps the size of its first picture */
+} rendering;
 
 /* Even a movie in which nothing happens has a first frame. */
 static bool has_next_frame(const tr_movie *movie)
@@ -53,51 +25,130 @@ static bool has_next_frame(const tr_movie *movie)
     return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_stage_is_idle(movie->stage));
 }
 
-static bool render_still(tr_movie *movie, const output_name *name, tr_error *err)
+static bool ended_well(const tr_movie *movie)
 {
+    return movie->stage->exit_status == 0 && !tr_was_interrupted();
+}
+
+static bool take_picture(rendering *r, double share, tr_error *err)
+{
+    if (r->count++ == 0) {
+        r->width = r->movie.stage->window.width;
+        r->height = r->movie.stage->window.height;
+    }
+    if (r->film)
+        return tr_movie_draw_at_size(&r->movie, share, r->width, r->height, err) &&
+               tr_film_add_picture(r->film, r->movie.renderer, r->width, r->height, err);
+    char *path = tr_output_path(&r->name, r->count);
+    bool ok = tr_movie_save(&r->movie, share, path, err);
+    free(path);
+    return ok;
+}
+
+static bool render_still(rendering *r, tr_error *err)
+{
+    tr_movie *movie = &r->movie;
     bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
     while (has_next_frame(movie) && (has_length || movie->stage->frame == 0))
         tr_stage_step(movie->stage);
-    return movie->stage->exit_status != 0 || tr_movie_was_interrupted() || save(movie, name, 0, 1, err);
+    return !ended_well(movie) || take_picture(r, 1, err);
 }
 
-/* Picture n shows the world at n / fps seconds. If the movie ends between two, one more shows its end. */
-static bool render_sequence(tr_movie *movie, const output_name *name, tr_error *err)
+static double seconds_so_far(const rendering *r)
 {
-    tr_stage *stage = movie->stage;
-    double fps = movie->options->fps, limit = movie->options->duration >= 0 ? movie->options->duration : INFINITY;
-    long count = 0;
-    tr_blend_enable(stage->world);
-    while (has_next_frame(movie)) {
-        tr_stage_step(stage);
-        for (double time;
-             !stage->halted && (time = (double)(count + 1) / fps) <= tr_min(stage->time, limit) + TR_INSTANT;)
-            if (!save(movie, name, ++count, time > stage->time - TR_INSTANT ? 1 : 1 - (stage->time - time) / stage->dt,
-                      err))
-                return false;
-    }
-    bool end_is_unseen = count == 0 || (double)count / fps < tr_min(stage->time, limit) - TR_INSTANT;
-    if (stage->exit_status == 0 && end_is_unseen && !save(movie, name, ++count, 1, err))
-        return false;
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\rwrote %ld pictures of %.2f seconds, at %g a second\033[K\n", count, stage->time, fps);
+    double limit = r->movie.options->duration;
+    return tr_min(r->movie.stage->time, limit >= 0 ? limit : INFINITY);
+}
+
+/* Picture n shows the world at n / rate seconds. They count from 1, so that the last shows the end; but where there
+ * may be sound they count from 0, or each would be on screen a whole picture before its moment. */
+static double next_picture_time(const rendering *r)
+{
+    bool may_have_sound = r->film && r->name.film->audio_encoder;
+    return (double)(r->count + !may_have_sound) / r->rate;
+}
+
+static bool take_due_pictures(rendering *r, tr_error *err)
+{
+    const tr_stage *stage = r->movie.stage;
+    for (double time; ended_well(&r->movie) && (time = next_picture_time(r)) <= seconds_so_far(r) + TR_INSTANT;)
+        if (!take_picture(r, time > stage->time - TR_INSTANT ? 1 : tr_max(1 - (stage->time - time) / stage->dt, 0),
+                          err))
+            return false;
     return true;
+}
+
+static bool record_sound(rendering *r, tr_error *err)
+{
+    return !r->film || tr_film_record_sound(r->film, r->movie.stage->world, err);
+}
+
+/* If the movie ends between two pictures, one more shows its end. */
+static bool play_through(rendering *r, tr_error *err)
+{
+    tr_blend_enable(r->movie.stage->world);
+    bool ok = record_sound(r, err);
+    while (ok && has_next_frame(&r->movie)) {
+        tr_render_bar_hide(&r->bar);
+        tr_stage_step(r->movie.stage);
+        tr_render_bar_show(&r->bar);
+        ok = record_sound(r, err) && take_due_pictures(r, err);
+    }
+    bool end_is_unseen = r->count == 0 || (double)r->count / r->rate < seconds_so_far(r) - TR_INSTANT;
+    return ok && (!ended_well(&r->movie) || !end_is_unseen || take_picture(r, 1, err));
+}
+
+static bool render_in_motion(rendering *r, tr_error *err)
+{
+    r->bar = tr_render_bar_begin(&r->movie);
+    bool ok = play_through(r, err), is_whole = ok && ended_well(&r->movie);
+    if (is_whole && r->film) {
+        tr_render_bar_say(&r->bar, "finishing the film");
+        ok = is_whole = tr_film_finish(r->film, seconds_so_far(r), &r->subtitles, err);
+    }
+    tr_render_bar_hide(&r->bar);
+    if (is_whole)
+        tr_remember_length(&r->movie);
+    if (is_whole && r->bar.enabled)
+        fprintf(stderr, "wrote %s: %.2f seconds, in %ld pictures at %g a second\n", r->name.text, seconds_so_far(r),
+                r->film ? tr_film_picture_count(r->film) : r->count, r->rate);
+    if (!is_whole && r->film && tr_was_interrupted())
+        fprintf(stderr, "troupe: interrupted, so \"%s\" was not written\n", r->name.text);
+    /* Ctrl-C reaches ffmpeg too, and its failure is then no news. */
+    return ok || tr_was_interrupted();
+}
+
+static bool open_film(rendering *r, tr_error *err)
+{
+    if (r->rate > r->name.film->highest_rate) {
+        r->rate = r->name.film->highest_rate;
+        fprintf(stderr, "troupe: a %s plays at most %g pictures a second, so this one has that many\n",
+                r->name.film->extension, r->rate);
+    }
+    r->movie.subtitles = &r->subtitles;
+    r->film = tr_film_open(r->name.text, r->rate, tr_was_interrupted, err);
+    return r->film != NULL;
 }
 
 int tr_render_subcommand(const tr_options *options)
 {
-    output_name name;
+    rendering r = {.rate = options->fps};
     tr_error err;
-    if (!parse_output(options->output, &name, &err))
+    if (!tr_parse_output_name(options->output, &r.name, &err))
         return tr_complain(&err, TR_SHOW_USAGE);
-    tr_movie movie;
-    char *first = path_for(&name, 1);
-    bool ok = tr_movie_open(&movie, options, false, &err) && tr_check_writable(first, &err) &&
-              tr_movie_open_display(&movie, &err);
+    tr_catch_termination();
+    /* A limit on the size of files is then a failure to write, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    char *first = tr_output_path(&r.name, 1);
+    bool ok = tr_movie_open(&r.movie, options, false, &err) && tr_check_writable(first, &err) &&
+              (!r.name.film || open_film(&r, &err)) && tr_movie_open_display(&r.movie, &err);
     free(first);
     if (ok) {
-        tr_movie_start(&movie);
-        ok = name.mark ? render_sequence(&movie, &name, &err) : render_still(&movie, &name, &err);
+        tr_movie_start(&r.movie);
+        ok = r.film || r.name.mark ? render_in_motion(&r, &err) : render_still(&r, &err);
     }
-    return tr_movie_close(&movie, ok ? NULL : &err);
+    tr_film_close(r.film);
+    int status = tr_movie_close(&r.movie, ok ? NULL : &err);
+    tr_subtitles_free(&r.subtitles);
+    return status;
 }

@@ -1,0 +1,15 @@
+/* Signals that ask the program to end. */
+#pragma once
+
+#include <stdbool.h>
+
+/* From now on, a first Ctrl-C is only noted. A second still ends a script that is stuck in a loop. */
+void tr_catch_interrupt(void);
+
+/* So are SIGTERM and SIGHUP, though those take their course if the program is still there a few seconds later. */
+void tr_catch_termination(void);
+
+bool tr_was_interrupted(void);
+
+/* What a shell would report for the signal that was noted, or 0. */
+int tr_interrupted_status(void);
