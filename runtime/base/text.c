@@ -56,6 +56,18 @@ bool tr_ends_with_any_case(const char *text, const char *suffix)
     return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
 }
 
+bool tr_is_url(const char *location)
+{
+    return strncasecmp(location, "http://", 7) == 0 || strncasecmp(location, "https://", 8) == 0;
+}
+
+void tr_free_each(char **texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(texts[i]);
+    free(texts);
+}
+
 bool tr_parse_decimal(const char *text, double *number)
 {
     if (text[strspn(text, "0123456789+-.eE \t\n\r")])

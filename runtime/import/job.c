@@ -21,14 +21,6 @@ void tr_texts_add_once(tr_texts *texts, const char *text)
     TR_PUSH(*texts, copy);
 }
 
-void tr_texts_free(tr_texts *texts)
-{
-    TR_EACH (text, *texts)
-        free(*text);
-    free(texts->items);
-    *texts = (tr_texts){0};
-}
-
 char *tr_copy_name(const char *name)
 {
     tr_buffer text = {0};

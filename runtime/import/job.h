@@ -47,7 +47,6 @@ void tr_job_warn(tr_job *job, char *text);
 
 /* Adds a copy, unless the list has it. */
 void tr_texts_add_once(tr_texts *texts, const char *text);
-void tr_texts_free(tr_texts *texts);
 
 /* A copy in UTF-8 of a name from a binary file, which may be in an old encoding. */
 char *tr_copy_name(const char *name);

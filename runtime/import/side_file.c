@@ -42,11 +42,6 @@ static char *tidy_path(const char *written)
     return path;
 }
 
-static bool is_web_address(const char *path)
-{
-    return strncasecmp(path, "http://", 7) == 0 || strncasecmp(path, "https://", 8) == 0;
-}
-
 static bool has_drive(const char *path)
 {
     path += *path == '/';
@@ -55,7 +50,7 @@ static bool has_drive(const char *path)
 
 static void add_place(const tr_job *job, tr_texts *places, const char *folder, const char *path)
 {
-    char *place = tr_format("%s%s%s", *path == '/' || is_web_address(path) ? "" : job->folder, folder, path);
+    char *place = tr_format("%s%s%s", *path == '/' || tr_is_url(path) ? "" : job->folder, folder, path);
     if (*path && strlen(place) < TR_MAX_SIDE_NAME)
         tr_texts_add_once(places, place);
     free(place);
@@ -75,7 +70,7 @@ static tr_texts list_places(const tr_job *job, const char *written)
 {
     tr_texts places = {0};
     char *path = tidy_path(written);
-    bool web = is_web_address(path), drive = has_drive(path);
+    bool web = tr_is_url(path), drive = has_drive(path);
     if (job->other_folder && !drive && !web && *path != '/')
         add_place(job, &places, job->other_folder, path);
     if (!drive)

@@ -48,11 +48,3 @@ bool tr_job_may_continue(tr_job *job, tr_error *err)
 {
     return !atomic_load(&job->cancelled) || tr_fail(err, TR_FILE, "the load was cancelled");
 }
-
-void tr_texts_free(tr_texts *texts)
-{
-    TR_EACH (text, *texts)
-        free(*text);
-    free(texts->items);
-    *texts = (tr_texts){0};
-}

@@ -26,5 +26,3 @@ void tr_job_free(tr_job *job);
 
 /* False, with an error, once it has been cancelled. */
 bool tr_job_may_continue(tr_job *job, tr_error *err);
-
-void tr_texts_free(tr_texts *texts);

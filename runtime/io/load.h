@@ -4,10 +4,9 @@
 
 #include "asset/model.h"
 #include "base/error.h"
+#include "base/text.h"
 
 typedef struct tr_load tr_load;
-
-bool tr_is_url(const char *location);
 
 /* `importer` is the path of the program troupe-import. Both texts are copied. */
 tr_load *tr_load_start(const char *location, const char *importer);

@@ -1,20 +1,13 @@
 #include "io/url.h"
 
 #include "base/text.h"
-#include "io/load.h"
 
 #include <curl/curl.h>
 #include <string.h>
-#include <strings.h>
 
 #define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 #define PLAIN_IN_PATH LETTERS_AND_DIGITS "-._~/"
 #define PLAIN_IN_URL PLAIN_IN_PATH ":?#[]@!$&'()*+,;=%"
-
-bool tr_is_url(const char *location)
-{
-    return strncasecmp(location, "http://", 7) == 0 || strncasecmp(location, "https://", 8) == 0;
-}
 
 bool tr_has_scheme(const char *text)
 {
