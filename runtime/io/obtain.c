@@ -2,14 +2,17 @@
 
 #include "asset/cooked.h"
 #include "io/cooking.h"
+#include "io/url.h"
 
-#include <string.h>
-
+/* The name can decide the format and the side files. An entry's side files are asked for before it is used, so a
+ * server must have entries of its own, or it would hear of names that were learnt elsewhere. */
 static tr_digest cooked_key(const tr_source *source)
 {
-    const char *extension = strrchr(source->name, '.');
-    return tr_digest_of_new_text(
-        tr_format("cooked %d %s %s", TR_COOKED_VERSION, source->main.digest.text, extension ? extension : ""));
+    char *folder = source->fetcher ? tr_url_folder(source->base) : NULL;
+    char *key = tr_format("cooked %d %s %s %s", TR_COOKED_VERSION, source->main.digest.text, folder ? folder : "",
+                          source->name);
+    free(folder);
+    return tr_digest_of_new_text(key);
 }
 
 static void expect_side_files(tr_source *source, const tr_cache_entry *entry)

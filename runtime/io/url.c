@@ -96,3 +96,11 @@ char *tr_url_file_name(const char *url)
     curl_url_cleanup(parsed);
     return name;
 }
+
+char *tr_url_folder(const char *url)
+{
+    size_t length = strcspn(url, "?");
+    while (length && url[length - 1] != '/')
+        length--;
+    return tr_copy(url, length);
+}

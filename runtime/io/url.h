@@ -15,3 +15,6 @@ char *tr_side_file_url(const char *base, const char *name, tr_error *err);
 /* These take what tr_resolve_url gave. The first is `host:port`, and the second is decoded. */
 char *tr_url_server(const char *url);
 char *tr_url_file_name(const char *url);
+
+/* Up to the last slash of its path. */
+char *tr_url_folder(const char *url);
