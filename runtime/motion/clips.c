@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Past this many fades within fades, the oldest clip is dropped. */
+/* Past this many fades within fades, the oldest clip is frozen as it stands. */
 enum { MOST_LAYERS = 8, CHANNELS = TR_CHANNEL_MORPH + 1 };
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t node, channel;
     size_t width, offset;
+    int first_layer;                          /* those before it left the channel to the script */
     const tr_clip_track *tracks[MOST_LAYERS]; /* NULL where that layer leaves it at rest */
 } target;
 
@@ -27,13 +28,16 @@ typedef struct tr_animator {
     tr_node whole;
     layer layers[MOST_LAYERS]; /* each fades in over those before it */
     int layer_count;
+    bool is_covered; /* the first layer is known to have fully taken over */
     TR_ARRAY(target) targets;
-    numbers before, rest; /* each target's values when the first layer began, and in the file */
+    numbers before, rest; /* each target's values when its first layer began, and in the file */
 } animator;
 
-static size_t width_of(const tr_clip_track *track)
+static size_t width_of(const tr_model *model, uint32_t node, uint32_t channel)
 {
-    return track->values.count / track->times.count;
+    if (channel == TR_CHANNEL_MORPH)
+        return model->geometries.items[model->nodes.items[node].geometry]->morphs.count;
+    return channel == TR_CHANNEL_ORIENTATION ? 4 : 3;
 }
 
 static void mix_into(double *values, const double *towards, const target *t, double share)
@@ -77,12 +81,13 @@ static const void *channel_of(const tr_pose *pose, uint32_t channel)
     return channel == TR_CHANNEL_POSITION ? &pose->position : &pose->scale;
 }
 
-static void add_target(animator *a, const tr_world *world, const tr_clip_track *track)
+static void add_target(animator *a, tr_world *world, uint32_t index, uint32_t channel)
 {
     const tr_model *model = tr_node_model(world, a->whole);
-    const tr_model_node *node = &model->nodes.items[track->node];
-    tr_node part = tr_model_part(world, a->whole, track->node);
-    target t = {track->node, track->channel, width_of(track), a->before.count};
+    const tr_model_node *node = &model->nodes.items[index];
+    tr_node part = tr_model_part(world, a->whole, index);
+    tr_model_part_set_posed(world, a->whole, index, channel, true);
+    target t = {index, channel, width_of(model, index, channel), a->before.count, a->layer_count};
     TR_PUSH(a->targets, t);
     a->before.count = a->rest.count = t.offset + t.width;
     TR_RESERVE(a->before, a->before.count);
@@ -101,7 +106,17 @@ static void add_target(animator *a, const tr_world *world, const tr_clip_track *
     }
 }
 
-static void add_layer(animator *a, const tr_world *world, layer added)
+/* What earlier clips left behind, for the next to return to rest. */
+static void add_posed_targets(animator *a, tr_world *world)
+{
+    size_t count = tr_node_model(world, a->whole)->nodes.count;
+    for (uint32_t node = 0; node < count; node++)
+        for (uint32_t channel = 0; channel < CHANNELS; channel++)
+            if (tr_model_part_is_posed(world, a->whole, node, channel))
+                add_target(a, world, node, channel);
+}
+
+static void add_layer(animator *a, tr_world *world, layer added)
 {
     const tr_model *model = tr_node_model(world, a->whole);
     uint32_t *places = tr_alloc(model->nodes.count * CHANNELS, sizeof *places); /* among the targets, plus one */
@@ -112,7 +127,7 @@ static void add_layer(animator *a, const tr_world *world, layer added)
     TR_EACH (track, model->clips.items[added.playback.clip].tracks) {
         uint32_t *place = &places[track->node * CHANNELS + track->channel];
         if (!*place) {
-            add_target(a, world, track);
+            add_target(a, world, track->node, track->channel);
             *place = (uint32_t)a->targets.count;
         }
         a->targets.items[*place - 1].tracks[a->layer_count] = track;
@@ -121,20 +136,35 @@ static void add_layer(animator *a, const tr_world *world, layer added)
     a->layers[a->layer_count++] = added;
 }
 
-/* With them go the targets that only they moved, which the script may then have. */
 static void drop_layers(animator *a, int count)
 {
     a->layer_count -= count;
     memmove(a->layers, a->layers + count, (size_t)a->layer_count * sizeof *a->layers);
+    TR_EACH (t, a->targets) {
+        memmove(t->tracks, t->tracks + count, (size_t)a->layer_count * sizeof *t->tracks);
+        t->first_layer = t->first_layer > count ? t->first_layer - count : 0;
+    }
+}
+
+static void stop(animator *a)
+{
+    a->layer_count = 0;
+    a->is_covered = false;
+    a->targets.count = a->before.count = a->rest.count = 0;
+}
+
+/* Once the first layer has fully taken over, what no layer moves is at rest, and the script may have it. */
+static void release_resting_targets(animator *a, tr_world *world)
+{
     size_t kept = 0, offset = 0;
     TR_EACH (t, a->targets) {
         bool is_moved = false;
-        for (int i = 0; i < a->layer_count; i++) {
-            t->tracks[i] = t->tracks[i + count];
+        for (int i = 0; i < a->layer_count; i++)
             is_moved |= t->tracks[i] != NULL;
-        }
-        if (!is_moved)
+        if (!is_moved) {
+            tr_model_part_set_posed(world, a->whole, t->node, t->channel, false);
             continue;
+        }
         memmove(a->before.items + offset, a->before.items + t->offset, t->width * sizeof(double));
         memmove(a->rest.items + offset, a->rest.items + t->offset, t->width * sizeof(double));
         t->offset = offset;
@@ -172,6 +202,16 @@ static moment moment_of(const layer *l, const tr_model *model, double now)
     return (moment){p->speed < 0 ? length - played : played, elapsed >= p->fade - 1e-9 ? 1 : elapsed / p->fade, ended};
 }
 
+static void apply_layer(const animator *a, const target *t, int index, moment when, double *values)
+{
+    if (index < t->first_layer)
+        return;
+    double sampled[TR_MAX_MORPHS];
+    if (t->tracks[index])
+        sample(t->tracks[index], t, when.time, sampled);
+    mix_into(values, t->tracks[index] ? sampled : a->rest.items + t->offset, t, when.share);
+}
+
 static void pose_parts(animator *a, tr_world *world, double now)
 {
     moment moments[MOST_LAYERS] = {0};
@@ -180,23 +220,24 @@ static void pose_parts(animator *a, tr_world *world, double now)
         moments[i] = moment_of(&a->layers[i], tr_node_model(world, a->whole), now);
         covering = moments[i].share >= 1 ? i : covering;
     }
-    double values[TR_MAX_MORPHS] = {0}, sampled[TR_MAX_MORPHS] = {0};
+    double values[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets) {
         tr_node part = tr_model_part(world, a->whole, t->node);
         memcpy(values, a->before.items + t->offset, t->width * sizeof *values);
-        for (int i = covering; i < a->layer_count; i++) {
-            if (t->tracks[i])
-                sample(t->tracks[i], t, moments[i].time, sampled);
-            mix_into(values, t->tracks[i] ? sampled : a->rest.items + t->offset, t, moments[i].share);
-        }
+        for (int i = covering; i < a->layer_count; i++)
+            apply_layer(a, t, i, moments[i], values);
         if (part)
             set_channel(world, part, t, values);
     }
-    const moment *last = &moments[a->layer_count - 1];
-    if (last->ended && last->share >= 1)
-        covering = a->layer_count;
     if (covering)
         drop_layers(a, covering);
+    if (moments[covering].share < 1)
+        return;
+    if (covering || !a->is_covered)
+        release_resting_targets(a, world);
+    a->is_covered = true;
+    if (a->layer_count == 1 && moments[covering].ended)
+        stop(a);
 }
 
 void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time)
@@ -210,6 +251,8 @@ void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, cons
     }
     if (a->layer_count == MOST_LAYERS)
         drop_layers(a, 1);
+    if (!a->layer_count)
+        add_posed_targets(a, world);
     add_layer(a, world, (layer){*playback, time});
     pose_parts(a, world, time);
 }
@@ -218,7 +261,7 @@ void tr_stop_clips(tr_clip_players *players, tr_node whole)
 {
     animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
     if (a)
-        drop_layers(a, a->layer_count);
+        stop(a);
 }
 
 static void free_animator(tr_clip_players *players, animator *a)

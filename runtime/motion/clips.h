@@ -17,7 +17,7 @@ typedef struct {
 } tr_playback;
 
 /* `whole` must have a model. The clip starts at `time`, and takes effect at once. A clip that has ended leaves the
- * parts as it last put them. */
+ * parts as it last put them, until the next returns to rest those that it does not move itself. */
 void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time);
 void tr_stop_clips(tr_clip_players *players, tr_node whole);
 

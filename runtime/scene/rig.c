@@ -6,6 +6,7 @@
 /* What one of the model's nodes became. */
 typedef struct {
     uint32_t index;
+    uint8_t posed;   /* a bit for each channel that a clip has taken from rest */
     tr_node node;    /* it may be gone */
     tr_affine *held; /* for a skin cloned without all its bones: its joints as they then stood */
 } member;
@@ -67,7 +68,7 @@ void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
     for (size_t i = 0; i < morphs; i++)
         row->weights[i] = mesh->geometry->morphs.items[i].weight;
     if (index != TR_NONE)
-        TR_PUSH(rig->members, (member){index, node});
+        TR_PUSH(rig->members, (member){index, .node = node});
     if (is_skin(world, node))
         TR_PUSH(rig->skins, node);
     rig->references++;
@@ -104,6 +105,10 @@ void tr_rig_copy(tr_world *world, tr_node original, tr_node copy)
     if (!from->rig->clone)
         from->rig->clone = tr_rig_create(from->rig->model);
     tr_rig_join(world, from->rig->clone, copy, from->index);
+    if (from->index != TR_NONE) {
+        tr_rig *clone = from->rig->clone;
+        clone->members.items[clone->members.count - 1].posed = member_of(from->rig, from->index)->posed;
+    }
     if (from->weights)
         tr_node_set_morph_weights(world, copy, from->weights, morph_count(world, original));
 }
@@ -169,6 +174,19 @@ static tr_node live_part(const tr_world *world, const tr_rig *rig, uint32_t inde
 tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index)
 {
     return live_part(world, row_of(world, whole)->rig, index);
+}
+
+bool tr_model_part_is_posed(const tr_world *world, tr_node whole, uint32_t index, tr_channel channel)
+{
+    const member *part = member_of(row_of(world, whole)->rig, index);
+    return part && part->posed >> channel & 1;
+}
+
+void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_channel channel, bool posed)
+{
+    member *part = member_of(row_of(world, whole)->rig, index);
+    if (part)
+        part->posed = (uint8_t)(posed ? part->posed | 1 << channel : part->posed & ~(1 << channel));
 }
 
 const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece)

@@ -16,6 +16,10 @@ const tr_model *tr_node_model(const tr_world *world, tr_node node);
 /* What one of the model's nodes became, or TR_WORLD if that is gone. */
 tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index);
 
+/* Whether a clip has taken that channel from rest. The note outlasts the clip, and clones get it with the pose. */
+bool tr_model_part_is_posed(const tr_world *world, tr_node whole, uint32_t index, tr_channel channel);
+void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_channel channel, bool posed);
+
 /* For a piece whose geometry deforms. Borrowed until the next call. */
 const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece);
 
