@@ -240,6 +240,16 @@ static void pose_parts(animator *a, tr_world *world, double now)
         stop(a);
 }
 
+/* The others go on fading from the pose that it had reached. */
+static void freeze_first_layer(animator *a, const tr_world *world, double now)
+{
+    moment when = moment_of(&a->layers[0], tr_node_model(world, a->whole), now);
+    TR_EACH (t, a->targets)
+        apply_layer(a, t, 0, when, a->before.items + t->offset);
+    drop_layers(a, 1);
+    a->is_covered = false;
+}
+
 void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time)
 {
     animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
@@ -250,7 +260,7 @@ void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, cons
         TR_PUSH(players->all, a);
     }
     if (a->layer_count == MOST_LAYERS)
-        drop_layers(a, 1);
+        freeze_first_layer(a, world, time);
     if (!a->layer_count)
         add_posed_targets(a, world);
     add_layer(a, world, (layer){*playback, time});
