@@ -41,22 +41,94 @@ static void place_part(tr_world *world, tr_node part, tr_node parent, const char
     free(name);
 }
 
-static bool find_node(const tr_model *model, const char *wanted, uint32_t *index, tr_error *err)
+static bool is_named(const tr_model_node *node, const char *wanted)
 {
-    tr_suggestion suggestion = {.word = wanted};
-    for (*index = 0; *index < model->nodes.count; ++*index) {
-        const char *name = model->nodes.items[*index].name;
-        char *mended = mended_name(name);
-        bool found = mended && (strcmp(name, wanted) == 0 || strcmp(mended, wanted) == 0);
-        free(mended);
-        if (found)
-            return true;
-        tr_suggestion_offer(&suggestion, name);
+    char *mended = mended_name(node->name);
+    bool named = mended && (strcmp(node->name, wanted) == 0 || strcmp(mended, wanted) == 0);
+    free(mended);
+    return named;
+}
+
+/* While a path is followed. */
+typedef struct {
+    bool in_reach, matches, draws;
+} candidate;
+
+static bool match_name(const tr_model *model, const char *name, candidate *all, tr_suggestion *suggestion)
+{
+    bool found = false;
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        const tr_model_node *node = &model->nodes.items[i];
+        all[i].matches = all[i].in_reach && is_named(node, name);
+        found |= all[i].matches;
+        if (all[i].in_reach && *node->name && suggestion)
+            tr_suggestion_offer(suggestion, node->name);
     }
-    tr_error_set(err, TR_OBJECT, "the model has no part named \"%.200s\"", wanted);
-    tr_error_append(err, suggestion.best ? " (did you mean \"%s\"?)" : " (%s lists its parts)",
-                    suggestion.best ? suggestion.best : "`troupe info`");
-    return false;
+    return found;
+}
+
+static void reach_below_matches(const tr_model *model, candidate *all)
+{
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        uint32_t parent = model->nodes.items[i].parent;
+        all[i].in_reach = parent != TR_NONE && (all[parent].matches || all[parent].in_reach);
+    }
+}
+
+/* As in an object's path, a step may skip levels. A file's own name for a part may hold a slash, and comes first. */
+static bool match_path(const tr_model *model, const char *path, candidate *all, tr_error *err)
+{
+    for (const char *rest = path; !match_name(model, rest, all, NULL);) {
+        size_t length = strcspn(rest, "/");
+        char *step = tr_copy(rest, length);
+        tr_suggestion suggestion = {.word = step};
+        bool found = match_name(model, step, all, &suggestion);
+        free(step);
+        if (!found) {
+            tr_error_set(err, TR_OBJECT, "the model has no part named \"%.200s\"", path);
+            if (suggestion.best)
+                tr_error_append(err, " (did you mean \"%.*s%s%s\"?)", (int)(rest - path), path, suggestion.best,
+                                rest + length);
+            else
+                tr_error_append(err, " (`troupe info` lists its parts)");
+            return false;
+        }
+        reach_below_matches(model, all);
+        rest += length + 1;
+    }
+    return true;
+}
+
+/* A bone often shares its name with a mesh. */
+static uint32_t first_match_that_draws(const tr_model *model, candidate *all)
+{
+    uint32_t first = TR_NONE;
+    for (uint32_t i = (uint32_t)model->nodes.count; i-- > 0;) {
+        const tr_model_node *node = &model->nodes.items[i];
+        all[i].draws |= node->geometry != TR_NONE;
+        if (node->parent != TR_NONE)
+            all[node->parent].draws |= all[i].draws;
+        first = all[i].matches && all[i].draws ? i : first;
+    }
+    return first;
+}
+
+static bool find_node(const tr_model *model, const char *path, uint32_t *index, tr_error *err)
+{
+    if (!*path)
+        return tr_fail(err, TR_OBJECT, "no part is named after the #; leave it out to load the whole model");
+    candidate *all = tr_alloc(model->nodes.count, sizeof *all);
+    for (size_t i = 0; i < model->nodes.count; i++)
+        all[i].in_reach = true;
+    bool found = match_path(model, path, all, err);
+    *index = first_match_that_draws(model, all);
+    free(all);
+    if (found && *index == TR_NONE)
+        return tr_fail(err, TR_OBJECT,
+                       "the part \"%.200s\" is a bone or an empty group, with nothing to draw; name a part that holds "
+                       "a mesh, or load the whole model",
+                       path);
+    return found;
 }
 
 static void keep_frames_of(const tr_model *model, uint32_t index, usage *usages)

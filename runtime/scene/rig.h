@@ -6,8 +6,8 @@
 #include "asset/model.h"
 #include "scene/world.h"
 
-/* A new top-level object, which takes a reference to the model. With `part`, it shows only the node of that name,
- * whose origin becomes its own. TR_WORLD on failure. */
+/* A new top-level object, which takes a reference to the model. With `part`, it shows only the node of that name or
+ * path, whose origin becomes its own. TR_WORLD on failure. */
 tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err);
 
 /* Borrowed. NULL unless this is the object that a whole model became, or a clone of it. */
