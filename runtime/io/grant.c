@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <dirent.h>
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -41,19 +42,39 @@ static char *refuse_as_outside(tr_error *err)
     return NULL;
 }
 
-/* Of several that differ only in case, always the same one. */
+/* One spelling for all cases, and for an accent whether it is a character of its own, as on a Mac, or not.
+ * Free it with g_free. */
+static char *folded(const char *name)
+{
+    char *parted =
+        g_str_is_ascii(name) || !g_utf8_validate(name, -1, NULL) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFD);
+    char *result = parted ? g_utf8_casefold(parted, -1) : g_ascii_strdown(name, -1);
+    g_free(parted);
+    return result;
+}
+
+static bool folds_to(const char *name, const char *wanted)
+{
+    char *own = folded(name);
+    bool same = strcmp(own, wanted) == 0;
+    g_free(own);
+    return same;
+}
+
+/* Of several that differ only in spelling, always the same one. */
 static char *find_in_any_case(const char *folder, const char *name)
 {
     DIR *listing = opendir(folder[0] ? folder : "/");
     if (!listing)
         return NULL;
-    char *best = NULL;
+    char *best = NULL, *wanted = folded(name);
     for (struct dirent *item = readdir(listing); item; item = readdir(listing))
-        if (strcasecmp(item->d_name, name) == 0 && (!best || strcmp(item->d_name, best) < 0)) {
+        if (folds_to(item->d_name, wanted) && (!best || strcmp(item->d_name, best) < 0)) {
             free(best);
             best = tr_copy_text(item->d_name);
         }
     closedir(listing);
+    g_free(wanted);
     char *path = best ? tr_format("%s/%s", folder, best) : NULL;
     free(best);
     return path;
