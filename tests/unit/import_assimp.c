@@ -233,6 +233,18 @@ static void archives_stay_within_bounds(void **state)
     free(zeros);
 }
 
+static void blank_lines_may_come_first(void **state)
+{
+    assert_imports("a", BYTES("\r\n xof 0303txt 0032\nMesh {\n3;\n0;0;0;,\n1.5;0;0;,\n0;2;0;;\n1;\n3;0,1,2;;\n}\n"), 1,
+                   TR_ZERO, FAR_CORNER);
+    assert_imports("a", BYTES("\r\n ply\nformat ascii 1.0\n" PLY_FIELDS "0 0 0\n1 2 3\n"), 2, TR_ZERO,
+                   (tr_vec3){1, 2, 3});
+    assert_imports("a",
+                   BYTES("\r\n solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 2 0\n"
+                         "endloop\nendfacet\nendsolid a\n"),
+                   1, TR_ZERO, FAR_CORNER);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +259,7 @@ int main(void)
         cmocka_unit_test(files_must_be_whole),
         cmocka_unit_test(archives_hold_a_model_and_its_side_files),
         cmocka_unit_test(archives_stay_within_bounds),
+        cmocka_unit_test(blank_lines_may_come_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
