@@ -2,6 +2,8 @@
 #include "import/assimp.h"
 
 #include "import/json.h"
+#include "import/scan.h"
+#include "import/texture.h"
 
 #include <string.h>
 
@@ -38,18 +40,86 @@ static const tr_converted_node *node_numbered(const tr_conversion *conversion, s
     return node;
 }
 
+/* A node with no name takes its mesh's. */
 static void restore_names(tr_conversion *conversion, const char *json)
 {
     tr_json_items nodes = tr_json_list(tr_json_member(json, "nodes"));
+    tr_json_items meshes = tr_json_list(tr_json_member(json, "meshes"));
     for (size_t i = 0; i < nodes.count; i++) {
         const tr_converted_node *node = node_numbered(conversion, i);
         if (!node)
             continue;
+        const char *given = tr_json_member(nodes.items[i], "Name");
+        size_t mesh = tr_json_index(tr_json_member(nodes.items[i], "mesh"));
+        if ((!given || tr_json_is_text(given, "")) && mesh < meshes.count)
+            given = tr_json_member(meshes.items[mesh], "name");
         char **name = &conversion->job->model->nodes.items[node->node].name;
         free(*name);
-        *name = tr_json_text(tr_json_member(nodes.items[i], "Name"));
+        *name = tr_json_text(given);
     }
     free(nodes.items);
+    free(meshes.items);
+}
+
+#define UNSHARE(array)                 \
+    ((array).capacity = (array).count, \
+     (array).items = (array).count ? tr_copy((array).items, (array).count * sizeof *(array).items) : NULL)
+
+static tr_geometry *copy_geometry(const tr_geometry *original)
+{
+    tr_geometry *copy = tr_copy(original, sizeof *original);
+    copy->references = 1;
+    copy->coarser = NULL;
+    copy->surface = original->surface ? tr_surface_copy(original->surface) : NULL;
+    UNSHARE(copy->vertices);
+    UNSHARE(copy->indices);
+    UNSHARE(copy->joints);
+    UNSHARE(copy->influences);
+    UNSHARE(copy->morphs);
+    TR_EACH (morph, copy->morphs)
+        UNSHARE(morph->shifts);
+    return copy;
+}
+
+/* Weights belong to a geometry, so a node that shares one needs a copy to differ. `users` counts for each. */
+static void set_weights(tr_model *model, tr_model_node *node, const tr_json_items *weights, uint32_t *users)
+{
+    tr_geometry *geometry = model->geometries.items[node->geometry];
+    bool is_shared = users[node->geometry] > 1;
+    for (size_t i = 0; i < weights->count && i < geometry->morphs.count; i++) {
+        const char *text = weights->items[i];
+        double weight;
+        if (!tr_scan_number(&text, &weight) || (float)weight == geometry->morphs.items[i].weight)
+            continue;
+        if (is_shared) {
+            users[node->geometry]--;
+            node->geometry = (uint32_t)model->geometries.count;
+            geometry = copy_geometry(geometry);
+            TR_PUSH(model->geometries, geometry);
+            is_shared = false;
+        }
+        geometry->morphs.items[i].weight = (float)weight;
+    }
+}
+
+/* Assimp reads a mesh's weights, but not those of a node, which take their place. */
+static void restore_weights(tr_conversion *conversion, const char *json)
+{
+    tr_model *model = conversion->job->model;
+    uint32_t *users = tr_alloc(model->geometries.count, sizeof *users);
+    TR_EACH (node, model->nodes)
+        if (node->geometry != TR_NONE)
+            users[node->geometry]++;
+    tr_json_items nodes = tr_json_list(tr_json_member(json, "nodes"));
+    for (size_t i = 0; i < nodes.count; i++) {
+        tr_json_items weights = tr_json_list(tr_json_member(nodes.items[i], "weights"));
+        const tr_converted_node *node = weights.count ? node_numbered(conversion, i) : NULL;
+        for (uint32_t k = 0; node && k < node->holders; k++)
+            set_weights(model, &model->nodes.items[node->first_holder + k], &weights, users);
+        free(weights.items);
+    }
+    free(nodes.items);
+    free(users);
 }
 
 /* Each value holds until the next key's time. */
@@ -108,6 +178,7 @@ static void finish_gltf(tr_conversion *conversion, tr_bytes file)
     const char *json = file.data + json_offset(file);
     tr_model *model = conversion->job->model;
     restore_names(conversion, json);
+    restore_weights(conversion, json);
     tr_json_items animations = tr_json_list(tr_json_member(json, "animations"));
     for (size_t i = 0; i < animations.count && animations.count == model->clips.count; i++)
         restore_steps(conversion, &model->clips.items[i], animations.items[i]);
