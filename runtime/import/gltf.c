@@ -210,6 +210,7 @@ static bool read_gltf(tr_job *job, tr_bytes file)
         return tr_job_fail(job, "the glTF file is cut short");
     const tr_dialect dialect = {"glTF", packed ? "glb" : "gltf", .is_gltf = true,
                                 .is_default_material = is_default_material, .finish = finish_gltf};
+    job->names_are_uris = true;
     tr_buffer copy = {0};
     if (packed)
         tr_buffer_append(&copy, file.data, file.size);

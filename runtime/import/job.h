@@ -18,7 +18,8 @@ static inline tr_bytes tr_bytes_of(const tr_buffer *buffer)
 
 /* Where side files come from: the parent process, an archive, or a test. Names are as in import_protocol.h. */
 typedef struct {
-    /* Appends the file to `reply`; or is false and appends why, which is nothing if it simply is not there. */
+    /* Appends the file to `reply`; or is false and appends why, which is nothing if it simply is not there,
+     * and ends in a NUL if the network failed. */
     bool (*fetch)(void *context, const char *name, tr_buffer *reply);
     /* May be NULL. Each of the names ends in a NUL. */
     void (*expect)(void *context, tr_bytes names);
@@ -34,9 +35,11 @@ typedef struct {
     char *other_folder; /* owned, or NULL: where a material file was found, since its textures may be beside it */
     TR_ARRAY(struct tr_texture *) textures;
     tr_table textures_by_key;
-    size_t requests;   /* for side files, so far */
-    size_t pixels;     /* decoded so far */
-    size_t unpackable; /* bytes that archives may still expand to */
+    bool names_are_uris; /* so `%20` most likely means a space */
+    size_t probes;       /* of side files ahead of their use, so far */
+    size_t requests;     /* for side files, so far */
+    size_t pixels;       /* decoded so far */
+    size_t unpackable;   /* bytes that archives may still expand to */
     int archive_depth;
 } tr_job;
 

@@ -65,51 +65,75 @@ static const char *trailing_parts(const char *path, int parts)
     return NULL;
 }
 
+static void add_as_written(const tr_job *job, tr_texts *places, const char *path)
+{
+    if (has_drive(path))
+        return;
+    if (job->other_folder && !tr_is_url(path) && *path != '/')
+        add_place(job, places, job->other_folder, path);
+    add_place(job, places, "", path);
+}
+
 /* Likeliest first, and few, since each may be a download. */
 static tr_texts list_places(const tr_job *job, const char *written)
 {
     tr_texts places = {0};
-    char *path = tidy_path(written);
-    bool web = tr_is_url(path), drive = has_drive(path);
-    if (job->other_folder && !drive && !web && *path != '/')
-        add_place(job, &places, job->other_folder, path);
-    if (!drive)
-        add_place(job, &places, "", path);
-    tr_percent_decode(path);
-    if (!drive && !web)
-        add_place(job, &places, "", path);
-    for (int parts = 2; parts <= 3 && (drive || *path == '/'); parts++) {
-        const char *tail = trailing_parts(path, parts);
+    char *path = tidy_path(written), *decoded = tr_copy_text(path);
+    tr_percent_decode(decoded);
+    bool web = tr_is_url(path);
+    if (job->names_are_uris && !web)
+        add_as_written(job, &places, decoded);
+    add_as_written(job, &places, path);
+    if (!web)
+        add_as_written(job, &places, decoded);
+    for (int parts = 2; parts <= 3 && !web; parts++) {
+        const char *tail = trailing_parts(decoded, parts);
         if (tail)
-            add_place(job, &places, "", tail);
+            add_as_written(job, &places, tail);
     }
-    static const char *const folders[] = {"", "textures/", "../textures/"};
-    for (size_t i = 0; i < TR_COUNT(folders); i++)
-        add_place(job, &places, folders[i], tr_bare_name(path));
+    add_as_written(job, &places, tr_bare_name(decoded));
+    add_place(job, &places, "textures/", tr_bare_name(decoded));
+    add_place(job, &places, "../textures/", tr_bare_name(decoded));
     free(path);
+    free(decoded);
     return places;
+}
+
+static tr_search try_place(tr_job *job, const char *place, tr_buffer *reply)
+{
+    reply->count = 0;
+    if (job->source.fetch(job->source.context, place, reply))
+        return TR_FOUND;
+    return reply->count && !reply->items[reply->count - 1] ? TR_UNREACHABLE : TR_NOT_FOUND;
+}
+
+tr_search tr_side_file_search(tr_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
+{
+    tr_texts places = list_places(job, written);
+    tr_search result = TR_NOT_FOUND;
+    for (size_t i = 0; i < places.count && result == TR_NOT_FOUND; i++) {
+        bytes->count = 0;
+        if (job->requests++ < TR_MAX_SIDE_REQUESTS / 2)
+            result = try_place(job, places.items[i], bytes);
+        else
+            tr_buffer_print(bytes, "the model names too many files");
+        if (result == TR_FOUND && path)
+            *path = tr_copy_text(places.items[i]);
+        /* That a guess of ours was refused would only puzzle the user. */
+        if (result == TR_UNREACHABLE || (result == TR_NOT_FOUND && i == 0 && bytes->count)) {
+            why->count = 0;
+            tr_buffer_print(why, "cannot be read: %s", bytes->items);
+        }
+    }
+    if (result != TR_FOUND && !why->count)
+        tr_buffer_print(why, "was not found");
+    tr_texts_free(&places);
+    return result;
 }
 
 bool tr_side_file_find(tr_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
 {
-    tr_texts places = list_places(job, written);
-    bool found = false;
-    for (size_t i = 0; i < places.count && !found; i++) {
-        bytes->count = 0;
-        if (job->requests++ < TR_MAX_SIDE_REQUESTS / 2)
-            found = job->source.fetch(job->source.context, places.items[i], bytes);
-        else
-            tr_buffer_print(bytes, "the model names too many files");
-        if (found && path)
-            *path = tr_copy_text(places.items[i]);
-        /* That a guess of ours was refused would only puzzle the user. */
-        if (!found && i == 0 && bytes->count)
-            tr_buffer_print(why, "cannot be read: %s", bytes->items);
-    }
-    if (!found && !why->count)
-        tr_buffer_print(why, "was not found");
-    tr_texts_free(&places);
-    return found;
+    return tr_side_file_search(job, written, bytes, path, why) == TR_FOUND;
 }
 
 void tr_side_files_also_search(tr_job *job, const char *path)
@@ -125,17 +149,59 @@ void tr_side_file_report(tr_job *job, const char *kind, const char *written, con
     tr_job_warn(job, tr_format("the %s \"%s\" %s", kind, written, why));
 }
 
-void tr_side_files_expect(tr_job *job, const tr_texts *written)
+void tr_guesses_add(const tr_job *job, tr_guesses *guesses, const char *written)
 {
     enum { MOST = 1000 };
-    tr_buffer names = {0};
-    for (size_t i = 0; i < written->count && i < MOST && job->source.expect; i++) {
-        tr_texts places = list_places(job, written->items[i]);
-        if (places.count)
-            tr_buffer_append(&names, places.items[0], strlen(places.items[0]) + 1);
+    if (!job->source.expect || guesses->count == MOST)
+        return;
+    tr_texts places = list_places(job, written);
+    bool is_new = places.count > 0;
+    TR_EACH (known, *guesses)
+        is_new = is_new && strcmp(known->items[0], places.items[0]) != 0;
+    if (is_new)
+        TR_PUSH(*guesses, places);
+    else
         tr_texts_free(&places);
-    }
-    if (names.count && job->source.expect)
-        job->source.expect(job->source.context, tr_bytes_of(&names));
+}
+
+static void announce_round(tr_job *job, const tr_guesses *guesses, size_t round)
+{
+    tr_buffer names = {0};
+    TR_EACH (places, *guesses)
+        tr_buffer_append(&names, places->items[round], strlen(places->items[round]) + 1);
+    job->source.expect(job->source.context, tr_bytes_of(&names));
     free(names.items);
+}
+
+/* The bytes are not kept, since asking again for a file costs no second download. */
+static void keep_unfound(tr_job *job, tr_guesses *guesses, size_t round)
+{
+    tr_buffer reply = {0};
+    size_t kept = 0;
+    TR_EACH (places, *guesses)
+        if (guesses->count > 1 && round + 1 < places->count && job->probes++ < TR_MAX_SIDE_REQUESTS / 4 &&
+            try_place(job, places->items[round], &reply) == TR_NOT_FOUND)
+            guesses->items[kept++] = *places;
+        else
+            tr_texts_free(places);
+    guesses->count = kept;
+    free(reply.items);
+}
+
+void tr_guesses_fetch_ahead(tr_job *job, tr_guesses *guesses)
+{
+    for (size_t round = 0; guesses->count; round++) {
+        announce_round(job, guesses, round);
+        keep_unfound(job, guesses, round);
+    }
+    free(guesses->items);
+    *guesses = (tr_guesses){0};
+}
+
+void tr_side_files_expect(tr_job *job, const tr_texts *written)
+{
+    tr_guesses guesses = {0};
+    TR_EACH (name, *written)
+        tr_guesses_add(job, &guesses, *name);
+    tr_guesses_fetch_ahead(job, &guesses);
 }

@@ -187,6 +187,7 @@ static void warn_of_skipped(builder *b)
 
 static bool read_vrml(tr_job *job, tr_bytes bytes)
 {
+    job->names_are_uris = true;
     builder b = {job, .corners_left = 20000000 + bytes.size * 2};
     tr_vrml_file *file = parse_file(&b, bytes);
     if (file)

@@ -15,7 +15,8 @@ typedef struct {
     tr_digest digest;
     const char *bytes; /* NULL if only the digest was needed, and was known */
     size_t size;
-    char *owned; /* `bytes`, unless those are borrowed */
+    char *owned;      /* `bytes`, unless those are borrowed */
+    bool unreachable; /* when there is no file: the network or the model's server failed, so it may well exist */
 } tr_content;
 
 typedef enum { TR_NEED_DIGEST, TR_NEED_BYTES } tr_need;

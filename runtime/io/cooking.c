@@ -16,7 +16,9 @@ typedef struct {
 /* The reason for a refusal counts too, since it ends up in the model's warnings. */
 static char *outcome_of(bool granted, const tr_content *content, const tr_error *refusal)
 {
-    return granted ? tr_copy_text(content->digest.text) : tr_format("refused: %s", refusal->message);
+    if (granted)
+        return tr_copy_text(content->digest.text);
+    return tr_format("%s: %s", content->unreachable ? "unreachable" : "refused", refusal->message);
 }
 
 bool tr_side_file_is_unchanged(tr_source *source, const char *name, const char *outcome)
@@ -74,8 +76,10 @@ static bool answer_want(conversation *talk, const char *name, tr_error *err)
     tr_add_note(talk->side_files, name);
     tr_add_note(talk->side_files, outcome);
     free(outcome);
+    /* A reason keeps its NUL to say that the file could not be reached, and that other guesses would fare no better. */
     bool ok = granted ? send_message(talk, TR_IMPORT_FILE, content.bytes, content.size, err)
-                      : send_message(talk, TR_IMPORT_REFUSED, refusal.message, strlen(refusal.message), err);
+                      : send_message(talk, TR_IMPORT_REFUSED, refusal.message,
+                                     strlen(refusal.message) + content.unreachable, err);
     tr_content_drop_bytes(&content);
     return ok;
 }

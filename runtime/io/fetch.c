@@ -32,7 +32,7 @@ typedef struct {
     tr_content content;
     char *fault; /* why it failed, or why the old copy stands in */
     tr_error_code fault_code;
-    bool missing;
+    bool missing, unreachable;
 } download;
 
 struct tr_fetcher {
@@ -201,6 +201,7 @@ static void end_request(tr_fetcher *fetcher, download *item, CURLcode result)
         fail(item, err.code, err.message);
     if (reply == TR_REPLY_UNREACHABLE && item->copy.final_url)
         take_old_copy(item);
+    item->unreachable = reply == TR_REPLY_UNREACHABLE && !is_elsewhere(fetcher, item->url);
     item->missing = reply == TR_REPLY_MISSING;
     if (item->missing)
         tr_cache_remove(fetcher->cache, item->key);
@@ -275,6 +276,7 @@ static bool wait_for(tr_fetcher *fetcher, download *item, tr_content *content, t
         fill_free_places(fetcher);
         advance(fetcher);
     }
+    content->unreachable = item->unreachable;
     if (item->state == FAILED)
         return tr_fail(err, item->fault_code, "%s", item->missing && fetcher->model_server ? "" : item->fault);
     *content = (tr_content){item->content.digest, item->content.bytes, item->content.size};

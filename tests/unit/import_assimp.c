@@ -37,6 +37,7 @@ static void textures_are_found_despite_their_paths(void **state)
                                            {"my%20t.tga", "my t.tga"},
                                            {"C:\\Users\\me\\maps\\t.tga", "maps/t.tga"},
                                            {"/home/me/t.tga", "t.tga"},
+                                           {"..\\..\\..\\project\\maps\\t.tga", "maps/t.tga"},
                                            {"t.tga", "../textures/t.tga"}};
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         char *mtl = tr_format("newmtl m\r\nKd 0,1 0,1 0,1\r\n\tmap_Kd %s", cases[i][0]);
