@@ -56,7 +56,7 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 static bool fetch_side_file(file_system *system, const char *name, tr_buffer *bytes)
 {
     if (system->dialect->fetch) {
-        system->dialect->fetch(system->job, name, bytes);
+        system->dialect->fetch(system->job, system->dialect->maps, name, bytes);
         return true;
     }
     if (system->lacks_file) /* Assimp tries other spellings, as we have already */

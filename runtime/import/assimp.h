@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/format.h"
+#include "import/mtl.h"
 
 #include <assimp/scene.h>
 
@@ -17,7 +18,8 @@ typedef struct {
     bool (*is_default_material)(const struct aiScene *scene, unsigned index);
     tr_affine (*root_frame)(const struct aiScene *scene); /* in place of Assimp's */
     /* Fills `bytes` with a side file. Without this, one that is missing is fatal. */
-    void (*fetch)(tr_job *job, const char *name, tr_buffer *bytes);
+    void (*fetch)(tr_job *job, tr_mtl_maps *maps, const char *name, tr_buffer *bytes);
+    tr_mtl_maps *maps; /* which `fetch` fills */
     void (*finish)(tr_conversion *conversion, tr_bytes file);
 } tr_dialect;
 

@@ -87,6 +87,14 @@ static const struct aiTexture *find_embedded(const tr_conversion *conversion, co
     return namesake;
 }
 
+/* The picture's name as the file has it. Sends the search to its MTL file's folder, if it has one. */
+static const char *begin_search(tr_conversion *conversion, const char *path)
+{
+    const tr_mtl_map *map = tr_mtl_map_for(conversion->dialect->maps, path);
+    tr_side_files_also_search(conversion->job, map ? map->library : "");
+    return map ? map->written : path;
+}
+
 static tr_image *load_slot(tr_conversion *conversion, const struct aiMaterial *material, int slot)
 {
     struct aiString path;
@@ -94,7 +102,7 @@ static tr_image *load_slot(tr_conversion *conversion, const struct aiMaterial *m
         return NULL;
     const struct aiTexture *embedded = find_embedded(conversion, path.data);
     if (!embedded || !embedded->pcData)
-        return tr_texture_from_file(conversion->job, path.data);
+        return tr_texture_from_file(conversion->job, begin_search(conversion, path.data));
     /* The formats that we read embed whole files, never bare pixels, and then the width is the size. */
     return tr_texture_embedded(conversion->job, embedded->mFilename.length ? embedded->mFilename.data : path.data,
                                (tr_bytes){(const char *)embedded->pcData, embedded->mWidth});
@@ -107,14 +115,13 @@ void tr_expect_textures(tr_conversion *conversion)
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         if (scene->mMeshes[i] && scene->mMeshes[i]->mMaterialIndex < scene->mNumMaterials)
             used[scene->mMeshes[i]->mMaterialIndex] = true;
-    tr_texts names = {0};
+    tr_guesses guesses = {0};
     struct aiString path;
     for (unsigned i = 0; i < scene->mNumMaterials; i++)
         for (int slot = 0; slot < SLOT_COUNT && used[i]; slot++)
             if (find_slot(conversion, scene->mMaterials[i], slot, &path) && !find_embedded(conversion, path.data))
-                tr_texts_add_once(&names, path.data);
-    tr_side_files_expect(conversion->job, &names);
-    tr_texts_free(&names);
+                tr_guesses_add(conversion->job, &guesses, begin_search(conversion, path.data));
+    tr_guesses_fetch_ahead(conversion->job, &guesses);
     free(used);
 }
 
@@ -208,8 +215,9 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
 {
     enum { GL_NEAREST_FILTER = 9728 };
     enum aiTextureType type = aiTextureType_NONE;
+    struct aiString path = {0};
     for (int slot = 0; slot < SLOT_COUNT && !type; slot++)
-        type = find_slot(conversion, material, slot, &(struct aiString){0});
+        type = find_slot(conversion, material, slot, &path);
     tr_surface_values *values = &result->surface.values;
     values->wrap_u = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_U(type, 0), aiTextureMapMode_Wrap));
     values->wrap_v = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_V(type, 0), aiTextureMapMode_Wrap));
@@ -222,6 +230,11 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
         property->mDataLength == sizeof transform) {
         memcpy(&transform, property->mData, sizeof transform);
         set_uv_map(&transform, conversion->dialect->is_gltf, result->uv_map);
+    }
+    const tr_mtl_map *map = tr_mtl_map_for(conversion->dialect->maps, path.data);
+    if (map) {
+        double rows[2][3] = {{map->scale[0], 0, map->offset[0]}, {0, -map->scale[1], 1 - map->offset[1]}};
+        memcpy(result->uv_map, rows, sizeof rows);
     }
     result->plain &= !type;
 }

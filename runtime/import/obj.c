@@ -7,6 +7,7 @@
 
 #include <assimp/material.h>
 #include <string.h>
+#include <strings.h>
 
 /* Assimp drops a vertex that has a number such as `.5`. */
 static void add_leading_zeros(tr_buffer *text)
@@ -66,24 +67,56 @@ static bool is_namesake(const tr_job *job, const char *name)
     return stem && strncmp(name, job->name, stem) == 0;
 }
 
-/* Always gives Assimp a file, so that it makes no guesses of its own. */
-static void fetch_materials(tr_job *job, const char *name, tr_buffer *text)
+static void add_library(tr_job *job, tr_mtl_maps *maps, const char *name, bool is_alone, tr_buffer *text)
 {
-    tr_buffer bytes = {0}, why = {0};
+    tr_buffer bytes = {0}, why = {0}, lines = {0};
     char *path = NULL;
-    if (!tr_side_file_find(job, name, &bytes, &path, &why) && (is_namesake(job, name) || !find_namesake(job, &bytes))) {
+    tr_search search = tr_side_file_search(job, name, &bytes, &path, &why);
+    bool found = search == TR_FOUND ||
+                 (search == TR_NOT_FOUND && is_alone && !is_namesake(job, name) && find_namesake(job, &bytes));
+    if (!found) {
         tr_side_file_report(job, "material file", name, why.items);
-    } else if (!tr_decode_text(bytes.items, bytes.count, text) || text->items[strspn(text->items, " \t\n")] == '<') {
+    } else if (!tr_decode_text(bytes.items, bytes.count, &lines) || lines.items[strspn(lines.items, " \t\n")] == '<') {
         tr_job_warn(job, tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
-        text->count = 0;
-    } else if (path) {
-        tr_side_files_also_search(job, path);
+    } else {
+        tr_mend_lines(&lines);
+        tr_mtl_take_maps(maps, path ? path : "", lines.items, text);
     }
-    tr_buffer_print(text, "\n# Assimp refuses a file of only a few bytes.");
-    tr_mend_lines(text);
     free(path);
     free(bytes.items);
     free(why.items);
+    free(lines.items);
+}
+
+/* Spaces part the names, but exporters leave them within names too, so only `.mtl` ends one. */
+static tr_texts list_libraries(const char *line)
+{
+    tr_texts names = {0};
+    char *all = tr_copy_text(line), *name = all;
+    tr_mtl_drop_remark(all);
+    for (char *gap = strchr(all, ' '); gap; gap = strchr(gap + 1, ' ')) {
+        size_t quote = gap > name && gap[-1] == '"';
+        if ((size_t)(gap - name) < 4 + quote || strncasecmp(gap - quote - 4, ".mtl", 4) != 0)
+            continue;
+        TR_PUSH(names, tr_copy(name, (size_t)(gap - name)));
+        name = gap + strspn(gap, " ");
+        gap = name - 1;
+    }
+    if (*name)
+        TR_PUSH(names, tr_copy_text(name));
+    free(all);
+    return names;
+}
+
+/* Always gives Assimp a file, so that it makes no guesses of its own. */
+static void fetch_materials(tr_job *job, tr_mtl_maps *maps, const char *line, tr_buffer *text)
+{
+    tr_texts names = list_libraries(line);
+    tr_side_files_expect(job, &names);
+    TR_EACH (name, names)
+        add_library(job, maps, *name, names.count == 1, text);
+    tr_buffer_print(text, "# Assimp refuses a file of only a few bytes.\n");
+    tr_texts_free(&names);
 }
 
 /* Assimp makes up this grey, both for faces with no material and for a material that no file defines. */
@@ -113,14 +146,16 @@ static bool ends_within_line(const tr_buffer *text)
 
 static bool read_obj(tr_job *job, tr_bytes file)
 {
-    static const tr_dialect dialect = {"OBJ", "obj", .is_default_material = is_default_material,
-                                       .fetch = fetch_materials};
+    tr_mtl_maps maps = {0};
+    const tr_dialect dialect = {"OBJ", "obj", .is_default_material = is_default_material, .fetch = fetch_materials,
+                                .maps = &maps};
     tr_buffer text = {0};
     bool read =
         tr_file_text(job, file, &text) && (!ends_within_line(&text) || tr_job_fail(job, "the OBJ file is cut short"));
     if (read)
         mend_obj(&text);
     read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect);
+    tr_mtl_maps_free(&maps);
     free(text.items);
     return read;
 }

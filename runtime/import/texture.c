@@ -69,7 +69,8 @@ static tr_image *fetch(tr_job *job, const char *written, bool required)
 
 static tr_image *fetch_once(tr_job *job, const char *written, bool required)
 {
-    char *key = tr_format("%s %s%s", required ? "file" : "option", job->folder, written);
+    char *key = tr_format("%s %s\n%s\n%s", required ? "file" : "option", job->folder,
+                          job->other_folder ? job->other_folder : "", written);
     tr_texture *texture = recall(job, key);
     if (!texture)
         texture = remember(job, key, tr_image_retain(fetch(job, written, required)));

@@ -246,6 +246,48 @@ static void blank_lines_may_come_first(void **state)
                    1, TR_ZERO, FAR_CORNER);
 }
 
+static void mtl_options_and_remarks_are_not_part_of_the_name(void **state)
+{
+    static const struct {
+        const char *line, *name;
+        double u, v; /* from (0.5, 0.25), counted from the top */
+        tr_wrap wrap;
+    } cases[] = {{"-s 4 2 1 t.tga", "t.tga", 2, 0.5, TR_REPEAT},
+                 {"-s 4 2 t.tga", "t.tga", 2, 0.5, TR_REPEAT},
+                 {"-o 1 -0.5 -s 4 2.tga", "2.tga", 3, 1.25, TR_REPEAT},
+                 {"-bm 2 -mm 0 1 -clamp on -t 1 my t.tga", "my t.tga", 0.5, 0.75, TR_CLAMP},
+                 {"t.tga # was old.png", "t.tga", 0.5, 0.75, TR_REPEAT},
+                 {"Map #3.tga #new", "Map #3.tga", 0.5, 0.75, TR_REPEAT}};
+    fixture obj = {"a.obj", BYTES("mtllib a.mtl\nusemtl m\nvt 0.5 0.25\n" TRIANGLE)};
+    for (size_t i = 0; i < TR_COUNT(cases); i++) {
+        char *mtl = tr_format("newmtl m\nmap_Kd %s", cases[i].line);
+        tr_model *model = import(FILES(obj, {"a.mtl", {mtl, strlen(mtl)}}, {cases[i].name, ORANGE_TGA}));
+        const tr_geometry *geometry = model->geometries.items[0];
+        assert_int_equal(model->images.count, 1);
+        assert_near(geometry->vertices.items[0].uv[0], cases[i].u);
+        assert_near(geometry->vertices.items[0].uv[1], cases[i].v);
+        assert_int_equal(geometry->surface->values.wrap_u, cases[i].wrap);
+        tr_model_release(model);
+        free(mtl);
+    }
+}
+
+static void each_mtl_file_has_its_own_textures(void **state)
+{
+    static const char *const heads[] = {"mtllib a/a.mtl\nmtllib b/my b.mtl", "mtllib a/a.mtl b/my b.mtl # both"};
+    for (size_t i = 0; i < TR_COUNT(heads); i++) {
+        char *obj = tr_format("%s\nusemtl a\n" TRIANGLE "usemtl b\nf 1 2 3\n", heads[i]);
+        tr_model *model = import(FILES({"m.obj", {obj, strlen(obj)}}, {"a/a.mtl", BYTES("newmtl a\nmap_Kd t.tga")},
+                                       {"b/my b.mtl", BYTES("newmtl b\nmap_Kd t.tga")}, {"a/t.tga", ORANGE_TGA},
+                                       {"b/t.tga", BYTES("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\xff\0\0")}));
+        assert_int_equal(model->warnings.count, 0);
+        assert_int_equal(model->geometries.items[0]->surface->maps[TR_BASE_MAP]->pixels[0], 255);
+        assert_int_equal(model->geometries.items[1]->surface->maps[TR_BASE_MAP]->pixels[2], 255);
+        tr_model_release(model);
+        free(obj);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +303,8 @@ int main(void)
         cmocka_unit_test(archives_hold_a_model_and_its_side_files),
         cmocka_unit_test(archives_stay_within_bounds),
         cmocka_unit_test(blank_lines_may_come_first),
+        cmocka_unit_test(mtl_options_and_remarks_are_not_part_of_the_name),
+        cmocka_unit_test(each_mtl_file_has_its_own_textures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
