@@ -202,11 +202,11 @@ static moment moment_of(const layer *l, const tr_model *model, double now)
     return (moment){p->speed < 0 ? length - played : played, elapsed >= p->fade - 1e-9 ? 1 : elapsed / p->fade, ended};
 }
 
-static void apply_layer(const animator *a, const target *t, int index, moment when, double *values)
+/* `sampled` is room to work in. */
+static void apply_layer(const animator *a, const target *t, int index, moment when, double *values, double *sampled)
 {
     if (index < t->first_layer)
         return;
-    double sampled[TR_MAX_MORPHS];
     if (t->tracks[index])
         sample(t->tracks[index], t, when.time, sampled);
     mix_into(values, t->tracks[index] ? sampled : a->rest.items + t->offset, t, when.share);
@@ -220,12 +220,12 @@ static void pose_parts(animator *a, tr_world *world, double now)
         moments[i] = moment_of(&a->layers[i], tr_node_model(world, a->whole), now);
         covering = moments[i].share >= 1 ? i : covering;
     }
-    double values[TR_MAX_MORPHS] = {0};
+    double values[TR_MAX_MORPHS] = {0}, sampled[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets) {
         tr_node part = tr_model_part(world, a->whole, t->node);
         memcpy(values, a->before.items + t->offset, t->width * sizeof *values);
         for (int i = covering; i < a->layer_count; i++)
-            apply_layer(a, t, i, moments[i], values);
+            apply_layer(a, t, i, moments[i], values, sampled);
         if (part)
             set_channel(world, part, t, values);
     }
@@ -244,8 +244,9 @@ static void pose_parts(animator *a, tr_world *world, double now)
 static void freeze_first_layer(animator *a, const tr_world *world, double now)
 {
     moment when = moment_of(&a->layers[0], tr_node_model(world, a->whole), now);
+    double sampled[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets)
-        apply_layer(a, t, 0, when, a->before.items + t->offset);
+        apply_layer(a, t, 0, when, a->before.items + t->offset, sampled);
     drop_layers(a, 1);
     a->is_covered = false;
 }
