@@ -14,7 +14,8 @@ typedef enum {
     TR_IMPORT_WANT,      /* a side file: a path with / in it, relative to the main file or absolute, or a whole URL.
                             A path is plain text, never percent-encoded. On disk, troupe forgives wrong case. */
     TR_IMPORT_WILL_WANT, /* such names, each ending in a NUL, so that downloads can overlap */
-    TR_IMPORT_REFUSED,   /* why, in words to follow the name; empty if it simply is not there */
+    TR_IMPORT_REFUSED,   /* why, in words to follow the name; empty if it is not there; ends in a NUL if the network
+                            failed */
     TR_IMPORT_COOKED,    /* the result; see cooked.h */
     TR_IMPORT_FAILED,    /* why, in words that leave out the main file's name */
 } tr_import_message;

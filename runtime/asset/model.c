@@ -16,13 +16,6 @@ tr_model *tr_model_retain(tr_model *model)
     return model;
 }
 
-static void free_texts(tr_texts *texts)
-{
-    TR_EACH (text, *texts)
-        free(*text);
-    free(texts->items);
-}
-
 static void free_clip(tr_clip *clip)
 {
     TR_EACH (track, clip->tracks) {
@@ -50,8 +43,8 @@ void tr_model_release(tr_model *model)
     free(model->geometries.items);
     free(model->images.items);
     free(model->clips.items);
-    free_texts(&model->missing);
-    free_texts(&model->warnings);
+    tr_texts_free(&model->missing);
+    tr_texts_free(&model->warnings);
     free(model);
 }
 

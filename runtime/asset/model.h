@@ -6,6 +6,7 @@
 
 #include "asset/geometry.h"
 #include "asset/sound.h"
+#include "base/text.h"
 
 enum { TR_MAX_MODEL_NODES = 1000000 };
 #define TR_NONE UINT32_MAX
@@ -31,8 +32,6 @@ typedef struct {
     double duration;
     TR_ARRAY(tr_clip_track) tracks;
 } tr_clip;
-
-typedef TR_ARRAY(char *) tr_texts;
 
 /* It owns everything in it, with a reference to each geometry and image. */
 typedef struct tr_model {

@@ -61,11 +61,12 @@ bool tr_is_url(const char *location)
     return strncasecmp(location, "http://", 7) == 0 || strncasecmp(location, "https://", 8) == 0;
 }
 
-void tr_free_each(char **texts, size_t count)
+void tr_texts_free(tr_texts *texts)
 {
-    for (size_t i = 0; i < count; i++)
-        free(texts[i]);
-    free(texts);
+    TR_EACH (text, *texts)
+        free(*text);
+    free(texts->items);
+    *texts = (tr_texts){0};
 }
 
 bool tr_parse_decimal(const char *text, double *number)

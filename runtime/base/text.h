@@ -18,9 +18,10 @@ bool tr_ends_with_any_case(const char *text, const char *suffix);
 /* Whether it starts with `http://` or `https://`, in any case. */
 bool tr_is_url(const char *location);
 
-/* Empties a TR_ARRAY of texts, given by its address, and frees them. */
-#define tr_texts_free(texts) (tr_free_each((texts)->items, (texts)->count), *(texts) = (__typeof__(*(texts))){0})
-void tr_free_each(char **texts, size_t count);
+typedef TR_ARRAY(char *) tr_texts;
+
+/* Frees each, and leaves the array empty. */
+void tr_texts_free(tr_texts *texts);
 
 /* The whole text as a finite decimal number: `010` is ten, and `0x10`, `Inf` and `1e999` are refused. */
 bool tr_parse_decimal(const char *text, double *number);

@@ -235,7 +235,7 @@ tr_rig *tr_rig_create(tr_model *model);
 void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index);
 void tr_rig_leave(tr_world *world, tr_node node);
 
-/* Copies of a whole model's parts join a new rig; copies of some parts alone join the same one. */
+/* Copies join a new rig. */
 void tr_rig_copy(tr_world *world, tr_node original, tr_node copy);
 void tr_rig_end_copying(tr_world *world, tr_node original);
 

@@ -20,6 +20,7 @@ typedef struct tr_asset {
     tr_load *load;
     tr_model *model;
     tr_error failure;
+    bool paused_a_run;
     uint64_t ended_in; /* the frame */
     uint64_t last_used;
 } asset;
@@ -61,7 +62,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 /* A failure is kept only for the other runs that were paused on the same load. */
 static bool is_outdated(const tr_script *script, const asset *a, const struct stat *status)
 {
-    return !a->load && (!is_same_file(&a->status, status) || (!a->model && a->ended_in != script->stage->frame));
+    return !a->load && (!is_same_file(&a->status, status) ||
+                        (!a->model && (!a->paused_a_run || a->ended_in != script->stage->frame)));
 }
 
 static asset *find_or_start(tr_script *script, const char *location)
@@ -121,7 +123,7 @@ tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *er
     free(location);
     bool may_pause = script->assets.pause_handlers && tr_run_is_handler(script);
     if (a->load && !(may_pause ? tr_load_wait(a->load, PATIENCE_IN_FRAME) : wait_for(script, a))) {
-        script->assets.pending = may_pause;
+        script->assets.pending = a->paused_a_run = may_pause;
         script->unwinding = !may_pause;
         tr_error_set(err, TR_FILE, "\"%s\" has not finished loading", name);
         return NULL;

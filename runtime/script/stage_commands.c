@@ -104,7 +104,7 @@ const tr_command TR_STAGE_COMMANDS[] = {
     {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
-     "0 leaves only the script's own lights.",
+     "0 leaves only the script's own lights. It is dimmer under a black background with no sun.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
     {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
      "Sets the background colour. Pictures are opaque, whatever its alpha.",
