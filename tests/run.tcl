@@ -47,7 +47,7 @@ proc work {} {
     incr ::workers -1
 }
 
-set files [lsearch -all -inline [lsort [glob -tails -directory $here unit/*.c {script,program}/*.test]] *$pattern*]
+set files [lsearch -all -inline [lsort [glob -tails -directory $here unit/*.c script/*.test program/*.test]] *$pattern*]
 set files [lmap file $files {file join $here $file}]
 lassign {0 0 2} passed failed workers
 coroutine first work
