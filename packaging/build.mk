@@ -1,7 +1,8 @@
 # The build rules. The Makefile calls this once the packages are there, since reading it already asks pkg-config.
 
 VERSION := 0.1.0
-LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb pangocairo sndfile openal
+LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb pangocairo sndfile openal \
+    libuv libwebsockets sqlite3
 
 CFLAGS ?= -O2 -g
 # Table rows leave out trailing fields, and callbacks ignore arguments, by design.
@@ -11,6 +12,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno
 LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
     -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
+-include local.mk
 compile = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 

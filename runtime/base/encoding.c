@@ -22,7 +22,7 @@ size_t tr_utf8_length(const unsigned char *bytes, size_t available)
     return code >= smallest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
 }
 
-static void append_code(tr_buffer *text, uint32_t code)
+void tr_append_code_point(tr_buffer *text, uint32_t code)
 {
     static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
     size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
@@ -31,6 +31,28 @@ static void append_code(tr_buffer *text, uint32_t code)
         bytes[i] = (unsigned char)(0x80 | (code & 0x3f));
     bytes[0] = (unsigned char)(lead[length] | code);
     tr_buffer_append(text, bytes, length);
+}
+
+bool tr_is_utf8(const char *bytes, size_t size)
+{
+    size_t length = 1;
+    for (size_t at = 0; at < size && length; at += length)
+        length = tr_utf8_length((const unsigned char *)bytes + at, size - at);
+    return length > 0;
+}
+
+char *tr_mend_utf8(const char *bytes, size_t size)
+{
+    tr_buffer text = {0};
+    tr_buffer_append(&text, "", 0);
+    for (size_t at = 0, length; at < size; at += length ? length : 1) {
+        length = tr_utf8_length((const unsigned char *)bytes + at, size - at);
+        if (length)
+            tr_buffer_append(&text, bytes + at, length);
+        else
+            tr_append_code_point(&text, REPLACEMENT);
+    }
+    return text.items;
 }
 
 static uint32_t utf16_unit(const unsigned char *bytes, bool big_endian)
@@ -49,7 +71,7 @@ static void decode_utf16(const unsigned char *bytes, size_t size, bool big_endia
         } else if ((code & 0xf800) == 0xd800) {
             code = REPLACEMENT;
         }
-        append_code(text, code);
+        tr_append_code_point(text, code);
     }
 }
 
@@ -70,7 +92,7 @@ static void decode_bytes(const unsigned char *bytes, size_t size, tr_buffer *tex
         size_t length = bytes[at] < 0x80 ? 1 : tr_utf8_length(bytes + at, size - at);
         if (!length) {
             tr_buffer_append(text, bytes + copied, at - copied);
-            append_code(text, from_windows_1252(bytes[at]));
+            tr_append_code_point(text, from_windows_1252(bytes[at]));
             copied = at + 1;
         }
         at += length ? length : 1;

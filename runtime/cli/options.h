@@ -11,12 +11,18 @@ enum { TR_EXIT_FAULT = 1, TR_EXIT_USAGE = 2 };
 /* A subcommand returns this, in place of a status, to have its usage printed. */
 enum { TR_SHOW_USAGE = -1 };
 
+enum { TR_MOST_ALLOWED_FETCHES = 32 };
+
 typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH } tr_quality_choice;
 
 /* Numbers that were not given are negative; texts, NULL. */
 typedef struct {
     const char *subject; /* the word that is no flag */
     const char *output;
+    const char *data, *listen, *certificate, *key, *name, *bot;
+    const char *allowed_fetches[TR_MOST_ALLOWED_FETCHES + 1]; /* ends with NULL */
+    double count;
+    bool open, trust, new_invitation;
     double frames, duration, fps;
     int width, height;
     uint64_t seed;
@@ -60,3 +66,10 @@ int tr_render_subcommand(const tr_options *options);
 int tr_view_subcommand(const tr_options *options);
 int tr_info_subcommand(const tr_options *options);
 int tr_help_subcommand(const tr_options *options);
+int tr_host_subcommand(const tr_options *options);
+int tr_join_subcommand(const tr_options *options);
+int tr_backup_subcommand(const tr_options *options);
+
+/* The two ways of joining. Each returns the process's exit status. */
+int tr_visit_in_window(const tr_options *options);
+int tr_visit_as_bots(const tr_options *options);

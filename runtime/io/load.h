@@ -3,6 +3,7 @@
 #pragma once
 
 #include "asset/model.h"
+#include "base/blob.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -10,6 +11,27 @@ typedef struct tr_load tr_load;
 
 /* `importer` is the path of the program troupe-import. Both texts are copied. */
 tr_load *tr_load_start(const char *location, const char *importer);
+
+/* For what strangers name. Zeroed but for `importer`, it is the same as tr_load_start. All is copied. */
+typedef struct {
+    const char *importer;
+    bool guarded;               /* every connection, after resolving and after each redirect, obeys the address rule */
+    const char *const *allowed; /* HOST:PORT that are excepted from it, ending with NULL; or NULL */
+    bool urls_only;
+    const char *const *folders; /* the only trees that local files may come from, ending with NULL; or NULL for any */
+    uint64_t most_bytes;        /* of all its files together, and 0 for the usual limit */
+    double most_seconds;        /* for the whole load, and 0 for none */
+    bool keep_files;            /* for tr_load_take_files */
+} tr_load_options;
+
+tr_load *tr_load_start_with(const char *location, const tr_load_options *options);
+
+/* A bundle is a model's original files, in a permanent format. Loading one touches no other file and no network. */
+tr_blob *tr_bundle_of_file(const char *name, const void *bytes, size_t size);
+tr_load *tr_load_start_bundle(tr_blob *bundle, const tr_load_options *options);
+
+/* Once it has ended well, and before tr_load_finish: a bundle of every file that it used. The caller releases it. */
+tr_blob *tr_load_take_files(tr_load *load);
 
 /* Whether it has ended, having waited at most that long for it to. */
 bool tr_load_wait(tr_load *load, double seconds);

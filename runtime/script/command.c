@@ -26,6 +26,7 @@ const tr_command_group *tr_command_groups(void)
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
         {"Time and events", TR_TIME_COMMANDS},
+        {"Bots", TR_BOT_COMMANDS},
         {0},
     };
     return groups;

@@ -44,6 +44,8 @@ enum {
     TR_PROPERTIES = 1 << 2, /* it takes any properties as options */
     TR_REST = 1 << 3,       /* it parses the remaining words itself; the signature shows them after a | */
     TR_TIMED = 1 << 4,      /* it takes -over and the rest, and makes its changes through tr_perform */
+    TR_QUERY = 1 << 5,      /* it changes nothing in the world, so a bot may give it too */
+    TR_BOT_ONLY = 1 << 6,
 };
 
 /* False leaves the reason in `call->err`, and must leave the world unchanged. */
@@ -74,7 +76,8 @@ const tr_command_group *tr_command_groups(void);
 
 extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
     TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[], TR_TEXT_COMMANDS[],
-    TR_MOTION_COMMANDS[], TR_DIRECTING_COMMANDS[], TR_SCORE_COMMANDS[], TR_BEHAVIOUR_COMMANDS[], TR_SOUND_COMMANDS[];
+    TR_BOT_COMMANDS[], TR_MOTION_COMMANDS[], TR_DIRECTING_COMMANDS[], TR_SCORE_COMMANDS[], TR_BEHAVIOUR_COMMANDS[],
+    TR_SOUND_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];

@@ -93,6 +93,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
                           .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
                           .stage = stage,
+                          .bot = options->bot,
                           .faults_halt = !options->is_live,
                           .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)

@@ -13,7 +13,11 @@ typedef struct {
     char *const *arguments;
     int argument_count;
     uint64_t seed;
-    bool is_live; /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
+    bool is_live;   /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
+    bool is_hosted; /* a run that holds up the frame for too long is ended */
+    bool is_restricted;                 /* it meets strangers' text, so it has few rights */
+    const char *const *allowed_fetches; /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
+    struct tr_visitor *bot;             /* whom it plays, on a stage that only watches; or NULL */
 } tr_script_options;
 
 /* Reads the script and becomes the stage's director, without running anything. NULL on failure. */
@@ -24,6 +28,9 @@ void tr_script_begin(tr_script *script);
 
 /* The latest time that any run is now waiting for; 0 if none is. */
 double tr_script_latest_wait(const tr_script *script);
+/* Gives the stage's audience each Persist variable that has changed since the last time. */
+void tr_script_save(tr_script *script);
+
 void tr_script_close(tr_script *script);
 
 /* Once, before the process ends: closes the files that scripts left open. */

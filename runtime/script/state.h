@@ -79,6 +79,7 @@ struct tr_script {
     const Tcl_ObjType *integer_type, *double_type, *list_type;
     Tcl_Obj *words[TR_WORD_COUNT];
     tr_stage *stage;
+    struct tr_visitor *bot; /* or NULL */
     bool faults_halt;
     bool unwinding;           /* every run is being abandoned, so their errors are not faults */
     TR_ARRAY(char *) scratch; /* text converted for the commands in progress */

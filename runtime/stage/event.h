@@ -1,7 +1,7 @@
 /* What a script can respond to. */
 #pragma once
 
-#include "scene/world.h"
+#include "scene/belonging.h"
 #include "stage/keys.h"
 
 typedef enum {
@@ -26,9 +26,6 @@ typedef enum {
     TR_FIELD_VALUE,
     TR_FIELD_COUNT
 } tr_field;
-
-/* The one user of a script that runs alone. */
-enum { TR_LOCAL_USER = 1 };
 
 typedef struct {
     tr_event_type type;

@@ -5,6 +5,7 @@
 #include "motion/movers.h"
 #include "motion/score.h"
 #include "stage/event.h"
+#include "stage/users.h"
 
 enum { TR_MAX_STAGE_SIDE = 8192 };
 
@@ -38,7 +39,7 @@ typedef struct {
     char *title;
 } tr_stage_frame;
 
-typedef struct {
+typedef struct tr_stage {
     tr_world *world;
     tr_tracking tracking;
     tr_clip_players clips;
@@ -47,6 +48,9 @@ typedef struct {
     tr_endings endings; /* for the director to take */
     tr_director director;
     tr_outputs outputs;
+    tr_audience audience;
+    tr_world_rules rules;
+    TR_ARRAY(tr_user *) users; /* in the order that they came */
     tr_stage_frame window;
     tr_drawing_counts last_drawing;
 
@@ -57,6 +61,7 @@ typedef struct {
 
     TR_ARRAY(tr_event) input;
     bool keys_down[TR_MAX_KEYS];
+    bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     bool script_reads_input; /* so the viewer's own controls keep out of its way */
 
     bool stopping; /* after this frame */
@@ -65,6 +70,11 @@ typedef struct {
 } tr_stage;
 
 tr_stage *tr_stage_create(const char *title);
+
+/* For a bot: a stage that only watches a world, which someone else advances and which must outlive it. Its steps
+ * deliver events and resume waits, on a clock of its own, and its users are given their avatars by its owner. */
+tr_stage *tr_stage_create_watching(tr_world *world);
+
 void tr_stage_destroy(tr_stage *stage);
 
 /* Once the top level has first waited or ended. */

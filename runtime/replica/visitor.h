@@ -1,0 +1,120 @@
+/* One person's part in a world: what they know of it, and all that they can do there. It has no sockets. */
+#pragma once
+
+#include "base/blob.h"
+#include "motion/walk.h"
+#include "scene/belonging.h"
+#include "wire/json.h"
+
+typedef struct tr_visitor tr_visitor;
+
+typedef struct {
+    void *context;
+    void (*send)(void *context, const void *bytes, size_t size, bool binary);
+    size_t (*backlog)(void *context);
+    void (*want_asset)(void *context, const char *hash);
+    void (*keep_secret)(void *context, const char *secret);
+    /* For someone who runs a script alone, and sees its own world with no copy between; else NULL. */
+    tr_world *world;
+} tr_visitor_link;
+
+typedef struct {
+    const char *token, *admin_key, *secret, *name; /* any may be NULL */
+} tr_credentials;
+
+/* Copies what it is given. */
+tr_visitor *tr_visitor_create(const tr_visitor_link *link, const tr_credentials *credentials);
+void tr_visitor_destroy(tr_visitor *visitor);
+
+/* For whoever holds the connection. After a false `receive`, they drop it. `now` is in real seconds. */
+void tr_visitor_connected(tr_visitor *visitor);
+void tr_visitor_disconnected(tr_visitor *visitor, const char *why);
+bool tr_visitor_receive(tr_visitor *visitor, const char *bytes, size_t size, bool binary, double now, tr_error *err);
+void tr_visitor_give_asset(tr_visitor *visitor, const char *hash, const void *bytes, size_t size);
+
+/* Moves a copied world on to this moment, walks, and sends what is due. It clears that world's journal first. */
+void tr_visitor_advance(tr_visitor *visitor, double now);
+
+typedef enum {
+    TR_CONNECTING, /* for the first time, or again */
+    TR_ARRIVING,   /* admitted, and the world is on its way */
+    TR_PRESENT,
+    TR_TURNED_AWAY, /* for good */
+} tr_presence;
+
+typedef struct {
+    tr_user_id id;
+    char *name, *roles;
+    bool away;
+    uint64_t avatar; /* for tr_visitor_node */
+} tr_person;
+
+typedef struct {
+    tr_presence presence;
+    char *trouble; /* why they are not present; or NULL */
+    char *title;
+    int width, height; /* of the script's stage */
+    tr_user_id user;
+    TR_ARRAY(tr_person) people; /* themselves among them */
+    uint64_t people_version;
+    bool walks, may_build;
+    tr_walk_rules walk;
+    bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
+    char *question;      /* that awaits their answer; or NULL */
+    uint64_t teleports;  /* how often they have been put somewhere */
+    double teleport_yaw; /* and the way they then faced */
+} tr_visit;
+
+/* Borrowed, and changed by receiving and advancing. */
+const tr_visit *tr_visitor_state(const tr_visitor *visitor);
+const tr_person *tr_visitor_person(const tr_visitor *visitor, tr_user_id id);
+
+/* The same one throughout. */
+tr_world *tr_visitor_world(const tr_visitor *visitor);
+
+/* Each is TR_WORLD if there is none in view. With no camera, a walker has a view of their own. */
+tr_node tr_visitor_node(const tr_visitor *visitor, uint64_t id);
+tr_node tr_visitor_avatar(const tr_visitor *visitor);
+tr_node tr_visitor_camera(const tr_visitor *visitor);
+
+typedef enum {
+    TR_HEARD_CHAT,    /* from `user`, to all */
+    TR_HEARD_PRIVATE, /* from `user`, to `to` alone */
+    TR_HEARD_TELL,    /* from the script */
+    TR_HEARD_NOTICE,  /* from the host */
+    TR_HEARD_QUESTION,
+    TR_HEARD_LINK,   /* `text` is an http(s) URL, to be opened only if they confirm it */
+    TR_HEARD_DONE,   /* `request` is stored, and concerned `build` */
+    TR_HEARD_FAILED, /* `request` was refused, because `text` */
+} tr_news_kind;
+
+typedef struct {
+    tr_news_kind kind;
+    tr_user_id user;
+    char *name, *to, *text; /* never NULL */
+    uint64_t request, build;
+} tr_news;
+
+/* The oldest that has not been taken, borrowed until the next call; NULL if there is none. */
+const tr_news *tr_visitor_take_news(tr_visitor *visitor);
+
+/* It stands until the next. */
+void tr_visitor_steer(tr_visitor *visitor, const tr_walk_input *input);
+const tr_walk_input *tr_visitor_steering(const tr_visitor *visitor);
+
+/* A line that starts with a slash is a command. */
+void tr_visitor_say(tr_visitor *visitor, const char *text);
+void tr_visitor_answer(tr_visitor *visitor, const char *text);
+void tr_visitor_key(tr_visitor *visitor, const char *key_name, bool down);
+void tr_visitor_set_away(tr_visitor *visitor, bool away);
+
+/* `event` is down, up, enter or leave. A piece that the host does not know counts as its nearest parent that it does.
+ */
+void tr_visitor_mouse(tr_visitor *visitor, const char *event, tr_node piece, tr_vec3 point, int button);
+
+/* Takes over an open message, gives it an id, and sends it until it is answered, also after reconnecting. `file` is
+ * uploaded after it under `file_name`, or is NULL. Returns the number that the news of it will carry. */
+uint64_t tr_visitor_request(tr_visitor *visitor, tr_buffer message, const char *file_name, tr_blob *file);
+
+/* How many requests await their answer. */
+size_t tr_visitor_pending(const tr_visitor *visitor);

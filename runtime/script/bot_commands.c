@@ -1,0 +1,5 @@
+#include "script/command.h"
+
+const tr_command TR_BOT_COMMANDS[] = {
+    {0},
+};

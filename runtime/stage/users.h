@@ -1,0 +1,79 @@
+/* The people in a movie, and the rules that its script sets for them. */
+#pragma once
+
+#include "base/table.h"
+#include "motion/walk.h"
+#include "scene/belonging.h"
+#include "stage/keys.h"
+
+typedef enum { TR_NOBODY_BUILDS, TR_ADMINS_BUILD, TR_BUILDERS_BUILD, TR_EVERYONE_BUILDS } tr_build_rule;
+
+typedef struct {
+    bool walked; /* the script has called SetWorld, so each user has an avatar */
+    tr_walk_rules walk;
+    double spawn_yaw;
+    double sight; /* how far walkers are told of things */
+    int capacity;
+    tr_build_rule build;
+} tr_world_rules;
+
+typedef struct tr_user {
+    tr_link link;
+    tr_user_id id;
+    char *name, *roles; /* the roles are words with a space between */
+    int look;
+    bool away;
+    bool can_answer; /* else Ask gives the empty string at once */
+    tr_node avatar;  /* TR_WORLD unless the world is walked */
+    bool keys_down[TR_MAX_KEYS];
+    void *attendant; /* for whoever admitted them */
+} tr_user;
+
+/* What the stage's owner does for its users. A NULL function is something that it cannot. */
+typedef struct {
+    void *context;
+    void (*tell)(void *context, tr_user *user, const char *text); /* a NULL user is everyone */
+    /* In place of any earlier question. With no text, it withdraws that one. */
+    void (*ask)(void *context, tr_user *user, uint64_t question, const char *text);
+    /* Also for users who are not here. Borrowed; NULL if there never was such a user. */
+    const char *(*name_of)(void *context, tr_user_id id);
+    const char *(*roles_of)(void *context, tr_user_id id);
+    /* Persist variables. What is recalled is borrowed, or NULL if nothing is stored. */
+    const char *(*recall)(void *context, const char *name, size_t *size);
+    void (*remember)(void *context, const char *name, const char *value, size_t size);
+} tr_audience;
+
+struct tr_stage;
+
+/* Copies the texts, gives them an avatar if the world is walked, and queues `userjoin`. Nobody of that id is here. */
+tr_user *tr_stage_admit(struct tr_stage *stage, const tr_user *who);
+
+/* Releases their keys and their question, queues `userleave`, and frees the user. */
+void tr_stage_dismiss(struct tr_stage *stage, tr_user *user);
+
+/* Takes the name, roles, look and away mark, and shows them on the avatar. The texts may be the user's own. */
+void tr_stage_update_user(struct tr_stage *stage, tr_user *user, const tr_user *now);
+
+/* NULL unless they are here. */
+tr_user *tr_stage_user(const struct tr_stage *stage, tr_user_id id);
+
+/* `admin` includes `moderator`, and that includes `builder`. */
+bool tr_roles_include(const char *roles, const char *role);
+bool tr_user_may_build(const struct tr_stage *stage, const tr_user *user);
+
+/* The camera that they look through; TR_WORLD for a walker's own view. */
+tr_node tr_user_camera(const struct tr_stage *stage, const tr_user *user);
+
+/* They have tried to walk, which gives them back their own view. */
+void tr_user_walked(struct tr_stage *stage, tr_user *user);
+
+/* These copy what they are given, and queue it for the next frame. Texts are never evaluated or parsed as lists. */
+void tr_stage_user_key(struct tr_stage *stage, tr_user *user, tr_key key, bool down);
+void tr_stage_chat(struct tr_stage *stage, tr_user *user, const char *text);
+void tr_stage_answer(struct tr_stage *stage, tr_user *user, uint64_t question, const char *text);
+
+/* `type` is one of the four mouse events of event.h; buttons are 1 left, 2 middle and 3 right. */
+void tr_stage_mouse(struct tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button);
+
+/* A chat line without its slash. False, queueing nothing, if the script has no handler for that command. */
+bool tr_stage_command(struct tr_stage *stage, tr_user *user, const char *line);
