@@ -108,7 +108,7 @@ static void copy_loop_variables(tr_script *script, tr_closure *closure)
     }
 }
 
-static Tcl_Obj *command_in_progress(tr_script *script)
+Tcl_Obj *tr_command_in_progress(tr_script *script)
 {
     Tcl_Obj *innermost = tr_keep(Tcl_NewWideIntObj(0)), *key = tr_keep(Tcl_NewStringObj("cmd", -1)), *text = NULL;
     Tcl_Obj *frame = ask_tcl(script, "::tcl::info::frame", innermost);
@@ -137,7 +137,7 @@ static Tcl_Obj *own_loop_variables(Tcl_Obj *body)
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 {
     tr_closure closure = {.body = tr_keep(body),
-                          .declaration = command_in_progress(script),
+                          .declaration = tr_command_in_progress(script),
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
                           .copies = tr_keep(Tcl_NewObj()),
                           .arrays = tr_keep(Tcl_NewDictObj())};

@@ -209,6 +209,13 @@ static char *place_of_fault(const tr_script *script, const char *error_info, tr_
     return tr_format("%s:%zu", place.source->path, tr_source_line(place.source, place.start));
 }
 
+void tr_report_at(const tr_script *script, Tcl_Obj *command, const char *message)
+{
+    char *place = place_of_fault(script, "", (tr_origin){.body = command});
+    fprintf(stderr, "%s: %s\n", place, message);
+    free(place);
+}
+
 void tr_report_fault(tr_script *script, int code, tr_origin origin)
 {
     Tcl_Obj *message = tr_keep(Tcl_GetObjResult(script->interp));

@@ -176,7 +176,7 @@ static bool wants(tr_script *script, const tr_handler *handler, const tr_event *
     if (is_frame_event(event->type))
         return handler->runs == 0;
     return (handler->key == TR_NO_KEY || handler->key == event->key) &&
-           (!handler->name || strcmp(Tcl_GetString(handler->name), Tcl_GetString(event->name)) == 0) &&
+           (!handler->name || strcmp(Tcl_GetString(handler->name), Tcl_GetString(event->message)) == 0) &&
            object_passes(script, handler, event->object);
 }
 
@@ -192,11 +192,11 @@ static Tcl_Obj *field_value(const tr_stage *stage, const tr_event *event, tr_fie
     case TR_FIELD_KEY:
         return Tcl_NewStringObj(tr_key_name(event->key), -1);
     case TR_FIELD_USER:
-        return Tcl_NewWideIntObj(event->user);
+        return Tcl_NewWideIntObj((Tcl_WideInt)event->user);
     case TR_FIELD_OBJECT:
         return tr_new_node(event->object);
     case TR_FIELD_NAME:
-        return event->name;
+        return event->message;
     default:
         return event->value ? event->value : Tcl_NewObj();
     }

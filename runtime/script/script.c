@@ -5,6 +5,7 @@
 #include "script/closure.h"
 #include "script/handler.h"
 #include "script/outline.h"
+#include "script/persist.h"
 #include "script/run.h"
 #include "script/source.h"
 
@@ -129,6 +130,7 @@ void tr_script_close(tr_script *script)
     tr_runs_free(script);
     Tcl_DeleteInterp(script->interp);
     tr_handlers_free(script);
+    tr_persistents_free(script);
     tr_commands_free(script);
     tr_sources_free(script);
     tr_assets_free(script);

@@ -92,6 +92,7 @@ struct tr_script {
     tr_scheduler scheduler;
     tr_handlers handlers;
     tr_assets assets;
+    TR_ARRAY(struct tr_persistent *) persistents;
 };
 
 static inline Tcl_Obj *tr_keep(Tcl_Obj *object)

@@ -2,6 +2,7 @@
 
 #define FIELD(name) (1U << TR_FIELD_##name)
 #define FRAME_FIELDS (FIELD(DT) | FIELD(FRAME) | FIELD(TIME))
+#define MOUSE_FIELDS (FIELD(OBJECT) | FIELD(POINT) | FIELD(BUTTON) | FIELD(USER))
 
 // clang-format off
 static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
@@ -26,6 +27,36 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
     [TR_MESSAGE] = {"message", FIELD(NAME) | FIELD(OBJECT), FIELD(OBJECT) | FIELD(NAME) | FIELD(VALUE),
         "When `Send` is called, before it returns.",
         "on message -name paint {object value} { SetObject $object -color $value }"},
+    [TR_MOUSE_DOWN] = {"mousedown", FIELD(OBJECT), MOUSE_FIELDS,
+        "When a button goes down over an object. `-object` matches it or a part of it, and `object` is then the one "
+        "that matched; with no filter it is the piece under the pointer. `point` is in the world. Buttons are 1 (left), "
+        "2 and 3.",
+        "on mousedown -object tank {point} { CreateSphere 0.1 -at $point }"},
+    [TR_MOUSE_UP] = {"mouseup", FIELD(OBJECT), MOUSE_FIELDS,
+        "When a button comes up over an object.",
+        "on mouseup -object @tree {object} { DeleteObject $object }"},
+    [TR_MOUSE_ENTER] = {"mouseenter", FIELD(OBJECT), MOUSE_FIELDS,
+        "When the pointer comes onto an object.",
+        "on mouseenter -object ball { SetObject ball -color gold }"},
+    [TR_MOUSE_LEAVE] = {"mouseleave", FIELD(OBJECT), MOUSE_FIELDS,
+        "When the pointer goes off an object.",
+        "on mouseleave -object ball { SetObject ball -color white }"},
+    [TR_USER_JOIN] = {"userjoin", 0, FIELD(USER),
+        "When someone arrives; for those who are there from the start, just after `startmovie`.",
+        "on userjoin {user} { Tell $user \"Welcome, [UserName $user]\" }"},
+    [TR_USER_LEAVE] = {"userleave", 0, FIELD(USER),
+        "When someone has gone. Their avatar has gone with them.",
+        "on userleave {user} { Tell all \"[UserName $user] has left\" }"},
+    [TR_CHAT_LINE] = {"chat", 0, FIELD(USER) | FIELD(NAME) | FIELD(TEXT),
+        "When someone says a line to all. `name` is their nickname. A bot also hears `Tell`, from user 0.",
+        "on chat {name text} { puts \"$name: $text\" }"},
+    [TR_CHAT_COMMAND] = {"command", FIELD(NAME), FIELD(USER) | FIELD(WORDS),
+        "For a chat line `/name ...`, which others do not see. `words` is a list of what follows the name, split at "
+        "spaces.",
+        "on command -name roll {user words} { Tell $user [expr {1 + int(rand() * 6)}] }"},
+    [TR_QUESTION_PUT] = {"ask", 0, FIELD(TEXT),
+        "For a bot: when the world's script asks it a question.",
+        "on ask {text} { Answer 56 }"},
 };
 // clang-format on
 
@@ -39,6 +70,7 @@ const char *tr_field_name(tr_field field)
     static const char *const names[TR_FIELD_COUNT] = {
         [TR_FIELD_DT] = "dt",     [TR_FIELD_FRAME] = "frame",   [TR_FIELD_TIME] = "time", [TR_FIELD_KEY] = "key",
         [TR_FIELD_USER] = "user", [TR_FIELD_OBJECT] = "object", [TR_FIELD_NAME] = "name", [TR_FIELD_VALUE] = "value",
+        [TR_FIELD_POINT] = "point", [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text", [TR_FIELD_WORDS] = "words",
     };
     return names[field];
 }

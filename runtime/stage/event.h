@@ -12,6 +12,15 @@ typedef enum {
     TR_KEY_DOWN,
     TR_KEY_UP,
     TR_MESSAGE,
+    TR_MOUSE_DOWN,
+    TR_MOUSE_UP,
+    TR_MOUSE_ENTER,
+    TR_MOUSE_LEAVE,
+    TR_USER_JOIN,
+    TR_USER_LEAVE,
+    TR_CHAT_LINE,
+    TR_CHAT_COMMAND,
+    TR_QUESTION_PUT,
     TR_EVENT_COUNT
 } tr_event_type;
 
@@ -24,16 +33,28 @@ typedef enum {
     TR_FIELD_OBJECT,
     TR_FIELD_NAME,
     TR_FIELD_VALUE,
+    TR_FIELD_POINT,
+    TR_FIELD_BUTTON,
+    TR_FIELD_TEXT,
+    TR_FIELD_WORDS,
     TR_FIELD_COUNT
 } tr_field;
 
 typedef struct {
     tr_event_type type;
     tr_key key;
-    int user;
+    int button;
+    tr_user_id user;
     tr_node object;
-    void *name, *value; /* a message's, in the script's own form */
+    tr_vec3 point;
+    char *name, *text;     /* of a speaker and their line, or of a command and its words; or NULL */
+    void *message, *value; /* in the script's own form */
 } tr_event;
+
+static inline bool tr_is_mouse_event(int type)
+{
+    return type >= TR_MOUSE_DOWN && type <= TR_MOUSE_LEAVE;
+}
 
 typedef struct {
     const char *name;

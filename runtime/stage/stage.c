@@ -2,18 +2,33 @@
 
 #include "scene/journal.h"
 #include "scene/lifetime.h"
+#include "stage/input.h"
+#include "stage/views.h"
 
-#include <string.h>
+static const tr_world_rules USUAL_RULES = {.walk.speed = 3, .spawn_yaw = 180, .sight = 150, .capacity = 100};
 
-tr_stage *tr_stage_create(const char *title)
+static tr_stage *create(tr_world *world, const char *title)
 {
     tr_stage *stage = TR_NEW(tr_stage);
-    stage->world = tr_world_create();
+    stage->world = world;
     stage->movers = (tr_movers){stage->world, &stage->tracking, &stage->endings};
     stage->scores = (tr_scores){stage->world, &stage->endings};
     stage->window = (tr_stage_frame){.width = 1280, .height = 720, .title = tr_copy_text(title)};
+    stage->rules = USUAL_RULES;
     stage->tempo = 60;
     stage->dt = 1 / stage->tempo;
+    return stage;
+}
+
+tr_stage *tr_stage_create(const char *title)
+{
+    return create(tr_world_create(), title);
+}
+
+tr_stage *tr_stage_create_watching(tr_world *world)
+{
+    tr_stage *stage = create(world, "");
+    stage->only_watches = true;
     return stage;
 }
 
@@ -24,69 +39,72 @@ void tr_stage_destroy(tr_stage *stage)
     free(stage->endings.items);
     tr_tracking_clear(&stage->tracking);
     tr_clips_clear(&stage->clips);
-    tr_world_destroy(stage->world);
+    if (!stage->only_watches)
+        tr_world_destroy(stage->world);
     free(stage->window.title);
-    free(stage->input.items);
+    tr_input_free(stage);
+    tr_users_free(stage);
     free(stage);
 }
 
-static void raise_event(tr_stage *stage, tr_event event)
+void tr_stage_raise(tr_stage *stage, const tr_event *event)
 {
     if (!stage->halted && stage->director.handle)
-        stage->director.handle(stage->director.context, &event);
+        stage->director.handle(stage->director.context, event);
+}
+
+static void end_frame(tr_stage *stage)
+{
+    if (!stage->halted && stage->director.end_frame)
+        stage->director.end_frame(stage->director.context);
+    if (stage->only_watches)
+        return;
+    tr_tracking_update(&stage->tracking, stage->world);
+    tr_world_end_frame(stage->world);
 }
 
 void tr_stage_start(tr_stage *stage)
 {
-    raise_event(stage, (tr_event){.type = TR_START_MOVIE});
-    tr_tracking_update(&stage->tracking, stage->world);
-    tr_world_end_frame(stage->world);
+    stage->started = true;
+    tr_free_view(stage, NULL);
+    tr_stage_raise(stage, &(tr_event){.type = TR_START_MOVIE});
+    tr_input_deliver(stage);
+    end_frame(stage);
 }
 
 void tr_stage_finish(tr_stage *stage)
 {
-    raise_event(stage, (tr_event){.type = TR_STOP_MOVIE});
+    tr_stage_raise(stage, &(tr_event){.type = TR_STOP_MOVIE});
+    TR_EACH (user, stage->users)
+        tr_stage_withdraw_question(stage, *user);
 }
 
-static void deliver_input(tr_stage *stage)
+static void advance_motion(tr_stage *stage)
 {
-    bool pressed_now[TR_MAX_KEYS] = {0};
-    size_t delivered = 0;
-    for (; delivered < stage->input.count; delivered++) {
-        tr_event event = stage->input.items[delivered];
-        bool down = event.type == TR_KEY_DOWN;
-        if (!down && pressed_now[event.key])
-            break;
-        if (stage->keys_down[event.key] == down)
-            continue;
-        stage->keys_down[event.key] = pressed_now[event.key] = down;
-        raise_event(stage, event);
-    }
-    stage->input.count -= delivered;
-    if (stage->input.count)
-        memmove(stage->input.items, stage->input.items + delivered, stage->input.count * sizeof(tr_event));
-}
-
-void tr_stage_step(tr_stage *stage)
-{
-    tr_journal_clear(stage->world);
-    stage->frame++;
-    stage->dt = 1 / stage->tempo;
-    stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
-
-    tr_world_set_time(stage->world, stage->time);
-
-    deliver_input(stage);
-    raise_event(stage, (tr_event){.type = TR_ENTER_FRAME});
     tr_clips_advance(&stage->clips, stage->world, stage->time);
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
     tr_world_delete_ended(stage->world);
+}
+
+void tr_stage_step(tr_stage *stage)
+{
+    stage->frame++;
+    stage->dt = 1 / stage->tempo;
+    stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
+    if (!stage->only_watches) {
+        tr_journal_clear(stage->world);
+        tr_world_set_time(stage->world, stage->time);
+    }
+
+    tr_input_deliver(stage);
+    tr_stage_raise(stage, &(tr_event){.type = TR_ENTER_FRAME});
+    if (!stage->only_watches)
+        advance_motion(stage);
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
-    raise_event(stage, (tr_event){.type = TR_EXIT_FRAME});
-    tr_tracking_update(&stage->tracking, stage->world);
-    tr_world_end_frame(stage->world);
+    tr_stage_raise(stage, &(tr_event){.type = TR_EXIT_FRAME});
+    end_frame(stage);
 }
 
 void tr_stage_clear(tr_stage *stage)
@@ -124,12 +142,6 @@ void tr_stage_set_title(tr_stage *stage, const char *title)
 {
     free(stage->window.title);
     stage->window.title = tr_copy_text(title);
-}
-
-void tr_stage_key(tr_stage *stage, tr_key key, bool down)
-{
-    TR_REQUIRE(tr_key_name(key));
-    TR_PUSH(stage->input, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key, .user = TR_LOCAL_USER});
 }
 
 bool tr_check_stage_size(double width, double height, tr_error *err)

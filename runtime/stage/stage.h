@@ -19,6 +19,8 @@ typedef struct {
     void (*handle)(void *context, const tr_event *event);
     void (*resume_waits)(void *context);
     bool (*is_busy)(void *context); /* a frame handler or a wait is left */
+    void (*end_frame)(void *context);
+    bool (*knows_command)(void *context, const char *name);
 } tr_director;
 
 struct tr_load;
@@ -41,6 +43,7 @@ typedef struct {
 
 typedef struct tr_stage {
     tr_world *world;
+    bool only_watches, started;
     tr_tracking tracking;
     tr_clip_players clips;
     tr_movers movers;
@@ -51,6 +54,12 @@ typedef struct tr_stage {
     tr_audience audience;
     tr_world_rules rules;
     TR_ARRAY(tr_user *) users; /* in the order that they came */
+    tr_table users_by_id;
+    uint64_t last_question;
+    struct {
+        tr_view_cue latest, directed, freed; /* the last two are for everyone */
+    } cues;
+    bool script_directs_camera; /* it has given a camera command for everyone */
     tr_stage_frame window;
     tr_drawing_counts last_drawing;
 
@@ -60,7 +69,7 @@ typedef struct tr_stage {
     double tempo_time;
 
     TR_ARRAY(tr_event) input;
-    bool keys_down[TR_MAX_KEYS];
+    unsigned keys_down[TR_MAX_KEYS]; /* by how many users */
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     bool script_reads_input; /* so the viewer's own controls keep out of its way */
 
@@ -85,7 +94,7 @@ void tr_stage_step(tr_stage *stage);
 
 void tr_stage_finish(tr_stage *stage);
 
-/* Deletes every object, and stops all that was moving them. */
+/* Deletes every object but avatars and builds, and stops all that was moving them. */
 void tr_stage_clear(tr_stage *stage);
 
 bool tr_stage_is_over(const tr_stage *stage);
@@ -96,7 +105,7 @@ bool tr_stage_is_idle(const tr_stage *stage);
 void tr_stage_set_tempo(tr_stage *stage, double frames_per_second);
 void tr_stage_set_title(tr_stage *stage, const char *title);
 
-/* Queued for the next frame. A key that comes and goes between frames is still down for one. */
+/* The local user's, queued for the next frame. A key that comes and goes between frames is still down for one. */
 void tr_stage_key(tr_stage *stage, tr_key key, bool down);
 
 bool tr_check_stage_size(double width, double height, tr_error *err);

@@ -17,6 +17,18 @@ typedef struct {
     tr_build_rule build;
 } tr_world_rules;
 
+enum { TR_MAX_CAPACITY = 10000 };
+
+/* Owned by whoever put it. */
+typedef struct {
+    uint64_t id;
+    struct tr_user *user; /* until it is answered or withdrawn */
+    char *answer;         /* or NULL */
+} tr_question;
+
+/* Moments in the directing of cameras, counted by the stage. The latest that concerns a user decides their view. */
+typedef uint64_t tr_view_cue;
+
 typedef struct tr_user {
     tr_link link;
     tr_user_id id;
@@ -27,6 +39,17 @@ typedef struct tr_user {
     tr_node avatar;  /* TR_WORLD unless the world is walked */
     bool keys_down[TR_MAX_KEYS];
     void *attendant; /* for whoever admitted them */
+
+    /* The rest is the stage's own. */
+    tr_question *question;
+    tr_node camera, own_camera, caption; /* the first is the one chosen for them, which may be the second */
+    tr_view_cue directed, freed;
+    struct {
+        bool announced, keys_down[TR_MAX_KEYS]; /* as they will be once the queue is delivered */
+        bool pressed[TR_MAX_KEYS], held_back;   /* in `frame` */
+        uint64_t frame;
+        unsigned count;
+    } queued;
 } tr_user;
 
 /* What the stage's owner does for its users. A NULL function is something that it cannot. */
@@ -67,7 +90,16 @@ tr_node tr_user_camera(const struct tr_stage *stage, const tr_user *user);
 /* They have tried to walk, which gives them back their own view. */
 void tr_user_walked(struct tr_stage *stage, tr_user *user);
 
-/* These copy what they are given, and queue it for the next frame. Texts are never evaluated or parsed as lists. */
+/* Gives every user an avatar, from now on. False past the limit of objects. */
+bool tr_stage_set_rules(struct tr_stage *stage, const tr_world_rules *rules, tr_error *err);
+
+/* In place of any earlier question. The user must be able to answer. */
+tr_question *tr_stage_ask(struct tr_stage *stage, tr_user *user, const char *text);
+void tr_stage_withdraw_question(struct tr_stage *stage, tr_user *user);
+void tr_question_free(tr_question *question);
+
+/* These copy what they are given, and queue it for the next frame. Texts are never evaluated or parsed as lists.
+ * What a user sends beyond a few hundred events in one frame is dropped, but for the release of a key. */
 void tr_stage_user_key(struct tr_stage *stage, tr_user *user, tr_key key, bool down);
 void tr_stage_chat(struct tr_stage *stage, tr_user *user, const char *text);
 void tr_stage_answer(struct tr_stage *stage, tr_user *user, uint64_t question, const char *text);
@@ -77,3 +109,7 @@ void tr_stage_mouse(struct tr_stage *stage, tr_user *user, int type, tr_node pie
 
 /* A chat line without its slash. False, queueing nothing, if the script has no handler for that command. */
 bool tr_stage_command(struct tr_stage *stage, tr_user *user, const char *line);
+
+/* For a bot's stage: a line from anyone at all, and a question put to the bot. */
+void tr_stage_hear_chat(struct tr_stage *stage, tr_user_id speaker, const char *name, const char *text);
+void tr_stage_hear_question(struct tr_stage *stage, const char *text);

@@ -1,0 +1,149 @@
+#include "stage/input.h"
+
+#include <string.h>
+
+enum { MOST_FROM_A_USER = 256, MOST_IN_ALL = 32768, MOST_WITH_ARRIVALS = MOST_IN_ALL + 4 * TR_MAX_CAPACITY };
+
+/* `user` may be NULL. */
+static bool has_room(const tr_stage *stage, const tr_user *user)
+{
+    return stage->input.count < MOST_IN_ALL && (!user || user->queued.count < MOST_FROM_A_USER);
+}
+
+static void queue(tr_stage *stage, tr_user *user, tr_event event)
+{
+    if (user) {
+        event.user = user->id;
+        user->queued.count++;
+    }
+    TR_PUSH(stage->input, event);
+}
+
+void tr_input_note_arrival(tr_stage *stage, tr_user *user)
+{
+    user->queued.announced = stage->input.count < MOST_WITH_ARRIVALS;
+    if (user->queued.announced)
+        queue(stage, user, (tr_event){.type = TR_USER_JOIN});
+}
+
+void tr_input_note_departure(tr_stage *stage, tr_user *user)
+{
+    for (tr_key key = 0; tr_key_name(key); key++) {
+        tr_stage_user_key(stage, user, key, false);
+        stage->keys_down[key] -= user->keys_down[key];
+    }
+    if (user->queued.announced)
+        queue(stage, user, (tr_event){.type = TR_USER_LEAVE});
+}
+
+void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
+{
+    TR_REQUIRE(tr_key_name(key));
+    if (user->queued.keys_down[key] == down || (down && !has_room(stage, user)))
+        return;
+    user->queued.keys_down[key] = down;
+    queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
+}
+
+void tr_stage_key(tr_stage *stage, tr_key key, bool down)
+{
+    tr_user *user = tr_stage_user(stage, TR_LOCAL_USER);
+    if (!user)
+        user = tr_stage_admit(stage, &(tr_user){.id = TR_LOCAL_USER, .roles = "admin"});
+    tr_stage_user_key(stage, user, key, down);
+}
+
+void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button)
+{
+    TR_REQUIRE(tr_is_mouse_event(type));
+    if (has_room(stage, user))
+        queue(stage, user, (tr_event){.type = type, .object = piece, .point = point, .button = button});
+}
+
+void tr_stage_chat(tr_stage *stage, tr_user *user, const char *text)
+{
+    if (has_room(stage, user))
+        queue(stage, user, (tr_event){TR_CHAT_LINE, .name = tr_copy_text(user->name), .text = tr_copy_text(text)});
+}
+
+bool tr_stage_command(tr_stage *stage, tr_user *user, const char *line)
+{
+    size_t length = strcspn(line, " ");
+    char *name = tr_copy(line, length);
+    bool is_known = stage->director.knows_command && stage->director.knows_command(stage->director.context, name);
+    if (is_known && has_room(stage, user))
+        queue(stage, user, (tr_event){TR_CHAT_COMMAND, .name = name, .text = tr_copy_text(line + length)});
+    else
+        free(name);
+    return is_known;
+}
+
+void tr_stage_hear_chat(tr_stage *stage, tr_user_id speaker, const char *name, const char *text)
+{
+    if (has_room(stage, NULL))
+        queue(stage, NULL,
+              (tr_event){TR_CHAT_LINE, .user = speaker, .name = tr_copy_text(name), .text = tr_copy_text(text)});
+}
+
+void tr_stage_hear_question(tr_stage *stage, const char *text)
+{
+    if (has_room(stage, NULL))
+        queue(stage, NULL, (tr_event){TR_QUESTION_PUT, .text = tr_copy_text(text)});
+}
+
+/* A key that comes and goes between frames is still down for one. Its release waits, and so does all that its user
+ * did after it, but nobody else does. */
+static bool must_wait(const tr_stage *stage, tr_user *user, const tr_event *event)
+{
+    if (user->queued.frame != stage->frame) {
+        user->queued.frame = stage->frame;
+        user->queued.held_back = false;
+        memset(user->queued.pressed, 0, sizeof user->queued.pressed);
+    }
+    user->queued.held_back |= event->type == TR_KEY_UP && user->queued.pressed[event->key];
+    return user->queued.held_back;
+}
+
+static void take_effect(tr_stage *stage, tr_user *user, const tr_event *event)
+{
+    /* It may date from an earlier visit of theirs. */
+    user->queued.count -= user->queued.count > 0;
+    bool down = event->type == TR_KEY_DOWN;
+    if ((!down && event->type != TR_KEY_UP) || user->keys_down[event->key] == down)
+        return;
+    user->keys_down[event->key] = user->queued.pressed[event->key] = down;
+    stage->keys_down[event->key] += down ? 1 : -1U;
+}
+
+static void free_event(tr_event *event)
+{
+    free(event->name);
+    free(event->text);
+}
+
+void tr_input_deliver(tr_stage *stage)
+{
+    size_t kept = 0, due = stage->input.count;
+    /* By index, since a handler may cause more to be queued. */
+    for (size_t i = 0; i < stage->input.count; i++) {
+        tr_event event = stage->input.items[i];
+        tr_user *user = tr_stage_user(stage, event.user);
+        if (i >= due || (user && must_wait(stage, user, &event))) {
+            stage->input.items[kept++] = event;
+            continue;
+        }
+        if (user)
+            take_effect(stage, user, &event);
+        if (!tr_is_mouse_event(event.type) || tr_node_exists(stage->world, event.object))
+            tr_stage_raise(stage, &event);
+        free_event(&event);
+    }
+    stage->input.count = kept;
+}
+
+void tr_input_free(tr_stage *stage)
+{
+    TR_EACH (event, stage->input)
+        free_event(event);
+    free(stage->input.items);
+}

@@ -1,0 +1,205 @@
+#include "stage/users.h"
+
+#include "motion/avatar.h"
+#include "scene/label.h"
+#include "scene/property.h"
+#include "scene/transform.h"
+#include "stage/input.h"
+#include "stage/spawn.h"
+#include "stage/views.h"
+
+#include <string.h>
+
+tr_user *tr_stage_user(const tr_stage *stage, tr_user_id id)
+{
+    return tr_table_find(&stage->users_by_id, tr_hash_number(id));
+}
+
+static int look_of(const tr_user *user)
+{
+    return user->look >= 1 && user->look <= TR_LOOK_COUNT ? user->look : 1 + (int)((user->id - 1) % TR_LOOK_COUNT);
+}
+
+static bool has_avatar_here(const tr_stage *stage, const tr_user *user)
+{
+    return !stage->only_watches && tr_node_exists(stage->world, user->avatar);
+}
+
+static void show_on_avatar(tr_stage *stage, const tr_user *user)
+{
+    char *label = tr_format("%s%s", user->name, user->away ? " (away)" : "");
+    tr_error too_long;
+    tr_node_set(stage->world, user->avatar, TR_PROP_LABEL, (tr_value){.text = {label, strlen(label)}}, &too_long);
+    tr_node_set(stage->world, user->avatar, (tr_property_id)53, (tr_value){.number = look_of(user)}, &too_long);
+    free(label);
+}
+
+static void set_on_spawn(tr_stage *stage, const tr_user *user, size_t users_before)
+{
+    tr_node_set_position(stage->world, user->avatar, tr_free_spawn_point(stage, users_before));
+    tr_node_set_angles(stage->world, user->avatar, (tr_angles){.yaw = stage->rules.spawn_yaw});
+}
+
+static bool give_avatar(tr_stage *stage, tr_user *user, size_t users_before, tr_error *err)
+{
+    user->avatar = tr_avatar_create(stage->world, look_of(user), err);
+    if (!user->avatar)
+        return false;
+    tr_node_set_owner(stage->world, user->avatar, user->id, 0);
+    show_on_avatar(stage, user);
+    set_on_spawn(stage, user, users_before);
+    tr_free_view(stage, user);
+    return true;
+}
+
+bool tr_stage_set_rules(tr_stage *stage, const tr_world_rules *rules, tr_error *err)
+{
+    bool spawn_moves = tr_distance(rules->walk.spawn, stage->rules.walk.spawn) > 0 ||
+                       rules->spawn_yaw != stage->rules.spawn_yaw;
+    stage->rules = *rules;
+    stage->rules.walked = true;
+    for (size_t i = 0; i < stage->users.count; i++) {
+        tr_user *user = stage->users.items[i];
+        if (user->avatar && spawn_moves && !stage->started)
+            set_on_spawn(stage, user, i);
+        else if (!user->avatar && !give_avatar(stage, user, i, err))
+            return false;
+    }
+    return true;
+}
+
+static void replace_text(char **place, const char *text)
+{
+    char *copy = tr_copy_text(text ? text : "");
+    free(*place);
+    *place = copy;
+}
+
+void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
+{
+    replace_text(&user->name, now->name);
+    replace_text(&user->roles, now->roles);
+    user->look = now->look;
+    user->away = now->away;
+    if (has_avatar_here(stage, user))
+        show_on_avatar(stage, user);
+}
+
+tr_user *tr_stage_admit(tr_stage *stage, const tr_user *who)
+{
+    TR_REQUIRE(who->id && !tr_stage_user(stage, who->id));
+    tr_user *user = TR_NEW(tr_user);
+    *user = (tr_user){.id = who->id, .can_answer = who->can_answer, .attendant = who->attendant};
+    tr_stage_update_user(stage, user, who);
+    tr_error world_is_full; /* they can still watch and talk */
+    if (stage->only_watches)
+        user->avatar = who->avatar;
+    else if (stage->rules.walked)
+        give_avatar(stage, user, stage->users.count, &world_is_full);
+    TR_PUSH(stage->users, user);
+    tr_table_add(&stage->users_by_id, &user->link, tr_hash_number(user->id));
+    tr_input_note_arrival(stage, user);
+    return user;
+}
+
+static void close_question(tr_user *user)
+{
+    if (user->question)
+        user->question->user = NULL;
+    user->question = NULL;
+}
+
+static void free_user(tr_user *user)
+{
+    close_question(user);
+    free(user->name);
+    free(user->roles);
+    free(user);
+}
+
+void tr_stage_dismiss(tr_stage *stage, tr_user *user)
+{
+    tr_input_note_departure(stage, user);
+    const tr_node belongings[] = {user->avatar, user->own_camera, user->caption};
+    for (size_t i = 0; i < TR_COUNT(belongings) && !stage->only_watches; i++)
+        if (tr_node_exists(stage->world, belongings[i]))
+            tr_node_delete(stage->world, belongings[i]);
+    size_t kept = 0;
+    TR_EACH (each, stage->users)
+        if (*each != user)
+            stage->users.items[kept++] = *each;
+    stage->users.count = kept;
+    tr_table_remove(&stage->users_by_id, &user->link);
+    free_user(user);
+}
+
+void tr_users_free(tr_stage *stage)
+{
+    TR_EACH (user, stage->users)
+        free_user(*user);
+    free(stage->users.items);
+    tr_table_free(&stage->users_by_id);
+}
+
+static bool has_word(const char *words, const char *word)
+{
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length && length == strlen(word) && memcmp(words, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool tr_roles_include(const char *roles, const char *role)
+{
+    static const char *const ranks[] = {"builder", "moderator", "admin"};
+    bool is_high_enough = false;
+    for (size_t i = 0; roles && i < TR_COUNT(ranks); i++) {
+        is_high_enough = is_high_enough || strcmp(ranks[i], role) == 0;
+        if (is_high_enough && has_word(roles, ranks[i]))
+            return true;
+    }
+    return roles && has_word(roles, role);
+}
+
+bool tr_user_may_build(const tr_stage *stage, const tr_user *user)
+{
+    tr_build_rule rule = stage->rules.build;
+    return rule == TR_EVERYONE_BUILDS ||
+           (rule != TR_NOBODY_BUILDS && tr_roles_include(user->roles, rule == TR_ADMINS_BUILD ? "admin" : "builder"));
+}
+
+tr_question *tr_stage_ask(tr_stage *stage, tr_user *user, const char *text)
+{
+    close_question(user);
+    tr_question *question = user->question = TR_NEW(tr_question);
+    *question = (tr_question){++stage->last_question, user};
+    stage->audience.ask(stage->audience.context, user, question->id, text);
+    return question;
+}
+
+void tr_stage_withdraw_question(tr_stage *stage, tr_user *user)
+{
+    if (!user->question)
+        return;
+    uint64_t id = user->question->id;
+    close_question(user);
+    stage->audience.ask(stage->audience.context, user, id, NULL);
+}
+
+void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const char *text)
+{
+    if (!user->question || user->question->id != question)
+        return;
+    user->question->answer = tr_copy_text(text);
+    close_question(user);
+}
+
+void tr_question_free(tr_question *question)
+{
+    if (question->user)
+        close_question(question->user);
+    free(question->answer);
+    free(question);
+}
