@@ -51,3 +51,10 @@ const tr_account *tr_account_by_secret(tr_store *store, const uint8_t hash[TR_SE
 /* Copies it over the account of its id, whose texts it may share; or with id 0 makes one. */
 const tr_account *tr_account_save(tr_store *store, const tr_account *account);
 size_t tr_account_count(const tr_store *store);
+
+typedef struct {
+    uint64_t builds, model_bytes;
+} tr_store_totals;
+
+/* As of the last commit that has been polled. */
+tr_store_totals tr_store_count(const tr_store *store);

@@ -1,0 +1,134 @@
+/* A copy is made beside its destination, checked and flushed, and only then takes the destination's name. */
+#include "base/file.h"
+#include "store/schema.h"
+#include "store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_from_errno(tr_error *err)
+{
+    return tr_fail(err, TR_FILE, "%s", strerror(errno));
+}
+
+static bool open_original(tr_database *db, const char *path, tr_error *err)
+{
+    if (!tr_is_file(path))
+        return tr_fail(err, TR_FILE, "there is no such file");
+    if (!tr_database_open(db, path))
+        return tr_fail(err, TR_FILE, "%s", db->fault.message);
+    /* In this order, since a host that is just starting changes the header before it makes a log. */
+    const char *log = sqlite3_filename_wal(sqlite3_db_filename(db->handle, "main"));
+    bool has_log = tr_is_file(log);
+    tr_file_header header;
+    if (!tr_schema_inspect(db, &header, err))
+        return false;
+    if (header.is_empty)
+        return tr_fail(err, TR_FILE, "it is empty");
+    if (has_log && !header.uses_log)
+        return tr_fail(err, TR_FILE, "\"%s\" is left from another file; move it away first", log);
+    return tr_schema_check_version(db, err);
+}
+
+/* With links followed, also if the file itself is yet to be made. The caller frees it. */
+static char *resolve(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (whole)
+        return whole;
+    char *given = tr_folder_of(path), *folder = realpath(given, NULL);
+    const char *slash = strrchr(path, '/');
+    whole = folder ? tr_format("%s/%s", folder, slash ? slash + 1 : path) : tr_copy_text(path);
+    free(given);
+    free(folder);
+    return whole;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* If it exists, `lock` keeps hosts off it until it is replaced. */
+static bool hold_destination(const char *path, const char *destination, int *lock, tr_error *err)
+{
+    if (is_same_file(path, destination))
+        return tr_fail(err, TR_FILE, "they are the same file; give the copy another name");
+    if (tr_ends_with_any_case(destination, "-wal") || tr_ends_with_any_case(destination, "-shm") ||
+        tr_ends_with_any_case(destination, "-journal"))
+        return tr_fail(err, TR_FILE, "a name with that ending belongs to a data file's log; give the copy another");
+    if (access(destination, F_OK) != 0)
+        return true;
+    if (!tr_is_file(destination))
+        return tr_fail(err, TR_FILE, "the copy must be an ordinary file");
+    *lock = open(destination, O_RDWR | O_CLOEXEC);
+    if (*lock < 0)
+        return fail_from_errno(err);
+    return flock(*lock, LOCK_EX | LOCK_NB) == 0 || tr_fail(err, TR_FILE, "a host is using the destination");
+}
+
+static bool is_sound(const char *path, tr_error *err)
+{
+    tr_database copy = {0};
+    tr_database_open(&copy, path);
+    bool sound = tr_sql_run(&copy, "SELECT quick_check = 'ok' FROM pragma_quick_check", "") ||
+                 tr_fail(err, TR_FILE, "the copy came out damaged");
+    tr_database_close(&copy);
+    return sound;
+}
+
+static bool flush_folder(const char *folder, tr_error *err)
+{
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL)) || fail_from_errno(err);
+    if (descriptor >= 0)
+        close(descriptor);
+    return ok;
+}
+
+static bool copy_into(tr_database *db, const char *scratch, int descriptor, tr_error *err)
+{
+    tr_sql_run(db, "VACUUM INTO ?", "t", scratch);
+    if (db->failed)
+        return tr_fail(err, TR_FILE, "%s", db->fault.message);
+    return (fsync(descriptor) == 0 || fail_from_errno(err)) && is_sound(scratch, err);
+}
+
+static bool write_copy(tr_database *db, const char *destination, tr_error *err)
+{
+    char *folder = tr_folder_of(destination), *scratch = tr_format("%s/.troupe-backup-XXXXXX", folder);
+    int descriptor = mkstemp(scratch);
+    bool ok = (descriptor >= 0 || fail_from_errno(err)) && copy_into(db, scratch, descriptor, err) &&
+              (rename(scratch, destination) == 0 || fail_from_errno(err)) && flush_folder(folder, err);
+    if (descriptor >= 0) {
+        char *journal = tr_format("%s-journal", scratch);
+        close(descriptor);
+        remove(scratch);
+        remove(journal);
+        free(journal);
+    }
+    free(scratch);
+    free(folder);
+    return ok;
+}
+
+bool tr_store_back_up(const char *path, const char *copy_path, tr_error *err)
+{
+    tr_database db = {0};
+    char *destination = resolve(copy_path);
+    int lock = -1;
+    bool ok = open_original(&db, path, err) && hold_destination(path, destination, &lock, err) &&
+              write_copy(&db, destination, err);
+    if (!ok)
+        tr_error_prepend(err, "cannot back up \"%s\" to \"%s\": ", path, copy_path);
+    tr_database_close(&db);
+    if (lock >= 0)
+        close(lock);
+    free(destination);
+    return ok;
+}

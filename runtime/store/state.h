@@ -1,0 +1,37 @@
+/* What the files of store/ share. */
+#pragma once
+
+#include "base/table.h"
+#include "store/store.h"
+#include "store/writer.h"
+
+/* Accounts, settings and variables are few, so all are kept in memory, and the file follows. */
+typedef struct {
+    tr_table values, by_id, by_name_key, by_secret;
+    TR_ARRAY(struct tr_kept *) all, unsaved;
+    tr_user_id last_id;
+    size_t saves_under_way;
+    double next_save;
+} tr_shelves;
+
+struct tr_store {
+    char *path; /* NULL in memory, where the database and its writer wait for their first task */
+    int lock;
+    tr_database db;
+    tr_writer *writer;
+    size_t tasks_under_way;
+    tr_shelves shelves;
+    tr_store_totals totals;
+    char *trouble;
+    double next_trial; /* of whether the trouble is over */
+};
+
+/* After any unsaved accounts, so that no build reaches the disk before its owner. */
+void tr_store_submit(tr_store *store, tr_task *task);
+void tr_store_enqueue(tr_store *store, tr_task *task);
+
+tr_store_totals tr_read_totals(tr_database *db);
+
+void tr_shelves_load(tr_store *store);
+void tr_shelves_save(tr_store *store);
+void tr_shelves_free(tr_shelves *shelves);

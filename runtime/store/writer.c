@@ -1,0 +1,165 @@
+#include "store/writer.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+typedef struct {
+    tr_task *first, *last;
+} task_list;
+
+struct tr_writer {
+    tr_database *db;
+    pthread_t thread;
+    bool threaded;
+    pthread_mutex_t lock; /* over all below */
+    pthread_cond_t changed;
+    task_list writes, reads, ended;
+    bool busy, stopping;
+};
+
+static void append(task_list *list, task_list more)
+{
+    if (!more.first)
+        return;
+    *(list->first ? &list->last->next : &list->first) = more.first;
+    list->last = more.last;
+}
+
+static void run(tr_database *db, tr_task *task)
+{
+    sqlite3_int64 changes = sqlite3_total_changes64(db->handle);
+    task->run(task, db);
+    tr_sql_finish(db);
+    task->changed_something = sqlite3_total_changes64(db->handle) != changes;
+}
+
+static void commit(tr_database *db, tr_task *first, const tr_task *end)
+{
+    tr_sql_run(db, "BEGIN IMMEDIATE", "");
+    for (tr_task *task = first; task != end && !db->failed; task = task->next)
+        run(db, task);
+    tr_sql_run(db, "COMMIT", "");
+}
+
+static void take_fault(tr_database *db, tr_task *task)
+{
+    if (!db->failed)
+        return;
+    task->fault = tr_copy_text(db->fault.message);
+    tr_database_recover(db);
+}
+
+/* If the group fails, emptying the log may make room, and a task that is too large must not sink the others. */
+static void write_group(tr_database *db, tr_task *first)
+{
+    commit(db, first, NULL);
+    if (!db->failed)
+        return;
+    tr_database_recover(db);
+    sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    for (tr_task *task = first; task; task = task->next) {
+        commit(db, task, task->next);
+        take_fault(db, task);
+    }
+}
+
+/* Called and left with the lock held. Reading comes last, so that it never sees what may yet be rolled back. */
+static void work_once(tr_writer *writer)
+{
+    task_list writes = writer->writes, reads = writer->reads;
+    writer->writes = writer->reads = (task_list){0};
+    writer->busy = true;
+    pthread_mutex_unlock(&writer->lock);
+    if (writes.first)
+        write_group(writer->db, writes.first);
+    for (tr_task *task = reads.first; task; task = task->next) {
+        run(writer->db, task);
+        take_fault(writer->db, task);
+    }
+    pthread_mutex_lock(&writer->lock);
+    append(&writer->ended, writes);
+    append(&writer->ended, reads);
+    writer->busy = false;
+    pthread_cond_broadcast(&writer->changed);
+}
+
+static bool has_work(const tr_writer *writer)
+{
+    return writer->writes.first || writer->reads.first;
+}
+
+static void *work(void *data)
+{
+    tr_writer *writer = data;
+    pthread_mutex_lock(&writer->lock);
+    while (!writer->stopping)
+        if (has_work(writer))
+            work_once(writer);
+        else
+            pthread_cond_wait(&writer->changed, &writer->lock);
+    pthread_mutex_unlock(&writer->lock);
+    return NULL;
+}
+
+/* With signals blocked, Ctrl-C goes to the main thread, and a limit on the size of files is only a failed write. */
+static int start_thread(tr_writer *writer)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int fault = pthread_create(&writer->thread, NULL, work, writer);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return fault;
+}
+
+tr_writer *tr_writer_create(tr_database *db, bool threaded, tr_error *err)
+{
+    tr_writer *writer = TR_NEW(tr_writer);
+    writer->db = db;
+    pthread_mutex_init(&writer->lock, NULL);
+    pthread_cond_init(&writer->changed, NULL);
+    int fault = threaded ? start_thread(writer) : 0;
+    writer->threaded = threaded && !fault;
+    if (!fault)
+        return writer;
+    tr_error_set(err, TR_LIMIT, "cannot start a thread: %s", strerror(fault));
+    tr_writer_destroy(writer);
+    return NULL;
+}
+
+void tr_writer_destroy(tr_writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    writer->stopping = true;
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+    if (writer->threaded)
+        pthread_join(writer->thread, NULL);
+    pthread_cond_destroy(&writer->changed);
+    pthread_mutex_destroy(&writer->lock);
+    free(writer);
+}
+
+void tr_writer_submit(tr_writer *writer, tr_task *task)
+{
+    task->next = NULL;
+    pthread_mutex_lock(&writer->lock);
+    append(task->writes ? &writer->writes : &writer->reads, (task_list){task, task});
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+tr_task *tr_writer_take(tr_writer *writer, bool wait)
+{
+    pthread_mutex_lock(&writer->lock);
+    if (!writer->threaded && has_work(writer))
+        work_once(writer);
+    while (wait && (has_work(writer) || writer->busy))
+        pthread_cond_wait(&writer->changed, &writer->lock);
+    tr_task *ended = writer->ended.first;
+    writer->ended = (task_list){0};
+    pthread_mutex_unlock(&writer->lock);
+    return ended;
+}
