@@ -45,6 +45,13 @@ char *tr_format(const char *format, ...)
     return buffer.items;
 }
 
+void tr_replace_text(char **place, const char *text)
+{
+    char *copy = text ? tr_copy_text(text) : NULL;
+    free(*place);
+    *place = copy;
+}
+
 bool tr_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -12,6 +12,9 @@ void tr_buffer_print(tr_buffer *buffer, const char *format, ...) __attribute__((
 /* The caller frees the result. */
 char *tr_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Frees what is there, and leaves a copy of the text, which may be NULL or that very one. */
+void tr_replace_text(char **place, const char *text);
+
 bool tr_starts_with(const char *text, const char *prefix);
 bool tr_ends_with_any_case(const char *text, const char *suffix);
 

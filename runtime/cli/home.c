@@ -77,3 +77,25 @@ char *tr_find_script(const char *home, const char *name, tr_error *err)
                  is_bare ? "; nor is it one that `troupe help scenes` lists" : "");
     return NULL;
 }
+
+char *tr_data_folder(const char *name, tr_error *err)
+{
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    bool has_data = data && data[0] == '/';
+    if (!has_data && !(home && home[0])) {
+        tr_error_set(err, TR_FILE, "there is no data folder; set HOME or XDG_DATA_HOME");
+        return NULL;
+    }
+    char *path = has_data ? tr_format("%s/troupe/%s/", data, name) : tr_format("%s/.local/share/troupe/%s/", home, name);
+    int failure = 0;
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        failure = mkdir(path, 0700) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = slash[1] ? '/' : '\0';
+    }
+    if (!failure)
+        return path;
+    tr_error_set(err, TR_FILE, "cannot make the folder \"%s\": %s", path, strerror(failure));
+    free(path);
+    return NULL;
+}

@@ -15,3 +15,6 @@ char *tr_find_script(const char *home, const char *name, tr_error *err);
 
 /* Appends the names of the scripts in one of home's folders, with a space before each. */
 void tr_list_bundled(const char *home, const char *folder, tr_buffer *names);
+
+/* A folder of ours in the user's XDG data folder, made if need be. The caller frees it. NULL on failure. */
+char *tr_data_folder(const char *name, tr_error *err);

@@ -58,19 +58,32 @@ static bool read_quality(tr_options *options, const char *value, tr_error *err)
     return tr_fail(err, TR_USAGE, "must be auto, low or high, not \"%s\"", value);
 }
 
-static bool read_output(tr_options *options, const char *value, tr_error *err)
+static bool read_count(tr_options *options, const char *value, tr_error *err)
 {
-    options->output = value;
+    return read_number(value, 1, 10000, true, &options->count, err);
+}
+
+static bool read_allowed_fetch(tr_options *options, const char *value, tr_error *err)
+{
+    const char *colon = strrchr(value, ':');
+    size_t count = 0;
+    while (options->allowed_fetches[count])
+        count++;
+    if (!colon || colon == value || strchr(value, '/') || !read_number(colon + 1, 1, 65535, true, &(double){0}, err))
+        return tr_fail(err, TR_USAGE, "must be HOST:PORT, such as 192.168.1.5:8000, not \"%s\"", value);
+    if (count == TR_MOST_ALLOWED_FETCHES)
+        return tr_fail(err, TR_USAGE, "can be given at most %d times", TR_MOST_ALLOWED_FETCHES);
+    options->allowed_fetches[count] = value;
     return true;
 }
 
-#define SWITCH(field) offsetof(tr_options, field)
+#define FIELD(name) offsetof(tr_options, name)
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
-    {"-o", "OUT", read_output, 0, "Where to write: `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1."},
-    {"--headless", NULL, NULL, SWITCH(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
-    {"--draw", NULL, NULL, SWITCH(draw), "With `--headless`, draws and finishes every frame off screen."},
+    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1."},
+    {"--headless", NULL, NULL, FIELD(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
+    {"--draw", NULL, NULL, FIELD(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
     {"--duration", "SECONDS", read_duration, 0, "Ends at this time on the movie's clock."},
     {"--fps", "N", read_fps, 0, "Pictures for each second of the movie (30). It changes the sampling, never the story."},
@@ -78,18 +91,37 @@ const tr_flag TR_FLAGS[] = {
     {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world."},
     {"--quality", "auto|low|high", read_quality, 0,
      "`low` has no shadows or antialiasing. `auto` is `high`, except that a window drops to `low` if drawing cannot keep up."},
-    {"--json", NULL, NULL, SWITCH(json), "Prints one JSON object."},
-    {"--markdown", NULL, NULL, SWITCH(markdown), "Prints the whole reference, as Markdown."},
+    {"--data", "FILE", NULL, FIELD(data),
+     "The world's data: builds, accounts and `Persist` variables. Without it a host uses `NAME.world` beside the script, "
+     "or in the user's data folder if the script is bundled or its folder is read-only; `run` and `render` keep nothing."},
+    {"--listen", "ADDR:PORT", NULL, FIELD(listen), "Where to listen (`127.0.0.1:7480`, which is this machine alone). `0.0.0.0` is every network, and port 0 picks one."},
+    {"--allow-fetch", "HOST:PORT", read_allowed_fetch, 0, "Lets models be fetched from a server on this machine or its networks. It can be given several times."},
+    {"--open", NULL, NULL, FIELD(open), "Anyone who can reach the host may join and read `/metrics`, with no invitation."},
+    {"--trust", NULL, NULL, FIELD(trust), "The script keeps its user's rights: `exec`, `socket`, `load`, and any file or address."},
+    {"--new-invitation", NULL, NULL, FIELD(new_invitation), "Replaces the invitation and the admin link, so that the old ones stop working."},
+    {"--tls-cert", "FILE", NULL, FIELD(certificate), "Serves HTTPS with this PEM certificate chain."},
+    {"--tls-key", "FILE", NULL, FIELD(key), "The certificate's private key."},
+    {"--name", "NICK", NULL, FIELD(name), "The nickname to ask for on a first visit. Each keeps a secret of its own, and so is a user of its own."},
+    {"--bot", "SCRIPT", NULL, FIELD(bot), "Plays by script, with no window."},
+    {"--count", "N", read_count, 0, "Runs this many such bots."},
+    {"--json", NULL, NULL, FIELD(json), "Prints one JSON object."},
+    {"--markdown", NULL, NULL, FIELD(markdown), "Prints the whole reference, as Markdown."},
     {0},
 };
 
 const tr_subcommand TR_SUBCOMMANDS[] = {
-    {"run", "SCRIPT [-- ARG...]", "a script", " --headless --draw --frames --duration --size --seed --quality -- ", tr_run_subcommand,
+    {"run", "SCRIPT [-- ARG...]", "a script", " --headless --draw --frames --duration --size --seed --quality --data -- ", tr_run_subcommand,
      "Plays a script in a window. SCRIPT is a file, or the name of a bundled scene or example. F3 shows the frame "
      "rate and counts. If the script handles no keys, dragging orbits, the wheel zooms and Escape quits."},
-    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality -- ", tr_render_subcommand,
+    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
+    {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --listen --allow-fetch --open --trust --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
+     "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
+    {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,
+     "Enters a shared world, and comes back by itself if the connection breaks."},
+    {"backup", "FILE -o OUT", "a world's data file", " -o ", tr_backup_subcommand,
+     "Copies a world's data file, safely even while it is being hosted."},
     {"view", "FILE_OR_URL [-o OUT]", "a file or URL", " -o --frames --duration --fps --size --quality ", tr_view_subcommand,
      "Shows a model or image, framed, playing its first clip. Dragging orbits and the wheel zooms. With `-o` it saves a picture instead."},
     {"info", "FILE_OR_URL", "a file or URL", " --json ", tr_info_subcommand,
@@ -144,7 +176,10 @@ static bool read_flag(tr_options *options, const tr_subcommand *subcommand, char
     }
     if (!equals && ++*index == count)
         return tr_fail(err, TR_USAGE, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
-    if (flag->read(options, equals ? equals + 1 : words[*index], err))
+    const char *value = equals ? equals + 1 : words[*index];
+    if (!flag->read)
+        *(const char **)((char *)options + flag->field) = value;
+    if (!flag->read || flag->read(options, value, err))
         return true;
     tr_error_prepend(err, "%s: ", flag->name);
     return false;

@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     const char *name, *value; /* `value` is NULL for a switch */
     bool (*read)(tr_options *options, const char *value, tr_error *err);
-    size_t field; /* a switch's, in tr_options */
+    size_t field; /* in tr_options: a switch's, or with no `read` a text's */
     const char *help;
 } tr_flag;
 

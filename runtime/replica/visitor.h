@@ -16,10 +16,12 @@ typedef struct {
     void (*keep_secret)(void *context, const char *secret);
     /* For someone who runs a script alone, and sees its own world with no copy between; else NULL. */
     tr_world *world;
+    uint64_t nonce; /* random, so that no two visits give a request the same id */
 } tr_visitor_link;
 
 typedef struct {
-    const char *token, *admin_key, *secret, *name; /* any may be NULL */
+    const char *token, *admin_key, *name; /* any may be NULL */
+    const char *secrets; /* those that may be this world's, with a space between each and the next */
 } tr_credentials;
 
 /* Copies what it is given. */
@@ -118,3 +120,6 @@ uint64_t tr_visitor_request(tr_visitor *visitor, tr_buffer message, const char *
 
 /* How many requests await their answer. */
 size_t tr_visitor_pending(const tr_visitor *visitor);
+
+/* For one who would rather ask than watch the news. NULL until the request is answered, and once many more have been. */
+const tr_news *tr_visitor_outcome(const tr_visitor *visitor, uint64_t request);

@@ -1,0 +1,303 @@
+/* A host's life, its peers' comings and goings, and its rounds. */
+#include "host/state.h"
+#include "scene/transform.h"
+
+#include <stdio.h>
+
+static const double TIME_TO_GREET = 10;
+
+/* A visitor this far behind is sent no state until they catch up, and then only the latest. */
+enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
+
+tr_peer *tr_host_peer(const tr_host *host, tr_user_id id)
+{
+    const tr_user *user = host->stage ? tr_stage_user(host->stage, id) : NULL;
+    tr_peer *peer = user ? user->attendant : NULL;
+    return peer && !peer->dropped ? peer : NULL;
+}
+
+static void tell(void *context, tr_user *user, const char *text)
+{
+    if (!user)
+        tr_host_broadcast(context, tr_chat_message("tell", NULL, text));
+    else
+        tr_peer_deliver(user->attendant, tr_chat_message("tell", NULL, text));
+}
+
+static void ask(void *context, tr_user *user, uint64_t question, const char *text)
+{
+    tr_peer *peer = user->attendant;
+    if (!text && question != peer->question)
+        return;
+    peer->question = question;
+    tr_replace_text(&peer->question_text, text);
+    tr_peer_send_question(peer);
+}
+
+static const char *name_of(void *context, tr_user_id id)
+{
+    const tr_account *account = tr_host_account(context, id);
+    return account ? account->name : NULL;
+}
+
+static const char *roles_of(void *context, tr_user_id id)
+{
+    const tr_account *account = tr_host_account(context, id);
+    return account ? account->roles : NULL;
+}
+
+static const char *recall(void *context, const char *name, size_t *size)
+{
+    return tr_store_get(((tr_host *)context)->options.store, TR_VARIABLE, name, size);
+}
+
+static void remember(void *context, const char *name, const char *value, size_t size)
+{
+    tr_store_put(((tr_host *)context)->options.store, TR_VARIABLE, name, value, size);
+}
+
+static void send_to_user(void *context, tr_user_id id, const tr_buffer *message)
+{
+    tr_peer *peer = tr_host_peer(context, id);
+    if (peer)
+        tr_peer_send(peer, message, false);
+}
+
+tr_host *tr_host_create(const tr_host_options *options)
+{
+    tr_host *host = TR_NEW(tr_host);
+    host->options = *options;
+    host->base_url = tr_copy_text("");
+    host->local_account = (tr_account){TR_LOCAL_USER, tr_copy_text("Player"), NULL, tr_copy_text("admin"), 1};
+    host->building = tr_building_create(&(tr_building_options){options->store, options->importer, options->allowed_fetches, host, send_to_user});
+    if (!options->alone)
+        tr_admission_prepare(host, options->new_invitation, options->new_invitation);
+    return host;
+}
+
+static void drop_stream(tr_peer *peer)
+{
+    if (peer->viewer)
+        tr_viewer_destroy(peer->viewer);
+    if (peer->pilot)
+        tr_pilot_destroy(peer->pilot);
+    peer->viewer = NULL;
+    peer->pilot = NULL;
+}
+
+static void free_peer(tr_peer *peer)
+{
+    drop_stream(peer);
+    free(peer->inbox.items);
+    free(peer->secret);
+    free(peer->question_text);
+    free(peer);
+}
+
+void tr_host_destroy(tr_host *host)
+{
+    if (!host)
+        return;
+    TR_EACH (peer, host->peers) {
+        tr_peer_turn_away(*peer, true, "the host has stopped");
+        free_peer(*peer);
+    }
+    tr_building_destroy(host->building);
+    void *owned[] = {host->peers.items, host->departed.items, host->packet.items, host->base_url, host->local_account.name, host->local_account.roles, host};
+    for (size_t i = 0; i < TR_COUNT(owned); i++)
+        free(owned[i]);
+}
+
+void tr_peer_start_afresh(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    peer->pilot = tr_pilot_create();
+    peer->viewer = host->publisher && peer->wants_state ? tr_viewer_create(host->publisher, peer->account->id) : NULL;
+    peer->has_seen_world = false;
+    peer->is_news = true;
+}
+
+void tr_peer_enter_stage(tr_peer *peer)
+{
+    const tr_account *account = peer->account;
+    peer->user = tr_stage_admit(peer->host->stage, &(tr_user){.id = account->id, .name = account->name, .roles = account->roles,
+                                                              .look = account->look, .away = peer->away,
+                                                              .can_answer = !peer->host->options.unattended, .attendant = peer});
+    tr_peer_start_afresh(peer);
+}
+
+static void detach(tr_host *host)
+{
+    TR_EACH (each, host->peers) {
+        tr_peer *peer = *each;
+        drop_stream(peer);
+        if (!peer->user)
+            continue;
+        if (peer->question_text)
+            ask(host, peer->user, peer->question, NULL);
+        if (peer->dropped)
+            TR_PUSH(host->departed, peer->user->id);
+        tr_building_forget(host->building, peer->user);
+        peer->user = NULL;
+    }
+    if (host->publisher)
+        tr_publisher_destroy(host->publisher);
+    host->publisher = NULL;
+    host->stage->audience = (tr_audience){0};
+    memset(host->last_places, 0, sizeof host->last_places);
+}
+
+void tr_host_attach(tr_host *host, tr_stage *stage)
+{
+    if (host->stage)
+        detach(host);
+    host->stage = stage;
+    tr_building_attach(host->building, stage);
+    if (!stage)
+        return;
+    stage->audience = (tr_audience){host, tell, ask, name_of, roles_of, recall, remember};
+    host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
+    TR_EACH (peer, host->peers)
+        if ((*peer)->account && !(*peer)->dropped)
+            tr_peer_enter_stage(*peer);
+}
+
+void tr_host_set_address(tr_host *host, const char *base_url)
+{
+    tr_replace_text(&host->base_url, base_url);
+}
+
+tr_peer *tr_host_meet(tr_host *host, const tr_peer_link *link, double now)
+{
+    tr_peer *peer = TR_NEW(tr_peer);
+    *peer = (tr_peer){host, *link, now};
+    TR_PUSH(host->peers, peer);
+    return peer;
+}
+
+void tr_peer_lost(tr_peer *peer)
+{
+    peer->link = (tr_peer_link){0};
+}
+
+void tr_peer_steer(tr_peer *peer, const tr_walk_input *input)
+{
+    if (peer->pilot)
+        tr_pilot_hold(peer->pilot, input);
+}
+
+static void dismiss(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_user *user = peer->user;
+    if (tr_node_exists(host->stage->world, user->avatar))
+        host->last_places[user->id % TR_PLACES_KEPT] = (tr_last_place){user->id, *tr_node_pose(host->stage->world, user->avatar)};
+    TR_PUSH(host->departed, user->id);
+    tr_building_forget(host->building, user);
+    tr_stage_dismiss(host->stage, user);
+}
+
+static void attend_to_peers(tr_host *host)
+{
+    TR_EACH (each, host->peers) {
+        tr_peer *peer = *each;
+        if (peer->inbox.count || peer->overflowed)
+            tr_peer_read_inbox(peer);
+        if (!peer->account && !peer->dropped && host->now > peer->met_at + TIME_TO_GREET)
+            tr_peer_turn_away(peer, true, "no hello came");
+    }
+    for (size_t i = 0; i < host->peers.count;) {
+        tr_peer *peer = host->peers.items[i];
+        if (peer->link.send) {
+            i++;
+            continue;
+        }
+        memmove(host->peers.items + i, host->peers.items + i + 1, (--host->peers.count - i) * sizeof(tr_peer *));
+        if (peer->user)
+            dismiss(peer);
+        free_peer(peer);
+    }
+}
+
+static tr_viewpoint viewpoint_of(const tr_peer *peer)
+{
+    const tr_stage *stage = peer->host->stage;
+    tr_node avatar = tr_node_exists(stage->world, peer->user->avatar) ? peer->user->avatar : TR_WORLD;
+    tr_node camera = tr_user_camera(stage, peer->user);
+    camera = camera || avatar ? camera : tr_world_get_settings(stage->world)->camera;
+    return (tr_viewpoint){tr_node_world_position(stage->world, camera ? camera : avatar),
+                          stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far, avatar,
+                          peer->link.backlog(peer->link.context)};
+}
+
+static void walk(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_stage *stage = host->stage;
+    /* They would fall through a floor that someone built, if it were not there yet. */
+    bool is_ready = tr_building_is_ready_for(host->building, peer->user);
+    peer->has_seen_world |= is_ready;
+    if (is_ready && tr_node_exists(stage->world, peer->user->avatar) &&
+        tr_pilot_advance(peer->pilot, stage->world, peer->user->avatar, &stage->rules.walk, host->options.alone ? stage->time : host->now))
+        tr_user_walked(stage, peer->user);
+}
+
+static void send_state(tr_peer *peer)
+{
+    if (!peer->wants_state || !peer->has_seen_world || !peer->link.send)
+        return;
+    tr_buffer *packet = &peer->host->packet;
+    tr_viewpoint viewpoint = viewpoint_of(peer);
+    if (viewpoint.backlog > MOST_BACKLOG_FOR_STATE)
+        return;
+    packet->count = 0;
+    tr_pilot_write(peer->pilot, packet);
+    if (peer->viewer)
+        tr_viewer_write(peer->viewer, &viewpoint, packet);
+    if (packet->count)
+        tr_peer_send(peer, packet, true);
+}
+
+static void do_round(tr_host *host)
+{
+    host->totals.rounds++;
+    TR_EACH_PRESENT (peer, host)
+        walk(peer);
+    if (host->publisher)
+        tr_publisher_begin_round(host->publisher, host->now);
+    tr_host_announce_people(host);
+    TR_EACH_PRESENT (peer, host) {
+        tr_peer_send_outlook(peer);
+        send_state(peer);
+    }
+}
+
+double tr_host_update(tr_host *host, double now)
+{
+    host->now = now;
+    attend_to_peers(host);
+    tr_store_poll(host->options.store);
+    tr_building_update(host->building);
+    if (host->options.alone || now >= host->round_due) {
+        /* A late round is made up for, but a long stall is not. */
+        host->round_due = tr_max(host->round_due, now - 0.5 / TR_ROUNDS_A_SECOND) + 1.0 / TR_ROUNDS_A_SECOND;
+        do_round(host);
+    }
+    return host->round_due;
+}
+
+void tr_host_before_frame(tr_host *host)
+{
+    host->totals.frames++;
+    tr_publisher_absorb(host->publisher);
+}
+
+tr_blob *tr_host_asset(tr_host *host, const char *hash)
+{
+    return host->publisher ? tr_publisher_asset(host->publisher, hash) : NULL;
+}
+
+const char *tr_host_trouble(const tr_host *host)
+{
+    return tr_store_trouble(host->options.store);
+}

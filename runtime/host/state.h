@@ -1,0 +1,133 @@
+/* What the parts of a host share. */
+#pragma once
+
+#include "host/building.h"
+#include "host/host.h"
+#include "host/pilot.h"
+#include "host/publisher.h"
+
+enum { TR_LONGEST_CHAT = 2000, TR_PLACES_KEPT = 1024 };
+
+/* Fills at a steady rate, up to a brim. Zeroed is full. */
+typedef struct {
+    double used, time;
+} tr_allowance;
+
+static inline bool tr_allowance_take(tr_allowance *allowance, double a_second, double brim, double now)
+{
+    allowance->used = tr_max(allowance->used - (now - allowance->time) * a_second, 0);
+    allowance->time = now;
+    if (allowance->used + 1 > brim)
+        return false;
+    allowance->used++;
+    return true;
+}
+
+/* What the `world` message says. It is compared as bytes, so zero it first. */
+typedef struct {
+    uint64_t title_hash, camera;
+    tr_vec3 spawn;
+    double speed;
+    int width, height;
+    bool walks, flies, builds, own_view, reads[4];
+} tr_outlook;
+
+struct tr_peer {
+    tr_host *host;
+    tr_peer_link link; /* zeroed once the connection has ended */
+    double met_at;
+    tr_buffer inbox; /* sections: 0 for a text message, 1 for a binary one */
+    bool overflowed, dropped;
+    tr_allowance messages, lines;
+
+    /* Once admitted: */
+    const tr_account *account;
+    char *secret;
+    bool wants_state, away;
+    tr_user *user; /* NULL between stages */
+    tr_viewer *viewer;
+    tr_pilot *pilot;
+    bool has_seen_world, is_news;
+    tr_node announced_avatar;
+    tr_outlook outlook;
+    uint64_t question;
+    char *question_text;
+};
+
+/* Where someone stood when their connection broke. */
+typedef struct {
+    tr_user_id user;
+    tr_pose pose;
+} tr_last_place;
+
+struct tr_host {
+    tr_host_options options;
+    char *base_url;
+    tr_stage *stage;
+    tr_publisher *publisher; /* NULL when alone */
+    tr_building *building;
+    TR_ARRAY(tr_peer *) peers;
+    TR_ARRAY(tr_user_id) departed; /* and not yet announced */
+    tr_account local_account;
+    tr_allowance new_accounts;
+    tr_last_place last_places[TR_PLACES_KEPT];
+    double now, round_due;
+    tr_buffer packet;
+    struct {
+        uint64_t joins, refusals, lines, rounds, messages_in, bytes_in, messages_out, bytes_out, frames;
+    } totals;
+};
+
+/* Those who are admitted and on the stage. */
+#define TR_EACH_PRESENT(peer, host) \
+    for (tr_peer *peer, **at_ = (host)->peers.items; at_ && at_ < (host)->peers.items + (host)->peers.count; at_++) \
+        if ((peer) = *at_, (peer)->user && !(peer)->dropped)
+
+/* host.c */
+tr_peer *tr_host_peer(const tr_host *host, tr_user_id id);
+void tr_peer_enter_stage(tr_peer *peer);
+void tr_peer_start_afresh(tr_peer *peer); /* for a new stage, or a new connection */
+
+/* admission.c */
+void tr_admission_prepare(tr_host *host, bool new_token, bool new_admin_key);
+void tr_peer_admit(tr_peer *peer, const tr_json *hello);
+const tr_account *tr_host_account(const tr_host *host, tr_user_id id);
+const tr_account *tr_host_account_named(const tr_host *host, const char *name);
+
+/* Stores it, and shows the change if they are here. */
+void tr_host_save_account(tr_host *host, const tr_account *account);
+bool tr_peer_rename(tr_peer *peer, const char *wanted, tr_error *err);
+
+/* Gives the account a new secret in place of its old one. The caller frees it. */
+char *tr_host_reset_secret(tr_host *host, const tr_account *account);
+
+/* inbox.c */
+void tr_peer_read_inbox(tr_peer *peer);
+
+/* outbox.c. A message that is passed by value is open, and these close and free it. */
+void tr_peer_send(tr_peer *peer, const tr_buffer *message, bool binary);
+void tr_peer_deliver(tr_peer *peer, tr_buffer message);
+void tr_host_broadcast(tr_host *host, tr_buffer message);
+void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
+tr_buffer tr_chat_message(const char *kind, const tr_account *from, const char *text);
+void tr_peer_send_question(tr_peer *peer);
+void tr_peer_send_outlook(tr_peer *peer);
+void tr_peer_send_people(tr_peer *peer);
+void tr_host_announce_people(tr_host *host);
+
+/* chat.c */
+void tr_peer_say(tr_peer *peer, const char *text);
+
+/* The account that the words begin by naming, or NULL after a notice. `rest` is what follows. */
+const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const char **rest);
+
+typedef struct {
+    const char *name, *usage;
+    const char *role; /* that it needs, or NULL */
+    void (*run)(tr_peer *peer, const char *words);
+    const char *help;
+} tr_chat_command;
+
+/* moderation.c. It ends with a row that has no name. */
+extern const tr_chat_command TR_MODERATION_COMMANDS[];

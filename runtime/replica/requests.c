@@ -1,0 +1,86 @@
+#include "replica/requests.h"
+
+#include "wire/bytes.h"
+
+#include <inttypes.h>
+
+enum { MOST_IN_FLIGHT = 16, UPLOAD_PART = 32768, MOST_BACKLOG = 2 * UPLOAD_PART };
+
+uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name, tr_blob *file)
+{
+    uint64_t number = ++requests->last_number;
+    char *id = tr_format("%" PRIx64 "-%" PRIu64, nonce, number);
+    tr_json_put_text(&message, "id", id);
+    if (file) {
+        tr_json_put_text(&message, "file", file_name);
+        tr_json_put_id(&message, "size", file->size);
+    }
+    tr_json_close(&message, '}');
+    TR_PUSH(requests->pending, (tr_pending_request){number, id, message, tr_blob_retain(file)});
+    return number;
+}
+
+static void upload_part(tr_pending_request *request, const tr_visitor_link *link)
+{
+    size_t left = request->file->size - request->uploaded, size = left < UPLOAD_PART ? left : UPLOAD_PART;
+    tr_buffer packet = {0};
+    size_t mark = tr_section_begin(&packet, TR_SECTION_UPLOAD);
+    tr_put_sized(&packet, request->id, strlen(request->id));
+    tr_put_count(&packet, request->uploaded);
+    tr_buffer_append(&packet, request->file->bytes + request->uploaded, size);
+    tr_section_end(&packet, mark);
+    link->send(link->context, packet.items, packet.count, true);
+    request->uploaded += size;
+    free(packet.items);
+}
+
+void tr_requests_send(tr_requests *requests, const tr_visitor_link *link)
+{
+    for (size_t i = 0; i < requests->pending.count && i < MOST_IN_FLIGHT; i++) {
+        tr_pending_request *request = &requests->pending.items[i];
+        if (!request->sent)
+            link->send(link->context, request->message.items, request->message.count, false);
+        request->sent = true;
+        if (!request->file)
+            continue;
+        if (request->uploaded < request->file->size && link->backlog(link->context) < MOST_BACKLOG)
+            upload_part(request, link);
+        return; /* one file at a time */
+    }
+}
+
+void tr_requests_rewind(tr_requests *requests)
+{
+    TR_EACH (request, requests->pending) {
+        request->sent = false;
+        request->uploaded = 0;
+    }
+}
+
+static void free_request(tr_pending_request *request)
+{
+    free(request->id);
+    free(request->message.items);
+    tr_blob_release(request->file);
+}
+
+uint64_t tr_requests_settle(tr_requests *requests, const char *id)
+{
+    TR_EACH (request, requests->pending) {
+        if (strcmp(request->id, id) != 0)
+            continue;
+        uint64_t number = request->number;
+        free_request(request);
+        size_t after = --requests->pending.count - (size_t)(request - requests->pending.items);
+        memmove(request, request + 1, after * sizeof *request);
+        return number;
+    }
+    return 0;
+}
+
+void tr_requests_free(tr_requests *requests)
+{
+    TR_EACH (request, requests->pending)
+        free_request(request);
+    free(requests->pending.items);
+}

@@ -1,0 +1,32 @@
+/* A visitor's requests, each kept and sent until it is answered. */
+#pragma once
+
+#include "replica/visitor.h"
+
+typedef struct {
+    uint64_t number;
+    char *id;
+    tr_buffer message;
+    tr_blob *file;
+    bool sent;
+    size_t uploaded;
+} tr_pending_request;
+
+/* Zeroed is empty. */
+typedef struct {
+    TR_ARRAY(tr_pending_request) pending;
+    uint64_t last_number;
+} tr_requests;
+
+uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name, tr_blob *file);
+
+/* In order, and only so fast that walking and chat are not held up behind them. */
+void tr_requests_send(tr_requests *requests, const tr_visitor_link *link);
+
+/* For a new connection. */
+void tr_requests_rewind(tr_requests *requests);
+
+/* Forgets it and gives its number; 0 if none has that id. */
+uint64_t tr_requests_settle(tr_requests *requests, const char *id);
+
+void tr_requests_free(tr_requests *requests);
