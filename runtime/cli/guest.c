@@ -50,7 +50,8 @@ static void keep_secret(void *context, const char *secret)
 {
     tr_error err;
     if (!tr_identity_keep(&((tr_guest *)context)->identity, secret, &err))
-        fprintf(stderr, "troupe: you will be a stranger here next time, unless you keep what /link gives: %s\n", err.message);
+        fprintf(stderr, "troupe: you will be a stranger here next time, unless you keep what /link gives: %s\n",
+                err.message);
 }
 
 static void note_opening(void *owner)
@@ -83,7 +84,8 @@ static void take_message(void *owner, const char *bytes, size_t size, bool binar
 static void connect_socket(tr_guest *guest)
 {
     char *url = tr_format("%ssocket", guest->base_url);
-    guest->socket = tr_socket_connect(guest->loop, url, LIMITS, (tr_socket_handler){guest, note_opening, take_message, note_closing});
+    guest->socket = tr_socket_connect(guest->loop, url, LIMITS,
+                                      (tr_socket_handler){guest, note_opening, take_message, note_closing});
     free(url);
 }
 
@@ -98,9 +100,11 @@ static char *link_field(const char *invitation, const char *key)
 
 static void create_visitor(tr_guest *guest, const char *invitation, const char *name)
 {
-    char *token = link_field(invitation, "token"), *admin_key = link_field(invitation, "admin"), *given = link_field(invitation, "secret");
+    char *token = link_field(invitation, "token"), *admin_key = link_field(invitation, "admin"),
+         *given = link_field(invitation, "secret");
     guest->identity = tr_identity_take(guest->base_url, token, name ? name : "");
-    char *kept = tr_identity_secrets(&guest->identity), *secrets = given ? tr_format("%s %s", given, kept) : tr_copy_text(kept);
+    char *kept = tr_identity_secrets(&guest->identity),
+         *secrets = given ? tr_format("%s %s", given, kept) : tr_copy_text(kept);
     tr_visitor_link link = {guest, send_on, backlog_of, want_asset, keep_secret};
     randombytes_buf(&link.nonce, sizeof link.nonce);
     guest->visitor = tr_visitor_create(&link, &(tr_credentials){token, admin_key, name, secrets});
@@ -118,7 +122,8 @@ tr_guest *tr_guest_open(tr_loop *loop, const char *invitation, const char *name,
     TR_REQUIRE(sodium_init() >= 0);
     int length = (int)strcspn(invitation, "?#");
     tr_guest *guest = TR_NEW(tr_guest);
-    *guest = (tr_guest){loop, tr_format("%.*s%s", length, invitation, invitation[length - 1] == '/' ? "" : "/"), .pause = FIRST_PAUSE};
+    *guest = (tr_guest){loop, tr_format("%.*s%s", length, invitation, invitation[length - 1] == '/' ? "" : "/"),
+                        .pause = FIRST_PAUSE};
     create_visitor(guest, invitation, name);
     connect_socket(guest);
     return guest;
@@ -148,7 +153,8 @@ bool tr_guest_advance(tr_guest *guest, tr_error *err)
     const tr_visit *visit = tr_visitor_state(guest->visitor);
     tr_visitor_advance(guest->visitor, now);
     if (visit->presence == TR_TURNED_AWAY || (!guest->socket && !guest->has_been_admitted))
-        return tr_fail(err, TR_FILE, "cannot %s %s: %s", guest->has_been_admitted ? "stay in" : "join", guest->base_url, visit->trouble);
+        return tr_fail(err, TR_FILE, "cannot %s %s: %s", guest->has_been_admitted ? "stay in" : "join", guest->base_url,
+                       visit->trouble);
     if (visit->presence == TR_PRESENT)
         guest->pause = FIRST_PAUSE;
     if (!guest->socket && now >= guest->try_due)

@@ -6,8 +6,8 @@
 
 typedef struct tr_guest tr_guest;
 
-/* `invitation` is the http(s) URL that the host printed; `name` may be NULL. Each name keeps a secret of its own for each
- * world. NULL if the name is no good. Close it before the loop is destroyed. */
+/* `invitation` is the http(s) URL that the host printed; `name` may be NULL. Each name keeps a secret of its own for
+ * each world. NULL if the name is no good. Close it before the loop is destroyed. */
 tr_guest *tr_guest_open(tr_loop *loop, const char *invitation, const char *name, tr_error *err);
 void tr_guest_close(tr_guest *guest);
 

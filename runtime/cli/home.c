@@ -86,7 +86,8 @@ char *tr_data_folder(const char *name, tr_error *err)
         tr_error_set(err, TR_FILE, "there is no data folder; set HOME or XDG_DATA_HOME");
         return NULL;
     }
-    char *path = has_data ? tr_format("%s/troupe/%s/", data, name) : tr_format("%s/.local/share/troupe/%s/", home, name);
+    char *path =
+        has_data ? tr_format("%s/troupe/%s/", data, name) : tr_format("%s/.local/share/troupe/%s/", home, name);
     int failure = 0;
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';

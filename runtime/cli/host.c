@@ -70,9 +70,16 @@ static bool prepare_showing(hosting *h, showing *next, tr_error *err)
     char *title = tr_format("%s - Troupe", slash ? slash + 1 : h->path), *library = tr_format("%s/lib", h->home);
     next->stage = tr_stage_create(title);
     next->stage->outputs = (tr_outputs){h, .while_loading = while_loading};
-    tr_script_options script = {.path = h->path, .library = library, .importer = h->importer, .arguments = options->arguments,
-                                .argument_count = options->argument_count, .seed = options->seed, .is_live = true, .is_hosted = true,
-                                .is_restricted = !options->trust, .allowed_fetches = options->allowed_fetches};
+    tr_script_options script = {.path = h->path,
+                                .library = library,
+                                .importer = h->importer,
+                                .arguments = options->arguments,
+                                .argument_count = options->argument_count,
+                                .seed = options->seed,
+                                .is_live = true,
+                                .is_hosted = true,
+                                .is_restricted = !options->trust,
+                                .allowed_fetches = options->allowed_fetches};
     next->script = tr_script_open(next->stage, &script, err);
     free(title);
     free(library);
@@ -113,8 +120,9 @@ static void start_afresh(hosting *h)
         return;
     }
     end_showing(h);
-    free_showing(&h->now);
-    h->now = next;
+ next.stage->last_question = h->now.stage->last_question;
+ free_showing(&h->now);
+ h->now = next;
     begin_showing(h);
 }
 
@@ -149,7 +157,8 @@ static void keep_data(hosting *h, double now)
     tr_script_save(h->now.script);
     const char *trouble = tr_host_trouble(h->host);
     if ((trouble != NULL) != h->store_was_failing)
-        fprintf(stderr, "troupe: changes %s%s\n", trouble ? "cannot be stored: " : "are being stored again", trouble ? trouble : "");
+        fprintf(stderr, "troupe: changes %s%s\n", trouble ? "cannot be stored: " : "are being stored again",
+                trouble ? trouble : "");
     h->store_was_failing = trouble != NULL;
 }
 
@@ -176,10 +185,12 @@ static bool open_world(hosting *h, tr_error *err)
     free(data);
     if (!h->store)
         return false;
-    h->host = tr_host_create(&(tr_host_options){h->store, h->importer, options->allowed_fetches, options->open, options->new_invitation});
+    h->host = tr_host_create(
+        &(tr_host_options){h->store, h->importer, options->allowed_fetches, options->open, options->new_invitation});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
-    return tr_gateway_open(h->host, h->loop, options->listen ? options->listen : "127.0.0.1:7480", options->certificate, options->key, err);
+    return tr_gateway_open(h->host, h->loop, options->listen ? options->listen : "127.0.0.1:7480", options->certificate,
+                           options->key, err);
 }
 
 static void announce(const hosting *h)

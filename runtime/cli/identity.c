@@ -47,7 +47,8 @@ tr_identity tr_identity_take(const char *base_url, const char *token, const char
         free(lock_path);
     }
     if (folder && token)
-        identity.by_invitation = file_for(folder, tr_format("%.*s %s", machine_length(base_url), base_url, token), name, slot);
+        identity.by_invitation =
+            file_for(folder, tr_format("%.*s %s", machine_length(base_url), base_url, token), name, slot);
     free(folder);
     return identity;
 }
@@ -108,5 +109,6 @@ bool tr_identity_keep(const tr_identity *identity, const char *secret, tr_error 
 {
     if (!identity->by_address)
         return tr_fail(err, TR_FILE, "there is no data folder to write in; set HOME or XDG_DATA_HOME");
-    return put_first(identity->by_address, secret, err) && (!identity->by_invitation || put_first(identity->by_invitation, secret, err));
+    return put_first(identity->by_address, secret, err) &&
+           (!identity->by_invitation || put_first(identity->by_invitation, secret, err));
 }

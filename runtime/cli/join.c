@@ -5,7 +5,9 @@ int tr_join_subcommand(const tr_options *options)
 {
     tr_error err;
     if (!tr_is_url(options->subject))
-        tr_error_set(&err, TR_USAGE, "join needs the link that the host printed, which starts with http:// or https://, not \"%.200s\"", options->subject);
+        tr_error_set(&err, TR_USAGE,
+                     "join needs the link that the host printed, which starts with http:// or https://, not \"%.200s\"",
+                     options->subject);
     else if (!options->bot && (options->count > 0 || options->argument_count))
         tr_error_set(&err, TR_USAGE, "--count and a script's arguments go with --bot");
     else

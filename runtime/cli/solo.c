@@ -53,7 +53,8 @@ tr_solo *tr_solo_open(tr_stage *stage, const char *data_path, bool is_live, tr_e
     *solo = (tr_solo){store, tr_find_importer(), .is_stored = data_path != NULL};
     solo->host = tr_host_create(&(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live});
     tr_host_attach(solo->host, stage);
-    solo->peer = tr_host_meet(solo->host, &(tr_peer_link){solo, send_to_visitor, no_backlog, hang_up}, tr_real_seconds());
+    solo->peer =
+        tr_host_meet(solo->host, &(tr_peer_link){solo, send_to_visitor, no_backlog, hang_up}, tr_real_seconds());
     tr_visitor_link link = {solo, send_to_host, no_backlog, .world = stage->world};
     TR_REQUIRE(getentropy(&link.nonce, sizeof link.nonce) == 0);
     solo->visitor = tr_visitor_create(&link, &(tr_credentials){0});

@@ -55,7 +55,8 @@ char *tr_host_invitation(const tr_host *host, bool for_admin)
 {
     if (for_admin)
         return tr_format("%s#token=%s&admin=%s", host->base_url, setting(host, "token"), setting(host, "admin"));
-    return host->options.open ? tr_copy_text(host->base_url) : tr_format("%s#token=%s", host->base_url, setting(host, "token"));
+    return host->options.open ? tr_copy_text(host->base_url)
+                              : tr_format("%s#token=%s", host->base_url, setting(host, "token"));
 }
 
 const tr_account *tr_host_account(const tr_host *host, tr_user_id id)
@@ -66,8 +67,9 @@ const tr_account *tr_host_account(const tr_host *host, tr_user_id id)
 const tr_account *tr_host_account_named(const tr_host *host, const char *name)
 {
     char *key = tr_nickname_key(name), *local_key = tr_nickname_key(host->local_account.name);
-    const tr_account *account = host->options.alone && strcmp(key, local_key) == 0 ? &host->local_account
-                                                                                    : tr_account_by_name_key(host->options.store, key);
+    const tr_account *account = host->options.alone && strcmp(key, local_key) == 0
+                                    ? &host->local_account
+                                    : tr_account_by_name_key(host->options.store, key);
     free(key);
     free(local_key);
     return account;
@@ -87,8 +89,9 @@ void tr_host_save_account(tr_host *host, const tr_account *account)
         return;
     account = peer->account;
     peer->is_news = true;
-    tr_stage_update_user(host->stage, peer->user,
-                         &(tr_user){.name = account->name, .roles = account->roles, .look = account->look, .away = peer->away});
+    tr_stage_update_user(
+        host->stage, peer->user,
+        &(tr_user){.name = account->name, .roles = account->roles, .look = account->look, .away = peer->away});
 }
 
 /* Sets the account's name and its key, which the caller frees. A name that is another's gets a number. */
@@ -160,7 +163,8 @@ static const tr_account *open_account(tr_peer *peer, const char *name)
     size_t count = tr_account_count(host->options.store);
     tr_account account = {.roles = "", .look = 1 + (int)(count % TR_LOOK_COUNT)};
     tr_error err;
-    if (count >= MOST_ACCOUNTS || !tr_allowance_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now)) {
+    if (count >= MOST_ACCOUNTS ||
+        !tr_allowance_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now)) {
         tr_peer_turn_away(peer, true, "this world is taking no more newcomers just now");
         return NULL;
     }
@@ -183,10 +187,12 @@ static const tr_account *account_for(tr_peer *peer, const tr_json *hello)
     const char *admin_key = tr_json_text(hello, "admin"), *token = tr_json_text(hello, "token");
     bool is_admin = matches_key(host, "admin", admin_key);
     const tr_account *account = recognise(peer, tr_json_text(hello, "secret"));
-    bool has_a_place = is_admin || (account && (tr_roles_include(account->roles, "admin") || tr_host_peer(host, account->id)));
+    bool has_a_place =
+        is_admin || (account && (tr_roles_include(account->roles, "admin") || tr_host_peer(host, account->id)));
     if (!is_admin && !tr_host_accepts_token(host, token))
-        tr_peer_turn_away(peer, false, "%s", token ? "this invitation is not valid, or has been replaced; ask for a new one"
-                                                   : "this world needs an invitation: its whole link, with the part after the #");
+        tr_peer_turn_away(peer, false, "%s",
+                          token ? "this invitation is not valid, or has been replaced; ask for a new one"
+                                : "this world needs an invitation: its whole link, with the part after the #");
     else if (admin_key && !is_admin)
         tr_peer_turn_away(peer, false, "this admin link is not valid, or has been replaced");
     else if (account && account->banned && !is_admin)

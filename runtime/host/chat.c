@@ -57,9 +57,9 @@ static void list_who(tr_peer *peer, const char *words)
 {
     tr_buffer names = {0};
     size_t count = 0;
-    TR_EACH_PRESENT (other, peer->host)
-        if (count++, names.count < TR_LONGEST_CHAT)
-            tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name, other->away ? " (away)" : "");
+    TR_EACH_PRESENT(other, peer->host)
+    if (count++, names.count < TR_LONGEST_CHAT)
+        tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name, other->away ? " (away)" : "");
     tr_peer_notice(peer, "%zu here: %s%s", count, names.items, names.count < TR_LONGEST_CHAT ? "" : ", ...");
     free(names.items);
 }

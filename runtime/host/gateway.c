@@ -63,13 +63,17 @@ static tr_http_reply serve(void *host, const tr_http_request *request)
         return tr_host_trouble(host) ? plain(503, "changes cannot be stored\n") : plain(200, "ok\n");
     if (strcmp(request->path, "/metrics") == 0)
         return metrics(host, request->token);
-    tr_blob *asset = tr_starts_with(request->path, assets) ? tr_host_asset(host, request->path + sizeof assets - 1) : NULL;
-    return asset ? (tr_http_reply){200, "application/octet-stream", tr_blob_retain(asset), true} : plain(404, "not found\n");
+    tr_blob *asset =
+        tr_starts_with(request->path, assets) ? tr_host_asset(host, request->path + sizeof assets - 1) : NULL;
+    return asset ? (tr_http_reply){200, "application/octet-stream", tr_blob_retain(asset), true}
+                 : plain(404, "not found\n");
 }
 
-bool tr_gateway_open(tr_host *host, tr_loop *loop, const char *listen, const char *certificate, const char *key, tr_error *err)
+bool tr_gateway_open(tr_host *host, tr_loop *loop, const char *listen, const char *certificate, const char *key,
+                     tr_error *err)
 {
-    tr_server *server = tr_server_start(loop, &(tr_server_options){listen, certificate, key, LIMITS, host, accept_socket, serve}, err);
+    tr_server *server =
+        tr_server_start(loop, &(tr_server_options){listen, certificate, key, LIMITS, host, accept_socket, serve}, err);
     if (server)
         tr_host_set_address(host, tr_server_url(server));
     return server != NULL;

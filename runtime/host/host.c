@@ -69,7 +69,8 @@ tr_host *tr_host_create(const tr_host_options *options)
     host->options = *options;
     host->base_url = tr_copy_text("");
     host->local_account = (tr_account){TR_LOCAL_USER, tr_copy_text("Player"), NULL, tr_copy_text("admin"), 1};
-    host->building = tr_building_create(&(tr_building_options){options->store, options->importer, options->allowed_fetches, host, send_to_user});
+    host->building = tr_building_create(
+        &(tr_building_options){options->store, options->importer, options->allowed_fetches, host, send_to_user});
     if (!options->alone)
         tr_admission_prepare(host, options->new_invitation, options->new_invitation);
     return host;
@@ -103,7 +104,13 @@ void tr_host_destroy(tr_host *host)
         free_peer(*peer);
     }
     tr_building_destroy(host->building);
-    void *owned[] = {host->peers.items, host->departed.items, host->packet.items, host->base_url, host->local_account.name, host->local_account.roles, host};
+    void *owned[] = {host->peers.items,
+                     host->departed.items,
+                     host->packet.items,
+                     host->base_url,
+                     host->local_account.name,
+                     host->local_account.roles,
+                     host};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -120,9 +127,13 @@ void tr_peer_start_afresh(tr_peer *peer)
 void tr_peer_enter_stage(tr_peer *peer)
 {
     const tr_account *account = peer->account;
-    peer->user = tr_stage_admit(peer->host->stage, &(tr_user){.id = account->id, .name = account->name, .roles = account->roles,
-                                                              .look = account->look, .away = peer->away,
-                                                              .can_answer = !peer->host->options.unattended, .attendant = peer});
+    peer->user = tr_stage_admit(peer->host->stage, &(tr_user){.id = account->id,
+                                                              .name = account->name,
+                                                              .roles = account->roles,
+                                                              .look = account->look,
+                                                              .away = peer->away,
+                                                              .can_answer = !peer->host->options.unattended,
+                                                              .attendant = peer});
     tr_peer_start_afresh(peer);
 }
 
@@ -191,7 +202,8 @@ static void dismiss(tr_peer *peer)
     tr_host *host = peer->host;
     tr_user *user = peer->user;
     if (tr_node_exists(host->stage->world, user->avatar))
-        host->last_places[user->id % TR_PLACES_KEPT] = (tr_last_place){user->id, *tr_node_pose(host->stage->world, user->avatar)};
+        host->last_places[user->id % TR_PLACES_KEPT] =
+            (tr_last_place){user->id, *tr_node_pose(host->stage->world, user->avatar)};
     TR_PUSH(host->departed, user->id);
     tr_building_forget(host->building, user);
     tr_stage_dismiss(host->stage, user);
@@ -238,7 +250,8 @@ static void walk(tr_peer *peer)
     bool is_ready = tr_building_is_ready_for(host->building, peer->user);
     peer->has_seen_world |= is_ready;
     if (is_ready && tr_node_exists(stage->world, peer->user->avatar) &&
-        tr_pilot_advance(peer->pilot, stage->world, peer->user->avatar, &stage->rules.walk, host->options.alone ? stage->time : host->now))
+        tr_pilot_advance(peer->pilot, stage->world, peer->user->avatar, &stage->rules.walk,
+                         host->options.alone ? stage->time : host->now))
         tr_user_walked(stage, peer->user);
 }
 
@@ -261,12 +274,13 @@ static void send_state(tr_peer *peer)
 static void do_round(tr_host *host)
 {
     host->totals.rounds++;
-    TR_EACH_PRESENT (peer, host)
-        walk(peer);
+    TR_EACH_PRESENT(peer, host)
+    walk(peer);
     if (host->publisher)
         tr_publisher_begin_round(host->publisher, host->now);
     tr_host_announce_people(host);
-    TR_EACH_PRESENT (peer, host) {
+    TR_EACH_PRESENT(peer, host)
+    {
         tr_peer_send_outlook(peer);
         send_state(peer);
     }

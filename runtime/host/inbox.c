@@ -59,7 +59,8 @@ static tr_vec3 point_near(const tr_world *world, tr_node piece, const tr_json *m
 {
     tr_box box = tr_node_bounds(world, piece);
     tr_vec3 point, centre = tr_box_centre(box);
-    bool is_near = tr_json_vector(message, "point", &point) && tr_distance_to_box(tr_sub(centre, point), tr_box_half(box)) <= CLICK_SLACK;
+    bool is_near = tr_json_vector(message, "point", &point) &&
+                   tr_distance_to_box(tr_sub(centre, point), tr_box_half(box)) <= CLICK_SLACK;
     return is_near ? point : centre;
 }
 
@@ -81,7 +82,8 @@ static void take_mouse(tr_peer *peer, const tr_json *message)
         (!tr_node_shown(world, piece) && events[i].type != TR_MOUSE_LEAVE))
         return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
-    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message), button ? (int)button : is_press);
+    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message),
+                   button ? (int)button : is_press);
     if (events[i].type == TR_MOUSE_UP && button <= 1)
         tr_building_click(host->building, peer->user, piece);
 }
@@ -102,7 +104,8 @@ static void take_control(tr_peer *peer, const tr_json *message, const char *type
     static const struct {
         const char *type;
         void (*take)(tr_peer *peer, const tr_json *message);
-    } types[] = {{"say", take_line}, {"answer", take_answer}, {"key", take_key}, {"mouse", take_mouse}, {"away", take_away}};
+    } types[] = {
+        {"say", take_line}, {"answer", take_answer}, {"key", take_key}, {"mouse", take_mouse}, {"away", take_away}};
     for (size_t i = 0; i < TR_COUNT(types); i++)
         if (strcmp(type, types[i].type) == 0) {
             types[i].take(peer, message);
@@ -114,7 +117,8 @@ static void take_control(tr_peer *peer, const tr_json *message, const char *type
 static void take_text(tr_peer *peer, tr_reader text)
 {
     tr_json message;
-    const char *type = tr_json_parse((const char *)text.at, tr_reader_left(&text), &message) ? tr_json_text(&message, "type") : NULL;
+    const char *type =
+        tr_json_parse((const char *)text.at, tr_reader_left(&text), &message) ? tr_json_text(&message, "type") : NULL;
     if (!type)
         tr_peer_turn_away(peer, false, "a text message must be a JSON object with a type");
     else if (peer->user)

@@ -8,7 +8,8 @@ static double cpu_seconds(void)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) + (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 static double resident_bytes(void)
@@ -53,6 +54,7 @@ void tr_host_write_metrics(const tr_host *host, tr_buffer *text)
         {"process_resident_memory_bytes", resident_bytes(), "Memory in use."},
     };
     for (size_t i = 0; i < TR_COUNT(metrics); i++)
-        tr_buffer_print(text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", metrics[i].name, metrics[i].help, metrics[i].name,
-                        tr_ends_with_any_case(metrics[i].name, "_total") ? "counter" : "gauge", metrics[i].name, metrics[i].value);
+        tr_buffer_print(text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", metrics[i].name, metrics[i].help,
+                        metrics[i].name, tr_ends_with_any_case(metrics[i].name, "_total") ? "counter" : "gauge",
+                        metrics[i].name, metrics[i].value);
 }

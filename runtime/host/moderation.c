@@ -11,7 +11,8 @@ static const tr_account *find_subject(tr_peer *peer, const char *words, const ch
     const tr_account *account = tr_peer_find_named(peer, words, rest);
     if (account == peer->account)
         tr_peer_notice(peer, "You cannot do that to yourself.");
-    else if (account && tr_roles_include(account->roles, "moderator") && !tr_roles_include(peer->account->roles, "admin"))
+    else if (account && tr_roles_include(account->roles, "moderator") &&
+             !tr_roles_include(peer->account->roles, "admin"))
         tr_peer_notice(peer, "Only an admin can do that to %s.", account->name);
     else
         return account;
@@ -106,7 +107,8 @@ static void invite(tr_peer *peer, const char *words)
     bool anew = strcmp(words, "new") == 0;
     tr_admission_prepare(peer->host, anew, false);
     char *invitation = tr_host_invitation(peer->host, false);
-    tr_peer_notice(peer, "%s %s", anew ? "The old invitation no longer works. The new one:" : "The invitation:", invitation);
+    tr_peer_notice(peer, "%s %s",
+                   anew ? "The old invitation no longer works. The new one:" : "The invitation:", invitation);
     if (anew)
         fprintf(stderr, "troupe: the invitation is now %s\n", invitation);
     free(invitation);

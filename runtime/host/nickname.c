@@ -14,7 +14,8 @@ static bool is_joiner(gunichar c)
 /* The last five are letters and symbols by their class, and yet draw nothing. */
 static bool is_blank(gunichar c)
 {
-    return g_unichar_isspace(c) || g_unichar_iscntrl(c) || c == 0x115f || c == 0x1160 || c == 0x2800 || c == 0x3164 || c == 0xffa0;
+    return g_unichar_isspace(c) || g_unichar_iscntrl(c) || c == 0x115f || c == 0x1160 || c == 0x2800 || c == 0x3164 ||
+           c == 0xffa0;
 }
 
 static bool is_format(gunichar c)

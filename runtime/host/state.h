@@ -79,8 +79,8 @@ struct tr_host {
 };
 
 /* Those who are admitted and on the stage. */
-#define TR_EACH_PRESENT(peer, host) \
-    for (tr_peer *peer, **at_ = (host)->peers.items; at_ && at_ < (host)->peers.items + (host)->peers.count; at_++) \
+#define TR_EACH_PRESENT(peer, host)                                                                                  \
+    for (tr_peer * peer, **at_ = (host)->peers.items; at_ && at_ < (host)->peers.items + (host)->peers.count; at_++) \
         if ((peer) = *at_, (peer)->user && !(peer)->dropped)
 
 /* host.c */

@@ -20,8 +20,12 @@ void tr_news_free(tr_news *news)
 
 static tr_news news_from(const tr_json *message, tr_news_kind kind, const char *text_key)
 {
-    return (tr_news){kind, tr_json_id(message, "user"), copy_of(message, "name", LONGEST_NAME), copy_of(message, "to", LONGEST_NAME),
-                     copy_of(message, text_key, LONGEST_TEXT), .build = tr_json_id(message, "build")};
+    return (tr_news){kind,
+                     tr_json_id(message, "user"),
+                     copy_of(message, "name", LONGEST_NAME),
+                     copy_of(message, "to", LONGEST_NAME),
+                     copy_of(message, text_key, LONGEST_TEXT),
+                     .build = tr_json_id(message, "build")};
 }
 
 static tr_news *add_news(tr_visitor *v, tr_news news)
@@ -81,7 +85,8 @@ static bool lists(const tr_json *array, const char *word)
 static void hear_world(tr_visitor *v, const tr_json *message)
 {
     tr_visit *visit = &v->visit;
-    const tr_json *size = tr_json_member(message, "size", TR_JSON_ARRAY), *reads = tr_json_member(message, "reads", TR_JSON_ARRAY);
+    const tr_json *size = tr_json_member(message, "size", TR_JSON_ARRAY),
+                  *reads = tr_json_member(message, "reads", TR_JSON_ARRAY);
     if (size && size->members.count == 2) {
         visit->width = (int)tr_clamp(size->members.items[0].number, 1, 8192);
         visit->height = (int)tr_clamp(size->members.items[1].number, 1, 8192);
@@ -131,7 +136,8 @@ static void note_person(tr_visitor *v, const tr_json *entry)
 
 static void hear_people(tr_visitor *v, const tr_json *message)
 {
-    const tr_json *here = tr_json_member(message, "here", TR_JSON_ARRAY), *left = tr_json_member(message, "left", TR_JSON_ARRAY);
+    const tr_json *here = tr_json_member(message, "here", TR_JSON_ARRAY),
+                  *left = tr_json_member(message, "left", TR_JSON_ARRAY);
     for (size_t i = 0; left && i < left->members.count; i++) {
         const tr_person *person = tr_visitor_person(v, (tr_user_id)tr_clamp(left->members.items[i].number, 0, 0x1p53));
         if (person)
@@ -144,7 +150,8 @@ static void hear_people(tr_visitor *v, const tr_json *message)
 
 static void hear_chat(tr_visitor *v, const tr_json *message)
 {
-    static const char *const kinds[] = {[TR_HEARD_CHAT] = "say", [TR_HEARD_PRIVATE] = "private", [TR_HEARD_TELL] = "tell"};
+    static const char *const kinds[] = {
+        [TR_HEARD_CHAT] = "say", [TR_HEARD_PRIVATE] = "private", [TR_HEARD_TELL] = "tell"};
     const char *name = tr_json_text(message, "kind");
     tr_news_kind kind = 0;
     while (kind < TR_HEARD_NOTICE && !(name && strcmp(name, kinds[kind]) == 0))
@@ -186,8 +193,9 @@ bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err)
     static const struct {
         const char *type;
         void (*hear)(tr_visitor *visitor, const tr_json *message);
-    } types[] = {{"welcome", hear_welcome}, {"refused", hear_refusal}, {"world", hear_world}, {"people", hear_people},
-                 {"chat", hear_chat}, {"ask", hear_question}, {"link", hear_link}, {"done", hear_outcome}, {"failed", hear_outcome}};
+    } types[] = {{"welcome", hear_welcome}, {"refused", hear_refusal}, {"world", hear_world},
+                 {"people", hear_people},   {"chat", hear_chat},       {"ask", hear_question},
+                 {"link", hear_link},       {"done", hear_outcome},    {"failed", hear_outcome}};
     const char *type = tr_json_text(message, "type");
     for (size_t i = 0; type && i < TR_COUNT(types); i++)
         if (strcmp(type, types[i].type) == 0)

@@ -18,7 +18,8 @@ typedef struct {
     uint64_t last_number;
 } tr_requests;
 
-uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name, tr_blob *file);
+uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name,
+                         tr_blob *file);
 
 /* In order, and only so fast that walking and chat are not held up behind them. */
 void tr_requests_send(tr_requests *requests, const tr_visitor_link *link);

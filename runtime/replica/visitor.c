@@ -30,7 +30,8 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
-    void *owned[] = {v->token, v->admin_key, v->secrets, v->name, v->visit.trouble, v->visit.title, v->visit.question, v->visit.people.items, v};
+    void *owned[] = {v->token,          v->admin_key,          v->secrets, v->name, v->visit.trouble, v->visit.title,
+                     v->visit.question, v->visit.people.items, v};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -93,8 +94,9 @@ bool tr_visitor_receive(tr_visitor *v, const char *bytes, size_t size, bool bina
     if (binary)
         return receive_state(v, bytes, size, now, err);
     tr_json message;
-    bool ok = tr_json_parse(bytes, size, &message) ? tr_visitor_hear(v, &message, err)
-                                                   : tr_fail(err, TR_VALUE, "the host sent text that is no JSON object");
+    bool ok = tr_json_parse(bytes, size, &message)
+                  ? tr_visitor_hear(v, &message, err)
+                  : tr_fail(err, TR_VALUE, "the host sent text that is no JSON object");
     tr_json_free(&message);
     return ok;
 }

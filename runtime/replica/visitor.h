@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *token, *admin_key, *name; /* any may be NULL */
-    const char *secrets; /* those that may be this world's, with a space between each and the next */
+    const char *secrets;                  /* those that may be this world's, with a space between each and the next */
 } tr_credentials;
 
 /* Copies what it is given. */
@@ -121,5 +121,6 @@ uint64_t tr_visitor_request(tr_visitor *visitor, tr_buffer message, const char *
 /* How many requests await their answer. */
 size_t tr_visitor_pending(const tr_visitor *visitor);
 
-/* For one who would rather ask than watch the news. NULL until the request is answered, and once many more have been. */
+/* For one who would rather ask than watch the news. NULL until the request is answered, and once many more have been.
+ */
 const tr_news *tr_visitor_outcome(const tr_visitor *visitor, uint64_t request);

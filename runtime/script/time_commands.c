@@ -28,7 +28,8 @@ static bool spawn(tr_call *call)
 
 static bool send_message(tr_call *call)
 {
-    tr_event event = {.type = TR_MESSAGE, .object = call->node, .message = call->arg[1].word, .value = call->arg[2].word};
+    tr_event event = {
+        .type = TR_MESSAGE, .object = call->node, .message = call->arg[1].word, .value = call->arg[2].word};
     return tr_handlers_dispatch(call->script, &event, &call->err);
 }
 

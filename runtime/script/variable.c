@@ -60,10 +60,10 @@ static bool same_elements(tr_list a, tr_list b)
 bool tr_variable_refresh(tr_script *script, tr_variable *variable)
 {
     tr_variable now = tr_variable_now(script, variable->name);
-    bool same = now.is_array == variable->is_array &&
-                (now.is_array && now.value && variable->value
-                     ? same_elements(tr_list_of(now.value), tr_list_of(variable->value))
-                     : same_text(now.value, variable->value));
+    bool same =
+        now.is_array == variable->is_array && (now.is_array && now.value && variable->value
+                                                   ? same_elements(tr_list_of(now.value), tr_list_of(variable->value))
+                                                   : same_text(now.value, variable->value));
     tr_variable_free(variable);
     *variable = now;
     return !same;

@@ -68,8 +68,8 @@ const tr_event_info *tr_event_info_for(tr_event_type type)
 const char *tr_field_name(tr_field field)
 {
     static const char *const names[TR_FIELD_COUNT] = {
-        [TR_FIELD_DT] = "dt",     [TR_FIELD_FRAME] = "frame",   [TR_FIELD_TIME] = "time", [TR_FIELD_KEY] = "key",
-        [TR_FIELD_USER] = "user", [TR_FIELD_OBJECT] = "object", [TR_FIELD_NAME] = "name", [TR_FIELD_VALUE] = "value",
+        [TR_FIELD_DT] = "dt",       [TR_FIELD_FRAME] = "frame",   [TR_FIELD_TIME] = "time", [TR_FIELD_KEY] = "key",
+        [TR_FIELD_USER] = "user",   [TR_FIELD_OBJECT] = "object", [TR_FIELD_NAME] = "name", [TR_FIELD_VALUE] = "value",
         [TR_FIELD_POINT] = "point", [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text", [TR_FIELD_WORDS] = "words",
     };
     return names[field];

@@ -54,8 +54,8 @@ static bool give_avatar(tr_stage *stage, tr_user *user, size_t users_before, tr_
 
 bool tr_stage_set_rules(tr_stage *stage, const tr_world_rules *rules, tr_error *err)
 {
-    bool spawn_moves = tr_distance(rules->walk.spawn, stage->rules.walk.spawn) > 0 ||
-                       rules->spawn_yaw != stage->rules.spawn_yaw;
+    bool spawn_moves =
+        tr_distance(rules->walk.spawn, stage->rules.walk.spawn) > 0 || rules->spawn_yaw != stage->rules.spawn_yaw;
     stage->rules = *rules;
     stage->rules.walked = true;
     for (size_t i = 0; i < stage->users.count; i++) {

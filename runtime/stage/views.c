@@ -47,7 +47,8 @@ static tr_node create_own_camera(tr_stage *stage, const tr_user *user, tr_error 
     tr_node source = seen_through ? seen_through : user->avatar;
     tr_axes axes = tr_node_world_axes(world, source);
     tr_node_set_position(
-        world, camera, tr_add_scaled(tr_node_world_position(world, source), TR_AXIS_Y, seen_through ? 0 : TR_WALKER_EYES));
+        world, camera,
+        tr_add_scaled(tr_node_world_position(world, source), TR_AXIS_Y, seen_through ? 0 : TR_WALKER_EYES));
     tr_node_set_world_facing(world, camera, axes.forward, axes.up);
     for (size_t i = 0; i < TR_COUNT(lens); i++)
         tr_node_set(world, camera, lens[i], tr_node_get(world, shared_camera(stage), tr_property_by_id(lens[i])), err);
