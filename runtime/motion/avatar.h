@@ -3,9 +3,7 @@
 #pragma once
 
 #include "motion/clips.h"
-
-/* -look counts from 1; 0 is an object that is no avatar. */
-enum { TR_LOOK_COUNT = 12 };
+#include "scene/body.h"
 
 /* A part of this name is worn in place of the figure. */
 #define TR_WORN_MODEL "model"

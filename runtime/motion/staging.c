@@ -11,7 +11,7 @@ static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr
     size_t before = found->count;
     tr_affine within;
     TR_EACH_IN_TREE (node, world, whole) {
-        if (!tr_node_mesh(world, node) || (apart && tr_node_contains(world, apart, node)))
+        if (!tr_node_has_bulk(world, node) || (apart && tr_node_contains(world, apart, node)))
             continue;
         tr_oriented_box piece = tr_piece_box(world, node);
         if (tr_affine_within(frame, &piece.frame, &within))

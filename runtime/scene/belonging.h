@@ -20,3 +20,4 @@ tr_node tr_node_owned_whole(const tr_world *world, tr_node node);
 
 /* Its own -user: the only one who is sent it and its parts. 0 for everyone. */
 tr_user_id tr_node_audience(const tr_world *world, tr_node node);
+void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience);

@@ -1,4 +1,5 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
+#include "scene/belonging.h"
 #include "scene/name.h"
 #include "scene/property.h"
 #include "scene/query.h"
@@ -70,6 +71,30 @@ static place place_for(const tr_world *world, tr_node node, const linked_values 
     return (place){linked->parent ? linked->parent->node : tr_node_parent(world, node), name && *name ? name : NULL};
 }
 
+static bool check_read_only(const tr_world *world, tr_node node, const tr_setting *setting, tr_error *err)
+{
+    const tr_property *property = setting->property;
+    return !property->access->read_only || tr_node_get(world, node, property).number == setting->value.number ||
+           tr_fail(err, TR_VALUE, "%s can only be read", property->name);
+}
+
+static bool check_owned(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
+{
+    bool moves = linked->parent && linked->parent->node != tr_node_parent(world, node);
+    bool ends = linked->lifetime && linked->lifetime->number > 0;
+    tr_node whole =
+        (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_whole(world, node) : TR_WORLD;
+    if (!whole)
+        return true;
+    const char *what = tr_node_build(world, whole) ? "build" : "avatar";
+    if (ends)
+        return tr_fail(err, TR_OBJECT, "a visitor's %s, or a part of one, takes no -lifetime", what);
+    if (node == whole)
+        return tr_fail(err, TR_OBJECT, "a visitor's %s cannot become a part of another object; move it instead", what);
+    return tr_node_contains(world, whole, linked->parent->node) ||
+           tr_fail(err, TR_OBJECT, "a part of a visitor's %s cannot be taken out of it; clone the part instead", what);
+}
+
 static bool check_linked(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
 {
     if (linked->near || linked->far) {
@@ -121,9 +146,10 @@ static bool check_all(const tr_world *world, const tr_nodes *nodes, const tr_set
             return false;
     TR_EACH (node, *nodes) {
         for (size_t i = 0; i < count; i++)
-            if (!tr_property_applies(world, *node, settings[i].property, err))
+            if (!tr_property_applies(world, *node, settings[i].property, err) ||
+                !check_read_only(world, *node, &settings[i], err))
                 return false;
-        if (!check_linked(world, *node, linked, err))
+        if (!check_owned(world, *node, linked, err) || !check_linked(world, *node, linked, err))
             return false;
     }
     return nodes->count < 2 || !(linked->name || linked->parent) || check_distinct(world, nodes, linked, err);

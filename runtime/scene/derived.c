@@ -4,7 +4,7 @@
 
 static bool may_be_piece(const tr_record *record)
 {
-    return record->mesh || (record->kind & TR_ANY_SIGN);
+    return record->mesh || record->look || (record->kind & TR_ANY_SIGN);
 }
 
 void tr_derived_queue(tr_world *world, uint32_t slot)
@@ -49,7 +49,7 @@ static void inherit(const tr_world *world, uint32_t slot)
     const tr_record *record = &world->records.items[slot], *parent = &world->records.items[record->parent];
     tr_inheritance from = parent->parent ? *(tr_inheritance *)tr_sparse_at(&derived->inheritance, record->parent)
                                          : (tr_inheritance){tr_affine_from_pose(&parent->pose), parent->material,
-                                                            !(parent->flags & TR_HIDDEN)};
+                                                            !(parent->flags & TR_HIDDEN), parent->flags & TR_TRAITS};
     if ((record->flags & TR_IN_MODEL) && (parent->flags & TR_HAS_MODELLING)) {
         tr_affine modelling = tr_node_geometry_transform(world, tr_handle_at(world, record->parent));
         from.transform = tr_affine_mul(&from.transform, &modelling);
@@ -59,8 +59,8 @@ static void inherit(const tr_world *world, uint32_t slot)
     /* A headlamp does not take the colour of its car. */
     tr_material *material = tr_material_merge(record->kind == TR_LIGHT ? NULL : from.material, record->material);
     tr_material_release(own->material);
-    *own =
-        (tr_inheritance){tr_affine_mul(&from.transform, &local), material, from.shown && !(record->flags & TR_HIDDEN)};
+    *own = (tr_inheritance){tr_affine_mul(&from.transform, &local), material,
+                            from.shown && !(record->flags & TR_HIDDEN), from.traits | (record->flags & TR_TRAITS)};
     world->records.items[slot].flags |= TR_HAS_INHERITANCE;
 }
 
@@ -85,8 +85,58 @@ const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part
     return tr_sparse_at(&world->derived->inheritance, tr_node_slot(part));
 }
 
+uint32_t tr_derived_traits(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    return record->parent ? tr_derived_inheritance(world, node)->traits : record->flags & TR_TRAITS;
+}
+
+void tr_derived_set_trait(tr_world *world, tr_node node, uint32_t trait, bool on)
+{
+    tr_record *record = tr_record_of(world, node);
+    if (on == ((record->flags & trait) != 0))
+        return;
+    tr_set_flag(record, trait, on);
+    tr_derived_invalidate(world, node);
+}
+
+/* `box` is NULL for what is not solid. */
+static void file_solid(const tr_world *world, uint32_t slot, const tr_box *box, bool is_ground)
+{
+    tr_derived *derived = world->derived;
+    tr_record *record = &world->records.items[slot];
+    if (box)
+        tr_index_put(derived->solids, slot, *box);
+    else if (record->flags & TR_AMONG_SOLIDS)
+        tr_index_remove(derived->solids, slot);
+    else
+        return;
+    derived->ground_count -= (record->flags & TR_GROUND) != 0;
+    derived->ground_count += is_ground;
+    derived->solids_version++;
+    tr_set_flag(record, TR_AMONG_SOLIDS, box != NULL);
+    tr_set_flag(record, TR_GROUND, is_ground);
+}
+
+static void file_piece(const tr_world *world, tr_node node)
+{
+    uint32_t slot = tr_node_slot(node), traits = tr_derived_traits(world, node);
+    if (!tr_node_shown(world, node) || !tr_is_piece(world, node) || (traits & TR_VEILED)) {
+        tr_index_remove(world->derived->index, slot);
+        file_solid(world, slot, NULL, false);
+        return;
+    }
+    tr_oriented_box piece = tr_piece_box(world, node);
+    tr_box box = tr_box_transformed(piece.box, &piece.frame);
+    tr_index_put(world->derived->index, slot, box);
+    const tr_mesh *mesh = world->records.items[slot].mesh;
+    bool solid = (traits & (TR_SOLID | TR_BODY)) == TR_SOLID && mesh && mesh->geometry->topology == TR_TRIANGLES;
+    file_solid(world, slot, solid ? &box : NULL, solid && !(traits & TR_OWNED));
+}
+
 void tr_derived_forget(tr_world *world, tr_node node)
 {
+    file_solid(world, tr_node_slot(node), NULL, false);
     tr_index_remove(world->derived->index, tr_node_slot(node));
     if (tr_record_of(world, node)->flags & TR_HAS_INHERITANCE) {
         tr_inheritance *inheritance = tr_sparse_at(&world->derived->inheritance, tr_node_slot(node));
@@ -110,12 +160,7 @@ const tr_index *tr_derived_index(const tr_world *world)
         if (record->parent)
             refresh(world, *slot);
         tr_set_flag(record, TR_STALE, false);
-        if (tr_node_shown(world, node) && tr_is_piece(world, node)) {
-            tr_oriented_box piece = tr_piece_box(world, node);
-            tr_index_put(derived->index, *slot, tr_box_transformed(piece.box, &piece.frame));
-        } else {
-            tr_index_remove(derived->index, *slot);
-        }
+        file_piece(world, node);
     }
     derived->queue.count = 0;
     return derived->index;

@@ -7,5 +7,8 @@
 tr_text tr_node_label(const tr_world *world, tr_node node);
 void tr_node_set_label(tr_world *world, tr_node node, tr_text label);
 
-/* Borrowed, in no particular order. */
+/* Keeps it out of the picture, unknown to scripts and the journal. */
+void tr_node_withhold_label(tr_world *world, tr_node node, bool withheld);
+
+/* Those whose labels are not withheld. Borrowed, in no particular order. */
 const tr_nodes *tr_world_labelled(const tr_world *world);

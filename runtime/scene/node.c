@@ -1,6 +1,7 @@
 /* Making, copying and deleting objects. */
 #include "scene/node.h"
 
+#include "scene/body.h"
 #include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
@@ -36,7 +37,7 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
     *record = (tr_record){.pose = TR_REST_POSE,
                           .mesh = tr_mesh_retain(mesh),
                           .generation = record->generation,
-                          .flags = (uint16_t)(TR_ALIVE | (record->flags & TR_QUEUED)),
+                          .flags = TR_ALIVE | (record->flags & TR_QUEUED),
                           .kind = (uint8_t)kind};
     tr_tree_link(world, slot, tr_node_slot(parent));
     world->object_count++;
@@ -101,7 +102,7 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_record *record = tr_record_of(world, copy);
     record->pose = from.pose;
     record->material = tr_material_retain(from.material);
-    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL);
+    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL | TR_SOLID);
     if (from.flags & TR_HAS_ANGLES)
         copy_row(world, TR_ANGLES, original, copy);
     if (from.flags & TR_HAS_MODELLING)
@@ -115,6 +116,8 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     if (from.kind & TR_ANY_SIGN)
         tr_sign_copy(world, original, copy);
     tr_node_set_label(world, copy, tr_node_label(world, original));
+    tr_node_set_audience(world, copy, tr_node_audience(world, original));
+    tr_node_set_body_look(world, copy, from.look);
     tr_node_set_trail(world, copy, tr_node_trail(world, original));
     if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
         tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
@@ -139,6 +142,8 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
     tr_node clone = copy_node(world, original, tr_node_parent(world, original));
     tr_node last = original, last_copy = clone;
     for (tr_node part = original; (part = tr_node_next_in_tree(world, original, part));) {
+        if (tr_record_of(world, part)->flags & TR_COSTUME)
+            continue;
         for (; last != tr_node_parent(world, part); last = tr_node_parent(world, last))
             last_copy = tr_node_parent(world, last_copy);
         last = part;
@@ -166,7 +171,8 @@ void tr_node_reset(tr_world *world, tr_node node)
 {
     drop_belongings(world, node);
     tr_record *record = tr_record_of(world, node);
-    tr_set_flag(record, TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE, false);
+    tr_set_flag(record, TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_HAS_BELONGING,
+                false);
     record->pose = TR_REST_POSE;
     if (record->kind == TR_CAMERA)
         *(tr_lens *)tr_side_row(world, TR_LENSES, node) = DEFAULT_LENS;

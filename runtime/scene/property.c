@@ -1,11 +1,13 @@
 #include "scene/property.h"
 
+#include "scene/body.h"
 #include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/query.h"
 #include "scene/record.h"
 #include "scene/rig.h"
+#include "scene/solid.h"
 #include "scene/tag.h"
 
 #include <string.h>
@@ -236,6 +238,50 @@ static void set_trail(tr_world *world, tr_node node, const tr_property *property
     tr_node_set_trail(world, node, value->number);
 }
 
+static tr_value get_solid(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.flag = tr_node_solid(world, node)};
+}
+
+static void set_solid(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_solid(world, node, value->flag);
+}
+
+static tr_value get_audience(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.number = (double)tr_node_audience(world, node)};
+}
+
+static void set_audience(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_audience(world, node, (tr_user_id)value->number);
+}
+
+static tr_value get_ownership(const tr_world *world, tr_node node, const tr_property *property)
+{
+    bool is_owner = tr_property_id_of(property) == TR_PROP_OWNER;
+    return (tr_value){.number = (double)(is_owner ? tr_node_owner(world, node) : tr_node_build(world, node))};
+}
+
+static void set_ownership(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    if (tr_property_id_of(property) == TR_PROP_OWNER)
+        tr_node_set_owner(world, node, (tr_user_id)value->number, tr_node_build(world, node));
+    else
+        tr_node_set_owner(world, node, tr_node_owner(world, node), (uint64_t)value->number);
+}
+
+static tr_value get_body(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.number = tr_node_body_look(world, node)};
+}
+
+static void set_body(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_body_look(world, node, (int)value->number);
+}
+
 static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .set = set_tags},
                          VISIBLE = {.get = get_visible, .set = set_visible}, DATA = {.get = get_data, .set = set_data},
                          POSE = {.get = get_pose, .set = set_pose}, ANGLE = {.get = get_angle, .set = set_angle},
@@ -245,7 +291,10 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          LIFETIME = {.get = get_lifetime, .set = set_lifetime},
                          MORPH = {.get = get_morph, .set = set_morph}, GEAR = {.get = get_gear, .set = set_gear},
                          SIGN = {.get = get_sign, .set = set_sign}, LABEL = {.get = get_label, .set = set_label},
-                         TRAIL = {.get = get_trail, .set = set_trail};
+                         TRAIL = {.get = get_trail, .set = set_trail}, SOLID = {.get = get_solid, .set = set_solid},
+                         AUDIENCE = {.get = get_audience, .set = set_audience},
+                         OWNERSHIP = {.get = get_ownership, .set = set_ownership, .read_only = true},
+                         BODY = {.get = get_body, .set = set_body};
 
 _Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");
 
@@ -262,6 +311,7 @@ static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL
 #define POINT {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}
 #define FACTORS {TR_SCALE, -TR_MAX_SCALE, TR_MAX_SCALE, NULL}
 #define DEGREES NUMBER(-1e12, 1e12)
+#define ID {TR_INTEGER, 0, 1e15, NULL}
 #define COLOR {TR_COLOR, 0, 1, NULL}
 
 static const tr_property PROPERTIES[TR_PROPERTY_END] = {
@@ -362,6 +412,16 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "Words shown above it, the same size at any distance, and clear of other labels."},
     [TR_PROP_TRAIL] = {"-trail", NUMBER(0, 1e6), TR_ANY_KIND, &TRAIL, 0, "0",
         "It leaves a ribbon of its colour, which fades over this many seconds."},
+    [TR_PROP_SOLID] = {"-solid", PLAIN(TR_FLAG), TR_ANY_KIND, &SOLID, 0, "0",
+        "1 lets walkers stand on it and stops them going through it, with its parts, for as long as it is shown."},
+    [TR_PROP_USER] = {"-user", ID, TR_ANY_KIND, &AUDIENCE, 0, "0",
+        "The only user who sees and hears it, with its parts; 0 is everyone."},
+    [TR_PROP_OWNER] = {"-owner", ID, TR_ANY_KIND, &OWNERSHIP, 0, "0",
+        "The user whose avatar or build it is, or 0. It can only be read."},
+    [TR_PROP_BUILD] = {"-build", ID, TR_ANY_KIND, &OWNERSHIP, 0, "0",
+        "Its permanent number if a visitor built it, or 0. It can only be read."},
+    [TR_PROP_LOOK] = {"-look", {TR_INTEGER, 0, TR_LOOK_COUNT, NULL}, TR_GROUP, &BODY, 0, "0",
+        "From 1 to 12, makes it a person of that look, with feet at its origin, who walks as it moves."},
 };
 // clang-format on
 

@@ -55,6 +55,11 @@ typedef enum {
     TR_PROP_FADE_TIME = 46,
     TR_PROP_LABEL = 47,
     TR_PROP_TRAIL = 48,
+    TR_PROP_SOLID = 49,
+    TR_PROP_USER = 50,
+    TR_PROP_OWNER = 51,
+    TR_PROP_BUILD = 52,
+    TR_PROP_LOOK = 53,
     TR_PROPERTY_END
 } tr_property_id;
 
@@ -65,6 +70,7 @@ typedef struct {
     void (*set)(tr_world *world, tr_node node, const tr_property *property, const tr_value *value);
     bool inherited; /* parts take it from their parent until they set it */
     bool derived;   /* worked out from other properties, so a copy of the world does without it */
+    bool read_only; /* a number that tr_nodes_configure will not change; `set` is for a copy of the world */
 } tr_accessor;
 
 struct tr_property {

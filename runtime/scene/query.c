@@ -1,5 +1,6 @@
 #include "scene/query.h"
 
+#include "scene/body.h"
 #include "scene/record.h"
 #include "scene/rig.h"
 
@@ -7,7 +8,7 @@ static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *
 {
     const tr_mesh *mesh = record->mesh;
     if (!mesh)
-        return tr_sign_box(world, piece);
+        return record->look ? TR_BODY_BOX : tr_sign_box(world, piece);
     if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
         return tr_deformed_bounds(mesh->geometry, tr_piece_deformation(world, piece));
     return mesh->bounds;
@@ -49,7 +50,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (piece, world, node)
-        if (tr_is_piece(world, piece))
+        if (tr_is_piece(world, piece) && !tr_node_is_costume(world, piece))
             bounds = tr_box_join(bounds, upright_box(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
 }
@@ -74,7 +75,7 @@ static tr_box bounds_within(const tr_world *world, tr_node whole)
         nested_frame at = pending.items[--pending.count];
         const tr_record *record = tr_record_of(world, at.node);
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_whole, &modelling);
-        if (tr_is_piece(world, at.node))
+        if (tr_is_piece(world, at.node) && !(record->flags & TR_COSTUME))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
         TR_EACH_PART (part, world, at.node) {
             bool in_model = tr_record_of(world, part)->flags & TR_IN_MODEL;
@@ -109,12 +110,18 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent)
     tr_node_set_modelling(world, node, &modelling);
 }
 
+bool tr_node_has_bulk(const tr_world *world, tr_node node)
+{
+    const tr_record *record = tr_record_of(world, node);
+    return (record->mesh || record->look) && !(record->flags & TR_COSTUME);
+}
+
 static tr_nodes shown_pieces(const tr_world *world, const tr_nodes *wholes)
 {
     tr_nodes pieces = {0};
     TR_EACH (whole, *wholes)
         TR_EACH_IN_TREE (node, world, *whole)
-            if (tr_node_mesh(world, node) && tr_node_shown(world, node))
+            if (tr_node_has_bulk(world, node) && tr_node_shown(world, node))
                 TR_PUSH(pieces, node);
     return pieces;
 }

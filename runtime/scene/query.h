@@ -1,4 +1,4 @@
-/* Questions about space. A piece is a shape, or a sign that stands in the world; only a shape has a mesh. */
+/* Questions about space. A piece is a shape, a body, or a sign that stands in the world; only a shape has a mesh. */
 #pragma once
 
 #include "scene/index.h"
@@ -18,7 +18,10 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node);
 double tr_node_extent(const tr_world *world, tr_node node);
 void tr_node_set_extent(tr_world *world, tr_node node, double extent);
 
-/* Whether a shown shape in any of the first objects meets one in any of the others. */
+/* Whether it is a body, or a shape that is no costume. */
+bool tr_node_has_bulk(const tr_world *world, tr_node node);
+
+/* Whether a shown shape or body in any of the first objects meets one in any of the others. */
 bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those);
 
 /* The shown piece whose box the ray enters first, within `reach`; TR_WORLD if there is none. Boxes that hold the

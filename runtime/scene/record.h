@@ -4,6 +4,7 @@
 #include "asset/deform.h"
 #include "asset/model.h"
 #include "base/sparse.h"
+#include "scene/belonging.h"
 #include "scene/index.h"
 #include "scene/journal.h"
 #include "scene/material.h"
@@ -29,6 +30,19 @@ enum {
     TR_HAS_PACE = 1 << 10,
     TR_HAS_INHERITANCE = 1 << 11,
     TR_HAS_RIG = 1 << 12,
+    TR_HAS_BELONGING = 1 << 14,
+    TR_HAS_LABEL = 1 << 15,
+    /* Traits, which hold for its parts too: */
+    TR_SOLID = 1 << 16,
+    TR_OWNED = 1 << 17,
+    TR_BODY = 1 << 18,
+    TR_COSTUME = 1 << 19,
+    TR_VEILED = 1 << 20,
+    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_VEILED,
+
+    TR_LABEL_WITHHELD = 1 << 21,
+    TR_AMONG_SOLIDS = 1 << 22, /* it is in their index */
+    TR_GROUND = 1 << 23,       /* and is counted as the script's own */
 };
 
 /* What every object has. Links are slots, and slot 0 is the world. */
@@ -40,8 +54,8 @@ typedef struct {
     uint32_t next, previous; /* the first part's `previous` is the last; a free slot's `next` is the next free one */
     uint32_t generation;
     uint32_t change; /* its place in the journal plus one, or 0 */
-    uint16_t flags;
-    uint8_t kind;
+    uint32_t flags;
+    uint8_t kind, look;
 } tr_record;
 
 /* What a part gets from its parents. Top-level objects need none. */
@@ -49,7 +63,13 @@ typedef struct {
     tr_affine transform;
     tr_material *material;
     bool shown;
+    uint32_t traits;
 } tr_inheritance;
+
+typedef struct {
+    tr_user_id owner, audience;
+    uint64_t build;
+} tr_belonging_row;
 
 typedef struct tr_name_group tr_name_group;
 
@@ -104,6 +124,7 @@ typedef enum {
     TR_SIGNS,
     TR_LABELS,
     TR_TRAILS,
+    TR_BELONGINGS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
@@ -115,6 +136,7 @@ typedef enum {
     TR_FADING_ROSTER,
     TR_LABEL_ROSTER,
     TR_TRAIL_ROSTER,
+    TR_BODY_ROSTER,
     TR_ROSTER_COUNT
 } tr_roster_name;
 
@@ -127,7 +149,9 @@ typedef struct {
 typedef struct {
     tr_sparse inheritance;
     tr_material_library materials;
-    tr_index *index;
+    tr_index *index, *solids;
+    size_t ground_count;
+    uint64_t solids_version;
     tr_index_items queue, ancestry, found;
     tr_deformation deformation;
 } tr_derived;
@@ -179,14 +203,14 @@ static inline void *tr_side_make(tr_world *world, tr_side_table table, tr_node n
 
 static inline void tr_set_flag(tr_record *record, unsigned flag, bool on)
 {
-    record->flags = (uint16_t)(on ? record->flags | flag : record->flags & ~flag);
+    record->flags = on ? record->flags | flag : record->flags & ~flag;
 }
 
 /* Whether it takes up room in the world. */
 static inline bool tr_is_piece(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
-    return record->mesh || ((record->kind & TR_ANY_SIGN) && !tr_node_is_on_screen(world, node));
+    return record->mesh || record->look || ((record->kind & TR_ANY_SIGN) && !tr_node_is_on_screen(world, node));
 }
 
 /* derived.c */
@@ -198,6 +222,8 @@ void tr_derived_queue(tr_world *world, uint32_t slot);
 void tr_derived_forget(tr_world *world, tr_node node);
 const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part);
 const tr_index *tr_derived_index(const tr_world *world);
+uint32_t tr_derived_traits(const tr_world *world, tr_node node);
+void tr_derived_set_trait(tr_world *world, tr_node node, uint32_t trait, bool on);
 
 /* journal.c */
 void tr_journal_note(tr_world *world, tr_node node, uint64_t what);

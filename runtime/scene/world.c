@@ -1,5 +1,6 @@
 #include "scene/world.h"
 
+#include "scene/name.h"
 #include "scene/property.h"
 #include "scene/record.h"
 
@@ -8,14 +9,15 @@ static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_ANGLES] = sizeof(tr_angles),  [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
     [TR_LIGHTS] = sizeof(tr_light),   [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
     [TR_VOICES] = sizeof(tr_voice),   [TR_END_TIMES] = sizeof(double),       [TR_SIGNS] = sizeof(tr_sign),
-    [TR_LABELS] = sizeof(tr_text),    [TR_TRAILS] = sizeof(tr_trail_row),
+    [TR_LABELS] = sizeof(tr_text),    [TR_TRAILS] = sizeof(tr_trail_row),    [TR_BELONGINGS] = sizeof(tr_belonging_row),
 };
 
 static void reset_first_camera(tr_world *world)
 {
     tr_node camera = world->first_camera;
     tr_node_reset(world, camera);
-    tr_node_place(world, camera, TR_WORLD, "camera");
+    tr_node namesake = tr_find_part(world, TR_WORLD, "camera");
+    tr_node_place(world, camera, TR_WORLD, namesake && namesake != camera ? NULL : "camera");
     tr_node_set_angles(world, camera, (tr_angles){.yaw = 180});
     tr_world_settings settings = world->settings;
     settings.camera = camera;
@@ -30,6 +32,7 @@ tr_world *tr_world_create(void)
     world->derived = TR_NEW(tr_derived);
     world->derived->inheritance.item_size = sizeof(tr_inheritance);
     world->derived->index = tr_index_create();
+    world->derived->solids = tr_index_create();
     tr_material_library_init(&world->derived->materials);
     TR_PUSH(world->records, (tr_record){.pose = TR_REST_POSE});
     world->settings = (tr_world_settings){.background = {0.13, 0.15, 0.2, 1}, .fill = 1, .culling = true};
@@ -44,7 +47,7 @@ static void delete_parts(tr_world *world, tr_node whole, tr_node spared)
 {
     tr_nodes doomed = {0};
     TR_EACH_PART (part, world, whole)
-        if (part != spared)
+        if (part != spared && !(tr_record_of(world, part)->flags & TR_OWNED))
             TR_PUSH(doomed, part);
     while (doomed.count)
         tr_node_delete(world, doomed.items[--doomed.count]);
@@ -64,12 +67,14 @@ void tr_world_destroy(tr_world *world)
         return;
     tr_derived *derived = world->derived;
     tr_index_clear(derived->index);
+    tr_index_clear(derived->solids);
     world->first_camera = world->settings.camera = TR_WORLD;
     while (tr_node_first_part(world, TR_WORLD)) {
         tr_node_delete(world, tr_node_first_part(world, TR_WORLD));
         tr_journal_clear(world);
     }
     tr_index_destroy(derived->index);
+    tr_index_destroy(derived->solids);
     tr_material_library_free(&derived->materials);
     tr_sparse_free(&derived->inheritance);
     free(derived->queue.items);

@@ -38,7 +38,7 @@ typedef struct {
 tr_world *tr_world_create(void);
 void tr_world_destroy(tr_world *world);
 
-/* Deletes every object but the first camera, and puts that back as it started. */
+/* Deletes every object but avatars, builds and the first camera, and puts that back as it started. */
 void tr_world_clear(tr_world *world);
 
 const tr_world_settings *tr_world_get_settings(const tr_world *world);

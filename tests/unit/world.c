@@ -63,6 +63,8 @@ static void set_any_property(sandbox *s, tr_node node)
         value = (tr_value){.flag = random_below(&s->seed, 4) > 0};
     if (property->type.kind == TR_CHOICE)
         value = (tr_value){.choice = (int)random_below(&s->seed, 2)};
+    if (property->type.kind == TR_INTEGER)
+        value = (tr_value){.number = (double)random_below(&s->seed, 3)};
     if (property->type.kind == TR_NODE)
         value = (tr_value){.node = TR_WORLD};
     if (property->type.kind == TR_TEXT || property->type.kind == TR_WORDS)
@@ -209,7 +211,7 @@ static uint64_t digest_of(const tr_world *world, tr_node node, tr_property_id id
 {
     static const size_t sizes[] = {
         [TR_FLAG] = 1,   [TR_NUMBER] = 8, [TR_CHOICE] = 4, [TR_VECTOR] = 24,  [TR_SCALE] = 24, [TR_QUATERNION] = 32,
-        [TR_COLOR] = 32, [TR_NODE] = 8,   [TR_PAIR] = 16,  [TR_NUMBERS] = 16, [TR_IMAGE] = 8};
+        [TR_COLOR] = 32, [TR_NODE] = 8,   [TR_PAIR] = 16,  [TR_NUMBERS] = 16, [TR_IMAGE] = 8,  [TR_INTEGER] = 8};
     const tr_property *property = tr_property_by_id(id);
     if (!(property->kinds & tr_node_kind(world, node)) || property->access->derived)
         return 0;
