@@ -2,8 +2,11 @@
 
 #include "base/memory.h"
 
+#include <netdb.h>
 #include <netinet/in.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     uint8_t start[16];
@@ -76,4 +79,16 @@ bool tr_is_public_address(const struct sockaddr *address, size_t size)
         return is_public_ipv6(bytes);
     }
     return false;
+}
+
+bool tr_exception_covers(const char *exception, const char *server, const struct sockaddr *address, size_t size)
+{
+    if (strcasecmp(exception, server) == 0)
+        return true;
+    char host[INET6_ADDRSTRLEN], port[8], both[sizeof host + sizeof port + 3];
+    if (!address || getnameinfo(address, (socklen_t)size, host, sizeof host, port, sizeof port,
+                                NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+        return false;
+    snprintf(both, sizeof both, address->sa_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+    return strcasecmp(exception, both) == 0;
 }

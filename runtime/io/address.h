@@ -6,3 +6,7 @@
 
 /* Whether it is an ordinary address on the Internet: not this machine, its networks, or a reserved range. */
 bool tr_is_public_address(const struct sockaddr *address, size_t size);
+
+/* Whether `exception`, a HOST:PORT that a user gave, names that server or else the address that it has come to.
+ * `server` is HOST:PORT too, and `address` may be NULL. */
+bool tr_exception_covers(const char *exception, const char *server, const struct sockaddr *address, size_t size);

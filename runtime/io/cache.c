@@ -37,7 +37,7 @@ static uint64_t checksum(const char *bytes, size_t size)
 
 static bool is_enabled(const tr_cache *cache)
 {
-    return cache->job->cache_folder && cache->job->cache_limit;
+    return !cache->bypassed && cache->job->cache_folder && cache->job->cache_limit;
 }
 
 static char *path_of(const tr_cache *cache, tr_digest key)

@@ -6,9 +6,10 @@
 #include "io/content.h"
 #include "io/job.h"
 
-/* One load's use of the cache. Set `job`, and zero the rest. */
+/* One load's use of the cache. Set `job`, and zero `grew`. */
 typedef struct {
     tr_job *job;
+    bool bypassed; /* finds nothing, and keeps nothing */
     bool grew;
 } tr_cache;
 

@@ -28,13 +28,19 @@ tr_digest tr_hasher_end(tr_hasher *hasher)
     return digest;
 }
 
-tr_digest tr_digest_of_new_text(char *text)
+tr_digest tr_digest_of(const void *bytes, size_t size)
 {
     tr_hasher hasher;
     tr_hasher_begin(&hasher);
-    tr_hasher_add(&hasher, text, strlen(text));
-    free(text);
+    tr_hasher_add(&hasher, bytes, size);
     return tr_hasher_end(&hasher);
+}
+
+tr_digest tr_digest_of_new_text(char *text)
+{
+    tr_digest digest = tr_digest_of(text, strlen(text));
+    free(text);
+    return digest;
 }
 
 bool tr_parse_digest(const char *text, tr_digest *digest)

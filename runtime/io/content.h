@@ -30,6 +30,8 @@ void tr_hasher_begin(tr_hasher *hasher);
 void tr_hasher_add(tr_hasher *hasher, const void *bytes, size_t size);
 tr_digest tr_hasher_end(tr_hasher *hasher);
 
+tr_digest tr_digest_of(const void *bytes, size_t size);
+
 /* Frees the text. */
 tr_digest tr_digest_of_new_text(char *text);
 

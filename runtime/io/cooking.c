@@ -106,7 +106,7 @@ static bool serve_until_done(conversation *talk, tr_buffer *body, tr_error *err)
             return tr_fail(err, TR_FILE, "%s", body->items[0] ? body->items : "the importer failed");
         if (type == TR_IMPORT_WILL_WANT)
             expect_all(talk->source, body);
-        else if (!answer_want(talk, body->items, err))
+        else if (!answer_want(talk, body->items, err) || !tr_source_kept_limits(talk->source, err))
             return false;
         wants += type == TR_IMPORT_WANT;
         hints += type == TR_IMPORT_WILL_WANT;

@@ -66,11 +66,23 @@ static bool is_elsewhere(const tr_fetcher *fetcher, const char *url)
     return elsewhere;
 }
 
+/* Downloads are kept apart by the rule that they were made under, so that none gets by a stricter one through the
+ * cache. For side files, that depends on the model's server. */
+static tr_digest download_key(const tr_fetcher *fetcher, const char *url)
+{
+    const tr_job *job = fetcher->cache->job;
+    tr_buffer key = {0};
+    if (job->guarded)
+        tr_buffer_print(&key, "guarded ");
+    TR_EACH (exception, job->allowed)
+        tr_buffer_print(&key, "%s ", *exception);
+    tr_buffer_print(&key, "download %s %s", fetcher->model_server ? fetcher->model_server : "", url);
+    return tr_digest_of_new_text(key.items);
+}
+
 static void find_old_copy(tr_fetcher *fetcher, download *item)
 {
-    /* Side files are kept apart for each model's server, so that none gets by the address rule through the cache. */
-    const char *asker = fetcher->model_server ? fetcher->model_server : "";
-    item->key = tr_digest_of_new_text(tr_format("download %s %s", asker, item->url));
+    item->key = download_key(fetcher, item->url);
     old_copy *copy = &item->copy;
     if (!tr_cache_find(fetcher->cache, item->key, &copy->entry))
         return;
@@ -135,8 +147,8 @@ static bool is_revalidating(const download *item)
 
 static void send_request(tr_fetcher *fetcher, download *item)
 {
-    tr_request_options options = {
-        .url = item->final_url, .public_only = is_elsewhere(fetcher, item->final_url), .owner = item};
+    bool public_only = fetcher->cache->job->guarded || is_elsewhere(fetcher, item->final_url);
+    tr_request_options options = {.url = item->final_url, .public_only = public_only, .owner = item};
     if (is_revalidating(item)) {
         options.etag = item->copy.etag;
         options.modified = item->copy.modified;

@@ -129,3 +129,49 @@ char *tr_grant_side_file(const char *folder, const char *name, tr_error *err)
     free(wanted.items);
     return path;
 }
+
+/* NULL at a broken link, which might lead anywhere. */
+static char *nearest_real_path(const char *path)
+{
+    char *rest = tr_copy_text(path), *real;
+    struct stat status;
+    while (!(real = realpath(rest, NULL)) && lstat(rest, &status) != 0) {
+        char *folder = tr_folder_of(rest);
+        bool at_top = strcmp(folder, rest) == 0;
+        free(rest);
+        rest = folder;
+        if (at_top)
+            break;
+    }
+    free(rest);
+    return real;
+}
+
+static bool is_in_folder(const char *real_path, const char *folder)
+{
+    char *real = realpath(folder, NULL);
+    tr_buffer tree = {0};
+    follow(&tree, real ? real : "");
+    bool inside = real && is_within(real_path, &tree, strncmp);
+    free(tree.items);
+    free(real);
+    return inside;
+}
+
+bool tr_is_in_folders(const char *path, const tr_texts *folders)
+{
+    char *real = nearest_real_path(path);
+    bool inside = false;
+    TR_EACH (folder, *folders)
+        inside = inside || (real && is_in_folder(real, *folder));
+    free(real);
+    return inside;
+}
+
+char *tr_folder_path(const char *folder, const char *name)
+{
+    tr_buffer path = {0};
+    follow(&path, name[0] == '/' ? "" : folder);
+    follow(&path, name);
+    return path.items;
+}

@@ -3,6 +3,7 @@
 
 #include "asset/model.h"
 #include "base/error.h"
+#include "base/text.h"
 
 #include <stdatomic.h>
 
@@ -16,6 +17,14 @@ typedef struct {
     double import_seconds; /* 0 to go by the input's size */
     double stall_seconds;
     uint64_t download_limit, cache_limit;
+    char *certificates; /* a file of those to trust, or NULL for the system's */
+
+    bool guarded, urls_only, confined, keep_files; /* as in tr_load_options; `confined` is to `folders` */
+    tr_texts allowed, folders;
+    uint64_t most_bytes;
+    double most_seconds, began;
+    bool download_too_large; /* set once the downloads have passed `most_bytes` */
+
     atomic_bool cancelled;
     _Atomic uint64_t received, expected;
 } tr_job;
@@ -24,5 +33,8 @@ typedef struct {
 void tr_job_init(tr_job *job, const char *importer);
 void tr_job_free(tr_job *job);
 
-/* False, with an error, once it has been cancelled. */
+/* False, with an error, once it has been cancelled or its time is up. */
 bool tr_job_may_continue(tr_job *job, tr_error *err);
+
+/* Fills the error for a model whose files pass `most_bytes`, and is false. */
+bool tr_job_fail_by_size(const tr_job *job, tr_error *err);

@@ -1,6 +1,7 @@
 #include "io/load.h"
 
 #include "base/clock.h"
+#include "io/bundle.h"
 #include "io/obtain.h"
 
 #include <math.h>
@@ -10,8 +11,10 @@
 
 struct tr_load {
     tr_job job;
-    char *location;
-    tr_model *model; /* this and the error are the worker's until it is joined */
+    char *location; /* of a bundle, its main file's name */
+    tr_blob *bundle;
+    tr_model *model; /* this, the files and the error are the worker's until it has ended */
+    tr_blob *files;
     tr_error error;
     pthread_t worker;
     bool has_worker;
@@ -23,7 +26,7 @@ struct tr_load {
 static void *work(void *data)
 {
     tr_load *load = data;
-    load->model = tr_obtain_model(&load->job, load->location, &load->error);
+    load->model = tr_obtain_model(&load->job, load->location, load->bundle, &load->files, &load->error);
     pthread_mutex_lock(&load->lock);
     load->ended = true;
     pthread_cond_broadcast(&load->ending);
@@ -54,11 +57,33 @@ static void init_waiting(tr_load *load)
     pthread_mutex_init(&load->lock, NULL);
 }
 
-tr_load *tr_load_start(const char *location, const char *importer)
+static tr_texts copy_texts(const char *const *texts)
+{
+    tr_texts copies = {0};
+    for (; texts && *texts; texts++)
+        TR_PUSH(copies, tr_copy_text(*texts));
+    return copies;
+}
+
+static void init_job(tr_job *job, const tr_load_options *options)
+{
+    tr_job_init(job, options->importer);
+    job->guarded = options->guarded;
+    job->allowed = copy_texts(options->guarded ? options->allowed : NULL);
+    job->urls_only = options->urls_only;
+    job->confined = options->folders != NULL;
+    job->folders = copy_texts(options->folders);
+    job->most_bytes = options->most_bytes;
+    job->most_seconds = options->most_seconds;
+    job->keep_files = options->keep_files;
+}
+
+static tr_load *start(const char *location, tr_blob *bundle, const tr_load_options *options)
 {
     tr_load *load = TR_NEW(tr_load);
-    tr_job_init(&load->job, importer);
+    init_job(&load->job, options);
     load->location = tr_copy_text(location);
+    load->bundle = tr_blob_retain(bundle);
     init_waiting(load);
     int fault = start_worker(load);
     load->has_worker = !fault;
@@ -67,6 +92,35 @@ tr_load *tr_load_start(const char *location, const char *importer)
         load->ended = true;
     }
     return load;
+}
+
+tr_load *tr_load_start(const char *location, const char *importer)
+{
+    return start(location, NULL, &(tr_load_options){.importer = importer});
+}
+
+tr_load *tr_load_start_with(const char *location, const tr_load_options *options)
+{
+    return start(location, NULL, options);
+}
+
+tr_load *tr_load_start_bundle(tr_blob *bundle, const tr_load_options *options)
+{
+    tr_bundle files;
+    tr_error ignored; /* the worker will meet it again */
+    tr_bundle_unpack(&files, bundle, &ignored);
+    tr_load *load = start(files.entries.count ? files.entries.items[0]->name : "a stored model", bundle, options);
+    tr_bundle_free(&files);
+    return load;
+}
+
+tr_blob *tr_load_take_files(tr_load *load)
+{
+    if (!tr_load_wait(load, 0))
+        return NULL;
+    tr_blob *files = load->files;
+    load->files = NULL;
+    return files;
 }
 
 bool tr_load_wait(tr_load *load, double seconds)
@@ -98,6 +152,8 @@ tr_model *tr_load_finish(tr_load *load, tr_error *err)
     pthread_cond_destroy(&load->ending);
     pthread_mutex_destroy(&load->lock);
     tr_job_free(&load->job);
+    tr_blob_release(load->bundle);
+    tr_blob_release(load->files);
     free(load->location);
     free(load);
     return model;

@@ -28,9 +28,10 @@ tr_load *tr_load_start_with(const char *location, const tr_load_options *options
 
 /* A bundle is a model's original files, in a permanent format. Loading one touches no other file and no network. */
 tr_blob *tr_bundle_of_file(const char *name, const void *bytes, size_t size);
-tr_load *tr_load_start_bundle(tr_blob *bundle, const tr_load_options *options);
+tr_load *tr_load_start_bundle(tr_blob *bundle, const tr_load_options *options); /* retains it */
 
-/* Once it has ended well, and before tr_load_finish: a bundle of every file that it used. The caller releases it. */
+/* Once it has ended, and before tr_load_finish: a bundle of every file that it used, which the caller releases.
+ * NULL if it failed, or was not to keep them. */
 tr_blob *tr_load_take_files(tr_load *load);
 
 /* Whether it has ended, having waited at most that long for it to. */

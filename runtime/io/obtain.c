@@ -9,8 +9,9 @@
 static tr_digest cooked_key(const tr_source *source)
 {
     char *folder = source->fetcher ? tr_url_folder(source->base) : NULL;
-    char *key = tr_format("cooked %d %s %s %s", TR_COOKED_VERSION, source->main.digest.text, folder ? folder : "",
-                          source->name);
+    const char *rule = source->bundle.entries.count ? "bundled " : source->cache->job->guarded ? "guarded " : "";
+    char *key = tr_format("%scooked %d %s %s %s", rule, TR_COOKED_VERSION, source->main.digest.text,
+                          folder ? folder : "", source->name);
     free(folder);
     return tr_digest_of_new_text(key);
 }
@@ -28,8 +29,8 @@ static bool side_files_are_unchanged(tr_source *source, const tr_cache_entry *en
     expect_side_files(source, entry);
     for (const char *name = tr_next_note(entry, NULL); name;) {
         const char *outcome = tr_next_note(entry, name);
-        if (!outcome || atomic_load(&source->cache->job->cancelled) ||
-            !tr_side_file_is_unchanged(source, name, outcome))
+        tr_error ignored;
+        if (!outcome || !tr_source_kept_limits(source, &ignored) || !tr_side_file_is_unchanged(source, name, outcome))
             return false;
         name = tr_next_note(entry, outcome);
     }
@@ -45,6 +46,8 @@ static tr_model *recall(tr_source *source)
     tr_model *model =
         side_files_are_unchanged(source, &entry) ? tr_read_cooked(entry.body, entry.body_size, &ignored) : NULL;
     tr_cache_entry_close(&entry);
+    if (!model)
+        tr_source_forget_side_files(source);
     return model;
 }
 
@@ -64,15 +67,21 @@ static tr_model *cook(tr_source *source, tr_error *err)
     return model;
 }
 
-tr_model *tr_obtain_model(tr_job *job, const char *location, tr_error *err)
+tr_model *tr_obtain_model(tr_job *job, const char *location, const tr_blob *bundle, tr_blob **files, tr_error *err)
 {
     tr_cache cache = {.job = job};
     tr_source source;
     tr_model *model = NULL;
-    if (tr_source_open(&source, &cache, location, err)) {
+    if (bundle ? tr_source_open_bundle(&source, &cache, bundle, err) : tr_source_open(&source, &cache, location, err)) {
         model = recall(&source);
         model = model ? model : cook(&source, err);
     }
+    if (model && !tr_source_kept_limits(&source, err)) {
+        tr_model_release(model);
+        model = NULL;
+    }
+    if (model && job->keep_files)
+        *files = tr_bundle_pack(&source.used);
     if (model && source.fetcher)
         tr_fetcher_add_warnings(source.fetcher, &model->warnings);
     tr_source_close(&source);

@@ -2,6 +2,7 @@
 
 #include "asset/import_protocol.h"
 #include "io/address.h"
+#include "io/url.h"
 
 #include <string.h>
 #include <strings.h>
@@ -21,12 +22,22 @@ const char *tr_request_header(const tr_request *request, const char *name)
     return curl_easy_header(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
 }
 
+static bool may_connect(const tr_request *request, const struct curl_sockaddr *address)
+{
+    TR_EACH (exception, request->job->allowed)
+        if (tr_exception_covers(*exception, request->server, &address->addr, address->addrlen))
+            return true;
+    return !request->public_only || tr_is_public_address(&address->addr, address->addrlen);
+}
+
 static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_sockaddr *address)
 {
     tr_request *request = data;
-    request->address_refused = request->public_only && !tr_is_public_address(&address->addr, address->addrlen);
-    if (request->address_refused)
+    if (!may_connect(request, address)) {
+        request->address_refused = true;
         return CURL_SOCKET_BAD;
+    }
+    request->address_accepted = true;
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
@@ -53,6 +64,11 @@ static uint64_t announced_size(const tr_request *request)
 static bool has_room(tr_request *request, size_t size, tr_error *err)
 {
     uint64_t limit = request->job->download_limit < TR_MAX_FILE_SIZE ? request->job->download_limit : TR_MAX_FILE_SIZE;
+    uint64_t most = request->job->most_bytes;
+    if (most && (request->announced > most || request->job->received + size > most)) {
+        request->job->download_too_large = true;
+        return tr_job_fail_by_size(request->job, err);
+    }
     if (request->announced > limit || request->received + size > limit)
         return tr_fail(err, TR_LIMIT, "it is over the limit of %g MB for a download", (double)limit / (1 << 20));
     if (size > *request->allowance)
@@ -100,6 +116,8 @@ static void set_connection(tr_request *request)
     curl_easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* the model's own host cannot move during a load */
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, request);
+    if (request->job->certificates)
+        curl_easy_setopt(handle, CURLOPT_CAINFO, request->job->certificates);
     if (request->public_only) { /* a proxy, or a connection that is open already, would hide the address */
         curl_easy_setopt(handle, CURLOPT_PROXY, "");
         curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
@@ -115,6 +133,7 @@ tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_optio
     tr_request *request = TR_NEW(tr_request);
     *request = (tr_request){
         .handle = handle, .hasher = hasher, .job = job, .allowance = allowance, .public_only = options.public_only};
+    request->server = tr_url_server(options.url);
     tr_buffer_append(&request->body, "", 0);
     add_header(request, "If-None-Match", options.etag);
     add_header(request, "If-Modified-Since", options.modified);
@@ -138,6 +157,7 @@ void tr_request_free(tr_request *request)
     curl_slist_free_all(request->headers);
     free(request->body.items);
     free(request->hasher);
+    free(request->server);
     free(request);
 }
 
@@ -210,8 +230,12 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
         *err = request->stopped_because;
         return TR_REPLY_FAILED;
     }
-    if (request->address_refused) {
-        tr_error_set(err, TR_FILE, "it is on another server, whose address is not public");
+    if (request->address_refused && !request->address_accepted) {
+        if (request->job->guarded)
+            tr_error_set(err, TR_FILE, "the address of %s is not public, and the host has not allowed it",
+                         request->server);
+        else
+            tr_error_set(err, TR_FILE, "it is on another server, whose address is not public");
         return TR_REPLY_FAILED;
     }
     if (result == CURLE_OPERATION_TIMEDOUT) {

@@ -21,11 +21,12 @@ typedef struct {
     double quiet_seconds; /* for the caller to add to; whatever arrives zeroes it */
 
     tr_job *job;
+    char *server; /* HOST:PORT */
     struct curl_slist *headers;
     uint64_t *allowance;
     uint64_t overhead;            /* bytes of headers, and of bodies that are not kept */
     uint64_t received, announced; /* its share of the job's progress */
-    bool public_only, address_refused, stopped;
+    bool public_only, address_refused, address_accepted, stopped;
     tr_error stopped_because;
 } tr_request;
 

@@ -19,11 +19,12 @@ void tr_loop_run(tr_loop *loop, double seconds);
 typedef struct {
     void *owner;
     void (*opened)(void *owner);                                               /* only for a socket that we connect */
-    void (*message)(void *owner, const char *bytes, size_t size, bool binary); /* a whole one */
+    void (*message)(void *owner, const char *bytes, size_t size, bool binary); /* a whole one, with a NUL after */
     /* The other end left, fell silent, broke a limit or could not be reached. The socket is gone after this. */
     void (*closed)(void *owner, const char *why);
 } tr_socket_handler;
 
+/* Zero means 1 MB, 4 MB and 30 s. A server gives an HTTP connection as long as `silence` to ask, or to read more. */
 typedef struct {
     size_t longest_message, most_backlog; /* past either, it is closed */
     double silence;                       /* seconds without a sign of life, pings going unanswered */
@@ -37,7 +38,8 @@ size_t tr_socket_backlog(const tr_socket *socket);
 /* Once what was sent has left, or soon. The handler hears no more, and the socket must not be used again. */
 void tr_socket_close(tr_socket *socket);
 
-/* `url` is http(s). Certificates are checked against the system's, or SSL_CERT_FILE. */
+/* `url` is the socket's own, as http(s). Certificates are checked against the system's, or SSL_CERT_FILE. No proxy is
+ * used. Never NULL: any failure comes as `closed`. What is sent before it has opened waits. */
 tr_socket *tr_socket_connect(tr_loop *loop, const char *url, tr_socket_limits limits, tr_socket_handler handler);
 
 typedef struct {

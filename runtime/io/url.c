@@ -104,3 +104,32 @@ char *tr_url_folder(const char *url)
         length--;
     return tr_copy(url, length);
 }
+
+bool tr_split_url(const char *text, tr_url_parts *parts, tr_error *err)
+{
+    char *url = tr_resolve_url(NULL, text, err);
+    if (!url)
+        return false;
+    CURLU *parsed = parse(url);
+    char *host = part_of(parsed, CURLUPART_HOST, 0), *port = part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+    char *unusual_port = part_of(parsed, CURLUPART_PORT, CURLU_NO_DEFAULT_PORT);
+    *parts = (tr_url_parts){
+        .host = host[0] == '[' ? tr_copy(host + 1, strlen(host) - 2) : tr_copy_text(host),
+        .authority = tr_format("%s%s%s", host, *unusual_port ? ":" : "", unusual_port),
+        .path = tr_copy_text(strchr(strstr(url, "//") + 2, '/')),
+        .port = (int)strtol(port, NULL, 10),
+    };
+    free(unusual_port);
+    free(port);
+    free(host);
+    curl_url_cleanup(parsed);
+    free(url);
+    return true;
+}
+
+void tr_url_parts_free(tr_url_parts *parts)
+{
+    free(parts->host);
+    free(parts->authority);
+    free(parts->path);
+}

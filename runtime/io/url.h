@@ -18,3 +18,14 @@ char *tr_url_file_name(const char *url);
 
 /* Up to the last slash of its path. */
 char *tr_url_folder(const char *url);
+
+typedef struct {
+    char *host;      /* an IPv6 address is without its brackets */
+    char *authority; /* as a Host header has it */
+    char *path;      /* with its query */
+    int port;
+} tr_url_parts;
+
+/* Takes any text, and fails as tr_resolve_url does. */
+bool tr_split_url(const char *text, tr_url_parts *parts, tr_error *err);
+void tr_url_parts_free(tr_url_parts *parts);

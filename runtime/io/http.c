@@ -1,0 +1,177 @@
+/* A server's side of HTTP: replies, and the way in to a WebSocket. */
+#include "io/network.h"
+
+#include <strings.h>
+
+enum { LONGEST_HEADER = 512, PIECES_PER_TURN = 8 };
+
+typedef struct {
+    char text[LONGEST_HEADER];
+} header;
+
+static bool has_header(struct lws *wsi, enum lws_token_indexes token)
+{
+    return lws_hdr_total_length(wsi, token) > 0;
+}
+
+/* Empty if it is absent or too long. */
+static header header_of(struct lws *wsi, enum lws_token_indexes token)
+{
+    header value = {0};
+    if (lws_hdr_copy(wsi, value.text, sizeof value.text, token) < 0)
+        value.text[0] = '\0';
+    return value;
+}
+
+static header token_of(struct lws *wsi)
+{
+    header token = {0}, given = header_of(wsi, WSI_TOKEN_HTTP_AUTHORIZATION);
+    if (strncasecmp(given.text, "Bearer ", 7) == 0)
+        snprintf(token.text, sizeof token.text, "%s", given.text + 7);
+    for (int i = 0; !token.text[0] && lws_hdr_fragment_length(wsi, WSI_TOKEN_HTTP_URI_ARGS, i) > 0; i++)
+        if (lws_hdr_copy_fragment(wsi, given.text, sizeof given.text, WSI_TOKEN_HTTP_URI_ARGS, i) > 0 &&
+            tr_starts_with(given.text, "token="))
+            snprintf(token.text, sizeof token.text, "%s", given.text + 6);
+    return token;
+}
+
+static const char *status_phrase(int status)
+{
+    static const struct {
+        int status;
+        const char *phrase;
+    } phrases[] = {{200, "OK"},        {400, "Bad Request"},        {401, "Unauthorized"},       {403, "Forbidden"},
+                   {404, "Not Found"}, {405, "Method Not Allowed"}, {503, "Service Unavailable"}};
+    for (size_t i = 0; i < TR_COUNT(phrases); i++)
+        if (phrases[i].status == status)
+            return phrases[i].phrase;
+    return "";
+}
+
+static bool write_bytes(struct lws *wsi, const void *bytes, size_t size, enum lws_write_protocol kind)
+{
+    unsigned char piece[LWS_PRE + TR_PIECE_SIZE];
+    TR_REQUIRE(size <= TR_PIECE_SIZE);
+    memcpy(piece + LWS_PRE, bytes, size);
+    return lws_write(wsi, piece + LWS_PRE, size, kind) >= 0;
+}
+
+static bool write_head(struct lws *wsi, const tr_http_reply *reply, const char *more)
+{
+    char *head = tr_format("HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nCache-Control: %s\r\n"
+                           "X-Content-Type-Options: nosniff\r\n%s\r\n",
+                           reply->status, status_phrase(reply->status),
+                           reply->type ? reply->type : "text/plain; charset=utf-8", reply->body ? reply->body->size : 0,
+                           reply->immutable ? "public, max-age=31536000, immutable" : "no-store", more);
+    bool ok = write_bytes(wsi, head, strlen(head), LWS_WRITE_HTTP_HEADERS);
+    free(head);
+    return ok;
+}
+
+static int refuse(struct lws *wsi, int status)
+{
+    write_head(wsi, &(tr_http_reply){status}, "Allow: GET, HEAD\r\nConnection: close\r\n");
+    return -1;
+}
+
+static int begin_reply(tr_socket *socket, const char *path)
+{
+    struct lws *wsi = socket->wsi;
+    bool wants_body = has_header(wsi, WSI_TOKEN_GET_URI);
+    if (!wants_body && !has_header(wsi, WSI_TOKEN_HEAD_URI))
+        return refuse(wsi, 405);
+    if (header_of(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH).text[0] > '0' ||
+        has_header(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
+        return refuse(wsi, 400);
+    const tr_server_options *options = &socket->server->options;
+    header token = token_of(wsi);
+    tr_http_reply reply =
+        options->serve ? options->serve(options->context, &(tr_http_request){path, token.text}) : (tr_http_reply){404};
+    tr_blob_release(socket->body);
+    socket->body = reply.body ? reply.body : tr_blob_create(NULL, 0);
+    socket->body_sent = wants_body ? 0 : socket->body->size;
+    socket->quiet_seconds = 0;
+    socket->loop->stirred = true;
+    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0); /* a download may take as long as it keeps moving */
+    lws_callback_on_writable(wsi);
+    return write_head(wsi, &reply, "") ? 0 : -1;
+}
+
+static int continue_reply(tr_socket *socket)
+{
+    struct lws *wsi = socket->wsi;
+    if (!socket->body)
+        return 0;
+    socket->quiet_seconds = 0;
+    socket->loop->stirred = true;
+    for (int i = 0; i < PIECES_PER_TURN && !lws_partial_buffered(wsi); i++) {
+        size_t left = socket->body->size - socket->body_sent, size = left < TR_PIECE_SIZE ? left : TR_PIECE_SIZE;
+        if (!left) {
+            tr_blob_release(socket->body);
+            socket->body = NULL;
+            return lws_http_transaction_completed(wsi) ? -1 : 0;
+        }
+        if (!write_bytes(wsi, socket->body->bytes + socket->body_sent, size, LWS_WRITE_HTTP))
+            return -1;
+        socket->body_sent += size;
+    }
+    lws_callback_on_writable(wsi);
+    return 0;
+}
+
+/* An origin never spells out its scheme's usual port, though a Host may. */
+static bool origin_is(const char *origin, const char *host)
+{
+    if (!tr_is_url(origin))
+        return false;
+    const char *name = strstr(origin, "://") + 3, *usual_port = strncasecmp(origin, "https", 5) == 0 ? ":443" : ":80";
+    size_t length = strlen(name);
+    return length && strncasecmp(name, host, length) == 0 && (!host[length] || strcmp(host + length, usual_port) == 0);
+}
+
+/* A page cannot add X-Forwarded-Host to a WebSocket, so believing that lets no other site in. */
+static bool origin_is_own(struct lws *wsi)
+{
+    if (!has_header(wsi, WSI_TOKEN_ORIGIN))
+        return true;
+    static const char name[] = "x-forwarded-host:";
+    header origin = header_of(wsi, WSI_TOKEN_ORIGIN), host = header_of(wsi, WSI_TOKEN_HOST), forwarded = {0};
+    lws_hdr_custom_copy(wsi, forwarded.text, sizeof forwarded.text, name, sizeof name - 1);
+    forwarded.text[strcspn(forwarded.text, ",")] = '\0';
+    return origin_is(origin.text, host.text) || origin_is(origin.text, forwarded.text);
+}
+
+static int confirm_upgrade(struct lws *wsi, const char *protocol)
+{
+    if (strcasecmp(protocol, "websocket") != 0)
+        return refuse(wsi, 400);
+    if (strcmp(header_of(wsi, WSI_TOKEN_GET_URI).text, "/socket") != 0)
+        return refuse(wsi, 404);
+    return origin_is_own(wsi) ? 0 : refuse(wsi, 403);
+}
+
+static int open_socket(tr_socket *socket)
+{
+    const tr_server_options *options = &socket->server->options;
+    tr_socket_open(socket);
+    if (!options->accept || !options->accept(options->context, socket, socket->address, &socket->handler))
+        tr_socket_close(socket);
+    return 0;
+}
+
+int tr_http_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size)
+{
+    tr_socket *socket = wsi ? lws_get_opaque_user_data(wsi) : NULL;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP:
+        return socket ? begin_reply(socket, bytes) : -1;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return socket ? continue_reply(socket) : -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return socket ? confirm_upgrade(wsi, bytes) : -1;
+    case LWS_CALLBACK_ESTABLISHED:
+        return socket ? open_socket(socket) : -1;
+    default:
+        return tr_socket_event(wsi, reason, bytes, size);
+    }
+}
