@@ -21,6 +21,8 @@ static void free_geometry(tr_geometry *geometry)
         tr_image_release(geometry->surface->maps[map]);
     TR_EACH (morph, geometry->morphs)
         free(morph->shifts.items);
+    free(geometry->branches.items);
+    free(geometry->leaves);
     free(geometry->surface);
     free(geometry->morphs.items);
     free(geometry->joints.items);

@@ -61,6 +61,10 @@ typedef struct tr_geometry {
     double error;                /* how far this one strays from the true surface */
     bool straight_along_z;       /* so stretching it that way adds no error */
 
+    /* Only a cache, which triangle_tree.c fills in when it first needs it. */
+    TR_ARRAY(struct tr_triangle_branch) branches;
+    uint32_t *leaves;
+
     uint32_t references;
     uint32_t serial; /* order of first use in a world, which makes the drawing order repeatable */
 } tr_geometry;

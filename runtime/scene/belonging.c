@@ -58,4 +58,14 @@ void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience)
         return;
     row.audience = audience;
     keep_row(world, node, row, TR_CHANGED(TR_PROP_USER));
+    tr_set_flag(tr_record_of(world, node), TR_PRIVATE, audience != 0);
+    tr_derived_invalidate(world, node);
+}
+
+bool tr_node_is_for(const tr_world *world, tr_node node, tr_user_id user)
+{
+    for (; user && node && (tr_derived_traits(world, node) & TR_PRIVATE); node = tr_node_parent(world, node))
+        if (tr_node_audience(world, node) && tr_node_audience(world, node) != user)
+            return false;
+    return true;
 }

@@ -21,3 +21,6 @@ tr_node tr_node_owned_whole(const tr_world *world, tr_node node);
 /* Its own -user: the only one who is sent it and its parts. 0 for everyone. */
 tr_user_id tr_node_audience(const tr_world *world, tr_node node);
 void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience);
+
+/* Whether neither it nor anything that it is a part of is for somebody else. For user 0, everything is. */
+bool tr_node_is_for(const tr_world *world, tr_node node, tr_user_id user);

@@ -296,6 +296,29 @@ void tr_index_search(const tr_index *index, const tr_region *region, tr_index_it
     }
 }
 
+static bool overlaps(tr_vec3 apart, tr_vec3 reach)
+{
+    return (fabs(apart.x) <= reach.x) & (fabs(apart.y) <= reach.y) & (fabs(apart.z) <= reach.z);
+}
+
+void tr_index_search_box(const tr_index *index, tr_box box, tr_index_items *found)
+{
+    tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
+    uint32_t pending[DEEPEST * 8];
+    pending[0] = ROOT;
+    for (size_t count = 1; count;) {
+        const cell *at = &index->cells.items[pending[--count]];
+        tr_vec3 offset = tr_sub(at->centre, centre);
+        TR_EACH (stored, at->entries)
+            if (overlaps(tr_add(offset, tr_from_floats(stored->centre)), tr_add(half, tr_from_floats(stored->half))))
+                TR_PUSH(*found, stored->item);
+        tr_vec3 reach = tr_add_scaled(half, TR_ONES, at->half_width / 2 * LOOSENESS);
+        for (int octant = 0; at->child_count && octant < 8; octant++)
+            if (at->children[octant] && overlaps(tr_sub(octant_centre(at, octant), centre), reach))
+                pending[count++] = at->children[octant];
+    }
+}
+
 static bool cell_is_sound(const tr_index *index, uint32_t id)
 {
     const cell *at = &index->cells.items[id];

@@ -21,6 +21,9 @@ void tr_index_remove(tr_index *index, uint32_t item);
 /* Appends every item whose box touches the region, and perhaps some that miss by a hair. */
 void tr_index_search(const tr_index *index, const tr_region *region, tr_index_items *found);
 
+/* The same for an upright box, and quicker. */
+void tr_index_search_box(const tr_index *index, tr_box box, tr_index_items *found);
+
 size_t tr_index_cell_count(const tr_index *index);
 
 /* Checks the whole structure, for tests. */

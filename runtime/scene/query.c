@@ -177,8 +177,31 @@ bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nod
     return hit;
 }
 
-/* A beam of no width. */
-static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
+void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_search_effort effort,
+                     tr_triangle_search *search)
+{
+    const tr_record *record = tr_record_of(world, shape);
+    tr_oriented_box own = tr_piece_box(world, shape);
+    own.frame.origin = tr_sub(own.frame.origin, origin);
+    if (!(search->bound(search, tr_box_transformed(own.box, &own.frame)) < search->best))
+        return;
+    tr_geometry *geometry = record->mesh->geometry;
+    tr_vec3 stretch = record->mesh->stretch;
+    tr_affine frame = {tr_scale(own.frame.x, stretch.x), tr_scale(own.frame.y, stretch.y),
+                       tr_scale(own.frame.z, stretch.z), own.frame.origin};
+    if (!(record->flags & TR_HAS_RIG) || !tr_geometry_deforms(geometry)) {
+        tr_search_geometry(geometry, &frame, effort.triangles, search);
+    } else if (geometry->vertices.count > effort.posed_vertices) {
+        tr_search_box(&own, search);
+    } else {
+        tr_shift *posed = tr_alloc(geometry->vertices.count, sizeof *posed);
+        tr_deform(geometry, tr_piece_deformation(world, shape), posed);
+        tr_search_posed(geometry, posed, &frame, search);
+        free(posed);
+    }
+}
+
+tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
 {
     tr_axes axes = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
     tr_axes_facing(unit_direction, TR_AXIS_Y, TR_AXIS_X, &axes);
@@ -194,7 +217,7 @@ static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reac
 
 tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
 {
-    tr_region beam = region_along(start, unit_direction, reach);
+    tr_region beam = tr_region_along(start, unit_direction, reach);
     tr_nodes candidates = {0};
     tr_find_pieces(world, &beam, &candidates);
     tr_node nearest = TR_WORLD;

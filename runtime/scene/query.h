@@ -1,6 +1,7 @@
 /* Questions about space. A piece is a shape, a body, or a sign that stands in the world; only a shape has a mesh. */
 #pragma once
 
+#include "asset/triangle_tree.h"
 #include "scene/index.h"
 #include "scene/world.h"
 
@@ -23,6 +24,18 @@ bool tr_node_has_bulk(const tr_world *world, tr_node node);
 
 /* Whether a shown shape or body in any of the first objects meets one in any of the others. */
 bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those);
+
+typedef struct {
+    size_t triangles;      /* the most to try */
+    size_t posed_vertices; /* a skin or morph with more is taken to be its box */
+} tr_search_effort;
+
+/* Among the shape's triangles as they now stand, measured from `origin`. */
+void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_search_effort effort,
+                     tr_triangle_search *search);
+
+/* A beam of no width. */
+tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach);
 
 /* The shown piece whose box the ray enters first, within `reach`; TR_WORLD if there is none. Boxes that hold the
  * start do not count. */

@@ -38,11 +38,12 @@ enum {
     TR_BODY = 1 << 18,
     TR_COSTUME = 1 << 19,
     TR_VEILED = 1 << 20,
-    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_VEILED,
+    TR_PRIVATE = 1 << 21,
+    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_VEILED | TR_PRIVATE,
 
-    TR_LABEL_WITHHELD = 1 << 21,
-    TR_AMONG_SOLIDS = 1 << 22, /* it is in their index */
-    TR_GROUND = 1 << 23,       /* and is counted as the script's own */
+    TR_LABEL_WITHHELD = 1 << 22,
+    TR_AMONG_SOLIDS = 1 << 23, /* it is in their index */
+    TR_GROUND = 1 << 24,       /* and is counted as the script's own */
 };
 
 /* What every object has. Links are slots, and slot 0 is the world. */
