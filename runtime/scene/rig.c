@@ -87,6 +87,17 @@ void tr_rig_leave(tr_world *world, tr_node node)
     rig->skins_are_queued &= rig->skins.count > 0;
     tr_rig_queue_skins(world, tr_node_slot(node));
     free(row->weights);
+    tr_rig_release(rig);
+}
+
+tr_rig *tr_rig_retain(tr_rig *rig)
+{
+    rig->references++;
+    return rig;
+}
+
+void tr_rig_release(tr_rig *rig)
+{
     if (--rig->references)
         return;
     tr_model_release(rig->model);
@@ -219,4 +230,38 @@ void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weig
         row_of(world, node)->weights[i] = i < count ? weights[i] : 0;
     tr_derived_queue(world, tr_node_slot(node));
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_MORPH));
+}
+
+tr_model *tr_rig_model(const tr_rig *rig)
+{
+    return rig->model;
+}
+
+bool tr_rig_has_part(const tr_world *world, const tr_rig *rig, uint32_t index)
+{
+    return live_part(world, rig, index) != TR_WORLD;
+}
+
+void tr_rig_enrol(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
+{
+    bool replaces = member_of(rig, index) != NULL;
+    tr_rig_join(world, rig, node, index);
+    if (index == TR_NONE)
+        return;
+    member *all = rig->members.items, joined = all[--rig->members.count];
+    if (replaces) {
+        free(member_of(rig, index)->held);
+        *member_of(rig, index) = joined;
+        return;
+    }
+    size_t place = rig->members.count++;
+    for (; place && all[place - 1].index > index; place--)
+        all[place] = all[place - 1];
+    all[place] = joined;
+}
+
+tr_affine **tr_skin_held_joints(const tr_world *world, tr_node skin)
+{
+    const tr_rig_row *row = row_of(world, skin);
+    return &member_of(row->rig, row->index)->held;
 }

@@ -28,3 +28,16 @@ const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t 
 
 /* Morphs past `count` get 0, and weights past the last morph are dropped. */
 void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weights, size_t count);
+
+/* For scene/copying.c, which puts rigs together a part at a time. */
+typedef struct tr_rig tr_rig;
+tr_rig *tr_rig_retain(tr_rig *rig);
+void tr_rig_release(tr_rig *rig);
+tr_model *tr_rig_model(const tr_rig *rig);
+bool tr_rig_has_part(const tr_world *world, const tr_rig *rig, uint32_t index);
+
+/* Joins in any order, in place of a part that is gone. */
+void tr_rig_enrol(tr_world *world, tr_rig *rig, tr_node node, uint32_t index);
+
+/* Where a skin that was cloned without all its bones keeps its joints: NULL, or one for each, which the rig frees. */
+tr_affine **tr_skin_held_joints(const tr_world *world, tr_node skin);
