@@ -1,18 +1,23 @@
 # What FollowObject and its kin do. Each is a run that lasts as long as its motion, and is given a dict of settings.
 namespace eval ::troupe::behaviour {
     variable degreesPerSecond 240
+    # For each object, the time that it has been moved up to, so that a new behaviour does not cover it again.
+    variable movedUntil
 
-    proc Begin {behaviour motion args} { if {[IsMoving $motion]} { $behaviour $motion {*}$args } }
-
-    # Runs the body once a frame in the caller's scope, with `dt` set, while the motion and the other objects last.
+    # Runs the body for each coming frame in the caller's scope, with `dt` set, while the motion and the others last.
     proc EachFrame {motion others body} {
-        upvar 1 dt dt
-        # Being due between frames puts it ahead of the script's own waits, as timed motion is.
-        for {} {[IsMoving $motion]} {WaitUntil [expr {[GetTime] + $dt / 2}]} {
-            foreach other $others { if {![ObjectExists $other]} { return [StopMotion $motion] } }
-            set dt [::troupe::FrameLength]
+        variable movedUntil
+        upvar 1 dt dt seconds seconds object object
+        if {![info exists movedUntil($object)]} { set movedUntil($object) [GetTime] }
+        for {} {[IsMoving $motion]} {Wait 0} {
+            if {0 in [lmap other $others {ObjectExists $other}]} { StopMotion $motion; break }
+            set frame [::troupe::FrameLength]
+            set dt [expr {max(min($frame, $seconds, [GetTime] + $frame - $movedUntil($object)), 0)}]
+            set movedUntil($object) [expr {max($movedUntil($object) + $dt, [GetTime])}]
+            set seconds [expr {$seconds - $dt}]
             uplevel 1 $body
         }
+        if {![ObjectExists $object] || ![IsMoving $object]} { unset -nocomplain movedUntil($object) }
     }
 
     # Sets a variable in the caller's scope for each default, or for the setting that replaces it.
@@ -22,10 +27,23 @@ namespace eval ::troupe::behaviour {
 
     proc Between {object point} { lmap from [GetObjectPosition $object] to $point {expr {$to - $from}} }
 
+    # Level and of unit length, as x and z; also for an object stood on end.
+    proc Heading {object} {
+        lassign [GetObjectDirections $object] forward - side
+        lassign $forward x - z
+        if {hypot($x, $z) < 1e-6} { lassign [list [expr {-[lindex $side 2]}] [lindex $side 0]] x z }
+        list [expr {$x / hypot($x, $z)}] [expr {$z / hypot($x, $z)}]
+    }
+
+    proc Shift {object dx dz factor} {
+        lassign [GetObjectPosition $object] x y z
+        SetObjectPosition $object [expr {$x + $dx * $factor}] $y [expr {$z + $dz * $factor}] -world 1
+    }
+
     # Turns a frame's worth towards a heading, and gives the cosine of what is left.
     proc Steer {object dx dz dt} {
         variable degreesPerSecond
-        lassign [lindex [GetObjectDirections $object] 0] x - z
+        lassign [Heading $object] x z
         set off [expr {atan2($z * $dx - $x * $dz, $x * $dx + $z * $dz) * 45 / atan(1)}]
         set turn [expr {max(-$degreesPerSecond * $dt, min($off, $degreesPerSecond * $dt))}]
         RotateObject $object {*}[WorldUp $object] $turn
@@ -39,7 +57,7 @@ namespace eval ::troupe::behaviour {
         lassign [Between $object $point] dx - dz
         set left [expr {hypot($dx, $dz) - $stopAt}]
         set ahead [Steer $object $dx $dz $dt]
-        if {$left > 0 && $ahead > 0} { MoveObjectToward $object [expr {min($speed * $dt, $left) * $ahead}] }
+        if {$left > 0 && $ahead > 0} { Shift $object {*}[Heading $object] [expr {min($speed * $dt, $left) * $ahead}] }
         return $left
     }
 
@@ -53,7 +71,7 @@ namespace eval ::troupe::behaviour {
         EachFrame $motion $target {
             lassign [Between $target [GetObjectPosition $object]] dx - dz
             if {hypot($dx, $dz) < $distance && [Steer $object $dx $dz $dt] > 0} {
-                MoveObjectToward $object [expr {$speed * $dt}]
+                Shift $object {*}[Heading $object] [expr {$speed * $dt}]
             }
         }
     }
@@ -76,27 +94,15 @@ namespace eval ::troupe::behaviour {
         set resting 0
         EachFrame $motion {} {
             if {[set resting [expr {$resting - $dt}]] < -1e-9} {
-                lassign [set gap [Between $object [lindex $points 0]]] dx dy dz
-                set share [expr {$speed * $dt / max(hypot(hypot($dx, $dz), $dy), $speed * $dt)}]
+                lassign [Between $object [lindex $points 0]] dx - dz
+                set share [expr {$speed * $dt / max(hypot($dx, $dz), $speed * $dt, 1e-12)}]
                 Steer $object $dx $dz $dt
-                SetObjectPosition $object {*}[lmap at [GetObjectPosition $object] by $gap {expr {$at + $by * $share}}] -world 1
+                Shift $object $dx $dz $share
                 if {$share > 1 - 1e-9} {
                     set points [list {*}[lassign $points reached] $reached]
                     set resting $pause
                 }
             }
         }
-    }
-
-    proc BobObject {motion object settings} {
-        Take $settings {height 0.25 period 2}
-        lassign {0 0} time lifted
-        EachFrame $motion {} {
-            set time [expr {$time + $dt}]
-            set wanted [expr {$height * (1 - cos($time / $period * 8 * atan(1))) / 2}]
-            LiftObject $object [expr {$wanted - $lifted}]
-            set lifted $wanted
-        }
-        if {[ObjectExists $object]} { LiftObject $object [expr {-$lifted}] }
     }
 }

@@ -27,8 +27,7 @@ bool tr_motions_clash(const tr_motion *a, const tr_motion *b)
 {
     if (tr_motion_is_relative(a) || tr_motion_is_relative(b))
         return false;
-    return (pose_claimed(a) & pose_claimed(b)) ||
-           (a->kind == b->kind && tweened(a) == tweened(b) && (a->kind != TR_BEHAVE || a->steers == b->steers));
+    return (pose_claimed(a) & pose_claimed(b)) || (a->kind == b->kind && tweened(a) == tweened(b));
 }
 
 bool tr_motion_turns(const tr_motion *motion)
@@ -56,9 +55,31 @@ static tr_vec3 locate(const tr_world *world, tr_target_spot *target)
 /* Whatever else has moved the object meanwhile is added in. */
 static void put(tr_motion *m, const tr_subject *s, tr_vec3 position)
 {
-    m->drift = tr_add(m->drift, tr_sub(tr_node_pose(s->world, s->node)->position, m->written));
+    tr_node parent = tr_node_parent(s->world, s->node);
+    m->drift =
+        parent == m->parent ? tr_add(m->drift, tr_sub(tr_node_pose(s->world, s->node)->position, m->written)) : TR_ZERO;
+    m->parent = parent;
     m->written = tr_add(position, m->drift);
     tr_node_set_position(s->world, s->node, m->written);
+    if (s->tracking->order.count)
+        tr_tracker_was_placed(s->tracking, s->world, s->node);
+}
+
+static void put_in_world(tr_motion *m, const tr_subject *s, tr_vec3 position)
+{
+    if (tr_node_localize_point(s->world, s->node, position, &position))
+        put(m, s, position);
+}
+
+static double roll_of(const tr_subject *s)
+{
+    return tr_node_angles(s->world, s->node).roll;
+}
+
+/* After facing some way, which levels it: so that it can bank meanwhile. */
+static void restore_roll(const tr_subject *s, double roll)
+{
+    tr_turn(s->world, s->node, TR_AXIS_Z, roll);
 }
 
 static void shift(const tr_subject *s, tr_vec3 step)
@@ -88,11 +109,15 @@ static void take_step(tr_motion *m, const tr_subject *s, tr_progress_made progre
     }
 }
 
+static double growth_since(double written, double present)
+{
+    return written != 0 ? present / written : 1;
+}
+
 /* `from` takes in whatever else has scaled the object since this wrote it. */
 static double grown(double *from, double written, double present, double factor, tr_progress_made progress)
 {
-    if (present != written && written != 0)
-        *from *= present / written;
+    *from *= growth_since(written, present);
     double now = progress.share == 1 ? factor : 1 + (factor - 1) * progress.share;
     double earlier = progress.laps ? tr_clamp(pow(factor, progress.laps), -1e100, 1e100) : 1;
     return tr_clamp(*from * earlier * now, -TR_MAX_SCALE, TR_MAX_SCALE);
@@ -108,14 +133,20 @@ static void grow(tr_motion *m, const tr_subject *s, tr_progress_made progress)
     tr_node_set_scale(s->world, s->node, m->growth.written);
 }
 
-static void take_in_turns(tr_motion *m, tr_quat present)
+/* Moves a tween's end by whatever else has turned or scaled the object since it was `was`. */
+static void add_outside_change(tr_property_id id, const tr_value *was, const tr_value *is, tr_value *end)
 {
-    tr_quat was = m->tween.written;
-    if (was.x == present.x && was.y == present.y && was.z == present.z && was.w == present.w)
-        return;
-    tr_quat turn = tr_quat_mul(tr_quat_inverse(was), present);
-    m->tween.from.quaternion = tr_quat_mul(m->tween.from.quaternion, turn);
-    m->tween.to.quaternion = tr_quat_mul(m->tween.to.quaternion, turn);
+    if (id == TR_PROP_ORIENTATION) {
+        if (tr_quat_degrees_between(was->quaternion, is->quaternion) > 1e-12)
+            end->quaternion =
+                tr_quat_mul(end->quaternion, tr_quat_mul(tr_quat_inverse(was->quaternion), is->quaternion));
+    } else if (id == TR_PROP_SCALE) {
+        end->vector = tr_mul(end->vector, (tr_vec3){growth_since(was->vector.x, is->vector.x),
+                                                    growth_since(was->vector.y, is->vector.y),
+                                                    growth_since(was->vector.z, is->vector.z)});
+    } else if (is->number != was->number) {
+        end->number = tr_tidy(end->number + remainder(is->number - was->number, 360), 1e6);
+    }
 }
 
 static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
@@ -127,13 +158,18 @@ static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
                                 : tr_mix(m->tween.from.vector, m->tween.to.vector, progress.share));
         return;
     }
-    if (id == TR_PROP_ORIENTATION)
-        take_in_turns(m, tr_node_pose(s->world, s->node)->orientation);
+    bool adds_up = id == TR_PROP_SCALE || (pose_claimed(m) & ORIENTATION);
+    if (adds_up) {
+        tr_value present = tr_node_get(s->world, s->node, m->tween.property);
+        add_outside_change(id, &m->tween.written, &present, &m->tween.from);
+        add_outside_change(id, &m->tween.written, &present, &m->tween.to);
+    }
     double room[TR_MOST_COMPONENTS];
     tr_error passing; /* such as -near overtaking -far for a moment */
     tr_node_set(s->world, s->node, id,
                 tr_value_mix(&m->tween.property->type, &m->tween.from, &m->tween.to, progress.share, room), &passing);
-    m->tween.written = tr_node_pose(s->world, s->node)->orientation;
+    if (adds_up)
+        m->tween.written = tr_node_get(s->world, s->node, m->tween.property);
 }
 
 static void tint(tr_motion *m, const tr_subject *s, tr_progress_made progress)
@@ -152,15 +188,17 @@ static void travel(tr_motion *m, const tr_subject *s, tr_progress_made progress)
     tr_vec3 direction;
     put(m, s, tr_spline_point(m->travel.spline, progress.share, &direction));
     tr_axes axes = tr_quat_axes(tr_node_pose(s->world, s->node)->orientation);
-    if (m->travel.facing && tr_axes_facing(direction, TR_AXIS_Y, axes.side, &axes))
-        tr_node_set_orientation(s->world, s->node, tr_quat_from_axes(axes));
+    if (!m->travel.facing || !tr_axes_facing(direction, TR_AXIS_Y, axes.side, &axes))
+        return;
+    double roll = roll_of(s);
+    tr_node_set_orientation(s->world, s->node, tr_quat_from_axes(axes));
+    restore_roll(s, roll);
 }
 
 static void go(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
     tr_vec3 to = locate(s->world, &m->go.to);
-    tr_node_set_world_position(s->world, s->node, progress.share == 1 ? to : tr_mix(m->go.from, to, progress.share));
-    tr_tracker_was_placed(s->tracking, s->world, s->node);
+    put_in_world(m, s, progress.share == 1 ? to : tr_mix(m->go.from, to, progress.share));
 }
 
 static void begin_orbit(tr_motion *m, const tr_subject *s)
@@ -179,11 +217,9 @@ static void begin_orbit(tr_motion *m, const tr_subject *s)
 
 static void orbit(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
-    tr_vec3 centre = locate(s->world, &m->orbit.centre), local;
+    tr_vec3 centre = locate(s->world, &m->orbit.centre);
     tr_quat turn = tr_quat_about(m->orbit.axis, m->orbit.degrees * (progress.laps + progress.share));
-    if (tr_node_localize_point(s->world, s->node,
-                               tr_add(centre, tr_add(tr_quat_rotate(turn, m->orbit.arm), m->orbit.rise)), &local))
-        put(m, s, local);
+    put_in_world(m, s, tr_add(centre, tr_add(tr_quat_rotate(turn, m->orbit.arm), m->orbit.rise)));
     if (m->orbit.facing)
         tr_aim_at(s->world, s->node, centre, false);
 }
@@ -191,18 +227,22 @@ static void orbit(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 /* By yaw and pitch, which unlike the shortest turn keeps the horizon level. */
 static void aim(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
+    double banked = remainder(roll_of(s) - m->aim.written_roll, 360);
+    m->aim.added_roll += fabs(banked) > 1e-9 ? banked : 0;
     if (m->aim.is_direction)
         tr_aim_along(s->world, s->node, m->aim.at.spot.offset);
     else
         tr_aim_at(s->world, s->node, locate(s->world, &m->aim.at), false);
-    if (progress.share == 1)
-        return;
-    tr_angles from = m->aim.from, to = tr_quat_angles(tr_node_pose(s->world, s->node)->orientation);
-    m->aim.yaw += remainder(to.yaw - m->aim.yaw, 360);
-    tr_vec3 mixed =
-        tr_mix((tr_vec3){from.yaw, from.pitch, from.roll},
-               (tr_vec3){m->aim.yaw, to.pitch, from.roll + remainder(to.roll - from.roll, 360)}, progress.share);
-    tr_node_set_orientation(s->world, s->node, tr_quat_from_angles((tr_angles){mixed.x, mixed.y, mixed.z}));
+    if (progress.share != 1) {
+        tr_angles from = m->aim.from, to = tr_quat_angles(tr_node_pose(s->world, s->node)->orientation);
+        m->aim.yaw += remainder(to.yaw - m->aim.yaw, 360);
+        tr_vec3 mixed =
+            tr_mix((tr_vec3){from.yaw, from.pitch, from.roll},
+                   (tr_vec3){m->aim.yaw, to.pitch, from.roll + remainder(to.roll - from.roll, 360)}, progress.share);
+        tr_node_set_orientation(s->world, s->node, tr_quat_from_angles((tr_angles){mixed.x, mixed.y, mixed.z}));
+    }
+    restore_roll(s, m->aim.added_roll);
+    m->aim.written_roll = roll_of(s);
 }
 
 void tr_motion_begin(tr_motion *m, const tr_subject *s)
@@ -211,13 +251,14 @@ void tr_motion_begin(tr_motion *m, const tr_subject *s)
         return;
     const tr_pose *pose = tr_node_pose(s->world, s->node);
     m->written = pose->position;
+    m->parent = tr_node_parent(s->world, s->node);
     if (m->kind == TR_GROW) {
         m->growth.from = m->growth.written = pose->scale;
     } else if (m->kind == TR_TWEEN) {
         tr_value present = tr_node_get(s->world, s->node, m->tween.property);
         m->tween.from = tr_value_keep(&m->tween.property->type, &present);
         m->tween.to = tr_value_keep(&m->tween.property->type, &m->tween.to);
-        m->tween.written = pose->orientation;
+        m->tween.written = present;
     } else if (m->kind == TR_TRAVEL) {
         tr_spline_retain(m->travel.spline);
     } else if (m->kind == TR_GO) {
@@ -227,6 +268,7 @@ void tr_motion_begin(tr_motion *m, const tr_subject *s)
     } else if (m->kind == TR_AIM) {
         m->aim.from = tr_quat_angles(pose->orientation);
         m->aim.yaw = m->aim.from.yaw;
+        m->aim.written_roll = roll_of(s);
     }
 }
 

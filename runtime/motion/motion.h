@@ -56,8 +56,7 @@ typedef struct {
         struct {
             const tr_property *property;
             tr_value to; /* begun: */
-            tr_value from;
-            tr_quat written;
+            tr_value from, written;
         } tween;
         struct {
             tr_color to, from; /* both given */
@@ -81,11 +80,11 @@ typedef struct {
             tr_target_spot at;
             bool is_direction; /* begun: */
             tr_angles from;
-            double yaw;
+            double yaw, written_roll, added_roll;
         } aim;
-        bool steers; /* a behaviour that does takes over from another that does */
     };
     tr_vec3 written, drift; /* the position that it last gave, and how far relative moves have since shifted it */
+    tr_node parent;         /* in whose frame those are */
 } tr_motion;
 
 /* What a motion acts on. */

@@ -28,7 +28,7 @@ tr_score *tr_score_find(const tr_scores *scores, const char *name)
 tr_score *tr_score_create(tr_scores *scores, const char *name)
 {
     tr_score *score = TR_NEW(tr_score);
-    *score = (tr_score){.name = tr_copy_text(name), .play = {0, INFINITY, 1}};
+    *score = (tr_score){.name = tr_copy_text(name), .play = {0, INFINITY, 1}, .has_just_landed = true};
     tr_table_add(&scores->by_name, &score->link, hash_of(name));
     TR_PUSH(scores->all, score);
     return score;
@@ -122,44 +122,60 @@ static bool already_has(const tr_world *world, const track *t, const tr_value *v
            memcmp(present.text.bytes, value->text.bytes, value->text.size) == 0;
 }
 
-static void cut_to(tr_world *world, tr_node camera)
+/* Before the first cut the camera is the script's to choose, so that one is handed back on going there. */
+static void cut(tr_world *world, tr_score *score, const track *cuts, tr_node camera)
 {
     tr_world_settings settings = *tr_world_get_settings(world);
+    if (score->position < cuts->curve.keys.items[0].time - TR_INSTANT) {
+        camera = score->uncut_camera;
+        score->uncut_camera = TR_WORLD;
+    } else if (!score->uncut_camera) {
+        score->uncut_camera = settings.camera;
+    }
     if (settings.camera == camera || !tr_node_exists(world, camera))
         return;
     settings.camera = camera;
     tr_world_set_settings(world, &settings);
 }
 
-static void pose(tr_world *world, const tr_score *score)
+static void pose(const tr_scores *scores, tr_score *score)
 {
+    tr_world *world = scores->world;
     double room[TR_MOST_COMPONENTS];
     tr_error passing; /* such as a name that is taken just then */
     TR_EACH (each, score->tracks) {
         const track *t = *each;
         tr_value value = tr_curve_value(&t->curve, score->position, room);
-        if (!t->property)
-            cut_to(world, value.node);
-        else if (tr_node_exists(world, t->node) && !already_has(world, t, &value))
+        if (!t->property) {
+            cut(world, score, t, value.node);
+        } else if (tr_node_exists(world, t->node) && !already_has(world, t, &value)) {
+            tr_movers_make_way(scores->movers, t->node, &(tr_motion){TR_TWEEN, .tween.property = t->property});
             tr_node_set(world, t->node, tr_property_id_of(t->property), value, &passing);
+        }
     }
 }
 
-/* The cues on the playhead are still to come, whichever way it is going. */
-static void jump(tr_score *score, double position)
+/* Counts the cues on the playhead as still to come, or as passed, for the way that it is going. */
+static void settle_cues(tr_score *score, bool to_come)
 {
-    double edge = position + (score->play.speed < 0 ? TR_INSTANT : -TR_INSTANT);
-    score->position = position;
+    double edge = score->position + ((score->play.speed < 0) == to_come ? TR_INSTANT : -TR_INSTANT);
     for (score->cues_behind = 0;
          score->cues_behind < score->cues.count && score->cues.items[score->cues_behind].time < edge;)
         score->cues_behind++;
+}
+
+static void jump(tr_score *score, double position)
+{
+    score->position = position;
+    score->has_just_landed = true;
+    settle_cues(score, true);
 }
 
 void tr_score_seek(tr_scores *scores, tr_score *score, double position, double clock)
 {
     jump(score, tr_min(position, score->length));
     score->clock = clock;
-    pose(scores->world, score);
+    pose(scores, score);
 }
 
 static void stop(tr_scores *scores, tr_score *score, bool early)
@@ -197,7 +213,10 @@ static tr_cue *next_cue(const tr_score *score)
 void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, double clock, uint64_t ticket)
 {
     stop(scores, score, true);
+    bool turns_round = (play.speed < 0) != (score->play.speed < 0);
     score->play = play;
+    if (turns_round)
+        settle_cues(score, score->has_just_landed);
     score->playing = true;
     score->ticket = ticket;
     score->clock = clock;
@@ -214,9 +233,11 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
     double position = cue ? cue->time : edge_of(score, true), seconds = tr_max(seconds_to(score, position), 0);
     if (score->clock + seconds > now + TR_INSTANT) {
         score->position += (now - score->clock) * score->play.speed;
+        score->has_just_landed &= now == score->clock;
         return false;
     }
     score->position = position;
+    score->has_just_landed = false;
     score->clock = score->clock + seconds > now - TR_INSTANT ? now : score->clock + seconds;
     if (cue && cue->fired_at == score->clock) {
         cue->fired_at = -INFINITY;
@@ -225,12 +246,12 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
     if (cue) {
         cue->fired_at = score->clock;
         score->cues_behind += score->play.speed > 0 ? 1 : (size_t)-1;
-        pose(scores->world, score);
+        pose(scores, score);
         scores->run_cue(scores->context, cue->script, score->clock);
     } else if (score->play.loop && edge_of(score, true) != edge_of(score, false)) {
         jump(score, edge_of(score, false));
     } else {
-        pose(scores->world, score);
+        pose(scores, score);
         stop(scores, score, false);
     }
     return true;
@@ -247,7 +268,7 @@ void tr_score_advance(tr_scores *scores, tr_score *score)
     score->advancing = false;
     score->clock = now;
     if (score->playing)
-        pose(scores->world, score);
+        pose(scores, score);
 }
 
 void tr_scores_advance(tr_scores *scores)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "motion/curve.h"
-#include "motion/timing.h"
+#include "motion/movers.h"
 
 typedef struct {
     char *name;
@@ -35,13 +35,16 @@ typedef struct tr_score {
     double position, clock; /* the playhead, and the world's time at which it was there */
     size_t cues_behind;     /* how many cues lie before the playhead, counting those on it that it has passed */
     uint64_t ticket;        /* of whoever waits for it to stop, or 0 */
+    tr_node uncut_camera;
+    bool has_just_landed; /* by a jump, so the cues on the playhead have yet to run */
     bool advancing, deleted;
 } tr_score;
 
-/* Set the first five; the rest starts zeroed. */
+/* Set the first six; the rest starts zeroed. */
 typedef struct {
     tr_world *world;
     tr_endings *endings;
+    tr_movers *movers; /* which it takes over from */
     void *context;
     void (*run_cue)(void *context, void *script, double time);
     void (*free_cue)(void *script);

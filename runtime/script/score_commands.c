@@ -27,6 +27,7 @@ static bool create_score(tr_call *call)
     if (tr_score_find(scores, name))
         return tr_fail(&call->err, TR_NAME, "there is already a score named \"%.200s\"; DeleteScore frees the name",
                        name);
+    scores->movers = &call->stage->movers;
     scores->context = call->script;
     scores->run_cue = run_cue;
     scores->free_cue = free_cue;
@@ -83,6 +84,9 @@ static bool add_keyframe(tr_call *call)
         return false;
     if (!call->settings.count)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: give a property and its value");
+    TR_EACH (setting, call->settings)
+        if (tr_property_id_of(setting->property) == TR_PROP_LIFETIME)
+            return tr_fail(&call->err, TR_VALUE, "-lifetime cannot have keyframes; set it in a cue");
     if (!tr_nodes_check(call->world, &call->arg[2].nodes, call->settings.items, call->settings.count, &call->err))
         return false;
     TR_EACH (node, call->arg[2].nodes)
@@ -206,7 +210,7 @@ const tr_command TR_SCORE_COMMANDS[] = {
      "keyframes, or reach this one by `-ease`; other properties change when it comes.",
      "AddKeyframe intro 2 ball -at {0 3 0} -color gold"},
     {"AddCut", add_cut, "score:text time:word camera:camera", 0,
-     "From that time the score shows the world through that camera.",
+     "From that time the score shows the world through that camera. Before its first cut it leaves the camera alone.",
      "AddCut intro 3 [CreateCamera -at {0 2 -9}]"},
     {"AddMarker", add_marker, "score:text time:word marker:text", 0,
      "Names a time.",
