@@ -161,3 +161,8 @@ bool tr_guest_advance(tr_guest *guest, tr_error *err)
         connect_socket(guest);
     return true;
 }
+
+bool tr_guest_is_sending(const tr_guest *guest)
+{
+    return guest->socket && tr_socket_backlog(guest->socket) > 0;
+}

@@ -16,3 +16,6 @@ tr_visitor *tr_guest_visitor(const tr_guest *guest);
 /* After tr_loop_run, each frame: reconnects when that is due, and advances the visitor. False, with the reason, once
  * they are turned away for good or the first connection has failed. */
 bool tr_guest_advance(tr_guest *guest, tr_error *err);
+
+/* Whether anything that they said has yet to reach the host. */
+bool tr_guest_is_sending(const tr_guest *guest);

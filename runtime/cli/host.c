@@ -120,9 +120,9 @@ static void start_afresh(hosting *h)
         return;
     }
     end_showing(h);
- next.stage->last_question = h->now.stage->last_question;
- free_showing(&h->now);
- h->now = next;
+    next.stage->last_question = h->now.stage->last_question;
+    free_showing(&h->now);
+    h->now = next;
     begin_showing(h);
 }
 

@@ -144,7 +144,8 @@ void tr_store_poll(tr_store *store)
     const tr_shelves *shelves = &store->shelves;
     if (shelves->unsaved.count && !shelves->saves_under_way && tr_real_seconds() >= shelves->next_save)
         tr_shelves_save(store);
-    if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count && tr_real_seconds() >= store->next_trial) {
+    if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count &&
+        tr_real_seconds() >= store->next_trial) {
         tr_task *trial = TR_NEW(tr_task);
         *trial = (tr_task){.writes = true, .run = run_trial, .end = end_trial};
         tr_store_enqueue(store, trial);

@@ -1,0 +1,190 @@
+/* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
+#include "base/clock.h"
+#include "cli/guest.h"
+#include "cli/home.h"
+#include "cli/interrupt.h"
+#include "cli/options.h"
+#include "script/script.h"
+
+#include <stdio.h>
+
+enum { MOST_FRAMES_BEHIND = 4 };
+static const double FRAME = 1.0 / 60, TIME_TO_SAY_GOODBYE = 2, TIME_FOR_LAST_STEPS = 0.1;
+
+typedef struct {
+    tr_guest *guest; /* NULL once it has left */
+    tr_stage *stage;
+    tr_script *script;
+    uint64_t people_version;
+    double began_at, frame_due, ended_at; /* in real time; 0 until then */
+} bot;
+
+typedef struct {
+    const tr_options *options;
+    tr_loop *loop;
+    char *library, *path, *importer;
+    int status;
+} crew;
+
+static bool open_bot(const crew *c, bot *b, size_t index, tr_error *err)
+{
+    const tr_options *options = c->options;
+    const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
+    char *stem = tr_copy(file, strcspn(file, "."));
+    b->guest = tr_guest_open(c->loop, options->subject,
+                             options->name                 ? options->name
+                             : *stem && strlen(stem) <= 32 ? stem
+                                                           : "Bot",
+                             err);
+    free(stem);
+    if (!b->guest)
+        return false;
+    tr_visitor *visitor = tr_guest_visitor(b->guest);
+    b->stage = tr_stage_create_watching(tr_visitor_world(visitor));
+    tr_script_options script = {.path = c->path,
+                                .library = c->library,
+                                .importer = c->importer,
+                                .arguments = options->arguments,
+                                .argument_count = options->argument_count,
+                                .seed = options->seed + index,
+                                .bot = visitor};
+    b->script = tr_script_open(b->stage, &script, err);
+    return b->script != NULL;
+}
+
+static void close_bot(bot *b)
+{
+    tr_script_close(b->script);
+    if (b->stage)
+        tr_stage_destroy(b->stage);
+    tr_guest_close(b->guest);
+    *b = (bot){0};
+}
+
+static void mirror_people(bot *b, const tr_visitor *visitor)
+{
+    const tr_visit *visit = tr_visitor_state(visitor);
+    bool changed = b->people_version != visit->people_version;
+    b->people_version = visit->people_version;
+    for (size_t i = changed ? b->stage->users.count : 0; i > 0; i--)
+        if (!tr_visitor_person(visitor, b->stage->users.items[i - 1]->id))
+            tr_stage_dismiss(b->stage, b->stage->users.items[i - 1]);
+    TR_EACH (person, visit->people) {
+        tr_user *user = tr_stage_user(b->stage, person->id);
+        if (changed) {
+            tr_user now = {.id = person->id, .name = person->name, .roles = person->roles, .away = person->away};
+            if (user)
+                tr_stage_update_user(b->stage, user, &now);
+            else
+                user = tr_stage_admit(b->stage, &now);
+        }
+        user->avatar = tr_visitor_node(visitor, person->avatar);
+    }
+}
+
+static void pass_on_news(bot *b, tr_visitor *visitor)
+{
+    for (const tr_news *news; (news = tr_visitor_take_news(visitor));)
+        if (news->kind <= TR_HEARD_NOTICE)
+            tr_stage_hear_chat(b->stage, news->user, news->name, news->text);
+        else if (news->kind == TR_HEARD_QUESTION)
+            tr_stage_hear_question(b->stage, news->text);
+}
+
+/* Its clock starts at the world's. */
+static void begin(bot *b, double now)
+{
+    tr_stage *stage = b->stage;
+    stage->time = stage->tempo_time = tr_world_time(stage->world);
+    b->began_at = now;
+    b->frame_due = now + FRAME;
+    tr_script_begin(b->script);
+    tr_stage_start(stage);
+}
+
+static bool is_over(const crew *c, const bot *b)
+{
+    const tr_options *options = c->options;
+    const tr_stage *stage = b->stage;
+    return tr_stage_is_over(stage) || (tr_stage_is_idle(stage) && !stage->script_reads_chat) ||
+           (options->frames >= 0 && (double)stage->frame >= options->frames) ||
+           (options->duration >= 0 && (double)stage->frame * FRAME >= options->duration - TR_INSTANT);
+}
+
+static void play(crew *c, bot *b, double now)
+{
+    tr_visitor *visitor = tr_guest_visitor(b->guest);
+    if (tr_visitor_state(visitor)->presence == TR_PRESENT)
+        mirror_people(b, visitor);
+    else if (!b->began_at && !tr_was_interrupted())
+        return;
+    if (!b->began_at && !tr_was_interrupted())
+        begin(b, now);
+    pass_on_news(b, visitor);
+    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= b->frame_due && !is_over(c, b); i++) {
+        tr_stage_step(b->stage);
+        b->frame_due += FRAME;
+    }
+    b->frame_due = tr_max(b->frame_due, now);
+    if (!is_over(c, b) && !tr_was_interrupted())
+        return;
+    if (b->began_at)
+        tr_stage_finish(b->stage);
+    tr_visitor_steer(visitor, &(tr_walk_input){.yaw = tr_visitor_steering(visitor)->yaw});
+    c->status = c->status ? c->status : b->stage->exit_status & 255;
+    b->ended_at = now;
+}
+
+/* False once it has left. What it said and did last gets time to be sent. */
+static bool attend(crew *c, bot *b)
+{
+    tr_error err;
+    double now = tr_real_seconds();
+    bool is_welcome = tr_guest_advance(b->guest, &err);
+    if (!is_welcome && !b->ended_at)
+        c->status = tr_complain(&err, TR_EXIT_FAULT);
+    if (is_welcome && !b->ended_at)
+        play(c, b, now);
+    if (is_welcome && (!b->ended_at ||
+                       now < b->ended_at + (tr_guest_is_sending(b->guest) ? TIME_TO_SAY_GOODBYE : TIME_FOR_LAST_STEPS)))
+        return true;
+    close_bot(b);
+    return false;
+}
+
+static void run_all(crew *c, bot *bots, size_t count)
+{
+    for (size_t left = count; left;) {
+        double due = tr_real_seconds() + FRAME;
+        for (size_t i = 0; i < count; i++)
+            left -= bots[i].guest && !attend(c, &bots[i]);
+        do
+            tr_loop_run(c->loop, tr_max(due - tr_real_seconds(), 0));
+        while (tr_real_seconds() < due);
+    }
+}
+
+int tr_visit_as_bots(const tr_options *options)
+{
+    tr_error err;
+    char *home = tr_find_home(&err);
+    crew c = {options, tr_loop_create(), home ? tr_format("%s/lib", home) : NULL,
+              home ? tr_find_script(home, options->bot, &err) : NULL, tr_find_importer()};
+    size_t count = options->count > 0 ? (size_t)options->count : 1;
+    bot *bots = tr_alloc(count, sizeof *bots);
+    bool ok = c.path != NULL;
+    for (size_t i = 0; i < count && ok; i++)
+        ok = open_bot(&c, &bots[i], i, &err);
+    tr_catch_interrupt();
+    tr_catch_termination();
+    if (ok)
+        run_all(&c, bots, count);
+    for (size_t i = 0; i < count; i++)
+        close_bot(&bots[i]);
+    tr_loop_destroy(c.loop);
+    tr_script_shut_down();
+    void *owned[] = {bots, home, c.library, c.path, c.importer};
+    for (size_t i = 0; i < TR_COUNT(owned); i++)
+        free(owned[i]);
+    return !ok ? tr_complain(&err, TR_EXIT_FAULT) : c.status ? c.status : tr_interrupted_status();
+}
