@@ -12,7 +12,8 @@ static const char *const MIGRATIONS[] = {
     " look INTEGER NOT NULL, banned INTEGER NOT NULL, muted INTEGER NOT NULL, secret_hash BLOB NOT NULL);"
 
     "CREATE TABLE builds (id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER NOT NULL, cell_x INTEGER NOT NULL,"
-    " cell_z INTEGER NOT NULL, spec TEXT NOT NULL, model TEXT);"
+    " cell_z INTEGER NOT NULL, min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,"
+    " spec TEXT NOT NULL, model TEXT);"
     "CREATE INDEX builds_by_cell ON builds (cell_x, cell_z);"
     "CREATE INDEX builds_by_model ON builds (model) WHERE model IS NOT NULL;"
     "CREATE INDEX models_by_owner ON builds (owner, model) WHERE model IS NOT NULL;"

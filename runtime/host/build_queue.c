@@ -1,0 +1,127 @@
+/* Each user's requests, from their arrival to their answer. Refusals pass through the store as well: the request may
+ * be one that was done before, when it was still allowed. */
+#include "base/clock.h"
+#include "host/builder.h"
+
+enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20 };
+
+static void answer(tr_building *building, tr_user_id user, const char *id, uint64_t build, const char *refusal)
+{
+    tr_buffer message = tr_json_begin(refusal ? "failed" : "done");
+    tr_json_put_text(&message, "id", id);
+    if (refusal)
+        tr_json_put_text(&message, "reason", refusal);
+    else if (build)
+        tr_json_put_id(&message, "build", build);
+    building->refusals += refusal != NULL;
+    tr_building_send(building, user, &message);
+}
+
+tr_build_request *tr_builder_request(const tr_builder *builder, const char *id, size_t size)
+{
+    TR_EACH (request, builder->requests)
+        if (strlen((*request)->edit.request) == size && memcmp((*request)->edit.request, id, size) == 0)
+            return *request;
+    return NULL;
+}
+
+static void unlist(tr_build_request *request)
+{
+    tr_builder *builder = request->builder;
+    size_t kept = 0;
+    TR_EACH (other, builder->requests)
+        if (*other != request)
+            builder->requests.items[kept++] = *other;
+    builder->requests.count = kept;
+    builder->weight -= request->weight;
+}
+
+static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
+{
+    tr_building *building = request->builder->building;
+    tr_stored_model *model = tr_stored_model_hold(&building->models, outcome->model, request->model);
+    if (request->edit.kind == TR_EDIT_WEAR)
+        tr_builder_set_outfit(request->builder, outcome->model);
+    tr_building_show(building, &outcome->changes);
+    tr_stored_model_release(model);
+    building->edits++;
+    building->fetches_stored += request->edit.bundle != NULL;
+}
+
+static void take_outcome(void *context, const tr_outcome *outcome)
+{
+    tr_build_request *request = context;
+    if (outcome->lacks_model) {
+        request->state = TR_REQUEST_LACKING;
+        request->fetches_seen = request->builder->building->fetches_stored;
+        return;
+    }
+    if (!outcome->refusal && !outcome->is_repeat)
+        show_outcome(request, outcome);
+    unlist(request);
+    answer(request->builder->building, request->edit.user, request->edit.request, outcome->build, outcome->refusal);
+    tr_build_request_free(request);
+}
+
+void tr_build_request_store(tr_build_request *request)
+{
+    request->state = TR_REQUEST_STORING;
+    tr_store_edit(request->builder->building->options.store, &request->edit, take_outcome, request);
+}
+
+/* One that waits for its model holds up no others. */
+void tr_builder_advance(tr_builder *builder, double now)
+{
+    builder->allowance = tr_min(builder->allowance + (now - builder->allowance_time) * EDITS_A_SECOND, EDITS_A_SECOND);
+    builder->allowance_time = now;
+    TR_EACH (listed, builder->requests) {
+        tr_build_request *request = *listed;
+        if (request->state == TR_REQUEST_QUEUED && builder->allowance < 1)
+            return;
+        if (request->state == TR_REQUEST_QUEUED) {
+            builder->allowance--;
+            tr_build_request_store(request);
+        } else if (request->state != TR_REQUEST_STORING) {
+            tr_proxy_advance(request, now);
+        }
+    }
+}
+
+void tr_builder_drop_requests(tr_builder *builder, const char *reason)
+{
+    for (size_t i = 0; i < builder->requests.count;) {
+        tr_build_request *request = builder->requests.items[i];
+        if (request->state == TR_REQUEST_STORING) {
+            i++;
+            continue;
+        }
+        unlist(request);
+        if (reason)
+            answer(builder->building, builder->id, request->edit.request, 0, reason);
+        tr_build_request_free(request);
+    }
+}
+
+bool tr_building_request(tr_building *building, tr_user *user, const tr_json *message)
+{
+    tr_edit_kind kind;
+    if (!tr_edit_kind_of(message, &kind))
+        return false;
+    const char *id = tr_json_text(message, "id");
+    if (!id || !*id || strlen(id) > TR_MAX_REQUEST_ID) {
+        answer(building, user->id, id ? id : "", 0, "a request needs an `id`: a text of 1 to 64 bytes");
+        return true;
+    }
+    tr_builder *builder = tr_builder_of(building, user);
+    if (tr_builder_request(builder, id, strlen(id)))
+        return true; /* the answer that is on its way serves for both */
+    if (builder->requests.count >= MOST_WAITING || builder->weight >= MOST_WEIGHT) {
+        answer(building, user->id, id, 0, "too many of your requests are waiting; ten are carried out in a second");
+        return true;
+    }
+    tr_build_request *request = tr_build_request_read(builder, user, kind, message);
+    builder->weight += request->weight;
+    TR_PUSH(builder->requests, request);
+    tr_builder_advance(builder, tr_real_seconds());
+    return true;
+}

@@ -1,0 +1,109 @@
+/* Reading a request, and judging what only the stage knows: the user's rights and reach. The rest is the store's. */
+#include "base/clock.h"
+#include "host/builder.h"
+
+enum { LONGEST_FILE_NAME = 255 };
+
+static const double LEAST_REACH = 500;
+
+bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind)
+{
+    static const char *const TYPES[] = {
+        [TR_EDIT_BUILD] = "build", [TR_EDIT_CHANGE] = "change",   [TR_EDIT_DELETE] = "delete", [TR_EDIT_UNDO] = "undo",
+        [TR_EDIT_CLAIM] = "claim", [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear"};
+    const char *type = tr_json_text(message, "type");
+    for (*kind = 0; type && *kind < TR_COUNT(TYPES); ++*kind)
+        if (strcmp(type, TYPES[*kind]) == 0)
+            return true;
+    return false;
+}
+
+static bool check_rights(const tr_stage *stage, const tr_user *user, tr_edit_kind kind, tr_error *err)
+{
+    if (!stage)
+        return tr_fail(err, TR_OBJECT, "the world is not running");
+    if (kind == TR_EDIT_WEAR)
+        return user->avatar || tr_fail(err, TR_OBJECT, "this world has no avatars");
+    return tr_user_may_build(stage, user) || tr_fail(err, TR_OBJECT, "you may not build in this world");
+}
+
+static bool check_reach(const tr_stage *stage, const tr_user *user, const tr_build_spec *spec, tr_error *err)
+{
+    double reach = tr_max(LEAST_REACH, stage->rules.sight + TR_MAX_BUILD_SIDE);
+    return !(spec->given & TR_BUILD_AT) || tr_distance(spec->at, tr_builder_place(stage, user)) <= reach ||
+           tr_fail(err, TR_LIMIT, "that is out of reach; go within %g m of it", reach);
+}
+
+static bool check_fields(const tr_edit *edit, const tr_build_spec *spec, tr_error *err)
+{
+    switch (edit->kind) {
+    case TR_EDIT_BUILD:
+        return tr_build_spec_check(spec, err);
+    case TR_EDIT_CHANGE:
+    case TR_EDIT_DELETE:
+        return edit->build || tr_fail(err, TR_USAGE, "give `build`: the number that it was given when it was built");
+    case TR_EDIT_CLAIM:
+    case TR_EDIT_UNCLAIM:
+        return spec->given & TR_BUILD_AT || tr_fail(err, TR_USAGE, "give `at`: a point on the plot");
+    case TR_EDIT_WEAR:
+        return !tr_catalogue_find(spec->what) || tr_fail(err, TR_VALUE, "give a model to wear, by URL or upload");
+    default:
+        return true;
+    }
+}
+
+static bool read_source(tr_build_request *request, const char *what, const tr_json *message, tr_error *err)
+{
+    if (!what || tr_catalogue_find(what) || (request->edit.kind != TR_EDIT_BUILD && request->edit.kind != TR_EDIT_WEAR))
+        return true;
+    if (tr_is_url(what)) {
+        request->url = tr_copy_text(what);
+        return true;
+    }
+    const char *name = tr_json_text(message, "file");
+    uint64_t size = tr_json_id(message, "size");
+    if (!name || !*name || strlen(name) > LONGEST_FILE_NAME)
+        return tr_fail(err, TR_VALUE, "an upload needs `file`: its name, of up to %d bytes", LONGEST_FILE_NAME);
+    if (!size || size > TR_MAX_UPLOAD_SIZE)
+        return tr_fail(err, TR_LIMIT, "an upload needs a `size` from 1 byte to %d MB", TR_MAX_UPLOAD_SIZE >> 20);
+    request->file_name = tr_copy_text(name);
+    request->upload_size = size;
+    return true;
+}
+
+tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
+                                        const tr_json *message)
+{
+    const tr_stage *stage = builder->building->stage;
+    tr_build_request *request = TR_NEW(tr_build_request);
+    *request = (tr_build_request){.builder = builder,
+                                  .edit = {.kind = kind,
+                                           .user = user->id,
+                                           .moderates = tr_roles_include(user->roles, "moderator"),
+                                           .spawn = stage ? stage->rules.walk.spawn : TR_ZERO,
+                                           .request = tr_copy_text(tr_json_text(message, "id")),
+                                           .build = tr_json_id(message, "build")},
+                                  .arrived = tr_real_seconds()};
+    tr_edit *edit = &request->edit;
+    tr_build_spec spec;
+    tr_error err;
+    if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
+        check_fields(edit, &spec, &err) && check_reach(stage, user, &spec, &err) &&
+        read_source(request, spec.what, message, &err))
+        edit->spec = tr_spec_pack(&spec);
+    else
+        edit->refusal = tr_copy_text(err.message);
+    request->weight = sizeof *request + 2 * strlen(edit->spec ? edit->spec : edit->refusal);
+    return request;
+}
+
+void tr_build_request_free(tr_build_request *request)
+{
+    tr_proxy_release(request);
+    free(request->edit.request);
+    free(request->edit.refusal);
+    free(request->edit.spec);
+    free(request->url);
+    free(request->file_name);
+    free(request);
+}

@@ -1,0 +1,46 @@
+/* The steps of an edit, on the writer's thread. Each checks before it writes, so a refusal changes nothing. */
+#pragma once
+
+#include "store/builds.h"
+#include "store/database.h"
+
+typedef struct {
+    tr_database *db;
+    const tr_edit *edit;
+    int64_t serial; /* counts the user's requests */
+    tr_outcome outcome;
+    tr_error refusal;
+} tr_editing;
+
+/* Both parts of a row that starts with TR_BUILD_COLUMNS are the caller's to free. */
+#define TR_BUILD_COLUMNS "id, owner, cell_x, cell_z, spec, model"
+tr_stored_build tr_build_from_row(sqlite3_stmt *row);
+void tr_stored_build_free(const tr_stored_build *build);
+void tr_stored_builds_free(tr_stored_builds *builds);
+
+/* With no spec if there is none. */
+tr_stored_build tr_find_build(tr_database *db, uint64_t id);
+
+/* Whether the build may stand like that. `is_new` counts it against the quotas. */
+bool tr_check_build(tr_editing *editing, tr_user_id owner, const tr_build_spec *spec, bool is_new);
+bool tr_check_owner(tr_editing *editing, tr_user_id owner);
+
+/* Adds, replaces or with no spec deletes it, and notes the change in the outcome. Returns its id. */
+uint64_t tr_put_build(tr_editing *editing, const tr_stored_build *build);
+
+/* Land. */
+tr_box tr_footprint(const tr_build_spec *spec);
+bool tr_check_land(tr_editing *editing, tr_user_id owner, tr_box footprint);
+bool tr_claim_plot(tr_editing *editing, tr_user_id owner, tr_square plot);
+tr_user_id tr_plot_owner(tr_database *db, tr_square plot);
+void tr_release_plot(tr_database *db, tr_square plot);
+
+/* Models. The first puts the hash in the outcome, or says there that it lacks a bundle. */
+bool tr_take_model(tr_editing *editing, const char *what);
+bool tr_check_stored_model(tr_editing *editing, tr_user_id owner, const char *model);
+
+/* History. */
+void tr_record_build(tr_editing *editing, const tr_stored_build *now, const char *old_spec);
+void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool claimed);
+bool tr_undo_latest(tr_editing *editing);
+bool tr_revert_batch(tr_editing *editing);
