@@ -3,6 +3,8 @@
 #include "scene/query.h"
 #include "scene/transform.h"
 
+static const double TOUCHING = 0.15, LONGEST_FALL = 1000;
+
 static void act(tr_building *building, tr_user *user, const tr_placed *placed)
 {
     tr_world *world = building->stage->world;
@@ -30,10 +32,10 @@ void tr_building_click(tr_building *building, tr_user *user, tr_node piece)
         act(building, user, placed);
 }
 
-static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet)
+static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet, double depth)
 {
     const tr_placed *found = NULL;
-    tr_region region = tr_region_from_box(tr_box_around(feet, (tr_vec3){0.05, 0.15, 0.05}));
+    tr_region region = tr_region_from_box((tr_box){{feet.x, feet.y - depth, feet.z}, {feet.x, feet.y + TOUCHING, feet.z}});
     building->underfoot.count = 0;
     tr_find_pieces(building->stage->world, &region, &building->underfoot);
     TR_EACH (piece, building->underfoot) {
@@ -44,15 +46,16 @@ static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet)
     return found;
 }
 
-/* Only walking onto a pad sets it off, so two that lead to each other hold nobody. */
+/* A pad does nothing to someone who was put on or over it, so two that lead to each other hold nobody. */
 void tr_builder_tread(tr_builder *builder, tr_user *user, bool walked)
 {
     tr_building *building = builder->building;
     if (!tr_node_exists(building->stage->world, user->avatar))
         return;
-    const tr_placed *pad = teleport_under(building, tr_builder_place(building->stage, user));
-    bool steps_on = walked && pad && pad->id != builder->pad;
-    builder->pad = pad ? pad->id : 0;
-    if (steps_on)
+    tr_vec3 feet = tr_builder_place(building->stage, user);
+    bool is_spared = !walked || builder->is_over_pad;
+    const tr_placed *pad = teleport_under(building, feet, is_spared ? LONGEST_FALL : TOUCHING);
+    builder->is_over_pad = is_spared && pad;
+    if (pad && !is_spared)
         act(building, user, pad);
 }

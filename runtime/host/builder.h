@@ -45,7 +45,7 @@ typedef struct tr_builder {
     tr_vec3 place;
     bool is_ready;
     double waiting_since;
-    uint64_t pad; /* the teleport that they stand on */
+    bool is_over_pad; /* of a teleport, since they were put there */
 
     enum { TR_OUTFIT_UNKNOWN, TR_OUTFIT_BEING_READ, TR_OUTFIT_KNOWN } outfit_state;
     tr_stored_model *outfit;

@@ -97,13 +97,6 @@ static void set_color(tr_world *world, tr_node node, const char *name)
     set(world, node, TR_PROP_COLOR, value);
 }
 
-static void make_solid(tr_world *world, tr_node node)
-{
-    const tr_property *solid = tr_property_by_name("-solid");
-    if (solid)
-        set(world, node, tr_property_id_of(solid), (tr_value){.flag = true});
-}
-
 static tr_text words_of(const tr_build_spec *spec)
 {
     const char *words = spec->given & TR_BUILD_TEXT && *spec->text ? spec->text
@@ -155,7 +148,7 @@ static tr_node make_part(tr_world *world, const part *plan, tr_error *err)
     if (plan->traits & GLOWS)
         set(world, node, TR_PROP_UNLIT, (tr_value){.flag = true});
     if (plan->traits & SOLID)
-        make_solid(world, node);
+        set(world, node, TR_PROP_SOLID, (tr_value){.flag = true});
     return node;
 }
 
@@ -192,7 +185,7 @@ static bool add_model(tr_world *world, tr_node whole, tr_model *model, tr_box bo
     if (tr_finite(foot) && scale > 0)
         tr_node_set_pose(world, node, &(tr_pose){tr_scale(foot, -scale), TR_NO_TURN, tr_scale(TR_ONES, scale)});
     tr_node_place(world, node, whole, "model");
-    make_solid(world, node);
+    set(world, node, TR_PROP_SOLID, (tr_value){.flag = true});
     return true;
 }
 
