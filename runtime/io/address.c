@@ -86,8 +86,8 @@ bool tr_exception_covers(const char *exception, const char *server, const struct
     if (strcasecmp(exception, server) == 0)
         return true;
     char host[INET6_ADDRSTRLEN], port[8], both[sizeof host + sizeof port + 3];
-    if (!address || getnameinfo(address, (socklen_t)size, host, sizeof host, port, sizeof port,
-                                NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+    if (getnameinfo(address, (socklen_t)size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) !=
+        0)
         return false;
     snprintf(both, sizeof both, address->sa_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
     return strcasecmp(exception, both) == 0;

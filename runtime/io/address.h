@@ -8,5 +8,5 @@
 bool tr_is_public_address(const struct sockaddr *address, size_t size);
 
 /* Whether `exception`, a HOST:PORT that a user gave, names that server or else the address that it has come to.
- * `server` is HOST:PORT too, and `address` may be NULL. */
+ * `server` is HOST:PORT too. */
 bool tr_exception_covers(const char *exception, const char *server, const struct sockaddr *address, size_t size);

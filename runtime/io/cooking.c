@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LONGEST_FAILURE = 1 << 16 };
+enum { LONGEST_FAILURE = 1 << 16, MOST_GROWTH_MB = 512 };
 
 typedef struct {
     tr_source *source;
@@ -63,6 +63,9 @@ static bool receive_message(conversation *talk, uint64_t *type, tr_buffer *body,
     memcpy(&header, body->items, sizeof header);
     if (!is_in_protocol(header))
         return tr_fail(err, TR_FILE, "the importer sent a message that makes no sense");
+    uint64_t most_bytes = talk->process.job->most_bytes; /* a small file can unpack to a huge one */
+    if (most_bytes && header.size > most_bytes + ((uint64_t)MOST_GROWTH_MB << 20))
+        return tr_fail(err, TR_LIMIT, "once unpacked, it is more than %d MB over the limit of size", MOST_GROWTH_MB);
     *type = header.type;
     return tr_process_receive(&talk->process, body, header.size, err);
 }

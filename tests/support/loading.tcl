@@ -40,3 +40,15 @@ proc scenario {name description body result {match exact}} {
     file delete -force {*}[lmap item {cache starts requests cancel} {file join $::scratch $item}]
     check $name $description $body [expr {$match eq "exact" ? [list {*}$result] : $result}] $match
 }
+
+# Gives the pipe that keeps it alive, and its URL.
+proc startServer {} {
+    set pipe [open |[list [info nameofexecutable] $::root/tests/support/http_server.tcl] r+]
+    list $pipe http://127.0.0.1:[gets $pipe]
+}
+
+# These use the server whose URL is in `site`.
+proc publish {path args} { writeModel www/$path {*}$args; return $::site/$path }
+proc handle {path script} { writeFile www/$path.do $script; return $::site/$path }
+proc redirect {path target} { handle $path "reply \$client 302 moved Location [list $target]" }
+proc requests {} { lsort [takeLog requests] }

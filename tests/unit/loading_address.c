@@ -77,10 +77,37 @@ static void other_families_and_short_addresses_are_refused(void **state)
     assert_false(tr_is_public_address((struct sockaddr *)&address, sizeof address));
 }
 
+static void an_exception_covers_one_port_of_one_name_or_address(void **state)
+{
+    struct sockaddr_in four = {AF_INET, htons(81), {htonl(0x0a000002)}};
+    struct sockaddr_in6 six = {AF_INET6, htons(81), .sin6_addr = IN6ADDR_LOOPBACK_INIT};
+    const struct {
+        const char *exception;
+        bool covers_four, covers_six;
+    } cases[] = {
+        {"Models.test:81", true, true},
+        {"10.0.0.2:81", true, false},
+        {"[::1]:81", false, true},
+        {"models.test:8"},
+        {"models.test"},
+        {"10.0.0.2:80"},
+        {"10.0.0.20:81"},
+        {""},
+    };
+    for (size_t i = 0; i < TR_COUNT(cases); i++) {
+        const char *exception = cases[i].exception;
+        assert_int_equal(tr_exception_covers(exception, "models.test:81", (struct sockaddr *)&four, sizeof four),
+                         cases[i].covers_four);
+        assert_int_equal(tr_exception_covers(exception, "models.test:81", (struct sockaddr *)&six, sizeof six),
+                         cases[i].covers_six);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(special_ranges_are_refused_to_their_edges),
+        cmocka_unit_test(an_exception_covers_one_port_of_one_name_or_address),
         cmocka_unit_test(their_neighbours_pass),
         cmocka_unit_test(other_families_and_short_addresses_are_refused),
     };
