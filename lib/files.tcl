@@ -1,7 +1,7 @@
 # Files to read are looked for beside the script first. Scripts are read however they were saved.
 namespace eval ::troupe {
     # Faults inside Tcl's own packages belong to the line that called them, so Tcl reads those itself.
-    variable packageFolders [list [info library] {*}$::auto_path]
+    variable packageFolders [list [info library] {*}$::auto_path {*}[expr {[interp issafe] ? [tcl::tm::path list] : {}}]]
 
     proc IsInPackage {path} {
         variable packageFolders

@@ -1,8 +1,8 @@
 #include "script/assets.h"
 
-#include "io/load.h"
-#include "script/run.h"
-#include "script/source.h"
+#include "base/clock.h"
+#include "script/rights.h"
+#include "script/watchdog.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -87,7 +87,8 @@ static asset *find_or_start(tr_script *script, const char *location)
     assets->known.count = kept;
     if (!found) {
         found = TR_NEW(asset);
-        *found = (asset){tr_copy_text(location), status, tr_load_start(location, assets->importer)};
+        tr_load_options options = tr_rights_for_loading(script);
+        *found = (asset){tr_copy_text(location), status, tr_load_start_with(location, &options)};
         TR_PUSH(assets->known, found);
         assets->loads++;
     }
@@ -118,11 +119,17 @@ static bool wait_for(tr_script *script, asset *a)
 
 tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)
 {
-    char *location = tr_is_url(name) ? tr_copy_text(name) : tr_resolve_path(script, name);
+    char *location = tr_is_url(name) ? tr_copy_text(name) : tr_readable_path(script, name, err);
+    if (!location)
+        return NULL;
     asset *a = find_or_start(script, location);
     free(location);
     bool may_pause = script->assets.pause_handlers && tr_run_is_handler(script);
-    if (a->load && !(may_pause ? tr_load_wait(a->load, PATIENCE_IN_FRAME) : wait_for(script, a))) {
+    double began = a->load ? tr_real_seconds() : 0;
+    bool has_ended = !a->load || (may_pause ? tr_load_wait(a->load, PATIENCE_IN_FRAME) : wait_for(script, a));
+    if (a->load)
+        tr_watchdog_excuse(script, tr_real_seconds() - began);
+    if (!has_ended) {
         script->assets.pending = a->paused_a_run = may_pause;
         script->unwinding = !may_pause;
         tr_error_set(err, TR_FILE, "\"%s\" has not finished loading", name);

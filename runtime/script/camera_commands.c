@@ -1,4 +1,6 @@
 #include "script/timed.h"
+#include "script/viewing.h"
+#include "stage/views.h"
 
 static const tr_vec3 FIRST_FACING = {0, 0, -1};
 
@@ -9,9 +11,14 @@ static bool create_camera(tr_call *call)
 
 static bool use_camera(tr_call *call)
 {
+    tr_user *user;
+    if (!tr_find_viewer(call, &call->arg[1], &user))
+        return true;
     tr_world_settings settings = *tr_world_get_settings(call->world);
     settings.camera = call->arg[0].value.node;
-    tr_world_set_settings(call->world, &settings);
+    if (!user)
+        tr_world_set_settings(call->world, &settings);
+    tr_direct_view(call->stage, user, settings.camera, false);
     return true;
 }
 
@@ -72,9 +79,22 @@ static bool track(tr_call *call)
     return true;
 }
 
+static void release_own_camera(tr_call *call, const tr_user *user)
+{
+    if (tr_node_exists(call->world, user->camera) && user->camera != tr_world_get_settings(call->world)->camera)
+        tr_release_tracker(&call->stage->tracking, call->world, user->camera);
+}
+
 static bool release(tr_call *call)
 {
-    tr_release_tracker(&call->stage->tracking, call->world, call->node);
+    tr_user *user;
+    if (!tr_find_viewer(call, &call->arg[0], &user))
+        return true;
+    if (user)
+        release_own_camera(call, user);
+    else
+        tr_release_tracker(&call->stage->tracking, call->world, tr_world_get_settings(call->world)->camera);
+    tr_free_view(call->stage, user);
     return true;
 }
 
@@ -83,9 +103,10 @@ const tr_command TR_CAMERA_COMMANDS[] = {
     {"CreateCamera", create_camera, "", TR_PROPERTIES,
      "Another camera. Like any object it faces +Z until turned.",
      "CreateCamera -name gunsight -parent tank/turret -at {0 1 0} -fov 30"},
-    {"UseCamera", use_camera, "camera:camera", 0,
+    {"UseCamera", use_camera, "camera:camera -user:user", 0,
      "Shows the world through it. The other camera commands act on the one in use. If it is deleted, the first camera "
-     "takes over.",
+     "takes over. With `-user`, it and each of them is for that user alone. A walker's view is taken over until they "
+     "next walk.",
      "UseCamera [CreateCamera -at {0 40 0} -pitch 90]"},
     {"SetCameraPosition", set_position, "x,y,z:vector", TR_ON_CAMERA | TR_TIMED,
      "Puts the camera there in the world.",
@@ -123,8 +144,8 @@ const tr_command TR_CAMERA_COMMANDS[] = {
      "target's frame, and faces the way the target faces. `watch` stays put and aims at it. `SetCameraPosition`, "
      "`MoveCamera`, `TrackCamera` and `LiftCamera` meanwhile change the offset.",
      "CameraTrackObject tank follow"},
-    {"CameraReleaseObject", release, "", TR_ON_CAMERA,
-     "Stops it tracking.",
+    {"CameraReleaseObject", release, "-user:user", 0,
+     "Stops it tracking, and gives walkers their own view back.",
      "CameraReleaseObject"},
     {0},
 };

@@ -2,6 +2,7 @@
 #include "script/arguments.h"
 #include "script/run.h"
 #include "script/timed.h"
+#include "script/viewing.h"
 
 typedef struct tr_binding {
     tr_script *script;
@@ -26,6 +27,7 @@ const tr_command_group *tr_command_groups(void)
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
         {"Time and events", TR_TIME_COMMANDS},
+        {"Worlds", TR_WORLD_COMMANDS},
         {"Bots", TR_BOT_COMMANDS},
         {0},
     };
@@ -48,8 +50,8 @@ static bool run_command(tr_call *call)
     const tr_command *command = call->command;
     if (command->flags & TR_FOR_EACH)
         return (!command->check || for_each(call, command->check)) && for_each(call, command->run);
-    call->node = command->flags & TR_ON_CAMERA ? tr_world_get_settings(call->world)->camera : TR_WORLD;
-    return command->run(call);
+    call->node = TR_WORLD;
+    return command->flags & TR_ON_CAMERA ? tr_run_on_camera(call) : command->run(call);
 }
 
 static bool perform(tr_call *call)
@@ -61,7 +63,7 @@ static bool perform(tr_call *call)
            (!call->timed.given || tr_timed_end(call));
 }
 
-static int throw_with_usage(tr_call *call)
+int tr_throw_with_usage(tr_call *call)
 {
     char *usage = tr_usage_of(call->command);
     tr_error_prepend(&call->err, "%s: ", call->command->name);
@@ -92,6 +94,7 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
     call.command = bound->command;
     call.settings.items = NULL;
     call.settings.count = call.settings.capacity = 0;
+    call.parameter_count = bound->signature.count;
     call.waits = false;
     call.timed.given = 0;
 
@@ -103,7 +106,7 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
         if (ok)
             Tcl_NRAddCallback(interp, try_again, tr_keep(Tcl_NewListObj(count, words)), NULL, NULL, NULL);
     }
-    int code = ok ? TCL_OK : throw_with_usage(&call);
+    int code = ok ? TCL_OK : tr_throw_with_usage(&call);
     tr_call_free(&call, &bound->signature);
     if (script->scratch.count > scratch_count)
         tr_scratch_release(script, scratch_count);
@@ -117,14 +120,33 @@ static int invoke_from_c(void *context, Tcl_Interp *interp, int count, Tcl_Obj *
     return Tcl_NRCallObjProc(interp, invoke, context, count, words);
 }
 
+static int refuse(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
+{
+    const binding *bound = context;
+    tr_error err;
+    tr_error_set(&err, TR_USAGE, "%s: %s", bound->command->name,
+                 bound->script->bot ? "a bot can only look at the world, and act as a visitor does"
+                                    : "only a bot can do this, in `troupe join URL --bot SCRIPT`");
+    return tr_throw(bound->script, &err);
+}
+
+static void install_as(binding *bound, const char *name)
+{
+    unsigned flags = bound->command->flags;
+    if (bound->script->bot ? flags & (TR_QUERY | TR_BOT_ONLY) : !(flags & TR_BOT_ONLY))
+        Tcl_NRCreateCommand(bound->script->interp, name, invoke_from_c, invoke, bound, NULL);
+    else
+        Tcl_CreateObjCommand(bound->script->interp, name, refuse, bound, NULL);
+}
+
 static void install(tr_script *script, const tr_command *command)
 {
     binding *bound = TR_NEW(binding);
     *bound = (binding){script, command, tr_signature_of(command)};
     TR_PUSH(script->bindings, bound);
-    Tcl_NRCreateCommand(script->interp, command->name, invoke_from_c, invoke, bound, NULL);
+    install_as(bound, command->name);
     if (command->alias)
-        Tcl_NRCreateCommand(script->interp, command->alias, invoke_from_c, invoke, bound, NULL);
+        install_as(bound, command->alias);
 }
 
 void tr_commands_install(tr_script *script)

@@ -30,6 +30,7 @@ typedef struct {
     tr_world *world;
     const tr_command *command;
     tr_argument arg[TR_MAX_PARAMETERS]; /* in the signature's order, options included */
+    int parameter_count;
     tr_node node;                       /* with TR_FOR_EACH, the object in hand; with TR_ON_CAMERA, the camera in use */
     TR_ARRAY(tr_setting) settings;      /* with TR_PROPERTIES */
     tr_list rest;                       /* with TR_REST */
@@ -40,7 +41,7 @@ typedef struct {
 
 enum {
     TR_FOR_EACH = 1 << 0, /* the function runs for each object of the first argument */
-    TR_ON_CAMERA = 1 << 1,
+    TR_ON_CAMERA = 1 << 1, /* it takes -user too */
     TR_PROPERTIES = 1 << 2, /* it takes any properties as options */
     TR_REST = 1 << 3,       /* it parses the remaining words itself; the signature shows them after a | */
     TR_TIMED = 1 << 4,      /* it takes -over and the rest, and makes its changes through tr_perform */
@@ -77,13 +78,16 @@ const tr_command_group *tr_command_groups(void);
 extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
     TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[], TR_TEXT_COMMANDS[],
     TR_BOT_COMMANDS[], TR_MOTION_COMMANDS[], TR_DIRECTING_COMMANDS[], TR_SCORE_COMMANDS[], TR_BEHAVIOUR_COMMANDS[],
-    TR_SOUND_COMMANDS[];
+    TR_SOUND_COMMANDS[], TR_WORLD_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];
 
 void tr_commands_install(tr_script *script);
 void tr_commands_free(tr_script *script);
+
+/* Leaves the call's error in the interpreter, with the command's name and usage, and returns TCL_ERROR. */
+int tr_throw_with_usage(tr_call *call);
 
 /* Sets the call's result, and is true. */
 bool tr_return(tr_call *call, Tcl_Obj *result);

@@ -154,13 +154,23 @@ static void jump_if_unique(const tr_script *script, const char *command, span *p
         *place = (span){source, at, whole_of(source).end};
 }
 
-static bool is_news(tr_script *script, const char *place)
+/* The caller frees it. NULL if it is not worth reporting again. */
+static char *note_of_repeats(tr_script *script, const char *place, tr_origin origin)
 {
-    Tcl_Obj *key = tr_keep(Tcl_NewStringObj(place, -1));
-    bool news = !tr_set_has(script->reported, key);
-    tr_set_add(script->reported, key);
+    enum { ALWAYS_REPORTED = 3 };
+    if (!origin.every_frame && !script->is_hosted)
+        return tr_copy_text("");
+    Tcl_Obj *key = tr_keep(Tcl_ObjPrintf("%d %s", origin.every_frame, place)), *before = NULL;
+    Tcl_WideInt count = 0, round = 10;
+    if (Tcl_DictObjGet(NULL, script->reported, key, &before) == TCL_OK && before)
+        Tcl_GetWideIntFromObj(NULL, before, &count);
+    Tcl_DictObjPut(NULL, script->reported, key, Tcl_NewWideIntObj(++count));
     tr_drop(key);
-    return news;
+    if (count <= (origin.every_frame ? 1 : ALWAYS_REPORTED))
+        return tr_copy_text("");
+    while (round < count)
+        round *= 10;
+    return round == count && !origin.every_frame ? tr_format(" (%lld faults here so far)", (long long)count) : NULL;
 }
 
 static void narrow(const tr_script *script, const level *inner, span *place)
@@ -226,8 +236,10 @@ void tr_report_fault(tr_script *script, int code, tr_origin origin)
     size_t scratch_count = script->scratch.count;
     const char *text =
         code == TCL_ERROR ? tr_text_of(script, message).bytes : "break or continue was used outside a loop";
-    if (!origin.every_frame || is_news(script, place))
-        fprintf(stderr, "%s: %s\n", place, text);
+    char *note = note_of_repeats(script, place, origin);
+    if (note)
+        fprintf(stderr, "%s: %s%s\n", place, text, note);
+    free(note);
     tr_scratch_release(script, scratch_count);
     free(place);
     tr_drop(key);

@@ -1,34 +1,15 @@
 #include "script/handler.h"
 
 #include "scene/tag.h"
-#include "script/closure.h"
+#include "script/handler_index.h"
 #include "script/run.h"
 
 #include <string.h>
 #include <strings.h>
 
-struct tr_handler {
-    tr_event_type type;
-    tr_closure closure;
-    tr_field fields[TR_FIELD_COUNT];
-    int field_count;
-    tr_key key;
-    Tcl_Obj *name, *object; /* filters, or NULL */
-    tr_node handle;         /* if the object was given as one */
-    size_t runs;
-};
-
 static bool is_frame_event(tr_event_type type)
 {
     return type == TR_ENTER_FRAME || type == TR_EXIT_FRAME;
-}
-
-static void free_handler(tr_handler *handler)
-{
-    tr_closure_free(&handler->closure);
-    tr_drop(handler->name);
-    tr_drop(handler->object);
-    free(handler);
 }
 
 bool tr_key_of(tr_call *call, Tcl_Obj *word, tr_key *key)
@@ -126,22 +107,14 @@ static bool read_declaration(tr_call *call, tr_handler *handler)
     return true;
 }
 
-/* Handlers for objects that are gone would otherwise pile up in a script that gives each new object its own. */
-static void sweep(tr_script *script, tr_event_type type)
+static void note_interest(tr_stage *stage, tr_event_type type)
 {
-    __typeof__(script->handlers.by_event[0]) *list = &script->handlers.by_event[type];
-    if (list->count < script->handlers.sweep_at[type] || script->handlers.dispatching[type])
-        return;
-    size_t kept = 0;
-    TR_EACH (each, *list) {
-        tr_handler *handler = *each;
-        if (handler->handle && !handler->runs && !tr_node_exists(script->stage->world, handler->handle))
-            free_handler(handler);
-        else
-            list->items[kept++] = handler;
-    }
-    list->count = kept;
-    script->handlers.sweep_at[type] = kept * 2 + 16;
+    bool keys = type == TR_KEY_DOWN || type == TR_KEY_UP;
+    stage->script_reads_input |= keys;
+    stage->script_reads_keys |= keys;
+    stage->script_reads_mouse |= type == TR_MOUSE_DOWN || type == TR_MOUSE_UP;
+    stage->script_reads_hover |= type == TR_MOUSE_ENTER || type == TR_MOUSE_LEAVE;
+    stage->script_reads_chat |= type == TR_CHAT_LINE || type == TR_CHAT_COMMAND;
 }
 
 bool tr_declare_handler(tr_call *call)
@@ -149,99 +122,146 @@ bool tr_declare_handler(tr_call *call)
     tr_handler *handler = TR_NEW(tr_handler);
     handler->key = TR_NO_KEY;
     if (!read_declaration(call, handler)) {
-        free_handler(handler);
+        tr_handler_free(handler);
         return false;
     }
-    TR_PUSH(call->script->handlers.by_event[handler->type], handler);
-    call->stage->script_reads_input |= handler->type == TR_KEY_DOWN || handler->type == TR_KEY_UP;
-    sweep(call->script, handler->type);
+    note_interest(call->stage, handler->type);
+    tr_handlers_add(call->script, handler);
     return true;
 }
 
-static bool object_passes(tr_script *script, const tr_handler *handler, tr_node object)
+/* The first of the objects that passes the handler's filter, or TR_WORLD. */
+static tr_node matching_object(tr_script *script, const tr_handler *handler, const tr_nodes *objects)
 {
-    if (!handler->object || handler->handle)
-        return !handler->object || handler->handle == object;
     const tr_world *world = script->stage->world;
-    size_t scratch_count = script->scratch.count;
-    const char *tag = tr_tag_of(script, handler->object);
-    bool passes = tag ? tr_node_exists(world, object) && tr_node_has_tag(world, object, tag)
-                      : tr_node_of(script, handler->object, NULL) == object;
-    tr_scratch_release(script, scratch_count);
-    return passes;
+    const char *tag = handler->handle ? NULL : tr_tag_of(script, handler->object);
+    tr_node named = handler->handle || tag ? handler->handle : tr_node_of(script, handler->object, NULL);
+    TR_EACH (object, *objects)
+        if (tag ? tr_node_exists(world, *object) && tr_node_has_tag(world, *object, tag) : *object == named)
+            return *object;
+    return TR_WORLD;
 }
 
-static bool wants(tr_script *script, const tr_handler *handler, const tr_event *event)
+static bool name_passes(tr_script *script, const tr_handler *handler, const tr_event *event)
+{
+    if (!handler->name)
+        return true;
+    return event->message ? strcmp(Tcl_GetString(handler->name), Tcl_GetString(event->message)) == 0
+                          : strcmp(tr_text_of(script, handler->name).bytes, event->name) == 0;
+}
+
+/* An earlier handler may have deleted it; and passing from one of its parts to another is not leaving it. */
+static bool mouse_concerns(const tr_world *world, const tr_event *event, tr_node object)
+{
+    return tr_node_exists(world, object) &&
+           !(tr_node_exists(world, event->adjoining) && tr_node_contains(world, object, event->adjoining));
+}
+
+/* `object` becomes the one that passed the filter. */
+static bool wants(tr_script *script, const tr_handler *handler, const tr_event *event, const tr_nodes *objects,
+                  tr_node *object)
 {
     if (is_frame_event(event->type))
         return handler->runs == 0;
-    return (handler->key == TR_NO_KEY || handler->key == event->key) &&
-           (!handler->name || strcmp(Tcl_GetString(handler->name), Tcl_GetString(event->message)) == 0) &&
-           object_passes(script, handler, event->object);
+    size_t scratch_count = script->scratch.count;
+    bool passes = (handler->key == TR_NO_KEY || handler->key == event->key) && name_passes(script, handler, event);
+    if (passes && handler->object) {
+        *object = matching_object(script, handler, objects);
+        passes = *object != TR_WORLD;
+    }
+    tr_scratch_release(script, scratch_count);
+    if (!passes || !tr_is_mouse_event(event->type))
+        return passes;
+    return handler->object ? mouse_concerns(script->stage->world, event, *object)
+                           : tr_node_exists(script->stage->world, *object);
 }
 
-static Tcl_Obj *field_value(const tr_stage *stage, const tr_event *event, tr_field field)
+static Tcl_Obj *split_at_spaces(const tr_script *script, const char *text)
+{
+    Tcl_Obj *words = Tcl_NewObj();
+    for (size_t length; text += strspn(text, " "), (length = strcspn(text, " ")); text += length)
+        tr_append(words, tr_new_text(script, text, length));
+    return words;
+}
+
+static Tcl_Obj *field_value(const tr_script *script, const tr_event *event, tr_node object, tr_field field)
 {
     switch (field) {
     case TR_FIELD_DT:
-        return Tcl_NewDoubleObj(stage->dt);
+        return Tcl_NewDoubleObj(script->stage->dt);
     case TR_FIELD_FRAME:
-        return Tcl_NewWideIntObj((Tcl_WideInt)stage->frame);
+        return Tcl_NewWideIntObj((Tcl_WideInt)script->stage->frame);
     case TR_FIELD_TIME:
-        return Tcl_NewDoubleObj(stage->time);
+        return Tcl_NewDoubleObj(script->stage->time);
     case TR_FIELD_KEY:
         return Tcl_NewStringObj(tr_key_name(event->key), -1);
     case TR_FIELD_USER:
         return Tcl_NewWideIntObj((Tcl_WideInt)event->user);
     case TR_FIELD_OBJECT:
-        return tr_new_node(event->object);
+        return tr_new_node(object);
     case TR_FIELD_NAME:
-        return event->message;
+        return event->message ? event->message : tr_new_string(script, event->name);
+    case TR_FIELD_POINT:
+        return tr_new_tidy_vector(event->point);
+    case TR_FIELD_BUTTON:
+        return Tcl_NewWideIntObj(event->button);
+    case TR_FIELD_TEXT:
+        return tr_new_string(script, event->text);
+    case TR_FIELD_WORDS:
+        return split_at_spaces(script, event->text);
     default:
         return event->value ? event->value : Tcl_NewObj();
     }
 }
 
+static bool offer(tr_script *script, tr_handler *handler, const tr_event *event, const tr_nodes *objects, tr_error *err)
+{
+    tr_node object = event->object;
+    if (!wants(script, handler, event, objects, &object))
+        return true;
+    Tcl_Obj *values[TR_FIELD_COUNT];
+    for (int i = 0; i < handler->field_count; i++)
+        values[i] = field_value(script, event, object, handler->fields[i]);
+    handler->runs++;
+    return tr_run_start(
+        script, tr_closure_command(script, &handler->closure, values, handler->field_count),
+        (tr_origin){handler->closure.body, handler->closure.declaration, handler, is_frame_event(event->type)}, err);
+}
+
 bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err)
 {
-    tr_handlers *handlers = &script->handlers;
+    tr_nodes objects = {0};
+    for (tr_node object = event->object; object;
+         object = tr_is_mouse_event(event->type) ? tr_node_parent(script->stage->world, object) : TR_WORLD)
+        TR_PUSH(objects, object);
+    tr_handler_list handlers = {0};
+    tr_handlers_find(script, event->type, &objects, &handlers);
     bool ok = true;
-    handlers->dispatching[event->type]++;
-    /* By index, and only those there now: a handler may declare more. */
-    for (size_t i = 0, count = handlers->by_event[event->type].count;
-         i < count && ok && !script->unwinding && !script->stage->halted; i++) {
-        tr_handler *handler = handlers->by_event[event->type].items[i];
-        if (!wants(script, handler, event))
-            continue;
-        Tcl_Obj *values[TR_FIELD_COUNT];
-        for (int k = 0; k < handler->field_count; k++)
-            values[k] = field_value(script->stage, event, handler->fields[k]);
-        handler->runs++;
-        ok = tr_run_start(
-            script, tr_closure_command(script, &handler->closure, values, handler->field_count),
-            (tr_origin){handler->closure.body, handler->closure.declaration, handler, is_frame_event(event->type)},
-            err);
-    }
-    handlers->dispatching[event->type]--;
-    sweep(script, event->type);
+    script->handlers[event->type].dispatching++;
+    for (size_t i = 0; i < handlers.count && ok && !script->unwinding && !script->stage->halted; i++)
+        ok = offer(script, handlers.items[i], event, &objects, err);
+    script->handlers[event->type].dispatching--;
+    free(handlers.items);
+    free(objects.items);
     return ok;
+}
+
+bool tr_handlers_know_command(tr_script *script, const char *name)
+{
+    size_t scratch_count = script->scratch.count;
+    bool is_known = false;
+    TR_EACH (handler, script->handlers[TR_CHAT_COMMAND].all)
+        is_known = is_known || name_passes(script, *handler, &(tr_event){.name = (char *)name});
+    tr_scratch_release(script, scratch_count);
+    return is_known;
 }
 
 bool tr_handlers_want_frames(const tr_script *script)
 {
-    return script->handlers.by_event[TR_ENTER_FRAME].count || script->handlers.by_event[TR_EXIT_FRAME].count;
+    return script->handlers[TR_ENTER_FRAME].all.count || script->handlers[TR_EXIT_FRAME].all.count;
 }
 
 void tr_handler_run_ended(tr_handler *handler)
 {
     handler->runs--;
-}
-
-void tr_handlers_free(tr_script *script)
-{
-    for (int type = 0; type < TR_EVENT_COUNT; type++) {
-        TR_EACH (handler, script->handlers.by_event[type])
-            free_handler(*handler);
-        free(script->handlers.by_event[type].items);
-    }
 }

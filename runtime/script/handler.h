@@ -9,6 +9,7 @@ bool tr_declare_handler(tr_call *call);
 /* Starts a run of each handler that the event passes the filters of. False if runs are nested too deeply. */
 bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err);
 
+bool tr_handlers_know_command(tr_script *script, const char *name);
 bool tr_handlers_want_frames(const tr_script *script);
 void tr_handler_run_ended(tr_handler *handler);
 

@@ -1,10 +1,13 @@
 /* What lib/ needs in order to fit Tcl's own commands to a movie. */
 #include "script/assets.h"
 #include "script/fault.h"
+#include "script/rights.h"
 #include "script/source.h"
 
 static bool later(tr_call *call)
 {
+    if (!tr_check_room_to_wait(call->script, &call->err))
+        return false;
     uint64_t id = tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word,
                                (tr_origin){.body = call->arg[2].word});
     return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)id));
@@ -18,7 +21,8 @@ static bool cancel(tr_call *call)
 
 static bool leave(tr_call *call)
 {
-    call->stage->exit_status = (int)fmod(call->arg[0].value.number, 256);
+    if (!call->script->is_hosted)
+        call->stage->exit_status = (int)fmod(call->arg[0].value.number, 256);
     call->stage->stopping = call->script->unwinding = true;
     return true;
 }
@@ -33,8 +37,11 @@ static bool fault(tr_call *call)
     return true;
 }
 
+/* A restricted script's paths are resolved as they are checked. */
 static bool resolve(tr_call *call)
 {
+    if (tr_is_restricted(call->script))
+        return tr_return(call, call->arg[0].word);
     char *path = tr_resolve_path(call->script, call->arg[0].value.text.bytes);
     tr_return(call, tr_new_string(call->script, path));
     free(path);
@@ -66,13 +73,13 @@ static bool frame_length(tr_call *call)
 }
 
 const tr_command TR_LIBRARY_COMMANDS[] = {
-    {"::troupe::Later", later, "seconds:seconds command:word body:word"},
-    {"::troupe::Cancel", cancel, "id:seconds"},
-    {"::troupe::FrameLength", frame_length, ""},
-    {"::troupe::Exit", leave, "status:number"},
-    {"::troupe::Fault", fault, "message:word options:word body:word"},
-    {"::troupe::Resolve", resolve, "path:text"},
-    {"::troupe::Nearest", nearest, "word:word candidates:word"},
-    {"::troupe::ImageSize", image_size, "fileOrUrl:text"},
+    {"::troupe::Later", later, "seconds:seconds command:word body:word", TR_QUERY},
+    {"::troupe::Cancel", cancel, "id:seconds", TR_QUERY},
+    {"::troupe::FrameLength", frame_length, "", TR_QUERY},
+    {"::troupe::Exit", leave, "status:number", TR_QUERY},
+    {"::troupe::Fault", fault, "message:word options:word body:word", TR_QUERY},
+    {"::troupe::Resolve", resolve, "path:text", TR_QUERY},
+    {"::troupe::Nearest", nearest, "word:word candidates:word", TR_QUERY},
+    {"::troupe::ImageSize", image_size, "fileOrUrl:text", TR_QUERY},
     {0},
 };

@@ -66,6 +66,11 @@ static bool clone_object(tr_call *call)
 
 static bool check_deletable(tr_call *call)
 {
+    tr_node whole = tr_node_owned_whole(call->world, call->node);
+    if (whole && tr_node_build(call->world, whole))
+        return tr_fail(&call->err, TR_OBJECT, "a visitor's build is not the script's to delete; -visible 0 hides it");
+    if (whole == call->node)
+        return tr_fail(&call->err, TR_OBJECT, "a user's avatar stays until they leave; -visible 0 hides it");
     return call->node != tr_world_first_camera(call->world) ||
            tr_fail(&call->err, TR_OBJECT, "the first camera cannot be deleted; UseCamera switches to another");
 }
@@ -114,10 +119,12 @@ const tr_command TR_MAKING_COMMANDS[] = {
      "other. The copy has no name; its parts keep theirs, reached by path, as in `$copy/turret`.",
      "CloneObject tank -at {8 0 0} -color firebrick"},
     {"DeleteObject", delete_object, "objects:objects", TR_FOR_EACH,
-     "Deletes it with its parts. If the first camera is among those, it is set down where it stands.",
+     "Deletes it with its parts. If the first camera is among those, it is set down where it stands. It refuses "
+     "users' avatars, and their builds and the parts of those.",
      "DeleteObject ball", .check = check_deletable},
     {"ClearWorld", clear_world, "", 0,
-     "Deletes every object, and puts `camera` back as it started. Handlers and variables stay; scores pause.",
+     "Deletes every object but users' avatars and builds, and puts `camera` back as it started. "
+     "Handlers and variables stay; scores pause.",
      "ClearWorld"},
     {0},
 };

@@ -116,7 +116,7 @@ const tr_command TR_MODEL_COMMANDS[] = {
     {"StopAnimation", stop_animation, "objects:objects", TR_FOR_EACH,
      "Stops its clips, leaving its parts as they stand.",
      "StopAnimation robot"},
-    {"GetAnimations", get_animations, "object:object", 0,
+    {"GetAnimations", get_animations, "object:object", TR_QUERY,
      "The names of its clips.",
      "puts [GetAnimations robot]"},
     {0},

@@ -149,7 +149,7 @@ const tr_command TR_MOTION_COMMANDS[] = {
      "`-ease name`, `-repeat count` or `-repeat forever`, `-pingpong 1` and `-wait 0`. It waits until it is done, or "
      "else returns a handle for `StopMotion`.",
      "AnimateObject ball -at {0 4 0} -color gold -over 2 -ease bounce", .seconds = 1},
-    {"DoTogether", do_together, "script:word | ?script ...?", TR_REST,
+    {"DoTogether", do_together, "script:word | ?script ...?", TR_REST | TR_QUERY,
      "Starts each script as a run of its own, as `Spawn` does, and waits until all have ended.",
      "DoTogether { MoveObjectForward tank 8 -over 2 } { TurnObject tank 90 -over 2 }"},
     {"StopMotion", stop_motion, "objectsOrMotion:word -finish:flag", 0,

@@ -1,3 +1,4 @@
+#include "scene/body.h"
 #include "scene/query.h"
 #include "scene/tag.h"
 #include "scene/transform.h"
@@ -72,7 +73,8 @@ static bool get_object_parts(tr_call *call)
 {
     Tcl_Obj *handles = Tcl_NewObj();
     TR_EACH_PART (part, call->world, call->arg[0].value.node)
-        tr_append(handles, tr_new_node(part));
+        if (!tr_node_is_costume(call->world, part))
+            tr_append(handles, tr_new_node(part));
     return tr_return(call, handles);
 }
 
@@ -132,7 +134,7 @@ const tr_command TR_OBJECT_COMMANDS[] = {
     {"SetObject", tr_set_properties, "objects:objects", TR_PROPERTIES | TR_TIMED,
      "Sets properties, in the order given. If any is refused, none is set.",
      "SetObject tank -color olive -yaw 45"},
-    {"GetObject", get_object, "object:object ?-property:word", 0,
+    {"GetObject", get_object, "object:object ?-property:word", TR_QUERY,
      "A property's value, inherited or not. With no property, a dict of them all but `-fit`.",
      "GetObject tank -at"},
     {"SetPart", set_part, "parent:parent child:objects -keepworld:flag", 0,
@@ -168,28 +170,28 @@ const tr_command TR_OBJECT_COMMANDS[] = {
     {"SetObjectCenter", tr_set_one_property, "objects:objects x,y,z:-center", TR_TIMED,
      "Sets a further shift of its geometry, so that it swings about an off-centre pivot.",
      "SetObjectCenter tank/turret 0 0 0.5", .property = TR_PROP_CENTER},
-    {"ObjectExists", object_exists, "object:word", 0,
+    {"ObjectExists", object_exists, "object:word", TR_QUERY,
      "1 if that handle, name, path or `@tag` finds an object, else 0.",
      "if {[ObjectExists ball]} { DeleteObject ball }"},
-    {"FindObjects", find_objects, "@tag:objects", 0,
+    {"FindObjects", find_objects, "@tag:objects", TR_QUERY,
      "The handles of the objects that carry the tag, in the order that they got it. A name or path gives its one handle.",
      "foreach tree [FindObjects @tree] { LiftObject $tree [expr {rand()}] }"},
-    {"GetObjectParts", get_object_parts, "object:parent", 0,
+    {"GetObjectParts", get_object_parts, "object:parent", TR_QUERY,
      "The handles of its direct parts, in the order that they were attached. `world` gives the top-level objects.",
      "foreach part [GetObjectParts tank] { puts [GetObject $part -name] }"},
-    {"GetObjectPosition", get_object_position, "object:object -local:flag", 0,
+    {"GetObjectPosition", get_object_position, "object:object -local:flag", TR_QUERY,
      "`x y z` in the world, or with `-local 1` in its parent's frame.",
      "lassign [GetObjectPosition tank/turret] x y z"},
-    {"GetObjectDirections", get_object_directions, "object:object", 0,
+    {"GetObjectDirections", get_object_directions, "object:object", TR_QUERY,
      "`{forward} {up} {side}`, unit vectors in the world.",
      "lassign [GetObjectDirections tank] forward up side"},
-    {"GetObjectBounds", get_object_bounds, "objects:objects", 0,
+    {"GetObjectBounds", get_object_bounds, "objects:objects", TR_QUERY,
      "The world box around each piece's own box, hidden ones too: min x y z, max x y z.",
      "set top [lindex [GetObjectBounds tank] 4]"},
-    {"DistanceBtwObjects", distance_between, "a:object b:object", 0,
+    {"DistanceBtwObjects", distance_between, "a:object b:object", TR_QUERY,
      "The distance between their origins.",
      "if {[DistanceBtwObjects tank ball] < 30} { MoveObjectForward tank -1 }"},
-    {"CheckCollision", check_collision, "a:objects b:objects", 0,
+    {"CheckCollision", check_collision, "a:objects b:objects", TR_QUERY,
      "1 if the oriented box of any shown piece of one meets one of the other, else 0. Touching counts.",
      "if {[CheckCollision tank @tree]} { MoveObjectForward tank -1 }"},
     {0},

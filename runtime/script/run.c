@@ -2,12 +2,14 @@
 
 #include "script/fault.h"
 #include "script/handler.h"
+#include "script/watchdog.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* Each level is a C call. */
 enum { DEEPEST_NESTING = 100 };
+enum { MOST_WAITING_ON_A_HOST = 50000 };
 
 struct tr_run {
     tr_link link; /* by ticket */
@@ -19,6 +21,7 @@ struct tr_run {
     bool waiting;
     bool adopted; /* the script's own coroutine, which is not ours to resume after a plain `yield` */
     double wake;
+    tr_node attends; /* an object whose deletion wakes it, or TR_WORLD */
     uint64_t turn;  /* runs that wake together go in the order that they began to wait */
     uint64_t frame; /* when it began to wait */
     uint64_t ticket;
@@ -139,14 +142,16 @@ static bool advance(tr_script *script, tr_run *run)
 {
     tr_scheduler *scheduler = &script->scheduler;
     tr_run *outer = scheduler->current;
+    tr_stretch stretch;
+    tr_stretch_begin(script, &stretch, run->origin);
     scheduler->current = run;
     scheduler->depth++;
     run->waiting = false;
-    int code = evaluate(script, run);
+    int code = !run->command || tr_watchdog_admits(script, run->origin) ? evaluate(script, run) : TCL_OK;
     scheduler->depth--;
     scheduler->current = outer;
 
-    if (code != TCL_OK && !script->unwinding)
+    if (!tr_stretch_end(script, &stretch, run->origin, code) && code != TCL_OK && !script->unwinding)
         tr_report_fault(script, code, run->origin);
     script->unwinding = script->unwinding && outer;
     Tcl_ResetResult(script->interp);
@@ -244,9 +249,22 @@ void tr_run_cancel(tr_script *script, uint64_t id)
     scheduler->next_frame.count = kept;
 }
 
+bool tr_check_room_to_wait(const tr_script *script, tr_error *err)
+{
+    const tr_scheduler *scheduler = &script->scheduler;
+    return !script->is_hosted ||
+           scheduler->by_time.count + scheduler->by_ticket.count + scheduler->next_frame.count < MOST_WAITING_ON_A_HOST ||
+           tr_fail(err, TR_LIMIT, "%d runs are waiting already, which is the most that a host allows",
+                   MOST_WAITING_ON_A_HOST);
+}
+
 /* Leaves the coroutine's name as the result. */
 bool tr_check_can_wait(tr_call *call)
 {
+    /* A run that has waited before has its place, so that a flood of new ones cannot end it. */
+    const tr_run *run = call->script->scheduler.current;
+    if (!(run && run->turn) && !tr_check_room_to_wait(call->script, &call->err))
+        return false;
     Tcl_EvalObjv(call->script->interp, 1, &call->script->words[TR_WORD_INFO_COROUTINE], 0);
     return *Tcl_GetStringResult(call->script->interp) ||
            tr_fail(&call->err, TR_USAGE, "cannot wait here, outside the top level and handlers; wrap this in Spawn");
@@ -264,10 +282,20 @@ bool tr_wait(tr_call *call, double until)
         run->adopted = true;
     }
     run->wake = until;
+    run->attends = TR_WORLD;
     run->awaited = 0;
     run->waiting = true;
     script->scheduler.pausing = run;
     call->waits = true;
+    return true;
+}
+
+bool tr_wait_while_it_lasts(tr_call *call, tr_node object, double until)
+{
+    if (!tr_wait(call, until))
+        return false;
+    call->script->scheduler.pausing->attends = object;
+    call->script->scheduler.any_attends = true;
     return true;
 }
 
@@ -295,6 +323,8 @@ static int after_yield(void *data[], Tcl_Interp *interp, int code)
         Tcl_ResetResult(interp);
         return code;
     }
+    if (data[2] && !Tcl_InterpDeleted(interp))
+        tr_movers_stop(&script->stage->movers, (tr_motion_filter){.any_node = true, .ticket = (uintptr_t)data[2]}, false);
     if (adopted_id)
         tr_run_cancel(script, (uint64_t)adopted_id);
     else if (script->scheduler.current)
@@ -309,7 +339,8 @@ int tr_yield(tr_script *script)
     Tcl_Obj *adopted_id = run == script->scheduler.current ? NULL : tr_keep(Tcl_NewWideIntObj((Tcl_WideInt)run->id));
     if (adopted_id)
         enqueue(script, run);
-    Tcl_NRAddCallback(script->interp, after_yield, script, adopted_id, NULL, NULL);
+    void *ticket = run->awaited ? (void *)(uintptr_t)run->ticket : NULL; // NOLINT(performance-no-int-to-ptr)
+    Tcl_NRAddCallback(script->interp, after_yield, script, adopted_id, ticket, NULL);
     return Tcl_NREvalObjv(script->interp, 1, &script->words[TR_WORD_YIELD], 0);
 }
 
@@ -335,6 +366,20 @@ static void take_endings(tr_script *script)
     script->stage->endings.count = 0;
 }
 
+static void wake_the_bereft(tr_scheduler *scheduler, const tr_stage *stage)
+{
+    scheduler->any_attends = false;
+    /* An earlier time only moves a run up the heap, among those already looked at. */
+    for (size_t i = 0; i < scheduler->by_time.count; i++) {
+        tr_run *run = scheduler->by_time.items[i];
+        scheduler->any_attends |= run->attends != TR_WORLD;
+        if (run->attends && run->wake > stage->time + TR_INSTANT && !tr_node_exists(stage->world, run->attends)) {
+            run->wake = stage->time;
+            sift(scheduler, i);
+        }
+    }
+}
+
 void tr_runs_resume_due(tr_script *script)
 {
     tr_scheduler *scheduler = &script->scheduler;
@@ -350,6 +395,8 @@ void tr_runs_resume_due(tr_script *script)
     }
     scheduler->next_frame.count = kept;
 
+    if (scheduler->any_attends)
+        wake_the_bereft(scheduler, stage);
     take_endings(script);
     while (scheduler->by_time.count && scheduler->by_time.items[0]->wake <= stage->time + TR_INSTANT &&
            !stage->halted) {

@@ -33,9 +33,26 @@ bool tr_run_is_handler(const tr_script *script);
 /* Makes the call wait once it has returned. A negative time means the next frame. */
 bool tr_wait(tr_call *call, double until);
 
+/* Until that time, or the frame in which the object is found deleted. */
+bool tr_wait_while_it_lasts(tr_call *call, tr_node object, double until);
+
 /* Until the stage has had `count` endings of the ticket, which is likely to be at the time `expected`. */
 bool tr_wait_for_ticket(tr_call *call, uint64_t ticket, size_t count, double expected);
 uint64_t tr_new_ticket(tr_script *script);
+
+/* Something that a command waits for. The last two functions may be NULL. */
+typedef struct {
+    void *context;
+    bool (*is_over)(void *context);               /* asked at once, and then every frame */
+    bool (*finish)(tr_call *call, void *context); /* gives the result or the error; the call's arguments are gone */
+    void (*release)(void *context);               /* exactly once, however the wait ends */
+} tr_awaited;
+
+/* The command returns what this does. */
+bool tr_wait_until(tr_call *call, tr_awaited awaited);
+
+/* Whether one more run may wait. */
+bool tr_check_room_to_wait(const tr_script *script, tr_error *err);
 
 /* For a command to ask before it changes anything. */
 bool tr_check_can_wait(tr_call *call);

@@ -6,8 +6,10 @@
 #include "script/handler.h"
 #include "script/outline.h"
 #include "script/persist.h"
-#include "script/run.h"
+#include "script/rights.h"
 #include "script/source.h"
+#include "script/watch.h"
+#include "script/watchdog.h"
 
 static const char *const WORDS[TR_WORD_COUNT] = {
     [TR_WORD_APPLY] = "::apply",
@@ -15,6 +17,7 @@ static const char *const WORDS[TR_WORD_COUNT] = {
     [TR_WORD_YIELD] = "::yield",
     [TR_WORD_GLOBALS] = "::tcl::info::globals",
     [TR_WORD_INFO_COROUTINE] = "::tcl::info::coroutine",
+    [TR_WORD_CALLBACK] = "fileevent",
 };
 
 static void handle_event(void *context, const tr_event *event)
@@ -23,20 +26,40 @@ static void handle_event(void *context, const tr_event *event)
     tr_handlers_dispatch(context, event, &unreachable);
 }
 
-static void resume_waits(void *context)
+/* Tcl's own events, for scripts that read pipes and sockets. Bounded, so that a busy one cannot stop the frame. */
+static void pump_tcl_events(tr_script *script)
 {
-    /* Tcl's own events, for scripts that read pipes and sockets. Bounded, so that a busy one cannot stop the frame. */
     enum { MOST_TCL_EVENTS = 64 };
-    tr_script *script = context;
-    for (int i = 0; i < MOST_TCL_EVENTS && !script->stage->halted && Tcl_DoOneEvent(TCL_ALL_EVENTS | TCL_DONT_WAIT);
+    tr_origin origin = {.body = script->words[TR_WORD_CALLBACK]};
+    tr_stretch stretch;
+    tr_stretch_begin(script, &stretch, origin);
+    for (int i = 0; i < MOST_TCL_EVENTS && !script->stage->halted && !script->watchdog.overdue &&
+                    Tcl_DoOneEvent(TCL_ALL_EVENTS | TCL_DONT_WAIT);
          i++)
         continue;
-    tr_runs_resume_due(script);
+    tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+}
+
+static void resume_waits(void *context)
+{
+    pump_tcl_events(context);
+    tr_runs_resume_due(context);
 }
 
 static bool is_busy(void *context)
 {
-    return tr_handlers_want_frames(context) || tr_runs_are_waiting(context);
+    const tr_script *script = context;
+    return tr_handlers_want_frames(script) || tr_runs_are_waiting(script) || script->watches.any_is_due;
+}
+
+static void end_frame(void *context)
+{
+    tr_watches_run_due(context);
+}
+
+static bool knows_command(void *context, const char *name)
+{
+    return tr_handlers_know_command(context, name);
 }
 
 static void set_up_channels(void)
@@ -68,12 +91,24 @@ static bool load_library(tr_script *script, const tr_script_options *options, tr
     char *seeding = tr_format("expr {srand(%u)}", (unsigned)(tr_hash_number(options->seed + 1) % 0x7ffffffe) + 1);
     char *path = tr_format("%s/init.tcl", options->library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
-    bool ok = Tcl_Init(script->interp) == TCL_OK && Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
+    bool ok = (options->is_restricted || Tcl_Init(script->interp) == TCL_OK) && Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
               Tcl_EvalEx(script->interp, seeding, -1, 0) == TCL_OK;
     tr_drop(file);
     free(path);
     free(seeding);
     return ok || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(script->interp));
+}
+
+static bool start_interpreter(tr_script *script, const tr_script_options *options, tr_error *err)
+{
+    if (!options->is_restricted)
+        script->interp = Tcl_CreateInterp();
+    else if (!tr_rights_restrict(script, options, err))
+        return false;
+    set_variables(script, options);
+    tr_commands_install(script);
+    tr_source_install(script);
+    return load_library(script, options, err);
 }
 
 static const Tcl_ObjType *type_of(Tcl_Obj *sample)
@@ -88,30 +123,29 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     Tcl_FindExecutable(NULL);
     Tcl_SetSystemEncoding(NULL, "utf-8");
     tr_script *script = TR_NEW(tr_script);
-    *script = (tr_script){.interp = Tcl_CreateInterp(),
-                          .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
+    *script = (tr_script){.utf8 = Tcl_GetEncoding(NULL, "utf-8"),
                           .integer_type = type_of(Tcl_NewWideIntObj(1)),
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
                           .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
                           .stage = stage,
                           .bot = options->bot,
                           .faults_halt = !options->is_live,
+.is_hosted = options->is_hosted,
                           .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
     tr_outline_init(&script->outline);
     set_up_channels();
-    set_variables(script, options);
-    tr_commands_install(script);
-    tr_source_install(script);
     script->folder = options->folder ? tr_copy_text(options->folder) : tr_folder_of(options->path);
     script->full_folder = realpath(script->folder, NULL);
     script->reported = tr_keep(Tcl_NewDictObj());
-    if (!tr_source_load(script, options->path, err) || !load_library(script, options, err)) {
+    if (!tr_source_load(script, options->path, err) || !start_interpreter(script, options, err)) {
         tr_script_close(script);
         return NULL;
     }
-    stage->director = (tr_director){script, handle_event, resume_waits, is_busy};
+    if (options->is_hosted)
+        tr_watchdog_start(script);
+    stage->director = (tr_director){script, handle_event, resume_waits, is_busy, end_frame, knows_command};
     return script;
 }
 
@@ -128,7 +162,11 @@ void tr_script_close(tr_script *script)
     script->stage->director = (tr_director){0};
     tr_scores_clear(&script->stage->scores);
     tr_runs_free(script);
-    Tcl_DeleteInterp(script->interp);
+    if (script->interp)
+        Tcl_DeleteInterp(script->interp);
+    tr_rights_free(script);
+    tr_watchdog_free(script);
+    tr_watches_free(script);
     tr_handlers_free(script);
     tr_persistents_free(script);
     tr_commands_free(script);

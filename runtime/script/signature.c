@@ -7,6 +7,10 @@
 static const char *const AIM_MODES[] = {"free", "level", NULL};
 static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
 static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
+static const char *const BUILDERS[] = {"nobody", "admin", "builder", "everyone", NULL};
+
+#define USER_TYPE {TR_INTEGER, 0, 1e15, NULL}
+const tr_type TR_USER_TYPE = USER_TYPE;
 
 // clang-format off
 static const tr_parameter_type TYPES[] = {
@@ -29,6 +33,9 @@ static const tr_parameter_type TYPES[] = {
     {"aim",      TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FREE, 0, AIM_MODES}, 0},
     {"chase",    TR_AS_VALUE, {TR_CHOICE, TR_TRACK_FOLLOW, 0, CHASE_MODES}, 0},
     {"relation", TR_AS_VALUE, {TR_CHOICE, 0, 0, RELATIONS}, 0},
+    {"user",     TR_AS_VALUE, USER_TYPE, 0},
+    {"capacity", TR_AS_VALUE, {TR_INTEGER, 1, TR_MAX_CAPACITY, NULL}, 0},
+    {"builders", TR_AS_VALUE, {TR_CHOICE, TR_NOBODY_BUILDS, 0, BUILDERS}, 0},
 };
 // clang-format on
 
@@ -61,7 +68,7 @@ static tr_parameter parse_parameter(const char *text, size_t length)
 
 tr_signature tr_signature_of(const tr_command *command)
 {
-    tr_signature signature = {.has_options = command->flags & (TR_PROPERTIES | TR_TIMED)};
+    tr_signature signature = {.has_options = command->flags & (TR_PROPERTIES | TR_TIMED | TR_ON_CAMERA)};
     for (const char *text = command->signature; *text && *text != '|'; text += strspn(text, " ")) {
         size_t length = strcspn(text, " ");
         TR_REQUIRE(signature.count < TR_MAX_PARAMETERS);
@@ -69,6 +76,8 @@ tr_signature tr_signature_of(const tr_command *command)
         signature.has_options |= *text == '-';
         text += length;
     }
+    if (command->flags & TR_ON_CAMERA)
+        signature.parameters[signature.count++] = parse_parameter("-user:user", strlen("-user:user"));
     return signature;
 }
 

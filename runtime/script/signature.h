@@ -31,6 +31,8 @@ typedef struct {
     bool has_options;
 } tr_signature;
 
+extern const tr_type TR_USER_TYPE;
+
 tr_signature tr_signature_of(const tr_command *command);
 
 /* "TurnObject objects angle". The caller frees it. */

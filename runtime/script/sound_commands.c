@@ -25,7 +25,7 @@ static bool wait_for_end(tr_call *call, tr_node node)
 {
     double end = tr_node_end_time(call->world, node);
     if (isinf(end) ? tr_fail(&call->err, TR_VALUE, "-wait would never end; leave out -loop, or give a -lifetime")
-                   : tr_wait(call, end)) {
+                   : tr_wait_while_it_lasts(call, node, end)) {
         Tcl_NRAddCallback(call->script->interp, return_after_wait, tr_keep(tr_new_node(node)), NULL, NULL, NULL);
         return true;
     }

@@ -5,6 +5,7 @@
 #include "script/convert.h"
 #include "script/outline.h"
 #include "script/reach.h"
+#include "script/rights.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -167,6 +168,16 @@ static bool is_top_level(Tcl_Interp *interp)
     return Tcl_EvalEx(interp, "::tcl::info::level", -1, 0) == TCL_OK && strcmp(Tcl_GetStringResult(interp), "0") == 0;
 }
 
+static const tr_source *load_named(tr_script *script, const char *path, tr_error *err)
+{
+    if (!tr_is_restricted(script))
+        return tr_source_load(script, path, err);
+    char *found = tr_readable_path(script, path, err);
+    const tr_source *source = found ? tr_source_load(script, found, err) : NULL;
+    free(found);
+    return source;
+}
+
 /* With no path, evaluates the script itself, which is already loaded. */
 static int source_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
 {
@@ -174,7 +185,7 @@ static int source_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj 
     tr_error err;
     size_t scratch_count = script->scratch.count, known = script->sources.count;
     const tr_source *source =
-        count > 1 ? tr_source_load(script, tr_text_of(script, words[1]).bytes, &err) : script->sources.items[0];
+        count > 1 ? load_named(script, tr_text_of(script, words[1]).bytes, &err) : script->sources.items[0];
     tr_scratch_release(script, scratch_count);
     if (!source)
         return tr_throw(script, &err);

@@ -1,6 +1,8 @@
 #include "script/command.h"
 #include "script/handler.h"
+#include "script/rights.h"
 #include "script/timed.h"
+#include "script/viewing.h"
 
 #include <string.h>
 
@@ -59,13 +61,13 @@ static bool frustum_cull(tr_call *call)
 static bool key_pressed(tr_call *call)
 {
     tr_key key;
-    double user = TR_LOCAL_USER;
+    tr_user *user;
     if (!tr_key_of(call, call->arg[0].word, &key))
         return false;
-    bool is_local =
-        !call->arg[1].word || (tr_number_of(call->script, call->arg[1].word, &user) && user == TR_LOCAL_USER);
-    call->stage->script_reads_input = true;
-    return tr_return(call, Tcl_NewWideIntObj(is_local && call->stage->keys_down[key]));
+    call->stage->script_reads_input = call->stage->script_reads_keys = true;
+    bool is_down = tr_find_viewer(call, &call->arg[1], &user) &&
+                   (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
+    return tr_return(call, Tcl_NewWideIntObj(is_down));
 }
 
 static bool screenshot(tr_call *call)
@@ -77,6 +79,8 @@ static bool screenshot(tr_call *call)
         tr_error_append_word(call->script, &call->err, call->arg[0].word);
         return false;
     }
+    if (tr_is_restricted(call->script))
+        return tr_refuse(&call->err, "write files");
     if (!outputs->capture)
         return tr_fail(&call->err, TR_DISPLAY, "nothing can be drawn here");
     return outputs->capture(outputs->context, path.bytes, &call->err);
@@ -112,13 +116,13 @@ const tr_command TR_STAGE_COMMANDS[] = {
     {"FrustumCull", frustum_cull, "flag:flag", 0,
      "Whether what is out of view is skipped. It is on unless turned off, and never changes the picture.",
      "FrustumCull 0"},
-    {"KeyPressed", key_pressed, "key:word -user:word", 0,
-     "1 while that key is down, else 0. Keys go by position, under their US names.",
+    {"KeyPressed", key_pressed, "key:word -user:user", 0,
+     "1 while `-user`, or else anyone, holds that key down, else 0. Keys go by position, under their US names.",
      "on enterframe { if {[KeyPressed up]} { MoveObjectForward tank 0.2 } }"},
     {"Screenshot", screenshot, "file:text", 0,
      "Draws the world as it stands, and saves it as a PNG.",
      "Screenshot picture.png"},
-    {"GetStats", get_stats, "", 0,
+    {"GetStats", get_stats, "", TR_QUERY,
      "A dict: the `objects` (cameras and lights too) and `meshes` alive, and the `visible` pieces, `draws` and "
      "`triangles` of the last drawing, not counting its shadows.",
      "puts [dict get [GetStats] objects]"},

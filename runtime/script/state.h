@@ -45,15 +45,38 @@ typedef struct {
     tr_table by_ticket; /* those that wait for motions, a score or other runs */
     tr_run *current;
     tr_run *pausing; /* from tr_wait to tr_yield */
+    bool any_attends; /* some run may be waiting for an object to end */
     int depth;
     uint64_t last_id;
 } tr_scheduler;
 
+typedef TR_ARRAY(tr_handler *) tr_handler_list;
+
 typedef struct {
-    TR_ARRAY(tr_handler *) by_event[TR_EVENT_COUNT];
-    size_t sweep_at[TR_EVENT_COUNT];
-    int dispatching[TR_EVENT_COUNT];
-} tr_handlers;
+    tr_handler_list all, general; /* the second are those not in the table */
+    tr_table by_object;
+    uint64_t last_order;
+    size_t sweep_at;
+    int dispatching;
+} tr_event_handlers;
+
+typedef struct {
+    TR_ARRAY(struct tr_watch *) all;
+    uint64_t round;
+    bool any_is_due;
+} tr_watches;
+
+typedef struct {
+    bool is_on;
+    double clock, last_read; /* the first leaves out time that is nobody's fault */
+    struct tr_stretch *innermost, *overdue;
+    TR_ARRAY(struct tr_offender) offenders;
+} tr_watchdog;
+
+typedef struct {
+    Tcl_Interp *warden;        /* NULL unless the script is restricted */
+    tr_texts folders, fetches; /* each ends with NULL */
+} tr_rights;
 
 typedef struct {
     TR_ARRAY(struct tr_asset *) known;
@@ -70,6 +93,7 @@ typedef enum {
     TR_WORD_YIELD,
     TR_WORD_GLOBALS,
     TR_WORD_INFO_COROUTINE,
+    TR_WORD_CALLBACK, /* stands for the body of any callback of Tcl's own */
     TR_WORD_COUNT
 } tr_word;
 
@@ -80,17 +104,20 @@ struct tr_script {
     Tcl_Obj *words[TR_WORD_COUNT];
     tr_stage *stage;
     struct tr_visitor *bot; /* or NULL */
-    bool faults_halt;
+    bool faults_halt, is_hosted;
     bool unwinding;           /* every run is being abandoned, so their errors are not faults */
     TR_ARRAY(char *) scratch; /* text converted for the commands in progress */
     TR_ARRAY(struct tr_binding *) bindings;
     TR_ARRAY(tr_source *) sources; /* the first is the script itself */
     char *folder, *full_folder;
-    Tcl_Obj *reported; /* the set of places where frame handlers have failed */
+    Tcl_Obj *reported; /* a dict of how often each place has failed, where that is counted */
     tr_outline outline;
     tr_sharing sharing;
     tr_scheduler scheduler;
-    tr_handlers handlers;
+    tr_event_handlers handlers[TR_EVENT_COUNT];
+    tr_watches watches;
+    tr_watchdog watchdog;
+    tr_rights rights;
     tr_assets assets;
     TR_ARRAY(struct tr_persistent *) persistents;
 };

@@ -1,4 +1,5 @@
 #include "scene/caption.h"
+#include "scene/lifetime.h"
 #include "scene/sign.h"
 #include "script/run.h"
 
@@ -26,20 +27,56 @@ static bool create_image(tr_call *call)
            make_sign(call, TR_PICTURE_SIGN, TR_PROP_TEXTURE);
 }
 
+static bool is_part_of(const tr_world *world, tr_node old, tr_node caption)
+{
+    return tr_node_exists(world, old) && tr_node_contains(world, old, caption);
+}
+
 static bool check_outlives_old_caption(tr_call *call, tr_node caption)
 {
-    return !tr_node_contains(call->world, tr_world_caption(call->world), caption) ||
-           tr_fail(&call->err, TR_OBJECT, "a caption cannot be a part of the one that it replaces");
+    bool is_part = is_part_of(call->world, tr_world_caption(call->world), caption);
+    TR_EACH (user, call->stage->users)
+        is_part = is_part || is_part_of(call->world, (*user)->caption, caption);
+    return !is_part || tr_fail(&call->err, TR_OBJECT, "a caption cannot be a part of the one that it replaces");
+}
+
+/* One user's stands clear of the one that everyone sees, which it does not replace. */
+static void make_room(tr_call *call, tr_node caption)
+{
+    TR_EACH (setting, call->settings)
+        if (tr_property_id_of(setting->property) == TR_PROP_AT || tr_property_id_of(setting->property) == TR_PROP_ANCHOR)
+            return;
+    tr_node_set(call->world, caption, TR_PROP_AT, (tr_value){.vector = {0, 1.6, 0}}, &call->err);
+}
+
+static void replace_caption(tr_call *call, tr_node caption, double end)
+{
+    tr_user_id audience = tr_node_audience(call->world, caption);
+    TR_EACH (each, call->stage->users) {
+        tr_user *user = *each;
+        if (audience && audience != user->id)
+            continue;
+        if (tr_node_exists(call->world, user->caption))
+            tr_node_delete(call->world, user->caption);
+        user->caption = audience ? caption : TR_WORLD;
+    }
+    if (audience && tr_world_caption(call->world))
+        make_room(call, caption);
+    if (audience)
+        tr_node_set_end_time(call->world, caption, end);
+    else
+        tr_caption_show(call->world, caption, end);
 }
 
 static void tell_outputs(const tr_call *call, tr_node caption, double start, double end)
 {
     const tr_outputs *outputs = &call->stage->outputs;
-    if (!outputs->caption)
+    if (!outputs->caption || tr_node_audience(call->world, caption) > TR_LOCAL_USER)
         return;
     char *text = tr_text_printable(tr_node_sign(call->world, caption)->text);
     outputs->caption(outputs->context, text, start, end);
     free(text);
+    call->stage->subtitle = (__typeof__(call->stage->subtitle)){caption, end};
 }
 
 static bool show_caption(tr_call *call)
@@ -53,11 +90,11 @@ static bool show_caption(tr_call *call)
     tr_node caption = tr_caption_create(call->world, text, seconds, &call->err);
     if (!tr_finish_making(call, caption))
         return false;
-    if (!check_outlives_old_caption(call, caption) || (waits && !tr_wait(call, end))) {
+    if (!check_outlives_old_caption(call, caption) || (waits && !tr_wait_while_it_lasts(call, caption, end))) {
         tr_node_delete(call->world, caption);
         return false;
     }
-    tr_caption_show(call->world, caption, end);
+    replace_caption(call, caption, end);
     tell_outputs(call, caption, start, end);
     return true;
 }
@@ -74,7 +111,8 @@ const tr_command TR_TEXT_COMMANDS[] = {
      "CreateImage leaf.png -anchor topright -size 1.5"},
     {"Caption", show_caption, "text:text -over:seconds -wait:flag", TR_PROPERTIES,
      "Shows a text at the foot of the screen, in place of any other caption, and waits until it has gone. Without "
-     "`-over` it stays long enough to be read. With `-wait 0` it returns the text's handle at once.",
+     "`-over` it stays long enough to be read. With `-wait 0` it returns the text's handle at once. One with "
+     "`-user` replaces only that user's own.",
      "Caption \"The inner planets\" -over 2"},
     {0},
 };

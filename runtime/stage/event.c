@@ -50,7 +50,7 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
     [TR_CHAT_LINE] = {"chat", 0, FIELD(USER) | FIELD(NAME) | FIELD(TEXT),
         "When someone says a line to all. `name` is their nickname. A bot also hears `Tell`, from user 0.",
         "on chat {name text} { puts \"$name: $text\" }"},
-    [TR_CHAT_COMMAND] = {"command", FIELD(NAME), FIELD(USER) | FIELD(WORDS),
+    [TR_CHAT_COMMAND] = {"command", FIELD(NAME), FIELD(USER) | FIELD(NAME) | FIELD(WORDS),
         "For a chat line `/name ...`, which others do not see. `words` is a list of what follows the name, split at "
         "spaces.",
         "on command -name roll {user words} { Tell $user [expr {1 + int(rand() * 6)}] }"},

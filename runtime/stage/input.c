@@ -56,8 +56,15 @@ void tr_stage_key(tr_stage *stage, tr_key key, bool down)
 void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button)
 {
     TR_REQUIRE(tr_is_mouse_event(type));
-    if (has_room(stage, user))
-        queue(stage, user, (tr_event){.type = type, .object = piece, .point = point, .button = button});
+    if (!has_room(stage, user))
+        return;
+    tr_event event = {.type = type, .object = piece, .point = point, .button = button};
+    tr_event *last = stage->input.count ? &stage->input.items[stage->input.count - 1] : NULL;
+    if (type == TR_MOUSE_ENTER && last && last->type == TR_MOUSE_LEAVE && last->user == user->id) {
+        event.adjoining = last->object;
+        last->adjoining = piece;
+    }
+    queue(stage, user, event);
 }
 
 void tr_stage_chat(tr_stage *stage, tr_user *user, const char *text)

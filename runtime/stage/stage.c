@@ -53,12 +53,21 @@ void tr_stage_raise(tr_stage *stage, const tr_event *event)
         stage->director.handle(stage->director.context, event);
 }
 
+static void end_deleted_subtitle(tr_stage *stage)
+{
+    if (stage->subtitle.end <= stage->time + TR_INSTANT || tr_node_exists(stage->world, stage->subtitle.caption))
+        return;
+    stage->subtitle.end = 0;
+    stage->outputs.caption(stage->outputs.context, "", stage->time, stage->time);
+}
+
 static void end_frame(tr_stage *stage)
 {
     if (!stage->halted && stage->director.end_frame)
         stage->director.end_frame(stage->director.context);
     if (stage->only_watches)
         return;
+    end_deleted_subtitle(stage);
     tr_tracking_update(&stage->tracking, stage->world);
     tr_world_end_frame(stage->world);
 }
@@ -82,9 +91,10 @@ void tr_stage_finish(tr_stage *stage)
 static void advance_motion(tr_stage *stage)
 {
     tr_clips_advance(&stage->clips, stage->world, stage->time);
+    /* Before the scores, so that a short sound which a cue starts is still there to be heard. */
+    tr_world_delete_ended(stage->world);
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
-    tr_world_delete_ended(stage->world);
 }
 
 void tr_stage_step(tr_stage *stage)

@@ -62,6 +62,10 @@ typedef struct tr_stage {
     bool script_directs_camera; /* it has given a camera command for everyone */
     tr_stage_frame window;
     tr_drawing_counts last_drawing;
+    struct {
+        tr_node caption;
+        double end;
+    } subtitle; /* the last that the outputs were told of */
 
     uint64_t frame;
     double time, dt, tempo;

@@ -52,7 +52,7 @@ static tr_node create_own_camera(tr_stage *stage, const tr_user *user, tr_error 
     tr_node_set_world_facing(world, camera, axes.forward, axes.up);
     for (size_t i = 0; i < TR_COUNT(lens); i++)
         tr_node_set(world, camera, lens[i], tr_node_get(world, shared_camera(stage), tr_property_by_id(lens[i])), err);
-    tr_node_set(world, camera, (tr_property_id)50, (tr_value){.number = (double)user->id}, err);
+    tr_node_set(world, camera, TR_PROP_USER, (tr_value){.number = (double)user->id}, err);
     return camera;
 }
 

@@ -1,0 +1,142 @@
+/* Tcl's time limit is always set a tick ahead, and is moved on each time that it is reached, unless a run is overdue.
+ * So starting a run costs only a look at the clock. */
+#include "script/watchdog.h"
+
+#include "base/clock.h"
+#include "script/fault.h"
+
+enum { TICK_MICROSECONDS = 20000, MOST_OVERRUNS_A_FRAME = 5 };
+static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
+/* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
+static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
+/* A longer gap between ticks is more likely a suspended process than a slow command. */
+static const double LONGEST_GAP = 0.5;
+
+/* A body that has been cut short. */
+typedef struct tr_offender {
+    Tcl_Obj *body;
+    double when;
+    uint64_t frame;
+    int overruns; /* in that frame */
+} offender;
+
+static double read_clock(tr_watchdog *dog)
+{
+    double now = tr_real_seconds();
+    dog->clock += tr_clamp(now - dog->last_read, 0, LONGEST_GAP);
+    dog->last_read = now;
+    return dog->clock;
+}
+
+static void set_next_tick(Tcl_Interp *interp)
+{
+    Tcl_Time time;
+    Tcl_GetTime(&time);
+    time.usec += TICK_MICROSECONDS;
+    time.sec += time.usec / 1000000;
+    time.usec %= 1000000;
+    Tcl_LimitSetTime(interp, &time);
+}
+
+static void tick(void *context, Tcl_Interp *interp)
+{
+    tr_watchdog *dog = context;
+    double now = read_clock(dog);
+    for (tr_stretch *stretch = dog->innermost; stretch; stretch = stretch->outer)
+        if (now - stretch->began > stretch->allowance)
+            dog->overdue = stretch;
+    if (!dog->overdue)
+        set_next_tick(interp);
+}
+
+static void keep_context(void *context) {}
+
+void tr_watchdog_start(tr_script *script)
+{
+    script->watchdog.is_on = true;
+    Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, tick, &script->watchdog, keep_context);
+    Tcl_LimitTypeSet(script->interp, TCL_LIMIT_TIME);
+    set_next_tick(script->interp);
+}
+
+void tr_watchdog_free(tr_script *script)
+{
+    TR_EACH (each, script->watchdog.offenders)
+        tr_drop(each->body);
+    free(script->watchdog.offenders.items);
+}
+
+static offender *record_of(const tr_script *script, Tcl_Obj *body)
+{
+    TR_EACH (each, script->watchdog.offenders)
+        if (each->body == body)
+            return each;
+    return NULL;
+}
+
+bool tr_watchdog_admits(const tr_script *script, tr_origin origin)
+{
+    const offender *record = record_of(script, origin.body);
+    return !record ||
+           (!origin.every_frame && (record->frame != script->stage->frame || record->overruns < MOST_OVERRUNS_A_FRAME));
+}
+
+void tr_stretch_begin(tr_script *script, tr_stretch *stretch, tr_origin origin)
+{
+    tr_watchdog *dog = &script->watchdog;
+    if (!dog->is_on)
+        return;
+    const offender *record = record_of(script, origin.body);
+    *stretch = (tr_stretch){dog->innermost, read_clock(dog), origin.body ? USUAL_ALLOWANCE : TOP_LEVEL_ALLOWANCE};
+    if (record && dog->last_read - record->when < PROBATION)
+        stretch->allowance = SHORT_ALLOWANCE;
+    dog->innermost = stretch;
+}
+
+static void note_offence(tr_script *script, Tcl_Obj *body)
+{
+    enum { MOST_REMEMBERED = 256 };
+    tr_watchdog *dog = &script->watchdog;
+    if (!record_of(script, body) && dog->offenders.count < MOST_REMEMBERED)
+        TR_PUSH(dog->offenders, (offender){tr_keep(body)});
+    offender *record = record_of(script, body);
+    if (record)
+        *record = (offender){body, dog->last_read, script->stage->frame,
+                             record->frame == script->stage->frame ? record->overruns + 1 : 1};
+}
+
+static void report(tr_script *script, const tr_stretch *stretch, tr_origin origin)
+{
+    char *message = tr_format("ended for holding up the world for more than %g s; a long loop must Wait now and then%s",
+                              stretch->allowance, origin.every_frame ? ". It will not be started again" : "");
+    Tcl_SetObjResult(script->interp, Tcl_NewStringObj(message, -1));
+    free(message);
+    origin.every_frame = false; /* it is news, even at a place that has failed before */
+    tr_report_fault(script, TCL_ERROR, origin);
+}
+
+bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, int code)
+{
+    tr_watchdog *dog = &script->watchdog;
+    if (!dog->is_on)
+        return false;
+    dog->innermost = stretch->outer;
+    if (!dog->overdue)
+        return false;
+    /* A run that the overdue one had only just started falls with it, and is not to blame. */
+    bool is_to_blame = dog->overdue == stretch || dog->clock - stretch->began > stretch->allowance / 2;
+    if (is_to_blame && origin.body)
+        note_offence(script, origin.body);
+    if (is_to_blame && code != TCL_OK)
+        report(script, stretch, origin);
+    if (dog->overdue == stretch) {
+        dog->overdue = NULL;
+        set_next_tick(script->interp);
+    }
+    return true;
+}
+
+void tr_watchdog_excuse(tr_script *script, double seconds)
+{
+    script->watchdog.last_read += seconds;
+}
