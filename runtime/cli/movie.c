@@ -3,7 +3,6 @@
 #include "cli/home.h"
 #include "cli/interrupt.h"
 #include "desktop/capture.h"
-#include "desktop/pango.h"
 #include "scene/blend.h"
 
 #include <string.h>
@@ -19,11 +18,11 @@ static void keep_window_alive(tr_movie *movie)
     tr_error ignored; /* the movie's own drawing will meet it again */
     if (!tr_movie_draw(movie, 1, &ignored))
         return;
-    tr_renderer_present(movie->renderer);
-    tr_window_swap(movie->window);
-    const tr_inputs *inputs = tr_window_wait(movie->window, 0);
-    TR_EACH (input, *inputs)
-        movie->stage->stopping |= input->type == TR_INPUT_CLOSE;
+    tr_renderer_present(movie->screen.renderer);
+    tr_window_swap(movie->screen.window);
+    tr_window_wait(movie->screen.window, 0);
+    for (tr_input input; tr_window_next_input(movie->screen.window, &input);)
+        movie->stage->stopping |= input.type == TR_INPUT_CLOSE;
 }
 
 static bool while_loading(void *context, const char *location, tr_load *load)
@@ -67,23 +66,51 @@ static bool open_script(tr_movie *movie, const char *home, const char *path, tr_
     return movie->script != NULL;
 }
 
+static bool admit_user(tr_movie *movie, tr_error *err)
+{
+    movie->solo = tr_solo_open(movie->stage, movie->options->data, movie->in_window, err);
+    if (movie->solo)
+        movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
+    return movie->solo != NULL;
+}
+
 bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err)
 {
-    *movie = (tr_movie){.options = options,
-                        .in_window = in_window,
-                        .quality = options->quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY};
+    *movie = (tr_movie){.options = options, .in_window = in_window};
     char *home = tr_find_home(err), *path = home ? tr_find_script(home, options->subject, err) : NULL;
-    bool ok = path && (!in_window || tr_check_display(err)) && open_script(movie, home, path, err);
+    bool ok = path && (!in_window || tr_check_display(NULL, err)) && open_script(movie, home, path, err) && admit_user(movie, err);
     free(home);
     movie->path = path;
     tr_catch_interrupt();
     return ok;
 }
 
+static void attend_to_user(tr_movie *movie)
+{
+    if (tr_solo_update(movie->solo))
+        tr_script_save(movie->script);
+    movie->screen.viewpoint.keeps_camera = !movie->in_window && movie->stage->script_directs_camera;
+    tr_screen_follow(&movie->screen);
+}
+
 void tr_movie_start(tr_movie *movie)
 {
     tr_script_begin(movie->script);
     tr_stage_start(movie->stage);
+    attend_to_user(movie);
+}
+
+static void note_drawing(tr_movie *movie)
+{
+    const tr_render_counts *counts = &movie->screen.counts;
+    movie->stage->last_drawing = (tr_drawing_counts){counts->visible, counts->draws, counts->triangles};
+}
+
+void tr_movie_step(tr_movie *movie)
+{
+    note_drawing(movie);
+    tr_stage_step(movie->stage);
+    attend_to_user(movie);
 }
 
 bool tr_movie_is_over(const tr_movie *movie)
@@ -98,16 +125,7 @@ bool tr_movie_is_over(const tr_movie *movie)
 bool tr_movie_open_display(tr_movie *movie, tr_error *err)
 {
     const tr_stage_frame *frame = &movie->stage->window;
-    if (movie->renderer)
-        return true;
-    if (movie->in_window)
-        movie->window = tr_window_open(frame->width, frame->height, frame->title, err);
-    else
-        movie->offscreen = tr_offscreen_create(err);
-    if (!movie->window && !movie->offscreen)
-        return false;
-    movie->renderer = tr_renderer_create(tr_pango_typesetter());
-    return true;
+    return tr_screen_open(&movie->screen, frame->width, frame->height, movie->in_window ? frame->title : NULL, err);
 }
 
 bool tr_movie_draw(tr_movie *movie, double share, tr_error *err)
@@ -120,26 +138,38 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
     if (!tr_movie_open_display(movie, err))
         return false;
     tr_world *world = movie->stage->world;
-    tr_render_counts counts = {0};
     tr_blend_begin(world, share);
-    tr_shot shot = {tr_orbit_view(&movie->orbit, world), width, height, movie->quality};
-    bool ok = tr_renderer_draw(movie->renderer, world, &shot, &counts, err);
+    tr_view view = tr_screen_view(&movie->screen);
+    bool ok = tr_screen_draw(&movie->screen, &view, width, height, NULL, err);
     tr_blend_end(world);
-    movie->stage->last_drawing = (tr_drawing_counts){counts.visible, counts.draws, counts.triangles};
+    note_drawing(movie);
     return ok;
 }
 
 bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err)
 {
     const tr_stage_frame *frame = &movie->stage->window;
-    return tr_movie_draw(movie, share, err) && tr_save_picture(movie->renderer, frame->width, frame->height, path, err);
+    return tr_movie_draw(movie, share, err) && tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
+}
+
+/* False if the data file could not be brought up to date. */
+static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
+{
+    if (ran_well)
+        tr_stage_finish(movie->stage);
+    if (movie->solo && movie->options->data)
+        tr_script_save(movie->script);
+    tr_screen_close(&movie->screen);
+    return tr_solo_close(movie->solo, err);
 }
 
 int tr_movie_close(tr_movie *movie, const tr_error *failure)
 {
-    if (!failure)
-        tr_stage_finish(movie->stage);
+    tr_error unsaved;
+    bool is_saved = finish(movie, !failure, &unsaved);
     int status = failure ? tr_complain(failure, TR_EXIT_FAULT) : movie->stage->exit_status & 255;
+    if (!is_saved)
+        status = tr_complain(&unsaved, status ? status : TR_EXIT_FAULT);
     if (!movie->in_window && status == 0)
         status = tr_interrupted_status();
     tr_script_close(movie->script);
@@ -147,9 +177,6 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
         tr_stage_destroy(movie->stage);
         tr_script_shut_down();
     }
-    tr_renderer_destroy(movie->renderer);
-    tr_window_close(movie->window);
-    tr_offscreen_destroy(movie->offscreen);
     free(movie->path);
     return status;
 }

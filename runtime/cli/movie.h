@@ -1,29 +1,22 @@
 /* A script on a stage, wired to something that draws: what `run` and `render` share. */
 #pragma once
 
-#include "cli/options.h"
 #include "cli/progress.h"
-#include "desktop/offscreen.h"
+#include "cli/screen.h"
+#include "cli/solo.h"
 #include "desktop/subtitles.h"
-#include "desktop/window.h"
-#include "render/renderer.h"
 #include "script/script.h"
-#include "ui/orbit.h"
 
 typedef struct {
     const tr_options *options;
     char *path; /* of the script */
     tr_stage *stage;
     tr_script *script;
-    tr_quality quality;
-    tr_orbit orbit;
+    tr_solo *solo;
+    tr_screen screen;
     tr_progress progress;
     tr_subtitles *subtitles; /* borrowed: where captions are collected, or NULL */
     bool in_window;
-    /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
-    tr_window *window;
-    tr_offscreen *offscreen;
-    tr_renderer *renderer;
 } tr_movie;
 
 /* Reads the script, runs nothing, and from then on turns a first Ctrl-C into an orderly ending. It must stay where it
@@ -32,6 +25,7 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
 
 /* The top level, then `startmovie`. */
 void tr_movie_start(tr_movie *movie);
+void tr_movie_step(tr_movie *movie);
 
 /* Stopped, halted, interrupted, or at the length that the command line gave. */
 bool tr_movie_is_over(const tr_movie *movie);

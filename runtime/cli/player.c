@@ -5,6 +5,7 @@
 #include "desktop/speaker.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
+#include "ui/console.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,13 +22,20 @@ static const double GPU_DRAWING_GAP = 1.0 / 240, SOFTWARE_DRAWING_GAP = 1.0 / 60
 
 static const double TITLE_PERIOD = 0.5;
 
+/* A visit that shows nothing new still listens this often; and no key counts for longer than the second. */
+static const double LISTENING_GAP = 1.0 / 60, LONGEST_STEP = 0.25;
+
 typedef struct {
-    tr_movie *movie;
+    const tr_show *show;
+    tr_screen *screen;
+    tr_world *world;
+    tr_console *console;
     tr_speaker *speaker;
-    double frame_due, drawing_due; /* in real time */
-    bool changed;                  /* since the last drawing */
-    bool blending;                 /* the last drawing was part of the way through a move */
-    bool closed;
+    double frame_due, drawing_due, stepped_at; /* in real time */
+    bool changed;                              /* since the last drawing */
+    bool blending;                             /* the last drawing was part of the way through a move */
+    tr_view view;                              /* these two as last looked at */
+    uint64_t overlays;
     int slow_drawings;
     int width, height; /* as the stage and the window last agreed */
 
@@ -37,42 +45,29 @@ typedef struct {
     char *title;
 } player;
 
-static void press_key(player *p, const tr_input *input)
+static bool is_over(const player *p)
 {
-    tr_stage *stage = p->movie->stage;
-    tr_key key = tr_key_by_position(input->position);
-    if (key == TR_NO_KEY)
-        return;
-    if (input->down && key == tr_key_by_name("f3"))
-        p->show_counts = !p->show_counts;
-    if (input->down && key == tr_key_by_name("escape") && !stage->script_reads_input)
-        p->closed = true;
-    tr_stage_key(stage, key, input->down);
+    return tr_console_wants_to_close(p->console) || p->show->is_over(p->show->context);
 }
 
 static void take_input(player *p, const tr_input *input)
 {
-    tr_stage *stage = p->movie->stage;
-    if (input->type == TR_INPUT_KEY)
-        press_key(p, input);
-    for (tr_key key = 0; input->type == TR_INPUT_FOCUS_LOST && tr_key_name(key); key++)
-        tr_stage_key(stage, key, false);
-    if (input->type == TR_INPUT_DRAG && !stage->script_reads_input)
-        tr_orbit_drag(&p->movie->orbit, stage->world, input->dx / p->height, input->dy / p->height);
-    if (input->type == TR_INPUT_WHEEL && !stage->script_reads_input)
-        tr_orbit_zoom(&p->movie->orbit, stage->world, input->dy);
-    p->changed |= input->type == TR_INPUT_DRAG || input->type == TR_INPUT_WHEEL || input->type == TR_INPUT_REDRAW;
-    p->closed |= input->type == TR_INPUT_CLOSE;
+    const char *key = input->type == TR_INPUT_KEY ? tr_key_name(tr_key_by_position(input->position)) : NULL;
+    if (key && input->down && strcmp(key, "f3") == 0)
+        p->show_counts = !p->show_counts;
+    p->changed |= input->type == TR_INPUT_REDRAW;
+    tr_console_take(p->console, input, key, tr_real_seconds());
+    tr_window_set_typing(p->screen->window, tr_console_is_typing(p->console));
 }
 
 /* The script and the user may each resize the stage; whichever did so last wins. */
 static void agree_on_size(player *p)
 {
-    tr_stage_frame *frame = &p->movie->stage->window;
+    tr_stage_frame *frame = p->show->frame;
     if (frame->width != p->width || frame->height != p->height)
-        tr_window_resize(p->movie->window, frame->width, frame->height);
+        tr_window_resize(p->screen->window, frame->width, frame->height);
     int width, height;
-    tr_window_get_size(p->movie->window, &width, &height);
+    tr_window_get_size(p->screen->window, &width, &height);
     frame->width = (int)tr_clamp(width, 1, TR_MAX_STAGE_SIDE);
     frame->height = (int)tr_clamp(height, 1, TR_MAX_STAGE_SIDE);
     p->changed |= frame->width != p->width || frame->height != p->height;
@@ -82,92 +77,151 @@ static void agree_on_size(player *p)
 
 static void update_title(player *p, double now)
 {
-    const tr_stage *stage = p->movie->stage;
+    const char *title = p->show->frame->title;
     bool period_over = now >= p->counted_since + TITLE_PERIOD;
     if (period_over) {
         p->rate = p->drawings / (now - p->counted_since);
         p->counted_since = now;
         p->drawings = 0;
     }
-    if (p->title && (p->show_counts ? !period_over : strcmp(p->title, stage->window.title) == 0))
+    if (p->title && (p->show_counts ? !period_over : strcmp(p->title, title) == 0))
         return;
-    const tr_drawing_counts *drawn = &stage->last_drawing;
+    const tr_render_counts *drawn = &p->screen->counts;
     free(p->title);
-    p->title = !p->show_counts ? tr_copy_text(stage->window.title)
-                               : tr_format("%s | %.0f fps | %zu objects, %zu visible, %zu draws, %zu triangles",
-                                           stage->window.title, p->rate, tr_world_object_count(stage->world),
-                                           drawn->visible, drawn->draws, drawn->triangles);
-    tr_window_set_title(p->movie->window, p->title);
+    p->title = !p->show_counts ? tr_copy_text(title)
+                               : tr_format("%s | %.0f fps | %zu objects, %zu visible, %zu draws, %zu triangles", title,
+                                           p->rate, tr_world_object_count(p->world), drawn->visible, drawn->draws,
+                                           drawn->triangles);
+    tr_window_set_title(p->screen->window, p->title);
 }
 
-static void advance(player *p, double now)
+static void play_sounds(player *p)
 {
-    tr_stage *stage = p->movie->stage;
-    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= p->frame_due && !tr_movie_is_over(p->movie); i++) {
-        tr_stage_step(stage);
-        tr_speaker_listen(p->speaker, stage->world);
-        p->changed |= tr_journal_changes(stage->world)->count > 0 || tr_world_is_restless(stage->world);
-        p->frame_due += 1 / stage->tempo;
+    tr_view view = tr_screen_view(p->screen);
+    tr_speaker_listen(p->speaker, p->world, &view);
+}
+
+static void step(player *p, double seconds)
+{
+    tr_console_steer(p->console, tr_min(seconds, LONGEST_STEP));
+    p->show->step(p->show->context);
+    play_sounds(p);
+    p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_restless(p->world);
+}
+
+static void advance_movie(player *p, double now)
+{
+    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= p->frame_due && !is_over(p); i++) {
+        step(p, 1 / *p->show->tempo);
+        p->frame_due += 1 / *p->show->tempo;
     }
     p->frame_due = tr_max(p->frame_due, now);
 }
 
+static void advance_visit(player *p, double now)
+{
+    if (now < p->frame_due)
+        return;
+    step(p, now - p->stepped_at);
+    p->stepped_at = now;
+    p->frame_due = now + LISTENING_GAP;
+}
+
+/* The view and the overlays can change while the world stands still. */
+static void look_for_changes(player *p, double now)
+{
+    tr_view view = tr_screen_view(p->screen);
+    tr_console_lay_out(p->console, &view, p->width, p->height, now);
+    uint64_t overlays = tr_console_digest(p->console);
+    p->changed |= overlays != p->overlays || !tr_same(view.eye, p->view.eye) ||
+                  !tr_same(view.axes.forward, p->view.axes.forward) || !tr_same(view.axes.up, p->view.axes.up) ||
+                  view.fov != p->view.fov;
+    p->view = view;
+    p->overlays = overlays;
+}
+
 static void watch_speed(player *p, double seconds)
 {
-    tr_movie *movie = p->movie;
     p->slow_drawings = seconds > SLOW_DRAWING ? p->slow_drawings + 1 : 0;
-    if (p->slow_drawings < SLOW_DRAWINGS_TOLERATED || movie->options->quality != TR_QUALITY_AUTO ||
-        movie->quality == TR_LOW_QUALITY)
+    if (p->slow_drawings < SLOW_DRAWINGS_TOLERATED || !p->screen->may_drop_quality)
         return;
-    movie->quality = TR_LOW_QUALITY;
+    p->screen->quality = TR_LOW_QUALITY;
+    p->screen->may_drop_quality = false;
     p->changed = true;
     fputs("troupe: drawing is slow here, so shadows and antialiasing are off; --quality high keeps them\n", stderr);
 }
 
+static bool compose(player *p, double share, double now, tr_error *err)
+{
+    tr_blend_begin(p->world, share);
+    tr_view view = tr_screen_view(p->screen);
+    bool ok = tr_screen_draw(p->screen, &view, p->width, p->height, tr_console_preview(p->console), err);
+    const tr_hud *hud = tr_console_lay_out(p->console, &view, p->width, p->height, now);
+    tr_blend_end(p->world);
+    if (ok)
+        tr_renderer_draw_panel(p->screen->renderer, &hud->panel);
+    if (tr_console_is_typing(p->console))
+        tr_window_set_caret(p->screen->window, (int)hud->caret_x, (int)hud->caret_y);
+    return ok;
+}
+
 static bool draw(player *p, double now, tr_error *err)
 {
-    tr_movie *movie = p->movie;
-    double share = tr_clamp(1 - (p->frame_due - now) * movie->stage->tempo, 0, 1), began = tr_real_seconds();
-    if (!tr_movie_draw(movie, share, err))
+    const tr_renderer *renderer = p->screen->renderer;
+    const double *tempo = p->show->tempo;
+    double share = tempo ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1, began = tr_real_seconds();
+    if (!compose(p, share, now, err))
         return false;
-    tr_renderer_present(movie->renderer);
+    tr_renderer_present(renderer);
     /* Timed before the swap, which a hidden window may be kept waiting in. */
-    tr_renderer_finish(movie->renderer);
+    tr_renderer_finish(renderer);
     p->changed = false;
     watch_speed(p, tr_real_seconds() - began);
-    tr_window_swap(movie->window);
-    p->blending = share < 1 && tr_blend_has_motion(movie->stage->world);
-    p->drawing_due = tr_max(
-        p->drawing_due + (tr_renderer_is_software(movie->renderer) ? SOFTWARE_DRAWING_GAP : GPU_DRAWING_GAP), now);
+    tr_window_swap(p->screen->window);
+    p->blending = share < 1 && tr_blend_has_motion(p->world);
+    p->drawing_due =
+        tr_max(p->drawing_due + (tr_renderer_is_software(renderer) ? SOFTWARE_DRAWING_GAP : GPU_DRAWING_GAP), now);
+    if (!tempo)
+        p->frame_due = p->drawing_due;
     p->drawings++;
     return true;
 }
 
-bool tr_play_in_window(tr_movie *movie, tr_error *err)
+static bool play_once(player *p, tr_error *err)
 {
-    if (tr_movie_is_over(movie))
-        return true;
-    if (!tr_movie_open_display(movie, err))
+    tr_window *window = p->screen->window;
+    double now = tr_real_seconds();
+    (p->show->tempo ? advance_movie : advance_visit)(p, now);
+    agree_on_size(p);
+    tr_console_update(p->console, now);
+    tr_window_set_typing(window, tr_console_is_typing(p->console));
+    look_for_changes(p, now);
+    if ((p->changed || p->blending) && now >= p->drawing_due && !draw(p, now, err))
         return false;
-    tr_blend_enable(movie->stage->world);
-    player p = {.movie = movie, .frame_due = tr_real_seconds(), .counted_since = tr_real_seconds(), .changed = true};
-    tr_window_get_size(movie->window, &p.width, &p.height);
-    p.speaker = tr_speaker_create();
-    tr_speaker_listen(p.speaker, movie->stage->world);
+    update_title(p, now);
+    double wake = tr_min(p->changed || p->blending ? p->drawing_due : now + TITLE_PERIOD, p->frame_due);
+    tr_window_wait(window, is_over(p) ? 0 : wake - tr_real_seconds());
+    for (tr_input input; tr_window_next_input(window, &input);)
+        take_input(p, &input);
+    return true;
+}
+
+bool tr_play_in_window(const tr_show *show, tr_error *err)
+{
+    tr_screen *screen = show->screen;
+    double now = tr_real_seconds();
+    player p = {show, screen, tr_visitor_world(screen->visitor),
+                tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer), !show->tempo, now),
+                tr_speaker_create(), .frame_due = now, .stepped_at = now, .counted_since = now, .changed = true};
+    if (show->tempo)
+        tr_blend_enable(p.world);
+    tr_window_get_size(screen->window, &p.width, &p.height);
+    play_sounds(&p);
     bool ok = true;
-    while (ok && !p.closed && !tr_movie_is_over(movie)) {
-        double now = tr_real_seconds();
-        advance(&p, now);
-        agree_on_size(&p);
-        if ((p.changed || p.blending) && now >= p.drawing_due)
-            ok = draw(&p, now, err);
-        update_title(&p, now);
-        double wake = tr_min(p.changed || p.blending ? p.drawing_due : now + TITLE_PERIOD, p.frame_due);
-        const tr_inputs *inputs = tr_window_wait(movie->window, tr_movie_is_over(movie) ? 0 : wake - tr_real_seconds());
-        TR_EACH (input, *inputs)
-            take_input(&p, input);
-    }
+    while (ok && !is_over(&p))
+        ok = play_once(&p, err);
     tr_speaker_destroy(p.speaker);
+    tr_console_destroy(p.console);
     free(p.title);
     return ok;
 }

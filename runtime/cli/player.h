@@ -1,7 +1,19 @@
-/* Plays a movie in its window, in real time. */
+/* Plays a world in its window, in real time: a movie that runs here, or a visit to a host. */
 #pragma once
 
-#include "cli/movie.h"
+#include "cli/screen.h"
+#include "stage/stage.h"
 
-/* Returns when the movie is over or the window is closed. */
-bool tr_play_in_window(tr_movie *movie, tr_error *err);
+typedef struct {
+    tr_screen *screen;     /* with its window open */
+    tr_stage_frame *frame; /* the window's title and size, which the user may change too */
+    /* Of a movie, which advances in fixed frames and is drawn between them. NULL for a visit, which can be brought to
+     * any moment. */
+    const double *tempo;
+    void *context;
+    void (*step)(void *context); /* ends with tr_screen_follow */
+    bool (*is_over)(void *context);
+} tr_show;
+
+/* Returns when the show is over or the window is closed. */
+bool tr_play_in_window(const tr_show *show, tr_error *err);

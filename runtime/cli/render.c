@@ -38,7 +38,7 @@ static bool take_picture(rendering *r, double share, tr_error *err)
     }
     if (r->film)
         return tr_movie_draw_at_size(&r->movie, share, r->width, r->height, err) &&
-               tr_film_add_picture(r->film, r->movie.renderer, r->width, r->height, err);
+               tr_film_add_picture(r->film, r->movie.screen.renderer, r->width, r->height, err);
     char *path = tr_output_path(&r->name, r->count);
     bool ok = tr_movie_save(&r->movie, share, path, err);
     free(path);
@@ -50,7 +50,7 @@ static bool render_still(rendering *r, tr_error *err)
     tr_movie *movie = &r->movie;
     bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
     while (has_next_frame(movie) && (has_length || movie->stage->frame == 0))
-        tr_stage_step(movie->stage);
+        tr_movie_step(movie);
     return !ended_well(movie) || take_picture(r, 1, err);
 }
 
@@ -80,7 +80,8 @@ static bool take_due_pictures(rendering *r, tr_error *err)
 
 static bool record_sound(rendering *r, tr_error *err)
 {
-    return !r->film || tr_film_record_sound(r->film, r->movie.stage->world, err);
+    tr_view view = tr_screen_view(&r->movie.screen);
+    return !r->film || tr_film_record_sound(r->film, r->movie.stage->world, &view, err);
 }
 
 /* If the movie ends between two pictures, one more shows its end. */
@@ -90,7 +91,7 @@ static bool play_through(rendering *r, tr_error *err)
     bool ok = record_sound(r, err);
     while (ok && has_next_frame(&r->movie)) {
         tr_render_bar_hide(&r->bar);
-        tr_stage_step(r->movie.stage);
+        tr_movie_step(&r->movie);
         tr_render_bar_show(&r->bar);
         ok = record_sound(r, err) && take_due_pictures(r, err);
     }

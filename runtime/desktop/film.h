@@ -19,7 +19,7 @@ void tr_film_close(tr_film *film);
 bool tr_film_add_picture(tr_film *film, const tr_renderer *renderer, int width, int height, tr_error *err);
 
 /* Call before the first frame and after each. */
-bool tr_film_record_sound(tr_film *film, const tr_world *world, tr_error *err);
+bool tr_film_record_sound(tr_film *film, const tr_world *world, const tr_view *view, tr_error *err);
 
 /* Puts it in place. The last picture is left out if that brings the film nearer to `seconds` long. */
 bool tr_film_finish(tr_film *film, double seconds, const tr_subtitles *subtitles, tr_error *err);

@@ -4,19 +4,49 @@
 #include "base/memory.h"
 
 typedef enum {
-    TR_INPUT_KEY,
+    TR_INPUT_KEY,  /* never while they type */
+    TR_INPUT_TEXT, /* typed or pasted */
+    TR_INPUT_EDIT,
+    TR_INPUT_FOCUS_GAINED,
     TR_INPUT_FOCUS_LOST,
+    TR_INPUT_BUTTON,
     TR_INPUT_DRAG,
+    TR_INPUT_HOVER,
+    TR_INPUT_POINTER_LEFT,
     TR_INPUT_WHEEL,
     TR_INPUT_REDRAW,
     TR_INPUT_CLOSE
 } tr_input_type;
 
+/* What a key means to someone who is typing. */
+typedef enum {
+    TR_EDIT_LEFT,
+    TR_EDIT_RIGHT,
+    TR_EDIT_WORD_LEFT,
+    TR_EDIT_WORD_RIGHT,
+    TR_EDIT_HOME,
+    TR_EDIT_END,
+    TR_EDIT_BACKSPACE,
+    TR_EDIT_DELETE,
+    TR_EDIT_ERASE_WORD,
+    TR_EDIT_ERASE_ALL,
+    TR_EDIT_OLDER,
+    TR_EDIT_NEWER,
+    TR_EDIT_PAGE_UP,
+    TR_EDIT_PAGE_DOWN,
+    TR_EDIT_SUBMIT,
+    TR_EDIT_CANCEL,
+} tr_edit;
+
+enum { TR_LEFT_BUTTON = 1, TR_MIDDLE_BUTTON, TR_RIGHT_BUTTON };
+
 typedef struct {
     tr_input_type type;
     char position[8]; /* a key's, by its XKB name */
     bool down;
-    double dx, dy; /* pixels of a drag; in `dy`, notches of the wheel away from the user */
+    int button;
+    double x, y;      /* of the pointer, in pixels from the top left */
+    double dx, dy;    /* pixels of a drag; in `dy`, notches of the wheel away from the user */
+    const char *text; /* meant as UTF-8, though another program may have sent anything */
+    tr_edit edit;
 } tr_input;
-
-typedef TR_ARRAY(tr_input) tr_inputs;

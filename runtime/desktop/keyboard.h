@@ -1,4 +1,5 @@
-/* Keys by position, straight from X. freeglut reports only Latin-1 characters, which change with layout and Shift. */
+/* Keys by position, and typed text, straight from X. freeglut reports only Latin-1 characters, which change with
+ * layout and Shift. */
 #pragma once
 
 #include "desktop/input.h"
@@ -11,8 +12,16 @@ typedef struct tr_keyboard tr_keyboard;
 tr_keyboard *tr_keyboard_open(Display *owner, Window window);
 void tr_keyboard_close(tr_keyboard *keyboard);
 
-/* Readable when there is something for tr_keyboard_read. */
+/* Whether an event has arrived; if none has, the descriptor becomes readable when one does. */
+bool tr_keyboard_has_events(tr_keyboard *keyboard);
 int tr_keyboard_descriptor(const tr_keyboard *keyboard);
 
-/* Appends what has arrived, without the repeats of a held key. */
-void tr_keyboard_read(tr_keyboard *keyboard, tr_inputs *inputs);
+/* While typing, keys give texts and edits, and those that were already held give nothing. */
+void tr_keyboard_set_typing(tr_keyboard *keyboard, bool typing);
+void tr_keyboard_set_caret(tr_keyboard *keyboard, int x, int y);
+
+/* False if nothing has arrived. A held key repeats only while typing. A text is borrowed until the next call. */
+bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
+
+/* The text that is selected anywhere on the display, likewise. */
+const char *tr_keyboard_selected_text(tr_keyboard *keyboard);

@@ -1,6 +1,5 @@
 #include "desktop/mixer.h"
 
-#include "scene/material.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 
@@ -106,16 +105,15 @@ static void orphan(track *t, double now, size_t span)
     t->hold = ran_its_course ? 0 : span + 1;
 }
 
-static void aim(track *t, const tr_world *world)
+static void aim(track *t, const tr_world *world, const tr_view *view)
 {
     const tr_voice *voice = tr_node_voice(world, t->node);
-    double level = tr_node_shown(world, t->node) ? voice->volume : 0, rightness = 0;
+    double level = tr_view_shows(view, world, t->node) ? voice->volume : 0, rightness = 0;
     if (voice->placed) {
-        tr_node camera = tr_world_get_settings(world)->camera;
-        tr_vec3 offset = tr_sub(tr_node_world_position(world, t->node), tr_node_world_position(world, camera));
+        tr_vec3 offset = tr_sub(tr_node_world_position(world, t->node), view->eye);
         double distance = tr_length(offset), reach = tr_max(distance, NEAR);
         level *= voice->range > 0 ? tr_max(1 - distance / voice->range, 0) : 1 / reach;
-        rightness = tr_clamp(-tr_dot(offset, tr_node_world_axes(world, camera).side) / reach, -1, 1);
+        rightness = tr_clamp(-tr_dot(offset, view->axes.side) / reach, -1, 1);
     }
     /* Nested scales can put an object at no finite place. */
     bool is_somewhere = isfinite(level + rightness);
@@ -139,7 +137,7 @@ static void mute_all_but_loudest(tr_mixer *mixer)
     free(ranked);
 }
 
-void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, double from)
+void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, const tr_view *view, double from)
 {
     double now = tr_world_time(world);
     size_t span = (size_t)llround(tr_clamp(now - from, 0, mixer->longest_delay) * TR_MIX_RATE);
@@ -147,7 +145,7 @@ void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, double from)
     add_new_tracks(mixer, world, from);
     TR_EACH (t, mixer->tracks) {
         if (tr_node_exists(world, t->node)) {
-            aim(t, world);
+            aim(t, world, view);
             t->glide = span > SHORTEST_GLIDE ? span : SHORTEST_GLIDE;
         } else if (!t->is_orphan) {
             orphan(t, now, span);

@@ -1,7 +1,7 @@
-/* Turns a world's sounds into stereo samples, as its camera hears them. Windows and films both use it. */
+/* Turns a world's sounds into stereo samples, as heard from a point of view. Windows and films both use it. */
 #pragma once
 
-#include "scene/world.h"
+#include "render/view.h"
 
 enum { TR_MIX_RATE = 48000, TR_MOST_SOUNDS_HEARD = 128 };
 
@@ -18,7 +18,7 @@ void tr_mixer_destroy(tr_mixer *mixer);
 /* Call after every frame, on the world's thread. The next sample mixed stands for the time `from` on the world's
  * clock, and volumes and directions glide from there to what they are now. A sound that began earlier is joined where
  * it has got to. */
-void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, double from);
+void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, const tr_view *view, double from);
 
 /* Touches no world, so another thread may call it, though not during the above. Past the time last listened to,
  * sounds go on as they were. */

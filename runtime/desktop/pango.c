@@ -108,8 +108,30 @@ static void draw(void *fonts, const tr_passage *passage, tr_color color, const t
     reorder_to_rgba(canvas);
 }
 
+static tr_extent locate(void *fonts, const tr_passage *passage, size_t offset)
+{
+    PangoLayout *layout = lay_out(fonts, passage);
+    int number, x;
+    pango_layout_index_to_line_x(layout, (int)offset, FALSE, &number, &x);
+    double spare = extent_of(layout).width - width_of(pango_layout_get_line_readonly(layout, number));
+    g_object_unref(layout);
+    return (tr_extent){passage->align * spare + x / (EM * PANGO_SCALE), number * TR_LINE_PITCH};
+}
+
 const tr_typesetter *tr_pango_typesetter(void)
 {
-    static const tr_typesetter typesetter = {open_fonts, close_fonts, measure, draw};
+    static const tr_typesetter typesetter = {open_fonts, close_fonts, measure, draw, locate};
     return &typesetter;
+}
+
+void tr_find_character_breaks(const char *text, size_t size, bool *breaks)
+{
+    PangoLogAttr *places = tr_alloc(size + 1, sizeof *places);
+    pango_get_log_attrs(text, (int)size, -1, pango_language_from_string("und"), places, (int)size + 1);
+    memset(breaks, 0, size);
+    const PangoLogAttr *place = places;
+    for (const char *at = text; at < text + size; at = g_utf8_next_char(at))
+        breaks[at - text] = place++->is_cursor_position;
+    breaks[0] = breaks[size] = true;
+    free(places);
 }

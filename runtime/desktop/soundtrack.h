@@ -12,7 +12,7 @@ typedef struct {
 } tr_soundtrack;
 
 /* Up to the world's time. Call before the first frame and after each. Errors give the cause alone. */
-bool tr_soundtrack_record(tr_soundtrack *track, const tr_world *world, tr_error *err);
+bool tr_soundtrack_record(tr_soundtrack *track, const tr_world *world, const tr_view *view, tr_error *err);
 
 /* Cuts it to that length, or lets its sounds play on until then. */
 bool tr_soundtrack_finish(tr_soundtrack *track, double seconds, tr_error *err);

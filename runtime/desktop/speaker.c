@@ -112,14 +112,14 @@ static bool open_device_quietly(tr_speaker *speaker)
     return opened;
 }
 
-void tr_speaker_listen(tr_speaker *speaker, const tr_world *world)
+void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view *view)
 {
     double from = tr_min(speaker->listened_until, tr_world_time(world));
     speaker->listened_until = tr_world_time(world);
     if (speaker->state == NO_DEVICE || (speaker->state == UNOPENED && !tr_world_sounds(world)->count))
         return;
     pthread_mutex_lock(&speaker->lock);
-    tr_mixer_listen(speaker->mixer, world, from);
+    tr_mixer_listen(speaker->mixer, world, view, from);
     pthread_mutex_unlock(&speaker->lock);
     if (speaker->state == PLAYING)
         return;

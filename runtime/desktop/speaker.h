@@ -1,7 +1,7 @@
 /* Plays a world's sounds aloud, through OpenAL. */
 #pragma once
 
-#include "scene/world.h"
+#include "render/view.h"
 
 typedef struct tr_speaker tr_speaker;
 
@@ -10,4 +10,4 @@ tr_speaker *tr_speaker_create(void);
 void tr_speaker_destroy(tr_speaker *speaker);
 
 /* Call after every frame. Sounds play on between calls, so a late frame does not break them up. */
-void tr_speaker_listen(tr_speaker *speaker, const tr_world *world);
+void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view *view);

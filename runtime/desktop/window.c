@@ -16,27 +16,29 @@ struct tr_window {
     Display *display;
     Window id;
     tr_keyboard *keyboard;
-    tr_inputs inputs;
+    TR_ARRAY(tr_input) inputs;
+    size_t inputs_taken;
     int width, height, pointer_x, pointer_y;
-    bool closed;
+    bool closed, typing;
 };
 
 static const char NO_DISPLAY_ADVICE[] = "use `troupe render SCRIPT -o picture.png`, or add --headless";
 
-bool tr_check_display(tr_error *err)
+bool tr_check_display(const char *advice, tr_error *err)
 {
+    advice = advice ? advice : NO_DISPLAY_ADVICE;
     const char *name = getenv("DISPLAY");
     if (!name || !*name)
         return tr_fail(err, TR_DISPLAY, "cannot open a window: there is no display (DISPLAY is not set); %s",
-                       NO_DISPLAY_ADVICE);
+                       advice);
     Display *display = XOpenDisplay(NULL);
     if (!display)
         return tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" does not answer; %s", name,
-                       NO_DISPLAY_ADVICE);
+                       advice);
     int unused;
     bool has_gl = XQueryExtension(display, "GLX", &unused, &unused, &unused);
     return has_gl || tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" has no OpenGL; %s", name,
-                             NO_DISPLAY_ADVICE);
+                             advice);
 }
 
 /* Neither freeglut nor Xlib can carry on after these, so all that is left is to say something useful. */
@@ -94,12 +96,26 @@ static void on_button(int button, int state, int x, int y, void *context)
     tr_window *window = context;
     window->pointer_x = x;
     window->pointer_y = y;
+    if (button <= GLUT_RIGHT_BUTTON)
+        add_input(window, (tr_input){TR_INPUT_BUTTON, .down = state == GLUT_DOWN,
+                                     .button = TR_LEFT_BUTTON + button, .x = x, .y = y});
+}
+
+static void on_hover(int x, int y, void *context)
+{
+    add_input(context, (tr_input){TR_INPUT_HOVER, .x = x, .y = y});
+}
+
+static void on_entry(int state, void *context)
+{
+    if (state == GLUT_LEFT)
+        add_input(context, (tr_input){TR_INPUT_POINTER_LEFT});
 }
 
 static void on_drag(int x, int y, void *context)
 {
     tr_window *window = context;
-    add_input(window, (tr_input){.type = TR_INPUT_DRAG, .dx = x - window->pointer_x, .dy = y - window->pointer_y});
+    add_input(window, (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y});
     window->pointer_x = x;
     window->pointer_y = y;
 }
@@ -143,6 +159,8 @@ tr_window *tr_window_open(int width, int height, const char *title, tr_error *er
     glutCloseFuncUcall(on_close, window);
     glutMouseFuncUcall(on_button, window);
     glutMotionFuncUcall(on_drag, window);
+    glutPassiveMotionFuncUcall(on_hover, window);
+    glutEntryFuncUcall(on_entry, window);
     glutMouseWheelFuncUcall(on_wheel, window);
     tr_window_set_title(window, title);
     return window;
@@ -199,18 +217,38 @@ static void read_input(tr_window *window)
         on_close(window);
     if (!window->closed)
         glutMainLoopEvent();
-    tr_keyboard_read(window->keyboard, &window->inputs);
 }
 
-const tr_inputs *tr_window_wait(tr_window *window, double seconds)
+void tr_window_wait(tr_window *window, double seconds)
 {
-    window->inputs.count = 0;
     read_input(window);
-    if (!window->inputs.count && seconds > 0) {
-        struct pollfd sources[] = {{ConnectionNumber(window->display), POLLIN, 0},
-                                   {tr_keyboard_descriptor(window->keyboard), POLLIN, 0}};
-        poll(sources, TR_COUNT(sources), (int)ceil(seconds * 1000));
-        read_input(window);
+    if (window->inputs.count || tr_keyboard_has_events(window->keyboard) || seconds <= 0)
+        return;
+    struct pollfd sources[] = {{ConnectionNumber(window->display), POLLIN, 0},
+                               {tr_keyboard_descriptor(window->keyboard), POLLIN, 0}};
+    poll(sources, TR_COUNT(sources), (int)ceil(seconds * 1000));
+    read_input(window);
+}
+
+bool tr_window_next_input(tr_window *window, tr_input *input)
+{
+    if (window->inputs_taken == window->inputs.count) {
+        window->inputs_taken = window->inputs.count = 0;
+        return tr_keyboard_next(window->keyboard, input);
     }
-    return &window->inputs;
+    *input = window->inputs.items[window->inputs_taken++];
+    if (window->typing && input->type == TR_INPUT_BUTTON && input->button == TR_MIDDLE_BUTTON && input->down)
+        *input = (tr_input){.type = TR_INPUT_TEXT, .text = tr_keyboard_selected_text(window->keyboard)};
+    return true;
+}
+
+void tr_window_set_typing(tr_window *window, bool typing)
+{
+    window->typing = typing;
+    tr_keyboard_set_typing(window->keyboard, typing);
+}
+
+void tr_window_set_caret(tr_window *window, int x, int y)
+{
+    tr_keyboard_set_caret(window->keyboard, x, y);
 }

@@ -64,7 +64,7 @@ static bool choose_look(const tr_world *world, tr_node piece, const tr_geometry 
 static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass, tr_item *item)
 {
     const tr_mesh *mesh = tr_node_mesh(world, piece);
-    if (!mesh || !choose_look(world, piece, mesh->geometry, pass, item))
+    if (!mesh || !tr_node_is_for(world, piece, pass->user) || !choose_look(world, piece, mesh->geometry, pass, item))
         return false;
     tr_oriented_box own = tr_piece_box(world, piece);
     tr_affine frame = own.frame;

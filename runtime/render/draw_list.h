@@ -1,6 +1,7 @@
 /* What one pass draws, in the order that it draws it. */
 #pragma once
 
+#include "scene/belonging.h"
 #include "scene/material.h"
 #include "scene/query.h"
 
@@ -36,6 +37,7 @@ typedef struct {
     /* The size of a pixel is the first, plus the second times the distance. */
     double pixel_size, pixel_growth;
     bool merge_small, casters_only;
+    tr_user_id user; /* the view's */
 } tr_pass;
 
 /* Opaque items come first, grouped so that equal geometry is together, then translucent ones from back to front.

@@ -46,13 +46,13 @@ void tr_sketch_glows(const tr_sketch *sketch)
     const tr_world *world = sketch->world;
     tr_nodes around = {0};
     TR_EACH (light, *tr_world_lights(world)) {
-        if (tr_node_light(world, *light)->type != TR_POINT_LIGHT || !tr_node_shown(world, *light))
+        if (tr_node_light(world, *light)->type != TR_POINT_LIGHT || !tr_view_shows(sketch->view, world, *light))
             continue;
         tr_region spot = tr_region_from_box(tr_box_around(tr_node_world_position(world, *light), TR_ZERO));
         around.count = 0;
         tr_find_pieces(world, &spot, &around);
         TR_EACH (piece, around)
-            if (tr_is_sphere(world, *piece) && tr_node_material(world, *piece)->look.unlit != 0)
+            if (tr_is_sphere(world, *piece) && tr_view_shows(sketch->view, world, *piece) && tr_node_material(world, *piece)->look.unlit != 0)
                 add_glow(sketch, *piece, *light);
     }
     free(around.items);

@@ -53,7 +53,7 @@ static double top_of(const tr_sketch *sketch, const tr_oriented_box *body, bool 
 static bool make_wish(const tr_sketch *sketch, tr_node node, tr_extent screen, wish *w)
 {
     const tr_view *view = sketch->view;
-    if (!tr_node_shown(sketch->world, node) || tr_node_is_on_screen(sketch->world, node))
+    if (!tr_view_shows(sketch->view, sketch->world, node) || tr_node_is_on_screen(sketch->world, node))
         return false;
     tr_oriented_box body = tr_body_of(sketch, node);
     tr_vec3 middle = tr_affine_point(&body.frame, tr_box_centre(body.box));

@@ -99,6 +99,16 @@ tr_extent tr_letterer_measure(tr_letterer *letterer, const tr_inscription *inscr
     return found->extent;
 }
 
+tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscription, size_t offset)
+{
+    if (tr_letterer_measure(letterer, inscription).height == 0)
+        return (tr_extent){0};
+    tr_passage passage = passage_for(inscription);
+    tr_extent place = letterer->typesetter->locate(letterer->fonts, &passage, offset);
+    free_passage(&passage);
+    return place;
+}
+
 /* In steps, so that a text that grows is seldom drawn again. Small text gets spare texels, which keep it sharp
  * wherever it falls between pixels. */
 static double texels_to_the_em(const tr_letterer *letterer, tr_extent padded, double em_pixels)

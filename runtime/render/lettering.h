@@ -19,7 +19,7 @@ typedef struct {
 } tr_lettering;
 
 /* Zero it and set `typesetter`. Without one, no text has any extent. */
-typedef struct {
+typedef struct tr_letterer {
     const tr_typesetter *typesetter;
     void *fonts;
     tr_table table;
@@ -33,6 +33,9 @@ typedef struct {
 void tr_letterer_begin(tr_letterer *letterer);
 
 tr_extent tr_letterer_measure(tr_letterer *letterer, const tr_inscription *inscription);
+
+/* For a printable text: from the top left of its box to the top of a caret before that byte. */
+tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscription, size_t offset);
 
 /* For a text that has some extent, and whose em covers that many pixels where it is nearest. `slanted` is for one
  * that is not seen square on. Valid for this drawing. */

@@ -53,12 +53,12 @@ static tr_lamp lamp_for(const tr_world *world, tr_node node, tr_vec3 eye)
     return lamp;
 }
 
-static tr_node brightest_sun(const tr_world *world)
+static tr_node brightest_sun(const tr_world *world, const tr_view *view)
 {
     tr_node best = TR_WORLD;
     double best_power = 0;
     TR_EACH (node, *tr_world_lights(world)) {
-        if (tr_node_light(world, *node)->type != TR_SUN || !tr_node_shown(world, *node))
+        if (tr_node_light(world, *node)->type != TR_SUN || !tr_view_shows(view, world, *node))
             continue;
         double power = tr_dot(colors_of(world, *node).diffuse, TR_ONES);
         if (power > best_power || (power == best_power && *node < best)) {
@@ -92,11 +92,11 @@ static double fill_for(const tr_world_settings *settings, bool has_sun)
     return settings->fill * (has_sun ? 1 : tr_clamp(sky / DIMMEST_SKY, NIGHT_FILL, 1));
 }
 
-void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_region *frustum,
+void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_view *view, const tr_region *frustum,
                         tr_pass_uniforms *uniforms)
 {
     const tr_nodes *lights = tr_world_lights(world);
-    tr_node sun = brightest_sun(world);
+    tr_node sun = brightest_sun(world, view);
     lighting->has_sun = false;
     if (sun)
         set_sun(lighting, tr_node_world_axes(world, sun).forward, colors_of(world, sun), uniforms);
@@ -107,7 +107,7 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_r
     size_t count = 0;
     tr_vec3 ambient = TR_ZERO;
     TR_EACH (node, *lights) {
-        if (!tr_node_shown(world, *node))
+        if (!tr_view_shows(view, world, *node))
             continue;
         ambient = tr_add(ambient, colors_of(world, *node).ambient);
         const tr_light *light = tr_node_light(world, *node);

@@ -1,6 +1,7 @@
 /* The lights of a view, as the shaders take them. Both blocks match lighting.glsl. */
 #pragma once
 
+#include "render/view.h"
 #include "scene/world.h"
 
 /* Point lights, spot lights and further suns in one view. Past this many, the nearest shine. */
@@ -37,5 +38,5 @@ typedef struct {
 } tr_lighting;
 
 /* Also fills in the sun and the ambient light of `uniforms`. */
-void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_region *frustum,
+void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_view *view, const tr_region *frustum,
                         tr_pass_uniforms *uniforms);

@@ -27,7 +27,7 @@ typedef struct {
 } tr_stroke;
 
 /* Zeroed is empty. */
-typedef struct {
+typedef struct tr_overlay {
     TR_ARRAY(tr_overlay_vertex) vertices, sorted;
     TR_ARRAY(tr_stroke) strokes;
     GLuint vertex_array, buffer;

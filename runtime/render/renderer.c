@@ -9,10 +9,12 @@
 
 enum { SAMPLES = 4 };
 
+static const float EYE[] = {0, 0, 0, 1};
+
 struct tr_renderer {
     tr_painter painter;
     tr_shadows shadows;
-    tr_draw_list list;
+    tr_draw_list list, preview;
     tr_lighting lighting;
     tr_letterer letterer;
     tr_overlay in_world, on_screen;
@@ -45,6 +47,7 @@ void tr_renderer_destroy(tr_renderer *renderer)
     tr_painter_free(&renderer->painter);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
+    tr_draw_list_free(&renderer->preview);
     tr_letterer_free(&renderer->letterer);
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
@@ -72,7 +75,7 @@ static unsigned prepare_lighting(tr_renderer *renderer, const tr_world *world, c
 {
     tr_lighting *lighting = &renderer->lighting;
     tr_pass_uniforms uniforms = {0};
-    tr_lighting_gather(lighting, world, frustum, &uniforms);
+    tr_lighting_gather(lighting, world, &shot->view, frustum, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
     if (lighting->lamp_count) {
         /* A lamp's pool of light may fall wholly between the corners of a floor. */
@@ -97,7 +100,6 @@ static bool goes_before(const tr_item *item, const tr_stroke *stroke)
 /* The shapes, with the overlay's strokes in their places among the translucent ones. Returns the number of draws. */
 static size_t draw_world(tr_renderer *renderer, unsigned features)
 {
-    static const float eye[] = {0, 0, 0, 1};
     tr_painter *painter = &renderer->painter;
     const tr_draw_list *list = &renderer->list;
     const tr_stroke *strokes = renderer->in_world.strokes.items;
@@ -110,10 +112,10 @@ static size_t draw_world(tr_renderer *renderer, unsigned features)
         while (end < stroke_count &&
                !(item < list->order.count && goes_before(list->order.items[item].item, &strokes[end])))
             end++;
-        draws += tr_painter_draw_until(painter, list, item, features, eye);
+        draws += tr_painter_draw_until(painter, list, item, features, EYE);
         draws += tr_overlay_draw(&renderer->in_world, &painter->programs, first, end);
     }
-    return draws + tr_painter_draw_until(painter, list, list->order.count, features, eye);
+    return draws + tr_painter_draw_until(painter, list, list->order.count, features, EYE);
 }
 
 /* After antialiasing, which it has no need of. */
@@ -135,12 +137,12 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_painter_begin(&renderer->painter);
     tr_pass pass = {tr_view_frustum(&shot->view, (double)shot->width / shot->height),
                     .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height,
-                    .merge_small = renderer->merge_small};
+                    .merge_small = renderer->merge_small, .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
                                shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
-                               &renderer->in_world, &renderer->on_screen});
+                               &renderer->in_world, &renderer->on_screen, shot->preview});
     unsigned features = prepare_lighting(renderer, world, shot, &pass.region);
 
     bool antialias = shot->quality == TR_HIGH_QUALITY;
@@ -153,6 +155,10 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     *counts = (tr_render_counts){.visible = renderer->list.items.count};
     counts->draws = draw_world(renderer, features);
+    if (shot->preview) {
+        tr_draw_list_gather(&renderer->preview, shot->preview, &pass);
+        tr_painter_draw(&renderer->painter, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
+    }
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     if (antialias)
@@ -162,6 +168,19 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     if (renderer->painter.programs.failed)
         *err = renderer->painter.programs.failure;
     return !renderer->painter.programs.failed;
+}
+
+tr_panel tr_renderer_panel(tr_renderer *renderer)
+{
+    return (tr_panel){.letterer = &renderer->letterer};
+}
+
+void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
+{
+    if (!panel->marks.count)
+        return;
+    tr_panel_sketch(panel, &renderer->on_screen);
+    draw_screen(renderer, (tr_extent){panel->width, panel->height});
 }
 
 void tr_renderer_present(const tr_renderer *renderer)

@@ -1,6 +1,7 @@
 /* Draws a world. Every function needs the OpenGL context that the renderer was made in to be current. */
 #pragma once
 
+#include "render/panel.h"
 #include "render/typesetter.h"
 #include "render/view.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     tr_view view;
     int width, height;
     tr_quality quality;
+    const tr_world *preview; /* a second world, drawn into the first and lit by it; or NULL */
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */
@@ -34,6 +36,12 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge);
 /* Draws off screen. The rest are about that last drawing. */
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err);
+
+/* An empty panel whose texts this renderer measures. */
+tr_panel tr_renderer_panel(tr_renderer *renderer);
+
+/* Over that drawing. */
+void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel);
 
 /* Into the window's back buffer. */
 void tr_renderer_present(const tr_renderer *renderer);

@@ -169,6 +169,6 @@ static void add_sign(const tr_sketch *sketch, tr_node node)
 void tr_sketch_signs(const tr_sketch *sketch)
 {
     TR_EACH (node, *tr_world_signs(sketch->world))
-        if (tr_node_shown(sketch->world, *node))
+        if (tr_view_shows(sketch->view, sketch->world, *node))
             add_sign(sketch, *node);
 }

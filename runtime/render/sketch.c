@@ -56,6 +56,11 @@ void tr_sketch_all(const tr_sketch *sketch)
     tr_sketch_trails(sketch);
     tr_sketch_labels(sketch);
     tr_sketch_signs(sketch);
+    if (sketch->preview) {
+        tr_sketch previewed = *sketch;
+        previewed.world = sketch->preview;
+        tr_sketch_signs(&previewed);
+    }
     sketch_fade(sketch);
     tr_overlay_finish(sketch->in_world);
     tr_overlay_finish(sketch->on_screen);

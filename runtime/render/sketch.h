@@ -18,6 +18,7 @@ typedef struct {
     tr_texture_cache *textures;
     tr_overlay *in_world;  /* relative to the eye */
     tr_overlay *on_screen; /* in the screen's units, right and up from its middle */
+    const tr_world *preview; /* whose signs are drawn too; or NULL */
 } tr_sketch;
 
 /* Depths on the screen, both behind any sign's. */

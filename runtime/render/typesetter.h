@@ -26,4 +26,6 @@ typedef struct {
     tr_extent (*measure)(void *fonts, const tr_passage *passage);
     /* Onto a clear canvas. Letters take the colour, whose alpha is ignored; emoji keep their own. */
     void (*draw)(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas);
+    /* From the top left of the passage's box to the top of a caret before that byte. */
+    tr_extent (*locate)(void *fonts, const tr_passage *passage, size_t offset);
 } tr_typesetter;

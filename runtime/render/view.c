@@ -1,14 +1,24 @@
 #include "render/view.h"
 
+#include "scene/material.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 
 tr_view tr_view_of(const tr_world *world)
 {
-    tr_node camera = tr_world_get_settings(world)->camera;
+    return tr_view_through(world, tr_world_get_settings(world)->camera);
+}
+
+tr_view tr_view_through(const tr_world *world, tr_node camera)
+{
     const tr_lens *lens = tr_node_lens(world, camera);
     return (tr_view){tr_node_world_position(world, camera), tr_node_world_axes(world, camera), lens->fov, lens->near,
                      lens->far};
+}
+
+bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node)
+{
+    return tr_node_shown(world, node) && tr_node_is_for(world, node, view->user);
 }
 
 double tr_view_slope(const tr_view *view)

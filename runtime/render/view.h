@@ -1,16 +1,21 @@
 /* A point of view. Drawing is relative to the eye, so that floats keep their precision anywhere in the world. */
 #pragma once
 
-#include "scene/world.h"
+#include "scene/belonging.h"
 
 typedef struct {
     tr_vec3 eye;
     tr_axes axes; /* the viewer's right is minus `side` */
     double fov, near, far;
+    tr_user_id user; /* whose it is, and so is spared what is meant for others; 0 sees all */
 } tr_view;
 
 /* Through the camera in use. */
 tr_view tr_view_of(const tr_world *world);
+tr_view tr_view_through(const tr_world *world, tr_node camera);
+
+/* Whether the object is shown, and is not for someone else alone. */
+bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node);
 
 /* Half the picture's height, one unit ahead of the eye. */
 double tr_view_slope(const tr_view *view);

@@ -20,11 +20,10 @@ static double depth_of_subject(const tr_world *world, const tr_view *view)
     return depth > view->near ? depth : 10;
 }
 
-static void find_pivot(tr_orbit *orbit, const tr_world *world)
+static void find_pivot(tr_orbit *orbit, const tr_world *world, tr_view view)
 {
     if (orbit->pivot > 0)
         return;
-    tr_view view = tr_view_of(world);
     double distance;
     tr_node hit = tr_cast_ray(world, view.eye, view.axes.forward, view.far, &distance);
     orbit->pivot = depth_of_subject(world, &view);
@@ -38,25 +37,23 @@ static double elevation_of(const tr_view *view)
     return tr_degrees(asin(tr_clamp(-view->axes.forward.y, -1, 1)));
 }
 
-void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, double dx, double dy)
+void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, tr_view view, double dx, double dy)
 {
-    find_pivot(orbit, world);
-    tr_view view = tr_view_of(world);
+    find_pivot(orbit, world, view);
     double elevation = elevation_of(&view);
     orbit->yaw -= dx * DEGREES_PER_HEIGHT;
     orbit->pitch = tr_clamp(orbit->pitch + dy * DEGREES_PER_HEIGHT, tr_min(-STEEPEST - elevation, 0),
                             tr_max(STEEPEST - elevation, 0));
 }
 
-void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, double notches)
+void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, tr_view view, double notches)
 {
-    find_pivot(orbit, world);
+    find_pivot(orbit, world, view);
     orbit->zoom = tr_clamp(orbit->zoom + notches, -MOST_NOTCHES, MOST_NOTCHES);
 }
 
-tr_view tr_orbit_view(const tr_orbit *orbit, const tr_world *world)
+tr_view tr_orbit_view(const tr_orbit *orbit, tr_view view)
 {
-    tr_view view = tr_view_of(world);
     if (orbit->pivot == 0)
         return view;
     tr_vec3 pivot = tr_add_scaled(view.eye, view.axes.forward, orbit->pivot);

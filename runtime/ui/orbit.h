@@ -11,8 +11,8 @@ typedef struct {
     double pivot;      /* how far ahead of the camera it turns about; 0 until first used */
 } tr_orbit;
 
-/* `dx` and `dy` are shares of the window's height. */
-void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, double dx, double dy);
-void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, double notches);
+/* Each takes the view as it is before bending. `dx` and `dy` are shares of the window's height. */
+void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, tr_view view, double dx, double dy);
+void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, tr_view view, double notches);
 
-tr_view tr_orbit_view(const tr_orbit *orbit, const tr_world *world);
+tr_view tr_orbit_view(const tr_orbit *orbit, tr_view view);

@@ -65,7 +65,8 @@ static void hear_frame(studio *s)
 {
     tr_world_set_time(s->world, ++s->frame / 60.0);
     tr_world_delete_ended(s->world);
-    tr_mixer_listen(s->mixer, s->world, (s->frame - 1) / 60.0);
+    tr_view view = tr_view_of(s->world);
+    tr_mixer_listen(s->mixer, s->world, &view, (s->frame - 1) / 60.0);
     tr_mixer_mix(s->mixer, s->heard, FRAME);
 }
 

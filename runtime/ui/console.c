@@ -1,0 +1,254 @@
+#include "ui/console_state.h"
+
+#include <string.h>
+
+/* In seconds. */
+static const double IDLE_TIME = 300, UNFOCUSED_TIME = 60, HINT_TIME = 25, HINT_TIME_ONCE_WALKING = 5;
+static const double GOOD_NEWS_TIME = 2, BAD_NEWS_TIME = 8, HOVER_PERIOD = 0.05;
+
+tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_panel panel, bool is_hosted, double now)
+{
+    tr_console *c = TR_NEW(tr_console);
+    c->visitor = visitor;
+    c->viewpoint = viewpoint;
+    c->is_hosted = is_hosted;
+    c->hud.panel = panel;
+    c->bench = tr_workbench_create();
+    c->now = c->active_at = now;
+    c->hint_until = now + HINT_TIME;
+    c->unfocused_at = INFINITY;
+    return c;
+}
+
+void tr_console_destroy(tr_console *c)
+{
+    tr_hud_free(&c->hud);
+    tr_chat_log_free(&c->log);
+    tr_radar_free(&c->radar);
+    tr_keypad_free(&c->keypad);
+    tr_workbench_free(&c->bench);
+    tr_line_free(&c->chat);
+    tr_line_free(&c->reply);
+    free(c->link);
+    free(c->outcome);
+    free(c);
+}
+
+void tr_console_report(tr_console *c, const char *outcome, bool has_failed)
+{
+    free(c->outcome);
+    c->outcome = tr_shortened(outcome, sizeof(tr_error));
+    if (*outcome >= 'a' && *outcome <= 'z')
+        *c->outcome = (char)(*outcome - 'a' + 'A');
+    c->has_failed = has_failed;
+    c->outcome_until = c->now + (has_failed ? BAD_NEWS_TIME : GOOD_NEWS_TIME);
+}
+
+/* A script that reads keys has its own way of moving the view. */
+static bool may_look_around(const tr_console *c)
+{
+    return tr_has_own_view(c->viewpoint, c->visitor) ||
+           (!tr_console_visit(c)->walks && !tr_console_visit(c)->script_reads_keys);
+}
+
+static tr_hit pick(const tr_console *c)
+{
+    const tr_visit *visit = tr_console_visit(c);
+    if (!visit->walks && !visit->script_reads_mouse && !visit->script_reads_hover)
+        return (tr_hit){TR_WORLD};
+    tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
+    return tr_pointer_pick(&c->pointer, &c->hud, c->visitor, &view);
+}
+
+static tr_node build_at(const tr_console *c, tr_hit hit)
+{
+    const tr_world *world = tr_visitor_world(c->visitor);
+    tr_node whole = hit.piece ? tr_node_owned_whole(world, hit.piece) : TR_WORLD;
+    return whole && tr_node_build(world, whole) ? whole : TR_WORLD;
+}
+
+static void click_button(tr_console *c, const tr_button *button)
+{
+    if (button->key)
+        tr_console_shortcut(c, button->key);
+    else if (button->item >= 0)
+        tr_console_choose(c, button->item);
+}
+
+static void press(tr_console *c, int number)
+{
+    const tr_button *button = tr_hud_button_at(&c->hud, c->pointer.x, c->pointer.y);
+    if (button) {
+        if (number == TR_LEFT_BUTTON)
+            click_button(c, button);
+        return;
+    }
+    tr_pointer_press(&c->pointer, number, c->bench.is_active ? (tr_hit){TR_WORLD} : pick(c), c->now);
+    if (!may_look_around(c))
+        tr_pointer_announce(&c->pointer, c->visitor);
+}
+
+static void release(tr_console *c)
+{
+    tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c);
+    if (c->bench.is_active && !c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
+        tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
+    tr_pointer_release(&c->pointer, c->visitor, c->bench.is_active ? (tr_hit){TR_WORLD} : hit);
+}
+
+static void take_pointer(tr_console *c, const tr_input *input)
+{
+    tr_pointer *pointer = &c->pointer;
+    const tr_panel *window = &c->hud.panel;
+    pointer->x = input->x;
+    pointer->y = input->y;
+    pointer->is_inside = input->x >= 0 && input->y >= 0 && input->x < window->width && input->y < window->height;
+    if (input->type == TR_INPUT_BUTTON && input->down && !pointer->button)
+        press(c, input->button);
+    else if (input->type == TR_INPUT_BUTTON && !input->down && input->button == pointer->button)
+        release(c);
+    if (input->type == TR_INPUT_DRAG && pointer->button && may_look_around(c)) {
+        tr_pointer_travel(pointer, hypot(input->dx, input->dy));
+        tr_viewpoint_drag(c->viewpoint, c->visitor, input->dx / window->height, input->dy / window->height);
+    }
+}
+
+static void take_wheel(tr_console *c, double notches)
+{
+    if (c->typing == TR_TYPING_CHAT)
+        tr_chat_log_scroll(&c->log, (int)notches);
+    else if (may_look_around(c))
+        tr_viewpoint_zoom(c->viewpoint, c->visitor, notches);
+}
+
+void tr_console_take(tr_console *c, const tr_input *input, const char *key, double now)
+{
+    c->now = now;
+    if (input->type != TR_INPUT_REDRAW && input->type != TR_INPUT_FOCUS_LOST)
+        c->active_at = now;
+    switch (input->type) {
+    case TR_INPUT_KEY:
+        if (key && !(input->down && tr_console_shortcut(c, key)))
+            tr_keypad_press(&c->keypad, c->visitor, key, input->down);
+        break;
+    case TR_INPUT_TEXT:
+    case TR_INPUT_EDIT:
+        tr_console_type(c, input);
+        break;
+    case TR_INPUT_FOCUS_GAINED:
+        c->unfocused_at = INFINITY;
+        break;
+    case TR_INPUT_FOCUS_LOST:
+        c->unfocused_at = now;
+        tr_keypad_release_all(&c->keypad, c->visitor);
+        break;
+    case TR_INPUT_BUTTON:
+    case TR_INPUT_DRAG:
+    case TR_INPUT_HOVER:
+        take_pointer(c, input);
+        break;
+    case TR_INPUT_POINTER_LEFT:
+        c->pointer.is_inside = false;
+        break;
+    case TR_INPUT_WHEEL:
+        take_wheel(c, input->dy);
+        break;
+    case TR_INPUT_CLOSE:
+        c->wants_to_close = true;
+        break;
+    case TR_INPUT_REDRAW:
+        break;
+    }
+}
+
+void tr_console_steer(tr_console *c, double seconds)
+{
+    tr_keypad_steer(&c->keypad, c->visitor, c->viewpoint, seconds);
+    const tr_walk_input *steering = tr_visitor_steering(c->visitor);
+    if (steering->ahead != 0 || steering->right != 0)
+        c->hint_until = tr_min(c->hint_until, c->now + HINT_TIME_ONCE_WALKING);
+}
+
+static void hear_question(tr_console *c)
+{
+    if (c->typing != TR_TYPING_DETAIL)
+        tr_line_set(&c->reply, "");
+    /* Someone who is walking or typing is not interrupted; Enter takes them to it. */
+    if (!c->typing && !c->keypad.held.count && tr_console_visit(c)->question)
+        tr_console_begin_typing(c, TR_TYPING_ANSWER);
+}
+
+static void hear(tr_console *c, const tr_news *news)
+{
+    tr_chat_log_hear(&c->log, news, c->now);
+    if (news->kind == TR_HEARD_QUESTION)
+        hear_question(c);
+    /* A second link never takes the place of the one being read. */
+    if (news->kind == TR_HEARD_LINK && !c->link && tr_is_url(news->text) && strlen(news->text) <= TR_MAX_BUILD_URL)
+        c->link = tr_copy_text(news->text);
+    if (news->kind == TR_HEARD_DONE)
+        tr_console_report(c, "Saved", false);
+    if (news->kind == TR_HEARD_FAILED) {
+        tr_console_report(c, news->text, true);
+        tr_chat_log_note(&c->log, c->outcome, TR_BAD, c->now);
+    }
+}
+
+static void watch_pointer(tr_console *c)
+{
+    bool hovers = tr_console_visit(c)->script_reads_hover && !c->bench.is_active;
+    if (tr_pointer_is_resting(&c->pointer, c->now))
+        tr_pointer_announce(&c->pointer, c->visitor);
+    if (c->now < c->hover_due || (c->pointer.button && c->pointer.is_dragging))
+        return;
+    c->hover_due = c->now + HOVER_PERIOD;
+    tr_hit hit = hovers || c->bench.is_active ? pick(c) : (tr_hit){TR_WORLD};
+    c->pointed_build = c->bench.is_active ? build_at(c, hit) : TR_WORLD;
+    tr_pointer_hover(&c->pointer, c->visitor, hovers ? hit : (tr_hit){TR_WORLD});
+}
+
+/* Only when that changes, so that it leaves a typed /away alone. */
+static void watch_idleness(tr_console *c)
+{
+    bool is_idle = c->now > c->active_at + IDLE_TIME || c->now > tr_max(c->unfocused_at, c->active_at) + UNFOCUSED_TIME;
+    if (c->is_hosted && is_idle != c->is_idle)
+        tr_visitor_set_away(c->visitor, is_idle);
+    c->is_idle = is_idle;
+}
+
+void tr_console_update(tr_console *c, double now)
+{
+    c->now = now;
+    c->has_been_present |= tr_console_visit(c)->presence == TR_PRESENT;
+    if (c->keypad.held.count)
+        c->active_at = now;
+    for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
+        hear(c, news);
+    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
+    c->viewpoint->over_shoulder = c->bench.is_active;
+    if ((c->typing == TR_TYPING_ANSWER && !tr_console_visit(c)->question) ||
+        (c->typing == TR_TYPING_DETAIL && !c->bench.is_active) || tr_console_visit(c)->presence == TR_TURNED_AWAY)
+        c->typing = TR_NOT_TYPING;
+    watch_pointer(c);
+    watch_idleness(c);
+}
+
+uint64_t tr_console_digest(const tr_console *c)
+{
+    return tr_panel_digest(&c->hud.panel) ^ c->bench.look;
+}
+
+const tr_world *tr_console_preview(const tr_console *c)
+{
+    return c->bench.is_active ? c->bench.preview : NULL;
+}
+
+bool tr_console_is_typing(const tr_console *c)
+{
+    return c->typing != TR_NOT_TYPING;
+}
+
+bool tr_console_wants_to_close(const tr_console *c)
+{
+    return c->wants_to_close;
+}

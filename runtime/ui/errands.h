@@ -1,0 +1,17 @@
+/* Asking the host for what a user typed or chose. */
+#pragma once
+
+#include "replica/visitor.h"
+#include "wire/build.h"
+
+/* A model's URL, or the path of a file here, from what was typed or pasted: it may be quoted, start with ~/ or be a
+ * file:// address. The caller frees it. NULL if it is neither. */
+char *tr_model_source(const char *typed, tr_error *err);
+
+/* `build` is 0, and `spec` and `source` are NULL, where the request has none. A source takes the place of the spec's
+ * `what`; if it is a file, that is uploaded. */
+bool tr_send_request(tr_visitor *visitor, const char *type, uint64_t build, const tr_build_spec *spec,
+                     const char *source, tr_error *err);
+
+/* Three numbers, between spaces or commas. */
+bool tr_parse_point(const char *text, tr_vec3 *point);

@@ -1,0 +1,89 @@
+/* The look that the window's overlays share, and the few widgets that they are made of. Everything is laid out afresh
+ * for each drawing, in ems that follow the window's size. */
+#pragma once
+
+#include "render/panel.h"
+#include "render/view.h"
+#include "ui/line.h"
+
+#define TR_INK ((tr_color){0.96, 0.97, 0.98, 1})
+#define TR_QUIET_INK ((tr_color){0.72, 0.76, 0.82, 1})
+#define TR_DARK_INK ((tr_color){0.08, 0.09, 0.12, 1})
+#define TR_ACCENT ((tr_color){1, 0.8, 0.36, 1})
+#define TR_GOOD ((tr_color){0.55, 0.9, 0.62, 1})
+#define TR_BAD ((tr_color){1, 0.6, 0.55, 1})
+
+/* A click there stands for that key, or with no key chooses that item of a list. */
+typedef struct {
+    tr_area area;
+    const char *key;
+    int item;
+} tr_button;
+
+typedef struct {
+    tr_panel panel;
+    double em, margin;
+    TR_ARRAY(tr_button) buttons;
+    double caret_x, caret_y; /* the foot of the last one drawn */
+} tr_hud;
+
+void tr_hud_begin(tr_hud *hud, double width, double height);
+void tr_hud_free(tr_hud *hud);
+
+/* The topmost, or NULL. */
+const tr_button *tr_hud_button_at(const tr_hud *hud, double x, double y);
+
+static inline tr_color tr_faded(tr_color color, double opacity)
+{
+    return (tr_color){color.r, color.g, color.b, color.a * opacity};
+}
+
+/* The same wherever that user is shown. */
+tr_color tr_color_of_user(tr_user_id user);
+
+/* A user's words, to stand among ours: they keep their own direction and cannot turn the rest round. The caller frees
+ * it. */
+char *tr_isolated(const char *text);
+
+/* At most `size` bytes and an ellipsis, on one line. The caller frees it. */
+char *tr_shortened(const char *text, size_t size);
+
+/* The dark plate that text is read against. */
+void tr_hud_shade(tr_hud *hud, tr_area area, double opacity);
+void tr_hud_dot(tr_hud *hud, double x, double y, double radius, tr_color color);
+
+/* A card is as tall as what is put on it between these two. It takes the clicks that land on it. */
+typedef struct {
+    size_t mark, button;
+    double x, y, width; /* of the room inside it; move `y` down past each thing */
+} tr_card;
+
+tr_card tr_hud_open_card(tr_hud *hud, double x, double y, double width);
+tr_area tr_hud_close_card(tr_hud *hud, const tr_card *card);
+
+/* Moves the card last closed, with all that is on it. */
+void tr_hud_move_card(tr_hud *hud, const tr_card *card, double dx, double dy);
+
+void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen);
+
+/* A box with the line in it, or with the placeholder while that is empty. */
+void tr_card_line(tr_hud *hud, tr_card *card, const tr_line *line, const char *placeholder);
+
+/* `cap` is what is printed on the key, and `key` is its name if a click may stand for it. */
+typedef struct {
+    const char *cap, *meaning, *key;
+} tr_hint;
+
+/* In rows, or in even columns if more than one is asked for. They end with one that has no cap; those with no meaning
+ * are left out. */
+void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns);
+double tr_hints_width(const tr_hud *hud, const tr_hint *hints);
+
+/* A short text on a plate of its own, centred on `x` and kept inside the window. */
+tr_area tr_hud_tag(tr_hud *hud, double x, double y, const char *text, tr_color ink, double opacity);
+
+/* Where a point of the world is in the window. False if it is behind the eye. */
+bool tr_hud_project(const tr_hud *hud, const tr_view *view, tr_vec3 point, double *x, double *y);
+
+/* The direction from the eye through that pixel, of unit length. */
+tr_vec3 tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y);

@@ -1,0 +1,78 @@
+#include "ui/keypad.h"
+
+#include <string.h>
+
+static const double DEGREES_A_SECOND = 130;
+
+void tr_keypad_free(tr_keypad *keypad)
+{
+    free(keypad->held.items);
+    free(keypad->tapped.items);
+}
+
+static size_t place_of(const char *const *names, size_t count, const char *key)
+{
+    size_t place = 0;
+    while (place < count && strcmp(names[place], key) != 0)
+        place++;
+    return place;
+}
+
+bool tr_keypad_holds(const tr_keypad *keypad, const char *key)
+{
+    return place_of(keypad->held.items, keypad->held.count, key) < keypad->held.count;
+}
+
+static bool was_tapped(const tr_keypad *keypad, const char *key)
+{
+    return place_of(keypad->tapped.items, keypad->tapped.count, key) < keypad->tapped.count;
+}
+
+void tr_keypad_press(tr_keypad *keypad, tr_visitor *visitor, const char *key, bool down)
+{
+    size_t place = place_of(keypad->held.items, keypad->held.count, key);
+    if (down == (place < keypad->held.count))
+        return;
+    if (down)
+        TR_PUSH(keypad->held, key);
+    else
+        keypad->held.items[place] = keypad->held.items[--keypad->held.count];
+    if (down && !was_tapped(keypad, key))
+        TR_PUSH(keypad->tapped, key);
+    tr_visitor_key(visitor, key, down);
+}
+
+void tr_keypad_release_all(tr_keypad *keypad, tr_visitor *visitor)
+{
+    while (keypad->held.count)
+        tr_keypad_press(keypad, visitor, keypad->held.items[0], false);
+    keypad->tapped.count = 0;
+}
+
+static bool counts(const tr_keypad *keypad, const char *key)
+{
+    return tr_keypad_holds(keypad, key) || was_tapped(keypad, key);
+}
+
+static double between(const tr_keypad *keypad, const char *more, const char *less)
+{
+    return (double)counts(keypad, more) - (double)counts(keypad, less);
+}
+
+void tr_keypad_steer(tr_keypad *keypad, tr_visitor *visitor, tr_viewpoint *viewpoint, double seconds)
+{
+    const tr_visit *visit = tr_visitor_state(visitor);
+    if (visit->walks) {
+        keypad->flying &= visit->walk.may_fly;
+        viewpoint->yaw = remainder(viewpoint->yaw + between(keypad, "left", "right") * DEGREES_A_SECOND * seconds, 360);
+        tr_walk_input input = {.ahead = tr_clamp(between(keypad, "w", "s") + between(keypad, "up", "down"), -1, 1),
+                               .right = between(keypad, "d", "a"),
+                               .rise = keypad->flying ? between(keypad, "space", "c") : 0,
+                               .yaw = viewpoint->yaw,
+                               .run = counts(keypad, "shift"),
+                               .jump = !keypad->flying && counts(keypad, "space"),
+                               .fly = keypad->flying};
+        tr_visitor_steer(visitor, &input);
+    }
+    keypad->tapped.count = 0;
+}

@@ -1,0 +1,31 @@
+/* A line of text being typed, with a caret that moves by whole characters, and the lines typed before. */
+#pragma once
+
+#include "base/text.h"
+#include "desktop/input.h"
+
+enum { TR_LONGEST_TYPED_LINE = 2000, TR_MOST_LINES_RECALLED = 100 };
+
+/* Zeroed is empty. */
+typedef struct {
+    char text[TR_LONGEST_TYPED_LINE + 1]; /* well-formed, with no control characters */
+    size_t caret;                         /* in bytes */
+    tr_texts history;
+    size_t recalled; /* how far back in the history it stands */
+    char *draft;     /* what was there before that */
+} tr_line;
+
+void tr_line_free(tr_line *line);
+
+/* Takes any bytes. Line ends and tabs become spaces. False if it did not all fit, and was cut between characters. */
+bool tr_line_insert(tr_line *line, const char *text);
+void tr_line_set(tr_line *line, const char *text);
+
+/* Ignores the edits that are not about the line itself. */
+void tr_line_edit(tr_line *line, tr_edit edit);
+
+/* Empties it, and gives its text, without spaces at either end, to the history and to the caller, who frees it. */
+char *tr_line_take(tr_line *line);
+
+/* Some `size` bytes of it around the caret, with an ellipsis where there is more. The caller frees it. */
+char *tr_line_excerpt(const tr_line *line, size_t size, size_t *caret);

@@ -1,0 +1,68 @@
+#include "ui/pointer.h"
+
+#include "scene/node.h"
+
+static const double SHAKE_PIXELS = 5, RESTING_SECONDS = 0.4;
+
+tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view)
+{
+    if (!pointer->is_inside || tr_hud_button_at(hud, pointer->x, pointer->y))
+        return (tr_hit){TR_WORLD};
+    tr_vec3 direction = tr_hud_unproject(hud, view, pointer->x + 0.5, pointer->y + 0.5);
+    double slant = 1 / tr_dot(direction, view->axes.forward);
+    tr_ray ray = {tr_add_scaled(view->eye, direction, view->near * slant), direction, (view->far - view->near) * slant,
+                  tr_visitor_avatar(visitor), .user = view->user};
+    return tr_pick(tr_visitor_world(visitor), &ray);
+}
+
+static void tell(tr_visitor *visitor, const char *event, tr_node piece, tr_vec3 point, int button)
+{
+    if (piece && tr_node_exists(tr_visitor_world(visitor), piece))
+        tr_visitor_mouse(visitor, event, piece, point, button);
+}
+
+void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)
+{
+    pointer->button = button;
+    pointer->pressed_on = hit;
+    pointer->pressed_at = now;
+    pointer->travel = 0;
+    pointer->is_dragging = pointer->is_announced = false;
+}
+
+void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor)
+{
+    if (!pointer->is_announced)
+        tell(visitor, "down", pointer->pressed_on.piece, pointer->pressed_on.point, pointer->button);
+    pointer->is_announced = true;
+}
+
+bool tr_pointer_is_resting(const tr_pointer *pointer, double now)
+{
+    return pointer->button && !pointer->is_dragging && now >= pointer->pressed_at + RESTING_SECONDS;
+}
+
+void tr_pointer_travel(tr_pointer *pointer, double pixels)
+{
+    pointer->travel += pixels;
+    pointer->is_dragging = pointer->travel > SHAKE_PIXELS;
+}
+
+void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
+{
+    if (!pointer->is_dragging) {
+        tr_pointer_announce(pointer, visitor);
+        tell(visitor, "up", hit.piece, hit.point, pointer->button);
+    }
+    pointer->button = 0;
+}
+
+void tr_pointer_hover(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
+{
+    if (hit.piece != pointer->hovered) {
+        tell(visitor, "leave", pointer->hovered, pointer->hovered_point, 0);
+        tell(visitor, "enter", hit.piece, hit.point, 0);
+    }
+    pointer->hovered = hit.piece;
+    pointer->hovered_point = hit.point;
+}

@@ -1,0 +1,37 @@
+/* The mouse in the world: tells a click from a drag that looks around, and tells the world what it does to objects. */
+#pragma once
+
+#include "replica/visitor.h"
+#include "scene/picking.h"
+#include "ui/hud.h"
+
+/* Zeroed is outside the window. */
+typedef struct {
+    double x, y;
+    bool is_inside;
+    int button; /* that is held, or 0 */
+    double pressed_at, travel;
+    bool is_dragging, is_announced;
+    tr_hit pressed_on;
+    tr_node hovered;
+    tr_vec3 hovered_point;
+} tr_pointer;
+
+/* What is under it. The visitor's own avatar never is. */
+tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view);
+
+/* The world hears of a press only when it is announced, so that one that turns into a drag can go unheard. */
+void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now);
+void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor);
+
+/* Whether it has been held still for long enough to be meant as a press. */
+bool tr_pointer_is_resting(const tr_pointer *pointer, double now);
+
+/* By that many pixels, while a drag would look around. */
+void tr_pointer_travel(tr_pointer *pointer, double pixels);
+
+/* Unless it was a drag, the world hears `down` if it has not yet, and then `up` on what is hit now. */
+void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit);
+
+/* The world hears `leave` and `enter` if this is another piece than the last. */
+void tr_pointer_hover(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit);

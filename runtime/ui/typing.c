@@ -1,0 +1,96 @@
+/* Where typed text goes: to the chat, to the script's question, or into a build. */
+#include "ui/console_state.h"
+
+enum { REMARKS_A_PAGE = 5 };
+
+void tr_console_begin_typing(tr_console *c, tr_typing typing)
+{
+    tr_keypad_release_all(&c->keypad, c->visitor);
+    c->typing = typing;
+    c->shows_help = false;
+    c->hint_until = 0;
+}
+
+void tr_console_ask_detail(tr_console *c, tr_detail detail)
+{
+    char *text = tr_workbench_detail(&c->bench, c->visitor, detail);
+    tr_line_set(&c->reply, text);
+    free(text);
+    c->detail = detail;
+    tr_console_begin_typing(c, TR_TYPING_DETAIL);
+}
+
+static void end_typing(tr_console *c)
+{
+    if (c->typing == TR_TYPING_DETAIL)
+        tr_line_set(&c->reply, "");
+    c->typing = TR_NOT_TYPING;
+    c->log.scrolled = 0;
+}
+
+static void submit_chat(tr_console *c)
+{
+    if (*c->chat.text && tr_console_visit(c)->presence == TR_CONNECTING) {
+        tr_console_report(c, "There is no connection, so that has not been sent.", true);
+        return;
+    }
+    char *text = tr_line_take(&c->chat);
+    end_typing(c);
+    if (*text && !tr_console_command(c, text))
+        tr_visitor_say(c->visitor, text);
+    free(text);
+}
+
+static void submit_answer(tr_console *c)
+{
+    char *text = tr_line_take(&c->reply);
+    if (*text) {
+        tr_visitor_answer(c->visitor, text);
+        end_typing(c);
+    }
+    free(text);
+}
+
+static void submit_detail(tr_console *c)
+{
+    tr_error err;
+    char *text = tr_line_take(&c->reply);
+    if (tr_workbench_set_detail(&c->bench, c->detail, text, &err)) {
+        c->outcome_until = 0;
+        end_typing(c);
+    } else {
+        tr_console_report(c, err.message, true);
+        tr_line_set(&c->reply, text);
+    }
+    free(text);
+}
+
+static void cancel(tr_console *c)
+{
+    if (c->typing == TR_TYPING_CHAT)
+        tr_line_set(&c->chat, "");
+    if (c->typing == TR_TYPING_ANSWER)
+        tr_visitor_answer(c->visitor, "");
+    end_typing(c);
+}
+
+void tr_console_type(tr_console *c, const tr_input *input)
+{
+    static void (*const submit[])(tr_console *) = {
+        [TR_TYPING_CHAT] = submit_chat, [TR_TYPING_ANSWER] = submit_answer, [TR_TYPING_DETAIL] = submit_detail};
+    tr_line *line = c->typing == TR_TYPING_CHAT ? &c->chat : &c->reply;
+    if (!c->typing)
+        return;
+    if (input->type == TR_INPUT_TEXT) {
+        if (!tr_line_insert(line, input->text))
+            tr_console_report(c, "The line is full, so the rest was left out.", true);
+    } else if (input->edit == TR_EDIT_SUBMIT) {
+        submit[c->typing](c);
+    } else if (input->edit == TR_EDIT_CANCEL) {
+        cancel(c);
+    } else if (input->edit == TR_EDIT_PAGE_UP || input->edit == TR_EDIT_PAGE_DOWN) {
+        tr_chat_log_scroll(&c->log, input->edit == TR_EDIT_PAGE_UP ? REMARKS_A_PAGE : -REMARKS_A_PAGE);
+    } else {
+        tr_line_edit(line, input->edit);
+    }
+}

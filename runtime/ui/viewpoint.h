@@ -1,0 +1,34 @@
+/* Where a visitor looks from: the camera that the script gives them, or their own place in or behind their avatar. */
+#pragma once
+
+#include "replica/visitor.h"
+#include "ui/orbit.h"
+
+typedef struct {
+    tr_orbit orbit;     /* bends a script's camera */
+    double yaw, pitch;  /* of a walker's own view, in degrees; pitch is downward */
+    double distance;    /* that they like to be behind their avatar */
+    double leash;       /* that they may be for now, which eases out again after a wall */
+    bool first_person;
+    bool over_shoulder; /* to see what is just ahead of the avatar */
+    bool keeps_camera;  /* even where a walker would have their own view, as in a film */
+    uint64_t teleports;
+    tr_node avatar;
+} tr_viewpoint;
+
+tr_viewpoint tr_viewpoint_create(void);
+
+/* Whether they look through their own view, and not a camera. */
+bool tr_has_own_view(const tr_viewpoint *viewpoint, const tr_visitor *visitor);
+
+/* After the visitor has moved on by that long. */
+void tr_viewpoint_follow(tr_viewpoint *viewpoint, const tr_visitor *visitor, double seconds);
+
+/* `dx` and `dy` are shares of the window's height. */
+void tr_viewpoint_drag(tr_viewpoint *viewpoint, const tr_visitor *visitor, double dx, double dy);
+void tr_viewpoint_zoom(tr_viewpoint *viewpoint, const tr_visitor *visitor, double notches);
+
+tr_view tr_viewpoint_view(const tr_viewpoint *viewpoint, const tr_visitor *visitor);
+
+/* Their avatar, if it would be in the way; else TR_WORLD. */
+tr_node tr_viewpoint_unseen(const tr_viewpoint *viewpoint, const tr_visitor *visitor);
