@@ -80,7 +80,7 @@ static int begin_reply(tr_socket *socket, const char *path)
     bool wants_body = has_header(wsi, WSI_TOKEN_GET_URI);
     if (!wants_body && !has_header(wsi, WSI_TOKEN_HEAD_URI))
         return refuse(wsi, 405);
-    if (header_of(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH).text[0] > '0' ||
+    if (strtoull(header_of(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH).text, NULL, 10) ||
         has_header(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
         return refuse(wsi, 400);
     const tr_server_options *options = &socket->server->options;

@@ -109,8 +109,12 @@ static bool wait_for_something(tr_loop *loop, double seconds)
     /* It repeats, since libuv goes on to wait after a timer that was due at the start of a pass. */
     uv_timer_start(&loop->alarm, ring, (uint64_t)ceil(fmin(seconds, 1e6) * 1000), 1);
     bool stirred = false;
-    while (!stirred && tr_real_seconds() < deadline)
+    for (unsigned pass = 1; !stirred && tr_real_seconds() < deadline; pass++) {
+        /* The library spins while a peer that does not read has hung up, or has asked for more. */
+        if (pass % MOST_PASSES == 0)
+            uv_sleep(1);
         stirred = run_pass(loop, UV_RUN_ONCE);
+    }
     uv_timer_stop(&loop->alarm);
     return stirred;
 }
