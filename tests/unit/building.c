@@ -1,0 +1,473 @@
+/* Requests, rights, land, undo, paging and models, on a real stage and a real file. */
+#include "data_file.h"
+
+#include "base/clock.h"
+#include "host/building.h"
+#include "motion/avatar.h"
+#include "scene/name.h"
+#include "scene/query.h"
+#include "scene/tag.h"
+#include "scene/transform.h"
+#include "store/builds.h"
+
+enum { ADA = 2, BO, MOD };
+
+static const char TRIANGLE[] = "v 10 10 0\nv 30 10 0\nv 10 20 0\nf 1 2 3\n";
+
+typedef struct {
+    tr_store *store;
+    tr_stage *stage;
+    tr_building *building;
+    char *importer;
+    tr_texts heard;
+    size_t taken;
+    int last_request;
+} site;
+
+static void hear(void *context, tr_user_id user, const tr_buffer *message)
+{
+    TR_PUSH(((site *)context)->heard, tr_copy_text(message->items));
+}
+
+static void frame(site *s)
+{
+    tr_store_flush(s->store);
+    tr_building_update(s->building);
+}
+
+#define UNTIL(s, condition) \
+    for (double end = tr_real_seconds() + 60; !(condition); usleep(200), frame(s)) \
+    assert_true(tr_real_seconds() < end)
+
+static tr_user *user(const site *s, tr_user_id id)
+{
+    return tr_stage_user(s->stage, id);
+}
+
+static void settle(site *s)
+{
+    for (tr_user_id id = ADA; id <= MOD; id++)
+        UNTIL(s, tr_building_is_ready_for(s->building, user(s, id)));
+}
+
+static void raise_curtain(site *s)
+{
+    s->stage = tr_stage_create("test");
+    s->stage->rules.walked = true;
+    s->stage->rules.build = TR_EVERYONE_BUILDS;
+    tr_building_attach(s->building, s->stage);
+    for (tr_user_id id = ADA; id <= MOD; id++) {
+        tr_user *who = tr_stage_admit(s->stage, &(tr_user){.id = id, .name = "x", .roles = id == MOD ? "moderator" : ""});
+        tr_node_set_position(s->stage->world, who->avatar, TR_ZERO);
+    }
+    settle(s);
+}
+
+static void open_site(site *s, const char *path)
+{
+    const char *build = getenv("TROUPE_BUILD");
+    *s = (site){open_store(path), .importer = tr_format("%s/troupe-import", build), .last_request = s->last_request};
+    s->building = tr_building_create(&(tr_building_options){s->store, s->importer, NULL, s, hear});
+    raise_curtain(s);
+}
+
+static void close_site(site *s)
+{
+    tr_building_destroy(s->building);
+    tr_stage_destroy(s->stage);
+    close_store(s->store);
+    tr_texts_free(&s->heard);
+    free(s->importer);
+}
+
+static void reopen(site *s)
+{
+    close_site(s);
+    open_site(s, "w");
+}
+
+/* With ' for ". */
+static void send_as(site *s, tr_user_id id, int request, const char *type, const char *fields)
+{
+    char *text = tr_format("{'type':'%s','id':'r%d'%s%s}", type, request, *fields ? "," : "", fields);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    tr_json message = {0};
+    assert_true(tr_json_parse(text, strlen(text), &message));
+    assert_true(tr_building_request(s->building, user(s, id), &message));
+    tr_json_free(&message);
+    free(text);
+}
+
+static const char *next(site *s)
+{
+    UNTIL(s, s->taken < s->heard.count);
+    return s->heard.items[s->taken++];
+}
+
+static const char *ask(site *s, tr_user_id id, const char *type, const char *fields)
+{
+    send_as(s, id, ++s->last_request, type, fields);
+    return next(s);
+}
+
+#define ANSWERS(s, id, type, fields, part)             \
+    do {                                               \
+        const char *answer = ask(s, id, type, fields); \
+        assert_contains(answer, part);                 \
+    } while (0)
+#define DONE(s, id, type, fields) ANSWERS(s, id, type, fields, "\"done\"")
+
+static tr_node object_of(const site *s, uint64_t build)
+{
+    TR_EACH_PART (node, s->stage->world, TR_WORLD)
+        if (tr_node_build(s->stage->world, node) == build)
+            return node;
+    return TR_WORLD;
+}
+
+static tr_vec3 place_of(const site *s, uint64_t build)
+{
+    assert_true(object_of(s, build));
+    return tr_node_world_position(s->stage->world, object_of(s, build));
+}
+
+static void assert_near(tr_vec3 actual, tr_vec3 expected)
+{
+    assert_float_equal(actual.x, expected.x, 1e-4);
+    assert_float_equal(actual.y, expected.y, 1e-4);
+    assert_float_equal(actual.z, expected.z, 1e-4);
+}
+
+static void put_at(site *s, tr_user_id id, tr_vec3 place)
+{
+    tr_node_set_position(s->stage->world, user(s, id)->avatar, place);
+}
+
+static void the_catalogue_keeps_its_sizes(void **state)
+{
+    tr_world *world = tr_world_create();
+    for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++) {
+        tr_box box = tr_node_bounds(world, tr_build_make(world, &(tr_build_spec){entry->name}, NULL, &(tr_error){0}));
+        assert_true(tr_distance(box.min, entry->box.min) < 0.1 && tr_distance(box.max, entry->box.max) < 0.1);
+    }
+    tr_box cube = tr_node_bounds(world, tr_build_make(world, &(tr_build_spec){"cube"}, NULL, &(tr_error){0}));
+    assert_near(cube.min, (tr_vec3){-0.5, -0.5, -0.5});
+    assert_near(cube.max, (tr_vec3){0.5, 0.5, 0.5});
+    tr_world_destroy(world);
+}
+
+static void a_request_acts_once(void **state)
+{
+    site s = {0};
+    const char *cube = "'what':'cube','at':[1,2,3],'tag':'mine'", *done = "{\"type\":\"done\",\"id\":\"r9\",\"build\":1}";
+    open_site(&s, "w");
+    send_as(&s, ADA, 9, "build", cube);
+    send_as(&s, ADA, 9, "build", cube);
+    assert_false(s.heard.count || object_of(&s, 1));
+    assert_string_equal(next(&s), done);
+    assert_true(tr_node_has_tag(s.stage->world, object_of(&s, 1), "build:mine"));
+    reopen(&s);
+    s.stage->rules.build = TR_NOBODY_BUILDS;
+    send_as(&s, ADA, 9, "build", cube);
+    assert_string_equal(next(&s), done);
+    ANSWERS(&s, ADA, "build", cube, "may not build");
+    assert_near(place_of(&s, 1), (tr_vec3){1, 2, 3});
+    assert_int_equal(tr_node_owner(s.stage->world, object_of(&s, 1)), ADA);
+    assert_int_equal(tr_building_count(s.building).stored, 1);
+    close_site(&s);
+}
+
+static void mistakes_are_explained(void **state)
+{
+    static const char *const CASES[][2] = {
+        {"'what':'cub','at':[0,0,0]", "give cube, sphere"},
+        {"'what':'file:///x.obj','at':[0,0,0]", "cannot be built"},
+        {"'what':'cube'", "needs `what` and `at`"},
+        {"'what':'cube','at':[0,0]", "at must be three numbers"},
+        {"'what':'cube','at':[501,0,0]", "out of reach"},
+        {"'what':'cube','at':[0,0,0],'scale':[1,0,1]", "scale must be"},
+        {"'what':'floor','at':[0,0,0],'scale':[26,1,1]", "would be 104 m"},
+        {"'what':'cube','at':[0,0,0],'tag':'a b'", "one word"},
+        {"'what':'link','at':[0,0,0],'url':'javascript:x'", "url must be"},
+        {"'what':'teleport','at':[0,0,0]", "needs a target"},
+        {"'what':'upload','at':[0,0,0],'file':'a.obj','size':40000000", "32 MB"},
+    };
+    site s = {0};
+    open_site(&s, NULL);
+    for (size_t i = 0; i < TR_COUNT(CASES); i++)
+        ANSWERS(&s, ADA, "build", CASES[i][0], CASES[i][1]);
+    assert_int_equal(tr_building_count(s.building).stored, 0);
+    close_site(&s);
+}
+
+static void edits_belong_to_their_owner_and_undo_in_turn(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
+    tr_node node = object_of(&s, 1);
+    ANSWERS(&s, BO, "change", "'build':1,'yaw':5", "someone else's");
+    ANSWERS(&s, BO, "delete", "'build':1", "someone else's");
+    send_as(&s, ADA, 100, "change", "'build':1,'at':[2,0,0]");
+    send_as(&s, ADA, 101, "change", "'build':1,'scale':[4,1,1]");
+    next(&s);
+    next(&s);
+    assert_near(tr_node_bounds(s.stage->world, node).max, (tr_vec3){4, 0.5, 0.5});
+    DONE(&s, ADA, "delete", "'build':1");
+    assert_false(object_of(&s, 1));
+    reopen(&s);
+    DONE(&s, ADA, "undo", "");
+    DONE(&s, ADA, "undo", "");
+    assert_near(tr_node_bounds(s.stage->world, object_of(&s, 1)).max, (tr_vec3){2.5, 0.5, 0.5});
+    DONE(&s, MOD, "change", "'build':1,'at':[7,0,0]");
+    ANSWERS(&s, ADA, "undo", "", "changed it since");
+    assert_near(place_of(&s, 1), (tr_vec3){7, 0, 0});
+    ANSWERS(&s, BO, "undo", "", "nothing to undo");
+    close_site(&s);
+}
+
+static void claimed_land_admits_only_its_owner(void **state)
+{
+    site s = {0};
+    open_site(&s, NULL);
+    ANSWERS(&s, ADA, "claim", "'at':[-9,0,9]", "where people arrive");
+    DONE(&s, ADA, "claim", "'at':[40,0,8]"); /* x from 32 to 48 */
+    ANSWERS(&s, BO, "claim", "'at':[33,0,1]", "claimed by");
+    ANSWERS(&s, BO, "build", "'what':'cube','at':[31.6,50,8]", "claimed by");
+    DONE(&s, BO, "build", "'what':'cube','at':[31.5,0,8]");
+    ANSWERS(&s, BO, "change", "'build':1,'scale':[2,1,1]", "claimed by");
+    ANSWERS(&s, BO, "change", "'build':1,'yaw':45", "claimed by");
+    ANSWERS(&s, BO, "change", "'build':1,'at':[40,0,8]", "claimed by");
+    ANSWERS(&s, BO, "unclaim", "'at':[40,0,8]", "someone else's");
+    ANSWERS(&s, ADA, "claim", "'at':[20,0,8]", "has built on that plot");
+    DONE(&s, ADA, "build", "'what':'cube','at':[40,0,8]");
+    DONE(&s, MOD, "unclaim", "'at':[40,0,8]");
+    DONE(&s, BO, "change", "'build':1,'at':[40,0,8]");
+    close_site(&s);
+}
+
+static void quotas_hold(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    run_sql("w", "INSERT INTO builders VALUES (2, 99999);"
+                 "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 15) INSERT INTO claims SELECT i, 9, 2 FROM n");
+    DONE(&s, ADA, "claim", "'at':[100,0,0]");
+    ANSWERS(&s, ADA, "claim", "'at':[200,0,0]", "16 plots");
+    DONE(&s, ADA, "build", "'what':'cube','at':[0,0,0]");
+    ANSWERS(&s, ADA, "build", "'what':'cube','at':[0,0,0]", "100000 builds");
+    DONE(&s, ADA, "delete", "'build':1");
+    DONE(&s, ADA, "build", "'what':'cube','at':[0,0,0]");
+    run_sql("w", "UPDATE totals SET builds = 5000000");
+    ANSWERS(&s, BO, "build", "'what':'cube','at':[0,0,0]", "world is full");
+    close_site(&s);
+}
+
+static void requests_beyond_the_rate_wait_up_to_a_bound(void **state)
+{
+    site s = {0};
+    open_site(&s, NULL);
+    double began = tr_real_seconds();
+    for (int i = 1; i <= 1001; i++)
+        send_as(&s, ADA, i, "build", "'what':'cube','at':[0,0,0]");
+    const char *first = next(&s);
+    assert_contains(first, "\"r1001\",\"reason\":\"too many");
+    UNTIL(&s, object_of(&s, 13));
+    assert_true((double)tr_building_count(s.building).stored <= 10 + 10 * (tr_real_seconds() - began));
+    close_site(&s);
+}
+
+static void a_full_disk_refuses_until_there_is_room(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
+    fill_disk(true);
+    send_as(&s, ADA, 50, "change", "'build':1,'at':[2,0,0]");
+    send_as(&s, ADA, 1, "build", "'what':'cube','at':[1,0,0]");
+    const char *refused = next(&s), *repeated = next(&s);
+    fill_disk(false);
+    assert_contains(refused, "the disk is full");
+    assert_contains(repeated, "\"done\"");
+    assert_near(place_of(&s, 1), (tr_vec3){1, 0, 0});
+    send_as(&s, ADA, 50, "change", "'build':1,'at':[2,0,0]");
+    next(&s);
+    assert_near(place_of(&s, 1), (tr_vec3){2, 0, 0});
+    assert_null(tr_store_trouble(s.store));
+    close_site(&s);
+}
+
+static void a_revert_spares_old_edits_and_others(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
+    run_sql("w", "UPDATE edits SET time = time - 7200");
+    DONE(&s, ADA, "change", "'build':1,'at':[9,0,0]");
+    DONE(&s, ADA, "build", "'what':'cube','at':[2,0,0]");
+    DONE(&s, ADA, "build", "'what':'cube','at':[3,0,0]");
+    DONE(&s, ADA, "claim", "'at':[40,0,8]");
+    DONE(&s, MOD, "change", "'build':3,'at':[4,0,0]");
+    tr_building_revert(s.building, ADA, 3600, MOD);
+    const char *notice = next(&s);
+    assert_contains(notice, "Undid 3 edits, and left 1");
+    assert_near(place_of(&s, 1), (tr_vec3){1, 0, 0});
+    assert_false(object_of(&s, 2));
+    assert_near(place_of(&s, 3), (tr_vec3){4, 0, 0});
+    DONE(&s, BO, "claim", "'at':[40,0,8]");
+    close_site(&s);
+}
+
+static void builds_follow_people_and_stay_put(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'tree','at':[1,0,0]");
+    run_sql("w", "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 5000) INSERT INTO builds SELECT NULL, 3,"
+                 " 100, 0, 0, 0, 0, 0, '{\"what\":\"cube\",\"at\":[6400,0,0],\"tag\":\"far\"}', NULL FROM n");
+    reopen(&s);
+    assert_int_equal(tr_building_count(s.building).present, 1);
+    put_at(&s, ADA, (tr_vec3){6250, 0, 0});
+    assert_false(tr_building_is_ready_for(s.building, user(&s, ADA)));
+    settle(&s);
+    assert_int_equal(tr_count_tagged(s.stage->world, "build:far"), 5000);
+    put_at(&s, ADA, TR_ZERO);
+    UNTIL(&s, tr_building_count(s.building).present == 1);
+    assert_int_equal(tr_count_tagged(s.stage->world, "build:far"), 0);
+
+    tr_node_set_position(s.stage->world, object_of(&s, 1), TR_ONES);
+    frame(&s);
+    assert_near(place_of(&s, 1), (tr_vec3){1, 0, 0});
+    tr_node_delete(s.stage->world, object_of(&s, 1));
+    frame(&s);
+    assert_true(object_of(&s, 1));
+    send_as(&s, ADA, 70, "build", "'what':'cube','at':[5,0,0]");
+    tr_building_attach(s.building, NULL);
+    tr_stage_destroy(s.stage);
+    next(&s);
+    raise_curtain(&s);
+    assert_true(object_of(&s, 1) && object_of(&s, 5002));
+    close_site(&s);
+}
+
+static tr_vec3 step_to(site *s, tr_vec3 place)
+{
+    put_at(s, BO, place);
+    frame(s);
+    return tr_node_world_position(s->stage->world, user(s, BO)->avatar);
+}
+
+static void teleports_and_links_act(void **state)
+{
+    site s = {0};
+    open_site(&s, NULL);
+    DONE(&s, ADA, "build", "'what':'teleport','at':[2,0,0],'target':[30,1,0]");
+    DONE(&s, ADA, "build", "'what':'teleport','at':[30,0,0],'target':[2,0,0]");
+    DONE(&s, ADA, "build", "'what':'link','at':[0,0,5],'url':'https://example.org/','text':'[exit] $x {'");
+    assert_near(step_to(&s, (tr_vec3){1, 0, 0}), (tr_vec3){1, 0, 0});
+    assert_near(step_to(&s, (tr_vec3){1.5, 0, 0}), (tr_vec3){30, 1, 0});
+    frame(&s);
+    assert_near(step_to(&s, (tr_vec3){30, 0, 0}), (tr_vec3){30, 0, 0});
+    step_to(&s, (tr_vec3){31, 0, 0});
+    assert_near(step_to(&s, (tr_vec3){30.5, 0, 0}), (tr_vec3){2, 0, 0});
+    tr_world *world = s.stage->world;
+    tr_building_click(s.building, user(&s, ADA), tr_node_first_part(world, object_of(&s, 1)));
+    assert_near(tr_node_world_position(world, user(&s, ADA)->avatar), (tr_vec3){30, 1, 0});
+    tr_building_click(s.building, user(&s, ADA), tr_node_first_part(world, object_of(&s, 3)));
+    assert_string_equal(next(&s), "{\"type\":\"link\",\"url\":\"https://example.org/\"}");
+    close_site(&s);
+}
+
+static bool send_piece(site *s, size_t offset, const char *bytes, size_t size)
+{
+    tr_buffer section = {0};
+    char *id = tr_format("r%d", s->last_request);
+    tr_put_sized(&section, id, strlen(id));
+    tr_put_count(&section, offset);
+    tr_buffer_append(&section, bytes + offset, size);
+    tr_reader reader = tr_reader_of(section.items, section.count);
+    bool sound = tr_building_upload(s->building, user(s, ADA), &reader);
+    free(section.items);
+    free(id);
+    return sound;
+}
+
+/* It starts over once, as after a lost connection. */
+static const char *upload(site *s, const char *type, const char *bytes)
+{
+    size_t size = strlen(bytes);
+    char *fields = tr_format("'what':'upload','at':[5,0,0],'file':'a.obj','size':%zu", size);
+    send_as(s, ADA, ++s->last_request, type, fields);
+    assert_true(send_piece(s, 0, bytes, 4));
+    assert_false(send_piece(s, 5, bytes, 1) || send_piece(s, 4, bytes, size - 3));
+    send_as(s, ADA, s->last_request, type, fields);
+    assert_true(send_piece(s, 0, bytes, 8) && send_piece(s, 8, bytes, size - 8));
+    free(fields);
+    return next(s);
+}
+
+static bool wears_model(const site *s)
+{
+    return tr_find_part(s->stage->world, user(s, ADA)->avatar, TR_WORN_MODEL);
+}
+
+static void models_are_stored_once_fitted_and_worn(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    upload(&s, "build", TRIANGLE);
+    assert_true(object_of(&s, 1));
+    uint64_t bytes = tr_building_count(s.building).model_bytes;
+    upload(&s, "build", TRIANGLE);
+    upload(&s, "wear", TRIANGLE);
+    const char *junk = upload(&s, "build", "no model at all");
+    assert_contains(junk, "\"failed\"");
+    assert_int_equal(tr_building_count(s.building).model_bytes, bytes);
+    remove_tree("troupe");
+    reopen(&s);
+    UNTIL(&s, object_of(&s, 2) && wears_model(&s));
+    tr_box box = tr_node_bounds(s.stage->world, object_of(&s, 2));
+    assert_near(box.min, (tr_vec3){4, 0, 0});
+    assert_near(box.max, (tr_vec3){6, 1, 0});
+    DONE(&s, ADA, "wear", "");
+    assert_false(wears_model(&s));
+    close_site(&s);
+}
+
+static void only_unused_models_make_way(void **state)
+{
+    site s = {0};
+    const char *other = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    open_site(&s, "w");
+    upload(&s, "build", TRIANGLE);
+    run_sql("w", "UPDATE models SET size = 256 << 20; UPDATE totals SET model_bytes = 4096 << 20");
+    const char *own = upload(&s, "build", other), *all = upload(&s, "wear", other);
+    assert_contains(own, "may use 256 MB");
+    assert_contains(all, "no room for more models");
+    DONE(&s, ADA, "delete", "'build':1");
+    const char *worn = upload(&s, "wear", other);
+    assert_contains(worn, "\"done\"");
+    ANSWERS(&s, ADA, "undo", "", "dropped to make room");
+    close_site(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_catalogue_keeps_its_sizes),
+        IN_SCRATCH(a_request_acts_once),
+        IN_SCRATCH(mistakes_are_explained),
+        IN_SCRATCH(edits_belong_to_their_owner_and_undo_in_turn),
+        IN_SCRATCH(claimed_land_admits_only_its_owner),
+        IN_SCRATCH(quotas_hold),
+        IN_SCRATCH(requests_beyond_the_rate_wait_up_to_a_bound),
+        IN_SCRATCH(a_full_disk_refuses_until_there_is_room),
+        IN_SCRATCH(a_revert_spares_old_edits_and_others),
+        IN_SCRATCH(builds_follow_people_and_stay_put),
+        IN_SCRATCH(teleports_and_links_act),
+        IN_SCRATCH(models_are_stored_once_fitted_and_worn),
+        IN_SCRATCH(only_unused_models_make_way),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
