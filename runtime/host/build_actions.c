@@ -35,7 +35,8 @@ void tr_building_click(tr_building *building, tr_user *user, tr_node piece)
 static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet, double depth)
 {
     const tr_placed *found = NULL;
-    tr_region region = tr_region_from_box((tr_box){{feet.x, feet.y - depth, feet.z}, {feet.x, feet.y + TOUCHING, feet.z}});
+    tr_region region =
+        tr_region_from_box((tr_box){{feet.x, feet.y - depth, feet.z}, {feet.x, feet.y + TOUCHING, feet.z}});
     building->underfoot.count = 0;
     tr_find_pieces(building->stage->world, &region, &building->underfoot);
     TR_EACH (piece, building->underfoot) {

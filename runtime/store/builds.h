@@ -8,7 +8,7 @@
 #include "wire/build.h"
 
 enum {
-    TR_CELL_SIDE = 64, /* metres; builds are filed by the cell of their origin */
+    TR_CELL_SIDE = 64,    /* metres; builds are filed by the cell of their origin */
     TR_BUILD_RADIUS = 72, /* no build reaches further from its origin, on the level */
     TR_PLOT_SIDE = 16,
     TR_MOST_CLAIMS = 16,
@@ -69,7 +69,7 @@ typedef struct {
 } tr_edit;
 
 typedef struct {
-    char *refusal; /* NULL if it is done, or lacks its model */
+    char *refusal;    /* NULL if it is done, or lacks its model */
     bool lacks_model; /* nothing is stored yet: give it again with a bundle or a refusal */
     bool is_repeat;
     uint64_t build;

@@ -24,9 +24,9 @@ bool tr_check_land(tr_editing *editing, tr_user_id owner, tr_box footprint)
 {
     tr_square low = tr_square_at(footprint.min, TR_PLOT_SIDE), high = tr_square_at(footprint.max, TR_PLOT_SIDE);
     for (int64_t x = low.x; x <= high.x; x++) {
-        int64_t other =
-            tr_sql_run(editing->db, "SELECT owner FROM claims WHERE plot_x = ? AND plot_z BETWEEN ? AND ? AND owner != ?",
-                       "iiii", x, low.z, high.z, owner);
+        int64_t other = tr_sql_run(
+            editing->db, "SELECT owner FROM claims WHERE plot_x = ? AND plot_z BETWEEN ? AND ? AND owner != ?", "iiii",
+            x, low.z, high.z, owner);
         if (other)
             return fail_as_claimed(editing, (tr_user_id)other);
     }

@@ -33,9 +33,9 @@ static void submit(tr_store *store, read_task task)
 static void read_cell(tr_task *task, tr_database *db)
 {
     read_task *own = (read_task *)task;
-    sqlite3_stmt *row =
-        tr_sql(db, "SELECT " TR_BUILD_COLUMNS " FROM builds WHERE cell_x = ? AND cell_z = ? AND id > ? ORDER BY id LIMIT ?",
-               "iiii", own->cell.x, own->cell.z, own->after, (int64_t)TR_BUILDS_A_READING);
+    sqlite3_stmt *row = tr_sql(
+        db, "SELECT " TR_BUILD_COLUMNS " FROM builds WHERE cell_x = ? AND cell_z = ? AND id > ? ORDER BY id LIMIT ?",
+        "iiii", own->cell.x, own->cell.z, own->after, (int64_t)TR_BUILDS_A_READING);
     while (tr_sql_next(db, row))
         TR_PUSH(own->reading.builds, tr_build_from_row(row));
 }

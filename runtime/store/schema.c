@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <sys/stat.h>
+
 enum { APPLICATION_ID = 0x54727065 }; /* "Trpe" */
 
 /* Each takes a file from one version to the next. Add to the end, and never change one that has been released. */
@@ -66,13 +68,14 @@ bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err)
     static const char MAGIC[] = "SQLite format 3";
     uint8_t bytes[100] = {0};
     sqlite3_file *file = NULL;
-    sqlite3_int64 size = 0;
+    struct stat status; /* SQLite would call a file of one byte empty */
     sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    if (!file || !file->pMethods || file->pMethods->xFileSize(file, &size) != SQLITE_OK)
+    if (!file || !file->pMethods || stat(sqlite3_db_filename(db->handle, "main"), &status) != 0)
         return tr_fail(err, TR_FILE, "it cannot be read");
     file->pMethods->xRead(file, bytes, sizeof bytes, 0);
-    *header = (tr_file_header){.is_empty = size == 0, .uses_log = bytes[WRITE_FORMAT_AT] == 2};
-    if (size && (memcmp(bytes, MAGIC, sizeof MAGIC) != 0 || big_endian(bytes + APPLICATION_AT) != APPLICATION_ID))
+    *header = (tr_file_header){.is_empty = status.st_size == 0, .uses_log = bytes[WRITE_FORMAT_AT] == 2};
+    if (!header->is_empty &&
+        (memcmp(bytes, MAGIC, sizeof MAGIC) != 0 || big_endian(bytes + APPLICATION_AT) != APPLICATION_ID))
         return tr_fail(err, TR_FILE, "it is not a Troupe world's data file");
     return check_version(big_endian(bytes + VERSION_AT), err);
 }

@@ -35,7 +35,7 @@ static void frame(site *s)
     tr_building_update(s->building);
 }
 
-#define UNTIL(s, condition) \
+#define UNTIL(s, condition)                                                        \
     for (double end = tr_real_seconds() + 60; !(condition); usleep(200), frame(s)) \
     assert_true(tr_real_seconds() < end)
 
@@ -57,7 +57,8 @@ static void raise_curtain(site *s)
     s->stage->rules.build = TR_EVERYONE_BUILDS;
     tr_building_attach(s->building, s->stage);
     for (tr_user_id id = ADA; id <= MOD; id++) {
-        tr_user *who = tr_stage_admit(s->stage, &(tr_user){.id = id, .name = "x", .roles = id == MOD ? "moderator" : ""});
+        tr_user *who =
+            tr_stage_admit(s->stage, &(tr_user){.id = id, .name = "x", .roles = id == MOD ? "moderator" : ""});
         tr_node_set_position(s->stage->world, who->avatar, TR_ZERO);
     }
     settle(s);
@@ -160,7 +161,8 @@ static void the_catalogue_keeps_its_sizes(void **state)
 static void a_request_acts_once(void **state)
 {
     site s = {0};
-    const char *cube = "'what':'cube','at':[1,2,3],'tag':'mine'", *done = "{\"type\":\"done\",\"id\":\"r9\",\"build\":1}";
+    const char *cube = "'what':'cube','at':[1,2,3],'tag':'mine'",
+               *done = "{\"type\":\"done\",\"id\":\"r9\",\"build\":1}";
     open_site(&s, "w");
     send_as(&s, ADA, 9, "build", cube);
     send_as(&s, ADA, 9, "build", cube);
@@ -251,8 +253,9 @@ static void quotas_hold(void **state)
 {
     site s = {0};
     open_site(&s, "w");
-    run_sql("w", "INSERT INTO builders VALUES (2, 99999);"
-                 "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 15) INSERT INTO claims SELECT i, 9, 2 FROM n");
+    run_sql("w",
+            "INSERT INTO builders VALUES (2, 99999);"
+            "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 15) INSERT INTO claims SELECT i, 9, 2 FROM n");
     DONE(&s, ADA, "claim", "'at':[100,0,0]");
     ANSWERS(&s, ADA, "claim", "'at':[200,0,0]", "16 plots");
     DONE(&s, ADA, "build", "'what':'cube','at':[0,0,0]");

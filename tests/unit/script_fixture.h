@@ -108,10 +108,10 @@ static inline void step(play *p, int frames)
 }
 
 /* What has been logged since the last time. */
-#define expect_log(p, text)                                                 \
-    do {                                                                    \
+#define expect_log(p, text)                                                \
+    do {                                                                   \
         assert_string_equal((p)->log.count ? (p)->log.items : "", (text)); \
-        (p)->log.count = 0;                                                 \
+        (p)->log.count = 0;                                                \
     } while (0)
 
 /* Keeps what was stored. */

@@ -186,10 +186,11 @@ static void teleports_go_to_a_point_an_object_or_the_top_of_a_solid(void **state
 static void avatars_and_builds_are_not_the_scripts_to_delete(void **state)
 {
     play p = {0};
-    start(&p, "SetWorld; CreateCube 1 1 1 -name leg -parent [CreateGroup -name table]; CreateAvatar -name guide; Wait 0\n"
-              "CreateSphere 1 -name hat -parent [UserAvatar 2]\n"
-              "Tell all [lmap o [list table leg [UserAvatar 2] hat guide] {catch {DeleteObject $o}}]\n"
-              "ClearWorld; Tell all [ObjectExists leg][ObjectExists [UserAvatar 2]]");
+    start(&p,
+          "SetWorld; CreateCube 1 1 1 -name leg -parent [CreateGroup -name table]; CreateAvatar -name guide; Wait 0\n"
+          "CreateSphere 1 -name hat -parent [UserAvatar 2]\n"
+          "Tell all [lmap o [list table leg [UserAvatar 2] hat guide] {catch {DeleteObject $o}}]\n"
+          "ClearWorld; Tell all [ObjectExists leg][ObjectExists [UserAvatar 2]]");
     admit(&p, 2, "Ada");
     tr_node_set_owner(p.stage->world, find(&p, "table"), 2, 7);
     step(&p, 1);
