@@ -86,14 +86,14 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
                                   .arrived = tr_real_seconds()};
     tr_edit *edit = &request->edit;
     tr_build_spec spec;
-    tr_error err;
+    tr_error err = {0};
     if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
         check_fields(edit, &spec, &err) && check_reach(stage, user, &spec, &err) &&
         read_source(request, spec.what, message, &err))
         edit->spec = tr_spec_pack(&spec);
     else
         edit->refusal = tr_copy_text(err.message);
-    request->weight = sizeof *request + 2 * strlen(edit->spec ? edit->spec : edit->refusal);
+    request->weight = sizeof *request + 2 * strlen(edit->spec ? edit->spec : err.message);
     return request;
 }
 

@@ -5,6 +5,7 @@
 enum {
     MOST_PARTS = 1000,
     MOST_TRIANGLES = 500000,
+    MOST_MEGAPIXELS = 64,
     MOST_UPLOAD_BYTES_EACH = 2 * TR_MAX_UPLOAD_SIZE,
     MOST_UPLOAD_BYTES = 8 * TR_MAX_UPLOAD_SIZE,
     LARGEST_PIECE = 32768,
@@ -71,7 +72,9 @@ bool tr_building_upload(tr_building *building, tr_user *user, tr_reader *section
 
 static bool check_model(const tr_model *model, tr_error *err)
 {
-    uint64_t faces = 0;
+    uint64_t faces = 0, pixels = 0;
+    TR_EACH (image, model->images)
+        pixels += (uint64_t)(*image)->width * (uint64_t)(*image)->height;
     TR_EACH (node, model->nodes)
         if (node->geometry != TR_NONE) {
             const tr_geometry *geometry = model->geometries.items[node->geometry];
@@ -81,6 +84,8 @@ static bool check_model(const tr_model *model, tr_error *err)
         return tr_fail(err, TR_FILE, "that is %s with no shape to build; give a 3D model", tr_model_kind(model));
     if (model->nodes.count > MOST_PARTS)
         return tr_fail(err, TR_LIMIT, "a model may have %d parts, and this has %zu", MOST_PARTS, model->nodes.count);
+    if (pixels > (uint64_t)MOST_MEGAPIXELS << 20)
+        return tr_fail(err, TR_LIMIT, "a model's textures may have %d megapixels in all", MOST_MEGAPIXELS);
     return faces <= MOST_TRIANGLES ||
            tr_fail(err, TR_LIMIT, "a model may have %d triangles, and this has %ju", MOST_TRIANGLES, (uintmax_t)faces);
 }

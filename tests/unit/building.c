@@ -438,6 +438,21 @@ static void models_are_stored_once_fitted_and_worn(void **state)
     close_site(&s);
 }
 
+static void a_model_of_too_many_parts_is_refused(void **state)
+{
+    site s = {0};
+    tr_buffer text = {0};
+    tr_buffer_print(&text, "%s", TRIANGLE);
+    for (int i = 0; i < 1001; i++)
+        tr_buffer_print(&text, "o p%d\nf 1 2 3\n", i);
+    open_site(&s, NULL);
+    const char *answer = upload(&s, "build", text.items);
+    assert_contains(answer, "may have 1000 parts");
+    assert_int_equal(tr_building_count(s.building).model_bytes, 0);
+    free(text.items);
+    close_site(&s);
+}
+
 static void only_unused_models_make_way(void **state)
 {
     site s = {0};
@@ -470,6 +485,7 @@ int main(void)
         IN_SCRATCH(builds_follow_people_and_stay_put),
         IN_SCRATCH(teleports_and_links_act),
         IN_SCRATCH(models_are_stored_once_fitted_and_worn),
+        IN_SCRATCH(a_model_of_too_many_parts_is_refused),
         IN_SCRATCH(only_unused_models_make_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
