@@ -78,7 +78,8 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
 {
     *movie = (tr_movie){.options = options, .in_window = in_window};
     char *home = tr_find_home(err), *path = home ? tr_find_script(home, options->subject, err) : NULL;
-    bool ok = path && (!in_window || tr_check_display(NULL, err)) && open_script(movie, home, path, err) && admit_user(movie, err);
+    bool ok = path && (!in_window || tr_check_display(NULL, err)) && open_script(movie, home, path, err) &&
+              admit_user(movie, err);
     free(home);
     movie->path = path;
     tr_catch_interrupt();
@@ -149,7 +150,8 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
 bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err)
 {
     const tr_stage_frame *frame = &movie->stage->window;
-    return tr_movie_draw(movie, share, err) && tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
+    return tr_movie_draw(movie, share, err) &&
+           tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
 }
 
 /* False if the data file could not be brought up to date. */

@@ -88,10 +88,10 @@ static void update_title(player *p, double now)
         return;
     const tr_render_counts *drawn = &p->screen->counts;
     free(p->title);
-    p->title = !p->show_counts ? tr_copy_text(title)
-                               : tr_format("%s | %.0f fps | %zu objects, %zu visible, %zu draws, %zu triangles", title,
-                                           p->rate, tr_world_object_count(p->world), drawn->visible, drawn->draws,
-                                           drawn->triangles);
+    p->title = !p->show_counts
+                   ? tr_copy_text(title)
+                   : tr_format("%s | %.0f fps | %zu objects, %zu visible, %zu draws, %zu triangles", title, p->rate,
+                               tr_world_object_count(p->world), drawn->visible, drawn->draws, drawn->triangles);
     tr_window_set_title(p->screen->window, p->title);
 }
 
@@ -210,9 +210,16 @@ bool tr_play_in_window(const tr_show *show, tr_error *err)
 {
     tr_screen *screen = show->screen;
     double now = tr_real_seconds();
-    player p = {show, screen, tr_visitor_world(screen->visitor),
-                tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer), !show->tempo, now),
-                tr_speaker_create(), .frame_due = now, .stepped_at = now, .counted_since = now, .changed = true};
+    player p = {
+        show,
+        screen,
+        tr_visitor_world(screen->visitor),
+        tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer), !show->tempo, now),
+        tr_speaker_create(),
+        .frame_due = now,
+        .stepped_at = now,
+        .counted_since = now,
+        .changed = true};
     if (show->tempo)
         tr_blend_enable(p.world);
     tr_window_get_size(screen->window, &p.width, &p.height);

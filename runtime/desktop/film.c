@@ -147,7 +147,8 @@ bool tr_film_add_picture(tr_film *film, const tr_renderer *renderer, int width, 
 
 bool tr_film_record_sound(tr_film *film, const tr_world *world, const tr_view *view, tr_error *err)
 {
-    return !film->plan.format->audio_encoder || explain(film, tr_soundtrack_record(&film->soundtrack, world, view, err), err);
+    return !film->plan.format->audio_encoder ||
+           explain(film, tr_soundtrack_record(&film->soundtrack, world, view, err), err);
 }
 
 static double length_of(const tr_film *film)

@@ -29,16 +29,14 @@ bool tr_check_display(const char *advice, tr_error *err)
     advice = advice ? advice : NO_DISPLAY_ADVICE;
     const char *name = getenv("DISPLAY");
     if (!name || !*name)
-        return tr_fail(err, TR_DISPLAY, "cannot open a window: there is no display (DISPLAY is not set); %s",
-                       advice);
+        return tr_fail(err, TR_DISPLAY, "cannot open a window: there is no display (DISPLAY is not set); %s", advice);
     Display *display = XOpenDisplay(NULL);
     if (!display)
-        return tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" does not answer; %s", name,
-                       advice);
+        return tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" does not answer; %s", name, advice);
     int unused;
     bool has_gl = XQueryExtension(display, "GLX", &unused, &unused, &unused);
-    return has_gl || tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" has no OpenGL; %s", name,
-                             advice);
+    return has_gl ||
+           tr_fail(err, TR_DISPLAY, "cannot open a window: the display \"%s\" has no OpenGL; %s", name, advice);
 }
 
 /* Neither freeglut nor Xlib can carry on after these, so all that is left is to say something useful. */
@@ -97,8 +95,8 @@ static void on_button(int button, int state, int x, int y, void *context)
     window->pointer_x = x;
     window->pointer_y = y;
     if (button <= GLUT_RIGHT_BUTTON)
-        add_input(window, (tr_input){TR_INPUT_BUTTON, .down = state == GLUT_DOWN,
-                                     .button = TR_LEFT_BUTTON + button, .x = x, .y = y});
+        add_input(window, (tr_input){TR_INPUT_BUTTON, .down = state == GLUT_DOWN, .button = TR_LEFT_BUTTON + button,
+                                     .x = x, .y = y});
 }
 
 static void on_hover(int x, int y, void *context)
@@ -115,7 +113,8 @@ static void on_entry(int state, void *context)
 static void on_drag(int x, int y, void *context)
 {
     tr_window *window = context;
-    add_input(window, (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y});
+    add_input(window,
+              (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y});
     window->pointer_x = x;
     window->pointer_y = y;
 }

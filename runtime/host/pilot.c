@@ -98,7 +98,8 @@ static void start_afresh(tr_pilot *pilot, const tr_world *world, tr_node avatar,
 static void notice_changes(tr_pilot *pilot, const tr_world *world, const tr_walk_rules *rules)
 {
     circumstances now = {tr_world_solids_version(world), rules->spawn.y, rules->may_fly}, then = pilot->circumstances;
-    pilot->at_rest &= now.solids_version == then.solids_version && now.floor == then.floor && now.may_fly == then.may_fly;
+    pilot->at_rest &=
+        now.solids_version == then.solids_version && now.floor == then.floor && now.may_fly == then.may_fly;
     pilot->circumstances = now;
     pilot->has_news |= pilot->has_ground != tr_world_has_ground(world);
     pilot->has_ground = tr_world_has_ground(world);

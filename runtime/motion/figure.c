@@ -82,9 +82,19 @@ static posture idle(const tr_gait *gait)
     double t = gait->age, breath = sin(t * 1.9), shift = sin(t * 0.55);
     /* Mostly it looks ahead, and now and then to one side. */
     double look = sin(t * 0.41) * sin(t * 0.23), aside = look * look * look;
-    return (posture){{[LIFT] = 0.004 * (breath - 1), [LEAN] = -0.8 * breath, [TWIST] = 5 * aside, [SWAY] = 1.2 * shift,
-                      [NOD] = breath - 2, [GLANCE] = 30 * aside, [TILT] = -3.5 * shift,
-                      [SWING] = 1.5 * breath, 1.5 * breath, [SPREAD] = 11 + breath, 11 + breath, [ELBOW] = 14, 14}};
+    return (posture){{[LIFT] = 0.004 * (breath - 1),
+                      [LEAN] = -0.8 * breath,
+                      [TWIST] = 5 * aside,
+                      [SWAY] = 1.2 * shift,
+                      [NOD] = breath - 2,
+                      [GLANCE] = 30 * aside,
+                      [TILT] = -3.5 * shift,
+                      [SWING] = 1.5 * breath,
+                      1.5 * breath,
+                      [SPREAD] = 11 + breath,
+                      11 + breath,
+                      [ELBOW] = 14,
+                      14}};
 }
 
 static double leg_height(double hip, double knee)
@@ -100,8 +110,12 @@ static posture walking(const tr_gait *gait)
     double reach = tr_degrees(asin(tr_min(tr_gait_cycle_length(gait) / (4 * leg), 0.56 + 0.1 * run)));
     double sine = sin(2 * TR_PI * gait->cycle), cosine = cos(2 * TR_PI * gait->cycle);
     double lean = gait->backwards ? -2 : 2 + 11 * run;
-    posture p = {{[LEAN] = lean, [TWIST] = 6 * sine * vigour, [SWAY] = 2 * cosine, [NOD] = -0.7 * lean,
-                  [GLANCE] = -6 * sine * vigour, [TILT] = -1.2 * cosine}};
+    posture p = {{[LEAN] = lean,
+                  [TWIST] = 6 * sine * vigour,
+                  [SWAY] = 2 * cosine,
+                  [NOD] = -0.7 * lean,
+                  [GLANCE] = -6 * sine * vigour,
+                  [TILT] = -1.2 * cosine}};
     for (int side = 0; side < 2; side++) {
         double ahead = side ? -sine : sine, coming = side ? -cosine : cosine;
         double tuck = tr_max(0.9 * coming - 0.44 * ahead, 0);
@@ -119,19 +133,40 @@ static posture walking(const tr_gait *gait)
 static posture jumping(const tr_gait *gait)
 {
     double up = tr_clamp(gait->rise / 5, -1, 1), flap = 8 * sin(gait->age * 14) * tr_max(-up, 0);
-    return (posture){{[LEAN] = 3 - 5 * up, [NOD] = -8 * up,
-                      [SWING] = 15, 15, [SPREAD] = 95 - 25 * up + flap, 95 - 25 * up - flap, [ELBOW] = 25, 25,
-                      [HIP] = 42 + 18 * up, -2 - 10 * up, [KNEE] = 62 + 22 * up, 42 + 8 * up}};
+    return (posture){{[LEAN] = 3 - 5 * up,
+                      [NOD] = -8 * up,
+                      [SWING] = 15,
+                      15,
+                      [SPREAD] = 95 - 25 * up + flap,
+                      95 - 25 * up - flap,
+                      [ELBOW] = 25,
+                      25,
+                      [HIP] = 42 + 18 * up,
+                      -2 - 10 * up,
+                      [KNEE] = 62 + 22 * up,
+                      42 + 8 * up}};
 }
 
 /* It hovers upright, and stretches out as it gathers speed. */
 static posture flying(const tr_gait *gait)
 {
-    double haste = gait->backwards ? 0 : tr_min(gait->speed / 5, 1), drift = sin(gait->age * 2.2), lean = 6 + 56 * haste;
+    double haste = gait->backwards ? 0 : tr_min(gait->speed / 5, 1), drift = sin(gait->age * 2.2),
+           lean = 6 + 56 * haste;
     double spread = 38 + 22 * haste + 6 * drift, swing = 5 - 25 * haste;
-    return (posture){{[LIFT] = 0.03 * drift + 0.2 * haste, [LEAN] = lean, [SWAY] = 2 * sin(gait->age * 1.3),
-                      [NOD] = -0.75 * lean, [SWING] = swing, swing, [SPREAD] = spread, spread, [ELBOW] = 14, 14,
-                      [HIP] = 16 - lean + 5 * drift, -lean - 5 * drift, [KNEE] = 48 - 14 * haste, 16}};
+    return (posture){{[LIFT] = 0.03 * drift + 0.2 * haste,
+                      [LEAN] = lean,
+                      [SWAY] = 2 * sin(gait->age * 1.3),
+                      [NOD] = -0.75 * lean,
+                      [SWING] = swing,
+                      swing,
+                      [SPREAD] = spread,
+                      spread,
+                      [ELBOW] = 14,
+                      14,
+                      [HIP] = 16 - lean + 5 * drift,
+                      -lean - 5 * drift,
+                      [KNEE] = 48 - 14 * haste,
+                      16}};
 }
 
 static posture blend(const tr_gait *gait)

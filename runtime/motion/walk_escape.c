@@ -7,8 +7,9 @@ static const double FIRST_RING = 0.2, WIDENING = 1.3;
 enum { RINGS = 27, MOST_CROSSINGS = 16 };
 
 #define SLANT 0.70710678118654752
-static const tr_vec3 WAYS[] = {{0, 1, 0},         {1, 0, 0},          {-1, 0, 0},         {0, 0, 1},          {0, 0, -1},
-                               {SLANT, 0, SLANT}, {-SLANT, 0, SLANT}, {SLANT, 0, -SLANT}, {-SLANT, 0, -SLANT}};
+static const tr_vec3 WAYS[] = {{0, 1, 0},          {1, 0, 0},          {-1, 0, 0},
+                               {0, 0, 1},          {0, 0, -1},         {SLANT, 0, SLANT},
+                               {-SLANT, 0, SLANT}, {SLANT, 0, -SLANT}, {-SLANT, 0, -SLANT}};
 
 static bool is_buried(const tr_surroundings *near, tr_vec3 feet)
 {
@@ -27,7 +28,8 @@ static bool is_free(tr_surroundings *near, tr_vec3 feet)
 static bool is_open(const tr_surroundings *near, tr_vec3 feet, tr_vec3 way, double distance)
 {
     const double past = 1e-4;
-    tr_ray ray = {tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_HEIGHT / 2), way, distance, .solid_only = true, .user = near->user};
+    tr_ray ray = {tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_HEIGHT / 2), way, distance, .solid_only = true,
+                  .user = near->user};
     for (int i = 0; i < MOST_CROSSINGS; i++) {
         tr_hit hit = tr_pick(near->world, &ray);
         if (!hit.piece)

@@ -52,7 +52,8 @@ void tr_sketch_glows(const tr_sketch *sketch)
         around.count = 0;
         tr_find_pieces(world, &spot, &around);
         TR_EACH (piece, around)
-            if (tr_is_sphere(world, *piece) && tr_view_shows(sketch->view, world, *piece) && tr_node_material(world, *piece)->look.unlit != 0)
+            if (tr_is_sphere(world, *piece) && tr_view_shows(sketch->view, world, *piece) &&
+                tr_node_material(world, *piece)->look.unlit != 0)
                 add_glow(sketch, *piece, *light);
     }
     free(around.items);

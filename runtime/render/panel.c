@@ -66,7 +66,8 @@ uint64_t tr_panel_digest(const tr_panel *panel)
     TR_EACH (mark, panel->marks) {
         const tr_area *area = &mark->area;
         const tr_color *color = &mark->pen.color;
-        double look[] = {area->x, area->y, area->width, area->height, mark->turn, color->r, color->g, color->b, color->a};
+        double look[] = {area->x,  area->y,  area->width, area->height, mark->turn,
+                         color->r, color->g, color->b,    color->a};
         digest = tr_hash_number(digest) ^ tr_hash_bytes(look, sizeof look);
     }
     return digest;

@@ -136,8 +136,8 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
 {
     tr_painter_begin(&renderer->painter);
     tr_pass pass = {tr_view_frustum(&shot->view, (double)shot->width / shot->height),
-                    .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height,
-                    .merge_small = renderer->merge_small, .user = shot->view.user};
+                    .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height, .merge_small = renderer->merge_small,
+                    .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,

@@ -91,7 +91,8 @@ static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const casc
                          {tr_scale(sun->up, -1), half + c->centre.y},
                          {tr_scale(sun->forward, -1), c->deepest}},
                         5};
-    return (tr_pass){column, .pixel_size = c->side / c->texels, .merge_small = job->merge_small, .casters_only = true, .user = job->view->user};
+    return (tr_pass){column, .pixel_size = c->side / c->texels, .merge_small = job->merge_small, .casters_only = true,
+                     .user = job->view->user};
 }
 
 static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, const tr_axes *sun,

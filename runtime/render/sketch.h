@@ -16,8 +16,8 @@ typedef struct {
     double screen_pixels; /* to one of those units */
     tr_letterer *letterer;
     tr_texture_cache *textures;
-    tr_overlay *in_world;  /* relative to the eye */
-    tr_overlay *on_screen; /* in the screen's units, right and up from its middle */
+    tr_overlay *in_world;    /* relative to the eye */
+    tr_overlay *on_screen;   /* in the screen's units, right and up from its middle */
     const tr_world *preview; /* whose signs are drawn too; or NULL */
 } tr_sketch;
 

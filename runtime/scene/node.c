@@ -171,7 +171,8 @@ void tr_node_reset(tr_world *world, tr_node node)
 {
     drop_belongings(world, node);
     tr_record *record = tr_record_of(world, node);
-    tr_set_flag(record, TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE | TR_HAS_BELONGING,
+    tr_set_flag(record,
+                TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE | TR_HAS_BELONGING,
                 false);
     record->pose = TR_REST_POSE;
     if (record->kind == TR_CAMERA)

@@ -89,7 +89,8 @@ static void search_piece(const tr_world *world, tr_node piece, tr_vec3 start, ra
 
 static bool counts(const tr_world *world, const tr_ray *ray, tr_node piece)
 {
-    return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) && !(ray->ignored && tr_node_contains(world, ray->ignored, piece)) &&
+    return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) &&
+           !(ray->ignored && tr_node_contains(world, ray->ignored, piece)) &&
            !(ray->solid_only && !tr_piece_is_solid(world, piece));
 }
 

@@ -31,17 +31,17 @@ typedef struct {
     const tr_command *command;
     tr_argument arg[TR_MAX_PARAMETERS]; /* in the signature's order, options included */
     int parameter_count;
-    tr_node node;                       /* with TR_FOR_EACH, the object in hand; with TR_ON_CAMERA, the camera in use */
-    TR_ARRAY(tr_setting) settings;      /* with TR_PROPERTIES */
-    tr_list rest;                       /* with TR_REST */
-    tr_timed timed;                     /* with TR_TIMED */
-    bool waits;                         /* set by tr_wait */
+    tr_node node;                  /* with TR_FOR_EACH, the object in hand; with TR_ON_CAMERA, the camera in use */
+    TR_ARRAY(tr_setting) settings; /* with TR_PROPERTIES */
+    tr_list rest;                  /* with TR_REST */
+    tr_timed timed;                /* with TR_TIMED */
+    bool waits;                    /* set by tr_wait */
     tr_error err;
 } tr_call;
 
 enum {
-    TR_FOR_EACH = 1 << 0, /* the function runs for each object of the first argument */
-    TR_ON_CAMERA = 1 << 1, /* it takes -user too */
+    TR_FOR_EACH = 1 << 0,   /* the function runs for each object of the first argument */
+    TR_ON_CAMERA = 1 << 1,  /* it takes -user too */
     TR_PROPERTIES = 1 << 2, /* it takes any properties as options */
     TR_REST = 1 << 3,       /* it parses the remaining words itself; the signature shows them after a | */
     TR_TIMED = 1 << 4,      /* it takes -over and the rest, and makes its changes through tr_perform */

@@ -154,8 +154,8 @@ static bool start_warden(tr_script *script, const char *library)
     allow_folder(script, Tcl_GetVar2(warden, "tcl_library", NULL, TCL_GLOBAL_ONLY));
     char *path = tr_format("%s/warden.tcl", library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
-    ok = ok && Tcl_FSEvalFileEx(warden, file, "utf-8") == TCL_OK &&
-         Tcl_EvalEx(warden, "ModuleFolders", -1, 0) == TCL_OK;
+    ok =
+        ok && Tcl_FSEvalFileEx(warden, file, "utf-8") == TCL_OK && Tcl_EvalEx(warden, "ModuleFolders", -1, 0) == TCL_OK;
     tr_drop(file);
     free(path);
     tr_list folders = ok ? tr_list_of(Tcl_GetObjResult(warden)) : (tr_list){0};

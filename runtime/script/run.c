@@ -22,8 +22,8 @@ struct tr_run {
     bool adopted; /* the script's own coroutine, which is not ours to resume after a plain `yield` */
     double wake;
     tr_node attends; /* an object whose deletion wakes it, or TR_WORLD */
-    uint64_t turn;  /* runs that wake together go in the order that they began to wait */
-    uint64_t frame; /* when it began to wait */
+    uint64_t turn;   /* runs that wake together go in the order that they began to wait */
+    uint64_t frame;  /* when it began to wait */
     uint64_t ticket;
     size_t awaited; /* how many endings of that ticket are still to come */
     double last_ending;
@@ -253,7 +253,8 @@ bool tr_check_room_to_wait(const tr_script *script, tr_error *err)
 {
     const tr_scheduler *scheduler = &script->scheduler;
     return !script->is_hosted ||
-           scheduler->by_time.count + scheduler->by_ticket.count + scheduler->next_frame.count < MOST_WAITING_ON_A_HOST ||
+           scheduler->by_time.count + scheduler->by_ticket.count + scheduler->next_frame.count <
+               MOST_WAITING_ON_A_HOST ||
            tr_fail(err, TR_LIMIT, "%d runs are waiting already, which is the most that a host allows",
                    MOST_WAITING_ON_A_HOST);
 }
@@ -324,7 +325,8 @@ static int after_yield(void *data[], Tcl_Interp *interp, int code)
         return code;
     }
     if (data[2] && !Tcl_InterpDeleted(interp))
-        tr_movers_stop(&script->stage->movers, (tr_motion_filter){.any_node = true, .ticket = (uintptr_t)data[2]}, false);
+        tr_movers_stop(&script->stage->movers, (tr_motion_filter){.any_node = true, .ticket = (uintptr_t)data[2]},
+                       false);
     if (adopted_id)
         tr_run_cancel(script, (uint64_t)adopted_id);
     else if (script->scheduler.current)

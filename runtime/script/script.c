@@ -91,7 +91,8 @@ static bool load_library(tr_script *script, const tr_script_options *options, tr
     char *seeding = tr_format("expr {srand(%u)}", (unsigned)(tr_hash_number(options->seed + 1) % 0x7ffffffe) + 1);
     char *path = tr_format("%s/init.tcl", options->library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
-    bool ok = (options->is_restricted || Tcl_Init(script->interp) == TCL_OK) && Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
+    bool ok = (options->is_restricted || Tcl_Init(script->interp) == TCL_OK) &&
+              Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
               Tcl_EvalEx(script->interp, seeding, -1, 0) == TCL_OK;
     tr_drop(file);
     free(path);
@@ -130,7 +131,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .stage = stage,
                           .bot = options->bot,
                           .faults_halt = !options->is_live,
-.is_hosted = options->is_hosted,
+                          .is_hosted = options->is_hosted,
                           .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));

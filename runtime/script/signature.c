@@ -9,7 +9,10 @@ static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
 static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
 static const char *const BUILDERS[] = {"nobody", "admin", "builder", "everyone", NULL};
 
-#define USER_TYPE {TR_INTEGER, 0, 1e15, NULL}
+#define USER_TYPE                 \
+    {                             \
+        TR_INTEGER, 0, 1e15, NULL \
+    }
 const tr_type TR_USER_TYPE = USER_TYPE;
 
 // clang-format off

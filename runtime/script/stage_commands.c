@@ -65,8 +65,8 @@ static bool key_pressed(tr_call *call)
     if (!tr_key_of(call, call->arg[0].word, &key))
         return false;
     call->stage->script_reads_input = call->stage->script_reads_keys = true;
-    bool is_down = tr_find_viewer(call, &call->arg[1], &user) &&
-                   (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
+    bool is_down =
+        tr_find_viewer(call, &call->arg[1], &user) && (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
     return tr_return(call, Tcl_NewWideIntObj(is_down));
 }
 

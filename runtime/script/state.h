@@ -44,7 +44,7 @@ typedef struct {
     TR_ARRAY(tr_run *) next_frame;
     tr_table by_ticket; /* those that wait for motions, a score or other runs */
     tr_run *current;
-    tr_run *pausing; /* from tr_wait to tr_yield */
+    tr_run *pausing;  /* from tr_wait to tr_yield */
     bool any_attends; /* some run may be waiting for an object to end */
     int depth;
     uint64_t last_id;

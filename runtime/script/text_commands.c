@@ -44,7 +44,8 @@ static bool check_outlives_old_caption(tr_call *call, tr_node caption)
 static void make_room(tr_call *call, tr_node caption)
 {
     TR_EACH (setting, call->settings)
-        if (tr_property_id_of(setting->property) == TR_PROP_AT || tr_property_id_of(setting->property) == TR_PROP_ANCHOR)
+        if (tr_property_id_of(setting->property) == TR_PROP_AT ||
+            tr_property_id_of(setting->property) == TR_PROP_ANCHOR)
             return;
     tr_node_set(call->world, caption, TR_PROP_AT, (tr_value){.vector = {0, 1.6, 0}}, &call->err);
 }

@@ -49,7 +49,9 @@ static void tick(void *context, Tcl_Interp *interp)
         set_next_tick(interp);
 }
 
-static void keep_context(void *context) {}
+static void keep_context(void *context)
+{
+}
 
 void tr_watchdog_start(tr_script *script)
 {

@@ -57,7 +57,8 @@ static bool user_name(tr_call *call)
 static bool user_avatar(tr_call *call)
 {
     const tr_user *user = user_given(call);
-    return tr_return(call, user && tr_node_exists(call->world, user->avatar) ? tr_new_node(user->avatar) : Tcl_NewObj());
+    return tr_return(call,
+                     user && tr_node_exists(call->world, user->avatar) ? tr_new_node(user->avatar) : Tcl_NewObj());
 }
 
 static bool user_has_role(tr_call *call)

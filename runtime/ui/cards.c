@@ -53,11 +53,13 @@ static void draw_item(tr_hud *hud, int item, tr_area area, bool is_chosen)
 
 static void draw_items(tr_hud *hud, tr_card *card, int chosen)
 {
-    double gap = round(0.25 * hud->em), width = floor((card->width + gap) / PALETTE_COLUMNS), height = round(1.8 * hud->em);
+    double gap = round(0.25 * hud->em), width = floor((card->width + gap) / PALETTE_COLUMNS),
+           height = round(1.8 * hud->em);
     int count = tr_palette_size(), rows = (count + PALETTE_COLUMNS - 1) / PALETTE_COLUMNS;
     for (int item = 0; item < count; item++) {
         int row = item / PALETTE_COLUMNS, column = item % PALETTE_COLUMNS;
-        draw_item(hud, item, (tr_area){round(card->x) + column * width, round(card->y) + row * height, width - gap, height - gap},
+        draw_item(hud, item,
+                  (tr_area){round(card->x) + column * width, round(card->y) + row * height, width - gap, height - gap},
                   item == chosen);
     }
     card->y += rows * height + gap;
@@ -66,22 +68,29 @@ static void draw_items(tr_hud *hud, tr_card *card, int chosen)
 static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *bench)
 {
     bool selected = bench->selected, is_model = tr_workbench_takes(bench, TR_DETAIL_SOURCE);
-    const tr_hint hints[] = {
-        {"Click", selected ? "save" : "place", "p"},
-        {"Tab", selected ? NULL : "next", "tab"},
-        {"M", selected ? "move" : NULL, "m"},
-        {"Q E", "turn", "e"},
-        {"− +", "size", "equal"},
-        {"Z X", "lower, raise", "x"},
-        {"[ ]", bench->is_carried ? "near, far" : NULL, "bracketright"},
-        {"R", "colour", "r"},
-        {"G", !bench->is_carried ? NULL : bench->snaps ? "grid is on" : "grid is off", "g"},
-        {"T", tr_workbench_takes(bench, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
-        {"L", is_model ? "file or URL" : tr_workbench_takes(bench, TR_DETAIL_DESTINATION) ? "leads to" : NULL, "l"},
-        {"Del", selected ? "delete" : NULL, "delete"},
-        {"U", selected ? NULL : "undo", "u"},
-        {"Esc", selected ? "leave it" : "done", "escape"},
-        {0}};
+    const tr_hint hints[] = {{"Click", selected ? "save" : "place", "p"},
+                             {"Tab", selected ? NULL : "next", "tab"},
+                             {"M", selected ? "move" : NULL, "m"},
+                             {"Q E", "turn", "e"},
+                             {"− +", "size", "equal"},
+                             {"Z X", "lower, raise", "x"},
+                             {"[ ]", bench->is_carried ? "near, far" : NULL, "bracketright"},
+                             {"R", "colour", "r"},
+                             {"G",
+                              !bench->is_carried ? NULL
+                              : bench->snaps     ? "grid is on"
+                                                 : "grid is off",
+                              "g"},
+                             {"T", tr_workbench_takes(bench, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
+                             {"L",
+                              is_model                                           ? "file or URL"
+                              : tr_workbench_takes(bench, TR_DETAIL_DESTINATION) ? "leads to"
+                                                                                 : NULL,
+                              "l"},
+                             {"Del", selected ? "delete" : NULL, "delete"},
+                             {"U", selected ? NULL : "undo", "u"},
+                             {"Esc", selected ? "leave it" : "done", "escape"},
+                             {0}};
     tr_card_hints(hud, card, hints, 2);
 }
 

@@ -77,7 +77,8 @@ void tr_chat_log_hear(tr_chat_log *log, const tr_news *news, double now)
     else if (news->kind == TR_HEARD_TELL && strchr(news->text, '\n'))
         tr_chat_log_note(log, news->text, TR_ACCENT, now);
     else if (news->kind == TR_HEARD_TELL && *news->text)
-        add(log, (tr_remark){tr_copy_text(""), tr_shortened(news->text, LONGEST_REMARK), .color = TR_ACCENT, .time = now});
+        add(log,
+            (tr_remark){tr_copy_text(""), tr_shortened(news->text, LONGEST_REMARK), .color = TR_ACCENT, .time = now});
 }
 
 void tr_chat_log_scroll(tr_chat_log *log, int remarks)

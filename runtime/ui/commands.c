@@ -56,7 +56,8 @@ bool tr_console_command(tr_console *c, const char *line)
         tr_chat_log_note(&c->log, "F1 lists the keys, and /claim, /unclaim, /undo and /wear.", TR_QUIET_INK, c->now);
     for (size_t i = 0; i < TR_COUNT(COMMANDS); i++) {
         const char *name = COMMANDS[i].name;
-        if (strlen(name) != size || strncmp(line, name, size) != 0 || (COMMANDS[i].needs_building && !c->bench.is_active))
+        if (strlen(name) != size || strncmp(line, name, size) != 0 ||
+            (COMMANDS[i].needs_building && !c->bench.is_active))
             continue;
         tr_error err;
         if (!COMMANDS[i].run(c, name, line + size + strspn(line + size, " "), &err))

@@ -1,12 +1,12 @@
 /* Shared by the files that make up the console. */
 #pragma once
 
-#include "ui/workbench.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
+#include "ui/workbench.h"
 
 typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL } tr_typing;
 

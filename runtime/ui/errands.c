@@ -45,7 +45,8 @@ char *tr_model_source(const char *typed, tr_error *err)
 static tr_blob *read_upload(const char *path, tr_error *err)
 {
     tr_buffer bytes = {0};
-    tr_blob *file = tr_read_file(path, TR_MAX_UPLOAD_SIZE, &bytes, err) ? tr_blob_create(bytes.items, bytes.count) : NULL;
+    tr_blob *file =
+        tr_read_file(path, TR_MAX_UPLOAD_SIZE, &bytes, err) ? tr_blob_create(bytes.items, bytes.count) : NULL;
     free(bytes.items);
     return file;
 }

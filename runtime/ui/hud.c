@@ -36,7 +36,7 @@ const tr_button *tr_hud_button_at(const tr_hud *hud, double x, double y)
 
 tr_color tr_color_of_user(tr_user_id user)
 {
-    static const tr_color colors[] = {{0.55, 0.8, 1, 1},  {1, 0.68, 0.5, 1},  {0.6, 0.9, 0.62, 1}, {1, 0.64, 0.8, 1},
+    static const tr_color colors[] = {{0.55, 0.8, 1, 1},   {1, 0.68, 0.5, 1}, {0.6, 0.9, 0.62, 1}, {1, 0.64, 0.8, 1},
                                       {0.5, 0.9, 0.88, 1}, {0.8, 0.72, 1, 1}, {0.86, 0.9, 0.5, 1}};
     return colors[user % TR_COUNT(colors)];
 }
@@ -170,7 +170,8 @@ double tr_hints_width(const tr_hud *hud, const tr_hint *hints)
 
 static void draw_hint(tr_hud *hud, const tr_hint *hint, tr_area area)
 {
-    double size = HINT_SIZE * hud->em, cap = cap_width(hud, hint), y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
+    double size = HINT_SIZE * hud->em, cap = cap_width(hud, hint),
+           y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
     tr_panel_plate(&hud->panel, (tr_area){area.x, area.y, cap, area.height}, 0.3 * size, 0, tr_faded(TR_INK, 0.17));
     tr_panel_write(&hud->panel, area.x + 0.45 * size, y, hint->cap, (tr_pen){size, 0, TR_INK, true});
     tr_panel_write(&hud->panel, area.x + cap + 0.45 * size, y, hint->meaning, (tr_pen){size, 0, TR_QUIET_INK});

@@ -61,8 +61,9 @@ static void draw_build(const dial *d, const tr_blip *blip)
 {
     double x, y, side = round(0.3 * d->hud->em);
     if (tr_radar_place(tr_sub(blip->position, d->centre), d->heading, &x, &y))
-        tr_panel_plate(&d->hud->panel, (tr_area){d->x + x * d->radius - side / 2, d->y + y * d->radius - side / 2, side, side},
-                       0, 0, blip->is_own ? TR_ACCENT : tr_faded(TR_QUIET_INK, 0.8));
+        tr_panel_plate(&d->hud->panel,
+                       (tr_area){d->x + x * d->radius - side / 2, d->y + y * d->radius - side / 2, side, side}, 0, 0,
+                       blip->is_own ? TR_ACCENT : tr_faded(TR_QUIET_INK, 0.8));
 }
 
 static void draw_person(const dial *d, const tr_person *person, tr_vec3 position)
@@ -78,8 +79,9 @@ static void draw_self(const dial *d)
 {
     double em = d->hud->em;
     for (int side = -1; side <= 1; side += 2)
-        tr_panel_plate(&d->hud->panel, (tr_area){d->x + (0.14 * side - 0.08) * em, d->y - 0.35 * em, 0.16 * em, 0.7 * em},
-                       0.08 * em, -28 * side, TR_INK);
+        tr_panel_plate(&d->hud->panel,
+                       (tr_area){d->x + (0.14 * side - 0.08) * em, d->y - 0.35 * em, 0.16 * em, 0.7 * em}, 0.08 * em,
+                       -28 * side, TR_INK);
 }
 
 void tr_radar_draw(tr_radar *radar, tr_hud *hud, tr_area area, const tr_visitor *visitor, double heading, double now)

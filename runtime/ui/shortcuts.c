@@ -62,7 +62,8 @@ static bool choose_by_key(tr_console *c, const char *key)
 {
     int count = tr_palette_size();
     if (is(key, "tab"))
-        tr_workbench_choose(&c->bench, (c->bench.item + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) % count);
+        tr_workbench_choose(&c->bench,
+                            (c->bench.item + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) % count);
     else if (key[0] >= '0' && key[0] <= '9')
         tr_workbench_choose(&c->bench, (key[0] - '0' + 9) % 10 % count);
     else

@@ -171,10 +171,17 @@ bool tr_workbench_adjust(tr_workbench *bench, const char *key)
         const char *key;
         void (*apply)(tr_workbench *bench, double amount);
         double amount;
-    } keys[] = {{"q", turn, TURN_STEP},    {"e", turn, -TURN_STEP},        {"z", lift, -LIFT_STEP},
-                {"x", lift, LIFT_STEP},    {"minus", resize, 1 / SIZE_STEP}, {"equal", resize, SIZE_STEP},
-                {"bracketleft", push, -GRID}, {"bracketright", push, GRID},   {"r", recolor},
-                {"g", toggle_grid},        {"m", pick_up}};
+    } keys[] = {{"q", turn, TURN_STEP},
+                {"e", turn, -TURN_STEP},
+                {"z", lift, -LIFT_STEP},
+                {"x", lift, LIFT_STEP},
+                {"minus", resize, 1 / SIZE_STEP},
+                {"equal", resize, SIZE_STEP},
+                {"bracketleft", push, -GRID},
+                {"bracketright", push, GRID},
+                {"r", recolor},
+                {"g", toggle_grid},
+                {"m", pick_up}};
     for (size_t i = 0; i < TR_COUNT(keys); i++)
         if (strcmp(key, keys[i].key) == 0) {
             keys[i].apply(bench, keys[i].amount);
@@ -191,8 +198,11 @@ static double snapped(double value, double step)
 /* The height of what a thing at that spot would rest on; over a drop, that of the avatar's feet. */
 static double support_at(const tr_workbench *bench, const tr_world *world, tr_vec3 spot)
 {
-    tr_ray down = {tr_add_scaled(spot, TR_AXIS_Y, HIGHEST_SUPPORT), {0, -1, 0}, HIGHEST_SUPPORT + DEEPEST_SUPPORT,
-                   bench->original, .solid_only = true};
+    tr_ray down = {tr_add_scaled(spot, TR_AXIS_Y, HIGHEST_SUPPORT),
+                   {0, -1, 0},
+                   HIGHEST_SUPPORT + DEEPEST_SUPPORT,
+                   bench->original,
+                   .solid_only = true};
     tr_hit hit = tr_pick(world, &down);
     return tr_tidy(hit.piece ? hit.point.y : spot.y, 1e6);
 }
@@ -219,7 +229,8 @@ static void pose_ghost(tr_workbench *bench)
         tr_pose pose = {spec.at, tr_quat_about(TR_AXIS_Y, spec.yaw), spec.scale};
         tr_affine frame = tr_affine_from_pose(&pose);
         spec.at = tr_affine_point(&frame, tr_box_centre(bench->box));
-        spec.scale = tr_add_scaled(tr_mul(tr_scale(tr_box_half(bench->box), 2), spec.scale), TR_ONES, 4 * GHOST_SWELLING);
+        spec.scale =
+            tr_add_scaled(tr_mul(tr_scale(tr_box_half(bench->box), 2), spec.scale), TR_ONES, 4 * GHOST_SWELLING);
         spec.color = spec.given & TR_BUILD_COLOR ? spec.color : (tr_color){1, 0.85, 0.45, 1};
         spec.given = TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | TR_BUILD_COLOR;
         spec.what = "cube";
@@ -236,8 +247,8 @@ static void pose_ghost(tr_workbench *bench)
     spec.scale = tr_scale(spec.scale, 1 + GHOST_SWELLING);
     spec.given |= TR_BUILD_SCALE;
     tr_build_adjust(bench->preview, bench->ghost, &spec);
-    double look[] = {spec.at.x, spec.at.y, spec.at.z, spec.yaw, spec.scale.x, spec.scale.y, spec.scale.z,
-                     spec.color.r, spec.color.g, spec.color.b, (double)bench->ghost};
+    double look[] = {spec.at.x,    spec.at.y,    spec.at.z,    spec.yaw,     spec.scale.x,        spec.scale.y,
+                     spec.scale.z, spec.color.r, spec.color.g, spec.color.b, (double)bench->ghost};
     bench->look = tr_hash_bytes(look, sizeof look);
 }
 
@@ -286,9 +297,7 @@ char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, 
         tr_vec3 here = tr_node_world_position(tr_visitor_world(visitor), avatar);
         return tr_format("%.2f %.2f %.2f", here.x, here.y, here.z);
     }
-    const char *text = detail == TR_DETAIL_SOURCE ? bench->source
-                       : detail == TR_DETAIL_TEXT ? bench->text
-                                                  : bench->url;
+    const char *text = detail == TR_DETAIL_SOURCE ? bench->source : detail == TR_DETAIL_TEXT ? bench->text : bench->url;
     return tr_copy_text(text ? text : "");
 }
 
@@ -302,7 +311,8 @@ static bool set_destination(tr_workbench *bench, const char *typed, tr_error *er
     } else if (fields & TR_BUILD_TARGET && tr_parse_point(typed, &bench->spec.target)) {
         bench->spec.given |= TR_BUILD_TARGET;
     } else {
-        return tr_fail(err, TR_VALUE, "a teleport leads to three numbers, such as 4 0 -10, and a link to an http or https URL");
+        return tr_fail(err, TR_VALUE,
+                       "a teleport leads to three numbers, such as 4 0 -10, and a link to an http or https URL");
     }
     return true;
 }
@@ -317,7 +327,8 @@ bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *
         return bench->source != NULL;
     }
     if (strlen(typed) > TR_MAX_BUILD_TEXT)
-        return tr_fail(err, TR_LIMIT, "a build's text is at most %d bytes, and this has %zu", TR_MAX_BUILD_TEXT, strlen(typed));
+        return tr_fail(err, TR_LIMIT, "a build's text is at most %d bytes, and this has %zu", TR_MAX_BUILD_TEXT,
+                       strlen(typed));
     replace(&bench->text, tr_copy_text(typed));
     bench->spec.text = bench->text;
     bench->spec.given |= TR_BUILD_TEXT;

@@ -37,7 +37,8 @@ static bool names_a_url(const char *bytes, size_t size)
 static void greet_as_admin(tr_host *host, tr_peer *peer)
 {
     char *link = tr_host_invitation(host, true);
-    char *hello = tr_format("{\"type\":\"hello\",\"version\":1,\"name\":\"a\",\"admin\":\"%s\"}", strrchr(link, '=') + 1);
+    char *hello =
+        tr_format("{\"type\":\"hello\",\"version\":1,\"name\":\"a\",\"admin\":\"%s\"}", strrchr(link, '=') + 1);
     tr_peer_receive(peer, hello, strlen(hello), false);
     free(hello);
     free(link);

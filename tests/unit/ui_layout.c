@@ -40,8 +40,11 @@ static void the_radar_turns_with_the_view(void **state)
     const struct {
         tr_vec3 offset;
         double heading, x, y;
-    } cases[] = {{{0, 9, -15}, 180, 0, -0.5}, {{15, 0, 0}, 180, 0.5, 0}, {{15, 0, 0}, 90, 0, -0.5},
-                 {{15, 0, 0}, 0, -0.5, 0},    {{300, 0, 400}, 180, 0.6, 0.8}};
+    } cases[] = {{{0, 9, -15}, 180, 0, -0.5},
+                 {{15, 0, 0}, 180, 0.5, 0},
+                 {{15, 0, 0}, 90, 0, -0.5},
+                 {{15, 0, 0}, 0, -0.5, 0},
+                 {{300, 0, 400}, 180, 0.6, 0.8}};
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         double x, y;
         assert_int_equal(tr_radar_place(cases[i].offset, cases[i].heading, &x, &y), i < 4);
@@ -119,7 +122,8 @@ static void long_words_and_names_stay_in_the_log(void **state)
     tr_hud *hud = &((desk *)*state)->hud;
     tr_chat_log log = {0};
     for (int i = 0; i < 9; i++)
-        say(&log, "WWWWWWWWWWWWWWWWWWWWWWWW", "mmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmm\n\n\n\n\n\n\n\n\n\n\n\n\n\n<b>", 0);
+        say(&log, "WWWWWWWWWWWWWWWWWWWWWWWW", "mmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmm\n\n\n\n\n\n\n\n\n\n\n\n\n\n<b>",
+            0);
     draw_log(hud, &log, true, 0);
     assert_true(hud->panel.marks.count >= 6);
     TR_EACH (mark, hud->panel.marks) {
