@@ -1,5 +1,16 @@
 #include "asset/primitive.h"
 
+bool tr_primitive_is_sound(const tr_primitive *primitive)
+{
+    const double *size = primitive->size;
+    for (int i = 0; i < 3; i++)
+        if (!(size[i] >= 0 && size[i] <= 1e15))
+            return false;
+    if (primitive->shape == TR_DISC)
+        return size[0] < size[1];
+    return primitive->shape != TR_CYLINDER || tr_max(size[0], size[1]) > 0;
+}
+
 tr_primitive tr_primitive_unit(const tr_primitive *primitive, tr_vec3 *stretch)
 {
     const double *size = primitive->size;

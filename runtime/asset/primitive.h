@@ -11,6 +11,9 @@ typedef struct {
     double size[3];
 } tr_primitive;
 
+/* Whether the command that makes the shape could have given these sizes. */
+bool tr_primitive_is_sound(const tr_primitive *primitive);
+
 /* The same shape at unit size, and the stretch that takes it to this one's. All cubes share one unit shape. */
 tr_primitive tr_primitive_unit(const tr_primitive *primitive, tr_vec3 *stretch);
 

@@ -6,17 +6,15 @@
 #include <string.h>
 
 /* Past this many fades within fades, the oldest clip is frozen as it stands. */
-enum { MOST_LAYERS = 8, CHANNELS = TR_CHANNEL_MORPH + 1 };
+enum { MOST_LAYERS = TR_MOST_CLIP_LAYERS, CHANNELS = TR_CHANNEL_MORPH + 1 };
 
-typedef struct {
-    tr_playback playback;
-    double start;
-} layer;
+typedef tr_clip_layer layer;
 
 /* One channel of one node, which some clip played on this object moves. */
 typedef struct {
     uint32_t node, channel;
     size_t width, offset;
+    uint64_t written; /* a hash of what it was last set to */
     int first_layer;                          /* those before it left the channel to the script */
     const tr_clip_track *tracks[MOST_LAYERS]; /* NULL where that layer leaves it at rest */
 } target;
@@ -87,7 +85,7 @@ static void add_target(animator *a, tr_world *world, uint32_t index, uint32_t ch
     const tr_model_node *node = &model->nodes.items[index];
     tr_node part = tr_model_part(world, a->whole, index);
     tr_model_part_set_posed(world, a->whole, index, channel, true);
-    target t = {index, channel, width_of(model, index, channel), a->before.count, a->layer_count};
+    target t = {index, channel, width_of(model, index, channel), a->before.count, .first_layer = a->layer_count};
     TR_PUSH(a->targets, t);
     a->before.count = a->rest.count = t.offset + t.width;
     TR_RESERVE(a->before, a->before.count);
@@ -187,6 +185,19 @@ static void set_channel(tr_world *world, tr_node part, const target *t, const do
         tr_node_set_scale(world, part, (tr_vec3){v[0], v[1], v[2]});
 }
 
+static uint64_t hash_of_channel(const tr_world *world, tr_node part, const target *t)
+{
+    size_t count = t->width;
+    const void *values = t->channel == TR_CHANNEL_MORPH ? tr_node_morph_weights(world, part, &count)
+                                                        : channel_of(tr_node_pose(world, part), t->channel);
+    return tr_hash_bytes(values, count * sizeof(double));
+}
+
+static bool may_set(const tr_clip_players *players, tr_node part, const target *t)
+{
+    return part && (!players->channels_allowed || players->channels_allowed(players->context, part) >> t->channel & 1);
+}
+
 typedef struct {
     double time, share;
     bool ended;
@@ -212,7 +223,7 @@ static void apply_layer(const animator *a, const target *t, int index, moment wh
     mix_into(values, t->tracks[index] ? sampled : a->rest.items + t->offset, t, when.share);
 }
 
-static void pose_parts(animator *a, tr_world *world, double now)
+static void pose_parts(const tr_clip_players *players, animator *a, tr_world *world, double now)
 {
     moment moments[MOST_LAYERS] = {0};
     int covering = 0; /* the last layer that has fully taken over */
@@ -223,11 +234,13 @@ static void pose_parts(animator *a, tr_world *world, double now)
     double values[TR_MAX_MORPHS] = {0}, sampled[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets) {
         tr_node part = tr_model_part(world, a->whole, t->node);
+        if (!may_set(players, part, t))
+            continue;
         memcpy(values, a->before.items + t->offset, t->width * sizeof *values);
         for (int i = covering; i < a->layer_count; i++)
             apply_layer(a, t, i, moments[i], values, sampled);
-        if (part)
-            set_channel(world, part, t, values);
+        set_channel(world, part, t, values);
+        t->written = hash_of_channel(world, part, t);
     }
     if (covering)
         drop_layers(a, covering);
@@ -264,8 +277,8 @@ void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, cons
         freeze_first_layer(a, world, time);
     if (!a->layer_count)
         add_posed_targets(a, world);
-    add_layer(a, world, (layer){*playback, time});
-    pose_parts(a, world, time);
+    add_layer(a, world, (layer){*playback, time, ++players->last_serial});
+    pose_parts(players, a, world, time);
 }
 
 void tr_stop_clips(tr_clip_players *players, tr_node whole)
@@ -294,7 +307,7 @@ void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
     size_t kept = 0;
     TR_EACH (each, players->all) {
         if (is_playing(*each, world)) {
-            pose_parts(*each, world, time);
+            pose_parts(players, *each, world, time);
             players->all.items[kept++] = *each;
         } else {
             free_animator(players, *each);
@@ -311,11 +324,38 @@ bool tr_clips_are_playing(const tr_clip_players *players, const tr_world *world)
     return false;
 }
 
+const tr_clip_layer *tr_clips_on(const tr_clip_players *players, tr_node whole, size_t *count)
+{
+    const animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    *count = a ? (size_t)a->layer_count : 0;
+    return a ? a->layers : NULL;
+}
+
+void tr_clips_each_driven(const tr_clip_players *players, const tr_world *world, tr_node whole,
+                          void (*visit)(void *context, tr_node part, tr_channel channel), void *context)
+{
+    const animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    if (!a)
+        return;
+    TR_EACH (t, a->targets) {
+        tr_node part = tr_model_part(world, whole, t->node);
+        if (part && hash_of_channel(world, part, t) == t->written)
+            visit(context, part, (tr_channel)t->channel);
+    }
+}
+
+void tr_clips_find_players(const tr_clip_players *players, const tr_world *world, tr_nodes *found)
+{
+    TR_EACH (each, players->all)
+        if (is_playing(*each, world))
+            TR_PUSH(*found, (*each)->whole);
+}
+
 void tr_clips_clear(tr_clip_players *players)
 {
     TR_EACH (each, players->all)
         free_animator(players, *each);
     free(players->all.items);
     tr_table_free(&players->by_node);
-    *players = (tr_clip_players){0};
+    *players = (tr_clip_players){.last_serial = players->last_serial};
 }

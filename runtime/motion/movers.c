@@ -15,6 +15,7 @@ typedef struct tr_mover {
     tr_node node;
     running *first, **end; /* in the order started */
     double time;           /* that they have been advanced to */
+    uint64_t version;
     bool pending;          /* its dependent motions have yet to advance in this frame */
 } mover;
 
@@ -45,6 +46,7 @@ static void retire(tr_movers *movers, mover *m, running **place, bool early)
     tr_motion_free(&r->motion);
     free(r);
     movers->motion_count--;
+    m->version = ++movers->last_version;
 }
 
 static void apply_at(const tr_movers *movers, const mover *m, running *r, double time)
@@ -134,6 +136,7 @@ void tr_movers_start(tr_movers *movers, tr_node node, const tr_motion *motion, c
     *r = (running){NULL, *timing, ticket, *motion};
     m->end = &r->next;
     movers->motion_count++;
+    m->version = ++movers->last_version;
 
     tr_subject subject = subject_of(movers, node);
     tr_motion_begin(&r->motion, &subject);
@@ -165,6 +168,19 @@ bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter)
             if (passes(r, filter) && is_there(movers, *m))
                 return true;
     return false;
+}
+
+uint64_t tr_movers_version(const tr_movers *movers, tr_node node)
+{
+    const mover *m = mover_of(movers, node);
+    return m && m->first ? m->version : 0;
+}
+
+void tr_movers_plot(const tr_movers *movers, tr_node node, tr_courses *courses)
+{
+    const mover *m = mover_of(movers, node);
+    for (const running *r = m ? m->first : NULL; r; r = r->next)
+        tr_courses_add(courses, movers->world, node, &r->motion, &r->timing);
 }
 
 static void stop_mover(tr_movers *movers, mover *m, tr_motion_filter filter, bool finish)

@@ -1,7 +1,7 @@
 /* The motions in progress, by object. */
 #pragma once
 
-#include "motion/motion.h"
+#include "motion/course.h"
 
 /* Set the first three; the rest starts zeroed. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     TR_ARRAY(struct tr_mover *) all, dependent;
     tr_nodes behind;
     size_t motion_count, sweep_at;
+    uint64_t last_version;
 } tr_movers;
 
 /* The motions that one command starts share a ticket. */
@@ -41,6 +42,12 @@ bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter);
 
 /* Where they stand, or with `finish` where they would have ended. */
 void tr_movers_stop(tr_movers *movers, tr_motion_filter filter, bool finish);
+
+/* Changes whenever one of the object's motions starts or ends; 0 while it has none. */
+uint64_t tr_movers_version(const tr_movers *movers, tr_node node);
+
+/* Appends the courses of the object's motions, as if each were its only one. */
+void tr_movers_plot(const tr_movers *movers, tr_node node, tr_courses *courses);
 
 /* To the world's time. */
 void tr_movers_advance(tr_movers *movers);

@@ -98,6 +98,21 @@ void tr_spline_release(tr_spline *spline)
     free(spline);
 }
 
+size_t tr_spline_knot_count(const tr_spline *spline)
+{
+    return spline->count + !spline->closed;
+}
+
+tr_vec3 tr_spline_knot(const tr_spline *spline, size_t index)
+{
+    return index < spline->count ? spline->spans[index].a : spline->end;
+}
+
+bool tr_spline_is_closed(const tr_spline *spline)
+{
+    return spline->closed;
+}
+
 double tr_spline_length(const tr_spline *spline)
 {
     return spline->spans[spline->count - 1].reached[STRETCHES];

@@ -1,0 +1,213 @@
+/* The publisher's workings, for its own files alone.
+ *
+ * An object that any viewer knows has an entity, which works out once a round what there is to tell of it. Each viewer
+ * has a `tr_known` for it, which only notes which fields are owed: their values are read when they are sent. */
+#pragma once
+
+#include "base/sparse.h"
+#include "host/offers.h"
+#include "host/publisher.h"
+#include "scene/index.h"
+#include "scene/journal.h"
+
+#define TR_EXTRA_BIT(extra) (1U << (extra))
+#define TR_ORIENTATION_PROPERTIES \
+    (TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL))
+
+/* What has not changed for this many rounds is at rest. */
+enum { TR_RESTING_ROUNDS = 10 };
+
+typedef struct {
+    uint64_t properties; /* the journal's bits */
+    unsigned extras;
+} tr_fields;
+
+/* Within the bytes that a round's packets share. */
+typedef struct {
+    uint32_t offset, size;
+} tr_span;
+
+typedef struct tr_known tr_known;
+
+/* How far an object went, and how far it turned, in a second. */
+typedef struct {
+    double speed, spin;
+} tr_pace;
+
+typedef struct {
+    /* Every viewer reads these in every round, while it is sampled. */
+    tr_vec3 where;
+    tr_span sample;
+    bool is_avatar, is_pressing;
+
+    tr_node node;
+    uint64_t id;
+    TR_ARRAY(tr_known *) watchers;
+    tr_offer *asset, *picture;
+    struct tr_rig_name *rig;
+
+    tr_fields recorded; /* what `record` holds, in `record_round` */
+    tr_span record;
+    uint64_t record_round;
+
+    size_t active_place; /* among the publisher's active ones, plus one; or 0 */
+    uint64_t changed;    /* since the last round, in so many frames: */
+    unsigned frames;
+
+    /* Channels: those that are sampled; that follow a course; that clips drive; that clips drove in this round. */
+    unsigned sampled, plotted, driven, driven_now;
+    tr_pose seen;
+    uint64_t seen_angles, motions_version, clips_version, moved_in[TR_POSE_CHANNELS];
+    tr_courses courses;
+    unsigned ended_rounds, jumps, fineness;
+    tr_pace paces[2];
+} tr_entity;
+
+/* A ring, whose head is in the viewer. */
+typedef struct tr_turn_link {
+    struct tr_turn_link *next, *previous;
+} tr_turn_link;
+
+struct tr_known {
+    tr_link link; /* by id */
+    tr_turn_link turn;
+    tr_viewer *viewer;
+    tr_entity *entity;
+    tr_fields owed;
+    uint64_t told_in;       /* the round of its last record; 0 until it has had one */
+    uint32_t watcher_place; /* in its entity */
+    uint32_t sampled_place; /* in its viewer's sampler, plus one; or 0 */
+    bool is_sampled_as_avatar;
+};
+
+typedef struct {
+    tr_entity *entity;
+    tr_known *known;
+    float credit; /* it is sent each time that this reaches 1 */
+} tr_sampled;
+
+typedef struct {
+    TR_ARRAY(tr_sampled) all;
+    float reach; /* rates fall as this over the distance */
+    size_t first; /* to be served, so that none starves when there is no room for all */
+} tr_sampler;
+
+struct tr_viewer {
+    tr_publisher *publisher;
+    size_t place;
+    tr_user_id user;
+    tr_table known;
+    tr_turn_link arrivals, news, repeats; /* those that are owed fields */
+    TR_ARRAY(uint64_t) gone;
+    tr_sampler avatars, others;
+
+    tr_vec3 anchor; /* interest is measured from here, and the eye is never far off */
+    double sight;
+    tr_node avatar;
+    uint64_t last_round, settings_version;
+    bool has_begun, has_arrived;
+};
+
+/* For each object, by slot. */
+typedef struct {
+    tr_node node, whole; /* its top-level object when that was last measured */
+    uint64_t id;         /* 0 until one is needed */
+    tr_entity *entity;
+} tr_listing;
+
+/* For each top-level object, by slot. */
+typedef struct {
+    tr_box box; /* padded, once it has moved */
+    uint32_t due; /* the round before which it is not worth measuring again */
+    bool is_stale, is_indexed, is_always_wanted;
+} tr_whole;
+
+/* A sound that may come and go between two rounds. */
+typedef struct {
+    tr_node node;
+    tr_offer *offer;
+    tr_voice voice;
+    tr_vec3 where;
+    tr_user_id audience;
+    double end;
+} tr_chime;
+
+typedef TR_ARRAY(tr_chime) tr_chimes;
+
+struct tr_publisher {
+    tr_stage *stage;
+    tr_world *world;
+    TR_ARRAY(tr_viewer *) viewers;
+    tr_sparse listings, wholes;
+    uint64_t last_id, round, settings_version;
+    tr_moment moment;
+    double world_seconds; /* since the round before */
+
+    tr_index *index; /* of wholes */
+    tr_nodes stale, unsettled; /* wholes to measure; objects whose viewers may have changed */
+    TR_ARRAY(tr_entity *) active;
+    tr_chimes short_sounds, chimes;
+    tr_buffer shared;
+
+    tr_offers offers;
+    tr_table rig_names;
+    uint64_t last_rig_id;
+    struct tr_defaults *defaults;
+
+    /* Room to work in. */
+    tr_index_items found;
+    tr_nodes nodes;
+    TR_ARRAY(float) distances;
+};
+
+/* publisher.c */
+tr_listing *tr_listing_of(tr_publisher *publisher, tr_node node);
+tr_entity *tr_entity_find(const tr_publisher *publisher, tr_node node);
+tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node);
+void tr_entity_free(tr_publisher *publisher, tr_entity *entity);
+void tr_entity_owe(const tr_entity *entity, tr_fields fields);
+
+/* Absorbs, and brings each viewer's interest up to date. */
+void tr_publisher_take_stock(tr_publisher *publisher);
+
+/* wholes.c */
+void tr_whole_mark(tr_publisher *publisher, tr_node whole);
+void tr_whole_forget(tr_publisher *publisher, tr_node node);
+void tr_wholes_measure(tr_publisher *publisher);
+
+/* 0 for one that is always wanted. */
+double tr_whole_distance(const tr_publisher *publisher, tr_node whole, tr_vec3 eye);
+
+/* flow.c */
+void tr_flow_begin(tr_publisher *publisher, tr_entity *entity);
+void tr_flow_end(tr_publisher *publisher, tr_entity *entity);
+void tr_flow_wake(tr_publisher *publisher, tr_entity *entity);
+void tr_flows_advance(tr_publisher *publisher);
+
+/* description.c */
+void tr_descriptions_begin(tr_publisher *publisher);
+void tr_descriptions_end(tr_publisher *publisher);
+void tr_description_release(tr_publisher *publisher, tr_entity *entity);
+
+/* Appends its record. With the kind among the fields, that is all of it. */
+void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out);
+void tr_describe_settings(tr_publisher *publisher, tr_buffer *out);
+
+/* interest.c */
+tr_known *tr_known_find(const tr_viewer *viewer, tr_node node);
+void tr_known_owe(tr_known *known, tr_fields fields);
+void tr_known_drop(tr_known *known);
+void tr_known_leave_queue(tr_known *known);
+void tr_interest_review(tr_viewer *viewer, const tr_nodes *nodes);
+void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint);
+
+/* sampler.c */
+void tr_sampler_update(tr_known *known);
+void tr_sampler_leave(tr_known *known);
+void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out);
+
+/* chimes.c */
+void tr_chimes_notice(tr_publisher *publisher, tr_node sound);
+void tr_chimes_begin_round(tr_publisher *publisher);
+void tr_chimes_write(const tr_viewer *viewer, tr_buffer *out);
+void tr_chimes_free(tr_publisher *publisher);

@@ -1,0 +1,223 @@
+/* Takes messages in, keeps them until their moment, and moves the world on. */
+#include "replica/copy.h"
+#include "scene/copying.h"
+
+#include <string.h>
+
+/* Past these, the oldest take effect early. */
+enum { MOST_LETTERS = 128, MOST_LETTER_BYTES = 16 << 20 };
+
+static unsigned channels_driven(void *context, tr_node part)
+{
+    const tr_copied *object = tr_copied_at(context, part);
+    return object ? object->driven : 0;
+}
+
+static void drop_letters(tr_replica *replica, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        replica->letter_bytes -= replica->letters.items[i].size;
+        free(replica->letters.items[i].bytes);
+    }
+    replica->letters.count -= count;
+    if (count)
+        memmove(replica->letters.items, replica->letters.items + count, replica->letters.count * sizeof(tr_letter));
+}
+
+static void forget_all(tr_replica *replica)
+{
+    drop_letters(replica, replica->letters.count);
+    tr_timeline_clear(&replica->timeline);
+    tr_glides_clear(replica);
+    tr_echoes_clear(replica);
+    tr_copies_clear(replica);
+    tr_clips_clear(&replica->clips);
+}
+
+static void start_afresh(tr_replica *replica)
+{
+    forget_all(replica);
+    tr_borrowings_start_afresh(&replica->assets);
+    tr_world_start_afresh(replica->world, &replica->first_settings);
+    replica->clips = (tr_clip_players){.channels_allowed = channels_driven, .context = replica};
+    replica->settings = replica->first_settings;
+    replica->settings_start = INFINITY;
+    replica->camera = 0;
+    replica->was_told_all = replica->has_arrived = false;
+}
+
+tr_replica *tr_replica_create(void (*want_asset)(void *context, const char *hash), void *context)
+{
+    tr_replica *replica = TR_NEW(tr_replica);
+    *replica = (tr_replica){.world = tr_world_create(), .by_slot = {sizeof(tr_copied *)}, .assets = {want_asset, context}};
+    replica->first_settings = *tr_world_get_settings(replica->world);
+    start_afresh(replica);
+    return replica;
+}
+
+void tr_replica_destroy(tr_replica *replica)
+{
+    if (!replica)
+        return;
+    forget_all(replica);
+    tr_world_destroy(replica->world);
+    tr_borrowings_free(&replica->assets);
+    tr_table_free(&replica->objects);
+    tr_table_free(&replica->rigs);
+    tr_table_free(&replica->glides);
+    tr_sparse_free(&replica->by_slot);
+    free(replica->letters.items);
+    free(replica->awaiting.items);
+    free(replica->on_course.items);
+    free(replica->all_glides.items);
+    free(replica->echoes.items);
+    free(replica);
+}
+
+tr_world *tr_replica_world(const tr_replica *replica)
+{
+    return replica->world;
+}
+
+static void read_letter(tr_replica *replica, const tr_letter *letter)
+{
+    replica->stamp = letter->stamp;
+    tr_reader in = tr_reader_of(letter->bytes, letter->size), body;
+    for (uint64_t type; tr_get_section(&in, &type, &body);) {
+        if (type == TR_SECTION_GONE)
+            while (tr_reader_left(&body))
+                tr_copied_remove(replica, tr_get_count(&body));
+        else if (type == TR_SECTION_OBJECTS)
+            tr_records_read(replica, body);
+        else if (type == TR_SECTION_SETTINGS)
+            tr_settings_read(replica, body);
+        else if (type == TR_SECTION_CHIME)
+            tr_echo_read(replica, body);
+        else if (type == TR_SECTION_ARRIVED)
+            replica->was_told_all = true;
+    }
+}
+
+static bool is_due(const tr_replica *replica)
+{
+    return !replica->was_told_all || replica->timeline.shown.real >= replica->letters.items[0].stamp.real - TR_ROUND ||
+           replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES;
+}
+
+static void read_due_letters(tr_replica *replica)
+{
+    while (replica->letters.count && is_due(replica)) {
+        read_letter(replica, replica->letters.items);
+        drop_letters(replica, 1);
+    }
+    tr_fit_awaiting(replica);
+    replica->has_arrived |= replica->was_told_all && !replica->assets.awaited;
+    tr_settings_show(replica);
+}
+
+static bool are_fields(tr_reader in)
+{
+    for (tr_wire_field field; tr_get_field(&in, &field);)
+        continue;
+    return !in.failed;
+}
+
+static bool is_well_formed(uint64_t type, tr_reader body)
+{
+    uint64_t id;
+    tr_reader fields;
+    tr_sample sample;
+    if (type == TR_SECTION_SETTINGS)
+        return are_fields(body);
+    while (type == TR_SECTION_OBJECTS && tr_get_section(&body, &id, &fields))
+        body.failed |= !are_fields(fields);
+    while (type == TR_SECTION_GONE && tr_reader_left(&body))
+        tr_get_count(&body);
+    while ((type == TR_SECTION_AVATARS || type == TR_SECTION_SAMPLES) && tr_get_sample(&body, &sample))
+        continue;
+    return !body.failed;
+}
+
+typedef struct {
+    tr_moment stamp;
+    bool has_clock, afresh;
+} heading;
+
+static bool check(const tr_replica *replica, tr_reader in, heading *head, tr_error *err)
+{
+    tr_reader body;
+    for (uint64_t type; tr_get_section(&in, &type, &body);) {
+        if (type == TR_SECTION_CLOCK && !head->has_clock)
+            head->has_clock = tr_get_clock(&body, &head->stamp, &head->afresh);
+        if (type >= TR_SECTION_CLOCK && type <= TR_SECTION_ARRIVED && !(head->has_clock && is_well_formed(type, body)))
+            return tr_fail(err, TR_VALUE, "the host sent a section of type %d that is malformed, or has no clock",
+                           (int)type);
+    }
+    if (in.failed)
+        return tr_fail(err, TR_VALUE, "the host sent a message that is cut short");
+    if (!head->has_clock || head->afresh)
+        return true;
+    if (!replica->timeline.heard.count)
+        return tr_fail(err, TR_VALUE, "the host sent changes to a world before the world itself");
+    tr_moment last = tr_timeline_latest(&replica->timeline);
+    return (head->stamp.real >= last.real && head->stamp.world >= last.world) ||
+           tr_fail(err, TR_VALUE, "the host's clock has gone backwards");
+}
+
+/* Takes the samples, and keeps the other state sections for later. */
+static void take_in(tr_replica *replica, tr_reader in, tr_moment stamp, double gap)
+{
+    tr_buffer kept = {0};
+    tr_reader body;
+    tr_sample sample;
+    for (uint64_t type; tr_get_section(&in, &type, &body);) {
+        while ((type == TR_SECTION_AVATARS || type == TR_SECTION_SAMPLES) && tr_get_sample(&body, &sample))
+            tr_glide_add(replica, &sample, type == TR_SECTION_AVATARS, stamp, gap);
+        if (type >= TR_SECTION_GONE && type <= TR_SECTION_ARRIVED) {
+            tr_put_count(&kept, type);
+            tr_put_sized(&kept, body.at, tr_reader_left(&body));
+        }
+    }
+    TR_PUSH(replica->letters, (tr_letter){stamp, (uint8_t *)kept.items, kept.count});
+    replica->letter_bytes += kept.count;
+}
+
+bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, double now, tr_error *err)
+{
+    heading head = {0};
+    if (!check(replica, tr_reader_of(bytes, size), &head, err))
+        return false;
+    if (!head.has_clock)
+        return true;
+    if (head.afresh) {
+        start_afresh(replica);
+        tr_world_set_time(replica->world, head.stamp.world);
+    }
+    double gap = head.afresh ? 0 : head.stamp.real - tr_timeline_latest(&replica->timeline).real;
+    tr_timeline_hear(&replica->timeline, head.stamp, now);
+    take_in(replica, tr_reader_of(bytes, size), head.stamp, gap);
+    if (!replica->has_arrived || replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES)
+        read_due_letters(replica);
+    return true;
+}
+
+void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *bytes, size_t size)
+{
+    replica->assets_have_come |= tr_borrowings_give(&replica->assets, hash, bytes, size);
+}
+
+void tr_replica_advance(tr_replica *replica, double now)
+{
+    double seconds = tr_timeline_advance(&replica->timeline, now);
+    tr_borrowings_expire(&replica->assets, now);
+    tr_world_set_time(replica->world, replica->timeline.shown.world);
+    read_due_letters(replica);
+    tr_glides_advance(replica, seconds);
+    tr_following_advance(replica);
+    tr_echoes_advance(replica);
+}
+
+bool tr_replica_has_arrived(const tr_replica *replica)
+{
+    return replica->has_arrived;
+}
