@@ -69,7 +69,10 @@ proc CreateWard {} {
 }
 
 proc Ward_source {args} {
-    ward invokehidden source {*}[lrange $args 0 end-1] [Readable [lindex $args end]]
+    set path [Readable [lindex $args end]]
+    # In a safe interpreter, `package require` tries an index in every folder without looking first.
+    if {[file tail $path] eq "pkgIndex.tcl" && ![file exists $path]} return
+    ward invokehidden source {*}[lrange $args 0 end-1] $path
 }
 
 proc Ward_open {path {access r} {permissions {}}} {
@@ -84,7 +87,7 @@ proc Ward_open {path {access r} {permissions {}}} {
 proc Ward_file {subcommand args} {
     set subcommand [tcl::prefix match -message subcommand [dict keys [namespace ensemble configure file -map]] $subcommand]
     switch -- $subcommand {
-        dirname - extension - join - nativename - normalize - pathtype - rootname - separator - split - tail {
+        dirname - extension - join - nativename - pathtype - rootname - separator - split - tail {
             file $subcommand {*}$args
         }
         atime - executable - exists - isdirectory - isfile - mtime - owned - readable - size - type - writable {
@@ -92,6 +95,7 @@ proc Ward_file {subcommand args} {
             set answer [file $subcommand {*}[lmap path $args {Readable $path}]]
             expr {$subcommand eq "writable" ? 0 : $answer}
         }
+        normalize { Readable [lindex $args 0] }
         stat - lstat {
             file stat [Readable [lindex $args 0]] status
             ward eval [list ::array set [lindex $args 1] [array get status]]
