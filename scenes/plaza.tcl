@@ -156,7 +156,7 @@ on mouseup -object book {user} {
     set guests [lrange $guests end-1999 end]
 }
 
-# --- The guide strolls round the fountain, and stops for whoever needs her.
+# --- The guide strolls round the fountain, and stops for whoever needs help.
 CreateAvatar -name guide -look 4 -label Guide -at [around 7 -25] -yaw 60
 set conversations 0
 set answers {
@@ -200,5 +200,5 @@ on mouseup -object guide {user} {
 }
 
 # For a picture or a film; walkers have their own view.
-SetCameraPosition -2.5 3.4 20.5
-CameraPointAt 0.8 3 0
+SetCameraPosition -2.5 3.4 23.5
+CameraPointAt 0.8 2.4 0

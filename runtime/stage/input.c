@@ -45,14 +45,6 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
     queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
 }
 
-void tr_stage_key(tr_stage *stage, tr_key key, bool down)
-{
-    tr_user *user = tr_stage_user(stage, TR_LOCAL_USER);
-    if (!user)
-        user = tr_stage_admit(stage, &(tr_user){.id = TR_LOCAL_USER, .roles = "admin"});
-    tr_stage_user_key(stage, user, key, down);
-}
-
 void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button)
 {
     TR_REQUIRE(tr_is_mouse_event(type));

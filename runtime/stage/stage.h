@@ -109,7 +109,4 @@ bool tr_stage_is_idle(const tr_stage *stage);
 void tr_stage_set_tempo(tr_stage *stage, double frames_per_second);
 void tr_stage_set_title(tr_stage *stage, const char *title);
 
-/* The local user's, queued for the next frame. A key that comes and goes between frames is still down for one. */
-void tr_stage_key(tr_stage *stage, tr_key key, bool down);
-
 bool tr_check_stage_size(double width, double height, tr_error *err);

@@ -99,7 +99,8 @@ void tr_stage_withdraw_question(struct tr_stage *stage, tr_user *user);
 void tr_question_free(tr_question *question);
 
 /* These copy what they are given, and queue it for the next frame. Texts are never evaluated or parsed as lists.
- * What a user sends beyond a few hundred events in one frame is dropped, but for the release of a key. */
+ * What a user sends beyond a few hundred events in one frame is dropped, but for the release of a key.
+ * A key that comes and goes between frames is still down for one. */
 void tr_stage_user_key(struct tr_stage *stage, tr_user *user, tr_key key, bool down);
 void tr_stage_chat(struct tr_stage *stage, tr_user *user, const char *text);
 void tr_stage_answer(struct tr_stage *stage, tr_user *user, uint64_t question, const char *text);

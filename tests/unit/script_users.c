@@ -280,6 +280,28 @@ static void a_bot_can_look_but_not_touch(void **state)
     finish(&host);
 }
 
+static void the_plazas_guide_greets_and_answers_and_its_guest_book_is_kept(void **state)
+{
+    play p = {0};
+    start(&p, "source scenes/plaza.tcl; on command -name page { Tell all [GetObject page -text] }");
+    tr_user *ada = admit(&p, 2, "Ada");
+    give(&p, ada, "Guide, where is the BELL?");
+    assert_non_null(strstr(p.log.items, "to Ada: Guide: Welcome, Ada!"));
+    assert_non_null(strstr(p.log.items, "to Ada: Guide: The bell is on the terrace"));
+    tr_stage_mouse(p.stage, ada, TR_MOUSE_UP, find(&p, "page"), TR_ZERO, 1);
+    step(&p, 1);
+    tr_stage_answer(p.stage, ada, p.question, "[hi] {");
+    step(&p, 1);
+    p.log.count = 0;
+    tr_script_save(p.script);
+    tr_stage_command(p.stage, ada, "page");
+    tr_vec3 stopped_at = tr_node_world_position(p.stage->world, find(&p, "guide"));
+    step(&p, 400);
+    expect_log(&p, "keep guests=2 \\[hi\\]\\ \\{|Ada: [hi] {\nClick to sign|");
+    assert_true(tr_distance(stopped_at, tr_node_world_position(p.stage->world, find(&p, "guide"))) > 1);
+    finish(&p);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +320,7 @@ int main(void)
         cmocka_unit_test(a_walkers_view_is_taken_over_until_they_walk),
         cmocka_unit_test(a_caption_for_one_user_replaces_only_theirs),
         cmocka_unit_test(a_bot_can_look_but_not_touch),
+        cmocka_unit_test(the_plazas_guide_greets_and_answers_and_its_guest_book_is_kept),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     tr_script_shut_down();
