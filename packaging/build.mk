@@ -22,6 +22,7 @@ CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/% runtime/import/%,
 CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter runtime/cli/%,$(SOURCES)))
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
+CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 
 .PHONY: program test-programs bench-programs lint format install
@@ -32,12 +33,13 @@ program: $(BUILD)/troupe $(BUILD)/troupe-import
 	@:
 test-programs: $(TEST_PROGRAMS)
 	@:
-bench-programs: $(BUILD)/tests/bench/osg
+bench-programs: $(BUILD)/tests/bench/osg $(BUILD)/tests/bench/crowd
 	@:
 
 $(BUILD)/troupe: $(CLI) $(BUILD)/libtroupe.a
 $(BUILD)/troupe-import: $(IMPORTER) $(BUILD)/libtroupe.a
-$(BUILD)/troupe $(BUILD)/troupe-import:
+$(BUILD)/tests/bench/crowd: $(CROWD_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libtroupe.a
+$(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/tests/bench/crowd:
 	@echo "link $@"
 	@$(link) -o $@ $^ $(LDLIBS)
 
@@ -59,13 +61,13 @@ $(BUILD)/tests/bench/osg: tests/bench/osg.cpp
 	@mkdir -p $(@D) && echo "compile $<"
 	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
 
-FORMATTED := $(SOURCES) $(TEST_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
+FORMATTED := $(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
 SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb
 
 format:
 	clang-format -i $(FORMATTED)
 
-lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES))
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES))
 	@clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
 	shellcheck $(SHELL_SCRIPTS)
 	tclsh8.6 tests/lint/layers.tcl
@@ -83,5 +85,5 @@ install: program
 	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
 	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
 
--include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES))
 include packaging/import.mk

@@ -1,0 +1,75 @@
+# Hosts a growing crowd on loopback: light walkers (crowd.c) over 300 m square, and five full bots that watch them.
+#   usage: tclsh hosting.tcl BUILD ?PATTERN?        env: WALKERS (100 250 500 750 1000 1500), SECONDS_EACH (10)
+lassign $argv build pattern
+if {![string match *$pattern* hosting]} exit
+set here [file dirname [file normalize [info script]]]
+set counts [expr {[info exists env(WALKERS)] ? $env(WALKERS) : {100 250 500 750 1000 1500}}]
+set seconds [expr {[info exists env(SECONDS_EACH)] ? $env(SECONDS_EACH) : 10}]
+lassign {300 150 5} side sight bots
+
+# Each ends by itself, whatever becomes of this script.
+proc start {args} {
+    set pipe [open |[list timeout [expr {$::seconds + 120}] {*}$args 2>> $::scratch/errors]]
+    lappend ::started $pipe
+    return $pipe
+}
+
+proc await {pipe pattern} {
+    while {[gets $pipe line] >= 0} {
+        if {[string match $pattern $line]} { return $line }
+        puts stderr $line
+    }
+    error "no \"$pattern\" came: [exec tail -n 5 $::scratch/errors]"
+}
+
+proc procFile {pipe name} {
+    set program [string trim [exec cat /proc/[pid $pipe]/task/[pid $pipe]/children]]
+    exec cat /proc/$program/$name
+}
+
+# The time, and the processor time that all of a program's threads have had.
+proc clocks {pipe} {
+    set fields [lindex [split [procFile $pipe stat] )] end]
+    list [expr {[clock microseconds] / 1e6}] [expr {([lindex $fields 11] + [lindex $fields 12]) / 100.0}]
+}
+
+proc coreShare {before after} {
+    expr {100 * ([lindex $after 1] - [lindex $before 1]) / ([lindex $after 0] - [lindex $before 0])}
+}
+
+proc worstOf {reports name function} { tcl::mathfunc::$function {*}[lmap report $reports {dict get $report $name}] }
+
+proc measure {count} {
+    global build here side sight
+    set host [start $build/troupe host $here/hosting_world.tcl --listen 127.0.0.1:0 --data $::scratch/$count.world \
+        --seed 1 -- $side $sight]
+    regexp {on ((\S+)#token=(\S+))} [await $host "listening on *"] -> invitation base token
+    set watchers [start $build/troupe join $invitation --bot $here/hosting_bot.tcl --count $::bots]
+    foreach - [lrepeat $::bots {}] { await $watchers ready }
+    set crowd [start $build/tests/bench/crowd ${base}socket $token $count $::seconds $side $sight]
+    await $crowd begin
+    set before [clocks $host]
+    await $crowd end
+    set share [coreShare $before [clocks $host]]
+    regexp {VmHWM:\s*(\d+)} [procFile $host status] -> peak
+    set reports [lmap - [lrepeat $::bots {}] {await $watchers "seen *"}]
+    format "| %d | %s | %s | %s%% | %s s | %d | %.0f%% | %d | %d | %.1f%% | %.1f |" $count \
+        {*}[dict values [await $crowd "packets *"]] $share [expr {$peak / 1024}] [worstOf $reports seen min] \
+        [worstOf $reports moving min] [worstOf $reports fastest max]
+}
+
+puts "\n| Walkers | Packets a second | kB/s each | Packets with the nearest 32 | Oldest in sight | Lost | Host's share of a core\
+    | Host's MB | Fewest that a bot saw | Of those, moving | Fastest, in m/s |\n|[string repeat --:| 11]"
+foreach count $counts {
+    set scratch [exec mktemp -d]
+    array set env [list XDG_CACHE_HOME $scratch/cache XDG_DATA_HOME $scratch/data]
+    set started {}
+    set failed [catch {measure $count} row]
+    foreach pipe [lreverse $started] {
+        catch {exec sh -c "kill [pid $pipe]"}
+        catch {close $pipe}
+    }
+    file delete -force $scratch
+    puts [expr {$failed ? "\n$count walkers were not held: $row" : $row}]
+    if {$failed} break
+}
