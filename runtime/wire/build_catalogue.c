@@ -66,7 +66,7 @@ const tr_catalogue_entry TR_CATALOGUE[] = {
     {"stairs", "Ten steps, 2 m high.", PLAIN, {{-1, 0, -2}, {1, 2, 2}}, "#b9b5ad", STAIRS},
     {"tree", "A tree.", PLAIN, {{-1.4, 0, -1.1}, {1.4, 4, 1.1}}, "#4f9147", TREE},
     {"lamp", "A glowing globe on a post.", PLAIN, {{-0.22, 0, -0.22}, {0.22, 3, 0.22}}, "#ffe9a8", LAMP},
-    {"sign", "A board with your words.", PLAIN | TR_BUILD_TEXT, {{-1, 0, -0.05}, {1, 2, 0.05}}, "#f2e8d0", SIGN},
+    {"sign", "A board with your words.", PLAIN | TR_BUILD_TEXT, {{-1, 0, -0.05}, {1, 2, 0.05}}, "#3f5648", SIGN},
     {"teleport", "A pad that sends people elsewhere.", PLAIN | TR_BUILD_TARGET | TR_BUILD_TEXT,
      {{-0.75, 0, -0.75}, {0.75, 0.1, 0.75}}, "#58e0e8", TELEPORT},
     {"link", "A board that opens a web page.", PLAIN | TR_BUILD_URL | TR_BUILD_TEXT,
@@ -105,10 +105,11 @@ static tr_text words_of(const tr_build_spec *spec)
     return (tr_text){words, strlen(words)};
 }
 
+/* With a margin, since real fonts may run wider than the estimate. */
 static double size_that_fits(tr_text words, tr_extent room)
 {
     double size = 0.3;
-    while (size > 0.01 && tr_text_estimate(words, room.width / size).height * size > room.height)
+    while (size > 0.01 && tr_text_estimate(words, 0.8 * room.width / size).height * size > room.height)
         size *= 0.9;
     return size;
 }
