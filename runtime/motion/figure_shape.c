@@ -109,7 +109,7 @@ static const lump LUMPS[] = {
     {TR_HEAD, HEADPHONES, TRIM, {0, 0.275, -0.01}, {0.262, 0.21, 0.045}},
     {TR_HEAD, BEARD, HAIR, {0, 0.085, 0.06}, {0.185, 0.105, 0.127}},
     {TR_HEAD, GLASSES, DARK, {0.083, 0.213, 0.199}, {0.066, 0.005, 0.062}, 0.004, 0, {19, 90, 0}, true},
-    {TR_HEAD, GLASSES, WHITE, {0.0835, 0.213, 0.201}, {0.055, 0.005, 0.051}, 0.004, 0, {19, 90, 0}, true},
+    {TR_HEAD, GLASSES, SKIN, {0.0835, 0.213, 0.201}, {0.055, 0.005, 0.051}, 0.004, 0, {19, 90, 0}, true},
     {TR_HEAD, GLASSES, DARK, {0, 0.222, 0.217}, {0.006, 0.006, 0.006}, 0.04, 0, {0, 0, 90}},
 
     {TR_EYES, ALL, DARK, {0.082, 0, 0.202}, {0.023, 0.033, 0.014}, 0, 0, {20, 0, 0}, true},
@@ -127,7 +127,7 @@ static const lump LUMPS[] = {
 // clang-format on
 
 /* How far each level of detail strays from the true surface. */
-static const double ERRORS[] = {0.001, 0.004, 0.016};
+static const double ERRORS[] = {0.0012, 0.005, 0.018, 0.05};
 
 static uint32_t color_of(const outfit *worn, paint with)
 {

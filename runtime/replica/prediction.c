@@ -47,6 +47,7 @@ static void start_afresh(tr_prediction *p, const tr_stance *stance)
     p->pending.count = p->sent = 0;
     p->before = p->walker = stance->walker;
     p->error = TR_ZERO;
+    p->last_step = (tr_step){.flags = UINT8_MAX}; /* like no other: a new pilot has yet to hear that it flies */
 }
 
 bool tr_prediction_receive(tr_prediction *p, tr_reader *section)

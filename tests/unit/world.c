@@ -1,8 +1,10 @@
 /* Random edits to a world, checked against the slow and obvious way of working things out. */
 #include "unit.h"
 
+#include "scene/belonging.h"
 #include "scene/journal.h"
 #include "scene/material.h"
+#include "scene/name.h"
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/sign.h"
@@ -263,12 +265,42 @@ static void journal_misses_no_change(void **state)
     tr_world_destroy(s.world);
 }
 
+static bool give_parent(tr_world *world, tr_node node, tr_node parent)
+{
+    return tr_node_set(world, node, TR_PROP_PARENT, (tr_value){.node = parent}, &(tr_error){0});
+}
+
+static void what_a_visitor_owns_is_not_the_scripts(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_error err;
+    tr_node build = tr_node_create(world, TR_GROUP, NULL, &err), part = tr_node_create(world, TR_GROUP, NULL, &err),
+            other = tr_node_create(world, TR_GROUP, NULL, &err), camera = tr_world_first_camera(world);
+    tr_node_set_owner(world, build, 5, 9);
+    assert_true(give_parent(world, part, build) && give_parent(world, camera, part));
+    assert_int_equal(tr_node_owned_whole(world, part), build);
+    assert_int_equal(tr_node_owned_whole(world, other), TR_WORLD);
+    assert_int_equal(tr_node_owned_whole(world, tr_node_clone(world, build, &err)), TR_WORLD);
+    assert_false(give_parent(world, build, other) || give_parent(world, part, TR_WORLD));
+    assert_false(tr_node_set(world, part, TR_PROP_LIFETIME, (tr_value){.number = 1}, &err));
+    assert_false(tr_node_set(world, build, TR_PROP_OWNER, (tr_value){.number = 0}, &err));
+    assert_true(give_parent(world, camera, other));
+
+    assert_true(tr_node_set(world, build, TR_PROP_NAME, (tr_value){.text = {"camera", 6}}, &err));
+    tr_world_clear(world);
+    assert_int_equal(tr_world_object_count(world), 3);
+    assert_int_equal(tr_find_part(world, TR_WORLD, "camera"), build);
+    assert_int_equal(tr_node_owner(world, build) * 10 + tr_node_build(world, build), 59);
+    tr_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(index_agrees_with_brute_force),
         cmocka_unit_test(index_takes_a_crowd_at_one_point_and_boxes_without_end),
         cmocka_unit_test(journal_misses_no_change),
+        cmocka_unit_test(what_a_visitor_owns_is_not_the_scripts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
