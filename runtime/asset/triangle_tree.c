@@ -115,16 +115,17 @@ typedef struct {
     double bound;
 } prospect;
 
-static prospect prospect_of(const branch *at, const tr_affine *frame, const tr_triangle_search *search)
+static inline prospect prospect_of(const branch *at, const tr_affine *frame, const tr_triangle_search *search)
 {
     tr_box box = {tr_from_floats(at->min), tr_from_floats(at->max)};
     return (prospect){at, search->bound(search, tr_box_transformed(box, frame))};
 }
 
-static void offer_leaf(const tr_geometry *geometry, const branch *leaf, const tr_affine *frame,
+static void offer_leaf(const tr_geometry *geometry, prospect at, const tr_affine *frame,
                        tr_triangle_search *search)
 {
-    for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
+    const branch *leaf = at.branch;
+    for (uint32_t i = leaf->first; i < leaf->first + leaf->count && at.bound < search->best; i++) {
         tr_vec3 corners[3];
         for (int k = 0; k < 3; k++)
             corners[k] = tr_affine_point(frame, tr_from_floats(corner_of(geometry, geometry->leaves[i], k)));
@@ -147,7 +148,7 @@ void tr_search_geometry(tr_geometry *geometry, const tr_affine *frame, size_t mo
             continue;
         tried += at.branch->count ? at.branch->count : 1;
         if (at.branch->count) {
-            offer_leaf(geometry, at.branch, frame, search);
+            offer_leaf(geometry, at, frame, search);
             continue;
         }
         prospect a = prospect_of(&branches[at.branch->first], frame, search),

@@ -71,11 +71,12 @@ static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *support
 {
     tr_vec3 start = g->walker->position, feet = tr_add(start, stride);
     bool on_ground = false;
-    for (int round = 0; round < 3; round++) {
+    /* Being pushed aside changes the ground beneath it, which may lift it into something else. */
+    for (int round = 0;; round++) {
         feet.y = start.y;
         on_ground = set_down(g, &feet, cling);
         tr_vec3 wanted = feet;
-        if (!push_out(g, &feet, true, 8))
+        if (round == 8 || !push_out(g, &feet, true, 8))
             return false;
         if (tr_same(feet, wanted))
             break;
@@ -197,6 +198,7 @@ static void travel(const going *g, bool flying, int strides)
     double seconds = STEP_SECONDS / strides;
     tr_vec3 stride = {walker->velocity.x * seconds, 0, walker->velocity.z * seconds};
     for (int i = 0; i < strides; i++) {
+        tr_walker before = *walker;
         bool cling = walker->grounded && !flying, supported = false;
         if (!stride_across(g, stride, cling, &supported))
             supported = stand(g, cling);
@@ -207,6 +209,8 @@ static void travel(const going *g, bool flying, int strides)
             walker->velocity.y = tr_max(walker->velocity.y - GRAVITY * seconds, -FASTEST_FALL);
         if (walker->velocity.y != 0)
             stride_upright(g, walker->velocity.y * seconds);
+        if (tr_walkers_equal(&before, walker))
+            return;
     }
 }
 

@@ -28,7 +28,7 @@ static void search_solids(const tr_surroundings *near, tr_vec3 feet, tr_triangle
         tr_search_shape(near->world, *solid, feet, EFFORT, search);
 }
 
-static tr_box box_of(const tr_vec3 corners[3])
+static inline tr_box box_of(const tr_vec3 corners[3])
 {
     return tr_box_join(tr_box_join((tr_box){corners[0], corners[0]}, (tr_box){corners[1], corners[1]}),
                        (tr_box){corners[2], corners[2]});
@@ -46,13 +46,13 @@ static double aside_of(tr_box box)
     return x * x + z * z;
 }
 
-static tr_vec3 normal_of(const tr_vec3 corners[3])
+static inline tr_vec3 normal_of(const tr_vec3 corners[3])
 {
     return tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
 }
 
 /* Whether the point lies over the triangle, seen along `view`, which is on the side of its normal. */
-static bool is_over(const tr_vec3 corners[3], tr_vec3 view, tr_vec3 point)
+static inline bool is_over(const tr_vec3 corners[3], tr_vec3 view, tr_vec3 point)
 {
     for (int i = 0; i < 3; i++)
         if (tr_dot(tr_cross(tr_sub(corners[(i + 1) % 3], corners[i]), tr_sub(point, corners[i])), view) < 0)
@@ -120,6 +120,9 @@ static void offer_to_core(tr_triangle_search *search, const tr_vec3 corners[3])
         return;
     core_search *core = (core_search *)search;
     tr_vec3 normal = normal_of(corners);
+    double over = -tr_dot(normal, corners[0]), low = over + normal.y * CORE_LOW, high = over + normal.y * CORE_HIGH;
+    if (low * high > 0 && tr_min(low * low, high * high) >= search->best * tr_dot(normal, normal))
+        return; /* even its plane is too far */
     double height;
     if (height_at_feet(corners, normal, &height))
         offer_point(core, (tr_vec3){0, height, 0});

@@ -127,5 +127,5 @@ bool tr_get_stance(tr_reader *section, tr_stance *stance)
     walker->velocity.z = tr_get_float(section);
     walker->yaw = tr_get_float(section);
     return !section->failed && stance->taken < LAST_NUMBER && fabs(walker->yaw) <= 180 &&
-           tr_largest(tr_abs(walker->position)) <= TR_MAX_DISTANCE && tr_length(walker->velocity) <= FASTEST;
+           tr_largest(tr_abs(walker->position)) <= 2 * TR_MAX_DISTANCE && tr_length(walker->velocity) <= FASTEST;
 }

@@ -224,6 +224,19 @@ static void a_new_pilot_serves_an_old_prediction(void **state)
     assert_near(place_of(r->host).z, 3, 1e-6);
 }
 
+static void a_new_pilot_hears_that_its_walker_hovers(void **state)
+{
+    rig *r = *state;
+    tr_walk_input hover = {.fly = true};
+    run(r, hover, 60);
+    tr_pilot_destroy(r->pilot);
+    r->pilot = tr_pilot_create();
+    tr_node_set_position(r->host.world, r->host.avatar, (tr_vec3){0, 40, 0});
+    run(r, hover, 300);
+    assert_true(place_of(r->host).y > 25);
+    assert_near(place_of(r->guest).y, place_of(r->host).y, 1e-6);
+}
+
 static void a_silent_visitor_falls_and_is_pushed(void **state)
 {
     rig *r = *state;
@@ -316,6 +329,7 @@ int main(void)
         LINKED(a_wall_that_only_the_host_knows_is_eased_back_to),
         LINKED(a_teleport_cancels_input_and_never_snaps_back),
         LINKED(a_new_pilot_serves_an_old_prediction),
+        LINKED(a_new_pilot_hears_that_its_walker_hovers),
         LINKED(a_silent_visitor_falls_and_is_pushed),
         LINKED(a_flood_of_steps_is_no_faster),
         LINKED(both_ends_survive_nonsense),

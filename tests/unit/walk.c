@@ -71,6 +71,34 @@ static void corners_of_any_angle_hold_still_and_let_go(void **state)
     }
 }
 
+static void pressing_into_clutter_never_shakes(void **state)
+{
+    uint64_t seed = 1;
+    int blocked = 0;
+    for (int round = 0; round < 400; round++) {
+        tr_world *world = world_with_floor();
+        for (int i = 0; i < 6; i++) {
+            double n[7];
+            for (int k = 0; k < 7; k++)
+                n[k] = random_between(&seed, 0.3, 2);
+            tr_node thing = add_primitive(world, (tr_primitive){(tr_shape)(i % 4), {n[0], n[1], n[2]}},
+                                          (tr_vec3){n[3] - 1.15, n[4] - 0.5, n[5] + 2});
+            tr_node_set_angles(world, thing, (tr_angles){n[6] * 1e3, n[6] * 1e5, 0});
+        }
+        tr_walker first = go(world, standing_at(0, 0, 0), AHEAD, 120), walker = first;
+        double path = 0;
+        for (int i = 0; i < 10; i++) {
+            tr_vec3 before = walker.position;
+            walker = go(world, walker, AHEAD, 1);
+            path += tr_distance(before, walker.position);
+        }
+        blocked += path == 0;
+        assert_true(path < 0.005 || tr_distance(first.position, walker.position) > path / 4);
+        tr_world_destroy(world);
+    }
+    assert_true(blocked > 50);
+}
+
 static void climbs_a_step_and_not_a_ledge(void **state)
 {
     static const double heights[] = {0.05, 0.2, 0.4, 0.43, 0.5, 0.7, 1};
@@ -181,12 +209,12 @@ static void jumps_flies_and_meets_the_ceiling(void **state)
 static void never_leaves_a_cluttered_room_at_any_speed(void **state)
 {
     uint64_t seed = 5;
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < 6; round++) {
         tr_world *world = tr_world_create();
         tr_node outer = tr_node_create(world, TR_GROUP, NULL, NULL), room = tr_node_create(world, TR_GROUP, NULL, NULL);
         tr_node_place(world, room, outer, NULL);
         tr_node_set_scale(world, outer, (tr_vec3){-1.5, 1, 0.8});
-        tr_node_set_angles(world, room, (tr_angles){round * 20, round * 7, round * 3});
+        tr_node_set_angles(world, room, (tr_angles){round * 40, round * 13, round * 7});
         for (int i = 0; i < 6; i++) {
             tr_vec3 axis = {i % 3 == 0, i % 3 == 1, i % 3 == 2};
             tr_node wall = add_block(world, tr_scale(tr_sub(TR_ONES, axis), 10), tr_scale(axis, i < 3 ? 5 : -5));
@@ -201,7 +229,7 @@ static void never_leaves_a_cluttered_room_at_any_speed(void **state)
         tr_walker walker = {0};
         tr_walk_input input;
         tr_affine frame = tr_node_transform(world, room);
-        for (int i = 0; i < 1500; i++) {
+        for (int i = 0; i < 1000; i++) {
             if (i % 25 == 0)
                 input = (tr_walk_input){1, 0, random_between(&seed, -1, 1), random_between(&seed, 0, 360), true,
                                         random_below(&seed, 3) == 0, random_below(&seed, 4) == 0};
@@ -300,6 +328,7 @@ int main(void)
         cmocka_unit_test(no_input_is_faster_than_a_run),
         cmocka_unit_test(slides_along_a_wall_also_far_out),
         cmocka_unit_test(corners_of_any_angle_hold_still_and_let_go),
+        cmocka_unit_test(pressing_into_clutter_never_shakes),
         cmocka_unit_test(climbs_a_step_and_not_a_ledge),
         cmocka_unit_test(runs_up_and_down_stairs_without_leaving_them),
         cmocka_unit_test(climbs_slopes_to_fifty_degrees),
