@@ -121,8 +121,7 @@ static inline prospect prospect_of(const branch *at, const tr_affine *frame, con
     return (prospect){at, search->bound(search, tr_box_transformed(box, frame))};
 }
 
-static void offer_leaf(const tr_geometry *geometry, prospect at, const tr_affine *frame,
-                       tr_triangle_search *search)
+static void offer_leaf(const tr_geometry *geometry, prospect at, const tr_affine *frame, tr_triangle_search *search)
 {
     const branch *leaf = at.branch;
     for (uint32_t i = leaf->first; i < leaf->first + leaf->count && at.bound < search->best; i++) {

@@ -62,7 +62,8 @@ static void time_the_host(crowd *c, const char *doing, double ahead)
     double began = processor_time();
     for (int i = 0; i < SECONDS * ROUNDS; i++)
         advance(c, ahead, 1.0 / ROUNDS);
-    printf("%d %s among %d boxes: %.2f%% of a core\n", WALKERS, doing, BOXES, (processor_time() - began) / SECONDS * 100);
+    printf("%d %s among %d boxes: %.2f%% of a core\n", WALKERS, doing, BOXES,
+           (processor_time() - began) / SECONDS * 100);
 }
 
 static void time_the_wardrobe(crowd *c)

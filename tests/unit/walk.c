@@ -71,32 +71,40 @@ static void corners_of_any_angle_hold_still_and_let_go(void **state)
     }
 }
 
+static void scatter(tr_world *world, tr_node thing, uint64_t *seed)
+{
+    double n[8];
+    for (int i = 0; i < 8; i++)
+        n[i] = random_between(seed, 0, 1);
+    tr_node_set_scale(world, thing, (tr_vec3){0.3 + 2 * n[0], 0.3 + 2 * n[1], 0.3 + 2 * n[2]});
+    tr_node_set_position(world, thing, (tr_vec3){3 * n[3] - 1.5, n[4], n[5] + 2.5});
+    tr_node_set_angles(world, thing, (tr_angles){360 * n[6], 360 * n[7], 0});
+}
+
 static void pressing_into_clutter_never_shakes(void **state)
 {
+    tr_world *world = world_with_floor();
+    tr_node things[6];
+    for (int i = 0; i < 6; i++)
+        things[i] = add_primitive(world, (tr_primitive){i % 2 ? TR_CUBE : TR_PYRAMID, {1, 1, i % 2}}, TR_ZERO);
+    const tr_walk_input run = {.ahead = 1, .run = true};
     uint64_t seed = 1;
     int blocked = 0;
     for (int round = 0; round < 400; round++) {
-        tr_world *world = world_with_floor();
-        for (int i = 0; i < 6; i++) {
-            double n[7];
-            for (int k = 0; k < 7; k++)
-                n[k] = random_between(&seed, 0.3, 2);
-            tr_node thing = add_primitive(world, (tr_primitive){(tr_shape)(i % 4), {n[0], n[1], n[2]}},
-                                          (tr_vec3){n[3] - 1.15, n[4] - 0.5, n[5] + 2});
-            tr_node_set_angles(world, thing, (tr_angles){n[6] * 1e3, n[6] * 1e5, 0});
-        }
-        tr_walker first = go(world, standing_at(0, 0, 0), AHEAD, 120), walker = first;
+        for (int i = 0; i < 6; i++)
+            scatter(world, things[i], &seed);
+        tr_walker first = go(world, standing_at(0, 0, 0), run, 80), walker = first;
         double path = 0;
         for (int i = 0; i < 10; i++) {
             tr_vec3 before = walker.position;
-            walker = go(world, walker, AHEAD, 1);
+            walker = go(world, walker, run, 1);
             path += tr_distance(before, walker.position);
         }
         blocked += path == 0;
         assert_true(path < 0.005 || tr_distance(first.position, walker.position) > path / 4);
-        tr_world_destroy(world);
     }
     assert_true(blocked > 50);
+    tr_world_destroy(world);
 }
 
 static void climbs_a_step_and_not_a_ledge(void **state)
@@ -139,7 +147,8 @@ static void runs_up_and_down_stairs_without_leaving_them(void **state)
 static tr_world *world_with_slope(double degrees)
 {
     tr_world *world = world_with_floor();
-    tr_node_set_angles(world, add_block(world, (tr_vec3){20, 0, 60}, (tr_vec3){0, 0, 1}), (tr_angles){.pitch = -degrees});
+    tr_node_set_angles(world, add_block(world, (tr_vec3){20, 0, 60}, (tr_vec3){0, 0, 1}),
+                       (tr_angles){.pitch = -degrees});
     return world;
 }
 
@@ -231,8 +240,13 @@ static void never_leaves_a_cluttered_room_at_any_speed(void **state)
         tr_affine frame = tr_node_transform(world, room);
         for (int i = 0; i < 1000; i++) {
             if (i % 25 == 0)
-                input = (tr_walk_input){1, 0, random_between(&seed, -1, 1), random_between(&seed, 0, 360), true,
-                                        random_below(&seed, 3) == 0, random_below(&seed, 4) == 0};
+                input = (tr_walk_input){1,
+                                        0,
+                                        random_between(&seed, -1, 1),
+                                        random_between(&seed, 0, 360),
+                                        true,
+                                        random_below(&seed, 3) == 0,
+                                        random_below(&seed, 4) == 0};
             tr_walk_step(world, &rules, &input, &walker);
             tr_vec3 within = TR_ZERO;
             assert_true(tr_affine_solve(&frame, tr_add(walker.position, TR_AXIS_Y), &within));

@@ -9,11 +9,11 @@
 #include "scene/solid.h"
 #include "scene/transform.h"
 
-#define assert_near(got, wanted, slack)                                      \
-    do {                                                                     \
-        double got_ = (got);                                                 \
-        if (!(fabs(got_ - (wanted)) <= (slack)))                             \
-            fail_msg("%s is %.9g, not %.9g", #got, got_, (double)(wanted));  \
+#define assert_near(got, wanted, slack)                                     \
+    do {                                                                    \
+        double got_ = (got);                                                \
+        if (!(fabs(got_ - (wanted)) <= (slack)))                            \
+            fail_msg("%s is %.9g, not %.9g", #got, got_, (double)(wanted)); \
     } while (0)
 
 static inline tr_node add_solid(tr_world *world, tr_mesh *mesh, tr_vec3 position)
