@@ -64,7 +64,8 @@ void tr_clipboard_read(Display *display, const char *selection, tr_buffer *text)
     Atom type = None;
     if (await_event(&t, SelectionNotify, &event) && event.xselection.property != None) {
         XSelectInput(display, t.window, PropertyChangeMask);
-        if (take_part(&t, text, &type) && type == XInternAtom(display, "INCR", False))
+        take_part(&t, text, &type);
+        if (type == XInternAtom(display, "INCR", False))
             take_parts(&t, text);
     }
     XDestroyWindow(display, t.window);

@@ -187,7 +187,7 @@ static void hear(tr_console *c, const tr_news *news)
     if (news->kind == TR_HEARD_LINK && !c->link && tr_is_url(news->text) && strlen(news->text) <= TR_MAX_BUILD_URL)
         c->link = tr_copy_text(news->text);
     if (news->kind == TR_HEARD_DONE)
-        tr_console_report(c, "Saved", false);
+        tr_console_report(c, c->is_hosted ? "Saved" : "Done", false);
     if (news->kind == TR_HEARD_FAILED) {
         tr_console_report(c, news->text, true);
         tr_chat_log_note(&c->log, c->outcome, TR_BAD, c->now);

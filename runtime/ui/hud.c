@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const tr_color SHADE = {0.06, 0.07, 0.1, 0.72}, CARD = {0.06, 0.07, 0.1, 0.86};
+static const tr_color SHADE = {0.06, 0.07, 0.1, 0.72}, CARD = {0.06, 0.07, 0.1, 0.94};
 
 /* In ems. */
 static const double CORNER = 0.5, PADDING = 0.7, GAP = 0.5, HINT_SIZE = 0.85, HINT_GAP = 0.9;

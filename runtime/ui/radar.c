@@ -95,7 +95,8 @@ void tr_radar_draw(tr_radar *radar, tr_hud *hud, tr_area area, const tr_visitor 
         survey(radar, world, d.centre, visit->user);
         radar->surveyed_at = now;
     }
-    tr_hud_dot(hud, d.x, d.y, rim, tr_faded(TR_DARK_INK, 0.62));
+    tr_hud_dot(hud, d.x, d.y, rim, tr_faded(TR_INK, 0.14));
+    tr_hud_dot(hud, d.x, d.y, rim - hud->em / 8, tr_faded(TR_DARK_INK, 0.7));
     tr_hud_dot(hud, d.x, d.y, d.radius * 2 / 3, tr_faded(TR_INK, 0.06));
     tr_hud_dot(hud, d.x, d.y, d.radius / 3, tr_faded(TR_INK, 0.06));
     TR_EACH (blip, radar->builds)

@@ -9,8 +9,9 @@ static const double DEGREES_PER_HEIGHT = 150, STEEPEST = 85, USUAL_PITCH = 12, Z
 static const double USUAL_DISTANCE = 4, NEAREST = 1.2, FURTHEST = 20, IN_THE_WAY = 0.7, EASING_OUT = 8;
 static const double NEAR_PLANE = 0.08, CLEARANCE = 0.2;
 
-/* Of the distance behind: how far above the eyes the view is, and how far to their right. */
-static const double RISE = 0.1, SHOULDER = 0.3;
+/* Of the distance behind: how far above the eyes the view is, and how far to their left, which puts what is ahead
+ * clear of the palette. */
+static const double RISE = 0.1, SHOULDER = 0.42;
 
 tr_viewpoint tr_viewpoint_create(void)
 {
@@ -45,7 +46,7 @@ static tr_view eyes_view(const tr_viewpoint *viewpoint, const tr_visitor *visito
 static tr_vec3 way_back(const tr_viewpoint *viewpoint, const tr_view *eyes)
 {
     tr_vec3 back = tr_add_scaled(tr_scale(eyes->axes.up, RISE), eyes->axes.forward, -1);
-    back = tr_add_scaled(back, eyes->axes.side, viewpoint->over_shoulder ? -SHOULDER : 0);
+    back = tr_add_scaled(back, eyes->axes.side, viewpoint->over_shoulder ? SHOULDER : 0);
     tr_normalize(&back);
     return back;
 }

@@ -11,3 +11,9 @@ proc stopXvfb {} {
     catch {close $::xvfb}
     unset ::env(DISPLAY)
 }
+
+proc waitFor {condition} {
+    for {set deadline [expr {[clock seconds] + 12}]} {![uplevel 1 [list expr $condition]]} {after 20} {
+        if {[clock seconds] > $deadline} { error "gave up waiting for: $condition" }
+    }
+}
