@@ -118,6 +118,12 @@ static size_t draw_world(tr_renderer *renderer, unsigned features)
     return draws + tr_painter_draw_until(painter, list, list->order.count, features, EYE);
 }
 
+static void draw_preview(tr_renderer *renderer, const tr_world *preview, const tr_pass *pass, unsigned features)
+{
+    tr_draw_list_gather(&renderer->preview, preview, pass);
+    tr_painter_draw(&renderer->painter, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
+}
+
 /* After antialiasing, which it has no need of. */
 static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
 {
@@ -155,10 +161,8 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     *counts = (tr_render_counts){.visible = renderer->list.items.count};
     counts->draws = draw_world(renderer, features);
-    if (shot->preview) {
-        tr_draw_list_gather(&renderer->preview, shot->preview, &pass);
-        tr_painter_draw(&renderer->painter, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
-    }
+    if (shot->preview)
+        draw_preview(renderer, shot->preview, &pass, features);
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     if (antialias)

@@ -50,11 +50,11 @@ void tr_console_click_to_build(tr_console *c, int button, tr_node build)
 {
     if (button == TR_LEFT_BUTTON)
         place(c);
-    else if (!build)
+    else if (!build && c->bench.selected)
         tr_workbench_choose(&c->bench, c->bench.item);
-    else if (tr_may_change_build(c->visitor, build))
+    else if (build && tr_may_change_build(c->visitor, build))
         tr_workbench_select(&c->bench, tr_visitor_world(c->visitor), build);
-    else
+    else if (build)
         tr_console_report(c, "That is someone else's, so only they can change it.", true);
 }
 

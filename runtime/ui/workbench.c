@@ -252,6 +252,16 @@ static void pose_ghost(tr_workbench *bench)
     bench->look = tr_hash_bytes(look, sizeof look);
 }
 
+/* They would show through the preview, backwards. */
+static void hide_far_texts(tr_workbench *bench, double heading)
+{
+    tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
+    TR_EACH (text, *tr_world_signs(bench->preview)) {
+        double opacity = tr_dot(tr_node_world_axes(bench->preview, *text).forward, ahead) < 0;
+        tr_node_set_look(bench->preview, *text, TR_OPACITY, &opacity);
+    }
+}
+
 void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading)
 {
     const tr_world *world = tr_visitor_world(visitor);
@@ -265,6 +275,7 @@ void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double 
     if (bench->is_carried)
         carry(bench, world, tr_node_world_position(world, avatar), heading);
     pose_ghost(bench);
+    hide_far_texts(bench, heading);
 }
 
 /* Which of these a selected build uses is for the host to know. */
