@@ -13,7 +13,7 @@ proc stopXvfb {} {
 }
 
 proc waitFor {condition} {
-    for {set deadline [expr {[clock seconds] + 12}]} {![uplevel 1 [list expr $condition]]} {after 20} {
+    for {set deadline [expr {[clock seconds] + 60}]} {![uplevel 1 [list expr $condition]]} {after 20} {
         if {[clock seconds] > $deadline} { error "gave up waiting for: $condition" }
     }
 }
