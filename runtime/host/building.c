@@ -2,6 +2,8 @@
 #include "host/builder.h"
 #include "scene/transform.h"
 
+#include <unistd.h>
+
 /* Requests outlive their user's place on the stage, since a script that starts afresh keeps its visitors. */
 static const double GRACE_SECONDS = 10;
 static const double LONGEST_WAIT = 10; /* for the builds around someone, before they are let in all the same */
@@ -183,6 +185,24 @@ void tr_building_update(tr_building *building)
     building->spawn = building->stage->rules.walk.spawn;
     follow_everyone(building);
     tr_paging_update(&building->paging);
+}
+
+static bool is_behind(const tr_building *building)
+{
+    TR_EACH (builder, building->builders)
+        if (!tr_lookout_is_served(&(*builder)->lookout))
+            return true;
+    return false;
+}
+
+void tr_building_catch_up(tr_building *building)
+{
+    tr_store *store = building->options.store;
+    for (tr_building_update(building); is_behind(building) && !tr_store_trouble(store); tr_building_update(building)) {
+        tr_store_flush(store);
+        if (building->models.unsettled.count)
+            usleep(1000);
+    }
 }
 
 bool tr_building_is_ready_for(const tr_building *building, const tr_user *user)

@@ -42,6 +42,9 @@ void tr_building_update(tr_building *building);
 /* Whether the builds around them are all in the world, so that they can be shown it and let walk. */
 bool tr_building_is_ready_for(const tr_building *building, const tr_user *user);
 
+/* For a film, which must not depend on the clock: waits until the builds around every user are in the world. */
+void tr_building_catch_up(tr_building *building);
+
 /* Undoes the edits that one user made in the last so many seconds, and then sends `asker` a notice of the outcome. */
 void tr_building_revert(tr_building *building, tr_user_id user, double seconds, tr_user_id asker);
 

@@ -429,7 +429,12 @@ static void models_are_stored_once_fitted_and_worn(void **state)
     assert_int_equal(tr_building_count(s.building).model_bytes, bytes);
     remove_tree("troupe");
     reopen(&s);
-    UNTIL(&s, object_of(&s, 2) && wears_model(&s));
+    put_at(&s, BO, (tr_vec3){9000, 0, 0});
+    run_sql("w", "INSERT INTO builds SELECT NULL, 2, 140, 0, 0, 0, 0, 0, json_set(spec, '$.at[0]', 9000), model"
+                 " FROM builds WHERE id = 1");
+    tr_building_catch_up(s.building);
+    assert_true(object_of(&s, 3));
+    UNTIL(&s, wears_model(&s));
     tr_box box = tr_node_bounds(s.stage->world, object_of(&s, 2));
     assert_near(box.min, (tr_vec3){4, 0, 0});
     assert_near(box.max, (tr_vec3){6, 1, 0});
