@@ -1,4 +1,4 @@
-# The importer's tests and fuzzers. Included by build.mk.
+# The importer's tests, the fuzzers, and the benchmarks that are written in C. Included by build.mk.
 
 READERS := $(filter-out %/main.o,$(IMPORTER))
 IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import_%,$(TEST_PROGRAMS))
@@ -10,14 +10,18 @@ FUZZ_RUNS ?= 50000
 FUZZ_SEED ?= 1
 FUZZ := $(BUILD)/fuzz
 FUZZED_READERS := asc point_cloud s3d vrml
-FUZZERS := $(FUZZED_READERS) cooked
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
-FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(wildcard runtime/base/*.c \
-    runtime/asset/*.c runtime/import/*.c)))
+PLAIN_FUZZERS := $(filter-out reader,$(basename $(notdir $(FUZZ_SOURCES))))
+FUZZERS := $(FUZZED_READERS) $(PLAIN_FUZZERS)
+FUZZED_FOLDERS := base asset import scene motion wire replica stage io store host
+FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(wildcard $(FUZZED_FOLDERS:%=runtime/%/*.c))))
 fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: fuzz $(FUZZERS:%=fuzz-%)
 fuzz: $(FUZZERS:%=fuzz-%)
+
+# Each of its runs starts a whole host.
+fuzz-host: FUZZ_RUNS = 3000
 
 # From the seeds alone each time, so that a run can be repeated. An input that fails is left in $(FUZZ).
 $(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/%-fuzzer
@@ -28,7 +32,7 @@ $(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/%-fuzzer
 $(FUZZED_READERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/reader.c $(FUZZ)/libfuzzed.a
 	@$(fuzz_compile) -fsanitize=fuzzer -DEXTENSION='"$(patsubst vrml,wrl,$(patsubst point_cloud,pc,$*))"' -o $@ $^ $(LDLIBS)
 
-$(FUZZ)/cooked-fuzzer: tests/fuzz/cooked.c $(FUZZ)/libfuzzed.a
+$(PLAIN_FUZZERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/%.c $(FUZZ)/libfuzzed.a
 	@$(fuzz_compile) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 $(FUZZ)/libfuzzed.a: $(FUZZ_OBJECTS)
@@ -38,7 +42,11 @@ $(FUZZ_OBJECTS): $(FUZZ)/%.o: %.c packaging/import.mk
 	@mkdir -p $(@D) && echo "compile $< for fuzzing"
 	@$(fuzz_compile) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 
-FORMATTED += $(FUZZ_SOURCES)
-lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES))
+bench-programs: $(BUILD)/tests/bench/publishing
+$(BUILD)/tests/bench/publishing: %: %.o $(BUILD)/libtroupe.a
+	@$(link) -o $@ $^ $(LDLIBS)
 
--include $(FUZZ_OBJECTS:.o=.d)
+FORMATTED += $(FUZZ_SOURCES) tests/bench/publishing.c
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES) tests/bench/publishing.c)
+
+-include $(FUZZ_OBJECTS:.o=.d) $(BUILD)/tests/bench/publishing.d

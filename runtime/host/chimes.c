@@ -19,8 +19,9 @@ void tr_chimes_notice(tr_publisher *publisher, tr_node sound)
     tr_user_id audience = 0;
     for (tr_node node = sound; node && !audience; node = tr_node_parent(world, node))
         audience = tr_node_audience(world, node);
-    TR_PUSH(publisher->short_sounds, (tr_chime){sound, tr_offer_take(&publisher->offers, TR_OFFERED_SOUND, voice->sound),
-                                                *voice, tr_node_world_position(world, sound), audience, end});
+    TR_PUSH(publisher->short_sounds,
+            (tr_chime){sound, tr_offer_take(&publisher->offers, TR_OFFERED_SOUND, voice->sound), *voice,
+                       tr_node_world_position(world, sound), audience, end});
 }
 
 static void release_all(tr_publisher *publisher, tr_chimes *chimes)

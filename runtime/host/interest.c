@@ -14,6 +14,18 @@ tr_known *tr_known_find(const tr_viewer *viewer, tr_node node)
     return entity ? tr_table_find(&viewer->known, tr_hash_number(entity->id)) : NULL;
 }
 
+static bool knows(const tr_viewer *viewer, tr_node node)
+{
+    const uint64_t *bits = tr_sparse_find(&viewer->slots_known, tr_node_slot(node) / 64);
+    return bits && *bits >> tr_node_slot(node) % 64 & 1;
+}
+
+static void toggle_known(tr_viewer *viewer, tr_node node)
+{
+    *(uint64_t *)tr_sparse_make(&viewer->slots_known, tr_node_slot(node) / 64) ^= (uint64_t)1
+                                                                                  << tr_node_slot(node) % 64;
+}
+
 void tr_known_leave_queue(tr_known *known)
 {
     if (!known->turn.next)
@@ -54,6 +66,7 @@ static void add_known(tr_viewer *viewer, tr_node node)
         .viewer = viewer, .entity = entity, .owed = EVERYTHING, .watcher_place = (uint32_t)entity->watchers.count};
     TR_PUSH(entity->watchers, known);
     tr_table_add(&viewer->known, &known->link, tr_hash_number(entity->id));
+    toggle_known(viewer, node);
     join_queue(known, &viewer->arrivals);
 }
 
@@ -66,6 +79,7 @@ void tr_known_drop(tr_known *known)
     tr_known_leave_queue(known);
     tr_sampler_leave(known);
     tr_table_remove(&viewer->known, &known->link);
+    toggle_known(viewer, entity->node);
     tr_known *last = entity->watchers.items[--entity->watchers.count];
     entity->watchers.items[last->watcher_place = known->watcher_place] = last;
     free(known);
@@ -81,14 +95,14 @@ static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
         return false;
     tr_node parent = tr_node_parent(world, node);
     if (parent)
-        return tr_known_find(viewer, parent);
-    return node == viewer->avatar ||
-           tr_whole_distance(viewer->publisher, node, viewer->anchor) <= viewer->sight * (is_known ? LEAVING : 1 + STRAY);
+        return knows(viewer, parent);
+    return node == viewer->avatar || tr_whole_distance(viewer->publisher, node, viewer->anchor) <=
+                                         viewer->sight * (is_known ? LEAVING : 1 + STRAY);
 }
 
 static bool is_due(const tr_viewer *viewer, tr_node node)
 {
-    return is_wanted(viewer, node, false) && !tr_known_find(viewer, node);
+    return !knows(viewer, node) && is_wanted(viewer, node, false);
 }
 
 static void admit(tr_viewer *viewer, tr_node whole)
@@ -102,7 +116,7 @@ static void admit(tr_viewer *viewer, tr_node whole)
 
 static void dismiss(tr_viewer *viewer, tr_node whole)
 {
-    if (is_wanted(viewer, whole, true) || !tr_known_find(viewer, whole))
+    if (!knows(viewer, whole) || is_wanted(viewer, whole, true))
         return;
     TR_EACH_IN_TREE (node, viewer->publisher->world, whole) {
         tr_known *known = tr_known_find(viewer, node);

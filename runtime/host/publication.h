@@ -88,7 +88,7 @@ typedef struct {
 
 typedef struct {
     TR_ARRAY(tr_sampled) all;
-    float reach; /* rates fall as this over the distance */
+    float reach;  /* rates fall as this over the distance */
     size_t first; /* to be served, so that none starves when there is no room for all */
 } tr_sampler;
 
@@ -97,6 +97,7 @@ struct tr_viewer {
     size_t place;
     tr_user_id user;
     tr_table known;
+    tr_sparse slots_known;                /* a bit for each, since asking the table would miss the cache */
     tr_turn_link arrivals, news, repeats; /* those that are owed fields */
     TR_ARRAY(uint64_t) gone;
     tr_sampler avatars, others;
@@ -117,7 +118,7 @@ typedef struct {
 
 /* For each top-level object, by slot. */
 typedef struct {
-    tr_box box; /* padded, once it has moved */
+    tr_box box;   /* padded, once it has moved */
     uint32_t due; /* the round before which it is not worth measuring again */
     bool is_stale, is_indexed, is_always_wanted;
 } tr_whole;
@@ -143,7 +144,7 @@ struct tr_publisher {
     tr_moment moment;
     double world_seconds; /* since the round before */
 
-    tr_index *index; /* of wholes */
+    tr_index *index;           /* of wholes */
     tr_nodes stale, unsettled; /* wholes to measure; objects whose viewers may have changed */
     TR_ARRAY(tr_entity *) active;
     tr_chimes short_sounds, chimes;

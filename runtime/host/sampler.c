@@ -33,7 +33,8 @@ void tr_sampler_update(tr_known *known)
         tr_sampler *sampler = sampler_of(known);
         /* Those that start together must not stay in step. A start is told at once, unless a record just has. */
         float phase = (float)(tr_hash_number(entity->id) % 1024) / 1024;
-        TR_PUSH(sampler->all, (tr_sampled){entity, known, phase + (float)(known->told_in != known->viewer->publisher->round)});
+        TR_PUSH(sampler->all,
+                (tr_sampled){entity, known, phase + (float)(known->told_in != known->viewer->publisher->round)});
         known->sampled_place = (uint32_t)sampler->all.count;
     }
 }

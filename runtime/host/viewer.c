@@ -17,7 +17,8 @@ static tr_known *first_in(const tr_turn_link *head)
 tr_viewer *tr_viewer_create(tr_publisher *publisher, tr_user_id user)
 {
     tr_viewer *viewer = TR_NEW(tr_viewer);
-    *viewer = (tr_viewer){.publisher = publisher, .place = publisher->viewers.count, .user = user};
+    *viewer = (tr_viewer){
+        .publisher = publisher, .place = publisher->viewers.count, .user = user, .slots_known = {sizeof(uint64_t)}};
     begin_queue(&viewer->arrivals);
     begin_queue(&viewer->news);
     begin_queue(&viewer->repeats);
@@ -36,6 +37,7 @@ void tr_viewer_destroy(tr_viewer *viewer)
     tr_viewer *last = publisher->viewers.items[--publisher->viewers.count];
     publisher->viewers.items[last->place = viewer->place] = last;
     tr_table_free(&viewer->known);
+    tr_sparse_free(&viewer->slots_known);
     free(viewer->gone.items);
     free(viewer->avatars.all.items);
     free(viewer->others.all.items);

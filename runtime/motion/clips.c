@@ -14,7 +14,7 @@ typedef tr_clip_layer layer;
 typedef struct {
     uint32_t node, channel;
     size_t width, offset;
-    uint64_t written; /* a hash of what it was last set to */
+    uint64_t written;                         /* a hash of what it was last set to */
     int first_layer;                          /* those before it left the channel to the script */
     const tr_clip_track *tracks[MOST_LAYERS]; /* NULL where that layer leaves it at rest */
 } target;

@@ -16,7 +16,7 @@ typedef struct tr_mover {
     running *first, **end; /* in the order started */
     double time;           /* that they have been advanced to */
     uint64_t version;
-    bool pending;          /* its dependent motions have yet to advance in this frame */
+    bool pending; /* its dependent motions have yet to advance in this frame */
 } mover;
 
 static mover *mover_of(const tr_movers *movers, tr_node node)

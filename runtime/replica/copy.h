@@ -19,13 +19,13 @@ typedef struct {
 typedef struct {
     tr_link link; /* by id */
     uint64_t id;
-    tr_node node; /* the world's owner may have deleted it */
-    tr_kind kind; /* on the host: a shape is a group here until its asset comes */
+    tr_node node;  /* the world's owner may have deleted it */
+    tr_kind kind;  /* on the host: a shape is a group here until its asset comes */
     size_t weight; /* bytes that the host has had it keep */
 
     /* What is to be fitted once its assets have come. */
     tr_borrowed *asset, *picture;
-    tr_extra asset_use; /* TR_EXTRA_KIND once it has been */
+    tr_extra asset_use;                  /* TR_EXTRA_KIND once it has been */
     const tr_property *picture_property; /* NULL once it has been */
     uint64_t rig_id;
     uint32_t rig_index;

@@ -46,7 +46,8 @@ void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, con
         object->asset_use = extra;
 }
 
-void tr_fitting_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property, const tr_wire_field *field)
+void tr_fitting_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
+                             const tr_wire_field *field)
 {
     tr_borrowed *old = object->picture;
     object->picture = tr_borrow(&replica->assets, tr_reader_left(&field->body) == TR_HASH_SIZE ? field->body.at : NULL);

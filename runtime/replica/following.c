@@ -26,6 +26,19 @@ static void drop_legs_ended_by(tr_copied *object, double time)
     object->legs.count = kept;
 }
 
+/* The oldest goes last, since it holds until the next starts. A bridge must be followed to its very end. */
+static void follow_legs(tr_world *world, tr_copied *object)
+{
+    double time = tr_world_time(world);
+    TR_EACH (leg, object->legs)
+        if (leg->is_bridge)
+            tr_course_follow(&leg->course, world, object->node);
+    drop_legs_ended_by(object, time);
+    for (size_t i = object->legs.count; i-- > 0;)
+        if (!object->legs.items[i].is_bridge)
+            tr_course_follow(&object->legs.items[i].course, world, object->node);
+}
+
 static bool can_follow(const tr_replica *replica, const tr_copied *object, const tr_course *course)
 {
     unsigned kinds = tr_property_by_id(course->property)->kinds;
@@ -51,20 +64,22 @@ void tr_following_read_courses(tr_replica *replica, tr_copied *object, tr_reader
         if (!tr_get_course(&courses, &course))
             continue;
         bool has_room = object->legs.count < (size_t)4 * TR_MOST_COURSES;
-        add_leg(replica, object, (tr_leg){course, has_room && can_follow(replica, object, &course) ? INFINITY : -INFINITY});
+        add_leg(replica, object,
+                (tr_leg){course, has_room && can_follow(replica, object, &course) ? INFINITY : -INFINITY});
         tr_glide_cancel(replica, object->id, tr_pose_channel_of(course.property));
         for (size_t i = 0; i < old; i++)
             if (drive_the_same(&object->legs.items[i].course, &course) && !object->legs.items[i].is_bridge)
                 object->legs.items[i].until = tr_min(course.timing.start, replica->stamp.world);
     }
-    drop_legs_ended_by(object, replica->timeline.shown.world);
+    follow_legs(replica->world, object);
 }
 
 static bool is_worth_bridging(const tr_replica *replica, const tr_copied *object, const tr_property *property)
 {
     tr_property_id id = tr_property_id_of(property);
     return (object->last_properties & TR_CHANGED(id)) && !tr_pose_channel_of(id) &&
-           tr_course_suits(TR_COURSE_TWEEN, property) && replica->stamp.real - object->last_told.real < 1.5 * TR_ROUND &&
+           tr_course_suits(TR_COURSE_TWEEN, property) &&
+           replica->stamp.real - object->last_told.real < 1.5 * TR_ROUND &&
            replica->stamp.world > replica->timeline.shown.world + TR_INSTANT;
 }
 
@@ -86,19 +101,6 @@ void tr_following_set(tr_replica *replica, tr_copied *object, const tr_property 
     memcpy(bridge.a, &present, size);
     memcpy(bridge.b, value, size);
     add_leg(replica, object, (tr_leg){bridge, end, true});
-}
-
-/* The oldest goes last, since it holds until the next starts. A bridge must be followed to its very end. */
-static void follow_legs(tr_world *world, tr_copied *object)
-{
-    double time = tr_world_time(world);
-    TR_EACH (leg, object->legs)
-        if (leg->is_bridge)
-            tr_course_follow(&leg->course, world, object->node);
-    drop_legs_ended_by(object, time);
-    for (size_t i = object->legs.count; i-- > 0;)
-        if (!object->legs.items[i].is_bridge)
-            tr_course_follow(&object->legs.items[i].course, world, object->node);
 }
 
 void tr_following_advance(tr_replica *replica)

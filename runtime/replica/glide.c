@@ -277,8 +277,11 @@ static bool advance(tr_replica *replica, glide *g, double seconds)
         return g->last_heard > replica->stamp.real;
     /* The world's clock may stand still, so a lag must wear off for the end to be reached. */
     bool is_stalled = !g->is_avatar && !replica->timeline.is_running;
-    double wanted = is_stalled || is_coming_to_rest(g) ? 0 : g->lag;
-    g->behind = tr_clamp(wanted, g->behind - LAG_CHANGE * seconds, g->behind + LAG_CHANGE * seconds);
+    if (is_coming_to_rest(g))
+        g->behind = tr_max(g->behind - seconds, 0);
+    else
+        g->behind =
+            tr_clamp(is_stalled ? 0 : g->lag, g->behind - LAG_CHANGE * seconds, g->behind + LAG_CHANGE * seconds);
     object->lag = g->lag;
     bool is_busy = false;
     for (int channel = 0; channel < TR_POSE_CHANNELS; channel++) {

@@ -41,7 +41,8 @@ static const tr_property *property_for(const tr_replica *replica, const tr_copie
 }
 
 /* True if it set a value that is made of numbers. */
-static bool read_property(tr_replica *replica, tr_copied *object, const tr_property *property, const tr_wire_field *field)
+static bool read_property(tr_replica *replica, tr_copied *object, const tr_property *property,
+                          const tr_wire_field *field)
 {
     double room[TR_MOST_FIELD_NUMBERS];
     tr_value value = {0};

@@ -49,7 +49,8 @@ static void start_afresh(tr_replica *replica)
 tr_replica *tr_replica_create(void (*want_asset)(void *context, const char *hash), void *context)
 {
     tr_replica *replica = TR_NEW(tr_replica);
-    *replica = (tr_replica){.world = tr_world_create(), .by_slot = {sizeof(tr_copied *)}, .assets = {want_asset, context}};
+    *replica =
+        (tr_replica){.world = tr_world_create(), .by_slot = {sizeof(tr_copied *)}, .assets = {want_asset, context}};
     replica->first_settings = *tr_world_get_settings(replica->world);
     start_afresh(replica);
     return replica;
@@ -98,10 +99,16 @@ static void read_letter(tr_replica *replica, const tr_letter *letter)
     }
 }
 
+static bool is_overfull(const tr_replica *replica)
+{
+    return replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES;
+}
+
 static bool is_due(const tr_replica *replica)
 {
-    return !replica->was_told_all || replica->timeline.shown.real >= replica->letters.items[0].stamp.real - TR_ROUND ||
-           replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES;
+    tr_moment shown = replica->timeline.shown;
+    return !replica->was_told_all || shown.real >= replica->letters.items[0].stamp.real - TR_ROUND ||
+           shown.world > replica->stamp.world || is_overfull(replica);
 }
 
 static void read_due_letters(tr_replica *replica)
@@ -196,7 +203,7 @@ bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, dou
     double gap = head.afresh ? 0 : head.stamp.real - tr_timeline_latest(&replica->timeline).real;
     tr_timeline_hear(&replica->timeline, head.stamp, now);
     take_in(replica, tr_reader_of(bytes, size), head.stamp, gap);
-    if (!replica->has_arrived || replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES)
+    if (!replica->has_arrived || is_overfull(replica))
         read_due_letters(replica);
     return true;
 }

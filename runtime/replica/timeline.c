@@ -44,8 +44,8 @@ static void advance_real(tr_timeline *timeline, double seconds)
 {
     double latest = tr_timeline_latest(timeline).real, *shown = &timeline->shown.real;
     double wanted = timeline->now - timeline->quickest - timeline->slack - LEAST_DELAY;
-    double step = seconds + tr_clamp((wanted - *shown - seconds) * tr_min(2 * seconds, 1), SLOWEST * seconds,
-                                     FASTEST * seconds);
+    double step =
+        seconds + tr_clamp((wanted - *shown - seconds) * tr_min(2 * seconds, 1), SLOWEST * seconds, FASTEST * seconds);
     /* Through a gap it slows to a halt. */
     if (*shown > latest)
         step = seconds * (1 - pow((*shown - latest) / TR_LONGEST_GUESS, 2));

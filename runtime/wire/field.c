@@ -101,7 +101,8 @@ bool tr_field_numbers(const tr_wire_field *field, double *numbers, size_t count)
 static bool read_value(const tr_wire_field *field, const tr_type *type, tr_value *value, double *room)
 {
     if (type->kind == TR_FLAG || type->kind == TR_CHOICE) {
-        *value = type->kind == TR_FLAG ? (tr_value){.flag = field->count} : (tr_value){.choice = (uint16_t)field->count};
+        *value =
+            type->kind == TR_FLAG ? (tr_value){.flag = field->count} : (tr_value){.choice = (uint16_t)field->count};
         return field->form == TR_FORM_COUNT && field->count <= UINT16_MAX;
     }
     if (type->kind == TR_NUMBERS) {

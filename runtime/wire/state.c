@@ -102,8 +102,8 @@ bool tr_get_sample(tr_reader *in, tr_sample *sample)
         return false;
     uint64_t id = tr_get_count(in);
     unsigned form = tr_get_byte(in);
-    *sample = (tr_sample){id, 0, (form >> JUMPS_SHIFT) % TR_JUMP_COUNTS, form >> FINENESS_SHIFT, form & HAS_YAW,
-                          TR_REST_POSE};
+    *sample = (tr_sample){
+        id, 0, (form >> JUMPS_SHIFT) % TR_JUMP_COUNTS, form >> FINENESS_SHIFT, form & HAS_YAW, TR_REST_POSE};
     tr_pose *pose = &sample->pose;
     if (form & HAS_POSITION) {
         sample->channels |= TR_POSITION_BIT;

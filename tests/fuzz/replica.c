@@ -1,0 +1,177 @@
+/* A replica must survive any messages and any assets, and leave a world that can be queried.
+ * An input is a row of sections: a message, an asset for the hash last asked for, or a pause. */
+#include "replica/replica.h"
+
+#include "asset/cooked.h"
+#include "host/publisher.h"
+#include "scene/copying.h"
+#include "scene/journal.h"
+#include "scene/query.h"
+#include "scene/transform.h"
+#include "wire/state.h"
+
+#include "../unit/puppet.h"
+
+#include <stdio.h>
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+enum { MESSAGE, ASSET, PAUSE, SEED_KINDS = 5 };
+
+typedef struct {
+    tr_replica *replica;
+    char wanted[TR_HASH_TEXT_SIZE];
+    double now;
+} visit;
+
+static void note_wanted(void *context, const char *hash)
+{
+    memcpy(((visit *)context)->wanted, hash, TR_HASH_TEXT_SIZE);
+}
+
+static void look(visit *v, double seconds)
+{
+    tr_world *world = tr_replica_world(v->replica);
+    tr_journal_clear(world);
+    tr_replica_advance(v->replica, v->now += seconds);
+    tr_world_end_frame(world);
+    tr_nodes found = {0};
+    tr_find_pieces(world, &(tr_region){0}, &found);
+    free(found.items);
+}
+
+static void play(visit *v, tr_reader in)
+{
+    tr_reader body;
+    for (uint64_t type; tr_get_section(&in, &type, &body);) {
+        if (type == MESSAGE)
+            tr_replica_receive(v->replica, body.at, tr_reader_left(&body), v->now, &(tr_error){0});
+        else if (type == ASSET)
+            tr_replica_give_asset(v->replica, v->wanted, body.at, tr_reader_left(&body));
+        look(v, type == PAUSE ? tr_get_byte(&body) * 0.01 : TR_ROUND);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    visit v = {0};
+    v.replica = tr_replica_create(note_wanted, &v);
+    play(&v, tr_reader_of(data, size));
+    tr_replica_destroy(v.replica);
+    return 0;
+}
+
+static tr_node add_puppet(tr_stage *stage)
+{
+    tr_model *puppet = make_puppet();
+    tr_node whole = tr_node_from_model(stage->world, puppet, NULL, &(tr_error){0});
+    tr_model_release(puppet);
+    tr_node_clone(stage->world, tr_model_part(stage->world, whole, 0), &(tr_error){0});
+    tr_play_clip(&stage->clips, stage->world, whole, &(tr_playback){0, 1, 0.1}, 0);
+    return whole;
+}
+
+static tr_node add_sign(tr_world *world)
+{
+    tr_error err;
+    tr_node sign = tr_node_create(world, TR_TEXT_SIGN, NULL, &err);
+    tr_image *image = tr_image_create(1, 1);
+    tr_node_set(world, sign, TR_PROP_TEXTURE, (tr_value){.image = image}, &err);
+    tr_node_set(world, sign, TR_PROP_TEXT, (tr_value){.text = {"text", 4}}, &err);
+    tr_node_set(world, sign, TR_PROP_TAG, (tr_value){.text = {"a b", 3}}, &err);
+    tr_node_set(world, sign, TR_PROP_TRAIL, (tr_value){.number = 1}, &err);
+    tr_image_release(image);
+    return sign;
+}
+
+static tr_node add_traveller(tr_stage *stage)
+{
+    tr_mesh *mesh = tr_mesh_from_primitive(tr_world_meshes(stage->world), &(tr_primitive){TR_PYRAMID, {1, 2}});
+    tr_node node = tr_node_create(stage->world, TR_SHAPE, mesh, &(tr_error){0});
+    tr_mesh_release(mesh);
+    tr_spline *path = tr_spline_create((tr_vec3[]){TR_ZERO, TR_ONES}, 2, false);
+    const tr_motion motions[] = {{TR_TRAVEL, .travel = {path, true}}, {TR_GROW, .growth = {{2, 2, 2}}}};
+    for (size_t i = 0; i < TR_COUNT(motions); i++)
+        tr_movers_start(&stage->movers, node, &motions[i], &(tr_timing){0, 1, 1}, (tr_ticket){1});
+    tr_spline_release(path);
+    return node;
+}
+
+static tr_node add_subject(tr_stage *stage, int kind)
+{
+    if (kind < 3)
+        return kind == 0 ? add_puppet(stage) : kind == 1 ? add_sign(stage->world) : add_traveller(stage);
+    if (kind == 3) {
+        tr_node avatar = tr_node_create(stage->world, TR_GROUP, NULL, &(tr_error){0});
+        tr_node_set_owner(stage->world, avatar, 3, 0);
+        return avatar;
+    }
+    tr_voice voice = {tr_sound_create(100, 1, 1), 1, 0, 0, 1};
+    tr_node_create_sound(stage->world, &voice, &(tr_error){0});
+    voice.speed = 0.05;
+    tr_node node = tr_node_create_sound(stage->world, &voice, &(tr_error){0});
+    tr_sound_release(voice.sound);
+    return node;
+}
+
+static void record_round(visit *v, tr_publisher *publisher, tr_viewer *viewer, tr_buffer *seed)
+{
+    tr_publisher_begin_round(publisher, v->now);
+    size_t start = seed->count, mark = tr_section_begin(seed, MESSAGE);
+    tr_viewer_write(viewer, &(tr_viewpoint){.sight = 100}, seed);
+    tr_section_end(seed, mark);
+    play(v, tr_reader_of(seed->items + start, seed->count - start));
+    const tr_blob *asset = tr_publisher_asset(publisher, v->wanted);
+    v->wanted[0] = '\0';
+    if (asset) {
+        tr_put_count(seed, ASSET);
+        tr_put_sized(seed, asset->bytes, asset->size);
+    }
+}
+
+static void record(int kind, tr_buffer *seed)
+{
+    tr_stage *stage = tr_stage_create("seed");
+    tr_publisher *publisher = tr_publisher_create(stage);
+    tr_viewer *viewer = tr_viewer_create(publisher, 2);
+    visit v = {0};
+    v.replica = tr_replica_create(note_wanted, &v);
+    tr_node node = add_subject(stage, kind);
+    for (int frame = 1; frame <= 24; frame++) {
+        if (tr_node_exists(stage->world, node) && frame == 20) {
+            tr_node_delete(stage->world, node);
+        } else if (tr_node_exists(stage->world, node) && frame > 6) {
+            tr_node_set_pose(stage->world, node, &(tr_pose){{frame, 0, 0}, {0, frame, 0, 9}, {frame, 1, 1}});
+            tr_node_set(stage->world, node, TR_PROP_OPACITY, (tr_value){.number = frame / 32.0}, &(tr_error){0});
+        }
+        tr_publisher_absorb(publisher);
+        tr_stage_step(stage);
+        if (frame % 3 == 0)
+            record_round(&v, publisher, viewer, seed);
+    }
+    tr_put_count(seed, PAUSE);
+    tr_put_sized(seed, "\x20", 1);
+    tr_replica_destroy(v.replica);
+    tr_viewer_destroy(viewer);
+    tr_publisher_destroy(publisher);
+    tr_stage_destroy(stage);
+}
+
+/* Writes the seeds into the folder of inputs, the last argument, since stored ones would go stale with the format. */
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    for (int kind = 0; kind < SEED_KINDS; kind++) {
+        tr_buffer seed = {0};
+        record(kind, &seed);
+        char *path = tr_format("%s/seed-%d", (*arguments)[*count - 1], kind);
+        FILE *file = fopen(path, "wb");
+        if (file) {
+            fwrite(seed.items, 1, seed.count, file);
+            fclose(file);
+        }
+        free(path);
+        free(seed.items);
+    }
+    return 0;
+}
