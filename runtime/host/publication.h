@@ -105,7 +105,8 @@ struct tr_viewer {
     tr_vec3 anchor; /* interest is measured from here, and the eye is never far off */
     double sight;
     tr_node avatar;
-    uint64_t last_round, settings_version;
+    double last_written; /* in real seconds */
+    uint64_t settings_version;
     bool has_begun, has_arrived;
 };
 

@@ -108,8 +108,8 @@ static void write_section(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, s
         return;
     bool is_avatars = sampler == &viewer->avatars;
     const float *distances = measure(publisher, sampler, eye);
-    give_credit(sampler, distances, (float)tr_min((double)(publisher->round - viewer->last_round), TR_ROUNDS_A_SECOND),
-                is_avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
+    double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_ROUND, 1, TR_ROUNDS_A_SECOND);
+    give_credit(sampler, distances, (float)rounds, is_avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
     size_t mark = tr_section_begin(out, is_avatars ? TR_SECTION_AVATARS : TR_SECTION_SAMPLES);
     size_t at = sampler->first % count, served = 0;
     for (; served < count && out->count - mark < room; served++, at = at + 1 < count ? at + 1 : 0)

@@ -138,6 +138,6 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer
         viewer->has_arrived = true;
     }
     viewer->settings_version = publisher->settings_version;
-    viewer->last_round = publisher->round;
+    viewer->last_written = publisher->moment.real;
     viewer->has_begun = true;
 }
