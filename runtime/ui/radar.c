@@ -16,7 +16,8 @@ void tr_radar_free(tr_radar *radar)
 bool tr_radar_place(tr_vec3 offset, double heading, double *x, double *y)
 {
     double sine = sin(tr_radians(heading)), cosine = cos(tr_radians(heading));
-    double distance = hypot(offset.x, offset.z), radius = tr_max(distance, TR_RADAR_RANGE);
+    double distance = hypot(offset.x, offset.z),
+           radius = tr_max(sqrt(distance * TR_RADAR_RANGE), tr_max(distance, 1e-9));
     *x = (offset.z * sine - offset.x * cosine) / radius;
     *y = -(offset.x * sine + offset.z * cosine) / radius;
     return distance <= TR_RADAR_RANGE;

@@ -40,10 +40,10 @@ static void the_radar_turns_with_the_view(void **state)
     const struct {
         tr_vec3 offset;
         double heading, x, y;
-    } cases[] = {{{0, 9, -15}, 180, 0, -0.5},
-                 {{15, 0, 0}, 180, 0.5, 0},
-                 {{15, 0, 0}, 90, 0, -0.5},
-                 {{15, 0, 0}, 0, -0.5, 0},
+    } cases[] = {{{0, 9, -7.5}, 180, 0, -0.5},
+                 {{7.5, 0, 0}, 180, 0.5, 0},
+                 {{7.5, 0, 0}, 90, 0, -0.5},
+                 {{7.5, 0, 0}, 0, -0.5, 0},
                  {{300, 0, 400}, 180, 0.6, 0.8}};
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         double x, y;
