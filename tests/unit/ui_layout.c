@@ -1,6 +1,7 @@
 /* Where the overlays put things, measured with the real fonts. */
 #include "unit.h"
 
+#include "base/encoding.h"
 #include "desktop/offscreen.h"
 #include "desktop/pango.h"
 #include "render/renderer.h"
@@ -136,8 +137,12 @@ static void long_words_and_names_stay_in_the_log(void **state)
 static void a_name_cannot_turn_its_line_round(void **state)
 {
     tr_hud *hud = &((desk *)*state)->hud;
-    // NOLINTNEXTLINE(misc-misleading-bidirectional): an override that is left open is the point
-    const char *names[] = {"ضيف", "\xe2\x81\xa9\xe2\x80\xaeguest"};
+    /* It closes an isolate that it never opened, and then overrides the direction. */
+    tr_buffer unruly = {0};
+    tr_append_code_point(&unruly, 0x2069);
+    tr_append_code_point(&unruly, 0x202e);
+    tr_buffer_print(&unruly, "guest");
+    const char *names[] = {"ضيف", unruly.items};
     for (size_t i = 0; i < TR_COUNT(names); i++) {
         char *name = tr_isolated(names[i]), *line = tr_format("%s 12 came", name);
         double last = tr_panel_locate(&hud->panel, line, (tr_pen){16}, strlen("\u200e\u2068")).width;
@@ -149,6 +154,7 @@ static void a_name_cannot_turn_its_line_round(void **state)
         free(name);
         free(line);
     }
+    free(unruly.items);
 }
 
 static void a_card_carries_its_buttons(void **state)

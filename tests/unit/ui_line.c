@@ -14,7 +14,7 @@ static void characters_go_whole(void **state)
     tr_line line = {0};
     tr_line_insert(&line, "e\u0301日" FAMILY "🇯🇵🇫🇷بَ");
     const char *left[] = {
-        "e\u0301日" FAMILY "🇯🇵🇫🇷", "e\u0301日" FAMILY "🇯🇵", "e\u0301日" FAMILY, "e\u0301日", "e\u0301", "", ""};
+        ("e\u0301日" FAMILY "🇯🇵🇫🇷"), ("e\u0301日" FAMILY "🇯🇵"), ("e\u0301日" FAMILY), "e\u0301日", "e\u0301", "", ""};
     for (size_t i = 0; i < TR_COUNT(left); i++) {
         tr_line_edit(&line, TR_EDIT_BACKSPACE);
         assert_string_equal(line.text, left[i]);
