@@ -51,6 +51,7 @@ bench: all
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
 
 docs: all

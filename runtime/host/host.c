@@ -291,7 +291,7 @@ double tr_host_update(tr_host *host, double now)
     host->now = now;
     attend_to_peers(host);
     tr_store_poll(host->options.store);
-    tr_building_update(host->building);
+    (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
     if (host->options.alone || now >= host->round_due) {
         /* A late round is made up for, but a long stall is not. */
         host->round_due = tr_max(host->round_due, now - 0.5 / TR_ROUNDS_A_SECOND) + 1.0 / TR_ROUNDS_A_SECOND;
