@@ -1,8 +1,8 @@
-# Writes scenes/assets/, which holds nothing that was not made here.
+# Writes lib/assets/, which holds nothing that was not made here.
 #   usage: tclsh make.tcl
 set here [file dirname [file normalize [info script]]]
 source $here/writers.tcl
-cd $here/../../scenes/assets
+cd $here/../../lib/assets
 expr {srand(1)}
 set pi [expr {acos(-1)}]
 

@@ -1,7 +1,7 @@
-# Synthesises the sounds in scenes/assets/. It needs ffmpeg, for Ogg Vorbis.
+# Synthesises the sounds in lib/assets/. It needs ffmpeg, for Ogg Vorbis.
 #   usage: tclsh sounds.tcl
 namespace path {::tcl::mathfunc ::tcl::mathop}
-cd [file dirname [file normalize [info script]]]/../../scenes/assets
+cd [file dirname [file normalize [info script]]]/../../lib/assets
 set rate 32000
 set tau [expr {2 * acos(-1)}]
 

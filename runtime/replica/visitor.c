@@ -119,8 +119,19 @@ static void walk(tr_visitor *v, double now)
     free(packet.items);
 }
 
+static void note_teleports(tr_visitor *v)
+{
+    double yaw = 0;
+    uint64_t teleports = v->earlier_teleports + tr_prediction_teleports(v->prediction, &yaw);
+    /* A walker who stands turns to the way that they steer. */
+    if (teleports != v->visit.teleports)
+        v->steering.yaw = v->visit.teleport_yaw = yaw;
+    v->visit.teleports = teleports;
+}
+
 void tr_visitor_advance(tr_visitor *v, double now)
 {
+    note_teleports(v);
     if (v->replica) {
         tr_world *world = tr_replica_world(v->replica);
         tr_journal_clear(world);
@@ -130,10 +141,6 @@ void tr_visitor_advance(tr_visitor *v, double now)
         walk(v, now);
         tr_world_end_frame(world);
     }
-    double yaw = 0;
-    uint64_t teleports = tr_prediction_teleports(v->prediction, &yaw);
-    v->visit.teleports = v->earlier_teleports + teleports;
-    v->visit.teleport_yaw = teleports ? yaw : v->visit.teleport_yaw;
     if (is_admitted(v))
         tr_requests_send(&v->requests, &v->link);
 }

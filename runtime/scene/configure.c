@@ -84,7 +84,8 @@ static bool check_owned(const tr_world *world, tr_node node, const linked_values
     bool ends = linked->lifetime && linked->lifetime->number > 0;
     tr_node whole =
         (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_whole(world, node) : TR_WORLD;
-    if (!whole)
+    /* What is attached to an avatar is the script's, such as a flag that it carries. */
+    if (!whole || (node != whole && !tr_node_build(world, whole)))
         return true;
     const char *what = tr_node_build(world, whole) ? "build" : "avatar";
     if (ends)

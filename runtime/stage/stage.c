@@ -1,7 +1,10 @@
 #include "stage/stage.h"
 
+#include "motion/avatar.h"
+#include "scene/body.h"
 #include "scene/journal.h"
 #include "scene/lifetime.h"
+#include "scene/name.h"
 #include "stage/input.h"
 #include "stage/views.h"
 
@@ -117,6 +120,16 @@ void tr_stage_step(tr_stage *stage)
     end_frame(stage);
 }
 
+static void take_back_attachments(tr_world *world, tr_node avatar)
+{
+    tr_node worn = tr_find_part(world, avatar, TR_WORN_MODEL);
+    for (tr_node part = tr_node_first_part(world, avatar), next; part; part = next) {
+        next = tr_node_next_sibling(world, part);
+        if (part != worn && !tr_node_is_costume(world, part))
+            tr_node_delete(world, part);
+    }
+}
+
 void tr_stage_clear(tr_stage *stage)
 {
     tr_movers_stop(&stage->movers, (tr_motion_filter){tr_world_first_camera(stage->world)}, false);
@@ -125,6 +138,9 @@ void tr_stage_clear(tr_stage *stage)
     tr_tracking_clear(&stage->tracking);
     tr_clips_clear(&stage->clips);
     tr_world_clear(stage->world);
+    TR_EACH (user, stage->users)
+        if (tr_node_exists(stage->world, (*user)->avatar))
+            take_back_attachments(stage->world, (*user)->avatar);
 }
 
 bool tr_stage_is_over(const tr_stage *stage)

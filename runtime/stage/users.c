@@ -68,17 +68,10 @@ bool tr_stage_set_rules(tr_stage *stage, const tr_world_rules *rules, tr_error *
     return true;
 }
 
-static void replace_text(char **place, const char *text)
-{
-    char *copy = tr_copy_text(text ? text : "");
-    free(*place);
-    *place = copy;
-}
-
 void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
 {
-    replace_text(&user->name, now->name);
-    replace_text(&user->roles, now->roles);
+    tr_replace_text(&user->name, now->name ? now->name : "");
+    tr_replace_text(&user->roles, now->roles ? now->roles : "");
     user->look = now->look;
     user->away = now->away;
     if (has_avatar_here(stage, user))
