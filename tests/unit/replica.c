@@ -301,6 +301,7 @@ static void an_asset_is_offered_until_well_after_its_last_use(void **state)
     watcher *w = add_watcher(t, 2, 100);
     w->withholds_assets = true;
     run_frames(t, 3);
+    TR_REQUIRE(w->wanted.items);
     char *hash = tr_copy_text(w->wanted.items[0]);
     w->withholds_assets = false;
     run_frames(t, 3);
