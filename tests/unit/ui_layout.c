@@ -97,7 +97,7 @@ static void the_log_fades_and_scrolls(void **state)
     tr_hud *hud = &((desk *)*state)->hud;
     tr_chat_log log = {0};
     for (int i = 0; i < 600; i++) {
-        char text[16];
+        char text[32];
         snprintf(text, sizeof text, "line %d", i);
         say(&log, "Guest", text, i < 599 ? 0 : 10);
     }
@@ -142,10 +142,10 @@ static void a_name_cannot_turn_its_line_round(void **state)
     tr_append_code_point(&unruly, 0x2069);
     tr_append_code_point(&unruly, 0x202e);
     tr_buffer_print(&unruly, "guest");
-    const char *names[] = {"ضيف", unruly.items};
+    const char *names[] = {"ضيف", unruly.items}, *bare[] = {"ضيف", "guest"};
     for (size_t i = 0; i < TR_COUNT(names); i++) {
         char *name = tr_isolated(names[i]), *line = tr_format("%s 12 came", name);
-        double last = tr_panel_locate(&hud->panel, line, (tr_pen){16}, strlen("\u200e\u2068")).width;
+        double last = tr_panel_locate(&hud->panel, line, (tr_pen){16}, (size_t)(strstr(line, bare[i]) - line)).width;
         for (size_t at = strlen(name) + 1; at <= strlen(line); at++) {
             double x = tr_panel_locate(&hud->panel, line, (tr_pen){16}, at).width;
             assert_true(x > last);
