@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "io/socket.h"
+#include "wire/field.h"
 #include "wire/json.h"
 #include "wire/state.h"
 #include "wire/walking.h"
@@ -110,10 +111,22 @@ static void log_avatars(crowd *all, tr_reader section)
     }
 }
 
+/* Where an avatar has come to rest is told exactly, in a record. */
+static void log_records(crowd *all, tr_reader section)
+{
+    while (tr_reader_left(&section)) {
+        const person *seen = tr_table_find(&all->by_avatar, tr_hash_number(tr_get_count(&section)));
+        tr_reader record = tr_get_sized(&section);
+        for (tr_wire_field field; seen && tr_get_field(&record, &field);)
+            if (field.key == TR_PROPERTY_KEY(TR_PROP_AT))
+                crowd_log_sample(&all->log, seen->index, NULL);
+    }
+}
+
 static void read_packet(walker *self, tr_reader in)
 {
     crowd *all = self->all;
-    tr_reader section, avatars = {0};
+    tr_reader section, avatars = {0}, records = {0};
     tr_moment moment = {0};
     bool afresh, has_clock = false;
     for (uint64_t type; tr_get_section(&in, &type, &section);)
@@ -123,6 +136,8 @@ static void read_packet(walker *self, tr_reader in)
             has_clock = tr_get_clock(&section, &moment, &afresh);
         } else if (type == TR_SECTION_AVATARS) {
             avatars = section;
+        } else if (type == TR_SECTION_OBJECTS) {
+            records = section;
         } else if (type == TR_SECTION_ARRIVED && !self->has_arrived) {
             self->has_arrived = true;
             all->arrived++;
@@ -130,6 +145,7 @@ static void read_packet(walker *self, tr_reader in)
     if (all->measuring && has_clock) {
         crowd_log_packet(&all->log, moment.real, self->avatar, self->stance.walker.position);
         log_avatars(all, avatars);
+        log_records(all, records);
     }
 }
 
