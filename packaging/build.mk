@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno
 LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
     -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
--include local.mk
+
 compile = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
