@@ -28,7 +28,8 @@ static bool spawn(tr_call *call)
 
 static bool send_message(tr_call *call)
 {
-    tr_event event = {.type = TR_MESSAGE, .object = call->node, .name = call->arg[1].word, .value = call->arg[2].word};
+    tr_event event = {
+        .type = TR_MESSAGE, .object = call->node, .message = call->arg[1].word, .value = call->arg[2].word};
     return tr_handlers_dispatch(call->script, &event, &call->err);
 }
 
@@ -55,33 +56,33 @@ static bool stop_movie(tr_call *call)
 
 // clang-format off
 const tr_command TR_TIME_COMMANDS[] = {
-    {"on", tr_declare_handler, "event:text | ?-filter value ...? ?fields? body", TR_REST,
+    {"on", tr_declare_handler, "event:text | ?-filter value ...? ?fields? body", TR_REST | TR_QUERY,
      "Declares a handler. `fields` names those of the event's fields that the body wants, in any order. An event may "
      "have many handlers, which run in the order written. `troupe help events` lists the events.",
      "on keydown -key space {user} { puts \"user $user fired\" }"},
-    {"Wait", wait_for, "seconds:seconds", 0,
+    {"Wait", wait_for, "seconds:seconds", TR_QUERY,
      "Pauses this run alone, on the movie's clock. `Wait 0` resumes next frame. Fractions of a frame are kept, so a "
      "thousand waits of 0.01 take ten seconds.",
      "Wait 0.5"},
-    {"WaitUntil", wait_until, "time:seconds", 0,
+    {"WaitUntil", wait_until, "time:seconds", TR_QUERY,
      "Pauses this run until the movie's clock reaches that time, if it has not already.",
      "WaitUntil 2"},
-    {"Spawn", spawn, "script:word", 0,
+    {"Spawn", spawn, "script:word", TR_QUERY,
      "Starts a separate run, which goes at once up to its first wait. It sees variables as a handler does.",
      "Spawn { Wait 1; DeleteObject ball }"},
-    {"Send", send_message, "objects:objects message:word ?value:word", TR_FOR_EACH,
+    {"Send", send_message, "objects:objects message:word ?value:word", TR_FOR_EACH | TR_QUERY,
      "Runs the `message` handlers for each object at once, each up to its first wait.",
      "Send @tree grow 1.1"},
     {"SetTempo", set_tempo, "framesPerSecond:tempo", 0,
      "How many frames the world advances each second, whatever the display's rate. It starts at 60.",
      "SetTempo 30"},
-    {"GetTime", get_time, "", 0,
+    {"GetTime", get_time, "", TR_QUERY,
      "The movie's time in seconds. The top level starts at 0, and each frame adds one over the tempo.",
      "puts [GetTime]"},
-    {"GetFrame", get_frame, "", 0,
+    {"GetFrame", get_frame, "", TR_QUERY,
      "The frame's number: 0 as the top level starts, then 1, 2 and so on.",
      "puts [GetFrame]"},
-    {"StopMovie", stop_movie, "", 0,
+    {"StopMovie", stop_movie, "", TR_QUERY,
      "Ends the movie once this frame is finished.",
      "Wait 1; StopMovie"},
     {0},

@@ -1,8 +1,10 @@
 /* Random edits to a world, checked against the slow and obvious way of working things out. */
 #include "unit.h"
 
+#include "scene/belonging.h"
 #include "scene/journal.h"
 #include "scene/material.h"
+#include "scene/name.h"
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/sign.h"
@@ -63,6 +65,8 @@ static void set_any_property(sandbox *s, tr_node node)
         value = (tr_value){.flag = random_below(&s->seed, 4) > 0};
     if (property->type.kind == TR_CHOICE)
         value = (tr_value){.choice = (int)random_below(&s->seed, 2)};
+    if (property->type.kind == TR_INTEGER)
+        value = (tr_value){.number = (double)random_below(&s->seed, 3)};
     if (property->type.kind == TR_NODE)
         value = (tr_value){.node = TR_WORLD};
     if (property->type.kind == TR_TEXT || property->type.kind == TR_WORDS)
@@ -209,7 +213,7 @@ static uint64_t digest_of(const tr_world *world, tr_node node, tr_property_id id
 {
     static const size_t sizes[] = {
         [TR_FLAG] = 1,   [TR_NUMBER] = 8, [TR_CHOICE] = 4, [TR_VECTOR] = 24,  [TR_SCALE] = 24, [TR_QUATERNION] = 32,
-        [TR_COLOR] = 32, [TR_NODE] = 8,   [TR_PAIR] = 16,  [TR_NUMBERS] = 16, [TR_IMAGE] = 8};
+        [TR_COLOR] = 32, [TR_NODE] = 8,   [TR_PAIR] = 16,  [TR_NUMBERS] = 16, [TR_IMAGE] = 8,  [TR_INTEGER] = 8};
     const tr_property *property = tr_property_by_id(id);
     if (!(property->kinds & tr_node_kind(world, node)) || property->access->derived)
         return 0;
@@ -261,12 +265,42 @@ static void journal_misses_no_change(void **state)
     tr_world_destroy(s.world);
 }
 
+static bool give_parent(tr_world *world, tr_node node, tr_node parent)
+{
+    return tr_node_set(world, node, TR_PROP_PARENT, (tr_value){.node = parent}, &(tr_error){0});
+}
+
+static void what_a_visitor_owns_is_not_the_scripts(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_error err;
+    tr_node build = tr_node_create(world, TR_GROUP, NULL, &err), part = tr_node_create(world, TR_GROUP, NULL, &err),
+            other = tr_node_create(world, TR_GROUP, NULL, &err), camera = tr_world_first_camera(world);
+    tr_node_set_owner(world, build, 5, 9);
+    assert_true(give_parent(world, part, build) && give_parent(world, camera, part));
+    assert_int_equal(tr_node_owned_whole(world, part), build);
+    assert_int_equal(tr_node_owned_whole(world, other), TR_WORLD);
+    assert_int_equal(tr_node_owned_whole(world, tr_node_clone(world, build, &err)), TR_WORLD);
+    assert_false(give_parent(world, build, other) || give_parent(world, part, TR_WORLD));
+    assert_false(tr_node_set(world, part, TR_PROP_LIFETIME, (tr_value){.number = 1}, &err));
+    assert_false(tr_node_set(world, build, TR_PROP_OWNER, (tr_value){.number = 0}, &err));
+    assert_true(give_parent(world, camera, other));
+
+    assert_true(tr_node_set(world, build, TR_PROP_NAME, (tr_value){.text = {"camera", 6}}, &err));
+    tr_world_clear(world);
+    assert_int_equal(tr_world_object_count(world), 3);
+    assert_int_equal(tr_find_part(world, TR_WORLD, "camera"), build);
+    assert_int_equal(tr_node_owner(world, build) * 10 + tr_node_build(world, build), 59);
+    tr_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(index_agrees_with_brute_force),
         cmocka_unit_test(index_takes_a_crowd_at_one_point_and_boxes_without_end),
         cmocka_unit_test(journal_misses_no_change),
+        cmocka_unit_test(what_a_visitor_owns_is_not_the_scripts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
