@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 
-enum { MOST_FRAMES_BEHIND = 4 };
 static const double FRAME = 1.0 / 60, TIME_TO_SAY_GOODBYE = 2, TIME_FOR_LAST_STEPS = 0.1;
 
 typedef struct {
@@ -121,7 +120,7 @@ static void play(crew *c, bot *b, double now)
     if (!b->began_at && !tr_was_interrupted())
         begin(b, now);
     pass_on_news(b, visitor);
-    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= b->frame_due && !is_over(c, b); i++) {
+    for (int i = 0; i < TR_MOST_FRAMES_BEHIND && now >= b->frame_due && !is_over(c, b); i++) {
         tr_stage_step(b->stage);
         b->frame_due += FRAME;
     }

@@ -9,12 +9,13 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* Further behind than this, the movie's clock slows instead of racing to catch up. */
-enum { MOST_FRAMES_BEHIND = 4 };
+static const double LONGEST_SAVING_PERIOD = 0.2, SHORTEST_SHOWING = 1;
 
-static const double SAVING_PERIOD = 0.2, SHORTEST_SHOWING = 1;
+/* Of frames, before visitors are attended to. */
+static const double LONGEST_BATCH = 0.025;
 
 typedef struct {
     tr_stage *stage;
@@ -30,6 +31,7 @@ typedef struct {
     showing now;
     double began_at, frame_due, saving_due; /* in real time */
     double frames, seconds;                 /* of all showings together */
+    double script_modified_at;
     bool store_was_failing;
 } hosting;
 
@@ -63,11 +65,18 @@ static bool while_loading(void *context, const char *location, struct tr_load *l
     return !tr_was_interrupted();
 }
 
+static double modified_at(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 : 0;
+}
+
 static bool prepare_showing(hosting *h, showing *next, tr_error *err)
 {
     const tr_options *options = h->options;
     const char *slash = strrchr(h->path, '/');
     char *title = tr_format("%s - Troupe", slash ? slash + 1 : h->path), *library = tr_format("%s/lib", h->home);
+    h->script_modified_at = modified_at(h->path);
     next->stage = tr_stage_create(title);
     next->stage->outputs = (tr_outputs){h, .while_loading = while_loading};
     tr_script_options script = {.path = h->path,
@@ -133,43 +142,57 @@ static bool is_over(const hosting *h)
            (options->duration >= 0 && h->seconds >= options->duration - TR_INSTANT);
 }
 
-static void play_due_frames(hosting *h, double now)
+/* As often as costs next to nothing, since the next frame may hold a handler that takes its whole second. */
+static void keep_data(hosting *h)
 {
-    tr_stage *stage = h->now.stage;
-    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= h->frame_due && !is_over(h); i++) {
-        tr_host_before_frame(h->host);
-        if (!stage->stopping)
-            tr_stage_step(stage);
-        h->frames++;
-        h->seconds += 1 / stage->tempo;
-        h->frame_due += 1 / stage->tempo;
+    double now = tr_real_seconds();
+    if (now >= h->saving_due) {
+        tr_script_save(h->now.script);
+        h->saving_due = now + tr_min((tr_real_seconds() - now) * 100, LONGEST_SAVING_PERIOD);
     }
-    h->frame_due = tr_max(h->frame_due, now);
-    if (stage->stopping && now >= h->began_at + SHORTEST_SHOWING)
-        start_afresh(h);
-}
-
-static void keep_data(hosting *h, double now)
-{
-    if (now < h->saving_due)
-        return;
-    h->saving_due = now + SAVING_PERIOD;
-    tr_script_save(h->now.script);
-    const char *trouble = tr_host_trouble(h->host);
+    tr_store_poll(h->store);
+    const char *trouble = tr_store_trouble(h->store);
     if ((trouble != NULL) != h->store_was_failing)
         fprintf(stderr, "troupe: changes %s%s\n", trouble ? "cannot be stored: " : "are being stored again",
                 trouble ? trouble : "");
     h->store_was_failing = trouble != NULL;
 }
 
+/* A script that failed as it began has no way left of starting afresh, so mending it must do that. */
+static bool wants_fresh_start(const hosting *h, double now)
+{
+    const tr_stage *stage = h->now.stage;
+    return now >= h->began_at + SHORTEST_SHOWING &&
+           (stage->stopping || (stage->exit_status && modified_at(h->path) != h->script_modified_at));
+}
+
+static void play_due_frames(hosting *h, double now)
+{
+    tr_stage *stage = h->now.stage;
+    for (int i = 0;
+         i < TR_MOST_FRAMES_BEHIND && now >= h->frame_due && tr_real_seconds() < now + LONGEST_BATCH && !is_over(h);
+         i++) {
+        tr_host_before_frame(h->host);
+        if (!stage->stopping)
+            tr_stage_step(stage);
+        keep_data(h);
+        h->frames++;
+        h->seconds += 1 / stage->tempo;
+        h->frame_due += 1 / stage->tempo;
+    }
+    h->frame_due = tr_max(h->frame_due, now - (TR_MOST_FRAMES_BEHIND - 1) / stage->tempo);
+    if (wants_fresh_start(h, now))
+        start_afresh(h);
+}
+
 static void serve(hosting *h)
 {
     while (!is_over(h)) {
-        /* Saved first: a frame may hold a handler that takes its whole second. */
-        keep_data(h, tr_real_seconds());
         play_due_frames(h, tr_real_seconds());
         double round_due = tr_host_update(h->host, tr_real_seconds());
         tr_loop_run(h->loop, tr_max(tr_min(round_due, h->frame_due) - tr_real_seconds(), 0));
+        if (tr_real_seconds() > h->saving_due + LONGEST_SAVING_PERIOD)
+            keep_data(h);
     }
 }
 
@@ -214,8 +237,9 @@ int tr_host_subcommand(const tr_options *options)
     tr_catch_termination();
     signal(SIGXFSZ, SIG_IGN);
     hosting h = {options, .importer = tr_find_importer(), .loop = tr_loop_create()};
-    int status = open_world(&h, &err) ? 0 : tr_complain(&err, TR_EXIT_FAULT);
-    if (status == 0) {
+    bool is_open = open_world(&h, &err);
+    int status = is_open ? 0 : tr_complain(&err, TR_EXIT_FAULT);
+    if (is_open) {
         begin_showing(&h);
         status = h.now.stage->exit_status & 255;
         if (status == 0) {

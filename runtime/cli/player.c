@@ -10,9 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Further behind than this, the movie's clock slows instead of racing to catch up. */
-enum { MOST_FRAMES_BEHIND = 4 };
-
 /* Under `--quality auto`, this many slow drawings in a row drop the quality. */
 enum { SLOW_DRAWINGS_TOLERATED = 8 };
 static const double SLOW_DRAWING = 1.0 / 20;
@@ -111,7 +108,7 @@ static void step(player *p, double seconds)
 
 static void advance_movie(player *p, double now)
 {
-    for (int i = 0; i < MOST_FRAMES_BEHIND && now >= p->frame_due && !is_over(p); i++) {
+    for (int i = 0; i < TR_MOST_FRAMES_BEHIND && now >= p->frame_due && !is_over(p); i++) {
         step(p, 1 / *p->show->tempo);
         p->frame_due += 1 / *p->show->tempo;
     }

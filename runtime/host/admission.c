@@ -59,6 +59,14 @@ char *tr_host_invitation(const tr_host *host, bool for_admin)
                               : tr_format("%s#token=%s", host->base_url, setting(host, "token"));
 }
 
+char *tr_host_personal_link(const tr_host *host, const char *secret)
+{
+    char *invitation = tr_host_invitation(host, false);
+    char *link = tr_format("%s%csecret=%s", invitation, strchr(invitation, '#') ? '&' : '#', secret);
+    free(invitation);
+    return link;
+}
+
 const tr_account *tr_host_account(const tr_host *host, tr_user_id id)
 {
     return id == TR_LOCAL_USER ? &host->local_account : tr_account_by_id(host->options.store, id);

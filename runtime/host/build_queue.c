@@ -65,6 +65,7 @@ static void take_outcome(void *context, const tr_outcome *outcome)
 
 void tr_build_request_store(tr_build_request *request)
 {
+    tr_build_request_rejudge(request);
     request->state = TR_REQUEST_STORING;
     tr_store_edit(request->builder->building->options.store, &request->edit, take_outcome, request);
 }
@@ -72,14 +73,11 @@ void tr_build_request_store(tr_build_request *request)
 /* One that waits for its model holds up no others. */
 void tr_builder_advance(tr_builder *builder, double now)
 {
-    builder->allowance = tr_min(builder->allowance + (now - builder->allowance_time) * EDITS_A_SECOND, EDITS_A_SECOND);
-    builder->allowance_time = now;
     TR_EACH (listed, builder->requests) {
         tr_build_request *request = *listed;
-        if (request->state == TR_REQUEST_QUEUED && builder->allowance < 1)
-            return;
         if (request->state == TR_REQUEST_QUEUED) {
-            builder->allowance--;
+            if (!tr_allowance_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
+                return;
             tr_build_request_store(request);
         } else if (request->state != TR_REQUEST_STORING) {
             tr_proxy_advance(request, now);

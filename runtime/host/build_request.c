@@ -27,6 +27,13 @@ static bool check_rights(const tr_stage *stage, const tr_user *user, tr_edit_kin
     return tr_user_may_build(stage, user) || tr_fail(err, TR_OBJECT, "you may not build in this world");
 }
 
+static bool check_voice(const tr_builder *builder, const tr_build_spec *spec, tr_error *err)
+{
+    const tr_account *account = tr_account_by_id(builder->building->options.store, builder->id);
+    return !(account && account->muted && (spec->given & (TR_BUILD_TEXT | TR_BUILD_URL))) ||
+           tr_fail(err, TR_OBJECT, "you have been muted, so you cannot put up text or links");
+}
+
 static bool check_reach(const tr_stage *stage, const tr_user *user, const tr_build_spec *spec, tr_error *err)
 {
     double reach = tr_max(LEAST_REACH, stage->rules.sight + TR_MAX_BUILD_SIDE);
@@ -41,6 +48,8 @@ static bool check_fields(const tr_edit *edit, const tr_build_spec *spec, tr_erro
         return tr_build_spec_check(spec, err);
     case TR_EDIT_CHANGE:
     case TR_EDIT_DELETE:
+        if (edit->kind == TR_EDIT_CHANGE && spec->what)
+            return tr_fail(err, TR_USAGE, "a build's `what` cannot be changed; delete it and build another");
         return edit->build || tr_fail(err, TR_USAGE, "give `build`: the number that it was given when it was built");
     case TR_EDIT_CLAIM:
     case TR_EDIT_UNCLAIM:
@@ -88,13 +97,28 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
     tr_build_spec spec;
     tr_error err = {0};
     if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
-        check_fields(edit, &spec, &err) && check_reach(stage, user, &spec, &err) &&
+        check_fields(edit, &spec, &err) && check_voice(builder, &spec, &err) && check_reach(stage, user, &spec, &err) &&
         read_source(request, spec.what, message, &err))
         edit->spec = tr_spec_pack(&spec);
     else
         edit->refusal = tr_copy_text(err.message);
     request->weight = sizeof *request + 2 * strlen(edit->spec ? edit->spec : err.message);
     return request;
+}
+
+void tr_build_request_rejudge(tr_build_request *request)
+{
+    const tr_building *building = request->builder->building;
+    const tr_account *account = tr_account_by_id(building->options.store, request->edit.user);
+    tr_edit *edit = &request->edit;
+    if (!account || !building->stage || edit->refusal)
+        return;
+    edit->moderates &= tr_roles_include(account->roles, "moderator");
+    /* A script that is starting afresh has yet to say who may build. */
+    bool may_build = edit->kind == TR_EDIT_WEAR || !building->stage->rules.walked ||
+                     tr_user_may_build(building->stage, &(tr_user){.roles = account->roles});
+    if (account->banned || !may_build)
+        edit->refusal = tr_copy_text("you may no longer build in this world");
 }
 
 void tr_build_request_free(tr_build_request *request)

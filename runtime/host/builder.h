@@ -1,6 +1,7 @@
 /* What the files behind host/building.h share. */
 #pragma once
 
+#include "host/allowance.h"
 #include "host/building.h"
 #include "host/paging.h"
 
@@ -38,7 +39,8 @@ typedef struct tr_builder {
 
     TR_ARRAY(tr_build_request *) requests; /* not yet answered, in the order that they came */
     size_t weight, upload_bytes;
-    double allowance, allowance_time, last_upload;
+    tr_allowance allowance;
+    double last_upload;
     bool is_loading;
 
     tr_lookout lookout;
@@ -85,6 +87,9 @@ bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind);
 /* What is wrong with it, or is not the user's to do, becomes its refusal. */
 tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
                                         const tr_json *message);
+
+/* Rights may have been taken away while it waited its turn. */
+void tr_build_request_rejudge(tr_build_request *request);
 void tr_build_request_free(tr_build_request *request);
 
 /* build_queue.c */

@@ -29,7 +29,7 @@ tr_builder *tr_builder_of(tr_building *building, const tr_user *user)
     tr_builder *builder = tr_builder_find(building, user->id);
     if (!builder) {
         builder = TR_NEW(tr_builder);
-        *builder = (tr_builder){.building = building, .id = user->id, .allowance = INFINITY};
+        *builder = (tr_builder){.building = building, .id = user->id};
         tr_table_add(&building->by_id, &builder->link, tr_hash_number(user->id));
         TR_PUSH(building->builders, builder);
     }

@@ -7,28 +7,52 @@
 
 static const double LINES_A_SECOND = 5, LINES_AT_ONCE = 200;
 
-/* Names may hold spaces, so the longest that fits is meant. */
-const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const char **rest)
+static const tr_account *account_named(const tr_peer *peer, const char *name, size_t length)
 {
-    enum { MOST_WORDS = TR_LONGEST_NICKNAME / 2 + 1 };
+    char *copy = tr_copy(name, length);
+    const tr_account *account = tr_host_account_named(peer->host, copy);
+    free(copy);
+    return account;
+}
+
+/* Names may hold spaces. Where the words could begin with either of two, nobody is guessed at. */
+static const tr_account *find_by_first_words(tr_peer *peer, const char *words, const char **end)
+{
     const tr_account *found = NULL;
-    const char *end = words;
-    for (int count = 0; *end && count < MOST_WORDS; count++) {
-        end += strcspn(end, " ");
-        char *name = tr_copy(words, (size_t)(end - words));
-        const tr_account *account = tr_host_account_named(peer->host, name);
-        free(name);
-        end += strspn(end, " ");
-        /* "/msg Guest 2 more minutes" is not for Guest2. */
-        if (account && (!found || strchr(account->name, ' '))) {
+    const char *at = words;
+    for (int count = 0; *at && count <= TR_LONGEST_NICKNAME / 2; count++) {
+        at += strspn(at, " ");
+        at += strcspn(at, " ");
+        const tr_account *account = account_named(peer, words, (size_t)(at - words));
+        if (account && found && account != found) {
+            tr_peer_notice(peer, "That could mean \"%s\" or \"%s\"; put the name in quotes.", found->name,
+                           account->name);
+            return NULL;
+        }
+        if (account && !found) {
             found = account;
-            *rest = end;
+            *end = at;
         }
     }
-    if (!found && *words)
-        tr_peer_notice(peer, "Nobody is called \"%.*s\"; /who lists who is here.", (int)strcspn(words, " "), words);
-    else if (!found)
-        tr_peer_notice(peer, "That needs someone's name; /who lists who is here.");
+    if (!found)
+        tr_peer_notice(peer, "That needs the name of someone; /who lists who is here.");
+    return found;
+}
+
+const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const char **rest)
+{
+    const char *end = *words == '"' ? strchr(words + 1, '"') : NULL;
+    const tr_account *found;
+    if (end || !rest) {
+        size_t length = end ? (size_t)(end++ - ++words) : strlen(words);
+        found = account_named(peer, words, length);
+        if (!found)
+            tr_peer_notice(peer, "Nobody is called \"%.*s\"; /who lists who is here.", (int)length, words);
+    } else {
+        found = find_by_first_words(peer, words, &end);
+    }
+    if (found && rest)
+        *rest = end + strspn(end, " ");
     return found;
 }
 
@@ -109,10 +133,9 @@ static void give_link(tr_peer *peer, const char *words)
         tr_peer_notice(peer, "Only a hosted world has links.");
         return;
     }
-    char *invitation = tr_host_invitation(peer->host, false);
-    tr_peer_notice(peer, "Whoever joins by this link is you, so keep it to yourself: %s%csecret=%s", invitation,
-                   strchr(invitation, '#') ? '&' : '#', peer->secret);
-    free(invitation);
+    char *link = tr_host_personal_link(peer->host, peer->secret);
+    tr_peer_notice(peer, "Whoever joins by this link is you, so keep it to yourself: %s", link);
+    free(link);
 }
 
 static void give_help(tr_peer *peer, const char *words);
@@ -167,19 +190,31 @@ static void obey(tr_peer *peer, const char *line)
         tr_peer_notice(peer, "There is no command /%.*s; /help lists them.", (int)length, line);
 }
 
+/* Someone far behind misses chat, or others could have them cut off by talking. */
+static void pass_round(tr_host *host, tr_buffer message)
+{
+    enum { MOST_BACKLOG = 2 << 20 };
+    tr_json_close(&message, '}');
+    TR_EACH_PRESENT(peer, host)
+    if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG)
+        tr_peer_send(peer, &message, false);
+    free(message.items);
+}
+
 void tr_peer_say(tr_peer *peer, const char *text)
 {
     tr_host *host = peer->host;
     char *line = tr_line_tidy(text);
     if (strlen(line) > TR_LONGEST_CHAT) {
         tr_peer_notice(peer, "A line can have at most %d bytes.", TR_LONGEST_CHAT);
-    } else if (!tr_allowance_take(&peer->lines, LINES_A_SECOND, LINES_AT_ONCE, host->now)) {
+    } else if (!tr_allowance_take(&host->lines[peer->account->id % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE,
+                                  host->now)) {
         tr_peer_notice(peer, "That was not sent: you are writing too fast.");
     } else if (line[0] == '/') {
         obey(peer, line + 1);
     } else if (*line && may_speak(peer)) {
         host->totals.lines++;
-        tr_host_broadcast(host, tr_chat_message("say", peer->account, line));
+        pass_round(host, tr_chat_message("say", peer->account, line));
         tr_stage_chat(host->stage, peer->user, line);
     }
     free(line);

@@ -60,7 +60,7 @@ static tr_http_reply serve(void *host, const tr_http_request *request)
     if (strcmp(request->path, "/") == 0)
         return (tr_http_reply){200, "text/html; charset=utf-8", tr_blob_create(FRONT_PAGE, sizeof FRONT_PAGE - 1)};
     if (strcmp(request->path, "/healthz") == 0)
-        return tr_host_trouble(host) ? plain(503, "changes cannot be stored\n") : plain(200, "ok\n");
+        return tr_host_trouble(host) ? plain(503, tr_host_trouble(host)) : plain(200, "ok\n");
     if (strcmp(request->path, "/metrics") == 0)
         return metrics(host, request->token);
     tr_blob *asset =

@@ -313,5 +313,7 @@ tr_blob *tr_host_asset(tr_host *host, const char *hash)
 
 const char *tr_host_trouble(const tr_host *host)
 {
-    return tr_store_trouble(host->options.store);
+    if (tr_store_trouble(host->options.store))
+        return "changes cannot be stored";
+    return host->stage->exit_status && !host->stage->stopping ? "the script's top level has failed" : NULL;
 }

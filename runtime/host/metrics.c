@@ -38,7 +38,7 @@ void tr_host_write_metrics(const tr_host *host, tr_buffer *text)
         {"troupe_builds_stored", (double)builds.stored, "Builds in the data file."},
         {"troupe_builds_present", (double)builds.present, "Builds that are near someone, and so in the world."},
         {"troupe_model_bytes", (double)builds.model_bytes, "The size of visitors' models in the data file."},
-        {"troupe_store_failing", tr_host_trouble(host) != NULL, "1 while changes cannot be stored."},
+        {"troupe_store_failing", tr_store_trouble(host->options.store) != NULL, "1 while changes cannot be stored."},
         {"troupe_frames_total", (double)host->totals.frames, "Frames of the script's."},
         {"troupe_rounds_total", (double)host->totals.rounds, "Rounds of packets, of which 20 a second are due."},
         {"troupe_joins_total", (double)host->totals.joins, "Admissions."},

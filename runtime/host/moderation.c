@@ -1,7 +1,9 @@
 /* The chat commands of moderators and admins. */
 #include "host/state.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <strings.h>
 
 enum { LONGEST_ROLES = 200 };
 
@@ -35,7 +37,7 @@ static bool expel(tr_host *host, const tr_account *account, const char *why)
 
 static void kick(tr_peer *peer, const char *words)
 {
-    const tr_account *account = find_subject(peer, words, &words);
+    const tr_account *account = find_subject(peer, words, NULL);
     if (account && expel(peer->host, account, "a moderator has sent you out"))
         report(peer, "sent out", account);
     else if (account)
@@ -44,7 +46,7 @@ static void kick(tr_peer *peer, const char *words)
 
 static void set_mark(tr_peer *peer, const char *words, size_t field, bool on, const char *deed)
 {
-    const tr_account *account = find_subject(peer, words, &words);
+    const tr_account *account = find_subject(peer, words, NULL);
     if (!account)
         return;
     tr_account changed = *account;
@@ -91,40 +93,52 @@ static void set_roles(tr_peer *peer, const char *words)
     const tr_account *account = find_subject(peer, words, &words);
     if (!account)
         return;
-    if (strlen(words) > LONGEST_ROLES) {
-        tr_peer_notice(peer, "Someone's roles can have at most %d bytes together.", LONGEST_ROLES);
+    if (strlen(words) > LONGEST_ROLES || strchr(words, ' ')) {
+        tr_peer_notice(peer, "After the name come the roles, with commas and no spaces between, in up to %d bytes.",
+                       LONGEST_ROLES);
         return;
     }
     tr_account changed = *account;
-    changed.roles = strcmp(words, "none") == 0 ? "" : (char *)words;
+    changed.roles = tr_copy_text(strcasecmp(words, "none") == 0 ? "" : words);
+    for (char *c = changed.roles; *c; c++)
+        *c = (char)(*c == ',' ? ' ' : tolower((unsigned char)*c));
     if (*words)
         tr_host_save_account(peer->host, &changed);
+    free(changed.roles);
     tr_peer_notice(peer, "The roles of %s: %s.", account->name, *account->roles ? account->roles : "none");
 }
 
 static void invite(tr_peer *peer, const char *words)
 {
-    bool anew = strcmp(words, "new") == 0;
-    tr_admission_prepare(peer->host, anew, false);
-    char *invitation = tr_host_invitation(peer->host, false);
-    tr_peer_notice(peer, "%s %s",
-                   anew ? "The old invitation no longer works. The new one:" : "The invitation:", invitation);
-    if (anew)
-        fprintf(stderr, "troupe: the invitation is now %s\n", invitation);
-    free(invitation);
+    bool new_token = strcmp(words, "new") == 0, new_admin_key = strcmp(words, "newadmin") == 0;
+    if (*words && !new_token && !new_admin_key) {
+        tr_peer_notice(peer, "Write /invite, /invite new or /invite newadmin.");
+        return;
+    }
+    tr_admission_prepare(peer->host, new_token, new_admin_key);
+    const char *what = new_admin_key ? "admin link" : "invitation";
+    char *link = tr_host_invitation(peer->host, new_admin_key);
+    tr_peer_notice(peer, "The %s%s: %s", what, *words ? ", in place of the old one" : "", link);
+    if (*words)
+        fprintf(stderr, "troupe: the %s is now %s\n", what, link);
+    free(link);
 }
 
 static void recover(tr_peer *peer, const char *words)
 {
-    const tr_account *account = find_subject(peer, words, &words);
+    const tr_account *account = find_subject(peer, words, NULL);
     if (!account)
         return;
-    char *secret = tr_host_reset_secret(peer->host, account), *invitation = tr_host_invitation(peer->host, false);
+    char *secret = tr_host_reset_secret(peer->host, account), *link = tr_host_personal_link(peer->host, secret);
     expel(peer->host, account, "an admin has made you a new link; ask them for it");
-    tr_peer_notice(peer, "Only this link now joins as %s: %s%csecret=%s", account->name, invitation,
-                   strchr(invitation, '#') ? '&' : '#', secret);
+    tr_peer_notice(peer, "Only this link now joins as %s: %s", account->name, link);
     free(secret);
-    free(invitation);
+    free(link);
+}
+
+static void restart(tr_peer *peer, const char *words)
+{
+    peer->host->stage->stopping = true;
 }
 
 const tr_chat_command TR_MODERATION_COMMANDS[] = {
@@ -134,8 +148,9 @@ const tr_chat_command TR_MODERATION_COMMANDS[] = {
     {"mute", " NAME", "moderator", mute, "keep someone from chatting"},
     {"unmute", " NAME", "moderator", unmute, "let them chat again"},
     {"revert", " NAME [MINUTES]", "moderator", revert, "undo someone's edits: all, or those of the last minutes"},
-    {"role", " NAME [ROLE ...]", "admin", set_roles, "show or set roles: admin, moderator, builder, your own, or none"},
-    {"invite", " [new]", "admin", invite, "show the invitation, or replace it"},
+    {"role", " NAME [ROLE,...]", "admin", set_roles, "show or set roles: admin, moderator, builder, your own, or none"},
+    {"invite", " [new|newadmin]", "admin", invite, "show the invitation, or replace it or the admin link"},
+    {"restart", "", "admin", restart, "read the script again, and start it afresh"},
     {"recover", " NAME", "admin", recover, "a new link for someone who has lost their secret"},
     {0},
 };

@@ -1,27 +1,13 @@
 /* What the parts of a host share. */
 #pragma once
 
+#include "host/allowance.h"
 #include "host/building.h"
 #include "host/host.h"
 #include "host/pilot.h"
 #include "host/publisher.h"
 
 enum { TR_LONGEST_CHAT = 2000, TR_PLACES_KEPT = 1024 };
-
-/* Fills at a steady rate, up to a brim. Zeroed is full. */
-typedef struct {
-    double used, time;
-} tr_allowance;
-
-static inline bool tr_allowance_take(tr_allowance *allowance, double a_second, double brim, double now)
-{
-    allowance->used = tr_max(allowance->used - (now - allowance->time) * a_second, 0);
-    allowance->time = now;
-    if (allowance->used + 1 > brim)
-        return false;
-    allowance->used++;
-    return true;
-}
 
 /* What the `world` message says. It is compared as bytes, so zero it first. */
 typedef struct {
@@ -38,7 +24,7 @@ struct tr_peer {
     double met_at;
     tr_buffer inbox; /* sections: 0 for a text message, 1 for a binary one */
     bool overflowed, dropped;
-    tr_allowance messages, lines;
+    tr_allowance messages;
 
     /* Once admitted: */
     const tr_account *account;
@@ -70,6 +56,7 @@ struct tr_host {
     TR_ARRAY(tr_user_id) departed; /* and not yet announced */
     tr_account local_account;
     tr_allowance new_accounts;
+    tr_allowance lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
     tr_last_place last_places[TR_PLACES_KEPT];
     double now, round_due;
     tr_buffer packet;
@@ -101,6 +88,9 @@ bool tr_peer_rename(tr_peer *peer, const char *wanted, tr_error *err);
 /* Gives the account a new secret in place of its old one. The caller frees it. */
 char *tr_host_reset_secret(tr_host *host, const tr_account *account);
 
+/* The invitation, with that secret. The caller frees it. */
+char *tr_host_personal_link(const tr_host *host, const char *secret);
+
 /* inbox.c */
 void tr_peer_read_inbox(tr_peer *peer);
 
@@ -119,7 +109,8 @@ void tr_host_announce_people(tr_host *host);
 /* chat.c */
 void tr_peer_say(tr_peer *peer, const char *text);
 
-/* The account that the words begin by naming, or NULL after a notice. `rest` is what follows. */
+/* The account that the words begin by naming, or NULL after a notice. `rest` is what follows; without it, they are all
+ * the name. */
 const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const char **rest);
 
 typedef struct {

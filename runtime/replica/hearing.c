@@ -57,6 +57,7 @@ static void hear_welcome(tr_visitor *v, const tr_json *message)
             v->link.keep_secret(v->link.context, secret);
     }
     v->has_been_admitted = true;
+    tr_replace_text(&v->admin_key, NULL); /* or a broken connection would undo a demotion */
     v->visit.user = tr_json_id(message, "user");
     v->visit.presence = v->replica ? TR_ARRIVING : TR_PRESENT;
     tr_replace_text(&v->visit.trouble, NULL);

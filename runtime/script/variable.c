@@ -1,5 +1,7 @@
 #include "script/variable.h"
 
+#include "script/watchdog.h"
+
 #include <string.h>
 
 /* The caller drops the result. NULL on failure. */
@@ -59,7 +61,17 @@ static bool same_elements(tr_list a, tr_list b)
 
 bool tr_variable_refresh(tr_script *script, tr_variable *variable)
 {
+    /* Reading it may set off a trace of the script's. */
+    tr_origin origin = {.body = variable->name, .every_frame = true};
+    tr_stretch stretch;
+    if (!tr_watchdog_admits(script, origin))
+        return false;
+    tr_stretch_begin(script, &stretch, origin);
     tr_variable now = tr_variable_now(script, variable->name);
+    if (tr_stretch_end(script, &stretch, origin, now.value ? TCL_OK : TCL_ERROR)) {
+        tr_variable_free(&now);
+        return false;
+    }
     bool same =
         now.is_array == variable->is_array && (now.is_array && now.value && variable->value
                                                    ? same_elements(tr_list_of(now.value), tr_list_of(variable->value))

@@ -9,6 +9,9 @@
 
 enum { TR_MAX_STAGE_SIDE = 8192 };
 
+/* Played in real time and further behind than this, a movie's clock slows instead of racing to catch up. */
+enum { TR_MOST_FRAMES_BEHIND = 4 };
+
 typedef struct {
     size_t visible, draws, triangles;
 } tr_drawing_counts;

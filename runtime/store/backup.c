@@ -69,6 +69,9 @@ static bool hold_destination(const char *path, const char *destination, int *loc
     *lock = open(destination, O_RDWR | O_CLOEXEC);
     if (*lock < 0)
         return fail_from_errno(err);
+    uint8_t header[TR_FILE_HEADER_SIZE] = {0};
+    if (read(*lock, header, sizeof header) != 0 && !tr_schema_marks_a_world(header))
+        return tr_fail(err, TR_FILE, "the destination exists and is no world's data file; give the copy another name");
     return flock(*lock, LOCK_EX | LOCK_NB) == 0 || tr_fail(err, TR_FILE, "a host is using the destination");
 }
 

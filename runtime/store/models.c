@@ -53,6 +53,19 @@ static bool make_room(tr_editing *editing, int64_t size)
     return true;
 }
 
+/* So that someone who brings one model after another fills only their own share. */
+static void drop_own_unused(tr_database *db, tr_user_id user, int64_t size)
+{
+    while (!db->failed && tr_sql_run(db, "SELECT sum(size) FROM models WHERE bringer = ?", "i", user) + size >
+                              (int64_t)TR_MOST_MODEL_MB_EACH << 20) {
+        int64_t oldest = tr_sql_run(db, "SELECT min(rowid) " UNUSED_MODELS " AND bringer = ?", "i", user);
+        if (!oldest)
+            return;
+        tr_sql_run(db, "DELETE FROM sources WHERE model = (SELECT hash FROM models WHERE rowid = ?)", "i", oldest);
+        tr_sql_run(db, "DELETE FROM models WHERE rowid = ?", "i", oldest);
+    }
+}
+
 static char *model_from(tr_database *db, const char *url)
 {
     sqlite3_stmt *row = tr_sql(db, "SELECT model FROM sources WHERE url = ?", "t", url);
@@ -71,10 +84,13 @@ bool tr_take_model(tr_editing *editing, const char *what)
         return false;
     if (!edit->bundle)
         return true;
+    if (!stored)
+        drop_own_unused(editing->db, edit->user, size);
     if (!stored && !make_room(editing, size))
         return false;
     if (!stored)
-        tr_sql_run(editing->db, "INSERT INTO models VALUES (?, ?, ?)", "tib", model, size, edit->bundle);
+        tr_sql_run(editing->db, "INSERT INTO models VALUES (?, ?, ?, ?)", "tibi", model, size, edit->bundle,
+                   edit->user);
     if (tr_is_url(what))
         tr_sql_run(editing->db, "REPLACE INTO sources VALUES (?, ?)", "tt", what, model);
     return true;

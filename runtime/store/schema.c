@@ -23,7 +23,9 @@ static const char *const MIGRATIONS[] = {
     " WITHOUT ROWID;"
     "CREATE INDEX claims_by_owner ON claims (owner);"
 
-    "CREATE TABLE models (hash TEXT PRIMARY KEY, size INTEGER NOT NULL, bundle BLOB NOT NULL);"
+    "CREATE TABLE models (hash TEXT PRIMARY KEY, size INTEGER NOT NULL, bundle BLOB NOT NULL,"
+    " bringer INTEGER NOT NULL DEFAULT 0);"
+    "CREATE INDEX models_by_bringer ON models (bringer, size);"
     "CREATE TABLE sources (url TEXT PRIMARY KEY, model TEXT NOT NULL);"
     "CREATE TABLE outfits (user INTEGER PRIMARY KEY, model TEXT NOT NULL);"
 
@@ -61,12 +63,18 @@ static bool check_version(uint32_t version, tr_error *err)
                    version, VERSION);
 }
 
+bool tr_schema_marks_a_world(const uint8_t header[TR_FILE_HEADER_SIZE])
+{
+    enum { APPLICATION_AT = 68 };
+    static const char MAGIC[] = "SQLite format 3";
+    return memcmp(header, MAGIC, sizeof MAGIC) == 0 && big_endian(header + APPLICATION_AT) == APPLICATION_ID;
+}
+
 /* Through SQLite's own descriptor: closing another for the same file would drop this process's locks on it. */
 bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err)
 {
-    enum { WRITE_FORMAT_AT = 18, VERSION_AT = 60, APPLICATION_AT = 68 };
-    static const char MAGIC[] = "SQLite format 3";
-    uint8_t bytes[100] = {0};
+    enum { WRITE_FORMAT_AT = 18, VERSION_AT = 60 };
+    uint8_t bytes[TR_FILE_HEADER_SIZE] = {0};
     sqlite3_file *file = NULL;
     struct stat status; /* SQLite would call a file of one byte empty */
     sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
@@ -74,8 +82,7 @@ bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err)
         return tr_fail(err, TR_FILE, "it cannot be read");
     file->pMethods->xRead(file, bytes, sizeof bytes, 0);
     *header = (tr_file_header){.is_empty = status.st_size == 0, .uses_log = bytes[WRITE_FORMAT_AT] == 2};
-    if (!header->is_empty &&
-        (memcmp(bytes, MAGIC, sizeof MAGIC) != 0 || big_endian(bytes + APPLICATION_AT) != APPLICATION_ID))
+    if (!header->is_empty && !tr_schema_marks_a_world(bytes))
         return tr_fail(err, TR_FILE, "it is not a Troupe world's data file");
     return check_version(big_endian(bytes + VERSION_AT), err);
 }

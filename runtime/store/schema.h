@@ -16,3 +16,6 @@ bool tr_schema_check_version(tr_database *db, tr_error *err);
 
 /* In one transaction. A failure is the database's fault. */
 bool tr_schema_migrate(tr_database *db);
+
+enum { TR_FILE_HEADER_SIZE = 100 };
+bool tr_schema_marks_a_world(const uint8_t header[TR_FILE_HEADER_SIZE]);

@@ -29,7 +29,8 @@ static bool hold_file(tr_store *store, tr_error *err)
 static bool set_aside_stray_log(tr_store *store, tr_error *err)
 {
     const char *log = sqlite3_filename_wal(sqlite3_db_filename(store->db.handle, "main"));
-    char *aside = tr_format("%s.old", log);
+    /* It keeps its ending, by which hosted scripts are refused it. */
+    char *aside = tr_format("%s.old-wal", sqlite3_db_filename(store->db.handle, "main"));
     bool ok = rename(log, aside) == 0 || errno == ENOENT ||
               tr_fail(err, TR_FILE, "cannot move \"%s\" out of the way: %s", log, strerror(errno));
     free(aside);

@@ -262,7 +262,7 @@ static void a_restored_backup_ignores_a_crashed_worlds_log(void **state)
     store = open_store("w");
     assert_int_equal(tr_store_count(store).builds, 0);
     close_store(store);
-    assert_true(tr_is_file("w-wal.old"));
+    assert_true(tr_is_file("w.old-wal"));
     assert_score("w", "1");
 }
 
