@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/encoding.h"
+#include "cli/downloads.h"
 #include "cli/identity.h"
 
 #include <sodium.h>
@@ -15,6 +16,7 @@ struct tr_guest {
     char *base_url;
     tr_identity identity;
     tr_visitor *visitor;
+    tr_downloads downloads;
     tr_socket *socket; /* NULL between tries */
     bool has_been_admitted;
     double pause, try_due;
@@ -33,17 +35,9 @@ static size_t backlog_of(void *context)
     return guest->socket ? tr_socket_backlog(guest->socket) : 0;
 }
 
-static void take_asset(void *owner, const char *hash, const tr_blob *bytes, const char *failure)
-{
-    if (!bytes)
-        fprintf(stderr, "troupe: part of the world could not be downloaded: %s\n", failure);
-    tr_visitor_give_asset(((tr_guest *)owner)->visitor, hash, bytes ? bytes->bytes : NULL, bytes ? bytes->size : 0);
-}
-
 static void want_asset(void *context, const char *hash)
 {
-    tr_guest *guest = context;
-    tr_fetch_asset(guest->loop, guest->base_url, hash, take_asset, guest);
+    tr_downloads_add(&((tr_guest *)context)->downloads, hash);
 }
 
 static void keep_secret(void *context, const char *secret)
@@ -125,6 +119,7 @@ tr_guest *tr_guest_open(tr_loop *loop, const char *invitation, const char *name,
     *guest = (tr_guest){loop, tr_format("%.*s%s", length, invitation, invitation[length - 1] == '/' ? "" : "/"),
                         .pause = FIRST_PAUSE};
     create_visitor(guest, invitation, name);
+    guest->downloads = (tr_downloads){loop, guest->base_url, guest->visitor};
     connect_socket(guest);
     return guest;
 }
@@ -135,7 +130,7 @@ void tr_guest_close(tr_guest *guest)
         return;
     if (guest->socket)
         tr_socket_close(guest->socket);
-    tr_cancel_asset_fetches(guest->loop, guest);
+    tr_downloads_free(&guest->downloads);
     tr_visitor_destroy(guest->visitor);
     tr_identity_release(&guest->identity);
     free(guest->base_url);
@@ -152,6 +147,7 @@ bool tr_guest_advance(tr_guest *guest, tr_error *err)
     double now = tr_real_seconds();
     const tr_visit *visit = tr_visitor_state(guest->visitor);
     tr_visitor_advance(guest->visitor, now);
+    tr_downloads_advance(&guest->downloads);
     if (visit->presence == TR_TURNED_AWAY || (!guest->socket && !guest->has_been_admitted))
         return tr_fail(err, TR_FILE, "cannot %s %s: %s", guest->has_been_admitted ? "stay in" : "join", guest->base_url,
                        visit->trouble);

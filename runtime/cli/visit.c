@@ -4,10 +4,14 @@
 #include "cli/interrupt.h"
 #include "cli/player.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* How long the window waits to learn the world's size and title, or that it cannot be joined. */
 static const double LONGEST_PRELUDE = 2;
+
+/* And, once it has closed, for the last edits to be saved. */
+static const double LONGEST_FAREWELL = 3;
 
 typedef struct {
     const tr_options *options;
@@ -68,6 +72,17 @@ static bool play(visit *v, tr_error *err)
            tr_play_in_window(&(tr_show){&v->screen, &v->frame, NULL, v, step, is_over}, err);
 }
 
+static void finish_saving(visit *v)
+{
+    const tr_visitor *visitor = tr_guest_visitor(v->guest);
+    for (double until = tr_real_seconds() + LONGEST_FAREWELL;
+         tr_visitor_pending(visitor) && !v->has_failed && tr_real_seconds() < until;)
+        advance(v, 0.02);
+    if (tr_visitor_pending(visitor))
+        fprintf(stderr, "troupe: the host has not confirmed %zu of your edits, which may not have been saved\n",
+                tr_visitor_pending(visitor));
+}
+
 int tr_visit_in_window(const tr_options *options)
 {
     tr_error err;
@@ -81,6 +96,8 @@ int tr_visit_in_window(const tr_options *options)
                  : v.has_failed    ? tr_complain(&v.failure, TR_EXIT_FAULT)
                                    : 0;
     tr_screen_close(&v.screen);
+    if (v.guest)
+        finish_saving(&v);
     tr_guest_close(v.guest);
     tr_loop_run(v.loop, 0);
     tr_loop_destroy(v.loop);

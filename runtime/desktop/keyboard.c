@@ -144,6 +144,10 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
     for (size_t i = 0; i < TR_COUNT(EDITS); i++)
         if ((symbol == EDITS[i].symbol || symbol == EDITS[i].keypad_symbol) && !(EDITS[i].modifier & ~event->state))
             return give_edit(input, EDITS[i].edit);
+    if (is_shortcut(keyboard, event, symbol, 'q', "AD01")) {
+        *input = (tr_input){TR_INPUT_CLOSE};
+        return true;
+    }
     if (is_shortcut(keyboard, event, symbol, 'u', "AD07"))
         return give_edit(input, TR_EDIT_ERASE_ALL);
     if (is_shortcut(keyboard, event, symbol, 'v', "AB04") || (symbol == XK_Insert && (event->state & ShiftMask)))

@@ -242,8 +242,12 @@ static void take_over(tr_peer *peer, tr_peer *earlier)
 static void return_to_last_place(tr_peer *peer)
 {
     const tr_last_place *place = &peer->host->last_places[peer->account->id % TR_PLACES_KEPT];
-    if (place->user == peer->account->id && tr_node_exists(peer->host->stage->world, peer->user->avatar))
+    if (!tr_node_exists(peer->host->stage->world, peer->user->avatar))
+        return;
+    if (place->user == peer->account->id)
         tr_node_set_pose(peer->host->stage->world, peer->user->avatar, &place->pose);
+    else
+        tr_peer_notice(peer, "The world has started afresh, so you are back where you came in.");
 }
 
 static void welcome(tr_peer *peer)

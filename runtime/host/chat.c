@@ -2,6 +2,7 @@
 #include "host/nickname.h"
 #include "host/state.h"
 #include "motion/avatar.h"
+#include "scene/transform.h"
 
 #include <strings.h>
 
@@ -127,6 +128,15 @@ static void toggle_away(tr_peer *peer, const char *words)
     tr_peer_notice(peer, peer->away ? "You are marked as away." : "Welcome back.");
 }
 
+static void go_home(tr_peer *peer, const char *words)
+{
+    tr_stage *stage = peer->host->stage;
+    if (tr_node_exists(stage->world, peer->user->avatar))
+        tr_node_set_position(stage->world, peer->user->avatar, stage->rules.walk.spawn);
+    else
+        tr_peer_notice(peer, "Nobody walks in this world.");
+}
+
 static void give_link(tr_peer *peer, const char *words)
 {
     if (!peer->secret) {
@@ -146,6 +156,7 @@ static const tr_chat_command COMMANDS[] = {
     {"msg", " NAME TEXT", NULL, whisper, "tell one person"},
     {"look", " [NUMBER]", NULL, change_look, "change how you look"},
     {"away", "", NULL, toggle_away, "mark yourself as away, or back"},
+    {"home", "", NULL, go_home, "go back to where you came in"},
     {"link", "", NULL, give_link, "a link to be yourself on another machine"},
     {"help", "", NULL, give_help, "this list"},
     {0},

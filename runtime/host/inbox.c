@@ -7,7 +7,7 @@
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
 
-/* Walking sends 20 a second, and an upload one for each picture drawn. */
+/* Walking sends 20 a second, and an upload up to 200. */
 static const double MESSAGES_A_SECOND = 400, MESSAGES_AT_ONCE = 4000;
 
 /* How far an object may have gone between being seen and being clicked. */

@@ -27,9 +27,10 @@ tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash)
         asset = TR_NEW(tr_borrowed);
         memcpy(asset->hash, text, sizeof text);
         asset->is_awaited = true;
+        asset->holds_up_arrival = !borrowings->has_all_names;
         tr_table_add(&borrowings->by_hash, &asset->link, tr_hash_bytes(text, strlen(text)));
         TR_PUSH(borrowings->all, asset);
-        borrowings->awaited++;
+        borrowings->holding_up += asset->holds_up_arrival;
         borrowings->want(borrowings->context, asset->hash);
     }
     if (asset)
@@ -45,13 +46,21 @@ void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset)
     }
 }
 
+tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash)
+{
+    const tr_borrowed *asset = find(borrowings, hash);
+    if (!asset || !asset->is_awaited)
+        return TR_NOT_NEEDED;
+    return asset->uses || asset->holds_up_arrival ? TR_NEEDED_NOW : TR_LATELY_NEEDED;
+}
+
 bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size)
 {
     tr_borrowed *asset = find(borrowings, hash);
     if (!asset || !asset->is_awaited)
         return false;
     asset->is_awaited = false;
-    borrowings->awaited--;
+    borrowings->holding_up -= asset->holds_up_arrival;
     if (bytes && size <= MOST_BYTES - borrowings->size)
         asset->model = tr_read_cooked(bytes, size, &(tr_error){0});
     asset->size = asset->model ? size : 0;
@@ -74,7 +83,7 @@ static void free_unused(tr_borrowings *borrowings, double used_before, bool and_
             borrowings->all.items[kept++] = asset;
             continue;
         }
-        borrowings->awaited -= asset->is_awaited;
+        borrowings->holding_up -= asset->is_awaited && asset->holds_up_arrival;
         borrowings->size -= asset->size;
         tr_table_remove(&borrowings->by_hash, &asset->link);
         tr_model_release(asset->model);
@@ -93,6 +102,7 @@ void tr_borrowings_expire(tr_borrowings *borrowings, double now)
 void tr_borrowings_start_afresh(tr_borrowings *borrowings)
 {
     free_unused(borrowings, -INFINITY, true);
+    borrowings->has_all_names = false;
 }
 
 void tr_borrowings_free(tr_borrowings *borrowings)

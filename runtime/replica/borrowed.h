@@ -1,6 +1,7 @@
 /* The host's assets that a copy has, or has asked for. */
 #pragma once
 
+#include "replica/replica.h"
 #include "wire/field.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
     tr_model *model; /* NULL until it comes, and if it never does */
     size_t size, uses;
     double last_used;
-    bool is_awaited;
+    bool is_awaited, holds_up_arrival;
 } tr_borrowed;
 
 /* Set the first two; the rest starts zeroed. */
@@ -18,7 +19,8 @@ typedef struct {
     void *context;
     tr_table by_hash;
     TR_ARRAY(tr_borrowed *) all;
-    size_t awaited, size;
+    size_t holding_up, size;
+    bool has_all_names; /* of what arrival waits for; a world may go on making assets for ever */
     uint32_t images;
     double now;
 } tr_borrowings;
@@ -28,6 +30,8 @@ tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash);
 
 /* Accepts NULL. */
 void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset);
+
+tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash);
 
 /* False unless it was awaited. */
 bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size);

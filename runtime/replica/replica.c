@@ -95,7 +95,7 @@ static void read_letter(tr_replica *replica, const tr_letter *letter)
         else if (type == TR_SECTION_CHIME)
             tr_echo_read(replica, body);
         else if (type == TR_SECTION_ARRIVED)
-            replica->was_told_all = true;
+            replica->was_told_all = replica->assets.has_all_names = true;
     }
 }
 
@@ -118,7 +118,7 @@ static void read_due_letters(tr_replica *replica)
         drop_letters(replica, 1);
     }
     tr_fit_awaiting(replica);
-    replica->has_arrived |= replica->was_told_all && !replica->assets.awaited;
+    replica->has_arrived |= replica->was_told_all && !replica->assets.holding_up;
     tr_settings_show(replica);
 }
 
@@ -222,6 +222,11 @@ void tr_replica_advance(tr_replica *replica, double now)
     tr_glides_advance(replica, seconds);
     tr_following_advance(replica);
     tr_echoes_advance(replica);
+}
+
+tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash)
+{
+    return tr_borrowings_need(&replica->assets, hash);
 }
 
 bool tr_replica_has_arrived(const tr_replica *replica)

@@ -17,6 +17,11 @@ tr_world *tr_replica_world(const tr_replica *replica);
 /* One binary message, of which it takes the state sections. `now` is in real seconds. Trusts nothing. */
 bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, double now, tr_error *err);
 
+typedef enum { TR_NOT_NEEDED, TR_LATELY_NEEDED, TR_NEEDED_NOW } tr_asset_need;
+
+/* Of an asset that it has asked for. */
+tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash);
+
 /* Cooked bytes, which it validates; or NULL if they could not be had, and then the object shows without them. */
 void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *bytes, size_t size);
 

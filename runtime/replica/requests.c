@@ -4,7 +4,10 @@
 
 #include <inttypes.h>
 
-enum { MOST_IN_FLIGHT = 16, UPLOAD_PART = 32768, MOST_BACKLOG = 2 * UPLOAD_PART };
+enum { MOST_IN_FLIGHT = 16, UPLOAD_PART = 32768, MOST_BACKLOG = 8 * UPLOAD_PART };
+
+/* Well within what a host takes. */
+static const double PARTS_A_SECOND = 200, LONGEST_BURST = 0.1;
 
 uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name, tr_blob *file)
 {
@@ -34,8 +37,9 @@ static void upload_part(tr_pending_request *request, const tr_visitor_link *link
     free(packet.items);
 }
 
-void tr_requests_send(tr_requests *requests, const tr_visitor_link *link)
+void tr_requests_send(tr_requests *requests, const tr_visitor_link *link, double now)
 {
+    requests->part_due = tr_max(requests->part_due, now - LONGEST_BURST);
     for (size_t i = 0; i < requests->pending.count && i < MOST_IN_FLIGHT; i++) {
         tr_pending_request *request = &requests->pending.items[i];
         if (!request->sent)
@@ -43,8 +47,11 @@ void tr_requests_send(tr_requests *requests, const tr_visitor_link *link)
         request->sent = true;
         if (!request->file)
             continue;
-        if (request->uploaded < request->file->size && link->backlog(link->context) < MOST_BACKLOG)
+        while (request->uploaded < request->file->size && requests->part_due <= now &&
+               link->backlog(link->context) < MOST_BACKLOG) {
             upload_part(request, link);
+            requests->part_due += 1 / PARTS_A_SECOND;
+        }
         return; /* one file at a time */
     }
 }

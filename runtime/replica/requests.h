@@ -16,13 +16,14 @@ typedef struct {
 typedef struct {
     TR_ARRAY(tr_pending_request) pending;
     uint64_t last_number;
+    double part_due;
 } tr_requests;
 
 uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name,
                          tr_blob *file);
 
 /* In order, and only so fast that walking and chat are not held up behind them. */
-void tr_requests_send(tr_requests *requests, const tr_visitor_link *link);
+void tr_requests_send(tr_requests *requests, const tr_visitor_link *link, double now);
 
 /* For a new connection. */
 void tr_requests_rewind(tr_requests *requests);

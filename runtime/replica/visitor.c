@@ -106,6 +106,11 @@ void tr_visitor_give_asset(tr_visitor *v, const char *hash, const void *bytes, s
     tr_replica_give_asset(v->replica, hash, bytes, size);
 }
 
+tr_asset_need tr_visitor_asset_need(const tr_visitor *v, const char *hash)
+{
+    return tr_replica_asset_need(v->replica, hash);
+}
+
 static void walk(tr_visitor *v, double now)
 {
     tr_node avatar = tr_visitor_avatar(v);
@@ -142,7 +147,7 @@ void tr_visitor_advance(tr_visitor *v, double now)
         tr_world_end_frame(world);
     }
     if (is_admitted(v))
-        tr_requests_send(&v->requests, &v->link);
+        tr_requests_send(&v->requests, &v->link, now);
 }
 
 const tr_visit *tr_visitor_state(const tr_visitor *v)

@@ -3,6 +3,7 @@
 
 #include "base/blob.h"
 #include "motion/walk.h"
+#include "replica/replica.h"
 #include "scene/belonging.h"
 #include "wire/json.h"
 
@@ -33,6 +34,7 @@ void tr_visitor_connected(tr_visitor *visitor);
 void tr_visitor_disconnected(tr_visitor *visitor, const char *why);
 bool tr_visitor_receive(tr_visitor *visitor, const char *bytes, size_t size, bool binary, double now, tr_error *err);
 void tr_visitor_give_asset(tr_visitor *visitor, const char *hash, const void *bytes, size_t size);
+tr_asset_need tr_visitor_asset_need(const tr_visitor *visitor, const char *hash);
 
 /* Moves a copied world on to this moment, walks, and sends what is due. It clears that world's journal first. */
 void tr_visitor_advance(tr_visitor *visitor, double now);

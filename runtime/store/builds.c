@@ -56,10 +56,19 @@ static bool check_quotas(tr_editing *editing, tr_user_id owner)
            tr_fail(&editing->refusal, TR_LIMIT, "this world is full: it holds %d builds", TR_MOST_BUILDS);
 }
 
+static bool check_clear_of_spawn(tr_editing *editing, const tr_build_spec *spec)
+{
+    tr_box box = tr_footprint(spec);
+    tr_vec3 apart = tr_sub(tr_box_centre(box), editing->edit->spawn), half = tr_box_half(box);
+    return !(spec->given & TR_BUILD_TARGET) || editing->edit->moderates || fabs(apart.x) > half.x + 1 ||
+           fabs(apart.z) > half.z + 1 ||
+           tr_fail(&editing->refusal, TR_LIMIT, "a teleport must keep 1 m clear of where people come in");
+}
+
 bool tr_check_build(tr_editing *editing, tr_user_id owner, const tr_build_spec *spec, bool is_new)
 {
     return tr_build_spec_check(spec, &editing->refusal) && tr_check_land(editing, owner, tr_footprint(spec)) &&
-           (!is_new || check_quotas(editing, owner));
+           check_clear_of_spawn(editing, spec) && (!is_new || check_quotas(editing, owner));
 }
 
 bool tr_check_owner(tr_editing *editing, tr_user_id owner)

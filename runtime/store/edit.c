@@ -46,7 +46,9 @@ static bool alter_build(tr_editing *editing, const tr_build_spec *change)
     if (ok && change) {
         tr_spec_unpack(build.spec, &holder, &spec);
         tr_build_spec_merge(&spec, change);
-        ok = tr_check_build(editing, build.owner, &spec, false);
+        ok = change->given & ~spec.given
+                 ? tr_fail(&editing->refusal, TR_USAGE, "this build has no such text, target or url to change")
+                 : tr_check_build(editing, build.owner, &spec, false);
     }
     if (ok)
         put_and_record(editing, build, change ? &spec : NULL);

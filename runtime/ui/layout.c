@@ -31,12 +31,16 @@ static void draw_status(tr_console *c, double left)
     bool has_outcome = c->now < c->outcome_until;
     const char *text = NULL;
     tr_color ink = TR_INK;
-    if (has_outcome && c->has_failed) {
+    char reconnecting[64] = "Reconnecting…";
+    if (tr_visitor_pending(c->visitor))
+        snprintf(reconnecting, sizeof reconnecting, "Reconnecting… Edits not yet saved: %zu",
+                 tr_visitor_pending(c->visitor));
+    if (visit->presence == TR_CONNECTING || visit->presence == TR_ARRIVING) {
+        text = visit->presence == TR_ARRIVING ? "Arriving…" : c->has_been_present ? reconnecting : "Connecting…";
+        ink = TR_ACCENT;
+    } else if (has_outcome && c->has_failed) {
         text = c->outcome;
         ink = TR_BAD;
-    } else if (visit->presence == TR_CONNECTING || visit->presence == TR_ARRIVING) {
-        text = visit->presence == TR_ARRIVING ? "Arriving…" : c->has_been_present ? "Reconnecting…" : "Connecting…";
-        ink = TR_ACCENT;
     } else if (tr_visitor_pending(c->visitor)) {
         text = "Saving…";
     } else if (has_outcome) {

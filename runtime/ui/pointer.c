@@ -53,6 +53,8 @@ void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
     if (!pointer->is_dragging) {
         tr_pointer_announce(pointer, visitor);
         tell(visitor, "up", hit.piece, hit.point, pointer->button);
+    } else if (pointer->is_announced) {
+        tell(visitor, "up", pointer->pressed_on.piece, pointer->pressed_on.point, pointer->button);
     }
     pointer->button = 0;
 }

@@ -304,8 +304,11 @@ tr_detail tr_workbench_lacks(const tr_workbench *bench)
 char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, tr_detail detail)
 {
     tr_node avatar = tr_visitor_avatar(visitor);
-    if (detail == TR_DETAIL_DESTINATION && fields_of(bench) & TR_BUILD_TARGET && avatar) {
-        tr_vec3 here = tr_node_world_position(tr_visitor_world(visitor), avatar);
+    bool has_target = bench->spec.given & TR_BUILD_TARGET;
+    /* Where a selected build leads is not known here, and no guess must take its place unnoticed. */
+    if (detail == TR_DETAIL_DESTINATION &&
+        (has_target || (!bench->selected && fields_of(bench) & TR_BUILD_TARGET && avatar))) {
+        tr_vec3 here = has_target ? bench->spec.target : tr_node_world_position(tr_visitor_world(visitor), avatar);
         return tr_format("%.2f %.2f %.2f", here.x, here.y, here.z);
     }
     const char *text = detail == TR_DETAIL_SOURCE ? bench->source : detail == TR_DETAIL_TEXT ? bench->text : bench->url;
