@@ -17,7 +17,8 @@ static int after_pause(void *data[], Tcl_Interp *interp, int code)
 {
     vigil kept = *(vigil *)data[0];
     free(data[0]);
-    if (code != TCL_OK) {
+    /* Deleting the interpreter winds up each paused run as if it had resumed. */
+    if (code != TCL_OK || Tcl_InterpDeleted(interp)) {
         release(&kept.awaited);
         return code;
     }

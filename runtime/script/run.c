@@ -266,8 +266,8 @@ bool tr_check_can_wait(tr_call *call)
     const tr_run *run = call->script->scheduler.current;
     if (!(run && run->turn) && !tr_check_room_to_wait(call->script, &call->err))
         return false;
-    Tcl_EvalObjv(call->script->interp, 1, &call->script->words[TR_WORD_INFO_COROUTINE], 0);
-    return *Tcl_GetStringResult(call->script->interp) ||
+    int code = Tcl_EvalObjv(call->script->interp, 1, &call->script->words[TR_WORD_INFO_COROUTINE], 0);
+    return (code == TCL_OK && *Tcl_GetStringResult(call->script->interp)) ||
            tr_fail(&call->err, TR_USAGE, "cannot wait here, outside the top level and handlers; wrap this in Spawn");
 }
 
