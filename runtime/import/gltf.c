@@ -23,9 +23,9 @@ static size_t json_offset(tr_bytes file)
 /* Assimp binds bones and clips by name, but names need not be unique. With the key spoilt, it numbers the nodes. */
 static void hide_names(char *json)
 {
-    tr_span_items nodes = tr_span_list(tr_span_member(json, "nodes"));
+    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
     TR_EACH (node, nodes) {
-        const char *key = tr_span_key(*node, "name");
+        const char *key = tr_raw_json_key(*node, "name");
         if (key)
             json[key + 1 - json] = 'N';
     }
@@ -43,19 +43,19 @@ static const tr_converted_node *node_numbered(const tr_conversion *conversion, s
 /* A node with no name takes its mesh's. */
 static void restore_names(tr_conversion *conversion, const char *json)
 {
-    tr_span_items nodes = tr_span_list(tr_span_member(json, "nodes"));
-    tr_span_items meshes = tr_span_list(tr_span_member(json, "meshes"));
+    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
+    tr_raw_json_items meshes = tr_raw_json_list(tr_raw_json_member(json, "meshes"));
     for (size_t i = 0; i < nodes.count; i++) {
         const tr_converted_node *node = node_numbered(conversion, i);
         if (!node)
             continue;
-        const char *given = tr_span_member(nodes.items[i], "Name");
-        size_t mesh = tr_span_index(tr_span_member(nodes.items[i], "mesh"));
-        if ((!given || tr_span_is_text(given, "")) && mesh < meshes.count)
-            given = tr_span_member(meshes.items[mesh], "name");
+        const char *given = tr_raw_json_member(nodes.items[i], "Name");
+        size_t mesh = tr_raw_json_index(tr_raw_json_member(nodes.items[i], "mesh"));
+        if ((!given || tr_raw_json_is_text(given, "")) && mesh < meshes.count)
+            given = tr_raw_json_member(meshes.items[mesh], "name");
         char **name = &conversion->job->model->nodes.items[node->node].name;
         free(*name);
-        *name = tr_span_text(given);
+        *name = tr_raw_json_text(given);
     }
     free(nodes.items);
     free(meshes.items);
@@ -82,7 +82,7 @@ static tr_geometry *copy_geometry(const tr_geometry *original)
 }
 
 /* Weights belong to a geometry, so a node that shares one needs a copy to differ. `users` counts for each. */
-static void set_weights(tr_model *model, tr_model_node *node, const tr_span_items *weights, uint32_t *users)
+static void set_weights(tr_model *model, tr_model_node *node, const tr_raw_json_items *weights, uint32_t *users)
 {
     tr_geometry *geometry = model->geometries.items[node->geometry];
     bool is_shared = users[node->geometry] > 1;
@@ -110,9 +110,9 @@ static void restore_weights(tr_conversion *conversion, const char *json)
     TR_EACH (node, model->nodes)
         if (node->geometry != TR_NONE)
             users[node->geometry]++;
-    tr_span_items nodes = tr_span_list(tr_span_member(json, "nodes"));
+    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
     for (size_t i = 0; i < nodes.count; i++) {
-        tr_span_items weights = tr_span_list(tr_span_member(nodes.items[i], "weights"));
+        tr_raw_json_items weights = tr_raw_json_list(tr_raw_json_member(nodes.items[i], "weights"));
         const tr_converted_node *node = weights.count ? node_numbered(conversion, i) : NULL;
         for (uint32_t k = 0; node && k < node->holders; k++)
             set_weights(model, &model->nodes.items[node->first_holder + k], &weights, users);
@@ -143,13 +143,13 @@ static void step_target(const tr_conversion *conversion, tr_clip *clip, const ch
                                         [TR_CHANNEL_ORIENTATION] = "rotation",
                                         [TR_CHANNEL_SCALE] = "scale",
                                         [TR_CHANNEL_MORPH] = "weights"};
-    const tr_converted_node *node = node_numbered(conversion, tr_span_index(tr_span_member(target, "node")));
-    const char *path = tr_span_member(target, "path");
+    const tr_converted_node *node = node_numbered(conversion, tr_raw_json_index(tr_raw_json_member(target, "node")));
+    const char *path = tr_raw_json_member(target, "path");
     for (size_t i = 0; node && i < clip->tracks.count; i++) {
         tr_clip_track *track = &clip->tracks.items[i];
         bool is_own = track->channel == TR_CHANNEL_MORPH ? track->node - node->first_holder < node->holders
                                                          : track->node == node->node;
-        if (is_own && !stepped[i] && tr_span_is_text(path, paths[track->channel])) {
+        if (is_own && !stepped[i] && tr_raw_json_is_text(path, paths[track->channel])) {
             make_stepped(track);
             stepped[i] = true;
         }
@@ -159,14 +159,14 @@ static void step_target(const tr_conversion *conversion, tr_clip *clip, const ch
 /* Assimp forgets how keys are joined. */
 static void restore_steps(const tr_conversion *conversion, tr_clip *clip, const char *animation)
 {
-    tr_span_items samplers = tr_span_list(tr_span_member(animation, "samplers"));
-    tr_span_items channels = tr_span_list(tr_span_member(animation, "channels"));
+    tr_raw_json_items samplers = tr_raw_json_list(tr_raw_json_member(animation, "samplers"));
+    tr_raw_json_items channels = tr_raw_json_list(tr_raw_json_member(animation, "channels"));
     bool *stepped = tr_alloc(clip->tracks.count, sizeof *stepped);
     TR_EACH (channel, channels) {
-        size_t sampler = tr_span_index(tr_span_member(*channel, "sampler"));
+        size_t sampler = tr_raw_json_index(tr_raw_json_member(*channel, "sampler"));
         if (sampler < samplers.count &&
-            tr_span_is_text(tr_span_member(samplers.items[sampler], "interpolation"), "STEP"))
-            step_target(conversion, clip, tr_span_member(*channel, "target"), stepped);
+            tr_raw_json_is_text(tr_raw_json_member(samplers.items[sampler], "interpolation"), "STEP"))
+            step_target(conversion, clip, tr_raw_json_member(*channel, "target"), stepped);
     }
     free(stepped);
     free(samplers.items);
@@ -179,7 +179,7 @@ static void finish_gltf(tr_conversion *conversion, tr_bytes file)
     tr_model *model = conversion->job->model;
     restore_names(conversion, json);
     restore_weights(conversion, json);
-    tr_span_items animations = tr_span_list(tr_span_member(json, "animations"));
+    tr_raw_json_items animations = tr_raw_json_list(tr_raw_json_member(json, "animations"));
     for (size_t i = 0; i < animations.count && animations.count == model->clips.count; i++)
         restore_steps(conversion, &model->clips.items[i], animations.items[i]);
     free(animations.items);
@@ -188,15 +188,15 @@ static void finish_gltf(tr_conversion *conversion, tr_bytes file)
 /* Assimp would crash on the first, and is unclear about the second. */
 static bool check_supported(tr_job *job, const char *json)
 {
-    tr_span_items skins = tr_span_list(tr_span_member(json, "skins"));
-    tr_span_items required = tr_span_list(tr_span_member(json, "extensionsRequired"));
+    tr_raw_json_items skins = tr_raw_json_list(tr_raw_json_member(json, "skins"));
+    tr_raw_json_items required = tr_raw_json_list(tr_raw_json_member(json, "extensionsRequired"));
     bool supported = true;
     TR_EACH (skin, skins)
-        if (!tr_span_member(*skin, "inverseBindMatrices"))
+        if (!tr_raw_json_member(*skin, "inverseBindMatrices"))
             supported = tr_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
     TR_EACH (extension, required)
-        if (tr_span_is_text(*extension, "EXT_meshopt_compression") ||
-            tr_span_is_text(*extension, "KHR_meshopt_compression"))
+        if (tr_raw_json_is_text(*extension, "EXT_meshopt_compression") ||
+            tr_raw_json_is_text(*extension, "KHR_meshopt_compression"))
             supported = tr_job_fail(job, "it needs meshopt compression, which Troupe does not read");
     free(skins.items);
     free(required.items);

@@ -31,37 +31,37 @@ static const char *skip_value(const char *at)
     return skip_gap(at);
 }
 
-bool tr_span_is_text(const char *value, const char *text)
+bool tr_raw_json_is_text(const char *value, const char *text)
 {
     return value && *value == '"' && tr_starts_with(value + 1, text) && value[1 + strlen(text)] == '"';
 }
 
-const char *tr_span_key(const char *object, const char *name)
+const char *tr_raw_json_key(const char *object, const char *name)
 {
     if (!object || *(object = skip_gap(object)) != '{')
         return NULL;
     for (const char *key = skip_gap(object + 1); *key == '"'; key = skip_value(skip_value(key)))
-        if (tr_span_is_text(key, name))
+        if (tr_raw_json_is_text(key, name))
             return key;
     return NULL;
 }
 
-const char *tr_span_member(const char *object, const char *name)
+const char *tr_raw_json_member(const char *object, const char *name)
 {
-    const char *key = tr_span_key(object, name);
+    const char *key = tr_raw_json_key(object, name);
     return key ? skip_value(key) : NULL;
 }
 
-tr_span_items tr_span_list(const char *array)
+tr_raw_json_items tr_raw_json_list(const char *array)
 {
-    tr_span_items items = {0};
+    tr_raw_json_items items = {0};
     if (array && *array == '[')
         for (const char *at = skip_gap(array + 1); *at && *at != ']' && *at != '}'; at = skip_value(at))
             TR_PUSH(items, at);
     return items;
 }
 
-size_t tr_span_index(const char *value)
+size_t tr_raw_json_index(const char *value)
 {
     return value && isdigit((unsigned char)*value) ? strtoul(value, NULL, 10) : SIZE_MAX;
 }
@@ -78,7 +78,7 @@ static const char *append_escapes(tr_buffer *text, const char *at)
     return at;
 }
 
-char *tr_span_text(const char *value)
+char *tr_raw_json_text(const char *value)
 {
     tr_buffer text = {0};
     tr_buffer_append(&text, "", 0);
