@@ -37,6 +37,7 @@ sanitize:
 lint:
 	$(call need,build run test lint)
 	+$(build) lint BUILD=$(BUILD)/lint
+	+$(build) check-scripts BUILD=$(BUILD)/lint
 
 format:
 	$(call need,build lint)
@@ -62,7 +63,8 @@ install: all
 
 uninstall:
 	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe" \
-	    "$(DESTDIR)$(PREFIX)/libexec/troupe"
+	    "$(DESTDIR)$(PREFIX)/libexec/troupe" "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1" \
+	    "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe"
 
 deb: all
 	$(call need,deb)

@@ -25,7 +25,7 @@ TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
 CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 
-.PHONY: program test-programs bench-programs lint format install
+.PHONY: program test-programs bench-programs lint check-scripts format install
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -72,13 +72,24 @@ lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURC
 	shellcheck $(SHELL_SCRIPTS)
 	tclsh8.6 tests/lint/layers.tcl
 
+check-scripts: $(BUILD)/troupe
+	@status=0; for script in scenes/*.tcl examples/*.tcl lib/*.tcl tests/bench/*.tcl; do \
+	    $< check $$script || status=1; done; exit $$status
+
 $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
 	@mkdir -p $(@D) && echo "check $<"
 	@$(compile) -Werror -MT $@ -c -o $(basename $@).o $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
-install: program
+$(BUILD)/troupe.1: $(BUILD)/troupe
+	$< help --man > $@
+$(BUILD)/troupe.bash: $(BUILD)/troupe $(wildcard scenes/*.tcl examples/*.tcl)
+	$< help --completion > $@
+
+install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash
+	install -D -m 644 $(BUILD)/troupe.1 "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1"
+	install -D -m 644 $(BUILD)/troupe.bash "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe"
 	install -D -m 755 $(BUILD)/troupe "$(DESTDIR)$(PREFIX)/bin/troupe"
 	install -D -m 755 $(BUILD)/troupe-import "$(DESTDIR)$(PREFIX)/libexec/troupe/troupe-import"
 	rm -rf "$(DESTDIR)$(PREFIX)/share/troupe"

@@ -1,5 +1,6 @@
 /* The reference, written from the tables: for the terminal, or as Markdown for docs/reference.md. */
 #include "cli/home.h"
+#include "cli/manual.h"
 #include "cli/options.h"
 #include "script/reference.h"
 
@@ -78,7 +79,11 @@ static bool write_topic(tr_page *page, const char *name)
 int tr_help_subcommand(const tr_options *options)
 {
     tr_page page = {.markdown = options->markdown};
-    if (!options->subject && options->markdown) {
+    if (options->man) {
+        tr_write_man_page(&page.text);
+    } else if (options->completion) {
+        tr_write_completion(&page.text);
+    } else if (!options->subject && options->markdown) {
         write_everything(&page);
     } else if (!options->subject) {
         write_overview(&page);

@@ -106,6 +106,8 @@ const tr_flag TR_FLAGS[] = {
     {"--count", "N", read_count, 0, "Runs this many such bots."},
     {"--json", NULL, NULL, FIELD(json), "Prints one JSON object."},
     {"--markdown", NULL, NULL, FIELD(markdown), "Prints the whole reference, as Markdown."},
+    {"--man", NULL, NULL, FIELD(man), "Prints the man page."},
+    {"--completion", NULL, NULL, FIELD(completion), "Prints the script that completes subcommands, flags and scenes in bash."},
     {0},
 };
 
@@ -128,7 +130,12 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "Describes a model: its `triangles`, `lines` and `points` as drawn, `textures`, `bounds`, `animations`, `missing` side "
      "files and `parts`. Or an image: its `width`, `height` and `mean` colour, from 0 to 255. Or a sound: its `seconds`, `rate`, "
      "`channels` and `peak` level, from 0 to 1."},
-    {"help", "[NAME]", NULL, " --markdown ", tr_help_subcommand,
+    {"check", "SCRIPT", "a script", " ", tr_check_subcommand,
+     "Finds mistakes in a script and the files that it sources, without running it. It prints each as `file:line:` with "
+     "its mend, and exits with 1 if there is any."},
+    {"new", "NAME", "a name for the scene", " ", tr_new_subcommand,
+     "Writes a starter scene to `NAME.tcl`, unless that exists."},
+    {"help", "[NAME]", NULL, " --markdown --man --completion ", tr_help_subcommand,
      "Explains a subcommand, command, property or event; or lists `commands`, `properties`, `events`, `keys` or `scenes`."},
     {0},
 };

@@ -27,7 +27,7 @@ typedef struct {
     int width, height;
     uint64_t seed;
     tr_quality_choice quality;
-    bool headless, draw, markdown, json;
+    bool headless, draw, markdown, man, completion, json;
     bool files_are_the_users; /* the script is ours, so its folder is no place to look for them */
     char *const *arguments;
     int argument_count;
@@ -65,6 +65,8 @@ int tr_run_subcommand(const tr_options *options);
 int tr_render_subcommand(const tr_options *options);
 int tr_view_subcommand(const tr_options *options);
 int tr_info_subcommand(const tr_options *options);
+int tr_check_subcommand(const tr_options *options);
+int tr_new_subcommand(const tr_options *options);
 int tr_help_subcommand(const tr_options *options);
 int tr_host_subcommand(const tr_options *options);
 int tr_join_subcommand(const tr_options *options);
