@@ -85,13 +85,14 @@ static void check_script(tr_checker *checker, const char *start, const char *end
          at < end && checker->depth <= DEEPEST_BODY && checker->mistakes.count < MOST_MISTAKES;) {
         Tcl_Parse parse;
         bool parsed = Tcl_ParseCommand(checker->script->interp, at, (Tcl_Size)(end - at), 0, &parse) == TCL_OK;
-        if (parse.commandStart && parse.commandStart < end && tr_check_foreign_comment(checker, parse.commandStart)) {
-            at = parse.commandStart + strcspn(parse.commandStart, "\n");
+        const char *command = parse.commandStart ? parse.commandStart : at;
+        if (command < end && tr_check_foreign_comment(checker, command)) {
+            at = command + strcspn(command, "\n");
         } else if (!parsed) {
             tr_note_syntax_error(checker, &parse);
             at = end;
         } else {
-            at = parse.commandStart + parse.commandSize;
+            at = command + parse.commandSize;
             bool was_stranded = is_stranded;
             is_stranded = parse.numWords && check_stranded_body(checker, at, end);
             if (checker->is_learning || !(is_stranded || was_stranded))

@@ -8,14 +8,15 @@ static const char NAME_LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQR
 
 static const struct {
     const char *word, *message;
+    bool is_plausible_name; /* for a command that a package or an unread file defines */
 } KEYWORDS[] = {
     {"else", "else cannot start a line; join it to the brace before it: } else {"},
     {"elseif", "elseif cannot start a line; join it to the brace before it: } elseif {"},
     {"finally", "finally cannot start a line; join it to the brace before it: } finally {"},
     {"trap", "trap cannot start a line; join it to the brace before it: } trap"},
-    {"end", "Tcl has no end; a body goes between { and }"},
-    {"repeat", "Tcl has no repeat; write for {set i 0} {$i < 10} {incr i} { ... }, or use while or foreach"},
-    {"put", "Tcl has no put; write puts"},
+    {"end", "Tcl has no end; a body goes between { and }", true},
+    {"repeat", "Tcl has no repeat; write for {set i 0} {$i < 10} {incr i} { ... }, or use while or foreach", true},
+    {"put", "Tcl has no put; write puts", true},
     {"}", "this } closes nothing; remove it, or add the { that it belongs to"},
 };
 
@@ -38,29 +39,62 @@ static const char *skip_blanks(const char *at)
     return at + strspn(at, " \t");
 }
 
-static void note_assignment(tr_checker *checker, const char *name, const char *name_end, const char *value,
-                            const char *end)
+/* `Name(a, b)` as `Name a b`. `open` is just before the first argument. */
+static void append_call(tr_buffer *mend, const char *name, const char *open, const char *end)
 {
-    const char *text = tr_excerpt(checker, value < end ? value : end, end);
-    bool is_sum = !strchr("\"{[", *text) && *text && strpbrk(text + 1, "+-*/(");
-    tr_note_mistake(checker, name, "Tcl assigns with set; write: set %s %s%s%s", tr_excerpt(checker, name, name_end),
-                    is_sum ? "[expr {" : "", *text ? text : "value", is_sum ? "}]" : "");
-}
-
-/* `open` is the parenthesis after the name. */
-static void note_parentheses(tr_checker *checker, const char *name, const char *open, const char *end)
-{
-    tr_buffer mend = {0};
-    tr_buffer_append(&mend, name, strspn(name, NAME_LETTERS));
-    tr_buffer_append(&mend, " ", 1);
-    bool is_quoted = false;
+    tr_buffer_append(mend, name, strspn(name, NAME_LETTERS));
+    bool is_quoted = false, needs_space = true;
     for (const char *at = open + 1; at < end - (end[-1] == ')'); at++) {
         is_quoted ^= *at == '"';
         bool separates = !is_quoted && (*at == ',' || *at == ' ');
-        if (!separates || mend.items[mend.count - 1] != ' ')
-            tr_buffer_append(&mend, separates ? " " : at, 1);
+        if (!separates) {
+            tr_buffer_append(mend, " ", needs_space);
+            tr_buffer_append(mend, at, 1);
+        }
+        needs_space = separates;
     }
-    mend.count -= mend.items[mend.count - 1] == ' ';
+}
+
+/* With a $ before each variable that lacks one. */
+static void append_expression(tr_buffer *mend, const char *start, const char *end)
+{
+    tr_buffer_print(mend, "[expr {");
+    for (const char *at = start; at < end; at++) {
+        bool starts_name = isalpha((unsigned char)*at) && (at == start || strchr(" (+-*/,", at[-1]));
+        bool is_variable =
+            starts_name && at[strspn(at, NAME_LETTERS)] != '(' && !memchr(start, '[', (size_t)(at - start));
+        tr_buffer_append(mend, "$", is_variable);
+        tr_buffer_append(mend, at, 1);
+    }
+    tr_buffer_print(mend, "}]");
+}
+
+static void note_assignment(tr_checker *checker, const char *name, const char *name_end, const char *value,
+                            const char *end)
+{
+    tr_buffer mend = {0};
+    const char *open = value + strspn(value, NAME_LETTERS);
+    if (value >= end) {
+        tr_buffer_print(&mend, "value");
+    } else if (open < end && *open == '(' && end[-1] == ')' &&
+               tr_is_known_name(checker, tr_excerpt(checker, value, open))) {
+        tr_buffer_print(&mend, "[");
+        append_call(&mend, value, open, end);
+        tr_buffer_print(&mend, "]");
+    } else if (!strchr("\"{[", *value) && value + 1 + strcspn(value + 1, "+-*/(") < end) {
+        append_expression(&mend, value, end);
+    } else {
+        tr_buffer_append(&mend, value, (size_t)(end - value));
+    }
+    tr_note_mistake(checker, name, "Tcl assigns with set; write: set %s %s", tr_excerpt(checker, name, name_end),
+                    tr_excerpt(checker, mend.items, mend.items + mend.count));
+    free(mend.items);
+}
+
+static void note_parentheses(tr_checker *checker, const char *name, const char *open, const char *end)
+{
+    tr_buffer mend = {0};
+    append_call(&mend, name, open, end);
     tr_note_mistake(checker, name, "arguments take no parentheses or commas; write: %s",
                     tr_excerpt(checker, mend.items, mend.items + mend.count));
     free(mend.items);
@@ -69,8 +103,9 @@ static void note_parentheses(tr_checker *checker, const char *name, const char *
 bool tr_check_foreign_command(tr_checker *checker, const tr_phrase *phrase)
 {
     const char *start = phrase->items[0].token->start, *end = end_of(phrase);
+    bool may_exist = checker->uses_packages || tr_may_be_defined(checker, tr_phrase_text(phrase, 0));
     for (size_t i = 0; i < TR_COUNT(KEYWORDS); i++)
-        if (tr_phrase_has(phrase, 0, KEYWORDS[i].word)) {
+        if (tr_phrase_has(phrase, 0, KEYWORDS[i].word) && !(may_exist && KEYWORDS[i].is_plausible_name)) {
             tr_note_mistake(checker, start, "%s", KEYWORDS[i].message);
             return true;
         }
