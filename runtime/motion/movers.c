@@ -1,5 +1,7 @@
 #include "motion/movers.h"
 
+#include "scene/contact.h"
+
 /* A longer chain of objects that each follow the next lags by a frame. */
 enum { LONGEST_CHAIN = 64 };
 
@@ -253,8 +255,24 @@ static void advance_dependent(tr_movers *movers, mover *m, int depth)
     retire_ended(movers, m);
 }
 
+/* Whether a repeating motion is about to put the object back at its start. */
+static bool starts_over(const mover *m, double now)
+{
+    for (const running *r = m->first; r; r = r->next) {
+        const tr_motion *motion = &r->motion;
+        bool places = motion->kind == TR_TRAVEL || motion->kind == TR_GO ||
+                      (motion->kind == TR_TWEEN && tr_property_id_of(motion->tween.property) == TR_PROP_AT);
+        if (places && r->timing.plays > 1 &&
+            tr_timing_progress(&r->timing, now).laps != tr_timing_progress(&r->timing, m->time).laps)
+            return true;
+    }
+    return false;
+}
+
 static void advance_first(tr_movers *movers, mover *m)
 {
+    if (tr_travel_is_on(movers->world) && starts_over(m, tr_world_time(movers->world)))
+        tr_travel_skip(movers->world, m->node);
     advance_own(movers, m, tr_world_time(movers->world));
     if (m->pending)
         TR_PUSH(movers->dependent, m);
@@ -284,12 +302,14 @@ void tr_movers_advance(tr_movers *movers)
 
 void tr_movers_catch_up(tr_movers *movers)
 {
+    tr_travel_begin(movers->world);
     TR_EACH (node, movers->behind) {
         mover *m = mover_of(movers, *node);
         if (m && m->first && m->time < tr_world_time(movers->world) && is_there(movers, m))
             advance_first(movers, m);
     }
     advance_rest(movers);
+    tr_travel_end(movers->world);
 }
 
 void tr_movers_free(tr_movers *movers)

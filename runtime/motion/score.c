@@ -1,5 +1,7 @@
 #include "motion/score.h"
 
+#include "scene/contact.h"
+
 #include <string.h>
 
 /* A loop so short that a frame would hold more laps and cues than this slows down instead. */
@@ -226,6 +228,27 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
         jump(score, edge_of(score, false));
 }
 
+/* What a cue's script moves, it moves at once. */
+static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
+{
+    bool was_travelling = tr_travel_is_on(scores->world);
+    tr_travel_end(scores->world);
+    scores->run_cue(scores->context, cue->script, clock);
+    if (was_travelling)
+        tr_travel_begin(scores->world);
+}
+
+/* Objects hit nothing on their way back to the start. */
+static void loop_round(tr_scores *scores, tr_score *score)
+{
+    jump(score, edge_of(score, false));
+    if (!tr_travel_is_on(scores->world))
+        return;
+    tr_travel_end(scores->world);
+    pose(scores, score);
+    tr_travel_begin(scores->world);
+}
+
 /* Goes on to the next cue or end, and deals with it. False once it has caught up with `now`. */
 static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
 {
@@ -247,9 +270,9 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
         cue->fired_at = score->clock;
         score->cues_behind += score->play.speed > 0 ? 1 : (size_t)-1;
         pose(scores, score);
-        scores->run_cue(scores->context, cue->script, score->clock);
+        fire_cue(scores, cue, score->clock);
     } else if (score->play.loop && edge_of(score, true) != edge_of(score, false)) {
-        jump(score, edge_of(score, false));
+        loop_round(scores, score);
     } else {
         pose(scores, score);
         stop(scores, score, false);

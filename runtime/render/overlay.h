@@ -12,7 +12,9 @@ typedef struct {
      * To TR_PLATE_BRUSH, the place from the middle and the centre of a corner's arc, in that arc's radii.
      * To TR_RIBBON_BRUSH, the place across it, from -1 to 1.
      * To TR_GLOW_BRUSH, the place from the middle and how far it reaches, in radii of what glows; then the power of
-     * the radius by which it tints that. */
+     * the radius by which it tints that.
+     * To TR_PUFF_BRUSH, the place from the middle, in its radii; then the share of it that is light, and hides nothing.
+     */
     float spot[4];
 } tr_overlay_vertex;
 

@@ -4,9 +4,9 @@
 #include "render/lighting.h"
 
 static const char *const FEATURE_NAMES[] = {
-    "INSTANCED", "DEPTH_ONLY",  "PER_PIXEL",     "SHADOWS",     "LAMPS",        "VERTEX_COLORS",
-    "TWO_SIDED", "FINISH",      "CUTS_OUT",      "BASE_MAP",    "NORMAL_MAP",   "EMISSIVE_MAP",
-    "METAL_MAP", "PLAIN_BRUSH", "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH"};
+    "INSTANCED",     "DEPTH_ONLY",  "PER_PIXEL",    "SHADOWS",    "LAMPS",        "VERTEX_COLORS", "TWO_SIDED",
+    "FINISH",        "CUTS_OUT",    "BASE_MAP",     "NORMAL_MAP", "EMISSIVE_MAP", "METAL_MAP",     "PLAIN_BRUSH",
+    "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH", "PUFF_BRUSH"};
 
 static const char *const MAP_NAMES[TR_MAP_COUNT] = {"baseMap", "normalMap", "emissiveMap", "metalMap"};
 

@@ -24,6 +24,7 @@ enum {
     TR_PLATE_BRUSH = 1 << 15,
     TR_RIBBON_BRUSH = 1 << 16,
     TR_GLOW_BRUSH = 1 << 17,
+    TR_PUFF_BRUSH = 1 << 18,
 };
 
 /* Attribute locations, as in surface.vert.glsl. */

@@ -54,6 +54,7 @@ void tr_sketch_all(const tr_sketch *sketch)
     tr_overlay_clear(sketch->on_screen);
     tr_sketch_glows(sketch);
     tr_sketch_trails(sketch);
+    tr_sketch_particles(sketch);
     tr_sketch_labels(sketch);
     tr_sketch_signs(sketch);
     if (sketch->preview) {

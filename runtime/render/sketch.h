@@ -1,4 +1,4 @@
-/* All of one drawing that is not a lit shape: signs, labels, trails, glows and the fade. */
+/* All of one drawing that is not a lit shape: signs, labels, trails, glows, particles and the fade. */
 #pragma once
 
 #include "render/finish.h"
@@ -63,6 +63,7 @@ void tr_sketch_signs(const tr_sketch *sketch);
 void tr_sketch_labels(const tr_sketch *sketch);
 void tr_sketch_trails(const tr_sketch *sketch);
 void tr_sketch_glows(const tr_sketch *sketch);
+void tr_sketch_particles(const tr_sketch *sketch);
 
 /* Fills both overlays afresh, ready to draw. */
 void tr_sketch_all(const tr_sketch *sketch);

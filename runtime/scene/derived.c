@@ -136,6 +136,8 @@ static void file_piece(const tr_world *world, tr_node node)
 
 void tr_derived_forget(tr_world *world, tr_node node)
 {
+    if (world->contacts)
+        tr_contacts_forget(world, node);
     file_solid(world, tr_node_slot(node), NULL, false);
     tr_index_remove(world->derived->index, tr_node_slot(node));
     if (tr_record_of(world, node)->flags & TR_HAS_INHERITANCE) {
@@ -161,6 +163,8 @@ const tr_index *tr_derived_index(const tr_world *world)
             refresh(world, *slot);
         tr_set_flag(record, TR_STALE, false);
         file_piece(world, node);
+        if (world->contacts)
+            tr_contacts_note_change(world, node);
     }
     derived->queue.count = 0;
     return derived->index;

@@ -2,6 +2,7 @@
 #include "scene/node.h"
 
 #include "scene/body.h"
+#include "scene/flight.h"
 #include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
@@ -119,6 +120,9 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_node_set_audience(world, copy, tr_node_audience(world, original));
     tr_node_set_body_look(world, copy, from.look);
     tr_node_set_trail(world, copy, tr_node_trail(world, original));
+    tr_node_set_velocity(world, copy, tr_node_velocity(world, original));
+    tr_emitter emitter = tr_node_emitter(world, original);
+    tr_node_set_emitter(world, copy, &emitter);
     if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
         tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
     tr_rig_copy(world, original, copy);
@@ -163,6 +167,7 @@ static void drop_belongings(tr_world *world, tr_node node)
     tr_node_set_data(world, node, NULL, 0);
     tr_node_set_label(world, node, TR_NO_TEXT);
     tr_node_set_trail(world, node, 0);
+    tr_node_set_velocity(world, node, TR_ZERO);
     tr_material_release(record->material);
     record->material = NULL;
 }

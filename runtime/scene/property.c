@@ -1,6 +1,7 @@
 #include "scene/property.h"
 
 #include "scene/body.h"
+#include "scene/flight.h"
 #include "scene/label.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
@@ -282,6 +283,30 @@ static void set_body(tr_world *world, tr_node node, const tr_property *property,
     tr_node_set_body_look(world, node, (int)value->number);
 }
 
+static tr_value get_velocity(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.vector = tr_node_velocity(world, node)};
+}
+
+static void set_velocity(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_velocity(world, node, value->vector);
+}
+
+static tr_value get_emitter(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_emitter emitter = tr_node_emitter(world, node);
+    return read_field(&emitter, property);
+}
+
+static void set_emitter(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_emitter emitter = tr_node_emitter(world, node);
+    write_field(&emitter, property, value);
+    tr_node_set_emitter(world, node, &emitter);
+    note(world, node, property);
+}
+
 static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .set = set_tags},
                          VISIBLE = {.get = get_visible, .set = set_visible}, DATA = {.get = get_data, .set = set_data},
                          POSE = {.get = get_pose, .set = set_pose}, ANGLE = {.get = get_angle, .set = set_angle},
@@ -294,7 +319,9 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          TRAIL = {.get = get_trail, .set = set_trail}, SOLID = {.get = get_solid, .set = set_solid},
                          AUDIENCE = {.get = get_audience, .set = set_audience},
                          OWNERSHIP = {.get = get_ownership, .set = set_ownership, .read_only = true},
-                         BODY = {.get = get_body, .set = set_body};
+                         BODY = {.get = get_body, .set = set_body},
+                         VELOCITY = {.get = get_velocity, .set = set_velocity},
+                         EMITTER = {.get = get_emitter, .set = set_emitter};
 
 _Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");
 
@@ -422,6 +449,16 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "Its permanent number if a visitor built it, or 0. It can only be read."},
     [TR_PROP_LOOK] = {"-look", {TR_INTEGER, 0, TR_LOOK_COUNT, NULL}, TR_GROUP, &BODY, 0, "0",
         "From 1 to 12, makes it a person of that look, with feet at its origin, who walks as it moves."},
+    [TR_PROP_VELOCITY] = {"-velocity", POINT, TR_ANY_KIND, &VELOCITY, 0, "0 0 0",
+        "It flies straight by this much each second, in its parent's frame, on top of any other motion."},
+    [TR_PROP_PARTICLES] = {"-particles", CHOICE(TR_PRESET_NAMES), TR_GROUP, &EMITTER, offsetof(tr_emitter, preset), "none",
+        "What it gives off; see `EmitParticles`."},
+    [TR_PROP_AMOUNT] = {"-amount", NUMBER(0, 100), TR_GROUP, &EMITTER, offsetof(tr_emitter, amount), "1",
+        "Multiplies the number of its particles."},
+    [TR_PROP_PATTERN] = {"-pattern", ID, TR_GROUP, &EMITTER, offsetof(tr_emitter, pattern), "0",
+        "The seed of its particles. `EmitParticles` picks a new one each time."},
+    [TR_PROP_SINCE] = {"-since", NUMBER(-1e12, 1e12), TR_GROUP, &EMITTER, offsetof(tr_emitter, since), "0",
+        "The time at which its particles start, which `EmitParticles` sets to now. An earlier one finds a fire burning."},
 };
 // clang-format on
 

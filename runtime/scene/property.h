@@ -60,6 +60,11 @@ typedef enum {
     TR_PROP_OWNER = 51,
     TR_PROP_BUILD = 52,
     TR_PROP_LOOK = 53,
+    TR_PROP_VELOCITY = 54,
+    TR_PROP_PARTICLES = 55,
+    TR_PROP_AMOUNT = 56,
+    TR_PROP_PATTERN = 57,
+    TR_PROP_SINCE = 58,
     TR_PROPERTY_END
 } tr_property_id;
 

@@ -5,6 +5,7 @@
 #include "asset/model.h"
 #include "base/sparse.h"
 #include "scene/belonging.h"
+#include "scene/emitter.h"
 #include "scene/index.h"
 #include "scene/journal.h"
 #include "scene/material.h"
@@ -110,6 +111,14 @@ typedef struct {
     tr_trail_points points;
 } tr_trail_row;
 
+typedef struct {
+    tr_vec3 velocity, start, reached;
+    double start_time;
+    bool under_way;
+} tr_flight_row;
+
+typedef struct tr_contacts tr_contacts;
+
 typedef enum {
     TR_NAMES,
     TR_TAGS,
@@ -126,6 +135,8 @@ typedef enum {
     TR_LABELS,
     TR_TRAILS,
     TR_BELONGINGS,
+    TR_FLIGHTS,
+    TR_EMITTERS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
@@ -138,6 +149,8 @@ typedef enum {
     TR_LABEL_ROSTER,
     TR_TRAIL_ROSTER,
     TR_BODY_ROSTER,
+    TR_FLYING_ROSTER,
+    TR_EMITTER_ROSTER,
     TR_ROSTER_COUNT
 } tr_roster_name;
 
@@ -172,6 +185,7 @@ struct tr_world {
     tr_world_settings settings;
     tr_mesh_library meshes;
     tr_derived *derived;
+    tr_contacts *contacts; /* NULL until some are wanted */
 
     tr_changes journal;
     bool keeps_poses;
@@ -225,6 +239,14 @@ const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part
 const tr_index *tr_derived_index(const tr_world *world);
 uint32_t tr_derived_traits(const tr_world *world, tr_node node);
 void tr_derived_set_trait(tr_world *world, tr_node node, uint32_t trait, bool on);
+
+/* contact.c: only for a world that has contacts. */
+void tr_contacts_before_move(tr_world *world, tr_node whole);
+void tr_contacts_note_change(const tr_world *world, tr_node piece);
+void tr_contacts_forget(tr_world *world, tr_node node);
+
+/* contact_roles.c: once every object is deleted. Accepts NULL. */
+void tr_contacts_destroy(tr_contacts *contacts);
 
 /* journal.c */
 void tr_journal_note(tr_world *world, tr_node node, uint64_t what);

@@ -5,11 +5,23 @@
 #include "scene/record.h"
 
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
-    [TR_NAMES] = sizeof(tr_name_row), [TR_TAGS] = sizeof(tr_tags_row),       [TR_DATA] = sizeof(tr_data_row),
-    [TR_ANGLES] = sizeof(tr_angles),  [TR_MODELLING] = sizeof(tr_modelling), [TR_LENSES] = sizeof(tr_lens),
-    [TR_LIGHTS] = sizeof(tr_light),   [TR_PACES] = sizeof(tr_pace_row),      [TR_RIGS] = sizeof(tr_rig_row),
-    [TR_VOICES] = sizeof(tr_voice),   [TR_END_TIMES] = sizeof(double),       [TR_SIGNS] = sizeof(tr_sign),
-    [TR_LABELS] = sizeof(tr_text),    [TR_TRAILS] = sizeof(tr_trail_row),    [TR_BELONGINGS] = sizeof(tr_belonging_row),
+    [TR_NAMES] = sizeof(tr_name_row),
+    [TR_TAGS] = sizeof(tr_tags_row),
+    [TR_DATA] = sizeof(tr_data_row),
+    [TR_ANGLES] = sizeof(tr_angles),
+    [TR_MODELLING] = sizeof(tr_modelling),
+    [TR_LENSES] = sizeof(tr_lens),
+    [TR_LIGHTS] = sizeof(tr_light),
+    [TR_PACES] = sizeof(tr_pace_row),
+    [TR_RIGS] = sizeof(tr_rig_row),
+    [TR_VOICES] = sizeof(tr_voice),
+    [TR_END_TIMES] = sizeof(double),
+    [TR_SIGNS] = sizeof(tr_sign),
+    [TR_LABELS] = sizeof(tr_text),
+    [TR_TRAILS] = sizeof(tr_trail_row),
+    [TR_BELONGINGS] = sizeof(tr_belonging_row),
+    [TR_FLIGHTS] = sizeof(tr_flight_row),
+    [TR_EMITTERS] = sizeof(tr_emitter),
 };
 
 static void reset_first_camera(tr_world *world)
@@ -73,6 +85,7 @@ void tr_world_destroy(tr_world *world)
         tr_node_delete(world, tr_node_first_part(world, TR_WORLD));
         tr_journal_clear(world);
     }
+    tr_contacts_destroy(world->contacts);
     tr_index_destroy(derived->index);
     tr_index_destroy(derived->solids);
     tr_material_library_free(&derived->materials);
@@ -127,7 +140,7 @@ void tr_world_end_frame(tr_world *world)
 
 bool tr_world_is_restless(const tr_world *world)
 {
-    return tr_signs_are_fading(world) || tr_trails_are_changing(world);
+    return tr_signs_are_fading(world) || tr_trails_are_changing(world) || tr_particles_are_moving(world);
 }
 
 tr_node tr_world_first_camera(const tr_world *world)

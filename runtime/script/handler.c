@@ -1,5 +1,6 @@
 #include "script/handler.h"
 
+#include "scene/contact.h"
 #include "scene/tag.h"
 #include "script/handler_index.h"
 #include "script/run.h"
@@ -65,14 +66,16 @@ static bool read_filter(tr_call *call, tr_handler *handler, Tcl_Obj *option, Tcl
         return false;
     if (field == TR_FIELD_KEY)
         return tr_key_of(call, value, &handler->key);
-    tr_replace(field == TR_FIELD_NAME ? &handler->name : &handler->object, value);
+    bool is_with = field == TR_FIELD_WITH;
+    tr_replace(field == TR_FIELD_NAME ? &handler->name : is_with ? &handler->with : &handler->object, value);
     const char *text = Tcl_GetString(value);
-    if (field != TR_FIELD_OBJECT)
+    if (field == TR_FIELD_NAME)
         return true;
     /* Names and tags are looked up when the event comes, so they need not exist yet. */
     bool is_handle = *text && !text[strspn(text, "0123456789")];
-    handler->handle = is_handle ? tr_node_of(call->script, value, &call->err) : TR_WORLD;
-    return !is_handle || handler->handle;
+    tr_node *handle = is_with ? &handler->with_handle : &handler->handle;
+    *handle = is_handle ? tr_node_of(call->script, value, &call->err) : TR_WORLD;
+    return !is_handle || *handle;
 }
 
 static bool read_fields(tr_call *call, tr_handler *handler, Tcl_Obj *word)
@@ -117,6 +120,17 @@ static void note_interest(tr_stage *stage, tr_event_type type)
     stage->script_reads_chat |= type == TR_CHAT_LINE || type == TR_CHAT_COMMAND;
 }
 
+static void want_contacts(tr_script *script, unsigned role, Tcl_Obj *filter, tr_node handle)
+{
+    tr_contact_wish wish = {role, handle};
+    if (filter && !handle) {
+        const char *path = tr_text_of(script, filter).bytes, *slash = strrchr(path, '/');
+        wish.tag = tr_tag_of(script, filter);
+        wish.name = slash ? slash + 1 : path;
+    }
+    tr_contacts_want(script->stage->world, &wish);
+}
+
 bool tr_declare_handler(tr_call *call)
 {
     tr_handler *handler = TR_NEW(tr_handler);
@@ -126,16 +140,20 @@ bool tr_declare_handler(tr_call *call)
         return false;
     }
     note_interest(call->stage, handler->type);
+    if (handler->type == TR_COLLIDE && !call->stage->only_watches) {
+        want_contacts(call->script, TR_SUBJECT, handler->object, handler->handle);
+        want_contacts(call->script, TR_PARTNER, handler->with, handler->with_handle);
+    }
     tr_handlers_add(call->script, handler);
     return true;
 }
 
-/* The first of the objects that passes the handler's filter, or TR_WORLD. */
-static tr_node matching_object(tr_script *script, const tr_handler *handler, const tr_nodes *objects)
+/* The first of the objects that passes the filter, or TR_WORLD. */
+static tr_node matching_object(tr_script *script, Tcl_Obj *filter, tr_node handle, const tr_nodes *objects)
 {
     const tr_world *world = script->stage->world;
-    const char *tag = handler->handle ? NULL : tr_tag_of(script, handler->object);
-    tr_node named = handler->handle || tag ? handler->handle : tr_node_of(script, handler->object, NULL);
+    const char *tag = handle ? NULL : tr_tag_of(script, filter);
+    tr_node named = handle || tag ? handle : tr_node_of(script, filter, NULL);
     TR_EACH (object, *objects)
         if (tag ? tr_node_exists(world, *object) && tr_node_has_tag(world, *object, tag) : *object == named)
             return *object;
@@ -166,7 +184,7 @@ static bool wants(tr_script *script, const tr_handler *handler, const tr_event *
     size_t scratch_count = script->scratch.count;
     bool passes = (handler->key == TR_NO_KEY || handler->key == event->key) && name_passes(script, handler, event);
     if (passes && handler->object) {
-        *object = matching_object(script, handler, objects);
+        *object = matching_object(script, handler->object, handler->handle, objects);
         passes = *object != TR_WORLD;
     }
     tr_scratch_release(script, scratch_count);
@@ -199,6 +217,8 @@ static Tcl_Obj *field_value(const tr_script *script, const tr_event *event, tr_n
         return Tcl_NewWideIntObj((Tcl_WideInt)event->user);
     case TR_FIELD_OBJECT:
         return tr_new_node(object);
+    case TR_FIELD_OTHER:
+        return tr_new_node(event->other);
     case TR_FIELD_NAME:
         return event->message ? event->message : tr_new_string(script, event->name);
     case TR_FIELD_POINT:
@@ -214,11 +234,8 @@ static Tcl_Obj *field_value(const tr_script *script, const tr_event *event, tr_n
     }
 }
 
-static bool offer(tr_script *script, tr_handler *handler, const tr_event *event, const tr_nodes *objects, tr_error *err)
+static bool start(tr_script *script, tr_handler *handler, const tr_event *event, tr_node object, tr_error *err)
 {
-    tr_node object = event->object;
-    if (!wants(script, handler, event, objects, &object))
-        return true;
     Tcl_Obj *values[TR_FIELD_COUNT];
     for (int i = 0; i < handler->field_count; i++)
         values[i] = field_value(script, event, object, handler->fields[i]);
@@ -228,8 +245,86 @@ static bool offer(tr_script *script, tr_handler *handler, const tr_event *event,
         (tr_origin){handler->closure.body, handler->closure.declaration, handler, is_frame_event(event->type)}, err);
 }
 
+static bool offer(tr_script *script, tr_handler *handler, const tr_event *event, const tr_nodes *objects, tr_error *err)
+{
+    tr_node object = event->object;
+    return !wants(script, handler, event, objects, &object) || start(script, handler, event, object, err);
+}
+
+/* A piece and all that it is a part of, innermost first, up to where that also holds the other piece. */
+static tr_nodes wholes_apart(const tr_world *world, tr_node piece, tr_node other)
+{
+    tr_nodes wholes = {0};
+    for (; piece && !tr_node_contains(world, piece, other); piece = tr_node_parent(world, piece))
+        TR_PUSH(wholes, piece);
+    return wholes;
+}
+
+static tr_node party(tr_script *script, Tcl_Obj *filter, tr_node handle, const tr_nodes *wholes)
+{
+    if (!wholes->count)
+        return TR_WORLD;
+    size_t scratch_count = script->scratch.count;
+    tr_node node = filter ? matching_object(script, filter, handle, wholes) : wholes->items[wholes->count - 1];
+    tr_scratch_release(script, scratch_count);
+    return tr_node_exists(script->stage->world, node) ? node : TR_WORLD;
+}
+
+/* Makes the event one about the two objects that pass the filters; false if none do, or if they touched already. */
+static bool match_pair(tr_script *script, const tr_handler *handler, const tr_nodes *these, const tr_nodes *those,
+                       tr_event *event)
+{
+    const tr_world *world = script->stage->world;
+    event->object = party(script, handler->object, handler->handle, these);
+    event->other = event->object ? party(script, handler->with, handler->with_handle, those) : TR_WORLD;
+    return event->other && (handler->object || handler->with || !tr_node_parent(world, event->object)) &&
+           !tr_nodes_were_touching(world, event->object, event->other);
+}
+
+static bool is_symmetric(const tr_handler *handler)
+{
+    if (!handler->object || !handler->with)
+        return handler->object == handler->with;
+    return strcmp(Tcl_GetString(handler->object), Tcl_GetString(handler->with)) == 0;
+}
+
+static bool offer_collision(tr_script *script, tr_handler *handler, tr_event event, const tr_nodes sides[2],
+                            tr_error *err)
+{
+    for (int side = 0; side < (is_symmetric(handler) ? 1 : 2) && !script->stage->halted; side++)
+        if (match_pair(script, handler, &sides[side], &sides[!side], &event) &&
+            !start(script, handler, &event, event.object, err))
+            return false;
+    return true;
+}
+
+static bool dispatch_collision(tr_script *script, const tr_event *event, tr_error *err)
+{
+    const tr_world *world = script->stage->world;
+    tr_nodes sides[] = {wholes_apart(world, event->object, event->other),
+                        wholes_apart(world, event->other, event->object)};
+    tr_nodes both = {0};
+    for (int side = 0; side < 2; side++)
+        TR_EACH (whole, sides[side])
+            TR_PUSH(both, *whole);
+    tr_handler_list handlers = {0};
+    tr_handlers_find(script, TR_COLLIDE, &both, &handlers);
+    bool ok = true;
+    script->handlers[TR_COLLIDE].dispatching++;
+    for (size_t i = 0; i < handlers.count && ok && !script->unwinding; i++)
+        ok = offer_collision(script, handlers.items[i], *event, sides, err);
+    script->handlers[TR_COLLIDE].dispatching--;
+    free(handlers.items);
+    free(both.items);
+    free(sides[0].items);
+    free(sides[1].items);
+    return ok;
+}
+
 bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err)
 {
+    if (event->type == TR_COLLIDE)
+        return dispatch_collision(script, event, err);
     tr_nodes objects = {0};
     for (tr_node object = event->object; object;
          object = tr_is_mouse_event(event->type) ? tr_node_parent(script->stage->world, object) : TR_WORLD)

@@ -10,6 +10,7 @@ void tr_handler_free(tr_handler *handler)
     tr_closure_free(&handler->closure);
     tr_drop(handler->name);
     tr_drop(handler->object);
+    tr_drop(handler->with);
     free(handler);
 }
 

@@ -13,6 +13,8 @@ struct tr_handler {
     tr_key key;
     Tcl_Obj *name, *object; /* filters, or NULL */
     tr_node handle;         /* if the object was given as one */
+    Tcl_Obj *with;          /* the filter for the other of two objects, or NULL */
+    tr_node with_handle;
     size_t runs;
 };
 

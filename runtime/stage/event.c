@@ -57,6 +57,11 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
     [TR_QUESTION_PUT] = {"ask", 0, FIELD(TEXT),
         "For a bot: when the world's script asks it a question.",
         "on ask {text} { Answer 56 }"},
+    [TR_COLLIDE] = {"collide", FIELD(OBJECT) | FIELD(WITH), FIELD(OBJECT) | FIELD(OTHER) | FIELD(POINT),
+        "Once, when the boxes of two objects begin to touch. Each filter matches an object with its parts, and `object` "
+        "and `other` are the two that matched. Velocity and timed motion are swept, so nothing is too fast to hit; "
+        "instant moves are jumps.",
+        "on collide -object ball -with @tree {other point} { DeleteObject $other; EmitParticles sparks -at $point }"},
 };
 // clang-format on
 
@@ -71,6 +76,7 @@ const char *tr_field_name(tr_field field)
         [TR_FIELD_DT] = "dt",       [TR_FIELD_FRAME] = "frame",   [TR_FIELD_TIME] = "time", [TR_FIELD_KEY] = "key",
         [TR_FIELD_USER] = "user",   [TR_FIELD_OBJECT] = "object", [TR_FIELD_NAME] = "name", [TR_FIELD_VALUE] = "value",
         [TR_FIELD_POINT] = "point", [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text", [TR_FIELD_WORDS] = "words",
+        [TR_FIELD_OTHER] = "other", [TR_FIELD_WITH] = "with",
     };
     return names[field];
 }

@@ -21,6 +21,7 @@ typedef enum {
     TR_CHAT_LINE,
     TR_CHAT_COMMAND,
     TR_QUESTION_PUT,
+    TR_COLLIDE,
     TR_EVENT_COUNT
 } tr_event_type;
 
@@ -37,6 +38,8 @@ typedef enum {
     TR_FIELD_BUTTON,
     TR_FIELD_TEXT,
     TR_FIELD_WORDS,
+    TR_FIELD_OTHER,
+    TR_FIELD_WITH, /* only ever a filter */
     TR_FIELD_COUNT
 } tr_field;
 
@@ -45,7 +48,7 @@ typedef struct {
     tr_key key;
     int button;
     tr_user_id user;
-    tr_node object;
+    tr_node object, other;
     tr_node adjoining; /* the piece that the pointer came straight from, or went straight to */
     tr_vec3 point;
     char *name, *text;     /* of a speaker and their line, or of a command and its words; or NULL */

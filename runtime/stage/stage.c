@@ -2,6 +2,8 @@
 
 #include "motion/avatar.h"
 #include "scene/body.h"
+#include "scene/contact.h"
+#include "scene/flight.h"
 #include "scene/journal.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
@@ -64,8 +66,20 @@ static void end_deleted_subtitle(tr_stage *stage)
     stage->outputs.caption(stage->outputs.context, "", stage->time, stage->time);
 }
 
+static void raise_collision(void *stage, const tr_contact *contact)
+{
+    tr_stage_raise(
+        stage,
+        &(tr_event){.type = TR_COLLIDE, .object = contact->piece, .other = contact->other, .point = contact->point});
+}
+
 static void end_frame(tr_stage *stage)
 {
+    /* Before the director's turn, so that it sees what the collisions changed. */
+    if (!stage->only_watches && tr_contacts_are_wanted(stage->world)) {
+        tr_tracking_update(&stage->tracking, stage->world);
+        tr_contacts_report(stage->world, raise_collision, stage);
+    }
     if (!stage->halted && stage->director.end_frame)
         stage->director.end_frame(stage->director.context);
     if (stage->only_watches)
@@ -93,11 +107,14 @@ void tr_stage_finish(tr_stage *stage)
 
 static void advance_motion(tr_stage *stage)
 {
+    tr_travel_begin(stage->world);
     tr_clips_advance(&stage->clips, stage->world, stage->time);
     /* Before the scores, so that a short sound which a cue starts is still there to be heard. */
     tr_world_delete_ended(stage->world);
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
+    tr_world_fly(stage->world);
+    tr_travel_end(stage->world);
 }
 
 void tr_stage_step(tr_stage *stage)
@@ -152,6 +169,7 @@ bool tr_stage_is_idle(const tr_stage *stage)
 {
     return !stage->input.count && !stage->movers.motion_count && !tr_scores_are_playing(&stage->scores) &&
            !tr_clips_are_playing(&stage->clips, stage->world) && !tr_world_awaits_an_end(stage->world) &&
+           !tr_world_has_flight(stage->world) &&
            !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
 }
 

@@ -31,6 +31,8 @@ dict set cases "tween 10k, Troupe" [troupe tween 10000]
 dict set cases "tween 10k, Godot" [godot 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
 dict set cases "tween 100k, Troupe before drawing" [undrawn [troupe tween 100000]]
+dict set cases "collide 10k, Troupe" [undrawn [troupe collide 10000]]
+dict set cases "collide 100k, Troupe" [undrawn [troupe collide 100000]]
 foreach quality {low high} {
     dict set cases "tanks $quality, culled" [troupe culling 1 $quality]
     dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
@@ -46,6 +48,7 @@ set comparisons {
     "swarm 10k, OSG" "swarm 10k, Troupe"
     "tween 10k, Godot" "tween 10k, Troupe"
     "tween 100k, Troupe before drawing" "tween 10k, Troupe before drawing"
+    "collide 100k, Troupe" "collide 10k, Troupe"
     "tanks low, not culled" "tanks low, culled"
     "tanks high, not culled" "tanks high, culled"
 }

@@ -22,5 +22,9 @@ void main()
     float radius = length(spot.xy), away = clamp((radius - 1.0) / (spot.z - 1.0), 0.0, 1.0);
     float rim = pow(min(radius, 1.0), spot.w);
     pixel *= rim * (1.0 - away) * (1.0 - away) * (0.45 * exp(-3.0 * away) + 0.55 * exp(-24.0 * away));
+#elif PUFF_BRUSH
+    float inside = max(1.0 - dot(spot.xy, spot.xy), 0.0);
+    pixel *= inside * inside;
+    pixel.a *= 1.0 - spot.z;
 #endif
 }

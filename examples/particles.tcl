@@ -1,0 +1,16 @@
+# The six kinds of particles: streams at the back, and bursts in front.
+SetStage -background #10141f
+CreateCube 40 1 40 -at {0 -0.5 0} -color #39414f
+SetCameraPosition 0 5 14
+CameraPointAt 0 2 0
+
+EmitParticles fire -at {-3 0.3 -2} -scale 1.5
+EmitParticles smoke -at {-9 0.3 -2}
+EmitParticles fountain -at {3 0 -2}
+
+while 1 {
+    EmitParticles explosion -at {9 2 -2}
+    EmitParticles sparks -at {-5 1 4}
+    EmitParticles confetti -at {0 0 4}
+    Wait 2.5
+}

@@ -1,0 +1,296 @@
+#include "scene/contact_state.h"
+#include "scene/property.h"
+#include "scene/query.h"
+
+/* A contact ends a little further out than it begins, so that rounding cannot begin it twice. */
+static const double MEETING_GAP = 1e-8, PARTING_GAP = 1e-6;
+
+static tr_node far_end(const tr_touch *touch, tr_node piece)
+{
+    return touch->pieces[touch->pieces[0] == piece];
+}
+
+static size_t touch_count(const tr_world *world, tr_node piece)
+{
+    return tr_contact_row_of(world, piece)->touches.count;
+}
+
+/* Looks from the end with fewer, since a floor may have thousands. */
+static tr_touch *touch_between(const tr_world *world, tr_node a, tr_node b)
+{
+    if (!tr_node_exists(world, a) || !tr_node_exists(world, b))
+        return NULL;
+    tr_node near = touch_count(world, a) <= touch_count(world, b) ? a : b, far = near == a ? b : a;
+    const tr_contact_row *row = tr_contact_row_of(world, near);
+    TR_EACH (touch, row->touches)
+        if (far_end(*touch, near) == far)
+            return *touch;
+    return NULL;
+}
+
+static void add_touch(const tr_world *world, tr_node a, tr_node b)
+{
+    tr_touch *touch = TR_NEW(tr_touch);
+    *touch = (tr_touch){{a, b}, {touch_count(world, a), touch_count(world, b)}};
+    for (int end = 0; end < 2; end++) {
+        tr_contact_row *row = tr_contact_row_of(world, touch->pieces[end]);
+        TR_PUSH(row->touches, touch);
+    }
+}
+
+static void drop_touch(const tr_world *world, tr_touch *touch)
+{
+    for (int end = 0; touch && end < 2; end++) {
+        tr_contact_row *row = tr_contact_row_of(world, touch->pieces[end]);
+        tr_touch *last = row->touches.items[--row->touches.count];
+        row->touches.items[touch->places[end]] = last;
+        last->places[last->pieces[1] == touch->pieces[end]] = touch->places[end];
+    }
+    free(touch);
+}
+
+void tr_contacts_forget(tr_world *world, tr_node node)
+{
+    tr_contact_row *row = tr_contact_row_of(world, node);
+    for (size_t i = row->touches.count; i > 0; i--)
+        drop_touch(world, row->touches.items[i - 1]);
+    free(row->touches.items);
+    *row = (tr_contact_row){0};
+    tr_roster_drop(&world->contacts->changed, node);
+    tr_roster_drop(&world->contacts->veiled, node);
+}
+
+static bool can_touch(const tr_world *world, tr_node node)
+{
+    return tr_node_has_bulk(world, node) && tr_node_shown(world, node) &&
+           !(tr_derived_traits(world, node) & TR_COSTUME);
+}
+
+void tr_contacts_note_change(const tr_world *world, tr_node piece)
+{
+    tr_contact_row_of(world, piece)->swept = false;
+    tr_roster_add(&world->contacts->changed, piece);
+    if ((tr_derived_traits(world, piece) & (TR_VEILED | TR_COSTUME)) == TR_VEILED)
+        tr_roster_add(&world->contacts->veiled, piece);
+    else
+        tr_roster_drop(&world->contacts->veiled, piece);
+}
+
+static tr_leg leg_at_rest(const tr_world *world, tr_node piece, unsigned roles)
+{
+    return (tr_leg){piece, roles, tr_sweep_at_rest(tr_piece_box(world, piece))};
+}
+
+static unsigned active_roles(const tr_world *world, tr_node node)
+{
+    return can_touch(world, node) ? tr_contact_roles(world, node) : 0;
+}
+
+static bool roles_suit(unsigned a, unsigned b)
+{
+    return ((a & TR_SUBJECT) && (b & TR_PARTNER)) || ((a & TR_PARTNER) && (b & TR_SUBJECT));
+}
+
+static void try_pair(const tr_world *world, const tr_leg *a, const tr_leg *b)
+{
+    double share;
+    if (!roles_suit(a->roles, b->roles) || touch_between(world, a->piece, b->piece) ||
+        !tr_sweeps_meet(&a->sweep, &b->sweep, MEETING_GAP, &share) || tr_node_contains(world, a->piece, b->piece) ||
+        tr_node_contains(world, b->piece, a->piece))
+        return;
+    add_touch(world, a->piece, b->piece);
+    tr_contacts *contacts = world->contacts;
+    TR_PUSH(contacts->begun, (tr_contact){a->piece, b->piece, tr_sweeps_meeting_point(&a->sweep, &b->sweep, share),
+                                          contacts->travels_this_frame + share});
+}
+
+static tr_box reach_of(const tr_leg *leg)
+{
+    tr_box box = tr_sweep_bounds(&leg->sweep);
+    return tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, PARTING_GAP));
+}
+
+static bool is_travelling(const tr_world *world, tr_node piece)
+{
+    const tr_contact_row *row = tr_contact_row_of(world, piece);
+    return world->contacts->travelling && row->travel == world->contacts->travel && row->leg;
+}
+
+static void try_standing(const tr_world *world, const tr_leg *leg, tr_node piece)
+{
+    unsigned roles = piece == leg->piece || is_travelling(world, piece) ? 0 : active_roles(world, piece);
+    if (!roles_suit(leg->roles, roles))
+        return;
+    tr_leg standing = leg_at_rest(world, piece, roles);
+    try_pair(world, leg, &standing);
+}
+
+static void meet_the_standing(const tr_world *world, const tr_leg *leg)
+{
+    tr_contacts *contacts = world->contacts;
+    contacts->found.count = 0;
+    tr_index_search_box(world->derived->index, reach_of(leg), &contacts->found);
+    TR_EACH (slot, contacts->found)
+        try_standing(world, leg, tr_handle_at(world, *slot));
+    TR_EACH (piece, contacts->veiled.nodes)
+        try_standing(world, leg, *piece);
+}
+
+/* Each is filed after its own search, so that a pair is tried once. */
+static void meet_the_travelling(const tr_world *world, uint32_t place)
+{
+    tr_contacts *contacts = world->contacts;
+    const tr_leg *legs = contacts->legs.items;
+    tr_box reach = reach_of(&legs[place]);
+    contacts->found.count = 0;
+    tr_index_search_box(contacts->ways, reach, &contacts->found);
+    TR_EACH (earlier, contacts->found)
+        try_pair(world, &legs[*earlier], &legs[place]);
+    tr_index_put(contacts->ways, place, reach);
+}
+
+void tr_travel_begin(tr_world *world)
+{
+    if (!world->contacts)
+        return;
+    world->contacts->travel++;
+    world->contacts->travelling = true;
+}
+
+void tr_contacts_before_move(tr_world *world, tr_node whole)
+{
+    tr_contacts *contacts = world->contacts;
+    if (!contacts->travelling || tr_contact_row_of(world, whole)->travel == contacts->travel)
+        return;
+    TR_EACH_IN_TREE (node, world, whole) {
+        tr_contact_row *row = tr_contact_row_of(world, node);
+        if (row->travel == contacts->travel)
+            continue;
+        unsigned roles = active_roles(world, node);
+        if (roles)
+            TR_PUSH(contacts->legs, leg_at_rest(world, node, roles));
+        row->travel = contacts->travel;
+        row->leg = roles ? (uint32_t)contacts->legs.count : 0;
+    }
+}
+
+bool tr_travel_is_on(const tr_world *world)
+{
+    return world->contacts && world->contacts->travelling;
+}
+
+void tr_travel_skip(tr_world *world, tr_node whole)
+{
+    if (!tr_travel_is_on(world))
+        return;
+    tr_contacts_before_move(world, whole);
+    TR_EACH_IN_TREE (node, world, whole)
+        if (is_travelling(world, node))
+            world->contacts->legs.items[tr_contact_row_of(world, node)->leg - 1].jumps = true;
+}
+
+static void sweep_legs(tr_world *world)
+{
+    tr_contacts *contacts = world->contacts;
+    tr_derived_index(world);
+    for (uint32_t place = 0; place < contacts->legs.count; place++) {
+        tr_leg *leg = &contacts->legs.items[place];
+        if (!tr_node_exists(world, leg->piece) || !can_touch(world, leg->piece))
+            continue;
+        tr_oriented_box end = tr_piece_box(world, leg->piece);
+        leg->sweep = (tr_sweep){end.box, leg->jumps ? end.frame : leg->sweep.from, end.frame};
+        meet_the_standing(world, leg);
+        meet_the_travelling(world, place);
+        tr_contact_row_of(world, leg->piece)->swept = true;
+    }
+    tr_index_clear(contacts->ways);
+    contacts->legs.count = 0;
+    contacts->travels_this_frame++;
+}
+
+void tr_travel_end(tr_world *world)
+{
+    if (!world->contacts)
+        return;
+    if (world->contacts->legs.count)
+        sweep_legs(world);
+    world->contacts->travelling = false;
+}
+
+static bool still_touch(const tr_world *world, tr_node a, tr_node b)
+{
+    if (!can_touch(world, a) || !can_touch(world, b))
+        return false;
+    tr_sweep one = tr_sweep_at_rest(tr_piece_box(world, a)), other = tr_sweep_at_rest(tr_piece_box(world, b));
+    return tr_sweeps_meet(&one, &other, PARTING_GAP, &(double){0});
+}
+
+static void settle(const tr_world *world, tr_node piece, tr_contact_list *ended)
+{
+    const tr_contact_row *row = tr_contact_row_of(world, piece);
+    TR_EACH (touch, row->touches)
+        if (!still_touch(world, piece, far_end(*touch, piece)))
+            TR_PUSH(*ended, (tr_contact){piece, far_end(*touch, piece)});
+    unsigned roles = row->swept ? 0 : active_roles(world, piece);
+    if (!roles)
+        return;
+    tr_leg leg = leg_at_rest(world, piece, roles);
+    meet_the_standing(world, &leg);
+}
+
+static void settle_changed(tr_world *world, tr_contact_list *ended)
+{
+    TR_EACH (change, world->journal)
+        if ((change->what & (TR_CHANGED(TR_PROP_NAME) | TR_CHANGED(TR_PROP_TAG))) &&
+            tr_node_exists(world, change->node))
+            tr_contacts_review(world, change->node);
+    tr_derived_index(world);
+    TR_EACH (piece, world->contacts->changed.nodes)
+        settle(world, *piece, ended);
+    world->contacts->changed.nodes.count = 0;
+}
+
+static int compare_contacts(const void *a, const void *b)
+{
+    const tr_contact *x = a, *y = b;
+    if (x->order != y->order)
+        return x->order < y->order ? -1 : 1;
+    if (x->piece != y->piece)
+        return x->piece < y->piece ? -1 : 1;
+    return (x->other > y->other) - (x->other < y->other);
+}
+
+void tr_contacts_report(tr_world *world, void (*report)(void *context, const tr_contact *contact), void *context)
+{
+    tr_contact_list ended = {0};
+    settle_changed(world, &ended);
+    tr_contact_list begun = world->contacts->begun;
+    world->contacts->begun = (tr_contact_list){0};
+    world->contacts->travels_this_frame = 0;
+    if (begun.count)
+        qsort(begun.items, begun.count, sizeof *begun.items, compare_contacts);
+    TR_EACH (contact, begun) {
+        if (touch_between(world, contact->piece, contact->other))
+            report(context, contact);
+        tr_touch *touch = touch_between(world, contact->piece, contact->other);
+        if (touch)
+            touch->reported = true;
+    }
+    /* Only now, so that passing from one part of an object to the next is one contact with it. */
+    TR_EACH (contact, ended)
+        drop_touch(world, touch_between(world, contact->piece, contact->other));
+    free(begun.items);
+    free(ended.items);
+}
+
+bool tr_nodes_were_touching(const tr_world *world, tr_node one, tr_node other)
+{
+    tr_node near = touch_count(world, one) <= touch_count(world, other) ? one : other, far = near == one ? other : one;
+    TR_EACH_IN_TREE (piece, world, near) {
+        const tr_contact_row *row = tr_contact_row_of(world, piece);
+        TR_EACH (touch, row->touches)
+            if ((*touch)->reported && tr_node_contains(world, far, far_end(*touch, piece)))
+                return true;
+    }
+    return false;
+}

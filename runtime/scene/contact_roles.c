@@ -1,0 +1,136 @@
+/* Whose contacts are wanted. It may say yes too often: it only spares the search for what nobody asked about. */
+#include "scene/contact_state.h"
+#include "scene/name.h"
+#include "scene/tag.h"
+
+#include <string.h>
+
+static uint64_t hash_of(const char *text)
+{
+    return tr_hash_bytes(text, strlen(text));
+}
+
+static tr_role_word *add_word(tr_role_words *words, const char *text)
+{
+    tr_role_word *word = TR_NEW(tr_role_word);
+    word->text = tr_copy_text(text);
+    TR_RESERVE(*words, words->count + 1);
+    return words->items[words->count++] = word;
+}
+
+static tr_role_word *word_for_tag(tr_contacts *contacts, const char *tag)
+{
+    TR_EACH (word, contacts->tags)
+        if (strcmp((*word)->text, tag) == 0)
+            return *word;
+    return add_word(&contacts->tags, tag);
+}
+
+static tr_role_word *word_for_name(tr_contacts *contacts, const char *name)
+{
+    tr_role_word *word = tr_table_find(&contacts->names_by_hash, hash_of(name));
+    if (!word) {
+        word = add_word(&contacts->names, name);
+        tr_table_add(&contacts->names_by_hash, &word->link, hash_of(name));
+    }
+    return word;
+}
+
+void tr_contacts_review(tr_world *world, tr_node whole)
+{
+    TR_EACH_IN_TREE (node, world, whole)
+        tr_derived_queue(world, tr_node_slot(node));
+}
+
+static void want_word(tr_world *world, const tr_contact_wish *wish)
+{
+    tr_contacts *contacts = world->contacts;
+    tr_role_word *word = wish->tag ? word_for_tag(contacts, wish->tag) : word_for_name(contacts, wish->name);
+    if (word->roles & wish->role)
+        return;
+    word->roles |= wish->role;
+    tr_nodes bearers = {0};
+    if (wish->tag)
+        tr_find_tagged(world, wish->tag, &bearers);
+    else
+        TR_PUSH(bearers, tr_find_path(world, wish->name, NULL));
+    TR_EACH (bearer, bearers)
+        tr_contacts_review(world, *bearer);
+    free(bearers.items);
+}
+
+static void review_everything(tr_world *world)
+{
+    TR_EACH_PART (whole, world, TR_WORLD)
+        tr_contacts_review(world, whole);
+}
+
+void tr_contacts_want(tr_world *world, const tr_contact_wish *wish)
+{
+    if (!world->contacts) {
+        world->contacts = TR_NEW(tr_contacts);
+        world->contacts->rows.item_size = sizeof(tr_contact_row);
+        world->contacts->ways = tr_index_create();
+        review_everything(world);
+    }
+    if (wish->node) {
+        tr_contact_row_of(world, wish->node)->roles |= (uint8_t)wish->role;
+        tr_contacts_review(world, wish->node);
+    } else if (wish->tag || wish->name) {
+        want_word(world, wish);
+    } else if (!(world->contacts->roles_of_all & wish->role)) {
+        world->contacts->roles_of_all |= wish->role;
+        review_everything(world);
+    }
+}
+
+bool tr_contacts_are_wanted(const tr_world *world)
+{
+    return world->contacts != NULL;
+}
+
+static unsigned own_roles(const tr_world *world, tr_node node)
+{
+    const tr_contacts *contacts = world->contacts;
+    const char *name = contacts->names.count ? tr_node_name(world, node) : NULL;
+    const tr_role_word *named = name ? tr_table_find(&contacts->names_by_hash, hash_of(name)) : NULL;
+    unsigned roles = tr_contact_row_of(world, node)->roles | (named ? named->roles : 0);
+    TR_EACH (word, contacts->tags)
+        if (tr_node_has_tag(world, node, (*word)->text))
+            roles |= (*word)->roles;
+    return roles;
+}
+
+unsigned tr_contact_roles(const tr_world *world, tr_node piece)
+{
+    unsigned roles = world->contacts->roles_of_all;
+    for (tr_node node = piece; node && roles != (TR_SUBJECT | TR_PARTNER); node = tr_node_parent(world, node))
+        roles |= own_roles(world, node);
+    return roles;
+}
+
+static void free_words(tr_role_words *words)
+{
+    TR_EACH (word, *words) {
+        free((*word)->text);
+        free(*word);
+    }
+    free(words->items);
+}
+
+void tr_contacts_destroy(tr_contacts *contacts)
+{
+    if (!contacts)
+        return;
+    tr_sparse_free(&contacts->rows);
+    free_words(&contacts->tags);
+    free_words(&contacts->names);
+    tr_table_free(&contacts->names_by_hash);
+    tr_roster_free(&contacts->changed);
+    tr_roster_free(&contacts->veiled);
+    tr_index_destroy(contacts->ways);
+    free(contacts->legs.items);
+    free(contacts->found.items);
+    free(contacts->begun.items);
+    free(contacts);
+}

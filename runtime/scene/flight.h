@@ -1,0 +1,12 @@
+/* Objects that fly straight. A copy of a world holds velocities too, but is told where things are and never flies. */
+#pragma once
+
+#include "scene/world.h"
+
+/* In its parent's frame, for each second. */
+tr_vec3 tr_node_velocity(const tr_world *world, tr_node node);
+void tr_node_set_velocity(tr_world *world, tr_node node, tr_vec3 velocity);
+
+/* From the last frame's time to this one's. */
+void tr_world_fly(tr_world *world);
+bool tr_world_has_flight(const tr_world *world);

@@ -1,0 +1,31 @@
+/* When and where two moving boxes first meet. */
+#pragma once
+
+#include "base/volume.h"
+
+/* A box that goes evenly from one frame to another. */
+typedef struct {
+    tr_box box;
+    tr_affine from, to;
+} tr_sweep;
+
+static inline tr_sweep tr_sweep_at_rest(tr_oriented_box box)
+{
+    return (tr_sweep){box.box, box.frame, box.frame};
+}
+
+/* Whether it changes its axes, and not only its place. */
+bool tr_sweep_turns(const tr_sweep *sweep);
+
+/* The upright box around its whole way. */
+tr_box tr_sweep_bounds(const tr_sweep *sweep);
+
+/* Whether they come within `margin`, and if so what `share` of the way along. Exact unless one turns, which is followed
+ * in steps. */
+bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double *share);
+
+/* Where they touch, that share of the way along. */
+tr_vec3 tr_sweeps_meeting_point(const tr_sweep *a, const tr_sweep *b, double share);
+
+/* The point of the box that is nearest, or close to that if the box is sheared. */
+tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point);
