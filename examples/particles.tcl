@@ -1,7 +1,7 @@
 # The six kinds of particles: streams at the back, and bursts in front.
 SetStage -background #10141f
-CreateCube 40 1 40 -at {0 -0.5 0} -color #39414f
-SetCameraPosition 0 5 14
+CreateCube 200 1 200 -at {0 -0.5 0} -color #39414f
+SetCameraPosition 0 4 11
 CameraPointAt 0 2 0
 
 EmitParticles fire -at {-3 0.3 -2} -scale 1.5

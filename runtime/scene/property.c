@@ -23,7 +23,7 @@ static size_t size_of(const tr_property *property)
     static const size_t sizes[] = {
         [TR_FLAG] = sizeof(bool),      [TR_NUMBER] = sizeof(double), [TR_CHOICE] = sizeof(int),
         [TR_VECTOR] = sizeof(tr_vec3), [TR_SCALE] = sizeof(tr_vec3), [TR_COLOR] = sizeof(tr_color),
-        [TR_TEXT] = sizeof(tr_text)};
+        [TR_TEXT] = sizeof(tr_text),   [TR_INTEGER] = sizeof(double)};
     return sizes[property->type.kind];
 }
 
