@@ -189,11 +189,47 @@ void tr_travel_skip(tr_world *world, tr_node whole)
             world->contacts->legs.items[tr_contact_row_of(world, node)->leg - 1].jumps = true;
 }
 
+typedef struct {
+    uint64_t key;
+    uint32_t place;
+} ranked_leg;
+
+/* Interleaves the bits of a point's whole metres, so that near points mostly get near keys. */
+static uint64_t key_of(tr_vec3 point)
+{
+    double coordinates[] = {point.x, point.y, point.z};
+    uint64_t key = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t metres = (uint64_t)(tr_clamp(coordinates[axis], -TR_MAX_DISTANCE, TR_MAX_DISTANCE) + 0x1p40);
+        for (int bit = 0; bit < 14; bit++)
+            key |= (metres >> bit & 1) << (3 * bit + axis);
+    }
+    return key;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const ranked_leg *x = a, *y = b;
+    return x->key != y->key ? (x->key > y->key) - (x->key < y->key) : (x->place > y->place) - (x->place < y->place);
+}
+
+/* Neighbours in turn, so that each search finds its part of the index still in the cache. The caller frees it. */
+static ranked_leg *order_legs(const tr_contacts *contacts)
+{
+    ranked_leg *order = tr_alloc(contacts->legs.count, sizeof *order);
+    for (uint32_t place = 0; place < contacts->legs.count; place++)
+        order[place] = (ranked_leg){key_of(contacts->legs.items[place].sweep.from.origin), place};
+    qsort(order, contacts->legs.count, sizeof *order, compare_ranks);
+    return order;
+}
+
 static void sweep_legs(tr_world *world)
 {
     tr_contacts *contacts = world->contacts;
     tr_derived_index(world);
-    for (uint32_t place = 0; place < contacts->legs.count; place++) {
+    ranked_leg *order = order_legs(contacts);
+    for (size_t i = 0; i < contacts->legs.count; i++) {
+        uint32_t place = order[i].place;
         tr_leg *leg = &contacts->legs.items[place];
         if (!tr_node_exists(world, leg->piece) || !can_touch(world, leg->piece))
             continue;
@@ -203,6 +239,7 @@ static void sweep_legs(tr_world *world)
         meet_the_travelling(world, place);
         tr_contact_row_of(world, leg->piece)->swept = true;
     }
+    free(order);
     tr_index_clear(contacts->ways);
     contacts->legs.count = 0;
     contacts->travels_this_frame++;
