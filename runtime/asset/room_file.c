@@ -130,7 +130,7 @@ void tr_entry_free(tr_entry *entry)
 
 const tr_entry *tr_entry_field(const tr_entry *record, const char *key)
 {
-    for (size_t i = record ? record->parts.count : 0; i > 0; i--)
+    for (size_t i = record->parts.count; i > 0; i--)
         if (strcasecmp(record->parts.items[i - 1].key, key) == 0)
             return &record->parts.items[i - 1];
     return NULL;

@@ -19,6 +19,6 @@ typedef struct tr_entry {
 bool tr_parse_room_file(const char *name, const void *bytes, size_t size, tr_entry *file, tr_error *err);
 void tr_entry_free(tr_entry *entry);
 
-/* The last with that key in any case, or NULL. Accepts NULL. */
+/* The last with that key in any case, or NULL. */
 const tr_entry *tr_entry_field(const tr_entry *record, const char *key);
 bool tr_entry_is(const tr_entry *entry, const char *type);

@@ -457,6 +457,7 @@ static void aim_eye(plan *p, tr_node eye)
 static void build(plan *p, const tr_entry *file)
 {
     tr_node eye = tr_add_group(p->world, p->root, "eye", (tr_vec3){0, EYE_HEIGHT, 0});
+    p->eye = file; /* until an Eye is found, so that every field takes its default */
     add_contents(p, p->root, file, true);
     if (!tr_node_next_sibling(p->world, eye))
         refuse(p, file, "it", "holds nothing to build; a room file has records such as Room { ... }");
