@@ -32,7 +32,7 @@ static char *record_path(const tr_movie *movie)
 {
     const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     bool has_caches = caches && caches[0] == '/';
-    char *script = has_caches || (home && home[0]) ? realpath(movie->path, NULL) : NULL;
+    char *script = has_caches || (home && home[0]) ? realpath(movie->playbill.path, NULL) : NULL;
     if (!script)
         return NULL;
     tr_buffer key = {0};

@@ -1,15 +1,23 @@
 #include "cli/movie.h"
 
-#include "cli/home.h"
+#include "base/clock.h"
 #include "cli/interrupt.h"
 #include "desktop/capture.h"
 #include "scene/blend.h"
 
-#include <string.h>
+/* Nobody looks at a stage that is being built aside, so it is seen through its own camera. */
+static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
+{
+    tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->quality};
+    return tr_renderer_draw(screen->renderer, stage->world, &shot, &(tr_render_counts){0}, err) &&
+           tr_save_picture(screen->renderer, shot.width, shot.height, path, err);
+}
 
 static bool capture(void *context, const char *path, tr_error *err)
 {
-    return tr_movie_save(context, 1, path, err);
+    tr_movie *movie = context;
+    const tr_stage *aside = movie->production.aside;
+    return aside ? capture_aside(&movie->screen, aside, path, err) : tr_movie_save(movie, 1, path, err);
 }
 
 /* The window shows what has been built so far, and can be moved, resized or closed. */
@@ -41,47 +49,50 @@ static void note_caption(void *context, const char *text, double start, double e
         tr_subtitles_add(movie->subtitles, text, start, end);
 }
 
-static bool open_script(tr_movie *movie, const char *home, const char *path, tr_error *err)
+/* The window keeps the size that the user gave it, unless the script now asks for another. */
+static void move_to(void *context, const tr_showing *next)
+{
+    tr_movie *movie = context;
+    tr_stage_frame *frame = &next->stage->window;
+    if (frame->width == movie->scripted_width && frame->height == movie->scripted_height) {
+        frame->width = movie->stage->window.width;
+        frame->height = movie->stage->window.height;
+    } else {
+        movie->scripted_width = frame->width;
+        movie->scripted_height = frame->height;
+    }
+    movie->stage = next->stage;
+    movie->script = next->script;
+    tr_screen_move(&movie->screen, next->stage->world);
+}
+
+static bool open_script(tr_movie *movie, tr_error *err)
 {
     const tr_options *options = movie->options;
-    const char *slash = strrchr(path, '/');
-    char *title = tr_format("%s - Troupe", slash ? slash + 1 : path), *library = tr_format("%s/lib", home);
-    tr_stage *stage = movie->stage = tr_stage_create(title);
-    stage->outputs = (tr_outputs){movie, capture, while_loading, note_caption};
-    if (options->width > 0)
-        stage->window = (tr_stage_frame){options->width, options->height, true, stage->window.title};
-    char *importer = tr_find_importer();
-    tr_script_options script = {.path = path,
-                                .folder = options->files_are_the_users ? "." : NULL,
-                                .library = library,
-                                .importer = importer,
-                                .arguments = options->arguments,
-                                .argument_count = options->argument_count,
-                                .seed = options->seed,
-                                .is_live = movie->in_window};
-    movie->script = tr_script_open(stage, &script, err);
-    free(title);
-    free(library);
-    free(importer);
-    return movie->script != NULL;
+    movie->production = (tr_production){tr_playbill_options(&movie->playbill, options), options->width, options->height,
+                                        .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
+    movie->production.script.is_live = movie->in_window;
+    bool ok = tr_production_open(&movie->production, err);
+    movie->stage = movie->production.now.stage;
+    movie->script = movie->production.now.script;
+    return ok;
 }
 
 static bool admit_user(tr_movie *movie, tr_error *err)
 {
     movie->solo = tr_solo_open(movie->stage, movie->options->data, movie->in_window, err);
-    if (movie->solo)
-        movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
-    return movie->solo != NULL;
+    if (!movie->solo)
+        return false;
+    movie->production.host = tr_solo_host(movie->solo);
+    movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
+    return true;
 }
 
 bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err)
 {
     *movie = (tr_movie){.options = options, .in_window = in_window};
-    char *home = tr_find_home(err), *path = home ? tr_find_script(home, options->subject, err) : NULL;
-    bool ok = path && (!in_window || tr_check_display(NULL, err)) && open_script(movie, home, path, err) &&
-              admit_user(movie, err);
-    free(home);
-    movie->path = path;
+    bool ok = tr_playbill_find(&movie->playbill, options->subject, err) &&
+              (!in_window || tr_check_display(NULL, err)) && open_script(movie, err) && admit_user(movie, err);
     tr_catch_interrupt();
     return ok;
 }
@@ -96,9 +107,18 @@ static void attend_to_user(tr_movie *movie)
 
 void tr_movie_start(tr_movie *movie)
 {
-    tr_script_begin(movie->script);
-    tr_stage_start(movie->stage);
+    tr_production_begin(&movie->production);
+    movie->scripted_width = movie->stage->window.width;
+    movie->scripted_height = movie->stage->window.height;
     attend_to_user(movie);
+}
+
+bool tr_movie_reload_if_saved(tr_movie *movie)
+{
+    if (!tr_production_is_outdated(&movie->production, tr_real_seconds()) || !tr_production_renew(&movie->production))
+        return false;
+    attend_to_user(movie);
+    return true;
 }
 
 static void note_drawing(tr_movie *movie)
@@ -158,7 +178,7 @@ bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *er
 static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
 {
     if (ran_well)
-        tr_stage_finish(movie->stage);
+        tr_production_finish(&movie->production);
     if (movie->solo && movie->options->data)
         tr_script_save(movie->script);
     tr_screen_close(&movie->screen);
@@ -174,11 +194,9 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
         status = tr_complain(&unsaved, status ? status : TR_EXIT_FAULT);
     if (!movie->in_window && status == 0)
         status = tr_interrupted_status();
-    tr_script_close(movie->script);
-    if (movie->stage) {
-        tr_stage_destroy(movie->stage);
+    tr_production_close(&movie->production);
+    if (movie->stage)
         tr_script_shut_down();
-    }
-    free(movie->path);
+    tr_playbill_free(&movie->playbill);
     return status;
 }

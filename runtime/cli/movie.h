@@ -1,17 +1,20 @@
 /* A script on a stage, wired to something that draws: what `run` and `render` share. */
 #pragma once
 
+#include "cli/playbill.h"
 #include "cli/progress.h"
 #include "cli/screen.h"
 #include "cli/solo.h"
 #include "desktop/subtitles.h"
-#include "script/script.h"
+#include "script/production.h"
 
 typedef struct {
     const tr_options *options;
-    char *path; /* of the script */
-    tr_stage *stage;
+    tr_playbill playbill;
+    tr_production production;
+    tr_stage *stage; /* these two are the production's present ones */
     tr_script *script;
+    int scripted_width, scripted_height; /* as the top level left them, before the user had a say */
     tr_solo *solo;
     tr_screen screen;
     tr_progress progress;
@@ -26,6 +29,9 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
 /* The top level, then `startmovie`. */
 void tr_movie_start(tr_movie *movie);
 void tr_movie_step(tr_movie *movie);
+
+/* In a window, between frames. True if there is then another stage, which has started. */
+bool tr_movie_reload_if_saved(tr_movie *movie);
 
 /* Stopped, halted, interrupted, or at the length that the command line gave. */
 bool tr_movie_is_over(const tr_movie *movie);

@@ -98,10 +98,21 @@ static void play_sounds(player *p)
     tr_speaker_listen(p->speaker, p->world, &view);
 }
 
+static void enter_reloaded_world(player *p)
+{
+    p->world = tr_visitor_world(p->screen->visitor);
+    tr_blend_enable(p->world);
+    tr_speaker_forget_world(p->speaker);
+    tr_console_forget_world(p->console);
+    p->changed = true;
+}
+
 static void step(player *p, double seconds)
 {
     tr_console_steer(p->console, tr_min(seconds, LONGEST_STEP));
     p->show->step(p->show->context);
+    if (p->world != tr_visitor_world(p->screen->visitor))
+        enter_reloaded_world(p);
     play_sounds(p);
     p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_restless(p->world);
 }

@@ -11,7 +11,7 @@ typedef struct {
      * any moment. */
     const double *tempo;
     void *context;
-    void (*step)(void *context); /* ends with tr_screen_follow */
+    void (*step)(void *context); /* ends with tr_screen_follow; a movie's may change the world, `frame` and `tempo` */
     bool (*is_over)(void *context);
 } tr_show;
 

@@ -14,20 +14,29 @@ static bool play_headless(tr_movie *movie, tr_error *err)
     return true;
 }
 
-static void step(void *movie)
+typedef struct {
+    tr_movie *movie;
+    tr_show show;
+} windowed;
+
+static void step(void *context)
 {
-    tr_movie_step(movie);
+    windowed *w = context;
+    if (!tr_movie_reload_if_saved(w->movie) && !tr_movie_is_over(w->movie))
+        tr_movie_step(w->movie);
+    w->show.frame = &w->movie->stage->window;
+    w->show.tempo = &w->movie->stage->tempo;
 }
 
-static bool is_over(void *movie)
+static bool is_over(void *context)
 {
-    return tr_movie_is_over(movie);
+    return tr_movie_is_over(((windowed *)context)->movie);
 }
 
 static bool play_in_window(tr_movie *movie, tr_error *err)
 {
-    tr_show show = {&movie->screen, &movie->stage->window, &movie->stage->tempo, movie, step, is_over};
-    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&show, err));
+    windowed w = {movie, {&movie->screen, &movie->stage->window, &movie->stage->tempo, &w, step, is_over}};
+    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&w.show, err));
 }
 
 int tr_run_subcommand(const tr_options *options)

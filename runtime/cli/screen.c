@@ -19,6 +19,13 @@ void tr_screen_close(tr_screen *screen)
     *screen = (tr_screen){0};
 }
 
+void tr_screen_move(tr_screen *screen, tr_world *world)
+{
+    tr_wardrobe_destroy(screen->wardrobe);
+    screen->wardrobe = tr_wardrobe_create(world);
+    tr_visitor_move(screen->visitor, world);
+}
+
 bool tr_screen_open(tr_screen *screen, int width, int height, const char *title, tr_error *err)
 {
     if (screen->renderer)

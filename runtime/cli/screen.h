@@ -27,6 +27,9 @@ tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality);
 /* Before the visitor's world is destroyed. Accepts a zeroed one. */
 void tr_screen_close(tr_screen *screen);
 
+/* For one who is alone, before their old world is destroyed. The viewpoint stays. */
+void tr_screen_move(tr_screen *screen, tr_world *world);
+
 /* With a title, as a window. Does nothing if it is open. */
 bool tr_screen_open(tr_screen *screen, int width, int height, const char *title, tr_error *err);
 

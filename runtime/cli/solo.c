@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "cli/home.h"
-#include "host/host.h"
 #include "wire/bytes.h"
 
 #include <unistd.h>
@@ -93,6 +92,11 @@ bool tr_solo_update(tr_solo *solo)
         return false;
     solo->saving_due = now + SAVING_PERIOD;
     return true;
+}
+
+tr_host *tr_solo_host(const tr_solo *solo)
+{
+    return solo->host;
 }
 
 tr_visitor *tr_solo_visitor(const tr_solo *solo)

@@ -1,8 +1,8 @@
 /* A script that runs alone, with its one user: a host and a visitor with nothing between them. */
 #pragma once
 
+#include "host/host.h"
 #include "replica/visitor.h"
-#include "stage/stage.h"
 
 typedef struct tr_solo tr_solo;
 
@@ -16,4 +16,5 @@ bool tr_solo_close(tr_solo *solo, tr_error *err);
  * for tr_script_save. */
 bool tr_solo_update(tr_solo *solo);
 
+tr_host *tr_solo_host(const tr_solo *solo);
 tr_visitor *tr_solo_visitor(const tr_solo *solo);

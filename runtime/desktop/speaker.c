@@ -130,6 +130,15 @@ void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view
         fputs("troupe: there is no sound device, so this plays in silence\n", stderr);
 }
 
+void tr_speaker_forget_world(tr_speaker *speaker)
+{
+    pthread_mutex_lock(&speaker->lock);
+    tr_mixer_destroy(speaker->mixer);
+    speaker->mixer = tr_mixer_create(LONGEST_DELAY);
+    pthread_mutex_unlock(&speaker->lock);
+    speaker->listened_until = INFINITY;
+}
+
 void tr_speaker_destroy(tr_speaker *speaker)
 {
     if (speaker->state == PLAYING) {

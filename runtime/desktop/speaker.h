@@ -11,3 +11,6 @@ void tr_speaker_destroy(tr_speaker *speaker);
 
 /* Call after every frame. Sounds play on between calls, so a late frame does not break them up. */
 void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view *view);
+
+/* Before it listens to another world: stops every sound. */
+void tr_speaker_forget_world(tr_speaker *speaker);

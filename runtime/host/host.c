@@ -9,6 +9,8 @@ static const double TIME_TO_GREET = 10;
 /* A visitor this far behind is sent no state until they catch up, and then only the latest. */
 enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
 
+enum { LONGEST_FAULT = 1000 };
+
 tr_peer *tr_host_peer(const tr_host *host, tr_user_id id)
 {
     const tr_user *user = host->stage ? tr_stage_user(host->stage, id) : NULL;
@@ -104,13 +106,8 @@ void tr_host_destroy(tr_host *host)
         free_peer(*peer);
     }
     tr_building_destroy(host->building);
-    void *owned[] = {host->peers.items,
-                     host->departed.items,
-                     host->packet.items,
-                     host->base_url,
-                     host->local_account.name,
-                     host->local_account.roles,
-                     host};
+    void *owned[] = {host->peers.items, host->departed.items,     host->packet.items,        host->base_url,
+                     host->fault,       host->local_account.name, host->local_account.roles, host};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -124,16 +121,21 @@ void tr_peer_start_afresh(tr_peer *peer)
     peer->is_news = true;
 }
 
-void tr_peer_enter_stage(tr_peer *peer)
+tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
 {
     const tr_account *account = peer->account;
-    peer->user = tr_stage_admit(peer->host->stage, &(tr_user){.id = account->id,
-                                                              .name = account->name,
-                                                              .roles = account->roles,
-                                                              .look = account->look,
-                                                              .away = peer->away,
-                                                              .can_answer = !peer->host->options.unattended,
-                                                              .attendant = peer});
+    return tr_stage_admit(stage, &(tr_user){.id = account->id,
+                                            .name = account->name,
+                                            .roles = account->roles,
+                                            .look = account->look,
+                                            .away = peer->away,
+                                            .can_answer = !peer->host->options.unattended,
+                                            .attendant = peer});
+}
+
+void tr_peer_enter_stage(tr_peer *peer)
+{
+    peer->user = tr_peer_admit_to(peer, peer->host->stage);
     tr_peer_start_afresh(peer);
 }
 
@@ -168,9 +170,24 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
         return;
     stage->audience = (tr_audience){host, tell, ask, name_of, roles_of, recall, remember};
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
+    TR_EACH (rehearsed, stage->users) {
+        tr_peer *peer = (*rehearsed)->attendant;
+        peer->user = *rehearsed;
+        tr_peer_start_afresh(peer);
+    }
     TR_EACH (peer, host->peers)
-        if ((*peer)->account && !(*peer)->dropped)
+        if ((*peer)->account && !(*peer)->dropped && !(*peer)->user)
             tr_peer_enter_stage(*peer);
+    tr_host_say_held_lines(host);
+}
+
+void tr_host_show_fault(tr_host *host, const char *fault)
+{
+    size_t size = fault ? strnlen(fault, LONGEST_FAULT) : 0;
+    while (size && (fault[size] & 0xc0) == 0x80)
+        size--;
+    free(host->fault);
+    host->fault = fault ? tr_copy(fault, size) : NULL;
 }
 
 void tr_host_set_address(tr_host *host, const char *base_url)
@@ -249,6 +266,8 @@ static void walk(tr_peer *peer)
     /* They would fall through a floor that someone built, if it were not there yet. */
     bool is_ready = tr_building_is_ready_for(host->building, peer->user);
     peer->has_seen_world |= is_ready;
+    if (is_ready && peer->is_resuming)
+        tr_peer_resume(peer);
     if (is_ready && tr_node_exists(stage->world, peer->user->avatar) &&
         tr_pilot_advance(peer->pilot, stage->world, peer->user->avatar, &stage->rules.walk,
                          host->options.alone ? stage->time : host->now))

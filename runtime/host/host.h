@@ -24,8 +24,21 @@ tr_host *tr_host_create(const tr_host_options *options);
 /* Tells everyone that it is stopping. Detach the stage first. */
 void tr_host_destroy(tr_host *host);
 
-/* Before the stage's script begins; everyone who is here moves to it. NULL before the stage is destroyed. */
+/* Before the stage's script begins, or after its rehearsal; everyone who is here moves to it. NULL before the stage is
+ * destroyed. */
 void tr_host_attach(tr_host *host, tr_stage *stage);
+
+/* Lets a script begin on another stage than the attached one. It finds everyone there and can recall what is stored,
+ * but it stores nothing, and what it tells and asks is held back. Before the next update, either attach that stage or
+ * end the rehearsal, which drops what was held. */
+void tr_host_rehearse(tr_host *host, tr_stage *stage);
+void tr_host_end_rehearsal(tr_host *host);
+
+/* Before attaching a rehearsed stage: puts its walkers where they stand on the present one. */
+void tr_host_keep_places(tr_host *host, tr_stage *next);
+
+/* Admins are shown it until the next call. NULL for none. */
+void tr_host_show_fault(tr_host *host, const char *fault);
 
 void tr_host_set_address(tr_host *host, const char *base_url);
 

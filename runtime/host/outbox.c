@@ -90,6 +90,9 @@ static void survey(const tr_peer *peer, tr_outlook *outlook)
     tr_node camera = tr_user_camera(stage, peer->user);
     memset(outlook, 0, sizeof *outlook);
     outlook->title_hash = tr_hash_bytes(stage->window.title, strlen(stage->window.title)) | 1;
+    const char *fault = peer->host->fault;
+    if (fault && tr_roles_include(peer->user->roles, "admin"))
+        outlook->fault_hash = tr_hash_bytes(fault, strlen(fault)) | 1;
     outlook->camera = camera == tr_world_get_settings(stage->world)->camera ? 0 : id_of(peer->host, camera);
     outlook->own_view = camera == TR_WORLD;
     outlook->spawn = stage->rules.walk.spawn;
@@ -128,6 +131,8 @@ void tr_peer_send_outlook(tr_peer *peer)
         if (now.reads[i])
             tr_json_put_text(&message, NULL, readable[i]);
     tr_json_close(&message, ']');
+    if (now.fault_hash)
+        tr_json_put_text(&message, "fault", peer->host->fault);
     if (now.camera)
         tr_json_put_id(&message, "camera", now.camera);
     else

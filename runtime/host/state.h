@@ -11,7 +11,7 @@ enum { TR_LONGEST_CHAT = 2000, TR_PLACES_KEPT = 1024 };
 
 /* What the `world` message says. It is compared as bytes, so zero it first. */
 typedef struct {
-    uint64_t title_hash, camera;
+    uint64_t title_hash, fault_hash, camera;
     tr_vec3 spawn;
     double speed;
     int width, height;
@@ -34,6 +34,8 @@ struct tr_peer {
     tr_viewer *viewer;
     tr_pilot *pilot;
     bool has_seen_world, is_news;
+    bool is_resuming; /* a reload has left them at `kept_place`, and they have yet to be told */
+    tr_vec3 kept_place;
     tr_node announced_avatar;
     tr_outlook outlook;
     uint64_t question;
@@ -46,6 +48,13 @@ typedef struct {
     tr_pose pose;
 } tr_last_place;
 
+/* What a rehearsing script told or asked. */
+typedef struct {
+    tr_user_id user;   /* or 0 for everyone */
+    uint64_t question; /* or 0 if it is told */
+    char *text;
+} tr_held_line;
+
 struct tr_host {
     tr_host_options options;
     char *base_url;
@@ -54,6 +63,8 @@ struct tr_host {
     tr_building *building;
     TR_ARRAY(tr_peer *) peers;
     TR_ARRAY(tr_user_id) departed; /* and not yet announced */
+    TR_ARRAY(tr_held_line) held;
+    char *fault; /* or NULL */
     tr_account local_account;
     tr_allowance new_accounts;
     tr_allowance lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
@@ -72,8 +83,13 @@ struct tr_host {
 
 /* host.c */
 tr_peer *tr_host_peer(const tr_host *host, tr_user_id id);
+tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage);
 void tr_peer_enter_stage(tr_peer *peer);
 void tr_peer_start_afresh(tr_peer *peer); /* for a new stage, or a new connection */
+
+/* rehearsal.c */
+void tr_host_say_held_lines(tr_host *host);
+void tr_peer_resume(tr_peer *peer); /* before their first stance on the new stage */
 
 /* admission.c */
 void tr_admission_prepare(tr_host *host, bool new_token, bool new_admin_key);

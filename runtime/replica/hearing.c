@@ -94,6 +94,8 @@ static void hear_world(tr_visitor *v, const tr_json *message)
     }
     free(visit->title);
     visit->title = copy_of(message, "title", LONGEST_NAME);
+    free(visit->fault);
+    visit->fault = tr_json_text(message, "fault") ? copy_of(message, "fault", LONGEST_NAME) : NULL;
     visit->walks = tr_json_flag(message, "walks");
     visit->may_build = tr_json_flag(message, "build");
     visit->walk.may_fly = tr_json_flag(message, "fly");
@@ -109,6 +111,11 @@ static void hear_world(tr_visitor *v, const tr_json *message)
     const char *camera = tr_json_text(message, "camera");
     v->own_view = camera && strcmp(camera, "own") == 0;
     v->camera = tr_json_id(message, "camera");
+}
+
+static void hear_resumption(tr_visitor *v, const tr_json *message)
+{
+    tr_visitor_await_stance(v, true);
 }
 
 static void drop_person(tr_visitor *v, tr_person *person)
@@ -194,9 +201,9 @@ bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err)
     static const struct {
         const char *type;
         void (*hear)(tr_visitor *visitor, const tr_json *message);
-    } types[] = {{"welcome", hear_welcome}, {"refused", hear_refusal}, {"world", hear_world},
-                 {"people", hear_people},   {"chat", hear_chat},       {"ask", hear_question},
-                 {"link", hear_link},       {"done", hear_outcome},    {"failed", hear_outcome}};
+    } types[] = {{"welcome", hear_welcome}, {"refused", hear_refusal},   {"world", hear_world}, {"people", hear_people},
+                 {"chat", hear_chat},       {"ask", hear_question},      {"link", hear_link},   {"done", hear_outcome},
+                 {"failed", hear_outcome},  {"resumed", hear_resumption}};
     const char *type = tr_json_text(message, "type");
     for (size_t i = 0; type && i < TR_COUNT(types); i++)
         if (strcmp(type, types[i].type) == 0)

@@ -30,8 +30,9 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
-    void *owned[] = {v->token,          v->admin_key,          v->secrets, v->name, v->visit.trouble, v->visit.title,
-                     v->visit.question, v->visit.people.items, v};
+    void *owned[] = {
+        v->token,          v->admin_key,          v->secrets,     v->name, v->visit.trouble, v->visit.title,
+        v->visit.question, v->visit.people.items, v->visit.fault, v};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -49,11 +50,22 @@ static void send_message(tr_visitor *v, tr_buffer message, bool is_wanted)
     free(message.items);
 }
 
-void tr_visitor_connected(tr_visitor *v)
+void tr_visitor_await_stance(tr_visitor *v, bool keeps_view)
 {
-    v->earlier_teleports = v->visit.teleports;
+    v->earlier_teleports = v->visit.teleports - (keeps_view && v->visit.teleports);
     tr_prediction_destroy(v->prediction);
     v->prediction = tr_prediction_create();
+}
+
+void tr_visitor_move(tr_visitor *v, tr_world *world)
+{
+    v->link.world = world;
+    tr_visitor_await_stance(v, false);
+}
+
+void tr_visitor_connected(tr_visitor *v)
+{
+    tr_visitor_await_stance(v, false);
     v->has_state = false;
     tr_requests_rewind(&v->requests);
     tr_replace_text(&v->visit.trouble, NULL);
@@ -127,7 +139,9 @@ static void walk(tr_visitor *v, double now)
 static void note_teleports(tr_visitor *v)
 {
     double yaw = 0;
-    uint64_t teleports = v->earlier_teleports + tr_prediction_teleports(v->prediction, &yaw);
+    uint64_t lately = tr_prediction_teleports(v->prediction, &yaw), teleports = v->earlier_teleports + lately;
+    if (!lately)
+        return;
     /* A walker who stands turns to the way that they steer. */
     if (teleports != v->visit.teleports)
         v->steering.yaw = v->visit.teleport_yaw = yaw;

@@ -57,6 +57,7 @@ typedef struct {
     tr_presence presence;
     char *trouble; /* why they are not present; or NULL */
     char *title;
+    char *fault;       /* in the script, for an admin; or NULL */
     int width, height; /* of the script's stage */
     tr_user_id user;
     TR_ARRAY(tr_person) people; /* themselves among them */
@@ -73,7 +74,10 @@ typedef struct {
 const tr_visit *tr_visitor_state(const tr_visitor *visitor);
 const tr_person *tr_visitor_person(const tr_visitor *visitor, tr_user_id id);
 
-/* The same one throughout. */
+/* For one who is alone, when the script has been given another world. */
+void tr_visitor_move(tr_visitor *visitor, tr_world *world);
+
+/* The same one until they are moved. */
 tr_world *tr_visitor_world(const tr_visitor *visitor);
 
 /* Each is TR_WORLD if there is none in view. With no camera, a walker has a view of their own. */

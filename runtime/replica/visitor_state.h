@@ -29,5 +29,7 @@ struct tr_visitor {
 };
 
 bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err);
+/* The next stance will count as a teleport, unless they are to go on looking the way that they do. */
+void tr_visitor_await_stance(tr_visitor *visitor, bool keeps_view);
 void tr_visitor_forget_people(tr_visitor *visitor);
 void tr_news_free(tr_news *news);

@@ -70,8 +70,10 @@ static asset *find_or_start(tr_script *script, const char *location)
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
-    if (!tr_is_url(location))
+    if (!tr_is_url(location)) {
+        tr_used_files_note(script->used_files, location, script->full_folder);
         stat(location, &status);
+    }
     asset *found = NULL;
     size_t kept = 0, room_for_sounds = ROOM_FOR_UNUSED_SOUNDS;
     TR_EACH (each, assets->known) {
@@ -133,6 +135,8 @@ tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *er
         script->assets.pending = a->paused_a_run = may_pause;
         script->unwinding = !may_pause;
         tr_error_set(err, TR_FILE, "\"%s\" has not finished loading", name);
+        if (!may_pause && !script->failure)
+            script->failure = tr_copy_text(err->message);
         return NULL;
     }
     if (a->load)

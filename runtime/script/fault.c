@@ -240,6 +240,8 @@ void tr_report_fault(tr_script *script, int code, tr_origin origin)
     if (note)
         fprintf(stderr, "%s: %s%s\n", place, text, note);
     free(note);
+    if (!origin.body && !script->failure)
+        script->failure = tr_format("%s: %s", place, text);
     tr_scratch_release(script, scratch_count);
     free(place);
     tr_drop(key);

@@ -3,6 +3,7 @@
 #include "script/closure.h"
 #include "script/fault.h"
 #include "script/variable.h"
+#include "script/watchdog.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct tr_persistent {
     char *key;
     bool is_array;
     Tcl_Obj *when_unset, *declaration;
+    uint64_t recalled;  /* a digest of what was stored when it was declared */
     bool is_in_trouble; /* and has been reported */
 } persistent;
 
@@ -39,29 +41,34 @@ static bool is_pairs(Tcl_Obj *value)
     return Tcl_ListObjLength(NULL, value, &count) == TCL_OK && count % 2 == 0;
 }
 
-static bool assign(tr_call *call, const persistent *kept, Tcl_Obj *value)
+static bool assign(tr_script *script, const persistent *kept, Tcl_Obj *value, tr_error *err)
 {
-    Tcl_Interp *interp = call->script->interp;
+    Tcl_Interp *interp = script->interp;
     Tcl_Obj *name = kept->variable.name;
     if (kept->is_array && !is_pairs(value))
-        return tr_fail(&call->err, TR_VALUE, "an array's value must be a list of names and values");
+        return tr_fail(err, TR_VALUE, "an array's value must be a list of names and values");
     if (kept->is_array || kept->variable.is_array)
         Tcl_UnsetVar2(interp, Tcl_GetString(name), NULL, TCL_GLOBAL_ONLY);
     Tcl_Obj *words[] = {tr_keep(Tcl_NewStringObj(kept->is_array ? "::tcl::array::set" : "::set", -1)), name, value};
     bool ok = Tcl_EvalObjv(interp, 3, words, TCL_EVAL_GLOBAL) == TCL_OK;
     tr_drop(words[0]);
-    return ok || tr_fail(&call->err, TR_NAME, "%.300s", tr_text_of(call->script, Tcl_GetObjResult(interp)).bytes);
+    return ok || tr_fail(err, TR_NAME, "%.300s", tr_text_of(script, Tcl_GetObjResult(interp)).bytes);
 }
 
-static bool recall(tr_call *call, persistent *kept)
+/* With no default, only a value that has been stored since the last time is taken. */
+static bool recall(tr_script *script, persistent *kept, Tcl_Obj *by_default, tr_error *err)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_audience *audience = &script->stage->audience;
     size_t size = 0;
     const char *stored = audience->recall ? audience->recall(audience->context, kept->key, &size) : NULL;
-    Tcl_Obj *value = tr_keep(stored ? tr_new_text(call->script, stored, size) : call->arg[1].word);
-    bool ok = assign(call, kept, value);
+    uint64_t digest = stored ? tr_hash_bytes(stored, size) | 1 : 0;
+    if (!by_default && (!stored || digest == kept->recalled))
+        return true;
+    kept->recalled = digest;
+    Tcl_Obj *value = tr_keep(stored ? tr_new_text(script, stored, size) : by_default);
+    bool ok = assign(script, kept, value, err);
     tr_drop(value);
-    tr_variable_refresh(call->script, &kept->variable);
+    tr_variable_refresh(script, &kept->variable);
     return ok;
 }
 
@@ -85,7 +92,8 @@ bool tr_declare_persistent(tr_call *call)
     kept->key = tr_format("%s%s", tr_text_of(script, kept->variable.name).bytes, kept->is_array ? "()" : "");
     kept->when_unset = tr_keep(kept->is_array ? Tcl_NewObj() : call->arg[1].word);
     kept->declaration = tr_command_in_progress(script);
-    bool is_new = !is_declared(script, kept->variable.name), ok = !is_new || recall(call, kept);
+    bool is_new = !is_declared(script, kept->variable.name),
+         ok = !is_new || recall(script, kept, call->arg[1].word, &call->err);
     if (ok)
         link_to_caller(script->interp, kept->variable.name);
     if (ok && is_new)
@@ -126,6 +134,22 @@ void tr_script_save(tr_script *script)
     for (size_t i = 0; script->stage->audience.remember && i < script->persistents.count; i++)
         if (tr_variable_refresh(script, &script->persistents.items[i]->variable))
             store(script, script->persistents.items[i]);
+}
+
+void tr_script_recall(tr_script *script)
+{
+    size_t scratch_count = script->scratch.count;
+    for (size_t i = 0; i < script->persistents.count; i++) {
+        persistent *kept = script->persistents.items[i];
+        tr_origin origin = {.body = kept->declaration};
+        tr_stretch stretch; /* setting it may run a trace */
+        tr_error err;
+        tr_stretch_begin(script, &stretch, origin);
+        if (!recall(script, kept, NULL, &err))
+            tr_report_at(script, kept->declaration, err.message);
+        tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+    }
+    tr_scratch_release(script, scratch_count);
 }
 
 void tr_persistents_free(tr_script *script)

@@ -130,6 +130,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
                           .stage = stage,
                           .bot = options->bot,
+                          .used_files = options->used_files,
                           .faults_halt = !options->is_live,
                           .is_hosted = options->is_hosted,
                           .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
@@ -156,6 +157,11 @@ void tr_script_begin(tr_script *script)
     tr_run_start(script, Tcl_NewStringObj("::troupe::Source", -1), (tr_origin){0}, &unreachable);
 }
 
+const char *tr_script_failure(const tr_script *script)
+{
+    return script->failure;
+}
+
 void tr_script_close(tr_script *script)
 {
     if (!script)
@@ -174,6 +180,7 @@ void tr_script_close(tr_script *script)
     tr_sources_free(script);
     tr_assets_free(script);
     tr_drop(script->reported);
+    free(script->failure);
     tr_outline_free(&script->outline);
     tr_sharing_free(&script->sharing);
     tr_scratch_release(script, 0);

@@ -1,6 +1,7 @@
 /* A Tcl script directing a stage. */
 #pragma once
 
+#include "script/used_files.h"
 #include "stage/stage.h"
 
 typedef struct tr_script tr_script;
@@ -18,6 +19,7 @@ typedef struct {
     bool is_restricted;                 /* it meets strangers' text, so it has few rights */
     const char *const *allowed_fetches; /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
     struct tr_visitor *bot;             /* whom it plays, on a stage that only watches; or NULL */
+    tr_used_files *used_files;          /* where it notes what it reads, which must outlive it; or NULL */
 } tr_script_options;
 
 /* Reads the script and becomes the stage's director, without running anything. NULL on failure. */
@@ -26,10 +28,15 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
 /* Runs the top level until it first waits or ends. Faults go to standard error, here and later. */
 void tr_script_begin(tr_script *script);
 
+/* The fault that ended the top level, as `file:line: message`, or the load that it gave up. Borrowed; or NULL. */
+const char *tr_script_failure(const tr_script *script);
+
 /* The latest time that any run is now waiting for; 0 if none is. */
 double tr_script_latest_wait(const tr_script *script);
 /* Gives the stage's audience each Persist variable that has changed since the last time. */
 void tr_script_save(tr_script *script);
+/* Sets each Persist variable whose stored value has changed since it was declared. */
+void tr_script_recall(tr_script *script);
 
 void tr_script_close(tr_script *script);
 

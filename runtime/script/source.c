@@ -50,6 +50,7 @@ const tr_source *tr_source_load(tr_script *script, const char *path, tr_error *e
 {
     tr_buffer bytes = {0}, text = {0};
     tr_source *source = NULL;
+    tr_used_files_note(script->used_files, path, script->full_folder);
     if (tr_read_file(path, LONGEST_SCRIPT, &bytes, err) &&
         (tr_decode_text(bytes.items, bytes.count, &text) ||
          tr_fail(err, TR_FILE, "\"%s\" is not a script: it is not a text file", path))) {

@@ -110,7 +110,9 @@ struct tr_script {
     TR_ARRAY(struct tr_binding *) bindings;
     TR_ARRAY(tr_source *) sources; /* the first is the script itself */
     char *folder, *full_folder;
-    Tcl_Obj *reported; /* a dict of how often each place has failed, where that is counted */
+    tr_used_files *used_files; /* or NULL */
+    char *failure;             /* of the top level; or NULL */
+    Tcl_Obj *reported;         /* a dict of how often each place has failed, where that is counted */
     tr_outline outline;
     tr_sharing sharing;
     tr_scheduler scheduler;

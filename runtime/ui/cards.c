@@ -213,6 +213,17 @@ void tr_draw_help(tr_console *c)
     centre(hud, &card);
 }
 
+void tr_draw_fault(tr_console *c)
+{
+    tr_hud *hud = &c->hud;
+    char *fault = tr_shortened(tr_console_visit(c)->fault, LONGEST_QUESTION);
+    tr_card card = tr_hud_open_card(hud, hud->margin, hud->margin, width_for(hud, DIALOG_WIDTH));
+    tr_card_write(hud, &card, fault, (tr_pen){hud->em, 0, TR_BAD});
+    tr_card_write(hud, &card, "Mend it and save to reload.", (tr_pen){0.85 * hud->em, 0, TR_QUIET_INK});
+    tr_hud_close_card(hud, &card);
+    free(fault);
+}
+
 void tr_draw_absence(tr_console *c)
 {
     tr_hud *hud = &c->hud;

@@ -233,6 +233,14 @@ void tr_console_update(tr_console *c, double now)
     watch_idleness(c);
 }
 
+void tr_console_forget_world(tr_console *c)
+{
+    if (c->bench.selected)
+        tr_workbench_choose(&c->bench, c->bench.item);
+    c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.piece = TR_WORLD;
+    c->radar.builds.count = 0;
+}
+
 uint64_t tr_console_digest(const tr_console *c)
 {
     return tr_panel_digest(&c->hud.panel) ^ c->bench.look;

@@ -18,6 +18,9 @@ void tr_console_take(tr_console *console, const tr_input *input, const char *key
 void tr_console_steer(tr_console *console, double seconds);
 void tr_console_update(tr_console *console, double now);
 
+/* The visitor has been moved to another world, where the old handles mean other things. */
+void tr_console_forget_world(tr_console *console);
+
 /* Lays out the overlays for a window of that size, which shows that view. Borrowed until the next call. */
 const tr_hud *tr_console_lay_out(tr_console *console, const tr_view *view, int width, int height, double now);
 

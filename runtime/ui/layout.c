@@ -126,6 +126,8 @@ const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, 
     tr_area palette = c->bench.is_active ? tr_draw_palette(c) : (tr_area){0};
     draw_conversation(c, palette.y + palette.height + hud->margin);
     draw_owner(c);
+    if (tr_console_visit(c)->fault)
+        tr_draw_fault(c);
     if (c->shows_help)
         tr_draw_help(c);
     draw_status(c, palette.width > width / 4.0 ? palette.width / 2 : 0);

@@ -1,0 +1,157 @@
+#include "script/production.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* In seconds. The second lets an editor that saves in several steps get to the last. */
+static const double LOOKING_PERIOD = 0.1, SETTLING_TIME = 0.15;
+
+static tr_stage *create_stage(const tr_production *p)
+{
+    const char *path = p->script.path, *slash = strrchr(path, '/');
+    char *title = tr_format("%s - Troupe", slash ? slash + 1 : path);
+    tr_stage *stage = tr_stage_create(title);
+    free(title);
+    stage->outputs = p->outputs;
+    if (p->width > 0)
+        stage->window = (tr_stage_frame){p->width, p->height, true, stage->window.title};
+    return stage;
+}
+
+static bool open_showing(const tr_production *p, tr_showing *showing, tr_error *err)
+{
+    tr_script_options options = p->script;
+    options.used_files = options.is_live ? TR_NEW(tr_used_files) : NULL;
+    *showing = (tr_showing){create_stage(p), .files = options.used_files};
+    showing->script = tr_script_open(showing->stage, &options, err);
+    return showing->script != NULL;
+}
+
+/* Returns its files, which are then the caller's. */
+static tr_used_files *close_showing(tr_showing *showing)
+{
+    tr_script_close(showing->script);
+    if (showing->stage)
+        tr_stage_destroy(showing->stage);
+    return showing->files;
+}
+
+bool tr_production_open(tr_production *p, tr_error *err)
+{
+    p->first_folder = realpath(".", NULL);
+    return open_showing(p, &p->now, err);
+}
+
+void tr_production_close(tr_production *p)
+{
+    tr_used_files_destroy(close_showing(&p->now));
+    tr_used_files_destroy(p->failed_files);
+    free(p->first_folder);
+}
+
+void tr_production_begin(tr_production *p)
+{
+    tr_script_begin(p->now.script);
+    tr_stage_start(p->now.stage);
+}
+
+void tr_production_finish(tr_production *p)
+{
+    if (!p->now.has_finished)
+        tr_stage_finish(p->now.stage);
+    p->now.has_finished = true;
+}
+
+static bool rehearse(tr_production *p, tr_showing *next)
+{
+    /* One that is over anyway goes first, so that the new top level sees all that `stopmovie` stores. */
+    if (p->now.stage->stopping)
+        tr_production_finish(p);
+    tr_script_save(p->now.script);
+    tr_host_rehearse(p->host, next->stage);
+    p->aside = next->stage;
+    tr_script_begin(next->script);
+    p->aside = NULL;
+    const char *fault = tr_script_failure(next->script);
+    if (fault)
+        tr_host_show_fault(p->host, fault);
+    return !fault;
+}
+
+static bool build_aside(tr_production *p, tr_showing *next)
+{
+    tr_error err;
+    if (open_showing(p, next, &err))
+        return rehearse(p, next);
+    fprintf(stderr, "troupe: %s\n", err.message);
+    tr_host_show_fault(p->host, err.message);
+    return false;
+}
+
+static void swap(tr_production *p, const tr_showing *next)
+{
+    if (!p->now.stage->stopping)
+        tr_host_keep_places(p->host, next->stage);
+    tr_production_finish(p);
+    tr_script_save(p->now.script);
+    tr_script_recall(next->script);
+    tr_host_show_fault(p->host, NULL);
+    tr_host_attach(p->host, next->stage);
+    if (p->move)
+        p->move(p->outputs.context, next);
+    tr_used_files_destroy(close_showing(&p->now));
+    p->now = *next;
+    tr_stage_start(p->now.stage);
+}
+
+/* Only a further save can mend it: of a file that the attempt read, or of one that the old showing did. */
+static void give_up(tr_production *p, tr_showing *next)
+{
+    p->failed_files = close_showing(next);
+    tr_host_end_rehearsal(p->host);
+    tr_used_files_accept(p->now.files);
+}
+
+static void change_folder(const char *folder)
+{
+    if (folder && chdir(folder) != 0)
+        fprintf(stderr, "troupe: cannot go back to the folder \"%s\"\n", folder);
+}
+
+bool tr_production_renew(tr_production *p)
+{
+    char *folder = realpath(".", NULL);
+    tr_used_files_destroy(p->failed_files);
+    p->failed_files = NULL;
+    p->changes = 0;
+    change_folder(p->first_folder);
+    tr_showing next;
+    bool ok = build_aside(p, &next);
+    if (ok) {
+        swap(p, &next);
+    } else {
+        give_up(p, &next);
+        change_folder(folder);
+    }
+    free(folder);
+    return ok;
+}
+
+bool tr_production_is_outdated(tr_production *p, double now)
+{
+    if (!p->script.is_live || now < p->look_due)
+        return false;
+    p->look_due = now + LOOKING_PERIOD;
+    /* The top level that is playing may fail too: at the very first, or after a wait. */
+    if (!p->failed_files)
+        tr_host_show_fault(p->host, tr_script_failure(p->now.script));
+    uint64_t changes =
+        tr_used_files_changes(p->now.files) + (p->failed_files ? 2 * tr_used_files_changes(p->failed_files) : 0);
+    if (changes != p->changes)
+        p->changed_at = now;
+    p->changes = changes;
+    return changes && now >= p->changed_at + SETTLING_TIME;
+}
