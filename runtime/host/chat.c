@@ -82,9 +82,10 @@ static void list_who(tr_peer *peer, const char *words)
 {
     tr_buffer names = {0};
     size_t count = 0;
-    TR_EACH_PRESENT(other, peer->host)
-    if (count++, names.count < TR_LONGEST_CHAT)
-        tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name, other->away ? " (away)" : "");
+    TR_EACH_PRESENT (other, peer->host)
+        if (count++, names.count < TR_LONGEST_CHAT)
+            tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name,
+                            other->away ? " (away)" : "");
     tr_peer_notice(peer, "%zu here: %s%s", count, names.items, names.count < TR_LONGEST_CHAT ? "" : ", ...");
     free(names.items);
 }
@@ -206,9 +207,9 @@ static void pass_round(tr_host *host, tr_buffer message)
 {
     enum { MOST_BACKLOG = 2 << 20 };
     tr_json_close(&message, '}');
-    TR_EACH_PRESENT(peer, host)
-    if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG)
-        tr_peer_send(peer, &message, false);
+    TR_EACH_PRESENT (peer, host)
+        if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG)
+            tr_peer_send(peer, &message, false);
     free(message.items);
 }
 

@@ -293,13 +293,12 @@ static void send_state(tr_peer *peer)
 static void do_round(tr_host *host)
 {
     host->totals.rounds++;
-    TR_EACH_PRESENT(peer, host)
-    walk(peer);
+    TR_EACH_PRESENT (peer, host)
+        walk(peer);
     if (host->publisher)
         tr_publisher_begin_round(host->publisher, host->now);
     tr_host_announce_people(host);
-    TR_EACH_PRESENT(peer, host)
-    {
+    TR_EACH_PRESENT (peer, host) {
         tr_peer_send_outlook(peer);
         send_state(peer);
     }

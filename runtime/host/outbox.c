@@ -23,8 +23,8 @@ void tr_peer_deliver(tr_peer *peer, tr_buffer message)
 void tr_host_broadcast(tr_host *host, tr_buffer message)
 {
     tr_json_close(&message, '}');
-    TR_EACH_PRESENT(peer, host)
-    tr_peer_send(peer, &message, false);
+    TR_EACH_PRESENT (peer, host)
+        tr_peer_send(peer, &message, false);
     free(message.items);
 }
 
@@ -144,8 +144,7 @@ static tr_buffer list_people(tr_host *host, bool only_news)
 {
     tr_buffer message = tr_json_begin("people");
     tr_json_open(&message, "here", '[');
-    TR_EACH_PRESENT(peer, host)
-    {
+    TR_EACH_PRESENT (peer, host) {
         if (only_news && !peer->is_news)
             continue;
         tr_json_open(&message, NULL, '{');
@@ -168,8 +167,7 @@ void tr_peer_send_people(tr_peer *peer)
 void tr_host_announce_people(tr_host *host)
 {
     bool has_news = host->departed.count > 0;
-    TR_EACH_PRESENT(peer, host)
-    {
+    TR_EACH_PRESENT (peer, host) {
         peer->is_news |= peer->announced_avatar != peer->user->avatar;
         has_news |= peer->is_news;
     }
@@ -183,8 +181,7 @@ void tr_host_announce_people(tr_host *host)
     tr_json_close(&message, ']');
     tr_host_broadcast(host, message);
     host->departed.count = 0;
-    TR_EACH_PRESENT(peer, host)
-    {
+    TR_EACH_PRESENT (peer, host) {
         peer->is_news = false;
         peer->announced_avatar = peer->user->avatar;
     }

@@ -24,8 +24,8 @@ void tr_host_rehearse(tr_host *host, tr_stage *stage)
     stage->audience.ask = hold_question;
     stage->audience.remember = NULL;
     stage->last_question = host->stage->last_question;
-    TR_EACH_PRESENT(peer, host)
-    tr_peer_admit_to(peer, stage);
+    TR_EACH_PRESENT (peer, host)
+        tr_peer_admit_to(peer, stage);
 }
 
 void tr_host_end_rehearsal(tr_host *host)
@@ -52,8 +52,7 @@ void tr_host_say_held_lines(tr_host *host)
 void tr_host_keep_places(tr_host *host, tr_stage *next)
 {
     const tr_world *world = host->stage->world;
-    TR_EACH_PRESENT(peer, host)
-    {
+    TR_EACH_PRESENT (peer, host) {
         const tr_user *user = tr_stage_user(next, peer->user->id);
         tr_node before = peer->user->avatar;
         if (!user || !tr_node_exists(world, before) || !tr_node_exists(next->world, user->avatar))

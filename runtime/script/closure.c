@@ -126,10 +126,13 @@ static Tcl_Obj *own_loop_variables(Tcl_Obj *body)
     tr_outline_init(&own);
     tr_outline_add(&own, body);
     Tcl_Obj *counters = tr_keep(Tcl_NewDictObj());
-    tr_list names = tr_list_of(own.loop_variables);
+    /* A copy: looking a name up in the set would turn it back into a dict, and free the list in hand. */
+    Tcl_Obj *listed = tr_keep(Tcl_DuplicateObj(own.loop_variables));
+    tr_list names = tr_list_of(listed);
     TR_EACH (name, names)
         if (is_only_for_loops(&own, *name))
             tr_set_add(counters, *name);
+    tr_drop(listed);
     tr_outline_free(&own);
     return counters;
 }

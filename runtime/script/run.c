@@ -235,11 +235,11 @@ void tr_run_cancel(tr_script *script, uint64_t id)
             free_run(take_from_heap(scheduler, i));
             return;
         }
-    EACH_TICKET_HOLDER(run, scheduler)
-    if (run->id == id) {
-        tr_table_remove(&scheduler->by_ticket, &run->link);
-        free_run(run);
-    }
+    EACH_TICKET_HOLDER (run, scheduler)
+        if (run->id == id) {
+            tr_table_remove(&scheduler->by_ticket, &run->link);
+            free_run(run);
+        }
     size_t kept = 0;
     TR_EACH (run, scheduler->next_frame)
         if ((*run)->id == id)
@@ -424,8 +424,8 @@ double tr_script_latest_wait(const tr_script *script)
     double latest = 0;
     TR_EACH (run, script->scheduler.by_time)
         latest = tr_max(latest, (*run)->wake);
-    EACH_TICKET_HOLDER(run, &script->scheduler)
-    latest = isinf(run->wake) ? latest : tr_max(latest, run->wake);
+    EACH_TICKET_HOLDER (run, &script->scheduler)
+        latest = isinf(run->wake) ? latest : tr_max(latest, run->wake);
     return latest;
 }
 
@@ -435,8 +435,8 @@ void tr_runs_free(tr_script *script)
         free_run(*run);
     TR_EACH (run, script->scheduler.next_frame)
         free_run(*run);
-    EACH_TICKET_HOLDER(run, &script->scheduler)
-    free_run(run);
+    EACH_TICKET_HOLDER (run, &script->scheduler)
+        free_run(run);
     tr_table_free(&script->scheduler.by_ticket);
     free(script->scheduler.by_time.items);
     free(script->scheduler.next_frame.items);

@@ -171,7 +171,7 @@ void tr_script_close(tr_script *script)
     tr_runs_free(script);
     if (script->interp)
         Tcl_DeleteInterp(script->interp);
-    tr_runs_free(script); /* again, since a run that is torn out of an Ask queues itself once more */
+
     tr_rights_free(script);
     tr_watchdog_free(script);
     tr_watches_free(script);

@@ -186,7 +186,7 @@ void tr_draw_help(tr_console *c)
                             {"Wheel", walks || !visit->script_reads_keys ? "nearer, further" : NULL},
                             {"F", walks && visit->walk.may_fly ? "fly or land" : NULL},
                             {"B", builds ? "build" : NULL},
-                            {"Enter", "chat"},
+                            {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat"},
                             {"Page Up", "read back, in chat"},
                             {"Ctrl+Q", "leave"},
                             {"F1", "close this", "f1"},

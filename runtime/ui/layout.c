@@ -13,10 +13,11 @@ static void draw_corner(tr_console *c)
     const tr_visit *visit = tr_console_visit(c);
     double side = round(tr_min(RADAR_SIDE * hud->em, 0.3 * hud->panel.height));
     tr_area radar = {hud->panel.width - hud->margin - side, hud->margin, side, side};
-    double y = radar.y;
+    /* With no radar it keeps to the foot, since scripts put their scores at the top. */
+    double y = hud->panel.height - hud->margin - 2 * hud->em;
     if (tr_visitor_avatar(c->visitor)) {
         tr_radar_draw(&c->radar, hud, radar, c->visitor, c->viewpoint->yaw, c->now);
-        y += side + 0.4 * hud->em;
+        y = radar.y + side + 0.4 * hud->em;
     }
     char text[64] = "F1 help";
     if (c->is_hosted && visit->presence == TR_PRESENT)
@@ -58,7 +59,7 @@ static double draw_hint(tr_console *c, double foot)
     const tr_visit *visit = tr_console_visit(c);
     const tr_hint hints[] = {{"W A S D", visit->walks ? "walk" : NULL},
                              {"Drag", visit->walks ? "look" : NULL},
-                             {"Enter", "chat", "enter"},
+                             {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat", "f2"},
                              {"B", visit->walks && visit->may_build ? "build" : NULL, "b"},
                              {0}};
     double width = tr_min(tr_hints_width(hud, hints), hud->panel.width - 2 * hud->margin);

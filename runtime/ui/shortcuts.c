@@ -119,7 +119,7 @@ static bool chat_by_key(tr_console *c, const char *key)
     if (is(key, "f1") || (is(key, "escape") && c->shows_help)) {
         c->shows_help = !c->shows_help;
         c->hint_until = 0;
-    } else if (is(key, "enter") || is(key, "slash")) {
+    } else if (is(key, "f2") || (!tr_console_leaves_enter(c) && (is(key, "enter") || is(key, "slash")))) {
         tr_console_begin_typing(c, TR_TYPING_CHAT);
         if (is(key, "slash"))
             tr_line_set(&c->chat, "/");
