@@ -40,13 +40,13 @@ static inline const tr_visit *tr_console_visit(const tr_console *console)
     return tr_visitor_state(console->visitor);
 }
 
-/* Whether it has chat, help and the rest at all. */
 /* A game that is played by keyboard may fire with it. */
 static inline bool tr_console_leaves_enter(const tr_console *c)
 {
     return !tr_console_visit(c)->walks && tr_console_visit(c)->script_reads_keys;
 }
 
+/* Whether it has chat, help and the rest at all. */
 static inline bool tr_console_is_social(const tr_console *console)
 {
     return console->is_hosted || tr_console_visit(console)->walks || tr_console_visit(console)->script_reads_chat;
