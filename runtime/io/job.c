@@ -48,6 +48,9 @@ void tr_job_free(tr_job *job)
     tr_texts_free(&job->environment);
     tr_texts_free(&job->allowed);
     tr_texts_free(&job->folders);
+    TR_EACH (side, job->side_stamps)
+        free(side->path);
+    free(job->side_stamps.items);
 }
 
 bool tr_job_may_continue(tr_job *job, tr_error *err)

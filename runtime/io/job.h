@@ -11,6 +11,11 @@
 enum { TR_JOB_POLL_MS = 20, TR_JOB_BLOCK_SIZE = 1 << 20 };
 
 typedef struct {
+    char *path;
+    uint64_t stamp; /* from just before it was read */
+} tr_side_stamp;
+
+typedef struct {
     char *importer;
     tr_texts environment;  /* for the importer; the last is NULL */
     char *cache_folder;    /* NULL if the user has no home */
@@ -23,7 +28,8 @@ typedef struct {
     tr_texts allowed, folders;
     uint64_t most_bytes;
     double most_seconds, began;
-    bool download_too_large; /* set once the downloads have passed `most_bytes` */
+    bool download_too_large;             /* set once the downloads have passed `most_bytes` */
+    TR_ARRAY(tr_side_stamp) side_stamps; /* of each side file that was looked for on disk */
 
     atomic_bool cancelled;
     _Atomic uint64_t received, expected;

@@ -123,6 +123,13 @@ tr_blob *tr_load_take_files(tr_load *load)
     return files;
 }
 
+void tr_load_each_side_file(const tr_load *load, void (*visit)(void *context, const char *path, uint64_t stamp),
+                            void *context)
+{
+    TR_EACH (side, load->job.side_stamps)
+        visit(context, side->path, side->stamp);
+}
+
 bool tr_load_wait(tr_load *load, double seconds)
 {
     double until = tr_real_seconds() + fmin(seconds, 1e8);

@@ -34,6 +34,11 @@ tr_load *tr_load_start_bundle(tr_blob *bundle, const tr_load_options *options); 
  * NULL if it failed, or was not to keep them. */
 tr_blob *tr_load_take_files(tr_load *load);
 
+/* Once it has ended, well or not, and before tr_load_finish: visits each side file that it looked for on disk, with
+ * what tr_file_stamp gave at the time. */
+void tr_load_each_side_file(const tr_load *load, void (*visit)(void *context, const char *path, uint64_t stamp),
+                            void *context);
+
 /* Whether it has ended, having waited at most that long for it to. */
 bool tr_load_wait(tr_load *load, double seconds);
 

@@ -125,12 +125,20 @@ bool tr_source_read_main(tr_source *source, tr_error *err)
     return source->main.bytes || read_local(source, source->location, TR_NEED_BYTES, &source->main, err);
 }
 
+static void note_stamp(tr_job *job, const char *path)
+{
+    TR_PUSH(job->side_stamps, (tr_side_stamp){tr_copy_text(path), tr_file_stamp(path)});
+}
+
 static bool local_side_file(tr_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
 {
     if (tr_has_scheme(name))
         return tr_fail(err, TR_FILE, "a model on disk may not name a URL");
     char *named = tr_folder_path(source->base, name);
     char *path = check_folder(source, named, err) ? tr_grant_side_file(source->base, name, err) : NULL;
+    bool is_missing = !path && !err->message[0];
+    if (path || is_missing)
+        note_stamp(source->cache->job, path ? path : named);
     bool ok = path && read_local(source, path, need, content, err);
     free(path);
     free(named);

@@ -98,8 +98,14 @@ static asset *find_or_start(tr_script *script, const char *location)
     return found;
 }
 
+static void note_side_file(void *files, const char *path, uint64_t stamp)
+{
+    tr_used_files_note_as(files, path, stamp);
+}
+
 static void finish(tr_script *script, asset *a)
 {
+    tr_load_each_side_file(a->load, note_side_file, script->used_files);
     a->model = tr_load_finish(a->load, &a->failure);
     a->load = NULL;
     a->ended_in = script->stage->frame;

@@ -1,13 +1,17 @@
 #include "script/production.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 /* In seconds. The second lets an editor that saves in several steps get to the last. */
 static const double LOOKING_PERIOD = 0.1, SETTLING_TIME = 0.15;
+/* A saved top level may take this many seconds, and this many times as long as the slowest that has gone well. */
+static const double LEAST_PATIENCE = 5, PATIENCE_FACTOR = 4;
 
 static tr_stage *create_stage(const tr_production *p)
 {
@@ -52,9 +56,21 @@ void tr_production_close(tr_production *p)
     free(p->first_folder);
 }
 
+/* An edit may have made it endless, and the world stands still meanwhile. */
+static void run_top_level(tr_production *p, tr_script *script, bool is_edited)
+{
+    double began = tr_real_seconds();
+    if (is_edited)
+        tr_script_begin_within(script, LEAST_PATIENCE + floor(PATIENCE_FACTOR * p->slowest_top_level));
+    else
+        tr_script_begin(script);
+    if (!tr_script_failure(script))
+        p->slowest_top_level = tr_max(p->slowest_top_level, tr_real_seconds() - began);
+}
+
 void tr_production_begin(tr_production *p)
 {
-    tr_script_begin(p->now.script);
+    run_top_level(p, p->now.script, false);
     tr_stage_start(p->now.stage);
 }
 
@@ -73,7 +89,7 @@ static bool rehearse(tr_production *p, tr_showing *next)
     tr_script_save(p->now.script);
     tr_host_rehearse(p->host, next->stage);
     p->aside = next->stage;
-    tr_script_begin(next->script);
+    run_top_level(p, next->script, !p->now.stage->stopping);
     p->aside = NULL;
     const char *fault = tr_script_failure(next->script);
     if (fault)

@@ -26,7 +26,7 @@ typedef struct {
     tr_used_files *failed_files; /* of the last attempt, if that failed; else NULL */
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
-    double changed_at, look_due;
+    double changed_at, look_due, slowest_top_level;
 } tr_production;
 
 /* Reads the script and runs nothing. tr_production_close follows either way, once the host has let go of the stage. */

@@ -125,10 +125,19 @@ static char *texture_path(const char *file, const char *name)
     return path;
 }
 
+/* From now on, saving it reloads the scene. */
+static char *watched_path(const tr_script *script, const char *name, tr_error *err)
+{
+    char *path = tr_readable_path(script, name, err);
+    if (path)
+        tr_used_files_note(script->used_files, path, script->full_folder);
+    return path;
+}
+
 /* Asked before loading: a failed load is forgotten, so a handler that pauses would keep trying it again. */
 static bool check_present(const tr_script *script, const char *name, tr_error *err)
 {
-    char *path = tr_readable_path(script, name, err);
+    char *path = watched_path(script, name, err);
     bool present = path && (tr_is_file(path) || tr_fail(err, TR_FILE, "there is no file \"%.200s\"", name));
     free(path);
     return present;
@@ -157,7 +166,7 @@ static tr_node read_rooms(tr_call *call, const char *name)
         tr_error_set(&call->err, TR_FILE, "\"%.200s\" is a URL; save the room file beside the script", name);
         return TR_WORLD;
     }
-    char *path = tr_readable_path(call->script, name, &call->err);
+    char *path = watched_path(call->script, name, &call->err);
     tr_buffer bytes = {0};
     texture_search search = {call->script, name};
     tr_node rooms = TR_WORLD;

@@ -157,6 +157,17 @@ void tr_script_begin(tr_script *script)
     tr_run_start(script, Tcl_NewStringObj("::troupe::Source", -1), (tr_origin){0}, &unreachable);
 }
 
+void tr_script_begin_within(tr_script *script, double seconds)
+{
+    if (!script->is_hosted)
+        tr_watchdog_start(script);
+    script->watchdog.opening_allowance = seconds;
+    tr_script_begin(script);
+    script->watchdog.opening_allowance = 0;
+    if (!script->is_hosted)
+        tr_watchdog_stop(script);
+}
+
 const char *tr_script_failure(const tr_script *script)
 {
     return script->failure;

@@ -28,6 +28,9 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
 /* Runs the top level until it first waits or ends. Faults go to standard error, here and later. */
 void tr_script_begin(tr_script *script);
 
+/* Likewise, but it fails if it takes longer than this, apart from loading. */
+void tr_script_begin_within(tr_script *script, double seconds);
+
 /* The fault that ended the top level, as `file:line: message`, or the load that it gave up. Borrowed; or NULL. */
 const char *tr_script_failure(const tr_script *script);
 

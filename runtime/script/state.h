@@ -68,7 +68,8 @@ typedef struct {
 
 typedef struct {
     bool is_on;
-    double clock, last_read; /* the first leaves out time that is nobody's fault */
+    double clock, last_read;  /* the first leaves out time that is nobody's fault */
+    double opening_allowance; /* while a reload's top level runs; else 0 */
     struct tr_stretch *innermost, *overdue;
     TR_ARRAY(struct tr_offender) offenders;
 } tr_watchdog;

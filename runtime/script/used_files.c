@@ -2,25 +2,14 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "io/local_file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct tr_used_file {
     char *name, *full_path; /* the second holds even if the script changes folder */
     uint64_t stamp;
 } used_file;
-
-/* 0 if there is no such file. Saving by rename gives another inode, whatever the time and size. */
-static uint64_t stamp_of(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec};
-    return tr_hash_bytes(facts, sizeof facts) | 1;
-}
 
 static char *full_path_of(const char *name)
 {
@@ -30,18 +19,32 @@ static char *full_path_of(const char *name)
     return path;
 }
 
+/* NULL if there is no room for another. */
+static used_file *find_or_add(tr_used_files *files, const char *name)
+{
+    TR_EACH (file, *files)
+        if (strcmp(file->name, name) == 0)
+            return file;
+    if (files->count == TR_MOST_USED_FILES)
+        return NULL;
+    TR_PUSH(*files, (used_file){tr_copy_text(name), full_path_of(name)});
+    return &files->items[files->count - 1];
+}
+
 /* False if it is missing. */
 static bool note(tr_used_files *files, const char *name)
 {
-    TR_EACH (file, *files)
-        if (strcmp(file->name, name) == 0) {
-            file->stamp = stamp_of(file->full_path);
-            return file->stamp != 0;
-        }
-    uint64_t stamp = stamp_of(name);
-    if (files->count < TR_MOST_USED_FILES)
-        TR_PUSH(*files, (used_file){tr_copy_text(name), full_path_of(name), stamp});
-    return stamp != 0;
+    used_file *file = find_or_add(files, name);
+    if (file)
+        file->stamp = tr_file_stamp(file->full_path);
+    return !file || file->stamp != 0;
+}
+
+void tr_used_files_note_as(tr_used_files *files, const char *path, uint64_t stamp)
+{
+    used_file *file = files ? find_or_add(files, path) : NULL;
+    if (file)
+        file->stamp = stamp;
 }
 
 void tr_used_files_note(tr_used_files *files, const char *path, const char *folder)
@@ -66,7 +69,7 @@ uint64_t tr_used_files_changes(const tr_used_files *files)
 {
     uint64_t changes = 0;
     TR_EACH (file, *files) {
-        uint64_t stamp = stamp_of(file->full_path);
+        uint64_t stamp = tr_file_stamp(file->full_path);
         if (stamp != file->stamp)
             changes = tr_hash_number(changes + stamp) | 1;
     }
@@ -76,7 +79,7 @@ uint64_t tr_used_files_changes(const tr_used_files *files)
 void tr_used_files_accept(tr_used_files *files)
 {
     TR_EACH (file, *files)
-        file->stamp = stamp_of(file->full_path);
+        file->stamp = tr_file_stamp(file->full_path);
 }
 
 void tr_used_files_destroy(tr_used_files *files)

@@ -11,6 +11,9 @@ typedef TR_ARRAY(struct tr_used_file) tr_used_files;
 /* Just before reading it. If it is missing, it may also turn up in `folder`. That and `files` may be NULL. */
 void tr_used_files_note(tr_used_files *files, const char *path, const char *folder);
 
+/* For one that was read a while ago, when tr_file_stamp gave this. */
+void tr_used_files_note_as(tr_used_files *files, const char *path, uint64_t stamp);
+
 /* 0 if all stand as noted; else a number that is different after each further write. */
 uint64_t tr_used_files_changes(const tr_used_files *files);
 

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "script/fault.h"
 
-enum { TICK_MICROSECONDS = 20000, MOST_OVERRUNS_A_FRAME = 5 };
+enum { TICK_MICROSECONDS = 20000, COMMANDS_BETWEEN_LOOKS = 10, MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 /* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
 static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
@@ -36,6 +36,7 @@ static void set_next_tick(Tcl_Interp *interp)
     time.sec += time.usec / 1000000;
     time.usec %= 1000000;
     Tcl_LimitSetTime(interp, &time);
+    Tcl_LimitSetGranularity(interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_LOOKS);
 }
 
 static void tick(void *context, Tcl_Interp *interp)
@@ -47,6 +48,8 @@ static void tick(void *context, Tcl_Interp *interp)
             dog->overdue = stretch;
     if (!dog->overdue)
         set_next_tick(interp);
+    else /* or a run whose last command started the loop would end as if all were well */
+        Tcl_LimitSetGranularity(interp, TCL_LIMIT_TIME, 1);
 }
 
 static void keep_context(void *context)
@@ -59,6 +62,13 @@ void tr_watchdog_start(tr_script *script)
     Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, tick, &script->watchdog, keep_context);
     Tcl_LimitTypeSet(script->interp, TCL_LIMIT_TIME);
     set_next_tick(script->interp);
+}
+
+void tr_watchdog_stop(tr_script *script)
+{
+    script->watchdog.is_on = false;
+    Tcl_LimitTypeReset(script->interp, TCL_LIMIT_TIME);
+    Tcl_LimitRemoveHandler(script->interp, TCL_LIMIT_TIME, tick, &script->watchdog);
 }
 
 void tr_watchdog_free(tr_script *script)
@@ -83,13 +93,20 @@ bool tr_watchdog_admits(const tr_script *script, tr_origin origin)
            (!origin.every_frame && (record->frame != script->stage->frame || record->overruns < MOST_OVERRUNS_A_FRAME));
 }
 
+static double allowance_for(const tr_script *script, tr_origin origin)
+{
+    if (origin.body && script->is_hosted)
+        return USUAL_ALLOWANCE;
+    return script->watchdog.opening_allowance > 0 ? script->watchdog.opening_allowance : TOP_LEVEL_ALLOWANCE;
+}
+
 void tr_stretch_begin(tr_script *script, tr_stretch *stretch, tr_origin origin)
 {
     tr_watchdog *dog = &script->watchdog;
     if (!dog->is_on)
         return;
     const offender *record = record_of(script, origin.body);
-    *stretch = (tr_stretch){dog->innermost, read_clock(dog), origin.body ? USUAL_ALLOWANCE : TOP_LEVEL_ALLOWANCE};
+    *stretch = (tr_stretch){dog->innermost, read_clock(dog), allowance_for(script, origin)};
     if (record && dog->last_read - record->when < PROBATION)
         stretch->allowance = SHORT_ALLOWANCE;
     dog->innermost = stretch;

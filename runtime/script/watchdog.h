@@ -1,4 +1,4 @@
-/* On a host: ends any run that holds up the frame for too long, past every `catch`. */
+/* On a host, and in a reload: ends any run that holds up the frame for too long, past every `catch`. */
 #pragma once
 
 #include "script/run.h"
@@ -10,6 +10,7 @@ typedef struct tr_stretch {
 } tr_stretch;
 
 void tr_watchdog_start(tr_script *script);
+void tr_watchdog_stop(tr_script *script); /* between stretches */
 void tr_watchdog_free(tr_script *script);
 
 /* False for a run that is not to start at all, because of how its like have behaved. */

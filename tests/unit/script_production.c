@@ -113,6 +113,18 @@ static void a_failed_attempt_leaves_no_trace(void **state)
     close_theatre(&t);
 }
 
+static void an_endless_top_level_is_a_fault(void **state)
+{
+    theatre t;
+    open_theatre(&t, "on enterframe {Tell all old.}");
+    assert_false(reload(&t, "CreateGroup\nSpawn {while 1 {catch {while 1 {}}}}"));
+    assert_int_equal(times_heard(&t, ":2: ended for holding up the world"), 1);
+    assert_int_equal(times_heard(&t, "old."), 1);
+    assert_true(reload(&t, "on enterframe {Tell all new.}"));
+    assert_int_equal(times_heard(&t, "new."), 1);
+    close_theatre(&t);
+}
+
 static void what_stopmovie_stores_is_kept(void **state)
 {
     static const char script[] = "Persist starts 0; Persist ends 0; incr starts; Tell all top=$ends.\n"
@@ -174,9 +186,8 @@ static void a_thousand_reloads_do_not_grow_memory(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_failed_attempt_leaves_no_trace),
-        cmocka_unit_test(what_stopmovie_stores_is_kept),
-        cmocka_unit_test(several_writes_are_noticed_once),
+        cmocka_unit_test(a_failed_attempt_leaves_no_trace),      cmocka_unit_test(an_endless_top_level_is_a_fault),
+        cmocka_unit_test(what_stopmovie_stores_is_kept),         cmocka_unit_test(several_writes_are_noticed_once),
         cmocka_unit_test(a_thousand_reloads_do_not_grow_memory),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
