@@ -1,5 +1,7 @@
 #include "motion/clips.h"
 
+#include "motion/timing.h"
+#include "scene/contact.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 
@@ -27,6 +29,7 @@ typedef struct tr_animator {
     layer layers[MOST_LAYERS]; /* each fades in over those before it */
     int layer_count;
     bool is_covered; /* the first layer is known to have fully taken over */
+    double posed_at;
     TR_ARRAY(target) targets;
     numbers before, rest; /* each target's values when its first layer began, and in the file */
 } animator;
@@ -225,6 +228,7 @@ static void apply_layer(const animator *a, const target *t, int index, moment wh
 
 static void pose_parts(const tr_clip_players *players, animator *a, tr_world *world, double now)
 {
+    a->posed_at = now;
     moment moments[MOST_LAYERS] = {0};
     int covering = 0; /* the last layer that has fully taken over */
     for (int i = 0; i < a->layer_count; i++) {
@@ -302,11 +306,38 @@ static bool is_playing(const animator *a, const tr_world *world)
     return a->layer_count && tr_node_exists(world, a->whole);
 }
 
+/* When the newest clip last went back to its start, if it has since the parts were posed; else NAN. */
+static double time_of_return(const animator *a, const tr_world *world, double now)
+{
+    const layer *l = &a->layers[a->layer_count - 1];
+    double length = tr_node_model(world, a->whole)->clips.items[l->playback.clip].duration;
+    double speed = fabs(l->playback.speed);
+    if (!l->playback.loop || length == 0 || speed == 0)
+        return NAN;
+    double before = tr_max(a->posed_at - l->start, 0) * speed, played = tr_max(now - l->start, 0) * speed;
+    double lap_start = before - fmod(before, length), into_lap = fmod(played, length);
+    return played - into_lap > lap_start + length / 2 ? now - into_lap / speed : NAN;
+}
+
+/* Parts travel to the end of a loop, and hit nothing on their way back to its start. */
+static void loop_round(const tr_clip_players *players, animator *a, tr_world *world, double now)
+{
+    double when = time_of_return(a, world, now);
+    if (isnan(when))
+        return;
+    pose_parts(players, a, world, tr_max(when - TR_INSTANT, a->posed_at));
+    tr_travel_end(world);
+    pose_parts(players, a, world, tr_min(when + TR_INSTANT, now));
+    tr_travel_begin(world);
+}
+
 void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
 {
     size_t kept = 0;
     TR_EACH (each, players->all) {
         if (is_playing(*each, world)) {
+            if (tr_travel_is_on(world))
+                loop_round(players, *each, world, time);
             pose_parts(players, *each, world, time);
             players->all.items[kept++] = *each;
         } else {

@@ -255,8 +255,8 @@ static void advance_dependent(tr_movers *movers, mover *m, int depth)
     retire_ended(movers, m);
 }
 
-/* Whether a repeating motion is about to put the object back at its start. */
-static bool starts_over(const mover *m, double now)
+/* The repeating motion that is about to put the object back at its start; or NULL. */
+static const running *starting_over(const mover *m, double now)
 {
     for (const running *r = m->first; r; r = r->next) {
         const tr_motion *motion = &r->motion;
@@ -264,14 +264,41 @@ static bool starts_over(const mover *m, double now)
                       (motion->kind == TR_TWEEN && tr_property_id_of(motion->tween.property) == TR_PROP_AT);
         if (places && r->timing.plays > 1 &&
             tr_timing_progress(&r->timing, now).laps != tr_timing_progress(&r->timing, m->time).laps)
-            return true;
+            return r;
     }
-    return false;
+    return NULL;
+}
+
+/* Takes each such object to just before or after the end of its lap, and tells whether there was any. */
+static bool reach_lap_ends(tr_movers *movers, double margin)
+{
+    double now = tr_world_time(movers->world);
+    bool any = false;
+    TR_EACH (each, movers->all) {
+        mover *m = *each;
+        const running *r = starting_over(m, now);
+        if (!r || tr_motion_is_dependent(&r->motion) || !is_there(movers, m))
+            continue;
+        double end = r->timing.start + (tr_timing_progress(&r->timing, m->time).laps + 1) * r->timing.seconds;
+        advance_own(movers, m, tr_clamp(end + margin, m->time, now));
+        any = true;
+    }
+    return any;
+}
+
+/* They travel to the end of the lap, and hit nothing on their way back to its start. */
+static void start_laps_over(tr_movers *movers)
+{
+    if (!tr_travel_is_on(movers->world) || !reach_lap_ends(movers, -TR_INSTANT))
+        return;
+    tr_travel_end(movers->world);
+    reach_lap_ends(movers, TR_INSTANT);
+    tr_travel_begin(movers->world);
 }
 
 static void advance_first(tr_movers *movers, mover *m)
 {
-    if (tr_travel_is_on(movers->world) && starts_over(m, tr_world_time(movers->world)))
+    if (tr_travel_is_on(movers->world) && starting_over(m, tr_world_time(movers->world)))
         tr_travel_skip(movers->world, m->node);
     advance_own(movers, m, tr_world_time(movers->world));
     if (m->pending)
@@ -289,6 +316,7 @@ static void advance_rest(tr_movers *movers)
 
 void tr_movers_advance(tr_movers *movers)
 {
+    start_laps_over(movers);
     bool some_are_done = false;
     TR_EACH (each, movers->all)
         if ((*each)->first && is_there(movers, *each))

@@ -238,11 +238,14 @@ static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
         tr_travel_begin(scores->world);
 }
 
-/* Objects hit nothing on their way back to the start. */
+/* Objects travel to the very end, and hit nothing on their way back to the start. */
 static void loop_round(tr_scores *scores, tr_score *score)
 {
+    bool is_travelling = tr_travel_is_on(scores->world);
+    if (is_travelling)
+        pose(scores, score);
     jump(score, edge_of(score, false));
-    if (!tr_travel_is_on(scores->world))
+    if (!is_travelling)
         return;
     tr_travel_end(scores->world);
     pose(scores, score);
@@ -292,6 +295,16 @@ void tr_score_advance(tr_scores *scores, tr_score *score)
     score->clock = now;
     if (score->playing)
         pose(scores, score);
+}
+
+void tr_score_catch_up(tr_scores *scores, tr_score *score)
+{
+    if (score->advancing)
+        return;
+    pose(scores, score);
+    tr_travel_begin(scores->world);
+    tr_score_advance(scores, score);
+    tr_travel_end(scores->world);
 }
 
 void tr_scores_advance(tr_scores *scores)

@@ -72,6 +72,8 @@ void tr_score_pause(tr_scores *scores, tr_score *score);
 
 /* To the world's time, running the cues on the way. */
 void tr_score_advance(tr_scores *scores, tr_score *score);
+/* Likewise, for one that has just been started: its objects jump to their places, and travel from there. */
+void tr_score_catch_up(tr_scores *scores, tr_score *score);
 void tr_scores_advance(tr_scores *scores);
 
 bool tr_scores_are_playing(const tr_scores *scores);

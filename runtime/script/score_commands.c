@@ -152,7 +152,7 @@ static bool play_score(tr_call *call)
     if (from->word)
         tr_score_seek(scores, score, first, clock);
     double end = clock + fabs((tr_min(last, score->length) - score->position) / play.speed);
-    tr_score_advance(scores, score);
+    tr_score_catch_up(scores, score);
     Tcl_ResetResult(call->script->interp);
     return !waits || call->script->unwinding || tr_wait_for_ticket(call, ticket, 1, end);
 }
