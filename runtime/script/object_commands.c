@@ -1,5 +1,6 @@
 #include "scene/body.h"
 #include "scene/query.h"
+#include "scene/rig.h"
 #include "scene/tag.h"
 #include "scene/transform.h"
 #include "script/arguments.h"
@@ -10,6 +11,15 @@ bool tr_set_properties(tr_call *call)
     if (!call->settings.count)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: give a property and its value");
     return tr_perform_settings(call, &call->arg[0].nodes, call->settings.items, call->settings.count);
+}
+
+/* Setting -morph reaches every piece within, so the first of those speaks for the whole. */
+static tr_node first_morphed(const tr_world *world, tr_node whole)
+{
+    TR_EACH_IN_TREE (piece, world, whole)
+        if (tr_node_morph_weights(world, piece, &(size_t){0}))
+            return piece;
+    return whole;
 }
 
 static Tcl_Obj *property_value(const tr_call *call, tr_node node, const tr_property *property)
@@ -23,6 +33,8 @@ static bool get_object(tr_call *call)
     tr_node node = call->arg[0].value.node;
     if (call->arg[1].word) {
         const tr_property *property = tr_property_of(call, NULL, call->arg[1].word);
+        if (property == tr_property_by_id(TR_PROP_MORPH))
+            node = first_morphed(call->world, node);
         return property && tr_property_applies(call->world, node, property, &call->err) &&
                tr_return(call, property_value(call, node, property));
     }
