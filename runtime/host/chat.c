@@ -187,6 +187,12 @@ static const tr_chat_command *command_named(const char *name, size_t length)
     return NULL;
 }
 
+/* A window takes these for itself while its user builds. */
+static bool is_for_building(const char *name, size_t length)
+{
+    return length == 5 && (strncmp(name, "color", length) == 0 || strncmp(name, "scale", length) == 0);
+}
+
 /* A script may add to /help, or have a /kick of its own, but never reads what is private. */
 static void obey(tr_peer *peer, const char *line)
 {
@@ -199,7 +205,10 @@ static void obey(tr_peer *peer, const char *line)
     else if (command && !script_hears)
         tr_peer_notice(peer, "/%s needs the role %s, in a hosted world.", command->name, command->role);
     else if (!script_hears && may_speak(peer))
-        tr_peer_notice(peer, "There is no command /%.*s; /help lists them.", (int)length, line);
+        tr_peer_notice(peer,
+                       is_for_building(line, length) ? "/%.*s works only while you build; press B first."
+                                                     : "There is no command /%.*s; /help lists them.",
+                       (int)length, line);
 }
 
 /* Someone far behind misses chat, or others could have them cut off by talking. */

@@ -7,12 +7,21 @@
 static bool on_this_plot(tr_console *c, const char *name, const char *rest, tr_error *err)
 {
     tr_vec3 here = tr_node_world_position(tr_visitor_world(c->visitor), tr_visitor_avatar(c->visitor));
-    return tr_send_request(c->visitor, name, 0, &(tr_build_spec){.given = TR_BUILD_AT, .at = here}, NULL, err);
+    tr_build_spec plot = {.given = TR_BUILD_AT, .at = here};
+    return tr_console_await(c, tr_send_request(c->visitor, name, 0, &plot, NULL, err),
+                            strcmp(name, "claim") == 0 ? "This plot is yours" : "This plot is free again");
+}
+
+void tr_console_undo(tr_console *c)
+{
+    tr_error impossible;
+    tr_console_await(c, tr_send_request(c->visitor, "undo", 0, NULL, NULL, &impossible), "Undone");
 }
 
 static bool undo(tr_console *c, const char *name, const char *rest, tr_error *err)
 {
-    return tr_send_request(c->visitor, name, 0, NULL, NULL, err);
+    tr_console_undo(c);
+    return true;
 }
 
 static bool wear(tr_console *c, const char *name, const char *rest, tr_error *err)

@@ -34,6 +34,13 @@ void tr_console_destroy(tr_console *c)
     free(c);
 }
 
+bool tr_console_await(tr_console *c, uint64_t request, const char *success)
+{
+    c->worded_request = request;
+    c->success = success;
+    return request != 0;
+}
+
 void tr_console_report(tr_console *c, const char *outcome, bool has_failed)
 {
     free(c->outcome);
@@ -186,8 +193,9 @@ static void hear(tr_console *c, const tr_news *news)
     /* A second link never takes the place of the one being read. */
     if (news->kind == TR_HEARD_LINK && !c->link && tr_is_url(news->text) && strlen(news->text) <= TR_MAX_BUILD_URL)
         c->link = tr_copy_text(news->text);
+    const char *usual_success = c->is_hosted ? "Saved" : "Done";
     if (news->kind == TR_HEARD_DONE)
-        tr_console_report(c, c->is_hosted ? "Saved" : "Done", false);
+        tr_console_report(c, news->request == c->worded_request ? c->success : usual_success, false);
     if (news->kind == TR_HEARD_FAILED) {
         tr_console_report(c, news->text, true);
         tr_chat_log_note(&c->log, c->outcome, TR_BAD, c->now);

@@ -31,6 +31,8 @@ struct tr_console {
 
     char *outcome; /* of what they last asked for; or NULL */
     bool has_failed;
+    uint64_t worded_request; /* the latest whose success has words of its own */
+    const char *success;
     double outcome_until, hint_until, active_at, unfocused_at, hover_due;
     bool is_idle;
 };
@@ -54,14 +56,17 @@ static inline bool tr_console_is_social(const tr_console *console)
 
 /* console.c */
 void tr_console_report(tr_console *console, const char *outcome, bool has_failed);
+/* Has the lasting text `success` reported if that request is granted. False if it is 0. */
+bool tr_console_await(tr_console *console, uint64_t request, const char *success);
 
 /* typing.c */
 void tr_console_begin_typing(tr_console *console, tr_typing typing);
 void tr_console_ask_detail(tr_console *console, tr_detail detail);
 void tr_console_type(tr_console *console, const tr_input *input);
 
-/* commands.c: false for a line that is for the host. */
+/* commands.c: the first is false for a line that is for the host. */
 bool tr_console_command(tr_console *console, const char *line);
+void tr_console_undo(tr_console *console);
 
 /* shortcuts.c: false for a key that is for the world. */
 bool tr_console_shortcut(tr_console *console, const char *key);

@@ -51,13 +51,13 @@ static tr_blob *read_upload(const char *path, tr_error *err)
     return file;
 }
 
-bool tr_send_request(tr_visitor *visitor, const char *type, uint64_t build, const tr_build_spec *spec,
-                     const char *source, tr_error *err)
+uint64_t tr_send_request(tr_visitor *visitor, const char *type, uint64_t build, const tr_build_spec *spec,
+                         const char *source, tr_error *err)
 {
     bool uploads = source && !tr_is_url(source);
     tr_blob *file = uploads ? read_upload(source, err) : NULL;
     if (uploads && !file)
-        return false;
+        return 0;
     tr_build_spec whole = spec ? *spec : (tr_build_spec){0};
     if (source)
         whole.what = uploads ? "upload" : source;
@@ -68,10 +68,10 @@ bool tr_send_request(tr_visitor *visitor, const char *type, uint64_t build, cons
     /* The host learns the file's name, and not where it is kept. */
     const char *slash = uploads ? strrchr(source, '/') : NULL, *name = slash ? slash + 1 : source;
     char *sound_name = uploads ? tr_mend_utf8(name, strlen(name)) : NULL;
-    tr_visitor_request(visitor, message, sound_name, file);
+    uint64_t request = tr_visitor_request(visitor, message, sound_name, file);
     free(sound_name);
     tr_blob_release(file);
-    return true;
+    return request;
 }
 
 bool tr_parse_point(const char *text, tr_vec3 *point)

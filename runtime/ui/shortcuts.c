@@ -84,7 +84,7 @@ static bool build_by_key(tr_console *c, const char *key)
     } else if (is(key, "p")) {
         place(c);
     } else if (is(key, "u")) {
-        tr_send_request(c->visitor, "undo", 0, NULL, NULL, &impossible);
+        tr_console_undo(c);
     } else if (bench->selected && (is(key, "delete") || is(key, "backspace"))) {
         tr_send_request(c->visitor, "delete", bench->selected, NULL, NULL, &impossible);
         tr_workbench_choose(bench, bench->item);
