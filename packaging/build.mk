@@ -13,7 +13,10 @@ LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VE
     -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
 
-compile = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
+# The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
+SHAREABLE := -fPIC -fvisibility=hidden
+
+compile = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
 SOURCES := $(wildcard runtime/*/*.c)
