@@ -4,6 +4,7 @@
 #include "scene/blend.h"
 #include "scene/emitter.h"
 #include "scene/lifetime.h"
+#include "scene/trail.h"
 
 enum { MOST_LAYERS = 4, MOST_PARTICLES = 100000 };
 
@@ -15,7 +16,8 @@ static const double STREAK_SECONDS = 0.035;
 
 typedef enum { PUFF, STREAK, FLAKE } particle_form;
 
-/* One kind of particle in a preset. Metres and seconds; a life and a speed are the most that one gets. */
+/* One kind of particle in a preset. Metres and seconds; a life and a speed are the most that one gets.
+ * No life may exceed TR_LONGEST_PARTICLE_LIFE. */
 typedef struct {
     particle_form form;
     int count; /* alive at once */
@@ -55,8 +57,7 @@ static const tr_color FLAKE_COLORS[] = {
 typedef struct {
     const tr_sketch *sketch;
     tr_emitter emitter;
-    tr_vec3 origin; /* from the eye */
-    tr_axes axes;
+    tr_node node;
     double scale, age, end; /* the last two from its start */
     tr_color tint;
     bool is_tinted;
@@ -66,8 +67,10 @@ typedef struct {
 typedef struct {
     const layer *layer;
     uint64_t dice;
-    tr_vec3 start, velocity;
     double age, share; /* of its life */
+    tr_vec3 origin;    /* from the eye: these two are the emitter's, as it was born */
+    tr_axes axes;
+    tr_vec3 start, velocity;
 } particle;
 
 /* From 0 up to 1. */
@@ -91,7 +94,7 @@ static tr_vec3 position_at(const source *from, const particle *p, double age)
     double drag = p->layer->drag, coasted = (1 - exp(-drag * age)) / drag;
     tr_vec3 offset = tr_add_scaled(p->start, p->velocity, coasted);
     offset.y += p->layer->lift * (age - coasted) / drag;
-    return tr_add_scaled(from->origin, offset, from->scale);
+    return tr_add_scaled(p->origin, offset, from->scale);
 }
 
 static tr_color shade_of(const source *from, particle *p)
@@ -118,9 +121,9 @@ static void stretch_along_its_way(const source *from, const particle *p, double 
     frame->y = tr_scale(along, radius + fabs(tr_dot(way, along)));
 }
 
-static void tumble(const source *from, particle *p, double radius, tr_affine *frame)
+static void tumble(particle *p, double radius, tr_affine *frame)
 {
-    tr_vec3 axis = direction_within(&from->axes, 180, &p->dice);
+    tr_vec3 axis = direction_within(&p->axes, 180, &p->dice);
     tr_axes axes = tr_quat_axes(tr_quat_about(axis, (1 + p->age) * (300 + 500 * roll(&p->dice))));
     frame->x = tr_scale(axes.side, radius);
     frame->y = tr_scale(axes.up, 0.6 * radius);
@@ -138,7 +141,7 @@ static void draw_particle(const source *from, particle *p)
     if (kind->form == STREAK)
         stretch_along_its_way(from, p, radius, &frame);
     if (kind->form == FLAKE)
-        tumble(from, p, radius, &frame);
+        tumble(p, radius, &frame);
     unsigned brush = kind->form == FLAKE ? TR_PLAIN_BRUSH : TR_PUFF_BRUSH;
     tr_rectangle edges = tr_rectangle_about_origin(1, 1);
     tr_overlay_begin_stroke(sketch->in_world, tr_stroke_at(sketch, brush, frame.origin, p->dice));
@@ -152,9 +155,12 @@ static void launch(const source *from, const layer *kind, uint64_t dice, double 
     /* A stream stops in time for its last particle to die as the emitter does. */
     if (born < 0 || p.share >= 1 || (born > 0 && born + life > from->end))
         return;
-    p.start = direction_within(&from->axes, 180, &p.dice);
+    tr_trail_point then = tr_node_as_it_was(from->sketch->world, from->node, from->emitter.since + born);
+    p.origin = tr_sub(then.position, from->sketch->view->eye);
+    p.axes = tr_quat_axes(then.orientation);
+    p.start = direction_within(&p.axes, 180, &p.dice);
     p.start = tr_scale(p.start, kind->scatter * roll(&p.dice));
-    p.velocity = direction_within(&from->axes, kind->spread, &p.dice);
+    p.velocity = direction_within(&p.axes, kind->spread, &p.dice);
     p.velocity = tr_scale(p.velocity, kind->speed * (0.3 + 0.7 * sqrt(roll(&p.dice))));
     draw_particle(from, &p);
     --*from->room;
@@ -177,13 +183,14 @@ static void draw_emitter(source from, tr_node node)
     const tr_world *world = from.sketch->world;
     tr_affine frame = tr_node_transform(world, node);
     from.emitter = tr_node_emitter(world, node);
-    from.origin = tr_sub(frame.origin, from.sketch->view->eye);
     from.scale = tr_largest(tr_stretch_of(&frame));
     from.age = tr_blend_time(world) - from.emitter.since;
-    if (!(from.age >= 0 && from.age < 1e15 && tr_length(from.origin) + REACH * from.scale < TR_DRAWABLE) ||
-        !tr_region_touches(from.sketch->frustum, from.origin, tr_scale(TR_ONES, REACH * from.scale)))
+    tr_vec3 origin = tr_sub(frame.origin, from.sketch->view->eye);
+    double reach = REACH * from.scale + tr_node_history_reach(world, node);
+    if (!(from.age >= 0 && from.age < 1e15 && tr_length(origin) + reach < TR_DRAWABLE) ||
+        !tr_region_touches(from.sketch->frustum, origin, tr_scale(TR_ONES, reach)))
         return;
-    from.axes = tr_node_world_axes(world, node);
+    from.node = node;
     from.end = tr_node_end_time(world, node) - from.emitter.since;
     from.tint = tr_shown_color(world, node);
     from.is_tinted = tr_node_sets_look(world, node, TR_DIFFUSE);

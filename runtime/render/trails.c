@@ -101,7 +101,8 @@ void tr_sketch_trails(const tr_sketch *sketch)
     const tr_world *world = sketch->world;
     tr_trail_points path = {0};
     TR_EACH (node, *tr_world_trailing(world)) {
-        if (!tr_view_shows(sketch->view, world, *node) || tr_node_is_on_screen(world, *node))
+        if (tr_node_trail(world, *node) == 0 || !tr_view_shows(sketch->view, world, *node) ||
+            tr_node_is_on_screen(world, *node))
             continue;
         tr_trail_path(world, *node, &path);
         ribbon r = {sketch,

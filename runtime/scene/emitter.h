@@ -1,4 +1,5 @@
-/* Groups that give off particles. No particle is stored: each follows from these numbers and the world's clock. */
+/* Groups that give off particles. No particle is stored: each follows from these numbers, the world's clock,
+ * and where the group was when it was born. */
 #pragma once
 
 #include "scene/world.h"
@@ -7,6 +8,9 @@ typedef enum { TR_NO_PARTICLES, TR_EXPLOSION, TR_SPARKS, TR_CONFETTI, TR_FIRE, T
 
 /* In that order, and ending with NULL. */
 extern const char *const TR_PRESET_NAMES[];
+
+/* No particle of any preset lives longer, in seconds. */
+static const double TR_LONGEST_PARTICLE_LIFE = 4.5;
 
 typedef struct {
     int preset;
