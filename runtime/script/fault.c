@@ -2,6 +2,7 @@
  * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote. */
 #include "script/fault.h"
 
+#include "script/prompt.h"
 #include "script/source.h"
 
 #include <string.h>
@@ -214,6 +215,8 @@ static char *place_of_fault(const tr_script *script, const char *error_info, tr_
         free(inner->command);
     }
     free(levels.items);
+    if (!place.source && origin.body && script->prompt.is_used)
+        return tr_copy_text("prompt");
     if (!place.source)
         place = whole_of(script->sources.items[0]);
     return tr_format("%s:%zu", place.source->path, tr_source_line(place.source, place.start));
@@ -223,6 +226,7 @@ void tr_report_at(const tr_script *script, Tcl_Obj *command, const char *message
 {
     char *place = place_of_fault(script, "", (tr_origin){.body = command});
     fprintf(stderr, "%s: %s\n", place, message);
+    tr_prompt_tell_fault(script, place, message);
     free(place);
 }
 
@@ -237,8 +241,10 @@ void tr_report_fault(tr_script *script, int code, tr_origin origin)
     const char *text =
         code == TCL_ERROR ? tr_text_of(script, message).bytes : "break or continue was used outside a loop";
     char *note = note_of_repeats(script, place, origin);
-    if (note)
+    if (note) {
         fprintf(stderr, "%s: %s%s\n", place, text, note);
+        tr_prompt_tell_fault(script, place, text);
+    }
     free(note);
     if (!origin.body && !script->failure)
         script->failure = tr_format("%s: %s", place, text);

@@ -6,6 +6,7 @@
 #include "script/handler.h"
 #include "script/outline.h"
 #include "script/persist.h"
+#include "script/prompt.h"
 #include "script/rights.h"
 #include "script/source.h"
 #include "script/watch.h"
@@ -109,6 +110,7 @@ static bool start_interpreter(tr_script *script, const tr_script_options *option
     set_variables(script, options);
     tr_commands_install(script);
     tr_source_install(script);
+    tr_prompt_install(script);
     return load_library(script, options, err);
 }
 
@@ -147,6 +149,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     }
     if (options->is_hosted)
         tr_watchdog_start(script);
+    tr_prompt_listen(script, options->listener);
     stage->director = (tr_director){script, handle_event, resume_waits, is_busy, end_frame, knows_command};
     return script;
 }
@@ -179,12 +182,14 @@ void tr_script_close(tr_script *script)
         return;
     script->stage->director = (tr_director){0};
     tr_scores_clear(&script->stage->scores);
+    tr_prompt_listen(script, NULL);
     tr_runs_free(script);
     if (script->interp)
         Tcl_DeleteInterp(script->interp);
 
     tr_rights_free(script);
     tr_watchdog_free(script);
+    tr_prompt_free(script);
     tr_watches_free(script);
     tr_handlers_free(script);
     tr_persistents_free(script);

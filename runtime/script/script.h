@@ -20,6 +20,7 @@ typedef struct {
     const char *const *allowed_fetches; /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
     struct tr_visitor *bot;             /* whom it plays, on a stage that only watches; or NULL */
     tr_used_files *used_files;          /* where it notes what it reads, which must outlive it; or NULL */
+    const struct tr_prompt_listener *listener; /* which must outlive it; or NULL */
 } tr_script_options;
 
 /* Reads the script and becomes the stage's director, without running anything. NULL on failure. */

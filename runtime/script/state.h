@@ -87,6 +87,13 @@ typedef struct {
     bool pending; /* the command in progress failed only because a load has not ended */
 } tr_assets;
 
+typedef struct {
+    const struct tr_prompt_listener *listener; /* or NULL */
+    struct tr_ticker *ticker;                  /* while there is a listener */
+    Tcl_Obj *runs;                             /* the set of typed commands' coroutines that have not ended */
+    bool is_used, was_stopped;
+} tr_prompt;
+
 /* Words that are evaluated often, kept so that Tcl looks each up once. */
 typedef enum {
     TR_WORD_APPLY,
@@ -120,6 +127,7 @@ struct tr_script {
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
     tr_watchdog watchdog;
+    tr_prompt prompt;
     tr_rights rights;
     tr_assets assets;
     TR_ARRAY(struct tr_persistent *) persistents;
