@@ -1,29 +1,29 @@
-# Drive the green tank through the forest; the red one keeps you in its sights.
+# A tank battle in a forest, against the computer's red tank and, with `troupe host tanks`, against each other.
 #   arrows or W A S D  drive      Q E  turn the turret      space  fire      C  next camera      Escape  quit
+# Until you touch a key, your gunner fights without you.
 SetStage -background #a8d0f0 -title "Tanks: arrows drive, Q and E aim, space fires, C changes the camera"
 AddPositionalLight -6 7 4 0 -color #fff2dc -intensity 1.15
 CreateCube 4000 1 4000 -name ground -at {0 -0.5 0} -color #86a854 -specular black
+SetObject camera -near 0.5 -far 3000 -at {10 22 -38}
+CameraPointAt 0 0 10
 
 proc between {low high} { expr {$low + rand() * ($high - $low)} }
 
-# --- The tanks. Colour set on the hull reaches every part that has none of its own.
-CreateCube 4.4 1.3 7 -name green -tag tank -color #4c7a34 -center {0 1.45 0}
+# --- The tank that all the others are cloned from. Colour set on the hull reaches every part that has none.
+CreateCube 4.4 1.3 7 -name pattern -visible 0 -center {0 1.45 0}
 foreach x {-2.3 2.3} {
-    set track [CreateCube 1.2 1.5 6.2 -parent green -at [list $x 0.75 0] -color #34342f]
+    set track [CreateCube 1.2 1.5 6.2 -parent pattern -at [list $x 0.75 0] -color #34342f]
     foreach z {-3.1 3.1} { CreateCylinder 0.75 0.75 1.2 -parent $track -at [list -0.6 0 $z] -yaw 90 }
     foreach z {-3.1 -1.55 0 1.55 3.1} {
         CreateCylinder 0.5 0.5 1.3 -parent $track -at [list -0.65 0 $z] -yaw 90 -color #77776b
     }
-    CreateCube 1.4 0.2 7.4 -parent green -at [list $x 1.65 0]
+    CreateCube 1.4 0.2 7.4 -parent pattern -at [list $x 1.65 0]
 }
-CreateCylinder 1.4 1.9 1.2 -name turret -parent green -at {0 2.1 -0.3} -modelrotation {-90 0 0}
-CreateCylinder 0.5 0.55 0.25 -parent green/turret -at {0.4 1.2 -0.3} -pitch -90
-CreateCylinder 0.19 0.27 5.2 -name cannon -parent green/turret -at {0 0.6 1}
-CreateCylinder 0.3 0.3 0.6 -name muzzle -parent green/cannon -at {0 0 4.7} -color #34342f
-
-CloneObject green -name red -color #b03a2e -at {-26 0 70}
-ObjectTrackObject red green level
-ObjectTrackObject red/turret green level
+CreateCylinder 1.4 1.9 1.2 -name turret -parent pattern -at {0 2.1 -0.3} -modelrotation {-90 0 0}
+CreateCylinder 0.5 0.55 0.25 -parent pattern/turret -at {0.4 1.2 -0.3} -pitch -90
+CreateCylinder 0.19 0.27 5.2 -name cannon -parent pattern/turret -at {0 0.6 1}
+CreateCylinder 0.3 0.3 0.6 -name muzzle -parent pattern/cannon -at {0 0 4.7} -color #34342f
+CreateGroup -name nametag -parent pattern -at {0 4.5 0}
 
 # --- The forest: one tree, and clones that share its meshes.
 set tree [CreateCylinder 0.35 0.55 3 -tag tree -color #6b4a2f -specular black -modelrotation {-90 0 0}]
@@ -33,7 +33,7 @@ foreach {y radius height} {2 3.2 5  4.6 2.5 4.4  7 1.7 4} {
 }
 for {set i 0} {$i < 1200} {incr i} {
     set copy [CloneObject $tree -yaw [between 0 360] -scale [between 0.7 1.5]]
-    MoveObjectForward $copy [expr {sqrt([between 1200 160000])}]
+    MoveObjectForward $copy [expr {sqrt([between 2000 160000])}]
     SetObject $copy/crown -color [list [between 0.1 0.26] [between 0.36 0.5] [between 0.16 0.24]]
     # A ride through the trees, for the red tank to come down.
     lassign [GetObjectPosition $copy] x y z
@@ -42,7 +42,7 @@ for {set i 0} {$i < 1200} {incr i} {
 DeleteObject $tree
 
 # --- The spaceship turns about, then accelerates away.
-CreateSphere 1 -name ship -at {4 15 34} -yaw 200 -modelscale {1.3 1 5} -color #dde2e8 -specular white
+CreateSphere 1 -name ship -at {-36 14 10} -yaw 200 -modelscale {1.3 1 5} -color #dde2e8 -specular white
 CreateSphere 1 -parent ship -at {0 0.6 1.6} -modelscale {0.7 0.7 1.6} -color #1d4f86 -shininess 120
 CreatePyramid 1 1 -parent ship -at {0 0 -3.4} -pitch 90 -scale {11 6.5 0.4} -color #e2742c
 CreatePyramid 1 1 -parent ship -at {0 0.4 -3.2} -pitch -25 -scale {0.25 2.8 2} -color #e2742c
@@ -51,62 +51,199 @@ Spawn {
     Wait 1
     for {set turned 0} {$turned < 180} {incr turned} { TurnObject ship 1; Wait 0 }
     TurnOnObject ship/flame 1
+    EmitParticles smoke -parent ship -at {0 0 -7} -color white -scale 1.5 -amount 8
     PitchObject ship -8
     for {set speed 0} {$speed < 6} {set speed [expr {$speed + 0.01}]} { MoveObjectForward ship $speed; Wait 0 }
     DeleteObject ship
 }
 
-# --- The camera.
-set cameraModes {follow align watch}
-proc useCameraMode {mode} {
-    CameraReleaseObject
-    SetObject camera -parent green -at [dict get {follow {9 9 -15} align {0 7 -15} watch {16 12 16}} $mode]
-    SetPart world camera -keepworld 1
-    lassign [GetObjectPosition green] x y z
-    CameraPointAt $x [expr {$y + 4.5}] $z
-    CameraTrackObject green $mode
+# --- The sides. Each has a colour, a place to start from and a way to face, and its tank goes by its name.
+set sides {
+    red    {#b03a2e {-26 0 70} 160}
+    green  {#4c7a34 {0 0 0} 0}
+    blue   {#3566a8 {-20 0 24} 140}
+    yellow {#c9a227 {24 0 18} 235}
+    violet {#7d4fa0 {-26 0 -12} 65}
+    white  {#d8d8d0 {22 0 -20} 310}
+    black  {#30343a {-4 0 -30} 10}
 }
-SetObject camera -near 0.5 -far 3000
-useCameraMode follow
-on keydown -key c {
-    set cameraModes [list {*}[lrange $cameraModes 1 end] [lindex $cameraModes 0]]
-    useCameraMode [lindex $cameraModes 0]
+set drivers {}      ;# side -> user
+set automatic {}    ;# side -> when its gun next fires by itself
+set score {}        ;# side -> tanks knocked out
+set armour {}       ;# side -> hits that it can still take
+Persist best {}     ;# user -> their highest score
+
+proc deploy {side} {
+    lassign [dict get $::sides $side] color home yaw
+    SetObject $side -color $color -at $home -yaw $yaw -visible 1
+    dict set ::armour $side 3
 }
 
-# --- Driving and firing.
-proc held {keys} { tcl::mathfunc::max {*}[lmap key $keys {KeyPressed $key}] }
-proc axis {minus plus} { expr {[held $plus] - [held $minus]} }
+proc enlist {side} {
+    CloneObject pattern -name $side -tag tank
+    deploy $side
+    dict set ::automatic $side [expr {[GetTime] + [between 1 2]}]
+    dict set ::score $side 0
+    set ::reloadedAt($side) 0
+}
+enlist red
+
+proc sideOf {user} { lindex [dict keys [dict filter $::drivers value $user]] 0 }
+
+# Gives the free tanks to those who have none. The rest watch until somebody leaves.
+proc seatUsers {} {
+    foreach user [GetUsers] {
+        set free [lmap side [dict keys $::sides] { if {[ObjectExists $side]} continue; set side }]
+        if {[sideOf $user] ne "" || $free eq {}} continue
+        set side [lindex $free 0]
+        enlist $side
+        dict set ::drivers $side $user
+        CreateText "" -name status -parent $side -user $user -anchor topleft -color white
+        ObjectTrackObject $side/turret red level
+        useCameraMode $user follow
+    }
+}
+
+on userjoin seatUsers
+on userleave {user} {
+    set side [sideOf $user]
+    if {$side eq ""} return
+    DeleteObject $side
+    foreach table {drivers automatic score armour} { dict unset ::$table $side }
+    unset ::cameraMode($user)
+    seatUsers
+}
+
+# --- The scores. Handlers only change the variables.
+proc showStatus {} {
+    dict for {side user} $::drivers {
+        set hearts [string repeat ♥ [dict get $::armour $side]]
+        SetObject $side/status -text "Score [dict get $::score $side]   $hearts"
+        SetObject $side/nametag -label [expr {[dict size $::drivers] > 1 ? [UserName $user] : ""}]
+    }
+}
+foreach table {drivers score armour} { Watch $table showStatus }
+
+CreateText "" -name board -anchor topright -size 0.36
+Watch best {
+    set leaders [lrange [lsort -stride 2 -index 1 -integer -decreasing $best] 0 9]
+    SetObject board -text [join [lmap {user points} $leaders { string cat [UserName $user] "  " $points }] \n]
+}
+
+# --- Each driver's camera.
+proc useCameraMode {user mode} {
+    set side [sideOf $user]
+    set ::cameraMode($user) $mode
+    set perch [CreateGroup -parent $side -at [dict get {follow {12 9 -14} align {0 7 -15} watch {16 12 16}} $mode]]
+    lassign [GetObjectPosition $side] x y z
+    CameraReleaseObject -user $user
+    SetCameraPosition {*}[GetObjectPosition $perch] -user $user
+    CameraPointAt $x [expr {$y + 4.5}] $z -user $user
+    CameraTrackObject $side $mode -user $user
+    DeleteObject $perch
+}
+
+# --- Driving.
+proc held {user keys} { tcl::mathfunc::max {*}[lmap key $keys {KeyPressed $key -user $user}] }
+proc axis {user minus plus} { expr {[held $user $plus] - [held $user $minus]} }
 
 on enterframe {dt} {
-    TurnObject green [expr {70 * $dt * [axis {d right} {a left}]}]
-    TurnObject green/turret [expr {90 * $dt * [axis e q]}]
-    MoveObjectForward green [expr {16 * $dt * [axis {s down} {w up}]}]
+    dict for {side user} $drivers {
+        if {![dict get $armour $side]} continue
+        TurnObject $side [expr {70 * $dt * [axis $user {d right} {a left}]}]
+        TurnObject $side/turret [expr {90 * $dt * [axis $user e q]}]
+        MoveObjectForward $side [expr {16 * $dt * [axis $user {s down} {w up}]}]
+    }
+}
 
-    set gap [DistanceBtwObjects red green]
+on keydown {key user} {
+    if {$key eq "escape" && [UserHasRole $user admin]} StopMovie
+    set side [sideOf $user]
+    if {$side eq ""} return
+    if {[dict exists $automatic $side]} {
+        dict unset automatic $side
+        dict set score $side 0
+        ObjectReleaseObject $side/turret
+    }
+    switch $key {
+        c { useCameraMode $user [dict get {follow align  align watch  watch follow} $::cameraMode($user)] }
+        space { fire $side }
+    }
+}
+
+# --- The computer keeps its distance from the nearest driver. Gunners left to themselves aim back at it.
+on enterframe {dt} {
+    set gaps [lmap side [dict keys $drivers] { list $side [DistanceBtwObjects red $side] }]
+    if {$gaps eq {} || ![dict get $armour red]} { return [ObjectReleaseObject red] }
+    lassign [lindex [lsort -index 1 -real $gaps] 0] nearest gap
+    ObjectTrackObject red $nearest level
     if {$gap > 60} { MoveObjectToward red [expr {12 * $dt}] }
     if {$gap < 30} { MoveObjectToward red [expr {-12 * $dt}] }
 }
-
-proc explode {place} {
-    set fire [CreateSphere 1 -at $place -color orange -unlit 1]
-    AddPositionalLight 0 0 0 1 -parent $fire -color orange -intensity 4 -range 25
-    for {set opacity 1} {$opacity > 0} {set opacity [expr {$opacity - 0.05}]} {
-        SetObject $fire -opacity $opacity -scale [expr {5 - 4 * $opacity}]
-        Wait 0
+on enterframe {time} {
+    dict for {side due} $automatic {
+        if {$time < $due || $drivers eq {}} continue
+        dict set automatic $side [expr {$time + ($side eq "red" ? [between 3 4.5] : [between 2 3])}]
+        Spawn { fire $side }
     }
-    DeleteObject $fire
 }
 
-on keydown -key space {
-    set shell [CreateSphere 0.35 -tag shell -at [GetObjectPosition green/muzzle] -color gold -unlit 1]
-    SetObjectDirection $shell {*}[lindex [GetObjectDirections green/cannon] 0]
-    for {set flown 0} {$flown < 200 && ![CheckCollision $shell red]} {incr flown} {
-        MoveObjectForward $shell 1.2
-        Wait 0
-    }
-    set place [GetObjectPosition $shell]
-    DeleteObject $shell
-    explode $place
+# --- Firing, hits and wrecks.
+set sounds [file dirname [info script]]/../lib/assets
+
+proc fire {side} {
+    if {![dict get $::armour $side] || [GetTime] < $::reloadedAt($side)} return
+    set ::reloadedAt($side) [expr {[GetTime] + 0.6}]
+    set muzzle [GetObjectPosition $side/muzzle]
+    lassign [lindex [GetObjectDirections $side/cannon] 0] x - z
+    CreateSphere 0.35 -tag shell -data $side -at $muzzle -color gold -unlit 1 -trail 0.15 -lifetime 2.5 \
+        -velocity [list [expr {70 * $x}] -1 [expr {70 * $z}]]
+    EmitParticles explosion -at $muzzle -scale 0.35
+    PlaySound $::sounds/shot.ogg -at $muzzle -range 150
 }
 
-on keydown -key escape StopMovie
+proc explode {place size} {
+    EmitParticles explosion -at $place -scale $size
+    AddPositionalLight {*}$place 1 -color orange -intensity 4 -range 25 -lifetime 0.2
+    PlaySound $::sounds/blast.ogg -at $place -range 200 -volume [expr {$size / 2.5}]
+}
+
+proc credit {side} {
+    if {![dict exists $::drivers $side]} return
+    dict incr ::score $side
+    set user [dict get $::drivers $side]
+    set points [dict get $::score $side]
+    if {[dict exists $::automatic $side] || ([dict exists $::best $user] && [dict get $::best $user] >= $points)} return
+    dict set ::best $user $points
+}
+
+on collide -object @shell -with @tree {object point} {
+    DeleteObject $object
+    explode $point 0.7
+}
+
+on collide -object @shell -with @tank {object other point} {
+    set shooter [GetObject $object -data]
+    set side [GetObject $other -name]
+    if {$side eq $shooter || ![dict get $armour $side]} return
+    DeleteObject $object
+    dict incr armour $side -1
+    switch [dict get $armour $side] {
+        2 { explode $point 1 }
+        1 {
+            EmitParticles smoke -name smoke -parent $side -at {0 2 -3} -scale 1.6 -amount 2 -color #33302e
+            explode $point 1
+        }
+        0 {
+            credit $shooter
+            SetObject $side -color #24211f
+            EmitParticles fire -parent $side -at {0 2.5 0} -scale 3 -lifetime 4
+            explode $point 2.5
+            Wait 4
+            # By its handle: the driver may have left, and another tank may have the name by now.
+            if {![ObjectExists $other]} return
+            DeleteObject $side/smoke
+            deploy $side
+        }
+    }
+}

@@ -79,3 +79,21 @@ foreach {chord melody} {
     }
 }
 save theme.ogg 0.6 $theme -c:a libvorbis -q:a 2
+
+# Noise through a filter that closes as it dies away, over a falling boom.
+proc blast {seconds brightness depth} {
+    lassign {0 0} once twice
+    for {set i 0} {$i < $seconds * $::rate} {incr i} {
+        set t [expr {double($i) / $::rate}]
+        set opening [expr {0.015 + $brightness * exp(-12 * $t / $seconds)}]
+        set once [expr {$once + $opening * (2 * rand() - 1 - $once)}]
+        set twice [expr {$twice + $opening * ($once - $twice)}]
+        set boom [expr {exp(-8 * $t / $seconds) * sin($::tau * ($depth * $t + 3 * (1 - exp(-$t / 0.03))))}]
+        set level [expr {min($t / 0.002, 1) * (1 - $t / $seconds) ** 2}]
+        lappend samples [expr {$level * tanh(1.5 * $twice / sqrt($opening) + 0.6 * $boom)}]
+    }
+    return $samples
+}
+srand 1
+save shot.ogg 0.7 [blast 0.5 0.6 70] -c:a libvorbis -q:a 2
+save blast.ogg 0.8 [blast 1.8 0.25 42] -c:a libvorbis -q:a 2

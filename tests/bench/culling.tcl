@@ -5,6 +5,8 @@ source [file join $here common.tcl]
 ClearWorld
 source [file join $here .. .. scenes tanks.tcl]
 set buildSeconds 0
-useCameraMode align
+on userjoin {user} { useCameraMode $user align }
+# A truce, so that every frame has the same things to draw.
+proc fire {side} {}
 FrustumCull [lindex $argv 0]
 on enterframe { lap; TurnObject green 6; MoveObjectForward green 1 }
