@@ -64,7 +64,7 @@ install: all
 uninstall:
 	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe" \
 	    "$(DESTDIR)$(PREFIX)/libexec/troupe" "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1" \
-	    "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe"
+	    "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe" "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe"
 
 deb: all
 	$(call need,deb)

@@ -22,7 +22,7 @@ link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 SOURCES := $(wildcard runtime/*/*.c)
 IMPORTER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/import/*.c))
 CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
-CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter runtime/cli/%,$(SOURCES)))
+CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/package.c,$(filter runtime/cli/%,$(SOURCES))))
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
 CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
@@ -32,7 +32,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-program: $(BUILD)/troupe $(BUILD)/troupe-import
+program: $(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/package/libtroupe.so $(BUILD)/package/pkgIndex.tcl
 	@:
 test-programs: $(TEST_PROGRAMS)
 	@:
@@ -46,7 +46,24 @@ $(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/tests/bench/crowd:
 	@echo "link $@"
 	@$(link) -o $@ $^ $(LDLIBS)
 
+$(BUILD)/package/libtroupe.so: $(BUILD)/runtime/cli/package.o $(BUILD)/libcli.a $(BUILD)/libtroupe.a
+	@mkdir -p $(@D) && echo "link $@"
+	@$(link) -shared -Wl,--exclude-libs,ALL $(if $(SANITIZE),,-z defs) -o $@ $^ $(LDLIBS)
+
+# Given where lib/ and the importer are, from the index's own folder.
+package_index = sed 's|@VERSION@|$(VERSION)|; s|@LIBRARY@|$(1)|; s|@IMPORTER@|$(2)|' packaging/pkgIndex.tcl.in
+
+$(BUILD)/package/pkgIndex.tcl: packaging/pkgIndex.tcl.in packaging/build.mk
+	@mkdir -p $(@D)
+	@$(call package_index,$(shell realpath -m --relative-to=$(@D) lib),../troupe-import) > $@
+
+$(BUILD)/installed-index.tcl: packaging/pkgIndex.tcl.in packaging/build.mk
+	@mkdir -p $(@D)
+	@$(call package_index,../../../share/troupe/lib,../../../libexec/troupe/troupe-import) > $@
+
 $(BUILD)/libtroupe.a: $(CORE)
+$(BUILD)/libcli.a: $(CLI)
+$(BUILD)/libtroupe.a $(BUILD)/libcli.a:
 	@rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/%.o: %.c packaging/build.mk | $(SHADERS)
@@ -90,11 +107,13 @@ $(BUILD)/troupe.1: $(BUILD)/troupe
 $(BUILD)/troupe.bash: $(BUILD)/troupe $(wildcard scenes/*.tcl examples/*.tcl)
 	$< help --completion > $@
 
-install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash
+install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index.tcl
 	install -D -m 644 $(BUILD)/troupe.1 "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1"
 	install -D -m 644 $(BUILD)/troupe.bash "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe"
 	install -D -m 755 $(BUILD)/troupe "$(DESTDIR)$(PREFIX)/bin/troupe"
 	install -D -m 755 $(BUILD)/troupe-import "$(DESTDIR)$(PREFIX)/libexec/troupe/troupe-import"
+	install -D -m 644 $(BUILD)/package/libtroupe.so "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe/libtroupe.so"
+	install -D -m 644 $(BUILD)/installed-index.tcl "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe/pkgIndex.tcl"
 	rm -rf "$(DESTDIR)$(PREFIX)/share/troupe"
 	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
 	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;

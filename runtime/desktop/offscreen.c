@@ -56,6 +56,12 @@ tr_offscreen *tr_offscreen_create(tr_error *err)
     return NULL;
 }
 
+void tr_offscreen_use(const tr_offscreen *offscreen)
+{
+    if (offscreen)
+        eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, offscreen->context);
+}
+
 void tr_offscreen_destroy(tr_offscreen *offscreen)
 {
     if (!offscreen)

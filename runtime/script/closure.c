@@ -1,5 +1,6 @@
 #include "script/closure.h"
 
+#include "script/embedded.h"
 #include "script/outline.h"
 #include "script/reach.h"
 #include "script/source.h"
@@ -139,6 +140,8 @@ static Tcl_Obj *own_loop_variables(Tcl_Obj *body)
 
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 {
+    if (script->embedding)
+        tr_embedding_note_source(script);
     tr_closure closure = {.body = tr_keep(body),
                           .declaration = tr_command_in_progress(script),
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),

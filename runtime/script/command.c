@@ -1,5 +1,6 @@
 /* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
 #include "script/arguments.h"
+#include "script/embedded.h"
 #include "script/run.h"
 #include "script/timed.h"
 #include "script/viewing.h"
@@ -114,7 +115,9 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
         tr_scratch_release(script, scratch_count);
     if (script->unwinding)
         return tr_unwind(script);
-    return ok && call.waits ? tr_yield(script) : code;
+    if (ok && call.waits)
+        return tr_yield(script);
+    return script->embedding ? tr_embedding_settle(script, code) : code;
 }
 
 static int invoke_from_c(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])

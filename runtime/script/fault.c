@@ -2,6 +2,7 @@
  * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote. */
 #include "script/fault.h"
 
+#include "script/embedded.h"
 #include "script/prompt.h"
 #include "script/source.h"
 
@@ -217,6 +218,8 @@ static char *place_of_fault(const tr_script *script, const char *error_info, tr_
     free(levels.items);
     if (!place.source && origin.body && script->prompt.is_used)
         return tr_copy_text("prompt");
+    if (!place.source && script->embedding)
+        return tr_copy_text("troupe");
     if (!place.source)
         place = whole_of(script->sources.items[0]);
     return tr_format("%s:%zu", place.source->path, tr_source_line(place.source, place.start));
@@ -232,6 +235,8 @@ void tr_report_at(const tr_script *script, Tcl_Obj *command, const char *message
 
 void tr_report_fault(tr_script *script, int code, tr_origin origin)
 {
+    if (script->embedding && tr_embedding_hold_fault(script, code))
+        return;
     Tcl_Obj *message = tr_keep(Tcl_GetObjResult(script->interp));
     Tcl_Obj *options = tr_keep(Tcl_GetReturnOptions(script->interp, code)),
             *key = tr_keep(Tcl_NewStringObj("-errorinfo", -1)), *info = NULL;

@@ -1,5 +1,6 @@
 #include "script/run.h"
 
+#include "script/embedded.h"
 #include "script/fault.h"
 #include "script/handler.h"
 #include "script/watchdog.h"
@@ -19,7 +20,8 @@ struct tr_run {
     tr_origin origin;
     double clock;
     bool waiting;
-    bool adopted; /* the script's own coroutine, which is not ours to resume after a plain `yield` */
+    bool adopted;  /* the script's own coroutine, which is not ours to resume after a plain `yield` */
+    bool is_outer; /* an embedding interpreter's own level, which is no coroutine and steps the frames as it waits */
     double wake;
     tr_node attends; /* an object whose deletion wakes it, or TR_WORLD */
     uint64_t turn;   /* runs that wake together go in the order that they began to wait */
@@ -33,7 +35,9 @@ struct tr_run {
 
 double tr_run_clock(const tr_script *script)
 {
-    return script->scheduler.current ? script->scheduler.current->clock : script->stage->time;
+    if (script->scheduler.current)
+        return script->scheduler.current->clock;
+    return tr_is_at_outer_level(script) ? script->embedding->clock : script->stage->time;
 }
 
 bool tr_run_is_handler(const tr_script *script)
@@ -267,7 +271,7 @@ bool tr_check_can_wait(tr_call *call)
     if (!(run && run->turn) && !tr_check_room_to_wait(call->script, &call->err))
         return false;
     int code = Tcl_EvalObjv(call->script->interp, 1, &call->script->words[TR_WORD_INFO_COROUTINE], 0);
-    return (code == TCL_OK && *Tcl_GetStringResult(call->script->interp)) ||
+    return (code == TCL_OK && (*Tcl_GetStringResult(call->script->interp) || tr_is_at_outer_level(call->script))) ||
            tr_fail(&call->err, TR_USAGE, "cannot wait here, outside the top level and handlers; wrap this in Spawn");
 }
 
@@ -281,6 +285,7 @@ bool tr_wait(tr_call *call, double until)
     if (!run || strcmp(Tcl_GetString(coroutine), Tcl_GetString(run->coroutine)) != 0) {
         run = new_run(script, coroutine, NULL, (tr_origin){.body = run ? run->origin.body : NULL});
         run->adopted = true;
+        run->is_outer = !*Tcl_GetString(coroutine);
     }
     run->wake = until;
     run->attends = TR_WORLD;
@@ -335,9 +340,22 @@ static int after_yield(void *data[], Tcl_Interp *interp, int code)
                                                   "Tcl cannot pause; wrap this in Spawn"});
 }
 
+static int step_until_due(tr_script *script, tr_run *run)
+{
+    uint64_t id = run->id;
+    enqueue(script, run);
+    int code = tr_embedding_wait(script);
+    if (script->embedding->is_waiting)
+        tr_run_cancel(script, id);
+    script->embedding->is_waiting = false;
+    return code;
+}
+
 int tr_yield(tr_script *script)
 {
     tr_run *run = script->scheduler.pausing;
+    if (run->is_outer)
+        return step_until_due(script, run);
     Tcl_Obj *adopted_id = run == script->scheduler.current ? NULL : tr_keep(Tcl_NewWideIntObj((Tcl_WideInt)run->id));
     if (adopted_id)
         enqueue(script, run);
@@ -366,6 +384,13 @@ static void take_endings(tr_script *script)
             add_to_heap(scheduler, run);
     }
     script->stage->endings.count = 0;
+}
+
+static void release_outer_level(tr_script *script, tr_run *run)
+{
+    script->embedding->clock = run->clock;
+    script->embedding->is_waiting = false;
+    free_run(run);
 }
 
 static void wake_the_bereft(tr_scheduler *scheduler, const tr_stage *stage)
@@ -406,7 +431,10 @@ void tr_runs_resume_due(tr_script *script)
         /* Landing on a frame sheds the rounding that a long run of waits would otherwise pile up. */
         run->clock = run->wake < stage->time - TR_INSTANT ? run->wake : stage->time;
         double moment = run->wake;
-        advance(script, run);
+        if (run->is_outer)
+            release_outer_level(script, run);
+        else
+            advance(script, run);
         /* Motions that start at one moment must all see the world as it stood then. */
         if (!scheduler->by_time.count || scheduler->by_time.items[0]->wake > moment + TR_INSTANT)
             tr_movers_catch_up(&script->stage->movers);

@@ -43,8 +43,10 @@ static void pump_tcl_events(tr_script *script)
 
 static void resume_waits(void *context)
 {
-    pump_tcl_events(context);
-    tr_runs_resume_due(context);
+    tr_script *script = context;
+    if (!script->embedding)
+        pump_tcl_events(script);
+    tr_runs_resume_due(script);
 }
 
 static bool is_busy(void *context)
@@ -123,13 +125,18 @@ static const Tcl_ObjType *type_of(Tcl_Obj *sample)
 
 tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_error *err)
 {
-    Tcl_FindExecutable(NULL);
-    Tcl_SetSystemEncoding(NULL, "utf-8");
+    if (!options->embedding) {
+        Tcl_FindExecutable(NULL);
+        Tcl_SetSystemEncoding(NULL, "utf-8");
+        set_up_channels();
+    }
     tr_script *script = TR_NEW(tr_script);
     *script = (tr_script){.utf8 = Tcl_GetEncoding(NULL, "utf-8"),
                           .integer_type = type_of(Tcl_NewWideIntObj(1)),
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
                           .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
+                          .interp = options->interp,
+                          .embedding = options->embedding,
                           .stage = stage,
                           .bot = options->bot,
                           .used_files = options->used_files,
@@ -139,11 +146,12 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
     tr_outline_init(&script->outline);
-    set_up_channels();
     script->folder = options->folder ? tr_copy_text(options->folder) : tr_folder_of(options->path);
     script->full_folder = realpath(script->folder, NULL);
     script->reported = tr_keep(Tcl_NewDictObj());
-    if (!tr_source_load(script, options->path, err) || !start_interpreter(script, options, err)) {
+    if (script->embedding) {
+        tr_commands_install(script);
+    } else if (!tr_source_load(script, options->path, err) || !start_interpreter(script, options, err)) {
         tr_script_close(script);
         return NULL;
     }
@@ -184,7 +192,7 @@ void tr_script_close(tr_script *script)
     tr_scores_clear(&script->stage->scores);
     tr_prompt_listen(script, NULL);
     tr_runs_free(script);
-    if (script->interp)
+    if (script->interp && !script->embedding)
         Tcl_DeleteInterp(script->interp);
 
     tr_rights_free(script);

@@ -11,15 +11,17 @@ typedef struct {
     const char *folder;  /* where its files are looked for first; NULL for its own */
     const char *library; /* the folder lib/ */
     const char *importer;
+    struct Tcl_Interp *interp; /* these two are for script/embedding.c, which has no path or library; else NULL */
+    struct tr_embedding *embedding;
     char *const *arguments;
     int argument_count;
     uint64_t seed;
     bool is_live;   /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
     bool is_hosted; /* a run that holds up the frame for too long is ended */
-    bool is_restricted;                 /* it meets strangers' text, so it has few rights */
-    const char *const *allowed_fetches; /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
-    struct tr_visitor *bot;             /* whom it plays, on a stage that only watches; or NULL */
-    tr_used_files *used_files;          /* where it notes what it reads, which must outlive it; or NULL */
+    bool is_restricted;                        /* it meets strangers' text, so it has few rights */
+    const char *const *allowed_fetches;        /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
+    struct tr_visitor *bot;                    /* whom it plays, on a stage that only watches; or NULL */
+    tr_used_files *used_files;                 /* where it notes what it reads, which must outlive it; or NULL */
     const struct tr_prompt_listener *listener; /* which must outlive it; or NULL */
 } tr_script_options;
 

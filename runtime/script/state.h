@@ -129,6 +129,7 @@ struct tr_script {
     tr_watchdog watchdog;
     tr_prompt prompt;
     tr_rights rights;
+    struct tr_embedding *embedding; /* NULL unless the interpreter is someone else's */
     tr_assets assets;
     TR_ARRAY(struct tr_persistent *) persistents;
 };
