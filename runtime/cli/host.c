@@ -21,6 +21,7 @@ typedef struct {
     tr_playbill playbill;
     tr_store *store;
     tr_host *host;
+    tr_recorder *recorder; /* or NULL */
     tr_loop *loop;
     tr_production production;
     double began_at, frame_due, saving_due; /* in real time */
@@ -61,8 +62,14 @@ static bool while_loading(void *context, const char *location, struct tr_load *l
 /* If that fails, the world goes on as it was, and people stay in it. */
 static void start_afresh(hosting *h)
 {
-    if (!tr_production_renew(&h->production))
+    bool had_finished = h->production.now.has_finished;
+    tr_record_check(h->recorder);
+    if (tr_production_renew(&h->production))
+        tr_record_start(h->recorder);
+    else
         h->production.now.stage->stopping = false;
+    if (h->production.now.has_finished && !had_finished)
+        tr_record_stop(h->recorder);
     h->began_at = h->frame_due = tr_real_seconds();
 }
 
@@ -98,6 +105,7 @@ static void play_due_frames(hosting *h, double now)
         tr_host_before_frame(h->host);
         if (!stage->stopping)
             tr_stage_step(stage);
+        tr_record_frame(h->recorder);
         keep_data(h);
         h->frames++;
         h->seconds += 1 / stage->tempo;
@@ -138,10 +146,11 @@ static bool open_world(hosting *h, tr_error *err)
     if (h->store && !options->data)
         fprintf(stderr, "troupe: the world's data is in %s\n", data);
     free(data);
-    if (!h->store)
+    if (!h->store || !tr_playbill_record(&h->playbill, options, TR_PLAYED_ON_HOST, &h->recorder, err))
         return false;
-    h->host = h->production.host = tr_host_create(&(tr_host_options){
-        h->store, h->playbill.importer, options->allowed_fetches, options->open, options->new_invitation});
+    h->host = h->production.host =
+        tr_host_create(&(tr_host_options){h->store, h->playbill.importer, options->allowed_fetches, options->open,
+                                          options->new_invitation, .recorder = h->recorder});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
     return tr_gateway_open(h->host, h->loop, options->listen ? options->listen : "127.0.0.1:7480", options->certificate,
@@ -163,12 +172,14 @@ static int perform(hosting *h)
     tr_production *production = &h->production;
     tr_host_attach(h->host, production->now.stage);
     tr_production_begin(production);
+    tr_record_start(h->recorder);
     h->began_at = h->frame_due = tr_real_seconds();
     int status = production->now.stage->exit_status & 255;
     if (status == 0) {
         announce(h);
         serve(h);
     }
+    tr_record_check(h->recorder);
     tr_production_finish(production);
     tr_script_save(production->now.script);
     tr_host_attach(h->host, NULL);
@@ -190,6 +201,8 @@ int tr_host_subcommand(const tr_options *options)
     tr_production_close(&h.production);
     tr_host_destroy(h.host);
     if (h.store && !tr_store_close(h.store, &err))
+        status = tr_complain(&err, TR_EXIT_FAULT);
+    if (!tr_recorder_close(h.recorder, &err))
         status = tr_complain(&err, TR_EXIT_FAULT);
     tr_loop_destroy(h.loop);
     tr_script_shut_down();

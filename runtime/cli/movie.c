@@ -4,6 +4,9 @@
 #include "cli/interrupt.h"
 #include "desktop/capture.h"
 #include "scene/blend.h"
+#include "script/prompt.h"
+
+#include <unistd.h>
 
 /* Nobody looks at a stage that is being built aside, so it is seen through its own camera. */
 static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
@@ -46,7 +49,7 @@ static void note_caption(void *context, const char *text, double start, double e
 {
     tr_movie *movie = context;
     if (movie->subtitles)
-        tr_subtitles_add(movie->subtitles, text, start, end);
+        tr_subtitles_add(movie->subtitles, text, movie->seconds_before + start, movie->seconds_before + end);
 }
 
 /* The window keeps the size that the user gave it, unless the script now asks for another. */
@@ -71,7 +74,9 @@ static bool open_script(tr_movie *movie, tr_error *err)
     const tr_options *options = movie->options;
     movie->production = (tr_production){tr_playbill_options(&movie->playbill, options), options->width, options->height,
                                         .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
-    movie->production.script.is_live = movie->in_window;
+    movie->production.script.is_live = movie->in_window || options->shell;
+    if (options->replay && !tr_rerun_open(movie, &movie->production.script, err))
+        return false;
     bool ok = tr_production_open(&movie->production, err);
     movie->stage = movie->production.now.stage;
     movie->script = movie->production.now.script;
@@ -80,7 +85,15 @@ static bool open_script(tr_movie *movie, tr_error *err)
 
 static bool admit_user(tr_movie *movie, tr_error *err)
 {
-    movie->solo = tr_solo_open(movie->stage, movie->options->data, movie->in_window, err);
+    if (movie->rerun.replay) {
+        tr_rerun_take_seat(movie);
+        return true;
+    }
+    bool is_live = movie->production.script.is_live;
+    if (!tr_playbill_record(&movie->playbill, movie->options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
+                            &movie->recorder, err))
+        return false;
+    movie->solo = tr_solo_open(movie->stage, movie->options->data, is_live, movie->recorder, err);
     if (!movie->solo)
         return false;
     movie->production.host = tr_solo_host(movie->solo);
@@ -97,27 +110,67 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
     return ok;
 }
 
+static void record_view(tr_movie *movie)
+{
+    const tr_viewpoint *v = &movie->screen.viewpoint;
+    tr_record(movie->recorder,
+              &(tr_deed){TR_DEED_VIEW, .numbers = {v->yaw, v->pitch, v->distance, v->first_person, v->over_shoulder,
+                                                   v->orbit.yaw, v->orbit.pitch, v->orbit.zoom, v->orbit.pivot}});
+}
+
 static void attend_to_user(tr_movie *movie)
 {
     if (tr_solo_update(movie->solo))
         tr_script_save(movie->script);
     movie->screen.viewpoint.keeps_camera = !movie->in_window && movie->stage->script_directs_camera;
     tr_screen_follow(&movie->screen);
+    record_view(movie);
 }
 
 void tr_movie_start(tr_movie *movie)
 {
-    tr_production_begin(&movie->production);
+    if (movie->rerun.replay) {
+        tr_rerun_start(movie);
+    } else {
+        tr_production_begin(&movie->production);
+        tr_record_start(movie->recorder);
+        attend_to_user(movie);
+    }
     movie->scripted_width = movie->stage->window.width;
     movie->scripted_height = movie->stage->window.height;
-    attend_to_user(movie);
 }
 
 bool tr_movie_reload_if_saved(tr_movie *movie)
 {
-    if (!tr_production_is_outdated(&movie->production, tr_real_seconds()) || !tr_production_renew(&movie->production))
+    if (movie->rerun.replay || !tr_production_is_outdated(&movie->production, tr_real_seconds()))
         return false;
+    tr_record_check(movie->recorder);
+    if (!tr_production_renew(&movie->production))
+        return false;
+    tr_record_start(movie->recorder);
     attend_to_user(movie);
+    return true;
+}
+
+bool tr_movie_start_afresh(tr_movie *movie, tr_error *err)
+{
+    tr_production *now = &movie->production, next = {now->script, now->width, now->height, now->outputs};
+    tr_production_finish(now);
+    if (now->first_folder && chdir(now->first_folder) != 0)
+        return tr_fail(err, TR_FILE, "cannot go back to the folder \"%s\"", now->first_folder);
+    if (!tr_production_open(&next, err)) {
+        tr_production_close(&next);
+        return false;
+    }
+    movie->frames_before += (double)movie->stage->frame;
+    movie->seconds_before += movie->stage->time;
+    next.now.stage->window.width = movie->stage->window.width;
+    next.now.stage->window.height = movie->stage->window.height;
+    movie->stage = next.now.stage;
+    movie->script = next.now.script;
+    tr_screen_move(&movie->screen, movie->stage->world);
+    tr_production_close(now);
+    *now = next;
     return true;
 }
 
@@ -130,17 +183,40 @@ static void note_drawing(tr_movie *movie)
 void tr_movie_step(tr_movie *movie)
 {
     note_drawing(movie);
+    if (movie->rerun.replay) {
+        tr_rerun_step(movie);
+        return;
+    }
     tr_stage_step(movie->stage);
+    tr_record_frame(movie->recorder);
     attend_to_user(movie);
+}
+
+void tr_movie_type(tr_movie *movie, const char *command)
+{
+    if (tr_prompt_run(movie->script, command))
+        tr_record_typed(movie->recorder, command);
+}
+
+double tr_movie_time(const tr_movie *movie)
+{
+    return movie->seconds_before + movie->stage->time;
+}
+
+bool tr_movie_is_idle(const tr_movie *movie)
+{
+    return !movie->rerun.replay && tr_stage_is_idle(movie->stage);
 }
 
 bool tr_movie_is_over(const tr_movie *movie)
 {
     const tr_options *options = movie->options;
     const tr_stage *stage = movie->stage;
-    return tr_was_interrupted() || tr_stage_is_over(stage) ||
-           (options->frames >= 0 && (double)stage->frame >= options->frames) ||
-           (options->duration >= 0 && stage->time >= options->duration - TR_INSTANT);
+    /* A host's script that has stopped starts afresh, so only its recording says when it is over. */
+    bool has_ended = movie->production.script.is_hosted ? stage->halted : tr_stage_is_over(stage);
+    return tr_was_interrupted() || has_ended || tr_rerun_is_over(&movie->rerun) ||
+           (options->frames >= 0 && movie->frames_before + (double)stage->frame >= options->frames) ||
+           (options->duration >= 0 && tr_movie_time(movie) >= options->duration - TR_INSTANT);
 }
 
 bool tr_movie_open_display(tr_movie *movie, tr_error *err)
@@ -174,20 +250,26 @@ bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *er
            tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
 }
 
-/* False if the data file could not be brought up to date. */
+/* False if the data file or the recording could not be brought up to date. */
 static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
 {
+    tr_record_check(movie->recorder);
     if (ran_well)
         tr_production_finish(&movie->production);
     if (movie->solo && movie->options->data)
         tr_script_save(movie->script);
+    if (movie->rerun.replay)
+        tr_rerun_leave_seat(movie);
     tr_screen_close(&movie->screen);
-    return tr_solo_close(movie->solo, err);
+    bool is_stored = tr_solo_close(movie->solo, err);
+    return tr_recorder_close(movie->recorder, err) && is_stored;
 }
 
 int tr_movie_close(tr_movie *movie, const tr_error *failure)
 {
     tr_error unsaved;
+    if (!failure && movie->rerun.has_failed)
+        failure = &movie->rerun.failure;
     bool is_saved = finish(movie, !failure, &unsaved);
     int status = failure ? tr_complain(failure, TR_EXIT_FAULT) : movie->stage->exit_status & 255;
     if (!is_saved)
@@ -197,6 +279,7 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     tr_production_close(&movie->production);
     if (movie->stage)
         tr_script_shut_down();
+    tr_replay_destroy(movie->rerun.replay);
     tr_playbill_free(&movie->playbill);
     return status;
 }

@@ -3,24 +3,28 @@
 
 #include "cli/playbill.h"
 #include "cli/progress.h"
+#include "cli/rerun.h"
 #include "cli/screen.h"
 #include "cli/solo.h"
 #include "desktop/subtitles.h"
 #include "script/production.h"
 
-typedef struct {
+struct tr_movie {
     const tr_options *options;
     tr_playbill playbill;
     tr_production production;
     tr_stage *stage; /* these two are the production's present ones */
     tr_script *script;
     int scripted_width, scripted_height; /* as the top level left them, before the user had a say */
-    tr_solo *solo;
+    tr_solo *solo;                       /* NULL in a replay */
+    tr_recorder *recorder;               /* or NULL */
+    tr_rerun rerun;
+    double frames_before, seconds_before; /* of a replay's earlier stages */
     tr_screen screen;
     tr_progress progress;
     tr_subtitles *subtitles; /* borrowed: where captions are collected, or NULL */
     bool in_window;
-} tr_movie;
+};
 
 /* Reads the script, runs nothing, and from then on turns a first Ctrl-C into an orderly ending. It must stay where it
  * is until tr_movie_close, which follows either way. */
@@ -30,8 +34,20 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
 void tr_movie_start(tr_movie *movie);
 void tr_movie_step(tr_movie *movie);
 
+/* Between frames: a command from the message window. */
+void tr_movie_type(tr_movie *movie, const char *command);
+
 /* In a window, between frames. True if there is then another stage, which has started. */
 bool tr_movie_reload_if_saved(tr_movie *movie);
+
+/* For a replay: ends the script, and opens it again on a new stage, running nothing. */
+bool tr_movie_start_afresh(tr_movie *movie, tr_error *err);
+
+/* Seconds since it began, which in a replay go on when the script starts afresh. */
+double tr_movie_time(const tr_movie *movie);
+
+/* Nothing more can happen. */
+bool tr_movie_is_idle(const tr_movie *movie);
 
 /* Stopped, halted, interrupted, or at the length that the command line gave. */
 bool tr_movie_is_over(const tr_movie *movie);

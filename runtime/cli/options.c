@@ -94,10 +94,14 @@ const tr_flag TR_FLAGS[] = {
     {"--data", "FILE", NULL, FIELD(data),
      "The world's data: builds, accounts and `Persist` variables. Without it a host uses `NAME.world` beside the script, "
      "or in the user's data folder if the script is bundled or its folder is read-only; `run` and `render` keep nothing."},
+    {"--record", "FILE", NULL, FIELD(record), "Writes down all that the users do, for `--replay`. It replaces an earlier recording, but no other file."},
+    {"--replay", "FILE", NULL, FIELD(replay),
+     "Takes the users, their input, the seed and the arguments from a recording. If the world then turns out differently, `--headless` exits with 1, and a window or a film warns."},
+    {"--camera", "NAME", NULL, FIELD(camera), "With `--replay`, looks through this camera of the script's, or follows the user of this name."},
     {"--listen", "ADDR:PORT", NULL, FIELD(listen), "Where to listen (`127.0.0.1:7480`, which is this machine alone). `0.0.0.0` is every network, and port 0 picks one."},
     {"--allow-fetch", "HOST:PORT", read_allowed_fetch, 0, "Lets models be fetched from a server on this machine or its networks. It can be given several times."},
     {"--open", NULL, NULL, FIELD(open), "Anyone who can reach the host may join and read `/metrics`, with no invitation."},
-    {"--trust", NULL, NULL, FIELD(trust), "The script keeps its user's rights: `exec`, `socket`, `load`, and any file or address."},
+    {"--trust", NULL, NULL, FIELD(trust), "The script keeps its user's rights: `exec`, `socket`, `load`, and any file or address. With `--replay`, the commands that were typed during the recording are run too."},
     {"--new-invitation", NULL, NULL, FIELD(new_invitation), "Replaces the invitation and the admin link, so that the old ones stop working."},
     {"--tls-cert", "FILE", NULL, FIELD(certificate), "Serves HTTPS with this PEM certificate chain."},
     {"--tls-key", "FILE", NULL, FIELD(key), "The certificate's private key."},
@@ -112,13 +116,13 @@ const tr_flag TR_FLAGS[] = {
 };
 
 const tr_subcommand TR_SUBCOMMANDS[] = {
-    {"run", "SCRIPT [-- ARG...]", "a script", " --headless --draw --frames --duration --size --seed --quality --data -- ", tr_run_subcommand,
+    {"run", "SCRIPT [-- ARG...]", "a script", " --headless --draw --frames --duration --size --seed --quality --data --record --replay --camera --trust -- ", tr_run_subcommand,
      "Plays a script in a window. SCRIPT is a file, or the name of a bundled scene or example. F3 shows the frame "
      "rate and counts. If the script handles no keys, dragging orbits, the wheel zooms and Escape quits."},
-    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data -- ", tr_render_subcommand,
+    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
-    {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --listen --allow-fetch --open --trust --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
+    {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
      "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
     {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,
      "Enters a shared world, and comes back by itself if the connection breaks."},
@@ -192,6 +196,13 @@ static bool read_flag(tr_options *options, const tr_subcommand *subcommand, char
     return false;
 }
 
+static bool check_companions(const tr_options *options, tr_error *err)
+{
+    if (options->record && options->replay)
+        return tr_fail(err, TR_USAGE, "--record and --replay do not go together");
+    return !options->camera || options->replay || tr_fail(err, TR_USAGE, "--camera goes with --replay");
+}
+
 bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char *const *words, int count,
                       tr_error *err)
 {
@@ -212,6 +223,8 @@ bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char
         if (!is_flag)
             options->subject = words[i];
     }
+    if (!check_companions(options, err))
+        return false;
     return options->subject || !subcommand->subject ||
            tr_fail(err, TR_USAGE, "%s needs %s", subcommand->name, subcommand->subject);
 }

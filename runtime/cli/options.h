@@ -20,9 +20,10 @@ typedef struct {
     const char *subject; /* the word that is no flag */
     const char *output;
     const char *data, *listen, *certificate, *key, *name, *bot;
+    const char *record, *replay, *camera;
     const char *allowed_fetches[TR_MOST_ALLOWED_FETCHES + 1]; /* ends with NULL */
     double count;
-    bool open, trust, new_invitation;
+    bool open, trust, new_invitation, shell;
     double frames, duration, fps;
     int width, height;
     uint64_t seed;

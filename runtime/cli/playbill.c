@@ -32,3 +32,11 @@ tr_script_options tr_playbill_options(const tr_playbill *playbill, const tr_opti
                                .seed = options->seed,
                                .allowed_fetches = options->allowed_fetches};
 }
+
+bool tr_playbill_record(const tr_playbill *playbill, const tr_options *options, tr_play_mode mode,
+                        tr_recorder **recorder, tr_error *err)
+{
+    tr_recorded_run run = {mode, playbill->path, options->seed, options->arguments, options->argument_count};
+    *recorder = options->record ? tr_recorder_open(options->record, &run, err) : NULL;
+    return *recorder || !options->record;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "host/recorder.h"
 #include "script/script.h"
 
 typedef struct {
@@ -14,3 +15,7 @@ void tr_playbill_free(tr_playbill *playbill);
 
 /* Borrows from both. It is neither live nor hosted. */
 tr_script_options tr_playbill_options(const tr_playbill *playbill, const tr_options *options);
+
+/* Leaves `recorder` NULL unless `--record` was given. */
+bool tr_playbill_record(const tr_playbill *playbill, const tr_options *options, tr_play_mode mode,
+                        tr_recorder **recorder, tr_error *err);

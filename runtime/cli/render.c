@@ -22,12 +22,12 @@ typedef struct {
 /* Even a movie in which nothing happens has a first frame. */
 static bool has_next_frame(const tr_movie *movie)
 {
-    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_stage_is_idle(movie->stage));
+    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_movie_is_idle(movie));
 }
 
 static bool ended_well(const tr_movie *movie)
 {
-    return movie->stage->exit_status == 0 && !tr_was_interrupted();
+    return movie->stage->exit_status == 0 && !movie->rerun.has_failed && !tr_was_interrupted();
 }
 
 static bool take_picture(rendering *r, double share, tr_error *err)
@@ -48,7 +48,7 @@ static bool take_picture(rendering *r, double share, tr_error *err)
 static bool render_still(rendering *r, tr_error *err)
 {
     tr_movie *movie = &r->movie;
-    bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
+    bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0 || movie->options->replay;
     while (has_next_frame(movie) && (has_length || movie->stage->frame == 0))
         tr_movie_step(movie);
     return !ended_well(movie) || take_picture(r, 1, err);
@@ -57,7 +57,7 @@ static bool render_still(rendering *r, tr_error *err)
 static double seconds_so_far(const rendering *r)
 {
     double limit = r->movie.options->duration;
-    return tr_min(r->movie.stage->time, limit >= 0 ? limit : INFINITY);
+    return tr_min(tr_movie_time(&r->movie), limit >= 0 ? limit : INFINITY);
 }
 
 /* Picture n shows the world at n / rate seconds. They count from 1, so that the last shows the end; but where there
@@ -70,10 +70,9 @@ static double next_picture_time(const rendering *r)
 
 static bool take_due_pictures(rendering *r, tr_error *err)
 {
-    const tr_stage *stage = r->movie.stage;
+    double now = tr_movie_time(&r->movie);
     for (double time; ended_well(&r->movie) && (time = next_picture_time(r)) <= seconds_so_far(r) + TR_INSTANT;)
-        if (!take_picture(r, time > stage->time - TR_INSTANT ? 1 : tr_max(1 - (stage->time - time) / stage->dt, 0),
-                          err))
+        if (!take_picture(r, time > now - TR_INSTANT ? 1 : tr_max(1 - (now - time) / r->movie.stage->dt, 0), err))
             return false;
     return true;
 }
@@ -84,6 +83,17 @@ static bool record_sound(rendering *r, tr_error *err)
     return !r->film || tr_film_record_sound(r->film, r->movie.stage->world, &view, err);
 }
 
+static void step(rendering *r)
+{
+    tr_movie_step(&r->movie);
+    if (r->movie.stage->frame > 0)
+        return;
+    /* A replay's script has started afresh. */
+    tr_blend_enable(r->movie.stage->world);
+    if (r->film)
+        tr_film_change_world(r->film, tr_movie_time(&r->movie));
+}
+
 /* If the movie ends between two pictures, one more shows its end. */
 static bool play_through(rendering *r, tr_error *err)
 {
@@ -91,7 +101,7 @@ static bool play_through(rendering *r, tr_error *err)
     bool ok = record_sound(r, err);
     while (ok && has_next_frame(&r->movie)) {
         tr_render_bar_hide(&r->bar);
-        tr_movie_step(&r->movie);
+        step(r);
         tr_render_bar_show(&r->bar);
         ok = record_sound(r, err) && take_due_pictures(r, err);
     }
@@ -108,7 +118,7 @@ static bool render_in_motion(rendering *r, tr_error *err)
         ok = is_whole = tr_film_finish(r->film, seconds_so_far(r), &r->subtitles, err);
     }
     tr_render_bar_hide(&r->bar);
-    if (is_whole)
+    if (is_whole && !r->movie.options->replay)
         tr_remember_length(&r->movie);
     if (is_whole && r->bar.enabled)
         fprintf(stderr, "wrote %s: %.2f seconds, in %ld pictures at %g a second\n", r->name.text, seconds_so_far(r),

@@ -22,7 +22,7 @@ static void word_bar(tr_render_bar *bar, double elapsed)
     static const char *const HEDGES[] = {
         [TR_LENGTH_AT_LEAST] = "at least ", [TR_LENGTH_AS_BEFORE] = "about ", [TR_LENGTH_GIVEN] = ""};
     tr_forecast length = tr_forecast_length(bar->movie, bar->last_length);
-    double done = bar->movie->stage->time, speed = done / tr_max(elapsed, 1e-6);
+    double done = tr_movie_time(bar->movie), speed = done / tr_max(elapsed, 1e-6);
     if (length.basis == TR_LENGTH_UNKNOWN) {
         snprintf(bar->line, sizeof bar->line, "%.1f s done, at %.2fx real time; no end is in sight, so try --duration",
                  done, speed);

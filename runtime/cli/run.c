@@ -3,7 +3,7 @@
 
 static bool play_headless(tr_movie *movie, tr_error *err)
 {
-    while (!tr_movie_is_over(movie) && !tr_stage_is_idle(movie->stage)) {
+    while (!tr_movie_is_over(movie) && !tr_movie_is_idle(movie)) {
         tr_movie_step(movie);
         if (!movie->options->draw || movie->stage->halted)
             continue;

@@ -43,14 +43,15 @@ static void hang_up(void *context)
     ((tr_solo *)context)->peer = NULL;
 }
 
-tr_solo *tr_solo_open(tr_stage *stage, const char *data_path, bool is_live, tr_error *err)
+tr_solo *tr_solo_open(tr_stage *stage, const char *data_path, bool is_live, tr_recorder *recorder, tr_error *err)
 {
     tr_store *store = tr_store_open(data_path, err);
     if (!store)
         return NULL;
     tr_solo *solo = TR_NEW(tr_solo);
     *solo = (tr_solo){store, tr_find_importer(), .is_stored = data_path != NULL};
-    solo->host = tr_host_create(&(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live});
+    solo->host = tr_host_create(
+        &(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live, .recorder = recorder});
     tr_host_attach(solo->host, stage);
     solo->peer =
         tr_host_meet(solo->host, &(tr_peer_link){solo, send_to_visitor, no_backlog, hang_up}, tr_real_seconds());

@@ -145,6 +145,13 @@ bool tr_film_add_picture(tr_film *film, const tr_renderer *renderer, int width, 
     return true;
 }
 
+void tr_film_change_world(tr_film *film, double time)
+{
+    tr_mixer_destroy(film->soundtrack.mixer);
+    film->soundtrack.mixer = tr_mixer_create(INFINITY);
+    film->soundtrack.start = time;
+}
+
 bool tr_film_record_sound(tr_film *film, const tr_world *world, const tr_view *view, tr_error *err)
 {
     return !film->plan.format->audio_encoder ||

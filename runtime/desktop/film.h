@@ -21,6 +21,9 @@ bool tr_film_add_picture(tr_film *film, const tr_renderer *renderer, int width, 
 /* Call before the first frame and after each. */
 bool tr_film_record_sound(tr_film *film, const tr_world *world, const tr_view *view, tr_error *err);
 
+/* Another world takes over at that time in the film, and the last one's sounds end. */
+void tr_film_change_world(tr_film *film, double time);
+
 /* Puts it in place. The last picture is left out if that brings the film nearer to `seconds` long. */
 bool tr_film_finish(tr_film *film, double seconds, const tr_subtitles *subtitles, tr_error *err);
 

@@ -37,8 +37,8 @@ static bool mix_until(tr_soundtrack *track, double time, tr_error *err)
 bool tr_soundtrack_record(tr_soundtrack *track, const tr_world *world, const tr_view *view, tr_error *err)
 {
     track->has_sound |= tr_world_sounds(world)->count > 0;
-    tr_mixer_listen(track->mixer, world, view, (double)track->samples / TR_MIX_RATE);
-    return mix_until(track, tr_world_time(world), err);
+    tr_mixer_listen(track->mixer, world, view, (double)track->samples / TR_MIX_RATE - track->start);
+    return mix_until(track, track->start + tr_world_time(world), err);
 }
 
 bool tr_soundtrack_finish(tr_soundtrack *track, double seconds, tr_error *err)

@@ -8,6 +8,7 @@ typedef struct {
     tr_mixer *mixer;
     int file;
     int64_t samples;
+    double start;   /* when the present world's clock read 0 */
     bool has_sound; /* until it has, nothing is written */
 } tr_soundtrack;
 

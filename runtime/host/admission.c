@@ -244,10 +244,12 @@ static void return_to_last_place(tr_peer *peer)
     const tr_last_place *place = &peer->host->last_places[peer->account->id % TR_PLACES_KEPT];
     if (!tr_node_exists(peer->host->stage->world, peer->user->avatar))
         return;
-    if (place->user == peer->account->id)
+    if (place->user == peer->account->id) {
         tr_node_set_pose(peer->host->stage->world, peer->user->avatar, &place->pose);
-    else
+        tr_stage_note_pose(peer->host->stage, peer->user);
+    } else {
         tr_peer_notice(peer, "The world has started afresh, so you are back where you came in.");
+    }
 }
 
 static void welcome(tr_peer *peer)

@@ -2,6 +2,7 @@
 #include "host/builder.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "stage/deed.h"
 
 static const double TOUCHING = 0.15, LONGEST_FALL = 1000;
 
@@ -13,6 +14,7 @@ static void act(tr_building *building, tr_user *user, const tr_placed *placed)
     tr_spec_unpack(placed->spec, &holder, &spec);
     if (spec.given & TR_BUILD_TARGET && tr_node_exists(world, user->avatar)) {
         tr_node_set_world_position(world, user->avatar, spec.target);
+        tr_stage_note_place(building->stage, user);
         tr_builder_tread(tr_builder_of(building, user), user, false);
     }
     if (spec.given & TR_BUILD_URL) {

@@ -80,7 +80,7 @@ void tr_building_destroy(tr_building *building)
 void tr_building_attach(tr_building *building, tr_stage *stage)
 {
     building->stage = stage;
-    tr_placement_attach(&building->placement, stage ? stage->world : NULL);
+    tr_placement_attach(&building->placement, stage);
     TR_EACH (builder, building->builders)
         see_off(*builder);
 }

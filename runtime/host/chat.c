@@ -132,10 +132,12 @@ static void toggle_away(tr_peer *peer, const char *words)
 static void go_home(tr_peer *peer, const char *words)
 {
     tr_stage *stage = peer->host->stage;
-    if (tr_node_exists(stage->world, peer->user->avatar))
+    if (tr_node_exists(stage->world, peer->user->avatar)) {
         tr_node_set_position(stage->world, peer->user->avatar, stage->rules.walk.spawn);
-    else
+        tr_stage_note_place(stage, peer->user);
+    } else {
         tr_peer_notice(peer, "Nobody walks in this world.");
+    }
 }
 
 static void give_link(tr_peer *peer, const char *words)

@@ -36,21 +36,40 @@ static void ask(void *context, tr_user *user, uint64_t question, const char *tex
     tr_peer_send_question(peer);
 }
 
+static void witness(void *context, const tr_stage *stage, const tr_deed *deed)
+{
+    tr_record_on(((tr_host *)context)->options.recorder, stage, deed);
+}
+
+static const tr_account *account_asked_for(tr_host *host, tr_user_id id)
+{
+    const tr_account *account = tr_host_account(host, id);
+    if (account)
+        tr_record(
+            host->options.recorder,
+            &(tr_deed){TR_DEED_ACCOUNT, id, .texts = {tr_deed_text(account->name), tr_deed_text(account->roles)}});
+    return account;
+}
+
 static const char *name_of(void *context, tr_user_id id)
 {
-    const tr_account *account = tr_host_account(context, id);
+    const tr_account *account = account_asked_for(context, id);
     return account ? account->name : NULL;
 }
 
 static const char *roles_of(void *context, tr_user_id id)
 {
-    const tr_account *account = tr_host_account(context, id);
+    const tr_account *account = account_asked_for(context, id);
     return account ? account->roles : NULL;
 }
 
 static const char *recall(void *context, const char *name, size_t *size)
 {
-    return tr_store_get(((tr_host *)context)->options.store, TR_VARIABLE, name, size);
+    const tr_host *host = context;
+    const char *value = tr_store_get(host->options.store, TR_VARIABLE, name, size);
+    if (value)
+        tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), {value, *size}}});
+    return value;
 }
 
 static void remember(void *context, const char *name, const char *value, size_t size)
@@ -69,6 +88,7 @@ tr_host *tr_host_create(const tr_host_options *options)
 {
     tr_host *host = TR_NEW(tr_host);
     host->options = *options;
+    tr_recorder_use_store(options->recorder, options->store);
     host->base_url = tr_copy_text("");
     host->local_account = (tr_account){TR_LOCAL_USER, tr_copy_text("Player"), NULL, tr_copy_text("admin"), 1};
     host->building = tr_building_create(
@@ -165,10 +185,19 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     if (host->stage)
         detach(host);
     host->stage = stage;
+    tr_recorder_attach(host->options.recorder, stage);
     tr_building_attach(host->building, stage);
     if (!stage)
         return;
-    stage->audience = (tr_audience){host, tell, ask, name_of, roles_of, recall, remember};
+    stage->audience = (tr_audience){host,
+                                    tell,
+                                    ask,
+                                    name_of,
+                                    roles_of,
+                                    recall,
+                                    remember,
+                                    host->options.recorder ? witness : NULL,
+                                    .load_attempts = stage->audience.load_attempts};
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
     TR_EACH (rehearsed, stage->users) {
         tr_peer *peer = (*rehearsed)->attendant;
@@ -259,6 +288,24 @@ static tr_viewpoint viewpoint_of(const tr_peer *peer)
                           peer->link.backlog(peer->link.context)};
 }
 
+static void move_avatar(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_stage *stage = host->stage;
+    tr_user *user = peer->user;
+    tr_vec3 from = tr_node_pose(stage->world, user->avatar)->position;
+    tr_angles before = tr_node_angles(stage->world, user->avatar);
+    if (tr_pilot_advance(peer->pilot, stage->world, user->avatar, &stage->rules.walk,
+                         host->options.alone ? stage->time : host->now))
+        tr_user_walked(stage, user);
+    tr_angles after = tr_node_angles(stage->world, user->avatar);
+    if (!tr_same(from, tr_node_pose(stage->world, user->avatar)->position) || before.yaw != after.yaw ||
+        before.pitch != after.pitch || before.roll != after.roll)
+        tr_stage_note_place(stage, user);
+    if (!host->options.alone)
+        tr_record(host->options.recorder, &(tr_deed){TR_DEED_HEADING, user->id, {tr_pilot_heading(peer->pilot)}});
+}
+
 static void walk(tr_peer *peer)
 {
     tr_host *host = peer->host;
@@ -268,10 +315,8 @@ static void walk(tr_peer *peer)
     peer->has_seen_world |= is_ready;
     if (is_ready && peer->is_resuming)
         tr_peer_resume(peer);
-    if (is_ready && tr_node_exists(stage->world, peer->user->avatar) &&
-        tr_pilot_advance(peer->pilot, stage->world, peer->user->avatar, &stage->rules.walk,
-                         host->options.alone ? stage->time : host->now))
-        tr_user_walked(stage, peer->user);
+    if (is_ready && tr_node_exists(stage->world, peer->user->avatar))
+        move_avatar(peer);
 }
 
 static void send_state(tr_peer *peer)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/blob.h"
+#include "host/recorder.h"
 #include "stage/stage.h"
 #include "store/store.h"
 
@@ -13,10 +14,11 @@ typedef struct {
     tr_store *store;
     const char *importer;
     const char *const *allowed_fetches;
-    bool open;           /* no token is needed */
-    bool new_invitation; /* earlier links stop working */
-    bool alone;          /* its one peer is the local user, who sees the stage's own world */
-    bool unattended;     /* and nobody is there to answer */
+    bool open;             /* no token is needed */
+    bool new_invitation;   /* earlier links stop working */
+    bool alone;            /* its one peer is the local user, who sees the stage's own world */
+    bool unattended;       /* and nobody is there to answer */
+    tr_recorder *recorder; /* or NULL */
 } tr_host_options;
 
 tr_host *tr_host_create(const tr_host_options *options);

@@ -1,6 +1,7 @@
 /* Putting a user's own model on whichever avatar they have. */
 #include "host/builder.h"
 #include "motion/avatar.h"
+#include "stage/deed.h"
 
 void tr_builder_set_outfit(tr_builder *builder, const char *model)
 {
@@ -36,8 +37,11 @@ void tr_builder_dress(tr_builder *builder, const tr_user *user)
     if (builder->outfit && !builder->outfit->is_settled)
         return;
     tr_error unused;
-    if (builder->outfit || builder->has_worn)
+    if (builder->outfit || builder->has_worn) {
         tr_avatar_wear(world, user->avatar, builder->outfit ? builder->outfit->model : NULL, &unused);
+        tr_stage_note(builder->building->stage,
+                      &(tr_deed){TR_DEED_WEAR, user->id, .texts = {tr_shown_hash(builder->outfit)}});
+    }
     builder->has_worn = builder->outfit != NULL;
     builder->dressed = user->avatar;
 }

@@ -173,6 +173,11 @@ bool tr_pilot_advance(tr_pilot *pilot, tr_world *world, tr_node avatar, const tr
     return tried;
 }
 
+double tr_pilot_heading(const tr_pilot *pilot)
+{
+    return pilot->standing.yaw;
+}
+
 void tr_pilot_write(tr_pilot *pilot, tr_buffer *packet)
 {
     if (pilot->has_news)

@@ -20,5 +20,8 @@ void tr_pilot_hold(tr_pilot *pilot, const tr_walk_input *input);
  * True if the user tried to move. */
 bool tr_pilot_advance(tr_pilot *pilot, tr_world *world, tr_node avatar, const tr_walk_rules *rules, double now);
 
+/* The way that they last looked, in degrees. */
+double tr_pilot_heading(const tr_pilot *pilot);
+
 /* Appends a TR_SECTION_STANCE, if there is anything to tell. */
 void tr_pilot_write(tr_pilot *pilot, tr_buffer *packet);

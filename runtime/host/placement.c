@@ -41,9 +41,10 @@ static void enqueue(tr_placement *placement, tr_placed *placed)
     set_shown(placed, false);
 }
 
-void tr_placement_attach(tr_placement *placement, tr_world *world)
+void tr_placement_attach(tr_placement *placement, tr_stage *stage)
 {
-    placement->world = world;
+    placement->stage = stage;
+    placement->world = stage ? stage->world : NULL;
     TR_EACH (placed, placement->all) {
         (*placed)->node = TR_WORLD;
         enqueue(placement, *placed);
@@ -60,17 +61,27 @@ static uint64_t hash_of(const char *text)
     return text ? tr_hash_bytes(text, strlen(text)) : 0;
 }
 
+static void delete_object(tr_placement *placement, const tr_placed *placed)
+{
+    if (!has_object(placement, placed))
+        return;
+    tr_node_delete(placement->world, placed->node);
+    tr_stage_note(placement->stage, &(tr_deed){TR_DEED_UNBUILD, .numbers = {(double)placed->id}});
+}
+
 /* Where it can, it keeps the object, and so whatever handle a script or a visitor has for it. */
 static void make_object(tr_placement *placement, tr_placed *placed, const tr_build_spec *spec)
 {
     tr_world *world = placement->world;
     uint64_t shape = tr_hash_number(hash_of(spec->text)) ^ hash_of(spec->url);
+    tr_deed deed = {
+        TR_DEED_BUILD, placed->owner, {(double)placed->id}, {tr_deed_text(placed->spec), tr_shown_hash(placed->model)}};
     if (has_object(placement, placed) && shape == placed->shape && !tr_node_parent(world, placed->node)) {
         tr_build_adjust(world, placed->node, spec);
+        deed.kind = TR_DEED_ADJUST;
     } else {
         tr_error unused;
-        if (has_object(placement, placed))
-            tr_node_delete(world, placed->node);
+        delete_object(placement, placed);
         placed->node = tr_world_object_count(world) < MOST_OBJECTS
                            ? tr_build_make(world, spec, placed->model ? placed->model->model : NULL, &unused)
                            : TR_WORLD;
@@ -78,6 +89,7 @@ static void make_object(tr_placement *placement, tr_placed *placed, const tr_bui
             return;
         tr_node_set_owner(world, placed->node, placed->owner, placed->id);
     }
+    tr_stage_note(placement->stage, &deed);
     placed->shape = shape;
     placed->pose = *tr_node_pose(world, placed->node);
     placed->is_teleport = spec->given & TR_BUILD_TARGET;
@@ -145,8 +157,7 @@ void tr_placement_put(tr_placement *placement, tr_placed_group *group, const tr_
 
 void tr_placement_remove(tr_placement *placement, tr_placed *placed)
 {
-    if (has_object(placement, placed))
-        tr_node_delete(placement->world, placed->node);
+    delete_object(placement, placed);
     leave_group(placed);
     tr_placed *last = placement->all.items[--placement->all.count];
     placement->all.items[last->place_in_all = placed->place_in_all] = last;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/stored_models.h"
+#include "stage/deed.h"
 
 /* Those of one cell. */
 typedef struct {
@@ -30,7 +31,8 @@ typedef TR_ARRAY(uint64_t) tr_build_ids;
 /* Set the first, and zero the rest. */
 typedef struct {
     tr_stored_models *models;
-    tr_world *world; /* may be NULL */
+    tr_stage *stage; /* these two may be NULL */
+    tr_world *world;
     tr_table by_id;
     TR_ARRAY(tr_placed *) all;
     tr_build_ids queue, awaiting_models;
@@ -41,8 +43,8 @@ typedef struct {
 /* Once every build has been removed. */
 void tr_placement_free(tr_placement *placement);
 
-/* Any earlier world is left alone, and may be gone. */
-void tr_placement_attach(tr_placement *placement, tr_world *world);
+/* Any earlier stage is left alone, and may be gone. */
+void tr_placement_attach(tr_placement *placement, tr_stage *stage);
 
 tr_placed *tr_placement_find(const tr_placement *placement, uint64_t id);
 
@@ -55,6 +57,12 @@ void tr_placement_remove(tr_placement *placement, tr_placed *placed);
 
 /* A bounded amount: shows those that wait, and puts back those that the script has moved. */
 void tr_placement_update(tr_placement *placement);
+
+/* For a deed: empty if there is no model, or a box stands in for it. */
+static inline tr_text tr_shown_hash(const tr_stored_model *stored)
+{
+    return tr_deed_text(stored && stored->model ? stored->hash : NULL);
+}
 
 static inline size_t tr_placement_backlog(const tr_placement *placement)
 {

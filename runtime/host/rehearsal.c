@@ -23,6 +23,8 @@ void tr_host_rehearse(tr_host *host, tr_stage *stage)
     stage->audience.tell = hold_tell;
     stage->audience.ask = hold_question;
     stage->audience.remember = NULL;
+    stage->audience.load_attempts = 0;
+    tr_recorder_rehearse(host->options.recorder, stage);
     stage->last_question = host->stage->last_question;
     TR_EACH_PRESENT (peer, host)
         tr_peer_admit_to(peer, stage);
@@ -30,6 +32,7 @@ void tr_host_rehearse(tr_host *host, tr_stage *stage)
 
 void tr_host_end_rehearsal(tr_host *host)
 {
+    tr_recorder_rehearse(host->options.recorder, NULL);
     TR_EACH (line, host->held)
         free(line->text);
     free(host->held.items);
@@ -52,6 +55,7 @@ void tr_host_say_held_lines(tr_host *host)
 void tr_host_keep_places(tr_host *host, tr_stage *next)
 {
     const tr_world *world = host->stage->world;
+    tr_stage_note(next, &(tr_deed){TR_DEED_TOP_LEVEL});
     TR_EACH_PRESENT (peer, host) {
         const tr_user *user = tr_stage_user(next, peer->user->id);
         tr_node before = peer->user->avatar;
@@ -59,6 +63,7 @@ void tr_host_keep_places(tr_host *host, tr_stage *next)
             continue;
         tr_node_set_world_position(next->world, user->avatar, tr_node_world_position(world, before));
         tr_node_set_angles(next->world, user->avatar, (tr_angles){.yaw = tr_node_angles(world, before).yaw});
+        tr_stage_note_place(next, user);
         peer->kept_place = tr_node_world_position(next->world, user->avatar);
         peer->is_resuming = true;
     }

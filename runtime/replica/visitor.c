@@ -63,6 +63,17 @@ void tr_visitor_move(tr_visitor *v, tr_world *world)
     tr_visitor_await_stance(v, false);
 }
 
+void tr_visitor_look_on(tr_visitor *v, tr_user_id user, tr_node avatar, tr_node camera, bool own_view)
+{
+    if (!v->visit.people.count)
+        TR_PUSH(v->visit.people, (tr_person){.name = tr_copy_text(""), .roles = tr_copy_text("")});
+    v->visit.people.items->id = v->visit.user = user;
+    v->visit.people.items->avatar = avatar;
+    v->visit.presence = TR_PRESENT;
+    v->camera = camera;
+    v->own_view = own_view;
+}
+
 void tr_visitor_connected(tr_visitor *v)
 {
     tr_visitor_await_stance(v, false);

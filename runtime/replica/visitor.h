@@ -77,6 +77,9 @@ const tr_person *tr_visitor_person(const tr_visitor *visitor, tr_user_id id);
 /* For one who is alone, when the script has been given another world. */
 void tr_visitor_move(tr_visitor *visitor, tr_world *world);
 
+/* For one who is never connected, and watches a replay: they see the world as that user does. */
+void tr_visitor_look_on(tr_visitor *visitor, tr_user_id user, tr_node avatar, tr_node camera, bool own_view);
+
 /* The same one until they are moved. */
 tr_world *tr_visitor_world(const tr_visitor *visitor);
 

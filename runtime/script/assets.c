@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "script/rights.h"
 #include "script/watchdog.h"
+#include "stage/deed.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -125,6 +126,19 @@ static bool wait_for(tr_script *script, asset *a)
     return willing;
 }
 
+/* For a run that may pause. A replay pauses it just as the recording did, however long the load takes now. */
+static bool ends_in_time(tr_script *script, asset *a)
+{
+    tr_audience *audience = &script->stage->audience;
+    uint64_t attempt = ++audience->load_attempts;
+    if (audience->was_loading)
+        return !audience->was_loading(audience->context, attempt) && wait_for(script, a);
+    if (tr_load_wait(a->load, PATIENCE_IN_FRAME))
+        return true;
+    tr_stage_note(script->stage, &(tr_deed){TR_DEED_LOADING, .numbers = {(double)attempt}});
+    return false;
+}
+
 tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)
 {
     char *location = tr_is_url(name) ? tr_copy_text(name) : tr_readable_path(script, name, err);
@@ -134,7 +148,7 @@ tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *er
     free(location);
     bool may_pause = script->assets.pause_handlers && tr_run_is_handler(script);
     double began = a->load ? tr_real_seconds() : 0;
-    bool has_ended = !a->load || (may_pause ? tr_load_wait(a->load, PATIENCE_IN_FRAME) : wait_for(script, a));
+    bool has_ended = !a->load || (may_pause ? ends_in_time : wait_for)(script, a);
     if (a->load)
         tr_watchdog_excuse(script, tr_real_seconds() - began);
     if (!has_ended) {

@@ -1,5 +1,7 @@
 #include "stage/input.h"
 
+#include "stage/deed.h"
+
 #include <string.h>
 
 enum { MOST_FROM_A_USER = 256, MOST_IN_ALL = 32768, MOST_WITH_ARRIVALS = MOST_IN_ALL + 4 * TR_MAX_CAPACITY };
@@ -41,6 +43,7 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
     TR_REQUIRE(tr_key_name(key));
     if (user->queued.keys_down[key] == down || (down && !has_room(stage, user)))
         return;
+    tr_stage_note(stage, &(tr_deed){TR_DEED_KEY, user->id, {key, down}});
     user->queued.keys_down[key] = down;
     queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
 }
@@ -51,6 +54,7 @@ void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_
     if (!has_room(stage, user))
         return;
     tr_event event = {.type = type, .object = piece, .point = point, .button = button};
+    tr_stage_note_mouse(stage, user, &event);
     tr_event *last = stage->input.count ? &stage->input.items[stage->input.count - 1] : NULL;
     if (type == TR_MOUSE_ENTER && last && last->type == TR_MOUSE_LEAVE && last->user == user->id) {
         event.adjoining = last->object;
@@ -61,6 +65,7 @@ void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_
 
 void tr_stage_chat(tr_stage *stage, tr_user *user, const char *text)
 {
+    tr_stage_note(stage, &(tr_deed){TR_DEED_CHAT, user->id, .texts = {tr_deed_text(text)}});
     if (has_room(stage, user))
         queue(stage, user, (tr_event){TR_CHAT_LINE, .name = tr_copy_text(user->name), .text = tr_copy_text(text)});
 }
@@ -70,6 +75,9 @@ bool tr_stage_command(tr_stage *stage, tr_user *user, const char *line)
     size_t length = strcspn(line, " ");
     char *name = tr_copy(line, length);
     bool is_known = stage->director.knows_command && stage->director.knows_command(stage->director.context, name);
+    /* Any other line may be a mistyped whisper, and is none of a recording's business. */
+    if (is_known)
+        tr_stage_note(stage, &(tr_deed){TR_DEED_COMMAND, user->id, .texts = {tr_deed_text(line)}});
     if (is_known && has_room(stage, user))
         queue(stage, user, (tr_event){TR_CHAT_COMMAND, .name = name, .text = tr_copy_text(line + length)});
     else

@@ -4,6 +4,7 @@
 #include "scene/label.h"
 #include "scene/property.h"
 #include "scene/transform.h"
+#include "stage/deed.h"
 #include "stage/input.h"
 #include "stage/spawn.h"
 #include "stage/views.h"
@@ -68,7 +69,7 @@ bool tr_stage_set_rules(tr_stage *stage, const tr_world_rules *rules, tr_error *
     return true;
 }
 
-void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
+static void describe(tr_stage *stage, tr_user *user, const tr_user *now)
 {
     tr_replace_text(&user->name, now->name ? now->name : "");
     tr_replace_text(&user->roles, now->roles ? now->roles : "");
@@ -78,12 +79,19 @@ void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
         show_on_avatar(stage, user);
 }
 
+void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
+{
+    describe(stage, user, now);
+    tr_stage_note_user(stage, TR_DEED_USER, user);
+}
+
 tr_user *tr_stage_admit(tr_stage *stage, const tr_user *who)
 {
     TR_REQUIRE(who->id && !tr_stage_user(stage, who->id));
     tr_user *user = TR_NEW(tr_user);
     *user = (tr_user){.id = who->id, .can_answer = who->can_answer, .attendant = who->attendant};
-    tr_stage_update_user(stage, user, who);
+    describe(stage, user, who);
+    tr_stage_note_user(stage, TR_DEED_JOIN, user);
     tr_error world_is_full; /* they can still watch and talk */
     if (stage->only_watches)
         user->avatar = who->avatar;
@@ -113,6 +121,7 @@ static void free_user(tr_user *user)
 void tr_stage_dismiss(tr_stage *stage, tr_user *user)
 {
     tr_input_note_departure(stage, user);
+    tr_stage_note(stage, &(tr_deed){TR_DEED_LEAVE, user->id});
     const tr_node belongings[] = {user->avatar, user->own_camera, user->caption};
     for (size_t i = 0; i < TR_COUNT(belongings) && !stage->only_watches; i++)
         if (tr_node_exists(stage->world, belongings[i]))
@@ -185,6 +194,7 @@ void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const ch
 {
     if (!user->question || user->question->id != question)
         return;
+    tr_stage_note(stage, &(tr_deed){TR_DEED_ANSWER, user->id, .texts = {tr_deed_text(text)}});
     user->question->answer = tr_copy_text(text);
     close_question(user);
 }

@@ -52,6 +52,9 @@ typedef struct tr_user {
     } queued;
 } tr_user;
 
+struct tr_stage;
+struct tr_deed;
+
 /* What the stage's owner does for its users. A NULL function is something that it cannot. */
 typedef struct {
     void *context;
@@ -64,9 +67,12 @@ typedef struct {
     /* Persist variables. What is recalled is borrowed, or NULL if nothing is stored. */
     const char *(*recall)(void *context, const char *name, size_t *size);
     void (*remember)(void *context, const char *name, const char *value, size_t size);
+    /* For a recording: hears of whatever reaches the stage from outside. */
+    void (*witness)(void *context, const struct tr_stage *stage, const struct tr_deed *deed);
+    /* For a replay: whether that one of the attempts below found its file still loading. */
+    bool (*was_loading)(void *context, uint64_t attempt);
+    uint64_t load_attempts; /* so far, by runs that may pause for a load */
 } tr_audience;
-
-struct tr_stage;
 
 /* Copies the texts, gives them an avatar if the world is walked, and queues `userjoin`. Nobody of that id is here. */
 tr_user *tr_stage_admit(struct tr_stage *stage, const tr_user *who);

@@ -2,6 +2,7 @@
 
 #include "scene/property.h"
 #include "scene/transform.h"
+#include "stage/deed.h"
 
 static tr_node shared_camera(const tr_stage *stage)
 {
@@ -34,6 +35,9 @@ void tr_free_view(tr_stage *stage, tr_user *user)
 
 void tr_user_walked(tr_stage *stage, tr_user *user)
 {
+    /* Only a walk that undoes some directing makes a difference. */
+    if (later(user->directed, stage->cues.directed) > user->freed)
+        tr_stage_note(stage, &(tr_deed){TR_DEED_WALK, user->id});
     tr_free_view(stage, user);
 }
 
