@@ -236,6 +236,7 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
         return false;
     tr_world *world = movie->stage->world;
     tr_blend_begin(world, share);
+    tr_glides_show(&movie->rerun.glides, world);
     tr_view view = tr_screen_view(&movie->screen);
     bool ok = tr_screen_draw(&movie->screen, &view, width, height, NULL, err);
     tr_blend_end(world);

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "cli/movie.h"
+#include "scene/blend.h"
 #include "scene/name.h"
 #include "scene/node.h"
-#include "scene/transform.h"
 #include "script/prompt.h"
 #include "stage/landmarks.h"
 
@@ -72,6 +72,7 @@ void tr_rerun_leave_seat(tr_movie *movie)
 {
     tr_visitor_destroy(movie->screen.visitor);
     movie->screen.visitor = NULL;
+    free(movie->rerun.glides.items);
 }
 
 static tr_node camera_named(const tr_movie *movie)
@@ -109,6 +110,19 @@ static void take_view(tr_viewpoint *viewpoint, const tr_deed *view)
     viewpoint->orbit = (tr_orbit){n[5], n[6], n[7], n[8]};
 }
 
+static void dress_avatars(tr_movie *movie)
+{
+    bool is_hosted = movie->production.script.is_hosted;
+    /* A host dresses none, and with none dressed every handle is as it was there. */
+    if (is_hosted && movie->options->headless && !movie->options->draw)
+        return;
+    if (is_hosted)
+        tr_glides_update(&movie->rerun.glides, movie->stage);
+    tr_glides_show(&movie->rerun.glides, movie->stage->world);
+    tr_screen_follow(&movie->screen);
+    tr_blend_end(movie->stage->world);
+}
+
 static void follow(tr_movie *movie)
 {
     tr_rerun *r = &movie->rerun;
@@ -123,9 +137,7 @@ static void follow(tr_movie *movie)
     bool turns = !r->uses_camera && (r->view_is_new || r->view.kind == TR_DEED_HEADING);
     if (turns)
         take_view(viewpoint, &r->view);
-    /* A host dresses no avatars, and with none dressed every handle is as it was there. */
-    if (!movie->production.script.is_hosted || !movie->options->headless || movie->options->draw)
-        tr_screen_follow(&movie->screen);
+    dress_avatars(movie);
     /* Following turns a view that has only just found its avatar. */
     if (turns && r->view.kind == TR_DEED_VIEW)
         take_view(viewpoint, &r->view);
@@ -219,6 +231,7 @@ static void start_afresh(tr_movie *movie)
     if (r->has_failed)
         return;
     r->view = (tr_deed){0};
+    r->glides.count = 0;
     tr_replay_attach(r->replay, movie->stage);
     tr_rerun_start(movie);
 }

@@ -1,6 +1,7 @@
 /* A movie that is played from a recording: what `--replay` does to it. */
 #pragma once
 
+#include "cli/glide.h"
 #include "host/replay.h"
 #include "script/script.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool uses_camera;    /* `--camera` names an object */
     tr_deed view;        /* the last that was recorded for the viewer */
     bool view_is_new, story_differs, looks_differ;
+    tr_glides glides;
     uint64_t agreed_frame;
     bool has_failed;
     tr_error failure;

@@ -72,13 +72,22 @@ void tr_blend_begin(tr_world *world, double share)
             blend_pose(world, kept, share);
 }
 
+void tr_blend_show_as(tr_world *world, tr_node node, const tr_pose *pose)
+{
+    tr_record *record = tr_record_of(world, node);
+    TR_PUSH(world->poses_set_aside, (tr_kept_pose){node, record->pose});
+    record->pose = *pose;
+    tr_derived_invalidate(world, node);
+}
+
 void tr_blend_end(tr_world *world)
 {
-    TR_EACH (kept, world->poses_set_aside) {
+    /* Backwards, since one may have been set aside twice. */
+    while (world->poses_set_aside.count) {
+        const tr_kept_pose *kept = &world->poses_set_aside.items[--world->poses_set_aside.count];
         tr_record_of(world, kept->node)->pose = kept->pose;
         tr_derived_invalidate(world, kept->node);
     }
-    world->poses_set_aside.count = 0;
     world->time_behind = 0;
 }
 

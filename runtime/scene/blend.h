@@ -14,6 +14,9 @@ bool tr_blend_has_motion(const tr_world *world);
 void tr_blend_begin(tr_world *world, double share);
 void tr_blend_end(tr_world *world);
 
+/* Until tr_blend_end, and likewise unnoticed. */
+void tr_blend_show_as(tr_world *world, tr_node node, const tr_pose *pose);
+
 /* The moment being shown: the world's time, or while blending a little before it. */
 double tr_blend_time(const tr_world *world);
 

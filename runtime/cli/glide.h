@@ -1,0 +1,19 @@
+/* A host moves its walkers only once a round. For drawing a replay, this spreads each such move over the next round. */
+#pragma once
+
+#include "stage/stage.h"
+
+typedef struct {
+    tr_node avatar;
+    tr_pose from, to;
+    double since;
+} tr_glide;
+
+/* Zeroed is empty. Free the items. */
+typedef TR_ARRAY(tr_glide) tr_glides;
+
+/* After each frame, once the walkers have moved. */
+void tr_glides_update(tr_glides *glides, const tr_stage *stage);
+
+/* Until tr_blend_end, shows them where they are at the moment being drawn. */
+void tr_glides_show(const tr_glides *glides, tr_world *world);
