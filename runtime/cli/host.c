@@ -4,6 +4,7 @@
 #include "cli/home.h"
 #include "cli/interrupt.h"
 #include "cli/playbill.h"
+#include "cli/shell.h"
 #include "host/gateway.h"
 #include "script/production.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     tr_recorder *recorder; /* or NULL */
     tr_loop *loop;
     tr_production production;
+    tr_shell shell;
     double began_at, frame_due, saving_due; /* in real time */
     double frames, seconds;                 /* of all showings together */
     bool store_was_failing;
@@ -116,9 +118,24 @@ static void play_due_frames(hosting *h, double now)
         start_afresh(h);
 }
 
+static void type(void *context, const char *command)
+{
+    hosting *h = context;
+    if (tr_prompt_run(h->production.now.script, command))
+        tr_record_typed(h->recorder, command);
+}
+
+static bool open_shell(hosting *h, tr_error *err)
+{
+    h->shell = (tr_shell){&h->production, .reads_input = true, .owner = h, .type = type};
+    return !h->options->shell || tr_shell_open(&h->shell, err);
+}
+
 static void serve(hosting *h)
 {
     while (!is_over(h)) {
+        if (h->options->shell)
+            tr_shell_attend(&h->shell);
         play_due_frames(h, tr_real_seconds());
         double round_due = tr_host_update(h->host, tr_real_seconds());
         tr_loop_run(h->loop, tr_max(tr_min(round_due, h->frame_due) - tr_real_seconds(), 0));
@@ -197,7 +214,8 @@ int tr_host_subcommand(const tr_options *options)
     tr_catch_termination();
     signal(SIGXFSZ, SIG_IGN);
     hosting h = {options, .loop = tr_loop_create()};
-    int status = open_world(&h, &err) ? perform(&h) : tr_complain(&err, TR_EXIT_FAULT);
+    int status = open_world(&h, &err) && open_shell(&h, &err) ? perform(&h) : tr_complain(&err, TR_EXIT_FAULT);
+    tr_shell_close(&h.shell);
     tr_production_close(&h.production);
     tr_host_destroy(h.host);
     if (h.store && !tr_store_close(h.store, &err))

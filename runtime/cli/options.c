@@ -102,6 +102,7 @@ const tr_flag TR_FLAGS[] = {
     {"--allow-fetch", "HOST:PORT", read_allowed_fetch, 0, "Lets models be fetched from a server on this machine or its networks. It can be given several times."},
     {"--open", NULL, NULL, FIELD(open), "Anyone who can reach the host may join and read `/metrics`, with no invitation."},
     {"--trust", NULL, NULL, FIELD(trust), "The script keeps its user's rights: `exec`, `socket`, `load`, and any file or address. With `--replay`, the commands that were typed during the recording are run too."},
+    {"--shell", NULL, NULL, FIELD(shell), "Takes commands from the host's own terminal or standard input, as `troupe shell` does."},
     {"--new-invitation", NULL, NULL, FIELD(new_invitation), "Replaces the invitation and the admin link, so that the old ones stop working."},
     {"--tls-cert", "FILE", NULL, FIELD(certificate), "Serves HTTPS with this PEM certificate chain."},
     {"--tls-key", "FILE", NULL, FIELD(key), "The certificate's private key."},
@@ -117,12 +118,15 @@ const tr_flag TR_FLAGS[] = {
 
 const tr_subcommand TR_SUBCOMMANDS[] = {
     {"run", "SCRIPT [-- ARG...]", "a script", " --headless --draw --frames --duration --size --seed --quality --data --record --replay --camera --trust -- ", tr_run_subcommand,
-     "Plays a script in a window. SCRIPT is a file, or the name of a bundled scene or example. F3 shows the frame "
+     "Plays a script in a window. SCRIPT is a file, or the name of a bundled scene or example. F4 opens the message window, F5 the inspector, F6 pauses and F7 steps. F3 shows the frame "
      "rate and counts. If the script handles no keys, dragging orbits, the wheel zooms and Escape quits."},
+    {"shell", "[SCRIPT] [-- ARG...]", NULL, " --headless --frames --duration --size --seed --quality --data --record -- ", tr_shell_subcommand,
+     "A Tcl prompt in the terminal, beside the live window of a script or of an empty stage. Tab completes, Ctrl-C stops a command, "
+     "and `/pause`, `/step` and `/play` work the clock. From a pipe, each command starts when the last has ended."},
     {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
-    {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
+    {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --shell --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
      "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
     {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,
      "Enters a shared world, and comes back by itself if the connection breaks."},
@@ -214,7 +218,7 @@ bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char
             break;
         }
         /* Help's subject may be a property, which starts with one dash. */
-        bool is_flag = words[i][0] == '-' && (subcommand->subject || words[i][1] == '-');
+        bool is_flag = words[i][0] == '-' && (subcommand->run != tr_help_subcommand || words[i][1] == '-');
         if (is_flag && !read_flag(options, subcommand, words, count, &i, err))
             return false;
         if (!is_flag && options->subject)

@@ -63,6 +63,7 @@ bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char
 int tr_complain(const tr_error *err, int status);
 
 int tr_run_subcommand(const tr_options *options);
+int tr_shell_subcommand(const tr_options *options);
 int tr_render_subcommand(const tr_options *options);
 int tr_view_subcommand(const tr_options *options);
 int tr_info_subcommand(const tr_options *options);

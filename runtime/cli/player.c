@@ -6,6 +6,7 @@
 #include "scene/blend.h"
 #include "scene/journal.h"
 #include "ui/console.h"
+#include "ui/studio.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,9 @@ static const double TITLE_PERIOD = 0.5;
 
 /* A visit that shows nothing new still listens this often; and no key counts for longer than the second. */
 static const double LISTENING_GAP = 1.0 / 60, LONGEST_STEP = 0.25;
+
+/* While a run holds everything up, the window is drawn this often. */
+static const double HELD_UP_DRAWING_GAP = 0.5;
 
 typedef struct {
     const tr_show *show;
@@ -40,6 +44,9 @@ typedef struct {
     double counted_since, rate;
     int drawings;
     char *title;
+
+    tr_studio studio;
+    TR_ARRAY(tr_input) postponed; /* came while a run held everything up; their texts are copies */
 } player;
 
 static bool is_over(const player *p)
@@ -47,14 +54,44 @@ static bool is_over(const player *p)
     return tr_console_wants_to_close(p->console) || p->show->is_over(p->show->context);
 }
 
+static bool is_paused(const player *p)
+{
+    return p->show->shell && p->show->shell->messages.is_paused;
+}
+
+static bool is_typing(const player *p)
+{
+    return p->studio.shows_messages || tr_console_is_typing(p->console);
+}
+
+static const char *key_of(const tr_input *input)
+{
+    return input->type == TR_INPUT_KEY ? tr_key_name(tr_key_by_position(input->position)) : NULL;
+}
+
 static void take_input(player *p, const tr_input *input)
 {
-    const char *key = input->type == TR_INPUT_KEY ? tr_key_name(tr_key_by_position(input->position)) : NULL;
+    const char *key = key_of(input);
     if (key && input->down && strcmp(key, "f3") == 0)
         p->show_counts = !p->show_counts;
     p->changed |= input->type == TR_INPUT_REDRAW;
-    tr_console_take(p->console, input, key, tr_real_seconds());
-    tr_window_set_typing(p->screen->window, tr_console_is_typing(p->console));
+    if (!tr_studio_take(&p->studio, p->screen->window, input, key, tr_real_seconds()))
+        tr_console_take(p->console, input, key, tr_real_seconds());
+    if (p->studio.shows_messages)
+        tr_console_release_keys(p->console);
+    tr_window_set_typing(p->screen->window, is_typing(p));
+}
+
+static void take_all_input(player *p)
+{
+    for (size_t i = 0; i < p->postponed.count; i++) {
+        tr_input input = p->postponed.items[i];
+        take_input(p, &input);
+        free((char *)input.text);
+    }
+    p->postponed.count = 0;
+    for (tr_input input; !p->postponed.count && tr_window_next_input(p->screen->window, &input);)
+        take_input(p, &input);
 }
 
 /* The script and the user may each resize the stage; whichever did so last wins. */
@@ -104,17 +141,21 @@ static void enter_reloaded_world(player *p)
     tr_blend_enable(p->world);
     tr_speaker_forget_world(p->speaker);
     tr_console_forget_world(p->console);
+    tr_inspector_let_go(&p->studio.inspector);
     p->changed = true;
 }
 
 static void step(player *p, double seconds)
 {
-    tr_console_steer(p->console, tr_min(seconds, LONGEST_STEP));
+    if (!is_paused(p) || p->show->shell->messages.steps > 0)
+        tr_console_steer(p->console, tr_min(seconds, LONGEST_STEP));
+    double time = tr_world_time(p->world);
     p->show->step(p->show->context);
     if (p->world != tr_visitor_world(p->screen->visitor))
         enter_reloaded_world(p);
     play_sounds(p);
-    p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_restless(p->world);
+    if (!is_paused(p) || tr_world_time(p->world) != time)
+        p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_restless(p->world);
 }
 
 static void advance_movie(player *p, double now)
@@ -140,7 +181,8 @@ static void look_for_changes(player *p, double now)
 {
     tr_view view = tr_screen_view(p->screen);
     tr_console_lay_out(p->console, &view, p->width, p->height, now);
-    uint64_t overlays = tr_console_digest(p->console);
+    tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
+    uint64_t overlays = tr_console_digest(p->console) ^ tr_hash_number(tr_panel_digest(&p->studio.hud.panel));
     p->changed |= overlays != p->overlays || !tr_same(view.eye, p->view.eye) ||
                   !tr_same(view.axes.forward, p->view.axes.forward) || !tr_same(view.axes.up, p->view.axes.up) ||
                   view.fov != p->view.fov;
@@ -165,10 +207,14 @@ static bool compose(player *p, double share, double now, tr_error *err)
     tr_view view = tr_screen_view(p->screen);
     bool ok = tr_screen_draw(p->screen, &view, p->width, p->height, tr_console_preview(p->console), err);
     const tr_hud *hud = tr_console_lay_out(p->console, &view, p->width, p->height, now);
+    tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
     tr_blend_end(p->world);
-    if (ok)
+    if (ok) {
         tr_renderer_draw_panel(p->screen->renderer, &hud->panel);
-    if (tr_console_is_typing(p->console))
+        tr_renderer_draw_panel(p->screen->renderer, &p->studio.hud.panel);
+    }
+    hud = p->studio.shows_messages ? &p->studio.hud : hud;
+    if (is_typing(p))
         tr_window_set_caret(p->screen->window, (int)hud->caret_x, (int)hud->caret_y);
     return ok;
 }
@@ -177,7 +223,7 @@ static bool draw(player *p, double now, tr_error *err)
 {
     const tr_renderer *renderer = p->screen->renderer;
     const double *tempo = p->show->tempo;
-    double share = tempo ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1, began = tr_real_seconds();
+    double share = tempo && !is_paused(p) ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1, began = tr_real_seconds();
     if (!compose(p, share, now, err))
         return false;
     tr_renderer_present(renderer);
@@ -195,23 +241,91 @@ static bool draw(player *p, double now, tr_error *err)
     return true;
 }
 
+static bool asks_to_stop(const tr_input *input)
+{
+    const char *key = key_of(input);
+    return (key && input->down && strcmp(key, "escape") == 0) ||
+           (input->type == TR_INPUT_EDIT && (input->edit == TR_EDIT_CANCEL || input->edit == TR_EDIT_INTERRUPT));
+}
+
+/* Called from inside a run, so it only reads the world, and leaves all input but a stop for later. */
+static bool while_held_up(void *context)
+{
+    player *p = context;
+    tr_window *window = p->screen->window;
+    tr_error ignored; /* the next ordinary drawing will meet it again */
+    double now = tr_real_seconds();
+    p->studio.is_held_up = true;
+    if (now > p->drawing_due + HELD_UP_DRAWING_GAP && compose(p, 1, now, &ignored)) {
+        tr_renderer_present(p->screen->renderer);
+        tr_window_swap(window);
+        p->drawing_due = tr_real_seconds();
+    }
+    p->studio.is_held_up = false;
+    p->changed = true;
+    tr_window_wait(window, 0);
+    for (tr_input input; tr_window_next_input(window, &input);) {
+        if (asks_to_stop(&input))
+            return true;
+        input.text = input.text ? tr_copy_text(input.text) : NULL;
+        TR_PUSH(p->postponed, input);
+        if (input.type == TR_INPUT_CLOSE)
+            return true;
+    }
+    return false;
+}
+
+static void attend_to_shell(player *p)
+{
+    tr_shell *shell = p->show->shell;
+    tr_shell_attend(shell);
+    if (shell->has_given)
+        tr_screen_follow(p->screen);
+    p->changed |= shell->has_given;
+    shell->has_given = false;
+}
+
 static bool play_once(player *p, tr_error *err)
 {
     tr_window *window = p->screen->window;
     double now = tr_real_seconds();
+    if (p->show->shell)
+        attend_to_shell(p);
     (p->show->tempo ? advance_movie : advance_visit)(p, now);
     agree_on_size(p);
     tr_console_update(p->console, now);
-    tr_window_set_typing(window, tr_console_is_typing(p->console));
+    tr_window_set_typing(window, is_typing(p));
     look_for_changes(p, now);
     if ((p->changed || p->blending) && now >= p->drawing_due && !draw(p, now, err))
         return false;
     update_title(p, now);
     double wake = tr_min(p->changed || p->blending ? p->drawing_due : now + TITLE_PERIOD, p->frame_due);
+    if (p->show->shell && p->show->shell->reads_input)
+        wake = tr_min(wake, now + LISTENING_GAP);
     tr_window_wait(window, is_over(p) ? 0 : wake - tr_real_seconds());
-    for (tr_input input; tr_window_next_input(window, &input);)
-        take_input(p, &input);
+    take_all_input(p);
     return true;
+}
+
+static void open_studio(player *p)
+{
+    tr_shell *shell = p->show->shell;
+    p->studio = (tr_studio){{tr_renderer_panel(p->screen->renderer)},
+                            {p->screen->visitor, &p->screen->viewpoint, shell ? &shell->messages : NULL}};
+    if (shell) {
+        shell->while_held_up = while_held_up;
+        shell->context = p;
+    }
+}
+
+static void close_studio(player *p)
+{
+    if (p->show->shell)
+        p->show->shell->while_held_up = NULL;
+    TR_EACH (input, p->postponed)
+        free((char *)input->text);
+    free(p->postponed.items);
+    tr_hud_free(&p->studio.hud);
 }
 
 bool tr_play_in_window(const tr_show *show, tr_error *err)
@@ -232,9 +346,11 @@ bool tr_play_in_window(const tr_show *show, tr_error *err)
         tr_blend_enable(p.world);
     tr_window_get_size(screen->window, &p.width, &p.height);
     play_sounds(&p);
+    open_studio(&p);
     bool ok = true;
     while (ok && !is_over(&p))
         ok = play_once(&p, err);
+    close_studio(&p);
     tr_speaker_destroy(p.speaker);
     tr_console_destroy(p.console);
     free(p.title);

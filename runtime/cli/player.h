@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/screen.h"
+#include "cli/shell.h"
 #include "stage/stage.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     void *context;
     void (*step)(void *context); /* ends with tr_screen_follow; a movie's may change the world, `frame` and `tempo` */
     bool (*is_over)(void *context);
+    tr_shell *shell; /* of a movie that its author may type to; else NULL */
 } tr_show;
 
 /* Returns when the show is over or the window is closed. */

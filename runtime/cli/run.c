@@ -1,5 +1,13 @@
+#include "base/clock.h"
+#include "cli/home.h"
 #include "cli/movie.h"
 #include "cli/player.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+/* With no window, a prompt is looked at this often, in seconds. */
+static const double PROMPT_PERIOD = 0.01;
 
 static bool play_headless(tr_movie *movie, tr_error *err)
 {
@@ -16,27 +24,76 @@ static bool play_headless(tr_movie *movie, tr_error *err)
 
 typedef struct {
     tr_movie *movie;
+    tr_shell shell;
     tr_show show;
-} windowed;
+} live;
+
+static void type(void *context, const char *command)
+{
+    tr_movie_type(context, command);
+}
 
 static void step(void *context)
 {
-    windowed *w = context;
-    if (!tr_movie_reload_if_saved(w->movie) && !tr_movie_is_over(w->movie))
-        tr_movie_step(w->movie);
-    w->show.frame = &w->movie->stage->window;
-    w->show.tempo = &w->movie->stage->tempo;
+    live *l = context;
+    if (!tr_movie_reload_if_saved(l->movie) && !tr_movie_is_over(l->movie) && tr_shell_allows_frame(&l->shell))
+        tr_movie_step(l->movie);
+    l->show.frame = &l->movie->stage->window;
+    l->show.tempo = &l->movie->stage->tempo;
 }
 
 static bool is_over(void *context)
 {
-    return tr_movie_is_over(((windowed *)context)->movie);
+    const live *l = context;
+    return tr_movie_is_over(l->movie) || tr_shell_has_ended(&l->shell);
 }
 
-static bool play_in_window(tr_movie *movie, tr_error *err)
+static bool play_in_window(live *l, tr_error *err)
 {
-    windowed w = {movie, {&movie->screen, &movie->stage->window, &movie->stage->tempo, &w, step, is_over}};
-    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&w.show, err));
+    tr_movie *movie = l->movie;
+    l->show = (tr_show){&movie->screen, &movie->stage->window, &movie->stage->tempo, l, step, is_over};
+    l->show.shell = movie->options->replay ? NULL : &l->shell;
+    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&l->show, err));
+}
+
+static void play_beside_terminal(live *l)
+{
+    for (double frame_due = tr_real_seconds(); !is_over(l);) {
+        tr_shell_attend(&l->shell);
+        double now = tr_real_seconds();
+        if (now >= frame_due) {
+            step(l);
+            frame_due = tr_max(frame_due + 1 / l->movie->stage->tempo, now);
+        }
+        poll(NULL, 0, (int)ceil(1000 * tr_clamp(frame_due - tr_real_seconds(), 0, PROMPT_PERIOD)));
+    }
+}
+
+/* Time passes only while a command waits, so the same input gives the same world however fast it comes. */
+static void play_from_pipe(live *l)
+{
+    for (tr_shell_attend(&l->shell); !is_over(l); tr_shell_attend(&l->shell))
+        if (!tr_shell_awaits_input(&l->shell))
+            step(l);
+        else if (!l->shell.has_given && !tr_movie_reload_if_saved(l->movie))
+            poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, (int)(1000 * PROMPT_PERIOD));
+        else
+            l->shell.has_given = false;
+}
+
+static bool play(live *l, tr_error *err)
+{
+    const tr_options *options = l->movie->options;
+    /* A command would take a replay off its course. */
+    if ((options->shell || !options->headless) && !options->replay && !tr_shell_open(&l->shell, err))
+        return false;
+    tr_movie_start(l->movie);
+    if (!options->headless)
+        return play_in_window(l, err);
+    if (!options->shell)
+        return play_headless(l->movie, err);
+    (l->shell.terminal ? play_beside_terminal : play_from_pipe)(l);
+    return true;
 }
 
 int tr_run_subcommand(const tr_options *options)
@@ -47,10 +104,26 @@ int tr_run_subcommand(const tr_options *options)
         tr_error_set(&err, TR_USAGE, "--draw goes with --headless");
         return tr_complain(&err, TR_SHOW_USAGE);
     }
-    bool ok = tr_movie_open(&movie, options, !options->headless, &err);
-    if (ok) {
-        tr_movie_start(&movie);
-        ok = options->headless ? play_headless(&movie, &err) : play_in_window(&movie, &err);
-    }
-    return tr_movie_close(&movie, ok ? NULL : &err);
+    live l = {&movie, {&movie.production, !options->headless, options->shell, &movie, type}};
+    bool ok = tr_movie_open(&movie, options, !options->headless, &err) && play(&l, &err);
+    tr_shell_close(&l.shell);
+    int status = tr_movie_close(&movie, ok ? NULL : &err);
+    return status == 0 && l.shell.any_failed ? TR_EXIT_FAULT : status;
+}
+
+int tr_shell_subcommand(const tr_options *options)
+{
+    tr_error err;
+    char *home = tr_find_home(&err);
+    if (!home)
+        return tr_complain(&err, TR_EXIT_FAULT);
+    char *blank = tr_format("%s/lib/blank.tcl", home);
+    tr_options prompted = *options;
+    prompted.shell = true;
+    prompted.subject = options->subject ? options->subject : blank;
+    prompted.files_are_the_users = !options->subject;
+    int status = tr_run_subcommand(&prompted);
+    free(blank);
+    free(home);
+    return status;
 }

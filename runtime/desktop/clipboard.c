@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 
+#include <X11/Xatom.h>
 #include <poll.h>
+#include <string.h>
 
 static const double PATIENCE = 2;
 
@@ -69,4 +71,23 @@ void tr_clipboard_read(Display *display, const char *selection, tr_buffer *text)
             take_parts(&t, text);
     }
     XDestroyWindow(display, t.window);
+}
+
+void tr_clipboard_serve(const XSelectionRequestEvent *request, const char *text)
+{
+    Display *display = request->display;
+    Atom targets[] = {XInternAtom(display, "TARGETS", False), XInternAtom(display, "UTF8_STRING", False)};
+    Atom property = request->property == None ? request->target : request->property;
+    if (request->target == targets[0])
+        XChangeProperty(display, request->requestor, property, XA_ATOM, 32, PropModeReplace,
+                        (const unsigned char *)targets, TR_COUNT(targets));
+    else if (request->target == targets[1])
+        XChangeProperty(display, request->requestor, property, request->target, 8, PropModeReplace,
+                        (const unsigned char *)text, (int)strlen(text));
+    else
+        property = None;
+    XEvent answer = {.xselection = {SelectionNotify, .requestor = request->requestor, .selection = request->selection,
+                                    .target = request->target, .property = property, .time = request->time}};
+    XSendEvent(display, request->requestor, False, 0, &answer);
+    XFlush(display);
 }

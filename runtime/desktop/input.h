@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 typedef enum {
-    TR_INPUT_KEY,  /* never while they type */
+    TR_INPUT_KEY,  /* while they type, only the press of a function key */
     TR_INPUT_TEXT, /* typed or pasted */
     TR_INPUT_EDIT,
     TR_INPUT_FOCUS_GAINED,
@@ -36,6 +36,8 @@ typedef enum {
     TR_EDIT_PAGE_DOWN,
     TR_EDIT_SUBMIT,
     TR_EDIT_CANCEL,
+    TR_EDIT_COMPLETE,
+    TR_EDIT_INTERRUPT,
 } tr_edit;
 
 enum { TR_LEFT_BUTTON = 1, TR_MIDDLE_BUTTON, TR_RIGHT_BUTTON };
@@ -49,4 +51,5 @@ typedef struct {
     double dx, dy;    /* pixels of a drag; in `dy`, notches of the wheel away from the user */
     const char *text; /* meant as UTF-8, though another program may have sent anything */
     tr_edit edit;
+    bool shifted; /* during a drag */
 } tr_input;

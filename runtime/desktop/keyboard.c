@@ -16,6 +16,7 @@ struct tr_keyboard {
     bool typing;
     tr_input_method method;
     tr_buffer text;
+    char *copied; /* while the clipboard is ours; else NULL */
 };
 
 /* The first row that fits wins. */
@@ -39,6 +40,7 @@ static const struct {
     {XK_Page_Down, XK_KP_Page_Down, 0, TR_EDIT_PAGE_DOWN},
     {XK_Return, XK_KP_Enter, 0, TR_EDIT_SUBMIT},
     {XK_Escape, XK_Escape, 0, TR_EDIT_CANCEL},
+    {XK_Tab, XK_KP_Tab, 0, TR_EDIT_COMPLETE},
 };
 
 static void read_positions(tr_keyboard *keyboard)
@@ -78,6 +80,7 @@ void tr_keyboard_close(tr_keyboard *keyboard)
     tr_input_method_close(&keyboard->method);
     XCloseDisplay(keyboard->display);
     free(keyboard->text.items);
+    free(keyboard->copied);
     free(keyboard);
 }
 
@@ -105,8 +108,18 @@ void tr_keyboard_set_caret(tr_keyboard *keyboard, int x, int y)
     tr_input_method_set_caret(&keyboard->method, x, y);
 }
 
+void tr_keyboard_copy(tr_keyboard *keyboard, const char *text)
+{
+    Display *display = keyboard->display;
+    tr_replace_text(&keyboard->copied, text);
+    XSetSelectionOwner(display, XInternAtom(display, "CLIPBOARD", False), keyboard->method.window, CurrentTime);
+    XFlush(display);
+}
+
 static const char *paste(tr_keyboard *keyboard, const char *selection)
 {
+    if (keyboard->copied && strcmp(selection, "CLIPBOARD") == 0)
+        return keyboard->copied;
     tr_clipboard_read(keyboard->display, selection, &keyboard->text);
     return keyboard->text.items;
 }
@@ -148,6 +161,8 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
         *input = (tr_input){TR_INPUT_CLOSE};
         return true;
     }
+    if (is_shortcut(keyboard, event, symbol, 'c', "AB03"))
+        return give_edit(input, TR_EDIT_INTERRUPT);
     if (is_shortcut(keyboard, event, symbol, 'u', "AD07"))
         return give_edit(input, TR_EDIT_ERASE_ALL);
     if (is_shortcut(keyboard, event, symbol, 'v', "AB04") || (symbol == XK_Insert && (event->state & ShiftMask)))
@@ -163,7 +178,7 @@ static bool read_key(tr_keyboard *keyboard, XEvent *event, tr_input *input)
     keyboard->held[code] = down && code;
     keyboard->held_before_typing[code] &= down;
     /* Only typing goes through the input method, which would otherwise swallow the keys that walk. */
-    if (keyboard->typing)
+    if (keyboard->typing && !(down && memcmp(keyboard->positions[code], "FK", 2) == 0))
         return !keyboard->held_before_typing[code] && !XFilterEvent(event, None) && down &&
                read_typed(keyboard, &event->xkey, input);
     *input = (tr_input){.type = TR_INPUT_KEY, .down = down};
@@ -189,6 +204,10 @@ static bool read_event(tr_keyboard *keyboard, XEvent *event, tr_input *input)
         return read_key(keyboard, event, input);
     if (XFilterEvent(event, None))
         return false;
+    if (event->type == SelectionRequest)
+        tr_clipboard_serve(&event->xselectionrequest, keyboard->copied ? keyboard->copied : "");
+    if (event->type == SelectionClear)
+        tr_replace_text(&keyboard->copied, NULL);
     if (event->type == MappingNotify)
         XRefreshKeyboardMapping(&event->xmapping);
     return (event->type == FocusIn || event->type == FocusOut) && read_focus(keyboard, event->type == FocusIn, input);

@@ -23,5 +23,8 @@ void tr_keyboard_set_caret(tr_keyboard *keyboard, int x, int y);
 /* False if nothing has arrived. A held key repeats only while typing. A text is borrowed until the next call. */
 bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
 
+/* Puts it on the clipboard, for as long as the keyboard is open and is read. */
+void tr_keyboard_copy(tr_keyboard *keyboard, const char *text);
+
 /* The text that is selected anywhere on the display, likewise. */
 const char *tr_keyboard_selected_text(tr_keyboard *keyboard);

@@ -114,7 +114,7 @@ static void on_drag(int x, int y, void *context)
 {
     tr_window *window = context;
     add_input(window,
-              (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y});
+              (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y, .shifted = glutGetModifiers() & GLUT_ACTIVE_SHIFT});
     window->pointer_x = x;
     window->pointer_y = y;
 }
@@ -245,6 +245,11 @@ void tr_window_set_typing(tr_window *window, bool typing)
 {
     window->typing = typing;
     tr_keyboard_set_typing(window->keyboard, typing);
+}
+
+void tr_window_copy(tr_window *window, const char *text)
+{
+    tr_keyboard_copy(window->keyboard, text);
 }
 
 void tr_window_set_caret(tr_window *window, int x, int y)

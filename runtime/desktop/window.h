@@ -29,5 +29,8 @@ bool tr_window_next_input(tr_window *window, tr_input *input);
 /* While typing, keys give texts and edits, and the middle button pastes. */
 void tr_window_set_typing(tr_window *window, bool typing);
 
+/* To the clipboard, for as long as the window is open. */
+void tr_window_copy(tr_window *window, const char *text);
+
 /* Where an input method should show its choices. */
 void tr_window_set_caret(tr_window *window, int x, int y);

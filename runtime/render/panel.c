@@ -26,8 +26,9 @@ void tr_panel_plate(tr_panel *panel, tr_area area, double corner, double turn, t
 
 static tr_inscription inscribe(const char *text, size_t size, const tr_pen *pen)
 {
+    const char *font = pen->monospaced ? "Monospace" : pen->bold ? "Bold" : "";
     return (tr_inscription){{text, size},
-                            pen->bold ? (tr_text){"Bold", 4} : TR_NO_TEXT,
+                            {font, strlen(font)},
                             pen->wrap > 0 ? tr_max(pen->wrap / pen->size, 1) : TR_LONGEST_LINE,
                             pen->centred ? 0.5 : 0,
                             pen->color};

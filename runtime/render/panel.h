@@ -13,7 +13,7 @@ typedef struct {
     double size; /* of an em */
     double wrap; /* the greatest width; 0 for none */
     tr_color color;
-    bool bold, centred;
+    bool bold, centred, monospaced;
 } tr_pen;
 
 typedef struct {

@@ -78,6 +78,7 @@ static int after_typed(void *data[], Tcl_Interp *interp, int code)
     Tcl_Obj *coroutine = data[1];
     bool is_abandoned = !tr_set_has(script->prompt.runs, coroutine) || script->unwinding || Tcl_InterpDeleted(interp) ||
                         Tcl_LimitExceeded(interp);
+    script->prompt.was_stopped |= Tcl_LimitExceeded(interp) != 0;
     Tcl_DictObjRemove(NULL, script->prompt.runs, coroutine);
     tr_drop(coroutine);
     if (is_abandoned)

@@ -19,7 +19,7 @@ typedef struct tr_prompt_listener {
 #define TR_PROMPT_TICK 0.05
 
 /* Between frames: starts the command as a run of its own, at top level. Its failure is no fault of the movie's. False
- * if the listener stopped it before it first waited, which no replay could do at the same point. */
+ * if the listener or a host stopped it before it first waited, which no replay could do at the same point. */
 bool tr_prompt_run(tr_script *script, const char *command);
 
 /* A command that abandons the earlier ones that are still waiting. */

@@ -188,6 +188,8 @@ void tr_draw_help(tr_console *c)
                             {"B", builds ? "build" : NULL},
                             {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat"},
                             {"Page Up", "read back, in chat"},
+                            {"F4", c->is_hosted ? NULL : "message window"},
+                            {"F5", "inspector"},
                             {"Ctrl+Q", "leave"},
                             {"F1", "close this", "f1"},
                             {0}};

@@ -18,6 +18,9 @@ void tr_console_take(tr_console *console, const tr_input *input, const char *key
 void tr_console_steer(tr_console *console, double seconds);
 void tr_console_update(tr_console *console, double now);
 
+/* The keyboard is being taken for something else. */
+void tr_console_release_keys(tr_console *console);
+
 /* The visitor has been moved to another world, where the old handles mean other things. */
 void tr_console_forget_world(tr_console *console);
 

@@ -49,7 +49,7 @@ static size_t word_after(const tr_line *line)
     return break_from(line->text, at + strcspn(line->text + at, " "), 1);
 }
 
-static char *on_one_line(const char *text)
+char *tr_typeable(const char *text)
 {
     tr_buffer plain = {0};
     tr_buffer_append(&plain, "", 0);
@@ -68,7 +68,7 @@ static char *on_one_line(const char *text)
 
 bool tr_line_insert(tr_line *line, const char *text)
 {
-    char *plain = on_one_line(text), *rest = line->text + line->caret;
+    char *plain = tr_typeable(text), *rest = line->text + line->caret;
     size_t room = TR_LONGEST_TYPED_LINE - strlen(line->text), size = break_from(plain, room, -1);
     memmove(rest + size, rest, strlen(rest) + 1);
     memcpy(rest, plain, size);
@@ -89,6 +89,11 @@ static void erase(tr_line *line, size_t from, size_t to)
 {
     memmove(line->text + from, line->text + to, strlen(line->text + to) + 1);
     line->caret = from;
+}
+
+void tr_line_erase_back(tr_line *line, size_t from)
+{
+    erase(line, from, line->caret);
 }
 
 static void recall(tr_line *line, size_t back)
@@ -128,7 +133,7 @@ static void remember(tr_texts *history, const char *text)
 {
     if (!*text || (history->count && strcmp(history->items[history->count - 1], text) == 0))
         return;
-    if (history->count == TR_MOST_LINES_RECALLED) {
+    if (history->count >= TR_MOST_LINES_RECALLED) {
         free(history->items[0]);
         memmove(history->items, history->items + 1, --history->count * sizeof *history->items);
     }

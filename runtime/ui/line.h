@@ -17,9 +17,15 @@ typedef struct {
 
 void tr_line_free(tr_line *line);
 
+/* Any bytes, as a line would take them. The caller frees it. */
+char *tr_typeable(const char *text);
+
 /* Takes any bytes. Line ends and tabs become spaces. False if it did not all fit, and was cut between characters. */
 bool tr_line_insert(tr_line *line, const char *text);
 void tr_line_set(tr_line *line, const char *text);
+
+/* From that byte up to the caret. */
+void tr_line_erase_back(tr_line *line, size_t from);
 
 /* Ignores the edits that are not about the line itself. */
 void tr_line_edit(tr_line *line, tr_edit edit);

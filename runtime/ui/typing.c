@@ -3,6 +3,11 @@
 
 enum { REMARKS_A_PAGE = 5 };
 
+void tr_console_release_keys(tr_console *c)
+{
+    tr_keypad_release_all(&c->keypad, c->visitor);
+}
+
 void tr_console_begin_typing(tr_console *c, tr_typing typing)
 {
     tr_keypad_release_all(&c->keypad, c->visitor);
