@@ -1,16 +1,19 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
 #include "scene/belonging.h"
+#include "scene/flight.h"
 #include "scene/name.h"
 #include "scene/property.h"
 #include "scene/query.h"
+#include "scene/substance.h"
 #include "scene/tag.h"
+#include "scene/transform.h"
 #include "scene/wording.h"
 
 #include <string.h>
 
 /* The last value given for each property that has to agree with another, or NULL. */
 typedef struct {
-    const tr_value *name, *parent, *near, *far, *fit, *lifetime;
+    const tr_value *name, *parent, *near, *far, *fit, *lifetime, *mass, *velocity, *spin, *scale;
 } linked_values;
 
 bool tr_property_applies(const tr_world *world, tr_node node, const tr_property *property, tr_error *err)
@@ -53,6 +56,7 @@ static linked_values find_linked(const tr_setting *settings, size_t count)
                                  : id == TR_PROP_FAR      ? &linked.far
                                  : id == TR_PROP_FIT      ? &linked.fit
                                  : id == TR_PROP_LIFETIME ? &linked.lifetime
+ : id == TR_PROP_MASS ? &linked.mass : id == TR_PROP_VELOCITY ? &linked.velocity : id == TR_PROP_SPIN ? &linked.spin : id == TR_PROP_SCALE ? &linked.scale
                                                           : NULL;
         if (place)
             *place = &setting->value;
@@ -94,6 +98,29 @@ static bool check_owned(const tr_world *world, tr_node node, const linked_values
         return tr_fail(err, TR_OBJECT, "a visitor's %s cannot become a part of another object; move it instead", what);
     return tr_node_contains(world, whole, linked->parent->node) ||
            tr_fail(err, TR_OBJECT, "a part of a visitor's %s cannot be taken out of it; clone the part instead", what);
+}
+
+static double extent_to_be(const tr_world *world, tr_node node, const linked_values *linked)
+{
+    if (linked->fit)
+        return linked->fit->number;
+    double extent = tr_node_extent(world, node), scale = tr_largest(tr_abs(tr_node_pose(world, node)->scale));
+    return linked->scale && scale > 0 ? extent / scale * tr_largest(tr_abs(linked->scale->vector)) : extent;
+}
+
+static bool check_rigid(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
+{
+    double mass = linked->mass ? linked->mass->number : tr_node_substance(world, node).mass;
+    if (mass == 0)
+        return true;
+    if (mass < TR_MIN_MASS)
+        return tr_fail(err, TR_VALUE, "-mass must be 0, or at least %g", TR_MIN_MASS);
+    double extent = linked->mass || linked->scale || linked->fit ? extent_to_be(world, node, linked) : 0;
+    if (extent > TR_MAX_RIGID_SIZE)
+        return tr_fail(err, TR_LIMIT, "an object with a -mass can be at most %g m across, not %g", TR_MAX_RIGID_SIZE, extent);
+    return !(linked->mass || linked->velocity || linked->spin) ||
+           tr_check_rigid_speed(linked->velocity ? linked->velocity->vector : tr_node_velocity(world, node),
+                                linked->spin ? linked->spin->vector : tr_node_spin(world, node), err);
 }
 
 static bool check_linked(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
@@ -150,7 +177,7 @@ static bool check_all(const tr_world *world, const tr_nodes *nodes, const tr_set
             if (!tr_property_applies(world, *node, settings[i].property, err) ||
                 !check_read_only(world, *node, &settings[i], err))
                 return false;
-        if (!check_owned(world, *node, linked, err) || !check_linked(world, *node, linked, err))
+        if (!check_owned(world, *node, linked, err) || !check_linked(world, *node, linked, err) || !check_rigid(world, *node, linked, err))
             return false;
     }
     return nodes->count < 2 || !(linked->name || linked->parent) || check_distinct(world, nodes, linked, err);

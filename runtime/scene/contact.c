@@ -104,6 +104,17 @@ static void try_pair(const tr_world *world, const tr_leg *a, const tr_leg *b)
                                           contacts->travels_this_frame + share});
 }
 
+void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share)
+{
+    tr_contacts *contacts = world->contacts;
+    if (!contacts || touch_between(world, piece, other) ||
+        !roles_suit(active_roles(world, piece), active_roles(world, other)))
+        return;
+    add_touch(world, piece, other);
+    TR_PUSH(contacts->begun, (tr_contact){piece, other, point, contacts->travels_this_frame + share});
+    tr_roster_add(&contacts->changed, piece);
+}
+
 static tr_box reach_of(const tr_leg *leg)
 {
     tr_box box = tr_sweep_bounds(&leg->sweep);

@@ -26,6 +26,9 @@ bool tr_travel_is_on(const tr_world *world);
 /* Makes the object's move in this travel a jump. */
 void tr_travel_skip(tr_world *world, tr_node whole);
 
+/* During a travel: the two have touched, though the straight way from its start to its end may not show it. */
+void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share);
+
 typedef struct {
     tr_node piece, other; /* the first has moved or changed */
     tr_vec3 point;

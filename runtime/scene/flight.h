@@ -7,6 +7,10 @@
 tr_vec3 tr_node_velocity(const tr_world *world, tr_node node);
 void tr_node_set_velocity(tr_world *world, tr_node node, tr_vec3 velocity);
 
-/* From the last frame's time to this one's. */
+/* Likewise, in degrees about that axis. */
+tr_vec3 tr_node_spin(const tr_world *world, tr_node node);
+void tr_node_set_spin(tr_world *world, tr_node node, tr_vec3 spin);
+
+/* From the last frame's time to this one's. What has a mass is left to physics. */
 void tr_world_fly(tr_world *world);
 bool tr_world_has_flight(const tr_world *world);

@@ -7,6 +7,7 @@
 #include "scene/lifetime.h"
 #include "scene/name.h"
 #include "scene/record.h"
+#include "scene/substance.h"
 #include "scene/tag.h"
 
 #include <string.h>
@@ -121,6 +122,8 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_node_set_body_look(world, copy, from.look);
     tr_node_set_trail(world, copy, tr_node_trail(world, original));
     tr_node_set_velocity(world, copy, tr_node_velocity(world, original));
+    tr_node_set_spin(world, copy, tr_node_spin(world, original));
+    tr_node_set_substance(world, copy, tr_node_substance(world, original));
     tr_emitter emitter = tr_node_emitter(world, original);
     tr_node_set_emitter(world, copy, &emitter);
     if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
@@ -168,6 +171,8 @@ static void drop_belongings(tr_world *world, tr_node node)
     tr_node_set_label(world, node, TR_NO_TEXT);
     tr_node_set_trail(world, node, 0);
     tr_node_set_velocity(world, node, TR_ZERO);
+    tr_node_set_spin(world, node, TR_ZERO);
+    tr_node_set_substance(world, node, TR_USUAL_SUBSTANCE);
     tr_material_release(record->material);
     record->material = NULL;
 }

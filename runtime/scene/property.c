@@ -9,6 +9,7 @@
 #include "scene/record.h"
 #include "scene/rig.h"
 #include "scene/solid.h"
+#include "scene/substance.h"
 #include "scene/tag.h"
 
 #include <string.h>
@@ -293,6 +294,30 @@ static void set_velocity(tr_world *world, tr_node node, const tr_property *prope
     tr_node_set_velocity(world, node, value->vector);
 }
 
+static tr_value get_spin(const tr_world *world, tr_node node, const tr_property *property)
+{
+    return (tr_value){.vector = tr_node_spin(world, node)};
+}
+
+static void set_spin(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_node_set_spin(world, node, value->vector);
+}
+
+static tr_value get_substance(const tr_world *world, tr_node node, const tr_property *property)
+{
+    tr_substance substance = tr_node_substance(world, node);
+    return read_field(&substance, property);
+}
+
+static void set_substance(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_substance substance = tr_node_substance(world, node);
+    write_field(&substance, property, value);
+    tr_node_set_substance(world, node, substance);
+    note(world, node, property);
+}
+
 static tr_value get_emitter(const tr_world *world, tr_node node, const tr_property *property)
 {
     tr_emitter emitter = tr_node_emitter(world, node);
@@ -321,6 +346,8 @@ static const tr_accessor PLACE = {.get = get_place}, TAGS = {.get = get_tags, .s
                          OWNERSHIP = {.get = get_ownership, .set = set_ownership, .read_only = true},
                          BODY = {.get = get_body, .set = set_body},
                          VELOCITY = {.get = get_velocity, .set = set_velocity},
+                         SPIN = {.get = get_spin, .set = set_spin},
+                         SUBSTANCE = {.get = get_substance, .set = set_substance},
                          EMITTER = {.get = get_emitter, .set = set_emitter};
 
 _Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");
@@ -450,7 +477,8 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
     [TR_PROP_LOOK] = {"-look", {TR_INTEGER, 0, TR_LOOK_COUNT, NULL}, TR_GROUP, &BODY, 0, "0",
         "From 1 to 12, makes it a person of that look, with feet at its origin, who walks as it moves."},
     [TR_PROP_VELOCITY] = {"-velocity", POINT, TR_ANY_KIND, &VELOCITY, 0, "0 0 0",
-        "It flies straight by this much each second, in its parent's frame, on top of any other motion."},
+        "It flies straight by this much each second, in its parent's frame, on top of any other motion. With a "
+        "`-mass`, it is the body's velocity just now."},
     [TR_PROP_PARTICLES] = {"-particles", CHOICE(TR_PRESET_NAMES), TR_GROUP, &EMITTER, offsetof(tr_emitter, preset), "none",
         "What it gives off; see `EmitParticles`."},
     [TR_PROP_AMOUNT] = {"-amount", NUMBER(0, 100), TR_GROUP, &EMITTER, offsetof(tr_emitter, amount), "1",
@@ -459,6 +487,15 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "The seed of its particles. `EmitParticles` picks a new one each time."},
     [TR_PROP_SINCE] = {"-since", NUMBER(-1e12, 1e12), TR_GROUP, &EMITTER, offsetof(tr_emitter, since), "0",
         "The time at which its particles start, which `EmitParticles` sets to now. An earlier one finds a fire burning."},
+    [TR_PROP_MASS] = {"-mass", NUMBER(0, TR_MAX_MASS), TR_ANY_KIND, &SUBSTANCE, offsetof(tr_substance, mass), "0",
+        "In kilograms. Above 0 it is a rigid body, with its parts: it falls, and rests on solids and other bodies."},
+    [TR_PROP_SPIN] = {"-spin", POINT, TR_ANY_KIND, &SPIN, 0, "0 0 0",
+        "It turns about this axis of its parent's frame, by its length in degrees each second. With a `-mass`, it is "
+        "the body's spin just now."},
+    [TR_PROP_FRICTION] = {"-friction", NUMBER(0, 100), TR_ANY_KIND, &SUBSTANCE, offsetof(tr_substance, friction), "0.6",
+        "How a body or a solid grips: 0 is ice and 1 is rubber. Two that touch use the geometric mean of theirs."},
+    [TR_PROP_BOUNCE] = {"-bounce", NUMBER(0, 1), TR_ANY_KIND, &SUBSTANCE, offsetof(tr_substance, bounce), "0",
+        "The share of its speed with which a body rebounds. Two that meet use the greater of theirs."},
 };
 // clang-format on
 

@@ -65,6 +65,10 @@ typedef enum {
     TR_PROP_AMOUNT = 56,
     TR_PROP_PATTERN = 57,
     TR_PROP_SINCE = 58,
+    TR_PROP_MASS = 59,
+    TR_PROP_SPIN = 60,
+    TR_PROP_FRICTION = 61,
+    TR_PROP_BOUNCE = 62,
     TR_PROPERTY_END
 } tr_property_id;
 

@@ -112,7 +112,7 @@ typedef struct {
 } tr_trail_row;
 
 typedef struct {
-    tr_vec3 velocity, start, reached;
+    tr_vec3 velocity, spin, start, reached;
     double start_time;
     bool under_way;
 } tr_flight_row;
@@ -137,6 +137,7 @@ typedef enum {
     TR_BELONGINGS,
     TR_FLIGHTS,
     TR_EMITTERS,
+    TR_SUBSTANCES,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
@@ -151,6 +152,8 @@ typedef enum {
     TR_BODY_ROSTER,
     TR_FLYING_ROSTER,
     TR_EMITTER_ROSTER,
+    TR_SUBSTANCE_ROSTER,
+    TR_MASS_ROSTER,
     TR_ROSTER_COUNT
 } tr_roster_name;
 

@@ -3,6 +3,7 @@
 #include "scene/name.h"
 #include "scene/property.h"
 #include "scene/record.h"
+#include "scene/substance.h"
 
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_NAMES] = sizeof(tr_name_row),
@@ -22,6 +23,7 @@ static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_BELONGINGS] = sizeof(tr_belonging_row),
     [TR_FLIGHTS] = sizeof(tr_flight_row),
     [TR_EMITTERS] = sizeof(tr_emitter),
+    [TR_SUBSTANCES] = sizeof(tr_substance),
 };
 
 static void reset_first_camera(tr_world *world)

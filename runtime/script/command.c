@@ -25,6 +25,7 @@ const tr_command_group *tr_command_groups(void)
         {"Directing", TR_DIRECTING_COMMANDS},
         {"Behaviours", TR_BEHAVIOUR_COMMANDS},
         {"Rays, nearness and particles", TR_COLLISION_COMMANDS},
+        {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},

@@ -8,6 +8,7 @@
 #include "scene/lifetime.h"
 #include "scene/name.h"
 #include "stage/input.h"
+#include "stage/physics.h"
 #include "stage/views.h"
 
 static const tr_world_rules USUAL_RULES = {.walk.speed = 3, .spawn_yaw = 180, .sight = 150, .capacity = 100};
@@ -19,6 +20,7 @@ static tr_stage *create(tr_world *world, const char *title)
     stage->movers = (tr_movers){stage->world, &stage->tracking, &stage->endings};
     stage->scores = (tr_scores){stage->world, &stage->endings};
     stage->window = (tr_stage_frame){.width = 1280, .height = 720, .title = tr_copy_text(title)};
+    stage->physics = tr_physics_create(world);
     stage->rules = USUAL_RULES;
     stage->tempo = 60;
     stage->dt = 1 / stage->tempo;
@@ -39,6 +41,7 @@ tr_stage *tr_stage_create_watching(tr_world *world)
 
 void tr_stage_destroy(tr_stage *stage)
 {
+    tr_physics_destroy(stage->physics);
     tr_movers_free(&stage->movers);
     tr_scores_clear(&stage->scores);
     free(stage->endings.items);
@@ -86,6 +89,7 @@ static void end_frame(tr_stage *stage)
         return;
     end_deleted_subtitle(stage);
     tr_tracking_update(&stage->tracking, stage->world);
+    tr_physics_review(stage->physics);
     tr_world_end_frame(stage->world);
 }
 
@@ -123,6 +127,7 @@ void tr_stage_step(tr_stage *stage)
     stage->dt = 1 / stage->tempo;
     stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
     if (!stage->only_watches) {
+        tr_physics_review(stage->physics); /* walkers move between frames */
         tr_journal_clear(stage->world);
         tr_world_set_time(stage->world, stage->time);
     }
@@ -134,6 +139,8 @@ void tr_stage_step(tr_stage *stage)
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
     tr_stage_raise(stage, &(tr_event){.type = TR_EXIT_FRAME});
+    if (!stage->only_watches)
+        tr_physics_advance(stage->physics, stage->dt);
     end_frame(stage);
 }
 
@@ -169,7 +176,7 @@ bool tr_stage_is_idle(const tr_stage *stage)
 {
     /* What goes on in a world that it only watches is no business of its own. */
     bool world_is_busy =
-        !stage->only_watches && (tr_world_awaits_an_end(stage->world) || tr_world_has_flight(stage->world));
+        !stage->only_watches && (tr_world_awaits_an_end(stage->world) || tr_world_has_flight(stage->world) || tr_physics_is_busy(stage->physics));
     return !world_is_busy && !stage->input.count && !stage->movers.motion_count &&
            !tr_scores_are_playing(&stage->scores) && !tr_clips_are_playing(&stage->clips, stage->world) &&
            !(stage->director.is_busy && stage->director.is_busy(stage->director.context));

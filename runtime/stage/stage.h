@@ -51,6 +51,7 @@ typedef struct tr_stage {
     tr_clip_players clips;
     tr_movers movers;
     tr_scores scores;
+    struct tr_physics *physics;
     tr_endings endings; /* for the director to take */
     tr_director director;
     tr_outputs outputs;

@@ -1,0 +1,56 @@
+/* Rigid bodies: the objects that have a -mass. The world holds their places and velocities, so whatever changes those
+ * there has moved the body. All vectors here are in the world's frame. */
+#pragma once
+
+#include "scene/world.h"
+
+#define TR_MAX_GRAVITY 1e4
+
+typedef struct tr_physics tr_physics;
+
+/* The world must outlive it. */
+tr_physics *tr_physics_create(tr_world *world);
+void tr_physics_destroy(tr_physics *physics);
+
+/* Wakes what the journal's changes disturb. Call it before each clearing of the journal, and before asking if it is
+ * busy. */
+void tr_physics_review(tr_physics *physics);
+
+/* Moves the bodies that are awake, as one travel. */
+void tr_physics_advance(tr_physics *physics, double seconds);
+
+bool tr_physics_is_busy(const tr_physics *physics);
+
+bool tr_physics_set_gravity(tr_physics *physics, tr_vec3 gravity, tr_error *err);
+
+typedef struct {
+    tr_vec3 linear, angular;
+    const tr_vec3 *point; /* where `linear` acts; NULL for the centre of mass */
+    double seconds;       /* 0 for an impulse; else it is a force, for the one frame that is this long */
+} tr_push;
+
+bool tr_physics_check_push(tr_physics *physics, tr_node body, const tr_push *push, tr_error *err);
+
+/* Only after that check. */
+void tr_physics_push(tr_physics *physics, tr_node body, const tr_push *push);
+
+typedef struct {
+    double min, max;      /* degrees from where it was hung; infinite for no limit */
+    double speed, torque; /* of the motor, which is off with no torque */
+} tr_hinge_drive;
+
+typedef struct {
+    tr_node post; /* what it hangs on, or TR_WORLD */
+    tr_vec3 point, axis;
+} tr_hinge_place;
+
+/* Hangs the body as it now stands, in place of any hinge that it had, and free to turn. */
+bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_place place, tr_error *err);
+void tr_physics_unhinge(tr_physics *physics, tr_node body);
+
+/* Borrowed, or NULL if it has no hinge. A hinge goes when its post is deleted. */
+const tr_hinge_drive *tr_physics_hinge_drive(const tr_physics *physics, tr_node body);
+
+/* These two are for a body that has a hinge. */
+void tr_physics_drive_hinge(tr_physics *physics, tr_node body, tr_hinge_drive drive);
+double tr_physics_hinge_angle(const tr_physics *physics, tr_node body);
