@@ -147,19 +147,6 @@ static void meet_the_standing(const tr_world *world, const tr_leg *leg)
         try_standing(world, leg, *piece);
 }
 
-/* Each is filed after its own search, so that a pair is tried once. */
-static void meet_the_travelling(const tr_world *world, uint32_t place)
-{
-    tr_contacts *contacts = world->contacts;
-    const tr_leg *legs = contacts->legs.items;
-    tr_box reach = reach_of(&legs[place]);
-    contacts->found.count = 0;
-    tr_index_search_box(contacts->ways, reach, &contacts->found);
-    TR_EACH (earlier, contacts->found)
-        try_pair(world, &legs[*earlier], &legs[place]);
-    tr_index_put(contacts->ways, place, reach);
-}
-
 void tr_travel_begin(tr_world *world)
 {
     if (!world->contacts)
@@ -200,12 +187,7 @@ void tr_travel_skip(tr_world *world, tr_node whole)
             world->contacts->legs.items[tr_contact_row_of(world, node)->leg - 1].jumps = true;
 }
 
-typedef struct {
-    uint64_t key;
-    uint32_t place;
-} ranked_leg;
-
-/* Interleaves the bits of a point's whole metres, so that near points mostly get near keys. */
+/* Interleaves the bits of a point's whole metres. */
 static uint64_t key_of(tr_vec3 point)
 {
     double coordinates[] = {point.x, point.y, point.z};
@@ -218,40 +200,65 @@ static uint64_t key_of(tr_vec3 point)
     return key;
 }
 
-static int compare_ranks(const void *a, const void *b)
+/* Which of two travellers is named first goes by where they set out, and not by how the search came upon them. */
+static void meet_travellers(void *context, uint32_t one, uint32_t other)
 {
-    const ranked_leg *x = a, *y = b;
-    return x->key != y->key ? (x->key > y->key) - (x->key < y->key) : (x->place > y->place) - (x->place < y->place);
+    const tr_world *world = context;
+    const tr_leg *a = &world->contacts->legs.items[one], *b = &world->contacts->legs.items[other];
+    if (!roles_suit(a->roles, b->roles) || touch_between(world, a->piece, b->piece))
+        return;
+    uint64_t a_key = key_of(a->sweep.from.origin), b_key = key_of(b->sweep.from.origin);
+    bool in_order = a_key != b_key ? a_key < b_key : one < other;
+    try_pair(world, in_order ? a : b, in_order ? b : a);
 }
 
-/* Neighbours in turn, so that each search finds its part of the index still in the cache. The caller frees it. */
-static ranked_leg *order_legs(const tr_contacts *contacts)
+static void meet_stander(void *context, uint32_t place, uint32_t slot)
 {
-    ranked_leg *order = tr_alloc(contacts->legs.count, sizeof *order);
-    for (uint32_t place = 0; place < contacts->legs.count; place++)
-        order[place] = (ranked_leg){key_of(contacts->legs.items[place].sweep.from.origin), place};
-    qsort(order, contacts->legs.count, sizeof *order, compare_ranks);
-    return order;
+    const tr_world *world = context;
+    try_standing(world, &world->contacts->legs.items[place], tr_handle_at(world, slot));
+}
+
+static void let_the_standing_search(tr_world *world)
+{
+    for (uint32_t slot = 1; slot < world->records.count; slot++) {
+        tr_node piece = tr_handle_at(world, slot);
+        if (!tr_node_exists(world, piece) || is_travelling(world, piece) || !active_roles(world, piece))
+            continue;
+        tr_leg standing = leg_at_rest(world, piece, 0);
+        tr_crowd_greet(&world->contacts->ways, slot, reach_of(&standing), meet_stander, world);
+    }
+}
+
+/* False if the piece has gone out of play on its way. */
+static bool finish_leg(const tr_world *world, tr_leg *leg)
+{
+    if (!tr_node_exists(world, leg->piece) || !can_touch(world, leg->piece))
+        return false;
+    tr_oriented_box end = tr_piece_box(world, leg->piece);
+    leg->sweep = (tr_sweep){end.box, leg->jumps ? end.frame : leg->sweep.from, end.frame};
+    tr_contact_row_of(world, leg->piece)->swept = true;
+    return true;
 }
 
 static void sweep_legs(tr_world *world)
 {
     tr_contacts *contacts = world->contacts;
     tr_derived_index(world);
-    ranked_leg *order = order_legs(contacts);
-    for (size_t i = 0; i < contacts->legs.count; i++) {
-        uint32_t place = order[i].place;
+    /* Whichever side is fewer does the searching. */
+    bool most_travel = contacts->legs.count > world->records.count / 2;
+    for (uint32_t place = 0; place < contacts->legs.count; place++) {
         tr_leg *leg = &contacts->legs.items[place];
-        if (!tr_node_exists(world, leg->piece) || !can_touch(world, leg->piece))
+        if (!finish_leg(world, leg))
             continue;
-        tr_oriented_box end = tr_piece_box(world, leg->piece);
-        leg->sweep = (tr_sweep){end.box, leg->jumps ? end.frame : leg->sweep.from, end.frame};
-        meet_the_standing(world, leg);
-        meet_the_travelling(world, place);
-        tr_contact_row_of(world, leg->piece)->swept = true;
+        tr_crowd_add(&contacts->ways, place, reach_of(leg));
+        if (!most_travel)
+            meet_the_standing(world, leg);
     }
-    free(order);
-    tr_index_clear(contacts->ways);
+    tr_crowd_arrange(&contacts->ways);
+    tr_crowd_pair_off(&contacts->ways, meet_travellers, world);
+    if (most_travel)
+        let_the_standing_search(world);
+    tr_crowd_empty(&contacts->ways);
     contacts->legs.count = 0;
     contacts->travels_this_frame++;
 }

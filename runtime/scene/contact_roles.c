@@ -70,7 +70,6 @@ void tr_contacts_want(tr_world *world, const tr_contact_wish *wish)
     if (!world->contacts) {
         world->contacts = TR_NEW(tr_contacts);
         world->contacts->rows.item_size = sizeof(tr_contact_row);
-        world->contacts->ways = tr_index_create();
         review_everything(world);
     }
     if (wish->node) {
@@ -128,7 +127,7 @@ void tr_contacts_destroy(tr_contacts *contacts)
     tr_table_free(&contacts->names_by_hash);
     tr_roster_free(&contacts->changed);
     tr_roster_free(&contacts->veiled);
-    tr_index_destroy(contacts->ways);
+    tr_crowd_free(&contacts->ways);
     free(contacts->legs.items);
     free(contacts->found.items);
     free(contacts->begun.items);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/contact.h"
+#include "scene/crowd.h"
 #include "scene/record.h"
 #include "scene/sweep.h"
 
@@ -46,7 +47,7 @@ struct tr_contacts {
     uint64_t travel;
     bool travelling;
     TR_ARRAY(tr_leg) legs;
-    tr_index *ways; /* of the legs */
+    tr_crowd ways; /* of the legs */
     tr_index_items found;
     tr_contact_list begun;
     double travels_this_frame;

@@ -301,6 +301,15 @@ static bool overlaps(tr_vec3 apart, tr_vec3 reach)
     return (fabs(apart.x) <= reach.x) & (fabs(apart.y) <= reach.y) & (fabs(apart.z) <= reach.z);
 }
 
+/* A bit for each octant whose centre, `step` from `offset` on each axis, is within reach of the origin. */
+static unsigned octants_reached(tr_vec3 offset, double step, tr_vec3 reach)
+{
+    unsigned x = (fabs(offset.x - step) <= reach.x) * 0x55U | (fabs(offset.x + step) <= reach.x) * 0xaaU;
+    unsigned y = (fabs(offset.y - step) <= reach.y) * 0x33U | (fabs(offset.y + step) <= reach.y) * 0xccU;
+    unsigned z = (fabs(offset.z - step) <= reach.z) * 0x0fU | (fabs(offset.z + step) <= reach.z) * 0xf0U;
+    return x & y & z;
+}
+
 void tr_index_search_box(const tr_index *index, tr_box box, tr_index_items *found)
 {
     tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
@@ -313,9 +322,11 @@ void tr_index_search_box(const tr_index *index, tr_box box, tr_index_items *foun
             if (overlaps(tr_add(offset, tr_from_floats(stored->centre)), tr_add(half, tr_from_floats(stored->half))))
                 TR_PUSH(*found, stored->item);
         tr_vec3 reach = tr_add_scaled(half, TR_ONES, at->half_width / 2 * LOOSENESS);
-        for (int octant = 0; at->child_count && octant < 8; octant++)
-            if (at->children[octant] && overlaps(tr_sub(octant_centre(at, octant), centre), reach))
-                pending[count++] = at->children[octant];
+        unsigned reached = at->child_count ? octants_reached(offset, at->half_width / 2, reach) : 0;
+        for (; reached; reached &= reached - 1) {
+            pending[count] = at->children[__builtin_ctz(reached)];
+            count += pending[count] != NO_CELL;
+        }
     }
 }
 
