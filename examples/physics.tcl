@@ -1,8 +1,8 @@
 # A wrecking ball swings on a hinge, through a wall of bricks.
 SetStage -background lightskyblue
 CreateCube 60 1 60 -at {0 -0.5 0} -color olivedrab -solid 1
-SetCameraPosition 7 4.5 11
-CameraPointAt 0 2.5 0
+SetCameraPosition 6.5 4 8
+CameraPointAt 0 3 0
 
 for {set row 0} {$row < 7} {incr row} {
     for {set place [expr {$row % 2 * 0.5 - 2}]} {$place <= 2} {set place [expr {$place + 1}]} {

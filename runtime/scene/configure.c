@@ -177,7 +177,7 @@ static bool check_all(const tr_world *world, const tr_nodes *nodes, const tr_set
             if (!tr_property_applies(world, *node, settings[i].property, err) ||
                 !check_read_only(world, *node, &settings[i], err))
                 return false;
-        if (!check_owned(world, *node, linked, err) || !check_linked(world, *node, linked, err) || !check_rigid(world, *node, linked, err))
+        if (!check_owned(world, *node, linked, err) || !check_linked(world, *node, linked, err))
             return false;
     }
     return nodes->count < 2 || !(linked->name || linked->parent) || check_distinct(world, nodes, linked, err);
@@ -187,14 +187,17 @@ bool tr_nodes_check(const tr_world *world, const tr_nodes *nodes, const tr_setti
                     tr_error *err)
 {
     linked_values linked = find_linked(settings, count);
-    return check_all(world, nodes, settings, count, &linked, err);
-}
-
-bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count, tr_error *err)
-{
-    linked_values linked = find_linked(settings, count);
     if (!check_all(world, nodes, settings, count, &linked, err))
         return false;
+    TR_EACH (node, *nodes)
+        if (!check_rigid(world, *node, &linked, err))
+            return false;
+    return true;
+}
+
+static void apply(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count)
+{
+    linked_values linked = find_linked(settings, count);
     TR_EACH (node, *nodes) {
         if (linked.name || linked.parent) {
             place wanted = place_for(world, *node, &linked);
@@ -204,10 +207,25 @@ bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting
             if (setting->property->access->set)
                 setting->property->access->set(world, *node, setting->property, &setting->value);
     }
+}
+
+bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting *settings, size_t count, tr_error *err)
+{
+    if (!tr_nodes_check(world, nodes, settings, count, err))
+        return false;
+    apply(world, nodes, settings, count);
     return true;
 }
 
+/* Spared the limits on rigid bodies: a copy of a world is told a mass and a speed one at a time, in either order, and
+ * physics holds to its limits whatever it finds. */
 bool tr_node_set(tr_world *world, tr_node node, tr_property_id id, tr_value value, tr_error *err)
 {
-    return tr_nodes_configure(world, &(tr_nodes){&node, 1, 0}, &(tr_setting){tr_property_by_id(id), value}, 1, err);
+    tr_nodes nodes = {&node, 1, 0};
+    tr_setting setting = {tr_property_by_id(id), value};
+    linked_values linked = find_linked(&setting, 1);
+    if (!check_all(world, &nodes, &setting, 1, &linked, err))
+        return false;
+    apply(world, &nodes, &setting, 1);
+    return true;
 }

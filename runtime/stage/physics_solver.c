@@ -201,17 +201,25 @@ static bool is_hull(const tr_collider *collider)
     return collider->kind == TR_TRIANGLES_COLLIDER && dGeomGetBody(collider->geom);
 }
 
+static int meet_in_order(const tr_collider *first, const tr_collider *second, dContactGeom contacts[MOST_CONTACTS])
+{
+    if (second->kind == TR_TRIANGLES_COLLIDER && first->kind == TR_BALL_COLLIDER)
+        return tr_ball_meet(first, second, MOST_CONTACTS, contacts);
+    if (second->kind == TR_TRIANGLES_COLLIDER && is_hull(first))
+        return tr_hull_meet(first, second, MOST_CONTACTS, contacts);
+    int count = second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_hull_meet(first, second, MOST_CONTACTS, contacts) : 0;
+    /* ODE still serves for a hull whose middle is buried in a box. */
+    return count ? count : dCollide(first->geom, second->geom, MOST_CONTACTS, contacts, sizeof *contacts);
+}
+
+/* Their normals point into `own`. */
 static int find_contacts(const tr_collider *own, const tr_collider *other, dContactGeom contacts[MOST_CONTACTS])
 {
-    const tr_collider *hull = is_hull(own) ? own : other, *rest = is_hull(own) ? other : own;
-    bool has_faces = rest->kind == TR_BOX_COLLIDER || rest->kind == TR_TRIANGLES_COLLIDER;
-    int count = is_hull(hull) && has_faces ? tr_hull_meet(hull, rest, MOST_CONTACTS, contacts) : 0;
-    for (int i = 0; hull == other && i < count; i++)
+    bool swapped = other->kind == TR_BALL_COLLIDER || (is_hull(other) && own->kind == TR_BOX_COLLIDER);
+    int count = meet_in_order(swapped ? other : own, swapped ? own : other, contacts);
+    for (int i = 0; swapped && i < count; i++)
         dNegateVector3(contacts[i].normal);
-    /* ODE still serves for a hull whose middle is buried in a box. */
-    if (count || (is_hull(hull) && rest->kind == TR_TRIANGLES_COLLIDER))
-        return count;
-    return dCollide(own->geom, other->geom, MOST_CONTACTS, contacts, sizeof *contacts);
+    return count;
 }
 
 typedef struct {

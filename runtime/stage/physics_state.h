@@ -161,7 +161,8 @@ void tr_physics_forget_hulls(tr_physics *physics);
 void tr_physics_file_walkers(tr_physics *physics);
 void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member);
 
-/* physics_hull.c. Fills in at most that many contacts, whose normals point into the hull, and returns how many. */
+/* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how many. */
+int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts);
 int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
 
 /* physics_solver.c */

@@ -1,4 +1,5 @@
-/* Where a convex hull meets triangles or a box. ODE's own answer for two meshes is too sparse for anything to rest on. */
+/* The meetings that ODE finds badly. Its contacts between two meshes are too sparse for anything to rest on, and it
+ * loses a small ball against a large triangle in the rounding of floats. */
 #include "stage/physics_state.h"
 
 typedef struct {
@@ -129,4 +130,59 @@ int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dC
     for (size_t i = 0; i < other->corners.count; i += 3)
         meet_triangle(&m, placing, &other->corners.items[i]);
     return m.count;
+}
+
+static tr_vec3 nearest_on_triangle(const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 point)
+{
+    tr_vec3 nearest = corners[0];
+    bool is_over = true;
+    for (int i = 0; i < 3; i++) {
+        tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]), offset = tr_sub(point, corners[i]);
+        tr_vec3 on_edge = tr_add_scaled(corners[i], edge, tr_clamp(tr_dot(offset, edge) / tr_dot(edge, edge), 0, 1));
+        is_over = is_over && tr_dot(tr_cross(edge, offset), normal) >= 0;
+        if (tr_distance(on_edge, point) < tr_distance(nearest, point))
+            nearest = on_edge;
+    }
+    return is_over ? tr_add_scaled(point, normal, -tr_dot(tr_sub(point, corners[0]), normal)) : nearest;
+}
+
+/* A contact that lies in the plane of a deeper one is only a seam in that surface. */
+static bool hides(const dContactGeom *deeper, const dContactGeom *other)
+{
+    tr_vec3 apart = tr_sub(tr_from_ode(other->pos), tr_from_ode(deeper->pos));
+    return deeper->depth >= other->depth && tr_dot(apart, tr_from_ode(deeper->normal)) < 1e-6;
+}
+
+static int keep_unhidden(dContactGeom *contacts, int count, int most, const dContactGeom *found)
+{
+    for (int i = 0; i < count; i++)
+        if (hides(&contacts[i], found))
+            return count;
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!hides(found, &contacts[i]))
+            contacts[kept++] = contacts[i];
+    if (kept < most)
+        contacts[kept++] = *found;
+    return kept;
+}
+
+int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
+{
+    tr_placing placing = placing_of(triangles->geom);
+    tr_vec3 centre = tr_unturned(placing.turn, tr_sub(tr_from_ode(dGeomGetPosition(ball->geom)), placing.at));
+    int count = 0;
+    for (size_t i = 0; i < triangles->corners.count; i += 3) {
+        const tr_vec3 *corners = &triangles->corners.items[i];
+        tr_vec3 normal = normal_of(corners);
+        double height = tr_dot(tr_sub(centre, corners[0]), normal);
+        if (height <= 0 || height > ball->half.y)
+            continue;
+        tr_vec3 nearest = nearest_on_triangle(corners, normal, centre), point = tr_placed_point(placing, nearest);
+        tr_vec3 out = tr_quat_rotate(placing.turn, tr_sub(centre, nearest));
+        double depth = ball->half.y - tr_length(out);
+        if (depth >= 0 && tr_normalize(&out))
+            count = keep_unhidden(contacts, count, most, &(dContactGeom){.pos = {point.x, point.y, point.z}, .normal = {out.x, out.y, out.z}, .depth = depth});
+    }
+    return count;
 }
