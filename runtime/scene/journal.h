@@ -4,8 +4,9 @@
 
 #include "scene/world.h"
 
-/* Properties 61 apart share a bit, which at worst has a reader copy one that did not change. */
-#define TR_CHANGED(property_id) ((uint64_t)2 << (((property_id)-1) % 61))
+/* Properties past 61 share the bits of 37 to 46, which are signs' and which no reader treats specially. That at worst
+ * has a reader copy one that did not change. */
+#define TR_CHANGED(property_id) ((uint64_t)1 << ((property_id) <= 61 ? (property_id) : 37 + (property_id) % 10))
 #define TR_CREATED ((uint64_t)1 << 63) /* a reader takes every property */
 #define TR_DELETED ((uint64_t)1 << 62)
 #define TR_SETTINGS_CHANGED ((uint64_t)1) /* on TR_WORLD; no property has id 0 */
