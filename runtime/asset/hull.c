@@ -40,7 +40,8 @@ static void begin(tr_hull *hull, const tr_vec3 candidates[CANDIDATES])
         if (tr_distance(candidates[i], a) > tr_distance(b, a))
             b = candidates[i];
     for (int i = 0; i < CANDIDATES; i++)
-        if (tr_length(tr_cross(tr_sub(candidates[i], a), tr_sub(b, a))) > tr_length(tr_cross(tr_sub(c, a), tr_sub(b, a))))
+        if (tr_length(tr_cross(tr_sub(candidates[i], a), tr_sub(b, a))) >
+            tr_length(tr_cross(tr_sub(c, a), tr_sub(b, a))))
             c = candidates[i];
     *hull = (tr_hull){3, 2, {a, b, c}, {{{0, 1, 2}}, {{0, 2, 1}}}};
 }

@@ -56,7 +56,10 @@ static linked_values find_linked(const tr_setting *settings, size_t count)
                                  : id == TR_PROP_FAR      ? &linked.far
                                  : id == TR_PROP_FIT      ? &linked.fit
                                  : id == TR_PROP_LIFETIME ? &linked.lifetime
- : id == TR_PROP_MASS ? &linked.mass : id == TR_PROP_VELOCITY ? &linked.velocity : id == TR_PROP_SPIN ? &linked.spin : id == TR_PROP_SCALE ? &linked.scale
+                                 : id == TR_PROP_MASS     ? &linked.mass
+                                 : id == TR_PROP_VELOCITY ? &linked.velocity
+                                 : id == TR_PROP_SPIN     ? &linked.spin
+                                 : id == TR_PROP_SCALE    ? &linked.scale
                                                           : NULL;
         if (place)
             *place = &setting->value;
@@ -117,7 +120,8 @@ static bool check_rigid(const tr_world *world, tr_node node, const linked_values
         return tr_fail(err, TR_VALUE, "-mass must be 0, or at least %g", TR_MIN_MASS);
     double extent = linked->mass || linked->scale || linked->fit ? extent_to_be(world, node, linked) : 0;
     if (extent > TR_MAX_RIGID_SIZE)
-        return tr_fail(err, TR_LIMIT, "an object with a -mass can be at most %g m across, not %g", TR_MAX_RIGID_SIZE, extent);
+        return tr_fail(err, TR_LIMIT, "an object with a -mass can be at most %g m across, not %g", TR_MAX_RIGID_SIZE,
+                       extent);
     return !(linked->mass || linked->velocity || linked->spin) ||
            tr_check_rigid_speed(linked->velocity ? linked->velocity->vector : tr_node_velocity(world, node),
                                 linked->spin ? linked->spin->vector : tr_node_spin(world, node), err);

@@ -127,7 +127,8 @@ static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box,
     return count;
 }
 
-static void pair_leaves(const tr_crowd *crowd, const branch *one, const branch *other, tr_crowd_meeting *meet, void *context)
+static void pair_leaves(const tr_crowd *crowd, const branch *one, const branch *other, tr_crowd_meeting *meet,
+                        void *context)
 {
     const member *these[LEAF_SIZE], *those[LEAF_SIZE];
     size_t these_count = pick(crowd, one, &other->box, these);

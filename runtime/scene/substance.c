@@ -61,6 +61,7 @@ bool tr_check_rigid_speed(tr_vec3 velocity, tr_vec3 spin, tr_error *err)
         return tr_fail(err, TR_LIMIT, "an object with a -mass can go at most %g m/s, and that would make it %g",
                        TR_MAX_RIGID_SPEED, tr_length(velocity));
     return tr_length(spin) <= TR_MAX_RIGID_SPIN * rounding ||
-           tr_fail(err, TR_LIMIT, "an object with a -mass can spin at most %g degrees a second, and that would make it %g",
+           tr_fail(err, TR_LIMIT,
+                   "an object with a -mass can spin at most %g degrees a second, and that would make it %g",
                    TR_MAX_RIGID_SPIN, tr_length(spin));
 }

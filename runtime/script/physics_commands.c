@@ -1,6 +1,6 @@
+#include "scene/substance.h"
 #include "scene/transform.h"
 #include "script/command.h"
-#include "scene/substance.h"
 #include "stage/physics.h"
 
 static bool push_all(tr_call *call, tr_push push)

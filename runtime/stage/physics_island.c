@@ -19,7 +19,8 @@ static void file_body(tr_physics *physics, const tr_figure *figure, double secon
 {
     tr_physics_row *row = tr_physics_row_of(physics, figure->node);
     double margin = leeway_of(physics, figure, seconds) + tr_min(tr_length(figure->spin) * seconds, 1) * figure->radius;
-    row->box = tr_box_around(tr_box_centre(figure->bounds), tr_add_scaled(tr_box_half(figure->bounds), TR_ONES, margin));
+    row->box =
+        tr_box_around(tr_box_centre(figure->bounds), tr_add_scaled(tr_box_half(figure->bounds), TR_ONES, margin));
     row->has_box = true;
     tr_index_put(physics->bodies, tr_node_slot(figure->node), row->box);
 }

@@ -4,7 +4,7 @@
 
 typedef struct {
     const tr_collider *hull;
-    tr_placing placing; /* the hull's; all else here is in its frame */
+    tr_placing placing;                  /* the hull's; all else here is in its frame */
     tr_plane faces[2 * TR_HULL_CORNERS]; /* pointing in */
     size_t face_count;
     tr_box bounds;
@@ -34,8 +34,8 @@ static void add(meeting *m, tr_vec3 point, tr_vec3 normal, double depth)
             tr_dot(tr_from_ode(m->contacts[i].normal), normal) > 0.99)
             return;
     if (m->count < m->most)
-        m->contacts[m->count++] =
-            (dContactGeom){.pos = {point.x, point.y, point.z}, .normal = {normal.x, normal.y, normal.z}, .depth = depth};
+        m->contacts[m->count++] = (dContactGeom){
+            .pos = {point.x, point.y, point.z}, .normal = {normal.x, normal.y, normal.z}, .depth = depth};
 }
 
 /* A corner has gone through the triangle if the way to it from the hull's middle does. */
@@ -108,7 +108,8 @@ static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
     tr_vec3 axes[] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
     for (int side = 0; side < 6; side++) {
         double sign = side < 3 ? 1 : -1;
-        tr_vec3 out = tr_scale(axes[side % 3], sign), u = tr_scale(axes[(side + 1) % 3], sign), v = axes[(side + 2) % 3];
+        tr_vec3 out = tr_scale(axes[side % 3], sign), u = tr_scale(axes[(side + 1) % 3], sign),
+                v = axes[(side + 2) % 3];
         tr_vec3 low = tr_sub(out, tr_add(u, v)), high = tr_add(out, tr_add(u, v));
         meet_triangle(m, placing, (tr_vec3[]){low, tr_add(out, tr_sub(u, v)), high});
         meet_triangle(m, placing, (tr_vec3[]){low, high, tr_add(out, tr_sub(v, u))});
@@ -182,7 +183,9 @@ int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most
         tr_vec3 out = tr_quat_rotate(placing.turn, tr_sub(centre, nearest));
         double depth = ball->half.y - tr_length(out);
         if (depth >= 0 && tr_normalize(&out))
-            count = keep_unhidden(contacts, count, most, &(dContactGeom){.pos = {point.x, point.y, point.z}, .normal = {out.x, out.y, out.z}, .depth = depth});
+            count = keep_unhidden(
+                contacts, count, most,
+                &(dContactGeom){.pos = {point.x, point.y, point.z}, .normal = {out.x, out.y, out.z}, .depth = depth});
     }
     return count;
 }

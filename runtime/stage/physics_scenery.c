@@ -68,9 +68,8 @@ static bool solid_collider(const tr_world *world, tr_node piece, tr_vec3 centre,
         return is_modest(collider);
     collider->kind = TR_TRIANGLES_COLLIDER;
     collider->placing = (tr_placing){TR_ZERO, TR_NO_TURN};
-    triangle_gathering gathering = {{bound_triangles, offer_triangle, INFINITY},
-                                    {tr_sub(reach.min, centre), tr_sub(reach.max, centre)},
-                                    collider};
+    triangle_gathering gathering = {
+        {bound_triangles, offer_triangle, INFINITY}, {tr_sub(reach.min, centre), tr_sub(reach.max, centre)}, collider};
     tr_search_shape(world, piece, centre, EFFORT, &gathering.search);
     return collider->corners.count > 0;
 }

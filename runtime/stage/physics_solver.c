@@ -168,16 +168,16 @@ static void add_contact(tr_physics *physics, const tr_collider *own, const tr_co
     dContact contact = {.geom = where};
     dVector3 across;
     dPlaneSpace(where.normal, contact.fdir1, across);
-    contact.surface = (dSurfaceParameters){
-        .mode = dContactApprox1 | dContactBounce | dContactFDir1 | dContactMotion1 | dContactMotion2 | dContactMotionN |
-                (rolling > 0 ? dContactRolling : 0),
-        .mu = friction,
-        .rho = rolling,
-        .bounce = tr_max(own->surface.bounce, other->surface.bounce),
-        .bounce_vel = SLOWEST_BOUNCE,
-        .motion1 = tr_dot(other->velocity, tr_from_ode(contact.fdir1)),
-        .motion2 = tr_dot(other->velocity, tr_from_ode(across)),
-        .motionN = tr_dot(other->velocity, tr_from_ode(where.normal))};
+    contact.surface =
+        (dSurfaceParameters){.mode = dContactApprox1 | dContactBounce | dContactFDir1 | dContactMotion1 |
+                                     dContactMotion2 | dContactMotionN | (rolling > 0 ? dContactRolling : 0),
+                             .mu = friction,
+                             .rho = rolling,
+                             .bounce = tr_max(own->surface.bounce, other->surface.bounce),
+                             .bounce_vel = SLOWEST_BOUNCE,
+                             .motion1 = tr_dot(other->velocity, tr_from_ode(contact.fdir1)),
+                             .motion2 = tr_dot(other->velocity, tr_from_ode(across)),
+                             .motionN = tr_dot(other->velocity, tr_from_ode(where.normal))};
     dJointAttach(dJointCreateContact(physics->solver, physics->contacts, &contact), dGeomGetBody(own->geom),
                  dGeomGetBody(other->geom));
 }
@@ -207,7 +207,8 @@ static int meet_in_order(const tr_collider *first, const tr_collider *second, dC
         return tr_ball_meet(first, second, MOST_CONTACTS, contacts);
     if (second->kind == TR_TRIANGLES_COLLIDER && is_hull(first))
         return tr_hull_meet(first, second, MOST_CONTACTS, contacts);
-    int count = second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_hull_meet(first, second, MOST_CONTACTS, contacts) : 0;
+    int count =
+        second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_hull_meet(first, second, MOST_CONTACTS, contacts) : 0;
     /* ODE still serves for a hull whose middle is buried in a box. */
     return count ? count : dCollide(first->geom, second->geom, MOST_CONTACTS, contacts, sizeof *contacts);
 }

@@ -60,8 +60,8 @@ typedef TR_ARRAY(tr_collider) tr_colliders;
 /* A body as it stands. */
 typedef struct {
     tr_node node;
-    tr_placing placing; /* of its centre of mass */
-    tr_vec3 origin;     /* the object's own, in that frame */
+    tr_placing placing;     /* of its centre of mass */
+    tr_vec3 origin;         /* the object's own, in that frame */
     tr_vec3 velocity, spin; /* in the world; radians */
     double mass;
     tr_affine inertia;    /* for each kilogram, in its own frame */
@@ -161,7 +161,8 @@ void tr_physics_forget_hulls(tr_physics *physics);
 void tr_physics_file_walkers(tr_physics *physics);
 void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member);
 
-/* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how many. */
+/* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how
+ * many. */
 int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts);
 int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
 

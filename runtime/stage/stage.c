@@ -176,7 +176,8 @@ bool tr_stage_is_idle(const tr_stage *stage)
 {
     /* What goes on in a world that it only watches is no business of its own. */
     bool world_is_busy =
-        !stage->only_watches && (tr_world_awaits_an_end(stage->world) || tr_world_has_flight(stage->world) || tr_physics_is_busy(stage->physics));
+        !stage->only_watches && (tr_world_awaits_an_end(stage->world) || tr_world_has_flight(stage->world) ||
+                                 tr_physics_is_busy(stage->physics));
     return !world_is_busy && !stage->input.count && !stage->movers.motion_count &&
            !tr_scores_are_playing(&stage->scores) && !tr_clips_are_playing(&stage->clips, stage->world) &&
            !(stage->director.is_busy && stage->director.is_busy(stage->director.context));
