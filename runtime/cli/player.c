@@ -46,6 +46,7 @@ typedef struct {
     char *title;
 
     tr_studio studio;
+    bool is_hushed;               /* for a pause */
     TR_ARRAY(tr_input) postponed; /* came while a run held everything up; their texts are copies */
 } player;
 
@@ -132,7 +133,11 @@ static void update_title(player *p, double now)
 static void play_sounds(player *p)
 {
     tr_view view = tr_screen_view(p->screen);
-    tr_speaker_listen(p->speaker, p->world, &view);
+    if (!is_paused(p))
+        tr_speaker_listen(p->speaker, p->world, &view);
+    else if (!p->is_hushed)
+        tr_speaker_forget_world(p->speaker);
+    p->is_hushed = is_paused(p);
 }
 
 static void enter_reloaded_world(player *p)
@@ -223,7 +228,8 @@ static bool draw(player *p, double now, tr_error *err)
 {
     const tr_renderer *renderer = p->screen->renderer;
     const double *tempo = p->show->tempo;
-    double share = tempo && !is_paused(p) ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1, began = tr_real_seconds();
+    double share = tempo && !is_paused(p) ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1,
+           began = tr_real_seconds();
     if (!compose(p, share, now, err))
         return false;
     tr_renderer_present(renderer);
@@ -255,6 +261,8 @@ static bool while_held_up(void *context)
     tr_window *window = p->screen->window;
     tr_error ignored; /* the next ordinary drawing will meet it again */
     double now = tr_real_seconds();
+    if (p->world != tr_visitor_world(p->screen->visitor))
+        enter_reloaded_world(p);
     p->studio.is_held_up = true;
     if (now > p->drawing_due + HELD_UP_DRAWING_GAP && compose(p, 1, now, &ignored)) {
         tr_renderer_present(p->screen->renderer);

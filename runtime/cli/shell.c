@@ -15,8 +15,9 @@ enum { TICKS_UNNOTICED = 10, LONGEST_COMMAND = 16 << 20 };
 /* Of commands from a pipe, before the movie has its turn. */
 static const double LONGEST_BATCH = 0.01;
 
-static const char HELP[] = "Type Tcl; `troupe help commands` lists Troupe's own. Tab completes, and Ctrl-C stops a command.\n"
-                           "/pause holds the movie, /step ?N? plays N frames of it, and /play lets it go on.";
+static const char HELP[] =
+    "Type Tcl; `troupe help commands` lists Troupe's own. Tab completes, and Ctrl-C stops a command.\n"
+    "/pause holds the movie, /step ?N? plays N frames of it, and /play lets it go on.";
 
 static tr_script *script_of(const tr_shell *shell)
 {
@@ -170,6 +171,7 @@ bool tr_shell_open(tr_shell *shell, tr_error *err)
     if (!shell->reads_input || !isatty(STDIN_FILENO))
         return true;
     fputs("Tab completes, /help says more, and Ctrl-D leaves.\n", stderr);
+    tr_catch_termination(); /* so that the terminal's modes are put back */
     shell->terminal = tr_terminal_open(err);
     return shell->terminal != NULL;
 }

@@ -24,7 +24,7 @@ enum { LINE_PATIENCE = 50, LONGEST_HELD_OUTPUT = 1 << 16 };
 struct tr_terminal {
     FILE *screen;
     struct termios modes;
-    int originals[3]; /* of each standard descriptor that now leads to `inlet`; else -1 */
+    int originals[3];  /* of each standard descriptor that now leads to `inlet`; else -1 */
     int inlet, output; /* a pipe */
     int wake;
     pthread_t thread;

@@ -110,11 +110,21 @@ static void on_entry(int state, void *context)
         add_input(context, (tr_input){TR_INPUT_POINTER_LEFT});
 }
 
+/* freeglut reports no modifiers with a motion that came through XInput. */
+static bool is_shift_held(const tr_window *window)
+{
+    Window root, child;
+    int unused;
+    unsigned state = 0;
+    XQueryPointer(window->display, window->id, &root, &child, &unused, &unused, &unused, &unused, &state);
+    return state & ShiftMask;
+}
+
 static void on_drag(int x, int y, void *context)
 {
     tr_window *window = context;
-    add_input(window,
-              (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x, .dy = y - window->pointer_y, .shifted = glutGetModifiers() & GLUT_ACTIVE_SHIFT});
+    add_input(window, (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x,
+                                 .dy = y - window->pointer_y, .shifted = is_shift_held(window)});
     window->pointer_x = x;
     window->pointer_y = y;
 }

@@ -42,7 +42,8 @@ static void offer_objects(const search *s)
 {
     const tr_world *world = s->script->stage->world;
     const char *slash = strrchr(s->word, '/');
-    char *path = tr_copy(s->word, slash ? (size_t)(slash - s->word) : 0), *prefix = tr_format(slash ? "%s/" : "%s", path);
+    char *path = tr_copy(s->word, slash ? (size_t)(slash - s->word) : 0),
+         *prefix = tr_format(slash ? "%s/" : "%s", path);
     tr_node whole = slash ? tr_find_path(world, path, NULL) : TR_WORLD;
     if (whole || !slash)
         TR_EACH_PART (part, world, whole)

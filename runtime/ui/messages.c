@@ -88,7 +88,8 @@ static void insert(tr_messages *m, const char *pasted)
         if (end)
             *end = '\0';
         if (!tr_line_insert(&m->line, line)) {
-            tr_messages_add(m, TR_ERROR_MESSAGE, "The line is full, so the rest was left out; `source` a file instead.");
+            tr_messages_add(m, TR_ERROR_MESSAGE,
+                            "The line is full, so the rest was left out; `source` a file instead.");
             break;
         }
         if (end)
@@ -208,9 +209,12 @@ static void draw_heading(const tr_messages *m, tr_hud *hud, tr_card *card)
 {
     char stop[48];
     snprintf(stop, sizeof stop, "stop %zu waiting", m->waiting);
-    const tr_hint hints[] = {{"Ctrl+C", m->waiting ? stop : NULL}, {"F5", "inspect", "f5"},
-                             {"F6", m->is_paused ? "play" : "pause", "f6"}, {"F7", "step", "f7"},
-                             {"Esc", "close", "f4"}, {0}};
+    const tr_hint hints[] = {{"Ctrl+C", m->waiting ? stop : NULL},
+                             {"F5", "inspect", "f5"},
+                             {"F6", m->is_paused ? "play" : "pause", "f6"},
+                             {"F7", "step", "f7"},
+                             {"Esc", "close", "f4"},
+                             {0}};
     tr_pen pen = {hud->em, 0, TR_INK, true};
     tr_card keys = *card;
     double spare = card->width + 1.3 * hud->em - tr_hints_width(hud, hints);

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     tr_prompter prompter;
     bool is_paused;
-    double steps; /* frames still to be played although it is */
+    double steps;   /* frames still to be played although it is */
     size_t waiting; /* how many typed commands are */
 
     TR_ARRAY(tr_message_row) rows;

@@ -75,15 +75,16 @@ static void draw_notice(tr_studio *s, double now)
     tr_hud *hud = &s->hud;
     const tr_messages *messages = s->inspector.messages;
     double x = s->shows_inspector ? hud->panel.width / 2 - 10 * hud->em : hud->panel.width / 2;
+    double y = hud->margin + 3 * hud->em; /* below a script's own title or score */
     char paused[96];
     snprintf(paused, sizeof paused, "Paused at %.3f s · F6 plays · F7 steps",
              tr_world_time(tr_visitor_world(s->inspector.visitor)));
     if (s->is_held_up)
-        tr_hud_tag(hud, x, hud->margin, "The script is busy · Esc stops it", TR_BAD, 1);
+        tr_hud_tag(hud, x, y, "The script is busy · Esc stops it", TR_BAD, 1);
     else if (now < s->copied_until)
-        tr_hud_tag(hud, x, hud->margin, "Copied the command that puts it there", TR_GOOD, 1);
+        tr_hud_tag(hud, x, y, "Copied the command that puts it there", TR_GOOD, 1);
     else if (messages && messages->is_paused)
-        tr_hud_tag(hud, x, hud->margin, paused, TR_ACCENT, 1);
+        tr_hud_tag(hud, x, y, paused, TR_ACCENT, 1);
 }
 
 void tr_studio_lay_out(tr_studio *s, const tr_view *view, int width, int height, double now)
