@@ -117,11 +117,11 @@ static const branch *next_leaf(const tr_crowd *crowd, search *walk)
     return NULL;
 }
 
-static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box, const member *picked[LEAF_SIZE])
+static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box, uint32_t picked[LEAF_SIZE])
 {
     size_t count = 0;
     for (uint32_t i = leaf->start; i < leaf->end; i++) {
-        picked[count] = &crowd->members.items[i];
+        picked[count] = i;
         count += touch(&crowd->members.items[i].box, box);
     }
     return count;
@@ -130,13 +130,14 @@ static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box,
 static void pair_leaves(const tr_crowd *crowd, const branch *one, const branch *other, tr_crowd_meeting *meet,
                         void *context)
 {
-    const member *these[LEAF_SIZE], *those[LEAF_SIZE];
+    const member *members = crowd->members.items;
+    uint32_t these[LEAF_SIZE] = {0}, those[LEAF_SIZE] = {0};
     size_t these_count = pick(crowd, one, &other->box, these);
     size_t those_count = these_count ? pick(crowd, other, &one->box, those) : 0;
     for (size_t i = 0; i < these_count; i++)
         for (size_t k = one == other ? i + 1 : 0; k < those_count; k++)
-            if (touch(&these[i]->box, &those[k]->box))
-                meet(context, these[i]->item, those[k]->item);
+            if (touch(&members[these[i]].box, &members[those[k]].box))
+                meet(context, members[these[i]].item, members[those[k]].item);
 }
 
 void tr_crowd_pair_off(const tr_crowd *crowd, tr_crowd_meeting *meet, void *context)

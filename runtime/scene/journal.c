@@ -31,8 +31,16 @@ void tr_journal_note(tr_world *world, tr_node node, uint64_t what)
         change->what = TR_DELETED;
 }
 
+void tr_journal_set_last_reader(tr_world *world, void (*read)(void *context), void *context)
+{
+    world->last_reader.read = read;
+    world->last_reader.context = context;
+}
+
 void tr_journal_clear(tr_world *world)
 {
+    if (world->last_reader.read)
+        world->last_reader.read(world->last_reader.context);
     TR_EACH (change, world->journal)
         world->records.items[tr_node_slot(change->node)].change = 0;
     world->journal.count = 0;

@@ -191,6 +191,10 @@ struct tr_world {
     tr_contacts *contacts; /* NULL until some are wanted */
 
     tr_changes journal;
+    struct {
+        void (*read)(void *context);
+        void *context;
+    } last_reader;
     bool keeps_poses;
     uint64_t frame;
     TR_ARRAY(tr_kept_pose) poses_before, poses_set_aside;

@@ -318,14 +318,13 @@ static void correct(const step *now, const tr_member *member, tr_vec3 from)
 
 static void take_step(const step *now, tr_vec3 *places)
 {
-    tr_member *members = now->island->members.items;
-    for (size_t i = 0; i < now->island->members.count; i++) {
-        prepare(now, &members[i]);
-        places[i] = tr_from_ode(dBodyGetPosition(members[i].body));
+    TR_EACH (member, now->island->members) {
+        prepare(now, member);
+        places[member->row->member] = tr_from_ode(dBodyGetPosition(member->body));
     }
     dWorldQuickStep(now->physics->solver, now->seconds);
-    for (size_t i = 0; i < now->island->members.count; i++)
-        correct(now, &members[i], places[i]);
+    TR_EACH (member, now->island->members)
+        correct(now, member, places[member->row->member]);
     dJointGroupEmpty(now->physics->contacts);
 }
 

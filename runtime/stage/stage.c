@@ -27,9 +27,17 @@ static tr_stage *create(tr_world *world, const char *title)
     return stage;
 }
 
+static void review_physics(void *physics)
+{
+    tr_physics_review(physics);
+}
+
 tr_stage *tr_stage_create(const char *title)
 {
-    return create(tr_world_create(), title);
+    tr_stage *stage = create(tr_world_create(), title);
+    /* Walkers move between frames, and a host clears the journal of that before the next. */
+    tr_journal_set_last_reader(stage->world, review_physics, stage->physics);
+    return stage;
 }
 
 tr_stage *tr_stage_create_watching(tr_world *world)
@@ -41,6 +49,8 @@ tr_stage *tr_stage_create_watching(tr_world *world)
 
 void tr_stage_destroy(tr_stage *stage)
 {
+    if (!stage->only_watches)
+        tr_journal_set_last_reader(stage->world, NULL, NULL);
     tr_physics_destroy(stage->physics);
     tr_movers_free(&stage->movers);
     tr_scores_clear(&stage->scores);
@@ -127,7 +137,6 @@ void tr_stage_step(tr_stage *stage)
     stage->dt = 1 / stage->tempo;
     stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
     if (!stage->only_watches) {
-        tr_physics_review(stage->physics); /* walkers move between frames */
         tr_journal_clear(stage->world);
         tr_world_set_time(stage->world, stage->time);
     }
