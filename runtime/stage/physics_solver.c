@@ -4,7 +4,7 @@
 #include "scene/transform.h"
 #include "stage/physics_state.h"
 
-enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48 };
+enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8 };
 
 /* Resting bodies overlap by this much, which keeps their contacts from coming and going. */
 static const double RESTING_DEPTH = 2e-4;
@@ -278,28 +278,64 @@ static double clear_way(dGeomID ray, const tr_colliders *obstacles, double radiu
             continue;
         double slant = tr_max(fabs(tr_dot(tr_from_ode(hit.normal), tr_from_ode(direction))), 0.01);
         double clear = hit.depth - 0.9 * radius / slant;
-        way = tr_min(way, clear > 0 ? clear : hit.depth / 2);
+        way = tr_min(way, clear > radius / 100 ? clear : hit.depth / 2);
     }
     return way;
 }
 
-/* A step longer than the body is thick could take it through something, so its centre is traced. */
-static tr_vec3 stop_short(const step *now, const tr_member *member, tr_vec3 from, tr_vec3 to)
+/* The share of a move that is clear. One longer than the body is thick could take it through something, so its centre
+ * is traced. */
+static double clear_share(const step *now, const tr_member *member, const tr_colliders *obstacles, tr_vec3 from,
+                          tr_vec3 to)
 {
     tr_vec3 direction = tr_sub(to, from);
     double way = tr_length(direction), inner = member->figure.inner;
     if (way < inner / 2 || !member->figure.colliders.count || !tr_normalize(&direction))
-        return to;
+        return 1;
     dGeomID ray = now->physics->ray;
     dGeomRaySet(ray, from.x, from.y, from.z, direction.x, direction.y, direction.z);
     dGeomRaySetLength(ray, way + inner);
-    way = clear_way(ray, &member->scenery, inner, way);
+    return clear_way(ray, obstacles, inner, way) / way;
+}
+
+static tr_vec3 position_of(const tr_member *member)
+{
+    return tr_from_ode(dBodyGetPosition(member->body));
+}
+
+static void cut_move(const tr_member *member, tr_vec3 from, tr_vec3 to, double share)
+{
+    to = share < 1 ? tr_mix(from, to, share) : to;
+    dBodySetPosition(member->body, to.x, to.y, to.z);
+}
+
+/* Traces the body as each neighbour sees it, and stops both where they meet. False if it met none. */
+static bool stop_at_neighbours(const step *now, const tr_member *member, const tr_vec3 *starts)
+{
+    bool stopped = false;
+    tr_vec3 from = starts[member->row->member];
     TR_EACH (place, member->neighbours) {
         const tr_member *other = &now->island->members.items[*place];
-        if (tr_dot(tr_from_ode(dBodyGetLinearVel(other->body)), direction) * now->seconds < way - inner / 2)
-            way = clear_way(ray, &other->figure.colliders, inner, way);
+        tr_vec3 seen_from = tr_add(from, tr_sub(position_of(other), starts[*place]));
+        double share = clear_share(now, member, &other->figure.colliders, seen_from, position_of(member));
+        if (share > 1 - 1e-6)
+            continue;
+        cut_move(member, from, position_of(member), share);
+        cut_move(other, starts[*place], position_of(other), share);
+        stopped = true;
     }
-    return tr_add_scaled(from, direction, way);
+    return stopped;
+}
+
+/* A body that has been stopped may be in the way of one that was following it. */
+static void stop_at_each_other(const step *now, const tr_vec3 *starts)
+{
+    bool stopped = true;
+    for (int round = 0; stopped && round < MOST_STOPPING_ROUNDS; round++) {
+        stopped = false;
+        TR_EACH (member, now->island->members)
+            stopped |= stop_at_neighbours(now, member, starts);
+    }
 }
 
 static void correct(const step *now, const tr_member *member, tr_vec3 from)
@@ -312,19 +348,20 @@ static void correct(const step *now, const tr_member *member, tr_vec3 from)
         to = tr_add_scaled(to, tr_add_scaled(now->physics->gravity, member->row->force, 1 / member->figure.mass),
                            -now->seconds * now->seconds / 2);
     tr_vec3 start = tr_sub(member->figure.placing.at, now->island->origin);
-    to = stop_short(now, member, from, tr_add(start, limited(tr_sub(to, start), member->leeway)));
-    dBodySetPosition(body, to.x, to.y, to.z);
+    to = tr_add(start, limited(tr_sub(to, start), member->leeway));
+    cut_move(member, from, to, clear_share(now, member, &member->scenery, from, to));
 }
 
 static void take_step(const step *now, tr_vec3 *places)
 {
     TR_EACH (member, now->island->members) {
         prepare(now, member);
-        places[member->row->member] = tr_from_ode(dBodyGetPosition(member->body));
+        places[member->row->member] = position_of(member);
     }
     dWorldQuickStep(now->physics->solver, now->seconds);
     TR_EACH (member, now->island->members)
         correct(now, member, places[member->row->member]);
+    stop_at_each_other(now, places);
     dJointGroupEmpty(now->physics->contacts);
 }
 
