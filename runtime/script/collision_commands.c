@@ -149,7 +149,7 @@ const tr_command TR_COLLISION_COMMANDS[] = {
      "The top-level objects, or those with the tag, that have the box of a shown piece within that distance of the "
      "point or the object's origin; nearest first. The object itself is left out.",
      "foreach tree [FindObjectsNear tank 20 -tag tree] { SetObject $tree -color orange }"},
-    {"EmitParticles", emit_particles, "preset:-particles", TR_PROPERTIES,
+    {"EmitParticles", emit_particles, "preset:preset", TR_PROPERTIES,
      "A group that gives off particles. `explosion`, `sparks` and `confetti` are bursts, which delete themselves; "
      "`fire`, `smoke` and `fountain` go on until deleted, or die down as a `-lifetime` ends. `-scale` sizes them, "
      "`-color` recolours them and `-amount` multiplies their number.",

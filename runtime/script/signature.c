@@ -1,5 +1,6 @@
 #include "script/signature.h"
 
+#include "scene/emitter.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -39,6 +40,7 @@ static const tr_parameter_type TYPES[] = {
     {"user",     TR_AS_VALUE, USER_TYPE, 0},
     {"capacity", TR_AS_VALUE, {TR_INTEGER, 1, TR_MAX_CAPACITY, NULL}, 0},
     {"builders", TR_AS_VALUE, {TR_CHOICE, TR_NOBODY_BUILDS, 0, BUILDERS}, 0},
+    {"preset",   TR_AS_VALUE, {TR_CHOICE, TR_EXPLOSION, 0, TR_PRESET_NAMES + TR_EXPLOSION}, 0},
 };
 // clang-format on
 
