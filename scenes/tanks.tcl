@@ -147,12 +147,26 @@ proc useCameraMode {user mode} {
 proc held {user keys} { tcl::mathfunc::max {*}[lmap key $keys {KeyPressed $key -user $user}] }
 proc axis {user minus plus} { expr {[held $user $plus] - [held $user $minus]} }
 
+# Puts a tank that has come too near a trunk or another tank back out, so that it slides around them.
+proc keepClear {side} {
+    foreach {tag room} {tree 4.5 tank 8} {
+        foreach other [FindObjectsNear $side $room -tag $tag] {
+            if {[DistanceBtwObjects $side $other] >= $room} continue
+            lassign [GetObjectPosition $side] x y z
+            lassign [GetObjectPosition $other] otherX - otherZ
+            set away [expr {atan2($x - $otherX, $z - $otherZ)}]
+            SetObjectPosition $side [expr {$otherX + $room * sin($away)}] $y [expr {$otherZ + $room * cos($away)}]
+        }
+    }
+}
+
 on enterframe {dt} {
     dict for {side user} $drivers {
         if {![dict get $armour $side]} continue
         TurnObject $side [expr {70 * $dt * [axis $user {d right} {a left}]}]
         TurnObject $side/turret [expr {90 * $dt * [axis $user e q]}]
         MoveObjectForward $side [expr {16 * $dt * [axis $user {s down} {w up}]}]
+        keepClear $side
     }
 }
 
@@ -179,6 +193,7 @@ on enterframe {dt} {
     ObjectTrackObject red $nearest level
     if {$gap > 60} { MoveObjectToward red [expr {12 * $dt}] }
     if {$gap < 30} { MoveObjectToward red [expr {-12 * $dt}] }
+    keepClear red
 }
 on enterframe {time} {
     dict for {side due} $automatic {
