@@ -149,10 +149,16 @@ static unsigned char interrupt(EditLine *editor, int key)
 
 static void show_choices(tr_terminal *t)
 {
-    for (size_t i = 0; i < t->choices.count && i < MOST_CHOICES_SHOWN; i++)
-        tr_buffer_print(&t->held, "%s  ", t->choices.items[i]);
+    size_t used = 0; /* in bytes, which are never fewer than columns */
+    for (size_t i = 0; i < t->choices.count && i < MOST_CHOICES_SHOWN; i++) {
+        const char *choice = t->choices.items[i];
+        bool fits = used + strlen("  ") + strlen(choice) < (size_t)t->columns;
+        const char *gap = !used ? "" : fits ? "  " : "\n";
+        tr_buffer_print(&t->held, "%s%s", gap, choice);
+        used = strlen(choice) + (fits ? used + strlen(gap) : 0);
+    }
     if (t->choices.count > MOST_CHOICES_SHOWN)
-        tr_buffer_print(&t->held, "and %zu more", t->choices.count - MOST_CHOICES_SHOWN);
+        tr_buffer_print(&t->held, "\nand %zu more", t->choices.count - MOST_CHOICES_SHOWN);
     show_output(t, true);
     tr_texts_free(&t->choices);
 }

@@ -4,6 +4,7 @@
 #include "desktop/input_method.h"
 
 #include <X11/XKBlib.h>
+#include <X11/Xutil.h>
 #include <X11/keysym.h>
 #include <string.h>
 
@@ -157,10 +158,6 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
     for (size_t i = 0; i < TR_COUNT(EDITS); i++)
         if ((symbol == EDITS[i].symbol || symbol == EDITS[i].keypad_symbol) && !(EDITS[i].modifier & ~event->state))
             return give_edit(input, EDITS[i].edit);
-    if (is_shortcut(keyboard, event, symbol, 'q', "AD01")) {
-        *input = (tr_input){TR_INPUT_CLOSE};
-        return true;
-    }
     if (is_shortcut(keyboard, event, symbol, 'c', "AB03"))
         return give_edit(input, TR_EDIT_INTERRUPT);
     if (is_shortcut(keyboard, event, symbol, 'u', "AD07"))
@@ -171,12 +168,23 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
     return (!event->keycode || !(event->state & ControlMask)) && give_text(input, keyboard->text.items);
 }
 
+static bool asks_to_quit(const tr_keyboard *keyboard, XKeyEvent *event)
+{
+    KeySym symbol = NoSymbol;
+    XLookupString(event, NULL, 0, &symbol, NULL);
+    return is_shortcut(keyboard, event, symbol, 'q', "AD01");
+}
+
 static bool read_key(tr_keyboard *keyboard, XEvent *event, tr_input *input)
 {
     unsigned code = event->xkey.keycode % KEYCODES;
     bool down = event->type == KeyPress, repeats = keyboard->held[code] == down;
     keyboard->held[code] = down && code;
     keyboard->held_before_typing[code] &= down;
+    if (down && asks_to_quit(keyboard, &event->xkey)) {
+        *input = (tr_input){TR_INPUT_CLOSE};
+        return true;
+    }
     /* Only typing goes through the input method, which would otherwise swallow the keys that walk. */
     if (keyboard->typing && !(down && memcmp(keyboard->positions[code], "FK", 2) == 0))
         return !keyboard->held_before_typing[code] && !XFilterEvent(event, None) && down &&

@@ -190,6 +190,8 @@ void tr_record_typed(tr_recorder *r, const char *command)
     char *text = tr_mend_utf8(command, strlen(command));
     tr_record(r, &(tr_deed){TR_DEED_TYPED, .texts = {tr_deed_text(text)}});
     free(text);
+    if (r)
+        flush(r); /* a paused movie has no next frame to do it */
 }
 
 void tr_record_stop(tr_recorder *r)

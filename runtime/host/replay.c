@@ -132,10 +132,14 @@ static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
 
 static bool survey_lines(tr_replay *r, survey *s, tr_error *err)
 {
-    /* A crash may have cut the last line short, which then has no line end. */
-    for (bookmark start = r->at; take_line(r); start = r->at)
-        if (!survey_line(r, s, start, err) && r->at.offset <= r->text.count)
+    for (bookmark start = r->at; take_line(r); start = r->at) {
+        /* A crash may have cut the last line short, which then has no line end. Part of a digest reads as another. */
+        bool may_be_cut = r->at.offset > r->text.count;
+        if (may_be_cut && tr_starts_with(r->line.items, "check"))
+            break;
+        if (!survey_line(r, s, start, err) && !may_be_cut)
             return false;
+    }
     return s->has_played || tr_fail(err, TR_FILE, "the recording ends before its script has started");
 }
 

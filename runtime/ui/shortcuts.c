@@ -123,8 +123,6 @@ static bool chat_by_key(tr_console *c, const char *key)
         tr_console_begin_typing(c, TR_TYPING_CHAT);
         if (is(key, "slash"))
             tr_line_set(&c->chat, "/");
-    } else if (is(key, "q") && tr_keypad_holds(&c->keypad, "control")) {
-        c->wants_to_close = true;
     } else {
         return false;
     }
