@@ -11,6 +11,26 @@
 /* A visitor's heading reaches the host only now and then, so their view closes this share of the gap each frame. */
 static const double TURNING = 0.25;
 
+/* A run that the author stopped is given this many ticks. */
+enum { TICKS_BEFORE_STOP = 10 };
+
+static void ignore_answer(void *context, const char *text, bool has_failed)
+{
+}
+
+static void ignore_fault(void *context, const char *text)
+{
+}
+
+static bool wants_stop(void *context)
+{
+    tr_rerun *r = context;
+    if (!r->is_interrupted || ++r->busy_ticks < TICKS_BEFORE_STOP)
+        return false;
+    r->busy_ticks = 0;
+    return true;
+}
+
 static bool read_recording(tr_movie *movie, tr_error *err)
 {
     const char *path = movie->options->replay;
@@ -40,6 +60,8 @@ bool tr_rerun_open(tr_movie *movie, tr_script_options *script, tr_error *err)
                 options->replay, tr_replay_line_number(movie->rerun.replay));
     if (options->data)
         fputs("troupe: a replay has its data in the recording, so the --data file is left alone\n", stderr);
+    movie->rerun.listener = (tr_prompt_listener){&movie->rerun, ignore_answer, ignore_fault, wants_stop};
+    script->listener = facts->has_interruptions ? &movie->rerun.listener : NULL;
     script->is_live = facts->mode != TR_PLAYED_HEADLESS;
     script->is_hosted = facts->mode == TR_PLAYED_ON_HOST;
     script->is_restricted = script->is_hosted && !options->trust;
@@ -190,10 +212,14 @@ static void obey(tr_movie *movie, const tr_deed *deed)
         begin_script(movie);
         tr_script_recall(movie->script);
         tr_stage_start(movie->stage);
+        r->is_interrupted = false;
         if (movie->options->camera && !movie->frames_before)
             choose_view(movie);
     } else if (deed->kind == TR_DEED_STOP) {
         tr_production_finish(&movie->production);
+    } else if (deed->kind == TR_DEED_INTERRUPT) {
+        r->is_interrupted = true;
+        r->busy_ticks = 0;
     } else if (deed->kind == TR_DEED_CHECK) {
         check(movie, deed);
     } else if (deed->kind == TR_DEED_TYPED && movie->options->trust) {
@@ -243,6 +269,7 @@ void tr_rerun_step(tr_movie *movie)
         return;
     }
     tr_stage_step(movie->stage);
+    movie->rerun.is_interrupted = false;
     catch_up(movie);
 }
 

@@ -3,7 +3,7 @@
 
 #include "cli/glide.h"
 #include "host/replay.h"
-#include "script/script.h"
+#include "script/prompt.h"
 
 typedef struct tr_movie tr_movie;
 
@@ -16,6 +16,9 @@ typedef struct {
     bool uses_camera;    /* `--camera` names an object */
     tr_deed view;        /* the last that was recorded for the viewer */
     bool view_is_new, story_differs, looks_differ;
+    tr_prompt_listener listener;
+    bool is_interrupted; /* the author stopped a run in the coming step */
+    int busy_ticks;
     tr_glides glides;
     uint64_t agreed_frame;
     bool has_failed;

@@ -33,6 +33,13 @@ static void type(void *context, const char *command)
     tr_movie_type(context, command);
 }
 
+static void note_stop(void *context)
+{
+    const tr_movie *movie = context;
+    const tr_stage *aside = movie->production.aside;
+    tr_record_on(movie->recorder, aside ? aside : movie->stage, &(tr_deed){TR_DEED_INTERRUPT});
+}
+
 static void step(void *context)
 {
     live *l = context;
@@ -104,7 +111,7 @@ int tr_run_subcommand(const tr_options *options)
         tr_error_set(&err, TR_USAGE, "--draw goes with --headless");
         return tr_complain(&err, TR_SHOW_USAGE);
     }
-    live l = {&movie, {&movie.production, !options->headless, options->shell, &movie, type}};
+    live l = {&movie, {&movie.production, !options->headless, options->shell, &movie, type, note_stop}};
     bool ok = tr_movie_open(&movie, options, !options->headless, &err) && play(&l, &err);
     tr_shell_close(&l.shell);
     int status = tr_movie_close(&movie, ok ? NULL : &err);

@@ -63,6 +63,8 @@ static bool wants_stop(void *context)
         !(is_held_up && shell->reads_input && tr_was_interrupted()) &&
         !(is_held_up && shell->while_held_up && shell->while_held_up(shell->context)))
         return false;
+    if (!shell->is_giving && shell->note_stop)
+        shell->note_stop(shell->owner);
     /* A handler would only start again in the next frame. */
     bool pauses = !shell->is_giving && may_pause(shell);
     shell->messages.is_paused |= pauses;

@@ -13,6 +13,7 @@ typedef struct {
     bool has_window, reads_input;
     void *owner;
     void (*type)(void *owner, const char *command); /* passes it to tr_prompt_run, and to any recording */
+    void (*note_stop)(void *owner); /* a run other than the one that `type` starts is being stopped; may be NULL */
 
     tr_prompt_listener listener;
     tr_messages messages; /* which also say whether the movie is paused */

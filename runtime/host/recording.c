@@ -25,6 +25,7 @@ static const struct {
     [TR_DEED_CHECK] = {"check", "ddd", "OBJECTS STORY LOOKS"},
     [TR_DEED_END] = {"end", "", ""},
     [TR_DEED_TYPED] = {"typed", "t", "COMMAND"},
+    [TR_DEED_INTERRUPT] = {"interrupt", "", ""},
     [TR_DEED_VIEW] = {"view", "xxxffxxzx", "YAW PITCH DISTANCE FIRST-PERSON SHOULDER YAW PITCH ZOOM PIVOT"},
     [TR_DEED_STORED] = {"stored", "bb", "NAME VALUE"},
     [TR_DEED_ACCOUNT] = {"account", "utt", "USER NAME ROLES"},

@@ -116,6 +116,7 @@ static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
                : kind == TR_DEED_START   ? PLAYING
                : kind == TR_DEED_END     ? ENDED
                                          : s->phase;
+    r->facts.has_interruptions |= kind == TR_DEED_INTERRUPT;
     s->has_played |= s->phase == PLAYING;
     if (!s->stretches.count)
         return true;

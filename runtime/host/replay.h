@@ -11,7 +11,8 @@ typedef struct {
     tr_texts arguments;
     size_t first_typed_line; /* or 0 if no command was typed in the part that is played */
     double frames;           /* in that part */
-    bool is_partial;         /* the script was edited while it ran, so some of the recording is passed over */
+    bool has_interruptions;
+    bool is_partial; /* the script was edited while it ran, so some of the recording is passed over */
 } tr_replay_facts;
 
 /* Checks every line. `name` is for errors, and `importer` is borrowed. Of a script that was edited while it ran, it
@@ -31,8 +32,8 @@ tr_user_id tr_replay_user_named(const tr_replay *replay, const char *name);
 void tr_replay_attach(tr_replay *replay, tr_stage *stage);
 
 /* Repeats what users did, up to the next line that is for the movie's owner, and gives that: `script` for a fresh
- * stage, `toplevel`, `start`, `frame`, `stop`, `check`, `typed`, `view`, `heading` or `end`. It gives the same `frame`
- * until the stage has reached it, and `end` for ever. Borrowed until the next call. */
+ * stage, `toplevel`, `start`, `frame`, `stop`, `check`, `typed`, `interrupt`, `view`, `heading` or `end`. It gives the
+ * same `frame` until the stage has reached it, and `end` for ever. Borrowed until the next call. */
 const tr_deed *tr_replay_next(tr_replay *replay);
 
 /* Of that line. */

@@ -18,6 +18,7 @@ typedef enum {
     TR_DEED_CHECK,
     TR_DEED_END,
     TR_DEED_TYPED,
+    TR_DEED_INTERRUPT,
     TR_DEED_VIEW,
     /* What the script will find when it asks. */
     TR_DEED_STORED,
