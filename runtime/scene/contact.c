@@ -5,6 +5,23 @@
 /* A contact ends a little further out than it begins, so that rounding cannot begin it twice. */
 static const double MEETING_GAP = 1e-8, PARTING_GAP = 1e-6;
 
+/* Neighbours in space are far apart in memory, so they are fetched this many turns before they are needed. */
+static const size_t LEAD = 4;
+
+static void fetch(const void *start, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+    __builtin_prefetch((const char *)start + size - 1);
+}
+
+static void fetch_piece(const tr_world *world, tr_node piece)
+{
+    fetch(&world->records.items[tr_node_slot(piece)], sizeof(tr_record));
+    fetch(tr_contact_row_of(world, piece), sizeof(tr_contact_row));
+}
+
 static tr_node far_end(const tr_touch *touch, tr_node piece)
 {
     return touch->pieces[touch->pieces[0] == piece];
@@ -201,15 +218,37 @@ static uint64_t key_of(tr_vec3 point)
 }
 
 /* Which of two travellers is named first goes by where they set out, and not by how the search came upon them. */
-static void meet_travellers(void *context, uint32_t one, uint32_t other)
+static void meet_travellers(const tr_world *world, uint32_t one, uint32_t other)
 {
-    const tr_world *world = context;
     const tr_leg *a = &world->contacts->legs.items[one], *b = &world->contacts->legs.items[other];
     if (!roles_suit(a->roles, b->roles) || touch_between(world, a->piece, b->piece))
         return;
     uint64_t a_key = key_of(a->sweep.from.origin), b_key = key_of(b->sweep.from.origin);
     bool in_order = a_key != b_key ? a_key < b_key : one < other;
     try_pair(world, in_order ? a : b, in_order ? b : a);
+}
+
+static void note_pair(void *context, uint32_t one, uint32_t other)
+{
+    tr_index_items *places = context;
+    TR_PUSH(*places, one);
+    TR_PUSH(*places, other);
+}
+
+static void pair_travellers(const tr_world *world)
+{
+    const tr_leg *legs = world->contacts->legs.items;
+    tr_index_items places = {0};
+    tr_crowd_pair_off(&world->contacts->ways, note_pair, &places);
+    for (size_t i = 0; i < places.count; i++) {
+        if (i + 2 * LEAD < places.count) {
+            fetch(&legs[places.items[i + 2 * LEAD]], sizeof *legs);
+            fetch_piece(world, legs[places.items[i + LEAD]].piece);
+        }
+        if (i % 2)
+            meet_travellers(world, places.items[i - 1], places.items[i]);
+    }
+    free(places.items);
 }
 
 static void meet_stander(void *context, uint32_t place, uint32_t slot)
@@ -255,7 +294,7 @@ static void sweep_legs(tr_world *world)
             meet_the_standing(world, leg);
     }
     tr_crowd_arrange(&contacts->ways);
-    tr_crowd_pair_off(&contacts->ways, meet_travellers, world);
+    pair_travellers(world);
     if (most_travel)
         let_the_standing_search(world);
     tr_crowd_empty(&contacts->ways);
@@ -325,6 +364,10 @@ void tr_contacts_report(tr_world *world, void (*report)(void *context, const tr_
     if (begun.count)
         qsort(begun.items, begun.count, sizeof *begun.items, compare_contacts);
     TR_EACH (contact, begun) {
+        if ((size_t)(contact - begun.items) + 1 < begun.count) {
+            fetch_piece(world, contact[1].piece);
+            fetch_piece(world, contact[1].other);
+        }
         if (touch_between(world, contact->piece, contact->other))
             report(context, contact);
         tr_touch *touch = touch_between(world, contact->piece, contact->other);

@@ -151,6 +151,7 @@ const tr_index *tr_derived_index(const tr_world *world)
 {
     tr_derived *derived = world->derived;
     TR_EACH (slot, derived->queue) {
+        tr_index_expect(derived->index, slot, derived->queue.count - (size_t)(slot - derived->queue.items));
         tr_record *record = &world->records.items[*slot];
         tr_node node = tr_handle_at(world, *slot);
         tr_set_flag(record, TR_QUEUED, false);

@@ -247,6 +247,21 @@ void tr_index_put(tr_index *index, uint32_t item, tr_box box)
     insert(index, item, &bounds);
 }
 
+/* An entry's address is in its cell, so the cell is fetched further ahead. */
+void tr_index_expect(const tr_index *index, const uint32_t *items, size_t count)
+{
+    enum { ENTRY_LEAD = 4, CELL_LEAD = 8 };
+    if (count <= CELL_LEAD || items[CELL_LEAD] >= index->places.count || items[ENTRY_LEAD] >= index->places.count)
+        return;
+    const cell *later = &index->cells.items[index->places.items[items[CELL_LEAD]].cell];
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->entries);
+    __builtin_prefetch(&later->split);
+    place sooner = index->places.items[items[ENTRY_LEAD]];
+    if (sooner.cell)
+        __builtin_prefetch(&index->cells.items[sooner.cell].entries.items[sooner.entry], 1);
+}
+
 /* Narrows `crossing` to the planes that still cut the cell. False if the cell is wholly outside. */
 static bool classify(const cell *tested, const tr_region *region, unsigned *crossing)
 {

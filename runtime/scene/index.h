@@ -15,6 +15,9 @@ void tr_index_destroy(tr_index *index);
 /* Adds the item, or moves it. Items are small, dense numbers. A box that is not finite is in every search. */
 void tr_index_put(tr_index *index, uint32_t item, tr_box box);
 
+/* A hint, for one who is putting these items in order: starts to fetch from memory what the next few will need. */
+void tr_index_expect(const tr_index *index, const uint32_t *items, size_t count);
+
 /* Does nothing if it is absent. */
 void tr_index_remove(tr_index *index, uint32_t item);
 
