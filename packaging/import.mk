@@ -13,7 +13,7 @@ FUZZED_READERS := asc point_cloud s3d vrml
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 PLAIN_FUZZERS := $(filter-out reader,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZERS := $(FUZZED_READERS) $(PLAIN_FUZZERS)
-FUZZED_FOLDERS := base asset import scene motion wire replica stage io store host
+FUZZED_FOLDERS := base asset land import scene motion wire replica stage io store host
 FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(wildcard $(FUZZED_FOLDERS:%=runtime/%/*.c))))
 fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

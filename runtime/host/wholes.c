@@ -40,8 +40,8 @@ static bool is_always_wanted(const tr_world *world, tr_node node)
 {
     const tr_light *light = tr_node_light(world, node);
     const tr_voice *voice = tr_node_voice(world, node);
-    return tr_node_lens(world, node) || tr_node_is_on_screen(world, node) || (voice && !voice->placed) ||
-           (light && (light->type == TR_SUN || light->range == 0));
+    return (tr_node_kind(world, node) & (TR_CAMERA | TR_ANY_SCENERY)) || tr_node_is_on_screen(world, node) ||
+           (voice && !voice->placed) || (light && (light->type == TR_SUN || light->range == 0));
 }
 
 static tr_box own_box(const tr_world *world, tr_node node)

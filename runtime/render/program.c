@@ -4,14 +4,18 @@
 #include "render/lighting.h"
 
 static const char *const FEATURE_NAMES[] = {
-    "INSTANCED",     "DEPTH_ONLY",  "PER_PIXEL",    "SHADOWS",    "LAMPS",        "VERTEX_COLORS", "TWO_SIDED",
-    "FINISH",        "CUTS_OUT",    "BASE_MAP",     "NORMAL_MAP", "EMISSIVE_MAP", "METAL_MAP",     "PLAIN_BRUSH",
-    "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH", "PUFF_BRUSH"};
-
-static const char *const MAP_NAMES[TR_MAP_COUNT] = {"baseMap", "normalMap", "emissiveMap", "metalMap"};
+    "INSTANCED",   "DEPTH_ONLY",    "PER_PIXEL",   "SHADOWS",      "LAMPS",        "VERTEX_COLORS", "TWO_SIDED",
+    "FINISH",      "CUTS_OUT",      "BASE_MAP",    "NORMAL_MAP",   "EMISSIVE_MAP", "METAL_MAP",     "AIR",
+    "PLAIN_BRUSH", "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH",   "PUFF_BRUSH"};
 
 static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"
+};
+static const char AIR_SOURCE[] = {
+#include "shaders/air.glsl.inc"
+};
+static const char SHADOW_SOURCE[] = {
+#include "shaders/shadow.glsl.inc"
 };
 static const char VERTEX_SOURCE[] = {
 #include "shaders/surface.vert.glsl.inc"
@@ -26,20 +30,21 @@ static const char OVERLAY_FRAGMENT_SOURCE[] = {
 #include "shaders/overlay.frag.glsl.inc"
 };
 
-static const char *source_for(GLenum stage, unsigned features)
-{
-    if (features >= TR_PLAIN_BRUSH)
-        return stage == GL_VERTEX_SHADER ? OVERLAY_VERTEX_SOURCE : OVERLAY_FRAGMENT_SOURCE;
-    return stage == GL_VERTEX_SHADER ? VERTEX_SOURCE : FRAGMENT_SOURCE;
-}
+static const tr_shader SURFACE = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
+static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
 
-static void attach_shader(GLuint program, GLenum stage, unsigned features, tr_buffer *log)
+static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
 {
     tr_buffer header = {0};
     tr_buffer_print(&header, "#version 330 core\n#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
         tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
-    const char *sources[] = {header.items, LIGHTING_SOURCE, source_for(stage, features)};
+    for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
+        tr_buffer_print(&header, "#define %s %u\n", source->switches[i], features / TR_FIRST_SWITCH >> i & 1);
+    bool is_vertex = stage == GL_VERTEX_SHADER;
+    const char *sources[] = {header.items,  LIGHTING_SOURCE,
+                             AIR_SOURCE,    is_vertex ? "" : SHADOW_SOURCE,
+                             "\n#line 1\n", is_vertex ? source->vertex : source->fragment};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, TR_COUNT(sources), sources, NULL);
     glCompileShader(shader);
@@ -58,12 +63,12 @@ static void bind_block(GLuint program, const char *name, GLuint binding)
         glUniformBlockBinding(program, block, binding);
 }
 
-static GLuint build(tr_programs *programs, unsigned features)
+static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned features)
 {
     tr_buffer log = {0};
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, features, &log);
-    attach_shader(program, GL_FRAGMENT_SHADER, features, &log);
+    attach_shader(program, GL_VERTEX_SHADER, shader, features, &log);
+    attach_shader(program, GL_FRAGMENT_SHADER, shader, features, &log);
     glLinkProgram(program);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -71,10 +76,13 @@ static GLuint build(tr_programs *programs, unsigned features)
         bind_block(program, "Pass", TR_PASS_BLOCK);
         bind_block(program, "Lamps", TR_LAMP_BLOCK);
         bind_block(program, "Finish", TR_FINISH_BLOCK);
+        bind_block(program, "Air", TR_AIR_BLOCK);
+        bind_block(program, "Own", TR_OWN_BLOCK);
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
-        for (int map = 0; map < TR_MAP_COUNT; map++)
-            glUniform1i(glGetUniformLocation(program, MAP_NAMES[map]), TR_FIRST_MAP_UNIT + map);
+        glUniform1i(glGetUniformLocation(program, "skyMap"), TR_SKY_UNIT);
+        for (int map = 0; map < (int)TR_COUNT(shader->maps) && shader->maps[map]; map++)
+            glUniform1i(glGetUniformLocation(program, shader->maps[map]), TR_FIRST_MAP_UNIT + map);
     } else {
         char message[200] = "";
         glGetProgramInfoLog(program, sizeof message, NULL, message);
@@ -82,21 +90,27 @@ static GLuint build(tr_programs *programs, unsigned features)
         programs->failed = true;
     }
     free(log.items);
-    TR_PUSH(programs->built, (tr_program){features, program});
+    TR_PUSH(programs->built, (tr_program){shader, features, program});
     return program;
+}
+
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features)
+{
+    GLuint id = 0;
+    TR_EACH (program, programs->built)
+        if (program->shader == shader && program->features == features)
+            id = program->id;
+    if (!id)
+        id = build(programs, shader, features);
+    if (id != programs->in_use)
+        glUseProgram(id);
+    programs->in_use = id;
+    return id;
 }
 
 void tr_use_program(tr_programs *programs, unsigned features)
 {
-    GLuint id = 0;
-    TR_EACH (program, programs->built)
-        if (program->features == features)
-            id = program->id;
-    if (!id)
-        id = build(programs, features);
-    if (id != programs->in_use)
-        glUseProgram(id);
-    programs->in_use = id;
+    tr_use_shader(programs, features >= TR_PLAIN_BRUSH ? &OVERLAY : &SURFACE, features);
 }
 
 void tr_programs_free(tr_programs *programs)

@@ -1,5 +1,4 @@
-/* Shader programs: one source for surfaces and one for overlays, compiled for each set of features when first needed.
- */
+/* Shader programs, compiled for each set of features when first needed. */
 #pragma once
 
 #include "base/error.h"
@@ -18,13 +17,15 @@ enum {
     TR_FINISH = 1 << 7,
     TR_CUTS_OUT = 1 << 8,
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
-    /* One of these, alone, gives an overlay's program. */
-    TR_PLAIN_BRUSH = 1 << 13,
-    TR_PICTURE_BRUSH = 1 << 14,
-    TR_PLATE_BRUSH = 1 << 15,
-    TR_RIBBON_BRUSH = 1 << 16,
-    TR_GLOW_BRUSH = 1 << 17,
-    TR_PUFF_BRUSH = 1 << 18,
+    TR_AIR = 1 << 13,
+    /* One of these gives an overlay's program. */
+    TR_PLAIN_BRUSH = 1 << 14,
+    TR_PICTURE_BRUSH = 1 << 15,
+    TR_PLATE_BRUSH = 1 << 16,
+    TR_RIBBON_BRUSH = 1 << 17,
+    TR_GLOW_BRUSH = 1 << 18,
+    TR_PUFF_BRUSH = 1 << 19,
+    TR_FIRST_SWITCH = 1 << 20, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in surface.vert.glsl. */
@@ -40,10 +41,18 @@ enum {
 };
 
 /* Binding points of uniform blocks, and texture units. */
-enum { TR_PASS_BLOCK, TR_LAMP_BLOCK, TR_FINISH_BLOCK, TR_BLOCK_COUNT };
-enum { TR_SHADOW_UNIT, TR_FIRST_MAP_UNIT };
+enum { TR_PASS_BLOCK, TR_LAMP_BLOCK, TR_FINISH_BLOCK, TR_AIR_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
+enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
+
+/* Both sources follow lighting.glsl and air.glsl, and the second shadow.glsl too. They may have a block named Own. */
+typedef struct {
+    const char *vertex, *fragment;
+    const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
+    const char *switches[8]; /* macros, for the features from TR_FIRST_SWITCH */
+} tr_shader;
 
 typedef struct {
+    const tr_shader *shader;
     unsigned features;
     GLuint id;
 } tr_program;
@@ -57,5 +66,8 @@ typedef struct {
 } tr_programs;
 
 /* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features);
+
+/* The shader of surfaces, or with a brush that of overlays. */
 void tr_use_program(tr_programs *programs, unsigned features);
 void tr_programs_free(tr_programs *programs);

@@ -19,6 +19,8 @@ struct tr_renderer {
     tr_letterer letterer;
     tr_overlay in_world, on_screen;
     tr_target picture, antialiased;
+    tr_scenery_states scenery;
+    const tr_crew *crew;
     bool software, merge_small;
 };
 
@@ -44,6 +46,7 @@ void tr_renderer_destroy(tr_renderer *renderer)
 {
     if (!renderer)
         return;
+    tr_scenery_free(&renderer->scenery, renderer->crew);
     tr_painter_free(&renderer->painter);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
@@ -54,6 +57,11 @@ void tr_renderer_destroy(tr_renderer *renderer)
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->antialiased);
     free(renderer);
+}
+
+void tr_renderer_set_crew(tr_renderer *renderer, const tr_crew *crew)
+{
+    renderer->crew = crew;
 }
 
 bool tr_renderer_is_software(const tr_renderer *renderer)
@@ -70,20 +78,22 @@ size_t tr_renderer_cached(const tr_renderer *renderer)
 }
 
 /* Sends the lights and the view to the shaders, after drawing any shadow maps. Returns the features they call for. */
-static unsigned prepare_lighting(tr_renderer *renderer, const tr_world *world, const tr_shot *shot,
-                                 const tr_region *frustum)
+static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *outdoors)
 {
+    const tr_world *world = outdoors->world;
+    const tr_shot *shot = outdoors->shot;
     tr_lighting *lighting = &renderer->lighting;
     tr_pass_uniforms uniforms = {0};
-    tr_lighting_gather(lighting, world, &shot->view, frustum, &uniforms);
+    tr_lighting_gather(lighting, world, &shot->view, &outdoors->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
     if (lighting->lamp_count) {
         /* A lamp's pool of light may fall wholly between the corners of a floor. */
         features |= TR_LAMPS | TR_PER_PIXEL;
         tr_painter_set_block(&renderer->painter, TR_LAMP_BLOCK, lighting->lamps, sizeof lighting->lamps);
     }
-    tr_shadow_job job = {world,           &shot->view,          shot->width, shot->height, lighting->sun_forward,
-                         &renderer->list, renderer->merge_small};
+    tr_shadow_job job = {
+        world,           &shot->view,           shot->width,        shot->height, lighting->sun_forward,
+        &renderer->list, renderer->merge_small, &renderer->scenery, outdoors};
     if (shot->quality == TR_HIGH_QUALITY && lighting->has_sun &&
         tr_shadows_draw(&renderer->shadows, &renderer->painter, &job, &uniforms.shadow))
         features |= TR_SHADOWS;
@@ -94,17 +104,23 @@ static unsigned prepare_lighting(tr_renderer *renderer, const tr_world *world, c
 
 static bool goes_before(const tr_item *item, const tr_stroke *stroke)
 {
-    return !item->translucent || tr_length(tr_from_floats(item->centre)) > stroke->distance;
+    return tr_length(tr_from_floats(item->centre)) > stroke->distance;
 }
 
-/* The shapes, with the overlay's strokes in their places among the translucent ones. Returns the number of draws. */
-static size_t draw_world(tr_renderer *renderer, unsigned features)
+/* The opaque shapes, the scenery, and then the overlay's strokes in their places among the translucent shapes. Returns
+ * the number of draws. */
+static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
 {
+    unsigned features = outdoors->features;
     tr_painter *painter = &renderer->painter;
     const tr_draw_list *list = &renderer->list;
     const tr_stroke *strokes = renderer->in_world.strokes.items;
     size_t draws = 0, item = 0, stroke_count = renderer->in_world.strokes.count;
     tr_painter_load(painter, list);
+    while (item < list->order.count && !list->order.items[item].item->translucent)
+        item++;
+    draws += tr_painter_draw_until(painter, list, item, features, EYE);
+    tr_scenery_draw(&renderer->scenery, outdoors);
     for (size_t first = 0, end; first < stroke_count; first = end) {
         while (item < list->order.count && goes_before(list->order.items[item].item, &strokes[first]))
             item++;
@@ -149,7 +165,9 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
                                shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
                                &renderer->in_world, &renderer->on_screen, shot->preview});
-    unsigned features = prepare_lighting(renderer, world, shot, &pass.region);
+    tr_scenery_job outdoors = {world, shot, &pass, &renderer->painter, renderer->crew, renderer->software};
+    tr_scenery_prepare(&renderer->scenery, &outdoors);
+    outdoors.features |= prepare_lighting(renderer, &outdoors);
 
     bool antialias = shot->quality == TR_HIGH_QUALITY;
     if (!tr_target_prepare(&renderer->picture, shot->width, shot->height, 0, err) ||
@@ -159,10 +177,12 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     glViewport(0, 0, shot->width, shot->height);
     glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    *counts = (tr_render_counts){.visible = renderer->list.items.count};
-    counts->draws = draw_world(renderer, features);
+    size_t draws = draw_world(renderer, &outdoors);
+    *counts = outdoors.counts;
+    counts->draws += draws;
+    counts->visible += renderer->list.items.count;
     if (shot->preview)
-        draw_preview(renderer, shot->preview, &pass, features);
+        draw_preview(renderer, shot->preview, &pass, outdoors.features);
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     if (antialias)

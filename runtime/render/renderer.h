@@ -1,6 +1,7 @@
 /* Draws a world. Every function needs the OpenGL context that the renderer was made in to be current. */
 #pragma once
 
+#include "render/crew.h"
 #include "render/panel.h"
 #include "render/typesetter.h"
 #include "render/view.h"
@@ -17,16 +18,21 @@ typedef struct {
     int width, height;
     tr_quality quality;
     const tr_world *preview; /* a second world, drawn into the first and lit by it; or NULL */
+    bool is_hurried;         /* it goes without scenery that is still being made, where a film would wait */
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */
 typedef struct {
     size_t visible, draws, triangles;
+    bool is_incomplete; /* a hurried shot that should be drawn again */
 } tr_render_counts;
 
 /* With no typesetter, it draws no text. */
 tr_renderer *tr_renderer_create(const tr_typesetter *typesetter);
 void tr_renderer_destroy(tr_renderer *renderer);
+
+/* Borrowed until it is destroyed. With none, it makes scenery as it draws. */
+void tr_renderer_set_crew(tr_renderer *renderer, const tr_crew *crew);
 
 bool tr_renderer_is_software(const tr_renderer *renderer);
 

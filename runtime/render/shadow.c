@@ -4,6 +4,8 @@
 static const double SLICE_RATIO = 3;
 /* Shadows reach this many times as far as the nearest thing in view, and at least this many metres. */
 static const double REACH = 150;
+/* Scenery casts shadows from this far up the sun's rays. */
+static const double SCENERY_REACH = 400;
 /* Texels kept clear at a map's edge, for the filter and the step off the surface. */
 static const double MARGIN = 5;
 
@@ -53,6 +55,9 @@ static survey survey_view(const tr_shadow_job *job)
             s.anchor = along_axes(&s.sun, (tr_vec3){item->rows[0][3], item->rows[1][3], item->rows[2][3]});
         }
     }
+    if (job->outdoors->takes_shadows)
+        s = (survey){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * job->view->far)), 0, job->view->far,
+                     along_axes(&s.sun, tr_scale(job->view->eye, -1))};
     return s;
 }
 
@@ -100,7 +105,7 @@ static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shad
 {
     tr_pass pass = pass_for(job, sun, c);
     tr_draw_list_gather(&shadows->casters, job->world, &pass);
-    double shallowest = c->deepest - pass.pixel_size;
+    double shallowest = c->deepest - pass.pixel_size - (job->outdoors->takes_shadows ? c->side + SCENERY_REACH : 0);
     TR_EACH (item, shadows->casters.items)
         if (item->inside)
             shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - pass.pixel_size);
@@ -116,6 +121,7 @@ static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shad
     tr_to_floats(tr_scale(sun->forward, -1), to_sun);
     glViewport(c->x, c->y, c->texels, c->texels);
     tr_painter_draw(painter, &shadows->casters, TR_DEPTH_ONLY, to_sun);
+    tr_scenery_cast(job->scenery, job->outdoors, &pass);
 
     window[0] = (float)((c->x + c->texels / 2.0) / shadows->size + c->centre.x * per_metre);
     window[1] = (float)((c->y + c->texels / 2.0) / shadows->size - c->centre.y * per_metre);

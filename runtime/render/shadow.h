@@ -1,8 +1,7 @@
 /* The sun's shadows: up to four maps in one atlas, each covering a further slice of the view. */
 #pragma once
 
-#include "render/painter.h"
-#include "render/view.h"
+#include "render/scenery.h"
 
 /* Zeroed is ready. */
 typedef struct {
@@ -18,6 +17,8 @@ typedef struct {
     tr_vec3 sun_forward;
     const tr_draw_list *receivers;
     bool merge_small;
+    tr_scenery_states *scenery;
+    tr_scenery_job *outdoors;
 } tr_shadow_job;
 
 /* Draws the maps and leaves the atlas bound. False, having drawn nothing, if nothing is in view. */

@@ -51,7 +51,7 @@ static tr_mesh *primitive_among(tr_world *world, tr_reader fields)
 /* A kind that is not known here still holds its parts. */
 static tr_kind kind_for(uint64_t number)
 {
-    bool is_known = number <= TR_PICTURE_SIGN && (number & (number - 1)) == 0;
+    bool is_known = number <= TR_ANY_KIND && (number & (number - 1)) == 0;
     return number == TR_FIRST_CAMERA_KIND ? TR_CAMERA : is_known ? (tr_kind)number : TR_GROUP;
 }
 

@@ -40,7 +40,7 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
                           .mesh = tr_mesh_retain(mesh),
                           .generation = record->generation,
                           .flags = TR_ALIVE | (record->flags & TR_QUEUED),
-                          .kind = (uint8_t)kind};
+                          .kind = (uint16_t)kind};
     tr_tree_link(world, slot, tr_node_slot(parent));
     world->object_count++;
 
@@ -53,6 +53,8 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
     }
     if (kind & TR_ANY_SIGN)
         tr_sign_add(world, node);
+    if (kind & TR_ANY_SCENERY)
+        tr_scenery_add(world, node);
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CREATED);
     return node;
@@ -117,6 +119,12 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
         give_voice(world, copy, tr_node_voice(world, original));
     if (from.kind & TR_ANY_SIGN)
         tr_sign_copy(world, original, copy);
+    if (from.kind & TR_ANY_SCENERY) {
+        copy_row(world, TR_SCENERY, original, copy);
+        tr_elevation_retain(tr_node_elevation(world, copy));
+    }
+    tr_footing footing = tr_node_footing(world, original);
+    tr_node_set_footing(world, copy, &footing);
     tr_node_set_label(world, copy, tr_node_label(world, original));
     tr_node_set_audience(world, copy, tr_node_audience(world, original));
     tr_node_set_body_look(world, copy, from.look);
@@ -173,6 +181,7 @@ static void drop_belongings(tr_world *world, tr_node node)
     tr_node_set_velocity(world, node, TR_ZERO);
     tr_node_set_spin(world, node, TR_ZERO);
     tr_node_set_substance(world, node, TR_USUAL_SUBSTANCE);
+    tr_node_set_footing(world, node, &(tr_footing){0});
     tr_material_release(record->material);
     record->material = NULL;
 }
@@ -200,6 +209,7 @@ static void delete_leaf(tr_world *world, tr_node node)
         tr_roster_drop(&world->rosters[i], node);
     if (record->kind & TR_ANY_SIGN)
         tr_sign_drop(world, node);
+    tr_elevation_release(tr_node_elevation(world, node));
     if (record->kind == TR_SOUND)
         tr_sound_release(tr_node_voice(world, node)->sound);
     if (node == world->settings.camera) {
@@ -266,6 +276,10 @@ const char *tr_kind_name(tr_kind kind)
            : kind == TR_SOUND        ? "sound"
            : kind == TR_TEXT_SIGN    ? "text"
            : kind == TR_PICTURE_SIGN ? "picture"
+           : kind == TR_TERRAIN      ? "terrain"
+           : kind == TR_FOREST       ? "forest"
+           : kind == TR_WATER        ? "body of water"
+           : kind == TR_SKY          ? "sky"
                                      : "group";
 }
 

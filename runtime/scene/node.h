@@ -14,7 +14,12 @@ typedef enum {
     TR_TEXT_SIGN = 32,
     TR_PICTURE_SIGN = 64,
     TR_ANY_SIGN = TR_TEXT_SIGN | TR_PICTURE_SIGN,
-    TR_ANY_KIND = 255
+    TR_TERRAIN = 128,
+    TR_FOREST = 256,
+    TR_WATER = 512,
+    TR_SKY = 1024,
+    TR_ANY_SCENERY = TR_TERRAIN | TR_FOREST | TR_WATER | TR_SKY,
+    TR_ANY_KIND = 2047
 } tr_kind;
 
 typedef enum { TR_FLY, TR_WALK } tr_camera_mode;

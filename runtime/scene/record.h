@@ -10,6 +10,7 @@
 #include "scene/journal.h"
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/outdoors.h"
 #include "scene/roster.h"
 #include "scene/sign.h"
 #include "scene/trail.h"
@@ -57,7 +58,8 @@ typedef struct {
     uint32_t generation;
     uint32_t change; /* its place in the journal plus one, or 0 */
     uint32_t flags;
-    uint8_t kind, look;
+    uint16_t kind;
+    uint8_t look;
 } tr_record;
 
 /* What a part gets from its parents. Top-level objects need none. */
@@ -117,6 +119,16 @@ typedef struct {
     bool under_way;
 } tr_flight_row;
 
+typedef struct {
+    union {
+        tr_terrain terrain;
+        tr_forest forest;
+        tr_water water;
+        tr_sky sky;
+    };
+    tr_elevation *elevation; /* a terrain's, or NULL */
+} tr_scenery_row;
+
 typedef struct tr_contacts tr_contacts;
 
 typedef enum {
@@ -138,6 +150,8 @@ typedef enum {
     TR_FLIGHTS,
     TR_EMITTERS,
     TR_SUBSTANCES,
+    TR_SCENERY,
+    TR_FOOTINGS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
@@ -154,6 +168,8 @@ typedef enum {
     TR_EMITTER_ROSTER,
     TR_SUBSTANCE_ROSTER,
     TR_MASS_ROSTER,
+    TR_SCENERY_ROSTER,
+    TR_FOOTING_ROSTER,
     TR_ROSTER_COUNT
 } tr_roster_name;
 
@@ -188,6 +204,7 @@ struct tr_world {
     tr_world_settings settings;
     tr_mesh_library meshes;
     tr_derived *derived;
+    tr_earthworks *earthworks;
     tr_contacts *contacts; /* NULL until some are wanted */
 
     tr_changes journal;
@@ -281,6 +298,10 @@ void tr_sign_copy(tr_world *world, tr_node original, tr_node copy);
 void tr_sign_refresh(tr_world *world, tr_node node);
 void tr_sign_drop(tr_world *world, tr_node node);
 bool tr_signs_are_fading(const tr_world *world);
+
+/* outdoors.c */
+void tr_scenery_add(tr_world *world, tr_node node);
+bool tr_scenery_is_moving(const tr_world *world);
 
 /* trail.c */
 void tr_trails_record(tr_world *world);

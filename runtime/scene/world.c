@@ -24,6 +24,8 @@ static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_FLIGHTS] = sizeof(tr_flight_row),
     [TR_EMITTERS] = sizeof(tr_emitter),
     [TR_SUBSTANCES] = sizeof(tr_substance),
+    [TR_SCENERY] = sizeof(tr_scenery_row),
+    [TR_FOOTINGS] = sizeof(tr_footing),
 };
 
 static void reset_first_camera(tr_world *world)
@@ -43,6 +45,7 @@ tr_world *tr_world_create(void)
     tr_world *world = TR_NEW(tr_world);
     for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
         world->side[i].item_size = SIDE_ROW_SIZES[i];
+    world->earthworks = tr_earthworks_create();
     world->derived = TR_NEW(tr_derived);
     world->derived->inheritance.item_size = sizeof(tr_inheritance);
     world->derived->index = tr_index_create();
@@ -88,6 +91,7 @@ void tr_world_destroy(tr_world *world)
         tr_journal_clear(world);
     }
     tr_contacts_destroy(world->contacts);
+    tr_earthworks_destroy(world->earthworks);
     tr_index_destroy(derived->index);
     tr_index_destroy(derived->solids);
     tr_material_library_free(&derived->materials);
@@ -142,7 +146,8 @@ void tr_world_end_frame(tr_world *world)
 
 bool tr_world_is_restless(const tr_world *world)
 {
-    return tr_signs_are_fading(world) || tr_trails_are_changing(world) || tr_particles_are_moving(world);
+    return tr_signs_are_fading(world) || tr_trails_are_changing(world) || tr_particles_are_moving(world) ||
+           tr_scenery_is_moving(world);
 }
 
 tr_node tr_world_first_camera(const tr_world *world)

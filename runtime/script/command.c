@@ -27,6 +27,7 @@ const tr_command_group *tr_command_groups(void)
         {"Rays, nearness and particles", TR_COLLISION_COMMANDS},
         {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
+        {"The outdoors", TR_OUTDOOR_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},

@@ -62,6 +62,6 @@ void main()
 #if TWO_SIDED
     s.normal = faceforward(s.normal, s.position, s.normal);
 #endif
-    shaded = vec4(encode(shade(s, 1.0)), s.diffuse.a);
+    shaded = vec4(encode(throughAir(shade(s, 1.0), s.position)), s.diffuse.a);
 #endif
 }

@@ -1,0 +1,111 @@
+#include "land/land.h"
+
+#include "base/table.h"
+
+double tr_land_spacing(const tr_land *land)
+{
+    double spacing = 1;
+    if (land->source == TR_SURVEYED_LAND)
+        while (spacing > tr_min(land->elevation->spacing_x * land->scale.x, land->elevation->spacing_z * land->scale.z))
+            spacing /= 2;
+    return spacing;
+}
+
+tr_box tr_land_extent(const tr_land *land)
+{
+    tr_box box = {{-INFINITY, 0, -INFINITY}, {INFINITY, 0, INFINITY}};
+    if (land->source == TR_GROWN_LAND) {
+        box.min.y = -2 * land->terrain.relief;
+        box.max.y = 2 * land->terrain.relief;
+    } else if (land->source == TR_SURVEYED_LAND) {
+        const tr_elevation *grid = land->elevation;
+        box.max =
+            (tr_vec3){(grid->columns - 1) * grid->spacing_x / 2, grid->highest, (grid->rows - 1) * grid->spacing_z / 2};
+        box.min = (tr_vec3){-box.max.x, grid->lowest, -box.max.z};
+    }
+    return (tr_box){tr_add(land->origin, tr_mul(box.min, land->scale)),
+                    tr_add(land->origin, tr_mul(box.max, land->scale))};
+}
+
+double tr_land_first_height(const tr_land *land, double x, double z)
+{
+    if (land->source == TR_LEVEL_LAND)
+        return 0;
+    x = (x - land->origin.x) / land->scale.x;
+    z = (z - land->origin.z) / land->scale.z;
+    return land->origin.y + land->scale.y * (land->source == TR_GROWN_LAND
+                                                 ? tr_terrain_height(&land->terrain, x, z)
+                                                 : tr_elevation_height(land->elevation, x, z));
+}
+
+void tr_land_sample(const tr_land *land, double x, double z, double step, int columns, int rows, double *heights)
+{
+    tr_earthwork_list works = {0};
+    tr_earthworks_find(land->earthworks, (tr_tract){x, z, x + (columns - 1) * step, z + (rows - 1) * step}, &works);
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++) {
+            double east = x + column * step, south = z + row * step;
+            *heights++ = tr_earthworks_shape(&works, east, south, tr_land_first_height(land, east, south));
+        }
+    free(works.items);
+}
+
+double tr_land_height(const tr_land *land, double x, double z, tr_vec3 *normal)
+{
+    double step = tr_land_spacing(land), west = floor(x / step) * step, north = floor(z / step) * step, corners[4];
+    tr_land_sample(land, west, north, step, 2, 2, corners);
+    bool north_east = x - west >= z - north;
+    double slope_x = (north_east ? corners[1] - corners[0] : corners[3] - corners[2]) / step;
+    double slope_z = (north_east ? corners[3] - corners[1] : corners[2] - corners[0]) / step;
+    if (normal) {
+        *normal = (tr_vec3){-slope_x, 1, -slope_z};
+        tr_normalize(normal);
+    }
+    return corners[0] + slope_x * (x - west) + slope_z * (z - north);
+}
+
+static uint64_t first_stamp(const tr_land *land)
+{
+    const tr_terrain *t = &land->terrain;
+    double numbers[] = {land->source,   t->seed,        t->generator,   t->style,      t->relief,     t->breadth,
+                        land->origin.x, land->origin.y, land->origin.z, land->scale.x, land->scale.y, land->scale.z};
+    return tr_hash_bytes(numbers, sizeof numbers) + tr_hash_number((uintptr_t)land->elevation);
+}
+
+uint64_t tr_land_version(const tr_land *land)
+{
+    return first_stamp(land) +
+           tr_hash_number((uintptr_t)land->earthworks ^ tr_hash_number(tr_earthworks_version(land->earthworks)));
+}
+
+uint64_t tr_land_stamp(const tr_land *land, tr_tract area)
+{
+    uint64_t stamp = first_stamp(land);
+    tr_earthwork_list works = {0};
+    tr_earthworks_find(land->earthworks, area, &works);
+    TR_EACH (work, works) {
+        double numbers[] = {work->kind, work->x, work->z, work->radius, work->amount};
+        stamp = tr_hash_number(stamp) + tr_hash_bytes(numbers, sizeof numbers);
+    }
+    free(works.items);
+    return stamp;
+}
+
+tr_land tr_land_excerpt(const tr_land *land, tr_tract area)
+{
+    tr_land excerpt = *land;
+    tr_elevation_retain(excerpt.elevation);
+    excerpt.earthworks = tr_earthworks_create();
+    tr_earthwork_list works = {0};
+    tr_earthworks_find(land->earthworks, area, &works);
+    TR_EACH (work, works)
+        tr_earthworks_add(excerpt.earthworks, work);
+    free(works.items);
+    return excerpt;
+}
+
+void tr_land_free_excerpt(tr_land *excerpt)
+{
+    tr_elevation_release(excerpt->elevation);
+    tr_earthworks_destroy(excerpt->earthworks);
+}

@@ -1,0 +1,31 @@
+/* What a script can set on a forest, a body of water and the sky. */
+#pragma once
+
+#include "base/vector.h"
+
+typedef struct {
+    double seed, radius; /* 0 is endless */
+    double density;      /* trees to a hectare */
+    double steepest;     /* degrees */
+    double timber_line, shore_line;
+    double birch; /* their share; the rest are spruce */
+} tr_forest;
+
+typedef struct {
+    double waves;  /* from trough to crest */
+    double radius; /* 0 is endless */
+    tr_vec3 current;
+} tr_water;
+
+typedef struct {
+    double start_hour, day_length; /* the hour at time 0, and a day's seconds; with 0, the hour stands still */
+    double clouds, haze, fog, rain, snow;
+    tr_vec3 wind;
+} tr_sky;
+
+/* From 0 up to 24. */
+static inline double tr_sky_hour(const tr_sky *sky, double time)
+{
+    double hour = sky->start_hour + (sky->day_length > 0 ? 24 * time / sky->day_length : 0);
+    return hour - 24 * floor(hour / 24);
+}

@@ -1,0 +1,130 @@
+#include "scene/outdoors.h"
+
+#include "scene/record.h"
+
+static const tr_terrain USUAL_TERRAIN = {
+    .seed = 1, .generator = TR_NEWEST_GENERATOR, .relief = 400, .breadth = 2000, .snow_line = 330};
+static const tr_forest USUAL_FOREST = {
+    .seed = 1, .density = 150, .steepest = 35, .timber_line = 220, .shore_line = 1, .birch = 0.25};
+static const tr_water USUAL_WATER = {.waves = 0.1};
+static const tr_sky USUAL_SKY = {.start_hour = 10, .clouds = 0.3, .haze = 0.3};
+
+void tr_scenery_add(tr_world *world, tr_node node)
+{
+    tr_kind kind = tr_node_kind(world, node);
+    *(tr_scenery_row *)tr_side_make(world, TR_SCENERY, node) =
+        kind == TR_TERRAIN  ? (tr_scenery_row){.terrain = USUAL_TERRAIN}
+        : kind == TR_FOREST ? (tr_scenery_row){.forest = USUAL_FOREST}
+        : kind == TR_WATER  ? (tr_scenery_row){.water = USUAL_WATER}
+                            : (tr_scenery_row){.sky = USUAL_SKY};
+    tr_roster_add(&world->rosters[TR_SCENERY_ROSTER], node);
+}
+
+const tr_nodes *tr_world_scenery(const tr_world *world)
+{
+    return &world->rosters[TR_SCENERY_ROSTER].nodes;
+}
+
+static tr_node shown_of_kind(const tr_world *world, tr_kind kind)
+{
+    TR_EACH (node, *tr_world_scenery(world))
+        if (tr_node_kind(world, *node) == kind && tr_node_shown(world, *node))
+            return *node;
+    return TR_WORLD;
+}
+
+tr_node tr_world_terrain(const tr_world *world)
+{
+    return shown_of_kind(world, TR_TERRAIN);
+}
+
+tr_node tr_world_sky(const tr_world *world)
+{
+    return shown_of_kind(world, TR_SKY);
+}
+
+static void *row_of_kind(const tr_world *world, tr_node node, tr_kind kind)
+{
+    return tr_node_kind(world, node) == kind ? tr_side_row(world, TR_SCENERY, node) : NULL;
+}
+
+const tr_forest *tr_node_forest(const tr_world *world, tr_node node)
+{
+    return row_of_kind(world, node, TR_FOREST);
+}
+
+const tr_water *tr_node_water(const tr_world *world, tr_node node)
+{
+    return row_of_kind(world, node, TR_WATER);
+}
+
+const tr_sky *tr_node_sky(const tr_world *world, tr_node node)
+{
+    return row_of_kind(world, node, TR_SKY);
+}
+
+tr_land tr_world_land(const tr_world *world)
+{
+    tr_node node = tr_world_terrain(world);
+    if (!node)
+        return (tr_land){TR_LEVEL_LAND, .scale = TR_ONES, .earthworks = world->earthworks};
+    const tr_scenery_row *row = tr_side_row(world, TR_SCENERY, node);
+    tr_vec3 scale = tr_abs(tr_node_pose(world, node)->scale);
+    return (tr_land){row->elevation ? TR_SURVEYED_LAND : TR_GROWN_LAND,
+                     row->terrain,
+                     row->elevation,
+                     tr_node_world_position(world, node),
+                     {tr_max(scale.x, 1e-6), scale.y, tr_max(scale.z, 1e-6)},
+                     world->earthworks};
+}
+
+tr_vec3 tr_world_wind(const tr_world *world)
+{
+    tr_node sky = tr_world_sky(world);
+    return sky ? tr_node_sky(world, sky)->wind : TR_ZERO;
+}
+
+tr_elevation *tr_node_elevation(const tr_world *world, tr_node node)
+{
+    const tr_scenery_row *row = row_of_kind(world, node, TR_TERRAIN);
+    return row ? row->elevation : NULL;
+}
+
+void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elevation)
+{
+    tr_scenery_row *row = tr_side_row(world, TR_SCENERY, terrain);
+    tr_elevation_retain(elevation);
+    tr_elevation_release(row->elevation);
+    row->elevation = elevation;
+}
+
+tr_footing tr_node_footing(const tr_world *world, tr_node node)
+{
+    if (!tr_roster_has(&world->rosters[TR_FOOTING_ROSTER], node))
+        return (tr_footing){0};
+    return *(const tr_footing *)tr_side_row(world, TR_FOOTINGS, node);
+}
+
+void tr_node_set_footing(tr_world *world, tr_node node, const tr_footing *footing)
+{
+    if (!footing->grounded && !footing->afloat && footing->clearance == 0 && footing->lean == 0 &&
+        footing->drift == 0) {
+        tr_roster_drop(&world->rosters[TR_FOOTING_ROSTER], node);
+        return;
+    }
+    tr_roster_add(&world->rosters[TR_FOOTING_ROSTER], node);
+    *(tr_footing *)tr_side_make(world, TR_FOOTINGS, node) = *footing;
+}
+
+const tr_nodes *tr_world_footed(const tr_world *world)
+{
+    return &world->rosters[TR_FOOTING_ROSTER].nodes;
+}
+
+bool tr_scenery_is_moving(const tr_world *world)
+{
+    TR_EACH (node, *tr_world_scenery(world))
+        if (tr_node_kind(world, *node) & (TR_WATER | TR_SKY) && tr_node_shown(world, *node))
+            return true;
+    return false;
+}

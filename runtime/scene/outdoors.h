@@ -1,0 +1,41 @@
+/* Terrain, forests, water and sky are objects that hold only a few numbers, from which land/ works out the rest. They
+ * are in no index, and every visitor is sent them. */
+#pragma once
+
+#include "land/land.h"
+#include "land/scenery.h"
+#include "scene/world.h"
+
+/* Borrowed, in no particular order: the objects of these kinds, shown or not. */
+const tr_nodes *tr_world_scenery(const tr_world *world);
+
+/* The one that is shown, or TR_WORLD. */
+tr_node tr_world_terrain(const tr_world *world);
+tr_node tr_world_sky(const tr_world *world);
+
+/* Borrowed, or NULL for an object of another kind. */
+const tr_forest *tr_node_forest(const tr_world *world, tr_node node);
+const tr_water *tr_node_water(const tr_world *world, tr_node node);
+const tr_sky *tr_node_sky(const tr_world *world, tr_node node);
+
+/* Valid until the world next changes. */
+tr_land tr_world_land(const tr_world *world);
+
+/* Zero with no sky. */
+tr_vec3 tr_world_wind(const tr_world *world);
+
+/* A terrain's grid, borrowed; or NULL. Giving one takes a reference. */
+tr_elevation *tr_node_elevation(const tr_world *world, tr_node node);
+void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elevation);
+
+/* How an object keeps to the ground or the water. */
+typedef struct {
+    bool grounded, afloat;
+    double clearance, lean, drift;
+} tr_footing;
+
+tr_footing tr_node_footing(const tr_world *world, tr_node node);
+void tr_node_set_footing(tr_world *world, tr_node node, const tr_footing *footing);
+
+/* Borrowed, in no particular order: those whose footing is not the default. */
+const tr_nodes *tr_world_footed(const tr_world *world);

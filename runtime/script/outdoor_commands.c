@@ -1,0 +1,55 @@
+#include "scene/outdoors.h"
+#include "script/command.h"
+
+static bool create_scenery(tr_call *call, tr_kind kind)
+{
+    return tr_finish_making(call, tr_node_create(call->world, kind, NULL, &call->err));
+}
+
+static bool create_terrain(tr_call *call)
+{
+    return create_scenery(call, TR_TERRAIN);
+}
+
+static bool create_forest(tr_call *call)
+{
+    return create_scenery(call, TR_FOREST);
+}
+
+static bool create_water(tr_call *call)
+{
+    return create_scenery(call, TR_WATER);
+}
+
+static bool create_sky(tr_call *call)
+{
+    return create_scenery(call, TR_SKY);
+}
+
+static bool get_ground_height(tr_call *call)
+{
+    tr_land land = tr_world_land(call->world);
+    return tr_return(
+        call, Tcl_NewDoubleObj(tr_land_height(&land, call->arg[0].value.number, call->arg[1].value.number, NULL)));
+}
+
+// clang-format off
+const tr_command TR_OUTDOOR_COMMANDS[] = {
+    {"CreateTerrain", create_terrain, "", TR_PROPERTIES,
+     "Endless land, grown from its `-seed`.",
+     "CreateTerrain -seed 7 -relief 300"},
+    {"CreateForest", create_forest, "", TR_PROPERTIES,
+     "Spruce and birch, grown from its `-seed` wherever the land suits them.",
+     "CreateForest -density 200 -birch 0.4"},
+    {"CreateWater", create_water, "", TR_PROPERTIES,
+     "Water, level with its position: endless, or a disc of its `-radius`.",
+     "CreateWater -waves 0.3"},
+    {"CreateSky", create_sky, "", TR_PROPERTIES,
+     "A sky with its sun, stars and weather, which lights the world by its `-hour`.",
+     "CreateSky -hour 17 -daylength 600"},
+    {"GetGroundHeight", get_ground_height, "x:number z:number", TR_QUERY,
+     "The height of the terrain there; 0 if there is none.",
+     "GetGroundHeight 10 -20"},
+    {0},
+};
+// clang-format on
