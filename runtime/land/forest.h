@@ -1,0 +1,43 @@
+/* Trees, as a function of a seed, the land and a place. Which of them exist goes by the land before its earthworks.
+ * Stored worlds stand among them, so other rules would need a new generator (terrain.h). */
+#pragma once
+
+#include "land/land.h"
+#include "land/scenery.h"
+
+/* A forest in its place, which is the middle of its radius. Its trees do not move with that. */
+typedef struct {
+    tr_forest forest;
+    double x, z;
+} tr_woods;
+
+typedef enum { TR_SPRUCE, TR_BIRCH } tr_tree_kind;
+
+typedef struct {
+    tr_vec3 foot; /* on the true surface */
+    tr_tree_kind kind;
+    double height, radius; /* of the trunk, which is an upright cylinder to whatever meets it */
+    double rank;           /* those of lower rank than r are an even scatter, from r sites to a hectare */
+    uint64_t looks;        /* random bits, for whoever draws it */
+} tr_tree;
+
+typedef TR_ARRAY(tr_tree) tr_trees;
+
+#define TR_TALLEST_TREE 28.0
+#define TR_WIDEST_TRUNK 0.4 /* its radius */
+
+/* Appends the standing trees whose feet are in the area, in no particular order. The work goes by the area's size. */
+void tr_forest_find(const tr_woods *woods, const tr_land *land, tr_tract area, tr_trees *found);
+
+/* Each tree is in one storey. A storey has a quarter of the trees of the one before, all of lower rank, and costs a
+ * quarter as much to find. */
+enum { TR_STOREYS = 6 };
+void tr_forest_find_storey(const tr_woods *woods, const tr_land *land, int storey, tr_tract area, tr_trees *found);
+double tr_storey_least_rank(int storey);
+
+/* No tree of the forest has this rank or more. */
+double tr_forest_rank_limit(const tr_forest *forest);
+
+/* How much of the ground the crowns hide, from 0 to 1, felled or not. It costs two or three calls of tr_noise, given
+ * the ground's height there and the y of its normal. */
+double tr_forest_cover(const tr_woods *woods, const tr_land *land, double x, double z, double height, double upright);
