@@ -1,15 +1,239 @@
+/* Places are measured in breadths here, and heights in reliefs. */
 #include "land/terrain.h"
 
+#include "base/vector.h"
 #include "land/noise.h"
+
+/* Keeps every lattice coordinate within an integer's range. */
+static const double FARTHEST = 1e12;
+
+typedef struct {
+    double x, z;
+} place;
+
+/* A height, and how it rises along each axis. */
+typedef struct {
+    double height, x, z;
+} incline;
+
+/* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, eased. */
+typedef struct {
+    uint64_t north_west, north_east, south_west, south_east;
+    double u, v, east, south;
+} square;
+
+static inline int64_t whole_part(double number)
+{
+    int64_t whole = (int64_t)number;
+    return whole - (number < (double)whole);
+}
+
+static inline double eased(double share)
+{
+    return share * share * (3 - 2 * share);
+}
+
+static inline double ramp(double from, double to, double value)
+{
+    return eased(tr_clamp((value - from) * (1 / (to - from)), 0, 1));
+}
+
+/* Only its upper bits are well mixed. */
+static inline uint64_t scrambled(uint64_t key)
+{
+    return (key ^ key >> 32) * 0xd6e8feb86659fd93U;
+}
+
+static inline square square_at(uint64_t seed, place at)
+{
+    const uint64_t across = 0x9e3779b97f4a7c15U, down = 0xc2b2ae3d27d4eb4fU;
+    int64_t column = whole_part(at.x), row = whole_part(at.z);
+    uint64_t key = seed + (uint64_t)column * across + (uint64_t)row * down;
+    double u = at.x - (double)column, v = at.z - (double)row;
+    return (square){scrambled(key), scrambled(key + across), scrambled(key + down), scrambled(key + across + down),
+                    u, v, eased(u), eased(v)};
+}
+
+static inline double blended(const square *s, double north_west, double north_east, double south_west,
+                             double south_east)
+{
+    double north = north_west + (north_east - north_west) * s->east;
+    return north + (south_west + (south_east - south_west) * s->east - north) * s->south;
+}
+
+static const place BEARINGS[16] = {{1.47, 0.29},   {1.25, 0.83},   {0.83, 1.25},   {0.29, 1.47},
+                                   {-0.29, 1.47},  {-0.83, 1.25},  {-1.25, 0.83},  {-1.47, 0.29},
+                                   {-1.47, -0.29}, {-1.25, -0.83}, {-0.83, -1.25}, {-0.29, -1.47},
+                                   {0.29, -1.47},  {0.83, -1.25},  {1.25, -0.83},  {1.47, -0.29}};
+
+/* Gradient noise, from about -1 to 1, with `frequency` bumps to a breadth. */
+static inline __attribute__((always_inline)) incline swell(uint64_t seed, place at, double frequency)
+{
+    square s = square_at(seed, (place){at.x * frequency + 0.37, at.z * frequency + 0.71});
+    place a = BEARINGS[s.north_west >> 60], b = BEARINGS[s.north_east >> 60];
+    place c = BEARINGS[s.south_west >> 60], d = BEARINGS[s.south_east >> 60];
+    double ha = a.x * s.u + a.z * s.v, hb = b.x * (s.u - 1) + b.z * s.v;
+    double hc = c.x * s.u + c.z * (s.v - 1), hd = d.x * (s.u - 1) + d.z * (s.v - 1), twist = ha - hb - hc + hd;
+    return (incline){blended(&s, ha, hb, hc, hd),
+                     frequency * (blended(&s, a.x, b.x, c.x, d.x) + 6 * s.u * (1 - s.u) * (hb - ha + twist * s.south)),
+                     frequency * (blended(&s, a.z, b.z, c.z, d.z) + 6 * s.v * (1 - s.v) * (hc - ha + twist * s.east))};
+}
+
+static double bump(uint64_t seed, place at, double frequency)
+{
+    return swell(seed, at, frequency).height;
+}
+
+/* So that no two octaves' lattices line up. */
+static inline place turned(place at)
+{
+    return (place){0.8 * at.x - 0.6 * at.z, 0.6 * at.x + 0.8 * at.z};
+}
+
+/* From -0.5 to 0.5: where a place lies between two furrows, in a set that starts at random at that corner. */
+static inline double furrow_phase(uint64_t corner, double distance)
+{
+    double phase = distance + 4 + (double)(int64_t)(corner >> 48) * 0x1p-16;
+    return phase - (double)(int64_t)phase - 0.5;
+}
+
+static inline double furrow_side(double phase)
+{
+    return phase * (4 * phase * phase - 1);
+}
+
+/* Cuts furrows that run down the slope. Their own sides tilt it, so that finer ones branch from them. */
+static inline void carve(uint64_t seed, place at, double frequency, double depth, incline *ground)
+{
+    if (depth == 0)
+        return;
+    double steepness = ground->x * ground->x + ground->z * ground->z, inverse = 1 / sqrt(steepness + 0.12);
+    place across = {ground->z * inverse, -ground->x * inverse};
+    square s = square_at(seed, (place){at.x * frequency, at.z * frequency});
+    double distance = across.x * s.u + across.z * s.v;
+    double a = furrow_phase(s.north_west, distance), b = furrow_phase(s.north_east, distance - across.x);
+    double c = furrow_phase(s.south_west, distance - across.z);
+    double d = furrow_phase(s.south_east, distance - across.x - across.z);
+    depth *= steepness * inverse * inverse;
+    ground->height += depth / frequency * (0.25 - blended(&s, fabs(a), fabs(b), fabs(c), fabs(d)));
+    double side = 4 * depth * blended(&s, furrow_side(a), furrow_side(b), furrow_side(c), furrow_side(d));
+    ground->x += side * across.x;
+    ground->z += side * across.z;
+}
+
+/* 1 along the lines where the noise is zero. The slope is that of a rounder crest, so that furrows turn slowly. */
+static inline incline ridge(incline noise)
+{
+    double square_height = noise.height * noise.height, lean = -noise.height / sqrt(square_height + 0.02);
+    return (incline){1.02 - sqrt(square_height + 0.0004), lean * noise.x, lean * noise.z};
+}
+
+/* `range` is from 0, at the foot of the mountains, to 1 in their heart. */
+static double mountains(uint64_t seed, place at, incline range)
+{
+    incline crest = ridge(swell(seed + 1, at, 1.05)), spur = ridge(swell(seed + 2, at, 2.6));
+    double bulk = crest.height * crest.height, share = 0.55 + 0.45 * spur.height, form = 0.05 + 1.1 * bulk * share;
+    double by_crest = 2.2 * crest.height * share * range.height, by_spur = 0.5 * bulk * range.height;
+    incline ground = {range.height * form, range.x * form + by_crest * crest.x + by_spur * spur.x,
+                      range.z * form + by_crest * crest.z + by_spur * spur.z};
+    double depth = 0.25 * range.height + 1.5 * ground.height;
+    carve(seed + 3, at, 5.3, 1.2 * depth, &ground);
+    carve(seed + 4, at, 12.1, 1.2 * depth, &ground);
+    carve(seed + 5, at, 27.7, depth, &ground);
+    carve(seed + 6, at, 67.3, 1.2 * tr_max(ground.height - 0.15, 0), &ground);
+    return ground.height;
+}
+
+/* Every seed's origin is on a gentle shore, with a lake to the north. */
+static double homeliness(place at, double reach)
+{
+    return 1 - ramp(0, reach * reach, at.x * at.x + at.z * at.z);
+}
+
+/* Below 0 in the basins, and high where there are mountains. */
+static incline upland(uint64_t seed, place at, place warped)
+{
+    incline broad = swell(seed + 7, warped, 0.37), lesser = swell(seed + 8, warped, 0.93);
+    double wild = 0.3 + 0.75 * broad.height + 0.4 * lesser.height;
+    place lake = {at.x, at.z + 0.22};
+    double spread = 0.6 * lake.x * lake.x + lake.z * lake.z, home = ramp(3, 0.8, spread);
+    double rim = 0.3 + spread, basin = 0.9 - 0.34 / rim, climb = 0.68 / (rim * rim);
+    double share = 1 - home * (0.4 + 0.6 * ramp(0.45, 0.04, spread));
+    return (incline){basin + (wild - basin) * share,
+                     share * (0.75 * broad.x + 0.4 * lesser.x) + (1 - share) * climb * 0.6 * lake.x,
+                     share * (0.75 * broad.z + 0.4 * lesser.z) + (1 - share) * climb * lake.z};
+}
+
+static double hills(uint64_t seed, place at)
+{
+    place other = turned(at);
+    return 0.05 * bump(seed + 9, other, 3.1) + 0.034 * bump(seed + 10, at, 7.3) +
+           0.013 * bump(seed + 11, turned(other), 17.9);
+}
+
+static double roughness(uint64_t seed, place at, double rockiness)
+{
+    place other = turned(at);
+    return 0.0036 * bump(seed + 12, other, 47) +
+           (1 + 2.5 * rockiness) * (0.0009 * bump(seed + 13, turned(other), 139) + 0.00024 * bump(seed + 14, at, 443));
+}
+
+static double natural_height(uint64_t seed, place at)
+{
+    incline warp = swell(seed, at, 1.3);
+    place warped = {at.x + 0.045 * warp.z + 0.1 * warp.height, at.z - 0.045 * warp.x};
+    incline land = upland(seed, at, warped);
+    double low = 0.13 * land.height + hills(seed, warped) * (1 - 0.5 * homeliness(at, 0.3));
+    low += (0.008 + 0.1 * at.z - low) * homeliness(at, 0.09);
+    double share = tr_clamp((land.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
+    double high = share > 0 ? mountains(seed, warped, (incline){eased(share), rise * land.x, rise * land.z}) : 0;
+    return low + high + roughness(seed, at, high);
+}
+
+enum { TILE_SAMPLES = 16 };
+
+/* Each quarter keeps its outer corner, and takes one height, from between the lowest and highest, for its other three. */
+static double tile_sample(uint64_t tile, const double tile_corners[4], unsigned column, unsigned row)
+{
+    double corners[4] = {tile_corners[0], tile_corners[1], tile_corners[2], tile_corners[3]};
+    for (unsigned half = TILE_SAMPLES / 2; half > 1; half /= 2) {
+        double lowest = tr_min(tr_min(corners[0], corners[1]), tr_min(corners[2], corners[3]));
+        double highest = tr_max(tr_max(corners[0], corners[1]), tr_max(corners[2], corners[3]));
+        double inner = lowest + (highest - lowest) * tr_hash_share(tile);
+        unsigned quarter = (column & half ? 1U : 0U) + (row & half ? 2U : 0U);
+        for (unsigned i = 0; i < 4; i++)
+            corners[i] = i == quarter ? corners[i] : inner;
+        tile = tr_hash_number(tile + quarter + 1);
+    }
+    return corners[column % 2 + row % 2 * 2];
+}
+
+/* From -1 to 1 in the middle of a tile, and 0 at its edge. */
+static double weighted_tile(uint64_t seed, place at)
+{
+    int64_t west = whole_part(at.x), north = whole_part(at.z);
+    uint64_t tile = tr_hash_place(seed, west, north), state = tile;
+    double corners[4], u = at.x - (double)west, v = at.z - (double)north;
+    for (int i = 0; i < 4; i++)
+        corners[i] = 2 * tr_next_share(&state) - 1;
+    double across = u * (TILE_SAMPLES - 1), down = v * (TILE_SAMPLES - 1);
+    unsigned column = (unsigned)tr_min(across, TILE_SAMPLES - 2), row = (unsigned)tr_min(down, TILE_SAMPLES - 2);
+    square cell = {.east = across - column, .south = down - row};
+    return 16 * u * (1 - u) * v * (1 - v) *
+           blended(&cell, tile_sample(tile, corners, column, row), tile_sample(tile, corners, column + 1, row),
+                   tile_sample(tile, corners, column, row + 1), tile_sample(tile, corners, column + 1, row + 1));
+}
+
+static double classic_height(uint64_t seed, place at)
+{
+    return 0.25 + 0.75 * (weighted_tile(seed, at) + weighted_tile(~seed, (place){at.x + 0.5, at.z + 0.5}));
+}
 
 double tr_terrain_height(const tr_terrain *terrain, double x, double z)
 {
-    uint64_t seed = tr_hash_number((uint64_t)terrain->seed);
-    double sum = 0.4, weight = 1, frequency = 1 / terrain->breadth;
-    for (uint64_t octave = 0; octave < 8; octave++) {
-        sum += weight * tr_noise(seed + octave, x * frequency + 0.3, z * frequency + 0.6);
-        weight *= 0.42;
-        frequency *= 2.03;
-    }
-    return terrain->relief * sum * (0.15 + 0.3 * fabs(sum));
+    uint64_t seed = tr_hash_number((uint64_t)terrain->seed + 0x9e3779b97f4a7c15U);
+    place at = {x / terrain->breadth, z / terrain->breadth};
+    if (!(fabs(at.x) < FARTHEST && fabs(at.z) < FARTHEST))
+        return 0;
+    return terrain->relief * (terrain->style == TR_CLASSIC_TERRAIN ? classic_height(seed, at) : natural_height(seed, at));
 }

@@ -1,7 +1,9 @@
 #include "scene/picking.h"
 
 #include "scene/body.h"
+#include "scene/landforms.h"
 #include "scene/node.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/sign.h"
 #include "scene/solid.h"
@@ -112,5 +114,8 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
                            nearest.normal};
     }
     free(pieces.items);
+    TR_EACH (scenery, *tr_world_scenery(world))
+        if (!(ray->ignored && tr_node_contains(world, ray->ignored, *scenery)))
+            tr_landform_pick(world, *scenery, ray, &hit);
     return hit;
 }
