@@ -44,11 +44,11 @@ static inline uint64_t scrambled(uint64_t key)
     return (key ^ key >> 32) * 0xd6e8feb86659fd93U;
 }
 
-static inline square square_at(uint64_t seed, place at)
+static inline __attribute__((always_inline)) square square_at(uint64_t seed, place at)
 {
     const uint64_t across = 0x9e3779b97f4a7c15U, down = 0xc2b2ae3d27d4eb4fU;
     int64_t column = whole_part(at.x), row = whole_part(at.z);
-    uint64_t key = seed + (uint64_t)column * across + (uint64_t)row * down;
+    uint64_t key = seed * 0x165667b19e3779f9U + (uint64_t)column * across + (uint64_t)row * down;
     double u = at.x - (double)column, v = at.z - (double)row;
     return (square){scrambled(key), scrambled(key + across), scrambled(key + down), scrambled(key + across + down),
                     u, v, eased(u), eased(v)};
@@ -70,18 +70,25 @@ static const place BEARINGS[16] = {{1.47, 0.29},   {1.25, 0.83},   {0.83, 1.25},
 static inline __attribute__((always_inline)) incline swell(uint64_t seed, place at, double frequency)
 {
     square s = square_at(seed, (place){at.x * frequency + 0.37, at.z * frequency + 0.71});
+    /* Slopes bend the land, so they must have no creases themselves. */
+    double bend_u = s.u * (1 - s.u), bend_v = s.v * (1 - s.v);
+    s.east = s.u * s.u * s.u * (10 + s.u * (6 * s.u - 15));
+    s.south = s.v * s.v * s.v * (10 + s.v * (6 * s.v - 15));
     place a = BEARINGS[s.north_west >> 60], b = BEARINGS[s.north_east >> 60];
     place c = BEARINGS[s.south_west >> 60], d = BEARINGS[s.south_east >> 60];
     double ha = a.x * s.u + a.z * s.v, hb = b.x * (s.u - 1) + b.z * s.v;
     double hc = c.x * s.u + c.z * (s.v - 1), hd = d.x * (s.u - 1) + d.z * (s.v - 1), twist = ha - hb - hc + hd;
     return (incline){blended(&s, ha, hb, hc, hd),
-                     frequency * (blended(&s, a.x, b.x, c.x, d.x) + 6 * s.u * (1 - s.u) * (hb - ha + twist * s.south)),
-                     frequency * (blended(&s, a.z, b.z, c.z, d.z) + 6 * s.v * (1 - s.v) * (hc - ha + twist * s.east))};
+                     frequency * (blended(&s, a.x, b.x, c.x, d.x) + 30 * bend_u * bend_u * (hb - ha + twist * s.south)),
+                     frequency * (blended(&s, a.z, b.z, c.z, d.z) + 30 * bend_v * bend_v * (hc - ha + twist * s.east))};
 }
 
-static double bump(uint64_t seed, place at, double frequency)
+/* A cheaper noise, with no slope. */
+static inline __attribute__((always_inline)) double bump(uint64_t seed, place at, double frequency)
 {
-    return swell(seed, at, frequency).height;
+    square s = square_at(seed, (place){at.x * frequency + 0.37, at.z * frequency + 0.71});
+    return 0x1p-63 * blended(&s, (double)(int64_t)s.north_west, (double)(int64_t)s.north_east,
+                             (double)(int64_t)s.south_west, (double)(int64_t)s.south_east);
 }
 
 /* So that no two octaves' lattices line up. */
@@ -144,7 +151,7 @@ static double mountains(uint64_t seed, place at, incline range)
     return ground.height;
 }
 
-/* Every seed's origin is on a gentle shore, with a lake to the north. */
+/* Every seed's origin is on a gentle shore, with a lake to the north and mountains beyond it. */
 static double homeliness(place at, double reach)
 {
     return 1 - ramp(0, reach * reach, at.x * at.x + at.z * at.z);
@@ -157,8 +164,9 @@ static incline upland(uint64_t seed, place at, place warped)
     double wild = 0.3 + 0.75 * broad.height + 0.4 * lesser.height;
     place lake = {at.x, at.z + 0.22};
     double spread = 0.6 * lake.x * lake.x + lake.z * lake.z, home = ramp(3, 0.8, spread);
-    double rim = 0.3 + spread, basin = 0.9 - 0.34 / rim, climb = 0.68 / (rim * rim);
-    double share = 1 - home * (0.4 + 0.6 * ramp(0.45, 0.04, spread));
+    double rim = 0.3 + spread, basin = 1.1 - 0.4 / rim, climb = 0.8 / (rim * rim);
+    double hold = 0.35 + 0.45 * ramp(0.1, -0.6, lake.z);
+    double share = 1 - home * (hold + (1 - hold) * ramp(0.45, 0.04, spread));
     return (incline){basin + (wild - basin) * share,
                      share * (0.75 * broad.x + 0.4 * lesser.x) + (1 - share) * climb * 0.6 * lake.x,
                      share * (0.75 * broad.z + 0.4 * lesser.z) + (1 - share) * climb * lake.z};
@@ -167,21 +175,21 @@ static incline upland(uint64_t seed, place at, place warped)
 static double hills(uint64_t seed, place at)
 {
     place other = turned(at);
-    return 0.05 * bump(seed + 9, other, 3.1) + 0.034 * bump(seed + 10, at, 7.3) +
-           0.013 * bump(seed + 11, turned(other), 17.9);
+    return 0.05 * swell(seed + 9, other, 3.1).height + 0.03 * bump(seed + 10, at, 9.3) +
+           0.011 * bump(seed + 11, turned(other), 23.9);
 }
 
 static double roughness(uint64_t seed, place at, double rockiness)
 {
     place other = turned(at);
-    return 0.0036 * bump(seed + 12, other, 47) +
-           (1 + 2.5 * rockiness) * (0.0009 * bump(seed + 13, turned(other), 139) + 0.00024 * bump(seed + 14, at, 443));
+    return 0.003 * bump(seed + 12, other, 61) +
+           (1 + 4 * rockiness) * (0.0008 * bump(seed + 13, turned(other), 173) + 0.0002 * bump(seed + 14, at, 523));
 }
 
 static double natural_height(uint64_t seed, place at)
 {
     incline warp = swell(seed, at, 1.3);
-    place warped = {at.x + 0.045 * warp.z + 0.1 * warp.height, at.z - 0.045 * warp.x};
+    place warped = {at.x + 0.03 * warp.z + 0.1 * warp.height, at.z - 0.03 * warp.x};
     incline land = upland(seed, at, warped);
     double low = 0.13 * land.height + hills(seed, warped) * (1 - 0.5 * homeliness(at, 0.3));
     low += (0.008 + 0.1 * at.z - low) * homeliness(at, 0.09);
