@@ -162,7 +162,7 @@ static incline upland(uint64_t seed, place at, place warped)
 {
     incline broad = swell(seed + 7, warped, 0.37), lesser = swell(seed + 8, warped, 0.93);
     double wild = 0.3 + 0.75 * broad.height + 0.4 * lesser.height;
-    place lake = {at.x, at.z + 0.22};
+    place lake = {at.x, at.z + 0.2};
     double spread = 0.6 * lake.x * lake.x + lake.z * lake.z, home = ramp(3, 0.8, spread);
     double rim = 0.3 + spread, basin = 1.1 - 0.4 / rim, climb = 0.8 / (rim * rim);
     double hold = 0.35 + 0.45 * ramp(0.1, -0.6, lake.z);
@@ -192,7 +192,7 @@ static double natural_height(uint64_t seed, place at)
     place warped = {at.x + 0.03 * warp.z + 0.1 * warp.height, at.z - 0.03 * warp.x};
     incline land = upland(seed, at, warped);
     double low = 0.13 * land.height + hills(seed, warped) * (1 - 0.5 * homeliness(at, 0.3));
-    low += (0.008 + 0.1 * at.z - low) * homeliness(at, 0.09);
+    low += (0.008 + 0.3 * at.z - low) * homeliness(at, 0.11);
     double share = tr_clamp((land.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
     double high = share > 0 ? mountains(seed, warped, (incline){eased(share), rise * land.x, rise * land.z}) : 0;
     return low + high + roughness(seed, at, high);
