@@ -1,0 +1,132 @@
+in vec3 position;
+#if !FINE
+in vec3 mirrored, depthsSeen, skySeen, sunSeen;
+in vec2 waveSlope;
+#endif
+out vec4 pixel;
+
+// Rings about the hull, and two arms of short waves that spread behind it.
+vec2 wakeSlope(vec4 wake, float spacing)
+{
+    float speed = length(wake.zw);
+    vec2 ahead = wake.zw / max(speed, 1e-3), side = vec2(-ahead.y, ahead.x), offset = position.xz - wake.xy;
+    float behind = 2.0 - dot(offset, ahead), across = dot(offset, side);
+    float outside = (abs(across) - 0.3 * behind) / (0.22 + 0.09 * abs(behind));
+    float arm = max(1.0 - 0.3 * outside * outside, 0.0), left = clamp(1.0 - behind / (4.0 + 9.0 * speed), 0.0, 1.0);
+    float strength = min(0.16 * speed, 0.3) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
+    float crest = abs(fract(1.5 * abs(across) - 0.85 * behind + wakePhase * 0.15915494) - 0.5) * 4.0 - 1.0;
+    return strength * arm * arm * crest * (1.5 - 0.5 * crest * crest) * (side * sign(across) + 0.6 * ahead);
+}
+
+vec2 rippleSlope(int layer)
+{
+    vec2 slope = texture(rippleMap, rippleCoordinates(layer, position.xz)).rg - 0.5, turn = normalize(ripples[layer].xy);
+    return vec2(turn.x * slope.x - turn.y * slope.y, turn.y * slope.x + turn.x * slope.y);
+}
+
+// Facets too small to see spread the sun's image, so that far off it is a steady path.
+float glitter(vec3 toward, vec2 slope, float spacing)
+{
+    vec3 halfway = toSunAndFill.xyz - toward;
+    vec2 miss = halfway.xz / max(halfway.y, 1e-3) + slope;
+    float spread = 0.0002 + roughness * roughness * (0.02 + 0.3 * spacing / (spacing + 0.6));
+    float peak = 1.0 / (1.0 + 0.5 * dot(miss, miss) / spread);
+    return peak * peak * peak * min(0.012 / spread, 9.0);
+}
+
+// At low quality, squares and roots stand in for the true encoding.
+vec3 fromFrame(vec3 color)
+{
+#if FINE
+    return decode(color);
+#else
+    return color * color;
+#endif
+}
+
+vec4 toFrame(vec3 color)
+{
+#if FINE
+    return vec4(encode(color), 1.0);
+#else
+    return vec4(sqrt(color), 1.0);
+#endif
+}
+
+// How much further than the surface the frame's pixel is. At a smoothed edge it may be nearer, and is no shore.
+float waterBehind(ivec2 at, float distance)
+{
+    return abs(aheadAt(texelFetch(frameDepths, at, 0).r) * gl_FragCoord.w - 1.0) * distance;
+}
+
+vec3 murk(vec3 color, float distance)
+{
+    vec3 dimmed = 2.5 * glowOfDepths(-UP, 1.0) / (1.0 + 0.04 * max(middleAndRadius.y, 0.0));
+    return mix(dimmed, color, clarityThrough(0.25 * distance + 0.2 * max(middleAndRadius.y, 0.0) + 0.5));
+}
+
+// The sky is squeezed into a window overhead, and beyond that the surface mirrors the depths.
+vec3 fromBeneath(vec3 toward, vec3 normal)
+{
+    vec3 ray = refract(toward, -normal, 1.33);
+    float open = clamp(2.5 * dot(ray, normal), 0.0, 1.0);
+    vec3 sky = skyToward(safeNormalize(ray + 1e-3 * UP)) + sunSpecular.rgb * pow(max(dot(ray, toSunAndFill.xyz), 0.0), 60.0);
+    return mix(glowOfDepths(position, 1.0) * (1.0 + 7.0 * max(dot(toward, normal), 0.0)), sky, open);
+}
+
+void main()
+{
+    ivec2 at = ivec2(gl_FragCoord.xy);
+#if MURK
+    float ahead = aheadAt(texelFetch(frameDepths, at, 0).r);
+    pixel = vec4(encode(murk(decode(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
+#else
+    float distance = length(position);
+    vec3 toward = position / distance;
+    float spacing = pixelGrowth * distance / max(abs(toward.y), 0.02);
+#if FINE
+    // Gusts roughen it in patches.
+    vec3 gust = texture(rippleMap, rippleCoordinates(2, position.xz)).rgb;
+    vec2 slope = (rippleSlope(0) + 0.7 * rippleSlope(1)) * roughness * (0.25 + 1.4 * gust.b * gust.b + 0.3 * gust.r);
+    slope += wavesAt(position.xz, 1.5 * spacing).xy + 0.12 * roughness * (gust.rg - 0.5);
+    for (int i = 0; i < int(wakeCount); i++)
+        slope += wakeSlope(wakes[i], spacing);
+#else
+    vec2 fine = rippleSlope(0) * roughness + wakeSlope(wakes[0], spacing), slope = fine + waveSlope;
+#endif
+#if DISC
+    if (length(position.xz - middleAndRadius.xz) > middleAndRadius.w)
+        discard;
+#endif
+    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+#if BENEATH
+    pixel = vec4(encode(murk(fromBeneath(toward, normal), distance)), 1.0);
+#else
+    float behind = waterBehind(at, distance), depth = behind * abs(toward.y);
+#if FINE
+    vec3 ray = mirroredRay(toward, normalize(normal + UP)), mirrored = findMirrored(position, ray, 20, 5);
+    float sunlight = sunlightOn(Surface(position, UP, vec4(0.0), vec4(0.0), vec4(0.0)));
+    vec3 veil = throughAir(vec3(0.0), position), clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
+    vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);
+    vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb * sunlight;
+    vec2 found = mirrored.xy;
+
+    // Ripples bend the view of the bed, but never onto something that stands in front.
+    ivec2 bent = at + ivec2(slope * min(depth, 1.0) * 0.5 / (pixelGrowth * distance));
+    bent = clamp(bent, ivec2(0), textureSize(frameDepths, 0) - 1);
+    if (texelFetch(frameDepths, bent, 0).r > gl_FragCoord.z) {
+        at = bent;
+        behind = waterBehind(at, distance);
+    }
+#else
+    vec2 found = mirrored.xy * gl_FragCoord.w + vec2(0.0, 0.7 * dot(fine, toward.xz) * min(0.15 + 4.0 * abs(toward.y), 1.0));
+#endif
+    vec3 mirror = mix(skySeen, fromFrame(textureLod(frameColors, found, 0.0).rgb), mirrored.z);
+    vec3 bed = fromFrame(texelFetch(frameColors, at, 0).rgb);
+    vec3 within = mix(depthsSeen, bed, clarityThrough(0.35 * behind + 2.0 * depth));
+    float shine = fresnel(-dot(toward, normal)), shore = min(depth * 12.0, 1.0);
+    vec3 sun = sunSeen * glitter(toward, slope, spacing) * (0.2 + shine) * shore;
+    pixel = toFrame(mix(within, mirror, shine * shore) + sun / (1.0 + 0.5 * sun.g));
+#endif
+#endif
+}

@@ -1,0 +1,112 @@
+// Shared by both stages of water. The block matches water.c.
+
+layout(std140) uniform Own {
+    vec4 trains[8], bends[2]; // see land/water.h
+    vec4 ripples[3];          // each a turn and a shift, from the map to the texture
+    vec4 wakes[4];            // place and velocity
+    float rings, sectorAngle, firstSector, ringScale;
+    vec4 middleAndRadius;
+    vec4 depthsAndMurkiness;
+    float roughness, wakeCount, wakePhase, pixelGrowth;
+};
+
+uniform sampler2D frameColors, rippleMap;
+uniform highp sampler2D frameDepths;
+
+const float CREST_BEND = 1.7, BEND_RATE = 0.21;
+const vec3 UP = vec3(0.0, 1.0, 0.0);
+
+// The slopes along x and z, and the height. Waves too short for samples that far apart are left out.
+vec3 wavesAt(vec2 place, float spacing)
+{
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 8; i++) {
+        vec2 number = trains[i].xy, across = vec2(-number.y, number.x);
+        float amplitude = trains[i].z * clamp(1.5 - 0.6 * spacing * length(number), 0.0, 1.0);
+        float bend = bends[i / 4][i % 4] + BEND_RATE * dot(across, place);
+        float angle = trains[i].w + dot(number, place) + CREST_BEND * sin(bend);
+        sum += amplitude * vec3(cos(angle) * (number + across * CREST_BEND * BEND_RATE * cos(bend)), sin(angle));
+    }
+    return sum;
+}
+
+vec2 rippleCoordinates(int layer, vec2 place)
+{
+    vec4 turn = ripples[layer];
+    return turn.zw + vec2(dot(turn.xy, place), turn.x * place.y - turn.y * place.x);
+}
+
+// From 0 to 1 each way across the picture, and in depth.
+vec3 onScreen(vec4 clip)
+{
+    return clip.xyz / clip.w * 0.5 + 0.5;
+}
+
+// How far ahead of the eye a depth is.
+float aheadAt(float depth)
+{
+    vec4 forward = toClip * vec4(transpose(toClip)[3].xyz, 0.0);
+    return toClip[3].z / min(2.0 * depth - 1.0 - forward.z, -1e-9);
+}
+
+// Where the frame shows what a ray from the surface meets, and how far to believe it. The ray is followed across the
+// screen to its vanishing point, where the sky is. What is nearer than its start cannot be in its way.
+vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings)
+{
+    vec4 vanishing = toClip * vec4(ray, 0.0);
+    vec3 from = onScreen(toClip * vec4(position, 1.0));
+    vec3 way = onScreen(vec4(vanishing.xyz, max(vanishing.w, 0.02))) - from;
+    float end = min(1.0, (1.0 - from.y) / max(way.y, 1e-6)), clear = 0.0, met = 1.0;
+    for (int i = 1; i <= steps && met == 1.0; i++) {
+        float share = float(i) / float(steps);
+        share *= end * (0.3 + 0.6999 * share);
+        vec3 at = from + way * share;
+        float depth = textureLod(frameDepths, at.xy, 0.0).r;
+        if (depth < min(at.z, 1.0) && depth > from.z)
+            met = share;
+        else
+            clear = share;
+    }
+    for (int i = 0; i < halvings && met < 1.0; i++) {
+        float share = 0.5 * (clear + met);
+        vec3 at = from + way * share;
+        float depth = textureLod(frameDepths, at.xy, 0.0).r;
+        if (depth < at.z && depth > from.z)
+            met = share;
+        else
+            clear = share;
+    }
+    vec2 found = from.xy + way.xy * met;
+    float trust = clamp((1.04 - found.y) * 10.0, 0.0, 1.0) * clamp((0.75 - abs(found.x - 0.5)) * 6.0, 0.0, 1.0);
+    bool isHidden = textureLod(frameDepths, found, 0.0).r < from.z;
+    return vec3(found, isHidden || vanishing.w < 0.02 ? 0.0 : trust);
+}
+
+// It never dips, since it would only meet the next wave.
+vec3 mirroredRay(vec3 toward, vec3 normal)
+{
+    vec3 ray = reflect(toward, normal);
+    return vec3(ray.x, max(ray.y, 0.35 * abs(toward.y)), ray.z);
+}
+
+// Somewhat more than life's, which the eye adapts to and a screen does not.
+float fresnel(float facing)
+{
+    float grazing = 1.0 - clamp(facing, 0.0, 1.0), squared = grazing * grazing;
+    return 0.03 + 0.9 * squared * squared;
+}
+
+// The light that comes back out of deep water.
+vec3 glowOfDepths(vec3 position, float sunlight)
+{
+    vec3 color = depthsAndMurkiness.rgb;
+    return shade(Surface(position, UP, vec4(color, 1.0), vec4(color, 0.0), vec4(0.0, 0.0, 0.0, 1.0)), sunlight);
+}
+
+// The share of each colour that is left after that many metres. Red goes first.
+vec3 clarityThrough(float metres)
+{
+    vec3 left = 1.0 / (1.0 + vec3(0.16, 0.085, 0.075) * metres * depthsAndMurkiness.a);
+    left *= left;
+    return left * left;
+}

@@ -1,0 +1,36 @@
+out vec3 position;
+#if !FINE
+out vec3 mirrored, depthsSeen, skySeen, sunSeen;
+out vec2 waveSlope;
+#endif
+
+void main()
+{
+#if MURK
+    position = vec3(0.0);
+    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+#else
+    // The rings are about evenly spaced on the screen, and the last is on the horizon.
+    int spoke = int(rings) + 1;
+    float outward = float(gl_VertexID % spoke) / rings, left = max(1.0 - outward, 0.1 / rings);
+    float radius = ringScale * outward / (left * sqrt(left));
+    float bearing = mod(float(gl_VertexID / spoke) + firstSector, round(6.2831853 / sectorAngle)) * sectorAngle;
+    vec2 place = radius * vec2(cos(bearing), sin(bearing));
+    vec3 waves = wavesAt(place, (ringScale + radius) / (left * rings));
+    position = vec3(place.x, middleAndRadius.y + waves.z, place.y);
+    gl_Position = toClip * vec4(position, 1.0);
+    gl_Position.z = min(gl_Position.z, gl_Position.w * 0.9999997);
+#if !FINE
+    vec3 toward = safeNormalize(position), veil = throughAir(vec3(0.0), position);
+    vec3 clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
+    vec3 ray = mirroredRay(toward, safeNormalize(vec3(-0.3 * waves.x, 1.0, -0.3 * waves.y)));
+    waveSlope = waves.xy;
+    mirrored = findMirrored(position, ray, 6, 2);
+    // Undoes the perspective that interpolation will give it.
+    mirrored.xy *= gl_Position.w;
+    depthsSeen = veil + clearness * glowOfDepths(position, 1.0);
+    skySeen = veil + clearness * skyToward(ray);
+    sunSeen = clearness * sunSpecular.rgb;
+#endif
+#endif
+}
