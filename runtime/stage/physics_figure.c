@@ -5,7 +5,7 @@
 #include "scene/node.h"
 #include "scene/query.h"
 #include "scene/transform.h"
-#include "stage/physics_state.h"
+#include "stage/physics_water.h"
 
 /* No axis is easier to turn about than this share of the hardest, or a needle would upset the solver. */
 static const double LEAST_INERTIA = 1e-3;
@@ -187,9 +187,9 @@ static const struct {
                 [TR_CYLINDER_COLLIDER] = {TR_PI / 4, {0.75, 0.75, 1}},
                 [TR_TRIANGLES_COLLIDER] = {0.5, {0.7, 0.7, 0.7}}};
 
-static double volume_of(const tr_collider *collider)
+double tr_collider_volume(const tr_collider *collider)
 {
-    return FILLINGS[collider->kind].volume * collider->half.x * collider->half.y * collider->half.z;
+    return 8 * FILLINGS[collider->kind].volume * collider->half.x * collider->half.y * collider->half.z;
 }
 
 static void add_point_mass(tr_affine *inertia, tr_vec3 at, double mass)
@@ -226,9 +226,9 @@ static void balance(tr_figure *figure)
     double volume = 0;
     tr_vec3 centre = TR_ZERO;
     TR_EACH (collider, figure->colliders)
-        volume += volume_of(collider);
+        volume += tr_collider_volume(collider);
     TR_EACH (collider, figure->colliders)
-        centre = tr_add_scaled(centre, collider->placing.at, volume_of(collider) / volume);
+        centre = tr_add_scaled(centre, collider->placing.at, tr_collider_volume(collider) / volume);
     tr_quat turn = figure->placing.turn;
     tr_box bounds = tr_box_around(centre, TR_ZERO);
     figure->inner = figure->colliders.count ? INFINITY : 1;
@@ -236,7 +236,7 @@ static void balance(tr_figure *figure)
         bounds = tr_box_join(bounds, bounds_of(collider));
         collider->placing = (tr_placing){tr_unturned(turn, tr_sub(collider->placing.at, centre)),
                                          tr_quat_mul(tr_quat_inverse(turn), collider->placing.turn)};
-        add_inertia(&figure->inertia, collider, volume_of(collider) / volume);
+        add_inertia(&figure->inertia, collider, tr_collider_volume(collider) / volume);
         figure->inner = tr_min(figure->inner, smallest(collider->half) * (collider->corners.count ? 0.3 : 1));
         figure->radius = tr_max(figure->radius, tr_length(collider->placing.at) + tr_length(collider->half));
     }

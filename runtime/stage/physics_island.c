@@ -2,7 +2,7 @@
 #include "scene/flight.h"
 #include "scene/node.h"
 #include "scene/transform.h"
-#include "stage/physics_state.h"
+#include "stage/physics_water.h"
 
 /* Room for a body to be knocked into motion within a slice. */
 static const double SPARE_LEEWAY = 0.06;
@@ -111,14 +111,14 @@ static bool drifts(const tr_member *member)
            !(tr_same(member->figure.velocity, TR_ZERO) && tr_same(member->figure.spin, TR_ZERO));
 }
 
-static bool is_ready_to_sleep(tr_island *island)
+static bool is_ready_to_sleep(const tr_physics *physics, tr_island *island)
 {
     bool ready = true;
     TR_EACH (member, island->members) {
         const tr_hinge_drive *drive = &member->row->hinge.drive;
         bool creeps = drive->torque > 0 && drive->speed != 0 &&
                       tr_degrees(tr_length(member->figure.spin)) > fabs(drive->speed) / 2;
-        bool rests = is_still(member) && !drifts(member) && !creeps;
+        bool rests = is_still(member) && !drifts(member) && !creeps && !tr_physics_is_stirred(physics, &member->figure);
         member->row->still_for = rests ? member->row->still_for + island->seconds : 0;
         ready = ready && member->row->still_for >= STILL_SECONDS;
     }
@@ -154,7 +154,7 @@ static void run_island(tr_physics *physics, tr_island *island)
     TR_EACH (member, island->members)
         tr_gather_scenery(physics, island, member);
     tr_island_solve(physics, island);
-    bool sleeps = is_ready_to_sleep(island);
+    bool sleeps = is_ready_to_sleep(physics, island);
     TR_EACH (member, island->members) {
         write_back(physics, member, sleeps);
         tr_colliders_free(&member->figure.colliders);

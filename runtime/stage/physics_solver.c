@@ -2,7 +2,7 @@
  * each step, and everything is measured from the island's origin. */
 #include "scene/contact.h"
 #include "scene/transform.h"
-#include "stage/physics_state.h"
+#include "stage/physics_water.h"
 
 enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8 };
 
@@ -264,6 +264,7 @@ static void prepare(const step *now, tr_member *member)
     }
     dBodyAddForce(member->body, member->row->force.x, member->row->force.y, member->row->force.z);
     dBodyAddTorque(member->body, member->row->torque.x, member->row->torque.y, member->row->torque.z);
+    tr_physics_add_flows(now->physics, now->island, member);
 }
 
 /* How far along the ray a ball of that radius can go, if it is less than `way`. It stops a little way in, so that the
