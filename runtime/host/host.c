@@ -196,7 +196,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
                                     roles_of,
                                     recall,
                                     remember,
-                                    host->options.recorder ? witness : NULL,
+                                    .witness = host->options.recorder ? witness : NULL,
                                     .load_attempts = stage->audience.load_attempts};
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
     TR_EACH (rehearsed, stage->users) {

@@ -43,6 +43,6 @@ void tr_journal_clear(tr_world *world)
         world->last_reader.read(world->last_reader.context);
     TR_EACH (change, world->journal)
         world->records.items[tr_node_slot(change->node)].change = 0;
-    world->journal.count = 0;
+    world->journal.count = world->changed_earthworks.count = 0;
     tr_blend_next_frame(world);
 }

@@ -205,6 +205,7 @@ struct tr_world {
     tr_mesh_library meshes;
     tr_derived *derived;
     tr_earthworks *earthworks;
+    tr_earthwork_ids changed_earthworks;
     tr_contacts *contacts; /* NULL until some are wanted */
 
     tr_changes journal;

@@ -1,5 +1,6 @@
 #include "scene/world.h"
 
+#include "scene/groundwork.h"
 #include "scene/name.h"
 #include "scene/property.h"
 #include "scene/record.h"
@@ -75,6 +76,7 @@ void tr_world_clear(tr_world *world)
 {
     delete_parts(world, world->first_camera, TR_WORLD);
     delete_parts(world, TR_WORLD, world->first_camera);
+    tr_world_remove_earthworks(world, false);
     reset_first_camera(world);
 }
 
@@ -92,6 +94,7 @@ void tr_world_destroy(tr_world *world)
     }
     tr_contacts_destroy(world->contacts);
     tr_earthworks_destroy(world->earthworks);
+    free(world->changed_earthworks.items);
     tr_index_destroy(derived->index);
     tr_index_destroy(derived->solids);
     tr_material_library_free(&derived->materials);

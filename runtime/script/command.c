@@ -1,5 +1,6 @@
 /* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
 #include "script/arguments.h"
+#include "script/earthwork_commands.h"
 #include "script/embedded.h"
 #include "script/run.h"
 #include "script/timed.h"
@@ -28,6 +29,7 @@ const tr_command_group *tr_command_groups(void)
         {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
         {"The outdoors", TR_OUTDOOR_COMMANDS},
+        {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},

@@ -165,11 +165,20 @@ bool tr_roles_include(const char *roles, const char *role)
     return roles && has_word(roles, role);
 }
 
-bool tr_user_may_build(const tr_stage *stage, const tr_user *user)
+static bool admits(tr_build_rule rule, const tr_user *user)
 {
-    tr_build_rule rule = stage->rules.build;
     return rule == TR_EVERYONE_BUILDS ||
            (rule != TR_NOBODY_BUILDS && tr_roles_include(user->roles, rule == TR_ADMINS_BUILD ? "admin" : "builder"));
+}
+
+bool tr_user_may_build(const tr_stage *stage, const tr_user *user)
+{
+    return admits(stage->rules.build, user);
+}
+
+bool tr_user_may_dig(const tr_stage *stage, const tr_user *user)
+{
+    return admits(stage->rules.dig, user);
 }
 
 tr_question *tr_stage_ask(tr_stage *stage, tr_user *user, const char *text)

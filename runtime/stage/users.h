@@ -14,7 +14,7 @@ typedef struct {
     double spawn_yaw;
     double sight; /* how far walkers are told of things */
     int capacity;
-    tr_build_rule build;
+    tr_build_rule build, dig;
 } tr_world_rules;
 
 enum { TR_MAX_CAPACITY = 10000 };
@@ -54,6 +54,7 @@ typedef struct tr_user {
 
 struct tr_stage;
 struct tr_deed;
+struct tr_earthwork;
 
 /* What the stage's owner does for its users. A NULL function is something that it cannot. */
 typedef struct {
@@ -67,6 +68,8 @@ typedef struct {
     /* Persist variables. What is recalled is borrowed, or NULL if nothing is stored. */
     const char *(*recall)(void *context, const char *name, size_t *size);
     void (*remember)(void *context, const char *name, const char *value, size_t size);
+    /* The script has made a stored earthwork, or with none removed the one of that id. */
+    void (*keep_earthwork)(void *context, uint64_t id, const struct tr_earthwork *work);
     /* For a recording: hears of whatever reaches the stage from outside. */
     void (*witness)(void *context, const struct tr_stage *stage, const struct tr_deed *deed);
     /* For a replay: whether that one of the attempts below found its file still loading. */
@@ -89,6 +92,7 @@ tr_user *tr_stage_user(const struct tr_stage *stage, tr_user_id id);
 /* `admin` includes `moderator`, and that includes `builder`. */
 bool tr_roles_include(const char *roles, const char *role);
 bool tr_user_may_build(const struct tr_stage *stage, const tr_user *user);
+bool tr_user_may_dig(const struct tr_stage *stage, const tr_user *user);
 
 /* The camera that they look through; TR_WORLD for a walker's own view. */
 tr_node tr_user_camera(const struct tr_stage *stage, const tr_user *user);
