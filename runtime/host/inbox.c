@@ -2,6 +2,7 @@
 #include "host/nickname.h"
 #include "host/state.h"
 #include "scene/material.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 
@@ -54,9 +55,22 @@ static void take_key(tr_peer *peer, const tr_json *message)
         tr_stage_user_key(peer->host->stage, peer->user, key, tr_json_flag(message, "down"));
 }
 
+static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, const tr_json *message)
+{
+    tr_vec3 point;
+    if (!tr_json_vector(message, "point", &point) || !(tr_largest(tr_abs(point)) <= TR_MAX_DISTANCE))
+        point = tr_node_world_position(world, scenery);
+    tr_land land = tr_world_land(world);
+    if (tr_node_kind(world, scenery) == TR_TERRAIN)
+        point.y = tr_land_height(&land, point.x, point.z, NULL);
+    return point;
+}
+
 /* The point is the visitor's word, so it is held to where the object is. */
 static tr_vec3 point_near(const tr_world *world, tr_node piece, const tr_json *message)
 {
+    if (tr_node_kind(world, piece) & TR_ANY_SCENERY)
+        return point_on_scenery(world, piece, message);
     tr_box box = tr_node_bounds(world, piece);
     tr_vec3 point, centre = tr_box_centre(box);
     bool is_near = tr_json_vector(message, "point", &point) &&

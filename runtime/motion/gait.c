@@ -48,7 +48,7 @@ static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
     tr_surroundings near = {world};
     tr_survey(&near, feet, 0);
     gait->has_footing = tr_probe_foothold(&near, feet, 0) > -FOOTING;
-    free(near.solids.items);
+    tr_surroundings_free(&near);
     gait->since_looking_down = 0;
     if (gait->has_footing)
         return;

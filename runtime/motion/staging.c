@@ -1,5 +1,6 @@
 #include "motion/staging.h"
 
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 
@@ -11,9 +12,11 @@ static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr
     size_t before = found->count;
     tr_affine within;
     TR_EACH_IN_TREE (node, world, whole) {
-        if (!tr_node_has_bulk(world, node) || (apart && tr_node_contains(world, apart, node)))
+        bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
+        if (!(is_terrain || tr_node_has_bulk(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;
-        tr_oriented_box piece = tr_piece_box(world, node);
+        tr_oriented_box piece =
+            is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_piece_box(world, node);
         if (tr_affine_within(frame, &piece.frame, &within))
             TR_PUSH(*found, tr_box_transformed(piece.box, &within));
     }

@@ -3,6 +3,7 @@
 #include "motion/walk.h"
 
 #include "motion/walk_escape.h"
+#include "scene/outdoors.h"
 #include "scene/solid.h"
 #include "scene/transform.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     tr_walker *walker;
     double floor;     /* the height of the one that a world without ground has, or -INFINITY */
     double tolerated; /* how deep it may be in a solid: more than the slack only while it is being crushed */
+    bool is_fenced;
 } going;
 
 /* False if it is not free after that many pushes. */
@@ -67,6 +69,21 @@ static bool set_down(const going *g, tr_vec3 *feet, bool cling)
     return true;
 }
 
+/* The edge of a grid holds a walker in, unless there is something to step onto. */
+static tr_vec3 within_the_land(const going *g, tr_vec3 start, tr_vec3 feet)
+{
+    if (!g->is_fenced)
+        return feet;
+    tr_land land = tr_world_land(g->near.world);
+    if (!tr_land_covers(&land, start.x, start.z) || tr_land_covers(&land, feet.x, feet.z))
+        return feet;
+    tr_surroundings solids = {g->near.world, g->near.user, g->near.solids};
+    if (!isinf(tr_probe_foothold(&solids, feet, 0)))
+        return feet;
+    tr_box extent = tr_land_extent(&land);
+    return (tr_vec3){tr_clamp(feet.x, extent.min.x, extent.max.x), feet.y, tr_clamp(feet.z, extent.min.z, extent.max.z)};
+}
+
 static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *supported)
 {
     tr_vec3 start = g->walker->position, feet = tr_add(start, stride);
@@ -78,6 +95,7 @@ static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *support
         tr_vec3 wanted = feet;
         if (round == 8 || !push_out(g, &feet, true, 8))
             return false;
+        feet = within_the_land(g, start, feet);
         if (tr_same(feet, wanted))
             break;
     }
@@ -129,6 +147,10 @@ static void make_way(going *g, double reach)
 {
     tr_vec3 *feet = &g->walker->position;
     feet->y = tr_max(feet->y, g->floor);
+    /* Feet dip into a cliff, since only the capsule feels it; lifting them out would let it be climbed. */
+    tr_vec3 surfaced = tr_above_ground(g->near.world, *feet);
+    if (surfaced.y - feet->y >= TR_WALKER_KNEES)
+        *feet = surfaced;
     tr_survey(&g->near, *feet, reach);
     if (tr_escape(&g->near, feet))
         tr_survey(&g->near, *feet, reach);
@@ -219,6 +241,9 @@ static bool is_lost(going *g, const tr_walk_rules *rules)
     tr_vec3 feet = g->walker->position;
     if (g->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
         return false;
+    tr_land land = tr_world_land(g->near.world);
+    if (tr_land_covers(&land, feet.x, feet.z))
+        return false;
     tr_box beneath = {{feet.x - LONGEST_FALL, feet.y - 1e6, feet.z - LONGEST_FALL},
                       {feet.x + LONGEST_FALL, feet.y, feet.z + LONGEST_FALL}};
     g->near.solids.count = 0;
@@ -233,17 +258,18 @@ void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_wa
     turn(input, walker);
     double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
     going g = set_out(world, rules, walker, distance);
+    g.is_fenced = !flying && tr_world_terrain(world);
     travel(&g, flying, (int)ceil(distance / LONGEST_STRIDE));
     if (!flying && is_lost(&g, rules))
-        *walker = (tr_walker){.position = rules->spawn, .yaw = walker->yaw};
-    free(g.near.solids.items);
+        *walker = (tr_walker){.position = tr_above_ground(world, rules->spawn), .yaw = walker->yaw};
+    tr_surroundings_free(&g.near);
 }
 
 void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker)
 {
     going g = set_out(world, rules, walker, 0);
     stand(&g, walker->grounded);
-    free(g.near.solids.items);
+    tr_surroundings_free(&g.near);
 }
 
 bool tr_walkers_equal(const tr_walker *a, const tr_walker *b)

@@ -1,5 +1,6 @@
 #include "motion/walk_escape.h"
 
+#include "scene/outdoors.h"
 #include "scene/picking.h"
 
 /* Each ring of places to try is this much wider than the last, from 0.2 m to about 200. */
@@ -16,11 +17,13 @@ static bool is_buried(const tr_surroundings *near, tr_vec3 feet)
     TR_EACH (solid, near->solids)
         if (tr_probe_buried(near->world, *solid, feet))
             return true;
-    return false;
+    return tr_probe_within_trunk(near, feet);
 }
 
 static bool is_free(tr_surroundings *near, tr_vec3 feet)
 {
+    if (tr_above_ground(near->world, feet).y > feet.y + TR_WALKER_KNEES)
+        return false;
     tr_survey(near, feet, 0);
     return tr_probe_capsule(near, feet).depth == 0 && !is_buried(near, feet);
 }
@@ -34,7 +37,8 @@ static bool is_open(const tr_surroundings *near, tr_vec3 feet, tr_vec3 way, doub
         tr_hit hit = tr_pick(near->world, &ray);
         if (!hit.piece)
             return true;
-        if (!tr_probe_buried(near->world, hit.piece, feet))
+        if (!tr_node_forest(near->world, hit.piece) &&
+            (hit.piece == tr_world_terrain(near->world) || !tr_probe_buried(near->world, hit.piece, feet)))
             return false;
         ray.start = tr_add_scaled(hit.point, way, past);
         ray.reach -= hit.distance + past;

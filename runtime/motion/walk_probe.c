@@ -1,7 +1,10 @@
 /* Triangles are measured from the feet, which keeps their precision however far out they lie. */
 #include "motion/walk_probe.h"
 
+#include "land/forest.h"
+#include "scene/landforms.h"
 #include "scene/node.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/solid.h"
 
@@ -20,12 +23,34 @@ void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach)
     feet.y += (TR_WALKER_HEIGHT - TR_WALKER_KNEES) / 2;
     near->solids.count = 0;
     tr_find_solids(near->world, tr_box_around(feet, half), near->user, &near->solids);
+    near->ground.count = near->trunks.count = 0;
+    near->origin = feet;
+    TR_EACH (scenery, *tr_world_scenery(near->world))
+        tr_landform_triangles(near->world, *scenery, tr_box_around(feet, half), feet,
+                              tr_node_kind(near->world, *scenery) == TR_TERRAIN ? &near->ground : &near->trunks);
+}
+
+void tr_surroundings_free(tr_surroundings *near)
+{
+    free(near->solids.items);
+    free(near->ground.items);
+    free(near->trunks.items);
+}
+
+static void search_corners(const tr_corners *corners, tr_vec3 shift, tr_triangle_search *search)
+{
+    for (size_t i = 0; i < corners->count; i += 3) {
+        const tr_vec3 *at = corners->items + i;
+        search->offer(search, (tr_vec3[]){tr_add(at[0], shift), tr_add(at[1], shift), tr_add(at[2], shift)});
+    }
 }
 
 static void search_solids(const tr_surroundings *near, tr_vec3 feet, tr_triangle_search *search)
 {
     TR_EACH (solid, near->solids)
         tr_search_shape(near->world, *solid, feet, EFFORT, search);
+    search_corners(&near->ground, tr_sub(near->origin, feet), search);
+    search_corners(&near->trunks, tr_sub(near->origin, feet), search);
 }
 
 static inline tr_box box_of(const tr_vec3 corners[3])
@@ -141,6 +166,29 @@ tr_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
         return (tr_contact){0};
     double distance = sqrt(core.search.best);
     return (tr_contact){TR_WALKER_RADIUS - distance, distance > TOUCHING ? tr_scale(core.away, 1 / distance) : TR_ZERO};
+}
+
+/* The nearest wall of a trunk, and whether the core is behind it. */
+typedef struct {
+    core_search core;
+    bool is_behind;
+} wall_search;
+
+static void offer_as_wall(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    wall_search *wall = (wall_search *)search;
+    tr_vec3 normal = normal_of(corners);
+    double before = search->best;
+    offer_to_core(search, corners);
+    if (search->best < before && tr_normalize(&normal))
+        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->core.away) < -TOUCHING;
+}
+
+bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet)
+{
+    wall_search wall = {{{core_bound, offer_as_wall, TR_WIDEST_TRUNK * TR_WIDEST_TRUNK}}};
+    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.core.search);
+    return wall.is_behind;
 }
 
 /* The score is how far down the foothold is, with its penalty. */

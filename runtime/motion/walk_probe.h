@@ -2,6 +2,7 @@
  * it feels for a foothold, so that a step is never a wall. */
 #pragma once
 
+#include "land/surface.h"
 #include "motion/walk.h"
 
 /* The highest step. */
@@ -13,12 +14,16 @@
 /* The rise of the steepest slope that it climbs, a little over 50°. */
 #define TR_STEEPEST 1.22
 
-/* Start with `world` and `user`; free `solids.items` when done. */
+/* Start with `world` and `user`; free it when done. */
 typedef struct {
     const tr_world *world;
     tr_user_id user;
     tr_nodes solids;
+    tr_corners ground, trunks; /* measured from `origin` */
+    tr_vec3 origin;
 } tr_surroundings;
+
+void tr_surroundings_free(tr_surroundings *near);
 
 /* Finds what could be felt with the feet within `reach` of here. The probes below go by the last survey. */
 void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach);
@@ -37,3 +42,6 @@ double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penal
 
 /* Whether the solid passes through the capsule's core, or is a closed primitive that holds it. */
 bool tr_probe_buried(const tr_world *world, tr_node solid, tr_vec3 feet);
+
+/* Whether the capsule's core is within a tree's trunk. */
+bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet);

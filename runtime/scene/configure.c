@@ -1,7 +1,9 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
 #include "scene/belonging.h"
 #include "scene/flight.h"
+#include "scene/footing.h"
 #include "scene/name.h"
+#include "scene/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/substance.h"
@@ -218,6 +220,10 @@ bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting
     if (!tr_nodes_check(world, nodes, settings, count, err))
         return false;
     apply(world, nodes, settings, count);
+    TR_EACH (node, *nodes) {
+        tr_scenery_supersede(world, *node);
+        tr_node_keep_footing(world, *node);
+    }
     return true;
 }
 

@@ -1,9 +1,14 @@
 #include "scene/contact_state.h"
+#include "scene/ground_sweep.h"
+#include "scene/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
 
 /* A contact ends a little further out than it begins, so that rounding cannot begin it twice. */
 static const double MEETING_GAP = 1e-8, PARTING_GAP = 1e-6;
+
+/* What slides over rough ground keeps its contact. */
+static const double GROUND_PARTING_GAP = 0.02;
 
 /* Neighbours in space are far apart in memory, so they are fetched this many turns before they are needed. */
 static const size_t LEAD = 4;
@@ -103,6 +108,12 @@ static unsigned active_roles(const tr_world *world, tr_node node)
     return can_touch(world, node) ? tr_contact_roles(world, node) : 0;
 }
 
+/* The terrain touches things, though it has no box and never travels. */
+static unsigned standing_roles(const tr_world *world, tr_node node)
+{
+    return node == tr_world_terrain(world) ? tr_contact_roles(world, node) : active_roles(world, node);
+}
+
 static bool roles_suit(unsigned a, unsigned b)
 {
     return ((a & TR_SUBJECT) && (b & TR_PARTNER)) || ((a & TR_PARTNER) && (b & TR_SUBJECT));
@@ -125,11 +136,28 @@ void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec
 {
     tr_contacts *contacts = world->contacts;
     if (!contacts || touch_between(world, piece, other) ||
-        !roles_suit(active_roles(world, piece), active_roles(world, other)))
+        !roles_suit(active_roles(world, piece), standing_roles(world, other)))
         return;
     add_touch(world, piece, other);
     TR_PUSH(contacts->begun, (tr_contact){piece, other, point, contacts->travels_this_frame + share});
     tr_roster_add(&contacts->changed, piece);
+}
+
+static void try_ground(const tr_world *world, const tr_leg *leg)
+{
+    tr_node terrain = tr_world_terrain(world);
+    if (!terrain || !roles_suit(leg->roles, tr_contact_roles(world, terrain)) ||
+        touch_between(world, leg->piece, terrain) || tr_node_contains(world, terrain, leg->piece) ||
+        tr_node_contains(world, leg->piece, terrain))
+        return;
+    tr_land land = tr_world_land(world);
+    tr_vec3 point;
+    double share;
+    if (!tr_sweep_meets_land(&land, &leg->sweep, TR_GROUND_GAP, &share, &point))
+        return;
+    add_touch(world, leg->piece, terrain);
+    TR_PUSH(world->contacts->begun,
+            (tr_contact){leg->piece, terrain, point, world->contacts->travels_this_frame + share});
 }
 
 static tr_box reach_of(const tr_leg *leg)
@@ -290,6 +318,7 @@ static void sweep_legs(tr_world *world)
         if (!finish_leg(world, leg))
             continue;
         tr_crowd_add(&contacts->ways, place, reach_of(leg));
+        try_ground(world, leg);
         if (!most_travel)
             meet_the_standing(world, leg);
     }
@@ -311,8 +340,17 @@ void tr_travel_end(tr_world *world)
     world->contacts->travelling = false;
 }
 
+static bool is_still_on_ground(const tr_world *world, tr_node piece)
+{
+    tr_land land = tr_world_land(world);
+    tr_oriented_box box = tr_piece_box(world, piece);
+    return tr_box_meets_land(&land, &box, GROUND_PARTING_GAP, &(tr_vec3){0});
+}
+
 static bool still_touch(const tr_world *world, tr_node a, tr_node b)
 {
+    if (b == tr_world_terrain(world))
+        return can_touch(world, a) && is_still_on_ground(world, a);
     if (!can_touch(world, a) || !can_touch(world, b))
         return false;
     tr_sweep one = tr_sweep_at_rest(tr_piece_box(world, a)), other = tr_sweep_at_rest(tr_piece_box(world, b));
@@ -330,10 +368,24 @@ static void settle(const tr_world *world, tr_node piece, tr_contact_list *ended)
         return;
     tr_leg leg = leg_at_rest(world, piece, roles);
     meet_the_standing(world, &leg);
+    try_ground(world, &leg);
+}
+
+/* Anything may have come to touch ground that has changed, or whose contacts are newly wanted. */
+static void review_ground(tr_world *world)
+{
+    tr_node terrain = tr_world_terrain(world);
+    unsigned roles = terrain ? tr_contact_roles(world, terrain) : 0;
+    uint64_t version = roles ? tr_world_landforms_version(world) + roles : 0;
+    if (version != world->contacts->landforms_version)
+        TR_EACH_PART (whole, world, TR_WORLD)
+            tr_contacts_review(world, whole);
+    world->contacts->landforms_version = version;
 }
 
 static void settle_changed(tr_world *world, tr_contact_list *ended)
 {
+    review_ground(world);
     TR_EACH (change, world->journal)
         if ((change->what & (TR_CHANGED(TR_PROP_NAME) | TR_CHANGED(TR_PROP_TAG))) &&
             tr_node_exists(world, change->node))

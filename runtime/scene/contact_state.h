@@ -51,6 +51,7 @@ struct tr_contacts {
     tr_index_items found;
     tr_contact_list begun;
     double travels_this_frame;
+    uint64_t landforms_version;
 };
 
 static inline tr_contact_row *tr_contact_row_of(const tr_world *world, tr_node node)

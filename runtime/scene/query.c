@@ -1,6 +1,9 @@
 #include "scene/query.h"
 
 #include "scene/body.h"
+#include "scene/ground_sweep.h"
+#include "scene/landforms.h"
+#include "scene/outdoors.h"
 #include "scene/record.h"
 #include "scene/rig.h"
 
@@ -52,6 +55,8 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
     TR_EACH_IN_TREE (piece, world, node)
         if (tr_is_piece(world, piece) && !tr_node_is_costume(world, piece))
             bounds = tr_box_join(bounds, upright_box(world, piece));
+        else if (tr_node_kind(world, piece) == TR_TERRAIN)
+            bounds = tr_box_join(bounds, tr_terrain_bounds(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
 }
 
@@ -158,12 +163,29 @@ static void keep_near(const tr_world *world, tr_node piece, const tr_nodes *sort
     near->count = kept;
 }
 
+static bool meet_ground(const tr_world *world, const tr_nodes *pieces, const tr_nodes *wholes)
+{
+    tr_node terrain = tr_world_terrain(world);
+    bool is_among = false;
+    TR_EACH (whole, *wholes)
+        is_among = is_among || (terrain && tr_node_contains(world, *whole, terrain));
+    if (!is_among)
+        return false;
+    tr_land land = tr_world_land(world);
+    TR_EACH (piece, *pieces) {
+        tr_oriented_box box = tr_piece_box(world, *piece);
+        if (tr_box_meets_land(&land, &box, TR_GROUND_GAP, &(tr_vec3){0}))
+            return true;
+    }
+    return false;
+}
+
 bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those)
 {
     enum { FEW = 16 };
     tr_nodes a = shown_pieces(world, these), b = shown_pieces(world, those), near = {0};
     tr_nodes *fewer = a.count < b.count ? &a : &b, *more = a.count < b.count ? &b : &a;
-    bool use_index = more->count > FEW, hit = false;
+    bool use_index = more->count > FEW, hit = meet_ground(world, &a, those) || meet_ground(world, &b, these);
     if (use_index)
         qsort(more->items, more->count, sizeof *more->items, compare_nodes);
     for (size_t i = 0; i < fewer->count && !hit; i++) {
@@ -232,5 +254,9 @@ tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction
         }
     }
     free(candidates.items);
-    return nearest;
+    tr_hit hit = {nearest, *distance};
+    if (tr_world_terrain(world))
+        tr_landform_pick(world, tr_world_terrain(world), &(tr_ray){start, unit_direction, reach}, &hit);
+    *distance = hit.distance;
+    return hit.piece;
 }

@@ -1,5 +1,6 @@
 #include "scene/solid.h"
 
+#include "scene/outdoors.h"
 #include "scene/property.h"
 #include "scene/record.h"
 
@@ -34,11 +35,11 @@ void tr_find_solids(const tr_world *world, tr_box box, tr_user_id user, tr_nodes
 bool tr_world_has_ground(const tr_world *world)
 {
     tr_derived_index(world);
-    return world->derived->ground_count > 0;
+    return world->derived->ground_count > 0 || tr_world_terrain(world);
 }
 
 uint64_t tr_world_solids_version(const tr_world *world)
 {
     tr_derived_index(world);
-    return world->derived->solids_version;
+    return world->derived->solids_version + tr_world_landforms_version(world);
 }

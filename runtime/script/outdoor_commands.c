@@ -33,10 +33,18 @@ static bool get_ground_height(tr_call *call)
         call, Tcl_NewDoubleObj(tr_land_height(&land, call->arg[0].value.number, call->arg[1].value.number, NULL)));
 }
 
+static bool get_ground_normal(tr_call *call)
+{
+    tr_land land = tr_world_land(call->world);
+    tr_vec3 normal;
+    tr_land_height(&land, call->arg[0].value.number, call->arg[1].value.number, &normal);
+    return tr_return(call, tr_new_tidy_vector(normal));
+}
+
 // clang-format off
 const tr_command TR_OUTDOOR_COMMANDS[] = {
     {"CreateTerrain", create_terrain, "", TR_PROPERTIES,
-     "Endless land, grown from its `-seed`.",
+     "Endless land, grown from its `-seed`. It hides any terrain that was shown before.",
      "CreateTerrain -seed 7 -relief 300"},
     {"CreateForest", create_forest, "", TR_PROPERTIES,
      "Spruce and birch, grown from its `-seed` wherever the land suits them.",
@@ -50,6 +58,9 @@ const tr_command TR_OUTDOOR_COMMANDS[] = {
     {"GetGroundHeight", get_ground_height, "x:number z:number", TR_QUERY,
      "The height of the terrain there; 0 if there is none.",
      "GetGroundHeight 10 -20"},
+    {"GetGroundNormal", get_ground_normal, "x:number z:number", TR_QUERY,
+     "The unit vector that stands square to the ground there. Its y is the cosine of the slope.",
+     "GetGroundNormal 10 -20"},
     {0},
 };
 // clang-format on

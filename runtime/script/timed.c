@@ -1,6 +1,7 @@
 #include "script/timed.h"
 
 #include "motion/kept_value.h"
+#include "scene/footing.h"
 #include "script/run.h"
 
 #include <inttypes.h>
@@ -103,6 +104,7 @@ bool tr_perform(tr_call *call, tr_node node, tr_motion *motion)
     tr_timed *timed = &call->timed;
     if (!tr_call_takes_time(call)) {
         tr_movers_perform(&call->stage->movers, node, motion);
+        tr_node_keep_footing(call->world, node);
         return true;
     }
     tr_movers_start(&call->stage->movers, node, motion, &timed->timing, timed->ticket);

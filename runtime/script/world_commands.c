@@ -1,4 +1,5 @@
 #include "motion/avatar.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "script/arguments.h"
@@ -134,7 +135,8 @@ static tr_vec3 landing_place(const tr_world *world, const tr_argument *arg)
     tr_spot spot = tr_spot_of(arg);
     if (!spot.node)
         return spot.offset;
-    if (!tr_node_get(world, spot.node, tr_property_by_id(TR_PROP_SOLID)).flag)
+    if (!tr_node_get(world, spot.node, tr_property_by_id(TR_PROP_SOLID)).flag ||
+        tr_node_kind(world, spot.node) == TR_TERRAIN)
         return tr_node_world_position(world, spot.node);
     tr_box box = tr_node_bounds(world, spot.node);
     tr_vec3 middle = tr_box_centre(box);
@@ -159,7 +161,7 @@ static bool teleport_user(tr_call *call)
         return false;
     if (!call->stage->rules.walked)
         return tr_fail(&call->err, TR_USAGE, "users have no avatars until the script calls SetWorld");
-    tr_vec3 place = landing_place(call->world, &call->arg[1]);
+    tr_vec3 place = tr_above_ground(call->world, landing_place(call->world, &call->arg[1]));
     if (!is_all)
         teleport(call, user_given(call), place);
     for (size_t i = 0; is_all && i < call->stage->users.count; i++)

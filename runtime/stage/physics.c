@@ -3,6 +3,7 @@
 #include "scene/contact.h"
 #include "scene/flight.h"
 #include "scene/journal.h"
+#include "scene/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/solid.h"
@@ -142,11 +143,20 @@ static void review_change(tr_physics *physics, const tr_change *change)
         disturb(physics, node);
 }
 
+static void wake_all(tr_physics *physics)
+{
+    wake_within(physics, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * TR_MAX_DISTANCE)));
+}
+
 void tr_physics_review(tr_physics *physics)
 {
     bool has_mass = tr_world_has_mass(physics->world);
     if (!has_mass && !physics->rows.pages.count)
         return;
+    uint64_t landforms_version = tr_world_landforms_version(physics->world);
+    if (landforms_version != physics->landforms_version)
+        wake_all(physics);
+    physics->landforms_version = landforms_version;
     const tr_changes *changes = tr_journal_changes(physics->world);
     TR_EACH (change, *changes) {
         if (!tr_node_exists(physics->world, change->node)) {
@@ -195,7 +205,7 @@ bool tr_physics_set_gravity(tr_physics *physics, tr_vec3 gravity, tr_error *err)
     if (tr_length(gravity) > TR_MAX_GRAVITY)
         return tr_fail(err, TR_LIMIT, "gravity can be at most %g m/s each second", TR_MAX_GRAVITY);
     if (!tr_same(gravity, physics->gravity))
-        wake_within(physics, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * TR_MAX_DISTANCE)));
+        wake_all(physics);
     physics->gravity = gravity;
     return true;
 }

@@ -1,7 +1,9 @@
-/* What a body can run into besides other bodies: the solids and walkers within its reach, and nothing further. */
+/* What a body can run into besides other bodies: the land, solids and walkers within its reach, and nothing further. */
 #include "scene/body.h"
+#include "scene/landforms.h"
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/solid.h"
 #include "stage/physics_state.h"
@@ -113,9 +115,44 @@ static bool is_obstacle(const tr_physics *physics, const tr_member *member, tr_n
            !(hinge && hinge->place.post && tr_node_contains(physics->world, hinge->place.post, piece));
 }
 
+/* A body that was made under the ground, or that the ground has risen over, is put on top. */
+static void unearth(const tr_physics *physics, tr_member *member)
+{
+    tr_figure *figure = &member->figure;
+    double depth = tr_above_ground(physics->world, figure->placing.at).y - figure->placing.at.y;
+    if (depth <= 0 || member->row->hinge.exists)
+        return;
+    tr_vec3 lift = {0, depth + figure->placing.at.y - figure->bounds.min.y, 0};
+    figure->placing.at = tr_add(figure->placing.at, lift);
+    figure->bounds = (tr_box){tr_add(figure->bounds.min, lift), tr_add(figure->bounds.max, lift)};
+    figure->velocity.y = tr_max(figure->velocity.y, 0);
+    member->row->box = (tr_box){tr_add(member->row->box.min, lift), tr_add(member->row->box.max, lift)};
+}
+
+static void gather_landform(const tr_world *world, const tr_island *island, tr_member *member, tr_node scenery)
+{
+    tr_vec3 centre = member->figure.placing.at;
+    tr_corners corners = {0};
+    tr_landform_triangles(world, scenery, member->row->box, centre, &corners);
+    tr_collider collider = {.piece = scenery,
+                            .kind = TR_TRIANGLES_COLLIDER,
+                            .placing = {tr_sub(centre, island->origin), TR_NO_TURN},
+                            .surface = tr_piece_surface(world, scenery)};
+    for (size_t i = 0; i < corners.count; i += 3)
+        tr_collider_add_triangle(&collider, corners.items[i], corners.items[i + 1], corners.items[i + 2]);
+    free(corners.items);
+    if (collider.corners.count)
+        TR_PUSH(member->scenery, collider);
+}
+
 void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member)
 {
     const tr_world *world = physics->world;
+    if (tr_world_terrain(world) && !tr_node_rigid_whole(world, tr_world_terrain(world)))
+        unearth(physics, member);
+    TR_EACH (scenery, *tr_world_scenery(world))
+        if (!tr_node_rigid_whole(world, *scenery))
+            gather_landform(world, island, member, *scenery);
     tr_vec3 centre = member->figure.placing.at;
     tr_nodes solids = {0};
     tr_find_solids(world, member->row->box, 0, &solids);

@@ -124,7 +124,7 @@ struct tr_physics {
     tr_roster awake;
     tr_index *bodies, *walkers;
     tr_index_items found;
-    uint64_t frame, slice;
+    uint64_t frame, slice, landforms_version;
     double frame_seconds;
     tr_table hulls_by_geometry;
     TR_ARRAY(struct tr_kept_hull *) hulls;

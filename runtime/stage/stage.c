@@ -4,6 +4,7 @@
 #include "scene/body.h"
 #include "scene/contact.h"
 #include "scene/flight.h"
+#include "scene/footing.h"
 #include "scene/journal.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
@@ -86,11 +87,18 @@ static void raise_collision(void *stage, const tr_contact *contact)
         &(tr_event){.type = TR_COLLIDE, .object = contact->piece, .other = contact->other, .point = contact->point});
 }
 
+static void keep_footings(tr_stage *stage)
+{
+    if (!stage->only_watches)
+        tr_world_keep_footings(stage->world, &stage->ground_version);
+}
+
 static void end_frame(tr_stage *stage)
 {
     /* Before the director's turn, so that it sees what the collisions changed. */
     if (!stage->only_watches && tr_contacts_are_wanted(stage->world)) {
         tr_tracking_update(&stage->tracking, stage->world);
+        keep_footings(stage);
         tr_contacts_report(stage->world, raise_collision, stage);
     }
     if (!stage->halted && stage->director.end_frame)
@@ -98,7 +106,9 @@ static void end_frame(tr_stage *stage)
     if (stage->only_watches)
         return;
     end_deleted_subtitle(stage);
+    keep_footings(stage);
     tr_tracking_update(&stage->tracking, stage->world);
+    keep_footings(stage); /* of the trackers, which have now seen where their targets stand */
     tr_physics_review(stage->physics);
     tr_world_end_frame(stage->world);
 }
@@ -128,6 +138,7 @@ static void advance_motion(tr_stage *stage)
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
     tr_world_fly(stage->world);
+    keep_footings(stage);
     tr_travel_end(stage->world);
 }
 

@@ -1,8 +1,10 @@
 #include "ui/workbench.h"
 
+#include "land/surface.h"
 #include "scene/journal.h"
 #include "scene/label.h"
 #include "scene/material.h"
+#include "scene/outdoors.h"
 #include "scene/picking.h"
 #include "scene/query.h"
 #include "scene/sign.h"
@@ -195,15 +197,19 @@ static double snapped(double value, double step)
     return round(value / step) * step + 0.0;
 }
 
-/* The height of what a thing at that spot would rest on; over a drop, that of the avatar's feet. */
+/* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet. */
 static double support_at(const tr_workbench *bench, const tr_world *world, tr_vec3 spot)
 {
+    tr_land land = tr_world_land(world);
+    spot = tr_above_ground(world, spot);
     tr_ray down = {tr_add_scaled(spot, TR_AXIS_Y, HIGHEST_SUPPORT),
                    {0, -1, 0},
                    HIGHEST_SUPPORT + DEEPEST_SUPPORT,
                    bench->original,
                    .solid_only = true};
     tr_hit hit = tr_pick(world, &down);
+    if (!hit.piece && tr_land_covers(&land, spot.x, spot.z))
+        spot.y = tr_land_height(&land, spot.x, spot.z, NULL);
     return tr_tidy(hit.piece ? hit.point.y : spot.y, 1e6);
 }
 

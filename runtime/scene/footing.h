@@ -1,0 +1,11 @@
+/* Keeps -grounded objects on the ground. Rigid bodies and users' avatars find their own footing. */
+#pragma once
+
+#include "scene/world.h"
+
+/* Sets down the object and its parts, where they ask for it. */
+void tr_node_keep_footing(tr_world *world, tr_node whole);
+
+/* The same for all that the journal says have changed, and for everything if the ground has since the
+ * call that left `ground_version`. */
+void tr_world_keep_footings(tr_world *world, uint64_t *ground_version);
