@@ -1,7 +1,10 @@
 #include "render/lighting.h"
 
+#include "land/sky.h"
+#include "scene/blend.h"
 #include "scene/material.h"
 #include "scene/node.h"
+#include "scene/outdoors.h"
 #include "scene/transform.h"
 
 /* From above, over the first camera's left shoulder, so that shadows show and the three faces of a cube differ. */
@@ -78,6 +81,13 @@ static void set_sun(tr_lighting *lighting, tr_vec3 forward, light_colors colors,
     tr_to_floats(colors.specular, uniforms->sun_specular);
 }
 
+static void set_sun_of_sky(tr_lighting *lighting, const tr_world *world, tr_node sky, tr_pass_uniforms *uniforms)
+{
+    tr_daylight day = tr_sky_daylight(tr_node_sky(world, sky), tr_blend_time(world));
+    tr_vec3 color = day.colors[TR_DIRECT_LIGHT];
+    set_sun(lighting, tr_scale(day.to_light, -1), (light_colors){color, color, TR_ZERO}, uniforms);
+}
+
 static int compare_candidates(const void *a, const void *b)
 {
     const candidate *x = a, *y = b;
@@ -96,9 +106,12 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_v
                         tr_pass_uniforms *uniforms)
 {
     const tr_nodes *lights = tr_world_lights(world);
-    tr_node sun = brightest_sun(world, view);
+    /* Under a sky, a script's own suns shine as further lamps. */
+    tr_node sky = tr_world_sky(world), sun = sky ? TR_WORLD : brightest_sun(world, view);
     lighting->has_sun = false;
-    if (sun)
+    if (sky)
+        set_sun_of_sky(lighting, world, sky, uniforms);
+    else if (sun)
         set_sun(lighting, tr_node_world_axes(world, sun).forward, colors_of(world, sun), uniforms);
     else if (!lights->count)
         set_sun(lighting, DEFAULT_SUN_FORWARD, (light_colors){DEFAULT_SUN_COLOR, DEFAULT_SUN_COLOR, TR_ZERO}, uniforms);
@@ -124,5 +137,7 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_v
     free(candidates);
     tr_to_floats(ambient, uniforms->ambient);
     uniforms->ambient[3] = (float)lighting->lamp_count;
+    tr_color background = tr_world_get_settings(world)->background;
+    tr_to_floats((tr_vec3){background.r, background.g, background.b}, uniforms->background);
     uniforms->to_sun[3] = (float)fill_for(tr_world_get_settings(world), lighting->has_sun);
 }

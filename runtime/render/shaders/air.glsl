@@ -1,12 +1,83 @@
-// Shared by both stages: what the sky and the air do to a colour. All are linear.
+// Shared by both stages: what the sky and the air do to a colour. All are linear, and directions are unit vectors.
 
+#if AIR
+// The upper half of the sky, as a disc with the horizon at its rim. It holds square roots.
+uniform sampler2D skyMap;
+const float SKY_MAP_RIM = 0.49;
+
+// With its clouds or its picture, but with no sun or stars: for reflections. It costs one texture read.
 vec3 skyToward(vec3 direction)
 {
-    return mix(vec3(0.55, 0.68, 0.85), vec3(0.12, 0.27, 0.65), sqrt(clamp(direction.y, 0.0, 1.0)));
+    vec3 root = textureLod(skyMap, 0.5 + SKY_MAP_RIM * direction.xz / (1.0 + abs(direction.y)), 0.0).rgb;
+    return root * root;
+}
+
+float haloToward(vec3 direction)
+{
+    float away = 1.0 - dot(direction, theAir.toHalo.xyz);
+    return 0.42 / (1.0 + 22.0 * away) + 0.6 / (1.0 + 420.0 * away);
+}
+
+// With no clouds. Below the horizon, it is the horizon's colour.
+vec3 clearSkyToward(vec3 direction)
+{
+    float up = max(direction.y, 0.0), side = dot(direction, theAir.sunward.xyz) * 0.5 + 0.5;
+    side *= side * side;
+    float low = (1.0 - up) * (1.0 - up), lowest = low * low * low;
+    vec3 color = mix(theAir.zenith.rgb, mix(theAir.lowSky.rgb, theAir.sunwardLowSky.rgb, side), low * (1.0 - 0.6 * up));
+    return mix(color, mix(theAir.horizon.rgb, theAir.sunwardHorizon.rgb, side), lowest * lowest) + theAir.halo.rgb * haloToward(direction);
+}
+
+// Close to exp(-thickness), and cheaper.
+vec4 airPassing(vec4 thickness)
+{
+    vec4 root = 1.0 / (1.0 + thickness * (0.5 + thickness * 0.15));
+    return root * root;
+}
+
+// How much of each colour gets through the haze, and how much of all through the fog.
+vec4 airClearness(vec3 position, float range)
+{
+    // Fog thins with the cube of height, which has this mean between two heights.
+    float from = 1.0 + max(theAir.fogLayer.x, 0.0), to = 1.0 + max(theAir.fogLayer.x + position.y * theAir.fogLayer.y, 0.0);
+    float thinning = 1.0 / (from * to);
+    vec4 clear = airPassing(range * vec4(theAir.haze.rgb, theAir.fogColor.w * 0.5 * (from + to) * thinning * thinning));
+    return vec4(clear.rgb * (1.0 - smoothstep(0.6, 0.98, range * theAir.haze.w)), clear.a);
+}
+
+vec3 fogToward(vec3 direction)
+{
+    return theAir.fogColor.rgb + 0.5 * theAir.halo.rgb * haloToward(direction);
 }
 
 // The colour at an eye-relative position, as it reaches the eye.
 vec3 throughAir(vec3 color, vec3 position)
 {
+    float range = max(length(position), 1e-6);
+    vec3 direction = position / range;
+    vec4 clear = airClearness(position, range);
+    return mix(fogToward(direction), mix(clearSkyToward(direction), color, clear.rgb), clear.a);
+}
+
+// How much of something there is left to see, from 0 to 1.
+float clarityAt(vec3 position)
+{
+    vec4 clear = airClearness(position, length(position));
+    return clear.g * clear.a;
+}
+#else
+vec3 skyToward(vec3 direction)
+{
+    return decode(stageBackground.rgb);
+}
+
+vec3 throughAir(vec3 color, vec3 position)
+{
     return color;
 }
+
+float clarityAt(vec3 position)
+{
+    return 1.0;
+}
+#endif

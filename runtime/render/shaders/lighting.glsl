@@ -1,10 +1,11 @@
 // Shared by both stages. Positions are relative to the eye, and colours are linear until encode().
-// The blocks match lighting.h and finish.h.
+// The blocks match lighting.h, air.h and finish.h.
 
 layout(std140) uniform Pass {
     mat4 toClip;
     vec4 toSunAndFill, sunDiffuse, sunSpecular;
     vec4 ambientAndLampCount;
+    vec4 stageBackground;
     mat4 toLight;
     mat4 cascadeWindow, cascadeDepth;
     vec4 cascadeEnds;
@@ -18,6 +19,15 @@ struct Lamp {
 layout(std140) uniform Lamps {
     Lamp lamps[MAX_LAMPS];
 };
+#endif
+
+#if AIR
+layout(std140) uniform Air {
+    vec4 skyFill, groundFill;
+    vec4 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo;
+    vec4 sunward, toHalo;
+    vec4 haze, fogColor, fogLayer;
+} theAir;
 #endif
 
 #if FINISH
@@ -37,7 +47,13 @@ struct Surface {
 };
 
 // A soft fill from the sky, so that shaded sides keep their shape. It leans, so that no two sides are alike.
-const vec3 SKY = vec3(0.29, 0.32, 0.38), GROUND = vec3(0.11, 0.10, 0.09), TO_SKY = vec3(0.28, 0.94, 0.19);
+const vec3 TO_SKY = vec3(0.28, 0.94, 0.19);
+#if AIR
+#define SKY theAir.skyFill.rgb
+#define GROUND theAir.groundFill.rgb
+#else
+const vec3 SKY = vec3(0.29, 0.32, 0.38), GROUND = vec3(0.11, 0.10, 0.09);
+#endif
 // Leaves room for that fill under a full light.
 const float DIRECT = 0.85;
 

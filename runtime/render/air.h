@@ -1,0 +1,18 @@
+/* The sky's colours, the haze and the fog, as every shader takes them. */
+#pragma once
+
+#include "land/sky.h"
+#include "render/view.h"
+
+/* Matches the block in lighting.glsl. */
+typedef struct {
+    float sky_fill[4], ground_fill[4];
+    float zenith[4], low_sky[4], sunward_low_sky[4], horizon[4], sunward_horizon[4], halo[4];
+    float sunward[4], to_halo[4];
+    float haze[4];      /* for each colour, by the metre; and one over the distance at which all is haze */
+    float fog_color[4]; /* and its thickness on the ground, by the metre */
+    float fog_layer[4]; /* the eye's height, in depths of the layer; and one over that depth */
+} tr_air_uniforms;
+
+/* `sunward` is the level direction in which the sky has the second colour of each pair. */
+tr_air_uniforms tr_air_of(const tr_world *world, const tr_view *view, const tr_daylight *day, tr_vec3 sunward);

@@ -1,0 +1,53 @@
+// One triangle over the whole picture, or a square for each star. Neither needs any vertex data.
+
+layout(std140) uniform Own {
+    vec4 viewRight, viewUp, viewForward;
+    vec4 toSunAndPixel, toMoonAndStars, sunDisc;
+    vec4 litCloud, shadedCloud, cloudPlace, toCloudLight;
+    mat4 starAxes;
+};
+
+out vec3 ray;
+
+#if STARS
+out vec2 spot;
+out vec3 starlight;
+
+vec4 randomFor(uint number)
+{
+    uvec4 bits = (number * 4u + uvec4(1u, 2u, 3u, 4u)) * 0x9e3779b9u;
+    bits = (bits ^ bits >> 16u) * 0x7feb352du;
+    bits = (bits ^ bits >> 15u) * 0x846ca68bu;
+    return vec4(bits >> 8u) / 16777216.0;
+}
+
+void main()
+{
+    int star = gl_VertexID / 6, corner = gl_VertexID % 6;
+    vec4 random = randomFor(uint(star));
+    // Half of them crowd into a band, as the Milky Way.
+    float height = random.x * 2.0 - 1.0, angle = random.y * 6.2831853;
+    bool isInBand = star % 2 == 0;
+    height *= isInBand ? 0.06 + 0.2 * height * height : 1.0;
+    ray = mat3(starAxes) * vec3(height, vec2(cos(angle), sin(angle)) * sqrt(1.0 - height * height));
+
+    float brightness = 0.1 + 0.25 * random.z * random.z + (isInBand ? 0.0 : 1.1 * pow(random.z, 24.0));
+    starlight = mix(vec3(0.7, 0.82, 1.0), vec3(1.0, 0.88, 0.72), random.w * random.w) * brightness;
+    starlight *= toMoonAndStars.w * smoothstep(0.0, 0.3, ray.y) * step(dot(ray, toMoonAndStars.xyz), 0.9996);
+    spot = vec2(corner == 1 || corner > 3 ? 1.0 : -1.0, corner == 2 || corner == 3 || corner == 5 ? 1.0 : -1.0);
+    float radius = max(1.3 * toSunAndPixel.w, 0.002) * (0.9 + 0.5 * brightness) * step(0.0, ray.y);
+    vec3 offset = normalize(viewRight.xyz) * spot.x + normalize(viewUp.xyz) * spot.y;
+    gl_Position = (toClip * vec4(ray + offset * radius * dot(ray, viewForward.xyz), 0.0)).xyww;
+}
+#else
+void main()
+{
+    vec2 corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
+#if INTO_MAP
+    ray = vec3(corner * 0.5 / SKY_MAP_RIM, 0.0);
+#else
+    ray = viewForward.xyz + corner.x * viewRight.xyz + corner.y * viewUp.xyz;
+#endif
+    gl_Position = vec4(corner, 1.0, 1.0);
+}
+#endif
