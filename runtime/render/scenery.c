@@ -4,6 +4,7 @@
 
 // clang-format off
 static const tr_scenery_layer *const LAYERS[] = {
+    &TR_SKY_LAYER,
     NULL,
 };
 // clang-format on
