@@ -6,6 +6,7 @@
 #include "scene/outdoors.h"
 #include "scene/solid.h"
 #include "scene/transform.h"
+#include "scene/waters.h"
 
 static const double STEP_SECONDS = 1.0 / TR_WALK_STEPS_A_SECOND, LONGEST_STRIDE = TR_WALKER_RADIUS / 2;
 
@@ -16,6 +17,9 @@ static const double GRAVITY = 20, JUMP_SPEED = 6.8, FASTEST_FALL = 55, LONGEST_F
 static const double START_ON_FOOT = 0.1, START_IN_AIR = 0.3;
 static const double DEGREES_A_STEP = 12;
 
+/* A swimmer's feet are this far under the water's level, and go by no wave, so that a prediction needs no clock. */
+static const double SWIMMING_DEPTH = 1.35, SWIMMING_PACE = 0.5, SURFACING_SPEED = 2;
+
 /* An overlap that is let be, so that rounding never keeps a walker from coming to rest. */
 static const double SLACK = 1e-4, LEVEL = 1e-7;
 
@@ -25,7 +29,7 @@ static const double AS_RAMP = TR_STEEPEST, AS_LEDGE = 1e-3, NOT_AT_ALL = 1e3;
 typedef struct {
     tr_surroundings near;
     tr_walker *walker;
-    double floor;     /* the height of the one that a world without ground has, or -INFINITY */
+    double floor;     /* the height of a swimmer's feet, or of the one that a world without ground has; or -INFINITY */
     double tolerated; /* how deep it may be in a solid: more than the slack only while it is being crushed */
     bool is_fenced;
 } going;
@@ -165,10 +169,22 @@ static void make_way(going *g, double reach)
         g->tolerated = depth + SLACK / 100;
 }
 
-static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance)
+/* Water bears a swimmer as a floor would. For one who is deeper, that floor comes up from under their feet. */
+static double water_floor(const tr_world *world, tr_vec3 feet, double seconds)
+{
+    return tr_min(tr_world_water_level(world, feet.x, feet.z) - SWIMMING_DEPTH, feet.y + SURFACING_SPEED * seconds);
+}
+
+static double pace_in_water(const tr_world *world, tr_vec3 feet)
+{
+    double wet = tr_clamp((tr_world_water_level(world, feet.x, feet.z) - feet.y) / SWIMMING_DEPTH, 0, 1);
+    return 1 - (1 - SWIMMING_PACE) * wet;
+}
+
+static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance, double water)
 {
     bool has_ground = rules->has_ground || tr_world_has_ground(world);
-    going g = {{world, rules->user}, walker, has_ground ? -INFINITY : rules->spawn.y, SLACK};
+    going g = {{world, rules->user}, walker, tr_max(has_ground ? -INFINITY : rules->spawn.y, water), SLACK};
     make_way(&g, distance + TR_WALKER_KNEES);
     return g;
 }
@@ -189,9 +205,9 @@ static tr_vec3 wish_of(const tr_walk_input *input, bool flying)
     return (tr_vec3){wish.x * cosine + wish.z * sine, wish.y, wish.z * cosine - wish.x * sine};
 }
 
-static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, bool flying, tr_walker *walker)
+static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, bool flying, double pace, tr_walker *walker)
 {
-    double speed = tr_max(within(rules->speed, TR_FASTEST_WALK), 0);
+    double speed = pace * tr_max(within(rules->speed, TR_FASTEST_WALK), 0);
     tr_vec3 wanted = tr_scale(wish_of(input, flying), input->run ? 2 * speed : speed);
     wanted.y = flying ? wanted.y : walker->velocity.y;
     double change = tr_distance(wanted, walker->velocity);
@@ -242,7 +258,7 @@ static bool is_lost(going *g, const tr_walk_rules *rules)
     if (g->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
         return false;
     tr_land land = tr_world_land(g->near.world);
-    if (tr_land_covers(&land, feet.x, feet.z))
+    if (tr_land_covers(&land, feet.x, feet.z) || !isinf(g->floor))
         return false;
     tr_box beneath = {{feet.x - LONGEST_FALL, feet.y - 1e6, feet.z - LONGEST_FALL},
                       {feet.x + LONGEST_FALL, feet.y, feet.z + LONGEST_FALL}};
@@ -254,10 +270,10 @@ static bool is_lost(going *g, const tr_walk_rules *rules)
 void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_walk_input *input, tr_walker *walker)
 {
     bool flying = input->fly && rules->may_fly;
-    accelerate(rules, input, flying, walker);
+    accelerate(rules, input, flying, pace_in_water(world, walker->position), walker);
     turn(input, walker);
     double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
-    going g = set_out(world, rules, walker, distance);
+    going g = set_out(world, rules, walker, distance, flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
     g.is_fenced = !flying && tr_world_terrain(world);
     travel(&g, flying, (int)ceil(distance / LONGEST_STRIDE));
     if (!flying && is_lost(&g, rules))
@@ -267,7 +283,7 @@ void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_wa
 
 void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker)
 {
-    going g = set_out(world, rules, walker, 0);
+    going g = set_out(world, rules, walker, 0, walker->grounded ? water_floor(world, walker->position, 0) : -INFINITY);
     stand(&g, walker->grounded);
     tr_surroundings_free(&g.near);
 }

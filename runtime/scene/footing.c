@@ -1,13 +1,14 @@
 #include "scene/footing.h"
 
+#include "land/surface.h"
 #include "scene/belonging.h"
 #include "scene/body.h"
 #include "scene/journal.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/substance.h"
 #include "scene/transform.h"
+#include "scene/waters.h"
 
 /* What is as near as this is let be, so that rounding never keeps a world from being still. */
 static const double NEAR_ENOUGH = 1e-9;
@@ -20,21 +21,28 @@ typedef struct {
     tr_vec3 normal; /* only for what leans */
 } support;
 
-static tr_vec3 broad_normal(const tr_land *land, tr_vec3 at, double stance)
+/* Where there is no terrain, water has no bed. */
+static double surface_at(const tr_world *world, const tr_footing *footing, double x, double z)
+{
+    tr_land land = tr_world_land(world);
+    double water = footing->afloat ? tr_world_water_at(world, x, z).height : -INFINITY;
+    return isinf(water) || tr_land_covers(&land, x, z) ? tr_max(water, tr_land_height(&land, x, z, NULL)) : water;
+}
+
+static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double stance)
 {
     tr_vec3 normal = {
-        tr_land_height(land, at.x - stance, at.z, NULL) - tr_land_height(land, at.x + stance, at.z, NULL), 2 * stance,
-        tr_land_height(land, at.x, at.z - stance, NULL) - tr_land_height(land, at.x, at.z + stance, NULL)};
+        surface_at(world, footing, at.x - stance, at.z) - surface_at(world, footing, at.x + stance, at.z), 2 * stance,
+        surface_at(world, footing, at.x, at.z - stance) - surface_at(world, footing, at.x, at.z + stance)};
     return tr_normalize(&normal) ? normal : TR_AXIS_Y;
 }
 
 static support support_under(const tr_world *world, tr_node node, const tr_footing *footing, tr_vec3 at)
 {
-    tr_land land = tr_world_land(world);
-    support ground = {tr_land_height(&land, at.x, at.z, NULL), TR_AXIS_Y};
+    support under = {surface_at(world, footing, at.x, at.z), TR_AXIS_Y};
     if (footing->lean > 0)
-        ground.normal = broad_normal(&land, at, tr_max(STANCE * tr_node_extent(world, node), NARROWEST_STANCE));
-    return ground;
+        under.normal = broad_normal(world, footing, at, tr_max(STANCE * tr_node_extent(world, node), NARROWEST_STANCE));
+    return under;
 }
 
 /* It keeps its heading on the map, and its -yaw as that was set. */
@@ -52,18 +60,20 @@ static void lean(tr_world *world, tr_node node, tr_vec3 up)
         tr_node_set_angles(world, node, (tr_angles){yaw, angles.pitch, angles.roll});
 }
 
-/* What carries the terrain would chase it upwards for ever. */
-static bool can_be_set_down(const tr_world *world, tr_node node)
+bool tr_node_can_keep_footing(const tr_world *world, tr_node node)
 {
-    tr_node terrain = tr_world_terrain(world);
-    return !tr_node_rigid_whole(world, node) && !(tr_node_body_look(world, node) && tr_node_owner(world, node)) &&
-           !(terrain && tr_node_contains(world, node, terrain));
+    /* What carries the terrain or the water would chase it upwards for ever. */
+    tr_kind supports = tr_node_footing(world, node).afloat ? TR_TERRAIN | TR_WATER : TR_TERRAIN;
+    TR_EACH (scenery, *tr_world_scenery(world))
+        if (tr_node_kind(world, *scenery) & supports && tr_node_contains(world, node, *scenery))
+            return false;
+    return !tr_node_rigid_whole(world, node) && !(tr_node_body_look(world, node) && tr_node_owner(world, node));
 }
 
 static void set_down(tr_world *world, tr_node node)
 {
     tr_footing footing = tr_node_footing(world, node);
-    if (!(footing.grounded || footing.afloat) || !can_be_set_down(world, node))
+    if (!(footing.grounded || footing.afloat) || !tr_node_can_keep_footing(world, node))
         return;
     tr_vec3 at = tr_node_world_position(world, node);
     support under = support_under(world, node, &footing, at);

@@ -1,7 +1,9 @@
-/* Keeps -grounded objects on the ground. Rigid bodies and users' avatars find their own footing. */
+/* Keeps -grounded objects on the ground, and -afloat ones on the water. Rigid bodies and users' avatars find their own footing. */
 #pragma once
 
 #include "scene/world.h"
+
+bool tr_node_can_keep_footing(const tr_world *world, tr_node node);
 
 /* Sets down the object and its parts, where they ask for it. */
 void tr_node_keep_footing(tr_world *world, tr_node whole);

@@ -7,6 +7,7 @@
 #include "scene/query.h"
 #include "scene/sign.h"
 #include "scene/solid.h"
+#include "scene/waters.h"
 
 /* A skin or morph with more vertices is picked by its box. */
 static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices = 200000};
@@ -117,5 +118,5 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
     TR_EACH (scenery, *tr_world_scenery(world))
         if (!(ray->ignored && tr_node_contains(world, ray->ignored, *scenery)))
             tr_landform_pick(world, *scenery, ray, &hit);
-    return hit;
+    return tr_pick_water(world, ray, hit);
 }

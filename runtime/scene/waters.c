@@ -1,5 +1,6 @@
 #include "scene/waters.h"
 
+#include "base/table.h"
 #include "land/water.h"
 #include "scene/material.h"
 #include "scene/node.h"
@@ -50,6 +51,20 @@ tr_water_spot tr_world_water_at(const tr_world *world, double x, double z)
 double tr_world_water_level(const tr_world *world, double x, double z)
 {
     return calm_spot(world, x, z).level;
+}
+
+uint64_t tr_world_flows_version(const tr_world *world)
+{
+    tr_vec3 wind = tr_world_wind(world);
+    uint64_t version = tr_same(wind, TR_ZERO) ? 0 : tr_hash_bytes(&wind, sizeof wind);
+    TR_EACH (node, *tr_world_scenery(world)) {
+        if (!is_shown_water(world, *node))
+            continue;
+        tr_vec3 middle = tr_node_world_position(world, *node);
+        version += tr_hash_number(tr_hash_bytes(&middle, sizeof middle)) ^
+                   tr_hash_bytes(tr_node_water(world, *node), sizeof(tr_water));
+    }
+    return version;
 }
 
 /* Fills in the hit as if it were that far along the ray. */

@@ -16,5 +16,8 @@ tr_water_spot tr_world_water_at(const tr_world *world, double x, double z);
 /* The level alone, which is cheap, and does not depend on the time. */
 double tr_world_water_level(const tr_world *world, double x, double z);
 
+/* Changes whenever any water does, or the wind. */
+uint64_t tr_world_flows_version(const tr_world *world);
+
 /* Where the ray meets water, from either side, if that is before `nearest`; else `nearest`. Water is not solid. */
 tr_hit tr_pick_water(const tr_world *world, const tr_ray *ray, tr_hit nearest);

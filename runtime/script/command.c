@@ -5,6 +5,7 @@
 #include "script/run.h"
 #include "script/timed.h"
 #include "script/viewing.h"
+#include "script/water_commands.h"
 
 typedef struct tr_binding {
     tr_script *script;
@@ -29,6 +30,7 @@ const tr_command_group *tr_command_groups(void)
         {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
         {"The outdoors", TR_OUTDOOR_COMMANDS},
+        {"Water", TR_WATER_COMMANDS},
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},

@@ -8,6 +8,7 @@
 #include "scene/query.h"
 #include "scene/solid.h"
 #include "scene/transform.h"
+#include "scene/waters.h"
 #include "stage/physics_state.h"
 
 enum { MOST_HULLS = 4096 };
@@ -153,7 +154,7 @@ void tr_physics_review(tr_physics *physics)
     bool has_mass = tr_world_has_mass(physics->world);
     if (!has_mass && !physics->rows.pages.count)
         return;
-    uint64_t landforms_version = tr_world_landforms_version(physics->world);
+    uint64_t landforms_version = tr_world_landforms_version(physics->world) + tr_world_flows_version(physics->world);
     if (landforms_version != physics->landforms_version)
         wake_all(physics);
     physics->landforms_version = landforms_version;

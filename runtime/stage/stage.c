@@ -3,6 +3,7 @@
 #include "motion/avatar.h"
 #include "scene/body.h"
 #include "scene/contact.h"
+#include "scene/drifting.h"
 #include "scene/flight.h"
 #include "scene/footing.h"
 #include "scene/journal.h"
@@ -138,6 +139,7 @@ static void advance_motion(tr_stage *stage)
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
     tr_world_fly(stage->world);
+    tr_world_drift(stage->world, stage->dt);
     keep_footings(stage);
     tr_travel_end(stage->world);
 }
