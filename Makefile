@@ -1,7 +1,7 @@
 # make            build build/troupe          make test       the tests          make bench    the benchmarks
 # make demo       play the tank scene         make lint       the linters        make docs     the reference
 # make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
-# make fuzz       a short run of the fuzzers
+# make fuzz       a short run of the fuzzers      make terrain    add the reader of terrain files, which needs GDAL
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -13,11 +13,15 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all demo test sanitize lint format fuzz bench docs install uninstall deb clean
+.PHONY: all terrain demo test sanitize lint format fuzz bench docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
 	$(call need,build run)
+	+$(build) program
+
+terrain:
+	$(call need,build run terrain)
 	+$(build) program
 
 demo: all
@@ -26,7 +30,7 @@ demo: all
 	    echo "There is no display, so here is a picture of the scene: $(abspath $(BUILD))/tanks.png"; fi
 
 test:
-	$(call need,build run test)
+	$(call need,build run terrain test)
 	+$(build) program test-programs
 	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
 
@@ -35,7 +39,7 @@ sanitize:
 	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
 lint:
-	$(call need,build run test lint)
+	$(call need,build run terrain test lint)
 	+$(build) lint BUILD=$(BUILD)/lint
 	+$(build) check-scripts BUILD=$(BUILD)/lint
 
@@ -47,7 +51,7 @@ fuzz:
 	$(call need,build fuzz)
 	+$(build) fuzz
 
-bench: all
+bench: terrain
 	$(call need,bench)
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
@@ -66,7 +70,7 @@ uninstall:
 	    "$(DESTDIR)$(PREFIX)/libexec/troupe" "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1" \
 	    "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe" "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe"
 
-deb: all
+deb: terrain
 	$(call need,deb)
 	@packaging/make-deb $(BUILD)
 

@@ -49,4 +49,6 @@ $(BUILD)/tests/bench/publishing: %: %.o $(BUILD)/libtroupe.a
 FORMATTED += $(FUZZ_SOURCES) tests/bench/publishing.c
 lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES) tests/bench/publishing.c)
 
+include packaging/terrain.mk
+
 -include $(FUZZ_OBJECTS:.o=.d) $(BUILD)/tests/bench/publishing.d

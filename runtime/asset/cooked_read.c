@@ -1,4 +1,5 @@
 #include "asset/cooked.h"
+#include "asset/packed_heights.h"
 #include "base/encoding.h"
 
 #include <string.h>
@@ -239,6 +240,34 @@ static void take_sound(reader *r, tr_model *model)
     take(r, model->sound->samples, tr_sound_size(model->sound));
 }
 
+static bool is_spacing(double metres)
+{
+    return metres >= TR_MIN_GRID_SPACING && metres <= TR_MAX_GRID_SPACING;
+}
+
+static void take_elevation(reader *r, tr_model *model)
+{
+    if (r->end - r->at < 4 || memcmp(r->at, TR_GRID_MARK, 4) != 0)
+        return;
+    r->at += 4;
+    uint32_t columns = take_number(r), rows = take_number(r);
+    double numbers[3];
+    take_doubles(r, numbers, sizeof numbers);
+    expect(r, !model->sound && !model->nodes.count && !model->images.count, "it holds a grid among other things");
+    expect(r,
+           columns >= 2 && rows >= 2 && columns <= TR_MAX_GRID_SIDE && rows <= TR_MAX_GRID_SIDE &&
+               (uint64_t)columns * rows <= TR_MAX_GRID_SAMPLES && is_spacing(numbers[0]) && is_spacing(numbers[1]) &&
+               numbers[2] >= 0,
+           "a grid has an impossible size");
+    if (!has(r, tr_least_packed_size(columns, rows)))
+        return;
+    tr_elevation *grid = model->elevation = tr_elevation_create(columns, rows);
+    grid->spacing_x = numbers[0];
+    grid->spacing_z = numbers[1];
+    grid->white = numbers[2];
+    expect(r, tr_unpack_heights(grid, &r->at, r->end), "a grid is cut short, or holds an absurd height");
+}
+
 static void take_texts(reader *r, tr_texts *texts)
 {
     EACH_LISTED (r) {
@@ -267,10 +296,11 @@ tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
         take_sound(&r, model);
     take_texts(&r, &model->missing);
     take_texts(&r, &model->warnings);
+    take_elevation(&r, model);
     TR_EACH (geometry, model->geometries)
         TR_EACH (joint, (*geometry)->joints)
             expect(&r, joint->node < model->nodes.count, "a skin hangs on a part that is not there");
-    expect(&r, model->nodes.count || tr_model_is_image(model) || model->sound, "it holds nothing");
+    expect(&r, model->nodes.count || tr_model_is_image(model) || model->sound || model->elevation, "it holds nothing");
     if (expect(&r, r.at == r.end, "it goes on past its end"))
         return model;
     tr_model_release(model);

@@ -1,6 +1,8 @@
 /* The layout, in order: a mark and the version; images, geometries, nodes, clips, sounds (one at most), missing files
- * and warnings. Each list, array and text is a 32-bit count and then its items, little-endian. */
+ * and warnings; then, for a terrain alone, a second mark and its grid. Each list, array and text is a 32-bit count and
+ * then its items, little-endian. */
 #include "asset/cooked.h"
+#include "asset/packed_heights.h"
 
 #include <string.h>
 
@@ -83,6 +85,16 @@ static void put_sound(tr_buffer *bytes, const tr_sound *sound)
     put_items(bytes, sound->samples, sound->frames, sound->channels * sizeof *sound->samples);
 }
 
+static void put_elevation(tr_buffer *bytes, const tr_elevation *grid)
+{
+    const double numbers[] = {grid->spacing_x, grid->spacing_z, grid->white};
+    tr_buffer_append(bytes, TR_GRID_MARK, 4);
+    put_number(bytes, grid->columns);
+    put_number(bytes, grid->rows);
+    tr_buffer_append(bytes, numbers, sizeof numbers);
+    tr_pack_heights(grid, bytes);
+}
+
 void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);
@@ -111,4 +123,6 @@ void tr_cook(const tr_model *model, tr_buffer *bytes)
         put_sound(bytes, model->sound);
     put_texts(bytes, &model->missing);
     put_texts(bytes, &model->warnings);
+    if (model->elevation)
+        put_elevation(bytes, model->elevation);
 }

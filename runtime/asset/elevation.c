@@ -24,15 +24,58 @@ void tr_elevation_release(tr_elevation *elevation)
     free(elevation);
 }
 
+void tr_elevation_finish(tr_elevation *elevation)
+{
+    float lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0, count = tr_elevation_samples(elevation); i < count; i++) {
+        double steps = (double)elevation->heights[i] * TR_HEIGHT_STEPS_A_METRE;
+        float height = (float)(int32_t)(steps + (steps < 0 ? -0.5 : 0.5)) / TR_HEIGHT_STEPS_A_METRE;
+        elevation->heights[i] = height;
+        lowest = height < lowest ? height : lowest;
+        highest = height > highest ? height : highest;
+    }
+    elevation->lowest = lowest;
+    elevation->highest = highest;
+}
+
+double tr_elevation_usual_white(const tr_elevation *elevation)
+{
+    double side = tr_max((elevation->columns - 1) * elevation->spacing_x, (elevation->rows - 1) * elevation->spacing_z);
+    return tr_min(side / 8, TR_MAX_GRID_HEIGHT);
+}
+
+/* Four samples in a line, and their Catmull-Rom weights. */
+typedef struct {
+    size_t at[4];
+    double weight[4];
+} taps;
+
+static inline taps taps_at(double offset, uint32_t count)
+{
+    double last = count - 1, place = offset + last / 2;
+    place = place > 0 ? (place < last ? place : last) : 0;
+    uint32_t cell = place < last ? (uint32_t)place : count - 2;
+    double t = place - cell, u = 1 - t, before = -0.5 * t * u * u, after = -0.5 * t * t * u;
+    /* A sample past the edge would carry straight on, and so bend nothing. */
+    bool is_first = cell == 0, is_last = cell == count - 2;
+    before = is_first ? 0 : before;
+    after = is_last ? 0 : after;
+    return (taps){{cell - !is_first, cell, cell + 1, cell + 1 + !is_last},
+                  {before, u - 2 * before + after, t + before - 2 * after, after}};
+}
+
+static inline double along(const float *row, const taps *across)
+{
+    return (row[across->at[0]] * across->weight[0] + row[across->at[1]] * across->weight[1]) +
+           (row[across->at[2]] * across->weight[2] + row[across->at[3]] * across->weight[3]);
+}
+
 double tr_elevation_height(const tr_elevation *elevation, double x, double z)
 {
-    double last_column = elevation->columns - 1, last_row = elevation->rows - 1;
-    double column = tr_clamp(x / elevation->spacing_x + last_column / 2, 0, last_column);
-    double row = tr_clamp(z / elevation->spacing_z + last_row / 2, 0, last_row);
-    const float *north = elevation->heights + (size_t)row * elevation->columns + (size_t)column;
-    const float *south = north + (row < last_row ? elevation->columns : 0);
-    double across = column - floor(column), down = row - floor(row);
-    size_t east = column < last_column;
-    return (north[0] * (1 - across) + north[east] * across) * (1 - down) +
-           (south[0] * (1 - across) + south[east] * across) * down;
+    taps across = taps_at(x / elevation->spacing_x, elevation->columns);
+    taps down = taps_at(z / elevation->spacing_z, elevation->rows);
+    double height = 0;
+    for (int i = 0; i < 4; i++)
+        height += along(elevation->heights + down.at[i] * elevation->columns, &across) * down.weight[i];
+    return height < elevation->lowest ? elevation->lowest : height > elevation->highest ? elevation->highest : height;
 }

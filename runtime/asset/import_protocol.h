@@ -24,6 +24,9 @@ typedef struct {
     uint64_t type, size;
 } tr_import_header;
 
+/* How FAILED ends for a file that is for the other importer, troupe-import-terrain. */
+#define TR_IT_IS_A_TERRAIN "; give it to LoadTerrain"
+
 #define TR_MAX_FILE_SIZE ((uint64_t)2 << 30)
 #define TR_MAX_COOKED_SIZE ((uint64_t)4 << 30)
 enum { TR_MAX_SIDE_NAME = 4096, TR_MAX_SIDE_REQUESTS = 20000 };

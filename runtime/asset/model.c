@@ -39,6 +39,7 @@ void tr_model_release(tr_model *model)
     TR_EACH (clip, model->clips)
         free_clip(clip);
     tr_sound_release(model->sound);
+    tr_elevation_release(model->elevation);
     free(model->nodes.items);
     free(model->geometries.items);
     free(model->images.items);
@@ -50,6 +51,8 @@ void tr_model_release(tr_model *model)
 
 const char *tr_model_kind(const tr_model *model)
 {
+    if (model->elevation)
+        return "a terrain";
     return model->sound ? "a sound" : tr_model_is_image(model) ? "an image" : "a model";
 }
 

@@ -120,22 +120,38 @@ static bool describe_sound(const tr_sound *sound, bool json)
     return true;
 }
 
-int tr_info_subcommand(const tr_options *options)
+static bool describe_terrain(const tr_elevation *grid, bool json)
+{
+    printf(json ? "{\"columns\": %u, \"rows\": %u, \"min\": %.8g, \"max\": %.8g, \"spacing\": [%.7g, %.7g]}\n"
+                : "columns     %u\nrows        %u\nmin         %.8g m\nmax         %.8g m\nspacing     %.7g by %.7g m\n",
+           grid->columns, grid->rows, round(grid->lowest * 1e3) / 1e3 + 0.0, round(grid->highest * 1e3) / 1e3 + 0.0,
+           grid->spacing_x, grid->spacing_z);
+    return true;
+}
+
+static tr_model *load_showing_progress(const char *location, bool as_terrain, tr_error *err)
 {
     char *importer = tr_find_importer();
-    tr_load *load = tr_load_start(options->subject, importer);
+    tr_load *load = tr_load_start_with(location, &(tr_load_options){importer, .as_terrain = as_terrain});
     free(importer);
     tr_progress progress = {0};
     while (!tr_load_wait(load, 0.1))
-        tr_progress_update(&progress, options->subject, load);
-    tr_progress_update(&progress, options->subject, NULL);
+        tr_progress_update(&progress, location, load);
+    tr_progress_update(&progress, location, NULL);
+    return tr_load_finish(load, err);
+}
 
+int tr_info_subcommand(const tr_options *options)
+{
     tr_error err;
-    tr_model *model = tr_load_finish(load, &err);
+    tr_model *model = load_showing_progress(options->subject, false, &err);
+    if (!model && tr_load_met_terrain(&err))
+        model = load_showing_progress(options->subject, true, &err);
     if (!model)
         return tr_complain(&err, TR_EXIT_FAULT);
     tr_print_warnings(model, options->subject);
     bool ok = model->sound               ? describe_sound(model->sound, options->json)
+              : model->elevation ? describe_terrain(model->elevation, options->json)
               : tr_model_is_image(model) ? describe_image(model->images.items[0], options->json)
                                          : describe_model(model, options->json, &err);
     tr_model_release(model);

@@ -23,6 +23,8 @@ static void cook(tr_offer_kind kind, void *source, tr_buffer *bytes)
     } else if (kind == TR_OFFERED_IMAGE) {
         tr_image_retain(image);
         model = (tr_model){.images = {&image, 1}};
+    } else if (kind == TR_OFFERED_GRID) {
+        model.elevation = tr_elevation_retain(source);
     } else {
         model.sound = tr_sound_retain(source);
     }
@@ -39,6 +41,8 @@ static void free_offer(tr_offers *offers, tr_offer *offer)
         tr_geometry_release(offer->source);
     else if (offer->kind == TR_OFFERED_IMAGE)
         tr_image_release(offer->source);
+    else if (offer->kind == TR_OFFERED_GRID)
+        tr_elevation_release(offer->source);
     else
         tr_sound_release(offer->source);
     tr_blob_release(offer->cooked);

@@ -4,7 +4,7 @@
 #include "base/blob.h"
 #include "wire/field.h"
 
-typedef enum { TR_OFFERED_MODEL, TR_OFFERED_GEOMETRY, TR_OFFERED_IMAGE, TR_OFFERED_SOUND } tr_offer_kind;
+typedef enum { TR_OFFERED_MODEL, TR_OFFERED_GEOMETRY, TR_OFFERED_IMAGE, TR_OFFERED_SOUND, TR_OFFERED_GRID } tr_offer_kind;
 
 typedef struct {
     tr_link by_source, by_hash;
@@ -24,7 +24,7 @@ typedef struct {
     double now;
 } tr_offers;
 
-/* `source` is a tr_model, tr_geometry, tr_image or tr_sound. It is cooked the first time. */
+/* `source` is a tr_model, tr_geometry, tr_image, tr_sound or tr_elevation. It is cooked the first time. */
 tr_offer *tr_offer_take(tr_offers *offers, tr_offer_kind kind, void *source);
 
 /* Accepts NULL. */

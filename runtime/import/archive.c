@@ -1,6 +1,6 @@
 #include "import/archive.h"
 
-#include "import/format.h"
+#include "asset/import_protocol.h"
 #include "import/side_file.h"
 
 #include <archive.h>
@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     TR_ARRAY(entry) entries;
     const entry *model;
+    int (*merit)(const char *name);
 } contents;
 
 static bool fail_corrupt(tr_job *job, struct archive *archive)
@@ -142,7 +143,7 @@ static const entry *declared_model(const contents *all, const char *index, const
     start += strspn(start, " \t\r\n");
     char *path = tr_copy(start, strcspn(start, "<#\r\n"));
     tr_percent_decode(path);
-    const entry *found = normalise(path) && tr_format_merit(path) ? find_entry(all, path) : NULL;
+    const entry *found = normalise(path) && all->merit(path) ? find_entry(all, path) : NULL;
     free(path);
     return found;
 }
@@ -154,7 +155,7 @@ static const entry *likeliest_model(const contents *all)
     int best_merit = 0;
     TR_EACH (candidate, all->entries) {
         bool hidden = *tr_bare_name(candidate->path) == '.' || !candidate->bytes.items;
-        int merit = hidden ? 0 : tr_format_merit(candidate->path);
+        int merit = hidden ? 0 : all->merit(candidate->path);
         if (merit > best_merit || (best && merit == best_merit && candidate->bytes.count > best->bytes.count)) {
             best = candidate;
             best_merit = merit;
@@ -172,11 +173,20 @@ static bool read_inner(tr_job *job, const char *name, const tr_buffer *file, tr_
     job->name = name;
     job->source = source;
     job->archive_depth++;
-    bool read = tr_read_any_format(job, tr_bytes_of(file));
+    bool read = job->formats.read(job, tr_bytes_of(file));
     job->archive_depth--;
     job->source = outer_source;
     job->name = outer_name;
     return read;
+}
+
+static bool fail_without_model(tr_job *job, const contents *all)
+{
+    TR_EACH (each, all->entries)
+        if (tr_grid_merit(each->path) && !tr_ends_with_any_case(each->path, ".png"))
+            return tr_job_fail(job, "the archive holds no model, but perhaps an elevation grid" TR_IT_IS_A_TERRAIN);
+    return tr_job_fail(job, "the archive holds no %s in a format that Troupe reads",
+                       all->merit == tr_grid_merit ? "elevation grid" : "model");
 }
 
 static bool read_chosen_entry(tr_job *job, contents *all)
@@ -187,7 +197,7 @@ static bool read_chosen_entry(tr_job *job, contents *all)
     if (!all->model)
         all->model = likeliest_model(all);
     if (!all->model)
-        return tr_job_fail(job, "the archive holds no model in a format that Troupe reads");
+        return fail_without_model(job, all);
     if (read_inner(job, tr_bare_name(all->model->path), &all->model->bytes, (tr_source){fetch_entry, NULL, all}))
         return true;
     tr_error_prepend(job->err, "\"%.200s\" in the archive: ", all->model->path);
@@ -196,7 +206,7 @@ static bool read_chosen_entry(tr_job *job, contents *all)
 
 static bool read_zip(tr_job *job, tr_bytes file)
 {
-    contents all = {0};
+    contents all = {.merit = job->formats.merit};
     struct archive *archive = archive_read_new();
     bool read = take_entries(job, archive, file, &all);
     archive_read_free(archive);

@@ -1,7 +1,9 @@
 /* Compressed files, unpacked in memory within the job's allowance. */
 #pragma once
 
-#include "import/job.h"
+#include "import/format.h"
+
+extern const tr_format_reader TR_ZIP_READER, TR_GZIP_READER;
 
 bool tr_is_gzip(tr_bytes file);
 

@@ -51,13 +51,32 @@ static int allow_calls(scmp_filter_ctx filter)
                                      SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid()));
 }
 
+static int allow_reading_open_files(scmp_filter_ctx filter)
+{
+    enum { EMPTY_PATH = 0x1000 }; /* AT_EMPTY_PATH, with which libc asks about a descriptor */
+    static const int reading[] = {SCMP_SYS(pread64), SCMP_SYS(lseek), SCMP_SYS(fstat)};
+    int status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(newfstatat), 1, SCMP_A3(SCMP_CMP_EQ, EMPTY_PATH));
+    for (size_t i = 0; i < TR_COUNT(reading) && !status; i++)
+        status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, reading[i], 0);
+    return status;
+}
+
 bool tr_confine(tr_error *err)
+{
+    return tr_confine_after(NULL, err);
+}
+
+bool tr_confine_after(void (*prepare)(void), tr_error *err)
 {
     close_other_descriptors();
     limit_resources();
+    if (prepare)
+        prepare();
     /* Other calls fail and do not kill, since libraries look for time zones and locales and do well without. */
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     int status = filter ? allow_calls(filter) : -ENOMEM;
+    if (!status && prepare)
+        status = allow_reading_open_files(filter);
     if (!status)
         status = seccomp_load(filter);
     seccomp_release(filter);

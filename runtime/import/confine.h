@@ -5,3 +5,6 @@
 
 /* Afterwards the process can compute, allocate and use its three standard streams, and nothing else. */
 bool tr_confine(tr_error *err);
+
+/* The same, but that it may go on reading what `prepare`, unless that is NULL, has opened. */
+bool tr_confine_after(void (*prepare)(void), tr_error *err);

@@ -4,9 +4,7 @@
 #include "base/encoding.h"
 #include "import/texture.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 /* Tried in order, so those with a signature come before those that are guessed at. The extensions serve when no
  * reader recognises the content, and with the merit, to choose among the files in an archive. */
@@ -41,22 +39,6 @@ typedef struct {
 #define DEFINE(reader, merit, ...) {&reader, merit, {__VA_ARGS__}},
 static const format TABLE[] = {FORMATS(DEFINE)};
 
-bool tr_has_mark(tr_bytes file, const char *mark)
-{
-    return file.size >= strlen(mark) && memcmp(file.data, mark, strlen(mark)) == 0;
-}
-
-bool tr_has_line(const char *text, const char *word)
-{
-    size_t length = strlen(word);
-    for (; *text; text += strcspn(text, "\n")) {
-        text += strspn(text, " \t\n");
-        if (strncasecmp(text, word, length) == 0 && !isalnum((unsigned char)text[length]))
-            return true;
-    }
-    return false;
-}
-
 uint32_t tr_little_number(const char *bytes, int size)
 {
     uint32_t number = 0;
@@ -90,29 +72,19 @@ int tr_format_merit(const char *name)
     return named ? named->merit : 0;
 }
 
-static bool is_web_page(const char *text)
+static const char *known_mistake(const tr_job *job, const tr_sample *sample)
 {
-    return *text == '<' && (tr_has_line(text, "<!doctype html") || tr_has_line(text, "<html") ||
-                            tr_has_line(text, "<head") || tr_has_line(text, "<body") || strstr(text, "<html"));
-}
-
-/* What people often have in place of a model. */
-static const char *known_mistake(const tr_sample *sample)
-{
-    if (sample->is_text && !*sample->text && sample->file.size < 4096)
-        return "it is empty";
-    if (is_web_page(sample->text) && !strstr(sample->text, "<COLLADA"))
-        return "it is an HTML page, not a model, picture or sound; the address of the raw file may be different";
-    if (tr_starts_with(sample->text, "version https://git-lfs"))
-        return "it is a Git LFS pointer, not the file that it stands for";
-    if (tr_has_line(sample->text, "ncols") && tr_has_line(sample->text, "nrows"))
-        return "it is an elevation grid, not a model";
-    return NULL;
+    tr_grid_format grid = tr_grid_format_of(job->name, sample);
+    if (grid == TR_TIFF_GRID)
+        return "it is a TIFF, which Troupe reads only as an elevation grid" TR_IT_IS_A_TERRAIN;
+    if (grid != TR_NO_GRID && grid != TR_PNG_GRID)
+        return "it is an elevation grid, not a model" TR_IT_IS_A_TERRAIN;
+    return tr_common_mistake(sample);
 }
 
 static const format *choose_format(tr_job *job, const tr_sample *sample)
 {
-    const char *mistake = known_mistake(sample);
+    const char *mistake = known_mistake(job, sample);
     for (size_t i = 0; i < TR_COUNT(TABLE) && !mistake; i++)
         if (TABLE[i].reader->recognise(sample))
             return &TABLE[i];
@@ -124,10 +96,9 @@ static const format *choose_format(tr_job *job, const tr_sample *sample)
 
 bool tr_read_any_format(tr_job *job, tr_bytes file)
 {
-    enum { SAMPLE_SIZE = 1 << 16 };
     tr_buffer start = {0};
-    bool is_text = tr_decode_text(file.data, file.size < SAMPLE_SIZE ? file.size : SAMPLE_SIZE, &start);
-    const format *chosen = choose_format(job, &(tr_sample){file, start.items + strspn(start.items, " \t\n"), is_text});
+    tr_sample sample = tr_sample_of(file, &start);
+    const format *chosen = choose_format(job, &sample);
     free(start.items);
     return chosen && chosen->reader->read(job, file);
 }
@@ -146,14 +117,7 @@ static bool check_result(tr_job *job)
 static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,
                          tr_error *err)
 {
-    /* Real models shrink at most some fifty times, though a small one may hold a large, blank picture. */
-    size_t unpackable = ((size_t)128 << 20) + file.size * 100;
-    tr_job job = {tr_model_create(),
-                  err,
-                  source,
-                  name,
-                  "",
-                  .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE};
+    tr_job job = tr_job_begin(name, file.size, source, (tr_formats){tr_read_any_format, tr_format_merit}, err);
     bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);

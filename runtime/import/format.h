@@ -1,13 +1,7 @@
 /* The table of formats. To add one, write a file that defines a reader, and give it a row in format.c. */
 #pragma once
 
-#include "import/job.h"
-
-typedef struct {
-    tr_bytes file;
-    const char *text; /* how the file begins, as UTF-8 without leading blanks; it stops at the first NUL */
-    bool is_text;     /* there was no NUL */
-} tr_sample;
+#include "import/sample.h"
 
 typedef struct {
     bool (*recognise)(const tr_sample *sample);
@@ -25,11 +19,6 @@ bool tr_read_any_format(tr_job *job, tr_bytes file);
 
 /* For choosing among an archive's files by name: higher is better, and 0 is no model. */
 int tr_format_merit(const char *name);
-
-bool tr_has_mark(tr_bytes file, const char *mark);
-
-/* Whether some line's first word is this one, in any case. */
-bool tr_has_line(const char *text, const char *word);
 
 uint32_t tr_little_number(const char *bytes, int size);
 

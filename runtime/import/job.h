@@ -26,7 +26,15 @@ typedef struct {
     void *context;
 } tr_source;
 
+typedef struct tr_job tr_job;
+
+/* What an importer reads, for the files in an archive. */
 typedef struct {
+    bool (*read)(tr_job *job, tr_bytes file);
+    int (*merit)(const char *name); /* higher is better, and 0 is of no use */
+} tr_formats;
+
+struct tr_job {
     tr_model *model;
     tr_error *err;
     tr_source source;
@@ -41,7 +49,11 @@ typedef struct {
     size_t pixels;       /* decoded so far */
     size_t unpackable;   /* bytes that archives may still expand to */
     int archive_depth;
-} tr_job;
+    tr_formats formats;
+};
+
+/* With an empty model. `size` is the main file's. */
+tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats formats, tr_error *err);
 
 #define tr_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
 

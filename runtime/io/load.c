@@ -1,5 +1,6 @@
 #include "io/load.h"
 
+#include "asset/import_protocol.h"
 #include "base/clock.h"
 #include "io/bundle.h"
 #include "io/obtain.h"
@@ -67,7 +68,10 @@ static tr_texts copy_texts(const char *const *texts)
 
 static void init_job(tr_job *job, const tr_load_options *options)
 {
-    tr_job_init(job, options->importer);
+    char *importer = tr_format("%s%s", options->importer, options->as_terrain ? "-terrain" : "");
+    tr_job_init(job, importer);
+    free(importer);
+    job->as_terrain = options->as_terrain;
     job->guarded = options->guarded;
     job->allowed = copy_texts(options->guarded ? options->allowed : NULL);
     job->urls_only = options->urls_only;
@@ -164,6 +168,11 @@ tr_model *tr_load_finish(tr_load *load, tr_error *err)
     free(load->location);
     free(load);
     return model;
+}
+
+bool tr_load_met_terrain(const tr_error *err)
+{
+    return tr_ends_with_any_case(err->message, TR_IT_IS_A_TERRAIN);
 }
 
 void tr_load_cancel(tr_load *load)

@@ -21,6 +21,7 @@ typedef struct {
     const char *const *folders; /* the only trees that local files may come from, ending with NULL; or NULL for any */
     uint64_t most_bytes;        /* of all its files together, and 0 for the usual limit */
     double most_seconds;        /* for the whole load, and 0 for none */
+    bool as_terrain; /* by troupe-import-terrain, which lies beside the importer */
     bool keep_files;            /* for tr_load_take_files */
 } tr_load_options;
 
@@ -48,6 +49,9 @@ void tr_load_progress(tr_load *load, uint64_t *received, uint64_t *expected);
 /* Waits for the end, and frees the load. The model is the caller's alone. NULL on failure, with an error that names
  * the location and the cause. */
 tr_model *tr_load_finish(tr_load *load, tr_error *err);
+
+/* Whether a load failed because the file is to be loaded `as_terrain`. */
+bool tr_load_met_terrain(const tr_error *err);
 
 /* Stops it promptly, and frees it. */
 void tr_load_cancel(tr_load *load);

@@ -1,6 +1,7 @@
 /* Gives objects their geometry, rigs, pictures and recordings, as the assets come. */
 #include "replica/copy.h"
 #include "scene/copying.h"
+#include "scene/outdoors.h"
 
 #include <string.h>
 
@@ -26,6 +27,15 @@ static void read_rig(tr_replica *replica, tr_copied *object, tr_reader in)
     object->asset = tr_borrow(&replica->assets, in.failed ? NULL : hash);
 }
 
+/* With no grid at all, the terrain would be taken for one that grows from its seed. */
+static void give_blank_grid(tr_world *world, tr_node terrain, bool is_awaited)
+{
+    tr_elevation *blank = tr_elevation_create(2, 2);
+    blank->is_awaited = is_awaited;
+    tr_node_give_elevation(world, terrain, blank);
+    tr_elevation_release(blank);
+}
+
 void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
 {
     tr_reader in = field->body;
@@ -37,6 +47,10 @@ void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, con
         read_rig(replica, object, in);
     } else if (extra == TR_EXTRA_MESH && is_bare && object->kind == TR_SHAPE && tr_reader_left(&in) == TR_HASH_SIZE) {
         object->asset = tr_borrow(&replica->assets, in.at);
+    } else if (extra == TR_EXTRA_MESH && tr_node_kind(replica->world, object->node) == TR_TERRAIN &&
+               tr_reader_left(&in) == TR_HASH_SIZE) {
+        object->asset = tr_borrow(&replica->assets, in.at);
+        give_blank_grid(replica->world, object->node, object->asset != NULL);
     } else if (extra == TR_EXTRA_VOICE && object->kind == TR_SOUND) {
         object->asset = tr_borrow(&replica->assets, tr_get_voice(&in, &voice));
         if (object->asset)
@@ -95,10 +109,20 @@ static void fit_mesh(tr_world *world, tr_node node, const tr_model *model)
     tr_mesh_release(mesh);
 }
 
+static void fit_grid(tr_world *world, tr_node terrain, const tr_model *model)
+{
+    if (model && model->elevation)
+        tr_node_give_elevation(world, terrain, model->elevation);
+    else
+        give_blank_grid(world, terrain, false);
+}
+
 static void fit_asset(tr_replica *replica, tr_copied *object)
 {
     tr_model *model = object->asset->model;
-    if (model && object->asset_use == TR_EXTRA_RIG)
+    if (tr_node_elevation(replica->world, object->node))
+        fit_grid(replica->world, object->node, model);
+    else if (model && object->asset_use == TR_EXTRA_RIG)
         fit_rig(replica, object, model);
     else if (model && object->asset_use == TR_EXTRA_MESH)
         fit_mesh(replica->world, object->node, model);

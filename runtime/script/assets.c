@@ -21,7 +21,7 @@ typedef struct tr_asset {
     tr_load *load;
     tr_model *model;
     tr_error failure;
-    bool paused_a_run;
+    bool as_terrain, paused_a_run;
     uint64_t ended_in; /* the frame */
     uint64_t last_used;
 } asset;
@@ -41,7 +41,7 @@ static bool is_in_use(const asset *a)
     if (!model)
         return a->load != NULL;
     return model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
-           (model->sound && model->sound->references > 1);
+           (model->sound && model->sound->references > 1) || (model->elevation && model->elevation->references > 1);
 }
 
 static bool is_worth_keeping(const tr_assets *assets, const asset *a, size_t *room_for_sounds)
@@ -67,7 +67,7 @@ static bool is_outdated(const tr_script *script, const asset *a, const struct st
                         (!a->model && (!a->paused_a_run || a->ended_in != script->stage->frame)));
 }
 
-static asset *find_or_start(tr_script *script, const char *location)
+static asset *find_or_start(tr_script *script, const char *location, bool as_terrain)
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
@@ -79,7 +79,7 @@ static asset *find_or_start(tr_script *script, const char *location)
     size_t kept = 0, room_for_sounds = ROOM_FOR_UNUSED_SOUNDS;
     TR_EACH (each, assets->known) {
         asset *a = *each;
-        bool matches = strcmp(a->location, location) == 0;
+        bool matches = strcmp(a->location, location) == 0 && a->as_terrain == as_terrain;
         if (matches ? is_outdated(script, a, &status) : !is_worth_keeping(assets, a, &room_for_sounds)) {
             free_asset(a);
             continue;
@@ -91,7 +91,8 @@ static asset *find_or_start(tr_script *script, const char *location)
     if (!found) {
         found = TR_NEW(asset);
         tr_load_options options = tr_rights_for_loading(script);
-        *found = (asset){tr_copy_text(location), status, tr_load_start_with(location, &options)};
+        options.as_terrain = as_terrain;
+        *found = (asset){tr_copy_text(location), status, tr_load_start_with(location, &options), .as_terrain = as_terrain};
         TR_PUSH(assets->known, found);
         assets->loads++;
     }
@@ -139,12 +140,12 @@ static bool ends_in_time(tr_script *script, asset *a)
     return false;
 }
 
-tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)
+static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_error *err)
 {
     char *location = tr_is_url(name) ? tr_copy_text(name) : tr_readable_path(script, name, err);
     if (!location)
         return NULL;
-    asset *a = find_or_start(script, location);
+    asset *a = find_or_start(script, location, as_terrain);
     free(location);
     bool may_pause = script->assets.pause_handlers && tr_run_is_handler(script);
     double began = a->load ? tr_real_seconds() : 0;
@@ -164,6 +165,19 @@ tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *er
     if (!a->model)
         *err = a->failure;
     return a->model;
+}
+
+tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)
+{
+    return load(script, name, false, err);
+}
+
+tr_elevation *tr_script_load_elevation(tr_script *script, const char *name, tr_error *err)
+{
+    const tr_model *model = load(script, name, true, err);
+    if (model && !model->elevation)
+        tr_error_set(err, TR_FILE, "\"%s\" is %s, not a terrain", name, tr_model_kind(model));
+    return model ? model->elevation : NULL;
 }
 
 tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *err)

@@ -49,6 +49,16 @@ static tr_model *make_sound(void)
     return model;
 }
 
+static tr_model *make_terrain(void)
+{
+    tr_model *model = tr_model_create();
+    tr_elevation *grid = model->elevation = tr_elevation_create(35, 3);
+    for (size_t i = 0; i < tr_elevation_samples(grid); i++)
+        grid->heights[i] = (float)(i * i % 17) / 4;
+    tr_elevation_finish(grid);
+    return model;
+}
+
 /* Takes the model. */
 static void write_seed(const char *folder, const char *name, tr_model *model)
 {
@@ -70,6 +80,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     write_seed((*arguments)[*count - 1], "model", make_one_of_everything());
     write_seed((*arguments)[*count - 1], "sound", make_sound());
+    write_seed((*arguments)[*count - 1], "terrain", make_terrain());
     return 0;
 }
 
@@ -79,6 +90,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tr_model *model = tr_read_cooked(data, size, &err);
     if (!model)
         return 0;
+    if (model->elevation)
+        TR_REQUIRE(tr_elevation_height(model->elevation, 0.3, -0.3) <= model->elevation->highest);
     tr_buffer cooked = {0};
     tr_cook(model, &cooked);
     tr_model *again = tr_read_cooked(cooked.items, cooked.count, &err);

@@ -1,0 +1,35 @@
+/* Reading elevation grids through GDAL, which sees only copies of files in its memory. */
+#pragma once
+
+#include "import/sample.h"
+
+#include <gdal.h>
+
+/* One grid being read. */
+typedef struct {
+    tr_job *job;
+    tr_grid_format format;
+    tr_bytes file; /* as GDAL is given it */
+    GDALDatasetH dataset;
+} tr_survey;
+
+/* The file's text as GDAL expects it, however it was saved. The caller frees `text` either way. */
+bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text);
+void tr_tidy_dem(tr_bytes file, tr_buffer *text);
+
+typedef struct {
+    double east, south; /* metres from one column, and one row, to the next; negative where they run the other way */
+    double up;          /* metres in a unit of height */
+    bool is_known;      /* or else the spacing is only a default */
+} tr_grid_scale;
+
+/* It may ask for side files. */
+tr_grid_scale tr_survey_scale(const tr_survey *survey);
+
+/* Gives the job's model its grid, or fills its error. */
+bool tr_survey_heights(const tr_survey *survey);
+
+/* Fills the job's error with what GDAL last said, and is false. */
+bool tr_survey_fail(const tr_survey *survey);
+
+#define TR_SURVEY_FOLDER "/vsimem/"

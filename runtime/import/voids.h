@@ -1,0 +1,7 @@
+/* Filling the holes in a grid of heights. */
+#pragma once
+
+#include "asset/elevation.h"
+
+/* Replaces each NaN, as a skin stretched from the samples around. False if there are none. */
+bool tr_fill_voids(tr_elevation *grid);
