@@ -56,6 +56,7 @@ bench: terrain
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
 

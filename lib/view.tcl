@@ -1,4 +1,4 @@
-# What `troupe view` runs: one model or image, framed, playing its first clip.
+# What `troupe view` runs: one model, image or terrain, framed, playing its first clip.
 lassign $argv location
 
 proc showImage {location width height} {
@@ -22,10 +22,33 @@ proc frame {object direction} {
     MoveCamera -3.4
 }
 
+# At its true size, from the south, and lit from the west, so that slopes stand out.
+proc showTerrain {location} {
+    LoadTerrain $location
+    lassign [::troupe::LandBounds] x0 y0 z0 x1 y1 z1
+    set radius [expr {sqrt(($x1 - $x0)**2 + ($y1 - $y0)**2 + ($z1 - $z0)**2) / 2}]
+    AddPositionalLight -0.8 0.55 0.15 0
+    SetStage -fill 1
+    SetObject camera -fov 35 -near [expr {$radius / 200}] -far [expr {$radius * 200}] -at {0.35 0.68 1}
+    CameraPointAt 0 0 0
+    SetCameraPosition 0 [expr {(2 * $y0 + $y1) / 3}] 0
+    MoveCamera [expr {-2.7 * $radius}]
+}
+
+proc isTerrain {location} {
+    try { ::troupe::ImageSize $location } trap {TROUPE FILE} {message options} {
+        if {[string match "*; give it to LoadTerrain*" $message]} { return 1 }
+        return -options $options $message
+    }
+    return 0
+}
+
 SetStage -background #565e6b -title "[file tail $location] - Troupe" -fill 1.3
 try {
-    set size [expr {[string match *#* $location] ? "" : [::troupe::ImageSize $location]}]
-    if {$size ne ""} {
+    set isPart [string match *#* $location]
+    if {!$isPart && [isTerrain $location]} {
+        showTerrain $location
+    } elseif {!$isPart && [set size [::troupe::ImageSize $location]] ne ""} {
         frame [showImage $location {*}$size] {0 0 1}
     } else {
         set model [LoadModel $location]

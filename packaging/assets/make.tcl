@@ -201,3 +201,20 @@ proc robot {} {
     save robot.gltf [$g text [list 0 [$g add nodes {{"name":"body","mesh":0,"skin":0}}]]]
 }
 robot
+
+# An ESRI ASCII grid: a gullied cone with a breached crater, among low hills.
+proc volcano {side spacing} {
+    set text "ncols $side\nnrows $side\nxllcorner 0\nyllcorner 0\ncellsize $spacing\n"
+    for {set i 0} {$i < $side * $side} {incr i} {
+        lassign [lmap at [list [expr {$i % $side}] [expr {$i / $side}]] {expr {2.0 * $at / ($side - 1) - 1}}] x z
+        set r [expr {hypot($x, $z)}]
+        set a [expr {atan2($x, $z)}]
+        set gullies [expr {abs(sin(5 * $a + 1.3 * sin(7 * $r) + sin(3 * $a))) + 0.5 * abs(sin(12 * $a + 2 * sin(9 * $r + $a)))}]
+        set cone [expr {1900 * exp(-3.4 * $r) * (1 - 0.55 * $gullies * $r * exp(-$r))}]
+        set crater [expr {1150 * exp(-($r / 0.115) ** 2) + 210 * exp(-(($a - 0.5) / 0.45) ** 2 - (($r - 0.16) / 0.13) ** 2)}]
+        set hills [expr {$r * (45 * sin(8 * $x + 2 * sin(5 * $z)) * sin(7 * $z + 1) + 16 * sin(19 * $x + 3 * sin(11 * $z)))}]
+        append text [expr {round($cone - $crater + $hills)}] [expr {($i + 1) % $side ? " " : "\n"}]
+    }
+    save volcano.asc $text
+}
+volcano 129 60

@@ -3,9 +3,11 @@
 #include "scene/copying.h"
 #include "scene/lifetime.h"
 #include "scene/name.h"
+#include "scene/outdoors.h"
 #include "scene/sign.h"
 
-enum { KINDS = 8 };
+enum { KINDS = 16 };
+_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is an untouched object for each kind");
 
 /* An untouched object of each kind, since a first record leaves out what is as it starts. */
 struct tr_defaults {
@@ -161,6 +163,7 @@ static void put_makings(tr_publisher *publisher, tr_entity *entity, tr_buffer *o
     const tr_mesh *mesh = tr_node_mesh(world, node);
     const tr_voice *voice = tr_node_voice(world, node);
     const tr_sign *sign = tr_node_sign(world, node);
+    tr_elevation *grid = tr_node_elevation(world, node);
     if (rig) {
         put_rig(publisher, entity, rig, index, out);
     } else if (mesh && mesh->unit_shape) {
@@ -169,6 +172,9 @@ static void put_makings(tr_publisher *publisher, tr_entity *entity, tr_buffer *o
     } else if (mesh) {
         tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH),
                            hash_of(publisher, entity, TR_OFFERED_GEOMETRY, mesh->geometry), TR_HASH_SIZE);
+    } else if (grid) {
+        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(publisher, entity, TR_OFFERED_GRID, grid),
+                           TR_HASH_SIZE);
     } else if (voice) {
         size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_VOICE));
         tr_put_voice(out, hash_of(publisher, entity, TR_OFFERED_SOUND, voice->sound), voice);

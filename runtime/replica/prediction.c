@@ -1,5 +1,7 @@
 #include "replica/prediction.h"
 
+#include "scene/outdoors.h"
+
 #include "wire/walking.h"
 
 static const double SENDING_INTERVAL = 0.05;
@@ -110,13 +112,19 @@ static void show(tr_prediction *p, tr_world *world, tr_node avatar, double secon
     tr_walker_pose(world, avatar, tr_add(position, p->error), yaw);
 }
 
+static bool ground_is_awaited(const tr_world *world)
+{
+    const tr_elevation *grid = tr_world_land(world).elevation;
+    return grid && grid->is_awaited;
+}
+
 void tr_prediction_advance(tr_prediction *p, tr_world *world, tr_node avatar, const tr_walk_rules *rules,
                            const tr_walk_input *input, double now)
 {
     double steps = p->has_clock ? tr_clamp((now - p->clock) * TR_WALK_STEPS_A_SECOND, 0, LONGEST_FRAME) : 0;
     p->clock = now;
     p->has_clock = true;
-    if (!p->teleports)
+    if (!p->teleports || ground_is_awaited(world))
         return;
     tr_walk_rules own = *rules;
     own.user = tr_node_owner(world, avatar);

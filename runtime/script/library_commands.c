@@ -1,4 +1,5 @@
 /* What lib/ needs in order to fit Tcl's own commands to a movie. */
+#include "scene/outdoors.h"
 #include "script/assets.h"
 #include "script/fault.h"
 #include "script/rights.h"
@@ -67,6 +68,13 @@ static bool image_size(tr_call *call)
                      tr_new_numbers((double[]){model->images.items[0]->width, model->images.items[0]->height}, 2));
 }
 
+static bool land_bounds(tr_call *call)
+{
+    tr_land land = tr_world_land(call->world);
+    tr_box box = tr_land_extent(&land);
+    return tr_return(call, tr_new_numbers((double[]){box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z}, 6));
+}
+
 static bool frame_length(tr_call *call)
 {
     return tr_return(call, Tcl_NewDoubleObj(call->stage->dt));
@@ -81,5 +89,6 @@ const tr_command TR_LIBRARY_COMMANDS[] = {
     {"::troupe::Resolve", resolve, "path:text", TR_QUERY},
     {"::troupe::Nearest", nearest, "word:word candidates:word", TR_QUERY},
     {"::troupe::ImageSize", image_size, "fileOrUrl:text", TR_QUERY},
+    {"::troupe::LandBounds", land_bounds, "", TR_QUERY},
     {0},
 };

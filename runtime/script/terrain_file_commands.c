@@ -1,6 +1,7 @@
 #include "script/terrain_file_commands.h"
 
 #include "scene/outdoors.h"
+#include "scene/transform.h"
 #include "script/assets.h"
 
 enum { FILE_OR_URL, SPACING, LOW, HIGH };

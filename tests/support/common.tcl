@@ -11,6 +11,10 @@ set env(XDG_CACHE_HOME) $scratch/cache
 set env(MESA_SHADER_CACHE_DIR) $build/shader-cache
 tcltest::configure -tmpdir $scratch
 tcltest::testConstraint unsanitized [expr {![string match */sanitize $build]}]
+tcltest::testConstraint gdal [file exists $build/troupe-import-terrain]
+
+# For a test of a bundled script.
+proc constraintsOf {path} { expr {[string match *LoadTerrain* [readFile $path]] ? "gdal" : ""} }
 
 proc finish {} {
     file delete -force {*}[glob -nocomplain $::scratch/*]
