@@ -2,7 +2,5 @@
 LoadTerrain volcano.asc -snowline 800
 CreateSky -hour 16.5 -haze 0.15
 
-set crater [CreateGroup -at [list 0 [GetGroundHeight 0 0] 0]]
 SetObject camera -far 30000 -fov 45 -at {1500 1500 3300}
-CameraPointAt 0 700 0
-OrbitObject camera $crater -over 60
+OrbitObject camera [list 0 [GetGroundHeight 0 0] 0] -period 60

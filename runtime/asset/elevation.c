@@ -1,5 +1,6 @@
 #include "asset/elevation.h"
 
+#include "base/table.h"
 #include "base/vector.h"
 
 tr_elevation *tr_elevation_create(uint32_t columns, uint32_t rows)
@@ -26,14 +27,19 @@ void tr_elevation_release(tr_elevation *elevation)
 
 void tr_elevation_finish(tr_elevation *elevation)
 {
+    const double size[] = {elevation->columns, elevation->rows, elevation->spacing_x, elevation->spacing_z};
+    uint64_t digest = tr_hash_bytes(size, sizeof size);
     float lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0, count = tr_elevation_samples(elevation); i < count; i++) {
         double steps = (double)elevation->heights[i] * TR_HEIGHT_STEPS_A_METRE;
-        float height = (float)(int32_t)(steps + (steps < 0 ? -0.5 : 0.5)) / TR_HEIGHT_STEPS_A_METRE;
+        int32_t whole = (int32_t)(steps + (steps < 0 ? -0.5 : 0.5));
+        float height = (float)whole / TR_HEIGHT_STEPS_A_METRE;
+        digest = (digest ^ (uint32_t)whole) * 0x100000001b3U;
         elevation->heights[i] = height;
         lowest = height < lowest ? height : lowest;
         highest = height > highest ? height : highest;
     }
+    elevation->digest = digest;
     elevation->lowest = lowest;
     elevation->highest = highest;
 }

@@ -15,6 +15,7 @@ typedef struct tr_elevation {
     double lowest, highest;
     uint32_t references;
     double white;    /* from a picture, which has no scale of its own: the height that white was given; else 0 */
+    uint64_t digest; /* of its shape, for a cache's key */
     bool is_awaited; /* it only stands in for a host's grid that is on its way */
 } tr_elevation;
 
@@ -30,7 +31,7 @@ static inline size_t tr_elevation_samples(const tr_elevation *elevation)
     return (size_t)elevation->columns * elevation->rows;
 }
 
-/* Rounds the heights to whole steps, which cooking keeps exactly, and finds the lowest and highest. */
+/* Rounds the heights to whole steps, which cooking keeps exactly, and finds the lowest, the highest and the digest. */
 void tr_elevation_finish(tr_elevation *elevation);
 
 /* The height for white in a picture whose spacing is set, unless a script says otherwise. */

@@ -1,5 +1,6 @@
 #include "ui/orbit.h"
 
+#include "scene/node.h"
 #include "scene/query.h"
 
 static const double DEGREES_PER_HEIGHT = 180, ZOOM_PER_NOTCH = 0.88, MOST_NOTCHES = 40, STEEPEST = 89;
