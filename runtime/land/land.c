@@ -69,7 +69,7 @@ static uint64_t first_stamp(const tr_land *land)
     const tr_terrain *t = &land->terrain;
     double numbers[] = {land->source,   t->seed,        t->generator,   t->style,      t->relief,     t->breadth,
                         land->origin.x, land->origin.y, land->origin.z, land->scale.x, land->scale.y, land->scale.z};
-    return tr_hash_bytes(numbers, sizeof numbers) + tr_hash_number((uintptr_t)land->elevation);
+    return tr_hash_bytes(numbers, sizeof numbers) + (land->elevation ? land->elevation->digest : 0);
 }
 
 uint64_t tr_land_version(const tr_land *land)

@@ -3,6 +3,8 @@
 #include "import/terrain/terrain.h"
 #include "import/voids.h"
 
+#include <gdal_alg.h>
+
 typedef struct {
     double factor, offset; /* to metres */
     double no_data;        /* or NaN */
