@@ -3,6 +3,7 @@
 #include "script/earthwork_commands.h"
 #include "script/embedded.h"
 #include "script/run.h"
+#include "script/terrain_file_commands.h"
 #include "script/timed.h"
 #include "script/viewing.h"
 #include "script/water_commands.h"
@@ -30,6 +31,7 @@ const tr_command_group *tr_command_groups(void)
         {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
         {"The outdoors", TR_OUTDOOR_COMMANDS},
+        {"Terrain files", TR_TERRAIN_FILE_COMMANDS},
         {"Water", TR_WATER_COMMANDS},
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
