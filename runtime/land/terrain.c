@@ -1,11 +1,14 @@
 /* Places are measured in breadths here, and heights in reliefs. */
 #include "land/terrain.h"
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "land/noise.h"
 
 /* Keeps every lattice coordinate within an integer's range. */
 static const double FARTHEST = 1e12;
+
+enum { BATCH = 16 };
 
 typedef struct {
     double x, z;
@@ -135,20 +138,14 @@ static inline incline ridge(incline noise)
     return (incline){1.02 - sqrt(square_height + 0.0004), lean * noise.x, lean * noise.z};
 }
 
-/* `range` is from 0, at the foot of the mountains, to 1 in their heart. */
-static double mountains(uint64_t seed, place at, incline range)
+/* Their bare form. `range` is from 0, at their foot, to 1 in their heart. */
+static incline mountains(uint64_t seed, place at, incline range)
 {
     incline crest = ridge(swell(seed + 1, at, 1.05)), spur = ridge(swell(seed + 2, at, 2.6));
     double bulk = crest.height * crest.height, share = 0.55 + 0.45 * spur.height, form = 0.05 + 1.1 * bulk * share;
     double by_crest = 2.2 * crest.height * share * range.height, by_spur = 0.5 * bulk * range.height;
-    incline ground = {range.height * form, range.x * form + by_crest * crest.x + by_spur * spur.x,
-                      range.z * form + by_crest * crest.z + by_spur * spur.z};
-    double depth = 0.25 * range.height + 1.5 * ground.height;
-    carve(seed + 3, at, 5.3, 1.2 * depth, &ground);
-    carve(seed + 4, at, 12.1, 1.2 * depth, &ground);
-    carve(seed + 5, at, 27.7, depth, &ground);
-    carve(seed + 6, at, 67.3, 1.2 * tr_max(ground.height - 0.15, 0), &ground);
-    return ground.height;
+    return (incline){range.height * form, range.x * form + by_crest * crest.x + by_spur * spur.x,
+                     range.z * form + by_crest * crest.z + by_spur * spur.z};
 }
 
 /* Every seed's origin is on a gentle shore, with a lake to the north and mountains beyond it. */
@@ -186,16 +183,56 @@ static double roughness(uint64_t seed, place at, double rockiness)
            (1 + 4 * rockiness) * (0.0008 * bump(seed + 13, turned(other), 173) + 0.0002 * bump(seed + 14, at, 523));
 }
 
-static double natural_height(uint64_t seed, place at)
+/* A sample of natural land, as it is worked out. */
+typedef struct {
+    place at, warped;
+    incline upland, rock;
+    double depth; /* of its furrows */
+} sample;
+
+static void warp(uint64_t seed, sample *s)
 {
-    incline warp = swell(seed, at, 1.3);
-    place warped = {at.x + 0.03 * warp.z + 0.1 * warp.height, at.z - 0.03 * warp.x};
-    incline land = upland(seed, at, warped);
-    double low = 0.13 * land.height + hills(seed, warped) * (1 - 0.5 * homeliness(at, 0.3));
-    low += (0.008 + 0.3 * at.z - low) * homeliness(at, 0.11);
-    double share = tr_clamp((land.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
-    double high = share > 0 ? mountains(seed, warped, (incline){eased(share), rise * land.x, rise * land.z}) : 0;
-    return low + high + roughness(seed, at, high);
+    incline bend = swell(seed, s->at, 1.3);
+    s->warped = (place){s->at.x + 0.03 * bend.z + 0.1 * bend.height, s->at.z - 0.03 * bend.x};
+}
+
+static void raise_rock(uint64_t seed, sample *s)
+{
+    double share = tr_clamp((s->upland.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
+    incline range = {eased(share), rise * s->upland.x, rise * s->upland.z};
+    s->rock = share > 0 ? mountains(seed, s->warped, range) : (incline){0};
+    s->depth = 0.25 * range.height + 1.5 * s->rock.height;
+}
+
+static double finished(uint64_t seed, const sample *s)
+{
+    double low = 0.13 * s->upland.height + hills(seed, s->warped) * (1 - 0.5 * homeliness(s->at, 0.3));
+    low += (0.008 + 0.3 * s->at.z - low) * homeliness(s->at, 0.11);
+    return low + s->rock.height + roughness(seed, s->at, s->rock.height);
+}
+
+/* Each stage waits on the one before, so a processor is kept busy by taking all the samples through one at a time. */
+static void grow_natural(uint64_t seed, const place *places, int count, double *heights)
+{
+    static const struct {
+        double frequency, depth;
+    } furrows[] = {{5.3, 1.2}, {12.1, 1.2}, {27.7, 1}};
+    sample samples[BATCH], *end = samples + count;
+    for (int i = 0; i < count; i++) {
+        samples[i].at = places[i];
+        warp(seed, &samples[i]);
+    }
+    for (sample *s = samples; s < end; s++)
+        s->upland = upland(seed, s->at, s->warped);
+    for (sample *s = samples; s < end; s++)
+        raise_rock(seed, s);
+    for (size_t i = 0; i < TR_COUNT(furrows); i++)
+        for (sample *s = samples; s < end; s++)
+            carve(seed + 3 + i, s->warped, furrows[i].frequency, furrows[i].depth * s->depth, &s->rock);
+    for (sample *s = samples; s < end; s++)
+        carve(seed + 6, s->warped, 67.3, 1.2 * tr_max(s->rock.height - 0.15, 0), &s->rock);
+    for (int i = 0; i < count; i++)
+        heights[i] = finished(seed, &samples[i]);
 }
 
 enum { TILE_SAMPLES = 16 };
@@ -237,11 +274,34 @@ static double classic_height(uint64_t seed, place at)
     return 0.25 + 0.75 * (weighted_tile(seed, at) + weighted_tile(~seed, (place){at.x + 0.5, at.z + 0.5}));
 }
 
-double tr_terrain_height(const tr_terrain *terrain, double x, double z)
+static double in_breadths(const tr_terrain *terrain, double metres)
+{
+    double breadths = metres / terrain->breadth;
+    return fabs(breadths) < FARTHEST ? breadths : FARTHEST;
+}
+
+void tr_terrain_heights(const tr_terrain *terrain, const double *x, double z, int count, double *heights)
 {
     uint64_t seed = tr_hash_number((uint64_t)terrain->seed + 0x9e3779b97f4a7c15U);
-    place at = {x / terrain->breadth, z / terrain->breadth};
-    if (!(fabs(at.x) < FARTHEST && fabs(at.z) < FARTHEST))
-        return 0;
-    return terrain->relief * (terrain->style == TR_CLASSIC_TERRAIN ? classic_height(seed, at) : natural_height(seed, at));
+    double south = in_breadths(terrain, z);
+    for (int first = 0; first < count; first += BATCH) {
+        int size = count - first < BATCH ? count - first : BATCH;
+        place places[BATCH];
+        for (int i = 0; i < size; i++)
+            places[i] = (place){in_breadths(terrain, x[first + i]), south};
+        if (terrain->style == TR_NATURAL_TERRAIN)
+            grow_natural(seed, places, size, heights + first);
+        else
+            for (int i = 0; i < size; i++)
+                heights[first + i] = classic_height(seed, places[i]);
+    }
+    for (int i = 0; i < count; i++)
+        heights[i] *= terrain->relief;
+}
+
+double tr_terrain_height(const tr_terrain *terrain, double x, double z)
+{
+    double height;
+    tr_terrain_heights(terrain, &x, z, 1, &height);
+    return height;
 }

@@ -1,3 +1,4 @@
+#include "replication.h"
 #include "walk_world.h"
 
 #include "scene/outdoors.h"
@@ -98,6 +99,7 @@ static void a_walker_keeps_to_the_ground_at_full_speed(void **state)
 {
     for (int far = 0; far < 2; far++) {
         tr_world *world = grown_world(TR_NATURAL_TERRAIN);
+        tr_node_set_scale(world, tr_world_terrain(world), (tr_vec3){1, 0.3, 1}); /* so that no cliff is in the way */
         tr_walker walker = {.position = {far * -1e6, -500, far * 1e6}};
         walk(world, (tr_walk_input){0}, 2, &walker);
         for (int i = 0; i < 1200; i++) {
@@ -158,6 +160,22 @@ static void a_grid_ends_at_its_edge(void **state)
     tr_world_destroy(world);
 }
 
+static void only_the_seed_is_sent(void **state)
+{
+    theatre t = open_theatre();
+    tr_node terrain = tr_node_create(t.world, TR_TERRAIN, NULL, &(tr_error){0});
+    assert_true(tr_node_set(t.world, terrain, TR_PROP_SEED, (tr_value){.number = 1e15 - 1}, &(tr_error){0}));
+    tr_node_set_position(t.world, terrain, (tr_vec3){0.1, 0.2, 0.3});
+    watcher *w = add_watcher(&t, 2, 150);
+    w->viewpoint.position = (tr_vec3){-1e6, 0, 1e6};
+    run_frames(&t, 60);
+    assert_true(w->largest < 200 && !w->wanted.count);
+    tr_land here = tr_world_land(t.world), there = tr_world_land(w->world);
+    assert_int_equal(there.source, TR_GROWN_LAND);
+    assert_true(tr_land_height(&here, -1e6, 1e6, NULL) == tr_land_height(&there, -1e6, 1e6, NULL));
+    close_theatre(&t);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +183,7 @@ int main(void)
         cmocka_unit_test(natural_land_has_no_step_anywhere),
         cmocka_unit_test(tiles_agree_along_their_borders_at_any_step),
         cmocka_unit_test(a_version_goes_by_what_the_land_is),
+        cmocka_unit_test(only_the_seed_is_sent),
         cmocka_unit_test(a_walker_keeps_to_the_ground_at_full_speed),
         cmocka_unit_test(a_slope_is_climbed_and_a_cliff_is_not),
         cmocka_unit_test(one_set_on_a_cliff_slides_to_its_foot),
