@@ -38,15 +38,28 @@ double tr_land_first_height(const tr_land *land, double x, double z)
                                                  : tr_elevation_height(land->elevation, x, z));
 }
 
+/* The bits of tr_land_first_height, sooner. */
+static void sample_first_row(const tr_land *land, double x, double z, double step, int columns, double *heights)
+{
+    if (land->source != TR_GROWN_LAND) {
+        for (int column = 0; column < columns; column++)
+            heights[column] = tr_land_first_height(land, x + column * step, z);
+        return;
+    }
+    for (int column = 0; column < columns; column++)
+        heights[column] = (x + column * step - land->origin.x) / land->scale.x;
+    tr_terrain_heights(&land->terrain, heights, (z - land->origin.z) / land->scale.z, columns, heights);
+    for (int column = 0; column < columns; column++)
+        heights[column] = land->origin.y + land->scale.y * heights[column];
+}
+
 void tr_land_sample(const tr_land *land, double x, double z, double step, int columns, int rows, double *heights)
 {
+    for (int row = 0; row < rows; row++)
+        sample_first_row(land, x, z + row * step, step, columns, heights + (size_t)row * (size_t)columns);
     tr_earthwork_list works = {0};
     tr_earthworks_find(land->earthworks, (tr_tract){x, z, x + (columns - 1) * step, z + (rows - 1) * step}, &works);
-    for (int row = 0; row < rows; row++)
-        for (int column = 0; column < columns; column++) {
-            double east = x + column * step, south = z + row * step;
-            *heights++ = tr_earthworks_shape(&works, east, south, tr_land_first_height(land, east, south));
-        }
+    tr_earthworks_shape_lattice(&works, x, z, step, columns, rows, heights);
     free(works.items);
 }
 
@@ -74,8 +87,7 @@ static uint64_t first_stamp(const tr_land *land)
 
 uint64_t tr_land_version(const tr_land *land)
 {
-    return first_stamp(land) +
-           tr_hash_number((uintptr_t)land->earthworks ^ tr_hash_number(tr_earthworks_version(land->earthworks)));
+    return first_stamp(land) + tr_hash_number(tr_earthworks_version(land->earthworks));
 }
 
 uint64_t tr_land_stamp(const tr_land *land, tr_tract area)

@@ -167,7 +167,7 @@ static void only_the_seed_is_sent(void **state)
     assert_true(tr_node_set(t.world, terrain, TR_PROP_SEED, (tr_value){.number = 1e15 - 1}, &(tr_error){0}));
     tr_node_set_position(t.world, terrain, (tr_vec3){0.1, 0.2, 0.3});
     watcher *w = add_watcher(&t, 2, 150);
-    w->viewpoint.position = (tr_vec3){-1e6, 0, 1e6};
+    w->viewpoint.eye = (tr_vec3){-1e6, 0, 1e6};
     run_frames(&t, 60);
     assert_true(w->largest < 200 && !w->wanted.count);
     tr_land here = tr_world_land(t.world), there = tr_world_land(w->world);
