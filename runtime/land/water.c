@@ -35,8 +35,8 @@ static tr_wave_train train_at(int index, tr_vec3 push, double x, double z, doubl
     double real = cos(turned), imaginary = (1 - 2 * forth) * sin(turned);
     double phase = number * (heading.x * x + heading.z * z) + atan2(imaginary, real);
     double bend = TR_BEND_RATE * number * (heading.x * z - heading.z * x) + 2 * TR_PI * tr_next_share(&random);
-    return (tr_wave_train){number * heading.x, number * heading.z,
-                           hypot(real, imaginary) * (0.55 + 0.6 * fabs(along)), wrapped(phase), wrapped(bend)};
+    return (tr_wave_train){number * heading.x, number * heading.z, hypot(real, imaginary) * (0.55 + 0.6 * fabs(along)),
+                           wrapped(phase), wrapped(bend)};
 }
 
 tr_waves tr_waves_about(const tr_water *water, tr_vec3 wind, double x, double z, double time)
@@ -49,7 +49,7 @@ tr_waves tr_waves_about(const tr_water *water, tr_vec3 wind, double x, double z,
     for (int i = 0; i < TR_WAVE_TRAINS; i++) {
         int index = (int)top - i;
         waves.trains[i] = train_at(index, push, x, z, time);
-        waves.trains[i].amplitude *= 0.25 * water->waves * weight_in_band(1 - (top - index) / TR_WAVE_TRAINS);
+        waves.trains[i].amplitude *= 0.31 * water->waves * weight_in_band(1 - (top - index) / TR_WAVE_TRAINS);
     }
     return waves;
 }

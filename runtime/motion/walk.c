@@ -85,7 +85,8 @@ static tr_vec3 within_the_land(const going *g, tr_vec3 start, tr_vec3 feet)
     if (!isinf(tr_probe_foothold(&solids, feet, 0)))
         return feet;
     tr_box extent = tr_land_extent(&land);
-    return (tr_vec3){tr_clamp(feet.x, extent.min.x, extent.max.x), feet.y, tr_clamp(feet.z, extent.min.z, extent.max.z)};
+    return (tr_vec3){tr_clamp(feet.x, extent.min.x, extent.max.x), feet.y,
+                     tr_clamp(feet.z, extent.min.z, extent.max.z)};
 }
 
 static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *supported)
@@ -181,7 +182,8 @@ static double pace_in_water(const tr_world *world, tr_vec3 feet)
     return 1 - (1 - SWIMMING_PACE) * wet;
 }
 
-static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance, double water)
+static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance,
+                     double water)
 {
     bool has_ground = rules->has_ground || tr_world_has_ground(world);
     going g = {{world, rules->user}, walker, tr_max(has_ground ? -INFINITY : rules->spawn.y, water), SLACK};
@@ -205,7 +207,8 @@ static tr_vec3 wish_of(const tr_walk_input *input, bool flying)
     return (tr_vec3){wish.x * cosine + wish.z * sine, wish.y, wish.z * cosine - wish.x * sine};
 }
 
-static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, bool flying, double pace, tr_walker *walker)
+static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, bool flying, double pace,
+                       tr_walker *walker)
 {
     double speed = pace * tr_max(within(rules->speed, TR_FASTEST_WALK), 0);
     tr_vec3 wanted = tr_scale(wish_of(input, flying), input->run ? 2 * speed : speed);
@@ -273,7 +276,8 @@ void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_wa
     accelerate(rules, input, flying, pace_in_water(world, walker->position), walker);
     turn(input, walker);
     double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
-    going g = set_out(world, rules, walker, distance, flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
+    going g = set_out(world, rules, walker, distance,
+                      flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
     g.is_fenced = !flying && tr_world_terrain(world);
     travel(&g, flying, (int)ceil(distance / LONGEST_STRIDE));
     if (!flying && is_lost(&g, rules))

@@ -31,12 +31,12 @@ static const struct {
 /* Each file ends in a zero, which becomes a line break where another follows. */
 static const char VERTEX_SOURCE[] = {
 #include "shaders/water.glsl.inc"
-    + '\n',
+    +'\n',
 #include "shaders/water.vert.glsl.inc"
 };
 static const char FRAGMENT_SOURCE[] = {
 #include "shaders/water.glsl.inc"
-    + '\n',
+    +'\n',
 #include "shaders/water.frag.glsl.inc"
 };
 static const tr_shader SHADER = {
@@ -146,7 +146,7 @@ static void set_waves(const tr_scenery_job *job, const tr_water *water, uniforms
     }
     tr_node sky = tr_world_sky(job->world);
     double rain = sky ? tr_node_sky(job->world, sky)->rain : 0;
-    own->roughness = (float)tr_min(0.33 * sqrt(water->waves) + 0.012 * tr_length(wind) + 0.25 * rain, 0.55);
+    own->roughness = (float)tr_min(0.7 * sqrt(water->waves) + 0.02 * tr_length(wind) + 0.3 * rain, 0.7);
     own->wake_phase = (float)fmod(4 * time, 2 * TR_PI);
 }
 

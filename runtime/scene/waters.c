@@ -79,7 +79,7 @@ static bool is_above(const tr_world *world, const tr_ray *ray, double distance, 
 static bool cross_surface(const tr_world *world, const tr_ray *ray, double reach, tr_hit *hit)
 {
     double rise = tr_node_world_position(world, hit->piece).y - ray->start.y;
-    double swell = 1.25 * tr_node_water(world, hit->piece)->waves + 1e-6;
+    double swell = 1.4 * tr_node_water(world, hit->piece)->waves + 1e-6;
     double climb = copysign(tr_max(fabs(ray->direction.y), 1e-3 * swell), ray->direction.y);
     climb = fabs(rise) > swell ? ray->direction.y : climb;
     double first = (rise - swell) / climb, last = (rise + swell) / climb;

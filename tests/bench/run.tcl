@@ -27,6 +27,7 @@ foreach {label count} {10k 10000 100k 100000 1M 1000000} {
 }
 dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
 dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
+dict set cases "canoe, Troupe" [troupe canoe 17.3]
 dict set cases "tween 10k, Troupe" [troupe tween 10000]
 dict set cases "tween 10k, Godot" [godot 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
@@ -46,6 +47,7 @@ set comparisons {
     "field 1M, OSG quadtree" "field 1M, Troupe"
     "field 1M, Troupe" "field 100k, Troupe"
     "swarm 10k, OSG" "swarm 10k, Troupe"
+    "swarm 10k, OSG" "canoe, Troupe"
     "tween 10k, Godot" "tween 10k, Troupe"
     "tween 100k, Troupe before drawing" "tween 10k, Troupe before drawing"
     "collide 100k, Troupe" "collide 10k, Troupe"

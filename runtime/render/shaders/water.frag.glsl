@@ -13,14 +13,14 @@ vec2 wakeSlope(vec4 wake, float spacing)
     float behind = 2.0 - dot(offset, ahead), across = dot(offset, side);
     float outside = (abs(across) - 0.3 * behind) / (0.22 + 0.09 * abs(behind));
     float arm = max(1.0 - 0.3 * outside * outside, 0.0), left = clamp(1.0 - behind / (4.0 + 9.0 * speed), 0.0, 1.0);
-    float strength = min(0.16 * speed, 0.3) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
-    float crest = abs(fract(1.5 * abs(across) - 0.85 * behind + wakePhase * 0.15915494) - 0.5) * 4.0 - 1.0;
+    float strength = min(0.1 * speed, 0.25) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
+    float crest = abs(fract(1.1 * abs(across) - 1.0 * behind + wakePhase * 0.15915494) - 0.5) * 4.0 - 1.0;
     return strength * arm * arm * crest * (1.5 - 0.5 * crest * crest) * (side * sign(across) + 0.6 * ahead);
 }
 
 vec2 rippleSlope(int layer)
 {
-    vec2 slope = texture(rippleMap, rippleCoordinates(layer, position.xz)).rg - 0.5, turn = normalize(ripples[layer].xy);
+    vec2 slope = texture(rippleMap, rippleCoordinates(layer, position.xz), -0.8).rg - 0.5, turn = normalize(ripples[layer].xy);
     return vec2(turn.x * slope.x - turn.y * slope.y, turn.y * slope.x + turn.x * slope.y);
 }
 
@@ -29,9 +29,9 @@ float glitter(vec3 toward, vec2 slope, float spacing)
 {
     vec3 halfway = toSunAndFill.xyz - toward;
     vec2 miss = halfway.xz / max(halfway.y, 1e-3) + slope;
-    float spread = 0.0002 + roughness * roughness * (0.02 + 0.3 * spacing / (spacing + 0.6));
+    float spread = 0.0002 + roughness * roughness * (0.01 + 0.22 * spacing / (spacing + 0.6));
     float peak = 1.0 / (1.0 + 0.5 * dot(miss, miss) / spread);
-    return peak * peak * peak * min(0.012 / spread, 9.0);
+    return peak * peak * peak * min(0.016 / spread, 9.0);
 }
 
 // At low quality, squares and roots stand in for the true encoding.

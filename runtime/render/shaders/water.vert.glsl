@@ -26,10 +26,17 @@ void main()
     vec3 ray = mirroredRay(toward, safeNormalize(vec3(-0.3 * waves.x, 1.0, -0.3 * waves.y)));
     waveSlope = waves.xy;
     mirrored = findMirrored(position, ray, 6, 2);
+    skySeen = veil + clearness * skyToward(ray);
+    // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
+    float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r);
+    if (mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
+        vec3 color = textureLod(frameColors, mirrored.xy, 0.0).rgb;
+        skySeen = color * color;
+        mirrored = vec3(onScreen(toClip * vec4(ray, 0.0)).xy, 0.0);
+    }
     // Undoes the perspective that interpolation will give it.
     mirrored.xy *= gl_Position.w;
     depthsSeen = veil + clearness * glowOfDepths(position, 1.0);
-    skySeen = veil + clearness * skyToward(ray);
     sunSeen = clearness * sunSpecular.rgb;
 #endif
 #endif
