@@ -2,6 +2,9 @@
  * be one that was done before, when it was still allowed. */
 #include "base/clock.h"
 #include "host/builder.h"
+#include "scene/groundwork.h"
+#include "stage/deed.h"
+#include "store/earthworks.h"
 
 enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20 };
 
@@ -36,13 +39,22 @@ static void unlist(tr_build_request *request)
     builder->weight -= request->weight;
 }
 
+void tr_building_show_outcome(tr_building *building, const tr_outcome *outcome)
+{
+    tr_building_show(building, &outcome->changes);
+    for (size_t i = 0; building->stage && i < outcome->earthworks.count; i++) {
+        const tr_earthwork *change = &outcome->earthworks.items[i];
+        tr_stage_set_earthwork(building->stage, change->id, change->radius > 0 ? change : NULL);
+    }
+}
+
 static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
 {
     tr_building *building = request->builder->building;
     tr_stored_model *model = tr_stored_model_hold(&building->models, outcome->model, request->model);
     if (request->edit.kind == TR_EDIT_WEAR)
         tr_builder_set_outfit(request->builder, outcome->model);
-    tr_building_show(building, &outcome->changes);
+    tr_building_show_outcome(building, outcome);
     tr_stored_model_release(model);
     building->edits++;
     building->fetches_stored += request->edit.bundle != NULL;
@@ -63,9 +75,22 @@ static void take_outcome(void *context, const tr_outcome *outcome)
     tr_build_request_free(request);
 }
 
+/* The script numbers its own while this one is being committed, so the stage is told that the id is taken. */
+static uint64_t reserve_earthwork(tr_building *building)
+{
+    tr_stage *stage = building->stage;
+    uint64_t id = tr_store_reserve_earthwork(
+        building->options.store, stage ? tr_earthworks_next_id(tr_world_earthworks(stage->world), true) : 0);
+    if (stage)
+        tr_stage_set_earthwork(stage, id, NULL);
+    return id;
+}
+
 void tr_build_request_store(tr_build_request *request)
 {
     tr_build_request_rejudge(request);
+    if (request->edit.kind == TR_EDIT_DIG && !request->edit.refusal && !request->edit.restores)
+        request->edit.earthwork.id = reserve_earthwork(request->builder->building);
     request->state = TR_REQUEST_STORING;
     tr_store_edit(request->builder->building->options.store, &request->edit, take_outcome, request);
 }

@@ -1,6 +1,8 @@
 /* Reading a request, and judging what only the stage knows: the user's rights and reach. The rest is the store's. */
 #include "base/clock.h"
 #include "host/builder.h"
+#include "scene/groundwork.h"
+#include "wire/earthwork.h"
 
 enum { LONGEST_FILE_NAME = 255 };
 
@@ -10,12 +12,24 @@ bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind)
 {
     static const char *const TYPES[] = {
         [TR_EDIT_BUILD] = "build", [TR_EDIT_CHANGE] = "change",   [TR_EDIT_DELETE] = "delete", [TR_EDIT_UNDO] = "undo",
-        [TR_EDIT_CLAIM] = "claim", [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear"};
+        [TR_EDIT_CLAIM] = "claim", [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear",     [TR_EDIT_DIG] = "dig"};
     const char *type = tr_json_text(message, "type");
     for (*kind = 0; type && *kind < TR_COUNT(TYPES); ++*kind)
         if (strcmp(type, TYPES[*kind]) == 0)
             return true;
     return false;
+}
+
+static bool is_permitted(const tr_stage *stage, const tr_user *user, tr_edit_kind kind)
+{
+    if (kind == TR_EDIT_DIG)
+        return tr_user_may_dig(stage, user);
+    return tr_user_may_build(stage, user) || (kind == TR_EDIT_UNDO && tr_user_may_dig(stage, user));
+}
+
+static const char *verb_for(tr_edit_kind kind)
+{
+    return kind == TR_EDIT_DIG ? "dig" : "build";
 }
 
 static bool check_rights(const tr_stage *stage, const tr_user *user, tr_edit_kind kind, tr_error *err)
@@ -24,7 +38,7 @@ static bool check_rights(const tr_stage *stage, const tr_user *user, tr_edit_kin
         return tr_fail(err, TR_OBJECT, "the world is not running");
     if (kind == TR_EDIT_WEAR)
         return user->avatar || tr_fail(err, TR_OBJECT, "this world has no avatars");
-    return tr_user_may_build(stage, user) || tr_fail(err, TR_OBJECT, "you may not build in this world");
+    return is_permitted(stage, user, kind) || tr_fail(err, TR_OBJECT, "you may not %s in this world", verb_for(kind));
 }
 
 static bool check_voice(const tr_builder *builder, const tr_build_spec *spec, tr_error *err)
@@ -80,6 +94,18 @@ static bool read_source(tr_build_request *request, const char *what, const tr_js
     return true;
 }
 
+static bool read_digging(const tr_stage *stage, const tr_json *message, tr_edit *edit, tr_error *err)
+{
+    tr_dig dig;
+    if (!tr_dig_read(message, &dig, err))
+        return false;
+    edit->earthwork = tr_dig_earthwork(&dig);
+    edit->restores = dig.tool == TR_DIG_RESTORE;
+    return dig.tool != TR_DIG_FLATTEN ||
+           fabs(dig.at.y - tr_world_height_to_flatten(stage->world, dig.at.x, dig.at.z, true)) <= 2 * TR_DEEPEST_DIG ||
+           tr_fail(err, TR_LIMIT, "flattening may move the ground in the middle by %d m at most", 2 * TR_DEEPEST_DIG);
+}
+
 tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
                                         const tr_json *message)
 {
@@ -98,7 +124,8 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
     tr_error err = {0};
     if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
         check_fields(edit, &spec, &err) && check_voice(builder, &spec, &err) && check_reach(stage, user, &spec, &err) &&
-        read_source(request, spec.what, message, &err))
+        read_source(request, spec.what, message, &err) &&
+        (kind != TR_EDIT_DIG || read_digging(stage, message, edit, &err)))
         edit->spec = tr_spec_pack(&spec);
     else
         edit->refusal = tr_copy_text(err.message);
@@ -116,9 +143,9 @@ void tr_build_request_rejudge(tr_build_request *request)
     edit->moderates &= tr_roles_include(account->roles, "moderator");
     /* A script that is starting afresh has yet to say who may build. */
     bool may_build = edit->kind == TR_EDIT_WEAR || !building->stage->rules.walked ||
-                     tr_user_may_build(building->stage, &(tr_user){.roles = account->roles});
+                     is_permitted(building->stage, &(tr_user){.roles = account->roles}, edit->kind);
     if (account->banned || !may_build)
-        edit->refusal = tr_copy_text("you may no longer build in this world");
+        edit->refusal = tr_format("you may no longer %s in this world", verb_for(edit->kind));
 }
 
 void tr_build_request_free(tr_build_request *request)

@@ -31,7 +31,7 @@ static void report(const revert *own, const char *refusal)
 static void take_batch(void *context, const tr_outcome *outcome)
 {
     revert *own = context;
-    tr_building_show(own->building, &outcome->changes);
+    tr_building_show_outcome(own->building, outcome);
     own->undone += outcome->undone;
     own->spared += outcome->spared;
     if (outcome->has_more) {

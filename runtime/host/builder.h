@@ -100,6 +100,9 @@ void tr_builder_advance(tr_builder *builder, double now);
 /* Those that the store has not got. With a reason, they are answered. */
 void tr_builder_drop_requests(tr_builder *builder, const char *reason);
 
+/* Puts what a commit has changed into the world. */
+void tr_building_show_outcome(tr_building *building, const tr_outcome *outcome);
+
 /* model_proxy.c */
 void tr_proxy_advance(tr_build_request *request, double now);
 void tr_proxy_release(tr_build_request *request);

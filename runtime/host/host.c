@@ -1,6 +1,7 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
 #include "host/state.h"
 #include "scene/transform.h"
+#include "store/earthworks.h"
 
 #include <stdio.h>
 
@@ -189,6 +190,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     tr_building_attach(host->building, stage);
     if (!stage)
         return;
+    bool was_rehearsed = stage->audience.context == host;
     stage->audience = (tr_audience){host,
                                     tell,
                                     ask,
@@ -196,8 +198,10 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
                                     roles_of,
                                     recall,
                                     remember,
-                                    .witness = host->options.recorder ? witness : NULL,
+                                    tr_host_keep_earthwork,
+                                    host->options.recorder ? witness : NULL,
                                     .load_attempts = stage->audience.load_attempts};
+    (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
     TR_EACH (rehearsed, stage->users) {
         tr_peer *peer = (*rehearsed)->attendant;
@@ -285,7 +289,8 @@ static tr_viewpoint viewpoint_of(const tr_peer *peer)
     camera = camera || avatar ? camera : tr_world_get_settings(stage->world)->camera;
     return (tr_viewpoint){tr_node_world_position(stage->world, camera ? camera : avatar),
                           stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far, avatar,
-                          peer->link.backlog(peer->link.context)};
+                          peer->link.backlog(peer->link.context),
+                          tr_store_first_unsaved_earthwork(peer->host->options.store)};
 }
 
 static void move_avatar(tr_peer *peer)
@@ -338,6 +343,7 @@ static void send_state(tr_peer *peer)
 static void do_round(tr_host *host)
 {
     host->totals.rounds++;
+    tr_host_pin_generator(host);
     TR_EACH_PRESENT (peer, host)
         walk(peer);
     if (host->publisher)

@@ -102,6 +102,7 @@ static void survey(const tr_peer *peer, tr_outlook *outlook)
     outlook->walks = stage->rules.walked;
     outlook->flies = stage->rules.walk.may_fly;
     outlook->builds = tr_user_may_build(stage, peer->user);
+    outlook->digs = tr_user_may_dig(stage, peer->user);
     const bool reads[] = {stage->script_reads_keys, stage->script_reads_mouse, stage->script_reads_hover,
                           stage->script_reads_chat};
     memcpy(outlook->reads, reads, sizeof reads);
@@ -126,6 +127,8 @@ void tr_peer_send_outlook(tr_peer *peer)
     tr_json_put_flag(&message, "fly", now.flies);
     tr_json_put_vector(&message, "spawn", now.spawn);
     tr_json_put_flag(&message, "build", now.builds);
+    if (now.digs)
+        tr_json_put_flag(&message, "dig", true);
     tr_json_open(&message, "reads", '[');
     for (size_t i = 0; i < TR_COUNT(readable); i++)
         if (now.reads[i])

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/sparse.h"
+#include "host/earthwork_feed.h"
 #include "host/offers.h"
 #include "host/publisher.h"
 #include "scene/index.h"
@@ -101,6 +102,7 @@ struct tr_viewer {
     tr_turn_link arrivals, news, repeats; /* those that are owed fields */
     TR_ARRAY(uint64_t) gone;
     tr_sampler avatars, others;
+    tr_earthwork_feed earthworks;
 
     tr_vec3 anchor; /* interest is measured from here, and the eye is never far off */
     double sight;

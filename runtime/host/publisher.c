@@ -1,5 +1,6 @@
 /* Takes in the journal, and keeps a listing for each object and an entity for each that is watched. */
 #include "host/publication.h"
+#include "scene/groundwork.h"
 
 static void forget(tr_publisher *publisher, tr_listing *listing)
 {
@@ -102,12 +103,14 @@ void tr_publisher_absorb(tr_publisher *publisher)
     const tr_changes *changes = tr_journal_changes(publisher->world);
     TR_EACH (change, *changes) {
         if (change->node == TR_WORLD)
-            publisher->settings_version++;
+            publisher->settings_version += change->what != TR_EARTHWORKS_CHANGED;
         else if (change->what != TR_DELETED)
             note_change(publisher, *change);
         else if (find_listing(publisher, change->node))
             forget(publisher, find_listing(publisher, change->node));
     }
+    for (size_t i = 0; tr_journal_earthworks(publisher->world)->count && i < publisher->viewers.count; i++)
+        tr_feed_hear(&publisher->viewers.items[i]->earthworks, tr_journal_earthworks(publisher->world));
     tr_journal_clear(publisher->world);
 }
 

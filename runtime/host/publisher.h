@@ -36,6 +36,8 @@ typedef struct {
     double sight;   /* how far off an object's box may be */
     tr_node avatar; /* whose pose the viewer predicts; may be TR_WORLD */
     size_t backlog; /* bytes sent earlier that have not yet left */
+    /* Or 0. Those from this id on are held back, so that no crash takes away what someone has seen. */
+    uint64_t first_unsaved_earthwork;
 } tr_viewpoint;
 
 /* Appends this round's sections, the most pressing first. A round may be skipped for a slow viewer, at no cost. */

@@ -34,6 +34,8 @@ static const struct {
     [TR_DEED_BUILD] = {"build", "uitt", "USER BUILD FIELDS MODEL"},
     [TR_DEED_ADJUST] = {"adjust", "it", "BUILD FIELDS"},
     [TR_DEED_UNBUILD] = {"unbuild", "i", "BUILD"},
+    [TR_DEED_EARTHWORK] = {"earthwork", "iWxxxx", "ID raise|flatten|fell X Z RADIUS HEIGHT"},
+    [TR_DEED_UNEARTHWORK] = {"unearthwork", "i", "ID"},
     [TR_DEED_JOIN] = {"join", "uttlff", "USER NAME ROLES LOOK AWAY ANSWERS"},
     [TR_DEED_USER] = {"user", "uttlf", "USER NAME ROLES LOOK AWAY"},
     [TR_DEED_LEAVE] = {"leave", "u", "USER"},
@@ -75,6 +77,7 @@ typedef struct {
 
 static const choice CHOICES[] = {
     {'M', {"headless", "window", "host"}, "headless, window or host"},
+    {'W', {"raise", "flatten", "fell"}, "raise, flatten or fell"},
     {'K', {"up", "down"}, "down or up"},
     {'E', {"down", "up", "enter", "leave"}, "down, up, enter or leave"},
 };
@@ -244,6 +247,14 @@ static bool check_orientation(const tr_deed *deed, tr_error *err)
            tr_fail(err, TR_FILE, "the quaternion's length is not 1");
 }
 
+static bool check_earthwork(const tr_deed *deed, tr_error *err)
+{
+    if (deed->kind != TR_DEED_EARTHWORK)
+        return true;
+    tr_earthwork work = tr_deed_earthwork(deed);
+    return tr_earthwork_check(&work, err);
+}
+
 bool tr_deed_read(char *line, tr_deed *deed, tr_error *err)
 {
     tr_text name;
@@ -254,7 +265,7 @@ bool tr_deed_read(char *line, tr_deed *deed, tr_error *err)
         deed->kind++;
     if (deed->kind == TR_DEED_COUNT)
         return tr_fail(err, TR_FILE, "no line of a recording starts with \"%.40s\"", name.bytes);
-    if (read_values(line, deed, err) && check_orientation(deed, err))
+    if (read_values(line, deed, err) && check_orientation(deed, err) && check_earthwork(deed, err))
         return true;
     const char *usage = LINES[deed->kind].usage;
     tr_error_append(err, "; the line should be `%s%s%s`", name.bytes, *usage ? " " : "", usage);

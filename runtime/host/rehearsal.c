@@ -23,8 +23,10 @@ void tr_host_rehearse(tr_host *host, tr_stage *stage)
     stage->audience.tell = hold_tell;
     stage->audience.ask = hold_question;
     stage->audience.remember = NULL;
+    stage->audience.keep_earthwork = NULL;
     stage->audience.load_attempts = 0;
     tr_recorder_rehearse(host->options.recorder, stage);
+    tr_host_lay_earthworks(host, stage);
     stage->last_question = host->stage->last_question;
     TR_EACH_PRESENT (peer, host)
         tr_peer_admit_to(peer, stage);

@@ -15,7 +15,7 @@ typedef struct {
     tr_vec3 spawn;
     double speed;
     int width, height;
-    bool walks, flies, builds, own_view, reads[4];
+    bool walks, flies, builds, digs, own_view, reads[4];
 } tr_outlook;
 
 struct tr_peer {
@@ -64,6 +64,9 @@ struct tr_host {
     TR_ARRAY(tr_peer *) peers;
     TR_ARRAY(tr_user_id) departed; /* and not yet announced */
     TR_ARRAY(tr_held_line) held;
+    struct {
+        uint64_t next_id, version;
+    } laid;      /* of the stored earthworks, when a stage was last given them */
     char *fault; /* or NULL */
     tr_account local_account;
     tr_allowance new_accounts;
@@ -138,3 +141,9 @@ typedef struct {
 
 /* moderation.c. It ends with a row that has no name. */
 extern const tr_chat_command TR_MODERATION_COMMANDS[];
+
+/* homeland.c: the first gives a stage the stored earthworks, and the second stores what its rehearsal made of them. */
+void tr_host_lay_earthworks(tr_host *host, tr_stage *stage);
+void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage);
+void tr_host_keep_earthwork(void *context, uint64_t id, const tr_earthwork *work);
+void tr_host_pin_generator(tr_host *host);

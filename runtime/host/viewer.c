@@ -1,5 +1,6 @@
 /* Puts together one viewer's message, within the room that their backlog leaves. */
 #include "host/publication.h"
+#include "scene/groundwork.h"
 
 /* The second is for objects that change again and again, which would otherwise take all that a link can carry. */
 enum { LARGEST_MESSAGE = 256 << 10, MOST_FOR_REPEATS = 16 << 10 };
@@ -38,6 +39,7 @@ void tr_viewer_destroy(tr_viewer *viewer)
     publisher->viewers.items[last->place = viewer->place] = last;
     tr_table_free(&viewer->known);
     tr_sparse_free(&viewer->slots_known);
+    tr_feed_free(&viewer->earthworks);
     free(viewer->gone.items);
     free(viewer->avatars.all.items);
     free(viewer->others.all.items);
@@ -127,13 +129,15 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer
     size_t limit = packet->count + room;
     tr_put_clock(packet, publisher->moment, !viewer->has_begun);
     tr_samplers_write(viewer, viewpoint->eye, room, packet);
+    bool has_ground =
+        tr_feed_write(&viewer->earthworks, tr_world_earthworks(publisher->world), viewpoint, limit - room / 4, packet);
     write_gone(viewer, limit, packet);
     write_objects(viewer, limit, packet);
     if (viewer->settings_version != publisher->settings_version)
         tr_describe_settings(publisher, packet);
     if (room)
         tr_chimes_write(viewer, packet);
-    if (!viewer->has_arrived && !first_in(&viewer->arrivals)) {
+    if (!viewer->has_arrived && has_ground && !first_in(&viewer->arrivals)) {
         tr_section_end(packet, tr_section_begin(packet, TR_SECTION_ARRIVED));
         viewer->has_arrived = true;
     }

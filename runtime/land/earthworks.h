@@ -88,3 +88,6 @@ bool tr_earthworks_fell(const tr_earthwork_list *works, double x, double z);
  * that it covers. */
 void tr_earthworks_shape_lattice(const tr_earthwork_list *works, double x, double z, double step, int columns, int rows,
                                  double *heights);
+
+/* Among a world's stored variables, where no script's can have such a name: the generator that they were made on. */
+#define TR_PINNED_GENERATOR "(generator)"

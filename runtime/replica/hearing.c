@@ -98,6 +98,7 @@ static void hear_world(tr_visitor *v, const tr_json *message)
     visit->fault = tr_json_text(message, "fault") ? copy_of(message, "fault", LONGEST_NAME) : NULL;
     visit->walks = tr_json_flag(message, "walks");
     visit->may_build = tr_json_flag(message, "build");
+    visit->may_dig = tr_json_flag(message, "dig");
     visit->walk.may_fly = tr_json_flag(message, "fly");
     tr_json_number(message, "speed", &visit->walk.speed);
     visit->walk.speed = tr_clamp(visit->walk.speed, 0, 1000);

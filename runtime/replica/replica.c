@@ -1,6 +1,8 @@
 /* Takes messages in, keeps them until their moment, and moves the world on. */
 #include "replica/copy.h"
 #include "scene/copying.h"
+#include "scene/groundwork.h"
+#include "wire/earthwork.h"
 
 #include <string.h>
 
@@ -80,6 +82,17 @@ tr_world *tr_replica_world(const tr_replica *replica)
     return replica->world;
 }
 
+static void read_earthworks(tr_world *world, tr_reader in)
+{
+    for (tr_earthwork work; tr_get_earthwork(&in, &work);)
+        if (work.id) {
+            tr_world_copy_earthwork(world, work);
+        } else {
+            tr_world_remove_earthworks(world, false);
+            tr_world_remove_earthworks(world, true);
+        }
+}
+
 static void read_letter(tr_replica *replica, const tr_letter *letter)
 {
     replica->stamp = letter->stamp;
@@ -94,6 +107,8 @@ static void read_letter(tr_replica *replica, const tr_letter *letter)
             tr_settings_read(replica, body);
         else if (type == TR_SECTION_CHIME)
             tr_echo_read(replica, body);
+        else if (type == TR_SECTION_EARTHWORKS)
+            read_earthworks(replica->world, body);
         else if (type == TR_SECTION_ARRIVED)
             replica->was_told_all = replica->assets.has_all_names = true;
     }
@@ -138,6 +153,8 @@ static bool is_well_formed(uint64_t type, tr_reader body)
         return are_fields(body);
     while (type == TR_SECTION_OBJECTS && tr_get_section(&body, &id, &fields))
         body.failed |= !are_fields(fields);
+    while (type == TR_SECTION_EARTHWORKS && tr_get_section(&body, &id, &fields))
+        continue;
     while (type == TR_SECTION_GONE && tr_reader_left(&body))
         tr_get_count(&body);
     while ((type == TR_SECTION_AVATARS || type == TR_SECTION_SAMPLES) && tr_get_sample(&body, &sample))
@@ -156,7 +173,8 @@ static bool check(const tr_replica *replica, tr_reader in, heading *head, tr_err
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
         if (type == TR_SECTION_CLOCK && !head->has_clock)
             head->has_clock = tr_get_clock(&body, &head->stamp, &head->afresh);
-        if (type >= TR_SECTION_CLOCK && type <= TR_SECTION_ARRIVED && !(head->has_clock && is_well_formed(type, body)))
+        if (type >= TR_SECTION_CLOCK && type <= TR_LAST_STATE_SECTION &&
+            !(head->has_clock && is_well_formed(type, body)))
             return tr_fail(err, TR_VALUE, "the host sent a section of type %d that is malformed, or has no clock",
                            (int)type);
     }
@@ -180,7 +198,7 @@ static void take_in(tr_replica *replica, tr_reader in, tr_moment stamp, double g
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
         while ((type == TR_SECTION_AVATARS || type == TR_SECTION_SAMPLES) && tr_get_sample(&body, &sample))
             tr_glide_add(replica, &sample, type == TR_SECTION_AVATARS, stamp, gap);
-        if (type >= TR_SECTION_GONE && type <= TR_SECTION_ARRIVED) {
+        if (type >= TR_SECTION_GONE && type <= TR_LAST_STATE_SECTION) {
             tr_put_count(&kept, type);
             tr_put_sized(&kept, body.at, tr_reader_left(&body));
         }

@@ -62,7 +62,7 @@ typedef struct {
     tr_user_id user;
     TR_ARRAY(tr_person) people; /* themselves among them */
     uint64_t people_version;
-    bool walks, may_build;
+    bool walks, may_build, may_dig;
     tr_walk_rules walk;
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     char *question;      /* that awaits their answer; or NULL */

@@ -1,5 +1,6 @@
 #include "scene/copying.h"
 
+#include "scene/groundwork.h"
 #include "scene/lifetime.h"
 #include "scene/record.h"
 
@@ -126,5 +127,6 @@ void tr_world_start_afresh(tr_world *world, const tr_world_settings *settings)
         tr_node_withdraw(world, node);
     }
     tr_world_set_settings(world, settings);
+    tr_world_remove_earthworks(world, true);
     tr_world_clear(world);
 }

@@ -20,6 +20,16 @@ void tr_world_set_earthwork(tr_world *world, uint64_t id, const tr_earthwork *wo
         tr_earthworks_remove(world->earthworks, id);
 }
 
+void tr_world_copy_earthwork(tr_world *world, tr_earthwork work)
+{
+    enum { LENIENCE = 2 }; /* it may hear of a new one before it hears what made room for that */
+    tr_error no_room;
+    if (work.radius == 0)
+        tr_world_set_earthwork(world, work.id, NULL);
+    else if (tr_earthworks_check_room(world->earthworks, &work, LENIENCE, &no_room))
+        tr_world_set_earthwork(world, work.id, &work);
+}
+
 void tr_world_remove_earthworks(tr_world *world, bool stored)
 {
     tr_earthwork_list all = {0};

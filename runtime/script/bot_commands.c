@@ -1,9 +1,11 @@
 /* What a bot can do. It is a visitor like any other, so each is a message to the host. */
 #include "replica/visitor.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "script/run.h"
 #include "wire/build.h"
+#include "wire/earthwork.h"
 
 static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
 
@@ -16,6 +18,8 @@ typedef struct {
     double nearest;
     uint64_t request, build;
     tr_node built;
+    uint64_t land; /* its version before the request */
+    bool is_done;
     char *text;
 } errand;
 
@@ -164,6 +168,53 @@ static bool build(tr_call *call)
     return tr_wait_until(call, (tr_awaited){e, is_built, give_build, free_errand});
 }
 
+static uint64_t land_version(const tr_world *world)
+{
+    tr_land land = tr_world_land(world);
+    return tr_land_version(&land);
+}
+
+/* As with a build, it takes a moment more to come into view. */
+static bool is_dug(void *context)
+{
+    errand *e = context;
+    const tr_news *outcome = e->is_done ? NULL : tr_visitor_outcome(e->bot, e->request);
+    if (outcome) {
+        e->is_done = true;
+        e->text = outcome->kind == TR_HEARD_FAILED ? tr_copy_text(outcome->text) : NULL;
+        e->deadline = e->stage->time + (outcome->build ? 0 : PATIENCE_FOR_A_SIGHT);
+    }
+    return e->is_done && (e->text || land_version(e->stage->world) != e->land || e->stage->time > e->deadline);
+}
+
+static bool await_digging(tr_call *call, tr_buffer message)
+{
+    errand *e = new_errand(call, 0);
+    e->land = land_version(call->world);
+    e->request = tr_visitor_request(e->bot, message, NULL, NULL);
+    return tr_wait_until(call, (tr_awaited){e, is_dug, give_build, free_errand});
+}
+
+static bool dig(tr_call *call)
+{
+    const tr_argument *arg = call->arg, *radius = &arg[3], *height = &arg[4];
+    tr_land land = tr_world_land(call->world);
+    tr_dig asked = {.at = {arg[1].value.number, 0, arg[2].value.number}, radius->word ? radius->value.number : 4, 1};
+    if (!tr_dig_tool_named(arg[0].value.text.bytes, &asked.tool, &call->err) || !tr_check_can_wait(call))
+        return false;
+    asked.at.y = tr_land_height(&land, asked.at.x, asked.at.z, NULL);
+    if (height->word)
+        *(asked.tool == TR_DIG_FLATTEN ? &asked.at.y : &asked.height) = height->value.number;
+    tr_buffer message = tr_json_begin("dig");
+    tr_dig_write(&asked, &message);
+    return await_digging(call, message);
+}
+
+static bool undo(tr_call *call)
+{
+    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("undo"));
+}
+
 // clang-format off
 const tr_command TR_BOT_COMMANDS[] = {
     {"Say", say, "text:text", TR_BOT_ONLY,
@@ -183,6 +234,13 @@ const tr_command TR_BOT_COMMANDS[] = {
      "Builds something from the catalogue, or the model at a URL, and waits until it is stored. It returns the object, "
      "if that is in view. A `-tag t` becomes `build:t`.",
      "Build cube -at {2 0.5 0} -tag mine -color teal"},
+    {"Dig", dig, "tool:text x:number z:number -radius:size -height:number", TR_BOT_ONLY,
+     "Changes the land within `-radius` (4), and waits until that is stored. The tools are `raise` and `lower`, by "
+     "`-height` (1); `flatten`, to `-height` (the ground's there); `clear`, of trees; and `restore`.",
+     "Dig raise 10 0 -radius 3 -height 2"},
+    {"UndoEdit", undo, "", TR_BOT_ONLY,
+     "Undoes the bot's latest build or digging, and waits until that is stored.",
+     "Dig lower 10 0; UndoEdit"},
     {0},
 };
 // clang-format on

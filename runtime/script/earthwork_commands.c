@@ -1,6 +1,8 @@
 #include "script/earthwork_commands.h"
 
+#include "land/terrain.h"
 #include "scene/groundwork.h"
+#include "scene/node.h"
 
 /* What is shaped before the first frame would be shaped again at every start. */
 static bool is_stored(const tr_call *call, const tr_argument *store)
@@ -24,6 +26,24 @@ bool tr_add_earthwork(tr_call *call, tr_earthwork work, const tr_argument *store
         return false;
     change(call, work.id, &work);
     return true;
+}
+
+bool tr_pin_generator(tr_call *call, tr_node terrain)
+{
+    const tr_audience *audience = &call->stage->audience;
+    size_t size;
+    const char *pinned = audience->recall ? audience->recall(audience->context, TR_PINNED_GENERATOR, &size) : NULL;
+    TR_EACH (setting, call->settings)
+        pinned = setting->property == tr_property_by_id(TR_PROP_GENERATOR) ? NULL : pinned;
+    if (!terrain || !pinned)
+        return terrain != TR_WORLD;
+    long generator = strtol(pinned, NULL, 10);
+    if (generator >= 1 && generator <= TR_NEWEST_GENERATOR)
+        return tr_node_set(call->world, terrain, TR_PROP_GENERATOR, (tr_value){.number = (double)generator},
+                           &call->err);
+    tr_node_delete(call->world, terrain);
+    return tr_fail(&call->err, TR_FILE,
+                   "this world was stored on terrain of -generator %ld, which needs a newer Troupe", generator);
 }
 
 static tr_earthwork circle_given(const tr_call *call, tr_earthwork_kind kind)

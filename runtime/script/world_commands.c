@@ -14,12 +14,13 @@ enum { LONGEST_LINE = 16000 };
 static bool set_world(tr_call *call)
 {
     const tr_argument *spawn = &call->arg[0], *yaw = &call->arg[1], *capacity = &call->arg[2], *build = &call->arg[3],
-                      *fly = &call->arg[4], *speed = &call->arg[5], *sight = &call->arg[6];
+                      *fly = &call->arg[4], *speed = &call->arg[5], *sight = &call->arg[6], *dig = &call->arg[7];
     tr_world_rules rules = call->stage->rules;
     rules.walk.spawn = spawn->word ? spawn->value.vector : rules.walk.spawn;
     rules.spawn_yaw = yaw->word ? yaw->value.number : rules.spawn_yaw;
     rules.capacity = capacity->word ? (int)capacity->value.number : rules.capacity;
     rules.build = build->word ? (tr_build_rule)build->value.choice : rules.walked ? rules.build : TR_EVERYONE_BUILDS;
+    rules.dig = dig->word ? (tr_build_rule)dig->value.choice : rules.dig;
     rules.walk.may_fly = fly->word ? fly->value.flag : rules.walk.may_fly;
     rules.walk.speed = speed->word ? speed->value.number : rules.walk.speed;
     rules.sight = sight->word ? sight->value.number : rules.sight;
@@ -176,10 +177,10 @@ static bool create_avatar(tr_call *call)
 
 // clang-format off
 const tr_command TR_WORLD_COMMANDS[] = {
-    {"SetWorld", set_world, "-spawn:vector -yaw:number -capacity:capacity -build:builders -fly:flag -speed:speed -sight:size", 0,
+    {"SetWorld", set_world, "-spawn:vector -yaw:number -capacity:capacity -build:builders -fly:flag -speed:speed -sight:size -dig:builders", 0,
      "Makes this a world to walk in: each user gets an avatar, and a view of their own. They start with their feet at "
      "`-spawn` (0 0 0), facing `-yaw` (180, along -Z). A host admits `-capacity` (100) of them. `-build` (everyone) says "
-     "who may build, and `-fly` (0) whether they may fly. They walk at `-speed` (3) and run at twice that, and are told "
+     "who may build, `-dig` (nobody) who may shape the ground and fell trees, and `-fly` (0) whether they may fly. They walk at `-speed` (3) and run at twice that, and are told "
      "of things as far off as `-sight` (150). A later call changes only what it names.",
      "SetWorld -spawn {0 0 6} -capacity 40 -build admin"},
     {"Persist", tr_declare_persistent, "variable:text default:text -array:flag", 0,

@@ -1,5 +1,6 @@
 #include "stage/deed.h"
 
+#include "scene/groundwork.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 #include "stage/landmarks.h"
@@ -55,6 +56,22 @@ void tr_stage_note_pose(tr_stage *stage, const tr_user *user)
         stage, &(tr_deed){TR_DEED_POSE, user->id, {at.x, at.y, at.z, q.x, q.y, q.z, q.w, scale.x, scale.y, scale.z}});
 }
 
+void tr_stage_set_earthwork(tr_stage *stage, uint64_t id, const tr_earthwork *work)
+{
+    tr_world_set_earthwork(stage->world, id, work);
+    if (work)
+        tr_stage_note(stage, &(tr_deed){TR_DEED_EARTHWORK, .numbers = {(double)id, work->kind, work->x, work->z,
+                                                                       work->radius, work->amount}});
+    else
+        tr_stage_note(stage, &(tr_deed){TR_DEED_UNEARTHWORK, .numbers = {(double)id}});
+}
+
+tr_earthwork tr_deed_earthwork(const tr_deed *deed)
+{
+    const double *n = deed->numbers;
+    return (tr_earthwork){(uint64_t)n[0], (tr_earthwork_kind)n[1], n[2], n[3], n[4], n[5]};
+}
+
 static void put_avatar(tr_world *world, tr_node avatar, const tr_deed *deed)
 {
     const double *n = deed->numbers;
@@ -102,7 +119,9 @@ void tr_stage_repeat(tr_stage *stage, const tr_deed *deed)
     tr_user *user = tr_stage_user(stage, deed->user);
     tr_deed_kind kind = deed->kind;
     const char *text = deed->texts[0].bytes;
-    if (kind == TR_DEED_JOIN || kind == TR_DEED_USER)
+    if (kind == TR_DEED_EARTHWORK || kind == TR_DEED_UNEARTHWORK)
+        tr_world_copy_earthwork(stage->world, tr_deed_earthwork(deed));
+    else if (kind == TR_DEED_JOIN || kind == TR_DEED_USER)
         repeat_presence(stage, user, deed);
     else if (!user)
         return;

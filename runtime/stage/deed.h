@@ -1,6 +1,7 @@
 /* Whatever reaches a movie from outside its script: what a recording is made of. docs/replay.md describes each kind. */
 #pragma once
 
+#include "land/earthworks.h"
 #include "scene/value.h"
 #include "stage/stage.h"
 
@@ -29,6 +30,9 @@ typedef enum {
     TR_DEED_BUILD,
     TR_DEED_ADJUST,
     TR_DEED_UNBUILD,
+    /* Stored earthworks that the script did not make. */
+    TR_DEED_EARTHWORK,
+    TR_DEED_UNEARTHWORK,
     /* Users. */
     TR_DEED_JOIN,
     TR_DEED_USER,
@@ -67,6 +71,10 @@ void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *e
 /* After their avatar has been put somewhere, with any turning done by angles; and after its whole pose has been set. */
 void tr_stage_note_place(tr_stage *stage, const tr_user *user);
 void tr_stage_note_pose(tr_stage *stage, const tr_user *user);
+
+/* Does as tr_world_set_earthwork, and tells the witness. */
+void tr_stage_set_earthwork(tr_stage *stage, uint64_t id, const tr_earthwork *work);
+tr_earthwork tr_deed_earthwork(const tr_deed *deed);
 
 /* Does again what a user did, unless they or their object are not there. Their model is not put on. */
 void tr_stage_repeat(tr_stage *stage, const tr_deed *deed);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/blob.h"
+#include "land/earthworks.h"
 #include "store/store.h"
 #include "wire/build.h"
 
@@ -14,6 +15,7 @@ enum {
     TR_MOST_CLAIMS = 16,
     TR_MOST_BUILDS_EACH = 100000,
     TR_MOST_BUILDS = 5000000,
+    TR_MOST_EARTHWORKS_EACH = 20000,
     TR_MOST_MODEL_MB_EACH = 256,
     TR_MOST_MODEL_MB = 4096,
     TR_BUILDS_A_READING = 256,
@@ -52,6 +54,7 @@ typedef enum {
     TR_EDIT_CLAIM,
     TR_EDIT_UNCLAIM,
     TR_EDIT_WEAR,
+    TR_EDIT_DIG,
     TR_EDIT_REVERT, /* undoes a batch of the user's edits, newest first; it has no request */
 } tr_edit_kind;
 
@@ -66,6 +69,8 @@ typedef struct {
     char *spec;      /* the fields given, packed */
     tr_blob *bundle; /* of the model, once the store has said that it lacks one */
     double since;    /* of a revert, in seconds from 1970 */
+    tr_earthwork earthwork;
+    bool restores; /* the land within that earthwork's circle, in place of making it */
 } tr_edit;
 
 typedef struct {
@@ -75,7 +80,8 @@ typedef struct {
     uint64_t build;
     char *model; /* the hash of what was built or worn */
     tr_stored_builds changes;
-    size_t undone, spared; /* by a revert */
+    tr_earthwork_list earthworks; /* that have come, or with no radius gone */
+    size_t undone, spared;        /* by a revert */
     bool has_more;
 } tr_outcome;
 

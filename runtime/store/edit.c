@@ -107,6 +107,8 @@ static bool carry_out(tr_editing *editing, const tr_build_spec *given)
         return unclaim(editing, tr_square_at(given->at, TR_PLOT_SIDE));
     case TR_EDIT_WEAR:
         return wear(editing, given->what);
+    case TR_EDIT_DIG:
+        return tr_dig_ground(editing);
     default:
         return tr_undo_latest(editing);
     }
@@ -131,6 +133,7 @@ static void remember_answer(tr_editing *editing)
                editing->edit->request, editing->outcome.build, editing->outcome.refusal);
     tr_sql_run(editing->db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
     tr_sql_run(editing->db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    tr_sql_run(editing->db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
 }
 
 static void answer(tr_editing *editing)
@@ -152,6 +155,7 @@ static void clear_outcome(tr_outcome *outcome)
     free(outcome->refusal);
     free(outcome->model);
     tr_stored_builds_free(&outcome->changes);
+    free(outcome->earthworks.items);
     *outcome = (tr_outcome){0};
 }
 
@@ -178,6 +182,8 @@ static void end_edit(tr_task *task)
     } else {
         own->store->totals = own->totals;
     }
+    TR_EACH (change, outcome->earthworks)
+        tr_ground_take(own->store, change);
     own->ended(own->context, outcome);
     clear_outcome(outcome);
     free(task->fault);

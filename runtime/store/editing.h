@@ -39,7 +39,15 @@ void tr_release_plot(tr_database *db, tr_square plot);
 bool tr_take_model(tr_editing *editing, const char *what);
 bool tr_check_stored_model(tr_editing *editing, tr_user_id owner, const char *model);
 
+/* Earthworks. Writing one with no radius deletes it. */
+#define TR_EARTHWORK_COLUMNS "id, kind, x, z, radius, amount"
+tr_earthwork tr_earthwork_from_row(sqlite3_stmt *row);
+void tr_write_earthwork(tr_database *db, const tr_earthwork *work, tr_user_id owner);
+bool tr_dig_ground(tr_editing *editing);
+bool tr_undo_digging(tr_editing *editing, int64_t serial, bool was_added);
+
 /* History. */
+void tr_record_digging(tr_editing *editing, bool added);
 void tr_record_build(tr_editing *editing, const tr_stored_build *now, const char *old_spec);
 void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool claimed);
 bool tr_undo_latest(tr_editing *editing);

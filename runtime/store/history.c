@@ -8,6 +8,7 @@ typedef struct {
     tr_stored_build before; /* with id 0 for a plot, which was claimed if there is a spec */
     tr_square plot;
     char *after;
+    bool is_digging;
 } entry;
 
 #define NOW "(julianday('now') - 2440587.5) * 86400"
@@ -25,6 +26,12 @@ void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool 
                claimed ? "claim" : NULL);
 }
 
+void tr_record_digging(tr_editing *editing, bool added)
+{
+    tr_sql_run(editing->db, "INSERT INTO edits VALUES (?1, ?2, " NOW ", NULL, NULL, NULL, ?1, NULL, ?3, ?4)", "iitt",
+               editing->edit->user, editing->serial, added ? NULL : "earthworks", added ? "earthworks" : NULL);
+}
+
 static bool pop(tr_editing *editing, double since, entry *popped)
 {
     tr_database *db = editing->db;
@@ -34,8 +41,10 @@ static bool pop(tr_editing *editing, double since, entry *popped)
                                "i", editing->edit->user);
     if (!tr_sql_next(db, row) || sqlite3_column_double(row, 8) < since)
         return false;
+    bool is_digging = sqlite3_column_type(row, 0) == SQLITE_NULL && sqlite3_column_type(row, 2) == SQLITE_NULL;
     *popped = (entry){sqlite3_column_int64(row, 7), tr_build_from_row(row), .after = tr_column_text(row, 6)};
     popped->plot = popped->before.cell;
+    popped->is_digging = is_digging;
     sqlite3_reset(row);
     tr_sql_run(db, "DELETE FROM edits WHERE user = ? AND serial = ?", "ii", editing->edit->user, popped->serial);
     return true;
@@ -84,7 +93,9 @@ static bool undo_build(tr_editing *editing, const entry *edit)
 static bool undo(tr_editing *editing, entry *edit)
 {
     bool undone = tr_check_owner(editing, edit->before.owner) &&
-                  (edit->before.id ? undo_build(editing, edit) : undo_plot(editing, edit));
+                  (edit->is_digging  ? tr_undo_digging(editing, edit->serial, edit->after != NULL)
+                   : edit->before.id ? undo_build(editing, edit)
+                                     : undo_plot(editing, edit));
     tr_stored_build_free(&edit->before);
     free(edit->after);
     return undone;

@@ -47,6 +47,19 @@ static const char *const MIGRATIONS[] = {
     " UPDATE totals SET model_bytes = model_bytes + new.size; END;"
     "CREATE TRIGGER model_removed AFTER DELETE ON models BEGIN"
     " UPDATE totals SET model_bytes = model_bytes - old.size; END;",
+
+    "CREATE TABLE earthworks (id INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL, x REAL NOT NULL,"
+    " z REAL NOT NULL, radius REAL NOT NULL, amount REAL NOT NULL, owner INTEGER NOT NULL);"
+    "CREATE INDEX earthworks_by_place ON earthworks (x, z);"
+    "CREATE TABLE earthwork_edits (user INTEGER, serial INTEGER, id INTEGER, kind INTEGER NOT NULL, x REAL NOT NULL,"
+    " z REAL NOT NULL, radius REAL NOT NULL, amount REAL NOT NULL, owner INTEGER NOT NULL,"
+    " PRIMARY KEY (user, serial, id)) WITHOUT ROWID;"
+    "ALTER TABLE totals ADD COLUMN earthworks INTEGER NOT NULL DEFAULT 0;"
+    "CREATE TABLE diggers (user INTEGER PRIMARY KEY, earthworks INTEGER NOT NULL);"
+    "CREATE TRIGGER earthwork_added AFTER INSERT ON earthworks BEGIN UPDATE totals SET earthworks = earthworks + 1;"
+    " INSERT INTO diggers VALUES (new.owner, 1) ON CONFLICT (user) DO UPDATE SET earthworks = earthworks + 1; END;"
+    "CREATE TRIGGER earthwork_removed AFTER DELETE ON earthworks BEGIN UPDATE totals SET earthworks = earthworks - 1;"
+    " UPDATE diggers SET earthworks = earthworks - 1 WHERE user = old.owner; END;",
 };
 
 enum { VERSION = TR_COUNT(MIGRATIONS) };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "land/earthworks.h"
 #include "store/store.h"
 #include "store/writer.h"
 
@@ -14,6 +15,13 @@ typedef struct {
     double next_save;
 } tr_shelves;
 
+typedef struct {
+    tr_earthworks *all;
+    tr_earthwork_ids unsaved;
+    uint64_t first_unsaved;
+    size_t saves_under_way;
+} tr_ground;
+
 struct tr_store {
     char *path; /* NULL in memory, where the database and its writer wait for their first task */
     int lock;
@@ -21,6 +29,7 @@ struct tr_store {
     tr_writer *writer;
     size_t tasks_under_way;
     tr_shelves shelves;
+    tr_ground ground;
     tr_store_totals totals;
     char *trouble;
     double next_trial; /* of whether the trouble is over */
@@ -35,3 +44,9 @@ tr_store_totals tr_read_totals(tr_database *db);
 void tr_shelves_load(tr_store *store);
 void tr_shelves_save(tr_store *store);
 void tr_shelves_free(tr_shelves *shelves);
+
+bool tr_ground_load(tr_store *store, tr_error *err);
+void tr_ground_save(tr_store *store);
+
+/* Into memory only. One with no radius has gone. */
+void tr_ground_take(tr_store *store, const tr_earthwork *change);

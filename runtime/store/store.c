@@ -59,6 +59,8 @@ static bool open_file(tr_store *store, tr_error *err)
     tr_schema_migrate(db);
     tr_sql_script(db, "PRAGMA journal_mode = WAL");
     tr_shelves_load(store);
+    if (!tr_ground_load(store, err))
+        return false;
     store->totals = tr_read_totals(db);
     if (db->failed)
         return tr_fail(err, TR_FILE, "%s", db->fault.message);
@@ -73,6 +75,8 @@ static void free_store(tr_store *store)
     if (store->lock >= 0)
         close(store->lock);
     tr_shelves_free(&store->shelves);
+    tr_earthworks_destroy(store->ground.all);
+    free(store->ground.unsaved.items);
     free(store->trouble);
     free(store->path);
     free(store);
@@ -82,11 +86,17 @@ tr_store *tr_store_open(const char *path, tr_error *err)
 {
     tr_store *store = TR_NEW(tr_store);
     *store = (tr_store){.path = path ? tr_copy_text(path) : NULL, .lock = -1, .shelves.last_id = TR_LOCAL_USER};
+    store->ground.all = tr_earthworks_create();
     if (!path || open_file(store, err))
         return store;
     tr_error_prepend(err, "cannot open the data file \"%s\": ", path);
     free_store(store);
     return NULL;
+}
+
+bool tr_store_has_file(const tr_store *store)
+{
+    return store->path != NULL;
 }
 
 void tr_store_enqueue(tr_store *store, tr_task *task)
@@ -101,8 +111,10 @@ void tr_store_enqueue(tr_store *store, tr_task *task)
 
 void tr_store_submit(tr_store *store, tr_task *task)
 {
-    if (task->writes)
+    if (task->writes) {
         tr_shelves_save(store);
+        tr_ground_save(store);
+    }
     tr_store_enqueue(store, task);
 }
 
@@ -145,6 +157,8 @@ void tr_store_poll(tr_store *store)
     const tr_shelves *shelves = &store->shelves;
     if (shelves->unsaved.count && !shelves->saves_under_way && tr_real_seconds() >= shelves->next_save)
         tr_shelves_save(store);
+    if (!store->ground.saves_under_way && (!store->trouble || tr_real_seconds() >= store->next_trial))
+        tr_ground_save(store);
     if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count &&
         tr_real_seconds() >= store->next_trial) {
         tr_task *trial = TR_NEW(tr_task);
@@ -156,6 +170,7 @@ void tr_store_poll(tr_store *store)
 void tr_store_flush(tr_store *store)
 {
     tr_shelves_save(store);
+    tr_ground_save(store);
     while (store->tasks_under_way)
         end_tasks(store, true);
 }
@@ -185,8 +200,9 @@ bool tr_store_close(tr_store *store, tr_error *err)
     if (store->writer)
         tr_writer_destroy(store->writer);
     bool ok = !store->path || empty_log(store, err);
-    if (store->shelves.unsaved.count)
-        ok = tr_fail(err, TR_FILE, "cannot store the latest accounts and variables in \"%s\": %s", store->path,
+    if (store->shelves.unsaved.count || (store->ground.unsaved.count && store->trouble))
+        ok = tr_fail(err, TR_FILE, "cannot store the latest %s in \"%s\": %s",
+                     store->shelves.unsaved.count ? "accounts and variables" : "earthworks", store->path,
                      store->trouble ? store->trouble : "the disk is full");
     free_store(store);
     return ok;

@@ -13,6 +13,8 @@ tr_store *tr_store_open(const char *path, tr_error *err);
 /* Commits what is queued first. False if something could not be stored. */
 bool tr_store_close(tr_store *store, tr_error *err);
 
+bool tr_store_has_file(const tr_store *store);
+
 /* Acts on the commits that have ended. Call it every frame. */
 void tr_store_poll(tr_store *store);
 

@@ -38,29 +38,29 @@ static void centre(tr_hud *hud, const tr_card *card)
     tr_hud_move_card(hud, card, (hud->panel.width - area.width) / 2, tr_max(hud->panel.height - area.height, 0) / 2);
 }
 
-static void draw_item(tr_hud *hud, int item, tr_area area, bool is_chosen)
+static void draw_item(tr_hud *hud, int item, int place, tr_area area, bool is_chosen)
 {
-    const tr_catalogue_entry *entry = &TR_CATALOGUE[item];
+    const tr_catalogue_entry *entry = tr_palette_entry(item);
     double size = 0.85 * hud->em, y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
     tr_color ink = is_chosen ? TR_DARK_INK : TR_INK;
     tr_panel_plate(&hud->panel, area, 0.3 * hud->em, 0, is_chosen ? TR_ACCENT : tr_faded(TR_INK, 0.1));
-    if (item < 10)
-        tr_panel_write(&hud->panel, area.x + 0.5 * size, y, (char[]){(char)('0' + (item + 1) % 10), '\0'},
+    if (place < 10)
+        tr_panel_write(&hud->panel, area.x + 0.5 * size, y, (char[]){(char)('0' + (place + 1) % 10), '\0'},
                        (tr_pen){size, 0, tr_faded(ink, 0.55)});
     tr_panel_write(&hud->panel, area.x + 1.5 * size, y, entry->name ? entry->name : "model…", (tr_pen){size, 0, ink});
     TR_PUSH(hud->buttons, (tr_button){area, .item = item});
 }
 
-static void draw_items(tr_hud *hud, tr_card *card, int chosen)
+static void draw_items(tr_hud *hud, tr_card *card, const tr_workbench *bench)
 {
     double gap = round(0.25 * hud->em), width = floor((card->width + gap) / PALETTE_COLUMNS),
            height = round(1.8 * hud->em);
-    int count = tr_palette_size(), rows = (count + PALETTE_COLUMNS - 1) / PALETTE_COLUMNS;
-    for (int item = 0; item < count; item++) {
-        int row = item / PALETTE_COLUMNS, column = item % PALETTE_COLUMNS;
-        draw_item(hud, item,
+    int count = bench->end_item - bench->first_item, rows = (count + PALETTE_COLUMNS - 1) / PALETTE_COLUMNS;
+    for (int place = 0; place < count; place++) {
+        int item = bench->first_item + place, row = place / PALETTE_COLUMNS, column = place % PALETTE_COLUMNS;
+        draw_item(hud, item, place,
                   (tr_area){round(card->x) + column * width, round(card->y) + row * height, width - gap, height - gap},
-                  item == chosen);
+                  item == bench->item);
     }
     card->y += rows * height + gap;
 }
@@ -94,21 +94,38 @@ static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *b
     tr_card_hints(hud, card, hints, 2);
 }
 
+static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_workbench *bench)
+{
+    const tr_dig *dig = &bench->dig;
+    char *width = tr_format("%g m across", 2 * dig->radius), *height = tr_format("by %g m", dig->height);
+    const tr_hint hints[] = {{"Click", tr_palette_entry(bench->item)->name, "p"},
+                             {"Tab", "next", "tab"},
+                             {"− +", width, "equal"},
+                             {"Z X", tr_dig_earthwork(dig).kind == TR_RAISING ? height : NULL, "x"},
+                             {"[ ]", "near, far", "bracketright"},
+                             {"U", "undo", "u"},
+                             {"Esc", "done", "escape"},
+                             {0}};
+    tr_card_hints(hud, card, hints, 2);
+    free(width);
+    free(height);
+}
+
 tr_area tr_draw_palette(tr_console *c)
 {
     tr_hud *hud = &c->hud;
     const tr_workbench *bench = &c->bench;
-    const tr_catalogue_entry *entry = &TR_CATALOGUE[bench->item];
+    const tr_catalogue_entry *entry = tr_palette_entry(bench->item);
     /* A low window has room only for the name of what is chosen, and the keys. */
     bool is_roomy = hud->panel.height >= 30 * hud->em;
     const char *name = entry->name ? entry->name : "model";
     tr_card card = tr_hud_open_card(hud, hud->margin, hud->margin, width_for(hud, PALETTE_WIDTH));
     tr_card_write(hud, &card, bench->selected ? "Change this build" : is_roomy ? "Build" : name, heading_pen(hud));
     if (!bench->selected && is_roomy) {
-        draw_items(hud, &card, bench->item);
+        draw_items(hud, &card, bench);
         tr_card_write(hud, &card, entry->name ? entry->help : "Your own, from a file or a URL.", note_pen(hud));
     }
-    draw_building_keys(hud, &card, bench);
+    (tr_workbench_digs(bench) ? draw_digging_keys : draw_building_keys)(hud, &card, bench);
     return tr_hud_close_card(hud, &card);
 }
 
@@ -118,7 +135,7 @@ static const char *question_about(const tr_workbench *bench, tr_detail detail)
         return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
     if (bench->selected)
         return "Where should it lead? Give x y z for a teleport, or a URL for a link.";
-    return TR_CATALOGUE[bench->item].fields & TR_BUILD_URL
+    return tr_palette_entry(bench->item)->fields & TR_BUILD_URL
                ? "Which web page should it open?"
                : "Where should it lead? Give x y z, or keep the spot where you stand and carry the pad elsewhere.";
 }
@@ -175,7 +192,8 @@ void tr_draw_help(tr_console *c)
 {
     tr_hud *hud = &c->hud;
     const tr_visit *visit = tr_console_visit(c);
-    bool walks = visit->walks, builds = walks && visit->may_build, is_roomy = hud->panel.height >= 24 * hud->em;
+    bool walks = visit->walks, builds = walks && (visit->may_build || visit->may_dig),
+         is_roomy = hud->panel.height >= 24 * hud->em;
     const tr_hint keys[] = {{"W A S D", walks ? "walk" : NULL},
                             {"Arrows", walks ? "walk and turn" : NULL},
                             {"Shift", walks ? "run" : NULL},

@@ -60,7 +60,12 @@ static double draw_hint(tr_console *c, double foot)
     const tr_hint hints[] = {{"W A S D", visit->walks ? "walk" : NULL},
                              {"Drag", visit->walks ? "look" : NULL},
                              {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat", "f2"},
-                             {"B", visit->walks && visit->may_build ? "build" : NULL, "b"},
+                             {"B",
+                              !visit->walks      ? NULL
+                              : visit->may_build ? "build"
+                              : visit->may_dig   ? "dig"
+                                                 : NULL,
+                              "b"},
                              {0}};
     double width = tr_min(tr_hints_width(hud, hints), hud->panel.width - 2 * hud->margin);
     tr_card card = tr_hud_open_card(hud, hud->margin, 0, width);

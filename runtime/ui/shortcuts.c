@@ -60,12 +60,13 @@ void tr_console_click_to_build(tr_console *c, int button, tr_node build)
 
 static bool choose_by_key(tr_console *c, const char *key)
 {
-    int count = tr_palette_size();
+    int first = c->bench.first_item, count = c->bench.end_item - first;
     if (is(key, "tab"))
         tr_workbench_choose(&c->bench,
-                            (c->bench.item + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) % count);
+                            first + (c->bench.item - first + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) %
+                                        count);
     else if (key[0] >= '0' && key[0] <= '9')
-        tr_workbench_choose(&c->bench, (key[0] - '0' + 9) % 10 % count);
+        tr_workbench_choose(&c->bench, first + (key[0] - '0' + 9) % 10 % count);
     else
         return false;
     return true;
@@ -104,7 +105,7 @@ static void walk_by_key(tr_console *c, const char *key)
     const tr_visit *visit = tr_console_visit(c);
     if (is(key, "v"))
         c->viewpoint->first_person = !c->viewpoint->first_person;
-    if (is(key, "b") && visit->may_build) {
+    if (is(key, "b") && (visit->may_build || visit->may_dig)) {
         c->bench.is_active = !c->bench.is_active;
         c->hint_until = 0;
     }

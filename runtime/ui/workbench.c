@@ -22,7 +22,11 @@ static const char *const SWATCHES[] = {"#d95f4c", "#ee9a45", "#f2d15c", "#6dbb63
 
 tr_workbench tr_workbench_create(void)
 {
-    tr_workbench bench = {.snaps = true, .reach = USUAL_REACH, .preview = tr_world_create()};
+    tr_workbench bench = {.snaps = true,
+                          .end_item = tr_palette_size(),
+                          .dig = {.radius = 3, .height = 1},
+                          .reach = USUAL_REACH,
+                          .preview = tr_world_create()};
     tr_workbench_choose(&bench, 0);
     return bench;
 }
@@ -57,10 +61,20 @@ int tr_palette_size(void)
     return entries + 1;
 }
 
+const tr_catalogue_entry *tr_palette_entry(int item)
+{
+    return item < tr_palette_size() ? &TR_CATALOGUE[item] : &TR_SPADES[item - tr_palette_size()];
+}
+
+bool tr_workbench_digs(const tr_workbench *bench)
+{
+    return !bench->selected && bench->item >= tr_palette_size();
+}
+
 void tr_workbench_choose(tr_workbench *bench, int item)
 {
     put_down(bench);
-    const char *name = TR_CATALOGUE[item].name;
+    const char *name = item < tr_palette_size() ? TR_CATALOGUE[item].name : NULL;
     bench->item = item;
     bench->is_carried = true;
     bench->spec = (tr_build_spec){name ? name : "upload", TR_BUILD_AT | TR_BUILD_YAW, .scale = TR_ONES};
@@ -169,6 +183,8 @@ static void pick_up(tr_workbench *bench, double unused)
 
 bool tr_workbench_adjust(tr_workbench *bench, const char *key)
 {
+    if (tr_workbench_digs(bench) && tr_spade_adjust(&bench->dig, key))
+        return true;
     const struct {
         const char *key;
         void (*apply)(tr_workbench *bench, double amount);
@@ -268,13 +284,29 @@ static void hide_far_texts(tr_workbench *bench, double heading)
     }
 }
 
+static void stock_palette(tr_workbench *bench, const tr_visit *visit)
+{
+    bench->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
+    bench->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
+    bench->is_active &= visit->may_build || visit->may_dig;
+    if (bench->item < bench->first_item || bench->item >= bench->end_item)
+        tr_workbench_choose(bench, bench->first_item);
+}
+
 void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading)
 {
     const tr_world *world = tr_visitor_world(visitor);
     tr_node avatar = tr_visitor_avatar(visitor);
-    bench->is_active &= avatar && tr_visitor_state(visitor)->may_build;
+    bench->is_active &= avatar != TR_WORLD;
+    stock_palette(bench, tr_visitor_state(visitor));
     if (bench->selected && !(bench->is_active && tr_node_exists(world, bench->original)))
         tr_workbench_choose(bench, bench->item);
+    if (bench->is_active && tr_workbench_digs(bench)) {
+        bench->dig.tool = (tr_dig_tool)(bench->item - tr_palette_size());
+        tr_spade_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
+        bench->look = tr_spade_show(&bench->dig, world, bench->preview, bench->look);
+        return;
+    }
     bench->look = 0;
     if (!bench->is_active)
         return;
@@ -287,13 +319,13 @@ void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double 
 /* Which of these a selected build uses is for the host to know. */
 static unsigned fields_of(const tr_workbench *bench)
 {
-    return bench->selected ? TR_BUILD_TEXT | TR_BUILD_TARGET | TR_BUILD_URL : TR_CATALOGUE[bench->item].fields;
+    return bench->selected ? TR_BUILD_TEXT | TR_BUILD_TARGET | TR_BUILD_URL : tr_palette_entry(bench->item)->fields;
 }
 
 bool tr_workbench_takes(const tr_workbench *bench, tr_detail detail)
 {
     if (detail == TR_DETAIL_SOURCE)
-        return !bench->selected && !TR_CATALOGUE[bench->item].name;
+        return !bench->selected && !tr_palette_entry(bench->item)->name;
     return fields_of(bench) & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
 }
 
@@ -357,6 +389,11 @@ bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *
 
 bool tr_workbench_place(tr_workbench *bench, tr_visitor *visitor, tr_error *err)
 {
+    if (tr_workbench_digs(bench)) {
+        tr_buffer message = tr_json_begin("dig");
+        tr_dig_write(&bench->dig, &message);
+        return tr_visitor_request(visitor, message, NULL, NULL);
+    }
     if (!bench->selected)
         return tr_send_request(visitor, "build", 0, &bench->spec, bench->source, err);
     bool ok = !bench->spec.given || tr_send_request(visitor, "change", bench->selected, &bench->spec, NULL, err);

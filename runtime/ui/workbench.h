@@ -3,13 +3,16 @@
 #pragma once
 
 #include "ui/errands.h"
+#include "ui/spade.h"
 
 /* What must be typed. */
 typedef enum { TR_NO_DETAIL, TR_DETAIL_SOURCE, TR_DETAIL_TEXT, TR_DETAIL_DESTINATION } tr_detail;
 
 typedef struct {
     bool is_active, snaps;
-    int item;           /* of the palette: an entry of the catalogue, or after those a model */
+    int item;                 /* of the palette: the catalogue's entries, then a model, then the spades */
+    int first_item, end_item; /* of those that they may use */
+    tr_dig dig;
     uint64_t selected;  /* the build in hand, or 0 for a new one */
     tr_node original;   /* that build's object */
     bool is_carried;    /* it goes ahead of the avatar; else it stays where it was built */
@@ -27,7 +30,12 @@ typedef struct {
 tr_workbench tr_workbench_create(void);
 void tr_workbench_free(tr_workbench *bench);
 
+/* Without the spades. */
 int tr_palette_size(void);
+
+/* A model's has no name. */
+const tr_catalogue_entry *tr_palette_entry(int item);
+bool tr_workbench_digs(const tr_workbench *bench);
 
 /* Drops any selection. */
 void tr_workbench_choose(tr_workbench *bench, int item);

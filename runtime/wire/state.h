@@ -13,6 +13,8 @@ enum {
     TR_SECTION_SETTINGS,
     TR_SECTION_CHIME,
     TR_SECTION_ARRIVED,
+    TR_SECTION_EARTHWORKS,
+    TR_LAST_STATE_SECTION = TR_SECTION_EARTHWORKS,
 };
 
 /* The seconds between one message and the next. */
