@@ -62,7 +62,8 @@ static void keep_rehearsed(tr_host *host, tr_stage *stage, tr_earthwork work, bo
 void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage)
 {
     const tr_earthworks *stored = tr_store_earthworks(host->options.store), *shown = tr_world_earthworks(stage->world);
-    bool is_outdated = tr_earthworks_version(stored) != host->laid.version;
+    bool is_outdated = tr_earthworks_version(stored) != host->laid.version ||
+                       tr_earthworks_next_id(stored, true) != host->laid.next_id;
     tr_earthwork_list removed = difference(stored, shown), all = {0};
     tr_earthworks_list(shown, &all);
     TR_EACH (work, removed)

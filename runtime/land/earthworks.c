@@ -148,6 +148,12 @@ static quarter *make_room(tr_earthworks *earthworks, const tr_earthwork *work)
     }
 }
 
+static uint64_t digest_of(const tr_earthwork *work)
+{
+    double numbers[] = {work->kind, work->x, work->z, work->radius, work->amount};
+    return tr_hash_number(tr_hash_bytes(numbers, sizeof numbers) + work->id);
+}
+
 void tr_earthworks_add(tr_earthworks *earthworks, const tr_earthwork *work)
 {
     stroke *s = TR_NEW(stroke);
@@ -160,7 +166,7 @@ void tr_earthworks_add(tr_earthworks *earthworks, const tr_earthwork *work)
     tr_table_add(&earthworks->by_id, &s->link, tr_hash_number(s->work.id));
     tr_table_add(&earthworks->by_pile, &s->pile_link, pile_key(&s->work));
     earthworks->counts[tr_earthwork_is_stored(s->work.id)]++;
-    earthworks->version++;
+    earthworks->version += digest_of(&s->work);
 }
 
 static bool take_from(quarter *q, const stroke *s)
@@ -197,9 +203,9 @@ void tr_earthworks_remove(tr_earthworks *earthworks, uint64_t id)
     }
     tr_table_remove(&earthworks->by_id, &s->link);
     tr_table_remove(&earthworks->by_pile, &s->pile_link);
-    free(s);
     earthworks->counts[stored]--;
-    earthworks->version++;
+    earthworks->version -= digest_of(&s->work);
+    free(s);
 }
 
 static int by_id(const void *a, const void *b)

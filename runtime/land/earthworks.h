@@ -77,7 +77,7 @@ tr_pile tr_pile_of(const tr_earthwork *work);
 bool tr_earthworks_check_room(const tr_earthworks *earthworks, const tr_earthwork *work, size_t times, tr_error *err);
 bool tr_check_earthwork_counts(size_t all, size_t in_pile, tr_error *err);
 
-/* Grows with every change. */
+/* A digest of what it holds; 0 for nothing. */
 uint64_t tr_earthworks_version(const tr_earthworks *earthworks);
 
 /* What they make of ground of that height, and of a tree, at a point. */

@@ -1,5 +1,6 @@
 #include "scene/outdoors.h"
 #include "script/command.h"
+#include "script/earthwork_commands.h"
 
 static bool create_scenery(tr_call *call, tr_kind kind)
 {
@@ -8,7 +9,8 @@ static bool create_scenery(tr_call *call, tr_kind kind)
 
 static bool create_terrain(tr_call *call)
 {
-    return create_scenery(call, TR_TERRAIN);
+    tr_node terrain = tr_node_create(call->world, TR_TERRAIN, NULL, &call->err);
+    return tr_pin_generator(call, terrain) && tr_finish_making(call, terrain);
 }
 
 static bool create_forest(tr_call *call)
