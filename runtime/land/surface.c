@@ -8,6 +8,9 @@ static const double STEEPEST = 3;
 /* A ray's least stride, as a share of the way that it has come: about a tenth of a pixel. */
 static const double LEAST_SHARE = 2e-4;
 
+/* A ray that does not descend, and has cleared the peaks of land of the usual breadth for this far, is let go. */
+static const double LONGEST_SKIM = 5e4;
+
 bool tr_land_covers(const tr_land *land, double x, double z)
 {
     if (land->source != TR_SURVEYED_LAND)
@@ -160,6 +163,8 @@ bool tr_land_meet(const tr_land *land, tr_vec3 start, tr_vec3 direction, double 
     clip(start.x, direction.x, box.min.x, box.max.x, &enter, &leave);
     clip(start.y, direction.y, box.min.y - 1, box.max.y + 1, &enter, &leave);
     clip(start.z, direction.z, box.min.z, box.max.z, &enter, &leave);
+    if (land->source == TR_GROWN_LAND && direction.y >= 0)
+        leave = tr_min(leave, enter + LONGEST_SKIM * tr_max(1, land->terrain.breadth * tr_largest(land->scale) / 2000));
     if (!(enter <= leave) || !march(&b, enter, leave, &found))
         return false;
     tr_vec3 point = tr_add_scaled(start, direction, found);
