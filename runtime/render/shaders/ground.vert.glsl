@@ -1,0 +1,53 @@
+layout(location = 0) in vec3 inPosition;
+layout(location = 1) in vec3 inNextPosition;
+layout(location = 2) in vec4 inLook;
+layout(location = 3) in vec4 inNextLook;
+
+uniform vec4 tileCorner; // x and z from the anchor; the scale and offset into its map
+uniform vec2 tileMorph;  // the range at which it begins to turn into the next level, and how fast
+
+#if PER_PIXEL
+out vec3 position;
+out vec4 look; // the normal and the cover
+out vec3 spot; // in the tile's map, and how far it has turned
+#elif !DEPTH_ONLY
+out vec3 shaded;
+#if GRAINED
+out vec3 grain;
+#endif
+#endif
+
+// A texture's noise, blurred to suit the gaps between vertices at that range.
+float noiseAt(vec3 point, float range, float along, float across)
+{
+    float level = log2(range * length(vec2(along, across)) / 700.0);
+    return textureLod(turfMap, turned(point, along, across), level).r * 2.0 - 1.0;
+}
+
+void main()
+{
+    vec3 corner = vec3(tileCorner.x, 0.0, tileCorner.y);
+    vec3 own = (corner + inPosition) - eyeAndAltitude.xyz, next = (corner + inNextPosition) - eyeAndAltitude.xyz;
+    float morph = clamp((rangeTo(own.xz) - tileMorph.x) * tileMorph.y, 0.0, 1.0);
+    vec3 point = morph < 1.0 ? mix(own, next, morph) : next;
+    gl_Position = toClip * vec4(point, 1.0);
+#if !DEPTH_ONLY
+    vec4 bytes = mix(inLook, inNextLook, morph);
+    vec3 normal = normalize(bytes.xyz * 255.0 - 128.0);
+#if PER_PIXEL
+    position = point;
+    look = vec4(normal, bytes.w);
+    spot = vec3(mix(inPosition.xz, inNextPosition.xz, morph) * tileCorner.z + tileCorner.w, morph);
+#else
+    float range = rangeTo(point.xz);
+    float broad = noiseAt(point, range, 4.0, 1.0), close = noiseAt(point, range, 53.0, -38.0);
+    vec3 color = layered(grassAt(point, broad, close, bytes.w), layersAt(point, normal, broad, close), broad,
+                         vec3(1.0 + 0.6 * close));
+    shaded = encode(throughAir(shade(matte(point, normal, color), 1.0), point));
+#if GRAINED
+    float strength = (1.0 - smoothstep(0.2 * fades.z, 0.7 * fades.z, range)) * (0.7 - 0.6 * color.b);
+    grain = vec3(turned(point, 2100.0, 700.0), strength);
+#endif
+#endif
+#endif
+}
