@@ -79,7 +79,7 @@ GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image)
     return texture->picture;
 }
 
-static void bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values)
+void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values)
 {
     static const GLint wraps[] = {
         [TR_REPEAT] = GL_REPEAT, [TR_CLAMP] = GL_CLAMP_TO_EDGE, [TR_MIRROR] = GL_MIRRORED_REPEAT};
@@ -116,7 +116,7 @@ unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool de
     for (tr_map map = 0; map < (depth_only ? 1 : TR_MAP_COUNT); map++) {
         tr_image *image = map == TR_BASE_MAP ? item->texture : surface ? surface->maps[map] : NULL;
         if (image) {
-            bind_map(cache, map, image, &values);
+            tr_bind_map(cache, map, image, &values);
             features |= (unsigned)TR_FIRST_MAP_FEATURE << map;
         }
     }

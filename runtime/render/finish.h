@@ -31,6 +31,8 @@ void tr_item_look(const tr_item *item, float look[3][4]);
 /* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
 unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool depth_only, tr_finish_uniforms *uniforms);
 
+void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values);
+
 /* The image as an overlay takes it. */
 GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image);
 

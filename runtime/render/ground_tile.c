@@ -67,6 +67,8 @@ static uint8_t signed_byte(double value)
 static double cover_at(const tr_ground_tile *tile, tr_vec3 point, tr_vec3 normal)
 {
     double cover = 0;
+    TR_EACH (woods, tile->forests)
+        cover += tr_forest_cover(woods, &tile->land, point.x, point.z, point.y, normal.y);
     return tr_min(cover, 1);
 }
 
@@ -191,7 +193,7 @@ static void make_tile(tr_chore *chore)
 }
 
 tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
-                               const tr_placed_forests *forests)
+                               const tr_woods_list *forests)
 {
     tr_ground_tile *tile = TR_NEW(tr_ground_tile);
     tile->chore.work = make_tile;

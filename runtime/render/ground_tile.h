@@ -1,6 +1,7 @@
 /* A square of the ground at one level of detail: its making, which is a chore, and its copy on the GPU. */
 #pragma once
 
+#include "land/forest.h"
 #include "render/crew.h"
 #include "render/gl.h"
 #include "scene/outdoors.h"
@@ -23,12 +24,7 @@ typedef struct {
     uint8_t normal_and_cover[2][4]; /* the cover is by trees */
 } tr_ground_vertex;
 
-typedef struct {
-    tr_forest forest;
-    tr_vec3 centre;
-} tr_placed_forest;
-
-typedef TR_ARRAY(tr_placed_forest) tr_placed_forests;
+typedef TR_ARRAY(tr_woods) tr_woods_list;
 
 typedef struct {
     tr_chore chore;
@@ -45,7 +41,7 @@ typedef struct {
 
     /* Until it is uploaded: */
     tr_land land;
-    tr_placed_forests forests;
+    tr_woods_list forests;
     tr_ground_vertex *vertices; /* row by row; on an edge, they are followed by a copy at the foot of the side */
     size_t vertex_count;
     uint8_t (*normals)[4]; /* x and z, and the same as the next level has them */
@@ -62,7 +58,7 @@ int tr_tile_texels(const tr_ground_grade *grade, int level);
 
 /* Ready for its chore to be given. Once that is done, upload it or destroy it. */
 tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
-                               const tr_placed_forests *forests);
+                               const tr_woods_list *forests);
 void tr_tile_upload(tr_ground_tile *tile, GLuint indices);
 void tr_tile_destroy(tr_ground_tile *tile);
 

@@ -102,7 +102,8 @@ static uint64_t gather_forests(tr_ground_tree *tree, const tr_scenery_job *job)
         const tr_forest *forest = tr_node_forest(job->world, *node);
         if (!forest || !tr_view_shows(&job->shot->view, job->world, *node))
             continue;
-        tr_placed_forest placed = {*forest, tr_node_world_position(job->world, *node)};
+        tr_vec3 centre = tr_node_world_position(job->world, *node);
+        tr_woods placed = {*forest, centre.x, centre.z};
         TR_PUSH(tree->forests, placed);
         stamp += tr_hash_bytes(&placed, sizeof placed);
     }

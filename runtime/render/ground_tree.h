@@ -23,7 +23,7 @@ typedef struct {
     tr_table table;
     TR_ARRAY(tr_ground_tile *) tiles;
     TR_ARRAY(tr_ground_tile *) batch; /* being made; they come into use together, so that they agree along their edges */
-    tr_placed_forests forests;
+    tr_woods_list forests;
 
     /* Distances are on the level, with this as the third side: about how far the eye is from the ground. */
     double altitude;

@@ -44,7 +44,7 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
     bool is_vertex = stage == GL_VERTEX_SHADER;
     const char *sources[] = {header.items,  LIGHTING_SOURCE,
                              AIR_SOURCE,    is_vertex ? "" : SHADOW_SOURCE,
-                             "\n#line 1\n", is_vertex ? source->vertex : source->fragment};
+                             source->common ? source->common : "", "\n#line 1\n", is_vertex ? source->vertex : source->fragment};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, TR_COUNT(sources), sources, NULL);
     glCompileShader(shader);

@@ -49,6 +49,7 @@ typedef struct {
     const char *vertex, *fragment;
     const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
     const char *switches[8]; /* macros, for the features from TR_FIRST_SWITCH */
+    const char *common;      /* goes before both sources; or NULL */
 } tr_shader;
 
 typedef struct {
