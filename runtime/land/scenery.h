@@ -26,6 +26,7 @@ typedef struct {
 /* From 0 up to 24. */
 static inline double tr_sky_hour(const tr_sky *sky, double time)
 {
-    double hour = sky->start_hour + (sky->day_length > 0 ? 24 * time / sky->day_length : 0);
-    return hour - 24 * floor(hour / 24);
+    double hour = sky->start_hour + (sky->day_length > 0 ? 24 * (fmod(time, sky->day_length) / sky->day_length) : 0);
+    hour -= 24 * floor(hour / 24);
+    return hour < 24 ? hour : 0;
 }

@@ -19,7 +19,7 @@ bool tr_course_suits(tr_course_kind kind, const tr_property *property)
     tr_property_id id = tr_property_id_of(property);
     if (kind == TR_COURSE_TWEEN)
         return tr_type_is_gradual(&property->type) && property->type.kind != TR_NUMBERS && !property->access->derived &&
-               id != TR_PROP_LIFETIME;
+               id != TR_PROP_LIFETIME && id != TR_PROP_DAY_LENGTH; /* which must arrive with its -starthour */
     return id == (kind == TR_COURSE_TURN || kind == TR_COURSE_FACING ? TR_PROP_ORIENTATION : TR_PROP_AT);
 }
 

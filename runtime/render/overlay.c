@@ -87,7 +87,7 @@ void tr_overlay_finish(tr_overlay *overlay)
                  GL_STREAM_DRAW);
 }
 
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, size_t first, size_t end)
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end)
 {
     glBindVertexArray(overlay->vertex_array);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
@@ -103,7 +103,7 @@ size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, size_t 
         tr_stroke run = strokes[first++];
         for (; first < end && strokes[first].brush == run.brush && strokes[first].texture == run.texture; first++)
             run.count += strokes[first].count;
-        tr_use_program(programs, run.brush);
+        tr_use_program(programs, run.brush | air);
         glBindTexture(GL_TEXTURE_2D, run.texture);
         glDrawArrays(GL_TRIANGLES, (GLint)run.first, (GLsizei)run.count);
     }

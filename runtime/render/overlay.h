@@ -62,7 +62,8 @@ void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_re
 /* Sorts the strokes and sends them to OpenGL. */
 void tr_overlay_finish(tr_overlay *overlay);
 
-/* Draws some of the sorted strokes with the Pass block's matrix, and returns the number of draws. */
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, size_t first, size_t end);
+/* Draws some of the sorted strokes with the Pass block's matrix, and returns the number of draws. `air` is TR_AIR,
+ * to fade them in haze and fog, or 0. */
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end);
 
 void tr_overlay_free(tr_overlay *overlay);

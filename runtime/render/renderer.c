@@ -111,7 +111,8 @@ static bool goes_before(const tr_item *item, const tr_stroke *stroke)
  * the number of draws. */
 static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
 {
-    unsigned features = outdoors->features;
+    /* Haze cannot be worked out from the corners of a wide floor. */
+    unsigned features = outdoors->features | (outdoors->features & TR_AIR ? TR_PER_PIXEL : 0U);
     tr_painter *painter = &renderer->painter;
     const tr_draw_list *list = &renderer->list;
     const tr_stroke *strokes = renderer->in_world.strokes.items;
@@ -129,7 +130,7 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
                !(item < list->order.count && goes_before(list->order.items[item].item, &strokes[end])))
             end++;
         draws += tr_painter_draw_until(painter, list, item, features, EYE);
-        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, first, end);
+        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, features & TR_AIR, first, end);
     }
     return draws + tr_painter_draw_until(painter, list, list->order.count, features, EYE);
 }
@@ -150,7 +151,7 @@ static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
     tr_painter_set_block(&renderer->painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
     glDisable(GL_DEPTH_TEST);
-    return tr_overlay_draw(&renderer->on_screen, &renderer->painter.programs, 0, renderer->on_screen.strokes.count);
+    return tr_overlay_draw(&renderer->on_screen, &renderer->painter.programs, 0, 0, renderer->on_screen.strokes.count);
 }
 
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,

@@ -6,6 +6,7 @@
 static const tr_scenery_layer *const LAYERS[] = {
     &TR_SKY_LAYER,
     &TR_WATER_LAYER,
+    &TR_WEATHER_LAYER,
     NULL,
 };
 // clang-format on

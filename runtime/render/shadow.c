@@ -1,5 +1,7 @@
 #include "render/shadow.h"
 
+#include "scene/outdoors.h"
+
 /* Each slice ends about this many times further than it begins. */
 static const double SLICE_RATIO = 3;
 /* Shadows reach this many times as far as the nearest thing in view, and at least this many metres. */
@@ -67,6 +69,13 @@ static double stepped_up(double size, double steps_per_doubling)
     return exp2((ceil(log2(size) * steps_per_doubling - 0.37) + 0.37) / steps_per_doubling);
 }
 
+/* A sun that moves turns its maps about their anchor, and from far away that would sweep their texels along. */
+static tr_vec3 nearby_anchor(const tr_view *view, const tr_axes *sun, double side)
+{
+    tr_vec3 eye = view->eye;
+    return along_axes(sun, (tr_vec3){-remainder(eye.x, side), -remainder(eye.y, side), -remainder(eye.z, side)});
+}
+
 static void fit_slice(const tr_shadow_job *job, const survey *s, double from, double to, cascade *c)
 {
     /* The smallest sphere around the slice has the same size whichever way the camera turns. */
@@ -80,9 +89,10 @@ static void fit_slice(const tr_shadow_job *job, const survey *s, double from, do
     double wanted = tr_max(tr_max(box.max.x - box.min.x, box.max.y - box.min.y), radius / 8);
     c->side = stepped_up(wanted / (1 - 2 * (MARGIN + 1) / c->texels), 4);
     double texel = c->side / c->texels;
-    tr_vec3 offset = tr_scale(tr_sub(tr_box_centre(box), s->anchor), 1 / texel);
+    tr_vec3 anchor = tr_world_sky(job->world) ? nearby_anchor(job->view, &s->sun, 2 * c->side) : s->anchor;
+    tr_vec3 offset = tr_scale(tr_sub(tr_box_centre(box), anchor), 1 / texel);
     /* A scene's middle often is its anchor, or half a texel off, so round at some other point. */
-    c->centre = tr_add_scaled(s->anchor, (tr_vec3){floor(offset.x + 0.37), floor(offset.y + 0.37), 0}, texel);
+    c->centre = tr_add_scaled(anchor, (tr_vec3){floor(offset.x + 0.37), floor(offset.y + 0.37), 0}, texel);
     c->deepest = tr_min(box.max.z, s->in_light.max.z) + MARGIN * texel;
 }
 

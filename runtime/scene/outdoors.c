@@ -1,5 +1,6 @@
 #include "scene/outdoors.h"
 
+#include "land/sky.h"
 #include "land/surface.h"
 #include "scene/property.h"
 #include "scene/record.h"
@@ -201,8 +202,6 @@ const tr_nodes *tr_world_footed(const tr_world *world)
 
 bool tr_scenery_is_moving(const tr_world *world)
 {
-    TR_EACH (node, *tr_world_scenery(world))
-        if (tr_node_kind(world, *node) & (TR_WATER | TR_SKY) && tr_node_shown(world, *node))
-            return true;
-    return false;
+    tr_node sky = tr_world_sky(world);
+    return shown_of_kind(world, TR_WATER) || (sky && tr_sky_is_moving(tr_node_sky(world, sky)));
 }

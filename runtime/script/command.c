@@ -6,6 +6,7 @@
 #include "script/terrain_file_commands.h"
 #include "script/timed.h"
 #include "script/viewing.h"
+#include "script/sky_commands.h"
 #include "script/water_commands.h"
 
 typedef struct tr_binding {
@@ -32,6 +33,7 @@ const tr_command_group *tr_command_groups(void)
         {"Interiors", TR_ROOM_COMMANDS},
         {"The outdoors", TR_OUTDOOR_COMMANDS},
         {"Terrain files", TR_TERRAIN_FILE_COMMANDS},
+        {"The sky", TR_SKY_COMMANDS},
         {"Water", TR_WATER_COMMANDS},
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},

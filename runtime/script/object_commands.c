@@ -41,7 +41,7 @@ static bool get_object(tr_call *call)
     Tcl_Obj *all = Tcl_NewObj();
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
-        if (!(property->kinds & tr_node_kind(call->world, node)) || property->access->derived)
+        if (!(property->kinds & tr_node_kind(call->world, node)) || (property->access->derived && id != TR_PROP_HOUR))
             continue;
         tr_append(all, Tcl_NewStringObj(property->name, -1));
         tr_append(all, property_value(call, node, property));

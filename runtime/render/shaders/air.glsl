@@ -65,6 +65,21 @@ float clarityAt(vec3 position)
     vec4 clear = airClearness(position, length(position));
     return clear.g * clear.a;
 }
+
+// Stars, drops and flakes are specks: squares of six vertices, each with four random numbers from 0 to 1.
+vec4 speckRandom(uint number)
+{
+    uvec4 bits = (number * 4u + uvec4(1u, 2u, 3u, 4u)) * 0x9e3779b9u;
+    bits = (bits ^ bits >> 16u) * 0x7feb352du;
+    bits = (bits ^ bits >> 15u) * 0x846ca68bu;
+    return vec4(bits >> 8u) / 16777216.0;
+}
+
+vec2 speckCorner(int vertex)
+{
+    int corner = vertex % 6;
+    return vec2(corner == 1 || corner > 3 ? 1.0 : -1.0, corner == 2 || corner == 3 || corner == 5 ? 1.0 : -1.0);
+}
 #else
 vec3 skyToward(vec3 direction)
 {

@@ -7,6 +7,7 @@ out vec4 color, spot;
 void main()
 {
     gl_Position = toClip * vec4(inPosition, 1.0);
-    color = inColor;
+    // What is behind is as deep in the haze, so to fade is to take its colour.
+    color = inColor * clarityAt(inPosition);
     spot = inSpot;
 }

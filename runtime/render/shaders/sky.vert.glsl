@@ -13,18 +13,10 @@ out vec3 ray;
 out vec2 spot;
 out vec3 starlight;
 
-vec4 randomFor(uint number)
-{
-    uvec4 bits = (number * 4u + uvec4(1u, 2u, 3u, 4u)) * 0x9e3779b9u;
-    bits = (bits ^ bits >> 16u) * 0x7feb352du;
-    bits = (bits ^ bits >> 15u) * 0x846ca68bu;
-    return vec4(bits >> 8u) / 16777216.0;
-}
-
 void main()
 {
-    int star = gl_VertexID / 6, corner = gl_VertexID % 6;
-    vec4 random = randomFor(uint(star));
+    int star = gl_VertexID / 6;
+    vec4 random = speckRandom(uint(star));
     // Half of them crowd into a band, as the Milky Way.
     float height = random.x * 2.0 - 1.0, angle = random.y * 6.2831853;
     bool isInBand = star % 2 == 0;
@@ -34,7 +26,7 @@ void main()
     float brightness = 0.1 + 0.25 * random.z * random.z + (isInBand ? 0.0 : 1.1 * pow(random.z, 24.0));
     starlight = mix(vec3(0.7, 0.82, 1.0), vec3(1.0, 0.88, 0.72), random.w * random.w) * brightness;
     starlight *= toMoonAndStars.w * smoothstep(0.0, 0.3, ray.y) * step(dot(ray, toMoonAndStars.xyz), 0.9996);
-    spot = vec2(corner == 1 || corner > 3 ? 1.0 : -1.0, corner == 2 || corner == 3 || corner == 5 ? 1.0 : -1.0);
+    spot = speckCorner(gl_VertexID);
     float radius = max(1.3 * toSunAndPixel.w, 0.002) * (0.9 + 0.5 * brightness) * step(0.0, ray.y);
     vec3 offset = normalize(viewRight.xyz) * spot.x + normalize(viewUp.xyz) * spot.y;
     gl_Position = (toClip * vec4(ray + offset * radius * dot(ray, viewForward.xyz), 0.0)).xyww;
