@@ -51,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tr_host *host = tr_host_create(&(tr_host_options){store, "", .open = true});
     tr_stage *stage = tr_stage_create("");
     stage->rules.walked = true;
-    stage->rules.build = TR_EVERYONE_BUILDS;
+    stage->rules.build = stage->rules.dig = TR_EVERYONE_BUILDS;
     tr_host_attach(host, stage);
     tr_stage_start(stage);
     tr_peer *peers[PEERS] = {0};

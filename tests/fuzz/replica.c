@@ -5,7 +5,9 @@
 #include "asset/cooked.h"
 #include "host/publisher.h"
 #include "scene/copying.h"
+#include "scene/groundwork.h"
 #include "scene/journal.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "wire/state.h"
@@ -39,6 +41,8 @@ static void look(visit *v, double seconds)
     tr_nodes found = {0};
     tr_find_pieces(world, &(tr_region){0}, &found);
     free(found.items);
+    tr_land land = tr_world_land(world);
+    TR_REQUIRE(isfinite(tr_land_height(&land, 1, 1, NULL)));
 }
 
 static void play(visit *v, tr_reader in)
@@ -145,6 +149,8 @@ static void record(int kind, tr_buffer *seed)
             tr_node_set_pose(stage->world, node, &(tr_pose){{frame, 0, 0}, {0, frame, 0, 9}, {frame, 1, 1}});
             tr_node_set(stage->world, node, TR_PROP_OPACITY, (tr_value){.number = frame / 32.0}, &(tr_error){0});
         }
+        tr_earthwork work = {1 + (uint64_t)frame % 5, (tr_earthwork_kind)(frame % 3), kind, 0, frame, 2};
+        tr_world_set_earthwork(stage->world, work.id, frame % 4 ? &work : NULL);
         tr_publisher_absorb(publisher);
         tr_stage_step(stage);
         if (frame % 3 == 0)

@@ -5,10 +5,12 @@
 #include "host/building.h"
 #include "motion/avatar.h"
 #include "scene/name.h"
+#include "scene/outdoors.h"
 #include "scene/query.h"
 #include "scene/tag.h"
 #include "scene/transform.h"
 #include "store/builds.h"
+#include "store/earthworks.h"
 
 enum { ADA = 2, BO, MOD };
 
@@ -54,7 +56,7 @@ static void raise_curtain(site *s)
 {
     s->stage = tr_stage_create("test");
     s->stage->rules.walked = true;
-    s->stage->rules.build = TR_EVERYONE_BUILDS;
+    s->stage->rules.build = s->stage->rules.dig = TR_EVERYONE_BUILDS;
     tr_building_attach(s->building, s->stage);
     for (tr_user_id id = ADA; id <= MOD; id++) {
         tr_user *who =
@@ -475,6 +477,72 @@ static void only_unused_models_make_way(void **state)
     close_site(&s);
 }
 
+static void assert_ground(const site *s, double x, double z, double height)
+{
+    tr_land land = tr_world_land(s->stage->world);
+    assert_float_equal(tr_land_height(&land, x, z, NULL), height, 1e-6);
+}
+
+static void digging_acts_once_and_undoes_in_turn(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    for (int again = 0; again < 2; again++) {
+        send_as(&s, ADA, 900, "dig", "'tool':'raise','at':[20,0,0],'height':2");
+        const char *answer = next(&s);
+        assert_contains(answer, "done");
+    }
+    DONE(&s, BO, "dig", "'tool':'lower','at':[20,0,0],'height':0.5");
+    assert_ground(&s, 20, 0, 1.5);
+    DONE(&s, ADA, "dig", "'tool':'restore','at':[21,0,0]");
+    assert_ground(&s, 20, 0, -0.5);
+    ANSWERS(&s, ADA, "dig", "'tool':'restore','at':[21,0,0]", "no earthwork of yours");
+    DONE(&s, ADA, "undo", "");
+    assert_ground(&s, 20, 0, 1.5);
+    tr_building_revert(s.building, BO, 3600, MOD);
+    const char *notice = next(&s);
+    assert_contains(notice, "Undid 1 edit");
+    assert_ground(&s, 20, 0, 2);
+    DONE(&s, MOD, "dig", "'tool':'restore','at':[21,0,0]");
+    reopen(&s);
+    ANSWERS(&s, ADA, "undo", "", "someone else has changed it");
+    DONE(&s, BO, "dig", "'tool':'flatten','at':[20,5,0]");
+    DONE(&s, MOD, "undo", "");
+    assert_ground(&s, 20, 0, 5);
+    assert_int_equal(tr_earthworks_count(tr_store_earthworks(s.store), true), 2);
+    close_site(&s);
+}
+
+static void digging_keeps_to_the_rules(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, BO, "claim", "'at':[40,0,8]");
+    DONE(&s, BO, "build", "'what':'cube','at':[-20,0,0]");
+    ANSWERS(&s, ADA, "dig", "'tool':'clear','at':[29,0,8]", "claimed by");
+    ANSWERS(&s, ADA, "dig", "'tool':'raise','at':[-24,0,0]", "someone else's build");
+    DONE(&s, ADA, "dig", "'tool':'clear','at':[-24,0,0]");
+    DONE(&s, ADA, "dig", "'tool':'lower','at':[-24,0,4]");
+    DONE(&s, BO, "dig", "'tool':'raise','at':[-20,0,0]");
+    DONE(&s, BO, "build", "'what':'cube','at':[-24,-1,4]");
+    ANSWERS(&s, ADA, "undo", "", "someone else's build");
+    ANSWERS(&s, ADA, "dig", "'tool':'lower','at':[4,0,0]", "where people come in");
+    ANSWERS(&s, ADA, "dig", "'tool':'raise','at':[9000,0,0]", "out of reach");
+    ANSWERS(&s, ADA, "dig", "'tool':'raise','at':[90,0,0],'radius':33", "from 0.5 to 32");
+    ANSWERS(&s, ADA, "dig", "'tool':'flatten','at':[90,17,0]", "16 m at most");
+    ANSWERS(&s, ADA, "dig", "'tool':'blast','at':[90,0,0]", "the tool must be");
+    for (int i = 0; i < TR_MOST_IN_A_PILE; i++) {
+        uint64_t id = tr_store_reserve_earthwork(s.store, 0);
+        tr_store_keep_earthwork(s.store, id, &(tr_earthwork){id, TR_RAISING, 90, 1, 3, 1});
+    }
+    ANSWERS(&s, BO, "dig", "'tool':'raise','at':[90,0,0]", "of about that size");
+    DONE(&s, BO, "dig", "'tool':'raise','at':[90,0,0],'radius':5");
+    s.stage->rules.dig = TR_BUILDERS_BUILD;
+    ANSWERS(&s, BO, "dig", "'tool':'raise','at':[0,0,90]", "may not dig");
+    DONE(&s, MOD, "dig", "'tool':'raise','at':[0,0,90]");
+    close_site(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -488,6 +556,8 @@ int main(void)
         IN_SCRATCH(a_full_disk_refuses_until_there_is_room),
         IN_SCRATCH(a_revert_spares_old_edits_and_others),
         IN_SCRATCH(builds_follow_people_and_stay_put),
+        IN_SCRATCH(digging_acts_once_and_undoes_in_turn),
+        IN_SCRATCH(digging_keeps_to_the_rules),
         IN_SCRATCH(teleports_and_links_act),
         IN_SCRATCH(models_are_stored_once_fitted_and_worn),
         IN_SCRATCH(a_model_of_too_many_parts_is_refused),
