@@ -210,7 +210,9 @@ static bool compose(player *p, double share, double now, tr_error *err)
 {
     tr_blend_begin(p->world, share);
     tr_view view = tr_screen_view(p->screen);
+    p->screen->is_hurried = true;
     bool ok = tr_screen_draw(p->screen, &view, p->width, p->height, tr_console_preview(p->console), err);
+    p->screen->is_hurried = false;
     const tr_hud *hud = tr_console_lay_out(p->console, &view, p->width, p->height, now);
     tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
     tr_blend_end(p->world);
@@ -235,7 +237,7 @@ static bool draw(player *p, double now, tr_error *err)
     tr_renderer_present(renderer);
     /* Timed before the swap, which a hidden window may be kept waiting in. */
     tr_renderer_finish(renderer);
-    p->changed = false;
+    p->changed = p->screen->counts.is_incomplete;
     watch_speed(p, tr_real_seconds() - began);
     tr_window_swap(p->screen->window);
     p->blending = share < 1 && tr_blend_has_motion(p->world);

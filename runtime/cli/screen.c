@@ -1,5 +1,6 @@
 #include "cli/screen.h"
 
+#include "desktop/crew.h"
 #include "desktop/pango.h"
 
 tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
@@ -14,6 +15,7 @@ void tr_screen_close(tr_screen *screen)
     if (screen->wardrobe)
         tr_wardrobe_destroy(screen->wardrobe);
     tr_renderer_destroy(screen->renderer);
+    tr_crew_destroy(screen->crew);
     tr_window_close(screen->window);
     tr_offscreen_destroy(screen->offscreen);
     *screen = (tr_screen){0};
@@ -37,6 +39,8 @@ bool tr_screen_open(tr_screen *screen, int width, int height, const char *title,
     if (!screen->window && !screen->offscreen)
         return false;
     screen->renderer = tr_renderer_create(tr_pango_typesetter());
+    screen->crew = tr_crew_create();
+    tr_renderer_set_crew(screen->renderer, screen->crew);
     return true;
 }
 
@@ -56,7 +60,7 @@ tr_view tr_screen_view(const tr_screen *screen)
 bool tr_screen_draw(tr_screen *screen, const tr_view *view, int width, int height, const tr_world *preview,
                     tr_error *err)
 {
-    tr_shot shot = {*view, width, height, screen->quality, preview};
+    tr_shot shot = {*view, width, height, screen->quality, preview, screen->is_hurried};
     screen->counts = (tr_render_counts){0};
     return tr_renderer_draw(screen->renderer, tr_visitor_world(screen->visitor), &shot, &screen->counts, err);
 }

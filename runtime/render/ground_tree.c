@@ -1,5 +1,6 @@
 #include "render/ground_tree.h"
 
+#include "render/depth_range.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 
@@ -68,17 +69,6 @@ static place_list places_within(const update *u, int level, double sides)
             if (distance_to(u, (tr_tile_place){level, x, z}) < sides * side)
                 TR_PUSH(found, (tr_tile_place){level, x, z});
     return found;
-}
-
-/* It also looks around, since a mountainside may be much nearer than the valley below. */
-static double find_altitude(const tr_land *land, tr_vec3 eye)
-{
-    double below = fabs(eye.y - tr_land_height(land, eye.x, eye.z, NULL)), nearest = below;
-    for (int i = 1; i <= 24; i++) {
-        double away = below * i / 32, x = eye.x + away * cos(i * 2.4), z = eye.z + away * sin(i * 2.4);
-        nearest = tr_min(nearest, hypot(away, tr_max(eye.y - tr_land_height(land, x, z, NULL), 0)));
-    }
-    return nearest;
 }
 
 /* The first that reaches the corners of the view before it begins to turn. */
@@ -277,8 +267,6 @@ static void choose_patches(const update *u)
 static void make_missing_maps(const update *u)
 {
     tr_ground_tree *tree = u->tree;
-    if (tree->batch.count && !u->job->shot->is_hurried)
-        return;
     bool lacking = false;
     TR_EACH (patch, tree->patches)
         if (!patch->tile->map && tr_ground_shows(patch, u->job->world, u->job->pass)) {
@@ -309,7 +297,7 @@ void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_l
     }
     update u = {tree, job, land, job->shot->view.eye, tr_land_extent(land), .forest_stamp = gather_forests(tree, job)};
     u.version = tr_land_version(land) + u.forest_stamp;
-    tree->altitude = find_altitude(land, u.eye);
+    tree->altitude = tr_altitude(job->world, u.eye);
     u.top = find_top(&u);
     make_tiles(&u);
     set_reaches(&u);

@@ -1,0 +1,12 @@
+/* Keeps depths apart from the air, where the lens's own near plane would make distant shores flicker. */
+#pragma once
+
+#include "render/overlay.h"
+#include "render/renderer.h"
+#include "render/draw_list.h"
+
+/* About how far the eye is from the nearest ground. It changes smoothly as the eye moves. */
+double tr_altitude(const tr_world *world, tr_vec3 eye);
+
+/* A near plane, no nearer than the view's, that cuts nothing more away. With no scenery it is the view's. */
+double tr_roomy_near(const tr_world *world, const tr_shot *shot, const tr_draw_list *list, const tr_overlay *overlay);
