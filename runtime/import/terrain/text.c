@@ -74,13 +74,13 @@ bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text)
 /* A DEM is read by columns, in records of one length: each character must be one byte, and each line whole records. */
 void tr_tidy_dem(tr_bytes file, tr_buffer *text)
 {
-    enum { RECORD = 1024 };
+    enum { RECORD = 1024, MOST_GROWTH = 8 };
     tr_buffer decoded = {0};
     tr_decode_text(file.data, file.size, &decoded);
     TR_RESERVE(*text, decoded.count);
     TR_EACH (each, decoded) {
         unsigned char byte = (unsigned char)*each;
-        while (byte == '\n' && text->count % RECORD)
+        while (byte == '\n' && text->count % RECORD && text->count < decoded.count * MOST_GROWTH)
             TR_PUSH(*text, ' ');
         if (byte != '\n' && (byte & 0xc0) != 0x80)
             TR_PUSH(*text, (char)(byte < ' ' || byte > '~' ? ' ' : byte));
