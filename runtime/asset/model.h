@@ -40,10 +40,10 @@ typedef struct tr_model {
     TR_ARRAY(tr_geometry *) geometries; /* finished, and none empty */
     TR_ARRAY(tr_image *) images;        /* every one that a geometry's surface uses */
     TR_ARRAY(tr_clip) clips;
-    tr_sound *sound;   /* never empty; NULL unless that is all it holds */
+    tr_sound *sound;         /* never empty; NULL unless that is all it holds */
     tr_elevation *elevation; /* finished; NULL unless that is all it holds */
-    tr_texts missing;  /* side files that were not found, as the file names them */
-    tr_texts warnings; /* for the user, one for each missing file too; they leave out the model's own name */
+    tr_texts missing;        /* side files that were not found, as the file names them */
+    tr_texts warnings;       /* for the user, one for each missing file too; they leave out the model's own name */
     uint32_t references;
 } tr_model;
 

@@ -122,8 +122,9 @@ static bool describe_sound(const tr_sound *sound, bool json)
 
 static bool describe_terrain(const tr_elevation *grid, bool json)
 {
-    printf(json ? "{\"columns\": %u, \"rows\": %u, \"min\": %.8g, \"max\": %.8g, \"spacing\": [%.7g, %.7g]}\n"
-                : "columns     %u\nrows        %u\nmin         %.8g m\nmax         %.8g m\nspacing     %.7g by %.7g m\n",
+    printf(json
+               ? "{\"columns\": %u, \"rows\": %u, \"min\": %.8g, \"max\": %.8g, \"spacing\": [%.7g, %.7g]}\n"
+               : "columns     %u\nrows        %u\nmin         %.8g m\nmax         %.8g m\nspacing     %.7g by %.7g m\n",
            grid->columns, grid->rows, round(grid->lowest * 1e3) / 1e3 + 0.0, round(grid->highest * 1e3) / 1e3 + 0.0,
            grid->spacing_x, grid->spacing_z);
     return true;
@@ -151,7 +152,7 @@ int tr_info_subcommand(const tr_options *options)
         return tr_complain(&err, TR_EXIT_FAULT);
     tr_print_warnings(model, options->subject);
     bool ok = model->sound               ? describe_sound(model->sound, options->json)
-              : model->elevation ? describe_terrain(model->elevation, options->json)
+              : model->elevation         ? describe_terrain(model->elevation, options->json)
               : tr_model_is_image(model) ? describe_image(model->images.items[0], options->json)
                                          : describe_model(model, options->json, &err);
     tr_model_release(model);

@@ -4,7 +4,13 @@
 #include "base/blob.h"
 #include "wire/field.h"
 
-typedef enum { TR_OFFERED_MODEL, TR_OFFERED_GEOMETRY, TR_OFFERED_IMAGE, TR_OFFERED_SOUND, TR_OFFERED_GRID } tr_offer_kind;
+typedef enum {
+    TR_OFFERED_MODEL,
+    TR_OFFERED_GEOMETRY,
+    TR_OFFERED_IMAGE,
+    TR_OFFERED_SOUND,
+    TR_OFFERED_GRID
+} tr_offer_kind;
 
 typedef struct {
     tr_link by_source, by_hash;

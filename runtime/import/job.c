@@ -9,8 +9,13 @@ tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats 
 {
     /* Real models shrink at most some fifty times, though a small one may hold a large, blank picture. */
     size_t unpackable = ((size_t)128 << 20) + size * 100;
-    return (tr_job){tr_model_create(), err, source, name, "",
-                    .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE, .formats = formats};
+    return (tr_job){tr_model_create(),
+                    err,
+                    source,
+                    name,
+                    "",
+                    .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE,
+                    .formats = formats};
 }
 
 void tr_job_warn(tr_job *job, char *text)

@@ -55,7 +55,8 @@ static bool is_dem(const char *text)
         strspn(text + TITLE + MOST_SHIFT, " 0123456789.+-DEde") < HEADER - TITLE - MOST_SHIFT)
         return false;
     for (const char *at = text; at < text + TITLE + MOST_SHIFT + CODES; at++)
-        if (strspn(at, " ") >= 5 && (at[5] == '1' || at[5] == '4') && strspn(at + 6, " ") >= 5 && isdigit((unsigned char)at[11]))
+        if (strspn(at, " ") >= 5 && (at[5] == '1' || at[5] == '4') && strspn(at + 6, " ") >= 5 &&
+            isdigit((unsigned char)at[11]))
             return true;
     return false;
 }
@@ -73,7 +74,9 @@ static bool is_srtm(const char *name, const tr_sample *sample)
 {
     size_t size = sample->file.size;
     bool fits = size == (size_t)2 * 1201 * 1201 || size == (size_t)2 * 3601 * 3601 || size == (size_t)2 * 1801 * 3601;
-    return tr_ends_with_any_case(name, ".hgt") ? !tr_common_mistake(sample) && !tr_has_mark(sample->file, "PK\3\4") && !tr_has_mark(sample->file, "\x1f\x8b") : fits && !strchr(name, '.');
+    return tr_ends_with_any_case(name, ".hgt") ? !tr_common_mistake(sample) && !tr_has_mark(sample->file, "PK\3\4") &&
+                                                     !tr_has_mark(sample->file, "\x1f\x8b")
+                                               : fits && !strchr(name, '.');
 }
 
 tr_grid_format tr_grid_format_of(const char *name, const tr_sample *sample)

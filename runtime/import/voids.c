@@ -56,13 +56,15 @@ static double between(const tr_elevation *half, place at)
     int column = at.column / 2, row = at.row / 2;
     int other_column = column + (at.column % 2 ? 1 : -1), other_row = row + (at.row % 2 ? 1 : -1);
     return (9.0 * *sample(half, column, row) + 3.0 * *sample(half, other_column, row) +
-            3.0 * *sample(half, column, other_row) + *sample(half, other_column, other_row)) / 16;
+            3.0 * *sample(half, column, other_row) + *sample(half, other_column, other_row)) /
+           16;
 }
 
 static double around(const tr_elevation *grid, place at)
 {
     return ((double)*sample(grid, at.column - 1, at.row) + *sample(grid, at.column + 1, at.row) +
-            *sample(grid, at.column, at.row - 1) + *sample(grid, at.column, at.row + 1)) / 4;
+            *sample(grid, at.column, at.row - 1) + *sample(grid, at.column, at.row + 1)) /
+           4;
 }
 
 static void fill_from(tr_elevation *grid, const places *voids, const tr_elevation *half)

@@ -10,8 +10,8 @@ static tr_digest cooked_key(const tr_source *source)
 {
     char *folder = source->fetcher ? tr_url_folder(source->base) : NULL;
     const char *rule = source->bundle.entries.count ? "bundled " : source->cache->job->guarded ? "guarded " : "";
-    char *key = tr_format("%s%s %d %s %s %s", rule, source->cache->job->as_terrain ? "terrain" : "cooked", TR_COOKED_VERSION, source->main.digest.text,
-                          folder ? folder : "", source->name);
+    char *key = tr_format("%s%s %d %s %s %s", rule, source->cache->job->as_terrain ? "terrain" : "cooked",
+                          TR_COOKED_VERSION, source->main.digest.text, folder ? folder : "", source->name);
     free(folder);
     return tr_digest_of_new_text(key);
 }

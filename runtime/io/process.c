@@ -45,7 +45,8 @@ static int spawn(tr_process *process, int socket)
 static bool fail_to_start(const tr_job *job, int fault, tr_error *err)
 {
     if (job->as_terrain && fault == ENOENT)
-        return tr_fail(err, TR_FILE, "terrain files need GDAL, which this Troupe was built without; run `make terrain` "
+        return tr_fail(err, TR_FILE,
+                       "terrain files need GDAL, which this Troupe was built without; run `make terrain` "
                        "in its source folder, and `make install` again if it was installed");
     return tr_fail(err, TR_FILE, "cannot run the importer \"%s\": %s", job->importer, strerror(fault));
 }

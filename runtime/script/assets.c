@@ -92,7 +92,8 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
         found = TR_NEW(asset);
         tr_load_options options = tr_rights_for_loading(script);
         options.as_terrain = as_terrain;
-        *found = (asset){tr_copy_text(location), status, tr_load_start_with(location, &options), .as_terrain = as_terrain};
+        *found =
+            (asset){tr_copy_text(location), status, tr_load_start_with(location, &options), .as_terrain = as_terrain};
         TR_PUSH(assets->known, found);
         assets->loads++;
     }

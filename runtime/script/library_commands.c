@@ -72,7 +72,8 @@ static bool land_bounds(tr_call *call)
 {
     tr_land land = tr_world_land(call->world);
     tr_box box = tr_land_extent(&land);
-    return tr_return(call, tr_new_numbers((double[]){box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z}, 6));
+    return tr_return(call,
+                     tr_new_numbers((double[]){box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z}, 6));
 }
 
 static bool frame_length(tr_call *call)

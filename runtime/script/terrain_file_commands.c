@@ -15,7 +15,8 @@ static bool check_scale(tr_call *call)
 {
     double spacing = given_or(call, SPACING, 1);
     if (spacing < TR_MIN_GRID_SPACING || spacing > TR_MAX_GRID_SPACING)
-        return tr_fail(&call->err, TR_VALUE, "-spacing must be from %g to %.0f", TR_MIN_GRID_SPACING, TR_MAX_GRID_SPACING);
+        return tr_fail(&call->err, TR_VALUE, "-spacing must be from %g to %.0f", TR_MIN_GRID_SPACING,
+                       TR_MAX_GRID_SPACING);
     return tr_max(fabs(given_or(call, LOW, 0)), fabs(given_or(call, HIGH, 0))) <= TR_MAX_GRID_HEIGHT ||
            tr_fail(&call->err, TR_VALUE, "-low and -high must be within %.0f of 0", TR_MAX_GRID_HEIGHT);
 }
@@ -34,7 +35,8 @@ static tr_elevation *scaled(const tr_call *call, tr_elevation *loaded)
     double high = given_or(call, HIGH, low + (is_picture ? tr_elevation_usual_white(grid) : range));
     double factor = range > 0 ? (high - low) / range : 0;
     for (size_t i = 0; i < tr_elevation_samples(grid); i++)
-        grid->heights[i] = (float)tr_clamp(low + (loaded->heights[i] - base) * factor, -TR_MAX_GRID_HEIGHT, TR_MAX_GRID_HEIGHT);
+        grid->heights[i] =
+            (float)tr_clamp(low + (loaded->heights[i] - base) * factor, -TR_MAX_GRID_HEIGHT, TR_MAX_GRID_HEIGHT);
     tr_elevation_finish(grid);
     return grid;
 }

@@ -75,7 +75,8 @@ static void the_surface_has_no_creases(void **state)
     tr_elevation_finish(grid);
     for (int x = -3; x <= 3; x++) {
         double here = tr_elevation_height(grid, x, 0.3), step = 1e-5;
-        double before = here - tr_elevation_height(grid, x - step, 0.3), after = tr_elevation_height(grid, x + step, 0.3) - here;
+        double before = here - tr_elevation_height(grid, x - step, 0.3),
+               after = tr_elevation_height(grid, x + step, 0.3) - here;
         assert_true(fabs(after - before) / step < 1e-3);
     }
     tr_model_release(model);

@@ -12,8 +12,10 @@
 static const struct {
     const char *driver, *title;
 } FORMATS[] = {
-    [TR_ASCII_GRID] = {"AAIGrid", "ASCII grid"}, [TR_DEM_GRID] = {"USGSDEM", "USGS DEM"},
-    [TR_SRTM_GRID] = {"SRTMHGT", "SRTM tile"},   [TR_TIFF_GRID] = {"GTiff", "TIFF"},
+    [TR_ASCII_GRID] = {"AAIGrid", "ASCII grid"},
+    [TR_DEM_GRID] = {"USGSDEM", "USGS DEM"},
+    [TR_SRTM_GRID] = {"SRTMHGT", "SRTM tile"},
+    [TR_TIFF_GRID] = {"GTiff", "TIFF"},
     [TR_PNG_GRID] = {"PNG", "PNG"},
 };
 
@@ -22,7 +24,7 @@ static void prepare_gdal(void)
 {
     enum { WGS_84 = 4326 };
     static const char *const settings[][2] = {
-        {"GDAL_PAM_ENABLED", "NO"},      {"GDAL_NUM_THREADS", "1"},         {"GDAL_CACHEMAX", "256"},
+        {"GDAL_PAM_ENABLED", "NO"},      {"GDAL_NUM_THREADS", "1"},        {"GDAL_CACHEMAX", "256"},
         {"AAIGRID_DATATYPE", "Float64"}, {"GTIFF_REPORT_COMPD_CS", "YES"},
     };
     CPLSetErrorHandler(CPLQuietErrorHandler);
@@ -55,8 +57,8 @@ bool tr_survey_fail(const tr_survey *survey)
 static char *tile_path(tr_job *job)
 {
     for (const char *at = job->name; *at; at++)
-        if (strchr("NSns", at[0]) && strspn(at + 1, "0123456789") == 2 && at[1] < '9' && at[3] && strchr("EWew", at[3]) &&
-            strspn(at + 4, "0123456789") >= 3)
+        if (strchr("NSns", at[0]) && strspn(at + 1, "0123456789") == 2 && at[1] < '9' && at[3] &&
+            strchr("EWew", at[3]) && strspn(at + 4, "0123456789") >= 3)
             return tr_format(TR_SURVEY_FOLDER "%.7s.hgt", at);
     tr_job_warn(job, tr_copy_text("its name does not say where it lies, as N44W072.hgt does, so it is as wide as "
                                   "a tile on the equator"));
@@ -99,7 +101,8 @@ static bool read_sampled(tr_job *job, const tr_sample *sample)
     if (format != TR_NO_GRID)
         return read_format(job, format, sample->file);
     const char *mistake = tr_common_mistake(sample);
-    return tr_job_fail(job, "%s", mistake ? mistake : "it is not a USGS DEM, SRTM tile, ESRI ASCII grid, GeoTIFF or PNG");
+    return tr_job_fail(job, "%s",
+                       mistake ? mistake : "it is not a USGS DEM, SRTM tile, ESRI ASCII grid, GeoTIFF or PNG");
 }
 
 static bool read_any_grid(tr_job *job, tr_bytes file)

@@ -46,7 +46,9 @@ static OGRSpatialReferenceH parse_projection(char *text)
     text += strspn(text, " \t\n");
     char **lines = CSLTokenizeString2(text, "\n", 0);
     bool is_wkt = text[strcspn(text, "[ \t\n")] == '[';
-    OGRErr fault = !CSLCount(lines) ? OGRERR_FAILURE : is_wkt ? OSRImportFromWkt(system, &text) : OSRImportFromESRI(system, lines);
+    OGRErr fault = !CSLCount(lines) ? OGRERR_FAILURE
+                   : is_wkt         ? OSRImportFromWkt(system, &text)
+                                    : OSRImportFromESRI(system, lines);
     CSLDestroy(lines);
     if (fault == OGRERR_NONE)
         return system;
@@ -70,9 +72,20 @@ static double metres_in(const char *unit)
     static const struct {
         const char *name;
         double metres;
-    } units[] = {{"m", 1}, {"metre", 1}, {"meter", 1}, {"ft", FOOT}, {"foot", FOOT}, {"feet", FOOT},
-                 {"US survey foot", SURVEY_FOOT}, {"ftUS", SURVEY_FOOT}, {"us-ft", SURVEY_FOOT}, {"Foot_US", SURVEY_FOOT},
-                 {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}};
+    } units[] = {{"m", 1},
+                 {"metre", 1},
+                 {"meter", 1},
+                 {"ft", FOOT},
+                 {"foot", FOOT},
+                 {"feet", FOOT},
+                 {"US survey foot", SURVEY_FOOT},
+                 {"ftUS", SURVEY_FOOT},
+                 {"us-ft", SURVEY_FOOT},
+                 {"Foot_US", SURVEY_FOOT},
+                 {"dm", 0.1},
+                 {"cm", 0.01},
+                 {"mm", 0.001},
+                 {"km", 1000}};
     for (size_t i = 0; i < TR_COUNT(units) && unit; i++)
         if (strcasecmp(unit, units[i].name) == 0)
             return units[i].metres;
@@ -132,12 +145,14 @@ static bool looks_like_degrees(const double transform[6], double y)
 static map_unit unit_of_map(const tr_survey *survey, OGRSpatialReferenceH system, const char *projection,
                             const double transform[6])
 {
-    double y = transform[3] + (transform[4] * GDALGetRasterXSize(survey->dataset) +
-                               transform[5] * GDALGetRasterYSize(survey->dataset)) / 2;
+    double y =
+        transform[3] +
+        (transform[4] * GDALGetRasterXSize(survey->dataset) + transform[5] * GDALGetRasterYSize(survey->dataset)) / 2;
     if (is_dem_in_feet(survey))
         return (map_unit){SURVEY_FOOT, SURVEY_FOOT};
     if (system && OSRIsGeographic(system))
-        return on_globe(system, has_setting(projection, "Units", "DS") ? DEGREE / 3600 : OSRGetAngularUnits(system, NULL), y);
+        return on_globe(system,
+                        has_setting(projection, "Units", "DS") ? DEGREE / 3600 : OSRGetAngularUnits(system, NULL), y);
     if (system)
         return on_map(system, y);
     if (!looks_like_degrees(transform, y))
