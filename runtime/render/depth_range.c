@@ -35,7 +35,7 @@ static double scenery_near(const tr_world *world, tr_vec3 eye)
 double tr_roomy_near(const tr_world *world, const tr_shot *shot, const tr_draw_list *list, const tr_overlay *overlay)
 {
     const tr_view *view = &shot->view;
-    if (!tr_world_scenery(world)->count || (shot->preview && tr_world_object_count(shot->preview) > 1))
+    if (!tr_world_scenery(world)->count || shot->preview)
         return view->near;
     double near = tr_min(scenery_near(world, view->eye), view->far / 2);
     tr_vec3 forward = view->axes.forward;

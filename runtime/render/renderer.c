@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "render/depth_range.h"
 #include "render/shadow.h"
 #include "render/sketch.h"
 #include "render/target.h"
@@ -166,7 +167,9 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
                                shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
                                &renderer->in_world, &renderer->on_screen, shot->preview});
-    tr_scenery_job outdoors = {world, shot, &pass, &renderer->painter, renderer->crew, renderer->software};
+    tr_shot roomy = *shot;
+    roomy.view.near = tr_roomy_near(world, shot, &renderer->list, &renderer->in_world);
+    tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->crew, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &outdoors);
     outdoors.features |= prepare_lighting(renderer, &outdoors);
 

@@ -1,5 +1,6 @@
 #include "render/shadow.h"
 
+#include "render/depth_range.h"
 #include "scene/outdoors.h"
 
 /* Each slice ends about this many times further than it begins. */
@@ -7,7 +8,9 @@ static const double SLICE_RATIO = 3;
 /* Shadows reach this many times as far as the nearest thing in view, and at least this many metres. */
 static const double REACH = 150;
 /* Scenery casts shadows from this far up the sun's rays. */
-static const double SCENERY_REACH = 400;
+static const double SCENERY_REACH = 8000;
+/* Outdoors, the first slice is at least this deep, and the last ends at least this far away if the view does. */
+static const double FIRST_SLICE = 14, LAST_SLICE = 9000;
 /* Texels kept clear at a map's edge, for the filter and the step off the surface. */
 static const double MARGIN = 5;
 
@@ -89,7 +92,9 @@ static void fit_slice(const tr_shadow_job *job, const survey *s, double from, do
     double wanted = tr_max(tr_max(box.max.x - box.min.x, box.max.y - box.min.y), radius / 8);
     c->side = stepped_up(wanted / (1 - 2 * (MARGIN + 1) / c->texels), 4);
     double texel = c->side / c->texels;
-    tr_vec3 anchor = tr_world_sky(job->world) ? nearby_anchor(job->view, &s->sun, 2 * c->side) : s->anchor;
+    tr_node sky = tr_world_sky(job->world);
+    bool sun_moves = sky && tr_node_sky(job->world, sky)->day_length > 0;
+    tr_vec3 anchor = sun_moves ? nearby_anchor(job->view, &s->sun, 2 * c->side) : s->anchor;
     tr_vec3 offset = tr_scale(tr_sub(tr_box_centre(box), anchor), 1 / texel);
     /* A scene's middle often is its anchor, or half a texel off, so round at some other point. */
     c->centre = tr_add_scaled(anchor, (tr_vec3){floor(offset.x + 0.37), floor(offset.y + 0.37), 0}, texel);
@@ -165,24 +170,46 @@ static void begin_atlas(tr_shadows *shadows, int size)
     glClear(GL_DEPTH_BUFFER_BIT);
 }
 
+/* Both give the distance at which each slice ends, and return the number of slices. */
+static int slice_around_shapes(const tr_shadow_job *job, const survey *s, double ends[TR_MAX_CASCADES])
+{
+    /* The last of the reach fades out, so it must end beyond what it is to cover. */
+    double near = tr_max(s->nearest, job->view->near),
+           far = tr_min(tr_min(s->furthest, job->view->far) * 1.2, REACH * tr_max(near, 1));
+    far = stepped_up(tr_max(far, near * 1.2), 2);
+    near = stepped_up(tr_max(near, far / REACH), 2);
+    int count = (int)tr_clamp(ceil(log(far / near) / log(SLICE_RATIO)), 1, TR_MAX_CASCADES);
+    for (int i = 0; i < TR_MAX_CASCADES; i++)
+        ends[i] = i < count - 1 ? near * pow(far / near, (i + 1.0) / count) : far;
+    return count;
+}
+
+/* Three slices for what stands on the ground near the eye, and one in which hills shade valleys. */
+static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES])
+{
+    double altitude = tr_altitude(job->world, job->view->eye);
+    double far = stepped_up(tr_min(job->view->far * 1.2, tr_max(LAST_SLICE, 20 * altitude)), 2);
+    double first = stepped_up(tr_min(tr_max(FIRST_SLICE, 2 * altitude), far / 4), 2);
+    double ratio = tr_min(cbrt(far / first), 5);
+    for (int i = 0; i < TR_MAX_CASCADES; i++)
+        ends[i] = i < TR_MAX_CASCADES - 1 ? first * pow(ratio, i) : far;
+    return TR_MAX_CASCADES;
+}
+
 bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, tr_shadow_uniforms *uniforms)
 {
     survey s = survey_view(job);
     if (tr_box_is_empty(s.in_light))
         return false;
-    /* The last of the reach fades out, so it must end beyond what it is to cover. */
-    double near = tr_max(s.nearest, job->view->near),
-           far = tr_min(tr_min(s.furthest, job->view->far) * 1.2, REACH * tr_max(near, 1));
-    far = stepped_up(tr_max(far, near * 1.2), 2);
-    near = stepped_up(tr_max(near, far / REACH), 2);
-    int count = (int)tr_clamp(ceil(log(far / near) / log(SLICE_RATIO)), 1, TR_MAX_CASCADES);
+    double ends[TR_MAX_CASCADES];
+    int count = job->outdoors->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
 
     begin_atlas(shadows, job->height > 900 ? 4096 : job->height > 500 ? 3072 : 2048);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5F, 4);
     double from = 0;
     for (int i = 0; i < TR_MAX_CASCADES; i++) {
-        double to = i < count - 1 ? near * pow(far / near, (i + 1.0) / count) : far;
+        double to = ends[i];
         uniforms->cascade_ends[i] = (float)to;
         if (i >= count)
             continue;
