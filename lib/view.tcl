@@ -27,12 +27,12 @@ proc showTerrain {location} {
     LoadTerrain $location
     lassign [::troupe::LandBounds] x0 y0 z0 x1 y1 z1
     set radius [expr {sqrt(($x1 - $x0)**2 + ($y1 - $y0)**2 + ($z1 - $z0)**2) / 2}]
-    AddPositionalLight -0.8 0.55 0.15 0
-    SetStage -fill 1
+    AddPositionalLight -1 0.36 0.1 0 -color #fff4e2 -intensity 2.6
+    SetStage -fill 0.9
     SetObject camera -fov 35 -near [expr {$radius / 200}] -far [expr {$radius * 200}] -at {0.35 0.68 1}
     CameraPointAt 0 0 0
-    SetCameraPosition 0 [expr {(2 * $y0 + $y1) / 3}] 0
-    MoveCamera [expr {-2.7 * $radius}]
+    SetCameraPosition 0 [expr {(2 * $y0 + $y1) / 3}] [expr {$z1 / 5}]
+    MoveCamera [expr {-2.3 * $radius}]
 }
 
 proc isTerrain {location} {

@@ -211,7 +211,7 @@ proc volcano {side spacing} {
         set a [expr {atan2($x, $z)}]
         set gullies [expr {abs(sin(5 * $a + 1.3 * sin(7 * $r) + sin(3 * $a))) + 0.5 * abs(sin(12 * $a + 2 * sin(9 * $r + $a)))}]
         set cone [expr {1900 * exp(-3.4 * $r) * (1 - 0.55 * $gullies * $r * exp(-$r))}]
-        set crater [expr {1150 * exp(-($r / 0.115) ** 2) + 210 * exp(-(($a - 0.5) / 0.45) ** 2 - (($r - 0.16) / 0.13) ** 2)}]
+        set crater [expr {1150 * exp(-(($r / 0.115) ** 2)) + 210 * exp(0 - (($a - 0.5) / 0.45) ** 2 - (($r - 0.16) / 0.13) ** 2)}]
         set hills [expr {$r * (45 * sin(8 * $x + 2 * sin(5 * $z)) * sin(7 * $z + 1) + 16 * sin(19 * $x + 3 * sin(11 * $z)))}]
         append text [expr {round($cone - $crater + $hills)}] [expr {($i + 1) % $side ? " " : "\n"}]
     }
