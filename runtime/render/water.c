@@ -11,7 +11,7 @@
 #include "scene/waters.h"
 
 enum { RIPPLE_LAYERS = 3, MOST_WAKES = 4 };
-enum { FINE = TR_FIRST_SWITCH, DISC = FINE << 1, BENEATH = FINE << 2, MURK = FINE << 3 };
+enum { FINE = TR_FIRST_SWITCH, DISC = FINE << 1, BENEATH = FINE << 2, MURK = FINE << 3, WAKE = FINE << 4 };
 enum { COPY_UNIT = TR_FIRST_MAP_UNIT, RIPPLE_UNIT = COPY_UNIT + 2 };
 
 /* Linear; for water with no `-color`. */
@@ -40,7 +40,7 @@ static const char FRAGMENT_SOURCE[] = {
 #include "shaders/water.frag.glsl.inc"
 };
 static const tr_shader SHADER = {
-    VERTEX_SOURCE, FRAGMENT_SOURCE, {"frameColors", "frameDepths", "rippleMap"}, {"FINE", "DISC", "BENEATH", "MURK"}};
+    VERTEX_SOURCE, FRAGMENT_SOURCE, {"frameColors", "frameDepths", "rippleMap"}, {"FINE", "DISC", "BENEATH", "MURK", "WAKE"}};
 
 /* As in water.glsl. */
 typedef struct {
@@ -212,7 +212,7 @@ static void draw_surface(tr_scenery_job *job, tr_node node, bool from_beneath)
     uniforms own = uniforms_for(job, node);
     sector_range sectors = sectors_in_view(job->shot, FANS[job->shot->quality].sectors);
     own.first_sector = (float)sectors.first;
-    use(job, &own, (own.radius > 0 ? DISC : 0U) | (from_beneath ? BENEATH : 0U));
+    use(job, &own, (own.radius > 0 ? DISC : 0U) | (own.wake_count > 0 && job->shot->quality == TR_LOW_QUALITY ? WAKE : 0U) | (from_beneath ? BENEATH : 0U));
     int triangles = 2 * sectors.count * FANS[job->shot->quality].rings;
     glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, NULL);
     job->counts.triangles += (size_t)triangles;

@@ -92,7 +92,11 @@ void main()
     for (int i = 0; i < int(wakeCount); i++)
         slope += wakeSlope(wakes[i], spacing);
 #else
-    vec2 fine = rippleSlope(0) * roughness + wakeSlope(wakes[0], spacing), slope = fine + waveSlope;
+    vec2 fine = rippleSlope(0) * roughness;
+#if WAKE
+    fine += wakeSlope(wakes[0], spacing);
+#endif
+    vec2 slope = fine + waveSlope;
 #endif
 #if DISC
     if (length(position.xz - middleAndRadius.xz) > middleAndRadius.w)
@@ -109,7 +113,7 @@ void main()
     vec3 veil = throughAir(vec3(0.0), position), clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);
     vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb * sunlight;
-    vec2 found = mirrored.xy;
+    vec3 found = textureLod(frameColors, mirrored.xy, 0.0).rgb;
 
     // Ripples bend the view of the bed, but never onto something that stands in front.
     ivec2 bent = at + ivec2(slope * min(depth, 1.0) * 0.5 / (pixelGrowth * distance));
@@ -119,9 +123,11 @@ void main()
         behind = waterBehind(at, distance);
     }
 #else
-    vec2 found = mirrored.xy * gl_FragCoord.w + vec2(0.0, 0.7 * dot(fine, toward.xz) * min(0.15 + 4.0 * abs(toward.y), 1.0));
+    float waver = 0.7 * dot(fine, toward.xz) * min(0.15 + 4.0 * abs(toward.y), 1.0);
+    vec2 share = clamp(mirrored.xy * gl_FragCoord.w + vec2(0.0, waver), 0.0, 0.9999);
+    vec3 found = texelFetch(frameColors, ivec2(share * vec2(textureSize(frameColors, 0))), 0).rgb;
 #endif
-    vec3 mirror = mix(skySeen, fromFrame(textureLod(frameColors, found, 0.0).rgb), mirrored.z);
+    vec3 mirror = mix(skySeen, fromFrame(found), mirrored.z);
     vec3 bed = fromFrame(texelFetch(frameColors, at, 0).rgb);
     vec3 within = mix(depthsSeen, bed, clarityThrough(0.35 * behind + 2.0 * depth));
     float shine = fresnel(-dot(toward, normal)), shore = min(depth * 12.0, 1.0);
