@@ -3,10 +3,12 @@
 #include "render/forest_tiles.h"
 #include "render/scenery.h"
 #include "scene/outdoors.h"
-#include "scene/transform.h"
+#include "scene/trees.h"
 
 /* Trees this near cast shadows into the view from outside it. */
 static const double SHADOW_REACH = 250;
+/* No tree is drawn into a shadow map with texels wider than this. */
+static const double COARSEST_SHADOW = 4;
 /* A window makes tiles a little before it needs them. */
 static const double FORESIGHT = 1.1;
 /* Half the height of a box that holds any ground. */
@@ -73,15 +75,9 @@ static bool may_be_seen(const tr_scenery_job *job, tr_tract area)
                              tr_add(tr_box_half(box), (tr_vec3){TR_TALLEST_TREE, ANY_HEIGHT, TR_TALLEST_TREE}));
 }
 
-static tr_woods woods_of(const tr_world *world, tr_node forest)
-{
-    tr_vec3 position = tr_node_world_position(world, forest);
-    return (tr_woods){*tr_node_forest(world, forest), position.x, position.z};
-}
-
 static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, int storey)
 {
-    tr_woods woods = woods_of(job->world, forest);
+    tr_woods woods = tr_node_woods(job->world, forest);
     double least = tr_storey_least_rank(storey), side = tr_forest_square_side(storey);
     if (least >= tr_forest_rank_limit(&woods.forest))
         return;
@@ -118,7 +114,7 @@ static int by_urgency(const void *first, const void *second)
 
 static bool update(forests *f, const tr_scenery_job *job, const tr_land *land, tr_forest_tile *tile, bool may_begin)
 {
-    tr_woods woods = woods_of(job->world, tile->square.forest);
+    tr_woods woods = tr_node_woods(job->world, tile->square.forest);
     return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->crew, may_begin);
 }
 
@@ -244,7 +240,7 @@ static void gather_near(forests *f, const tr_region *region)
 static void cast(void *state, tr_scenery_job *job, const tr_pass *pass)
 {
     forests *f = state;
-    if (!f->wanted.count)
+    if (!f->wanted.count || pass->pixel_size > COARSEST_SHADOW)
         return;
     begin_trees(f, job);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, TR_IMPOSTOR | TR_DEPTH_ONLY);

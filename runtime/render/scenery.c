@@ -5,6 +5,7 @@
 // clang-format off
 static const tr_scenery_layer *const LAYERS[] = {
     &TR_GROUND_LAYER,
+    &TR_FOREST_LAYER,
     &TR_SKY_LAYER,
     &TR_WATER_LAYER,
     &TR_WEATHER_LAYER,

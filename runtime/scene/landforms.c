@@ -1,6 +1,7 @@
 #include "scene/landforms.h"
 
 #include "scene/outdoors.h"
+#include "scene/trees.h"
 
 static void ground_triangles(const tr_world *world, tr_box box, tr_vec3 origin, tr_corners *corners)
 {
@@ -12,6 +13,8 @@ void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, t
 {
     if (scenery == tr_world_terrain(world))
         ground_triangles(world, box, origin, corners);
+    else if (tr_node_forest(world, scenery))
+        tr_trunk_triangles(world, scenery, box, origin, corners);
 }
 
 static void pick_ground(const tr_world *world, tr_node terrain, const tr_ray *ray, tr_hit *hit)
@@ -27,4 +30,6 @@ void tr_landform_pick(const tr_world *world, tr_node scenery, const tr_ray *ray,
 {
     if (scenery == tr_world_terrain(world))
         pick_ground(world, scenery, ray, hit);
+    else if (tr_node_forest(world, scenery))
+        tr_pick_trees(world, scenery, ray, hit);
 }

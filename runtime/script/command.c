@@ -2,6 +2,7 @@
 #include "script/arguments.h"
 #include "script/earthwork_commands.h"
 #include "script/embedded.h"
+#include "script/forest_commands.h"
 #include "script/run.h"
 #include "script/terrain_file_commands.h"
 #include "script/timed.h"
@@ -32,6 +33,7 @@ const tr_command_group *tr_command_groups(void)
         {"Physics", TR_PHYSICS_COMMANDS},
         {"Interiors", TR_ROOM_COMMANDS},
         {"The outdoors", TR_OUTDOOR_COMMANDS},
+        {"Trees", TR_FOREST_COMMANDS},
         {"Terrain files", TR_TERRAIN_FILE_COMMANDS},
         {"The sky", TR_SKY_COMMANDS},
         {"Water", TR_WATER_COMMANDS},
