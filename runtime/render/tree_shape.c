@@ -118,7 +118,7 @@ static void add_snags(builder *b, double crown_base)
 
 static void shape_spruce(builder *b, double crown_base, double spread)
 {
-    const joint trunk[] = {{{0, -ROOT_DEPTH, 0}, 0.026, 0.7}, {{0, 0.02, 0}, 0.013, 0.85}, {{0, 0.15, 0}, 0.011, 0.8},
+    const joint trunk[] = {{{0, -ROOT_DEPTH, 0}, 0.022, 0.7}, {{0, 0.02, 0}, 0.013, 0.85}, {{0, 0.15, 0}, 0.011, 0.8},
                            {{0, 0.5, 0}, 0.007, 0.4},         {{0, 0.97, 0}, 0.0012, 0.5}, {{0, 1, 0}, 0.0006, 0.5}};
     add_limb(b, trunk, TR_COUNT(trunk), 8, TR_SPRUCE_BARK);
     add_snags(b, crown_base);
@@ -165,7 +165,7 @@ static void add_branch(builder *b, joint root, double angle, double reach, doubl
                             0.42 * root.radius * (1 - share) + 0.0004, 0.7 * (1 - share) * (1 - share) + 0.08};
     }
     add_limb(b, joints, 4, 3, TR_BIRCH_BARK);
-    for (int i = 0, sprays = 4 + (int)(reach * 36); i < sprays; i++) {
+    for (int i = 0, sprays = 3 + (int)(reach * 30); i < sprays; i++) {
         double place = 2.999 - 2.0 * i / sprays;
         int last = (int)place;
         add_spray(b, tr_mix(joints[last].centre, joints[last + 1].centre, place - last), between(b, 0.1, 0.16));

@@ -7,10 +7,10 @@
 enum { SWATCH = 256, WIDTH = SWATCH * TR_TREE_SWATCHES, HEIGHT = 512, LEVELS = 7 };
 
 /* Each smaller level is this much more opaque, or foliage would melt away with distance. */
-static const double THICKENING = 1.13;
+static const double THICKENING = 1.06;
 
-static const tr_vec3 OLD_NEEDLES = {0.165, 0.245, 0.15}, NEW_NEEDLES = {0.29, 0.39, 0.19};
-static const tr_vec3 DARK_LEAF = {0.27, 0.39, 0.14}, LIGHT_LEAF = {0.45, 0.55, 0.21}, TWIG = {0.23, 0.18, 0.14};
+static const tr_vec3 OLD_NEEDLES = {0.19, 0.27, 0.17}, NEW_NEEDLES = {0.32, 0.41, 0.22};
+static const tr_vec3 DARK_LEAF = {0.26, 0.36, 0.15}, LIGHT_LEAF = {0.45, 0.53, 0.24}, TWIG = {0.23, 0.18, 0.14};
 
 typedef struct {
     uint8_t r, g, b, a;
@@ -120,7 +120,7 @@ static void paint_strand(canvas *c, pen p, int joints)
         p = stroke(c, p, 8, 0.7, 0.7, TWIG);
         p.angle = 0.87 * p.angle + between(c, -0.12, 0.12);
         for (int side = -1; side <= 1; side += 2)
-            if (between(c, 0, 1) < 0.7)
+            if (between(c, 0, 1) < 0.62)
                 paint_leaf(c, turned(p, side * between(c, 0.3, 1.6)), lightness);
     }
 }
@@ -129,8 +129,8 @@ static void paint_leaves(canvas *c)
 {
     prime(c, tr_mix(DARK_LEAF, LIGHT_LEAF, 0.5));
     pen stem = {SWATCH / 2.0, 0, 0};
-    for (int i = 0; i < 20; i++) {
-        stem = stroke(c, stem, 19, 1.3, 1.3, TWIG);
+    for (int i = 0; i < 13; i++) {
+        stem = stroke(c, stem, 28, 1.3, 1.3, TWIG);
         stem.angle = between(c, -0.25, 0.25);
         paint_strand(c, turned(stem, (i % 2 ? 1 : -1) * between(c, 0.6, 1.9)), (int)between(c, 12, 26));
     }
@@ -151,7 +151,7 @@ static double grain(uint64_t seed, int column, int row, double width, double hei
 static tr_vec3 spruce_bark(int column, int row)
 {
     double scales = 0.6 * grain(1, column, row, 9, 10) + 0.4 * grain(2, column, row, 4, 3);
-    return tr_scale(tr_mix((tr_vec3){0.4, 0.31, 0.25}, (tr_vec3){0.39, 0.37, 0.33}, 0.5 + 0.5 * scales),
+    return tr_scale(tr_mix((tr_vec3){0.41, 0.34, 0.29}, (tr_vec3){0.43, 0.41, 0.38}, 0.5 + 0.5 * scales),
                     0.95 + 0.35 * scales);
 }
 

@@ -1,5 +1,6 @@
 #include "scene/trees.h"
 
+#include "scene/material.h"
 #include "scene/node.h"
 #include "scene/outdoors.h"
 #include "scene/transform.h"

@@ -29,7 +29,7 @@ float crownReach()
 // Half the size of the picture of a tree one unit tall, seen from a direction with this y.
 vec2 frameFor(float rise)
 {
-    return vec2(crownReach() * 1.04, 0.52 * sqrt(1.0 - rise * rise) + crownReach() * rise * rise * 1.04);
+    return vec2(crownReach() * 1.04, 0.56 * sqrt(1.0 - rise * rise) + crownReach() * rise * rise * 1.04);
 }
 
 #if BAKING
@@ -40,7 +40,7 @@ void main()
 {
     float rise = looks.w / (VIEWS - 1.0), run = sqrt(1.0 - rise * rise);
     mat3 toView = mat3(1.0, 0.0, 0.0, 0.0, run, rise, 0.0, -rise, run);
-    vec3 seen = toView * (position - vec3(0.0, 0.5, 0.0));
+    vec3 seen = toView * vec3(position.x, max(position.y, -0.025) - 0.5, position.z);
     gl_Position = vec4(seen.xy / frameFor(rise), -seen.z, 1.0);
     uv = surface.xy;
     facing = toView * normal;
@@ -136,7 +136,7 @@ void main()
     vec3 direction = across * corner.x * 0.9 + vec3(level.x, 0.0, level.y) * 0.6 * run + up * corner.y * rise * 0.7;
     // A spruce leaves the upper corners empty, and they would cost as much as the rest.
     if (isSpruce() && corner.y > 0.0)
-        corner.x *= 0.15 + 0.85 * rise;
+        corner.x *= 0.1 + 0.9 * rise;
     vec2 offset = corner * frameFor(rise) * vec2(size.x, mix(size.y, size.x, rise * rise));
     vec3 point = foot + vec3(0.0, 0.5 * size.y, 0.0) + across * offset.x + up * offset.y +
                  bend() * size.y * (0.5 + 0.5 * corner.y * run);
