@@ -100,7 +100,8 @@ static double stride_from(const beam *b, sounding here)
     const tr_vec3 way = b->direction, scale = b->land->scale;
     double step = tr_land_spacing(b->land), x = (b->start.x + way.x * here.distance) / step;
     double z = (b->start.z + way.z * here.distance) / step;
-    double edge = step * tr_min(tr_min(to_next_edge(x, way.x), to_next_edge(z, way.z)), to_next_edge(x - z, way.x - way.z));
+    double edge =
+        step * tr_min(tr_min(to_next_edge(x, way.x), to_next_edge(z, way.z)), to_next_edge(x - z, way.x - way.z));
     double slope = STEEPEST * tr_max(1, scale.y / tr_min(scale.x, scale.z));
     if (b->land->source == TR_GROWN_LAND)
         slope *= tr_max(1, 5 * b->land->terrain.relief / b->land->terrain.breadth);
@@ -113,7 +114,8 @@ static double crossing(const beam *b, sounding near, sounding far)
 {
     sounding guess = far;
     for (int i = 0; i < MOST_REFINEMENTS && fabs(guess.gap) > 1e-10; i++) {
-        guess = sound(b, near.distance + (far.distance - near.distance) * (i % 2 ? 0.5 : near.gap / (near.gap - far.gap)));
+        guess =
+            sound(b, near.distance + (far.distance - near.distance) * (i % 2 ? 0.5 : near.gap / (near.gap - far.gap)));
         *((guess.gap > 0) == (near.gap > 0) ? &near : &far) = guess;
     }
     return guess.distance;

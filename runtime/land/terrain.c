@@ -53,8 +53,9 @@ static inline __attribute__((always_inline)) square square_at(uint64_t seed, pla
     int64_t column = whole_part(at.x), row = whole_part(at.z);
     uint64_t key = seed * 0x165667b19e3779f9U + (uint64_t)column * across + (uint64_t)row * down;
     double u = at.x - (double)column, v = at.z - (double)row;
-    return (square){scrambled(key), scrambled(key + across), scrambled(key + down), scrambled(key + across + down),
-                    u, v, eased(u), eased(v)};
+    return (square){
+        scrambled(key), scrambled(key + across), scrambled(key + down), scrambled(key + across + down), u, v, eased(u),
+        eased(v)};
 }
 
 static inline double blended(const square *s, double north_west, double north_east, double south_west,
@@ -237,7 +238,8 @@ static void grow_natural(uint64_t seed, const place *places, int count, double *
 
 enum { TILE_SAMPLES = 16 };
 
-/* Each quarter keeps its outer corner, and takes one height, from between the lowest and highest, for its other three. */
+/* Each quarter keeps its outer corner, and takes one height, from between the lowest and highest, for its other three.
+ */
 static double tile_sample(uint64_t tile, const double tile_corners[4], unsigned column, unsigned row)
 {
     double corners[4] = {tile_corners[0], tile_corners[1], tile_corners[2], tile_corners[3]};

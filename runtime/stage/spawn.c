@@ -45,7 +45,8 @@ static int emptiest_place(const tr_stage *stage, size_t user_count)
 tr_vec3 tr_free_spawn_point(const tr_stage *stage, size_t user_count)
 {
     int place = emptiest_place(stage, user_count);
-    tr_walk_rules rules = {.speed = 3, .may_fly = true, .spawn = tr_above_ground(stage->world, stage->rules.walk.spawn)};
+    tr_walk_rules rules = {
+        .speed = 3, .may_fly = true, .spawn = tr_above_ground(stage->world, stage->rules.walk.spawn)};
     tr_walk_input input = {.ahead = 1, .yaw = yaw_of(stage, place), .fly = true};
     tr_walker walker = {.position = rules.spawn};
     for (int i = 0; i < TR_WALK_STEPS_A_SECOND && tr_distance(walker.position, rules.spawn) < reach_of(place); i++)
