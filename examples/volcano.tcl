@@ -2,5 +2,5 @@
 LoadTerrain ../lib/assets/volcano.asc -snowline 800
 CreateSky -hour 16.5 -haze 0.15
 
-SetObject camera -far 30000 -fov 45 -at {1500 1500 3300}
+SetObject camera -far 30000 -fov 45 -at {1400 1250 3000}
 OrbitObject camera [list 0 [GetGroundHeight 0 0] 0] -period 60
