@@ -3,10 +3,10 @@
 # Left alone, it paddles by itself. `troupe run canoe -- 6.5` starts at that hour.
 SetStage -title "Canoe: the arrow keys paddle"
 CreateTerrain -seed 7 -relief 300
-CreateForest -density 260 -birch 0.25
+CreateForest -density 260 -birch 0.25 -shoreline 0.3
 CreateWater -waves 0.02
-CreateSky -hour [expr {$argv eq "" ? 17.3 : [lindex $argv 0]}] -daylength 7200 -clouds 0.4 -wind {1 0 0.5}
-set start {-70 0 -400}
+CreateSky -hour [expr {$argv eq "" ? 17.5 : [lindex $argv 0]}] -daylength 7200 -clouds 0.4 -wind {1 0 0.5}
+set start {-410 0 -528}
 set heading 250
 
 # --- The canoe: a skin stretched over ribs, which narrow and rise towards each end.
@@ -66,7 +66,7 @@ on userjoin {user} {
     incr launched
     set canoe [CloneObject pattern -name canoe$user -visible 1 -at $start -yaw $heading -afloat 1 -lean 1 -drift 0.02]
     SetObject $canoe/hull -color [lindex $colors $place]
-    MoveObjectForward $canoe [expr {7 * $place}]
+    MoveObjectForward $canoe [expr {-7 * $place}]
     CreateGroup -name boom$user -pitch 2
     SetCameraPosition -1.6 1.9 -6.5 -user $user
     CameraTrackObject boom$user align -user $user

@@ -39,8 +39,10 @@ static const char FRAGMENT_SOURCE[] = {
     +'\n',
 #include "shaders/water.frag.glsl.inc"
 };
-static const tr_shader SHADER = {
-    VERTEX_SOURCE, FRAGMENT_SOURCE, {"frameColors", "frameDepths", "rippleMap"}, {"FINE", "DISC", "BENEATH", "MURK", "WAKE"}};
+static const tr_shader SHADER = {VERTEX_SOURCE,
+                                 FRAGMENT_SOURCE,
+                                 {"frameColors", "frameDepths", "rippleMap"},
+                                 {"FINE", "DISC", "BENEATH", "MURK", "WAKE"}};
 
 /* As in water.glsl. */
 typedef struct {
@@ -212,7 +214,9 @@ static void draw_surface(tr_scenery_job *job, tr_node node, bool from_beneath)
     uniforms own = uniforms_for(job, node);
     sector_range sectors = sectors_in_view(job->shot, FANS[job->shot->quality].sectors);
     own.first_sector = (float)sectors.first;
-    use(job, &own, (own.radius > 0 ? DISC : 0U) | (own.wake_count > 0 && job->shot->quality == TR_LOW_QUALITY ? WAKE : 0U) | (from_beneath ? BENEATH : 0U));
+    use(job, &own,
+        (own.radius > 0 ? DISC : 0U) | (own.wake_count > 0 && job->shot->quality == TR_LOW_QUALITY ? WAKE : 0U) |
+            (from_beneath ? BENEATH : 0U));
     int triangles = 2 * sectors.count * FANS[job->shot->quality].rings;
     glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, NULL);
     job->counts.triangles += (size_t)triangles;

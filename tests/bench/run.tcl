@@ -27,7 +27,7 @@ foreach {label count} {10k 10000 100k 100000 1M 1000000} {
 }
 dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
 dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
-dict set cases "canoe, Troupe" [troupe canoe 17.3]
+dict set cases "canoe, Troupe" [troupe canoe 17.5]
 dict set cases "tween 10k, Troupe" [troupe tween 10000]
 dict set cases "tween 10k, Godot" [godot 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]

@@ -112,7 +112,8 @@ void main()
     float sunlight = sunlightOn(Surface(position, UP, vec4(0.0), vec4(0.0), vec4(0.0)));
     vec3 veil = throughAir(vec3(0.0), position), clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);
-    vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb * sunlight;
+    vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb;
+    sunSeen *= sunlight * opennessAt(mirrored);
     vec3 found = textureLod(frameColors, mirrored.xy, 0.0).rgb;
 
     // Ripples bend the view of the bed, but never onto something that stands in front.

@@ -82,6 +82,12 @@ vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings)
     return vec3(found, isHidden || vanishing.w < 0.02 ? 0.0 : trust);
 }
 
+// 0 where it mirrors a hill or a tree, which then hides the sun from it.
+float opennessAt(vec3 mirrored)
+{
+    return textureLod(frameDepths, mirrored.xy, 0.0).r < 1.0 ? 1.0 - mirrored.z : 1.0;
+}
+
 // It never dips, since it would only meet the next wave.
 vec3 mirroredRay(vec3 toward, vec3 normal)
 {

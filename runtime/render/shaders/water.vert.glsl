@@ -27,6 +27,7 @@ void main()
     waveSlope = waves.xy;
     mirrored = findMirrored(position, ray, 6, 2);
     skySeen = veil + clearness * skyToward(ray);
+    sunSeen = clearness * sunSpecular.rgb * opennessAt(mirrored);
     // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
     float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r);
     if (mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
@@ -37,7 +38,6 @@ void main()
     // Undoes the perspective that interpolation will give it.
     mirrored.xy *= gl_Position.w;
     depthsSeen = veil + clearness * glowOfDepths(position, 1.0);
-    sunSeen = clearness * sunSpecular.rgb;
 #endif
 #endif
 }
