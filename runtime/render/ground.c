@@ -5,7 +5,7 @@
 
 enum { MOST_WATERS = 8 };
 enum { DRAPE_UNIT = TR_FIRST_MAP_UNIT + TR_BASE_MAP, NORMALS_UNIT, TURF_UNIT, STONE_UNIT };
-enum { FINE = TR_FIRST_SWITCH, DRAPED = FINE << 1, GRAINED = FINE << 2, SIDE = FINE << 3 };
+enum { DRAPED = TR_FIRST_SWITCH, GRAINED = DRAPED << 1, SIDE = DRAPED << 2 };
 
 /* Every texture repeats a whole number of times in this distance. */
 static const double PERIOD = 8192;
@@ -25,7 +25,7 @@ static const char FRAGMENT_SOURCE[] = {
 static const tr_shader SHADER = {VERTEX_SOURCE,
                                  FRAGMENT_SOURCE,
                                  {"baseMap", "normalMap", "turfMap", "stoneMap"},
-                                 {"FINE", "DRAPED", "GRAINED", "SIDE"},
+                                 {"DRAPED", "GRAINED", "SIDE"},
                                  .common = COMMON_SOURCE};
 
 /* Matches the block in ground.glsl. */
@@ -158,7 +158,7 @@ static void bind_tile(run *r, const tr_ground_tile *tile, unsigned features)
     /* It ends a little early, lest rounding leave a vertex short. */
     glUniform2f(r->morph, (float)(tree->reach[level] - width), (float)(1.01 / width));
     glBindVertexArray(tile->vertex_array);
-    if (features & FINE)
+    if (!(features & TR_DEPTH_ONLY))
         glBindTexture(GL_TEXTURE_2D, tile->map);
 }
 
@@ -210,7 +210,7 @@ static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job,
         if (job->software && ++r.counts.visible % 16 == 0)
             glFlush();
     }
-    unsigned side_features = features & TR_DEPTH_ONLY ? features : (features & ~(FINE | DRAPED)) | TR_PER_PIXEL | SIDE;
+    unsigned side_features = features & TR_DEPTH_ONLY ? features : (features & ~(unsigned)DRAPED) | TR_PER_PIXEL | SIDE;
     TR_EACH (patch, g->tree.patches)
         draw_sides(&r, patch->tile, tr_ground_shows(patch, job->world, pass), side_features);
     return r.counts;
@@ -233,7 +233,7 @@ static void draw_ground(void *state, tr_scenery_job *job)
     if (!g->tree.patches.count)
         return;
     /* Vertices are close enough together to show a lamp's pool of light. */
-    unsigned features = g->tree.grade.texels ? job->features | FINE : job->features & ~(unsigned)TR_PER_PIXEL;
+    unsigned features = job->shot->quality == TR_HIGH_QUALITY ? job->features : job->features & ~(unsigned)TR_PER_PIXEL;
     if (g->drape) {
         tr_bind_map(&job->painter->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_SURFACE);
         features |= TR_PER_PIXEL | DRAPED;
@@ -249,4 +249,10 @@ static void draw_ground(void *state, tr_scenery_job *job)
     job->counts.triangles += counts.triangles;
 }
 
-const tr_scenery_layer TR_GROUND_LAYER = {sizeof(ground), prepare_ground, cast_ground, draw_ground, free_ground};
+static size_t count_tiles(const void *state)
+{
+    const ground *g = state;
+    return g->tree.tiles.count + g->tree.batch.count;
+}
+
+const tr_scenery_layer TR_GROUND_LAYER = {sizeof(ground), prepare_ground, cast_ground, draw_ground, free_ground, count_tiles};

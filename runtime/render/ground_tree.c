@@ -282,7 +282,7 @@ static void make_missing_maps(const update *u)
 static tr_ground_grade grade_for(const tr_scenery_job *job, const tr_land *land)
 {
     if (job->shot->quality == TR_LOW_QUALITY)
-        return (tr_ground_grade){tr_land_spacing(land), 16, 0};
+        return (tr_ground_grade){tr_land_spacing(land), 16, 64};
     return (tr_ground_grade){tr_land_spacing(land), job->shot->height > 900 ? 64 : 32, 128};
 }
 
@@ -302,8 +302,7 @@ void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_l
     make_tiles(&u);
     set_reaches(&u);
     choose_patches(&u);
-    if (grade.texels)
-        make_missing_maps(&u);
+    make_missing_maps(&u);
 }
 
 void tr_ground_tree_free(tr_ground_tree *tree, const tr_crew *crew)

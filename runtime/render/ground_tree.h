@@ -31,7 +31,7 @@ typedef struct {
     TR_ARRAY(tr_ground_patch) patches; /* all around the eye, nearest first */
 } tr_ground_tree;
 
-/* Brings the patches up to date. Those that tr_ground_shows have maps, if the grade has. */
+/* Brings the patches up to date. Those that tr_ground_shows have maps. */
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land);
 void tr_ground_tree_free(tr_ground_tree *tree, const tr_crew *crew);
 

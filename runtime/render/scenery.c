@@ -41,6 +41,15 @@ void tr_scenery_draw(tr_scenery_states *states, tr_scenery_job *job)
             LAYERS[i]->draw(states->items[i], job);
 }
 
+size_t tr_scenery_cached(const tr_scenery_states *states)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < states->count; i++)
+        if (LAYERS[i]->cached)
+            count += LAYERS[i]->cached(states->items[i]);
+    return count;
+}
+
 void tr_scenery_free(tr_scenery_states *states, const tr_crew *crew)
 {
     for (size_t i = 0; i < states->count; i++) {

@@ -29,6 +29,7 @@ typedef struct {
     void (*cast)(void *state, tr_scenery_job *job, const tr_pass *pass);
     void (*draw)(void *state, tr_scenery_job *job);
     void (*free)(void *state, const tr_crew *crew);
+    size_t (*cached)(const void *state); /* how many tiles it holds */
 } tr_scenery_layer;
 
 extern const tr_scenery_layer TR_GROUND_LAYER, TR_FOREST_LAYER, TR_SKY_LAYER, TR_WATER_LAYER, TR_WEATHER_LAYER;
@@ -40,4 +41,5 @@ typedef TR_ARRAY(void *) tr_scenery_states;
 void tr_scenery_prepare(tr_scenery_states *states, tr_scenery_job *job);
 void tr_scenery_cast(tr_scenery_states *states, tr_scenery_job *job, const tr_pass *pass);
 void tr_scenery_draw(tr_scenery_states *states, tr_scenery_job *job);
+size_t tr_scenery_cached(const tr_scenery_states *states);
 void tr_scenery_free(tr_scenery_states *states, const tr_crew *crew);

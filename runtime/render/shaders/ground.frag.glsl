@@ -1,3 +1,15 @@
+#if !DEPTH_ONLY
+in vec3 spot;
+uniform sampler2D normalMap;
+
+vec3 groundNormal()
+{
+    vec4 both = textureLod(normalMap, spot.xy, 0.0);
+    vec2 level = mix(both.xy, both.zw, clamp(spot.z, 0.0, 1.0)) * (255.0 / 127.0) - 128.0 / 127.0;
+    return vec3(level.x, sqrt(max(1.0 - dot(level, level), 1e-4)), level.y);
+}
+#endif
+
 #if DEPTH_ONLY
 
 void main()
@@ -6,7 +18,7 @@ void main()
 
 #elif !PER_PIXEL
 
-in vec3 shaded;
+in vec3 shaded, sunlit;
 #if GRAINED
 in vec3 grain;
 #endif
@@ -14,7 +26,7 @@ out vec4 pixel;
 
 void main()
 {
-    pixel = vec4(shaded, 1.0);
+    pixel = vec4(sqrt(mix(shaded, sunlit, max(dot(groundNormal(), toSunAndFill.xyz), 0.0))), 1.0);
 #if GRAINED
     pixel.rgb *= 1.0 + grain.z * (texture(turfMap, grain.xy).g - 0.5);
 #endif
@@ -24,25 +36,13 @@ void main()
 
 in vec3 position;
 in vec4 look;
-in vec3 spot;
 out vec4 pixel;
-uniform sampler2D baseMap, normalMap, stoneMap;
+uniform sampler2D baseMap, stoneMap;
 uniform vec3 outward;
 
 vec4 signedTexture(sampler2D map, vec2 uv)
 {
     return texture(map, uv, -0.5) * 2.0 - 1.0;
-}
-
-vec3 groundNormal()
-{
-#if FINE
-    vec4 both = (texture(normalMap, spot.xy) * 255.0 - 128.0) / 127.0;
-    vec2 level = mix(both.xy, both.zw, clamp(spot.z, 0.0, 1.0));
-    return vec3(level.x, sqrt(max(1.0 - dot(level, level), 1e-4)), level.y);
-#else
-    return normalize(look.xyz);
-#endif
 }
 
 // Projected from two sides, so that cliffs are not streaked. Gives the slope, and the tone.

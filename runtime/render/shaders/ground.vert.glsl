@@ -6,12 +6,14 @@ layout(location = 3) in vec4 inNextLook;
 uniform vec4 tileCorner; // x and z from the anchor; the scale and offset into its map
 uniform vec2 tileMorph;  // the range at which it begins to turn into the next level, and how fast
 
+#if !DEPTH_ONLY
+out vec3 spot; // in the tile's map, and how far it has turned
+#endif
 #if PER_PIXEL
 out vec3 position;
 out vec4 look; // the normal and the cover
-out vec3 spot; // in the tile's map, and how far it has turned
 #elif !DEPTH_ONLY
-out vec3 shaded;
+out vec3 shaded, sunlit; // the squares of its encoded colours with no sun, and facing the sun
 #if GRAINED
 out vec3 grain;
 #endif
@@ -34,19 +36,24 @@ void main()
 #if !DEPTH_ONLY
     vec4 bytes = mix(inLook, inNextLook, morph);
     vec3 normal = normalize(bytes.xyz * 255.0 - 128.0);
+    spot = vec3(mix(inPosition.xz, inNextPosition.xz, morph) * tileCorner.z + tileCorner.w, morph);
 #if PER_PIXEL
     position = point;
     look = vec4(normal, bytes.w);
-    spot = vec3(mix(inPosition.xz, inNextPosition.xz, morph) * tileCorner.z + tileCorner.w, morph);
 #else
     float range = rangeTo(point.xz);
     float broad = noiseAt(point, range, 4.0, 1.0), close = noiseAt(point, range, 53.0, -38.0);
     vec3 color = layered(grassAt(point, broad, close, bytes.w), layersAt(point, normal, broad, close), broad,
                          vec3(1.0 + 0.6 * close));
-    shaded = encode(throughAir(shade(matte(point, normal, color), 1.0), point));
+    Surface s = matte(point, normal, color);
+    vec3 unsunned = shade(s, 0.0);
+    shaded = encode(throughAir(unsunned, point));
+    sunlit = encode(throughAir(shoulder(unsunned + DIRECT * s.diffuse.rgb * sunDiffuse.rgb), point));
+    shaded *= shaded;
+    sunlit *= sunlit;
 #if GRAINED
-    float strength = (1.0 - smoothstep(0.2 * fades.z, 0.7 * fades.z, range)) * (0.7 - 0.6 * color.b);
-    grain = vec3(turned(point, 2100.0, 700.0), strength);
+    float strength = (1.0 - smoothstep(0.2 * fades.z, 0.7 * fades.z, range)) * (0.85 - 0.8 * color.b);
+    grain = vec3(turned(point, 3300.0, -1200.0), strength);
 #endif
 #endif
 #endif
