@@ -1,12 +1,12 @@
-# A day in a minute: the sun sets over a lake, the stars come out, and a lamp burns while it is dark.
+# A day in a minute: the sun sets over a lake, the stars come out, and a buoy shines while it is dark.
 CreateTerrain
 CreateWater
 set sky [CreateSky -hour 16.5 -daylength 60 -clouds 0.35 -wind {6 0 2}]
-SetObject camera -at {60 14 -160}
+SetObject camera -at {60 4 -160}
 CameraPointAt -400 60 -120
 
-set lamp [CreateSphere 0.3 -at {48 12 -156} -color gold -unlit 1 -visible 0]
+set buoy [CreateSphere 0.4 -at {30 0 -150} -afloat 1 -color gold]
 while 1 {
-    SetObject $lamp -visible [expr {[lindex [GetSunDirection] 1] < 0}]
+    SetObject $buoy -unlit [expr {[lindex [GetSunDirection] 1] < 0}]
     Wait 0.25
 }

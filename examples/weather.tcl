@@ -11,9 +11,9 @@ CameraPointAt 1 2 -10
 
 while 1 {
     Wait 4
-    AnimateObject $sky -rain 0 -fog 0.45 -over 4 -wait 1
+    AnimateObject $sky -rain 0 -fog 0.45 -over 4
     Wait 3
-    AnimateObject $sky -fog 0 -snow 0.7 -over 4 -wait 1
+    AnimateObject $sky -fog 0 -snow 0.7 -over 4
     Wait 4
-    AnimateObject $sky -snow 0 -rain 0.7 -over 4 -wait 1
+    AnimateObject $sky -snow 0 -rain 0.7 -over 4
 }

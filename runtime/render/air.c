@@ -7,6 +7,9 @@
 static const tr_vec3 FULL_HAZE = {0.00062, 0.00080, 0.00115};
 static const tr_vec3 FULL_RAIN = {0.0030, 0.0030, 0.0031}, FULL_SNOW = {0.009, 0.009, 0.009};
 
+/* Haze has half its strength until it is about this thick. */
+static const double HAZE_ONSET = 0.12;
+
 /* The share of the light that the ground sends back up. */
 static const tr_vec3 BOUNCE = {0.26, 0.24, 0.17};
 
@@ -47,7 +50,9 @@ tr_air_uniforms tr_air_of(const tr_world *world, const tr_view *view, const tr_d
 
     tr_vec3 haze = tr_scale(FULL_HAZE, sky->haze * sky->haze);
     haze = tr_add_scaled(haze, FULL_RAIN, sky->rain * sky->rain);
-    tr_to_floats(tr_add_scaled(haze, FULL_SNOW, sky->snow * sky->snow), air.haze);
+    haze = tr_add_scaled(haze, FULL_SNOW, sky->snow * sky->snow);
+    tr_to_floats(haze, air.haze);
+    air.fog_layer[2] = (float)(HAZE_ONSET / tr_max(haze.y, 1e-9));
     set_fog(&air, sky->fog, view->eye.y - fog_floor(world, node), colors);
     return air;
 }

@@ -41,7 +41,9 @@ vec4 airClearness(vec3 position, float range)
     // Fog thins with the cube of height, which has this mean between two heights.
     float from = 1.0 + max(theAir.fogLayer.x, 0.0), to = 1.0 + max(theAir.fogLayer.x + position.y * theAir.fogLayer.y, 0.0);
     float thinning = 1.0 / (from * to);
-    vec4 clear = airPassing(range * vec4(theAir.haze.rgb, theAir.fogColor.w * 0.5 * (from + to) * thinning * thinning));
+    // Haze sets in gently, since the least of it would grey the shadows close by.
+    vec3 haze = theAir.haze.rgb * (1.3 * range / (range + theAir.fogLayer.z));
+    vec4 clear = airPassing(range * vec4(haze, theAir.fogColor.w * 0.5 * (from + to) * thinning * thinning));
     return vec4(clear.rgb * (1.0 - smoothstep(0.6, 0.98, range * theAir.haze.w)), clear.a);
 }
 

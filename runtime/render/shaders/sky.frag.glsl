@@ -37,7 +37,7 @@ vec3 withSun(vec3 color, vec3 direction)
 {
     float away = length(direction - toSunAndPixel.xyz), glare = SUN_RADIUS / max(away, SUN_RADIUS);
     float disc = clamp((SUN_RADIUS - away) / (toSunAndPixel.w * 1.5) + 0.5, 0.0, 1.0);
-    return color + sunDisc.rgb * (3.0 * disc + 0.4 * glare * glare * glare) * smoothstep(-0.004, 0.008, direction.y);
+    return color + sunDisc.rgb * (6.0 * disc + 0.55 * glare * glare * glare) * smoothstep(-0.004, 0.008, direction.y);
 }
 
 vec3 withMoon(vec3 color, vec3 direction)
