@@ -7,7 +7,15 @@
 #include "land/sky.h"
 
 /* In the order of a cube map's files: right, left, top, bottom, front and back. */
-typedef enum { TR_EAST_FACE, TR_WEST_FACE, TR_UP_FACE, TR_DOWN_FACE, TR_NORTH_FACE, TR_SOUTH_FACE, TR_FACE_COUNT } tr_face;
+typedef enum {
+    TR_EAST_FACE,
+    TR_WEST_FACE,
+    TR_UP_FACE,
+    TR_DOWN_FACE,
+    TR_NORTH_FACE,
+    TR_SOUTH_FACE,
+    TR_FACE_COUNT
+} tr_face;
 
 enum { TR_MAX_FACE_SIDE = 2048 };
 

@@ -7,8 +7,8 @@
 static const tr_vec3 FULL_HAZE = {0.00062, 0.00080, 0.00115};
 static const tr_vec3 FULL_RAIN = {0.0030, 0.0030, 0.0031}, FULL_SNOW = {0.009, 0.009, 0.009};
 
-/* Haze has half its strength until it is about this thick. */
-static const double HAZE_ONSET = 0.12;
+/* Haze has half its strength until it is about this thick, and again at this height. */
+static const double HAZE_ONSET = 0.12, HAZE_DEPTH = 1200;
 
 /* The share of the light that the ground sends back up. */
 static const tr_vec3 BOUNCE = {0.26, 0.24, 0.17};
@@ -28,6 +28,7 @@ static void set_fog(tr_air_uniforms *air, double fog, double eye_height, const t
     air->fog_color[3] = (float)(0.012 * fog + 0.3 * pow(fog, 5));
     air->fog_layer[0] = (float)(eye_height / depth);
     air->fog_layer[1] = (float)(1 / depth);
+    air->fog_layer[3] = (float)(depth / (2 * HAZE_DEPTH));
 }
 
 tr_air_uniforms tr_air_of(const tr_world *world, const tr_view *view, const tr_daylight *day, tr_vec3 sunward)

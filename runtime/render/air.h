@@ -11,7 +11,8 @@ typedef struct {
     float sunward[4], to_halo[4];
     float haze[4];      /* for each colour, by the metre; and one over the distance at which all is haze */
     float fog_color[4]; /* and its thickness on the ground, by the metre */
-    float fog_layer[4]; /* the eye's height, in depths of the layer; one over that depth; where haze sets in */
+    float fog_layer[4]; /* the eye's height, in depths of the layer; one over that depth; how far off haze sets in, and
+                         * how it thins with each depth */
 } tr_air_uniforms;
 
 /* `sunward` is the level direction in which the sky has the second colour of each pair. */

@@ -3,5 +3,6 @@
 
 #include "render/gl.h"
 
-/* A new texture that repeats, left bound to the active unit: a height, its slope along each axis, and a finer height. */
+/* A new texture that repeats, left bound to the active unit: a height, its slope along each axis, and a finer height.
+ */
 GLuint tr_make_cloud_texture(void);

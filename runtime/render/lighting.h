@@ -26,7 +26,7 @@ typedef struct {
     float to_clip[16];
     float to_sun[4]; /* and the strength of the fill */
     float sun_diffuse[4], sun_specular[4];
-    float ambient[4]; /* and the number of lamps */
+    float ambient[4];    /* and the number of lamps */
     float background[4]; /* sRGB */
     tr_shadow_uniforms shadow;
 } tr_pass_uniforms;

@@ -80,8 +80,12 @@ static void map_roofs(void *data, tr_scenery_job *job)
     double texel = ROOF_SIDE / ROOF_TEXELS, half = ROOF_SIDE / 2, range = ROOF_REACH + half;
     state->middle = (tr_vec3){-remainder(view->eye.x, texel), 0, -remainder(view->eye.z, texel)};
     tr_region column = {view->eye,
-                        {{{1, 0, 0}, half}, {{-1, 0, 0}, half}, {{0, 0, 1}, half}, {{0, 0, -1}, half},
-                         {{0, 1, 0}, half}, {{0, -1, 0}, ROOF_REACH}},
+                        {{{1, 0, 0}, half},
+                         {{-1, 0, 0}, half},
+                         {{0, 0, 1}, half},
+                         {{0, 0, -1}, half},
+                         {{0, 1, 0}, half},
+                         {{0, -1, 0}, ROOF_REACH}},
                         6};
     tr_pass pass = {column, .pixel_size = texel, .merge_small = job->pass->merge_small, .casters_only = true,
                     .user = view->user};

@@ -18,14 +18,16 @@ float haloToward(vec3 direction)
     return 0.42 / (1.0 + 22.0 * away) + 0.6 / (1.0 + 420.0 * away);
 }
 
-// With no clouds. Below the horizon, it is the horizon's colour.
+// With no clouds. Below the horizon, it darkens as far-off land would.
 vec3 clearSkyToward(vec3 direction)
 {
     float up = max(direction.y, 0.0), side = dot(direction, theAir.sunward.xyz) * 0.5 + 0.5;
     side *= side * side;
     float low = (1.0 - up) * (1.0 - up), lowest = low * low * low;
     vec3 color = mix(theAir.zenith.rgb, mix(theAir.lowSky.rgb, theAir.sunwardLowSky.rgb, side), low * (1.0 - 0.6 * up));
-    return mix(color, mix(theAir.horizon.rgb, theAir.sunwardHorizon.rgb, side), lowest * lowest) + theAir.halo.rgb * haloToward(direction);
+    color = mix(color, mix(theAir.horizon.rgb, theAir.sunwardHorizon.rgb, side), lowest * lowest);
+    float down = min(direction.y, 0.0) * min(direction.y, 0.0);
+    return (color + theAir.halo.rgb * haloToward(direction)) * (1.0 - vec3(0.68, 0.6, 0.54) * (down / (down + 0.02)));
 }
 
 // Close to exp(-thickness), and cheaper.
@@ -41,8 +43,8 @@ vec4 airClearness(vec3 position, float range)
     // Fog thins with the cube of height, which has this mean between two heights.
     float from = 1.0 + max(theAir.fogLayer.x, 0.0), to = 1.0 + max(theAir.fogLayer.x + position.y * theAir.fogLayer.y, 0.0);
     float thinning = 1.0 / (from * to);
-    // Haze sets in gently, since the least of it would grey the shadows close by.
-    vec3 haze = theAir.haze.rgb * (1.3 * range / (range + theAir.fogLayer.z));
+    // Haze sets in gently, since the least of it would grey the shadows close by. It too thins with height.
+    vec3 haze = theAir.haze.rgb * (1.3 * range / ((range + theAir.fogLayer.z) * (1.0 + (from + to - 2.0) * theAir.fogLayer.w)));
     vec4 clear = airPassing(range * vec4(haze, theAir.fogColor.w * 0.5 * (from + to) * thinning * thinning));
     return vec4(clear.rgb * (1.0 - smoothstep(0.6, 0.98, range * theAir.haze.w)), clear.a);
 }
