@@ -213,7 +213,8 @@ static double snapped(double value, double step)
     return round(value / step) * step + 0.0;
 }
 
-/* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet. */
+/* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet.
+ */
 static double support_at(const tr_workbench *bench, const tr_world *world, tr_vec3 spot)
 {
     tr_land land = tr_world_land(world);
