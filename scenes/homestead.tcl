@@ -1,7 +1,7 @@
 # An endless world to build in, from a cabin by a lake. Click a tree to fell it; B opens the tools that build and dig.
 #   troupe host homestead      troupe run homestead -- 21      (which starts at that hour)
 SetStage -title "The homestead"
-CreateTerrain -seed 7 -relief 400
+CreateTerrain -seed 7 -at {0 0 34}
 CreateForest -name forest -density 220 -birch 0.3
 CreateWater -waves 0.03
 CreateSky -hour [expr {$argv eq "" ? 16.5 : [lindex $argv 0]}] -daylength 2400 -clouds 0.35 -wind {1.5 0 0.5}
@@ -12,8 +12,8 @@ set level [FlattenGround 0 0 26]
 ClearTrees 0 2 21
 ClearTrees -6 -30 24
 CreateGroup -name yard -at [list 0 $level 0] -specular black
-SetWorld -spawn [list -1 $level 9] -build everyone -dig everyone -sight 300
-SetCameraPosition -4 [expr {$level + 2.6}] 13
+SetWorld -spawn [list 0.5 $level 7] -build everyone -dig everyone -sight 300
+SetCameraPosition -5.5 [expr {$level + 3}] 15
 CameraPointAt 0.5 [expr {$level + 2.4}] 0
 
 # A log lies along its own Z, with its middle at its origin, and shows its cut ends.
@@ -21,7 +21,7 @@ proc log {parent radius length args} {
     set shade [expr {0.85 + 0.3 * rand()}]
     set log [CreateGroup -parent $parent {*}$args]
     CreateCylinder $radius $radius $length -parent $log -at [list 0 0 [expr {-$length / 2.0}]] \
-        -color [lmap part {0.47 0.31 0.19} {expr {$part * $shade}}]
+        -color [lmap part {0.42 0.31 0.22} {expr {$part * $shade}}]
     CreateCylinder [expr {0.85 * $radius}] [expr {0.85 * $radius}] [expr {$length + 0.02}] -parent $log \
         -at [list 0 0 [expr {-$length / 2.0 - 0.01}]] -color #d2ae78
 }
