@@ -121,7 +121,8 @@ bool tr_earthworks_check_room(const tr_earthworks *earthworks, const tr_earthwor
     size_t in_pile = 0;
     for (tr_link *link = tr_table_find(&earthworks->by_pile, pile_key(work)); link; link = tr_table_find_next(link))
         in_pile++;
-    return tr_check_earthwork_counts(earthworks->counts[tr_earthwork_is_stored(work->id)] / times, in_pile / times, err);
+    return tr_check_earthwork_counts(earthworks->counts[tr_earthwork_is_stored(work->id)] / times, in_pile / times,
+                                     err);
 }
 
 static void descend(descent *way, const tr_earthwork *work)
