@@ -97,6 +97,9 @@ void tr_following_set(tr_replica *replica, tr_copied *object, const tr_property 
     double start = replica->timeline.shown.world, end = replica->stamp.world;
     tr_course bridge = {TR_COURSE_TWEEN, id, {start, end - start, 1, TR_LINEAR}};
     tr_value present = tr_node_get(replica->world, object->node, property);
+    /* The short way round the clock, or a whole day would flash by at midnight. */
+    if (id == TR_PROP_START_HOUR)
+        present.number = value->number - remainder(value->number - present.number, 24);
     size_t size = tr_value_components(&property->type, value).count * sizeof(double);
     memcpy(bridge.a, &present, size);
     memcpy(bridge.b, value, size);
