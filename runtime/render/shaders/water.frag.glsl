@@ -13,7 +13,7 @@ vec2 wakeSlope(vec4 wake, float spacing)
     float behind = 2.0 - dot(offset, ahead), across = dot(offset, side);
     float outside = (abs(across) - 0.3 * behind) / (0.22 + 0.09 * abs(behind));
     float arm = max(1.0 - 0.3 * outside * outside, 0.0), left = clamp(1.0 - behind / (4.0 + 9.0 * speed), 0.0, 1.0);
-    float strength = min(0.1 * speed, 0.25) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
+    float strength = min(0.17 * speed, 0.3) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
     float crest = abs(fract(1.1 * abs(across) - 1.0 * behind + wakePhase * 0.15915494) - 0.5) * 4.0 - 1.0;
     return strength * arm * arm * crest * (1.5 - 0.5 * crest * crest) * (side * sign(across) + 0.6 * ahead);
 }
