@@ -2,19 +2,20 @@
 #   troupe host homestead      troupe run homestead -- 21      (which starts at that hour)
 SetStage -title "The homestead"
 CreateTerrain -seed 7 -at {0 0 34}
-CreateForest -name forest -density 220 -birch 0.3
+CreateForest -name forest -seed 2 -density 300 -birch 0.3 -shoreline 0.3
 CreateWater -waves 0.03
-CreateSky -hour [expr {$argv eq "" ? 16.5 : [lindex $argv 0]}] -daylength 2400 -clouds 0.35 -wind {1.5 0 0.5}
+CreateSky -hour [expr {$argv eq "" ? 15.5 : [lindex $argv 0]}] -daylength 2400 -clouds 0.35 -wind {1.5 0 0.5}
 Persist felled 0
 
 # --- The clearing is scenery, made again at each start. What visitors do to the land is stored, and lies over it.
 set level [FlattenGround 0 0 26]
-ClearTrees 0 2 21
-ClearTrees -6 -30 24
+ClearTrees 1 5 15
+ClearTrees -22 18 20
+ClearTrees 4 -22 17
 CreateGroup -name yard -at [list 0 $level 0] -specular black
 SetWorld -spawn [list 0.5 $level 7] -build everyone -dig everyone -sight 300
 SetCameraPosition -5.5 [expr {$level + 3}] 15
-CameraPointAt 0.5 [expr {$level + 2.4}] 0
+CameraPointAt 0.5 [expr {$level + 3.8}] 0
 
 # A log lies along its own Z, with its middle at its origin, and shows its cut ends.
 proc log {parent radius length args} {
