@@ -1,6 +1,7 @@
 #include "replication.h"
 #include "walk_world.h"
 
+#include "land/forest.h"
 #include "scene/outdoors.h"
 #include "scene/picking.h"
 #include "scene/property.h"
@@ -160,6 +161,25 @@ static void a_grid_ends_at_its_edge(void **state)
     tr_world_destroy(world);
 }
 
+static void one_set_within_a_trunk_is_let_out(void **state)
+{
+    tr_world *world = grown_world(TR_NATURAL_TERRAIN);
+    tr_node forest = tr_node_create(world, TR_FOREST, NULL, &(tr_error){0});
+    tr_land land = tr_world_land(world);
+    tr_trees trees = {0};
+    tr_forest_find(&(tr_woods){*tr_node_forest(world, forest)}, &land, (tr_tract){-100, 0, 100, 200}, &trees);
+    assert_true(trees.count > 50);
+    TR_EACH (tree, trees) {
+        tr_walker walker = {.position = tree->foot};
+        walk(world, (tr_walk_input){0}, 40, &walker);
+        double aside = hypot(walker.position.x - tree->foot.x, walker.position.z - tree->foot.z);
+        assert_true(aside > TR_WALKER_RADIUS + tree->radius / 2 && aside < 2);
+        assert_near(altitude_of(world, &walker), 0, 1e-3);
+    }
+    free(trees.items);
+    tr_world_destroy(world);
+}
+
 static void only_the_seed_is_sent(void **state)
 {
     theatre t = open_theatre();
@@ -188,6 +208,7 @@ int main(void)
         cmocka_unit_test(a_slope_is_climbed_and_a_cliff_is_not),
         cmocka_unit_test(one_set_on_a_cliff_slides_to_its_foot),
         cmocka_unit_test(a_long_fall_ends_on_the_ground),
+        cmocka_unit_test(one_set_within_a_trunk_is_let_out),
         cmocka_unit_test(a_grid_ends_at_its_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
