@@ -35,6 +35,7 @@ typedef struct {
     float tint[4];    /* and the number of waters */
     float drape[4];   /* the picture's coordinates at the eye, and their change in a metre */
     float fades[4];   /* where the canopy begins and is whole, and where the grain of low quality ends */
+    float belts[4]; /* how tall the belts below the snow are; a grid's lowest point from the eye, and one over its rise */
     float waters[MOST_WATERS][4]; /* from the eye; and the radius */
 } ground_uniforms;
 
@@ -89,6 +90,16 @@ static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const
     uniforms->drape[3] = (float)down;
 }
 
+static void describe_belts(ground_uniforms *uniforms, const tr_land *land, tr_vec3 eye)
+{
+    tr_box box = tr_land_extent(land);
+    bool is_grid = land->source == TR_SURVEYED_LAND;
+    double rise = is_grid ? fabs(box.max.y - box.min.y) : land->terrain.relief * land->scale.y;
+    uniforms->belts[0] = (float)tr_clamp(rise / 400, 0.1, 3);
+    uniforms->belts[1] = (float)(box.min.y - eye.y);
+    uniforms->belts[2] = is_grid ? (float)(1 / tr_max(rise, 300)) : 0;
+}
+
 static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, const tr_material *material)
 {
     tr_vec3 eye = job->shot->view.eye;
@@ -98,12 +109,13 @@ static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, 
     ground_uniforms *uniforms = &g->uniforms;
     *uniforms = (ground_uniforms){.eye[3] = (float)g->tree.altitude,
                                   .wrapped[3] = (float)(snow_line - eye.y),
-                                  .fades = {300, 1200, (float)g->tree.reach[GRAINED_LEVELS - 1]}};
+                                  .fades = {150, 900, (float)g->tree.reach[GRAINED_LEVELS - 1]}};
     tr_to_floats(tr_sub(eye, g->anchor), uniforms->eye);
     tr_to_floats((tr_vec3){wrap(eye.x, PERIOD), wrap(eye.y, PERIOD), wrap(eye.z, PERIOD)}, uniforms->wrapped);
     tr_to_floats(tr_look_gives(&material->look, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE]) : TR_ONES,
                  uniforms->tint);
     describe_waters(uniforms, job->world, &job->shot->view);
+    describe_belts(uniforms, land, eye);
     describe_drape(uniforms, land, &material->look, eye);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     tr_box extent;
     int top; /* the coarsest level */
     uint64_t version, forest_stamp;
+    bool is_hurried;
 } update;
 
 typedef TR_ARRAY(tr_tile_place) place_list;
@@ -169,7 +170,7 @@ static void drop_far_tiles(const update *u)
 static void order_batch(const update *u)
 {
     tr_ground_tree *tree = u->tree;
-    bool hurried = u->job->shot->is_hurried;
+    bool hurried = u->is_hurried;
     TR_EACH (tile, tree->tiles)
         if (!holds(u, *tile) || (hurried && (*tile)->grade.texels != tree->grade.texels))
             order_tile(u, (*tile)->place, hurried);
@@ -203,15 +204,14 @@ static bool lacks_roots(const update *u)
 static void make_tiles(const update *u)
 {
     /* With no roots there would be a hole, so even a hurried shot waits for those. */
-    bool waits = !u->job->shot->is_hurried || lacks_roots(u);
+    bool waits = !u->is_hurried || lacks_roots(u);
     if (waits || batch_is_done(u->tree))
         adopt_batch(u->tree, u->job->crew);
     drop_far_tiles(u);
     if (!u->tree->batch.count)
         order_batch(u);
-    if (!u->job->shot->is_hurried || lacks_roots(u))
+    if (!u->is_hurried || lacks_roots(u))
         adopt_batch(u->tree, u->job->crew);
-    u->job->counts.is_incomplete |= u->tree->batch.count > 0;
 }
 
 static void set_reaches(const update *u)
@@ -219,15 +219,38 @@ static void set_reaches(const update *u)
     double *reach = u->tree->reach;
     for (int level = TR_MOST_GROUND_LEVELS - 1; level >= 0; level--) {
         double side = side_of(u, level), full = REACH * side;
-        if (level >= u->top || !u->job->shot->is_hurried) {
+        if (level >= u->top || !u->is_hurried) {
             reach[level] = full;
             continue;
         }
         double grown = tr_max(reach[level], u->tree->altitude) + GROWTH * side;
         double room = reach[level + 1] - (2 * MORPH_WIDTH + DIAGONAL) * side;
         reach[level] = tr_min(tr_min(grown, room), ready_reach(u, level));
-        u->job->counts.is_incomplete |= reach[level] < full;
     }
+}
+
+/* Whether tiles are so late that the coarser ones in their place may pass over the eye. */
+static bool buries_the_eye(const update *u)
+{
+    int level = 0;
+    while (level < u->top && u->tree->reach[level] <= u->tree->altitude)
+        level++;
+    if (level == 0 || REACH * side_of(u, level - 1) <= u->tree->altitude)
+        return false;
+    double step = side_of(u, level + 1) / u->tree->grade.cells, heights[3 * 3];
+    tr_land_sample(u->land, floor(u->eye.x / step) * step, floor(u->eye.z / step) * step, step / 2, 3, 3, heights);
+    for (size_t i = 0; i < TR_COUNT(heights); i++)
+        if (heights[i] > u->eye.y)
+            return true;
+    return false;
+}
+
+static bool is_complete(const update *u)
+{
+    for (int level = 0; level < u->top; level++)
+        if (u->tree->reach[level] < REACH * side_of(u, level))
+            return false;
+    return !u->tree->batch.count;
 }
 
 static void add_patches(const update *u, tr_tile_place place)
@@ -281,9 +304,11 @@ static void make_missing_maps(const update *u)
 
 static tr_ground_grade grade_for(const tr_scenery_job *job, const tr_land *land)
 {
-    if (job->shot->quality == TR_LOW_QUALITY)
+    /* A grid is mostly seen from afar, where it has few levels to pay for. */
+    if (job->shot->quality == TR_LOW_QUALITY && land->source != TR_SURVEYED_LAND)
         return (tr_ground_grade){tr_land_spacing(land), 16, 64};
-    return (tr_ground_grade){tr_land_spacing(land), job->shot->height > 900 ? 64 : 32, 128};
+    int height = job->shot->quality == TR_HIGH_QUALITY ? job->shot->height : 0;
+    return (tr_ground_grade){tr_land_spacing(land), height > 900 ? 64 : 32, height > 500 && land->source == TR_SURVEYED_LAND ? 256 : 128};
 }
 
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land)
@@ -299,10 +324,18 @@ void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_l
     u.version = tr_land_version(land) + u.forest_stamp;
     tree->altitude = tr_altitude(job->world, u.eye);
     u.top = find_top(&u);
+    u.is_hurried = job->shot->is_hurried;
     make_tiles(&u);
     set_reaches(&u);
+    if (u.is_hurried && buries_the_eye(&u)) {
+        u.is_hurried = false;
+        make_tiles(&u);
+        set_reaches(&u);
+        job->counts.is_incomplete = true;
+    }
     choose_patches(&u);
     make_missing_maps(&u);
+    job->counts.is_incomplete |= !is_complete(&u);
 }
 
 void tr_ground_tree_free(tr_ground_tree *tree, const tr_crew *crew)

@@ -56,7 +56,7 @@ vec4 rockAt(vec3 normal, float repeats)
 
 Surface naturalSurface(vec3 normal)
 {
-    vec4 wide = signedTexture(turfMap, turned(position, 4.0, 1.0));
+    vec4 wide = signedTexture(turfMap, turned(position, 4.0, 1.0)) * broadShare(position);
     vec4 middle = signedTexture(turfMap, turned(position, 53.0, -38.0));
     vec4 near = signedTexture(turfMap, turned(position, 590.0, 410.0));
     float blades = signedTexture(turfMap, turned(position, 4300.0, -1500.0)).g;

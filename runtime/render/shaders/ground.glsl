@@ -1,7 +1,7 @@
 // Shared by both stages: the colours of the land. The block matches ground.c.
 
 layout(std140) uniform Own {
-    vec4 eyeAndAltitude, wrappedAndSnowLine, tintAndWaterCount, drape, fades;
+    vec4 eyeAndAltitude, wrappedAndSnowLine, tintAndWaterCount, drape, fades, belts;
     vec4 waters[8];
 };
 uniform sampler2D turfMap;
@@ -29,6 +29,18 @@ vec2 turned(vec3 position, float along, float across)
     return mat2(along, across, -across, along) * (position.xz + wrappedAndSnowLine.xz) / 8192.0;
 }
 
+// The widest patches fade with distance, before they can be seen to repeat.
+float broadShare(vec3 position)
+{
+    return 1.0 - smoothstep(2000.0, 14000.0, length(position));
+}
+
+// In metres, as it would be on hills of the usual size.
+float heightAboveSnow(vec3 position)
+{
+    return (position.y - wrappedAndSnowLine.w) / belts.x;
+}
+
 float heightAboveWater(vec3 position)
 {
     float least = 1e4;
@@ -43,19 +55,22 @@ float heightAboveWater(vec3 position)
 Layers layersAt(vec3 position, vec3 normal, float broad, float close)
 {
     float steepness = 1.0 - normal.y + 0.05 * broad + 0.06 * close;
-    float aboveSnow = position.y - wrappedAndSnowLine.w + 45.0 * broad + 14.0 * close - 30.0 * normal.z;
-    float aboveWater = heightAboveWater(position), alpine = smoothstep(-110.0, 0.0, aboveSnow);
-    return Layers(smoothstep(0.13, 0.24, steepness + 0.10 * alpine),
+    float aboveSnow = heightAboveSnow(position) + 45.0 * broad + 20.0 * close - 60.0 * normal.z;
+    float aboveWater = heightAboveWater(position), alpine = smoothstep(-120.0, -10.0, aboveSnow);
+    return Layers(smoothstep(0.13, 0.24, steepness + 0.18 * alpine),
                   1.0 - smoothstep(0.35, 0.85, aboveWater - 0.6 * broad - 0.6 * close),
-                  smoothstep(0.21, 0.28, steepness + 0.13 * alpine),
+                  smoothstep(0.21, 0.28, steepness + 0.17 * alpine),
                   smoothstep(-8.0, 8.0, aboveSnow - 90.0 * steepness + 15.0) * (1.0 - smoothstep(0.30, 0.40, steepness)),
                   aboveWater);
 }
 
 vec3 grassAt(vec3 position, float broad, float close, float cover)
 {
-    vec3 grass = mix(LUSH, DRY, clamp(0.42 + 0.75 * broad + 0.5 * close, 0.0, 1.0));
-    grass = mix(grass, HEATH, 0.8 * smoothstep(-190.0, -40.0, position.y - wrappedAndSnowLine.w + 70.0 * broad));
+    // A grid's own relief matters more than invented patches.
+    float upland = (position.y - belts.y) * belts.z, dryness = 0.75 * broad + 0.5 * close;
+    dryness = belts.z > 0.0 ? 0.1 + 1.5 * upland + 0.5 * dryness : 0.42 + dryness;
+    vec3 grass = mix(mix(LUSH, DRY, clamp(dryness, 0.0, 1.0)), EARTH, 0.7 * smoothstep(0.4, 1.0, upland));
+    grass = mix(grass, HEATH, 0.8 * smoothstep(-190.0, -40.0, heightAboveSnow(position) + 70.0 * broad));
     float far = smoothstep(fades.x, fades.y, length(position));
     return mix(grass, mix(LITTER, CANOPY, far) * (1.0 + 0.7 * close), smoothstep(0.0, 0.8, cover) * (0.65 + 0.33 * far));
 }

@@ -42,7 +42,7 @@ void main()
     look = vec4(normal, bytes.w);
 #else
     float range = rangeTo(point.xz);
-    float broad = noiseAt(point, range, 4.0, 1.0), close = noiseAt(point, range, 53.0, -38.0);
+    float broad = noiseAt(point, range, 4.0, 1.0) * broadShare(point), close = noiseAt(point, range, 53.0, -38.0);
     vec3 color = layered(grassAt(point, broad, close, bytes.w), layersAt(point, normal, broad, close), broad,
                          vec3(1.0 + 0.6 * close));
     Surface s = matte(point, normal, color);
