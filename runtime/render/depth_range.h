@@ -1,9 +1,9 @@
 /* Keeps depths apart from the air, where the lens's own near plane would make distant shores flicker. */
 #pragma once
 
+#include "render/draw_list.h"
 #include "render/overlay.h"
 #include "render/renderer.h"
-#include "render/draw_list.h"
 
 /* About how far the eye is from the nearest ground. It changes smoothly as the eye moves. */
 double tr_altitude(const tr_world *world, tr_vec3 eye);

@@ -35,7 +35,8 @@ typedef struct {
     float tint[4];    /* and the number of waters */
     float drape[4];   /* the picture's coordinates at the eye, and their change in a metre */
     float fades[4];   /* where the canopy begins and is whole, and where the grain of low quality ends */
-    float belts[4]; /* how tall the belts below the snow are; a grid's lowest point from the eye, and one over its rise */
+    float
+        belts[4]; /* how tall the belts below the snow are; a grid's lowest point from the eye, and one over its rise */
     float waters[MOST_WATERS][4]; /* from the eye; and the radius */
 } ground_uniforms;
 
@@ -43,7 +44,7 @@ typedef struct {
     tr_ground_tree tree;
     GLuint turf, stone;
     tr_image *drape; /* borrowed for the drawing */
-    tr_vec3 anchor;  /* a lattice point by the eye, from which neighbours work out the same floats for what they share */
+    tr_vec3 anchor; /* a lattice point by the eye, from which neighbours work out the same floats for what they share */
     ground_uniforms uniforms;
 } ground;
 
@@ -81,8 +82,9 @@ static void describe_waters(ground_uniforms *uniforms, const tr_world *world, co
 static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const tr_look *look, tr_vec3 eye)
 {
     static const double ENDLESS_SIDE = 10;
-    tr_box box = land->source == TR_SURVEYED_LAND ? tr_land_extent(land)
-                                                  : (tr_box){land->origin, tr_add_scaled(land->origin, TR_ONES, ENDLESS_SIDE)};
+    tr_box box = land->source == TR_SURVEYED_LAND
+                     ? tr_land_extent(land)
+                     : (tr_box){land->origin, tr_add_scaled(land->origin, TR_ONES, ENDLESS_SIDE)};
     double across = look->tile[0] / (box.max.x - box.min.x), down = look->tile[1] / (box.max.z - box.min.z);
     uniforms->drape[0] = (float)wrap((eye.x - box.min.x) * across, 1);
     uniforms->drape[1] = (float)wrap((eye.z - box.min.z) * down, 1);
@@ -216,7 +218,8 @@ static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job,
         unsigned quarters = tr_ground_shows(patch, job->world, pass);
         if (!quarters)
             continue;
-        bind_tile(&r, patch->tile, is_plain && patch->tile->place.level < GRAINED_LEVELS ? features | GRAINED : features);
+        bind_tile(&r, patch->tile,
+                  is_plain && patch->tile->place.level < GRAINED_LEVELS ? features | GRAINED : features);
         draw_quarters(&r, quarters);
         /* Software rasterises these while it works out the vertices of the next. */
         if (job->software && ++r.counts.visible % 16 == 0)
@@ -267,4 +270,5 @@ static size_t count_tiles(const void *state)
     return g->tree.tiles.count + g->tree.batch.count;
 }
 
-const tr_scenery_layer TR_GROUND_LAYER = {sizeof(ground), prepare_ground, cast_ground, draw_ground, free_ground, count_tiles};
+const tr_scenery_layer TR_GROUND_LAYER = {sizeof(ground), prepare_ground, cast_ground,
+                                          draw_ground,    free_ground,    count_tiles};

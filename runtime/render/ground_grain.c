@@ -60,13 +60,14 @@ static float *make_pebbles(void)
         field[i] *= 0.3F;
     uint64_t seed = 3;
     for (int pebble = 0; pebble < 900; pebble++) {
-        double x = SIDE * tr_next_share(&seed), y = SIDE * tr_next_share(&seed), tone = 1.3 * tr_next_share(&seed) - 0.5;
+        double x = SIDE * tr_next_share(&seed), y = SIDE * tr_next_share(&seed),
+               tone = 1.2 * tr_next_share(&seed) - 0.45;
         double size = 1.5 + 5 * pow(tr_next_share(&seed), 3), stretch = 0.7 + 0.6 * tr_next_share(&seed);
         for (int down = -12; down <= 12; down++)
             for (int across = -12; across <= 12; across++) {
                 double away = (across * across * stretch + down * down / stretch) / (size * size);
-                if (away < 1.4)
-                    *texel_at(field, x + across, y + down) = (float)(away < 1 ? tone + 0.3 - 0.5 * away : -0.6);
+                if (away < 1 || (away < 1.5 && down > 0))
+                    *texel_at(field, x + across, y + down) = (float)(away < 1 ? tone - 0.15 * away - 0.3 * down / size : -0.55);
             }
     }
     return field;

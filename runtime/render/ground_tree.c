@@ -253,9 +253,10 @@ static bool is_complete(const update *u)
     return !u->tree->batch.count;
 }
 
-static void add_patches(const update *u, tr_tile_place place)
+static void add_patch(const update *u, const tr_ground_tile *tile)
 {
-    tr_ground_patch patch = {find_tile(u->tree, place), 0, distance_to(u, place)};
+    tr_tile_place place = tile->place;
+    tr_ground_patch patch = {tile, 0, distance_to(u, place)};
     for (int quarter = 0; quarter < 4; quarter++) {
         tr_tile_place child = {place.level - 1, 2 * place.column + quarter % 2, 2 * place.row + quarter / 2};
         bool is_covered = place.level > 0 && distance_to(u, child) < u->tree->reach[child.level];
@@ -282,7 +283,7 @@ static void choose_patches(const update *u)
     tree->patches.count = 0;
     TR_EACH (tile, tree->tiles)
         if ((*tile)->place.level <= u->top && distance_to(u, (*tile)->place) < tree->reach[(*tile)->place.level])
-            add_patches(u, (*tile)->place);
+            add_patch(u, *tile);
     if (tree->patches.count)
         qsort(tree->patches.items, tree->patches.count, sizeof *tree->patches.items, compare_patches);
 }
@@ -308,7 +309,8 @@ static tr_ground_grade grade_for(const tr_scenery_job *job, const tr_land *land)
     if (job->shot->quality == TR_LOW_QUALITY && land->source != TR_SURVEYED_LAND)
         return (tr_ground_grade){tr_land_spacing(land), 16, 64};
     int height = job->shot->quality == TR_HIGH_QUALITY ? job->shot->height : 0;
-    return (tr_ground_grade){tr_land_spacing(land), height > 900 ? 64 : 32, height > 500 && land->source == TR_SURVEYED_LAND ? 256 : 128};
+    return (tr_ground_grade){tr_land_spacing(land), height > 900 ? 64 : 32,
+                             height > 500 && land->source == TR_SURVEYED_LAND ? 256 : 128};
 }
 
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land)

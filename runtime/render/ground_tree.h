@@ -22,7 +22,8 @@ typedef struct {
     GLuint indices;
     tr_table table;
     TR_ARRAY(tr_ground_tile *) tiles;
-    TR_ARRAY(tr_ground_tile *) batch; /* being made; they come into use together, so that they agree along their edges */
+    TR_ARRAY(tr_ground_tile *)
+    batch; /* being made; they come into use together, so that they agree along their edges */
     tr_woods_list forests;
 
     /* Distances are on the level, with this as the third side: about how far the eye is from the ground. */

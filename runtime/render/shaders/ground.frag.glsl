@@ -65,6 +65,7 @@ Surface naturalSurface(vec3 normal)
 
     float close = middle.r + 0.45 * near.r + 0.1 * blades;
     Layers layers = layersAt(position, normal, wide.r, close + 0.5 * crags.w * smoothstep(0.05, 0.2, 1.0 - normal.y));
+    layers.sand = smoothstep(0.3, 0.7, layers.sand - 0.28 * blades);
     vec3 grass = grassAt(position, wide.r, close, clamp(look.w, 0.0, 1.0)) * (1.0 + 0.65 * blades + 0.3 * near.g);
     float shingle = 0.25 + 0.75 * smoothstep(-0.2, 0.2, close);
     vec3 tones = 1.0 + vec3(0.6 * pebbles + 0.4 * near.r, 0.8 * shingle * pebbles - 0.25 * shingle,
