@@ -13,7 +13,7 @@ ClearTrees 1 5 15
 ClearTrees -22 18 20
 ClearTrees 4 -22 17
 CreateGroup -name yard -at [list 0 $level 0] -specular black
-SetWorld -spawn [list 0.5 $level 7] -build everyone -dig everyone -sight 300
+SetWorld -spawn [list -1 $level 6] -build everyone -dig everyone -sight 300
 SetCameraPosition -5.5 [expr {$level + 3}] 15
 CameraPointAt 0.5 [expr {$level + 3.8}] 0
 
@@ -67,24 +67,20 @@ for {set yaw 0} {$yaw < 360} {incr yaw 36} {
 foreach yaw {0 60 120} { log $fire 0.06 0.9 -at {0 0.1 0} -yaw $yaw -pitch 8 }
 foreach {at yaw} {{-2.3 0.22 0} 10 {0.9 0.22 -2.2} 70} { log $fire 0.24 2.2 -at $at -yaw $yaw -solid 1 }
 EmitParticles fire -parent $fire -at {0 0.1 0} -scale 0.7 -since -5
-AddPositionalLight 0 0.9 0 1 -parent $fire -color #ff9a48 -range 16 -intensity 1.6
+AddPositionalLight 0 0.9 0 1 -parent $fire -color #ff9a48 -range 16 -intensity 2.4
 
-# --- A tree that is clicked stays felled, for everyone. A stand-in topples, away from whoever cut it.
+# --- A tree that is clicked stays felled, for everyone. Its trunk topples, away from whoever cut it.
 on mouseup -object forest {user point} {
     lassign $point x - z
     lassign [GetObjectPosition [UserAvatar $user]] fromX - fromZ
     if {hypot($x - $fromX, $z - $fromZ) > 40} { Tell $user "Go nearer to fell that tree."; return }
     set tree [FellTree $x $z -reach 5]
     if {$tree eq ""} return
-    set height [dict get $tree height]
-    set trunk [CreateCylinder 0.03 [dict get $tree radius] $height -at [dict get $tree position] -lifetime 6 \
-        -yaw [expr {atan2($x - $fromX, $z - $fromZ) * 57.3}] -pitch -90 -color #54402e -specular black]
-    foreach share {0.2 0.4 0.6} {
-        CreateCylinder 0 [expr {0.2 * $height * (1 - $share)}] [expr {0.4 * $height}] -parent $trunk \
-            -at [list 0 0 [expr {$share * $height}]] -color [expr {[dict get $tree kind] eq "birch" ? "#6f8f3a" : "#2c4a2c"}]
-    }
+    set trunk [CreateCylinder 0.03 [dict get $tree radius] [dict get $tree height] -at [dict get $tree position] \
+        -yaw [expr {atan2($x - $fromX, $z - $fromZ) * 57.3}] -pitch -90 -lifetime 8 -specular black \
+        -color [dict get {birch #d8d4c8 spruce #54402e} [dict get $tree kind]]]
     SetObject $trunk -pitch -3 -over 2.2 -ease cubic-in
     Tell $user "Timber! That is tree number [incr felled]."
 }
 
-on userjoin {user} { Tell $user "Welcome. Click a tree to fell it, or press B to build and dig." }
+on userjoin {user} { Tell $user "Click a tree to fell it, or press B to build and dig." }
