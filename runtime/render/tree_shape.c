@@ -165,7 +165,7 @@ static void add_branch(builder *b, joint root, double angle, double reach, doubl
                             0.42 * root.radius * (1 - share) + 0.0004, 0.7 * (1 - share) * (1 - share) + 0.08};
     }
     add_limb(b, joints, 4, 3, TR_BIRCH_BARK);
-    for (int i = 0, sprays = 3 + (int)(reach * 30); i < sprays; i++) {
+    for (int i = 0, sprays = 4 + (int)(reach * 30); i < sprays; i++) {
         double place = 2.999 - 2.0 * i / sprays;
         int last = (int)place;
         add_spray(b, tr_mix(joints[last].centre, joints[last + 1].centre, place - last), between(b, 0.1, 0.16));

@@ -7,7 +7,7 @@
 enum { SWATCH = 256, WIDTH = SWATCH * TR_TREE_SWATCHES, HEIGHT = 512, LEVELS = 7 };
 
 /* Each smaller level is this much more opaque, or foliage would melt away with distance. */
-static const double THICKENING = 1.06;
+static const double THICKENING = 1.09;
 
 static const tr_vec3 OLD_NEEDLES = {0.19, 0.27, 0.17}, NEW_NEEDLES = {0.32, 0.41, 0.22};
 static const tr_vec3 DARK_LEAF = {0.26, 0.36, 0.15}, LIGHT_LEAF = {0.45, 0.53, 0.24}, TWIG = {0.23, 0.18, 0.14};
@@ -129,8 +129,8 @@ static void paint_leaves(canvas *c)
 {
     prime(c, tr_mix(DARK_LEAF, LIGHT_LEAF, 0.5));
     pen stem = {SWATCH / 2.0, 0, 0};
-    for (int i = 0; i < 13; i++) {
-        stem = stroke(c, stem, 28, 1.3, 1.3, TWIG);
+    for (int i = 0; i < 16; i++) {
+        stem = stroke(c, stem, 23, 1.3, 1.3, TWIG);
         stem.angle = between(c, -0.25, 0.25);
         paint_strand(c, turned(stem, (i % 2 ? 1 : -1) * between(c, 0.6, 1.9)), (int)between(c, 12, 26));
     }
