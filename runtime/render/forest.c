@@ -5,10 +5,14 @@
 #include "scene/outdoors.h"
 #include "scene/trees.h"
 
+#include <string.h>
+
 /* Trees this near cast shadows into the view from outside it. */
 static const double SHADOW_REACH = 250;
 /* No tree is drawn into a shadow map with texels wider than this. */
 static const double COARSEST_SHADOW = 4;
+/* Trees this near hide most of the rest, which then cost little. */
+static const double SORTED_REACH = 170;
 /* A window makes tiles a little before it needs them. */
 static const double FORESIGHT = 1.1;
 /* Half the height of a box that holds any ground. */
@@ -23,6 +27,7 @@ typedef struct {
     double mesh_reach; /* in heights of a tree */
     double thinning;   /* the rank shown from one metre away */
     double reach;
+    double sorted_reach; /* nearer trees are drawn from front to back, and are not thinned */
 } detail;
 
 typedef struct {
@@ -43,6 +48,8 @@ typedef struct {
     detail detail;
     TR_ARRAY(wanted_tile) wanted;
     TR_ARRAY(near_tree) near;
+    tr_plantings sorted, sent; /* the impostors of those, and what the buffer holds */
+    GLuint sorted_buffer;
 } forests;
 
 static bool is_fine(const tr_scenery_job *job)
@@ -54,8 +61,9 @@ static detail detail_for(const tr_scenery_job *job)
 {
     /* The pixels across something as wide as it is far. */
     double focal = 1 / job->pass->pixel_growth, bounded = tr_clamp(focal, 300, 800);
-    return (detail){tr_clamp(focal / (is_fine(job) ? 200 : 260), 1.2, 6), (is_fine(job) ? 400 : 110) * bounded * bounded,
-                    tr_min((is_fine(job) ? 10 : 7) * bounded, job->shot->view.far)};
+    return (detail){tr_clamp(focal / (is_fine(job) ? 200 : 340), 1.1, 6),
+                    (is_fine(job) ? 400 : 110) * bounded * bounded,
+                    tr_min((is_fine(job) ? 10 : 7) * bounded, job->shot->view.far), SORTED_REACH};
 }
 
 static double gap(double from, double least, double most)
@@ -90,7 +98,8 @@ static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, i
             tr_forest_square square = {forest, storey, column, row};
             tr_tract area = tr_forest_square_tract(square);
             double distance = distance_to(area, eye.x, eye.z);
-            if (distance > ahead || (woods.forest.radius > 0 && distance_to(area, woods.x, woods.z) > woods.forest.radius))
+            if (distance > ahead ||
+                (woods.forest.radius > 0 && distance_to(area, woods.x, woods.z) > woods.forest.radius))
                 continue;
             bool is_needed = distance < reach && ((is_fine(job) && distance < SHADOW_REACH) || may_be_seen(job, area));
             TR_PUSH(f->wanted, (wanted_tile){tr_forest_tiles_want(&f->tiles, square), distance, is_needed});
@@ -141,7 +150,7 @@ static void update_wholly(forests *f, const tr_scenery_job *job, const tr_land *
 static void prepare(void *state, tr_scenery_job *job)
 {
     forests *f = state;
-    tr_forest_tiles_begin(&f->tiles);
+    tr_forest_tiles_begin(&f->tiles, job->crew);
     f->detail = detail_for(job);
     f->wanted.count = 0;
     TR_EACH (node, *tr_world_scenery(job->world))
@@ -158,6 +167,10 @@ static void prepare(void *state, tr_scenery_job *job)
         update_wholly(f, job, &land);
     if (!f->kit.meshes)
         tr_tree_kit_make(&f->kit, job->painter);
+    TR_EACH (wanted, f->wanted)
+        if (wanted->is_needed && wanted->tile->trees.count)
+            f->detail.sorted_reach =
+                tr_min(f->detail.sorted_reach, sqrt(f->detail.thinning / (1.5 * wanted->tile->rank_limit)));
     job->takes_shadows = true;
 }
 
@@ -165,10 +178,16 @@ static void begin_trees(const forests *f, const tr_scenery_job *job)
 {
     tr_vec3 wind = tr_mul(tr_world_wind(job->world), (tr_vec3){1, 0, 1});
     wind = tr_scale(wind, 1 / (tr_length(wind) + STIFF_BREEZE));
-    float own[] = {(float)wind.x, 0, (float)wind.z, (float)fmod(tr_world_time(job->world), 200 * TR_PI),
-                   (float)f->detail.mesh_reach, (float)f->detail.thinning, (float)f->detail.reach, 0};
+    float own[] = {(float)wind.x,
+                   0,
+                   (float)wind.z,
+                   (float)fmod(tr_world_time(job->world), 200 * TR_PI),
+                   (float)f->detail.mesh_reach,
+                   (float)f->detail.thinning,
+                   (float)f->detail.reach,
+                   (float)(0.999 * f->detail.sorted_reach)};
     tr_painter_set_block(job->painter, TR_OWN_BLOCK, own, sizeof own);
-    tr_tree_kit_bind_maps(&f->kit, is_fine(job) || !job->software ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
+    tr_tree_kit_bind_maps(&f->kit, is_fine(job) || !job->software);
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
 }
@@ -198,16 +217,18 @@ static size_t count_below(const tr_plantings *trees, double rank)
     return low;
 }
 
-static void draw_impostors(const forests *f, const tr_scenery_job *job, const tr_region *region, tr_render_counts *counts)
+static void draw_impostors(const forests *f, const tr_scenery_job *job, const tr_region *region,
+                           tr_render_counts *counts)
 {
     TR_EACH (wanted, f->wanted) {
         const tr_forest_tile *tile = wanted->tile;
         double distance = tr_max(distance_within(wanted, region), 1);
-        size_t count = distance < f->detail.reach ? count_below(&tile->trees, f->detail.thinning / (distance * distance)) : 0;
+        size_t count =
+            distance < f->detail.reach ? count_below(&tile->trees, f->detail.thinning / (distance * distance)) : 0;
         if (!count)
             continue;
-        counts->triangles +=
-            tr_draw_impostors(&f->kit, tile->buffer, count, tr_sub(tile->origin, job->shot->view.eye), tile->rank_limit);
+        counts->triangles += tr_draw_impostors(&f->kit, tile->buffer, count, tr_sub(tile->origin, job->shot->view.eye),
+                                               tile->rank_limit);
         counts->draws++;
     }
 }
@@ -221,19 +242,50 @@ static void gather_near(forests *f, const tr_region *region)
 {
     f->near.count = 0;
     TR_EACH (wanted, f->wanted) {
-        if (distance_within(wanted, region) > f->detail.mesh_reach * TR_TALLEST_TREE)
+        if (distance_within(wanted, region) > tr_max(f->detail.mesh_reach * TR_TALLEST_TREE, f->detail.sorted_reach))
             continue;
         tr_vec3 origin = tr_sub(wanted->tile->origin, region->origin);
         TR_EACH (tree, wanted->tile->trees) {
             tr_vec3 middle = tr_add_scaled(tr_add(origin, tr_from_floats(tree->foot)), TR_AXIS_Y, tree->height / 2);
             double distance = tr_length(middle);
-            if (distance < f->detail.mesh_reach * tree->height &&
+            if (distance < tr_max(f->detail.mesh_reach * tree->height, f->detail.sorted_reach) &&
                 tr_region_touches(region, middle, tr_scale((tr_vec3){0.35, 0.55, 0.35}, tree->height)))
                 TR_PUSH(f->near, (near_tree){tree, origin, distance});
         }
     }
     if (f->near.count)
         qsort(f->near.items, f->near.count, sizeof *f->near.items, nearest_first);
+}
+
+static void draw_meshes(const forests *f, tr_scenery_job *job)
+{
+    TR_EACH (near, f->near)
+        if (near->distance < f->detail.mesh_reach * near->tree->height) {
+            job->counts.triangles += tr_draw_tree(&f->kit, near->tree, near->origin);
+            job->counts.draws++;
+        }
+}
+
+static void draw_sorted_impostors(forests *f, tr_scenery_job *job)
+{
+    f->sorted.count = 0;
+    TR_EACH (near, f->near)
+        if (near->distance < f->detail.sorted_reach) {
+            tr_planting tree = *near->tree;
+            tr_to_floats(tr_add(near->origin, tr_from_floats(tree.foot)), tree.foot);
+            TR_PUSH(f->sorted, tree);
+        }
+    if (!f->sorted.count)
+        return;
+    if (f->sorted.count != f->sent.count ||
+        memcmp(f->sorted.items, f->sent.items, f->sent.count * sizeof *f->sent.items) != 0) {
+        tr_plantings spare = f->sent;
+        f->sent = f->sorted;
+        f->sorted = spare;
+        tr_upload_impostors(&f->sorted_buffer, f->sent.items, f->sent.count, GL_STREAM_DRAW);
+    }
+    job->counts.triangles += tr_draw_impostors(&f->kit, f->sorted_buffer, f->sent.count, TR_ZERO, 0);
+    job->counts.draws++;
 }
 
 /* Impostors that face the sun cast all the shadows, so none changes as a tree comes near. */
@@ -257,10 +309,9 @@ static void draw(void *state, tr_scenery_job *job)
         glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     gather_near(f, &job->pass->region);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features);
-    TR_EACH (near, f->near)
-        job->counts.triangles += tr_draw_tree(&f->kit, near->tree, near->origin);
-    job->counts.draws += f->near.count;
+    draw_meshes(f, job);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features | TR_IMPOSTOR);
+    draw_sorted_impostors(f, job);
     draw_impostors(f, job, &job->pass->region, &job->counts);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
 }
@@ -272,6 +323,9 @@ static void free_forests(void *state, const tr_crew *crew)
     tr_tree_kit_free(&f->kit);
     free(f->wanted.items);
     free(f->near.items);
+    free(f->sorted.items);
+    free(f->sent.items);
+    glDeleteBuffers(1, &f->sorted_buffer);
 }
 
 const tr_scenery_layer TR_FOREST_LAYER = {sizeof(forests), prepare, cast, draw, free_forests};

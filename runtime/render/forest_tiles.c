@@ -61,7 +61,6 @@ static void plant(tr_chore *given)
     tr_trees trees = {0};
     tr_forest_find_storey(&chore->woods, &chore->land, chore->square.storey, tr_forest_square_tract(chore->square),
                           &trees);
-    TR_REQUIRE(trees.count <= TR_MOST_IMPOSTORS);
     if (trees.count) {
         qsort(trees.items, trees.count, sizeof *trees.items, by_rank);
         chore->origin = trees.items[0].foot;
@@ -71,21 +70,6 @@ static void plant(tr_chore *given)
         chore->box = tr_box_join(chore->box, tr_box_around(tr_sub(tree->foot, chore->origin), TR_ZERO));
     }
     free(trees.items);
-}
-
-static void upload(tr_forest_tile *tile)
-{
-    if (!tile->trees.count)
-        return;
-    size_t count = 4 * tile->trees.count;
-    tr_planting *corners = tr_alloc(count, sizeof *corners);
-    for (size_t i = 0; i < count; i++)
-        corners[i] = tile->trees.items[i / 4];
-    if (!tile->buffer)
-        glGenBuffers(1, &tile->buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, tile->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *corners), corners, GL_STATIC_DRAW);
-    free(corners);
 }
 
 void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_crew *crew)
@@ -105,7 +89,8 @@ void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const t
     tiles->chores--;
     tr_land_free_excerpt(&chore->land);
     free(chore);
-    upload(tile);
+    if (tile->trees.count)
+        tr_upload_impostors(&tile->buffer, tile->trees.items, tile->trees.count, GL_STATIC_DRAW);
 }
 
 bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_woods *woods, const tr_land *land,
@@ -123,8 +108,9 @@ bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const t
     }
     if (may_begin) {
         tile->chore = TR_NEW(forest_chore);
-        *tile->chore = (forest_chore){{plant}, tile->square, *woods, tr_land_excerpt(land, with_margin(tile->square)),
-                                      stamp, .box = TR_EMPTY_BOX};
+        *tile->chore =
+            (forest_chore){{plant}, tile->square,       *woods, tr_land_excerpt(land, with_margin(tile->square)),
+                           stamp,   .box = TR_EMPTY_BOX};
         tiles->chores++;
         tr_chore_give(crew, &tile->chore->chore);
     }
@@ -160,14 +146,14 @@ static void drop(tr_forest_tiles *tiles, tr_forest_tile *tile)
     free(tile);
 }
 
-void tr_forest_tiles_begin(tr_forest_tiles *tiles)
+void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_crew *crew)
 {
     size_t kept = 0;
     tiles->drawing++;
     for (size_t i = 0; i < tiles->all.count; i++) {
         tr_forest_tile *tile = tiles->all.items[i];
         if (tile->chore && tile->chore->chore.is_done)
-            tr_forest_tile_finish(tiles, tile, NULL);
+            tr_forest_tile_finish(tiles, tile, crew);
         if (tile->chore || tiles->drawing - tile->last_wanted <= DRAWINGS_KEPT)
             tiles->all.items[kept++] = tile;
         else

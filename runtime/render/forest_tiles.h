@@ -42,7 +42,7 @@ double tr_forest_square_side(int storey);
 tr_tract tr_forest_square_tract(tr_forest_square square);
 
 /* Before each drawing: takes in what is done, and lets go of what has not been wanted for a while. */
-void tr_forest_tiles_begin(tr_forest_tiles *tiles);
+void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_crew *crew);
 
 /* Borrowed until the next drawing. A new one is empty. */
 tr_forest_tile *tr_forest_tiles_want(tr_forest_tiles *tiles, tr_forest_square square);

@@ -8,6 +8,8 @@ enum { IN_PLACE, IN_LOOKS, IN_RANK, IN_ORIGIN, IN_POSITION, IN_NORMAL, IN_SURFAC
 /* The impostors' maps have a column for each variant, and a row for each view, from level to straight down. */
 enum { VIEWS = 4, FRAME_WIDTH = 128, FRAME_HEIGHT = 256, COARSEST_LEVEL = 5 };
 
+enum { QUADS_PER_DRAW = 2048 };
+
 static const char VERTEX_SOURCE[] = {
 #include "shaders/tree.vert.glsl.inc"
 };
@@ -55,8 +57,8 @@ static void make_meshes(tr_tree_kit *kit)
 static void make_quads(tr_tree_kit *kit)
 {
     static const int corners[] = {0, 1, 2, 1, 3, 2};
-    uint16_t indices[6 * TR_MOST_IMPOSTORS];
-    for (int i = 0; i < 6 * TR_MOST_IMPOSTORS; i++)
+    uint16_t indices[6 * QUADS_PER_DRAW];
+    for (int i = 0; i < 6 * QUADS_PER_DRAW; i++)
         indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
     glGenVertexArrays(1, &kit->impostors);
     glBindVertexArray(kit->impostors);
@@ -79,15 +81,31 @@ size_t tr_draw_tree(const tr_tree_kit *kit, const tr_planting *tree, tr_vec3 ori
     return count / 3;
 }
 
+void tr_upload_impostors(GLuint *buffer, const tr_planting *trees, size_t count, GLenum usage)
+{
+    tr_planting *corners = tr_alloc(4 * count, sizeof *corners);
+    for (size_t i = 0; i < 4 * count; i++)
+        corners[i] = trees[i / 4];
+    if (!*buffer)
+        glGenBuffers(1, buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, *buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(4 * count * sizeof *corners), corners, usage);
+    free(corners);
+}
+
 size_t tr_draw_impostors(const tr_tree_kit *kit, GLuint buffer, size_t count, tr_vec3 origin, double rank_limit)
 {
     glBindVertexArray(kit->impostors);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    point_at(IN_PLACE, 4, GL_FLOAT, sizeof(tr_planting), offsetof(tr_planting, foot));
-    point_at(IN_RANK, 1, GL_FLOAT, sizeof(tr_planting), offsetof(tr_planting, rank));
-    point_at(IN_LOOKS, 4, GL_UNSIGNED_BYTE, sizeof(tr_planting), offsetof(tr_planting, variant));
     set_origin(origin, rank_limit);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(6 * count), GL_UNSIGNED_SHORT, NULL);
+    for (size_t first = 0; first < count; first += QUADS_PER_DRAW) {
+        size_t start = 4 * first * sizeof(tr_planting), left = count - first;
+        point_at(IN_PLACE, 4, GL_FLOAT, sizeof(tr_planting), start + offsetof(tr_planting, foot));
+        point_at(IN_RANK, 1, GL_FLOAT, sizeof(tr_planting), start + offsetof(tr_planting, rank));
+        point_at(IN_LOOKS, 4, GL_UNSIGNED_BYTE, sizeof(tr_planting), start + offsetof(tr_planting, variant));
+        glDrawElements(GL_TRIANGLES, 6 * (left < QUADS_PER_DRAW ? (GLsizei)left : QUADS_PER_DRAW), GL_UNSIGNED_SHORT,
+                       NULL);
+    }
     return 2 * count;
 }
 
@@ -145,12 +163,14 @@ void tr_tree_kit_make(tr_tree_kit *kit, tr_painter *painter)
     make_impostors(kit, painter);
 }
 
-void tr_tree_kit_bind_maps(const tr_tree_kit *kit, GLint filter)
+void tr_tree_kit_bind_maps(const tr_tree_kit *kit, bool filtered)
 {
     for (GLuint i = 0; i < TR_TREE_MAPS; i++) {
         glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT + i);
         glBindTexture(GL_TEXTURE_2D, kit->maps[i]);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                        filtered ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filtered ? GL_LINEAR : GL_NEAREST);
     }
 }
 

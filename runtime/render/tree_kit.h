@@ -14,9 +14,6 @@ typedef struct {
     uint8_t variant, turn, tint, lean;
 } tr_planting;
 
-/* The most impostors in one buffer. */
-enum { TR_MOST_IMPOSTORS = 2048 };
-
 enum { TR_TREE_SURFACE_MAP, TR_IMPOSTOR_COLOR_MAP, TR_IMPOSTOR_NORMAL_MAP, TR_TREE_MAPS };
 
 /* Zeroed is not yet made. */
@@ -29,9 +26,12 @@ typedef struct {
 void tr_tree_kit_make(tr_tree_kit *kit, tr_painter *painter);
 void tr_tree_kit_free(tr_tree_kit *kit);
 
-void tr_tree_kit_bind_maps(const tr_tree_kit *kit, GLint filter);
+void tr_tree_kit_bind_maps(const tr_tree_kit *kit, bool filtered);
 
-/* With the shader in use. Both return the number of triangles. `origin` is that of the feet, from the eye, and
- * `buffer` holds each planting four times. */
+/* Makes the buffer if it is 0. */
+void tr_upload_impostors(GLuint *buffer, const tr_planting *trees, size_t count, GLenum usage);
+
+/* With the shader in use. Both return the number of triangles. `origin` is that of the feet, from the eye.
+ * A rank limit of 0 marks the near impostors, which the others leave out. */
 size_t tr_draw_tree(const tr_tree_kit *kit, const tr_planting *tree, tr_vec3 origin);
 size_t tr_draw_impostors(const tr_tree_kit *kit, GLuint buffer, size_t count, tr_vec3 origin, double rank_limit);

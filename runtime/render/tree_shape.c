@@ -77,9 +77,10 @@ static void add_limb(builder *b, const joint *joints, int count, int sides, tr_t
         for (int side = 0; side <= sides; side++) {
             tr_vec3 round = heading(2 * TR_PI * side / sides);
             tr_vec3 out = tr_add_scaled(tr_scale(right, round.x), front, round.z);
-            add_vertex(b, tr_add_scaled(joints[i].centre, out, joints[i].radius), out,
-                       (tr_tree_vertex){.uv = {across_swatch(bark, (double)side / sides), (float)(length * BARK_REPEATS)},
-                                        .openness = (float)joints[i].openness});
+            add_vertex(
+                b, tr_add_scaled(joints[i].centre, out, joints[i].radius), out,
+                (tr_tree_vertex){.uv = {across_swatch(bark, (double)side / sides), (float)(length * BARK_REPEATS)},
+                                 .openness = (float)joints[i].openness});
         }
     }
     weave(b, count, sides + 1);
@@ -92,15 +93,18 @@ static void add_bough(builder *b, double height, double angle, double length, do
     double width = (0.36 * length + 0.004) * between(b, 0.9, 1.2), light = between(b, 0.8, 1.15);
     double hang[] = {between(b, 0.6, 1.25), 0, between(b, 0.6, 1.25)}, sag = between(b, 0.06, 0.16);
     for (int row = 0; row < 3; row++) {
-        double share = row / 2.0;
+        /* It follows the outline of its needles, since clear pixels cost as much as the rest. */
+        double share = row / 2.0, taper = row == 1 ? 1 : 0.3;
         tr_vec3 ridge = raised(tr_scale(out, share * length), height + length * (slope * share - (row == 1) * sag));
         for (int side = -1; side <= 1; side++) {
             tr_vec3 flap = raised(tr_scale(aside, side * cos(hang[side + 1])), -sin(hang[side + 1]));
             double openness = light * (0.25 + 0.3 * height + (0.8 - 0.25 * height) * share) * (side ? 0.85 : 1.1);
-            add_vertex(b, tr_add_scaled(ridge, flap, width), raised(tr_add_scaled(out, aside, 0.5 * side), side ? 0.45 : 0.9),
-                       (tr_tree_vertex){.uv = {across_swatch(TR_NEEDLES, 0.5 + 0.5 * side), (float)(0.01 + 0.98 * share)},
-                                        .openness = (float)openness,
-                                        .leafiness = (float)(0.05 + 2 * share * length)});
+            add_vertex(b, tr_add_scaled(ridge, flap, width * taper),
+                       raised(tr_add_scaled(out, aside, 0.5 * side), side ? 0.45 : 0.9),
+                       (tr_tree_vertex){
+                           .uv = {across_swatch(TR_NEEDLES, 0.5 + 0.5 * side * taper), (float)(0.01 + 0.98 * share)},
+                           .openness = (float)openness,
+                           .leafiness = (float)(0.05 + 2 * share * length)});
         }
     }
     weave(b, 3, 3);
@@ -111,7 +115,8 @@ static void add_snags(builder *b, double crown_base)
 {
     for (int i = 0; i < 8; i++) {
         tr_vec3 root = {0, between(b, 0.07, crown_base + 0.05), 0};
-        tr_vec3 tip = raised(tr_add_scaled(root, heading(i * GOLDEN_ANGLE), between(b, 0.03, 0.07)), -between(b, 0, 0.02));
+        tr_vec3 tip =
+            raised(tr_add_scaled(root, heading(i * GOLDEN_ANGLE), between(b, 0.03, 0.07)), -between(b, 0, 0.02));
         add_limb(b, (joint[]){{root, 0.0014, 0.5}, {tip, 0.0003, 0.7}}, 2, 3, TR_SPRUCE_BARK);
     }
 }
@@ -144,7 +149,8 @@ static void add_spray(builder *b, tr_vec3 root, double size)
     double light = between(b, 0.8, 1.15);
     for (int row = 0; row < 2; row++)
         for (int column = 0; column < 2; column++) {
-            tr_vec3 at = tr_add_scaled(tr_add_scaled(root, along, (row - 0.15) * size), aside, (column - 0.5) * 0.6 * size);
+            tr_vec3 at =
+                tr_add_scaled(tr_add_scaled(root, along, (row - 0.15) * size), aside, (column - 0.5) * 0.6 * size);
             tr_vec3 in_crown = {at.x / 0.18, (at.y - 0.58) / 0.38, at.z / 0.18};
             add_vertex(b, at, raised(tr_add_scaled(unit(in_crown), stray, 0.4), 0.5),
                        (tr_tree_vertex){.uv = {across_swatch(TR_LEAVES, column), (float)(0.01 + 0.98 * row)},
@@ -177,7 +183,8 @@ static joint birch_trunk_at(double height, double bend)
 {
     double wander = 0.016 * tr_clamp(height * 3 - 0.15, 0, 1);
     return (joint){{wander * sin(bend + 7 * height), height, wander * cos(2 * bend + 5 * height)},
-                   0.0105 * (1 - height) + 0.05 * tr_max(0.03 - height, 0), tr_clamp(0.2 + 14 * height, 0.1, 1)};
+                   0.0105 * (1 - height) + 0.05 * tr_max(0.03 - height, 0),
+                   tr_clamp(0.2 + 14 * height, 0.1, 1)};
 }
 
 static void shape_birch(builder *b, double crown_base, double spread)
@@ -201,8 +208,8 @@ void tr_shape_tree(tr_tree_mesh *mesh, int variant)
 {
     static const struct {
         double crown_base, spread;
-    } habits[TR_TREE_VARIANTS] = {{0.13, 0.19}, {0.2, 0.16}, {0.15, 0.125}, {0.3, 0.15},
-                                  {0.25, 0.19}, {0.36, 0.17}, {0.3, 0.14},  {0.42, 0.18}};
+    } habits[TR_TREE_VARIANTS] = {{0.13, 0.19}, {0.2, 0.16},  {0.15, 0.125}, {0.3, 0.15},
+                                  {0.25, 0.19}, {0.36, 0.17}, {0.3, 0.14},   {0.42, 0.18}};
     bool is_spruce = variant < TR_TREE_VARIANTS / 2;
     builder b = {mesh, tr_hash_number((uint64_t)variant + 1), is_spruce ? TR_SPRUCE_REACH : TR_BIRCH_REACH};
     (is_spruce ? shape_spruce : shape_birch)(&b, habits[variant].crown_base, habits[variant].spread);

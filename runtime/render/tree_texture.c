@@ -51,7 +51,8 @@ static pen stroke(canvas *c, pen from, double length, double first_radius, doubl
     double across = sin(from.angle), along = cos(from.angle);
     texel paint = texel_of(color, 255);
     for (int i = 0; i < length; i++)
-        dab(c, from.x + i * across, from.y + i * along, first_radius + (last_radius - first_radius) * i / length, paint);
+        dab(c, from.x + i * across, from.y + i * along, first_radius + (last_radius - first_radius) * i / length,
+            paint);
     return (pen){from.x + length * across, from.y + length * along, from.angle};
 }
 
@@ -167,7 +168,8 @@ static void paint_bark(canvas *c, tr_vec3 (*color_at)(int column, int row))
 {
     for (int row = 0; row < HEIGHT; row++)
         for (int column = 0; column < SWATCH; column += 2)
-            c->corner[row * WIDTH + column] = c->corner[row * WIDTH + column + 1] = texel_of(color_at(column, row), 255);
+            c->corner[row * WIDTH + column] = c->corner[row * WIDTH + column + 1] =
+                texel_of(color_at(column, row), 255);
 }
 
 /* In place, to that size. */
@@ -176,11 +178,11 @@ static void halve(texel *texels, int width, int height)
     for (int row = 0; row < height; row++)
         for (int column = 0; column < width; column++) {
             const texel *a = &texels[4 * row * width + 2 * column], *b = &a[2 * (size_t)width];
-            texels[row * width + column] = (texel){
-                (uint8_t)((a[0].r + a[1].r + b[0].r + b[1].r + 2) / 4),
-                (uint8_t)((a[0].g + a[1].g + b[0].g + b[1].g + 2) / 4),
-                (uint8_t)((a[0].b + a[1].b + b[0].b + b[1].b + 2) / 4),
-                (uint8_t)tr_min(THICKENING * (a[0].a + a[1].a + b[0].a + b[1].a) / 4, 255)};
+            texels[row * width + column] =
+                (texel){(uint8_t)((a[0].r + a[1].r + b[0].r + b[1].r + 2) / 4),
+                        (uint8_t)((a[0].g + a[1].g + b[0].g + b[1].g + 2) / 4),
+                        (uint8_t)((a[0].b + a[1].b + b[0].b + b[1].b + 2) / 4),
+                        (uint8_t)tr_min(THICKENING * (a[0].a + a[1].a + b[0].a + b[1].a) / 4, 255)};
         }
 }
 

@@ -33,8 +33,8 @@ static void find_around(const tr_world *world, tr_node forest, tr_vec3 centre, t
         return;
     tr_woods woods = tr_node_woods(world, forest);
     tr_land land = tr_world_land(world);
-    tr_forest_find(&woods, &land, (tr_tract){centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z},
-                   found);
+    tr_forest_find(&woods, &land,
+                   (tr_tract){centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z}, found);
 }
 
 static int nearest_first(const void *first, const void *second)
@@ -65,7 +65,8 @@ tr_near_trees tr_find_trees_near(const tr_world *world, double x, double z, doub
 
 static post trunk_of(const tr_tree *tree)
 {
-    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, -ROOT_DEPTH), tree->radius, ROOT_DEPTH + TRUNK_TOP * tree->height};
+    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, -ROOT_DEPTH), tree->radius,
+                  ROOT_DEPTH + TRUNK_TOP * tree->height};
 }
 
 static post crown_of(const tr_tree *tree)
@@ -131,7 +132,8 @@ static void pick_post(post p, tr_node forest, const tr_ray *ray, tr_hit *hit)
     hit->piece = forest;
     hit->distance = entry;
     hit->point = tr_add(p.base, at);
-    hit->normal = entry == side_in ? (tr_vec3){at.x / p.radius, 0, at.z / p.radius} : (tr_vec3){0, way.y < 0 ? 1 : -1, 0};
+    hit->normal =
+        entry == side_in ? (tr_vec3){at.x / p.radius, 0, at.z / p.radius} : (tr_vec3){0, way.y < 0 ? 1 : -1, 0};
 }
 
 void tr_pick_trees(const tr_world *world, tr_node forest, const tr_ray *ray, tr_hit *hit)

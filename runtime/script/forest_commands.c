@@ -48,7 +48,8 @@ static bool find_trees_near(tr_call *call)
 
 static bool fell(tr_call *call, const tr_near_tree *near)
 {
-    tr_earthwork felling = {.kind = TR_FELLING, .x = near->tree.foot.x, .z = near->tree.foot.z, .radius = FELLING_RADIUS};
+    tr_earthwork felling = {
+        .kind = TR_FELLING, .x = near->tree.foot.x, .z = near->tree.foot.z, .radius = FELLING_RADIUS};
     return tr_add_earthwork(call, felling, &call->arg[3]) && tr_return(call, new_tree(near));
 }
 

@@ -28,6 +28,8 @@ foreach {label count} {10k 10000 100k 100000 1M 1000000} {
 dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
 dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
 dict set cases "canoe, Troupe" [troupe canoe 17.5]
+dict set cases "forest 10k, Troupe" [troupe forest 10000]
+dict set cases "forest 100k, Troupe" [troupe forest 100000]
 dict set cases "tween 10k, Troupe" [troupe tween 10000]
 dict set cases "tween 10k, Godot" [godot 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
@@ -48,6 +50,7 @@ set comparisons {
     "field 1M, Troupe" "field 100k, Troupe"
     "swarm 10k, OSG" "swarm 10k, Troupe"
     "swarm 10k, OSG" "canoe, Troupe"
+    "forest 100k, Troupe" "forest 10k, Troupe"
     "tween 10k, Godot" "tween 10k, Troupe"
     "tween 100k, Troupe before drawing" "tween 10k, Troupe before drawing"
     "collide 100k, Troupe" "collide 10k, Troupe"

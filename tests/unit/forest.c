@@ -4,7 +4,8 @@
 #include "scene/outdoors.h"
 #include "scene/trees.h"
 
-static const tr_woods WOODS = {{.seed = 5, .density = 200, .steepest = 25, .timber_line = 150, .shore_line = 2, .birch = 0.3}};
+static const tr_woods WOODS = {
+    {.seed = 5, .density = 200, .steepest = 25, .timber_line = 150, .shore_line = 2, .birch = 0.3}};
 
 static tr_world *world_with(tr_kind kind)
 {
@@ -38,7 +39,11 @@ static void trees_are_the_same_however_they_are_reached(void **state)
         double x, z;
         size_t count;
         uint64_t digest;
-    } places[] = {{-100, -100, 1034, 0x5543135445de4c76U}, {-5000, -7000, 918, 0x1e870170e7ba8456U}, {1000000, -1000000, 1112, 0xc10e6bc325b9fa96U}, };
+    } places[] = {
+        {-100, -100, 1034, 0x5543135445de4c76U},
+        {-5000, -7000, 918, 0x1e870170e7ba8456U},
+        {1000000, -1000000, 1112, 0xc10e6bc325b9fa96U},
+    };
     tr_world *world = world_with(TR_FOREST);
     tr_land land = tr_world_land(world);
     for (size_t i = 0; i < TR_COUNT(places); i++) {
@@ -81,7 +86,8 @@ static void trees_keep_to_the_land_that_suits_them(void **state)
     size_t near_timber_line = 0;
     TR_EACH (tree, trees) {
         double x = tree->foot.x, z = tree->foot.z, ground = tr_land_first_height(&land, x, z);
-        double rise = hypot(tr_land_first_height(&land, x + 2, z) - ground, tr_land_first_height(&land, x, z + 2) - ground);
+        double rise =
+            hypot(tr_land_first_height(&land, x + 2, z) - ground, tr_land_first_height(&land, x, z + 2) - ground);
         assert_true(ground >= 2 && ground < 150 && atan(rise / 2) < tr_radians(25) && hypot(x, z) < 2500);
         assert_true(tree->foot.y == tr_land_height(&land, x, z, NULL));
         near_timber_line += ground > 135;

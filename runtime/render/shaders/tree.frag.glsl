@@ -24,7 +24,8 @@ flat in vec2 presenceAndBlend;
 in vec3 at, facing, tint;
 flat in vec4 acrossAndLift;
 #else
-in vec3 dark, light;
+flat in vec3 dark;
+in vec3 light;
 #endif
 
 const float CUTOFF = IMPOSTOR == 1 ? 0.36 : 0.45;

@@ -51,7 +51,8 @@ void main()
 // As in forest.c.
 layout(std140) uniform Own {
     vec4 windAndTime;
-    vec4 detail; // where meshes end, in heights of a tree; the rank shown from one metre; where all trees end
+    // Where meshes end, in heights of a tree; the rank shown from one metre; where all end; where the sorted end.
+    vec4 detail;
 };
 
 #if DEPTH_ONLY
@@ -59,7 +60,9 @@ layout(std140) uniform Own {
 out vec3 at, facing, tint;
 flat out vec4 acrossAndLift;
 #else
-out vec3 dark, light; // the squares of what a black texel and a white one come to
+// The square of what a black texel comes to, and what a white one adds.
+flat out vec3 dark;
+out vec3 light;
 #endif
 
 // How far the top of a tree one unit tall leans and sways. The clock wraps at a hundred turns.
@@ -125,7 +128,7 @@ void main()
 #else
     vec3 toViewer = -middle / distance;
     float presence = min(2.0 * handover(distance), 1.0);
-    size *= sign(presence);
+    size *= origin.w > 0.0 && distance < detail.w ? 0.0 : sign(presence);
 #endif
     float rise = clamp(toViewer.y, 0.0, 1.0), run = sqrt(1.0 - rise * rise);
     vec2 level = normalize(toViewer.xz + vec2(0.0, 1e-6));
@@ -134,9 +137,9 @@ void main()
 
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2.0 - 1.0;
     vec3 direction = across * corner.x * 0.9 + vec3(level.x, 0.0, level.y) * 0.6 * run + up * corner.y * rise * 0.7;
-    // A spruce leaves the upper corners empty, and they would cost as much as the rest.
-    if (isSpruce() && corner.y > 0.0)
-        corner.x *= 0.1 + 0.9 * rise;
+    // A spruce leaves the upper corners empty and a birch the lower, and they would cost as much as the rest.
+    corner.x *= mix(isSpruce() ? (corner.y > 0.0 ? 0.1 : 1.0) : (corner.y > 0.0 ? 1.0 : 0.6), 1.0, rise);
+    corner.y *= mix(0.93, 1.0, rise);
     vec2 offset = corner * frameFor(rise) * vec2(size.x, mix(size.y, size.x, rise * rise));
     vec3 point = foot + vec3(0.0, 0.5 * size.y, 0.0) + across * offset.x + up * offset.y +
                  bend() * size.y * (0.5 + 0.5 * corner.y * run);
@@ -149,7 +152,10 @@ void main()
 #else
     direction += vec3(0.0, 0.7, 0.0) + 0.3 * toSunAndFill.xyz;
 #endif
-    finish(point, direction, foliageTint(), across, crownReach() * size.x);
+    // A lone survivor stands for a whole grove, shade and all, and must not show as a pale speck.
+    float alone = clamp(size.x / max(size.y, 1e-3) - 1.0, 0.0, 0.5);
+    vec3 dimming = isSpruce() ? vec3(1.0) : 1.0 - alone * vec3(1.3, 1.1, 1.3);
+    finish(point, direction, foliageTint() * dimming, across, crownReach() * size.x);
 }
 #else
 void main()
