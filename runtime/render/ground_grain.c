@@ -67,7 +67,8 @@ static float *make_pebbles(void)
             for (int across = -12; across <= 12; across++) {
                 double away = (across * across * stretch + down * down / stretch) / (size * size);
                 if (away < 1 || (away < 1.5 && down > 0))
-                    *texel_at(field, x + across, y + down) = (float)(away < 1 ? tone - 0.15 * away - 0.3 * down / size : -0.55);
+                    *texel_at(field, x + across, y + down) =
+                        (float)(away < 1 ? tone - 0.15 * away - 0.3 * down / size : -0.55);
             }
     }
     return field;

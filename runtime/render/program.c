@@ -42,9 +42,13 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
         tr_buffer_print(&header, "#define %s %u\n", source->switches[i], features / TR_FIRST_SWITCH >> i & 1);
     bool is_vertex = stage == GL_VERTEX_SHADER;
-    const char *sources[] = {header.items,  LIGHTING_SOURCE,
-                             AIR_SOURCE,    is_vertex ? "" : SHADOW_SOURCE,
-                             source->common ? source->common : "", "\n#line 1\n", is_vertex ? source->vertex : source->fragment};
+    const char *sources[] = {header.items,
+                             LIGHTING_SOURCE,
+                             AIR_SOURCE,
+                             is_vertex ? "" : SHADOW_SOURCE,
+                             source->common ? source->common : "",
+                             "\n#line 1\n",
+                             is_vertex ? source->vertex : source->fragment};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, TR_COUNT(sources), sources, NULL);
     glCompileShader(shader);

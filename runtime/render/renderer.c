@@ -75,7 +75,8 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
-    return renderer->painter.cache.all.count + renderer->painter.textures.all.count + renderer->letterer.all.count + tr_scenery_cached(&renderer->scenery);
+    return renderer->painter.cache.all.count + renderer->painter.textures.all.count + renderer->letterer.all.count +
+           tr_scenery_cached(&renderer->scenery);
 }
 
 /* Sends the lights and the view to the shaders, after drawing any shadow maps. Returns the features they call for. */

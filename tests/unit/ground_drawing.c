@@ -3,7 +3,7 @@
 
 #include "desktop/crew.h"
 #include "desktop/offscreen.h"
-#include "render/renderer.h"
+#include "render/depth_range.h"
 #include "scene/material.h"
 #include "scene/node.h"
 #include "scene/outdoors.h"
@@ -122,21 +122,16 @@ static void no_background_shows_through_along_a_flight(void **state)
     }
 }
 
-/* Halves a step until it is tiny, always keeping a change in the number of triangles within it. */
-static void straddle_a_change(fixture *f, tr_vec3 step)
+/* Goes down to within a millimetre above where something that far off on the level comes into range. */
+static void descend_to_range(fixture *f, double gap, double range)
 {
-    tr_vec3 *eye = &f->shot.view.eye, from = *eye;
-    size_t triangles = draw(f).triangles;
-    while (tr_length(step) > 1e-3) {
-        step = tr_scale(step, 0.5);
-        *eye = tr_add(from, step);
-        if (draw(f).triangles == triangles)
-            from = *eye;
+    tr_vec3 *eye = &f->shot.view.eye;
+    for (int halvings = 0; halvings <= 20; halvings++) {
+        tr_vec3 lower = {eye->x, eye->y - ldexp(512, -halvings), eye->z};
+        tr_land land = tr_world_land(f->world);
+        if (lower.y > tr_land_height(&land, eye->x, eye->z, NULL) && hypot(gap, tr_altitude(f->world, lower)) > range)
+            *eye = lower;
     }
-    *eye = from;
-    draw(f);
-    *eye = tr_add(from, step);
-    assert_int_not_equal(draw(f).triangles, triangles);
 }
 
 static void set_culling(fixture *f, bool culling)
@@ -152,10 +147,15 @@ static void a_change_of_level_makes_no_jump(void **state)
     /* So that only a change of level changes the count. */
     set_culling(f, false);
     f->shot.view.far = 1500;
-    for (int i = 1; i <= 3; i++) {
-        hover(f, -700 + 37 * i, -900, 80 * i, 1.5);
-        straddle_a_change(f, i == 3 ? (tr_vec3){0, -100, 0} : (tr_vec3){40, 0, 9});
-        assert_in_range(changed_pixels(f, 2), 0, 3);
+    /* Tiles with a side of 32 m reach 96 m, and so on. One that begins at x = -512 comes in, in the middle of the view.
+     */
+    for (int side = 32; side <= 256; side *= 2) {
+        hover(f, -512 - 2 * side, -900, 1000, 1);
+        descend_to_range(f, 2 * side, 3 * side);
+        size_t triangles = draw(f).triangles;
+        f->shot.view.eye.y -= 0.002;
+        assert_true(draw(f).triangles > triangles);
+        assert_in_range(changed_pixels(f, 1), 0, 3);
     }
 }
 
