@@ -21,6 +21,7 @@ static const double ANY_HEIGHT = 1e5;
 static const double STIFF_BREEZE = 12;
 /* A window keeps no more waiting, so that the ground's chores get their turn. */
 enum { MOST_CHORES = 48 };
+enum { DRAWS_PER_FLUSH = 16 };
 
 /* As in tree.vert.glsl. */
 typedef struct {
@@ -192,8 +193,9 @@ static void begin_trees(const forests *f, const tr_scenery_job *job)
     glDisable(GL_CULL_FACE);
 }
 
-/* The distance to the middle of the tile's nearest tree is no less than this; infinite if none is in the region. */
-static double distance_within(const wanted_tile *wanted, const tr_region *region)
+/* The distance to the middle of the tile's nearest tree is no less than this; infinite if none is in the region and
+ * over the horizon. */
+static double distance_within(const wanted_tile *wanted, const tr_region *region, const tr_horizon *horizon)
 {
     const tr_forest_tile *tile = wanted->tile;
     if (!wanted->is_needed || !tile->trees.count)
@@ -201,7 +203,8 @@ static double distance_within(const wanted_tile *wanted, const tr_region *region
     tr_vec3 centre = tr_add(tr_sub(tile->origin, region->origin), tr_box_centre(tile->box));
     tr_vec3 half = tr_add(tr_box_half(tile->box), tr_scale((tr_vec3){0.5, 0.7, 0.5}, TR_TALLEST_TREE));
     centre.y += TR_TALLEST_TREE / 2;
-    return tr_region_touches(region, centre, half) ? tr_distance_to_box(centre, half) : INFINITY;
+    bool shows = tr_region_touches(region, centre, half) && !tr_horizon_hides(horizon, tr_box_around(centre, half));
+    return shows ? tr_distance_to_box(centre, half) : INFINITY;
 }
 
 static size_t count_below(const tr_plantings *trees, double rank)
@@ -218,18 +221,19 @@ static size_t count_below(const tr_plantings *trees, double rank)
 }
 
 static void draw_impostors(const forests *f, const tr_scenery_job *job, const tr_region *region,
-                           tr_render_counts *counts)
+                           const tr_horizon *horizon, tr_render_counts *counts)
 {
     TR_EACH (wanted, f->wanted) {
         const tr_forest_tile *tile = wanted->tile;
-        double distance = tr_max(distance_within(wanted, region), 1);
+        double distance = tr_max(distance_within(wanted, region, horizon), 1);
         size_t count =
             distance < f->detail.reach ? count_below(&tile->trees, f->detail.thinning / (distance * distance)) : 0;
         if (!count)
             continue;
         counts->triangles += tr_draw_impostors(&f->kit, tile->buffer, count, tr_sub(tile->origin, job->shot->view.eye),
                                                tile->rank_limit);
-        counts->draws++;
+        if (++counts->draws % DRAWS_PER_FLUSH == 0)
+            tr_scenery_flush(job);
     }
 }
 
@@ -242,7 +246,7 @@ static void gather_near(forests *f, const tr_region *region)
 {
     f->near.count = 0;
     TR_EACH (wanted, f->wanted) {
-        if (distance_within(wanted, region) > tr_max(f->detail.mesh_reach * TR_TALLEST_TREE, f->detail.sorted_reach))
+        if (distance_within(wanted, region, NULL) > tr_max(f->detail.mesh_reach * TR_TALLEST_TREE, f->detail.sorted_reach))
             continue;
         tr_vec3 origin = tr_sub(wanted->tile->origin, region->origin);
         TR_EACH (tree, wanted->tile->trees) {
@@ -262,7 +266,8 @@ static void draw_meshes(const forests *f, tr_scenery_job *job)
     TR_EACH (near, f->near)
         if (near->distance < f->detail.mesh_reach * near->tree->height) {
             job->counts.triangles += tr_draw_tree(&f->kit, near->tree, near->origin);
-            job->counts.draws++;
+            if (++job->counts.draws % DRAWS_PER_FLUSH == 0)
+                tr_scenery_flush(job);
         }
 }
 
@@ -296,7 +301,7 @@ static void cast(void *state, tr_scenery_job *job, const tr_pass *pass)
         return;
     begin_trees(f, job);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, TR_IMPOSTOR | TR_DEPTH_ONLY);
-    draw_impostors(f, job, &pass->region, &(tr_render_counts){0});
+    draw_impostors(f, job, &pass->region, NULL, &(tr_render_counts){0});
 }
 
 static void draw(void *state, tr_scenery_job *job)
@@ -310,10 +315,13 @@ static void draw(void *state, tr_scenery_job *job)
     gather_near(f, &job->pass->region);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features);
     draw_meshes(f, job);
+    tr_scenery_flush(job);
     tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features | TR_IMPOSTOR);
     draw_sorted_impostors(f, job);
-    draw_impostors(f, job, &job->pass->region, &job->counts);
+    tr_scenery_flush(job);
+    draw_impostors(f, job, &job->pass->region, job->horizon, &job->counts);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    tr_scenery_flush(job);
 }
 
 static void free_forests(void *state, const tr_crew *crew)

@@ -3,14 +3,18 @@
 #include "render/ground_tree.h"
 #include "scene/transform.h"
 
-enum { MOST_WATERS = 8 };
-enum { DRAPE_UNIT = TR_FIRST_MAP_UNIT + TR_BASE_MAP, NORMALS_UNIT, TURF_UNIT, STONE_UNIT };
-enum { DRAPED = TR_FIRST_SWITCH, GRAINED = DRAPED << 1, SIDE = DRAPED << 2 };
+enum { MOST_WATERS = 8, TILES_PER_FLUSH = 16 };
+enum { DRAPE_UNIT = TR_FIRST_MAP_UNIT + TR_BASE_MAP, NORMALS_UNIT, TURF_UNIT, STONE_UNIT, GRAIN_UNIT };
+enum { DRAPED = TR_FIRST_SWITCH, GRAINED = DRAPED << 1, SIDE = DRAPED << 2, SUNKEN = DRAPED << 3 };
 
 /* Every texture repeats a whole number of times in this distance. */
 static const double PERIOD = 8192;
 /* Low quality gives a grain to the levels below this. */
 enum { GRAINED_LEVELS = 1 };
+/* As in ground.vert.glsl: that far under water, low quality has no detail finer than its vertices. */
+static const double SUNKEN_DEPTH = 0.7;
+/* Nothing shows through this many metres of the usual water, seen at a glancing angle. */
+static const double OPAQUE_WATER = 60, GLANCING = 0.1;
 
 static const char COMMON_SOURCE[] = {
 #include "shaders/ground.glsl.inc"
@@ -24,8 +28,8 @@ static const char FRAGMENT_SOURCE[] = {
 
 static const tr_shader SHADER = {VERTEX_SOURCE,
                                  FRAGMENT_SOURCE,
-                                 {"baseMap", "normalMap", "turfMap", "stoneMap"},
-                                 {"DRAPED", "GRAINED", "SIDE"},
+                                 {"baseMap", "normalMap", "turfMap", "stoneMap", "grainMap"},
+                                 {"DRAPED", "GRAINED", "SIDE", "SUNKEN"},
                                  .common = COMMON_SOURCE};
 
 /* Matches the block in ground.glsl. */
@@ -42,10 +46,12 @@ typedef struct {
 
 typedef struct {
     tr_ground_tree tree;
-    GLuint turf, stone;
+    GLuint turf, stone, quick_sampler;
     tr_image *drape; /* borrowed for the drawing */
     tr_vec3 anchor; /* a lattice point by the eye, from which neighbours work out the same floats for what they share */
     ground_uniforms uniforms;
+    tr_horizon horizon;
+    double sea_level, sea_murkiness; /* of the highest endless water under the eye; from the eye, and 0 for none */
 } ground;
 
 static void free_ground(void *state, const tr_crew *crew)
@@ -54,6 +60,7 @@ static void free_ground(void *state, const tr_crew *crew)
     tr_ground_tree_free(&g->tree, crew);
     glDeleteTextures(1, &g->turf);
     glDeleteTextures(1, &g->stone);
+    glDeleteSamplers(1, &g->quick_sampler);
     *g = (ground){0};
 }
 
@@ -62,8 +69,11 @@ static double wrap(double value, double period)
     return value - period * floor(value / period + 0.5);
 }
 
-static void describe_waters(ground_uniforms *uniforms, const tr_world *world, const tr_view *view)
+static void describe_waters(ground *g, const tr_world *world, const tr_view *view)
 {
+    ground_uniforms *uniforms = &g->uniforms;
+    g->sea_level = -INFINITY;
+    g->sea_murkiness = 0;
     int count = 0;
     TR_EACH (node, *tr_world_scenery(world)) {
         const tr_water *water = tr_node_water(world, *node);
@@ -72,6 +82,10 @@ static void describe_waters(ground_uniforms *uniforms, const tr_world *world, co
         tr_vec3 centre = tr_sub(tr_node_world_position(world, *node), view->eye);
         if (water->radius > 0 && tr_length(centre) > water->radius + view->far)
             continue;
+        if (water->radius <= 0 && centre.y < -water->waves && centre.y - water->waves > g->sea_level) {
+            g->sea_level = centre.y - water->waves;
+            g->sea_murkiness = tr_node_material(world, *node)->linear[TR_DIFFUSE][3];
+        }
         tr_to_floats(centre, uniforms->waters[count]);
         uniforms->waters[count++][3] = water->radius > 0 ? (float)water->radius : 1e18F;
     }
@@ -116,9 +130,35 @@ static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, 
     tr_to_floats((tr_vec3){wrap(eye.x, PERIOD), wrap(eye.y, PERIOD), wrap(eye.z, PERIOD)}, uniforms->wrapped);
     tr_to_floats(tr_look_gives(&material->look, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE]) : TR_ONES,
                  uniforms->tint);
-    describe_waters(uniforms, job->world, &job->shot->view);
+    describe_waters(g, job->world, &job->shot->view);
     describe_belts(uniforms, land, eye);
     describe_drape(uniforms, land, &material->look, eye);
+}
+
+static tr_box from_eye(tr_box box, const tr_scenery_job *job)
+{
+    return (tr_box){tr_sub(box.min, job->shot->view.eye), tr_sub(box.max, job->shot->view.eye)};
+}
+
+static bool is_over_land(const tr_land *land, const tr_view *view)
+{
+    tr_box extent = tr_land_extent(land);
+    tr_vec3 eye = view->eye;
+    return eye.x > extent.min.x && eye.x < extent.max.x && eye.z > extent.min.z && eye.z < extent.max.z &&
+           eye.y > tr_land_height(land, eye.x, eye.z, NULL) + 2 * view->near;
+}
+
+static void find_horizon(ground *g, tr_scenery_job *job)
+{
+    tr_horizon_clear(&g->horizon);
+    TR_EACH (patch, g->tree.patches) {
+        unsigned quarters = tr_ground_shows(patch, job->world, job->pass);
+        for (int quarter = 0; quarter < 4; quarter++)
+            if (quarters >> quarter & 1)
+                tr_horizon_add(&g->horizon, from_eye(patch->tile->boxes[quarter], job));
+    }
+    tr_horizon_close(&g->horizon);
+    job->horizon = &g->horizon;
 }
 
 static void prepare_ground(void *state, tr_scenery_job *job)
@@ -133,10 +173,14 @@ static void prepare_ground(void *state, tr_scenery_job *job)
         glActiveTexture(GL_TEXTURE0 + TURF_UNIT);
         g->turf = tr_make_turf_texture();
         g->stone = tr_make_stone_texture();
+        glGenSamplers(1, &g->quick_sampler);
+        glSamplerParameteri(g->quick_sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     }
     tr_land land = tr_world_land(job->world);
     tr_ground_tree_update(&g->tree, job, &land);
     describe(g, job, &land, tr_node_material(job->world, terrain));
+    if (tr_world_get_settings(job->world)->culling && is_over_land(&land, &job->shot->view))
+        find_horizon(g, job);
     job->takes_shadows = true;
 }
 
@@ -172,7 +216,7 @@ static void bind_tile(run *r, const tr_ground_tile *tile, unsigned features)
     /* It ends a little early, lest rounding leave a vertex short. */
     glUniform2f(r->morph, (float)(tree->reach[level] - width), (float)(1.01 / width));
     glBindVertexArray(tile->vertex_array);
-    if (!(features & TR_DEPTH_ONLY))
+    if (!(features & (TR_DEPTH_ONLY | SUNKEN)))
         glBindTexture(GL_TEXTURE_2D, tile->map);
 }
 
@@ -206,6 +250,59 @@ static void draw_sides(run *r, const tr_ground_tile *tile, unsigned quarters, un
         }
 }
 
+static bool is_sunken(const ground_uniforms *uniforms, tr_box box)
+{
+    tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
+    for (int i = 0; i < (int)uniforms->tint[3]; i++) {
+        const float *water = uniforms->waters[i];
+        double x = fabs(centre.x - water[0]) + half.x, z = fabs(centre.z - water[2]) + half.z;
+        if (centre.y + half.y < water[1] - SUNKEN_DEPTH && sqrt(x * x + z * z) < water[3])
+            return true;
+    }
+    return false;
+}
+
+static bool is_lost_in_water(const ground *g, tr_box box)
+{
+    if (box.max.y >= g->sea_level)
+        return false;
+    double distance = tr_distance_to_box(tr_box_centre(box), tr_box_half(box));
+    double through_water = distance * (1 - g->sea_level / box.max.y);
+    return -box.min.y < GLANCING * distance && through_water * g->sea_murkiness > OPAQUE_WATER;
+}
+
+/* Of those in the pass's region. With SUNKEN, those that it suits; else the rest. */
+static unsigned quarters_to_draw(const ground *g, const tr_scenery_job *job, const tr_ground_patch *patch,
+                                 const tr_pass *pass, unsigned features)
+{
+    unsigned quarters = tr_ground_shows(patch, job->world, pass);
+    if (features & TR_DEPTH_ONLY)
+        return quarters;
+    for (int quarter = 0; quarters >> quarter; quarter++) {
+        tr_box box = from_eye(patch->tile->boxes[quarter], job);
+        bool is_plain_bed = !(features & TR_PER_PIXEL) && is_sunken(&g->uniforms, box);
+        if (is_plain_bed != !!(features & SUNKEN) ||
+            (job->horizon && (is_lost_in_water(g, box) || tr_horizon_hides(job->horizon, box))))
+            quarters &= ~(1U << quarter);
+    }
+    return quarters;
+}
+
+static void draw_surfaces(run *r, const tr_scenery_job *job, const tr_pass *pass, unsigned features)
+{
+    bool is_plain = !(features & (TR_PER_PIXEL | TR_DEPTH_ONLY));
+    TR_EACH (patch, r->ground->tree.patches) {
+        unsigned quarters = quarters_to_draw(r->ground, job, patch, pass, features);
+        if (!quarters)
+            continue;
+        bool is_grained = is_plain && !(features & SUNKEN) && patch->tile->place.level < GRAINED_LEVELS;
+        bind_tile(r, patch->tile, is_grained ? features | GRAINED : features);
+        draw_quarters(r, quarters);
+        if (++r->counts.visible % TILES_PER_FLUSH == 0)
+            tr_scenery_flush(job);
+    }
+}
+
 static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job, const tr_pass *pass, unsigned features)
 {
     run r = {g, job->painter};
@@ -213,18 +310,9 @@ static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job,
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glActiveTexture(GL_TEXTURE0 + NORMALS_UNIT);
-    bool is_plain = !(features & (TR_PER_PIXEL | TR_DEPTH_ONLY));
-    TR_EACH (patch, g->tree.patches) {
-        unsigned quarters = tr_ground_shows(patch, job->world, pass);
-        if (!quarters)
-            continue;
-        bind_tile(&r, patch->tile,
-                  is_plain && patch->tile->place.level < GRAINED_LEVELS ? features | GRAINED : features);
-        draw_quarters(&r, quarters);
-        /* Software rasterises these while it works out the vertices of the next. */
-        if (job->software && ++r.counts.visible % 16 == 0)
-            glFlush();
-    }
+    draw_surfaces(&r, job, pass, features);
+    if (!(features & (TR_PER_PIXEL | TR_DEPTH_ONLY)) && g->uniforms.tint[3] > 0)
+        draw_surfaces(&r, job, pass, features | SUNKEN);
     unsigned side_features = features & TR_DEPTH_ONLY ? features : (features & ~(unsigned)DRAPED) | TR_PER_PIXEL | SIDE;
     TR_EACH (patch, g->tree.patches)
         draw_sides(&r, patch->tile, tr_ground_shows(patch, job->world, pass), side_features);
@@ -257,8 +345,13 @@ static void draw_ground(void *state, tr_scenery_job *job)
     glBindTexture(GL_TEXTURE_2D, g->turf);
     glActiveTexture(GL_TEXTURE0 + STONE_UNIT);
     glBindTexture(GL_TEXTURE_2D, g->stone);
+    glActiveTexture(GL_TEXTURE0 + GRAIN_UNIT);
+    glBindTexture(GL_TEXTURE_2D, g->turf);
+    glBindSampler(GRAIN_UNIT, job->software ? g->quick_sampler : 0);
     glFrontFace(GL_CCW);
     tr_render_counts counts = draw_patches(g, job, job->pass, features);
+    glBindSampler(GRAIN_UNIT, 0);
+    tr_scenery_flush(job);
     job->counts.visible += counts.draws > 0;
     job->counts.draws += counts.draws;
     job->counts.triangles += counts.triangles;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/crew.h"
+#include "render/horizon.h"
 #include "render/painter.h"
 #include "render/renderer.h"
 
@@ -19,7 +20,15 @@ typedef struct {
     /* The layers fill these in: */
     tr_render_counts counts;
     bool takes_shadows; /* all over the view */
+    const tr_horizon *horizon; /* of the land, from the eye; or NULL */
 } tr_scenery_job;
+
+/* Software then rasterises what has been drawn so far, while it works out the vertices of the next. */
+static inline void tr_scenery_flush(const tr_scenery_job *job)
+{
+    if (job->software)
+        glFlush();
+}
 
 /* Any function may be NULL. Each leaves blending off and depth writing on, and runs only in a world with scenery. */
 typedef struct {

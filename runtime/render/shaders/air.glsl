@@ -12,22 +12,32 @@ vec3 skyToward(vec3 direction)
     return root * root;
 }
 
-float haloToward(vec3 direction)
+struct Heavens {
+    vec3 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo, sunward, toHalo;
+};
+
+Heavens theHeavens()
 {
-    float away = 1.0 - dot(direction, theAir.toHalo.xyz);
+    return Heavens(theAir.zenith.rgb, theAir.lowSky.rgb, theAir.sunwardLowSky.rgb, theAir.horizon.rgb,
+                   theAir.sunwardHorizon.rgb, theAir.halo.rgb, theAir.sunward.xyz, theAir.toHalo.xyz);
+}
+
+float haloOf(Heavens sky, vec3 direction)
+{
+    float away = 1.0 - dot(direction, sky.toHalo);
     return 0.42 / (1.0 + 22.0 * away) + 0.6 / (1.0 + 420.0 * away);
 }
 
 // With no clouds. Below the horizon, it darkens as far-off land would.
-vec3 clearSkyToward(vec3 direction)
+vec3 clearSkyOf(Heavens sky, vec3 direction)
 {
-    float up = max(direction.y, 0.0), side = dot(direction, theAir.sunward.xyz) * 0.5 + 0.5;
+    float up = max(direction.y, 0.0), side = dot(direction, sky.sunward) * 0.5 + 0.5;
     side *= side * side;
     float low = (1.0 - up) * (1.0 - up), lowest = low * low * low;
-    vec3 color = mix(theAir.zenith.rgb, mix(theAir.lowSky.rgb, theAir.sunwardLowSky.rgb, side), low * (1.0 - 0.6 * up));
-    color = mix(color, mix(theAir.horizon.rgb, theAir.sunwardHorizon.rgb, side), lowest * lowest);
+    vec3 color = mix(sky.zenith, mix(sky.lowSky, sky.sunwardLowSky, side), low * (1.0 - 0.6 * up));
+    color = mix(color, mix(sky.horizon, sky.sunwardHorizon, side), lowest * lowest);
     float down = min(direction.y, 0.0) * min(direction.y, 0.0);
-    return (color + theAir.halo.rgb * haloToward(direction)) * (1.0 - vec3(0.68, 0.6, 0.54) * (down / (down + 0.02)));
+    return (color + sky.halo * haloOf(sky, direction)) * (1.0 - vec3(0.68, 0.6, 0.54) * (down / (down + 0.02)));
 }
 
 // Close to exp(-thickness), and cheaper.
@@ -51,7 +61,7 @@ vec4 airClearness(vec3 position, float range)
 
 vec3 fogToward(vec3 direction)
 {
-    return theAir.fogColor.rgb + 0.5 * theAir.halo.rgb * haloToward(direction);
+    return theAir.fogColor.rgb + 0.5 * theAir.halo.rgb * haloOf(theHeavens(), direction);
 }
 
 // The colour at an eye-relative position, as it reaches the eye.
@@ -60,7 +70,7 @@ vec3 throughAir(vec3 color, vec3 position)
     float range = max(length(position), 1e-6);
     vec3 direction = position / range;
     vec4 clear = airClearness(position, range);
-    return mix(fogToward(direction), mix(clearSkyToward(direction), color, clear.rgb), clear.a);
+    return mix(fogToward(direction), mix(clearSkyOf(theHeavens(), direction), color, clear.rgb), clear.a);
 }
 
 // How much of something there is left to see, from 0 to 1.

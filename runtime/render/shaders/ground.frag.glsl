@@ -1,4 +1,4 @@
-#if !DEPTH_ONLY
+#if !DEPTH_ONLY && !SUNKEN
 in vec3 spot;
 uniform sampler2D normalMap;
 
@@ -16,19 +16,31 @@ void main()
 {
 }
 
+#elif SUNKEN
+
+in vec3 shaded;
+out vec4 pixel;
+
+void main()
+{
+    pixel = vec4(shaded, 1.0);
+}
+
 #elif !PER_PIXEL
 
+flat in vec3 toSun;
 in vec3 shaded, sunlit;
 #if GRAINED
 in vec3 grain;
+uniform sampler2D grainMap; // the turf, with a cheaper filter
 #endif
 out vec4 pixel;
 
 void main()
 {
-    pixel = vec4(sqrt(mix(shaded, sunlit, max(dot(groundNormal(), toSunAndFill.xyz), 0.0))), 1.0);
+    pixel = vec4(sqrt(mix(shaded, sunlit, max(dot(groundNormal(), toSun), 0.0))), 1.0);
 #if GRAINED
-    pixel.rgb *= 1.0 + grain.z * (texture(turfMap, grain.xy).g - 0.5);
+    pixel.rgb *= 1.0 + grain.z * (texture(grainMap, grain.xy).g - 0.5);
 #endif
 }
 

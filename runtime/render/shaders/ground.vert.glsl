@@ -6,18 +6,29 @@ layout(location = 3) in vec4 inNextLook;
 uniform vec4 tileCorner; // x and z from the anchor; the scale and offset into its map
 uniform vec2 tileMorph;  // the range at which it begins to turn into the next level, and how fast
 
-#if !DEPTH_ONLY
+#if !DEPTH_ONLY && !SUNKEN
 out vec3 spot; // in the tile's map, and how far it has turned
 #endif
 #if PER_PIXEL
 out vec3 position;
 out vec4 look; // the normal and the cover
+#elif SUNKEN
+out vec3 shaded;
 #elif !DEPTH_ONLY
+flat out vec3 toSun;
 out vec3 shaded, sunlit; // the squares of its encoded colours with no sun, and facing the sun
 #if GRAINED
 out vec3 grain;
 #endif
 #endif
+
+const float SUNKEN_DEPTH = 0.7;
+
+vec3 encodeSquared(vec3 linear)
+{
+    vec3 encoded = encode(linear);
+    return encoded * encoded;
+}
 
 // A texture's noise, blurred to suit the gaps between vertices at that range.
 float noiseAt(vec3 point, float range, float along, float across)
@@ -36,24 +47,33 @@ void main()
 #if !DEPTH_ONLY
     vec4 bytes = mix(inLook, inNextLook, morph);
     vec3 normal = normalize(bytes.xyz * 255.0 - 128.0);
+#if !SUNKEN
     spot = vec3(mix(inPosition.xz, inNextPosition.xz, morph) * tileCorner.z + tileCorner.w, morph);
+#endif
 #if PER_PIXEL
     position = point;
     look = vec4(normal, bytes.w);
 #else
     float range = rangeTo(point.xz);
     float broad = noiseAt(point, range, 4.0, 1.0) * broadShare(point), close = noiseAt(point, range, 53.0, -38.0);
-    vec3 color = layered(grassAt(point, broad, close, bytes.w), layersAt(point, normal, broad, close), broad,
-                         vec3(1.0 + 0.6 * close));
+    Layers layers = layersAt(point, normal, broad, close);
+    vec3 color = layered(grassAt(point, broad, close, bytes.w), layers, broad, vec3(1.0 + 0.6 * close));
     Surface s = matte(point, normal, color);
     vec3 unsunned = shade(s, 0.0);
-    shaded = encode(throughAir(unsunned, point));
-    sunlit = encode(throughAir(shoulder(unsunned + DIRECT * s.diffuse.rgb * sunDiffuse.rgb), point));
-    shaded *= shaded;
-    sunlit *= sunlit;
+    vec3 darkest = encodeSquared(throughAir(unsunned, point));
+    vec3 brightest = encodeSquared(throughAir(shoulder(unsunned + DIRECT * s.diffuse.rgb * sunDiffuse.rgb), point));
+    vec3 smoothed = mix(darkest, brightest, max(dot(normal, toSunAndFill.xyz), 0.0));
+#if SUNKEN
+    shaded = sqrt(smoothed);
+#else
+    float detail = smoothstep(-SUNKEN_DEPTH, 0.0, layers.aboveWater);
+    shaded = mix(smoothed, darkest, detail);
+    sunlit = mix(smoothed, brightest, detail);
+    toSun = toSunAndFill.xyz;
+#endif
 #if GRAINED
     float strength = (1.0 - smoothstep(0.2 * fades.z, 0.7 * fades.z, range)) * (0.85 - 0.8 * color.b);
-    grain = vec3(turned(point, 3300.0, -1200.0), strength);
+    grain = vec3(turned(point, 3300.0, -1200.0), strength * detail);
 #endif
 #endif
 #endif

@@ -11,6 +11,9 @@ uniform sampler2D cloudMap, panorama;
 in vec3 ray;
 out vec4 pixel;
 
+flat in Heavens heavens;
+flat in vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
+
 const float SUN_RADIUS = 0.016, MOON_RADIUS = 0.024;
 
 // Their colour and opacity. The map holds a height, its slope, and finer detail.
@@ -18,15 +21,15 @@ vec4 cloudsToward(vec3 direction)
 {
 #if CLOUDS
     // The layer curves down to the horizon, where a flat one would be too fine to draw.
-    vec2 at = cloudPlace.xy + direction.xz * (0.13 / (max(direction.y, 0.0) + 0.13));
+    vec2 at = cloudField.xy + direction.xz * (0.13 / (max(direction.y, 0.0) + 0.13));
     vec4 broad = textureLod(cloudMap, at, 0.0), fine = textureLod(cloudMap, at.yx * 5.0, 0.0);
-    float depth = broad.r + (fine.a - 0.5) * 0.2 - cloudPlace.z;
+    float depth = broad.r + (fine.a - 0.5) * 0.2 - cloudField.z;
     vec2 slope = broad.gb - 0.5 + (fine.bg - 0.5) * 0.3;
     // From below, a cloud's nearer edge shows its lit top.
-    float lit = 0.85 - depth * cloudPlace.w - dot(slope, toCloudLight.xz * 1.5 - direction.xz * 0.8);
-    float side = dot(direction, theAir.sunward.xyz) * 0.5 + 0.5;
-    vec3 color = mix(shadedCloud.rgb, litCloud.rgb, clamp(lit, 0.0, 1.0) * mix(litCloud.w, 1.0, side));
-    color += theAir.halo.rgb * haloToward(direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
+    float lit = 0.85 - depth * cloudField.w - dot(slope, vec2(sunColor.w, cloudBase.w) * 1.5 - direction.xz * 0.8);
+    float side = dot(direction, heavens.sunward) * 0.5 + 0.5;
+    vec3 color = mix(cloudBase.rgb, cloudTop.rgb, clamp(lit, 0.0, 1.0) * mix(cloudTop.w, 1.0, side));
+    color += heavens.halo * haloOf(heavens, direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
     return vec4(color, smoothstep(0.0, 0.15, depth) * smoothstep(0.0, 0.16, direction.y));
 #else
     return vec4(0.0);
@@ -35,22 +38,22 @@ vec4 cloudsToward(vec3 direction)
 
 vec3 withSun(vec3 color, vec3 direction)
 {
-    float away = length(direction - toSunAndPixel.xyz), glare = SUN_RADIUS / max(away, SUN_RADIUS);
-    float disc = clamp((SUN_RADIUS - away) / (toSunAndPixel.w * 1.5) + 0.5, 0.0, 1.0);
-    return color + sunDisc.rgb * (6.0 * disc + 0.55 * glare * glare * glare) * smoothstep(-0.004, 0.008, direction.y);
+    float away = length(direction - sunPlace.xyz), glare = SUN_RADIUS / max(away, SUN_RADIUS);
+    float disc = clamp((SUN_RADIUS - away) / (sunPlace.w * 1.5) + 0.5, 0.0, 1.0);
+    return color + sunColor.rgb * (6.0 * disc + 0.55 * glare * glare * glare) * smoothstep(-0.004, 0.008, direction.y);
 }
 
 vec3 withMoon(vec3 color, vec3 direction)
 {
     vec3 offset = direction - toMoonAndStars.xyz;
-    float disc = clamp((MOON_RADIUS - length(offset)) / toSunAndPixel.w + 0.5, 0.0, 1.0);
+    float disc = clamp((MOON_RADIUS - length(offset)) / sunPlace.w + 0.5, 0.0, 1.0);
     float seas = smoothstep(0.35, 0.65, textureLod(cloudMap, 0.3 + (offset * mat3(starAxes)).xy * 7.0, 0.0).r);
     return color + vec3(0.9, 0.88, 0.78) * (1.0 - 0.45 * seas) * disc * sunDisc.w * smoothstep(0.0, 0.06, direction.y);
 }
 
 vec3 skyAlong(vec3 direction)
 {
-    vec3 color = clearSkyToward(direction);
+    vec3 color = clearSkyOf(heavens, direction);
 #if PANORAMA
     vec2 at = vec2(atan(direction.x, -direction.z) / 6.2831853 + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / 3.14159265);
     vec3 picture = decode(textureLod(panorama, at, viewUp.w).rgb);

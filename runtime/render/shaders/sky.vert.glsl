@@ -9,12 +9,27 @@ layout(std140) uniform Own {
 
 out vec3 ray;
 
+// Software reads these much faster than uniforms.
+flat out Heavens heavens;
+flat out vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
+
+void passOnConstants()
+{
+    heavens = theHeavens();
+    sunPlace = toSunAndPixel;
+    sunColor = vec4(sunDisc.rgb, toCloudLight.x);
+    cloudTop = litCloud;
+    cloudBase = vec4(shadedCloud.rgb, toCloudLight.z);
+    cloudField = cloudPlace;
+}
+
 #if STARS
 out vec2 spot;
 out vec3 starlight;
 
 void main()
 {
+    passOnConstants();
     int star = gl_VertexID / 6;
     vec4 random = speckRandom(uint(star));
     // Half of them crowd into a band, as the Milky Way.
@@ -34,6 +49,7 @@ void main()
 #else
 void main()
 {
+    passOnConstants();
     vec2 corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
 #if INTO_MAP
     ray = vec3(corner * 0.5 / SKY_MAP_RIM, 0.0);

@@ -1,35 +1,44 @@
 in vec3 position;
+flat in vec4 sunAndMurkiness, depthScaleAndFrame, turnRoughnessAndGrowth;
 #if !FINE
 in vec3 mirrored, depthsSeen, skySeen, sunSeen;
-in vec2 waveSlope;
+in vec2 waveSlope, rippleSpot;
+#if WAKE
+flat in vec4 wakeCourse;
+in vec2 wakeSpot;
+#endif
 #endif
 out vec4 pixel;
 
 // Rings about the hull, and two arms of short waves that spread behind it.
-vec2 wakeSlope(vec4 wake, float spacing)
+vec2 wakeSlope(vec4 course, vec2 spot, float spacing)
 {
-    float speed = length(wake.zw);
-    vec2 ahead = wake.zw / max(speed, 1e-3), side = vec2(-ahead.y, ahead.x), offset = position.xz - wake.xy;
-    float behind = 2.0 - dot(offset, ahead), across = dot(offset, side);
+    vec2 ahead = course.xy, side = vec2(-ahead.y, ahead.x);
+    float speed = course.z, behind = spot.x, across = spot.y;
     float outside = (abs(across) - 0.3 * behind) / (0.22 + 0.09 * abs(behind));
     float arm = max(1.0 - 0.3 * outside * outside, 0.0), left = clamp(1.0 - behind / (4.0 + 9.0 * speed), 0.0, 1.0);
     float strength = min(0.17 * speed, 0.3) * left * left * clamp(behind, 0.0, 1.0) * clamp(1.5 - 4.0 * spacing, 0.0, 1.0);
-    float crest = abs(fract(1.1 * abs(across) - 1.0 * behind + wakePhase * 0.15915494) - 0.5) * 4.0 - 1.0;
+    float crest = abs(fract(1.1 * abs(across) - 1.0 * behind + course.w) - 0.5) * 4.0 - 1.0;
     return strength * arm * arm * crest * (1.5 - 0.5 * crest * crest) * (side * sign(across) + 0.6 * ahead);
+}
+
+vec2 rippleSlopeAt(vec2 spot, vec2 turn)
+{
+    vec2 slope = texture(rippleMap, spot, -0.8).rg - 0.5;
+    return vec2(turn.x * slope.x - turn.y * slope.y, turn.y * slope.x + turn.x * slope.y);
 }
 
 vec2 rippleSlope(int layer)
 {
-    vec2 slope = texture(rippleMap, rippleCoordinates(layer, position.xz), -0.8).rg - 0.5, turn = normalize(ripples[layer].xy);
-    return vec2(turn.x * slope.x - turn.y * slope.y, turn.y * slope.x + turn.x * slope.y);
+    return rippleSlopeAt(rippleCoordinates(layer, position.xz), normalize(ripples[layer].xy));
 }
 
 // Facets too small to see spread the sun's image, so that far off it is a steady path.
 float glitter(vec3 toward, vec2 slope, float spacing)
 {
-    vec3 halfway = toSunAndFill.xyz - toward;
+    vec3 halfway = sunAndMurkiness.xyz - toward;
     vec2 miss = halfway.xz / max(halfway.y, 1e-3) + slope;
-    float spread = 0.0002 + roughness * roughness * (0.01 + 0.22 * spacing / (spacing + 0.6));
+    float spread = 0.0002 + turnRoughnessAndGrowth.z * turnRoughnessAndGrowth.z * (0.01 + 0.22 * spacing / (spacing + 0.6));
     float peak = 1.0 / (1.0 + 0.5 * dot(miss, miss) / spread);
     return peak * peak * peak * min(0.016 / spread, 9.0);
 }
@@ -56,13 +65,13 @@ vec4 toFrame(vec3 color)
 // How much further than the surface the frame's pixel is. At a smoothed edge it may be nearer, and is no shore.
 float waterBehind(ivec2 at, float distance)
 {
-    return abs(aheadAt(texelFetch(frameDepths, at, 0).r) * gl_FragCoord.w - 1.0) * distance;
+    return abs(aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy) * gl_FragCoord.w - 1.0) * distance;
 }
 
 vec3 murk(vec3 color, float distance)
 {
     vec3 dimmed = 2.5 * glowOfDepths(-UP, 1.0) / (1.0 + 0.04 * max(middleAndRadius.y, 0.0));
-    return mix(dimmed, color, clarityThrough(0.25 * distance + 0.2 * max(middleAndRadius.y, 0.0) + 0.5));
+    return mix(dimmed, color, clarityThrough(0.25 * distance + 0.2 * max(middleAndRadius.y, 0.0) + 0.5, sunAndMurkiness.w));
 }
 
 // The sky is squeezed into a window overhead, and beyond that the surface mirrors the depths.
@@ -78,23 +87,23 @@ void main()
 {
     ivec2 at = ivec2(gl_FragCoord.xy);
 #if MURK
-    float ahead = aheadAt(texelFetch(frameDepths, at, 0).r);
+    float ahead = aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy);
     pixel = vec4(encode(murk(decode(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
 #else
     float distance = length(position);
     vec3 toward = position / distance;
-    float spacing = pixelGrowth * distance / max(abs(toward.y), 0.02);
+    float spacing = turnRoughnessAndGrowth.w * distance / max(abs(toward.y), 0.02);
 #if FINE
     // Gusts roughen it in patches.
     vec3 gust = texture(rippleMap, rippleCoordinates(2, position.xz)).rgb;
     vec2 slope = (rippleSlope(0) + 0.7 * rippleSlope(1)) * roughness * (0.25 + 1.4 * gust.b * gust.b + 0.3 * gust.r);
     slope += wavesAt(position.xz, 1.5 * spacing).xy + 0.12 * roughness * (gust.rg - 0.5);
     for (int i = 0; i < int(wakeCount); i++)
-        slope += wakeSlope(wakes[i], spacing);
+        slope += wakeSlope(courseOf(wakes[i]), spotInWake(wakes[i], position.xz), spacing);
 #else
-    vec2 fine = rippleSlope(0) * roughness;
+    vec2 fine = rippleSlopeAt(rippleSpot, turnRoughnessAndGrowth.xy) * turnRoughnessAndGrowth.z;
 #if WAKE
-    fine += wakeSlope(wakes[0], spacing);
+    fine += wakeSlope(wakeCourse, wakeSpot, spacing);
 #endif
     vec2 slope = fine + waveSlope;
 #endif
@@ -126,11 +135,11 @@ void main()
 #else
     float waver = 0.7 * dot(fine, toward.xz) * min(0.15 + 4.0 * abs(toward.y), 1.0);
     vec2 share = clamp(mirrored.xy * gl_FragCoord.w + vec2(0.0, waver), 0.0, 0.9999);
-    vec3 found = texelFetch(frameColors, ivec2(share * vec2(textureSize(frameColors, 0))), 0).rgb;
+    vec3 found = texelFetch(frameColors, ivec2(share * depthScaleAndFrame.zw), 0).rgb;
 #endif
     vec3 mirror = mix(skySeen, fromFrame(found), mirrored.z);
     vec3 bed = fromFrame(texelFetch(frameColors, at, 0).rgb);
-    vec3 within = mix(depthsSeen, bed, clarityThrough(0.35 * behind + 2.0 * depth));
+    vec3 within = mix(depthsSeen, bed, clarityThrough(0.35 * behind + 2.0 * depth, sunAndMurkiness.w));
     float shine = fresnel(-dot(toward, normal)), shore = min(depth * 12.0, 1.0);
     vec3 sun = sunSeen * glitter(toward, slope, spacing) * (0.2 + shine) * shore;
     pixel = toFrame(mix(within, mirror, shine * shore) + sun / (1.0 + 0.5 * sun.g));

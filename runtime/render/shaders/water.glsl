@@ -36,17 +36,36 @@ vec2 rippleCoordinates(int layer, vec2 place)
     return turn.zw + vec2(dot(turn.xy, place), turn.x * place.y - turn.y * place.x);
 }
 
+// Its direction, its speed, and the phase of its waves in turns.
+vec4 courseOf(vec4 wake)
+{
+    float speed = length(wake.zw);
+    return vec4(wake.zw / max(speed, 1e-3), speed, wakePhase * 0.15915494);
+}
+
+// How far a place is behind the bow, and to one side.
+vec2 spotInWake(vec4 wake, vec2 place)
+{
+    vec2 ahead = courseOf(wake).xy, offset = place - wake.xy;
+    return vec2(2.0 - dot(offset, ahead), dot(offset, vec2(-ahead.y, ahead.x)));
+}
+
 // From 0 to 1 each way across the picture, and in depth.
 vec3 onScreen(vec4 clip)
 {
     return clip.xyz / clip.w * 0.5 + 0.5;
 }
 
-// How far ahead of the eye a depth is.
-float aheadAt(float depth)
+// What aheadAt() needs to know of the view.
+vec2 depthScale()
 {
-    vec4 forward = toClip * vec4(transpose(toClip)[3].xyz, 0.0);
-    return toClip[3].z / min(2.0 * depth - 1.0 - forward.z, -1e-9);
+    return vec2(toClip[3].z, (toClip * vec4(transpose(toClip)[3].xyz, 0.0)).z);
+}
+
+// How far ahead of the eye a depth is.
+float aheadAt(float depth, vec2 scale)
+{
+    return scale.x / min(2.0 * depth - 1.0 - scale.y, -1e-9);
 }
 
 // Where the frame shows what a ray from the surface meets, and how far to believe it. The ray is followed across the
@@ -110,9 +129,9 @@ vec3 glowOfDepths(vec3 position, float sunlight)
 }
 
 // The share of each colour that is left after that many metres. Red goes first.
-vec3 clarityThrough(float metres)
+vec3 clarityThrough(float metres, float murkiness)
 {
-    vec3 left = 1.0 / (1.0 + vec3(0.16, 0.085, 0.075) * metres * depthsAndMurkiness.a);
+    vec3 left = 1.0 / (1.0 + vec3(0.16, 0.085, 0.075) * (metres * murkiness));
     left *= left;
     return left * left;
 }

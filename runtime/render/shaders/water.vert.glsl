@@ -1,11 +1,20 @@
 out vec3 position;
+// Software reads these faster than uniforms, and need not work them out for each pixel.
+flat out vec4 sunAndMurkiness, depthScaleAndFrame, turnRoughnessAndGrowth;
 #if !FINE
 out vec3 mirrored, depthsSeen, skySeen, sunSeen;
-out vec2 waveSlope;
+out vec2 waveSlope, rippleSpot;
+#if WAKE
+flat out vec4 wakeCourse;
+out vec2 wakeSpot;
+#endif
 #endif
 
 void main()
 {
+    sunAndMurkiness = vec4(toSunAndFill.xyz, depthsAndMurkiness.a);
+    depthScaleAndFrame = vec4(depthScale(), textureSize(frameColors, 0));
+    turnRoughnessAndGrowth = vec4(normalize(ripples[0].xy), roughness, pixelGrowth);
 #if MURK
     position = vec3(0.0);
     gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
@@ -25,11 +34,16 @@ void main()
     vec3 clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 ray = mirroredRay(toward, safeNormalize(vec3(-0.3 * waves.x, 1.0, -0.3 * waves.y)));
     waveSlope = waves.xy;
+    rippleSpot = rippleCoordinates(0, place);
+#if WAKE
+    wakeCourse = courseOf(wakes[0]);
+    wakeSpot = spotInWake(wakes[0], place);
+#endif
     mirrored = findMirrored(position, ray, 6, 2);
     skySeen = veil + clearness * skyToward(ray);
     sunSeen = clearness * sunSpecular.rgb * opennessAt(mirrored);
     // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
-    float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r);
+    float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r, depthScale());
     if (mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
         vec3 color = textureLod(frameColors, mirrored.xy, 0.0).rgb;
         skySeen = color * color;
