@@ -30,7 +30,9 @@ static void show_on_avatar(tr_stage *stage, const tr_user *user)
 {
     char *label = tr_format("%s%s", user->name, user->away ? " (away)" : "");
     tr_error too_long;
-    tr_node_set(stage->world, user->avatar, TR_PROP_LABEL, (tr_value){.text = {label, strlen(label)}}, &too_long);
+    /* The local user is alone, with nobody to read a name tag. */
+    if (user->id != TR_LOCAL_USER)
+        tr_node_set(stage->world, user->avatar, TR_PROP_LABEL, (tr_value){.text = {label, strlen(label)}}, &too_long);
     tr_node_set(stage->world, user->avatar, TR_PROP_LOOK, (tr_value){.number = look_of(user)}, &too_long);
     free(label);
 }
