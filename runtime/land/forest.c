@@ -146,6 +146,16 @@ static bool is_promoted(const rules *r, int storey, square s)
     return chosen.x == s.x && chosen.z == s.z;
 }
 
+static bool is_in_a_pond(const tr_woods *woods, tr_vec3 foot)
+{
+    for (const tr_pond *pond = woods->ponds; pond < woods->ponds + woods->pond_count; pond++) {
+        double east = foot.x - pond->x, south = foot.z - pond->z;
+        if (foot.y <= pond->level && east * east + south * south <= pond->radius * pond->radius)
+            return true;
+    }
+    return false;
+}
+
 static void try_site(const rules *r, int storey, square s, tr_tract area, const tr_earthwork_list *works,
                      tr_trees *found)
 {
@@ -170,7 +180,8 @@ static void try_site(const rules *r, int storey, square s, tr_tract area, const 
         return;
     tr_tree tree = grow(r, x, z, ground, &random);
     tree.rank = rank;
-    TR_PUSH(*found, tree);
+    if (!is_in_a_pond(r->woods, tree.foot))
+        TR_PUSH(*found, tree);
 }
 
 static tr_tract within_radius(const tr_woods *woods, tr_tract area)

@@ -1,14 +1,23 @@
-/* Trees, as a function of a seed, the land and a place. Which of them exist goes by the land before its earthworks.
- * Stored worlds stand among them, so other rules would need a new generator (terrain.h). */
+/* Trees, as a function of a seed, the land and a place. Which of them exist goes by the land before its earthworks,
+ * but for those that would stand in a pond. Stored worlds stand among them, so other rules would need a new generator (terrain.h). */
 #pragma once
 
 #include "land/land.h"
 #include "land/scenery.h"
 
+/* No tree stands within its radius, at or below its level. */
+typedef struct {
+    double x, z, radius, level;
+} tr_pond;
+
+enum { TR_MOST_PONDS = 32 };
+
 /* A forest in its place, which is the middle of its radius. Its trees do not move with that. */
 typedef struct {
     tr_forest forest;
     double x, z;
+    size_t pond_count;
+    tr_pond ponds[TR_MOST_PONDS];
 } tr_woods;
 
 typedef enum { TR_SPRUCE, TR_BIRCH } tr_tree_kind;

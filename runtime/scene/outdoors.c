@@ -4,6 +4,7 @@
 #include "land/surface.h"
 #include "scene/property.h"
 #include "scene/record.h"
+#include "scene/trees.h"
 
 static const tr_terrain USUAL_TERRAIN = {
     .seed = 1, .generator = TR_NEWEST_GENERATOR, .relief = 400, .breadth = 2000, .snow_line = 330};
@@ -142,6 +143,16 @@ tr_box tr_terrain_bounds(const tr_world *world, tr_node terrain)
     return box;
 }
 
+static uint64_t ponds_version(const tr_world *world)
+{
+    uint64_t version = 0;
+    tr_pond pond;
+    TR_EACH (node, *tr_world_scenery(world))
+        if (tr_node_pond(world, *node, &pond))
+            version += tr_hash_bytes(&pond, sizeof pond);
+    return version;
+}
+
 uint64_t tr_world_landforms_version(const tr_world *world)
 {
     uint64_t version = 0;
@@ -152,7 +163,7 @@ uint64_t tr_world_landforms_version(const tr_world *world)
         tr_vec3 at = tr_node_world_position(world, *node);
         const tr_forest *forest = tr_node_forest(world, *node);
         version += tr_hash_number(*node + tr_land_version(&land) + tr_hash_bytes(&at, sizeof at) +
-                                  (forest ? tr_hash_bytes(forest, sizeof *forest) : 0));
+                                  (forest ? tr_hash_bytes(forest, sizeof *forest) + ponds_version(world) : 0));
     }
     return version;
 }

@@ -19,10 +19,33 @@ typedef struct {
     double radius, height;
 } post;
 
+bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond)
+{
+    const tr_water *water = tr_node_water(world, node);
+    if (!water || water->radius == 0 || !tr_node_shown(world, node))
+        return false;
+    tr_vec3 middle = tr_node_world_position(world, node);
+    *pond = (tr_pond){middle.x, middle.z, water->radius, middle.y};
+    return true;
+}
+
 tr_woods tr_node_woods(const tr_world *world, tr_node forest)
 {
     tr_vec3 position = tr_node_world_position(world, forest);
     return (tr_woods){*tr_node_forest(world, forest), position.x, position.z};
+}
+
+tr_woods tr_node_woods_in(const tr_world *world, tr_node forest, tr_tract area)
+{
+    tr_woods woods = tr_node_woods(world, forest);
+    TR_EACH (node, *tr_world_scenery(world)) {
+        tr_pond pond;
+        if (woods.pond_count < TR_MOST_PONDS && tr_node_pond(world, *node, &pond) &&
+            hypot(pond.x - tr_clamp(pond.x, area.min_x, area.max_x),
+                  pond.z - tr_clamp(pond.z, area.min_z, area.max_z)) <= pond.radius)
+            woods.ponds[woods.pond_count++] = pond;
+    }
+    return woods;
 }
 
 /* In place of those found before. */
@@ -31,10 +54,10 @@ static void find_around(const tr_world *world, tr_node forest, tr_vec3 centre, t
     found->count = 0;
     if (!tr_node_forest(world, forest) || !tr_node_shown(world, forest))
         return;
-    tr_woods woods = tr_node_woods(world, forest);
+    tr_tract area = {centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z};
+    tr_woods woods = tr_node_woods_in(world, forest, area);
     tr_land land = tr_world_land(world);
-    tr_forest_find(&woods, &land,
-                   (tr_tract){centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z}, found);
+    tr_forest_find(&woods, &land, area, found);
 }
 
 static int nearest_first(const void *first, const void *second)

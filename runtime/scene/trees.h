@@ -8,8 +8,14 @@
 /* Rays pass through trees further off than this. */
 #define TR_TREE_RAY_REACH 500.0
 
+/* False unless it is water that is shown and has a radius. A tide or a flood of endless water leaves trees standing. */
+bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond);
+
 /* Of an object that is a forest. */
 tr_woods tr_node_woods(const tr_world *world, tr_node forest);
+
+/* With the ponds that reach into the area, which finding its trees needs. */
+tr_woods tr_node_woods_in(const tr_world *world, tr_node forest, tr_tract area);
 
 typedef struct {
     tr_tree tree;
