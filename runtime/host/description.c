@@ -92,6 +92,12 @@ static bool is_default(struct tr_defaults *defaults, tr_kind kind, const tr_prop
     return defaults->field.count == size && memcmp(defaults->field.items, field, size) == 0;
 }
 
+/* The yaw tells that it keeps angles. A copy of a sky changes the others as it takes its -daylength and -wind. */
+static bool is_always_told(tr_property_id id)
+{
+    return id == TR_PROP_YAW || id == TR_PROP_START_HOUR || id == TR_PROP_WIND_OFFSET;
+}
+
 static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_property *property, bool is_first,
                          tr_buffer *out)
 {
@@ -106,8 +112,7 @@ static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_pr
         tr_put_count_field(out, key, tr_publisher_id(publisher, value.node));
     } else {
         tr_put_value_field(out, property, &value);
-        /* The yaw tells that it keeps angles. */
-        if (is_first && tr_property_id_of(property) != TR_PROP_YAW &&
+        if (is_first && !is_always_told(tr_property_id_of(property)) &&
             is_default(publisher->defaults, tr_node_kind(publisher->world, entity->node), property, out->items + start,
                        out->count - start))
             out->count = start;

@@ -20,8 +20,14 @@ typedef struct {
 typedef struct {
     double start_hour, day_length; /* the hour at time 0, and a day's seconds; with 0, the hour stands still */
     double clouds, haze, fog, rain, snow;
-    tr_vec3 wind;
+    tr_vec3 wind, wind_offset;
 } tr_sky;
+
+/* How far the air has moved. */
+static inline tr_vec3 tr_sky_blown(const tr_sky *sky, double time)
+{
+    return tr_add_scaled(sky->wind_offset, sky->wind, time);
+}
 
 /* From 0 up to 24. */
 static inline double tr_sky_hour(const tr_sky *sky, double time)

@@ -14,12 +14,18 @@ void tr_courses_free(tr_courses *courses)
     *courses = (tr_courses){0};
 }
 
+/* A sky's rates must arrive together with the values that make up for them. */
+static bool goes_in_a_pair(tr_property_id id)
+{
+    return id == TR_PROP_DAY_LENGTH || id == TR_PROP_WIND || id == TR_PROP_WIND_OFFSET;
+}
+
 bool tr_course_suits(tr_course_kind kind, const tr_property *property)
 {
     tr_property_id id = tr_property_id_of(property);
     if (kind == TR_COURSE_TWEEN)
         return tr_type_is_gradual(&property->type) && property->type.kind != TR_NUMBERS && !property->access->derived &&
-               id != TR_PROP_LIFETIME && id != TR_PROP_DAY_LENGTH; /* which must arrive with its -starthour */
+               id != TR_PROP_LIFETIME && !goes_in_a_pair(id);
     return id == (kind == TR_COURSE_TURN || kind == TR_COURSE_FACING ? TR_PROP_ORIENTATION : TR_PROP_AT);
 }
 

@@ -363,6 +363,15 @@ static void set_day_length(tr_world *world, tr_node node, const tr_property *pro
     set_hour(world, node, property, &hour);
 }
 
+/* The clouds go on from where they are. */
+static void set_wind(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_sky *sky = tr_side_row(world, TR_SCENERY, node);
+    sky->wind_offset = tr_add_scaled(sky->wind_offset, tr_sub(sky->wind, value->vector), world->time);
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_WIND_OFFSET));
+    set_scenery(world, node, property, value);
+}
+
 static tr_value get_footing(const tr_world *world, tr_node node, const tr_property *property)
 {
     tr_footing footing = tr_node_footing(world, node);
@@ -403,6 +412,7 @@ const tr_accessor TR_EMITTER_ACCESS = {.get = get_emitter, .set = set_emitter};
 const tr_accessor TR_SCENERY_ACCESS = {.get = get_scenery, .set = set_scenery};
 const tr_accessor TR_HOUR_ACCESS = {.get = get_hour, .set = set_hour, .derived = true};
 const tr_accessor TR_DAY_LENGTH_ACCESS = {.get = get_scenery, .set = set_day_length};
+const tr_accessor TR_WIND_ACCESS = {.get = get_scenery, .set = set_wind};
 const tr_accessor TR_FOOTING_ACCESS = {.get = get_footing, .set = set_footing};
 
 _Static_assert(offsetof(tr_voice, range) == offsetof(tr_light, range), "-range serves both");

@@ -198,7 +198,7 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "How hard it rains."},
     [TR_PROP_SNOW] = {"-snow", NUMBER(0, 1), TR_SKY, &TR_SCENERY_ACCESS, offsetof(tr_sky, snow), "0",
         "How hard it snows."},
-    [TR_PROP_WIND] = {"-wind", FLOW, TR_SKY, &TR_SCENERY_ACCESS, offsetof(tr_sky, wind), "0 0 0",
+    [TR_PROP_WIND] = {"-wind", FLOW, TR_SKY, &TR_WIND_ACCESS, offsetof(tr_sky, wind), "0 0 0",
         "How the air moves, in metres a second."},
     [TR_PROP_GROUNDED] = {"-grounded", PLAIN(TR_FLAG), TR_ANY_KIND, &TR_FOOTING_ACCESS, offsetof(tr_footing, grounded), "0",
         "1 keeps it on the ground, wherever it goes."},
@@ -210,6 +210,9 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "How much it tilts with that ground or water."},
     [TR_PROP_DRIFT] = {"-drift", NUMBER(0, 1), TR_ANY_KIND, &TR_FOOTING_ACCESS, offsetof(tr_footing, drift), "0",
         "The share of the wind's speed at which it is blown along."},
+    [TR_PROP_WIND_OFFSET] = {"-windoffset", {TR_VECTOR, -1e15, 1e15, NULL}, TR_SKY, &TR_SCENERY_ACCESS,
+        offsetof(tr_sky, wind_offset), "0 0 0",
+        "The air has moved this far, plus `-wind` times the time. Setting `-wind` changes it, so that no cloud jumps."},
 };
 // clang-format on
 

@@ -97,6 +97,7 @@ typedef enum {
     TR_PROP_CLEARANCE = 88,
     TR_PROP_LEAN = 89,
     TR_PROP_DRIFT = 90,
+    TR_PROP_WIND_OFFSET = 91,
     TR_PROPERTY_END
 } tr_property_id;
 
