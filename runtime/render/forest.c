@@ -124,7 +124,7 @@ static int by_urgency(const void *first, const void *second)
 
 static bool update(forests *f, const tr_scenery_job *job, const tr_land *land, tr_forest_tile *tile, bool may_begin)
 {
-    tr_woods woods = tr_node_woods(job->world, tile->square.forest);
+    tr_woods woods = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_tract(tile->square));
     return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->crew, may_begin);
 }
 

@@ -77,7 +77,7 @@ static void take_picture(sky_state *state, tr_image *picture)
 
 static void place_clouds(sky_uniforms *own, const tr_sky *sky, const tr_daylight *day, tr_vec3 eye, double time)
 {
-    tr_vec3 place = tr_scale(tr_add_scaled(eye, sky->wind, -WIND_ALOFT * time), 1 / CLOUD_PERIOD);
+    tr_vec3 place = tr_scale(tr_add_scaled(eye, tr_sky_blown(sky, time), -WIND_ALOFT), 1 / CLOUD_PERIOD);
     own->cloud_place[0] = (float)(place.x - floor(place.x));
     own->cloud_place[1] = (float)(place.z - floor(place.z));
     own->cloud_place[2] = (float)(0.9 - 0.7 * sqrt(day->cover) - 0.3 * pow(day->cover, 4));
