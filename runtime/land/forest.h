@@ -1,5 +1,6 @@
 /* Trees, as a function of a seed, the land and a place. Which of them exist goes by the land before its earthworks,
- * but for those that would stand in a pond. Stored worlds stand among them, so other rules would need a new generator (terrain.h). */
+ * but for those that would stand in a pond. Stored worlds stand among them, so other rules would need a new generator
+ * (terrain.h). */
 #pragma once
 
 #include "land/land.h"
