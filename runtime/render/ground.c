@@ -13,8 +13,6 @@ static const double PERIOD = 8192;
 enum { GRAINED_LEVELS = 1 };
 /* As in ground.vert.glsl: that far under water, low quality has no detail finer than its vertices. */
 static const double SUNKEN_DEPTH = 0.7;
-/* Nothing shows through this many metres of the usual water, seen at a glancing angle. */
-static const double OPAQUE_WATER = 60, GLANCING = 0.1;
 
 static const char COMMON_SOURCE[] = {
 #include "shaders/ground.glsl.inc"
@@ -51,7 +49,6 @@ typedef struct {
     tr_vec3 anchor; /* a lattice point by the eye, from which neighbours work out the same floats for what they share */
     ground_uniforms uniforms;
     tr_horizon horizon;
-    double sea_level, sea_murkiness; /* of the highest endless water under the eye; from the eye, and 0 for none */
 } ground;
 
 static void free_ground(void *state, const tr_crew *crew)
@@ -69,11 +66,8 @@ static double wrap(double value, double period)
     return value - period * floor(value / period + 0.5);
 }
 
-static void describe_waters(ground *g, const tr_world *world, const tr_view *view)
+static void describe_waters(ground_uniforms *uniforms, const tr_world *world, const tr_view *view)
 {
-    ground_uniforms *uniforms = &g->uniforms;
-    g->sea_level = -INFINITY;
-    g->sea_murkiness = 0;
     int count = 0;
     TR_EACH (node, *tr_world_scenery(world)) {
         const tr_water *water = tr_node_water(world, *node);
@@ -82,10 +76,6 @@ static void describe_waters(ground *g, const tr_world *world, const tr_view *vie
         tr_vec3 centre = tr_sub(tr_node_world_position(world, *node), view->eye);
         if (water->radius > 0 && tr_length(centre) > water->radius + view->far)
             continue;
-        if (water->radius <= 0 && centre.y < -water->waves && centre.y - water->waves > g->sea_level) {
-            g->sea_level = centre.y - water->waves;
-            g->sea_murkiness = tr_node_material(world, *node)->linear[TR_DIFFUSE][3];
-        }
         tr_to_floats(centre, uniforms->waters[count]);
         uniforms->waters[count++][3] = water->radius > 0 ? (float)water->radius : 1e18F;
     }
@@ -130,7 +120,7 @@ static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, 
     tr_to_floats((tr_vec3){wrap(eye.x, PERIOD), wrap(eye.y, PERIOD), wrap(eye.z, PERIOD)}, uniforms->wrapped);
     tr_to_floats(tr_look_gives(&material->look, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE]) : TR_ONES,
                  uniforms->tint);
-    describe_waters(g, job->world, &job->shot->view);
+    describe_waters(uniforms, job->world, &job->shot->view);
     describe_belts(uniforms, land, eye);
     describe_drape(uniforms, land, &material->look, eye);
 }
@@ -262,15 +252,6 @@ static bool is_sunken(const ground_uniforms *uniforms, tr_box box)
     return false;
 }
 
-static bool is_lost_in_water(const ground *g, tr_box box)
-{
-    if (box.max.y >= g->sea_level)
-        return false;
-    double distance = tr_distance_to_box(tr_box_centre(box), tr_box_half(box));
-    double through_water = distance * (1 - g->sea_level / box.max.y);
-    return -box.min.y < GLANCING * distance && through_water * g->sea_murkiness > OPAQUE_WATER;
-}
-
 /* Of those in the pass's region. With SUNKEN, those that it suits; else the rest. */
 static unsigned quarters_to_draw(const ground *g, const tr_scenery_job *job, const tr_ground_patch *patch,
                                  const tr_pass *pass, unsigned features)
@@ -282,7 +263,7 @@ static unsigned quarters_to_draw(const ground *g, const tr_scenery_job *job, con
         tr_box box = from_eye(patch->tile->boxes[quarter], job);
         bool is_plain_bed = !(features & TR_PER_PIXEL) && is_sunken(&g->uniforms, box);
         if (is_plain_bed != !!(features & SUNKEN) ||
-            (job->horizon && (is_lost_in_water(g, box) || tr_horizon_hides(job->horizon, box))))
+            tr_horizon_hides(job->horizon, box))
             quarters &= ~(1U << quarter);
     }
     return quarters;

@@ -22,11 +22,12 @@ out vec3 grain;
 #endif
 #endif
 
+// Detail fades out down to this depth of water, below which ground.c draws it without any.
 const float SUNKEN_DEPTH = 0.7;
 
 vec3 encodeSquared(vec3 linear)
 {
-    vec3 encoded = encode(linear);
+    vec3 encoded = encodeQuickly(linear);
     return encoded * encoded;
 }
 

@@ -102,6 +102,13 @@ vec3 encode(vec3 linear)
     return mix(linear * 12.92, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 
+// Within a quarter of a step of encode() from 0 to 1, and far cheaper in software.
+vec3 encodeQuickly(vec3 linear)
+{
+    vec3 root = sqrt(sqrt(clamp(linear, 0.0031308, 1.0)));
+    return min(linear * 12.92, -0.07297 + root * (0.26172 + root * (0.94401 - 0.13308 * root)));
+}
+
 vec3 decode(vec3 srgb)
 {
     return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));

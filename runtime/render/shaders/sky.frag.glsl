@@ -103,7 +103,7 @@ void main()
 #else
     // A grain too fine to see breaks up the bands of a slow gradient.
     float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    pixel = vec4(encode(color) + grain / 260.0, 1.0);
+    pixel = vec4(encodeQuickly(color) + grain / 260.0, 1.0);
 #endif
 }
 #endif

@@ -100,8 +100,8 @@ void finish(vec3 point, vec3 direction, vec3 color, vec3 across, float lift)
     // Lit as a dim surface, which most of a tree is, and scaled up.
     vec4 albedo = vec4(color * 0.1, 0.0);
     vec3 lit = shade(Surface(point, normalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), 0.8);
-    dark = encode(throughAir(vec3(0.0), point));
-    light = encode(throughAir(lit, point));
+    dark = encodeQuickly(throughAir(vec3(0.0), point));
+    light = encodeQuickly(throughAir(lit, point));
     dark *= dark;
     light = (light * light - dark) * 10.0;
 #endif
