@@ -246,7 +246,8 @@ static void gather_near(forests *f, const tr_region *region)
 {
     f->near.count = 0;
     TR_EACH (wanted, f->wanted) {
-        if (distance_within(wanted, region, NULL) > tr_max(f->detail.mesh_reach * TR_TALLEST_TREE, f->detail.sorted_reach))
+        if (distance_within(wanted, region, NULL) >
+            tr_max(f->detail.mesh_reach * TR_TALLEST_TREE, f->detail.sorted_reach))
             continue;
         tr_vec3 origin = tr_sub(wanted->tile->origin, region->origin);
         TR_EACH (tree, wanted->tile->trees) {

@@ -262,8 +262,7 @@ static unsigned quarters_to_draw(const ground *g, const tr_scenery_job *job, con
     for (int quarter = 0; quarters >> quarter; quarter++) {
         tr_box box = from_eye(patch->tile->boxes[quarter], job);
         bool is_plain_bed = !(features & TR_PER_PIXEL) && is_sunken(&g->uniforms, box);
-        if (is_plain_bed != !!(features & SUNKEN) ||
-            tr_horizon_hides(job->horizon, box))
+        if (is_plain_bed != !!(features & SUNKEN) || tr_horizon_hides(job->horizon, box))
             quarters &= ~(1U << quarter);
     }
     return quarters;

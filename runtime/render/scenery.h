@@ -19,7 +19,7 @@ typedef struct {
 
     /* The layers fill these in: */
     tr_render_counts counts;
-    bool takes_shadows; /* all over the view */
+    bool takes_shadows;        /* all over the view */
     const tr_horizon *horizon; /* of the land, from the eye; or NULL */
 } tr_scenery_job;
 
