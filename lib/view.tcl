@@ -22,17 +22,44 @@ proc frame {object direction} {
     MoveCamera -3.4
 }
 
-# At its true size, from the south, and lit from the west, so that slopes stand out.
+# The middle of the high ground.
+proc uplands {x0 y0 z0 x1 y1 z1} {
+    lassign {0 0 1e-9} xs zs weights
+    for {set i 0} {$i < 625} {incr i} {
+        set x [expr {$x0 + ($x1 - $x0) * ($i % 25) / 24}]
+        set z [expr {$z0 + ($z1 - $z0) * ($i / 25) / 24}]
+        set weight [expr {(([GetGroundHeight $x $z] - $y0) / max($y1 - $y0, 1e-9)) ** 4}]
+        lassign [list [expr {$xs + $x * $weight}] [expr {$zs + $z * $weight}] [expr {$weights + $weight}]] xs zs weights
+    }
+    list [expr {$xs / $weights}] [expr {$zs / $weights}]
+}
+
+# Of the sides that an evening sun rakes, the one where least stands in front of that point.
+proc openSide {x z reach} {
+    set sides [lmap {east south} {0.3 1 -0.3 1 0.3 -1 -0.3 -1} {
+        set heights {}
+        for {set out [expr {$reach / 8}]} {$out < $reach} {set out [expr {$out + $reach / 16}]} {
+            lappend heights [GetGroundHeight [expr {$x + $east * $out}] [expr {$z + $south * $out}]]
+        }
+        list $east $south [tcl::mathfunc::max {*}$heights]
+    }]
+    lindex [lsort -real -index 2 $sides] 0
+}
+
+# At its true size. The steeper the land, the lower and closer the view.
 proc showTerrain {location} {
     LoadTerrain $location
-    lassign [::troupe::LandBounds] x0 y0 z0 x1 y1 z1
+    lassign [set bounds [::troupe::LandBounds]] x0 y0 z0 x1 y1 z1
     set radius [expr {sqrt(($x1 - $x0)**2 + ($y1 - $y0)**2 + ($z1 - $z0)**2) / 2}]
-    AddPositionalLight -1 0.36 0.1 0 -color #fff4e2 -intensity 2.6
-    SetStage -fill 0.9
-    SetObject camera -fov 35 -near [expr {$radius / 200}] -far [expr {$radius * 200}] -at {0.35 0.68 1}
+    set drama [expr {min(5 * ($y1 - $y0) / $radius, 1) ** 4}]
+    lassign [lmap part [uplands {*}$bounds] {expr {$part * $drama}}] x z
+    lassign [openSide $x $z [expr {$radius / 2}]] east south
+    CreateSky -hour 16.8 -clouds 0.25 -haze [expr {min(700 / $radius, 0.1)}]
+    SetObject camera -fov 35 -near [expr {$radius / 200}] -far [expr {$radius * 200}] \
+        -at [list $east [expr {0.6 - 0.39 * $drama}] $south]
     CameraPointAt 0 0 0
-    SetCameraPosition 0 [expr {(2 * $y0 + $y1) / 3}] [expr {$z1 / 5}]
-    MoveCamera [expr {-2.3 * $radius}]
+    SetCameraPosition $x [expr {($y0 + $y1) / 2}] $z
+    MoveCamera [expr {(1.55 * $drama - 2.4) * $radius}]
 }
 
 proc isTerrain {location} {

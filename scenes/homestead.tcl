@@ -74,8 +74,12 @@ on mouseup -object forest {user point} {
     lassign $point x - z
     lassign [GetObjectPosition [UserAvatar $user]] fromX - fromZ
     if {hypot($x - $fromX, $z - $fromZ) > 40} { Tell $user "Go nearer to fell that tree."; return }
-    set tree [FellTree $x $z -reach 5]
+    set tree [lindex [FindTreesNear $x $z 5] 0]
     if {$tree eq ""} return
+    lassign [dict get $tree position] x - z
+    set owner [GetPlotOwner $x $z]
+    if {$owner ni [list 0 $user]} { Tell $user "That tree stands on land claimed by [UserName $owner]."; return }
+    FellTree $x $z
     set trunk [CreateCylinder 0.03 [dict get $tree radius] [dict get $tree height] -at [dict get $tree position] \
         -yaw [expr {atan2($x - $fromX, $z - $fromZ) * 57.3}] -pitch -90 -lifetime 8 -specular black \
         -color [dict get {birch #d8d4c8 spruce #54402e} [dict get $tree kind]]]

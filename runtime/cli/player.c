@@ -5,6 +5,7 @@
 #include "desktop/speaker.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
+#include "scene/outdoors.h"
 #include "ui/console.h"
 #include "ui/studio.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     tr_view view;                              /* these two as last looked at */
     uint64_t overlays;
     int slow_drawings;
+    bool has_shown_land;
     int width, height; /* as the stage and the window last agreed */
 
     bool show_counts;
@@ -195,15 +197,42 @@ static void look_for_changes(player *p, double now)
     p->overlays = overlays;
 }
 
-static void watch_speed(player *p, double seconds)
+static void drop_quality(player *p)
 {
-    p->slow_drawings = seconds > SLOW_DRAWING ? p->slow_drawings + 1 : 0;
-    if (p->slow_drawings < SLOW_DRAWINGS_TOLERATED || !p->screen->may_drop_quality)
+    if (!p->screen->may_drop_quality)
         return;
     p->screen->quality = TR_LOW_QUALITY;
     p->screen->may_drop_quality = false;
     p->changed = true;
     fputs("troupe: drawing is slow here, so shadows and antialiasing are off; --quality high keeps them\n", stderr);
+}
+
+static void watch_speed(player *p, double seconds)
+{
+    p->slow_drawings = seconds > SLOW_DRAWING ? p->slow_drawings + 1 : 0;
+    if (p->slow_drawings >= SLOW_DRAWINGS_TOLERATED)
+        drop_quality(p);
+}
+
+/* The first drawing of a landscape can take seconds, so the window first says why. Software would be too slow at high
+ * quality, and is spared compiling those shaders to find that out. */
+static void prepare_for_land(player *p)
+{
+    tr_renderer *renderer = p->screen->renderer;
+    if (tr_renderer_is_software(renderer))
+        drop_quality(p);
+    tr_world *nothing = tr_world_create();
+    tr_shot shot = {tr_view_of(nothing), p->width, p->height, TR_LOW_QUALITY};
+    tr_hud notice = {tr_renderer_panel(renderer)};
+    tr_hud_begin(&notice, p->width, p->height);
+    tr_hud_tag(&notice, p->width / 2.0, p->height / 2.0, "Making the land…", TR_ACCENT, 1);
+    if (tr_renderer_draw(renderer, nothing, &shot, &(tr_render_counts){0}, &(tr_error){0})) {
+        tr_renderer_draw_panel(renderer, &notice.panel);
+        tr_renderer_present(renderer);
+        tr_window_swap(p->screen->window);
+    }
+    tr_hud_free(&notice);
+    tr_world_destroy(nothing);
 }
 
 static bool compose(player *p, double share, double now, tr_error *err)
@@ -230,6 +259,10 @@ static bool draw(player *p, double now, tr_error *err)
 {
     const tr_renderer *renderer = p->screen->renderer;
     const double *tempo = p->show->tempo;
+    if (!p->has_shown_land && tr_world_terrain(p->world)) {
+        prepare_for_land(p);
+        p->has_shown_land = true;
+    }
     double share = tempo && !is_paused(p) ? tr_clamp(1 - (p->frame_due - now) * *tempo, 0, 1) : 1,
            began = tr_real_seconds();
     if (!compose(p, share, now, err))

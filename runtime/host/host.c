@@ -1,5 +1,7 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
+#include "host/keepsakes.h"
 #include "host/state.h"
+#include "store/builds.h"
 #include "scene/transform.h"
 #include "store/earthworks.h"
 
@@ -71,6 +73,17 @@ static const char *recall(void *context, const char *name, size_t *size)
     if (value)
         tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), {value, *size}}});
     return value;
+}
+
+static tr_user_id plot_owner(void *context, tr_vec3 point)
+{
+    const tr_host *host = context;
+    tr_user_id owner = tr_store_plot_owner(host->options.store, tr_square_at(point, TR_PLOT_SIDE));
+    char *name = tr_plot_keepsake_name(point), *value = tr_format("%llu", (unsigned long long)owner);
+    tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), tr_deed_text(value)}});
+    free(name);
+    free(value);
+    return owner;
 }
 
 static void remember(void *context, const char *name, const char *value, size_t size)
@@ -200,6 +213,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
                                     remember,
                                     tr_host_keep_earthwork,
                                     host->options.recorder ? witness : NULL,
+                                    .plot_owner = plot_owner,
                                     .load_attempts = stage->audience.load_attempts};
     (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);

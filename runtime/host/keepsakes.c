@@ -5,6 +5,7 @@
 #include "scene/node.h"
 #include "store/builds.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* Each kind of line uses the fields that it needs. */
@@ -122,6 +123,21 @@ static const char *recall(void *context, const char *name, size_t *size)
     return kept ? kept->bytes.items : NULL;
 }
 
+char *tr_plot_keepsake_name(tr_vec3 point)
+{
+    tr_square plot = tr_square_at(point, TR_PLOT_SIDE);
+    return tr_format("(plot %" PRId64 " %" PRId64 ")", plot.x, plot.z);
+}
+
+static tr_user_id plot_owner(void *context, tr_vec3 point)
+{
+    size_t size;
+    char *name = tr_plot_keepsake_name(point);
+    const char *owner = recall(context, name, &size);
+    free(name);
+    return size ? strtoull(owner, NULL, 10) : 0;
+}
+
 static bool was_loading(void *context, uint64_t attempt)
 {
     return of_showing(context, key_of_number(TR_DEED_LOADING, attempt));
@@ -130,7 +146,7 @@ static bool was_loading(void *context, uint64_t attempt)
 void tr_keepsakes_attach(tr_keepsakes *k, tr_stage *stage)
 {
     clear(&k->of_showing);
-    stage->audience = (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading};
+    stage->audience = (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading, .plot_owner = plot_owner};
 }
 
 /* Loaded when first shown. NULL if there is none, or a box must stand in. */

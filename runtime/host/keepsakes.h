@@ -26,3 +26,6 @@ void tr_keepsakes_attach(tr_keepsakes *keepsakes, tr_stage *stage);
 
 /* Acts on those lines that concern it. */
 void tr_keepsakes_take(tr_keepsakes *keepsakes, tr_stage *stage, const tr_deed *deed);
+
+/* The name under which a recording stores the owner of the plot there. The caller frees it. */
+char *tr_plot_keepsake_name(tr_vec3 point);

@@ -10,6 +10,9 @@ static const double REACH = 3, MORPH_WIDTH = 0.78, DIAGONAL = 1.42;
 /* Also in sides: how much further tiles are made ahead of need, and kept; and how a reach grows in a drawing. */
 static const double LEAD = 0.5, KEPT = 1, GROWTH = 0.26;
 
+/* An eye that follows a walker is about this far above their feet, at most. */
+static const double OVER_FEET = 4;
+
 /* The most new tiles that a hurried shot asks for at once. */
 enum { BATCH = 48 };
 
@@ -229,7 +232,7 @@ static void set_reaches(const update *u)
     }
 }
 
-/* Whether tiles are so late that the coarser ones in their place may pass over the eye. */
+/* Whether tiles are so late that the coarser ones in their place may pass over the eye, or over feet below it. */
 static bool buries_the_eye(const update *u)
 {
     int level = 0;
@@ -240,7 +243,7 @@ static bool buries_the_eye(const update *u)
     double step = side_of(u, level + 1) / u->tree->grade.cells, heights[3 * 3];
     tr_land_sample(u->land, floor(u->eye.x / step) * step, floor(u->eye.z / step) * step, step / 2, 3, 3, heights);
     for (size_t i = 0; i < TR_COUNT(heights); i++)
-        if (heights[i] > u->eye.y)
+        if (heights[i] > u->eye.y - OVER_FEET)
             return true;
     return false;
 }

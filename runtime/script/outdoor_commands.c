@@ -1,6 +1,7 @@
 #include "scene/outdoors.h"
 #include "script/command.h"
 #include "script/earthwork_commands.h"
+#include "stage/views.h"
 
 static bool create_scenery(tr_call *call, tr_kind kind)
 {
@@ -10,7 +11,10 @@ static bool create_scenery(tr_call *call, tr_kind kind)
 static bool create_terrain(tr_call *call)
 {
     tr_node terrain = tr_node_create(call->world, TR_TERRAIN, NULL, &call->err);
-    return tr_pin_generator(call, terrain) && tr_finish_making(call, terrain);
+    if (!tr_pin_generator(call, terrain) || !tr_finish_making(call, terrain))
+        return false;
+    tr_stand_first_camera(call->stage);
+    return true;
 }
 
 static bool create_forest(tr_call *call)

@@ -3,6 +3,7 @@
 #include "scene/outdoors.h"
 #include "scene/transform.h"
 #include "script/assets.h"
+#include "stage/views.h"
 
 enum { FILE_OR_URL, SPACING, LOW, HIGH };
 
@@ -72,6 +73,7 @@ static bool load_terrain(tr_call *call)
     if (made && !is_given(call, TR_PROP_SNOW_LINE))
         suit_snow_line(call->world, terrain, grid);
     tr_elevation_release(grid);
+    tr_stand_first_camera(call->stage);
     return made;
 }
 

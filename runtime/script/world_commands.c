@@ -56,6 +56,15 @@ static bool user_name(tr_call *call)
     return tr_return(call, tr_new_string(call->script, name ? name : ""));
 }
 
+static bool get_plot_owner(tr_call *call)
+{
+    const tr_audience *audience = &call->stage->audience;
+    tr_vec3 point = {tr_clamp(call->arg[0].value.number, -TR_MAX_DISTANCE, TR_MAX_DISTANCE), 0,
+                     tr_clamp(call->arg[1].value.number, -TR_MAX_DISTANCE, TR_MAX_DISTANCE)};
+    tr_user_id owner = audience->plot_owner ? audience->plot_owner(audience->context, point) : 0;
+    return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)owner));
+}
+
 static bool user_avatar(tr_call *call)
 {
     const tr_user *user = user_given(call);
@@ -197,6 +206,9 @@ const tr_command TR_WORLD_COMMANDS[] = {
     {"UserName", user_name, "user:user", TR_QUERY,
      "Their nickname, also when they are not here; empty if there never was such a user.",
      "on userleave {user} { puts \"goodbye, [UserName $user]\" }"},
+    {"GetPlotOwner", get_plot_owner, "x:number z:number", TR_QUERY,
+     "The user who has claimed the plot there; 0 if nobody has. Only the host knows: a bot is always given 0.",
+     "on mouseup {user point} { if {[GetPlotOwner [lindex $point 0] [lindex $point 2]] == $user} { Tell $user Yours. } }"},
     {"UserAvatar", user_avatar, "user:user", TR_QUERY,
      "Their avatar's handle; empty if they have none, or have left.",
      "on userjoin {user} { if {[ObjectExists [UserAvatar $user]]} { ObjectTrackObject tank [UserAvatar $user] level } }"},

@@ -107,6 +107,7 @@ static void end_frame(tr_stage *stage)
     if (stage->only_watches)
         return;
     end_deleted_subtitle(stage);
+    tr_stand_first_camera(stage);
     keep_footings(stage);
     tr_tracking_update(&stage->tracking, stage->world);
     keep_footings(stage); /* of the trackers, which have now seen where their targets stand */
@@ -184,6 +185,7 @@ void tr_stage_clear(tr_stage *stage)
     tr_tracking_clear(&stage->tracking);
     tr_clips_clear(&stage->clips);
     tr_world_clear(stage->world);
+    stage->first_camera_rise = 0;
     TR_EACH (user, stage->users)
         if (tr_node_exists(stage->world, (*user)->avatar))
             take_back_attachments(stage->world, (*user)->avatar);

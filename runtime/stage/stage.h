@@ -65,6 +65,7 @@ typedef struct tr_stage {
         tr_view_cue latest, directed, freed; /* the last two are for everyone */
     } cues;
     bool script_directs_camera; /* it has given a camera command for everyone */
+    double first_camera_rise;   /* how far it was last lifted to stand on the ground */
     tr_stage_frame window;
     tr_drawing_counts last_drawing;
     struct {

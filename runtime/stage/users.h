@@ -74,6 +74,8 @@ typedef struct {
     void (*witness)(void *context, const struct tr_stage *stage, const struct tr_deed *deed);
     /* For a replay: whether that one of the attempts below found its file still loading. */
     bool (*was_loading)(void *context, uint64_t attempt);
+    /* Who has claimed the land there; 0 for nobody. */
+    tr_user_id (*plot_owner)(void *context, tr_vec3 point);
     uint64_t load_attempts; /* so far, by runs that may pause for a load */
 } tr_audience;
 

@@ -2,6 +2,7 @@
 
 #include "scene/property.h"
 #include "scene/transform.h"
+#include "scene/waters.h"
 #include "stage/deed.h"
 
 static tr_node shared_camera(const tr_stage *stage)
@@ -78,4 +79,18 @@ void tr_direct_view(tr_stage *stage, tr_user *user, tr_node camera, bool is_new)
         tr_node_delete(stage->world, user->own_camera);
     if (is_new)
         user->own_camera = camera;
+}
+
+void tr_stand_first_camera(tr_stage *stage)
+{
+    tr_world *world = stage->world;
+    tr_node camera = tr_world_first_camera(world);
+    if (!tr_world_terrain(world) || tr_node_parent(world, camera) || tr_node_footing(world, camera).grounded ||
+        !tr_same(tr_node_pose(world, camera)->position, (tr_vec3){0, stage->first_camera_rise, 0}))
+        return;
+    tr_vec3 feet = tr_above_ground(world, (tr_vec3){0, tr_max(tr_world_water_level(world, 0, 0), -TR_WALKER_EYES), 0});
+    double rise = tr_min(feet.y + TR_WALKER_EYES, TR_MAX_DISTANCE);
+    if (rise != stage->first_camera_rise)
+        tr_node_set_position(world, camera, (tr_vec3){0, rise, 0});
+    stage->first_camera_rise = rise;
 }

@@ -12,3 +12,6 @@ void tr_direct_view(tr_stage *stage, tr_user *user, tr_node camera, bool is_new)
 
 /* Gives walkers their own view back. */
 void tr_free_view(tr_stage *stage, tr_user *user);
+
+/* Until something else moves it, this keeps the first camera at least a walker's eyes above a terrain and its water. */
+void tr_stand_first_camera(tr_stage *stage);

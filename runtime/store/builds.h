@@ -31,6 +31,14 @@ static inline tr_square tr_square_at(tr_vec3 point, double side)
 }
 
 typedef struct {
+    tr_square plot;
+    tr_user_id owner; /* 0 for one that has been given up */
+} tr_claim;
+
+/* As of the last commit that has been polled; 0 if it is nobody's. */
+tr_user_id tr_store_plot_owner(const tr_store *store, tr_square plot);
+
+typedef struct {
     uint64_t id;
     tr_user_id owner;
     tr_square cell;
@@ -80,6 +88,7 @@ typedef struct {
     uint64_t build;
     char *model; /* the hash of what was built or worn */
     tr_stored_builds changes;
+    TR_ARRAY(tr_claim) claims;
     tr_earthwork_list earthworks; /* that have come, or with no radius gone */
     size_t undone, spared;        /* by a revert */
     bool has_more;

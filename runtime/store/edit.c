@@ -75,7 +75,7 @@ static bool unclaim(tr_editing *editing, tr_square plot)
         return tr_fail(&editing->refusal, TR_OBJECT, "nobody has claimed that land");
     if (!tr_check_owner(editing, owner))
         return false;
-    tr_release_plot(editing->db, plot);
+    tr_release_plot(editing, plot);
     tr_record_plot(editing, owner, plot, false);
     return true;
 }
@@ -155,6 +155,7 @@ static void clear_outcome(tr_outcome *outcome)
     free(outcome->refusal);
     free(outcome->model);
     tr_stored_builds_free(&outcome->changes);
+    free(outcome->claims.items);
     free(outcome->earthworks.items);
     *outcome = (tr_outcome){0};
 }
@@ -184,6 +185,8 @@ static void end_edit(tr_task *task)
     }
     TR_EACH (change, outcome->earthworks)
         tr_ground_take(own->store, change);
+    TR_EACH (change, outcome->claims)
+        tr_claims_take(&own->store->claims, *change);
     own->ended(own->context, outcome);
     clear_outcome(outcome);
     free(task->fault);

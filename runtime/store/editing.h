@@ -33,7 +33,7 @@ tr_box tr_footprint(const tr_build_spec *spec);
 bool tr_check_land(tr_editing *editing, tr_user_id owner, tr_box footprint);
 bool tr_claim_plot(tr_editing *editing, tr_user_id owner, tr_square plot);
 tr_user_id tr_plot_owner(tr_database *db, tr_square plot);
-void tr_release_plot(tr_database *db, tr_square plot);
+void tr_release_plot(tr_editing *editing, tr_square plot);
 
 /* Models. The first puts the hash in the outcome, or says there that it lacks a bundle. */
 bool tr_take_model(tr_editing *editing, const char *what);

@@ -61,7 +61,7 @@ static bool undo_plot(tr_editing *editing, const entry *edit)
         return tr_claim_plot(editing, edit->before.owner, edit->plot);
     if (tr_plot_owner(editing->db, edit->plot) != edit->before.owner)
         return fail_as_changed(editing);
-    tr_release_plot(editing->db, edit->plot);
+    tr_release_plot(editing, edit->plot);
     return true;
 }
 

@@ -38,9 +38,10 @@ tr_user_id tr_plot_owner(tr_database *db, tr_square plot)
     return (tr_user_id)tr_sql_run(db, "SELECT owner FROM claims WHERE plot_x = ? AND plot_z = ?", "ii", plot.x, plot.z);
 }
 
-void tr_release_plot(tr_database *db, tr_square plot)
+void tr_release_plot(tr_editing *editing, tr_square plot)
 {
-    tr_sql_run(db, "DELETE FROM claims WHERE plot_x = ? AND plot_z = ?", "ii", plot.x, plot.z);
+    TR_PUSH(editing->outcome.claims, (tr_claim){plot});
+    tr_sql_run(editing->db, "DELETE FROM claims WHERE plot_x = ? AND plot_z = ?", "ii", plot.x, plot.z);
 }
 
 static bool holds_others_builds(tr_database *db, tr_user_id owner, tr_box land)
@@ -71,5 +72,6 @@ bool tr_claim_plot(tr_editing *editing, tr_user_id owner, tr_square plot)
     if (holds_others_builds(editing->db, owner, tr_box_around(centre, half)))
         return tr_fail(&editing->refusal, TR_OBJECT, "someone else has built on that plot; claim an empty one");
     tr_sql_run(editing->db, "INSERT INTO claims VALUES (?, ?, ?)", "iii", plot.x, plot.z, owner);
+    TR_PUSH(editing->outcome.claims, (tr_claim){plot, owner});
     return true;
 }

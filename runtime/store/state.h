@@ -3,7 +3,7 @@
 
 #include "base/table.h"
 #include "land/earthworks.h"
-#include "store/store.h"
+#include "store/builds.h"
 #include "store/writer.h"
 
 /* Accounts, settings and variables are few, so all are kept in memory, and the file follows. */
@@ -22,6 +22,11 @@ typedef struct {
     size_t saves_under_way;
 } tr_ground;
 
+typedef struct {
+    tr_table table;
+    TR_ARRAY(struct tr_kept_claim *) all;
+} tr_claims;
+
 struct tr_store {
     char *path; /* NULL in memory, where the database and its writer wait for their first task */
     int lock;
@@ -30,6 +35,7 @@ struct tr_store {
     size_t tasks_under_way;
     tr_shelves shelves;
     tr_ground ground;
+    tr_claims claims;
     tr_store_totals totals;
     char *trouble;
     double next_trial; /* of whether the trouble is over */
@@ -44,6 +50,10 @@ tr_store_totals tr_read_totals(tr_database *db);
 void tr_shelves_load(tr_store *store);
 void tr_shelves_save(tr_store *store);
 void tr_shelves_free(tr_shelves *shelves);
+
+void tr_claims_load(tr_claims *claims, tr_database *db);
+void tr_claims_take(tr_claims *claims, tr_claim change);
+void tr_claims_free(tr_claims *claims);
 
 bool tr_ground_load(tr_store *store, tr_error *err);
 void tr_ground_save(tr_store *store);

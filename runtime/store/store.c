@@ -59,6 +59,7 @@ static bool open_file(tr_store *store, tr_error *err)
     tr_schema_migrate(db);
     tr_sql_script(db, "PRAGMA journal_mode = WAL");
     tr_shelves_load(store);
+    tr_claims_load(&store->claims, &store->db);
     if (!tr_ground_load(store, err))
         return false;
     store->totals = tr_read_totals(db);
@@ -76,6 +77,7 @@ static void free_store(tr_store *store)
         close(store->lock);
     tr_shelves_free(&store->shelves);
     tr_earthworks_destroy(store->ground.all);
+    tr_claims_free(&store->claims);
     free(store->ground.unsaved.items);
     free(store->trouble);
     free(store->path);

@@ -184,6 +184,18 @@ static void late_tiles_come_in_gently(void **state)
     assert_in_range(worst, 0, changed_pixels(f, 12) / 3);
 }
 
+static void a_walker_is_never_shown_coarse_ground(void **state)
+{
+    fixture *f = *state;
+    f->shot.view.far = 300;
+    hover(f, 0, 0, 3, 1);
+    f->shot.is_hurried = true;
+    draw(f);
+    f->shot.is_hurried = false;
+    draw(f);
+    assert_int_equal(changed_pixels(f, 0), 0);
+}
+
 static void only_what_changes_is_remade(void **state)
 {
     fixture *f = *state;
@@ -297,6 +309,7 @@ int main(void)
         TEST(a_change_of_level_makes_no_jump),
         TEST(late_tiles_come_in_gently),
         TEST(only_what_changes_is_remade),
+        TEST(a_walker_is_never_shown_coarse_ground),
         TEST(a_long_walk_keeps_as_many_tiles),
         TEST(neither_culling_nor_threads_change_the_picture),
         TEST(a_grid_ends_at_its_edge_and_wears_its_picture),

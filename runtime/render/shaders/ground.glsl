@@ -71,6 +71,12 @@ vec3 grassAt(vec3 position, float broad, float close, float cover)
     dryness = belts.z > 0.0 ? 0.1 + 1.5 * upland + 0.5 * dryness : 0.42 + dryness;
     vec3 grass = mix(mix(LUSH, DRY, clamp(dryness, 0.0, 1.0)), EARTH, 0.7 * smoothstep(0.4, 1.0, upland));
     grass = mix(grass, HEATH, 0.8 * smoothstep(-190.0, -40.0, heightAboveSnow(position) + 70.0 * broad));
+    // A real mountain has dark woods at its foot, and bare scree far below its snow.
+    if (belts.z > 0.0) {
+        float bare = smoothstep(-290.0, -170.0, heightAboveSnow(position) + 50.0 * broad + 25.0 * close);
+        vec3 slopes = mix(mix(CANOPY, grass, 0.35), mix(GREY_ROCK, BROWN_ROCK, 0.5 + 0.5 * close), bare);
+        grass = mix(grass, slopes, smoothstep(1.5, 3.0, belts.x));
+    }
     float far = smoothstep(fades.x, fades.y, length(position));
     return mix(grass, mix(LITTER, CANOPY, far) * (1.0 + 0.7 * close), smoothstep(0.0, 0.8, cover) * (0.65 + 0.33 * far));
 }
