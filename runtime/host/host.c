@@ -1,8 +1,8 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
 #include "host/keepsakes.h"
 #include "host/state.h"
-#include "store/builds.h"
 #include "scene/transform.h"
+#include "store/builds.h"
 #include "store/earthworks.h"
 
 #include <stdio.h>

@@ -146,7 +146,8 @@ static bool was_loading(void *context, uint64_t attempt)
 void tr_keepsakes_attach(tr_keepsakes *k, tr_stage *stage)
 {
     clear(&k->of_showing);
-    stage->audience = (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading, .plot_owner = plot_owner};
+    stage->audience =
+        (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading, .plot_owner = plot_owner};
 }
 
 /* Loaded when first shown. NULL if there is none, or a box must stand in. */

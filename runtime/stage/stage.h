@@ -53,7 +53,7 @@ typedef struct tr_stage {
     tr_scores scores;
     struct tr_physics *physics;
     uint64_t ground_version; /* that -grounded objects were last set down on */
-    tr_endings endings; /* for the director to take */
+    tr_endings endings;      /* for the director to take */
     tr_director director;
     tr_outputs outputs;
     tr_audience audience;
