@@ -40,7 +40,7 @@ foreach quality {low high} {
     dict set cases "tanks $quality, culled" [troupe culling 1 $quality]
     dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
 }
-set cases [dict filter $cases key *$pattern*]
+if {$pattern ne ""} { set cases [dict filter $cases key {*}[lmap word [split $pattern ,] {string cat * $word *}]] }
 if {$cases eq {}} exit
 
 set comparisons {
