@@ -1,6 +1,6 @@
 #include "desktop/film_format.h"
 
-#include "desktop/mixer.h"
+#include "render/mixer.h"
 
 /* Left to itself, ffmpeg converts by one matrix and players guess another. */
 #define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format=yuv420p"

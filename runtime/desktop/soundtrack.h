@@ -1,7 +1,7 @@
 /* Records a world's sounds into a file of bare samples, as mixer.h gives them. */
 #pragma once
 
-#include "desktop/mixer.h"
+#include "render/mixer.h"
 
 /* Set `mixer` and `file`, which stay the caller's, and zero the rest. */
 typedef struct {

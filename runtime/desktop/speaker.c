@@ -1,7 +1,7 @@
 #include "desktop/speaker.h"
 
-#include "desktop/mixer.h"
 #include "desktop/thread.h"
+#include "render/mixer.h"
 #include "scene/node.h"
 
 #include <AL/al.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "desktop/mixer.h"
+#include "render/mixer.h"
 #include "scene/lifetime.h"
 #include "scene/node.h"
 #include "scene/property.h"

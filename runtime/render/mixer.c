@@ -1,4 +1,4 @@
-#include "desktop/mixer.h"
+#include "render/mixer.h"
 
 #include "scene/node.h"
 #include "scene/transform.h"
