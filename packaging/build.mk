@@ -9,8 +9,9 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter \
     -Wno-missing-field-initializers
 # Without contraction, arithmetic gives the same bits on every processor.
-LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
-    -Iruntime -I$(BUILD)/generated $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+DIALECT := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
+    -Iruntime -I$(BUILD)/generated
+LANGUAGE := $(DIALECT) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
 
 # The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
@@ -19,7 +20,8 @@ SHAREABLE := -fPIC -fvisibility=hidden
 compile = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
-SOURCES := $(wildcard runtime/*/*.c)
+WEB_SOURCES := $(wildcard runtime/web/*.c)
+SOURCES := $(filter-out $(WEB_SOURCES),$(wildcard runtime/*/*.c))
 IMPORTER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/import/*.c))
 CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
 CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/package.c,$(filter runtime/cli/%,$(SOURCES))))
@@ -120,3 +122,4 @@ install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES))
 include packaging/import.mk
+include packaging/web.mk

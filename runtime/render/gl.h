@@ -1,7 +1,17 @@
-/* OpenGL 3.3 core, of which render/ uses only what OpenGL ES 3.0 also has. */
+/* OpenGL 3.3 core on the desktop and WebGL 2 in a browser. render/ uses only what both have. */
 #pragma once
 
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#define TR_GLSL_PREAMBLE                                                                          \
+    "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n" \
+    "precision highp sampler2DArray;\nprecision highp sampler2DShadow;\n"                         \
+    "precision highp sampler2DArrayShadow;\nprecision highp samplerCube;\n"
+#else
 #include <epoxy/gl.h>
+#define TR_GLSL_PREAMBLE "#version 330 core\n"
+#endif
+
 #include <stdint.h>
 
 /* OpenGL takes offsets into buffers as pointers. */

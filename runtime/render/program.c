@@ -36,7 +36,7 @@ static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE
 static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
 {
     tr_buffer header = {0};
-    tr_buffer_print(&header, "#version 330 core\n#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
+    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
         tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
