@@ -1,0 +1,107 @@
+// The socket and the downloads, which the viewer's C starts and is told about. Addresses are relative to the page.
+
+/** In milliseconds: a download that brings nothing for this long has failed. */
+const LONGEST_STALL = 30000;
+
+export class Connection {
+  /** The address of the C `tr_web_visit`. */
+  visit = 0;
+
+  #viewer;
+  #onHeard;
+  /** @type {?WebSocket} */
+  #socket = null;
+  #isStopped = false;
+
+  /** @param {any} viewer @param {() => void} onHeard called after the viewer has been told anything */
+  constructor(viewer, onHeard) {
+    this.#viewer = viewer;
+    this.#onHeard = onHeard;
+  }
+
+  /**
+   * Copies the bytes into the viewer's memory, with a NUL after them, for the length of a call.
+   * @param {Uint8Array} bytes
+   * @param {(address: number, size: number) => number} call
+   */
+  lend(bytes, call) {
+    const address = this.#viewer._tr_web_allocate(bytes.length);
+    this.#viewer.HEAPU8.set(bytes, address);
+    const result = call(address, bytes.length);
+    this.#viewer._tr_web_free(address);
+    return result;
+  }
+
+  open() {
+    const url = new URL("socket", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url));
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#viewer._tr_web_opened(this.visit);
+    socket.onmessage = ({ data }) => {
+      const isBinary = typeof data !== "string";
+      const bytes = isBinary ? new Uint8Array(data) : new TextEncoder().encode(data);
+      this.lend(bytes, (address, size) => this.#viewer._tr_web_receive(this.visit, address, size, isBinary));
+      this.#onHeard();
+    };
+    socket.onclose = () => {
+      this.#viewer._tr_web_closed(this.visit);
+      this.#onHeard();
+    };
+  }
+
+  /** The viewer hears no more of this socket. */
+  close() {
+    const socket = this.#socket;
+    if (!socket) return;
+    this.#socket = socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  /** For good. */
+  stop() {
+    this.#isStopped = true;
+    this.close();
+  }
+
+  /** @param {Uint8Array} bytes @param {boolean} isBinary */
+  send(bytes, isBinary) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(isBinary ? bytes : new TextDecoder().decode(bytes));
+  }
+
+  backlog() {
+    return this.#socket?.bufferedAmount ?? 0;
+  }
+
+  /** @param {string} hash */
+  async fetchAsset(hash) {
+    const bytes = await download(`assets/${hash}`).catch(() => new Uint8Array());
+    if (this.#isStopped) return;
+    this.lend(new TextEncoder().encode(hash), (name) =>
+      this.lend(bytes, (address, size) => this.#viewer._tr_web_fetched(this.visit, name, address, size)),
+    );
+    this.#onHeard();
+  }
+}
+
+/** @param {string} url */
+async function download(url) {
+  const stall = new AbortController();
+  const watch = () => setTimeout(() => stall.abort(), LONGEST_STALL);
+  let timer = watch();
+  try {
+    const response = await fetch(url, { signal: stall.signal });
+    if (!response.ok || !response.body) throw new Error(`${url}: ${response.status}`);
+    const progress = new TransformStream({
+      transform(chunk, out) {
+        clearTimeout(timer);
+        timer = watch();
+        out.enqueue(chunk);
+      },
+    });
+    return new Uint8Array(await new Response(response.body.pipeThrough(progress)).arrayBuffer());
+  } finally {
+    clearTimeout(timer);
+  }
+}

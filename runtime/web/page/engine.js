@@ -1,0 +1,424 @@
+// The page's way into the viewer. All that is decided, from walking to when to try again, is decided in C; this file
+// carries commands in and reports out, and runs the frames.
+import createViewer from "./viewer.js";
+import { Connection } from "./connection.js";
+
+/**
+ * @typedef {object} Person
+ * @property {number} id
+ * @property {string} name
+ * @property {string[]} roles
+ * @property {boolean} away
+ * @property {string} color as #rrggbb, the same as on the desktop
+ *
+ * @typedef {object} Item
+ * @property {number} item what `choose` takes
+ * @property {string} name "model" for one's own
+ * @property {string} help
+ * @property {boolean} digs
+ *
+ * @typedef {"source" | "text" | "destination"} DetailKind
+ *
+ * @typedef {object} Hand what is about to be built, changed or dug
+ * @property {number} item
+ * @property {boolean} selected it is an existing build, which `place` saves
+ * @property {boolean} carried it goes ahead of the avatar
+ * @property {boolean} snaps to the grid
+ * @property {boolean} digs
+ * @property {number} [across] metres, for a spade
+ * @property {number} [height] metres, for a spade that raises or lowers
+ * @property {DetailKind[]} takes the details that it may have
+ *
+ * @typedef {object} State Replaced whenever it changes. Members that have not changed keep their identity.
+ * @property {"connecting" | "arriving" | "present" | "turnedAway"} presence
+ * @property {boolean} hasBeenPresent so that "connecting" means reconnecting
+ * @property {?string} trouble why they are not present
+ * @property {string} title
+ * @property {{done: number, total: number}} loading assets
+ * @property {number} user their own id; 0 until admitted
+ * @property {Person[]} people themselves among them
+ * @property {?string} question for `answer`
+ * @property {?string} link for `dismissLink`; the page opens it if they agree
+ * @property {?string} fault in the script, for an admin
+ * @property {?{text: string, failed: boolean}} outcome of what they last asked for, for as long as it should show
+ * @property {number} pending edits not yet saved
+ * @property {boolean} walks
+ * @property {boolean} mayBuild
+ * @property {boolean} mayDig
+ * @property {boolean} mayFly
+ * @property {boolean} flying
+ * @property {boolean} firstPerson
+ * @property {boolean} readsKeys the script does; if nobody walks, Enter is then the script's and F2 chats
+ * @property {boolean} readsMouse
+ * @property {Item[]} palette
+ * @property {?Hand} hand null unless they are building
+ * @property {?{kind: DetailKind, question: string, text: string}} detail awaits `setDetail` or `cancelDetail`
+ *
+ * @typedef {object} News
+ * @property {"chat" | "private" | "tell" | "notice" | "question" | "link" | "done" | "failed"} kind
+ * @property {number} user who spoke, or 0
+ * @property {string} name theirs
+ * @property {string} color theirs
+ * @property {string} to the name of whoever a private message is for
+ * @property {string} text
+ *
+ * @typedef {object} Events
+ * @property {State} state
+ * @property {News} news
+ * @property {string} secret to keep, and to offer first at the next `join`
+ * @property {{kind: "chat" | "answer" | "help", text: string}} wish a key has asked for that part of the page
+ * @property {void} frame after each step of the world, drawn or not
+ * @property {Error} crash the viewer has stopped for good
+ *
+ * @typedef {object} Credentials
+ * @property {string} [name]
+ * @property {string} [token]
+ * @property {string} [adminKey]
+ * @property {string[]} [secrets] the latest first; at most 30 are offered
+ *
+ * @typedef {"turnLeft" | "turnRight" | "lower" | "raise" | "smaller" | "larger" | "nearer" | "further" | "color" |
+ *     "grid" | "move" | "delete" | "deselect"} Adjustment
+ */
+
+/** In milliseconds: how often a world that shows nothing new is stepped, and how late a frame may be. */
+const IDLE_GAP = 50;
+const LONGEST_GAP = 250;
+
+const MOST_SECRETS = 30;
+
+/** Bits of what a step returns. */
+const IS_BUSY = 1;
+
+/**
+ * Loads the viewer. Rejects with an Error named "NoWebGL" where there is no WebGL 2.
+ * @param {HTMLCanvasElement} canvas sized by CSS
+ * @param {{quality?: ?string, radar?: boolean}} [options] quality is "auto", "low" or "high"
+ */
+export async function createEngine(canvas, options = {}) {
+  const viewer = await createViewer({ canvas });
+  return new Engine(viewer, canvas, options);
+}
+
+export class Engine {
+  /** @type {State} */
+  state = /** @type {State} */ ({});
+
+  /** The Emscripten module, and the address of the C `tr_web_visit`, for exported functions that take one. */
+  viewer;
+  visit;
+
+  #canvas;
+  #connection;
+  /** @type {Map<string, Set<(value: any) => void>>} */
+  #listeners = new Map();
+  #animation = 0;
+  #timer = 0;
+  #steppedAt = 0;
+  #isRunning = false;
+
+  /**
+   * @param {any} viewer
+   * @param {HTMLCanvasElement} canvas
+   * @param {{quality?: ?string, radar?: boolean}} options
+   */
+  constructor(viewer, canvas, options) {
+    this.viewer = viewer;
+    this.#canvas = canvas;
+    this.#connection = viewer.connection = new Connection(viewer, () => this.#hear());
+    viewer.offered = new Map();
+    const opening = { type: "open", quality: options.quality ?? "auto", radar: options.radar ?? true };
+    this.visit = this.#connection.visit = this.#withJson(opening, viewer._tr_web_open);
+    if (!this.visit) throw Object.assign(new Error("This browser has no WebGL 2."), { name: "NoWebGL" });
+    this.#readReport();
+  }
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {(value: Events[Name]) => void} listener
+   * @returns {() => void} stops listening
+   */
+  on(name, listener) {
+    const listeners = this.#listeners.get(name) ?? new Set();
+    this.#listeners.set(name, listeners.add(listener));
+    return () => listeners.delete(listener);
+  }
+
+  /** Once. From then on it reconnects by itself, until it is turned away. @param {Credentials} credentials */
+  join({ name, token, adminKey, secrets = [] }) {
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    this.#give("join", { name, token, admin: adminKey, secrets: secrets.slice(0, MOST_SECRETS).join(" ") });
+    const noteFocus = () => this.#give("focus", { on: document.hasFocus() && !document.hidden });
+    addEventListener("focus", noteFocus);
+    addEventListener("blur", noteFocus);
+    document.addEventListener("visibilitychange", noteFocus);
+    document.addEventListener("resume", () => this.#wake());
+    this.#step(false);
+  }
+
+  // Each action that returns a flag gives false if nothing was done; `state.outcome` may then say why.
+
+  /** Chat, or a command that starts with a slash. @param {string} text */
+  say(text) {
+    return this.#give("say", { text });
+  }
+
+  /** An empty text passes. @param {string} text */
+  answer(text) {
+    return this.#give("answer", { text });
+  }
+
+  dismissLink() {
+    this.#give("dismiss");
+  }
+
+  /** It also follows idleness and hiding by itself. @param {boolean} on */
+  setAway(on) {
+    this.#give("away", { on });
+  }
+
+  /**
+   * Walks, builds and reaches the script as on the desktop. Leave out repeats, and keys typed into a field.
+   * @param {string} code a KeyboardEvent's
+   * @param {boolean} down
+   * @returns {boolean} whether the viewer knows that key
+   */
+  key(code, down) {
+    return this.#give("key", { code, down });
+  }
+
+  /** When a field takes the keyboard. */
+  releaseKeys() {
+    this.#give("release");
+  }
+
+  /** Each from -1 to 1; it stands until the next. @param {number} right @param {number} ahead */
+  stick(right, ahead, run = false) {
+    this.#give("stick", { right, ahead, run });
+  }
+
+  /**
+   * Places are in CSS pixels from the canvas's top left. A press and a release with little between is a click; while
+   * building, button 0 places and button 2 selects.
+   * @param {number} x @param {number} y @param {number} button a PointerEvent's
+   */
+  pointerDown(x, y, button = 0) {
+    this.#point("button", x, y, { button: button + 1, down: true });
+  }
+
+  /** @param {number} x @param {number} y */
+  pointerUp(x, y, button = 0) {
+    this.#point("button", x, y, { button: button + 1, down: false });
+  }
+
+  /** Hovers, or looks around while a button is down. @param {number} x @param {number} y */
+  pointerMove(x, y) {
+    this.#point("move", x, y);
+  }
+
+  /** It has left the canvas, or its press is not to be a click, as when a second finger lands. */
+  pointerCancel() {
+    this.#give("leave");
+  }
+
+  /** Looks around with no pointer. @param {number} dx @param {number} dy CSS pixels */
+  drag(dx, dy) {
+    this.#point("drag", dx, dy);
+  }
+
+  /** @param {number} notches positive goes nearer */
+  wheel(notches) {
+    this.#give("wheel", { notches });
+  }
+
+  /** @param {number} ratio of the fingers' distance to what it was at the last call */
+  pinch(ratio) {
+    this.wheel(6 * Math.log(ratio));
+  }
+
+  /** @param {boolean} on */
+  setFlying(on) {
+    this.#give("fly", { on });
+  }
+
+  /** @param {boolean} on */
+  setFirstPerson(on) {
+    this.#give("firstPerson", { on });
+  }
+
+  /** @param {boolean} on */
+  setBuilding(on) {
+    return this.#give("build", { on });
+  }
+
+  /** Sets `state.detail` if the item needs one. @param {number} item */
+  choose(item) {
+    return this.#give("choose", { item });
+  }
+
+  /** Takes in hand the build at that place. @param {number} x @param {number} y */
+  select(x, y) {
+    this.pointerDown(x, y, 2);
+    this.pointerUp(x, y, 2);
+  }
+
+  /** @param {Adjustment} how */
+  adjust(how) {
+    return this.#give("adjust", { how });
+  }
+
+  /** @param {string} color a CSS name or #rrggbb */
+  setColor(color) {
+    return this.#give("shape", { line: `/color ${color}` });
+  }
+
+  /** @param {number} x @param {number} y @param {number} z */
+  setScale(x, y, z) {
+    return this.#give("shape", { line: `/scale ${x} ${y} ${z}` });
+  }
+
+  /** Sets `state.detail`. @param {DetailKind} kind */
+  askDetail(kind) {
+    return this.#give("askDetail", { kind });
+  }
+
+  /** @param {string} text */
+  setDetail(text) {
+    return this.#give("detail", { text });
+  }
+
+  cancelDetail() {
+    this.#give("cancelDetail");
+  }
+
+  /** Makes it the source of the model in hand. It is uploaded by `place`. @param {File} file */
+  async useModel(file) {
+    return this.#give("model", await this.#offer("model", file));
+  }
+
+  /** Uploads it as their avatar. @param {File} file */
+  async wear(file) {
+    return this.#give("wear", await this.#offer("wear", file));
+  }
+
+  /** Builds or digs what is in hand, or saves a selected build. */
+  place() {
+    return this.#give("adjust", { how: "place" });
+  }
+
+  undo() {
+    return this.say("/undo");
+  }
+
+  /** The plot that they stand on. */
+  claim(on = true) {
+    return this.say(on ? "/claim" : "/unclaim");
+  }
+
+  /**
+   * @returns {{position: ?number[], yaw: number, objects: number, drawings: number, memory: number}} where their avatar
+   *     stands and looks, and what the viewer holds: `memory` is bytes in use
+   */
+  measure() {
+    return JSON.parse(this.viewer.UTF8ToString(this.viewer._tr_web_measure(this.visit)));
+  }
+
+  /** @param {string} use @param {File} file */
+  async #offer(use, file) {
+    const source = `${use}/${file.name}`;
+    const fits = file.size <= this.viewer._tr_web_largest_upload();
+    if (fits) {
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      for (const earlier of this.viewer.offered.keys()) {
+        if (earlier.startsWith(`${use}/`)) this.viewer.offered.delete(earlier);
+      }
+      this.viewer.offered.set(source, bytes);
+    }
+    return { source, size: file.size };
+  }
+
+  /** @param {object} value @param {(address: number, size: number) => number} call */
+  #withJson(value, call) {
+    // Half of a surrogate pair would be escaped, where the encoder mends it.
+    const mend = (/** @type {string} */ _, /** @type {unknown} */ member) =>
+      typeof member === "string" ? member.replace(/[\p{Cs}\0]/gu, "\ufffd") : member;
+    return this.#connection.lend(new TextEncoder().encode(JSON.stringify(value, mend)), call);
+  }
+
+  /** @param {string} type */
+  #give(type, fields = {}) {
+    if (!this.#isRunning) return false;
+    const isDone = this.#withJson({ type, ...fields }, (at, size) => this.viewer._tr_web_give(this.visit, at, size));
+    this.#readReport();
+    this.#wake();
+    return Boolean(isDone);
+  }
+
+  /** @param {string} type @param {number} x @param {number} y */
+  #point(type, x, y, fields = {}) {
+    const { clientWidth, clientHeight } = this.#canvas;
+    this.#give(type, { x: x / clientWidth, y: y / clientHeight, ...fields });
+  }
+
+  /** @param {string} name @param {unknown} [value] */
+  #emit(name, value) {
+    for (const listener of this.#listeners.get(name) ?? []) {
+      try {
+        listener(value);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+
+  #readReport() {
+    const address = this.viewer._tr_web_report(this.visit);
+    if (!address) return;
+    const { state, events } = JSON.parse(this.viewer.UTF8ToString(address));
+    if (Object.keys(state).length) {
+      this.state = { ...this.state, ...state };
+      this.#emit("state", this.state);
+    }
+    for (const { name, value } of events) this.#emit(name, value);
+  }
+
+  /** A hidden tab has no frames, and its timers may come once a minute, so what the host sends moves it on too. */
+  #hear() {
+    if (performance.now() > this.#steppedAt + LONGEST_GAP) this.#step(false);
+  }
+
+  #wake() {
+    if (!this.#isRunning) return;
+    this.#animation ||= requestAnimationFrame(() => {
+      this.#animation = 0;
+      this.#step(true);
+    });
+  }
+
+  /** @param {boolean} mayDraw */
+  #step(mayDraw) {
+    if (!this.#isRunning) return;
+    let isBusy;
+    try {
+      isBusy = this.viewer._tr_web_step(this.visit, mayDraw) & IS_BUSY;
+    } catch (error) {
+      this.#crash(error);
+      return;
+    }
+    this.#steppedAt = performance.now();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#step(false), isBusy ? LONGEST_GAP : IDLE_GAP);
+    if (isBusy) this.#wake();
+    this.#readReport();
+    this.#emit("frame");
+  }
+
+  /** @param {unknown} error */
+  #crash(error) {
+    this.#isRunning = false;
+    this.#connection.stop();
+    this.#emit("crash", error);
+    reportError(error);
+  }
+}
