@@ -25,6 +25,20 @@ char *tr_find_importer(void)
     return path;
 }
 
+char *tr_find_web_viewer(void)
+{
+    /* Beside the program in a build folder; installed. */
+    static const char *const places[] = {"web", "../share/troupe/web"};
+    char *folder = own_folder(), *viewer = NULL;
+    for (size_t i = 0; i < TR_COUNT(places) && !viewer; i++) {
+        char *mark = tr_format("%s/%s/viewer.wasm", folder, places[i]);
+        viewer = tr_is_file(mark) ? tr_folder_of(mark) : NULL;
+        free(mark);
+    }
+    free(folder);
+    return viewer;
+}
+
 char *tr_find_home(tr_error *err)
 {
     /* Installed; in a checkout's build/; in a folder within that. */

@@ -10,6 +10,9 @@ char *tr_find_home(tr_error *err);
 /* Where the importer is, or should be. The caller frees it. */
 char *tr_find_importer(void);
 
+/* The web viewer's folder, which the caller frees; or NULL if that was not built. */
+char *tr_find_web_viewer(void);
+
 /* A file, else a bundled scene or example. The caller frees it. NULL on failure. */
 char *tr_find_script(const char *home, const char *name, tr_error *err);
 

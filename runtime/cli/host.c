@@ -4,6 +4,7 @@
 #include "cli/home.h"
 #include "cli/interrupt.h"
 #include "cli/playbill.h"
+#include "cli/qr_code.h"
 #include "cli/shell.h"
 #include "host/gateway.h"
 #include "script/production.h"
@@ -24,11 +25,13 @@ typedef struct {
     tr_host *host;
     tr_recorder *recorder; /* or NULL */
     tr_loop *loop;
+    tr_gateway gateway;
     tr_production production;
     tr_shell shell;
     double began_at, frame_due, saving_due; /* in real time */
     double frames, seconds;                 /* of all showings together */
     bool store_was_failing;
+    bool is_on_terminal; /* noted before the shell takes the terminal over */
 } hosting;
 
 /* Beside the script; in the user's data folder if it is bundled or that cannot be written. The caller frees it. */
@@ -155,6 +158,17 @@ static bool open_script(hosting *h, tr_error *err)
     return tr_production_open(&h->production, err);
 }
 
+static bool open_gateway(hosting *h, tr_error *err)
+{
+    const tr_options *options = h->options;
+    char *viewer = tr_find_web_viewer();
+    tr_gateway_options gateway = {options->listen ? options->listen : "127.0.0.1:7480", options->certificate,
+                                  options->key, viewer};
+    bool ok = tr_gateway_open(&h->gateway, h->host, h->loop, &gateway, err);
+    free(viewer);
+    return ok;
+}
+
 static bool open_world(hosting *h, tr_error *err)
 {
     const tr_options *options = h->options;
@@ -170,8 +184,14 @@ static bool open_world(hosting *h, tr_error *err)
                                           options->new_invitation, .recorder = h->recorder});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
-    return tr_gateway_open(h->host, h->loop, options->listen ? options->listen : "127.0.0.1:7480", options->certificate,
-                           options->key, err);
+    return open_gateway(h, err);
+}
+
+static void show_qr_code(const hosting *h, const char *invitation)
+{
+    tr_print_qr_code(stderr, invitation);
+    if (!h->options->listen)
+        fputs("troupe: only this machine can join; --listen 0.0.0.0:7480 lets others in\n", stderr);
 }
 
 static void announce(const hosting *h)
@@ -180,6 +200,8 @@ static void announce(const hosting *h)
     fprintf(stderr, "troupe: the admin link, which is not for sharing, is %s\n", admin);
     printf("listening on %s\n", invitation);
     fflush(stdout);
+    if (h->is_on_terminal)
+        show_qr_code(h, invitation);
     free(invitation);
     free(admin);
 }
@@ -213,7 +235,7 @@ int tr_host_subcommand(const tr_options *options)
     tr_catch_interrupt();
     tr_catch_termination();
     signal(SIGXFSZ, SIG_IGN);
-    hosting h = {options, .loop = tr_loop_create()};
+    hosting h = {options, .loop = tr_loop_create(), .is_on_terminal = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)};
     int status = open_world(&h, &err) && open_shell(&h, &err) ? perform(&h) : tr_complain(&err, TR_EXIT_FAULT);
     tr_shell_close(&h.shell);
     tr_production_close(&h.production);
@@ -223,6 +245,7 @@ int tr_host_subcommand(const tr_options *options)
     if (!tr_recorder_close(h.recorder, &err))
         status = tr_complain(&err, TR_EXIT_FAULT);
     tr_loop_destroy(h.loop);
+    tr_gateway_free(&h.gateway);
     tr_script_shut_down();
     tr_playbill_free(&h.playbill);
     return status;

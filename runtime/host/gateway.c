@@ -1,14 +1,9 @@
 #include "host/gateway.h"
 
 #include "base/clock.h"
+#include "host/front_page.h"
 
 static const tr_socket_limits LIMITS = {.longest_message = 64 << 10, .most_backlog = 8 << 20, .silence = 20};
-
-static const char FRONT_PAGE[] =
-    "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>"
-    "<title>A Troupe world</title><h1>A Troupe world</h1>"
-    "<p>To come in, install Troupe and give it the whole link that brought you here:"
-    "<pre>troupe join 'LINK' --name YOURNAME</pre></html>\n";
 
 static void send_on(void *socket, const void *bytes, size_t size, bool binary)
 {
@@ -31,8 +26,9 @@ static void note_loss(void *peer, const char *why)
     tr_peer_lost(peer);
 }
 
-static bool accept_socket(void *host, tr_socket *socket, const char *address, tr_socket_handler *handler)
+static bool accept_socket(void *context, tr_socket *socket, const char *address, tr_socket_handler *handler)
 {
+    tr_host *host = ((tr_gateway *)context)->host;
     tr_peer *peer = tr_host_meet(host, &(tr_peer_link){socket, send_on, backlog_of, hang_up}, tr_real_seconds());
     *handler = (tr_socket_handler){peer, NULL, pass_on, note_loss};
     return true;
@@ -54,11 +50,14 @@ static tr_http_reply metrics(const tr_host *host, const char *token)
     return reply;
 }
 
-static tr_http_reply serve(void *host, const tr_http_request *request)
+static tr_http_reply serve(void *context, const tr_http_request *request)
 {
     static const char assets[] = "/assets/";
-    if (strcmp(request->path, "/") == 0)
-        return (tr_http_reply){200, "text/html; charset=utf-8", tr_blob_create(FRONT_PAGE, sizeof FRONT_PAGE - 1)};
+    const tr_gateway *gateway = context;
+    tr_host *host = gateway->host;
+    tr_http_reply file;
+    if (tr_site_serve(&gateway->site, request, &file))
+        return file;
     if (strcmp(request->path, "/healthz") == 0)
         return tr_host_trouble(host) ? plain(503, tr_host_trouble(host)) : plain(200, "ok\n");
     if (strcmp(request->path, "/metrics") == 0)
@@ -69,12 +68,23 @@ static tr_http_reply serve(void *host, const tr_http_request *request)
                  : plain(404, "not found\n");
 }
 
-bool tr_gateway_open(tr_host *host, tr_loop *loop, const char *listen, const char *certificate, const char *key,
+bool tr_gateway_open(tr_gateway *gateway, tr_host *host, tr_loop *loop, const tr_gateway_options *options,
                      tr_error *err)
 {
-    tr_server *server =
-        tr_server_start(loop, &(tr_server_options){listen, certificate, key, LIMITS, host, accept_socket, serve}, err);
+    *gateway = (tr_gateway){host};
+    if (!options->viewer)
+        tr_add_front_page(&gateway->site);
+    else if (!tr_site_add_folder(&gateway->site, options->viewer, err))
+        return false;
+    tr_server_options serving = {options->listen, options->certificate, options->key, LIMITS,
+                                 gateway,         accept_socket,        serve};
+    tr_server *server = tr_server_start(loop, &serving, err);
     if (server)
         tr_host_set_address(host, tr_server_url(server));
     return server != NULL;
+}
+
+void tr_gateway_free(tr_gateway *gateway)
+{
+    tr_site_free(&gateway->site);
 }

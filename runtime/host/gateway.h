@@ -2,8 +2,20 @@
 #pragma once
 
 #include "host/host.h"
-#include "io/socket.h"
+#include "io/site.h"
 
-/* `certificate` and `key` are both PEM files or both NULL. The host must have a stage whenever the loop runs. */
-bool tr_gateway_open(tr_host *host, tr_loop *loop, const char *listen, const char *certificate, const char *key,
+typedef struct {
+    const char *listen;
+    const char *certificate, *key; /* PEM files, or both NULL */
+    const char *viewer;            /* the web viewer's folder, or NULL */
+} tr_gateway_options;
+
+typedef struct {
+    tr_host *host;
+    tr_site site;
+} tr_gateway;
+
+/* The gateway must stay where it is, and the host must have a stage, whenever the loop runs. Free it either way. */
+bool tr_gateway_open(tr_gateway *gateway, tr_host *host, tr_loop *loop, const tr_gateway_options *options,
                      tr_error *err);
+void tr_gateway_free(tr_gateway *gateway);

@@ -5,6 +5,15 @@
 
 enum { LONGEST_HEADER = 512, PIECES_PER_TURN = 8 };
 
+/* A page may use its own files and WebAssembly, and talk to its own host: no more. Cross-Origin-Opener-Policy is left
+ * out, since browsers complain of it over plain HTTP. */
+static const char SAFEGUARDS[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
+    "X-Content-Type-Options: nosniff\r\n"
+    "Referrer-Policy: no-referrer\r\n"
+    "Cross-Origin-Resource-Policy: same-origin\r\n";
+
 typedef struct {
     char text[LONGEST_HEADER];
 } header;
@@ -35,13 +44,34 @@ static header token_of(struct lws *wsi)
     return token;
 }
 
+/* Unless it is given no weight, as in `gzip;q=0`. */
+static bool takes_gzip(struct lws *wsi)
+{
+    header accepted = header_of(wsi, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
+    char *rest = NULL;
+    for (char *item = strtok_r(accepted.text, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
+        item += strspn(item, " \t");
+        const char *weight = strchr(item, '=');
+        if (strcspn(item, "; \t") == 4 && strncasecmp(item, "gzip", 4) == 0)
+            return !weight || strpbrk(weight, "123456789");
+    }
+    return false;
+}
+
+static bool has_current_copy(struct lws *wsi, const tr_http_reply *reply)
+{
+    header held = header_of(wsi, WSI_TOKEN_HTTP_IF_NONE_MATCH);
+    return reply->tag && (strstr(held.text, reply->tag) || strcmp(held.text, "*") == 0);
+}
+
 static const char *status_phrase(int status)
 {
     static const struct {
         int status;
         const char *phrase;
-    } phrases[] = {{200, "OK"},        {400, "Bad Request"},        {401, "Unauthorized"},       {403, "Forbidden"},
-                   {404, "Not Found"}, {405, "Method Not Allowed"}, {503, "Service Unavailable"}};
+    } phrases[] = {
+        {200, "OK"},        {304, "Not Modified"}, {400, "Bad Request"},        {401, "Unauthorized"},
+        {403, "Forbidden"}, {404, "Not Found"},    {405, "Method Not Allowed"}, {503, "Service Unavailable"}};
     for (size_t i = 0; i < TR_COUNT(phrases); i++)
         if (phrases[i].status == status)
             return phrases[i].phrase;
@@ -56,15 +86,33 @@ static bool write_bytes(struct lws *wsi, const void *bytes, size_t size, enum lw
     return lws_write(wsi, piece + LWS_PRE, size, kind) >= 0;
 }
 
+static void describe_body(tr_buffer *head, const tr_http_reply *reply)
+{
+    tr_buffer_print(head, "Content-Type: %s\r\nContent-Length: %zu\r\n%s",
+                    reply->type ? reply->type : "text/plain; charset=utf-8", reply->body ? reply->body->size : 0,
+                    reply->gzipped ? "Content-Encoding: gzip\r\n" : "");
+}
+
+/* The tag is weak because it stands for the body in either encoding. */
+static void describe_caching(tr_buffer *head, const tr_http_reply *reply)
+{
+    if (reply->tag)
+        tr_buffer_print(head, "Cache-Control: no-cache\r\nETag: W/%s\r\nVary: Accept-Encoding\r\n", reply->tag);
+    else
+        tr_buffer_print(head, "Cache-Control: %s\r\n",
+                        reply->immutable ? "public, max-age=31536000, immutable" : "no-store");
+}
+
 static bool write_head(struct lws *wsi, const tr_http_reply *reply, const char *more)
 {
-    char *head = tr_format("HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nCache-Control: %s\r\n"
-                           "X-Content-Type-Options: nosniff\r\n%s\r\n",
-                           reply->status, status_phrase(reply->status),
-                           reply->type ? reply->type : "text/plain; charset=utf-8", reply->body ? reply->body->size : 0,
-                           reply->immutable ? "public, max-age=31536000, immutable" : "no-store", more);
-    bool ok = write_bytes(wsi, head, strlen(head), LWS_WRITE_HTTP_HEADERS);
-    free(head);
+    tr_buffer head = {0};
+    tr_buffer_print(&head, "HTTP/1.1 %d %s\r\n", reply->status, status_phrase(reply->status));
+    if (reply->status != 304)
+        describe_body(&head, reply);
+    describe_caching(&head, reply);
+    tr_buffer_print(&head, "%s%s\r\n", SAFEGUARDS, more);
+    bool ok = write_bytes(wsi, head.items, head.count, LWS_WRITE_HTTP_HEADERS);
+    free(head.items);
     return ok;
 }
 
@@ -85,11 +133,13 @@ static int begin_reply(tr_socket *socket, const char *path)
         return refuse(wsi, 400);
     const tr_server_options *options = &socket->server->options;
     header token = token_of(wsi);
-    tr_http_reply reply =
-        options->serve ? options->serve(options->context, &(tr_http_request){path, token.text}) : (tr_http_reply){404};
+    tr_http_request request = {path, token.text, takes_gzip(wsi)};
+    tr_http_reply reply = options->serve ? options->serve(options->context, &request) : (tr_http_reply){404};
+    if (has_current_copy(wsi, &reply))
+        reply.status = 304;
     tr_blob_release(socket->body);
     socket->body = reply.body ? reply.body : tr_blob_create(NULL, 0);
-    socket->body_sent = wants_body ? 0 : socket->body->size;
+    socket->body_sent = wants_body && reply.status != 304 ? 0 : socket->body->size;
     socket->quiet_seconds = 0;
     socket->loop->stirred = true;
     lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0); /* a download may take as long as it keeps moving */

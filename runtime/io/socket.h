@@ -45,6 +45,7 @@ tr_socket *tr_socket_connect(tr_loop *loop, const char *url, tr_socket_limits li
 typedef struct {
     const char *path;  /* without its query */
     const char *token; /* from `Authorization: Bearer`, or `?token=`; else empty */
+    bool takes_gzip;
 } tr_http_request;
 
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
     const char *type;
     tr_blob *body; /* the server takes over this reference */
     bool immutable;
+    const char *tag; /* in quotes, or NULL. With one, a browser keeps the body, and asks each time if it has changed. */
+    bool gzipped;
 } tr_http_reply;
 
 typedef struct {
