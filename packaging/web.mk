@@ -22,15 +22,18 @@ web_link = $(emcc) $(WEB_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVI
     -sFILESYSTEM=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH=1 -sMAXIMUM_MEMORY=2GB \
     -sTOTAL_STACK=4MB -sEXPORTED_FUNCTIONS=_malloc,_free \
     -sEXPORTED_RUNTIME_METHODS=ccall,cwrap,UTF8ToString,stringToUTF8,lengthBytesUTF8 \
-    $(addprefix --js-library ,$(filter %.js,$^)) -o $@ $(filter %.o %.a,$^)
+    --extern-pre-js $(WASM)/imports.js $(addprefix --js-library ,$(filter %.js,$^)) -o $@ $(filter %.o %.a,$^)
 
 .PHONY: web
 web: $(BUILD)/web/viewer.js $(PAGE)
 	@:
 
-$(BUILD)/web/viewer.js: $(WEB_SOURCES:%.c=$(WASM)/%.o) $(WASM)/libportable.a $(WEB_LIBRARIES)
+$(BUILD)/web/viewer.js: $(WEB_SOURCES:%.c=$(WASM)/%.o) $(WASM)/libportable.a $(WEB_LIBRARIES) | $(WASM)/imports.js
 	@mkdir -p $(@D) && echo "link $@"
 	@$(web_link)
+
+$(WASM)/imports.js:
+	@mkdir -p $(@D) && echo "import * as typesetting from './typesetter.js';" > $@
 
 $(PAGE): $(BUILD)/web/%: runtime/web/page/%
 	@mkdir -p $(@D) && cp $< $@

@@ -7,9 +7,11 @@
     "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n" \
     "precision highp sampler2DArray;\nprecision highp sampler2DShadow;\n"                         \
     "precision highp sampler2DArrayShadow;\nprecision highp samplerCube;\n"
+#define TR_GL_DRIVER 0x9246 /* UNMASKED_RENDERER_WEBGL */
 #else
 #include <epoxy/gl.h>
 #define TR_GLSL_PREAMBLE "#version 330 core\n"
+#define TR_GL_DRIVER GL_RENDERER
 #endif
 
 #include <stdint.h>

@@ -91,7 +91,9 @@ static void set_blending(bool on)
 size_t tr_painter_draw_until(tr_painter *painter, const tr_draw_list *list, size_t end, unsigned features,
                              const float viewer[4])
 {
+#ifdef GL_PROGRAM_POINT_SIZE /* always on in WebGL */
     glEnable(GL_PROGRAM_POINT_SIZE);
+#endif
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);

@@ -85,23 +85,23 @@ static void add_plate(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
                              tr_rectangle_about_origin(x / corner, y / corner), x / corner - 1, y / corner - 1);
 }
 
-static void add_words(const tr_panel *panel, tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
+static void add_words(const tr_panel *panel, double scale, tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
 {
     double em = mark->pen.size;
     tr_inscription inscription = inscribe(panel->texts.items + mark->start, mark->size, &mark->pen);
     tr_add_lettering(overlay, (tr_stroke){0}, &(tr_affine){{em, 0, 0}, {0, em, 0}, TR_ZERO, middle},
                      (tr_extent){mark->area.width / em, mark->area.height / em},
-                     tr_letterer_draw(panel->letterer, &inscription, em, false), mark->pen.color.a);
+                     tr_letterer_draw(panel->letterer, &inscription, em * scale, false), mark->pen.color.a);
 }
 
-void tr_panel_sketch(const tr_panel *panel, tr_overlay *overlay)
+void tr_panel_sketch(const tr_panel *panel, double scale, tr_overlay *overlay)
 {
     tr_overlay_clear(overlay);
     TR_EACH (mark, panel->marks) {
         const tr_area *area = &mark->area;
         tr_vec3 middle = {area->x + (area->width - panel->width) / 2, (panel->height - area->height) / 2 - area->y, 0};
         if (mark->size)
-            add_words(panel, overlay, mark, middle);
+            add_words(panel, scale, overlay, mark, middle);
         else
             add_plate(overlay, mark, middle);
     }

@@ -46,6 +46,7 @@ tr_extent tr_panel_locate(const tr_panel *panel, const char *text, tr_pen pen, s
 /* Differs between panels that look different. */
 uint64_t tr_panel_digest(const tr_panel *panel);
 
-/* For the renderer: fills the overlay afresh, in pixels right and up from the middle. */
+/* For the renderer: fills the overlay afresh, in pixels right and up from the middle. `scale` is the picture's pixels
+ * to one of the panel's. */
 struct tr_overlay;
-void tr_panel_sketch(const tr_panel *panel, struct tr_overlay *overlay);
+void tr_panel_sketch(const tr_panel *panel, double scale, struct tr_overlay *overlay);

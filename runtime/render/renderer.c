@@ -28,7 +28,7 @@ struct tr_renderer {
 static bool driver_is_software(void)
 {
     static const char *const marks[] = {"llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer"};
-    const char *name = (const char *)glGetString(GL_RENDERER);
+    const char *name = (const char *)glGetString(TR_GL_DRIVER);
     for (size_t i = 0; name && i < TR_COUNT(marks); i++)
         if (strstr(name, marks[i]))
             return true;
@@ -43,10 +43,8 @@ tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
     return renderer;
 }
 
-void tr_renderer_destroy(tr_renderer *renderer)
+void tr_renderer_forget(tr_renderer *renderer)
 {
-    if (!renderer)
-        return;
     tr_scenery_free(&renderer->scenery, renderer->crew);
     tr_painter_free(&renderer->painter);
     tr_shadows_free(&renderer->shadows);
@@ -57,6 +55,17 @@ void tr_renderer_destroy(tr_renderer *renderer)
     tr_overlay_free(&renderer->on_screen);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->antialiased);
+    *renderer = (tr_renderer){.letterer.typesetter = renderer->letterer.typesetter,
+                              .crew = renderer->crew,
+                              .software = renderer->software,
+                              .merge_small = renderer->merge_small};
+}
+
+void tr_renderer_destroy(tr_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    tr_renderer_forget(renderer);
     free(renderer);
 }
 
@@ -208,7 +217,7 @@ void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
 {
     if (!panel->marks.count)
         return;
-    tr_panel_sketch(panel, &renderer->on_screen);
+    tr_panel_sketch(panel, renderer->picture.height / panel->height, &renderer->on_screen);
     draw_screen(renderer, (tr_extent){panel->width, panel->height});
 }
 

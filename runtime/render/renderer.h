@@ -31,6 +31,9 @@ typedef struct {
 tr_renderer *tr_renderer_create(const tr_typesetter *typesetter);
 void tr_renderer_destroy(tr_renderer *renderer);
 
+/* Lets go of all that it has made in OpenGL, as when the context is lost. The next drawing makes it again. */
+void tr_renderer_forget(tr_renderer *renderer);
+
 /* Borrowed until it is destroyed. With none, it makes scenery as it draws. */
 void tr_renderer_set_crew(tr_renderer *renderer, const tr_crew *crew);
 
