@@ -204,7 +204,8 @@ static void check_track(reader *r, const tr_model *model, const tr_clip_track *t
     uint32_t geometry = model->nodes.items[track->node].geometry;
     size_t morphs = geometry == TR_NONE ? 0 : model->geometries.items[geometry]->morphs.count;
     size_t width = track->channel == TR_CHANNEL_MORPH ? morphs : track->channel == TR_CHANNEL_ORIENTATION ? 4 : 3;
-    expect(r, width && track->values.count == track->times.count * width, "a clip's keys do not match its times");
+    expect(r, width && track->values.count == (uint64_t)track->times.count * width,
+           "a clip's keys do not match its times");
     check_floats(r, track->times.items, track->times.count);
     check_floats(r, track->values.items, track->values.count);
     for (size_t i = 1; i < track->times.count; i++)

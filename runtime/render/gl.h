@@ -14,6 +14,7 @@
 #define TR_GL_DRIVER GL_RENDERER
 #endif
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* OpenGL takes offsets into buffers as pointers. */

@@ -124,8 +124,8 @@ bool tr_display_begin(tr_display *display)
     /* The GPU works behind our back, so a drawing's cost shows only in when the next frame comes. */
     double now = tr_real_seconds(), seconds = now - display->frame_start;
     display->frame_start = now;
-    if (display->has_picture && !display->crew.waiting.count)
-        tr_pace_note(&display->pace, seconds);
+    if (!display->crew.waiting.count)
+        tr_pace_note(&display->pace, display->has_picture ? seconds : 0);
     display->has_picture = false;
     follow_canvas(display);
     tr_sliced_crew_work(&display->crew, tr_clamp(seconds * CHORE_SHARE, LEAST_CHORE_SECONDS, MOST_CHORE_SECONDS));

@@ -14,5 +14,5 @@ typedef struct {
 /* "low" and "high" are fixed. Anything else, NULL included, adapts. */
 tr_pace tr_pace_named(const char *quality);
 
-/* After a frame that was drawn. */
+/* After each frame; 0 for one that was not drawn. */
 void tr_pace_note(tr_pace *pace, double seconds);

@@ -11,10 +11,16 @@ uniform sampler2D cloudMap, panorama;
 in vec3 ray;
 out vec4 pixel;
 
-flat in Heavens heavens;
+flat in vec4 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo;
 flat in vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
 
 const float SUN_RADIUS = 0.016, MOON_RADIUS = 0.024;
+
+Heavens heavens()
+{
+    return Heavens(zenith.rgb, lowSky.rgb, sunwardLowSky.rgb, horizon.rgb, sunwardHorizon.rgb, halo.rgb,
+                   vec3(zenith.w, lowSky.w, sunwardLowSky.w), vec3(horizon.w, sunwardHorizon.w, halo.w));
+}
 
 // Their colour and opacity. The map holds a height, its slope, and finer detail.
 vec4 cloudsToward(vec3 direction)
@@ -27,9 +33,9 @@ vec4 cloudsToward(vec3 direction)
     vec2 slope = broad.gb - 0.5 + (fine.bg - 0.5) * 0.3;
     // From below, a cloud's nearer edge shows its lit top.
     float lit = 0.85 - depth * cloudField.w - dot(slope, vec2(sunColor.w, cloudBase.w) * 1.5 - direction.xz * 0.8);
-    float side = dot(direction, heavens.sunward) * 0.5 + 0.5;
+    float side = dot(direction, heavens().sunward) * 0.5 + 0.5;
     vec3 color = mix(cloudBase.rgb, cloudTop.rgb, clamp(lit, 0.0, 1.0) * mix(cloudTop.w, 1.0, side));
-    color += heavens.halo * haloOf(heavens, direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
+    color += halo.rgb * haloOf(heavens(), direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
     return vec4(color, smoothstep(0.0, 0.15, depth) * smoothstep(0.0, 0.16, direction.y));
 #else
     return vec4(0.0);
@@ -53,7 +59,7 @@ vec3 withMoon(vec3 color, vec3 direction)
 
 vec3 skyAlong(vec3 direction)
 {
-    vec3 color = clearSkyOf(heavens, direction);
+    vec3 color = clearSkyOf(heavens(), direction);
 #if PANORAMA
     vec2 at = vec2(atan(direction.x, -direction.z) / 6.2831853 + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / 3.14159265);
     vec3 picture = decode(textureLod(panorama, at, viewUp.w).rgb);

@@ -9,13 +9,19 @@ layout(std140) uniform Own {
 
 out vec3 ray;
 
-// Software reads these much faster than uniforms.
-flat out Heavens heavens;
+// Software reads these much faster than uniforms. The heavens are packed, since WebGL may pass on only 15 vectors.
+flat out vec4 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo;
 flat out vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
 
 void passOnConstants()
 {
-    heavens = theHeavens();
+    Heavens sky = theHeavens();
+    zenith = vec4(sky.zenith, sky.sunward.x);
+    lowSky = vec4(sky.lowSky, sky.sunward.y);
+    sunwardLowSky = vec4(sky.sunwardLowSky, sky.sunward.z);
+    horizon = vec4(sky.horizon, sky.toHalo.x);
+    sunwardHorizon = vec4(sky.sunwardHorizon, sky.toHalo.y);
+    halo = vec4(sky.halo, sky.toHalo.z);
     sunPlace = toSunAndPixel;
     sunColor = vec4(sunDisc.rgb, toCloudLight.x);
     cloudTop = litCloud;
