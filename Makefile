@@ -2,6 +2,7 @@
 # make demo       play the tank scene         make lint       the linters        make docs     the reference
 # make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
 # make fuzz       a short run of the fuzzers      make terrain    add the reader of terrain files, which needs GDAL
+# make web        add the viewer for browsers     make test-web   its tests, in Chromium
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -13,7 +14,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain demo test sanitize lint format fuzz bench docs install uninstall deb clean
+.PHONY: all terrain web demo test test-web sanitize lint format fuzz bench docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -23,6 +24,14 @@ all:
 terrain:
 	$(call need,build run terrain)
 	+$(build) program
+
+web:
+	$(call need,build run web)
+	+$(build) program web
+
+node_modules/.package-lock.json: package.json package-lock.json
+	$(call need,node)
+	npm ci
 
 demo: all
 	@if [ -n "$$DISPLAY" ]; then $(BUILD)/troupe run tanks; else \
@@ -34,12 +43,19 @@ test:
 	+$(build) program test-programs
 	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
 
+test-web: web node_modules/.package-lock.json
+	$(call need,node test test-web)
+	+$(build) test-programs
+	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
+
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fno-omit-frame-pointer' \
 	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-lint:
-	$(call need,build run terrain test lint)
+lint: node_modules/.package-lock.json
+	$(call need,build run terrain web node test lint)
+	node_modules/.bin/eslint --max-warnings 0 .
+	node_modules/.bin/tsc
 	+$(build) lint BUILD=$(BUILD)/lint
 	+$(build) check-scripts BUILD=$(BUILD)/lint
 
@@ -63,15 +79,18 @@ bench: terrain
 docs: all
 	$(BUILD)/troupe help --markdown > docs/reference.md
 
-install: all
+# A viewer that was once built is brought up to date, so that it always matches the program.
+has_viewer = $(wildcard $(BUILD)/web/viewer.wasm)
+install: all $(if $(has_viewer),web)
 	+$(build) install
+	$(if $(has_viewer),install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/troupe/web" $(BUILD)/web/*.*)
 
 uninstall:
 	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe" \
 	    "$(DESTDIR)$(PREFIX)/libexec/troupe" "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1" \
 	    "$(DESTDIR)$(PREFIX)/share/bash-completion/completions/troupe" "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe"
 
-deb: terrain
+deb: terrain web
 	$(call need,deb)
 	@packaging/make-deb $(BUILD)
 

@@ -4,7 +4,6 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <stdio.h>
@@ -99,19 +98,67 @@ void tr_address_text(const struct sockaddr *address, char text[INET6_ADDRSTRLEN]
         inet_ntop(AF_INET6, &six->sin6_addr, text, INET6_ADDRSTRLEN);
 }
 
-static void find_outward_address(char text[INET6_ADDRSTRLEN])
+/* Empty if there is no default route. The kernel lists the one that it prefers first. */
+static void find_default_interface(char name[IF_NAMESIZE])
+{
+    FILE *routes = fopen("/proc/net/route", "re");
+    char line[256], mask[9];
+    bool found = false;
+    while (routes && !found && fgets(line, sizeof line, routes))
+        found = sscanf(line, "%15s %*s %*s %*s %*s %*s %*s %8s", name, mask) == 2 && strcmp(mask, "00000000") == 0;
+    if (!found)
+        name[0] = '\0';
+    if (routes)
+        fclose(routes);
+}
+
+/* Tunnels, and the bridges of containers and virtual machines, lead to nobody in the room. */
+static bool is_virtual(const struct ifaddrs *interface)
+{
+    static const char *const prefixes[] = {"docker", "br-", "veth",   "virbr", "vmnet", "vboxnet",
+                                           "lxc",    "lxd", "podman", "cni",   "tap",   "zt"};
+    for (size_t i = 0; i < TR_COUNT(prefixes); i++)
+        if (tr_starts_with(interface->ifa_name, prefixes[i]))
+            return true;
+    return interface->ifa_flags & IFF_POINTOPOINT;
+}
+
+/* Higher is likelier to be reached; 0 is out of the question. */
+static int reach_of(const struct ifaddrs *interface, const char *default_interface)
+{
+    if (!interface->ifa_addr || interface->ifa_addr->sa_family != AF_INET ||
+        (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING)
+        return 0;
+    char text[INET6_ADDRSTRLEN];
+    tr_address_text(interface->ifa_addr, text);
+    bool is_assigned = !tr_starts_with(text, "169.254."),
+         is_default = strcmp(interface->ifa_name, default_interface) == 0;
+    return 1 + 4 * !is_virtual(interface) + 2 * is_assigned + is_default;
+}
+
+void tr_choose_outward_address(const struct ifaddrs *interfaces, const char *default_interface,
+                               char text[INET6_ADDRSTRLEN])
 {
     snprintf(text, INET6_ADDRSTRLEN, "127.0.0.1");
-    struct ifaddrs *interfaces;
-    if (getifaddrs(&interfaces) != 0)
-        return;
-    for (const struct ifaddrs *item = interfaces; item; item = item->ifa_next)
-        if (item->ifa_addr && item->ifa_addr->sa_family == AF_INET &&
-            (item->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING) {
-            tr_address_text(item->ifa_addr, text);
-            break;
+    int best = 0;
+    for (const struct ifaddrs *interface = interfaces; interface; interface = interface->ifa_next) {
+        int reach = reach_of(interface, default_interface);
+        if (reach > best) {
+            best = reach;
+            tr_address_text(interface->ifa_addr, text);
         }
-    freeifaddrs(interfaces);
+    }
+}
+
+static void find_outward_address(char text[INET6_ADDRSTRLEN])
+{
+    char default_interface[IF_NAMESIZE];
+    find_default_interface(default_interface);
+    struct ifaddrs *interfaces;
+    bool is_known = getifaddrs(&interfaces) == 0;
+    tr_choose_outward_address(is_known ? interfaces : NULL, default_interface, text);
+    if (is_known)
+        freeifaddrs(interfaces);
 }
 
 char *tr_listener_authority(int listener, const char *where)
