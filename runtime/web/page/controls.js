@@ -1,0 +1,98 @@
+// Hands the keyboard, the mouse and fingers on the world to the engine.
+import { byId, focusWorld } from './dom.js';
+
+/** @typedef {import('./engine.js').Engine} Engine */
+
+const BROWSER_KEYS = ['F5', 'F6', 'F11', 'F12'];
+const CONTROL_KEYS = ['Tab', 'Enter', 'NumpadEnter', 'Space'];
+
+/** How much of each `deltaMode` makes a notch: pixels, lines and pages. */
+const NOTCH = [100, 3, 1];
+
+/** Fields, dialogs and the browser's shortcuts keep their keys. @param {KeyboardEvent} event */
+function isForWorld({ target, code, ctrlKey, altKey, metaKey }) {
+    if (!(target instanceof Element) || byId('world').inert || target.closest('input, dialog, #chat-log')) return false;
+    if (target.closest('button') && CONTROL_KEYS.includes(code)) return false;
+    return !metaKey && (!(ctrlKey || altKey) || /^(Control|Alt|Shift)/.test(code));
+}
+
+/** @param {Engine} engine */
+export function setUpKeyboard(engine) {
+    const held = new Set();
+    addEventListener('keydown', (event) => {
+        const { code, repeat } = event;
+        // A key that was walking when a question came must not fill in the answer.
+        if (repeat && held.has(code)) event.preventDefault();
+        // While Command is down, macOS tells of no other key's release.
+        if (event.key === 'Meta') engine.releaseKeys();
+        if (repeat || !isForWorld(event)) return;
+        const staysHere = code === 'Tab' ? engine.state.hand : !BROWSER_KEYS.includes(code);
+        if (!engine.key(code, true) || !staysHere) return;
+        held.add(code);
+        event.preventDefault();
+    });
+    addEventListener('keyup', ({ code }) => {
+        held.delete(code);
+        engine.key(code, false);
+    });
+    addEventListener('blur', () => {
+        held.clear();
+        engine.releaseKeys();
+    });
+    addEventListener('focusin', ({ target }) => {
+        if (target instanceof Element && target.closest('input, dialog')) engine.releaseKeys();
+    });
+    // A clicked button does not take the focus, or Space would press it again instead of jumping.
+    byId('overlays').addEventListener('mousedown', (event) => {
+        if (event.target instanceof Element && event.target.closest('button')) event.preventDefault();
+    });
+}
+
+/** One pointer clicks or looks around, and two pinch. @param {Engine} engine */
+export function setUpPointers(engine) {
+    const canvas = byId('canvas');
+    /** @type {Map<number, PointerEvent>} */
+    const pressed = new Map();
+    let isPinching = false;
+    const spread = () => {
+        const [a, b] = pressed.values();
+        return Math.max(Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY), 1);
+    };
+    canvas.addEventListener('pointerdown', (event) => {
+        focusWorld();
+        canvas.setPointerCapture(event.pointerId);
+        pressed.set(event.pointerId, event);
+        isPinching = pressed.size > 1;
+        if (isPinching) return engine.pointerCancel();
+        engine.pointerMove(event.clientX, event.clientY);
+        engine.pointerDown(event.clientX, event.clientY, event.button);
+    });
+    canvas.addEventListener('pointermove', (event) => {
+        if (!isPinching) return engine.pointerMove(event.clientX, event.clientY);
+        if (pressed.size < 2 || !pressed.has(event.pointerId)) return;
+        const before = spread();
+        pressed.set(event.pointerId, event);
+        engine.pinch(spread() / before);
+    });
+    /** @param {PointerEvent} event */
+    const lift = (event) => {
+        const press = pressed.get(event.pointerId);
+        if (!press) return;
+        pressed.delete(event.pointerId);
+        if (isPinching || event.type === 'pointercancel') engine.pointerCancel();
+        else engine.pointerUp(event.clientX, event.clientY, press.button);
+        isPinching &&= pressed.size > 0;
+    };
+    canvas.addEventListener('pointerup', lift);
+    canvas.addEventListener('pointercancel', lift);
+    canvas.addEventListener('pointerleave', () => engine.pointerCancel());
+    canvas.addEventListener('contextmenu', (event) => event.preventDefault());
+    // The mouse event that follows a tap would take the focus back from a question that the tap brought up.
+    canvas.addEventListener('mousedown', (event) => event.preventDefault());
+    /** @param {WheelEvent} event */
+    const turnWheel = (event) => {
+        event.preventDefault();
+        engine.wheel(-event.deltaY / NOTCH[event.deltaMode]);
+    };
+    canvas.addEventListener('wheel', turnWheel, { passive: false });
+}

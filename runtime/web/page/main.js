@@ -1,0 +1,86 @@
+// The page of a hosted world: asks for a name while the viewer loads, then joins.
+import { setUpChat, setUpQuestions } from './chat.js';
+import { setUpKeyboard, setUpPointers } from './controls.js';
+import { byId } from './dom.js';
+import { askName, followPresence, showProgress, showTrouble } from './gate.js';
+import { setUpHelp } from './help.js';
+import { credentialsFor, keep, keepIdentity, linkFields, recall } from './identity.js';
+import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
+import { setUpPalette } from './palette.js';
+import { Speaker } from './speaker.js';
+import { fitToDevice, setUpTouch } from './touch.js';
+
+const PARTS = [
+    setUpKeyboard,
+    setUpPointers,
+    setUpTouch,
+    setUpChat,
+    setUpQuestions,
+    setUpPalette,
+    setUpPeople,
+    setUpNotices,
+    setUpLinks,
+    setUpHelp,
+];
+
+const OTHER_WAYS = 'Try an up-to-date Firefox, Chrome, Edge or Safari, or join with the Troupe program.';
+
+function createSpeaker() {
+    const speaker = new Speaker();
+    /** @param {boolean} muted */
+    const mute = (muted) => {
+        speaker.muted = muted;
+        byId('mute-button').setAttribute('aria-pressed', String(muted));
+    };
+    mute(Boolean(recall('muted')));
+    byId('mute-button').onclick = () => {
+        mute(!speaker.muted);
+        keep('muted', speaker.muted ? 'yes' : '');
+    };
+    return speaker;
+}
+
+/** @param {?string} quality */
+async function loadEngine(quality) {
+    if (typeof WebAssembly !== 'object') throw Object.assign(new Error(), { name: 'NoWebAssembly' });
+    const options = { quality, speaker: createSpeaker() };
+    const { createEngine } = await import('./engine.js');
+    return createEngine(byId('canvas', HTMLCanvasElement), options);
+}
+
+/** @param {unknown} error */
+function explainFailure(error) {
+    const name = error instanceof Error ? error.name : '';
+    if (name === 'NoWebGL') {
+        const advice = 'Turning on graphics acceleration in its settings may help.';
+        showTrouble('This browser cannot show 3D', `It has no WebGL 2, or has that turned off. ${advice}\n\n${OTHER_WAYS}`);
+    } else if (name === 'NoWebAssembly') {
+        showTrouble('This browser cannot run the world', `It has no WebAssembly, or has that turned off.\n\n${OTHER_WAYS}`);
+    } else {
+        showTrouble('The viewer did not load', `Check your connection, then try again.\n\n${OTHER_WAYS}`);
+        reportError(error);
+    }
+}
+
+/** A personal link says who they are by itself. @param {?string} given */
+async function chooseName(given) {
+    const name = given?.trim() || (linkFields().has('secret') ? '' : await askName(recall('name')));
+    showProgress('Loading the viewer…');
+    return name;
+}
+
+async function start() {
+    const query = new URLSearchParams(location.search);
+    fitToDevice();
+    // Pasting the whole invitation over a part of it changes only the fragment, which loads nothing.
+    addEventListener('hashchange', () => location.reload());
+    const [name, engine] = await Promise.all([chooseName(query.get('name')), loadEngine(query.get('quality'))]);
+    for (const setUp of PARTS) setUp(engine);
+    keepIdentity(engine, name);
+    followPresence(engine, name);
+    engine.join(credentialsFor(name));
+    return engine;
+}
+
+/** The engine, once it is joining. */
+export const joining = start().catch(explainFailure);
