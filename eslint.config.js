@@ -1,32 +1,32 @@
-import js from '@eslint/js';
-import globals from 'globals';
+import js from "@eslint/js";
+import globals from "globals";
 
 export default [
-    { ignores: ['build/'] },
-    js.configs.recommended,
-    {
-        rules: {
-            eqeqeq: ['error', 'smart'],
-            'no-eval': 'error',
-            'no-implied-eval': 'error',
-            'no-new-func': 'error',
-            'no-var': 'error',
-            'prefer-const': 'error',
-        },
+  { ignores: ["build/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-new-func": "error",
+      "no-var": "error",
+      "prefer-const": "error",
     },
-    {
-        files: ['runtime/**'],
-        languageOptions: { globals: globals.browser },
-        rules: {
-            'no-restricted-properties': [
-                'error',
-                ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
-                    property,
-                    message: "Visitors' text must stay text.",
-                })),
-            ],
-        },
+  },
+  {
+    files: ["runtime/**"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Visitors' text must stay text.",
+        })),
+      ],
     },
-    // Tests run in Node, and hand functions to the page.
-    { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  },
+  // Tests run in Node, and hand functions to the page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
