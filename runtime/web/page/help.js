@@ -45,7 +45,7 @@ function commandHints({ walks, mayBuild, mayDig }) {
         ['/home', 'back to the start', walks],
         ['/claim', 'the land you stand on', builds],
         ['/unclaim', 'give it up', builds],
-        ['/link', 'be you on another device', true],
+        ['/link', 'be you elsewhere', true],
         ['/help', 'all the others', true],
     ];
 }

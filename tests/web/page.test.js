@@ -1,0 +1,215 @@
+// The page around the viewer, used as a visitor would: by keys, an input method and fingers.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { before, test } from 'node:test';
+import { ELSEWHERE, hostScript, openPage, root, waitFor, withQuery, writeFile } from './harness.js';
+
+const MARKUP = '<script>document.title=1</script><img src=x>';
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+const WORLD = `
+    SetStage -title {${MARKUP}}
+    SetWorld -build everyone -dig everyone
+    CreateCube 200 1 200 -at {0 -0.5 0} -solid 1
+    on chat {name text} { puts "$name said $text" }
+    on mousedown user { puts "[UserName $user] clicked" }
+    on keydown -key k user { puts "[UserName $user] pressed k" }
+    on command -name ask user { puts "answered [Ask $user {${MARKUP}}]" }
+    on command -name hum {} { PlaySound theme.ogg -loop 1 }
+`;
+
+let host;
+before(async () => {
+    writeFile('theme.ogg', fs.readFileSync(`${root}/lib/assets/theme.ogg`));
+    host = await hostScript(WORLD);
+});
+
+async function open(t, url, options) {
+    const page = await openPage(url, options);
+    t.after(() => page.context().close());
+    return page;
+}
+
+const arrival = (page) => page.locator('#gate').waitFor({ state: 'hidden' });
+
+async function visit(t, name, options) {
+    const page = await open(t, withQuery(host.url.replace('127.0.0.1', ELSEWHERE), { name }), options);
+    await arrival(page);
+    return page;
+}
+
+async function giveName(page, name) {
+    await page.getByLabel('What should people call you?').fill(name);
+    await page.keyboard.press('Enter');
+}
+
+async function say(page, text) {
+    await page.keyboard.press('F2');
+    await page.keyboard.insertText(text);
+    await page.keyboard.press('Enter');
+}
+
+const stateOf = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).state);
+const measure = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).measure());
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const outcome = (page, text) => page.locator('#outcome', { hasText: text }).waitFor();
+
+test('markup in names, chat, questions, titles and signs stays text', async (t) => {
+    const page = await visit(t, '<script>x</script>');
+    await say(page, MARKUP);
+    await page.getByRole('log').getByText(MARKUP).waitFor();
+    assert.equal(await page.locator('#chat-log .chat bdi').textContent(), '<script>x</script>');
+    await page.locator('#people-button').click();
+    await page.locator('#people').getByText('<script>x</script>').waitFor();
+
+    await say(page, '/ask');
+    await page.getByRole('textbox', { name: MARKUP }).fill('<b>yes');
+    await page.keyboard.press('Enter');
+    assert.equal(await host.next(/^answered/), 'answered <b>yes');
+
+    await button(page, 'Build').click();
+    await button(page, 'sign').click();
+    await page.getByRole('textbox', { name: 'What should it say?' }).fill(MARKUP);
+    await page.keyboard.press('Enter');
+    await button(page, 'Place').click();
+    await outcome(page, 'Saved');
+    await button(page, 'Undo').click();
+    await outcome(page, 'Undone');
+
+    assert.equal(await page.title(), MARKUP);
+    assert.equal(await page.locator('body script, img[src=x]').count(), 0);
+    assert.deepEqual(page.problems, []);
+});
+
+test('Japanese and emoji are composed, and the Enter that ends a composition sends nothing', async (t) => {
+    const page = await visit(t, '花子');
+    const input = await page.context().newCDPSession(page);
+    const line = page.getByLabel('Say something');
+    await page.keyboard.press('Enter');
+    await input.send('Input.imeSetComposition', { text: 'にほんご', selectionStart: 4, selectionEnd: 4 });
+    await page.keyboard.press('Enter');
+    assert.equal(await line.inputValue(), 'にほんご');
+    await input.send('Input.insertText', { text: '日本語' });
+    await input.send('Input.imeSetComposition', { text: 'かぞく', selectionStart: 3, selectionEnd: 3 });
+    await input.send('Input.insertText', { text: '👨‍👩‍👧' });
+    await page.keyboard.press('Enter');
+    assert.equal(await host.next(/^花子 said/), '花子 said 日本語👨‍👩‍👧');
+
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('ArrowUp');
+    assert.equal(await line.inputValue(), '日本語👨‍👩‍👧');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('/');
+    assert.equal(await line.inputValue(), '/');
+});
+
+test('on a phone, fingers walk, look, click, press keys and chat', async (t) => {
+    const page = await visit(t, 'Thumb', PHONE);
+    const input = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => input.send('Input.dispatchTouchEvent', { type, touchPoints });
+    const start = await measure(page);
+
+    await page.touchscreen.tap(300, 430);
+    await host.next(/^Thumb clicked/);
+
+    const stick = await page.locator('#stick').boundingBox();
+    await touch('touchStart', { x: stick.x + stick.width / 2, y: stick.y + 10 });
+    await waitFor(async () => Math.hypot(...(await measure(page)).position.map((v, i) => v - start.position[i])) > 1);
+    await touch('touchEnd');
+
+    await touch('touchStart', { x: 100, y: 250 });
+    for (const x of [140, 200, 260]) await touch('touchMove', { x, y: 250 });
+    await touch('touchEnd');
+    await waitFor(async () => (await measure(page)).yaw !== start.yaw);
+
+    await button(page, 'Keys').tap();
+    await button(page, 'K').tap();
+    await host.next(/^Thumb pressed k/);
+
+    await button(page, 'Chat').tap();
+    await page.setViewportSize({ width: 360, height: 300 });
+    await page.keyboard.insertText('hello');
+    await waitFor(async () => {
+        const { y, height } = await page.getByLabel('Say something').boundingBox();
+        return height >= 44 && y + height <= 300;
+    });
+    await button(page, 'Send').tap();
+    await host.next(/^Thumb said hello/);
+    assert.deepEqual(page.problems, []);
+});
+
+test('a refused name is explained, a visitor who returns is the same user, and no request holds a key', async (t) => {
+    const requests = [];
+    const prepare = (page) => page.on('request', (request) => requests.push(request));
+    const page = await open(t, withQuery(host.admin), { prepare });
+    await giveName(page, 'x'.repeat(200));
+    await page.getByText('A nickname can have at most').waitFor();
+    await Promise.all([page.waitForEvent('load'), giveName(page, 'Kit')]);
+    await arrival(page);
+    const { user } = await stateOf(page);
+    await say(page, '/nick Kat');
+    await waitFor(async () => (await stateOf(page)).people.some(({ name }) => name === 'Kat'));
+    assert.doesNotMatch(page.url(), /admin/);
+
+    await page.goto(withQuery(host.url));
+    assert.equal(await page.getByLabel('What should people call you?').inputValue(), 'Kat');
+    await button(page, 'Join').click();
+    await arrival(page);
+    assert.equal((await stateOf(page)).user, user);
+
+    const sent = JSON.stringify(requests.map((request) => [request.url().split('#')[0], request.headers()]));
+    for (const key of new URLSearchParams(new URL(host.admin).hash.slice(1)).values()) assert.ok(!sent.includes(key));
+});
+
+test('a browser that stores nothing still gets in', async (t) => {
+    const refuse = () =>
+        Object.defineProperty(window, 'localStorage', {
+            get() {
+                throw new DOMException('Access is denied.', 'SecurityError');
+            },
+        });
+    const page = await visit(t, 'Private', { prepare: (page) => page.addInitScript(refuse) });
+    assert.deepEqual(page.problems, []);
+});
+
+test('a missing or wrong token is explained', async (t) => {
+    const page = await open(t, withQuery(host.base, { name: 'Late' }));
+    await page.getByRole('alert').getByText('This world needs an invitation').waitFor();
+    await page.goto(`${page.url()}#token=wrong`);
+    await page.getByRole('alert').getByText('This invitation is not valid').waitFor();
+});
+
+test('a browser that lacks WebGL 2, WebAssembly or JavaScript is told so', async (t) => {
+    const without = (remove) => open(t, withQuery(host.url), { prepare: (page) => page.addInitScript(remove) });
+    const noWebGL = await without(() => (HTMLCanvasElement.prototype.getContext = () => null));
+    await noWebGL.getByRole('alert').getByText('It has no WebGL 2').waitFor();
+    assert.ok(await noWebGL.locator('#name-form').isHidden());
+    const noWebAssembly = await without(() => delete window.WebAssembly);
+    await noWebAssembly.getByRole('alert').getByText('It has no WebAssembly').waitFor();
+    const noScript = await open(t, host.url, { javaScriptEnabled: false });
+    assert.ok(await noScript.locator('noscript p').isVisible());
+});
+
+test('after a gesture, sound reaches the output, and muting silences it', async (t) => {
+    const tapOutput = () => {
+        const { connect } = AudioNode.prototype;
+        AudioNode.prototype.connect = function (target) {
+            if (target instanceof AudioDestinationNode) connect.call(this, (window.ear = this.context.createAnalyser()));
+            return connect.call(this, target);
+        };
+    };
+    const page = await visit(t, 'Ear', { prepare: (page) => page.addInitScript(tapOutput) });
+    const peak = () =>
+        page.evaluate(() => {
+            const levels = new Float32Array(window.ear.fftSize);
+            window.ear.getFloatTimeDomainData(levels);
+            return Math.max(...levels);
+        });
+    await say(page, '/hum');
+    await waitFor(async () => (await peak()) > 0.01);
+    await button(page, 'Mute').click();
+    await waitFor(async () => (await peak()) === 0);
+    await button(page, 'Mute').click();
+    await waitFor(async () => (await peak()) > 0.01);
+    assert.deepEqual(page.problems, []);
+});
