@@ -81,7 +81,7 @@ static bool read_allowed_fetch(tr_options *options, const char *value, tr_error 
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
-    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1."},
+    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1; for `export`, a folder."},
     {"--headless", NULL, NULL, FIELD(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
     {"--draw", NULL, NULL, FIELD(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
@@ -126,6 +126,9 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
     {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
+    {"export", "SCRIPT -o DIR [-- ARG...]", "a script", " -o --frames --duration --size --seed --data --replay --camera --trust -- ", tr_export_subcommand,
+     "Writes a folder that plays the scene in a browser, from any web server, with pause, seek and a free camera. "
+     "A script that never ends needs a length. It replaces an earlier export in DIR, but no other file."},
     {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --shell --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
      "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
     {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,

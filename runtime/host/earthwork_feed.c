@@ -83,7 +83,7 @@ static bool owes_near(const tr_earthwork_feed *feed, const tr_viewpoint *viewpoi
 static void write_older(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewpoint *viewpoint,
                         size_t limit, tr_buffer *out)
 {
-    size_t far_limit = out->count + MOST_FOR_THE_FAR;
+    size_t far_limit = viewpoint->is_unrationed ? limit : out->count + MOST_FOR_THE_FAR;
     while (feed->older.count && out->count < limit && (out->count < far_limit || owes_near(feed, viewpoint))) {
         const tr_earthwork *work = tr_earthworks_get(earthworks, feed->older.items[--feed->older.count].id);
         if (work)

@@ -62,6 +62,8 @@ static tr_offer *make_offer(tr_offers *offers, tr_offer_kind kind, void *source)
     tr_spell_hash(offer->hash, text);
     tr_table_add(&offers->by_source, &offer->by_source, tr_hash_number((uintptr_t)source));
     tr_table_add(&offers->by_hash, &offer->by_hash, tr_hash_bytes(text, strlen(text)));
+    if (offers->note)
+        offers->note(offers->context, offer->hash, offer->cooked);
     return offer;
 }
 

@@ -28,6 +28,8 @@ typedef struct {
     tr_table by_source, by_hash;
     TR_ARRAY(tr_offer *) lingering;
     double now;
+    void (*note)(void *context, const uint8_t *hash, const tr_blob *cooked); /* of each new one; or NULL */
+    void *context;
 } tr_offers;
 
 /* `source` is a tr_model, tr_geometry, tr_image, tr_sound or tr_elevation. It is cooked the first time. */

@@ -109,7 +109,7 @@ struct tr_viewer {
     tr_node avatar;
     double last_written; /* in real seconds */
     uint64_t settings_version;
-    bool has_begun, has_arrived;
+    bool has_begun, has_arrived, is_unrationed;
 };
 
 /* For each object, by slot. */

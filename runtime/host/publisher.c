@@ -141,6 +141,12 @@ tr_blob *tr_publisher_asset(tr_publisher *publisher, const char *hash)
     return tr_offers_find(&publisher->offers, hash);
 }
 
+void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, void *context)
+{
+    publisher->offers.note = note;
+    publisher->offers.context = context;
+}
+
 tr_publisher *tr_publisher_create(tr_stage *stage)
 {
     tr_publisher *publisher = TR_NEW(tr_publisher);

@@ -27,6 +27,10 @@ uint64_t tr_publisher_id(tr_publisher *publisher, tr_node node);
 /* A cooked asset that viewers have been told of, by its BLAKE2b-256 hash in hex. Borrowed; NULL if there is none. */
 tr_blob *tr_publisher_asset(tr_publisher *publisher, const char *hash);
 
+/* Has `note` called for each asset as viewers are first told of it, and again if it comes back after long disuse. */
+typedef void tr_asset_note(void *context, const uint8_t *hash, const tr_blob *cooked);
+void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, void *context);
+
 /* Its first packet makes the copy start afresh. */
 tr_viewer *tr_viewer_create(tr_publisher *publisher, tr_user_id user);
 void tr_viewer_destroy(tr_viewer *viewer);
@@ -38,6 +42,7 @@ typedef struct {
     size_t backlog; /* bytes sent earlier that have not yet left */
     /* Or 0. Those from this id on are held back, so that no crash takes away what someone has seen. */
     uint64_t first_unsaved_earthwork;
+    bool is_unrationed; /* every round tells all that has changed, however many bytes that takes */
 } tr_viewpoint;
 
 /* Appends this round's sections, the most pressing first. A round may be skipped for a slow viewer, at no cost. */

@@ -107,6 +107,15 @@ static void write_section(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, s
     if (!count || !room)
         return;
     bool is_avatars = sampler == &viewer->avatars;
+    if (viewer->is_unrationed) {
+        size_t mark = tr_section_begin(out, is_avatars ? TR_SECTION_AVATARS : TR_SECTION_SAMPLES);
+        TR_EACH (each, sampler->all) {
+            each->credit = 1;
+            put_due(publisher, each, out);
+        }
+        tr_section_end(out, mark);
+        return;
+    }
     const float *distances = measure(publisher, sampler, eye);
     double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_ROUND, 1, TR_ROUNDS_A_SECOND);
     give_credit(sampler, distances, (float)rounds, is_avatars ? AVATAR_QUOTA : OTHERS_QUOTA);

@@ -103,7 +103,8 @@ static void write_objects(tr_viewer *viewer, size_t limit, tr_buffer *out)
         return;
     size_t mark = tr_section_begin(out, TR_SECTION_OBJECTS);
     serve(&viewer->news, limit, out);
-    serve(&viewer->repeats, out->count + MOST_FOR_REPEATS < limit ? out->count + MOST_FOR_REPEATS : limit, out);
+    bool rations_repeats = !viewer->is_unrationed && out->count + MOST_FOR_REPEATS < limit;
+    serve(&viewer->repeats, rations_repeats ? out->count + MOST_FOR_REPEATS : limit, out);
     serve(&viewer->arrivals, limit, out);
     tr_section_end(out, mark);
 }
@@ -126,6 +127,9 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer
     tr_interest_move(viewer, viewpoint);
 
     size_t room = viewpoint->backlog < LARGEST_MESSAGE / 2 ? LARGEST_MESSAGE - 2 * viewpoint->backlog : 0;
+    viewer->is_unrationed = viewpoint->is_unrationed;
+    if (viewer->is_unrationed)
+        room = SIZE_MAX / 2;
     size_t limit = packet->count + room;
     tr_put_clock(packet, publisher->moment, !viewer->has_begun);
     tr_samplers_write(viewer, viewpoint->eye, room, packet);

@@ -231,15 +231,26 @@ void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *by
     replica->assets_have_come |= tr_borrowings_give(&replica->assets, hash, bytes, size);
 }
 
-void tr_replica_advance(tr_replica *replica, double now)
+static void pose_all(tr_replica *replica, double now, double seconds)
 {
-    double seconds = tr_timeline_advance(&replica->timeline, now);
     tr_borrowings_expire(&replica->assets, now);
     tr_world_set_time(replica->world, replica->timeline.shown.world);
     read_due_letters(replica);
     tr_glides_advance(replica, seconds);
     tr_following_advance(replica);
     tr_echoes_advance(replica);
+}
+
+void tr_replica_advance(tr_replica *replica, double now)
+{
+    pose_all(replica, now, tr_timeline_advance(&replica->timeline, now));
+}
+
+void tr_replica_show(tr_replica *replica, tr_moment moment)
+{
+    double seconds = tr_max(moment.real - replica->timeline.shown.real, 0);
+    replica->timeline.shown = moment;
+    pose_all(replica, moment.real, seconds);
 }
 
 tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash)

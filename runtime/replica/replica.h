@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/world.h"
-#include "wire/bytes.h"
+#include "wire/state.h"
 
 typedef struct tr_replica tr_replica;
 
@@ -28,6 +28,10 @@ void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *by
 /* Sets the world's clock, and poses everything for this moment. It leaves the journal for its owner to clear, and
  * tr_world_end_frame for its owner to call. */
 void tr_replica_advance(tr_replica *replica, double now);
+
+/* In place of that, for messages from a file: shows exactly this moment of the host's, which is not before the last
+ * one shown since a fresh start, and whose round has been received. */
+void tr_replica_show(tr_replica *replica, tr_moment moment);
 
 /* Whether all that was around the viewer at the last fresh start has come, with its assets. */
 bool tr_replica_has_arrived(const tr_replica *replica);
