@@ -1,0 +1,165 @@
+// The player of an exported film: its clock and its controls.
+import { steerCamera } from './film_camera.js';
+import { openCinema } from './film_cinema.js';
+import { Speaker } from './speaker.js';
+
+const SKIP_SECONDS = 5;
+const SEEK_KEYS = new Map([['ArrowLeft', -1], ['ArrowDown', -1], ['ArrowRight', 1], ['ArrowUp', 1]]);
+
+/** After a longer wait for a frame, as in a hidden tab, the film goes on from where it was. */
+const LONGEST_FRAME = 0.5;
+
+const element = (id) => document.getElementById(id);
+const query = new URLSearchParams(location.search);
+const speaker = new Speaker();
+
+function spell(seconds) {
+    const whole = Math.floor(seconds + 1e-6);
+    return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
+}
+
+/** Only if it differs, so that a screen reader hears of no false change. */
+function setAttribute(id, name, value) {
+    if (element(id).getAttribute(name) !== String(value)) element(id).setAttribute(name, value);
+}
+
+function complain(error) {
+    element('message').textContent = error.message;
+    element('progress').hidden = element('picture').hidden = element('return').hidden = true;
+    element('notice').hidden = false;
+    element('controls').disabled = true;
+}
+
+class Playback {
+    time = 0;
+    loops = query.has('loop');
+    isPlaying = !query.has('paused') && !matchMedia('(prefers-reduced-motion: reduce)').matches;
+    isHeld = false;
+    #hasJumped = true;
+
+    constructor(seconds) {
+        this.seconds = seconds;
+        this.seek(Number(query.get('time')) || 0);
+    }
+
+    seek(time) {
+        this.time = Math.min(Math.max(time, 0), this.seconds);
+        this.#hasJumped = true;
+    }
+
+    toggle() {
+        this.isPlaying = !this.isPlaying;
+        if (this.isPlaying && this.time === this.seconds) this.seek(0);
+    }
+
+    /** True if time has flowed on from the frame before. */
+    advance(seconds) {
+        const runs = this.isPlaying && !this.isHeld;
+        if (runs && !this.#hasJumped && this.time === this.seconds) {
+            if (this.loops) this.seek(0);
+            else this.isPlaying = false;
+        }
+        const flows = runs && !this.#hasJumped;
+        if (flows) this.time = Math.min(this.time + seconds, this.seconds);
+        this.#hasJumped = false;
+        return flows;
+    }
+}
+
+function showState(playback, cinema) {
+    const [now, length] = [playback.time, playback.seconds].map(spell);
+    if (element('time').textContent !== `${now} / ${length}`) element('time').textContent = `${now} / ${length}`;
+    element('seek').value = playback.time;
+    element('play').classList.toggle('playing', playback.isPlaying);
+    element('return').hidden = !cinema.isFree();
+    setAttribute('seek', 'aria-valuetext', `${now} of ${length}`);
+    setAttribute('play', 'aria-label', playback.isPlaying ? 'Pause' : 'Play');
+    setAttribute('loop', 'aria-pressed', playback.loops);
+    setAttribute('mute', 'aria-pressed', speaker.muted);
+    setAttribute('full', 'aria-pressed', Boolean(document.fullscreenElement));
+    setAttribute('help', 'aria-expanded', !element('keys').hidden);
+}
+
+function toggleFullScreen() {
+    const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
+    change?.catch(() => {});
+}
+
+function wireSeekBar(playback) {
+    const bar = element('seek');
+    bar.max = playback.seconds;
+    bar.addEventListener('input', () => playback.seek(bar.valueAsNumber));
+    bar.addEventListener('pointerdown', () => (playback.isHeld = true));
+    for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, () => (playback.isHeld = false));
+    bar.addEventListener('keydown', (event) => {
+        if (!SEEK_KEYS.has(event.key) || event.altKey) return;
+        event.preventDefault();
+        playback.seek(playback.time + SEEK_KEYS.get(event.key));
+    });
+}
+
+function wireControls(playback, cinema) {
+    const buttons = {
+        play: () => playback.toggle(),
+        loop: () => (playback.loops = !playback.loops),
+        mute: () => (speaker.muted = !speaker.muted),
+        help: () => (element('keys').hidden = !element('keys').hidden),
+        full: toggleFullScreen,
+        return() {
+            cinema.returnToScript();
+            element('picture').focus();
+        },
+    };
+    const keys = new Map([
+        [' ', buttons.play],
+        ['j', () => playback.seek(playback.time - SKIP_SECONDS)],
+        ['l', () => playback.seek(playback.time + SKIP_SECONDS)],
+        ['c', buttons.return],
+        ['m', buttons.mute],
+        ['f', buttons.full],
+        ['escape', () => (element('keys').hidden = true)],
+    ]);
+    for (const [id, act] of Object.entries(buttons)) element(id).addEventListener('click', act);
+    addEventListener('keydown', (event) => {
+        const act = keys.get(event.key.toLowerCase());
+        const pressesButton = event.key === ' ' && event.target instanceof HTMLButtonElement;
+        if (!act || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+        event.preventDefault();
+        act();
+    });
+    wireSeekBar(playback);
+    element('full').hidden = !document.fullscreenEnabled;
+    element('controls').disabled = false;
+}
+
+function play(cinema) {
+    const playback = new Playback(cinema.seconds);
+    document.title = cinema.title;
+    element('picture').setAttribute('aria-label', cinema.title);
+    element('picture').style.setProperty('--aspect', cinema.aspect);
+    element('picture').hidden = false;
+    cinema.frame(playback.time, false);
+    element('notice').hidden = true;
+    wireControls(playback, cinema);
+    const steer = steerCamera(element('picture'), cinema);
+    let last;
+    const onFrame = (now) => {
+        const seconds = Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME);
+        last = now;
+        try {
+            steer(seconds);
+            const flows = playback.advance(seconds);
+            cinema.frame(playback.time, flows);
+            showState(playback, cinema);
+            requestAnimationFrame(onFrame);
+        } catch (error) {
+            complain(error);
+        }
+    };
+    requestAnimationFrame(onFrame);
+}
+
+const onProgress = (share) => (element('progress').value = share);
+openCinema({ selector: '#picture', quality: query.get('quality') ?? 'auto', speaker, onProgress })
+    .then(play)
+    .catch(complain);

@@ -1,0 +1,15 @@
+// Not a module, since a page opened as a file can load none, and must still say why it does not play.
+{
+    const complain = (text) => {
+        document.getElementById('message').textContent = text;
+        document.getElementById('progress').hidden = true;
+    };
+    if (location.protocol === 'file:') {
+        complain(
+            'Browsers play this film only from a web server. Put its folder on one, or run ' +
+                '“python3 -m http.server --bind 127.0.0.1” in the folder and open the address that it prints.',
+        );
+    } else {
+        import('./film.js').catch((error) => complain(`The player could not be loaded: ${error.message}`));
+    }
+}
