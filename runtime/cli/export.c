@@ -102,7 +102,7 @@ static bool find_view(exporting *e, tr_reel_view *told)
                            tr_has_own_view(&screen->viewpoint, screen->visitor)};
     tr_node unseen = tr_viewpoint_unseen(&screen->viewpoint, screen->visitor);
     *told = (tr_reel_view){view.eye, tr_quat_from_axes(view.axes), view.fov, view.near, view.far,
-                           tr_publisher_id(tr_reel_writer_publisher(e->writer), unseen)};
+                           tr_reel_writer_id(e->writer, unseen)};
     told->is_cut = e->vantage.camera != before.camera || e->vantage.teleports != before.teleports ||
                    e->vantage.is_own != before.is_own;
     bool is_shared =
@@ -122,7 +122,7 @@ static bool add_frame(exporting *e)
     double time = tr_movie_time(movie);
     if (time > TR_LONGEST_REEL)
         return fail_too_long(&e->err);
-    if (!tr_reel_writer_publisher(e->writer))
+    if (movie->stage->frame == 0)
         tr_reel_writer_attach(e->writer, movie->stage, tr_screen_view(&movie->screen).user);
     tr_reel_view view;
     bool is_last = !has_next_frame(movie) || is_about_to_start_afresh(movie);
@@ -178,7 +178,7 @@ int tr_export_subcommand(const tr_options *options)
     }
     if (options->duration > TR_LONGEST_REEL && !fail_too_long(&e.err))
         return tr_complain(&e.err, TR_EXIT_USAGE);
-    char *viewer = tr_find_viewer();
+    char *viewer = tr_find_web_viewer();
     if (!viewer) {
         tr_error_set(&e.err, TR_FILE,
                      "this Troupe was built without its viewer for browsers; run `make web` in its source folder, "

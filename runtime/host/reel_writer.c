@@ -1,6 +1,7 @@
 #include "host/reel_writer.h"
 
 #include "base/table.h"
+#include "host/publisher.h"
 
 enum { ROOM_FOR_THE_END = 8192 };
 
@@ -16,7 +17,7 @@ typedef struct {
 } kept_asset;
 
 struct tr_reel_writer {
-    tr_asset_note *keep_asset;
+    tr_asset_keeper *keep_asset;
     void *context;
     tr_table by_hash;
     TR_ARRAY(kept_asset *) assets;
@@ -31,7 +32,7 @@ struct tr_reel_writer {
     size_t key_size, bytes_since_key;
 };
 
-tr_reel_writer *tr_reel_writer_create(tr_asset_note *keep_asset, void *context)
+tr_reel_writer *tr_reel_writer_create(tr_asset_keeper *keep_asset, void *context)
 {
     tr_reel_writer *writer = TR_NEW(tr_reel_writer);
     *writer = (tr_reel_writer){keep_asset, context};
@@ -82,9 +83,9 @@ void tr_reel_writer_attach(tr_reel_writer *writer, tr_stage *stage, tr_user_id u
         tr_publisher_watch_assets(writer->publisher, note_asset, writer);
 }
 
-tr_publisher *tr_reel_writer_publisher(const tr_reel_writer *writer)
+uint64_t tr_reel_writer_id(const tr_reel_writer *writer, tr_node node)
 {
-    return writer->publisher;
+    return node ? tr_publisher_id(writer->publisher, node) : 0;
 }
 
 /* Returns the message's size. */

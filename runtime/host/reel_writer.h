@@ -1,20 +1,24 @@
 /* Makes a reel of a stage, from what the publisher tells a viewer who sees everything. It touches no file. */
 #pragma once
 
-#include "host/publisher.h"
+#include "base/blob.h"
+#include "scene/belonging.h"
+#include "stage/stage.h"
 #include "wire/reel.h"
 
 typedef struct tr_reel_writer tr_reel_writer;
 
-/* `keep_asset` is called once for each asset that the reel needs. */
-tr_reel_writer *tr_reel_writer_create(tr_asset_note *keep_asset, void *context);
+/* Called once for each asset that the reel needs. */
+typedef void tr_asset_keeper(void *context, const uint8_t *hash, const tr_blob *cooked);
+
+tr_reel_writer *tr_reel_writer_create(tr_asset_keeper *keep_asset, void *context);
 void tr_reel_writer_destroy(tr_reel_writer *writer);
 
 /* The next round starts afresh with this stage, as that user sees it. Give NULL before a stage is destroyed. */
 void tr_reel_writer_attach(tr_reel_writer *writer, tr_stage *stage, tr_user_id user);
 
-/* The attached stage's, or NULL. */
-tr_publisher *tr_reel_writer_publisher(const tr_reel_writer *writer);
+/* What the reel calls an object of the attached stage; 0 for none. */
+uint64_t tr_reel_writer_id(const tr_reel_writer *writer, tr_node node);
 
 /* Once the stage has started, and after each of its steps, with the seconds since the movie began. It writes a round
  * if one is due, or if this is the stage's last frame. `view` is NULL for the world's camera. */
