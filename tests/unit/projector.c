@@ -3,6 +3,7 @@
 
 #include "host/reel_writer.h"
 #include "replication.h"
+#include "scene/material.h"
 #include "script/script.h"
 
 #include <libgen.h>

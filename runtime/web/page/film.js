@@ -3,31 +3,42 @@ import { steerCamera } from './film_camera.js';
 import { openCinema } from './film_cinema.js';
 import { Speaker } from './speaker.js';
 
+/** @typedef {import('./film_cinema.js').Cinema} Cinema */
+
 const SKIP_SECONDS = 5;
 const SEEK_KEYS = new Map([['ArrowLeft', -1], ['ArrowDown', -1], ['ArrowRight', 1], ['ArrowUp', 1]]);
 
 /** After a longer wait for a frame, as in a hidden tab, the film goes on from where it was. */
 const LONGEST_FRAME = 0.5;
 
-const element = (id) => document.getElementById(id);
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const seekBar = /** @type {HTMLInputElement} */ (element('seek'));
 const query = new URLSearchParams(location.search);
 const speaker = new Speaker();
 
+/** @param {number} seconds */
 function spell(seconds) {
     const whole = Math.floor(seconds + 1e-6);
     return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
 }
 
-/** Only if it differs, so that a screen reader hears of no false change. */
+/**
+ * Only if it differs, so that a screen reader hears of no false change.
+ * @param {string} id
+ * @param {string} name
+ * @param {string | number | boolean} value
+ */
 function setAttribute(id, name, value) {
-    if (element(id).getAttribute(name) !== String(value)) element(id).setAttribute(name, value);
+    if (element(id).getAttribute(name) !== String(value)) element(id).setAttribute(name, String(value));
 }
 
+/** @param {Error} error */
 function complain(error) {
     element('message').textContent = error.message;
     element('progress').hidden = element('picture').hidden = element('return').hidden = true;
     element('notice').hidden = false;
-    element('controls').disabled = true;
+    element('controls').toggleAttribute('disabled', true);
 }
 
 class Playback {
@@ -37,11 +48,13 @@ class Playback {
     isHeld = false;
     #hasJumped = true;
 
+    /** @param {number} seconds */
     constructor(seconds) {
         this.seconds = seconds;
         this.seek(Number(query.get('time')) || 0);
     }
 
+    /** @param {number} time */
     seek(time) {
         this.time = Math.min(Math.max(time, 0), this.seconds);
         this.#hasJumped = true;
@@ -52,7 +65,10 @@ class Playback {
         if (this.isPlaying && this.time === this.seconds) this.seek(0);
     }
 
-    /** True if time has flowed on from the frame before. */
+    /**
+     * True if time has flowed on from the frame before.
+     * @param {number} seconds
+     */
     advance(seconds) {
         const runs = this.isPlaying && !this.isHeld;
         if (runs && !this.#hasJumped && this.time === this.seconds) {
@@ -66,10 +82,14 @@ class Playback {
     }
 }
 
+/**
+ * @param {Playback} playback
+ * @param {Cinema} cinema
+ */
 function showState(playback, cinema) {
     const [now, length] = [playback.time, playback.seconds].map(spell);
     if (element('time').textContent !== `${now} / ${length}`) element('time').textContent = `${now} / ${length}`;
-    element('seek').value = playback.time;
+    seekBar.valueAsNumber = playback.time;
     element('play').classList.toggle('playing', playback.isPlaying);
     element('return').hidden = !cinema.isFree();
     setAttribute('seek', 'aria-valuetext', `${now} of ${length}`);
@@ -85,19 +105,24 @@ function toggleFullScreen() {
     change?.catch(() => {});
 }
 
+/** @param {Playback} playback */
 function wireSeekBar(playback) {
-    const bar = element('seek');
-    bar.max = playback.seconds;
-    bar.addEventListener('input', () => playback.seek(bar.valueAsNumber));
-    bar.addEventListener('pointerdown', () => (playback.isHeld = true));
+    seekBar.max = String(playback.seconds);
+    seekBar.addEventListener('input', () => playback.seek(seekBar.valueAsNumber));
+    seekBar.addEventListener('pointerdown', () => (playback.isHeld = true));
     for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, () => (playback.isHeld = false));
-    bar.addEventListener('keydown', (event) => {
-        if (!SEEK_KEYS.has(event.key) || event.altKey) return;
+    seekBar.addEventListener('keydown', (event) => {
+        const step = SEEK_KEYS.get(event.key);
+        if (!step || event.altKey) return;
         event.preventDefault();
-        playback.seek(playback.time + SEEK_KEYS.get(event.key));
+        playback.seek(playback.time + step);
     });
 }
 
+/**
+ * @param {Playback} playback
+ * @param {Cinema} cinema
+ */
 function wireControls(playback, cinema) {
     const buttons = {
         play: () => playback.toggle(),
@@ -110,7 +135,8 @@ function wireControls(playback, cinema) {
             element('picture').focus();
         },
     };
-    const keys = new Map([
+    /** @type {[string, () => unknown][]} */
+    const shortcuts = [
         [' ', buttons.play],
         ['j', () => playback.seek(playback.time - SKIP_SECONDS)],
         ['l', () => playback.seek(playback.time + SKIP_SECONDS)],
@@ -118,7 +144,8 @@ function wireControls(playback, cinema) {
         ['m', buttons.mute],
         ['f', buttons.full],
         ['escape', () => (element('keys').hidden = true)],
-    ]);
+    ];
+    const keys = new Map(shortcuts);
     for (const [id, act] of Object.entries(buttons)) element(id).addEventListener('click', act);
     addEventListener('keydown', (event) => {
         const act = keys.get(event.key.toLowerCase());
@@ -129,20 +156,23 @@ function wireControls(playback, cinema) {
     });
     wireSeekBar(playback);
     element('full').hidden = !document.fullscreenEnabled;
-    element('controls').disabled = false;
+    element('controls').removeAttribute('disabled');
 }
 
+/** @param {Cinema} cinema */
 function play(cinema) {
     const playback = new Playback(cinema.seconds);
     document.title = cinema.title;
     element('picture').setAttribute('aria-label', cinema.title);
-    element('picture').style.setProperty('--aspect', cinema.aspect);
+    element('picture').style.setProperty('--aspect', String(cinema.aspect));
     element('picture').hidden = false;
     cinema.frame(playback.time, false);
     element('notice').hidden = true;
     wireControls(playback, cinema);
     const steer = steerCamera(element('picture'), cinema);
+    /** @type {number | undefined} */
     let last;
+    /** @param {number} now */
     const onFrame = (now) => {
         const seconds = Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME);
         last = now;
@@ -153,13 +183,14 @@ function play(cinema) {
             showState(playback, cinema);
             requestAnimationFrame(onFrame);
         } catch (error) {
-            complain(error);
+            complain(/** @type {Error} */ (error));
         }
     };
     requestAnimationFrame(onFrame);
 }
 
-const onProgress = (share) => (element('progress').value = share);
+/** @param {number} share */
+const onProgress = (share) => setAttribute('progress', 'value', share);
 openCinema({ selector: '#picture', quality: query.get('quality') ?? 'auto', speaker, onProgress })
     .then(play)
     .catch(complain);

@@ -1,31 +1,45 @@
 // Turns the mouse, fingers and keys into moves of the free camera.
 
+/** @typedef {import('./film_cinema.js').Cinema} Cinema */
+/** @typedef {{ x: number, y: number, isDragging?: boolean }} Place */
+/** @typedef {(cinema: Cinema, seconds: number) => void} Effect */
+
 const PIXELS_A_NOTCH = 100;
 const LINES_A_NOTCH = 3;
 const NOTCHES_A_DOUBLING = 5.4;
 const SLACK_PIXELS = 4;
 const SHORTEST_PRESS = 1 / 30;
 
-/** What a second of each key does. Letters go by their place on the keyboard. */
+/**
+ * What holding each key does. Letters go by their place on the keyboard.
+ * @type {Map<string, Effect>}
+ */
 const KEYS = new Map([
-    ['ArrowLeft', ['orbit', 0.5, 0]],
-    ['ArrowRight', ['orbit', -0.5, 0]],
-    ['ArrowUp', ['orbit', 0, 0.4]],
-    ['ArrowDown', ['orbit', 0, -0.4]],
-    ['KeyW', ['move', 0, 0, 0.8]],
-    ['KeyS', ['move', 0, 0, -0.8]],
-    ['KeyA', ['move', -0.8, 0, 0]],
-    ['KeyD', ['move', 0.8, 0, 0]],
-    ['KeyE', ['move', 0, 0.8, 0]],
-    ['KeyQ', ['move', 0, -0.8, 0]],
-    ['+', ['zoom', 8]],
-    ['=', ['zoom', 8]],
-    ['-', ['zoom', -8]],
+    ['ArrowLeft', (cinema, seconds) => cinema.orbit(0.5 * seconds, 0)],
+    ['ArrowRight', (cinema, seconds) => cinema.orbit(-0.5 * seconds, 0)],
+    ['ArrowUp', (cinema, seconds) => cinema.orbit(0, 0.4 * seconds)],
+    ['ArrowDown', (cinema, seconds) => cinema.orbit(0, -0.4 * seconds)],
+    ['KeyW', (cinema, seconds) => cinema.move(0, 0, 0.8 * seconds)],
+    ['KeyS', (cinema, seconds) => cinema.move(0, 0, -0.8 * seconds)],
+    ['KeyA', (cinema, seconds) => cinema.move(-0.8 * seconds, 0, 0)],
+    ['KeyD', (cinema, seconds) => cinema.move(0.8 * seconds, 0, 0)],
+    ['KeyE', (cinema, seconds) => cinema.move(0, 0.8 * seconds, 0)],
+    ['KeyQ', (cinema, seconds) => cinema.move(0, -0.8 * seconds, 0)],
+    ['+', (cinema, seconds) => cinema.zoom(8 * seconds)],
+    ['=', (cinema, seconds) => cinema.zoom(8 * seconds)],
+    ['-', (cinema, seconds) => cinema.zoom(-8 * seconds)],
 ]);
 
+/**
+ * @param {HTMLElement} canvas
+ * @param {Cinema} cinema
+ */
 function followPointers(canvas, cinema) {
+    /** @type {Map<number, Place>} */
     const pointers = new Map();
+    /** @param {PointerEvent} event */
     const placeOf = (event) => ({ x: event.clientX, y: event.clientY });
+    /** @type {(a: Place, b: Place) => number} */
     const distance = (a, b) => Math.max(Math.hypot(a.x - b.x, a.y - b.y), 1);
     canvas.addEventListener('pointerdown', (event) => {
         canvas.setPointerCapture(event.pointerId);
@@ -50,6 +64,7 @@ function followPointers(canvas, cinema) {
     });
     canvas.addEventListener('lostpointercapture', (event) => pointers.delete(event.pointerId));
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
+    /** @param {WheelEvent} event */
     const zoom = (event) => {
         event.preventDefault();
         cinema.zoom(-event.deltaY / (event.deltaMode ? LINES_A_NOTCH : PIXELS_A_NOTCH));
@@ -59,22 +74,23 @@ function followPointers(canvas, cinema) {
 
 /**
  * Gives a function to call on each frame, with the seconds since the last.
- * @param {HTMLCanvasElement} canvas
- * @param {import('./film_cinema.js').Cinema} cinema
+ * @param {HTMLElement} canvas
+ * @param {Cinema} cinema
+ * @returns {(seconds: number) => void}
  */
 export function steerCamera(canvas, cinema) {
+    /** @type {Map<string, Effect>} */
     const held = new Map();
-    const apply = ([action, ...rates], seconds) => cinema[action](...rates.map((rate) => rate * seconds));
     followPointers(canvas, cinema);
     addEventListener('keydown', (event) => {
         const effect = KEYS.get(event.code) ?? KEYS.get(event.key);
         if (!effect || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();
         // A tap may be over before the next frame.
-        if (!event.repeat) apply(effect, SHORTEST_PRESS);
+        if (!event.repeat) effect(cinema, SHORTEST_PRESS);
         held.set(event.code, effect);
     });
     addEventListener('keyup', (event) => held.delete(event.code));
     addEventListener('blur', () => held.clear());
-    return (seconds) => held.forEach((effect) => apply(effect, seconds));
+    return (seconds) => held.forEach((effect) => effect(cinema, seconds));
 }

@@ -18,11 +18,16 @@ const FETCHES_AT_ONCE = 6;
  * @property {() => boolean} isFree
  */
 
+/**
+ * @param {string} name
+ * @param {{ cache?: RequestCache, onBytes?: (count: number) => void }} options
+ */
 async function download(name, { cache = 'default', onBytes = () => {} } = {}) {
+    /** @param {string} cause */
     const fail = (cause) => new Error(`“${name}” could not be loaded: ${cause}.`);
     const response = await fetch(name, { cache }).catch(() => Promise.reject(fail('the server did not answer')));
     if (!response.ok) throw fail(`the server answered ${response.status}`);
-    const reader = response.body.getReader();
+    const reader = /** @type {ReadableStream<Uint8Array<ArrayBuffer>>} */ (response.body).getReader();
     const parts = [];
     for (let size = 0, part; !(part = await reader.read()).done; ) {
         size += part.value.length;
@@ -33,20 +38,30 @@ async function download(name, { cache = 'default', onBytes = () => {} } = {}) {
     return new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-/** `call` and `text` reach the functions whose names start with `tr_cinema_`. */
+/**
+ * `call` and `text` reach the functions whose names start with `tr_cinema_`.
+ * @param {any} viewer
+ */
 function bind(viewer) {
     const cinema = viewer._tr_cinema_create();
+    /** @type {(name: string, ...numbers: (number | boolean)[]) => number} */
     const call = (name, ...numbers) => viewer[`_tr_cinema_${name}`](cinema, ...numbers);
     return {
         call,
+        /** @type {(name: string, ...numbers: number[]) => string} */
         text: (name, ...numbers) => viewer.UTF8ToString(call(name, ...numbers)),
-        // The heap is looked up after the address is made, since making it may replace the heap.
+        /** @type {(address: number, bytes: Uint8Array) => void} */
         fill: (address, bytes) => viewer.HEAPU8.set(bytes, address),
+        /** @type {(selector: string, quality: string) => boolean} */
         openDisplay: (...texts) =>
             viewer.ccall('tr_cinema_open_display', 'boolean', ['number', 'string', 'string'], [cinema, ...texts]),
     };
 }
 
+/**
+ * @param {ReturnType<typeof bind>} bound
+ * @param {(share: number) => void} onProgress
+ */
 async function loadAssets({ call, text, fill }, onProgress) {
     const sizes = Array.from({ length: call('asset_count') }, (_, index) => call('asset_size', index));
     const total = sizes.reduce((sum, size) => sum + size, 0);
@@ -65,6 +80,7 @@ async function loadAssets({ call, text, fill }, onProgress) {
 
 /**
  * Rejects with an error whose message is for the viewer to read.
+ * @param {{ selector: string, quality: string, speaker: object, onProgress: (share: number) => void }} options
  * @returns {Promise<Cinema>}
  */
 export async function openCinema({ selector, quality, speaker, onProgress }) {

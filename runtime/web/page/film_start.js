@@ -1,8 +1,9 @@
 // Not a module, since a page opened as a file can load none, and must still say why it does not play.
 {
+    /** @param {string} text */
     const complain = (text) => {
-        document.getElementById('message').textContent = text;
-        document.getElementById('progress').hidden = true;
+        document.getElementById('message')?.replaceChildren(text);
+        document.getElementById('progress')?.remove();
     };
     if (location.protocol === 'file:') {
         complain(
