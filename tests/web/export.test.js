@@ -7,7 +7,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { ELSEWHERE, launch, openPage, scratch, troupe, waitFor, writeFile } from './harness.js';
+import { ELSEWHERE, launch, openPage, root, scratch, troupe, waitFor, writeFile } from './harness.js';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
@@ -55,10 +55,8 @@ writeFile(
     `SetStage -size 400x300 -background black -title {<b>物語</b>}
     CreateCube 2 2 2 -at {0 0 0} -color red
     set far [CreateCube 2 2 2 -at {100 0 0} -color #00ff00]
-    set first [CreateCamera -at {0 0 10}]
-    set second [CreateCamera -at {100 0 10}]
-    LookAt $first {0 0 0}
-    LookAt $second {100 0 0}
+    set first [CreateCamera -at {0 0 -10}]
+    set second [CreateCamera -at {100 0 -10}]
     UseCamera $first
     Wait 4
     UseCamera $second
@@ -66,8 +64,9 @@ writeFile(
     SetObject $far -color blue
     Wait 2`,
 );
-writeFile('beep.tcl', 'PlayTone [lindex $argv 0] 0.5; Wait 1');
-writeFile('fault.tcl', 'PlayTone 300 0.5; Wait 0.5; error broken');
+for (const name of ['chime.ogg', 'thud.wav']) fs.copyFileSync(path.join(root, 'lib/assets', name), inScratch(name));
+writeFile('beep.tcl', 'PlaySound [lindex $argv 0]; Wait 1');
+writeFile('fault.tcl', 'PlaySound chime.ogg; Wait 0.5; error broken');
 writeFile('endless.tcl', 'puts running; flush stdout; on enterframe {after 5}');
 exportTo('story', 'story.tcl');
 
@@ -127,7 +126,7 @@ test('the camera is free while paused, by mouse, keys and fingers, and goes back
 });
 
 test('its sound is played', async (t) => {
-    exportTo('heard', 'beep.tcl', '--', '440');
+    exportTo('heard', 'beep.tcl', '--', 'chime.ogg');
     const listen = () => {
         const start = AudioBufferSourceNode.prototype.start;
         AudioBufferSourceNode.prototype.start = function (...when) {
@@ -137,11 +136,11 @@ test('its sound is played', async (t) => {
     };
     const page = await watch(t, 'heard', 'paused&loop', { prepare: (fresh) => fresh.addInitScript(listen) });
     await page.getByRole('button', { name: 'Play' }).click();
-    await waitFor(() => page.evaluate(() => globalThis.wasHeard), 'the tone');
+    await waitFor(() => page.evaluate(() => globalThis.wasHeard), 'the chime');
 });
 
 test('it says what is wrong with a missing asset, a cut reel and a file address', async (t) => {
-    exportTo('damaged', 'beep.tcl', '--', '440');
+    exportTo('damaged', 'beep.tcl', '--', 'chime.ogg');
     fs.rmSync(inScratch(`damaged/${assets('damaged')[0]}`));
     const page = await watch(t, 'damaged');
     await page.getByText('.asset” could not be loaded: the server answered 404.').waitFor();
@@ -154,10 +153,10 @@ test('it says what is wrong with a missing asset, a cut reel and a file address'
 
 test('an export replaces the one before, and keeps other files', () => {
     writeFile('again/notes.txt', 'mine');
-    exportTo('again', 'beep.tcl', '--', '440');
+    exportTo('again', 'beep.tcl', '--', 'chime.ogg');
     const before = assets('again');
-    exportTo('again', 'beep.tcl', '--', '880');
-    exportTo('fresh', 'beep.tcl', '--', '880');
+    exportTo('again', 'beep.tcl', '--', 'thud.wav');
+    exportTo('fresh', 'beep.tcl', '--', 'thud.wav');
     assert.notDeepEqual(assets('again'), before);
     assert.deepEqual(listing('again'), [...listing('fresh'), 'notes.txt'].sort());
 });
