@@ -2,14 +2,15 @@
 
 #include "base/clock.h"
 #include "base/encoding.h"
-#include "cli/downloads.h"
+#include "replica/downloads.h"
 #include "cli/identity.h"
+#include "io/socket.h"
+#include "replica/redial.h"
 
 #include <sodium.h>
 #include <stdio.h>
 
 static const tr_socket_limits LIMITS = {.longest_message = 32 << 20, .most_backlog = 8 << 20, .silence = 20};
-static const double FIRST_PAUSE = 0.25, LONGEST_PAUSE = 4;
 
 struct tr_guest {
     tr_loop *loop;
@@ -19,7 +20,7 @@ struct tr_guest {
     tr_downloads downloads;
     tr_socket *socket; /* NULL between tries */
     bool has_been_admitted;
-    double pause, try_due;
+    tr_redial redial;
 };
 
 static void send_on(void *context, const void *bytes, size_t size, bool binary)
@@ -40,6 +41,20 @@ static void want_asset(void *context, const char *hash)
     tr_downloads_add(&((tr_guest *)context)->downloads, hash);
 }
 
+static void take_asset(void *owner, const char *hash, const tr_blob *bytes, const char *failure)
+{
+    tr_guest *guest = owner;
+    if (!tr_downloads_end(&guest->downloads, hash, bytes ? bytes->bytes : NULL, bytes ? bytes->size : 0,
+                          tr_real_seconds()))
+        fprintf(stderr, "troupe: part of the world could not be downloaded: %s\n", failure);
+}
+
+static void fetch_asset(void *context, const char *hash)
+{
+    tr_guest *guest = context;
+    tr_fetch_asset(guest->loop, guest->base_url, hash, take_asset, guest);
+}
+
 static void keep_secret(void *context, const char *secret)
 {
     tr_error err;
@@ -58,9 +73,7 @@ static void note_closing(void *owner, const char *why)
     tr_guest *guest = owner;
     guest->socket = NULL;
     tr_visitor_disconnected(guest->visitor, why);
-    /* Spread out, so that a whole class does not come back in the same instant. */
-    guest->try_due = tr_real_seconds() + guest->pause * (0.5 + randombytes_uniform(1000) / 1000.0);
-    guest->pause = tr_min(guest->pause * 1.5, LONGEST_PAUSE);
+    tr_redial_put_off(&guest->redial, tr_real_seconds(), randombytes_uniform(1000) / 1000.0);
 }
 
 static void take_message(void *owner, const char *bytes, size_t size, bool binary)
@@ -116,10 +129,9 @@ tr_guest *tr_guest_open(tr_loop *loop, const char *invitation, const char *name,
     TR_REQUIRE(sodium_init() >= 0);
     int length = (int)strcspn(invitation, "?#");
     tr_guest *guest = TR_NEW(tr_guest);
-    *guest = (tr_guest){loop, tr_format("%.*s%s", length, invitation, invitation[length - 1] == '/' ? "" : "/"),
-                        .pause = FIRST_PAUSE};
+    *guest = (tr_guest){loop, tr_format("%.*s%s", length, invitation, invitation[length - 1] == '/' ? "" : "/")};
     create_visitor(guest, invitation, name);
-    guest->downloads = (tr_downloads){loop, guest->base_url, guest->visitor};
+    guest->downloads = (tr_downloads){guest, fetch_asset, guest->visitor};
     connect_socket(guest);
     return guest;
 }
@@ -130,6 +142,7 @@ void tr_guest_close(tr_guest *guest)
         return;
     if (guest->socket)
         tr_socket_close(guest->socket);
+    tr_cancel_asset_fetches(guest->loop, guest);
     tr_downloads_free(&guest->downloads);
     tr_visitor_destroy(guest->visitor);
     tr_identity_release(&guest->identity);
@@ -147,13 +160,13 @@ bool tr_guest_advance(tr_guest *guest, tr_error *err)
     double now = tr_real_seconds();
     const tr_visit *visit = tr_visitor_state(guest->visitor);
     tr_visitor_advance(guest->visitor, now);
-    tr_downloads_advance(&guest->downloads);
+    tr_downloads_advance(&guest->downloads, now);
     if (visit->presence == TR_TURNED_AWAY || (!guest->socket && !guest->has_been_admitted))
         return tr_fail(err, TR_FILE, "cannot %s %s: %s", guest->has_been_admitted ? "stay in" : "join", guest->base_url,
                        visit->trouble);
     if (visit->presence == TR_PRESENT)
-        guest->pause = FIRST_PAUSE;
-    if (!guest->socket && now >= guest->try_due)
+        guest->redial = (tr_redial){0};
+    if (!guest->socket && now >= guest->redial.due)
         connect_socket(guest);
     return true;
 }

@@ -2,12 +2,13 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "desktop/layout.h"
 #include "desktop/speaker.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
 #include "scene/outdoors.h"
 #include "ui/console.h"
-#include "ui/studio.h"
+#include "desktop/studio.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "desktop/browser.h"
-
+/* Hands a URL to xdg-open, with no shell. */
+#include "ui/platform.h"
 #include "base/text.h"
 #include "desktop/thread.h"
 

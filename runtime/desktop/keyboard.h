@@ -2,7 +2,7 @@
  * layout and Shift. */
 #pragma once
 
-#include "desktop/input.h"
+#include "ui/input.h"
 
 #include <X11/Xlib.h>
 

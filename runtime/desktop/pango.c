@@ -1,5 +1,6 @@
 #include "desktop/pango.h"
 
+#include "ui/platform.h"
 #include <pango/pangocairo.h>
 #include <string.h>
 

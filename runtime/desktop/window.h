@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "desktop/input.h"
+#include "ui/input.h"
 
 typedef struct tr_window tr_window;
 

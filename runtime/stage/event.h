@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/belonging.h"
-#include "stage/keys.h"
+#include "base/keys.h"
 
 typedef enum {
     TR_START_MOVIE,

@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "motion/walk.h"
 #include "scene/belonging.h"
-#include "stage/keys.h"
+#include "base/keys.h"
 
 typedef enum { TR_NOBODY_BUILDS, TR_ADMINS_BUILD, TR_BUILDERS_BUILD, TR_EVERYONE_BUILDS } tr_build_rule;
 

@@ -103,6 +103,12 @@ static void release(tr_console *c)
     tr_pointer_release(&c->pointer, c->visitor, c->bench.is_active ? (tr_hit){TR_WORLD} : hit);
 }
 
+void tr_console_look_around(tr_console *c, double dx, double dy)
+{
+    if (may_look_around(c))
+        tr_viewpoint_drag(c->viewpoint, c->visitor, dx / c->hud.panel.height, dy / c->hud.panel.height);
+}
+
 static void take_pointer(tr_console *c, const tr_input *input)
 {
     tr_pointer *pointer = &c->pointer;
@@ -116,7 +122,7 @@ static void take_pointer(tr_console *c, const tr_input *input)
         release(c);
     if (input->type == TR_INPUT_DRAG && pointer->button && may_look_around(c)) {
         tr_pointer_travel(pointer, hypot(input->dx, input->dy));
-        tr_viewpoint_drag(c->viewpoint, c->visitor, input->dx / window->height, input->dy / window->height);
+        tr_console_look_around(c, input->dx, input->dy);
     }
 }
 
@@ -188,6 +194,8 @@ static void hear_question(tr_console *c)
 static void hear(tr_console *c, const tr_news *news)
 {
     tr_chat_log_hear(&c->log, news, c->now);
+    if (c->overhear)
+        c->overhear(c->context, news);
     if (news->kind == TR_HEARD_QUESTION)
         hear_question(c);
     /* A second link never takes the place of the one being read. */
@@ -228,7 +236,7 @@ void tr_console_update(tr_console *c, double now)
 {
     c->now = now;
     c->has_been_present |= tr_console_visit(c)->presence == TR_PRESENT;
-    if (c->keypad.held.count)
+    if (c->keypad.held.count || c->keypad.stick.ahead != 0 || c->keypad.stick.right != 0)
         c->active_at = now;
     for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
         hear(c, news);

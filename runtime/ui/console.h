@@ -24,9 +24,6 @@ void tr_console_release_keys(tr_console *console);
 /* The visitor has been moved to another world, where the old handles mean other things. */
 void tr_console_forget_world(tr_console *console);
 
-/* Lays out the overlays for a window of that size, which shows that view. Borrowed until the next call. */
-const tr_hud *tr_console_lay_out(tr_console *console, const tr_view *view, int width, int height, double now);
-
 /* Differs whenever the last layout or the preview does. */
 uint64_t tr_console_digest(const tr_console *console);
 

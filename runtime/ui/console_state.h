@@ -1,4 +1,4 @@
-/* Shared by the files that make up the console. */
+/* Shared by the files that make up the console, and by the desktop's and the page's ways of showing it. */
 #pragma once
 
 #include "ui/chat_log.h"
@@ -15,6 +15,8 @@ struct tr_console {
     tr_viewpoint *viewpoint;
     bool is_hosted, wants_to_close, shows_help, has_been_present;
     double now;
+    void (*overhear)(void *context, const tr_news *news); /* or NULL */
+    void *context;
 
     tr_hud hud;
     tr_chat_log log;
@@ -56,12 +58,15 @@ static inline bool tr_console_is_social(const tr_console *console)
 
 /* console.c */
 void tr_console_report(tr_console *console, const char *outcome, bool has_failed);
+/* By that many pixels. */
+void tr_console_look_around(tr_console *console, double dx, double dy);
 /* Has the lasting text `success` reported if that request is granted. False if it is 0. */
 bool tr_console_await(tr_console *console, uint64_t request, const char *success);
 
 /* typing.c */
 void tr_console_begin_typing(tr_console *console, tr_typing typing);
 void tr_console_ask_detail(tr_console *console, tr_detail detail);
+const char *tr_console_detail_question(const tr_console *console);
 void tr_console_type(tr_console *console, const tr_input *input);
 
 /* commands.c: the first is false for a line that is for the host. */
@@ -73,10 +78,6 @@ bool tr_console_shortcut(tr_console *console, const char *key);
 void tr_console_choose(tr_console *console, int item);
 void tr_console_click_to_build(tr_console *console, int button, tr_node build);
 
-/* cards.c: the first two return the area that they cover. */
-tr_area tr_draw_palette(tr_console *console);
-tr_area tr_draw_reply(tr_console *console, double foot);
-void tr_draw_fault(tr_console *console);
-void tr_draw_link(tr_console *console);
-void tr_draw_help(tr_console *console);
-void tr_draw_absence(tr_console *console);
+/* marks.c */
+tr_area tr_radar_corner(const tr_hud *hud);
+void tr_draw_owner(tr_console *console);

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "replica/visitor.h"
+#include "ui/platform.h"
 #include "wire/build.h"
-
-/* A model's URL, or the path of a file here, from what was typed or pasted: it may be quoted, start with ~/ or be a
- * file:// address. The caller frees it. NULL if it is neither. */
-char *tr_model_source(const char *typed, tr_error *err);
 
 /* `build` is 0, and `spec` and `source` are NULL, where the request has none. A source takes the place of the spec's
  * `what`; if it is a file, that is uploaded. Gives the request's number, or 0 on failure. */

@@ -47,6 +47,7 @@ void tr_keypad_release_all(tr_keypad *keypad, tr_visitor *visitor)
     while (keypad->held.count)
         tr_keypad_press(keypad, visitor, keypad->held.items[0], false);
     keypad->tapped.count = 0;
+    keypad->stick.ahead = keypad->stick.right = 0;
 }
 
 static bool counts(const tr_keypad *keypad, const char *key)
@@ -63,13 +64,14 @@ void tr_keypad_steer(tr_keypad *keypad, tr_visitor *visitor, tr_viewpoint *viewp
 {
     const tr_visit *visit = tr_visitor_state(visitor);
     if (visit->walks) {
+        double ahead = between(keypad, "w", "s") + between(keypad, "up", "down") + keypad->stick.ahead;
         keypad->flying &= visit->walk.may_fly;
         viewpoint->yaw = remainder(viewpoint->yaw + between(keypad, "left", "right") * DEGREES_A_SECOND * seconds, 360);
-        tr_walk_input input = {.ahead = tr_clamp(between(keypad, "w", "s") + between(keypad, "up", "down"), -1, 1),
-                               .right = between(keypad, "d", "a"),
+        tr_walk_input input = {.ahead = tr_clamp(ahead, -1, 1),
+                               .right = tr_clamp(between(keypad, "d", "a") + keypad->stick.right, -1, 1),
                                .rise = keypad->flying ? between(keypad, "space", "c") : 0,
                                .yaw = viewpoint->yaw,
-                               .run = counts(keypad, "shift"),
+                               .run = counts(keypad, "shift") || keypad->stick.runs,
                                .jump = !keypad->flying && counts(keypad, "space"),
                                .fly = keypad->flying};
         tr_visitor_steer(visitor, &input);

@@ -7,6 +7,10 @@
 typedef struct {
     TR_ARRAY(const char *) held, tapped; /* the names are borrowed for good */
     bool flying;
+    struct {
+        double ahead, right;
+        bool runs;
+    } stick; /* on a touch screen; it adds to the keys */
 } tr_keypad;
 
 void tr_keypad_free(tr_keypad *keypad);

@@ -1,7 +1,7 @@
 #include "ui/line.h"
 
 #include "base/encoding.h"
-#include "desktop/pango.h"
+#include "ui/platform.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "desktop/input.h"
+#include "ui/input.h"
 
 enum { TR_LONGEST_TYPED_LINE = 2000, TR_MOST_LINES_RECALLED = 100 };
 

@@ -1,5 +1,4 @@
 /* The keys that work the window itself. */
-#include "desktop/browser.h"
 #include "ui/console_state.h"
 
 #include <string.h>

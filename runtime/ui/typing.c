@@ -25,6 +25,19 @@ void tr_console_ask_detail(tr_console *c, tr_detail detail)
     tr_console_begin_typing(c, TR_TYPING_DETAIL);
 }
 
+const char *tr_console_detail_question(const tr_console *c)
+{
+    const tr_workbench *bench = &c->bench;
+    tr_detail detail = c->detail;
+    if (detail != TR_DETAIL_DESTINATION)
+        return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
+    if (bench->selected)
+        return "Where should it lead? Give x y z for a teleport, or a URL for a link.";
+    return tr_palette_entry(bench->item)->fields & TR_BUILD_URL
+               ? "Which web page should it open?"
+               : "Where should it lead? Give x y z, or keep the spot where you stand and carry the pad elsewhere.";
+}
+
 static void end_typing(tr_console *c)
 {
     if (c->typing == TR_TYPING_DETAIL)

@@ -25,10 +25,12 @@ export class Connection {
    * @param {(address: number, size: number) => number} call
    */
   lend(bytes, call) {
-    const address = this.#viewer._tr_web_allocate(bytes.length);
+    const address = this.#viewer._malloc(bytes.length + 1);
+    if (!address) throw new RangeError("The viewer is out of memory.");
     this.#viewer.HEAPU8.set(bytes, address);
+    this.#viewer.HEAPU8[address + bytes.length] = 0;
     const result = call(address, bytes.length);
-    this.#viewer._tr_web_free(address);
+    this.#viewer._free(address);
     return result;
   }
 

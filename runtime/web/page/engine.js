@@ -86,21 +86,18 @@ const LONGEST_GAP = 250;
 
 const MOST_SECRETS = 30;
 
-/** Bits of what a step returns. */
-const IS_BUSY = 1;
-
 /**
  * Loads the viewer. Rejects with an Error named "NoWebGL" where there is no WebGL 2.
  * @param {HTMLCanvasElement} canvas sized by CSS
- * @param {{quality?: ?string, radar?: boolean}} [options] quality is "auto", "low" or "high"
+ * @param {{quality?: ?string, radar?: boolean, speaker?: object}} [options] quality is "auto", "low" or "high"
  */
 export async function createEngine(canvas, options = {}) {
-  const viewer = await createViewer({ canvas });
+  const viewer = await createViewer({ canvas, speaker: options.speaker });
   return new Engine(viewer, canvas, options);
 }
 
 export class Engine {
-  /** @type {State} */
+  /** Empty until `join`. @type {State} */
   state = /** @type {State} */ ({});
 
   /** The Emscripten module, and the address of the C `tr_web_visit`, for exported functions that take one. */
@@ -112,7 +109,8 @@ export class Engine {
   /** @type {Map<string, Set<(value: any) => void>>} */
   #listeners = new Map();
   #animation = 0;
-  #timer = 0;
+  #idleTimer = 0;
+  #lateTimer = 0;
   #steppedAt = 0;
   #isRunning = false;
 
@@ -126,10 +124,10 @@ export class Engine {
     this.#canvas = canvas;
     this.#connection = viewer.connection = new Connection(viewer, () => this.#hear());
     viewer.offered = new Map();
-    const opening = { type: "open", quality: options.quality ?? "auto", radar: options.radar ?? true };
+    canvas.id ||= "world";
+    const opening = { canvas: `#${canvas.id}`, quality: options.quality ?? "auto", radar: options.radar ?? true };
     this.visit = this.#connection.visit = this.#withJson(opening, viewer._tr_web_open);
     if (!this.visit) throw Object.assign(new Error("This browser has no WebGL 2."), { name: "NoWebGL" });
-    this.#readReport();
   }
 
   /**
@@ -148,7 +146,13 @@ export class Engine {
   join({ name, token, adminKey, secrets = [] }) {
     if (this.#isRunning) return;
     this.#isRunning = true;
-    this.#give("join", { name, token, admin: adminKey, secrets: secrets.slice(0, MOST_SECRETS).join(" ") });
+    this.#give("join", {
+      name: name || null,
+      token: token || null,
+      admin: adminKey || null,
+      secrets: secrets.slice(0, MOST_SECRETS).join(" "),
+      nonce: String(crypto.getRandomValues(new BigUint64Array(1))[0]),
+    });
     const noteFocus = () => this.#give("focus", { on: document.hasFocus() && !document.hidden });
     addEventListener("focus", noteFocus);
     addEventListener("blur", noteFocus);
@@ -401,15 +405,17 @@ export class Engine {
     if (!this.#isRunning) return;
     let isBusy;
     try {
-      isBusy = this.viewer._tr_web_step(this.visit, mayDraw) & IS_BUSY;
+      isBusy = this.viewer._tr_web_step(this.visit, mayDraw);
     } catch (error) {
       this.#crash(error);
       return;
     }
     this.#steppedAt = performance.now();
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#step(false), isBusy ? LONGEST_GAP : IDLE_GAP);
+    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#lateTimer);
+    this.#lateTimer = setTimeout(() => this.#step(false), LONGEST_GAP);
     if (isBusy) this.#wake();
+    else this.#idleTimer = setTimeout(() => this.#wake(), IDLE_GAP);
     this.#readReport();
     this.#emit("frame");
   }

@@ -1,5 +1,4 @@
-/* The larger overlays: the palette, questions, links, help, and being turned away. */
-#include "ui/console_state.h"
+#include "desktop/cards.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -129,22 +128,11 @@ tr_area tr_draw_palette(tr_console *c)
     return tr_hud_close_card(hud, &card);
 }
 
-static const char *question_about(const tr_workbench *bench, tr_detail detail)
-{
-    if (detail != TR_DETAIL_DESTINATION)
-        return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
-    if (bench->selected)
-        return "Where should it lead? Give x y z for a teleport, or a URL for a link.";
-    return tr_palette_entry(bench->item)->fields & TR_BUILD_URL
-               ? "Which web page should it open?"
-               : "Where should it lead? Give x y z, or keep the spot where you stand and carry the pad elsewhere.";
-}
-
 tr_area tr_draw_reply(tr_console *c, double foot)
 {
     tr_hud *hud = &c->hud;
     bool is_detail = c->typing == TR_TYPING_DETAIL, is_open = is_detail || c->typing == TR_TYPING_ANSWER;
-    const char *whole = is_detail ? question_about(&c->bench, c->detail) : tr_console_visit(c)->question;
+    const char *whole = is_detail ? tr_console_detail_question(c) : tr_console_visit(c)->question;
     char *question = strlen(whole) > LONGEST_QUESTION ? tr_shortened(whole, LONGEST_QUESTION) : tr_copy_text(whole);
     double width = width_for(hud, DIALOG_WIDTH);
     tr_card card = tr_hud_open_card(hud, round((hud->panel.width - width) / 2), 0, width);

@@ -1,18 +1,18 @@
-/* Where the overlays go in the window. */
-#include "scene/node.h"
-#include "ui/console_state.h"
+#include "desktop/layout.h"
+
+#include "desktop/cards.h"
 
 #include <stdio.h>
 
 /* In ems. */
-static const double CHAT_WIDTH = 27, RADAR_SIDE = 7.5;
+static const double CHAT_WIDTH = 27;
 
 static void draw_corner(tr_console *c)
 {
     tr_hud *hud = &c->hud;
     const tr_visit *visit = tr_console_visit(c);
-    double side = round(tr_min(RADAR_SIDE * hud->em, 0.3 * hud->panel.height));
-    tr_area radar = {hud->panel.width - hud->margin - side, hud->margin, side, side};
+    tr_area radar = tr_radar_corner(hud);
+    double side = radar.width;
     /* With no radar it keeps to the foot, since scripts put their scores at the top. */
     double y = hud->panel.height - hud->margin - 2 * hud->em;
     if (tr_visitor_avatar(c->visitor)) {
@@ -106,21 +106,6 @@ static void draw_conversation(tr_console *c, double top)
     tr_chat_log_draw(&c->log, hud, (tr_area){hud->margin, top, width, foot - top}, is_open, c->now);
 }
 
-static void draw_owner(tr_console *c)
-{
-    const tr_world *world = tr_visitor_world(c->visitor);
-    if (!c->bench.is_active || !tr_node_exists(world, c->pointed_build) || c->pointed_build == c->bench.original)
-        return;
-    tr_user_id id = tr_node_owner(world, c->pointed_build);
-    const tr_person *owner = tr_visitor_person(c->visitor, id);
-    char *name = tr_isolated(id == tr_console_visit(c)->user ? "you" : owner ? owner->name : "someone who is not here");
-    char *text = tr_format("Built by %s%s", name,
-                           tr_may_change_build(c->visitor, c->pointed_build) ? " · right-click to change" : "");
-    tr_hud_tag(&c->hud, c->pointer.x, c->pointer.y + 1.4 * c->hud.em, text, TR_INK, 1);
-    free(name);
-    free(text);
-}
-
 const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, int height, double now)
 {
     tr_hud *hud = &c->hud;
@@ -131,7 +116,7 @@ const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, 
         draw_corner(c);
     tr_area palette = c->bench.is_active ? tr_draw_palette(c) : (tr_area){0};
     draw_conversation(c, palette.y + palette.height + hud->margin);
-    draw_owner(c);
+    tr_draw_owner(c);
     if (tr_console_visit(c)->fault)
         tr_draw_fault(c);
     if (c->shows_help)

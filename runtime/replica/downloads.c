@@ -1,8 +1,4 @@
-#include "cli/downloads.h"
-
-#include "base/clock.h"
-
-#include <stdio.h>
+#include "replica/downloads.h"
 
 enum { MOST_RUNNING = 16, MOST_TRIES = 5 };
 static const double FIRST_PAUSE = 0.5;
@@ -18,28 +14,27 @@ void tr_downloads_add(tr_downloads *downloads, const char *hash)
     TR_PUSH(downloads->waiting, (download){tr_copy_text(hash)});
 }
 
-static void take_result(void *owner, const char *hash, const tr_blob *bytes, const char *failure)
+bool tr_downloads_end(tr_downloads *downloads, const char *hash, const void *bytes, size_t size, double now)
 {
-    tr_downloads *downloads = owner;
     download *place = downloads->running.items;
     while (strcmp(place->hash, hash) != 0)
         place++;
     download ended = *place;
     *place = downloads->running.items[--downloads->running.count];
     if (!bytes && ++ended.tries < MOST_TRIES) {
-        ended.due = tr_real_seconds() + FIRST_PAUSE * exp2(ended.tries - 1);
+        ended.due = now + FIRST_PAUSE * exp2(ended.tries - 1);
         TR_PUSH(downloads->waiting, ended);
-        return;
+        return true;
     }
-    if (!bytes && tr_visitor_asset_need(downloads->visitor, hash) == TR_NEEDED_NOW)
-        fprintf(stderr, "troupe: part of the world could not be downloaded: %s\n", failure);
-    tr_visitor_give_asset(downloads->visitor, hash, bytes ? bytes->bytes : NULL, bytes ? bytes->size : 0);
+    bool is_missed = !bytes && tr_visitor_asset_need(downloads->visitor, hash) == TR_NEEDED_NOW;
+    tr_visitor_give_asset(downloads->visitor, hash, bytes, size);
     free(ended.hash);
+    downloads->ended++;
+    return !is_missed;
 }
 
-void tr_downloads_advance(tr_downloads *downloads)
+void tr_downloads_advance(tr_downloads *downloads, double now)
 {
-    double now = tr_real_seconds();
     size_t kept = 0;
     TR_EACH (each, downloads->waiting) {
         tr_asset_need need = tr_visitor_asset_need(downloads->visitor, each->hash);
@@ -47,7 +42,7 @@ void tr_downloads_advance(tr_downloads *downloads)
             free(each->hash);
         } else if (need == TR_NEEDED_NOW && each->due <= now && downloads->running.count < MOST_RUNNING) {
             TR_PUSH(downloads->running, *each);
-            tr_fetch_asset(downloads->loop, downloads->base_url, each->hash, take_result, downloads);
+            downloads->fetch(downloads->context, each->hash);
         } else {
             downloads->waiting.items[kept++] = *each;
         }
@@ -57,7 +52,6 @@ void tr_downloads_advance(tr_downloads *downloads)
 
 void tr_downloads_free(tr_downloads *downloads)
 {
-    tr_cancel_asset_fetches(downloads->loop, downloads);
     TR_EACH (each, downloads->waiting)
         free(each->hash);
     TR_EACH (each, downloads->running)

@@ -1,4 +1,4 @@
-#include "ui/studio.h"
+#include "desktop/studio.h"
 
 #include <stdio.h>
 #include <string.h>
