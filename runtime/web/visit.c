@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "scene/journal.h"
+#include "scene/node.h"
 #include "scene/outdoors.h"
 
 /* No key counts for longer than this, in seconds. */
@@ -95,7 +96,8 @@ bool tr_web_step(tr_web_visit *v, bool may_draw)
     v->changed |= tr_display_begin(v->display);
     look_for_changes(v);
     tr_web_speaker_listen(&v->speaker, tr_visitor_world(v->visitor), &v->view);
-    bool is_busy = v->changed || v->console->keypad.held.count || tr_visitor_pending(v->visitor);
+    bool is_busy = v->changed || v->console->keypad.held.count || tr_visitor_pending(v->visitor) ||
+                   (v->speaker.mixer && tr_world_sounds(tr_visitor_world(v->visitor))->count);
     if (v->changed && v->console->has_been_present)
         draw(v);
     return is_busy;
