@@ -138,9 +138,8 @@ function setUpDetails(engine) {
     byId('detail-cancel').onclick = dialog.oncancel = () => engine.cancelDetail();
     watch(engine, ['detail'], ({ detail }) => {
         if (!detail) return dialog.close();
-        const isModel = detail.kind === 'source';
-        setText(byId('detail-text'), isModel ? 'Which model? Choose a file, or give its web address.' : detail.question);
-        byId('detail-browse').hidden = !isModel;
+        setText(byId('detail-text'), detail.question);
+        byId('detail-browse').hidden = detail.kind !== 'source';
         line.value = detail.text;
         explain(true);
         if (!dialog.open) dialog.showModal();
