@@ -24,7 +24,7 @@ web_link = $(emcc) $(WEB_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVI
     -sEXPORTED_RUNTIME_METHODS=ccall,cwrap,UTF8ToString,stringToUTF8,lengthBytesUTF8 \
     --extern-pre-js $(WASM)/imports.js $(addprefix --js-library ,$(filter %.js,$^)) -o $@ $(filter %.o %.a,$^)
 
-.PHONY: web
+.PHONY: web web-probes
 web: $(BUILD)/web/viewer.js $(PAGE)
 	@:
 
@@ -34,6 +34,14 @@ $(BUILD)/web/viewer.js: $(WEB_SOURCES:%.c=$(WASM)/%.o) $(WASM)/libportable.a $(W
 
 $(WASM)/imports.js:
 	@mkdir -p $(@D) && echo "import * as typesetting from './typesetter.js';" > $@
+
+# A probe is built for both, so that a test can compare their answers.
+web-probes: $(WEB_PROBES:%.c=$(BUILD)/%) $(WEB_PROBES:%.c=$(BUILD)/%.js)
+	@:
+$(WEB_PROBES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libtroupe.a
+	@$(link) -o $@ $^ $(LDLIBS)
+$(WEB_PROBES:%.c=$(BUILD)/%.js): $(BUILD)/%.js: $(WASM)/%.o $(WASM)/libportable.a
+	@mkdir -p $(@D) && $(emcc) $(WEB_CFLAGS) -sENVIRONMENT=web -sFILESYSTEM=0 -sSINGLE_FILE=1 -o $@ $^
 
 $(PAGE): $(BUILD)/web/%: runtime/web/page/%
 	@mkdir -p $(@D) && cp $< $@

@@ -17,7 +17,7 @@ enum { TR_MOST_PONDS = 32 };
 typedef struct {
     tr_forest forest;
     double x, z;
-    size_t pond_count;
+    uint64_t pond_count; /* as wide as its neighbours, since this is hashed as bytes */
     tr_pond ponds[TR_MOST_PONDS];
 } tr_woods;
 

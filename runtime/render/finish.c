@@ -38,8 +38,28 @@ void tr_item_look(const tr_item *item, float look[3][4])
             metallic ? -1 : (float)tr_clamp(surface->values.shininess, 0, 1000); /* -1: from the roughness */
 }
 
+static tr_image *halved(const tr_image *image)
+{
+    tr_image *half = tr_image_create((image->width + 1) / 2, (image->height + 1) / 2);
+    uint8_t *out = half->pixels;
+    for (size_t y = 0; y < image->height; y += 2)
+        for (size_t x = 0; x < image->width; x += 2) {
+            const uint8_t *in = image->pixels + (y * image->width + x) * 4;
+            size_t right = x + 1 < image->width ? 4 : 0, down = y + 1 < image->height ? (size_t)image->width * 4 : 0;
+            for (size_t i = 0; i < 4; i++)
+                *out++ = (uint8_t)((in[i] + in[i + right] + in[i + down] + in[i + right + down] + 2) / 4);
+        }
+    return half;
+}
+
 static void upload(const tr_image *image, bool srgb)
 {
+    if (tr_max(image->width, image->height) > tr_gl_largest_texture()) {
+        tr_image *half = halved(image);
+        upload(half, srgb);
+        tr_image_release(half);
+        return;
+    }
     glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
                  GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);

@@ -17,6 +17,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* In WebGL 2 it may be as little as 2048. */
+static inline int tr_gl_largest_texture(void)
+{
+    GLint side = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    return side > 2048 ? side : 2048;
+}
+
 /* OpenGL takes offsets into buffers as pointers. */
 static inline const void *tr_gl_offset(size_t bytes)
 {

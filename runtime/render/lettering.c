@@ -113,8 +113,7 @@ tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscri
  * wherever it falls between pixels. */
 static double texels_to_the_em(const tr_letterer *letterer, tr_extent padded, double em_pixels)
 {
-    GLint side = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    int side = tr_gl_largest_texture();
     double room = tr_clamp(((double)DRAWING_BYTES - (double)letterer->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
     double fits = tr_min((tr_min(side, MOST_SIDE) - 1) / tr_max(padded.width, padded.height),
                          sqrt(room / (padded.width * padded.height)));
