@@ -45,7 +45,7 @@ test:
 
 test-web: web node_modules/.package-lock.json
 	$(call need,node test test-web)
-	+$(build) test-programs
+	+$(build) test-programs web-probes
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
 
 sanitize:
