@@ -24,6 +24,7 @@ typedef struct {
     tr_movie movie;
     tr_export_folder folder;
     tr_reel_writer *writer;
+    bool has_stage; /* the writer is attached to the movie's */
     vantage vantage;
     tr_error err;
     bool has_failed; /* to keep an asset */
@@ -55,7 +56,7 @@ static bool copy_viewer(exporting *e, const char *viewer)
     bool ok = copy_in(e, viewer, "film.html", PAGE_NAME, &texts);
     for (int i = 0; ok && i < count; i++) {
         char *name = entries[i]->d_name;
-        if (!name[0] || name[0] == '.' || !quotes(texts.items, name))
+        if (!name[0] || name[0] == '.' || strcmp(name, PAGE_NAME) == 0 || !quotes(texts.items, name))
             continue;
         tr_buffer bytes = {0};
         ok = copy_in(e, viewer, name, name, &bytes);
@@ -101,8 +102,8 @@ static bool find_view(exporting *e, tr_reel_view *told)
     e->vantage = (vantage){tr_visitor_camera(screen->visitor), screen->viewpoint.teleports,
                            tr_has_own_view(&screen->viewpoint, screen->visitor)};
     tr_node unseen = tr_viewpoint_unseen(&screen->viewpoint, screen->visitor);
-    *told = (tr_reel_view){view.eye, tr_quat_from_axes(view.axes), view.fov, view.near, view.far,
-                           tr_reel_writer_id(e->writer, unseen)};
+    *told = (tr_reel_view){view.eye, tr_quat_from_axes(view.axes),        view.fov, view.near,
+                           view.far, tr_reel_writer_id(e->writer, unseen)};
     told->is_cut = e->vantage.camera != before.camera || e->vantage.teleports != before.teleports ||
                    e->vantage.is_own != before.is_own;
     bool is_shared =
@@ -122,17 +123,19 @@ static bool add_frame(exporting *e)
     double time = tr_movie_time(movie);
     if (time > TR_LONGEST_REEL)
         return fail_too_long(&e->err);
-    if (movie->stage->frame == 0)
+    if (!e->has_stage)
         tr_reel_writer_attach(e->writer, movie->stage, tr_screen_view(&movie->screen).user);
     tr_reel_view view;
     bool is_last = !has_next_frame(movie) || is_about_to_start_afresh(movie);
+    e->has_stage = !is_last;
     tr_reel_writer_add_frame(e->writer, time, find_view(e, &view) ? &view : NULL, is_last);
     if (is_last)
         tr_reel_writer_attach(e->writer, NULL, 0);
     if (tr_reel_writer_is_overfull(e->writer))
-        return tr_fail(&e->err, TR_LIMIT,
-                       "after %.0f seconds the export is over the limit of %d MB; give a shorter length with --duration",
-                       time, TR_LARGEST_REEL >> 20);
+        return tr_fail(
+            &e->err, TR_LIMIT,
+            "after %.0f seconds the export is over the limit of %d MB; give a shorter length with --duration", time,
+            TR_LARGEST_REEL >> 20);
     return !e->has_failed;
 }
 

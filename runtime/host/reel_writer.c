@@ -150,7 +150,8 @@ size_t tr_reel_writer_size(const tr_reel_writer *writer)
 
 bool tr_reel_writer_is_overfull(const tr_reel_writer *writer)
 {
-    return tr_reel_writer_size(writer) > TR_LARGEST_REEL - ROOM_FOR_THE_END || writer->assets.count > TR_MOST_REEL_ASSETS;
+    return tr_reel_writer_size(writer) > TR_LARGEST_REEL - ROOM_FOR_THE_END ||
+           writer->assets.count > TR_MOST_REEL_ASSETS;
 }
 
 const tr_buffer *tr_reel_writer_finish(tr_reel_writer *writer, const tr_stage_frame *frame)

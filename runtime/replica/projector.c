@@ -128,7 +128,8 @@ bool tr_projector_view(const tr_projector *projector, tr_reel_view *view)
     if (view->is_cut || projector->time >= round->stamp.real || !projector->round ||
         !tr_get_reel_view(round[-1].view, &before))
         return true;
-    double share = tr_clamp((projector->time - round[-1].stamp.real) / (round->stamp.real - round[-1].stamp.real), 0, 1);
+    double share =
+        tr_clamp((projector->time - round[-1].stamp.real) / (round->stamp.real - round[-1].stamp.real), 0, 1);
     view->eye = tr_add_scaled(before.eye, tr_sub(view->eye, before.eye), share);
     view->orientation = tr_quat_mix(before.orientation, view->orientation, share);
     view->fov = before.fov + (view->fov - before.fov) * share;

@@ -193,7 +193,8 @@ FOR_THE_PAGE(void tr_cinema_move(tr_cinema *cinema, double right, double up, dou
     tr_vec3 pivot = tr_add_scaled(cinema->anchor.eye, cinema->anchor.axes.forward, cinema->orbit.pivot);
     tr_vec3 step = tr_add_scaled(tr_scale(view.axes.side, -right), view.axes.up, up);
     step = tr_add_scaled(step, view.axes.forward, forward);
-    cinema->anchor.eye = tr_add_scaled(cinema->anchor.eye, step, 2 * tr_view_slope(&view) * tr_distance(view.eye, pivot));
+    cinema->anchor.eye =
+        tr_add_scaled(cinema->anchor.eye, step, 2 * tr_view_slope(&view) * tr_distance(view.eye, pivot));
 }
 
 FOR_THE_PAGE(void tr_cinema_return_to_script(tr_cinema *cinema))

@@ -23,8 +23,9 @@ void tr_put_reel_view(tr_buffer *out, const tr_reel_view *view)
 
 bool tr_reel_view_is_sound(const tr_reel_view *view)
 {
-    return tr_largest(tr_abs(view->eye)) <= FURTHEST && fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 &&
-           view->fov > 0 && view->fov < 180 && view->near > 0 && view->far > view->near && view->far <= FURTHEST;
+    return tr_largest(tr_abs(view->eye)) <= FURTHEST &&
+           fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 && view->fov > 0 && view->fov < 180 &&
+           view->near > 0 && view->far > view->near && view->far <= FURTHEST;
 }
 
 bool tr_get_reel_view(tr_reader in, tr_reel_view *view)

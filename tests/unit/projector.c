@@ -1,4 +1,5 @@
-/* A movie is written to a reel and then run again beside projectors, which must show what it does. Run from the root. */
+/* A movie is written to a reel and then run again beside projectors, which must show what it does. Run from the root.
+ */
 #include "replica/projector.h"
 
 #include "host/reel_writer.h"

@@ -125,6 +125,22 @@ test('the camera is free while paused, by mouse, keys and fingers, and goes back
     assert.deepEqual(page.problems, []);
 });
 
+test('a replay goes on through a fresh start of its script', async (t) => {
+    writeFile('lap.tcl', 'SetStage -background red; Wait 0.5; SetStage -background blue; Wait 0.5; StopMovie');
+    const hosting = ['--listen', '127.0.0.1:0', '--data', 'lap.world', '--record', 'lap.rec'];
+    const host = launch(troupe, ['host', 'lap.tcl', ...hosting]);
+    const starts = () => fs.readFileSync(inScratch('lap.rec'), 'utf8').match(/^script /gm)?.length;
+    await host.next(/^listening/);
+    await waitFor(() => starts() >= 3);
+    await host.stop();
+    exportTo('laps', 'lap.tcl', '--replay', 'lap.rec');
+    const page = await watch(t, 'laps');
+    for (const [time, color] of [['1.8', 'blue'], ['1.3', 'red'], ['0.8', 'blue'], ['0.3', 'red']]) {
+        await page.getByRole('slider').fill(time);
+        await sees(page, color);
+    }
+});
+
 test('its sound is played', async (t) => {
     exportTo('heard', 'beep.tcl', '--', 'chime.ogg');
     const listen = () => {
