@@ -75,10 +75,10 @@ async function start() {
     // Pasting the whole invitation over a part of it changes only the fragment, which loads nothing.
     addEventListener('hashchange', () => location.reload());
     const [name, engine] = await Promise.all([chooseName(query.get('name')), loadEngine(query.get('quality'))]);
+    engine.join(credentialsFor(name));
     for (const setUp of PARTS) setUp(engine);
     keepIdentity(engine, name);
     followPresence(engine, name);
-    engine.join(credentialsFor(name));
     return engine;
 }
 
