@@ -204,7 +204,10 @@ bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_j
     double ends[TR_MAX_CASCADES];
     int count = job->outdoors->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
 
-    begin_atlas(shadows, (int)tr_min(job->height > 900 ? 4096 : job->height > 500 ? 3072 : 2048, tr_gl_largest_texture()));
+    begin_atlas(shadows, (int)tr_min(job->height > 900   ? 4096
+                                     : job->height > 500 ? 3072
+                                                         : 2048,
+                                     tr_gl_largest_texture()));
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5F, 4);
     double from = 0;

@@ -11,7 +11,7 @@
 static const double MOST_PIXEL_RATIO = 2, MOST_SIDE = 4096;
 
 /* Scenery gets this share of the last frame's time, so that a slow machine does not wait for it the longer. */
-static const double CHORE_SHARE = 0.3, LEAST_CHORE_SECONDS = 0.004, MOST_CHORE_SECONDS = 0.1;
+static const double CHORE_SHARE = 0.3, LEAST_CHORE_SECONDS = 0.004, MOST_CHORE_SECONDS = 0.5;
 
 struct tr_display {
     char *selector;

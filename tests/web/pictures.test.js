@@ -1,0 +1,162 @@
+// The browser's picture against `troupe render`'s. Set TROUPE_PICTURES to a folder to keep both.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { countVaryings, difference, openCanvas } from './canvas.js';
+import { openPage, root, scratch, sleep, startHost, troupe, writeFile } from './harness.js';
+
+const viewport = { width: 480, height: 270 };
+const PATIENCE_MS = 300_000;
+const assets = path.join(root, 'lib/assets');
+const folder = process.env.TROUPE_PICTURES ?? scratch;
+
+// The most that `difference` may find. Edges are antialiased by different drivers, and letters by different libraries.
+// Outdoors, ripples and raindrops go by a clock that a host cannot stop.
+const STILL = { mean: 1, apart: 1 };
+const OUTDOORS = { mean: 2.5, apart: 2.5 };
+
+// What WebGL 2 promises everywhere.
+const LEAST_VARYINGS = 15;
+const LEAST_BLOCK_BYTES = 16384;
+
+const FLOOR = `
+    SetStage -background #8fb0cc
+    CreateCube 16 0.2 10 -at {0 -0.1 0} -color #7c9a5e
+    SetCameraPosition 0 3 7
+    CameraPointAt 0 1.2 0`;
+
+const SCENES = {
+    shapes: [
+        STILL,
+        `${FLOOR}
+        CreateCube 1.4 1.4 1.4 -at {-3 0.7 0} -yaw 30 -color tomato
+        CreateSphere 0.8 -at {-0.8 0.8 1} -color gold -shininess 60
+        CreateCylinder 0 0.7 2 -at {1.2 0 -1} -pitch -90 -color orchid
+        CreateCube 1.5 2 0.1 -at {2.4 1 1.5} -color skyblue -opacity 0.5
+        CreateCube 1 1 1 -at {4 0.5 -1} -texture {${assets}/boards.png}
+        CreateImage {${assets}/leaf.png} -at {-3 2.6 0} -size 1.5`,
+    ],
+    model: [
+        STILL,
+        `SetStage -background #202838
+        CreateCylinder 1.6 1.6 0.1 -pitch 90 -texture {${assets}/boards.png} -tile 2
+        LoadModel {${assets}/robot.gltf} -name robot -yaw 20
+        SetObject robot/head -yaw 40 -roll 20
+        LoadModel {${assets}/urchin.gltf} -at {1.2 0.4 0} -scale 0.4
+        AddPositionalLight -1.5 2 1.5 1 -color #ffd9a0
+        SetCameraPosition 0 1.5 3
+        CameraPointAt 0 1 0`,
+    ],
+    text: [
+        STILL,
+        `${FLOOR}
+        CreateText "Hello · こんにちは · 안녕 · नमस्ते 🌍🎉" -at {0 4 -2} -size 0.7
+        CreateText "A sign wraps its words at any width." -at {-3.2 1.6 0} -billboard 0 -yaw 25 -wrap 3 -size 0.45 \\
+            -font "Noto Serif italic" -color ivory -outline 0 -backdrop #23402f
+        CreateText "日本語の文は、空白がなくても折り返します。" -at {0.2 1.8 0} -wrap 2.9 -size 0.4
+        CreateText "مرحبا بالعالم، 123 أهلا وسهلا!" -at {3.6 2 0} -wrap 2.8 -size 0.45
+        CreateSphere 0.4 -at {2 0.4 2} -color tomato -label "<b>Label</b>"
+        CreateText "Bold" -anchor bottomleft -font bold -size 1`,
+    ],
+    outdoors: [
+        OUTDOORS,
+        `CreateTerrain
+        CreateWater -waves 0
+        CreateSky -hour 15 -wind {0 0 0}
+        CreateForest -density 60 -birch 0.35
+        ClearTrees 0 0 16
+        SetObject camera -at [list 0 [expr {[GetGroundHeight 0 0] + 14}] 0] -far 600
+        CameraPointAt 60 0 -160`,
+    ],
+    night: [
+        OUTDOORS,
+        `CreateSky -hour 23 -clouds 0.2 -fog 0.1 -rain 0.05 -snow 0.05 -wind {0 0 0}
+        CreateWater -waves 0 -radius 6 -at {0 0.1 0}
+        CreateCube 400 1 400 -at {0 -0.5 0} -color darkolivegreen
+        CreateCube 1 2 1 -at {1 1 -3} -color ivory
+        AddPositionalLight -1 2 -1 1 -color #ffd9a0
+        SetCameraPosition 0 1.6 6
+        CameraPointAt 0 2.5 -10`,
+    ],
+};
+
+function renderOnDesktop(script, name, quality) {
+    const file = path.join(folder, `${name}-${quality}-desktop.png`);
+    const size = `${viewport.width}x${viewport.height}`;
+    execFileSync(troupe, ['render', script, '-o', file, '--size', size, '--quality', quality, '--duration', '0.1']);
+    return fs.readFileSync(file);
+}
+
+/** Assets and scenery take a while to come, so it looks until the picture is near enough. */
+async function assertBecomes(page, wanted, tolerance, file) {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (; ; await sleep(300)) {
+        const found = await difference(page, wanted, await page.screenshot({ path: file }));
+        const isNear = found.mean <= tolerance.mean && found.apart <= tolerance.apart;
+        const report = `mean ${found.mean.toFixed(2)}, ${found.apart.toFixed(2)}% apart`;
+        assert.deepEqual([...new Set(page.problems)], []);
+        if (isNear) return report;
+        assert.ok(Date.now() < deadline, report);
+    }
+}
+
+async function assertWithinLimits(page) {
+    const [shaders, blockSizes] = await page.evaluate(() => [window.fragmentShaders, window.blockSizes]);
+    const varyings = Math.max(...shaders.map(countVaryings));
+    assert.ok(varyings > 0 && varyings <= LEAST_VARYINGS, `${varyings} varyings`);
+    assert.ok(blockSizes.length && Math.max(...blockSizes) <= LEAST_BLOCK_BYTES);
+}
+
+for (const [name, [tolerance, text]] of Object.entries(SCENES)) {
+    for (const quality of ['low', 'high']) {
+        test(`${name}, at ${quality} quality`, async (t) => {
+            const script = writeFile(`${name}.tcl`, text);
+            const wanted = renderOnDesktop(script, name, quality);
+            const host = await startHost(script);
+            const page = await openCanvas(host, quality, { viewport });
+            t.after(() => page.close().then(() => host.stop()));
+            t.diagnostic(await assertBecomes(page, wanted, tolerance, path.join(folder, `${name}-${quality}-browser.png`)));
+            await assertWithinLimits(page);
+        });
+    }
+}
+
+test('the tolerance tells a picture with shadows from one without', async () => {
+    const script = writeFile('shapes.tcl', SCENES.shapes[1]);
+    const page = await openPage('about:blank');
+    const found = await difference(page, ...['low', 'high'].map((quality) => renderOnDesktop(script, 'shapes', quality)));
+    assert.ok(found.mean > STILL.mean || found.apart > STILL.apart, JSON.stringify(found));
+    await page.close();
+});
+
+test('the picture comes back after the context is lost', async (t) => {
+    const script = writeFile('lost.tcl', `${SCENES.shapes[1]}\nCreateText Again -at {0 3 0}`);
+    const wanted = renderOnDesktop(script, 'lost', 'high');
+    const page = await openCanvas(await startHost(script), 'high', { viewport });
+    t.after(() => page.close());
+    await assertBecomes(page, wanted, STILL);
+    await page.evaluate(async () => {
+        const canvas = document.querySelector('canvas');
+        const context = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+        const event = (name) => new Promise((resolve) => canvas.addEventListener(name, () => setTimeout(resolve, 200)));
+        await Promise.all([event('webglcontextlost'), context.loseContext()]);
+        await Promise.all([event('webglcontextrestored'), context.restoreContext()]);
+    });
+    await assertBecomes(page, wanted, STILL);
+});
+
+test('a texture too large for the driver is shrunk to fit', async (t) => {
+    const wide = path.join(scratch, 'wide.png');
+    execFileSync(troupe, ['render', writeFile('wide.tcl', FLOOR), '-o', wide, '--size', '9000x64', '--quality', 'low']);
+    const script = writeFile('large.tcl', `${FLOOR}\nCreateCube 6 3 1 -at {0 1.5 0} -texture {${wide}}`);
+    const page = await openCanvas(await startHost(script), 'low', { viewport });
+    t.after(() => page.close());
+    const most = await page.evaluate(() => {
+        const gl = document.querySelector('canvas').getContext('webgl2');
+        return gl.getParameter(gl.MAX_TEXTURE_SIZE);
+    });
+    t.diagnostic(`the driver takes ${most}`);
+    await assertBecomes(page, renderOnDesktop(script, 'large', 'low'), STILL);
+});
