@@ -138,6 +138,43 @@ test('on a phone, fingers walk, look, click, press keys and chat', async (t) => 
     assert.deepEqual(page.problems, []);
 });
 
+test('a chosen file is uploaded and built, and a link opens only once agreed to', async (t) => {
+    const page = await visit(t, 'Maker');
+    await page.keyboard.press('b');
+    await button(page, 'model').click();
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose a file…').click()]);
+    await chooser.setFiles(writeFile('wedge.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n'));
+    await button(page, 'Place').click();
+    await outcome(page, 'Saved');
+    await button(page, 'Undo').click();
+    await outcome(page, 'Undone');
+
+    await button(page, 'link').click();
+    const address = page.getByRole('textbox', { name: 'Which web page' });
+    await address.fill('javascript:1');
+    await page.keyboard.press('Enter');
+    await page.getByRole('alert').getByText('http or https').waitFor();
+    await address.fill(`${host.base}healthz?é`);
+    await page.keyboard.press('Enter');
+    await button(page, 'Place').click();
+    await outcome(page, 'Saved');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('v');
+    await waitFor(async () => {
+        await page.mouse.click(320, 190);
+        return page.locator('#link').isVisible();
+    });
+    assert.equal(await page.locator('#link-url').textContent(), `${host.base}healthz?%C3%A9`);
+    assert.equal(page.context().pages().length, 1);
+    const [tab] = await Promise.all([page.context().waitForEvent('page'), button(page, 'Open it').click()]);
+    await tab.waitForURL(/healthz/);
+    assert.deepEqual(await tab.evaluate(() => [document.referrer, window.opener]), ['', null]);
+    await tab.close();
+    await button(page, 'Build').click();
+    await button(page, 'Undo').click();
+    await outcome(page, 'Undone');
+});
+
 test('a refused name is explained, a visitor who returns is the same user, and no request holds a key', async (t) => {
     const requests = [];
     const prepare = (page) => page.on('request', (request) => requests.push(request));
