@@ -46,7 +46,7 @@ static tr_view eyes_view(const tr_viewpoint *viewpoint, const tr_visitor *visito
 static tr_vec3 way_back(const tr_viewpoint *viewpoint, const tr_view *eyes)
 {
     tr_vec3 back = tr_add_scaled(tr_scale(eyes->axes.up, RISE), eyes->axes.forward, -1);
-    back = tr_add_scaled(back, eyes->axes.side, viewpoint->over_shoulder ? SHOULDER : 0);
+    back = tr_add_scaled(back, eyes->axes.side, viewpoint->over_shoulder * SHOULDER);
     tr_normalize(&back);
     return back;
 }

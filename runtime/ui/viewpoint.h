@@ -10,8 +10,8 @@ typedef struct {
     double distance;   /* that they like to be behind their avatar */
     double leash;      /* that they may be for now, which eases out again after a wall */
     bool first_person;
-    bool over_shoulder; /* to see what is just ahead of the avatar */
-    bool keeps_camera;  /* even where a walker would have their own view, as in a film */
+    double over_shoulder; /* from 0 to 1: how far aside, to see what is just ahead of the avatar */
+    bool keeps_camera;    /* even where a walker would have their own view, as in a film */
     uint64_t teleports;
     tr_node avatar;
 } tr_viewpoint;
