@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/encoding.h"
-#include "replica/downloads.h"
 #include "cli/identity.h"
 #include "io/socket.h"
+#include "replica/downloads.h"
 #include "replica/redial.h"
 
 #include <sodium.h>

@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "desktop/layout.h"
 #include "desktop/speaker.h"
+#include "desktop/studio.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
 #include "scene/outdoors.h"
 #include "ui/console.h"
-#include "desktop/studio.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Hands a URL to xdg-open, with no shell. */
-#include "ui/platform.h"
 #include "base/text.h"
 #include "desktop/thread.h"
+#include "ui/platform.h"
 
 #include <fcntl.h>
 #include <spawn.h>

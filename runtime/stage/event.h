@@ -1,8 +1,8 @@
 /* What a script can respond to. */
 #pragma once
 
-#include "scene/belonging.h"
 #include "base/keys.h"
+#include "scene/belonging.h"
 
 typedef enum {
     TR_START_MOVIE,

@@ -1,10 +1,10 @@
 /* The people in a movie, and the rules that its script sets for them. */
 #pragma once
 
+#include "base/keys.h"
 #include "base/table.h"
 #include "motion/walk.h"
 #include "scene/belonging.h"
-#include "base/keys.h"
 
 typedef enum { TR_NOBODY_BUILDS, TR_ADMINS_BUILD, TR_BUILDERS_BUILD, TR_EVERYONE_BUILDS } tr_build_rule;
 

@@ -183,11 +183,19 @@ static bool choose(tr_console *c, const tr_json *action)
 
 static bool adjust(tr_console *c, const tr_json *action)
 {
-    static const char *const keys[][2] = {
-        {"turnLeft", "q"},    {"turnRight", "e"},  {"lower", "z"},           {"raise", "x"},
-        {"smaller", "minus"}, {"larger", "equal"}, {"nearer", "bracketleft"}, {"further", "bracketright"},
-        {"color", "r"},       {"grid", "g"},       {"move", "m"},            {"delete", "delete"},
-        {"place", "p"}};
+    static const char *const keys[][2] = {{"turnLeft", "q"},
+                                          {"turnRight", "e"},
+                                          {"lower", "z"},
+                                          {"raise", "x"},
+                                          {"smaller", "minus"},
+                                          {"larger", "equal"},
+                                          {"nearer", "bracketleft"},
+                                          {"further", "bracketright"},
+                                          {"color", "r"},
+                                          {"grid", "g"},
+                                          {"move", "m"},
+                                          {"delete", "delete"},
+                                          {"place", "p"}};
     const char *how = text_of(action, "how");
     if (strcmp(how, "deselect") == 0 && c->bench.selected)
         return tr_console_shortcut(c, "escape");

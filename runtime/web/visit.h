@@ -34,7 +34,8 @@ typedef struct {
     uint64_t overlays, drawings;
 
     tr_buffer events, report;
-    uint64_t reported[TR_STATE_PARTS], people_version; /* what the page was last told: digests, and the list's version */
+    uint64_t reported[TR_STATE_PARTS],
+        people_version; /* what the page was last told: digests, and the list's version */
 } tr_web_visit;
 
 /* visit.c. The options are a JSON object. NULL where there is no WebGL 2. */

@@ -393,8 +393,8 @@ export class Engine {
   }
 
   #wake() {
-    if (!this.#isRunning) return;
-    this.#animation ||= requestAnimationFrame(() => {
+    if (!this.#isRunning || this.#animation) return;
+    this.#animation = requestAnimationFrame(() => {
       this.#animation = 0;
       this.#step(true);
     });
