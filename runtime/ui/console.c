@@ -241,7 +241,9 @@ void tr_console_update(tr_console *c, double now)
     for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
         hear(c, news);
     tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
-    c->viewpoint->over_shoulder = c->bench.is_active;
+    /* In an upright picture, the whole step would put the avatar out of sight. */
+    double room = tr_min(0.8 * c->hud.panel.width / tr_max(c->hud.panel.height, 1), 1);
+    c->viewpoint->over_shoulder = c->bench.is_active ? room : 0;
     if ((c->typing == TR_TYPING_ANSWER && !tr_console_visit(c)->question) ||
         (c->typing == TR_TYPING_DETAIL && !c->bench.is_active) || tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
