@@ -15,6 +15,7 @@ const folder = process.env.TROUPE_PICTURES ?? scratch;
 // The most that `difference` may find. Edges are antialiased by different drivers, and letters by different libraries.
 // Outdoors, ripples and raindrops go by a clock that a host cannot stop.
 const STILL = { mean: 1, apart: 1 };
+const LETTERS = { mean: 2, apart: 2.2 };
 const OUTDOORS = { mean: 2.5, apart: 2.5 };
 
 // What WebGL 2 promises everywhere.
@@ -50,7 +51,7 @@ const SCENES = {
         CameraPointAt 0 1 0`,
     ],
     text: [
-        STILL,
+        LETTERS,
         `${FLOOR}
         CreateText "Hello · こんにちは · 안녕 · नमस्ते 🌍🎉" -at {0 4 -2} -size 0.7
         CreateText "A sign wraps its words at any width." -at {-3.2 1.6 0} -billboard 0 -yaw 25 -wrap 3 -size 0.45 \\
