@@ -128,7 +128,7 @@ static void take_view(tr_viewpoint *viewpoint, const tr_deed *view)
     viewpoint->pitch = n[1];
     viewpoint->distance = n[2];
     viewpoint->first_person = n[3] != 0;
-    viewpoint->over_shoulder = n[4] != 0;
+    viewpoint->over_shoulder = tr_clamp(n[4], 0, 1);
     viewpoint->orbit = (tr_orbit){n[5], n[6], n[7], n[8]};
 }
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { before, test } from 'node:test';
-import { ELSEWHERE, hostScript, openPage, root, waitFor, withQuery, writeFile } from './harness.js';
+import { ELSEWHERE, hostScript, openPage, root, startHost, waitFor, withQuery, writeFile } from './harness.js';
 
 const MARKUP = '<script>document.title=1</script><img src=x>';
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -196,6 +196,20 @@ test('a refused name is explained, a visitor who returns is the same user, and n
 
     const sent = JSON.stringify(requests.map((request) => [request.url().split('#')[0], request.headers()]));
     for (const key of new URLSearchParams(new URL(host.admin).hash.slice(1)).values()) assert.ok(!sent.includes(key));
+});
+
+test('an admin digs, and is told of a fault and of a broken connection', async (t) => {
+    const meadow = 'CreateTerrain -seed 7; SetWorld -dig everyone';
+    const own = await startHost(writeFile('meadow.tcl', meadow));
+    const page = await open(t, withQuery(own.admin, { name: 'Admin' }), { viewport: { width: 400, height: 300 } });
+    await arrival(page);
+    await page.keyboard.press('b');
+    await page.keyboard.press('p');
+    await outcome(page, 'Saved');
+    writeFile('meadow.tcl', `${meadow}; error {${MARKUP}}`);
+    await page.getByRole('alert').getByText(MARKUP).waitFor();
+    await own.stop();
+    await page.getByRole('status').getByText('Reconnecting…').waitFor();
 });
 
 test('a browser that stores nothing still gets in', async (t) => {
