@@ -148,16 +148,24 @@ test('the picture comes back after the context is lost', async (t) => {
     await assertBecomes(page, wanted, STILL);
 });
 
+/** Runs in the page: a driver with the least that WebGL 2 promises. */
+function limitTextures() {
+    const gl = WebGL2RenderingContext.prototype;
+    const { getParameter, texImage2D } = gl;
+    gl.getParameter = function (name) {
+        return name === gl.MAX_TEXTURE_SIZE ? 2048 : getParameter.call(this, name);
+    };
+    gl.texImage2D = function (...values) {
+        if (Math.max(values[3], values[4]) > 2048) console.error(`a texture of ${values[3]}x${values[4]}`);
+        else texImage2D.apply(this, values);
+    };
+}
+
 test('a texture too large for the driver is shrunk to fit', async (t) => {
     const wide = path.join(scratch, 'wide.png');
-    execFileSync(troupe, ['render', writeFile('wide.tcl', FLOOR), '-o', wide, '--size', '9000x64', '--quality', 'low']);
+    execFileSync(troupe, ['render', writeFile('wide.tcl', FLOOR), '-o', wide, '--size', '5001x63', '--quality', 'low']);
     const script = writeFile('large.tcl', `${FLOOR}\nCreateCube 6 3 1 -at {0 1.5 0} -texture {${wide}}`);
-    const page = await openCanvas(await startHost(script), 'low', { viewport });
+    const page = await openCanvas(await startHost(script), 'low', { viewport, initScript: limitTextures });
     t.after(() => page.close());
-    const most = await page.evaluate(() => {
-        const gl = document.querySelector('canvas').getContext('webgl2');
-        return gl.getParameter(gl.MAX_TEXTURE_SIZE);
-    });
-    t.diagnostic(`the driver takes ${most}`);
     await assertBecomes(page, renderOnDesktop(script, 'large', 'low'), STILL);
 });
