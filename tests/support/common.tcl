@@ -17,6 +17,7 @@ tcltest::testConstraint gdal [file exists $build/troupe-import-terrain]
 proc constraintsOf {path} { expr {[string match *LoadTerrain* [readFile $path]] ? "gdal" : ""} }
 
 proc finish {} {
+    if {[info exists ::xvfb]} stopXvfb
     file delete -force {*}[glob -nocomplain $::scratch/*]
     tcltest::cleanupTests
     cd /

@@ -9,7 +9,7 @@ proc startXvfb {args} {
 proc stopXvfb {} {
     exec sh -c "kill [pid $::xvfb]"
     catch {close $::xvfb}
-    unset ::env(DISPLAY)
+    unset ::xvfb ::env(DISPLAY)
 }
 
 proc waitFor {condition} {
