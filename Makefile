@@ -45,6 +45,7 @@ test:
 
 test-web: web node_modules/.package-lock.json
 	$(call need,node test test-web)
+	@packaging/unpack-nginx $(BUILD)/tools
 	+$(build) test-programs web-probes
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
 

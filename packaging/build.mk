@@ -84,7 +84,7 @@ $(BUILD)/tests/bench/osg: tests/bench/osg.cpp
 	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
 
 FORMATTED := $(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
-SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb
+SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging/unpack-nginx
 
 format:
 	clang-format -i $(FORMATTED)

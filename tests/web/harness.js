@@ -40,7 +40,7 @@ export function writeFile(name, content) {
 }
 
 export function findProgram(...names) {
-  const folders = [...process.env.PATH.split(path.delimiter), "/usr/sbin"];
+  const folders = [...process.env.PATH.split(path.delimiter), "/usr/sbin", path.join(build, "tools")];
   const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
   if (!found) throw new Error(`${names[0]} is not on PATH`);
   return found;
