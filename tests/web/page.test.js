@@ -198,6 +198,69 @@ test('a refused name is explained, a visitor who returns is the same user, and n
     for (const key of new URLSearchParams(new URL(host.admin).hash.slice(1)).values()) assert.ok(!sent.includes(key));
 });
 
+async function visitInNewTab(page, name, link = host.url) {
+    const tab = await page.context().newPage();
+    await page.close();
+    await tab.goto(withQuery(link, { name }));
+    return tab;
+}
+
+async function selfOf(page) {
+    await arrival(page);
+    const { user, people } = await stateOf(page);
+    return people.find(({ id }) => id === user);
+}
+
+const stored = (page) => page.evaluate(() => ({ ...localStorage, ...sessionStorage }));
+
+test('whoever leaves is forgotten under all their names, and others are not', async (t) => {
+    let page = await open(t, withQuery(host.url, { name: 'Stays' }));
+    const stays = await selfOf(page);
+    page = await visitInNewTab(page, 'Goes');
+    const goes = await selfOf(page);
+    await say(page, '/nick Gone');
+    await waitFor(async () => (await selfOf(page)).name === 'Gone');
+    await page.locator('#people-button').click();
+    await button(page, 'Leave…').click();
+    await button(page, 'Leave and forget me').click();
+    assert.deepEqual(Object.keys(await stored(page)), ['troupe / secrets stays']);
+    await Promise.all([page.waitForEvent('load'), button(page, 'Join as someone else').click()]);
+    await giveName(page, 'Goes');
+    assert.notEqual((await selfOf(page)).id, goes.id);
+    page = await visitInNewTab(page, 'Stays');
+    assert.equal((await selfOf(page)).id, stays.id);
+});
+
+test("an admin's name makes nobody an admin, unless they asked to be remembered", async (t) => {
+    let page = await open(t, withQuery(host.admin, { name: 'Head' }));
+    assert.deepEqual((await selfOf(page)).roles, ['admin']);
+    assert.equal(await page.evaluate(() => localStorage.length), 0);
+    page = await visitInNewTab(page, 'Head');
+    assert.deepEqual((await selfOf(page)).roles, []);
+
+    page = await visitInNewTab(page, 'Owner', host.admin);
+    const owner = await selfOf(page);
+    await page.locator('#people-button').click();
+    await button(page, 'Remember me here').click();
+    page = await visitInNewTab(page, 'Owner');
+    assert.deepEqual(await selfOf(page), owner);
+});
+
+test('someone made an admin since they were here is not picked up by their name', async (t) => {
+    let page = await open(t, withQuery(host.url, { name: 'Deputy' }));
+    const deputy = await selfOf(page);
+    page = await visitInNewTab(page, 'Chief', host.admin);
+    await arrival(page);
+    await say(page, '/role Deputy admin');
+    await page.getByRole('log').getByText(/Deputy.*admin/).waitFor();
+    page = await visitInNewTab(page, 'Deputy');
+    await page.getByText("That name is an admin's").waitFor();
+    page = await visitInNewTab(page, 'Deputy', `${host.url}&admin=wrong`);
+    await page.getByRole('alert').getByText('not valid').waitFor();
+    page = await visitInNewTab(page, 'Deputy', host.admin);
+    assert.equal((await selfOf(page)).id, deputy.id);
+});
+
 test('an admin digs, and is told of a fault and of a broken connection', async (t) => {
     const meadow = 'CreateTerrain -seed 7; SetWorld -dig everyone';
     const own = await startHost(writeFile('meadow.tcl', meadow));

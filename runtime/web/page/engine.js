@@ -161,6 +161,12 @@ export class Engine {
     this.#step(false);
   }
 
+  /** For good. */
+  leave() {
+    this.#isRunning = false;
+    this.#connection.stop();
+  }
+
   // Each action that returns a flag gives false if nothing was done; `state.outcome` may then say why.
 
   /** Chat, or a command that starts with a slash. @param {string} text */
@@ -422,8 +428,7 @@ export class Engine {
 
   /** @param {unknown} error */
   #crash(error) {
-    this.#isRunning = false;
-    this.#connection.stop();
+    this.leave();
     this.#emit("crash", error);
     reportError(error);
   }

@@ -19,8 +19,9 @@ function enter() {
 }
 
 /** @param {string} title @param {string} text */
-export function showTrouble(title, text) {
+export function showTrouble(title, text, way = 'Try again') {
     show(title, text, 'retry');
+    setText(byId('retry'), way);
     byId('retry').onclick = () => location.reload();
     byId('retry').focus();
 }

@@ -4,7 +4,7 @@ import { setUpKeyboard, setUpPointers } from './controls.js';
 import { byId } from './dom.js';
 import { askName, followPresence, showProgress, showTrouble } from './gate.js';
 import { setUpHelp } from './help.js';
-import { credentialsFor, keep, keepIdentity, linkFields, recall } from './identity.js';
+import { credentialsFor, keep, keepIdentity, lastName, linkFields, recall } from './identity.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
 import { setUpPalette } from './palette.js';
 import { Speaker } from './speaker.js';
@@ -64,7 +64,7 @@ function explainFailure(error) {
 
 /** A personal link says who they are by itself. @param {?string} given */
 async function chooseName(given) {
-    const name = given?.trim() || (linkFields().has('secret') ? '' : await askName(recall('name')));
+    const name = given?.trim() || (linkFields().has('secret') ? '' : await askName(lastName()));
     showProgress('Loading the viewer…');
     return name;
 }
@@ -77,8 +77,8 @@ async function start() {
     const [name, engine] = await Promise.all([chooseName(query.get('name')), loadEngine(query.get('quality'))]);
     engine.join(credentialsFor(name));
     for (const setUp of PARTS) setUp(engine);
-    keepIdentity(engine, name);
     followPresence(engine, name);
+    keepIdentity(engine, name);
     return engine;
 }
 
