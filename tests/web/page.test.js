@@ -9,7 +9,7 @@ const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile:
 
 const WORLD = `
     SetStage -title {${MARKUP}}
-    SetWorld -build everyone -dig everyone
+    SetWorld -build everyone -dig everyone -fly 1
     CreateCube 200 1 200 -at {0 -0.5 0} -solid 1
     on chat {name text} { puts "$name said $text" }
     on mousedown user { puts "[UserName $user] clicked" }
@@ -136,6 +136,54 @@ test('on a phone, fingers walk, look, click, press keys and chat', async (t) => 
     await button(page, 'Send').tap();
     await host.next(/^Thumb said hello/);
     assert.deepEqual(page.problems, []);
+});
+
+test('on a phone, fingers fly, and change a build, and a plot is claimed', async (t) => {
+    const own = await hostScript(`${WORLD}\non userjoin user { TeleportUser $user {80 0 80} }`);
+    const page = await open(t, withQuery(own.url, { name: 'Wing' }), PHONE);
+    await arrival(page);
+    await waitFor(async () => (await measure(page)).position?.[0] === 80);
+    await Promise.all([outcome(page, 'This plot is yours'), say(page, '/claim')]);
+
+    await button(page, 'Build').tap();
+    await Promise.all([outcome(page, 'Saved'), button(page, 'Place').tap()]);
+    await page.keyboard.press('v');
+    await waitFor(async () => {
+        await button(page, 'Change…').tap();
+        await page.touchscreen.tap(180, 390);
+        return button(page, 'Delete').waitFor({ timeout: 3000 }).then(() => true, () => false);
+    });
+    const { objects } = await measure(page);
+    await button(page, 'Delete').tap();
+    await waitFor(async () => (await measure(page)).objects < objects);
+    await button(page, 'Build').tap();
+
+    await button(page, 'Fly').tap();
+    const { x, y } = await button(page, 'Up').boundingBox();
+    const input = await page.context().newCDPSession(page);
+    await input.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: x + 30, y: y + 30 }] });
+    await waitFor(async () => (await measure(page)).position[1] > 3);
+    await input.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    await button(page, 'Land').tap();
+    await waitFor(async () => (await measure(page)).position[1] < 0.1);
+});
+
+test("where nobody walks, the toolbar leaves a game's score in sight, and clicks still land", async (t) => {
+    const own = await hostScript(`
+        CreateCube 0.5 0.5 0.5 -name target -color magenta -at {0 1 0}
+        SetCameraPosition 0 1 10
+        CameraPointAt 0 1 0
+        on mouseup -object target {} { puts hit }
+    `);
+    const page = await open(t, withQuery(own.url, { name: 'Gunner' }));
+    await arrival(page);
+    const [bar, picture] = await Promise.all(['#toolbar', '#canvas'].map((id) => page.locator(id).boundingBox()));
+    assert.ok(picture.y >= bar.y + bar.height);
+    assert.equal(Math.round(picture.y + picture.height), page.viewportSize().height);
+    await waitFor(async () => {
+        await page.locator('#canvas').click();
+        return own.lines.includes('hit');
+    });
 });
 
 test('a chosen file is uploaded and built, and a link opens only once agreed to', async (t) => {

@@ -124,3 +124,8 @@ test("a host without the viewer shows the command that joins it", async () => {
   assert.deepEqual(page.problems, []);
   await page.close();
 });
+
+test("the tests do not install nginx, which would start it on port 80", () => {
+  const packages = fs.readFileSync(`${root}/packaging/packages.txt`, "utf8").replace(/^#.*/gm, "");
+  assert.doesNotMatch(packages, /nginx/);
+});

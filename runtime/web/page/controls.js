@@ -1,5 +1,5 @@
 // Hands the keyboard, the mouse and fingers on the world to the engine.
-import { byId, focusWorld } from './dom.js';
+import { byId, focusWorld, watch } from './dom.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -51,6 +51,7 @@ export function setUpKeyboard(engine) {
 /** One pointer clicks or looks around, and two pinch. @param {Engine} engine */
 export function setUpPointers(engine) {
     const canvas = byId('canvas');
+    watch(engine, ['walks'], ({ walks }) => byId('world').classList.toggle('staged', !walks));
     /** @type {Map<number, PointerEvent>} */
     const pressed = new Map();
     let isPinching = false;
@@ -64,11 +65,11 @@ export function setUpPointers(engine) {
         pressed.set(event.pointerId, event);
         isPinching = pressed.size > 1;
         if (isPinching) return engine.pointerCancel();
-        engine.pointerMove(event.clientX, event.clientY);
-        engine.pointerDown(event.clientX, event.clientY, event.button);
+        engine.pointerMove(event.offsetX, event.offsetY);
+        engine.pointerDown(event.offsetX, event.offsetY, event.button);
     });
     canvas.addEventListener('pointermove', (event) => {
-        if (!isPinching) return engine.pointerMove(event.clientX, event.clientY);
+        if (!isPinching) return engine.pointerMove(event.offsetX, event.offsetY);
         if (pressed.size < 2 || !pressed.has(event.pointerId)) return;
         const before = spread();
         pressed.set(event.pointerId, event);
@@ -80,7 +81,7 @@ export function setUpPointers(engine) {
         if (!press) return;
         pressed.delete(event.pointerId);
         if (isPinching || event.type === 'pointercancel') engine.pointerCancel();
-        else engine.pointerUp(event.clientX, event.clientY, press.button);
+        else engine.pointerUp(event.offsetX, event.offsetY, press.button);
         isPinching &&= pressed.size > 0;
     };
     canvas.addEventListener('pointerup', lift);
