@@ -15,7 +15,7 @@ typedef struct {
     double time; /* the world's, when it was last followed */
     tr_quality quality;
     bool may_drop_quality;
-    bool is_hurried; /* only while the window's own picture is drawn: a screenshot waits for its scenery */
+    bool is_hurried;         /* only while the window's own picture is drawn: a screenshot waits for its scenery */
     tr_render_counts counts; /* of the last drawing */
     /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
     tr_window *window;

@@ -1,4 +1,5 @@
-/* Keeps -grounded objects on the ground, and -afloat ones on the water. Rigid bodies and users' avatars find their own footing. */
+/* Keeps -grounded objects on the ground, and -afloat ones on the water. Rigid bodies and users' avatars find their own
+ * footing. */
 #pragma once
 
 #include "scene/world.h"

@@ -25,5 +25,6 @@ const tr_changes *tr_journal_changes(const tr_world *world);
 /* Ends a frame, once every reader has looked. */
 void tr_journal_clear(tr_world *world);
 
-/* Has `read` called before each clearing, whoever clears, for a reader that must miss nothing. There is one, or NULL. */
+/* Has `read` called before each clearing, whoever clears, for a reader that must miss nothing. There is one, or NULL.
+ */
 void tr_journal_set_last_reader(tr_world *world, void (*read)(void *context), void *context);

@@ -4,10 +4,10 @@
 #include "script/embedded.h"
 #include "script/forest_commands.h"
 #include "script/run.h"
+#include "script/sky_commands.h"
 #include "script/terrain_file_commands.h"
 #include "script/timed.h"
 #include "script/viewing.h"
-#include "script/sky_commands.h"
 #include "script/water_commands.h"
 
 typedef struct tr_binding {
