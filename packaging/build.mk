@@ -28,6 +28,7 @@ CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/package.c,$(filter runtime/cli
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
 CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
+BENCH_SOURCES := $(CROWD_SOURCES) tests/bench/bare.c
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 
 .PHONY: program test-programs bench-programs lint check-scripts format install
@@ -38,13 +39,14 @@ program: $(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/package/libtroupe.so $(
 	@:
 test-programs: $(TEST_PROGRAMS)
 	@:
-bench-programs: $(BUILD)/tests/bench/osg $(BUILD)/tests/bench/crowd
+bench-programs: $(BUILD)/tests/bench/osg $(BUILD)/tests/bench/crowd $(BUILD)/tests/bench/bare
 	@:
 
 $(BUILD)/troupe: $(CLI) $(BUILD)/libtroupe.a
 $(BUILD)/troupe-import: $(IMPORTER) $(BUILD)/libtroupe.a
 $(BUILD)/tests/bench/crowd: $(CROWD_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libtroupe.a
-$(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/tests/bench/crowd:
+$(BUILD)/tests/bench/bare: $(BUILD)/tests/bench/bare.o
+$(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/tests/bench/crowd $(BUILD)/tests/bench/bare:
 	@echo "link $@"
 	@$(link) -o $@ $^ $(LDLIBS)
 
@@ -83,13 +85,13 @@ $(BUILD)/tests/bench/osg: tests/bench/osg.cpp
 	@mkdir -p $(@D) && echo "compile $<"
 	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
 
-FORMATTED := $(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
+FORMATTED := $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
 SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging/unpack-nginx
 
 format:
 	clang-format -i $(FORMATTED)
 
-lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES))
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
 	@clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
 	shellcheck $(SHELL_SCRIPTS)
 	tclsh8.6 tests/lint/layers.tcl
@@ -120,6 +122,6 @@ install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index
 	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
 	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
 
--include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(CROWD_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
 include packaging/import.mk
 include packaging/web.mk

@@ -15,10 +15,14 @@ proc undrawn {command} { lsearch -all -inline -not -exact $command --draw }
 # Troupe keeps freed memory for the software driver to reuse, so the peers are given the same advantage.
 set tuned {env GLIBC_TUNABLES=glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=4194304}
 proc osg {args} { list {*}$::tuned $::build/tests/bench/osg {*}$args }
-proc godot {count} {
-    list {*}$::tuned COUNT=$count XDG_DATA_HOME=[file normalize $::build] godot3 --path $::here/godot \
-        --video-driver GLES2 --audio-driver Dummy -s tween.gd
+proc godot {scene count} {
+    list {*}$::tuned SCENE=$scene COUNT=$count XDG_DATA_HOME=[file normalize $::build] godot3 \
+        --path $::here/godot --video-driver GLES2 --audio-driver Dummy -s cubes.gd
 }
+proc bare {args} { list {*}$::tuned $::build/tests/bench/bare {*}$args }
+
+# Mesa then accepts everything and draws nothing, which leaves the engine's own cost.
+proc driverless {command} { list env GALLIUM_NOOP=1 {*}$command }
 
 set cases {}
 foreach {label count} {10k 10000 100k 100000 1M 1000000} {
@@ -27,11 +31,17 @@ foreach {label count} {10k 10000 100k 100000 1M 1000000} {
 }
 dict set cases "swarm 10k, Troupe" [troupe swarm 10000]
 dict set cases "swarm 10k, OSG" [osg swarm 10000 flat]
+dict set cases "swarm 10k, Godot" [godot swarm 10000]
+dict set cases "swarm 10k, bare GL" [bare swarm 10000]
+dict set cases "swarm 10k, Troupe with no driver" [driverless [troupe swarm 10000]]
+dict set cases "swarm 10k, OSG with no driver" [driverless [osg swarm 10000 flat]]
+dict set cases "start, Troupe" [list $build/troupe render $here/start.tcl --quality low --size 640x360 -o $build/start.png]
+dict set cases "start, bare GL" [bare start $build/start.png]
 dict set cases "canoe, Troupe" [troupe canoe 17.5]
 dict set cases "forest 10k, Troupe" [troupe forest 10000]
 dict set cases "forest 100k, Troupe" [troupe forest 100000]
 dict set cases "tween 10k, Troupe" [troupe tween 10000]
-dict set cases "tween 10k, Godot" [godot 10000]
+dict set cases "tween 10k, Godot" [godot tween 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
 dict set cases "tween 100k, Troupe before drawing" [undrawn [troupe tween 100000]]
 dict set cases "collide 10k, Troupe" [undrawn [troupe collide 10000]]
@@ -49,6 +59,10 @@ set comparisons {
     "field 1M, OSG quadtree" "field 1M, Troupe"
     "field 1M, Troupe" "field 100k, Troupe"
     "swarm 10k, OSG" "swarm 10k, Troupe"
+    "swarm 10k, Godot" "swarm 10k, Troupe"
+    "swarm 10k, Troupe" "swarm 10k, bare GL"
+    "swarm 10k, OSG with no driver" "swarm 10k, Troupe with no driver"
+    "start, Troupe" "start, bare GL"
     "swarm 10k, OSG" "canoe, Troupe"
     "forest 100k, Troupe" "forest 10k, Troupe"
     "tween 10k, Godot" "tween 10k, Troupe"
@@ -58,10 +72,12 @@ set comparisons {
     "tanks high, not culled" "tanks high, culled"
 }
 
-# The figures that the program prints as JSON, and its peak memory.
+# The figures that the program prints as JSON, and its peak memory. One that prints none is timed as a whole.
 proc measure {command} {
+    set began [clock microseconds]
     set output [exec time -f {"peak_kb":%M} {*}$command 2>@1]
-    concat {*}[lmap {all name value} [regexp -all -inline {"(\w+)":([\d.]+)} $output] {list $name $value}]
+    set whole [list frame_ms [expr {([clock microseconds] - $began) / 1e3}] build_s 0 visible 1]
+    dict merge $whole {*}[lmap {all name value} [regexp -all -inline {"(\w+)":([\d.]+)} $output] {list $name $value}]
 }
 
 startXvfb

@@ -1,8 +1,9 @@
-# The scene of tween.tcl in Godot 3, with its cheapest lighting. env: COUNT, FRAMES (60)
+# The scenes of swarm.tcl and tween.tcl in Godot 3, with its cheapest lighting. env: SCENE, COUNT, FRAMES (60)
 extends SceneTree
 
 const WARM_UP: int = 5
 var laps: Array = []
+var swarm: Array = []
 var build_seconds: float = 0
 
 func add_view() -> void:
@@ -40,13 +41,20 @@ func _initialize() -> void:
 		instance.mesh = mesh
 		var from := Vector3(i % side * 2 - side + 1, 0, i / side * 2 - side + 1)
 		root.add_child(instance)
-		tween.interpolate_property(instance, "translation", from, from + Vector3(0, 0, -300), 600)
+		if OS.get_environment("SCENE") == "swarm":
+			instance.translation = from
+			swarm.append(instance)
+		else:
+			tween.interpolate_property(instance, "translation", from, from + Vector3(0, 0, -300), 600)
 	root.add_child(tween)
 	tween.call_deferred("start")
 	build_seconds = (OS.get_ticks_usec() - began) / 1e6
 
 func _idle(_delta: float) -> bool:
 	laps.append(OS.get_ticks_usec())
+	for instance in swarm:
+		instance.rotate_y(deg2rad(1))
+		instance.translate(Vector3(0, 0, -0.05))
 	var frames := int(OS.get_environment("FRAMES")) if OS.has_environment("FRAMES") else 60
 	if laps.size() != WARM_UP + frames + 1:
 		return false
