@@ -3,6 +3,7 @@
 # make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
 # make fuzz       a short run of the fuzzers      make terrain    add the reader of terrain files, which needs GDAL
 # make web        add the viewer for browsers     make test-web   its tests, in Chromium
+# make soak       ten minutes of a busy host, whose memory and descriptors must stay flat
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -14,7 +15,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web demo test test-web sanitize lint format fuzz bench docs install uninstall deb clean
+.PHONY: all terrain web demo test test-web sanitize lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -76,6 +77,11 @@ bench: terrain
 	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
+
+soak:
+	$(call need,build run test)
+	+$(build) program $(BUILD)/tests/support/talk
+	@tclsh8.6 tests/soak/run.tcl $(BUILD)
 
 docs: all
 	$(BUILD)/troupe help --markdown > docs/reference.md
