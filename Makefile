@@ -2,7 +2,7 @@
 # make demo       play the tank scene         make lint       the linters        make docs     the reference
 # make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
 # make fuzz       a short run of the fuzzers      make terrain    add the reader of terrain files, which needs GDAL
-# make web        add the viewer for browsers     make test-web   its tests, in Chromium
+# make web        add the viewer for browsers     make test-web   its tests, in Chromium     make races   tests under ThreadSanitizer
 # make soak       ten minutes of a busy host, whose memory and descriptors must stay flat
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
@@ -15,7 +15,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web demo test test-web sanitize lint format fuzz bench soak docs install uninstall deb clean
+.PHONY: all terrain web demo test test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -53,6 +53,10 @@ test-web: web node_modules/.package-lock.json
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fno-omit-frame-pointer' \
 	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+# Mesa's own threads are left out, since ThreadSanitizer cannot see how they wait for each other.
+races:
+	@LP_NUM_THREADS=0 $(MAKE) --no-print-directory test BUILD=$(BUILD)/races CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
 
 lint: node_modules/.package-lock.json
 	$(call need,build run terrain web node test lint)

@@ -47,7 +47,8 @@ proc work {} {
     incr ::workers -1
 }
 
-set files [lsearch -all -inline [lsort [glob -tails -directory $here unit/*.c script/*.test program/*.test]] *$pattern*]
+set files [lsort [glob -tails -directory $here unit/*.c script/*.test program/*.test]]
+set files [lsearch -all -inline -regexp $files [string map {, |} $pattern]]
 set files [lmap file $files {file join $here $file}]
 lassign {0 0 2} passed failed workers
 coroutine first work

@@ -21,7 +21,7 @@ static void close_other_descriptors(void)
 static void limit_resources(void)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */
+#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__ /* which reserve terabytes */
     /* This fails only where the limit is lower already. */
     const rlim_t most = (rlim_t)16 << 30;
     struct rlimit limit;

@@ -10,7 +10,7 @@ set env(XDG_CACHE_HOME) $scratch/cache
 # The driver writes its cache in the background, so that must outlast the scratch folder.
 set env(MESA_SHADER_CACHE_DIR) $build/shader-cache
 tcltest::configure -tmpdir $scratch
-tcltest::testConstraint unsanitized [expr {![string match */sanitize $build]}]
+tcltest::testConstraint unsanitized [expr {[file tail $build] ni {sanitize races}}]
 tcltest::testConstraint gdal [file exists $build/troupe-import-terrain]
 
 # For a test of a bundled script.
