@@ -50,21 +50,12 @@ void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
         glVertexAttribDivisor(location, 1);
 }
 
-const float *tr_gpu_planes(tr_gpu_cache *cache, tr_geometry *geometry)
+const tr_triangle_block *tr_gpu_blocks(tr_gpu_cache *cache, tr_geometry *geometry)
 {
     tr_gpu_geometry *entry = entry_for(cache, geometry);
-    if (!entry->planes) {
-        entry->planes = tr_alloc(geometry->indices.count / 3, sizeof *entry->planes);
-        for (size_t i = 0; i < geometry->indices.count / 3; i++) {
-            const uint32_t *triangle = geometry->indices.items + i * 3;
-            tr_vec3 normal = tr_geometry_face_vector(geometry, triangle);
-            tr_normalize(&normal);
-            tr_to_floats(normal, entry->planes[i]);
-            entry->planes[i][3] =
-                (float)-tr_dot(normal, tr_from_floats(geometry->vertices.items[triangle[0]].position));
-        }
-    }
-    return entry->planes[0];
+    if (!entry->blocks)
+        entry->blocks = tr_triangle_blocks(geometry);
+    return entry->blocks;
 }
 
 static void drop(tr_gpu_cache *cache, tr_gpu_geometry *entry)
@@ -74,7 +65,7 @@ static void drop(tr_gpu_cache *cache, tr_gpu_geometry *entry)
     glDeleteBuffers(1, &entry->indices);
     tr_table_remove(&cache->table, &entry->link);
     tr_geometry_release(entry->geometry);
-    free(entry->planes);
+    free(entry->blocks);
     free(entry);
 }
 

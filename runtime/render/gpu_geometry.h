@@ -4,12 +4,13 @@
 #include "asset/geometry.h"
 #include "base/table.h"
 #include "render/gl.h"
+#include "render/sieve.h"
 
 typedef struct {
     tr_link link;
     tr_geometry *geometry; /* a reference of its own */
     GLuint vertex_array, vertices, indices;
-    float (*planes)[4]; /* of each triangle, for merging; made when first asked for */
+    tr_triangle_block *blocks; /* for merging; made when first asked for */
 } tr_gpu_geometry;
 
 /* Zeroed is empty. */
@@ -21,8 +22,7 @@ typedef struct {
 /* Uploads it if need be, and leaves its vertex array bound. */
 void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry);
 
-/* Four floats for each triangle: a point is in front where dot(xyz, point) + w > 0. */
-const float *tr_gpu_planes(tr_gpu_cache *cache, tr_geometry *geometry);
+const tr_triangle_block *tr_gpu_blocks(tr_gpu_cache *cache, tr_geometry *geometry);
 
 /* Frees the copies of geometry that nothing else holds any more. */
 void tr_gpu_sweep(tr_gpu_cache *cache);

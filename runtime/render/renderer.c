@@ -165,6 +165,15 @@ static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
     return tr_overlay_draw(&renderer->on_screen, &renderer->painter.programs, 0, 0, renderer->on_screen.strokes.count);
 }
 
+static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
+{
+    float to_clip[16];
+    tr_view_matrix(&shot->view, (double)shot->width / shot->height, to_clip);
+    GLint subpixel_bits = 0;
+    glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
+    return tr_pixel_grid_for(to_clip, shot->width, shot->height, subpixel_bits);
+}
+
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
@@ -191,7 +200,10 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     glViewport(0, 0, shot->width, shot->height);
     glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    tr_pixel_grid grid = pixel_grid_of(&roomy);
+    renderer->painter.merger.grid = antialias ? NULL : &grid;
     size_t draws = draw_world(renderer, &outdoors);
+    renderer->painter.merger.grid = NULL;
     *counts = outdoors.counts;
     counts->draws += draws;
     counts->visible += renderer->list.items.count;

@@ -37,7 +37,9 @@ void main()
 #endif
     s.normal = safeNormalize(s.normal);
     gl_Position = toClip * vec4(s.position, 1.0);
+#if INSTANCED
     gl_PointSize = inSpecular.a;
+#endif
 #if FINISH
     uv = inUv * finishTile.xy;
 #endif
