@@ -23,14 +23,11 @@ static tr_geometry *level_for(tr_geometry *geometry, const tr_affine *frame, tr_
     return geometry;
 }
 
-static void store_rows(const tr_affine *frame, float rows[3][4])
+static void store_column(float rows[3][4], int index, tr_vec3 column)
 {
-    const tr_vec3 columns[4] = {frame->x, frame->y, frame->z, frame->origin};
-    for (int i = 0; i < 4; i++) {
-        rows[0][i] = (float)columns[i].x;
-        rows[1][i] = (float)columns[i].y;
-        rows[2][i] = (float)columns[i].z;
-    }
+    rows[0][index] = (float)column.x;
+    rows[1][index] = (float)column.y;
+    rows[2][index] = (float)column.z;
 }
 
 static bool is_small(const tr_geometry *geometry)
@@ -71,13 +68,16 @@ static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass,
     frame.origin = tr_sub(frame.origin, pass->region.origin);
     tr_box box = tr_box_transformed(own.box, &frame);
     tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
-    if (!(tr_length(centre) + tr_length(half) < 1e18))
+    if (!(tr_dot(centre, centre) + tr_dot(half, half) < 1e36))
         return false;
     frame.x = tr_scale(frame.x, mesh->stretch.x);
     frame.y = tr_scale(frame.y, mesh->stretch.y);
     frame.z = tr_scale(frame.z, mesh->stretch.z);
 
-    store_rows(&frame, item->rows);
+    store_column(item->rows, 0, frame.x);
+    store_column(item->rows, 1, frame.y);
+    store_column(item->rows, 2, frame.z);
+    store_column(item->rows, 3, frame.origin);
     tr_to_floats(centre, item->centre);
     tr_to_floats(half, item->half);
     item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
@@ -100,18 +100,18 @@ static uint64_t key_for(const tr_item *item)
         memcpy(&bits, &distance, sizeof bits);
         group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
     }
-    return group << TR_SLOT_BITS | tr_node_slot(item->node);
+    return group;
 }
 
-/* A radix sort, which skips the bytes that all keys share. */
-static void sort_by_key(tr_draw_list *list)
+/* A radix sort on the keys' low bits, which keeps equals in order, and skips the bytes that all keys share. */
+static void sort_by_key(tr_draw_list *list, int bits)
 {
     size_t count = list->order.count;
     TR_RESERVE(list->spare, count);
     uint64_t differing = 0;
     TR_EACH (each, list->order)
         differing |= each->key ^ list->order.items[0].key;
-    for (int shift = 0; shift < 64; shift += 8) {
+    for (int shift = 0; shift < bits; shift += 8) {
         if (!(differing >> shift & 255))
             continue;
         size_t starts[257] = {0};
@@ -128,6 +128,18 @@ static void sort_by_key(tr_draw_list *list)
     }
 }
 
+/* Slots settle the order of items that are otherwise alike. Sorting first lets memory be read forwards from here on. */
+static void sort_found_by_slot(tr_draw_list *list)
+{
+    _Static_assert(TR_SLOT_BITS % 8 == 0, "the sort takes whole bytes");
+    TR_EACH (piece, list->found)
+        list->order.items[list->order.count++].key = *piece;
+    sort_by_key(list, TR_SLOT_BITS);
+    for (size_t i = 0; i < list->found.count; i++)
+        list->found.items[i] = list->order.items[i].key;
+    list->order.count = 0;
+}
+
 void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass)
 {
     bool culling = tr_world_get_settings(world)->culling;
@@ -136,6 +148,7 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
     tr_find_pieces(world, culling ? &pass->region : &(tr_region){0}, &list->found);
     TR_RESERVE(list->items, list->found.count);
     TR_RESERVE(list->order, list->found.count);
+    sort_found_by_slot(list);
     TR_EACH (piece, list->found) {
         tr_item *item = &list->items.items[list->items.count];
         if (!make_item(world, *piece, pass, item) || (culling && !item->inside))
@@ -143,7 +156,7 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
         list->items.count++;
         list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
     }
-    sort_by_key(list);
+    sort_by_key(list, 64);
 }
 
 void tr_draw_list_free(tr_draw_list *list)

@@ -20,13 +20,13 @@ void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes
 void tr_painter_load(tr_painter *painter, const tr_draw_list *list)
 {
     painter->instances.count = painter->items_drawn = painter->instances_drawn = 0;
+    TR_RESERVE(painter->instances, list->order.count);
     TR_EACH (sorted, list->order) {
         if (sorted->item->merged)
             continue;
-        tr_instance instance;
-        memcpy(instance.rows, sorted->item->rows, sizeof instance.rows);
-        tr_item_look(sorted->item, instance.look);
-        TR_PUSH(painter->instances, instance);
+        tr_instance *instance = &painter->instances.items[painter->instances.count++];
+        memcpy(instance->rows, sorted->item->rows, sizeof instance->rows);
+        tr_item_look(sorted->item, instance->look);
     }
     if (!painter->instance_buffer)
         glGenBuffers(1, &painter->instance_buffer);

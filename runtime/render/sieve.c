@@ -136,8 +136,8 @@ IN_EACH_SIEVE uint32_t between_centres(const spots *a, const spots *b, const spo
                                        edge_from(bx, by, cx - bx, cy - by, winding, margin),
                                        edge_from(cx, cy, ax - cx, ay - cy, winding, margin));
         uint32_t ahead = least(a->w[i], least(b->w[i], c->w[i])) > 0;
-        uint32_t misses = (least(right, top) < 0) | ((most(right, top) < SPAN) & (deepest < 0));
-        bits |= LANE_BITS[i] & -(ahead & misses);
+        uint32_t spans_none = least(right, top) < 0, spans_few = most(right, top) < SPAN, covers_none = deepest < 0;
+        bits |= LANE_BITS[i] & -(ahead & (spans_none | (spans_few & covers_none)));
     }
     return bits;
 }

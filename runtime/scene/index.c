@@ -279,12 +279,17 @@ static bool classify(const cell *tested, const tr_region *region, unsigned *cros
 
 static void collect(const cell *home, const tr_region *region, unsigned crossing, tr_index_items *found)
 {
+    TR_RESERVE(*found, found->count + home->entries.count);
+    if (!crossing) {
+        TR_EACH (stored, home->entries)
+            found->items[found->count++] = stored->item;
+        return;
+    }
     tr_region cutting = {0};
     for (int i = 0; i < region->plane_count; i++)
         if (crossing >> i & 1)
             cutting.planes[cutting.plane_count++] = region->planes[i];
     tr_vec3 offset = tr_sub(home->centre, region->origin);
-    TR_RESERVE(*found, found->count + home->entries.count);
     TR_EACH (stored, home->entries)
         if (tr_region_touches(&cutting, tr_add(offset, tr_from_floats(stored->centre)), tr_from_floats(stored->half)))
             found->items[found->count++] = stored->item;

@@ -20,12 +20,15 @@ static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *
 tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
 {
     const tr_record *record = tr_record_of(world, piece);
-    tr_oriented_box result = {own_bounds(world, piece, record), tr_node_transform(world, piece)};
+    /* The commonest case, worked out in place. */
+    if (record->mesh && !record->parent && !(record->flags & (TR_HAS_MODELLING | TR_HAS_RIG)))
+        return (tr_oriented_box){record->mesh->bounds, tr_affine_from_pose(&record->pose)};
+    tr_affine frame = tr_node_transform(world, piece);
     if (record->flags & TR_HAS_MODELLING) {
         tr_affine modelling = tr_node_geometry_transform(world, piece);
-        result.frame = tr_affine_mul(&result.frame, &modelling);
+        frame = tr_affine_mul(&frame, &modelling);
     }
-    return result;
+    return (tr_oriented_box){own_bounds(world, piece, record), frame};
 }
 
 static tr_box upright_box(const tr_world *world, tr_node piece)

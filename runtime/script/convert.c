@@ -88,14 +88,14 @@ const char *tr_word_text(const tr_script *script, Tcl_Obj *object)
 /* Tcl would read 010 as eight, and 0x10 at all. */
 static bool may_not_be_decimal(const char *text)
 {
-    while (*text == '-' || *text == '+' || isspace((unsigned char)*text))
+    while (*text < '0' && (*text == '-' || *text == '+' || isspace((unsigned char)*text)))
         text++;
-    return text[0] == '0' && isalnum((unsigned char)text[1]);
+    return text[0] == '0' && text[1] >= '0' && isalnum((unsigned char)text[1]);
 }
 
 bool tr_number_of(const tr_script *script, Tcl_Obj *object, double *number)
 {
-    if (!is_worked_out(script, object) && may_not_be_decimal(Tcl_GetString(object)))
+    if (!is_worked_out(script, object) && may_not_be_decimal(object->bytes ? object->bytes : Tcl_GetString(object)))
         return tr_parse_decimal(Tcl_GetString(object), number);
     return Tcl_GetDoubleFromObj(NULL, object, number) == TCL_OK && isfinite(*number);
 }

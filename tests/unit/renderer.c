@@ -32,6 +32,17 @@ static tr_render_counts draw(tr_renderer *renderer, const tr_world *world, tr_qu
     return counts;
 }
 
+static void assert_alike(const uint8_t *merged, const uint8_t *instanced)
+{
+    int differing = 0, covered = 0;
+    for (size_t i = 0; i < (size_t)PIXELS * 4; i += 4) {
+        differing += abs(merged[i] - instanced[i]) > 4;
+        covered += merged[i + 1] != merged[1];
+    }
+    assert_in_range(differing, 0, 10);
+    assert_in_range(covered, PIXELS / 10, PIXELS);
+}
+
 static void instancing_and_merging_agree(void **state)
 {
     tr_world *world = tr_world_create();
@@ -51,14 +62,32 @@ static void instancing_and_merging_agree(void **state)
         assert_int_equal(draw(renderer, world, quality, merged).draws, 1);
         tr_renderer_set_merging(renderer, false);
         assert_int_equal(draw(renderer, world, quality, instanced).draws, 4); /* two shapes, mirrored or not */
-        int differing = 0, covered = 0;
-        for (size_t i = 0; i < (size_t)PIXELS * 4; i += 4) {
-            differing += abs(merged[i] - instanced[i]) > 4;
-            covered += merged[i + 1] != merged[1];
-        }
-        assert_in_range(differing, 0, 10);
-        assert_in_range(covered, PIXELS / 10, PIXELS);
+        assert_alike(merged, instanced);
     }
+    free(merged);
+    free(instanced);
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
+/* Each cube is about a pixel wide. Some batches have one colour, and some have several. */
+static void merging_loses_nothing_of_a_far_crowd(void **state)
+{
+    tr_world *world = tr_world_create();
+    uint64_t seed = 9;
+    for (int i = 0; i < 5000; i++) {
+        tr_node node = add(world, (tr_primitive){TR_CUBE, {1, 1, 1}},
+                           (tr_vec3){random_between(&seed, -50, 50), random_between(&seed, -50, 50), -140});
+        tr_node_set_angles(world, node, (tr_angles){i * 13.0, i * 7.0, 0});
+        tr_node_set_look(world, node, TR_DIFFUSE, &(tr_color){i / 2000 == 1 ? i % 3 / 2.0 : 1, 0.9, 0.5, 1});
+    }
+    tr_renderer *renderer = tr_renderer_create(NULL);
+    uint8_t *merged = tr_alloc(PIXELS, 4), *instanced = tr_alloc(PIXELS, 4);
+    tr_renderer_set_merging(renderer, true);
+    assert_in_range(draw(renderer, world, TR_LOW_QUALITY, merged).draws, 3, 9); /* all front faces would take 15 */
+    tr_renderer_set_merging(renderer, false);
+    draw(renderer, world, TR_LOW_QUALITY, instanced);
+    assert_alike(merged, instanced);
     free(merged);
     free(instanced);
     tr_renderer_destroy(renderer);
@@ -208,6 +237,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instancing_and_merging_agree),
+        cmocka_unit_test(merging_loses_nothing_of_a_far_crowd),
         cmocka_unit_test(last_release_frees_the_gpu_copy),
         cmocka_unit_test(fade_covers_the_world_and_labels_but_not_screen_text),
         cmocka_unit_test(fonts_are_opened_late_and_a_text_is_drawn_once),
