@@ -1,7 +1,8 @@
 /* A light load for a host: many walkers on real sockets, who keep no copy of the world.
- *   usage: crowd SOCKET_URL TOKEN COUNT SECONDS SIDE SIGHT
- * They wander over a square of that side. Once all are in, it says and prints `begin`; that many seconds later, `end`;
- * and then prints a Tcl dict of figures. Packets are only logged as they come, and judged afterwards. */
+ *   usage: crowd SOCKET_URL TOKEN COUNT SECONDS SIDE SIGHT PACKED PACKED_SIDE
+ * They wander over a square of that side, but for the first PACKED, who keep to a smaller one in its middle. Once all
+ * are in, it says and prints `begin`; that many seconds later, `end`; and then prints a Tcl dict of figures. Packets
+ * are only logged as they come, and judged afterwards. */
 #include "crowd_log.h"
 
 #include "base/clock.h"
@@ -21,11 +22,11 @@ typedef struct {
     crowd *all;
     tr_socket *socket; /* NULL once it has closed */
     uint64_t user;
-    size_t avatar;
+    size_t avatar, bytes;
     bool has_stance, has_arrived;
     tr_stance stance;
     uint64_t next_step;
-    double stepped_until, yaw, turns_at;
+    double side, stepped_until, yaw, turns_at;
 } walker;
 
 typedef struct {
@@ -37,10 +38,10 @@ typedef struct {
 struct crowd {
     tr_loop *loop;
     const char *url, *token;
-    double side, next_shift;
+    double side, packed_side, next_shift;
     walker *walkers;
-    size_t count, started, arrived, lost, shift;
-    uint64_t seed, bytes;
+    size_t count, packed, started, arrived, lost, shift;
+    uint64_t seed;
     TR_ARRAY(person *) people;
     tr_table by_avatar;
     bool measuring;
@@ -152,7 +153,7 @@ static void read_packet(walker *self, tr_reader in)
 static void receive(void *owner, const char *bytes, size_t size, bool binary)
 {
     walker *self = owner;
-    self->all->bytes += self->all->measuring ? size : 0;
+    self->bytes += self->all->measuring ? size : 0;
     if (binary)
         read_packet(self, tr_reader_of(bytes, size));
     else
@@ -170,10 +171,12 @@ static void closed(void *owner, const char *why)
 static void start_walker(crowd *all)
 {
     walker *self = &all->walkers[all->started++];
+    bool is_packed = all->started <= all->packed;
     self->all = all;
+    self->side = is_packed ? all->packed_side : all->side;
     self->socket = tr_socket_connect(all->loop, all->url, (tr_socket_limits){.longest_message = 8 << 20},
                                      (tr_socket_handler){self, .message = receive, .closed = closed});
-    char *name = tr_format("Walker %zu", all->started);
+    char *name = tr_format("%s %zu", is_packed ? "Packed" : "Walker", all->started);
     tr_buffer hello = tr_json_begin("hello");
     tr_json_put_id(&hello, "version", TR_PROTOCOL_VERSION);
     tr_json_put_text(&hello, "token", all->token);
@@ -186,7 +189,7 @@ static void start_walker(crowd *all)
 static void steer(walker *self, double now)
 {
     tr_vec3 at = self->stance.walker.position;
-    if (fmax(fabs(at.x), fabs(at.z)) > self->all->side / 2) {
+    if (fmax(fabs(at.x), fabs(at.z)) > self->side / 2) {
         self->yaw = atan2(-at.x, -at.z) * 180 / TR_PI;
     } else if (now > self->turns_at) {
         self->yaw = 360 * chance(self->all);
@@ -264,19 +267,24 @@ static void measure(crowd *all, double seconds, double sight)
     all->measuring = true;
     double began = tr_real_seconds();
     advance_for(all, seconds);
-    double walker_seconds = (tr_real_seconds() - began) * (double)all->count;
+    double lasted = tr_real_seconds() - began, walker_seconds = lasted * (double)all->count;
     all->measuring = false;
     announce(all, "end");
     advance_for(all, 1);
     crowd_verdict verdict = crowd_log_judge(&all->log, sight);
-    printf("packets %.1f kB %.1f complete %.2f oldest %.2f lost %zu\n", (double)all->log.packets / walker_seconds,
-           (double)all->bytes / 1000 / walker_seconds, 100 * verdict.complete_share, verdict.oldest, all->lost);
+    double bytes = 0, most_bytes = 0;
+    for (const walker *self = all->walkers; self < all->walkers + all->count; self++) {
+        bytes += (double)self->bytes;
+        most_bytes = tr_max(most_bytes, (double)self->bytes);
+    }
+    printf("packets %.1f kB %.1f most %.1f complete %.2f oldest %.2f lost %zu\n", (double)all->log.packets / walker_seconds,
+           bytes / 1000 / walker_seconds, most_bytes / 1000 / lasted, 100 * verdict.complete_share, verdict.oldest, all->lost);
 }
 
 int main(int count, char **words)
 {
-    TR_REQUIRE(count == 7);
-    crowd all = {tr_loop_create(), words[1], words[2], strtod(words[5], NULL), .count = strtoul(words[3], NULL, 10)};
+    TR_REQUIRE(count == 9);
+    crowd all = {tr_loop_create(), words[1], words[2], strtod(words[5], NULL), strtod(words[8], NULL), .count = strtoul(words[3], NULL, 10), .packed = strtoul(words[7], NULL, 10)};
     all.walkers = tr_alloc(all.count, sizeof *all.walkers);
     bool gathered = gather(&all);
     if (gathered)

@@ -1,4 +1,6 @@
-/* What the publisher costs with N avatars walking over 300 m square, each watched by its own viewer: publishing ?N? */
+/* What the publisher costs with N avatars walking over 300 m square, each watched by its own viewer, and
+ * PACKED of them within 20 m square.
+ *   usage: publishing ?N? ?PACKED? */
 #include "host/publisher.h"
 #include "motion/avatar.h"
 #include "scene/label.h"
@@ -10,12 +12,12 @@
 
 enum { WARM_ROUNDS = 40, ROUNDS = 200, PARTS = 2, NEAREST = 32, CHECKED_VIEWERS = 10, MOST_WALKERS = 5000 };
 
-static const double SIDE = 300, SIGHT = 150, SPEED = 4;
+static const double SIDE = 300, PACKED_SIDE = 20, SIGHT = 150, SPEED = 4;
 
 typedef struct {
     tr_node avatar;
     tr_viewer *viewer;
-    double yaw;
+    double side, yaw;
     size_t bytes;
     int *heard_in; /* the round, by id; for a viewer who is checked */
 } walker;
@@ -39,24 +41,25 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static void add_walker(crowd *c, size_t count)
+static void add_walker(crowd *c, size_t count, double side)
 {
     tr_user_id user = c->walkers.count + 2;
     tr_node avatar = tr_avatar_create(c->world, 1, &(tr_error){0});
     tr_node_set_owner(c->world, avatar, user, 0);
     tr_node_set_label(c->world, avatar, (tr_text){"A walker", 8});
-    double x = user == 2 ? 0 : (chance(c) - 0.5) * SIDE, z = user == 2 ? 0 : (chance(c) - 0.5) * SIDE;
+    double x = user == 2 ? 0 : (chance(c) - 0.5) * side, z = user == 2 ? 0 : (chance(c) - 0.5) * side;
     tr_node_set_position(c->world, avatar, (tr_vec3){x, 0, z});
     for (int i = 0; i < PARTS; i++)
         tr_node_place(c->world, tr_node_create(c->world, TR_GROUP, NULL, &(tr_error){0}), avatar, i ? "hat" : "bag");
     int *heard_in = c->walkers.count < CHECKED_VIEWERS ? tr_alloc(count * (PARTS + 1) + 2, sizeof(int)) : NULL;
-    TR_PUSH(c->walkers, (walker){avatar, tr_viewer_create(c->publisher, user), chance(c) * 360, 0, heard_in});
+    TR_PUSH(c->walkers, (walker){avatar, tr_viewer_create(c->publisher, user), side, chance(c) * 360, 0, heard_in});
 }
 
 static void walk(crowd *c, walker *w)
 {
     tr_vec3 at = tr_node_world_position(c->world, w->avatar);
-    w->yaw += tr_largest(tr_abs(at)) > SIDE / 2 ? 20 : (chance(c) - 0.5) * 10;
+    bool has_strayed = tr_largest(tr_abs(at)) > w->side / 2;
+    w->yaw = has_strayed ? atan2(-at.x, -at.z) * 180 / TR_PI : w->yaw + (chance(c) - 0.5) * 10;
     tr_node_set_angles(c->world, w->avatar, (tr_angles){w->yaw});
     tr_node_set_position(c->world, w->avatar,
                          tr_add_scaled(at, tr_node_world_axes(c->world, w->avatar).forward, SPEED * TR_ROUND));
@@ -133,10 +136,11 @@ static void report(const crowd *c)
 int main(int count, char **arguments)
 {
     size_t walkers = (size_t)tr_clamp(count > 1 ? strtod(arguments[1], NULL) : 500, 1, MOST_WALKERS);
+    size_t packed = count > 2 ? strtoul(arguments[2], NULL, 10) : 0;
     tr_stage *stage = tr_stage_create("crowd");
     crowd c = {stage->world, tr_publisher_create(stage)};
     while (c.walkers.count < walkers)
-        add_walker(&c, walkers);
+        add_walker(&c, walkers, c.walkers.count < packed ? PACKED_SIDE : SIDE);
     tr_buffer packet = {0};
     for (int round = 1; round <= WARM_ROUNDS + ROUNDS; round++)
         play_round(&c, round, &packet);
