@@ -129,13 +129,21 @@ static unsigned channels_that_differ(const tr_pose *a, const tr_pose *b)
            (tr_same(a->scale, b->scale) ? 0 : TR_SCALE_BIT);
 }
 
+/* A walker's heading rests only when they do: a record to all in sight after each turn would cost more than samples. */
+static bool has_moved_lately(const tr_publisher *publisher, const tr_entity *entity, unsigned channel)
+{
+    bool is_heading = entity->is_avatar && channel == TR_CHANNEL_ORIENTATION;
+    return publisher->round - entity->moved_in[channel] <= TR_RESTING_ROUNDS ||
+           (is_heading && publisher->round - entity->moved_in[TR_CHANNEL_POSITION] <= TR_RESTING_ROUNDS);
+}
+
 /* A lone change is told exactly, and one that goes on is sampled until it rests. Returns the channels to tell. */
 static unsigned sort_channels(const tr_publisher *publisher, tr_entity *entity, unsigned moved)
 {
     unsigned plotted = channels_on(&entity->courses), covered = plotted | entity->driven_now;
     unsigned left_by_clips = entity->driven & ~covered, exact = left_by_clips | (entity->plotted & ~covered & ~moved);
     for (unsigned channel = 0, bit = 1; channel < TR_POSE_CHANNELS; channel++, bit <<= 1) {
-        bool is_recent = publisher->round - entity->moved_in[channel] <= TR_RESTING_ROUNDS;
+        bool is_recent = has_moved_lately(publisher, entity, channel);
         if (moved & bit)
             entity->moved_in[channel] = publisher->round;
         if ((covered | left_by_clips) & bit) {

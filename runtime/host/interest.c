@@ -14,10 +14,15 @@ tr_known *tr_known_find(const tr_viewer *viewer, tr_node node)
     return entity ? tr_table_find(&viewer->known, tr_hash_number(entity->id)) : NULL;
 }
 
+static inline bool knows_slot(const tr_viewer *viewer, uint32_t slot)
+{
+    const uint64_t *bits = tr_sparse_find(&viewer->slots_known, slot / 64);
+    return bits && *bits >> slot % 64 & 1;
+}
+
 static bool knows(const tr_viewer *viewer, tr_node node)
 {
-    const uint64_t *bits = tr_sparse_find(&viewer->slots_known, tr_node_slot(node) / 64);
-    return bits && *bits >> tr_node_slot(node) % 64 & 1;
+    return knows_slot(viewer, tr_node_slot(node));
 }
 
 static void toggle_known(tr_viewer *viewer, tr_node node)
@@ -87,6 +92,27 @@ void tr_known_drop(tr_known *known)
         tr_entity_free(viewer->publisher, entity);
 }
 
+/* Without a branch, since which way it would go cannot be foreseen. */
+static inline double squared_distance(const tr_whereabouts *where, tr_vec3 point)
+{
+    tr_vec3 gap = tr_sub(tr_abs(tr_sub(where->centre, point)), where->half);
+    tr_vec3 doubled = tr_add(gap, tr_abs(gap));
+    return tr_dot(doubled, doubled) / 4;
+}
+
+static inline bool is_in_sight(const tr_viewer *viewer, const tr_whereabouts *where, bool is_known)
+{
+    double reach = viewer->sight * (double[]){1 + STRAY, LEAVING}[is_known];
+    return squared_distance(where, viewer->anchor) <= reach * reach;
+}
+
+/* True if a whole has come into sight or gone out of it. Few have, so this is asked ahead of all else. */
+static inline bool has_crossed(const tr_viewer *viewer, uint32_t slot, const tr_whereabouts *where)
+{
+    bool is_known = knows_slot(viewer, slot);
+    return is_in_sight(viewer, where, is_known) != is_known;
+}
+
 static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
 {
     const tr_world *world = viewer->publisher->world;
@@ -96,8 +122,8 @@ static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
     tr_node parent = tr_node_parent(world, node);
     if (parent)
         return knows(viewer, parent);
-    return node == viewer->avatar || tr_whole_distance(viewer->publisher, node, viewer->anchor) <=
-                                         viewer->sight * (is_known ? LEAVING : 1 + STRAY);
+    tr_whereabouts where = tr_whole_whereabouts(viewer->publisher, tr_node_slot(node));
+    return node == viewer->avatar || is_in_sight(viewer, &where, is_known);
 }
 
 static bool is_due(const tr_viewer *viewer, tr_node node)
@@ -126,7 +152,7 @@ static void dismiss(tr_viewer *viewer, tr_node whole)
 }
 
 /* Admitting comes first, so that an object put into a new group is not sent afresh. */
-void tr_interest_review(tr_viewer *viewer, const tr_nodes *nodes)
+static void review(tr_viewer *viewer, const tr_nodes *nodes)
 {
     const tr_world *world = viewer->publisher->world;
     TR_EACH (node, *nodes)
@@ -137,37 +163,82 @@ void tr_interest_review(tr_viewer *viewer, const tr_nodes *nodes)
             dismiss(viewer, *node);
 }
 
-static const tr_nodes *wholes_near(const tr_viewer *viewer, tr_vec3 point, double reach)
+/* An object under review. It is plain if nothing but distance decides who has it. */
+typedef struct {
+    tr_node node;
+    bool is_plain;
+    tr_whereabouts where;
+} subject;
+
+static subject subject_of(const tr_publisher *publisher, tr_node node)
+{
+    const tr_world *world = publisher->world;
+    if (!tr_node_exists(world, node) || tr_node_parent(world, node) || tr_node_audience(world, node) ||
+        tr_node_is_costume(world, node))
+        return (subject){node};
+    return (subject){node, true, tr_whole_whereabouts(publisher, tr_node_slot(node))};
+}
+
+static void review_subjects(tr_viewer *viewer, const subject *subjects, size_t count, tr_nodes *doubtful)
+{
+    doubtful->count = 0;
+    for (const subject *each = subjects; each < subjects + count; each++)
+        if (!each->is_plain || has_crossed(viewer, tr_node_slot(each->node), &each->where) ||
+            each->node == viewer->avatar)
+            TR_PUSH(*doubtful, each->node);
+    review(viewer, doubtful);
+}
+
+void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes)
+{
+    if (!nodes->count)
+        return;
+    subject *subjects = tr_alloc(nodes->count, sizeof *subjects);
+    for (size_t i = 0; i < nodes->count; i++)
+        subjects[i] = subject_of(publisher, nodes->items[i]);
+    tr_nodes doubtful = {0};
+    TR_EACH (viewer, publisher->viewers)
+        if ((*viewer)->has_begun)
+            review_subjects(*viewer, subjects, nodes->count, &doubtful);
+    free(doubtful.items);
+    free(subjects);
+}
+
+/* Leaves in the publisher's `nodes` the wholes in the box that have crossed the edge of sight. */
+static void find_crossings(const tr_viewer *viewer, tr_box box)
 {
     tr_publisher *publisher = viewer->publisher;
-    tr_region region = tr_region_from_box(tr_box_around(point, tr_scale(TR_ONES, reach)));
+    tr_region region = tr_region_from_box(box);
     publisher->found.count = publisher->nodes.count = 0;
     tr_index_search(publisher->index, &region, &publisher->found);
-    TR_EACH (slot, publisher->found)
-        TR_PUSH(publisher->nodes, ((const tr_listing *)tr_sparse_at(&publisher->listings, *slot))->node);
-    return &publisher->nodes;
+    TR_EACH (slot, publisher->found) {
+        tr_whereabouts where = tr_whole_whereabouts(publisher, *slot);
+        if (has_crossed(viewer, *slot, &where))
+            TR_PUSH(publisher->nodes, ((const tr_listing *)tr_sparse_at(&publisher->listings, *slot))->node);
+    }
 }
 
 typedef struct {
-    double distance;
+    double square; /* of its distance */
     tr_node node;
 } candidate;
 
 static int nearest_first(const void *first, const void *second)
 {
     const candidate *a = first, *b = second;
-    if (a->distance != b->distance)
-        return a->distance < b->distance ? -1 : 1;
+    if (a->square != b->square)
+        return a->square < b->square ? -1 : 1;
     return (tr_node_slot(a->node) > tr_node_slot(b->node)) - (tr_node_slot(a->node) < tr_node_slot(b->node));
 }
 
-static void admit_nearest_first(tr_viewer *viewer)
+static void admit_nearest_first(tr_viewer *viewer, const tr_nodes *wholes)
 {
     TR_ARRAY(candidate) due = {0};
-    const tr_nodes *near = wholes_near(viewer, viewer->anchor, viewer->sight * (1 + STRAY));
-    TR_EACH (node, *near)
-        if (is_due(viewer, *node))
-            TR_PUSH(due, (candidate){tr_whole_distance(viewer->publisher, *node, viewer->anchor), *node});
+    TR_EACH (node, *wholes)
+        if (is_due(viewer, *node)) {
+            tr_whereabouts where = tr_whole_whereabouts(viewer->publisher, tr_node_slot(*node));
+            TR_PUSH(due, (candidate){squared_distance(&where, viewer->anchor), *node});
+        }
     if (due.count)
         qsort(due.items, due.count, sizeof *due.items, nearest_first);
     TR_EACH (each, due)
@@ -179,7 +250,7 @@ static void change_avatar(tr_viewer *viewer, tr_node avatar)
 {
     tr_node both[] = {viewer->avatar, avatar};
     viewer->avatar = avatar;
-    tr_interest_review(viewer, &(tr_nodes){both, TR_COUNT(both)});
+    review(viewer, &(tr_nodes){both, TR_COUNT(both)});
     for (size_t i = 0; i < TR_COUNT(both); i++) {
         tr_known *known = tr_known_find(viewer, both[i]);
         if (known) {
@@ -202,8 +273,13 @@ void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint)
         change_avatar(viewer, viewpoint->avatar);
     if (!strayed)
         return;
-    const tr_nodes *before = wholes_near(viewer, old_anchor, old_sight * LEAVING);
-    TR_EACH (node, *before)
+    const tr_nodes *crossings = &viewer->publisher->nodes;
+    double old_reach = old_sight * LEAVING, reach = sight * (1 + STRAY);
+    find_crossings(viewer, tr_box_around(old_anchor, tr_scale(TR_ONES, old_reach)));
+    TR_EACH (node, *crossings)
         dismiss(viewer, *node);
-    admit_nearest_first(viewer);
+    /* After a short way, that search has covered all that is now in sight. */
+    if (!viewer->has_begun || tr_distance(eye, old_anchor) + reach > old_reach)
+        find_crossings(viewer, tr_box_around(eye, tr_scale(TR_ONES, reach)));
+    admit_nearest_first(viewer, crossings);
 }

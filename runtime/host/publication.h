@@ -11,6 +11,8 @@
 #include "scene/index.h"
 #include "scene/journal.h"
 
+#include <float.h>
+
 #define TR_EXTRA_BIT(extra) (1U << (extra))
 #define TR_ORIENTATION_PROPERTIES \
     (TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL))
@@ -81,16 +83,14 @@ struct tr_known {
     bool is_sampled_as_avatar;
 };
 
+/* Its three arrays run side by side, so that each pass over them reads no more than it needs. */
 typedef struct {
-    tr_entity *entity;
-    tr_known *known;
-    float credit; /* it is sent each time that this reaches 1 */
-} tr_sampled;
-
-typedef struct {
-    TR_ARRAY(tr_sampled) all;
-    float reach;  /* rates fall as this over the distance */
-    size_t first; /* to be served, so that none starves when there is no room for all */
+    TR_ARRAY(tr_known *) knowns;
+    TR_ARRAY(const tr_entity *) entities;
+    TR_ARRAY(float) credits; /* one is sent each time that its credit reaches 1 */
+    float edge;              /* the squared distance within which the nearest last were */
+    float reach;             /* rates fall as this over the distance */
+    size_t first;            /* to be served, so that none starves when there is no room for all */
 } tr_sampler;
 
 struct tr_viewer {
@@ -125,6 +125,11 @@ typedef struct {
     uint32_t due; /* the round before which it is not worth measuring again */
     bool is_stale, is_indexed, is_always_wanted;
 } tr_whole;
+
+/* All that a viewer's interest needs to know of where a whole is. */
+typedef struct {
+    tr_vec3 centre, half;
+} tr_whereabouts;
 
 /* A sound that may come and go between two rounds. */
 typedef struct {
@@ -161,7 +166,8 @@ struct tr_publisher {
     /* Room to work in. */
     tr_index_items found;
     tr_nodes nodes;
-    TR_ARRAY(float) distances;
+    TR_ARRAY(float) squares;
+    TR_ARRAY(uint32_t) chosen;
 };
 
 /* publisher.c */
@@ -179,8 +185,13 @@ void tr_whole_mark(tr_publisher *publisher, tr_node whole);
 void tr_whole_forget(tr_publisher *publisher, tr_node node);
 void tr_wholes_measure(tr_publisher *publisher);
 
-/* 0 for one that is always wanted. */
-double tr_whole_distance(const tr_publisher *publisher, tr_node whole, tr_vec3 eye);
+/* Endless for one that is always wanted. */
+static inline tr_whereabouts tr_whole_whereabouts(const tr_publisher *publisher, uint32_t slot)
+{
+    const tr_whole *row = tr_sparse_at(&publisher->wholes, slot);
+    return row->is_always_wanted ? (tr_whereabouts){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
+                                 : (tr_whereabouts){tr_box_centre(row->box), tr_box_half(row->box)};
+}
 
 /* flow.c */
 void tr_flow_begin(tr_publisher *publisher, tr_entity *entity);
@@ -202,12 +213,13 @@ tr_known *tr_known_find(const tr_viewer *viewer, tr_node node);
 void tr_known_owe(tr_known *known, tr_fields fields);
 void tr_known_drop(tr_known *known);
 void tr_known_leave_queue(tr_known *known);
-void tr_interest_review(tr_viewer *viewer, const tr_nodes *nodes);
+void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes);
 void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint);
 
 /* sampler.c */
 void tr_sampler_update(tr_known *known);
 void tr_sampler_leave(tr_known *known);
+void tr_sampler_free(tr_sampler *sampler);
 void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out);
 
 /* chimes.c */

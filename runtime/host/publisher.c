@@ -118,9 +118,7 @@ void tr_publisher_take_stock(tr_publisher *publisher)
 {
     tr_publisher_absorb(publisher);
     tr_wholes_measure(publisher);
-    TR_EACH (viewer, publisher->viewers)
-        if ((*viewer)->has_begun)
-            tr_interest_review(*viewer, &publisher->unsettled);
+    tr_interests_review(publisher, &publisher->unsettled);
     publisher->unsettled.count = 0;
 }
 
@@ -175,9 +173,9 @@ void tr_publisher_destroy(tr_publisher *publisher)
     tr_index_destroy(publisher->index);
     tr_sparse_free(&publisher->listings);
     tr_sparse_free(&publisher->wholes);
-    void *arrays[] = {publisher->viewers.items, publisher->stale.items,    publisher->unsettled.items,
-                      publisher->active.items,  publisher->shared.items,   publisher->found.items,
-                      publisher->nodes.items,   publisher->distances.items};
+    void *arrays[] = {publisher->viewers.items, publisher->stale.items,   publisher->unsettled.items,
+                      publisher->active.items,  publisher->shared.items,  publisher->found.items,
+                      publisher->nodes.items,   publisher->squares.items, publisher->chosen.items};
     for (size_t i = 0; i < TR_COUNT(arrays); i++)
         free(arrays[i]);
     free(publisher);

@@ -41,8 +41,8 @@ void tr_viewer_destroy(tr_viewer *viewer)
     tr_sparse_free(&viewer->slots_known);
     tr_feed_free(&viewer->earthworks);
     free(viewer->gone.items);
-    free(viewer->avatars.all.items);
-    free(viewer->others.all.items);
+    tr_sampler_free(&viewer->avatars);
+    tr_sampler_free(&viewer->others);
     free(viewer);
 }
 
@@ -75,7 +75,6 @@ static void tell_from_the_top(tr_known *known, size_t limit, tr_buffer *out)
     tr_publisher *publisher = viewer->publisher;
     tr_nodes *line = &publisher->nodes;
     line->count = 0;
-    TR_PUSH(*line, known->entity->node);
     bool has_moved = known->told_in;
     tr_node above = is_owed_a_place(known) ? tr_node_parent(publisher->world, known->entity->node) : TR_WORLD;
     for (; above; above = tr_node_parent(publisher->world, above)) {
@@ -87,6 +86,8 @@ static void tell_from_the_top(tr_known *known, size_t limit, tr_buffer *out)
     }
     while (line->count && out->count < limit)
         tell(tr_known_find(viewer, line->items[--line->count]), out);
+    if (out->count < limit)
+        tell(known, out);
 }
 
 static void serve(const tr_turn_link *queue, size_t limit, tr_buffer *out)

@@ -106,9 +106,3 @@ void tr_wholes_measure(tr_publisher *publisher)
     }
     publisher->stale.count = kept;
 }
-
-double tr_whole_distance(const tr_publisher *publisher, tr_node whole, tr_vec3 eye)
-{
-    const tr_whole *row = tr_sparse_at(&publisher->wholes, tr_node_slot(whole));
-    return row->is_always_wanted ? 0 : tr_distance_to_box(tr_sub(tr_box_centre(row->box), eye), tr_box_half(row->box));
-}

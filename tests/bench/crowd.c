@@ -277,14 +277,21 @@ static void measure(crowd *all, double seconds, double sight)
         bytes += (double)self->bytes;
         most_bytes = tr_max(most_bytes, (double)self->bytes);
     }
-    printf("packets %.1f kB %.1f most %.1f complete %.2f oldest %.2f lost %zu\n", (double)all->log.packets / walker_seconds,
-           bytes / 1000 / walker_seconds, most_bytes / 1000 / lasted, 100 * verdict.complete_share, verdict.oldest, all->lost);
+    printf("packets %.1f kB %.1f most %.1f complete %.2f oldest %.2f lost %zu\n",
+           (double)all->log.packets / walker_seconds, bytes / 1000 / walker_seconds, most_bytes / 1000 / lasted,
+           100 * verdict.complete_share, verdict.oldest, all->lost);
 }
 
 int main(int count, char **words)
 {
     TR_REQUIRE(count == 9);
-    crowd all = {tr_loop_create(), words[1], words[2], strtod(words[5], NULL), strtod(words[8], NULL), .count = strtoul(words[3], NULL, 10), .packed = strtoul(words[7], NULL, 10)};
+    crowd all = {tr_loop_create(),
+                 words[1],
+                 words[2],
+                 strtod(words[5], NULL),
+                 strtod(words[8], NULL),
+                 .count = strtoul(words[3], NULL, 10),
+                 .packed = strtoul(words[7], NULL, 10)};
     all.walkers = tr_alloc(all.count, sizeof *all.walkers);
     bool gathered = gather(&all);
     if (gathered)

@@ -1,5 +1,6 @@
 #include "motion/avatar.h"
 #include "replication.h"
+#include "wire/state.h"
 #include "scene/name.h"
 
 static int set_up(void **state)
@@ -230,6 +231,62 @@ static void the_far_side_of_a_crowd_glides_on_few_samples(void **state)
     free(walkers.items);
 }
 
+/* Plays a round in which all take a step along +Z, and gives one section of its packet, which must not be delivered. */
+static tr_reader walk_a_round(theatre *t, const watcher *w, const tr_nodes *walkers, uint64_t wanted)
+{
+    TR_EACH (walker, *walkers)
+        tr_node_set_position(t->world, *walker, tr_add_scaled(tr_node_pose(t->world, *walker)->position, TR_AXIS_Z, 0.01));
+    run_frames(t, FRAMES_A_ROUND);
+    const tr_buffer *sent = &w->in_flight.items[w->in_flight.count - 1].bytes;
+    tr_reader in = tr_reader_of(sent->items, sent->count), body;
+    for (uint64_t type; tr_get_section(&in, &type, &body);)
+        if (type == wanted)
+            return body;
+    return (tr_reader){0};
+}
+
+static void the_nearest_are_in_every_packet_wherever_the_eye_jumps(void **state)
+{
+    theatre *t = *state;
+    tr_nodes walkers = {0};
+    /* They thin out along +X, so that the nearest 34 reach much further from one place than from another. */
+    for (int i = 0; i < 301; i++)
+        TR_PUSH(walkers, add_avatar(t, 3, (tr_vec3){i * i * 0.01, 0, 0}));
+    watcher *w = add_watcher(t, 2, 1e4);
+    w->latency = INFINITY;
+    for (int round = 0; round < 40; round++) {
+        bool is_at_far_end = round / 3 % 2;
+        w->viewpoint.eye.x = is_at_far_end ? 900 : 0;
+        tr_reader samples = walk_a_round(t, w, &walkers, TR_SECTION_AVATARS);
+        size_t nearest = 0, all = 0;
+        for (tr_sample sample; tr_get_sample(&samples, &sample); all++)
+            nearest += is_at_far_end ? sample.pose.position.x > 710 : sample.pose.position.x < 11;
+        if (round > 2) {
+            assert_int_equal(nearest, 34);
+            assert_in_range(all, 34, 200);
+        }
+    }
+    free(walkers.items);
+}
+
+static void a_walkers_turns_cost_no_records_until_they_stop(void **state)
+{
+    theatre *t = *state;
+    tr_node avatar = add_avatar(t, 3, TR_ZERO);
+    watcher *w = add_watcher(t, 2, 100);
+    w->latency = 0.2;
+    run_frames(t, 30);
+    for (int round = 0; round < 60; round++) {
+        if (round % 20 == 0)
+            tr_node_set_angles(t->world, avatar, (tr_angles){10.001 + round});
+        tr_reader records = walk_a_round(t, w, &(tr_nodes){&avatar, 1}, TR_SECTION_OBJECTS);
+        assert_int_equal(tr_reader_left(&records), 0);
+    }
+    assert_near(tr_node_angles(w->world, copy_of(t, w, avatar)).yaw, 50, 0.01);
+    run_frames(t, 90);
+    assert_near(tr_node_angles(w->world, copy_of(t, w, avatar)).yaw, 50.001, 1e-9);
+}
+
 static void what_a_script_moves_keeps_to_the_world_clock(void **state)
 {
     theatre *t = *state;
@@ -381,6 +438,8 @@ int main(void)
         TEST(others_glide_through_jitter_while_the_world_stands_still),
         TEST(a_stall_slows_others_and_never_snaps_them),
         TEST(the_far_side_of_a_crowd_glides_on_few_samples),
+        TEST(the_nearest_are_in_every_packet_wherever_the_eye_jumps),
+        TEST(a_walkers_turns_cost_no_records_until_they_stop),
         TEST(what_a_script_moves_keeps_to_the_world_clock),
         TEST(a_teleport_stays_a_jump),
         TEST(the_viewers_own_pose_is_left_to_prediction),
