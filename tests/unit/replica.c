@@ -1,7 +1,7 @@
 #include "motion/avatar.h"
 #include "replication.h"
-#include "wire/state.h"
 #include "scene/name.h"
+#include "wire/state.h"
 
 static int set_up(void **state)
 {
@@ -235,7 +235,8 @@ static void the_far_side_of_a_crowd_glides_on_few_samples(void **state)
 static tr_reader walk_a_round(theatre *t, const watcher *w, const tr_nodes *walkers, uint64_t wanted)
 {
     TR_EACH (walker, *walkers)
-        tr_node_set_position(t->world, *walker, tr_add_scaled(tr_node_pose(t->world, *walker)->position, TR_AXIS_Z, 0.01));
+        tr_node_set_position(t->world, *walker,
+                             tr_add_scaled(tr_node_pose(t->world, *walker)->position, TR_AXIS_Z, 0.01));
     run_frames(t, FRAMES_A_ROUND);
     const tr_buffer *sent = &w->in_flight.items[w->in_flight.count - 1].bytes;
     tr_reader in = tr_reader_of(sent->items, sent->count), body;
