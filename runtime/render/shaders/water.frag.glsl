@@ -117,7 +117,7 @@ void main()
 #else
     float behind = waterBehind(at, distance), depth = behind * abs(toward.y);
 #if FINE
-    vec3 ray = mirroredRay(toward, normalize(normal + UP)), mirrored = findMirrored(position, ray, 20, 5);
+    vec3 ray = mirroredRay(toward, normalize(normal + UP)), mirrored = findMirrored(position, ray, 20, 5, 10);
     float sunlight = sunlightOn(Surface(position, UP, vec4(0.0), vec4(0.0), vec4(0.0)));
     vec3 veil = throughAir(vec3(0.0), position), clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);

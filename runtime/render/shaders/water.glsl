@@ -68,9 +68,22 @@ float aheadAt(float depth, vec2 scale)
     return scale.x / min(2.0 * depth - 1.0 - scale.y, -1e-9);
 }
 
+// What lies behind something near is not in the frame, so what shows beside that stands in for it.
+vec2 besideWhatHides(vec2 spot, float nearest, int peeks)
+{
+    vec2 beside = spot;
+    float offset = 0.004;
+    for (int i = 0; i < peeks && textureLod(frameDepths, beside, 0.0).r < nearest; i++) {
+        beside.x = clamp(spot.x + offset, 0.0, 1.0);
+        offset *= -1.5;
+    }
+    // A little further, since the edge's own pixels have some of its colour.
+    return beside + 0.003 * sign(beside - spot);
+}
+
 // Where the frame shows what a ray from the surface meets, and how far to believe it. The ray is followed across the
 // screen to its vanishing point, where the sky is. What is nearer than its start cannot be in its way.
-vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings)
+vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings, int peeks)
 {
     vec4 vanishing = toClip * vec4(ray, 0.0);
     vec3 from = onScreen(toClip * vec4(position, 1.0));
@@ -95,7 +108,7 @@ vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings)
         else
             clear = share;
     }
-    vec2 found = from.xy + way.xy * met;
+    vec2 found = besideWhatHides(from.xy + way.xy * met, from.z, peeks);
     float trust = clamp((1.04 - found.y) * 10.0, 0.0, 1.0) * clamp((0.75 - abs(found.x - 0.5)) * 6.0, 0.0, 1.0);
     bool isHidden = textureLod(frameDepths, found, 0.0).r < from.z;
     return vec3(found, isHidden || vanishing.w < 0.02 ? 0.0 : trust);

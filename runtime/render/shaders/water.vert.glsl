@@ -39,7 +39,7 @@ void main()
     wakeCourse = courseOf(wakes[0]);
     wakeSpot = spotInWake(wakes[0], place);
 #endif
-    mirrored = findMirrored(position, ray, 6, 2);
+    mirrored = findMirrored(position, ray, 6, 2, 0);
     skySeen = veil + clearness * skyToward(ray);
     sunSeen = clearness * sunSpecular.rgb * opennessAt(mirrored);
     // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
