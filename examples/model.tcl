@@ -1,7 +1,7 @@
 # A model from a file. It blends between two clips, while the script turns one of its bones.
 SetStage -background #9dbbd6
-CreateCylinder 1.6 1.6 0.1 -pitch 90 -texture ../lib/assets/boards.png -tile 2
-LoadModel ../lib/assets/robot.gltf -name robot -yaw 20
+CreateCylinder 1.6 1.6 0.1 -pitch 90 -texture boards.png -tile 2
+LoadModel robot.gltf -name robot -yaw 20
 CreateCylinder 0 0.16 0.35 -parent robot/head -at {0 0.36 0} -pitch -90 -color gold
 
 SetCameraPosition 0 1.5 3

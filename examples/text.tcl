@@ -19,7 +19,7 @@ foreach color {tomato gold orchid} place {{1.6 0 0} {-0.8 0 1.4} {-0.8 0 -1.4}} 
 
 CreateText "Text" -anchor topleft -font bold -size 0.7
 CreateText "" -name clock -anchor topright -size 0.35 -backdrop #00000090
-CreateImage ../lib/assets/leaf.png -anchor bottomright -size 1.5
+CreateImage leaf.png -anchor bottomright -size 1.5
 
 on enterframe {time} {
     TurnObject ring 0.5

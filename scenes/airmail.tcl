@@ -34,7 +34,7 @@ PatrolObject boat {{4 0.05 1} {-3 0.05 0} {0 0.05 7}} -speed 0.7
 RollObject boat 5 -over 1.2 -repeat forever -pingpong 1
 
 on message -name greet -object @island {object} {
-    PlaySound ../lib/assets/chime.ogg -parent $object -range 60 -speed [expr {0.8 + [incr greeted] / 8.0}]
+    PlaySound chime.ogg -parent $object -range 60 -speed [expr {0.8 + [incr greeted] / 8.0}]
     SetObject $object/house/roof -label {}
     ScaleObject $object/house 0.9 1.25 0.9 -over 0.15 -pingpong 1 -wait 0
     AnimateObject $object/words -scale 1 -over 0.9 -ease elastic
@@ -58,7 +58,7 @@ AddKeyframe day 13 @window -color #46607a
 AddKeyframe day 14 @window -color #ffe27a
 AddCue day dusk { SetBackGroundColor #f6a88a -over 5 }
 
-PlaySound ../lib/assets/theme.ogg -name music -loop 1 -volume 0.5
+PlaySound theme.ogg -name music -loop 1 -volume 0.5
 foreach name {West North Far East} { SetObject $name/house/roof -label $name }
 SetObject camera -fov 45
 FrameObjects @island -from {0 0.3 1} -margin 0.05

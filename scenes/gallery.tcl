@@ -3,26 +3,26 @@
 SetStage -background #cfdbe6 -title Gallery -fill 1.4
 AddPositionalLight -4 7 6 0 -color #fff4e2
 
-CreateCube 24 0.2 24 -at {0 -0.1 4} -texture ../lib/assets/boards.png -tile 10 -specular {0.2 0.2 0.2}
+CreateCube 24 0.2 24 -at {0 -0.1 4} -texture boards.png -tile 10 -specular {0.2 0.2 0.2}
 CreateCube 24 8 0.2 -at {0 4 -3.2} -color #2f4858
 CreateCube 24 0.18 0.3 -at {0 0.09 -3.2} -color white
 
 proc exhibit {x file args} {
     set plinth [CreateCube 1 1 1 -at [list $x 0.5 -1.8] -color white]
-    LoadModel ../lib/assets/$file -parent $plinth -tag exhibit {*}$args
+    LoadModel $file -parent $plinth -tag exhibit {*}$args
 }
 
 set vase [exhibit -2.9 vase.obj -at {0 0.5 0} -fit 1.1]
 for {set i 0} {$i < 7} {incr i} {
     CreateDisc 0 0.5 -parent $vase -at {0 0.95 0} -yaw [expr {137 * $i}] -pitch [expr {12 + 6 * $i}] \
-        -modelscale {0.4 0.9 1} -center {0 0.45 0} -texture ../lib/assets/leaf.png
+        -modelscale {0.4 0.9 1} -center {0 0.45 0} -texture leaf.png
 }
 PlayAnimation [exhibit 0.4 urchin.gltf -at {0 1.1 0} -fit 0.8] bristle -loop 1
 exhibit 3.2 galaxy.ply -at {0 1.2 0} -pitch 50 -fit 1.6 -pointsize 2.5
 on enterframe {dt} { foreach exhibit [FindObjects @exhibit] { TurnObject $exhibit [expr {20 * $dt}] } }
 
 # Bones are parts, so things can hang on them. A clone shares the mesh and moves on its own.
-LoadModel ../lib/assets/robot.gltf -name guide -at {-1 0 -0.7} -yaw 12
+LoadModel robot.gltf -name guide -at {-1 0 -0.7} -yaw 12
 CloneObject guide -name visitor -at {0.8 0 1.5} -yaw 90 -scale 0.7 -color #b8e0ff
 CreateCylinder 0.004 0.004 1.3 -name string -parent visitor/leftHand -pitch -60 -color white
 CreateSphere 0.24 -parent string -at {0 0 1.5} -modelscale {1 1 1.2} -color crimson -specular white -shininess 60

@@ -102,7 +102,7 @@ drum 0.22 0.5 0.7 -name bell -parent belfry -at {0 2.6 0} -center {0 -0.75 0} -c
 
 on mouseup -object bell {
     if {[IsMoving bell]} return
-    PlaySound ../lib/assets/chime.ogg -parent bell -range 120
+    PlaySound chime.ogg -parent bell -range 120
     foreach pitch {30 -22 12 0} { AnimateObject bell -pitch $pitch -over 0.35 }
 }
 

@@ -1,6 +1,7 @@
 #include "script/assets.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "script/rights.h"
 #include "script/watchdog.h"
 #include "stage/deed.h"
@@ -141,9 +142,27 @@ static bool ends_in_time(tr_script *script, asset *a)
     return false;
 }
 
+char *tr_sample_or_own(const tr_script *script, const char *name)
+{
+    if (!script->assets.samples || strchr(name, '/'))
+        return tr_copy_text(name);
+    char *own = tr_readable_path(script, name, &(tr_error){0});
+    char *sample = tr_format("%s/%s", script->assets.samples, name);
+    bool is_sample = own && !tr_is_file(own) && tr_is_file(sample);
+    if (is_sample) /* so that the scene reloads when its own turns up */
+        tr_used_files_note(script->used_files, own, script->full_folder);
+    free(own);
+    if (is_sample)
+        return sample;
+    free(sample);
+    return tr_copy_text(name);
+}
+
 static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_error *err)
 {
-    char *location = tr_is_url(name) ? tr_copy_text(name) : tr_readable_path(script, name, err);
+    char *file = tr_sample_or_own(script, name);
+    char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
+    free(file);
     if (!location)
         return NULL;
     asset *a = find_or_start(script, location, as_terrain);
@@ -210,4 +229,5 @@ void tr_assets_free(tr_script *script)
         free_asset(*each);
     free(script->assets.known.items);
     free(script->assets.importer);
+    free(script->assets.samples);
 }

@@ -4,8 +4,13 @@
 #include "asset/model.h"
 #include "script/state.h"
 
-/* `name` is a URL, or a file to look for beside the script and then in the working folder. The results are borrowed
- * until the next load. NULL on failure; or, with `assets.pending` set, while the run is to pause and ask again. */
+/* The path of the sample that a bare file name stands for, if the script has no such file of its own; else a copy of
+ * the name. The caller frees it. */
+char *tr_sample_or_own(const tr_script *script, const char *name);
+
+/* `name` is a URL, or a file to look for beside the script, in the working folder and among the samples. The results
+ * are borrowed until the next load. NULL on failure; or, with `assets.pending` set, while the run is to pause and ask
+ * again. */
 tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err);
 tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *err);
 tr_elevation *tr_script_load_elevation(tr_script *script, const char *name, tr_error *err);

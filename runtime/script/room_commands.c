@@ -187,7 +187,9 @@ static bool is_as_it_started(const tr_world *world, tr_node camera)
 
 static bool load_rooms(tr_call *call)
 {
-    tr_node rooms = read_rooms(call, call->arg[0].value.text.bytes), camera = tr_world_first_camera(call->world);
+    char *file = tr_sample_or_own(call->script, call->arg[0].value.text.bytes);
+    tr_node rooms = read_rooms(call, file), camera = tr_world_first_camera(call->world);
+    free(file);
     if (!tr_finish_making(call, rooms))
         return false;
     if (is_as_it_started(call->world, camera)) {

@@ -148,6 +148,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     tr_outline_init(&script->outline);
     script->folder = options->folder ? tr_copy_text(options->folder) : tr_folder_of(options->path);
     script->full_folder = realpath(script->folder, NULL);
+    script->assets.samples = options->library ? tr_format("%s/assets", options->library) : NULL;
     script->reported = tr_keep(Tcl_NewDictObj());
     if (script->embedding) {
         tr_commands_install(script);
