@@ -1,9 +1,11 @@
-# make            build build/troupe          make test       the tests          make bench    the benchmarks
-# make demo       play the tank scene         make lint       the linters        make docs     the reference
-# make install    under PREFIX and DESTDIR    make sanitize   tests under ASan   make deb      a Debian package
-# make fuzz       a short run of the fuzzers      make terrain    add the reader of terrain files, which needs GDAL
-# make web        add the viewer for browsers     make test-web   its tests, in Chromium     make races   tests under ThreadSanitizer
-# make soak       ten minutes of a busy host, whose memory and descriptors must stay flat
+# make            build build/troupe               make test        the tests
+# make demo       play the tank scene              make test-web    the viewer's tests, in Chromium
+# make web        add the viewer for browsers      make test-large  limits that take minutes and gigabytes to reach
+# make terrain    add the reader of terrain files  make sanitize    the tests under ASan and UBSan
+# make install    under PREFIX and DESTDIR         make races       the tests under ThreadSanitizer
+# make deb        a Debian package                 make fuzz        the fuzzers, briefly, or for FUZZ_SECONDS each
+# make docs       the reference                    make soak        ten minutes of a busy host, which must not grow
+# make lint       the linters                      make bench       the benchmarks
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -15,7 +17,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web demo test test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
+.PHONY: all terrain web demo test test-large test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -43,6 +45,11 @@ test:
 	$(call need,build run terrain test)
 	+$(build) program test-programs
 	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
+
+test-large: web
+	$(call need,build run test)
+	+$(build) program test-programs
+	@TROUPE_BUILD=$(abspath $(BUILD)) tclsh8.6 tests/large/limits.test
 
 test-web: web node_modules/.package-lock.json
 	$(call need,node test test-web)

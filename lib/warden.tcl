@@ -78,7 +78,8 @@ proc Ward_source {args} {
 proc Ward_open {path {access r} {permissions {}}} {
     if {[string index $path 0] eq "|"} { Refuse "run programs" }
     foreach flag $access { if {$flag ni {r rb RDONLY BINARY NOCTTY NONBLOCK}} { Refuse "write files" } }
-    if {[llength [ward invokehidden Channels]] >= $::mostOpenFiles} { Refuse "keep over $::mostOpenFiles files open" }
+    set files [lsearch -all -not [ward invokehidden Channels] std*]
+    if {[llength $files] >= $::mostOpenFiles} { Refuse "keep over $::mostOpenFiles files open" }
     set channel [open [Readable $path] $access]
     interp transfer {} $channel ward
     return $channel

@@ -43,11 +43,12 @@ struct tr_job {
     char *other_folder; /* owned, or NULL: where a material file was found, since its textures may be beside it */
     TR_ARRAY(struct tr_texture *) textures;
     tr_table textures_by_key;
-    bool names_are_uris; /* so `%20` most likely means a space */
-    size_t probes;       /* of side files ahead of their use, so far */
-    size_t requests;     /* for side files, so far */
-    size_t pixels;       /* decoded so far */
-    size_t unpackable;   /* bytes that archives may still expand to */
+    bool names_are_uris;  /* so `%20` most likely means a space */
+    size_t probes;        /* of side files ahead of their use, so far */
+    size_t announcements; /* of lists of those */
+    size_t requests;      /* for side files, so far */
+    size_t pixels;        /* decoded so far */
+    size_t unpackable;    /* bytes that archives may still expand to */
     int archive_depth;
     tr_formats formats;
 };

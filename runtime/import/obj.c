@@ -56,7 +56,7 @@ static bool find_namesake(tr_job *job, tr_buffer *bytes)
     const char *dot = strrchr(job->name, '.');
     char *name = tr_format("%.*s.mtl", (int)(dot ? (size_t)(dot - job->name) : strlen(job->name)), job->name);
     bytes->count = 0;
-    bool found = job->source.fetch(job->source.context, name, bytes);
+    bool found = tr_side_file_may_ask(job) && job->source.fetch(job->source.context, name, bytes);
     free(name);
     return found;
 }

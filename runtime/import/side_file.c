@@ -107,13 +107,18 @@ static tr_search try_place(tr_job *job, const char *place, tr_buffer *reply)
     return reply->count && !reply->items[reply->count - 1] ? TR_UNREACHABLE : TR_NOT_FOUND;
 }
 
+bool tr_side_file_may_ask(tr_job *job)
+{
+    return job->requests++ < TR_MAX_SIDE_REQUESTS / 2;
+}
+
 tr_search tr_side_file_search(tr_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
 {
     tr_texts places = list_places(job, written);
     tr_search result = TR_NOT_FOUND;
     for (size_t i = 0; i < places.count && result == TR_NOT_FOUND; i++) {
         bytes->count = 0;
-        if (job->requests++ < TR_MAX_SIDE_REQUESTS / 2)
+        if (tr_side_file_may_ask(job))
             result = try_place(job, places.items[i], bytes);
         else
             tr_buffer_print(bytes, "the model names too many files");
@@ -166,6 +171,8 @@ void tr_guesses_add(const tr_job *job, tr_guesses *guesses, const char *written)
 
 static void announce_round(tr_job *job, const tr_guesses *guesses, size_t round)
 {
+    if (job->announcements++ >= TR_MAX_SIDE_REQUESTS)
+        return;
     tr_buffer names = {0};
     TR_EACH (places, *guesses)
         tr_buffer_append(&names, places->items[round], strlen(places->items[round]) + 1);

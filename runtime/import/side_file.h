@@ -28,3 +28,7 @@ void tr_side_files_also_search(tr_job *job, const char *path);
 
 /* In place. */
 void tr_percent_decode(char *text);
+
+/* Counts one request for a file. False once they are used up, which is before the runtime would give up on the model.
+ */
+bool tr_side_file_may_ask(tr_job *job);

@@ -460,6 +460,82 @@ static void a_model_of_too_many_parts_is_refused(void **state)
     close_site(&s);
 }
 
+/* Asks to build from an upload of `size` bytes, and sends the first `sent` of them. */
+static void upload_in_pieces(site *s, const char *bytes, size_t size, size_t sent)
+{
+    enum { PIECE = 32768 };
+    char *fields = tr_format("'what':'upload','at':[5,0,0],'file':'a.obj','size':%zu", size);
+    send_as(s, ADA, ++s->last_request, "build", fields);
+    for (size_t at = 0; at < sent; at += PIECE)
+        assert_true(send_piece(s, at, bytes, sent - at < PIECE ? sent - at : PIECE));
+    free(fields);
+}
+
+static void a_model_of_too_many_triangles_is_refused(void **state)
+{
+    site s = {0};
+    tr_buffer text = {0};
+    tr_buffer_print(&text, "%s", TRIANGLE);
+    for (int i = 0; i < 500000; i++)
+        tr_buffer_print(&text, "f 1 2 3\n");
+    open_site(&s, NULL);
+    upload_in_pieces(&s, text.items, text.count, text.count);
+    const char *answer = next(&s);
+    assert_contains(answer, "may have 500000 triangles, and this has 500001");
+    assert_int_equal(tr_building_count(s.building).model_bytes, 0);
+    free(text.items);
+    close_site(&s);
+}
+
+static void too_many_uploads_at_once_are_refused(void **state)
+{
+    site s = {0};
+    char *zeros = calloc(1, TR_MAX_UPLOAD_SIZE);
+    open_site(&s, NULL);
+    upload_in_pieces(&s, zeros, TR_MAX_UPLOAD_SIZE, TR_MAX_UPLOAD_SIZE);
+    upload_in_pieces(&s, zeros, TR_MAX_UPLOAD_SIZE, TR_MAX_UPLOAD_SIZE);
+    upload_in_pieces(&s, TRIANGLE, strlen(TRIANGLE), strlen(TRIANGLE));
+    for (int i = 1; i <= 3; i++) {
+        const char *answer = next(&s);
+        assert_int_equal(strstr(answer, "too much is being uploaded") != NULL, strstr(answer, "\"r3\"") != NULL);
+    }
+    const char *later = upload(&s, "build", TRIANGLE);
+    assert_contains(later, "\"done\"");
+    free(zeros);
+    close_site(&s);
+}
+
+static void earthworks_are_counted_for_each_and_for_all(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    run_sql("w", "INSERT INTO diggers VALUES (2, 19999); UPDATE totals SET earthworks = 249998");
+    DONE(&s, ADA, "dig", "'tool':'raise','at':[90,0,0]");
+    ANSWERS(&s, ADA, "dig", "'tool':'raise','at':[90,0,0]", "may have 20000 earthworks");
+    DONE(&s, BO, "dig", "'tool':'raise','at':[90,0,0]");
+    ANSWERS(&s, BO, "dig", "'tool':'raise','at':[90,0,0]", "holds 250000 earthworks");
+    DONE(&s, ADA, "undo", "");
+    DONE(&s, ADA, "dig", "'tool':'raise','at':[90,0,0]");
+    close_site(&s);
+}
+
+static void old_requests_are_forgotten(void **state)
+{
+    site s = {0};
+    const char *cube = "'what':'cube','at':[5,0,0]";
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", cube);
+    run_sql("w", "INSERT INTO requests VALUES (2, 199999, 'long after', 0, NULL)");
+    for (uint64_t later = 1; later <= 2; later++) {
+        DONE(&s, ADA, "build", cube);
+        send_as(&s, ADA, 1, "build", cube);
+        const char *answer = next(&s);
+        assert_contains(answer, "\"done\"");
+        assert_int_equal(object_of(&s, later + 2) != TR_WORLD, later == 2);
+    }
+    close_site(&s);
+}
+
 static void only_unused_models_make_way(void **state)
 {
     site s = {0};
@@ -561,6 +637,10 @@ int main(void)
         IN_SCRATCH(teleports_and_links_act),
         IN_SCRATCH(models_are_stored_once_fitted_and_worn),
         IN_SCRATCH(a_model_of_too_many_parts_is_refused),
+        IN_SCRATCH(a_model_of_too_many_triangles_is_refused),
+        IN_SCRATCH(too_many_uploads_at_once_are_refused),
+        IN_SCRATCH(earthworks_are_counted_for_each_and_for_all),
+        IN_SCRATCH(old_requests_are_forgotten),
         IN_SCRATCH(only_unused_models_make_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,21 @@ static void keys_are_each_users_own_and_are_released_on_leaving(void **state)
     finish(&p);
 }
 
+static void a_flood_from_everyone_is_cut_short(void **state)
+{
+    play p = {0};
+    start(&p, "set n 0; on chat {} { incr n }; Wait 0; Wait 0; Tell all $n");
+    for (tr_user_id id = 2; id < 132; id++)
+        admit(&p, id, "x");
+    step(&p, 1);
+    for (tr_user_id id = 2; id < 132; id++)
+        for (int i = 0; i < 256; i++)
+            tr_stage_chat(p.stage, tr_stage_user(p.stage, id), "x");
+    step(&p, 1);
+    expect_log(&p, "32768|");
+    finish(&p);
+}
+
 static void a_flood_from_one_user_leaves_room_for_others(void **state)
 {
     play p = {0};
@@ -308,6 +323,7 @@ int main(void)
         cmocka_unit_test(those_there_from_the_start_join_after_startmovie),
         cmocka_unit_test(a_crowd_is_spread_around_the_spawn_but_not_through_a_wall),
         cmocka_unit_test(keys_are_each_users_own_and_are_released_on_leaving),
+        cmocka_unit_test(a_flood_from_everyone_is_cut_short),
         cmocka_unit_test(a_flood_from_one_user_leaves_room_for_others),
         cmocka_unit_test(chat_and_commands_stay_text),
         cmocka_unit_test(a_click_on_a_part_reaches_its_whole_in_the_order_written),
