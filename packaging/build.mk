@@ -62,7 +62,7 @@ $(BUILD)/package/pkgIndex.tcl: packaging/pkgIndex.tcl.in packaging/build.mk
 	@$(call package_index,$(shell realpath -m --relative-to=$(@D) lib),../troupe-import) > $@
 
 $(BUILD)/installed-index.tcl: packaging/pkgIndex.tcl.in packaging/build.mk
-	@mkdir -p $(@D)
+	@mkdir -p $(@D) && rm -f $@
 	@$(call package_index,../../../share/troupe/lib,../../../libexec/troupe/troupe-import) > $@
 
 $(BUILD)/libtroupe.a: $(CORE)
@@ -106,10 +106,11 @@ $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
+# Removed first, like the installed index, since `sudo make install` leaves them owned by root.
 $(BUILD)/troupe.1: $(BUILD)/troupe
-	$< help --man > $@
+	rm -f $@ && $< help --man > $@
 $(BUILD)/troupe.bash: $(BUILD)/troupe $(wildcard scenes/*.tcl examples/*.tcl)
-	$< help --completion > $@
+	rm -f $@ && $< help --completion > $@
 
 install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index.tcl
 	install -D -m 644 $(BUILD)/troupe.1 "$(DESTDIR)$(PREFIX)/share/man/man1/troupe.1"

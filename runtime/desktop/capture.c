@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
 
 static void give_up(png_structp png, const char *message)
 {
@@ -20,8 +21,9 @@ static bool write_png(FILE *stream, const uint8_t *pixels, int width, int height
         return false;
     }
     png_init_io(png, stream);
-    /* Several times faster than the defaults, for a slightly larger file. */
-    png_set_compression_level(png, 3);
+    /* Several times faster than the defaults, for a slightly larger file: once each row is a difference from the one
+     * above, searching for anything but runs finds little. */
+    png_set_compression_strategy(png, Z_RLE);
     png_set_filter(png, 0, PNG_FILTER_UP);
     png_set_IHDR(png, info, (png_uint_32)width, (png_uint_32)height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
