@@ -23,10 +23,12 @@ fuzz: $(FUZZERS:%=fuzz-%)
 # Each of its runs starts a whole host.
 fuzz-host: FUZZ_RUNS = 3000
 
+fuzz_length = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=$(FUZZ_RUNS))
+
 # From the seeds alone each time, so that a run can be repeated. An input that fails is left in $(FUZZ).
 $(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/%-fuzzer
 	@rm -rf $(FUZZ)/$*-inputs && mkdir $(FUZZ)/$*-inputs && echo "fuzz $*"
-	@$< -seed=$(FUZZ_SEED) -runs=$(FUZZ_RUNS) -max_len=4096 -timeout=25 -artifact_prefix=$(FUZZ)/$*- \
+	@$< -seed=$(FUZZ_SEED) $(fuzz_length) -max_len=4096 -timeout=25 -artifact_prefix=$(FUZZ)/$*- \
 	    $(FUZZ)/$*-inputs $(wildcard tests/fuzz/seeds/$*) > $(FUZZ)/$*.log 2>&1 || { tail -n 60 $(FUZZ)/$*.log; false; }
 
 $(FUZZED_READERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/reader.c $(FUZZ)/libfuzzed.a

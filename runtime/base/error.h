@@ -1,7 +1,9 @@
 /* Errors that a user could read. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
+#include <string.h>
 
 typedef enum {
     TR_USAGE,   /* wrong count of arguments, or an unknown option */
@@ -27,6 +29,9 @@ static inline bool tr_failure(void)
 {
     return false;
 }
+
+/* A TR_FILE error that says only what errno does. */
+#define tr_fail_from_errno(err) tr_fail(err, TR_FILE, "%s", strerror(errno))
 
 void tr_error_prepend(tr_error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void tr_error_append(tr_error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));

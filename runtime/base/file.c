@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_from_errno(tr_error *err, const char *action, const char *path)
+static bool fail_to(tr_error *err, const char *action, const char *path)
 {
     return tr_fail(err, TR_FILE, "cannot %s \"%s\": %s", action, path, strerror(errno));
 }
@@ -23,14 +23,14 @@ static bool read_stream(FILE *stream, const char *path, size_t limit, tr_buffer 
     }
     if (too_long)
         return tr_fail(err, TR_LIMIT, "cannot read \"%s\": it is over the limit of %zu MB", path, limit >> 20);
-    return !ferror(stream) || fail_from_errno(err, "read", path);
+    return !ferror(stream) || fail_to(err, "read", path);
 }
 
 bool tr_read_file(const char *path, size_t limit, tr_buffer *bytes, tr_error *err)
 {
     FILE *stream = fopen(path, "rb");
     if (!stream)
-        return fail_from_errno(err, "read", path);
+        return fail_to(err, "read", path);
     bool ok = read_stream(stream, path, limit, bytes, err);
     fclose(stream);
     return ok;
@@ -47,7 +47,7 @@ bool tr_new_file_open(tr_new_file *file, const char *path, tr_error *err)
 {
     *file = (tr_new_file){0};
     if (tr_is_file(path) && access(path, W_OK) != 0)
-        return fail_from_errno(err, "write", path);
+        return fail_to(err, "write", path);
     char *linked = tr_is_file(path) ? realpath(path, NULL) : NULL;
     file->path = linked ? linked : tr_copy_text(path);
     if (!is_special(path)) {
@@ -58,7 +58,7 @@ bool tr_new_file_open(tr_new_file *file, const char *path, tr_error *err)
     file->stream = file->scratch_path ? fopen(file->scratch_path, "wbx") : fopen(path, "wb");
     if (file->stream)
         return true;
-    fail_from_errno(err, "write", path);
+    fail_to(err, "write", path);
     tr_new_file_discard(file);
     return false;
 }
@@ -70,7 +70,7 @@ bool tr_new_file_commit(tr_new_file *file, tr_error *err)
     file->stream = NULL;
     ok = ok && (!file->scratch_path || rename(file->scratch_path, file->path) == 0);
     if (!ok)
-        fail_from_errno(err, "write", file->path);
+        fail_to(err, "write", file->path);
     tr_new_file_discard(file);
     return ok;
 }
@@ -110,4 +110,13 @@ char *tr_folder_of(const char *path)
     if (!slash)
         return tr_copy_text(".");
     return tr_copy(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+void tr_make_folders_for(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
 }

@@ -27,3 +27,6 @@ bool tr_is_file(const char *path);
 
 /* The folder that holds `path`, "." if it names none. The caller frees it. */
 char *tr_folder_of(const char *path);
+
+/* Those that lead to the file, for its owner alone. A failure shows when the file is opened. */
+void tr_make_folders_for(char *path);

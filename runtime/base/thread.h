@@ -1,4 +1,5 @@
-/* Threads that leave signals to the main one. */
+/* Threads that leave signals to the main one. Ctrl-C then goes there, a SIGPIPE from inside a library goes nowhere, and
+ * a limit on the size of files is only a failed write. */
 #pragma once
 
 #include "base/memory.h"
@@ -9,9 +10,11 @@
 /* Threads started from now on inherit that. Returns what to restore. */
 static inline sigset_t tr_block_signals(void)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
     return before;
 }
 
@@ -20,12 +23,19 @@ static inline void tr_restore_signals(const sigset_t *before)
     pthread_sigmask(SIG_SETMASK, before, NULL);
 }
 
-static inline pthread_t tr_start_thread(void *(*run)(void *context), void *context)
+/* 0, or an error number. */
+static inline int tr_try_thread(pthread_t *thread, void *(*run)(void *context), void *context)
 {
     sigset_t before = tr_block_signals();
-    pthread_t thread;
-    int fault = pthread_create(&thread, NULL, run, context);
-    TR_REQUIRE(!fault);
+    int fault = pthread_create(thread, NULL, run, context);
     tr_restore_signals(&before);
+    return fault;
+}
+
+static inline pthread_t tr_start_thread(void *(*run)(void *context), void *context)
+{
+    pthread_t thread;
+    int fault = tr_try_thread(&thread, run, context);
+    TR_REQUIRE(!fault);
     return thread;
 }

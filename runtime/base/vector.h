@@ -29,6 +29,15 @@ static inline double tr_clamp(double value, double low, double high)
 {
     return tr_min(tr_max(value, low), high);
 }
+/* From 0 to 1 as `share` goes from 0 to 1, gently at both ends. */
+static inline double tr_smooth(double share)
+{
+    return share * share * (3 - 2 * share);
+}
+static inline double tr_smooth_clamped(double share)
+{
+    return tr_smooth(tr_clamp(share, 0, 1));
+}
 static inline double tr_radians(double degrees)
 {
     return degrees * (TR_PI / 180);

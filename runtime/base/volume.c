@@ -1,11 +1,5 @@
 #include "base/volume.h"
 
-static double reach_along(const tr_oriented_box *b, tr_vec3 axis)
-{
-    tr_vec3 along = {tr_dot(b->frame.x, axis), tr_dot(b->frame.y, axis), tr_dot(b->frame.z, axis)};
-    return tr_dot(tr_abs(along), tr_box_half(b->box));
-}
-
 /* A frame's edge directions. One that was scaled to nothing is replaced by the normal of the other two,
  * so that flattened boxes in one plane can still be told apart. */
 static void edge_directions(const tr_affine *frame, tr_vec3 edges[3])
@@ -36,7 +30,7 @@ bool tr_oriented_boxes_meet(const tr_oriented_box *a, const tr_oriented_box *b)
     double rounding = 1e-12 * tr_length(apart) + 1e-15 * tr_largest(tr_abs(a->frame.origin));
     for (int i = 0; i < count; i++)
         if (tr_normalize(&axes[i]) &&
-            fabs(tr_dot(apart, axes[i])) > reach_along(a, axes[i]) + reach_along(b, axes[i]) + rounding)
+            fabs(tr_dot(apart, axes[i])) > tr_reach_along(a, axes[i]) + tr_reach_along(b, axes[i]) + rounding)
             return false;
     return true;
 }

@@ -27,6 +27,13 @@ static inline tr_box tr_box_around(tr_vec3 centre, tr_vec3 half)
     return (tr_box){tr_sub(centre, half), tr_add(centre, half)};
 }
 
+/* Numbered 0 to 7, by a bit for each axis. */
+static inline tr_vec3 tr_box_corner(tr_box box, int corner)
+{
+    return (tr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
 static inline tr_box tr_box_join(tr_box a, tr_box b)
 {
     return (tr_box){{tr_min(a.min.x, b.min.x), tr_min(a.min.y, b.min.y), tr_min(a.min.z, b.min.z)},
@@ -52,6 +59,13 @@ typedef struct {
     tr_box box;
     tr_affine frame;
 } tr_oriented_box;
+
+/* How far it extends from its centre along the axis, times the axis's length. */
+static inline double tr_reach_along(const tr_oriented_box *box, tr_vec3 axis)
+{
+    tr_vec3 along = {tr_dot(box->frame.x, axis), tr_dot(box->frame.y, axis), tr_dot(box->frame.z, axis)};
+    return tr_dot(tr_abs(along), tr_box_half(box->box));
+}
 
 /* Touching counts. */
 bool tr_oriented_boxes_meet(const tr_oriented_box *a, const tr_oriented_box *b);

@@ -82,11 +82,6 @@ static void keep_asset(void *context, const uint8_t *hash, const tr_blob *cooked
     free(name);
 }
 
-static bool has_next_frame(const tr_movie *movie)
-{
-    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_movie_is_idle(movie));
-}
-
 /* Its next step puts a new stage in place of this one. */
 static bool is_about_to_start_afresh(const tr_movie *movie)
 {
@@ -126,16 +121,16 @@ static bool add_frame(exporting *e)
     if (!e->has_stage)
         tr_reel_writer_attach(e->writer, movie->stage, tr_screen_view(&movie->screen).user);
     tr_reel_view view;
-    bool is_last = !has_next_frame(movie) || is_about_to_start_afresh(movie);
+    bool is_last = !tr_movie_has_next_frame(movie) || is_about_to_start_afresh(movie);
     e->has_stage = !is_last;
     tr_reel_writer_add_frame(e->writer, time, find_view(e, &view) ? &view : NULL, is_last);
     if (is_last)
         tr_reel_writer_attach(e->writer, NULL, 0);
     if (tr_reel_writer_is_overfull(e->writer))
-        return tr_fail(
-            &e->err, TR_LIMIT,
-            "after %.0f seconds the export is over the limit of %d MB; give a shorter length with --duration", time,
-            TR_LARGEST_REEL >> 20);
+        return tr_fail(&e->err, TR_LIMIT,
+                       "after %.0f seconds the export is over the limit of %d MB, or of %d meshes, pictures and "
+                       "sounds; give a shorter length with --duration",
+                       time, TR_LARGEST_REEL >> 20, TR_MOST_REEL_ASSETS);
     return !e->has_failed;
 }
 
@@ -144,7 +139,7 @@ static bool play_through(exporting *e)
     tr_movie_start(&e->movie);
     tr_render_bar bar = tr_render_bar_begin(&e->movie);
     bool ok = add_frame(e);
-    while (ok && has_next_frame(&e->movie)) {
+    while (ok && tr_movie_has_next_frame(&e->movie)) {
         tr_render_bar_hide(&bar);
         tr_movie_step(&e->movie);
         tr_render_bar_show(&bar);
@@ -167,8 +162,8 @@ static int export_movie(exporting *e, const tr_options *options)
         return status;
     if (!tr_export_folder_commit(&e->folder, &e->err))
         return tr_complain(&e->err, TR_EXIT_FAULT);
-    printf("wrote %s: %.2f seconds, in %.1f MB besides the viewer. Put that folder on any web server.\n",
-           options->output, seconds, (double)tr_reel_writer_size(e->writer) / 1e6);
+    printf("wrote %s: %.2f seconds, in %.0f kB besides the viewer. Put that folder on any web server.\n",
+           options->output, seconds, ceil((double)tr_reel_writer_size(e->writer) / 1e3));
     return 0;
 }
 

@@ -60,21 +60,12 @@ double tr_recall_length(const tr_movie *movie)
     return found ? length : 0;
 }
 
-static void make_folders_for(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 void tr_remember_length(const tr_movie *movie)
 {
     char *path = movie->stage->time < given_length(movie) - TR_INSTANT ? record_path(movie) : NULL;
     if (!path)
         return;
-    make_folders_for(path);
+    tr_make_folders_for(path);
     tr_new_file file;
     tr_error ignored;
     if (tr_new_file_open(&file, path, &ignored)) {

@@ -284,3 +284,8 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     tr_playbill_free(&movie->playbill);
     return status;
 }
+
+bool tr_movie_has_next_frame(const tr_movie *movie)
+{
+    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_movie_is_idle(movie));
+}

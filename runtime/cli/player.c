@@ -191,9 +191,7 @@ static void look_for_changes(player *p, double now)
     tr_console_lay_out(p->console, &view, p->width, p->height, now);
     tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
     uint64_t overlays = tr_console_digest(p->console) ^ tr_hash_number(tr_panel_digest(&p->studio.hud.panel));
-    p->changed |= overlays != p->overlays || !tr_same(view.eye, p->view.eye) ||
-                  !tr_same(view.axes.forward, p->view.axes.forward) || !tr_same(view.axes.up, p->view.axes.up) ||
-                  view.fov != p->view.fov;
+    p->changed |= overlays != p->overlays || !tr_view_looks_same(&view, &p->view);
     p->view = view;
     p->overlays = overlays;
 }

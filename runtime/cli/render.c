@@ -19,12 +19,6 @@ typedef struct {
     int width, height; /* a film keeps the size of its first picture */
 } rendering;
 
-/* Even a movie in which nothing happens has a first frame. */
-static bool has_next_frame(const tr_movie *movie)
-{
-    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_movie_is_idle(movie));
-}
-
 static bool ended_well(const tr_movie *movie)
 {
     return movie->stage->exit_status == 0 && !movie->rerun.has_failed && !tr_was_interrupted();
@@ -49,7 +43,7 @@ static bool render_still(rendering *r, tr_error *err)
 {
     tr_movie *movie = &r->movie;
     bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0 || movie->options->replay;
-    while (has_next_frame(movie) && (has_length || movie->stage->frame == 0))
+    while (tr_movie_has_next_frame(movie) && (has_length || movie->stage->frame == 0))
         tr_movie_step(movie);
     return !ended_well(movie) || take_picture(r, 1, err);
 }
@@ -99,7 +93,7 @@ static bool play_through(rendering *r, tr_error *err)
 {
     tr_blend_enable(r->movie.stage->world);
     bool ok = record_sound(r, err);
-    while (ok && has_next_frame(&r->movie)) {
+    while (ok && tr_movie_has_next_frame(&r->movie)) {
         tr_render_bar_hide(&r->bar);
         step(r);
         tr_render_bar_show(&r->bar);

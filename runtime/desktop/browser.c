@@ -1,6 +1,6 @@
 /* Hands a URL to xdg-open, with no shell. */
 #include "base/text.h"
-#include "desktop/thread.h"
+#include "base/thread.h"
 #include "ui/platform.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "desktop/crew.h"
 
-#include "desktop/thread.h"
+#include "base/thread.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ and pthread_cond_clockwait */
 #include "desktop/feeder.h"
 
-#include "desktop/thread.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>

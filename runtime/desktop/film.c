@@ -28,11 +28,6 @@ static bool explain(const tr_film *film, bool ok, tr_error *err)
     return ok;
 }
 
-static bool fail_from_errno(tr_error *err)
-{
-    return tr_fail(err, TR_FILE, "%s", strerror(errno));
-}
-
 static bool check_encoder(const char *listed, const char *encoder, tr_error *err)
 {
     char *spaced = tr_format(" %s ", encoder);
@@ -61,7 +56,7 @@ static bool open_nameless_file(const tr_film *film, int *file, tr_error *err)
     char *real = tr_is_file(film->path) ? realpath(film->path, NULL) : NULL;
     char *folder = tr_folder_of(real ? real : film->path), *path = tr_format("%s/.troupe-XXXXXX", folder);
     *file = mkostemp(path, O_CLOEXEC);
-    bool ok = (*file >= 0 && unlink(path) == 0) || fail_from_errno(err);
+    bool ok = (*file >= 0 && unlink(path) == 0) || tr_fail_from_errno(err);
     free(real);
     free(folder);
     free(path);
@@ -111,7 +106,7 @@ static bool start_first_pass(tr_film *film, int width, int height, tr_error *err
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_from_errno(err);
+        return tr_fail_from_errno(err);
     film->plan.width = width;
     film->plan.height = height;
     char *arguments = tr_first_pass(&film->plan);
@@ -191,11 +186,11 @@ static bool copy_film(const tr_film *film, FILE *stream, tr_error *err)
         if (film->give_up())
             return tr_fail(err, TR_FILE, "it was interrupted");
         if (got < 0 || fwrite(block, 1, (size_t)got, stream) < (size_t)got)
-            return fail_from_errno(err);
+            return tr_fail_from_errno(err);
     }
     if (!copied)
         return tr_fail(err, TR_FILE, "ffmpeg wrote nothing");
-    return fflush(stream) == 0 || fail_from_errno(err);
+    return fflush(stream) == 0 || tr_fail_from_errno(err);
 }
 
 /* Leaves `file` unopened if there is nothing to write. */

@@ -28,7 +28,7 @@ static bool mix_until(tr_soundtrack *track, double time, tr_error *err)
         size_t count = end - track->samples < BLOCK ? (size_t)(end - track->samples) : BLOCK;
         tr_mixer_mix(track->mixer, block, count);
         if (!write_at(track->file, block, count * sizeof *block, track->samples * (off_t)sizeof *block))
-            return tr_fail(err, TR_FILE, "%s", strerror(errno));
+            return tr_fail_from_errno(err);
         track->samples += (int64_t)count;
     }
     return true;
@@ -46,5 +46,5 @@ bool tr_soundtrack_finish(tr_soundtrack *track, double seconds, tr_error *err)
     if (!mix_until(track, seconds, err))
         return false;
     return ftruncate(track->file, llround(seconds * TR_MIX_RATE) * (off_t)sizeof(tr_stereo)) == 0 ||
-           tr_fail(err, TR_FILE, "%s", strerror(errno));
+           tr_fail_from_errno(err);
 }

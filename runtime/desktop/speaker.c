@@ -1,6 +1,6 @@
 #include "desktop/speaker.h"
 
-#include "desktop/thread.h"
+#include "base/thread.h"
 #include "render/mixer.h"
 #include "scene/node.h"
 

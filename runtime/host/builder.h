@@ -75,7 +75,6 @@ struct tr_building {
 tr_builder *tr_builder_find(const tr_building *building, tr_user_id id);
 tr_builder *tr_builder_of(tr_building *building, const tr_user *user);
 tr_vec3 tr_builder_place(const tr_stage *stage, const tr_user *user);
-double tr_builder_sight(const tr_stage *stage);
 void tr_building_show(tr_building *building, const tr_stored_builds *changes);
 
 /* Closes the message, and frees it. */

@@ -107,7 +107,7 @@ tr_vec3 tr_builder_place(const tr_stage *stage, const tr_user *user)
     return tr_finite(place) && tr_largest(tr_abs(place)) <= TR_MAX_DISTANCE ? place : TR_ZERO;
 }
 
-double tr_builder_sight(const tr_stage *stage)
+static double sight_of(const tr_stage *stage)
 {
     return stage->rules.sight > 0 ? tr_min(stage->rules.sight, 2000) : 200;
 }
@@ -122,7 +122,7 @@ static void follow(tr_builder *builder, tr_user *user)
         builder->waiting_since = tr_real_seconds();
     }
     builder->place = place;
-    tr_lookout_move(&building->paging, &builder->lookout, place, tr_builder_sight(building->stage));
+    tr_lookout_move(&building->paging, &builder->lookout, place, sight_of(building->stage));
     if (gone > 0 || !builder->is_ready)
         tr_builder_tread(builder, user, gone < LONGEST_STEP && builder->is_ready);
     builder->is_ready = builder->is_ready || tr_lookout_is_served(&builder->lookout) ||

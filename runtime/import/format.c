@@ -66,7 +66,8 @@ static const format *format_named(const char *name)
     return NULL;
 }
 
-int tr_format_merit(const char *name)
+/* For choosing among an archive's files by name: higher is better, and 0 is no model. */
+static int merit_of(const char *name)
 {
     const format *named = format_named(name);
     return named ? named->merit : 0;
@@ -94,7 +95,8 @@ static const format *choose_format(tr_job *job, const tr_sample *sample)
     return named;
 }
 
-bool tr_read_any_format(tr_job *job, tr_bytes file)
+/* Reads a file that was inside another. */
+static bool read_any_format(tr_job *job, tr_bytes file)
 {
     tr_buffer start = {0};
     tr_sample sample = tr_sample_of(file, &start);
@@ -117,7 +119,7 @@ static bool check_result(tr_job *job)
 static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,
                          tr_error *err)
 {
-    tr_job job = tr_job_begin(name, file.size, source, (tr_formats){tr_read_any_format, tr_format_merit}, err);
+    tr_job job = tr_job_begin(name, file.size, source, (tr_formats){read_any_format, merit_of}, err);
     bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);
@@ -129,7 +131,7 @@ static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, t
 
 tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
 {
-    return run_job(tr_read_any_format, name, file, source, err);
+    return run_job(read_any_format, name, file, source, err);
 }
 
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err)

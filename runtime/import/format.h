@@ -14,12 +14,6 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error 
 /* The same, except that the extension of `name` alone decides the format. */
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err);
 
-/* Reads a file that was inside another. */
-bool tr_read_any_format(tr_job *job, tr_bytes file);
-
-/* For choosing among an archive's files by name: higher is better, and 0 is no model. */
-int tr_format_merit(const char *name);
-
 uint32_t tr_little_number(const char *bytes, int size);
 
 /* Decodes a file that ought to be text. The caller frees `text` either way. */

@@ -228,13 +228,14 @@ static bool decode_with_stb(decoding *d)
     return whole || tr_fail(d->err, TR_FILE, "the picture is corrupt or cut short");
 }
 
-bool tr_is_picture(tr_bytes file)
+static bool has_picture_signature(tr_bytes file)
 {
     return tr_has_mark(file, "\x89PNG") || tr_has_mark(file, "\xff\xd8\xff") || tr_has_mark(file, "GIF8") ||
            (tr_has_mark(file, "BM") && file.size > 18 && tr_little_number(file.data + 14, 4) <= 124);
 }
 
-bool tr_may_be_tga(tr_bytes file)
+/* TGA has no signature, so this only finds its header plausible. */
+static bool has_tga_header(tr_bytes file)
 {
     const unsigned char *header = (const unsigned char *)file.data;
     if (file.size < 18)
@@ -252,7 +253,7 @@ tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
         decoded = decode_png(&d);
     else if (tr_has_mark(file, "\xff\xd8\xff"))
         decoded = decode_jpeg(&d);
-    else if (tr_is_picture(file) || tr_may_be_tga(file))
+    else if (has_picture_signature(file) || has_tga_header(file))
         decoded = decode_with_stb(&d);
     else
         tr_error_set(err, TR_FILE, "it is not a PNG, JPEG, TGA, GIF or BMP picture");
@@ -272,12 +273,12 @@ static bool read_picture(tr_job *job, tr_bytes file)
 
 static bool recognise_picture(const tr_sample *sample)
 {
-    return tr_is_picture(sample->file);
+    return has_picture_signature(sample->file);
 }
 
 static bool recognise_tga(const tr_sample *sample)
 {
-    return tr_may_be_tga(sample->file);
+    return has_tga_header(sample->file);
 }
 
 const tr_format_reader TR_PICTURE_READER = {recognise_picture, read_picture};

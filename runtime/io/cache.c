@@ -1,5 +1,6 @@
 #include "io/cache.h"
 
+#include "base/file.h"
 #include "base/table.h"
 
 #include <dirent.h>
@@ -117,22 +118,13 @@ void tr_add_note(tr_buffer *notes, const char *text)
     tr_buffer_append(notes, text, strlen(text) + 1);
 }
 
-static void make_folders_for(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 static int create_file(char *path)
 {
     const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
     int file = open(path, flags, 0600);
     if (file >= 0 || errno != ENOENT)
         return file;
-    make_folders_for(path);
+    tr_make_folders_for(path);
     return open(path, flags, 0600);
 }
 

@@ -2,12 +2,12 @@
 
 #include "asset/import_protocol.h"
 #include "base/clock.h"
+#include "base/thread.h"
 #include "io/bundle.h"
 #include "io/obtain.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 struct tr_load {
@@ -33,19 +33,6 @@ static void *work(void *data)
     pthread_cond_broadcast(&load->ending);
     pthread_mutex_unlock(&load->lock);
     return NULL;
-}
-
-/* With signals blocked, Ctrl-C goes to the main thread, and a SIGPIPE from inside a library goes nowhere. */
-static int start_worker(tr_load *load)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int fault = pthread_create(&load->worker, NULL, work, load);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return fault;
 }
 
 static void init_waiting(tr_load *load)
@@ -89,7 +76,7 @@ static tr_load *start(const char *location, tr_blob *bundle, const tr_load_optio
     load->location = tr_copy_text(location);
     load->bundle = tr_blob_retain(bundle);
     init_waiting(load);
-    int fault = start_worker(load);
+    int fault = tr_try_thread(&load->worker, work, load);
     load->has_worker = !fault;
     if (fault) {
         tr_error_set(&load->error, TR_LIMIT, "cannot start a thread: %s", strerror(fault));

@@ -14,11 +14,6 @@
  * its file system's clock, and keep its times. */
 enum { SMALLEST_RECORDED = 64 << 10, SETTLING_SECONDS = 2 };
 
-static bool fail_from_errno(tr_error *err)
-{
-    return tr_fail(err, TR_FILE, "%s", strerror(errno));
-}
-
 /* Saving by rename gives another inode, whatever the time and size. */
 uint64_t tr_file_stamp(const char *path)
 {
@@ -83,7 +78,7 @@ static bool read_and_hash(tr_job *job, int file, size_t size, tr_content *conten
         size_t left = size - content->size;
         got = read(file, content->owned + content->size, left < TR_JOB_BLOCK_SIZE ? left : TR_JOB_BLOCK_SIZE);
         if (got < 0)
-            return fail_from_errno(err);
+            return tr_fail_from_errno(err);
         if (!tr_job_may_continue(job, err))
             return false;
         tr_hasher_add(&hasher, content->owned + content->size, (size_t)got);
@@ -96,7 +91,7 @@ static bool read_open_file(tr_cache *cache, int file, tr_need need, tr_content *
 {
     struct stat status;
     if (fstat(file, &status) != 0)
-        return fail_from_errno(err);
+        return tr_fail_from_errno(err);
     if (!check_kind_and_size(&status, err))
         return false;
     bool settled = deserves_record(&status), known = recall_digest(cache, &status, &content->digest);
@@ -115,12 +110,12 @@ bool tr_read_local_file(tr_cache *cache, const char *path, tr_need need, tr_cont
     *content = (tr_content){0};
     struct stat status; /* looked at first, since merely opening a device can have effects */
     if (stat(path, &status) != 0)
-        return fail_from_errno(err);
+        return tr_fail_from_errno(err);
     if (!check_kind_and_size(&status, err))
         return false;
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (file < 0)
-        return fail_from_errno(err);
+        return tr_fail_from_errno(err);
     bool ok = read_open_file(cache, file, need, content, err);
     close(file);
     if (!ok)

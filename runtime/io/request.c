@@ -9,7 +9,8 @@
 
 enum { MOST_OVERHEAD = 1 << 20 };
 
-long tr_request_status(const tr_request *request)
+/* 0 until there is an answer. */
+static long status_of(const tr_request *request)
 {
     long status = 0;
     curl_easy_getinfo(request->handle, CURLINFO_RESPONSE_CODE, &status);
@@ -80,7 +81,7 @@ static bool has_room(tr_request *request, size_t size, tr_error *err)
 static size_t keep_bytes(char *bytes, size_t one, size_t size, void *data)
 {
     tr_request *request = data;
-    if (tr_request_status(request) != 200)
+    if (status_of(request) != 200)
         return skip_bytes(bytes, one, size, data);
     if (!request->received && !request->announced) {
         request->announced = announced_size(request);
@@ -249,7 +250,7 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
 
 tr_reply tr_request_reply(const tr_request *request, CURLcode result, tr_error *err)
 {
-    long status = tr_request_status(request);
+    long status = status_of(request);
     if (status > 200)
         return reply_by_status(request, status, err);
     if (result != CURLE_OK)

@@ -34,9 +34,6 @@ typedef struct {
 tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_options options);
 void tr_request_free(tr_request *request);
 
-/* 0 until there is an answer. */
-long tr_request_status(const tr_request *request);
-
 /* Borrowed until the next call. Empty if the answer has none. */
 const char *tr_request_header(const tr_request *request, const char *name);
 

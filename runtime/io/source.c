@@ -36,7 +36,7 @@ static bool open_local(tr_source *source, tr_error *err)
     source->name = tr_copy_text(slash ? slash + 1 : source->location);
     char *folder = tr_folder_of(source->location);
     source->base = realpath(folder, NULL);
-    bool ok = source->base || tr_fail(err, TR_FILE, "%s", strerror(errno));
+    bool ok = source->base || tr_fail_from_errno(err);
     free(folder);
     return ok;
 }

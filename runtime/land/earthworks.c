@@ -266,20 +266,14 @@ static double share_of_radius(const tr_earthwork *work, double x, double z)
     return sqrt((x - work->x) * (x - work->x) + (z - work->z) * (z - work->z)) / work->radius;
 }
 
-static double eased(double share)
-{
-    share = tr_clamp(share, 0, 1);
-    return share * share * (3 - 2 * share);
-}
-
 static double shaped(const tr_earthwork *work, double x, double z, double height)
 {
     double inward = work->kind == TR_FELLING ? 0 : 1 - share_of_radius(work, x, z);
     if (inward <= 0)
         return height;
     if (work->kind == TR_RAISING)
-        return height + work->amount * eased(inward);
-    return work->amount + (height - work->amount) * (1 - eased(inward / (1 - LEVEL_SHARE)));
+        return height + work->amount * tr_smooth_clamped(inward);
+    return work->amount + (height - work->amount) * (1 - tr_smooth_clamped(inward / (1 - LEVEL_SHARE)));
 }
 
 double tr_earthworks_shape(const tr_earthwork_list *works, double x, double z, double height)

@@ -31,7 +31,7 @@ static const palette PALETTES[] = {
 static double ease_between(double from, double to, double value)
 {
     double share = tr_clamp((value - from) / (to - from), 0, 1);
-    return share * share * (3 - 2 * share);
+    return tr_smooth(share);
 }
 
 static tr_vec3 unpack(uint32_t color)

@@ -19,7 +19,8 @@ typedef struct {
     double height, x, z;
 } incline;
 
-/* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, eased. */
+/* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, tr_smooth.
+ */
 typedef struct {
     uint64_t north_west, north_east, south_west, south_east;
     double u, v, east, south;
@@ -31,14 +32,9 @@ static inline int64_t whole_part(double number)
     return whole - (number < (double)whole);
 }
 
-static inline double eased(double share)
-{
-    return share * share * (3 - 2 * share);
-}
-
 static inline double ramp(double from, double to, double value)
 {
-    return eased(tr_clamp((value - from) * (1 / (to - from)), 0, 1));
+    return tr_smooth(tr_clamp((value - from) * (1 / (to - from)), 0, 1));
 }
 
 /* Only its upper bits are well mixed. */
@@ -53,9 +49,14 @@ static inline __attribute__((always_inline)) square square_at(uint64_t seed, pla
     int64_t column = whole_part(at.x), row = whole_part(at.z);
     uint64_t key = seed * 0x165667b19e3779f9U + (uint64_t)column * across + (uint64_t)row * down;
     double u = at.x - (double)column, v = at.z - (double)row;
-    return (square){
-        scrambled(key), scrambled(key + across), scrambled(key + down), scrambled(key + across + down), u, v, eased(u),
-        eased(v)};
+    return (square){scrambled(key),
+                    scrambled(key + across),
+                    scrambled(key + down),
+                    scrambled(key + across + down),
+                    u,
+                    v,
+                    tr_smooth(u),
+                    tr_smooth(v)};
 }
 
 static inline double blended(const square *s, double north_west, double north_east, double south_west,
@@ -200,7 +201,7 @@ static void warp(uint64_t seed, sample *s)
 static void raise_rock(uint64_t seed, sample *s)
 {
     double share = tr_clamp((s->upland.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
-    incline range = {eased(share), rise * s->upland.x, rise * s->upland.z};
+    incline range = {tr_smooth(share), rise * s->upland.x, rise * s->upland.z};
     s->rock = share > 0 ? mountains(seed, s->warped, range) : (incline){0};
     s->depth = 0.25 * range.height + 1.5 * s->rock.height;
 }

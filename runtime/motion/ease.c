@@ -10,7 +10,7 @@
 
 static double smooth(double t)
 {
-    return t * t * (3 - 2 * t);
+    return tr_smooth(t);
 }
 static double linear(double t)
 {

@@ -283,7 +283,8 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
     return true;
 }
 
-void tr_score_advance(tr_scores *scores, tr_score *score)
+/* To the world's time, running the cues on the way. */
+static void advance_score(tr_scores *scores, tr_score *score)
 {
     if (score->advancing)
         return;
@@ -303,7 +304,7 @@ void tr_score_catch_up(tr_scores *scores, tr_score *score)
         return;
     pose(scores, score);
     tr_travel_begin(scores->world);
-    tr_score_advance(scores, score);
+    advance_score(scores, score);
     tr_travel_end(scores->world);
 }
 
@@ -318,7 +319,7 @@ void tr_scores_advance(tr_scores *scores)
     scores->all.count = kept;
     /* By index: a cue may make more. */
     for (size_t i = 0; i < kept; i++)
-        tr_score_advance(scores, scores->all.items[i]);
+        advance_score(scores, scores->all.items[i]);
 }
 
 bool tr_scores_are_playing(const tr_scores *scores)

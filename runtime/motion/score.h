@@ -70,8 +70,6 @@ void tr_score_seek(tr_scores *scores, tr_score *score, double position, double c
 void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, double clock, uint64_t ticket);
 void tr_score_pause(tr_scores *scores, tr_score *score);
 
-/* To the world's time, running the cues on the way. */
-void tr_score_advance(tr_scores *scores, tr_score *score);
 /* Likewise, for one that has just been started: its objects jump to their places, and travel from there. */
 void tr_score_catch_up(tr_scores *scores, tr_score *score);
 void tr_scores_advance(tr_scores *scores);

@@ -30,3 +30,13 @@ static inline const void *tr_gl_offset(size_t bytes)
 {
     return (const void *)(uintptr_t)bytes; // NOLINT(performance-no-int-to-ptr)
 }
+
+/* It is left bound. */
+static inline GLuint tr_gl_static_buffer(GLenum target, const void *bytes, size_t size)
+{
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    return buffer;
+}

@@ -21,15 +21,6 @@ static tr_gpu_geometry *entry_for(tr_gpu_cache *cache, tr_geometry *geometry)
     return entry;
 }
 
-static GLuint upload(GLenum target, const void *bytes, size_t size)
-{
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
-    return buffer;
-}
-
 void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
 {
     tr_gpu_geometry *entry = entry_for(cache, geometry);
@@ -39,9 +30,10 @@ void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
     }
     glGenVertexArrays(1, &entry->vertex_array);
     glBindVertexArray(entry->vertex_array);
-    entry->vertices = upload(GL_ARRAY_BUFFER, geometry->vertices.items, geometry->vertices.count * sizeof(tr_vertex));
-    entry->indices =
-        upload(GL_ELEMENT_ARRAY_BUFFER, geometry->indices.items, geometry->indices.count * sizeof(uint32_t));
+    entry->vertices =
+        tr_gl_static_buffer(GL_ARRAY_BUFFER, geometry->vertices.items, geometry->vertices.count * sizeof(tr_vertex));
+    entry->indices = tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry->indices.items,
+                                         geometry->indices.count * sizeof(uint32_t));
     tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, position));
     tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, normal));
     tr_gpu_attribute(TR_IN_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(tr_vertex), offsetof(tr_vertex, color));

@@ -112,7 +112,7 @@ static double push_by(const tr_label_box *other, const tr_label_box *box, double
     double height = box->y + lift, clear = (box->extent.height + other->extent.height) / 2 + GAP;
     if (fabs(height - other->y) >= clear - 1e-9)
         return 0;
-    double nearness = tr_fade_curve((SIDE_GAP - gap_across(box, other)) / (SIDE_GAP - GAP)) * solidity(other);
+    double nearness = tr_smooth_clamped((SIDE_GAP - gap_across(box, other)) / (SIDE_GAP - GAP)) * solidity(other);
     bool drops = lift == 0 && height < other->y - clear / 2;
     return nearness * (other->y + (drops ? -clear : clear) - height);
 }

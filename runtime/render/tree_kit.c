@@ -20,15 +20,6 @@ static const char FRAGMENT_SOURCE[] = {
 const tr_shader TR_TREE_SHADER = {
     VERTEX_SOURCE, FRAGMENT_SOURCE, {"surfaceMap", "colorMap", "normalMap"}, {"IMPOSTOR", "BAKING", "BAKING_NORMALS"}};
 
-static GLuint make_buffer(GLenum target, const void *bytes, size_t size)
-{
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
-    return buffer;
-}
-
 static void point_at(GLuint attribute, GLint count, GLenum type, size_t stride, size_t offset)
 {
     glEnableVertexAttribArray(attribute);
@@ -44,8 +35,10 @@ static void make_meshes(tr_tree_kit *kit)
     }
     glGenVertexArrays(1, &kit->meshes);
     glBindVertexArray(kit->meshes);
-    kit->vertices = make_buffer(GL_ARRAY_BUFFER, mesh.vertices.items, mesh.vertices.count * sizeof(tr_tree_vertex));
-    kit->indices = make_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.items, mesh.indices.count * sizeof(uint16_t));
+    kit->vertices =
+        tr_gl_static_buffer(GL_ARRAY_BUFFER, mesh.vertices.items, mesh.vertices.count * sizeof(tr_tree_vertex));
+    kit->indices =
+        tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.items, mesh.indices.count * sizeof(uint16_t));
     point_at(IN_POSITION, 3, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, position));
     point_at(IN_NORMAL, 3, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, normal));
     point_at(IN_SURFACE, 4, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, uv));
@@ -62,7 +55,7 @@ static void make_quads(tr_tree_kit *kit)
         indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
     glGenVertexArrays(1, &kit->impostors);
     glBindVertexArray(kit->impostors);
-    kit->quads = make_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, sizeof indices);
+    kit->quads = tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, sizeof indices);
 }
 
 static void set_origin(tr_vec3 origin, double extra)

@@ -57,3 +57,9 @@ void tr_view_matrix(const tr_view *view, double aspect, float matrix[16])
                       -2 * view->far * view->near / depth);
     tr_matrix_set_row(matrix, 3, view->axes.forward, 0);
 }
+
+bool tr_view_looks_same(const tr_view *a, const tr_view *b)
+{
+    return tr_same(a->eye, b->eye) && tr_same(a->axes.forward, b->axes.forward) && tr_same(a->axes.up, b->axes.up) &&
+           a->fov == b->fov;
+}

@@ -14,6 +14,9 @@ typedef struct {
 tr_view tr_view_of(const tr_world *world);
 tr_view tr_view_through(const tr_world *world, tr_node camera);
 
+/* From the same place, the same way, and as wide. */
+bool tr_view_looks_same(const tr_view *a, const tr_view *b);
+
 /* Whether the object is shown, and is not for someone else alone. */
 bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node);
 

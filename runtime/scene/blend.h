@@ -19,10 +19,3 @@ void tr_blend_show_as(tr_world *world, tr_node node, const tr_pose *pose);
 
 /* The moment being shown: the world's time, or while blending a little before it. */
 double tr_blend_time(const tr_world *world);
-
-/* From 0 to 1 as `share` goes from 0 to 1, gently at both ends. */
-static inline double tr_fade_curve(double share)
-{
-    share = tr_clamp(share, 0, 1);
-    return share * share * (3 - 2 * share);
-}

@@ -6,8 +6,7 @@ enum { CORNERS = 8, MOST_STOPS = 16, HALVINGS = 12 };
 
 static tr_vec3 corner_of(tr_box box, const tr_affine *frame, int corner)
 {
-    return tr_affine_point(frame, (tr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                                            corner & 4 ? box.max.z : box.min.z});
+    return tr_affine_point(frame, tr_box_corner(box, corner));
 }
 
 static bool edge_meets_box(tr_vec3 from, tr_vec3 to, const tr_oriented_box *box, tr_vec3 *point)
@@ -63,14 +62,6 @@ bool tr_box_meets_land(const tr_land *land, const tr_oriented_box *box, double g
     return meets;
 }
 
-static tr_oriented_box box_at(const tr_sweep *sweep, double share)
-{
-    const tr_affine *a = &sweep->from, *b = &sweep->to;
-    return (tr_oriented_box){sweep->box,
-                             {tr_mix(a->x, b->x, share), tr_mix(a->y, b->y, share), tr_mix(a->z, b->z, share),
-                              tr_mix(a->origin, b->origin, share)}};
-}
-
 /* Lowers `share` to where a corner first strikes the ground. */
 static bool trace_corners(const tr_land *land, const tr_sweep *sweep, double *share, tr_vec3 *point)
 {
@@ -96,14 +87,14 @@ static bool try_stops(const tr_land *land, const tr_sweep *sweep, double gap, do
     int stops = way < size * MOST_STOPS ? (int)(way / size) + 1 : MOST_STOPS;
     for (int stop = 1; stop <= stops; stop++) {
         double touching = *share * stop / stops;
-        tr_oriented_box box = box_at(sweep, touching);
+        tr_oriented_box box = tr_sweep_at(sweep, touching);
         if (!tr_box_meets_land(land, &box, gap, point)) {
             clear = touching;
             continue;
         }
         for (int i = 0; i < HALVINGS; i++) {
             double middle = (clear + touching) / 2;
-            box = box_at(sweep, middle);
+            box = tr_sweep_at(sweep, middle);
             *(tr_box_meets_land(land, &box, gap, point) ? &touching : &clear) = middle;
         }
         *share = touching;

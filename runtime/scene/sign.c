@@ -97,7 +97,7 @@ static double presence_at(const tr_world *world, tr_node node, double time)
         return 1;
     /* What a movie opens with is there from its first picture. */
     double age = sign->made_at > 0 ? time - sign->made_at : INFINITY;
-    return tr_fade_curve(tr_min(age, tr_node_end_time(world, node) - time) / sign->fade_time);
+    return tr_smooth_clamped(tr_min(age, tr_node_end_time(world, node) - time) / sign->fade_time);
 }
 
 double tr_sign_presence(const tr_world *world, tr_node node)

@@ -7,7 +7,8 @@ typedef struct {
     double enter, leave;
 } overlap;
 
-bool tr_sweep_turns(const tr_sweep *sweep)
+/* Whether it changes its axes, and not only its place. */
+static bool changes_axes(const tr_sweep *sweep)
 {
     return !tr_same(sweep->from.x, sweep->to.x) || !tr_same(sweep->from.y, sweep->to.y) ||
            !tr_same(sweep->from.z, sweep->to.z);
@@ -18,14 +19,6 @@ tr_box tr_sweep_bounds(const tr_sweep *sweep)
     return tr_box_join(tr_box_transformed(sweep->box, &sweep->from), tr_box_transformed(sweep->box, &sweep->to));
 }
 
-static tr_oriented_box box_at(const tr_sweep *sweep, double share)
-{
-    const tr_affine *from = &sweep->from, *to = &sweep->to;
-    return (tr_oriented_box){sweep->box,
-                             {tr_mix(from->x, to->x, share), tr_mix(from->y, to->y, share),
-                              tr_mix(from->z, to->z, share), tr_mix(from->origin, to->origin, share)}};
-}
-
 static tr_vec3 centre_of(const tr_oriented_box *box)
 {
     return tr_affine_point(&box->frame, tr_box_centre(box->box));
@@ -33,7 +26,7 @@ static tr_vec3 centre_of(const tr_oriented_box *box)
 
 static tr_vec3 centre_at(const tr_sweep *sweep, double share)
 {
-    tr_oriented_box box = box_at(sweep, share);
+    tr_oriented_box box = tr_sweep_at(sweep, share);
     return centre_of(&box);
 }
 
@@ -41,12 +34,6 @@ static tr_vec3 half_sides(const tr_oriented_box *box)
 {
     const tr_affine *frame = &box->frame;
     return tr_mul(tr_box_half(box->box), (tr_vec3){tr_length(frame->x), tr_length(frame->y), tr_length(frame->z)});
-}
-
-static double reach_along(const tr_oriented_box *box, tr_vec3 axis)
-{
-    tr_vec3 along = {tr_dot(box->frame.x, axis), tr_dot(box->frame.y, axis), tr_dot(box->frame.z, axis)};
-    return tr_dot(tr_abs(along), tr_box_half(box->box));
 }
 
 static bool narrow(overlap *shares, double apart, double move, double reach)
@@ -72,7 +59,7 @@ static bool slide(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 ap
     overlap shares = {0, 1};
     for (tr_vec3 *axis = axes; axis < axes + count; axis++)
         if (tr_normalize(axis) && !narrow(&shares, tr_dot(apart, *axis), tr_dot(move, *axis),
-                                          reach_along(a, *axis) + reach_along(b, *axis) + margin))
+                                          tr_reach_along(a, *axis) + tr_reach_along(b, *axis) + margin))
             return false;
     *share = shares.enter;
     return true;
@@ -81,7 +68,7 @@ static bool slide(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 ap
 /* Enough that turning takes no corner further in one step than the box is thick. */
 static int steps_for(const tr_sweep *sweep)
 {
-    if (!tr_sweep_turns(sweep))
+    if (!changes_axes(sweep))
         return 1;
     const tr_affine *from = &sweep->from, *to = &sweep->to;
     tr_vec3 changes = {tr_distance(from->x, to->x), tr_distance(from->y, to->y), tr_distance(from->z, to->z)};
@@ -96,7 +83,7 @@ bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double 
     tr_vec3 apart = tr_sub(centre_at(b, 0), centre_at(a, 0));
     for (int step = 0; step < steps; step++) {
         double end = (step + 1.0) / steps;
-        tr_oriented_box one = box_at(a, end), other = box_at(b, end);
+        tr_oriented_box one = tr_sweep_at(a, end), other = tr_sweep_at(b, end);
         tr_vec3 next = tr_sub(centre_of(&other), centre_of(&one));
         if (tr_finite(next) && slide(&one, &other, apart, tr_sub(next, apart), margin, share)) {
             *share = (step + *share) / steps;
@@ -121,7 +108,7 @@ tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point)
 /* Going to and fro between two convex shapes closes in on a point of both; it starts from the smaller one's middle. */
 tr_vec3 tr_sweeps_meeting_point(const tr_sweep *a, const tr_sweep *b, double share)
 {
-    tr_oriented_box one = box_at(a, share), other = box_at(b, share);
+    tr_oriented_box one = tr_sweep_at(a, share), other = tr_sweep_at(b, share);
     bool one_is_smaller = tr_length(half_sides(&one)) <= tr_length(half_sides(&other));
     const tr_oriented_box *small = one_is_smaller ? &one : &other, *large = one_is_smaller ? &other : &one;
     tr_vec3 point = centre_of(small);

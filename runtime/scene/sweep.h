@@ -14,8 +14,14 @@ static inline tr_sweep tr_sweep_at_rest(tr_oriented_box box)
     return (tr_sweep){box.box, box.frame, box.frame};
 }
 
-/* Whether it changes its axes, and not only its place. */
-bool tr_sweep_turns(const tr_sweep *sweep);
+/* The box, that share of the way along. */
+static inline tr_oriented_box tr_sweep_at(const tr_sweep *sweep, double share)
+{
+    const tr_affine *from = &sweep->from, *to = &sweep->to;
+    return (tr_oriented_box){sweep->box,
+                             {tr_mix(from->x, to->x, share), tr_mix(from->y, to->y, share),
+                              tr_mix(from->z, to->z, share), tr_mix(from->origin, to->origin, share)}};
+}
 
 /* The upright box around its whole way. */
 tr_box tr_sweep_bounds(const tr_sweep *sweep);

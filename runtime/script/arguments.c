@@ -3,13 +3,11 @@
 #include "scene/tag.h"
 #include "script/timed.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static bool looks_like_option(const tr_call *call, Tcl_Obj *word)
 {
-    const char *text = tr_word_text(call->script, word);
-    return text[0] == '-' && islower((unsigned char)text[1]);
+    return tr_looks_like_option(tr_word_text(call->script, word));
 }
 
 static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argument *arg)
@@ -19,6 +17,8 @@ static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argume
         tr_find_tagged(call->world, tag, &arg->nodes);
     } else {
         arg->value.node = tr_node_of(call->script, arg->word, &call->err);
+        if (!arg->value.node && parameter->type.reading == TR_AS_OBJECTS && tr_list_of(arg->word).count > 1)
+            tr_error_append(&call->err, " (for a list use foreach, or give them all a -tag and say @tag)");
         if (!arg->value.node)
             return false;
         arg->nodes = (tr_nodes){&arg->value.node, 1, 0};
@@ -96,6 +96,9 @@ static bool fail_missing(tr_call *call, const tr_parameter *parameter, tr_list w
                  available ? "incomplete" : "missing");
     if (available == 1 && tr_list_of(words.items[0]).count == parameter->words)
         tr_error_append(&call->err, " (put {*} before a list to spread it)");
+    else if (available == 1 && parameter->words == 3 && tr_node_of(call->script, words.items[0], &(tr_error){0}))
+        tr_error_append(&call->err, " (for an object's place, write {*}[GetObjectPosition %.100s])",
+                        tr_word_text(call->script, words.items[0]));
     return false;
 }
 
@@ -110,6 +113,27 @@ static bool read_positional(tr_call *call, const tr_parameter *parameter, tr_arg
     Tcl_Obj **first = words->items;
     *words = (tr_list){first + taken, words->count - taken};
     return read_argument(call, parameter, arg, first, taken);
+}
+
+/* For what other programs call a property, where the nearest spelling would mislead. NULL for any other word. */
+static const char *advice_on(const char *option)
+{
+    static const struct {
+        const char *option, *advice;
+    } ADVICE[] = {
+        {"-position", "its position is -at"},
+        {"-pos", "its position is -at"},
+        {"-location", "its position is -at"},
+        {"-rotation", "turn it with -yaw, -pitch and -roll"},
+        {"-lookat", "aim it with PointObjectAt or ObjectTrackObject"},
+        {"-speed", "its speed is the length of its -velocity"},
+        {"-drag", "to slow a body, ApplyForce against its -velocity in each frame"},
+        {"-damping", "to slow a body, ApplyForce against its -velocity in each frame"},
+    };
+    for (size_t i = 0; i < sizeof ADVICE / sizeof *ADVICE; i++)
+        if (strcmp(ADVICE[i].option, option) == 0)
+            return ADVICE[i].advice;
+    return NULL;
 }
 
 const tr_property *tr_property_of(tr_call *call, const tr_signature *signature, Tcl_Obj *word)
@@ -127,8 +151,12 @@ const tr_property *tr_property_of(tr_call *call, const tr_signature *signature, 
     for (tr_property_id id = 1; takes_properties && id < TR_PROPERTY_END; id++)
         tr_suggestion_offer(&suggestion, tr_property_by_id(id)->name);
     tr_error_set(&call->err, TR_USAGE, "unknown option \"%.100s\"", suggestion.word);
-    tr_error_append_suggestion(&call->err, suggestion.best);
-    if (!suggestion.best && takes_properties)
+    const char *advice = takes_properties ? advice_on(suggestion.word) : NULL;
+    if (advice)
+        tr_error_append(&call->err, " (%s)", advice);
+    else if (suggestion.best)
+        tr_error_append_suggestion(&call->err, suggestion.best);
+    else if (takes_properties)
         tr_error_append(&call->err, " (`troupe help properties` lists them)");
     return NULL;
 }

@@ -15,19 +15,9 @@ typedef struct {
     size_t at; /* the next word */
 } reading;
 
-static const tr_command *command_named(const char *name)
-{
-    for (const tr_command_group *group = tr_command_groups(); group->title; group++)
-        for (const tr_command *command = group->commands; command->name; command++)
-            if (strcmp(name, command->name) == 0 || (command->alias && strcmp(name, command->alias) == 0))
-                return command;
-    return NULL;
-}
-
 static bool is_option(const tr_phrase *phrase, size_t index)
 {
-    const char *text = tr_phrase_text(phrase, index);
-    return text[0] == '-' && islower((unsigned char)text[1]);
+    return tr_looks_like_option(tr_phrase_text(phrase, index));
 }
 
 static bool looks_like_arithmetic(const char *text)
@@ -199,7 +189,7 @@ static bool check_call(reading *r)
 
 bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_phrase *phrase)
 {
-    const tr_command *command = command_named(name);
+    const tr_command *command = tr_command_named(name);
     if (!command)
         return false;
     tr_script *script = checker->script;

@@ -204,3 +204,12 @@ bool tr_set_one_property(tr_call *call)
     tr_setting setting = {tr_property_by_id(call->command->property), call->arg[1].value};
     return tr_perform_settings(call, &call->arg[0].nodes, &setting, 1);
 }
+
+const tr_command *tr_command_named(const char *name)
+{
+    for (const tr_command_group *group = tr_command_groups(); group->title; group++)
+        for (const tr_command *command = group->commands; command->name; command++)
+            if (strcmp(name, command->name) == 0 || (command->alias && strcmp(name, command->alias) == 0))
+                return command;
+    return NULL;
+}

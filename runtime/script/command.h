@@ -75,6 +75,15 @@ typedef struct {
 /* Ends with a group that has no title. */
 const tr_command_group *tr_command_groups(void);
 
+/* By its name or its alias; NULL if there is none. */
+const tr_command *tr_command_named(const char *name);
+
+/* A negative number is not one. */
+static inline bool tr_looks_like_option(const char *word)
+{
+    return word[0] == '-' && word[1] >= 'a' && word[1] <= 'z';
+}
+
 extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COMMANDS[], TR_MOVING_COMMANDS[],
     TR_CAMERA_COMMANDS[], TR_LIGHT_COMMANDS[], TR_STAGE_COMMANDS[], TR_TIME_COMMANDS[], TR_TEXT_COMMANDS[],
     TR_ROOM_COMMANDS[], TR_OUTDOOR_COMMANDS[], TR_BOT_COMMANDS[], TR_MOTION_COMMANDS[], TR_DIRECTING_COMMANDS[],

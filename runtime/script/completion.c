@@ -53,15 +53,6 @@ static void offer_objects(const search *s)
     free(prefix);
 }
 
-static const tr_command *command_named(const char *name)
-{
-    for (const tr_command_group *group = tr_command_groups(); group->title; group++)
-        for (const tr_command *command = group->commands; command->name; command++)
-            if (strcmp(command->name, name) == 0 || (command->alias && strcmp(command->alias, name) == 0))
-                return command;
-    return NULL;
-}
-
 static void offer_options(const search *s, const tr_command *command)
 {
     tr_signature signature = tr_signature_of(command);
@@ -80,7 +71,7 @@ static void offer_options(const search *s, const tr_command *command)
 
 static void offer_arguments(const search *s, const char *name, bool is_first)
 {
-    const tr_command *command = command_named(name);
+    const tr_command *command = tr_command_named(name);
     if (is_first && strcmp(name, "on") == 0)
         for (int type = 0; type < TR_EVENT_COUNT; type++)
             offer(s, "", tr_event_info_for((tr_event_type)type)->name);

@@ -1,5 +1,6 @@
 #include "script/prompt.h"
 
+#include "base/thread.h"
 #include "script/outline.h"
 #include "script/reach.h"
 #include "script/run.h"
@@ -39,7 +40,8 @@ static ticker *start_ticker(tr_script *script)
 {
     ticker *t = TR_NEW(ticker);
     *t = (ticker){Tcl_AsyncCreate(tick, script), .ending = eventfd(0, EFD_CLOEXEC)};
-    TR_REQUIRE(t->ending >= 0 && pthread_create(&t->thread, NULL, keep_ticking, t) == 0);
+    TR_REQUIRE(t->ending >= 0);
+    t->thread = tr_start_thread(keep_ticking, t);
     return t;
 }
 

@@ -15,7 +15,8 @@ static Tcl_Obj *ask_about(Tcl_Interp *interp, const char *command, Tcl_Obj *name
     return result;
 }
 
-tr_variable tr_variable_now(tr_script *script, Tcl_Obj *name)
+/* A new look at it, to compare with or to replace the old. */
+static tr_variable look_at(tr_script *script, Tcl_Obj *name)
 {
     Tcl_Interp *interp = script->interp;
     tr_variable variable = {tr_keep(name), tr_keep(Tcl_ObjGetVar2(interp, name, NULL, TCL_GLOBAL_ONLY))};
@@ -37,7 +38,7 @@ tr_variable tr_variable_observe(tr_script *script, Tcl_Obj *name)
     tr_replace(&script->sharing.globals, NULL);
     tr_drop(whole);
     /* A copy, since Tcl keeps in a name where it last found the variable. */
-    return tr_variable_now(script, Tcl_NewStringObj(text, -1));
+    return look_at(script, Tcl_NewStringObj(text, -1));
 }
 
 void tr_variable_free(tr_variable *variable)
@@ -67,7 +68,7 @@ bool tr_variable_refresh(tr_script *script, tr_variable *variable)
     if (!tr_watchdog_admits(script, origin))
         return false;
     tr_stretch_begin(script, &stretch, origin);
-    tr_variable now = tr_variable_now(script, variable->name);
+    tr_variable now = look_at(script, variable->name);
     if (tr_stretch_end(script, &stretch, origin, now.value ? TCL_OK : TCL_ERROR)) {
         tr_variable_free(&now);
         return false;

@@ -14,8 +14,5 @@ typedef struct {
 tr_variable tr_variable_observe(tr_script *script, Tcl_Obj *name);
 void tr_variable_free(tr_variable *variable);
 
-/* A new look at it, to compare with or to replace the old. */
-tr_variable tr_variable_now(tr_script *script, Tcl_Obj *name);
-
 /* Looks again, and tells whether it has changed. */
 bool tr_variable_refresh(tr_script *script, tr_variable *variable);

@@ -9,11 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_from_errno(tr_error *err)
-{
-    return tr_fail(err, TR_FILE, "%s", strerror(errno));
-}
-
 static bool open_original(tr_database *db, const char *path, tr_error *err)
 {
     if (!tr_is_file(path))
@@ -68,7 +63,7 @@ static bool hold_destination(const char *path, const char *destination, int *loc
         return tr_fail(err, TR_FILE, "the copy must be an ordinary file");
     *lock = open(destination, O_RDWR | O_CLOEXEC);
     if (*lock < 0)
-        return fail_from_errno(err);
+        return tr_fail_from_errno(err);
     uint8_t header[TR_FILE_HEADER_SIZE] = {0};
     if (read(*lock, header, sizeof header) != 0 && !tr_schema_marks_a_world(header))
         return tr_fail(err, TR_FILE, "the destination exists and is no world's data file; give the copy another name");
@@ -88,7 +83,7 @@ static bool is_sound(const char *path, tr_error *err)
 static bool flush_folder(const char *folder, tr_error *err)
 {
     int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL)) || fail_from_errno(err);
+    bool ok = (descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL)) || tr_fail_from_errno(err);
     if (descriptor >= 0)
         close(descriptor);
     return ok;
@@ -99,15 +94,15 @@ static bool copy_into(tr_database *db, const char *scratch, int descriptor, tr_e
     tr_sql_run(db, "VACUUM INTO ?", "t", scratch);
     if (db->failed)
         return tr_fail(err, TR_FILE, "%s", db->fault.message);
-    return (fsync(descriptor) == 0 || fail_from_errno(err)) && is_sound(scratch, err);
+    return (fsync(descriptor) == 0 || tr_fail_from_errno(err)) && is_sound(scratch, err);
 }
 
 static bool write_copy(tr_database *db, const char *destination, tr_error *err)
 {
     char *folder = tr_folder_of(destination), *scratch = tr_format("%s/.troupe-backup-XXXXXX", folder);
     int descriptor = mkstemp(scratch);
-    bool ok = (descriptor >= 0 || fail_from_errno(err)) && copy_into(db, scratch, descriptor, err) &&
-              (rename(scratch, destination) == 0 || fail_from_errno(err)) && flush_folder(folder, err);
+    bool ok = (descriptor >= 0 || tr_fail_from_errno(err)) && copy_into(db, scratch, descriptor, err) &&
+              (rename(scratch, destination) == 0 || tr_fail_from_errno(err)) && flush_folder(folder, err);
     if (descriptor >= 0) {
         char *journal = tr_format("%s-journal", scratch);
         close(descriptor);

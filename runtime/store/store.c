@@ -18,7 +18,7 @@ static bool hold_file(tr_store *store, tr_error *err)
     struct stat status;
     store->lock = open(store->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0600);
     if (store->lock < 0 || fstat(store->lock, &status) != 0)
-        return tr_fail(err, TR_FILE, "%s", strerror(errno));
+        return tr_fail_from_errno(err);
     if (!S_ISREG(status.st_mode))
         return tr_fail(err, TR_FILE, "it is not an ordinary file");
     return flock(store->lock, LOCK_EX | LOCK_NB) == 0 ||

@@ -1,7 +1,8 @@
 #include "store/writer.h"
 
+#include "base/thread.h"
+
 #include <pthread.h>
-#include <signal.h>
 
 typedef struct {
     tr_task *first, *last;
@@ -101,26 +102,13 @@ static void *work(void *data)
     return NULL;
 }
 
-/* With signals blocked, Ctrl-C goes to the main thread, and a limit on the size of files is only a failed write. */
-static int start_thread(tr_writer *writer)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int fault = pthread_create(&writer->thread, NULL, work, writer);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return fault;
-}
-
 tr_writer *tr_writer_create(tr_database *db, bool threaded, tr_error *err)
 {
     tr_writer *writer = TR_NEW(tr_writer);
     writer->db = db;
     pthread_mutex_init(&writer->lock, NULL);
     pthread_cond_init(&writer->changed, NULL);
-    int fault = threaded ? start_thread(writer) : 0;
+    int fault = threaded ? tr_try_thread(&writer->thread, work, writer) : 0;
     writer->threaded = threaded && !fault;
     if (!fault)
         return writer;

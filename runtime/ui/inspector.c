@@ -153,18 +153,12 @@ static void draw_edge(tr_hud *hud, const tr_view *view, tr_vec3 a, tr_vec3 b, do
                    tr_degrees(atan2(by - ay, bx - ax)), color);
 }
 
-static tr_vec3 corner_of(tr_box box, int corner)
-{
-    return (tr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                     corner & 4 ? box.max.z : box.min.z};
-}
-
 static void draw_box(tr_hud *hud, const tr_view *view, tr_box box, double width, tr_color color)
 {
     for (int corner = 0; corner < 8; corner++)
         for (int axis = 1; axis < 8; axis *= 2)
             if (!(corner & axis))
-                draw_edge(hud, view, corner_of(box, corner), corner_of(box, corner | axis), width, color);
+                draw_edge(hud, view, tr_box_corner(box, corner), tr_box_corner(box, corner | axis), width, color);
 }
 
 void tr_inspector_draw_outline(const tr_inspector *in, tr_hud *hud, const tr_view *view)

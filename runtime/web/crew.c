@@ -31,11 +31,6 @@ void tr_sliced_crew_init(tr_sliced_crew *crew)
     *crew = (tr_sliced_crew){{crew, give, finish}};
 }
 
-void tr_sliced_crew_free(tr_sliced_crew *crew)
-{
-    free(crew->waiting.items);
-}
-
 void tr_sliced_crew_work(tr_sliced_crew *crew, double seconds)
 {
     double end = tr_real_seconds() + seconds;

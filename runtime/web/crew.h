@@ -11,7 +11,6 @@ typedef struct {
 
 /* It must not move afterwards. */
 void tr_sliced_crew_init(tr_sliced_crew *crew);
-void tr_sliced_crew_free(tr_sliced_crew *crew);
 
 /* Does chores until that long has passed, and at least one if any is waiting. */
 void tr_sliced_crew_work(tr_sliced_crew *crew, double seconds);

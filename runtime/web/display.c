@@ -13,6 +13,13 @@ static const double MOST_PIXEL_RATIO = 2, MOST_SIDE = 4096;
 /* Scenery gets this share of the last frame's time, so that a slow machine does not wait for it the longer. */
 static const double CHORE_SHARE = 0.3, LEAST_CHORE_SECONDS = 0.004, MOST_CHORE_SECONDS = 0.5;
 
+typedef struct {
+    tr_quality quality;
+    int width, height;       /* of the picture, in its own pixels */
+    tr_render_counts counts; /* of the last drawing */
+    bool is_lost;
+} picture_status;
+
 struct tr_display {
     char *selector;
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
@@ -20,7 +27,7 @@ struct tr_display {
     tr_sliced_crew crew;
     tr_pace pace;
     tr_extent size;
-    tr_display_status status;
+    picture_status status;
     double frame_start;
     bool is_stale;    /* the canvas does not show the last drawing as it should be */
     bool has_picture; /* drawn in this frame, and ready to present */
@@ -58,7 +65,7 @@ static void follow_canvas(tr_display *display)
     double ratio = tr_min(emscripten_get_device_pixel_ratio(), MOST_PIXEL_RATIO);
     ratio = tr_min(ratio, MOST_SIDE / tr_max(size.width, size.height)) * display->pace.sharpness;
     int width = (int)tr_max(round(size.width * ratio), 1), height = (int)tr_max(round(size.height * ratio), 1);
-    tr_display_status *status = &display->status;
+    picture_status *status = &display->status;
     display->is_stale |= width != status->width || height != status->height || display->pace.quality != status->quality;
     display->size = size;
     status->width = width;
@@ -100,19 +107,6 @@ tr_display *tr_display_open(const char *selector, const char *quality, tr_error 
     return display;
 }
 
-void tr_display_close(tr_display *display)
-{
-    if (!display)
-        return;
-    emscripten_set_webglcontextlost_callback(display->selector, NULL, false, NULL);
-    emscripten_set_webglcontextrestored_callback(display->selector, NULL, false, NULL);
-    tr_renderer_destroy(display->renderer);
-    tr_sliced_crew_free(&display->crew);
-    emscripten_webgl_destroy_context(display->context);
-    free(display->selector);
-    free(display);
-}
-
 /* The browser says so only in a later task. */
 static bool is_lost(const tr_display *display)
 {
@@ -142,7 +136,7 @@ bool tr_display_draw(tr_display *display, const tr_world *world, const tr_view *
 {
     if (is_lost(display))
         return true;
-    tr_display_status *status = &display->status;
+    picture_status *status = &display->status;
     tr_shot shot = {*view, status->width, status->height, status->quality, preview, .is_hurried = true};
     display->has_picture = tr_renderer_draw(display->renderer, world, &shot, &status->counts, err);
     return display->has_picture || is_lost(display);
@@ -171,9 +165,4 @@ void tr_display_present(tr_display *display, const tr_panel *panel)
     fit_canvas(display);
     tr_renderer_present(display->renderer);
     display->is_stale = false;
-}
-
-tr_display_status tr_display_get_status(const tr_display *display)
-{
-    return display->status;
 }

@@ -9,7 +9,6 @@ typedef struct tr_display tr_display;
 /* On the canvas that a CSS selector finds. `quality` is "low" or "high"; anything else starts high, and drops to low
  * and then to fewer pixels while frames are slow. NULL, with an error, where there is no WebGL 2. */
 tr_display *tr_display_open(const char *selector, const char *quality, tr_error *err);
-void tr_display_close(tr_display *display);
 
 /* Call on every animation frame, drawn or not: it follows the canvas, and makes scenery for a few milliseconds. True if
  * the picture must be drawn again even though the world and the view have not changed. */
@@ -22,17 +21,8 @@ tr_extent tr_display_size(const tr_display *display);
 bool tr_display_draw(tr_display *display, const tr_world *world, const tr_view *view, const tr_world *preview,
                      tr_error *err);
 
-/* An empty panel that stays usable until the display is closed. Lay it out at tr_display_size. */
+/* An empty panel. Lay it out at tr_display_size. */
 tr_panel tr_display_panel(tr_display *display);
 
 /* Shows the last drawing, under a panel unless that is NULL. */
 void tr_display_present(tr_display *display, const tr_panel *panel);
-
-typedef struct {
-    tr_quality quality;
-    int width, height;       /* of the picture, in its own pixels */
-    tr_render_counts counts; /* of the last drawing */
-    bool is_lost;
-} tr_display_status;
-
-tr_display_status tr_display_get_status(const tr_display *display);

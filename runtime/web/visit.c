@@ -70,9 +70,7 @@ static void look_for_changes(tr_web_visit *v)
     tr_view view = tr_viewpoint_view(&v->viewpoint, v->visitor);
     lay_out(v, &view);
     uint64_t overlays = tr_console_digest(v->console);
-    v->changed |= overlays != v->overlays || !tr_same(view.eye, v->view.eye) ||
-                  !tr_same(view.axes.forward, v->view.axes.forward) || !tr_same(view.axes.up, v->view.axes.up) ||
-                  view.fov != v->view.fov;
+    v->changed |= overlays != v->overlays || !tr_view_looks_same(&view, &v->view);
     v->view = view;
     v->overlays = overlays;
 }
