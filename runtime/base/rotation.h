@@ -51,8 +51,24 @@ static inline tr_vec3 tr_quat_rotate(tr_quat q, tr_vec3 v)
     return tr_add(tr_add_scaled(v, twice, q.w), tr_cross(axis, twice));
 }
 
-tr_quat tr_quat_normalized(tr_quat q);
-tr_quat tr_quat_about(tr_vec3 unit_axis, double degrees);
+static inline tr_quat tr_quat_normalized(tr_quat q)
+{
+    double length = sqrt(tr_quat_dot(q, q));
+    if (!(length > 0))
+        return TR_NO_TURN;
+    return (tr_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+static inline tr_quat tr_quat_about(tr_vec3 unit_axis, double degrees)
+{
+    if (fabs(degrees) > 360)
+        degrees = remainder(degrees, 720);
+    double half = tr_radians(degrees / 2);
+    /* Half and whole turns come out exact, so that facing backwards leaves no trace of rounding. */
+    double sine = fabs(degrees) == 360 ? 0 : sin(half), cosine = fabs(degrees) == 180 ? 0 : cos(half);
+    return (tr_quat){unit_axis.x * sine, unit_axis.y * sine, unit_axis.z * sine, cosine};
+}
+
 tr_quat tr_quat_from_axes(tr_axes axes);
 tr_quat tr_quat_from_angles(tr_angles angles);
 

@@ -128,10 +128,36 @@ static void sort_by_key(tr_draw_list *list, int bits)
     }
 }
 
+/* Where the slots lie close together, filing each piece under its own is quicker than sorting. */
+static bool file_found_by_slot(tr_draw_list *list)
+{
+    enum { SPARSEST = 4 };
+    uint32_t first = UINT32_MAX, last = 0;
+    TR_EACH (piece, list->found) {
+        uint32_t slot = tr_node_slot(*piece);
+        first = slot < first ? slot : first;
+        last = slot > last ? slot : last;
+    }
+    size_t span = (size_t)(last - first) + 1, count = 0;
+    if (span > list->found.count * SPARSEST)
+        return false;
+    TR_RESERVE(list->by_slot, span);
+    memset(list->by_slot.items, 0, span * sizeof(tr_node));
+    TR_EACH (piece, list->found)
+        list->by_slot.items[tr_node_slot(*piece) - first] = *piece;
+    for (size_t i = 0; i < span; i++) {
+        list->found.items[count] = list->by_slot.items[i];
+        count += list->by_slot.items[i] != TR_WORLD;
+    }
+    return true;
+}
+
 /* Slots settle the order of items that are otherwise alike. Sorting first lets memory be read forwards from here on. */
 static void sort_found_by_slot(tr_draw_list *list)
 {
     _Static_assert(TR_SLOT_BITS % 8 == 0, "the sort takes whole bytes");
+    if (file_found_by_slot(list))
+        return;
     TR_EACH (piece, list->found)
         list->order.items[list->order.count++].key = *piece;
     sort_by_key(list, TR_SLOT_BITS);
@@ -165,4 +191,5 @@ void tr_draw_list_free(tr_draw_list *list)
     free(list->order.items);
     free(list->spare.items);
     free(list->found.items);
+    free(list->by_slot.items);
 }

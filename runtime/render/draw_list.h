@@ -29,7 +29,7 @@ typedef struct {
     const tr_world *world;
     TR_ARRAY(tr_item) items;
     TR_ARRAY(tr_sorted_item) order, spare;
-    tr_nodes found;
+    tr_nodes found, by_slot;
 } tr_draw_list;
 
 typedef struct {

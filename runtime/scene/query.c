@@ -31,7 +31,8 @@ tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
     return (tr_oriented_box){own_bounds(world, piece, record), frame};
 }
 
-static tr_box upright_box(const tr_world *world, tr_node piece)
+/* Flattened, so that the frame stays in registers: reading it back from memory stalls. */
+__attribute__((flatten)) tr_box tr_piece_upright_box(const tr_world *world, tr_node piece)
 {
     tr_oriented_box own = tr_piece_box(world, piece);
     return tr_box_transformed(own.box, &own.frame);
@@ -57,7 +58,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (piece, world, node)
         if (tr_is_piece(world, piece) && !tr_node_is_costume(world, piece))
-            bounds = tr_box_join(bounds, upright_box(world, piece));
+            bounds = tr_box_join(bounds, tr_piece_upright_box(world, piece));
         else if (tr_node_kind(world, piece) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
@@ -153,7 +154,7 @@ static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *othe
 
 static void keep_near(const tr_world *world, tr_node piece, const tr_nodes *sorted, tr_nodes *near)
 {
-    tr_box box = upright_box(world, piece);
+    tr_box box = tr_piece_upright_box(world, piece);
     double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
     tr_region region =
         tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));

@@ -97,7 +97,13 @@ bool tr_number_of(const tr_script *script, Tcl_Obj *object, double *number)
 {
     if (!is_worked_out(script, object) && may_not_be_decimal(object->bytes ? object->bytes : Tcl_GetString(object)))
         return tr_parse_decimal(Tcl_GetString(object), number);
-    return Tcl_GetDoubleFromObj(NULL, object, number) == TCL_OK && isfinite(*number);
+    if (object->typePtr == script->double_type)
+        *number = object->internalRep.doubleValue;
+    else if (object->typePtr == script->integer_type)
+        *number = (double)object->internalRep.longValue;
+    else if (Tcl_GetDoubleFromObj(NULL, object, number) != TCL_OK)
+        return false;
+    return isfinite(*number);
 }
 
 /* How many numbers the words hold, as themselves or as one list; 0 if they hold anything else, or more than four. */
@@ -325,10 +331,8 @@ static tr_node only_tagged(const tr_world *world, const char *tag, tr_error *err
 tr_node tr_node_of(tr_script *script, Tcl_Obj *object, tr_error *err)
 {
     const tr_world *world = script->stage->world;
-    Tcl_WideInt handle;
-    if (object->typePtr == script->integer_type && Tcl_GetWideIntFromObj(NULL, object, &handle) == TCL_OK &&
-        tr_node_exists(world, (tr_node)handle))
-        return (tr_node)handle;
+    if (object->typePtr == script->integer_type && tr_node_exists(world, (tr_node)object->internalRep.longValue))
+        return (tr_node)object->internalRep.longValue;
     const char *tag = tr_tag_of(script, object);
     if (tag)
         return only_tagged(world, tag, err);
