@@ -49,11 +49,12 @@ struct tr_fetcher {
 
 tr_fetcher *tr_fetcher_create(tr_cache *cache)
 {
-    TR_REQUIRE(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK); /* never undone: a resolver may outlive us */
+    TR_REQUIRE(TR_CURL(curl_global_init)(CURL_GLOBAL_DEFAULT) ==
+               CURLE_OK); /* never undone: a resolver may outlive us */
     tr_fetcher *fetcher = TR_NEW(tr_fetcher);
     fetcher->cache = cache;
     fetcher->allowance = TOTAL_IN_FILE_LIMITS * cache->job->download_limit;
-    fetcher->multi = curl_multi_init();
+    fetcher->multi = TR_CURL(curl_multi_init)();
     TR_REQUIRE(fetcher->multi);
     return fetcher;
 }
@@ -156,12 +157,12 @@ static void send_request(tr_fetcher *fetcher, download *item)
     item->request = tr_request_create(fetcher->cache->job, &fetcher->allowance, options);
     item->state = RUNNING;
     TR_PUSH(fetcher->running, item);
-    TR_REQUIRE(curl_multi_add_handle(fetcher->multi, item->request->handle) == CURLM_OK);
+    TR_REQUIRE(TR_CURL(curl_multi_add_handle)(fetcher->multi, item->request->handle) == CURLM_OK);
 }
 
 static void drop_request(tr_fetcher *fetcher, download *item)
 {
-    curl_multi_remove_handle(fetcher->multi, item->request->handle);
+    TR_CURL(curl_multi_remove_handle)(fetcher->multi, item->request->handle);
     tr_request_free(item->request);
     item->request = NULL;
     for (size_t i = 0; i < fetcher->running.count; i++)
@@ -235,9 +236,9 @@ static void fill_free_places(tr_fetcher *fetcher)
 static void end_finished_requests(tr_fetcher *fetcher)
 {
     int left;
-    for (CURLMsg *message; (message = curl_multi_info_read(fetcher->multi, &left));) {
+    for (CURLMsg *message; (message = TR_CURL(curl_multi_info_read)(fetcher->multi, &left));) {
         char *owner = NULL;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &owner);
+        TR_CURL(curl_easy_getinfo)(message->easy_handle, CURLINFO_PRIVATE, &owner);
         if (message->msg == CURLMSG_DONE && owner)
             end_request(fetcher, (download *)(void *)owner, message->data.result);
     }
@@ -247,12 +248,12 @@ static void end_finished_requests(tr_fetcher *fetcher)
 static void advance(tr_fetcher *fetcher)
 {
     double began = tr_real_seconds();
-    curl_multi_poll(fetcher->multi, NULL, 0, TR_JOB_POLL_MS, NULL);
+    TR_CURL(curl_multi_poll)(fetcher->multi, NULL, 0, TR_JOB_POLL_MS, NULL);
     double waited = tr_real_seconds() - began;
     TR_EACH (item, fetcher->running)
         (*item)->request->quiet_seconds += waited;
     int still_running;
-    curl_multi_perform(fetcher->multi, &still_running);
+    TR_CURL(curl_multi_perform)(fetcher->multi, &still_running);
     end_finished_requests(fetcher);
     for (size_t i = fetcher->running.count; i-- > 0;)
         if (fetcher->running.items[i]->request->quiet_seconds > fetcher->cache->job->stall_seconds)
@@ -343,7 +344,7 @@ void tr_fetcher_free(tr_fetcher *fetcher)
 {
     TR_EACH (item, fetcher->downloads)
         free_download(fetcher, *item);
-    curl_multi_cleanup(fetcher->multi);
+    TR_CURL(curl_multi_cleanup)(fetcher->multi);
     tr_table_free(&fetcher->by_url);
     free(fetcher->downloads.items);
     free(fetcher->running.items);

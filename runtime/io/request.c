@@ -13,14 +13,15 @@ enum { MOST_OVERHEAD = 1 << 20 };
 static long status_of(const tr_request *request)
 {
     long status = 0;
-    curl_easy_getinfo(request->handle, CURLINFO_RESPONSE_CODE, &status);
+    TR_CURL(curl_easy_getinfo)(request->handle, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 
 const char *tr_request_header(const tr_request *request, const char *name)
 {
     struct curl_header *header;
-    return curl_easy_header(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
+    return TR_CURL(curl_easy_header)(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value
+                                                                                                       : "";
 }
 
 static bool may_connect(const tr_request *request, const struct curl_sockaddr *address)
@@ -58,7 +59,7 @@ static size_t skip_bytes(char *bytes, size_t one, size_t size, void *data)
 static uint64_t announced_size(const tr_request *request)
 {
     curl_off_t size = -1;
-    curl_easy_getinfo(request->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+    TR_CURL(curl_easy_getinfo)(request->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
     return size < 0 || *tr_request_header(request, "Content-Encoding") ? 0 : (uint64_t)size;
 }
 
@@ -104,30 +105,31 @@ static void add_header(tr_request *request, const char *name, const char *value)
     if (!value || !*value)
         return;
     char *line = tr_format("%s: %s", name, value);
-    request->headers = curl_slist_append(request->headers, line);
+    request->headers = TR_CURL(curl_slist_append)(request->headers, line);
     free(line);
 }
 
 static void set_connection(tr_request *request)
 {
     CURL *handle = request->handle;
-    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);         /* cancelling does not wait for the resolver */
-    curl_easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* the model's own host cannot move during a load */
-    curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, request);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_NOSIGNAL, 1L);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_QUICK_EXIT, 1L); /* cancelling does not wait for the resolver */
+    TR_CURL(curl_easy_setopt)
+    (handle, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* the model's own host cannot move during a load */
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_OPENSOCKETDATA, request);
     if (request->job->certificates)
-        curl_easy_setopt(handle, CURLOPT_CAINFO, request->job->certificates);
+        TR_CURL(curl_easy_setopt)(handle, CURLOPT_CAINFO, request->job->certificates);
     if (request->public_only) { /* a proxy, or a connection that is open already, would hide the address */
-        curl_easy_setopt(handle, CURLOPT_PROXY, "");
-        curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
+        TR_CURL(curl_easy_setopt)(handle, CURLOPT_PROXY, "");
+        TR_CURL(curl_easy_setopt)(handle, CURLOPT_FRESH_CONNECT, 1L);
     }
 }
 
 tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_options options)
 {
-    CURL *handle = curl_easy_init();
+    CURL *handle = TR_CURL(curl_easy_init)();
     tr_hasher *hasher = aligned_alloc(_Alignof(tr_hasher), sizeof *hasher);
     TR_REQUIRE(handle && hasher);
     tr_hasher_begin(hasher);
@@ -139,23 +141,23 @@ tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_optio
     add_header(request, "If-None-Match", options.etag);
     add_header(request, "If-Modified-Since", options.modified);
     set_connection(request);
-    curl_easy_setopt(handle, CURLOPT_URL, options.url);
-    curl_easy_setopt(handle, CURLOPT_PRIVATE, options.owner);
-    curl_easy_setopt(handle, CURLOPT_USERAGENT, "Troupe/" TR_VERSION);
-    curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, request->headers);
-    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, skip_bytes);
-    curl_easy_setopt(handle, CURLOPT_HEADERDATA, request);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, request);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_URL, options.url);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_PRIVATE, options.owner);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_USERAGENT, "Troupe/" TR_VERSION);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_ACCEPT_ENCODING, "");
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HTTPHEADER, request->headers);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERFUNCTION, skip_bytes);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERDATA, request);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_WRITEDATA, request);
     return request;
 }
 
 void tr_request_free(tr_request *request)
 {
     request->job->expected += request->received - request->announced; /* nothing more is to come */
-    curl_easy_cleanup(request->handle);
-    curl_slist_free_all(request->headers);
+    TR_CURL(curl_easy_cleanup)(request->handle);
+    TR_CURL(curl_slist_free_all)(request->headers);
     free(request->body.items);
     free(request->hasher);
     free(request->server);
@@ -244,7 +246,7 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
         return TR_REPLY_UNREACHABLE;
     }
     const char *fault = network_fault(result);
-    tr_error_set(err, TR_FILE, "%s", fault ? fault : curl_easy_strerror(result));
+    tr_error_set(err, TR_FILE, "%s", fault ? fault : TR_CURL(curl_easy_strerror)(result));
     return fault ? TR_REPLY_UNREACHABLE : TR_REPLY_FAILED;
 }
 

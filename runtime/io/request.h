@@ -3,9 +3,8 @@
 
 #include "base/text.h"
 #include "io/content.h"
+#include "io/curl.h"
 #include "io/job.h"
-
-#include <curl/curl.h>
 
 typedef struct {
     const char *url;

@@ -1,8 +1,8 @@
 #include "io/url.h"
 
 #include "base/text.h"
+#include "io/curl.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
 #define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
@@ -31,18 +31,18 @@ static char *percent_encode(const char *text, const char *plain)
 static char *part_of(CURLU *parsed, CURLUPart part, unsigned flags)
 {
     char *text = NULL;
-    curl_url_get(parsed, part, &text, flags);
+    TR_CURL(curl_url_get)(parsed, part, &text, flags);
     char *copy = tr_copy_text(text ? text : "");
-    curl_free(text);
+    TR_CURL(curl_free)(text);
     return copy;
 }
 
 static CURLU *parse(const char *url)
 {
-    CURLU *parsed = curl_url();
+    CURLU *parsed = TR_CURL(curl_url)();
     TR_REQUIRE(parsed);
     if (url)
-        curl_url_set(parsed, CURLUPART_URL, url, 0);
+        TR_CURL(curl_url_set)(parsed, CURLUPART_URL, url, 0);
     return parsed;
 }
 
@@ -50,10 +50,10 @@ char *tr_resolve_url(const char *base, const char *reference, tr_error *err)
 {
     CURLU *parsed = parse(base);
     char *encoded = percent_encode(reference, PLAIN_IN_URL);
-    CURLUcode code = curl_url_set(parsed, CURLUPART_URL, encoded, 0);
-    curl_url_set(parsed, CURLUPART_FRAGMENT, NULL, 0);
+    CURLUcode code = TR_CURL(curl_url_set)(parsed, CURLUPART_URL, encoded, 0);
+    TR_CURL(curl_url_set)(parsed, CURLUPART_FRAGMENT, NULL, 0);
     char *url = part_of(parsed, CURLUPART_URL, 0);
-    curl_url_cleanup(parsed);
+    TR_CURL(curl_url_cleanup)(parsed);
     free(encoded);
     if (code == CURLUE_OK && tr_is_url(url))
         return url;
@@ -83,7 +83,7 @@ char *tr_url_server(const char *url)
     char *server = tr_format("%s:%s", host, port);
     free(host);
     free(port);
-    curl_url_cleanup(parsed);
+    TR_CURL(curl_url_cleanup)(parsed);
     return server;
 }
 
@@ -93,7 +93,7 @@ char *tr_url_file_name(const char *url)
     char *path = part_of(parsed, CURLUPART_PATH, CURLU_URLDECODE), *slash = strrchr(path, '/');
     char *name = tr_copy_text(slash ? slash + 1 : path);
     free(path);
-    curl_url_cleanup(parsed);
+    TR_CURL(curl_url_cleanup)(parsed);
     return name;
 }
 
@@ -122,7 +122,7 @@ bool tr_split_url(const char *text, tr_url_parts *parts, tr_error *err)
     free(unusual_port);
     free(port);
     free(host);
-    curl_url_cleanup(parsed);
+    TR_CURL(curl_url_cleanup)(parsed);
     free(url);
     return true;
 }

@@ -1,0 +1,12 @@
+/* libcurl, loaded when it is first needed. It brings thirty libraries with it, which would cost every start a tenth of
+ * its time. */
+#pragma once
+
+#include <curl/curl.h>
+
+typedef void tr_any_function(void);
+
+/* Never NULL. */
+tr_any_function *tr_curl_function(const char *name);
+
+#define TR_CURL(function) ((__typeof__(function) *)tr_curl_function(#function))
