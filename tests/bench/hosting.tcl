@@ -8,9 +8,18 @@ set counts [expr {[info exists env(WALKERS)] ? $env(WALKERS) : {100 250 500 750 
 set seconds [expr {[info exists env(SECONDS_EACH)] ? $env(SECONDS_EACH) : 10}]
 lassign {300 20 150 5} side packedSide sight bots
 
+# The host gets one core to itself, and its visitors the others.
+regexp {Cpus_allowed_list:\s*(\S+)} [exec cat /proc/[pid]/status] -> allowed
+foreach range [split $allowed ,] {
+    set ends [split $range -]
+    for {set core [lindex $ends 0]} {$core <= [lindex $ends end]} {incr core} { lappend cores $core }
+}
+set hostCore [lindex $cores 0]
+set otherCores [join [lrange $cores [expr {[llength $cores] > 1}] end] ,]
+
 # Each ends by itself, whatever becomes of this script.
-proc start {args} {
-    set pipe [open |[list timeout [expr {$::seconds + 120}] {*}$args 2>> $::scratch/errors]]
+proc start {cores args} {
+    set pipe [open |[list timeout [expr {$::seconds + 120}] taskset -c $cores {*}$args 2>> $::scratch/errors]]
     lappend ::started $pipe
     return $pipe
 }
@@ -42,12 +51,12 @@ proc worstOf {reports name function} { tcl::mathfunc::$function {*}[lmap report 
 
 proc measure {count {packed 0}} {
     global build here side packedSide sight
-    set host [start $build/troupe host $here/hosting_world.tcl --listen 127.0.0.1:0 --data $::scratch/$count.world \
+    set host [start $::hostCore $build/troupe host $here/hosting_world.tcl --listen 127.0.0.1:0 --data $::scratch/$count.world \
         --seed 1 -- $side $sight $packedSide]
     regexp {on ((\S+)#token=(\S+))} [await $host "listening on *"] -> invitation base token
-    set watchers [start $build/troupe join $invitation --bot $here/hosting_bot.tcl --count $::bots]
+    set watchers [start $::otherCores $build/troupe join $invitation --bot $here/hosting_bot.tcl --count $::bots]
     foreach - [lrepeat $::bots {}] { await $watchers ready }
-    set crowd [start $build/tests/bench/crowd ${base}socket $token $count $::seconds $side $sight $packed $packedSide]
+    set crowd [start $::otherCores $build/tests/bench/crowd ${base}socket $token $count $::seconds $side $sight $packed $packedSide]
     await $crowd begin
     set before [clocks $host]
     await $crowd end
