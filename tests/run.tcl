@@ -7,6 +7,7 @@ set env(TROUPE_BUILD) [set build [file normalize $build]]
 set env(LSAN_OPTIONS) suppressions=$here/support/leaks.txt:print_suppressions=0
 # The leak checker misjudges the thread-local blocks of libraries loaded late, such as the GL driver, and may crash.
 set env(ASAN_OPTIONS) intercept_tls_get_addr=0
+set env(TSAN_OPTIONS) suppressions=$here/support/races.txt
 unset -nocomplain env(DISPLAY)
 encoding system utf-8
 fconfigure stdout -encoding utf-8

@@ -55,6 +55,8 @@ static bool open_file(tr_store *store, tr_error *err)
         !tr_schema_check_version(db, err))
         return false;
     fchmod(store->lock, 0600);
+    /* The system caches the file too, so a larger cache here would only make a host grow for longer. */
+    tr_sql_script(db, "PRAGMA cache_size = -512");
     tr_sql_script(db, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608");
     tr_schema_migrate(db);
     tr_sql_script(db, "PRAGMA journal_mode = WAL");

@@ -7,7 +7,7 @@ set env(TROUPE_BUILD) [file normalize [lindex $argv 0]]
 set argv {}
 source $here/../support/hosting.tcl
 set seconds [expr {[info exists env(SOAK_SECONDS)] ? $env(SOAK_SECONDS) : 600}]
-lassign {3 8 9 1024} residents visitors fewestWaves slackKilobytes
+lassign {3 8 9 256} residents visitors fewestWaves slackKilobytes
 
 proc expect {pipe pattern} {
     set line [await $pipe $pattern]

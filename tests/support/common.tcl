@@ -11,6 +11,8 @@ set env(XDG_CACHE_HOME) $scratch/cache
 set env(MESA_SHADER_CACHE_DIR) $build/shader-cache
 tcltest::configure -tmpdir $scratch
 tcltest::testConstraint unsanitized [expr {[file tail $build] ni {sanitize races}}]
+# ThreadSanitizer holds a signal back until the program next calls the C library.
+tcltest::testConstraint promptSignals [expr {[file tail $build] ne "races"}]
 tcltest::testConstraint gdal [file exists $build/troupe-import-terrain]
 
 # For a test of a bundled script.
