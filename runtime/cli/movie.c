@@ -11,7 +11,7 @@
 /* Nobody looks at a stage that is being built aside, so it is seen through its own camera. */
 static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
 {
-    tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->quality};
+    tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->pace.quality};
     return tr_renderer_draw(screen->renderer, stage->world, &shot, &(tr_render_counts){0}, err) &&
            tr_save_picture(screen->renderer, shot.width, shot.height, path, err);
 }

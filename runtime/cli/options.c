@@ -90,7 +90,7 @@ const tr_flag TR_FLAGS[] = {
     {"--size", "WxH", read_size, 0, "The picture's size, overriding `SetStage`."},
     {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world."},
     {"--quality", "auto|low|high", read_quality, 0,
-     "`low` has no shadows or antialiasing. `auto` is `high`, except that a window drops to `low` if drawing cannot keep up."},
+     "`low` has no shadows or antialiasing. `auto` is `high`, except that a window which cannot keep up drops to `low`, and then draws the world with fewer pixels, down to about 640x360."},
     {"--data", "FILE", NULL, FIELD(data),
      "The world's data: builds, accounts and `Persist` variables. Without it a host uses `NAME.world` beside the script, "
      "or in the user's data folder if the script is bundled or its folder is read-only; `run` and `render` keep nothing."},

@@ -13,9 +13,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Under `--quality auto`, this many slow drawings in a row drop the quality. */
-enum { SLOW_DRAWINGS_TOLERATED = 8 };
-static const double SLOW_DRAWING = 1.0 / 20;
+/* Under `--quality auto`, a world is drawn with no fewer pixels than this, or than its window has. */
+static const double FEWEST_PIXELS = 640 * 350;
 
 /* A GPU's swap waits for the display. Software's may not, and would draw pictures that nobody sees. */
 static const double GPU_DRAWING_GAP = 1.0 / 240, SOFTWARE_DRAWING_GAP = 1.0 / 60;
@@ -39,8 +38,7 @@ typedef struct {
     bool blending;                             /* the last drawing was part of the way through a move */
     tr_view view;                              /* these two as last looked at */
     uint64_t overlays;
-    int slow_drawings;
-    bool has_shown_land;
+    bool has_shown_land, has_warned;
     int width, height; /* as the stage and the window last agreed */
 
     bool show_counts;
@@ -196,21 +194,16 @@ static void look_for_changes(player *p, double now)
     p->overlays = overlays;
 }
 
-static void drop_quality(player *p)
-{
-    if (!p->screen->may_drop_quality)
-        return;
-    p->screen->quality = TR_LOW_QUALITY;
-    p->screen->may_drop_quality = false;
-    p->changed = true;
-    fputs("troupe: drawing is slow here, so shadows and antialiasing are off; --quality high keeps them\n", stderr);
-}
-
 static void watch_speed(player *p, double seconds)
 {
-    p->slow_drawings = seconds > SLOW_DRAWING ? p->slow_drawings + 1 : 0;
-    if (p->slow_drawings >= SLOW_DRAWINGS_TOLERATED)
-        drop_quality(p);
+    tr_pace *pace = &p->screen->pace, before = *pace;
+    pace->least_sharpness = sqrt(FEWEST_PIXELS / p->width / p->height);
+    tr_pace_note(pace, seconds);
+    p->changed |= pace->quality != before.quality || pace->sharpness != before.sharpness;
+    if (p->has_warned || pace->is_fixed || pace->quality == TR_HIGH_QUALITY)
+        return;
+    p->has_warned = true;
+    fputs("troupe: drawing is slow here, so shadows and antialiasing are off; --quality high keeps them\n", stderr);
 }
 
 /* The first drawing of a landscape can take seconds, so the window first says why. Software would be too slow at high
@@ -218,8 +211,8 @@ static void watch_speed(player *p, double seconds)
 static void prepare_for_land(player *p)
 {
     tr_renderer *renderer = p->screen->renderer;
-    if (tr_renderer_is_software(renderer))
-        drop_quality(p);
+    if (tr_renderer_is_software(renderer) && !p->screen->pace.is_fixed)
+        p->screen->pace.quality = TR_LOW_QUALITY;
     tr_world *nothing = tr_world_create();
     tr_shot shot = {tr_view_of(nothing), p->width, p->height, TR_LOW_QUALITY};
     tr_hud notice = {tr_renderer_panel(renderer)};

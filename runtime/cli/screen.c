@@ -6,8 +6,9 @@
 tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
 {
     return (tr_screen){visitor, tr_viewpoint_create(), tr_wardrobe_create(tr_visitor_world(visitor)),
-                       .quality = quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY,
-                       .may_drop_quality = quality == TR_QUALITY_AUTO};
+                       .pace = quality == TR_QUALITY_AUTO
+                                   ? tr_pace_adapting()
+                                   : tr_pace_fixed(quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY)};
 }
 
 void tr_screen_close(tr_screen *screen)
@@ -60,7 +61,13 @@ tr_view tr_screen_view(const tr_screen *screen)
 bool tr_screen_draw(tr_screen *screen, const tr_view *view, int width, int height, const tr_world *preview,
                     tr_error *err)
 {
-    tr_shot shot = {*view, width, height, screen->quality, preview, screen->is_hurried};
+    tr_shot shot = {*view,
+                    width,
+                    height,
+                    screen->pace.quality,
+                    preview,
+                    screen->is_hurried,
+                    screen->is_hurried ? screen->pace.sharpness : 1};
     screen->counts = (tr_render_counts){0};
     return tr_renderer_draw(screen->renderer, tr_visitor_world(screen->visitor), &shot, &screen->counts, err);
 }

@@ -6,6 +6,7 @@
 #include "desktop/window.h"
 #include "motion/avatar.h"
 #include "render/renderer.h"
+#include "ui/pace.h"
 #include "ui/viewpoint.h"
 
 typedef struct {
@@ -13,9 +14,9 @@ typedef struct {
     tr_viewpoint viewpoint;
     tr_wardrobe *wardrobe;
     double time; /* the world's, when it was last followed */
-    tr_quality quality;
-    bool may_drop_quality;
-    bool is_hurried;         /* only while the window's own picture is drawn: a screenshot waits for its scenery */
+    tr_pace pace;
+    bool is_hurried; /* only while the window's own picture is drawn: a screenshot waits for its scenery, and has every
+                        pixel */
     tr_render_counts counts; /* of the last drawing */
     /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
     tr_window *window;

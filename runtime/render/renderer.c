@@ -19,7 +19,7 @@ struct tr_renderer {
     tr_lighting lighting;
     tr_letterer letterer;
     tr_overlay in_world, on_screen;
-    tr_target picture, antialiased;
+    tr_target picture, draft; /* the second for a world that is antialiased or stretched */
     tr_scenery_states scenery;
     const tr_crew *crew;
     bool software, merge_small;
@@ -54,7 +54,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
     tr_target_free(&renderer->picture);
-    tr_target_free(&renderer->antialiased);
+    tr_target_free(&renderer->draft);
     *renderer = (tr_renderer){.letterer.typesetter = renderer->letterer.typesetter,
                               .crew = renderer->crew,
                               .software = renderer->software,
@@ -174,47 +174,67 @@ static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
     return tr_pixel_grid_for(to_clip, shot->width, shot->height, subpixel_bits);
 }
 
+/* The shot at the size that its world is drawn. */
+static tr_shot reduced(const tr_shot *shot)
+{
+    tr_shot small = *shot;
+    if (shot->quality == TR_LOW_QUALITY && shot->sharpness > 0 && shot->sharpness < 1) {
+        small.width = (int)ceil(shot->width * shot->sharpness);
+        small.height = (int)ceil(shot->height * shot->sharpness);
+    }
+    return small;
+}
+
+static bool paint_world(tr_renderer *renderer, tr_scenery_job *job, const tr_shot *whole, tr_error *err)
+{
+    const tr_shot *shot = job->shot;
+    bool antialias = shot->quality == TR_HIGH_QUALITY;
+    bool drafts = antialias || shot->width != whole->width || shot->height != whole->height;
+    if (!tr_target_prepare(&renderer->picture, whole->width, whole->height, 0, err) ||
+        (drafts && !tr_target_prepare(&renderer->draft, shot->width, shot->height, antialias ? SAMPLES : 0, err)))
+        return false;
+    tr_color background = tr_world_get_settings(job->world)->background;
+    glViewport(0, 0, shot->width, shot->height);
+    glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    tr_pixel_grid grid = pixel_grid_of(shot);
+    renderer->painter.merger.grid = antialias ? NULL : &grid;
+    size_t draws = draw_world(renderer, job);
+    renderer->painter.merger.grid = NULL;
+    job->counts.draws += draws;
+    if (shot->preview)
+        draw_preview(renderer, shot->preview, job->pass, job->features);
+    if (drafts)
+        tr_target_copy(&renderer->draft, renderer->picture.framebuffer, whole->width, whole->height);
+    glViewport(0, 0, whole->width, whole->height);
+    return true;
+}
+
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
     tr_painter_begin(&renderer->painter);
-    tr_pass pass = {tr_view_frustum(&shot->view, (double)shot->width / shot->height),
-                    .pixel_growth = 2 * tr_view_slope(&shot->view) / shot->height, .merge_small = renderer->merge_small,
+    tr_shot roomy = reduced(shot);
+    tr_pass pass = {tr_view_frustum(&shot->view, (double)roomy.width / roomy.height),
+                    .pixel_growth = 2 * tr_view_slope(&shot->view) / roomy.height, .merge_small = renderer->merge_small,
                     .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
                                shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
                                &renderer->in_world, &renderer->on_screen, shot->preview});
-    tr_shot roomy = *shot;
     roomy.view.near = tr_roomy_near(world, shot, &renderer->list, &renderer->in_world);
     tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->crew, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &outdoors);
     outdoors.features |= prepare_lighting(renderer, &outdoors);
-
-    bool antialias = shot->quality == TR_HIGH_QUALITY;
-    if (!tr_target_prepare(&renderer->picture, shot->width, shot->height, 0, err) ||
-        (antialias && !tr_target_prepare(&renderer->antialiased, shot->width, shot->height, SAMPLES, err)))
+    if (!paint_world(renderer, &outdoors, shot, err))
         return false;
-    tr_color background = tr_world_get_settings(world)->background;
-    glViewport(0, 0, shot->width, shot->height);
-    glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    tr_pixel_grid grid = pixel_grid_of(&roomy);
-    renderer->painter.merger.grid = antialias ? NULL : &grid;
-    size_t draws = draw_world(renderer, &outdoors);
-    renderer->painter.merger.grid = NULL;
+
     *counts = outdoors.counts;
-    counts->draws += draws;
     counts->visible += renderer->list.items.count;
-    if (shot->preview)
-        draw_preview(renderer, shot->preview, &pass, outdoors.features);
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
-    if (antialias)
-        tr_target_copy(&renderer->antialiased, renderer->picture.framebuffer);
     counts->draws += draw_screen(renderer, screen);
-
     if (renderer->painter.programs.failed)
         *err = renderer->painter.programs.failure;
     return !renderer->painter.programs.failed;
@@ -235,7 +255,7 @@ void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
 
 void tr_renderer_present(const tr_renderer *renderer)
 {
-    tr_target_copy(&renderer->picture, 0);
+    tr_target_copy(&renderer->picture, 0, renderer->picture.width, renderer->picture.height);
 }
 void tr_renderer_finish(const tr_renderer *renderer)
 {

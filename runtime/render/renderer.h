@@ -19,6 +19,8 @@ typedef struct {
     tr_quality quality;
     const tr_world *preview; /* a second world, drawn into the first and lit by it; or NULL */
     bool is_hurried;         /* it goes without scenery that is still being made, where a film would wait */
+    double sharpness; /* between 0 and 1, the world is drawn that much smaller and stretched; what is on the screen is
+                         not */
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */

@@ -29,12 +29,12 @@ bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr
                    height, samples ? " or --quality low" : "");
 }
 
-void tr_target_copy(const tr_target *target, GLuint framebuffer)
+void tr_target_copy(const tr_target *target, GLuint framebuffer, int width, int height)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      width == target->width && height == target->height ? GL_NEAREST : GL_LINEAR);
 }
 
 void tr_target_free(tr_target *target)

@@ -13,6 +13,6 @@ typedef struct {
 /* Binds it, remaking it if it differs. With `samples` 0 it is not antialiased. */
 bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr_error *err);
 
-/* Copies it into a framebuffer of the same size. */
-void tr_target_copy(const tr_target *target, GLuint framebuffer);
+/* Into a framebuffer of that size. Only one that is not antialiased can be stretched. */
+void tr_target_copy(const tr_target *target, GLuint framebuffer, int width, int height);
 void tr_target_free(tr_target *target);

@@ -1,11 +1,12 @@
 #include "web/display.h"
 
 #include "base/clock.h"
+#include "ui/pace.h"
 #include "web/crew.h"
-#include "web/pace.h"
 #include "web/typesetter.h"
 
 #include <emscripten/html5.h>
+#include <string.h>
 
 /* Finer screens than this look no better for the pixels. */
 static const double MOST_PIXEL_RATIO = 2, MOST_SIDE = 4096;
@@ -84,6 +85,12 @@ static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE create_context(const char *selector)
     return emscripten_webgl_create_context(selector, &attributes);
 }
 
+static tr_pace pace_named(const char *quality)
+{
+    bool is_low = quality && strcmp(quality, "low") == 0, is_high = quality && strcmp(quality, "high") == 0;
+    return is_low || is_high ? tr_pace_fixed(is_low ? TR_LOW_QUALITY : TR_HIGH_QUALITY) : tr_pace_adapting();
+}
+
 tr_display *tr_display_open(const char *selector, const char *quality, tr_error *err)
 {
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context = create_context(selector);
@@ -92,7 +99,7 @@ tr_display *tr_display_open(const char *selector, const char *quality, tr_error 
         return NULL;
     }
     tr_display *display = TR_NEW(tr_display);
-    *display = (tr_display){tr_copy_text(selector), context, .pace = tr_pace_named(quality)};
+    *display = (tr_display){tr_copy_text(selector), context, .pace = pace_named(quality)};
     emscripten_webgl_make_context_current(context);
     unmask_driver(display);
     display->renderer = tr_renderer_create(tr_browser_typesetter());

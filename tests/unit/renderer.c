@@ -179,6 +179,30 @@ static void fade_covers_the_world_and_labels_but_not_screen_text(void **state)
     tr_world_destroy(world);
 }
 
+static void fewer_pixels_blur_the_world_but_not_screen_text(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_node cube = add(world, (tr_primitive){TR_CUBE, {1, 1, 1}}, (tr_vec3){0.3, 0.5, -3});
+    tr_node_set_angles(world, cube, (tr_angles){20, 30, 0});
+    add_screen_text(world, TR_BOTTOM);
+    tr_renderer *renderer = tr_renderer_create(&BLOCKS);
+    uint8_t *sharp = tr_alloc(PIXELS, 4), *soft = tr_alloc(PIXELS, 4);
+    draw(renderer, world, TR_LOW_QUALITY, sharp);
+    tr_shot shot = {tr_view_of(world), SIDE, SIDE, TR_LOW_QUALITY, .sharpness = 0.5};
+    assert_true(tr_renderer_draw(renderer, world, &shot, &(tr_render_counts){0}, &(tr_error){0}));
+    tr_renderer_read(renderer, soft);
+    int differing = 0;
+    for (size_t i = 0; i < (size_t)PIXELS * 4; i += 4)
+        differing += abs(sharp[i] - soft[i]) > 8;
+    assert_in_range(differing, 50, PIXELS / 25); /* only along the cube's edges */
+    assert_int_equal(green_at(soft, SIDE / 2, 10), 255);
+    assert_memory_equal(sharp, soft, (size_t)SIDE * 4 * 30);
+    free(sharp);
+    free(soft);
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
 static void fonts_are_opened_late_and_a_text_is_drawn_once(void **state)
 {
     tr_world *world = tr_world_create();
@@ -240,6 +264,7 @@ int main(void)
         cmocka_unit_test(merging_loses_nothing_of_a_far_crowd),
         cmocka_unit_test(last_release_frees_the_gpu_copy),
         cmocka_unit_test(fade_covers_the_world_and_labels_but_not_screen_text),
+        cmocka_unit_test(fewer_pixels_blur_the_world_but_not_screen_text),
         cmocka_unit_test(fonts_are_opened_late_and_a_text_is_drawn_once),
         cmocka_unit_test(a_changing_text_does_not_pile_up),
         cmocka_unit_test(a_crowd_of_labels_draws_only_those_that_fit),
