@@ -78,7 +78,7 @@ namespace eval ::troupe {
     ::troupe::Exit $status
 }
 
-# An interpreter inherits its parent's time limit, but not the host's watchdog that keeps moving it on.
+# An interpreter inherits its parent's time limit, but not the handler that keeps moving it on.
 if {![interp issafe]} {
     trace add execution interp leave [list apply {{command code result operation} {
         if {$code == 0 && [string match cr* [lindex $command 1]]} { interp limit $result time -seconds {} }

@@ -12,7 +12,7 @@
 static const double TURNING = 0.25;
 
 /* A run that the author stopped is given this many ticks. */
-enum { TICKS_BEFORE_STOP = 10 };
+enum { TICKS_BEFORE_STOP = 20 };
 
 static void ignore_answer(void *context, const char *text, bool has_failed)
 {

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TICKS_UNNOTICED = 10, LONGEST_COMMAND = 16 << 20 };
+enum { TICKS_UNNOTICED = 20, LONGEST_COMMAND = 16 << 20 };
 
 /* Of commands from a pipe, before the movie has its turn. */
 static const double LONGEST_BATCH = 0.01;

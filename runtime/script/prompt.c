@@ -1,65 +1,25 @@
 #include "script/prompt.h"
 
-#include "base/thread.h"
 #include "script/outline.h"
 #include "script/reach.h"
 #include "script/run.h"
+#include "script/ticks.h"
 
-#include <poll.h>
-#include <pthread.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
-/* A thread that has Tcl look up from its work. A time limit would do so too, but child interpreters inherit that. */
-typedef struct tr_ticker {
-    Tcl_AsyncHandler handler;
-    pthread_t thread;
-    int ending; /* becomes readable */
-} ticker;
-
-static void *keep_ticking(void *context)
+void tr_prompt_tick(tr_script *script)
 {
-    const ticker *t = context;
-    while (poll(&(struct pollfd){t->ending, POLLIN, 0}, 1, (int)(TR_PROMPT_TICK * 1000)) <= 0)
-        Tcl_AsyncMark(t->handler);
-    return NULL;
-}
-
-static int tick(void *context, Tcl_Interp *interp, int code)
-{
-    tr_script *script = context;
     const tr_prompt_listener *listener = script->prompt.listener;
-    if (!interp || !script->scheduler.current || script->unwinding || !listener->wants_stop(listener->context))
-        return code;
+    if (!listener || !script->scheduler.current || script->unwinding || !listener->wants_stop(listener->context))
+        return;
     script->prompt.was_stopped = true;
-    return tr_unwind(script);
-}
-
-static ticker *start_ticker(tr_script *script)
-{
-    ticker *t = TR_NEW(ticker);
-    *t = (ticker){Tcl_AsyncCreate(tick, script), .ending = eventfd(0, EFD_CLOEXEC)};
-    TR_REQUIRE(t->ending >= 0);
-    t->thread = tr_start_thread(keep_ticking, t);
-    return t;
-}
-
-static void stop_ticker(ticker *t)
-{
-    eventfd_write(t->ending, 1);
-    pthread_join(t->thread, NULL);
-    Tcl_AsyncDelete(t->handler);
-    close(t->ending);
-    free(t);
+    tr_unwind(script);
 }
 
 void tr_prompt_listen(tr_script *script, const tr_prompt_listener *listener)
 {
-    if (script->prompt.ticker)
-        stop_ticker(script->prompt.ticker);
     script->prompt.listener = listener;
-    script->prompt.ticker = listener ? start_ticker(script) : NULL;
+    tr_ticks_update(script);
 }
 
 static void answer(tr_script *script, int code)

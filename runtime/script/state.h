@@ -75,6 +75,11 @@ typedef struct {
 } tr_watchdog;
 
 typedef struct {
+    bool are_on;
+    uint64_t frame; /* of the last */
+} tr_ticks;
+
+typedef struct {
     Tcl_Interp *warden;        /* NULL unless the script is restricted */
     tr_texts folders, fetches; /* each ends with NULL */
 } tr_rights;
@@ -90,7 +95,6 @@ typedef struct {
 
 typedef struct {
     const struct tr_prompt_listener *listener; /* or NULL */
-    struct tr_ticker *ticker;                  /* while there is a listener */
     Tcl_Obj *runs;                             /* the set of typed commands' coroutines that have not ended */
     bool is_used, was_stopped;
 } tr_prompt;
@@ -127,6 +131,7 @@ struct tr_script {
     tr_scheduler scheduler;
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
+    tr_ticks ticks;
     tr_watchdog watchdog;
     tr_prompt prompt;
     tr_rights rights;

@@ -1,11 +1,10 @@
-/* Tcl's time limit is always set a tick ahead, and is moved on each time that it is reached, unless a run is overdue.
- * So starting a run costs only a look at the clock. */
 #include "script/watchdog.h"
 
 #include "base/clock.h"
 #include "script/fault.h"
+#include "script/ticks.h"
 
-enum { TICK_MICROSECONDS = 20000, COMMANDS_BETWEEN_LOOKS = 10, MOST_OVERRUNS_A_FRAME = 5 };
+enum { MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 /* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
 static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
@@ -28,47 +27,26 @@ static double read_clock(tr_watchdog *dog)
     return dog->clock;
 }
 
-static void set_next_tick(Tcl_Interp *interp)
+bool tr_watchdog_finds_overdue(tr_script *script)
 {
-    Tcl_Time time;
-    Tcl_GetTime(&time);
-    time.usec += TICK_MICROSECONDS;
-    time.sec += time.usec / 1000000;
-    time.usec %= 1000000;
-    Tcl_LimitSetTime(interp, &time);
-    Tcl_LimitSetGranularity(interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_LOOKS);
-}
-
-static void tick(void *context, Tcl_Interp *interp)
-{
-    tr_watchdog *dog = context;
+    tr_watchdog *dog = &script->watchdog;
     double now = read_clock(dog);
     for (tr_stretch *stretch = dog->innermost; stretch; stretch = stretch->outer)
         if (now - stretch->began > stretch->allowance)
             dog->overdue = stretch;
-    if (!dog->overdue)
-        set_next_tick(interp);
-    else /* or a run whose last command started the loop would end as if all were well */
-        Tcl_LimitSetGranularity(interp, TCL_LIMIT_TIME, 1);
-}
-
-static void keep_context(void *context)
-{
+    return dog->overdue != NULL;
 }
 
 void tr_watchdog_start(tr_script *script)
 {
     script->watchdog.is_on = true;
-    Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, tick, &script->watchdog, keep_context);
-    Tcl_LimitTypeSet(script->interp, TCL_LIMIT_TIME);
-    set_next_tick(script->interp);
+    tr_ticks_update(script);
 }
 
 void tr_watchdog_stop(tr_script *script)
 {
     script->watchdog.is_on = false;
-    Tcl_LimitTypeReset(script->interp, TCL_LIMIT_TIME);
-    Tcl_LimitRemoveHandler(script->interp, TCL_LIMIT_TIME, tick, &script->watchdog);
+    tr_ticks_update(script);
 }
 
 void tr_watchdog_free(tr_script *script)
@@ -150,7 +128,7 @@ bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, in
         report(script, stretch, origin);
     if (dog->overdue == stretch) {
         dog->overdue = NULL;
-        set_next_tick(script->interp);
+        tr_ticks_resume(script);
     }
     return true;
 }

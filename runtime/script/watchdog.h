@@ -13,6 +13,9 @@ void tr_watchdog_start(tr_script *script);
 void tr_watchdog_stop(tr_script *script); /* between stretches */
 void tr_watchdog_free(tr_script *script);
 
+/* At each tick. Once it has, the time limit is left to end that run. */
+bool tr_watchdog_finds_overdue(tr_script *script);
+
 /* False for a run that is not to start at all, because of how its like have behaved. */
 bool tr_watchdog_admits(const tr_script *script, tr_origin origin);
 

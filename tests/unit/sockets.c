@@ -96,9 +96,14 @@ static tr_socket *connect_client(fixture *test)
 static void a_crowd_from_one_address_gets_in(void **state)
 {
     fixture *test = *state;
-    for (int i = 0; i < 1500; i++)
+#ifdef __SANITIZE_THREAD__
+    enum { CROWD = 300 }; /* it makes each connection far slower */
+#else
+    enum { CROWD = 1500 };
+#endif
+    for (int i = 0; i < CROWD; i++)
         tr_socket_send(connect_client(test), "hello", 5, false);
-    run_until(test, &test->heard, 1500);
+    run_until(test, &test->heard, CROWD);
     assert_int_equal(test->closed, 0);
 }
 

@@ -1,0 +1,13 @@
+/* Has Tcl look up from its work every tick, for the watchdog and for whoever sits at the prompt. */
+#pragma once
+
+#include "script/state.h"
+
+/* In seconds. */
+#define TR_TICK 0.025
+
+/* Starts or stops them. Call it when the watchdog or the prompt's listener comes or goes. */
+void tr_ticks_update(tr_script *script);
+
+/* Once a run that was overdue has been ended. */
+void tr_ticks_resume(tr_script *script);
