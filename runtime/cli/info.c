@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/home.h"
 #include "cli/options.h"
@@ -142,12 +143,25 @@ static tr_model *load_showing_progress(const char *location, bool as_terrain, tr
     return tr_load_finish(load, err);
 }
 
+/* The caller frees it. */
+static char *own_or_sample(const char *name)
+{
+    char *home = strchr(name, '/') || tr_is_file(name) ? NULL : tr_find_home(&(tr_error){0});
+    char *sample = home ? tr_format("%s/lib/assets/%s", home, name) : NULL;
+    char *location = tr_copy_text(sample && tr_is_file(sample) ? sample : name);
+    free(sample);
+    free(home);
+    return location;
+}
+
 int tr_info_subcommand(const tr_options *options)
 {
     tr_error err;
-    tr_model *model = load_showing_progress(options->subject, false, &err);
+    char *location = own_or_sample(options->subject);
+    tr_model *model = load_showing_progress(location, false, &err);
     if (!model && tr_load_met_terrain(&err))
-        model = load_showing_progress(options->subject, true, &err);
+        model = load_showing_progress(location, true, &err);
+    free(location);
     if (!model)
         return tr_complain(&err, TR_EXIT_FAULT);
     tr_print_warnings(model, options->subject);

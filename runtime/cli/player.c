@@ -19,6 +19,9 @@ static const double FEWEST_PIXELS = 640 * 350;
 /* A GPU's swap waits for the display. Software's may not, and would draw pictures that nobody sees. */
 static const double GPU_DRAWING_GAP = 1.0 / 240, SOFTWARE_DRAWING_GAP = 1.0 / 60;
 
+/* A soft picture that has stood still for this long is drawn again with every pixel. */
+static const double RESTING = 0.4;
+
 static const double TITLE_PERIOD = 0.5;
 
 /* A visit that shows nothing new still listens this often; and no key counts for longer than the second. */
@@ -39,6 +42,7 @@ typedef struct {
     tr_view view;                              /* these two as last looked at */
     uint64_t overlays;
     bool has_shown_land, has_warned;
+    bool is_soft;      /* the last drawing had fewer pixels than the window */
     int width, height; /* as the stage and the window last agreed */
 
     bool show_counts;
@@ -203,7 +207,9 @@ static void watch_speed(player *p, double seconds)
     if (p->has_warned || pace->is_fixed || pace->quality == TR_HIGH_QUALITY)
         return;
     p->has_warned = true;
-    fputs("troupe: drawing is slow here, so shadows and antialiasing are off; --quality high keeps them\n", stderr);
+    fputs("troupe: drawing is slow here, so shadows and antialiasing are off, and motion may look soft; --quality high "
+          "keeps them\n",
+          stderr);
 }
 
 /* The first drawing of a landscape can take seconds, so the window first says why. Software would be too slow at high
@@ -263,6 +269,7 @@ static bool draw(player *p, double now, tr_error *err)
     /* Timed before the swap, which a hidden window may be kept waiting in. */
     tr_renderer_finish(renderer);
     p->changed = p->screen->counts.is_incomplete;
+    p->is_soft = p->screen->pace.sharpness < 1;
     watch_speed(p, tr_real_seconds() - began);
     tr_window_swap(p->screen->window);
     p->blending = share < 1 && tr_blend_has_motion(p->world);
@@ -272,6 +279,17 @@ static bool draw(player *p, double now, tr_error *err)
         p->frame_due = p->drawing_due;
     p->drawings++;
     return true;
+}
+
+static bool sharpen_at_rest(player *p, double now, tr_error *err)
+{
+    if (!p->is_soft || p->changed || p->blending || now < p->drawing_due + RESTING)
+        return true;
+    tr_pace moving = p->screen->pace;
+    p->screen->pace = tr_pace_fixed(moving.quality);
+    bool ok = draw(p, now, err);
+    p->screen->pace = moving;
+    return ok;
 }
 
 static bool asks_to_stop(const tr_input *input)
@@ -332,6 +350,8 @@ static bool play_once(player *p, tr_error *err)
     tr_window_set_typing(window, is_typing(p));
     look_for_changes(p, now);
     if ((p->changed || p->blending) && now >= p->drawing_due && !draw(p, now, err))
+        return false;
+    if (!sharpen_at_rest(p, now, err))
         return false;
     update_title(p, now);
     double wake = tr_min(p->changed || p->blending ? p->drawing_due : now + TITLE_PERIOD, p->frame_due);

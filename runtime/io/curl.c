@@ -4,16 +4,29 @@
 
 #include <dlfcn.h>
 
-tr_any_function *tr_curl_function(const char *name)
+static void *open_libcurl(void)
 {
     /* Never unloaded, since a resolver's thread may outlive its download. */
     const int flags = RTLD_LAZY | RTLD_NODELETE;
-    void *installed_libcurl = dlopen("libcurl.so.4", flags);
-    if (!installed_libcurl)
-        installed_libcurl = dlopen("libcurl-gnutls.so.4", flags);
-    TR_REQUIRE(installed_libcurl);
-    void *function = dlsym(installed_libcurl, name);
+    void *library = dlopen("libcurl.so.4", flags);
+    return library ? library : dlopen("libcurl-gnutls.so.4", flags);
+}
+
+bool tr_curl_load(tr_error *err)
+{
+    void *library = open_libcurl();
+    if (!library)
+        return tr_fail(err, TR_FILE, "URLs need libcurl, which cannot be loaded: %s", dlerror());
+    dlclose(library);
+    return true;
+}
+
+tr_any_function *tr_curl_function(const char *name)
+{
+    void *library = open_libcurl();
+    TR_REQUIRE(library);
+    void *function = dlsym(library, name);
     TR_REQUIRE(function);
-    dlclose(installed_libcurl);
+    dlclose(library);
     return (tr_any_function *)function;
 }

@@ -48,6 +48,8 @@ static CURLU *parse(const char *url)
 
 char *tr_resolve_url(const char *base, const char *reference, tr_error *err)
 {
+    if (!tr_curl_load(err))
+        return NULL;
     CURLU *parsed = parse(base);
     char *encoded = percent_encode(reference, PLAIN_IN_URL);
     CURLUcode code = TR_CURL(curl_url_set)(parsed, CURLUPART_URL, encoded, 0);

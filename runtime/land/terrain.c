@@ -19,8 +19,7 @@ typedef struct {
     double height, x, z;
 } incline;
 
-/* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, tr_smooth.
- */
+/* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, eased. */
 typedef struct {
     uint64_t north_west, north_east, south_west, south_east;
     double u, v, east, south;

@@ -126,7 +126,7 @@ static const char *advice_on(const char *option)
         {"-location", "its position is -at"},
         {"-rotation", "turn it with -yaw, -pitch and -roll"},
         {"-lookat", "aim it with PointObjectAt or ObjectTrackObject"},
-        {"-speed", "its speed is the length of its -velocity"},
+        {"-speed", "an object's speed is the length of its -velocity; a sound's is given to PlaySound"},
         {"-drag", "to slow a body, ApplyForce against its -velocity in each frame"},
         {"-damping", "to slow a body, ApplyForce against its -velocity in each frame"},
     };

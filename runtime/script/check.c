@@ -40,6 +40,8 @@ static void learn_from_any_command(tr_checker *checker, const tr_phrase *phrase)
 static void check_phrase(tr_checker *checker, const tr_phrase *phrase)
 {
     const char *name = tr_phrase_text(phrase, 0), *global = name + (tr_starts_with(name, "::") ? 2 : 0);
+    if (!checker->is_learning && tr_check_missing_space(checker, phrase))
+        return;
     if (checker->in_class) {
         tr_check_class_member(checker, phrase, 0);
     } else if (checker->is_learning) {

@@ -42,7 +42,9 @@ static void note_unreadable(tr_checker *checker, const tr_written *word)
 {
     const char *cause = Tcl_GetStringResult(checker->script->interp), *mend = "";
     if (tr_starts_with(cause, "invalid bareword"))
-        mend = "; put $ before a variable and quotes round a text, and write && || ! for and, or, not";
+        mend = "; put $ before a variable and quotes round a text, and write && || ! % for and, or, not, mod";
+    else if (strstr(cause, "<_@_>"))
+        mend = "; write != for <>";
     else if (tr_starts_with(cause, "incomplete operator"))
         mend = "; compare with ==";
     tr_note_mistake(checker, word->start, "%s in {%s}%s", tr_excerpt(checker, cause, cause + strcspn(cause, "\n")),

@@ -17,6 +17,10 @@ static const struct {
     {"end", "Tcl has no end; a body goes between { and }", true},
     {"repeat", "Tcl has no repeat; write for {set i 0} {$i < 10} {incr i} { ... }, or use while or foreach", true},
     {"put", "Tcl has no put; write puts", true},
+    {"me", "a handler has no me; write on mouseup -object name {object} { ... }", true},
+    {"go", "frames come by themselves, with no go; to jump to a marker, use SeekScore", true},
+    {"updateStage", "frames come by themselves, with no updateStage; in a loop, write Wait 0", true},
+    {"halt", "Troupe has no halt; write StopMovie", true},
     {"}", "this } closes nothing; remove it, or add the { that it belongs to"},
 };
 
@@ -25,6 +29,15 @@ bool tr_check_foreign_comment(tr_checker *checker, const char *start)
     if (!tr_starts_with(start, "--") && !tr_starts_with(start, "//"))
         return false;
     tr_note_mistake(checker, start, "a comment starts with #, not %.2s", start);
+    return true;
+}
+
+bool tr_check_missing_space(tr_checker *checker, const tr_phrase *phrase)
+{
+    const char *start = phrase->items[0].token->start, *name_end = start + strspn(start, NAME_LETTERS);
+    if (*name_end != '{' || !tr_is_known_name(checker, tr_excerpt(checker, start, name_end)))
+        return false;
+    tr_note_mistake(checker, start, "put a space between %s and {", tr_excerpt(checker, start, name_end));
     return true;
 }
 

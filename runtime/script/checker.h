@@ -78,6 +78,7 @@ void tr_check_last_comment(tr_checker *checker, const Tcl_Parse *parse, const ch
 
 /* check_habits.c: each is true if it has reported a habit from another language. */
 bool tr_check_foreign_comment(tr_checker *checker, const char *start);
+bool tr_check_missing_space(tr_checker *checker, const tr_phrase *phrase);
 bool tr_check_foreign_command(tr_checker *checker, const tr_phrase *phrase);
 bool tr_check_foreign_arguments(tr_checker *checker, const tr_phrase *phrase);
 

@@ -12,7 +12,7 @@ enum { FRAMES_TO_JUDGE = 8 };
 static const double STEP = 0.7071, LEAST_SHARPNESS = 0.35;
 
 /* A blur must bring a frame down to this share of its time. */
-static const double WORTHWHILE = 0.85;
+static const double WORTHWHILE = 0.85, CLEARLY_SLOWER = 1.3;
 
 tr_pace tr_pace_fixed(tr_quality quality)
 {
@@ -30,12 +30,17 @@ static void lighten(tr_pace *pace, double frame)
         pace->quality = TR_LOW_QUALITY;
         return;
     }
+    if (pace->sharpness == 1 && frame < pace->futile_below)
+        return;
     if (pace->sharpness == 1)
         pace->sharp_frame = frame;
-    if (pace->sharpness * STEP >= tr_max(pace->least_sharpness, LEAST_SHARPNESS))
+    if (pace->sharpness * STEP >= tr_max(pace->least_sharpness, LEAST_SHARPNESS)) {
         pace->sharpness *= STEP;
-    else if (pace->sharpness < 1 && frame > pace->sharp_frame * WORTHWHILE)
-        *pace = tr_pace_fixed(TR_LOW_QUALITY);
+    } else if (pace->sharpness < 1 && frame > pace->sharp_frame * WORTHWHILE) {
+        /* Either pixels are not the cost, or the scene has grown heavier. Sharp frames will tell which. */
+        pace->sharpness = 1;
+        pace->futile_below = frame * CLEARLY_SLOWER;
+    }
 }
 
 static void sharpen(tr_pace *pace)
@@ -45,6 +50,8 @@ static void sharpen(tr_pace *pace)
 
 void tr_pace_note(tr_pace *pace, double seconds)
 {
+    while (pace->sharpness < tr_min(pace->least_sharpness, 1))
+        sharpen(pace);
     bool is_slow = seconds > SLOW_FRAME,
          counts = !pace->is_fixed && (is_slow || (seconds > 0 && seconds < QUICK_FRAME));
     if (!counts || is_slow != pace->were_slow)
@@ -56,8 +63,10 @@ void tr_pace_note(tr_pace *pace, double seconds)
         return;
     double frame = pace->seconds / pace->frames;
     pace->seconds = pace->frames = 0;
-    if (is_slow)
+    if (is_slow) {
         lighten(pace, frame);
-    else
+    } else {
         sharpen(pace);
+        pace->futile_below = 0;
+    }
 }

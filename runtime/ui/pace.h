@@ -9,6 +9,7 @@ typedef struct {
     double sharpness;       /* the share of the screen's pixels, along each side, that are drawn */
     double least_sharpness; /* the owner may raise it */
     double sharp_frame;     /* how long a slow frame took with every pixel */
+    double futile_below;    /* frames quicker than this have been found to gain nothing from a blur */
     /* The latest frames, which were all slow or all quick. */
     int frames;
     double seconds;

@@ -68,11 +68,26 @@ static void a_blur_that_gains_nothing_is_undone(void **state)
     assert_int_equal(play_a_minute(&pace, 0.1, 0.005), 0);
 }
 
+static void a_scene_that_grows_heavier_keeps_its_blur(void **state)
+{
+    tr_pace pace = tr_pace_adapting();
+    pace.least_sharpness = 0.49;
+    play_a_minute(&pace, 0, 0.05);
+    play_a_minute(&pace, 0, 0.18);
+    assert_in_range(lround(pace.sharpness * 100), 50, 50);
+    assert_int_equal(play_a_minute(&pace, 0, 0.18), 0);
+}
+
 static void the_owner_can_keep_every_pixel(void **state)
 {
     tr_pace pace = tr_pace_adapting();
     pace.least_sharpness = 0.9;
     assert_int_equal(play_a_minute(&pace, 0, 0.3), 1);
+    pace.least_sharpness = 0;
+    assert_int_equal(play_a_minute(&pace, 0, 0.3), 3);
+    pace.least_sharpness = 2;
+    tr_pace_note(&pace, 0.03);
+    assert_true(pace.sharpness == 1);
 }
 
 int main(void)
@@ -84,6 +99,7 @@ int main(void)
         cmocka_unit_test(pixels_come_back_when_the_scene_lightens),
         cmocka_unit_test(no_steady_scene_pumps),
         cmocka_unit_test(a_blur_that_gains_nothing_is_undone),
+        cmocka_unit_test(a_scene_that_grows_heavier_keeps_its_blur),
         cmocka_unit_test(the_owner_can_keep_every_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
