@@ -84,6 +84,7 @@ bench: terrain
 	$(call need,bench)
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/window.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
