@@ -9,6 +9,9 @@ set env(LSAN_OPTIONS) suppressions=$here/support/leaks.txt:print_suppressions=0
 set env(ASAN_OPTIONS) intercept_tls_get_addr=0
 set env(TSAN_OPTIONS) suppressions=$here/support/races.txt
 unset -nocomplain env(DISPLAY)
+# The tests pass text in file names and arguments, and a bare system has no locale.
+unset -nocomplain env(LC_ALL) env(LC_CTYPE)
+set env(LANG) C.UTF-8
 encoding system utf-8
 fconfigure stdout -encoding utf-8
 
