@@ -18,6 +18,7 @@ proc reachable {folder} {
 set confined {tcl.h script epoxy/gl.h render epoxy/* desktop GL/* desktop X11/* desktop png.h {desktop import}}
 
 proc isAllowed {folder header isOurs} {
+    if {$header eq "base/thread.h"} { return [isAllowed $folder pthread.h 0] }
     if {$isOurs} { return [expr {![string match */*.h $header] || [file dirname $header] in [reachable $folder]}] }
     foreach {pattern folders} $::confined {
         if {[string match $pattern $header]} { return [expr {$folder in $folders}] }
@@ -29,6 +30,8 @@ set faults 0
 foreach path [lsort [glob $root/runtime/*/*.{c,h}]] {
     set folder [file tail [file dirname $path]]
     if {![info exists mayUse($folder)]} { error "docs/architecture.md does not list runtime/$folder/" }
+    # Only a wrapper, so it is those who include it that are judged.
+    if {[string match */base/thread.h $path]} continue
     foreach {- quote header} [regexp -all -inline -line {^#include (["<])(.*)[">]} [readFile $path]] {
         if {[isAllowed $folder $header [expr {$quote ne "<"}]]} continue
         puts "runtime/$folder/[file tail $path]: $folder/ may not include $header"
