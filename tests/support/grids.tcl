@@ -11,10 +11,10 @@ proc asciiGrid {rows {header "xllcorner 0\nyllcorner 0\ncellsize 10"}} {
     return "ncols [llength [lindex $rows 0]]\nnrows [llength $rows]\n$header\n[join [lmap row $rows {join $row}] \n]\n"
 }
 
-proc greyPng {rows} {
+proc greyPng {rows {depth 16}} {
     set file "\x89PNG\r\n\x1a\n"
-    set header [binary format IIc5 [llength [lindex $rows 0]] [llength $rows] {16 0 0 0 0}]
-    set pixels [join [lmap row $rows {binary format xS* $row}] ""]
+    set header [binary format IIc5 [llength [lindex $rows 0]] [llength $rows] [list $depth 0 0 0 0]]
+    set pixels [join [lmap row $rows {binary format xB* [format [string repeat %0${depth}b [llength $row]] {*}$row]}] ""]
     foreach {type data} [list IHDR $header IDAT [zlib compress $pixels] IEND ""] {
         append file [binary format I [string length $data]] $type$data [binary format I [zlib crc32 $type$data]]
     }

@@ -53,10 +53,16 @@ static bool set_spacing(const tr_survey *survey, tr_elevation *grid, const tr_gr
                        grid->spacing_x, grid->spacing_z);
 }
 
+static double number_for_white(GDALRasterBandH band)
+{
+    const char *bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
+    return exp2(bits ? strtod(bits, NULL) : GDALGetDataTypeSizeBits(GDALGetRasterDataType(band))) - 1;
+}
+
 static conversion conversion_for(GDALRasterBandH band, const tr_elevation *grid, double unit)
 {
     if (grid->white > 0)
-        return (conversion){grid->white / (GDALGetRasterDataType(band) == GDT_Byte ? UINT8_MAX : UINT16_MAX), 0, NAN};
+        return (conversion){grid->white / number_for_white(band), 0, NAN};
     int is_declared = 0;
     double no_data = GDALGetRasterNoDataValue(band, &is_declared);
     if (GDALGetRasterDataType(band) == GDT_Float32 && fabs(no_data) < 1e30)
@@ -85,18 +91,37 @@ static bool convert_row(const tr_survey *survey, const double *numbers, const co
     return true;
 }
 
+/* The band that is 0 where samples are missing, or NULL. GDAL itself takes only an alpha of whole numbers for one. */
+static GDALRasterBandH mask_of(GDALDatasetH dataset, GDALRasterBandH band)
+{
+    GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+    if (last != band && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand)
+        return last;
+    return GDALGetMaskFlags(band) & GMF_PER_DATASET ? GDALGetMaskBand(band) : NULL;
+}
+
+static bool read_row(const tr_survey *survey, GDALRasterBandH band, int row, double *numbers)
+{
+    int columns = GDALGetRasterXSize(survey->dataset);
+    return GDALRasterIO(band, GF_Read, 0, row, columns, 1, numbers, columns, 1, GDT_Float64, 0, 0) == CE_None ||
+           tr_survey_fail(survey);
+}
+
 static bool read_rows(const tr_survey *survey, GDALRasterBandH band, tr_elevation *grid, const tr_grid_scale *scale)
 {
     conversion how = conversion_for(band, grid, scale->up);
-    int columns = (int)grid->columns, rows = (int)grid->rows;
-    double *numbers = tr_alloc(grid->columns, sizeof *numbers);
+    GDALRasterBandH mask = grid->white > 0 ? NULL : mask_of(survey->dataset, band);
+    int rows = (int)grid->rows;
+    double *numbers = tr_alloc(grid->columns, sizeof *numbers), *shown = tr_alloc(grid->columns, sizeof *shown);
     bool ok = true;
     for (int row = 0; row < rows && ok; row++) {
         float *heights = grid->heights + (size_t)(scale->south < 0 ? rows - 1 - row : row) * grid->columns;
-        ok = GDALRasterIO(band, GF_Read, 0, row, columns, 1, numbers, columns, 1, GDT_Float64, 0, 0) == CE_None
-                 ? convert_row(survey, numbers, &how, scale->east < 0, heights)
-                 : tr_survey_fail(survey);
+        ok = read_row(survey, band, row, numbers) && (!mask || read_row(survey, mask, row, shown));
+        for (size_t i = 0; mask && i < grid->columns; i++)
+            numbers[i] = shown[i] == 0 ? NAN : numbers[i];
+        ok = ok && convert_row(survey, numbers, &how, scale->east < 0, heights);
     }
+    free(shown);
     free(numbers);
     return ok;
 }

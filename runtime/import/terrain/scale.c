@@ -116,14 +116,24 @@ static map_unit on_globe(OGRSpatialReferenceH system, double radians, double y)
     return (map_unit){across * fabs(cos(latitude)), across * (1 - eccentric) / narrowing};
 }
 
+/* A Mercator map's scale along the equator; 0 for any other projection. */
+static double mercator_scale(OGRSpatialReferenceH system)
+{
+    const char *method = OSRGetAttrValue(system, "PROJECTION", 0);
+    if (method && strcmp(method, SRS_PT_MERCATOR_2SP) == 0)
+        return cos(OSRGetNormProjParm(system, SRS_PP_STANDARD_PARALLEL_1, 0, NULL) * DEGREE);
+    if (method && (strcmp(method, SRS_PT_MERCATOR_1SP) == 0 || strcmp(method, SRS_PT_MERCATOR_AUXILIARY_SPHERE) == 0))
+        return OSRGetProjParm(system, SRS_PP_SCALE_FACTOR, 1, NULL);
+    return 0;
+}
+
 /* Web maps' Mercator is stretched ever more towards the poles. Other projections are near enough true. */
 static map_unit on_map(OGRSpatialReferenceH system, double y)
 {
-    double metres = OSRGetLinearUnits(system, NULL);
-    const char *method = OSRGetAttrValue(system, "PROJECTION", 0);
-    if (method && (strcmp(method, SRS_PT_MERCATOR_1SP) == 0 || strcmp(method, SRS_PT_MERCATOR_AUXILIARY_SPHERE) == 0)) {
-        double radius = OSRGetSemiMajor(system, NULL) * OSRGetProjParm(system, SRS_PP_SCALE_FACTOR, 1, NULL);
-        metres /= cosh((y - OSRGetProjParm(system, SRS_PP_FALSE_NORTHING, 0, NULL)) * metres / radius);
+    double metres = OSRGetLinearUnits(system, NULL), scale = mercator_scale(system);
+    if (scale > 0) {
+        double radius = OSRGetSemiMajor(system, NULL) * scale;
+        metres /= scale * cosh((y - OSRGetProjParm(system, SRS_PP_FALSE_NORTHING, 0, NULL)) * metres / radius);
     }
     return (map_unit){metres, metres};
 }
@@ -136,10 +146,12 @@ static bool is_dem_in_feet(const tr_survey *survey)
            survey->file.data[GROUND_UNIT_CODE] == '1';
 }
 
+/* A grid with a corner at 0 0 is more likely a small scan than the Gulf of Guinea. */
 static bool looks_like_degrees(const double transform[6], double y)
 {
-    return fabs(transform[1]) < 0.02 && fabs(transform[0]) <= 360 && fabs(y) < 90 &&
-           fabs(transform[0]) > fabs(transform[1]);
+    double cell = fabs(transform[1]), west = transform[0], north = transform[3], south = 2 * y - north;
+    bool starts_at_origin = fabs(west) <= cell && tr_min(fabs(north), fabs(south)) <= cell;
+    return cell < 0.02 && fabs(west) <= 360 && fabs(y) < 90 && !starts_at_origin;
 }
 
 static map_unit unit_of_map(const tr_survey *survey, OGRSpatialReferenceH system, const char *projection,

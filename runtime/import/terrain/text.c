@@ -12,14 +12,20 @@ static bool is_word(const char *word, size_t length, const char *wanted)
     return length == strlen(wanted) && strncasecmp(word, wanted, length) == 0;
 }
 
+static bool is_void_mark(const char *word, size_t length)
+{
+    size_t signs = *word == '-' || *word == '+';
+    return is_word(word + signs, length - signs, "nan") || is_word(word, length, "null");
+}
+
 static bool is_height(const char *word, size_t length)
 {
-    size_t signs = *word == '-' || *word == '+', digits = 0, at = signs;
+    size_t digits = 0, at = *word == '-' || *word == '+';
     for (; isdigit((unsigned char)word[at]) || word[at] == '.' || word[at] == ','; at++)
         digits += word[at] > '.';
     if (digits && (word[at] == 'e' || word[at] == 'E'))
         at += 1 + strspn(word + at + 1, "+-0123456789");
-    return (digits && at == length) || is_word(word + signs, length - signs, "nan") || is_word(word, length, "null");
+    return (digits && at == length) || is_void_mark(word, length);
 }
 
 /* GDAL would take any other word for zero, and would not notice heights beyond those that the header promises. */
@@ -48,14 +54,23 @@ static bool check_heights(tr_job *job, const char *text)
            tr_job_fail(job, "its header promises %.15g by %.15g heights, but it holds %zu", columns, rows, count);
 }
 
-/* Without blank lines and indents, at which GDAL would think that the header had ended. */
+/* GDAL would think that the header ended at a blank line or an indent, and went on at a line that starts with "nan". */
 static void close_up(tr_buffer *text)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < text->count; i++)
-        if (!strchr(BLANKS, text->items[i]) || (kept && text->items[kept - 1] != '\n'))
-            text->items[kept++] = text->items[i];
-    text->items[text->count = kept] = '\0';
+    static const char customary_void[] = "-9999";
+    tr_buffer closed = {0};
+    TR_RESERVE(closed, text->count + 1);
+    for (const char *at = text->items + strspn(text->items, BLANKS); *at;) {
+        size_t length = strcspn(at, BLANKS), gap = strspn(at + length, BLANKS);
+        if (is_void_mark(at, length))
+            tr_buffer_append(&closed, customary_void, strlen(customary_void));
+        else
+            tr_buffer_append(&closed, at, length);
+        tr_buffer_append(&closed, memchr(at + length, '\n', gap) ? "\n" : " ", 1);
+        at += length + gap;
+    }
+    free(text->items);
+    *text = closed;
 }
 
 bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text)
