@@ -54,15 +54,16 @@ static void put_to_sleep(tr_publisher *publisher, tr_entity *entity)
     entity->active_place = 0;
 }
 
-/* Keeps the first for each property that holds. False if it dropped any. */
+/* Keeps the first for each property that holds. False if it dropped any. A property that shares its bit is told
+ * round by round instead, since its course would hide the changes of the others. */
 static bool keep_those_that_hold(const tr_world *world, tr_entity *entity, bool drop_ended)
 {
     size_t kept = 0, before = entity->courses.count;
     uint64_t taken = 0;
     TR_EACH (course, entity->courses) {
         bool is_spent = drop_ended && tr_timing_is_over(&course->timing, tr_world_time(world));
-        if (!is_spent && kept < TR_MOST_COURSES && !(taken & TR_CHANGED(course->property)) &&
-            tr_course_holds(course, world, entity->node)) {
+        if (!is_spent && kept < TR_MOST_COURSES && !TR_SHARES_BIT(course->property) &&
+            !(taken & TR_CHANGED(course->property)) && tr_course_holds(course, world, entity->node)) {
             taken |= TR_CHANGED(course->property);
             entity->courses.items[kept++] = *course;
         } else if (course->spline) {

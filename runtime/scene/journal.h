@@ -5,7 +5,8 @@
 #include "scene/world.h"
 
 /* Properties past 61 share the bits of 37 to 46, which are signs' and which no reader treats specially. That at worst
- * has a reader copy one that did not change. */
+ * has a reader copy one that did not change, so long as it never leaves out such a bit for one property's sake. */
+#define TR_SHARES_BIT(property_id) ((property_id) > 61 || ((property_id) >= 37 && (property_id) <= 46))
 #define TR_CHANGED(property_id) ((uint64_t)1 << ((property_id) <= 61 ? (property_id) : 37 + (property_id) % 10))
 #define TR_CREATED ((uint64_t)1 << 63) /* a reader takes every property */
 #define TR_DELETED ((uint64_t)1 << 62)
