@@ -19,7 +19,7 @@ static const double FEWEST_PIXELS = 640 * 350;
 /* A GPU's swap waits for the display. Software's may not, and would draw pictures that nobody sees. */
 static const double GPU_DRAWING_GAP = 1.0 / 240, SOFTWARE_DRAWING_GAP = 1.0 / 60;
 
-/* A soft picture that has stood still for this long is drawn again with every pixel. */
+/* After a picture has stood still for this long, it or the next is drawn with every pixel. */
 static const double RESTING = 0.4;
 
 static const double TITLE_PERIOD = 0.5;
@@ -36,13 +36,13 @@ typedef struct {
     tr_world *world;
     tr_console *console;
     tr_speaker *speaker;
-    double frame_due, drawing_due, stepped_at; /* in real time */
-    bool changed;                              /* since the last drawing */
-    bool blending;                             /* the last drawing was part of the way through a move */
-    tr_view view;                              /* these two as last looked at */
+    double frame_due, drawing_due, still_since, stepped_at; /* in real time */
+    bool changed;                                           /* since the last drawing */
+    bool blending;                                          /* the last drawing was part of the way through a move */
+    tr_view view;                                           /* these two as last looked at */
     uint64_t overlays;
     bool has_shown_land, has_warned;
-    bool is_soft;      /* the last drawing had fewer pixels than the window */
+    bool is_rough;     /* the last drawing is to be done again at rest */
     int width, height; /* as the stage and the window last agreed */
 
     bool show_counts;
@@ -269,7 +269,7 @@ static bool draw(player *p, double now, tr_error *err)
     /* Timed before the swap, which a hidden window may be kept waiting in. */
     tr_renderer_finish(renderer);
     p->changed = p->screen->counts.is_incomplete;
-    p->is_soft = p->screen->pace.sharpness < 1;
+    p->is_rough = p->screen->pace.sharpness < 1;
     watch_speed(p, tr_real_seconds() - began);
     tr_window_swap(p->screen->window);
     p->blending = share < 1 && tr_blend_has_motion(p->world);
@@ -281,14 +281,26 @@ static bool draw(player *p, double now, tr_error *err)
     return true;
 }
 
-static bool sharpen_at_rest(player *p, double now, tr_error *err)
+static bool draw_sharp(player *p, double now, tr_error *err)
 {
-    if (!p->is_soft || p->changed || p->blending || now < p->drawing_due + RESTING)
-        return true;
     tr_pace moving = p->screen->pace;
     p->screen->pace = tr_pace_fixed(moving.quality);
     bool ok = draw(p, now, err);
     p->screen->pace = moving;
+    /* More pixels call for more scenery. Its coming is no motion, and must not make the picture soft again. */
+    p->is_rough = p->changed;
+    p->changed = false;
+    return ok;
+}
+
+static bool draw_if_due(player *p, double now, tr_error *err)
+{
+    bool is_stale = p->changed || p->blending, has_rested = now >= p->still_since + RESTING;
+    if (now < p->drawing_due || !(is_stale || (has_rested && p->is_rough)))
+        return true;
+    bool ok = (has_rested && p->screen->pace.sharpness < 1 ? draw_sharp : draw)(p, now, err);
+    if (is_stale)
+        p->still_since = tr_real_seconds();
     return ok;
 }
 
@@ -349,9 +361,7 @@ static bool play_once(player *p, tr_error *err)
     tr_console_update(p->console, now);
     tr_window_set_typing(window, is_typing(p));
     look_for_changes(p, now);
-    if ((p->changed || p->blending) && now >= p->drawing_due && !draw(p, now, err))
-        return false;
-    if (!sharpen_at_rest(p, now, err))
+    if (!draw_if_due(p, now, err))
         return false;
     update_title(p, now);
     double wake = tr_min(p->changed || p->blending ? p->drawing_due : now + TITLE_PERIOD, p->frame_due);

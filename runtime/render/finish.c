@@ -23,9 +23,6 @@ void tr_item_look(const tr_item *item, float look[3][4])
     if (item->geometry->topology != TR_TRIANGLES ||
         (surface && (surface->values.flags & TR_SURFACE_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
         look[TR_AMBIENT][3] = 1;
-    /* Points are unlit, which leaves the place of their shininess free. */
-    if (item->geometry->topology == TR_POINTS)
-        look[TR_SPECULAR][3] = (float)given->point_size;
     if (!surface || item->geometry->topology == TR_POINTS)
         return;
     bool metallic = surface->values.flags & TR_SURFACE_METALLIC;

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-void tr_painter_begin(tr_painter *painter)
+void tr_painter_begin(tr_painter *painter, double sharpness)
 {
+    painter->sharpness = (float)sharpness;
     tr_gpu_sweep(&painter->cache);
     tr_sweep_textures(&painter->textures, false);
     tr_poser_begin_drawing(&painter->poser);
@@ -27,6 +28,10 @@ void tr_painter_load(tr_painter *painter, const tr_draw_list *list)
         tr_instance *instance = &painter->instances.items[painter->instances.count++];
         memcpy(instance->rows, sorted->item->rows, sizeof instance->rows);
         tr_item_look(sorted->item, instance->look);
+        /* Points are unlit, which leaves the place of their shininess free. */
+        if (sorted->item->geometry->topology == TR_POINTS)
+            instance->look[TR_SPECULAR][3] =
+                fmaxf((float)sorted->item->material->look.point_size * painter->sharpness, 1);
     }
     if (!painter->instance_buffer)
         glGenBuffers(1, &painter->instance_buffer);

@@ -21,11 +21,12 @@ typedef struct {
     tr_poser poser;
     TR_ARRAY(tr_instance) instances;
     size_t items_drawn, instances_drawn; /* of the loaded list */
+    float sharpness;                     /* how many pixels are drawn along one of the picture's */
     GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
 } tr_painter;
 
 /* Before each drawing: lets go of what the world has let go of. */
-void tr_painter_begin(tr_painter *painter);
+void tr_painter_begin(tr_painter *painter, double sharpness);
 
 void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size);
 

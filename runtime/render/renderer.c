@@ -213,16 +213,17 @@ static bool paint_world(tr_renderer *renderer, tr_scenery_job *job, const tr_sho
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
-    tr_painter_begin(&renderer->painter);
     tr_shot roomy = reduced(shot);
+    double sharpness = (double)roomy.height / shot->height;
+    tr_painter_begin(&renderer->painter, sharpness);
     tr_pass pass = {tr_view_frustum(&shot->view, (double)roomy.width / roomy.height),
                     .pixel_growth = 2 * tr_view_slope(&shot->view) / roomy.height, .merge_small = renderer->merge_small,
                     .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
     tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
-                               shot->height / screen.height, &renderer->letterer, &renderer->painter.textures,
-                               &renderer->in_world, &renderer->on_screen, shot->preview});
+                               shot->height / screen.height, roomy.height, &renderer->letterer,
+                               &renderer->painter.textures, &renderer->in_world, &renderer->on_screen, shot->preview});
     roomy.view.near = tr_roomy_near(world, shot, &renderer->list, &renderer->in_world);
     tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->crew, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &outdoors);

@@ -14,6 +14,7 @@ typedef struct {
     double slope;         /* the view's */
     tr_extent screen;     /* in its units */
     double screen_pixels; /* to one of those units */
+    double world_rows;    /* of pixels; fewer than the screen's while the world is drawn smaller */
     tr_letterer *letterer;
     tr_texture_cache *textures;
     tr_overlay *in_world;    /* relative to the eye */
@@ -31,7 +32,7 @@ typedef struct {
 /* How many pixels a metre covers, that far ahead of the eye. */
 static inline double tr_pixels_per_metre(const tr_sketch *sketch, double depth)
 {
-    return sketch->screen.height * sketch->screen_pixels / (2 * sketch->slope * tr_max(depth, sketch->view->near));
+    return sketch->world_rows / (2 * sketch->slope * tr_max(depth, sketch->view->near));
 }
 
 /* A stroke in the world, sorted as if it were all at that point. */

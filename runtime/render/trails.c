@@ -70,7 +70,7 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
         r->across = tr_scale(across, tr_dot(across, r->across) < 0 ? -1 : 1);
 
     double life = tr_clamp(1 - (r->now - point->time) / r->seconds, 0, 1);
-    double least_pixels = tr_max(LEAST_WIDTH * sketch->screen.height * sketch->screen_pixels, LEAST_PIXELS);
+    double least_pixels = tr_max(LEAST_WIDTH * sketch->world_rows, LEAST_PIXELS);
     double least = least_pixels / tr_pixels_per_metre(sketch, tr_dot(point->position, sketch->view->axes.forward));
     double half = tr_max(r->width * (0.2 + 0.8 * life) * (0.4 + 0.6 * side_on), least) / 2;
     tr_color color = r->color;

@@ -203,6 +203,35 @@ static void fewer_pixels_blur_the_world_but_not_screen_text(void **state)
     tr_world_destroy(world);
 }
 
+static void points_keep_their_width_with_fewer_pixels(void **state)
+{
+    tr_world *world = tr_world_create();
+    tr_geometry *geometry = tr_geometry_create();
+    geometry->topology = TR_POINTS;
+    TR_PUSH(geometry->indices, tr_geometry_add_vertex(geometry, TR_ZERO, TR_AXIS_Y, 0, 0));
+    tr_geometry_add_vertex(geometry, TR_ONES, TR_AXIS_Y, 0, 0);
+    tr_geometry_finish(geometry);
+    tr_mesh *mesh = tr_mesh_from_geometry(tr_world_meshes(world), geometry);
+    tr_node point = tr_node_create(world, TR_SHAPE, mesh, &(tr_error){0});
+    tr_mesh_release(mesh);
+    tr_node_set_position(world, point, (tr_vec3){0, 0, -3});
+    assert_true(tr_node_set(world, point, TR_PROP_POINT_SIZE, (tr_value){.number = 20}, &(tr_error){0}));
+    tr_renderer *renderer = tr_renderer_create(NULL);
+    uint8_t *pixels = tr_alloc(PIXELS, 4);
+    for (int reduction = 1; reduction <= 2; reduction++) {
+        tr_shot shot = {tr_view_of(world), SIDE, SIDE, TR_LOW_QUALITY, .sharpness = 1.0 / reduction};
+        assert_true(tr_renderer_draw(renderer, world, &shot, &(tr_render_counts){0}, &(tr_error){0}));
+        tr_renderer_read(renderer, pixels);
+        int width = 0;
+        for (size_t x = 0; x < SIDE; x++)
+            width += green_at(pixels, x, SIDE / 2) != green_at(pixels, 0, 0);
+        assert_in_range(width, 20, 22);
+    }
+    free(pixels);
+    tr_renderer_destroy(renderer);
+    tr_world_destroy(world);
+}
+
 static void fonts_are_opened_late_and_a_text_is_drawn_once(void **state)
 {
     tr_world *world = tr_world_create();
@@ -265,6 +294,7 @@ int main(void)
         cmocka_unit_test(last_release_frees_the_gpu_copy),
         cmocka_unit_test(fade_covers_the_world_and_labels_but_not_screen_text),
         cmocka_unit_test(fewer_pixels_blur_the_world_but_not_screen_text),
+        cmocka_unit_test(points_keep_their_width_with_fewer_pixels),
         cmocka_unit_test(fonts_are_opened_late_and_a_text_is_drawn_once),
         cmocka_unit_test(a_changing_text_does_not_pile_up),
         cmocka_unit_test(a_crowd_of_labels_draws_only_those_that_fit),
