@@ -7,7 +7,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { ELSEWHERE, launch, openPage, root, scratch, troupe, waitFor, writeFile } from './harness.js';
+import { ELSEWHERE, flick, launch, openPage, root, scratch, troupe, waitFor, writeFile } from './harness.js';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
@@ -123,6 +123,14 @@ test('the camera is free while paused, by mouse, keys and fingers, and goes back
     }
     await sees(page, 'red');
     assert.deepEqual(page.problems, []);
+});
+
+test('a tap counts straight after a flick on the picture', async (t) => {
+    const page = await watch(t, 'story', 'paused', { hasTouch: true, isMobile: true });
+    await sees(page, 'red');
+    await flick(page, page.locator('#picture'));
+    await page.getByRole('button', { name: 'Loop' }).tap();
+    await page.getByRole('button', { name: 'Loop', pressed: true }).waitFor();
 });
 
 test('a replay goes on through a fresh start of its script', async (t) => {

@@ -145,3 +145,16 @@ export async function openPage(url, { prepare, ...options } = {}) {
   await page.goto(url);
   return page;
 }
+
+/** Flicks a finger upwards from the middle of the element. The events carry their times, so a slow machine is as quick. */
+export async function flick(page, element) {
+  const input = await page.context().newCDPSession(page);
+  const { x, y, width, height } = await element.boundingBox();
+  const types = ["touchStart", "touchMove", "touchMove", "touchMove", "touchMove", "touchEnd"];
+  const start = Date.now() / 1000;
+  const send = (type, i) => {
+    const touchPoints = type === "touchEnd" ? [] : [{ x: x + width / 2, y: y + height / 2 - 30 * i }];
+    return input.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: start + i / 100 });
+  };
+  for (const [i, type] of types.entries()) await send(type, i);
+}

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { before, test } from 'node:test';
-import { ELSEWHERE, hostScript, openPage, root, startHost, waitFor, withQuery, writeFile } from './harness.js';
+import { ELSEWHERE, flick, hostScript, openPage, root, startHost, waitFor, withQuery, writeFile } from './harness.js';
 
 const MARKUP = '<script>document.title=1</script><img src=x>';
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -135,6 +135,19 @@ test('on a phone, fingers walk, look, click, press keys and chat', async (t) => 
     });
     await button(page, 'Send').tap();
     await host.next(/^Thumb said hello/);
+    assert.deepEqual(page.problems, []);
+});
+
+test('a tap counts straight after a flick on the world, the stick or a key', async (t) => {
+    const page = await visit(t, 'Flick', PHONE);
+    const keys = button(page, 'Keys');
+    for (const surface of [page.locator('#canvas'), page.locator('#stick'), button(page, 'Jump')]) {
+        await flick(page, surface);
+        await keys.tap();
+        await flick(page, button(page, 'K'));
+        await keys.tap();
+        await button(page, 'K').waitFor({ state: 'hidden' });
+    }
     assert.deepEqual(page.problems, []);
 });
 

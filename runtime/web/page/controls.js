@@ -1,5 +1,6 @@
 // Hands the keyboard, the mouse and fingers on the world to the engine.
 import { byId, focusWorld, watch } from './dom.js';
+import { preventFlings } from './flings.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -51,6 +52,7 @@ export function setUpKeyboard(engine) {
 /** One pointer clicks or looks around, and two pinch. @param {Engine} engine */
 export function setUpPointers(engine) {
     const canvas = byId('canvas');
+    preventFlings(canvas);
     watch(engine, ['walks'], ({ walks }) => byId('world').classList.toggle('staged', !walks));
     /** @type {Map<number, PointerEvent>} */
     const pressed = new Map();

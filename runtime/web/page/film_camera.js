@@ -1,4 +1,5 @@
 // Turns the mouse, fingers and keys into moves of the free camera.
+import { preventFlings } from './flings.js';
 
 /** @typedef {import('./film_cinema.js').Cinema} Cinema */
 /** @typedef {{ x: number, y: number, isDragging?: boolean }} Place */
@@ -82,6 +83,7 @@ export function steerCamera(canvas, cinema) {
     /** @type {Map<string, Effect>} */
     const held = new Map();
     followPointers(canvas, cinema);
+    preventFlings(canvas);
     addEventListener('keydown', (event) => {
         const effect = KEYS.get(event.code) ?? KEYS.get(event.key);
         if (!effect || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;

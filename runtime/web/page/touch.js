@@ -1,5 +1,6 @@
 // The controls on a touch screen: a stick, buttons to jump and fly, and keys for a script that reads them.
 import { byId, disclose, isTyping, make, setText, watch } from './dom.js';
+import { preventFlings } from './flings.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -108,6 +109,7 @@ function setUpKeys(engine) {
 export function setUpTouch(engine) {
     setUpStick(engine);
     setUpKeys(engine);
+    for (const id of ['stick', 'moves', 'keys']) preventFlings(byId(id));
     actAsKey(engine, byId('jump'), 'Space');
     actAsKey(engine, byId('sink'), 'KeyC');
     byId('fly').onclick = () => engine.setFlying(!engine.state.flying);
