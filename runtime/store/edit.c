@@ -129,8 +129,8 @@ static void remember_answer(tr_editing *editing)
 {
     tr_user_id user = editing->edit->user;
     int64_t forgotten = editing->serial - REMEMBERED_REQUESTS;
-    tr_sql_run(editing->db, "INSERT INTO requests VALUES (?, ?, ?, ?, ?)", "iitit", user, editing->serial,
-               editing->edit->request, editing->outcome.build, editing->outcome.refusal);
+    tr_sql_run(editing->db, "INSERT INTO requests (user, serial, id, build, refusal) VALUES (?, ?, ?, ?, ?)", "iitit",
+               user, editing->serial, editing->edit->request, editing->outcome.build, editing->outcome.refusal);
     tr_sql_run(editing->db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
     tr_sql_run(editing->db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
     tr_sql_run(editing->db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);

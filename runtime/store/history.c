@@ -15,21 +15,30 @@ typedef struct {
 
 void tr_record_build(tr_editing *editing, const tr_stored_build *now, const char *old_spec)
 {
-    tr_sql_run(editing->db, "INSERT INTO edits VALUES (?, ?, " NOW ", ?, NULL, NULL, ?, ?, ?, ?)", "iiiittt",
-               editing->edit->user, editing->serial, now->id, now->owner, now->model, old_spec, now->spec);
+    tr_sql_run(
+        editing->db,
+        "INSERT INTO edits (user, serial, time, build, plot_x, plot_z, owner, model, old, new) VALUES (?, ?, " NOW
+        ", ?, NULL, NULL, ?, ?, ?, ?)",
+        "iiiittt", editing->edit->user, editing->serial, now->id, now->owner, now->model, old_spec, now->spec);
 }
 
 void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool claimed)
 {
-    tr_sql_run(editing->db, "INSERT INTO edits VALUES (?, ?, " NOW ", NULL, ?, ?, ?, NULL, ?, ?)", "iiiiitt",
-               editing->edit->user, editing->serial, plot.x, plot.z, owner, claimed ? NULL : "claim",
-               claimed ? "claim" : NULL);
+    tr_sql_run(
+        editing->db,
+        "INSERT INTO edits (user, serial, time, build, plot_x, plot_z, owner, model, old, new) VALUES (?, ?, " NOW
+        ", NULL, ?, ?, ?, NULL, ?, ?)",
+        "iiiiitt", editing->edit->user, editing->serial, plot.x, plot.z, owner, claimed ? NULL : "claim",
+        claimed ? "claim" : NULL);
 }
 
 void tr_record_digging(tr_editing *editing, bool added)
 {
-    tr_sql_run(editing->db, "INSERT INTO edits VALUES (?1, ?2, " NOW ", NULL, NULL, NULL, ?1, NULL, ?3, ?4)", "iitt",
-               editing->edit->user, editing->serial, added ? NULL : "earthworks", added ? "earthworks" : NULL);
+    tr_sql_run(
+        editing->db,
+        "INSERT INTO edits (user, serial, time, build, plot_x, plot_z, owner, model, old, new) VALUES (?1, ?2, " NOW
+        ", NULL, NULL, NULL, ?1, NULL, ?3, ?4)",
+        "iitt", editing->edit->user, editing->serial, added ? NULL : "earthworks", added ? "earthworks" : NULL);
 }
 
 static bool pop(tr_editing *editing, double since, entry *popped)
