@@ -2,7 +2,7 @@
 
 VERSION := 0.1.0
 LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb pangocairo sndfile openal \
-    libuv libwebsockets sqlite3 ode libedit libqrencode zlib icu-i18n libexif
+    libuv libwebsockets openssl sqlite3 ode libedit libqrencode zlib icu-i18n libexif
 
 CFLAGS ?= -O2 -g
 # Table rows leave out trailing fields, and callbacks ignore arguments, by design.
@@ -97,7 +97,7 @@ lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURC
 	tclsh8.6 tests/lint/layers.tcl
 
 check-scripts: $(BUILD)/troupe
-	@status=0; for script in scenes/*.tcl examples/*.tcl lib/*.tcl tests/bench/*.tcl; do \
+	@status=0; for script in scenes/*.tcl examples/*.tcl lib/*.tcl tests/bench/*.tcl tests/bench/growth/*.tcl; do \
 	    $< check $$script || status=1; done; exit $$status
 
 $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
