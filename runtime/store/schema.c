@@ -60,6 +60,12 @@ static const char *const MIGRATIONS[] = {
     " INSERT INTO diggers VALUES (new.owner, 1) ON CONFLICT (user) DO UPDATE SET earthworks = earthworks + 1; END;"
     "CREATE TRIGGER earthwork_removed AFTER DELETE ON earthworks BEGIN UPDATE totals SET earthworks = earthworks - 1;"
     " UPDATE diggers SET earthworks = earthworks - 1 WHERE user = old.owner; END;",
+
+    "ALTER TABLE edits ADD COLUMN kind TEXT NOT NULL DEFAULT 'build';"
+    "UPDATE edits SET kind = iif(plot_x IS NULL, 'digging', 'plot') WHERE build IS NULL;"
+    "ALTER TABLE edits ADD COLUMN undone INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX undone_edits ON edits (user, serial) WHERE undone;"
+    "ALTER TABLE requests ADD COLUMN summary TEXT;",
 };
 
 enum { VERSION = TR_COUNT(MIGRATIONS) };
