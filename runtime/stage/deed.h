@@ -60,6 +60,9 @@ typedef struct tr_deed {
     tr_text texts[TR_MOST_DEED_TEXTS];
 } tr_deed;
 
+/* The name of the stored value that a host makes up at each start, to seed rand() with. */
+#define TR_FRESH_SEED "(seed)"
+
 /* NULL gives the empty text. */
 tr_text tr_deed_text(const char *text);
 
