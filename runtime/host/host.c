@@ -5,7 +5,9 @@
 #include "store/builds.h"
 #include "store/earthworks.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const double TIME_TO_GREET = 10;
 
@@ -66,10 +68,20 @@ static const char *roles_of(void *context, tr_user_id id)
     return account ? account->roles : NULL;
 }
 
+static const char *draw_seed(tr_host *host, size_t *size)
+{
+    uint64_t seed;
+    TR_REQUIRE(getentropy(&seed, sizeof seed) == 0);
+    *size = (size_t)snprintf(host->fresh_seed, sizeof host->fresh_seed, "%" PRIu64, seed);
+    return host->fresh_seed;
+}
+
 static const char *recall(void *context, const char *name, size_t *size)
 {
-    const tr_host *host = context;
-    const char *value = tr_store_get(host->options.store, TR_VARIABLE, name, size);
+    tr_host *host = context;
+    const char *value = host->options.reseeds && strcmp(name, TR_FRESH_SEED) == 0
+                            ? draw_seed(host, size)
+                            : tr_store_get(host->options.store, TR_VARIABLE, name, size);
     if (value)
         tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), {value, *size}}});
     return value;
@@ -160,7 +172,7 @@ tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
     const tr_account *account = peer->account;
     return tr_stage_admit(stage, &(tr_user){.id = account->id,
                                             .name = account->name,
-                                            .roles = account->roles,
+                                            .roles = (char *)tr_peer_roles(peer),
                                             .look = account->look,
                                             .away = peer->away,
                                             .can_answer = !peer->host->options.unattended,

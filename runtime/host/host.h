@@ -19,6 +19,7 @@ typedef struct {
     bool alone;            /* its one peer is the local user, who sees the stage's own world */
     bool unattended;       /* and nobody is there to answer */
     tr_recorder *recorder; /* or NULL */
+    bool reseeds;          /* each start has dice of its own */
 } tr_host_options;
 
 tr_host *tr_host_create(const tr_host_options *options);

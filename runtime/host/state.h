@@ -30,12 +30,19 @@ struct tr_peer {
     const tr_account *account;
     char *secret;
     bool wants_state, away;
+    bool roles_are_withheld; /* a browser remembered them by name alone, so it may be anyone */
     tr_user *user; /* NULL between stages */
     tr_viewer *viewer;
     tr_pilot *pilot;
     bool has_seen_world, is_news;
     bool is_resuming; /* a reload has left them at `kept_place`, and they have yet to be told */
     tr_vec3 kept_place;
+    struct {
+        tr_node avatar;
+        tr_vec3 position; /* in the last round */
+        double yaw, save_due;
+        bool is_unsaved, is_to_be_restored, is_at_spawn;
+    } place; /* for places.c */
     tr_node announced_avatar;
     tr_outlook outlook;
     uint64_t question;
@@ -68,8 +75,12 @@ struct tr_host {
         uint64_t next_id, version;
     } laid;      /* of the stored earthworks, when a stage was last given them */
     char *fault; /* or NULL */
+    char fresh_seed[24];
     tr_account local_account;
     tr_allowance new_accounts;
+    struct tr_lookalikes *lookalikes;     /* NULL when alone */
+    TR_ARRAY(tr_user_id) sanctioned;      /* muted or banned */
+    struct tr_spawn_search *spawn_search; /* or NULL */
     tr_allowance lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
     tr_last_place last_places[TR_PLACES_KEPT];
     double now, round_due;
@@ -83,6 +94,11 @@ struct tr_host {
 #define TR_EACH_PRESENT(peer, host)                                                                                  \
     for (tr_peer * peer, **at_ = (host)->peers.items; at_ && at_ < (host)->peers.items + (host)->peers.count; at_++) \
         if ((peer) = *at_, (peer)->user && !(peer)->dropped)
+
+static inline const char *tr_peer_roles(const tr_peer *peer)
+{
+    return peer->roles_are_withheld ? "" : peer->account->roles;
+}
 
 /* host.c */
 tr_peer *tr_host_peer(const tr_host *host, tr_user_id id);
