@@ -18,6 +18,7 @@ struct tr_run {
     Tcl_Obj *coroutine;
     Tcl_Obj *command; /* until it has started */
     tr_origin origin;
+    tr_cause cause;
     double clock;
     bool waiting;
     bool adopted;  /* the script's own coroutine, which is not ours to resume after a plain `yield` */
@@ -58,6 +59,7 @@ static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, 
     run->origin =
         (tr_origin){tr_keep(origin.body), tr_keep(origin.declaration), origin.handler,
                     origin.every_frame || (script->scheduler.current && script->scheduler.current->origin.every_frame)};
+    run->cause = script->cause;
     run->clock = tr_run_clock(script);
     return run;
 }
@@ -148,12 +150,16 @@ static bool advance(tr_script *script, tr_run *run)
     tr_run *outer = scheduler->current;
     tr_stretch stretch;
     tr_stretch_begin(script, &stretch, run->origin);
+    tr_cause outer_cause = script->cause;
+    script->cause = run->cause;
     scheduler->current = run;
     scheduler->depth++;
     run->waiting = false;
     int code = !run->command || tr_watchdog_admits(script, run->origin) ? evaluate(script, run) : TCL_OK;
     scheduler->depth--;
     scheduler->current = outer;
+    run->cause = script->cause;
+    script->cause = outer_cause;
 
     if (!tr_stretch_end(script, &stretch, run->origin, code) && code != TCL_OK && !script->unwinding)
         tr_report_fault(script, code, run->origin);

@@ -8,6 +8,7 @@
 #include "script/persist.h"
 #include "script/prompt.h"
 #include "script/rights.h"
+#include "script/seeding.h"
 #include "script/source.h"
 #include "script/watch.h"
 #include "script/watchdog.h"
@@ -24,7 +25,12 @@ static const char *const WORDS[TR_WORD_COUNT] = {
 static void handle_event(void *context, const tr_event *event)
 {
     tr_error unreachable; /* no run is in progress, so none can be nested too deeply */
-    tr_handlers_dispatch(context, event, &unreachable);
+    tr_script *script = context;
+    if (event->type == TR_START_MOVIE)
+        tr_reseed_random(script);
+    tr_cause_take_event(script, event);
+    tr_handlers_dispatch(script, event, &unreachable);
+    script->cause = (tr_cause){TR_CAUSE_UNKNOWN};
 }
 
 /* Tcl's own events, for scripts that read pipes and sockets. Bounded, so that a busy one cannot stop the frame. */
@@ -90,16 +96,12 @@ static void set_variables(tr_script *script, const tr_script_options *options)
 
 static bool load_library(tr_script *script, const tr_script_options *options, tr_error *err)
 {
-    /* Mixed first, or neighbouring seeds would begin with nearly the same numbers. */
-    char *seeding = tr_format("expr {srand(%u)}", (unsigned)(tr_hash_number(options->seed + 1) % 0x7ffffffe) + 1);
     char *path = tr_format("%s/init.tcl", options->library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
     bool ok = (options->is_restricted || Tcl_Init(script->interp) == TCL_OK) &&
-              Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK &&
-              Tcl_EvalEx(script->interp, seeding, -1, 0) == TCL_OK;
+              Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK && tr_seed_random(script, options->seed);
     tr_drop(file);
     free(path);
-    free(seeding);
     return ok || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(script->interp));
 }
 
@@ -142,6 +144,8 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .used_files = options->used_files,
                           .faults_halt = !options->is_live,
                           .is_hosted = options->is_hosted,
+                          .supervision = {options->heartbeat},
+                          .seed = options->seed,
                           .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
@@ -166,7 +170,9 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
 void tr_script_begin(tr_script *script)
 {
     tr_error unreachable;
+    script->cause = (tr_cause){TR_CAUSE_SCRIPT};
     tr_run_start(script, Tcl_NewStringObj("::troupe::Source", -1), (tr_origin){0}, &unreachable);
+    script->cause = (tr_cause){TR_CAUSE_UNKNOWN};
 }
 
 void tr_script_begin_within(tr_script *script, double seconds)

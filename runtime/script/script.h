@@ -1,6 +1,7 @@
 /* A Tcl script directing a stage. */
 #pragma once
 
+#include "base/heartbeat.h"
 #include "script/used_files.h"
 #include "stage/stage.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     struct tr_visitor *bot;                    /* whom it plays, on a stage that only watches; or NULL */
     tr_used_files *used_files;                 /* where it notes what it reads, which must outlive it; or NULL */
     const struct tr_prompt_listener *listener; /* which must outlive it; or NULL */
+    tr_heartbeat *heartbeat;                   /* a supervisor's; or NULL */
 } tr_script_options;
 
 /* Reads the script and becomes the stage's director, without running anything. NULL on failure. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "script/cause.h"
 #include "script/script.h"
 
 #include <tcl.h>
@@ -69,10 +70,18 @@ typedef struct {
 typedef struct {
     bool is_on;
     double clock, last_read;  /* the first leaves out time that is nobody's fault */
+    double busy, busy_read;   /* the thread's processor time, and when that was read */
+    bool has_been_idle;       /* for long, in this stretch */
     double opening_allowance; /* while a reload's top level runs; else 0 */
     struct tr_stretch *innermost, *overdue;
     TR_ARRAY(struct tr_offender) offenders;
 } tr_watchdog;
+
+typedef struct {
+    tr_heartbeat *heartbeat; /* or NULL */
+    tr_table by_hash;
+    TR_ARRAY(struct tr_handler_place *) places;
+} tr_supervision;
 
 typedef struct {
     bool are_on;
@@ -133,6 +142,9 @@ struct tr_script {
     tr_watches watches;
     tr_ticks ticks;
     tr_watchdog watchdog;
+    tr_supervision supervision;
+    tr_cause cause; /* of the current run, or of the event that is being handled */
+    uint64_t seed;
     tr_prompt prompt;
     tr_rights rights;
     struct tr_embedding *embedding; /* NULL unless the interpreter is someone else's */

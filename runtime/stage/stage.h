@@ -79,6 +79,7 @@ typedef struct tr_stage {
     double tempo_time;
 
     TR_ARRAY(tr_event) input;
+    bool has_had_input;              /* some user has walked, or given the script input */
     unsigned keys_down[TR_MAX_KEYS]; /* by how many users */
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     bool script_reads_input; /* so the viewer's own controls keep out of its way */

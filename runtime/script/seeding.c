@@ -1,0 +1,24 @@
+#include "script/seeding.h"
+
+#include "stage/deed.h"
+
+bool tr_seed_random(tr_script *script, uint64_t seed)
+{
+    /* Mixed first, or neighbouring seeds would begin with nearly the same numbers. */
+    char *seeding = tr_format("::tcl::mathfunc::srand %u", (unsigned)(tr_hash_number(seed + 1) % 0x7ffffffe) + 1);
+    bool ok = Tcl_EvalEx(script->interp, seeding, -1, TCL_EVAL_GLOBAL) == TCL_OK;
+    free(seeding);
+    return ok;
+}
+
+void tr_reseed_random(tr_script *script)
+{
+    const tr_audience *audience = &script->stage->audience;
+    size_t size;
+    const char *seed =
+        audience->recall && !script->seed ? audience->recall(audience->context, TR_FRESH_SEED, &size) : NULL;
+    if (!seed)
+        return;
+    tr_seed_random(script, strtoull(seed, NULL, 10));
+    Tcl_ResetResult(script->interp);
+}
