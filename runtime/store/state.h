@@ -15,9 +15,12 @@ typedef struct {
     double next_save;
 } tr_shelves;
 
+typedef TR_ARRAY(struct tr_caused_change) tr_caused_changes;
+
 typedef struct {
     tr_earthworks *all;
     tr_earthwork_ids unsaved;
+    tr_caused_changes caused; /* those of the unsaved that go into a user's history */
     uint64_t first_unsaved;
     size_t saves_under_way;
 } tr_ground;
