@@ -2,6 +2,7 @@
 in vec2 uv;
 uniform sampler2D baseMap, normalMap, emissiveMap, metalMap;
 
+// It may discard, after which the derivatives that `texture` and `dFdx` need are undefined: use those first.
 vec4 baseColor(vec4 vertexColor)
 {
     vec4 color = finishBase * vertexColor;
@@ -59,14 +60,19 @@ vec3 bumped(vec3 n)
 #endif
 
 #if FINISH
+vec2 metalAndRoughness()
+{
+#if METAL_MAP
+    return finishMetal.xy * texture(metalMap, uv).bg;
+#else
+    return finishMetal.xy;
+#endif
+}
+
 // Metal and roughness, in the terms of the one lighting model. With no surroundings to mirror, metal keeps some
 // diffuse light and gets more of the sky's, or it would be black.
-void applyMetal(inout Surface s, vec3 base)
+void applyMetal(inout Surface s, vec3 base, vec2 metalAndRough)
 {
-    vec2 metalAndRough = finishMetal.xy;
-#if METAL_MAP
-    metalAndRough *= texture(metalMap, uv).bg;
-#endif
     float metal = clamp(metalAndRough.x, 0.0, 1.0) * finishMetal.z * (1.0 - s.ambient.a);
     float rough = clamp(metalAndRough.y, 0.2, 1.0);
     s.diffuse.rgb *= 1.0 - 0.6 * metal;
@@ -98,8 +104,9 @@ void main()
 #if EMISSIVE_MAP
     glow *= texture(emissiveMap, uv).rgb;
 #endif
+    vec2 metalAndRough = metalAndRoughness();
     base = baseColor(base);
-    applyMetal(s, base.rgb);
+    applyMetal(s, base.rgb, metalAndRough);
 #endif
     s.diffuse *= base;
     s.ambient.rgb *= base.rgb;
