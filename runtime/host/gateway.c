@@ -78,10 +78,15 @@ bool tr_gateway_open(tr_gateway *gateway, tr_host *host, tr_loop *loop, const tr
         return false;
     tr_server_options serving = {options->listen, options->certificate, options->key, LIMITS,
                                  gateway,         accept_socket,        serve};
-    tr_server *server = tr_server_start(loop, &serving, err);
-    if (server)
-        tr_host_set_address(host, tr_server_url(server));
-    return server != NULL;
+    gateway->server = tr_server_start(loop, &serving, err);
+    if (gateway->server)
+        tr_host_set_address(host, tr_server_url(gateway->server));
+    return gateway->server != NULL;
+}
+
+void tr_gateway_reload_certificate(tr_gateway *gateway)
+{
+    tr_server_reload_certificate(gateway->server);
 }
 
 void tr_gateway_free(tr_gateway *gateway)

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 enum { PULSE_MS = 100, MOST_PASSES = 16, WANTED_DESCRIPTORS = 8192, HANDSHAKE_SECONDS = 20 };
-static const double LONGEST_BURST = 0.002;
+static const double LONGEST_BURST = 0.002, LONGEST_FAREWELL = 0.5;
 
 static void take_pulse(uv_timer_t *timer)
 {
@@ -78,23 +78,21 @@ struct lws_vhost *tr_loop_add_host(tr_loop *loop, struct lws_context_creation_in
 }
 
 /* A handler may end more sockets. */
-static void report_endings(tr_loop *loop)
+static void settle_sockets(tr_loop *loop)
 {
-    for (size_t i = 0; i < loop->ended.count; i++) {
-        tr_socket *socket = loop->ended.items[i];
-        if (socket->handler.closed)
-            socket->handler.closed(socket->handler.owner, socket->why_ended);
-        tr_socket_free(socket);
+    for (size_t i = 0; i < loop->unsettled.count; i++) {
+        tr_socket_settle(loop->unsettled.items[i]);
         loop->stirred = true;
     }
-    loop->ended.count = 0;
+    loop->unsettled.count = 0;
 }
 
 static bool run_pass(tr_loop *loop, uv_run_mode mode)
 {
     loop->stirred = false;
-    uv_run(&loop->uv, loop->ended.count ? UV_RUN_NOWAIT : mode);
-    report_endings(loop);
+    uv_run(&loop->uv, loop->unsettled.count ? UV_RUN_NOWAIT : mode);
+    tr_http_continue_replies(loop);
+    settle_sockets(loop);
     return loop->stirred;
 }
 
@@ -110,7 +108,7 @@ static bool wait_for_something(tr_loop *loop, double seconds)
     uv_timer_start(&loop->alarm, ring, (uint64_t)ceil(fmin(seconds, 1e6) * 1000), 1);
     bool stirred = false;
     for (unsigned pass = 1; !stirred && tr_real_seconds() < deadline; pass++) {
-        /* The library spins while a peer that does not read has hung up, or has asked for more. */
+        /* The library spins while a peer that does not read has hung up. */
         if (pass % MOST_PASSES == 0)
             uv_sleep(1);
         stirred = run_pass(loop, UV_RUN_ONCE);
@@ -132,21 +130,27 @@ void tr_loop_run(tr_loop *loop, double seconds)
         stirred = run_pass(loop, UV_RUN_NOWAIT);
 }
 
-static void drop_sockets(tr_loop *loop)
+static void close_sockets(tr_loop *loop)
 {
     TR_EACH (socket, loop->sockets) {
-        (*socket)->handler = (tr_socket_handler){0};
-        tr_socket_end(*socket, "");
+        tr_socket_close_with(*socket, TR_CLOSE_GOING_AWAY);
+        if ((*socket)->close_code == TR_CLOSE_TRY_AGAIN_LATER)
+            (*socket)->close_code = TR_CLOSE_GOING_AWAY;
     }
-    report_endings(loop);
+    double deadline = tr_real_seconds() + LONGEST_FAREWELL;
+    while (loop->sockets.count && tr_real_seconds() < deadline)
+        tr_loop_run(loop, deadline - tr_real_seconds());
+    TR_EACH (socket, loop->sockets)
+        tr_socket_end(*socket, "");
+    settle_sockets(loop);
 }
 
 void tr_loop_destroy(tr_loop *loop)
 {
-    drop_sockets(loop);
     tr_asset_queue_stop(loop->assets);
     TR_EACH (server, loop->servers)
         tr_server_stop(*server);
+    close_sockets(loop);
     uv_close((uv_handle_t *)&loop->alarm, NULL);
     uv_close((uv_handle_t *)&loop->pulse, NULL);
     if (loop->context)
@@ -157,9 +161,10 @@ void tr_loop_destroy(tr_loop *loop)
     uv_loop_close(&loop->uv);
     tr_asset_queue_free(loop->assets);
     TR_EACH (server, loop->servers)
-        free(*server);
+        tr_server_free(*server);
     free(loop->servers.items);
     free(loop->sockets.items);
-    free(loop->ended.items);
+    free(loop->unsettled.items);
+    free(loop->replying.items);
     free(loop);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "io/certificate.h"
 #include "io/socket.h"
 
 #include <libwebsockets.h>
@@ -20,9 +21,10 @@ struct tr_loop {
     double last_pulse;
     bool stirred; /* whether anything has happened that the caller of tr_loop_run may care about */
 
-    struct lws_context *context;       /* NULL until a socket needs it */
-    struct lws_vhost *client_hosts[2]; /* plain, and with TLS; likewise */
-    TR_ARRAY(tr_socket *) sockets, ended;
+    struct lws_context *context;              /* NULL until a socket needs it */
+    struct lws_vhost *client_hosts[2];        /* plain, and with TLS; likewise */
+    TR_ARRAY(tr_socket *) sockets, unsettled; /* the second are for tr_socket_settle */
+    TR_ARRAY(tr_socket *) replying;           /* those that have a `body` */
     TR_ARRAY(tr_server *) servers;
     tr_asset_queue *assets;
 };
@@ -32,8 +34,9 @@ struct tr_server {
     tr_server_options options; /* without its texts */
     struct lws_vhost *host;
     int listener;
+    tr_certificate *certificate; /* NULL without TLS */
     uv_poll_t arrivals;
-    uv_timer_t respite;
+    uv_timer_t respite, renewal;
     size_t connections, most_connections;
     char *url;
 };
@@ -45,8 +48,10 @@ struct tr_socket {
     struct lws *wsi; /* NULL before it connects, and once it has ended */
     tr_socket_limits limits;
     tr_socket_handler handler;
-    bool open, closing, pinged;
-    char *why_ended; /* NULL until then */
+    bool open, pinged, is_unsettled;
+    char *why_ended;          /* NULL while its owner may use it; a closing handshake may go on after that */
+    tr_close_code close_code; /* 0 unless it is to end with a Close frame */
+    bool has_sent_close;
     double quiet_seconds;
 
     tr_buffer incoming;
@@ -74,7 +79,10 @@ void tr_socket_detach(tr_socket *socket);
 
 /* Cuts the connection. The loop tells the handler and frees the socket later, so this is safe anywhere. */
 void tr_socket_end(tr_socket *socket, const char *why);
-void tr_socket_free(tr_socket *socket);
+
+/* From the loop, outside the library's callbacks: tells the handler that it has ended, sends a Close frame that is due,
+ * and frees it if the connection is gone. */
+void tr_socket_settle(tr_socket *socket);
 
 void tr_socket_open(tr_socket *socket);
 void tr_socket_pass_time(tr_socket *socket, double seconds);
@@ -87,7 +95,10 @@ int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const voi
 
 void tr_dialling_free(tr_dialling *dialling);
 void tr_server_stop(tr_server *server);
+void tr_server_free(tr_server *server); /* once it has stopped, and the loop has run dry */
 int tr_http_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size);
+void tr_http_continue_replies(tr_loop *loop); /* after each pass of the loop */
+void tr_http_end_reply(tr_socket *socket);
 
 /* Stop, let the loop run dry, and then free. Both accept NULL. */
 void tr_asset_queue_stop(tr_asset_queue *assets);

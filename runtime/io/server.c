@@ -1,6 +1,5 @@
 /* Starting a server, and letting connections in. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
-#include "base/file.h"
 #include "io/listener.h"
 #include "io/network.h"
 
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 enum { MOST_CONNECTIONS = 4096, SPARE_DESCRIPTORS = 256, ARRIVALS_PER_PASS = 32, RESPITE_MS = 100 };
+enum { CERTIFICATE_POLL_MS = 500 };
 
 static size_t connection_limit(void)
 {
@@ -87,58 +87,56 @@ static void take_arrivals(uv_poll_t *arrivals, int status, int events)
     }
 }
 
-/* The library would start without a file that is missing, and ask at the terminal for a password. */
-static bool check_pem(const char *path, const char *label, const char *what, tr_error *err)
-{
-    tr_buffer text = {0};
-    bool ok = tr_read_file(path, 1 << 20, &text, err);
-    if (ok && (!text.count || !strstr(text.items, label)))
-        ok = tr_fail(err, TR_FILE, "\"%s\" holds no %s in PEM form", path, what);
-    if (ok && (strstr(text.items, "BEGIN ENCRYPTED") || strstr(text.items, ",ENCRYPTED")))
-        ok = tr_fail(err, TR_FILE, "\"%s\" needs a password; give a key that has none", path);
-    free(text.items);
-    return ok;
-}
-
-static bool check_credentials(const tr_server_options *options, tr_error *err)
+static bool open_certificate(const tr_server_options *options, tr_certificate **certificate, tr_error *err)
 {
     if (!options->certificate != !options->key)
         return tr_fail(err, TR_USAGE, "TLS needs both a certificate and its key");
-    return !options->certificate || (check_pem(options->certificate, "CERTIFICATE-----", "certificate", err) &&
-                                     check_pem(options->key, "PRIVATE KEY-----", "private key", err));
+    *certificate = options->key ? tr_certificate_open(options->certificate, options->key, err) : NULL;
+    return !options->key || *certificate;
 }
 
-static struct lws_vhost *create_host(tr_loop *loop, const tr_server_options *options, tr_error *err)
+static int server_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size)
+{
+    if (reason != LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS)
+        return tr_http_event(wsi, reason, user, bytes, size);
+    tr_certificate_serve(lws_get_vhost_user(bytes), user); /* this event brings the host, and its OpenSSL context */
+    return 0;
+}
+
+static struct lws_vhost *create_host(tr_loop *loop, tr_certificate *certificate, tr_error *err)
 {
     static const struct lws_protocols protocols[] = {
-        {"troupe", tr_http_event, .rx_buffer_size = 4096, .tx_packet_size = (size_t)2 * TR_PIECE_SIZE}, {0}};
+        {"troupe", server_event, .rx_buffer_size = 4096, .tx_packet_size = (size_t)2 * TR_PIECE_SIZE}, {0}};
+    const uint64_t with_tls = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
+                              LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     struct lws_context_creation_info info = {
         .vhost_name = "server",
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .options = options->key ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS : 0,
-        .ssl_cert_filepath = options->certificate,
-        .ssl_private_key_filepath = options->key,
+        .options = certificate ? with_tls : 0,
+        .user = certificate,
     };
-    struct lws_vhost *host = tr_loop_add_host(loop, &info, err);
-    if (!host && loop->context && options->key)
-        tr_error_set(err, TR_FILE, "the certificate \"%s\" and the key \"%s\" are damaged, or do not belong together",
-                     options->certificate, options->key);
-    return host;
+    return tr_loop_add_host(loop, &info, err);
+}
+
+static void poll_certificate(uv_timer_t *renewal)
+{
+    tr_certificate_poll(renewal->data);
 }
 
 tr_server *tr_server_start(tr_loop *loop, const tr_server_options *options, tr_error *err)
 {
-    int listener = check_credentials(options, err) ? tr_listen(options->listen, err) : -1;
-    if (listener < 0)
-        return NULL;
-    struct lws_vhost *host = create_host(loop, options, err);
+    tr_certificate *certificate = NULL;
+    int listener = open_certificate(options, &certificate, err) ? tr_listen(options->listen, err) : -1;
+    struct lws_vhost *host = listener < 0 ? NULL : create_host(loop, certificate, err);
     if (!host) {
-        close(listener);
+        if (listener >= 0)
+            close(listener);
+        tr_certificate_free(certificate);
         return NULL;
     }
     tr_server *server = TR_NEW(tr_server);
-    *server = (tr_server){loop, *options, host, listener, .most_connections = connection_limit()};
+    *server = (tr_server){loop, *options, host, listener, certificate, .most_connections = connection_limit()};
     char *authority = tr_listener_authority(listener, options->listen);
     server->url = tr_format("%s://%s/", options->key ? "https" : "http", authority);
     free(authority);
@@ -146,6 +144,10 @@ tr_server *tr_server_start(tr_loop *loop, const tr_server_options *options, tr_e
     uv_timer_init(&loop->uv, &server->respite);
     server->arrivals.data = server->respite.data = server;
     await_arrivals(&server->respite);
+    uv_timer_init(&loop->uv, &server->renewal);
+    server->renewal.data = certificate;
+    if (certificate)
+        uv_timer_start(&server->renewal, poll_certificate, CERTIFICATE_POLL_MS, CERTIFICATE_POLL_MS);
     TR_PUSH(loop->servers, server);
     return server;
 }
@@ -155,10 +157,23 @@ const char *tr_server_url(const tr_server *server)
     return server->url;
 }
 
+void tr_server_reload_certificate(tr_server *server)
+{
+    if (server->certificate)
+        tr_certificate_reload(server->certificate);
+}
+
 void tr_server_stop(tr_server *server)
 {
     uv_close((uv_handle_t *)&server->arrivals, NULL);
     uv_close((uv_handle_t *)&server->respite, NULL);
+    uv_close((uv_handle_t *)&server->renewal, NULL);
     close(server->listener);
+}
+
+void tr_server_free(tr_server *server)
+{
+    tr_certificate_free(server->certificate);
     free(server->url);
+    free(server);
 }

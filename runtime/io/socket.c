@@ -6,7 +6,7 @@
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
 
-enum { MOST_UNSENT_IN_KERNEL = 64 << 10 };
+enum { MOST_UNSENT_IN_KERNEL = 64 << 10, CLOSING_SECONDS = 5 };
 
 struct tr_outgoing {
     tr_outgoing *next;
@@ -39,26 +39,49 @@ void tr_socket_detach(tr_socket *socket)
     socket->wsi = NULL;
 }
 
+static void unsettle(tr_socket *socket)
+{
+    if (!socket->is_unsettled)
+        TR_PUSH(socket->loop->unsettled, socket);
+    socket->is_unsettled = true;
+}
+
+static void note_ending(tr_socket *socket, const char *why)
+{
+    if (!socket->why_ended)
+        socket->why_ended = tr_copy_text(why);
+    unsettle(socket);
+}
+
 void tr_socket_end(tr_socket *socket, const char *why)
 {
-    if (socket->why_ended)
-        return;
-    socket->why_ended = tr_copy_text(why);
     if (socket->wsi) { /* the library finds out in its own time, and so is never entered twice */
         shutdown(lws_get_socket_fd(socket->wsi), SHUT_RDWR);
         tr_socket_detach(socket);
     }
-    if (socket->server)
-        socket->server->connections--;
-    TR_PUSH(socket->loop->ended, socket);
+    note_ending(socket, why);
+}
+
+/* Ends it for its owner at once, and for the other end with a closing handshake after what is queued. */
+static void begin_closing(tr_socket *socket, tr_close_code code, const char *why)
+{
+    if (socket->why_ended)
+        return;
+    if (!socket->wsi || !socket->open) {
+        tr_socket_end(socket, why);
+        return;
+    }
+    socket->close_code = code;
+    socket->quiet_seconds = 0;
+    socket->limits.silence = fmin(socket->limits.silence, CLOSING_SECONDS);
+    note_ending(socket, why);
 }
 
 /* Leaves the connection to the library, which is closing it in good order. */
-static int let_go(tr_socket *socket, const char *why)
+static void let_go(tr_socket *socket, const char *why)
 {
     tr_socket_detach(socket);
-    tr_socket_end(socket, why);
-    return -1;
+    note_ending(socket, why);
 }
 
 static void drop_first_message(tr_socket *socket)
@@ -68,16 +91,24 @@ static void drop_first_message(tr_socket *socket)
     free(message);
 }
 
-void tr_socket_free(tr_socket *socket)
+static void drop_queue(tr_socket *socket)
+{
+    while (socket->first_out)
+        drop_first_message(socket);
+    socket->queued = 0;
+}
+
+static void free_socket(tr_socket *socket)
 {
     tr_loop *loop = socket->loop;
     tr_socket *last = loop->sockets.items[--loop->sockets.count];
     loop->sockets.items[last->index = socket->index] = last;
-    while (socket->first_out)
-        drop_first_message(socket);
+    drop_queue(socket);
+    if (socket->server)
+        socket->server->connections--;
     if (socket->dialling)
         tr_dialling_free(socket->dialling);
-    tr_blob_release(socket->body);
+    tr_http_end_reply(socket);
     free(socket->incoming.items);
     free(socket->why_ended);
     free(socket);
@@ -138,8 +169,10 @@ void tr_socket_send(tr_socket *socket, const void *bytes, size_t size, bool bina
     socket->last_out = message;
     socket->queued += size;
     flush(socket);
-    if (socket->first_out && tr_socket_backlog(socket) > socket->limits.most_backlog)
-        tr_socket_end(socket, "it fell too far behind in reading");
+    if (socket->first_out && tr_socket_backlog(socket) > socket->limits.most_backlog) {
+        drop_queue(socket);
+        begin_closing(socket, TR_CLOSE_POLICY_VIOLATION, "it fell too far behind in reading");
+    }
 }
 
 size_t tr_socket_backlog(const tr_socket *socket)
@@ -151,22 +184,44 @@ size_t tr_socket_backlog(const tr_socket *socket)
     return socket->queued + (lws_partial_buffered(socket->wsi) ? socket->last_piece : 0) + (size_t)in_kernel;
 }
 
-void tr_socket_close(tr_socket *socket)
+void tr_socket_close_with(tr_socket *socket, tr_close_code code)
 {
     socket->handler = (tr_socket_handler){0};
-    socket->closing = true;
-    socket->quiet_seconds = 0;
-    socket->limits.silence = fmin(socket->limits.silence, 5);
-    if (socket->wsi && socket->open)
-        lws_callback_on_writable(socket->wsi);
-    else
-        tr_socket_end(socket, "");
+    begin_closing(socket, code, "");
+}
+
+void tr_socket_close(tr_socket *socket)
+{
+    tr_socket_close_with(socket, TR_CLOSE_NORMAL);
+}
+
+/* Not by failing a callback, which is the usual way: on libuv, Debian's build of the library then closes twice, and the
+ * second time cuts the connection before the frame has left. */
+static void send_close_frame(tr_socket *socket)
+{
+    socket->has_sent_close = true;
+    lws_close_reason(socket->wsi, (enum lws_close_status)socket->close_code, (unsigned char *)socket->why_ended,
+                     strlen(socket->why_ended));
+    lws_set_timeout(socket->wsi, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_SYNC);
+}
+
+void tr_socket_settle(tr_socket *socket)
+{
+    tr_socket_handler handler = socket->handler;
+    socket->handler = (tr_socket_handler){0};
+    if (handler.closed)
+        handler.closed(handler.owner, socket->why_ended);
+    if (!socket->has_sent_close && !socket->first_out && can_write(socket))
+        send_close_frame(socket);
+    socket->is_unsettled = false;
+    if (!socket->wsi)
+        free_socket(socket);
 }
 
 static void note_life(tr_socket *socket)
 {
     socket->pinged = false;
-    if (!socket->closing)
+    if (!socket->why_ended)
         socket->quiet_seconds = 0;
 }
 
@@ -179,7 +234,7 @@ void tr_socket_open(tr_socket *socket)
 
 static void ping_if_due(tr_socket *socket)
 {
-    if (socket->pinged || socket->quiet_seconds < socket->limits.silence / 4 || !can_write(socket))
+    if (socket->pinged || socket->why_ended || socket->quiet_seconds < socket->limits.silence / 4 || !can_write(socket))
         return;
     unsigned char frame[LWS_PRE + 1] = {0};
     socket->pinged = true;
@@ -190,10 +245,12 @@ void tr_socket_pass_time(tr_socket *socket, double seconds)
 {
     /* A long gap is a stall of our own, during which nobody was asked or heard. */
     socket->quiet_seconds += fmin(seconds, socket->limits.silence / 8);
-    if (socket->quiet_seconds > socket->limits.silence)
-        tr_socket_end(socket, socket->open ? "the other end fell silent" : "the server did not answer");
-    else
+    if (socket->quiet_seconds <= socket->limits.silence)
         ping_if_due(socket);
+    else if (socket->open && !socket->why_ended)
+        begin_closing(socket, TR_CLOSE_GOING_AWAY, "the other end fell silent");
+    else
+        tr_socket_end(socket, "the server did not answer");
 }
 
 static void deliver(tr_socket *socket, bool binary)
@@ -211,8 +268,10 @@ static void receive(tr_socket *socket, const void *bytes, size_t size)
 {
     note_life(socket);
     socket->loop->stirred = true;
+    if (socket->why_ended)
+        return;
     if (size > socket->limits.longest_message - socket->incoming.count) {
-        tr_socket_end(socket, "it sent a message that is too long");
+        begin_closing(socket, TR_CLOSE_TOO_BIG, "it sent a message that is too long");
         return;
     }
     tr_buffer_append(&socket->incoming, size ? bytes : "", size);
@@ -220,15 +279,13 @@ static void receive(tr_socket *socket, const void *bytes, size_t size)
         deliver(socket, lws_frame_is_binary(socket->wsi));
 }
 
-static int resume_writing(tr_socket *socket)
+static void resume_writing(tr_socket *socket)
 {
     socket->loop->stirred = true;
     ping_if_due(socket);
     flush(socket);
-    if (!socket->closing || !can_write(socket))
-        return 0;
-    lws_close_reason(socket->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
-    return let_go(socket, "");
+    if (socket->close_code)
+        unsettle(socket);
 }
 
 int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const void *bytes, size_t size)
@@ -247,7 +304,8 @@ int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const voi
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_CLIENT_WRITEABLE:
-        return resume_writing(socket);
+        resume_writing(socket);
+        return 0;
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_CLIENT_CLOSED:
     case LWS_CALLBACK_CLOSED_HTTP:

@@ -10,7 +10,7 @@ typedef struct tr_socket tr_socket;
 
 tr_loop *tr_loop_create(void);
 
-/* Drops whatever is still open, with no callbacks. */
+/* Closes whatever is still open, with no callbacks. It waits a moment for WebSockets to hear that it is going away. */
 void tr_loop_destroy(tr_loop *loop);
 
 /* Sends and receives what it can. If there is nothing to do, it waits for something, at most that long. */
@@ -35,8 +35,18 @@ void tr_socket_send(tr_socket *socket, const void *bytes, size_t size, bool bina
 /* Bytes that have been sent and have not yet reached the other end, as far as this end can tell. */
 size_t tr_socket_backlog(const tr_socket *socket);
 
+/* The status of a Close frame, as RFC 6455 and IANA number them. */
+typedef enum {
+    TR_CLOSE_NORMAL = 1000,
+    TR_CLOSE_GOING_AWAY = 1001,
+    TR_CLOSE_POLICY_VIOLATION = 1008,
+    TR_CLOSE_TOO_BIG = 1009,
+    TR_CLOSE_TRY_AGAIN_LATER = 1013, /* goes out as "going away" if the loop is destroyed first */
+} tr_close_code;
+
 /* Once what was sent has left, or soon. The handler hears no more, and the socket must not be used again. */
-void tr_socket_close(tr_socket *socket);
+void tr_socket_close_with(tr_socket *socket, tr_close_code code);
+void tr_socket_close(tr_socket *socket); /* normally */
 
 /* `url` is the socket's own, as http(s). Certificates are checked against the system's, or SSL_CERT_FILE. No proxy is
  * used. Never NULL: any failure comes as `closed`. What is sent before it has opened waits. */
@@ -59,7 +69,7 @@ typedef struct {
 
 typedef struct {
     const char *listen;            /* ADDR:PORT, where port 0 picks one */
-    const char *certificate, *key; /* PEM files, or both NULL */
+    const char *certificate, *key; /* PEM files, which are read again when they change; or both NULL */
     tr_socket_limits limits;
     void *context;
     /* A WebSocket at /socket, whose Origin is absent or this server's own. Fill the handler, or be false. */
@@ -69,6 +79,9 @@ typedef struct {
 
 /* It lasts as long as the loop. NULL on failure. */
 tr_server *tr_server_start(tr_loop *loop, const tr_server_options *options, tr_error *err);
+
+/* Without waiting to notice a change. It says on standard error what came of it, and does nothing without TLS. */
+void tr_server_reload_certificate(tr_server *server);
 
 /* Such as http://127.0.0.1:7480/, with an address that others can reach if it listens on all. Borrowed. */
 const char *tr_server_url(const tr_server *server);

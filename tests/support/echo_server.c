@@ -3,6 +3,7 @@
  * A socket gets its messages back, of up to 200,000 bytes, except for these:
  *   push N SIZE    sends N messages of that size        bye      sends `goodbye`, and closes
  *   stall MS       does nothing for that long           address  sends where the socket came from
+ *   refuse CODE    closes with that status
  * It prints why each socket closed. Over HTTP, /zeros/N is that many bytes, and anything else its path and token. */
 #include "base/text.h"
 #include "io/socket.h"
@@ -45,6 +46,8 @@ static void message(void *owner, const char *bytes, size_t size, bool binary)
     } else if (strcmp(bytes, "bye") == 0) {
         send_text(from, "goodbye");
         tr_socket_close(from->socket);
+    } else if (tr_starts_with(bytes, "refuse ")) {
+        tr_socket_close_with(from->socket, (tr_close_code)strtol(bytes + 7, NULL, 10));
     } else {
         tr_socket_send(from->socket, bytes, size, binary);
     }
