@@ -77,7 +77,7 @@ bool tr_gateway_open(tr_gateway *gateway, tr_host *host, tr_loop *loop, const tr
     else if (!tr_site_add_folder(&gateway->site, options->viewer, err))
         return false;
     tr_server_options serving = {options->listen, options->certificate, options->key, LIMITS,
-                                 gateway,         accept_socket,        serve};
+                                 gateway,         accept_socket,        serve,        options->listener};
     gateway->server = tr_server_start(loop, &serving, err);
     if (gateway->server)
         tr_host_set_address(host, tr_server_url(gateway->server));

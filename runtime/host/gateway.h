@@ -8,6 +8,7 @@ typedef struct {
     const char *listen;
     const char *certificate, *key; /* PEM files, or both NULL */
     const char *viewer;            /* the web viewer's folder, or NULL */
+    const int *listener;           /* a descriptor that listens there already, or NULL */
 } tr_gateway_options;
 
 typedef struct {

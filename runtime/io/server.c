@@ -127,7 +127,9 @@ static void poll_certificate(uv_timer_t *renewal)
 tr_server *tr_server_start(tr_loop *loop, const tr_server_options *options, tr_error *err)
 {
     tr_certificate *certificate = NULL;
-    int listener = open_certificate(options, &certificate, err) ? tr_listen(options->listen, err) : -1;
+    if (!open_certificate(options, &certificate, err))
+        return NULL;
+    int listener = options->listener ? *options->listener : tr_listen(options->listen, err);
     struct lws_vhost *host = listener < 0 ? NULL : create_host(loop, certificate, err);
     if (!host) {
         if (listener >= 0)

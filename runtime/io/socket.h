@@ -75,6 +75,7 @@ typedef struct {
     /* A WebSocket at /socket, whose Origin is absent or this server's own. Fill the handler, or be false. */
     bool (*accept)(void *context, tr_socket *socket, const char *address, tr_socket_handler *handler);
     tr_http_reply (*serve)(void *context, const tr_http_request *request); /* GET and HEAD */
+    const int *listener; /* a descriptor that listens there already, which the server takes over; or NULL */
 } tr_server_options;
 
 /* It lasts as long as the loop. NULL on failure. */
