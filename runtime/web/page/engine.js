@@ -66,6 +66,7 @@ import { Connection } from "./connection.js";
  * @property {State} state
  * @property {News} news
  * @property {string} secret to keep, and to offer first at the next `join`
+ * @property {string} token the invitation's, when it has been replaced
  * @property {{kind: "chat" | "answer" | "help", text: string}} wish a key has asked for that part of the page
  * @property {void} frame after each step of the world, drawn or not
  * @property {Error} crash the viewer has stopped for good
@@ -75,6 +76,8 @@ import { Connection } from "./connection.js";
  * @property {string} [token]
  * @property {string} [adminKey]
  * @property {string[]} [secrets] the latest first; at most 30 are offered
+ * @property {string} [device] the same for everyone who uses this browser
+ * @property {boolean} [resume] to stand where they last stood
  *
  * @typedef {"turnLeft" | "turnRight" | "lower" | "raise" | "smaller" | "larger" | "nearer" | "further" | "color" |
  *     "grid" | "move" | "delete" | "deselect"} Adjustment
@@ -143,7 +146,7 @@ export class Engine {
   }
 
   /** Once. From then on it reconnects by itself, until it is turned away. @param {Credentials} credentials */
-  join({ name, token, adminKey, secrets = [] }) {
+  join({ name, token, adminKey, secrets = [], device, resume = false }) {
     if (this.#isRunning) return;
     this.#isRunning = true;
     this.#give("join", {
@@ -151,6 +154,8 @@ export class Engine {
       token: token || null,
       admin: adminKey || null,
       secrets: secrets.slice(0, MOST_SECRETS).join(" "),
+      device: device || null,
+      resume,
       nonce: String(crypto.getRandomValues(new BigUint64Array(1))[0]),
     });
     const noteFocus = () => this.#give("focus", { on: document.hasFocus() && !document.hidden });
