@@ -95,11 +95,11 @@ static void end_save(tr_task *task)
     free(save);
 }
 
-void tr_ground_save(tr_store *store)
+tr_task *tr_ground_take_unsaved(tr_store *store)
 {
     tr_ground *ground = &store->ground;
     if (!ground->unsaved.count)
-        return;
+        return NULL;
     save_task *save = TR_NEW(save_task);
     *save = (save_task){
         {.writes = true, .run = run_save, .end = end_save}, store, .next_id = tr_earthworks_next_id(ground->all, true)};
@@ -109,5 +109,12 @@ void tr_ground_save(tr_store *store)
     }
     ground->unsaved.count = 0;
     ground->saves_under_way++;
-    tr_store_enqueue(store, &save->task);
+    return &save->task;
+}
+
+void tr_ground_save(tr_store *store)
+{
+    tr_task *save = tr_ground_take_unsaved(store);
+    if (save)
+        tr_store_enqueue(store, save);
 }
