@@ -61,6 +61,13 @@ static const char *const MIGRATIONS[] = {
     "CREATE TRIGGER earthwork_removed AFTER DELETE ON earthworks BEGIN UPDATE totals SET earthworks = earthworks - 1;"
     " UPDATE diggers SET earthworks = earthworks - 1 WHERE user = old.owner; END;",
 
+    /* A variable's value is its row in `variables`, with its splices applied in order. */
+    "CREATE TABLE splices (variable TEXT, serial INTEGER, start INTEGER NOT NULL, removed INTEGER NOT NULL,"
+    " inserted BLOB NOT NULL, PRIMARY KEY (variable, serial)) WITHOUT ROWID;"
+    "CREATE TRIGGER variable_added AFTER INSERT ON variables BEGIN DELETE FROM splices WHERE variable = new.name; END;"
+    "CREATE TRIGGER variable_set AFTER UPDATE ON variables BEGIN DELETE FROM splices WHERE variable = old.name; END;"
+    "CREATE TRIGGER variable_removed AFTER DELETE ON variables BEGIN"
+    " DELETE FROM splices WHERE variable = old.name; END;"
     "ALTER TABLE edits ADD COLUMN kind TEXT NOT NULL DEFAULT 'build';"
     "UPDATE edits SET kind = iif(plot_x IS NULL, 'digging', 'plot') WHERE build IS NULL;"
     "ALTER TABLE edits ADD COLUMN undone INTEGER NOT NULL DEFAULT 0;"
