@@ -12,9 +12,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno
 DIALECT := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VERSION='"$(VERSION)"' \
     -Iruntime -I$(BUILD)/generated
 LANGUAGE := $(DIALECT) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
-# For tclInt.h, which says how an array holds its elements.
+# For tclInt.h, which says how an array holds its elements, and has variable resolvers.
 TCL_PRIVATE := -DHAVE_UNISTD_H $(addprefix -isystem $(shell pkg-config --variable=includedir tcl8.6)/tcl-private/,generic unix)
-$(BUILD)/runtime/script/elements.%: private LANGUAGE += $(TCL_PRIVATE)
+$(BUILD)/runtime/script/elements.% $(BUILD)/runtime/script/sharing.%: private LANGUAGE += $(TCL_PRIVATE)
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
 
 # The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
