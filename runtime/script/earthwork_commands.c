@@ -4,10 +4,10 @@
 #include "scene/groundwork.h"
 #include "scene/node.h"
 
-/* What is shaped before the first frame would be shaped again at every start. */
+/* What the script shapes by itself, it shapes again at every start. */
 static bool is_stored(const tr_call *call, const tr_argument *store)
 {
-    return store->word ? store->value.flag : call->stage->frame > 0;
+    return store->word ? store->value.flag : call->stage->frame > 0 && tr_is_caused_by_user(call->script);
 }
 
 static void change(tr_call *call, uint64_t id, const tr_earthwork *work)
@@ -92,9 +92,9 @@ static bool restore_ground(tr_call *call)
 // clang-format off
 const tr_command TR_EARTHWORK_COMMANDS[] = {
     {"RaiseGround", raise_ground, "x:number z:number radius:size height:number -store:flag", 0,
-     "Raises the ground by that height at the middle, and less towards the rim; a negative height digs. Before the first "
-     "frame, this and the next two make scenery, which each start makes again. Later they are stored with the world. "
-     "`-store` says otherwise.",
+     "Raises the ground by that height at the middle, and less towards the rim; a negative height digs. An earthwork "
+     "that a user causes is stored with the world; one that the script makes by itself is scenery, which each start makes "
+     "again. `-store` says otherwise.",
      "CreateTerrain; RaiseGround 0 -30 12 4"},
     {"FlattenGround", flatten_ground, "x:number z:number radius:size -height:number -store:flag", 0,
      "Levels the inner 60% of the circle at `-height` (the ground's at the middle), and blends the rest into the land. "
@@ -104,8 +104,8 @@ const tr_command TR_EARTHWORK_COMMANDS[] = {
      "Fells every tree whose trunk stands within the circle.",
      "CreateForest; ClearTrees 0 0 15"},
     {"RestoreGround", restore_ground, "x:number z:number radius:size -store:flag", 0,
-     "Takes back the earthworks and fellings whose middles lie within the circle, and returns how many: the stored ones, "
-     "whoever made them; or the scenery, before the first frame or with `-store 0`.",
+     "Takes back the earthworks and fellings whose middles lie within the circle, and returns how many. Caused by a "
+     "user, or with `-store 1`, it takes the stored ones, whoever made them; otherwise it takes the scenery.",
      "RestoreGround 0 0 50"},
     {0},
 };

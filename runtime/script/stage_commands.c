@@ -67,6 +67,8 @@ static bool key_pressed(tr_call *call)
     call->stage->script_reads_input = call->stage->script_reads_keys = true;
     bool is_down =
         tr_find_viewer(call, &call->arg[1], &user) && (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
+    if (is_down)
+        tr_cause_take_input(call->script, user ? user->id : 0);
     return tr_return(call, Tcl_NewWideIntObj(is_down));
 }
 

@@ -121,6 +121,8 @@ static bool is_settled(void *context)
 static bool return_answer(tr_call *call, void *context)
 {
     const tr_question *question = context;
+    if (question->answer)
+        tr_cause_take_input(call->script, tr_causing_user(call->script));
     return tr_return(call, tr_new_string(call->script, question->answer ? question->answer : ""));
 }
 

@@ -36,6 +36,7 @@ void tr_free_view(tr_stage *stage, tr_user *user)
 
 void tr_user_walked(tr_stage *stage, tr_user *user)
 {
+    stage->has_had_input = true;
     /* Only a walk that undoes some directing makes a difference. */
     if (later(user->directed, stage->cues.directed) > user->freed)
         tr_stage_note(stage, &(tr_deed){TR_DEED_WALK, user->id});
