@@ -6,7 +6,9 @@
 #include "cli/playbill.h"
 #include "cli/qr_code.h"
 #include "cli/shell.h"
+#include "cli/supervisor.h"
 #include "host/gateway.h"
+#include "io/listener.h"
 #include "script/production.h"
 
 #include <inttypes.h>
@@ -21,6 +23,8 @@ static const double LONGEST_BATCH = 0.025;
 typedef struct {
     const tr_options *options;
     tr_playbill playbill;
+    int listener;
+    tr_supervised *shared;
     tr_store *store;
     tr_host *host;
     tr_recorder *recorder; /* or NULL */
@@ -29,7 +33,6 @@ typedef struct {
     tr_production production;
     tr_shell shell;
     double began_at, frame_due, saving_due; /* in real time */
-    double frames, seconds;                 /* of all showings together */
     bool store_was_failing;
     bool is_on_terminal; /* noted before the shell takes the terminal over */
 } hosting;
@@ -60,7 +63,9 @@ static char *data_path_for(const hosting *h, tr_error *err)
 /* Sockets stay alive while the top level loads something; what they bring waits for it. */
 static bool while_loading(void *context, const char *location, struct tr_load *load)
 {
-    tr_loop_run(((hosting *)context)->loop, 0);
+    hosting *h = context;
+    tr_beat(&h->shared->heartbeat);
+    tr_loop_run(h->loop, 0);
     return !tr_was_interrupted();
 }
 
@@ -81,8 +86,8 @@ static void start_afresh(hosting *h)
 static bool is_over(const hosting *h)
 {
     const tr_options *options = h->options;
-    return tr_was_interrupted() || (options->frames >= 0 && h->frames >= options->frames) ||
-           (options->duration >= 0 && h->seconds >= options->duration - TR_INSTANT);
+    return tr_was_interrupted() || (options->frames >= 0 && h->shared->frames >= options->frames) ||
+           (options->duration >= 0 && h->shared->seconds >= options->duration - TR_INSTANT);
 }
 
 /* As often as costs next to nothing, since the next frame may hold a handler that takes its whole second. */
@@ -112,12 +117,17 @@ static void play_due_frames(hosting *h, double now)
             tr_stage_step(stage);
         tr_record_frame(h->recorder);
         keep_data(h);
-        h->frames++;
-        h->seconds += 1 / stage->tempo;
+        h->shared->frames++;
+        h->shared->seconds += 1 / stage->tempo;
         h->frame_due += 1 / stage->tempo;
     }
     h->frame_due = tr_max(h->frame_due, now - (TR_MOST_FRAMES_BEHIND - 1) / stage->tempo);
-    if (tr_production_is_outdated(&h->production, now) || (stage->stopping && now >= h->began_at + SHORTEST_SHOWING))
+    bool is_outdated = tr_production_is_outdated(&h->production, now);
+    if (is_outdated) {
+        h->shared->heartbeat.disabled_count = 0;
+        h->shared->reloads++;
+    }
+    if (is_outdated || (stage->stopping && now >= h->began_at + SHORTEST_SHOWING))
         start_afresh(h);
 }
 
@@ -137,6 +147,9 @@ static bool open_shell(hosting *h, tr_error *err)
 static void serve(hosting *h)
 {
     while (!is_over(h)) {
+        tr_beat(&h->shared->heartbeat);
+        if (tr_take_hang_up())
+            tr_gateway_reload_certificate(&h->gateway);
         if (h->options->shell)
             tr_shell_attend(&h->shell);
         play_due_frames(h, tr_real_seconds());
@@ -149,21 +162,24 @@ static void serve(hosting *h)
 
 static bool open_script(hosting *h, tr_error *err)
 {
-    if (!tr_playbill_find(&h->playbill, h->options->subject, err))
-        return false;
     tr_script_options script = tr_playbill_options(&h->playbill, h->options);
     script.is_live = script.is_hosted = true;
+    script.heartbeat = &h->shared->heartbeat;
     script.is_restricted = !h->options->trust;
     h->production = (tr_production){script, .outputs = {h, .while_loading = while_loading}};
     return tr_production_open(&h->production, err);
+}
+
+static const char *address_of(const tr_options *options)
+{
+    return options->listen ? options->listen : "127.0.0.1:7480";
 }
 
 static bool open_gateway(hosting *h, tr_error *err)
 {
     const tr_options *options = h->options;
     char *viewer = tr_find_web_viewer();
-    tr_gateway_options gateway = {options->listen ? options->listen : "127.0.0.1:7480", options->certificate,
-                                  options->key, viewer};
+    tr_gateway_options gateway = {address_of(options), options->certificate, options->key, viewer, &h->listener};
     bool ok = tr_gateway_open(&h->gateway, h->host, h->loop, &gateway, err);
     free(viewer);
     return ok;
@@ -174,14 +190,14 @@ static bool open_world(hosting *h, tr_error *err)
     const tr_options *options = h->options;
     char *data = open_script(h, err) ? data_path_for(h, err) : NULL;
     h->store = data ? tr_store_open(data, err) : NULL;
-    if (h->store && !options->data)
+    if (h->store && !options->data && !h->shared->has_served)
         fprintf(stderr, "troupe: the world's data is in %s\n", data);
     free(data);
     if (!h->store || !tr_playbill_record(&h->playbill, options, TR_PLAYED_ON_HOST, &h->recorder, err))
         return false;
-    h->host = h->production.host =
-        tr_host_create(&(tr_host_options){h->store, h->playbill.importer, options->allowed_fetches, options->open,
-                                          options->new_invitation, .recorder = h->recorder});
+    h->host = h->production.host = tr_host_create(&(tr_host_options){
+        h->store, h->playbill.importer, options->allowed_fetches, options->open,
+        options->new_invitation && !h->shared->has_served, .recorder = h->recorder, .reseeds = !options->has_seed});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
     return open_gateway(h, err);
@@ -215,13 +231,37 @@ static int perform(hosting *h)
     h->began_at = h->frame_due = tr_real_seconds();
     int status = production->now.stage->exit_status & 255;
     if (status == 0) {
-        announce(h);
+        if (!h->shared->has_served)
+            announce(h);
+        h->shared->has_served = true;
         serve(h);
+        h->shared->is_over = true;
     }
     tr_record_check(h->recorder);
     tr_production_finish(production);
     tr_script_save(production->now.script);
     tr_host_attach(h->host, NULL);
+    return status;
+}
+
+static int run_world(void *context, tr_supervised *shared)
+{
+    hosting *h = context;
+    tr_error err;
+    tr_catch_host_signals();
+    h->shared = shared;
+    h->loop = tr_loop_create();
+    int status = open_world(h, &err) && open_shell(h, &err) ? perform(h) : tr_complain(&err, TR_EXIT_FAULT);
+    tr_shell_close(&h->shell);
+    tr_production_close(&h->production);
+    tr_host_destroy(h->host);
+    if (h->store && !tr_store_close(h->store, &err))
+        status = tr_complain(&err, TR_EXIT_FAULT);
+    if (!tr_recorder_close(h->recorder, &err))
+        status = tr_complain(&err, TR_EXIT_FAULT);
+    tr_loop_destroy(h->loop);
+    tr_gateway_free(&h->gateway);
+    tr_script_shut_down();
     return status;
 }
 
@@ -232,21 +272,13 @@ int tr_host_subcommand(const tr_options *options)
         tr_error_set(&err, TR_USAGE, "--tls-cert and --tls-key go together");
         return tr_complain(&err, TR_SHOW_USAGE);
     }
-    tr_catch_interrupt();
-    tr_catch_termination();
     signal(SIGXFSZ, SIG_IGN);
-    hosting h = {options, .loop = tr_loop_create(), .is_on_terminal = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)};
-    int status = open_world(&h, &err) && open_shell(&h, &err) ? perform(&h) : tr_complain(&err, TR_EXIT_FAULT);
-    tr_shell_close(&h.shell);
-    tr_production_close(&h.production);
-    tr_host_destroy(h.host);
-    if (h.store && !tr_store_close(h.store, &err))
-        status = tr_complain(&err, TR_EXIT_FAULT);
-    if (!tr_recorder_close(h.recorder, &err))
-        status = tr_complain(&err, TR_EXIT_FAULT);
-    tr_loop_destroy(h.loop);
-    tr_gateway_free(&h.gateway);
-    tr_script_shut_down();
+    hosting h = {options, .is_on_terminal = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)};
+    h.listener = tr_playbill_find(&h.playbill, options->subject, &err) ? tr_listen(address_of(options), &err) : -1;
+    int status = h.listener < 0
+                     ? tr_complain(&err, TR_EXIT_FAULT)
+                     : tr_supervise(&(tr_supervisor_options){h.playbill.path, h.listener, options->key != NULL,
+                                                             options->shell, run_world, &h});
     tr_playbill_free(&h.playbill);
     return status;
 }

@@ -9,6 +9,13 @@ void tr_catch_interrupt(void);
 /* So are SIGTERM and SIGHUP, though those take their course if the program is still there a few seconds later. */
 void tr_catch_termination(void);
 
+/* For a host's world, in place of both. A signal may come twice, directly and through the supervisor, so none ends the
+ * process. SIGHUP is no interruption. */
+void tr_catch_host_signals(void);
+
+/* Whether a SIGHUP has come since the last call. */
+bool tr_take_hang_up(void);
+
 bool tr_was_interrupted(void);
 
 /* What a shell would report for the signal that was noted, or 0. */

@@ -44,6 +44,7 @@ static bool read_seed(tr_options *options, const char *value, tr_error *err)
 {
     char *end;
     errno = 0;
+    options->has_seed = true;
     options->seed = strtoull(value, &end, 10);
     return (end != value && !*end && !errno) || tr_fail(err, TR_USAGE, "must be a whole number, not \"%s\"", value);
 }
@@ -88,7 +89,7 @@ const tr_flag TR_FLAGS[] = {
     {"--duration", "SECONDS", read_duration, 0, "Ends at this time on the movie's clock."},
     {"--fps", "N", read_fps, 0, "Pictures for each second of the movie (30). It changes the sampling, never the story."},
     {"--size", "WxH", read_size, 0, "The picture's size, overriding `SetStage`."},
-    {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world."},
+    {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world. Without it, a host seeds `rand()` afresh at `startmovie`."},
     {"--quality", "auto|low|high", read_quality, 0,
      "`low` has no shadows or antialiasing. `auto` is `high`, except that a window which cannot keep up drops to `low`, and then draws the world with fewer pixels, down to about 640x360."},
     {"--data", "FILE", NULL, FIELD(data),

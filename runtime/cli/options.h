@@ -27,6 +27,7 @@ typedef struct {
     double frames, duration, fps;
     int width, height;
     uint64_t seed;
+    bool has_seed;
     tr_quality_choice quality;
     bool headless, draw, markdown, man, completion, json;
     bool files_are_the_users; /* the script is ours, so its folder is no place to look for them */

@@ -173,7 +173,8 @@ bool tr_shell_open(tr_shell *shell, tr_error *err)
     if (!shell->reads_input || !isatty(STDIN_FILENO))
         return true;
     fputs("Tab completes, /help says more, and Ctrl-D leaves.\n", stderr);
-    tr_catch_termination(); /* so that the terminal's modes are put back */
+    if (!shell->production->script.is_hosted)
+        tr_catch_termination(); /* so that the terminal's modes are put back */
     shell->terminal = tr_terminal_open(err);
     return shell->terminal != NULL;
 }

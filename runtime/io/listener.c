@@ -42,6 +42,18 @@ static const char *explain_fault(int fault)
     }
 }
 
+/* The world of a host that was killed a moment ago may not have ended yet. */
+static bool bind_when_free(int listener, const struct addrinfo *address)
+{
+    enum { TRIES = 100, PAUSE_MICROSECONDS = 20000 };
+    for (int tries = 1; bind(listener, address->ai_addr, address->ai_addrlen) != 0; tries++) {
+        if (errno != EADDRINUSE || tries == TRIES)
+            return false;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return true;
+}
+
 static int listen_at(const struct addrinfo *address, tr_error *err)
 {
     int listener = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -49,7 +61,7 @@ static int listen_at(const struct addrinfo *address, tr_error *err)
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
         if (address->ai_family == AF_INET6)
             setsockopt(listener, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
-        if (bind(listener, address->ai_addr, address->ai_addrlen) == 0 && listen(listener, SOMAXCONN) == 0)
+        if (bind_when_free(listener, address) && listen(listener, SOMAXCONN) == 0)
             return listener;
     }
     tr_error_set(err, TR_FILE, "%s", explain_fault(errno));

@@ -19,6 +19,15 @@ void tr_ticks_resume(tr_script *script)
     Tcl_LimitSetGranularity(script->interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_LOOKS);
 }
 
+void tr_ticks_follow_clock(tr_script *script)
+{
+    Tcl_Time now, due;
+    Tcl_GetTime(&now);
+    Tcl_LimitGetTime(script->interp, &due);
+    if ((double)(due.sec - now.sec) + (double)(due.usec - now.usec) / 1e6 > 2 * TR_TICK)
+        tr_ticks_resume(script);
+}
+
 static void tick(void *context, Tcl_Interp *interp)
 {
     tr_script *script = context;

@@ -11,3 +11,6 @@ void tr_ticks_update(tr_script *script);
 
 /* Once a run that was overdue has been ended. */
 void tr_ticks_resume(tr_script *script);
+
+/* Before a run has its turn. Tcl's limit is a time of day, so setting the system's clock back would put it off. */
+void tr_ticks_follow_clock(tr_script *script);

@@ -2,14 +2,16 @@
 
 #include "base/clock.h"
 #include "script/fault.h"
+#include "script/supervision.h"
 #include "script/ticks.h"
 
 enum { MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 /* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
 static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
-/* A longer gap between ticks is more likely a suspended process than a slow command. */
-static const double LONGEST_GAP = 0.5;
+/* A gap between ticks that is longer than this may be a paused machine. It counts for the processor time that was
+ * used in it, up to MOST_BUSY, and for a little more, so that a loop which blocks again and again is still ended. */
+static const double LONG_GAP = 4 * TR_TICK, MOST_BUSY = 0.5;
 
 /* A body that has been cut short. */
 typedef struct tr_offender {
@@ -19,11 +21,25 @@ typedef struct tr_offender {
     int overruns; /* in that frame */
 } offender;
 
+static double charge_for_gap(tr_watchdog *dog, double gap, double busy)
+{
+    bool is_excused = gap > 2 * busy && !dog->has_been_idle;
+    dog->has_been_idle |= is_excused;
+    return tr_min(gap, tr_min(busy, MOST_BUSY) + (is_excused ? 0 : LONG_GAP));
+}
+
 static double read_clock(tr_watchdog *dog)
 {
-    double now = tr_real_seconds();
-    dog->clock += tr_clamp(now - dog->last_read, 0, LONGEST_GAP);
+    double now = tr_real_seconds(), gap = tr_max(now - dog->last_read, 0);
     dog->last_read = now;
+    /* Processor time takes a system call to read. */
+    if (now >= dog->busy_read + TR_TICK) {
+        double before = dog->busy;
+        dog->busy = tr_thread_seconds();
+        dog->busy_read = now;
+        gap = gap > LONG_GAP ? charge_for_gap(dog, gap, dog->busy - before) : gap;
+    }
+    dog->clock += gap;
     return dog->clock;
 }
 
@@ -31,6 +47,7 @@ bool tr_watchdog_finds_overdue(tr_script *script)
 {
     tr_watchdog *dog = &script->watchdog;
     double now = read_clock(dog);
+    tr_beat(script->supervision.heartbeat);
     for (tr_stretch *stretch = dog->innermost; stretch; stretch = stretch->outer)
         if (now - stretch->began > stretch->allowance)
             dog->overdue = stretch;
@@ -54,6 +71,7 @@ void tr_watchdog_free(tr_script *script)
     TR_EACH (each, script->watchdog.offenders)
         tr_drop(each->body);
     free(script->watchdog.offenders.items);
+    tr_supervision_free(script);
 }
 
 static offender *record_of(const tr_script *script, Tcl_Obj *body)
@@ -66,6 +84,8 @@ static offender *record_of(const tr_script *script, Tcl_Obj *body)
 
 bool tr_watchdog_admits(const tr_script *script, tr_origin origin)
 {
+    if (tr_is_disabled(script, origin))
+        return false;
     const offender *record = record_of(script, origin.body);
     return !record ||
            (!origin.every_frame && (record->frame != script->stage->frame || record->overruns < MOST_OVERRUNS_A_FRAME));
@@ -84,10 +104,16 @@ void tr_stretch_begin(tr_script *script, tr_stretch *stretch, tr_origin origin)
     if (!dog->is_on)
         return;
     const offender *record = record_of(script, origin.body);
-    *stretch = (tr_stretch){dog->innermost, read_clock(dog), allowance_for(script, origin)};
+    *stretch = (tr_stretch){dog->innermost, read_clock(dog), allowance_for(script, origin), origin};
     if (record && dog->last_read - record->when < PROBATION)
         stretch->allowance = SHORT_ALLOWANCE;
+    if (!dog->innermost) {
+        dog->has_been_idle = false;
+        tr_ticks_follow_clock(script);
+    }
     dog->innermost = stretch;
+    tr_beat(script->supervision.heartbeat);
+    tr_note_running(script, origin, allowance_for(script, origin));
 }
 
 static void note_offence(tr_script *script, Tcl_Obj *body)
@@ -118,6 +144,10 @@ bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, in
     if (!dog->is_on)
         return false;
     dog->innermost = stretch->outer;
+    if (stretch->outer)
+        tr_note_running(script, stretch->outer->origin, allowance_for(script, stretch->outer->origin));
+    else
+        tr_note_running(script, origin, 0);
     if (!dog->overdue)
         return false;
     /* A run that the overdue one had only just started falls with it, and is not to blame. */

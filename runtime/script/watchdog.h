@@ -7,6 +7,7 @@
 typedef struct tr_stretch {
     struct tr_stretch *outer;
     double began, allowance;
+    tr_origin origin;
 } tr_stretch;
 
 void tr_watchdog_start(tr_script *script);
