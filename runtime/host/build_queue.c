@@ -8,16 +8,26 @@
 
 enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20 };
 
-static void answer(tr_building *building, tr_user_id user, const char *id, uint64_t build, const char *refusal)
+/* In seconds: how long an undo waits for a stage that has stopped stepping. */
+static const double LONGEST_WAIT_FOR_INPUT = 1;
+
+static void answer(tr_building *building, tr_user_id user, const char *id, const tr_outcome *outcome)
 {
-    tr_buffer message = tr_json_begin(refusal ? "failed" : "done");
+    tr_buffer message = tr_json_begin(outcome->refusal ? "failed" : "done");
     tr_json_put_text(&message, "id", id);
-    if (refusal)
-        tr_json_put_text(&message, "reason", refusal);
-    else if (build)
-        tr_json_put_id(&message, "build", build);
-    building->refusals += refusal != NULL;
+    if (outcome->refusal)
+        tr_json_put_text(&message, "reason", outcome->refusal);
+    else if (outcome->build)
+        tr_json_put_id(&message, "build", outcome->build);
+    if (outcome->summary)
+        tr_json_put_text(&message, "text", outcome->summary);
+    building->refusals += outcome->refusal != NULL;
     tr_building_send(building, user, &message);
+}
+
+static void refuse(tr_building *building, tr_user_id user, const char *id, const char *reason)
+{
+    answer(building, user, id, &(tr_outcome){.refusal = (char *)reason});
 }
 
 tr_build_request *tr_builder_request(const tr_builder *builder, const char *id, size_t size)
@@ -39,8 +49,11 @@ static void unlist(tr_build_request *request)
     builder->weight -= request->weight;
 }
 
-void tr_building_show_outcome(tr_building *building, const tr_outcome *outcome)
+void tr_building_show_outcome(tr_building *building, tr_user_id user, const tr_outcome *outcome)
 {
+    tr_builder *builder = tr_builder_find(building, user);
+    if (builder && outcome->changes_outfit)
+        tr_builder_set_outfit(builder, outcome->model);
     tr_building_show(building, &outcome->changes);
     for (size_t i = 0; building->stage && i < outcome->earthworks.count; i++) {
         const tr_earthwork *change = &outcome->earthworks.items[i];
@@ -52,10 +65,13 @@ static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
 {
     tr_building *building = request->builder->building;
     tr_stored_model *model = tr_stored_model_hold(&building->models, outcome->model, request->model);
-    if (request->edit.kind == TR_EDIT_WEAR)
-        tr_builder_set_outfit(request->builder, outcome->model);
-    tr_building_show_outcome(building, outcome);
-    tr_stored_model_release(model);
+    tr_building_show_outcome(building, request->edit.user, outcome);
+    if (model) {
+        tr_builder *builder = request->builder;
+        builder->knows_its_flaws &= model == builder->latest_model;
+        tr_stored_model_release(builder->latest_model);
+        builder->latest_model = model;
+    }
     building->edits++;
     building->fetches_stored += request->edit.bundle != NULL;
 }
@@ -71,7 +87,7 @@ static void take_outcome(void *context, const tr_outcome *outcome)
     if (!outcome->refusal && !outcome->is_repeat)
         show_outcome(request, outcome);
     unlist(request);
-    answer(request->builder->building, request->edit.user, request->edit.request, outcome->build, outcome->refusal);
+    answer(request->builder->building, request->edit.user, request->edit.request, outcome);
     tr_build_request_free(request);
 }
 
@@ -95,18 +111,31 @@ void tr_build_request_store(tr_build_request *request)
     tr_store_edit(request->builder->building->options.store, &request->edit, take_outcome, request);
 }
 
-/* One that waits for its model holds up no others. */
+/* The script has yet to hear a click that came before this undo, and may answer it with the edit that is meant. */
+static bool awaits_input(const tr_build_request *request, double now)
+{
+    const tr_stage *stage = request->builder->building->stage;
+    const tr_user *user = stage ? tr_stage_user(stage, request->edit.user) : NULL;
+    return tr_edit_steps_through_history(request->edit.kind) && user && user->queued.count &&
+           stage->frame == request->frame && now < request->arrived + LONGEST_WAIT_FOR_INPUT;
+}
+
+/* One that waits for its model holds up only undoing and redoing, which must find it in the history. */
 void tr_builder_advance(tr_builder *builder, double now)
 {
+    bool may_lack_model = false;
+    tr_proxy_warn(builder);
     TR_EACH (listed, builder->requests) {
         tr_build_request *request = *listed;
         if (request->state == TR_REQUEST_QUEUED) {
-            if (!tr_allowance_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
+            if ((may_lack_model && tr_edit_steps_through_history(request->edit.kind)) || awaits_input(request, now) ||
+                !tr_allowance_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
                 return;
             tr_build_request_store(request);
         } else if (request->state != TR_REQUEST_STORING) {
             tr_proxy_advance(request, now);
         }
+        may_lack_model |= request->url || request->file_name;
     }
 }
 
@@ -120,7 +149,7 @@ void tr_builder_drop_requests(tr_builder *builder, const char *reason)
         }
         unlist(request);
         if (reason)
-            answer(builder->building, builder->id, request->edit.request, 0, reason);
+            refuse(builder->building, builder->id, request->edit.request, reason);
         tr_build_request_free(request);
     }
 }
@@ -132,14 +161,14 @@ bool tr_building_request(tr_building *building, tr_user *user, const tr_json *me
         return false;
     const char *id = tr_json_text(message, "id");
     if (!id || !*id || strlen(id) > TR_MAX_REQUEST_ID) {
-        answer(building, user->id, id ? id : "", 0, "a request needs an `id`: a text of 1 to 64 bytes");
+        refuse(building, user->id, id ? id : "", "a request needs an `id`: a text of 1 to 64 bytes");
         return true;
     }
     tr_builder *builder = tr_builder_of(building, user);
     if (tr_builder_request(builder, id, strlen(id)))
         return true; /* the answer that is on its way serves for both */
     if (builder->requests.count >= MOST_WAITING || builder->weight >= MOST_WEIGHT) {
-        answer(building, user->id, id, 0, "too many of your requests are waiting; ten are carried out in a second");
+        refuse(building, user->id, id, "too many of your requests are waiting; ten are carried out in a second");
         return true;
     }
     tr_build_request *request = tr_build_request_read(builder, user, kind, message);

@@ -11,8 +11,9 @@ static const double LEAST_REACH = 500;
 bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind)
 {
     static const char *const TYPES[] = {
-        [TR_EDIT_BUILD] = "build", [TR_EDIT_CHANGE] = "change",   [TR_EDIT_DELETE] = "delete", [TR_EDIT_UNDO] = "undo",
-        [TR_EDIT_CLAIM] = "claim", [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear",     [TR_EDIT_DIG] = "dig"};
+        [TR_EDIT_BUILD] = "build",     [TR_EDIT_CHANGE] = "change", [TR_EDIT_DELETE] = "delete",
+        [TR_EDIT_UNDO] = "undo",       [TR_EDIT_REDO] = "redo",     [TR_EDIT_CLAIM] = "claim",
+        [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear",     [TR_EDIT_DIG] = "dig"};
     const char *type = tr_json_text(message, "type");
     for (*kind = 0; type && *kind < TR_COUNT(TYPES); ++*kind)
         if (strcmp(type, TYPES[*kind]) == 0)
@@ -20,11 +21,17 @@ bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind)
     return false;
 }
 
+bool tr_edit_steps_through_history(tr_edit_kind kind)
+{
+    return kind == TR_EDIT_UNDO || kind == TR_EDIT_REDO;
+}
+
+/* The store judges an undo or a redo, by the edit that it concerns. */
 static bool is_permitted(const tr_stage *stage, const tr_user *user, tr_edit_kind kind)
 {
     if (kind == TR_EDIT_DIG)
         return tr_user_may_dig(stage, user);
-    return tr_user_may_build(stage, user) || (kind == TR_EDIT_UNDO && tr_user_may_dig(stage, user));
+    return tr_user_may_build(stage, user) || tr_edit_steps_through_history(kind);
 }
 
 static const char *verb_for(tr_edit_kind kind)
@@ -45,7 +52,7 @@ static bool check_voice(const tr_builder *builder, const tr_build_spec *spec, tr
 {
     const tr_account *account = tr_account_by_id(builder->building->options.store, builder->id);
     return !(account && account->muted && (spec->given & (TR_BUILD_TEXT | TR_BUILD_URL))) ||
-           tr_fail(err, TR_OBJECT, "you have been muted, so you cannot put up text or links");
+           tr_fail(err, TR_OBJECT, TR_MUTED_BUILDER);
 }
 
 static bool check_reach(const tr_stage *stage, const tr_user *user, const tr_build_spec *spec, tr_error *err)
@@ -115,9 +122,12 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
                                   .edit = {.kind = kind,
                                            .user = user->id,
                                            .moderates = tr_roles_include(user->roles, "moderator"),
+                                           .may_build = stage && tr_user_may_build(stage, user),
+                                           .may_dig = stage && tr_user_may_dig(stage, user),
                                            .spawn = stage ? stage->rules.walk.spawn : TR_ZERO,
                                            .request = tr_copy_text(tr_json_text(message, "id")),
                                            .build = tr_json_id(message, "build")},
+                                  .frame = stage ? stage->frame : 0,
                                   .arrived = tr_real_seconds()};
     tr_edit *edit = &request->edit;
     tr_build_spec spec;
@@ -141,9 +151,13 @@ void tr_build_request_rejudge(tr_build_request *request)
     if (!account || !building->stage || edit->refusal)
         return;
     edit->moderates &= tr_roles_include(account->roles, "moderator");
+    edit->is_muted = account->muted;
     /* A script that is starting afresh has yet to say who may build. */
-    bool may_build = edit->kind == TR_EDIT_WEAR || !building->stage->rules.walked ||
-                     is_permitted(building->stage, &(tr_user){.roles = account->roles}, edit->kind);
+    bool has_rules = building->stage->rules.walked;
+    const tr_user user = {.roles = account->roles};
+    edit->may_build &= !has_rules || tr_user_may_build(building->stage, &user);
+    edit->may_dig &= !has_rules || tr_user_may_dig(building->stage, &user);
+    bool may_build = edit->kind == TR_EDIT_WEAR || !has_rules || is_permitted(building->stage, &user, edit->kind);
     if (account->banned || !may_build)
         edit->refusal = tr_format("you may no longer %s in this world", verb_for(edit->kind));
 }

@@ -13,7 +13,7 @@ typedef struct {
 static void report(const revert *own, const char *refusal)
 {
     const tr_account *account = tr_account_by_id(own->building->options.store, own->edit.user);
-    tr_buffer text = {0}, message = tr_json_begin("chat");
+    tr_buffer text = {0};
     tr_buffer_print(&text, "Undid %zu edit%s", own->undone, own->undone == 1 ? "" : "s");
     if (account)
         tr_buffer_print(&text, " by %s", account->name);
@@ -22,16 +22,14 @@ static void report(const revert *own, const char *refusal)
     if (refusal)
         tr_buffer_print(&text, ", and then stopped: %s", refusal);
     tr_buffer_print(&text, ".");
-    tr_json_put_text(&message, "kind", "notice");
-    tr_json_put_text(&message, "text", text.items);
-    tr_building_send(own->building, own->asker, &message);
+    tr_building_notify(own->building, own->asker, text.items);
     free(text.items);
 }
 
 static void take_batch(void *context, const tr_outcome *outcome)
 {
     revert *own = context;
-    tr_building_show_outcome(own->building, outcome);
+    tr_building_show_outcome(own->building, own->edit.user, outcome);
     own->undone += outcome->undone;
     own->spared += outcome->spared;
     if (outcome->has_more) {
@@ -54,6 +52,7 @@ void tr_building_revert(tr_building *building, tr_user_id user, double seconds, 
                     {.kind = TR_EDIT_REVERT,
                      .user = user,
                      .moderates = true,
+                     .may_dig = true,
                      .spawn = building->spawn,
                      .since = (double)now.tv_sec + (double)now.tv_nsec / 1e9 - seconds},
                     asker};

@@ -24,6 +24,7 @@ typedef struct {
     size_t upload_size;
     tr_buffer upload;
     double arrived;
+    uint64_t frame; /* the stage's, when it arrived */
     uint64_t fetches_seen;
     tr_load *load;
     tr_model *model;
@@ -53,6 +54,9 @@ typedef struct tr_builder {
     tr_stored_model *outfit;
     tr_node dressed; /* the avatar that has it on */
     bool has_worn;
+
+    tr_stored_model *latest_model; /* that they built or wore; or NULL */
+    bool knows_its_flaws;
 } tr_builder;
 
 struct tr_building {
@@ -80,8 +84,11 @@ void tr_building_show(tr_building *building, const tr_stored_builds *changes);
 /* Closes the message, and frees it. */
 void tr_building_send(tr_building *building, tr_user_id user, tr_buffer *message);
 
+void tr_building_notify(tr_building *building, tr_user_id user, const char *text);
+
 /* build_request.c: false if the message is of no such type. */
 bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind);
+bool tr_edit_steps_through_history(tr_edit_kind kind);
 
 /* What is wrong with it, or is not the user's to do, becomes its refusal. */
 tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
@@ -99,12 +106,15 @@ void tr_builder_advance(tr_builder *builder, double now);
 /* Those that the store has not got. With a reason, they are answered. */
 void tr_builder_drop_requests(tr_builder *builder, const char *reason);
 
-/* Puts what a commit has changed into the world. */
-void tr_building_show_outcome(tr_building *building, const tr_outcome *outcome);
+/* Puts what that user's edit has changed into the world. */
+void tr_building_show_outcome(tr_building *building, tr_user_id user, const tr_outcome *outcome);
 
 /* model_proxy.c */
 void tr_proxy_advance(tr_build_request *request, double now);
 void tr_proxy_release(tr_build_request *request);
+
+/* Tells them, once it has loaded, what their latest model lacks. */
+void tr_proxy_warn(tr_builder *builder);
 
 /* outfit.c */
 void tr_builder_dress(tr_builder *builder, const tr_user *user);

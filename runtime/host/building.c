@@ -54,6 +54,7 @@ static void free_builder(tr_builder *builder)
 {
     tr_table_remove(&builder->building->by_id, &builder->link);
     tr_stored_model_release(builder->outfit);
+    tr_stored_model_release(builder->latest_model);
     free(builder->requests.items);
     free(builder);
 }
@@ -98,6 +99,14 @@ void tr_building_send(tr_building *building, tr_user_id user, tr_buffer *message
     if (!building->closing)
         building->options.send(building->options.context, user, message);
     free(message->items);
+}
+
+void tr_building_notify(tr_building *building, tr_user_id user, const char *text)
+{
+    tr_buffer message = tr_json_begin("chat");
+    tr_json_put_text(&message, "kind", "notice");
+    tr_json_put_text(&message, "text", text);
+    tr_building_send(building, user, &message);
 }
 
 tr_vec3 tr_builder_place(const tr_stage *stage, const tr_user *user)

@@ -9,6 +9,7 @@ enum {
     MOST_UPLOAD_BYTES_EACH = 2 * TR_MAX_UPLOAD_SIZE,
     MOST_UPLOAD_BYTES = 8 * TR_MAX_UPLOAD_SIZE,
     LARGEST_PIECE = 32768,
+    MOST_WARNINGS = 3,
 };
 
 static const double LOAD_SECONDS = 60, LONGEST_SILENCE = 60;
@@ -164,4 +165,25 @@ void tr_proxy_advance(tr_build_request *request, double now)
     } else if (now > tr_max(request->arrived, request->builder->last_upload) + LONGEST_SILENCE) {
         refuse(request, "the upload stopped before its end");
     }
+}
+
+void tr_proxy_warn(tr_builder *builder)
+{
+    const tr_stored_model *latest = builder->latest_model;
+    if (!latest || !latest->is_settled || builder->knows_its_flaws)
+        return;
+    builder->knows_its_flaws = true;
+    const tr_model *model = latest->model;
+    if (!model || !model->warnings.count)
+        return;
+    tr_buffer text = {0};
+    tr_buffer_print(&text, "Your model may not look right");
+    for (size_t i = 0; i < model->warnings.count && i < MOST_WARNINGS; i++)
+        tr_buffer_print(&text, "%s %s", i ? ";" : ":", model->warnings.items[i]);
+    if (model->warnings.count > MOST_WARNINGS)
+        tr_buffer_print(&text, "; and %zu more", model->warnings.count - MOST_WARNINGS);
+    tr_buffer_print(&text, ".%s",
+                    model->missing.count ? " Put the model and its other files in one zip file, and use that." : "");
+    tr_building_notify(builder->building, builder->id, text.items);
+    free(text.items);
 }

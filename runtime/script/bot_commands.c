@@ -20,7 +20,7 @@ typedef struct {
     tr_node built;
     uint64_t land; /* its version before the request */
     bool is_done;
-    char *text;
+    char *text, *summary;
 } errand;
 
 static errand *new_errand(const tr_call *call, double patience)
@@ -33,6 +33,7 @@ static errand *new_errand(const tr_call *call, double patience)
 static void free_errand(void *context)
 {
     free(((errand *)context)->text);
+    free(((errand *)context)->summary);
     free(context);
 }
 
@@ -136,6 +137,8 @@ static bool give_build(tr_call *call, void *context)
     errand *e = context;
     if (e->text)
         return tr_fail(&call->err, TR_FILE, "the host refused: %s", e->text);
+    if (e->summary)
+        return tr_return(call, tr_new_string(call->script, e->summary));
     return !e->built || tr_return(call, tr_new_node(e->built));
 }
 
@@ -182,6 +185,7 @@ static bool is_dug(void *context)
     if (outcome) {
         e->is_done = true;
         e->text = outcome->kind == TR_HEARD_FAILED ? tr_copy_text(outcome->text) : NULL;
+        e->summary = tr_copy_text(outcome->text);
         e->deadline = e->stage->time + (outcome->build ? 0 : PATIENCE_FOR_A_SIGHT);
     }
     return e->is_done && (e->text || land_version(e->stage->world) != e->land || e->stage->time > e->deadline);
@@ -215,6 +219,11 @@ static bool undo(tr_call *call)
     return tr_check_can_wait(call) && await_digging(call, tr_json_begin("undo"));
 }
 
+static bool redo(tr_call *call)
+{
+    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("redo"));
+}
+
 // clang-format off
 const tr_command TR_BOT_COMMANDS[] = {
     {"Say", say, "text:text", TR_BOT_ONLY,
@@ -239,8 +248,11 @@ const tr_command TR_BOT_COMMANDS[] = {
      "`-height` (1); `flatten`, to `-height` (the ground's there); `clear`, of trees; and `restore`.",
      "Dig raise 10 0 -radius 3 -height 2"},
     {"UndoEdit", undo, "", TR_BOT_ONLY,
-     "Undoes the bot's latest build or digging, and waits until that is stored.",
+     "Undoes the bot's latest edit, and waits until that is stored. It returns the host's words for what was undone.",
      "Dig lower 10 0; UndoEdit"},
+    {"RedoEdit", redo, "", TR_BOT_ONLY,
+     "Makes again the edit that the bot last undid, and waits until that is stored. It returns the host's words for it.",
+     "Dig lower 10 0; UndoEdit; RedoEdit"},
     {0},
 };
 // clang-format on

@@ -59,6 +59,7 @@ typedef enum {
     TR_EDIT_CHANGE,
     TR_EDIT_DELETE,
     TR_EDIT_UNDO,
+    TR_EDIT_REDO,
     TR_EDIT_CLAIM,
     TR_EDIT_UNCLAIM,
     TR_EDIT_WEAR,
@@ -66,10 +67,13 @@ typedef enum {
     TR_EDIT_REVERT, /* undoes a batch of the user's edits, newest first; it has no request */
 } tr_edit_kind;
 
+#define TR_MUTED_BUILDER "you have been muted, so you cannot put up text or links"
+
 typedef struct {
     tr_edit_kind kind;
     tr_user_id user;
     bool moderates;
+    bool may_build, may_dig, is_muted; /* for undoing and redoing, since only the store knows what those concern */
     tr_vec3 spawn;
     char *request; /* its id */
     char *refusal; /* the answer, unless the request has had one before */
@@ -86,7 +90,9 @@ typedef struct {
     bool lacks_model; /* nothing is stored yet: give it again with a bundle or a refusal */
     bool is_repeat;
     uint64_t build;
-    char *model; /* the hash of what was built or worn */
+    char *summary;       /* of an undo or a redo, for the user; else NULL */
+    char *model;         /* the hash of what was built or worn */
+    bool changes_outfit; /* to that model, or to none */
     tr_stored_builds changes;
     TR_ARRAY(tr_claim) claims;
     tr_earthwork_list earthworks; /* that have come, or with no radius gone */

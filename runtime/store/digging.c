@@ -1,4 +1,4 @@
-/* Visitors' earthworks: the rules that they obey, and undoing them. */
+/* Visitors' earthworks: the rules that they obey, and undoing and redoing them. */
 #include "store/editing.h"
 
 typedef struct {
@@ -79,13 +79,16 @@ static void put(tr_editing *editing, const owned *item, bool is_there)
     TR_PUSH(editing->outcome.earthworks, change);
 }
 
+void tr_list_earthwork(tr_database *db, tr_user_id user, int64_t serial, const tr_earthwork *work, tr_user_id owner)
+{
+    tr_sql_run(db, "INSERT INTO earthwork_edits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", "iiiiddddi", user, serial,
+               work->id, (int64_t)work->kind, work->x, work->z, work->radius, work->amount, owner);
+}
+
 static void put_and_record(tr_editing *editing, const owned *item, bool is_there)
 {
-    const tr_earthwork *work = &item->work;
     put(editing, item, is_there);
-    tr_sql_run(editing->db, "INSERT INTO earthwork_edits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", "iiiiddddi",
-               editing->edit->user, editing->serial, work->id, (int64_t)work->kind, work->x, work->z, work->radius,
-               work->amount, item->owner);
+    tr_list_earthwork(editing->db, editing->edit->user, editing->serial, &item->work, item->owner);
 }
 
 static bool add(tr_editing *editing, const owned *item)
@@ -93,8 +96,8 @@ static bool add(tr_editing *editing, const owned *item)
     if (!check_clear_of_spawn(editing, &item->work) || !check_neighbours(editing, &item->work) ||
         !check_room(editing, item))
         return false;
-    put_and_record(editing, item, true);
     tr_record_digging(editing, true);
+    put_and_record(editing, item, true);
     return true;
 }
 
@@ -112,10 +115,10 @@ static bool restore(tr_editing *editing, const tr_earthwork *circle)
                                     edit->moderates ? "" : " of yours");
     TR_EACH (item, list)
         ok = ok && (edit->moderates || check_neighbours(editing, &item->work));
-    for (size_t i = 0; ok && i < list.count; i++)
-        put_and_record(editing, &list.items[i], false);
     if (ok)
         tr_record_digging(editing, false);
+    for (size_t i = 0; ok && i < list.count; i++)
+        put_and_record(editing, &list.items[i], false);
     free(list.items);
     return ok;
 }
@@ -126,31 +129,54 @@ bool tr_dig_ground(tr_editing *editing)
     return edit->restores ? restore(editing, &edit->earthwork) : add(editing, &(owned){edit->earthwork, edit->user});
 }
 
-static bool take_back(tr_editing *editing, const owned *item, bool was_added)
+/* One with no owner is the script's, and is in this user's history because they caused it. */
+static bool set_presence(tr_editing *editing, const owned *item, bool is_there)
 {
-    if (was_added != (bool)tr_sql_run(editing->db, "SELECT 1 FROM earthworks WHERE id = ?", "i", item->work.id))
+    if (is_there == (bool)tr_sql_run(editing->db, "SELECT 1 FROM earthworks WHERE id = ?", "i", item->work.id))
         return tr_fail(&editing->refusal, TR_OBJECT, "someone else has changed it since");
-    if (!tr_check_owner(editing, item->owner) || !check_neighbours(editing, &item->work) ||
-        (!was_added && !check_room(editing, item)))
+    if ((item->owner && !tr_check_owner(editing, item->owner)) || !check_neighbours(editing, &item->work) ||
+        (is_there && !(check_clear_of_spawn(editing, &item->work) && check_room(editing, item))))
         return false;
-    put(editing, item, !was_added);
+    put(editing, item, is_there);
     return true;
 }
 
-bool tr_undo_digging(tr_editing *editing, int64_t serial, bool was_added)
+static owned_list earthworks_of(tr_editing *editing, int64_t serial)
+{
+    return read_rows(editing->db,
+                     tr_sql(editing->db,
+                            "SELECT " TR_EARTHWORK_COLUMNS ", owner FROM earthwork_edits WHERE user = ? AND serial = ?",
+                            "ii", editing->edit->user, serial));
+}
+
+static const char *describe(const tr_earthwork *work)
+{
+    const double ONE_TRUNK = 0.5; /* no visitor may clear a smaller radius */
+    if (work->kind == TR_FELLING)
+        return work->radius < ONE_TRUNK ? "felling the tree" : "clearing the trees";
+    if (work->kind == TR_FLATTENING)
+        return "flattening the ground";
+    return work->amount < 0 ? "lowering the ground" : "raising the ground";
+}
+
+const char *tr_describe_digging(tr_editing *editing, int64_t serial)
+{
+    owned_list list = earthworks_of(editing, serial);
+    const char *words = list.count == 1 ? describe(&list.items->work) : "changing the land";
+    free(list.items);
+    return words;
+}
+
+bool tr_set_digging(tr_editing *editing, int64_t serial, bool are_there)
 {
     tr_database *db = editing->db;
-    tr_user_id user = editing->edit->user;
-    owned_list list = read_rows(
-        db, tr_sql(db, "SELECT " TR_EARTHWORK_COLUMNS ", owner FROM earthwork_edits WHERE user = ? AND serial = ?",
-                   "ii", user, serial));
-    tr_sql_run(db, "DELETE FROM earthwork_edits WHERE user = ? AND serial = ?", "ii", user, serial);
+    owned_list list = earthworks_of(editing, serial);
     size_t before = editing->outcome.earthworks.count;
     bool ok = true;
     /* Each that returns takes room from the next, so they cannot all be checked first. */
     tr_sql_script(db, "SAVEPOINT digging");
     TR_EACH (item, list)
-        ok = ok && take_back(editing, item, was_added);
+        ok = ok && set_presence(editing, item, are_there);
     tr_sql_finish(db);
     tr_sql_script(db, ok ? "RELEASE digging" : "ROLLBACK TO digging; RELEASE digging");
     if (!ok)

@@ -3,10 +3,18 @@
 #include "store/editing.h"
 #include "store/state.h"
 
+typedef struct tr_caused_change {
+    tr_earthwork work;
+    bool is_added;
+    tr_user_id user;
+    uint64_t input;
+} caused_change;
+
 typedef struct {
     tr_task task;
     tr_store *store;
     tr_earthwork_list changes;
+    tr_caused_changes caused;
     uint64_t next_id;
 } save_task;
 
@@ -70,6 +78,13 @@ void tr_store_keep_earthwork(tr_store *store, uint64_t id, const tr_earthwork *w
     TR_PUSH(store->ground.unsaved, id);
 }
 
+void tr_store_credit_earthwork(tr_store *store, uint64_t id, const tr_earthwork *work, tr_user_id user, uint64_t input)
+{
+    const tr_earthwork *whole = work ? work : tr_earthworks_get(store->ground.all, id);
+    if (whole)
+        TR_PUSH(store->ground.caused, (caused_change){*whole, work != NULL, user, input});
+}
+
 uint64_t tr_store_first_unsaved_earthwork(const tr_store *store)
 {
     return store->trouble ? 0 : store->ground.first_unsaved;
@@ -77,6 +92,12 @@ uint64_t tr_store_first_unsaved_earthwork(const tr_store *store)
 
 static void run_save(tr_task *task, tr_database *db)
 {
+    TR_EACH (change, ((save_task *)task)->caused) {
+        int64_t serial = tr_record_scripted(db, change->user, change->input, change->is_added);
+        tr_user_id owner =
+            (tr_user_id)tr_sql_run(db, "SELECT owner FROM earthworks WHERE id = ?", "i", change->work.id);
+        tr_list_earthwork(db, change->user, serial, &change->work, owner);
+    }
     TR_EACH (change, ((save_task *)task)->changes)
         tr_write_earthwork(db, change, 0);
 }
@@ -91,6 +112,7 @@ static void end_save(tr_task *task)
             TR_PUSH(ground->unsaved, change->id);
     ground->first_unsaved = --ground->saves_under_way || ground->unsaved.count ? save->next_id : 0;
     free(save->changes.items);
+    free(save->caused.items);
     free(task->fault);
     free(save);
 }
@@ -107,6 +129,8 @@ tr_task *tr_ground_take_unsaved(tr_store *store)
         const tr_earthwork *work = tr_earthworks_get(ground->all, *id);
         TR_PUSH(save->changes, work ? *work : (tr_earthwork){*id});
     }
+    save->caused = ground->caused;
+    ground->caused = (tr_caused_changes){0};
     ground->unsaved.count = 0;
     ground->saves_under_way++;
     return &save->task;

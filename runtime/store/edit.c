@@ -17,7 +17,7 @@ typedef struct {
 
 static void put_and_record(tr_editing *editing, tr_stored_build build, const tr_build_spec *spec)
 {
-    const char *old_spec = build.spec;
+    char *old_spec = build.spec;
     build.spec = spec ? tr_spec_pack(spec) : NULL;
     editing->outcome.build = build.id = tr_put_build(editing, &build);
     tr_record_build(editing, &build, old_spec);
@@ -84,11 +84,11 @@ static bool wear(tr_editing *editing, const char *what)
 {
     if (what && !tr_take_model(editing, what))
         return false;
-    if (what)
-        tr_sql_run(editing->db, "REPLACE INTO outfits VALUES (?, ?)", "it", editing->edit->user,
-                   editing->outcome.model);
-    else
-        tr_sql_run(editing->db, "DELETE FROM outfits WHERE user = ?", "i", editing->edit->user);
+    sqlite3_stmt *row = tr_sql(editing->db, "SELECT model FROM outfits WHERE user = ?", "i", editing->edit->user);
+    char *old_model = tr_sql_next(editing->db, row) ? tr_column_text(row, 0) : NULL;
+    tr_put_outfit(editing, editing->outcome.model);
+    tr_record_outfit(editing, old_model, editing->outcome.model);
+    free(old_model);
     return true;
 }
 
@@ -110,30 +110,47 @@ static bool carry_out(tr_editing *editing, const tr_build_spec *given)
     case TR_EDIT_DIG:
         return tr_dig_ground(editing);
     default:
-        return tr_undo_latest(editing);
+        return tr_step_through_history(editing, editing->edit->kind == TR_EDIT_REDO);
     }
 }
 
 static bool recall_answer(tr_editing *editing)
 {
-    sqlite3_stmt *row = tr_sql(editing->db, "SELECT build, refusal FROM requests WHERE user = ? AND id = ?", "it",
-                               editing->edit->user, editing->edit->request);
+    sqlite3_stmt *row = tr_sql(editing->db, "SELECT build, refusal, summary FROM requests WHERE user = ? AND id = ?",
+                               "it", editing->edit->user, editing->edit->request);
     if (!tr_sql_next(editing->db, row))
         return false;
-    editing->outcome = (tr_outcome){
-        .is_repeat = true, .build = (uint64_t)sqlite3_column_int64(row, 0), .refusal = tr_column_text(row, 1)};
+    editing->outcome = (tr_outcome){.is_repeat = true,
+                                    .build = (uint64_t)sqlite3_column_int64(row, 0),
+                                    .refusal = tr_column_text(row, 1),
+                                    .summary = tr_column_text(row, 2)};
     return true;
+}
+
+int64_t tr_next_serial(tr_database *db, tr_user_id user)
+{
+    return 1 + tr_sql_run(db,
+                          "SELECT max(ifnull((SELECT max(serial) FROM requests WHERE user = ?1), 0),"
+                          " ifnull((SELECT max(serial) FROM edits WHERE user = ?1), 0))",
+                          "i", user);
+}
+
+void tr_forget_old_edits(tr_database *db, tr_user_id user, int64_t latest_serial)
+{
+    int64_t forgotten = latest_serial - REMEMBERED_REQUESTS;
+    tr_sql_run(db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    tr_sql_run(db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    tr_sql_run(db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
 }
 
 static void remember_answer(tr_editing *editing)
 {
     tr_user_id user = editing->edit->user;
-    int64_t forgotten = editing->serial - REMEMBERED_REQUESTS;
-    tr_sql_run(editing->db, "INSERT INTO requests (user, serial, id, build, refusal) VALUES (?, ?, ?, ?, ?)", "iitit",
-               user, editing->serial, editing->edit->request, editing->outcome.build, editing->outcome.refusal);
-    tr_sql_run(editing->db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
-    tr_sql_run(editing->db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
-    tr_sql_run(editing->db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    const tr_outcome *outcome = &editing->outcome;
+    tr_sql_run(editing->db,
+               "INSERT INTO requests (user, serial, id, build, refusal, summary) VALUES (?, ?, ?, ?, ?, ?)", "iititt",
+               user, editing->serial, editing->edit->request, outcome->build, outcome->refusal, outcome->summary);
+    tr_forget_old_edits(editing->db, user, editing->serial);
 }
 
 static void answer(tr_editing *editing)
@@ -141,7 +158,7 @@ static void answer(tr_editing *editing)
     const tr_edit *edit = editing->edit;
     tr_json holder = {0};
     tr_build_spec given;
-    editing->serial = 1 + tr_sql_run(editing->db, "SELECT max(serial) FROM requests WHERE user = ?", "i", edit->user);
+    editing->serial = tr_next_serial(editing->db, edit->user);
     tr_spec_unpack(edit->spec ? edit->spec : "{}", &holder, &given);
     if (edit->refusal || (!carry_out(editing, &given) && !editing->outcome.lacks_model))
         editing->outcome.refusal = tr_copy_text(edit->refusal ? edit->refusal : editing->refusal.message);
@@ -153,6 +170,7 @@ static void answer(tr_editing *editing)
 static void clear_outcome(tr_outcome *outcome)
 {
     free(outcome->refusal);
+    free(outcome->summary);
     free(outcome->model);
     tr_stored_builds_free(&outcome->changes);
     free(outcome->claims.items);

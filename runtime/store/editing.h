@@ -7,7 +7,7 @@
 typedef struct {
     tr_database *db;
     const tr_edit *edit;
-    int64_t serial; /* counts the user's requests */
+    int64_t serial; /* counts the user's requests and edits */
     tr_outcome outcome;
     tr_error refusal;
 } tr_editing;
@@ -37,18 +37,34 @@ void tr_release_plot(tr_editing *editing, tr_square plot);
 
 /* Models. The first puts the hash in the outcome, or says there that it lacks a bundle. */
 bool tr_take_model(tr_editing *editing, const char *what);
+bool tr_check_model_is_kept(tr_editing *editing, const char *model);
 bool tr_check_stored_model(tr_editing *editing, tr_user_id owner, const char *model);
+
+/* With NULL, the user wears none. It is noted in the outcome. */
+void tr_put_outfit(tr_editing *editing, const char *model);
 
 /* Earthworks. Writing one with no radius deletes it. */
 #define TR_EARTHWORK_COLUMNS "id, kind, x, z, radius, amount"
 tr_earthwork tr_earthwork_from_row(sqlite3_stmt *row);
 void tr_write_earthwork(tr_database *db, const tr_earthwork *work, tr_user_id owner);
 bool tr_dig_ground(tr_editing *editing);
-bool tr_undo_digging(tr_editing *editing, int64_t serial, bool was_added);
 
-/* History. */
+/* An edit's earthworks are listed under its serial. The second puts them all on the land, or takes them all off. */
+void tr_list_earthwork(tr_database *db, tr_user_id user, int64_t serial, const tr_earthwork *work, tr_user_id owner);
+bool tr_set_digging(tr_editing *editing, int64_t serial, bool are_there);
+const char *tr_describe_digging(tr_editing *editing, int64_t serial);
+
+/* History. Recording an edit ends the chance to redo those that are undone. */
+int64_t tr_next_serial(tr_database *db, tr_user_id user);
+void tr_forget_old_edits(tr_database *db, tr_user_id user, int64_t latest_serial);
 void tr_record_digging(tr_editing *editing, bool added);
-void tr_record_build(tr_editing *editing, const tr_stored_build *now, const char *old_spec);
+void tr_record_build(tr_editing *editing, const tr_stored_build *now, char *old_spec);
 void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool claimed);
-bool tr_undo_latest(tr_editing *editing);
+void tr_record_outfit(tr_editing *editing, char *old_model, char *new_model);
+
+/* The serial of the edit that holds the earthworks which the script added, or removed, in answer to that input. */
+int64_t tr_record_scripted(tr_database *db, tr_user_id user, uint64_t input, bool added);
+
+/* Undoes the latest edit that stands, or redoes the one that was last undone. */
+bool tr_step_through_history(tr_editing *editing, bool redoes);
 bool tr_revert_batch(tr_editing *editing);

@@ -96,9 +96,24 @@ bool tr_take_model(tr_editing *editing, const char *what)
     return true;
 }
 
+bool tr_check_model_is_kept(tr_editing *editing, const char *model)
+{
+    return stored_size(editing->db, model) ||
+           tr_fail(&editing->refusal, TR_FILE, "its model has been dropped to make room for others");
+}
+
 bool tr_check_stored_model(tr_editing *editing, tr_user_id owner, const char *model)
 {
-    int64_t size = stored_size(editing->db, model);
-    return size ? check_share(editing, owner, model, size)
-                : tr_fail(&editing->refusal, TR_FILE, "its model has been dropped to make room for others");
+    return tr_check_model_is_kept(editing, model) &&
+           check_share(editing, owner, model, stored_size(editing->db, model));
+}
+
+void tr_put_outfit(tr_editing *editing, const char *model)
+{
+    if (model)
+        tr_sql_run(editing->db, "REPLACE INTO outfits VALUES (?, ?)", "it", editing->edit->user, model);
+    else
+        tr_sql_run(editing->db, "DELETE FROM outfits WHERE user = ?", "i", editing->edit->user);
+    tr_replace_text(&editing->outcome.model, model);
+    editing->outcome.changes_outfit = true;
 }

@@ -73,3 +73,6 @@ void tr_build_adjust(tr_world *world, tr_node node, const tr_build_spec *spec);
 
 /* A new top-level object with no owner. With no model for a URL or an upload, a plain box stands in. */
 tr_node tr_build_make(tr_world *world, const tr_build_spec *spec, tr_model *model, tr_error *err);
+
+/* The fields that a build may have, told from the parts of the object that it became. */
+unsigned tr_build_fields(const tr_world *world, tr_node node);

@@ -221,3 +221,27 @@ tr_node tr_build_make(tr_world *world, const tr_build_spec *spec, tr_model *mode
     tr_build_adjust(world, node, spec);
     return node;
 }
+
+static bool has_shape_at(const tr_world *world, tr_node whole, tr_vec3 at)
+{
+    TR_EACH_PART (node, world, whole)
+        if (tr_node_mesh(world, node) && tr_distance(tr_node_pose(world, node)->position, at) < 1e-3)
+            return true;
+    return false;
+}
+
+/* No two entries with different fields have the same number of shapes in the same places. A model is one part. */
+unsigned tr_build_fields(const tr_world *world, tr_node node)
+{
+    ptrdiff_t shapes = 0;
+    TR_EACH_PART (each, world, node)
+        shapes += tr_node_mesh(world, each) != NULL;
+    for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++) {
+        const part *plan = entry->parts;
+        while (is_part(plan) && has_shape_at(world, node, plan->at))
+            plan++;
+        if (!is_part(plan) && plan - entry->parts == shapes)
+            return entry->fields;
+    }
+    return PLAIN;
+}

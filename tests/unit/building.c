@@ -525,7 +525,7 @@ static void old_requests_are_forgotten(void **state)
     const char *cube = "'what':'cube','at':[5,0,0]";
     open_site(&s, "w");
     DONE(&s, ADA, "build", cube);
-    run_sql("w", "INSERT INTO requests VALUES (2, 199999, 'long after', 0, NULL)");
+    run_sql("w", "INSERT INTO requests (user, serial, id, build) VALUES (2, 199999, 'long after', 0)");
     for (uint64_t later = 1; later <= 2; later++) {
         DONE(&s, ADA, "build", cube);
         send_as(&s, ADA, 1, "build", cube);
@@ -549,6 +549,7 @@ static void only_unused_models_make_way(void **state)
     DONE(&s, ADA, "delete", "'build':1");
     const char *worn = upload(&s, "wear", other);
     assert_contains(worn, "\"done\"");
+    ANSWERS(&s, ADA, "undo", "", "Undone: wearing the model");
     ANSWERS(&s, ADA, "undo", "", "dropped to make room");
     close_site(&s);
 }
@@ -619,6 +620,124 @@ static void digging_keeps_to_the_rules(void **state)
     close_site(&s);
 }
 
+static void undo_and_redo_name_every_kind_of_edit(void **state)
+{
+    static const struct {
+        const char *type, *fields, *words;
+    } edits[] = {{"build", "'what':'sign','at':[9,0,0],'text':'hi'", "building the sign"},
+                 {"change", "'build':1,'at':[12,0,0]", "changing the sign"},
+                 {"claim", "'at':[40,0,8]", "claiming the plot"},
+                 {"dig", "'tool':'lower','at':[40,0,8]", "lowering the ground"},
+                 {"dig", "'tool':'clear','at':[40,0,8]", "clearing the trees"},
+                 {"dig", "'tool':'restore','at':[40,0,8]", "restoring the land"},
+                 {"dig", "'tool':'raise','at':[40,0,8],'height':2", "raising the ground"},
+                 {"unclaim", "'at':[40,0,8]", "giving up the plot"},
+                 {"build", "'what':'cube','at':[-9,0,0]", "building the cube"},
+                 {"delete", "'build':2", "deleting the cube"}};
+    site s = {0};
+    open_site(&s, "w");
+    for (size_t i = 0; i < TR_COUNT(edits); i++)
+        DONE(&s, ADA, edits[i].type, edits[i].fields);
+    reopen(&s);
+    ANSWERS(&s, ADA, "redo", "", "nothing to redo");
+    for (size_t i = TR_COUNT(edits); i--;)
+        ANSWERS(&s, ADA, "undo", "", edits[i].words);
+    assert_false(object_of(&s, 1));
+    assert_ground(&s, 40, 8, 0);
+    reopen(&s);
+    for (size_t i = 0; i < TR_COUNT(edits); i++)
+        ANSWERS(&s, ADA, "redo", "", edits[i].words);
+    assert_near(place_of(&s, 1), (tr_vec3){12, 0, 0});
+    assert_false(object_of(&s, 2));
+    assert_ground(&s, 40, 8, 2);
+    send_as(&s, ADA, s.last_request, "redo", "");
+    const char *repeated = next(&s);
+    assert_contains(repeated, "\"text\":\"Redone: deleting the cube\"");
+    close_site(&s);
+}
+
+static void redo_ends_at_a_new_edit_or_a_revert_and_obeys_the_rules(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'cube','at':[40,0,8]");
+    DONE(&s, ADA, "undo", "");
+    DONE(&s, ADA, "dig", "'tool':'raise','at':[-20,0,0]");
+    ANSWERS(&s, ADA, "redo", "", "nothing to redo");
+    DONE(&s, ADA, "undo", "");
+    s.stage->rules.dig = TR_NOBODY_BUILDS;
+    ANSWERS(&s, ADA, "redo", "", "raising the ground cannot be redone: you may not dig");
+    s.stage->rules.dig = TR_EVERYONE_BUILDS;
+    DONE(&s, ADA, "redo", "");
+    tr_building_revert(s.building, ADA, 3600, MOD);
+    next(&s);
+    ANSWERS(&s, ADA, "redo", "", "nothing to redo");
+    DONE(&s, BO, "build", "'what':'cube','at':[40,0,8]");
+    DONE(&s, BO, "undo", "");
+    DONE(&s, MOD, "claim", "'at':[40,0,8]");
+    ANSWERS(&s, BO, "redo", "", "building the cube cannot be redone, and is passed over: that land is claimed");
+    close_site(&s);
+}
+
+static void the_muted_cannot_bring_words_back(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    tr_account ada = *tr_account_save(s.store, &(tr_account){.name = "Ada", .name_key = "ada", .roles = ""});
+    DONE(&s, ada.id, "build", "'what':'sign','at':[9,0,0],'text':'rude'");
+    DONE(&s, ada.id, "undo", "");
+    ada.muted = true;
+    tr_account_save(s.store, &ada);
+    ANSWERS(&s, ada.id, "redo", "", "you have been muted");
+    assert_false(object_of(&s, 1));
+    close_site(&s);
+}
+
+static void wearing_is_undone_before_an_older_build(void **state)
+{
+    site s = {0};
+    open_site(&s, "w");
+    DONE(&s, ADA, "build", "'what':'cube','at':[9,0,0]");
+    s.stage->rules.build = s.stage->rules.dig = TR_NOBODY_BUILDS;
+    char *fields = tr_format("'what':'upload','file':'a.obj','size':%zu", strlen(TRIANGLE));
+    send_as(&s, ADA, ++s.last_request, "wear", fields);
+    send_as(&s, ADA, 900, "undo", ""); /* while the upload is under way */
+    frame(&s);
+    assert_true(send_piece(&s, 0, TRIANGLE, strlen(TRIANGLE)));
+    next(&s);
+    const char *undone = next(&s);
+    assert_contains(undone, "Undone: wearing the model");
+    UNTIL(&s, !wears_model(&s));
+    ANSWERS(&s, ADA, "undo", "", "building the cube cannot be undone: you may not build");
+    ANSWERS(&s, ADA, "redo", "", "Redone: wearing the model");
+    UNTIL(&s, wears_model(&s));
+    assert_true(object_of(&s, 1));
+    free(fields);
+    close_site(&s);
+}
+
+static void a_model_without_its_materials_is_explained(void **state)
+{
+    site s = {0};
+    open_site(&s, NULL);
+    const char *answer = upload(&s, "build", "mtllib paint.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_contains(answer, "\"done\"");
+    const char *notice = next(&s);
+    assert_contains(notice, "paint.mtl");
+    assert_contains(notice, "in one zip file");
+    close_site(&s);
+}
+
+static void an_object_tells_which_fields_its_build_has(void **state)
+{
+    tr_world *world = tr_world_create();
+    for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++) {
+        tr_build_spec spec = {entry->name, TR_BUILD_TEXT, .text = "words"};
+        assert_int_equal(tr_build_fields(world, tr_build_make(world, &spec, NULL, &(tr_error){0})), entry->fields);
+    }
+    tr_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -642,6 +761,12 @@ int main(void)
         IN_SCRATCH(earthworks_are_counted_for_each_and_for_all),
         IN_SCRATCH(old_requests_are_forgotten),
         IN_SCRATCH(only_unused_models_make_way),
+        IN_SCRATCH(undo_and_redo_name_every_kind_of_edit),
+        IN_SCRATCH(redo_ends_at_a_new_edit_or_a_revert_and_obeys_the_rules),
+        IN_SCRATCH(the_muted_cannot_bring_words_back),
+        IN_SCRATCH(wearing_is_undone_before_an_older_build),
+        IN_SCRATCH(a_model_without_its_materials_is_explained),
+        IN_SCRATCH(an_object_tells_which_fields_its_build_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
