@@ -1,5 +1,5 @@
 # A tank battle in a forest, against the computer's red tank and, with `troupe host tanks`, against each other.
-#   arrows or W A S D  drive      Q E  turn the turret      space  fire      C  next camera      Escape  quit
+#   arrows or W A S D  drive      Q E  turn the turret      space  fire      C  next camera      Escape  quit, when alone
 # Until you touch a key, your gunner fights without you.
 SetStage -background #a8d0f0 -title "Tanks: arrows drive, Q and E aim, space fires, C changes the camera"
 AddPositionalLight -6 7 4 0 -color #fff2dc -intensity 1.15
@@ -171,7 +171,8 @@ on enterframe {dt} {
 }
 
 on keydown {key user} {
-    if {$key eq "escape" && [UserHasRole $user admin]} StopMovie
+    # User 1 plays alone. On a host, StopMovie would restart the battle for everyone.
+    if {$key eq "escape" && $user == 1} StopMovie
     set side [sideOf $user]
     if {$side eq ""} return
     if {[dict exists $automatic $side]} {
