@@ -191,10 +191,11 @@ static void hear_outcome(tr_visitor *v, const tr_json *message)
     if (!request)
         return;
     tr_news_kind kind = strcmp(tr_json_text(message, "type"), "done") == 0 ? TR_HEARD_DONE : TR_HEARD_FAILED;
+    const char *text_key = kind == TR_HEARD_DONE ? "text" : "reason";
     tr_news *kept = &v->outcomes[request % TR_OUTCOMES_KEPT];
     tr_news_free(kept);
-    *kept = news_from(message, kind, "reason");
-    kept->request = add_news(v, news_from(message, kind, "reason"))->request = request;
+    *kept = news_from(message, kind, text_key);
+    kept->request = add_news(v, news_from(message, kind, text_key))->request = request;
 }
 
 bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err)

@@ -95,7 +95,7 @@ typedef enum {
     TR_HEARD_NOTICE,  /* from the host */
     TR_HEARD_QUESTION,
     TR_HEARD_LINK,   /* `text` is an http(s) URL, to be opened only if they confirm it */
-    TR_HEARD_DONE,   /* `request` is stored, and concerned `build` */
+    TR_HEARD_DONE,   /* `request` is stored, and concerned `build`; `text` names what an undo or a redo did */
     TR_HEARD_FAILED, /* `request` was refused, because `text` */
 } tr_news_kind;
 

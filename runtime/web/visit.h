@@ -57,10 +57,11 @@ EMSCRIPTEN_KEEPALIVE void tr_web_fetched(tr_web_visit *visit, const char *hash, 
 EMSCRIPTEN_KEEPALIVE bool tr_web_give(tr_web_visit *visit, const char *action, size_t size);
 EMSCRIPTEN_KEEPALIVE size_t tr_web_largest_upload(void);
 
-/* report.c: JSON texts, borrowed until the next of either. The first holds the events and the members of the state that
+/* report.c: JSON texts, borrowed until the next of any. The first holds the events and the members of the state that
  * are new since it was last asked for, and is NULL if there are none. */
 EMSCRIPTEN_KEEPALIVE const char *tr_web_report(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE const char *tr_web_measure(tr_web_visit *visit);
+EMSCRIPTEN_KEEPALIVE const char *tr_web_drafts(tr_web_visit *visit);
 void tr_web_note_news(void *visit, const tr_news *news);
 void tr_web_note_secret(void *visit, const char *secret);
 void tr_web_note_wish(tr_web_visit *visit, const char *kind, const char *text);
