@@ -1,5 +1,6 @@
 #include "desktop/speaker.h"
 
+#include "base/clock.h"
 #include "base/thread.h"
 #include "render/mixer.h"
 #include "scene/node.h"
@@ -17,9 +18,13 @@
 enum { BUFFER_COUNT = 6, BUFFER_SAMPLES = TR_MIX_RATE / 100, POLL_MS = 4 };
 static const double LONGEST_DELAY = 1.0 / 60;
 
+/* Looking for a device holds up a frame, so it is done less and less often. */
+static const double FIRST_RETRY_SECONDS = 0.25, LONGEST_RETRY_SECONDS = 4;
+
 struct tr_speaker {
     enum { UNOPENED, PLAYING, NO_DEVICE } state;
-    double listened_until; /* on the world's clock */
+    double listened_until;          /* on the world's clock */
+    double retry_at, retry_seconds; /* in real time, while there is no device */
     ALCdevice *device;
     ALCcontext *context;
     ALuint source, buffers[BUFFER_COUNT];
@@ -78,6 +83,8 @@ static void close_device(tr_speaker *speaker)
     }
     if (speaker->device)
         alcCloseDevice(speaker->device);
+    speaker->context = NULL;
+    speaker->device = NULL;
 }
 
 static bool open_device(tr_speaker *speaker)
@@ -112,42 +119,83 @@ static bool open_device_quietly(tr_speaker *speaker)
     return opened;
 }
 
-void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view *view)
+static void stop_playing(tr_speaker *speaker)
 {
-    double from = tr_min(speaker->listened_until, tr_world_time(world));
-    speaker->listened_until = tr_world_time(world);
-    if (speaker->state == NO_DEVICE || (speaker->state == UNOPENED && !tr_world_sounds(world)->count))
-        return;
-    pthread_mutex_lock(&speaker->lock);
-    tr_mixer_listen(speaker->mixer, world, view, from);
-    pthread_mutex_unlock(&speaker->lock);
-    if (speaker->state == PLAYING)
-        return;
-    speaker->state = open_device_quietly(speaker) ? PLAYING : NO_DEVICE;
-    if (speaker->state == PLAYING)
-        speaker->thread = tr_start_thread(keep_queue_full, speaker);
-    else
-        fputs("troupe: there is no sound device, so this plays in silence\n", stderr);
+    atomic_store(&speaker->closing, true);
+    pthread_join(speaker->thread, NULL);
+    atomic_store(&speaker->closing, false);
+    alDeleteSources(1, &speaker->source);
+    alDeleteBuffers(BUFFER_COUNT, speaker->buffers);
+    close_device(speaker);
 }
 
-void tr_speaker_forget_world(tr_speaker *speaker)
+static void stop_sounds(tr_speaker *speaker)
 {
     pthread_mutex_lock(&speaker->lock);
     tr_mixer_destroy(speaker->mixer);
     speaker->mixer = tr_mixer_create(LONGEST_DELAY);
     pthread_mutex_unlock(&speaker->lock);
+}
+
+/* Headphones were unplugged, say, or the sound server was restarted. */
+static bool has_lost_device(const tr_speaker *speaker)
+{
+    ALCint is_connected = ALC_TRUE;
+    alcGetIntegerv(speaker->device, ALC_CONNECTED, 1, &is_connected);
+    return !is_connected;
+}
+
+static void put_off_retry(tr_speaker *speaker)
+{
+    speaker->retry_seconds = tr_clamp(2 * speaker->retry_seconds, FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS);
+    speaker->retry_at = tr_real_seconds() + speaker->retry_seconds;
+}
+
+static bool find_device(tr_speaker *speaker)
+{
+    if (tr_real_seconds() < speaker->retry_at)
+        return false;
+    bool opened = open_device_quietly(speaker);
+    if (!opened && speaker->state != NO_DEVICE)
+        fputs("troupe: there is no sound device, so this plays in silence\n", stderr);
+    if (opened && speaker->state == NO_DEVICE)
+        fputs("troupe: there is a sound device again\n", stderr);
+    speaker->state = opened ? PLAYING : NO_DEVICE;
+    if (opened)
+        speaker->retry_seconds = 0;
+    put_off_retry(speaker); /* also after a success, in case the device is lost again at once */
+    return opened;
+}
+
+void tr_speaker_listen(tr_speaker *speaker, const tr_world *world, const tr_view *view)
+{
+    double from = tr_min(speaker->listened_until, tr_world_time(world));
+    speaker->listened_until = tr_world_time(world);
+    if (speaker->state == PLAYING && has_lost_device(speaker)) {
+        stop_playing(speaker);
+        stop_sounds(speaker); /* they start again from where the world's clock has them by then */
+        speaker->state = UNOPENED;
+    }
+    bool was_playing = speaker->state == PLAYING;
+    if (!was_playing && (!tr_world_sounds(world)->count || !find_device(speaker)))
+        return;
+    pthread_mutex_lock(&speaker->lock);
+    tr_mixer_listen(speaker->mixer, world, view, from);
+    pthread_mutex_unlock(&speaker->lock);
+    if (!was_playing)
+        speaker->thread = tr_start_thread(keep_queue_full, speaker);
+}
+
+void tr_speaker_forget_world(tr_speaker *speaker)
+{
+    stop_sounds(speaker);
     speaker->listened_until = INFINITY;
 }
 
 void tr_speaker_destroy(tr_speaker *speaker)
 {
-    if (speaker->state == PLAYING) {
-        atomic_store(&speaker->closing, true);
-        pthread_join(speaker->thread, NULL);
-        alDeleteSources(1, &speaker->source);
-        alDeleteBuffers(BUFFER_COUNT, speaker->buffers);
-        close_device(speaker);
-    }
+    if (speaker->state == PLAYING)
+        stop_playing(speaker);
     pthread_mutex_destroy(&speaker->lock);
     tr_mixer_destroy(speaker->mixer);
     free(speaker);

@@ -5,7 +5,8 @@
 
 typedef struct tr_speaker tr_speaker;
 
-/* The device is opened at the first sound. If there is none, that is said once, on standard error. */
+/* The device is opened at the first sound. While there is none, or after it is lost, one is looked for now and then.
+ * Having none, and finding one again, are said on standard error. */
 tr_speaker *tr_speaker_create(void);
 void tr_speaker_destroy(tr_speaker *speaker);
 
