@@ -3,36 +3,33 @@
 #include "asset/import_protocol.h"
 #include "base/clock.h"
 #include "base/table.h"
+#include "io/http_cache.h"
 #include "io/request.h"
 #include "io/url.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
 /* As many at once as a browser: more can overflow the queue of a small server, which costs a second each time. */
 enum { MOST_AT_ONCE = 6, MOST_REDIRECTS = 10, TOTAL_IN_FILE_LIMITS = 4 };
+enum { MOST_RETRIES = 4 };
+static const double FIRST_BACKOFF = 0.5;
 
-/* A download from before, with the notes that it was stored with. */
-typedef struct {
-    tr_cache_entry entry;
-    const char *final_url, *etag, *modified;
-    tr_digest digest;
-} old_copy;
-
-typedef enum { QUEUED, RUNNING, SUCCEEDED, FAILED } download_state;
+typedef enum { QUEUED, RUNNING, WAITING, SUCCEEDED, FAILED } download_state;
 
 typedef struct {
     tr_link link;
     char *url, *final_url;
     tr_digest key;
     download_state state;
-    int redirects;
+    int redirects, retries;
     tr_request *request;
-    old_copy copy;
+    tr_cached_download copy;
     tr_content content;
     char *fault; /* why it failed, or why the old copy stands in */
     tr_error_code fault_code;
-    bool missing, unreachable;
+    bool missing, unreachable, undecoded;
 } download;
 
 struct tr_fetcher {
@@ -41,6 +38,9 @@ struct tr_fetcher {
     tr_table by_url;
     TR_ARRAY(download *) downloads; /* in the order asked for; the model is the first */
     TR_ARRAY(download *) running;
+    TR_ARRAY(download *) waiting;     /* for a busy server */
+    double resume_at, seconds_paused; /* no request starts before the first, which is in real time */
+    bool met_no_store;
     size_t next_queued;
     uint64_t allowance;
     char *model_server;         /* NULL until the model has arrived */
@@ -81,37 +81,11 @@ static tr_digest download_key(const tr_fetcher *fetcher, const char *url)
     return tr_digest_of_new_text(key.items);
 }
 
-static void find_old_copy(tr_fetcher *fetcher, download *item)
-{
-    item->key = download_key(fetcher, item->url);
-    old_copy *copy = &item->copy;
-    if (!tr_cache_find(fetcher->cache, item->key, &copy->entry))
-        return;
-    const char *notes[4] = {tr_next_note(&copy->entry, NULL)};
-    for (size_t i = 1; i < TR_COUNT(notes) && notes[i - 1]; i++)
-        notes[i] = tr_next_note(&copy->entry, notes[i - 1]);
-    if (!tr_parse_digest(notes[3], &copy->digest)) {
-        tr_cache_entry_close(&copy->entry);
-        return;
-    }
-    copy->final_url = notes[0];
-    copy->etag = notes[1];
-    copy->modified = notes[2];
-}
-
 static void store_copy(tr_fetcher *fetcher, const download *item)
 {
-    if (strstr(tr_request_header(item->request, "Cache-Control"), "no-store")) {
-        tr_cache_remove(fetcher->cache, item->key);
-        return;
-    }
-    tr_buffer notes = {0};
-    tr_add_note(&notes, item->final_url);
-    tr_add_note(&notes, tr_request_header(item->request, "ETag"));
-    tr_add_note(&notes, tr_request_header(item->request, "Last-Modified"));
-    tr_add_note(&notes, item->content.digest.text);
-    tr_cache_store(fetcher->cache, item->key, item->content.bytes, item->content.size, &notes);
-    free(notes.items);
+    tr_download_to_cache reply = {item->request, item->final_url, &item->content, &item->copy};
+    if (!tr_cache_download(fetcher->cache, item->key, reply))
+        fetcher->met_no_store = true;
 }
 
 static void take_body(tr_fetcher *fetcher, download *item)
@@ -119,9 +93,8 @@ static void take_body(tr_fetcher *fetcher, download *item)
     tr_buffer *body = &item->request->body;
     item->content = (tr_content){tr_hasher_end(item->request->hasher), body->items, body->count, body->items};
     *body = (tr_buffer){0};
+    tr_cached_download_close(&item->copy);
     store_copy(fetcher, item);
-    tr_cache_entry_close(&item->copy.entry);
-    item->copy = (old_copy){0};
     item->state = SUCCEEDED;
 }
 
@@ -149,7 +122,8 @@ static bool is_revalidating(const download *item)
 static void send_request(tr_fetcher *fetcher, download *item)
 {
     bool public_only = fetcher->cache->job->guarded || is_elsewhere(fetcher, item->final_url);
-    tr_request_options options = {.url = item->final_url, .public_only = public_only, .owner = item};
+    tr_request_options options = {
+        .url = item->final_url, .public_only = public_only, .undecoded = item->undecoded, .owner = item};
     if (is_revalidating(item)) {
         options.etag = item->copy.etag;
         options.modified = item->copy.modified;
@@ -158,6 +132,21 @@ static void send_request(tr_fetcher *fetcher, download *item)
     item->state = RUNNING;
     TR_PUSH(fetcher->running, item);
     TR_REQUIRE(TR_CURL(curl_multi_add_handle)(fetcher->multi, item->request->handle) == CURLM_OK);
+}
+
+static bool is_paused(const tr_fetcher *fetcher)
+{
+    return tr_real_seconds() < fetcher->resume_at;
+}
+
+static void send_when_allowed(tr_fetcher *fetcher, download *item)
+{
+    if (is_paused(fetcher)) {
+        item->state = WAITING;
+        TR_PUSH(fetcher->waiting, item);
+    } else {
+        send_request(fetcher, item);
+    }
 }
 
 static void drop_request(tr_fetcher *fetcher, download *item)
@@ -172,10 +161,12 @@ static void drop_request(tr_fetcher *fetcher, download *item)
 
 static void begin(tr_fetcher *fetcher, download *item)
 {
-    find_old_copy(fetcher, item);
+    item->key = download_key(fetcher, item->url);
+    item->copy = tr_cached_download_find(fetcher->cache, item->key);
     /* A server that is down is not tried again for each side file, since every try might be a long wait. */
-    if (!fetcher->offline_reason || is_elsewhere(fetcher, item->url))
-        send_request(fetcher, item);
+    bool needs_confirming = item->copy.final_url && !tr_cached_download_may_stand_in(&item->copy);
+    if (!fetcher->offline_reason || needs_confirming || is_elsewhere(fetcher, item->url))
+        send_when_allowed(fetcher, item);
     else if (item->copy.final_url)
         take_old_copy(item);
     else
@@ -200,31 +191,77 @@ static void redirect(download *item)
     item->final_url = next;
 }
 
+/* Holds back all of the load's requests for as long as the server asks, with exponential backoff as the least. False
+ * if that would be too long, or the file has been tried often enough. */
+static bool pause_for_retry(tr_fetcher *fetcher, download *item, tr_error *err)
+{
+    const tr_job *job = fetcher->cache->job;
+    double asked = tr_request_retry_after(item->request), now = tr_real_seconds();
+    double until = now + fmax(asked, ldexp(FIRST_BACKOFF, item->retries));
+    double longer = fmax(until - fmax(fetcher->resume_at, now), 0);
+    bool outlasts_job = job->most_seconds > 0 && until > job->began + job->most_seconds;
+    if (item->retries == MOST_RETRIES || outlasts_job || fetcher->seconds_paused + longer > job->stall_seconds) {
+        if (asked > 0)
+            tr_error_append(err, ", and asks to be tried again in %g s", asked);
+        return false;
+    }
+    item->retries++;
+    fetcher->seconds_paused += longer;
+    fetcher->resume_at = fmax(fetcher->resume_at, until);
+    return true;
+}
+
+static void do_without_server(tr_fetcher *fetcher, download *item, tr_error *err)
+{
+    bool has_stand_in = tr_cached_download_may_stand_in(&item->copy);
+    if (item->copy.final_url && !has_stand_in)
+        tr_error_append(err, "; the server does not allow the cached copy to be used unchecked");
+    fail(item, err->code, err->message);
+    if (has_stand_in)
+        take_old_copy(item);
+    item->unreachable = !is_elsewhere(fetcher, item->url);
+}
+
+/* Leaves the download running if it is to be asked for again. */
+static void heed_reply(tr_fetcher *fetcher, download *item, tr_reply reply, tr_error *err)
+{
+    if (reply == TR_REPLY_BODY) {
+        take_body(fetcher, item);
+    } else if (reply == TR_REPLY_REDIRECT) {
+        redirect(item);
+    } else if (reply == TR_REPLY_UNCHANGED && is_revalidating(item)) {
+        take_old_copy(item);
+        store_copy(fetcher, item);
+    } else if (reply == TR_REPLY_UNDECODABLE) {
+        item->undecoded = true;
+    } else if (reply == TR_REPLY_BUSY || reply == TR_REPLY_UNREACHABLE) {
+        if (reply == TR_REPLY_UNREACHABLE || tr_cached_download_may_stand_in(&item->copy) ||
+            !pause_for_retry(fetcher, item, err))
+            do_without_server(fetcher, item, err);
+    } else {
+        fail(item, err->code, err->message);
+    }
+}
+
 static void end_request(tr_fetcher *fetcher, download *item, CURLcode result)
 {
     tr_error err;
     tr_reply reply = tr_request_reply(item->request, result, &err);
-    if (reply == TR_REPLY_BODY)
-        take_body(fetcher, item);
-    else if (reply == TR_REPLY_REDIRECT)
-        redirect(item);
-    else if (reply == TR_REPLY_UNCHANGED && is_revalidating(item))
-        take_old_copy(item);
-    else
-        fail(item, err.code, err.message);
-    if (reply == TR_REPLY_UNREACHABLE && item->copy.final_url)
-        take_old_copy(item);
-    item->unreachable = reply == TR_REPLY_UNREACHABLE && !is_elsewhere(fetcher, item->url);
+    heed_reply(fetcher, item, reply, &err);
     item->missing = reply == TR_REPLY_MISSING;
     if (item->missing)
         tr_cache_remove(fetcher->cache, item->key);
     drop_request(fetcher, item);
     if (item->state == RUNNING)
-        send_request(fetcher, item);
+        send_when_allowed(fetcher, item);
 }
 
 static void fill_free_places(tr_fetcher *fetcher)
 {
+    if (is_paused(fetcher))
+        return;
+    while (fetcher->running.count < MOST_AT_ONCE && fetcher->waiting.count)
+        send_request(fetcher, fetcher->waiting.items[--fetcher->waiting.count]);
     while (fetcher->running.count < MOST_AT_ONCE && fetcher->next_queued < fetcher->downloads.count &&
            !atomic_load(&fetcher->cache->job->cancelled)) {
         download *item = fetcher->downloads.items[fetcher->next_queued++];
@@ -283,7 +320,7 @@ static bool wait_for(tr_fetcher *fetcher, download *item, tr_content *content, t
         return tr_fail(err, TR_LIMIT, "the model names more than %d files", TR_MAX_SIDE_REQUESTS);
     if (item->state == QUEUED)
         begin(fetcher, item);
-    while (item->state == RUNNING) {
+    while (item->state == RUNNING || item->state == WAITING) {
         if (!tr_job_may_continue(fetcher->cache->job, err))
             return false;
         fill_free_places(fetcher);
@@ -317,6 +354,11 @@ void tr_fetch_ahead(tr_fetcher *fetcher, const char *url)
     download_of(fetcher, url);
 }
 
+bool tr_fetcher_may_store(const tr_fetcher *fetcher)
+{
+    return !fetcher->met_no_store;
+}
+
 void tr_fetcher_add_warnings(const tr_fetcher *fetcher, tr_texts *warnings)
 {
     if (fetcher->offline_reason) {
@@ -332,7 +374,7 @@ static void free_download(tr_fetcher *fetcher, download *item)
 {
     if (item->request)
         drop_request(fetcher, item);
-    tr_cache_entry_close(&item->copy.entry);
+    tr_cached_download_close(&item->copy);
     tr_content_drop_bytes(&item->content);
     free(item->url);
     free(item->final_url);
@@ -348,6 +390,7 @@ void tr_fetcher_free(tr_fetcher *fetcher)
     tr_table_free(&fetcher->by_url);
     free(fetcher->downloads.items);
     free(fetcher->running.items);
+    free(fetcher->waiting.items);
     free(fetcher->model_server);
     free(fetcher);
 }

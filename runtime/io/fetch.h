@@ -17,5 +17,8 @@ const char *tr_fetch_model(tr_fetcher *fetcher, const char *url, tr_content *con
 bool tr_fetch_side_file(tr_fetcher *fetcher, const char *url, tr_content *content, tr_error *err);
 void tr_fetch_ahead(tr_fetcher *fetcher, const char *url);
 
+/* False once a file has come marked `no-store`: what is made from it must not be kept either. */
+bool tr_fetcher_may_store(const tr_fetcher *fetcher);
+
 /* Adds a line for each old copy that stood in for a download. */
 void tr_fetcher_add_warnings(const tr_fetcher *fetcher, tr_texts *warnings);

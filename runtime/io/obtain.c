@@ -51,16 +51,21 @@ static tr_model *recall(tr_source *source)
     return model;
 }
 
+static bool may_store(const tr_source *source)
+{
+    return !source->fetcher || tr_fetcher_may_store(source->fetcher);
+}
+
 static tr_model *cook(tr_source *source, tr_error *err)
 {
     tr_buffer cooked = {0}, side_files = {0};
     tr_model *model = NULL;
     if (tr_job_may_continue(source->cache->job, err) && tr_run_importer(source, &cooked, &side_files, err)) {
         model = tr_read_cooked(cooked.items, cooked.count, err);
-        if (model)
-            tr_cache_store(source->cache, cooked_key(source), cooked.items, cooked.count, &side_files);
-        else
+        if (!model)
             tr_error_prepend(err, "the importer's result is unusable: ");
+        else if (may_store(source))
+            tr_cache_store(source->cache, cooked_key(source), cooked.items, cooked.count, &side_files);
     }
     free(cooked.items);
     free(side_files.items);
@@ -75,6 +80,8 @@ tr_model *tr_obtain_model(tr_job *job, const char *location, const tr_blob *bund
     if (bundle ? tr_source_open_bundle(&source, &cache, bundle, err) : tr_source_open(&source, &cache, location, err)) {
         model = recall(&source);
         model = model ? model : cook(&source, err);
+        if (!may_store(&source))
+            tr_cache_remove(&cache, cooked_key(&source));
     }
     if (model && !tr_source_kept_limits(&source, err)) {
         tr_model_release(model);

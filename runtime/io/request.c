@@ -4,10 +4,12 @@
 #include "io/address.h"
 #include "io/url.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
-enum { MOST_OVERHEAD = 1 << 20 };
+enum { MOST_OVERHEAD = 1 << 20, MOST_LINES_OF_HEADER = 100 };
 
 /* 0 until there is an answer. */
 static long status_of(const tr_request *request)
@@ -17,11 +19,45 @@ static long status_of(const tr_request *request)
     return status;
 }
 
+/* 203 is the file as a proxy passed it on. */
+static bool brings_file(long status)
+{
+    return status == 200 || status == 203;
+}
+
 const char *tr_request_header(const tr_request *request, const char *name)
 {
     struct curl_header *header;
     return TR_CURL(curl_easy_header)(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value
                                                                                                        : "";
+}
+
+char *tr_request_header_list(const tr_request *request, const char *name)
+{
+    tr_buffer list = {0};
+    tr_buffer_append(&list, "", 0);
+    struct curl_header *header;
+    for (size_t i = 0; i < MOST_LINES_OF_HEADER &&
+                       TR_CURL(curl_easy_header)(request->handle, name, i, CURLH_HEADER, -1, &header) == CURLHE_OK;
+         i++)
+        tr_buffer_print(&list, "%s%s", i ? ", " : "", header->value);
+    return list.items;
+}
+
+double tr_request_seconds_until(const tr_request *request, const char *name)
+{
+    time_t then = TR_CURL(curl_getdate)(tr_request_header(request, name), NULL);
+    time_t now = TR_CURL(curl_getdate)(tr_request_header(request, "Date"), NULL);
+    return then < 0 ? 0 : difftime(then, now < 0 ? time(NULL) : now);
+}
+
+/* libcurl's own reading takes a date by our clock, which may be hours from the server's. */
+double tr_request_retry_after(const tr_request *request)
+{
+    double seconds;
+    if (!tr_parse_decimal(tr_request_header(request, "Retry-After"), &seconds))
+        seconds = tr_request_seconds_until(request, "Retry-After");
+    return fmax(seconds, 0);
 }
 
 static bool may_connect(const tr_request *request, const struct curl_sockaddr *address)
@@ -82,7 +118,7 @@ static bool has_room(tr_request *request, size_t size, tr_error *err)
 static size_t keep_bytes(char *bytes, size_t one, size_t size, void *data)
 {
     tr_request *request = data;
-    if (status_of(request) != 200)
+    if (!brings_file(status_of(request)))
         return skip_bytes(bytes, one, size, data);
     if (!request->received && !request->announced) {
         request->announced = announced_size(request);
@@ -134,17 +170,22 @@ tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_optio
     TR_REQUIRE(handle && hasher);
     tr_hasher_begin(hasher);
     tr_request *request = TR_NEW(tr_request);
-    *request = (tr_request){
-        .handle = handle, .hasher = hasher, .job = job, .allowance = allowance, .public_only = options.public_only};
+    *request = (tr_request){.handle = handle,
+                            .hasher = hasher,
+                            .job = job,
+                            .allowance = allowance,
+                            .public_only = options.public_only,
+                            .undecoded = options.undecoded};
     request->server = tr_url_server(options.url);
     tr_buffer_append(&request->body, "", 0);
     add_header(request, "If-None-Match", options.etag);
     add_header(request, "If-Modified-Since", options.modified);
+    add_header(request, "Accept-Encoding", options.undecoded ? "identity" : NULL);
     set_connection(request);
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_URL, options.url);
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_PRIVATE, options.owner);
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_USERAGENT, "Troupe/" TR_VERSION);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_ACCEPT_ENCODING, "");
+    TR_CURL(curl_easy_setopt)(handle, CURLOPT_ACCEPT_ENCODING, options.undecoded ? NULL : "");
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_HTTPHEADER, request->headers);
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERFUNCTION, skip_bytes);
     TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERDATA, request);
@@ -181,6 +222,13 @@ static bool is_web_page(const tr_request *request)
            !strstr(text, "<COLLADA");
 }
 
+/* It failed to decode, and yet is what its header claims. */
+static bool is_damaged_gzip(const tr_request *request)
+{
+    return request->undecoded && tr_starts_with(request->body.items, "\x1f\x8b") &&
+           tr_ends_with_any_case(tr_request_header(request, "Content-Encoding"), "gzip");
+}
+
 static tr_reply reply_by_status(const tr_request *request, long status, tr_error *err)
 {
     tr_error_set(err, TR_FILE, "the server answered with status %ld", status);
@@ -201,6 +249,13 @@ static tr_reply reply_by_status(const tr_request *request, long status, tr_error
     case 410:
         tr_error_append(err, " (not found)");
         return TR_REPLY_MISSING;
+    case 408:
+        return TR_REPLY_UNREACHABLE;
+    case 429:
+        tr_error_append(err, " (too many requests)");
+        return TR_REPLY_BUSY;
+    case 503:
+        return *tr_request_header(request, "Retry-After") ? TR_REPLY_BUSY : TR_REPLY_UNREACHABLE;
     default:
         return status >= 500 ? TR_REPLY_UNREACHABLE : TR_REPLY_FAILED;
     }
@@ -245,6 +300,10 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
         tr_error_set(err, TR_FILE, "the download stalled: nothing arrived for %g s", request->job->stall_seconds);
         return TR_REPLY_UNREACHABLE;
     }
+    if (result == CURLE_BAD_CONTENT_ENCODING && !request->undecoded) {
+        tr_error_set(err, TR_FILE, "what the server sent cannot be decoded");
+        return TR_REPLY_UNDECODABLE;
+    }
     const char *fault = network_fault(result);
     tr_error_set(err, TR_FILE, "%s", fault ? fault : TR_CURL(curl_easy_strerror)(result));
     return fault ? TR_REPLY_UNREACHABLE : TR_REPLY_FAILED;
@@ -253,10 +312,15 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
 tr_reply tr_request_reply(const tr_request *request, CURLcode result, tr_error *err)
 {
     long status = status_of(request);
-    if (status > 200)
+    if (status > 200 && !brings_file(status))
         return reply_by_status(request, status, err);
     if (result != CURLE_OK)
         return reply_by_fault(request, result, err);
+    if (is_damaged_gzip(request)) {
+        tr_error_set(err, TR_FILE, "the server sent it compressed, and it cannot be decoded (Content-Encoding: %s)",
+                     tr_request_header(request, "Content-Encoding"));
+        return TR_REPLY_FAILED;
+    }
     if (!is_web_page(request))
         return TR_REPLY_BODY;
     tr_error_set(err, TR_FILE, "the server sent an HTML page instead of the file; use the address of the file itself");
