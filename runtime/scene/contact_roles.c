@@ -5,35 +5,25 @@
 
 #include <string.h>
 
-static uint64_t hash_of(const char *text)
+static tr_role_word *find_word(const tr_table *words, const char *text, size_t size)
 {
-    return tr_hash_bytes(text, strlen(text));
+    return words->count ? tr_table_find(words, tr_hash_bytes(text, size)) : NULL;
 }
 
-static tr_role_word *add_word(tr_role_words *words, const char *text)
+static tr_role_word *word_for(tr_table *words, const char *text)
 {
-    tr_role_word *word = TR_NEW(tr_role_word);
-    word->text = tr_copy_text(text);
-    TR_RESERVE(*words, words->count + 1);
-    return words->items[words->count++] = word;
-}
-
-static tr_role_word *word_for_tag(tr_contacts *contacts, const char *tag)
-{
-    TR_EACH (word, contacts->tags)
-        if (strcmp((*word)->text, tag) == 0)
-            return *word;
-    return add_word(&contacts->tags, tag);
-}
-
-static tr_role_word *word_for_name(tr_contacts *contacts, const char *name)
-{
-    tr_role_word *word = tr_table_find(&contacts->names_by_hash, hash_of(name));
+    tr_role_word *word = find_word(words, text, strlen(text));
     if (!word) {
-        word = add_word(&contacts->names, name);
-        tr_table_add(&contacts->names_by_hash, &word->link, hash_of(name));
+        word = TR_NEW(tr_role_word);
+        tr_table_add(words, &word->link, tr_hash_bytes(text, strlen(text)));
     }
     return word;
+}
+
+static unsigned roles_of_word(const tr_table *words, const char *text, size_t size)
+{
+    const tr_role_word *word = find_word(words, text, size);
+    return word ? word->roles : 0;
 }
 
 void tr_contacts_review(tr_world *world, tr_node whole)
@@ -45,7 +35,7 @@ void tr_contacts_review(tr_world *world, tr_node whole)
 static void want_word(tr_world *world, const tr_contact_wish *wish)
 {
     tr_contacts *contacts = world->contacts;
-    tr_role_word *word = wish->tag ? word_for_tag(contacts, wish->tag) : word_for_name(contacts, wish->name);
+    tr_role_word *word = wish->tag ? word_for(&contacts->tags, wish->tag) : word_for(&contacts->names, wish->name);
     if (word->roles & wish->role)
         return;
     word->roles |= wish->role;
@@ -92,11 +82,10 @@ static unsigned own_roles(const tr_world *world, tr_node node)
 {
     const tr_contacts *contacts = world->contacts;
     const char *name = contacts->names.count ? tr_node_name(world, node) : NULL;
-    const tr_role_word *named = name ? tr_table_find(&contacts->names_by_hash, hash_of(name)) : NULL;
-    unsigned roles = tr_contact_row_of(world, node)->roles | (named ? named->roles : 0);
-    TR_EACH (word, contacts->tags)
-        if (tr_node_has_tag(world, node, (*word)->text))
-            roles |= (*word)->roles;
+    const char *tag = contacts->tags.count ? tr_node_tags(world, node) : "";
+    unsigned roles = tr_contact_row_of(world, node)->roles | (name ? roles_of_word(&contacts->names, name, strlen(name)) : 0);
+    for (size_t size; (size = strcspn(tag, " ")); tag += size + (tag[size] == ' '))
+        roles |= roles_of_word(&contacts->tags, tag, size);
     return roles;
 }
 
@@ -108,13 +97,14 @@ unsigned tr_contact_roles(const tr_world *world, tr_node piece)
     return roles;
 }
 
-static void free_words(tr_role_words *words)
+static void free_words(tr_table *words)
 {
-    TR_EACH (word, *words) {
-        free((*word)->text);
-        free(*word);
-    }
-    free(words->items);
+    for (size_t i = 0; i < words->bucket_count; i++)
+        for (tr_link *word = words->buckets[i], *next; word; word = next) {
+            next = word->next;
+            free(word);
+        }
+    tr_table_free(words);
 }
 
 void tr_contacts_destroy(tr_contacts *contacts)
@@ -124,7 +114,6 @@ void tr_contacts_destroy(tr_contacts *contacts)
     tr_sparse_free(&contacts->rows);
     free_words(&contacts->tags);
     free_words(&contacts->names);
-    tr_table_free(&contacts->names_by_hash);
     tr_roster_free(&contacts->changed);
     tr_roster_free(&contacts->veiled);
     tr_crowd_free(&contacts->ways);

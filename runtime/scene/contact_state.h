@@ -28,20 +28,18 @@ typedef struct {
     bool jumps;
 } tr_leg;
 
+/* A name or a tag, known by its hash alone. */
 typedef struct {
     tr_link link;
-    char *text;
     unsigned roles;
 } tr_role_word;
 
-typedef TR_ARRAY(tr_role_word *) tr_role_words;
 typedef TR_ARRAY(tr_contact) tr_contact_list;
 
 struct tr_contacts {
     tr_sparse rows;
     unsigned roles_of_all;
-    tr_role_words tags, names;
-    tr_table names_by_hash;
+    tr_table tags, names; /* of tr_role_word */
     tr_roster changed;
     tr_roster veiled; /* which the world's index leaves out */
     uint64_t travel;

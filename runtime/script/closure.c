@@ -2,7 +2,7 @@
 
 #include "script/embedded.h"
 #include "script/outline.h"
-#include "script/reach.h"
+#include "script/sharing.h"
 #include "script/source.h"
 
 #include <string.h>
@@ -37,35 +37,6 @@ static bool list_has(Tcl_Obj *list, Tcl_Obj *name)
     return false;
 }
 
-static bool is_only_for_loops(const tr_outline *outline, Tcl_Obj *name)
-{
-    return tr_set_has(outline->loop_variables, name) && !tr_set_has(outline->assigned, name) &&
-           !tr_set_has(outline->declared, name);
-}
-
-static bool same_elements(Tcl_Obj *a, Tcl_Obj *b)
-{
-    tr_list x = tr_list_of(a), y = tr_list_of(b);
-    return x.count == y.count && (!x.count || memcmp(x.items, y.items, (size_t)x.count * sizeof(Tcl_Obj *)) == 0);
-}
-
-static void refresh_shared(tr_script *script)
-{
-    tr_sharing *sharing = &script->sharing;
-    Tcl_EvalObjv(script->interp, 1, &script->words[TR_WORD_GLOBALS], 0);
-    Tcl_Obj *globals = Tcl_GetObjResult(script->interp);
-    if (!sharing->globals || !same_elements(globals, sharing->globals)) {
-        tr_replace(&sharing->globals, globals);
-        tr_replace(&sharing->shared, Tcl_DuplicateObj(script->outline.declared));
-        tr_list names = tr_list_of(globals);
-        TR_EACH (name, names)
-            if (!is_only_for_loops(&script->outline, *name))
-                tr_set_add(sharing->shared, *name);
-        sharing->version++;
-    }
-    Tcl_ResetResult(script->interp);
-}
-
 static void copy_variable(tr_script *script, tr_closure *closure, Tcl_Obj *name)
 {
     if (list_has(closure->names, name))
@@ -84,12 +55,10 @@ static void copy_variable(tr_script *script, tr_closure *closure, Tcl_Obj *name)
 
 static void copy_locals(tr_script *script, tr_closure *closure)
 {
-    refresh_shared(script);
-    Tcl_Obj *locals = ask_tcl(script, "::tcl::info::locals", NULL),
-            *visible = ask_tcl(script, "::tcl::info::vars", NULL);
+    Tcl_Obj *locals = ask_tcl(script, "::tcl::info::locals", NULL), *visible = tr_variables_in_use(script);
     tr_list names = tr_list_of(visible);
     TR_EACH (name, names)
-        if (!tr_set_has(script->sharing.shared, *name) || list_has(locals, *name))
+        if (!tr_is_shared(script, *name) || list_has(locals, *name))
             copy_variable(script, closure, *name);
     tr_drop(locals);
     tr_drop(visible);
@@ -104,7 +73,7 @@ static void copy_loop_variables(tr_script *script, tr_closure *closure)
         bool encloses = *declaration && strstr(Tcl_GetString(loop->text), declaration);
         tr_list names = tr_list_of(loop->variables);
         TR_EACH (name, names)
-            if (encloses || (from_anywhere && is_only_for_loops(&script->outline, *name)))
+            if (encloses || (from_anywhere && tr_is_only_for_loops(&script->outline, *name)))
                 copy_variable(script, closure, *name);
     }
 }
@@ -121,35 +90,17 @@ Tcl_Obj *tr_command_in_progress(tr_script *script)
     return text;
 }
 
-static Tcl_Obj *own_loop_variables(Tcl_Obj *body)
-{
-    tr_outline own;
-    tr_outline_init(&own);
-    tr_outline_add(&own, body);
-    Tcl_Obj *counters = tr_keep(Tcl_NewDictObj());
-    /* A copy: looking a name up in the set would turn it back into a dict, and free the list in hand. */
-    Tcl_Obj *listed = tr_keep(Tcl_DuplicateObj(own.loop_variables));
-    tr_list names = tr_list_of(listed);
-    TR_EACH (name, names)
-        if (is_only_for_loops(&own, *name))
-            tr_set_add(counters, *name);
-    tr_drop(listed);
-    tr_outline_free(&own);
-    return counters;
-}
-
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
 {
     if (script->embedding)
         tr_embedding_note_source(script);
+    tr_sharing_install(script);
     tr_closure closure = {.body = tr_keep(body),
                           .declaration = tr_command_in_progress(script),
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
                           .copies = tr_keep(Tcl_NewObj()),
                           .arrays = tr_keep(Tcl_NewDictObj())};
     closure.namespace = tr_keep(Tcl_NewStringObj(Tcl_GetCurrentNamespace(script->interp)->fullName, -1));
-    closure.reachable = tr_keep(tr_reachable_names(body));
-    closure.counters = own_loop_variables(body);
     if (ask_if(script, "::tcl::info::level", NULL))
         copy_locals(script, &closure);
     else
@@ -165,8 +116,6 @@ void tr_closure_free(tr_closure *closure)
     tr_drop(closure->copies);
     tr_drop(closure->arrays);
     tr_drop(closure->namespace);
-    tr_drop(closure->reachable);
-    tr_drop(closure->counters);
     tr_drop(closure->lambda);
 }
 
@@ -195,26 +144,30 @@ static void write_copies(const tr_closure *closure, tr_buffer *text)
     free(arrays.items);
 }
 
-static void write_shared(const tr_script *script, const tr_closure *closure, tr_buffer *text)
+/* The body's own loop variables start as the top level has them, and then go their own way. `info exists` makes sure
+ * that each is compiled as a local. */
+static void write_sharing(const tr_closure *closure, tr_buffer *text)
 {
-    Tcl_Obj *reachable = script->sharing.procs_reach_callers ? NULL : closure->reachable;
+    tr_outline own;
+    tr_outline_init(&own);
+    tr_outline_add(&own, closure->body);
+    tr_buffer_print(text, TR_SHARE_COMMAND);
+    tr_buffer mentions = {0};
     Tcl_DictSearch search;
     Tcl_Obj *name;
     int done;
-    for (Tcl_DictObjFirst(NULL, script->sharing.shared, &search, &name, NULL, &done); !done;
+    for (Tcl_DictObjFirst(NULL, own.loop_variables, &search, &name, NULL, &done); !done;
          Tcl_DictObjNext(&search, &name, NULL, &done)) {
-        if ((reachable && tr_is_one_word(Tcl_GetString(name)) && !tr_set_has(reachable, name)) ||
-            list_has(closure->names, name) || strpbrk(Tcl_GetString(name), "():"))
+        if (!tr_is_only_for_loops(&own, name))
             continue;
         char *word = quoted(name);
-        /* The body's own loop variables start as the top level has them, and then go their own way. */
-        if (tr_set_has(closure->counters, name))
-            tr_buffer_print(text, "::if {[::info exists ::%s] && ![::array exists ::%s]} {::set %s [::set ::%s]};",
-                            word, word, word, word);
-        else
-            tr_buffer_print(text, "::global %s;", word);
+        tr_buffer_print(text, " %s", word);
+        tr_buffer_print(&mentions, "::info exists %s;", word);
         free(word);
     }
+    tr_buffer_print(text, ";%s", mentions.items ? mentions.items : "");
+    free(mentions.items);
+    tr_outline_free(&own);
 }
 
 /* Equal lambdas are one object, so that a loop that spawns the same body compiles it once. */
@@ -224,7 +177,7 @@ static Tcl_Obj *lambda_for(tr_script *script, const tr_closure *closure)
     tr_buffer text = {0};
     if (has_arguments)
         write_copies(closure, &text);
-    write_shared(script, closure, &text);
+    write_sharing(closure, &text);
     tr_buffer_print(&text, "%s", Tcl_GetString(closure->body));
     Tcl_Obj *parts[] = {Tcl_NewStringObj(has_arguments ? "args" : "", -1),
                         Tcl_NewStringObj(text.items, (Tcl_Size)text.count), closure->namespace};
@@ -246,11 +199,8 @@ static Tcl_Obj *lambda_for(tr_script *script, const tr_closure *closure)
 
 Tcl_Obj *tr_closure_command(tr_script *script, tr_closure *closure, Tcl_Obj *const *field_values, int field_count)
 {
-    refresh_shared(script);
-    if (closure->version != script->sharing.version) {
-        tr_replace(&closure->lambda, lambda_for(script, closure));
-        closure->version = script->sharing.version;
-    }
+    if (!closure->lambda)
+        closure->lambda = tr_keep(lambda_for(script, closure));
     Tcl_Obj *command = Tcl_NewListObj(2, (Tcl_Obj *[]){script->words[TR_WORD_APPLY], closure->lambda});
     for (int i = 0; i < field_count; i++)
         tr_append(command, field_values[i]);
@@ -260,7 +210,5 @@ Tcl_Obj *tr_closure_command(tr_script *script, tr_closure *closure, Tcl_Obj *con
 
 void tr_sharing_free(tr_sharing *sharing)
 {
-    tr_drop(sharing->globals);
-    tr_drop(sharing->shared);
     tr_drop(sharing->lambdas);
 }

@@ -11,10 +11,7 @@ typedef struct {
     Tcl_Obj *copies;      /* their values */
     Tcl_Obj *arrays;      /* the set of copies that are arrays */
     Tcl_Obj *namespace;
-    Tcl_Obj *reachable; /* the set of names that the body can use, or NULL for any */
-    Tcl_Obj *counters;  /* the set of its own loop variables */
-    Tcl_Obj *lambda;
-    uint64_t version; /* of the shared variables that `lambda` was made for */
+    Tcl_Obj *lambda; /* NULL until it first runs */
 } tr_closure;
 
 /* Takes its copies from the frame that is calling. `fields` is a list, or NULL. */

@@ -307,14 +307,11 @@ static bool dispatch_collision(tr_script *script, const tr_event *event, tr_erro
     for (int side = 0; side < 2; side++)
         TR_EACH (whole, sides[side])
             TR_PUSH(both, *whole);
-    tr_handler_list handlers = {0};
-    tr_handlers_find(script, TR_COLLIDE, &both, &handlers);
+    tr_handler_search search = tr_handlers_search(script, event, &both);
     bool ok = true;
-    script->handlers[TR_COLLIDE].dispatching++;
-    for (size_t i = 0; i < handlers.count && ok && !script->unwinding; i++)
-        ok = offer_collision(script, handlers.items[i], *event, sides, err);
-    script->handlers[TR_COLLIDE].dispatching--;
-    free(handlers.items);
+    for (tr_handler *handler; ok && !script->unwinding && (handler = tr_handlers_next(&search));)
+        ok = offer_collision(script, handler, *event, sides, err);
+    tr_handlers_end_search(&search);
     free(both.items);
     free(sides[0].items);
     free(sides[1].items);
@@ -329,14 +326,11 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
     for (tr_node object = event->object; object;
          object = tr_is_mouse_event(event->type) ? tr_node_parent(script->stage->world, object) : TR_WORLD)
         TR_PUSH(objects, object);
-    tr_handler_list handlers = {0};
-    tr_handlers_find(script, event->type, &objects, &handlers);
+    tr_handler_search search = tr_handlers_search(script, event, &objects);
     bool ok = true;
-    script->handlers[event->type].dispatching++;
-    for (size_t i = 0; i < handlers.count && ok && !script->unwinding && !script->stage->halted; i++)
-        ok = offer(script, handlers.items[i], event, &objects, err);
-    script->handlers[event->type].dispatching--;
-    free(handlers.items);
+    for (tr_handler *handler; ok && !script->unwinding && !script->stage->halted && (handler = tr_handlers_next(&search));)
+        ok = offer(script, handler, event, &objects, err);
+    tr_handlers_end_search(&search);
     free(objects.items);
     return ok;
 }
@@ -345,8 +339,12 @@ bool tr_handlers_know_command(tr_script *script, const char *name)
 {
     size_t scratch_count = script->scratch.count;
     bool is_known = false;
-    TR_EACH (handler, script->handlers[TR_CHAT_COMMAND].all)
-        is_known = is_known || name_passes(script, *handler, &(tr_event){.name = (char *)name});
+    tr_event event = {.type = TR_CHAT_COMMAND, .name = (char *)name};
+    tr_nodes none = {0};
+    tr_handler_search search = tr_handlers_search(script, &event, &none);
+    for (tr_handler *handler; !is_known && (handler = tr_handlers_next(&search));)
+        is_known = name_passes(script, handler, &event);
+    tr_handlers_end_search(&search);
     tr_scratch_release(script, scratch_count);
     return is_known;
 }

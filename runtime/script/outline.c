@@ -30,6 +30,12 @@ void tr_outline_free(tr_outline *outline)
     tr_drop(outline->assigned);
 }
 
+bool tr_is_only_for_loops(const tr_outline *outline, Tcl_Obj *name)
+{
+    return tr_set_has(outline->loop_variables, name) && !tr_set_has(outline->assigned, name) &&
+           !tr_set_has(outline->declared, name);
+}
+
 const Tcl_Token *tr_word_at(const Tcl_Parse *command, int index)
 {
     const Tcl_Token *word = command->tokenPtr;

@@ -8,6 +8,8 @@ void tr_outline_init(tr_outline *outline);
 void tr_outline_add(tr_outline *outline, Tcl_Obj *script_text);
 void tr_outline_free(tr_outline *outline);
 
+bool tr_is_only_for_loops(const tr_outline *outline, Tcl_Obj *name);
+
 /* A parsed command's word, or NULL past the last. */
 const Tcl_Token *tr_word_at(const Tcl_Parse *command, int index);
 

@@ -1,7 +1,6 @@
 #include "script/prompt.h"
 
 #include "script/outline.h"
-#include "script/reach.h"
 #include "script/run.h"
 #include "script/ticks.h"
 
@@ -82,14 +81,6 @@ static void abandon_waiting_runs(tr_script *script)
     Tcl_ResetResult(script->interp);
 }
 
-/* Its loop variables and `global`s count as those of a file's top level do. */
-static void note_variables(tr_script *script, Tcl_Obj *text)
-{
-    tr_outline_add(&script->outline, text);
-    script->sharing.procs_reach_callers |= tr_reaches_callers(text);
-    tr_replace(&script->sharing.globals, NULL);
-}
-
 bool tr_prompt_run(tr_script *script, const char *command)
 {
     if (strcmp(command, TR_STOP_TYPED_COMMANDS) == 0) {
@@ -99,10 +90,13 @@ bool tr_prompt_run(tr_script *script, const char *command)
     Tcl_Obj *words[] = {Tcl_NewStringObj("::troupe::Typed", -1), tr_new_string(script, command)};
     Tcl_Obj *call = tr_keep(Tcl_NewListObj(2, words));
     tr_error unreachable; /* no run is in progress, so none can be nested too deeply */
-    note_variables(script, words[1]);
+    /* Its loop variables and `global`s count as those of a file's top level do. */
+    tr_outline_add(&script->outline, words[1]);
     script->prompt.is_used = true;
     script->prompt.was_stopped = false;
+    tr_cause_take_input(script, 0);
     tr_run_start(script, call, (tr_origin){.body = words[1]}, &unreachable);
+    script->cause = (tr_cause){TR_CAUSE_UNKNOWN};
     tr_drop(call);
     return !script->prompt.was_stopped;
 }

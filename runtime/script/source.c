@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "script/convert.h"
 #include "script/outline.h"
-#include "script/reach.h"
 #include "script/rights.h"
 
 #include <string.h>
@@ -59,8 +58,6 @@ const tr_source *tr_source_load(tr_script *script, const char *path, tr_error *e
         Tcl_Obj *original = tr_keep(tr_new_text(script, text.items, text.count));
         tr_replace(&source->text, join_continued_lines(source, original));
         tr_drop(original);
-        script->sharing.procs_reach_callers |= tr_reaches_callers(source->text);
-        tr_replace(&script->sharing.globals, NULL);
     }
     free(bytes.items);
     free(text.items);
