@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "land/earthworks.h"
 #include "store/builds.h"
+#include "store/data_file.h"
 #include "store/writer.h"
 
 /* Accounts, settings and variables are few, so all are kept in memory, and the file follows. */
@@ -33,6 +34,7 @@ typedef struct {
 struct tr_store {
     char *path; /* NULL in memory, where the database and its writer wait for their first task */
     int lock;
+    tr_data_file file;
     tr_database db;
     tr_writer *writer;
     size_t tasks_under_way;
@@ -41,6 +43,7 @@ struct tr_store {
     tr_claims claims;
     tr_store_totals totals;
     char *trouble;
+    double next_look;
     double next_trial; /* of whether the trouble is over */
 };
 
