@@ -120,3 +120,23 @@ void tr_make_folders_for(char *path)
         *slash = '/';
     }
 }
+
+char *tr_unused_path(const char *stem, const char *ending)
+{
+    char *path = tr_format("%s%s", stem, ending);
+    struct stat status;
+    for (unsigned number = 2; lstat(path, &status) == 0; number++) {
+        free(path);
+        path = tr_format("%s%u%s", stem, number, ending);
+    }
+    return path;
+}
+
+char *tr_unused_path_beside(const char *path, const char *word)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    const char *ending = dot && dot != name ? dot : name + strlen(name);
+    char *stem = tr_format("%.*s.%s", (int)(ending - path), path, word), *unused = tr_unused_path(stem, ending);
+    free(stem);
+    return unused;
+}

@@ -30,3 +30,9 @@ char *tr_folder_of(const char *path);
 
 /* Those that lead to the file, for its owner alone. A failure shows when the file is opened. */
 void tr_make_folders_for(char *path);
+
+/* The stem and the ending, with a number between them if that is taken. The caller frees it. */
+char *tr_unused_path(const char *stem, const char *ending);
+
+/* Likewise, with a word before the extension: `a.rec` and `old` give `a.old.rec`, then `a.old2.rec`. */
+char *tr_unused_path_beside(const char *path, const char *word);

@@ -103,15 +103,41 @@ static void write_down(tr_recorder *r, const tr_deed *deed)
     put(r, line_for(r, deed));
 }
 
-static bool may_replace(const char *path)
+static bool ends_in_good_order(FILE *file)
 {
-    char start[sizeof TR_RECORDING_MARK] = "";
-    FILE *file = tr_is_file(path) ? fopen(path, "re") : NULL;
+    static const char ENDING[] = "\nend\n";
+    char last[sizeof ENDING] = "";
+    return fseek(file, 1 - (long)sizeof ENDING, SEEK_END) == 0 && fread(last, 1, sizeof last - 1, file) &&
+           strcmp(last, ENDING) == 0;
+}
+
+static bool keep_earlier(const char *path, tr_error *err)
+{
+    char *real = realpath(path, NULL), *kept = tr_unused_path_beside(real ? real : path, "old");
+    bool ok = rename(real ? real : path, kept) == 0 ||
+              tr_fail(err, TR_FILE, "the earlier recording cannot be kept as \"%s\": %s", kept, strerror(errno));
+    if (ok)
+        fprintf(stderr, "troupe: the earlier recording is kept as \"%s\"\n", kept);
+    free(real);
+    free(kept);
+    return ok;
+}
+
+/* Only a whole recording is replaced, and none by a host, which may have been started again with nobody there. */
+static bool make_way(const char *path, tr_play_mode mode, tr_error *err)
+{
+    if (!tr_is_file(path))
+        return true;
+    FILE *file = fopen(path, "re");
     if (!file)
-        return !tr_is_file(path);
+        return tr_fail_from_errno(err);
+    char start[sizeof TR_RECORDING_MARK] = "";
     size_t size = fread(start, 1, sizeof start - 1, file);
+    bool is_whole = ends_in_good_order(file);
     fclose(file);
-    return !size || strcmp(start, TR_RECORDING_MARK) == 0;
+    if (size && strcmp(start, TR_RECORDING_MARK) != 0)
+        return tr_fail(err, TR_FILE, "that file exists, and is not a recording");
+    return !size || (is_whole && mode != TR_PLAYED_ON_HOST) || keep_earlier(path, err);
 }
 
 static void write_heading(tr_recorder *r, const tr_recorded_run *run)
@@ -125,11 +151,9 @@ static void write_heading(tr_recorder *r, const tr_recorded_run *run)
 
 tr_recorder *tr_recorder_open(const char *path, const tr_recorded_run *run, tr_error *err)
 {
-    bool is_free = may_replace(path);
-    FILE *file = is_free ? fopen(path, "we") : NULL;
-    if (!file) {
-        tr_error_set(err, TR_FILE, "cannot record in \"%s\": %s", path,
-                     is_free ? strerror(errno) : "that file exists, and is not a recording");
+    FILE *file = NULL;
+    if (!make_way(path, run->mode, err) || (!(file = fopen(path, "we")) && !tr_fail_from_errno(err))) {
+        tr_error_prepend(err, "cannot record in \"%s\": ", path);
         return NULL;
     }
     tr_recorder *r = TR_NEW(tr_recorder);

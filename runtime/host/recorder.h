@@ -15,7 +15,8 @@ typedef struct {
     int argument_count;
 } tr_recorded_run;
 
-/* Replaces an earlier recording, but no other file. NULL on failure. */
+/* An earlier recording is kept under another name if it was cut short or this is a host, and is otherwise replaced. Any
+ * other file is refused. NULL on failure. */
 tr_recorder *tr_recorder_open(const char *path, const tr_recorded_run *run, tr_error *err);
 
 /* After the store has closed. False if the recording is not whole. */
