@@ -136,6 +136,7 @@ static bool add_frame(exporting *e)
 
 static bool play_through(exporting *e)
 {
+    e->movie.has_free_camera = true;
     tr_movie_start(&e->movie);
     tr_render_bar bar = tr_render_bar_begin(&e->movie);
     bool ok = add_frame(e);

@@ -90,12 +90,18 @@ static bool admit_user(tr_movie *movie, tr_error *err)
         return true;
     }
     bool is_live = movie->production.script.is_live;
-    if (!tr_playbill_record(&movie->playbill, movie->options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
-                            &movie->recorder, err))
+    const tr_options *options = movie->options;
+    /* Filming a world leaves it as it was. */
+    tr_store *store =
+        options->data && options->output ? tr_store_open_copy(options->data, err) : tr_store_open(options->data, err);
+    if (!store)
         return false;
-    movie->solo = tr_solo_open(movie->stage, movie->options->data, is_live, movie->recorder, err);
-    if (!movie->solo)
+    if (!tr_playbill_record(&movie->playbill, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
+                            &movie->recorder, err)) {
+        tr_store_close(store, &(tr_error){0});
         return false;
+    }
+    movie->solo = tr_solo_open(movie->stage, store, is_live, movie->recorder);
     movie->production.host = tr_solo_host(movie->solo);
     movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
     return true;
@@ -118,6 +124,13 @@ static void record_view(tr_movie *movie)
                                                    v->orbit.yaw, v->orbit.pitch, v->orbit.zoom, v->orbit.pivot}});
 }
 
+/* A walker is shown only the builds nearby. The picture's corners reach further than its far plane's middle. */
+static void show_builds_in_view(tr_movie *movie)
+{
+    tr_view view = tr_screen_view(&movie->screen);
+    tr_host_show_builds_around(tr_solo_host(movie->solo), view.eye, movie->has_free_camera ? INFINITY : 2 * view.far);
+}
+
 static void attend_to_user(tr_movie *movie)
 {
     if (tr_solo_update(movie->solo))
@@ -125,6 +138,8 @@ static void attend_to_user(tr_movie *movie)
     movie->screen.viewpoint.keeps_camera = !movie->in_window && movie->stage->script_directs_camera;
     tr_screen_follow(&movie->screen);
     record_view(movie);
+    if (movie->options->data && movie->options->output)
+        show_builds_in_view(movie);
 }
 
 void tr_movie_start(tr_movie *movie)

@@ -24,6 +24,7 @@ struct tr_movie {
     tr_progress progress;
     tr_subtitles *subtitles; /* borrowed: where captions are collected, or NULL */
     bool in_window;
+    bool has_free_camera; /* whoever watches may look anywhere */
 };
 
 /* Reads the script, runs nothing, and from then on turns a first Ctrl-C into an orderly ending. It must stay where it

@@ -94,8 +94,8 @@ const tr_flag TR_FLAGS[] = {
      "`low` has no shadows or antialiasing. `auto` is `high`, except that a window which cannot keep up drops to `low`, and then draws the world with fewer pixels, down to about 640x360."},
     {"--data", "FILE", NULL, FIELD(data),
      "The world's data: builds, accounts and `Persist` variables. Without it a host uses `NAME.world` beside the script, "
-     "or in the user's data folder if the script is bundled or its folder is read-only; `run` and `render` keep nothing."},
-    {"--record", "FILE", NULL, FIELD(record), "Writes down all that the users do, for `--replay`. It replaces an earlier recording, but no other file."},
+     "or in the user's data folder if the script is bundled or its folder is read-only; `run` keeps nothing. `render` and `export` only read it, also while it is being hosted."},
+    {"--record", "FILE", NULL, FIELD(record), "Writes down all that the users do, for `--replay`. It replaces no other kind of file. An earlier recording that was cut short, and any that a host finds, is kept as `NAME.old.rec`."},
     {"--replay", "FILE", NULL, FIELD(replay),
      "Takes the users, their input, the seed and the arguments from a recording. If the world then turns out differently, `--headless` exits with 1, and a window or a film warns."},
     {"--camera", "NAME", NULL, FIELD(camera), "With `--replay`, looks through this camera of the script's, or follows the user of this name."},

@@ -53,7 +53,7 @@ int Troupe_Init(struct Tcl_Interp *interp)
     s->stage = tr_stage_create("Troupe");
     s->stage->outputs = (tr_outputs){s, capture};
     tr_error err;
-    s->solo = tr_solo_open(s->stage, NULL, false, NULL, &err);
+    s->solo = tr_solo_open(s->stage, tr_store_open(NULL, &err), false, NULL);
     if (!s->solo) {
         close_studio(s);
         return tr_refuse_embedding(interp, &err);

@@ -43,13 +43,10 @@ static void hang_up(void *context)
     ((tr_solo *)context)->peer = NULL;
 }
 
-tr_solo *tr_solo_open(tr_stage *stage, const char *data_path, bool is_live, tr_recorder *recorder, tr_error *err)
+tr_solo *tr_solo_open(tr_stage *stage, tr_store *store, bool is_live, tr_recorder *recorder)
 {
-    tr_store *store = tr_store_open(data_path, err);
-    if (!store)
-        return NULL;
     tr_solo *solo = TR_NEW(tr_solo);
-    *solo = (tr_solo){store, tr_find_importer(), .is_stored = data_path != NULL};
+    *solo = (tr_solo){store, tr_find_importer(), .is_stored = tr_store_has_file(store)};
     solo->host = tr_host_create(
         &(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live, .recorder = recorder});
     tr_host_attach(solo->host, stage);

@@ -6,9 +6,8 @@
 
 typedef struct tr_solo tr_solo;
 
-/* Before the script runs. `data_path` and `recorder` may be NULL. `is_live` if someone is there to answer. NULL on
- * failure. */
-tr_solo *tr_solo_open(tr_stage *stage, const char *data_path, bool is_live, tr_recorder *recorder, tr_error *err);
+/* Before the script runs. It takes over the store. `recorder` may be NULL. `is_live` if someone is there to answer. */
+tr_solo *tr_solo_open(tr_stage *stage, tr_store *store, bool is_live, tr_recorder *recorder);
 
 /* After tr_script_save, and before the stage is destroyed. False if something could not be stored. */
 bool tr_solo_close(tr_solo *solo, tr_error *err);

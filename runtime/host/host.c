@@ -1,4 +1,5 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
+#include "host/builder.h"
 #include "host/keepsakes.h"
 #include "host/state.h"
 #include "scene/transform.h"
@@ -399,6 +400,12 @@ void tr_host_before_frame(tr_host *host)
 {
     host->totals.frames++;
     tr_publisher_absorb(host->publisher);
+}
+
+void tr_host_show_builds_around(tr_host *host, tr_vec3 eye, double distance)
+{
+    if (tr_paging_move_camera(&host->building->paging, eye, distance))
+        tr_building_catch_up(host->building);
 }
 
 tr_blob *tr_host_asset(tr_host *host, const char *hash)

@@ -71,6 +71,9 @@ double tr_host_update(tr_host *host, double now);
 
 void tr_host_before_frame(tr_host *host);
 
+/* For a film or an export: brings in every build within that distance of its camera, and waits for them. */
+void tr_host_show_builds_around(tr_host *host, tr_vec3 eye, double distance);
+
 /* Borrowed; NULL if there is none. */
 tr_blob *tr_host_asset(tr_host *host, const char *hash);
 

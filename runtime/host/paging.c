@@ -81,6 +81,22 @@ void tr_lookout_move(tr_paging *paging, tr_lookout *lookout, tr_vec3 place, doub
     *lookout = moved;
 }
 
+bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight)
+{
+    tr_lookout *lookout = &paging->camera;
+    if (sight == lookout->sight && (isinf(sight) || tr_distance(place, lookout->centre) < STRIDE))
+        return false;
+    if (!paging->occupied.count && tr_store_count(paging->store).builds)
+        paging->occupied = tr_store_list_cells(paging->store);
+    tr_lookout moved = {.centre = place, .sight = sight};
+    TR_EACH (square, paging->occupied)
+        if (distance_to(*square, place) <= sight + TR_BUILD_RADIUS + STRIDE)
+            TR_PUSH(moved.cells, hold_cell(paging, *square));
+    tr_lookout_close(paging, lookout);
+    *lookout = moved;
+    return !tr_lookout_is_served(lookout);
+}
+
 bool tr_lookout_is_served(const tr_lookout *lookout)
 {
     TR_EACH (held, lookout->cells)
@@ -161,6 +177,8 @@ void tr_paging_update(tr_paging *paging)
 void tr_paging_free(tr_paging *paging)
 {
     size_t budget = SIZE_MAX;
+    tr_lookout_close(paging, &paging->camera);
+    free(paging->occupied.items);
     TR_EACH (listed, paging->unsettled)
         drop_some(paging, *listed, &budget);
     free(paging->unsettled.items);

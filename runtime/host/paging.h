@@ -2,17 +2,9 @@
 #pragma once
 
 #include "host/placement.h"
+#include "store/cells.h"
 
 typedef TR_ARRAY(struct tr_cell *) tr_cells;
-
-/* Set the first two, and zero the rest. */
-typedef struct {
-    tr_store *store;
-    tr_placement *placement;
-    tr_table by_square;
-    tr_cells unsettled; /* to be read or dropped */
-    size_t readings;
-} tr_paging;
 
 /* One person's hold on the cells around them. Zeroed, it holds none. */
 typedef struct {
@@ -21,8 +13,23 @@ typedef struct {
     double sight;
 } tr_lookout;
 
+/* Set the first two, and zero the rest. */
+typedef struct {
+    tr_store *store;
+    tr_placement *placement;
+    tr_table by_square;
+    tr_cells unsettled; /* to be read or dropped */
+    size_t readings;
+    tr_lookout camera;   /* of a film */
+    tr_squares occupied; /* listed for it, once */
+} tr_paging;
+
 void tr_lookout_move(tr_paging *paging, tr_lookout *lookout, tr_vec3 place, double sight);
 void tr_lookout_close(tr_paging *paging, tr_lookout *lookout);
+
+/* For a film's camera, which may see any distance, in a store whose builds do not change. True if there are then
+ * builds to wait for. */
+bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight);
 
 /* Whether all the builds in its cells are in the world. */
 bool tr_lookout_is_served(const tr_lookout *lookout);

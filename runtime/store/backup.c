@@ -1,6 +1,9 @@
 /* A copy is made beside its destination, checked and flushed, and only then takes the destination's name. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for renameat2 */
+#include "store/backup.h"
+
 #include "base/file.h"
-#include "store/schema.h"
+#include "store/stamp.h"
 #include "store/store.h"
 
 #include <errno.h>
@@ -9,23 +12,52 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool open_original(tr_database *db, const char *path, tr_error *err)
-{
-    if (!tr_is_file(path))
-        return tr_fail(err, TR_FILE, "there is no such file");
-    if (!tr_database_open(db, path))
-        return tr_fail(err, TR_FILE, "%s", db->fault.message);
-    /* In this order, since a host that is just starting changes the header before it makes a log. */
-    const char *log = sqlite3_filename_wal(sqlite3_db_filename(db->handle, "main"));
-    bool has_log = tr_is_file(log);
+/* A file that is being copied. */
+typedef struct {
+    tr_database db;
     tr_file_header header;
-    if (!tr_schema_inspect(db, &header, err))
-        return false;
-    if (header.is_empty)
-        return tr_fail(err, TR_FILE, "it is empty");
-    if (has_log && !header.uses_log)
-        return tr_fail(err, TR_FILE, "\"%s\" is left from another file; move it away first", log);
-    return tr_schema_check_version(db, err);
+    bool is_locked;
+} original;
+
+/* Without its log unless it has one of its own, since SQLite would make one, or apply another file's. */
+static bool open_original(original *source, const char *path, tr_error *err)
+{
+    tr_database *db = &source->db;
+    char *full = tr_is_file(path) ? realpath(path, NULL) : NULL;
+    if (!full)
+        return tr_fail(err, TR_FILE, "there is no such file");
+    bool ok = (tr_database_open_to_read(db, full, false) || tr_fail(err, TR_FILE, "%s", db->fault.message)) &&
+              tr_schema_inspect(db, &source->header, err) &&
+              (!source->header.is_empty || tr_fail(err, TR_FILE, "it is empty"));
+    char *log = tr_format("%s-wal", full);
+    source->is_locked = ok && (tr_is_file(log) ? !tr_has_foreign_log(full, &source->header) : !source->header.uses_log);
+    if (source->is_locked) {
+        tr_database_close(db);
+        tr_database_open_to_read(db, full, true);
+    }
+    free(log);
+    free(full);
+    return ok && tr_schema_check_version(db, err);
+}
+
+/* A host stamps the file as it starts, before it changes anything else. */
+static bool check_unchanged(original *source, tr_error *err)
+{
+    tr_file_header now;
+    return source->is_locked || (tr_schema_inspect(&source->db, &now, err) &&
+                                 (now.stamp == source->header.stamp ||
+                                  tr_fail(err, TR_FILE, "a host opened it while it was being read; try again")));
+}
+
+bool tr_open_private_copy(tr_database *copy, const char *path, tr_error *err)
+{
+    original source = {0};
+    bool ok = open_original(&source, path, err) &&
+              ((tr_database_open_copy(copy, &source.db) && tr_schema_migrate(copy)) ||
+               tr_fail(err, TR_FILE, "%s", copy->fault.message)) &&
+              check_unchanged(&source, err);
+    tr_database_close(&source.db);
+    return ok;
 }
 
 /* With links followed, also if the file itself is yet to be made. The caller frees it. */
@@ -74,8 +106,7 @@ static bool is_sound(const char *path, tr_error *err)
 {
     tr_database copy = {0};
     tr_database_open(&copy, path);
-    bool sound = tr_sql_run(&copy, "SELECT quick_check = 'ok' FROM pragma_quick_check", "") ||
-                 tr_fail(err, TR_FILE, "the copy came out damaged");
+    bool sound = tr_database_is_sound(&copy) || tr_fail(err, TR_FILE, "the copy came out damaged");
     tr_database_close(&copy);
     return sound;
 }
@@ -97,12 +128,16 @@ static bool copy_into(tr_database *db, const char *scratch, int descriptor, tr_e
     return (fsync(descriptor) == 0 || tr_fail_from_errno(err)) && is_sound(scratch, err);
 }
 
-static bool write_copy(tr_database *db, const char *destination, tr_error *err)
+/* `source` is NULL for the store's own connection, whose copy replaces nothing. */
+static bool write_copy(tr_database *db, original *source, const char *destination, tr_error *err)
 {
     char *folder = tr_folder_of(destination), *scratch = tr_format("%s/.troupe-backup-XXXXXX", folder);
     int descriptor = mkstemp(scratch);
     bool ok = (descriptor >= 0 || tr_fail_from_errno(err)) && copy_into(db, scratch, descriptor, err) &&
-              (rename(scratch, destination) == 0 || tr_fail_from_errno(err)) && flush_folder(folder, err);
+              (!source || check_unchanged(source, err)) &&
+              (renameat2(AT_FDCWD, scratch, AT_FDCWD, destination, source ? 0 : RENAME_NOREPLACE) == 0 ||
+               tr_fail_from_errno(err)) &&
+              flush_folder(folder, err);
     if (descriptor >= 0) {
         char *journal = tr_format("%s-journal", scratch);
         close(descriptor);
@@ -115,16 +150,21 @@ static bool write_copy(tr_database *db, const char *destination, tr_error *err)
     return ok;
 }
 
+bool tr_write_copy(tr_database *db, const char *destination, tr_error *err)
+{
+    return write_copy(db, NULL, destination, err);
+}
+
 bool tr_store_back_up(const char *path, const char *copy_path, tr_error *err)
 {
-    tr_database db = {0};
+    original source = {0};
     char *destination = resolve(copy_path);
     int lock = -1;
-    bool ok = open_original(&db, path, err) && hold_destination(path, destination, &lock, err) &&
-              write_copy(&db, destination, err);
+    bool ok = open_original(&source, path, err) && hold_destination(path, destination, &lock, err) &&
+              write_copy(&source.db, &source, destination, err);
     if (!ok)
         tr_error_prepend(err, "cannot back up \"%s\" to \"%s\": ", path, copy_path);
-    tr_database_close(&db);
+    tr_database_close(&source.db);
     if (lock >= 0)
         close(lock);
     free(destination);

@@ -28,6 +28,35 @@ bool tr_database_open(tr_database *db, const char *path)
     return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, PATIENCE_MS));
 }
 
+bool tr_database_open_to_read(tr_database *db, const char *full_path, bool with_log)
+{
+    tr_buffer uri = {0};
+    tr_buffer_print(&uri, "file://");
+    for (const char *at = full_path; *at; at++)
+        tr_buffer_print(&uri, strchr("%?#", *at) ? "%%%02x" : "%c", *at);
+    tr_buffer_print(&uri, "?immutable=%d", !with_log);
+    int result =
+        sqlite3_open_v2(uri.items, &db->handle, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_EXRESCODE, NULL);
+    free(uri.items);
+    return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, PATIENCE_MS));
+}
+
+bool tr_database_open_copy(tr_database *db, tr_database *original)
+{
+    if (!check(db, sqlite3_open_v2("", &db->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_EXRESCODE, NULL)))
+        return false;
+    sqlite3_backup *backup = sqlite3_backup_init(db->handle, "main", original->handle, "main");
+    if (!backup)
+        return check(db, sqlite3_errcode(db->handle));
+    sqlite3_backup_step(backup, -1);
+    return check(db, sqlite3_backup_finish(backup));
+}
+
+bool tr_database_is_sound(tr_database *db)
+{
+    return tr_sql_run(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", "");
+}
+
 void tr_database_close(tr_database *db)
 {
     TR_EACH (prepared, db->prepared)
@@ -40,7 +69,7 @@ void tr_database_close(tr_database *db)
 void tr_database_recover(tr_database *db)
 {
     tr_sql_finish(db);
-    if (!sqlite3_get_autocommit(db->handle))
+    if (db->handle && !sqlite3_get_autocommit(db->handle))
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
     db->failed = false;
 }

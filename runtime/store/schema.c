@@ -96,10 +96,17 @@ bool tr_schema_marks_a_world(const uint8_t header[TR_FILE_HEADER_SIZE])
     return memcmp(header, MAGIC, sizeof MAGIC) == 0 && big_endian(header + APPLICATION_AT) == APPLICATION_ID;
 }
 
+tr_file_header tr_header_of(const uint8_t header[TR_FILE_HEADER_SIZE])
+{
+    enum { WRITE_FORMAT_AT = 18, SCHEMA_COOKIE_AT = 40, VERSION_AT = 60 };
+    return (tr_file_header){.uses_log = header[WRITE_FORMAT_AT] == 2,
+                            .version = big_endian(header + VERSION_AT),
+                            .stamp = big_endian(header + SCHEMA_COOKIE_AT)};
+}
+
 /* Through SQLite's own descriptor: closing another for the same file would drop this process's locks on it. */
 bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err)
 {
-    enum { WRITE_FORMAT_AT = 18, VERSION_AT = 60 };
     uint8_t bytes[TR_FILE_HEADER_SIZE] = {0};
     sqlite3_file *file = NULL;
     struct stat status; /* SQLite would call a file of one byte empty */
@@ -107,10 +114,11 @@ bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err)
     if (!file || !file->pMethods || stat(sqlite3_db_filename(db->handle, "main"), &status) != 0)
         return tr_fail(err, TR_FILE, "it cannot be read");
     file->pMethods->xRead(file, bytes, sizeof bytes, 0);
-    *header = (tr_file_header){.is_empty = status.st_size == 0, .uses_log = bytes[WRITE_FORMAT_AT] == 2};
+    *header = tr_header_of(bytes);
+    header->is_empty = status.st_size == 0;
     if (!header->is_empty && !tr_schema_marks_a_world(bytes))
         return tr_fail(err, TR_FILE, "it is not a Troupe world's data file");
-    return check_version(big_endian(bytes + VERSION_AT), err);
+    return check_version(header->version, err);
 }
 
 bool tr_schema_check_version(tr_database *db, tr_error *err)

@@ -6,6 +6,7 @@
 typedef struct {
     bool is_empty;
     bool uses_log; /* a backup does not, until a host has opened it */
+    uint32_t version, stamp;
 } tr_file_header;
 
 /* Refuses a foreign or a newer file by its first bytes, before SQLite has touched anything. */
@@ -19,3 +20,4 @@ bool tr_schema_migrate(tr_database *db);
 
 enum { TR_FILE_HEADER_SIZE = 100 };
 bool tr_schema_marks_a_world(const uint8_t header[TR_FILE_HEADER_SIZE]);
+tr_file_header tr_header_of(const uint8_t header[TR_FILE_HEADER_SIZE]);

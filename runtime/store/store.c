@@ -1,41 +1,11 @@
 #include "base/clock.h"
 #include "base/text.h"
+#include "store/backup.h"
 #include "store/schema.h"
 #include "store/state.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static const double TRIAL_INTERVAL = 1;
-
-/* The kernel lets go of this lock however the process ends, and it is apart from SQLite's, which a backup shares. */
-static bool hold_file(tr_store *store, tr_error *err)
-{
-    struct stat status;
-    store->lock = open(store->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0600);
-    if (store->lock < 0 || fstat(store->lock, &status) != 0)
-        return tr_fail_from_errno(err);
-    if (!S_ISREG(status.st_mode))
-        return tr_fail(err, TR_FILE, "it is not an ordinary file");
-    return flock(store->lock, LOCK_EX | LOCK_NB) == 0 ||
-           tr_fail(err, TR_FILE, "%s", errno == EWOULDBLOCK ? "it is in use by another host" : strerror(errno));
-}
-
-/* A backup that was copied over a crashed world's file would be ruined by that world's log. */
-static bool set_aside_stray_log(tr_store *store, tr_error *err)
-{
-    const char *log = sqlite3_filename_wal(sqlite3_db_filename(store->db.handle, "main"));
-    /* It keeps its ending, by which hosted scripts are refused it. */
-    char *aside = tr_format("%s.old-wal", sqlite3_db_filename(store->db.handle, "main"));
-    bool ok = rename(log, aside) == 0 || errno == ENOENT ||
-              tr_fail(err, TR_FILE, "cannot move \"%s\" out of the way: %s", log, strerror(errno));
-    free(aside);
-    return ok;
-}
+/* In seconds: between trials of whether trouble is over, and between looks at a file that nothing is written to. */
+static const double TRIAL_INTERVAL = 1, LOOKING_INTERVAL = 0.5;
 
 tr_store_totals tr_read_totals(tr_database *db)
 {
@@ -43,23 +13,9 @@ tr_store_totals tr_read_totals(tr_database *db)
                              (uint64_t)tr_sql_run(db, "SELECT model_bytes FROM totals", "")};
 }
 
-static bool open_file(tr_store *store, tr_error *err)
+static bool load(tr_store *store, tr_error *err)
 {
     tr_database *db = &store->db;
-    tr_file_header header;
-    if (!hold_file(store, err))
-        return false;
-    if (!tr_database_open(db, store->path))
-        return tr_fail(err, TR_FILE, "%s", db->fault.message);
-    if (!tr_schema_inspect(db, &header, err) || (!header.uses_log && !set_aside_stray_log(store, err)) ||
-        !tr_schema_check_version(db, err))
-        return false;
-    fchmod(store->lock, 0600);
-    /* The system caches the file too, so a larger cache here would only make a host grow for longer. */
-    tr_sql_script(db, "PRAGMA cache_size = -512");
-    tr_sql_script(db, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608");
-    tr_schema_migrate(db);
-    tr_sql_script(db, "PRAGMA journal_mode = WAL");
     tr_shelves_load(store);
     tr_claims_load(&store->claims, &store->db);
     if (!tr_ground_load(store, err))
@@ -67,16 +23,13 @@ static bool open_file(tr_store *store, tr_error *err)
     store->totals = tr_read_totals(db);
     if (db->failed)
         return tr_fail(err, TR_FILE, "%s", db->fault.message);
-    store->writer = tr_writer_create(db, true, err);
+    store->writer = tr_writer_create(db, store->path ? &store->file : NULL, err);
     return store->writer != NULL;
 }
 
 static void free_store(tr_store *store)
 {
-    if (store->db.handle)
-        tr_database_close(&store->db);
-    if (store->lock >= 0)
-        close(store->lock);
+    tr_data_file_close(&store->file, &store->db);
     tr_shelves_free(&store->shelves);
     tr_earthworks_destroy(store->ground.all);
     tr_claims_free(&store->claims);
@@ -86,16 +39,32 @@ static void free_store(tr_store *store)
     free(store);
 }
 
-tr_store *tr_store_open(const char *path, tr_error *err)
+static tr_store *create_store(const char *path)
 {
     tr_store *store = TR_NEW(tr_store);
-    *store = (tr_store){.path = path ? tr_copy_text(path) : NULL, .lock = -1, .shelves.last_id = TR_LOCAL_USER};
+    *store = (tr_store){.path = path ? tr_copy_text(path) : NULL, .file.lock = -1, .shelves.last_id = TR_LOCAL_USER};
     store->ground.all = tr_earthworks_create();
-    if (!path || open_file(store, err))
-        return store;
+    return store;
+}
+
+static tr_store *fail_to_open(tr_store *store, const char *path, tr_error *err)
+{
     tr_error_prepend(err, "cannot open the data file \"%s\": ", path);
     free_store(store);
     return NULL;
+}
+
+tr_store *tr_store_open(const char *path, tr_error *err)
+{
+    tr_store *store = create_store(path);
+    bool ok = !path || (tr_data_file_open(&store->file, &store->db, path, err) && load(store, err));
+    return ok ? store : fail_to_open(store, path, err);
+}
+
+tr_store *tr_store_open_copy(const char *path, tr_error *err)
+{
+    tr_store *store = create_store(NULL);
+    return tr_open_private_copy(&store->db, path, err) && load(store, err) ? store : fail_to_open(store, path, err);
 }
 
 bool tr_store_has_file(const tr_store *store)
@@ -107,7 +76,7 @@ void tr_store_enqueue(tr_store *store, tr_task *task)
 {
     if (!store->writer) {
         TR_REQUIRE(tr_database_open(&store->db, NULL) && tr_schema_migrate(&store->db));
-        store->writer = tr_writer_create(&store->db, false, NULL);
+        store->writer = tr_writer_create(&store->db, NULL, NULL);
     }
     store->tasks_under_way++;
     tr_writer_submit(store->writer, task);
@@ -155,20 +124,32 @@ static void end_trial(tr_task *task)
     free(task);
 }
 
+static void run_nothing(tr_task *task, tr_database *db)
+{
+}
+
+static void try_writing(tr_store *store, void (*run)(tr_task *task, tr_database *db))
+{
+    tr_task *trial = TR_NEW(tr_task);
+    *trial = (tr_task){.writes = true, .run = run, .end = end_trial};
+    tr_store_enqueue(store, trial);
+}
+
 void tr_store_poll(tr_store *store)
 {
     end_tasks(store, false);
+    /* The writer looks at the file before each transaction, and an empty one costs no writing. */
+    if (store->path && !store->trouble && tr_real_seconds() >= store->next_look) {
+        store->next_look = tr_real_seconds() + LOOKING_INTERVAL;
+        try_writing(store, run_nothing);
+    }
     const tr_shelves *shelves = &store->shelves;
     if (shelves->unsaved.count && !shelves->saves_under_way && tr_real_seconds() >= shelves->next_save)
         tr_shelves_save(store);
     if (!store->ground.saves_under_way && (!store->trouble || tr_real_seconds() >= store->next_trial))
         tr_ground_save(store);
-    if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count &&
-        tr_real_seconds() >= store->next_trial) {
-        tr_task *trial = TR_NEW(tr_task);
-        *trial = (tr_task){.writes = true, .run = run_trial, .end = end_trial};
-        tr_store_enqueue(store, trial);
-    }
+    if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count && tr_real_seconds() >= store->next_trial)
+        try_writing(store, run_trial);
 }
 
 void tr_store_flush(tr_store *store)
@@ -189,21 +170,13 @@ tr_store_totals tr_store_count(const tr_store *store)
     return store->totals;
 }
 
-static bool empty_log(tr_store *store, tr_error *err)
-{
-    bool is_being_read = tr_sql_run(&store->db, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-    return !(is_being_read || store->db.failed) ||
-           tr_fail(err, TR_FILE, "the latest changes are safe in \"%s-wal\"; keep it beside the data file (%s)",
-                   store->path, is_being_read ? "another program is reading it" : store->db.fault.message);
-}
-
 bool tr_store_close(tr_store *store, tr_error *err)
 {
     tr_store_flush(store);
     tr_store_flush(store); /* once more, for what had been under way and failed */
     if (store->writer)
         tr_writer_destroy(store->writer);
-    bool ok = !store->path || empty_log(store, err);
+    bool ok = !store->path || tr_data_file_settle(&store->file, &store->db, err);
     if (store->shelves.unsaved.count || (store->ground.unsaved.count && store->trouble))
         ok = tr_fail(err, TR_FILE, "cannot store the latest %s in \"%s\": %s",
                      store->shelves.unsaved.count ? "accounts and variables" : "earthworks", store->path,

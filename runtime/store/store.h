@@ -10,6 +10,9 @@ typedef struct tr_store tr_store;
  * world's is refused untouched. With no path it lives in memory. NULL on failure. */
 tr_store *tr_store_open(const char *path, tr_error *err);
 
+/* A private copy of the file as it now stands, which lives as one in memory does. A host may be using the file. */
+tr_store *tr_store_open_copy(const char *path, tr_error *err);
+
 /* Commits what is queued first. False if something could not be stored. */
 bool tr_store_close(tr_store *store, tr_error *err);
 

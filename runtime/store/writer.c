@@ -10,6 +10,7 @@ typedef struct {
 
 struct tr_writer {
     tr_database *db;
+    tr_data_file *file;
     pthread_t thread;
     bool threaded;
     pthread_mutex_t lock; /* over all below */
@@ -28,17 +29,32 @@ static void append(task_list *list, task_list more)
 
 static void run(tr_database *db, tr_task *task)
 {
+    if (!db->handle)
+        return;
     sqlite3_int64 changes = sqlite3_total_changes64(db->handle);
     task->run(task, db);
     tr_sql_finish(db);
     task->changed_something = sqlite3_total_changes64(db->handle) != changes;
 }
 
-static void commit(tr_database *db, tr_task *first, const tr_task *end)
+static void check_file(tr_writer *writer, bool writes)
 {
+    if (writer->file)
+        tr_data_file_check(writer->file, writer->db, writes);
+}
+
+static void commit(tr_writer *writer, tr_task *first, const tr_task *end)
+{
+    tr_database *db = writer->db;
+    check_file(writer, true);
     tr_sql_run(db, "BEGIN IMMEDIATE", "");
-    for (tr_task *task = first; task != end && !db->failed; task = task->next)
+    bool has_changes = false;
+    for (tr_task *task = first; task != end && !db->failed; task = task->next) {
         run(db, task);
+        has_changes |= task->changed_something;
+    }
+    if (writer->file && has_changes)
+        tr_data_file_stamp(writer->file, db);
     tr_sql_run(db, "COMMIT", "");
 }
 
@@ -51,15 +67,17 @@ static void take_fault(tr_database *db, tr_task *task)
 }
 
 /* If the group fails, emptying the log may make room, and a task that is too large must not sink the others. */
-static void write_group(tr_database *db, tr_task *first)
+static void write_group(tr_writer *writer, tr_task *first)
 {
-    commit(db, first, NULL);
+    tr_database *db = writer->db;
+    commit(writer, first, NULL);
     if (!db->failed)
         return;
     tr_database_recover(db);
-    sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    if (writer->file && writer->file->state == TR_FILE_IN_PLACE)
+        sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
     for (tr_task *task = first; task; task = task->next) {
-        commit(db, task, task->next);
+        commit(writer, task, task->next);
         take_fault(db, task);
     }
 }
@@ -72,8 +90,9 @@ static void work_once(tr_writer *writer)
     writer->busy = true;
     pthread_mutex_unlock(&writer->lock);
     if (writes.first)
-        write_group(writer->db, writes.first);
+        write_group(writer, writes.first);
     for (tr_task *task = reads.first; task; task = task->next) {
+        check_file(writer, false);
         run(writer->db, task);
         take_fault(writer->db, task);
     }
@@ -102,14 +121,15 @@ static void *work(void *data)
     return NULL;
 }
 
-tr_writer *tr_writer_create(tr_database *db, bool threaded, tr_error *err)
+tr_writer *tr_writer_create(tr_database *db, tr_data_file *file, tr_error *err)
 {
     tr_writer *writer = TR_NEW(tr_writer);
     writer->db = db;
+    writer->file = file;
     pthread_mutex_init(&writer->lock, NULL);
     pthread_cond_init(&writer->changed, NULL);
-    int fault = threaded ? tr_try_thread(&writer->thread, work, writer) : 0;
-    writer->threaded = threaded && !fault;
+    int fault = file ? tr_try_thread(&writer->thread, work, writer) : 0;
+    writer->threaded = file && !fault;
     if (!fault)
         return writer;
     tr_error_set(err, TR_LIMIT, "cannot start a thread: %s", strerror(fault));

@@ -1,7 +1,7 @@
 /* The thread that owns the database. It commits whatever has queued up as one group, and then does the reading. */
 #pragma once
 
-#include "store/database.h"
+#include "store/data_file.h"
 
 /* Make this a task's first member, and cast. */
 typedef struct tr_task {
@@ -19,8 +19,9 @@ typedef struct tr_task {
 
 typedef struct tr_writer tr_writer;
 
-/* Without a thread of its own, it works inside tr_writer_take. NULL if no thread can be started. */
-tr_writer *tr_writer_create(tr_database *db, bool threaded, tr_error *err);
+/* It takes over the file. With NULL for that, it has no thread and works inside tr_writer_take. NULL if no thread can
+ * be started. */
+tr_writer *tr_writer_create(tr_database *db, tr_data_file *file, tr_error *err);
 
 /* Only once every task has been taken back. */
 void tr_writer_destroy(tr_writer *writer);
