@@ -51,6 +51,12 @@ proc startHost {path args} {
     dict create pipe $pipe url $url admin $admin base $base port $port token $token errors $errors
 }
 
+# The id of the process that runs a host's world, which is its one child.
+proc worldProcess {host} {
+    set parent [pid [dict get $host pipe]]
+    string trim [readFile /proc/$parent/task/$parent/children]
+}
+
 proc hostScript {script args} { startHost [writeFile world[incr ::worlds].tcl $script] {*}$args }
 
 # Runs a bot to its end, and gives its {status stdout stderr}.
