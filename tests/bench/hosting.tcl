@@ -32,10 +32,10 @@ proc await {pipe pattern} {
     error "no \"$pattern\" came: [exec tail -n 5 $::scratch/errors]"
 }
 
-proc procFile {pipe name} {
-    set program [string trim [exec cat /proc/[pid $pipe]/task/[pid $pipe]/children]]
-    exec cat /proc/$program/$name
-}
+proc childOf {process} { string trim [exec cat /proc/$process/task/$process/children] }
+
+# Of the world's process, under the supervisor, under `timeout`.
+proc procFile {pipe name} { exec cat /proc/[childOf [childOf [pid $pipe]]]/$name }
 
 # The time, and the processor time that all of a program's threads have had.
 proc clocks {pipe} {

@@ -52,7 +52,7 @@ proc playWave {wave} {
 
 # The fewest descriptors in several looks, since sockets may be closing and the script is being watched.
 proc sample {} {
-    set process /proc/[pid [dict get $::host pipe]]
+    set process /proc/[worldProcess $::host]
     set descriptors [tcl::mathfunc::min {*}[lmap - [lrepeat 5 {}] { after 50; llength [glob $process/fd/*] }]]
     regexp {RssAnon:\s*(\d+)} [readFile $process/status] -> kilobytes
     list $kilobytes $descriptors
