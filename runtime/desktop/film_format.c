@@ -4,7 +4,10 @@
 
 /* Left to itself, ffmpeg converts by one matrix and players guess another. */
 #define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format=yuv420p"
-#define COLOR_TAGS "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+/* ffmpeg 7 takes these from the pictures, and earlier versions from the options. */
+#define COLOR_TAGS                                                                       \
+    ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv " \
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
 /* No dates or random ids, so that two renders are the same file. */
 #define REPEATABLE "-fflags +bitexact"
@@ -47,7 +50,7 @@ char *tr_first_pass(const tr_film_plan *plan)
     if (format->needs_even_sides && (right || bottom))
         tr_buffer_print(&line, "format=gbrp,pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,", plan->width + right,
                         plan->height + bottom, right, bottom);
-    tr_buffer_print(&line, TO_YUV " " COLOR_TAGS " -c:v %s %s " REPEATABLE " %s /dev/fd/%d", format->video_encoder,
+    tr_buffer_print(&line, TO_YUV COLOR_TAGS " -c:v %s %s " REPEATABLE " %s /dev/fd/%d", format->video_encoder,
                     format->video_options, format->container, plan->pictures);
     return line.items;
 }
