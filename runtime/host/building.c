@@ -201,7 +201,7 @@ static bool is_behind(const tr_building *building)
     TR_EACH (builder, building->builders)
         if (!tr_lookout_is_served(&(*builder)->lookout))
             return true;
-    return false;
+    return !tr_lookout_is_served(&building->paging.camera);
 }
 
 void tr_building_catch_up(tr_building *building)
