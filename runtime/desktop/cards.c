@@ -88,6 +88,7 @@ static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *b
                               "l"},
                              {"Del", selected ? "delete" : NULL, "delete"},
                              {"U", selected ? NULL : "undo", "u"},
+                             {"Y", selected ? NULL : "redo", "y"},
                              {"Esc", selected ? "leave it" : "done", "escape"},
                              {0}};
     tr_card_hints(hud, card, hints, 2);
@@ -103,6 +104,7 @@ static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_workbench *be
                              {"Z X", tr_dig_earthwork(dig).kind == TR_RAISING ? height : NULL, "x"},
                              {"[ ]", "near, far", "bracketright"},
                              {"U", "undo", "u"},
+                             {"Y", "redo", "y"},
                              {"Esc", "done", "escape"},
                              {0}};
     tr_card_hints(hud, card, hints, 2);
@@ -132,19 +134,27 @@ tr_area tr_draw_reply(tr_console *c, double foot)
 {
     tr_hud *hud = &c->hud;
     bool is_detail = c->typing == TR_TYPING_DETAIL, is_open = is_detail || c->typing == TR_TYPING_ANSWER;
-    const char *whole = is_detail ? tr_console_detail_question(c) : tr_console_visit(c)->question;
+    const char *whole = is_detail ? tr_console_detail_question(c) : tr_console_question(c);
+    const char *note = is_detail ? NULL : tr_console_question_note(c);
     char *question = strlen(whole) > LONGEST_QUESTION ? tr_shortened(whole, LONGEST_QUESTION) : tr_copy_text(whole);
     double width = width_for(hud, DIALOG_WIDTH);
     tr_card card = tr_hud_open_card(hud, round((hud->panel.width - width) / 2), 0, width);
     double size = size_to_fit(hud, question, 1.15 * hud->em, card.width, foot - 7 * hud->em);
     tr_card_write(hud, &card, question, (tr_pen){size, 0, is_detail ? TR_INK : TR_ACCENT});
     free(question);
+    if (note)
+        tr_card_write(hud, &card, note, note_pen(hud));
     if (is_open)
-        tr_card_line(hud, &card, &c->reply, is_detail ? "Type, or paste with Ctrl+V" : "Your answer");
+        tr_card_line(hud, &card, is_detail ? &c->reply : &c->question.answer,
+                     is_detail ? "Type, or paste with Ctrl+V" : "Your answer");
     if (c->typing != TR_TYPING_CHAT)
         tr_card_hints(hud, &card,
                       (tr_hint[]){{"Enter", is_detail ? "done" : "answer", "enter"},
-                                  {"Esc", is_detail ? "cancel" : "pass", "escape"},
+                                  {"Esc",
+                                   is_detail ? "cancel"
+                                   : note    ? "close"
+                                             : "pass",
+                                   "escape"},
                                   {0}},
                       1);
     tr_area area = tr_hud_close_card(hud, &card);
@@ -192,6 +202,7 @@ void tr_draw_help(tr_console *c)
                             {"Wheel", walks || !visit->script_reads_keys ? "nearer, further" : NULL},
                             {"F", walks && visit->walk.may_fly ? "fly or land" : NULL},
                             {"B", builds ? "build" : NULL},
+                            {"Right-click", walks && visit->may_build ? "change your build" : NULL},
                             {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat"},
                             {"Page Up", "read back, in chat"},
                             {"F4", c->is_hosted ? NULL : "message window"},
@@ -204,7 +215,8 @@ void tr_draw_help(tr_console *c)
                                 {"/msg", "speak to one person"},
                                 {"/look", walks ? "change your figure" : NULL},
                                 {"/wear", walks ? "a model's file or URL" : NULL},
-                                {"/undo", builds ? "your last edit" : NULL},
+                                {"/undo", walks ? "your last edit" : NULL},
+                                {"/redo", walks ? "what you last undid" : NULL},
                                 {"/claim", builds ? "the land you stand on" : NULL},
                                 {"/unclaim", builds ? "give it up" : NULL},
                                 {"/help", "all the others"},

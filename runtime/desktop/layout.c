@@ -95,9 +95,10 @@ static void draw_conversation(tr_console *c, double top)
     bool is_open = c->typing == TR_TYPING_CHAT;
     if (is_open)
         foot = draw_chat_line(c, width, foot);
-    else if (c->now < c->hint_until && tr_console_is_social(c) && visit->presence == TR_PRESENT && !visit->question)
+    else if (c->now < c->hint_until && tr_console_is_social(c) && visit->presence == TR_PRESENT &&
+             !tr_console_question(c))
         foot = draw_hint(c, foot);
-    if (c->typing == TR_TYPING_DETAIL || visit->question) {
+    if (c->typing == TR_TYPING_DETAIL || tr_console_question(c)) {
         tr_area reply = tr_draw_reply(c, foot);
         if (reply.x < hud->margin + width)
             foot = reply.y - 0.4 * hud->em;

@@ -1,5 +1,6 @@
 #include "replica/requests.h"
 
+#include "replica/visitor_state.h"
 #include "wire/bytes.h"
 
 #include <inttypes.h>
@@ -19,7 +20,8 @@ uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer messag
         tr_json_put_id(&message, "size", file->size);
     }
     tr_json_close(&message, '}');
-    TR_PUSH(requests->pending, (tr_pending_request){number, id, message, tr_blob_retain(file)});
+    TR_PUSH(requests->pending,
+            (tr_pending_request){number, id, message, tr_blob_retain(file), file ? tr_copy_text(file_name) : NULL});
     return number;
 }
 
@@ -67,6 +69,7 @@ void tr_requests_rewind(tr_requests *requests)
 static void free_request(tr_pending_request *request)
 {
     free(request->id);
+    free(request->file_name);
     free(request->message.items);
     tr_blob_release(request->file);
 }
@@ -90,4 +93,31 @@ void tr_requests_free(tr_requests *requests)
     TR_EACH (request, requests->pending)
         free_request(request);
     free(requests->pending.items);
+}
+
+void tr_visitor_write_requests(const tr_visitor *visitor, tr_buffer *out, const char *key)
+{
+    tr_json_open(out, key, '[');
+    TR_EACH (request, visitor->requests.pending) {
+        tr_json_open(out, NULL, '{');
+        if (request->file) {
+            tr_json_put_text(out, "file", request->file_name);
+        } else {
+            tr_json_put_text(out, "id", request->id);
+            tr_json_put_text(out, "message", request->message.items);
+        }
+        tr_json_close(out, '}');
+    }
+    tr_json_close(out, ']');
+}
+
+void tr_visitor_resume_request(tr_visitor *visitor, const tr_json *request)
+{
+    const char *id = tr_json_text(request, "id"), *text = tr_json_text(request, "message");
+    if (!id || !text)
+        return;
+    tr_buffer message = {0};
+    tr_buffer_append(&message, text, strlen(text));
+    TR_PUSH(visitor->requests.pending,
+            (tr_pending_request){++visitor->requests.last_number, tr_copy_text(id), message});
 }

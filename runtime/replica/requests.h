@@ -8,6 +8,7 @@ typedef struct {
     char *id;
     tr_buffer message;
     tr_blob *file;
+    char *file_name;
     bool sent;
     size_t uploaded;
 } tr_pending_request;
@@ -32,3 +33,9 @@ void tr_requests_rewind(tr_requests *requests);
 uint64_t tr_requests_settle(tr_requests *requests, const char *id);
 
 void tr_requests_free(tr_requests *requests);
+
+/* The unanswered requests, as a JSON array of objects. An upload's has only its `file`. */
+void tr_visitor_write_requests(const tr_visitor *visitor, tr_buffer *out, const char *key);
+
+/* Sends one of those under its old id, so that it is carried out once however far it had got. */
+void tr_visitor_resume_request(tr_visitor *visitor, const tr_json *request);

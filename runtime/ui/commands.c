@@ -12,15 +12,9 @@ static bool on_this_plot(tr_console *c, const char *name, const char *rest, tr_e
                             strcmp(name, "claim") == 0 ? "This plot is yours" : "This plot is free again");
 }
 
-void tr_console_undo(tr_console *c)
+static bool undo_or_redo(tr_console *c, const char *name, const char *rest, tr_error *err)
 {
-    tr_error impossible;
-    tr_console_await(c, tr_send_request(c->visitor, "undo", 0, NULL, NULL, &impossible), "Undone");
-}
-
-static bool undo(tr_console *c, const char *name, const char *rest, tr_error *err)
-{
-    tr_console_undo(c);
+    tr_console_step_through_history(c, name);
     return true;
 }
 
@@ -53,7 +47,7 @@ static const struct {
     const char *name;
     bool (*run)(tr_console *c, const char *name, const char *rest, tr_error *err);
     bool needs_building;
-} COMMANDS[] = {{"claim", on_this_plot}, {"unclaim", on_this_plot},  {"undo", undo},
+} COMMANDS[] = {{"claim", on_this_plot}, {"unclaim", on_this_plot},  {"undo", undo_or_redo},    {"redo", undo_or_redo},
                 {"wear", wear},          {"color", set_color, true}, {"scale", set_scale, true}};
 
 bool tr_console_command(tr_console *c, const char *line)
@@ -62,7 +56,8 @@ bool tr_console_command(tr_console *c, const char *line)
         return false;
     size_t size = strcspn(++line, " ");
     if (strcmp(line, "help") == 0)
-        tr_chat_log_note(&c->log, "F1 lists the keys, and /claim, /unclaim, /undo and /wear.", TR_QUIET_INK, c->now);
+        tr_chat_log_note(&c->log, "F1 lists the keys, and /claim, /unclaim, /undo, /redo and /wear.", TR_QUIET_INK,
+                         c->now);
     for (size_t i = 0; i < TR_COUNT(COMMANDS); i++) {
         const char *name = COMMANDS[i].name;
         if (strlen(name) != size || strncmp(line, name, size) != 0 ||

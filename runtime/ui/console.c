@@ -4,7 +4,9 @@
 
 /* In seconds. */
 static const double IDLE_TIME = 300, UNFOCUSED_TIME = 60, HINT_TIME = 25, HINT_TIME_ONCE_WALKING = 5;
-static const double GOOD_NEWS_TIME = 2, BAD_NEWS_TIME = 8, HOVER_PERIOD = 0.05;
+static const double GOOD_NEWS_TIME = 3, BAD_NEWS_TIME = 8, HOVER_PERIOD = 0.05;
+
+static const double DOUBLE_CLICK_PIXELS = 5;
 
 tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_panel panel, bool is_hosted, double now)
 {
@@ -17,6 +19,7 @@ tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_p
     c->now = c->active_at = now;
     c->hint_until = now + HINT_TIME;
     c->unfocused_at = INFINITY;
+    c->clicked.time = c->pressed.time = -INFINITY;
     return c;
 }
 
@@ -29,6 +32,10 @@ void tr_console_destroy(tr_console *c)
     tr_workbench_free(&c->bench);
     tr_line_free(&c->chat);
     tr_line_free(&c->reply);
+    tr_line_free(&c->question.answer);
+    free(c->question.text);
+    free(c->question.sent);
+    free(c->placed.change.items);
     free(c->link);
     free(c->outcome);
     free(c);
@@ -76,15 +83,33 @@ static tr_node build_at(const tr_console *c, tr_hit hit)
 
 static void click_button(tr_console *c, const tr_button *button)
 {
-    if (button->key)
+    if (button->key && strcmp(button->key, "p") == 0 && !c->typing)
+        tr_console_click_to_place(c);
+    else if (button->key)
         tr_console_shortcut(c, button->key);
     else if (button->item >= 0)
         tr_console_choose(c, button->item);
 }
 
+/* The first half of a double click may put another button, or the world, under the second. */
+static bool is_stray_press(tr_console *c, const tr_button *button)
+{
+    tr_button on = button ? *button : (tr_button){0};
+    bool is_stray = c->now < c->pressed.time + TR_DOUBLE_CLICK_SECONDS &&
+                    hypot(c->pointer.x - c->pressed.x, c->pointer.y - c->pressed.y) <= DOUBLE_CLICK_PIXELS &&
+                    (on.key != c->pressed.on.key || on.item != c->pressed.on.item);
+    c->pressed.time = c->now;
+    c->pressed.x = c->pointer.x;
+    c->pressed.y = c->pointer.y;
+    c->pressed.on = on;
+    return is_stray;
+}
+
 static void press(tr_console *c, int number)
 {
     const tr_button *button = tr_hud_button_at(&c->hud, c->pointer.x, c->pointer.y);
+    if (number == TR_LEFT_BUTTON && is_stray_press(c, button))
+        return;
     if (button) {
         if (number == TR_LEFT_BUTTON)
             click_button(c, button);
@@ -98,9 +123,10 @@ static void press(tr_console *c, int number)
 static void release(tr_console *c)
 {
     tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c);
-    if (c->bench.is_active && !c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
+    bool was_building = c->bench.is_active;
+    if (!c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
         tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
-    tr_pointer_release(&c->pointer, c->visitor, c->bench.is_active ? (tr_hit){TR_WORLD} : hit);
+    tr_pointer_release(&c->pointer, c->visitor, was_building ? (tr_hit){TR_WORLD} : hit);
 }
 
 void tr_console_look_around(tr_console *c, double dx, double dy)
@@ -182,32 +208,28 @@ void tr_console_steer(tr_console *c, double seconds)
         c->hint_until = tr_min(c->hint_until, c->now + HINT_TIME_ONCE_WALKING);
 }
 
-static void hear_question(tr_console *c)
-{
-    if (c->typing != TR_TYPING_DETAIL)
-        tr_line_set(&c->reply, "");
-    /* Someone who is walking or typing is not interrupted; Enter takes them to it. */
-    if (!c->typing && !c->keypad.held.count && tr_console_visit(c)->question)
-        tr_console_begin_typing(c, TR_TYPING_ANSWER);
-}
-
 static void hear(tr_console *c, const tr_news *news)
 {
     tr_chat_log_hear(&c->log, news, c->now);
     if (c->overhear)
         c->overhear(c->context, news);
-    if (news->kind == TR_HEARD_QUESTION)
-        hear_question(c);
+    if (news->kind == TR_HEARD_DONE || news->kind == TR_HEARD_FAILED)
+        tr_console_hear_placing(c, news);
     /* A second link never takes the place of the one being read. */
     if (news->kind == TR_HEARD_LINK && !c->link && tr_is_url(news->text) && strlen(news->text) <= TR_MAX_BUILD_URL)
         c->link = tr_copy_text(news->text);
-    const char *usual_success = c->is_hosted ? "Saved" : "Done";
+    const char *usual_success = *news->text ? news->text : c->is_hosted ? "Saved" : "Done";
     if (news->kind == TR_HEARD_DONE)
         tr_console_report(c, news->request == c->worded_request ? c->success : usual_success, false);
     if (news->kind == TR_HEARD_FAILED) {
         tr_console_report(c, news->text, true);
         tr_chat_log_note(&c->log, c->outcome, TR_BAD, c->now);
     }
+}
+
+void tr_console_notify(tr_console *c, const char *text)
+{
+    hear(c, &(tr_news){TR_HEARD_NOTICE, .name = "", .to = "", .text = (char *)text});
 }
 
 static void watch_pointer(tr_console *c)
@@ -240,12 +262,12 @@ void tr_console_update(tr_console *c, double now)
         c->active_at = now;
     for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
         hear(c, news);
-    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
+    tr_console_follow_question(c);
+    tr_console_follow_bench(c);
     /* In an upright picture, the whole step would put the avatar out of sight. */
     double room = tr_min(0.8 * c->hud.panel.width / tr_max(c->hud.panel.height, 1), 1);
     c->viewpoint->over_shoulder = c->bench.is_active ? room : 0;
-    if ((c->typing == TR_TYPING_ANSWER && !tr_console_visit(c)->question) ||
-        (c->typing == TR_TYPING_DETAIL && !c->bench.is_active) || tr_console_visit(c)->presence == TR_TURNED_AWAY)
+    if (tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
     watch_pointer(c);
     watch_idleness(c);
@@ -253,20 +275,18 @@ void tr_console_update(tr_console *c, double now)
 
 void tr_console_forget_world(tr_console *c)
 {
-    if (c->bench.selected)
-        tr_workbench_choose(&c->bench, c->bench.item);
-    c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.piece = TR_WORLD;
+    c->bench.original = c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.piece = TR_WORLD;
     c->radar.builds.count = 0;
 }
 
 uint64_t tr_console_digest(const tr_console *c)
 {
-    return tr_panel_digest(&c->hud.panel) ^ c->bench.look;
+    return tr_panel_digest(&c->hud.panel) ^ (c->bench.is_picking ? 0 : c->bench.look);
 }
 
 const tr_world *tr_console_preview(const tr_console *c)
 {
-    return c->bench.is_active ? c->bench.preview : NULL;
+    return c->bench.is_active && !c->bench.is_picking ? c->bench.preview : NULL;
 }
 
 bool tr_console_is_typing(const tr_console *c)

@@ -10,6 +10,17 @@
 
 typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL } tr_typing;
 
+#define TR_DOUBLE_CLICK_SECONDS 0.5
+#define TR_NOT_CONNECTED "There is no connection, so that has not been sent."
+
+typedef struct {
+    char *text; /* of the latest question; or NULL */
+    bool is_open;
+    tr_line answer;   /* to that question, should it be asked again */
+    char *sent;       /* the answer that was given to it; or NULL */
+    double needed_at; /* when the box last had a question or a text */
+} tr_question_box;
+
 struct tr_console {
     tr_visitor *visitor;
     tr_viewpoint *viewpoint;
@@ -25,9 +36,25 @@ struct tr_console {
     tr_pointer pointer;
     tr_workbench bench;
     tr_node pointed_build; /* while building: the one under the pointer */
+    double bench_usable_at;
+    struct {
+        uint64_t request, look;
+        double unseen_until; /* it may be built, and not yet in view */
+        tr_buffer change;    /* what was in hand, if it was an existing build */
+    } placed;                /* the latest */
+    struct {
+        double time;
+        tr_vec3 aim;
+        bool changes_hand;
+    } clicked; /* the latest that placed, saved or took up a build */
+    struct {
+        double time, x, y;
+        tr_button on; /* zeroed for the world */
+    } pressed;
 
     tr_typing typing;
-    tr_line chat, reply; /* the second is for answers and details */
+    tr_line chat, reply; /* the second is for details */
+    tr_question_box question;
     tr_detail detail;
     char *link; /* that awaits their yes or no; or NULL */
 
@@ -58,6 +85,8 @@ static inline bool tr_console_is_social(const tr_console *console)
 
 /* console.c */
 void tr_console_report(tr_console *console, const char *outcome, bool has_failed);
+/* Adds a line to the chat log. */
+void tr_console_notify(tr_console *console, const char *text);
 /* By that many pixels. */
 void tr_console_look_around(tr_console *console, double dx, double dy);
 /* Has the lasting text `success` reported if that request is granted. False if it is 0. */
@@ -69,14 +98,35 @@ void tr_console_ask_detail(tr_console *console, tr_detail detail);
 const char *tr_console_detail_question(const tr_console *console);
 void tr_console_type(tr_console *console, const tr_input *input);
 
-/* commands.c: the first is false for a line that is for the host. */
+/* question.c. The first two give what the box shows, or NULL: the question, and why it cannot be answered. */
+const char *tr_console_question(const tr_console *console);
+const char *tr_console_question_note(const tr_console *console);
+void tr_console_follow_question(tr_console *console);
+bool tr_console_send_answer(tr_console *console);
+void tr_console_pass_question(tr_console *console);
+
+/* commands.c: false for a line that is for the host. */
 bool tr_console_command(tr_console *console, const char *line);
-void tr_console_undo(tr_console *console);
 
 /* shortcuts.c: false for a key that is for the world. */
 bool tr_console_shortcut(tr_console *console, const char *key);
+
+/* build_controls.c. Those that return a flag give false if nothing was done. */
+bool tr_console_set_building(tr_console *console, bool on);
 void tr_console_choose(tr_console *console, int item);
+bool tr_console_place(tr_console *console);
+/* Places, unless this is the second half of a double click. */
+bool tr_console_click_to_place(tr_console *console);
+/* A click on the world. `build` is the one under the pointer, or TR_WORLD. */
 void tr_console_click_to_build(tr_console *console, int button, tr_node build);
+/* `type` is "undo" or "redo". */
+void tr_console_step_through_history(tr_console *console, const char *type);
+void tr_console_hear_placing(tr_console *console, const tr_news *outcome);
+void tr_console_follow_bench(tr_console *console);
+
+/* drafts.c: the first adds members to an open object. */
+void tr_console_write_drafts(const tr_console *console, tr_buffer *out);
+void tr_console_read_drafts(tr_console *console, const tr_json *drafts);
 
 /* marks.c */
 tr_area tr_radar_corner(const tr_hud *hud);

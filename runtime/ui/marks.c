@@ -20,7 +20,9 @@ void tr_draw_owner(tr_console *c)
     const tr_person *owner = tr_visitor_person(c->visitor, id);
     char *name = tr_isolated(id == tr_console_visit(c)->user ? "you" : owner ? owner->name : "someone who is not here");
     char *text = tr_format("Built by %s%s", name,
-                           tr_may_change_build(c->visitor, c->pointed_build) ? " · right-click to change" : "");
+                           !tr_may_change_build(c->visitor, c->pointed_build) ? ""
+                           : c->bench.is_picking                              ? " · click to change"
+                                                                              : " · right-click to change");
     tr_hud_tag(&c->hud, c->pointer.x, c->pointer.y + 1.4 * c->hud.em, text, TR_INK, 1);
     free(name);
     free(text);

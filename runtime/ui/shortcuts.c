@@ -20,43 +20,6 @@ static bool answer_link(tr_console *c, const char *key)
     return true;
 }
 
-static bool ask_what_is_lacking(tr_console *c)
-{
-    tr_detail lacking = tr_workbench_lacks(&c->bench);
-    if (lacking)
-        tr_console_ask_detail(c, lacking);
-    return lacking;
-}
-
-/* A click asks at once for what the item needs. Keys do not, since they pass through items on the way to others. */
-void tr_console_choose(tr_console *c, int item)
-{
-    if (c->typing == TR_TYPING_DETAIL)
-        c->typing = TR_NOT_TYPING;
-    tr_workbench_choose(&c->bench, item);
-    ask_what_is_lacking(c);
-}
-
-static void place(tr_console *c)
-{
-    tr_error err;
-    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
-    if (!ask_what_is_lacking(c) && !tr_workbench_place(&c->bench, c->visitor, &err))
-        tr_console_report(c, err.message, true);
-}
-
-void tr_console_click_to_build(tr_console *c, int button, tr_node build)
-{
-    if (button == TR_LEFT_BUTTON)
-        place(c);
-    else if (!build && c->bench.selected)
-        tr_workbench_choose(&c->bench, c->bench.item);
-    else if (build && tr_may_change_build(c->visitor, build))
-        tr_workbench_select(&c->bench, tr_visitor_world(c->visitor), build);
-    else if (build)
-        tr_console_report(c, "That is someone else's, so only they can change it.", true);
-}
-
 static bool choose_by_key(tr_console *c, const char *key)
 {
     int first = c->bench.first_item, count = c->bench.end_item - first;
@@ -82,16 +45,19 @@ static bool build_by_key(tr_console *c, const char *key)
     if (detail && tr_workbench_takes(bench, detail)) {
         tr_console_ask_detail(c, detail);
     } else if (is(key, "p")) {
-        place(c);
-    } else if (is(key, "u")) {
-        tr_console_undo(c);
+        tr_console_place(c);
+    } else if (is(key, "u") || is(key, "y")) {
+        tr_console_step_through_history(c, is(key, "u") ? "undo" : "redo");
     } else if (bench->selected && (is(key, "delete") || is(key, "backspace"))) {
         tr_send_request(c->visitor, "delete", bench->selected, NULL, NULL, &impossible);
-        tr_workbench_choose(bench, bench->item);
+        c->placed.unseen_until = 0;
+        tr_workbench_let_go(bench);
     } else if (is(key, "escape") && bench->selected) {
-        tr_workbench_choose(bench, bench->item);
+        tr_workbench_let_go(bench);
+    } else if (is(key, "escape") && bench->is_picking) {
+        bench->is_picking = false;
     } else if (is(key, "escape")) {
-        bench->is_active = false;
+        tr_console_set_building(c, false);
     } else {
         return choose_by_key(c, key) || tr_workbench_adjust(bench, key);
     }
@@ -104,10 +70,8 @@ static void walk_by_key(tr_console *c, const char *key)
     const tr_visit *visit = tr_console_visit(c);
     if (is(key, "v"))
         c->viewpoint->first_person = !c->viewpoint->first_person;
-    if (is(key, "b") && (visit->may_build || visit->may_dig)) {
-        c->bench.is_active = !c->bench.is_active;
-        c->hint_until = 0;
-    }
+    if (is(key, "b") && (visit->may_build || visit->may_dig))
+        tr_console_set_building(c, !c->bench.is_active);
     if (is(key, "f") && visit->walk.may_fly) {
         c->keypad.flying = !c->keypad.flying;
         tr_console_report(c, c->keypad.flying ? "Flying: Space rises, C sinks, F lands" : "Walking", false);
@@ -139,10 +103,10 @@ bool tr_console_shortcut(tr_console *c, const char *key)
         tr_console_type(c, &(tr_input){TR_INPUT_EDIT, .edit = is(key, "enter") ? TR_EDIT_SUBMIT : TR_EDIT_CANCEL});
     else if (c->typing)
         return true;
-    else if (visit->question && is(key, "enter"))
+    else if (c->question.is_open && is(key, "enter"))
         tr_console_begin_typing(c, TR_TYPING_ANSWER);
-    else if (visit->question && is(key, "escape"))
-        tr_visitor_answer(c->visitor, "");
+    else if (c->question.is_open && is(key, "escape"))
+        tr_console_pass_question(c);
     else if (!(tr_console_is_social(c) && chat_by_key(c, key)) && !(c->bench.is_active && build_by_key(c, key))) {
         if (visit->walks)
             walk_by_key(c, key);

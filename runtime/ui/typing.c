@@ -31,10 +31,10 @@ const char *tr_console_detail_question(const tr_console *c)
     tr_detail detail = c->detail;
     if (detail != TR_DETAIL_DESTINATION)
         return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
-    if (bench->selected)
-        return "Where should it lead? Give x y z for a teleport, or a URL for a link.";
-    return tr_palette_entry(bench->item)->fields & TR_BUILD_URL
-               ? "Which web page should it open?"
+    if (bench->fields & TR_BUILD_URL)
+        return "Which web page should it open?";
+    return bench->selected
+               ? "Where should it lead? Give x y z."
                : "Where should it lead? Give x y z, or keep the spot where you stand and carry the pad elsewhere.";
 }
 
@@ -49,7 +49,7 @@ static void end_typing(tr_console *c)
 static void submit_chat(tr_console *c)
 {
     if (*c->chat.text && tr_console_visit(c)->presence == TR_CONNECTING) {
-        tr_console_report(c, "There is no connection, so that has not been sent.", true);
+        tr_console_report(c, TR_NOT_CONNECTED, true);
         return;
     }
     char *text = tr_line_take(&c->chat);
@@ -61,12 +61,7 @@ static void submit_chat(tr_console *c)
 
 static void submit_answer(tr_console *c)
 {
-    char *text = tr_line_take(&c->reply);
-    if (*text) {
-        tr_visitor_answer(c->visitor, text);
-        end_typing(c);
-    }
-    free(text);
+    tr_console_send_answer(c);
 }
 
 static void submit_detail(tr_console *c)
@@ -88,7 +83,7 @@ static void cancel(tr_console *c)
     if (c->typing == TR_TYPING_CHAT)
         tr_line_set(&c->chat, "");
     if (c->typing == TR_TYPING_ANSWER)
-        tr_visitor_answer(c->visitor, "");
+        tr_console_pass_question(c);
     end_typing(c);
 }
 
@@ -96,7 +91,9 @@ void tr_console_type(tr_console *c, const tr_input *input)
 {
     static void (*const submit[])(tr_console *) = {
         [TR_TYPING_CHAT] = submit_chat, [TR_TYPING_ANSWER] = submit_answer, [TR_TYPING_DETAIL] = submit_detail};
-    tr_line *line = c->typing == TR_TYPING_CHAT ? &c->chat : &c->reply;
+    tr_line *line = c->typing == TR_TYPING_CHAT     ? &c->chat
+                    : c->typing == TR_TYPING_ANSWER ? &c->question.answer
+                                                    : &c->reply;
     if (!c->typing)
         return;
     if (input->type == TR_INPUT_TEXT) {

@@ -44,6 +44,7 @@ static void put_down(tr_workbench *bench)
     replace(&bench->url, NULL);
     bench->turn = bench->lift = 0;
     bench->selected = bench->original = bench->ghost = TR_WORLD;
+    bench->is_picking = bench->closes_after = false;
     bench->swatch = -1;
 }
 
@@ -76,6 +77,7 @@ void tr_workbench_choose(tr_workbench *bench, int item)
     put_down(bench);
     const char *name = item < tr_palette_size() ? TR_CATALOGUE[item].name : NULL;
     bench->item = item;
+    bench->fields = tr_palette_entry(item)->fields;
     bench->is_carried = true;
     bench->spec = (tr_build_spec){name ? name : "upload", TR_BUILD_AT | TR_BUILD_YAW, .scale = TR_ONES};
     bench->box = tr_build_box(&bench->spec);
@@ -110,10 +112,17 @@ void tr_workbench_select(tr_workbench *bench, const tr_world *world, tr_node bui
     const tr_pose *pose = tr_node_pose(world, build);
     bench->selected = tr_node_build(world, build);
     bench->original = build;
+    bench->fields = tr_build_fields(world, build);
     bench->is_carried = false;
     bench->spec = (tr_build_spec){.at = pose->position, .yaw = tr_node_angles(world, build).yaw, .scale = pose->scale};
     bench->box = box_of(world, build);
     bench->text = tr_text_printable(words_on(world, build));
+}
+
+void tr_workbench_let_go(tr_workbench *bench)
+{
+    bench->is_active &= !bench->closes_after;
+    tr_workbench_choose(bench, bench->item);
 }
 
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
@@ -244,7 +253,7 @@ static void carry(tr_workbench *bench, const tr_world *world, tr_vec3 feet, doub
     spec->at = (tr_vec3){at.x, support_at(bench, world, at) - bench->box.min.y * spec->scale.y + bench->lift, at.z};
 }
 
-/* A selected build is shown as a box around it, since a visitor is not told what it was made from. */
+/* A selected build is shown as a box around it. */
 static void pose_ghost(tr_workbench *bench)
 {
     tr_build_spec spec = bench->spec;
@@ -289,19 +298,33 @@ static void stock_palette(tr_workbench *bench, const tr_visit *visit)
 {
     bench->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
     bench->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
-    bench->is_active &= visit->may_build || visit->may_dig;
-    if (bench->item < bench->first_item || bench->item >= bench->end_item)
+    if (!bench->selected && (bench->item < bench->first_item || bench->item >= bench->end_item))
         tr_workbench_choose(bench, bench->first_item);
+}
+
+/* A build gets a new object when the script or the connection starts again. */
+static void find_original(tr_workbench *bench, const tr_world *world)
+{
+    if (bench->original && tr_node_exists(world, bench->original) &&
+        tr_node_build(world, bench->original) == bench->selected)
+        return;
+    bench->original = TR_WORLD;
+    TR_EACH_PART (node, world, TR_WORLD)
+        if (tr_node_build(world, node) == bench->selected)
+            bench->original = node;
 }
 
 void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading)
 {
     const tr_world *world = tr_visitor_world(visitor);
     tr_node avatar = tr_visitor_avatar(visitor);
-    bench->is_active &= avatar != TR_WORLD;
-    stock_palette(bench, tr_visitor_state(visitor));
-    if (bench->selected && !(bench->is_active && tr_node_exists(world, bench->original)))
+    if (!bench->is_active && (bench->selected || bench->is_picking))
         tr_workbench_choose(bench, bench->item);
+    if (bench->selected)
+        find_original(bench, world);
+    if (bench->is_active && !avatar)
+        return;
+    stock_palette(bench, tr_visitor_state(visitor));
     if (bench->is_active && tr_workbench_digs(bench)) {
         bench->dig.tool = (tr_dig_tool)(bench->item - tr_palette_size());
         tr_spade_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
@@ -317,22 +340,16 @@ void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double 
     hide_far_texts(bench, heading);
 }
 
-/* Which of these a selected build uses is for the host to know. */
-static unsigned fields_of(const tr_workbench *bench)
-{
-    return bench->selected ? TR_BUILD_TEXT | TR_BUILD_TARGET | TR_BUILD_URL : tr_palette_entry(bench->item)->fields;
-}
-
 bool tr_workbench_takes(const tr_workbench *bench, tr_detail detail)
 {
     if (detail == TR_DETAIL_SOURCE)
         return !bench->selected && !tr_palette_entry(bench->item)->name;
-    return fields_of(bench) & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
+    return bench->fields & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
 }
 
 tr_detail tr_workbench_lacks(const tr_workbench *bench)
 {
-    unsigned lacking = bench->selected ? 0 : fields_of(bench) & ~bench->spec.given;
+    unsigned lacking = bench->selected ? 0 : bench->fields & ~bench->spec.given;
     if (tr_workbench_takes(bench, TR_DETAIL_SOURCE) && !bench->source)
         return TR_DETAIL_SOURCE;
     if (lacking & (TR_BUILD_TARGET | TR_BUILD_URL))
@@ -346,7 +363,7 @@ char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, 
     bool has_target = bench->spec.given & TR_BUILD_TARGET;
     /* Where a selected build leads is not known here, and no guess must take its place unnoticed. */
     if (detail == TR_DETAIL_DESTINATION &&
-        (has_target || (!bench->selected && fields_of(bench) & TR_BUILD_TARGET && avatar))) {
+        (has_target || (!bench->selected && bench->fields & TR_BUILD_TARGET && avatar))) {
         tr_vec3 here = has_target ? bench->spec.target : tr_node_world_position(tr_visitor_world(visitor), avatar);
         return tr_format("%.2f %.2f %.2f", here.x, here.y, here.z);
     }
@@ -356,7 +373,7 @@ char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, 
 
 static bool set_destination(tr_workbench *bench, const char *typed, tr_error *err)
 {
-    unsigned fields = fields_of(bench);
+    unsigned fields = bench->fields;
     if (fields & TR_BUILD_URL && tr_is_url(typed)) {
         replace(&bench->url, tr_copy_text(typed));
         bench->spec.url = bench->url;
@@ -388,16 +405,34 @@ bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *
     return true;
 }
 
-bool tr_workbench_place(tr_workbench *bench, tr_visitor *visitor, tr_error *err)
+static bool is_near(tr_vec3 a, tr_vec3 b, double tolerance)
 {
-    if (tr_workbench_digs(bench)) {
-        tr_buffer message = tr_json_begin("dig");
-        tr_dig_write(&bench->dig, &message);
-        return tr_visitor_request(visitor, message, NULL, NULL);
+    return tr_largest(tr_abs(tr_sub(a, b))) < tolerance;
+}
+
+bool tr_workbench_is_built_already(const tr_workbench *bench, const tr_world *world)
+{
+    const double SAME = 1e-3, SAME_BOX = 0.1; /* the catalogue's boxes are rounded */
+    const tr_build_spec *spec = &bench->spec;
+    TR_EACH_PART (node, world, TR_WORLD) {
+        const tr_pose *pose = tr_node_pose(world, node);
+        if (!tr_node_build(world, node) || !is_near(pose->position, spec->at, SAME) ||
+            !is_near(pose->scale, spec->scale, SAME) ||
+            fabs(remainder(tr_node_angles(world, node).yaw - spec->yaw, 360)) > SAME)
+            continue;
+        tr_box box = box_of(world, node);
+        if (is_near(box.min, bench->box.min, SAME_BOX) && is_near(box.max, bench->box.max, SAME_BOX))
+            return true;
     }
-    if (!bench->selected)
-        return tr_send_request(visitor, "build", 0, &bench->spec, bench->source, err);
-    bool ok = !bench->spec.given || tr_send_request(visitor, "change", bench->selected, &bench->spec, NULL, err);
-    tr_workbench_choose(bench, bench->item);
-    return ok;
+    return false;
+}
+
+uint64_t tr_workbench_place(const tr_workbench *bench, tr_visitor *visitor, tr_error *err)
+{
+    if (!tr_workbench_digs(bench))
+        return tr_send_request(visitor, bench->selected ? "change" : "build", bench->selected, &bench->spec,
+                               bench->source, err);
+    tr_buffer message = tr_json_begin("dig");
+    tr_dig_write(&bench->dig, &message);
+    return tr_visitor_request(visitor, message, NULL, NULL);
 }

@@ -10,11 +10,14 @@ typedef enum { TR_NO_DETAIL, TR_DETAIL_SOURCE, TR_DETAIL_TEXT, TR_DETAIL_DESTINA
 
 typedef struct {
     bool is_active, snaps;
+    bool is_picking;          /* the next click on a build takes it in hand */
+    bool closes_after;        /* it was opened only to change the selected build */
     int item;                 /* of the palette: the catalogue's entries, then a model, then the spades */
     int first_item, end_item; /* of those that they may use */
     tr_dig dig;
     uint64_t selected;  /* the build in hand, or 0 for a new one */
-    tr_node original;   /* that build's object */
+    tr_node original;   /* that build's object; TR_WORLD while it is not in the world */
+    unsigned fields;    /* those of tr_build_field that what is in hand may have */
     bool is_carried;    /* it goes ahead of the avatar; else it stays where it was built */
     tr_build_spec spec; /* for a selected build, `given` is what has changed */
     tr_box box;         /* around it, before it is scaled or turned */
@@ -41,6 +44,9 @@ bool tr_workbench_digs(const tr_workbench *bench);
 void tr_workbench_choose(tr_workbench *bench, int item);
 void tr_workbench_select(tr_workbench *bench, const tr_world *world, tr_node build);
 
+/* Ends the changing of a selected build. */
+void tr_workbench_let_go(tr_workbench *bench);
+
 /* Theirs, or anyone's if they are a moderator. */
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build);
 
@@ -50,7 +56,7 @@ bool tr_workbench_adjust(tr_workbench *bench, const char *key);
 /* Its foot stays where it is. */
 void tr_workbench_rescale(tr_workbench *bench, tr_vec3 scale);
 
-/* Keeps the preview ahead of the avatar, resting on what is under it. */
+/* Keeps the preview ahead of the avatar, resting on what is under it, and finds a selected build's object again. */
 void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading);
 
 /* Whether such a build may have that detail, and the first that it must have and lacks. */
@@ -61,5 +67,12 @@ tr_detail tr_workbench_lacks(const tr_workbench *bench);
 char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, tr_detail detail);
 bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *typed, tr_error *err);
 
-/* Builds it, or saves the changes to a selected one and lets go of that. */
-bool tr_workbench_place(tr_workbench *bench, tr_visitor *visitor, tr_error *err);
+/* Whether a build of the same extent stands exactly where the new one would. */
+bool tr_workbench_is_built_already(const tr_workbench *bench, const tr_world *world);
+
+/* Asks to build or dig it, or to save the changes to a selected one. Gives the request's number, or 0 on failure. */
+uint64_t tr_workbench_place(const tr_workbench *bench, tr_visitor *visitor, tr_error *err);
+
+/* workbench_json.c: what is in hand, as a JSON object. Reading it opens the workbench. */
+void tr_workbench_write(const tr_workbench *bench, tr_buffer *out, const char *key);
+void tr_workbench_read(tr_workbench *bench, const tr_json *saved);

@@ -46,14 +46,28 @@ static bool say(tr_console *c, const tr_json *action)
     return is_sent;
 }
 
+static bool draft_answer(tr_console *c, const tr_json *action)
+{
+    tr_line_set(&c->question.answer, text_of(action, "text"));
+    return true;
+}
+
 static bool answer(tr_console *c, const tr_json *action)
 {
     const char *text = text_of(action, "text");
-    if (!tr_console_visit(c)->question)
+    if (!tr_console_question(c))
         return false;
     if (strlen(text) > TR_LONGEST_TYPED_LINE)
         return refuse(c, "That is too long to send.");
-    tr_visitor_answer(c->visitor, text);
+    if (*text)
+        return draft_answer(c, action) && tr_console_send_answer(c);
+    tr_console_pass_question(c);
+    return true;
+}
+
+static bool restore_drafts(tr_console *c, const tr_json *action)
+{
+    tr_console_read_drafts(c, action);
     return true;
 }
 
@@ -160,16 +174,32 @@ static bool set_first_person(tr_console *c, const tr_json *action)
 
 static bool cancel_detail(tr_console *c, const tr_json *action)
 {
-    take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_EDIT_CANCEL});
+    if (c->typing == TR_TYPING_DETAIL)
+        take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_EDIT_CANCEL});
     return true;
 }
 
 static bool set_building(tr_console *c, const tr_json *action)
 {
     cancel_detail(c, action);
-    c->bench.is_active = tr_json_flag(action, "on");
-    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
-    return c->bench.is_active == tr_json_flag(action, "on");
+    return tr_console_set_building(c, tr_json_flag(action, "on"));
+}
+
+static bool set_picking(tr_console *c, const tr_json *action)
+{
+    c->bench.is_picking = tr_json_flag(action, "on") && !c->bench.selected;
+    return true;
+}
+
+static bool undo_or_redo(tr_console *c, const tr_json *action)
+{
+    tr_console_step_through_history(c, text_of(action, "type"));
+    return true;
+}
+
+static bool place(tr_console *c, const tr_json *action)
+{
+    return !c->typing && tr_console_click_to_place(c);
 }
 
 static bool choose(tr_console *c, const tr_json *action)
@@ -194,8 +224,7 @@ static bool adjust(tr_console *c, const tr_json *action)
                                           {"color", "r"},
                                           {"grid", "g"},
                                           {"move", "m"},
-                                          {"delete", "delete"},
-                                          {"place", "p"}};
+                                          {"delete", "delete"}};
     const char *how = text_of(action, "how");
     if (strcmp(how, "deselect") == 0 && c->bench.selected)
         return tr_console_shortcut(c, "escape");
@@ -263,6 +292,8 @@ static const struct {
     bool needs_building;
 } ACTIONS[] = {{"say", say},
                {"answer", answer},
+               {"draftAnswer", draft_answer},
+               {"restore", restore_drafts},
                {"dismiss", dismiss_link},
                {"away", set_away},
                {"focus", set_focus},
@@ -277,9 +308,13 @@ static const struct {
                {"fly", set_flying},
                {"firstPerson", set_first_person},
                {"wear", wear},
+               {"undo", undo_or_redo},
+               {"redo", undo_or_redo},
                {"build", set_building},
                {"cancelDetail", cancel_detail},
                {"choose", choose, true},
+               {"pick", set_picking, true},
+               {"place", place, true},
                {"adjust", adjust, true},
                {"shape", shape, true},
                {"askDetail", ask_detail, true},

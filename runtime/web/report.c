@@ -90,7 +90,9 @@ static void put_standing(const tr_web_visit *v, tr_buffer *out)
     tr_json_put_id(out, "pending", tr_visitor_pending(v->visitor));
     const char *texts[][2] = {{"title", visit->title},
                               {"trouble", visit->trouble},
-                              {"question", visit->question},
+                              {"question", tr_console_question(c)},
+                              {"questionNote", tr_console_question_note(c)},
+                              {"answer", c->question.answer.text},
                               {"fault", visit->fault},
                               {"link", c->link}};
     for (size_t i = 0; i < TR_COUNT(texts); i++)
@@ -155,6 +157,7 @@ static void put_hand(const tr_web_visit *v, tr_buffer *out)
     tr_json_open(out, "hand", '{');
     tr_json_put_id(out, "item", (uint64_t)bench->item);
     tr_json_put_flag(out, "selected", bench->selected);
+    tr_json_put_flag(out, "picking", bench->is_picking);
     tr_json_put_flag(out, "carried", bench->is_carried);
     tr_json_put_flag(out, "snaps", bench->snaps);
     tr_json_put_flag(out, "digs", digs);
@@ -248,6 +251,14 @@ const char *tr_web_report(tr_web_visit *v)
         return NULL;
     tr_buffer_print(out, "},\"events\":[%s]}", v->events.count ? v->events.items : "");
     v->events.count = 0;
+    return out->items;
+}
+
+const char *tr_web_drafts(tr_web_visit *v)
+{
+    tr_buffer *out = begin_report(v);
+    tr_console_write_drafts(v->console, out);
+    tr_json_close(out, '}');
     return out->items;
 }
 

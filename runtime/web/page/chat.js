@@ -1,5 +1,6 @@
 // What has been said, the line to say more, and the script's questions.
 import { byId, focusWorld, isComposing, isTyping, make, nameTag, onEntry, setText, watch } from './dom.js';
+import { setUpDrafts } from './drafts.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -91,12 +92,18 @@ export function setUpQuestions(engine) {
     onEntry(line, () => line.value.trim() && engine.answer(line.value), pass);
     byId('pass').onclick = pass;
     engine.on('wish', ({ kind }) => kind === 'answer' && line.focus());
-    watch(engine, ['question'], ({ question }) => {
+    line.addEventListener('input', () => engine.draftAnswer(line.value));
+    watch(engine, ['questionNote'], ({ questionNote }) => {
+        setText(byId('question-note'), questionNote ?? '');
+        setText(byId('pass'), questionNote ? 'Close' : 'Pass');
+    });
+    watch(engine, ['question'], ({ question, answer }) => {
         const isAsked = typeof question === 'string';
         if (!isAsked && form.contains(document.activeElement)) focusWorld();
         form.hidden = !isAsked;
         setText(byId('question-text'), question ?? '');
-        line.value = '';
+        line.value = isAsked ? answer : '';
         if (isAsked && !isTyping()) line.focus();
     });
+    setUpDrafts(engine);
 }

@@ -10,6 +10,10 @@ const CONTROL_KEYS = ['Tab', 'Enter', 'NumpadEnter', 'Space'];
 /** How much of each `deltaMode` makes a notch: pixels, lines and pages. */
 const NOTCH = [100, 3, 1];
 
+/** Two presses within both are a double click or a double tap. */
+const DOUBLE_MS = 500;
+const DOUBLE_PIXELS = 12;
+
 /** Fields, dialogs and the browser's shortcuts keep their keys. @param {KeyboardEvent} event */
 function isForWorld({ target, code, ctrlKey, altKey, metaKey }) {
     if (!(target instanceof Element) || byId('world').inert || target.closest('input, dialog, #chat-log')) return false;
@@ -49,10 +53,39 @@ export function setUpKeyboard(engine) {
     });
 }
 
+/** The first half of a double click may put another button, or the world, under the second, which must then do nothing. */
+function ignoreStrayPresses() {
+    /** @type {{event: PointerEvent, on: Element | null} | undefined} */
+    let last;
+    let isStray = false;
+    /** @param {Event} event */
+    const ignore = (event) => {
+        if (!isStray) return;
+        event.stopPropagation();
+        event.preventDefault();
+    };
+    /** @param {PointerEvent} event */
+    const notePress = (event) => {
+        const on = event.target instanceof Element ? event.target.closest('button') : null;
+        isStray = Boolean(
+            last?.on &&
+                last.on !== on &&
+                event.timeStamp - last.event.timeStamp < DOUBLE_MS &&
+                Math.hypot(event.clientX - last.event.clientX, event.clientY - last.event.clientY) < DOUBLE_PIXELS,
+        );
+        last = { event, on };
+        ignore(event);
+    };
+    addEventListener('pointerdown', notePress, { capture: true });
+    // A click with no count is a key's or a screen reader's.
+    addEventListener('click', (event) => event.detail && ignore(event), { capture: true });
+}
+
 /** One pointer clicks or looks around, and two pinch. @param {Engine} engine */
 export function setUpPointers(engine) {
     const canvas = byId('canvas');
     preventFlings(canvas);
+    ignoreStrayPresses();
     watch(engine, ['walks'], ({ walks }) => byId('world').classList.toggle('staged', !walks));
     /** @type {Map<number, PointerEvent>} */
     const pressed = new Map();

@@ -22,6 +22,7 @@ import { Connection } from "./connection.js";
  * @typedef {object} Hand what is about to be built, changed or dug
  * @property {number} item
  * @property {boolean} selected it is an existing build, which `place` saves
+ * @property {boolean} picking the next click takes a build in hand
  * @property {boolean} carried it goes ahead of the avatar
  * @property {boolean} snaps to the grid
  * @property {boolean} digs
@@ -37,7 +38,9 @@ import { Connection } from "./connection.js";
  * @property {{done: number, total: number}} loading assets
  * @property {number} user their own id; 0 until admitted
  * @property {Person[]} people themselves among them
- * @property {?string} question for `answer`
+ * @property {?string} question for `answer`; it outlasts the host's question while they may be typing
+ * @property {?string} questionNote why it cannot be answered at present
+ * @property {string} answer their draft
  * @property {?string} link for `dismissLink`; the page opens it if they agree
  * @property {?string} fault in the script, for an admin
  * @property {?{text: string, failed: boolean}} outcome of what they last asked for, for as long as it should show
@@ -69,6 +72,7 @@ import { Connection } from "./connection.js";
  * @property {string} token the invitation's, when it has been replaced
  * @property {{kind: "chat" | "answer" | "help", text: string}} wish a key has asked for that part of the page
  * @property {void} frame after each step of the world, drawn or not
+ * @property {void} leave
  * @property {Error} crash the viewer has stopped for good
  *
  * @typedef {object} Credentials
@@ -170,6 +174,7 @@ export class Engine {
   leave() {
     this.#isRunning = false;
     this.#connection.stop();
+    this.#emit("leave");
   }
 
   // Each action that returns a flag gives false if nothing was done; `state.outcome` may then say why.
@@ -182,6 +187,21 @@ export class Engine {
   /** An empty text passes. @param {string} text */
   answer(text) {
     return this.#give("answer", { text });
+  }
+
+  /** What they have typed so far, so that it is kept if the question goes. @param {string} text */
+  draftAnswer(text) {
+    this.#give("draftAnswer", { text });
+  }
+
+  /** @returns {?object} all that is begun and not saved, for `restore`; null once they have left */
+  drafts() {
+    return this.#isRunning ? JSON.parse(this.viewer.UTF8ToString(this.viewer._tr_web_drafts(this.visit))) : null;
+  }
+
+  /** @param {object} drafts the same user's, from an earlier page */
+  restore(drafts) {
+    this.#give("restore", drafts);
   }
 
   dismissLink() {
@@ -278,6 +298,11 @@ export class Engine {
     this.pointerUp(x, y, 2);
   }
 
+  /** Makes clicks take a build in hand, until one has. @param {boolean} on */
+  setPicking(on) {
+    return this.#give("pick", { on });
+  }
+
   /** @param {Adjustment} how */
   adjust(how) {
     return this.#give("adjust", { how });
@@ -317,13 +342,17 @@ export class Engine {
     return this.#give("wear", await this.#offer("wear", file));
   }
 
-  /** Builds or digs what is in hand, or saves a selected build. */
+  /** Builds or digs what is in hand, or saves a selected build. The second half of a double click does nothing. */
   place() {
-    return this.#give("adjust", { how: "place" });
+    return this.#give("place");
   }
 
   undo() {
-    return this.say("/undo");
+    return this.#give("undo");
+  }
+
+  redo() {
+    return this.#give("redo");
   }
 
   /** The plot that they stand on. */

@@ -6,6 +6,7 @@ import { Speaker } from './speaker.js';
 /** @typedef {import('./film_cinema.js').Cinema} Cinema */
 
 const SKIP_SECONDS = 5;
+const REPEATING_KEYS = ['j', 'l'];
 const SEEK_KEYS = new Map([['ArrowLeft', -1], ['ArrowDown', -1], ['ArrowRight', 1], ['ArrowUp', 1]]);
 
 /** After a longer wait for a frame, as in a hidden tab, the film goes on from where it was. */
@@ -95,7 +96,8 @@ function showState(playback, cinema) {
     setAttribute('seek', 'aria-valuetext', `${now} of ${length}`);
     setAttribute('play', 'aria-label', playback.isPlaying ? 'Pause' : 'Play');
     setAttribute('loop', 'aria-pressed', playback.loops);
-    setAttribute('mute', 'aria-pressed', speaker.muted);
+    setAttribute('mute', 'aria-pressed', speaker.isSilent);
+    setAttribute('mute', 'title', speaker.isSilent ? 'Turn the sound on' : 'Mute');
     setAttribute('full', 'aria-pressed', Boolean(document.fullscreenElement));
     setAttribute('help', 'aria-expanded', !element('keys').hidden);
 }
@@ -127,7 +129,7 @@ function wireControls(playback, cinema) {
     const buttons = {
         play: () => playback.toggle(),
         loop: () => (playback.loops = !playback.loops),
-        mute: () => (speaker.muted = !speaker.muted),
+        mute: () => speaker.toggle(),
         help: () => (element('keys').hidden = !element('keys').hidden),
         full: toggleFullScreen,
         return() {
@@ -149,11 +151,12 @@ function wireControls(playback, cinema) {
     for (const [id, act] of Object.entries(buttons)) element(id).addEventListener('click', act);
     addEventListener('keydown', (event) => {
         const act = keys.get(event.key.toLowerCase());
-        const pressesButton = event.key === ' ' && event.target instanceof HTMLButtonElement;
-        if (!act || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();
-        act();
+        if (!event.repeat || REPEATING_KEYS.includes(event.key.toLowerCase())) act();
     });
+    // Space pauses whatever has the focus, and Enter presses buttons. Firefox would press one as Space is released.
+    addEventListener('keyup', (event) => event.key === ' ' && event.preventDefault());
     wireSeekBar(playback);
     element('full').hidden = !document.fullscreenEnabled;
     element('controls').removeAttribute('disabled');
@@ -169,6 +172,7 @@ function play(cinema) {
     cinema.frame(playback.time, false);
     element('notice').hidden = true;
     wireControls(playback, cinema);
+    speaker.wake();
     const steer = steerCamera(element('picture'), cinema);
     /** @type {number | undefined} */
     let last;

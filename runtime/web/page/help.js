@@ -43,6 +43,8 @@ function commandHints({ walks, mayBuild, mayDig }) {
         ['/msg', 'speak to one person', true],
         ['/look', 'change your figure', walks],
         ['/home', 'back to the start', walks],
+        ['/undo', 'your last edit', walks],
+        ['/redo', 'what you last undid', walks],
         ['/claim', 'the land you stand on', builds],
         ['/unclaim', 'give it up', builds],
         ['/link', 'be you elsewhere', true],

@@ -57,6 +57,7 @@ function adjustments(engine) {
 function actions(engine) {
     return [
         { label: 'Undo', key: 'U', use: () => engine.undo(), applies: (hand) => !hand.selected },
+        { label: 'Redo', key: 'Y', use: () => engine.redo(), applies: (hand) => !hand.selected },
         { label: 'Delete', key: '', use: () => engine.adjust('delete'), applies: (hand) => hand.selected },
         { label: 'Cancel', key: '', use: () => engine.adjust('deselect'), applies: (hand) => hand.selected },
         { label: (hand) => (hand.selected ? 'Save' : hand.digs ? 'Dig' : 'Place'), key: 'P', use: () => engine.place() },
@@ -77,24 +78,15 @@ function toolButton(engine, { label, key, use, applies, isOn }) {
     return button;
 }
 
-/** For those with no right button: the next click on the world takes a build in hand. @param {Engine} engine */
+/** For those with no right button: clicks on the world take a build in hand, until one has. @param {Engine} engine */
 function pickButton(engine) {
     const button = make('button', { type: 'button', title: 'Then click something that you built' }, 'Change…');
-    const isArmed = () => button.getAttribute('aria-pressed') === 'true';
-    /** @param {boolean} on */
-    const arm = (on) => button.setAttribute('aria-pressed', String(on));
-    button.onclick = () => arm(!isArmed());
-    /** @param {PointerEvent} event */
-    const pick = (event) => {
-        if (!isArmed() || event.target !== byId('canvas')) return;
-        event.stopPropagation();
-        arm(false);
-        engine.select(event.offsetX, event.offsetY);
-    };
-    addEventListener('pointerdown', pick, { capture: true });
+    // A double click leaves it on.
+    button.onclick = ({ detail }) => engine.setPicking(detail > 1 || !engine.state.hand?.picking);
     watch(engine, ['hand', 'mayBuild'], ({ hand, mayBuild }) => {
         button.hidden = !hand || hand.selected || !mayBuild;
-        arm(isArmed() && !button.hidden);
+        button.setAttribute('aria-pressed', String(Boolean(hand?.picking)));
+        byId('world').classList.toggle('picking', Boolean(hand?.picking));
     });
     return button;
 }
@@ -102,6 +94,7 @@ function pickButton(engine) {
 /** @param {import('./engine.js').State} state */
 function describeHand({ hand, palette }) {
     if (!hand || hand.selected) return '';
+    if (hand.picking) return 'Click or tap the build that you want to change.';
     const help = palette.find(({ item }) => item === hand.item)?.help ?? '';
     if (!hand.digs) return help;
     return `${help} It is ${hand.across} m across${hand.height === undefined ? '' : `, by ${hand.height} m`}.`;
@@ -119,7 +112,8 @@ function setUpItems(engine) {
     });
     watch(engine, ['palette', 'hand'], (state) => {
         const { hand, palette } = state;
-        palette.forEach(({ item }, place) => items.children[place].setAttribute('aria-pressed', String(item === hand?.item)));
+        const chosen = hand?.picking ? null : hand?.item;
+        palette.forEach(({ item }, place) => items.children[place].setAttribute('aria-pressed', String(item === chosen)));
         items.hidden = Boolean(hand?.selected);
         setText(byId('palette-title'), hand?.selected ? 'Change this build' : 'Build');
         setText(byId('palette-help'), describeHand(state));

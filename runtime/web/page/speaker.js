@@ -10,19 +10,26 @@ const FULL_SCALE = 32768;
 const MIX_RATE = 48000;
 
 export class Speaker {
+    /** Called when `isSilent` may have changed. */
+    onChange = () => {};
+
     /** @type {AudioContext | undefined} */
     #context;
     /** @type {GainNode | undefined} */
     #volume;
     #muted = false;
+    #wasSilent = true;
     #queuedUntil = 0;
     #askedAt = 0;
     #longestPause = 0;
 
     /** Browsers allow sound only after a gesture, and may take it back, so every gesture wakes it. */
     constructor() {
+        for (const start of ['pointerdown', 'keydown']) {
+            addEventListener(start, () => (this.#wasSilent = this.isSilent), { capture: true });
+        }
         for (const gesture of ['pointerdown', 'pointerup', 'keydown', 'click']) {
-            addEventListener(gesture, () => this.#wake(), { capture: true });
+            addEventListener(gesture, () => this.wake(), { capture: true });
         }
     }
 
@@ -33,15 +40,29 @@ export class Speaker {
     set muted(muted) {
         this.#muted = muted;
         if (this.#volume) this.#volume.gain.value = muted ? 0 : 1;
+        this.onChange();
     }
 
-    #wake() {
+    /** Muted, or not yet allowed by the browser. */
+    get isSilent() {
+        return this.#muted || this.#context?.state !== 'running';
+    }
+
+    /** Goes by what was shown when the gesture began, since the gesture itself ends the browser's silence. */
+    toggle() {
+        this.muted = !this.#wasSilent;
+        this.#wasSilent = this.muted;
+    }
+
+    /** Without a gesture, this starts the sound only where the browser allows autoplay. */
+    wake() {
         if (!globalThis.AudioContext) return;
         if (!this.#context) {
             // At any other rate each buffer would be resampled alone, and click where it meets the next.
             this.#context = new AudioContext({ sampleRate: MIX_RATE });
             this.#volume = new GainNode(this.#context, { gain: this.#muted ? 0 : 1 });
             this.#volume.connect(this.#context.destination);
+            this.#context.onstatechange = () => this.onChange();
         }
         // With no sound device this fails, and the world plays in silence.
         if (this.#context.state !== 'running') this.#context.resume().catch(() => {});
@@ -52,7 +73,7 @@ export class Speaker {
      * @returns {number} how many samples to mix now, or -1 while nothing can be heard
      */
     wanted(rate) {
-        if (this.#muted || this.#context?.state !== 'running') return -1;
+        if (!this.#context || this.isSilent) return -1;
         const now = this.#context.currentTime;
         const pause = now - this.#askedAt;
         this.#askedAt = now;
