@@ -5,6 +5,7 @@
 #include "web/crew.h"
 #include "web/typesetter.h"
 
+#include <emscripten/em_js.h>
 #include <emscripten/html5.h>
 #include <string.h>
 
@@ -34,10 +35,22 @@ struct tr_display {
     bool has_picture; /* drawn in this frame, and ready to present */
 };
 
-/* Without it, WebGL hides which driver it has. */
-static void unmask_driver(const tr_display *display)
+/* Metal and Direct3D take `flat` varyings from a triangle's first vertex. To give OpenGL's last one instead, ANGLE
+ * rewrites the indices of every draw. The shaders work with either. */
+// clang-format off
+EM_JS(void, tr_js_use_first_vertex, (const char *selector), {
+    const gl = document.querySelector(UTF8ToString(selector)).getContext("webgl2");
+    const extension = gl.getExtension("WEBGL_provoking_vertex");
+    if (extension) extension["provokingVertexWEBGL"](extension["FIRST_VERTEX_CONVENTION_WEBGL"]);
+})
+// clang-format on
+
+/* A context that is restored has lost them. */
+static void enable_extensions(const tr_display *display)
 {
+    /* Without it, WebGL hides which driver it has. */
     emscripten_webgl_enable_extension(display->context, "WEBGL_debug_renderer_info");
+    tr_js_use_first_vertex(display->selector);
 }
 
 /* Returning true asks the browser to restore it. */
@@ -54,6 +67,7 @@ static EM_BOOL restore_context(int event, const void *reserved, void *context)
 {
     tr_display *display = context;
     display->status.is_lost = false;
+    enable_extensions(display);
     display->is_stale = true;
     return true;
 }
@@ -101,7 +115,7 @@ tr_display *tr_display_open(const char *selector, const char *quality, tr_error 
     tr_display *display = TR_NEW(tr_display);
     *display = (tr_display){tr_copy_text(selector), context, .pace = pace_named(quality)};
     emscripten_webgl_make_context_current(context);
-    unmask_driver(display);
+    enable_extensions(display);
     display->renderer = tr_renderer_create(tr_browser_typesetter());
     tr_sliced_crew_init(&display->crew);
     tr_renderer_set_crew(display->renderer, &display->crew.crew);

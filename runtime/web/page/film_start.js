@@ -5,6 +5,12 @@
         document.getElementById('message')?.replaceChildren(text);
         document.getElementById('progress')?.remove();
     };
+    // Safari before 16, which also lacks container queries, runs WebAssembly only under the page's 'unsafe-eval'.
+    // Every other browser gets a second policy, which takes all the rest of that away.
+    if (!navigator.vendor.startsWith('Apple') || CSS.supports('container-type', 'size')) {
+        const policy = { httpEquiv: 'Content-Security-Policy', content: "script-src 'self' 'wasm-unsafe-eval'" };
+        document.head.append(Object.assign(document.createElement('meta'), policy));
+    }
     if (location.protocol === 'file:') {
         complain(
             'Browsers play this film only from a web server. Put its folder on one, or run ' +

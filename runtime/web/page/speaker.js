@@ -5,6 +5,7 @@ const LEAST_QUEUE = 0.08;
 const MOST_QUEUE = 0.6;
 const LEAST_BUFFER = 0.02;
 const RESTART_DELAY = 0.02;
+const REOPEN_DELAY = 1;
 const PAUSE_DECAY = 0.99;
 const FULL_SCALE = 32768;
 const MIX_RATE = 48000;
@@ -54,16 +55,25 @@ export class Speaker {
         this.#wasSilent = this.muted;
     }
 
+    #open() {
+        // At any other rate each buffer would be resampled alone, and click where it meets the next.
+        const context = new AudioContext({ sampleRate: MIX_RATE });
+        this.#volume = new GainNode(context, { gain: this.#muted ? 0 : 1 });
+        this.#volume.connect(context.destination);
+        this.#queuedUntil = this.#askedAt = 0;
+        // A context whose device is lost reports an error, or is suspended. A new one takes the default device.
+        context.addEventListener('error', () => context.close().catch(() => {}));
+        context.onstatechange = () => {
+            this.onChange();
+            if (context.state !== 'running') setTimeout(() => this.wake(), REOPEN_DELAY * 1000);
+        };
+        return context;
+    }
+
     /** Without a gesture, this starts the sound only where the browser allows autoplay. */
     wake() {
         if (!globalThis.AudioContext) return;
-        if (!this.#context) {
-            // At any other rate each buffer would be resampled alone, and click where it meets the next.
-            this.#context = new AudioContext({ sampleRate: MIX_RATE });
-            this.#volume = new GainNode(this.#context, { gain: this.#muted ? 0 : 1 });
-            this.#volume.connect(this.#context.destination);
-            this.#context.onstatechange = () => this.onChange();
-        }
+        if (!this.#context || this.#context.state === 'closed') this.#context = this.#open();
         // With no sound device this fails, and the world plays in silence.
         if (this.#context.state !== 'running') this.#context.resume().catch(() => {});
     }
