@@ -95,6 +95,36 @@ test('it stops at its end, unless it loops', async (t) => {
     await page.getByRole('button', { name: 'Pause' }).waitFor();
 });
 
+test('Space pauses after a click on any button', async (t) => {
+    const page = await watch(t, 'story');
+    const loop = page.getByRole('button', { name: 'Loop' });
+    await loop.click();
+    await page.keyboard.press('Space');
+    await page.getByRole('button', { name: 'Pause' }).waitFor();
+    await page.keyboard.press('Space');
+    await page.getByRole('button', { name: 'Play' }).waitFor();
+    assert.equal(await loop.getAttribute('aria-pressed'), 'true');
+});
+
+test('sound shows as off while the browser blocks it, and its button then turns it on', async (t) => {
+    // The driver's scripts count as gestures, so the browser's own rule would not hold.
+    const blockUntilPressed = () => {
+        const state = Object.getOwnPropertyDescriptor(BaseAudioContext.prototype, 'state').get;
+        let isAllowed = false;
+        addEventListener('pointerup', () => (isAllowed = true));
+        Object.defineProperty(BaseAudioContext.prototype, 'state', {
+            get() {
+                return isAllowed ? state.call(this) : 'suspended';
+            },
+        });
+    };
+    const page = await watch(t, 'story', 'paused', { prepare: (blank) => blank.addInitScript(blockUntilPressed) });
+    const mute = (pressed) => page.getByRole('button', { name: 'Mute', pressed });
+    await mute(true).click();
+    await mute(false).click();
+    await mute(true).waitFor();
+});
+
 test('the camera is free while paused, by mouse, keys and fingers, and goes back', async (t) => {
     const page = await watch(t, 'story', 'paused', { hasTouch: true });
     const fingers = await page.context().newCDPSession(page);
