@@ -302,5 +302,6 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
 
 bool tr_movie_has_next_frame(const tr_movie *movie)
 {
-    return !tr_movie_is_over(movie) && (movie->stage->frame == 0 || !tr_movie_is_idle(movie));
+    bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
+    return !tr_movie_is_over(movie) && (has_length || movie->stage->frame == 0 || !tr_movie_is_idle(movie));
 }

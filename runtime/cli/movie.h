@@ -50,7 +50,7 @@ double tr_movie_time(const tr_movie *movie);
 /* Nothing more can happen. */
 bool tr_movie_is_idle(const tr_movie *movie);
 
-/* For a film. Even a movie in which nothing happens has a first frame. */
+/* For a film. Even a movie in which nothing happens has a first frame, or the length that the command line gave. */
 bool tr_movie_has_next_frame(const tr_movie *movie);
 
 /* Stopped, halted, interrupted, or at the length that the command line gave. */
