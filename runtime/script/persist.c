@@ -1,6 +1,7 @@
 #include "script/persist.h"
 
 #include "script/closure.h"
+#include "script/elements.h"
 #include "script/fault.h"
 #include "script/variable.h"
 #include "script/watchdog.h"
@@ -10,18 +11,21 @@
 enum { LONGEST_NAME = 200, MOST_MEGABYTES = 16 };
 
 typedef struct tr_persistent {
-    tr_variable variable;
+    tr_variable variable; /* first, so that it leads here */
     char *key;
     bool is_array;
-    Tcl_Obj *when_unset, *declaration;
-    uint64_t recalled;  /* a digest of what was stored when it was declared */
+    Tcl_Obj *by_default, *declaration;
+    uint64_t recalled;     /* a digest of what was stored when it was declared */
+    uint64_t next_look;    /* a frame */
+    bool has_been_written; /* by the script, ever */
+    bool is_unsaved;
     bool is_in_trouble; /* and has been reported */
 } persistent;
 
-static bool is_declared(const tr_script *script, Tcl_Obj *name)
+static bool is_declared(const tr_script *script, const char *name)
 {
     TR_EACH (each, script->persistents)
-        if (strcmp(Tcl_GetString((*each)->variable.name), Tcl_GetString(name)) == 0)
+        if (strcmp(Tcl_GetString((*each)->variable.name), name) == 0)
             return true;
     return false;
 }
@@ -30,9 +34,24 @@ static void free_persistent(persistent *kept)
 {
     tr_variable_free(&kept->variable);
     free(kept->key);
-    tr_drop(kept->when_unset);
+    tr_drop(kept->by_default);
     tr_drop(kept->declaration);
     free(kept);
+}
+
+static void note_write(tr_variable *variable)
+{
+    persistent *kept = (persistent *)variable;
+    kept->has_been_written = true;
+    tr_run_note_stored_change(variable->script, kept->key);
+}
+
+static bool refresh(persistent *kept)
+{
+    bool has_changed = tr_variable_refresh(&kept->variable);
+    kept->is_unsaved |= has_changed;
+    kept->has_been_written |= has_changed;
+    return has_changed;
 }
 
 static bool is_pairs(Tcl_Obj *value)
@@ -55,29 +74,72 @@ static bool assign(tr_script *script, const persistent *kept, Tcl_Obj *value, tr
     return ok || tr_fail(err, TR_NAME, "%.300s", tr_text_of(script, Tcl_GetObjResult(interp)).bytes);
 }
 
-/* With no default, only a value that has been stored since the last time is taken. */
-static bool recall(tr_script *script, persistent *kept, Tcl_Obj *by_default, tr_error *err)
+static tr_text stored_value(const tr_script *script, const persistent *kept)
 {
     const tr_audience *audience = &script->stage->audience;
-    size_t size = 0;
-    const char *stored = audience->recall ? audience->recall(audience->context, kept->key, &size) : NULL;
-    uint64_t digest = stored ? tr_hash_bytes(stored, size) | 1 : 0;
-    if (!by_default && (!stored || digest == kept->recalled))
-        return true;
-    kept->recalled = digest;
-    Tcl_Obj *value = tr_keep(stored ? tr_new_text(script, stored, size) : by_default);
+    tr_text stored = {0};
+    stored.bytes = audience->recall ? audience->recall(audience->context, kept->key, &stored.size) : NULL;
+    return stored;
+}
+
+static uint64_t digest_of(tr_text stored)
+{
+    return stored.bytes ? tr_hash_bytes(stored.bytes, stored.size) | 1 : 0;
+}
+
+static bool recall(tr_script *script, persistent *kept, tr_text stored, tr_error *err)
+{
+    kept->recalled = digest_of(stored);
+    kept->variable.on_write = NULL;
+    Tcl_Obj *value = tr_keep(stored.bytes ? tr_new_text(script, stored.bytes, stored.size) : kept->by_default);
     bool ok = assign(script, kept, value, err);
     tr_drop(value);
-    tr_variable_refresh(script, &kept->variable);
+    kept->variable.on_write = note_write;
+    /* An array's elements may have come back in another order, so its next change is given whole. */
+    kept->variable.shadow.keeps_splices = kept->is_unsaved = false;
+    tr_variable_refresh(&kept->variable);
     return ok;
 }
 
-/* So that a proc or a handler can use it straight away, unless it has a variable of that name already. */
-static void link_to_caller(Tcl_Interp *interp, Tcl_Obj *name)
+/* Outside any run. */
+static void recall_or_report(tr_script *script, persistent *kept, tr_text stored)
 {
-    if (!strstr(Tcl_GetString(name), "::"))
-        Tcl_UpVar2(interp, "#0", Tcl_GetString(name), NULL, Tcl_GetString(name), 0);
+    size_t scratch_count = script->scratch.count;
+    tr_origin origin = {.body = kept->declaration};
+    tr_stretch stretch; /* setting it may run a trace */
+    tr_error err;
+    tr_stretch_begin(script, &stretch, origin);
+    if (!recall(script, kept, stored, &err))
+        tr_report_at(script, kept->declaration, err.message);
+    tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+    tr_scratch_release(script, scratch_count);
+}
+
+/* So that a proc or a handler can use it straight away, unless it has a variable of that name already. */
+static void link_to_caller(Tcl_Interp *interp, const char *name)
+{
+    if (!strstr(name, "::"))
+        Tcl_UpVar2(interp, "#0", name, NULL, name, 0);
     Tcl_ResetResult(interp);
+}
+
+static bool declare(tr_call *call)
+{
+    tr_script *script = call->script;
+    persistent *kept = TR_NEW(persistent);
+    tr_variable_observe(&kept->variable, script, call->arg[0].word);
+    kept->is_array = call->arg[2].word ? call->arg[2].value.flag : kept->variable.is_array;
+    kept->key = tr_format("%s%s", tr_text_of(script, kept->variable.name).bytes, kept->is_array ? "()" : "");
+    kept->by_default = tr_keep(call->arg[1].word);
+    kept->declaration = tr_command_in_progress(script);
+    bool ok = recall(script, kept, stored_value(script, kept), &call->err);
+    if (ok && kept->is_array)
+        TR_PUSH(script->persistent_arrays, kept);
+    if (ok)
+        TR_PUSH(script->persistents, kept);
+    else
+        free_persistent(kept);
+    return ok;
 }
 
 bool tr_declare_persistent(tr_call *call)
@@ -86,70 +148,128 @@ bool tr_declare_persistent(tr_call *call)
     tr_text name = call->arg[0].value.text;
     if (!name.size || name.size > LONGEST_NAME || strcspn(name.bytes, "()") != name.size)
         return tr_fail(&call->err, TR_NAME, "the name must be a whole variable's, of up to %d bytes", LONGEST_NAME);
-    persistent *kept = TR_NEW(persistent);
-    kept->variable = tr_variable_observe(script, call->arg[0].word);
-    kept->is_array = call->arg[2].word ? call->arg[2].value.flag : kept->variable.is_array;
-    kept->key = tr_format("%s%s", tr_text_of(script, kept->variable.name).bytes, kept->is_array ? "()" : "");
-    kept->when_unset = tr_keep(kept->is_array ? Tcl_NewObj() : call->arg[1].word);
-    kept->declaration = tr_command_in_progress(script);
-    bool is_new = !is_declared(script, kept->variable.name),
-         ok = !is_new || recall(script, kept, call->arg[1].word, &call->err);
-    if (ok)
-        link_to_caller(script->interp, kept->variable.name);
-    if (ok && is_new)
-        TR_PUSH(script->persistents, kept);
-    else
-        free_persistent(kept);
-    return ok;
+    if (!is_declared(script, tr_variable_name(call->arg[0].word)) && !declare(call))
+        return false;
+    link_to_caller(script->interp, tr_variable_name(call->arg[0].word));
+    return true;
 }
 
-static bool check_storable(const persistent *kept, size_t size, tr_error *err)
+/* After a traced write, a change may be another run's. */
+void tr_persistents_note_wait(tr_script *script)
 {
-    if (kept->variable.value && kept->variable.is_array != kept->is_array)
+    for (size_t i = 0; i < script->persistent_arrays.count; i++) {
+        persistent *kept = script->persistent_arrays.items[i];
+        const Tcl_HashTable *elements =
+            kept->variable.was_written ? NULL : tr_elements_of_array(script, kept->variable.name);
+        if (elements && tr_shadow_is_behind(&kept->variable.shadow, elements) && refresh(kept))
+            tr_run_note_stored_change(script, kept->key);
+    }
+}
+
+/* A trace of the script's can keep ours from being called, so now and then each is looked at anyway. */
+static bool is_to_be_looked_at(const tr_script *script, persistent *kept)
+{
+    enum { FRAMES_BETWEEN_LOOKS = 16 };
+    const tr_variable *variable = &kept->variable;
+    if (variable->is_traced && !variable->was_written && !variable->is_array && script->stage->frame < kept->next_look)
+        return false;
+    kept->next_look = script->stage->frame + FRAMES_BETWEEN_LOOKS;
+    return true;
+}
+
+static bool check_storable(const persistent *kept, tr_error *err)
+{
+    const tr_variable *variable = &kept->variable;
+    if (variable->exists && variable->is_array != kept->is_array)
         return tr_fail(err, TR_VALUE, "it %s an array; declare it with -array %d",
                        kept->is_array ? "is no longer" : "has become", !kept->is_array);
-    return size <= (size_t)MOST_MEGABYTES << 20 ||
-           tr_fail(err, TR_LIMIT, "it has grown to %zu bytes, and the limit is %d MiB", size, MOST_MEGABYTES);
+    return variable->shadow.text.size <= (size_t)MOST_MEGABYTES << 20 ||
+           tr_fail(err, TR_LIMIT, "it has grown to %zu bytes, and the limit is %d MiB", variable->shadow.text.size,
+                   MOST_MEGABYTES);
+}
+
+static bool check_or_report(tr_script *script, persistent *kept)
+{
+    tr_error err;
+    bool ok = check_storable(kept, &err);
+    if (!ok && !kept->is_in_trouble) {
+        tr_error_prepend(
+            &err,
+            "Persist: \"%s\" cannot be stored, so its change is undone, with all made in that frame: ", kept->key);
+        tr_report_at(script, kept->declaration, err.message);
+    }
+    kept->is_in_trouble = !ok;
+    return ok;
 }
 
 static void store(tr_script *script, persistent *kept)
 {
     const tr_audience *audience = &script->stage->audience;
+    tr_shadow *shadow = &kept->variable.shadow;
     size_t scratch_count = script->scratch.count;
-    tr_text text = tr_text_of(script, kept->variable.value ? kept->variable.value : kept->when_unset);
-    tr_error err;
-    bool ok = check_storable(kept, text.size, &err);
-    if (ok) {
+    if (!kept->variable.exists) {
+        tr_text text = kept->is_array ? (tr_text){""} : tr_text_of(script, kept->by_default);
         audience->remember(audience->context, kept->key, text.bytes, text.size);
-    } else if (!kept->is_in_trouble) {
-        tr_error_prepend(&err, "Persist: \"%s\" is not being stored: ", kept->key);
-        tr_report_at(script, kept->declaration, err.message);
+    } else if (shadow->keeps_splices) {
+        audience->amend(audience->context, kept->key, &shadow->splices);
+    } else {
+        tr_buffer text = {0};
+        tr_rope_read(&shadow->text, 0, shadow->text.size, &text);
+        audience->remember(audience->context, kept->key, text.items, text.count);
+        free(text.items);
     }
-    kept->is_in_trouble = !ok;
     tr_scratch_release(script, scratch_count);
+    tr_splices_free(&shadow->splices);
+    shadow->keeps_splices = kept->variable.exists && audience->amend;
+    kept->is_unsaved = false;
 }
 
-void tr_script_save(tr_script *script)
+/* A trace of the script's may declare another variable, so these loops go by index. */
+bool tr_script_save(tr_script *script)
 {
-    for (size_t i = 0; script->stage->audience.remember && i < script->persistents.count; i++)
-        if (tr_variable_refresh(script, &script->persistents.items[i]->variable))
-            store(script, script->persistents.items[i]);
+    if (!script->stage->audience.remember)
+        return true;
+    bool ok = true;
+    for (size_t i = 0; i < script->persistents.count; i++) {
+        persistent *kept = script->persistents.items[i];
+        if (is_to_be_looked_at(script, kept))
+            refresh(kept);
+        ok &= !kept->is_unsaved || check_or_report(script, kept);
+    }
+    for (size_t i = 0; i < script->persistents.count; i++) {
+        persistent *kept = script->persistents.items[i];
+        if (kept->is_unsaved && ok)
+            store(script, kept);
+        else if (kept->is_unsaved)
+            recall_or_report(script, kept, stored_value(script, kept));
+    }
+    return ok;
+}
+
+static bool is_outdated(const persistent *kept, tr_text stored)
+{
+    return stored.bytes && digest_of(stored) != kept->recalled;
 }
 
 void tr_script_recall(tr_script *script)
 {
-    size_t scratch_count = script->scratch.count;
     for (size_t i = 0; i < script->persistents.count; i++) {
         persistent *kept = script->persistents.items[i];
-        tr_origin origin = {.body = kept->declaration};
-        tr_stretch stretch; /* setting it may run a trace */
-        tr_error err;
-        tr_stretch_begin(script, &stretch, origin);
-        if (!recall(script, kept, NULL, &err))
-            tr_report_at(script, kept->declaration, err.message);
-        tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+        tr_text stored = stored_value(script, kept);
+        if (is_outdated(kept, stored))
+            recall_or_report(script, kept, stored);
     }
-    tr_scratch_release(script, scratch_count);
+}
+
+bool tr_script_has_write_conflict(tr_script *script)
+{
+    for (size_t i = 0; i < script->persistents.count; i++) {
+        persistent *kept = script->persistents.items[i];
+        refresh(kept);
+        if (kept->has_been_written && is_outdated(kept, stored_value(script, kept)))
+            return true;
+    }
+    return false;
 }
 
 void tr_persistents_free(tr_script *script)
@@ -157,4 +277,6 @@ void tr_persistents_free(tr_script *script)
     TR_EACH (each, script->persistents)
         free_persistent(*each);
     free(script->persistents.items);
+    free(script->persistent_arrays.items);
+    script->persistents.count = script->persistent_arrays.count = 0;
 }

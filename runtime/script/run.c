@@ -3,6 +3,7 @@
 #include "script/embedded.h"
 #include "script/fault.h"
 #include "script/handler.h"
+#include "script/persist.h"
 #include "script/watchdog.h"
 
 #include <inttypes.h>
@@ -31,7 +32,11 @@ struct tr_run {
     size_t awaited; /* how many endings of that ticket are still to come */
     double last_ending;
     bool released_early;
-    uint64_t joins; /* the ticket that its own end counts towards, or 0 */
+    struct {
+        const char *what; /* or NULL */
+        double until;     /* the stage's time, after which it does not matter */
+    } stored_change;      /* by it, by the run that started it, or by one that it started */
+    uint64_t joins;       /* the ticket that its own end counts towards, or 0 */
 };
 
 double tr_run_clock(const tr_script *script)
@@ -61,6 +66,8 @@ static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, 
                     origin.every_frame || (script->scheduler.current && script->scheduler.current->origin.every_frame)};
     run->cause = script->cause;
     run->clock = tr_run_clock(script);
+    if (script->scheduler.current)
+        run->stored_change = script->scheduler.current->stored_change;
     return run;
 }
 
@@ -156,6 +163,10 @@ static bool advance(tr_script *script, tr_run *run)
     scheduler->depth++;
     run->waiting = false;
     int code = !run->command || tr_watchdog_admits(script, run->origin) ? evaluate(script, run) : TCL_OK;
+    if (run->waiting && !run->stored_change.what)
+        tr_persistents_note_wait(script);
+    if (outer && run->stored_change.until > outer->stored_change.until)
+        outer->stored_change = run->stored_change;
     scheduler->depth--;
     scheduler->current = outer;
     run->cause = script->cause;
@@ -461,6 +472,79 @@ double tr_script_latest_wait(const tr_script *script)
     EACH_TICKET_HOLDER (run, &script->scheduler)
         latest = isinf(run->wake) ? latest : tr_max(latest, run->wake);
     return latest;
+}
+
+void tr_run_note_stored_change(tr_script *script, const char *what)
+{
+    tr_run *run = script->scheduler.current;
+    if (!run)
+        return;
+    run->stored_change.what = what;
+    /* A top level that counts its starts and then loops for ever should not hold up every reload. */
+    run->stored_change.until = script->stage->started ? INFINITY : TR_GRACE_SECONDS;
+}
+
+typedef TR_ARRAY(const tr_run *) run_list;
+
+static void add_if_mid_change(const tr_script *script, const tr_run *run, run_list *runs)
+{
+    if (run->stored_change.what && script->stage->time < run->stored_change.until)
+        TR_PUSH(*runs, run);
+}
+
+/* The caller frees the list. */
+static run_list runs_mid_change(const tr_script *script)
+{
+    run_list runs = {0};
+    TR_EACH (run, script->scheduler.by_time)
+        add_if_mid_change(script, *run, &runs);
+    TR_EACH (run, script->scheduler.next_frame)
+        add_if_mid_change(script, *run, &runs);
+    EACH_TICKET_HOLDER (run, &script->scheduler)
+        add_if_mid_change(script, run, &runs);
+    return runs;
+}
+
+bool tr_script_is_mid_change(const tr_script *script, double seconds)
+{
+    run_list runs = runs_mid_change(script);
+    bool may_end = false;
+    TR_EACH (run, runs)
+        may_end |= (*run)->awaited || (*run)->attends || (*run)->wake <= script->stage->time + seconds;
+    free(runs.items);
+    return may_end;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    uint64_t x = (*(const tr_run *const *)a)->id, y = (*(const tr_run *const *)b)->id;
+    return (x > y) - (x < y);
+}
+
+/* The runs of one body are named together. */
+void tr_script_report_dropped_runs(const tr_script *script)
+{
+    run_list runs = runs_mid_change(script);
+    if (runs.count)
+        qsort(runs.items, runs.count, sizeof(tr_run *), compare_ids);
+    while (runs.count) {
+        const tr_run *oldest = runs.items[0];
+        size_t others = 0;
+        TR_EACH (run, runs)
+            if ((*run)->origin.body != oldest->origin.body)
+                runs.items[others++] = *run;
+        size_t count = runs.count - others;
+        char *who = !oldest->origin.body ? tr_copy_text("the top level was")
+                    : count == 1         ? tr_copy_text("a run was")
+                                         : tr_format("%zu runs were", count);
+        char *message = tr_format("%s dropped while waiting, after changing %s; that change stays stored", who,
+                                  oldest->stored_change.what);
+        tr_report_at(script, oldest->origin.declaration ? oldest->origin.declaration : oldest->origin.body, message);
+        free(message);
+        free(who);
+        runs.count = others;
+    }
+    free(runs.items);
 }
 
 void tr_runs_free(tr_script *script)

@@ -30,6 +30,10 @@ double tr_run_clock(const tr_script *script);
 /* Whether the current run is any but the top level. */
 bool tr_run_is_handler(const tr_script *script);
 
+/* The current run, if any, has changed stored state, so a reload gives it time to end. `what` names that in a report,
+ * and must outlive the run. */
+void tr_run_note_stored_change(tr_script *script, const char *what);
+
 /* Makes the call wait once it has returned. A negative time means the next frame. */
 bool tr_wait(tr_call *call, double until);
 

@@ -71,6 +71,11 @@ static bool knows_command(void *context, const char *name)
     return tr_handlers_know_command(context, name);
 }
 
+static bool save(void *context)
+{
+    return tr_script_save(context);
+}
+
 static void set_up_channels(void)
 {
     static const int channels[] = {TCL_STDIN, TCL_STDOUT, TCL_STDERR};
@@ -137,6 +142,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .integer_type = type_of(Tcl_NewWideIntObj(1)),
                           .double_type = type_of(Tcl_NewDoubleObj(1)),
                           .list_type = type_of(Tcl_NewListObj(1, (Tcl_Obj *[]){Tcl_NewObj()})),
+                          .dict_type = type_of(Tcl_NewDictObj()),
                           .interp = options->interp,
                           .embedding = options->embedding,
                           .stage = stage,
@@ -163,7 +169,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     if (options->is_hosted)
         tr_watchdog_start(script);
     tr_prompt_listen(script, options->listener);
-    stage->director = (tr_director){script, handle_event, resume_waits, is_busy, end_frame, knows_command};
+    stage->director = (tr_director){script, handle_event, resume_waits, is_busy, end_frame, knows_command, save};
     return script;
 }
 
@@ -199,15 +205,15 @@ void tr_script_close(tr_script *script)
     tr_scores_clear(&script->stage->scores);
     tr_prompt_listen(script, NULL);
     tr_runs_free(script);
+    tr_watches_free(script);
+    tr_persistents_free(script);
     if (script->interp && !script->embedding)
         Tcl_DeleteInterp(script->interp);
 
     tr_rights_free(script);
     tr_watchdog_free(script);
     tr_prompt_free(script);
-    tr_watches_free(script);
     tr_handlers_free(script);
-    tr_persistents_free(script);
     tr_commands_free(script);
     tr_sources_free(script);
     tr_assets_free(script);

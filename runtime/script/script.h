@@ -41,10 +41,20 @@ const char *tr_script_failure(const tr_script *script);
 
 /* The latest time that any run is now waiting for; 0 if none is. */
 double tr_script_latest_wait(const tr_script *script);
-/* Gives the stage's audience each Persist variable that has changed since the last time. */
-void tr_script_save(tr_script *script);
+/* Between frames: gives the stage's audience the Persist variables that have changed since the last time. If one of
+ * them cannot be stored, all of them go back to their stored values instead, which is reported, and it is false. */
+bool tr_script_save(tr_script *script);
 /* Sets each Persist variable whose stored value has changed since it was declared. */
 void tr_script_recall(tr_script *script);
+/* Whether tr_script_recall would overwrite a variable that the script has written. */
+bool tr_script_has_write_conflict(tr_script *script);
+
+/* How many seconds runs that have changed stored state are given to end, before their script is replaced or stopped. */
+enum { TR_GRACE_SECONDS = 5 };
+/* Whether some run has changed stored state, and may end within so many seconds. */
+bool tr_script_is_mid_change(const tr_script *script, double seconds);
+/* Names on standard error the runs that have changed stored state and have not ended. */
+void tr_script_report_dropped_runs(const tr_script *script);
 
 void tr_script_close(tr_script *script);
 

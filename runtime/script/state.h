@@ -122,7 +122,7 @@ typedef enum {
 struct tr_script {
     Tcl_Interp *interp;
     Tcl_Encoding utf8;
-    const Tcl_ObjType *integer_type, *double_type, *list_type;
+    const Tcl_ObjType *integer_type, *double_type, *list_type, *dict_type;
     Tcl_Obj *words[TR_WORD_COUNT];
     tr_stage *stage;
     struct tr_visitor *bot; /* or NULL */
@@ -149,7 +149,7 @@ struct tr_script {
     tr_rights rights;
     struct tr_embedding *embedding; /* NULL unless the interpreter is someone else's */
     tr_assets assets;
-    TR_ARRAY(struct tr_persistent *) persistents;
+    TR_ARRAY(struct tr_persistent *) persistents, persistent_arrays; /* the second are among the first */
 };
 
 static inline Tcl_Obj *tr_keep(Tcl_Obj *object)

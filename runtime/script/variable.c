@@ -1,83 +1,86 @@
 #include "script/variable.h"
 
+#include "script/elements.h"
 #include "script/watchdog.h"
 
 #include <string.h>
 
-/* The caller drops the result. NULL on failure. */
-static Tcl_Obj *ask_about(Tcl_Interp *interp, const char *command, Tcl_Obj *name)
+enum { TRACED = TCL_GLOBAL_ONLY | TCL_TRACE_WRITES | TCL_TRACE_UNSETS };
+
+static char *note_write(void *context, Tcl_Interp *interp, const char *name, const char *element, int flags)
 {
-    Tcl_Obj *words[] = {tr_keep(Tcl_NewStringObj(command, -1)), name};
-    bool ok = Tcl_EvalObjv(interp, 2, words, TCL_EVAL_GLOBAL) == TCL_OK;
-    Tcl_Obj *result = ok ? tr_keep(Tcl_GetObjResult(interp)) : NULL;
-    Tcl_ResetResult(interp);
-    tr_drop(words[0]);
-    return result;
+    tr_variable *variable = context;
+    variable->was_written = true;
+    if (flags & TCL_TRACE_DESTROYED)
+        variable->is_traced = false;
+    if (variable->on_write && !Tcl_InterpDeleted(interp))
+        variable->on_write(variable);
+    return NULL;
 }
 
-/* A new look at it, to compare with or to replace the old. */
-static tr_variable look_at(tr_script *script, Tcl_Obj *name)
+/* Tracing one that does not exist would half make it. */
+static bool look_at(tr_variable *variable, Tcl_Obj *value)
 {
-    Tcl_Interp *interp = script->interp;
-    tr_variable variable = {tr_keep(name), tr_keep(Tcl_ObjGetVar2(interp, name, NULL, TCL_GLOBAL_ONLY))};
-    if (variable.value)
-        return variable;
-    Tcl_Obj *exists = ask_about(interp, "::tcl::array::exists", name);
-    variable.is_array = exists && strcmp(Tcl_GetString(exists), "1") == 0;
-    variable.value = variable.is_array ? ask_about(interp, "::tcl::array::get", name) : NULL;
-    tr_drop(exists);
-    return variable;
+    tr_script *script = variable->script;
+    Tcl_HashTable *elements = value ? NULL : tr_elements_of_array(script, variable->name);
+    bool was_written = variable->was_written || !variable->is_traced || value != variable->address;
+    bool has_changed = elements ? tr_shadow_follow_array(script, &variable->shadow, elements)
+                                : tr_shadow_follow(script, &variable->shadow, value, was_written);
+    has_changed |= variable->exists != (value || elements) || variable->is_array != (elements != NULL);
+    variable->exists = value || elements;
+    variable->is_array = elements != NULL;
+    variable->address = value;
+    variable->was_written = false;
+    if (variable->exists && !variable->is_traced)
+        variable->is_traced =
+            Tcl_TraceVar2(script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable) == TCL_OK;
+    return has_changed;
 }
 
-tr_variable tr_variable_observe(tr_script *script, Tcl_Obj *name)
+static Tcl_Obj *value_of(const tr_variable *variable)
+{
+    return Tcl_ObjGetVar2(variable->script->interp, variable->name, NULL, TCL_GLOBAL_ONLY);
+}
+
+const char *tr_variable_name(Tcl_Obj *name)
 {
     const char *text = Tcl_GetString(name);
-    text += tr_starts_with(text, "::") ? 2 : 0;
+    return text + (tr_starts_with(text, "::") ? 2 : 0);
+}
+
+void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name)
+{
+    const char *text = tr_variable_name(name);
     Tcl_Obj *whole = tr_keep(Tcl_NewStringObj(text, (Tcl_Size)strcspn(text, "(")));
     tr_set_add(script->outline.declared, whole);
     tr_replace(&script->sharing.globals, NULL);
     tr_drop(whole);
     /* A copy, since Tcl keeps in a name where it last found the variable. */
-    return look_at(script, Tcl_NewStringObj(text, -1));
+    *variable = (tr_variable){script, tr_keep(Tcl_NewStringObj(text, -1))};
+    look_at(variable, value_of(variable));
 }
 
 void tr_variable_free(tr_variable *variable)
 {
+    if (variable->is_traced)
+        Tcl_UntraceVar2(variable->script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable);
+    tr_shadow_free(&variable->shadow);
     tr_drop(variable->name);
-    tr_drop(variable->value);
 }
 
-static bool same_text(Tcl_Obj *a, Tcl_Obj *b)
-{
-    return a == b || (a && b && strcmp(Tcl_GetString(a), Tcl_GetString(b)) == 0);
-}
-
-static bool same_elements(tr_list a, tr_list b)
-{
-    for (Tcl_Size i = 0; a.count == b.count && i < a.count; i++)
-        if (!same_text(a.items[i], b.items[i]))
-            return false;
-    return a.count == b.count;
-}
-
-bool tr_variable_refresh(tr_script *script, tr_variable *variable)
+bool tr_variable_refresh(tr_variable *variable)
 {
     /* Reading it may set off a trace of the script's. */
+    tr_script *script = variable->script;
     tr_origin origin = {.body = variable->name, .every_frame = true};
     tr_stretch stretch;
     if (!tr_watchdog_admits(script, origin))
         return false;
     tr_stretch_begin(script, &stretch, origin);
-    tr_variable now = look_at(script, variable->name);
-    if (tr_stretch_end(script, &stretch, origin, now.value ? TCL_OK : TCL_ERROR)) {
-        tr_variable_free(&now);
-        return false;
-    }
-    bool same =
-        now.is_array == variable->is_array && (now.is_array && now.value && variable->value
-                                                   ? same_elements(tr_list_of(now.value), tr_list_of(variable->value))
-                                                   : same_text(now.value, variable->value));
-    tr_variable_free(variable);
-    *variable = now;
-    return !same;
+    Tcl_Obj *value = value_of(variable);
+    bool has_changed = !script->watchdog.overdue && look_at(variable, value);
+    tr_stretch_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);
+    if (!value)
+        Tcl_ResetResult(script->interp);
+    return has_changed;
 }

@@ -23,7 +23,7 @@ bool tr_declare_watch(tr_call *call)
     if (!call->arg[0].value.text.size)
         return tr_fail(&call->err, TR_NAME, "the variable's name is empty");
     watch *added = TR_NEW(watch);
-    added->variable = tr_variable_observe(script, call->arg[0].word);
+    tr_variable_observe(&added->variable, script, call->arg[0].word);
     added->closure = tr_closure_make(script, NULL, call->arg[1].word);
     TR_PUSH(script->watches.all, added);
     return run(script, added, &call->err);
@@ -36,7 +36,7 @@ static bool run_those_due(tr_script *script)
     bool any_ran = watches->any_is_due = false;
     for (size_t i = 0, count = watches->all.count; i < count && !script->stage->halted; i++) {
         watch *each = watches->all.items[i];
-        each->is_due |= tr_variable_refresh(script, &each->variable);
+        each->is_due |= tr_variable_refresh(&each->variable);
         if (each->is_due && each->last_round != watches->round) {
             tr_error unreachable;
             each->is_due = false;
@@ -65,4 +65,5 @@ void tr_watches_free(tr_script *script)
         free(*each);
     }
     free(script->watches.all.items);
+    script->watches = (tr_watches){0};
 }

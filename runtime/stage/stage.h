@@ -24,6 +24,8 @@ typedef struct {
     bool (*is_busy)(void *context); /* a frame handler or a wait is left */
     void (*end_frame)(void *context);
     bool (*knows_command)(void *context, const char *name);
+    /* Between frames: gives the audience what has changed of the stored state. False if that was undone instead. */
+    bool (*save)(void *context);
 } tr_director;
 
 struct tr_load;

@@ -55,6 +55,7 @@ typedef struct tr_user {
 struct tr_stage;
 struct tr_deed;
 struct tr_earthwork;
+struct tr_splices;
 
 /* What the stage's owner does for its users. A NULL function is something that it cannot. */
 typedef struct {
@@ -76,6 +77,8 @@ typedef struct {
     bool (*was_loading)(void *context, uint64_t attempt);
     /* Who has claimed the land there; 0 for nobody. */
     tr_user_id (*plot_owner)(void *context, tr_vec3 point);
+    /* In place of `remember`, for a large value that it has been given before. */
+    void (*amend)(void *context, const char *name, const struct tr_splices *changes);
     uint64_t load_attempts; /* so far, by runs that may pause for a load */
 } tr_audience;
 

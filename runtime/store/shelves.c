@@ -1,31 +1,38 @@
 /* Settings, variables and accounts. */
+#include "store/shelves.h"
+
 #include "base/clock.h"
 #include "store/state.h"
+#include "store/stored_text.h"
 
-/* A variable that changes in every frame costs only so many commits. */
-static const double SAVE_INTERVAL = 0.1;
+/* In seconds. A variable that changes in every frame costs only so many commits, unless someone is waiting for them. */
+static const double SAVE_INTERVAL = 0.1, RETRY_INTERVAL = 0.5;
 
-/* A value, or else an account. */
+/* A value, which has a name; or else an account. */
 typedef struct tr_kept {
     tr_link link, name_link, secret_link;
-    bool is_unsaved;
+    uint64_t unsaved_until; /* the first save that holds its latest change; 0 once that is confirmed */
     tr_shelf shelf;
     char *name;
-    tr_blob *value;
+    tr_stored_text value;
     tr_account account;
 } kept;
 
 #define KEPT_OF(link, member) ((kept *)((char *)(link)-offsetof(kept, member)))
 
+/* Of the original, the writer's thread reads only the name and the shelf, which never change. */
 typedef struct {
     kept *original;
-    kept copy;
+    tr_text_delta value;
+    tr_account account;
 } snapshot;
 
 typedef struct {
     tr_task task;
     tr_store *store;
+    uint64_t number;
     TR_ARRAY(snapshot) snapshots;
+    tr_task *ground; /* or NULL */
 } save_task;
 
 static uint64_t hash_of(const char *text)
@@ -42,10 +49,13 @@ static kept *add_kept(tr_shelves *shelves)
 
 static void mark_unsaved(tr_store *store, kept *item)
 {
-    if (!store->path || item->is_unsaved)
+    tr_shelves *shelves = &store->shelves;
+    if (!store->path)
         return;
-    item->is_unsaved = true;
-    TR_PUSH(store->shelves.unsaved, item);
+    if (!item->unsaved_until)
+        TR_PUSH(shelves->unsaved, item);
+    item->unsaved_until = shelves->last_begun + 1;
+    shelves->has_news = true;
 }
 
 static kept *find_value(const tr_shelves *shelves, tr_shelf shelf, const char *name)
@@ -56,33 +66,40 @@ static kept *find_value(const tr_shelves *shelves, tr_shelf shelf, const char *n
     return item;
 }
 
-static kept *keep_value(tr_shelves *shelves, tr_shelf shelf, const char *name, tr_blob *value)
+static kept *add_value(tr_shelves *shelves, tr_shelf shelf, const char *name)
 {
-    kept *item = find_value(shelves, shelf, name);
-    if (!item) {
-        item = add_kept(shelves);
-        item->shelf = shelf;
-        item->name = tr_copy_text(name);
-        tr_table_add(&shelves->values, &item->link, hash_of(name));
-    }
-    tr_blob_release(item->value);
-    item->value = value;
+    kept *item = add_kept(shelves);
+    item->shelf = shelf;
+    item->name = tr_copy_text(name);
+    tr_table_add(&shelves->values, &item->link, hash_of(name));
     return item;
 }
 
 const char *tr_store_get(tr_store *store, tr_shelf shelf, const char *name, size_t *size)
 {
-    const kept *item = find_value(&store->shelves, shelf, name);
+    kept *item = find_value(&store->shelves, shelf, name);
+    const tr_blob *value = item ? tr_stored_text_get(&item->value) : NULL;
     if (size)
-        *size = item ? item->value->size : 0;
-    return item ? item->value->bytes : NULL;
+        *size = value ? value->size : 0;
+    return value ? value->bytes : NULL;
 }
 
 void tr_store_put(tr_store *store, tr_shelf shelf, const char *name, const char *value, size_t size)
 {
-    const kept *item = find_value(&store->shelves, shelf, name);
-    if (!item || item->value->size != size || (size && memcmp(item->value->bytes, value, size) != 0))
-        mark_unsaved(store, keep_value(&store->shelves, shelf, name, tr_blob_create(value, size)));
+    kept *item = find_value(&store->shelves, shelf, name);
+    bool is_new = !item;
+    item = is_new ? add_value(&store->shelves, shelf, name) : item;
+    item->value.needs_snapshot |= is_new || shelf == TR_SETTING;
+    if (tr_stored_text_splice(&item->value, 0, item->value.rope.size, value, size) || is_new)
+        mark_unsaved(store, item);
+}
+
+void tr_store_amend(tr_store *store, const char *name, const tr_splices *splices)
+{
+    kept *item = find_value(&store->shelves, TR_VARIABLE, name);
+    TR_EACH (splice, *splices)
+        if (tr_stored_text_splice(&item->value, splice->start, splice->removed, splice->inserted, splice->size))
+            mark_unsaved(store, item);
 }
 
 static tr_account copy_account(const tr_account *account)
@@ -177,8 +194,13 @@ static void load_accounts(tr_shelves *shelves, tr_database *db)
 
 static void load_values(tr_store *store, tr_shelf shelf, const char *sql)
 {
-    for (sqlite3_stmt *row = tr_sql(&store->db, sql, ""); tr_sql_next(&store->db, row);)
-        keep_value(&store->shelves, shelf, (const char *)sqlite3_column_text(row, 0), tr_column_blob(row, 1));
+    for (sqlite3_stmt *row = tr_sql(&store->db, sql, ""); tr_sql_next(&store->db, row);) {
+        kept *item = add_value(&store->shelves, shelf, (const char *)sqlite3_column_text(row, 0));
+        const char *bytes = sqlite3_column_blob(row, 1);
+        tr_rope_splice(&item->value.rope, 0, 0, bytes, (size_t)sqlite3_column_bytes(row, 1));
+        if (shelf == TR_VARIABLE)
+            tr_stored_text_read_log(&item->value, &store->db, item->name);
+    }
 }
 
 void tr_shelves_load(tr_store *store)
@@ -202,57 +224,141 @@ static void write_account(tr_database *db, const tr_account *account)
 
 static void run_save(tr_task *task, tr_database *db)
 {
-    TR_EACH (taken, ((save_task *)task)->snapshots) {
-        const kept *item = &taken->copy;
-        if (!item->value)
-            write_account(db, &item->account);
-        else if (item->shelf == TR_SETTING)
-            tr_sql_run(db, "REPLACE INTO settings VALUES (?, ?)", "tb", item->name, item->value);
-        else
-            tr_sql_run(db, "REPLACE INTO variables VALUES (?, ?)", "tb", item->name, item->value);
+    const save_task *save = (save_task *)task;
+    TR_EACH (taken, save->snapshots) {
+        const kept *item = taken->original;
+        if (!item->name)
+            write_account(db, &taken->account);
+        else if (item->shelf == TR_VARIABLE)
+            tr_text_delta_write(&taken->value, db, item->name);
+        else if (taken->value.snapshot)
+            tr_sql_run(db, "REPLACE INTO settings VALUES (?, ?)", "tb", item->name, taken->value.snapshot);
     }
+    if (save->ground)
+        save->ground->run(save->ground, db);
+}
+
+static void confirm(tr_shelves *shelves, const save_task *save)
+{
+    TR_EACH (taken, save->snapshots)
+        tr_stored_text_confirm(&taken->original->value, &taken->value);
+    size_t left = 0;
+    TR_EACH (item, shelves->unsaved)
+        if ((*item)->unsaved_until > save->number)
+            shelves->unsaved.items[left++] = *item;
+        else
+            (*item)->unsaved_until = 0;
+    shelves->unsaved.count = left;
+    if (save->number > shelves->last_in_doubt)
+        shelves->last_confirmed = save->number;
+}
+
+static void free_save(save_task *save)
+{
+    TR_EACH (taken, save->snapshots) {
+        tr_text_delta_free(&taken->value);
+        free_account(&taken->account);
+    }
+    free(save->snapshots.items);
+    free(save->task.fault);
+    free(save);
 }
 
 static void end_save(tr_task *task)
 {
     save_task *save = (save_task *)task;
-    TR_EACH (taken, save->snapshots) {
-        if (task->fault)
-            mark_unsaved(save->store, taken->original);
-        tr_blob_release(taken->copy.value);
-        free_account(&taken->copy.account);
+    tr_shelves *shelves = &save->store->shelves;
+    if (task->fault) {
+        shelves->has_news = true;
+        shelves->last_in_doubt = shelves->last_begun;
+        shelves->next_save = tr_real_seconds() + RETRY_INTERVAL;
+    } else {
+        confirm(shelves, save);
     }
-    save->store->shelves.saves_under_way--;
-    free(save->snapshots.items);
-    free(task->fault);
-    free(save);
+    if (save->ground) {
+        tr_replace_text(&save->ground->fault, task->fault);
+        save->ground->changed_something = task->changed_something;
+        save->ground->end(save->ground);
+    }
+    shelves->saves_under_way--;
+    free_save(save);
 }
 
+static bool has_news(const tr_store *store)
+{
+    return store->shelves.has_news || store->ground.unsaved.count;
+}
+
+/* It also holds what the saves under way do, so that the file is whole even if one of those fails. */
 void tr_shelves_save(tr_store *store)
 {
     tr_shelves *shelves = &store->shelves;
-    if (!shelves->unsaved.count)
+    if (!has_news(store))
         return;
     save_task *save = TR_NEW(save_task);
-    *save = (save_task){{.writes = true, .run = run_save, .end = end_save}, store};
-    TR_EACH (item, shelves->unsaved) {
-        snapshot taken = {*item, **item};
-        if (!tr_blob_retain(taken.copy.value))
-            taken.copy.account = copy_account(&(*item)->account);
-        TR_PUSH(save->snapshots, taken);
-        (*item)->is_unsaved = false;
-    }
-    shelves->unsaved.count = 0;
+    *save = (save_task){{.writes = true, .run = run_save, .end = end_save},
+                        store,
+                        ++shelves->last_begun,
+                        .ground = tr_ground_take_unsaved(store)};
+    TR_EACH (item, shelves->unsaved)
+        TR_PUSH(save->snapshots, (*item)->name ? (snapshot){*item, tr_stored_text_delta(&(*item)->value)}
+                                               : (snapshot){*item, .account = copy_account(&(*item)->account)});
+    shelves->has_news = false;
     shelves->saves_under_way++;
     shelves->next_save = tr_real_seconds() + SAVE_INTERVAL;
     tr_store_enqueue(store, &save->task);
+}
+
+/* Viewers are waiting for a script's earthworks. */
+void tr_shelves_poll(tr_store *store)
+{
+    bool is_urgent = store->ground.unsaved.count && !store->trouble;
+    if (has_news(store) && !store->shelves.saves_under_way &&
+        (is_urgent || tr_real_seconds() >= store->shelves.next_save))
+        tr_shelves_save(store);
+}
+
+static void end_compaction(tr_task *task)
+{
+    free_save((save_task *)task);
+}
+
+void tr_shelves_compact(tr_store *store)
+{
+    if (!store->path || store->shelves.unsaved.count)
+        return;
+    save_task *save = TR_NEW(save_task);
+    *save = (save_task){{.writes = true, .run = run_save, .end = end_compaction}, store};
+    TR_EACH (item, store->shelves.all)
+        if ((*item)->name && (*item)->shelf == TR_VARIABLE && tr_stored_text_compact(&(*item)->value))
+            TR_PUSH(save->snapshots, (snapshot){*item, tr_stored_text_delta(&(*item)->value)});
+    if (save->snapshots.count)
+        tr_store_enqueue(store, &save->task);
+    else
+        free_save(save);
+}
+
+uint64_t tr_store_ticket(const tr_store *store)
+{
+    return store->shelves.last_begun + has_news(store);
+}
+
+bool tr_store_has_committed(const tr_store *store, uint64_t ticket)
+{
+    return !store->path || ticket <= store->shelves.last_confirmed;
+}
+
+void tr_store_hurry(tr_store *store, uint64_t ticket)
+{
+    if (ticket > store->shelves.last_begun && !store->shelves.saves_under_way && !store->trouble)
+        tr_shelves_save(store);
 }
 
 void tr_shelves_free(tr_shelves *shelves)
 {
     TR_EACH (item, shelves->all) {
         free((*item)->name);
-        tr_blob_release((*item)->value);
+        tr_stored_text_free(&(*item)->value);
         free_account(&(*item)->account);
         free(*item);
     }

@@ -10,7 +10,10 @@
 /* Accounts, settings and variables are few, so all are kept in memory, and the file follows. */
 typedef struct {
     tr_table values, by_id, by_name_key, by_secret;
-    TR_ARRAY(struct tr_kept *) all, unsaved;
+    TR_ARRAY(struct tr_kept *) all, unsaved; /* the second until a commit has confirmed them */
+    bool has_news;                           /* that no save under way holds */
+    /* Saves are numbered from 1. One that was begun before another failed confirms no ticket. */
+    uint64_t last_begun, last_confirmed, last_in_doubt;
     tr_user_id last_id;
     size_t saves_under_way;
     double next_save;
@@ -54,7 +57,11 @@ void tr_store_enqueue(tr_store *store, tr_task *task);
 tr_store_totals tr_read_totals(tr_database *db);
 
 void tr_shelves_load(tr_store *store);
+/* Queues one transaction, of all the accounts, settings, variables and earthworks that are unsaved. */
 void tr_shelves_save(tr_store *store);
+void tr_shelves_poll(tr_store *store);
+/* Queues the folding of each variable's splices into its value. Nothing is lost if that fails. */
+void tr_shelves_compact(tr_store *store);
 void tr_shelves_free(tr_shelves *shelves);
 
 void tr_claims_load(tr_claims *claims, tr_database *db);

@@ -1,0 +1,25 @@
+/* A shadow copy of a Tcl value's text, which follows the value at the cost of what has changed. It holds no reference
+ * to a large dict, list or string, since Tcl would then copy the whole of it for each change. */
+#pragma once
+
+#include "base/rope.h"
+#include "script/state.h"
+
+/* Zeroed, it is the shadow of an empty text. */
+typedef struct {
+    tr_rope text; /* in UTF-8; an array's is a list of its names and values */
+    /* While this is set, each change is added to `splices`. It is unset once those outgrow the text. */
+    bool keeps_splices;
+    tr_splices splices;
+    struct tr_shadow_node *root;
+} tr_shadow;
+
+void tr_shadow_free(tr_shadow *shadow);
+
+/* Both tell whether the text has changed. A list or string is taken to be as it was unless `was_written`.
+ * The value is NULL for none. */
+bool tr_shadow_follow(tr_script *script, tr_shadow *shadow, Tcl_Obj *value, bool was_written);
+bool tr_shadow_follow_array(tr_script *script, tr_shadow *shadow, Tcl_HashTable *elements);
+
+/* False if following that array would find nothing. */
+bool tr_shadow_is_behind(const tr_shadow *shadow, const Tcl_HashTable *elements);
