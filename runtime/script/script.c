@@ -17,7 +17,6 @@ static const char *const WORDS[TR_WORD_COUNT] = {
     [TR_WORD_APPLY] = "::apply",
     [TR_WORD_COROUTINE] = "::coroutine",
     [TR_WORD_YIELD] = "::yield",
-    [TR_WORD_GLOBALS] = "::tcl::info::globals",
     [TR_WORD_INFO_COROUTINE] = "::tcl::info::coroutine",
     [TR_WORD_CALLBACK] = "fileevent",
 };

@@ -19,6 +19,7 @@ typedef struct {
     char *path;
     Tcl_Obj *text;
     TR_ARRAY(size_t) joins; /* where each line was joined */
+    size_t last_found;      /* where tr_is_written last found a command */
 } tr_source;
 
 typedef struct {
@@ -33,10 +34,6 @@ typedef struct {
 } tr_outline;
 
 typedef struct {
-    Tcl_Obj *globals; /* as last seen */
-    Tcl_Obj *shared;
-    uint64_t version; /* of `shared` */
-    bool procs_reach_callers;
     Tcl_Obj *lambdas; /* a dict of those compiled lately, by their text */
 } tr_sharing;
 
@@ -55,7 +52,7 @@ typedef TR_ARRAY(tr_handler *) tr_handler_list;
 
 typedef struct {
     tr_handler_list all, general; /* the second are those not in the table */
-    tr_table by_object;
+    tr_table by_object; /* and by every other filter */
     uint64_t last_order;
     size_t sweep_at;
     int dispatching;
@@ -113,7 +110,6 @@ typedef enum {
     TR_WORD_APPLY,
     TR_WORD_COROUTINE,
     TR_WORD_YIELD,
-    TR_WORD_GLOBALS,
     TR_WORD_INFO_COROUTINE,
     TR_WORD_CALLBACK, /* stands for the body of any callback of Tcl's own */
     TR_WORD_COUNT

@@ -53,7 +53,6 @@ void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name
     const char *text = tr_variable_name(name);
     Tcl_Obj *whole = tr_keep(Tcl_NewStringObj(text, (Tcl_Size)strcspn(text, "(")));
     tr_set_add(script->outline.declared, whole);
-    tr_replace(&script->sharing.globals, NULL);
     tr_drop(whole);
     /* A copy, since Tcl keeps in a name where it last found the variable. */
     *variable = (tr_variable){script, tr_keep(Tcl_NewStringObj(text, -1))};
