@@ -104,7 +104,9 @@ static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_pr
     tr_value value = tr_node_get(publisher->world, entity->node, property);
     uint64_t key = TR_PROPERTY_KEY(tr_property_id_of(property));
     size_t start = out->count;
-    if (is_first && value.unset)
+    if (is_first && (value.unset || (property->type.kind == TR_TEXT && !value.text.size)))
+        return;
+    if (tr_withhold_property(publisher, entity->node, tr_property_id_of(property)))
         return;
     if (property->type.kind == TR_IMAGE) {
         put_image(publisher, entity, key, value, out);

@@ -1,4 +1,4 @@
-/* Which objects a viewer knows: whole objects within sight, less the parts that are for someone else. */
+/* Which objects a viewer knows: whole objects within sight, less muted sounds and what is for someone else. */
 #include "host/publication.h"
 #include "scene/body.h"
 
@@ -117,7 +117,8 @@ static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
 {
     const tr_world *world = viewer->publisher->world;
     tr_user_id audience = tr_node_audience(world, node);
-    if ((audience && audience != viewer->user) || tr_node_is_costume(world, node))
+    if ((audience && audience != viewer->user) || tr_node_is_costume(world, node) ||
+        (!is_known && tr_withhold_object(viewer->publisher, node)))
         return false;
     tr_node parent = tr_node_parent(world, node);
     if (parent)

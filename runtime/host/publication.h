@@ -117,6 +117,7 @@ typedef struct {
     tr_node node, whole; /* its top-level object when that was last measured */
     uint64_t id;         /* 0 until one is needed */
     tr_entity *entity;
+    uint64_t withheld; /* the journal's bits for what is to be told once it shows */
 } tr_listing;
 
 /* For each top-level object, by slot. */
@@ -154,6 +155,8 @@ struct tr_publisher {
 
     tr_index *index;           /* of wholes */
     tr_nodes stale, unsettled; /* wholes to measure; objects whose viewers may have changed */
+    tr_nodes concealed;        /* objects with something withheld */
+    bool may_reveal;           /* a change may have made one of those show */
     TR_ARRAY(tr_entity *) active;
     tr_chimes short_sounds, chimes;
     tr_buffer shared;
@@ -207,6 +210,17 @@ void tr_description_release(tr_publisher *publisher, tr_entity *entity);
 /* Appends its record. With the kind among the fields, that is all of it. */
 void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out);
 void tr_describe_settings(tr_publisher *publisher, tr_buffer *out);
+
+/* concealment.c */
+/* Whether the property is one that says something (-text, -label or -texture), and cannot be seen. */
+bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id);
+
+/* True if it must not be told yet. It will then be owed, or offered to viewers again, once it shows. */
+bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id);
+bool tr_withhold_object(tr_publisher *publisher, tr_node node);
+
+bool tr_change_may_reveal(uint64_t what);
+void tr_reveal_what_shows(tr_publisher *publisher);
 
 /* interest.c */
 tr_known *tr_known_find(const tr_viewer *viewer, tr_node node);

@@ -102,6 +102,7 @@ void tr_publisher_absorb(tr_publisher *publisher)
 {
     const tr_changes *changes = tr_journal_changes(publisher->world);
     TR_EACH (change, *changes) {
+        publisher->may_reveal |= tr_change_may_reveal(change->what);
         if (change->node == TR_WORLD)
             publisher->settings_version += change->what != TR_EARTHWORKS_CHANGED;
         else if (change->what != TR_DELETED)
@@ -118,6 +119,7 @@ void tr_publisher_take_stock(tr_publisher *publisher)
 {
     tr_publisher_absorb(publisher);
     tr_wholes_measure(publisher);
+    tr_reveal_what_shows(publisher);
     tr_interests_review(publisher, &publisher->unsettled);
     publisher->unsettled.count = 0;
 }
@@ -173,9 +175,10 @@ void tr_publisher_destroy(tr_publisher *publisher)
     tr_index_destroy(publisher->index);
     tr_sparse_free(&publisher->listings);
     tr_sparse_free(&publisher->wholes);
-    void *arrays[] = {publisher->viewers.items, publisher->stale.items,   publisher->unsettled.items,
-                      publisher->active.items,  publisher->shared.items,  publisher->found.items,
-                      publisher->nodes.items,   publisher->squares.items, publisher->chosen.items};
+    void *arrays[] = {publisher->viewers.items,  publisher->stale.items,   publisher->unsettled.items,
+                      publisher->active.items,   publisher->shared.items,  publisher->found.items,
+                      publisher->nodes.items,    publisher->squares.items, publisher->chosen.items,
+                      publisher->concealed.items};
     for (size_t i = 0; i < TR_COUNT(arrays); i++)
         free(arrays[i]);
     free(publisher);

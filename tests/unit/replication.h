@@ -1,13 +1,14 @@
 /* A publisher and replicas in one process, on a clock of the test's own. */
 #pragma once
 
-#include "host/publisher.h"
+#include "host/publication.h"
 #include "motion/kept_value.h"
 #include "puppet.h"
 #include "replica/replica.h"
 #include "scene/copying.h"
 #include "scene/journal.h"
 #include "scene/lifetime.h"
+#include "scene/material.h"
 #include "scene/query.h"
 #include "scene/sign.h"
 #include "scene/transform.h"
@@ -217,7 +218,8 @@ static inline const char *difference_in(const theatre *t, const watcher *w, tr_n
         return copy ? "kind" : "existence";
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
-        if (!(property->kinds & tr_node_kind(t->world, node)) || property->access->derived || id == TR_PROP_LIFETIME)
+        if (!(property->kinds & tr_node_kind(t->world, node)) || property->access->derived || id == TR_PROP_LIFETIME ||
+            tr_is_concealed(t->world, node, id))
             continue;
         tr_value a = tr_node_get(t->world, node, property), b = tr_node_get(w->world, copy, property);
         if (id == TR_PROP_DATA ? b.text.size
@@ -235,13 +237,22 @@ static inline const char *difference_in(const theatre *t, const watcher *w, tr_n
     return tr_node_mesh(t->world, node) && !same_box(t, w, node, copy, tolerance + 1e-9) ? "box" : NULL;
 }
 
+/* A copy has such an object only if it was heard before it was muted. */
+static inline bool is_in_muted_sound(const tr_world *world, tr_node node)
+{
+    while (node && !(tr_node_kind(world, node) == TR_SOUND && !tr_node_shown(world, node)))
+        node = tr_node_parent(world, node);
+    return node;
+}
+
 /* For a watcher who sees everything that is for them. */
 static inline void assert_copied(const theatre *t, const watcher *w, double tolerance)
 {
     size_t count = 0;
     TR_EACH_PART (whole, t->world, TR_WORLD)
         TR_EACH_IN_TREE (node, t->world, whole) {
-            bool is_for_them = tr_node_is_for(t->world, node, w->user);
+            bool is_for_them =
+                tr_node_is_for(t->world, node, w->user) && (copy_of(t, w, node) || !is_in_muted_sound(t->world, node));
             const char *difference = is_for_them           ? difference_in(t, w, node, tolerance)
                                      : copy_of(t, w, node) ? "audience"
                                                            : NULL;
