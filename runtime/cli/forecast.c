@@ -1,5 +1,6 @@
 #include "cli/forecast.h"
 
+#include "base/cache_folder.h"
 #include "base/file.h"
 #include "base/table.h"
 
@@ -31,17 +32,17 @@ tr_forecast tr_forecast_length(const tr_movie *movie, double last_length)
 /* The caller frees it. NULL if there is no cache. */
 static char *record_path(const tr_movie *movie)
 {
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    bool has_caches = caches && caches[0] == '/';
-    char *script = has_caches || (home && home[0]) ? realpath(movie->playbill.path, NULL) : NULL;
-    if (!script)
+    char *folder = tr_cache_folder(), *script = folder ? realpath(movie->playbill.path, NULL) : NULL;
+    if (!script) {
+        free(folder);
         return NULL;
+    }
     tr_buffer key = {0};
     tr_buffer_print(&key, "%s", script);
     for (int i = 0; i < movie->options->argument_count; i++)
         tr_buffer_print(&key, "\n%s", movie->options->arguments[i]);
-    char *path = tr_format("%s%s/troupe/lengths/%016" PRIx64, has_caches ? caches : home, has_caches ? "" : "/.cache",
-                           tr_hash_bytes(key.items, key.count));
+    char *path = tr_format("%s/lengths/%016" PRIx64, folder, tr_hash_bytes(key.items, key.count));
+    free(folder);
     free(script);
     free(key.items);
     return path;

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "desktop/feeder.h"
 #include "desktop/soundtrack.h"
+#include "desktop/subtitle_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -193,36 +194,20 @@ static bool copy_film(const tr_film *film, FILE *stream, tr_error *err)
     return fflush(stream) == 0 || tr_fail_from_errno(err);
 }
 
-/* Leaves `file` unopened if there is nothing to write. */
-static bool write_subtitles(const tr_film *film, const tr_subtitles *subtitles, tr_subtitle_format format,
-                            tr_new_file *file, tr_error *err)
-{
-    tr_buffer text = {0};
-    tr_subtitles_write(subtitles, format, length_of(film), &text);
-    int stem = (int)(strlen(film->path) - strlen(film->plan.format->extension));
-    char *path = tr_format("%.*s.%s", stem, film->path, format == TR_SUBRIP ? "srt" : "vtt");
-    bool ok = !text.count || tr_new_file_open(file, path, err);
-    if (ok && text.count && (fputs(text.items, file->stream) < 0 || fflush(file->stream) != 0))
-        ok = tr_fail(err, TR_FILE, "cannot write \"%s\": %s", path, strerror(errno));
-    free(path);
-    free(text.items);
-    return ok;
-}
-
 /* All are written before any is replaced, so that a film and its subtitles stay a pair. */
 static bool put_in_place(const tr_film *film, const tr_subtitles *subtitles, tr_error *err)
 {
-    tr_new_file files[3] = {0};
-    bool ok = tr_new_file_open(&files[0], film->path, err) &&
-              explain(film, copy_film(film, files[0].stream, err), err) &&
-              write_subtitles(film, subtitles, TR_SUBRIP, &files[1], err) &&
-              (!film->plan.format->has_webvtt || write_subtitles(film, subtitles, TR_WEBVTT, &files[2], err));
-    for (size_t i = 0; i < TR_COUNT(files); i++) {
-        if (ok && files[i].stream)
-            ok = tr_new_file_commit(&files[i], err);
-        else if (files[i].stream)
-            tr_new_file_discard(&files[i]);
-    }
+    tr_new_file file;
+    tr_subtitle_file subrip = {0}, webvtt = {0};
+    bool ok = tr_new_file_open(&file, film->path, err) && explain(film, copy_film(film, file.stream, err), err) &&
+              tr_subtitle_file_prepare(&subrip, film->path, subtitles, TR_SUBRIP, length_of(film), err) &&
+              tr_subtitle_file_prepare(&webvtt, film->path, subtitles, TR_WEBVTT, length_of(film), err) &&
+              tr_new_file_commit(&file, err) && tr_subtitle_file_commit(&subrip, err) &&
+              tr_subtitle_file_commit(&webvtt, err);
+    if (file.stream)
+        tr_new_file_discard(&file);
+    tr_subtitle_file_close(&subrip);
+    tr_subtitle_file_close(&webvtt);
     return ok;
 }
 

@@ -31,6 +31,11 @@ const tr_film_format *tr_film_format_of(const char *path)
     return NULL;
 }
 
+const tr_film_format *tr_film_format_at(size_t index)
+{
+    return index < TR_COUNT(FORMATS) ? &FORMATS[index] : NULL;
+}
+
 char *tr_first_pass(const tr_film_plan *plan)
 {
     const tr_film_format *format = plan->format;

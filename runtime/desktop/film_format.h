@@ -16,6 +16,9 @@ typedef struct {
 /* By the name's extension. NULL if it is no film. */
 const tr_film_format *tr_film_format_of(const char *path);
 
+/* NULL past the last. */
+const tr_film_format *tr_film_format_at(size_t index);
+
 typedef struct {
     const tr_film_format *format;
     int width, height;
