@@ -30,11 +30,11 @@ bool tr_key_of(tr_call *call, Tcl_Obj *word, tr_key *key)
 static bool read_event(tr_call *call, tr_handler *handler)
 {
     tr_suggestion suggestion = {.word = call->arg[0].value.text.bytes};
-    for (handler->type = 0; handler->type < TR_EVENT_COUNT; handler->type++) {
+    for (handler->type = 0; handler->type < TR_EVENT_COUNT; handler->type++)
         if (strcasecmp(suggestion.word, tr_event_info_for(handler->type)->name) == 0)
             return true;
-        tr_suggestion_offer(&suggestion, tr_event_info_for(handler->type)->name);
-    }
+    for (tr_event_type type = 0; type < TR_EVENT_COUNT; type++)
+        tr_suggestion_offer(&suggestion, tr_event_info_for(type)->name);
     tr_error_set(&call->err, TR_VALUE, "unknown event \"%.100s\"", suggestion.word);
     tr_error_append_suggestion(&call->err, suggestion.best);
     for (tr_event_type type = 0; !suggestion.best && type < TR_EVENT_COUNT; type++)
@@ -328,7 +328,8 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
         TR_PUSH(objects, object);
     tr_handler_search search = tr_handlers_search(script, event, &objects);
     bool ok = true;
-    for (tr_handler *handler; ok && !script->unwinding && !script->stage->halted && (handler = tr_handlers_next(&search));)
+    for (tr_handler *handler;
+         ok && !script->unwinding && !script->stage->halted && (handler = tr_handlers_next(&search));)
         ok = offer(script, handler, event, &objects, err);
     tr_handlers_end_search(&search);
     free(objects.items);
