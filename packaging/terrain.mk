@@ -10,7 +10,7 @@ lint: $(TERRAIN_SOURCES:%.c=$(BUILD)/%.checked)
 $(BUILD)/runtime/import/terrain/%: private LANGUAGE += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags gdal))
 
 $(TERRAIN_IMPORTER): $(TERRAIN_SOURCES:%.c=$(BUILD)/%.o) \
-    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job sample serve side_file voids) $(BUILD)/libtroupe.a
+    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job sample serve side_file voids words) $(BUILD)/libtroupe.a
 	@echo "link $@"
 	@$(link) -o $@ $^ $(shell pkg-config --libs gdal) $(LDLIBS)
 

@@ -1,12 +1,15 @@
-/* The cooked format: a model as bytes. It is only ever a cache, so a new version simply replaces the old. */
+/* The cooked format: a model as bytes, in the cache, on the way to a visitor, and in an exported film. */
 #pragma once
 
 #include "asset/model.h"
 #include "base/error.h"
 #include "base/text.h"
 
-/* Raise it when the layout changes, or when the importer would cook some file differently. */
-enum { TR_COOKED_VERSION = 2 };
+/* Part of the cache's key. Raise it whenever the importer would cook some file differently. */
+enum { TR_COOKED_VERSION = 3 };
+
+/* Written in the bytes. Exported films hold cooked models, so a new layout needs a reader for this one too. */
+enum { TR_COOKED_LAYOUT = 2 };
 #define TR_COOKED_MARK "TRPC"
 
 void tr_cook(const tr_model *model, tr_buffer *bytes);

@@ -283,7 +283,7 @@ tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
     char mark[4];
     take(&r, mark, sizeof mark);
     expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format");
-    expect(&r, take_number(&r) == TR_COOKED_VERSION, "it was cooked by another version of Troupe");
+    expect(&r, take_number(&r) == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
     tr_model *model = tr_model_create();
     EACH_LISTED (&r)
         take_image(&r, model);

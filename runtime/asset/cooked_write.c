@@ -98,7 +98,7 @@ static void put_elevation(tr_buffer *bytes, const tr_elevation *grid)
 void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);
-    put_number(bytes, TR_COOKED_VERSION);
+    put_number(bytes, TR_COOKED_LAYOUT);
     put_number(bytes, model->images.count);
     TR_EACH (image, model->images) {
         put_number(bytes, (*image)->width);

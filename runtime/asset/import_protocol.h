@@ -1,7 +1,7 @@
 /* What troupe and its importer say to each other, over a stream socket that is the importer's standard input and
  * output. Each message is a header and then `size` bytes. Neither end trusts the other's sizes.
  *
- *   troupe:    NAME, then FILE
+ *   troupe:    NAME or STORED_NAME, then FILE
  *   importer:  any number of WANT, each answered by FILE or REFUSED, and of WILL_WANT, which has no answer
  *   importer:  COOKED or FAILED, and exits */
 #pragma once
@@ -9,15 +9,16 @@
 #include <stdint.h>
 
 typedef enum {
-    TR_IMPORT_NAME = 1,  /* the main file's name, without its folder; only a hint at the format */
-    TR_IMPORT_FILE,      /* a file's bytes */
-    TR_IMPORT_WANT,      /* a side file: a path with / in it, relative to the main file or absolute, or a whole URL.
-                            A path is plain text, never percent-encoded. On disk, troupe forgives wrong case. */
-    TR_IMPORT_WILL_WANT, /* such names, each ending in a NUL, so that downloads can overlap */
-    TR_IMPORT_REFUSED,   /* why, in words to follow the name; empty if it is not there; ends in a NUL if the network
-                            failed */
-    TR_IMPORT_COOKED,    /* the result; see cooked.h */
-    TR_IMPORT_FAILED,    /* why, in words that leave out the main file's name */
+    TR_IMPORT_NAME = 1,    /* the main file's name, without its folder; only a hint at the format */
+    TR_IMPORT_FILE,        /* a file's bytes */
+    TR_IMPORT_WANT,        /* a side file: a path with / in it, relative to the main file or absolute, or a whole URL.
+                              A path is plain text, never percent-encoded. On disk, troupe forgives wrong case. */
+    TR_IMPORT_WILL_WANT,   /* such names, each ending in a NUL, so that downloads can overlap */
+    TR_IMPORT_REFUSED,     /* why, in words to follow the name; empty if it is not there; ends in a NUL if the network
+                              failed */
+    TR_IMPORT_COOKED,      /* the result; see cooked.h */
+    TR_IMPORT_FAILED,      /* why, in words that leave out the main file's name */
+    TR_IMPORT_STORED_NAME, /* as NAME, for a model that a world has stored, which is not refused for a slip */
 } tr_import_message;
 
 typedef struct {

@@ -34,7 +34,7 @@ static cursor past_blanks(cursor c, const char *also)
 static size_t word_length(const char *text)
 {
     size_t length = 0;
-    while (text[length] && !is_blank(text[length]) && !strchr("{}[]#,", text[length]))
+    while (text[length] && !is_blank(text[length]) && !strchr("{}[]#,:=", text[length]))
         length++;
     return length;
 }
@@ -42,7 +42,7 @@ static size_t word_length(const char *text)
 static bool at_record(cursor c)
 {
     c.at += word_length(c.at);
-    return *past_blanks(c, "").at == '{';
+    return *past_blanks(c, ":=").at == '{';
 }
 
 static void take(parser *p, size_t length, char **text)
@@ -61,7 +61,7 @@ static bool read_parts(parser *p, tr_entry *whole, char closer);
 /* A record or a list, from its opening bracket. */
 static bool read_nested(parser *p, tr_entry *entry)
 {
-    p->here = past_blanks(p->here, "");
+    p->here = past_blanks(p->here, ":=");
     entry->is_record = *p->here.at++ == '{';
     if (++p->depth > TR_MAX_ROOM_NESTING)
         return tr_fail(p->err, TR_FILE, "%s:%d: records and lists nest at most %d deep", p->name, p->here.line,
@@ -71,12 +71,25 @@ static bool read_nested(parser *p, tr_entry *entry)
     return ok;
 }
 
+/* Such as `#c0ffee`, which elsewhere would be a comment. */
+static size_t hex_color_length(const tr_entry *entry, const char *at)
+{
+    if (strcasecmp(entry->key, "color") != 0 || *at != '#')
+        return 0;
+    size_t digits = strspn(at + 1, "0123456789abcdefABCDEF");
+    return (digits == 3 || digits == 6) && word_length(at + 1) == digits ? 1 + digits : 0;
+}
+
 static bool read_value(parser *p, tr_entry *entry, bool in_list)
 {
     if (*past_blanks(p->here, "").at == '[')
         return read_nested(p, entry);
-    bool is_record = at_record(p->here);
-    take(p, is_record || in_list ? word_length(p->here.at) : strcspn(p->here.at, "\n}#"), &entry->text);
+    size_t hex = hex_color_length(entry, p->here.at);
+    bool is_record = !hex && at_record(p->here);
+    size_t length = hex         ? hex
+                    : is_record ? word_length(p->here.at)
+                                : strcspn(p->here.at, in_list ? " \t\n{}[]#," : "\n}#");
+    take(p, length, &entry->text);
     return !is_record || read_nested(p, entry);
 }
 
@@ -84,7 +97,7 @@ static bool read_entry(parser *p, tr_entry *entry, bool in_list)
 {
     if (!in_list && !at_record(p->here)) {
         take(p, word_length(p->here.at), &entry->key);
-        p->here.at += strspn(p->here.at, " \t");
+        p->here.at += strspn(p->here.at, " \t:=");
     }
     return read_value(p, entry, in_list);
 }
@@ -101,7 +114,9 @@ static bool read_parts(parser *p, tr_entry *whole, char closer)
         if (++p->entries > TR_MAX_ROOM_ENTRIES)
             return tr_fail(p->err, TR_FILE, "%s:%d: a room file holds at most %d values", p->name, p->here.line,
                            TR_MAX_ROOM_ENTRIES);
-        TR_PUSH(whole->parts, (tr_entry){tr_copy_text(""), tr_copy_text(""), .line = p->here.line});
+        bool is_joined = closer == ']' && whole->parts.count && p->here.at[-1] == ',';
+        TR_PUSH(whole->parts,
+                (tr_entry){tr_copy_text(""), tr_copy_text(""), .is_joined = is_joined, .line = p->here.line});
         if (!read_entry(p, &whole->parts.items[whole->parts.count - 1], closer == ']'))
             return false;
     }

@@ -1,4 +1,5 @@
-/* The syntax of room files: `Type { key value ... }`, where a value is a record, a [ list ] or a line of text. */
+/* The syntax of room files: `Type { key value ... }`, where a value is a record, a [ list ] or a line of text. A
+ * `:` or `=` may follow a key or a type. */
 #pragma once
 
 #include "base/error.h"
@@ -11,6 +12,7 @@ typedef struct tr_entry {
     char *key;
     char *text; /* a record's type, or else the value */
     bool is_record;
+    bool is_joined; /* to the list's item before it, by a comma with no blank */
     int line;
     TR_ARRAY(struct tr_entry) parts;
 } tr_entry;

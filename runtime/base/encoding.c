@@ -100,13 +100,25 @@ static void decode_bytes(const unsigned char *bytes, size_t size, tr_buffer *tex
     tr_buffer_append(text, bytes + copied, size - copied);
 }
 
+/* Some programs write out their string's terminator, pad to a block or end with DOS's mark; editors then add a line
+ * end. */
+static size_t size_without_padding(const char *text, size_t size)
+{
+    for (size_t at = size; at-- > 0;) {
+        if (!text[at] || text[at] == CTRL_Z)
+            size = at;
+        else if (!strchr(" \t\r\n", text[at]))
+            break;
+    }
+    return size;
+}
+
 static size_t tidy(char *text, size_t size)
 {
     size_t from = 0, kept = 0;
     while (size - from >= 3 && memcmp(text + from, "\xef\xbb\xbf", 3) == 0)
         from += 3;
-    while (size > from && text[size - 1] == CTRL_Z)
-        size--;
+    size = size_without_padding(text, size);
     for (; from < size; from++) {
         if (text[from] != '\r')
             text[kept++] = text[from];

@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 /* Appends the bytes as UTF-8 with \n line ends and no byte-order mark. They may be UTF-8, UTF-16 or, failing both,
- * Windows-1252. False if they hold a NUL, and so are not text. */
+ * Windows-1252. NULs and Ctrl-Z at the end are dropped. False if they hold any other NUL, and so are not text. */
 bool tr_decode_text(const void *bytes, size_t size, tr_buffer *text);
 
 /* The length of the well-formed UTF-8 character at `bytes`, or 0. */

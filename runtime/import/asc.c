@@ -2,6 +2,7 @@
 #include "asset/color.h"
 #include "import/format.h"
 #include "import/node.h"
+#include "import/origin.h"
 #include "import/scan.h"
 #include "import/shape.h"
 #include "import/texture.h"
@@ -26,6 +27,8 @@ typedef struct {
     double declared_vertices, declared_faces;
     TR_ARRAY(vertex) vertices;
     TR_ARRAY(face) faces;
+    size_t line;
+    tr_separators separators;
 } object;
 
 /* The file holds only a material's name, but some programs spell the colour in that: `r10g255b3a0`. */
@@ -53,8 +56,14 @@ static tr_surface *surface_of(uint64_t color)
     return color ? tr_surface_copy(&surface) : NULL;
 }
 
+static tr_vec3 position_at(const void *vertices, size_t index)
+{
+    return ((const vertex *)vertices)[index].position;
+}
+
 static uint32_t add_faces(object *o, const face *faces, size_t count)
 {
+    tr_vec3 origin = tr_choose_origin(o->vertices.count, position_at, o->vertices.items);
     tr_geometry *geometry = tr_geometry_create();
     geometry->two_sided = true;
     geometry->surface = surface_of(faces->color);
@@ -63,12 +72,13 @@ static uint32_t add_faces(object *o, const face *faces, size_t count)
         groups[i] = faces[i].groups;
         for (int k = 0; k < 3; k++) {
             const vertex *corner = &o->vertices.items[faces[i].corners[k]];
-            uint32_t index = tr_geometry_add_vertex(geometry, corner->position, TR_ZERO, corner->u, 1 - corner->v);
+            uint32_t index =
+                tr_geometry_add_vertex(geometry, tr_sub(corner->position, origin), TR_ZERO, corner->u, 1 - corner->v);
             TR_PUSH(geometry->indices, index);
         }
     }
     /* Some programs put every face in one group, so even a group keeps its right angles. */
-    uint32_t shape = tr_add_shape(o->job, geometry, (tr_smoothing){85, groups});
+    uint32_t shape = tr_add_shape(o->job, geometry, origin, (tr_smoothing){85, groups});
     free(groups);
     return shape;
 }
@@ -91,15 +101,18 @@ static void add_object(object *o)
     for (size_t start = 0, end = 0; !one_color && start < count; start = end) {
         while (end < count && faces[end].color == faces[start].color)
             end++;
-        tr_add_node(o->job, "", node, add_faces(o, faces + start, end - start), TR_REST_POSE);
+        tr_add_holder(o->job, node, add_faces(o, faces + start, end - start));
     }
 }
 
 static bool finish_object(object *o)
 {
     if ((double)o->vertices.count < o->declared_vertices || (double)o->faces.count < o->declared_faces)
-        return tr_job_fail(o->job, "it is cut short: the object \"%.100s\" lacks some of its vertices or faces",
-                           o->name ? o->name : "");
+        return tr_job_fail(o->job,
+                           "it is cut short: by line %zu the object \"%.100s\" has %zu of its %.15g vertices and %zu "
+                           "of its %.15g faces",
+                           o->line, o->name ? o->name : "", o->vertices.count, o->declared_vertices, o->faces.count,
+                           o->declared_faces);
     if (o->faces.count)
         add_object(o);
     o->vertices.count = o->faces.count = 0;
@@ -107,18 +120,32 @@ static bool finish_object(object *o)
     return true;
 }
 
-static bool read_vertex(object *o, const char *at)
+static bool fail_in_line(const object *o)
 {
+    return tr_job_fail(o->job, "line %zu is corrupt or cut short, or uses a vertex that is not there", o->line);
+}
+
+static bool check_end(const object *o, const char *rest)
+{
+    return tr_ends_cleanly(rest) || tr_job_slip(o->job, o->line, "\"%.40s\" follows a number", rest);
+}
+
+static bool read_vertex(object *o, double number, const char *at)
+{
+    if (number != (double)o->vertices.count &&
+        !tr_job_slip(o->job, o->line, "vertex %.15g comes where vertex %zu should", number, o->vertices.count))
+        return false;
+    tr_separators_note(&o->separators, (tr_bytes){at, strlen(at)}, o->line);
     tr_vec3 p;
     vertex added = {0};
     tr_scan_word(&at, ":");
     if (!tr_scan_labelled(&at, "X", &p.x) || !tr_scan_labelled(&at, "Y", &p.y) || !tr_scan_labelled(&at, "Z", &p.z))
-        return false;
+        return fail_in_line(o);
     added.position = (tr_vec3){p.x, p.z, -p.y};
     tr_scan_labelled(&at, "U", &added.u);
     tr_scan_labelled(&at, "V", &added.v);
     TR_PUSH(o->vertices, added);
-    return true;
+    return check_end(o, at);
 }
 
 static bool read_face(object *o, const char *at)
@@ -129,11 +156,11 @@ static bool read_face(object *o, const char *at)
     for (int i = 0; i < 3; i++) {
         double index;
         if (!tr_scan_labelled(&at, labels[i], &index) || !tr_is_index(index, o->vertices.count))
-            return false;
+            return fail_in_line(o);
         added.corners[i] = (uint32_t)index;
     }
     TR_PUSH(o->faces, added);
-    return true;
+    return tr_scan_word(&at, "AB") || check_end(o, at);
 }
 
 static void read_face_detail(face *last, const char *at)
@@ -153,10 +180,11 @@ static bool read_line(object *o, const char *at)
 {
     double index;
     if (tr_scan_word(&at, "Tri-mesh"))
-        return tr_scan_labelled(&at, "Vertices", &o->declared_vertices) &&
-               tr_scan_labelled(&at, "Faces", &o->declared_faces);
+        return (tr_scan_labelled(&at, "Vertices", &o->declared_vertices) &&
+                tr_scan_labelled(&at, "Faces", &o->declared_faces)) ||
+               fail_in_line(o);
     if (tr_scan_labelled(&at, "Vertex", &index))
-        return read_vertex(o, at);
+        return read_vertex(o, index, at);
     if (tr_scan_labelled(&at, "Face", &index))
         return read_face(o, at);
     if (o->faces.count)
@@ -166,18 +194,17 @@ static bool read_line(object *o, const char *at)
 
 static bool read_lines(object *o, char *text)
 {
-    size_t number = 0;
-    for (const char *line; (line = tr_scan_line(&text, &number));) {
+    for (const char *line; (line = tr_scan_line(&text, &o->line));) {
         if (tr_scan_word(&line, "Named object:")) {
             if (!finish_object(o))
                 return false;
             free(o->name);
             o->name = tr_unquote(line);
         } else if (!read_line(o, line)) {
-            return tr_job_fail(o->job, "line %zu is corrupt or cut short, or uses a vertex that is not there", number);
+            return false;
         }
     }
-    return finish_object(o);
+    return finish_object(o) && tr_separators_check(&o->separators, o->job);
 }
 
 static bool read_asc(tr_job *job, tr_bytes file)

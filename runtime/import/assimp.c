@@ -133,14 +133,3 @@ bool tr_assimp_read(tr_job *job, tr_bytes file, const tr_dialect *dialect)
     aiReleaseImport(scene);
     return converted;
 }
-
-bool tr_assimp_read_text(tr_job *job, tr_bytes file, const tr_dialect *dialect, void (*mend)(tr_buffer *text))
-{
-    tr_buffer text = {0};
-    bool read = tr_file_text(job, file, &text);
-    if (read && mend)
-        mend(&text);
-    read = read && tr_assimp_read(job, tr_bytes_of(&text), dialect);
-    free(text.items);
-    return read;
-}

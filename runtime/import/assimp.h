@@ -3,6 +3,7 @@
 
 #include "import/format.h"
 #include "import/mtl.h"
+#include "import/origin.h"
 
 #include <assimp/scene.h>
 
@@ -19,18 +20,16 @@ typedef struct {
     tr_affine (*root_frame)(const struct aiScene *scene); /* in place of Assimp's */
     /* Fills `bytes` with a side file. Without this, one that is missing is fatal. */
     void (*fetch)(tr_job *job, tr_mtl_maps *maps, const char *name, tr_buffer *bytes);
-    tr_mtl_maps *maps; /* which `fetch` fills */
+    tr_mtl_maps *maps;           /* which `fetch` fills */
+    const tr_points *far_points; /* for which the file has placeholders */
     void (*finish)(tr_conversion *conversion, tr_bytes file);
 } tr_dialect;
 
 bool tr_assimp_read(tr_job *job, tr_bytes file, const tr_dialect *dialect);
 
-/* Decodes the text, and lets `mend`, unless NULL, change it first. */
-bool tr_assimp_read_text(tr_job *job, tr_bytes file, const tr_dialect *dialect, void (*mend)(tr_buffer *text));
-
 /* The rest is shared by the files that turn Assimp's scene into a model. */
 
-/* What one of Assimp's nodes became. Its meshes are on it if it has one, or else on the nodes that follow it. */
+/* What one of Assimp's nodes became. Its meshes are on it, or else each on one of the nodes that follow it. */
 typedef struct {
     tr_link link;
     const struct aiNode *from;

@@ -12,6 +12,17 @@ static tr_vec3 vector_from(struct aiVector3D v)
     return (tr_vec3){v.x, v.y, v.z};
 }
 
+typedef struct {
+    const struct aiMesh *mesh;
+    const tr_points *far_points;
+} positions;
+
+static tr_vec3 position_at(const void *context, size_t index)
+{
+    const positions *all = context;
+    return tr_exact_point(all->far_points, vector_from(all->mesh->mVertices[index]));
+}
+
 static double to_srgb(double linear)
 {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
@@ -36,7 +47,7 @@ static void add_colors(tr_geometry *geometry, const struct aiColor4D *colors, bo
 }
 
 static void add_vertices(tr_geometry *geometry, const struct aiMesh *mesh, const tr_converted_material *material,
-                         const tr_dialect *dialect)
+                         const tr_dialect *dialect, tr_vec3 origin)
 {
     bool has_set = material->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[material->uv_set];
     const struct aiVector3D *uvs = mesh->mTextureCoords[has_set ? material->uv_set : 0];
@@ -46,7 +57,7 @@ static void add_vertices(tr_geometry *geometry, const struct aiMesh *mesh, const
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         tr_vertex *vertex = &geometry->vertices.items[i];
         *vertex = (tr_vertex){.color = {255, 255, 255, 255}};
-        memcpy(vertex->position, &mesh->mVertices[i], sizeof vertex->position);
+        tr_to_floats(tr_sub(position_at(&(positions){mesh, dialect->far_points}, i), origin), vertex->position);
         if (normals)
             memcpy(vertex->normal, &normals[i], sizeof vertex->normal);
         for (int k = 0; k < 2 && uvs; k++)
@@ -58,24 +69,14 @@ static void add_vertices(tr_geometry *geometry, const struct aiMesh *mesh, const
                    dialect->is_gltf && material->surface.values.alpha_mode == TR_OPAQUE);
 }
 
-static tr_topology topology_of(const struct aiFace *face)
-{
-    return face->mNumIndices == 1 ? TR_POINTS : face->mNumIndices == 2 ? TR_LINES : TR_TRIANGLES;
-}
-
 static void add_faces(tr_geometry *geometry, const struct aiMesh *mesh)
 {
     for (uint32_t i = 0; !mesh->mNumFaces && i < mesh->mNumVertices; i++)
         TR_PUSH(geometry->indices, i);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
-        if (topology_of(face) != geometry->topology)
-            continue;
-        if (geometry->topology == TR_TRIANGLES)
+        if (tr_topology_of_face(face->mNumIndices) == geometry->topology)
             tr_add_face(geometry, face->mIndices, face->mNumIndices);
-        else
-            for (unsigned k = 0; k < face->mNumIndices; k++)
-                TR_PUSH(geometry->indices, face->mIndices[k]);
     }
 }
 
@@ -146,14 +147,19 @@ static uint32_t convert_topology(tr_conversion *conversion, const struct aiMesh 
     geometry->topology = topology;
     geometry->two_sided = material.two_sided;
     geometry->surface = material.plain ? NULL : tr_surface_copy(&material.surface);
-    add_vertices(geometry, mesh, &material, conversion->dialect);
+    /* Bones and clips find a mesh by the node that the file puts it on. */
+    bool deforms = mesh->mNumBones || mesh->mNumAnimMeshes;
+    tr_vec3 origin = deforms ? TR_ZERO
+                             : tr_choose_origin(mesh->mNumVertices, position_at,
+                                                &(positions){mesh, conversion->dialect->far_points});
+    add_vertices(geometry, mesh, &material, conversion->dialect, origin);
     add_faces(geometry, mesh);
     if (mesh->mNumBones)
         add_skin(geometry, mesh);
     for (unsigned i = 0; i < mesh->mNumAnimMeshes && i < TR_MAX_MORPHS; i++)
         add_morph(geometry, mesh, mesh->mAnimMeshes[i],
                   conversion->dialect->morphs_start_off ? 0 : tr_sane_or_zero(mesh->mAnimMeshes[i]->mWeight));
-    return tr_add_shape(conversion->job, geometry, TR_USUAL_SMOOTHING);
+    return tr_add_shape(conversion->job, geometry, origin, TR_USUAL_SMOOTHING);
 }
 
 bool tr_convert_mesh(tr_conversion *conversion, const struct aiMesh *mesh, tr_converted_mesh *result)
@@ -163,7 +169,7 @@ bool tr_convert_mesh(tr_conversion *conversion, const struct aiMesh *mesh, tr_co
         return true;
     bool present[3] = {[TR_POINTS] = !mesh->mNumFaces};
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        present[topology_of(&mesh->mFaces[i])] = true;
+        present[tr_topology_of_face(mesh->mFaces[i].mNumIndices)] = true;
         for (unsigned k = 0; k < mesh->mFaces[i].mNumIndices; k++)
             if (mesh->mFaces[i].mIndices[k] >= mesh->mNumVertices)
                 return tr_job_fail(conversion->job, "it is corrupt: a face uses a vertex that is not there");

@@ -67,6 +67,9 @@ static uint32_t place_node(tr_conversion *conversion, const struct aiNode *from,
     tr_affine frame = !from->mParent && conversion->dialect->root_frame
                           ? conversion->dialect->root_frame(conversion->scene)
                           : tr_affine_from_assimp(&from->mTransformation);
+    const struct aiMatrix4x4 *m = &from->mTransformation;
+    if (!tr_is_sane(m->c4))
+        frame.origin = tr_exact_point(conversion->dialect->far_points, (tr_vec3){m->a4, m->b4, m->c4});
     uint32_t node = tr_add_framed_node(job, is_invented(from) ? "" : from->mName.data, parent, &frame);
     /* A clip sets the whole frame, so it cannot be shared between two nodes. */
     tr_model_node *added = &job->model->nodes.items[node];
@@ -92,12 +95,13 @@ static bool attach_meshes(tr_conversion *conversion, tr_converted_node *node)
                 TR_PUSH(geometries, mesh->geometries[topology]);
     }
     node->holders = (uint32_t)geometries.count;
-    node->first_holder = node->node + (geometries.count > 1);
-    if (geometries.count == 1)
+    bool holds_it_itself = geometries.count == 1 && !tr_has_local_origin(conversion->job, geometries.items[0]);
+    node->first_holder = node->node + !holds_it_itself;
+    if (holds_it_itself)
         conversion->job->model->nodes.items[node->node].geometry = geometries.items[0];
     else
         TR_EACH (geometry, geometries)
-            tr_add_node(conversion->job, "", node->node, *geometry, TR_REST_POSE);
+            tr_add_holder(conversion->job, node->node, *geometry);
     free(geometries.items);
     return sound;
 }

@@ -146,10 +146,159 @@ static void finish_collada(tr_conversion *conversion, tr_bytes text)
     tr_texts_free(&names);
 }
 
+static bool is_tag(const char *tag, const char *name)
+{
+    return tr_starts_with(tag + 1, name) && strchr(" \t\n>", tag[1 + strlen(name)]);
+}
+
+static bool has_attribute(const char *tag, const char *name, const char *wanted)
+{
+    char *value = attribute(tag, name);
+    bool has = value && wanted && strcmp(value, wanted) == 0;
+    free(value);
+    return has;
+}
+
+static const char *next_tag(const char *tag)
+{
+    return strchr(tag + 1, '<');
+}
+
+static const char *content_of(const char *tag)
+{
+    tag += 1 + strcspn(tag + 1, "<>");
+    return tag + (*tag == '>');
+}
+
+/* How many numbers the element must hold, or -1 if it is no list of numbers. */
+static double promised_numbers(const char *tag)
+{
+    if (!is_tag(tag, "float_array"))
+        return is_tag(tag, "translate") || is_tag(tag, "scale") ? 3
+               : is_tag(tag, "rotate")                          ? 4
+               : is_tag(tag, "matrix")                          ? 16
+                                                                : -1;
+    char *text = attribute(tag, "count");
+    double count;
+    bool is_given = text && tr_parse_decimal(text, &count);
+    free(text);
+    return is_given ? count : -1;
+}
+
+static bool check_list(tr_job *job, tr_separators *separators, tr_words words, double promised)
+{
+    const char *end = words.at + strcspn(words.at, "<");
+    size_t count = 0, line = words.line;
+    for (tr_bytes word; words.at < end && tr_take_any_word(&words, &word) && word.data < end; count++) {
+        word.size = words.at < end ? word.size : (size_t)(end - word.data);
+        if (!tr_expect_number(job, separators, word, words.line, &(double){0}))
+            return false;
+    }
+    bool is_interrupted = tr_starts_with(end, "<!");
+    return !count || (double)count == promised || is_interrupted || !*end ||
+           tr_job_slip(job, line, "this list should have %.15g numbers, and has %zu", promised, count);
+}
+
+/* Assimp reads as many numbers as it expects, each as far as it makes sense. What is in <extra> is a program's own. */
+static bool check_numbers(tr_job *job, const char *text)
+{
+    tr_separators separators = {0};
+    tr_words place = {text, 1};
+    int extras = 0;
+    for (const char *tag = strchr(text, '<'); tag; tag = tag ? next_tag(tag) : NULL) {
+        if (tr_starts_with(tag, "<!--")) {
+            tag = strstr(tag, "-->");
+            continue;
+        }
+        extras += is_tag(tag, "extra") - is_tag(tag, "/extra");
+        double promised = extras > 0 ? -1 : promised_numbers(tag);
+        if (promised < 0)
+            continue;
+        for (const char *content = content_of(tag); place.at < content; place.at++)
+            place.line += *place.at == '\n';
+        if (!check_list(job, &separators, place, promised))
+            return false;
+    }
+    return tr_separators_check(&separators, job);
+}
+
+/* The URL of the source that holds a mesh's positions, or NULL. The caller frees it. */
+static char *position_source(const char *mesh)
+{
+    for (const char *tag = next_tag(mesh); tag && !is_tag(tag, "/mesh") && !is_tag(tag, "mesh"); tag = next_tag(tag))
+        if (is_tag(tag, "input") && has_attribute(tag, "semantic", "POSITION"))
+            return attribute(tag, "source");
+    return NULL;
+}
+
+static void rewrite_source(tr_rewriter *rewriter, const char *source)
+{
+    const char *list = NULL;
+    for (const char *tag = next_tag(source); tag && !is_tag(tag, "/source") && !is_tag(tag, "source");
+         tag = next_tag(tag))
+        if (is_tag(tag, "float_array")) {
+            list = content_of(tag);
+        } else if (list && is_tag(tag, "accessor") && has_attribute(tag, "stride", "3")) {
+            tr_rewrite_points(rewriter, list, SIZE_MAX);
+            return;
+        }
+}
+
+/* A placeholder survives only as a node's first transform, and if no later one moves the node. */
+static void rewrite_place(tr_rewriter *rewriter, const char *node)
+{
+    const char *first = NULL;
+    for (const char *tag = next_tag(node); tag && !is_tag(tag, "/node") && !is_tag(tag, "node"); tag = next_tag(tag)) {
+        bool moves = is_tag(tag, "translate") || is_tag(tag, "matrix") || is_tag(tag, "lookat");
+        if (first && moves)
+            return;
+        if (!first && (moves || is_tag(tag, "rotate") || is_tag(tag, "scale") || is_tag(tag, "skew")))
+            first = tag;
+    }
+    const char *list = first ? content_of(first) : NULL;
+    if (first && is_tag(first, "translate"))
+        tr_rewrite_points(rewriter, list, 1);
+    if (first && is_tag(first, "matrix")) {
+        tr_bytes last_column[3];
+        for (int i = 0; i < 12; i++)
+            last_column[i / 4] = tr_next_listed(&list);
+        tr_rewrite_point(rewriter, last_column);
+    }
+}
+
+/* Assimp does arithmetic on what is morphed or animated, which would spoil a placeholder. */
+static void keep_far_points(tr_buffer *text, tr_points *far_points)
+{
+    bool is_morphed = strstr(text->items, "<morph"), is_animated = strstr(text->items, "<channel");
+    tr_rewriter rewriter = {text, far_points};
+    char *positions = NULL;
+    for (const char *tag = strchr(text->items, '<'); tag; tag = next_tag(tag))
+        if (is_tag(tag, "mesh") && !is_morphed) {
+            free(positions);
+            positions = position_source(tag);
+        } else if (positions && *positions && is_tag(tag, "source") && has_attribute(tag, "id", positions + 1)) {
+            rewrite_source(&rewriter, tag);
+        } else if (is_tag(tag, "node") && !is_animated) {
+            rewrite_place(&rewriter, tag);
+        }
+    free(positions);
+    tr_rewriter_finish(&rewriter);
+}
+
 static bool read_collada(tr_job *job, tr_bytes file)
 {
-    static const tr_dialect dialect = {"Collada", "dae", .finish = finish_collada};
-    return tr_assimp_read_text(job, file, &dialect, mend_collada);
+    tr_points far_points = {0};
+    const tr_dialect dialect = {"Collada", "dae", .far_points = &far_points, .finish = finish_collada};
+    tr_buffer text = {0};
+    bool read = tr_file_text(job, file, &text) && check_numbers(job, text.items);
+    if (read) {
+        mend_collada(&text);
+        keep_far_points(&text, &far_points);
+    }
+    read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect);
+    free(far_points.items);
+    free(text.items);
+    return read;
 }
 
 static bool recognise_collada(const tr_sample *sample)

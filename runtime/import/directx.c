@@ -10,19 +10,18 @@ static bool is_default_material(const struct aiScene *scene, unsigned index)
     return aiGetMaterialString(scene->mMaterials[index], AI_MATKEY_NAME, &(struct aiString){0}) != aiReturn_SUCCESS;
 }
 
-/* Assimp looks for the header at the very start. */
-static void drop_leading_blanks(tr_buffer *text)
-{
-    size_t blanks = strspn(text->items, " \t\n");
-    text->count -= blanks;
-    memmove(text->items, text->items + blanks, text->count + 1);
-}
-
 static bool read_directx(tr_job *job, tr_bytes file)
 {
     static const tr_dialect dialect = {"DirectX", "x", .is_default_material = is_default_material};
     bool binary = tr_has_mark(file, "xof ") && file.size >= 12 && memcmp(file.data + 8, "txt", 3) != 0;
-    return binary ? tr_assimp_read(job, file, &dialect) : tr_assimp_read_text(job, file, &dialect, drop_leading_blanks);
+    if (binary)
+        return tr_assimp_read(job, file, &dialect);
+    tr_buffer text = {0};
+    bool read = tr_file_text(job, file, &text);
+    size_t blanks = strspn(text.items, " \t\n"); /* Assimp looks for the header at the very start */
+    read = read && tr_assimp_read(job, (tr_bytes){text.items + blanks, text.count - blanks}, &dialect);
+    free(text.items);
+    return read;
 }
 
 static bool recognise_directx(const tr_sample *sample)

@@ -1,7 +1,8 @@
 /* Autodesk FBX, binary or text. */
 #include "import/assimp.h"
 
-#include "import/fbx_shapes.h"
+#include "import/fbx_mend.h"
+#include "import/node.h"
 
 #include <string.h>
 
@@ -41,12 +42,80 @@ static tr_affine root_frame(const struct aiScene *scene)
     return (tr_affine){{metres, 0, 0}, {0, metres, 0}, {0, 0, metres}, TR_ZERO};
 }
 
-static const tr_dialect DIALECT = {"FBX", "fbx", .morphs_start_off = true, .root_frame = root_frame};
-
-static bool read_binary(tr_job *job, tr_bytes file)
+static bool is_helper_of(const struct aiNode *helper, const struct aiString *name)
 {
+    return helper && tr_starts_with(helper->mName.data, name->data) &&
+           tr_starts_with(helper->mName.data + name->length, "_$AssimpFbx$_");
+}
+
+/* Assimp spreads a joint's translation and pre-rotation over helper nodes above it, yet a channel that names the joint
+ * itself holds all of them, so they would count twice. Such a joint takes its helpers' frames into its own.
+ * Turning the helpers off would instead lose the animation of every node that has a pivot. */
+static void absorb_helpers(const tr_conversion *conversion, const struct aiString *name)
+{
+    const tr_converted_node *joint = tr_next_named(conversion, name->data, NULL);
+    if (!joint || !is_helper_of(joint->from->mParent, name))
+        return;
+    tr_model_node *nodes = conversion->job->model->nodes.items;
+    tr_affine frame = tr_affine_from_pose(&nodes[joint->node].pose);
+    uint32_t above = nodes[joint->node].parent;
+    for (const struct aiNode *helper = joint->from->mParent; is_helper_of(helper, name); helper = helper->mParent) {
+        tr_affine outer = tr_affine_from_pose(&nodes[above].pose);
+        frame = tr_affine_mul(&outer, &frame);
+        nodes[above].pose = TR_REST_POSE;
+        above = nodes[above].parent;
+    }
+    nodes[joint->node].pose = tr_nearest_pose(&frame);
+}
+
+/* A post-rotation is undone, as its helper has it, but Assimp applies it to the keys. So they take it twice more. */
+static void mend_post_rotation(const tr_conversion *conversion, const struct aiString *name)
+{
+    char *helper_name = tr_format("%s_$AssimpFbx$_PostRotation", name->data);
+    const tr_converted_node *helper = tr_next_named(conversion, helper_name, NULL);
+    free(helper_name);
+    tr_model *model = conversion->job->model;
+    tr_quat undoing = helper ? model->nodes.items[helper->node].pose.orientation : TR_NO_TURN;
+    if (fabs(undoing.w) == 1)
+        return;
+    uint32_t joint = tr_node_named(conversion, name->data);
+    TR_EACH (clip, model->clips)
+        TR_EACH (track, clip->tracks)
+            for (size_t i = 0;
+                 track->node == joint && track->channel == TR_CHANNEL_ORIENTATION && i < track->times.count; i++) {
+                float *key = track->values.items + i * 4;
+                tr_quat q = tr_quat_mul((tr_quat){key[0], key[1], key[2], key[3]}, tr_quat_mul(undoing, undoing));
+                memcpy(key, (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w}, sizeof(float[4]));
+            }
+}
+
+static void finish_fbx(tr_conversion *conversion, tr_bytes file)
+{
+    const struct aiScene *scene = conversion->scene;
+    for (unsigned i = 0; i < scene->mNumAnimations; i++)
+        for (unsigned k = 0; k < scene->mAnimations[i]->mNumChannels; k++) {
+            const struct aiString *name = &scene->mAnimations[i]->mChannels[k]->mNodeName;
+            mend_post_rotation(conversion, name);
+            absorb_helpers(conversion, name);
+        }
+}
+
+static bool read_mended(tr_job *job, tr_bytes file, bool binary)
+{
+    tr_points far_points = {0};
+    const tr_dialect dialect = {"FBX",
+                                "fbx",
+                                .morphs_start_off = true,
+                                .root_frame = root_frame,
+                                .far_points = &far_points,
+                                .finish = finish_fbx};
     tr_buffer mended = {0};
-    bool read = tr_assimp_read(job, tr_mend_fbx_binary(file, &mended) ? tr_bytes_of(&mended) : file, &DIALECT);
+    bool read = binary || tr_file_text(job, file, &mended);
+    if (read && !binary)
+        tr_mend_fbx_text(&mended, &far_points);
+    bool is_mended = !binary || tr_mend_fbx_binary(file, &mended, &far_points);
+    read = read && tr_assimp_read(job, is_mended ? tr_bytes_of(&mended) : file, &dialect);
+    free(far_points.items);
     free(mended.items);
     return read;
 }
@@ -54,7 +123,7 @@ static bool read_binary(tr_job *job, tr_bytes file)
 static bool read_fbx(tr_job *job, tr_bytes file)
 {
     bool binary = tr_has_mark(file, BINARY_MARK);
-    if (binary ? read_binary(job, file) : tr_assimp_read_text(job, file, &DIALECT, tr_mend_fbx_text))
+    if (read_mended(job, file, binary))
         return true;
     uint32_t version = binary && file.size >= 27 ? tr_little_number(file.data + 23, 4) : UINT32_MAX;
     if (version < 7100 || strstr(job->err->message, "old format version"))

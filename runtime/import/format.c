@@ -1,7 +1,6 @@
 #include "import/format.h"
 
 #include "asset/import_protocol.h"
-#include "base/encoding.h"
 #include "import/texture.h"
 
 #include <string.h>
@@ -45,16 +44,6 @@ uint32_t tr_little_number(const char *bytes, int size)
     while (size--)
         number = number << 8 | (unsigned char)bytes[size];
     return number;
-}
-
-bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text)
-{
-    if (tr_decode_text(file.data, file.size, text))
-        return true;
-    /* Some exporters write out their string's terminator. */
-    while (text->count && !text->items[text->count - 1])
-        text->count--;
-    return strlen(text->items) == text->count || tr_job_fail(job, "it is corrupt: there is binary data in its text");
 }
 
 static const format *format_named(const char *name)
@@ -123,6 +112,7 @@ static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, t
     bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);
+    free(job.origins.items);
     if (read)
         return job.model;
     tr_model_release(job.model);

@@ -15,6 +15,3 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error 
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err);
 
 uint32_t tr_little_number(const char *bytes, int size);
-
-/* Decodes a file that ought to be text. The caller frees `text` either way. */
-bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text);

@@ -61,6 +61,34 @@ static void restore_names(tr_conversion *conversion, const char *json)
     free(meshes.items);
 }
 
+/* Assimp rounds a node's place to floats, which in map coordinates moves it. */
+static void restore_position(tr_model *model, const tr_converted_node *node, const char *json)
+{
+    const char *matrix = tr_raw_json_member(json, "matrix");
+    tr_raw_json_items list = tr_raw_json_list(matrix ? matrix : tr_raw_json_member(json, "translation"));
+    const char **last = list.count == (matrix ? 16 : 3) ? list.items + (matrix ? 12 : 0) : NULL;
+    tr_vec3 exact;
+    if (last && tr_scan_number(&last[0], &exact.x) && tr_scan_number(&last[1], &exact.y) &&
+        tr_scan_number(&last[2], &exact.z) && tr_is_far(exact)) {
+        tr_model_node *placed = &model->nodes.items[node->node];
+        if (tr_same(placed->pose.position, TR_ZERO) && placed->parent != TR_NONE) /* the upper half of a shear */
+            placed = &model->nodes.items[placed->parent];
+        placed->pose.position = exact;
+    }
+    free(list.items);
+}
+
+static void restore_positions(tr_conversion *conversion, const char *json)
+{
+    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
+    for (size_t i = 0; i < nodes.count; i++) {
+        const tr_converted_node *node = node_numbered(conversion, i);
+        if (node)
+            restore_position(conversion->job->model, node, nodes.items[i]);
+    }
+    free(nodes.items);
+}
+
 #define UNSHARE(array)                 \
     ((array).capacity = (array).count, \
      (array).items = (array).count ? tr_copy((array).items, (array).count * sizeof *(array).items) : NULL)
@@ -178,6 +206,7 @@ static void finish_gltf(tr_conversion *conversion, tr_bytes file)
     const char *json = file.data + json_offset(file);
     tr_model *model = conversion->job->model;
     restore_names(conversion, json);
+    restore_positions(conversion, json);
     restore_weights(conversion, json);
     tr_raw_json_items animations = tr_raw_json_list(tr_raw_json_member(json, "animations"));
     for (size_t i = 0; i < animations.count && animations.count == model->clips.count; i++)

@@ -3,6 +3,8 @@
 #include "asset/import_protocol.h"
 #include "base/encoding.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats formats, tr_error *err)
@@ -14,8 +16,30 @@ tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats 
                     source,
                     name,
                     "",
+                    .is_stored = source.is_stored,
                     .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE,
                     .formats = formats};
+}
+
+bool tr_job_slip(tr_job *job, size_t line, const char *format, ...)
+{
+    if (job->is_stored)
+        return true;
+    char cause[sizeof job->err->message];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause, sizeof cause, format, values);
+    va_end(values);
+    char *whole_characters = tr_mend_utf8(cause, strlen(cause));
+    tr_error_set(job->err, TR_FILE, "line %zu: %s", line, whole_characters);
+    free(whole_characters);
+    return false;
+}
+
+bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text)
+{
+    return tr_decode_text(file.data, file.size, text) ||
+           tr_job_fail(job, "it is corrupt: there is binary data in its text");
 }
 
 void tr_job_warn(tr_job *job, char *text)

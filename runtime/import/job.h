@@ -24,6 +24,7 @@ typedef struct {
     /* May be NULL. Each of the names ends in a NUL. */
     void (*expect)(void *context, tr_bytes names);
     void *context;
+    bool is_stored; /* the files are those of a model in a world's data file */
 } tr_source;
 
 typedef struct tr_job tr_job;
@@ -43,12 +44,14 @@ struct tr_job {
     char *other_folder; /* owned, or NULL: where a material file was found, since its textures may be beside it */
     TR_ARRAY(struct tr_texture *) textures;
     tr_table textures_by_key;
-    bool names_are_uris;  /* so `%20` most likely means a space */
-    size_t probes;        /* of side files ahead of their use, so far */
-    size_t announcements; /* of lists of those */
-    size_t requests;      /* for side files, so far */
-    size_t pixels;        /* decoded so far */
-    size_t unpackable;    /* bytes that archives may still expand to */
+    TR_ARRAY(tr_vec3) origins; /* for each geometry: what its vertices are measured from; see origin.h */
+    bool is_stored;            /* as the main file's source says */
+    bool names_are_uris;       /* so `%20` most likely means a space */
+    size_t probes;             /* of side files ahead of their use, so far */
+    size_t announcements;      /* of lists of those */
+    size_t requests;           /* for side files, so far */
+    size_t pixels;             /* decoded so far */
+    size_t unpackable;         /* bytes that archives may still expand to */
     int archive_depth;
     tr_formats formats;
 };
@@ -57,6 +60,13 @@ struct tr_job {
 tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats formats, tr_error *err);
 
 #define tr_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
+
+/* For a slip of the hand, past which a reader could go on only by guessing. Fails the job, naming the line, and is
+ * false. A stored model was accepted once and nobody can mend it, so there it is true, and the reader goes on. */
+bool tr_job_slip(tr_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Decodes a file that ought to be text. The caller frees `text` either way. */
+bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text);
 
 /* Takes the text, and drops it if it has been said already. */
 void tr_job_warn(tr_job *job, char *text);

@@ -10,7 +10,11 @@ typedef struct {
     double scale[2], offset[2];
 } tr_mtl_map;
 
-typedef TR_ARRAY(tr_mtl_map) tr_mtl_maps;
+typedef struct {
+    tr_mtl_map *items;
+    size_t count, capacity;
+    char *slip; /* the error for a slip in some MTL file, or NULL */
+} tr_mtl_maps;
 
 /* Appends the lines, which tr_mend_lines has tidied and which this cuts up, to `text` with stand-ins. */
 void tr_mtl_take_maps(tr_mtl_maps *maps, const char *library, char *lines, tr_buffer *text);

@@ -5,13 +5,31 @@ static tr_vec3 sane_vector(tr_vec3 v)
     return tr_is_sane(v.x) && tr_is_sane(v.y) && tr_is_sane(v.z) ? v : TR_ZERO;
 }
 
+bool tr_has_local_origin(const tr_job *job, uint32_t geometry)
+{
+    return geometry < job->origins.count && !tr_same(job->origins.items[geometry], TR_ZERO);
+}
+
+uint32_t tr_add_holder(tr_job *job, uint32_t parent, uint32_t geometry)
+{
+    tr_pose pose = TR_REST_POSE;
+    if (tr_has_local_origin(job, geometry))
+        pose.position = job->origins.items[geometry];
+    TR_PUSH(job->model->nodes, (tr_model_node){tr_copy_text(""), parent, geometry, pose});
+    return (uint32_t)job->model->nodes.count - 1;
+}
+
 uint32_t tr_add_node(tr_job *job, const char *name, uint32_t parent, uint32_t geometry, tr_pose pose)
 {
     bool turns = tr_is_sane(tr_quat_dot(pose.orientation, pose.orientation));
     pose = (tr_pose){sane_vector(pose.position), turns ? tr_quat_normalized(pose.orientation) : TR_NO_TURN,
                      sane_vector(pose.scale)};
-    TR_PUSH(job->model->nodes, (tr_model_node){tr_copy_name(name), parent, geometry, pose});
-    return (uint32_t)job->model->nodes.count - 1;
+    uint32_t index = (uint32_t)job->model->nodes.count;
+    bool is_offset = tr_has_local_origin(job, geometry);
+    TR_PUSH(job->model->nodes, (tr_model_node){tr_copy_name(name), parent, is_offset ? TR_NONE : geometry, pose});
+    if (is_offset)
+        tr_add_holder(job, index, geometry);
+    return index;
 }
 
 static tr_vec3 any_perpendicular(tr_vec3 unit)

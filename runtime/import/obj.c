@@ -3,6 +3,7 @@
 
 #include "base/encoding.h"
 #include "import/mend.h"
+#include "import/obj_check.h"
 #include "import/side_file.h"
 
 #include <assimp/material.h>
@@ -43,11 +44,36 @@ static void blank_remarks(tr_buffer *text)
     }
 }
 
-static void mend_obj(tr_buffer *text)
+/* Assimp drops a vertex whose colour has an alpha, and divides by a fourth number, which would spoil a placeholder. */
+static void mend_vertices(tr_buffer *text, tr_points *far_points)
+{
+    tr_rewriter rewriter = {text, far_points};
+    for (tr_words words = {text->items}; *words.at;
+         words.at += strcspn(words.at, "\n"), words.at += *words.at != '\0') {
+        if (words.at[0] != 'v' || words.at[1] != ' ')
+            continue;
+        words.at++;
+        tr_bytes values[7];
+        size_t count = 0;
+        while (count < TR_COUNT(values) && tr_take_word(&words, &values[count]))
+            count++;
+        double weight = 1;
+        if (count == 4)
+            tr_word_number(values[3], &weight);
+        if (count == 7)
+            memset(text->items + (values[6].data - text->items), ' ', values[6].size);
+        if (count >= 3 && weight == 1)
+            tr_rewrite_point(&rewriter, values);
+    }
+    tr_rewriter_finish(&rewriter);
+}
+
+static void mend_obj(tr_buffer *text, tr_points *far_points)
 {
     tr_mend_lines(text);
     blank_remarks(text);
     add_leading_zeros(text);
+    mend_vertices(text, far_points);
 }
 
 /* People rename the pair of files, and the old name stays inside. */
@@ -78,6 +104,9 @@ static void add_library(tr_job *job, tr_mtl_maps *maps, const char *name, bool i
         tr_side_file_report(job, "material file", name, why.items);
     } else if (!tr_decode_text(bytes.items, bytes.count, &lines) || lines.items[strspn(lines.items, " \t\n")] == '<') {
         tr_job_warn(job, tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
+    } else if (!tr_check_mtl(job, lines.items)) {
+        free(maps->slip);
+        maps->slip = tr_format("the material file \"%.300s\", %s", name, job->err->message);
     } else {
         tr_mend_lines(&lines);
         tr_mtl_take_maps(maps, path ? path : "", lines.items, text);
@@ -147,15 +176,23 @@ static bool ends_within_line(const tr_buffer *text)
 static bool read_obj(tr_job *job, tr_bytes file)
 {
     tr_mtl_maps maps = {0};
-    const tr_dialect dialect = {"OBJ", "obj", .is_default_material = is_default_material, .fetch = fetch_materials,
-                                .maps = &maps};
+    tr_points far_points = {0};
+    const tr_dialect dialect = {"OBJ",
+                                "obj",
+                                .is_default_material = is_default_material,
+                                .fetch = fetch_materials,
+                                .maps = &maps,
+                                .far_points = &far_points};
     tr_buffer text = {0};
-    bool read =
-        tr_file_text(job, file, &text) && (!ends_within_line(&text) || tr_job_fail(job, "the OBJ file is cut short"));
+    bool read = tr_file_text(job, file, &text) &&
+                (!ends_within_line(&text) || tr_job_fail(job, "the OBJ file is cut short")) &&
+                tr_check_obj(job, text.items);
     if (read)
-        mend_obj(&text);
-    read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect);
+        mend_obj(&text, &far_points);
+    read =
+        read && tr_assimp_read(job, tr_bytes_of(&text), &dialect) && (!maps.slip || tr_job_fail(job, "%s", maps.slip));
     tr_mtl_maps_free(&maps);
+    free(far_points.items);
     free(text.items);
     return read;
 }

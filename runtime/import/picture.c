@@ -2,6 +2,7 @@
 
 #include "import/format.h"
 
+#include <libexif/exif-data.h>
 #include <limits.h>
 #include <png.h>
 #include <setjmp.h>
@@ -17,8 +18,49 @@ typedef struct {
     tr_bytes unread;
     tr_image *image;
     tr_error *err;
+    unsigned orientation; /* EXIF's, from 1 to 8; anything else means as stored */
     jmp_buf escape;
 } decoding;
+
+static const char EXIF_MARK[6] = "Exif\0";
+
+/* `block` begins with EXIF_MARK. */
+static unsigned exif_orientation(const void *block, size_t size)
+{
+    ExifData *exif = exif_data_new();
+    TR_REQUIRE(exif);
+    exif_data_unset_option(exif, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION); /* which would drop a tag of the wrong type */
+    exif_data_load_data(exif, block, (unsigned)size);
+    const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    unsigned orientation = 0;
+    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
+        orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
+    else if (entry && entry->format == EXIF_FORMAT_LONG && entry->size >= 4)
+        orientation = exif_get_long(entry->data, exif_data_get_byte_order(exif));
+    exif_data_unref(exif);
+    return orientation;
+}
+
+/* Takes the image. */
+static tr_image *turn_upright(tr_image *stored, unsigned orientation)
+{
+    if (orientation < 2 || orientation > 8)
+        return stored;
+    bool transposes = orientation >= 5;
+    bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    size_t width = stored->width, height = stored->height;
+    tr_image *upright =
+        transposes ? tr_image_create(stored->height, stored->width) : tr_image_create(stored->width, stored->height);
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++) {
+            size_t column = from_right ? width - 1 - x : x, row = from_bottom ? height - 1 - y : y;
+            memcpy(upright->pixels + (transposes ? column * height + row : row * width + column) * 4,
+                   stored->pixels + (y * width + x) * 4, 4);
+        }
+    tr_image_release(stored);
+    return upright;
+}
 
 static bool check_size(size_t width, size_t height, tr_error *err)
 {
@@ -48,6 +90,21 @@ static void feed_png(png_structp png, png_bytep into, size_t size)
     d->unread = (tr_bytes){d->unread.data + size, d->unread.size - size};
 }
 
+/* As in browsers, only a chunk that comes before the pixels counts. */
+static unsigned png_orientation(png_structp png, png_infop info)
+{
+    png_uint_32 size;
+    png_bytep chunk;
+    if (!png_get_eXIf_1(png, info, &size, &chunk))
+        return 0;
+    tr_buffer block = {0};
+    tr_buffer_append(&block, EXIF_MARK, sizeof EXIF_MARK);
+    tr_buffer_append(&block, chunk, size);
+    unsigned orientation = exif_orientation(block.items, block.count);
+    free(block.items);
+    return orientation;
+}
+
 static bool read_png(decoding *d, png_structp png, png_infop info)
 {
     if (setjmp(d->escape))
@@ -57,6 +114,7 @@ static bool read_png(decoding *d, png_structp png, png_infop info)
     uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     if (!check_size(width, height, d->err))
         return false;
+    d->orientation = png_orientation(png, info);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -112,7 +170,11 @@ static bool read_jpeg(decoding *d, j_decompress_ptr jpeg)
         return false;
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, (const unsigned char *)d->unread.data, d->unread.size);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !d->orientation; marker = marker->next)
+        if (marker->data_length > sizeof EXIF_MARK && memcmp(marker->data, EXIF_MARK, sizeof EXIF_MARK) == 0)
+            d->orientation = exif_orientation(marker->data, marker->data_length);
     if (!check_size(jpeg->image_width, jpeg->image_height, d->err))
         return false;
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
@@ -245,7 +307,7 @@ static bool has_tga_header(tr_bytes file)
            tr_little_number(file.data + 14, 2) && (depth == 15 || (depth && depth <= 32 && depth % 8 == 0));
 }
 
-tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
+static tr_image *decode(tr_bytes file, bool upright, tr_error *err)
 {
     decoding d = {.unread = file, .err = err};
     bool decoded = false;
@@ -258,14 +320,19 @@ tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
     else
         tr_error_set(err, TR_FILE, "it is not a PNG, JPEG, TGA, GIF or BMP picture");
     if (decoded)
-        return d.image;
+        return upright ? turn_upright(d.image, d.orientation) : d.image;
     tr_image_release(d.image);
     return NULL;
 }
 
+tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
+{
+    return decode(file, false, err);
+}
+
 static bool read_picture(tr_job *job, tr_bytes file)
 {
-    tr_image *image = tr_decode_picture(file, job->err);
+    tr_image *image = decode(file, true, job->err);
     if (image)
         TR_PUSH(job->model->images, image);
     return image != NULL;

@@ -3,5 +3,6 @@
 
 #include "import/job.h"
 
-/* NULL on failure. */
+/* A model's texture, or NULL on failure. EXIF orientation is ignored: glTF allows none, and modelling programs lay
+ * texture coordinates over the pixels as they are stored. */
 tr_image *tr_decode_picture(tr_bytes file, tr_error *err);

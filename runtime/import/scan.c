@@ -71,6 +71,12 @@ bool tr_scan_labelled(const char **cursor, const char *label, double *number)
     return true;
 }
 
+bool tr_ends_cleanly(const char *rest)
+{
+    size_t gap = strspn(rest, " \t\f,;");
+    return !rest[gap] || strchr("#/", rest[gap]) || (gap && isalpha((unsigned char)rest[gap]));
+}
+
 char *tr_unquote(const char *text)
 {
     const char *first = strchr(text, '"'), *last = strrchr(text, '"');

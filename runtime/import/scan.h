@@ -15,6 +15,9 @@ bool tr_scan_number(const char **cursor, double *number);
 /* Such as `X: 1.5`, `X 1.5` or `X:1,5`. */
 bool tr_scan_labelled(const char **cursor, const char *label, double *number);
 
+/* Whether the number before `rest` ended where it seems to, unlike the first of `1,021.5`, `1 021` or `1O`. */
+bool tr_ends_cleanly(const char *rest);
+
 /* What lies between the first and last quotation marks, or else the whole text trimmed. The caller frees it. */
 char *tr_unquote(const char *text);
 

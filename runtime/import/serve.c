@@ -86,9 +86,10 @@ int tr_serve_import(void (*prepare)(void), tr_importer *import)
     tr_error err;
     bool confined = tr_confine_after(prepare, &err);
     tr_buffer name = {0}, file = {0}, cooked = {0};
-    if (receive_message(&name) != TR_IMPORT_NAME || receive_message(&file) != TR_IMPORT_FILE)
+    uint64_t opening = receive_message(&name);
+    if ((opening != TR_IMPORT_NAME && opening != TR_IMPORT_STORED_NAME) || receive_message(&file) != TR_IMPORT_FILE)
         hang_up();
-    tr_source parent = {fetch_from_parent, tell_parent_to_expect};
+    tr_source parent = {fetch_from_parent, tell_parent_to_expect, .is_stored = opening == TR_IMPORT_STORED_NAME};
     tr_model *model = confined ? import(name.items, tr_bytes_of(&file), parent, &err) : NULL;
     free(file.items);
     if (model) {

@@ -6,7 +6,10 @@
 void tr_add_face(tr_geometry *geometry, const uint32_t *corners, size_t count)
 {
     enum { MOST_CLIPPED = 5000 };
-    if (count > 3 && count <= MOST_CLIPPED)
+    if (geometry->topology != TR_TRIANGLES)
+        for (size_t i = 0; i < count; i++)
+            TR_PUSH(geometry->indices, corners[i]);
+    else if (count > 3 && count <= MOST_CLIPPED)
         tr_geometry_add_polygon(geometry, corners, count);
     else
         for (size_t i = 2; i < count; i++)
@@ -180,7 +183,7 @@ static void weld(tr_geometry *geometry)
     free(movements);
 }
 
-uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_smoothing smoothing)
+uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing)
 {
     if (drop_absurd_faces(geometry)) {
         tr_job_warn(job, tr_copy_text("some faces are left out, because their corners are absurd or not numbers"));
@@ -195,5 +198,6 @@ uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_smoothing smoothing
     weld(geometry);
     tr_geometry_finish(geometry);
     TR_PUSH(job->model->geometries, geometry);
+    TR_PUSH(job->origins, origin);
     return (uint32_t)job->model->geometries.count - 1;
 }

@@ -12,8 +12,15 @@ typedef struct {
 #define TR_USUAL_SMOOTHING ((tr_smoothing){44})
 
 /* Takes the geometry, whose indices must be in range. Makes its normals, drops faces with absurd corners, welds and
- * finishes it, and returns its index in the model; or TR_NONE if nothing is left. */
-uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_smoothing smoothing);
+ * finishes it, and returns its index in the model; or TR_NONE if nothing is left. Its vertices are measured from
+ * `origin`, and tr_add_node puts them back in place. */
+uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing);
 
-/* As tr_geometry_add_polygon, but quick for triangles, and in bounded time for any polygon. */
+static inline tr_topology tr_topology_of_face(size_t corners)
+{
+    return corners == 1 ? TR_POINTS : corners == 2 ? TR_LINES : TR_TRIANGLES;
+}
+
+/* As tr_geometry_add_polygon, but quick for triangles, and in bounded time for any polygon. A geometry of lines or
+ * points takes the corners as they are. */
 void tr_add_face(tr_geometry *geometry, const uint32_t *corners, size_t count);

@@ -47,13 +47,56 @@ static bool ends_properly(const tr_buffer *text)
     return false;
 }
 
+/* Assimp skips a word that it does not know, and joins whatever vertices are left in threes. */
+static bool check_facets(tr_job *job, const char *text)
+{
+    tr_words words = {text, 1};
+    tr_separators separators = {0};
+    size_t corners = 0, numbers = 3; /* of the facet, and of the vertex, in hand */
+    bool after_vertex = false, sound = true;
+    for (tr_bytes word; sound && tr_take_any_word(&words, &word);) {
+        double number;
+        if (numbers < 3) {
+            sound = tr_expect_number(job, &separators, word, words.line, &number);
+            after_vertex = ++numbers == 3;
+            continue;
+        }
+        if (after_vertex && tr_word_number(word, &number))
+            sound = tr_job_slip(job, words.line, "this vertex has more than three numbers");
+        after_vertex = false;
+        if (tr_word_is(word, "vertex")) {
+            corners++;
+            numbers = 0;
+        } else if (tr_word_is(word, "solid") || tr_word_is(word, "endsolid")) {
+            tr_skip_line(&words);
+        } else if (tr_word_is(word, "endfacet") || tr_word_is(word, "facet")) {
+            if (corners != 3 && (corners || tr_word_is(word, "endfacet")))
+                sound = tr_job_slip(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3", corners);
+            corners = 0;
+        }
+    }
+    return sound && tr_separators_check(&separators, job);
+}
+
 static bool read_text(tr_job *job, tr_buffer *text)
 {
+    bool is_sound = check_facets(job, text->items);
     tr_mend_lines(text);
     lower_keywords(text->items);
     if (!ends_properly(text))
         return tr_job_fail(job, "the STL file is cut short");
-    return tr_assimp_read(job, tr_bytes_of(text), &DIALECT);
+    if (!is_sound)
+        return false;
+    tr_points far_points = {0};
+    tr_rewriter rewriter = {text, &far_points};
+    for (const char *at = text->items; (at = strstr(at, "vertex ")); at++)
+        tr_rewrite_points(&rewriter, at + strlen("vertex "), 1);
+    tr_rewriter_finish(&rewriter);
+    tr_dialect dialect = DIALECT;
+    dialect.far_points = &far_points;
+    bool read = tr_assimp_read(job, tr_bytes_of(text), &dialect);
+    free(far_points.items);
+    return read;
 }
 
 static bool read_stl(tr_job *job, tr_bytes file)

@@ -140,6 +140,15 @@ tr_surface *tr_surface_copy(const tr_surface *surface)
     return tr_copy(surface, sizeof *surface);
 }
 
+tr_surface *tr_textured_surface(tr_job *job, tr_image *image)
+{
+    if (!image)
+        return NULL;
+    tr_surface surface = {TR_PLAIN_SURFACE, {[TR_BASE_MAP] = image}};
+    surface.values.alpha_mode = tr_texture_alpha_mode(job, image);
+    return tr_surface_copy(&surface);
+}
+
 static void list_once(tr_model *model, tr_image *image)
 {
     TR_EACH (listed, model->images)

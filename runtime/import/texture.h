@@ -16,5 +16,8 @@ tr_alpha_mode tr_texture_alpha_mode(tr_job *job, const tr_image *image);
 /* A copy on the heap, with references of its own, for a geometry to own. */
 tr_surface *tr_surface_copy(const tr_surface *surface);
 
+/* A plain surface with that picture, for a geometry to own; or NULL if there is none. */
+tr_surface *tr_textured_surface(tr_job *job, tr_image *image);
+
 /* Lists in the model those that its surfaces use, and drops the rest. */
 void tr_textures_finish(tr_job *job);

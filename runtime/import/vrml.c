@@ -66,7 +66,7 @@ static tr_vrml_file *parse_file(builder *b, tr_bytes bytes)
         if (tr_starts_with(text.items + strspn(text.items, " \t\n"), "#VRML V1"))
             tr_error_set(b->job->err, TR_FILE, "its VRML version is 1.0, and Troupe reads only VRML97");
         else
-            file = tr_vrml_parse(text.items, &b->skipped, b->job->err);
+            file = tr_vrml_parse(b->job, text.items, &b->skipped);
     }
     free(unpacked.items);
     free(text.items);

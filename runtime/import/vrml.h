@@ -12,12 +12,18 @@ typedef struct {
     TR_ARRAY(double) numbers; /* TRUE is 1 and FALSE is 0 */
     tr_texts texts;
     TR_ARRAY(tr_vrml_node *) nodes; /* borrowed; USE repeats a node, but never inside itself */
+    size_t line;
+    size_t tight_comma_line; /* where a comma first stands between two digits, or 0 */
+    struct {
+        bool has_comma, has_blank;
+    } inner_gaps[2]; /* between the numbers within a pair, and within a triple */
 } tr_vrml_field;
 
 struct tr_vrml_node {
     tr_link link;
     char *type, *name; /* `name` is NULL without DEF */
     TR_ARRAY(tr_vrml_field) fields;
+    size_t line;
     bool built;                   /* for a Shape or an Inline, what follows is known */
     uint32_t geometry;            /* of a Shape */
     struct tr_vrml_file *inlined; /* owned, or NULL */
@@ -30,8 +36,11 @@ typedef struct tr_vrml_file {
 } tr_vrml_file;
 
 /* NULL on failure. Adds PROTO and ROUTE to `skipped` if it meets them. */
-tr_vrml_file *tr_vrml_parse(const char *text, tr_texts *skipped, tr_error *err);
+tr_vrml_file *tr_vrml_parse(tr_job *job, const char *text, tr_texts *skipped);
 void tr_vrml_free(tr_vrml_file *file);
+
+/* Whether a node of a type that no PROTO declares is free of slips. */
+bool tr_vrml_check_node(tr_job *job, const tr_vrml_node *node);
 
 /* These accept a NULL node, and a field that is absent is empty. */
 bool tr_vrml_is(const tr_vrml_node *node, const char *type);
@@ -48,5 +57,5 @@ void tr_vrml_skip(tr_texts *skipped, const tr_vrml_node *node);
 uint32_t tr_vrml_add_shape(tr_job *job, const tr_vrml_node *shape, tr_texts *skipped, size_t *corners_left);
 
 /* These fill an empty geometry, and are false if the node is not of their kind. */
-bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry);
+bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry, tr_vec3 *origin);
 bool tr_vrml_build_solid(const tr_vrml_node *node, tr_geometry *geometry);

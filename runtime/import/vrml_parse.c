@@ -1,4 +1,4 @@
-/* VRML97's syntax. A value's kind shows in its first character, so no table of fields is needed. */
+/* VRML97's syntax. A value's kind shows in its first character. */
 #include "import/vrml.h"
 
 #include "import/scan.h"
@@ -7,22 +7,30 @@
 #include <string.h>
 
 typedef struct {
-    const char *start, *at;
+    const char *at, *counted; /* lines are counted only when one is asked for */
+    size_t line;
     tr_vrml_file *file;
     tr_table defined;
     tr_texts *skipped;
-    tr_error *err;
+    tr_job *job;
+    tr_texts prototypes;
+    bool has_script; /* which may define names unseen */
     int depth;
 } parser;
 
 static const char ENDS_WORD[] = " \t\n\f,#\"{}[]";
 
-static bool fail(const parser *p, const char *cause)
+static size_t line_of(parser *p)
 {
-    size_t line = 1;
-    for (const char *at = p->start; at < p->at; at++)
-        line += *at == '\n';
-    return tr_fail(p->err, TR_FILE, "line %zu: %s", line, *p->at ? cause : "the VRML file is cut short");
+    for (; p->counted < p->at; p->counted++)
+        p->line += *p->counted == '\n';
+    return p->line;
+}
+
+static bool fail(parser *p, const char *cause)
+{
+    return tr_job_fail(p->job, "line %zu: %s", line_of(p),
+                       *p->at ? cause : "the VRML file is cut short, or lacks a closing bracket");
 }
 
 static char peek(parser *p)
@@ -103,10 +111,24 @@ static bool take_declaration(parser *p, bool *sound)
     if (!take_keyword(p, "PROTO") && !take_keyword(p, "EXTERNPROTO"))
         return false;
     tr_texts_add_once(p->skipped, "PROTO");
-    skip_word(p);
+    TR_PUSH(p->prototypes, take_word(p));
     for (int group = 0; group < 2; group++)
         *sound = *sound && skip_group(p);
     return true;
+}
+
+/* Commas are blanks to VRML, but how a list uses them can betray a decimal comma. */
+static void note_gap(parser *p, tr_vrml_field *field)
+{
+    const char *gap = p->at;
+    bool has_comma = gap[strspn(gap, " \t")] == ',';
+    if (*gap == ',' && isdigit((unsigned char)gap[1]) && !field->tight_comma_line)
+        field->tight_comma_line = line_of(p);
+    for (size_t width = 2; width <= 3; width++)
+        if (field->numbers.count % width) {
+            field->inner_gaps[width - 2].has_comma |= has_comma;
+            field->inner_gaps[width - 2].has_blank |= !has_comma;
+        }
 }
 
 static bool take_number(parser *p, tr_vrml_field *field)
@@ -119,7 +141,10 @@ static bool take_number(parser *p, tr_vrml_field *field)
         return fail(p, "a number is corrupt or absurd");
     }
     TR_PUSH(field->numbers, number);
-    return true;
+    note_gap(p, field);
+    return *p->at == '-' || strchr(ENDS_WORD, *p->at) ||
+           tr_job_slip(p->job, line_of(p), "\"%.*s\" is joined to a number",
+                       (int)tr_min((double)strcspn(p->at, ENDS_WORD), 40), p->at);
 }
 
 static bool at_number(parser *p)
@@ -154,6 +179,7 @@ static bool take_field(parser *p, tr_vrml_node *node)
         return fail(p, "a node has too many fields");
     TR_PUSH(node->fields, (tr_vrml_field){take_word(p)});
     tr_vrml_field *field = &node->fields.items[node->fields.count - 1];
+    field->line = line_of(p);
     if (!*field->name)
         return fail(p, "a field's name should be here");
     bool sound = true;
@@ -171,7 +197,8 @@ static bool take_field(parser *p, tr_vrml_node *node)
 static bool take_body(parser *p, tr_vrml_node *node)
 {
     if (peek(p) != '{' || !*node->type)
-        return fail(p, "a node should be here");
+        return fail(p, "a value or a node should be here; is a word misspelt, or a bracket missing or doubled?");
+    p->has_script |= tr_vrml_is(node, "Script");
     if (tr_vrml_is(node, "Script")) /* which declares fields of its own */
         return skip_group(p);
     if (p->depth == TR_VRML_MOST_DEPTH)
@@ -186,6 +213,15 @@ static bool take_body(parser *p, tr_vrml_node *node)
     return sound;
 }
 
+static bool is_prototype(const parser *p, const char *type)
+{
+    enum { MOST_SEARCHED = 1000 };
+    TR_EACH (name, p->prototypes)
+        if (name - p->prototypes.items == MOST_SEARCHED || strcmp(*name, type) == 0)
+            return true;
+    return false;
+}
+
 static bool take_node(parser *p, tr_vrml_field *field)
 {
     if (take_keyword(p, "USE")) {
@@ -195,14 +231,17 @@ static bool take_node(parser *p, tr_vrml_field *field)
             TR_PUSH(field->nodes, used);
         else
             tr_texts_add_once(p->skipped, "USE of an undefined name");
+        bool goes_on =
+            used || p->has_script || tr_job_slip(p->job, line_of(p), "no DEF before this USE defines \"%.60s\"", name);
         free(name);
-        return true;
+        return goes_on;
     }
     tr_vrml_node *node = TR_NEW(tr_vrml_node);
     TR_PUSH(p->file->nodes, node);
     node->name = take_keyword(p, "DEF") ? take_word(p) : NULL;
     node->type = take_word(p);
-    if (!take_body(p, node))
+    node->line = line_of(p);
+    if (!take_body(p, node) || !(is_prototype(p, node->type) || tr_vrml_check_node(p->job, node)))
         return false;
     if (node->name)
         define(p, node);
@@ -226,13 +265,14 @@ static bool take_value(parser *p, tr_vrml_field *field)
     return sound;
 }
 
-tr_vrml_file *tr_vrml_parse(const char *text, tr_texts *skipped, tr_error *err)
+tr_vrml_file *tr_vrml_parse(tr_job *job, const char *text, tr_texts *skipped)
 {
-    parser p = {text, text, TR_NEW(tr_vrml_file), .skipped = skipped, .err = err};
+    parser p = {text, text, 1, TR_NEW(tr_vrml_file), .skipped = skipped, .job = job};
     bool sound = true;
     while (sound && peek(&p))
         sound = take_value(&p, &p.file->top);
     tr_table_free(&p.defined);
+    tr_texts_free(&p.prototypes);
     if (sound)
         return p.file;
     tr_vrml_free(p.file);

@@ -2,6 +2,7 @@
 #include "import/vrml.h"
 
 #include "asset/color.h"
+#include "import/origin.h"
 #include "import/scan.h"
 #include "import/shape.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     attribute colors, normals, uvs;
     bool clockwise;
     TR_ARRAY(uint32_t) ring; /* the face or line in hand */
+    tr_vec3 origin;
 } set;
 
 /* Where a corner is: among the indices, the vertices and the faces. */
@@ -51,7 +53,8 @@ static tr_vec3 look_up(const attribute *a, place at, tr_vec3 otherwise)
 static void add_corner(set *s, tr_geometry *geometry, place at, tr_vec3 position, tr_vec3 usual_uv)
 {
     tr_vec3 uv = look_up(&s->uvs, at, usual_uv), color = look_up(&s->colors, at, TR_ONES);
-    uint32_t index = tr_geometry_add_vertex(geometry, position, look_up(&s->normals, at, TR_ZERO), uv.x, 1 - uv.y);
+    uint32_t index = tr_geometry_add_vertex(geometry, tr_sub(position, s->origin), look_up(&s->normals, at, TR_ZERO),
+                                            uv.x, 1 - uv.y);
     tr_color_to_bytes((tr_color){color.x, color.y, color.z, 1}, geometry->vertices.items[index].color);
     TR_PUSH(s->ring, index);
 }
@@ -81,6 +84,14 @@ static tr_vec3 point_at(const tr_vrml_field *points, size_t index)
     return (tr_vec3){point[0], point[1], point[2]};
 }
 
+/* Sets may share one long list of points, so the origin goes by those that this one uses. */
+static tr_vec3 used_point(const void *node, size_t corner)
+{
+    const tr_vrml_field *points = tr_vrml_field_of(tr_vrml_child(node, "coord"), "point");
+    double index = tr_vrml_number(node, "coordIndex", corner, (double)corner);
+    return tr_is_index(index, points->numbers.count / 3) ? point_at(points, (size_t)index) : (tr_vec3){NAN, NAN, NAN};
+}
+
 /* Without coordinates, a picture lies along the longest side of the bounds, and up the next longest. */
 static void project_uvs(tr_geometry *geometry)
 {
@@ -102,6 +113,7 @@ static void build_indexed(set *s, const tr_vrml_node *node, tr_geometry *geometr
 {
     const tr_vrml_field *points = tr_vrml_field_of(tr_vrml_child(node, "coord"), "point");
     const tr_vrml_field *indices = tr_vrml_field_of(node, "coordIndex");
+    s->origin = tr_choose_origin(indices->numbers.count, used_point, node);
     for (place at = {0}; at.corner < indices->numbers.count; at.corner++) {
         double index = indices->numbers.items[at.corner];
         if (index < 0) {
@@ -120,6 +132,7 @@ static void build_indexed(set *s, const tr_vrml_node *node, tr_geometry *geometr
 static void build_points(set *s, const tr_vrml_node *node, tr_geometry *geometry)
 {
     const tr_vrml_field *points = tr_vrml_field_of(tr_vrml_child(node, "coord"), "point");
+    s->origin = tr_choose_origin(points->numbers.count / 3, used_point, node);
     for (size_t i = 0; i < points->numbers.count / 3; i++)
         add_corner(s, geometry, (place){i, i, i}, point_at(points, i), TR_ZERO);
     close_ring(s, geometry);
@@ -146,7 +159,7 @@ static void build_grid(set *s, const tr_vrml_node *node, tr_geometry *geometry)
     }
 }
 
-bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry)
+bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry, tr_vec3 *origin)
 {
     static const struct {
         const char *type;
@@ -162,6 +175,7 @@ bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry)
         set s = open_set(node, geometry);
         geometry->topology = kinds[i].topology;
         kinds[i].build(&s, node, geometry);
+        *origin = s.origin;
         free(s.ring.items);
         return true;
     }

@@ -88,7 +88,8 @@ uint32_t tr_vrml_add_shape(tr_job *job, const tr_vrml_node *shape, tr_texts *ski
 {
     const tr_vrml_node *node = tr_vrml_child(shape, "geometry");
     tr_geometry *geometry = tr_geometry_create();
-    if (!tr_vrml_build_set(node, geometry) && !tr_vrml_build_solid(node, geometry))
+    tr_vec3 origin = TR_ZERO;
+    if (!tr_vrml_build_set(node, geometry, &origin) && !tr_vrml_build_solid(node, geometry))
         tr_vrml_skip(skipped, node);
     *corners_left -= geometry->indices.count < *corners_left ? geometry->indices.count : *corners_left;
     const tr_vrml_node *transform = tr_vrml_child(tr_vrml_child(shape, "appearance"), "textureTransform");
@@ -96,5 +97,5 @@ uint32_t tr_vrml_add_shape(tr_job *job, const tr_vrml_node *shape, tr_texts *ski
         transform_uvs(geometry, transform);
     if (geometry->indices.count)
         geometry->surface = make_surface(job, shape, geometry->topology, skipped);
-    return tr_add_shape(job, geometry, (tr_smoothing){tr_degrees(tr_vrml_number(node, "creaseAngle", 0, 0))});
+    return tr_add_shape(job, geometry, origin, (tr_smoothing){tr_degrees(tr_vrml_number(node, "creaseAngle", 0, 0))});
 }

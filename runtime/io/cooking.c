@@ -117,12 +117,19 @@ static bool serve_until_done(conversation *talk, tr_buffer *body, tr_error *err)
     return tr_fail(err, TR_LIMIT, "it asks for more than %d side files", TR_MAX_SIDE_REQUESTS);
 }
 
+/* An upload is a bundle too, but it is still to be judged, and so comes with a limit on its size. */
+static bool is_stored(const tr_source *source)
+{
+    return source->bundle.entries.count && !source->cache->job->most_bytes;
+}
+
 bool tr_run_importer(tr_source *source, tr_buffer *cooked, tr_buffer *side_files, tr_error *err)
 {
     conversation talk = {.source = source, .side_files = side_files};
     if (!tr_source_read_main(source, err) || !tr_process_start(&talk.process, source->cache->job, err))
         return false;
-    bool ok = send_message(&talk, TR_IMPORT_NAME, source->name, strlen(source->name), err) &&
+    tr_import_message opening = is_stored(source) ? TR_IMPORT_STORED_NAME : TR_IMPORT_NAME;
+    bool ok = send_message(&talk, opening, source->name, strlen(source->name), err) &&
               send_message(&talk, TR_IMPORT_FILE, source->main.bytes, source->main.size, err);
     tr_content_drop_bytes(&source->main);
     ok = ok && serve_until_done(&talk, cooked, err);

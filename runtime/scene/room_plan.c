@@ -4,6 +4,7 @@
 #include "scene/interior.h"
 #include "scene/material.h"
 #include "scene/name.h"
+#include "scene/room_check.h"
 #include "scene/solid.h"
 #include "scene/transform.h"
 
@@ -50,6 +51,10 @@ static bool may_go_on(plan *p, const tr_entry *entry)
 static double number_in(plan *p, const tr_entry *entry, const char *key, double least)
 {
     char *text = tr_copy_text(entry->text), *comma = strchr(text, ',');
+    const char *digits = text + (*text == '-');
+    if (comma && *digits != '0' && comma > digits && comma - digits <= 3 && strlen(comma) == 4)
+        refuse(p, entry, key,
+               "may have a thousands separator or a decimal comma; write it with a point, or with neither");
     if (comma)
         *comma = comma[1] ? '.' : '\0';
     double value;
@@ -95,6 +100,15 @@ static tr_vec3 corner_of(plan *p, const tr_entry *record)
     return (tr_vec3){x, y, number(p, record, "z", 0)};
 }
 
+/* Whether a comma with no blank joins two items where it would not if the list were laid out in groups of three. */
+static bool has_decimal_comma(const tr_entry *list)
+{
+    size_t joined = 0, count = list->parts.count;
+    for (size_t i = 0; i < count; i++)
+        joined += i % 3 && list->parts.items[i].is_joined;
+    return joined && joined < count - (count + 2) / 3;
+}
+
 /* Something that stands at one point may list more, which are ignored. */
 static void read_points(plan *p, const tr_entry *record, tr_vec3 *points, size_t count)
 {
@@ -103,6 +117,8 @@ static void read_points(plan *p, const tr_entry *record, tr_vec3 *points, size_t
     if (!list || list->parts.count < 3 * count || (count > 1 && list->parts.count > 3 * count))
         refuse(p, list ? list : record, "coords",
                count > 1 ? "must be a [ list ] of 12 numbers" : "must be [ x, y, z ]");
+    else if (list->parts.count % 3 || (list->parts.count > 3 * count && has_decimal_comma(list)))
+        refuse(p, list, "coords", "must be [ x, y, z ]; in a list a comma parts numbers, so decimals need a point");
     else
         for (size_t i = 0; i < 3 * count; i++)
             n[i] = number_in(p, &list->parts.items[i], "each of coords", -LARGEST);
@@ -122,10 +138,22 @@ static tr_color shaded(tr_color c, double towards, double share)
     return (tr_color){c.r + (towards - c.r) * share, c.g + (towards - c.g) * share, c.b + (towards - c.b) * share, c.a};
 }
 
-/* Such as `very dark brown`. Words that mean nothing are passed over. */
-static bool read_color_phrase(const char *phrase, tr_color *color)
+static bool is_misspelt_shade(const char *word)
 {
-    char *words = tr_copy_text(phrase), *rest = NULL;
+    tr_suggestion suggestion = {.word = word};
+    tr_suggestion_offer(&suggestion, "light");
+    tr_suggestion_offer(&suggestion, "dark");
+    tr_suggestion_offer(&suggestion, "very");
+    return suggestion.best && suggestion.distance;
+}
+
+/* Such as `very dark brown`. Beside a colour, other words are passed over, as in `pale sky blue`. */
+static bool read_color_phrase(plan *p, const tr_entry *field, tr_color *color)
+{
+    if (!field || !*field->text)
+        return false;
+    char *words = tr_copy_text(field->text), *rest = NULL;
+    bool has_slip = false;
     bool found = false;
     double towards = 0, share = 0, stress = 1;
     for (char *word = strtok_r(words, " \t_-", &rest); word; word = strtok_r(NULL, " \t_-", &rest)) {
@@ -136,9 +164,16 @@ static bool read_color_phrase(const char *phrase, tr_color *color)
         }
         stress = strcasecmp(word, "very") == 0 ? 2 : stress;
         /* The web's brown is a red. */
-        found |= tr_color_parse(strcasecmp(word, "brown") == 0 ? "#996633" : word, color);
+        bool is_color = tr_color_parse(strcasecmp(word, "brown") == 0 ? "#996633" : word, color);
+        found |= is_color;
+        has_slip |= !is_color && (is_misspelt_shade(word) || strpbrk(word, "0123456789"));
     }
     free(words);
+    if (!found || has_slip) {
+        char *fault = tr_format("must be a colour such as \"very dark brown\", not \"%.60s\"", field->text);
+        refuse(p, field, "color", fault);
+        free(fault);
+    }
     if (found)
         *color = shaded(*color, towards, share * stress);
     return found;
@@ -153,7 +188,7 @@ static void dress(plan *p, tr_node node, const tr_entry *record)
     if (image && !p->failed)
         p->failed = !tr_node_set(p->world, node, TR_PROP_TEXTURE, (tr_value){.image = image}, p->err);
     tr_color color = {1, 1, 1, 1};
-    if (read_color_phrase(text_of(record, "color", ""), &color) || image)
+    if (read_color_phrase(p, tr_entry_field(record, "color"), &color) || image)
         tr_paint(p->world, node, color);
 }
 
@@ -245,8 +280,8 @@ static tr_node add_ramp(plan *p, tr_node parent, const tr_entry *record, bool bl
     double width = extent(p, record, "width", REQUIRED), height = extent(p, record, "height", REQUIRED);
     tr_vec3 size = {width, height, extent(p, record, "length", REQUIRED)};
     double steps = is_platform ? 1 : field_from(p, record, "numsteps", 0, 0);
-    if (steps > TR_MAX_STEPS)
-        refuse(p, tr_entry_field(record, "numsteps"), "numsteps", "must be at most 1,000");
+    if (steps > TR_MAX_STEPS || steps != floor(steps))
+        refuse(p, tr_entry_field(record, "numsteps"), "numsteps", "must be at most 1,000, and a whole number");
     tr_node ramp = add_group_at_coords(p, parent, record, is_platform ? "platform" : "stairs");
     tr_node_set_position(p->world, ramp, tr_add_scaled(tr_node_pose(p->world, ramp)->position, TR_AXIS_X, width / 2));
     tr_build_stairs(p->world, ramp, size, p->failed ? 1 : (int)steps);
@@ -277,6 +312,9 @@ static void read_rows(plan *p, const tr_entry *list, grid *g)
             continue;
         }
         TR_PUSH(g->heights, number_in(p, item, "each of heights", -LARGEST));
+        if (length > 1 && item->is_joined != item[-1].is_joined)
+            refuse(p, item, "heights",
+                   "has commas in some gaps only; in a list a comma parts numbers, so decimals need a point");
         length++;
         if (i + 1 == list->parts.count || item[1].line != item->line || item[1].parts.count)
             end_row(p, item, g, &length);
@@ -475,6 +513,7 @@ tr_node tr_node_from_room_file(tr_world *world, const char *name, const void *by
     if (tr_parse_room_file(name, bytes, size, &file, err) && may_go_on(&p, &file)) {
         p.root = tr_add_group(world, TR_WORLD, NULL, TR_ZERO);
         build(&p, &file);
+        p.failed = p.failed || !tr_check_room_file(name, &file, err);
         if (p.failed)
             tr_node_delete(world, p.root);
     }

@@ -101,3 +101,33 @@ static inline uint32_t node_named(const tr_model *model, const char *name)
     fail_msg("no node is named %s", name);
     return 0;
 }
+
+/* With the first `from` changed to `to`. The caller frees it. */
+static inline char *replaced(const char *text, const char *from, const char *to)
+{
+    const char *found = strstr(text, from);
+    TR_REQUIRE(found);
+    return tr_format("%.*s%s%s", (int)(found - text), text, to, found + strlen(from));
+}
+
+/* One triangle, on a node with those transforms. */
+#define COLLADA(corners, transforms)                                                                                   \
+    "<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh><source id='s'><float_array id='f' "          \
+    "count='9'>" corners                                                                                               \
+    "</float_array><technique_common><accessor source='#f' count='3' stride='3'><param name='X'/><param name='Y'/>"    \
+    "<param name='Z'/></accessor></technique_common></source><vertices id='v'><input semantic='POSITION' "             \
+    "source='#s'/>"                                                                                                    \
+    "</vertices><triangles count='1'><input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>" \
+    "</geometry></library_geometries><library_visual_scenes><visual_scene id='w'><node name='plot'>" transforms        \
+    "<instance_geometry url='#g'/></node></visual_scene></library_visual_scenes><scene>"                               \
+    "<instance_visual_scene url='#w'/></scene></COLLADA>"
+
+/* One triangle in metres, on a node with those properties. More objects and connections may follow. */
+#define FBX(corners, properties, objects, connections)                                                           \
+    "FBXHeaderExtension: {\nFBXVersion: 7400\n}\nGlobalSettings: {\nProperties70: {\n"                           \
+    "P: \"UnitScaleFactor\", \"double\", \"\", \"\",100\n}\n}\nObjects: {\nModel: 1, \"Model::plot\", \"Mesh\" " \
+    "{\nVersion: 232\n"                                                                                          \
+    "Properties70: {\n" properties "}\n}\nGeometry: 2, \"Geometry::\", \"Mesh\" {\nVertices: *9 {\na: " corners  \
+    "\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n" objects                                                   \
+    "}\nConnections: {\nC: \"OO\",1,0\nC: \"OO\",2,1\n" connections "}\n"
+#define FBX_VECTOR(name, numbers) "P: \"" name "\", \"Vector3D\", \"\", \"A\"," numbers "\n"

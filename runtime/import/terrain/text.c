@@ -1,89 +1,139 @@
 #include "base/encoding.h"
 #include "import/terrain/terrain.h"
+#include "import/words.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
-static const char BLANKS[] = " \t\n\x1a";
+enum { COLUMNS, ROWS, SETTING_COUNT = 10 };
 
-static bool is_word(const char *word, size_t length, const char *wanted)
+static const char *const SETTINGS[SETTING_COUNT + 1] = {
+    "ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "NODATA_value"};
+
+/* GDAL would take any word for a number, as far as it makes sense, and would not notice heights beyond those that the
+ * header promises. It also thinks that the header ends at a blank line or an indent, and goes on at "nan". So the text
+ * is checked, and written out again for it. */
+typedef struct {
+    tr_job *job;
+    tr_words words;
+    tr_separators separators;
+    tr_buffer *tidy;
+    double settings[SETTING_COUNT];
+    size_t setting_lines[SETTING_COUNT];
+} grid;
+
+static bool read_value(tr_bytes word, double *value)
 {
-    return length == strlen(wanted) && strncasecmp(word, wanted, length) == 0;
+    *value = NAN;
+    return tr_word_is(word, "null") || tr_word_number(word, value);
 }
 
-static bool is_void_mark(const char *word, size_t length)
+static void write_value(grid *g, tr_bytes word, double value)
 {
-    size_t signs = *word == '-' || *word == '+';
-    return is_word(word + signs, length - signs, "nan") || is_word(word, length, "null");
+    word = isnan(value) ? (tr_bytes){"-9999", 5} : word;
+    tr_buffer_append(g->tidy, word.data, word.size - (word.data[word.size - 1] == ','));
 }
 
-static bool is_height(const char *word, size_t length)
+static bool read_setting(grid *g, tr_bytes name)
 {
-    size_t digits = 0, at = *word == '-' || *word == '+';
-    for (; isdigit((unsigned char)word[at]) || word[at] == '.' || word[at] == ','; at++)
-        digits += word[at] > '.';
-    if (digits && (word[at] == 'e' || word[at] == 'E'))
-        at += 1 + strspn(word + at + 1, "+-0123456789");
-    return (digits && at == length) || is_void_mark(word, length);
-}
-
-/* GDAL would take any other word for zero, and would not notice heights beyond those that the header promises. */
-static bool check_heights(tr_job *job, const char *text)
-{
-    double columns = 0, rows = 0;
-    size_t line = 1, count = 0;
-    for (const char *at = text; *at;) {
-        if (strchr(BLANKS, *at)) {
-            line += *at++ == '\n';
-            continue;
-        }
-        size_t length = strcspn(at, BLANKS);
-        if (is_height(at, length)) {
-            count++;
-        } else if (!count && isalpha((unsigned char)*at)) {
-            columns = is_word(at, length, "ncols") ? strtod(at + length, NULL) : columns;
-            rows = is_word(at, length, "nrows") ? strtod(at + length, NULL) : rows;
-            length = strcspn(at, "\n");
-        } else {
-            return tr_job_fail(job, "line %zu: \"%.*s\" is not a height", line, length < 40 ? (int)length : 40, at);
-        }
-        at += length;
+    size_t line = g->words.line, which = 0;
+    name.size -= name.data[name.size - 1] == ':';
+    while (which < SETTING_COUNT && !tr_word_is(name, SETTINGS[which]))
+        which++;
+    if (which == SETTING_COUNT) { /* it may be a title */
+        const char *meant = tr_word_meant(name, SETTINGS);
+        return !meant || tr_job_fail(g->job, "line %zu: \"%.*s\" is no setting (did you mean \"%s\"?)", line,
+                                     TR_SHOWN(name), meant);
     }
-    return (double)count == columns * rows ||
-           tr_job_fail(job, "its header promises %.15g by %.15g heights, but it holds %zu", columns, rows, count);
+    tr_bytes word, more;
+    double value;
+    if (!tr_take_word(&g->words, &word) || !read_value(word, &value) ||
+        (tr_take_word(&g->words, &more) && read_value(more, &(double){0})) || (which <= ROWS && value != floor(value)))
+        return tr_job_fail(g->job, "line %zu: %s must have one number, with no thousands separator", line,
+                           SETTINGS[which]);
+    if (g->setting_lines[which] && value != g->settings[which])
+        return tr_job_fail(g->job, "line %zu: %s was given already, on line %zu", line, SETTINGS[which],
+                           g->setting_lines[which]);
+    if (memchr(word.data, ',', word.size))
+        tr_separators_note(&g->separators, word, line);
+    g->settings[which] = value;
+    g->setting_lines[which] = line;
+    tr_buffer_print(g->tidy, "%s ", SETTINGS[which]);
+    write_value(g, word, value);
+    tr_buffer_append(g->tidy, "\n", 1);
+    return true;
 }
 
-/* GDAL would think that the header ended at a blank line or an indent, and went on at a line that starts with "nan". */
-static void close_up(tr_buffer *text)
+static bool read_line_of_heights(grid *g, tr_bytes word, size_t *count)
 {
-    static const char customary_void[] = "-9999";
-    tr_buffer closed = {0};
-    TR_RESERVE(closed, text->count + 1);
-    for (const char *at = text->items + strspn(text->items, BLANKS); *at;) {
-        size_t length = strcspn(at, BLANKS), gap = strspn(at + length, BLANKS);
-        if (is_void_mark(at, length))
-            tr_buffer_append(&closed, customary_void, strlen(customary_void));
-        else
-            tr_buffer_append(&closed, at, length);
-        tr_buffer_append(&closed, memchr(at + length, '\n', gap) ? "\n" : " ", 1);
-        at += length + gap;
+    *count = 0;
+    do {
+        double value;
+        if (!read_value(word, &value))
+            return tr_job_fail(
+                g->job, "line %zu: \"%.*s\" is not a height%s", g->words.line, TR_SHOWN(word),
+                memchr(word.data, ',', word.size) ? "; put blanks between heights, and nothing between thousands" : "");
+        tr_separators_note(&g->separators, word, g->words.line);
+        write_value(g, word, value);
+        tr_buffer_append(g->tidy, " ", 1);
+        ++*count;
+    } while (tr_take_word(&g->words, &word));
+    g->tidy->items[g->tidy->count - 1] = '\n';
+    return true;
+}
+
+typedef struct {
+    size_t heights, lines, first_length;
+    size_t odd_line, odd_length; /* the first that is not one row */
+    bool is_ragged;              /* before its last line */
+} tally;
+
+/* A program may wrap its lines at any length, so they tell of a slip only where there is one for each row or column. */
+static bool check_tally(const grid *g, const tally *t)
+{
+    double columns = g->settings[COLUMNS], rows = g->settings[ROWS];
+    bool is_whole = (double)t->heights == columns * rows;
+    bool is_swapped = (double)t->lines == columns && (double)t->first_length == rows && t->odd_line;
+    if (is_whole && !is_swapped && !((double)t->lines == rows && t->is_ragged))
+        return true;
+    tr_error_set(g->job->err, TR_FILE, "its header promises %.15g by %.15g heights, but ", columns, rows);
+    if (!is_whole)
+        tr_error_append(g->job->err, "it holds %zu%s", t->heights, t->odd_line ? ", and " : "");
+    if (t->odd_line)
+        tr_error_append(g->job->err, "line %zu has %zu where ncols is %.15g", t->odd_line, t->odd_length, columns);
+    else
+        tr_error_append(g->job->err, ", in %zu rows where line %zu says %.15g", t->lines, g->setting_lines[ROWS], rows);
+    return false;
+}
+
+static bool read_grid(grid *g)
+{
+    tr_bytes word;
+    for (; tr_take_any_word(&g->words, &word) && isalpha((unsigned char)*word.data) && !read_value(word, &(double){0});
+         tr_skip_line(&g->words))
+        if (!read_setting(g, word))
+            return false;
+    tally t = {0};
+    for (size_t length = 0; word.size; tr_take_any_word(&g->words, &word)) {
+        t.is_ragged |= length != t.first_length;
+        if (!read_line_of_heights(g, word, &length))
+            return false;
+        t.heights += length;
+        t.first_length = t.lines++ ? t.first_length : length;
+        if (!t.odd_line && (double)length != g->settings[COLUMNS]) {
+            t.odd_line = g->words.line;
+            t.odd_length = length;
+        }
     }
-    free(text->items);
-    *text = closed;
+    return check_tally(g, &t) && tr_separators_check(&g->separators, g->job);
 }
 
 bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text)
 {
-    tr_decode_text(file.data, file.size, text);
-    while (text->count && !text->items[text->count - 1])
-        text->count--;
-    if (strlen(text->items) != text->count)
-        return tr_job_fail(job, "it is corrupt: there is binary data in its text");
-    if (!check_heights(job, text->items))
-        return false;
-    close_up(text);
-    return true;
+    tr_buffer decoded = {0};
+    bool read = tr_file_text(job, file, &decoded) && read_grid(&(grid){job, {decoded.items, 1}, .tidy = text});
+    free(decoded.items);
+    return read;
 }
 
 /* A DEM is read by columns, in records of one length: each character must be one byte, and each line whole records. */

@@ -1,0 +1,10 @@
+/* Rewriting an FBX file for Assimp. Newer exporters leave the normals out of a blend shape, and Assimp then drops the
+ * shape, so these put in zeros. They also put in placeholders for far points. */
+#pragma once
+
+#include "import/origin.h"
+
+void tr_mend_fbx_text(tr_buffer *text, tr_points *far_points);
+
+/* False if the file is best left as it is. The caller frees `mended` either way. */
+bool tr_mend_fbx_binary(tr_bytes file, tr_buffer *mended, tr_points *far_points);

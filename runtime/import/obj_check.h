@@ -1,0 +1,7 @@
+/* Finding slips of the hand in OBJ and MTL files, where Assimp would drop a line or guess at it without a word. */
+#pragma once
+
+#include "import/job.h"
+
+bool tr_check_obj(tr_job *job, const char *text);
+bool tr_check_mtl(tr_job *job, const char *text);
