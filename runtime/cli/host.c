@@ -7,6 +7,7 @@
 #include "cli/qr_code.h"
 #include "cli/shell.h"
 #include "cli/supervisor.h"
+#include "host/delivery.h"
 #include "host/gateway.h"
 #include "io/listener.h"
 #include "script/production.h"
@@ -15,7 +16,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const double LONGEST_SAVING_PERIOD = 0.2, SHORTEST_SHOWING = 1;
+static const double SHORTEST_SHOWING = 1;
 
 /* Of frames, before visitors are attended to. */
 static const double LONGEST_BATCH = 0.025;
@@ -32,7 +33,7 @@ typedef struct {
     tr_gateway gateway;
     tr_production production;
     tr_shell shell;
-    double began_at, frame_due, saving_due; /* in real time */
+    double began_at, frame_due; /* in real time */
     bool store_was_failing;
     bool is_on_terminal; /* noted before the shell takes the terminal over */
 } hosting;
@@ -83,27 +84,33 @@ static void start_afresh(hosting *h)
     h->began_at = h->frame_due = tr_real_seconds();
 }
 
-static bool is_over(const hosting *h)
+static bool is_over(hosting *h)
 {
     const tr_options *options = h->options;
-    return tr_was_interrupted() || (options->frames >= 0 && h->shared->frames >= options->frames) ||
+    return (tr_was_interrupted() && tr_production_may_end(&h->production, tr_real_seconds())) ||
+           (options->frames >= 0 && h->shared->frames >= options->frames) ||
            (options->duration >= 0 && h->shared->seconds >= options->duration - TR_INSTANT);
 }
 
-/* As often as costs next to nothing, since the next frame may hold a handler that takes its whole second. */
+/* After each frame, since the next may hold a handler that takes its whole second. */
 static void keep_data(hosting *h)
 {
-    double now = tr_real_seconds();
-    if (now >= h->saving_due) {
-        tr_script_save(h->production.now.script);
-        h->saving_due = now + tr_min((tr_real_seconds() - now) * 100, LONGEST_SAVING_PERIOD);
-    }
+    tr_host_save(h->host);
     tr_store_poll(h->store);
+}
+
+static void report_trouble(hosting *h)
+{
     const char *trouble = tr_store_trouble(h->store);
     if ((trouble != NULL) != h->store_was_failing)
         fprintf(stderr, "troupe: changes %s%s\n", trouble ? "cannot be stored: " : "are being stored again",
                 trouble ? trouble : "");
     h->store_was_failing = trouble != NULL;
+}
+
+static bool has_stopped(hosting *h, double now)
+{
+    return h->production.now.stage->stopping && tr_production_may_end(&h->production, now);
 }
 
 static void play_due_frames(hosting *h, double now)
@@ -113,7 +120,7 @@ static void play_due_frames(hosting *h, double now)
          i < TR_MOST_FRAMES_BEHIND && now >= h->frame_due && tr_real_seconds() < now + LONGEST_BATCH && !is_over(h);
          i++) {
         tr_host_before_frame(h->host);
-        if (!stage->stopping)
+        if (!has_stopped(h, now))
             tr_stage_step(stage);
         tr_record_frame(h->recorder);
         keep_data(h);
@@ -127,7 +134,7 @@ static void play_due_frames(hosting *h, double now)
         h->shared->heartbeat.disabled_count = 0;
         h->shared->reloads++;
     }
-    if (is_outdated || (stage->stopping && now >= h->began_at + SHORTEST_SHOWING))
+    if (is_outdated || (has_stopped(h, now) && now >= h->began_at + SHORTEST_SHOWING))
         start_afresh(h);
 }
 
@@ -154,9 +161,8 @@ static void serve(hosting *h)
             tr_shell_attend(&h->shell);
         play_due_frames(h, tr_real_seconds());
         double round_due = tr_host_update(h->host, tr_real_seconds());
+        report_trouble(h);
         tr_loop_run(h->loop, tr_max(tr_min(round_due, h->frame_due) - tr_real_seconds(), 0));
-        if (tr_real_seconds() > h->saving_due + LONGEST_SAVING_PERIOD)
-            keep_data(h);
     }
 }
 
@@ -238,8 +244,7 @@ static int perform(hosting *h)
         h->shared->is_over = true;
     }
     tr_record_check(h->recorder);
-    tr_production_finish(production);
-    tr_script_save(production->now.script);
+    tr_production_end(production);
     tr_host_attach(h->host, NULL);
     return status;
 }

@@ -133,8 +133,7 @@ static void show_builds_in_view(tr_movie *movie)
 
 static void attend_to_user(tr_movie *movie)
 {
-    if (tr_solo_update(movie->solo))
-        tr_script_save(movie->script);
+    tr_solo_update(movie->solo);
     movie->screen.viewpoint.keeps_camera = !movie->in_window && movie->stage->script_directs_camera;
     tr_screen_follow(&movie->screen);
     record_view(movie);
@@ -266,13 +265,27 @@ bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *er
            tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
 }
 
+/* Nobody is watching any more, so these frames take no real time. */
+static void play_out_changes(tr_movie *movie)
+{
+    const tr_stage *stage = movie->stage;
+    for (double end = stage->time + TR_GRACE_SECONDS;
+         stage->time < end && tr_script_is_mid_change(movie->script, end - stage->time);)
+        tr_movie_step(movie);
+}
+
 /* False if the data file or the recording could not be brought up to date. */
 static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
 {
+    bool keeps_data = movie->solo && movie->options->data && !movie->options->output;
+    if (ran_well && keeps_data && movie->production.script.is_live)
+        play_out_changes(movie);
     tr_record_check(movie->recorder);
-    if (ran_well)
+    if (ran_well && keeps_data)
+        tr_production_end(&movie->production);
+    else if (ran_well)
         tr_production_finish(&movie->production);
-    if (movie->solo && movie->options->data)
+    else if (keeps_data)
         tr_script_save(movie->script);
     if (movie->rerun.replay)
         tr_rerun_leave_seat(movie);

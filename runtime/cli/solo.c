@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-static const double SAVING_PERIOD = 0.25;
-
 struct tr_solo {
     tr_store *store;
     char *importer;
@@ -15,8 +13,6 @@ struct tr_solo {
     tr_peer *peer; /* NULL once closed */
     tr_visitor *visitor;
     tr_buffer heard; /* sections, each a message from the host: 1 if it is binary */
-    bool is_stored;
-    double saving_due;
 };
 
 static void send_to_visitor(void *context, const void *bytes, size_t size, bool binary)
@@ -46,7 +42,7 @@ static void hang_up(void *context)
 tr_solo *tr_solo_open(tr_stage *stage, tr_store *store, bool is_live, tr_recorder *recorder)
 {
     tr_solo *solo = TR_NEW(tr_solo);
-    *solo = (tr_solo){store, tr_find_importer(), .is_stored = tr_store_has_file(store)};
+    *solo = (tr_solo){store, tr_find_importer()};
     solo->host = tr_host_create(
         &(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live, .recorder = recorder});
     tr_host_attach(solo->host, stage);
@@ -74,7 +70,7 @@ bool tr_solo_close(tr_solo *solo, tr_error *err)
     return ok;
 }
 
-bool tr_solo_update(tr_solo *solo)
+void tr_solo_update(tr_solo *solo)
 {
     double now = tr_real_seconds();
     if (solo->peer)
@@ -86,10 +82,6 @@ bool tr_solo_update(tr_solo *solo)
         tr_visitor_receive(solo->visitor, (const char *)message.at, tr_reader_left(&message), binary, now, &impossible);
     solo->heard.count = 0;
     tr_visitor_advance(solo->visitor, now);
-    if (!solo->is_stored || now < solo->saving_due)
-        return false;
-    solo->saving_due = now + SAVING_PERIOD;
-    return true;
 }
 
 tr_host *tr_solo_host(const tr_solo *solo)

@@ -12,9 +12,8 @@ tr_solo *tr_solo_open(tr_stage *stage, tr_store *store, bool is_live, tr_recorde
 /* After tr_script_save, and before the stage is destroyed. False if something could not be stored. */
 bool tr_solo_close(tr_solo *solo, tr_error *err);
 
-/* After tr_stage_start and after each step: walks, builds, and passes on what there is to hear. True when it is time
- * for tr_script_save. */
-bool tr_solo_update(tr_solo *solo);
+/* After tr_stage_start and after each step: walks, builds, and passes on what there is to hear. */
+void tr_solo_update(tr_solo *solo);
 
 tr_host *tr_solo_host(const tr_solo *solo);
 tr_visitor *tr_solo_visitor(const tr_solo *solo);

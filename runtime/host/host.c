@@ -5,12 +5,13 @@
 #include "scene/transform.h"
 #include "store/builds.h"
 #include "store/earthworks.h"
+#include "store/shelves.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static const double TIME_TO_GREET = 10;
+static const double TIME_TO_GREET = 10, COMMIT_POLLING_PERIOD = 0.002;
 
 /* A visitor this far behind is sent no state until they catch up, and then only the latest. */
 enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
@@ -22,14 +23,6 @@ tr_peer *tr_host_peer(const tr_host *host, tr_user_id id)
     const tr_user *user = host->stage ? tr_stage_user(host->stage, id) : NULL;
     tr_peer *peer = user ? user->attendant : NULL;
     return peer && !peer->dropped ? peer : NULL;
-}
-
-static void tell(void *context, tr_user *user, const char *text)
-{
-    if (!user)
-        tr_host_broadcast(context, tr_chat_message("tell", NULL, text));
-    else
-        tr_peer_deliver(user->attendant, tr_chat_message("tell", NULL, text));
 }
 
 static void ask(void *context, tr_user *user, uint64_t question, const char *text)
@@ -104,6 +97,11 @@ static void remember(void *context, const char *name, const char *value, size_t 
     tr_store_put(((tr_host *)context)->options.store, TR_VARIABLE, name, value, size);
 }
 
+static void amend(void *context, const char *name, const tr_splices *changes)
+{
+    tr_store_amend(((tr_host *)context)->options.store, name, changes);
+}
+
 static void send_to_user(void *context, tr_user_id id, const tr_buffer *message)
 {
     tr_peer *peer = tr_host_peer(context, id);
@@ -138,6 +136,7 @@ static void drop_stream(tr_peer *peer)
 static void free_peer(tr_peer *peer)
 {
     drop_stream(peer);
+    tr_outbox_free(&peer->outbox);
     free(peer->inbox.items);
     free(peer->secret);
     free(peer->question_text);
@@ -218,7 +217,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
         return;
     bool was_rehearsed = stage->audience.context == host;
     stage->audience = (tr_audience){host,
-                                    tell,
+                                    tr_host_tell,
                                     ask,
                                     name_of,
                                     roles_of,
@@ -227,6 +226,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
                                     tr_host_keep_earthwork,
                                     host->options.recorder ? witness : NULL,
                                     .plot_owner = plot_owner,
+                                    .amend = amend,
                                     .load_attempts = stage->audience.load_attempts};
     (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
@@ -316,8 +316,7 @@ static tr_viewpoint viewpoint_of(const tr_peer *peer)
     camera = camera || avatar ? camera : tr_world_get_settings(stage->world)->camera;
     return (tr_viewpoint){tr_node_world_position(stage->world, camera ? camera : avatar),
                           stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far, avatar,
-                          peer->link.backlog(peer->link.context),
-                          tr_store_first_unsaved_earthwork(peer->host->options.store)};
+                          tr_peer_backlog(peer), tr_store_first_unsaved_earthwork(peer->host->options.store)};
 }
 
 static void move_avatar(tr_peer *peer)
@@ -385,6 +384,8 @@ static void do_round(tr_host *host)
 double tr_host_update(tr_host *host, double now)
 {
     host->now = now;
+    if (tr_store_has_file(host->options.store))
+        tr_host_save(host);
     attend_to_peers(host);
     tr_store_poll(host->options.store);
     (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
@@ -393,7 +394,7 @@ double tr_host_update(tr_host *host, double now)
         host->round_due = tr_max(host->round_due, now - 0.5 / TR_ROUNDS_A_SECOND) + 1.0 / TR_ROUNDS_A_SECOND;
         do_round(host);
     }
-    return host->round_due;
+    return tr_host_send_stored(host) ? tr_min(host->round_due, now + COMMIT_POLLING_PERIOD) : host->round_due;
 }
 
 void tr_host_before_frame(tr_host *host)

@@ -6,11 +6,7 @@
 
 void tr_peer_send(tr_peer *peer, const tr_buffer *message, bool binary)
 {
-    if (!peer->link.send)
-        return;
-    peer->host->totals.messages_out++;
-    peer->host->totals.bytes_out += message->count;
-    peer->link.send(peer->link.context, message->items, message->count, binary);
+    tr_peer_post(peer, message, binary ? TR_STATE_MESSAGE : TR_CONTROL_MESSAGE);
 }
 
 void tr_peer_deliver(tr_peer *peer, tr_buffer message)
@@ -40,6 +36,19 @@ tr_buffer tr_chat_message(const char *kind, const tr_account *from, const char *
     return message;
 }
 
+void tr_host_tell(void *context, tr_user *user, const char *text)
+{
+    tr_host *host = context;
+    tr_buffer message = tr_chat_message("tell", NULL, text);
+    tr_json_close(&message, '}');
+    if (user)
+        tr_peer_post(user->attendant, &message, TR_TOLD_MESSAGE);
+    else
+        TR_EACH_PRESENT (peer, host)
+            tr_peer_post(peer, &message, TR_TOLD_MESSAGE);
+    free(message.items);
+}
+
 void tr_peer_notice(tr_peer *peer, const char *format, ...)
 {
     char text[2 * TR_LONGEST_CHAT];
@@ -61,6 +70,7 @@ void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...)
     tr_json_put_text(&message, "reason", reason);
     tr_json_put_flag(&message, "retry", may_retry);
     tr_peer_deliver(peer, message);
+    tr_peer_send_last(peer);
     if (peer->link.close)
         peer->link.close(peer->link.context);
     peer->link = (tr_peer_link){0};
@@ -74,7 +84,9 @@ void tr_peer_send_question(tr_peer *peer)
     tr_json_put_id(&message, "question", peer->question);
     if (peer->question_text)
         tr_json_put_text(&message, "text", peer->question_text);
-    tr_peer_deliver(peer, message);
+    tr_json_close(&message, '}');
+    tr_peer_post(peer, &message, TR_ASKED_MESSAGE);
+    free(message.items);
 }
 
 static uint64_t id_of(const tr_host *host, tr_node node)

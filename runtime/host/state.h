@@ -3,6 +3,7 @@
 
 #include "host/allowance.h"
 #include "host/building.h"
+#include "host/delivery.h"
 #include "host/host.h"
 #include "host/pilot.h"
 #include "host/publisher.h"
@@ -23,6 +24,7 @@ struct tr_peer {
     tr_peer_link link; /* zeroed once the connection has ended */
     double met_at;
     tr_buffer inbox; /* sections: 0 for a text message, 1 for a binary one */
+    tr_outbox outbox;
     bool overflowed, dropped;
     tr_allowance messages;
 
@@ -31,7 +33,7 @@ struct tr_peer {
     char *secret;
     bool wants_state, away;
     bool roles_are_withheld; /* a browser remembered them by name alone, so it may be anyone */
-    tr_user *user; /* NULL between stages */
+    tr_user *user;           /* NULL between stages */
     tr_viewer *viewer;
     tr_pilot *pilot;
     bool has_seen_world, is_news;
@@ -81,7 +83,7 @@ struct tr_host {
     struct tr_lookalikes *lookalikes;     /* NULL when alone */
     TR_ARRAY(tr_user_id) sanctioned;      /* muted or banned */
     struct tr_spawn_search *spawn_search; /* or NULL */
-    tr_allowance lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
+    tr_allowance lines[TR_PLACES_KEPT];   /* by user, so that coming back does not refill it */
     tr_last_place last_places[TR_PLACES_KEPT];
     double now, round_due;
     tr_buffer packet;
@@ -133,6 +135,7 @@ void tr_peer_read_inbox(tr_peer *peer);
 void tr_peer_send(tr_peer *peer, const tr_buffer *message, bool binary);
 void tr_peer_deliver(tr_peer *peer, tr_buffer message);
 void tr_host_broadcast(tr_host *host, tr_buffer message);
+void tr_host_tell(void *context, tr_user *user, const char *text); /* for the audience */
 void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
 tr_buffer tr_chat_message(const char *kind, const tr_account *from, const char *text);

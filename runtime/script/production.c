@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "host/delivery.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -81,12 +82,27 @@ void tr_production_finish(tr_production *p)
     p->now.has_finished = true;
 }
 
+void tr_production_end(tr_production *p)
+{
+    tr_production_finish(p);
+    tr_host_flush(p->host);
+    tr_script_report_dropped_runs(p->now.script);
+}
+
+bool tr_production_may_end(tr_production *p, double now)
+{
+    if (!p->is_ending)
+        p->grace_ends = now + TR_GRACE_SECONDS;
+    p->is_ending = true;
+    return now >= p->grace_ends || !tr_script_is_mid_change(p->now.script, p->grace_ends - now);
+}
+
 static bool rehearse(tr_production *p, tr_showing *next)
 {
     /* One that is over anyway goes first, so that the new top level sees all that `stopmovie` stores. */
     if (p->now.stage->stopping)
         tr_production_finish(p);
-    tr_script_save(p->now.script);
+    tr_host_flush(p->host); /* the new top level may crash the process */
     tr_host_rehearse(p->host, next->stage);
     p->aside = next->stage;
     run_top_level(p, next->script, !p->now.stage->stopping);
@@ -94,12 +110,21 @@ static bool rehearse(tr_production *p, tr_showing *next)
     const char *fault = tr_script_failure(next->script);
     if (fault)
         tr_host_show_fault(p->host, fault);
+    else if (!p->now.stage->stopping)
+        tr_host_keep_places(p->host, next->stage);
     return !fault;
+}
+
+static void change_folder(const char *folder)
+{
+    if (folder && chdir(folder) != 0)
+        fprintf(stderr, "troupe: cannot go back to the folder \"%s\"\n", folder);
 }
 
 static bool build_aside(tr_production *p, tr_showing *next)
 {
     tr_error err;
+    change_folder(p->first_folder);
     if (open_showing(p, next, &err))
         return rehearse(p, next);
     fprintf(stderr, "troupe: %s\n", err.message);
@@ -107,12 +132,22 @@ static bool build_aside(tr_production *p, tr_showing *next)
     return false;
 }
 
+/* `stopmovie` comes only once the new top level has gone well. If both write one variable, the top level is run again
+ * on what `stopmovie` left, as an optimistic transaction is after a conflict. */
+static bool finish_before(tr_production *p, tr_showing *next)
+{
+    tr_production_finish(p);
+    tr_host_save(p->host);
+    if (!tr_script_has_write_conflict(next->script))
+        return true;
+    tr_used_files_destroy(close_showing(next));
+    tr_host_end_rehearsal(p->host);
+    return build_aside(p, next);
+}
+
 static void swap(tr_production *p, const tr_showing *next)
 {
-    if (!p->now.stage->stopping)
-        tr_host_keep_places(p->host, next->stage);
-    tr_production_finish(p);
-    tr_script_save(p->now.script);
+    tr_script_report_dropped_runs(p->now.script);
     tr_script_recall(next->script);
     tr_host_show_fault(p->host, NULL);
     tr_host_attach(p->host, next->stage);
@@ -131,21 +166,15 @@ static void give_up(tr_production *p, tr_showing *next)
     tr_used_files_accept(p->now.files);
 }
 
-static void change_folder(const char *folder)
-{
-    if (folder && chdir(folder) != 0)
-        fprintf(stderr, "troupe: cannot go back to the folder \"%s\"\n", folder);
-}
-
 bool tr_production_renew(tr_production *p)
 {
     char *folder = realpath(".", NULL);
     tr_used_files_destroy(p->failed_files);
     p->failed_files = NULL;
     p->changes = 0;
-    change_folder(p->first_folder);
+    p->is_outdated = p->is_ending = false;
     tr_showing next;
-    bool ok = build_aside(p, &next);
+    bool ok = build_aside(p, &next) && finish_before(p, &next);
     if (ok) {
         swap(p, &next);
     } else {
@@ -156,10 +185,8 @@ bool tr_production_renew(tr_production *p)
     return ok;
 }
 
-bool tr_production_is_outdated(tr_production *p, double now)
+static bool has_been_saved(tr_production *p, double now)
 {
-    if (!p->script.is_live || now < p->look_due)
-        return false;
     p->look_due = now + LOOKING_PERIOD;
     /* The top level that is playing may fail too: at the very first, or after a wait. */
     if (!p->failed_files)
@@ -170,4 +197,15 @@ bool tr_production_is_outdated(tr_production *p, double now)
         p->changed_at = now;
     p->changes = changes;
     return changes && now >= p->changed_at + SETTLING_TIME;
+}
+
+bool tr_production_is_outdated(tr_production *p, double now)
+{
+    if (p->script.is_live && now >= p->look_due) {
+        bool was_outdated = p->is_outdated;
+        p->is_outdated = has_been_saved(p, now);
+        if (was_outdated && !p->changes)
+            p->is_ending = false;
+    }
+    return p->is_outdated && tr_production_may_end(p, now);
 }

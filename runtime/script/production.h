@@ -26,7 +26,8 @@ typedef struct {
     tr_used_files *failed_files; /* of the last attempt, if that failed; else NULL */
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
-    double changed_at, look_due, slowest_top_level;
+    bool is_outdated, is_ending; /* the second from the first call of tr_production_may_end */
+    double grace_ends, changed_at, look_due, slowest_top_level;
 } tr_production;
 
 /* Reads the script and runs nothing. tr_production_close follows either way, once the host has let go of the stage. */
@@ -39,10 +40,16 @@ void tr_production_begin(tr_production *production);
 /* Fires `stopmovie`, unless that has been done. */
 void tr_production_finish(tr_production *production);
 
+/* Between frames, once the showing is to be stopped or renewed: false while it should play on, because runs that have
+ * changed stored state may yet end. That is for TR_GRACE_SECONDS at most. `now` is in real seconds. */
+bool tr_production_may_end(tr_production *production, double now);
+
+/* Finishes, waits until all is stored and told, and names the runs that are dropped in the midst of a change. */
+void tr_production_end(tr_production *production);
+
 /* Between frames. Builds a new showing aside, and swaps if its top level goes well; else the old one plays on, and
  * the fault is shown. After a showing that is stopping, walkers start from the spawn; else they stay where they are. */
 bool tr_production_renew(tr_production *production);
 
-/* Between frames: whether a file has been saved, and has since been left alone for a moment. `now` is in real seconds.
- */
+/* Between frames: whether a file has been saved and since left alone for a moment, and the showing may end. */
 bool tr_production_is_outdated(tr_production *production, double now);

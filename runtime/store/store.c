@@ -84,10 +84,8 @@ void tr_store_enqueue(tr_store *store, tr_task *task)
 
 void tr_store_submit(tr_store *store, tr_task *task)
 {
-    if (task->writes) {
+    if (task->writes)
         tr_shelves_save(store);
-        tr_ground_save(store);
-    }
     tr_store_enqueue(store, task);
 }
 
@@ -143,19 +141,15 @@ void tr_store_poll(tr_store *store)
         store->next_look = tr_real_seconds() + LOOKING_INTERVAL;
         try_writing(store, run_nothing);
     }
-    const tr_shelves *shelves = &store->shelves;
-    if (shelves->unsaved.count && !shelves->saves_under_way && tr_real_seconds() >= shelves->next_save)
-        tr_shelves_save(store);
-    if (!store->ground.saves_under_way && (!store->trouble || tr_real_seconds() >= store->next_trial))
-        tr_ground_save(store);
-    if (store->trouble && !store->tasks_under_way && !shelves->unsaved.count && tr_real_seconds() >= store->next_trial)
+    tr_shelves_poll(store);
+    if (store->trouble && !store->tasks_under_way && !store->shelves.unsaved.count &&
+        tr_real_seconds() >= store->next_trial)
         try_writing(store, run_trial);
 }
 
 void tr_store_flush(tr_store *store)
 {
     tr_shelves_save(store);
-    tr_ground_save(store);
     while (store->tasks_under_way)
         end_tasks(store, true);
 }
@@ -174,6 +168,8 @@ bool tr_store_close(tr_store *store, tr_error *err)
 {
     tr_store_flush(store);
     tr_store_flush(store); /* once more, for what had been under way and failed */
+    tr_shelves_compact(store);
+    end_tasks(store, true);
     if (store->writer)
         tr_writer_destroy(store->writer);
     bool ok = !store->path || tr_data_file_settle(&store->file, &store->db, err);
