@@ -12,11 +12,18 @@ static bool keeps_new_ones(const tr_host *host)
     return !host->options.alone || tr_store_has_file(host->options.store);
 }
 
-void tr_host_keep_earthwork(void *context, uint64_t id, const tr_earthwork *work)
+/* In seconds. A run that a click began may dig for ever, and must not bury the rest of that user's history. */
+static const double LONGEST_ANSWER = 10;
+
+void tr_host_keep_earthwork(void *context, uint64_t id, const tr_earthwork *work, tr_user_id user, double asked)
 {
     tr_host *host = context;
-    if (work ? keeps_new_ones(host) : tr_earthworks_get(tr_store_earthworks(host->options.store), id) != NULL)
-        tr_store_keep_earthwork(host->options.store, id, work);
+    tr_store *store = host->options.store;
+    bool is_their_edit = user && host->stage->rules.walked && host->stage->time < asked + LONGEST_ANSWER;
+    if (is_their_edit)
+        tr_store_credit_earthwork(store, id, work, user, (uint64_t)(asked * 1000));
+    if (work ? keeps_new_ones(host) || is_their_edit : tr_earthworks_get(tr_store_earthworks(store), id) != NULL)
+        tr_store_keep_earthwork(store, id, work);
 }
 
 /* The stored ones in `all` that are not in `but`. The caller frees the list. */
@@ -56,7 +63,7 @@ static void keep_rehearsed(tr_host *host, tr_stage *stage, tr_earthwork work, bo
         work.id = tr_store_reserve_earthwork(host->options.store,
                                              tr_earthworks_next_id(tr_world_earthworks(stage->world), true));
     }
-    tr_host_keep_earthwork(host, work.id, &work);
+    tr_host_keep_earthwork(host, work.id, &work, 0, 0);
 }
 
 void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage)
@@ -68,7 +75,7 @@ void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage)
     tr_earthworks_list(shown, &all);
     TR_EACH (work, removed)
         if (work->id < host->laid.next_id)
-            tr_host_keep_earthwork(host, work->id, NULL);
+            tr_host_keep_earthwork(host, work->id, NULL, 0, 0);
     TR_EACH (work, all)
         if (work->id >= host->laid.next_id)
             keep_rehearsed(host, stage, *work, is_outdated);

@@ -164,5 +164,5 @@ extern const tr_chat_command TR_MODERATION_COMMANDS[];
 /* homeland.c: the first gives a stage the stored earthworks, and the second stores what its rehearsal made of them. */
 void tr_host_lay_earthworks(tr_host *host, tr_stage *stage);
 void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage);
-void tr_host_keep_earthwork(void *context, uint64_t id, const tr_earthwork *work);
+void tr_host_keep_earthwork(void *context, uint64_t id, const tr_earthwork *work, tr_user_id user, double asked);
 void tr_host_pin_generator(tr_host *host);

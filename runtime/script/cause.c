@@ -19,7 +19,7 @@ void tr_cause_take_event(tr_script *script, const tr_event *event)
 
 void tr_cause_take_input(tr_script *script, tr_user_id user)
 {
-    script->cause = (tr_cause){TR_CAUSE_USER, user};
+    script->cause = (tr_cause){TR_CAUSE_USER, user, script->stage->time};
     script->stage->has_had_input = true;
 }
 

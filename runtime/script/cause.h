@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     tr_cause_kind kind;
     tr_user_id user; /* 0 if it is not known which */
+    double time;     /* the stage's, at their input */
 } tr_cause;
 
 struct tr_script;

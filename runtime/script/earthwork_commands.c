@@ -3,6 +3,7 @@
 #include "land/terrain.h"
 #include "scene/groundwork.h"
 #include "scene/node.h"
+#include "script/run.h"
 
 /* What the script shapes by itself, it shapes again at every start. */
 static bool is_stored(const tr_call *call, const tr_argument *store)
@@ -14,8 +15,10 @@ static void change(tr_call *call, uint64_t id, const tr_earthwork *work)
 {
     const tr_audience *audience = &call->stage->audience;
     tr_world_set_earthwork(call->world, id, work);
-    if (tr_earthwork_is_stored(id) && audience->keep_earthwork)
-        audience->keep_earthwork(audience->context, id, work);
+    if (!tr_earthwork_is_stored(id) || !audience->keep_earthwork)
+        return;
+    audience->keep_earthwork(audience->context, id, work, tr_causing_user(call->script), call->script->cause.time);
+    tr_run_note_stored_change(call->script, "the ground");
 }
 
 bool tr_add_earthwork(tr_call *call, tr_earthwork work, const tr_argument *store)

@@ -69,8 +69,9 @@ typedef struct {
     /* Persist variables. What is recalled is borrowed, or NULL if nothing is stored. */
     const char *(*recall)(void *context, const char *name, size_t *size);
     void (*remember)(void *context, const char *name, const char *value, size_t size);
-    /* The script has made a stored earthwork, or with none removed the one of that id. */
-    void (*keep_earthwork)(void *context, uint64_t id, const struct tr_earthwork *work);
+    /* The script has made a stored earthwork, or with none removed the one of that id. That answers the input
+     * which `user`, unless 0, gave at the stage's time `asked`. */
+    void (*keep_earthwork)(void *context, uint64_t id, const struct tr_earthwork *work, tr_user_id user, double asked);
     /* For a recording: hears of whatever reaches the stage from outside. */
     void (*witness)(void *context, const struct tr_stage *stage, const struct tr_deed *deed);
     /* For a replay: whether that one of the attempts below found its file still loading. */
