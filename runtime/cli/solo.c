@@ -34,7 +34,7 @@ static size_t no_backlog(void *context)
     return 0;
 }
 
-static void hang_up(void *context)
+static void hang_up(void *context, bool may_retry)
 {
     ((tr_solo *)context)->peer = NULL;
 }

@@ -13,9 +13,9 @@ static size_t backlog_of(void *socket)
 {
     return tr_socket_backlog(socket);
 }
-static void hang_up(void *socket)
+static void hang_up(void *socket, bool may_retry)
 {
-    tr_socket_close(socket);
+    tr_socket_close_with(socket, may_retry ? TR_CLOSE_TRY_AGAIN_LATER : TR_CLOSE_POLICY_VIOLATION);
 }
 static void pass_on(void *peer, const char *bytes, size_t size, bool binary)
 {

@@ -55,7 +55,7 @@ typedef struct {
     void *context;
     void (*send)(void *context, const void *bytes, size_t size, bool binary);
     size_t (*backlog)(void *context);
-    void (*close)(void *context); /* after which the peer must not be used */
+    void (*close)(void *context, bool may_retry); /* after which the peer must not be used */
 } tr_peer_link;
 
 /* `now` is in real seconds. These three only take note, and so are safe in the middle of a script's command. */

@@ -72,7 +72,7 @@ void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...)
     tr_peer_deliver(peer, message);
     tr_peer_send_last(peer);
     if (peer->link.close)
-        peer->link.close(peer->link.context);
+        peer->link.close(peer->link.context, may_retry);
     peer->link = (tr_peer_link){0};
     peer->dropped = true;
     peer->host->totals.refusals++;
