@@ -63,6 +63,12 @@ static void keep_secret(void *context, const char *secret)
                 err.message);
 }
 
+static void keep_token(void *context, const char *token)
+{
+    tr_guest *guest = context;
+    tr_identity_set_invitation(&guest->identity, guest->base_url, token);
+}
+
 static void note_opening(void *owner)
 {
     tr_visitor_connected(((tr_guest *)owner)->visitor);
@@ -112,10 +118,11 @@ static void create_visitor(tr_guest *guest, const char *invitation, const char *
     guest->identity = tr_identity_take(guest->base_url, token, name ? name : "");
     char *kept = tr_identity_secrets(&guest->identity),
          *secrets = given ? tr_format("%s %s", given, kept) : tr_copy_text(kept);
-    tr_visitor_link link = {guest, send_on, backlog_of, want_asset, keep_secret};
+    tr_visitor_link link = {guest, send_on, backlog_of, want_asset, keep_secret, .keep_token = keep_token};
+    char *device = tr_identity_device(guest->base_url);
     randombytes_buf(&link.nonce, sizeof link.nonce);
-    guest->visitor = tr_visitor_create(&link, &(tr_credentials){token, admin_key, name, secrets});
-    char *owned[] = {token, admin_key, given, kept, secrets};
+    guest->visitor = tr_visitor_create(&link, &(tr_credentials){token, admin_key, name, secrets, device});
+    char *owned[] = {token, admin_key, given, kept, secrets, device};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }

@@ -14,15 +14,23 @@
 /* One address may serve many worlds in turn. */
 enum { MOST_SECRETS = 30, LONGEST_FILE = 1 << 20 };
 
+/* Frees the text. */
+static char *digest_of(char *text)
+{
+    unsigned char hash[16];
+    char hex[2 * sizeof hash + 1];
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)text, strlen(text), NULL, 0);
+    free(text);
+    return tr_copy_text(sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
+}
+
 /* Frees `place`. */
 static char *file_for(const char *folder, char *place, const char *name, unsigned slot)
 {
-    char *key = tr_format("%s\n%s\n%u", place, name, slot), hex[33];
-    unsigned char hash[16];
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)key, strlen(key), NULL, 0);
-    free(key);
+    char *digest = digest_of(tr_format("%s\n%s\n%u", place, name, slot)), *path = tr_format("%s/%s", folder, digest);
+    free(digest);
     free(place);
-    return tr_format("%s/%s", folder, sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
+    return path;
 }
 
 /* The scheme and the host, without the port. */
@@ -46,11 +54,23 @@ tr_identity tr_identity_take(const char *base_url, const char *token, const char
         in_use = identity.lock >= 0 && flock(identity.lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
         free(lock_path);
     }
-    if (folder && token)
-        identity.by_invitation =
-            file_for(folder, tr_format("%.*s %s", machine_length(base_url), base_url, token), name, slot);
     free(folder);
+    identity.name = tr_copy_text(name);
+    identity.slot = slot;
+    if (token)
+        tr_identity_set_invitation(&identity, base_url, token);
     return identity;
+}
+
+void tr_identity_set_invitation(tr_identity *identity, const char *base_url, const char *token)
+{
+    if (!identity->by_address)
+        return;
+    char *folder = tr_folder_of(identity->by_address);
+    free(identity->by_invitation);
+    identity->by_invitation = file_for(folder, tr_format("%.*s %s", machine_length(base_url), base_url, token),
+                                       identity->name, identity->slot);
+    free(folder);
 }
 
 void tr_identity_release(tr_identity *identity)
@@ -59,6 +79,7 @@ void tr_identity_release(tr_identity *identity)
         close(identity->lock);
     free(identity->by_address);
     free(identity->by_invitation);
+    free(identity->name);
     *identity = (tr_identity){.lock = -1};
 }
 
@@ -111,4 +132,23 @@ bool tr_identity_keep(const tr_identity *identity, const char *secret, tr_error 
         return tr_fail(err, TR_FILE, "there is no data folder to write in; set HOME or XDG_DATA_HOME");
     return put_first(identity->by_address, secret, err) &&
            (!identity->by_invitation || put_first(identity->by_invitation, secret, err));
+}
+
+char *tr_identity_device(const char *base_url)
+{
+    tr_error ignored;
+    char *folder = tr_data_folder("identities", &ignored), *path = folder ? tr_format("%s/device", folder) : NULL;
+    tr_buffer own = {0};
+    read_secrets(path, 1, "", ' ', &own);
+    if (path && !own.count) {
+        char *fresh = tr_format("%08x%08x%08x", randombytes_random(), randombytes_random(), randombytes_random());
+        put_first(path, fresh, &ignored);
+        read_secrets(path, 1, "", ' ', &own);
+        free(fresh);
+    }
+    char *device = own.count ? digest_of(tr_format("%s%.*s", own.items, machine_length(base_url), base_url)) : NULL;
+    free(own.items);
+    free(path);
+    free(folder);
+    return device;
 }

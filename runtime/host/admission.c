@@ -1,70 +1,45 @@
-/* Invitations, accounts and the greeting. */
+/* Accounts and the greeting. */
+#include "host/admission.h"
+
+#include "host/credentials.h"
+#include "host/lookalikes.h"
 #include "host/nickname.h"
-#include "host/state.h"
+#include "host/places.h"
+#include "host/sanctions.h"
+#include "host/settings.h"
 #include "motion/avatar.h"
-#include "scene/transform.h"
 
-#include <sodium.h>
-
-enum { KEY_BYTES = 16, MOST_SECRETS_TRIED = 32, MOST_ACCOUNTS = 1000000 };
+enum { MOST_ACCOUNTS = 1000000 };
 
 /* A whole school can arrive at once, but nobody can fill the disk with accounts. */
 static const double NEW_ACCOUNTS_A_SECOND = 5, NEW_ACCOUNTS_AT_ONCE = 5000;
 
-static char *random_key(void)
+const tr_account *tr_host_next_account(const tr_host *host, tr_account_walk *walk)
 {
-    unsigned char bytes[KEY_BYTES];
-    char *text = tr_alloc(2 * KEY_BYTES + 1, 1);
-    randombytes_buf(bytes, sizeof bytes);
-    return sodium_bin2hex(text, 2 * KEY_BYTES + 1, bytes, sizeof bytes);
-}
-
-static const char *setting(const tr_host *host, const char *name)
-{
-    return tr_store_get(host->options.store, TR_SETTING, name, &(size_t){0});
-}
-
-static void provide_key(tr_host *host, const char *name, bool anew)
-{
-    if (!anew && setting(host, name))
-        return;
-    char *key = random_key();
-    tr_store_put(host->options.store, TR_SETTING, name, key, strlen(key));
-    free(key);
+    for (const tr_account *account; walk->seen < tr_account_count(host->options.store);)
+        if ((account = tr_account_by_id(host->options.store, ++walk->id))) {
+            walk->seen++;
+            return account;
+        }
+    return NULL;
 }
 
 void tr_admission_prepare(tr_host *host, bool new_token, bool new_admin_key)
 {
-    TR_REQUIRE(sodium_init() >= 0);
-    provide_key(host, "token", new_token);
-    provide_key(host, "admin", new_admin_key);
+    tr_host_provide_keys(host, new_token, new_admin_key);
+    host->lookalikes = tr_lookalikes_create();
+    tr_account_walk walk = {0};
+    for (const tr_account *account; (account = tr_host_next_account(host, &walk));) {
+        tr_lookalikes_add(host->lookalikes, account->name, account->id);
+        if (account->muted || account->banned)
+            TR_PUSH(host->sanctioned, account->id);
+    }
 }
 
-static bool matches_key(const tr_host *host, const char *name, const char *given)
+void tr_admission_free(tr_host *host)
 {
-    const char *key = setting(host, name);
-    return given && strlen(given) == strlen(key) && sodium_memcmp(given, key, strlen(key)) == 0;
-}
-
-bool tr_host_accepts_token(const tr_host *host, const char *token)
-{
-    return host->options.open || matches_key(host, "token", token);
-}
-
-char *tr_host_invitation(const tr_host *host, bool for_admin)
-{
-    if (for_admin)
-        return tr_format("%s#token=%s&admin=%s", host->base_url, setting(host, "token"), setting(host, "admin"));
-    return host->options.open ? tr_copy_text(host->base_url)
-                              : tr_format("%s#token=%s", host->base_url, setting(host, "token"));
-}
-
-char *tr_host_personal_link(const tr_host *host, const char *secret)
-{
-    char *invitation = tr_host_invitation(host, false);
-    char *link = tr_format("%s%csecret=%s", invitation, strchr(invitation, '#') ? '&' : '#', secret);
-    free(invitation);
-    return link;
+    tr_lookalikes_destroy(host->lookalikes);
+    free(host->sanctioned.items);
 }
 
 const tr_account *tr_host_account(const tr_host *host, tr_user_id id)
@@ -80,7 +55,9 @@ const tr_account *tr_host_account_named(const tr_host *host, const char *name)
                                     : tr_account_by_name_key(host->options.store, key);
     free(key);
     free(local_key);
-    return account;
+    /* A moderator cannot type a letter that only looks like one of theirs. */
+    tr_user_id alike = account || !host->lookalikes ? 0 : tr_lookalikes_find(host->lookalikes, name, 0);
+    return alike && !tr_lookalikes_find(host->lookalikes, name, alike) ? tr_host_account(host, alike) : account;
 }
 
 void tr_host_save_account(tr_host *host, const tr_account *account)
@@ -90,7 +67,13 @@ void tr_host_save_account(tr_host *host, const tr_account *account)
         tr_replace_text(&host->local_account.roles, account->roles);
         host->local_account.look = account->look;
     } else {
-        tr_account_save(host->options.store, account);
+        const char *old_name = tr_host_account(host, account->id)->name;
+        if (strcmp(old_name, account->name) != 0) {
+            tr_lookalikes_remove(host->lookalikes, old_name, account->id);
+            tr_lookalikes_add(host->lookalikes, account->name, account->id);
+        }
+        account = tr_account_save(host->options.store, account);
+        tr_host_note_sanctions(host, account);
     }
     tr_peer *peer = tr_host_peer(host, account->id);
     if (!peer)
@@ -99,10 +82,11 @@ void tr_host_save_account(tr_host *host, const tr_account *account)
     peer->is_news = true;
     tr_stage_update_user(
         host->stage, peer->user,
-        &(tr_user){.name = account->name, .roles = account->roles, .look = account->look, .away = peer->away});
+        &(tr_user){
+            .name = account->name, .roles = (char *)tr_peer_roles(peer), .look = account->look, .away = peer->away});
 }
 
-/* Sets the account's name and its key, which the caller frees. A name that is another's gets a number. */
+/* Sets the account's name and its key, which the caller frees. A name that looks like another's gets a number. */
 static bool choose_name(const tr_host *host, const char *wanted, tr_account *account, tr_error *err)
 {
     char *name = tr_nickname_tidy(wanted, err);
@@ -112,7 +96,8 @@ static bool choose_name(const tr_host *host, const char *wanted, tr_account *acc
         account->name = number == 1 ? tr_copy_text(name) : tr_format("%s%zu", name, number);
         account->name_key = tr_nickname_key(account->name);
         const tr_account *holder = tr_account_by_name_key(host->options.store, account->name_key);
-        if (!holder || holder->id == account->id)
+        if (holder ? holder->id == account->id
+                   : !host->lookalikes || !tr_lookalikes_find(host->lookalikes, account->name, account->id))
             break;
         free(account->name);
         free(account->name_key);
@@ -135,89 +120,100 @@ bool tr_peer_rename(tr_peer *peer, const char *wanted, tr_error *err)
     return true;
 }
 
-static void hash_secret(const char *secret, size_t size, uint8_t hash[TR_SECRET_HASH_SIZE])
-{
-    crypto_generichash(hash, TR_SECRET_HASH_SIZE, (const unsigned char *)secret, size, NULL, 0);
-}
-
-char *tr_host_reset_secret(tr_host *host, const tr_account *account)
-{
-    tr_account changed = *account;
-    char *secret = random_key();
-    hash_secret(secret, strlen(secret), changed.secret_hash);
-    tr_host_save_account(host, &changed);
-    return secret;
-}
-
-static const tr_account *recognise(tr_peer *peer, const char *secrets)
-{
-    for (int tried = 0; secrets && *secrets && tried < MOST_SECRETS_TRIED; tried++) {
-        size_t size = strcspn(secrets, " ");
-        uint8_t hash[TR_SECRET_HASH_SIZE];
-        hash_secret(secrets, size, hash);
-        const tr_account *account = tr_account_by_secret(peer->host->options.store, hash);
-        if (account) {
-            peer->secret = tr_copy(secrets, size);
-            return account;
-        }
-        secrets += size + (secrets[size] == ' ');
-    }
-    return NULL;
-}
-
 static const tr_account *open_account(tr_peer *peer, const char *name)
 {
     tr_host *host = peer->host;
-    size_t count = tr_account_count(host->options.store);
-    tr_account account = {.roles = "", .look = 1 + (int)(count % TR_LOOK_COUNT)};
+    tr_account account = {.roles = "", .look = 1 + (int)(tr_account_count(host->options.store) % TR_LOOK_COUNT)};
     tr_error err;
-    if (count >= MOST_ACCOUNTS ||
-        !tr_allowance_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now)) {
-        tr_peer_turn_away(peer, true, "this world is taking no more newcomers just now");
-        return NULL;
-    }
     if (!choose_name(host, name ? name : "Guest", &account, &err)) {
         tr_peer_turn_away(peer, false, "%s", err.message);
         return NULL;
     }
-    peer->secret = random_key();
-    hash_secret(peer->secret, strlen(peer->secret), account.secret_hash);
+    peer->secret = tr_issue_secret(&account);
     const tr_account *stored = tr_account_save(host->options.store, &account);
+    tr_lookalikes_add(host->lookalikes, stored->name, stored->id);
     free(account.name);
     free(account.name_key);
     return stored;
+}
+
+static bool has_room_for_account(tr_host *host)
+{
+    return tr_account_count(host->options.store) < MOST_ACCOUNTS &&
+           tr_allowance_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now);
+}
+
+static void turn_away_banned(tr_peer *peer, const tr_account *account)
+{
+    char *text = tr_host_explain_sanction(peer->host, account, true);
+    tr_peer_turn_away(peer, false, "%s", text);
+    free(text);
+}
+
+/* For whoever comes without a valid admin key. False once they have been turned away. */
+static bool may_come_in(tr_peer *peer, const tr_json *hello, const tr_recognition *known)
+{
+    tr_host *host = peer->host;
+    const tr_account *account = known->account;
+    const char *token = tr_json_text(hello, "token");
+    bool is_admin = account && tr_roles_include(account->roles, "admin");
+    bool has_a_place = is_admin || (account && tr_host_peer(host, account->id));
+    if (!tr_host_accepts_token(host, token))
+        tr_peer_turn_away(peer, false, "%s",
+                          token ? "this invitation is not valid, or has been replaced; ask for a new one"
+                                : "this world needs an invitation: its whole link, with the part after the #");
+    else if (tr_json_text(hello, "admin") && (!is_admin || known->is_remembered))
+        tr_peer_turn_away(peer, false, TR_SPENT_ADMIN_LINK);
+    else if (!account && known->has_spent_link)
+        tr_peer_turn_away(peer, false, TR_SPENT_LINK);
+    else if (account && account->banned)
+        turn_away_banned(peer, account);
+    else if (account && known->is_remembered && tr_roles_include(account->roles, "moderator"))
+        tr_peer_turn_away(
+            peer, false, "that name is %s; if it is yours, come in by %s", is_admin ? "an admin's" : "a moderator's",
+            is_admin ? "the admin link or your own /link" : "your own /link, or ask an admin to /recover you");
+    else if (!account && *tr_host_setting(host, "closed", 0))
+        tr_peer_turn_away(peer, false, "this world is closed to new users; ask a moderator to let you in");
+    else if (!has_a_place && host->stage->users.count >= (size_t)host->stage->rules.capacity)
+        tr_peer_turn_away(peer, true, "this world is full: it holds %d", host->stage->rules.capacity);
+    else if (!account && !has_room_for_account(host))
+        tr_peer_turn_away(peer, true, "this world is taking no more newcomers just now");
+    return !peer->dropped;
+}
+
+static void make_admin(tr_host *host, const tr_account *account)
+{
+    tr_account promoted = *account;
+    promoted.roles = tr_roles_include(account->roles, "admin")
+                         ? tr_copy_text(account->roles)
+                         : tr_format("admin%s%s", *account->roles ? " " : "", account->roles);
+    promoted.banned = promoted.muted = false;
+    tr_host_save_account(host, &promoted);
+    free(promoted.roles);
 }
 
 /* NULL once they have been turned away. */
 static const tr_account *account_for(tr_peer *peer, const tr_json *hello)
 {
     tr_host *host = peer->host;
-    const char *admin_key = tr_json_text(hello, "admin"), *token = tr_json_text(hello, "token");
-    bool is_admin = matches_key(host, "admin", admin_key);
-    const tr_account *account = recognise(peer, tr_json_text(hello, "secret"));
-    bool has_a_place =
-        is_admin || (account && (tr_roles_include(account->roles, "admin") || tr_host_peer(host, account->id)));
-    if (!is_admin && !tr_host_accepts_token(host, token))
-        tr_peer_turn_away(peer, false, "%s",
-                          token ? "this invitation is not valid, or has been replaced; ask for a new one"
-                                : "this world needs an invitation: its whole link, with the part after the #");
-    else if (admin_key && !is_admin)
-        tr_peer_turn_away(peer, false, "this admin link is not valid, or has been replaced");
-    else if (account && account->banned && !is_admin)
-        tr_peer_turn_away(peer, false, "you have been banned from this world");
-    else if (!has_a_place && host->stage->users.count >= (size_t)host->stage->rules.capacity)
-        tr_peer_turn_away(peer, true, "this world is full: it holds %d", host->stage->rules.capacity);
-    else if (!account)
-        account = open_account(peer, tr_json_text(hello, "name"));
-    if (peer->dropped || !account)
+    const char *admin_key = tr_json_text(hello, "admin");
+    bool has_admin_key = tr_host_is_admin_key(host, admin_key);
+    tr_recognition known = tr_host_recognise(host, tr_json_text(hello, "secret"));
+    peer->secret = known.secret;
+    if (known.account)
+        tr_host_note_device(host, known.account, tr_json_text(hello, "device"));
+    if (!has_admin_key && !may_come_in(peer, hello, &known))
         return NULL;
-    if (is_admin && (account->banned || !tr_roles_include(account->roles, "admin"))) {
-        tr_account promoted = *account;
-        promoted.roles = tr_format("admin%s%s", *account->roles ? " " : "", account->roles);
-        promoted.banned = false;
-        tr_host_save_account(host, &promoted);
-        free(promoted.roles);
+    const tr_account *account = known.account ? known.account : open_account(peer, tr_json_text(hello, "name"));
+    if (!account)
+        return NULL;
+    if (!known.account)
+        tr_host_note_device(host, account, tr_json_text(hello, "device"));
+    if (has_admin_key) {
+        tr_host_use_admin_key(host, admin_key);
+        make_admin(host, account);
     }
+    peer->roles_are_withheld = known.is_remembered && !has_admin_key && *account->roles;
     return account;
 }
 
@@ -231,6 +227,8 @@ static void take_over(tr_peer *peer, tr_peer *earlier)
             tr_stage_user_key(host->stage, earlier->user, key, false);
     peer->user = earlier->user;
     peer->user->attendant = peer;
+    peer->place = earlier->place;
+    earlier->place.is_unsaved = false;
     peer->question = earlier->question;
     tr_replace_text(&peer->question_text, earlier->question_text);
     earlier->user = NULL;
@@ -239,17 +237,15 @@ static void take_over(tr_peer *peer, tr_peer *earlier)
     tr_host_save_account(host, peer->account);
 }
 
-static void return_to_last_place(tr_peer *peer)
+static void tell_of_standing(tr_peer *peer)
 {
-    const tr_last_place *place = &peer->host->last_places[peer->account->id % TR_PLACES_KEPT];
-    if (!tr_node_exists(peer->host->stage->world, peer->user->avatar))
-        return;
-    if (place->user == peer->account->id) {
-        tr_node_set_pose(peer->host->stage->world, peer->user->avatar, &place->pose);
-        tr_stage_note_pose(peer->host->stage, peer->user);
-    } else {
-        tr_peer_notice(peer, "The world has started afresh, so you are back where you came in.");
-    }
+    if (peer->account->muted)
+        tr_peer_tell_of_mute(peer);
+    if (peer->roles_are_withheld)
+        tr_peer_notice(peer,
+                       "Anyone at this computer could give your name, so you are here without your roles (%s). Come in "
+                       "by your own /link, or ask an admin to give them again.",
+                       peer->account->roles);
 }
 
 static void welcome(tr_peer *peer)
@@ -258,8 +254,7 @@ static void welcome(tr_peer *peer)
     tr_json_put_id(&message, "version", TR_PROTOCOL_VERSION);
     tr_json_put_id(&message, "user", peer->account->id);
     tr_json_put_text(&message, "name", peer->account->name);
-    if (peer->secret)
-        tr_json_put_text(&message, "secret", peer->secret);
+    tr_peer_put_credentials(peer, &message);
     tr_peer_deliver(peer, message);
 }
 
@@ -282,9 +277,12 @@ void tr_peer_admit(tr_peer *peer, const tr_json *hello)
     else
         tr_peer_enter_stage(peer);
     if (!earlier && tr_json_flag(hello, "resume"))
-        return_to_last_place(peer);
+        tr_peer_restore_place(peer);
     tr_peer_send_outlook(peer);
     tr_peer_send_people(peer);
+    tell_of_standing(peer);
+    if (!earlier && host->sanctioned.count)
+        tr_peer_report_shared_devices(peer);
     if (peer->question_text)
         tr_peer_send_question(peer);
 }

@@ -1,8 +1,11 @@
 /* Chat, and the commands that everyone has. */
+#include "host/chat.h"
+
+#include "host/credentials.h"
 #include "host/nickname.h"
-#include "host/state.h"
+#include "host/places.h"
+#include "host/sanctions.h"
 #include "motion/avatar.h"
-#include "scene/transform.h"
 
 #include <strings.h>
 
@@ -60,7 +63,7 @@ const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const cha
 static bool may_speak(tr_peer *peer)
 {
     if (peer->account->muted)
-        tr_peer_notice(peer, "You have been muted, so nobody hears you.");
+        tr_peer_tell_of_mute(peer);
     return !peer->account->muted;
 }
 
@@ -78,14 +81,28 @@ static void change_name(tr_peer *peer, const char *words)
     free(before);
 }
 
+static void print_standing(tr_buffer *text, const tr_peer *peer)
+{
+    const tr_account *other = tr_host_sanctioned_on_device(peer->host, peer->account);
+    if (peer->account->muted)
+        tr_buffer_print(text, " (muted)");
+    if (other)
+        tr_buffer_print(text, " (same browser or machine as %s, who is %s)", other->name,
+                        other->banned ? "banned" : "muted");
+}
+
 static void list_who(tr_peer *peer, const char *words)
 {
     tr_buffer names = {0};
     size_t count = 0;
-    TR_EACH_PRESENT (other, peer->host)
-        if (count++, names.count < TR_LONGEST_CHAT)
-            tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name,
-                            other->away ? " (away)" : "");
+    TR_EACH_PRESENT (other, peer->host) {
+        count++;
+        if (names.count >= TR_LONGEST_CHAT)
+            continue;
+        tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name, other->away ? " (away)" : "");
+        if (tr_roles_include(tr_peer_roles(peer), "moderator"))
+            print_standing(&names, other);
+    }
     tr_peer_notice(peer, "%zu here: %s%s", count, names.items, names.count < TR_LONGEST_CHAT ? "" : ", ...");
     free(names.items);
 }
@@ -131,23 +148,22 @@ static void toggle_away(tr_peer *peer, const char *words)
 
 static void go_home(tr_peer *peer, const char *words)
 {
-    tr_stage *stage = peer->host->stage;
-    if (tr_node_exists(stage->world, peer->user->avatar)) {
-        tr_node_set_position(stage->world, peer->user->avatar, stage->rules.walk.spawn);
-        tr_stage_note_place(stage, peer->user);
-    } else {
+    if (tr_node_exists(peer->host->stage->world, peer->user->avatar))
+        tr_peer_go_home(peer);
+    else
         tr_peer_notice(peer, "Nobody walks in this world.");
-    }
 }
 
 static void give_link(tr_peer *peer, const char *words)
 {
-    if (!peer->secret) {
-        tr_peer_notice(peer, "Only a hosted world has links.");
+    if (!peer->secret || peer->roles_are_withheld) {
+        tr_peer_notice(peer, peer->secret ? "A link would carry your roles, so ask an admin to give them again first."
+                                          : "Only a hosted world has links.");
         return;
     }
-    char *link = tr_host_personal_link(peer->host, peer->secret);
-    tr_peer_notice(peer, "Whoever joins by this link is you, so keep it to yourself: %s", link);
+    char *link = tr_host_user_link(peer->host, peer->account, peer->secret);
+    tr_peer_notice(peer, "Whoever joins by this link is you, so keep it to yourself. It works once in a browser: %s",
+                   link);
     free(link);
 }
 
@@ -169,7 +185,7 @@ static const tr_chat_command *const TABLES[] = {COMMANDS, TR_MODERATION_COMMANDS
 
 static bool may_give(const tr_peer *peer, const tr_chat_command *command)
 {
-    return !command->role || (tr_roles_include(peer->account->roles, command->role) && !peer->host->options.alone);
+    return !command->role || (tr_roles_include(tr_peer_roles(peer), command->role) && !peer->host->options.alone);
 }
 
 static void give_help(tr_peer *peer, const char *words)
@@ -202,7 +218,10 @@ static void obey(tr_peer *peer, const char *line)
     const tr_chat_command *command = command_named(line, length);
     bool script_hears = !(command && command->run == whisper) && !peer->account->muted &&
                         tr_stage_command(peer->host->stage, peer->user, line);
-    if (command && may_give(peer, command))
+    /* Reasons and roles are words that others read. */
+    if (command && command->role && peer->account->muted)
+        tr_peer_tell_of_mute(peer);
+    else if (command && may_give(peer, command))
         command->run(peer, line + length + strspn(line + length, " "));
     else if (command && !script_hears)
         tr_peer_notice(peer, "/%s needs the role %s, in a hosted world.", command->name, command->role);
@@ -224,14 +243,18 @@ static void pass_round(tr_host *host, tr_buffer message)
     free(message.items);
 }
 
+bool tr_host_allows_line(tr_host *host, tr_user_id user)
+{
+    return tr_allowance_take(&host->lines[user % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE, host->now);
+}
+
 void tr_peer_say(tr_peer *peer, const char *text)
 {
     tr_host *host = peer->host;
     char *line = tr_line_tidy(text);
     if (strlen(line) > TR_LONGEST_CHAT) {
         tr_peer_notice(peer, "A line can have at most %d bytes.", TR_LONGEST_CHAT);
-    } else if (!tr_allowance_take(&host->lines[peer->account->id % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE,
-                                  host->now)) {
+    } else if (!tr_host_allows_line(host, peer->account->id)) {
         tr_peer_notice(peer, "That was not sent: you are writing too fast.");
     } else if (line[0] == '/') {
         obey(peer, line + 1);

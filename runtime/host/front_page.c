@@ -34,8 +34,23 @@ static const char ICON[] = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0
                            "<path d='M3 8.5 16 16v15L3 23.5z' fill='#ffa53d'/>"
                            "<path d='M29 8.5 16 16v15l13-7.5z' fill='#e8663d'/></svg>\n";
 
-/* Only the browser has the token. A quote in the link must not end the shell's word. */
-static const char SCRIPT[] = "document.getElementById('link').textContent = location.href.replaceAll(\"'\", '%27');\n";
+/* Only the browser has the token. Its history keeps the link, so the link's keys are redeemed, and the command shows
+ * their replacements. A quote in the link must not end the shell's word. */
+static const char SCRIPT[] =
+    "const link = new URL(location.href), fields = new URLSearchParams(link.hash.slice(1));\n"
+    "const show = (text) => (document.getElementById('link').textContent = text.replaceAll(\"'\", '%27'));\n"
+    "show(link.href);\n"
+    "if (fields.has('admin') || fields.has('secret')) {\n"
+    "    const socket = new WebSocket(new URL('socket', link).href.replace('http', 'ws'));\n"
+    "    socket.onopen = () => socket.send(JSON.stringify({ ...Object.fromEntries(fields), type: 'redeem' }));\n"
+    "    socket.onmessage = ({ data }) => {\n"
+    "        const answer = JSON.parse(data);\n"
+    "        socket.close();\n"
+    "        for (const key of ['admin', 'secret']) answer[key] ? fields.set(key, answer[key]) : fields.delete(key);\n"
+    "        show(Object.assign(link, { hash: String(fields) }).href);\n"
+    "    };\n"
+    "    addEventListener('pagehide', () => show('LINK'));\n"
+    "}\n";
 
 void tr_add_front_page(tr_site *site)
 {

@@ -1,6 +1,7 @@
 /* What visitors send. None of it is trusted. */
+#include "host/credentials.h"
 #include "host/nickname.h"
-#include "host/state.h"
+#include "host/sanctions.h"
 #include "scene/material.h"
 #include "scene/outdoors.h"
 #include "scene/query.h"
@@ -41,7 +42,10 @@ static void take_answer(tr_peer *peer, const tr_json *message)
         tr_peer_send_question(peer);
         return;
     }
-    char *line = tr_line_tidy(text);
+    /* The script might show the answer, so a muted user can only pass. */
+    if (peer->account->muted && *text)
+        tr_peer_tell_of_mute(peer);
+    char *line = tr_line_tidy(peer->account->muted ? "" : text);
     tr_replace_text(&peer->question_text, NULL);
     tr_stage_answer(peer->host->stage, peer->user, peer->question, line);
     free(line);
@@ -139,6 +143,8 @@ static void take_text(tr_peer *peer, tr_reader text)
         take_control(peer, &message, type);
     else if (strcmp(type, "hello") == 0)
         tr_peer_admit(peer, &message);
+    else if (strcmp(type, "redeem") == 0)
+        tr_peer_redeem(peer, &message);
     else
         tr_peer_turn_away(peer, false, "the first message must be a hello");
     tr_json_free(&message);

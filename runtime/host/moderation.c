@@ -1,11 +1,14 @@
 /* The chat commands of moderators and admins. */
-#include "host/state.h"
+#include "host/admission.h"
+#include "host/credentials.h"
+#include "host/sanctions.h"
+#include "host/settings.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
-enum { LONGEST_ROLES = 200 };
+enum { LONGEST_ROLES = 200, LONGEST_REASON = 200 };
 
 /* Someone whom this user may act against: never themselves, and for a moderator no other. */
 static const tr_account *find_subject(tr_peer *peer, const char *words, const char **rest)
@@ -21,10 +24,36 @@ static const tr_account *find_subject(tr_peer *peer, const char *words, const ch
     return NULL;
 }
 
-static void report(tr_peer *peer, const char *deed, const tr_account *account)
+/* Whether another's name is that account's and then more words. */
+static bool begins_another_name(const tr_host *host, const tr_account *account)
+{
+    size_t length = strlen(account->name);
+    tr_account_walk walk = {0};
+    for (const tr_account *other; (other = tr_host_next_account(host, &walk));)
+        if (strncasecmp(other->name, account->name, length) == 0 && other->name[length] == ' ')
+            return true;
+    return false;
+}
+
+/* The rest of a misspelt name must not pass for a reason, or the wrong person would be hit. */
+static const tr_account *find_subject_and_reason(tr_peer *peer, const char *words, const char **reason)
+{
+    *reason = "";
+    const tr_account *account = find_subject(peer, words, tr_host_account_named(peer->host, words) ? NULL : reason);
+    if (account && **reason && *words != '"' && begins_another_name(peer->host, account))
+        tr_peer_notice(peer, "Nobody is called \"%s\". To give a reason, put the name in quotes.", words);
+    else if (account && strlen(*reason) > LONGEST_REASON)
+        tr_peer_notice(peer, "A reason can have at most %d bytes.", LONGEST_REASON);
+    else
+        return account;
+    return NULL;
+}
+
+static void report(tr_peer *peer, const char *deed, const tr_account *account, const char *reason)
 {
     tr_peer_notice(peer, "You have %s %s.", deed, account->name);
-    fprintf(stderr, "troupe: %s has %s %s\n", peer->account->name, deed, account->name);
+    fprintf(stderr, "troupe: %s has %s %s%s%s\n", peer->account->name, deed, account->name, *reason ? ": " : "",
+            reason);
 }
 
 static bool expel(tr_host *host, const tr_account *account, const char *why)
@@ -37,41 +66,82 @@ static bool expel(tr_host *host, const tr_account *account, const char *why)
 
 static void kick(tr_peer *peer, const char *words)
 {
-    const tr_account *account = find_subject(peer, words, NULL);
-    if (account && expel(peer->host, account, "a moderator has sent you out"))
-        report(peer, "sent out", account);
+    const char *reason;
+    const tr_account *account = find_subject_and_reason(peer, words, &reason);
+    char *why = tr_format("a moderator has sent you out%s%s", *reason ? ": " : "", reason);
+    if (account && expel(peer->host, account, why))
+        report(peer, "sent out", account, reason);
     else if (account)
         tr_peer_notice(peer, "%s is not here.", account->name);
+    free(why);
 }
 
-static void set_mark(tr_peer *peer, const char *words, size_t field, bool on, const char *deed)
+static void set_sanction(tr_peer *peer, const tr_account *account, bool is_ban, bool on, const char *reason)
 {
-    const tr_account *account = find_subject(peer, words, NULL);
-    if (!account)
-        return;
     tr_account changed = *account;
-    *(bool *)((char *)&changed + field) = on;
+    *(is_ban ? &changed.banned : &changed.muted) = on;
+    tr_host_keep_reason(peer->host, account, is_ban, reason);
     tr_host_save_account(peer->host, &changed);
-    if (changed.banned)
-        expel(peer->host, account, "you have been banned from this world");
-    report(peer, deed, account);
+    report(peer, is_ban ? (on ? "banned" : "unbanned") : (on ? "muted" : "unmuted"), account, reason);
 }
 
 static void ban(tr_peer *peer, const char *words)
 {
-    set_mark(peer, words, offsetof(tr_account, banned), true, "banned");
+    const char *reason;
+    const tr_account *account = find_subject_and_reason(peer, words, &reason);
+    if (!account)
+        return;
+    set_sanction(peer, account, true, true, reason);
+    char *why = tr_host_explain_sanction(peer->host, account, true);
+    expel(peer->host, account, why);
+    free(why);
 }
+
 static void unban(tr_peer *peer, const char *words)
 {
-    set_mark(peer, words, offsetof(tr_account, banned), false, "unbanned");
+    const tr_account *account = find_subject(peer, words, NULL);
+    if (account)
+        set_sanction(peer, account, true, false, "");
 }
+
 static void mute(tr_peer *peer, const char *words)
 {
-    set_mark(peer, words, offsetof(tr_account, muted), true, "muted");
+    const char *reason;
+    const tr_account *account = find_subject_and_reason(peer, words, &reason);
+    if (!account)
+        return;
+    set_sanction(peer, account, false, true, reason);
+    tr_peer *other = tr_host_peer(peer->host, account->id);
+    if (other)
+        tr_peer_tell_of_mute(other);
 }
+
 static void unmute(tr_peer *peer, const char *words)
 {
-    set_mark(peer, words, offsetof(tr_account, muted), false, "unmuted");
+    const tr_account *account = find_subject(peer, words, NULL);
+    if (!account)
+        return;
+    tr_peer *other = account->muted ? tr_host_peer(peer->host, account->id) : NULL;
+    set_sanction(peer, account, false, false, "");
+    if (other)
+        tr_peer_notice(other, "You have been unmuted, so people hear you again.");
+}
+
+static void admit_new_users(tr_peer *peer, const char *words)
+{
+    bool closes = strcasecmp(words, "off") == 0;
+    if (*words && !closes && strcasecmp(words, "on") != 0) {
+        tr_peer_notice(peer, "Write /newusers, /newusers off or /newusers on.");
+        return;
+    }
+    if (*words) {
+        tr_host_set_setting(peer->host, "closed", 0, closes ? "yes" : "");
+        fprintf(stderr, "troupe: %s has %s the world to new users\n", peer->account->name,
+                closes ? "closed" : "opened");
+    }
+    tr_peer_notice(peer, *tr_host_setting(peer->host, "closed", 0)
+                             ? "This world is closed to new users. Those who have been here may still come."
+                             : "This world is open to new users.");
 }
 
 static void revert(tr_peer *peer, const char *words)
@@ -102,10 +172,25 @@ static void set_roles(tr_peer *peer, const char *words)
     changed.roles = tr_copy_text(strcasecmp(words, "none") == 0 ? "" : words);
     for (char *c = changed.roles; *c; c++)
         *c = (char)(*c == ',' ? ' ' : tolower((unsigned char)*c));
+    tr_peer *other = *words ? tr_host_peer(peer->host, account->id) : NULL;
+    /* The admin vouches for whoever is here under that name. */
+    if (other && other->roles_are_withheld) {
+        other->roles_are_withheld = false;
+        tr_peer_send_credentials(other);
+    }
     if (*words)
         tr_host_save_account(peer->host, &changed);
     free(changed.roles);
     tr_peer_notice(peer, "The roles of %s: %s.", account->name, *account->roles ? account->roles : "none");
+}
+
+static void hand_out_invitation(tr_host *host, const char *link)
+{
+    TR_EACH_PRESENT (peer, host) {
+        tr_peer_send_credentials(peer);
+        tr_peer_notice(peer, "The invitation, in place of the old one: %s", link);
+    }
+    fprintf(stderr, "troupe: the invitation is now %s\n", link);
 }
 
 static void invite(tr_peer *peer, const char *words)
@@ -115,12 +200,15 @@ static void invite(tr_peer *peer, const char *words)
         tr_peer_notice(peer, "Write /invite, /invite new or /invite newadmin.");
         return;
     }
-    tr_admission_prepare(peer->host, new_token, new_admin_key);
-    const char *what = new_admin_key ? "admin link" : "invitation";
+    tr_host_provide_keys(peer->host, new_token, new_admin_key);
     char *link = tr_host_invitation(peer->host, new_admin_key);
-    tr_peer_notice(peer, "The %s%s: %s", what, *words ? ", in place of the old one" : "", link);
+    if (new_token)
+        hand_out_invitation(peer->host, link);
+    else
+        tr_peer_notice(peer, "The %s: %s", new_admin_key ? "admin link, in place of the old one" : "invitation", link);
     if (*words)
-        fprintf(stderr, "troupe: the %s is now %s\n", what, link);
+        tr_host_print_admin_link(peer->host,
+                                 new_token ? "the token has been replaced" : "the admin key has been replaced");
     free(link);
 }
 
@@ -129,9 +217,9 @@ static void recover(tr_peer *peer, const char *words)
     const tr_account *account = find_subject(peer, words, NULL);
     if (!account)
         return;
-    char *secret = tr_host_reset_secret(peer->host, account), *link = tr_host_personal_link(peer->host, secret);
+    char *secret = tr_host_reset_secret(peer->host, account), *link = tr_host_user_link(peer->host, account, secret);
     expel(peer->host, account, "an admin has made you a new link; ask them for it");
-    tr_peer_notice(peer, "Only this link now joins as %s: %s", account->name, link);
+    tr_peer_notice(peer, "Only this link now joins as %s. It works once in a browser: %s", account->name, link);
     free(secret);
     free(link);
 }
@@ -142,11 +230,13 @@ static void restart(tr_peer *peer, const char *words)
 }
 
 const tr_chat_command TR_MODERATION_COMMANDS[] = {
-    {"kick", " NAME", "moderator", kick, "send someone out"},
-    {"ban", " NAME", "moderator", ban, "send someone out for good"},
+    {"kick", " NAME [REASON]", "moderator", kick, "send someone out"},
+    {"ban", " NAME [REASON]", "moderator", ban, "send someone out for good"},
     {"unban", " NAME", "moderator", unban, "let them come again"},
-    {"mute", " NAME", "moderator", mute, "keep someone from chatting"},
+    {"mute", " NAME [REASON]", "moderator", mute, "keep someone from chatting"},
     {"unmute", " NAME", "moderator", unmute, "let them chat again"},
+    {"newusers", " [on|off]", "moderator", admit_new_users,
+     "open or close the world to those who have never been here"},
     {"revert", " NAME [MINUTES]", "moderator", revert, "undo someone's edits: all, or those of the last minutes"},
     {"role", " NAME [ROLE,...]", "admin", set_roles, "show or set roles: admin, moderator, builder, your own, or none"},
     {"invite", " [new|newadmin]", "admin", invite, "show the invitation, or replace it or the admin link"},

@@ -186,7 +186,10 @@ static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walke
                      double water)
 {
     bool has_ground = rules->has_ground || tr_world_has_ground(world);
-    going g = {{world, rules->user}, walker, tr_max(has_ground ? -INFINITY : rules->spawn.y, water), SLACK};
+    going g = {{world, rules->user, .passes_builds = rules->passes_builds},
+               walker,
+               tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
+               SLACK};
     make_way(&g, distance + TR_WALKER_KNEES);
     return g;
 }

@@ -26,6 +26,8 @@ typedef struct {
     /* The pilot and the prediction fill these in. */
     tr_user_id user; /* what only others can see is not in the way */
     bool has_ground; /* somewhere, though perhaps not in this copy of the world */
+
+    bool passes_builds; /* for finding out where one could go without them */
 } tr_walk_rules;
 
 typedef struct {

@@ -23,6 +23,9 @@ void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach)
     feet.y += (TR_WALKER_HEIGHT - TR_WALKER_KNEES) / 2;
     near->solids.count = 0;
     tr_find_solids(near->world, tr_box_around(feet, half), near->user, &near->solids);
+    for (size_t i = near->passes_builds ? near->solids.count : 0; i-- > 0;)
+        if (tr_node_owned_whole(near->world, near->solids.items[i]))
+            near->solids.items[i] = near->solids.items[--near->solids.count];
     near->ground.count = near->trunks.count = 0;
     near->origin = feet;
     TR_EACH (scenery, *tr_world_scenery(near->world))

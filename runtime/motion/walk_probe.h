@@ -21,6 +21,7 @@ typedef struct {
     tr_nodes solids;
     tr_corners ground, trunks; /* measured from `origin` */
     tr_vec3 origin;
+    bool passes_builds;
 } tr_surroundings;
 
 void tr_surroundings_free(tr_surroundings *near);

@@ -47,16 +47,33 @@ void tr_visitor_forget_people(tr_visitor *v)
     v->visit.people_version++;
 }
 
-static void hear_welcome(tr_visitor *v, const tr_json *message)
+/* NULL unless it is safe to put in a file and in a link. */
+static const char *key_in(const tr_json *message, const char *name)
 {
-    const char *secret = tr_json_text(message, "secret");
-    size_t length = secret ? strspn(secret, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_") : 0;
-    if (length && length <= 256 && !secret[length]) {
+    const char *key = tr_json_text(message, name);
+    size_t length = key ? strspn(key, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_") : 0;
+    return length && length <= 256 && !key[length] ? key : NULL;
+}
+
+static void hear_credentials(tr_visitor *v, const tr_json *message)
+{
+    const char *token = key_in(message, "token"), *secret = key_in(message, "secret");
+    if (token && (!v->token || strcmp(token, v->token) != 0)) {
+        tr_replace_text(&v->token, token);
+        if (v->link.keep_token)
+            v->link.keep_token(v->link.context, token);
+    }
+    if (secret) {
         tr_replace_text(&v->secrets, secret);
         if (v->link.keep_secret)
             v->link.keep_secret(v->link.context, secret);
     }
-    v->has_been_admitted = true;
+}
+
+static void hear_welcome(tr_visitor *v, const tr_json *message)
+{
+    hear_credentials(v, message);
+    v->resumes = true;
     tr_replace_text(&v->admin_key, NULL); /* or a broken connection would undo a demotion */
     v->visit.user = tr_json_id(message, "user");
     v->visit.presence = v->replica ? TR_ARRIVING : TR_PRESENT;
@@ -203,9 +220,17 @@ bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err)
     static const struct {
         const char *type;
         void (*hear)(tr_visitor *visitor, const tr_json *message);
-    } types[] = {{"welcome", hear_welcome}, {"refused", hear_refusal},   {"world", hear_world}, {"people", hear_people},
-                 {"chat", hear_chat},       {"ask", hear_question},      {"link", hear_link},   {"done", hear_outcome},
-                 {"failed", hear_outcome},  {"resumed", hear_resumption}};
+    } types[] = {{"welcome", hear_welcome},
+                 {"refused", hear_refusal},
+                 {"world", hear_world},
+                 {"people", hear_people},
+                 {"chat", hear_chat},
+                 {"ask", hear_question},
+                 {"link", hear_link},
+                 {"done", hear_outcome},
+                 {"failed", hear_outcome},
+                 {"resumed", hear_resumption},
+                 {"credentials", hear_credentials}};
     const char *type = tr_json_text(message, "type");
     for (size_t i = 0; type && i < TR_COUNT(types); i++)
         if (strcmp(type, types[i].type) == 0)

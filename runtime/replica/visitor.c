@@ -10,6 +10,8 @@ tr_visitor *tr_visitor_create(const tr_visitor_link *link, const tr_credentials 
     tr_replace_text(&v->admin_key, credentials->admin_key);
     tr_replace_text(&v->secrets, credentials->secrets);
     tr_replace_text(&v->name, credentials->name);
+    tr_replace_text(&v->device, credentials->device);
+    v->resumes = credentials->resumes;
     v->visit = (tr_visit){.title = tr_copy_text("Troupe"), .width = 1280, .height = 720};
     v->replica = link->world ? NULL : tr_replica_create(link->want_asset, link->context);
     v->prediction = tr_prediction_create();
@@ -30,9 +32,17 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
-    void *owned[] = {
-        v->token,          v->admin_key,          v->secrets,     v->name, v->visit.trouble, v->visit.title,
-        v->visit.question, v->visit.people.items, v->visit.fault, v};
+    void *owned[] = {v->token,
+                     v->admin_key,
+                     v->secrets,
+                     v->name,
+                     v->visit.trouble,
+                     v->visit.title,
+                     v->visit.question,
+                     v->visit.people.items,
+                     v->visit.fault,
+                     v->device,
+                     v};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -83,11 +93,12 @@ void tr_visitor_connected(tr_visitor *v)
 
     tr_buffer hello = tr_json_begin("hello");
     tr_json_put_id(&hello, "version", TR_PROTOCOL_VERSION);
-    const char *fields[][2] = {{"token", v->token}, {"admin", v->admin_key}, {"secret", v->secrets}, {"name", v->name}};
+    const char *fields[][2] = {
+        {"token", v->token}, {"admin", v->admin_key}, {"secret", v->secrets}, {"name", v->name}, {"device", v->device}};
     for (size_t i = 0; i < TR_COUNT(fields); i++)
         if (fields[i][1])
             tr_json_put_text(&hello, fields[i][0], fields[i][1]);
-    tr_json_put_flag(&hello, "resume", v->has_been_admitted);
+    tr_json_put_flag(&hello, "resume", v->resumes);
     send_message(v, hello, true);
 }
 

@@ -17,12 +17,15 @@ typedef struct {
     void (*keep_secret)(void *context, const char *secret);
     /* For someone who runs a script alone, and sees its own world with no copy between; else NULL. */
     tr_world *world;
-    uint64_t nonce; /* random, so that no two visits give a request the same id */
+    uint64_t nonce;                                       /* random, so that no two visits give a request the same id */
+    void (*keep_token)(void *context, const char *token); /* when it is replaced; may be NULL */
 } tr_visitor_link;
 
 typedef struct {
     const char *token, *admin_key, *name; /* any may be NULL */
     const char *secrets;                  /* those that may be this world's, with a space between each and the next */
+    const char *device;                   /* the same for all who use this browser or machine; may be NULL */
+    bool resumes;                         /* a visit that was broken off, at the place where they stood */
 } tr_credentials;
 
 /* Copies what it is given. */

@@ -9,14 +9,14 @@ enum { TR_NEWS_KEPT = 1024, TR_OUTCOMES_KEPT = 64 };
 
 struct tr_visitor {
     tr_visitor_link link;
-    char *token, *admin_key, *secrets, *name;
+    char *token, *admin_key, *secrets, *name, *device;
     tr_visit visit;
     tr_replica *replica; /* NULL for one who is alone */
     tr_prediction *prediction;
     uint64_t earlier_teleports; /* on connections before this one */
     tr_walk_input steering;
     tr_requests requests;
-    bool away, has_been_admitted;
+    bool away, resumes;
     bool has_state; /* some has come on this connection */
     bool own_view;
     uint64_t camera; /* or 0 for the shared one */

@@ -35,13 +35,23 @@ static void fetch_asset(void *context, const char *hash)
     tr_js_fetch_asset(hash);
 }
 
+static void note_token(void *context, const char *token)
+{
+    tr_buffer *events = &((tr_web_visit *)context)->events;
+    tr_json_open(events, NULL, '{');
+    tr_json_put_text(events, "name", "token");
+    tr_json_put_text(events, "value", token);
+    tr_json_close(events, '}');
+}
+
 void tr_web_link_open(tr_web_visit *v, const tr_json *credentials)
 {
-    tr_visitor_link link = {v, send_on, backlog_of, want_asset, tr_web_note_secret};
+    tr_visitor_link link = {v, send_on, backlog_of, want_asset, tr_web_note_secret, .keep_token = note_token};
     link.nonce = strtoull(tr_json_text(credentials, "nonce"), NULL, 10);
     v->visitor = tr_visitor_create(
         &link, &(tr_credentials){tr_json_text(credentials, "token"), tr_json_text(credentials, "admin"),
-                                 tr_json_text(credentials, "name"), tr_json_text(credentials, "secrets")});
+                                 tr_json_text(credentials, "name"), tr_json_text(credentials, "secrets"),
+                                 tr_json_text(credentials, "device"), tr_json_flag(credentials, "resume")});
     v->downloads = (tr_downloads){v, fetch_asset, v->visitor};
 }
 

@@ -87,14 +87,16 @@ export function launch(command, args, env = {}) {
 }
 
 /**
- * Hosts a file or a bundled scene. Gives what `launch` does, with `url` (the invitation), `admin` (the link), `base`,
+ * Hosts a file or a bundled scene. Gives what `launch` does, with `url` (the invitation), `admin` (the latest link), `base`,
  * `port` and `data`. To restart it, stop it and start another with its `port` and `data`.
  */
 export async function startHost(script, { port = 0, data = `host${++hosts}.world`, args = [], program = troupe } = {}) {
   const host = launch(program, ["host", script, "--listen", `127.0.0.1:${port}`, "--data", data, ...args]);
   const url = (await host.next(/^listening on /)).split(" ").pop();
-  const admin = (await waitFor(() => host.errors.find((line) => line.includes("admin link")))).split(" ").pop();
-  return Object.assign(host, { url, admin, data, base: url.split("#")[0], port: Number(new URL(url).port) });
+  const latestAdminLink = () => host.errors.findLast((line) => line.includes("admin link"))?.split(" ").pop();
+  await waitFor(latestAdminLink);
+  Object.defineProperty(host, "admin", { get: latestAdminLink });
+  return Object.assign(host, { url, data, base: url.split("#")[0], port: Number(new URL(url).port) });
 }
 
 export function hostScript(text, options) {
@@ -108,8 +110,8 @@ export function withQuery(link, query = {}) {
   return url.href;
 }
 
-function startBrowser() {
-  return chromium.launch({
+function browserOptions() {
+  return {
     executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome"),
     args: [
       "--use-angle=swiftshader",
@@ -121,7 +123,18 @@ function startBrowser() {
       "--no-proxy-server",
       `--host-resolver-rules=MAP ${ELSEWHERE} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
     ],
+  };
+}
+
+/** A browser of its own, whose profile is that folder, with its back-forward cache on. Close it when done. */
+export async function openProfile(folder) {
+  const context = await chromium.launchPersistentContext(folder, {
+    ...browserOptions(),
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+    viewport: { width: 640, height: 360 },
   });
+  context.setDefaultTimeout(PATIENCE_MS);
+  return context;
 }
 
 /**
@@ -130,7 +143,7 @@ function startBrowser() {
  * profile's. Close it when done, since drawing in software is costly.
  */
 export async function openPage(url, { prepare, ...options } = {}) {
-  browser ??= startBrowser();
+  browser ??= chromium.launch(browserOptions());
   const context = await (await browser).newContext({ viewport: { width: 640, height: 360 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = Object.assign(await context.newPage(), { problems: [] });

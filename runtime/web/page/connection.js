@@ -3,6 +3,35 @@
 /** In milliseconds: a download that brings nothing for this long has failed. */
 const LONGEST_STALL = 30000;
 
+/** In milliseconds, between tries to redeem a link. */
+const REDEEMING_GAP = 1000;
+
+function openSocket() {
+  const url = new URL("socket", location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  return new WebSocket(url);
+}
+
+/**
+ * Has the host spend a link's keys, and tries until it answers. This needs no viewer, so it is done before one loads.
+ * @param {{admin: ?string, secret: ?string}} keys
+ * @returns {Promise<{admin?: string, secret?: string, reason?: string}>} their replacements, or why there are none
+ */
+export function redeem(keys) {
+  return new Promise((resolve) => {
+    const socket = openSocket();
+    socket.onopen = () => socket.send(JSON.stringify({ type: "redeem", ...keys }));
+    socket.onclose = () => setTimeout(() => resolve(redeem(keys)), REDEEMING_GAP);
+    socket.onmessage = ({ data }) => {
+      const answer = JSON.parse(data);
+      if (answer.retry) return;
+      socket.onclose = null;
+      socket.close();
+      resolve(answer);
+    };
+  });
+}
+
 export class Connection {
   /** The address of the C `tr_web_visit`. */
   visit = 0;
@@ -35,9 +64,7 @@ export class Connection {
   }
 
   open() {
-    const url = new URL("socket", location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(url));
+    const socket = (this.#socket = openSocket());
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#viewer._tr_web_opened(this.visit);
     socket.onmessage = ({ data }) => {

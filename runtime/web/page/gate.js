@@ -61,7 +61,7 @@ async function askAnotherName(name, reason) {
 function showRefusal({ trouble, hasBeenPresent }, name) {
     const reason = asSentence(trouble ?? 'the host gave no reason');
     if (hasBeenPresent) showTrouble('You have left this world', reason);
-    else if (/name\b/.test(reason)) askAnotherName(name, reason);
+    else if (/^(A nickname|That name)/.test(reason)) askAnotherName(name, reason);
     else showTrouble('You cannot come in', reason);
 }
 

@@ -1,22 +1,41 @@
-// Who the visitor is. As on the desktop, each name is a user of its own, so pupils can share a computer.
+// Who the visitor is. As on the desktop, each name is a user of its own, so pupils can share a computer. The next person
+// at that computer must get no roles from it, so whatever gives roles is kept only in this page's memory.
+import { redeem } from './connection.js';
 import { byId } from './dom.js';
-import { showTrouble } from './gate.js';
+import { showProgress, showTrouble } from './gate.js';
+
+/**
+ * @typedef {object} Session what a reload hands on to the next page
+ * @property {string} [name]
+ * @property {string} [secret] as the host gave it
+ * @property {string} [admin] a one-time admin key
+ */
 
 /** @typedef {'localStorage' | 'sessionStorage'} Store */
-
-/** @type {Store} */
-const BROWSER = 'localStorage';
-/** @type {Store} */
-const TAB = 'sessionStorage';
 
 /** Worlds behind one proxy share a store, and differ in their folders. */
 const PREFIX = `troupe ${new URL('.', location.href).pathname} `;
 
-/** The admins' secrets that their owners have asked the browser to keep. */
+/** The secrets whose owners have asked the browser to keep them with their roles. */
 const TRUSTED = 'secrets-trusted';
 
-/** The store may be turned off, in which case even naming it throws. @param {string} what */
-export function recall(what, store = BROWSER) {
+/** Before a secret, it tells the host that anyone could have typed the name that it was kept under. */
+const REMEMBERED = 'remembered-';
+
+/** In seconds: the browser deletes the key to a handed-on session after this long, whether or not a page has taken it. */
+const HANDOVER_LIFE = 60;
+
+/** In milliseconds: how long before a reload began the last page may have ended, as when one reload cuts short another. */
+const HANDOVER_SLACK = 3000;
+
+/** In seconds; browsers keep no cookie for longer. */
+const DEVICE_LIFE = 400 * 24 * 60 * 60;
+
+/** @type {Session} */
+let session = {};
+
+/** The store may be turned off, in which case even naming it throws. @param {string} what @param {Store} store */
+export function recall(what, store = 'localStorage') {
     try {
         return window[store].getItem(PREFIX + what) ?? '';
     } catch {
@@ -24,8 +43,8 @@ export function recall(what, store = BROWSER) {
     }
 }
 
-/** @param {string} what @param {string} value @returns {boolean} whether it was kept */
-export function keep(what, value, store = BROWSER) {
+/** @param {string} what @param {string} value @param {Store} store @returns {boolean} whether it was kept */
+export function keep(what, value, store = 'localStorage') {
     try {
         if (value) window[store].setItem(PREFIX + what, value);
         else window[store].removeItem(PREFIX + what);
@@ -35,12 +54,105 @@ export function keep(what, value, store = BROWSER) {
     }
 }
 
-export function lastName() {
-    return recall('name', TAB) || recall('name');
+/** @param {string} name */
+function cookie(name) {
+    const pairs = document.cookie.split('; ');
+    return pairs.find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1) ?? '';
 }
 
-export function linkFields() {
+/** @param {string} name @param {string} value @param {number} seconds */
+function setCookie(name, value, seconds) {
+    document.cookie = `${name}=${value}; max-age=${seconds}; samesite=lax`;
+}
+
+/** @param {number} count */
+function randomBytes(count) {
+    return crypto.getRandomValues(new Uint8Array(count));
+}
+
+/** @param {Uint8Array} bytes */
+function inHex(bytes) {
+    return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** By which moderators see that two users share a browser. It outlasts "Leave and forget me". */
+function device() {
+    const id = cookie('troupe-device') || inHex(randomBytes(16));
+    setCookie('troupe-device', id, DEVICE_LIFE);
+    return id;
+}
+
+/**
+ * A page cannot tell a reload from leaving, and a tab's storage lasts as long as the tab can be reopened. So the session
+ * is stored under a one-time pad, and the pad goes in a cookie that soon expires.
+ */
+function handOnSession() {
+    if (!session.secret && !session.admin) return;
+    const bytes = new TextEncoder().encode(JSON.stringify(session));
+    const pad = randomBytes(bytes.length);
+    const name = `troupe-${inHex(randomBytes(4))}`;
+    setCookie(name, inHex(pad), HANDOVER_LIFE);
+    const masked = Array.from(bytes, (byte, i) => byte ^ pad[i]);
+    keep('session', JSON.stringify({ name, masked, at: Date.now() }), 'sessionStorage');
+}
+
+function isReload() {
+    const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+    return entry?.type === 'reload';
+}
+
+/** Only from the page that this one has just replaced by reloading. @returns {Session} */
+function takeSession() {
+    const { name, masked, at } = JSON.parse(recall('session', 'sessionStorage') || '{}');
+    if (!name) return {};
+    const pad = cookie(name).match(/../g);
+    setCookie(name, '', 0);
+    keep('session', '', 'sessionStorage');
+    if (!pad || !isReload() || at < Date.now() - performance.now() - HANDOVER_SLACK) return {};
+    const bytes = Uint8Array.from(pad, (digits, i) => parseInt(digits, 16) ^ masked[i]);
+    return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+function linkFields() {
     return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @param {(fields: URLSearchParams, query: URLSearchParams) => void} change */
+function changeAddress(change) {
+    const url = new URL(location.href);
+    const fields = linkFields();
+    change(fields, url.searchParams);
+    history.replaceState(null, '', Object.assign(url, { hash: String(fields) }));
+}
+
+/** The browser's history has the link for good, so its keys are spent at once. @returns {Promise<string>} any refusal */
+async function redeemLink() {
+    const keys = { admin: linkFields().get('admin'), secret: linkFields().get('secret') };
+    if (!keys.admin && !keys.secret) return '';
+    showProgress('Connecting…');
+    const { admin, secret, reason } = await redeem(keys);
+    changeAddress((fields) => ['admin', 'secret'].forEach((key) => fields.delete(key)));
+    if (!reason) session = { admin, secret };
+    return reason ?? '';
+}
+
+/**
+ * Takes all that is personal out of the address, which is then safe to pass on, or to show on a projector.
+ * @returns {Promise<{refusal: string, name: string, needsName: boolean, suggestion: string}>}
+ */
+export async function openSession() {
+    const given = new URLSearchParams(location.search).get('name')?.trim();
+    changeAddress((_, query) => query.delete('name'));
+    session = takeSession();
+    addEventListener('pagehide', ({ persisted }) => {
+        if (!persisted) handOnSession();
+        session = {};
+    });
+    addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+    const refusal = await redeemLink();
+    const name = (session.name = given || session.name) ?? '';
+    // Enter on a pupil's name must not make that pupil the admin.
+    return { refusal, name, needsName: !name && !session.secret, suggestion: session.admin ? '' : recall('name') };
 }
 
 /** @param {string} name */
@@ -48,10 +160,9 @@ function shelfFor(name) {
     return `secrets ${name.trim().normalize('NFKC').toLowerCase()}`;
 }
 
-/** @param {Store} store */
-function shelvesIn(store) {
+function shelves() {
     try {
-        const keys = Object.keys(window[store]).filter((key) => key.startsWith(`${PREFIX}secrets`));
+        const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${PREFIX}secrets`));
         return keys.map((key) => key.slice(PREFIX.length));
     } catch {
         return [];
@@ -59,64 +170,67 @@ function shelvesIn(store) {
 }
 
 /** The latest first. One address may serve many worlds in turn, so older ones stay. @param {string} shelf */
-function secretsOn(shelf, store = BROWSER) {
-    return recall(shelf, store).split(' ').filter(Boolean);
+function secretsOn(shelf) {
+    return recall(shelf).split(' ').filter(Boolean);
 }
 
 /** @param {string} secret @param {string} shelf */
-function shelve(secret, shelf, store = BROWSER) {
-    return keep(shelf, [...new Set([secret, ...secretsOn(shelf, store)])].join(' '), store);
+function shelve(secret, shelf) {
+    return keep(shelf, [...new Set([secret, ...secretsOn(shelf)])].join(' '));
 }
 
-/** Under every name that it has had. @param {string} secret @param {Store} store */
-function forget(secret, store) {
-    if (secretsOn(shelfFor(recall('name', store)), store).includes(secret)) keep('name', '', store);
-    for (const shelf of shelvesIn(store)) {
-        const others = secretsOn(shelf, store).filter((other) => other !== secret);
-        keep(shelf, others.join(' '), store);
+/** Under every name that it has had. @param {string} secret */
+function forget(secret) {
+    if (secretsOn(shelfFor(recall('name'))).includes(secret)) keep('name', '');
+    for (const shelf of shelves()) {
+        const others = secretsOn(shelf).filter((other) => other !== secret);
+        keep(shelf, others.join(' '));
     }
 }
 
 /** @param {string} name @returns {import('./engine.js').Credentials} */
 export function credentialsFor(name) {
-    const fields = linkFields();
+    const trusted = secretsOn(TRUSTED);
+    const kept = secretsOn(shelfFor(name)).map((secret) => (trusted.includes(secret) ? '' : REMEMBERED) + secret);
     return {
         name: name || undefined,
-        token: fields.get('token') ?? undefined,
-        adminKey: fields.get('admin') ?? undefined,
-        secrets: [...fields.getAll('secret'), ...secretsOn(shelfFor(name), TAB), ...secretsOn(shelfFor(name))],
+        token: linkFields().get('token') ?? undefined,
+        adminKey: session.admin,
+        secrets: session.secret ? [session.secret, ...kept] : kept,
+        device: device(),
+        resume: isReload(),
     };
 }
 
-/** What is left in the address bar is then safe to pass on, or to show on a projector. */
-function hidePersonalKeys() {
-    const fields = linkFields();
-    fields.delete('secret');
-    fields.delete('admin');
-    history.replaceState(null, '', Object.assign(new URL(location.href), { hash: String(fields) }));
-}
-
-/** So that loading the page again asks for a name. @param {import('./engine.js').Engine} engine */
-function leave(engine) {
-    engine.leave();
-    hidePersonalKeys();
-    const url = new URL(location.href);
-    url.searchParams.delete('name');
-    history.replaceState(null, '', url);
+/** @param {import('./engine.js').Engine} engine @param {() => void} forgetSelf */
+function setUpLeaving(engine, forgetSelf) {
+    for (const button of document.querySelectorAll('.leave')) {
+        button.addEventListener('click', () => {
+            byId('help', HTMLDialogElement).close();
+            byId('leaving', HTMLDialogElement).showModal();
+        });
+    }
+    byId('forget').onclick = () => {
+        engine.leave();
+        forgetSelf();
+        session = {};
+        showTrouble('You have left', 'This browser has forgotten you.', 'Join as someone else');
+    };
+    // The back-forward cache would show the page again just as it was left.
+    addEventListener('pagehide', ({ persisted }) => {
+        if (!persisted) return;
+        engine.leave();
+        showProgress('Loading the viewer…');
+    });
+    // Whoever has moved to another device has left this page behind, for anyone to reload.
+    engine.on('state', ({ presence, trouble }) => {
+        if (presence === 'turnedAway' && trouble?.includes('somewhere else')) session = {};
+    });
 }
 
 /**
- * Someone who was kept here as an ordinary visitor may have become an admin since, elsewhere.
- * @param {string} secret an admin's @param {string} name
- */
-function isPickedUpUnasked(secret, name) {
-    const fields = linkFields();
-    const granted = [...fields.getAll('secret'), ...secretsOn(shelfFor(name), TAB), ...secretsOn(TRUSTED)];
-    return !fields.get('admin') && !granted.includes(secret);
-}
-
-/**
- * Keeps the secret under the name that they gave, and under each that they come to have. An admin's stays in the tab.
+ * Keeps the secret under the name that they gave, and under each that they come to have. A moderator's is not kept,
+ * unless they ask.
  * @param {import('./engine.js').Engine} engine @param {string} givenName
  */
 export function keepIdentity(engine, givenName) {
@@ -126,41 +240,29 @@ export function keepIdentity(engine, givenName) {
     const follow = () => {
         const self = engine.state.people.find(({ id }) => id === engine.state.user);
         if (!secret || !self) return;
-        const isAdmin = self.roles.includes('admin');
-        if (!kept && isAdmin && isPickedUpUnasked(secret, givenName)) {
-            leave(engine);
-            showTrouble("That name is an admin's", 'If it is yours, come in by the admin link or your own /link.');
-            return;
-        }
-        const store = isAdmin && !isTrusted() ? TAB : BROWSER;
-        const keeping = [secret, store, isAdmin, self.name].join(' ');
+        const keeping = [secret, isTrusted(), self.roles, self.name].join(' ');
         if (keeping === kept) return;
         kept = keeping;
-        byId('admin-note').hidden = !isAdmin;
+        byId('admin-note').hidden = !self.roles.length;
         byId('trust').setAttribute('aria-pressed', String(isTrusted()));
-        forget(secret, store === TAB ? BROWSER : TAB);
-        if (givenName) shelve(secret, shelfFor(givenName), store);
-        if (shelve(secret, shelfFor(self.name), store) && keep('name', self.name, store)) hidePersonalKeys();
+        if (!isTrusted() && self.roles.some((role) => role === 'admin' || role === 'moderator')) {
+            forget(secret);
+            return;
+        }
+        if (givenName) shelve(secret, shelfFor(givenName));
+        if (shelve(secret, shelfFor(self.name))) keep('name', self.name);
     };
     engine.on('state', follow);
     engine.on('secret', (issued) => {
-        secret = issued;
+        session = { name: givenName, secret: issued };
+        secret = issued.replace(REMEMBERED, '');
         follow();
     });
+    engine.on('token', (token) => changeAddress((fields) => fields.set('token', token)));
     byId('trust').onclick = () => {
-        if (isTrusted()) forget(secret, BROWSER);
+        if (isTrusted()) forget(secret);
         else shelve(secret, TRUSTED);
         follow();
     };
-    for (const button of document.querySelectorAll('.leave')) {
-        button.addEventListener('click', () => {
-            byId('help', HTMLDialogElement).close();
-            byId('leaving', HTMLDialogElement).showModal();
-        });
-    }
-    byId('forget').onclick = () => {
-        leave(engine);
-        for (const store of [BROWSER, TAB]) forget(secret, store);
-        showTrouble('You have left', 'This browser has forgotten you.', 'Join as someone else');
-    };
+    setUpLeaving(engine, () => forget(secret));
 }

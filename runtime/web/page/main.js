@@ -1,10 +1,10 @@
 // The page of a hosted world: asks for a name while the viewer loads, then joins.
 import { setUpChat, setUpQuestions } from './chat.js';
 import { setUpKeyboard, setUpPointers } from './controls.js';
-import { byId } from './dom.js';
+import { asSentence, byId } from './dom.js';
 import { askName, followPresence, showProgress, showTrouble } from './gate.js';
 import { setUpHelp } from './help.js';
-import { credentialsFor, keep, keepIdentity, lastName, linkFields, recall } from './identity.js';
+import { credentialsFor, keep, keepIdentity, openSession, recall } from './identity.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
 import { setUpPalette } from './palette.js';
 import { Speaker } from './speaker.js';
@@ -62,11 +62,13 @@ function explainFailure(error) {
     }
 }
 
-/** A personal link says who they are by itself. @param {?string} given */
-async function chooseName(given) {
-    const name = given?.trim() || (linkFields().has('secret') ? '' : await askName(lastName()));
+/** A personal link, or the page before a reload, says who they are by itself. It never ends if the link is spent. */
+async function chooseName() {
+    const { refusal, name, needsName, suggestion } = await openSession();
+    if (refusal) await new Promise(() => showTrouble('You cannot come in', asSentence(refusal), 'Go on without it'));
+    const chosen = needsName ? await askName(suggestion) : name;
     showProgress('Loading the viewer…');
-    return name;
+    return chosen;
 }
 
 async function start() {
@@ -74,7 +76,7 @@ async function start() {
     fitToDevice();
     // Pasting the whole invitation over a part of it changes only the fragment, which loads nothing.
     addEventListener('hashchange', () => location.reload());
-    const [name, engine] = await Promise.all([chooseName(query.get('name')), loadEngine(query.get('quality'))]);
+    const [name, engine] = await Promise.all([chooseName(), loadEngine(query.get('quality'))]);
     engine.join(credentialsFor(name));
     for (const setUp of PARTS) setUp(engine);
     followPresence(engine, name);

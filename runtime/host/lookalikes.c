@@ -1,0 +1,105 @@
+#include "host/lookalikes.h"
+
+#include "base/table.h"
+#include "host/nickname.h"
+
+#include <string.h>
+#include <unicode/uspoof.h>
+
+/* A skeleton depends on case: capital I looks like l, and small i does not. So a name has one as it is written, and one
+ * in lower case. */
+enum { AS_WRITTEN, IN_LOWER_CASE, SKELETONS };
+
+typedef struct entry {
+    tr_link link;
+    tr_user_id user;
+    struct entry *next_spare;
+} entry;
+
+struct tr_lookalikes {
+    USpoofChecker *checker;
+    tr_table by_skeleton;
+    TR_ARRAY(entry *) all;
+    entry *spare;
+};
+
+tr_lookalikes *tr_lookalikes_create(void)
+{
+    tr_lookalikes *index = TR_NEW(tr_lookalikes);
+    UErrorCode status = U_ZERO_ERROR;
+    index->checker = uspoof_open(&status);
+    TR_REQUIRE(U_SUCCESS(status));
+    return index;
+}
+
+void tr_lookalikes_destroy(tr_lookalikes *index)
+{
+    if (!index)
+        return;
+    TR_EACH (item, index->all)
+        free(*item);
+    free(index->all.items);
+    tr_table_free(&index->by_skeleton);
+    uspoof_close(index->checker);
+    free(index);
+}
+
+/* Frees the text. */
+static char *folded_skeleton(const tr_lookalikes *index, char *text)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t size = uspoof_getSkeletonUTF8(index->checker, 0, text, -1, NULL, 0, &status);
+    char *skeleton = tr_alloc((size_t)size + 1, 1);
+    status = U_ZERO_ERROR;
+    uspoof_getSkeletonUTF8(index->checker, 0, text, -1, skeleton, size + 1, &status);
+    char *folded = tr_nickname_key(U_SUCCESS(status) ? skeleton : text);
+    free(skeleton);
+    free(text);
+    return folded;
+}
+
+static uint64_t hash_of(const tr_lookalikes *index, const char *name, int which)
+{
+    /* Twice, since folding the case gives letters that have skeletons of their own: M becomes m, which is rn. */
+    char *once = folded_skeleton(index, which == AS_WRITTEN ? tr_copy_text(name) : tr_nickname_key(name));
+    char *twice = folded_skeleton(index, once);
+    uint64_t hash = tr_hash_bytes(twice, strlen(twice));
+    free(twice);
+    return hash;
+}
+
+void tr_lookalikes_add(tr_lookalikes *index, const char *name, tr_user_id user)
+{
+    for (int which = 0; which < SKELETONS; which++) {
+        entry *item = index->spare;
+        if (item)
+            index->spare = item->next_spare;
+        else
+            TR_PUSH(index->all, item = TR_NEW(entry));
+        item->user = user;
+        tr_table_add(&index->by_skeleton, &item->link, hash_of(index, name, which));
+    }
+}
+
+void tr_lookalikes_remove(tr_lookalikes *index, const char *name, tr_user_id user)
+{
+    for (int which = 0; which < SKELETONS; which++) {
+        entry *item = tr_table_find(&index->by_skeleton, hash_of(index, name, which));
+        while (item && item->user != user)
+            item = tr_table_find_next(&item->link);
+        TR_REQUIRE(item);
+        tr_table_remove(&index->by_skeleton, &item->link);
+        item->next_spare = index->spare;
+        index->spare = item;
+    }
+}
+
+tr_user_id tr_lookalikes_find(const tr_lookalikes *index, const char *name, tr_user_id except)
+{
+    for (int which = 0; which < SKELETONS; which++)
+        for (const entry *item = tr_table_find(&index->by_skeleton, hash_of(index, name, which)); item;
+             item = tr_table_find_next(&item->link))
+            if (item->user != except)
+                return item->user;
+    return 0;
+}
