@@ -1,5 +1,6 @@
 #include "io/job.h"
 
+#include "base/cache_folder.h"
 #include "base/clock.h"
 
 #include <math.h>
@@ -13,21 +14,13 @@ static double setting(const char *name, double least, double otherwise)
     return text && tr_parse_decimal(text, &number) && number >= least ? fmin(number, 1e9) : otherwise;
 }
 
-static char *cache_folder(void)
-{
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (caches && caches[0] == '/')
-        return tr_format("%s/troupe", caches);
-    return home && home[0] ? tr_format("%s/.cache/troupe", home) : NULL;
-}
-
 void tr_job_init(tr_job *job, const char *importer)
 {
     const double megabyte = 1 << 20;
     const char *certificates = getenv("SSL_CERT_FILE");
     *job = (tr_job){
         .importer = tr_copy_text(importer),
-        .cache_folder = cache_folder(),
+        .cache_folder = tr_cache_folder(),
         .import_seconds = setting("TROUPE_IMPORT_SECONDS", 0.001, 0),
         .stall_seconds = setting("TROUPE_FETCH_SECONDS", 0.001, 30),
         .download_limit = (uint64_t)(setting("TROUPE_FETCH_MB", 0.001, 1024) * megabyte),
