@@ -1,6 +1,8 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
+#include "host/admission.h"
 #include "host/builder.h"
 #include "host/keepsakes.h"
+#include "host/places.h"
 #include "host/state.h"
 #include "scene/transform.h"
 #include "store/builds.h"
@@ -152,6 +154,7 @@ void tr_host_destroy(tr_host *host)
         free_peer(*peer);
     }
     tr_building_destroy(host->building);
+    tr_admission_free(host);
     void *owned[] = {host->peers.items, host->departed.items,     host->packet.items,        host->base_url,
                      host->fault,       host->local_account.name, host->local_account.roles, host};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
@@ -203,13 +206,14 @@ static void detach(tr_host *host)
         tr_publisher_destroy(host->publisher);
     host->publisher = NULL;
     host->stage->audience = (tr_audience){0};
-    memset(host->last_places, 0, sizeof host->last_places);
 }
 
 void tr_host_attach(tr_host *host, tr_stage *stage)
 {
-    if (host->stage)
+    if (host->stage) {
+        tr_host_save_places(host, stage);
         detach(host);
+    }
     host->stage = stage;
     tr_recorder_attach(host->options.recorder, stage);
     tr_building_attach(host->building, stage);
@@ -278,9 +282,7 @@ static void dismiss(tr_peer *peer)
 {
     tr_host *host = peer->host;
     tr_user *user = peer->user;
-    if (tr_node_exists(host->stage->world, user->avatar))
-        host->last_places[user->id % TR_PLACES_KEPT] =
-            (tr_last_place){user->id, *tr_node_pose(host->stage->world, user->avatar)};
+    tr_peer_save_place(peer);
     TR_PUSH(host->departed, user->id);
     tr_building_forget(host->building, user);
     tr_stage_dismiss(host->stage, user);
@@ -372,6 +374,7 @@ static void do_round(tr_host *host)
     tr_host_pin_generator(host);
     TR_EACH_PRESENT (peer, host)
         walk(peer);
+    tr_host_tend_places(host);
     if (host->publisher)
         tr_publisher_begin_round(host->publisher, host->now);
     tr_host_announce_people(host);

@@ -51,12 +51,6 @@ struct tr_peer {
     char *question_text;
 };
 
-/* Where someone stood when their connection broke. */
-typedef struct {
-    tr_user_id user;
-    tr_pose pose;
-} tr_last_place;
-
 /* What a rehearsing script told or asked. */
 typedef struct {
     tr_user_id user;   /* or 0 for everyone */
@@ -84,7 +78,6 @@ struct tr_host {
     TR_ARRAY(tr_user_id) sanctioned;      /* muted or banned */
     struct tr_spawn_search *spawn_search; /* or NULL */
     tr_allowance lines[TR_PLACES_KEPT];   /* by user, so that coming back does not refill it */
-    tr_last_place last_places[TR_PLACES_KEPT];
     double now, round_due;
     tr_buffer packet;
     struct {
@@ -121,12 +114,6 @@ const tr_account *tr_host_account_named(const tr_host *host, const char *name);
 /* Stores it, and shows the change if they are here. */
 void tr_host_save_account(tr_host *host, const tr_account *account);
 bool tr_peer_rename(tr_peer *peer, const char *wanted, tr_error *err);
-
-/* Gives the account a new secret in place of its old one. The caller frees it. */
-char *tr_host_reset_secret(tr_host *host, const tr_account *account);
-
-/* The invitation, with that secret. The caller frees it. */
-char *tr_host_personal_link(const tr_host *host, const char *secret);
 
 /* inbox.c */
 void tr_peer_read_inbox(tr_peer *peer);
