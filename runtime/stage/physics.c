@@ -13,7 +13,7 @@
 
 enum { MOST_HULLS = 4096 };
 
-static const double LONGEST_SLICE = 1.0 / 60;
+static const double LONGEST_SLICE = 1.0 / 60, STILL_SPIN = 10;
 
 static const uint64_t MOTION =
     TR_CHANGED(TR_PROP_AT) | TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_VELOCITY) | TR_CHANGED(TR_PROP_SPIN);
@@ -29,6 +29,7 @@ tr_physics *tr_physics_create(tr_world *world)
     physics->rows.item_size = sizeof(tr_physics_row);
     physics->bodies = tr_index_create();
     physics->walkers = tr_index_create();
+    physics->near_buried.index = tr_index_create();
     return physics;
 }
 
@@ -48,6 +49,8 @@ void tr_physics_destroy(tr_physics *physics)
     tr_roster_free(&physics->awake);
     tr_index_destroy(physics->bodies);
     tr_index_destroy(physics->walkers);
+    tr_index_destroy(physics->near_buried.index);
+    free(physics->near_buried.pieces.items);
     free(physics->found.items);
     free(physics);
 }
@@ -138,8 +141,11 @@ static void review_change(tr_physics *physics, const tr_change *change)
     tr_node whole = tr_node_rigid_whole(physics->world, change->node);
     if (whole == change->node && !(change->what & MAKING) && is_as_left(physics, whole))
         return;
-    if (whole)
-        tr_physics_wake(physics, whole);
+    if (whole) {
+        tr_physics_row *row = tr_physics_row_of(physics, whole);
+        row->is_moving = row->overlap.is_suspect = true;
+        rouse(physics, row);
+    }
     TR_EACH_IN_TREE (node, physics->world, change->node)
         disturb(physics, node);
 }
@@ -178,10 +184,38 @@ static void spend_forces(tr_physics *physics)
     }
 }
 
+static bool has_been_set_going(const tr_physics *physics, const tr_change *change, const tr_physics_row *row)
+{
+    const tr_world *world = physics->world;
+    return (change->what & TR_CREATED) || !row->slice ||
+           tr_length(tr_node_velocity(world, row->node)) > TR_STILL_SPEED ||
+           tr_length(tr_node_spin(world, row->node)) > STILL_SPIN ||
+           tr_distance(tr_node_pose(world, row->node)->position, row->left.pose.position) > TR_THINNEST;
+}
+
+/* A step covers the time up to this frame's. A body that this frame's handlers or cues have made, or have started from
+ * rest, was not moving in that time. A force is for this very step. */
+static void hold_back_starters(tr_physics *physics)
+{
+    const tr_world *world = physics->world;
+    if (!tr_world_has_mass(world))
+        return;
+    TR_EACH (change, *tr_journal_changes(world)) {
+        if (!(change->what & (MOTION | MAKING)) || !tr_node_exists(world, change->node) ||
+            tr_node_rigid_whole(world, change->node) != change->node)
+            continue;
+        tr_physics_row *row = tr_physics_row_of(physics, change->node);
+        if (!row->is_moving && tr_same(row->force, TR_ZERO) && tr_same(row->torque, TR_ZERO) &&
+            has_been_set_going(physics, change, row))
+            row->idle_frame = physics->frame;
+    }
+}
+
 void tr_physics_advance(tr_physics *physics, double seconds)
 {
     physics->frame++;
     physics->frame_seconds = seconds;
+    hold_back_starters(physics);
     tr_physics_review(physics);
     if (!tr_physics_is_busy(physics))
         return;

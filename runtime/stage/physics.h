@@ -16,7 +16,7 @@ void tr_physics_destroy(tr_physics *physics);
  * busy. */
 void tr_physics_review(tr_physics *physics);
 
-/* Moves the bodies that are awake, as one travel. */
+/* Moves the bodies that are awake, as one travel, through the seconds that end at the world's time. */
 void tr_physics_advance(tr_physics *physics, double seconds);
 
 bool tr_physics_is_busy(const tr_physics *physics);

@@ -192,6 +192,11 @@ double tr_collider_volume(const tr_collider *collider)
     return 8 * FILLINGS[collider->kind].volume * collider->half.x * collider->half.y * collider->half.z;
 }
 
+double tr_collider_inner_radius(const tr_collider *collider)
+{
+    return smallest(collider->half) * (collider->corners.count ? 0.3 : 1);
+}
+
 static void add_point_mass(tr_affine *inertia, tr_vec3 at, double mass)
 {
     inertia->x = tr_add_scaled(inertia->x, tr_cross(at, tr_cross(TR_AXIS_X, at)), mass);
@@ -237,7 +242,7 @@ static void balance(tr_figure *figure)
         collider->placing = (tr_placing){tr_unturned(turn, tr_sub(collider->placing.at, centre)),
                                          tr_quat_mul(tr_quat_inverse(turn), collider->placing.turn)};
         add_inertia(&figure->inertia, collider, tr_collider_volume(collider) / volume);
-        figure->inner = tr_min(figure->inner, smallest(collider->half) * (collider->corners.count ? 0.3 : 1));
+        figure->inner = tr_min(figure->inner, tr_collider_inner_radius(collider));
         figure->radius = tr_max(figure->radius, tr_length(collider->placing.at) + tr_length(collider->half));
     }
     figure->bounds = (tr_box){tr_add(figure->placing.at, bounds.min), tr_add(figure->placing.at, bounds.max)};

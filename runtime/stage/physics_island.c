@@ -6,7 +6,7 @@
 
 /* Room for a body to be knocked into motion within a slice. */
 static const double SPARE_LEEWAY = 0.06;
-static const double STILL_SPEED = 0.02, STILL_SECONDS = 0.5;
+static const double STILL_SECONDS = 0.5;
 
 static double leeway_of(const tr_physics *physics, const tr_figure *figure, double seconds)
 {
@@ -22,7 +22,12 @@ static void file_body(tr_physics *physics, const tr_figure *figure, double secon
     row->box =
         tr_box_around(tr_box_centre(figure->bounds), tr_add_scaled(tr_box_half(figure->bounds), TR_ONES, margin));
     row->has_box = true;
-    tr_index_put(physics->bodies, tr_node_slot(figure->node), row->box);
+    if (tr_body_is_buried(physics, row, figure)) {
+        tr_index_remove(physics->bodies, tr_node_slot(figure->node));
+        physics->near_buried.box = tr_box_join(physics->near_buried.box, row->box);
+    } else {
+        tr_index_put(physics->bodies, tr_node_slot(figure->node), row->box);
+    }
 }
 
 static void note_as_left(const tr_world *world, tr_physics_row *row)
@@ -35,6 +40,7 @@ static void note_as_left(const tr_world *world, tr_physics_row *row)
 static void set_aside(tr_physics *physics, tr_physics_row *row)
 {
     row->force = row->torque = TR_ZERO;
+    row->is_moving = false;
     tr_roster_drop(&physics->awake, row->node);
 }
 
@@ -42,13 +48,17 @@ static void set_aside(tr_physics *physics, tr_physics_row *row)
 static bool enlist(tr_physics *physics, tr_physics_row *row, double seconds, tr_member *member)
 {
     *member = (tr_member){.row = row};
+    if (row->idle_frame == physics->frame)
+        return false;
     if (!tr_figure_read(physics, row->node, &member->figure)) {
         set_aside(physics, row);
         tr_index_remove(physics->bodies, tr_node_slot(row->node));
         return false;
     }
     member->leeway = leeway_of(physics, &member->figure, seconds);
-    file_body(physics, &member->figure, seconds);
+    if (row->filed_in != physics->slice)
+        file_body(physics, &member->figure, seconds);
+    row->filed_in = physics->slice;
     return true;
 }
 
@@ -88,6 +98,8 @@ static void join_the_hinged(tr_physics *physics, tr_island *island, tr_node body
 static void join_the_near(tr_physics *physics, tr_island *island, size_t place)
 {
     const tr_physics_row *own = island->members.items[place].row;
+    if (own->overlap.is_buried)
+        return;
     physics->found.count = 0;
     tr_index_search_box(physics->bodies, own->box, &physics->found);
     TR_EACH (slot, physics->found) {
@@ -98,10 +110,11 @@ static void join_the_near(tr_physics *physics, tr_island *island, size_t place)
     }
 }
 
-static bool is_still(const tr_member *member)
+static bool is_still(const tr_member *member, double seconds)
 {
     const tr_figure *figure = &member->figure;
-    return tr_length(figure->velocity) + tr_length(figure->spin) * figure->radius < STILL_SPEED;
+    return tr_length(figure->velocity) + tr_length(figure->spin) * figure->radius + member->shifted / seconds <
+           TR_STILL_SPEED;
 }
 
 /* What drifts with nothing to stop it stays awake, however slow it is. */
@@ -118,7 +131,9 @@ static bool is_ready_to_sleep(const tr_physics *physics, tr_island *island)
         const tr_hinge_drive *drive = &member->row->hinge.drive;
         bool creeps = drive->torque > 0 && drive->speed != 0 &&
                       tr_degrees(tr_length(member->figure.spin)) > fabs(drive->speed) / 2;
-        bool rests = is_still(member) && !drifts(member) && !creeps && !tr_physics_is_stirred(physics, &member->figure);
+        bool rests = is_still(member, island->seconds) && !drifts(member) && !creeps &&
+                     !tr_physics_is_stirred(physics, &member->figure);
+        member->row->is_moving = !rests;
         member->row->still_for = rests ? member->row->still_for + island->seconds : 0;
         ready = ready && member->row->still_for >= STILL_SECONDS;
     }
@@ -166,6 +181,7 @@ static void run_island(tr_physics *physics, tr_island *island)
 void tr_physics_run_slice(tr_physics *physics, double seconds, double seconds_left)
 {
     physics->slice++;
+    physics->near_buried.box = TR_EMPTY_BOX;
     size_t count = physics->awake.nodes.count;
     tr_node *awake = tr_copy(physics->awake.nodes.items, count * sizeof *awake);
     /* All are filed before any is looked for. */
@@ -174,6 +190,7 @@ void tr_physics_run_slice(tr_physics *physics, double seconds, double seconds_le
         if (enlist(physics, tr_physics_row_of(physics, awake[i]), seconds, &member))
             tr_colliders_free(&member.figure.colliders);
     }
+    tr_physics_file_solids_near_buried(physics);
     tr_island island = {.seconds = seconds, .seconds_left = seconds_left};
     for (size_t i = 0; i < count; i++) {
         island.members.count = 0;

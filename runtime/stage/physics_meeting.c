@@ -10,14 +10,8 @@ typedef struct {
     tr_box bounds;
     dContactGeom *contacts;
     int count, most;
+    int triangle; /* of the other collider */
 } meeting;
-
-static tr_placing placing_of(dGeomID geom)
-{
-    dQuaternion turn;
-    dGeomGetQuaternion(geom, turn);
-    return (tr_placing){tr_from_ode(dGeomGetPosition(geom)), {turn[1], turn[2], turn[3], turn[0]}};
-}
 
 static tr_vec3 normal_of(const tr_vec3 corners[3])
 {
@@ -34,8 +28,10 @@ static void add(meeting *m, tr_vec3 point, tr_vec3 normal, double depth)
             tr_dot(tr_from_ode(m->contacts[i].normal), normal) > 0.99)
             return;
     if (m->count < m->most)
-        m->contacts[m->count++] = (dContactGeom){
-            .pos = {point.x, point.y, point.z}, .normal = {normal.x, normal.y, normal.z}, .depth = depth};
+        m->contacts[m->count++] = (dContactGeom){.pos = {point.x, point.y, point.z},
+                                                 .normal = {normal.x, normal.y, normal.z},
+                                                 .depth = depth,
+                                                 .side2 = m->triangle};
 }
 
 /* A corner has gone through the triangle if the way to it from the hull's middle does. */
@@ -118,17 +114,17 @@ static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
 
 int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
 {
-    meeting m = {hull, placing_of(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
+    meeting m = {hull, tr_geom_placing(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
     TR_EACH (corner, hull->corners)
         m.bounds = tr_box_join(m.bounds, (tr_box){*corner, *corner});
     for (size_t i = 0; i < hull->corners.count; i += 3) {
         tr_vec3 inward = tr_scale(normal_of(&hull->corners.items[i]), -1);
         m.faces[m.face_count++] = (tr_plane){inward, -tr_dot(inward, hull->corners.items[i])};
     }
-    tr_placing placing = placing_of(other->geom);
+    tr_placing placing = tr_geom_placing(other->geom);
     if (other->kind == TR_BOX_COLLIDER)
         meet_box(&m, placing, other->half);
-    for (size_t i = 0; i < other->corners.count; i += 3)
+    for (size_t i = 0; i < other->corners.count; i += 3, m.triangle++)
         meet_triangle(&m, placing, &other->corners.items[i]);
     return m.count;
 }
@@ -170,7 +166,7 @@ static int keep_unhidden(dContactGeom *contacts, int count, int most, const dCon
 
 int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
 {
-    tr_placing placing = placing_of(triangles->geom);
+    tr_placing placing = tr_geom_placing(triangles->geom);
     tr_vec3 centre = tr_unturned(placing.turn, tr_sub(tr_from_ode(dGeomGetPosition(ball->geom)), placing.at));
     int count = 0;
     for (size_t i = 0; i < triangles->corners.count; i += 3) {
@@ -183,9 +179,11 @@ int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most
         tr_vec3 out = tr_quat_rotate(placing.turn, tr_sub(centre, nearest));
         double depth = ball->half.y - tr_length(out);
         if (depth >= 0 && tr_normalize(&out))
-            count = keep_unhidden(
-                contacts, count, most,
-                &(dContactGeom){.pos = {point.x, point.y, point.z}, .normal = {out.x, out.y, out.z}, .depth = depth});
+            count = keep_unhidden(contacts, count, most,
+                                  &(dContactGeom){.pos = {point.x, point.y, point.z},
+                                                  .normal = {out.x, out.y, out.z},
+                                                  .depth = depth,
+                                                  .side2 = (int)(i / 3)});
     }
     return count;
 }

@@ -145,6 +145,32 @@ static void gather_landform(const tr_world *world, const tr_island *island, tr_m
         TR_PUSH(member->scenery, collider);
 }
 
+/* Buried bodies may be solid themselves, and then a search for each would come upon all the others. */
+void tr_physics_file_solids_near_buried(tr_physics *physics)
+{
+    tr_nodes *pieces = &physics->near_buried.pieces;
+    if (pieces->count)
+        tr_index_clear(physics->near_buried.index);
+    pieces->count = 0;
+    if (!tr_box_is_empty(physics->near_buried.box))
+        tr_find_solids(physics->world, physics->near_buried.box, 0, pieces);
+    for (uint32_t place = 0; place < pieces->count; place++)
+        if (!tr_node_rigid_whole(physics->world, pieces->items[place]))
+            tr_index_put(physics->near_buried.index, place, tr_piece_upright_box(physics->world, pieces->items[place]));
+}
+
+static void find_solids(tr_physics *physics, const tr_physics_row *row, tr_nodes *solids)
+{
+    if (!row->overlap.is_buried) {
+        tr_find_solids(physics->world, row->box, 0, solids);
+        return;
+    }
+    physics->found.count = 0;
+    tr_index_search_box(physics->near_buried.index, row->box, &physics->found);
+    TR_EACH (place, physics->found)
+        TR_PUSH(*solids, physics->near_buried.pieces.items[*place]);
+}
+
 void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member)
 {
     const tr_world *world = physics->world;
@@ -155,7 +181,7 @@ void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *
             gather_landform(world, island, member, *scenery);
     tr_vec3 centre = member->figure.placing.at;
     tr_nodes solids = {0};
-    tr_find_solids(world, member->row->box, 0, &solids);
+    find_solids(physics, member->row, &solids);
     TR_EACH (piece, solids) {
         tr_collider collider;
         if (is_obstacle(physics, member, *piece) && solid_collider(world, *piece, centre, member->row->box, &collider))

@@ -4,14 +4,13 @@
 #include "scene/transform.h"
 #include "stage/physics_water.h"
 
-enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8 };
+enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8, MOST_SOLVED_DIRECTLY = 12 };
 
-/* Resting bodies overlap by this much, which keeps their contacts from coming and going. */
-static const double RESTING_DEPTH = 2e-4;
-static const double SLOWEST_BOUNCE = 0.3, FASTEST_SEPARATION = 2;
+/* Of one mass to another, and of an arm to the body on it. */
+static const double MOST_DIRECT_RATIO = 1e4;
 
-/* Shares of the radius, which bring a rolling ball and a swinging hinge to rest in the end. */
-static const double ROLLING_RESISTANCE = 0.02, HINGE_RESISTANCE = 0.01;
+/* A share of the radius, which brings a swinging hinge to rest in the end. */
+static const double HINGE_RESISTANCE = 0.01;
 
 static void open_solver(tr_physics *physics)
 {
@@ -22,7 +21,7 @@ static void open_solver(tr_physics *physics)
     dGeomRaySetClosestHit(physics->ray, 1);
     dWorldSetQuickStepNumIterations(physics->solver, ITERATIONS);
     dWorldSetCFM(physics->solver, 1e-14);
-    dWorldSetContactSurfaceLayer(physics->solver, RESTING_DEPTH);
+    dWorldSetContactSurfaceLayer(physics->solver, TR_RESTING_DEPTH);
     dWorldSetMaxAngularSpeed(physics->solver, tr_radians(TR_MAX_RIGID_SPIN));
 }
 
@@ -30,6 +29,7 @@ void tr_solver_close(tr_physics *physics)
 {
     if (!physics->solver)
         return;
+    free(physics->points.items);
     dGeomDestroy(physics->ray);
     dJointGroupDestroy(physics->contacts);
     dWorldDestroy(physics->solver);
@@ -103,6 +103,7 @@ static void make_body(tr_physics *physics, const tr_island *island, tr_member *m
             z = tr_scale(figure->inertia.z, figure->mass);
     dMass mass = {.mass = figure->mass, .I = {x.x, x.y, x.z, 0, x.y, y.y, y.z, 0, x.z, y.z, z.z, 0}};
     member->body = dBodyCreate(physics->solver);
+    dBodySetData(member->body, member);
     dBodySetMass(member->body, &mass);
     dBodySetFiniteRotationMode(member->body, 1);
     place_body(island, member->body, figure->placing);
@@ -122,7 +123,8 @@ static dBodyID body_in(const tr_physics *physics, const tr_island *island, tr_no
 
 static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_drive *wanted, const tr_figure *figure)
 {
-    double resistance = HINGE_RESISTANCE * figure->mass * tr_length(physics->gravity) * figure->radius;
+    double grip = tr_min(tr_piece_surface(physics->world, figure->node).friction / TR_USUAL_SUBSTANCE.friction, 1);
+    double resistance = HINGE_RESISTANCE * grip * figure->mass * tr_length(physics->gravity) * figure->radius;
     dJointSetHingeParam(joint, dParamLoStop, tr_radians(wanted->min));
     dJointSetHingeParam(joint, dParamHiStop, tr_radians(wanted->max));
     dJointSetHingeParam(joint, dParamVel, wanted->torque > 0 ? tr_radians(wanted->speed) : 0);
@@ -133,7 +135,7 @@ static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_driv
 }
 
 /* ODE takes a hinge's zero from how its bodies stand, so this one is put back there for a moment. */
-static void make_hinge(tr_physics *physics, const tr_island *island, const tr_member *member, dJointGroupID hinges)
+static void make_hinge(tr_physics *physics, const tr_island *island, tr_member *member, dJointGroupID hinges)
 {
     const tr_hinge *hinge = tr_hinge_of(physics, member->figure.node);
     if (!hinge)
@@ -147,39 +149,12 @@ static void make_hinge(tr_physics *physics, const tr_island *island, const tr_me
     tr_vec3 point = tr_sub(tr_placed_point(post, hinge->place.point), island->origin);
     tr_vec3 axis = tr_quat_rotate(post.turn, hinge->place.axis);
     place_body(island, member->body, rest);
-    dJointID joint = dJointCreateHinge(physics->solver, hinges);
+    dJointID joint = member->hinge = dJointCreateHinge(physics->solver, hinges);
     dJointAttach(joint, member->body, other);
     dJointSetHingeAnchor(joint, point.x, point.y, point.z);
     dJointSetHingeAxis(joint, axis.x, axis.y, axis.z);
     drive(physics, joint, &hinge->drive, &member->figure);
     place_body(island, member->body, member->figure.placing);
-}
-
-static double rolling_radius(const tr_collider *collider)
-{
-    bool rolls = collider->kind != TR_BOX_COLLIDER && dGeomGetBody(collider->geom);
-    return rolls ? tr_min(collider->half.x, collider->half.y) : 0;
-}
-
-static void add_contact(tr_physics *physics, const tr_collider *own, const tr_collider *other, dContactGeom where)
-{
-    double friction = sqrt(own->surface.friction * other->surface.friction);
-    double rolling = ROLLING_RESISTANCE * tr_min(friction, 1) * tr_max(rolling_radius(own), rolling_radius(other));
-    dContact contact = {.geom = where};
-    dVector3 across;
-    dPlaneSpace(where.normal, contact.fdir1, across);
-    contact.surface =
-        (dSurfaceParameters){.mode = dContactApprox1 | dContactBounce | dContactFDir1 | dContactMotion1 |
-                                     dContactMotion2 | dContactMotionN | (rolling > 0 ? dContactRolling : 0),
-                             .mu = friction,
-                             .rho = rolling,
-                             .bounce = tr_max(own->surface.bounce, other->surface.bounce),
-                             .bounce_vel = SLOWEST_BOUNCE,
-                             .motion1 = tr_dot(other->velocity, tr_from_ode(contact.fdir1)),
-                             .motion2 = tr_dot(other->velocity, tr_from_ode(across)),
-                             .motionN = tr_dot(other->velocity, tr_from_ode(where.normal))};
-    dJointAttach(dJointCreateContact(physics->solver, physics->contacts, &contact), dGeomGetBody(own->geom),
-                 dGeomGetBody(other->geom));
 }
 
 static bool geoms_are_near(dGeomID one, dGeomID other)
@@ -229,9 +204,21 @@ typedef struct {
     double seconds, seconds_left; /* of this step, and of the frame as it begins */
 } step;
 
-static void meet(const step *now, const tr_collider *own, const tr_colliders *others)
+/* Where a member's centre began the step, and how far from there any of it has been since. Small bodies have many
+ * neighbours, and these spheres rule out most of them cheaply. */
+typedef struct {
+    tr_vec3 start;
+    double reach;
+} extent;
+
+static bool extents_meet(const extent *a, const extent *b)
 {
-    double deepest = RESTING_DEPTH + FASTEST_SEPARATION * now->seconds / dWorldGetERP(now->physics->solver);
+    tr_vec3 apart = tr_sub(a->start, b->start);
+    return tr_dot(apart, apart) <= (a->reach + b->reach) * (a->reach + b->reach);
+}
+
+static void meet(tr_physics *physics, const tr_collider *own, const tr_colliders *others)
+{
     TR_EACH (other, *others) {
         if (!geoms_are_near(own->geom, other->geom))
             continue;
@@ -240,28 +227,37 @@ static void meet(const step *now, const tr_collider *own, const tr_colliders *ot
         for (dContactGeom *contact = contacts; contact < contacts + count; contact++) {
             if (!is_sound(contact))
                 continue;
-            contact->depth = tr_min(contact->depth, deepest);
-            add_contact(now->physics, own, other, *contact);
-            tr_travel_touch(now->physics->world, own->piece, other->piece,
-                            tr_add(now->island->origin, tr_from_ode(contact->pos)),
-                            1 - now->seconds_left / now->physics->frame_seconds);
+            /* Friction acts on a ball's surface, however deep a fast one has sunk. */
+            if (own->kind == TR_BALL_COLLIDER && !dGeomGetBody(other->geom))
+                dAddVectorScaledVector3(contact->pos, dGeomGetPosition(own->geom), contact->normal, -own->half.y);
+            TR_PUSH(physics->points, (tr_contact_point){own, other, *contact});
         }
     }
 }
 
-static void prepare(const step *now, tr_member *member)
+static void collect_contacts(const step *now, tr_member *member, const extent *extents)
 {
+    tr_physics *physics = now->physics;
     /* Scenery has made the whole of this frame's move already, so it is put back to where it was at this step. */
     TR_EACH (collider, member->scenery) {
         tr_vec3 at = tr_add_scaled(collider->placing.at, collider->velocity, -now->seconds_left);
         dGeomSetPosition(collider->geom, at.x, at.y, at.z);
     }
     TR_EACH (collider, member->figure.colliders) {
-        meet(now, collider, &member->scenery);
+        size_t first = physics->points.count;
+        meet(physics, collider, &member->scenery);
+        tr_remove_internal_edges(&physics->points, first);
         TR_EACH (place, member->neighbours)
-            if (*place > member->row->member)
-                meet(now, collider, &now->island->members.items[*place].figure.colliders);
+            if (*place > member->row->member && extents_meet(&extents[member->row->member], &extents[*place]))
+                meet(physics, collider, &now->island->members.items[*place].figure.colliders);
     }
+}
+
+static void add_forces(const step *now, tr_member *member)
+{
+    if (member->row->overlap.is_buried)
+        tr_drift_clear(now->physics, member, now->seconds);
+    member->start_velocity = tr_from_ode(dBodyGetLinearVel(member->body));
     dBodyAddForce(member->body, member->row->force.x, member->row->force.y, member->row->force.z);
     dBodyAddTorque(member->body, member->row->torque.x, member->row->torque.y, member->row->torque.z);
     tr_physics_add_flows(now->physics, now->island, member);
@@ -304,65 +300,124 @@ static tr_vec3 position_of(const tr_member *member)
     return tr_from_ode(dBodyGetPosition(member->body));
 }
 
+/* A body in flight keeps only the speed that it gained on the way, or each bounce would add energy. */
 static void cut_move(const tr_member *member, tr_vec3 from, tr_vec3 to, double share)
 {
+    if (share < 1 && member->flies) {
+        tr_vec3 velocity = tr_mix(member->start_velocity, tr_from_ode(dBodyGetLinearVel(member->body)), share);
+        dBodySetLinearVel(member->body, velocity.x, velocity.y, velocity.z);
+    }
     to = share < 1 ? tr_mix(from, to, share) : to;
     dBodySetPosition(member->body, to.x, to.y, to.z);
 }
 
 /* Traces the body as each neighbour sees it, and stops both where they meet. False if it met none. */
-static bool stop_at_neighbours(const step *now, const tr_member *member, const tr_vec3 *starts)
+static bool stop_at_neighbours(const step *now, const tr_member *member, const extent *extents)
 {
     bool stopped = false;
-    tr_vec3 from = starts[member->row->member];
+    tr_vec3 from = extents[member->row->member].start;
     TR_EACH (place, member->neighbours) {
+        if (!extents_meet(&extents[member->row->member], &extents[*place]))
+            continue;
         const tr_member *other = &now->island->members.items[*place];
-        tr_vec3 seen_from = tr_add(from, tr_sub(position_of(other), starts[*place]));
+        tr_vec3 seen_from = tr_add(from, tr_sub(position_of(other), extents[*place].start));
         double share = clear_share(now, member, &other->figure.colliders, seen_from, position_of(member));
         if (share > 1 - 1e-6)
             continue;
         cut_move(member, from, position_of(member), share);
-        cut_move(other, starts[*place], position_of(other), share);
+        cut_move(other, extents[*place].start, position_of(other), share);
         stopped = true;
     }
     return stopped;
 }
 
 /* A body that has been stopped may be in the way of one that was following it. */
-static void stop_at_each_other(const step *now, const tr_vec3 *starts)
+static void stop_at_each_other(const step *now, const extent *extents)
 {
     bool stopped = true;
     for (int round = 0; stopped && round < MOST_STOPPING_ROUNDS; round++) {
         stopped = false;
         TR_EACH (member, now->island->members)
-            stopped |= stop_at_neighbours(now, member, starts);
+            stopped |= stop_at_neighbours(now, member, extents);
     }
 }
 
-static void correct(const step *now, const tr_member *member, tr_vec3 from)
+static void correct(const step *now, tr_member *member, tr_vec3 from)
 {
     dBodyID body = member->body;
     set_motion(body, tr_from_ode(dBodyGetLinearVel(body)), tr_from_ode(dBodyGetAngularVel(body)));
     tr_vec3 to = tr_from_ode(dBodyGetPosition(body));
+    tr_vec3 gain = tr_sub(tr_from_ode(dBodyGetLinearVel(body)), member->start_velocity);
+    tr_vec3 pull = tr_add_scaled(now->physics->gravity, member->row->force, 1 / member->figure.mass);
+    member->flies = !dBodyGetNumJoints(body) ||
+                    (!member->row->hinge.exists && tr_distance(gain, tr_scale(pull, now->seconds)) < 1e-9);
     /* ODE moves a body by its speed at the end of the step, which in free flight is too far by just this. */
-    if (!dBodyGetNumJoints(body))
-        to = tr_add_scaled(to, tr_add_scaled(now->physics->gravity, member->row->force, 1 / member->figure.mass),
-                           -now->seconds * now->seconds / 2);
+    if (member->flies)
+        to = tr_add_scaled(to, pull, -now->seconds * now->seconds / 2);
     tr_vec3 start = tr_sub(member->figure.placing.at, now->island->origin);
     to = tr_add(start, limited(tr_sub(to, start), member->leeway));
     cut_move(member, from, to, clear_share(now, member, &member->scenery, from, to));
 }
 
-static void take_step(const step *now, tr_vec3 *places)
+/* False if following its hinges from post to post goes round in a loop. */
+static bool leads_to_root(const tr_island *island, const tr_member *member)
 {
-    TR_EACH (member, now->island->members) {
-        prepare(now, member);
-        places[member->row->member] = position_of(member);
+    for (size_t hops = 0; hops <= island->members.count; hops++) {
+        dBodyID post = member->hinge ? dJointGetBody(member->hinge, 1) : NULL;
+        if (!post)
+            return true;
+        member = dBodyGetData(post);
     }
-    dWorldQuickStep(now->physics->solver, now->seconds);
+    return false;
+}
+
+/* Iteration converges slowly for a small bob on a long arm, and drains its energy. The direct solver is exact, but its
+ * cost is cubic, and it needs constraints that are independent and masses that are alike. */
+static bool suits_direct_solver(const step *now)
+{
+    const tr_island *island = now->island;
+    if (now->physics->points.count || island->members.count > MOST_SOLVED_DIRECTLY)
+        return false;
+    size_t hinges = 0, roots = 0;
+    TR_EACH (member, island->members) {
+        const tr_figure *figure = &member->figure;
+        double share = figure->mass / island->members.items[0].figure.mass;
+        if (share > MOST_DIRECT_RATIO || share < 1 / MOST_DIRECT_RATIO)
+            return false;
+        if (!member->hinge)
+            continue;
+        dVector3 anchor;
+        dJointGetHingeAnchor(member->hinge, anchor);
+        if (tr_distance(tr_from_ode(anchor), position_of(member)) > MOST_DIRECT_RATIO * figure->radius)
+            return false;
+        hinges++;
+        roots += leads_to_root(island, member);
+    }
+    return hinges && roots == hinges;
+}
+
+static void take_step(const step *now, extent *extents)
+{
+    now->physics->points.count = 0;
+    /* A hull is centred on the mean of its corners, so it may reach up to twice the figure's radius. */
     TR_EACH (member, now->island->members)
-        correct(now, member, places[member->row->member]);
-    stop_at_each_other(now, places);
+        extents[member->row->member] = (extent){position_of(member), 2 * member->figure.radius};
+    TR_EACH (member, now->island->members)
+        collect_contacts(now, member, extents);
+    TR_EACH (point, now->physics->points)
+        tr_travel_touch(now->physics->world, point->own->piece, point->other->piece,
+                        tr_add(now->island->origin, tr_from_ode(point->where.pos)),
+                        1 - now->seconds_left / now->physics->frame_seconds);
+    tr_respond_to_contacts(now->physics, now->island, now->seconds);
+    TR_EACH (member, now->island->members)
+        add_forces(now, member);
+    (suits_direct_solver(now) ? dWorldStep : dWorldQuickStep)(now->physics->solver, now->seconds);
+    TR_EACH (member, now->island->members) {
+        extent *own = &extents[member->row->member];
+        correct(now, member, own->start);
+        own->reach += tr_distance(own->start, position_of(member));
+    }
+    stop_at_each_other(now, extents);
     dJointGroupEmpty(now->physics->contacts);
 }
 
@@ -390,12 +445,12 @@ void tr_island_solve(tr_physics *physics, tr_island *island)
         make_body(physics, island, member);
     TR_EACH (member, island->members)
         make_hinge(physics, island, member, hinges);
-    tr_vec3 *places = tr_alloc(island->members.count, sizeof *places);
+    extent *extents = tr_alloc(island->members.count, sizeof *extents);
     int steps = (int)ceil(island->seconds * STEPS_A_SECOND - 1e-6);
     double seconds = island->seconds / steps;
     for (int i = 0; i < steps; i++)
-        take_step(&(step){physics, island, seconds, island->seconds_left - i * seconds}, places);
-    free(places);
+        take_step(&(step){physics, island, seconds, island->seconds_left - i * seconds}, extents);
+    free(extents);
     dJointGroupDestroy(hinges);
     TR_EACH (member, island->members)
         take_back(island, member);

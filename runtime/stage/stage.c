@@ -143,6 +143,7 @@ static void advance_motion(tr_stage *stage)
     tr_world_drift(stage->world, stage->dt);
     keep_footings(stage);
     tr_travel_end(stage->world);
+    tr_physics_advance(stage->physics, stage->dt);
 }
 
 void tr_stage_step(tr_stage *stage)
@@ -162,8 +163,6 @@ void tr_stage_step(tr_stage *stage)
     if (!stage->halted && stage->director.resume_waits)
         stage->director.resume_waits(stage->director.context);
     tr_stage_raise(stage, &(tr_event){.type = TR_EXIT_FRAME});
-    if (!stage->only_watches)
-        tr_physics_advance(stage->physics, stage->dt);
     end_frame(stage);
 }
 
