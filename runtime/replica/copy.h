@@ -123,6 +123,10 @@ void tr_glide_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, 
 /* The letter being read has set these channels exactly; has given them to something else. */
 void tr_glide_settle(tr_replica *replica, const tr_copied *object, unsigned channels);
 void tr_glide_cancel(tr_replica *replica, uint64_t id, unsigned channels);
+
+/* After a record that gave it a new parent, and those channels. Its samples so far are in the old parent's frame, so it
+ * does not go on from them. */
+void tr_glide_restart(tr_replica *replica, const tr_copied *object, unsigned channels);
 void tr_glides_advance(tr_replica *replica, double seconds);
 void tr_glides_clear(tr_replica *replica);
 

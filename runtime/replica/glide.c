@@ -196,6 +196,23 @@ void tr_glide_cancel(tr_replica *replica, uint64_t id, unsigned channels)
     }
 }
 
+void tr_glide_restart(tr_replica *replica, const tr_copied *object, unsigned channels)
+{
+    const glide *g = find(replica, object->id);
+    for (int channel = 0; g && channel < TR_POSE_CHANNELS; channel++) {
+        const track *t = &g->tracks[channel];
+        size_t passed = points_up_to(t, clock_of(g, replica->stamp));
+        if (!passed || (channels >> channel & 1))
+            continue;
+        const point *last = &t->points.items[passed - 1];
+        if (channel == ORIENTATION && last->is_exact && g->keeps_angles)
+            tr_node_set_angles(replica->world, object->node, g->angles);
+        else
+            show(replica->world, object->node, channel, last->value);
+    }
+    tr_glide_cancel(replica, object->id, TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT);
+}
+
 static quad value_at(const track *t, int channel, double time)
 {
     size_t passed = points_up_to(t, time);

@@ -116,6 +116,7 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
         return;
     uint64_t properties = 0;
     unsigned channels = 0;
+    tr_node parent = tr_node_parent(replica->world, object->node);
     while (replica->weight <= MOST_WEIGHT && tr_get_field(&fields, &field)) {
         uint64_t number = field.key / 2;
         const tr_property *property = field.key % 2 ? NULL : property_for(replica, object, number);
@@ -130,6 +131,8 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
     }
     if (is_first)
         tr_glide_cancel(replica, id, ~0U);
+    else if (parent != tr_node_parent(replica->world, object->node))
+        tr_glide_restart(replica, object, channels);
     else
         tr_glide_settle(replica, object, channels);
     tr_fit(replica, object);
