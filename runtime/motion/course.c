@@ -209,6 +209,8 @@ static bool plot(tr_course *course, const tr_world *world, tr_node node, const t
 void tr_courses_add(tr_courses *courses, const tr_world *world, tr_node node, const tr_motion *motion,
                     const tr_timing *timing)
 {
+    if (motion->kind >= TR_GROW && motion->rebasing)
+        return;
     tr_course course = {TR_COURSE_TWEEN, TR_PROP_AT, *timing};
     if (plot(&course, world, node, motion))
         TR_PUSH(*courses, course);

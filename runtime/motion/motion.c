@@ -71,8 +71,10 @@ static void put_in_world(tr_motion *m, const tr_subject *s, tr_vec3 position)
         put(m, s, position);
 }
 
-static double roll_of(const tr_subject *s)
+static double roll_of(const tr_motion *m, const tr_subject *s)
 {
+    if (m->rebasing)
+        return tr_quat_angles(tr_rebased_orientation(m->rebasing, s->world, s->node)).roll;
     return tr_node_angles(s->world, s->node).roll;
 }
 
@@ -149,6 +151,18 @@ static void add_outside_change(tr_property_id id, const tr_value *was, const tr_
     }
 }
 
+static void tween_rebased_angle(tr_motion *m, const tr_subject *s, double share)
+{
+    double last = m->tween.written.number;
+    double outside = remainder(tr_rebased_angle(m->rebasing, s->world, s->node, tweened(m), last) - last, 360);
+    if (fabs(outside) > 1e-9) {
+        m->tween.from.number += outside;
+        m->tween.to.number += outside;
+    }
+    m->tween.written.number = m->tween.from.number + (m->tween.to.number - m->tween.from.number) * share;
+    tr_set_rebased_angle(m->rebasing, s->world, s->node, tweened(m), last, m->tween.written.number);
+}
+
 static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
     tr_property_id id = tweened(m);
@@ -156,6 +170,10 @@ static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
         put(m, s,
             progress.share == 1 ? m->tween.to.vector
                                 : tr_mix(m->tween.from.vector, m->tween.to.vector, progress.share));
+        return;
+    }
+    if (m->rebasing && tr_is_angle(id)) {
+        tween_rebased_angle(m, s, progress.share);
         return;
     }
     bool adds_up = id == TR_PROP_SCALE || (pose_claimed(m) & ORIENTATION);
@@ -186,12 +204,13 @@ static void tint(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 static void travel(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
     tr_vec3 direction;
-    put(m, s, tr_spline_point(m->travel.spline, progress.share, &direction));
-    tr_axes axes = tr_quat_axes(tr_node_pose(s->world, s->node)->orientation);
+    tr_vec3 point = tr_spline_point(m->travel.spline, progress.share, &direction);
+    put(m, s, m->rebasing ? tr_affine_point(&m->rebasing->place, point) : point);
+    tr_axes axes = tr_quat_axes(tr_rebased_orientation(m->rebasing, s->world, s->node));
     if (!m->travel.facing || !tr_axes_facing(direction, TR_AXIS_Y, axes.side, &axes))
         return;
-    double roll = roll_of(s);
-    tr_node_set_orientation(s->world, s->node, tr_quat_from_axes(axes));
+    double roll = roll_of(m, s);
+    tr_set_rebased_orientation(m->rebasing, s->world, s->node, tr_quat_from_axes(axes));
     restore_roll(s, roll);
 }
 
@@ -227,22 +246,23 @@ static void orbit(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 /* By yaw and pitch, which unlike the shortest turn keeps the horizon level. */
 static void aim(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
-    double banked = remainder(roll_of(s) - m->aim.written_roll, 360);
+    double banked = remainder(roll_of(m, s) - m->aim.written_roll, 360);
     m->aim.added_roll += fabs(banked) > 1e-9 ? banked : 0;
     if (m->aim.is_direction)
         tr_aim_along(s->world, s->node, m->aim.at.spot.offset);
     else
         tr_aim_at(s->world, s->node, locate(s->world, &m->aim.at), false);
     if (progress.share != 1) {
-        tr_angles from = m->aim.from, to = tr_quat_angles(tr_node_pose(s->world, s->node)->orientation);
+        tr_angles from = m->aim.from, to = tr_quat_angles(tr_rebased_orientation(m->rebasing, s->world, s->node));
         m->aim.yaw += remainder(to.yaw - m->aim.yaw, 360);
         tr_vec3 mixed =
             tr_mix((tr_vec3){from.yaw, from.pitch, from.roll},
                    (tr_vec3){m->aim.yaw, to.pitch, from.roll + remainder(to.roll - from.roll, 360)}, progress.share);
-        tr_node_set_orientation(s->world, s->node, tr_quat_from_angles((tr_angles){mixed.x, mixed.y, mixed.z}));
+        tr_set_rebased_orientation(m->rebasing, s->world, s->node,
+                                   tr_quat_from_angles((tr_angles){mixed.x, mixed.y, mixed.z}));
     }
     restore_roll(s, m->aim.added_roll);
-    m->aim.written_roll = roll_of(s);
+    m->aim.written_roll = roll_of(m, s);
 }
 
 void tr_motion_begin(tr_motion *m, const tr_subject *s)
@@ -255,6 +275,8 @@ void tr_motion_begin(tr_motion *m, const tr_subject *s)
     if (m->kind == TR_GROW) {
         m->growth.from = m->growth.written = pose->scale;
     } else if (m->kind == TR_TWEEN) {
+        if (tr_is_angle(tweened(m)))
+            tr_node_unwrap_angle(s->world, s->node, m->tween.property->field, m->tween.to.number);
         tr_value present = tr_node_get(s->world, s->node, m->tween.property);
         m->tween.from = tr_value_keep(&m->tween.property->type, &present);
         m->tween.to = tr_value_keep(&m->tween.property->type, &m->tween.to);
@@ -268,12 +290,35 @@ void tr_motion_begin(tr_motion *m, const tr_subject *s)
     } else if (m->kind == TR_AIM) {
         m->aim.from = tr_quat_angles(pose->orientation);
         m->aim.yaw = m->aim.from.yaw;
-        m->aim.written_roll = roll_of(s);
+        m->aim.written_roll = roll_of(m, s);
+    }
+}
+
+void tr_motion_rebase(tr_motion *m, const tr_subject *s, const tr_rebasing *change)
+{
+    if (m->kind == TR_MOVE_ALONG)
+        m->step.amount *= tr_length(tr_mul(m->step.axis, change->growth));
+    if (m->kind < TR_GROW)
+        return;
+    m->written = tr_affine_point(&change->place, m->written);
+    m->drift = tr_affine_vector(&change->place, m->drift);
+    m->parent = tr_node_parent(s->world, s->node);
+    if (m->kind == TR_GROW) {
+        m->growth.from = tr_mul(m->growth.from, change->growth);
+        m->growth.written = tr_mul(m->growth.written, change->growth);
+    } else if (m->kind == TR_TRAVEL || m->kind == TR_AIM || tr_is_angle(tweened(m))) {
+        tr_rebasing_add(&m->rebasing, change);
+    } else if (m->kind == TR_TWEEN) {
+        m->tween.from = tr_rebased_value(change, tweened(m), m->tween.from);
+        m->tween.to = tr_rebased_value(change, tweened(m), m->tween.to);
+        m->tween.written = tr_rebased_value(change, tweened(m), m->tween.written);
     }
 }
 
 void tr_motion_free(tr_motion *motion)
 {
+    if (motion->kind >= TR_GROW)
+        free(motion->rebasing);
     if (motion->kind == TR_TWEEN) {
         tr_value_drop(&motion->tween.property->type, &motion->tween.from);
         tr_value_drop(&motion->tween.property->type, &motion->tween.to);

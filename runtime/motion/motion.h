@@ -1,6 +1,7 @@
 /* One change to one object, as data. It can be made at once, or a share at a time. */
 #pragma once
 
+#include "motion/rebasing.h"
 #include "motion/spline.h"
 #include "motion/timing.h"
 #include "motion/tracking.h"
@@ -85,6 +86,7 @@ typedef struct {
     };
     tr_vec3 written, drift; /* the position that it last gave, and how far relative moves have since shifted it */
     tr_node parent;         /* in whose frame those are */
+    tr_rebasing *rebasing;  /* NULL unless the object has kept its place under a new parent */
 } tr_motion;
 
 /* What a motion acts on. */
@@ -114,6 +116,9 @@ tr_node tr_motion_leader(const tr_motion *motion);
 /* Notes how the object stands, and takes its own copy of what the motion borrowed, until tr_motion_free. */
 void tr_motion_begin(tr_motion *motion, const tr_subject *subject);
 void tr_motion_free(tr_motion *motion);
+
+/* Once the object has its pose under the new parent. */
+void tr_motion_rebase(tr_motion *motion, const tr_subject *subject, const tr_rebasing *change);
 
 void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_progress_made progress);
 

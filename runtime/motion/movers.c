@@ -172,6 +172,30 @@ bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter)
     return false;
 }
 
+void tr_movers_rebase(tr_movers *movers, tr_node node, const tr_rebasing *change)
+{
+    mover *m = mover_of(movers, node);
+    if (!m)
+        return;
+    tr_subject subject = subject_of(movers, node);
+    for (running *r = m->first; r; r = r->next)
+        tr_motion_rebase(&r->motion, &subject, change);
+    m->version = ++movers->last_version;
+}
+
+tr_value tr_movers_destination(const tr_movers *movers, tr_node node, const tr_property *property)
+{
+    const mover *m = mover_of(movers, node);
+    for (const running *r = m ? m->first : NULL; r; r = r->next) {
+        if (r->motion.kind != TR_TWEEN || r->motion.tween.property != property)
+            continue;
+        bool returns = r->timing.pingpong &&
+                       fmod(tr_world_time(movers->world) - r->timing.start, 2 * r->timing.seconds) >= r->timing.seconds;
+        return returns ? r->motion.tween.from : r->motion.tween.to;
+    }
+    return tr_node_get(movers->world, node, property);
+}
+
 uint64_t tr_movers_version(const tr_movers *movers, tr_node node)
 {
     const mover *m = mover_of(movers, node);

@@ -43,6 +43,12 @@ bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter);
 /* Where they stand, or with `finish` where they would have ended. */
 void tr_movers_stop(tr_movers *movers, tr_motion_filter filter, bool finish);
 
+/* For an object that has just kept its place under a new parent: its motions keep their way through the world. */
+void tr_movers_rebase(tr_movers *movers, tr_node node, const tr_rebasing *change);
+
+/* The value that the object's property is being animated to, or else has. Borrowed. */
+tr_value tr_movers_destination(const tr_movers *movers, tr_node node, const tr_property *property);
+
 /* Changes whenever one of the object's motions starts or ends; 0 while it has none. */
 uint64_t tr_movers_version(const tr_movers *movers, tr_node node);
 

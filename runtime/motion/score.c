@@ -12,6 +12,8 @@ typedef struct tr_score_track {
     tr_node node;
     const tr_property *property; /* NULL for the cuts */
     tr_curve curve;
+    tr_rebasing *rebasing; /* or NULL */
+    double last_angle;     /* that a rebased yaw, pitch or roll was given */
 } track;
 
 static uint64_t hash_of(const char *name)
@@ -40,16 +42,23 @@ static void free_score(const tr_scores *scores, tr_score *score)
 {
     TR_EACH (each, score->tracks) {
         tr_curve_free(&(*each)->curve);
+        free((*each)->rebasing);
         free(*each);
     }
-    TR_EACH (marker, score->markers)
-        free(marker->name);
+    TR_EACH (marker, score->markers) {
+        free((*marker)->name);
+        free(*marker);
+    }
+    TR_EACH (cue, score->new_cues)
+        scores->free_cue(cue->script);
     TR_EACH (cue, score->cues)
         scores->free_cue(cue->script);
     tr_table_free(&score->tracks_by_target);
     free(score->tracks.items);
     free(score->markers.items);
     free(score->cues.items);
+    free(score->new_cues.items);
+    tr_table_free(&score->markers_by_name);
     free(score->name);
     free(score);
 }
@@ -62,10 +71,24 @@ void tr_score_delete(tr_scores *scores, tr_score *score)
     score->deleted = true;
 }
 
+static uint64_t track_hash(tr_node node, tr_property_id id)
+{
+    return tr_hash_number(node << 8 | id);
+}
+
+/* A new keyframe is in the present parent's frame, so the older ones must join it there. */
+static void rewrite_rebased_keys(track *t)
+{
+    TR_EACH (key, t->curve.keys)
+        key->value = tr_rebased_value(t->rebasing, tr_property_id_of(t->property), key->value);
+    free(t->rebasing);
+    t->rebasing = NULL;
+}
+
 void tr_score_add_keyframe(tr_score *score, tr_node node, const tr_property *property, tr_keyframe key)
 {
     static const tr_type camera = {TR_NODE};
-    uint64_t hash = tr_hash_number(node << 8 | (property ? tr_property_id_of(property) : 0));
+    uint64_t hash = track_hash(node, property ? tr_property_id_of(property) : TR_NO_PROPERTY);
     track *t = tr_table_find(&score->tracks_by_target, hash);
     if (!t) {
         t = TR_NEW(track);
@@ -73,6 +96,8 @@ void tr_score_add_keyframe(tr_score *score, tr_node node, const tr_property *pro
         tr_table_add(&score->tracks_by_target, &t->link, hash);
         TR_PUSH(score->tracks, t);
     }
+    if (t->rebasing)
+        rewrite_rebased_keys(t);
     tr_curve_add(&t->curve, key);
     score->length = tr_max(score->length, key.time);
 }
@@ -84,30 +109,61 @@ void tr_score_add_cut(tr_score *score, double time, tr_node camera)
 
 void tr_score_add_cue(tr_score *score, double time, void *script)
 {
-    TR_PUSH(score->cues, (tr_cue){0});
-    size_t place = score->cues.count - 1;
-    for (; place && score->cues.items[place - 1].time > time; place--)
-        score->cues.items[place] = score->cues.items[place - 1];
-    score->cues.items[place] = (tr_cue){time, script, -INFINITY};
-    score->cues_behind += place < score->cues_behind || time < score->position - TR_INSTANT;
+    size_t number = score->cues.count + score->new_cues.count;
+    TR_PUSH(score->new_cues, (tr_cue){time, script, number, -INFINITY});
     score->length = tr_max(score->length, time);
+}
+
+static int compare_cues(const void *a, const void *b)
+{
+    const tr_cue *x = a, *y = b;
+    return x->time != y->time ? (x->time > y->time) - (x->time < y->time)
+                              : (x->number > y->number) - (x->number < y->number);
+}
+
+/* Before the playhead moves. Sorting each cue in as it came would cost the square of their number. */
+static void merge_new_cues(tr_score *score)
+{
+    size_t old = score->cues.count, fresh = score->new_cues.count;
+    if (!fresh)
+        return;
+    qsort(score->new_cues.items, fresh, sizeof(tr_cue), compare_cues);
+    double passed = score->cues_behind ? score->cues.items[score->cues_behind - 1].time : 0;
+    TR_EACH (cue, score->new_cues) {
+        score->cues_behind += cue->time < passed || cue->time < score->position - TR_INSTANT;
+        TR_PUSH(score->cues, *cue);
+    }
+    tr_cue *cues = score->cues.items;
+    for (size_t place = old + fresh; fresh;)
+        cues[--place] = old && cues[old - 1].time > score->new_cues.items[fresh - 1].time
+                            ? cues[--old]
+                            : score->new_cues.items[--fresh];
+    score->new_cues.count = 0;
+}
+
+static tr_marker *find_marker(const tr_score *score, const char *name)
+{
+    tr_marker *marker = tr_table_find(&score->markers_by_name, hash_of(name));
+    while (marker && strcmp(marker->name, name) != 0)
+        marker = tr_table_find_next(&marker->link);
+    return marker;
 }
 
 const tr_marker *tr_score_marker(const tr_score *score, const char *name)
 {
-    TR_EACH (marker, score->markers)
-        if (strcmp(marker->name, name) == 0)
-            return marker;
-    return NULL;
+    return find_marker(score, name);
 }
 
 void tr_score_set_marker(tr_score *score, const char *name, double time)
 {
-    const tr_marker *known = tr_score_marker(score, name);
-    if (known)
-        score->markers.items[known - score->markers.items].time = time;
-    else
-        TR_PUSH(score->markers, (tr_marker){tr_copy_text(name), time});
+    tr_marker *marker = find_marker(score, name);
+    if (!marker) {
+        marker = TR_NEW(tr_marker);
+        marker->name = tr_copy_text(name);
+        tr_table_add(&score->markers_by_name, &marker->link, hash_of(name));
+        TR_PUSH(score->markers, marker);
+    }
+    marker->time = time;
     score->length = tr_max(score->length, time);
 }
 
@@ -140,19 +196,30 @@ static void cut(tr_world *world, tr_score *score, const track *cuts, tr_node cam
     tr_world_set_settings(world, &settings);
 }
 
+static void set_value(tr_world *world, track *t, tr_value value)
+{
+    tr_property_id id = tr_property_id_of(t->property);
+    tr_error passing; /* such as a name that is taken just then */
+    if (t->rebasing && tr_is_angle(id)) {
+        tr_set_rebased_angle(t->rebasing, world, t->node, id, t->last_angle, value.number);
+        t->last_angle = value.number;
+    } else {
+        tr_node_set(world, t->node, id, t->rebasing ? tr_rebased_value(t->rebasing, id, value) : value, &passing);
+    }
+}
+
 static void pose(const tr_scores *scores, tr_score *score)
 {
     tr_world *world = scores->world;
     double room[TR_MOST_COMPONENTS];
-    tr_error passing; /* such as a name that is taken just then */
     TR_EACH (each, score->tracks) {
-        const track *t = *each;
+        track *t = *each;
         tr_value value = tr_curve_value(&t->curve, score->position, room);
         if (!t->property) {
             cut(world, score, t, value.node);
         } else if (tr_node_exists(world, t->node) && !already_has(world, t, &value)) {
             tr_movers_make_way(scores->movers, t->node, &(tr_motion){TR_TWEEN, .tween.property = t->property});
-            tr_node_set(world, t->node, tr_property_id_of(t->property), value, &passing);
+            set_value(world, t, value);
         }
     }
 }
@@ -161,9 +228,16 @@ static void pose(const tr_scores *scores, tr_score *score)
 static void settle_cues(tr_score *score, bool to_come)
 {
     double edge = score->position + ((score->play.speed < 0) == to_come ? TR_INSTANT : -TR_INSTANT);
-    for (score->cues_behind = 0;
-         score->cues_behind < score->cues.count && score->cues.items[score->cues_behind].time < edge;)
-        score->cues_behind++;
+    merge_new_cues(score);
+    size_t low = 0;
+    for (size_t high = score->cues.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (score->cues.items[middle].time < edge)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    score->cues_behind = low;
 }
 
 static void jump(tr_score *score, double position)
@@ -222,8 +296,7 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
     score->playing = true;
     score->ticket = ticket;
     score->clock = clock;
-    for (size_t i = 0; i < score->cues.count && !score->advancing; i++)
-        score->cues.items[i].fired_at = -INFINITY;
+    score->plays += !score->advancing;
     if (seconds_to(score, edge_of(score, true)) <= TR_INSTANT || seconds_to(score, edge_of(score, false)) > TR_INSTANT)
         jump(score, edge_of(score, false));
 }
@@ -255,6 +328,7 @@ static void loop_round(tr_scores *scores, tr_score *score)
 /* Goes on to the next cue or end, and deals with it. False once it has caught up with `now`. */
 static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
 {
+    merge_new_cues(score);
     tr_cue *cue = next_cue(score);
     double position = cue ? cue->time : edge_of(score, true), seconds = tr_max(seconds_to(score, position), 0);
     if (score->clock + seconds > now + TR_INSTANT) {
@@ -265,12 +339,13 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
     score->position = position;
     score->has_just_landed = false;
     score->clock = score->clock + seconds > now - TR_INSTANT ? now : score->clock + seconds;
-    if (cue && cue->fired_at == score->clock) {
+    if (cue && cue->fired_in == score->plays && cue->fired_at == score->clock) {
         cue->fired_at = -INFINITY;
         return false; /* it has sent the playhead back to itself, which holds until the next frame */
     }
     if (cue) {
         cue->fired_at = score->clock;
+        cue->fired_in = score->plays;
         score->cues_behind += score->play.speed > 0 ? 1 : (size_t)-1;
         pose(scores, score);
         fire_cue(scores, cue, score->clock);
@@ -320,6 +395,30 @@ void tr_scores_advance(tr_scores *scores)
     /* By index: a cue may make more. */
     for (size_t i = 0; i < kept; i++)
         advance_score(scores, scores->all.items[i]);
+}
+
+static track *track_of(const tr_score *score, tr_node node, tr_property_id id)
+{
+    return tr_table_find(&score->tracks_by_target, track_hash(node, id));
+}
+
+void tr_scores_rebase(tr_scores *scores, tr_node node, const tr_rebasing *change)
+{
+    static const tr_property_id POSE[] = {TR_PROP_AT,  TR_PROP_ORIENTATION, TR_PROP_SCALE,
+                                          TR_PROP_YAW, TR_PROP_PITCH,       TR_PROP_ROLL};
+    double room[TR_MOST_COMPONENTS];
+    TR_EACH (each, scores->all) {
+        tr_score *score = *each;
+        bool is_under_way = score->playing || (score->position > 0 && score->position < score->length);
+        for (size_t i = 0; i < TR_COUNT(POSE) && !track_of(score, node, TR_PROP_PARENT); i++) {
+            track *t = track_of(score, node, POSE[i]);
+            if (!t || !(is_under_way || t->rebasing))
+                continue;
+            if (!t->rebasing)
+                t->last_angle = tr_curve_value(&t->curve, score->position, room).number;
+            tr_rebasing_add(&t->rebasing, change);
+        }
+    }
 }
 
 bool tr_scores_are_playing(const tr_scores *scores)

@@ -5,14 +5,17 @@
 #include "motion/movers.h"
 
 typedef struct {
+    tr_link link;
     char *name;
     double time;
 } tr_marker;
 
 typedef struct {
     double time;
-    void *script;    /* belongs to whoever added it */
-    double fired_at; /* on the world's clock */
+    void *script;      /* belongs to whoever added it */
+    size_t number;     /* cues at one time run in the order that they were added */
+    double fired_at;   /* on the world's clock */
+    uint64_t fired_in; /* which of its score's plays */
 } tr_cue;
 
 typedef struct {
@@ -26,11 +29,13 @@ typedef struct tr_score {
     char *name;
     TR_ARRAY(struct tr_score_track *) tracks;
     tr_table tracks_by_target;
-    TR_ARRAY(tr_marker) markers;
-    TR_ARRAY(tr_cue) cues; /* in order of time */
+    TR_ARRAY(tr_marker *) markers;
+    tr_table markers_by_name;
+    TR_ARRAY(tr_cue) cues, new_cues; /* in order of time; and those still to be merged in */
     double length;
 
     tr_score_play play;
+    uint64_t plays;
     bool playing;
     double position, clock; /* the playhead, and the world's time at which it was there */
     size_t cues_behind;     /* how many cues lie before the playhead, counting those on it that it has passed */
@@ -73,6 +78,10 @@ void tr_score_pause(tr_scores *scores, tr_score *score);
 /* Likewise, for one that has just been started: its objects jump to their places, and travel from there. */
 void tr_score_catch_up(tr_scores *scores, tr_score *score);
 void tr_scores_advance(tr_scores *scores);
+
+/* For an object that has just kept its place under a new parent: its keyframes keep their places in the world, in each
+ * score that is under way and does not itself set the parent. */
+void tr_scores_rebase(tr_scores *scores, tr_node node, const tr_rebasing *change);
 
 bool tr_scores_are_playing(const tr_scores *scores);
 void tr_scores_clear(tr_scores *scores);

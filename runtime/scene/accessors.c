@@ -114,9 +114,7 @@ static tr_value get_angle(const tr_world *world, tr_node node, const tr_property
 
 static void set_angle(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
-    tr_angles angles = tr_node_angles(world, node);
-    write_field(&angles, property, value);
-    tr_node_set_angles(world, node, angles);
+    tr_node_set_angle(world, node, property->field, value->number);
 }
 
 static tr_value get_fit(const tr_world *world, tr_node node, const tr_property *property)

@@ -57,7 +57,7 @@ static void lean(tr_world *world, tr_node node, tr_vec3 up)
     tr_node_set_world_facing(world, node, forward, up);
     tr_angles angles = tr_node_angles(world, node);
     if (fabs(remainder(angles.yaw - yaw, 360)) < 1e-6)
-        tr_node_set_angles(world, node, (tr_angles){yaw, angles.pitch, angles.roll});
+        tr_node_adjust_angles(world, node, (tr_angles){yaw, angles.pitch, angles.roll});
 }
 
 bool tr_node_can_keep_footing(const tr_world *world, tr_node node)

@@ -106,8 +106,9 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_record *record = tr_record_of(world, copy);
     record->pose = from.pose;
     record->material = tr_material_retain(from.material);
-    record->flags |= from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL | TR_SOLID);
-    if (from.flags & TR_HAS_ANGLES)
+    record->flags |=
+        from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAD_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL | TR_SOLID);
+    if (from.flags & TR_HAD_ANGLES)
         copy_row(world, TR_ANGLES, original, copy);
     if (from.flags & TR_HAS_MODELLING)
         copy_row(world, TR_MODELLING, original, copy);
@@ -191,7 +192,8 @@ void tr_node_reset(tr_world *world, tr_node node)
     drop_belongings(world, node);
     tr_record *record = tr_record_of(world, node);
     tr_set_flag(record,
-                TR_HIDDEN | TR_HAS_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE | TR_HAS_BELONGING,
+                TR_HIDDEN | TR_HAS_ANGLES | TR_HAD_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE |
+                    TR_HAS_BELONGING,
                 false);
     record->pose = TR_REST_POSE;
     if (record->kind == TR_CAMERA)

@@ -23,9 +23,6 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent);
 /* Whether it is a body, or a shape that is no costume. */
 bool tr_node_has_bulk(const tr_world *world, tr_node node);
 
-/* Whether a shown shape or body in any of the first objects meets one in any of the others. */
-bool tr_nodes_collide(const tr_world *world, const tr_nodes *these, const tr_nodes *those);
-
 typedef struct {
     size_t triangles;      /* the most to try */
     size_t posed_vertices; /* a skin or morph with more is taken to be its box */

@@ -46,6 +46,7 @@ enum {
     TR_LABEL_WITHHELD = 1 << 22,
     TR_AMONG_SOLIDS = 1 << 23, /* it is in their index */
     TR_GROUND = 1 << 24,       /* and is counted as the script's own */
+    TR_HAD_ANGLES = 1 << 25,   /* it has a row of angles, though it may have been turned since */
 };
 
 /* What every object has. Links are slots, and slot 0 is the world. */
@@ -74,6 +75,12 @@ typedef struct {
     tr_user_id owner, audience;
     uint64_t build;
 } tr_belonging_row;
+
+typedef struct {
+    tr_angles angles;
+    tr_angles given;  /* as each was last set */
+    unsigned derived; /* a bit for each that has been worked out from the orientation since */
+} tr_angles_row;
 
 typedef struct tr_name_group tr_name_group;
 

@@ -51,16 +51,80 @@ tr_angles tr_node_angles(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
     if (record->flags & TR_HAS_ANGLES)
-        return *(tr_angles *)tr_side_row(world, TR_ANGLES, node);
+        return ((const tr_angles_row *)tr_side_row(world, TR_ANGLES, node))->angles;
     tr_angles angles = tr_quat_angles(record->pose.orientation);
     return (tr_angles){tr_tidy(angles.yaw, 360), tr_tidy(angles.pitch, 360), tr_tidy(angles.roll, 360)};
 }
 
+static unsigned angle_bit(size_t field)
+{
+    return 1U << field / sizeof(double);
+}
+
+static tr_angles_row angles_row_of(const tr_world *world, tr_node node)
+{
+    uint32_t flags = tr_record_of(world, node)->flags;
+    tr_angles_row row =
+        flags & TR_HAD_ANGLES ? *(tr_angles_row *)tr_side_row(world, TR_ANGLES, node) : (tr_angles_row){0};
+    row.derived = flags & TR_HAS_ANGLES ? row.derived : ~0U;
+    row.angles = tr_node_angles(world, node);
+    return row;
+}
+
+static void put_angles(tr_world *world, tr_node node, tr_angles_row row)
+{
+    tr_node_set_orientation(world, node, tr_quat_from_angles(row.angles));
+    *(tr_angles_row *)tr_side_make(world, TR_ANGLES, node) = row;
+    tr_record_of(world, node)->flags |= TR_HAS_ANGLES | TR_HAD_ANGLES;
+}
+
 void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles)
 {
-    tr_node_set_orientation(world, node, tr_quat_from_angles(angles));
-    *(tr_angles *)tr_side_make(world, TR_ANGLES, node) = angles;
-    tr_record_of(world, node)->flags |= TR_HAS_ANGLES;
+    put_angles(world, node, (tr_angles_row){angles, angles});
+}
+
+void tr_node_adjust_angles(tr_world *world, tr_node node, tr_angles angles)
+{
+    tr_angles_row row = angles_row_of(world, node);
+    row.angles = angles;
+    put_angles(world, node, row);
+}
+
+void tr_node_set_angle(tr_world *world, tr_node node, size_t field, double angle)
+{
+    tr_angles_row row = angles_row_of(world, node);
+    *tr_angle_at(&row.angles, field) = *tr_angle_at(&row.given, field) = angle;
+    row.derived &= ~angle_bit(field);
+    put_angles(world, node, row);
+}
+
+/* The same direction, within half a turn of `near`. Exactly half a turn keeps its side. */
+static double within_half_a_turn(double angle, double near)
+{
+    return fabs(angle - near) <= 180 + 1e-9 ? angle : angle - 360 * round((angle - near) / 360);
+}
+
+/* Pitching past the vertical reads as a smaller pitch, with the yaw and the roll both turned half round. */
+static bool has_pitched_over(const tr_angles_row *row)
+{
+    return row->derived == ~0U && fabs(remainder(row->angles.yaw - row->given.yaw, 360)) > 90 &&
+           fabs(remainder(row->angles.roll - row->given.roll, 360)) > 90;
+}
+
+void tr_node_unwrap_angle(tr_world *world, tr_node node, size_t field, double target)
+{
+    tr_angles_row row = angles_row_of(world, node);
+    if (!(row.derived & angle_bit(field)))
+        return;
+    double *angle = tr_angle_at(&row.angles, field), given = *tr_angle_at(&row.given, field);
+    if (field == offsetof(tr_angles, pitch) && target == given && has_pitched_over(&row))
+        row.angles = tr_twin_angles(row.angles);
+    /* A target beyond half a turn asks for a long turn, unless it is near what was last set, and so is a way back. */
+    if (fabs(target) <= 180 || target == given || (fabs(target) < 360 && fabs(target - *angle) > 360))
+        *angle = within_half_a_turn(*angle, target);
+    else if (fabs(target - given) <= 180)
+        *angle = within_half_a_turn(*angle, given);
+    put_angles(world, node, row);
 }
 
 tr_modelling tr_node_modelling(const tr_world *world, tr_node node)

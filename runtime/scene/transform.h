@@ -22,6 +22,29 @@ void tr_node_set_scale(tr_world *world, tr_node node, tr_vec3 scale);
 tr_angles tr_node_angles(const tr_world *world, tr_node node);
 void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles);
 
+/* For a change that no script asked for: the angles count as set only as far as they did before. */
+void tr_node_adjust_angles(tr_world *world, tr_node node, tr_angles angles);
+
+/* `field` is the angle's offset in tr_angles. */
+static inline double *tr_angle_at(tr_angles *angles, size_t field)
+{
+    return field == offsetof(tr_angles, yaw)     ? &angles->yaw
+           : field == offsetof(tr_angles, pitch) ? &angles->pitch
+                                                 : &angles->roll;
+}
+void tr_node_set_angle(tr_world *world, tr_node node, size_t field, double angle);
+
+/* The other Euler angles that give the same orientation. */
+static inline tr_angles tr_twin_angles(tr_angles angles)
+{
+    return (tr_angles){remainder(angles.yaw + 180, 360), remainder(180 - angles.pitch, 360),
+                       remainder(angles.roll + 180, 360)};
+}
+
+/* An angle that is worked out from the orientation is known only up to whole turns. This restates it, without turning
+ * the object, as the value to animate from in order to reach `target`. */
+void tr_node_unwrap_angle(tr_world *world, tr_node node, size_t field, double target);
+
 tr_modelling tr_node_modelling(const tr_world *world, tr_node node);
 void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling);
 

@@ -12,12 +12,14 @@ static bool looks_like_option(const tr_call *call, Tcl_Obj *word)
 
 static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argument *arg)
 {
-    const char *tag = parameter->type.reading == TR_AS_OBJECTS ? tr_tag_of(call->script, arg->word) : NULL;
+    bool takes_many = parameter->type.reading == TR_AS_OBJECTS || parameter->type.reading == TR_AS_SELECTION;
+    const char *tag = takes_many ? tr_tag_of(call->script, arg->word) : NULL;
     if (tag) {
-        tr_find_tagged(call->world, tag, &arg->nodes);
+        if (parameter->type.reading == TR_AS_OBJECTS)
+            tr_find_tagged(call->world, tag, &arg->nodes);
     } else {
         arg->value.node = tr_node_of(call->script, arg->word, &call->err);
-        if (!arg->value.node && parameter->type.reading == TR_AS_OBJECTS && tr_list_of(arg->word).count > 1)
+        if (!arg->value.node && takes_many && tr_list_of(arg->word).count > 1)
             tr_error_append(&call->err, " (for a list use foreach, or give them all a -tag and say @tag)");
         if (!arg->value.node)
             return false;

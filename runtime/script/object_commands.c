@@ -1,6 +1,8 @@
 #include "scene/body.h"
+#include "scene/flight.h"
 #include "scene/query.h"
 #include "scene/rig.h"
+#include "scene/selection.h"
 #include "scene/tag.h"
 #include "scene/transform.h"
 #include "script/arguments.h"
@@ -49,19 +51,47 @@ static bool get_object(tr_call *call)
     return tr_return(call, all);
 }
 
+typedef struct {
+    bool moves;
+    tr_pose pose;
+    tr_rebasing change;
+} kept_place;
+
+static bool plan_keeping(tr_call *call, tr_node part, tr_node parent, kept_place *kept)
+{
+    kept->moves = parent != tr_node_parent(call->world, part);
+    if (!kept->moves)
+        return true;
+    if (!tr_node_pose_under(call->world, part, parent, &kept->pose, &call->err))
+        return false;
+    kept->change = tr_rebasing_for(call->world, part, parent, &kept->pose);
+    return true;
+}
+
+static void keep_place(tr_stage *stage, tr_node part, const kept_place *kept)
+{
+    tr_world *world = stage->world;
+    tr_node_set_pose(world, part, &kept->pose);
+    tr_node_set_velocity(world, part, tr_affine_vector(&kept->change.place, tr_node_velocity(world, part)));
+    tr_node_set_spin(world, part, tr_quat_rotate(kept->change.turn, tr_node_spin(world, part)));
+    tr_movers_rebase(&stage->movers, part, &kept->change);
+    tr_scores_rebase(&stage->scores, part, &kept->change);
+}
+
 static bool set_part(tr_call *call)
 {
     const tr_nodes *parts = &call->arg[1].nodes;
     tr_setting parent = {tr_property_by_id(TR_PROP_PARENT), call->arg[0].value};
-    size_t kept = call->arg[2].value.flag ? parts->count : 0;
-    tr_pose *poses = tr_alloc(kept, sizeof *poses);
+    size_t count = call->arg[2].value.flag ? parts->count : 0;
+    kept_place *kept = tr_alloc(count, sizeof *kept);
     bool ok = true;
-    for (size_t i = 0; i < kept && ok; i++)
-        ok = tr_node_pose_under(call->world, parts->items[i], parent.value.node, &poses[i], &call->err);
+    for (size_t i = 0; i < count && ok; i++)
+        ok = plan_keeping(call, parts->items[i], parent.value.node, &kept[i]);
     ok = ok && tr_nodes_configure(call->world, parts, &parent, 1, &call->err);
-    for (size_t i = 0; i < kept && ok; i++)
-        tr_node_set_pose(call->world, parts->items[i], &poses[i]);
-    free(poses);
+    for (size_t i = 0; i < count && ok; i++)
+        if (kept[i].moves)
+            keep_place(call->stage, parts->items[i], &kept[i]);
+    free(kept);
     return ok;
 }
 
@@ -136,9 +166,16 @@ static bool distance_between(tr_call *call)
            tr_return(call, Tcl_NewDoubleObj(tr_tidy(distance, distance)));
 }
 
+static tr_selection selection_of(const tr_call *call, const tr_argument *arg)
+{
+    return arg->nodes.count ? (tr_selection){arg->nodes.items[0]}
+                            : (tr_selection){.tag = tr_tag_of(call->script, arg->word)};
+}
+
 static bool check_collision(tr_call *call)
 {
-    return tr_return(call, Tcl_NewWideIntObj(tr_nodes_collide(call->world, &call->arg[0].nodes, &call->arg[1].nodes)));
+    return tr_return(call, Tcl_NewWideIntObj(tr_selections_collide(call->world, selection_of(call, &call->arg[0]),
+                                                                   selection_of(call, &call->arg[1]))));
 }
 
 // clang-format off
@@ -151,8 +188,8 @@ const tr_command TR_OBJECT_COMMANDS[] = {
      "GetObject tank -at"},
     {"SetPart", set_part, "parent:parent child:objects -keepworld:flag", 0,
      "Makes the child a part of the parent; `world` detaches it. It keeps its local numbers, and so moves into the "
-     "parent's frame. `-keepworld 1` keeps its world position, orientation and size instead, or refuses if that would "
-     "need shear.",
+     "parent's frame. `-keepworld 1` keeps its world position, orientation and size instead, and the way that it is "
+     "moving; it refuses if that would need shear.",
      "SetPart tank/turret ball -keepworld 1"},
     {"TurnOnObject", tr_set_one_property, "objects:objects flag:flag", 0,
      "Shows or hides it with its parts.",
@@ -203,7 +240,7 @@ const tr_command TR_OBJECT_COMMANDS[] = {
     {"DistanceBtwObjects", distance_between, "a:object b:object", TR_QUERY,
      "The distance between their origins.",
      "if {[DistanceBtwObjects tank ball] < 30} { MoveObjectForward tank -1 }"},
-    {"CheckCollision", check_collision, "a:objects b:objects", TR_QUERY,
+    {"CheckCollision", check_collision, "a:selection b:selection", TR_QUERY,
      "1 if the oriented box of any shown piece of one meets one of the other, else 0. Touching counts.",
      "if {[CheckCollision tank @tree]} { MoveObjectForward tank -1 }"},
     {0},

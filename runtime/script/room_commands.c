@@ -81,7 +81,8 @@ static bool check_door(tr_call *call)
 static bool swing_door(tr_call *call)
 {
     tr_node leaf = tr_door_leaf(call->world, call->node);
-    double other_way = fabs(tr_node_angles(call->world, leaf).yaw) < OPEN_ANGLE / 2 ? OPEN_ANGLE : 0;
+    double heading_for = tr_movers_destination(&call->stage->movers, leaf, tr_property_by_id(TR_PROP_YAW)).number;
+    double other_way = fabs(heading_for) < OPEN_ANGLE / 2 ? OPEN_ANGLE : 0;
     tr_setting yaw = {tr_property_by_id(TR_PROP_YAW),
                       {.number = call->arg[1].word ? call->arg[1].value.number : other_way}};
     return tr_perform_settings(call, &(tr_nodes){&leaf, 1, 0}, &yaw, 1);
@@ -220,7 +221,7 @@ const tr_command TR_ROOM_COMMANDS[] = {
      "CreateDoor 1 2.1 -parent [CreateRoom 8 3 6] -at {0 0 3} -color teal"},
     {"SwingDoor", swing_door, "doors:objects ?angle:-yaw", TR_FOR_EACH | TR_TIMED,
      "Swings a door's leaf to that angle: 0 is shut, and 90 is open towards its back. With none, it opens a shut door "
-     "and shuts an open one. It takes 0.6 seconds unless told.",
+     "and shuts an open one, and turns back one that is swinging. It takes 0.6 seconds unless told.",
      "CreateDoor 1 2.1; on mouseup -object @door {object} { SwingDoor $object }", .check = check_door, .seconds = 0.6},
     {"CreateStairs", create_stairs, "width:size height:size length:size -steps:size", TR_PROPERTIES,
      "A solid flight that rises along +Z from its origin, with the parts `step1`, `step2` and so on. Unless `-steps` "

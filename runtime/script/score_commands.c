@@ -62,7 +62,7 @@ static bool time_of(tr_call *call, const tr_score *score, Tcl_Obj *word, double 
         return true;
     }
     TR_EACH (each, score->markers)
-        tr_suggestion_offer(&suggestion, each->name);
+        tr_suggestion_offer(&suggestion, (*each)->name);
     tr_error_set(&call->err, TR_VALUE, "the time must be seconds from 0, or one of the score's markers");
     tr_error_append_word(call->script, &call->err, word);
     tr_error_append_suggestion(&call->err, suggestion.best);
@@ -181,8 +181,8 @@ static bool get_score(tr_call *call)
         return false;
     Tcl_Obj *markers = Tcl_NewObj();
     TR_EACH (marker, score->markers) {
-        tr_append(markers, tr_new_string(call->script, marker->name));
-        tr_append(markers, Tcl_NewDoubleObj(marker->time));
+        tr_append(markers, tr_new_string(call->script, (*marker)->name));
+        tr_append(markers, Tcl_NewDoubleObj((*marker)->time));
     }
     Tcl_Obj *words[] = {Tcl_NewStringObj("time", -1),    Tcl_NewDoubleObj(tr_tidy(score->position, 1e5)),
                         Tcl_NewStringObj("length", -1),  Tcl_NewDoubleObj(score->length),

@@ -21,6 +21,7 @@ static const tr_parameter_type TYPES[] = {
     {"object",   TR_AS_ONE_OBJECT, {0}, 0},
     {"camera",   TR_AS_ONE_OBJECT, {0}, TR_CAMERA},
     {"objects",  TR_AS_OBJECTS,    {0}, 0},
+    {"selection", TR_AS_SELECTION, {0}, 0},
     {"lights",   TR_AS_OBJECTS,    {0}, TR_LIGHT},
     {"word",     TR_AS_WORD,       {0}, 0},
     {"spot",     TR_AS_SPOT, {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},

@@ -7,8 +7,9 @@ typedef enum {
     TR_AS_VALUE,
     TR_AS_ONE_OBJECT,
     TR_AS_OBJECTS,
-    TR_AS_SPOT, /* one object, or else a point and no nodes */
-    TR_AS_WORD, /* left as Tcl gave it */
+    TR_AS_SELECTION, /* like objects, but those of a tag are not listed */
+    TR_AS_SPOT,      /* one object, or else a point and no nodes */
+    TR_AS_WORD,      /* left as Tcl gave it */
 } tr_reading;
 
 typedef struct {

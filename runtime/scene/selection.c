@@ -1,0 +1,112 @@
+#include "scene/selection.h"
+
+#include "scene/ground_sweep.h"
+#include "scene/material.h"
+#include "scene/node.h"
+#include "scene/outdoors.h"
+#include "scene/query.h"
+#include "scene/tag.h"
+
+/* So few objects are quicker to try one by one than to search for. */
+enum { FEW = 16 };
+
+/* Whether it is a selected object, or a part of one. */
+static bool covers(const tr_world *world, tr_selection selection, tr_node node)
+{
+    if (!selection.tag)
+        return tr_node_contains(world, selection.node, node);
+    while (node && !tr_node_has_tag(world, node, selection.tag))
+        node = tr_node_parent(world, node);
+    return node != TR_WORLD;
+}
+
+static bool can_collide(const tr_world *world, tr_node node)
+{
+    return tr_node_has_bulk(world, node) && tr_node_shown(world, node);
+}
+
+/* False, with the list unfinished, if that takes looking at more than `most` objects. */
+static bool list_pieces(const tr_world *world, tr_selection selection, size_t most, tr_nodes *pieces)
+{
+    pieces->count = 0;
+    if (selection.tag && tr_count_tagged(world, selection.tag) > most)
+        return false;
+    tr_nodes tagged = {0}, one = {&selection.node, 1, 0};
+    if (selection.tag)
+        tr_find_tagged(world, selection.tag, &tagged);
+    const tr_nodes *roots = selection.tag ? &tagged : &one;
+    size_t seen = 0;
+    TR_EACH (root, *roots)
+        TR_EACH_IN_TREE (node, world, *root) {
+            if (++seen > most)
+                break;
+            if (can_collide(world, node))
+                TR_PUSH(*pieces, node);
+        }
+    free(tagged.items);
+    return seen <= most;
+}
+
+static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *others)
+{
+    tr_oriented_box box = tr_piece_box(world, piece);
+    TR_EACH (other, *others) {
+        tr_oriented_box other_box = tr_piece_box(world, *other);
+        if (tr_oriented_boxes_meet(&box, &other_box))
+            return true;
+    }
+    return false;
+}
+
+static void list_near(const tr_world *world, tr_node piece, tr_selection among, tr_nodes *near)
+{
+    tr_box box = tr_piece_upright_box(world, piece);
+    double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
+    tr_region region =
+        tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));
+    near->count = 0;
+    tr_find_pieces(world, &region, near);
+    size_t kept = 0;
+    TR_EACH (candidate, *near)
+        if (can_collide(world, *candidate) && covers(world, among, *candidate))
+            near->items[kept++] = *candidate;
+    near->count = kept;
+}
+
+/* Whether the first holds the terrain, and a piece of the second touches it. */
+static bool ground_meets(const tr_world *world, tr_selection ground, tr_selection others)
+{
+    if (!tr_world_terrain(world) || !covers(world, ground, tr_world_terrain(world)))
+        return false;
+    tr_nodes pieces = {0};
+    list_pieces(world, others, SIZE_MAX, &pieces);
+    tr_land land = tr_world_land(world);
+    bool hit = false;
+    for (size_t i = 0; i < pieces.count && !hit; i++) {
+        tr_oriented_box box = tr_piece_box(world, pieces.items[i]);
+        hit = tr_box_meets_land(&land, &box, TR_GROUND_GAP, &(tr_vec3){0});
+    }
+    free(pieces.items);
+    return hit;
+}
+
+bool tr_selections_collide(const tr_world *world, tr_selection these, tr_selection those)
+{
+    tr_nodes pieces = {0}, others = {0};
+    tr_selection larger = those;
+    for (size_t most = FEW; !list_pieces(world, these, most, &pieces); most *= 4)
+        if (list_pieces(world, those, most, &pieces)) {
+            larger = these;
+            break;
+        }
+    bool search = !list_pieces(world, larger, FEW, &others);
+    bool hit = ground_meets(world, these, those) || ground_meets(world, those, these);
+    for (size_t i = 0; i < pieces.count && !hit; i++) {
+        if (search)
+            list_near(world, pieces.items[i], larger, &others);
+        hit = meets_any(world, pieces.items[i], &others);
+    }
+    free(pieces.items);
+    free(others.items);
+    return hit;
+}

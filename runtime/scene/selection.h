@@ -1,0 +1,13 @@
+/* One object, or all that carry a tag, without a list of them. */
+#pragma once
+
+#include "scene/world.h"
+
+typedef struct {
+    tr_node node;
+    const char *tag; /* borrowed; NULL for the one object */
+} tr_selection;
+
+/* Whether a shown shape or body in any of the first objects meets one in any of the others. Its cost follows the
+ * smaller of the two. */
+bool tr_selections_collide(const tr_world *world, tr_selection these, tr_selection those);
