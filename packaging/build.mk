@@ -105,7 +105,7 @@ check-scripts: $(BUILD)/troupe
 
 $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
 	@mkdir -p $(@D) && echo "check $<"
-	@$(compile) -Werror -MT $@ -c -o $(basename $@).o $<
+	@$(compile) -Werror -MT $@ -MT $(basename $@).o -c -o $(basename $@).o $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 

@@ -63,7 +63,7 @@ web_tidy = $(WEB_LANGUAGE) $(WARNINGS) --target=wasm32-unknown-emscripten --sysr
 
 $(patsubst %.c,$(BUILD)/%.checked,$(WEB_SOURCES) $(WEB_PROBES)): $(BUILD)/%.checked: %.c .clang-tidy $(WEB_NEEDS)
 	@mkdir -p $(@D) && echo "check $<"
-	@$(web_compile) -Werror -MT $@ -c -o $(basename $@).o $<
+	@$(web_compile) -Werror -MT $@ -MT $(basename $@).o -c -o $(basename $@).o $<
 	@clang-tidy --quiet $< -- $(web_tidy) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
