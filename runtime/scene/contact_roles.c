@@ -83,7 +83,8 @@ static unsigned own_roles(const tr_world *world, tr_node node)
     const tr_contacts *contacts = world->contacts;
     const char *name = contacts->names.count ? tr_node_name(world, node) : NULL;
     const char *tag = contacts->tags.count ? tr_node_tags(world, node) : "";
-    unsigned roles = tr_contact_row_of(world, node)->roles | (name ? roles_of_word(&contacts->names, name, strlen(name)) : 0);
+    unsigned roles =
+        tr_contact_row_of(world, node)->roles | (name ? roles_of_word(&contacts->names, name, strlen(name)) : 0);
     for (size_t size; (size = strcspn(tag, " ")); tag += size + (tag[size] == ' '))
         roles |= roles_of_word(&contacts->tags, tag, size);
     return roles;
