@@ -64,11 +64,9 @@ static void copy_locals(tr_script *script, tr_closure *closure)
     tr_drop(visible);
 }
 
-static void copy_loop_variables(tr_script *script, tr_closure *closure)
+/* A command that was put together as the script ran could come from any loop. */
+static void copy_loop_variables(tr_script *script, tr_closure *closure, const char *declaration, bool from_anywhere)
 {
-    const char *declaration = Tcl_GetString(closure->declaration);
-    /* A command that was put together as the script ran could come from any loop. */
-    bool from_anywhere = script->outline.loops.count && !tr_source_find(script, declaration, NULL);
     TR_EACH (loop, script->outline.loops) {
         bool encloses = *declaration && strstr(Tcl_GetString(loop->text), declaration);
         tr_list names = tr_list_of(loop->variables);
@@ -78,16 +76,44 @@ static void copy_loop_variables(tr_script *script, tr_closure *closure)
     }
 }
 
-Tcl_Obj *tr_command_in_progress(tr_script *script)
+/* That many calls out from the innermost; empty past the outermost. The caller drops it. */
+static Tcl_Obj *command_at(tr_script *script, int calls_out)
 {
-    Tcl_Obj *innermost = tr_keep(Tcl_NewWideIntObj(0)), *key = tr_keep(Tcl_NewStringObj("cmd", -1)), *text = NULL;
-    Tcl_Obj *frame = ask_tcl(script, "::tcl::info::frame", innermost);
+    Tcl_Obj *level = tr_keep(Tcl_NewWideIntObj(-calls_out)), *key = tr_keep(Tcl_NewStringObj("cmd", -1)), *text = NULL;
+    Tcl_Obj *frame = ask_tcl(script, "::tcl::info::frame", level);
     Tcl_DictObjGet(NULL, frame, key, &text);
     text = tr_keep(text ? text : Tcl_NewObj());
-    tr_drop(innermost);
+    tr_drop(level);
     tr_drop(key);
     tr_drop(frame);
     return text;
+}
+
+/* The caller drops it. `innermost` itself if no caller is written either. */
+static Tcl_Obj *nearest_written_caller(tr_script *script, Tcl_Obj *innermost)
+{
+    enum { FURTHEST = 16 };
+    Tcl_Obj *answer = ask_tcl(script, "::tcl::info::frame", NULL);
+    int depth = 0;
+    Tcl_GetIntFromObj(NULL, answer, &depth);
+    tr_drop(answer);
+    for (int calls_out = 1; calls_out < depth && calls_out <= FURTHEST; calls_out++) {
+        Tcl_Obj *command = command_at(script, calls_out);
+        if (tr_is_written(script, Tcl_GetString(command)))
+            return command;
+        tr_drop(command);
+    }
+    return tr_keep(innermost);
+}
+
+Tcl_Obj *tr_command_in_progress(tr_script *script)
+{
+    Tcl_Obj *command = command_at(script, 0);
+    if (tr_is_written(script, Tcl_GetString(command)))
+        return command;
+    Tcl_Obj *caller = nearest_written_caller(script, command);
+    tr_drop(command);
+    return caller;
 }
 
 tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
@@ -95,8 +121,10 @@ tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
     if (script->embedding)
         tr_embedding_note_source(script);
     tr_sharing_install(script);
+    Tcl_Obj *command = command_at(script, 0);
+    bool is_written = tr_is_written(script, Tcl_GetString(command));
     tr_closure closure = {.body = tr_keep(body),
-                          .declaration = tr_command_in_progress(script),
+                          .declaration = is_written ? tr_keep(command) : nearest_written_caller(script, command),
                           .names = tr_keep(fields ? Tcl_DuplicateObj(fields) : Tcl_NewObj()),
                           .copies = tr_keep(Tcl_NewObj()),
                           .arrays = tr_keep(Tcl_NewDictObj())};
@@ -104,7 +132,8 @@ tr_closure tr_closure_make(tr_script *script, Tcl_Obj *fields, Tcl_Obj *body)
     if (ask_if(script, "::tcl::info::level", NULL))
         copy_locals(script, &closure);
     else
-        copy_loop_variables(script, &closure);
+        copy_loop_variables(script, &closure, Tcl_GetString(command), !is_written);
+    tr_drop(command);
     return closure;
 }
 

@@ -21,7 +21,7 @@ void tr_closure_free(tr_closure *closure);
 /* A new command, for tr_run_start, that runs the body with these values for its fields. */
 Tcl_Obj *tr_closure_command(tr_script *script, tr_closure *closure, Tcl_Obj *const *field_values, int field_count);
 
-/* As written; the caller drops it. */
+/* The innermost that is written in a file, or failing that the innermost. The caller drops it. */
 Tcl_Obj *tr_command_in_progress(tr_script *script);
 
 void tr_sharing_free(tr_sharing *sharing);

@@ -1,5 +1,6 @@
 /* Tcl's trace of an error gives each line relative to the body that holds it, and each failing command's text.
- * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote. */
+ * Following both from the outside in, through the script's own text, finds the innermost line that the user wrote.
+ * A command that was put together as the script ran is in no file, and is blamed on the one that evaluated it. */
 #include "script/fault.h"
 
 #include "script/embedded.h"
@@ -17,6 +18,7 @@ typedef struct {
 /* One level of the trace: a command's text, then what it was inside, as in `(procedure "fire" line 3)`. */
 typedef struct {
     char *command, *context;
+    bool is_cut_short; /* Tcl quotes only the start of a long command */
 } level;
 
 typedef TR_ARRAY(level) trace;
@@ -39,8 +41,8 @@ static trace parse_trace(const char *text)
         if (!close)
             close = strrchr(command, '"');
         if (close) {
-            close -= close - command >= 3 && strncmp(close - 3, "...", 3) == 0 ? 3 : 0;
-            *close = '\0';
+            found.is_cut_short = close - command >= 3 && strncmp(close - 3, "...", 3) == 0;
+            close[found.is_cut_short ? -3 : 0] = '\0';
         }
         TR_PUSH(levels, found);
     }
@@ -53,12 +55,21 @@ static span whole_of(const tr_source *source)
     return (span){source, text, text + strlen(text)};
 }
 
-static span find_text(const tr_script *script, Tcl_Obj *text)
+/* The first place where it is written as a whole command or body. */
+static span find_text(const tr_script *script, Tcl_Obj *object)
 {
-    span found = {0};
-    found.source = text ? tr_source_find(script, Tcl_GetString(text), &found.start) : NULL;
-    found.end = found.source ? found.start + strlen(Tcl_GetString(text)) : NULL;
-    return found;
+    const char *text = object ? Tcl_GetString(object) : "";
+    TR_EACH (source, script->sources) {
+        const char *at = tr_next_command_like(*source, Tcl_GetString((*source)->text), text, false);
+        if (at)
+            return (span){*source, at, at + strlen(text)};
+    }
+    return (span){0};
+}
+
+static bool is_in_braces(span written)
+{
+    return written.source && written.start > Tcl_GetString(written.source->text) && strchr("{\"", written.start[-1]);
 }
 
 /* Within its declaration if it is written there, which tells equal bodies apart. */
@@ -66,11 +77,11 @@ static span find_body(const tr_script *script, tr_origin origin)
 {
     span declared = find_text(script, origin.declaration), written = find_text(script, origin.body);
     if (!declared.source)
-        return written;
+        return origin.declaration && script->prompt.is_used ? declared : written;
     const char *at = strstr(declared.start, Tcl_GetString(origin.body));
     if (at && at < declared.end)
         return (span){declared.source, at, declared.end};
-    return written.source ? written : declared;
+    return is_in_braces(written) ? written : declared;
 }
 
 static const char *tail_of(const char *name, const char *end)
@@ -79,13 +90,6 @@ static const char *tail_of(const char *name, const char *end)
         if (at[0] == ':' && at[1] == ':')
             name = at + 2;
     return name;
-}
-
-static bool starts_command(const char *text, const char *at)
-{
-    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    return at == text || strchr("\n;{[", at[-1]);
 }
 
 /* Steps over blanks and one word, which may be in braces. The command around it need not parse. */
@@ -104,10 +108,10 @@ static void find_proc(const tr_script *script, const char *name, const char *nam
 {
     name = tail_of(name, name_end);
     TR_EACH (source, script->sources)
-        for (const char *text = Tcl_GetString((*source)->text), *at = text; (at = strstr(at, "proc")); at++) {
+        for (const char *at = Tcl_GetString((*source)->text); (at = strstr(at, "proc")); at++) {
             const char *word, *word_end = past_word(at + 4, &word), *tail = tail_of(word, word_end);
             if (word == at + 4 || word_end - tail != name_end - name ||
-                strncmp(tail, name, (size_t)(word_end - tail)) != 0 || !starts_command(text, at))
+                strncmp(tail, name, (size_t)(word_end - tail)) != 0 || !tr_starts_command(*source, at))
                 continue;
             const char *body, *body_end = past_word(past_word(word_end, &body), &body), *held = strstr(body, inner);
             if (held && held < body_end)
@@ -147,13 +151,79 @@ static long line_in(const char *context)
     return line;
 }
 
-/* For a method, a lambda or a callback, whose body the trace does not name. */
-static void jump_if_unique(const tr_script *script, const char *command, span *place)
+/* Whether a script in braces or quotes opens so far above that the command is on that line of it. */
+static bool is_on_line_of_a_script(const tr_source *source, const char *command, long line)
 {
-    const char *at;
-    const tr_source *source = tr_source_find(script, command, &at);
-    if (source && starts_command(Tcl_GetString(source->text), at) && !strstr(at + 1, command))
-        *place = (span){source, at, whole_of(source).end};
+    const char *text = Tcl_GetString(source->text), *at = command;
+    while (at > text && line > 0) {
+        line -= *--at == '\n';
+        if (line != 1 || (*at != '{' && *at != '"'))
+            continue;
+        Tcl_Parse word;
+        const char *end;
+        if ((*at == '{' ? Tcl_ParseBraces : Tcl_ParseQuotedString)(NULL, at, -1, &word, 0, &end) != TCL_OK)
+            continue;
+        Tcl_FreeParse(&word);
+        if (end > command)
+            return true;
+    }
+    return false;
+}
+
+/* For a script that the trace does not name: one in a variable, or a method's, a lambda's or a callback's. Of several
+ * places that fit, only one that the caller passed is taken. */
+static bool jump_if_unique(const tr_script *script, const level *inner, span caller, span *place)
+{
+    size_t count = 0;
+    span found = {0};
+    TR_EACH (source, script->sources)
+        for (const char *at = Tcl_GetString((*source)->text);
+             (at = tr_next_command_like(*source, at, inner->command, inner->is_cut_short)); at++) {
+            if (inner->context && !is_on_line_of_a_script(*source, at, line_in(inner->context)))
+                continue;
+            found = (span){*source, at, at};
+            count++;
+            if (*source == caller.source && at >= caller.start && at < caller.end) {
+                *place = (span){*source, at, caller.end};
+                return true;
+            }
+        }
+    if (count == 1)
+        *place = (span){found.source, found.start, whole_of(found.source).end};
+    return count == 1;
+}
+
+/* Where the name of a command that was put together is written as a word, or NULL. */
+static const char *find_name(const char *command, const char *from, const char *end)
+{
+    size_t size = strcspn(command, " \t\n");
+    for (const char *at = from; size && at + size <= end; at++)
+        if (strncmp(at, command, size) == 0 && strchr(" \t\n;}]\"", at[size]) &&
+            (at == from || strchr(" \t\n;{[\"", at[-1])))
+            return at;
+    return NULL;
+}
+
+/* For a callback that was put together, and whose maker is not known: the one place that names it after `list` or in
+ * quotes. */
+static void jump_to_maker(const tr_script *script, const char *command, span *place)
+{
+    size_t count = 0;
+    span found = {0};
+    TR_EACH (source, script->sources) {
+        span all = whole_of(*source);
+        for (const char *at = all.start; (at = find_name(command, at, all.end)); at += strcspn(at, " \t\n")) {
+            const char *line = at;
+            while (line > all.start && line[-1] != '\n')
+                line--;
+            if (memchr(line, '"', (size_t)(at - line)) || find_name("list", line, at)) {
+                found = (span){*source, at, at};
+                count++;
+            }
+        }
+    }
+    if (count == 1)
+        *place = found;
 }
 
 /* The caller frees it. NULL if it is not worth reporting again. */
@@ -175,29 +245,19 @@ static char *note_of_repeats(tr_script *script, const char *place, tr_origin ori
     return round == count && !origin.every_frame ? tr_format(" (%lld faults here so far)", (long long)count) : NULL;
 }
 
-static void narrow(const tr_script *script, const level *inner, span *place)
+/* A body starts on its command's line or later, so this is the earliest that the inner command can be; or NULL. */
+static const char *earliest_start(const level *inner, span place)
 {
-    bool is_exact = false;
-    if (inner->context && !enter_context(script, inner, place, &is_exact))
-        return;
-    if (!place->source) {
-        jump_if_unique(script, inner->command, place);
-        return;
-    }
-    /* A body starts on its command's line or later, so this is the earliest that the inner command can be. */
-    const char *from = place->start;
+    const char *from = place.start;
     for (long line = inner->context ? line_in(inner->context) : 1; line > 1 && from; line--) {
-        from = memchr(from, '\n', (size_t)(place->end - from));
+        from = memchr(from, '\n', (size_t)(place.end - from));
         from = from ? from + 1 : NULL;
     }
-    const char *at = from ? strstr(from, inner->command) : NULL;
-    if (!at || at >= place->end) {
-        if (from && is_exact)
-            place->start = from;
-        else
-            jump_if_unique(script, inner->command, place);
-        return;
-    }
+    return from;
+}
+
+static void narrow_to_command(const char *at, span *place)
+{
     place->start = at;
     Tcl_Parse command;
     if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(place->end - at), 0, &command) == TCL_OK) {
@@ -206,14 +266,47 @@ static void narrow(const tr_script *script, const level *inner, span *place)
     }
 }
 
+/* `caller` is the command that called the proc last entered, which may have passed it a script. */
+static void narrow(const tr_script *script, const level *inner, span *caller, span *place)
+{
+    bool is_exact = false;
+    span before = *place;
+    if (inner->context && !enter_context(script, inner, place, &is_exact))
+        return;
+    if (is_exact)
+        *caller = before;
+    const char *from = place->source ? earliest_start(inner, *place) : NULL;
+    const char *at = from ? strstr(from, inner->command) : NULL;
+    if (at && at < place->end) {
+        narrow_to_command(at, place);
+    } else if (from && is_exact) {
+        place->start = from;
+    } else {
+        const char *name = from ? find_name(inner->command, from, place->end) : NULL;
+        bool is_made_here = name && from == place->start && inner->context;
+        if ((is_made_here || !jump_if_unique(script, inner, *caller, place)) && name)
+            place->start = name;
+    }
+}
+
+/* What was typed is in no file, however like a line of one it looks; but it may call on what is. */
+static bool was_typed(const level *inner, Tcl_Obj *typed)
+{
+    return strstr(Tcl_GetString(typed), inner->command) && !(inner->context && strstr(inner->context, "(procedure \""));
+}
+
 static char *place_of_fault(const tr_script *script, const char *error_info, tr_origin origin)
 {
-    span place = find_body(script, origin);
+    span place = find_body(script, origin), caller = {0};
+    bool is_typed = !place.source && origin.declaration && script->prompt.is_used;
     trace levels = parse_trace(error_info);
-    while (levels.count) {
-        level *inner = &levels.items[--levels.count];
-        narrow(script, inner, &place);
-        free(inner->command);
+    for (size_t i = levels.count; i-- > 0;)
+        if (place.source || !is_typed || !was_typed(&levels.items[i], origin.body))
+            narrow(script, &levels.items[i], &caller, &place);
+    TR_EACH (each, levels) {
+        if (!place.source && !is_typed)
+            jump_to_maker(script, each->command, &place);
+        free(each->command);
     }
     free(levels.items);
     if (!place.source && origin.body && script->prompt.is_used)
@@ -221,7 +314,7 @@ static char *place_of_fault(const tr_script *script, const char *error_info, tr_
     if (!place.source && script->embedding)
         return tr_copy_text("troupe");
     if (!place.source)
-        place = whole_of(script->sources.items[0]);
+        return tr_copy_text(script->sources.items[0]->path);
     return tr_format("%s:%zu", place.source->path, tr_source_line(place.source, place.start));
 }
 

@@ -1,6 +1,7 @@
 /* What lib/ needs in order to fit Tcl's own commands to a movie. */
 #include "scene/outdoors.h"
 #include "script/assets.h"
+#include "script/closure.h"
 #include "script/fault.h"
 #include "script/rights.h"
 #include "script/source.h"
@@ -9,8 +10,9 @@ static bool later(tr_call *call)
 {
     if (!tr_check_room_to_wait(call->script, &call->err))
         return false;
-    uint64_t id = tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word,
-                               (tr_origin){.body = call->arg[2].word});
+    tr_origin origin = {call->arg[2].word, tr_command_in_progress(call->script)};
+    uint64_t id = tr_run_later(call->script, call->arg[0].value.number, call->arg[1].word, origin);
+    tr_drop(origin.declaration);
     return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)id));
 }
 

@@ -54,7 +54,7 @@ const tr_source *tr_source_load(tr_script *script, const char *path, tr_error *e
         (tr_decode_text(bytes.items, bytes.count, &text) ||
          tr_fail(err, TR_FILE, "\"%s\" is not a script: it is not a text file", path))) {
         source = source_for(script, path);
-        source->joins.count = 0;
+        source->joins.count = source->last_found = 0;
         Tcl_Obj *original = tr_keep(tr_new_text(script, text.items, text.count));
         tr_replace(&source->text, join_continued_lines(source, original));
         tr_drop(original);
@@ -87,6 +87,40 @@ const tr_source *tr_source_find(const tr_script *script, const char *text, const
             return *source;
     }
     return NULL;
+}
+
+bool tr_starts_command(const tr_source *source, const char *at)
+{
+    const char *text = Tcl_GetString(source->text);
+    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == text || strchr("\n;{[\"", at[-1]);
+}
+
+const char *tr_next_command_like(const tr_source *source, const char *from, const char *command, bool is_cut_short)
+{
+    size_t size = strlen(command);
+    for (const char *at = from; size && (at = strstr(at, command)); at++)
+        if (tr_starts_command(source, at) && (is_cut_short || strchr("\n;}]\"", at[size + strspn(at + size, " \t")])))
+            return at;
+    return NULL;
+}
+
+bool tr_is_written(tr_script *script, const char *command)
+{
+    /* Commands mostly run in the order written, so a long file is not searched from its start for each. */
+    for (int from_start = 0; from_start < 2; from_start++)
+        for (size_t i = script->sources.count; i-- > 0;) {
+            tr_source *source = script->sources.items[i];
+            const char *text = Tcl_GetString(source->text);
+            const char *at =
+                tr_next_command_like(source, from_start ? text : text + source->last_found, command, false);
+            if (at) {
+                source->last_found = (size_t)(at - text);
+                return true;
+            }
+        }
+    return false;
 }
 
 size_t tr_source_line(const tr_source *source, const char *place)
@@ -161,6 +195,45 @@ static int after_source(void *data[], Tcl_Interp *interp, int code)
     return code;
 }
 
+/* Where the piece that starts there ends. Asking Tcl which command is running, as each `on` does, takes a time that
+ * grows with the commands that were compiled together, so a very long file is evaluated in pieces. */
+static const char *end_of_piece(const char *at, const char *end)
+{
+    enum { COMMANDS_IN_A_PIECE = 500 };
+    for (int i = 0; i < COMMANDS_IN_A_PIECE && at < end; i++) {
+        Tcl_Parse command;
+        if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(end - at), 0, &command) != TCL_OK)
+            return end;
+        at = command.commandStart + command.commandSize;
+        Tcl_FreeParse(&command);
+    }
+    /* The file's result is its last command's, and a piece of nothing but comments would have none. */
+    Tcl_Parse next;
+    if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(end - at), 0, &next) != TCL_OK)
+        return end;
+    bool has_more = next.numWords;
+    Tcl_FreeParse(&next);
+    return has_more ? at : end;
+}
+
+/* `data` holds the file's text, and the start and end of the piece that has just been evaluated. */
+static int next_piece(void *data[], Tcl_Interp *interp, int code)
+{
+    Tcl_Obj *file = data[0];
+    Tcl_Size size;
+    const char *text = Tcl_GetStringFromObj(file, &size), *start = data[2];
+    if (code == TCL_OK && start < text + size) {
+        const char *end = end_of_piece(start, text + size);
+        Tcl_NRAddCallback(interp, next_piece, file, (void *)start, (void *)end, NULL);
+        return Tcl_NREvalObj(interp, Tcl_NewStringObj(start, (Tcl_Size)(end - start)), 0);
+    }
+    for (const char *at = text; code == TCL_ERROR && at < (const char *)data[1]; at++)
+        if (*at == '\n')
+            Tcl_SetErrorLine(interp, Tcl_GetErrorLine(interp) + 1);
+    tr_drop(file);
+    return code;
+}
+
 static bool is_top_level(Tcl_Interp *interp)
 {
     return Tcl_EvalEx(interp, "::tcl::info::level", -1, 0) == TCL_OK && strcmp(Tcl_GetStringResult(interp), "0") == 0;
@@ -191,7 +264,8 @@ static int source_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj 
         tr_outline_add(&script->outline, source->text);
     Tcl_Obj *path = tr_keep(tr_new_string(script, source->path));
     Tcl_NRAddCallback(interp, after_source, script, path, swap_info_script(interp, path), NULL);
-    return Tcl_NREvalObj(interp, source->text, 0);
+    char *text = Tcl_GetString(source->text);
+    return next_piece((void *[]){tr_keep(source->text), text, text}, interp, TCL_OK);
 }
 
 static int source_from_c(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
