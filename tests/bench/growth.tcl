@@ -38,7 +38,7 @@ proc processorMilliseconds {script size} {
 }
 
 for {set round 0} {$round < $rounds} {incr round} {
-    set startUp [processorMilliseconds $here/../../lib/blank.tcl 0]
+    set startUp [median [lmap try {1 2 3} {processorMilliseconds $here/../../lib/blank.tcl 0}]]
     foreach script $scripts {
         set size [heading $script "# N: "]
         lassign [lmap n [list $size [expr {10 * $size}]] {

@@ -1,5 +1,5 @@
 # N collide handlers, each between the floor and a tag of its own.
-# N: 1000
+# N: 3000
 # Options: --frames 5
 lassign $argv count
 CreateCube [expr {4 * $count}] 1 4 -name floor

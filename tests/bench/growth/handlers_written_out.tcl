@@ -1,5 +1,5 @@
 # N message handlers, each on a line of its own in a file that also has loops.
-# N: 2000
+# N: 5000
 lassign $argv count
 set file [open handlers.tcl w]
 for {set i 0} {$i < $count} {incr i} { puts $file "on message -name m$i { incr ::heard $i }" }
