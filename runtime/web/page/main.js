@@ -27,14 +27,10 @@ const OTHER_WAYS = 'Try an up-to-date Firefox, Chrome, Edge or Safari, or join w
 
 function createSpeaker() {
     const speaker = new Speaker();
-    /** @param {boolean} muted */
-    const mute = (muted) => {
-        speaker.muted = muted;
-        byId('mute-button').setAttribute('aria-pressed', String(muted));
-    };
-    mute(Boolean(recall('muted')));
+    speaker.onChange = () => byId('mute-button').setAttribute('aria-pressed', String(speaker.isSilent));
+    speaker.muted = Boolean(recall('muted'));
     byId('mute-button').onclick = () => {
-        mute(!speaker.muted);
+        speaker.toggle();
         keep('muted', speaker.muted ? 'yes' : '');
     };
     return speaker;
