@@ -189,7 +189,8 @@ static bool read_line(object *o, const char *at)
         return read_face(o, at);
     if (o->faces.count)
         read_face_detail(&o->faces.items[o->faces.count - 1], at);
-    return true;
+    return tr_check_spelling(o->job, (tr_bytes){at, strcspn(at, " \t:")}, o->line,
+                             (const char *[]){"Face", "Material", "Smoothing", NULL});
 }
 
 static bool read_lines(object *o, char *text)

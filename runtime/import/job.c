@@ -38,8 +38,12 @@ bool tr_job_slip(tr_job *job, size_t line, const char *format, ...)
 
 bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text)
 {
-    return tr_decode_text(file.data, file.size, text) ||
-           tr_job_fail(job, "it is corrupt: there is binary data in its text");
+    if (tr_decode_text(file.data, file.size, text))
+        return true;
+    size_t line = 1;
+    for (const char *at = text->items; *at; at++)
+        line += *at == '\n';
+    return tr_job_fail(job, "it is corrupt: line %zu has binary data in its text", line);
 }
 
 void tr_job_warn(tr_job *job, char *text)

@@ -52,7 +52,7 @@ static bool take_numbers(checker *c, size_t *count, double *last)
 
 static bool check_listed(checker *c, int list)
 {
-    static const char *const needs[LIST_COUNT] = {"x y z, and may have a colour", "u, and may have v and w", "x y z"};
+    static const char *const needs[LIST_COUNT] = {"x y z, and may have a colour", "u v, and may have w", "x y z"};
     size_t count;
     double last = 0;
     if (!take_numbers(c, &count, &last))
@@ -61,7 +61,9 @@ static bool check_listed(checker *c, int list)
     c->has_unweighted |= list == POSITIONS && count != 4;
     if (list == POSITIONS && count == 4 && last != 1 && !c->weighted_line)
         c->weighted_line = c->words.line;
-    bool fits = list == POSITIONS ? count >= 3 && count <= 7 && count != 5 : list == UVS ? count - 1 < 3 : count == 3;
+    bool fits = list == POSITIONS ? count >= 3 && count <= 7 && count != 5
+                : list == UVS     ? count == 2 || count == 3
+                                  : count == 3;
     return fits || tr_job_slip(c->job, c->words.line, "\"%s\" needs %s, but here it has %zu numbers",
                                LIST_KEYWORDS[list], needs[list], count);
 }
@@ -108,10 +110,8 @@ static bool check_unknown(checker *c, tr_bytes keyword, const char *const *keywo
     size_t values = 0, numeric = 0;
     for (tr_bytes word; take_value(c, &word); values++)
         numeric += strspn(word.data, "0123456789+-.,/eE") >= word.size;
-    const char *meant = tr_word_meant(keyword, keywords);
-    if (meant && values)
-        return tr_job_slip(c->job, c->words.line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(keyword),
-                           meant);
+    if (values && !tr_check_spelling(c->job, keyword, c->words.line, keywords))
+        return false;
     return values < 2 || numeric < values ||
            tr_job_slip(c->job, c->words.line, "\"%.*s\" is no keyword, such as v, vt, vn or f", TR_SHOWN(keyword));
 }
@@ -137,13 +137,11 @@ static bool check_obj_line(checker *c, tr_bytes keyword)
 
 static bool check_mtl_line(checker *c, tr_bytes keyword)
 {
-    static const char *const others[] = {"newmtl", "Ka",     "Kt",     "Kr",     "Km", "Tf",
-                                         "Ni",     "map_Ka", "map_Kd", "map_Ks", NULL};
     bool is_color = tr_word_is_among(keyword, (const char *[]){"Kd", "Ks", "Ke", NULL});
     if (!is_color && !tr_word_is_among(keyword, (const char *[]){"d", "Tr", "Ns", NULL}))
-        return keyword.size <= 2 || tr_word_is_among(keyword, others) || tr_starts_with(keyword.data, "map_") ||
-               !tr_word_meant(keyword, (const char *[]){"newmtl", "map_Kd", "Kd", NULL}) ||
-               check_unknown(c, keyword, (const char *[]){"newmtl", "map_Kd", "Kd", NULL});
+        return keyword.size <= 2 ||
+               tr_starts_with(keyword.data, "map_") || /* there are many such keywords, all alike */
+               tr_check_spelling(c->job, keyword, c->words.line, (const char *[]){"newmtl", "map_Kd", "Kd", NULL});
     tr_words start = c->words;
     tr_bytes first;
     if (tr_take_word(&start, &first) && tr_word_is_among(first, (const char *[]){"spectral", "xyz", "-halo", NULL}))

@@ -115,9 +115,7 @@ static bool read_line(tr_job *job, tr_words *words, tr_bytes keyword, tr_ply_hea
         return true;
     }
     /* Some programs write a remark with no keyword. */
-    const char *meant = tr_word_meant(keyword, (const char *[]){"element", "property", "end_header", NULL});
-    return !meant ||
-           tr_job_slip(job, words->line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(keyword), meant);
+    return tr_check_spelling(job, keyword, words->line, (const char *[]){"element", "property", "end_header", NULL});
 }
 
 /* Some of three properties that go together, without the rest. */

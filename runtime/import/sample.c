@@ -85,7 +85,9 @@ tr_grid_format tr_grid_format_of(const char *name, const tr_sample *sample)
         return TR_TIFF_GRID;
     if (tr_has_mark(sample->file, "\x89PNG"))
         return TR_PNG_GRID;
-    if (tr_has_line(sample->text, "ncols") && tr_has_line(sample->text, "nrows"))
+    if (tr_has_line(sample->text, "ncols") + tr_has_line(sample->text, "nrows") +
+            tr_has_line(sample->text, "cellsize") >=
+        2)
         return TR_ASCII_GRID;
     return is_dem(sample->text) ? TR_DEM_GRID : is_srtm(name, sample) ? TR_SRTM_GRID : TR_NO_GRID;
 }

@@ -73,6 +73,9 @@ static bool check_facets(tr_job *job, const char *text)
             if (corners != 3 && (corners || tr_word_is(word, "endfacet")))
                 sound = tr_job_slip(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3", corners);
             corners = 0;
+        } else if (sound && isalpha((unsigned char)*word.data) &&
+                   !tr_word_is_among(word, (const char *[]){"outer", "loop", "endloop", "normal", NULL})) {
+            sound = tr_check_spelling(job, word, words.line, (const char *[]){"facet", "normal", "vertex", NULL});
         }
     }
     return sound && tr_separators_check(&separators, job);

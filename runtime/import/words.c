@@ -61,6 +61,12 @@ const char *tr_word_meant(tr_bytes word, const char *const *texts)
     return suggestion.best;
 }
 
+bool tr_check_spelling(tr_job *job, tr_bytes word, size_t line, const char *const *keywords)
+{
+    const char *meant = tr_word_is_among(word, keywords) ? NULL : tr_word_meant(word, keywords);
+    return !meant || tr_job_slip(job, line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(word), meant);
+}
+
 /* Such as `nan`, `-nan(ind)`, `inf` and `1.#QNAN0`. */
 static bool spells_no_number(tr_bytes word)
 {

@@ -27,6 +27,9 @@ bool tr_word_is_among(tr_bytes word, const char *const *texts);
 /* The one of `texts` that the word is, or is a likely misspelling of; or NULL. */
 const char *tr_word_meant(tr_bytes word, const char *const *texts);
 
+/* A word that is a likely misspelling of one of `keywords` is a slip. */
+bool tr_check_spelling(tr_job *job, tr_bytes word, size_t line, const char *const *keywords);
+
 /* For `%.*s`. */
 #define TR_SHOWN(word) (int)((word).size < 40 ? (word).size : 40), (word).data
 

@@ -57,7 +57,8 @@ static void in_stl(void **state)
               "endloop\nendfacet\nendsolid\n",
               SLIPS({"2.25", "2,25"}, {"1021.5", "1,021.5", "line 5: \"1,021.5\" is not"},
                     {"1021.5", "1 021.5", "line 5: this vertex has more than three"},
-                    {"vertex 0 2", "vertx 0 2", "line 8: the facet that ends here has 2"}));
+                    {"vertex 0 2", "vertx 0 2", "line 6: \"vertx\" is no keyword"},
+                    {"vertex 0 0 0", "", "line 8: the facet that ends here has 2"}));
 }
 
 #define PLY                                                                                                           \
@@ -129,6 +130,7 @@ static void in_asc_and_point_clouds(void **state)
               "0: A:0 B:1 C:2\n",
               SLIPS({"2.25", "2,25"}, {"2.25", "1,002.25", "line 4: \".25\" follows a number"},
                     {"1021.5", "1,021", "line 3: \"1,021\" may have"},
+                    {"C:2\n", "C:2\nMaterail:\"r9g9b9\"\n", "line 6: \"Materail\" is no keyword"},
                     {"Vertex 1", "Vertx 1", "line 4: vertex 2 comes where vertex 1"}));
     assert_refused("a.pc", BYTES("1\nX: 1 Y: 2 Z: 1 021.5\n"), "line 2: \" 021.5\" follows");
     assert_refused("a.pc", BYTES("1\nX: 1,021 Y: 2 Z: 1.5\n"), "line 2: \"1,021\" may have");
@@ -148,7 +150,7 @@ static void padding_may_end_a_text(void **state)
     const tr_bytes padded[] = {BYTES(OBJ "\0"), BYTES(OBJ "\0\r\n"), BYTES(OBJ "\x1a\0\0\0"), BYTES(PLY "\0\x1a\n")};
     for (size_t i = 0; i < TR_COUNT(padded); i++)
         assert_imports("a", padded[i], 1, TR_ZERO, CORNER);
-    assert_refused("a.obj", BYTES(OBJ "\0f 1 2 3\n"), "binary data");
+    assert_refused("a.obj", BYTES(OBJ "\0f 1 2 3\n"), "line 7 has binary data");
 }
 
 static void a_stored_model_is_not_refused_for_a_slip(void **state)

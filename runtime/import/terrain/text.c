@@ -40,11 +40,8 @@ static bool read_setting(grid *g, tr_bytes name)
     name.size -= name.data[name.size - 1] == ':';
     while (which < SETTING_COUNT && !tr_word_is(name, SETTINGS[which]))
         which++;
-    if (which == SETTING_COUNT) { /* it may be a title */
-        const char *meant = tr_word_meant(name, SETTINGS);
-        return !meant || tr_job_fail(g->job, "line %zu: \"%.*s\" is no setting (did you mean \"%s\"?)", line,
-                                     TR_SHOWN(name), meant);
-    }
+    if (which == SETTING_COUNT) /* it may be a title */
+        return tr_check_spelling(g->job, name, line, SETTINGS);
     tr_bytes word, more;
     double value;
     if (!tr_take_word(&g->words, &word) || !read_value(word, &value) ||
