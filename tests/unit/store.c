@@ -132,7 +132,7 @@ static uint64_t build_cube(tr_store *store, uint64_t number)
 {
     uint64_t id = 0;
     char *request = tr_format("r%ju", (uintmax_t)number);
-    tr_edit edit = {TR_EDIT_BUILD, 2, .request = request, .spec = "{\"what\":\"cube\",\"at\":[0,0,0]}"};
+    tr_edit edit = {TR_EDIT_BUILD, 2, .request = request, .spec = "{\"what\":\"cube\",\"at\":[9,0,9]}"};
     tr_store_edit(store, &edit, note_build, &id);
     tr_store_flush(store);
     free(request);
