@@ -208,6 +208,14 @@ static void separate(tr_physics *physics, tr_island *island, const correction *c
     run_motors(island, false);
     solve_alone(physics, island, seconds, iterations);
     run_motors(island, true);
+    /* A light body under a heavy one is more than a few iterations can free. ODE's correction then holds the weight. */
+    TR_EACH (point, physics->points) {
+        const correction *wanted = &corrections[point - physics->points.items];
+        double carried = tr_dot(point->other->velocity, tr_from_ode(point->where.normal));
+        double shortfall = wanted->distance + (closing_speed(point) - carried) * seconds;
+        if (wanted->distance > 0 && wanted->speed == 0 && shortfall > 0)
+            point->where.depth = TR_RESTING_DEPTH + shortfall / SEPARATION_SHARE;
+    }
     TR_EACH (member, island->members) {
         member->shifted += tr_distance(tr_from_ode(dBodyGetPosition(member->body)), tr_from_ode(state->position));
         dBodySetLinearVel(member->body, state->velocity[0], state->velocity[1], state->velocity[2]);

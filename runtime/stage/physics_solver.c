@@ -6,8 +6,8 @@
 
 enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8, MOST_SOLVED_DIRECTLY = 12 };
 
-/* Of one mass to another, and of an arm to the body on it. */
-static const double MOST_DIRECT_RATIO = 1e4;
+/* Of one mass or size to another, and of an arm to the body on it. */
+static const double MOST_DIRECT_RATIO = 1e3;
 
 /* A share of the radius, which brings a swinging hinge to rest in the end. */
 static const double HINGE_RESISTANCE = 0.01;
@@ -371,29 +371,42 @@ static bool leads_to_root(const tr_island *island, const tr_member *member)
     return false;
 }
 
+static bool are_comparable(double a, double b)
+{
+    return a < MOST_DIRECT_RATIO * b && b < MOST_DIRECT_RATIO * a;
+}
+
+/* Whether it swings freely, holds together, and is on no arm that is far longer than the bodies at its ends. */
+static bool is_plain_hinge(const tr_member *member)
+{
+    dVector3 anchor, post_anchor;
+    dJointGetHingeAnchor(member->hinge, anchor);
+    dJointGetHingeAnchor2(member->hinge, post_anchor);
+    for (int end = 0; end < 2; end++) {
+        dBodyID body = dJointGetBody(member->hinge, end);
+        const tr_member *each = body ? dBodyGetData(body) : member;
+        if (!(tr_distance(tr_from_ode(anchor), position_of(each)) < MOST_DIRECT_RATIO * each->figure.radius))
+            return false;
+    }
+    return member->row->hinge.drive.torque == 0 && dCalcPointsDistance3(anchor, post_anchor) < member->leeway;
+}
+
 /* Iteration converges slowly for a small bob on a long arm, and drains its energy. The direct solver is exact, but its
- * cost is cubic, and it needs constraints that are independent and masses that are alike. */
+ * cost is cubic, and ODE aborts unless the constraints are independent and well conditioned. */
 static bool suits_direct_solver(const step *now)
 {
     const tr_island *island = now->island;
     if (now->physics->points.count || island->members.count > MOST_SOLVED_DIRECTLY)
         return false;
-    size_t hinges = 0, roots = 0;
+    const tr_figure *first = &island->members.items[0].figure;
+    bool has_hinge = false;
     TR_EACH (member, island->members) {
-        const tr_figure *figure = &member->figure;
-        double share = figure->mass / island->members.items[0].figure.mass;
-        if (share > MOST_DIRECT_RATIO || share < 1 / MOST_DIRECT_RATIO)
+        if (!are_comparable(member->figure.mass, first->mass) || !are_comparable(member->figure.radius, first->radius) ||
+            (member->hinge && !(is_plain_hinge(member) && leads_to_root(island, member))))
             return false;
-        if (!member->hinge)
-            continue;
-        dVector3 anchor;
-        dJointGetHingeAnchor(member->hinge, anchor);
-        if (tr_distance(tr_from_ode(anchor), position_of(member)) > MOST_DIRECT_RATIO * figure->radius)
-            return false;
-        hinges++;
-        roots += leads_to_root(island, member);
+        has_hinge |= member->hinge != NULL;
     }
-    return hinges && roots == hinges;
+    return has_hinge;
 }
 
 static void take_step(const step *now, extent *extents)
