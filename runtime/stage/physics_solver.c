@@ -9,6 +9,9 @@ enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_
 /* Of one mass or size to another, and of an arm to the body on it. */
 static const double MOST_DIRECT_RATIO = 1e3;
 
+/* Between the two halves of a hinge, in metres. */
+static const double WIDEST_DIRECT_GAP = 0.003;
+
 /* A share of the radius, which brings a swinging hinge to rest in the end. */
 static const double HINGE_RESISTANCE = 0.01;
 
@@ -388,7 +391,7 @@ static bool is_plain_hinge(const tr_member *member)
         if (!(tr_distance(tr_from_ode(anchor), position_of(each)) < MOST_DIRECT_RATIO * each->figure.radius))
             return false;
     }
-    return member->row->hinge.drive.torque == 0 && dCalcPointsDistance3(anchor, post_anchor) < member->leeway;
+    return member->row->hinge.drive.torque == 0 && dCalcPointsDistance3(anchor, post_anchor) < WIDEST_DIRECT_GAP;
 }
 
 /* Iteration converges slowly for a small bob on a long arm, and drains its energy. The direct solver is exact, but its
@@ -401,12 +404,22 @@ static bool suits_direct_solver(const step *now)
     const tr_figure *first = &island->members.items[0].figure;
     bool has_hinge = false;
     TR_EACH (member, island->members) {
-        if (!are_comparable(member->figure.mass, first->mass) || !are_comparable(member->figure.radius, first->radius) ||
+        if (!are_comparable(member->figure.mass, first->mass) ||
+            !are_comparable(member->figure.radius, first->radius) ||
             (member->hinge && !(is_plain_hinge(member) && leads_to_root(island, member))))
             return false;
         has_hinge |= member->hinge != NULL;
     }
     return has_hinge;
+}
+
+/* Each step takes a bob a little off its arc. Putting all of that right in the next step keeps its energy. */
+static void solve_directly(dWorldID solver, double seconds)
+{
+    double erp = dWorldGetERP(solver);
+    dWorldSetERP(solver, 1);
+    dWorldStep(solver, seconds);
+    dWorldSetERP(solver, erp);
 }
 
 static void take_step(const step *now, extent *extents)
@@ -424,7 +437,10 @@ static void take_step(const step *now, extent *extents)
     tr_respond_to_contacts(now->physics, now->island, now->seconds);
     TR_EACH (member, now->island->members)
         add_forces(now, member);
-    (suits_direct_solver(now) ? dWorldStep : dWorldQuickStep)(now->physics->solver, now->seconds);
+    if (suits_direct_solver(now))
+        solve_directly(now->physics->solver, now->seconds);
+    else
+        dWorldQuickStep(now->physics->solver, now->seconds);
     TR_EACH (member, now->island->members) {
         extent *own = &extents[member->row->member];
         correct(now, member, own->start);
