@@ -202,9 +202,9 @@ static bool has_been_saved(tr_production *p, double now)
 bool tr_production_is_outdated(tr_production *p, double now)
 {
     if (p->script.is_live && now >= p->look_due) {
-        bool was_outdated = p->is_outdated;
+        bool had_changes = p->changes != 0;
         p->is_outdated = has_been_saved(p, now);
-        if (was_outdated && !p->changes)
+        if (had_changes && !p->changes) /* the files are as they were, so the next save gets a grace of its own */
             p->is_ending = false;
     }
     return p->is_outdated && tr_production_may_end(p, now);

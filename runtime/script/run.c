@@ -242,6 +242,9 @@ uint64_t tr_new_ticket(tr_script *script)
 
 uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin)
 {
+    /* That tells its body from an equal one elsewhere in the script. */
+    if (!origin.declaration && script->scheduler.current)
+        origin.declaration = script->scheduler.current->origin.declaration;
     tr_run *run = new_run(script, NULL, command, origin);
     run->wake = seconds > 0 ? run->clock + seconds : -1;
     enqueue(script, run);

@@ -200,13 +200,6 @@ static void push_leaf(list_node *list, Tcl_Obj *leaf, size_t size)
     TR_PUSH(list->sizes, size);
 }
 
-static size_t write_leaf(editor *e, list_node *list, Tcl_Obj *leaf)
-{
-    size_t size = write_word(e, leaf, !list->leaves.count);
-    push_leaf(list, tr_keep(leaf), size);
-    return size;
-}
-
 static bool agree(tr_list old, tr_list now, Tcl_Size dropped, Tcl_Size added)
 {
     if (dropped > old.count || added > now.count)
@@ -239,49 +232,97 @@ static void find_agreement(tr_list old, tr_list now, Tcl_Size *dropped, Tcl_Size
     *added = now.count < LOOKAHEAD ? now.count : LOOKAHEAD;
 }
 
-/* A greedy diff of the pointers. */
-static void diff_list(editor *e, node *n, tr_list now, size_t start)
+static tr_list from(tr_list list, Tcl_Size first)
 {
-    list_node old = n->list, *list = &n->list;
-    Tcl_Size old_count = (Tcl_Size)old.leaves.count, i = 0, j = 0;
-    *list = (list_node){0};
-    TR_RESERVE(list->leaves, (size_t)now.count);
-    TR_RESERVE(list->sizes, (size_t)now.count);
-    n->size = 0;
-    while (i < old_count || j < now.count) {
-        bool is_same = i < old_count && j < now.count && old.leaves.items[i] == now.items[j];
+    return (tr_list){list.items + first, list.count - first};
+}
+
+/* A greedy diff of the pointers, from `first` to the lists' ends, where `offset` is that of the first. It gives the new
+ * leaves, and takes over the references to the old. */
+static list_node diff_leaves(editor *e, tr_list old, const size_t *sizes, tr_list now, Tcl_Size first, size_t offset)
+{
+    list_node fresh = {0};
+    for (Tcl_Size i = first, j = first; i < old.count || j < now.count;) {
+        bool is_same = i < old.count && j < now.count && old.items[i] == now.items[j];
         if (is_same && !i == !j) {
-            n->size += old.sizes.items[i];
-            push_leaf(list, now.items[j++], old.sizes.items[i++]);
+            offset += sizes[i];
+            push_leaf(&fresh, now.items[j++], sizes[i++]);
             continue;
         }
         Tcl_Size dropped = 1, added = 1;
         if (!is_same)
-            find_agreement((tr_list){old.leaves.items + i, old_count - i}, (tr_list){now.items + j, now.count - j},
-                           &dropped, &added);
+            find_agreement(from(old, i), from(now, j), &dropped, &added);
+        replace(e, offset, 0);
         for (; dropped; dropped--, i++) {
-            replace(e, start + n->size, old.sizes.items[i]);
-            tr_drop(old.leaves.items[i]);
+            replace(e, offset, sizes[i]);
+            tr_drop(old.items[i]);
         }
-        replace(e, start + n->size, 0);
-        for (; added; added--)
-            n->size += write_leaf(e, list, now.items[j++]);
+        for (; added; added--, j++) {
+            size_t size = write_word(e, now.items[j], j == 0);
+            push_leaf(&fresh, tr_keep(now.items[j]), size);
+            offset += size;
+        }
     }
-    free(old.leaves.items);
-    free(old.sizes.items);
+    return fresh;
 }
 
+/* How many leaves the lists share at their starts, or at their ends; no more than `most`. */
+static Tcl_Size count_shared(tr_list a, tr_list b, Tcl_Size most, bool at_end)
+{
+    Tcl_Size count = 0;
+    for (Tcl_Size block = 1024; block; block /= 32)
+        while (count + block <= most &&
+               memcmp(a.items + (at_end ? a.count - count - block : count),
+                      b.items + (at_end ? b.count - count - block : count), (size_t)block * sizeof(Tcl_Obj *)) == 0)
+            count += block;
+    return count;
+}
+
+static size_t sum_of(const size_t *sizes, size_t first, size_t end)
+{
+    size_t sum = 0;
+    for (size_t i = first; i < end; i++)
+        sum += sizes[i];
+    return sum;
+}
+
+/* Puts the fresh leaves in place of those from `first` up to `end`. */
+static void replace_leaves(list_node *list, size_t first, size_t end, const list_node *fresh)
+{
+    size_t added = fresh->leaves.count, following = list->leaves.count - end, count = first + added + following;
+    TR_RESERVE(list->leaves, count);
+    TR_RESERVE(list->sizes, count);
+    if (first + added != end) {
+        memmove(list->leaves.items + first + added, list->leaves.items + end, following * sizeof(Tcl_Obj *));
+        memmove(list->sizes.items + first + added, list->sizes.items + end, following * sizeof(size_t));
+    }
+    for (size_t i = 0; i < added; i++) {
+        list->leaves.items[first + i] = fresh->leaves.items[i];
+        list->sizes.items[first + i] = fresh->sizes.items[i];
+    }
+    list->leaves.count = list->sizes.count = count;
+}
+
+/* Tcl changes a list in place and tells nobody where, so the pointers are compared. */
 static void follow_list(editor *e, node *n, tr_list now, size_t start)
 {
-    size_t count = n->list.leaves.count;
-    if (count > (size_t)now.count ||
-        (count && memcmp(n->list.leaves.items, now.items, count * sizeof(Tcl_Obj *)) != 0)) {
-        diff_list(e, n, now, start);
-        return;
-    }
-    replace(e, start + n->size, 0);
-    for (size_t i = count; i < (size_t)now.count; i++)
-        n->size += write_leaf(e, &n->list, now.items[i]);
+    list_node *list = &n->list;
+    TR_RESERVE(list->leaves, 1);
+    TR_RESERVE(list->sizes, 1);
+    now = now.items ? now : (tr_list){list->leaves.items, 0};
+    tr_list old = {list->leaves.items, (Tcl_Size)list->leaves.count};
+    Tcl_Size shorter = old.count < now.count ? old.count : now.count, first = count_shared(old, now, shorter, false);
+    /* A leaf that becomes the first, or stops being it, is written again. */
+    Tcl_Size last = count_shared(old, now, shorter - (first ? first : 1), true);
+    old.count -= last;
+    now.count -= last;
+    size_t removed = sum_of(list->sizes.items, (size_t)first, (size_t)old.count);
+    size_t offset = n->size - removed - sum_of(list->sizes.items, (size_t)old.count, list->sizes.count);
+    list_node fresh = diff_leaves(e, old, list->sizes.items, now, first, start + offset);
+    n->size += sum_of(fresh.sizes.items, 0, fresh.sizes.count) - removed;
+    replace_leaves(list, (size_t)first, (size_t)old.count, &fresh);
+    free(fresh.leaves.items);
+    free(fresh.sizes.items);
 }
 
 /* Tcl holds an emoji as two surrogates, which must be converted together. */

@@ -140,6 +140,42 @@ static void what_stopmovie_stores_is_kept(void **state)
     close_theatre(&t);
 }
 
+static void stopmovie_and_the_new_top_level_may_write_one_variable(void **state)
+{
+    static const char script[] = "Persist log {}; lappend log top; Tell all hello.\n"
+                                 "on startmovie {Tell all $log.}; on stopmovie {lappend log stop}";
+    static const char unchanged[] = "Persist open 0; set open 1; on startmovie {Tell all open=$open.}\n"
+                                    "on stopmovie {set open 0}";
+    theatre t;
+    open_theatre(&t, script);
+    assert_true(reload(&t, script));
+    assert_int_equal(times_heard(&t, "top stop top."), 1);
+    assert_int_equal(times_heard(&t, "hello."), 1);
+    assert_true(reload(&t, unchanged) && reload(&t, unchanged));
+    assert_int_equal(times_heard(&t, "open=1."), 1);
+    close_theatre(&t);
+}
+
+static void the_grace_for_a_run_that_never_ends_is_five_seconds(void **state)
+{
+    theatre t;
+    open_theatre(&t, "Persist n 0; Wait 0; incr n; Ask [GetUsers] never?");
+    assert_false(tr_production_may_end(&t.production, 100));
+    assert_false(tr_production_may_end(&t.production, 104.9));
+    assert_true(tr_production_may_end(&t.production, 105));
+    close_theatre(&t);
+}
+
+static void a_top_level_that_only_counted_its_start_holds_up_no_later_reload(void **state)
+{
+    theatre t;
+    open_theatre(&t, "Persist starts 0; incr starts; while 1 { Wait 0 }");
+    while (t.production.now.stage->time < 5)
+        play(&t);
+    assert_true(tr_production_may_end(&t.production, 100));
+    close_theatre(&t);
+}
+
 static void several_writes_are_noticed_once(void **state)
 {
     theatre t;
@@ -186,8 +222,13 @@ static void a_thousand_reloads_do_not_grow_memory(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_failed_attempt_leaves_no_trace),      cmocka_unit_test(an_endless_top_level_is_a_fault),
-        cmocka_unit_test(what_stopmovie_stores_is_kept),         cmocka_unit_test(several_writes_are_noticed_once),
+        cmocka_unit_test(a_failed_attempt_leaves_no_trace),
+        cmocka_unit_test(an_endless_top_level_is_a_fault),
+        cmocka_unit_test(what_stopmovie_stores_is_kept),
+        cmocka_unit_test(several_writes_are_noticed_once),
+        cmocka_unit_test(stopmovie_and_the_new_top_level_may_write_one_variable),
+        cmocka_unit_test(the_grace_for_a_run_that_never_ends_is_five_seconds),
+        cmocka_unit_test(a_top_level_that_only_counted_its_start_holds_up_no_later_reload),
         cmocka_unit_test(a_thousand_reloads_do_not_grow_memory),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,11 +40,28 @@ static void any_text_comes_back_after_a_restart(void **state)
 static void a_value_past_the_limit_is_not_stored(void **state)
 {
     play p = {0};
-    start(&p, "Persist big {}; set big [string repeat x [expr {(16 << 20) + 1}]]; Wait 0; set big small");
-    tr_script_save(p.script);
+    start(&p, "Persist big {}; Persist n 0; Persist table {} -array 1; set big first; Wait 0\n"
+              "incr n; set table(a) 1; set big [string repeat x [expr {(16 << 20) + 1}]]; Wait 0\n"
+              "Tell all \"$big $n [array size table]\"; set big [string repeat y [expr {16 << 20}]]");
+    assert_true(tr_script_save(p.script));
+    expect_log(&p, "keep big=first|");
     step(&p, 1);
-    tr_script_save(p.script);
-    expect_log(&p, "keep big=small|");
+    assert_false(tr_script_save(p.script));
+    step(&p, 1);
+    expect_log(&p, "first 0 0|");
+    assert_true(tr_script_save(p.script));
+    assert_int_equal(p.shelf.items[1].size, 16 << 20);
+    finish(&p);
+}
+
+static void a_watch_on_a_large_value_runs_only_when_its_text_changes(void **state)
+{
+    play p = {0};
+    start(&p, "for {set i 0} {$i < 999} {incr i} { dict set d in k$i $i }; Watch d { Tell all [GetFrame] }; Wait 0\n"
+              "dict get $d in k5; dict set d in k6 6; Wait 0; string length $d; llength $d; Wait 0\n"
+              "dict set d in k7 x; Wait 0; dict unset d in k8; Wait 0; dict unset d in k0; dict set d in k0 0");
+    step(&p, 6);
+    expect_log(&p, "0|3|4|5|");
     finish(&p);
 }
 
@@ -86,6 +103,7 @@ int main(void)
         cmocka_unit_test(only_changes_are_stored_by_whatever_route),
         cmocka_unit_test(any_text_comes_back_after_a_restart),
         cmocka_unit_test(a_value_past_the_limit_is_not_stored),
+        cmocka_unit_test(a_watch_on_a_large_value_runs_only_when_its_text_changes),
         cmocka_unit_test(a_watch_runs_now_and_once_after_each_frame_that_changed_it),
         cmocka_unit_test(watches_follow_arrays_elements_and_one_another),
         cmocka_unit_test(a_watch_that_changes_its_own_variable_takes_a_frame_each_time),
