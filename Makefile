@@ -88,6 +88,7 @@ bench: terrain
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/growth.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/persist.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
 
