@@ -48,11 +48,14 @@ static bool check_rights(const tr_stage *stage, const tr_user *user, tr_edit_kin
     return is_permitted(stage, user, kind) || tr_fail(err, TR_OBJECT, "you may not %s in this world", verb_for(kind));
 }
 
-static bool check_voice(const tr_builder *builder, const tr_build_spec *spec, tr_error *err)
+/* A model can have any words on it. */
+static bool holds_words(const tr_build_request *request)
 {
-    const tr_account *account = tr_account_by_id(builder->building->options.store, builder->id);
-    return !(account && account->muted && (spec->given & (TR_BUILD_TEXT | TR_BUILD_URL))) ||
-           tr_fail(err, TR_OBJECT, TR_MUTED_BUILDER);
+    tr_json holder = {0};
+    tr_build_spec spec;
+    tr_spec_unpack(request->edit.spec, &holder, &spec);
+    tr_json_free(&holder);
+    return request->url || request->file_name || spec.given & (TR_BUILD_TEXT | TR_BUILD_URL);
 }
 
 static bool check_reach(const tr_stage *stage, const tr_user *user, const tr_build_spec *spec, tr_error *err)
@@ -133,7 +136,7 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
     tr_build_spec spec;
     tr_error err = {0};
     if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
-        check_fields(edit, &spec, &err) && check_voice(builder, &spec, &err) && check_reach(stage, user, &spec, &err) &&
+        check_fields(edit, &spec, &err) && check_reach(stage, user, &spec, &err) &&
         read_source(request, spec.what, message, &err) &&
         (kind != TR_EDIT_DIG || read_digging(stage, message, edit, &err)))
         edit->spec = tr_spec_pack(&spec);
@@ -160,6 +163,8 @@ void tr_build_request_rejudge(tr_build_request *request)
     bool may_build = edit->kind == TR_EDIT_WEAR || !has_rules || is_permitted(building->stage, &user, edit->kind);
     if (account->banned || !may_build)
         edit->refusal = tr_format("you may no longer %s in this world", verb_for(edit->kind));
+    else if (account->muted && holds_words(request))
+        edit->refusal = tr_copy_text(TR_MUTED_BUILDER);
 }
 
 void tr_build_request_free(tr_build_request *request)

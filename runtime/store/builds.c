@@ -56,13 +56,19 @@ static bool check_quotas(tr_editing *editing, tr_user_id owner)
            tr_fail(&editing->refusal, TR_LIMIT, "this world is full: it holds %d builds", TR_MOST_BUILDS);
 }
 
+/* At any height, since the ground may move. What is long enough to be a wall keeps clear of all the newcomers' places.
+ */
 static bool check_clear_of_spawn(tr_editing *editing, const tr_build_spec *spec)
 {
-    tr_box box = tr_footprint(spec);
-    tr_vec3 apart = tr_sub(tr_box_centre(box), editing->edit->spawn), half = tr_box_half(box);
-    return !(spec->given & TR_BUILD_TARGET) || editing->edit->moderates || fabs(apart.x) > half.x + 1 ||
-           fabs(apart.z) > half.z + 1 ||
-           tr_fail(&editing->refusal, TR_LIMIT, "a teleport must keep 1 m clear of where people come in");
+    const double clearance = 1, wall_length = 3, wall_clearance = 2.5;
+    tr_pose pose = tr_build_pose(spec);
+    tr_box box = tr_build_box(spec);
+    tr_vec3 half = tr_mul(tr_box_half(box), pose.scale), spawn = tr_sub(editing->edit->spawn, pose.position);
+    double yaw = tr_radians(spec->given & TR_BUILD_YAW ? spec->yaw : 0);
+    tr_vec3 apart = {spawn.x * cos(yaw) - spawn.z * sin(yaw), 0, spawn.x * sin(yaw) + spawn.z * cos(yaw)};
+    double wanted = 2 * tr_max(half.x, half.z) > wall_length ? wall_clearance : clearance;
+    return editing->edit->moderates || tr_distance_to_box(apart, half) >= wanted ||
+           tr_fail(&editing->refusal, TR_LIMIT, "that must keep %g m clear of where people come in", wanted);
 }
 
 bool tr_check_build(tr_editing *editing, tr_user_id owner, const tr_build_spec *spec, bool is_new)

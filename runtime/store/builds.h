@@ -67,7 +67,7 @@ typedef enum {
     TR_EDIT_REVERT, /* undoes a batch of the user's edits, newest first; it has no request */
 } tr_edit_kind;
 
-#define TR_MUTED_BUILDER "you have been muted, so you cannot put up text or links"
+#define TR_MUTED_BUILDER "you have been muted, so you cannot put up text, links or models"
 
 typedef struct {
     tr_edit_kind kind;

@@ -164,7 +164,8 @@ static bool may_return(tr_editing *editing, const tr_stored_build *build, const 
     tr_build_spec spec, present;
     tr_spec_unpack(build->spec, &holder, &spec);
     tr_spec_unpack(present_spec ? present_spec : "{}", &present_holder, &present);
-    bool puts_up_words = (spec.text && !is_same(spec.text, present.text)) || !is_same(spec.url, present.url);
+    bool puts_up_words = (spec.text && !is_same(spec.text, present.text)) || !is_same(spec.url, present.url) ||
+                         (build->model && !present_spec);
     bool may =
         (!puts_up_words || !editing->edit->is_muted || tr_fail(&editing->refusal, TR_OBJECT, TR_MUTED_BUILDER)) &&
         tr_check_build(editing, build->owner, &spec, !present_spec) &&
@@ -190,6 +191,8 @@ static bool set_build(tr_editing *editing, const entry *edit, const char *from, 
 
 static bool set_outfit(tr_editing *editing, const char *model)
 {
+    if (model && editing->edit->is_muted)
+        return tr_fail(&editing->refusal, TR_OBJECT, TR_MUTED_BUILDER);
     if (model && !tr_check_model_is_kept(editing, model))
         return false;
     tr_put_outfit(editing, model);

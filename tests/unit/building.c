@@ -24,7 +24,11 @@ typedef struct {
     tr_texts heard;
     size_t taken;
     int last_request;
+    tr_vec3 spawn;
 } site;
+
+/* A spawn that leaves the origin free to build on. */
+static const tr_vec3 ASIDE = {-9, 0, 0};
 
 static void hear(void *context, tr_user_id user, const tr_buffer *message)
 {
@@ -56,6 +60,7 @@ static void raise_curtain(site *s)
 {
     s->stage = tr_stage_create("test");
     s->stage->rules.walked = true;
+    s->stage->rules.walk.spawn = s->spawn;
     s->stage->rules.build = s->stage->rules.dig = TR_EVERYONE_BUILDS;
     tr_building_attach(s->building, s->stage);
     for (tr_user_id id = ADA; id <= MOD; id++) {
@@ -69,7 +74,8 @@ static void raise_curtain(site *s)
 static void open_site(site *s, const char *path)
 {
     const char *build = getenv("TROUPE_BUILD");
-    *s = (site){open_store(path), .importer = tr_format("%s/troupe-import", build), .last_request = s->last_request};
+    *s = (site){open_store(path), .importer = tr_format("%s/troupe-import", build), .last_request = s->last_request,
+                .spawn = s->spawn};
     s->building = tr_building_create(&(tr_building_options){s->store, s->importer, NULL, s, hear});
     raise_curtain(s);
 }
@@ -207,7 +213,7 @@ static void mistakes_are_explained(void **state)
 
 static void edits_belong_to_their_owner_and_undo_in_turn(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, "w");
     DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
     tr_node node = object_of(&s, 1);
@@ -253,7 +259,7 @@ static void claimed_land_admits_only_its_owner(void **state)
 
 static void quotas_hold(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, "w");
     run_sql("w",
             "INSERT INTO builders VALUES (2, 99999);"
@@ -271,7 +277,7 @@ static void quotas_hold(void **state)
 
 static void requests_beyond_the_rate_wait_up_to_a_bound(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, NULL);
     double began = tr_real_seconds();
     for (int i = 1; i <= 1001; i++)
@@ -285,7 +291,7 @@ static void requests_beyond_the_rate_wait_up_to_a_bound(void **state)
 
 static void a_full_disk_refuses_until_there_is_room(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, "w");
     DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
     fill_disk(true);
@@ -305,7 +311,7 @@ static void a_full_disk_refuses_until_there_is_room(void **state)
 
 static void a_revert_spares_old_edits_and_others(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, "w");
     DONE(&s, ADA, "build", "'what':'cube','at':[1,0,0]");
     run_sql("w", "UPDATE edits SET time = time - 7200");
@@ -326,7 +332,7 @@ static void a_revert_spares_old_edits_and_others(void **state)
 
 static void builds_follow_people_and_stay_put(void **state)
 {
-    site s = {0};
+    site s = {.spawn = ASIDE};
     open_site(&s, "w");
     DONE(&s, ADA, "build", "'what':'tree','at':[1,0,0]");
     run_sql("w", "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 5000) INSERT INTO builds SELECT NULL, 3,"

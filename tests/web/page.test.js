@@ -239,7 +239,8 @@ test('a chosen file is uploaded and built, and a link opens only once agreed to'
 test('a refused name is explained, a visitor who returns is the same user, and no request holds a key', async (t) => {
     const requests = [];
     const prepare = (page) => page.on('request', (request) => requests.push(request));
-    const page = await open(t, withQuery(host.admin), { prepare });
+    const link = host.admin;
+    const page = await open(t, withQuery(link), { prepare });
     await giveName(page, 'x'.repeat(200));
     await page.getByText('A nickname can have at most').waitFor();
     await Promise.all([page.waitForEvent('load'), giveName(page, 'Kit')]);
@@ -249,14 +250,16 @@ test('a refused name is explained, a visitor who returns is the same user, and n
     await waitFor(async () => (await stateOf(page)).people.some(({ name }) => name === 'Kat'));
     assert.doesNotMatch(page.url(), /admin/);
 
-    await page.goto(withQuery(host.url));
+    await page.locator('#people-button').click();
+    await button(page, 'Remember me here').click();
+    await page.goto(withQuery(host.url, { quality: 'auto' }));
     assert.equal(await page.getByLabel('What should people call you?').inputValue(), 'Kat');
     await button(page, 'Join').click();
     await arrival(page);
     assert.equal((await stateOf(page)).user, user);
 
     const sent = JSON.stringify(requests.map((request) => [request.url().split('#')[0], request.headers()]));
-    for (const key of new URLSearchParams(new URL(host.admin).hash.slice(1)).values()) assert.ok(!sent.includes(key));
+    for (const key of new URLSearchParams(new URL(link).hash.slice(1)).values()) assert.ok(!sent.includes(key));
 });
 
 async function visitInNewTab(page, name, link = host.url) {
