@@ -135,10 +135,3 @@ tr_task *tr_ground_take_unsaved(tr_store *store)
     ground->saves_under_way++;
     return &save->task;
 }
-
-void tr_ground_save(tr_store *store)
-{
-    tr_task *save = tr_ground_take_unsaved(store);
-    if (save)
-        tr_store_enqueue(store, save);
-}
