@@ -60,7 +60,7 @@ test('on a phone, a double tap builds once, and a missed Change… builds nothin
 test('a right-click changes a build with the palette closed, and a double click on Save builds nothing', async (t) => {
     const host = await hostScript(WORLD);
     const page = await join(t, host.url, 'Mouse');
-    for (const key of ['v', 'b', '5']) await page.keyboard.press(key);
+    for (const key of ['v', 'b', '5', ']', ']', ']', ']']) await page.keyboard.press(key);
     await Promise.all([outcome(page, 'Saved'), page.keyboard.press('p')]);
     const rightClick = () => waitFor(async () => (await page.mouse.click(300, 170, { button: 'right' }), isChanging(page)));
     await rightClick();

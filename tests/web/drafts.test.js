@@ -88,7 +88,7 @@ test('an open change outlasts a crash, a saved script and a reload', async (t) =
     const script = writeFile('changing.tcl', WORLD);
     let host = await startHost(script);
     const page = await join(t, host.url, 'Mason');
-    for (const key of ['v', 'b', '5']) await page.keyboard.press(key);
+    for (const key of ['v', 'b', '5', ']', ']', ']', ']']) await page.keyboard.press(key);
     await Promise.all([outcome(page, 'Saved'), page.keyboard.press('p')]);
     await waitFor(async () => (await page.mouse.click(300, 170, { button: 'right' }), (await stateOf(page)).hand.selected));
     await page.keyboard.press('x');
