@@ -216,6 +216,9 @@ static uint64_t follow_pose(tr_publisher *publisher, tr_entity *entity)
     /* A course for one angle needs the other two. */
     if (angles && angles_changed && (entity->plotted & TR_ORIENTATION_BIT))
         exact |= TR_ORIENTATION_BIT;
+    /* Samples arrive apart from the record that names a new parent, and the old pose means nothing under that. */
+    if ((entity->changed & (TR_CHANGED(TR_PROP_PARENT) | TR_CREATED)) == TR_CHANGED(TR_PROP_PARENT))
+        exact |= moved;
     note_pace(publisher, entity, pose, moved);
     entity->seen = *pose;
     entity->seen_angles = angles;
