@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { before, test } from 'node:test';
 import { ELSEWHERE, flick, hostScript, openPage, root, startHost, waitFor, withQuery, writeFile } from './harness.js';
+import { arrival, button, measure, outcome, PHONE, say, stateOf } from './page.js';
 
 const MARKUP = '<script>document.title=1</script><img src=x>';
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 const WORLD = `
     SetStage -title {${MARKUP}}
@@ -30,8 +30,6 @@ async function open(t, url, options) {
     return page;
 }
 
-const arrival = (page) => page.locator('#gate').waitFor({ state: 'hidden' });
-
 async function visit(t, name, options) {
     const page = await open(t, withQuery(host.url.replace('127.0.0.1', ELSEWHERE), { name }), options);
     await arrival(page);
@@ -42,17 +40,6 @@ async function giveName(page, name) {
     await page.getByLabel('What should people call you?').fill(name);
     await page.keyboard.press('Enter');
 }
-
-async function say(page, text) {
-    await page.keyboard.press('F2');
-    await page.keyboard.insertText(text);
-    await page.keyboard.press('Enter');
-}
-
-const stateOf = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).state);
-const measure = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).measure());
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-const outcome = (page, text) => page.locator('#outcome', { hasText: text }).waitFor();
 
 test('markup in names, chat, questions, titles and signs stays text', async (t) => {
     const page = await visit(t, '<script>x</script>');
