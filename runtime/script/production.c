@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "host/delivery.h"
+#include "stage/draining.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,8 +40,10 @@ static bool open_showing(const tr_production *p, tr_showing *showing, tr_error *
 static tr_used_files *close_showing(tr_showing *showing)
 {
     tr_script_close(showing->script);
-    if (showing->stage)
+    if (showing->stage) {
+        tr_stage_stop_draining(showing->stage, NULL);
         tr_stage_destroy(showing->stage);
+    }
     return showing->files;
 }
 
@@ -91,10 +94,21 @@ void tr_production_end(tr_production *p)
 
 bool tr_production_may_end(tr_production *p, double now)
 {
-    if (!p->is_ending)
+    tr_stage *stage = p->now.stage;
+    if (!p->is_ending) {
         p->grace_ends = now + TR_GRACE_SECONDS;
+        p->grace_began = stage->time;
+    }
     p->is_ending = true;
+    /* Where one purchase begins before the last has ended, there would never be a moment with none. */
+    stage->is_draining |= tr_script_has_users_mid_change(p->now.script, p->grace_began);
     return now >= p->grace_ends || !tr_script_is_mid_change(p->now.script, p->grace_ends - now);
+}
+
+static void call_off_ending(tr_production *p)
+{
+    p->is_ending = false;
+    tr_stage_stop_draining(p->now.stage, p->now.stage);
 }
 
 static bool rehearse(tr_production *p, tr_showing *next)
@@ -151,6 +165,7 @@ static void swap(tr_production *p, const tr_showing *next)
     tr_script_recall(next->script);
     tr_host_show_fault(p->host, NULL);
     tr_host_attach(p->host, next->stage);
+    tr_stage_stop_draining(p->now.stage, next->stage);
     if (p->move)
         p->move(p->outputs.context, next);
     tr_used_files_destroy(close_showing(&p->now));
@@ -164,6 +179,7 @@ static void give_up(tr_production *p, tr_showing *next)
     p->failed_files = close_showing(next);
     tr_host_end_rehearsal(p->host);
     tr_used_files_accept(p->now.files);
+    call_off_ending(p);
 }
 
 bool tr_production_renew(tr_production *p)
@@ -205,7 +221,7 @@ bool tr_production_is_outdated(tr_production *p, double now)
         bool had_changes = p->changes != 0;
         p->is_outdated = has_been_saved(p, now);
         if (had_changes && !p->changes) /* the files are as they were, so the next save gets a grace of its own */
-            p->is_ending = false;
+            call_off_ending(p);
     }
     return p->is_outdated && tr_production_may_end(p, now);
 }

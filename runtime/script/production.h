@@ -27,6 +27,7 @@ typedef struct {
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
     bool is_outdated, is_ending; /* the second from the first call of tr_production_may_end */
+    double grace_began;          /* in the stage's time */
     double grace_ends, changed_at, look_due, slowest_top_level;
 } tr_production;
 

@@ -518,6 +518,16 @@ bool tr_script_is_mid_change(const tr_script *script, double seconds)
     return may_end;
 }
 
+bool tr_script_has_users_mid_change(const tr_script *script, double since)
+{
+    run_list runs = runs_mid_change(script);
+    bool has_any = false;
+    TR_EACH (run, runs)
+        has_any |= (*run)->cause.user && (*run)->cause.time > since;
+    free(runs.items);
+    return has_any;
+}
+
 static int compare_ids(const void *a, const void *b)
 {
     uint64_t x = (*(const tr_run *const *)a)->id, y = (*(const tr_run *const *)b)->id;

@@ -53,6 +53,8 @@ bool tr_script_has_write_conflict(tr_script *script);
 enum { TR_GRACE_SECONDS = 5 };
 /* Whether some run has changed stored state, and may end within so many seconds. */
 bool tr_script_is_mid_change(const tr_script *script, double seconds);
+/* Whether some run that a user set going after that time of the stage has changed stored state, and has not ended. */
+bool tr_script_has_users_mid_change(const tr_script *script, double since);
 /* Names on standard error the runs that have changed stored state and have not ended. */
 void tr_script_report_dropped_runs(const tr_script *script);
 

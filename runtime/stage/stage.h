@@ -81,6 +81,8 @@ typedef struct tr_stage {
     double tempo_time;
 
     TR_ARRAY(tr_event) input;
+    TR_ARRAY(struct tr_postponed_command) postponed;
+    bool is_draining;                /* see stage/draining.h */
     bool has_had_input;              /* some user has walked, or given the script input */
     unsigned keys_down[TR_MAX_KEYS]; /* by how many users */
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;

@@ -69,7 +69,6 @@ void tr_claims_take(tr_claims *claims, tr_claim change);
 void tr_claims_free(tr_claims *claims);
 
 bool tr_ground_load(tr_store *store, tr_error *err);
-void tr_ground_save(tr_store *store);
 
 /* A task that stores the unsaved earthworks, for the caller to run and end. NULL if there are none. */
 tr_task *tr_ground_take_unsaved(tr_store *store);
