@@ -87,7 +87,7 @@ function device() {
  * is stored under a one-time pad, and the pad goes in a cookie that soon expires.
  */
 function handOnSession() {
-    if (!session.secret && !session.admin) return;
+    if (!Object.values(session).some(Boolean)) return;
     const bytes = new TextEncoder().encode(JSON.stringify(session));
     const pad = randomBytes(bytes.length);
     const name = `troupe-${inHex(randomBytes(4))}`;
