@@ -10,6 +10,9 @@
  * in lower case. */
 enum { AS_WRITTEN, IN_LOWER_CASE, SKELETONS };
 
+/* In bytes. One character can stand for a phrase of 33. */
+enum { LONGEST_SKELETON = 64 * TR_LONGEST_NICKNAME };
+
 typedef struct entry {
     tr_link link;
     tr_user_id user;
@@ -48,12 +51,9 @@ void tr_lookalikes_destroy(tr_lookalikes *index)
 static char *folded_skeleton(const tr_lookalikes *index, char *text)
 {
     UErrorCode status = U_ZERO_ERROR;
-    int32_t size = uspoof_getSkeletonUTF8(index->checker, 0, text, -1, NULL, 0, &status);
-    char *skeleton = tr_alloc((size_t)size + 1, 1);
-    status = U_ZERO_ERROR;
-    uspoof_getSkeletonUTF8(index->checker, 0, text, -1, skeleton, size + 1, &status);
+    char skeleton[LONGEST_SKELETON + 1] = "";
+    uspoof_getSkeletonUTF8(index->checker, 0, text, -1, skeleton, LONGEST_SKELETON, &status);
     char *folded = tr_nickname_key(U_SUCCESS(status) ? skeleton : text);
-    free(skeleton);
     free(text);
     return folded;
 }

@@ -1,5 +1,6 @@
 #include "host/places.h"
 
+#include "host/builder.h"
 #include "host/settings.h"
 #include "host/spawn_search.h"
 #include "scene/groundwork.h"
@@ -132,7 +133,7 @@ static bool search(tr_host *host, bool has_newcomer)
         host->spawn_search = NULL;
     }
     if (!host->spawn_search)
-        host->spawn_search = tr_spawn_search_create(host->stage, edits);
+        host->spawn_search = tr_spawn_search_create(&host->building->placement, edits);
     return tr_spawn_search_advance(host->spawn_search, host->now);
 }
 

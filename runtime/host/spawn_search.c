@@ -11,6 +11,7 @@
 #include "motion/walk_probe.h"
 #include "scene/groundwork.h"
 #include "scene/outdoors.h"
+#include "scene/query.h"
 
 #include <glib.h>
 
@@ -39,6 +40,7 @@ typedef struct {
 } flood;
 
 struct tr_spawn_search {
+    const tr_placement *placement;
     const tr_world *world;
     tr_vec3 spawn, ahead;
     uint64_t edits;
@@ -97,7 +99,24 @@ static const cell *take_next(flood *fill)
     return next;
 }
 
-/* Walks by that offset, of up to 1 m, and comes down to the ground. False if there is none. */
+/* Whether that stride treads on a teleport, which could send the walker straight back. */
+static bool meets_teleport(const tr_spawn_search *search, tr_vec3 from, tr_vec3 to)
+{
+    tr_vec3 half = tr_add_scaled(tr_scale(tr_abs(tr_sub(to, from)), 0.5), TR_AXIS_Y, TR_WALKER_KNEES / 2);
+    tr_region region = tr_region_from_box(tr_box_around(tr_mix(from, to, 0.5), half));
+    tr_nodes pieces = {0};
+    tr_find_pieces(search->world, &region, &pieces);
+    bool found = false;
+    TR_EACH (piece, pieces) {
+        const tr_placed *placed = tr_placement_of_piece(search->placement, *piece);
+        found |= placed && placed->is_teleport;
+    }
+    free(pieces.items);
+    return found;
+}
+
+/* Walks by that offset, of up to 1 m, and comes down to the ground. False if there is none, or a teleport is in the
+ * way. */
 static bool move(tr_spawn_search *search, bool as_ghost, tr_vec3 offset, tr_vec3 *feet)
 {
     tr_walk_rules rules = {.speed = TR_WALK_STEPS_A_SECOND, .spawn = search->spawn, .passes_builds = as_ghost};
@@ -114,8 +133,9 @@ static bool move(tr_spawn_search *search, bool as_ghost, tr_vec3 offset, tr_vec3
         input = (tr_walk_input){0};
         walker.velocity = (tr_vec3){0, -rules.speed, 0};
     }
+    tr_vec3 from = *feet;
     *feet = walker.position;
-    return walker.grounded;
+    return walker.grounded && (as_ghost || !meets_teleport(search, from, *feet));
 }
 
 static bool is_dug(const tr_world *world, tr_vec3 at)
@@ -198,11 +218,13 @@ static flood create_flood(bool is_ghost)
     return (flood){is_ghost, .cells = g_ptr_array_new_with_free_func(free), .frontier = g_sequence_new(NULL)};
 }
 
-tr_spawn_search *tr_spawn_search_create(const tr_stage *stage, uint64_t edits)
+tr_spawn_search *tr_spawn_search_create(const tr_placement *placement, uint64_t edits)
 {
+    const tr_stage *stage = placement->stage;
     tr_spawn_search *search = TR_NEW(tr_spawn_search);
     double yaw = tr_radians(stage->rules.spawn_yaw);
-    *search = (tr_spawn_search){stage->world,
+    *search = (tr_spawn_search){placement,
+                                stage->world,
                                 tr_above_ground(stage->world, stage->rules.walk.spawn),
                                 {sin(yaw), 0, cos(yaw)},
                                 .edits = edits,

@@ -1,12 +1,13 @@
 /* Finds out whether visitors' builds and earthworks shut in the spawn, and if so, a place outside them. */
 #pragma once
 
-#include "stage/stage.h"
+#include "host/placement.h"
 
 typedef struct tr_spawn_search tr_spawn_search;
 
-/* The stage must outlive it, and hold the builds around the spawn. `edits` counts the visitors' edits so far. */
-tr_spawn_search *tr_spawn_search_create(const tr_stage *stage, uint64_t edits);
+/* The placement and its stage must outlive it, and hold the builds around the spawn. `edits` counts the visitors' edits
+ * so far. */
+tr_spawn_search *tr_spawn_search_create(const tr_placement *placement, uint64_t edits);
 void tr_spawn_search_destroy(tr_spawn_search *search);
 
 /* Does a few milliseconds of the work. True once it has ended. `now` is in seconds. */

@@ -123,6 +123,15 @@ test("a host without the viewer shows the command that joins it", async () => {
   assert.equal(await page.locator("pre").first().textContent(), `troupe join '${host.url}%27' --name YOURNAME`);
   assert.deepEqual(page.problems, []);
   await page.close();
+
+  // The browser's history keeps the admin link, so the command holds another key in its place.
+  const opened = host.admin;
+  const admin = await openPage(opened);
+  await waitFor(async () => host.admin !== opened && (await admin.textContent("#link")) !== opened);
+  const bot = writeFile("inviter.tcl", 'on chat {text} { puts $text }; Say /invite');
+  const joined = launch(troupe, ["join", await admin.textContent("#link"), "--bot", bot]);
+  assert.equal(await joined.next(), `The invitation: ${host.url}`);
+  await admin.close();
 });
 
 test("the tests do not install nginx, which would start it on port 80", () => {
