@@ -1,6 +1,7 @@
 #include "stage/input.h"
 
 #include "stage/deed.h"
+#include "stage/draining.h"
 
 #include <string.h>
 
@@ -51,7 +52,7 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
 void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button)
 {
     TR_REQUIRE(tr_is_mouse_event(type));
-    if (!has_room(stage, user))
+    if (!has_room(stage, user) || tr_stage_refuses_click(stage, user, type))
         return;
     tr_event event = {.type = type, .object = piece, .point = point, .button = button};
     tr_stage_note_mouse(stage, user, &event);
@@ -75,10 +76,11 @@ bool tr_stage_command(tr_stage *stage, tr_user *user, const char *line)
     size_t length = strcspn(line, " ");
     char *name = tr_copy(line, length);
     bool is_known = stage->director.knows_command && stage->director.knows_command(stage->director.context, name);
+    bool is_taken = is_known && !tr_stage_postpones_command(stage, user, line);
     /* Any other line may be a mistyped whisper, and is none of a recording's business. */
-    if (is_known)
+    if (is_taken)
         tr_stage_note(stage, &(tr_deed){TR_DEED_COMMAND, user->id, .texts = {tr_deed_text(line)}});
-    if (is_known && has_room(stage, user))
+    if (is_taken && has_room(stage, user))
         queue(stage, user, (tr_event){TR_CHAT_COMMAND, .name = name, .text = tr_copy_text(line + length)});
     else
         free(name);
