@@ -124,7 +124,7 @@ install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index
 	install -D -m 644 $(BUILD)/installed-index.tcl "$(DESTDIR)$(PREFIX)/lib/tcltk/troupe/pkgIndex.tcl"
 	rm -rf "$(DESTDIR)$(PREFIX)/share/troupe"
 	find lib scenes examples -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/troupe/{}" \;
-	find README.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
+	find README.md CHANGELOG.md LICENSE docs -type f -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/doc/troupe/{}" \;
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
 include packaging/import.mk
