@@ -177,11 +177,12 @@ static void rescue(tr_data_file *file, tr_database *db)
     free(copy);
 }
 
-static void abandon(tr_data_file *file, tr_database *db)
+static void abandon(tr_data_file *file, tr_database *db, const char *spoilt)
 {
     file->state = TR_FILE_OVERWRITTEN;
     keep_off_names(db);
-    fprintf(stderr, "troupe: \"%s\" was overwritten while in use. Restart to use what it now holds\n", file->path);
+    fprintf(stderr, "troupe: \"%s\" was overwritten while in use. Restart to use what the data file now holds\n",
+            spoilt);
     if (is_at(file->log_path, &file->log))
         set_log_aside(file, &(tr_error){0});
 }
@@ -200,11 +201,20 @@ static bool is_overwritten(tr_data_file *file)
     return false;
 }
 
+static bool is_empty(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size == 0;
+}
+
 static void look(tr_data_file *file, tr_database *db)
 {
     bool is_there = is_at(file->path, &file->held);
+    bool has_empty_log = is_at(file->log_path, &file->log) && is_empty(file->log_path);
     if (is_overwritten(file))
-        abandon(file, db);
+        abandon(file, db, file->path);
+    else if (has_empty_log && tr_stamp_read(db) != file->stamp) /* a checkpoint would have moved the stamp */
+        abandon(file, db, file->log_path);
     else if (!is_there && access(file->path, F_OK) == 0)
         rescue(file, db);
     else if (!is_there || !is_at(file->log_path, &file->log) || !is_at(file->index_path, &file->index))
