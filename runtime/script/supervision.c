@@ -60,6 +60,15 @@ static const char *place_of(tr_script *script, const Tcl_Obj *text, uint64_t has
     return place->text;
 }
 
+static void note_place(tr_script *script, const char *place)
+{
+    tr_heartbeat *heartbeat = script->supervision.heartbeat;
+    place = place ? place : script->sources.items[0]->path;
+    size_t size = strnlen(place, sizeof heartbeat->place - 1);
+    memcpy(heartbeat->place, place, size);
+    heartbeat->place[size] = '\0';
+}
+
 void tr_note_running(tr_script *script, tr_origin origin, double allowance)
 {
     tr_heartbeat *heartbeat = script->supervision.heartbeat;
@@ -72,11 +81,23 @@ void tr_note_running(tr_script *script, tr_origin origin, double allowance)
         return;
     const Tcl_Obj *text = text_of(origin);
     heartbeat->handler = hash_of(text);
-    const char *place = text ? place_of(script, text, heartbeat->handler) : NULL;
-    place = place ? place : script->sources.items[0]->path;
-    size_t size = strnlen(place, sizeof heartbeat->place - 1);
-    memcpy(heartbeat->place, place, size);
-    heartbeat->place[size] = '\0';
+    note_place(script, text ? place_of(script, text, heartbeat->handler) : NULL);
+}
+
+uint64_t tr_running_handler(const tr_script *script)
+{
+    return script->supervision.heartbeat ? script->supervision.heartbeat->handler : 0;
+}
+
+void tr_blame_handler(tr_script *script, uint64_t handler)
+{
+    tr_supervision *supervision = &script->supervision;
+    if (!supervision->heartbeat)
+        return;
+    supervision->heartbeat->handler = handler;
+    const handler_place *place = handler ? tr_table_find(&supervision->by_hash, handler) : NULL;
+    if (place)
+        note_place(script, place->text);
 }
 
 bool tr_is_disabled(const tr_script *script, tr_origin origin)

@@ -3,7 +3,11 @@
 
 #include "script/run.h"
 
-/* All three do nothing for a script without a heartbeat. An allowance of 0 says that the handler has returned. */
+/* These do nothing for a script without a heartbeat. An allowance of 0 says that the handler has returned. */
 void tr_note_running(tr_script *script, tr_origin origin, double allowance);
+/* 0 if none is running. */
+uint64_t tr_running_handler(const tr_script *script);
+/* Puts the engine's work down to the handler that brought it about; with 0, to none. */
+void tr_blame_handler(tr_script *script, uint64_t handler);
 bool tr_is_disabled(const tr_script *script, tr_origin origin);
 void tr_supervision_free(tr_script *script);

@@ -1,6 +1,7 @@
 #include "script/variable.h"
 
 #include "script/elements.h"
+#include "script/supervision.h"
 #include "script/watchdog.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ static char *note_write(void *context, Tcl_Interp *interp, const char *name, con
 {
     tr_variable *variable = context;
     variable->was_written = true;
+    variable->writer = tr_running_handler(variable->script);
     if (flags & TCL_TRACE_DESTROYED)
         variable->is_traced = false;
     if (variable->on_write && !Tcl_InterpDeleted(interp))
@@ -76,6 +78,9 @@ bool tr_variable_refresh(tr_variable *variable)
     if (!tr_watchdog_admits(script, origin))
         return false;
     tr_stretch_begin(script, &stretch, origin);
+    /* Spelling out a value can crash Tcl. If the variable were blamed and disabled, it would never be stored again. */
+    tr_blame_handler(script, variable->writer);
+    variable->writer = 0;
     Tcl_Obj *value = value_of(variable);
     bool has_changed = !script->watchdog.overdue && look_at(variable, value);
     tr_stretch_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);

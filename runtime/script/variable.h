@@ -15,6 +15,7 @@ typedef struct tr_variable {
     const Tcl_Obj *address; /* of its value, only to compare */
 
     bool is_traced, was_written;
+    uint64_t writer; /* the handler that last wrote it, since it was looked at; or 0 */
 } tr_variable;
 
 /* It must stay where it is until it is freed. From now on handlers share it, whether or not it exists. */
