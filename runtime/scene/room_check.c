@@ -10,21 +10,28 @@ typedef struct {
     const char *type;
     bool holds_records;
     const char *keys[16];
+    const char *needs[5];
 } kind;
 
 enum { ROOM, BOX, WALL };
 
 static const kind KINDS[] = {
-    [ROOM] = {"Room", true, {LOOKS, "x", "y", "z", "w", "h", "l", "floor", "ceiling", "obstacles", "decorations"}},
+    [ROOM] = {"Room",
+              true,
+              {LOOKS, "x", "y", "z", "w", "h", "l", "floor", "ceiling", "obstacles", "decorations"},
+              {"w", "h", "l"}},
     [BOX] = {"Box", true, {LOOKS}},
-    [WALL] = {"Wall", false, {LOOKS, "coords"}},
-    {"Opening", false, {LOOKS, "x", "y", "z", "w", "height", "plane"}},
-    {"Door", false, {LOOKS, "x", "y", "z", "w", "height", "plane"}},
-    {"Ramp", false, {LOOKS, "coords", "width", "height", "length", "type", "numsteps"}},
-    {"HeightField", false, {LOOKS, "coords", "width", "length", "heights"}},
-    {"Chair", false, {FURNITURE}},
-    {"Table", false, {FURNITURE, "length"}},
-    {"Windowblinds", false, {FURNITURE}},
+    [WALL] = {"Wall", false, {LOOKS, "coords"}, {"coords"}},
+    {"Opening", false, {LOOKS, "x", "y", "z", "w", "height", "plane"}, {"height", "plane"}},
+    {"Door", false, {LOOKS, "x", "y", "z", "w", "height", "plane"}, {"height", "plane"}},
+    {"Ramp",
+     false,
+     {LOOKS, "coords", "width", "height", "length", "type", "numsteps"},
+     {"coords", "width", "height", "length"}},
+    {"HeightField", false, {LOOKS, "coords", "width", "length", "heights"}, {"heights"}},
+    {"Chair", false, {FURNITURE}, {"coords"}},
+    {"Table", false, {FURNITURE, "length"}, {"coords"}},
+    {"Windowblinds", false, {FURNITURE}, {"coords"}},
     {"Eye", false, {"posx", "posy", "posz", "lookx", "looky", "lookz"}},
 };
 
@@ -119,13 +126,27 @@ static bool check_keys(const checker *c, const kind *k, const tr_entry *record)
     return true;
 }
 
+/* A `Lamp` or a `Roof` is one letter from a known kind, but has not the keys to be one. */
+static bool could_be(const kind *k, const tr_entry *record)
+{
+    for (const char *const *key = k->needs; *key; key++) {
+        bool is_given = false;
+        TR_EACH (part, record->parts)
+            is_given |= strcasecmp(part->key, *key) == 0;
+        if (!is_given)
+            return false;
+    }
+    return true;
+}
+
 static bool check_unknown_record(checker *c, const tr_entry *record)
 {
     if (!*record->text || is_any_kinds_key(record->text))
         return REFUSE(c, record, "%s", "this { needs a type before it, such as Wall");
     tr_suggestion suggestion = {.word = record->text};
     for (size_t i = 0; i < TR_COUNT(KINDS); i++)
-        tr_suggestion_offer(&suggestion, KINDS[i].type);
+        if (could_be(&KINDS[i], record))
+            tr_suggestion_offer(&suggestion, KINDS[i].type);
     if (suggestion.best)
         return REFUSE(c, record, "\"%.60s\" is no kind of record (did you mean \"%s\"?)", record->text,
                       suggestion.best);
