@@ -13,6 +13,9 @@ static const double GROUND_PARTING_GAP = 0.02;
 /* Neighbours in space are far apart in memory, so they are fetched this many turns before they are needed. */
 static const size_t LEAD = 4;
 
+/* A list of up to this many touches is quicker to read through than the table is to reach. */
+static const size_t FEW_TOUCHES = 4;
+
 static void fetch(const void *start, size_t size)
 {
     enum { CACHE_LINE = 64 };
@@ -37,13 +40,27 @@ static size_t touch_count(const tr_world *world, tr_node piece)
     return tr_contact_row_of(world, piece)->touches.count;
 }
 
-/* Looks from the end with fewer, since a floor may have thousands. */
+static uint64_t hash_of_pair(tr_node a, tr_node b)
+{
+    return tr_hash_number(a) + tr_hash_number(b);
+}
+
+static tr_touch *look_up_touch(const tr_world *world, tr_node a, tr_node b)
+{
+    tr_touch *touch = tr_table_find(&world->contacts->touches, hash_of_pair(a, b));
+    while (touch && !(far_end(touch, a) == b && far_end(touch, b) == a))
+        touch = tr_table_find_next(&touch->link);
+    return touch;
+}
+
 static tr_touch *touch_between(const tr_world *world, tr_node a, tr_node b)
 {
     if (!tr_node_exists(world, a) || !tr_node_exists(world, b))
         return NULL;
     tr_node near = touch_count(world, a) <= touch_count(world, b) ? a : b, far = near == a ? b : a;
     const tr_contact_row *row = tr_contact_row_of(world, near);
+    if (row->touches.count > FEW_TOUCHES)
+        return look_up_touch(world, a, b);
     TR_EACH (touch, row->touches)
         if (far_end(*touch, near) == far)
             return *touch;
@@ -53,7 +70,8 @@ static tr_touch *touch_between(const tr_world *world, tr_node a, tr_node b)
 static void add_touch(const tr_world *world, tr_node a, tr_node b)
 {
     tr_touch *touch = TR_NEW(tr_touch);
-    *touch = (tr_touch){{a, b}, {touch_count(world, a), touch_count(world, b)}};
+    *touch = (tr_touch){.pieces = {a, b}, .places = {touch_count(world, a), touch_count(world, b)}};
+    tr_table_add(&world->contacts->touches, &touch->link, hash_of_pair(a, b));
     for (int end = 0; end < 2; end++) {
         tr_contact_row *row = tr_contact_row_of(world, touch->pieces[end]);
         TR_PUSH(row->touches, touch);
@@ -62,7 +80,10 @@ static void add_touch(const tr_world *world, tr_node a, tr_node b)
 
 static void drop_touch(const tr_world *world, tr_touch *touch)
 {
-    for (int end = 0; touch && end < 2; end++) {
+    if (!touch)
+        return;
+    tr_table_remove(&world->contacts->touches, &touch->link);
+    for (int end = 0; end < 2; end++) {
         tr_contact_row *row = tr_contact_row_of(world, touch->pieces[end]);
         tr_touch *last = row->touches.items[--row->touches.count];
         row->touches.items[touch->places[end]] = last;
@@ -433,14 +454,27 @@ void tr_contacts_report(tr_world *world, void (*report)(void *context, const tr_
     free(ended.items);
 }
 
+/* Either the piece's touches or the whole's parts give the answer, so it reads both in step until the shorter ends. */
+static bool piece_was_touching(const tr_world *world, tr_node piece, tr_node whole)
+{
+    size_t next = 0;
+    TR_EACH_IN_TREE (part, world, whole) {
+        if (next == touch_count(world, piece))
+            break;
+        const tr_touch *listed = tr_contact_row_of(world, piece)->touches.items[next++];
+        const tr_touch *direct = touch_between(world, piece, part);
+        if ((direct && direct->reported) ||
+            (listed->reported && tr_node_contains(world, whole, far_end(listed, piece))))
+            return true;
+    }
+    return false;
+}
+
 bool tr_nodes_were_touching(const tr_world *world, tr_node one, tr_node other)
 {
     tr_node near = touch_count(world, one) <= touch_count(world, other) ? one : other, far = near == one ? other : one;
-    TR_EACH_IN_TREE (piece, world, near) {
-        const tr_contact_row *row = tr_contact_row_of(world, piece);
-        TR_EACH (touch, row->touches)
-            if ((*touch)->reported && tr_node_contains(world, far, far_end(*touch, piece)))
-                return true;
-    }
+    TR_EACH_IN_TREE (piece, world, near)
+        if (piece_was_touching(world, piece, far))
+            return true;
     return false;
 }

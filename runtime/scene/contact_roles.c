@@ -115,6 +115,7 @@ void tr_contacts_destroy(tr_contacts *contacts)
     tr_sparse_free(&contacts->rows);
     free_words(&contacts->tags);
     free_words(&contacts->names);
+    tr_table_free(&contacts->touches);
     tr_roster_free(&contacts->changed);
     tr_roster_free(&contacts->veiled);
     tr_crowd_free(&contacts->ways);

@@ -7,6 +7,7 @@
 #include "scene/sweep.h"
 
 typedef struct {
+    tr_link link;
     tr_node pieces[2];
     size_t places[2]; /* among each piece's touches */
     bool reported;
@@ -40,6 +41,7 @@ struct tr_contacts {
     tr_sparse rows;
     unsigned roles_of_all;
     tr_table tags, names; /* of tr_role_word */
+    tr_table touches;     /* by their two pieces */
     tr_roster changed;
     tr_roster veiled; /* which the world's index leaves out */
     uint64_t travel;
