@@ -23,4 +23,4 @@ on message -name collected {object} {
     for {set i 0} {$i < 30} {incr i} { LiftObject $object 0.2; ScaleObject $object 0.93 0.93 0.93; Wait 0 }
     DeleteObject $object
 }
-on keydown -key escape {user} { if {$user == 1} StopMovie } ;# only when run alone
+on keydown -key escape StopMovie

@@ -48,9 +48,12 @@ static bool get_frame(tr_call *call)
     return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)call->stage->frame));
 }
 
+/* Escape means "quit" to someone alone. On a host, stopping would restart the world for everyone. */
 static bool stop_movie(tr_call *call)
 {
-    call->stage->stopping = true;
+    const tr_user *user = tr_stage_user(call->stage, tr_causing_user(call->script));
+    bool is_visitors_escape = user && user->id != TR_LOCAL_USER && user->keys_down[tr_key_by_name("escape")];
+    call->stage->stopping |= !is_visitors_escape;
     return true;
 }
 
@@ -83,7 +86,7 @@ const tr_command TR_TIME_COMMANDS[] = {
      "The frame's number: 0 as the top level starts, then 1, 2 and so on.",
      "puts [GetFrame]"},
     {"StopMovie", stop_movie, "", TR_QUERY,
-     "Ends the movie once this frame is finished.",
+     "Ends the movie once this frame is finished. On a host, it does nothing in answer to a visitor's Escape.",
      "Wait 1; StopMovie"},
     {0},
 };
