@@ -119,14 +119,43 @@ char *tr_host_reset_secret(tr_host *host, const tr_account *account)
     return secret;
 }
 
-/* A link holds the secret encrypted with XSalsa20, so the host need not store the secret, and ends the link by changing
- * the user's link key. A key only ever encrypts one secret, so the nonce can be fixed. */
-static void apply_link_key(const tr_host *host, tr_user_id user, unsigned char *bytes, size_t size)
+/* A link, and what a browser remembers, hold the secret encrypted with XSalsa20, so the host need not store the secret.
+ * The host ends a link by changing the user's link key. What is remembered lasts as long as the secret, so its key
+ * comes from the secret's hash. A key only ever encrypts one secret, so the nonce can be fixed. */
+static void apply_key(const tr_host *host, const tr_account *account, bool for_link, unsigned char *bytes, size_t size)
 {
-    const char *stored = tr_host_setting(host, "link key", user);
+    const char *link_key = tr_host_setting(host, "link key", account->id);
     unsigned char key[crypto_stream_KEYBYTES], nonce[crypto_stream_NONCEBYTES] = {0};
-    crypto_generichash(key, sizeof key, (const unsigned char *)stored, strlen(stored), NULL, 0);
+    if (for_link)
+        crypto_generichash(key, sizeof key, (const unsigned char *)link_key, strlen(link_key), NULL, 0);
+    else
+        crypto_generichash(key, sizeof key, account->secret_hash, TR_SECRET_HASH_SIZE, NULL, 0);
     crypto_stream_xor(bytes, bytes, size, nonce, key);
+}
+
+/* As `link-USER-HEX` or `remembered-USER-HEX`. */
+static char *encrypt_secret(const tr_host *host, const tr_account *account, bool for_link, const char *secret)
+{
+    unsigned char *bytes = tr_copy(secret, strlen(secret));
+    apply_key(host, account, for_link, bytes, strlen(secret));
+    char *hex = in_hex(bytes, strlen(secret));
+    char *text = tr_format("%s%" PRIu64 "-%s", for_link ? LINK_PREFIX : TR_REMEMBERED, account->id, hex);
+    free(bytes);
+    free(hex);
+    return text;
+}
+
+/* From `USER-HEX`. One whose key has changed gives a text that is nobody's secret. */
+static char *decrypt_secret(const tr_host *host, bool for_link, const char *text)
+{
+    unsigned char bytes[LONGEST_SECRET];
+    char *hex;
+    size_t size = 0;
+    const tr_account *account = tr_account_by_id(host->options.store, strtoull(text, &hex, 10));
+    if (!account || *hex++ != '-' || sodium_hex2bin(bytes, sizeof bytes, hex, strlen(hex), NULL, &size, NULL) != 0)
+        return tr_copy_text("");
+    apply_key(host, account, for_link, bytes, size);
+    return tr_copy(bytes, size);
 }
 
 char *tr_host_user_link(tr_host *host, const tr_account *account, const char *secret)
@@ -135,28 +164,11 @@ char *tr_host_user_link(tr_host *host, const tr_account *account, const char *se
         replace_key(host, "link key", account->id);
         tr_store_flush(host->options.store);
     }
-    unsigned char *bytes = tr_copy(secret, strlen(secret));
-    apply_link_key(host, account->id, bytes, strlen(secret));
-    char *invitation = tr_host_invitation(host, false), *encrypted = in_hex(bytes, strlen(secret));
-    char *link = tr_format("%s%csecret=%s%" PRIu64 "-%s", invitation, strchr(invitation, '#') ? '&' : '#', LINK_PREFIX,
-                           account->id, encrypted);
-    free(bytes);
-    free(encrypted);
+    char *invitation = tr_host_invitation(host, false), *key = encrypt_secret(host, account, true, secret);
+    char *link = tr_format("%s%csecret=%s", invitation, strchr(invitation, '#') ? '&' : '#', key);
+    free(key);
     free(invitation);
     return link;
-}
-
-/* From `USER-HEX`. A link that has been spent gives a text that is nobody's secret. */
-static char *secret_in_link(const tr_host *host, const char *key)
-{
-    unsigned char bytes[LONGEST_SECRET];
-    char *hex;
-    size_t size = 0;
-    tr_user_id user = strtoull(key, &hex, 10);
-    if (*hex++ != '-' || sodium_hex2bin(bytes, sizeof bytes, hex, strlen(hex), NULL, &size, NULL) != 0)
-        return tr_copy_text("");
-    apply_link_key(host, user, bytes, size);
-    return tr_copy(bytes, size);
 }
 
 tr_recognition tr_host_recognise(const tr_host *host, const char *offered)
@@ -166,8 +178,9 @@ tr_recognition tr_host_recognise(const tr_host *host, const char *offered)
         size_t size = strcspn(offered, " ");
         char *word = tr_copy(offered, size);
         bool is_link = tr_starts_with(word, LINK_PREFIX), is_remembered = tr_starts_with(word, TR_REMEMBERED);
-        char *secret = is_link ? secret_in_link(host, word + strlen(LINK_PREFIX))
-                               : tr_copy_text(word + (is_remembered ? strlen(TR_REMEMBERED) : 0));
+        const char *rest = is_link || is_remembered ? strchr(word, '-') + 1 : word;
+        bool is_encrypted = is_link || (is_remembered && strchr(rest, '-'));
+        char *secret = is_encrypted ? decrypt_secret(host, is_link, rest) : tr_copy_text(rest);
         uint8_t hash[TR_SECRET_HASH_SIZE];
         hash_secret(secret, hash);
         const tr_account *account = tr_account_by_secret(host->options.store, hash);
@@ -216,7 +229,9 @@ void tr_peer_redeem(tr_peer *peer, const tr_json *message)
     tr_host *host = peer->host;
     const char *admin_key = tr_json_text(message, "admin"), *key = tr_json_text(message, "secret");
     bool is_admin = tr_host_is_admin_key(host, admin_key);
-    tr_recognition found = key && !strchr(key, ' ') ? tr_host_recognise(host, key) : (tr_recognition){0};
+    /* What a browser remembers gives no roles, so it must not buy a secret that does. */
+    bool is_redeemable = key && !strchr(key, ' ') && !tr_starts_with(key, TR_REMEMBERED);
+    tr_recognition found = is_redeemable ? tr_host_recognise(host, key) : (tr_recognition){0};
     if (!is_admin && !found.account) {
         tr_peer_turn_away(peer, false, "%s", admin_key ? TR_SPENT_ADMIN_LINK : TR_SPENT_LINK);
     } else if (!is_admin && !tr_host_allows_line(host, found.account->id)) { /* each waits for the disk */
@@ -240,9 +255,10 @@ void tr_peer_put_credentials(const tr_peer *peer, tr_buffer *message)
 {
     if (!peer->secret)
         return;
-    char *secret = tr_format("%s%s", peer->roles_are_withheld ? TR_REMEMBERED : "", peer->secret);
-    tr_json_put_text(message, "secret", secret);
-    free(secret);
+    char *remembered = encrypt_secret(peer->host, peer->account, false, peer->secret);
+    tr_json_put_text(message, "secret", peer->roles_are_withheld ? remembered : peer->secret);
+    tr_json_put_text(message, "remembered", remembered);
+    free(remembered);
     if (!peer->host->options.open)
         tr_json_put_text(message, "token", tr_host_setting(peer->host, "token", 0));
 }

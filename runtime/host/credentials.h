@@ -4,7 +4,7 @@
 
 #include "host/state.h"
 
-/* Before a secret, it says that a browser offers it for a name that anyone could have typed. */
+/* Before a secret, plain or encrypted, it says that a browser offers it for a name that anyone could have typed. */
 #define TR_REMEMBERED "remembered-"
 
 #define TR_SPENT_ADMIN_LINK \

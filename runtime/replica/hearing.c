@@ -63,6 +63,8 @@ static void hear_credentials(tr_visitor *v, const tr_json *message)
         if (v->link.keep_token)
             v->link.keep_token(v->link.context, token);
     }
+    if (v->link.keep_remembered && key_in(message, "remembered"))
+        v->link.keep_remembered(v->link.context, key_in(message, "remembered"));
     if (secret) {
         tr_replace_text(&v->secrets, secret);
         if (v->link.keep_secret)
@@ -174,6 +176,12 @@ static void hear_people(tr_visitor *v, const tr_json *message)
     v->visit.people_version++;
 }
 
+static const char *after_first_line(const char *lines)
+{
+    const char *end = lines ? strchr(lines, '\n') : NULL;
+    return end ? end + 1 : NULL;
+}
+
 static void hear_chat(tr_visitor *v, const tr_json *message)
 {
     static const char *const kinds[] = {
@@ -182,7 +190,19 @@ static void hear_chat(tr_visitor *v, const tr_json *message)
     tr_news_kind kind = 0;
     while (kind < TR_HEARD_NOTICE && !(name && strcmp(name, kinds[kind]) == 0))
         kind++;
-    add_news(v, news_from(message, kind, "text"));
+    const tr_news *news = add_news(v, news_from(message, kind, "text"));
+    /* The host sends a line back to its writer, or a notice of why not. */
+    if (kind == TR_HEARD_NOTICE || (kind != TR_HEARD_TELL && news->user == v->visit.user))
+        tr_replace_text(&v->unconfirmed_lines, after_first_line(v->unconfirmed_lines));
+}
+
+void tr_visitor_report_unconfirmed(tr_visitor *v)
+{
+    for (const char *line = v->unconfirmed_lines; line; line = after_first_line(line))
+        add_news(v, (tr_news){TR_HEARD_NOTICE, .name = tr_copy_text(""), .to = tr_copy_text(""),
+                              .text = tr_format("The connection broke, so this may not have been sent: %.*s",
+                                                (int)strcspn(line, "\n"), line)});
+    tr_replace_text(&v->unconfirmed_lines, NULL);
 }
 
 static void hear_question(tr_visitor *v, const tr_json *message)

@@ -32,17 +32,9 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
-    void *owned[] = {v->token,
-                     v->admin_key,
-                     v->secrets,
-                     v->name,
-                     v->visit.trouble,
-                     v->visit.title,
-                     v->visit.question,
-                     v->visit.people.items,
-                     v->visit.fault,
-                     v->device,
-                     v};
+    void *owned[] = {v->token,         v->admin_key,   v->secrets,           v->name,
+                     v->visit.trouble, v->visit.title, v->visit.question,    v->visit.people.items,
+                     v->visit.fault,   v->device,      v->unconfirmed_lines, v};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
 }
@@ -109,6 +101,7 @@ void tr_visitor_disconnected(tr_visitor *v, const char *why)
         v->visit.trouble = tr_copy_text(why);
     if (v->visit.presence != TR_TURNED_AWAY)
         v->visit.presence = TR_CONNECTING;
+    tr_visitor_report_unconfirmed(v);
     tr_replace_text(&v->visit.question, NULL);
 }
 
@@ -247,8 +240,24 @@ const tr_walk_input *tr_visitor_steering(const tr_visitor *v)
     return &v->steering;
 }
 
+/* Other commands may have no answer, so nothing would confirm them. */
+static void await_echo(tr_visitor *v, const char *text)
+{
+    enum { MOST_UNCONFIRMED = 16 << 10 };
+    const char *earlier = v->unconfirmed_lines;
+    text += strspn(text, " ");
+    bool is_echoed = *text && !strchr(text, '\n') && (*text != '/' || tr_starts_with(text, "/msg "));
+    if (!is_echoed || (earlier && strlen(earlier) > MOST_UNCONFIRMED))
+        return;
+    char *lines = earlier ? tr_format("%s\n%s", earlier, text) : tr_copy_text(text);
+    free(v->unconfirmed_lines);
+    v->unconfirmed_lines = lines;
+}
+
 void tr_visitor_say(tr_visitor *v, const char *text)
 {
+    if (is_admitted(v))
+        await_echo(v, text);
     tr_buffer message = tr_json_begin("say");
     tr_json_put_text(&message, "text", text);
     send_message(v, message, is_admitted(v));

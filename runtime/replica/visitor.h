@@ -19,6 +19,8 @@ typedef struct {
     tr_world *world;
     uint64_t nonce;                                       /* random, so that no two visits give a request the same id */
     void (*keep_token)(void *context, const char *token); /* when it is replaced; may be NULL */
+    /* Before each secret, with a stand-in for it that brings no roles, for a shared computer; may be NULL. */
+    void (*keep_remembered)(void *context, const char *remembered);
 } tr_visitor_link;
 
 typedef struct {

@@ -21,6 +21,7 @@ struct tr_visitor {
     bool own_view;
     uint64_t camera; /* or 0 for the shared one */
     uint64_t question;
+    char *unconfirmed_lines; /* of chat that the host has yet to send back, with newlines between; or NULL */
 
     tr_news news[TR_NEWS_KEPT]; /* a ring */
     uint64_t news_added, news_taken;
@@ -31,5 +32,6 @@ struct tr_visitor {
 bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err);
 /* The next stance will count as a teleport, unless they are to go on looking the way that they do. */
 void tr_visitor_await_stance(tr_visitor *visitor, bool keeps_view);
+void tr_visitor_report_unconfirmed(tr_visitor *visitor);
 void tr_visitor_forget_people(tr_visitor *visitor);
 void tr_news_free(tr_news *news);

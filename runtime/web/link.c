@@ -35,18 +35,29 @@ static void fetch_asset(void *context, const char *hash)
     tr_js_fetch_asset(hash);
 }
 
-static void note_token(void *context, const char *token)
+static void note_text(void *context, const char *name, const char *value)
 {
     tr_buffer *events = &((tr_web_visit *)context)->events;
     tr_json_open(events, NULL, '{');
-    tr_json_put_text(events, "name", "token");
-    tr_json_put_text(events, "value", token);
+    tr_json_put_text(events, "name", name);
+    tr_json_put_text(events, "value", value);
     tr_json_close(events, '}');
+}
+
+static void note_token(void *context, const char *token)
+{
+    note_text(context, "token", token);
+}
+
+static void note_remembered(void *context, const char *remembered)
+{
+    note_text(context, "remembered", remembered);
 }
 
 void tr_web_link_open(tr_web_visit *v, const tr_json *credentials)
 {
     tr_visitor_link link = {v, send_on, backlog_of, want_asset, tr_web_note_secret, .keep_token = note_token};
+    link.keep_remembered = note_remembered;
     link.nonce = strtoull(tr_json_text(credentials, "nonce"), NULL, 10);
     v->visitor = tr_visitor_create(
         &link, &(tr_credentials){tr_json_text(credentials, "token"), tr_json_text(credentials, "admin"),

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { hostScript, openPage, openProfile, scratch, startHost, waitFor, withQuery, writeFile } from './harness.js';
+import { visit } from './visitor.js';
 
 const WORLD = `
     SetWorld -capacity 20
@@ -121,6 +122,23 @@ test("a moderator's name makes nobody a moderator, and a builder's gives the use
     assert.deepEqual((await selfOf(page)).roles, ['moderator']);
     await page.close();
     assert.deepEqual(await selfOf(await join(t, host.url, 'Mason')), { id: mason.id + 1, name: 'Mason2', roles: [] });
+});
+
+test("nothing that the browser has stored brings a builder's role", async (t) => {
+    const admin = await join(t, host.admin, 'Foreman');
+    const page = await join(t, host.url, 'Joiner');
+    const { id } = await selfOf(page);
+    await say(admin, '/role Joiner builder');
+    await waitFor(async () => (await selfOf(page)).roles.includes('builder'));
+    const stored = await page.evaluate(() => localStorage.getItem('troupe / secrets joiner'));
+    await page.close();
+    for (const secret of [stored, stored.replace('remembered-', '')]) {
+        const next = await visit(host.url, 'Next', { secrets: [secret] });
+        const { user, people } = await next.until((state) => state.people.length && state);
+        assert.equal(user === id, secret === stored);
+        assert.deepEqual(people.find((person) => person.id === user).roles, []);
+        await next.page.close();
+    }
 });
 
 test('whoever asks to be remembered keeps their role', async (t) => {

@@ -69,6 +69,7 @@ import { Connection } from "./connection.js";
  * @property {State} state
  * @property {News} news
  * @property {string} secret to keep, and to offer first at the next `join`
+ * @property {string} remembered before each `secret`: a stand-in for it that brings no roles
  * @property {string} token the invitation's, when it has been replaced
  * @property {{kind: "chat" | "answer" | "help", text: string}} wish a key has asked for that part of the page
  * @property {void} frame after each step of the world, drawn or not

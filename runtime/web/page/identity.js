@@ -191,7 +191,8 @@ function forget(secret) {
 /** @param {string} name @returns {import('./engine.js').Credentials} */
 export function credentialsFor(name) {
     const trusted = secretsOn(TRUSTED);
-    const kept = secretsOn(shelfFor(name)).map((secret) => (trusted.includes(secret) ? '' : REMEMBERED) + secret);
+    const goesAsItIs = (/** @type {string} */ secret) => trusted.includes(secret) || secret.startsWith(REMEMBERED);
+    const kept = secretsOn(shelfFor(name)).map((secret) => (goesAsItIs(secret) ? secret : REMEMBERED + secret));
     return {
         name: name || undefined,
         token: linkFields().get('token') ?? undefined,
@@ -229,13 +230,15 @@ function setUpLeaving(engine, forgetSelf) {
 }
 
 /**
- * Keeps the secret under the name that they gave, and under each that they come to have. A moderator's is not kept,
- * unless they ask.
+ * Keeps the secret's stand-in, which brings no roles, under the name that they gave and under each that they come to
+ * have. Nothing of a moderator's is kept. The secret itself is kept only if they ask.
  * @param {import('./engine.js').Engine} engine @param {string} givenName
  */
 export function keepIdentity(engine, givenName) {
     let secret = '';
+    let remembered = '';
     let kept = '';
+    const forgetSelf = () => [secret, remembered].forEach(forget);
     const isTrusted = () => secretsOn(TRUSTED).includes(secret);
     const follow = () => {
         const self = engine.state.people.find(({ id }) => id === engine.state.user);
@@ -246,16 +249,19 @@ export function keepIdentity(engine, givenName) {
         byId('admin-note').hidden = !self.roles.length;
         byId('trust').setAttribute('aria-pressed', String(isTrusted()));
         if (!isTrusted() && self.roles.some((role) => role === 'admin' || role === 'moderator')) {
-            forget(secret);
+            forgetSelf();
             return;
         }
-        if (givenName) shelve(secret, shelfFor(givenName));
-        if (shelve(secret, shelfFor(self.name))) keep('name', self.name);
+        const [wanted, unwanted] = isTrusted() ? [secret, remembered] : [remembered, secret];
+        if (unwanted !== wanted) forget(unwanted);
+        if (givenName) shelve(wanted, shelfFor(givenName));
+        if (shelve(wanted, shelfFor(self.name))) keep('name', self.name);
     };
+    engine.on('remembered', (issued) => (remembered = issued));
     engine.on('state', follow);
     engine.on('secret', (issued) => {
         session = { name: givenName, secret: issued };
-        secret = issued.replace(REMEMBERED, '');
+        secret = issued;
         follow();
     });
     engine.on('token', (token) => changeAddress((fields) => fields.set('token', token)));
@@ -264,5 +270,5 @@ export function keepIdentity(engine, givenName) {
         else shelve(secret, TRUSTED);
         follow();
     };
-    setUpLeaving(engine, () => forget(secret));
+    setUpLeaving(engine, forgetSelf);
 }
