@@ -10,7 +10,8 @@ const isMagenta = (r, g, b) => r > 200 && g < 60 && b > 200;
 test('a hidden text reaches the page only when it is shown, and is then drawn', async (t) => {
     const host = await hostScript(`
         SetStage -background black
-        SetCameraPosition 0 0 -10
+        SetCameraPosition 0 0 10
+        CameraPointAt 0 0 0
         CreateText "Wombat" -name answer -size 2 -color magenta -visible 0
         on command -name show { SetObject answer -visible 1 }
     `);
