@@ -1,14 +1,16 @@
 #include "host/lookalikes.h"
 
+#include "base/encoding.h"
 #include "base/table.h"
 #include "host/nickname.h"
 
+#include <glib.h>
 #include <string.h>
 #include <unicode/uspoof.h>
 
-/* A skeleton depends on case: capital I looks like l, and small i does not. So a name has one as it is written, and one
- * in lower case. */
-enum { AS_WRITTEN, IN_LOWER_CASE, SKELETONS };
+/* A skeleton depends on case: capital I looks like l, and Cyrillic ka is listed as K only when it is a capital. So a
+ * name has one as it is written, and one in each case. */
+enum { AS_WRITTEN, IN_LOWER_CASE, IN_UPPER_CASE, SKELETONS };
 
 /* In bytes. One character can stand for a phrase of 33. */
 enum { LONGEST_SKELETON = 64 * TR_LONGEST_NICKNAME };
@@ -58,10 +60,24 @@ static char *folded_skeleton(const tr_lookalikes *index, char *text)
     return folded;
 }
 
+static char *in_case(const char *name, int which)
+{
+    if (which != IN_UPPER_CASE)
+        return which == AS_WRITTEN ? tr_copy_text(name) : tr_nickname_key(name);
+    /* Latin letters stay small, or i would look like l. */
+    tr_buffer text = {0};
+    tr_buffer_append(&text, "", 0);
+    for (; *name; name = g_utf8_next_char(name)) {
+        gunichar c = g_utf8_get_char(name);
+        tr_append_code_point(&text, c < 0x80 ? c : g_unichar_toupper(c));
+    }
+    return text.items;
+}
+
 static uint64_t hash_of(const tr_lookalikes *index, const char *name, int which)
 {
     /* Twice, since folding the case gives letters that have skeletons of their own: M becomes m, which is rn. */
-    char *once = folded_skeleton(index, which == AS_WRITTEN ? tr_copy_text(name) : tr_nickname_key(name));
+    char *once = folded_skeleton(index, in_case(name, which));
     char *twice = folded_skeleton(index, once);
     uint64_t hash = tr_hash_bytes(twice, strlen(twice));
     free(twice);
