@@ -14,7 +14,7 @@ DIALECT := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -fno-math-errno -DTR_VER
 LANGUAGE := $(DIALECT) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 # For tclInt.h, which says how an array holds its elements, and has variable resolvers.
 TCL_PRIVATE := -DHAVE_UNISTD_H $(addprefix -isystem $(shell pkg-config --variable=includedir tcl8.6)/tcl-private/,generic unix)
-$(BUILD)/runtime/script/elements.% $(BUILD)/runtime/script/sharing.%: private LANGUAGE += $(TCL_PRIVATE)
+$(BUILD)/runtime/script/variables/%: private LANGUAGE += $(TCL_PRIVATE)
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
 
 # The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
@@ -23,13 +23,17 @@ SHAREABLE := -fPIC -fvisibility=hidden
 compile = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
-WEB_SOURCES := $(wildcard runtime/web/*.c)
-SOURCES := $(filter-out $(WEB_SOURCES),$(wildcard runtime/*/*.c))
-IMPORTER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/import/*.c))
-CORE := $(patsubst %.c,$(BUILD)/%.o,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
-CLI := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/package.c,$(filter runtime/cli/%,$(SOURCES))))
+# Of those folders and all within them.
+files_in = $(sort $(shell find $(1) -name '$(2)'))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+WEB_SOURCES := $(call files_in,runtime/platform/web,*.c)
+SOURCES := $(filter-out $(WEB_SOURCES) runtime/import/terrain/%,$(call files_in,runtime,*.c))
+IMPORTER := $(call objects_of,$(filter runtime/import/%,$(SOURCES)))
+CORE := $(call objects_of,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
+CLI := $(call objects_of,$(filter-out %/package.c,$(filter runtime/cli/%,$(SOURCES))))
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
-TEST_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
+TEST_SOURCES := $(call files_in,tests/unit tests/support,*.c)
 CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
 BENCH_SOURCES := $(CROWD_SOURCES) tests/bench/bare.c
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
@@ -88,7 +92,7 @@ $(BUILD)/tests/bench/osg: tests/bench/osg.cpp
 	@mkdir -p $(@D) && echo "compile $<"
 	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
 
-FORMATTED := $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(wildcard runtime/*/*.h tests/*/*.h tests/bench/*.cpp)
+FORMATTED := $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(call files_in,runtime tests,*.h) tests/bench/osg.cpp
 SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging/unpack-nginx
 
 format:

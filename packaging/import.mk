@@ -1,7 +1,7 @@
 # The importer's tests, the fuzzers, and the benchmarks that are written in C. Included by build.mk.
 
 READERS := $(filter-out %/main.o,$(IMPORTER))
-IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import_%,$(TEST_PROGRAMS))
+IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import/%,$(TEST_PROGRAMS))
 $(IMPORT_TESTS): $(READERS)
 # Once more, since the readers come after it on the command line.
 $(IMPORT_TESTS): private LDLIBS := $(BUILD)/libtroupe.a $(LDLIBS)
@@ -13,8 +13,8 @@ FUZZED_READERS := asc ply point_cloud s3d vrml
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 PLAIN_FUZZERS := $(filter-out reader,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZERS := $(FUZZED_READERS) $(PLAIN_FUZZERS)
-FUZZED_FOLDERS := base asset land import scene motion wire replica stage io store host
-FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(wildcard $(FUZZED_FOLDERS:%=runtime/%/*.c))))
+FUZZED_FOLDERS := base asset land import scene collision animation character physics stage net load replay server
+FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(filter $(addsuffix /%,$(FUZZED_FOLDERS:%=runtime/%)),$(SOURCES))))
 fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: fuzz $(FUZZERS:%=fuzz-%)

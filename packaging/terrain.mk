@@ -1,7 +1,7 @@
 # The importer of terrain files, which is built wherever GDAL is found. Included by import.mk.
 
 TERRAIN_SOURCES := $(wildcard runtime/import/terrain/*.c)
-FORMATTED += $(TERRAIN_SOURCES) $(wildcard runtime/import/terrain/*.h)
+FORMATTED += $(TERRAIN_SOURCES)
 
 ifeq ($(shell pkg-config --exists gdal && echo found),found)
 TERRAIN_IMPORTER := $(BUILD)/troupe-import-terrain
@@ -10,7 +10,7 @@ lint: $(TERRAIN_SOURCES:%.c=$(BUILD)/%.checked)
 $(BUILD)/runtime/import/terrain/%: private LANGUAGE += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags gdal))
 
 $(TERRAIN_IMPORTER): $(TERRAIN_SOURCES:%.c=$(BUILD)/%.o) \
-    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job sample serve side_file voids words) $(BUILD)/libtroupe.a
+    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job serve side_file voids text/sample text/words) $(BUILD)/libtroupe.a
 	@echo "link $@"
 	@$(link) -o $@ $^ $(shell pkg-config --libs gdal) $(LDLIBS)
 

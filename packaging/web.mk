@@ -1,4 +1,4 @@
-# The viewer for browsers: runtime/web/ and the portable folders as WebAssembly, with the page beside it in $(BUILD)/web.
+# The viewer for browsers: runtime/platform/web/ and the portable folders as WebAssembly, with the page beside it in $(BUILD)/web.
 
 # Through ccache, if the desktop's compiler is. Debian's Emscripten finds its own modules only on Debian's Node path.
 EMCC ?= $(filter ccache,$(CC)) emcc
@@ -7,9 +7,11 @@ WEB_CFLAGS ?= -O2
 emcc = NODE_PATH=/usr/share/nodejs $(EMCC)
 
 WASM := $(BUILD)/wasm
-PORTABLE := $(wildcard $(patsubst %,runtime/%/*.c,base asset land scene motion render wire replica ui))
-WEB_LIBRARIES := $(wildcard runtime/web/*.js)
-PAGE := $(patsubst runtime/web/page/%,$(BUILD)/web/%,$(wildcard runtime/web/page/*.*))
+PORTABLE_FOLDERS := base asset land scene collision animation character audio render net/protocol net/replica net/visitor \
+    replay/film ui
+PORTABLE := $(filter-out runtime/ui/window/%,$(call files_in,$(PORTABLE_FOLDERS:%=runtime/%),*.c))
+WEB_LIBRARIES := $(wildcard runtime/platform/web/*.js)
+PAGE := $(patsubst runtime/platform/web/page/%,$(BUILD)/web/%,$(wildcard runtime/platform/web/page/*.*))
 WEB_PROBES := $(wildcard tests/web/*.c)
 
 WEB_LANGUAGE := $(DIALECT) -isystem $(WASM)/include
@@ -43,7 +45,7 @@ $(WEB_PROBES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libtroupe.a
 $(WEB_PROBES:%.c=$(BUILD)/%.js): $(BUILD)/%.js: $(WASM)/%.o $(WASM)/libportable.a
 	@mkdir -p $(@D) && $(emcc) $(WEB_CFLAGS) -sENVIRONMENT=web -sFILESYSTEM=0 -sSINGLE_FILE=1 -o $@ $^
 
-$(PAGE): $(BUILD)/web/%: runtime/web/page/%
+$(PAGE): $(BUILD)/web/%: runtime/platform/web/page/%
 	@mkdir -p $(@D) && cp $< $@
 
 # An archive, so that the viewer takes only the files that it calls.

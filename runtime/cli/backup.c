@@ -1,5 +1,5 @@
 #include "cli/options.h"
-#include "store/store.h"
+#include "server/store/store.h"
 
 #include <signal.h>
 

@@ -1,8 +1,8 @@
 /* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
 #include "base/clock.h"
-#include "cli/guest.h"
-#include "cli/home.h"
-#include "cli/interrupt.h"
+#include "app/guest.h"
+#include "platform/linux/home.h"
+#include "platform/linux/interrupt.h"
 #include "cli/options.h"
 #include "script/script.h"
 

@@ -1,6 +1,6 @@
-#include "script/check.h"
+#include "script/check/check.h"
 
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/options.h"
 
 #include <stdio.h>

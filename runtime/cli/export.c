@@ -1,9 +1,9 @@
 #include "base/file.h"
-#include "cli/export_folder.h"
-#include "cli/home.h"
-#include "cli/interrupt.h"
-#include "cli/render_bar.h"
-#include "host/reel_writer.h"
+#include "app/film/export_folder.h"
+#include "platform/linux/home.h"
+#include "platform/linux/interrupt.h"
+#include "app/film/progress_bar.h"
+#include "replay/film_writer.h"
 
 #include <dirent.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* The reference, written from the tables: for the terminal, or as Markdown for docs/reference.md. */
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/manual.h"
 #include "cli/options.h"
-#include "script/reference.h"
+#include "script/help/reference.h"
 
 #include <stdio.h>
 #include <string.h>

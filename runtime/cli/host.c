@@ -1,16 +1,16 @@
 /* `troupe host`: runs a script over and over as a shared world. */
 #include "base/clock.h"
 #include "base/file.h"
-#include "cli/home.h"
-#include "cli/interrupt.h"
-#include "cli/playbill.h"
+#include "platform/linux/home.h"
+#include "platform/linux/interrupt.h"
+#include "app/launch_options.h"
 #include "cli/qr_code.h"
-#include "cli/shell.h"
-#include "cli/supervisor.h"
-#include "host/delivery.h"
-#include "host/gateway.h"
-#include "io/listener.h"
-#include "script/production.h"
+#include "app/shell.h"
+#include "app/supervisor.h"
+#include "server/delivery.h"
+#include "server/gateway.h"
+#include "net/socket/listener.h"
+#include "app/reloader.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,12 +1,12 @@
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/options.h"
-#include "cli/progress.h"
-#include "scene/name.h"
+#include "app/progress.h"
+#include "scene/components/name.h"
 #include "scene/node.h"
 #include "scene/query.h"
-#include "scene/rig.h"
+#include "scene/components/rig.h"
 
 #include <stdio.h>
 

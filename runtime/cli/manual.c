@@ -1,8 +1,8 @@
 #include "cli/manual.h"
 
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/options.h"
-#include "script/command.h"
+#include "script/binding/command.h"
 
 #include <string.h>
 

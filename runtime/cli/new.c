@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/options.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "base/file.h"
-#include "cli/forecast.h"
-#include "cli/interrupt.h"
-#include "cli/output_name.h"
-#include "cli/render_bar.h"
-#include "desktop/film.h"
+#include "app/film/forecast.h"
+#include "platform/linux/interrupt.h"
+#include "app/film/output_name.h"
+#include "app/film/progress_bar.h"
+#include "app/film/film.h"
 #include "scene/blend.h"
 
 #include <signal.h>

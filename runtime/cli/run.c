@@ -1,7 +1,7 @@
 #include "base/clock.h"
-#include "cli/home.h"
-#include "cli/movie.h"
-#include "cli/player.h"
+#include "platform/linux/home.h"
+#include "app/movie.h"
+#include "app/player.h"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* The viewer is an ordinary script, lib/view.tcl. */
-#include "cli/home.h"
+#include "platform/linux/home.h"
 #include "cli/options.h"
 
 int tr_view_subcommand(const tr_options *options)

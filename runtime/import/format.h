@@ -1,7 +1,7 @@
 /* The table of formats. To add one, write a file that defines a reader, and give it a row in format.c. */
 #pragma once
 
-#include "import/sample.h"
+#include "import/text/sample.h"
 
 typedef struct {
     bool (*recognise)(const tr_sample *sample);

@@ -2,7 +2,7 @@
  * far out is measured from a local origin, which its node holds in doubles. */
 #pragma once
 
-#include "import/words.h"
+#include "import/text/words.h"
 
 typedef TR_ARRAY(tr_vec3) tr_points;
 

@@ -1,6 +1,6 @@
 #include "render/depth_range.h"
 
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/transform.h"
 
 /* Of the distance to the ground or the water: enough for a shore to keep within a pixel, and well clear of trees. */

@@ -1,8 +1,8 @@
 /* Keeps depths apart from the air, where the lens's own near plane would make distant shores flicker. */
 #pragma once
 
-#include "render/draw_list.h"
-#include "render/overlay.h"
+#include "render/mesh/draw_list.h"
+#include "render/overlay/overlay.h"
 #include "render/renderer.h"
 
 /* About how far the eye is from the nearest ground. It changes smoothly as the eye moves. */

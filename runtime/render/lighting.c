@@ -2,9 +2,9 @@
 
 #include "land/sky.h"
 #include "scene/blend.h"
-#include "scene/material.h"
+#include "scene/components/material.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/transform.h"
 
 /* From above, over the first camera's left shoulder, so that shadows show and the three faces of a cube differ. */

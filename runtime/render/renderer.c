@@ -1,10 +1,10 @@
 #include "render/renderer.h"
 
 #include "render/depth_range.h"
-#include "render/shadow.h"
-#include "render/sketch.h"
-#include "render/target.h"
-#include "scene/sign.h"
+#include "render/mesh/shadow.h"
+#include "render/overlay/quad_batch.h"
+#include "render/gpu/target.h"
+#include "scene/components/sign.h"
 
 #include <string.h>
 

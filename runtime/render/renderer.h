@@ -1,8 +1,8 @@
 /* Draws a world. Every function needs the OpenGL context that the renderer was made in to be current. */
 #pragma once
 
-#include "render/crew.h"
-#include "render/panel.h"
+#include "base/jobs.h"
+#include "render/overlay/panel.h"
 #include "render/typesetter.h"
 #include "render/view.h"
 

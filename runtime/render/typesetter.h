@@ -1,7 +1,7 @@
 /* Turns text into pictures for the renderer, which knows no font library. Lengths are in ems. */
 #pragma once
 
-#include "scene/wording.h"
+#include "scene/components/text_metrics.h"
 
 /* Its lines are TR_LINE_PITCH apart, in a box as wide as the widest of them. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "render/view.h"
 
-#include "scene/material.h"
+#include "scene/components/material.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 

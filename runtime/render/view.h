@@ -1,7 +1,7 @@
 /* A point of view. Drawing is relative to the eye, so that floats keep their precision anywhere in the world. */
 #pragma once
 
-#include "scene/belonging.h"
+#include "scene/components/ownership.h"
 
 typedef struct {
     tr_vec3 eye;

@@ -1,16 +1,16 @@
 #include "scene/accessors.h"
 
-#include "scene/body.h"
-#include "scene/flight.h"
-#include "scene/label.h"
-#include "scene/lifetime.h"
-#include "scene/name.h"
+#include "scene/components/body.h"
+#include "scene/components/velocity.h"
+#include "scene/components/label.h"
+#include "scene/components/lifetime.h"
+#include "scene/components/name.h"
 #include "scene/query.h"
 #include "scene/record.h"
-#include "scene/rig.h"
-#include "scene/solid.h"
-#include "scene/substance.h"
-#include "scene/tag.h"
+#include "scene/components/rig.h"
+#include "scene/components/solid.h"
+#include "scene/components/physics_material.h"
+#include "scene/components/tag.h"
 
 #include <string.h>
 

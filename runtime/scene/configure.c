@@ -1,15 +1,15 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
-#include "scene/belonging.h"
-#include "scene/flight.h"
-#include "scene/footing.h"
-#include "scene/name.h"
-#include "scene/outdoors.h"
+#include "scene/components/ownership.h"
+#include "scene/components/velocity.h"
+#include "scene/outdoors/grounding.h"
+#include "scene/components/name.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/substance.h"
-#include "scene/tag.h"
+#include "scene/components/physics_material.h"
+#include "scene/components/tag.h"
 #include "scene/transform.h"
-#include "scene/wording.h"
+#include "scene/components/text_metrics.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "scene/copying.h"
 
-#include "scene/groundwork.h"
-#include "scene/lifetime.h"
+#include "scene/outdoors/earthworks.h"
+#include "scene/components/lifetime.h"
 #include "scene/record.h"
 
 bool tr_node_keeps_angles(const tr_world *world, tr_node node)

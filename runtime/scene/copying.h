@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scene/node.h"
-#include "scene/rig.h"
+#include "scene/components/rig.h"
 
 /* Whether its orientation was last given as yaw, pitch and roll. */
 bool tr_node_keeps_angles(const tr_world *world, tr_node node);

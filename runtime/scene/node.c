@@ -1,14 +1,14 @@
 /* Making, copying and deleting objects. */
 #include "scene/node.h"
 
-#include "scene/body.h"
-#include "scene/flight.h"
-#include "scene/label.h"
-#include "scene/lifetime.h"
-#include "scene/name.h"
+#include "scene/components/body.h"
+#include "scene/components/velocity.h"
+#include "scene/components/label.h"
+#include "scene/components/lifetime.h"
+#include "scene/components/name.h"
 #include "scene/record.h"
-#include "scene/substance.h"
-#include "scene/tag.h"
+#include "scene/components/physics_material.h"
+#include "scene/components/tag.h"
 
 #include <string.h>
 

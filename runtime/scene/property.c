@@ -1,9 +1,9 @@
 #include "scene/property.h"
 
 #include "scene/accessors.h"
-#include "scene/body.h"
+#include "scene/components/body.h"
 #include "scene/record.h"
-#include "scene/substance.h"
+#include "scene/components/physics_material.h"
 
 #include <string.h>
 

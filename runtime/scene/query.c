@@ -1,11 +1,11 @@
 #include "scene/query.h"
 
-#include "scene/body.h"
-#include "scene/ground_sweep.h"
-#include "scene/landforms.h"
-#include "scene/outdoors.h"
+#include "scene/components/body.h"
+#include "collision/ground_sweep.h"
+#include "scene/outdoors/landforms.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/record.h"
-#include "scene/rig.h"
+#include "scene/components/rig.h"
 
 static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *record)
 {

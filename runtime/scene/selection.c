@@ -1,11 +1,11 @@
 #include "scene/selection.h"
 
-#include "scene/ground_sweep.h"
-#include "scene/material.h"
+#include "collision/ground_sweep.h"
+#include "scene/components/material.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/tag.h"
+#include "scene/components/tag.h"
 
 /* So few objects are quicker to try one by one than to search for. */
 enum { FEW = 16 };

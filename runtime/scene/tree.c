@@ -1,6 +1,6 @@
 /* The links between objects and their parts. Nothing here recurses, so nesting has no limit. */
 #include "base/text.h"
-#include "scene/name.h"
+#include "scene/components/name.h"
 #include "scene/property.h"
 #include "scene/record.h"
 

@@ -1,10 +1,10 @@
 #include "scene/world.h"
 
-#include "scene/groundwork.h"
-#include "scene/name.h"
+#include "scene/outdoors/earthworks.h"
+#include "scene/components/name.h"
 #include "scene/property.h"
 #include "scene/record.h"
-#include "scene/substance.h"
+#include "scene/components/physics_material.h"
 
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_NAMES] = sizeof(tr_name_row),

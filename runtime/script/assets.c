@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "script/rights.h"
 #include "script/watchdog.h"
-#include "stage/deed.h"
+#include "stage/input_event.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "script/embedded.h"
 
 #include "base/file.h"
-#include "script/outline.h"
+#include "script/variables/outline.h"
 #include "script/run.h"
 #include "script/source.h"
 

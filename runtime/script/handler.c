@@ -1,7 +1,7 @@
 #include "script/handler.h"
 
-#include "scene/contact.h"
-#include "scene/tag.h"
+#include "collision/contact.h"
+#include "scene/components/tag.h"
 #include "script/handler_index.h"
 #include "script/run.h"
 

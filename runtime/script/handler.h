@@ -1,7 +1,7 @@
 /* The handlers that `on` declares. */
 #pragma once
 
-#include "script/command.h"
+#include "script/binding/command.h"
 
 /* The command `on`. */
 bool tr_declare_handler(tr_call *call);

@@ -3,8 +3,8 @@
  * and an event looks up all of its own. Terms are hashes: a collision only offers an event to one more handler. */
 #include "script/handler_index.h"
 
-#include "scene/name.h"
-#include "scene/tag.h"
+#include "scene/components/name.h"
+#include "scene/components/tag.h"
 #include "script/handler.h"
 
 #include <string.h>

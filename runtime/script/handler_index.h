@@ -1,7 +1,7 @@
 /* Handlers, filed so that an event finds its own without looking at all the others. */
 #pragma once
 
-#include "script/closure.h"
+#include "script/variables/closure.h"
 
 struct tr_handler {
     uint64_t order;

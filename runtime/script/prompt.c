@@ -1,6 +1,6 @@
 #include "script/prompt.h"
 
-#include "script/outline.h"
+#include "script/variables/outline.h"
 #include "script/run.h"
 #include "script/ticks.h"
 

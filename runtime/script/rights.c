@@ -1,7 +1,7 @@
 #include "script/rights.h"
 
 #include "base/file.h"
-#include "script/convert.h"
+#include "script/binding/convert.h"
 #include "script/source.h"
 
 #include <string.h>

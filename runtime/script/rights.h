@@ -1,7 +1,7 @@
 /* A restricted script runs in a safe interpreter. Its parent, the warden, runs lib/warden.tcl and nothing else. */
 #pragma once
 
-#include "io/load.h"
+#include "load/load.h"
 #include "script/state.h"
 
 /* After the script's folder is known. It sets `script->interp`, with Tcl's library loaded. */

@@ -3,7 +3,7 @@
 #include "script/embedded.h"
 #include "script/fault.h"
 #include "script/handler.h"
-#include "script/persist.h"
+#include "script/variables/persist.h"
 #include "script/watchdog.h"
 
 #include <inttypes.h>

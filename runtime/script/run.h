@@ -1,7 +1,7 @@
 /* Runs: the top level, a handler's turn or a spawned script. Each is a coroutine that can wait on the movie's clock. */
 #pragma once
 
-#include "script/command.h"
+#include "script/binding/command.h"
 
 /* What a run was started from, for reporting its faults. */
 typedef struct {

@@ -2,15 +2,15 @@
 
 #include "base/file.h"
 #include "script/assets.h"
-#include "script/closure.h"
+#include "script/variables/closure.h"
 #include "script/handler.h"
-#include "script/outline.h"
-#include "script/persist.h"
+#include "script/variables/outline.h"
+#include "script/variables/persist.h"
 #include "script/prompt.h"
 #include "script/rights.h"
 #include "script/seeding.h"
 #include "script/source.h"
-#include "script/watch.h"
+#include "script/variables/watch.h"
 #include "script/watchdog.h"
 
 static const char *const WORDS[TR_WORD_COUNT] = {

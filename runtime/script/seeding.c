@@ -1,6 +1,6 @@
 #include "script/seeding.h"
 
-#include "stage/deed.h"
+#include "stage/input_event.h"
 
 bool tr_seed_random(tr_script *script, uint64_t seed)
 {

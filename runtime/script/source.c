@@ -2,8 +2,8 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "script/convert.h"
-#include "script/outline.h"
+#include "script/binding/convert.h"
+#include "script/variables/outline.h"
 #include "script/rights.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
-#include "io/local_file.h"
+#include "load/local_file.h"
 
 #include <string.h>
 

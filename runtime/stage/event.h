@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/keys.h"
-#include "scene/belonging.h"
+#include "scene/components/ownership.h"
 
 typedef enum {
     TR_START_MOVIE,

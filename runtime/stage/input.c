@@ -1,6 +1,6 @@
 #include "stage/input.h"
 
-#include "stage/deed.h"
+#include "stage/input_event.h"
 #include "stage/draining.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "stage/spawn.h"
 
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/transform.h"
 
 enum { PLACES = 16 };

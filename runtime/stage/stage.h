@@ -1,9 +1,9 @@
 /* One running movie: a world, its clock, its input, and the order of a frame. */
 #pragma once
 
-#include "motion/clips.h"
-#include "motion/movers.h"
-#include "motion/score.h"
+#include "animation/clips.h"
+#include "animation/movers.h"
+#include "animation/score.h"
 #include "stage/event.h"
 #include "stage/users.h"
 

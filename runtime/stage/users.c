@@ -1,10 +1,10 @@
 #include "stage/users.h"
 
-#include "motion/avatar.h"
-#include "scene/label.h"
+#include "character/avatar.h"
+#include "scene/components/label.h"
 #include "scene/property.h"
 #include "scene/transform.h"
-#include "stage/deed.h"
+#include "stage/input_event.h"
 #include "stage/input.h"
 #include "stage/spawn.h"
 #include "stage/views.h"

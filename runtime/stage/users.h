@@ -3,8 +3,8 @@
 
 #include "base/keys.h"
 #include "base/table.h"
-#include "motion/walk.h"
-#include "scene/belonging.h"
+#include "character/walk.h"
+#include "scene/components/ownership.h"
 
 typedef enum { TR_NOBODY_BUILDS, TR_ADMINS_BUILD, TR_BUILDERS_BUILD, TR_EVERYONE_BUILDS } tr_build_rule;
 

@@ -2,8 +2,8 @@
 
 #include "scene/property.h"
 #include "scene/transform.h"
-#include "scene/waters.h"
-#include "stage/deed.h"
+#include "scene/outdoors/waters.h"
+#include "stage/input_event.h"
 
 static tr_node shared_camera(const tr_stage *stage)
 {

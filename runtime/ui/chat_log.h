@@ -1,7 +1,7 @@
 /* What has been said: as a log that fades, and as bubbles over those who said it. Times are real seconds. */
 #pragma once
 
-#include "replica/visitor.h"
+#include "net/visitor/visitor.h"
 #include "ui/hud.h"
 
 enum { TR_MOST_REMARKS = 500 };

@@ -6,7 +6,7 @@
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
-#include "ui/workbench.h"
+#include "ui/building/build_tool.h"
 
 typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL } tr_typing;
 

@@ -1,5 +1,5 @@
 /* What a visitor has begun and not finished, as JSON, so that a page can carry it across being loaded again. */
-#include "replica/requests.h"
+#include "net/visitor/requests.h"
 #include "ui/console_state.h"
 
 void tr_console_write_drafts(const tr_console *c, tr_buffer *out)

@@ -2,7 +2,7 @@
  * for each drawing, in ems that follow the window's size. */
 #pragma once
 
-#include "render/panel.h"
+#include "render/overlay/panel.h"
 #include "render/view.h"
 #include "ui/line.h"
 

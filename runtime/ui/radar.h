@@ -1,7 +1,7 @@
 /* A map of the people and builds around a walker, with the way that they look at its top. */
 #pragma once
 
-#include "replica/visitor.h"
+#include "net/visitor/visitor.h"
 #include "ui/hud.h"
 
 /* In metres, from its middle to its rim. */

@@ -1,6 +1,6 @@
 #include "ui/viewpoint.h"
 
-#include "scene/picking.h"
+#include "collision/picking.h"
 #include "scene/transform.h"
 
 static const double DEGREES_PER_HEIGHT = 150, STEEPEST = 85, USUAL_PITCH = 12, ZOOM_PER_NOTCH = 0.85;

@@ -1,7 +1,7 @@
 /* Where a visitor looks from: the camera that the script gives them, or their own place in or behind their avatar. */
 #pragma once
 
-#include "replica/visitor.h"
+#include "net/visitor/visitor.h"
 #include "ui/orbit.h"
 
 typedef struct {

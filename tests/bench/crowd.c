@@ -6,11 +6,11 @@
 #include "crowd_log.h"
 
 #include "base/clock.h"
-#include "io/socket.h"
-#include "wire/field.h"
-#include "wire/json.h"
-#include "wire/state.h"
-#include "wire/walking.h"
+#include "net/socket/socket.h"
+#include "net/protocol/field.h"
+#include "base/json.h"
+#include "net/protocol/state.h"
+#include "net/protocol/walking.h"
 
 #include <stdio.h>
 

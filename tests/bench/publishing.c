@@ -1,11 +1,11 @@
 /* What the publisher costs with N avatars walking over 300 m square, each watched by its own viewer, and
  * PACKED of them within 20 m square.
  *   usage: publishing ?N? ?PACKED? */
-#include "host/publisher.h"
-#include "motion/avatar.h"
-#include "scene/label.h"
+#include "net/publish/publisher.h"
+#include "character/avatar.h"
+#include "scene/components/label.h"
 #include "scene/transform.h"
-#include "wire/state.h"
+#include "net/protocol/state.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 /* A host must survive whatever its visitors send. Each line is a message: a digit for who sends it, and then either a
  * JSON object or the bytes of a binary one. */
-#include "host/host.h"
-#include "wire/json.h"
+#include "server/host.h"
+#include "base/json.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,6 +1,6 @@
 /* Any file is either refused as a reel, or can be played and sought in. */
-#include "host/reel_writer.h"
-#include "replica/projector.h"
+#include "replay/film_writer.h"
+#include "replay/film/film_player.h"
 #include "scene/transform.h"
 
 #include <stdio.h>

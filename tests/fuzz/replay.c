@@ -1,9 +1,9 @@
 /* Whatever a recording holds, it must be refused with a line's number, or play on a stage and leave a finite world. */
-#include "host/replay.h"
+#include "replay/replay.h"
 
 #include "scene/node.h"
 #include "scene/transform.h"
-#include "stage/landmarks.h"
+#include "stage/checksum.h"
 
 #include <string.h>
 

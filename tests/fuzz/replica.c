@@ -1,16 +1,16 @@
 /* A replica must survive any messages and any assets, and leave a world that can be queried.
  * An input is a row of sections: a message, an asset for the hash last asked for, or a pause. */
-#include "replica/replica.h"
+#include "net/replica/replica.h"
 
 #include "asset/cooked.h"
-#include "host/publisher.h"
+#include "net/publish/publisher.h"
 #include "scene/copying.h"
-#include "scene/groundwork.h"
+#include "scene/outdoors/earthworks.h"
 #include "scene/journal.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
-#include "wire/state.h"
+#include "net/protocol/state.h"
 
 #include "../unit/puppet.h"
 

@@ -1,6 +1,6 @@
 /* Whatever the room reader is given, it must make finite objects, or name a line and leave nothing behind. */
 #include "scene/query.h"
-#include "scene/room_plan.h"
+#include "scene/rooms/room_plan.h"
 
 #include <string.h>
 

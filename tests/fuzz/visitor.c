@@ -1,5 +1,5 @@
 /* A visitor must survive whatever a host sends. Each line is a JSON object, or the bytes of a binary message. */
-#include "replica/visitor.h"
+#include "net/visitor/visitor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

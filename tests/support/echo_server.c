@@ -1,4 +1,4 @@
-/* A server for testing io/socket.h. It prints its URL or its error, and ends when its standard input closes.
+/* A server for testing net/socket/socket.h. It prints its URL or its error, and ends when its standard input closes.
  *   usage: echo_server ADDR:PORT SILENCE [CERTIFICATE KEY]
  * A socket gets its messages back, of up to 200,000 bytes, except for these:
  *   push N SIZE    sends N messages of that size        bye      sends `goodbye`, and closes
@@ -6,7 +6,7 @@
  *   refuse CODE    closes with that status
  * It prints why each socket closed. Over HTTP, /zeros/N is that many bytes, and anything else its path and token. */
 #include "base/text.h"
-#include "io/socket.h"
+#include "net/socket/socket.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
  * `keep` also writes the file `bundle`; `bundle` loads such files; `upload` loads a file as a bundle of itself.
  * The options are those of tr_load_options: --guarded, --urls-only, --allow:HOST:PORT, --folder:PATH, --bytes:N and
  * --seconds:N. */
-#include "io/load.h"
+#include "load/load.h"
 #include "base/file.h"
 
 #include <stdio.h>

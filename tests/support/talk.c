@@ -11,7 +11,7 @@
  *   close                    closes the socket, and ends
  * It prints each text message on a line. When the socket closes it prints `closed`, and ends. TALK_WHY=1 adds why. */
 #include "base/text.h"
-#include "io/socket.h"
+#include "net/socket/socket.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* Prints the processor time that walking, picking and dressing take. It needs no arguments. */
 #include "../unit/walk_world.h"
 
-#include "host/pilot.h"
-#include "motion/avatar.h"
+#include "server/player_movement.h"
+#include "character/avatar.h"
 #include "scene/journal.h"
-#include "scene/picking.h"
+#include "collision/picking.h"
 #include "scene/query.h"
 
 #include <stdio.h>

@@ -1,11 +1,11 @@
 #include "walk_world.h"
 
-#include "motion/avatar.h"
-#include "motion/figure.h"
+#include "character/avatar.h"
+#include "character/figure.h"
 #include "scene/journal.h"
-#include "scene/label.h"
-#include "scene/name.h"
-#include "scene/picking.h"
+#include "scene/components/label.h"
+#include "scene/components/name.h"
+#include "collision/picking.h"
 #include "scene/property.h"
 #include "scene/query.h"
 

@@ -2,15 +2,15 @@
 #include "data_file.h"
 
 #include "base/clock.h"
-#include "host/building.h"
-#include "motion/avatar.h"
-#include "scene/name.h"
-#include "scene/outdoors.h"
+#include "server/building/building.h"
+#include "character/avatar.h"
+#include "scene/components/name.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/tag.h"
+#include "scene/components/tag.h"
 #include "scene/transform.h"
-#include "store/builds.h"
-#include "store/earthworks.h"
+#include "server/store/builds.h"
+#include "server/store/earthworks.h"
 
 enum { ADA = 2, BO, MOD };
 

@@ -4,7 +4,7 @@
 #include "unit.h"
 
 #include "base/file.h"
-#include "store/store.h"
+#include "server/store/store.h"
 
 #include <dirent.h>
 #include <signal.h>

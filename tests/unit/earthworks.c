@@ -1,8 +1,8 @@
 /* The index of earthworks, and their way from a world to its copies. */
 #include "replication.h"
-#include "scene/groundwork.h"
-#include "wire/earthwork.h"
-#include "wire/state.h"
+#include "scene/outdoors/earthworks.h"
+#include "net/protocol/earthwork.h"
+#include "net/protocol/state.h"
 
 static tr_earthwork random_work(uint64_t *seed, uint64_t id, double spread)
 {

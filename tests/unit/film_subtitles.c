@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "desktop/subtitles.h"
+#include "app/film/subtitles.h"
 
 #include <math.h>
 

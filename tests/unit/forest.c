@@ -1,8 +1,8 @@
 /* Where trees grow, and how they get in the way. */
 #include "walk_world.h"
 
-#include "scene/outdoors.h"
-#include "scene/trees.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/outdoors/trees.h"
 
 static const tr_woods WOODS = {
     {.seed = 5, .density = 200, .steepest = 25, .timber_line = 150, .shore_line = 2, .birch = 0.3}};

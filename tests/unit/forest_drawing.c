@@ -1,13 +1,13 @@
 /* Trees change smoothly with distance, whatever was drawn before, and only those near by are kept. */
 #include "unit.h"
 
-#include "desktop/offscreen.h"
-#include "render/gl.h"
+#include "platform/linux/offscreen.h"
+#include "render/gpu/gl.h"
 #include "render/renderer.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
-#include "scene/trees.h"
+#include "scene/outdoors/trees.h"
 
 enum { SIDE = 200, BYTES = SIDE * SIDE * 4 };
 

@@ -1,12 +1,12 @@
 /* How the land is drawn: no holes, no jumps, no needless work, and no growth. */
 #include "unit.h"
 
-#include "desktop/crew.h"
-#include "desktop/offscreen.h"
+#include "platform/linux/job_threads.h"
+#include "platform/linux/offscreen.h"
 #include "render/depth_range.h"
-#include "scene/material.h"
+#include "scene/components/material.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/transform.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 /* What hills hide is left out, and nothing else. */
 #include "unit.h"
 
-#include "desktop/offscreen.h"
-#include "render/horizon.h"
+#include "platform/linux/offscreen.h"
+#include "render/outdoors/horizon.h"
 #include "render/renderer.h"
 #include "scene/node.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 
 enum { WIDTH = 240, HEIGHT = 135, BYTES = 4 * WIDTH * HEIGHT };
 

@@ -1,7 +1,7 @@
 /* What a host sends to a visitor who is not reading. */
 #include "unit.h"
 
-#include "host/host.h"
+#include "server/host.h"
 
 #include <unistd.h>
 

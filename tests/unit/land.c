@@ -2,8 +2,8 @@
 #include "walk_world.h"
 
 #include "land/forest.h"
-#include "scene/outdoors.h"
-#include "scene/picking.h"
+#include "scene/outdoors/outdoors.h"
+#include "collision/picking.h"
 #include "scene/property.h"
 
 static tr_world *grown_world(tr_terrain_style style)

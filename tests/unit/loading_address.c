@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/memory.h"
-#include "io/address.h"
+#include "load/address.h"
 
 #include <arpa/inet.h>
 

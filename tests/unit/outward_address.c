@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/memory.h"
-#include "io/listener.h"
+#include "net/socket/listener.h"
 
 #include <arpa/inet.h>
 #include <net/if.h>

@@ -1,7 +1,7 @@
 #include "walk_world.h"
 
-#include "motion/avatar.h"
-#include "scene/picking.h"
+#include "character/avatar.h"
+#include "collision/picking.h"
 #include "scene/property.h"
 
 static tr_hit pick_along_z(const tr_world *world, double x, double y)

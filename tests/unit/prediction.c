@@ -1,10 +1,10 @@
 /* A pilot and a prediction, each with a world of its own, joined by a slow and uneven link. */
 #include "walk_world.h"
 
-#include "host/pilot.h"
-#include "motion/avatar.h"
-#include "replica/prediction.h"
-#include "wire/walking.h"
+#include "server/player_movement.h"
+#include "character/avatar.h"
+#include "net/visitor/prediction.h"
+#include "net/protocol/walking.h"
 
 #include <string.h>
 

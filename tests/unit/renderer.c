@@ -1,12 +1,12 @@
 /* What scripts cannot reach: the two ways of drawing, the GPU's copies, the fade and the typesetter. */
 #include "unit.h"
 
-#include "desktop/offscreen.h"
+#include "platform/linux/offscreen.h"
 #include "render/renderer.h"
-#include "scene/material.h"
+#include "scene/components/material.h"
 #include "scene/node.h"
 #include "scene/property.h"
-#include "scene/sign.h"
+#include "scene/components/sign.h"
 #include "scene/transform.h"
 
 #include <string.h>

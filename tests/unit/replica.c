@@ -1,7 +1,7 @@
-#include "motion/avatar.h"
+#include "character/avatar.h"
 #include "replication.h"
-#include "scene/name.h"
-#include "wire/state.h"
+#include "scene/components/name.h"
+#include "net/protocol/state.h"
 
 static int set_up(void **state)
 {

@@ -1,5 +1,5 @@
 #include "replication.h"
-#include "scene/outdoors.h"
+#include "scene/outdoors/outdoors.h"
 
 static void a_late_grid_is_awaited_and_never_grown(void **state)
 {

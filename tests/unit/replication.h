@@ -1,19 +1,19 @@
 /* A publisher and replicas in one process, on a clock of the test's own. */
 #pragma once
 
-#include "host/publication.h"
-#include "motion/kept_value.h"
+#include "net/publish/state.h"
+#include "animation/owned_value.h"
 #include "puppet.h"
-#include "replica/replica.h"
+#include "net/replica/replica.h"
 #include "scene/copying.h"
 #include "scene/journal.h"
-#include "scene/lifetime.h"
-#include "scene/material.h"
+#include "scene/components/lifetime.h"
+#include "scene/components/material.h"
 #include "scene/query.h"
-#include "scene/sign.h"
+#include "scene/components/sign.h"
 #include "scene/transform.h"
 #include "unit.h"
-#include "wire/field.h"
+#include "net/protocol/field.h"
 
 enum { FRAMES_A_ROUND = 3 };
 #define FRAME (1.0 / 60)

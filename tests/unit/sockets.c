@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "io/content.h"
-#include "io/socket.h"
+#include "load/content.h"
+#include "net/socket/socket.h"
 
 #include <ftw.h>
 #include <stdio.h>

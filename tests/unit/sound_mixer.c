@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "render/mixer.h"
-#include "scene/lifetime.h"
+#include "audio/mixer.h"
+#include "scene/components/lifetime.h"
 #include "scene/node.h"
 #include "scene/property.h"
 #include "scene/transform.h"

@@ -1,7 +1,7 @@
 /* The data file itself: opening, refusing, crashing, a full disk and backups. */
 #include "data_file.h"
 
-#include "store/builds.h"
+#include "server/store/builds.h"
 
 #include <sys/stat.h>
 #include <sys/wait.h>

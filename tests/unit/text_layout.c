@@ -1,7 +1,7 @@
 /* Labels making room for one another, and texts made fit to print. */
 #include "unit.h"
 
-#include "render/label_layout.h"
+#include "render/overlay/label_layout.h"
 
 static const tr_extent SCREEN = {60, 34}, WORD = {4, TR_LINE_PITCH};
 

@@ -2,10 +2,10 @@
 #include "unit.h"
 
 #include "scene/blend.h"
-#include "scene/caption.h"
+#include "scene/components/caption.h"
 #include "scene/journal.h"
-#include "scene/sign.h"
-#include "scene/trail.h"
+#include "scene/components/sign.h"
+#include "scene/components/trail.h"
 #include "scene/transform.h"
 
 /* Ten frames a second. */

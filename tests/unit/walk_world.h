@@ -3,10 +3,10 @@
 
 #include "unit.h"
 
-#include "motion/walk.h"
+#include "character/walk.h"
 #include "scene/node.h"
-#include "scene/rig.h"
-#include "scene/solid.h"
+#include "scene/components/rig.h"
+#include "scene/components/solid.h"
 #include "scene/transform.h"
 
 #define assert_near(got, wanted, slack)                                     \

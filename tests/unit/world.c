@@ -1,13 +1,13 @@
 /* Random edits to a world, checked against the slow and obvious way of working things out. */
 #include "unit.h"
 
-#include "scene/belonging.h"
+#include "scene/components/ownership.h"
 #include "scene/journal.h"
-#include "scene/material.h"
-#include "scene/name.h"
+#include "scene/components/material.h"
+#include "scene/components/name.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/sign.h"
+#include "scene/components/sign.h"
 #include "scene/transform.h"
 
 #include <stdio.h>

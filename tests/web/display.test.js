@@ -1,7 +1,7 @@
 // The canvas's size and quality, and the breaking of lines.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { breakLines, cssFont } from '../../runtime/web/page/typesetter.js';
+import { breakLines, cssFont } from '../../runtime/platform/web/page/typesetter.js';
 import { openCanvas } from './canvas.js';
 import { hostScript, waitFor } from './harness.js';
 

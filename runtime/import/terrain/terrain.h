@@ -1,7 +1,7 @@
 /* Reading elevation grids through GDAL, which sees only copies of files in its memory. */
 #pragma once
 
-#include "import/sample.h"
+#include "import/text/sample.h"
 
 #include <gdal.h>
 

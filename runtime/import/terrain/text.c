@@ -1,6 +1,6 @@
 #include "base/encoding.h"
 #include "import/terrain/terrain.h"
-#include "import/words.h"
+#include "import/text/words.h"
 
 #include <ctype.h>
 #include <string.h>

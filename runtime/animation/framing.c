@@ -1,0 +1,81 @@
+#include "animation/framing.h"
+
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
+#include "scene/transform.h"
+
+typedef TR_ARRAY(tr_box) boxes;
+
+/* The box of each piece but those in `apart`, as seen from `frame`; with no pieces, the object's origin. */
+static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr_affine *frame, boxes *found)
+{
+    size_t before = found->count;
+    tr_affine within;
+    TR_EACH_IN_TREE (node, world, whole) {
+        bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
+        if (!(is_terrain || tr_node_has_bulk(world, node)) || (apart && tr_node_contains(world, apart, node)))
+            continue;
+        tr_oriented_box piece =
+            is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_piece_box(world, node);
+        if (tr_affine_within(frame, &piece.frame, &within))
+            TR_PUSH(*found, tr_box_transformed(piece.box, &within));
+    }
+    tr_affine own = tr_node_transform(world, whole);
+    if (found->count == before && tr_affine_within(frame, &own, &within))
+        TR_PUSH(*found, (tr_box){within.origin, within.origin});
+}
+
+static tr_box join_all(const boxes *list)
+{
+    tr_box all = list->count ? TR_EMPTY_BOX : (tr_box){0};
+    TR_EACH (box, *list)
+        all = tr_box_join(all, *box);
+    return all;
+}
+
+tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axes view, double fov, double aspect,
+                            double margin)
+{
+    static const double FROM_A_POINT = 5;
+    tr_affine frame = {view.side, view.up, view.forward, tr_node_world_position(world, nodes->items[0])};
+    boxes pieces = {0};
+    TR_EACH (node, *nodes)
+        gather(world, *node, TR_WORLD, &frame, &pieces);
+    tr_box all = join_all(&pieces);
+    tr_vec3 centre = tr_box_centre(all), half = tr_box_half(all);
+    double slope = tan(tr_radians(fov / 2)) / (1 + margin), distance = half.z * 1.5;
+    TR_EACH (box, pieces) {
+        tr_vec3 reach = tr_add(tr_abs(tr_sub(tr_box_centre(*box), centre)), tr_box_half(*box));
+        distance = tr_max(distance, tr_max(reach.x / aspect, reach.y) / slope + centre.z - box->min.z);
+    }
+    free(pieces.items);
+    return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z};
+}
+
+static tr_box box_within(const tr_world *world, tr_node whole, tr_node apart, const tr_affine *frame)
+{
+    boxes pieces = {0};
+    gather(world, whole, apart, frame, &pieces);
+    tr_box all = join_all(&pieces);
+    free(pieces.items);
+    return all;
+}
+
+tr_vec3 tr_place_by(const tr_world *world, tr_node node, tr_relation relation, tr_node other, double gap)
+{
+    tr_axes axes = tr_node_world_axes(world, other);
+    tr_vec3 ahead = {axes.forward.x, 0, axes.forward.z};
+    if (tr_length(ahead) < 1e-9)
+        ahead = tr_cross(axes.side, TR_AXIS_Y); /* such as a cylinder stood on end */
+    tr_normalize(&ahead);
+    tr_affine frame = {tr_cross(TR_AXIS_Y, ahead), TR_AXIS_Y, ahead, tr_node_world_position(world, other)};
+    tr_box own = box_within(world, node, TR_WORLD, &frame), fixed = box_within(world, other, node, &frame);
+    tr_vec3 shift = tr_sub(tr_box_centre(fixed), tr_box_centre(own));
+    tr_vec3 above = tr_sub(fixed.max, own.min), below = tr_sub(fixed.min, own.max);
+    shift.y = relation == TR_ON ? above.y + gap : relation == TR_UNDER ? below.y - gap : fixed.min.y - own.min.y;
+    if (relation == TR_BESIDE || relation == TR_LEFT || relation == TR_RIGHT)
+        shift.x = relation == TR_RIGHT ? below.x - gap : above.x + gap;
+    if (relation == TR_BEHIND || relation == TR_BEFORE)
+        shift.z = relation == TR_BEHIND ? below.z - gap : above.z + gap;
+    return tr_add(tr_node_world_position(world, node), tr_affine_vector(&frame, shift));
+}

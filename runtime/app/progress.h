@@ -1,0 +1,13 @@
+/* A line on the terminal while a load is slow. */
+#pragma once
+
+#include "load/load.h"
+
+/* Zeroed is ready. */
+typedef struct {
+    double began; /* 0 between loads */
+    bool shown;
+} tr_progress;
+
+/* Call now and then while waiting, and with no load at the end. Returns whether the load has become slow. */
+bool tr_progress_update(tr_progress *progress, const char *location, tr_load *load);

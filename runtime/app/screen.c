@@ -1,0 +1,73 @@
+#include "app/screen.h"
+
+#include "platform/linux/job_threads.h"
+#include "platform/linux/pango.h"
+
+tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
+{
+    return (tr_screen){visitor, tr_viewpoint_create(), tr_wardrobe_create(tr_visitor_world(visitor)),
+                       .pace = quality == TR_QUALITY_AUTO
+                                   ? tr_pace_adapting()
+                                   : tr_pace_fixed(quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY)};
+}
+
+void tr_screen_close(tr_screen *screen)
+{
+    if (screen->wardrobe)
+        tr_wardrobe_destroy(screen->wardrobe);
+    tr_renderer_destroy(screen->renderer);
+    tr_crew_destroy(screen->crew);
+    tr_window_close(screen->window);
+    tr_offscreen_destroy(screen->offscreen);
+    *screen = (tr_screen){0};
+}
+
+void tr_screen_move(tr_screen *screen, tr_world *world)
+{
+    tr_wardrobe_destroy(screen->wardrobe);
+    screen->wardrobe = tr_wardrobe_create(world);
+    tr_visitor_move(screen->visitor, world);
+}
+
+bool tr_screen_open(tr_screen *screen, int width, int height, const char *title, tr_error *err)
+{
+    if (screen->renderer)
+        return true;
+    if (title)
+        screen->window = tr_window_open(width, height, title, err);
+    else
+        screen->offscreen = tr_offscreen_create(err);
+    if (!screen->window && !screen->offscreen)
+        return false;
+    screen->renderer = tr_renderer_create(tr_pango_typesetter());
+    screen->crew = tr_crew_create();
+    tr_renderer_set_crew(screen->renderer, screen->crew);
+    return true;
+}
+
+void tr_screen_follow(tr_screen *screen)
+{
+    double time = tr_world_time(tr_visitor_world(screen->visitor));
+    tr_viewpoint_follow(&screen->viewpoint, screen->visitor, tr_max(time - screen->time, 0));
+    tr_wardrobe_update(screen->wardrobe, tr_viewpoint_unseen(&screen->viewpoint, screen->visitor));
+    screen->time = time;
+}
+
+tr_view tr_screen_view(const tr_screen *screen)
+{
+    return tr_viewpoint_view(&screen->viewpoint, screen->visitor);
+}
+
+bool tr_screen_draw(tr_screen *screen, const tr_view *view, int width, int height, const tr_world *preview,
+                    tr_error *err)
+{
+    tr_shot shot = {*view,
+                    width,
+                    height,
+                    screen->pace.quality,
+                    preview,
+                    screen->is_hurried,
+                    screen->is_hurried ? screen->pace.sharpness : 1};
+    screen->counts = (tr_render_counts){0};
+    return tr_renderer_draw(screen->renderer, tr_visitor_world(screen->visitor), &shot, &screen->counts, err);
+}

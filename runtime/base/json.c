@@ -1,0 +1,257 @@
+#include "base/json.h"
+
+#include "base/encoding.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define JSMN_STATIC
+#define JSMN_STRICT
+#define JSMN_PARENT_LINKS /* without them, a long array takes quadratic time */
+#include <jsmn.h>
+
+enum { DEEPEST = 16, REPLACEMENT = 0xfffd };
+
+typedef struct {
+    const char *text;
+    const jsmntok_t *next, *end;
+} tokens;
+
+static uint32_t hex_at(const char *text)
+{
+    char digits[5] = {0};
+    memcpy(digits, text, 4);
+    return (uint32_t)strtoul(digits, NULL, 16);
+}
+
+/* From just after a backslash. The tokeniser has checked the escape's form. */
+static uint32_t read_escape(const char **at, const char *end)
+{
+    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    char letter = *(*at)++;
+    if (letter != 'u')
+        return (uint8_t)(strchr(letters, letter) ? meanings[strchr(letters, letter) - letters] : letter);
+    uint32_t code = hex_at(*at);
+    *at += 4;
+    uint32_t low = end - *at >= 6 && memcmp(*at, "\\u", 2) == 0 ? hex_at(*at + 2) : 0;
+    if (code >> 10 == 0x36 && low >> 10 == 0x37) {
+        *at += 6;
+        return 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
+    }
+    return code == 0 || code >> 11 == 0x1b ? REPLACEMENT : code;
+}
+
+static char *read_text(const tokens *in, const jsmntok_t *token)
+{
+    tr_buffer text = {0};
+    tr_buffer_append(&text, "", 0);
+    for (const char *at = in->text + token->start, *end = in->text + token->end; at < end;)
+        if (*at++ == '\\')
+            tr_append_code_point(&text, read_escape(&at, end));
+        else
+            tr_buffer_append(&text, at - 1, 1);
+    return text.items;
+}
+
+static bool read_word(const tokens *in, const jsmntok_t *token, tr_json *value)
+{
+    char *word = tr_copy(in->text + token->start, (size_t)(token->end - token->start));
+    value->number = strcmp(word, "true") == 0;
+    value->kind = value->number || strcmp(word, "false") == 0 ? TR_JSON_FLAG
+                  : strcmp(word, "null") == 0                 ? TR_JSON_NULL
+                                                              : TR_JSON_NUMBER;
+    bool ok = value->kind != TR_JSON_NUMBER || tr_parse_decimal(word, &value->number);
+    free(word);
+    return ok;
+}
+
+static bool read_value(tokens *in, tr_json *value, int depth)
+{
+    if (in->next == in->end || depth > DEEPEST)
+        return false;
+    const jsmntok_t *token = in->next++;
+    if (token->type == JSMN_PRIMITIVE)
+        return !token->size && read_word(in, token, value);
+    if (token->type == JSMN_STRING) {
+        value->kind = TR_JSON_TEXT;
+        value->text = read_text(in, token);
+        return !token->size;
+    }
+    value->kind = token->type == JSMN_OBJECT ? TR_JSON_OBJECT : TR_JSON_ARRAY;
+    for (int i = 0; i < token->size; i++) {
+        bool keyed = value->kind == TR_JSON_OBJECT;
+        if (keyed && (in->next == in->end || in->next->type != JSMN_STRING || in->next->size != 1))
+            return false;
+        TR_PUSH(value->members, (tr_json){.key = keyed ? read_text(in, in->next++) : NULL});
+        if (!read_value(in, &value->members.items[i], depth + 1))
+            return false;
+    }
+    return true;
+}
+
+bool tr_json_parse(const char *text, size_t size, tr_json *message)
+{
+    *message = (tr_json){0};
+    if (!size || size > INT32_MAX || memchr(text, 0, size) || !tr_is_utf8(text, size))
+        return false;
+    jsmn_parser parser;
+    jsmn_init(&parser);
+    int count = jsmn_parse(&parser, text, size, NULL, 0);
+    if (count < 1)
+        return false;
+    jsmntok_t *all = tr_alloc((size_t)count, sizeof *all);
+    jsmn_init(&parser);
+    tokens in = {text, all, all + count};
+    bool ok = jsmn_parse(&parser, text, size, all, (unsigned)count) == count && read_value(&in, message, 0) &&
+              in.next == in.end && message->kind == TR_JSON_OBJECT;
+    free(all);
+    return ok;
+}
+
+void tr_json_free(tr_json *message)
+{
+    TR_EACH (member, message->members)
+        tr_json_free(member);
+    free(message->members.items);
+    free(message->key);
+    free(message->text);
+}
+
+static const tr_json *find(const tr_json *object, const char *key)
+{
+    TR_EACH (member, object->members)
+        if (member->key && strcmp(member->key, key) == 0)
+            return member;
+    return NULL;
+}
+
+bool tr_json_has(const tr_json *object, const char *key)
+{
+    return find(object, key) != NULL;
+}
+
+const tr_json *tr_json_member(const tr_json *object, const char *key, tr_json_kind kind)
+{
+    const tr_json *member = find(object, key);
+    return member && member->kind == kind ? member : NULL;
+}
+
+const char *tr_json_text(const tr_json *object, const char *key)
+{
+    const tr_json *member = find(object, key);
+    return member ? member->text : NULL;
+}
+
+bool tr_json_flag(const tr_json *object, const char *key)
+{
+    const tr_json *member = tr_json_member(object, key, TR_JSON_FLAG);
+    return member && member->number;
+}
+
+bool tr_json_number(const tr_json *object, const char *key, double *number)
+{
+    const tr_json *member = tr_json_member(object, key, TR_JSON_NUMBER);
+    if (member)
+        *number = member->number;
+    return member != NULL;
+}
+
+uint64_t tr_json_id(const tr_json *object, const char *key)
+{
+    double number = 0;
+    tr_json_number(object, key, &number);
+    return number >= 1 && number <= 0x1p53 && number == floor(number) ? (uint64_t)number : 0;
+}
+
+bool tr_json_vector(const tr_json *object, const char *key, tr_vec3 *vector)
+{
+    const tr_json *array = tr_json_member(object, key, TR_JSON_ARRAY);
+    if (!array || array->members.count != 3)
+        return false;
+    const tr_json *parts = array->members.items;
+    for (int i = 0; i < 3; i++)
+        if (parts[i].kind != TR_JSON_NUMBER)
+            return false;
+    *vector = (tr_vec3){parts[0].number, parts[1].number, parts[2].number};
+    return true;
+}
+
+static void put_quoted(tr_buffer *out, const char *text)
+{
+    tr_buffer_append(out, "\"", 1);
+    for (; *text; text++)
+        if ((uint8_t)*text < ' ')
+            tr_buffer_print(out, "\\u%04x", *text);
+        else if (*text == '"' || *text == '\\')
+            tr_buffer_print(out, "\\%c", *text);
+        else
+            tr_buffer_append(out, text, 1);
+    tr_buffer_append(out, "\"", 1);
+}
+
+static void put_key(tr_buffer *out, const char *key)
+{
+    if (out->count && !strchr("{[", out->items[out->count - 1]))
+        tr_buffer_append(out, ",", 1);
+    if (key)
+        tr_buffer_print(out, "\"%s\":", key);
+}
+
+tr_buffer tr_json_begin(const char *type)
+{
+    tr_buffer out = {0};
+    tr_json_open(&out, NULL, '{');
+    tr_json_put_text(&out, "type", type);
+    return out;
+}
+
+void tr_json_put_text(tr_buffer *out, const char *key, const char *text)
+{
+    put_key(out, key);
+    /* A script's text, or a message that was cut short, may hold half a character. */
+    char *sound = tr_mend_utf8(text, strlen(text));
+    put_quoted(out, sound);
+    free(sound);
+}
+
+void tr_json_put_flag(tr_buffer *out, const char *key, bool flag)
+{
+    put_key(out, key);
+    tr_buffer_print(out, "%s", flag ? "true" : "false");
+}
+
+void tr_json_put_number(tr_buffer *out, const char *key, double number)
+{
+    char brief[32];
+    number = isfinite(number) ? number : 0;
+    snprintf(brief, sizeof brief, "%.15g", number);
+    put_key(out, key);
+    tr_buffer_print(out, "%.*g", strtod(brief, NULL) == number ? 15 : 17, number);
+}
+
+void tr_json_put_id(tr_buffer *out, const char *key, uint64_t id)
+{
+    put_key(out, key);
+    tr_buffer_print(out, "%" PRIu64, id);
+}
+
+void tr_json_put_vector(tr_buffer *out, const char *key, tr_vec3 vector)
+{
+    tr_json_open(out, key, '[');
+    tr_json_put_number(out, NULL, vector.x);
+    tr_json_put_number(out, NULL, vector.y);
+    tr_json_put_number(out, NULL, vector.z);
+    tr_json_close(out, ']');
+}
+
+void tr_json_open(tr_buffer *out, const char *key, char bracket)
+{
+    put_key(out, key);
+    tr_buffer_append(out, &bracket, 1);
+}
+
+void tr_json_close(tr_buffer *out, char bracket)
+{
+    tr_buffer_append(out, &bracket, 1);
+}

@@ -1,0 +1,21 @@
+/* The generated, jointed figure, and its clips. These are formulas, so that they suit any speed. */
+#pragma once
+
+#include "character/figure_shape.h"
+#include "character/gait.h"
+
+enum { TR_FIGURE_JOINTS = 11 };
+
+/* Zeroed is none. */
+typedef struct {
+    tr_node joints[TR_FIGURE_JOINTS];
+} tr_figure;
+
+/* As a costume on the body. Past the limit of objects there is none. */
+tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[TR_FIGURE_PIECES]);
+
+/* Whatever is left of it. */
+void tr_figure_delete(tr_world *world, tr_figure *figure);
+bool tr_figure_is_whole(const tr_world *world, const tr_figure *figure);
+
+void tr_figure_pose(tr_world *world, const tr_figure *figure, const tr_gait *gait);

@@ -1,0 +1,310 @@
+/* A step is cut into strides that are much shorter than the capsule is wide. Each is taken and then pushed back out of
+ * what it entered, or else not taken at all, so no speed carries a walker through anything. */
+#include "character/walk.h"
+
+#include "character/walk_escape.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/components/solid.h"
+#include "scene/transform.h"
+#include "scene/outdoors/waters.h"
+
+static const double STEP_SECONDS = 1.0 / TR_WALK_STEPS_A_SECOND, LONGEST_STRIDE = TR_WALKER_RADIUS / 2;
+
+/* Brisker than life: a jump rises 1.1 m, and is over in two thirds of a second. */
+static const double GRAVITY = 20, JUMP_SPEED = 6.8, FASTEST_FALL = 55, LONGEST_FALL = 50;
+
+/* Seconds to get up to a walk. */
+static const double START_ON_FOOT = 0.1, START_IN_AIR = 0.3;
+static const double DEGREES_A_STEP = 12;
+
+/* A swimmer's feet are this far under the water's level, and go by no wave, so that a prediction needs no clock. */
+static const double SWIMMING_DEPTH = 1.35, SWIMMING_PACE = 0.5, SURFACING_SPEED = 2;
+
+/* An overlap that is let be, so that rounding never keeps a walker from coming to rest. */
+static const double SLACK = 1e-4, LEVEL = 1e-7;
+
+/* Penalties for a foothold to one side. The first makes a stair a ramp, and is no help on a slope. */
+static const double AS_RAMP = TR_STEEPEST, AS_LEDGE = 1e-3, NOT_AT_ALL = 1e3;
+
+typedef struct {
+    tr_surroundings near;
+    tr_walker *walker;
+    double floor;     /* the height of a swimmer's feet, or of the one that a world without ground has; or -INFINITY */
+    double tolerated; /* how deep it may be in a solid: more than the slack only while it is being crushed */
+    bool is_fenced;
+} going;
+
+/* False if it is not free after that many pushes. */
+static bool push_out(const going *g, tr_vec3 *feet, bool on_level, int pushes)
+{
+    for (;; pushes--) {
+        tr_contact contact = tr_probe_capsule(&g->near, *feet);
+        if (contact.depth <= g->tolerated)
+            return true;
+        tr_vec3 way = {contact.normal.x, on_level ? 0 : contact.normal.y, contact.normal.z};
+        double share = tr_length(way);
+        if (!pushes || share < 0.01)
+            return false;
+        double distance = (contact.depth - (g->tolerated - SLACK)) / share;
+        *feet = tr_add_scaled(*feet, way, tr_min(distance, LONGEST_STRIDE) / share);
+    }
+}
+
+static double foothold(const going *g, tr_vec3 feet, double penalty)
+{
+    double floor = g->floor - feet.y;
+    return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_KNEES ? floor : -INFINITY);
+}
+
+/* Raises the feet out of the ground, or if they `cling`, lowers them to it. False if they are left in the air. */
+static bool set_down(const going *g, tr_vec3 *feet, bool cling)
+{
+    double height = foothold(g, *feet, AS_RAMP);
+    if (height < -LEVEL) {
+        if (!cling)
+            return false;
+        /* Over a drop, the brink bears it until it is clear. */
+        if (isinf(foothold(g, *feet, NOT_AT_ALL)))
+            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_STANCE, 0);
+        if (isinf(height))
+            return false;
+    }
+    feet->y += fabs(height) > LEVEL ? height : 0;
+    return true;
+}
+
+/* The edge of a grid holds a walker in, unless there is something to step onto. */
+static tr_vec3 within_the_land(const going *g, tr_vec3 start, tr_vec3 feet)
+{
+    if (!g->is_fenced)
+        return feet;
+    tr_land land = tr_world_land(g->near.world);
+    if (!tr_land_covers(&land, start.x, start.z) || tr_land_covers(&land, feet.x, feet.z))
+        return feet;
+    tr_surroundings solids = {g->near.world, g->near.user, g->near.solids};
+    if (!isinf(tr_probe_foothold(&solids, feet, 0)))
+        return feet;
+    tr_box extent = tr_land_extent(&land);
+    return (tr_vec3){tr_clamp(feet.x, extent.min.x, extent.max.x), feet.y,
+                     tr_clamp(feet.z, extent.min.z, extent.max.z)};
+}
+
+static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *supported)
+{
+    tr_vec3 start = g->walker->position, feet = tr_add(start, stride);
+    bool on_ground = false;
+    /* Being pushed aside changes the ground beneath it, which may lift it into something else. */
+    for (int round = 0;; round++) {
+        feet.y = start.y;
+        on_ground = set_down(g, &feet, cling);
+        tr_vec3 wanted = feet;
+        if (round == 8 || !push_out(g, &feet, true, 8))
+            return false;
+        feet = within_the_land(g, start, feet);
+        if (tr_same(feet, wanted))
+            break;
+    }
+    /* A stride that gains nothing is not taken, so that pressing into a corner is perfectly still. */
+    tr_vec3 made = {feet.x - start.x, 0, feet.z - start.z};
+    double length = tr_length(stride);
+    if (tr_dot(made, stride) < 1e-3 * length * length || tr_length(made) > length + 2 * SLACK)
+        return false;
+    g->walker->position = feet;
+    *supported = on_ground;
+    return true;
+}
+
+/* False if it was stopped. */
+static bool stride_across(const going *g, tr_vec3 stride, bool cling, bool *supported)
+{
+    return !tr_same(stride, TR_ZERO) &&
+           (try_stride(g, stride, cling, supported) || try_stride(g, tr_scale(stride, 0.25), cling, supported));
+}
+
+/* Whether it is on the ground. */
+static bool stand(const going *g, bool cling)
+{
+    tr_vec3 feet = g->walker->position;
+    bool supported = set_down(g, &feet, cling);
+    if (!tr_same(feet, g->walker->position) && push_out(g, &feet, true, 8))
+        g->walker->position = feet;
+    return supported;
+}
+
+static void stride_upright(const going *g, double rise)
+{
+    tr_walker *walker = g->walker;
+    tr_vec3 feet = tr_add_scaled(walker->position, TR_AXIS_Y, rise);
+    bool supported = set_down(g, &feet, false);
+    if (!push_out(g, &feet, false, 8))
+        feet = walker->position;
+    /* By a ceiling, or going down, by a spike or a cleft, on which it may as well stand. */
+    bool stopped = (feet.y - walker->position.y) / rise < 0.25;
+    walker->grounded = rise < 0 && (supported || stopped);
+    if (stopped || walker->grounded)
+        walker->velocity.y = 0;
+    if (!stopped || supported || tr_distance(feet, walker->position) > 10 * SLACK)
+        walker->position = feet;
+}
+
+/* For solids that have moved into it. One that it cannot get clear of passes through it, and crushes nobody. */
+static void make_way(going *g, double reach)
+{
+    tr_vec3 *feet = &g->walker->position;
+    feet->y = tr_max(feet->y, g->floor);
+    /* Feet dip into a cliff, since only the capsule feels it; lifting them out would let it be climbed. */
+    tr_vec3 surfaced = tr_above_ground(g->near.world, *feet);
+    if (surfaced.y - feet->y >= TR_WALKER_KNEES)
+        *feet = surfaced;
+    tr_survey(&g->near, *feet, reach);
+    if (tr_escape(&g->near, feet))
+        tr_survey(&g->near, *feet, reach);
+    double depth = tr_probe_capsule(&g->near, *feet).depth;
+    if (depth <= SLACK)
+        return;
+    tr_vec3 pushed = *feet;
+    tr_survey(&g->near, *feet, reach + 1);
+    if (push_out(g, &pushed, false, 32) && tr_distance(pushed, *feet) < 1)
+        *feet = pushed;
+    else
+        g->tolerated = depth + SLACK / 100;
+}
+
+/* Water bears a swimmer as a floor would. For one who is deeper, that floor comes up from under their feet. */
+static double water_floor(const tr_world *world, tr_vec3 feet, double seconds)
+{
+    return tr_min(tr_world_water_level(world, feet.x, feet.z) - SWIMMING_DEPTH, feet.y + SURFACING_SPEED * seconds);
+}
+
+static double pace_in_water(const tr_world *world, tr_vec3 feet)
+{
+    double wet = tr_clamp((tr_world_water_level(world, feet.x, feet.z) - feet.y) / SWIMMING_DEPTH, 0, 1);
+    return 1 - (1 - SWIMMING_PACE) * wet;
+}
+
+static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance,
+                     double water)
+{
+    bool has_ground = rules->has_ground || tr_world_has_ground(world);
+    going g = {{world, rules->user, .passes_builds = rules->passes_builds},
+               walker,
+               tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
+               SLACK};
+    make_way(&g, distance + TR_WALKER_KNEES);
+    return g;
+}
+
+static double within(double value, double limit)
+{
+    return isnan(value) ? 0 : tr_clamp(value, -limit, limit);
+}
+
+/* No longer than 1. */
+static tr_vec3 wish_of(const tr_walk_input *input, bool flying)
+{
+    tr_vec3 wish = {-within(input->right, 1), flying ? within(input->rise, 1) : 0, within(input->ahead, 1)};
+    if (tr_same(wish, TR_ZERO))
+        return TR_ZERO;
+    wish = tr_scale(wish, 1 / tr_max(tr_length(wish), 1));
+    double yaw = tr_radians(within(input->yaw, 1e12)), sine = sin(yaw), cosine = cos(yaw);
+    return (tr_vec3){wish.x * cosine + wish.z * sine, wish.y, wish.z * cosine - wish.x * sine};
+}
+
+static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, bool flying, double pace,
+                       tr_walker *walker)
+{
+    double speed = pace * tr_max(within(rules->speed, TR_FASTEST_WALK), 0);
+    tr_vec3 wanted = tr_scale(wish_of(input, flying), input->run ? 2 * speed : speed);
+    wanted.y = flying ? wanted.y : walker->velocity.y;
+    double change = tr_distance(wanted, walker->velocity);
+    double grip = tr_max(tr_max(speed, 1), tr_length(walker->velocity) / 2);
+    double most = grip * STEP_SECONDS / (walker->grounded ? START_ON_FOOT : START_IN_AIR);
+    walker->velocity = change <= most * (1 + 1e-9) ? wanted : tr_mix(walker->velocity, wanted, most / change);
+    if (!flying && input->jump && walker->grounded)
+        walker->velocity.y = JUMP_SPEED;
+    walker->grounded &= walker->velocity.y <= 0;
+}
+
+/* It faces the way it goes, but backs away without turning round. */
+static void turn(const tr_walk_input *input, tr_walker *walker)
+{
+    double ahead = within(input->ahead, 1), right = within(input->right, 1), wanted = within(input->yaw, 1e12);
+    if (right != 0)
+        wanted += tr_degrees(atan2(ahead < 0 ? right : -right, fabs(ahead)));
+    double left = remainder(wanted - walker->yaw, 360);
+    if (fabs(left) > 1e-4)
+        walker->yaw = remainder(walker->yaw + within(left, DEGREES_A_STEP), 360);
+}
+
+static void travel(const going *g, bool flying, int strides)
+{
+    tr_walker *walker = g->walker;
+    double seconds = STEP_SECONDS / strides;
+    tr_vec3 stride = {walker->velocity.x * seconds, 0, walker->velocity.z * seconds};
+    for (int i = 0; i < strides; i++) {
+        tr_walker before = *walker;
+        bool cling = walker->grounded && !flying, supported = false;
+        if (!stride_across(g, stride, cling, &supported))
+            supported = stand(g, cling);
+        walker->grounded = supported && walker->velocity.y <= 0;
+        if (walker->grounded)
+            walker->velocity.y = 0;
+        else if (!flying)
+            walker->velocity.y = tr_max(walker->velocity.y - GRAVITY * seconds, -FASTEST_FALL);
+        if (walker->velocity.y != 0)
+            stride_upright(g, walker->velocity.y * seconds);
+        if (tr_walkers_equal(&before, walker))
+            return;
+    }
+}
+
+static bool is_lost(going *g, const tr_walk_rules *rules)
+{
+    tr_vec3 feet = g->walker->position;
+    if (g->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
+        return false;
+    tr_land land = tr_world_land(g->near.world);
+    if (tr_land_covers(&land, feet.x, feet.z) || !isinf(g->floor))
+        return false;
+    tr_box beneath = {{feet.x - LONGEST_FALL, feet.y - 1e6, feet.z - LONGEST_FALL},
+                      {feet.x + LONGEST_FALL, feet.y, feet.z + LONGEST_FALL}};
+    g->near.solids.count = 0;
+    tr_find_solids(g->near.world, beneath, rules->user, &g->near.solids);
+    return !g->near.solids.count;
+}
+
+void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_walk_input *input, tr_walker *walker)
+{
+    bool flying = input->fly && rules->may_fly;
+    accelerate(rules, input, flying, pace_in_water(world, walker->position), walker);
+    turn(input, walker);
+    double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
+    going g = set_out(world, rules, walker, distance,
+                      flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
+    g.is_fenced = !flying && tr_world_terrain(world);
+    travel(&g, flying, (int)ceil(distance / LONGEST_STRIDE));
+    if (!flying && is_lost(&g, rules))
+        *walker = (tr_walker){.position = tr_above_ground(world, rules->spawn), .yaw = walker->yaw};
+    tr_surroundings_free(&g.near);
+}
+
+void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker)
+{
+    going g = set_out(world, rules, walker, 0, walker->grounded ? water_floor(world, walker->position, 0) : -INFINITY);
+    stand(&g, walker->grounded);
+    tr_surroundings_free(&g.near);
+}
+
+bool tr_walkers_equal(const tr_walker *a, const tr_walker *b)
+{
+    return tr_same(a->position, b->position) && tr_same(a->velocity, b->velocity) && a->yaw == b->yaw &&
+           a->grounded == b->grounded;
+}
+
+void tr_walker_pose(tr_world *world, tr_node avatar, tr_vec3 position, double yaw)
+{
+    tr_node_set_world_position(world, avatar, position);
+    tr_angles angles = tr_node_angles(world, avatar);
+    if (angles.yaw != yaw || angles.pitch != 0 || angles.roll != 0)
+        tr_node_set_angles(world, avatar, (tr_angles){.yaw = yaw});
+}

@@ -1,0 +1,78 @@
+#include "character/walk_escape.h"
+
+#include "scene/outdoors/outdoors.h"
+#include "collision/picking.h"
+
+/* Each ring of places to try is this much wider than the last, from 0.2 m to about 200. */
+static const double FIRST_RING = 0.2, WIDENING = 1.3;
+enum { RINGS = 27, MOST_CROSSINGS = 16 };
+
+#define SLANT 0.70710678118654752
+static const tr_vec3 WAYS[] = {{0, 1, 0},          {1, 0, 0},          {-1, 0, 0},
+                               {0, 0, 1},          {0, 0, -1},         {SLANT, 0, SLANT},
+                               {-SLANT, 0, SLANT}, {SLANT, 0, -SLANT}, {-SLANT, 0, -SLANT}};
+
+static bool is_buried(const tr_surroundings *near, tr_vec3 feet)
+{
+    TR_EACH (solid, near->solids)
+        if (tr_probe_buried(near->world, *solid, feet))
+            return true;
+    return tr_probe_within_trunk(near, feet);
+}
+
+static bool is_free(tr_surroundings *near, tr_vec3 feet)
+{
+    if (tr_above_ground(near->world, feet).y > feet.y + TR_WALKER_KNEES)
+        return false;
+    tr_survey(near, feet, 0);
+    return tr_probe_capsule(near, feet).depth == 0 && !is_buried(near, feet);
+}
+
+static bool is_open(const tr_surroundings *near, tr_vec3 feet, tr_vec3 way, double distance)
+{
+    const double past = 1e-4;
+    tr_ray ray = {tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_HEIGHT / 2), way, distance, .solid_only = true,
+                  .user = near->user};
+    for (int i = 0; i < MOST_CROSSINGS; i++) {
+        tr_hit hit = tr_pick(near->world, &ray);
+        if (!hit.piece)
+            return true;
+        if (!tr_node_forest(near->world, hit.piece) &&
+            (hit.piece == tr_world_terrain(near->world) || !tr_probe_buried(near->world, hit.piece, feet)))
+            return false;
+        ray.start = tr_add_scaled(hit.point, way, past);
+        ray.reach -= hit.distance + past;
+    }
+    return false;
+}
+
+/* With `any_way`, it passes through whatever is between. */
+static bool try_rings(tr_surroundings *near, tr_vec3 *feet, size_t way_count, bool any_way)
+{
+    bool closed[TR_COUNT(WAYS)] = {0};
+    double distance = FIRST_RING;
+    for (int ring = 0; ring < RINGS; ring++) {
+        for (size_t i = 0; i < way_count; i++) {
+            tr_vec3 place = tr_add_scaled(*feet, WAYS[i], distance);
+            if (closed[i] || !is_free(near, place))
+                continue;
+            closed[i] = !any_way && !is_open(near, *feet, WAYS[i], distance);
+            if (!closed[i]) {
+                *feet = place;
+                return true;
+            }
+        }
+        distance *= WIDENING;
+    }
+    return false;
+}
+
+bool tr_escape(tr_surroundings *near, tr_vec3 *feet)
+{
+    if (!is_buried(near, *feet))
+        return false;
+    /* One who is walled in on every side is let out at the top. */
+    if (!try_rings(near, feet, TR_COUNT(WAYS), false))
+        try_rings(near, feet, 1, true);
+    return true;
+}

@@ -1,0 +1,272 @@
+/* Triangles are measured from the feet, which keeps their precision however far out they lie. */
+#include "character/walk_probe.h"
+
+#include "land/forest.h"
+#include "scene/outdoors/landforms.h"
+#include "scene/node.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
+#include "scene/components/solid.h"
+
+/* The capsule is all within its radius of this upright core. */
+static const double CORE_LOW = TR_WALKER_KNEES + TR_WALKER_RADIUS, CORE_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
+
+/* Far more than an honest model needs, and little enough that no model stalls a host. */
+static const tr_search_effort EFFORT = {.triangles = 4096, .posed_vertices = 2048};
+
+static const double TOUCHING = 1e-6;
+
+void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach)
+{
+    tr_vec3 half = {TR_WALKER_RADIUS + reach, (TR_WALKER_HEIGHT + TR_WALKER_KNEES) / 2 + reach * TR_STEEPEST,
+                    TR_WALKER_RADIUS + reach};
+    feet.y += (TR_WALKER_HEIGHT - TR_WALKER_KNEES) / 2;
+    near->solids.count = 0;
+    tr_find_solids(near->world, tr_box_around(feet, half), near->user, &near->solids);
+    for (size_t i = near->passes_builds ? near->solids.count : 0; i-- > 0;)
+        if (tr_node_owned_whole(near->world, near->solids.items[i]))
+            near->solids.items[i] = near->solids.items[--near->solids.count];
+    near->ground.count = near->trunks.count = 0;
+    near->origin = feet;
+    TR_EACH (scenery, *tr_world_scenery(near->world))
+        tr_landform_triangles(near->world, *scenery, tr_box_around(feet, half), feet,
+                              tr_node_kind(near->world, *scenery) == TR_TERRAIN ? &near->ground : &near->trunks);
+}
+
+void tr_surroundings_free(tr_surroundings *near)
+{
+    free(near->solids.items);
+    free(near->ground.items);
+    free(near->trunks.items);
+}
+
+static void search_corners(const tr_corners *corners, tr_vec3 shift, tr_triangle_search *search)
+{
+    for (size_t i = 0; i < corners->count; i += 3) {
+        const tr_vec3 *at = corners->items + i;
+        search->offer(search, (tr_vec3[]){tr_add(at[0], shift), tr_add(at[1], shift), tr_add(at[2], shift)});
+    }
+}
+
+static void search_solids(const tr_surroundings *near, tr_vec3 feet, tr_triangle_search *search)
+{
+    TR_EACH (solid, near->solids)
+        tr_search_shape(near->world, *solid, feet, EFFORT, search);
+    search_corners(&near->ground, tr_sub(near->origin, feet), search);
+    search_corners(&near->trunks, tr_sub(near->origin, feet), search);
+}
+
+static inline tr_box box_of(const tr_vec3 corners[3])
+{
+    return tr_box_join(tr_box_join((tr_box){corners[0], corners[0]}, (tr_box){corners[1], corners[1]}),
+                       (tr_box){corners[2], corners[2]});
+}
+
+static double gap_between(double low, double high, double other_low, double other_high)
+{
+    return tr_max(tr_max(low - other_high, other_low - high), 0);
+}
+
+/* Squared, on the level. */
+static double aside_of(tr_box box)
+{
+    double x = gap_between(box.min.x, box.max.x, 0, 0), z = gap_between(box.min.z, box.max.z, 0, 0);
+    return x * x + z * z;
+}
+
+static inline tr_vec3 normal_of(const tr_vec3 corners[3])
+{
+    return tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
+}
+
+/* Whether the point lies over the triangle, seen along `view`, which is on the side of its normal. */
+static inline bool is_over(const tr_vec3 corners[3], tr_vec3 view, tr_vec3 point)
+{
+    for (int i = 0; i < 3; i++)
+        if (tr_dot(tr_cross(tr_sub(corners[(i + 1) % 3], corners[i]), tr_sub(point, corners[i])), view) < 0)
+            return false;
+    return true;
+}
+
+/* False if the upright through the feet misses the triangle. */
+static bool height_at_feet(const tr_vec3 corners[3], tr_vec3 normal, double *height)
+{
+    if (normal.y == 0 || !is_over(corners, (tr_vec3){0, normal.y, 0}, TR_ZERO))
+        return false;
+    tr_box box = box_of(corners); /* a triangle that is all but upright rounds badly */
+    *height = tr_clamp(tr_dot(normal, corners[0]) / normal.y, box.min.y, box.max.y);
+    return true;
+}
+
+/* The point of an edge that is nearest the upright through the feet. */
+static tr_vec3 nearest_on_level(tr_vec3 from, tr_vec3 to)
+{
+    tr_vec3 edge = tr_sub(to, from);
+    double run = edge.x * edge.x + edge.z * edge.z;
+    return run > 0 ? tr_add_scaled(from, edge, tr_clamp(-(from.x * edge.x + from.z * edge.z) / run, 0, 1)) : from;
+}
+
+/* The score is the squared distance from the core. */
+typedef struct {
+    tr_triangle_search search;
+    tr_vec3 away;
+} core_search;
+
+static double core_bound(const tr_triangle_search *search, tr_box box)
+{
+    double y = gap_between(box.min.y, box.max.y, CORE_LOW, CORE_HIGH);
+    return aside_of(box) + y * y;
+}
+
+static void offer_point(core_search *core, tr_vec3 point)
+{
+    tr_vec3 away = {-point.x, tr_clamp(point.y, CORE_LOW, CORE_HIGH) - point.y, -point.z};
+    if (tr_dot(away, away) < core->search.best) {
+        core->search.best = tr_dot(away, away);
+        core->away = away;
+    }
+}
+
+/* Offers the points of the triangle that could be nearest to one end of the core. */
+static void offer_near_end(core_search *core, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
+{
+    double area = tr_dot(normal, normal);
+    if (area > 0 && is_over(corners, normal, end)) {
+        offer_point(core, tr_add_scaled(end, normal, tr_dot(tr_sub(corners[0], end), normal) / area));
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]);
+        double length = tr_dot(edge, edge), share = length > 0 ? tr_dot(tr_sub(end, corners[i]), edge) / length : 0;
+        offer_point(core, tr_add_scaled(corners[i], edge, tr_clamp(share, 0, 1)));
+    }
+}
+
+static void offer_to_core(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    if (!(core_bound(search, box_of(corners)) < search->best))
+        return;
+    core_search *core = (core_search *)search;
+    tr_vec3 normal = normal_of(corners);
+    double over = -tr_dot(normal, corners[0]), low = over + normal.y * CORE_LOW, high = over + normal.y * CORE_HIGH;
+    if (low * high > 0 && tr_min(low * low, high * high) >= search->best * tr_dot(normal, normal))
+        return; /* even its plane is too far */
+    double height;
+    if (height_at_feet(corners, normal, &height))
+        offer_point(core, (tr_vec3){0, height, 0});
+    for (int i = 0; i < 3; i++)
+        offer_point(core, nearest_on_level(corners[i], corners[(i + 1) % 3]));
+    offer_near_end(core, corners, normal, (tr_vec3){0, CORE_LOW, 0});
+    offer_near_end(core, corners, normal, (tr_vec3){0, CORE_HIGH, 0});
+}
+
+tr_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
+{
+    const double clear = TR_WALKER_RADIUS * TR_WALKER_RADIUS;
+    core_search core = {{core_bound, offer_to_core, clear}};
+    search_solids(near, feet, &core.search);
+    if (core.search.best == clear)
+        return (tr_contact){0};
+    double distance = sqrt(core.search.best);
+    return (tr_contact){TR_WALKER_RADIUS - distance, distance > TOUCHING ? tr_scale(core.away, 1 / distance) : TR_ZERO};
+}
+
+/* The nearest wall of a trunk, and whether the core is behind it. */
+typedef struct {
+    core_search core;
+    bool is_behind;
+} wall_search;
+
+static void offer_as_wall(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    wall_search *wall = (wall_search *)search;
+    tr_vec3 normal = normal_of(corners);
+    double before = search->best;
+    offer_to_core(search, corners);
+    if (search->best < before && tr_normalize(&normal))
+        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->core.away) < -TOUCHING;
+}
+
+bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet)
+{
+    wall_search wall = {{{core_bound, offer_as_wall, TR_WIDEST_TRUNK * TR_WIDEST_TRUNK}}};
+    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.core.search);
+    return wall.is_behind;
+}
+
+/* The score is how far down the foothold is, with its penalty. */
+typedef struct {
+    tr_triangle_search search;
+    double penalty;
+} foot_search;
+
+static double foot_bound(const tr_triangle_search *search, tr_box box)
+{
+    double aside = aside_of(box);
+    if (aside > TR_WALKER_STANCE * TR_WALKER_STANCE || box.min.y > TR_WALKER_KNEES)
+        return INFINITY;
+    return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_KNEES);
+}
+
+static void offer_to_foot(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    tr_vec3 normal = normal_of(corners), point = TR_ZERO;
+    double lean = normal.x * normal.x + normal.z * normal.z;
+    if (!(lean < normal.y * normal.y * TR_STEEPEST * TR_STEEPEST) ||
+        !(foot_bound(search, box_of(corners)) < search->best))
+        return;
+    if (height_at_feet(corners, normal, &point.y)) {
+        search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        point = nearest_on_level(corners[i], corners[(i + 1) % 3]);
+        search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
+    }
+}
+
+double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty)
+{
+    foot_search foot = {{foot_bound, offer_to_foot, TR_WALKER_KNEES}, penalty};
+    search_solids(near, feet, &foot.search);
+    return foot.search.best < TR_WALKER_KNEES ? -foot.search.best : -INFINITY;
+}
+
+/* Measured from a point, the score is 0 once a triangle is found straight above it, or below. */
+typedef struct {
+    tr_triangle_search search;
+    double sign;
+} cover_search;
+
+static double cover_bound(const tr_triangle_search *search, tr_box box)
+{
+    bool reaches = ((const cover_search *)search)->sign > 0 ? box.max.y > 0 : box.min.y < 0;
+    return reaches && aside_of(box) == 0 ? 0 : INFINITY;
+}
+
+static void offer_as_cover(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    double height;
+    if (height_at_feet(corners, normal_of(corners), &height) && height * ((cover_search *)search)->sign > 0)
+        search->best = 0;
+}
+
+static bool is_covered(const tr_world *world, tr_node solid, tr_vec3 point, double sign)
+{
+    cover_search cover = {{cover_bound, offer_as_cover, 1}, sign};
+    tr_search_shape(world, solid, point, EFFORT, &cover.search);
+    return cover.search.best == 0;
+}
+
+bool tr_probe_buried(const tr_world *world, tr_node solid, tr_vec3 feet)
+{
+    core_search core = {{core_bound, offer_to_core, TOUCHING * TOUCHING}};
+    tr_search_shape(world, solid, feet, EFFORT, &core.search);
+    if (core.search.best < TOUCHING * TOUCHING)
+        return true;
+    /* These primitives are convex, so what has one above and below it is within. A model may be a room. */
+    const tr_mesh *mesh = tr_node_mesh(world, solid);
+    feet.y += CORE_LOW;
+    return mesh->unit_shape && mesh->primitive.shape != TR_DISC && is_covered(world, solid, feet, 1) &&
+           is_covered(world, solid, feet, -1);
+}

@@ -1,0 +1,48 @@
+/* What a walker feels of the solids about it. From the knees up it is a capsule, which nothing may enter. Below them
+ * it feels for a foothold, so that a step is never a wall. */
+#pragma once
+
+#include "land/surface.h"
+#include "character/walk.h"
+
+/* The highest step. */
+#define TR_WALKER_KNEES 0.41
+
+/* How far from its middle it finds a foothold. */
+#define TR_WALKER_STANCE 0.25
+
+/* The rise of the steepest slope that it climbs, a little over 50°. */
+#define TR_STEEPEST 1.22
+
+/* Start with `world` and `user`; free it when done. */
+typedef struct {
+    const tr_world *world;
+    tr_user_id user;
+    tr_nodes solids;
+    tr_corners ground, trunks; /* measured from `origin` */
+    tr_vec3 origin;
+    bool passes_builds;
+} tr_surroundings;
+
+void tr_surroundings_free(tr_surroundings *near);
+
+/* Finds what could be felt with the feet within `reach` of here. The probes below go by the last survey. */
+void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach);
+
+typedef struct {
+    double depth;   /* 0 if nothing enters the capsule */
+    tr_vec3 normal; /* the way out; zero if there is no telling */
+} tr_contact;
+
+/* The deepest. */
+tr_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
+
+/* The height above the feet of the best foothold within a step up or down, or -INFINITY. One that is off to the side
+ * counts as lower, by `penalty` for each metre. */
+double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty);
+
+/* Whether the solid passes through the capsule's core, or is a closed primitive that holds it. */
+bool tr_probe_buried(const tr_world *world, tr_node solid, tr_vec3 feet);
+
+/* Whether the capsule's core is within a tree's trunk. */
+bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet);

@@ -1,0 +1,126 @@
+/* Whose contacts are wanted. It may say yes too often: it only spares the search for what nobody asked about. */
+#include "collision/contact_state.h"
+#include "scene/components/name.h"
+#include "scene/components/tag.h"
+
+#include <string.h>
+
+static tr_role_word *find_word(const tr_table *words, const char *text, size_t size)
+{
+    return words->count ? tr_table_find(words, tr_hash_bytes(text, size)) : NULL;
+}
+
+static tr_role_word *word_for(tr_table *words, const char *text)
+{
+    tr_role_word *word = find_word(words, text, strlen(text));
+    if (!word) {
+        word = TR_NEW(tr_role_word);
+        tr_table_add(words, &word->link, tr_hash_bytes(text, strlen(text)));
+    }
+    return word;
+}
+
+static unsigned roles_of_word(const tr_table *words, const char *text, size_t size)
+{
+    const tr_role_word *word = find_word(words, text, size);
+    return word ? word->roles : 0;
+}
+
+void tr_contacts_review(tr_world *world, tr_node whole)
+{
+    TR_EACH_IN_TREE (node, world, whole)
+        tr_derived_queue(world, tr_node_slot(node));
+}
+
+static void want_word(tr_world *world, const tr_contact_wish *wish)
+{
+    tr_contacts *contacts = world->contacts;
+    tr_role_word *word = wish->tag ? word_for(&contacts->tags, wish->tag) : word_for(&contacts->names, wish->name);
+    if (word->roles & wish->role)
+        return;
+    word->roles |= wish->role;
+    tr_nodes bearers = {0};
+    if (wish->tag)
+        tr_find_tagged(world, wish->tag, &bearers);
+    else
+        TR_PUSH(bearers, tr_find_path(world, wish->name, NULL));
+    TR_EACH (bearer, bearers)
+        tr_contacts_review(world, *bearer);
+    free(bearers.items);
+}
+
+static void review_everything(tr_world *world)
+{
+    TR_EACH_PART (whole, world, TR_WORLD)
+        tr_contacts_review(world, whole);
+}
+
+void tr_contacts_want(tr_world *world, const tr_contact_wish *wish)
+{
+    if (!world->contacts) {
+        world->contacts = TR_NEW(tr_contacts);
+        world->contacts->rows.item_size = sizeof(tr_contact_row);
+        review_everything(world);
+    }
+    if (wish->node) {
+        tr_contact_row_of(world, wish->node)->roles |= (uint8_t)wish->role;
+        tr_contacts_review(world, wish->node);
+    } else if (wish->tag || wish->name) {
+        want_word(world, wish);
+    } else if (!(world->contacts->roles_of_all & wish->role)) {
+        world->contacts->roles_of_all |= wish->role;
+        review_everything(world);
+    }
+}
+
+bool tr_contacts_are_wanted(const tr_world *world)
+{
+    return world->contacts != NULL;
+}
+
+static unsigned own_roles(const tr_world *world, tr_node node)
+{
+    const tr_contacts *contacts = world->contacts;
+    const char *name = contacts->names.count ? tr_node_name(world, node) : NULL;
+    const char *tag = contacts->tags.count ? tr_node_tags(world, node) : "";
+    unsigned roles =
+        tr_contact_row_of(world, node)->roles | (name ? roles_of_word(&contacts->names, name, strlen(name)) : 0);
+    for (size_t size; (size = strcspn(tag, " ")); tag += size + (tag[size] == ' '))
+        roles |= roles_of_word(&contacts->tags, tag, size);
+    return roles;
+}
+
+unsigned tr_contact_roles(const tr_world *world, tr_node piece)
+{
+    unsigned roles = world->contacts->roles_of_all;
+    for (tr_node node = piece; node && roles != (TR_SUBJECT | TR_PARTNER); node = tr_node_parent(world, node))
+        roles |= own_roles(world, node);
+    return roles;
+}
+
+static void free_words(tr_table *words)
+{
+    for (size_t i = 0; i < words->bucket_count; i++)
+        for (tr_link *word = words->buckets[i], *next; word; word = next) {
+            next = word->next;
+            free(word);
+        }
+    tr_table_free(words);
+}
+
+void tr_contacts_destroy(tr_contacts *contacts)
+{
+    if (!contacts)
+        return;
+    tr_sparse_free(&contacts->rows);
+    free_words(&contacts->tags);
+    free_words(&contacts->names);
+    tr_table_free(&contacts->touches);
+    tr_roster_free(&contacts->changed);
+    tr_roster_free(&contacts->veiled);
+    tr_crowd_free(&contacts->ways);
+    free(contacts->legs.items);
+    free(contacts->found.items);
+    free(contacts->begun.items);
+    free(contacts);
+}

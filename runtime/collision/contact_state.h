@@ -1,0 +1,66 @@
+/* What contact.c, which finds contacts, shares with contact_roles.c, which knows whose are wanted. */
+#pragma once
+
+#include "collision/contact.h"
+#include "collision/broad_phase.h"
+#include "scene/record.h"
+#include "collision/sweep.h"
+
+typedef struct {
+    tr_link link;
+    tr_node pieces[2];
+    size_t places[2]; /* among each piece's touches */
+    bool reported;
+} tr_touch;
+
+/* Zeroed again when its object is deleted. */
+typedef struct {
+    TR_ARRAY(tr_touch *) touches;
+    uint64_t travel; /* the last in which it moved */
+    uint32_t leg;    /* its place among that travel's legs plus one, or 0 */
+    uint8_t roles;   /* given to it by its handle */
+    bool swept;      /* since it last changed, so all that it touches is known */
+} tr_contact_row;
+
+typedef struct {
+    tr_node piece;
+    unsigned roles;
+    tr_sweep sweep;
+    bool jumps;
+} tr_leg;
+
+/* A name or a tag, known by its hash alone. */
+typedef struct {
+    tr_link link;
+    unsigned roles;
+} tr_role_word;
+
+typedef TR_ARRAY(tr_contact) tr_contact_list;
+
+struct tr_contacts {
+    tr_sparse rows;
+    unsigned roles_of_all;
+    tr_table tags, names; /* of tr_role_word */
+    tr_table touches;     /* by their two pieces */
+    tr_roster changed;
+    tr_roster veiled; /* which the world's index leaves out */
+    uint64_t travel;
+    bool travelling;
+    TR_ARRAY(tr_leg) legs;
+    tr_crowd ways; /* of the legs */
+    tr_index_items found;
+    tr_contact_list begun;
+    double travels_this_frame;
+    uint64_t landforms_version;
+};
+
+static inline tr_contact_row *tr_contact_row_of(const tr_world *world, tr_node node)
+{
+    return tr_sparse_make(&world->contacts->rows, tr_node_slot(node));
+}
+
+/* Its own and those of all that it is a part of. */
+unsigned tr_contact_roles(const tr_world *world, tr_node piece);
+
+/* Has every piece in it looked at afresh. */
+void tr_contacts_review(tr_world *world, tr_node whole);

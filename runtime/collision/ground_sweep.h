@@ -1,0 +1,14 @@
+/* When and where a box meets the terrain. All that is under the ground touches it. */
+#pragma once
+
+#include "land/land.h"
+#include "collision/sweep.h"
+
+/* What is set down on the ground is this near it, whatever the rounding. */
+#define TR_GROUND_GAP 1e-6
+
+/* Whether it comes within `gap` above the ground, and if so at what point of the ground. */
+bool tr_box_meets_land(const tr_land *land, const tr_oriented_box *box, double gap, tr_vec3 *point);
+
+/* The same along a way, with what `share` of it comes first. */
+bool tr_sweep_meets_land(const tr_land *land, const tr_sweep *sweep, double gap, double *share, tr_vec3 *point);

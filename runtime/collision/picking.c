@@ -1,0 +1,122 @@
+#include "collision/picking.h"
+
+#include "scene/components/body.h"
+#include "scene/outdoors/landforms.h"
+#include "scene/node.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
+#include "scene/components/sign.h"
+#include "scene/components/solid.h"
+#include "scene/outdoors/waters.h"
+
+/* A skin or morph with more vertices is picked by its box. */
+static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices = 200000};
+
+/* So that no ray slips between two triangles, or between a triangle and its box. */
+static const double OVERLAP = 1e-9;
+
+/* From the origin. The score is the distance. */
+typedef struct {
+    tr_triangle_search search;
+    tr_vec3 direction, normal;
+} ray_search;
+
+static void clip_to_slab(double step, double low, double high, double *enter, double *leave)
+{
+    double slack = OVERLAP * (fabs(low) + fabs(high));
+    low -= slack;
+    high += slack;
+    if (step == 0) {
+        *leave = low <= 0 && high >= 0 ? *leave : -INFINITY;
+        return;
+    }
+    *enter = tr_max(*enter, (step > 0 ? low : high) / step);
+    *leave = tr_min(*leave, (step > 0 ? high : low) / step);
+}
+
+static double distance_to_box(const tr_triangle_search *search, tr_box box)
+{
+    tr_vec3 direction = ((const ray_search *)search)->direction;
+    double enter = 0, leave = INFINITY;
+    clip_to_slab(direction.x, box.min.x, box.max.x, &enter, &leave);
+    clip_to_slab(direction.y, box.min.y, box.max.y, &enter, &leave);
+    clip_to_slab(direction.z, box.min.z, box.max.z, &enter, &leave);
+    return enter <= leave ? enter : INFINITY;
+}
+
+static void offer_to_ray(tr_triangle_search *search, const tr_vec3 corners[3])
+{
+    ray_search *ray = (ray_search *)search;
+    tr_vec3 along = tr_sub(corners[1], corners[0]), across = tr_sub(corners[2], corners[0]);
+    tr_vec3 normal = tr_cross(along, across), swept = tr_cross(corners[0], ray->direction);
+    double facing = tr_dot(normal, ray->direction);
+    if (facing == 0)
+        return;
+    double distance = tr_dot(normal, corners[0]) / facing;
+    double u = tr_dot(across, swept) / facing, v = -tr_dot(along, swept) / facing;
+    if (distance >= 0 && distance < search->best && u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP &&
+        tr_normalize(&normal)) {
+        search->best = distance;
+        ray->normal = facing > 0 ? tr_sub(TR_ZERO, normal) : normal;
+    }
+}
+
+/* A billboard's rectangle, turned square to the ray. */
+static tr_oriented_box turned_to_face(tr_oriented_box sign, tr_vec3 direction)
+{
+    tr_axes axes = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
+    tr_axes_facing(direction, TR_AXIS_Y, TR_AXIS_X, &axes);
+    sign.frame.x = tr_scale(axes.side, tr_length(sign.frame.x));
+    sign.frame.y = tr_scale(axes.up, tr_length(sign.frame.y));
+    sign.frame.z = TR_ZERO;
+    return sign;
+}
+
+static void search_piece(const tr_world *world, tr_node piece, tr_vec3 start, ray_search *ray)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    if (mesh && mesh->geometry->topology == TR_TRIANGLES) {
+        tr_search_shape(world, piece, start, EFFORT, &ray->search);
+        return;
+    }
+    tr_oriented_box box = tr_piece_box(world, piece);
+    const tr_sign *sign = tr_node_sign(world, piece);
+    double entry = 0;
+    if (sign && sign->billboard)
+        box = turned_to_face(box, ray->direction);
+    else if (!sign && tr_ray_meets_box(start, ray->direction, &box, &entry) && entry == 0)
+        return; /* a box that only stands for something must not hide the world from one who is in it */
+    box.frame.origin = tr_sub(box.frame.origin, start);
+    tr_search_box(&box, &ray->search);
+}
+
+static bool counts(const tr_world *world, const tr_ray *ray, tr_node piece)
+{
+    return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) &&
+           !(ray->ignored && tr_node_contains(world, ray->ignored, piece)) &&
+           !(ray->solid_only && !tr_piece_is_solid(world, piece));
+}
+
+tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
+{
+    tr_hit hit = {.distance = ray->reach};
+    if (!tr_finite(ray->start) || !tr_finite(ray->direction) || !(ray->reach >= 0))
+        return hit;
+    tr_region beam = tr_region_along(ray->start, ray->direction, ray->reach);
+    tr_nodes pieces = {0};
+    tr_find_pieces(world, &beam, &pieces);
+    ray_search nearest = {{distance_to_box, offer_to_ray, nextafter(ray->reach, INFINITY)}, ray->direction};
+    TR_EACH (piece, pieces) {
+        double before = nearest.search.best;
+        if (counts(world, ray, *piece))
+            search_piece(world, *piece, ray->start, &nearest);
+        if (nearest.search.best < before)
+            hit = (tr_hit){*piece, nearest.search.best, tr_add_scaled(ray->start, ray->direction, nearest.search.best),
+                           nearest.normal};
+    }
+    free(pieces.items);
+    TR_EACH (scenery, *tr_world_scenery(world))
+        if (!(ray->ignored && tr_node_contains(world, ray->ignored, *scenery)))
+            tr_landform_pick(world, *scenery, ray, &hit);
+    return tr_pick_water(world, ray, hit);
+}

@@ -1,0 +1,22 @@
+/* What a ray meets first, to the triangle. */
+#pragma once
+
+#include "scene/components/ownership.h"
+
+typedef struct {
+    tr_vec3 start, direction; /* of unit length */
+    double reach;
+    tr_node ignored; /* with its parts; may be TR_WORLD */
+    bool solid_only;
+    tr_user_id user; /* passes through what is for somebody else; with 0, meets everything */
+} tr_ray;
+
+typedef struct {
+    tr_node piece; /* TR_WORLD if it meets nothing */
+    double distance;
+    tr_vec3 point, normal; /* which faces the ray's start */
+} tr_hit;
+
+/* Among the shown shapes, from either side, and the texts and pictures in the world. Bodies, lines and points go by
+ * their boxes, unless those hold the start. */
+tr_hit tr_pick(const tr_world *world, const tr_ray *ray);

@@ -1,6 +1,0 @@
-/* What a browser is shown by a host that has no web viewer. */
-#pragma once
-
-#include "io/site.h"
-
-void tr_add_front_page(tr_site *site);

@@ -1,0 +1,9 @@
+/* One load from start to end, on the calling thread: from the cache if it can be, and else from the importer. */
+#pragma once
+
+#include "base/blob.h"
+#include "load/job.h"
+
+/* From the bundle if there is one, and else from the location. NULL on failure, with an error that gives the cause
+ * alone. If the job keeps files, a success sets `files` to a new bundle. */
+tr_model *tr_obtain_model(tr_job *job, const char *location, const tr_blob *bundle, tr_blob **files, tr_error *err);

@@ -1,0 +1,92 @@
+/* What nobody can see or hear is not told, or a visitor could read a quiz's answers in their messages. Words and
+ * pictures are left out of records, and a sound is not sent at all. Each is listed here until it is revealed. */
+#include "net/publish/state.h"
+#include "scene/components/material.h"
+#include "scene/components/sign.h"
+
+/* Stands for a whole sound in a listing's `withheld`. */
+#define WHOLE_OBJECT TR_CREATED
+
+static const tr_property_id CONTENTS[] = {TR_PROP_TEXT, TR_PROP_LABEL, TR_PROP_TEXTURE};
+
+bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
+{
+    if (id != TR_PROP_TEXT && id != TR_PROP_LABEL && id != TR_PROP_TEXTURE)
+        return false;
+    if (!tr_node_shown(world, node))
+        return true;
+    const tr_look *look = &tr_node_material(world, node)->look;
+    if (id == TR_PROP_LABEL)
+        return look->opacity == 0;
+    /* A part inherits the texture, and may have an opacity of its own. */
+    if (id == TR_PROP_TEXTURE && tr_node_first_part(world, node))
+        return false;
+    /* A backdrop does not take the letters' colour, and is as large as they are. */
+    const tr_sign *sign = tr_node_sign(world, node);
+    return look->opacity == 0 || (sign && sign->size == 0) || (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
+}
+
+static void note_withheld(tr_publisher *publisher, tr_node node, uint64_t what)
+{
+    tr_listing *listing = tr_listing_of(publisher, node);
+    if (!listing->withheld)
+        TR_PUSH(publisher->concealed, node);
+    listing->withheld |= what;
+}
+
+bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id)
+{
+    bool is_concealed = tr_is_concealed(publisher->world, node, id);
+    if (is_concealed)
+        note_withheld(publisher, node, TR_CHANGED(id));
+    return is_concealed;
+}
+
+bool tr_withhold_object(tr_publisher *publisher, tr_node node)
+{
+    bool is_muted = tr_node_kind(publisher->world, node) == TR_SOUND && !tr_node_shown(publisher->world, node);
+    if (is_muted)
+        note_withheld(publisher, node, WHOLE_OBJECT);
+    return is_muted;
+}
+
+bool tr_change_may_reveal(uint64_t what)
+{
+    return what & (TR_CREATED | TR_DELETED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_VISIBLE) |
+                   TR_CHANGED(TR_PROP_OPACITY) | TR_CHANGED(TR_PROP_COLOR) | TR_CHANGED(TR_PROP_SIZE) |
+                   TR_CHANGED(TR_PROP_BACKDROP));
+}
+
+/* False once it has nothing left to reveal. */
+static bool reveal(tr_publisher *publisher, tr_node node)
+{
+    if (!tr_node_exists(publisher->world, node))
+        return false;
+    if (!tr_node_shown(publisher->world, node))
+        return true;
+    tr_listing *listing = tr_listing_of(publisher, node);
+    uint64_t revealed = 0;
+    for (size_t i = 0; i < TR_COUNT(CONTENTS); i++)
+        if (!tr_is_concealed(publisher->world, node, CONTENTS[i]))
+            revealed |= listing->withheld & TR_CHANGED(CONTENTS[i]);
+    if (revealed && listing->entity) {
+        listing->entity->record_round = 0;
+        tr_entity_owe(listing->entity, (tr_fields){revealed});
+    }
+    if (listing->withheld & WHOLE_OBJECT)
+        TR_PUSH(publisher->unsettled, node);
+    listing->withheld &= ~(revealed | WHOLE_OBJECT);
+    return listing->withheld;
+}
+
+void tr_reveal_what_shows(tr_publisher *publisher)
+{
+    if (!publisher->may_reveal)
+        return;
+    publisher->may_reveal = false;
+    size_t kept = 0;
+    TR_EACH (node, publisher->concealed)
+        if (reveal(publisher, *node))
+            publisher->concealed.items[kept++] = *node;
+    publisher->concealed.count = kept;
+}

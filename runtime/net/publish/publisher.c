@@ -1,0 +1,185 @@
+/* Takes in the journal, and keeps a listing for each object and an entity for each that is watched. */
+#include "net/publish/state.h"
+#include "scene/outdoors/earthworks.h"
+
+static void forget(tr_publisher *publisher, tr_listing *listing)
+{
+    tr_whole_forget(publisher, listing->node);
+    tr_whole_mark(publisher, listing->whole);
+    while (listing->entity)
+        tr_known_drop(listing->entity->watchers.items[0]);
+    *listing = (tr_listing){0};
+}
+
+static tr_listing *find_listing(const tr_publisher *publisher, tr_node node)
+{
+    tr_listing *listing = node ? tr_sparse_find(&publisher->listings, tr_node_slot(node)) : NULL;
+    return listing && listing->node == node ? listing : NULL;
+}
+
+tr_listing *tr_listing_of(tr_publisher *publisher, tr_node node)
+{
+    tr_listing *listing = tr_sparse_make(&publisher->listings, tr_node_slot(node));
+    if (listing->node && listing->node != node)
+        forget(publisher, listing);
+    listing->node = node;
+    return listing;
+}
+
+uint64_t tr_publisher_id(tr_publisher *publisher, tr_node node)
+{
+    if (!tr_node_exists(publisher->world, node))
+        return 0;
+    tr_listing *listing = tr_listing_of(publisher, node);
+    if (!listing->id)
+        listing->id = ++publisher->last_id;
+    return listing->id;
+}
+
+tr_entity *tr_entity_find(const tr_publisher *publisher, tr_node node)
+{
+    const tr_listing *listing = find_listing(publisher, node);
+    return listing ? listing->entity : NULL;
+}
+
+tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node)
+{
+    tr_listing *listing = tr_listing_of(publisher, node);
+    if (!listing->entity) {
+        listing->entity = TR_NEW(tr_entity);
+        *listing->entity = (tr_entity){.node = node, .id = tr_publisher_id(publisher, node)};
+        tr_flow_begin(publisher, listing->entity);
+    }
+    return listing->entity;
+}
+
+void tr_entity_free(tr_publisher *publisher, tr_entity *entity)
+{
+    find_listing(publisher, entity->node)->entity = NULL;
+    tr_flow_end(publisher, entity);
+    tr_description_release(publisher, entity);
+    free(entity->watchers.items);
+    free(entity);
+}
+
+void tr_entity_owe(const tr_entity *entity, tr_fields fields)
+{
+    TR_EACH (known, entity->watchers)
+        tr_known_owe(*known, fields);
+}
+
+/* A parent that is itself new or moved has the right whole marked by its own entry in the journal. */
+static void note_place(tr_publisher *publisher, tr_node node)
+{
+    tr_node parent = tr_node_parent(publisher->world, node);
+    tr_whole_mark(publisher, parent ? tr_listing_of(publisher, parent)->whole : node);
+}
+
+static void note_change(tr_publisher *publisher, tr_change change)
+{
+    const tr_listing *listing = tr_listing_of(publisher, change.node);
+    tr_whole_mark(publisher, listing->whole);
+    if (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT)))
+        note_place(publisher, change.node);
+    if (publisher->viewers.count &&
+        (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_USER))))
+        TR_PUSH(publisher->unsettled, change.node);
+    if ((change.what & TR_CREATED) && tr_node_kind(publisher->world, change.node) == TR_SOUND)
+        tr_chimes_notice(publisher, change.node);
+    tr_entity *entity = listing->entity;
+    if (!entity)
+        return;
+    /* At once, since a record must never be written for a tree that viewers are not about to have. */
+    if (change.what & (TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_NAME)))
+        tr_entity_owe(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
+    entity->changed |= change.what;
+    entity->frames++;
+    entity->record_round = 0;
+    tr_flow_wake(publisher, entity);
+}
+
+void tr_publisher_absorb(tr_publisher *publisher)
+{
+    const tr_changes *changes = tr_journal_changes(publisher->world);
+    TR_EACH (change, *changes) {
+        publisher->may_reveal |= tr_change_may_reveal(change->what);
+        if (change->node == TR_WORLD)
+            publisher->settings_version += change->what != TR_EARTHWORKS_CHANGED;
+        else if (change->what != TR_DELETED)
+            note_change(publisher, *change);
+        else if (find_listing(publisher, change->node))
+            forget(publisher, find_listing(publisher, change->node));
+    }
+    for (size_t i = 0; tr_journal_earthworks(publisher->world)->count && i < publisher->viewers.count; i++)
+        tr_feed_hear(&publisher->viewers.items[i]->earthworks, tr_journal_earthworks(publisher->world));
+    tr_journal_clear(publisher->world);
+}
+
+void tr_publisher_take_stock(tr_publisher *publisher)
+{
+    tr_publisher_absorb(publisher);
+    tr_wholes_measure(publisher);
+    tr_reveal_what_shows(publisher);
+    tr_interests_review(publisher, &publisher->unsettled);
+    publisher->unsettled.count = 0;
+}
+
+void tr_publisher_begin_round(tr_publisher *publisher, double now)
+{
+    publisher->round++;
+    publisher->world_seconds = tr_world_time(publisher->world) - publisher->moment.world;
+    publisher->moment = (tr_moment){now, tr_world_time(publisher->world)};
+    publisher->shared.count = 0;
+    tr_offers_expire(&publisher->offers, now);
+    tr_publisher_take_stock(publisher);
+    tr_flows_advance(publisher);
+    tr_chimes_begin_round(publisher);
+}
+
+tr_blob *tr_publisher_asset(tr_publisher *publisher, const char *hash)
+{
+    return tr_offers_find(&publisher->offers, hash);
+}
+
+void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, void *context)
+{
+    publisher->offers.note = note;
+    publisher->offers.context = context;
+}
+
+tr_publisher *tr_publisher_create(tr_stage *stage)
+{
+    tr_publisher *publisher = TR_NEW(tr_publisher);
+    *publisher = (tr_publisher){.stage = stage,
+                                .world = stage->world,
+                                .listings = {sizeof(tr_listing)},
+                                .wholes = {sizeof(tr_whole)},
+                                .round = TR_RESTING_ROUNDS + 1, /* so that round 0 is long ago */
+                                .settings_version = 1,
+                                .moment = {0, tr_world_time(stage->world)},
+                                .index = tr_index_create()};
+    tr_descriptions_begin(publisher);
+    TR_EACH_PART (whole, stage->world, TR_WORLD)
+        tr_whole_mark(publisher, whole);
+    return publisher;
+}
+
+void tr_publisher_destroy(tr_publisher *publisher)
+{
+    if (!publisher)
+        return;
+    TR_REQUIRE(publisher->viewers.count == 0);
+    tr_chimes_free(publisher);
+    tr_descriptions_end(publisher);
+    tr_offers_free(&publisher->offers);
+    tr_index_destroy(publisher->index);
+    tr_sparse_free(&publisher->listings);
+    tr_sparse_free(&publisher->wholes);
+    void *arrays[] = {publisher->viewers.items,  publisher->stale.items,   publisher->unsettled.items,
+                      publisher->active.items,   publisher->shared.items,  publisher->found.items,
+                      publisher->nodes.items,    publisher->squares.items, publisher->chosen.items,
+                      publisher->concealed.items};
+    for (size_t i = 0; i < TR_COUNT(arrays); i++)
+        free(arrays[i]);
+    free(publisher);
+}

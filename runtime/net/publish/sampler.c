@@ -1,0 +1,251 @@
+/* Chooses which of the round's samples a viewer gets: the nearest always, and the rest less often the further off. */
+#include "net/publish/state.h"
+
+/* In each round, besides the nearest: about so many avatars, and so many other things. */
+enum { NEAREST = 34, AVATAR_QUOTA = 24, OTHERS_QUOTA = 128, MOST_BYTES = 32 << 10 };
+
+/* In samples a round. None is left for a second, whatever the quota. */
+static const float LOWEST_RATE = 1.0F / 17.9F;
+static const float FIRST_REACH = 10, SHORTEST_REACH = 1e-3F, LONGEST_REACH = 1e15F;
+
+/* Squared distances: a mark for the nearest, and the most that is told apart. */
+static const float AMONG_NEAREST = -1, FURTHEST = 1e36F;
+
+/* The nearest are first sought within so many times the last round's edge, which is squared. */
+static const float EDGE_MARGIN = 1.5F;
+
+/* Every processor that matters works on so many floats at once. A comparison gives a mask. */
+enum { LANES = 4 };
+typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
+
+static tr_sampler *sampler_of(const tr_known *known)
+{
+    return known->is_sampled_as_avatar ? &known->viewer->avatars : &known->viewer->others;
+}
+
+void tr_sampler_leave(tr_known *known)
+{
+    if (!known->sampled_place)
+        return;
+    tr_sampler *sampler = sampler_of(known);
+    size_t place = known->sampled_place - 1;
+    sampler->knowns.items[place] = sampler->knowns.items[--sampler->knowns.count];
+    sampler->entities.items[place] = sampler->entities.items[--sampler->entities.count];
+    sampler->credits.items[place] = sampler->credits.items[--sampler->credits.count];
+    sampler->knowns.items[place]->sampled_place = known->sampled_place;
+    known->sampled_place = 0;
+}
+
+void tr_sampler_free(tr_sampler *sampler)
+{
+    free(sampler->knowns.items);
+    free(sampler->entities.items);
+    free(sampler->credits.items);
+}
+
+void tr_sampler_update(tr_known *known)
+{
+    tr_entity *entity = known->entity;
+    if (!entity->sampled || !known->told_in || entity->node == known->viewer->avatar) {
+        tr_sampler_leave(known);
+    } else if (!known->sampled_place) {
+        known->is_sampled_as_avatar = entity->is_avatar;
+        tr_sampler *sampler = sampler_of(known);
+        /* Those that start together must not stay in step. A start is told at once, unless a record just has. */
+        float phase = (float)(tr_hash_number(entity->id) % 1024) / 1024;
+        TR_PUSH(sampler->knowns, known);
+        TR_PUSH(sampler->entities, entity);
+        TR_PUSH(sampler->credits, phase + (float)(known->told_in != known->viewer->publisher->round));
+        known->sampled_place = (uint32_t)sampler->knowns.count;
+    }
+}
+
+static inline lanes load(const float *numbers)
+{
+    lanes loaded;
+    memcpy(&loaded, numbers, sizeof loaded);
+    return loaded;
+}
+
+static inline lanes all(float number)
+{
+    return (lanes){number, number, number, number};
+}
+
+static inline lanes either(lane_mask mask, lanes if_set, lanes if_clear)
+{
+    return (lanes)((mask & (lane_mask)if_set) | (~mask & (lane_mask)if_clear));
+}
+
+/* Fills the publisher's `squares` with their distances, squared. */
+static void measure(tr_publisher *publisher, const tr_sampler *sampler, tr_vec3 eye)
+{
+    float *squares = publisher->squares.items;
+    for (size_t i = 0; i < sampler->entities.count; i++) {
+        const tr_entity *entity = sampler->entities.items[i];
+        tr_vec3 apart = tr_sub(entity->where, eye);
+        squares[i] = (float)tr_min(tr_dot(apart, apart), entity->is_pressing ? 0 : FURTHEST);
+    }
+}
+
+/* Lists the places of those that are no greater than the bound, and returns how many. */
+static size_t choose_within(const float *squares, size_t count, float bound, uint32_t *chosen)
+{
+    size_t found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        chosen[found] = i;
+        found += squares[i] <= bound;
+    }
+    return found;
+}
+
+/* Non-negative floats are in the same order as their bits. */
+typedef union {
+    float number;
+    uint32_t bits;
+} float_bits;
+
+/* By bisection, a bound that has NEAREST of the chosen within it, and no more unless they tie at the bound itself. */
+static float edge_of_nearest(const float *squares, const uint32_t *chosen, size_t count, float bound)
+{
+    float_bits low = {0}, high = {bound};
+    while (low.bits < high.bits) {
+        float_bits middle = {.bits = (low.bits + high.bits) / 2};
+        size_t within = 0;
+        for (size_t i = 0; i < count; i++)
+            within += squares[chosen[i]] <= middle.number;
+        if (within == NEAREST)
+            return middle.number;
+        if (within > NEAREST)
+            high = middle;
+        else
+            low.bits = middle.bits + 1;
+    }
+    return high.number;
+}
+
+static void mark_nearest(tr_publisher *publisher, tr_sampler *sampler)
+{
+    float *squares = publisher->squares.items, bound = (float)tr_min(sampler->edge * EDGE_MARGIN, FURTHEST);
+    uint32_t *chosen = publisher->chosen.items;
+    size_t count = choose_within(squares, sampler->knowns.count, bound, chosen), ties = 0;
+    if (count < NEAREST) {
+        bound = FURTHEST;
+        count = choose_within(squares, sampler->knowns.count, bound, chosen);
+    }
+    sampler->edge = count > NEAREST ? edge_of_nearest(squares, chosen, count, bound) : bound;
+    /* A crowd at one spot cannot all be the nearest. */
+    for (size_t i = 0; i < count; i++) {
+        float *square = &squares[chosen[i]];
+        if (*square < sampler->edge || (*square == sampler->edge && ties++ < NEAREST))
+            *square = AMONG_NEAREST;
+    }
+}
+
+/* Adds to the credit of LANES of them, and returns what each has spent of the quota. */
+static inline lanes credit_lanes(float *credits, lanes squares, float reach, float rounds)
+{
+    lane_mask is_near = squares < 0;
+    squares = either(is_near, all(0), squares);
+    lanes distances = {sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), sqrtf(squares[3])};
+    lanes rates = reach / (distances + SHORTEST_REACH), credit = load(credits);
+    rates = either(rates > LOWEST_RATE, rates, all(LOWEST_RATE));
+    rates = either(is_near | (rates > 1), all(1), rates);
+    credit += either(credit < 1, rates * rounds, all(0));
+    memcpy(credits, &credit, sizeof credit);
+    return either(is_near, all(0), rates);
+}
+
+/* Adds to each one's credit, and steers the reach towards the one that would spend the quota. */
+static void give_credit(tr_sampler *sampler, float *squares, float rounds, float quota)
+{
+    size_t count = sampler->credits.count;
+    if ((float)count <= quota + NEAREST) {
+        TR_EACH (credit, sampler->credits)
+            *credit += *credit < 1 ? rounds : 0;
+        return;
+    }
+    TR_RESERVE(sampler->credits, count + LANES);
+    for (size_t spare = count; spare < count + LANES; spare++) {
+        squares[spare] = AMONG_NEAREST;
+        sampler->credits.items[spare] = 0;
+    }
+    float reach = sampler->reach > 0 ? sampler->reach : FIRST_REACH;
+    lanes spending = {0};
+    for (size_t i = 0; i < count; i += LANES)
+        spending += credit_lanes(sampler->credits.items + i, load(squares + i), reach, rounds);
+    float spent = spending[0] + spending[1] + spending[2] + spending[3];
+    if (spent > 0)
+        sampler->reach = (float)tr_clamp(reach * tr_clamp(quota / spent, 0.5, 2), SHORTEST_REACH, LONGEST_REACH);
+}
+
+/* Lists the places of those whose credit has reached 1, and returns how many. */
+static size_t choose_due(const tr_sampler *sampler, uint32_t *chosen)
+{
+    size_t found = 0;
+    for (uint32_t i = 0; i < sampler->credits.count; i++) {
+        chosen[found] = i;
+        found += sampler->credits.items[i] >= 1;
+    }
+    return found;
+}
+
+static void put_sample(const tr_publisher *publisher, const tr_entity *entity, tr_buffer *out)
+{
+    tr_buffer_append(out, publisher->shared.items + entity->sample.offset, entity->sample.size);
+}
+
+/* When the room is used up, only the nearest are served, and the next round begins with the first to go without. */
+static void put_due(tr_publisher *publisher, tr_sampler *sampler, size_t room, tr_buffer *out)
+{
+    const uint32_t *due = publisher->chosen.items;
+    size_t count = choose_due(sampler, publisher->chosen.items), limit = out->count + room, start = 0;
+    while (start < count && due[start] < sampler->first)
+        start++;
+    bool has_room = true;
+    for (size_t i = start; i < start + count; i++) {
+        uint32_t at = due[i < count ? i : i - count];
+        if (has_room && out->count >= limit) {
+            has_room = false;
+            sampler->first = at;
+        }
+        if (has_room || publisher->squares.items[at] < 0) {
+            sampler->credits.items[at] -= (float)(int)sampler->credits.items[at];
+            put_sample(publisher, sampler->entities.items[at], out);
+        }
+    }
+}
+
+static void put_rationed(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, size_t room, tr_buffer *out)
+{
+    tr_publisher *publisher = viewer->publisher;
+    TR_RESERVE(publisher->squares, sampler->knowns.count + LANES);
+    TR_RESERVE(publisher->chosen, sampler->knowns.count);
+    measure(publisher, sampler, eye);
+    mark_nearest(publisher, sampler);
+    double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_ROUND, 1, TR_ROUNDS_A_SECOND);
+    give_credit(sampler, publisher->squares.items, (float)rounds,
+                sampler == &viewer->avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
+    put_due(publisher, sampler, room, out);
+}
+
+static void write_section(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, size_t room, tr_buffer *out)
+{
+    if (!sampler->knowns.count || !room)
+        return;
+    size_t mark = tr_section_begin(out, sampler == &viewer->avatars ? TR_SECTION_AVATARS : TR_SECTION_SAMPLES);
+    if (viewer->is_unrationed) {
+        TR_EACH (entity, sampler->entities)
+            put_sample(viewer->publisher, *entity, out);
+    } else {
+        put_rationed(viewer, sampler, eye, room, out);
+    }
+    tr_section_end(out, mark);
+}
+
+void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out)
+{
+    write_section(viewer, &viewer->avatars, eye, MOST_BYTES, out);
+    write_section(viewer, &viewer->others, eye, room < MOST_BYTES ? room : MOST_BYTES, out);
+}

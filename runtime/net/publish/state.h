@@ -1,0 +1,243 @@
+/* The publisher's workings, for its own files alone.
+ *
+ * An object that any viewer knows has an entity, which works out once a round what there is to tell of it. Each viewer
+ * has a `tr_known` for it, which only notes which fields are owed: their values are read when they are sent. */
+#pragma once
+
+#include "base/sparse.h"
+#include "net/publish/earthwork_feed.h"
+#include "net/publish/asset_registry.h"
+#include "net/publish/publisher.h"
+#include "scene/index.h"
+#include "scene/journal.h"
+
+#include <float.h>
+
+#define TR_EXTRA_BIT(extra) (1U << (extra))
+#define TR_ORIENTATION_PROPERTIES \
+    (TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL))
+
+/* What has not changed for this many rounds is at rest. */
+enum { TR_RESTING_ROUNDS = 10 };
+
+typedef struct {
+    uint64_t properties; /* the journal's bits */
+    unsigned extras;
+} tr_fields;
+
+/* Within the bytes that a round's packets share. */
+typedef struct {
+    uint32_t offset, size;
+} tr_span;
+
+typedef struct tr_known tr_known;
+
+/* How far an object went, and how far it turned, in a second. */
+typedef struct {
+    double speed, spin;
+} tr_pace;
+
+typedef struct {
+    /* Every viewer reads these in every round, while it is sampled. */
+    tr_vec3 where;
+    tr_span sample;
+    bool is_avatar, is_pressing;
+
+    tr_node node;
+    uint64_t id;
+    TR_ARRAY(tr_known *) watchers;
+    tr_offer *asset, *picture;
+    struct tr_rig_name *rig;
+
+    tr_fields recorded; /* what `record` holds, in `record_round` */
+    tr_span record;
+    uint64_t record_round;
+
+    size_t active_place; /* among the publisher's active ones, plus one; or 0 */
+    uint64_t changed;    /* since the last round, in so many frames: */
+    unsigned frames;
+
+    /* Channels: those that are sampled; that follow a course; that clips drive; that clips drove in this round. */
+    unsigned sampled, plotted, driven, driven_now;
+    tr_pose seen;
+    uint64_t seen_angles, motions_version, clips_version, moved_in[TR_POSE_CHANNELS];
+    tr_courses courses;
+    unsigned ended_rounds, jumps, fineness;
+    tr_pace paces[2];
+} tr_entity;
+
+/* A ring, whose head is in the viewer. */
+typedef struct tr_turn_link {
+    struct tr_turn_link *next, *previous;
+} tr_turn_link;
+
+struct tr_known {
+    tr_link link; /* by id */
+    tr_turn_link turn;
+    tr_viewer *viewer;
+    tr_entity *entity;
+    tr_fields owed;
+    uint64_t told_in;       /* the round of its last record; 0 until it has had one */
+    uint32_t watcher_place; /* in its entity */
+    uint32_t sampled_place; /* in its viewer's sampler, plus one; or 0 */
+    bool is_sampled_as_avatar;
+};
+
+/* Its three arrays run side by side, so that each pass over them reads no more than it needs. */
+typedef struct {
+    TR_ARRAY(tr_known *) knowns;
+    TR_ARRAY(const tr_entity *) entities;
+    TR_ARRAY(float) credits; /* one is sent each time that its credit reaches 1 */
+    float edge;              /* the squared distance within which the nearest last were */
+    float reach;             /* rates fall as this over the distance */
+    size_t first;            /* to be served, so that none starves when there is no room for all */
+} tr_sampler;
+
+struct tr_viewer {
+    tr_publisher *publisher;
+    size_t place;
+    tr_user_id user;
+    tr_table known;
+    tr_sparse slots_known;                /* a bit for each, since asking the table would miss the cache */
+    tr_turn_link arrivals, news, repeats; /* those that are owed fields */
+    TR_ARRAY(uint64_t) gone;
+    tr_sampler avatars, others;
+    tr_earthwork_feed earthworks;
+
+    tr_vec3 anchor; /* interest is measured from here, and the eye is never far off */
+    double sight;
+    tr_node avatar;
+    double last_written; /* in real seconds */
+    uint64_t settings_version;
+    bool has_begun, has_arrived, is_unrationed;
+};
+
+/* For each object, by slot. */
+typedef struct {
+    tr_node node, whole; /* its top-level object when that was last measured */
+    uint64_t id;         /* 0 until one is needed */
+    tr_entity *entity;
+    uint64_t withheld; /* the journal's bits for what is to be told once it shows */
+} tr_listing;
+
+/* For each top-level object, by slot. */
+typedef struct {
+    tr_box box;   /* padded, once it has moved */
+    uint32_t due; /* the round before which it is not worth measuring again */
+    bool is_stale, is_indexed, is_always_wanted;
+} tr_whole;
+
+/* All that a viewer's interest needs to know of where a whole is. */
+typedef struct {
+    tr_vec3 centre, half;
+} tr_whereabouts;
+
+/* A sound that may come and go between two rounds. */
+typedef struct {
+    tr_node node;
+    tr_offer *offer;
+    tr_voice voice;
+    tr_vec3 where;
+    tr_user_id audience;
+    double end;
+} tr_chime;
+
+typedef TR_ARRAY(tr_chime) tr_chimes;
+
+struct tr_publisher {
+    tr_stage *stage;
+    tr_world *world;
+    TR_ARRAY(tr_viewer *) viewers;
+    tr_sparse listings, wholes;
+    uint64_t last_id, round, settings_version;
+    tr_moment moment;
+    double world_seconds; /* since the round before */
+
+    tr_index *index;           /* of wholes */
+    tr_nodes stale, unsettled; /* wholes to measure; objects whose viewers may have changed */
+    tr_nodes concealed;        /* objects with something withheld */
+    bool may_reveal;           /* a change may have made one of those show */
+    TR_ARRAY(tr_entity *) active;
+    tr_chimes short_sounds, chimes;
+    tr_buffer shared;
+
+    tr_offers offers;
+    tr_table rig_names;
+    uint64_t last_rig_id;
+    struct tr_defaults *defaults;
+
+    /* Room to work in. */
+    tr_index_items found;
+    tr_nodes nodes;
+    TR_ARRAY(float) squares;
+    TR_ARRAY(uint32_t) chosen;
+};
+
+/* publisher.c */
+tr_listing *tr_listing_of(tr_publisher *publisher, tr_node node);
+tr_entity *tr_entity_find(const tr_publisher *publisher, tr_node node);
+tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node);
+void tr_entity_free(tr_publisher *publisher, tr_entity *entity);
+void tr_entity_owe(const tr_entity *entity, tr_fields fields);
+
+/* Absorbs, and brings each viewer's interest up to date. */
+void tr_publisher_take_stock(tr_publisher *publisher);
+
+/* wholes.c */
+void tr_whole_mark(tr_publisher *publisher, tr_node whole);
+void tr_whole_forget(tr_publisher *publisher, tr_node node);
+void tr_wholes_measure(tr_publisher *publisher);
+
+/* Endless for one that is always wanted. */
+static inline tr_whereabouts tr_whole_whereabouts(const tr_publisher *publisher, uint32_t slot)
+{
+    const tr_whole *row = tr_sparse_at(&publisher->wholes, slot);
+    return row->is_always_wanted ? (tr_whereabouts){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
+                                 : (tr_whereabouts){tr_box_centre(row->box), tr_box_half(row->box)};
+}
+
+/* flow.c */
+void tr_flow_begin(tr_publisher *publisher, tr_entity *entity);
+void tr_flow_end(tr_publisher *publisher, tr_entity *entity);
+void tr_flow_wake(tr_publisher *publisher, tr_entity *entity);
+void tr_flows_advance(tr_publisher *publisher);
+
+/* description.c */
+void tr_descriptions_begin(tr_publisher *publisher);
+void tr_descriptions_end(tr_publisher *publisher);
+void tr_description_release(tr_publisher *publisher, tr_entity *entity);
+
+/* Appends its record. With the kind among the fields, that is all of it. */
+void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out);
+void tr_describe_settings(tr_publisher *publisher, tr_buffer *out);
+
+/* concealment.c */
+/* Whether the property is one that says something (-text, -label or -texture), and cannot be seen. */
+bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id);
+
+/* True if it must not be told yet. It will then be owed, or offered to viewers again, once it shows. */
+bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id);
+bool tr_withhold_object(tr_publisher *publisher, tr_node node);
+
+bool tr_change_may_reveal(uint64_t what);
+void tr_reveal_what_shows(tr_publisher *publisher);
+
+/* interest.c */
+tr_known *tr_known_find(const tr_viewer *viewer, tr_node node);
+void tr_known_owe(tr_known *known, tr_fields fields);
+void tr_known_drop(tr_known *known);
+void tr_known_leave_queue(tr_known *known);
+void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes);
+void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint);
+
+/* sampler.c */
+void tr_sampler_update(tr_known *known);
+void tr_sampler_leave(tr_known *known);
+void tr_sampler_free(tr_sampler *sampler);
+void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out);
+
+/* chimes.c */
+void tr_chimes_notice(tr_publisher *publisher, tr_node sound);
+void tr_chimes_begin_round(tr_publisher *publisher);
+void tr_chimes_write(const tr_viewer *viewer, tr_buffer *out);
+void tr_chimes_free(tr_publisher *publisher);

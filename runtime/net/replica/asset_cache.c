@@ -1,0 +1,113 @@
+#include "net/replica/asset_cache.h"
+
+#include "asset/cooked.h"
+
+#include <string.h>
+
+enum { MOST_ASSETS = 100000, MOST_BYTES = 2000000000 };
+
+static const double LINGER_SECONDS = 30;
+
+static tr_borrowed *find(const tr_borrowings *borrowings, const char *hash)
+{
+    tr_borrowed *asset = tr_table_find(&borrowings->by_hash, tr_hash_bytes(hash, strlen(hash)));
+    while (asset && strcmp(asset->hash, hash) != 0)
+        asset = tr_table_find_next(&asset->link);
+    return asset;
+}
+
+tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash)
+{
+    if (!hash)
+        return NULL;
+    char text[TR_HASH_TEXT_SIZE];
+    tr_spell_hash(hash, text);
+    tr_borrowed *asset = find(borrowings, text);
+    if (!asset && borrowings->all.count < MOST_ASSETS) {
+        asset = TR_NEW(tr_borrowed);
+        memcpy(asset->hash, text, sizeof text);
+        asset->is_awaited = true;
+        asset->holds_up_arrival = !borrowings->has_all_names;
+        tr_table_add(&borrowings->by_hash, &asset->link, tr_hash_bytes(text, strlen(text)));
+        TR_PUSH(borrowings->all, asset);
+        borrowings->holding_up += asset->holds_up_arrival;
+        borrowings->want(borrowings->context, asset->hash);
+    }
+    if (asset)
+        asset->uses++;
+    return asset;
+}
+
+void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset)
+{
+    if (asset) {
+        asset->uses--;
+        asset->last_used = borrowings->now;
+    }
+}
+
+tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash)
+{
+    const tr_borrowed *asset = find(borrowings, hash);
+    if (!asset || !asset->is_awaited)
+        return TR_NOT_NEEDED;
+    return asset->uses || asset->holds_up_arrival ? TR_NEEDED_NOW : TR_LATELY_NEEDED;
+}
+
+bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size)
+{
+    tr_borrowed *asset = find(borrowings, hash);
+    if (!asset || !asset->is_awaited)
+        return false;
+    asset->is_awaited = false;
+    borrowings->holding_up -= asset->holds_up_arrival;
+    if (bytes && size <= MOST_BYTES - borrowings->size)
+        asset->model = tr_read_cooked(bytes, size, &(tr_error){0});
+    asset->size = asset->model ? size : 0;
+    borrowings->size += asset->size;
+    if (asset->model && tr_model_is_image(asset->model)) {
+        tr_image *image = asset->model->images.items[0];
+        image->name = tr_copy_text(hash);
+        image->alpha_mode = tr_image_alpha_mode(image);
+        image->serial = ++borrowings->images;
+    }
+    return true;
+}
+
+static void free_unused(tr_borrowings *borrowings, double used_before, bool and_lacking)
+{
+    size_t kept = 0;
+    TR_EACH (each, borrowings->all) {
+        tr_borrowed *asset = *each;
+        if (asset->uses || (asset->last_used >= used_before && (asset->model || !and_lacking))) {
+            borrowings->all.items[kept++] = asset;
+            continue;
+        }
+        borrowings->holding_up -= asset->is_awaited && asset->holds_up_arrival;
+        borrowings->size -= asset->size;
+        tr_table_remove(&borrowings->by_hash, &asset->link);
+        tr_model_release(asset->model);
+        free(asset);
+    }
+    borrowings->all.count = kept;
+}
+
+void tr_borrowings_expire(tr_borrowings *borrowings, double now)
+{
+    if (floor(now) != floor(borrowings->now))
+        free_unused(borrowings, now - LINGER_SECONDS, false);
+    borrowings->now = now;
+}
+
+void tr_borrowings_start_afresh(tr_borrowings *borrowings)
+{
+    free_unused(borrowings, -INFINITY, true);
+    borrowings->has_all_names = false;
+}
+
+void tr_borrowings_free(tr_borrowings *borrowings)
+{
+    free_unused(borrowings, INFINITY, true);
+    free(borrowings->all.items);
+    tr_table_free(&borrowings->by_hash);
+}

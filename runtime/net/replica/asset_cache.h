@@ -1,0 +1,44 @@
+/* The host's assets that a copy has, or has asked for. */
+#pragma once
+
+#include "net/replica/replica.h"
+#include "net/protocol/field.h"
+
+typedef struct {
+    tr_link link;
+    char hash[TR_HASH_TEXT_SIZE];
+    tr_model *model; /* NULL until it comes, and if it never does */
+    size_t size, uses;
+    double last_used;
+    bool is_awaited, holds_up_arrival;
+} tr_borrowed;
+
+/* Set the first two; the rest starts zeroed. */
+typedef struct {
+    void (*want)(void *context, const char *hash);
+    void *context;
+    tr_table by_hash;
+    TR_ARRAY(tr_borrowed *) all;
+    size_t holding_up, size;
+    bool has_all_names; /* of what arrival waits for; a world may go on making assets for ever */
+    uint32_t images;
+    double now;
+} tr_borrowings;
+
+/* Asks for it the first time. NULL if the hash is, or past the limit. */
+tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash);
+
+/* Accepts NULL. */
+void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset);
+
+tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash);
+
+/* False unless it was awaited. */
+bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size);
+
+/* Frees those that have long been out of use. */
+void tr_borrowings_expire(tr_borrowings *borrowings, double now);
+
+/* Once all have been released: forgets those that have not come, so that they are asked for again. */
+void tr_borrowings_start_afresh(tr_borrowings *borrowings);
+void tr_borrowings_free(tr_borrowings *borrowings);

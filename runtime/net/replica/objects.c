@@ -1,0 +1,161 @@
+/* Making, placing and removing the copies of the host's objects. */
+#include "base/encoding.h"
+#include "net/replica/state.h"
+#include "scene/copying.h"
+#include "scene/components/name.h"
+
+#include <string.h>
+
+/* Each cylinder or disc of new proportions costs some 40 kB. */
+enum { MOST_OBJECTS = 2000000, MOST_PROPORTIONS = 20000 };
+
+static tr_copied *find_any(const tr_replica *replica, uint64_t id)
+{
+    return tr_table_find(&replica->objects, tr_hash_number(id));
+}
+
+tr_copied *tr_copied_find(const tr_replica *replica, uint64_t id)
+{
+    tr_copied *object = find_any(replica, id);
+    return object && tr_node_exists(replica->world, object->node) ? object : NULL;
+}
+
+static tr_copied **place_for(const tr_replica *replica, tr_node node)
+{
+    tr_copied **place = tr_sparse_find(&replica->by_slot, tr_node_slot(node));
+    return place && *place && (*place)->node == node ? place : NULL;
+}
+
+tr_copied *tr_copied_at(const tr_replica *replica, tr_node node)
+{
+    tr_copied **place = tr_node_exists(replica->world, node) ? place_for(replica, node) : NULL;
+    return place ? *place : NULL;
+}
+
+static tr_mesh *primitive_among(tr_world *world, tr_reader fields)
+{
+    for (tr_wire_field field; tr_get_field(&fields, &field);) {
+        double numbers[4];
+        if (field.key != TR_EXTRA_KEY(TR_EXTRA_PRIMITIVE) || !tr_field_numbers(&field, numbers, 4) || numbers[0] < 0 ||
+            numbers[0] > TR_DISC)
+            continue;
+        tr_primitive primitive = {(tr_shape)numbers[0], {numbers[1], numbers[2], numbers[3]}};
+        bool is_round = primitive.shape == TR_CYLINDER || primitive.shape == TR_DISC;
+        if (tr_primitive_is_sound(&primitive) &&
+            (!is_round || tr_world_meshes(world)->unit_shapes.count < MOST_PROPORTIONS))
+            return tr_mesh_from_primitive(tr_world_meshes(world), &primitive);
+    }
+    return NULL;
+}
+
+/* A kind that is not known here still holds its parts. */
+static tr_kind kind_for(uint64_t number)
+{
+    bool is_known = number <= TR_ANY_KIND && (number & (number - 1)) == 0;
+    return number == TR_FIRST_CAMERA_KIND ? TR_CAMERA : is_known ? (tr_kind)number : TR_GROUP;
+}
+
+static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
+{
+    tr_world *world = replica->world;
+    tr_node first_camera = tr_world_first_camera(world);
+    if (number == TR_FIRST_CAMERA_KIND && !tr_copied_at(replica, first_camera)) {
+        tr_node_withdraw(world, first_camera);
+        return first_camera;
+    }
+    tr_kind kind = kind_for(number);
+    tr_mesh *mesh = kind == TR_SHAPE ? primitive_among(world, fields) : NULL;
+    tr_node node = tr_node_create(world, kind == TR_SHAPE && !mesh ? TR_GROUP : kind, mesh, &(tr_error){0});
+    tr_mesh_release(mesh);
+    if (node && kind == TR_SOUND)
+        tr_node_give_voice(world, node, &(tr_voice){.volume = 1, .speed = 1});
+    return node;
+}
+
+tr_copied *tr_copied_make(tr_replica *replica, uint64_t id, uint64_t kind, tr_reader fields)
+{
+    tr_copied_remove(replica, id);
+    tr_node node = id && replica->objects.count < MOST_OBJECTS ? make_node(replica, kind, fields) : TR_WORLD;
+    if (!node)
+        return NULL;
+    tr_copied *object = TR_NEW(tr_copied);
+    *object = (tr_copied){.id = id, .node = node, .kind = kind_for(kind)};
+    tr_table_add(&replica->objects, &object->link, tr_hash_number(id));
+    *(tr_copied **)tr_sparse_make(&replica->by_slot, tr_node_slot(node)) = object;
+    return object;
+}
+
+/* Of two that claim a name, the host has yet to tell what became of the earlier. */
+void tr_copied_place(tr_replica *replica, tr_copied *object, tr_reader place)
+{
+    tr_world *world = replica->world;
+    tr_node parent = tr_replica_node(replica, tr_get_count(&place));
+    bool in_model = tr_get_byte(&place);
+    tr_reader given = tr_get_sized(&place);
+    size_t length = tr_reader_left(&given);
+    if (place.failed || length > TR_MAX_NAME || !tr_node_check_place(world, object->node, parent, NULL, &(tr_error){0}))
+        return;
+    char *name = length ? tr_mend_utf8((const char *)given.at, length) : NULL;
+    bool is_named = name && tr_check_name(name, &(tr_error){0});
+    tr_node namesake = is_named ? tr_find_part(world, parent, name) : TR_WORLD;
+    if (namesake)
+        tr_node_place(world, namesake, parent, NULL);
+    tr_node_place(world, object->node, parent, is_named ? name : NULL);
+    tr_node_set_in_model(world, object->node, in_model);
+    free(name);
+}
+
+static void free_copied(tr_replica *replica, tr_copied *object)
+{
+    tr_copied **place = place_for(replica, object->node);
+    if (place)
+        *place = NULL;
+    tr_fitting_release(replica, object);
+    tr_following_release(replica, object);
+    replica->weight -= object->weight;
+    tr_table_remove(&replica->objects, &object->link);
+    free(object);
+}
+
+/* The host says of each part whether it has gone too, or where it is now. */
+static void set_parts_aside(tr_replica *replica, tr_node whole)
+{
+    for (tr_node part = tr_node_first_part(replica->world, whole), next; part; part = next) {
+        next = tr_node_next_sibling(replica->world, part);
+        if (tr_copied_at(replica, part))
+            tr_node_place(replica->world, part, TR_WORLD, NULL);
+    }
+}
+
+void tr_copied_remove(tr_replica *replica, uint64_t id)
+{
+    tr_copied *object = find_any(replica, id);
+    if (!object)
+        return;
+    if (tr_node_exists(replica->world, object->node)) {
+        set_parts_aside(replica, object->node);
+        if (!tr_echo_adopt(replica, object))
+            tr_node_withdraw(replica->world, object->node);
+    }
+    free_copied(replica, object);
+}
+
+void tr_copies_clear(tr_replica *replica)
+{
+    for (size_t i = 0; i < replica->objects.bucket_count; i++)
+        while (replica->objects.buckets[i])
+            free_copied(replica, (tr_copied *)replica->objects.buckets[i]);
+    replica->awaiting.count = replica->on_course.count = 0;
+}
+
+tr_node tr_replica_node(const tr_replica *replica, uint64_t id)
+{
+    const tr_copied *object = tr_copied_find(replica, id);
+    return object ? object->node : TR_WORLD;
+}
+
+uint64_t tr_replica_id(const tr_replica *replica, tr_node node)
+{
+    const tr_copied *object = tr_copied_at(replica, node);
+    return object ? object->id : 0;
+}

@@ -1,0 +1,107 @@
+/* Short sounds, which may be over on the host before their recording has come, and are still to be heard. */
+#include "net/replica/state.h"
+#include "scene/copying.h"
+#include "scene/components/lifetime.h"
+#include "scene/transform.h"
+
+enum { MOST_ECHOES = 256 };
+
+/* In seconds: what counts as short, and how late it may start. */
+static const double SHORT = 1, LATEST = 1;
+
+static double end_of(const tr_voice *voice)
+{
+    return voice->start + tr_sound_seconds(voice->sound) / voice->speed;
+}
+
+void tr_voice_begin(tr_replica *replica, tr_node node, const tr_model *model)
+{
+    if (!model || !model->sound)
+        return;
+    tr_voice voice = *tr_node_voice(replica->world, node);
+    voice.sound = model->sound;
+    double now = replica->timeline.shown.world;
+    if (!voice.loop && end_of(&voice) - voice.start <= SHORT && now <= voice.start + LATEST && replica->has_arrived)
+        voice.start = tr_max(voice.start, now);
+    tr_node_give_voice(replica->world, node, &voice);
+}
+
+static void add_echo(tr_replica *replica, tr_node node, tr_borrowed *asset)
+{
+    const tr_voice *voice = tr_node_voice(replica->world, node);
+    double until = voice->sound ? end_of(voice) : voice->start + LATEST;
+    TR_PUSH(replica->echoes, (tr_echo){node, asset, tr_min(until, replica->stamp.world + SHORT + LATEST)});
+}
+
+void tr_echo_read(tr_replica *replica, tr_reader chime)
+{
+    tr_voice voice;
+    const uint8_t *hash = tr_get_voice(&chime, &voice);
+    voice.volume = tr_clamp(tr_get_double(&chime), 0, tr_property_by_id(TR_PROP_VOLUME)->type.max);
+    voice.range = tr_max(tr_get_double(&chime), 0);
+    tr_vec3 where = tr_get_vector(&chime);
+    if (!hash || chime.failed || voice.loop || replica->echoes.count >= MOST_ECHOES)
+        return;
+    tr_node node = tr_node_create(replica->world, TR_SOUND, NULL, &(tr_error){0});
+    if (!node)
+        return;
+    tr_node_give_voice(replica->world, node, &voice);
+    tr_node_set_position(replica->world, node, where);
+    add_echo(replica, node, tr_borrow(&replica->assets, hash));
+}
+
+bool tr_echo_adopt(tr_replica *replica, tr_copied *object)
+{
+    tr_world *world = replica->world;
+    const tr_voice *voice = tr_node_voice(world, object->node);
+    double end = tr_node_end_time(world, object->node);
+    /* One that was stopped, or cut short by its lifetime, stops here too. */
+    if (!voice || voice->loop || !object->asset || replica->echoes.count >= MOST_ECHOES ||
+        end > replica->stamp.world + TR_INSTANT || (!voice->sound && end - voice->start > SHORT) ||
+        (voice->sound && end_of(voice) - voice->start > SHORT && end_of(voice) > end + TR_INSTANT))
+        return false;
+    tr_vec3 where = tr_node_world_position(world, object->node);
+    tr_node_place(world, object->node, TR_WORLD, NULL);
+    tr_node_set_position(world, object->node, where);
+    tr_node_set_end_time(world, object->node, INFINITY);
+    add_echo(replica, object->node, voice->sound ? NULL : object->asset);
+    object->asset = voice->sound ? object->asset : NULL;
+    return true;
+}
+
+/* False once it is over. */
+static bool advance(tr_replica *replica, tr_echo *echo)
+{
+    if (!tr_node_exists(replica->world, echo->node))
+        return false;
+    if (echo->asset && !echo->asset->is_awaited) {
+        tr_voice_begin(replica, echo->node, echo->asset->model);
+        tr_borrowed_release(&replica->assets, echo->asset);
+        echo->asset = NULL;
+        const tr_voice *voice = tr_node_voice(replica->world, echo->node);
+        if (voice->sound)
+            echo->until = tr_min(end_of(voice), echo->until + SHORT);
+    }
+    if (replica->timeline.shown.world < echo->until)
+        return true;
+    tr_node_delete(replica->world, echo->node);
+    return false;
+}
+
+void tr_echoes_advance(tr_replica *replica)
+{
+    size_t kept = 0;
+    TR_EACH (echo, replica->echoes)
+        if (advance(replica, echo))
+            replica->echoes.items[kept++] = *echo;
+        else
+            tr_borrowed_release(&replica->assets, echo->asset);
+    replica->echoes.count = kept;
+}
+
+void tr_echoes_clear(tr_replica *replica)
+{
+    TR_EACH (echo, replica->echoes)
+        tr_borrowed_release(&replica->assets, echo->asset);
+    replica->echoes.count = 0;
+}

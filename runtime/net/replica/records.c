@@ -1,0 +1,209 @@
+/* Applies objects' records and the world's settings. A field that makes no sense is skipped. */
+#include "base/encoding.h"
+#include "animation/owned_value.h"
+#include "net/replica/state.h"
+#include "scene/copying.h"
+#include "scene/journal.h"
+#include "scene/components/lifetime.h"
+#include "scene/components/sign.h"
+#include "scene/transform.h"
+
+#include <string.h>
+
+/* For the texts, paths and weights of all objects together, which the count of objects does not bound. */
+enum { MOST_WEIGHT = 512 << 20, LONGEST_TEXT = 1 << 17, WEIGHT_OF_A_KNOT = 240 };
+
+static bool is_text(const tr_property *property)
+{
+    return property->type.kind == TR_TEXT || property->type.kind == TR_WORDS;
+}
+
+static void read_text(tr_world *world, tr_node node, const tr_property *property, const tr_wire_field *field)
+{
+    size_t size = tr_reader_left(&field->body);
+    if (field->form != TR_FORM_BYTES || size > LONGEST_TEXT)
+        return;
+    const char *given = (const char *)field->body.at;
+    bool is_sound = tr_is_utf8(given, size);
+    char *text = is_sound ? tr_copy(given, size) : tr_mend_utf8(given, size);
+    tr_node_set(world, node, tr_property_id_of(property), (tr_value){.text = {text, is_sound ? size : strlen(text)}},
+                &(tr_error){0});
+    free(text);
+}
+
+static const tr_property *property_for(const tr_replica *replica, const tr_copied *object, uint64_t id)
+{
+    if (!id || id >= TR_PROPERTY_END || id == TR_PROP_DATA || id == TR_PROP_LIFETIME)
+        return NULL;
+    const tr_property *property = tr_property_by_id((tr_property_id)id);
+    bool applies = (property->kinds & object->kind) && (property->kinds & tr_node_kind(replica->world, object->node));
+    return applies && property->access->set && !property->access->derived ? property : NULL;
+}
+
+/* True if it set a value that is made of numbers. */
+static bool read_property(tr_replica *replica, tr_copied *object, const tr_property *property,
+                          const tr_wire_field *field)
+{
+    double room[TR_MOST_FIELD_NUMBERS];
+    tr_value value = {0};
+    if (is_text(property)) {
+        read_text(replica->world, object->node, property, field);
+    } else if (property->type.kind == TR_IMAGE) {
+        tr_fitting_read_picture(replica, object, property, field);
+    } else if (property->type.kind == TR_NODE) {
+        value.node = tr_replica_node(replica, field->count);
+        tr_node_set(replica->world, object->node, tr_property_id_of(property), value, &(tr_error){0});
+    } else if (tr_field_value(field, property, &value, room)) {
+        if (tr_property_id_of(property) == TR_PROP_MORPH)
+            tr_fitting_read_morph(replica, object, value.numbers);
+        else if (tr_property_id_of(property) == TR_PROP_ORIENTATION)
+            tr_node_copy_orientation(replica->world, object->node, value.quaternion);
+        else
+            tr_following_set(replica, object, property, &value);
+        return true;
+    }
+    return false;
+}
+
+static void read_making(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+{
+    double origin[2];
+    if (extra != TR_EXTRA_SIGN)
+        tr_fitting_read(replica, object, extra, field);
+    else if ((object->kind & TR_ANY_SIGN) && tr_field_numbers(field, origin, 2))
+        tr_sign_set_origin(replica->world, object->node, origin[0], (uint64_t)tr_clamp(origin[1], 0, 0x1p53));
+}
+
+static void read_extra(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+{
+    double end;
+    if (extra == TR_EXTRA_PLACE) {
+        tr_copied_place(replica, object, field->body);
+    } else if (extra == TR_EXTRA_END && object->node != tr_world_first_camera(replica->world)) {
+        tr_node_set_end_time(replica->world, object->node, tr_field_numbers(field, &end, 1) ? end : INFINITY);
+    } else if (extra == TR_EXTRA_COURSES) {
+        tr_following_read_courses(replica, object, field->body);
+    } else if (extra == TR_EXTRA_CLIPS) {
+        tr_following_read_clips(replica, object, field->body);
+    } else if (extra == TR_EXTRA_DRIVEN) {
+        object->driven = (unsigned)field->count;
+        tr_glide_cancel(replica, object->id, object->driven);
+    }
+}
+
+static size_t weigh(const tr_world *world, const tr_copied *object)
+{
+    size_t weight = object->morph.count * sizeof(double) + object->held_joints.count * sizeof(tr_affine), morphs;
+    tr_node_morph_weights(world, object->node, &morphs);
+    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
+        const tr_property *property = tr_property_by_id(id);
+        /* A tag costs far more than its letters. */
+        if (is_text(property) && (property->kinds & tr_node_kind(world, object->node)))
+            weight += tr_node_get(world, object->node, property).text.size * (id == TR_PROP_TAG ? 16 : 1);
+    }
+    TR_EACH (leg, object->legs)
+        weight += sizeof *leg + (leg->course.spline ? tr_spline_knot_count(leg->course.spline) * WEIGHT_OF_A_KNOT : 0);
+    return weight + morphs * sizeof(double);
+}
+
+static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
+{
+    tr_wire_field field;
+    tr_reader ahead = fields;
+    bool is_first = tr_get_field(&ahead, &field) && field.key == TR_EXTRA_KEY(TR_EXTRA_KIND);
+    tr_copied *object = is_first ? tr_copied_make(replica, id, field.count, ahead) : tr_copied_find(replica, id);
+    if (!object)
+        return;
+    uint64_t properties = 0;
+    unsigned channels = 0;
+    tr_node parent = tr_node_parent(replica->world, object->node);
+    while (replica->weight <= MOST_WEIGHT && tr_get_field(&fields, &field)) {
+        uint64_t number = field.key / 2;
+        const tr_property *property = field.key % 2 ? NULL : property_for(replica, object, number);
+        if (property && read_property(replica, object, property, &field)) {
+            properties |= TR_CHANGED(number);
+            channels |= tr_pose_channel_of((tr_property_id)number);
+        } else if (field.key % 2 && number >= TR_EXTRA_PLACE && number < TR_EXTRA_COUNT) {
+            read_extra(replica, object, (tr_extra)number, &field);
+        } else if (field.key % 2 && number < TR_EXTRA_PLACE && is_first) {
+            read_making(replica, object, (tr_extra)number, &field);
+        }
+    }
+    if (is_first)
+        tr_glide_cancel(replica, id, ~0U);
+    else if (parent != tr_node_parent(replica->world, object->node))
+        tr_glide_restart(replica, object, channels);
+    else
+        tr_glide_settle(replica, object, channels);
+    tr_fit(replica, object);
+    object->last_properties = is_first ? 0 : properties;
+    object->last_told = replica->stamp;
+    replica->weight -= object->weight;
+    replica->weight += object->weight = weigh(replica->world, object);
+}
+
+void tr_records_read(tr_replica *replica, tr_reader section)
+{
+    uint64_t id;
+    for (tr_reader fields; tr_get_section(&section, &id, &fields);)
+        read_record(replica, id, fields);
+}
+
+static void read_color(const tr_wire_field *field, tr_color *color)
+{
+    double room[TR_MOST_FIELD_NUMBERS];
+    tr_value value;
+    if (tr_field_value(field, tr_property_by_id(TR_PROP_COLOR), &value, room) && !value.unset)
+        *color = value.color;
+}
+
+void tr_settings_read(tr_replica *replica, tr_reader section)
+{
+    tr_world_settings *settings = &replica->settings;
+    bool is_gradual = replica->has_arrived && replica->stamp.real - replica->settings_told < 1.5 * TR_ROUND;
+    replica->settings_before = *tr_world_get_settings(replica->world);
+    replica->settings_start = is_gradual ? replica->timeline.shown.real : INFINITY;
+    replica->settings_told = replica->stamp.real;
+    double fill;
+    for (tr_wire_field field; tr_get_field(&section, &field);) {
+        if (field.key == TR_EXTRA_KEY(TR_SET_BACKGROUND))
+            read_color(&field, &settings->background);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_FADE))
+            read_color(&field, &settings->fade);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_FILL) && tr_field_numbers(&field, &fill, 1))
+            settings->fill = tr_clamp(fill, 0, 1e6);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_CAMERA))
+            replica->camera = field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_CULLING))
+            settings->culling = field.count;
+    }
+}
+
+static tr_color mix(tr_color from, tr_color to, double share)
+{
+    double room[4];
+    return tr_value_mix(&tr_property_by_id(TR_PROP_COLOR)->type, &(tr_value){.color = from}, &(tr_value){.color = to},
+                        share, room)
+        .color;
+}
+
+static bool same_color(tr_color a, tr_color b)
+{
+    return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
+}
+
+void tr_settings_show(tr_replica *replica)
+{
+    tr_world_settings shown = replica->settings;
+    double start = replica->settings_start, end = replica->settings_told, now = replica->timeline.shown.real;
+    if (start <= now && now < end) {
+        shown.background = mix(replica->settings_before.background, shown.background, (now - start) / (end - start));
+        shown.fade = mix(replica->settings_before.fade, shown.fade, (now - start) / (end - start));
+    }
+    const tr_copied *camera = tr_copied_find(replica, replica->camera);
+    shown.camera = camera && camera->kind == TR_CAMERA ? camera->node : tr_world_first_camera(replica->world);
+    const tr_world_settings *present = tr_world_get_settings(replica->world);
+    if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
+        shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling)
+        tr_world_set_settings(replica->world, &shown);
+}

@@ -1,0 +1,157 @@
+#include "net/visitor/prediction.h"
+
+#include "scene/outdoors/outdoors.h"
+
+#include "net/protocol/walking.h"
+
+static const double SENDING_INTERVAL = 0.05;
+
+/* A correction halves in this many seconds. One larger than a run of a second is shown at once. */
+static const double HALF_LIFE = 0.07, LEAST_JUMP = 3;
+
+/* In steps. Time lost to a stall of the visitor's own beyond this is not made up. */
+static const double LONGEST_FRAME = 30;
+
+struct tr_prediction {
+    tr_stance stance;
+    bool stance_is_new;
+    uint64_t teleports;
+    double teleport_yaw;
+
+    tr_steps pending; /* taken here, and not yet by the host */
+    size_t sent;      /* of those */
+    double next_sending;
+    tr_step last_step;
+    bool jump_is_waiting;
+
+    tr_walker before, walker; /* on either side of the latest step, which is shown as its time passes */
+    tr_vec3 error;            /* of what is shown, still to be eased away */
+    double clock, unshown;    /* the share of that step that is still to come */
+    bool has_clock;
+};
+
+tr_prediction *tr_prediction_create(void)
+{
+    return TR_NEW(tr_prediction);
+}
+
+void tr_prediction_destroy(tr_prediction *prediction)
+{
+    free(prediction);
+}
+
+static void start_afresh(tr_prediction *p, const tr_stance *stance)
+{
+    p->teleports++;
+    p->teleport_yaw = stance->walker.yaw;
+    p->pending.epoch = stance->epoch;
+    p->pending.first = stance->taken;
+    p->pending.count = p->sent = 0;
+    p->before = p->walker = stance->walker;
+    p->error = TR_ZERO;
+    p->last_step = (tr_step){.flags = UINT8_MAX}; /* like no other: a new pilot has yet to hear that it flies */
+}
+
+bool tr_prediction_receive(tr_prediction *p, tr_reader *section)
+{
+    tr_stance stance;
+    if (!tr_get_stance(section, &stance))
+        return false;
+    if (!p->teleports || stance.epoch != p->pending.epoch)
+        start_afresh(p, &stance);
+    if (stance.taken < p->pending.first || stance.taken - p->pending.first > p->sent)
+        return false;
+    size_t answered = (size_t)(stance.taken - p->pending.first);
+    tr_steps_drop(&p->pending, answered);
+    p->sent -= answered;
+    p->stance = stance;
+    p->stance_is_new = true;
+    return true;
+}
+
+static void reconcile(tr_prediction *p, const tr_world *world, const tr_walk_rules *rules)
+{
+    tr_walker walker = p->stance.walker;
+    /* The host's lifts and doors are a little ahead of those that are seen here. */
+    tr_walk_settle(world, rules, &walker);
+    for (size_t i = 0; i < p->pending.count; i++) {
+        tr_walk_input input = tr_step_input(p->pending.steps[i]);
+        tr_walk_step(world, rules, &input, &walker);
+    }
+    tr_vec3 correction = tr_sub(walker.position, p->walker.position);
+    p->before.position = tr_add(p->before.position, correction);
+    p->walker = walker;
+    p->error = tr_sub(p->error, correction);
+    if (tr_length(p->error) > tr_max(LEAST_JUMP, 2 * rules->speed))
+        p->error = TR_ZERO;
+    p->stance_is_new = false;
+}
+
+static void take_step(tr_prediction *p, const tr_world *world, const tr_walk_rules *rules, tr_walk_input input)
+{
+    p->before = p->walker;
+    input.jump |= p->jump_is_waiting;
+    p->jump_is_waiting = false;
+    if (p->pending.count == TR_MOST_PENDING_STEPS)
+        return;
+    tr_step step = tr_step_from_input(&input);
+    input = tr_step_input(step);
+    tr_walk_step(world, rules, &input, &p->walker);
+    /* The host needs no telling of a step that changes nothing. */
+    if (!tr_walkers_equal(&p->before, &p->walker) || !tr_steps_equal(step, p->last_step))
+        p->pending.steps[p->pending.count++] = p->last_step = step;
+    if (tr_distance(p->before.position, p->walker.position) > LEAST_JUMP + rules->speed)
+        p->before = p->walker;
+}
+
+static void show(tr_prediction *p, tr_world *world, tr_node avatar, double seconds)
+{
+    p->error = tr_length(p->error) < 1e-4 ? TR_ZERO : tr_scale(p->error, exp2(-seconds / HALF_LIFE));
+    tr_vec3 position = tr_mix(p->walker.position, p->before.position, p->unshown);
+    double yaw = p->walker.yaw + remainder(p->before.yaw - p->walker.yaw, 360) * p->unshown;
+    tr_walker_pose(world, avatar, tr_add(position, p->error), yaw);
+}
+
+static bool ground_is_awaited(const tr_world *world)
+{
+    const tr_elevation *grid = tr_world_land(world).elevation;
+    return grid && grid->is_awaited;
+}
+
+void tr_prediction_advance(tr_prediction *p, tr_world *world, tr_node avatar, const tr_walk_rules *rules,
+                           const tr_walk_input *input, double now)
+{
+    double steps = p->has_clock ? tr_clamp((now - p->clock) * TR_WALK_STEPS_A_SECOND, 0, LONGEST_FRAME) : 0;
+    p->clock = now;
+    p->has_clock = true;
+    if (!p->teleports || ground_is_awaited(world))
+        return;
+    tr_walk_rules own = *rules;
+    own.user = tr_node_owner(world, avatar);
+    own.has_ground = p->stance.has_ground;
+    if (p->stance_is_new)
+        reconcile(p, world, &own);
+    p->jump_is_waiting |= input->jump;
+    int due = (int)ceil(steps - p->unshown - 1e-6);
+    for (int i = 0; i < due; i++)
+        take_step(p, world, &own, *input);
+    p->unshown = tr_clamp(p->unshown + due - steps, 0, 1 - 1e-5);
+    show(p, world, avatar, steps / TR_WALK_STEPS_A_SECOND);
+}
+
+void tr_prediction_write(tr_prediction *p, tr_buffer *packet, double now)
+{
+    if (p->sent == p->pending.count || now < p->next_sending - 1e-6)
+        return;
+    tr_put_steps(packet, &p->pending, p->sent);
+    p->sent = p->pending.count;
+    /* Keeping to the beat, so that frames which fall just short of it do not slow the rate. */
+    p->next_sending = (now - p->next_sending < SENDING_INTERVAL / 2 ? p->next_sending : now) + SENDING_INTERVAL;
+}
+
+uint64_t tr_prediction_teleports(const tr_prediction *p, double *yaw)
+{
+    if (yaw)
+        *yaw = p->teleport_yaw;
+    return p->teleports;
+}

@@ -1,0 +1,321 @@
+#include "net/visitor/visitor_state.h"
+#include "scene/journal.h"
+#include "scene/node.h"
+
+tr_visitor *tr_visitor_create(const tr_visitor_link *link, const tr_credentials *credentials)
+{
+    tr_visitor *v = TR_NEW(tr_visitor);
+    v->link = *link;
+    tr_replace_text(&v->token, credentials->token);
+    tr_replace_text(&v->admin_key, credentials->admin_key);
+    tr_replace_text(&v->secrets, credentials->secrets);
+    tr_replace_text(&v->name, credentials->name);
+    tr_replace_text(&v->device, credentials->device);
+    v->resumes = credentials->resumes;
+    v->visit = (tr_visit){.title = tr_copy_text("Troupe"), .width = 1280, .height = 720};
+    v->replica = link->world ? NULL : tr_replica_create(link->want_asset, link->context);
+    v->prediction = tr_prediction_create();
+    return v;
+}
+
+void tr_visitor_destroy(tr_visitor *v)
+{
+    if (!v)
+        return;
+    for (size_t i = 0; i < TR_NEWS_KEPT; i++)
+        tr_news_free(&v->news[i]);
+    for (size_t i = 0; i < TR_OUTCOMES_KEPT; i++)
+        tr_news_free(&v->outcomes[i]);
+    tr_news_free(&v->news_in_hand);
+    tr_visitor_forget_people(v);
+    tr_requests_free(&v->requests);
+    tr_prediction_destroy(v->prediction);
+    if (v->replica)
+        tr_replica_destroy(v->replica);
+    void *owned[] = {v->token,         v->admin_key,   v->secrets,           v->name,
+                     v->visit.trouble, v->visit.title, v->visit.question,    v->visit.people.items,
+                     v->visit.fault,   v->device,      v->unconfirmed_lines, v};
+    for (size_t i = 0; i < TR_COUNT(owned); i++)
+        free(owned[i]);
+}
+
+static bool is_admitted(const tr_visitor *v)
+{
+    return v->visit.presence == TR_ARRIVING || v->visit.presence == TR_PRESENT;
+}
+
+static void send_message(tr_visitor *v, tr_buffer message, bool is_wanted)
+{
+    tr_json_close(&message, '}');
+    if (is_wanted)
+        v->link.send(v->link.context, message.items, message.count, false);
+    free(message.items);
+}
+
+void tr_visitor_await_stance(tr_visitor *v, bool keeps_view)
+{
+    v->earlier_teleports = v->visit.teleports - (keeps_view && v->visit.teleports);
+    tr_prediction_destroy(v->prediction);
+    v->prediction = tr_prediction_create();
+}
+
+void tr_visitor_move(tr_visitor *v, tr_world *world)
+{
+    v->link.world = world;
+    tr_visitor_await_stance(v, false);
+}
+
+void tr_visitor_look_on(tr_visitor *v, tr_user_id user, tr_node avatar, tr_node camera, bool own_view)
+{
+    if (!v->visit.people.count)
+        TR_PUSH(v->visit.people, (tr_person){.name = tr_copy_text(""), .roles = tr_copy_text("")});
+    v->visit.people.items->id = v->visit.user = user;
+    v->visit.people.items->avatar = avatar;
+    v->visit.presence = TR_PRESENT;
+    v->camera = camera;
+    v->own_view = own_view;
+}
+
+void tr_visitor_connected(tr_visitor *v)
+{
+    tr_visitor_await_stance(v, false);
+    v->has_state = false;
+    tr_requests_rewind(&v->requests);
+    tr_replace_text(&v->visit.trouble, NULL);
+
+    tr_buffer hello = tr_json_begin("hello");
+    tr_json_put_id(&hello, "version", TR_PROTOCOL_VERSION);
+    const char *fields[][2] = {
+        {"token", v->token}, {"admin", v->admin_key}, {"secret", v->secrets}, {"name", v->name}, {"device", v->device}};
+    for (size_t i = 0; i < TR_COUNT(fields); i++)
+        if (fields[i][1])
+            tr_json_put_text(&hello, fields[i][0], fields[i][1]);
+    tr_json_put_flag(&hello, "resume", v->resumes);
+    send_message(v, hello, true);
+}
+
+void tr_visitor_disconnected(tr_visitor *v, const char *why)
+{
+    /* The host's own reason, if it gave one, says more than the socket's. */
+    if (!v->visit.trouble)
+        v->visit.trouble = tr_copy_text(why);
+    if (v->visit.presence != TR_TURNED_AWAY)
+        v->visit.presence = TR_CONNECTING;
+    tr_visitor_report_unconfirmed(v);
+    tr_replace_text(&v->visit.question, NULL);
+}
+
+static bool receive_state(tr_visitor *v, const char *bytes, size_t size, double now, tr_error *err)
+{
+    tr_reader in = tr_reader_of(bytes, size), body;
+    for (uint64_t type; tr_get_section(&in, &type, &body);) {
+        if (type == TR_SECTION_STANCE && !tr_prediction_receive(v->prediction, &body))
+            return tr_fail(err, TR_VALUE, "the host sent a walker's stance that makes no sense");
+        v->has_state |= type >= TR_FIRST_STATE_SECTION;
+    }
+    return !v->replica || tr_replica_receive(v->replica, bytes, size, now, err);
+}
+
+bool tr_visitor_receive(tr_visitor *v, const char *bytes, size_t size, bool binary, double now, tr_error *err)
+{
+    if (binary)
+        return receive_state(v, bytes, size, now, err);
+    tr_json message;
+    bool ok = tr_json_parse(bytes, size, &message)
+                  ? tr_visitor_hear(v, &message, err)
+                  : tr_fail(err, TR_VALUE, "the host sent text that is no JSON object");
+    tr_json_free(&message);
+    return ok;
+}
+
+void tr_visitor_give_asset(tr_visitor *v, const char *hash, const void *bytes, size_t size)
+{
+    tr_replica_give_asset(v->replica, hash, bytes, size);
+}
+
+tr_asset_need tr_visitor_asset_need(const tr_visitor *v, const char *hash)
+{
+    return tr_replica_asset_need(v->replica, hash);
+}
+
+static void walk(tr_visitor *v, double now)
+{
+    tr_node avatar = tr_visitor_avatar(v);
+    if (!avatar || v->visit.presence != TR_PRESENT)
+        return;
+    tr_prediction_advance(v->prediction, tr_visitor_world(v), avatar, &v->visit.walk, &v->steering, now);
+    tr_buffer packet = {0};
+    tr_prediction_write(v->prediction, &packet, now);
+    if (packet.count)
+        v->link.send(v->link.context, packet.items, packet.count, true);
+    free(packet.items);
+}
+
+static void note_teleports(tr_visitor *v)
+{
+    double yaw = 0;
+    uint64_t lately = tr_prediction_teleports(v->prediction, &yaw), teleports = v->earlier_teleports + lately;
+    if (!lately)
+        return;
+    /* A walker who stands turns to the way that they steer. */
+    if (teleports != v->visit.teleports)
+        v->steering.yaw = v->visit.teleport_yaw = yaw;
+    v->visit.teleports = teleports;
+}
+
+void tr_visitor_advance(tr_visitor *v, double now)
+{
+    note_teleports(v);
+    if (v->replica) {
+        tr_world *world = tr_replica_world(v->replica);
+        tr_journal_clear(world);
+        tr_replica_advance(v->replica, now);
+        if (v->visit.presence == TR_ARRIVING && v->has_state && tr_replica_has_arrived(v->replica))
+            v->visit.presence = TR_PRESENT;
+        walk(v, now);
+        tr_world_end_frame(world);
+    }
+    if (is_admitted(v))
+        tr_requests_send(&v->requests, &v->link, now);
+}
+
+const tr_visit *tr_visitor_state(const tr_visitor *v)
+{
+    return &v->visit;
+}
+
+const tr_person *tr_visitor_person(const tr_visitor *v, tr_user_id id)
+{
+    TR_EACH (person, v->visit.people)
+        if (person->id == id)
+            return person;
+    return NULL;
+}
+
+tr_world *tr_visitor_world(const tr_visitor *v)
+{
+    return v->replica ? tr_replica_world(v->replica) : v->link.world;
+}
+
+/* With no copy between, an object's handle serves as its id. */
+tr_node tr_visitor_node(const tr_visitor *v, uint64_t id)
+{
+    tr_node node = v->replica ? tr_replica_node(v->replica, id) : id;
+    return tr_node_exists(tr_visitor_world(v), node) ? node : TR_WORLD;
+}
+
+tr_node tr_visitor_avatar(const tr_visitor *v)
+{
+    const tr_person *self = tr_visitor_person(v, v->visit.user);
+    return self ? tr_visitor_node(v, self->avatar) : TR_WORLD;
+}
+
+tr_node tr_visitor_camera(const tr_visitor *v)
+{
+    const tr_world *world = tr_visitor_world(v);
+    tr_node own = tr_visitor_node(v, v->camera);
+    if (v->own_view)
+        return TR_WORLD;
+    return own && tr_node_kind(world, own) == TR_CAMERA ? own : tr_world_get_settings(world)->camera;
+}
+
+const tr_news *tr_visitor_take_news(tr_visitor *v)
+{
+    tr_news_free(&v->news_in_hand);
+    if (v->news_taken == v->news_added)
+        return NULL;
+    tr_news *oldest = &v->news[v->news_taken++ % TR_NEWS_KEPT];
+    v->news_in_hand = *oldest;
+    *oldest = (tr_news){0};
+    return &v->news_in_hand;
+}
+
+void tr_visitor_steer(tr_visitor *v, const tr_walk_input *input)
+{
+    v->steering = *input;
+}
+
+const tr_walk_input *tr_visitor_steering(const tr_visitor *v)
+{
+    return &v->steering;
+}
+
+/* Other commands may have no answer, so nothing would confirm them. */
+static void await_echo(tr_visitor *v, const char *text)
+{
+    enum { MOST_UNCONFIRMED = 16 << 10 };
+    const char *earlier = v->unconfirmed_lines;
+    text += strspn(text, " ");
+    bool is_echoed = *text && !strchr(text, '\n') && (*text != '/' || tr_starts_with(text, "/msg "));
+    if (!is_echoed || (earlier && strlen(earlier) > MOST_UNCONFIRMED))
+        return;
+    char *lines = earlier ? tr_format("%s\n%s", earlier, text) : tr_copy_text(text);
+    free(v->unconfirmed_lines);
+    v->unconfirmed_lines = lines;
+}
+
+void tr_visitor_say(tr_visitor *v, const char *text)
+{
+    if (is_admitted(v))
+        await_echo(v, text);
+    tr_buffer message = tr_json_begin("say");
+    tr_json_put_text(&message, "text", text);
+    send_message(v, message, is_admitted(v));
+}
+
+void tr_visitor_answer(tr_visitor *v, const char *text)
+{
+    tr_buffer message = tr_json_begin("answer");
+    tr_json_put_id(&message, "question", v->question);
+    tr_json_put_text(&message, "text", text);
+    send_message(v, message, is_admitted(v) && v->visit.question);
+    tr_replace_text(&v->visit.question, NULL);
+}
+
+void tr_visitor_key(tr_visitor *v, const char *key_name, bool down)
+{
+    tr_buffer message = tr_json_begin("key");
+    tr_json_put_text(&message, "key", key_name);
+    tr_json_put_flag(&message, "down", down);
+    send_message(v, message, is_admitted(v));
+}
+
+void tr_visitor_set_away(tr_visitor *v, bool away)
+{
+    if (away == v->away)
+        return;
+    v->away = away;
+    tr_buffer message = tr_json_begin("away");
+    tr_json_put_flag(&message, "away", away);
+    send_message(v, message, is_admitted(v));
+}
+
+void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node piece, tr_vec3 point, int button)
+{
+    const tr_world *world = tr_visitor_world(v);
+    uint64_t id = 0;
+    for (; !id && tr_node_exists(world, piece); piece = tr_node_parent(world, piece))
+        id = v->replica ? tr_replica_id(v->replica, piece) : piece;
+    tr_buffer message = tr_json_begin("mouse");
+    tr_json_put_text(&message, "event", event);
+    tr_json_put_id(&message, "object", id);
+    tr_json_put_vector(&message, "point", point);
+    tr_json_put_number(&message, "button", button);
+    send_message(v, message, is_admitted(v) && id);
+}
+
+uint64_t tr_visitor_request(tr_visitor *v, tr_buffer message, const char *file_name, tr_blob *file)
+{
+    return tr_requests_add(&v->requests, v->link.nonce, message, file_name, file);
+}
+
+size_t tr_visitor_pending(const tr_visitor *v)
+{
+    return v->requests.pending.count;
+}
+
+const tr_news *tr_visitor_outcome(const tr_visitor *v, uint64_t request)
+{
+    const tr_news *outcome = &v->outcomes[request % TR_OUTCOMES_KEPT];
+    return outcome->request == request ? outcome : NULL;
+}

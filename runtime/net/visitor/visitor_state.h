@@ -1,0 +1,37 @@
+/* What the two halves of a visitor share: visitor.c acts, and hearing.c takes in the host's control messages. */
+#pragma once
+
+#include "net/visitor/prediction.h"
+#include "net/replica/replica.h"
+#include "net/visitor/requests.h"
+
+enum { TR_NEWS_KEPT = 1024, TR_OUTCOMES_KEPT = 64 };
+
+struct tr_visitor {
+    tr_visitor_link link;
+    char *token, *admin_key, *secrets, *name, *device;
+    tr_visit visit;
+    tr_replica *replica; /* NULL for one who is alone */
+    tr_prediction *prediction;
+    uint64_t earlier_teleports; /* on connections before this one */
+    tr_walk_input steering;
+    tr_requests requests;
+    bool away, resumes;
+    bool has_state; /* some has come on this connection */
+    bool own_view;
+    uint64_t camera; /* or 0 for the shared one */
+    uint64_t question;
+    char *unconfirmed_lines; /* of chat that the host has yet to send back, with newlines between; or NULL */
+
+    tr_news news[TR_NEWS_KEPT]; /* a ring */
+    uint64_t news_added, news_taken;
+    tr_news news_in_hand;
+    tr_news outcomes[TR_OUTCOMES_KEPT]; /* by their numbers */
+};
+
+bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err);
+/* The next stance will count as a teleport, unless they are to go on looking the way that they do. */
+void tr_visitor_await_stance(tr_visitor *visitor, bool keeps_view);
+void tr_visitor_report_unconfirmed(tr_visitor *visitor);
+void tr_visitor_forget_people(tr_visitor *visitor);
+void tr_news_free(tr_news *news);

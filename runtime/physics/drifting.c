@@ -1,0 +1,48 @@
+#include "physics/drifting.h"
+
+#include "land/surface.h"
+#include "scene/outdoors/grounding.h"
+#include "scene/transform.h"
+#include "scene/outdoors/waters.h"
+
+/* -INFINITY where there is no water. With no terrain, water has no bed. */
+static double depth_at(const tr_world *world, tr_vec3 at)
+{
+    tr_land land = tr_world_land(world);
+    double level = tr_world_water_level(world, at.x, at.z);
+    if (isinf(level))
+        return -INFINITY;
+    return tr_land_covers(&land, at.x, at.z) ? level - tr_land_height(&land, at.x, at.z, NULL) : INFINITY;
+}
+
+/* What has touched the bed can still be carried off into deeper water. */
+static bool runs_aground(const tr_world *world, const tr_footing *footing, tr_vec3 from, tr_vec3 to)
+{
+    double here = depth_at(world, from), there = depth_at(world, to);
+    return here <= 0 || (there <= tr_max(-footing->clearance, 0) && there <= here);
+}
+
+static void carry(tr_world *world, tr_node node, const tr_footing *footing, double seconds)
+{
+    tr_vec3 from = tr_node_world_position(world, node), velocity = tr_scale(tr_world_wind(world), footing->drift);
+    if (footing->afloat)
+        velocity = tr_add(velocity, tr_world_water_at(world, from.x, from.z).current);
+    if (footing->afloat || footing->grounded)
+        velocity.y = 0;
+    tr_vec3 to = tr_add_scaled(from, velocity, seconds);
+    if (!tr_same(from, to) && tr_largest(tr_abs(to)) <= TR_MAX_DISTANCE &&
+        !(footing->afloat && runs_aground(world, footing, from, to)))
+        tr_node_set_world_position(world, node, to);
+}
+
+void tr_world_drift(tr_world *world, double seconds)
+{
+    TR_EACH (node, *tr_world_footed(world)) {
+        tr_footing footing = tr_node_footing(world, *node);
+        if (!(footing.afloat || footing.drift > 0) || !tr_node_can_keep_footing(world, *node))
+            continue;
+        carry(world, *node, &footing, seconds);
+        if (footing.afloat)
+            tr_node_keep_footing(world, *node);
+    }
+}

@@ -1,0 +1,189 @@
+/* The meetings that ODE finds badly. Its contacts between two meshes are too sparse for anything to rest on, and it
+ * loses a small ball against a large triangle in the rounding of floats. */
+#include "physics/state.h"
+
+typedef struct {
+    const tr_collider *hull;
+    tr_placing placing;                  /* the hull's; all else here is in its frame */
+    tr_plane faces[2 * TR_HULL_CORNERS]; /* pointing in */
+    size_t face_count;
+    tr_box bounds;
+    dContactGeom *contacts;
+    int count, most;
+    int triangle; /* of the other collider */
+} meeting;
+
+static tr_vec3 normal_of(const tr_vec3 corners[3])
+{
+    tr_vec3 normal = tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
+    return tr_normalize(&normal) ? normal : TR_ZERO;
+}
+
+static void add(meeting *m, tr_vec3 point, tr_vec3 normal, double depth)
+{
+    point = tr_placed_point(m->placing, point);
+    normal = tr_quat_rotate(m->placing.turn, normal);
+    for (int i = 0; i < m->count; i++)
+        if (tr_distance(tr_from_ode(m->contacts[i].pos), point) < TR_THINNEST &&
+            tr_dot(tr_from_ode(m->contacts[i].normal), normal) > 0.99)
+            return;
+    if (m->count < m->most)
+        m->contacts[m->count++] = (dContactGeom){.pos = {point.x, point.y, point.z},
+                                                 .normal = {normal.x, normal.y, normal.z},
+                                                 .depth = depth,
+                                                 .side2 = m->triangle};
+}
+
+/* A corner has gone through the triangle if the way to it from the hull's middle does. */
+static void meet_corners(meeting *m, const tr_vec3 triangle[3], tr_vec3 normal)
+{
+    double level = tr_dot(normal, triangle[0]);
+    tr_vec3 sides[] = {tr_cross(triangle[1], triangle[0]), tr_cross(triangle[2], triangle[1]),
+                       tr_cross(triangle[0], triangle[2])};
+    TR_EACH (corner, m->hull->corners) {
+        double depth = level - tr_dot(normal, *corner);
+        if (level < 0 && depth >= 0 && tr_dot(sides[0], *corner) >= 0 && tr_dot(sides[1], *corner) >= 0 &&
+            tr_dot(sides[2], *corner) >= 0)
+            add(m, *corner, normal, depth);
+    }
+}
+
+/* Only a face that is turned to the triangle counts, so that the seams of a flat floor catch nothing. */
+static void meet_inner_point(meeting *m, tr_vec3 point, tr_vec3 normal)
+{
+    double least = INFINITY, depth = INFINITY;
+    tr_vec3 way_out = TR_ZERO;
+    for (const tr_plane *face = m->faces; face < m->faces + m->face_count; face++) {
+        double within = tr_dot(face->normal, point) + face->offset;
+        least = tr_min(least, within);
+        if (within < depth && tr_dot(face->normal, normal) > 0.3) {
+            depth = within;
+            way_out = face->normal;
+        }
+    }
+    if (depth <= 2 * least + 4 * TR_THINNEST)
+        add(m, point, way_out, tr_max(depth, 0));
+}
+
+static void meet_edge(meeting *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
+{
+    double enter = 0, leave = 1;
+    for (const tr_plane *face = m->faces; face < m->faces + m->face_count && enter <= leave; face++) {
+        double a = tr_dot(face->normal, from) + face->offset, b = tr_dot(face->normal, to) + face->offset;
+        if (a < 0 && b < 0)
+            return;
+        if (a < 0)
+            enter = tr_max(enter, a / (a - b));
+        else if (b < 0)
+            leave = tr_min(leave, a / (a - b));
+    }
+    if (enter > leave)
+        return;
+    meet_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.1), normal);
+    meet_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.9), normal);
+}
+
+static void meet_triangle(meeting *m, tr_placing placing, const tr_vec3 corners[3])
+{
+    tr_vec3 triangle[3];
+    tr_box bounds = TR_EMPTY_BOX;
+    for (int i = 0; i < 3; i++) {
+        triangle[i] = tr_unturned(m->placing.turn, tr_sub(tr_placed_point(placing, corners[i]), m->placing.at));
+        bounds = tr_box_join(bounds, (tr_box){triangle[i], triangle[i]});
+    }
+    if (!tr_boxes_meet(bounds, m->bounds))
+        return;
+    tr_vec3 normal = normal_of(triangle);
+    meet_corners(m, triangle, normal);
+    for (int i = 0; i < 3; i++)
+        meet_edge(m, triangle[i], triangle[(i + 1) % 3], normal);
+}
+
+static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
+{
+    tr_vec3 axes[] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
+    for (int side = 0; side < 6; side++) {
+        double sign = side < 3 ? 1 : -1;
+        tr_vec3 out = tr_scale(axes[side % 3], sign), u = tr_scale(axes[(side + 1) % 3], sign),
+                v = axes[(side + 2) % 3];
+        tr_vec3 low = tr_sub(out, tr_add(u, v)), high = tr_add(out, tr_add(u, v));
+        meet_triangle(m, placing, (tr_vec3[]){low, tr_add(out, tr_sub(u, v)), high});
+        meet_triangle(m, placing, (tr_vec3[]){low, high, tr_add(out, tr_sub(v, u))});
+    }
+}
+
+int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
+{
+    meeting m = {hull, tr_geom_placing(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
+    TR_EACH (corner, hull->corners)
+        m.bounds = tr_box_join(m.bounds, (tr_box){*corner, *corner});
+    for (size_t i = 0; i < hull->corners.count; i += 3) {
+        tr_vec3 inward = tr_scale(normal_of(&hull->corners.items[i]), -1);
+        m.faces[m.face_count++] = (tr_plane){inward, -tr_dot(inward, hull->corners.items[i])};
+    }
+    tr_placing placing = tr_geom_placing(other->geom);
+    if (other->kind == TR_BOX_COLLIDER)
+        meet_box(&m, placing, other->half);
+    for (size_t i = 0; i < other->corners.count; i += 3, m.triangle++)
+        meet_triangle(&m, placing, &other->corners.items[i]);
+    return m.count;
+}
+
+static tr_vec3 nearest_on_triangle(const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 point)
+{
+    tr_vec3 nearest = corners[0];
+    bool is_over = true;
+    for (int i = 0; i < 3; i++) {
+        tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]), offset = tr_sub(point, corners[i]);
+        tr_vec3 on_edge = tr_add_scaled(corners[i], edge, tr_clamp(tr_dot(offset, edge) / tr_dot(edge, edge), 0, 1));
+        is_over = is_over && tr_dot(tr_cross(edge, offset), normal) >= 0;
+        if (tr_distance(on_edge, point) < tr_distance(nearest, point))
+            nearest = on_edge;
+    }
+    return is_over ? tr_add_scaled(point, normal, -tr_dot(tr_sub(point, corners[0]), normal)) : nearest;
+}
+
+/* A contact that lies in the plane of a deeper one is only a seam in that surface. */
+static bool hides(const dContactGeom *deeper, const dContactGeom *other)
+{
+    tr_vec3 apart = tr_sub(tr_from_ode(other->pos), tr_from_ode(deeper->pos));
+    return deeper->depth >= other->depth && tr_dot(apart, tr_from_ode(deeper->normal)) < 1e-6;
+}
+
+static int keep_unhidden(dContactGeom *contacts, int count, int most, const dContactGeom *found)
+{
+    for (int i = 0; i < count; i++)
+        if (hides(&contacts[i], found))
+            return count;
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!hides(found, &contacts[i]))
+            contacts[kept++] = contacts[i];
+    if (kept < most)
+        contacts[kept++] = *found;
+    return kept;
+}
+
+int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
+{
+    tr_placing placing = tr_geom_placing(triangles->geom);
+    tr_vec3 centre = tr_unturned(placing.turn, tr_sub(tr_from_ode(dGeomGetPosition(ball->geom)), placing.at));
+    int count = 0;
+    for (size_t i = 0; i < triangles->corners.count; i += 3) {
+        const tr_vec3 *corners = &triangles->corners.items[i];
+        tr_vec3 normal = normal_of(corners);
+        double height = tr_dot(tr_sub(centre, corners[0]), normal);
+        if (height <= 0 || height > ball->half.y)
+            continue;
+        tr_vec3 nearest = nearest_on_triangle(corners, normal, centre), point = tr_placed_point(placing, nearest);
+        tr_vec3 out = tr_quat_rotate(placing.turn, tr_sub(centre, nearest));
+        double depth = ball->half.y - tr_length(out);
+        if (depth >= 0 && tr_normalize(&out))
+            count = keep_unhidden(contacts, count, most,
+                                  &(dContactGeom){.pos = {point.x, point.y, point.z},
+                                                  .normal = {out.x, out.y, out.z},
+                                                  .depth = depth,
+                                                  .side2 = (int)(i / 3)});
+    }
+    return count;
+}

@@ -1,0 +1,295 @@
+/* Reading a body's shape, inertia and motion from the world. */
+#include "asset/deform.h"
+#include "scene/components/velocity.h"
+#include "scene/components/material.h"
+#include "scene/node.h"
+#include "scene/query.h"
+#include "scene/transform.h"
+#include "physics/water.h"
+
+/* No axis is easier to turn about than this share of the hardest, or a needle would upset the solver. */
+static const double LEAST_INERTIA = 1e-3;
+
+struct tr_kept_hull {
+    tr_link link;
+    tr_geometry *geometry;
+    tr_hull hull;
+};
+
+static const tr_hull *hull_of(tr_physics *physics, tr_geometry *geometry)
+{
+    uint64_t hash = tr_hash_number((uintptr_t)geometry);
+    struct tr_kept_hull *kept = tr_table_find(&physics->hulls_by_geometry, hash);
+    if (!kept) {
+        kept = TR_NEW(struct tr_kept_hull);
+        kept->geometry = tr_geometry_retain(geometry);
+        tr_hull_build(geometry, &kept->hull);
+        tr_table_add(&physics->hulls_by_geometry, &kept->link, hash);
+        TR_PUSH(physics->hulls, kept);
+    }
+    return &kept->hull;
+}
+
+void tr_physics_forget_hulls(tr_physics *physics)
+{
+    TR_EACH (kept, physics->hulls) {
+        tr_table_remove(&physics->hulls_by_geometry, &(*kept)->link);
+        tr_geometry_release((*kept)->geometry);
+        free(*kept);
+    }
+    tr_table_free(&physics->hulls_by_geometry);
+    physics->hulls_by_geometry = (tr_table){0};
+    free(physics->hulls.items);
+    physics->hulls = (tr_physics){0}.hulls;
+}
+
+void tr_colliders_free(tr_colliders *colliders)
+{
+    TR_EACH (collider, *colliders)
+        free(collider->corners.items);
+    free(colliders->items);
+}
+
+void tr_collider_add_triangle(tr_collider *collider, tr_vec3 a, tr_vec3 b, tr_vec3 c)
+{
+    double longest = tr_max(tr_distance(a, b), tr_max(tr_distance(b, c), tr_distance(c, a)));
+    double height = tr_length(tr_cross(tr_sub(b, a), tr_sub(c, a))) / longest;
+    /* ODE rounds corners to floats, which must not bring them into line. */
+    double furthest = tr_max(tr_length(a), tr_max(tr_length(b), tr_length(c)));
+    if (!(height > tr_max(1e-5, furthest * 1e-6)) || furthest > 1e8)
+        return;
+    TR_PUSH(collider->corners, a);
+    TR_PUSH(collider->corners, b);
+    TR_PUSH(collider->corners, c);
+}
+
+tr_placing tr_placing_of(const tr_world *world, tr_node node)
+{
+    if (!node)
+        return (tr_placing){TR_ZERO, TR_NO_TURN};
+    return (tr_placing){tr_node_world_position(world, node), tr_quat_from_axes(tr_node_world_axes(world, node))};
+}
+
+static tr_vec3 thickened(tr_vec3 half)
+{
+    return (tr_vec3){tr_max(half.x, TR_THINNEST), tr_max(half.y, TR_THINNEST), tr_max(half.z, TR_THINNEST)};
+}
+
+static double smallest(tr_vec3 v)
+{
+    return tr_min(v.x, tr_min(v.y, v.z));
+}
+
+static tr_collider box_collider(const tr_world *world, tr_node piece, tr_vec3 origin)
+{
+    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_affine frame = own.frame;
+    frame.origin = tr_sub(frame.origin, origin);
+    tr_axes axes;
+    bool has_axes = tr_axes_facing(frame.z, frame.y, frame.x, &axes) ||
+                    tr_axes_facing(tr_cross(frame.x, frame.y), frame.y, frame.x, &axes);
+    tr_vec3 stretch = {tr_length(frame.x), tr_length(frame.y), tr_length(frame.z)};
+    return (tr_collider){
+        .piece = piece,
+        .placing = {tr_affine_point(&frame, tr_box_centre(own.box)), has_axes ? tr_quat_from_axes(axes) : TR_NO_TURN},
+        .half = thickened(tr_mul(tr_box_half(own.box), stretch)),
+        .surface = tr_piece_surface(world, piece)};
+}
+
+static bool are_square(tr_vec3 a, tr_vec3 b)
+{
+    return fabs(tr_dot(a, b)) <= 1e-6 * tr_length(a) * tr_length(b);
+}
+
+static bool are_alike(double a, double b)
+{
+    return fabs(a - b) <= 0.01 * a;
+}
+
+bool tr_primitive_collider(const tr_world *world, tr_node piece, tr_vec3 origin, tr_collider *collider)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    tr_affine frame = tr_piece_box(world, piece).frame;
+    *collider = box_collider(world, piece, origin);
+    if (!mesh->unit_shape || !are_square(frame.x, frame.y) || !are_square(frame.y, frame.z) ||
+        !are_square(frame.z, frame.x))
+        return false;
+    const tr_primitive *made = &mesh->primitive;
+    bool round = are_alike(collider->half.x, collider->half.y);
+    if (made->shape == TR_SPHERE && round && are_alike(collider->half.x, collider->half.z))
+        collider->kind = TR_BALL_COLLIDER;
+    else if (made->shape == TR_CYLINDER && round && made->size[0] == made->size[1])
+        collider->kind = TR_CYLINDER_COLLIDER;
+    else
+        return made->shape == TR_CUBE;
+    return true;
+}
+
+/* Clear of the ground, so that it pushes things aside and not down, and a little wider than a walker can get to a
+ * solid, so that it pushes bodies that are solid too. */
+tr_collider tr_walker_collider(const tr_world *world, tr_node walker, tr_vec3 origin)
+{
+    tr_collider collider = box_collider(world, walker, origin);
+    collider.kind = TR_CYLINDER_COLLIDER;
+    collider.placing.turn = tr_quat_mul(collider.placing.turn, tr_quat_about(TR_AXIS_X, 90));
+    collider.half = thickened((tr_vec3){collider.half.x * 1.15, collider.half.x * 1.15, collider.half.y * 0.95});
+    collider.surface.friction = 0;
+    return collider;
+}
+
+/* Leaves a flat piece as its box. */
+static void wrap_in_hull(tr_physics *physics, tr_collider *collider, tr_vec3 origin)
+{
+    const tr_mesh *mesh = tr_node_mesh(physics->world, collider->piece);
+    const tr_hull *hull = hull_of(physics, mesh->geometry);
+    if (!hull->face_count || tr_geometry_deforms(mesh->geometry) || smallest(collider->half) < 10 * TR_THINNEST)
+        return;
+    tr_affine frame = tr_piece_box(physics->world, collider->piece).frame;
+    frame.origin = tr_sub(frame.origin, origin);
+    tr_vec3 corners[TR_HULL_CORNERS], middle = TR_ZERO;
+    for (int i = 0; i < hull->corner_count; i++) {
+        corners[i] = tr_affine_point(&frame, tr_mul(hull->corners[i], mesh->stretch));
+        middle = tr_add_scaled(middle, corners[i], 1.0 / hull->corner_count);
+    }
+    for (int i = 0; i < hull->corner_count; i++)
+        corners[i] = tr_unturned(collider->placing.turn, tr_sub(corners[i], middle));
+    int mirrored = tr_affine_determinant(&frame) < 0;
+    for (const tr_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        tr_collider_add_triangle(collider, corners[face->corners[0]], corners[face->corners[1 + mirrored]],
+                                 corners[face->corners[2 - mirrored]]);
+    if (collider->corners.count) {
+        collider->kind = TR_TRIANGLES_COLLIDER;
+        collider->placing.at = middle;
+    }
+}
+
+static void find_colliders(tr_physics *physics, tr_figure *figure)
+{
+    const tr_world *world = physics->world;
+    TR_EACH_IN_TREE (piece, world, figure->node) {
+        if (!tr_node_has_bulk(world, piece) || !tr_node_shown(world, piece))
+            continue;
+        tr_collider collider;
+        if (!tr_node_mesh(world, piece))
+            collider = box_collider(world, piece, figure->placing.at);
+        else if (!tr_primitive_collider(world, piece, figure->placing.at, &collider))
+            wrap_in_hull(physics, &collider, figure->placing.at);
+        TR_PUSH(figure->colliders, collider);
+    }
+}
+
+/* The shares of its box's volume, and of its box's second moments along each axis. */
+static const struct {
+    double volume;
+    tr_vec3 spread;
+} FILLINGS[] = {[TR_BOX_COLLIDER] = {1, {1, 1, 1}},
+                [TR_BALL_COLLIDER] = {TR_PI / 6, {0.6, 0.6, 0.6}},
+                [TR_CYLINDER_COLLIDER] = {TR_PI / 4, {0.75, 0.75, 1}},
+                [TR_TRIANGLES_COLLIDER] = {0.5, {0.7, 0.7, 0.7}}};
+
+double tr_collider_volume(const tr_collider *collider)
+{
+    return 8 * FILLINGS[collider->kind].volume * collider->half.x * collider->half.y * collider->half.z;
+}
+
+double tr_collider_inner_radius(const tr_collider *collider)
+{
+    return smallest(collider->half) * (collider->corners.count ? 0.3 : 1);
+}
+
+static void add_point_mass(tr_affine *inertia, tr_vec3 at, double mass)
+{
+    inertia->x = tr_add_scaled(inertia->x, tr_cross(at, tr_cross(TR_AXIS_X, at)), mass);
+    inertia->y = tr_add_scaled(inertia->y, tr_cross(at, tr_cross(TR_AXIS_Y, at)), mass);
+    inertia->z = tr_add_scaled(inertia->z, tr_cross(at, tr_cross(TR_AXIS_Z, at)), mass);
+}
+
+static void add_inertia(tr_affine *inertia, const tr_collider *collider, double share)
+{
+    tr_axes axes = tr_quat_axes(collider->placing.turn);
+    tr_vec3 spread = tr_scale(FILLINGS[collider->kind].spread, share / 3);
+    add_point_mass(inertia, collider->placing.at, share);
+    add_point_mass(inertia, tr_scale(axes.side, collider->half.x), spread.x);
+    add_point_mass(inertia, tr_scale(axes.up, collider->half.y), spread.y);
+    add_point_mass(inertia, tr_scale(axes.forward, collider->half.z), spread.z);
+}
+
+static tr_box bounds_of(const tr_collider *collider)
+{
+    tr_affine frame = tr_affine_from_pose(&(tr_pose){collider->placing.at, collider->placing.turn, TR_ONES});
+    if (collider->kind == TR_BALL_COLLIDER)
+        return tr_box_around(collider->placing.at, collider->half);
+    tr_box own = collider->corners.count ? TR_EMPTY_BOX : tr_box_around(TR_ZERO, collider->half);
+    TR_EACH (corner, collider->corners)
+        own = tr_box_join(own, (tr_box){*corner, *corner});
+    return tr_box_transformed(own, &frame);
+}
+
+/* Moves the figure's frame to its centre of mass, and its colliders into that frame. */
+static void balance(tr_figure *figure)
+{
+    double volume = 0;
+    tr_vec3 centre = TR_ZERO;
+    TR_EACH (collider, figure->colliders)
+        volume += tr_collider_volume(collider);
+    TR_EACH (collider, figure->colliders)
+        centre = tr_add_scaled(centre, collider->placing.at, tr_collider_volume(collider) / volume);
+    tr_quat turn = figure->placing.turn;
+    tr_box bounds = tr_box_around(centre, TR_ZERO);
+    figure->inner = figure->colliders.count ? INFINITY : 1;
+    TR_EACH (collider, figure->colliders) {
+        bounds = tr_box_join(bounds, bounds_of(collider));
+        collider->placing = (tr_placing){tr_unturned(turn, tr_sub(collider->placing.at, centre)),
+                                         tr_quat_mul(tr_quat_inverse(turn), collider->placing.turn)};
+        add_inertia(&figure->inertia, collider, tr_collider_volume(collider) / volume);
+        figure->inner = tr_min(figure->inner, tr_collider_inner_radius(collider));
+        figure->radius = tr_max(figure->radius, tr_length(collider->placing.at) + tr_length(collider->half));
+    }
+    figure->bounds = (tr_box){tr_add(figure->placing.at, bounds.min), tr_add(figure->placing.at, bounds.max)};
+    figure->origin = tr_unturned(turn, tr_scale(centre, -1));
+    figure->placing.at = tr_add(figure->placing.at, centre);
+}
+
+static void steady_inertia(tr_affine *inertia)
+{
+    double hardest = tr_max(inertia->x.x, tr_max(inertia->y.y, inertia->z.z));
+    double extra = hardest > 0 ? hardest * LEAST_INERTIA : 1;
+    inertia->x.x += extra;
+    inertia->y.y += extra;
+    inertia->z.z += extra;
+}
+
+bool tr_figure_read(tr_physics *physics, tr_node node, tr_figure *figure)
+{
+    const tr_world *world = physics->world;
+    if (!tr_node_exists(world, node) || tr_node_rigid_whole(world, node) != node || !tr_node_shown(world, node))
+        return false;
+    tr_affine parent = tr_node_parent_frame(world, node);
+    *figure = (tr_figure){.node = node,
+                          .placing = tr_placing_of(world, node),
+                          .velocity = tr_affine_vector(&parent, tr_node_velocity(world, node)),
+                          .spin = tr_scale(tr_node_spin(world, node), tr_radians(1)),
+                          .mass = tr_clamp(tr_node_substance(world, node).mass, TR_MIN_MASS, TR_MAX_MASS)};
+    figure->spin = tr_quat_rotate(tr_placing_of(world, tr_node_parent(world, node)).turn, figure->spin);
+    find_colliders(physics, figure);
+    balance(figure);
+    steady_inertia(&figure->inertia);
+    /* Every comparison fails for a number that has overflowed. */
+    bool is_sound = figure->radius <= 2 * TR_MAX_RIGID_SIZE && tr_length(figure->placing.at) <= 2 * TR_MAX_DISTANCE &&
+                    tr_affine_determinant(&figure->inertia) > 0 && isfinite(tr_length(figure->velocity)) &&
+                    tr_finite(figure->spin) && tr_node_localize_vector(world, node, TR_ONES, &(tr_vec3){0});
+    if (!is_sound)
+        tr_colliders_free(&figure->colliders);
+    return is_sound;
+}
+
+void tr_figure_write_motion(tr_world *world, const tr_figure *figure)
+{
+    tr_vec3 velocity;
+    if (!tr_node_localize_vector(world, figure->node, figure->velocity, &velocity) ||
+        tr_length(velocity) > TR_MAX_DISTANCE)
+        velocity = TR_ZERO;
+    tr_node_set_velocity(world, figure->node, velocity);
+    tr_quat parent = tr_placing_of(world, tr_node_parent(world, figure->node)).turn;
+    tr_node_set_spin(world, figure->node, tr_scale(tr_unturned(parent, figure->spin), tr_degrees(1)));
+}

@@ -1,0 +1,68 @@
+/* A visit to a host from a page. page/engine.js and page/connection.js call the exported functions. */
+#pragma once
+
+#include "character/avatar.h"
+#include "net/visitor/downloads.h"
+#include "net/visitor/redial.h"
+#include "ui/console_state.h"
+#include "platform/web/display.h"
+#include "platform/web/speaker.h"
+
+#include <emscripten.h>
+
+enum { TR_STATE_PARTS = 6 };
+
+/* It lasts as long as the page. Times are real seconds. */
+typedef struct {
+    tr_display *display;
+    bool shows_radar;
+
+    /* From here on, set by joining. */
+    tr_visitor *visitor;
+    tr_downloads downloads;
+    tr_redial redial;
+    bool has_socket;
+    double silence; /* for which it has listened and heard nothing */
+
+    tr_viewpoint viewpoint;
+    tr_wardrobe *wardrobe;
+    tr_console *console;
+    tr_web_speaker speaker;
+    double stepped_at, world_time;
+    bool changed; /* since the last drawing */
+    tr_view view; /* these two as last looked at */
+    uint64_t overlays, drawings;
+
+    tr_buffer events, report;
+    uint64_t reported[TR_STATE_PARTS],
+        people_version; /* what the page was last told: digests, and the list's version */
+} tr_web_visit;
+
+/* visit.c. The options are a JSON object. NULL where there is no WebGL 2. */
+EMSCRIPTEN_KEEPALIVE tr_web_visit *tr_web_open(const char *options, size_t size);
+void tr_web_join(tr_web_visit *visit, const tr_json *credentials);
+
+/* Moves the visit on to this moment. True if another step should come at the next animation frame. */
+EMSCRIPTEN_KEEPALIVE bool tr_web_step(tr_web_visit *visit, bool may_draw);
+
+/* link.c: the first makes the visitor. A download that failed has a size of 0. */
+void tr_web_link_open(tr_web_visit *visit, const tr_json *credentials);
+void tr_web_link_advance(tr_web_visit *visit, double seconds, double now);
+EMSCRIPTEN_KEEPALIVE void tr_web_opened(tr_web_visit *visit);
+EMSCRIPTEN_KEEPALIVE void tr_web_receive(tr_web_visit *visit, const char *bytes, size_t size, bool binary);
+EMSCRIPTEN_KEEPALIVE void tr_web_closed(tr_web_visit *visit);
+EMSCRIPTEN_KEEPALIVE void tr_web_fetched(tr_web_visit *visit, const char *hash, const void *bytes, size_t size);
+
+/* actions.c: carries out a JSON object with a "type". False if nothing was done. */
+EMSCRIPTEN_KEEPALIVE bool tr_web_give(tr_web_visit *visit, const char *action, size_t size);
+EMSCRIPTEN_KEEPALIVE size_t tr_web_largest_upload(void);
+
+/* report.c: JSON texts, borrowed until the next of any. The first holds the events and the members of the state that
+ * are new since it was last asked for, and is NULL if there are none. */
+EMSCRIPTEN_KEEPALIVE const char *tr_web_report(tr_web_visit *visit);
+EMSCRIPTEN_KEEPALIVE const char *tr_web_measure(tr_web_visit *visit);
+EMSCRIPTEN_KEEPALIVE const char *tr_web_drafts(tr_web_visit *visit);
+void tr_web_note_news(void *visit, const tr_news *news);
+void tr_web_note_secret(void *visit, const char *secret);
+void tr_web_note_wish(tr_web_visit *visit, const char *kind, const char *text);
+const char *tr_web_detail_name(tr_detail detail);

@@ -1,0 +1,125 @@
+#include "render/gpu/program.h"
+
+#include "base/text.h"
+#include "render/lighting.h"
+
+static const char *const FEATURE_NAMES[] = {
+    "INSTANCED",   "DEPTH_ONLY",    "PER_PIXEL",   "SHADOWS",      "LAMPS",        "VERTEX_COLORS", "TWO_SIDED",
+    "FINISH",      "CUTS_OUT",      "BASE_MAP",    "NORMAL_MAP",   "EMISSIVE_MAP", "METAL_MAP",     "AIR",
+    "PLAIN_BRUSH", "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH",   "PUFF_BRUSH"};
+
+static const char LIGHTING_SOURCE[] = {
+#include "shaders/lighting.glsl.inc"
+};
+static const char AIR_SOURCE[] = {
+#include "shaders/air.glsl.inc"
+};
+static const char SHADOW_SOURCE[] = {
+#include "shaders/shadow.glsl.inc"
+};
+static const char VERTEX_SOURCE[] = {
+#include "shaders/surface.vert.glsl.inc"
+};
+static const char FRAGMENT_SOURCE[] = {
+#include "shaders/surface.frag.glsl.inc"
+};
+static const char OVERLAY_VERTEX_SOURCE[] = {
+#include "shaders/overlay.vert.glsl.inc"
+};
+static const char OVERLAY_FRAGMENT_SOURCE[] = {
+#include "shaders/overlay.frag.glsl.inc"
+};
+
+static const tr_shader SURFACE = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
+static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
+
+static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
+{
+    tr_buffer header = {0};
+    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
+    for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
+        tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
+    for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
+        tr_buffer_print(&header, "#define %s %u\n", source->switches[i], features / TR_FIRST_SWITCH >> i & 1);
+    bool is_vertex = stage == GL_VERTEX_SHADER;
+    const char *sources[] = {header.items,
+                             LIGHTING_SOURCE,
+                             AIR_SOURCE,
+                             is_vertex ? "" : SHADOW_SOURCE,
+                             source->common ? source->common : "",
+                             "\n#line 1\n",
+                             is_vertex ? source->vertex : source->fragment};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, TR_COUNT(sources), sources, NULL);
+    glCompileShader(shader);
+    char message[400] = "";
+    glGetShaderInfoLog(shader, sizeof message, NULL, message);
+    tr_buffer_print(log, "%s", message);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    free(header.items);
+}
+
+static void bind_block(GLuint program, const char *name, GLuint binding)
+{
+    GLuint block = glGetUniformBlockIndex(program, name);
+    if (block != GL_INVALID_INDEX)
+        glUniformBlockBinding(program, block, binding);
+}
+
+static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned features)
+{
+    tr_buffer log = {0};
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, shader, features, &log);
+    attach_shader(program, GL_FRAGMENT_SHADER, shader, features, &log);
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        bind_block(program, "Pass", TR_PASS_BLOCK);
+        bind_block(program, "Lamps", TR_LAMP_BLOCK);
+        bind_block(program, "Finish", TR_FINISH_BLOCK);
+        bind_block(program, "Air", TR_AIR_BLOCK);
+        bind_block(program, "Own", TR_OWN_BLOCK);
+        glUseProgram(program);
+        glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
+        glUniform1i(glGetUniformLocation(program, "skyMap"), TR_SKY_UNIT);
+        for (int map = 0; map < (int)TR_COUNT(shader->maps) && shader->maps[map]; map++)
+            glUniform1i(glGetUniformLocation(program, shader->maps[map]), TR_FIRST_MAP_UNIT + map);
+    } else {
+        char message[200] = "";
+        glGetProgramInfoLog(program, sizeof message, NULL, message);
+        tr_error_set(&programs->failure, TR_DISPLAY, "the OpenGL driver refused a shader: %s%s", log.items, message);
+        programs->failed = true;
+    }
+    free(log.items);
+    TR_PUSH(programs->built, (tr_program){shader, features, program});
+    return program;
+}
+
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features)
+{
+    GLuint id = 0;
+    TR_EACH (program, programs->built)
+        if (program->shader == shader && program->features == features)
+            id = program->id;
+    if (!id)
+        id = build(programs, shader, features);
+    if (id != programs->in_use)
+        glUseProgram(id);
+    programs->in_use = id;
+    return id;
+}
+
+void tr_use_program(tr_programs *programs, unsigned features)
+{
+    tr_use_shader(programs, features >= TR_PLAIN_BRUSH ? &OVERLAY : &SURFACE, features);
+}
+
+void tr_programs_free(tr_programs *programs)
+{
+    TR_EACH (program, programs->built)
+        glDeleteProgram(program->id);
+    free(programs->built.items);
+}

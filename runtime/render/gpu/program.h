@@ -1,0 +1,74 @@
+/* Shader programs, compiled for each set of features when first needed. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "render/gpu/gl.h"
+
+/* Each is also a macro of that name, less TR_, in the shaders. */
+enum {
+    TR_INSTANCED = 1 << 0, /* else vertices arrive already placed */
+    TR_DEPTH_ONLY = 1 << 1,
+    TR_PER_PIXEL = 1 << 2,
+    TR_SHADOWS = 1 << 3,
+    TR_LAMPS = 1 << 4,
+    TR_VERTEX_COLORS = 1 << 5,
+    TR_TWO_SIDED = 1 << 6,
+    TR_FINISH = 1 << 7,
+    TR_CUTS_OUT = 1 << 8,
+    TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
+    TR_AIR = 1 << 13,
+    /* One of these gives an overlay's program. */
+    TR_PLAIN_BRUSH = 1 << 14,
+    TR_PICTURE_BRUSH = 1 << 15,
+    TR_PLATE_BRUSH = 1 << 16,
+    TR_RIBBON_BRUSH = 1 << 17,
+    TR_GLOW_BRUSH = 1 << 18,
+    TR_PUFF_BRUSH = 1 << 19,
+    TR_FIRST_SWITCH = 1 << 20, /* and one for each further switch of a tr_shader */
+};
+
+/* Attribute locations, as in surface.vert.glsl. */
+enum {
+    TR_IN_POSITION,
+    TR_IN_NORMAL,
+    TR_IN_COLOR,
+    TR_IN_DIFFUSE,
+    TR_IN_AMBIENT,
+    TR_IN_SPECULAR,
+    TR_IN_ROWS,
+    TR_IN_UV = TR_IN_ROWS + 3
+};
+
+/* Binding points of uniform blocks, and texture units. */
+enum { TR_PASS_BLOCK, TR_LAMP_BLOCK, TR_FINISH_BLOCK, TR_AIR_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
+enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
+
+/* Both sources follow lighting.glsl and air.glsl, and the second shadow.glsl too. They may have a block named Own. */
+typedef struct {
+    const char *vertex, *fragment;
+    const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
+    const char *switches[8]; /* macros, for the features from TR_FIRST_SWITCH */
+    const char *common;      /* goes before both sources; or NULL */
+} tr_shader;
+
+typedef struct {
+    const tr_shader *shader;
+    unsigned features;
+    GLuint id;
+} tr_program;
+
+/* Zeroed is empty. */
+typedef struct {
+    TR_ARRAY(tr_program) built;
+    GLuint in_use;
+    bool failed;
+    tr_error failure;
+} tr_programs;
+
+/* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features);
+
+/* The shader of surfaces, or with a brush that of overlays. */
+void tr_use_program(tr_programs *programs, unsigned features);
+void tr_programs_free(tr_programs *programs);

@@ -1,0 +1,41 @@
+/* Turns a draw list into as few OpenGL draws as it can. */
+#pragma once
+
+#include "render/mesh/material.h"
+#include "render/lighting.h"
+#include "render/mesh/merge.h"
+#include "render/mesh/skinning.h"
+#include "render/gpu/program.h"
+
+typedef struct {
+    float rows[3][4];
+    float look[3][4];
+} tr_instance;
+
+/* Zeroed is ready. */
+typedef struct {
+    tr_programs programs;
+    tr_gpu_cache cache;
+    tr_texture_cache textures;
+    tr_merger merger;
+    tr_poser poser;
+    TR_ARRAY(tr_instance) instances;
+    size_t items_drawn, instances_drawn; /* of the loaded list */
+    float sharpness;                     /* how many pixels are drawn along one of the picture's */
+    GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
+} tr_painter;
+
+/* Before each drawing: lets go of what the world has let go of. */
+void tr_painter_begin(tr_painter *painter, double sharpness);
+
+void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size);
+
+/* Draws into the bound framebuffer and returns the number of draws. For `viewer`, see tr_merger_draw. */
+size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4]);
+
+/* The same in stages, so that other things can be drawn between: each goes on from the last, up to item `end`. */
+void tr_painter_load(tr_painter *painter, const tr_draw_list *list);
+size_t tr_painter_draw_until(tr_painter *painter, const tr_draw_list *list, size_t end, unsigned features,
+                             const float viewer[4]);
+
+void tr_painter_free(tr_painter *painter);

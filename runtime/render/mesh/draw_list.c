@@ -1,0 +1,195 @@
+#include "render/mesh/draw_list.h"
+
+#include "asset/deform.h"
+#include "scene/node.h"
+
+#include <string.h>
+
+/* How far a coarser stand-in may stray from the true outline. */
+static const double TOLERATED_PIXELS = 0.3;
+
+static tr_geometry *level_for(tr_geometry *geometry, const tr_affine *frame, tr_vec3 centre, tr_vec3 half,
+                              const tr_pass *pass)
+{
+    if (!geometry->coarser)
+        return geometry;
+    double stretch = sqrt(tr_max(tr_dot(frame->x, frame->x), tr_dot(frame->y, frame->y)));
+    if (!geometry->straight_along_z)
+        stretch = tr_max(stretch, tr_length(frame->z));
+    double distance = tr_distance_to_box(centre, half);
+    double tolerated = TOLERATED_PIXELS * (pass->pixel_size + pass->pixel_growth * distance);
+    while (geometry->coarser && geometry->coarser->error * stretch <= tolerated)
+        geometry = geometry->coarser;
+    return geometry;
+}
+
+static void store_column(float rows[3][4], int index, tr_vec3 column)
+{
+    rows[0][index] = (float)column.x;
+    rows[1][index] = (float)column.y;
+    rows[2][index] = (float)column.z;
+}
+
+static bool is_small(const tr_geometry *geometry)
+{
+    return geometry->vertices.count <= TR_MOST_MERGED_VERTICES &&
+           geometry->indices.count / 3 <= TR_MOST_MERGED_TRIANGLES && !geometry->colored && !geometry->two_sided &&
+           !geometry->surface && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
+}
+
+/* False if it would not show in this pass. */
+static bool choose_look(const tr_world *world, tr_node piece, const tr_geometry *geometry, const tr_pass *pass,
+                        tr_item *item)
+{
+    const tr_surface *surface = geometry->surface;
+    item->material = tr_node_material(world, piece);
+    item->texture = item->material->look.texture;
+    item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
+    if (surface && !tr_look_gives(&item->material->look, TR_TEXTURE))
+        item->texture = surface->maps[TR_BASE_MAP];
+    if (surface && item->alpha_mode == TR_OPAQUE)
+        item->alpha_mode = surface->values.alpha_mode;
+
+    float opacity = item->material->linear[TR_DIFFUSE][3];
+    item->translucent =
+        !pass->casters_only && (opacity < 1 || item->alpha_mode == TR_BLEND || (geometry->translucent && !surface));
+    if (surface && item->alpha_mode == TR_BLEND)
+        opacity *= surface->values.base[3];
+    return pass->casters_only ? opacity >= 0.5F && geometry->topology == TR_TRIANGLES : opacity > 0;
+}
+
+static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass, tr_item *item)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    if (!mesh || !tr_node_is_for(world, piece, pass->user) || !choose_look(world, piece, mesh->geometry, pass, item))
+        return false;
+    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_affine frame = own.frame;
+    frame.origin = tr_sub(frame.origin, pass->region.origin);
+    tr_box box = tr_box_transformed(own.box, &frame);
+    tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
+    if (!(tr_dot(centre, centre) + tr_dot(half, half) < 1e36))
+        return false;
+    frame.x = tr_scale(frame.x, mesh->stretch.x);
+    frame.y = tr_scale(frame.y, mesh->stretch.y);
+    frame.z = tr_scale(frame.z, mesh->stretch.z);
+
+    store_column(item->rows, 0, frame.x);
+    store_column(item->rows, 1, frame.y);
+    store_column(item->rows, 2, frame.z);
+    store_column(item->rows, 3, frame.origin);
+    tr_to_floats(centre, item->centre);
+    tr_to_floats(half, item->half);
+    item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
+    item->node = piece;
+    item->mirrored = tr_affine_determinant(&frame) < 0;
+    item->merged = pass->merge_small && !item->texture && is_small(item->geometry);
+    item->inside = tr_region_touches(&pass->region, centre, half);
+    return true;
+}
+
+static uint64_t key_for(const tr_item *item)
+{
+    /* Serials that wrap round only cost a few more draws. */
+    uint64_t shape = item->geometry->serial & 0x3ffffff, texture = item->texture ? item->texture->serial & 0xfff : 0;
+    uint64_t group = item->merged ? 0 : (shape << 12 | texture) << 1 | item->mirrored;
+    if (item->translucent) {
+        /* Positive floats sort as their bits do. */
+        float distance = (float)tr_length(tr_from_floats(item->centre));
+        uint32_t bits;
+        memcpy(&bits, &distance, sizeof bits);
+        group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
+    }
+    return group;
+}
+
+/* A radix sort on the keys' low bits, which keeps equals in order, and skips the bytes that all keys share. */
+static void sort_by_key(tr_draw_list *list, int bits)
+{
+    size_t count = list->order.count;
+    TR_RESERVE(list->spare, count);
+    uint64_t differing = 0;
+    TR_EACH (each, list->order)
+        differing |= each->key ^ list->order.items[0].key;
+    for (int shift = 0; shift < bits; shift += 8) {
+        if (!(differing >> shift & 255))
+            continue;
+        size_t starts[257] = {0};
+        TR_EACH (each, list->order)
+            starts[(each->key >> shift & 255) + 1]++;
+        for (int i = 1; i < 256; i++)
+            starts[i] += starts[i - 1];
+        TR_EACH (each, list->order)
+            list->spare.items[starts[each->key >> shift & 255]++] = *each;
+        __typeof__(list->order) sorted = list->spare;
+        list->spare = list->order;
+        list->order = sorted;
+        list->order.count = count;
+    }
+}
+
+/* Where the slots lie close together, filing each piece under its own is quicker than sorting. */
+static bool file_found_by_slot(tr_draw_list *list)
+{
+    enum { SPARSEST = 4 };
+    uint32_t first = UINT32_MAX, last = 0;
+    TR_EACH (piece, list->found) {
+        uint32_t slot = tr_node_slot(*piece);
+        first = slot < first ? slot : first;
+        last = slot > last ? slot : last;
+    }
+    size_t span = (size_t)(last - first) + 1, count = 0;
+    if (span > list->found.count * SPARSEST)
+        return false;
+    TR_RESERVE(list->by_slot, span);
+    memset(list->by_slot.items, 0, span * sizeof(tr_node));
+    TR_EACH (piece, list->found)
+        list->by_slot.items[tr_node_slot(*piece) - first] = *piece;
+    for (size_t i = 0; i < span; i++) {
+        list->found.items[count] = list->by_slot.items[i];
+        count += list->by_slot.items[i] != TR_WORLD;
+    }
+    return true;
+}
+
+/* Slots settle the order of items that are otherwise alike. Sorting first lets memory be read forwards from here on. */
+static void sort_found_by_slot(tr_draw_list *list)
+{
+    _Static_assert(TR_SLOT_BITS % 8 == 0, "the sort takes whole bytes");
+    if (file_found_by_slot(list))
+        return;
+    TR_EACH (piece, list->found)
+        list->order.items[list->order.count++].key = *piece;
+    sort_by_key(list, TR_SLOT_BITS);
+    for (size_t i = 0; i < list->found.count; i++)
+        list->found.items[i] = list->order.items[i].key;
+    list->order.count = 0;
+}
+
+void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass)
+{
+    bool culling = tr_world_get_settings(world)->culling;
+    list->world = world;
+    list->found.count = list->items.count = list->order.count = 0;
+    tr_find_pieces(world, culling ? &pass->region : &(tr_region){0}, &list->found);
+    TR_RESERVE(list->items, list->found.count);
+    TR_RESERVE(list->order, list->found.count);
+    sort_found_by_slot(list);
+    TR_EACH (piece, list->found) {
+        tr_item *item = &list->items.items[list->items.count];
+        if (!make_item(world, *piece, pass, item) || (culling && !item->inside))
+            continue;
+        list->items.count++;
+        list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
+    }
+    sort_by_key(list, 64);
+}
+
+void tr_draw_list_free(tr_draw_list *list)
+{
+    free(list->items.items);
+    free(list->order.items);
+    free(list->spare.items);
+    free(list->found.items);
+    free(list->by_slot.items);
+}

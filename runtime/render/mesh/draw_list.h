@@ -1,0 +1,48 @@
+/* What one pass draws, in the order that it draws it. */
+#pragma once
+
+#include "scene/components/ownership.h"
+#include "scene/components/material.h"
+#include "scene/query.h"
+
+/* Positions are relative to the pass's origin. */
+typedef struct {
+    float rows[3][4]; /* from the geometry's frame */
+    float centre[3], half[3];
+    tr_geometry *geometry;
+    const tr_material *material;
+    tr_image *texture; /* its own or its geometry's, or NULL */
+    tr_node node;
+    tr_alpha_mode alpha_mode;
+    bool mirrored, translucent;
+    bool merged; /* small enough to go out with others in one buffer */
+    bool inside; /* it touches the region, as all do unless culling is off */
+} tr_item;
+
+typedef struct {
+    uint64_t key;
+    const tr_item *item;
+} tr_sorted_item;
+
+/* Zeroed is empty. Keep one between frames, and it stops allocating. */
+typedef struct {
+    const tr_world *world;
+    TR_ARRAY(tr_item) items;
+    TR_ARRAY(tr_sorted_item) order, spare;
+    tr_nodes found, by_slot;
+} tr_draw_list;
+
+typedef struct {
+    tr_region region;
+    /* The size of a pixel is the first, plus the second times the distance. */
+    double pixel_size, pixel_growth;
+    bool merge_small, casters_only;
+    tr_user_id user; /* the view's */
+} tr_pass;
+
+/* Opaque items come first, grouped so that equal geometry is together, then translucent ones from back to front.
+ * The order never depends on what was culled. */
+void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass);
+void tr_draw_list_free(tr_draw_list *list);
+
+enum { TR_MOST_MERGED_VERTICES = 64, TR_MOST_MERGED_TRIANGLES = 64 };

@@ -1,0 +1,40 @@
+/* What textures and a file's material add to an object's look. */
+#pragma once
+
+#include "render/mesh/draw_list.h"
+#include "render/gpu/gl.h"
+
+/* Matches the block in lighting.glsl. */
+typedef struct {
+    float base[4];
+    float emissive[4]; /* and the cut-off */
+    float metal[4];    /* metalness, roughness, whether those apply, and whether alpha blends */
+    float tile[4];
+} tr_finish_uniforms;
+
+typedef struct tr_gpu_texture {
+    tr_link link;
+    tr_image *image; /* a reference of its own */
+    GLuint ids[2];   /* as data, and as sRGB */
+    GLuint picture;  /* multiplied by alpha, for overlays */
+} tr_gpu_texture;
+
+/* Zeroed is empty. */
+typedef struct {
+    tr_table table;
+    TR_ARRAY(tr_gpu_texture *) all;
+} tr_texture_cache;
+
+/* The item's three colours, as the shaders take them. */
+void tr_item_look(const tr_item *item, float look[3][4]);
+
+/* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
+unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool depth_only, tr_finish_uniforms *uniforms);
+
+void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values);
+
+/* The image as an overlay takes it. */
+GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image);
+
+/* Frees the copies of images that nothing else holds any more; with `all`, every one. */
+void tr_sweep_textures(tr_texture_cache *cache, bool all);

@@ -1,0 +1,30 @@
+/* Small meshes placed on the CPU and sent together, without the triangles that cannot show. Software OpenGL pays for
+ * every instance and every triangle that it is handed, so there this is several times as fast as instancing. */
+#pragma once
+
+#include "render/mesh/draw_list.h"
+#include "render/gpu/geometry.h"
+
+typedef struct {
+    float position[3], normal[3];
+} tr_merged_vertex;
+
+typedef struct {
+    float rows[3][4];
+} tr_merged_look;
+
+/* Zeroed is ready. */
+typedef struct {
+    TR_ARRAY(tr_merged_vertex) vertices;
+    TR_ARRAY(tr_merged_look) looks; /* of the vertices before the material last changed */
+    const tr_material *material;    /* of the rest */
+    TR_ARRAY(uint16_t) indices;
+    GLuint vertex_array, vertex_buffer, look_buffer, index_buffer;
+    const tr_pixel_grid *grid; /* the owner's to set, while it holds for what is drawn */
+} tr_merger;
+
+/* Draws the items with the program in use, and returns the number of draws. `viewer` is the eye and 1, or the
+ * direction to a far light and 0. */
+size_t tr_merger_draw(tr_merger *merger, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
+                      const float viewer[4]);
+void tr_merger_free(tr_merger *merger);

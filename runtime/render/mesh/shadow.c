@@ -1,0 +1,242 @@
+#include "render/mesh/shadow.h"
+
+#include "render/depth_range.h"
+#include "scene/outdoors/outdoors.h"
+
+/* Each slice ends about this many times further than it begins. */
+static const double SLICE_RATIO = 3;
+/* Shadows reach this many times as far as the nearest thing in view, and at least this many metres. */
+static const double REACH = 150;
+/* Scenery casts shadows from this far up the sun's rays. */
+static const double SCENERY_REACH = 8000;
+/* Outdoors, the first slice is at least this deep, and the last ends at least this far away if the view does. */
+static const double FIRST_SLICE = 14, LAST_SLICE = 9000;
+/* Texels kept clear at a map's edge, for the filter and the step off the surface. */
+static const double MARGIN = 5;
+
+/* What is in view. Light space has the sun's axes, and its origin at the eye. */
+typedef struct {
+    tr_axes sun;
+    tr_box in_light;
+    double nearest, furthest;
+    tr_vec3 anchor; /* in light space: maps move in whole texels from here, so that their edges do not crawl */
+} survey;
+
+/* A square window of light space, and its place in the atlas. */
+typedef struct {
+    tr_vec3 centre;
+    double side, deepest;
+    int x, y, texels;
+} cascade;
+
+static tr_vec3 along_axes(const tr_axes *axes, tr_vec3 v)
+{
+    return (tr_vec3){tr_dot(axes->side, v), tr_dot(axes->up, v), tr_dot(axes->forward, v)};
+}
+
+static tr_box box_in_light(const tr_axes *sun, const tr_item *item)
+{
+    tr_axes reach = {tr_abs(sun->side), tr_abs(sun->up), tr_abs(sun->forward)};
+    return tr_box_around(along_axes(sun, tr_from_floats(item->centre)), along_axes(&reach, tr_from_floats(item->half)));
+}
+
+static survey survey_view(const tr_shadow_job *job)
+{
+    survey s = {.in_light = TR_EMPTY_BOX, .nearest = INFINITY};
+    tr_axes_facing(job->sun_forward, TR_AXIS_Y, TR_AXIS_X, &s.sun);
+    tr_vec3 forward = job->view->axes.forward;
+    double largest = -1;
+    TR_EACH (sorted, job->receivers->order) {
+        const tr_item *item = sorted->item;
+        if (!item->inside)
+            continue;
+        tr_vec3 centre = tr_from_floats(item->centre), half = tr_from_floats(item->half);
+        s.in_light = tr_box_join(s.in_light, box_in_light(&s.sun, item));
+        s.nearest = tr_min(s.nearest, tr_distance_to_box(centre, half));
+        s.furthest = tr_max(s.furthest, tr_dot(centre, forward) + tr_dot(half, tr_abs(forward)));
+        /* The largest thing is most likely the ground. Unlike the world's origin, it moves with the scene. */
+        if (tr_largest(half) > largest) {
+            largest = tr_largest(half);
+            s.anchor = along_axes(&s.sun, (tr_vec3){item->rows[0][3], item->rows[1][3], item->rows[2][3]});
+        }
+    }
+    if (job->outdoors->takes_shadows)
+        s = (survey){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * job->view->far)), 0, job->view->far,
+                     along_axes(&s.sun, tr_scale(job->view->eye, -1))};
+    return s;
+}
+
+/* Sizes change in steps, and so seldom. The steps lie off the round numbers that scenes are full of. */
+static double stepped_up(double size, double steps_per_doubling)
+{
+    return exp2((ceil(log2(size) * steps_per_doubling - 0.37) + 0.37) / steps_per_doubling);
+}
+
+/* A sun that moves turns its maps about their anchor, and from far away that would sweep their texels along. */
+static tr_vec3 nearby_anchor(const tr_view *view, const tr_axes *sun, double side)
+{
+    tr_vec3 eye = view->eye;
+    return along_axes(sun, (tr_vec3){-remainder(eye.x, side), -remainder(eye.y, side), -remainder(eye.z, side)});
+}
+
+static void fit_slice(const tr_shadow_job *job, const survey *s, double from, double to, cascade *c)
+{
+    /* The smallest sphere around the slice has the same size whichever way the camera turns. */
+    double spread = tr_view_slope(job->view) * hypot((double)job->width / job->height, 1);
+    double middle = tr_min((from + to) / 2 * (1 + spread * spread), to), radius = hypot(to - middle, to * spread);
+    tr_box box =
+        tr_box_around(along_axes(&s->sun, tr_scale(job->view->axes.forward, middle)), tr_scale(TR_ONES, radius));
+    box.min = (tr_vec3){tr_max(box.min.x, s->in_light.min.x), tr_max(box.min.y, s->in_light.min.y), box.min.z};
+    box.max = (tr_vec3){tr_min(box.max.x, s->in_light.max.x), tr_min(box.max.y, s->in_light.max.y), box.max.z};
+
+    double wanted = tr_max(tr_max(box.max.x - box.min.x, box.max.y - box.min.y), radius / 8);
+    c->side = stepped_up(wanted / (1 - 2 * (MARGIN + 1) / c->texels), 4);
+    double texel = c->side / c->texels;
+    tr_node sky = tr_world_sky(job->world);
+    bool sun_moves = sky && tr_node_sky(job->world, sky)->day_length > 0;
+    tr_vec3 anchor = sun_moves ? nearby_anchor(job->view, &s->sun, 2 * c->side) : s->anchor;
+    tr_vec3 offset = tr_scale(tr_sub(tr_box_centre(box), anchor), 1 / texel);
+    /* A scene's middle often is its anchor, or half a texel off, so round at some other point. */
+    c->centre = tr_add_scaled(anchor, (tr_vec3){floor(offset.x + 0.37), floor(offset.y + 0.37), 0}, texel);
+    c->deepest = tr_min(box.max.z, s->in_light.max.z) + MARGIN * texel;
+}
+
+static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const cascade *c)
+{
+    double half = c->side / 2;
+    tr_region column = {job->view->eye,
+                        {{sun->side, half - c->centre.x},
+                         {tr_scale(sun->side, -1), half + c->centre.x},
+                         {sun->up, half - c->centre.y},
+                         {tr_scale(sun->up, -1), half + c->centre.y},
+                         {tr_scale(sun->forward, -1), c->deepest}},
+                        5};
+    return (tr_pass){column, .pixel_size = c->side / c->texels, .merge_small = job->merge_small, .casters_only = true,
+                     .user = job->view->user};
+}
+
+static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, const tr_axes *sun,
+                         const cascade *c, float window[4], float depth[4])
+{
+    tr_pass pass = pass_for(job, sun, c);
+    tr_draw_list_gather(&shadows->casters, job->world, &pass);
+    double shallowest = c->deepest - pass.pixel_size - (job->outdoors->takes_shadows ? c->side + SCENERY_REACH : 0);
+    TR_EACH (item, shadows->casters.items)
+        if (item->inside)
+            shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - pass.pixel_size);
+    double range = c->deepest - shallowest, per_metre = c->texels / (c->side * shadows->size);
+
+    tr_pass_uniforms uniforms = {0};
+    tr_matrix_set_row(uniforms.to_clip, 0, tr_scale(sun->side, -2 / c->side), 2 * c->centre.x / c->side);
+    tr_matrix_set_row(uniforms.to_clip, 1, tr_scale(sun->up, 2 / c->side), -2 * c->centre.y / c->side);
+    tr_matrix_set_row(uniforms.to_clip, 2, tr_scale(sun->forward, 2 / range), -1 - 2 * shallowest / range);
+    tr_matrix_set_row(uniforms.to_clip, 3, TR_ZERO, 1);
+    tr_painter_set_block(painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    float to_sun[4] = {0};
+    tr_to_floats(tr_scale(sun->forward, -1), to_sun);
+    glViewport(c->x, c->y, c->texels, c->texels);
+    tr_painter_draw(painter, &shadows->casters, TR_DEPTH_ONLY, to_sun);
+    tr_scenery_cast(job->scenery, job->outdoors, &pass);
+
+    window[0] = (float)((c->x + c->texels / 2.0) / shadows->size + c->centre.x * per_metre);
+    window[1] = (float)((c->y + c->texels / 2.0) / shadows->size - c->centre.y * per_metre);
+    window[2] = (float)per_metre;
+    window[3] = (float)pass.pixel_size;
+    depth[0] = (float)(-shallowest / range);
+    depth[1] = (float)(1 / range);
+}
+
+static void begin_atlas(tr_shadows *shadows, int size)
+{
+    if (!shadows->texture) {
+        glGenTextures(1, &shadows->texture);
+        glGenFramebuffers(1, &shadows->framebuffer);
+    }
+    glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
+    if (shadows->size != size) {
+        shadows->size = size;
+        glBindTexture(GL_TEXTURE_2D, shadows->texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, size, size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadows->texture, 0);
+        glDrawBuffers(1, (GLenum[]){GL_NONE});
+        glReadBuffer(GL_NONE);
+    }
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+/* Both give the distance at which each slice ends, and return the number of slices. */
+static int slice_around_shapes(const tr_shadow_job *job, const survey *s, double ends[TR_MAX_CASCADES])
+{
+    /* The last of the reach fades out, so it must end beyond what it is to cover. */
+    double near = tr_max(s->nearest, job->view->near),
+           far = tr_min(tr_min(s->furthest, job->view->far) * 1.2, REACH * tr_max(near, 1));
+    far = stepped_up(tr_max(far, near * 1.2), 2);
+    near = stepped_up(tr_max(near, far / REACH), 2);
+    int count = (int)tr_clamp(ceil(log(far / near) / log(SLICE_RATIO)), 1, TR_MAX_CASCADES);
+    for (int i = 0; i < TR_MAX_CASCADES; i++)
+        ends[i] = i < count - 1 ? near * pow(far / near, (i + 1.0) / count) : far;
+    return count;
+}
+
+/* Three slices for what stands on the ground near the eye, and one in which hills shade valleys. */
+static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES])
+{
+    double altitude = tr_altitude(job->world, job->view->eye);
+    double far = stepped_up(tr_min(job->view->far * 1.2, tr_max(LAST_SLICE, 20 * altitude)), 2);
+    double first = stepped_up(tr_min(tr_max(FIRST_SLICE, 2 * altitude), far / 4), 2);
+    double ratio = tr_min(cbrt(far / first), 5);
+    for (int i = 0; i < TR_MAX_CASCADES; i++)
+        ends[i] = i < TR_MAX_CASCADES - 1 ? first * pow(ratio, i) : far;
+    return TR_MAX_CASCADES;
+}
+
+bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, tr_shadow_uniforms *uniforms)
+{
+    survey s = survey_view(job);
+    if (tr_box_is_empty(s.in_light))
+        return false;
+    double ends[TR_MAX_CASCADES];
+    int count = job->outdoors->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
+
+    begin_atlas(shadows, (int)tr_min(job->height > 900   ? 4096
+                                     : job->height > 500 ? 3072
+                                                         : 2048,
+                                     tr_gl_largest_texture()));
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.5F, 4);
+    double from = 0;
+    for (int i = 0; i < TR_MAX_CASCADES; i++) {
+        double to = ends[i];
+        uniforms->cascade_ends[i] = (float)to;
+        if (i >= count)
+            continue;
+        int texels = shadows->size / 2;
+        cascade c = {.x = i % 2 * texels, .y = i / 2 * texels, .texels = texels};
+        fit_slice(job, &s, from, to, &c);
+        draw_cascade(shadows, painter, job, &s.sun, &c, uniforms->cascade_window[i], uniforms->cascade_depth[i]);
+        from = to;
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
+    glBindTexture(GL_TEXTURE_2D, shadows->texture);
+
+    tr_matrix_set_row(uniforms->to_light, 0, tr_scale(s.sun.side, -1), 0);
+    tr_matrix_set_row(uniforms->to_light, 1, s.sun.up, 0);
+    tr_matrix_set_row(uniforms->to_light, 2, s.sun.forward, 0);
+    tr_to_floats(job->view->axes.forward, uniforms->view_forward);
+    uniforms->view_forward[3] = 1.0F / (float)shadows->size;
+    return true;
+}
+
+void tr_shadows_free(tr_shadows *shadows)
+{
+    glDeleteFramebuffers(1, &shadows->framebuffer);
+    glDeleteTextures(1, &shadows->texture);
+    tr_draw_list_free(&shadows->casters);
+}

@@ -1,0 +1,26 @@
+/* The sun's shadows: up to four maps in one atlas, each covering a further slice of the view. */
+#pragma once
+
+#include "render/outdoors/scenery.h"
+
+/* Zeroed is ready. */
+typedef struct {
+    GLuint texture, framebuffer;
+    int size;
+    tr_draw_list casters;
+} tr_shadows;
+
+typedef struct {
+    const tr_world *world;
+    const tr_view *view;
+    int width, height;
+    tr_vec3 sun_forward;
+    const tr_draw_list *receivers;
+    bool merge_small;
+    tr_scenery_states *scenery;
+    tr_scenery_job *outdoors;
+} tr_shadow_job;
+
+/* Draws the maps and leaves the atlas bound. False, having drawn nothing, if nothing is in view. */
+bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, tr_shadow_uniforms *uniforms);
+void tr_shadows_free(tr_shadows *shadows);

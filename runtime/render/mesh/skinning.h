@@ -1,0 +1,21 @@
+/* Skinned and morphed vertices, worked out on the CPU once for a drawing and used by all its passes. */
+#pragma once
+
+#include "base/sparse.h"
+#include "render/gpu/gl.h"
+#include "scene/components/rig.h"
+
+/* Zeroed is ready. */
+typedef struct {
+    TR_ARRAY(GLuint) buffers;
+    size_t used; /* in this drawing */
+    uint64_t drawing;
+    tr_sparse by_slot;
+    TR_ARRAY(tr_shift) vertices;
+} tr_poser;
+
+void tr_poser_begin_drawing(tr_poser *poser);
+
+/* Points the bound vertex array's positions and normals at the piece's own. */
+void tr_poser_bind(tr_poser *poser, const tr_world *world, tr_node piece);
+void tr_poser_free(tr_poser *poser);

@@ -1,0 +1,123 @@
+#include "render/overlay/overlay.h"
+
+#include "render/gpu/geometry.h"
+
+#include <string.h>
+
+void tr_overlay_clear(tr_overlay *overlay)
+{
+    overlay->vertices.count = overlay->strokes.count = 0;
+}
+
+void tr_overlay_begin_stroke(tr_overlay *overlay, tr_stroke stroke)
+{
+    stroke.first = overlay->vertices.count;
+    stroke.count = 0;
+    TR_PUSH(overlay->strokes, stroke);
+}
+
+tr_overlay_vertex tr_overlay_vertex_at(tr_vec3 position, tr_color color)
+{
+    tr_overlay_vertex vertex = {.color[3] = (float)color.a};
+    tr_to_floats(position, vertex.position);
+    tr_to_floats(tr_scale((tr_vec3){color.r, color.g, color.b}, color.a), vertex.color);
+    return vertex;
+}
+
+void tr_overlay_add_quad(tr_overlay *overlay, const tr_overlay_vertex corners[4])
+{
+    static const int order[] = {0, 1, 2, 2, 1, 3};
+    for (size_t i = 0; i < TR_COUNT(order); i++)
+        TR_PUSH(overlay->vertices, corners[order[i]]);
+    overlay->strokes.items[overlay->strokes.count - 1].count += TR_COUNT(order);
+}
+
+void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_rectangle rectangle, tr_color color,
+                              tr_rectangle spots, double z, double w)
+{
+    tr_overlay_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        bool right = i & 1, top = i & 2;
+        tr_vec3 corner = {right ? rectangle.right : rectangle.left, top ? rectangle.top : rectangle.bottom, 0};
+        corners[i] = tr_overlay_vertex_at(tr_affine_point(frame, corner), color);
+        tr_to_floats((tr_vec3){right ? spots.right : spots.left, top ? spots.top : spots.bottom, z}, corners[i].spot);
+        corners[i].spot[3] = (float)w;
+    }
+    tr_overlay_add_quad(overlay, corners);
+}
+
+static int compare_strokes(const void *a, const void *b)
+{
+    const tr_stroke *x = a, *y = b;
+    if (x->depth != y->depth)
+        return x->depth > y->depth ? -1 : 1;
+    if (x->rank != y->rank)
+        return x->rank < y->rank ? -1 : 1;
+    return (x->first > y->first) - (x->first < y->first);
+}
+
+static void make_buffer(tr_overlay *overlay)
+{
+    glGenVertexArrays(1, &overlay->vertex_array);
+    glGenBuffers(1, &overlay->buffer);
+    glBindVertexArray(overlay->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
+    tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, position));
+    tr_gpu_attribute(TR_IN_COLOR, 4, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, color));
+    tr_gpu_attribute(TR_IN_UV, 4, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, spot));
+}
+
+void tr_overlay_finish(tr_overlay *overlay)
+{
+    if (!overlay->strokes.count)
+        return;
+    qsort(overlay->strokes.items, overlay->strokes.count, sizeof(tr_stroke), compare_strokes);
+    TR_RESERVE(overlay->sorted, overlay->vertices.count);
+    size_t count = 0;
+    TR_EACH (stroke, overlay->strokes) {
+        memcpy(overlay->sorted.items + count, overlay->vertices.items + stroke->first,
+               stroke->count * sizeof(tr_overlay_vertex));
+        stroke->first = count;
+        count += stroke->count;
+    }
+    if (!overlay->buffer)
+        make_buffer(overlay);
+    glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(tr_overlay_vertex)), overlay->sorted.items,
+                 GL_STREAM_DRAW);
+}
+
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end)
+{
+    glBindVertexArray(overlay->vertex_array);
+    glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
+    glDisable(GL_CULL_FACE);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthMask(GL_FALSE);
+    /* A sign that lies on a wall wins over it. */
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-1, -8);
+    size_t draws = 0;
+    for (const tr_stroke *strokes = overlay->strokes.items; first < end; draws++) {
+        tr_stroke run = strokes[first++];
+        for (; first < end && strokes[first].brush == run.brush && strokes[first].texture == run.texture; first++)
+            run.count += strokes[first].count;
+        tr_use_program(programs, run.brush | air);
+        glBindTexture(GL_TEXTURE_2D, run.texture);
+        glDrawArrays(GL_TRIANGLES, (GLint)run.first, (GLsizei)run.count);
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    return draws;
+}
+
+void tr_overlay_free(tr_overlay *overlay)
+{
+    glDeleteVertexArrays(1, &overlay->vertex_array);
+    glDeleteBuffers(1, &overlay->buffer);
+    free(overlay->vertices.items);
+    free(overlay->sorted.items);
+    free(overlay->strokes.items);
+}

@@ -1,0 +1,109 @@
+#include "render/overlay/panel.h"
+
+#include "render/overlay/quad_batch.h"
+
+#include <string.h>
+
+void tr_panel_clear(tr_panel *panel, double width, double height)
+{
+    panel->width = width;
+    panel->height = height;
+    panel->marks.count = panel->texts.count = 0;
+}
+
+void tr_panel_free(tr_panel *panel)
+{
+    free(panel->marks.items);
+    free(panel->texts.items);
+}
+
+void tr_panel_plate(tr_panel *panel, tr_area area, double corner, double turn, tr_color color)
+{
+    corner = tr_min(tr_max(corner, 1), tr_min(area.width, area.height) / 2);
+    if (corner > 0 && color.a > 0)
+        TR_PUSH(panel->marks, (tr_mark){area, corner, turn, {.color = color}});
+}
+
+static tr_inscription inscribe(const char *text, size_t size, const tr_pen *pen)
+{
+    const char *font = pen->monospaced ? "Monospace" : pen->bold ? "Bold" : "";
+    return (tr_inscription){{text, size},
+                            {font, strlen(font)},
+                            pen->wrap > 0 ? tr_max(pen->wrap / pen->size, 1) : TR_LONGEST_LINE,
+                            pen->centred ? 0.5 : 0,
+                            pen->color};
+}
+
+tr_extent tr_panel_measure(const tr_panel *panel, const char *text, tr_pen pen)
+{
+    tr_inscription inscription = inscribe(text, strlen(text), &pen);
+    tr_extent ems = tr_letterer_measure(panel->letterer, &inscription);
+    return (tr_extent){ems.width * pen.size, ems.height * pen.size};
+}
+
+tr_extent tr_panel_locate(const tr_panel *panel, const char *text, tr_pen pen, size_t offset)
+{
+    tr_inscription inscription = inscribe(text, strlen(text), &pen);
+    tr_extent ems = tr_letterer_locate(panel->letterer, &inscription, offset);
+    return (tr_extent){ems.width * pen.size, ems.height * pen.size};
+}
+
+tr_extent tr_panel_write(tr_panel *panel, double x, double y, const char *text, tr_pen pen)
+{
+    tr_extent extent = tr_panel_measure(panel, text, pen);
+    if (extent.width <= 0 || pen.color.a <= 0)
+        return extent;
+    TR_PUSH(panel->marks, (tr_mark){{round(x), round(y), extent.width, extent.height},
+                                    .pen = pen,
+                                    .start = panel->texts.count,
+                                    .size = strlen(text)});
+    tr_buffer_append(&panel->texts, text, strlen(text) + 1);
+    return extent;
+}
+
+uint64_t tr_panel_digest(const tr_panel *panel)
+{
+    uint64_t digest = panel->texts.count ? tr_hash_bytes(panel->texts.items, panel->texts.count) : 0;
+    TR_EACH (mark, panel->marks) {
+        const tr_area *area = &mark->area;
+        const tr_color *color = &mark->pen.color;
+        double look[] = {area->x,  area->y,  area->width, area->height, mark->turn,
+                         color->r, color->g, color->b,    color->a};
+        digest = tr_hash_number(digest) ^ tr_hash_bytes(look, sizeof look);
+    }
+    return digest;
+}
+
+static void add_plate(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
+{
+    double turn = tr_radians(mark->turn), x = mark->area.width / 2, y = mark->area.height / 2, corner = mark->corner;
+    tr_affine frame = {{cos(turn), -sin(turn), 0}, {sin(turn), cos(turn), 0}, TR_ZERO, middle};
+    tr_overlay_begin_stroke(overlay, (tr_stroke){.brush = TR_PLATE_BRUSH});
+    /* The brush softens the pixel inside its edge, so the edge is put half a pixel further out. */
+    x += 0.5, y += 0.5, corner += 0.5;
+    tr_overlay_add_rectangle(overlay, &frame, tr_rectangle_about_origin(x, y), mark->pen.color,
+                             tr_rectangle_about_origin(x / corner, y / corner), x / corner - 1, y / corner - 1);
+}
+
+static void add_words(const tr_panel *panel, double scale, tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
+{
+    double em = mark->pen.size;
+    tr_inscription inscription = inscribe(panel->texts.items + mark->start, mark->size, &mark->pen);
+    tr_add_lettering(overlay, (tr_stroke){0}, &(tr_affine){{em, 0, 0}, {0, em, 0}, TR_ZERO, middle},
+                     (tr_extent){mark->area.width / em, mark->area.height / em},
+                     tr_letterer_draw(panel->letterer, &inscription, em * scale, false), mark->pen.color.a);
+}
+
+void tr_panel_sketch(const tr_panel *panel, double scale, tr_overlay *overlay)
+{
+    tr_overlay_clear(overlay);
+    TR_EACH (mark, panel->marks) {
+        const tr_area *area = &mark->area;
+        tr_vec3 middle = {area->x + (area->width - panel->width) / 2, (panel->height - area->height) / 2 - area->y, 0};
+        if (mark->size)
+            add_words(panel, scale, overlay, mark, middle);
+        else
+            add_plate(overlay, mark, middle);
+    }
+    tr_overlay_finish(overlay);
+}

@@ -1,0 +1,164 @@
+#include "replay/film/film_file.h"
+
+#include "base/rotation.h"
+
+#include <string.h>
+
+enum { MOST_ROUNDS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
+
+static const double FURTHEST = 1e30;
+
+void tr_put_reel_view(tr_buffer *out, const tr_reel_view *view)
+{
+    size_t mark = tr_section_begin(out, TR_REEL_VIEW);
+    tr_quat q = view->orientation;
+    const double numbers[] = {q.x, q.y, q.z, q.w, view->fov, view->near, view->far};
+    tr_put_vector(out, view->eye);
+    for (size_t i = 0; i < TR_COUNT(numbers); i++)
+        tr_put_double(out, numbers[i]);
+    tr_put_count(out, view->unseen);
+    tr_put_byte(out, view->is_cut);
+    tr_section_end(out, mark);
+}
+
+bool tr_reel_view_is_sound(const tr_reel_view *view)
+{
+    return tr_largest(tr_abs(view->eye)) <= FURTHEST &&
+           fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 && view->fov > 0 && view->fov < 180 &&
+           view->near > 0 && view->far > view->near && view->far <= FURTHEST;
+}
+
+bool tr_get_reel_view(tr_reader in, tr_reel_view *view)
+{
+    tr_quat *q = &view->orientation;
+    double *numbers[] = {&q->x, &q->y, &q->z, &q->w, &view->fov, &view->near, &view->far};
+    view->eye = tr_get_vector(&in);
+    for (size_t i = 0; i < TR_COUNT(numbers); i++)
+        *numbers[i] = tr_get_double(&in);
+    view->unseen = tr_get_count(&in);
+    view->is_cut = tr_get_byte(&in) & 1;
+    return !in.failed && tr_reel_view_is_sound(view);
+}
+
+void tr_put_reel_asset(tr_buffer *out, const uint8_t *hash, size_t size)
+{
+    size_t mark = tr_section_begin(out, TR_REEL_ASSET);
+    tr_put_sized(out, hash, TR_HASH_SIZE);
+    tr_put_count(out, size);
+    tr_section_end(out, mark);
+}
+
+void tr_put_reel_end(tr_buffer *out, int width, int height, const char *title)
+{
+    size_t mark = tr_section_begin(out, TR_REEL_END);
+    tr_put_count(out, (uint64_t)width);
+    tr_put_count(out, (uint64_t)height);
+    tr_put_sized(out, title, strnlen(title, LONGEST_TITLE));
+    tr_section_end(out, mark);
+}
+
+static bool read_stamp(tr_reader message, tr_moment *stamp, bool *afresh)
+{
+    uint64_t type;
+    tr_reader body;
+    return tr_get_section(&message, &type, &body) && type == TR_SECTION_CLOCK && tr_get_clock(&body, stamp, afresh);
+}
+
+static bool read_round(tr_reel *reel, tr_reader body)
+{
+    tr_reel_round round = {.message = body};
+    bool afresh;
+    if (!read_stamp(body, &round.stamp, &afresh) || reel->rounds.count == MOST_ROUNDS)
+        return false;
+    double time = round.stamp.real;
+    if (reel->rounds.count ? time < reel->seconds || time > TR_LONGEST_REEL : time != 0 || !afresh)
+        return false;
+    if (afresh)
+        round.key = body;
+    reel->seconds = time;
+    TR_PUSH(reel->rounds, round);
+    return true;
+}
+
+static bool read_key(tr_reel_round *round, tr_reader body)
+{
+    tr_moment stamp;
+    bool afresh;
+    round->key = body;
+    return read_stamp(body, &stamp, &afresh) && afresh && stamp.real == round->stamp.real &&
+           stamp.world == round->stamp.world;
+}
+
+static bool read_asset(tr_reel *reel, tr_reader body, size_t *total)
+{
+    tr_reader hash = tr_get_sized(&body);
+    uint64_t size = tr_get_count(&body);
+    if (body.failed || tr_reader_left(&hash) != TR_HASH_SIZE || size > TR_LARGEST_REEL - *total ||
+        reel->assets.count == TR_MOST_REEL_ASSETS)
+        return false;
+    tr_reel_asset asset = {.size = (size_t)size};
+    tr_spell_hash(hash.at, asset.hash);
+    TR_PUSH(reel->assets, asset);
+    *total += asset.size;
+    return true;
+}
+
+static bool read_end(tr_reel *reel, tr_reader body)
+{
+    uint64_t width = tr_get_count(&body), height = tr_get_count(&body);
+    tr_reader title = tr_get_sized(&body);
+    if (body.failed || !width || !height || width > LONGEST_SIDE || height > LONGEST_SIDE ||
+        tr_reader_left(&title) > LONGEST_TITLE)
+        return false;
+    reel->width = (int)width;
+    reel->height = (int)height;
+    reel->title = tr_copy((const char *)title.at, tr_reader_left(&title));
+    return true;
+}
+
+static bool read_section(tr_reel *reel, uint64_t type, tr_reader body, size_t *total)
+{
+    tr_reel_round *last = reel->rounds.count ? &reel->rounds.items[reel->rounds.count - 1] : NULL;
+    switch (type) {
+    case TR_REEL_ROUND:
+        return read_round(reel, body);
+    case TR_REEL_KEY:
+        return last && read_key(last, body);
+    case TR_REEL_VIEW:
+        if (last)
+            last->view = body;
+        return last && tr_get_reel_view(body, &(tr_reel_view){0});
+    case TR_REEL_ASSET:
+        return read_asset(reel, body, total);
+    case TR_REEL_END:
+        return last && read_end(reel, body);
+    default:
+        return true;
+    }
+}
+
+bool tr_reel_read(tr_reel *reel, const void *bytes, size_t size, tr_error *err)
+{
+    const size_t magic_size = sizeof TR_REEL_MAGIC - 1;
+    *reel = (tr_reel){0};
+    if (size <= magic_size || memcmp(bytes, TR_REEL_MAGIC, magic_size) != 0)
+        return tr_fail(err, TR_VALUE, "it is not a reel that `troupe export` wrote");
+    if (size > TR_LARGEST_REEL)
+        return tr_fail(err, TR_LIMIT, "it is over the limit of %d MB", TR_LARGEST_REEL >> 20);
+    tr_reader in = tr_reader_of((const char *)bytes + magic_size, size - magic_size), body;
+    if (tr_get_count(&in) != TR_REEL_VERSION)
+        return tr_fail(err, TR_VALUE, "it is from another version of Troupe; export it again");
+    size_t total = size;
+    for (uint64_t type; !reel->title && tr_get_section(&in, &type, &body);)
+        if (!read_section(reel, type, body, &total))
+            return tr_fail(err, TR_VALUE, "it is damaged at byte %td", body.at - (const uint8_t *)bytes);
+    return reel->title || tr_fail(err, TR_VALUE, "it is cut short");
+}
+
+void tr_reel_free(tr_reel *reel)
+{
+    free(reel->rounds.items);
+    free(reel->assets.items);
+    free(reel->title);
+    *reel = (tr_reel){0};
+}

@@ -1,0 +1,231 @@
+#include "replay/replay.h"
+
+#include "base/encoding.h"
+#include "replay/replay_store.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct {
+    size_t offset, line_number; /* the second is of the line before */
+} bookmark;
+
+/* Showings, one after another, of the same text of the script. */
+typedef struct {
+    bookmark start;
+    size_t end, first_typed_line;
+    uint32_t fingerprint;
+    double frames;
+} stretch;
+
+struct tr_replay {
+    tr_replay_facts facts;
+    tr_buffer text, line;
+    bookmark at;
+    size_t end;
+    tr_deed deed;
+    tr_stage *stage;
+    tr_keepsakes keepsakes;
+};
+
+/* How far the checking of the lines has got. */
+typedef struct {
+    TR_ARRAY(stretch) stretches;
+    enum { IN_HEADING, BEFORE_TOP_LEVEL, BEFORE_START, PLAYING, ENDED } phase;
+    double frame;
+    bool has_played;
+} survey;
+
+/* Passes over blank lines and comments. */
+static bool take_line(tr_replay *r)
+{
+    while (r->at.offset < r->end) {
+        const char *start = r->text.items + r->at.offset;
+        size_t length = strcspn(start, "\n"), indent = strspn(start, " \t");
+        r->at = (bookmark){r->at.offset + length + 1, r->at.line_number + 1};
+        if (indent == length || start[indent] == '#')
+            continue;
+        r->line.count = 0;
+        tr_buffer_append(&r->line, start + indent, length - indent);
+        return true;
+    }
+    return false;
+}
+
+static bool read_mark(tr_replay *r, tr_error *err)
+{
+    char *rest = NULL;
+    long version = take_line(r) && tr_starts_with(r->line.items, TR_RECORDING_MARK " ")
+                       ? strtol(r->line.items + sizeof TR_RECORDING_MARK, &rest, 10)
+                       : 0;
+    if (version < 1 || rest[strspn(rest, " \t")])
+        return tr_fail(err, TR_FILE, "this is not a recording, which starts with `" TR_RECORDING_MARK " 1`");
+    return version <= TR_RECORDING_VERSION ||
+           tr_fail(err, TR_FILE, "this recording is of version %ld, and needs a newer Troupe", version);
+}
+
+static bool read_heading(tr_replay *r, const tr_deed *deed, tr_error *err)
+{
+    const char *text = deed->texts[0].bytes;
+    if (deed->kind == TR_DEED_MODE)
+        r->facts.mode = (tr_play_mode)deed->numbers[0];
+    if (deed->kind == TR_DEED_ARGUMENT)
+        TR_PUSH(r->facts.arguments, tr_copy_text(text));
+    if (deed->kind != TR_DEED_SEED)
+        return true;
+    char *end;
+    errno = 0;
+    r->facts.seed = strtoull(text, &end, 10);
+    return (end != text && !*end && !errno) || tr_fail(err, TR_FILE, "the seed must be a whole number");
+}
+
+static bool check_order(const survey *s, const tr_deed *deed, tr_error *err)
+{
+    tr_deed_kind kind = deed->kind;
+    if (s->phase == ENDED)
+        return tr_fail(err, TR_FILE, "nothing may follow `end`");
+    if (kind != TR_DEED_SCRIPT && kind != TR_DEED_END && (kind < TR_DEED_SCRIPT) != (s->phase == IN_HEADING))
+        return tr_fail(err, TR_FILE, "this line must come %s the first `script`", s->phase ? "before" : "after");
+    if ((kind == TR_DEED_TOP_LEVEL && s->phase != BEFORE_TOP_LEVEL) || (kind == TR_DEED_START && s->phase == PLAYING))
+        return tr_fail(err, TR_FILE, "the script has begun already");
+    if ((kind == TR_DEED_FRAME || kind == TR_DEED_TYPED || (kind == TR_DEED_SCRIPT && s->phase != IN_HEADING)) &&
+        s->phase != PLAYING)
+        return tr_fail(err, TR_FILE, "this line must come after `start`");
+    return kind != TR_DEED_FRAME || deed->numbers[0] >= s->frame ||
+           tr_fail(err, TR_FILE, "frame %.0f cannot follow frame %.0f", deed->numbers[0], s->frame);
+}
+
+static void note_showing(survey *s, uint32_t fingerprint, bookmark start)
+{
+    if (!s->stretches.count || s->stretches.items[s->stretches.count - 1].fingerprint != fingerprint)
+        TR_PUSH(s->stretches, (stretch){start, .fingerprint = fingerprint});
+    s->phase = BEFORE_TOP_LEVEL;
+    s->frame = 0;
+}
+
+static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
+{
+    tr_deed deed;
+    if (!tr_deed_read(r->line.items, &deed, err) || !check_order(s, &deed, err) || !read_heading(r, &deed, err) ||
+        !tr_keepsakes_survey(&r->keepsakes, &deed, err))
+        return false;
+    tr_deed_kind kind = deed.kind;
+    if (kind == TR_DEED_SCRIPT)
+        note_showing(s, (uint32_t)deed.numbers[0], start);
+    s->phase = kind == TR_DEED_TOP_LEVEL ? BEFORE_START
+               : kind == TR_DEED_START   ? PLAYING
+               : kind == TR_DEED_END     ? ENDED
+                                         : s->phase;
+    r->facts.has_interruptions |= kind == TR_DEED_INTERRUPT;
+    s->has_played |= s->phase == PLAYING;
+    if (!s->stretches.count)
+        return true;
+    stretch *last = &s->stretches.items[s->stretches.count - 1];
+    last->end = s->phase >= PLAYING ? r->at.offset : last->end;
+    if (kind == TR_DEED_FRAME) {
+        last->frames += deed.numbers[0] - s->frame;
+        s->frame = deed.numbers[0];
+    }
+    if (kind == TR_DEED_TYPED && !last->first_typed_line)
+        last->first_typed_line = r->at.line_number;
+    return true;
+}
+
+static bool survey_lines(tr_replay *r, survey *s, tr_error *err)
+{
+    for (bookmark start = r->at; take_line(r); start = r->at) {
+        /* A crash may have cut the last line short, which then has no line end. Part of a digest reads as another. */
+        bool may_be_cut = r->at.offset > r->text.count;
+        if (may_be_cut && tr_starts_with(r->line.items, "check"))
+            break;
+        if (!survey_line(r, s, start, err) && !may_be_cut)
+            return false;
+    }
+    return s->has_played || tr_fail(err, TR_FILE, "the recording ends before its script has started");
+}
+
+static void choose_stretch(tr_replay *r, const survey *s, uint32_t fingerprint)
+{
+    const stretch *chosen = s->stretches.items;
+    TR_EACH (each, s->stretches)
+        if (each->end && (each->fingerprint == fingerprint || chosen->fingerprint != fingerprint))
+            chosen = each;
+    r->at = chosen->start;
+    r->end = chosen->end < r->text.count ? chosen->end : r->text.count;
+    r->facts.first_typed_line = chosen->first_typed_line;
+    r->facts.frames = chosen->frames;
+    r->facts.is_partial = s->stretches.count > 1;
+    take_line(r); /* its `script`, for which the first stage stands */
+}
+
+tr_replay *tr_replay_create(const char *name, const void *bytes, size_t size, uint32_t fingerprint,
+                            const char *importer, tr_error *err)
+{
+    tr_replay *r = TR_NEW(tr_replay);
+    r->keepsakes.importer = importer;
+    r->facts.mode = TR_PLAYED_IN_WINDOW;
+    survey s = {0};
+    r->end = tr_decode_text(bytes, size, &r->text) ? r->text.count : 0;
+    bool ok = read_mark(r, err) && survey_lines(r, &s, err);
+    if (ok)
+        choose_stretch(r, &s, fingerprint);
+    free(s.stretches.items);
+    if (ok)
+        return r;
+    tr_error_prepend(err, "%s:%zu: ", name, r->at.line_number ? r->at.line_number : 1);
+    tr_replay_destroy(r);
+    return NULL;
+}
+
+void tr_replay_destroy(tr_replay *r)
+{
+    if (!r)
+        return;
+    tr_keepsakes_free(&r->keepsakes);
+    tr_texts_free(&r->facts.arguments);
+    free(r->text.items);
+    free(r->line.items);
+    free(r);
+}
+
+const tr_replay_facts *tr_replay_facts_of(const tr_replay *r)
+{
+    return &r->facts;
+}
+
+tr_user_id tr_replay_user_named(const tr_replay *r, const char *name)
+{
+    return tr_keepsakes_user_named(&r->keepsakes, name);
+}
+
+void tr_replay_attach(tr_replay *r, tr_stage *stage)
+{
+    r->stage = stage;
+    r->deed = (tr_deed){TR_DEED_SCRIPT};
+    tr_keepsakes_attach(&r->keepsakes, stage);
+}
+
+static bool is_for_the_owner(tr_deed_kind kind)
+{
+    return kind <= TR_DEED_VIEW || kind == TR_DEED_HEADING;
+}
+
+const tr_deed *tr_replay_next(tr_replay *r)
+{
+    tr_deed *deed = &r->deed;
+    tr_error cut_short;
+    while (deed->kind != TR_DEED_FRAME || deed->numbers[0] <= (double)r->stage->frame) {
+        if (!take_line(r) || !tr_deed_read(r->line.items, deed, &cut_short))
+            *deed = (tr_deed){TR_DEED_END};
+        if (deed->kind != TR_DEED_FRAME && is_for_the_owner(deed->kind))
+            break;
+        tr_keepsakes_take(&r->keepsakes, r->stage, deed);
+        tr_stage_repeat(r->stage, deed);
+    }
+    return deed;
+}
+
+size_t tr_replay_line_number(const tr_replay *r)
+{
+    return r->at.line_number;
+}

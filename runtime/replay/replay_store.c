@@ -1,0 +1,219 @@
+#include "replay/replay_store.h"
+
+#include "load/load.h"
+#include "character/avatar.h"
+#include "scene/node.h"
+#include "server/store/builds.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Each kind of line uses the fields that it needs. */
+typedef struct tr_keepsake {
+    tr_link link;
+    tr_buffer bytes;
+    char *roles;
+    tr_user_id user;
+    tr_node node;
+    tr_model *model;
+} keepsake;
+
+static uint64_t key_of_number(tr_deed_kind kind, uint64_t number)
+{
+    return tr_hash_number(number) + kind;
+}
+
+static uint64_t key_of_name(tr_deed_kind kind, const char *name)
+{
+    return key_of_number(kind, tr_hash_bytes(name, strlen(name)));
+}
+
+static keepsake *find(const tr_keepsake_shelf *shelf, uint64_t key)
+{
+    return tr_table_find(&shelf->table, key);
+}
+
+static keepsake *find_or_add(tr_keepsake_shelf *shelf, uint64_t key)
+{
+    keepsake *kept = find(shelf, key);
+    if (!kept) {
+        kept = TR_NEW(keepsake);
+        tr_table_add(&shelf->table, &kept->link, key);
+        TR_PUSH(shelf->all, kept);
+    }
+    return kept;
+}
+
+static void clear(tr_keepsake_shelf *shelf)
+{
+    TR_EACH (kept, shelf->all) {
+        tr_model_release((*kept)->model);
+        free((*kept)->bytes.items);
+        free((*kept)->roles);
+        free(*kept);
+    }
+    free(shelf->all.items);
+    tr_table_free(&shelf->table);
+    *shelf = (tr_keepsake_shelf){0};
+}
+
+void tr_keepsakes_free(tr_keepsakes *k)
+{
+    clear(&k->lasting);
+    clear(&k->of_showing);
+}
+
+static bool check_build(const char *fields, tr_error *err)
+{
+    tr_json holder = {0};
+    tr_build_spec spec;
+    bool ok = (tr_spec_unpack(fields, &holder, &spec) && spec.what) ||
+              tr_fail(err, TR_FILE, "these are not the fields of a build");
+    ok = ok && tr_build_spec_check(&spec, err);
+    tr_json_free(&holder);
+    return ok;
+}
+
+bool tr_keepsakes_survey(tr_keepsakes *k, const tr_deed *deed, tr_error *err)
+{
+    const tr_text *texts = deed->texts;
+    if (deed->kind == TR_DEED_MODEL)
+        tr_buffer_append(&find_or_add(&k->lasting, key_of_name(TR_DEED_MODEL, texts[0].bytes))->bytes, texts[1].bytes,
+                         texts[1].size);
+    if (deed->kind == TR_DEED_JOIN || deed->kind == TR_DEED_USER)
+        find_or_add(&k->lasting, key_of_name(TR_DEED_USER, texts[0].bytes))->user = deed->user;
+    return (deed->kind != TR_DEED_BUILD && deed->kind != TR_DEED_ADJUST) || check_build(texts[0].bytes, err);
+}
+
+tr_user_id tr_keepsakes_user_named(const tr_keepsakes *k, const char *name)
+{
+    const keepsake *kept = find(&k->lasting, key_of_name(TR_DEED_USER, name));
+    return kept ? kept->user : 0;
+}
+
+static void tell(void *context, tr_user *user, const char *text)
+{
+}
+
+static void ask(void *context, tr_user *user, uint64_t question, const char *text)
+{
+}
+
+static const keepsake *of_showing(void *context, uint64_t key)
+{
+    return find(&((tr_keepsakes *)context)->of_showing, key);
+}
+
+static const char *name_of(void *context, tr_user_id id)
+{
+    const keepsake *kept = of_showing(context, key_of_number(TR_DEED_ACCOUNT, id));
+    return kept ? kept->bytes.items : NULL;
+}
+
+static const char *roles_of(void *context, tr_user_id id)
+{
+    const keepsake *kept = of_showing(context, key_of_number(TR_DEED_ACCOUNT, id));
+    return kept ? kept->roles : NULL;
+}
+
+static const char *recall(void *context, const char *name, size_t *size)
+{
+    const keepsake *kept = of_showing(context, key_of_name(TR_DEED_STORED, name));
+    *size = kept ? kept->bytes.count : 0;
+    return kept ? kept->bytes.items : NULL;
+}
+
+char *tr_plot_keepsake_name(tr_vec3 point)
+{
+    tr_square plot = tr_square_at(point, TR_PLOT_SIDE);
+    return tr_format("(plot %" PRId64 " %" PRId64 ")", plot.x, plot.z);
+}
+
+static tr_user_id plot_owner(void *context, tr_vec3 point)
+{
+    size_t size;
+    char *name = tr_plot_keepsake_name(point);
+    const char *owner = recall(context, name, &size);
+    free(name);
+    return size ? strtoull(owner, NULL, 10) : 0;
+}
+
+static bool was_loading(void *context, uint64_t attempt)
+{
+    return of_showing(context, key_of_number(TR_DEED_LOADING, attempt));
+}
+
+void tr_keepsakes_attach(tr_keepsakes *k, tr_stage *stage)
+{
+    clear(&k->of_showing);
+    stage->audience =
+        (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading, .plot_owner = plot_owner};
+}
+
+/* Loaded when first shown. NULL if there is none, or a box must stand in. */
+static tr_model *model_named(tr_keepsakes *k, const char *hash)
+{
+    keepsake *kept = find(&k->lasting, key_of_name(TR_DEED_MODEL, hash));
+    if (!kept || !kept->bytes.count || !k->importer)
+        return kept ? kept->model : NULL;
+    tr_error err;
+    tr_blob *bundle = tr_blob_create(kept->bytes.items, kept->bytes.count);
+    kept->model = tr_load_finish(tr_load_start_bundle(bundle, &(tr_load_options){.importer = k->importer}), &err);
+    if (!kept->model)
+        fprintf(stderr, "troupe: a box stands in for a recorded model: %s\n", err.message);
+    tr_blob_release(bundle);
+    free(kept->bytes.items);
+    kept->bytes = (tr_buffer){0};
+    return kept->model;
+}
+
+static void take_build(tr_keepsakes *k, tr_world *world, const tr_deed *deed)
+{
+    uint64_t id = (uint64_t)deed->numbers[0];
+    keepsake *kept = find_or_add(&k->of_showing, key_of_number(TR_DEED_BUILD, id));
+    if (deed->kind != TR_DEED_ADJUST && tr_node_exists(world, kept->node))
+        tr_node_delete(world, kept->node);
+    tr_json holder = {0};
+    tr_build_spec spec;
+    tr_error world_is_full;
+    bool is_described = deed->kind != TR_DEED_UNBUILD && tr_spec_unpack(deed->texts[0].bytes, &holder, &spec);
+    if (is_described && deed->kind == TR_DEED_BUILD) {
+        kept->node = tr_build_make(world, &spec, model_named(k, deed->texts[1].bytes), &world_is_full);
+        if (kept->node)
+            tr_node_set_owner(world, kept->node, deed->user, id);
+    } else if (is_described && tr_node_exists(world, kept->node)) {
+        tr_build_adjust(world, kept->node, &spec);
+    }
+    tr_json_free(&holder);
+}
+
+static void take_outfit(tr_keepsakes *k, tr_stage *stage, const tr_deed *deed)
+{
+    const tr_user *user = tr_stage_user(stage, deed->user);
+    tr_error unused;
+    if (user && tr_node_exists(stage->world, user->avatar))
+        tr_avatar_wear(stage->world, user->avatar, model_named(k, deed->texts[0].bytes), &unused);
+}
+
+static keepsake *keep_text(tr_keepsakes *k, uint64_t key, tr_text text)
+{
+    keepsake *kept = find_or_add(&k->of_showing, key);
+    kept->bytes.count = 0;
+    tr_buffer_append(&kept->bytes, text.bytes, text.size);
+    return kept;
+}
+
+void tr_keepsakes_take(tr_keepsakes *k, tr_stage *stage, const tr_deed *deed)
+{
+    tr_deed_kind kind = deed->kind;
+    if (kind == TR_DEED_STORED)
+        keep_text(k, key_of_name(kind, deed->texts[0].bytes), deed->texts[1]);
+    else if (kind == TR_DEED_ACCOUNT)
+        tr_replace_text(&keep_text(k, key_of_number(kind, deed->user), deed->texts[0])->roles, deed->texts[1].bytes);
+    else if (kind == TR_DEED_LOADING)
+        find_or_add(&k->of_showing, key_of_number(kind, (uint64_t)deed->numbers[0]));
+    else if (kind == TR_DEED_BUILD || kind == TR_DEED_ADJUST || kind == TR_DEED_UNBUILD)
+        take_build(k, stage->world, deed);
+    else if (kind == TR_DEED_WEAR)
+        take_outfit(k, stage, deed);
+}

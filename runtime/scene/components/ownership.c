@@ -1,0 +1,71 @@
+#include "scene/components/ownership.h"
+
+#include "scene/property.h"
+#include "scene/record.h"
+
+static tr_belonging_row row_of(const tr_world *world, tr_node node)
+{
+    bool has_row = tr_record_of(world, node)->flags & TR_HAS_BELONGING;
+    return has_row ? *(tr_belonging_row *)tr_side_row(world, TR_BELONGINGS, node) : (tr_belonging_row){0};
+}
+
+static void keep_row(tr_world *world, tr_node node, tr_belonging_row row, uint64_t what)
+{
+    *(tr_belonging_row *)tr_side_make(world, TR_BELONGINGS, node) = row;
+    tr_record_of(world, node)->flags |= TR_HAS_BELONGING;
+    tr_journal_note(world, node, what);
+}
+
+void tr_node_set_owner(tr_world *world, tr_node node, tr_user_id owner, uint64_t build)
+{
+    tr_belonging_row row = row_of(world, node);
+    if (row.owner == owner && row.build == build)
+        return;
+    row.owner = owner;
+    row.build = build;
+    keep_row(world, node, row, TR_CHANGED(TR_PROP_OWNER) | TR_CHANGED(TR_PROP_BUILD));
+    tr_derived_set_trait(world, node, TR_OWNED, owner || build);
+}
+
+tr_user_id tr_node_owner(const tr_world *world, tr_node node)
+{
+    return row_of(world, node).owner;
+}
+
+uint64_t tr_node_build(const tr_world *world, tr_node node)
+{
+    return row_of(world, node).build;
+}
+
+tr_node tr_node_owned_whole(const tr_world *world, tr_node node)
+{
+    if (!(tr_derived_traits(world, node) & TR_OWNED))
+        return TR_WORLD;
+    while (!(tr_record_of(world, node)->flags & TR_OWNED))
+        node = tr_node_parent(world, node);
+    return node;
+}
+
+tr_user_id tr_node_audience(const tr_world *world, tr_node node)
+{
+    return row_of(world, node).audience;
+}
+
+void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience)
+{
+    tr_belonging_row row = row_of(world, node);
+    if (row.audience == audience)
+        return;
+    row.audience = audience;
+    keep_row(world, node, row, TR_CHANGED(TR_PROP_USER));
+    tr_set_flag(tr_record_of(world, node), TR_PRIVATE, audience != 0);
+    tr_derived_invalidate(world, node);
+}
+
+bool tr_node_is_for(const tr_world *world, tr_node node, tr_user_id user)
+{
+    for (; user && node && (tr_derived_traits(world, node) & TR_PRIVATE); node = tr_node_parent(world, node))
+        if (tr_node_audience(world, node) && tr_node_audience(world, node) != user)
+            return false;
+    return true;
+}

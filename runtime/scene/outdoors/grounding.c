@@ -1,0 +1,108 @@
+#include "scene/outdoors/grounding.h"
+
+#include "land/surface.h"
+#include "scene/components/ownership.h"
+#include "scene/components/body.h"
+#include "scene/journal.h"
+#include "scene/node.h"
+#include "scene/query.h"
+#include "scene/components/physics_material.h"
+#include "scene/transform.h"
+#include "scene/outdoors/waters.h"
+
+/* What is as near as this is let be, so that rounding never keeps a world from being still. */
+static const double NEAR_ENOUGH = 1e-9;
+
+/* A thing leans by the ground this far to each side, as a share of its size, so that it rides over small bumps. */
+static const double STANCE = 0.4, NARROWEST_STANCE = 0.5;
+
+typedef struct {
+    double height;
+    tr_vec3 normal; /* only for what leans */
+} support;
+
+/* Where there is no terrain, water has no bed. */
+static double surface_at(const tr_world *world, const tr_footing *footing, double x, double z)
+{
+    tr_land land = tr_world_land(world);
+    double water = footing->afloat ? tr_world_water_at(world, x, z).height : -INFINITY;
+    return isinf(water) || tr_land_covers(&land, x, z) ? tr_max(water, tr_land_height(&land, x, z, NULL)) : water;
+}
+
+static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double stance)
+{
+    tr_vec3 normal = {
+        surface_at(world, footing, at.x - stance, at.z) - surface_at(world, footing, at.x + stance, at.z), 2 * stance,
+        surface_at(world, footing, at.x, at.z - stance) - surface_at(world, footing, at.x, at.z + stance)};
+    return tr_normalize(&normal) ? normal : TR_AXIS_Y;
+}
+
+static support support_under(const tr_world *world, tr_node node, const tr_footing *footing, tr_vec3 at)
+{
+    support under = {surface_at(world, footing, at.x, at.z), TR_AXIS_Y};
+    if (footing->lean > 0)
+        under.normal = broad_normal(world, footing, at, tr_max(STANCE * tr_node_extent(world, node), NARROWEST_STANCE));
+    return under;
+}
+
+/* It keeps its heading on the map, and its -yaw as that was set. */
+static void lean(tr_world *world, tr_node node, tr_vec3 up)
+{
+    tr_axes axes = tr_node_world_axes(world, node);
+    if (!tr_normalize(&up) || tr_distance(up, axes.up) <= NEAR_ENOUGH)
+        return;
+    tr_vec3 forward = fabs(axes.forward.y) < 1 - NEAR_ENOUGH ? axes.forward : tr_cross(axes.side, TR_AXIS_Y);
+    forward.y = -(forward.x * up.x + forward.z * up.z) / up.y;
+    double yaw = tr_node_angles(world, node).yaw;
+    tr_node_set_world_facing(world, node, forward, up);
+    tr_angles angles = tr_node_angles(world, node);
+    if (fabs(remainder(angles.yaw - yaw, 360)) < 1e-6)
+        tr_node_adjust_angles(world, node, (tr_angles){yaw, angles.pitch, angles.roll});
+}
+
+bool tr_node_can_keep_footing(const tr_world *world, tr_node node)
+{
+    /* What carries the terrain or the water would chase it upwards for ever. */
+    tr_kind supports = tr_node_footing(world, node).afloat ? TR_TERRAIN | TR_WATER : TR_TERRAIN;
+    TR_EACH (scenery, *tr_world_scenery(world))
+        if (tr_node_kind(world, *scenery) & supports && tr_node_contains(world, node, *scenery))
+            return false;
+    return !tr_node_rigid_whole(world, node) && !(tr_node_body_look(world, node) && tr_node_owner(world, node));
+}
+
+static void set_down(tr_world *world, tr_node node)
+{
+    tr_footing footing = tr_node_footing(world, node);
+    if (!(footing.grounded || footing.afloat) || !tr_node_can_keep_footing(world, node))
+        return;
+    tr_vec3 at = tr_node_world_position(world, node);
+    support under = support_under(world, node, &footing, at);
+    double height = tr_clamp(under.height + footing.clearance, -TR_MAX_DISTANCE, TR_MAX_DISTANCE);
+    if (fabs(height - at.y) > NEAR_ENOUGH)
+        tr_node_set_world_position(world, node, (tr_vec3){at.x, height, at.z});
+    if (footing.lean > 0)
+        lean(world, node, tr_mix(TR_AXIS_Y, under.normal, footing.lean));
+}
+
+void tr_node_keep_footing(tr_world *world, tr_node whole)
+{
+    if (!whole || !tr_world_footed(world)->count || !tr_node_exists(world, whole))
+        return;
+    TR_EACH_IN_TREE (node, world, whole)
+        set_down(world, node);
+}
+
+void tr_world_keep_footings(tr_world *world, uint64_t *ground_version)
+{
+    if (!tr_world_footed(world)->count)
+        return;
+    tr_land land = tr_world_land(world);
+    uint64_t version = tr_land_version(&land);
+    if (version != *ground_version)
+        TR_EACH (node, *tr_world_footed(world))
+            tr_node_keep_footing(world, *node);
+    *ground_version = version;
+    const tr_changes *changes = tr_journal_changes(world);
+    for (size_t i = 0, count = changes->count; i < count; i++)
+        tr_node_keep_footing(world, changes->items[i].node);
+}

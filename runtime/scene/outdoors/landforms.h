@@ -1,0 +1,13 @@
+/* The scenery that gets in the way: the ground, and the trunks of trees. It is in no index, so walkers, rays and rigid
+ * bodies ask for it here. */
+#pragma once
+
+#include "land/surface.h"
+#include "collision/picking.h"
+
+/* Appends the triangles of one of tr_world_scenery that may reach into the box, measured from `origin`. Each is
+ * anticlockwise seen from the open air. What is hidden has none. */
+void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, tr_vec3 origin, tr_corners *corners);
+
+/* Replaces the hit if the ray meets that scenery no further off than `hit->distance`. */
+void tr_landform_pick(const tr_world *world, tr_node scenery, const tr_ray *ray, tr_hit *hit);

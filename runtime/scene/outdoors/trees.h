@@ -1,0 +1,33 @@
+/* The trees of a world's forests, as things to find and to bump into. A hidden forest has none. */
+#pragma once
+
+#include "land/forest.h"
+#include "land/surface.h"
+#include "collision/picking.h"
+
+/* Rays pass through trees further off than this. */
+#define TR_TREE_RAY_REACH 500.0
+
+/* False unless it is water that is shown and has a radius. A tide or a flood of endless water leaves trees standing. */
+bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond);
+
+/* Of an object that is a forest. */
+tr_woods tr_node_woods(const tr_world *world, tr_node forest);
+
+/* With the ponds that reach into the area, which finding its trees needs. */
+tr_woods tr_node_woods_in(const tr_world *world, tr_node forest, tr_tract area);
+
+typedef struct {
+    tr_tree tree;
+    tr_node forest;
+    double distance; /* on the map */
+} tr_near_tree;
+
+typedef TR_ARRAY(tr_near_tree) tr_near_trees;
+
+/* Of all forests, nearest first. Free its items. */
+tr_near_trees tr_find_trees_near(const tr_world *world, double x, double z, double distance);
+
+/* As in landforms.h. A ray that is not only for solids also meets the hearts of crowns. */
+void tr_trunk_triangles(const tr_world *world, tr_node forest, tr_box box, tr_vec3 origin, tr_corners *corners);
+void tr_pick_trees(const tr_world *world, tr_node forest, const tr_ray *ray, tr_hit *hit);

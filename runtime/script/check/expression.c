@@ -1,0 +1,103 @@
+/* Expressions and conditions. */
+#include "script/check/checker.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_whole_number(const Tcl_Token *operand, double *number)
+{
+    char *text = tr_copy(operand->start, (size_t)operand->size);
+    bool is_whole = !text[strspn(text, "-0123456789")] && tr_parse_decimal(text, number);
+    free(text);
+    return is_whole;
+}
+
+static void check_division(tr_checker *checker, const Tcl_Token *operator)
+{
+    const Tcl_Token *left = operator+ 1, *right = left + left->numComponents + 1;
+    double a, b;
+    if (is_whole_number(left, &a) && is_whole_number(right, &b) && b != 0 && fmod(a, b) != 0)
+        tr_note_mistake(checker, operator->start,
+                        "%.0f/%.0f is %.0f, as whole numbers divide to a whole number; write %.0f.0/%.0f", a, b,
+                        floor(a / b), a, b);
+}
+
+static void check_function(tr_checker *checker, const Tcl_Token *operator)
+{
+    char *name = tr_copy(operator->start, (size_t) operator->size), *command = tr_format("::tcl::mathfunc::%s", name);
+    bool is_operator = strlen(name) == 2 && strstr("eq ne in ni lt le gt ge", name);
+    if (!is_operator && !tr_is_own_name(checker, name) && !tr_is_known_name(checker, command) &&
+        !checker->uses_packages && !tr_may_be_defined(checker, name)) {
+        if (tr_is_known_name(checker, name))
+            tr_note_mistake(checker, operator->start, "%s is a command and no function; write [%s ...]", name, name);
+        else
+            tr_note_mistake(checker, operator->start,
+                            "unknown function \"%s\"; use one of Tcl's, such as rand, sqrt or pow", name);
+    }
+    free(name);
+    free(command);
+}
+
+static void note_unreadable(tr_checker *checker, const tr_written *word)
+{
+    const char *cause = Tcl_GetStringResult(checker->script->interp), *mend = "";
+    if (tr_starts_with(cause, "invalid bareword"))
+        mend = "; put $ before a variable and quotes round a text, and write && || ! % for and, or, not, mod";
+    else if (strstr(cause, "<_@_>"))
+        mend = "; write != for <>";
+    else if (tr_starts_with(cause, "incomplete operator"))
+        mend = "; compare with ==";
+    tr_note_mistake(checker, word->start, "%s in {%s}%s", tr_excerpt(checker, cause, cause + strcspn(cause, "\n")),
+                    tr_excerpt(checker, word->start, word->end), mend);
+}
+
+static void check_expression(tr_checker *checker, const tr_written *word)
+{
+    Tcl_Parse parse;
+    if (Tcl_ParseExpr(checker->script->interp, word->start, (Tcl_Size)(word->end - word->start), &parse) != TCL_OK) {
+        note_unreadable(checker, word);
+        return;
+    }
+    for (const Tcl_Token *token = parse.tokenPtr; token < parse.tokenPtr + parse.numTokens; token++) {
+        if (token->type != TCL_TOKEN_OPERATOR || checker->is_learning)
+            continue;
+        if (*token->start == '/')
+            check_division(checker, token);
+        else if (isalpha((unsigned char)*token->start))
+            check_function(checker, token);
+    }
+    tr_check_substitutions(checker, &parse);
+    Tcl_FreeParse(&parse);
+}
+
+/* As in `expr $formula`, where braces would change the meaning. */
+static bool is_one_substitution(const Tcl_Token *word)
+{
+    return word->type == TCL_TOKEN_WORD && word[1].numComponents + 1 == word->numComponents;
+}
+
+static const char *as_written(tr_checker *checker, const tr_written *first, const tr_written *last)
+{
+    bool is_quoted = first == last && *first->token->start == '"';
+    return tr_excerpt(checker, first->token->start + is_quoted, last->token->start + last->token->size - is_quoted);
+}
+
+void tr_check_expr(tr_checker *checker, const tr_phrase *phrase)
+{
+    const tr_written *first = &phrase->items[1], *last = &phrase->items[phrase->count - 1];
+    if (first != last || !(first->is_braced || is_one_substitution(first->token)))
+        tr_note_mistake(checker, first->start, "an expression without braces is substituted twice; write: expr {%s}",
+                        as_written(checker, first, last));
+    if (first == last && first->is_verbatim)
+        check_expression(checker, first);
+}
+
+void tr_check_condition(tr_checker *checker, const tr_written *word)
+{
+    if (word->is_verbatim)
+        check_expression(checker, word);
+    else
+        tr_note_mistake(checker, word->start,
+                        "a condition without braces is substituted before it is tested; write {%s}",
+                        as_written(checker, word, word));
+}

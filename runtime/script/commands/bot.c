@@ -1,0 +1,258 @@
+/* What a bot can do. It is a visitor like any other, so each is a message to the host. */
+#include "net/visitor/visitor.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
+#include "scene/transform.h"
+#include "script/run.h"
+#include "net/protocol/build.h"
+#include "net/protocol/earthwork.h"
+
+static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
+
+/* Something that takes a bot some frames. */
+typedef struct {
+    tr_visitor *bot;
+    const tr_stage *stage;
+    double deadline;
+    tr_vec3 point;
+    double nearest;
+    uint64_t request, build;
+    tr_node built;
+    uint64_t land; /* its version before the request */
+    bool is_done;
+    char *text, *summary;
+} errand;
+
+static errand *new_errand(const tr_call *call, double patience)
+{
+    errand *e = TR_NEW(errand);
+    *e = (errand){call->script->bot, call->stage, call->stage->time + patience, .nearest = INFINITY};
+    return e;
+}
+
+static void free_errand(void *context)
+{
+    free(((errand *)context)->text);
+    free(((errand *)context)->summary);
+    free(context);
+}
+
+static bool is_present(const errand *e)
+{
+    return tr_visitor_state(e->bot)->presence == TR_PRESENT;
+}
+
+static bool say(tr_call *call)
+{
+    tr_visitor_say(call->script->bot, call->arg[0].value.text.bytes);
+    return true;
+}
+
+static bool walk_on(void *context)
+{
+    errand *e = context;
+    tr_node avatar = tr_visitor_avatar(e->bot);
+    tr_vec3 way = avatar ? tr_sub(e->point, tr_node_world_position(e->stage->world, avatar)) : TR_ZERO;
+    double left = hypot(way.x, way.z);
+    if (!is_present(e) || (avatar && left < e->nearest - NEAR_ENOUGH / 5))
+        e->deadline = e->stage->time + STUCK_AFTER;
+    if (avatar && left < e->nearest - NEAR_ENOUGH / 5)
+        e->nearest = left;
+    bool is_over = (avatar && left < NEAR_ENOUGH) || e->stage->time > e->deadline;
+    e->nearest = is_over && avatar ? left : e->nearest;
+    /* It slows over the last part, so as not to overshoot. */
+    tr_walk_input input = {is_over ? 0 : tr_min(left * 4 / tr_max(tr_visitor_state(e->bot)->walk.speed, 1e-3), 1),
+                           .yaw = is_over ? tr_visitor_steering(e->bot)->yaw : tr_degrees(atan2(way.x, way.z))};
+    tr_visitor_steer(e->bot, &input);
+    return is_over;
+}
+
+static bool tell_if_arrived(tr_call *call, void *context)
+{
+    return tr_return(call, Tcl_NewWideIntObj(((errand *)context)->nearest < NEAR_ENOUGH));
+}
+
+static bool walk_to(tr_call *call)
+{
+    if (!tr_visitor_state(call->script->bot)->walks)
+        return tr_fail(&call->err, TR_OBJECT, "nobody walks in this world, since its script has not called SetWorld");
+    errand *e = new_errand(call, STUCK_AFTER);
+    e->point = (tr_vec3){call->arg[0].value.number, 0, call->arg[1].value.number};
+    return tr_wait_until(call, (tr_awaited){e, walk_on, tell_if_arrived, free_errand});
+}
+
+static bool click(tr_call *call)
+{
+    tr_node node = call->arg[0].value.node;
+    tr_vec3 point = tr_box_centre(tr_node_bounds(call->world, node));
+    tr_visitor_mouse(call->script->bot, "down", node, point, 1);
+    tr_visitor_mouse(call->script->bot, "up", node, point, 1);
+    return true;
+}
+
+static bool has_question(void *context)
+{
+    errand *e = context;
+    return tr_visitor_state(e->bot)->question || e->stage->time > e->deadline;
+}
+
+static bool give_answer(tr_call *call, void *context)
+{
+    errand *e = context;
+    if (!tr_visitor_state(e->bot)->question)
+        return tr_fail(&call->err, TR_USAGE, "no question came within %g seconds", PATIENCE_FOR_A_QUESTION);
+    tr_visitor_answer(e->bot, e->text);
+    return true;
+}
+
+static bool answer(tr_call *call)
+{
+    errand *e = new_errand(call, PATIENCE_FOR_A_QUESTION);
+    e->text = tr_copy_text(call->arg[0].value.text.bytes);
+    return tr_wait_until(call, (tr_awaited){e, has_question, give_answer, free_errand});
+}
+
+/* Once it is stored, it takes a moment more to come into the bot's own view. */
+static bool is_built(void *context)
+{
+    errand *e = context;
+    const tr_news *outcome = e->build ? NULL : tr_visitor_outcome(e->bot, e->request);
+    if (outcome && outcome->kind == TR_HEARD_FAILED) {
+        e->text = tr_copy_text(outcome->text);
+        return true;
+    }
+    if (outcome) {
+        e->build = outcome->build;
+        e->deadline = e->stage->time + PATIENCE_FOR_A_SIGHT;
+    }
+    if (!e->build)
+        return false;
+    TR_EACH_PART (node, e->stage->world, TR_WORLD)
+        e->built = tr_node_build(e->stage->world, node) == e->build ? node : e->built;
+    return e->built || e->stage->time > e->deadline;
+}
+
+static bool give_build(tr_call *call, void *context)
+{
+    errand *e = context;
+    if (e->text)
+        return tr_fail(&call->err, TR_FILE, "the host refused: %s", e->text);
+    if (e->summary)
+        return tr_return(call, tr_new_string(call->script, e->summary));
+    return !e->built || tr_return(call, tr_new_node(e->built));
+}
+
+static bool build(tr_call *call)
+{
+    static const unsigned fields[] = {0,
+                                      TR_BUILD_AT,
+                                      TR_BUILD_TAG,
+                                      TR_BUILD_YAW,
+                                      TR_BUILD_SCALE,
+                                      TR_BUILD_COLOR,
+                                      TR_BUILD_TEXT,
+                                      TR_BUILD_TARGET,
+                                      TR_BUILD_URL};
+    const tr_argument *arg = call->arg;
+    tr_build_spec spec = {
+        arg[0].value.text.bytes,         .at = arg[1].value.vector,     .tag = arg[2].value.text.bytes,
+        .yaw = arg[3].value.number,      .scale = arg[4].value.vector,  .color = arg[5].value.color,
+        .text = arg[6].value.text.bytes, .target = arg[7].value.vector, .url = arg[8].value.text.bytes};
+    for (size_t i = 0; i < TR_COUNT(fields); i++)
+        spec.given |= arg[i].word ? fields[i] : 0;
+    if (!(spec.given & TR_BUILD_AT))
+        return tr_fail(&call->err, TR_USAGE, "too few arguments: -at is missing");
+    if (!tr_check_can_wait(call))
+        return false;
+    tr_buffer message = tr_json_begin("build");
+    tr_build_spec_write(&spec, &message);
+    errand *e = new_errand(call, 0);
+    e->request = tr_visitor_request(e->bot, message, NULL, NULL);
+    return tr_wait_until(call, (tr_awaited){e, is_built, give_build, free_errand});
+}
+
+static uint64_t land_version(const tr_world *world)
+{
+    tr_land land = tr_world_land(world);
+    return tr_land_version(&land);
+}
+
+/* As with a build, it takes a moment more to come into view. */
+static bool is_dug(void *context)
+{
+    errand *e = context;
+    const tr_news *outcome = e->is_done ? NULL : tr_visitor_outcome(e->bot, e->request);
+    if (outcome) {
+        e->is_done = true;
+        e->text = outcome->kind == TR_HEARD_FAILED ? tr_copy_text(outcome->text) : NULL;
+        e->summary = tr_copy_text(outcome->text);
+        e->deadline = e->stage->time + (outcome->build ? 0 : PATIENCE_FOR_A_SIGHT);
+    }
+    return e->is_done && (e->text || land_version(e->stage->world) != e->land || e->stage->time > e->deadline);
+}
+
+static bool await_digging(tr_call *call, tr_buffer message)
+{
+    errand *e = new_errand(call, 0);
+    e->land = land_version(call->world);
+    e->request = tr_visitor_request(e->bot, message, NULL, NULL);
+    return tr_wait_until(call, (tr_awaited){e, is_dug, give_build, free_errand});
+}
+
+static bool dig(tr_call *call)
+{
+    const tr_argument *arg = call->arg, *radius = &arg[3], *height = &arg[4];
+    tr_land land = tr_world_land(call->world);
+    tr_dig asked = {.at = {arg[1].value.number, 0, arg[2].value.number}, radius->word ? radius->value.number : 4, 1};
+    if (!tr_dig_tool_named(arg[0].value.text.bytes, &asked.tool, &call->err) || !tr_check_can_wait(call))
+        return false;
+    asked.at.y = tr_land_height(&land, asked.at.x, asked.at.z, NULL);
+    if (height->word)
+        *(asked.tool == TR_DIG_FLATTEN ? &asked.at.y : &asked.height) = height->value.number;
+    tr_buffer message = tr_json_begin("dig");
+    tr_dig_write(&asked, &message);
+    return await_digging(call, message);
+}
+
+static bool undo(tr_call *call)
+{
+    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("undo"));
+}
+
+static bool redo(tr_call *call)
+{
+    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("redo"));
+}
+
+// clang-format off
+const tr_command TR_BOT_COMMANDS[] = {
+    {"Say", say, "text:text", TR_BOT_ONLY,
+     "Says a chat line, or with a leading `/` gives a command. Like the rest of these, it is only for a script given to "
+     "`troupe join --bot`.",
+     "Say \"Hello, everyone\""},
+    {"WalkTo", walk_to, "x:number z:number", TR_BOT_ONLY,
+     "Walks straight towards that place. It returns 1 on arriving, or 0 after two seconds of getting no nearer.",
+     "WalkTo 4 -2"},
+    {"Click", click, "object:object", TR_BOT_ONLY,
+     "Presses and releases the left button on its middle.",
+     "Click door"},
+    {"Answer", answer, "text:text", TR_BOT_ONLY,
+     "Answers the world's `Ask`, waiting up to five seconds for the question to come.",
+     "Click quiz; Answer 56"},
+    {"Build", build, "whatOrUrl:text -at:vector -tag:text -yaw:-yaw -scale:-scale -color:-color -text:text -target:vector -url:text", TR_BOT_ONLY,
+     "Builds something from the catalogue, or the model at a URL, and waits until it is stored. It returns the object, "
+     "if that is in view. A `-tag t` becomes `build:t`.",
+     "Build cube -at {2 0.5 0} -tag mine -color teal"},
+    {"Dig", dig, "tool:text x:number z:number -radius:size -height:number", TR_BOT_ONLY,
+     "Changes the land within `-radius` (4), and waits until that is stored. The tools are `raise` and `lower`, by "
+     "`-height` (1); `flatten`, to `-height` (the ground's there); `clear`, of trees; and `restore`.",
+     "Dig raise 10 0 -radius 3 -height 2"},
+    {"UndoEdit", undo, "", TR_BOT_ONLY,
+     "Undoes the bot's latest edit, and waits until that is stored. It returns the host's words for what was undone.",
+     "Dig lower 10 0; UndoEdit"},
+    {"RedoEdit", redo, "", TR_BOT_ONLY,
+     "Makes again the edit that the bot last undid, and waits until that is stored. It returns the host's words for it.",
+     "Dig lower 10 0; UndoEdit; RedoEdit"},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,131 @@
+#include "script/binding/command.h"
+#include "script/binding/mesh_arguments.h"
+
+static bool make_shape(tr_call *call, tr_mesh *mesh)
+{
+    tr_node node = tr_node_create(call->world, TR_SHAPE, mesh, &call->err);
+    tr_mesh_release(mesh);
+    return tr_finish_making(call, node);
+}
+
+static bool make_primitive(tr_call *call, tr_shape shape, int size_count)
+{
+    tr_primitive primitive = {.shape = shape};
+    for (int i = 0; i < size_count; i++)
+        primitive.size[i] = call->arg[i].value.number + 0.0;
+    return make_shape(call, tr_mesh_from_primitive(tr_world_meshes(call->world), &primitive));
+}
+
+static bool create_cube(tr_call *call)
+{
+    return make_primitive(call, TR_CUBE, 3);
+}
+static bool create_sphere(tr_call *call)
+{
+    return make_primitive(call, TR_SPHERE, 1);
+}
+static bool create_pyramid(tr_call *call)
+{
+    return make_primitive(call, TR_PYRAMID, 2);
+}
+
+static bool create_cylinder(tr_call *call)
+{
+    if (tr_max(call->arg[0].value.number, call->arg[1].value.number) < TR_ABOVE_ZERO)
+        return tr_fail(&call->err, TR_VALUE, "one of topRadius and bottomRadius must be above 0");
+    return make_primitive(call, TR_CYLINDER, 3);
+}
+
+static bool create_disc(tr_call *call)
+{
+    if (call->arg[0].value.number >= call->arg[1].value.number)
+        return tr_fail(&call->err, TR_VALUE, "innerRadius must be less than outerRadius");
+    return make_primitive(call, TR_DISC, 2);
+}
+
+static bool create_mesh(tr_call *call)
+{
+    tr_mesh_words words = {.points = call->arg[0].word,
+                           .faces = call->arg[1].word,
+                           .colors = call->arg[2].word,
+                           .smooth = call->arg[3].value.flag,
+                           .two_sided = call->arg[4].value.flag,
+                           .uv = call->arg[5].word};
+    tr_geometry *geometry = tr_geometry_of(call->script, &words, &call->err);
+    return geometry && make_shape(call, tr_mesh_from_geometry(tr_world_meshes(call->world), geometry));
+}
+
+static bool create_group(tr_call *call)
+{
+    return tr_finish_making(call, tr_node_create(call->world, TR_GROUP, NULL, &call->err));
+}
+static bool clone_object(tr_call *call)
+{
+    return tr_finish_making(call, tr_node_clone(call->world, call->arg[0].value.node, &call->err));
+}
+
+static bool check_deletable(tr_call *call)
+{
+    tr_node whole = tr_node_owned_whole(call->world, call->node);
+    if (whole && tr_node_build(call->world, whole))
+        return tr_fail(&call->err, TR_OBJECT, "a visitor's build is not the script's to delete; -visible 0 hides it");
+    if (whole == call->node)
+        return tr_fail(&call->err, TR_OBJECT, "a user's avatar stays until they leave; -visible 0 hides it");
+    return call->node != tr_world_first_camera(call->world) ||
+           tr_fail(&call->err, TR_OBJECT, "the first camera cannot be deleted; UseCamera switches to another");
+}
+
+static bool delete_object(tr_call *call)
+{
+    tr_node_delete(call->world, call->node);
+    return true;
+}
+
+static bool clear_world(tr_call *call)
+{
+    tr_stage_clear(call->stage);
+    return true;
+}
+
+// clang-format off
+const tr_command TR_MAKING_COMMANDS[] = {
+    {"CreateCube", create_cube, "width:size height:size depth:size", TR_PROPERTIES,
+     "A box, centred on its origin. Like every command that makes an object, it returns the object's handle.",
+     "CreateCube 2 1 4 -color tomato -at {0 0.5 0}"},
+    {"CreateSphere", create_sphere, "radius:size", TR_PROPERTIES,
+     "A ball, centred on its origin.",
+     "CreateSphere 0.5 -name moon -color silver"},
+    {"CreatePyramid", create_pyramid, "base:size height:size", TR_PROPERTIES,
+     "A pyramid with its square base on y=0 and its apex up.",
+     "CreatePyramid 2 3 -color tan"},
+    {"CreateCylinder", create_cylinder, "topRadius:radius bottomRadius:radius height:size", TR_PROPERTIES,
+     "A capped cylinder or cone along +Z, with its bottom at z=0. `-pitch -90` stands it up.",
+     "CreateCylinder 0 1 3 -pitch -90 -color forestgreen"},
+    {"CreateDisc", create_disc, "innerRadius:radius outerRadius:size", TR_PROPERTIES,
+     "A disc or ring in the plane z=0, seen from both sides.",
+     "CreateDisc 1.5 2.5 -pitch 70 -color wheat"},
+    {"CreateMesh", create_mesh, "points:word faces:word -colors:word -smooth:flag -twosided:flag -uv:word", TR_PROPERTIES,
+     "A shape of your own. `points` is a list of `{x y z}`. Each face is a list of indices into it, from 0, "
+     "anticlockwise seen from the front, and may be concave. Either list may also be flat, three numbers at a time. "
+     "`-colors` gives one for each point, `-smooth 1` rounds the shading where faces share points, and `-twosided 1` "
+     "shows their backs. `-uv` is a flat list of two numbers for each point: its place in a `-texture`, from 0 to 1, "
+     "starting at the top left.",
+     "CreateMesh {{0 0 0} {1 0 0} {0 1 0}} {{0 1 2}} -colors {red lime blue}"},
+    {"CreateGroup", create_group, "", TR_PROPERTIES,
+     "An object with no shape, to hold parts.",
+     "CreateGroup -name fleet"},
+    {"CloneObject", clone_object, "object:object", TR_PROPERTIES,
+     "A copy with all its parts, as a sibling. Geometry is shared, and no later change of pose or look reaches the "
+     "other. The copy has no name; its parts keep theirs, reached by path, as in `$copy/turret`.",
+     "CloneObject tank -at {8 0 0} -color firebrick"},
+    {"DeleteObject", delete_object, "objects:objects", TR_FOR_EACH,
+     "Deletes it with its parts. If the first camera is among those, it is set down where it stands. It refuses "
+     "users' avatars, and their builds and the parts of those.",
+     "DeleteObject ball", .check = check_deletable},
+    {"ClearWorld", clear_world, "", 0,
+     "Deletes every object but users' avatars and builds, and puts `camera` back as it started. "
+     "Handlers and variables stay; scores pause.",
+     "ClearWorld"},
+    {0},
+};
+// clang-format on

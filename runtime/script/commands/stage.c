@@ -1,0 +1,133 @@
+#include "script/binding/command.h"
+#include "script/handler.h"
+#include "script/rights.h"
+#include "script/binding/timed.h"
+#include "script/binding/viewing.h"
+
+#include <string.h>
+
+static bool set_background(tr_call *call, tr_color color)
+{
+    return tr_perform(
+        call, TR_WORLD,
+        &(tr_motion){TR_TINT_BACKGROUND, .tint = {color, tr_world_get_settings(call->world)->background}});
+}
+
+static bool size_of(tr_call *call, const tr_argument *arg, double *width, double *height)
+{
+    if (tr_parse_size(arg->value.text.bytes, width, height))
+        return tr_check_stage_size(*width, *height, &call->err);
+    tr_error_set(&call->err, TR_VALUE, "-size must be WIDTHxHEIGHT, such as 1280x720");
+    tr_error_append_word(call->script, &call->err, arg->word);
+    return false;
+}
+
+static bool set_stage(tr_call *call)
+{
+    const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
+    tr_stage_frame *window = &call->stage->window;
+    double width, height;
+    if (size->word && !size_of(call, size, &width, &height))
+        return false;
+    if (size->word && !window->size_is_fixed) {
+        window->width = (int)width;
+        window->height = (int)height;
+    }
+    if (background->word)
+        set_background(call, background->value.color);
+    if (title->word)
+        tr_stage_set_title(call->stage, title->value.text.bytes);
+    if (fill->word) {
+        tr_world_settings settings = *tr_world_get_settings(call->world);
+        settings.fill = fill->value.number;
+        tr_world_set_settings(call->world, &settings);
+    }
+    return true;
+}
+
+static bool set_background_color(tr_call *call)
+{
+    return set_background(call, call->arg[0].value.color);
+}
+
+static bool frustum_cull(tr_call *call)
+{
+    tr_world_settings settings = *tr_world_get_settings(call->world);
+    settings.culling = call->arg[0].value.flag;
+    tr_world_set_settings(call->world, &settings);
+    return true;
+}
+
+static bool key_pressed(tr_call *call)
+{
+    tr_key key;
+    tr_user *user;
+    if (!tr_key_of(call, call->arg[0].word, &key))
+        return false;
+    call->stage->script_reads_input = call->stage->script_reads_keys = true;
+    bool is_down =
+        tr_find_viewer(call, &call->arg[1], &user) && (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
+    if (is_down)
+        tr_cause_take_input(call->script, user ? user->id : 0);
+    return tr_return(call, Tcl_NewWideIntObj(is_down));
+}
+
+static bool screenshot(tr_call *call)
+{
+    const tr_outputs *outputs = &call->stage->outputs;
+    tr_text path = call->arg[0].value.text;
+    if (strlen(path.bytes) != path.size || !tr_ends_with_any_case(path.bytes, ".png")) {
+        tr_error_set(&call->err, TR_VALUE, "the file's name must end in .png");
+        tr_error_append_word(call->script, &call->err, call->arg[0].word);
+        return false;
+    }
+    if (tr_is_restricted(call->script))
+        return tr_refuse(&call->err, "write files");
+    if (!outputs->capture)
+        return tr_fail(&call->err, TR_DISPLAY, "nothing can be drawn here");
+    return outputs->capture(outputs->context, path.bytes, &call->err);
+}
+
+static bool get_stats(tr_call *call)
+{
+    const tr_drawing_counts *drawn = &call->stage->last_drawing;
+    const struct {
+        const char *name;
+        size_t count;
+    } stats[] = {{"objects", tr_world_object_count(call->world)},
+                 {"meshes", tr_world_meshes(call->world)->mesh_count},
+                 {"visible", drawn->visible},
+                 {"draws", drawn->draws},
+                 {"triangles", drawn->triangles}};
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    for (size_t i = 0; i < TR_COUNT(stats); i++)
+        Tcl_DictObjPut(NULL, dict, Tcl_NewStringObj(stats[i].name, -1), Tcl_NewWideIntObj((Tcl_WideInt)stats[i].count));
+    return tr_return(call, dict);
+}
+
+// clang-format off
+const tr_command TR_STAGE_COMMANDS[] = {
+    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity", 0,
+     "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
+     "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
+     "0 leaves only the script's own lights. It is dimmer under a black background with no sun.",
+     "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
+    {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
+     "Sets the background colour. Pictures are opaque, whatever its alpha.",
+     "SetBackGroundColor 0.5 0.7 1 1"},
+    {"FrustumCull", frustum_cull, "flag:flag", 0,
+     "Whether what is out of view is skipped. It is on unless turned off, and never changes the picture.",
+     "FrustumCull 0"},
+    {"KeyPressed", key_pressed, "key:word -user:user", 0,
+     "1 while `-user`, or else anyone, holds that key down, else 0. Keys go by position, under their US names.",
+     "on enterframe { if {[KeyPressed up]} { MoveObjectForward tank 0.2 } }"},
+    {"Screenshot", screenshot, "file:text", 0,
+     "Draws the world as it stands, and saves it as a PNG.",
+     "Screenshot picture.png"},
+    {"GetStats", get_stats, "", TR_QUERY,
+     "A dict: the `objects` (cameras and lights too) and `meshes` alive, and the `visible` pieces, `draws` and "
+     "`triangles` of the last drawing, not counting its shadows.",
+     "puts [dict get [GetStats] objects]"},
+    {0},
+};
+// clang-format on

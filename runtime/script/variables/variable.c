@@ -1,0 +1,90 @@
+#include "script/variables/variable.h"
+
+#include "script/variables/elements.h"
+#include "script/supervision.h"
+#include "script/watchdog.h"
+
+#include <string.h>
+
+enum { TRACED = TCL_GLOBAL_ONLY | TCL_TRACE_WRITES | TCL_TRACE_UNSETS };
+
+static char *note_write(void *context, Tcl_Interp *interp, const char *name, const char *element, int flags)
+{
+    tr_variable *variable = context;
+    variable->was_written = true;
+    variable->writer = tr_running_handler(variable->script);
+    if (flags & TCL_TRACE_DESTROYED)
+        variable->is_traced = false;
+    if (variable->on_write && !Tcl_InterpDeleted(interp))
+        variable->on_write(variable);
+    return NULL;
+}
+
+/* Tracing one that does not exist would half make it. */
+static bool look_at(tr_variable *variable, Tcl_Obj *value)
+{
+    tr_script *script = variable->script;
+    Tcl_HashTable *elements = value ? NULL : tr_elements_of_array(script, variable->name);
+    bool was_written = variable->was_written || !variable->is_traced || value != variable->address;
+    bool has_changed = elements ? tr_shadow_follow_array(script, &variable->shadow, elements)
+                                : tr_shadow_follow(script, &variable->shadow, value, was_written);
+    has_changed |= variable->exists != (value || elements) || variable->is_array != (elements != NULL);
+    variable->exists = value || elements;
+    variable->is_array = elements != NULL;
+    variable->address = value;
+    variable->was_written = false;
+    if (variable->exists && !variable->is_traced)
+        variable->is_traced =
+            Tcl_TraceVar2(script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable) == TCL_OK;
+    return has_changed;
+}
+
+static Tcl_Obj *value_of(const tr_variable *variable)
+{
+    return Tcl_ObjGetVar2(variable->script->interp, variable->name, NULL, TCL_GLOBAL_ONLY);
+}
+
+const char *tr_variable_name(Tcl_Obj *name)
+{
+    const char *text = Tcl_GetString(name);
+    return text + (tr_starts_with(text, "::") ? 2 : 0);
+}
+
+void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name)
+{
+    const char *text = tr_variable_name(name);
+    Tcl_Obj *whole = tr_keep(Tcl_NewStringObj(text, (Tcl_Size)strcspn(text, "(")));
+    tr_set_add(script->outline.declared, whole);
+    tr_drop(whole);
+    /* A copy, since Tcl keeps in a name where it last found the variable. */
+    *variable = (tr_variable){script, tr_keep(Tcl_NewStringObj(text, -1))};
+    look_at(variable, value_of(variable));
+}
+
+void tr_variable_free(tr_variable *variable)
+{
+    if (variable->is_traced)
+        Tcl_UntraceVar2(variable->script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable);
+    tr_shadow_free(&variable->shadow);
+    tr_drop(variable->name);
+}
+
+bool tr_variable_refresh(tr_variable *variable)
+{
+    /* Reading it may set off a trace of the script's. */
+    tr_script *script = variable->script;
+    tr_origin origin = {.body = variable->name, .every_frame = true};
+    tr_stretch stretch;
+    if (!tr_watchdog_admits(script, origin))
+        return false;
+    tr_stretch_begin(script, &stretch, origin);
+    /* Spelling out a value can crash Tcl. If the variable were blamed and disabled, it would never be stored again. */
+    tr_blame_handler(script, variable->writer);
+    variable->writer = 0;
+    Tcl_Obj *value = value_of(variable);
+    bool has_changed = !script->watchdog.overdue && look_at(variable, value);
+    tr_stretch_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);
+    if (!value)
+        Tcl_ResetResult(script->interp);
+    return has_changed;
+}

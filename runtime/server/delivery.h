@@ -1,0 +1,41 @@
+/* Nothing is told before it is stored: each message waits, in order, for the commit that holds all that had changed
+ * when it was written. This is the transactional outbox pattern, with group commit. */
+#pragma once
+
+#include "base/text.h"
+#include "server/host.h"
+
+typedef enum {
+    TR_CONTROL_MESSAGE,
+    TR_STATE_MESSAGE, /* the one binary kind */
+    TR_TOLD_MESSAGE,  /* these two are the script's words, which wait even while nothing can be stored */
+    TR_ASKED_MESSAGE,
+} tr_post_kind;
+
+/* Zeroed is empty. */
+typedef struct {
+    TR_ARRAY(struct tr_waiting_message) messages;
+    size_t ticketed; /* how many of them, from the first, know which commit they wait for */
+    size_t bytes, lines_dropped;
+    bool has_overflowed, knows_of_trouble;
+} tr_outbox;
+
+void tr_outbox_free(tr_outbox *outbox);
+
+/* Copies the message. */
+void tr_peer_post(tr_peer *peer, const tr_buffer *message, tr_post_kind kind);
+
+/* Bytes that have not left yet, apart from the script's words. The peer must be connected. */
+size_t tr_peer_backlog(const tr_peer *peer);
+
+/* Before closing a connection: sends what is stored, and the control messages. */
+void tr_peer_send_last(tr_peer *peer);
+
+/* Between frames: gives the store what the script has changed. Messages so far will wait for that commit. */
+void tr_host_save(tr_host *host);
+
+/* Saves, and sends what has been stored. True if some message is waiting for a commit that should end soon. */
+bool tr_host_send_stored(tr_host *host);
+
+/* Saves, waits for the commit, and sends. */
+void tr_host_flush(tr_host *host);

@@ -1,0 +1,425 @@
+/* A host's life, its peers' comings and goings, and its rounds. */
+#include "server/accounts/admission.h"
+#include "server/building/builder.h"
+#include "replay/replay_store.h"
+#include "server/places.h"
+#include "server/state.h"
+#include "scene/transform.h"
+#include "server/store/builds.h"
+#include "server/store/earthworks.h"
+#include "server/store/key_value_cache.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const double TIME_TO_GREET = 10, COMMIT_POLLING_PERIOD = 0.002;
+
+/* A visitor this far behind is sent no state until they catch up, and then only the latest. */
+enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
+
+enum { LONGEST_FAULT = 1000 };
+
+tr_peer *tr_host_peer(const tr_host *host, tr_user_id id)
+{
+    const tr_user *user = host->stage ? tr_stage_user(host->stage, id) : NULL;
+    tr_peer *peer = user ? user->attendant : NULL;
+    return peer && !peer->dropped ? peer : NULL;
+}
+
+static void ask(void *context, tr_user *user, uint64_t question, const char *text)
+{
+    tr_peer *peer = user->attendant;
+    if (!text && question != peer->question)
+        return;
+    peer->question = question;
+    tr_replace_text(&peer->question_text, text);
+    tr_peer_send_question(peer);
+}
+
+static void witness(void *context, const tr_stage *stage, const tr_deed *deed)
+{
+    tr_record_on(((tr_host *)context)->options.recorder, stage, deed);
+}
+
+static const tr_account *account_asked_for(tr_host *host, tr_user_id id)
+{
+    const tr_account *account = tr_host_account(host, id);
+    if (account)
+        tr_record(
+            host->options.recorder,
+            &(tr_deed){TR_DEED_ACCOUNT, id, .texts = {tr_deed_text(account->name), tr_deed_text(account->roles)}});
+    return account;
+}
+
+static const char *name_of(void *context, tr_user_id id)
+{
+    const tr_account *account = account_asked_for(context, id);
+    return account ? account->name : NULL;
+}
+
+static const char *roles_of(void *context, tr_user_id id)
+{
+    const tr_account *account = account_asked_for(context, id);
+    return account ? account->roles : NULL;
+}
+
+static const char *draw_seed(tr_host *host, size_t *size)
+{
+    uint64_t seed;
+    TR_REQUIRE(getentropy(&seed, sizeof seed) == 0);
+    *size = (size_t)snprintf(host->fresh_seed, sizeof host->fresh_seed, "%" PRIu64, seed);
+    return host->fresh_seed;
+}
+
+static const char *recall(void *context, const char *name, size_t *size)
+{
+    tr_host *host = context;
+    const char *value = host->options.reseeds && strcmp(name, TR_FRESH_SEED) == 0
+                            ? draw_seed(host, size)
+                            : tr_store_get(host->options.store, TR_VARIABLE, name, size);
+    if (value)
+        tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), {value, *size}}});
+    return value;
+}
+
+static tr_user_id plot_owner(void *context, tr_vec3 point)
+{
+    const tr_host *host = context;
+    tr_user_id owner = tr_store_plot_owner(host->options.store, tr_square_at(point, TR_PLOT_SIDE));
+    char *name = tr_plot_keepsake_name(point), *value = tr_format("%llu", (unsigned long long)owner);
+    tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), tr_deed_text(value)}});
+    free(name);
+    free(value);
+    return owner;
+}
+
+static void remember(void *context, const char *name, const char *value, size_t size)
+{
+    tr_store_put(((tr_host *)context)->options.store, TR_VARIABLE, name, value, size);
+}
+
+static void amend(void *context, const char *name, const tr_splices *changes)
+{
+    tr_store_amend(((tr_host *)context)->options.store, name, changes);
+}
+
+static void send_to_user(void *context, tr_user_id id, const tr_buffer *message)
+{
+    tr_peer *peer = tr_host_peer(context, id);
+    if (peer)
+        tr_peer_send(peer, message, false);
+}
+
+tr_host *tr_host_create(const tr_host_options *options)
+{
+    tr_host *host = TR_NEW(tr_host);
+    host->options = *options;
+    tr_recorder_use_store(options->recorder, options->store);
+    host->base_url = tr_copy_text("");
+    host->local_account = (tr_account){TR_LOCAL_USER, tr_copy_text("Player"), NULL, tr_copy_text("admin"), 1};
+    host->building = tr_building_create(
+        &(tr_building_options){options->store, options->importer, options->allowed_fetches, host, send_to_user});
+    if (!options->alone)
+        tr_admission_prepare(host, options->new_invitation, options->new_invitation);
+    return host;
+}
+
+static void drop_stream(tr_peer *peer)
+{
+    if (peer->viewer)
+        tr_viewer_destroy(peer->viewer);
+    if (peer->pilot)
+        tr_pilot_destroy(peer->pilot);
+    peer->viewer = NULL;
+    peer->pilot = NULL;
+}
+
+static void free_peer(tr_peer *peer)
+{
+    drop_stream(peer);
+    tr_outbox_free(&peer->outbox);
+    free(peer->inbox.items);
+    free(peer->secret);
+    free(peer->question_text);
+    free(peer);
+}
+
+void tr_host_destroy(tr_host *host)
+{
+    if (!host)
+        return;
+    TR_EACH (peer, host->peers) {
+        tr_peer_turn_away(*peer, true, "the host has stopped");
+        free_peer(*peer);
+    }
+    tr_building_destroy(host->building);
+    tr_admission_free(host);
+    void *owned[] = {host->peers.items, host->departed.items,     host->packet.items,        host->base_url,
+                     host->fault,       host->local_account.name, host->local_account.roles, host};
+    for (size_t i = 0; i < TR_COUNT(owned); i++)
+        free(owned[i]);
+}
+
+void tr_peer_start_afresh(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    peer->pilot = tr_pilot_create();
+    peer->viewer = host->publisher && peer->wants_state ? tr_viewer_create(host->publisher, peer->account->id) : NULL;
+    peer->has_seen_world = false;
+    peer->is_news = true;
+}
+
+tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
+{
+    const tr_account *account = peer->account;
+    return tr_stage_admit(stage, &(tr_user){.id = account->id,
+                                            .name = account->name,
+                                            .roles = (char *)tr_peer_roles(peer),
+                                            .look = account->look,
+                                            .away = peer->away,
+                                            .can_answer = !peer->host->options.unattended,
+                                            .attendant = peer});
+}
+
+void tr_peer_enter_stage(tr_peer *peer)
+{
+    peer->user = tr_peer_admit_to(peer, peer->host->stage);
+    tr_peer_start_afresh(peer);
+}
+
+static void detach(tr_host *host)
+{
+    TR_EACH (each, host->peers) {
+        tr_peer *peer = *each;
+        drop_stream(peer);
+        if (!peer->user)
+            continue;
+        if (peer->question_text)
+            ask(host, peer->user, peer->question, NULL);
+        if (peer->dropped)
+            TR_PUSH(host->departed, peer->user->id);
+        tr_building_forget(host->building, peer->user);
+        peer->user = NULL;
+    }
+    if (host->publisher)
+        tr_publisher_destroy(host->publisher);
+    host->publisher = NULL;
+    host->stage->audience = (tr_audience){0};
+}
+
+void tr_host_attach(tr_host *host, tr_stage *stage)
+{
+    if (host->stage) {
+        tr_host_save_places(host, stage);
+        detach(host);
+    }
+    host->stage = stage;
+    tr_recorder_attach(host->options.recorder, stage);
+    tr_building_attach(host->building, stage);
+    if (!stage)
+        return;
+    bool was_rehearsed = stage->audience.context == host;
+    stage->audience = (tr_audience){host,
+                                    tr_host_tell,
+                                    ask,
+                                    name_of,
+                                    roles_of,
+                                    recall,
+                                    remember,
+                                    tr_host_keep_earthwork,
+                                    host->options.recorder ? witness : NULL,
+                                    .plot_owner = plot_owner,
+                                    .amend = amend,
+                                    .load_attempts = stage->audience.load_attempts};
+    (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
+    host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
+    TR_EACH (rehearsed, stage->users) {
+        tr_peer *peer = (*rehearsed)->attendant;
+        peer->user = *rehearsed;
+        tr_peer_start_afresh(peer);
+    }
+    TR_EACH (peer, host->peers)
+        if ((*peer)->account && !(*peer)->dropped && !(*peer)->user)
+            tr_peer_enter_stage(*peer);
+    tr_host_say_held_lines(host);
+}
+
+void tr_host_show_fault(tr_host *host, const char *fault)
+{
+    size_t size = fault ? strnlen(fault, LONGEST_FAULT) : 0;
+    while (size && (fault[size] & 0xc0) == 0x80)
+        size--;
+    free(host->fault);
+    host->fault = fault ? tr_copy(fault, size) : NULL;
+}
+
+void tr_host_set_address(tr_host *host, const char *base_url)
+{
+    tr_replace_text(&host->base_url, base_url);
+}
+
+tr_peer *tr_host_meet(tr_host *host, const tr_peer_link *link, double now)
+{
+    tr_peer *peer = TR_NEW(tr_peer);
+    *peer = (tr_peer){host, *link, now};
+    TR_PUSH(host->peers, peer);
+    return peer;
+}
+
+void tr_peer_lost(tr_peer *peer)
+{
+    peer->link = (tr_peer_link){0};
+}
+
+void tr_peer_steer(tr_peer *peer, const tr_walk_input *input)
+{
+    if (peer->pilot)
+        tr_pilot_hold(peer->pilot, input);
+}
+
+static void dismiss(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_user *user = peer->user;
+    tr_peer_save_place(peer);
+    TR_PUSH(host->departed, user->id);
+    tr_building_forget(host->building, user);
+    tr_stage_dismiss(host->stage, user);
+}
+
+static void attend_to_peers(tr_host *host)
+{
+    TR_EACH (each, host->peers) {
+        tr_peer *peer = *each;
+        if (peer->inbox.count || peer->overflowed)
+            tr_peer_read_inbox(peer);
+        if (!peer->account && !peer->dropped && host->now > peer->met_at + TIME_TO_GREET)
+            tr_peer_turn_away(peer, true, "no hello came");
+    }
+    for (size_t i = 0; i < host->peers.count;) {
+        tr_peer *peer = host->peers.items[i];
+        if (peer->link.send) {
+            i++;
+            continue;
+        }
+        memmove(host->peers.items + i, host->peers.items + i + 1, (--host->peers.count - i) * sizeof(tr_peer *));
+        if (peer->user)
+            dismiss(peer);
+        free_peer(peer);
+    }
+}
+
+static tr_viewpoint viewpoint_of(const tr_peer *peer)
+{
+    const tr_stage *stage = peer->host->stage;
+    tr_node avatar = tr_node_exists(stage->world, peer->user->avatar) ? peer->user->avatar : TR_WORLD;
+    tr_node camera = tr_user_camera(stage, peer->user);
+    camera = camera || avatar ? camera : tr_world_get_settings(stage->world)->camera;
+    return (tr_viewpoint){tr_node_world_position(stage->world, camera ? camera : avatar),
+                          stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far, avatar,
+                          tr_peer_backlog(peer), tr_store_first_unsaved_earthwork(peer->host->options.store)};
+}
+
+static void move_avatar(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_stage *stage = host->stage;
+    tr_user *user = peer->user;
+    tr_vec3 from = tr_node_pose(stage->world, user->avatar)->position;
+    tr_angles before = tr_node_angles(stage->world, user->avatar);
+    if (tr_pilot_advance(peer->pilot, stage->world, user->avatar, &stage->rules.walk,
+                         host->options.alone ? stage->time : host->now))
+        tr_user_walked(stage, user);
+    tr_angles after = tr_node_angles(stage->world, user->avatar);
+    if (!tr_same(from, tr_node_pose(stage->world, user->avatar)->position) || before.yaw != after.yaw ||
+        before.pitch != after.pitch || before.roll != after.roll)
+        tr_stage_note_place(stage, user);
+    if (!host->options.alone)
+        tr_record(host->options.recorder, &(tr_deed){TR_DEED_HEADING, user->id, {tr_pilot_heading(peer->pilot)}});
+}
+
+static void walk(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_stage *stage = host->stage;
+    /* They would fall through a floor that someone built, if it were not there yet. */
+    bool is_ready = tr_building_is_ready_for(host->building, peer->user);
+    peer->has_seen_world |= is_ready;
+    if (is_ready && peer->is_resuming)
+        tr_peer_resume(peer);
+    if (is_ready && tr_node_exists(stage->world, peer->user->avatar))
+        move_avatar(peer);
+}
+
+static void send_state(tr_peer *peer)
+{
+    if (!peer->wants_state || !peer->has_seen_world || !peer->link.send)
+        return;
+    tr_buffer *packet = &peer->host->packet;
+    tr_viewpoint viewpoint = viewpoint_of(peer);
+    if (viewpoint.backlog > MOST_BACKLOG_FOR_STATE)
+        return;
+    packet->count = 0;
+    tr_pilot_write(peer->pilot, packet);
+    if (peer->viewer)
+        tr_viewer_write(peer->viewer, &viewpoint, packet);
+    if (packet->count)
+        tr_peer_send(peer, packet, true);
+}
+
+static void do_round(tr_host *host)
+{
+    host->totals.rounds++;
+    tr_host_pin_generator(host);
+    TR_EACH_PRESENT (peer, host)
+        walk(peer);
+    tr_host_tend_places(host);
+    if (host->publisher)
+        tr_publisher_begin_round(host->publisher, host->now);
+    tr_host_announce_people(host);
+    TR_EACH_PRESENT (peer, host) {
+        tr_peer_send_outlook(peer);
+        send_state(peer);
+    }
+}
+
+double tr_host_update(tr_host *host, double now)
+{
+    host->now = now;
+    if (tr_store_has_file(host->options.store))
+        tr_host_save(host);
+    attend_to_peers(host);
+    tr_store_poll(host->options.store);
+    (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
+    if (host->options.alone || now >= host->round_due) {
+        /* A late round is made up for, but a long stall is not. */
+        host->round_due = tr_max(host->round_due, now - 0.5 / TR_ROUNDS_A_SECOND) + 1.0 / TR_ROUNDS_A_SECOND;
+        do_round(host);
+    }
+    return tr_host_send_stored(host) ? tr_min(host->round_due, now + COMMIT_POLLING_PERIOD) : host->round_due;
+}
+
+void tr_host_before_frame(tr_host *host)
+{
+    host->totals.frames++;
+    tr_publisher_absorb(host->publisher);
+}
+
+void tr_host_show_builds_around(tr_host *host, tr_vec3 eye, double distance)
+{
+    if (tr_paging_move_camera(&host->building->paging, eye, distance))
+        tr_building_catch_up(host->building);
+}
+
+tr_blob *tr_host_asset(tr_host *host, const char *hash)
+{
+    return host->publisher ? tr_publisher_asset(host->publisher, hash) : NULL;
+}
+
+const char *tr_host_trouble(const tr_host *host)
+{
+    if (tr_store_trouble(host->options.store))
+        return "changes cannot be stored";
+    return host->stage->exit_status && !host->stage->stopping ? "the script's top level has failed" : NULL;
+}

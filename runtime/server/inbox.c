@@ -1,0 +1,182 @@
+/* What visitors send. None of it is trusted. */
+#include "server/accounts/credentials.h"
+#include "server/accounts/nickname.h"
+#include "server/accounts/sanctions.h"
+#include "scene/components/material.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
+#include "scene/transform.h"
+
+enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
+
+/* Walking sends 20 a second, and an upload up to 200. */
+static const double MESSAGES_A_SECOND = 400, MESSAGES_AT_ONCE = 4000;
+
+/* How far an object may have gone between being seen and being clicked. */
+static const double CLICK_SLACK = 10;
+
+void tr_peer_receive(tr_peer *peer, const char *bytes, size_t size, bool binary)
+{
+    peer->host->totals.messages_in++;
+    peer->host->totals.bytes_in += size;
+    peer->overflowed |= peer->inbox.count + size > FULLEST_INBOX || (!peer->account && size > FULLEST_BEFORE_ADMISSION);
+    if (peer->overflowed)
+        return;
+    tr_put_count(&peer->inbox, binary ? BINARY_MESSAGE : TEXT_MESSAGE);
+    tr_put_sized(&peer->inbox, bytes, size);
+}
+
+static void take_line(tr_peer *peer, const tr_json *message)
+{
+    if (tr_json_text(message, "text"))
+        tr_peer_say(peer, tr_json_text(message, "text"));
+}
+
+static void take_answer(tr_peer *peer, const tr_json *message)
+{
+    const char *text = tr_json_text(message, "text");
+    if (!text || !peer->question_text || tr_json_id(message, "question") != peer->question)
+        return;
+    if (strlen(text) > TR_LONGEST_CHAT) {
+        tr_peer_notice(peer, "An answer can have at most %d bytes.", TR_LONGEST_CHAT);
+        tr_peer_send_question(peer);
+        return;
+    }
+    /* The script might show the answer, so a muted user can only pass. */
+    if (peer->account->muted && *text)
+        tr_peer_tell_of_mute(peer);
+    char *line = tr_line_tidy(peer->account->muted ? "" : text);
+    tr_replace_text(&peer->question_text, NULL);
+    tr_stage_answer(peer->host->stage, peer->user, peer->question, line);
+    free(line);
+}
+
+static void take_key(tr_peer *peer, const tr_json *message)
+{
+    const char *name = tr_json_text(message, "key");
+    tr_key key = name ? tr_key_by_name(name) : TR_NO_KEY;
+    if (key != TR_NO_KEY)
+        tr_stage_user_key(peer->host->stage, peer->user, key, tr_json_flag(message, "down"));
+}
+
+static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, const tr_json *message)
+{
+    tr_vec3 point;
+    if (!tr_json_vector(message, "point", &point) || !(tr_largest(tr_abs(point)) <= TR_MAX_DISTANCE))
+        point = tr_node_world_position(world, scenery);
+    tr_land land = tr_world_land(world);
+    if (tr_node_kind(world, scenery) == TR_TERRAIN)
+        point.y = tr_land_height(&land, point.x, point.z, NULL);
+    return point;
+}
+
+/* The point is the visitor's word, so it is held to where the object is. */
+static tr_vec3 point_near(const tr_world *world, tr_node piece, const tr_json *message)
+{
+    if (tr_node_kind(world, piece) & TR_ANY_SCENERY)
+        return point_on_scenery(world, piece, message);
+    tr_box box = tr_node_bounds(world, piece);
+    tr_vec3 point, centre = tr_box_centre(box);
+    bool is_near = tr_json_vector(message, "point", &point) &&
+                   tr_distance_to_box(tr_sub(centre, point), tr_box_half(box)) <= CLICK_SLACK;
+    return is_near ? point : centre;
+}
+
+static void take_mouse(tr_peer *peer, const tr_json *message)
+{
+    static const struct {
+        const char *name;
+        tr_event_type type;
+    } events[] = {{"down", TR_MOUSE_DOWN}, {"up", TR_MOUSE_UP}, {"enter", TR_MOUSE_ENTER}, {"leave", TR_MOUSE_LEAVE}};
+    tr_host *host = peer->host;
+    const tr_world *world = host->stage->world;
+    const char *event = tr_json_text(message, "event");
+    uint64_t id = tr_json_id(message, "object"), button = tr_json_id(message, "button");
+    tr_node piece = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
+    size_t i = 0;
+    while (event && i < TR_COUNT(events) && strcmp(event, events[i].name) != 0)
+        i++;
+    if (!event || i == TR_COUNT(events) || button > 3 || !tr_node_exists(world, piece) ||
+        (!tr_node_shown(world, piece) && events[i].type != TR_MOUSE_LEAVE))
+        return;
+    bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
+    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message),
+                   button ? (int)button : is_press);
+    if (events[i].type == TR_MOUSE_UP && button <= 1)
+        tr_building_click(host->building, peer->user, piece);
+}
+
+static void take_away(tr_peer *peer, const tr_json *message)
+{
+    if (peer->away == tr_json_flag(message, "away"))
+        return;
+    peer->away = !peer->away;
+    tr_user now = *peer->user;
+    now.away = peer->away;
+    tr_stage_update_user(peer->host->stage, peer->user, &now);
+    peer->is_news = true;
+}
+
+static void take_control(tr_peer *peer, const tr_json *message, const char *type)
+{
+    static const struct {
+        const char *type;
+        void (*take)(tr_peer *peer, const tr_json *message);
+    } types[] = {
+        {"say", take_line}, {"answer", take_answer}, {"key", take_key}, {"mouse", take_mouse}, {"away", take_away}};
+    for (size_t i = 0; i < TR_COUNT(types); i++)
+        if (strcmp(type, types[i].type) == 0) {
+            types[i].take(peer, message);
+            return;
+        }
+    tr_building_request(peer->host->building, peer->user, message);
+}
+
+static void take_text(tr_peer *peer, tr_reader text)
+{
+    tr_json message;
+    const char *type =
+        tr_json_parse((const char *)text.at, tr_reader_left(&text), &message) ? tr_json_text(&message, "type") : NULL;
+    if (!type)
+        tr_peer_turn_away(peer, false, "a text message must be a JSON object with a type");
+    else if (peer->user)
+        take_control(peer, &message, type);
+    else if (strcmp(type, "hello") == 0)
+        tr_peer_admit(peer, &message);
+    else if (strcmp(type, "redeem") == 0)
+        tr_peer_redeem(peer, &message);
+    else
+        tr_peer_turn_away(peer, false, "the first message must be a hello");
+    tr_json_free(&message);
+}
+
+static void take_binary(tr_peer *peer, tr_reader in)
+{
+    bool ok = peer->user != NULL;
+    tr_reader body;
+    for (uint64_t type; ok && tr_get_section(&in, &type, &body);)
+        if (type == TR_SECTION_STEPS)
+            ok = tr_pilot_receive(peer->pilot, &body);
+        else if (type == TR_SECTION_UPLOAD)
+            ok = tr_building_upload(peer->host->building, peer->user, &body);
+    if (!ok || in.failed)
+        tr_peer_turn_away(peer, false, "a binary message made no sense");
+}
+
+void tr_peer_read_inbox(tr_peer *peer)
+{
+    tr_host *host = peer->host;
+    tr_reader in = tr_reader_of(peer->inbox.items, peer->inbox.count), body;
+    for (uint64_t type; !peer->dropped && !peer->overflowed && tr_get_section(&in, &type, &body);)
+        if (!host->options.alone && !tr_allowance_take(&peer->messages, MESSAGES_A_SECOND, MESSAGES_AT_ONCE, host->now))
+            peer->overflowed = true;
+        else
+            (type == TEXT_MESSAGE ? take_text : take_binary)(peer, body);
+    if (peer->overflowed && !peer->dropped)
+        tr_peer_turn_away(peer, false, "you sent more than a host takes");
+    peer->inbox.count = 0;
+    if (peer->inbox.capacity > FULLEST_BEFORE_ADMISSION) {
+        free(peer->inbox.items);
+        peer->inbox = (tr_buffer){0};
+    }
+}

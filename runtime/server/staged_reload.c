@@ -1,0 +1,81 @@
+/* A stage that is being built aside knows who is here and what is stored, but what it says is held back. */
+#include "server/state.h"
+#include "scene/transform.h"
+
+static void hold(tr_host *host, const tr_user *user, uint64_t question, const char *text)
+{
+    TR_PUSH(host->held, (tr_held_line){user ? user->id : 0, question, text ? tr_copy_text(text) : NULL});
+}
+
+static void hold_tell(void *context, tr_user *user, const char *text)
+{
+    hold(context, user, 0, text);
+}
+
+static void hold_question(void *context, tr_user *user, uint64_t question, const char *text)
+{
+    hold(context, user, question, text);
+}
+
+void tr_host_rehearse(tr_host *host, tr_stage *stage)
+{
+    stage->audience = host->stage->audience;
+    stage->audience.tell = hold_tell;
+    stage->audience.ask = hold_question;
+    stage->audience.remember = NULL;
+    stage->audience.keep_earthwork = NULL;
+    stage->audience.load_attempts = 0;
+    tr_recorder_rehearse(host->options.recorder, stage);
+    tr_host_lay_earthworks(host, stage);
+    stage->last_question = host->stage->last_question;
+    TR_EACH_PRESENT (peer, host)
+        tr_peer_admit_to(peer, stage);
+}
+
+void tr_host_end_rehearsal(tr_host *host)
+{
+    tr_recorder_rehearse(host->options.recorder, NULL);
+    TR_EACH (line, host->held)
+        free(line->text);
+    free(host->held.items);
+    memset(&host->held, 0, sizeof host->held);
+}
+
+void tr_host_say_held_lines(tr_host *host)
+{
+    const tr_audience *audience = &host->stage->audience;
+    TR_EACH (line, host->held) {
+        tr_user *user = line->user ? tr_stage_user(host->stage, line->user) : NULL;
+        if (line->question)
+            audience->ask(host, user, line->question, line->text);
+        else
+            audience->tell(host, user, line->text);
+    }
+    tr_host_end_rehearsal(host);
+}
+
+void tr_host_keep_places(tr_host *host, tr_stage *next)
+{
+    const tr_world *world = host->stage->world;
+    tr_stage_note(next, &(tr_deed){TR_DEED_TOP_LEVEL});
+    TR_EACH_PRESENT (peer, host) {
+        const tr_user *user = tr_stage_user(next, peer->user->id);
+        tr_node before = peer->user->avatar;
+        if (!user || !tr_node_exists(world, before) || !tr_node_exists(next->world, user->avatar))
+            continue;
+        tr_node_set_world_position(next->world, user->avatar, tr_node_world_position(world, before));
+        tr_node_set_angles(next->world, user->avatar, (tr_angles){.yaw = tr_node_angles(world, before).yaw});
+        tr_stage_note_place(next, user);
+        peer->kept_place = tr_node_world_position(next->world, user->avatar);
+        peer->is_resuming = true;
+    }
+}
+
+void tr_peer_resume(tr_peer *peer)
+{
+    const tr_world *world = peer->host->stage->world;
+    tr_node avatar = peer->user->avatar;
+    if (tr_node_exists(world, avatar) && tr_same(tr_node_world_position(world, avatar), peer->kept_place))
+        tr_peer_deliver(peer, tr_json_begin("resumed"));
+    peer->is_resuming = false;
+}

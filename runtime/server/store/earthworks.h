@@ -1,0 +1,21 @@
+/* The stored earthworks, all of which are in memory too. A visitor's are there once they are committed, and a script's
+ * at once, with the file following. */
+#pragma once
+
+#include "land/earthworks.h"
+#include "server/store/store.h"
+
+const tr_earthworks *tr_store_earthworks(const tr_store *store);
+
+/* A script's new one, or with NULL the removal of any. */
+void tr_store_keep_earthwork(tr_store *store, uint64_t id, const tr_earthwork *work);
+
+/* Before tr_store_keep_earthwork, for a change that answers a user's input: they can then undo it. The changes that
+ * share an `input`, which is any number, are one edit. */
+void tr_store_credit_earthwork(tr_store *store, uint64_t id, const tr_earthwork *work, tr_user_id user, uint64_t input);
+
+/* An id for a visitor's, which is at least that one. */
+uint64_t tr_store_reserve_earthwork(tr_store *store, uint64_t least);
+
+/* A script's from this id on await their first commit; 0 if none do. */
+uint64_t tr_store_first_unsaved_earthwork(const tr_store *store);

@@ -1,0 +1,119 @@
+#include "server/store/stored_text.h"
+
+#include "server/store/diff.h"
+
+/* SQLite writes a whole page for any change, so a value that fits in one gains nothing from a log. */
+enum { LONGEST_WITHOUT_LOG = 2048 };
+
+void tr_text_delta_free(tr_text_delta *delta)
+{
+    tr_blob_release(delta->snapshot);
+    tr_splices_free(&delta->splices);
+}
+
+void tr_stored_text_free(tr_stored_text *text)
+{
+    tr_rope_free(&text->rope);
+    tr_blob_release(text->flat);
+    tr_text_delta_free(&text->unconfirmed);
+}
+
+void tr_stored_text_read_log(tr_stored_text *text, tr_database *db, const char *name)
+{
+    sqlite3_stmt *row = tr_sql(
+        db, "SELECT serial, start, removed, inserted FROM splices WHERE variable = ? ORDER BY serial", "t", name);
+    while (tr_sql_next(db, row)) {
+        size_t start = (size_t)sqlite3_column_int64(row, 1), removed = (size_t)sqlite3_column_int64(row, 2);
+        if (sqlite3_column_int64(row, 0) != text->unconfirmed.first_serial++ || start > text->rope.size ||
+            removed > text->rope.size - start) {
+            tr_error_set(&db->fault, TR_FILE, "the splices of its variable \"%s\" do not fit its value", name);
+            db->failed = true;
+            return;
+        }
+        const char *inserted = sqlite3_column_blob(row, 3);
+        size_t size = (size_t)sqlite3_column_bytes(row, 3);
+        tr_rope_splice(&text->rope, start, removed, inserted, size);
+        text->log_cost += TR_COST_OF_A_SPLICE + size;
+    }
+}
+
+const tr_blob *tr_stored_text_get(tr_stored_text *text)
+{
+    if (text->flat)
+        return text->flat;
+    tr_buffer whole = {0};
+    tr_rope_read(&text->rope, 0, text->rope.size, &whole);
+    text->flat = tr_blob_create(whole.items, whole.count);
+    free(whole.items);
+    return text->flat;
+}
+
+bool tr_stored_text_splice(tr_stored_text *text, size_t start, size_t removed, const char *inserted, size_t size)
+{
+    tr_splices *log = &text->unconfirmed.splices;
+    size_t cost_before = log->cost;
+    tr_buffer old = {0};
+    tr_rope_read(&text->rope, start, removed, &old);
+    tr_diff(old.items, removed, size ? inserted : "", size, start, log);
+    free(old.items);
+    if (log->cost == cost_before)
+        return false;
+    tr_rope_splice(&text->rope, start, removed, inserted, size);
+    tr_blob_release(text->flat);
+    text->flat = NULL;
+    text->log_cost += log->cost - cost_before;
+    text->needs_snapshot |= text->log_cost > text->rope.size || text->rope.size <= LONGEST_WITHOUT_LOG;
+    if (text->needs_snapshot)
+        tr_splices_free(log);
+    return true;
+}
+
+bool tr_stored_text_compact(tr_stored_text *text)
+{
+    text->needs_snapshot |= text->log_cost > 0;
+    return text->log_cost > 0;
+}
+
+tr_text_delta tr_stored_text_delta(tr_stored_text *text)
+{
+    tr_text_delta *all = &text->unconfirmed;
+    if (text->needs_snapshot) {
+        tr_text_delta_free(all);
+        tr_stored_text_get(text);
+        *all = (tr_text_delta){tr_blob_retain(text->flat), all->snapshot_number + 1};
+        text->log_cost = 0;
+        text->needs_snapshot = false;
+    }
+    tr_text_delta copy = {tr_blob_retain(all->snapshot), all->snapshot_number, all->first_serial};
+    TR_EACH (splice, all->splices)
+        tr_splices_add(&copy.splices, splice->start, splice->removed, splice->inserted, splice->size);
+    return copy;
+}
+
+/* A trigger empties the log when the snapshot is replaced. */
+void tr_text_delta_write(const tr_text_delta *delta, tr_database *db, const char *name)
+{
+    if (delta->snapshot)
+        tr_sql_run(db, "REPLACE INTO variables VALUES (?, ?)", "tb", name, delta->snapshot);
+    int64_t serial = delta->first_serial;
+    TR_EACH (splice, delta->splices) {
+        tr_blob *inserted = tr_blob_create(splice->inserted, splice->size);
+        tr_sql_run(db, "REPLACE INTO splices VALUES (?, ?, ?, ?, ?)", "tiiib", name, serial++, (int64_t)splice->start,
+                   (int64_t)splice->removed, inserted);
+        tr_blob_release(inserted);
+    }
+}
+
+void tr_stored_text_confirm(tr_stored_text *text, const tr_text_delta *delta)
+{
+    tr_text_delta *all = &text->unconfirmed;
+    if (delta->snapshot_number != all->snapshot_number)
+        return;
+    int64_t end = delta->first_serial + (int64_t)delta->splices.count, serial = all->first_serial;
+    tr_text_delta rest = {NULL, all->snapshot_number, end};
+    TR_EACH (splice, all->splices)
+        if (serial++ >= end)
+            tr_splices_add(&rest.splices, splice->start, splice->removed, splice->inserted, splice->size);
+    tr_text_delta_free(all);
+    *all = rest;
+}

@@ -1,0 +1,134 @@
+#include "stage/checksum.h"
+
+#include "base/text.h"
+#include "scene/components/body.h"
+#include "scene/components/name.h"
+#include "scene/property.h"
+#include "scene/transform.h"
+
+#include <string.h>
+
+/* Coarse enough that the last bits of another machine's sines seldom matter. */
+static const double STEPS_A_UNIT = 1e4;
+
+static const uint32_t FNV_START = 2166136261U, FNV_PRIME = 16777619;
+
+static bool is_equipment(const tr_world *world, tr_node node)
+{
+    return tr_node_kind(world, node) & (TR_CAMERA | TR_LIGHT | TR_SOUND) || tr_node_is_costume(world, node);
+}
+
+static bool is_counted(const tr_world *world, tr_node node, bool as_equipment)
+{
+    return !tr_node_name(world, node) && is_equipment(world, node) == as_equipment;
+}
+
+static long number_of(const tr_world *world, tr_node node)
+{
+    bool as_equipment = is_equipment(world, node);
+    long number = 1;
+    for (tr_node part = tr_node_first_part(world, tr_node_parent(world, node)); part != node;
+         part = tr_node_next_sibling(world, part))
+        number += is_counted(world, part, as_equipment);
+    return as_equipment ? -number : number;
+}
+
+char *tr_route_to(const tr_world *world, tr_node node)
+{
+    tr_nodes line = {0};
+    for (tr_node at = node; at; at = tr_node_parent(world, at))
+        TR_PUSH(line, at);
+    tr_buffer route = {0};
+    while (line.count) {
+        tr_node at = line.items[--line.count];
+        const char *name = tr_node_name(world, at), *slash = line.count ? "/" : "";
+        if (name)
+            tr_buffer_print(&route, "%s%s", name, slash);
+        else
+            tr_buffer_print(&route, "%ld%s", number_of(world, at), slash);
+    }
+    free(line.items);
+    return route.items;
+}
+
+static tr_node take_step(const tr_world *world, tr_node whole, const char *step)
+{
+    double number;
+    if (!tr_parse_decimal(step, &number))
+        return tr_find_part(world, whole, step);
+    size_t count = 0;
+    TR_EACH_PART (part, world, whole)
+        if (is_counted(world, part, number < 0) && (double)++count == fabs(number))
+            return part;
+    return TR_WORLD;
+}
+
+tr_node tr_follow_route(const tr_world *world, const char *route)
+{
+    for (tr_node at = TR_WORLD;; route++) {
+        size_t length = strcspn(route, "/");
+        char *step = tr_copy(route, length);
+        at = take_step(world, at, step);
+        free(step);
+        route += length;
+        if (!at || !*route)
+            return at;
+    }
+}
+
+static void add_text(uint32_t *digest, const char *text)
+{
+    for (; text && *text; text++)
+        *digest = (*digest ^ (unsigned char)*text) * FNV_PRIME;
+    *digest *= FNV_PRIME;
+}
+
+static void add_numbers(uint32_t *digest, const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t steps = (uint64_t)llround(tr_clamp(numbers[i] * STEPS_A_UNIT, -1e18, 1e18));
+        for (int shift = 0; shift < 64; shift += 8)
+            *digest = (*digest ^ (uint8_t)(steps >> shift)) * FNV_PRIME;
+    }
+}
+
+static tr_value value_of(const tr_world *world, tr_node node, tr_property_id id)
+{
+    return tr_node_get(world, node, tr_property_by_id(id));
+}
+
+static void add_object(uint32_t *digest, const tr_world *world, tr_node node)
+{
+    tr_vec3 at = tr_node_world_position(world, node), scale = tr_node_pose(world, node)->scale;
+    tr_axes axes = tr_node_world_axes(world, node);
+    const tr_vec3 vectors[] = {at, scale, axes.forward, axes.up};
+    for (size_t i = 0; i < TR_COUNT(vectors); i++)
+        add_numbers(digest, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    add_numbers(digest, (double[]){tr_node_kind(world, node), value_of(world, node, TR_PROP_VISIBLE).flag}, 2);
+    add_text(digest, tr_node_name(world, node));
+    add_text(digest, value_of(world, node, TR_PROP_LABEL).text.bytes);
+    if (tr_node_kind(world, node) == TR_TEXT_SIGN)
+        add_text(digest, value_of(world, node, TR_PROP_TEXT).text.bytes);
+}
+
+static void add_color(uint32_t *digest, const tr_world *world, tr_node node)
+{
+    tr_color color = value_of(world, node, TR_PROP_COLOR).color;
+    add_numbers(digest, (double[]){color.r, color.g, color.b, color.a}, 4);
+}
+
+tr_world_digest tr_digest_world(const tr_world *world)
+{
+    tr_world_digest digest = {0, FNV_START, FNV_START};
+    TR_EACH_PART (whole, world, TR_WORLD)
+        TR_EACH_IN_TREE (node, world, whole) {
+            if (tr_node_is_costume(world, node))
+                continue;
+            bool is_story = !is_equipment(world, node);
+            digest.objects += is_story;
+            add_object(is_story ? &digest.story : &digest.looks, world, node);
+            if (tr_node_kind(world, node) & (TR_SHAPE | TR_LIGHT | TR_ANY_SIGN))
+                add_color(&digest.looks, world, node);
+        }
+    return digest;
+}

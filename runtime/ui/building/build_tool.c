@@ -1,0 +1,438 @@
+#include "ui/building/build_tool.h"
+
+#include "land/surface.h"
+#include "scene/journal.h"
+#include "scene/components/label.h"
+#include "scene/components/material.h"
+#include "scene/outdoors/outdoors.h"
+#include "collision/picking.h"
+#include "scene/query.h"
+#include "scene/components/sign.h"
+#include "scene/transform.h"
+
+#include <string.h>
+
+/* In metres and degrees. Two steps of size double it. */
+static const double GRID = 0.5, TURN_STEP = 15, LIFT_STEP = 0.25, SIZE_STEP = 1.4142135623730951;
+static const double USUAL_REACH = 1.5, MOST_REACH = 20, HIGHEST_SUPPORT = 2.2, DEEPEST_SUPPORT = 4;
+static const double LEAST_SCALE = 0.05, MOST_SCALE = 100, GHOST_OPACITY = 0.6, GHOST_SWELLING = 0.01;
+
+static const char *const SWATCHES[] = {"#d95f4c", "#ee9a45", "#f2d15c", "#6dbb63", "#4fc1b5", "#4f8fdb",
+                                       "#9a72d6", "#ec8fb5", "#8a6240", "#f4f1ea", "#8d939c", "#2c3038"};
+
+tr_workbench tr_workbench_create(void)
+{
+    tr_workbench bench = {.snaps = true,
+                          .end_item = tr_palette_size(),
+                          .dig = {.radius = 3, .height = 1},
+                          .reach = USUAL_REACH,
+                          .preview = tr_world_create()};
+    tr_workbench_choose(&bench, 0);
+    return bench;
+}
+
+static void replace(char **text, char *replacement)
+{
+    free(*text);
+    *text = replacement;
+}
+
+static void put_down(tr_workbench *bench)
+{
+    replace(&bench->source, NULL);
+    replace(&bench->text, NULL);
+    replace(&bench->url, NULL);
+    bench->turn = bench->lift = 0;
+    bench->selected = bench->original = bench->ghost = TR_WORLD;
+    bench->is_picking = bench->closes_after = false;
+    bench->swatch = -1;
+}
+
+void tr_workbench_free(tr_workbench *bench)
+{
+    put_down(bench);
+    tr_world_destroy(bench->preview);
+}
+
+int tr_palette_size(void)
+{
+    int entries = 0;
+    while (TR_CATALOGUE[entries].name)
+        entries++;
+    return entries + 1;
+}
+
+const tr_catalogue_entry *tr_palette_entry(int item)
+{
+    return item < tr_palette_size() ? &TR_CATALOGUE[item] : &TR_SPADES[item - tr_palette_size()];
+}
+
+bool tr_workbench_digs(const tr_workbench *bench)
+{
+    return !bench->selected && bench->item >= tr_palette_size();
+}
+
+void tr_workbench_choose(tr_workbench *bench, int item)
+{
+    put_down(bench);
+    const char *name = item < tr_palette_size() ? TR_CATALOGUE[item].name : NULL;
+    bench->item = item;
+    bench->fields = tr_palette_entry(item)->fields;
+    bench->is_carried = true;
+    bench->spec = (tr_build_spec){name ? name : "upload", TR_BUILD_AT | TR_BUILD_YAW, .scale = TR_ONES};
+    bench->box = tr_build_box(&bench->spec);
+}
+
+/* Around its shapes, in its own frame. */
+static tr_box box_of(const tr_world *world, tr_node build)
+{
+    tr_affine whole = tr_node_transform(world, build), within;
+    tr_box box = TR_EMPTY_BOX;
+    TR_EACH_IN_TREE (node, world, build) {
+        if (!tr_node_mesh(world, node))
+            continue;
+        tr_oriented_box own = tr_piece_box(world, node);
+        if (tr_affine_within(&whole, &own.frame, &within))
+            box = tr_box_join(box, tr_box_transformed(own.box, &within));
+    }
+    return tr_box_is_empty(box) ? tr_box_around(TR_ZERO, TR_ONES) : box;
+}
+
+static tr_text words_on(const tr_world *world, tr_node build)
+{
+    TR_EACH_PART (part, world, build)
+        if (tr_node_sign(world, part))
+            return tr_node_sign(world, part)->text;
+    return tr_node_label(world, build);
+}
+
+void tr_workbench_select(tr_workbench *bench, const tr_world *world, tr_node build)
+{
+    put_down(bench);
+    const tr_pose *pose = tr_node_pose(world, build);
+    bench->selected = tr_node_build(world, build);
+    bench->original = build;
+    bench->fields = tr_build_fields(world, build);
+    bench->is_carried = false;
+    bench->spec = (tr_build_spec){.at = pose->position, .yaw = tr_node_angles(world, build).yaw, .scale = pose->scale};
+    bench->box = box_of(world, build);
+    bench->text = tr_text_printable(words_on(world, build));
+}
+
+void tr_workbench_let_go(tr_workbench *bench)
+{
+    bench->is_active &= !bench->closes_after;
+    tr_workbench_choose(bench, bench->item);
+}
+
+bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
+{
+    const tr_visit *visit = tr_visitor_state(visitor);
+    const tr_person *self = tr_visitor_person(visitor, visit->user);
+    return tr_node_owner(tr_visitor_world(visitor), build) == visit->user ||
+           (self && (strstr(self->roles, "admin") || strstr(self->roles, "moderator")));
+}
+
+static void turn(tr_workbench *bench, double degrees)
+{
+    bench->turn += degrees;
+    bench->spec.yaw = remainder(bench->spec.yaw + degrees, 360);
+    bench->spec.given |= TR_BUILD_YAW;
+}
+
+static void lift(tr_workbench *bench, double metres)
+{
+    bench->lift += metres;
+    bench->spec.at.y += metres;
+    bench->spec.given |= TR_BUILD_AT;
+}
+
+void tr_workbench_rescale(tr_workbench *bench, tr_vec3 scale)
+{
+    tr_build_spec *spec = &bench->spec;
+    spec->at.y -= bench->box.min.y * (scale.y - spec->scale.y);
+    spec->scale = scale;
+    spec->given |= TR_BUILD_SCALE | TR_BUILD_AT;
+}
+
+static void resize(tr_workbench *bench, double factor)
+{
+    tr_vec3 scale = tr_scale(bench->spec.scale, factor);
+    scale = (tr_vec3){tr_tidy(scale.x, 1e3), tr_tidy(scale.y, 1e3), tr_tidy(scale.z, 1e3)};
+    double side = 2 * tr_largest(tr_mul(tr_box_half(bench->box), scale));
+    if (factor > 1 ? tr_largest(scale) > MOST_SCALE || side > TR_MAX_BUILD_SIDE
+                   : -tr_largest(tr_scale(scale, -1)) < LEAST_SCALE)
+        return;
+    tr_workbench_rescale(bench, scale);
+}
+
+static void recolor(tr_workbench *bench, double step)
+{
+    bench->swatch = (bench->swatch + 1) % (int)TR_COUNT(SWATCHES);
+    tr_color_parse(SWATCHES[bench->swatch], &bench->spec.color);
+    bench->spec.given |= TR_BUILD_COLOR;
+}
+
+static void push(tr_workbench *bench, double metres)
+{
+    bench->reach = tr_clamp(bench->reach + metres, GRID, MOST_REACH);
+}
+
+static void toggle_grid(tr_workbench *bench, double unused)
+{
+    bench->snaps = !bench->snaps;
+}
+
+static void pick_up(tr_workbench *bench, double unused)
+{
+    bench->is_carried = true;
+    bench->lift = 0;
+    bench->spec.given |= TR_BUILD_AT;
+}
+
+bool tr_workbench_adjust(tr_workbench *bench, const char *key)
+{
+    if (tr_workbench_digs(bench) && tr_spade_adjust(&bench->dig, key))
+        return true;
+    const struct {
+        const char *key;
+        void (*apply)(tr_workbench *bench, double amount);
+        double amount;
+    } keys[] = {{"q", turn, TURN_STEP},
+                {"e", turn, -TURN_STEP},
+                {"z", lift, -LIFT_STEP},
+                {"x", lift, LIFT_STEP},
+                {"minus", resize, 1 / SIZE_STEP},
+                {"equal", resize, SIZE_STEP},
+                {"bracketleft", push, -GRID},
+                {"bracketright", push, GRID},
+                {"r", recolor},
+                {"g", toggle_grid},
+                {"m", pick_up}};
+    for (size_t i = 0; i < TR_COUNT(keys); i++)
+        if (strcmp(key, keys[i].key) == 0) {
+            keys[i].apply(bench, keys[i].amount);
+            return true;
+        }
+    return false;
+}
+
+static double snapped(double value, double step)
+{
+    return round(value / step) * step + 0.0;
+}
+
+/* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet.
+ */
+static double support_at(const tr_workbench *bench, const tr_world *world, tr_vec3 spot)
+{
+    tr_land land = tr_world_land(world);
+    spot = tr_above_ground(world, spot);
+    tr_ray down = {tr_add_scaled(spot, TR_AXIS_Y, HIGHEST_SUPPORT),
+                   {0, -1, 0},
+                   HIGHEST_SUPPORT + DEEPEST_SUPPORT,
+                   bench->original,
+                   .solid_only = true};
+    tr_hit hit = tr_pick(world, &down);
+    if (!hit.piece && tr_land_covers(&land, spot.x, spot.z))
+        spot.y = tr_land_height(&land, spot.x, spot.z, NULL);
+    return tr_tidy(hit.piece ? hit.point.y : spot.y, 1e6);
+}
+
+static void carry(tr_workbench *bench, const tr_world *world, tr_vec3 feet, double heading)
+{
+    tr_build_spec *spec = &bench->spec;
+    if (!bench->selected)
+        spec->yaw = remainder(snapped(heading, bench->snaps ? 90 : 1) + 180 + bench->turn, 360) + 0.0;
+    tr_vec3 half = tr_mul(tr_box_half(bench->box), spec->scale);
+    double askew = tr_radians(spec->yaw - heading);
+    double distance = bench->reach + fabs(half.x * sin(askew)) + fabs(half.z * cos(askew));
+    tr_vec3 at = tr_add_scaled(feet, (tr_vec3){sin(tr_radians(heading)), 0, cos(tr_radians(heading))}, distance);
+    if (bench->snaps)
+        at = (tr_vec3){snapped(at.x, GRID), at.y, snapped(at.z, GRID)};
+    spec->at = (tr_vec3){at.x, support_at(bench, world, at) - bench->box.min.y * spec->scale.y + bench->lift, at.z};
+}
+
+/* A selected build is shown as a box around it. */
+static void pose_ghost(tr_workbench *bench)
+{
+    tr_build_spec spec = bench->spec;
+    if (bench->selected) {
+        tr_pose pose = {spec.at, tr_quat_about(TR_AXIS_Y, spec.yaw), spec.scale};
+        tr_affine frame = tr_affine_from_pose(&pose);
+        spec.at = tr_affine_point(&frame, tr_box_centre(bench->box));
+        spec.scale =
+            tr_add_scaled(tr_mul(tr_scale(tr_box_half(bench->box), 2), spec.scale), TR_ONES, 4 * GHOST_SWELLING);
+        spec.color = spec.given & TR_BUILD_COLOR ? spec.color : (tr_color){1, 0.85, 0.45, 1};
+        spec.given = TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | TR_BUILD_COLOR;
+        spec.what = "cube";
+    }
+    tr_error impossible;
+    if (!bench->ghost) {
+        tr_world_clear(bench->preview);
+        tr_journal_clear(bench->preview);
+        bench->ghost = tr_build_make(bench->preview, &spec, NULL, &impossible);
+        TR_REQUIRE(bench->ghost);
+        tr_node_set_look(bench->preview, bench->ghost, TR_OPACITY, &GHOST_OPACITY);
+    }
+    /* Or it would flicker against the one that has just been built there. */
+    spec.scale = tr_scale(spec.scale, 1 + GHOST_SWELLING);
+    spec.given |= TR_BUILD_SCALE;
+    tr_build_adjust(bench->preview, bench->ghost, &spec);
+    double look[] = {spec.at.x,    spec.at.y,    spec.at.z,    spec.yaw,     spec.scale.x,        spec.scale.y,
+                     spec.scale.z, spec.color.r, spec.color.g, spec.color.b, (double)bench->ghost};
+    bench->look = tr_hash_bytes(look, sizeof look);
+}
+
+/* They would show through the preview, backwards. */
+static void hide_far_texts(tr_workbench *bench, double heading)
+{
+    tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
+    TR_EACH (text, *tr_world_signs(bench->preview)) {
+        double opacity = tr_dot(tr_node_world_axes(bench->preview, *text).forward, ahead) < 0;
+        tr_node_set_look(bench->preview, *text, TR_OPACITY, &opacity);
+    }
+}
+
+static void stock_palette(tr_workbench *bench, const tr_visit *visit)
+{
+    bench->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
+    bench->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
+    if (!bench->selected && (bench->item < bench->first_item || bench->item >= bench->end_item))
+        tr_workbench_choose(bench, bench->first_item);
+}
+
+/* A build gets a new object when the script or the connection starts again. */
+static void find_original(tr_workbench *bench, const tr_world *world)
+{
+    if (bench->original && tr_node_exists(world, bench->original) &&
+        tr_node_build(world, bench->original) == bench->selected)
+        return;
+    bench->original = TR_WORLD;
+    TR_EACH_PART (node, world, TR_WORLD)
+        if (tr_node_build(world, node) == bench->selected)
+            bench->original = node;
+}
+
+void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading)
+{
+    const tr_world *world = tr_visitor_world(visitor);
+    tr_node avatar = tr_visitor_avatar(visitor);
+    if (!bench->is_active && (bench->selected || bench->is_picking))
+        tr_workbench_choose(bench, bench->item);
+    if (bench->selected)
+        find_original(bench, world);
+    if (bench->is_active && !avatar)
+        return;
+    stock_palette(bench, tr_visitor_state(visitor));
+    if (bench->is_active && tr_workbench_digs(bench)) {
+        bench->dig.tool = (tr_dig_tool)(bench->item - tr_palette_size());
+        tr_spade_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
+        bench->look = tr_spade_show(&bench->dig, world, bench->preview, bench->look);
+        return;
+    }
+    bench->look = 0;
+    if (!bench->is_active)
+        return;
+    if (bench->is_carried)
+        carry(bench, world, tr_node_world_position(world, avatar), heading);
+    pose_ghost(bench);
+    hide_far_texts(bench, heading);
+}
+
+bool tr_workbench_takes(const tr_workbench *bench, tr_detail detail)
+{
+    if (detail == TR_DETAIL_SOURCE)
+        return !bench->selected && !tr_palette_entry(bench->item)->name;
+    return bench->fields & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
+}
+
+tr_detail tr_workbench_lacks(const tr_workbench *bench)
+{
+    unsigned lacking = bench->selected ? 0 : bench->fields & ~bench->spec.given;
+    if (tr_workbench_takes(bench, TR_DETAIL_SOURCE) && !bench->source)
+        return TR_DETAIL_SOURCE;
+    if (lacking & (TR_BUILD_TARGET | TR_BUILD_URL))
+        return TR_DETAIL_DESTINATION;
+    return lacking & TR_BUILD_TEXT && !tr_workbench_takes(bench, TR_DETAIL_DESTINATION) ? TR_DETAIL_TEXT : TR_NO_DETAIL;
+}
+
+char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, tr_detail detail)
+{
+    tr_node avatar = tr_visitor_avatar(visitor);
+    bool has_target = bench->spec.given & TR_BUILD_TARGET;
+    /* Where a selected build leads is not known here, and no guess must take its place unnoticed. */
+    if (detail == TR_DETAIL_DESTINATION &&
+        (has_target || (!bench->selected && bench->fields & TR_BUILD_TARGET && avatar))) {
+        tr_vec3 here = has_target ? bench->spec.target : tr_node_world_position(tr_visitor_world(visitor), avatar);
+        return tr_format("%.2f %.2f %.2f", here.x, here.y, here.z);
+    }
+    const char *text = detail == TR_DETAIL_SOURCE ? bench->source : detail == TR_DETAIL_TEXT ? bench->text : bench->url;
+    return tr_copy_text(text ? text : "");
+}
+
+static bool set_destination(tr_workbench *bench, const char *typed, tr_error *err)
+{
+    unsigned fields = bench->fields;
+    if (fields & TR_BUILD_URL && tr_is_url(typed)) {
+        replace(&bench->url, tr_copy_text(typed));
+        bench->spec.url = bench->url;
+        bench->spec.given |= TR_BUILD_URL;
+    } else if (fields & TR_BUILD_TARGET && tr_parse_point(typed, &bench->spec.target)) {
+        bench->spec.given |= TR_BUILD_TARGET;
+    } else {
+        return tr_fail(err, TR_VALUE,
+                       "a teleport leads to three numbers, such as 4 0 -10, and a link to an http or https URL");
+    }
+    return true;
+}
+
+bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *typed, tr_error *err)
+{
+    bench->ghost = TR_WORLD;
+    if (detail == TR_DETAIL_DESTINATION)
+        return set_destination(bench, typed, err);
+    if (detail == TR_DETAIL_SOURCE) {
+        replace(&bench->source, tr_model_source(typed, err));
+        return bench->source != NULL;
+    }
+    if (strlen(typed) > TR_MAX_BUILD_TEXT)
+        return tr_fail(err, TR_LIMIT, "a build's text is at most %d bytes, and this has %zu", TR_MAX_BUILD_TEXT,
+                       strlen(typed));
+    replace(&bench->text, tr_copy_text(typed));
+    bench->spec.text = bench->text;
+    bench->spec.given |= TR_BUILD_TEXT;
+    return true;
+}
+
+static bool is_near(tr_vec3 a, tr_vec3 b, double tolerance)
+{
+    return tr_largest(tr_abs(tr_sub(a, b))) < tolerance;
+}
+
+bool tr_workbench_is_built_already(const tr_workbench *bench, const tr_world *world)
+{
+    const double SAME = 1e-3, SAME_BOX = 0.1; /* the catalogue's boxes are rounded */
+    const tr_build_spec *spec = &bench->spec;
+    TR_EACH_PART (node, world, TR_WORLD) {
+        const tr_pose *pose = tr_node_pose(world, node);
+        if (!tr_node_build(world, node) || !is_near(pose->position, spec->at, SAME) ||
+            !is_near(pose->scale, spec->scale, SAME) ||
+            fabs(remainder(tr_node_angles(world, node).yaw - spec->yaw, 360)) > SAME)
+            continue;
+        tr_box box = box_of(world, node);
+        if (is_near(box.min, bench->box.min, SAME_BOX) && is_near(box.max, bench->box.max, SAME_BOX))
+            return true;
+    }
+    return false;
+}
+
+uint64_t tr_workbench_place(const tr_workbench *bench, tr_visitor *visitor, tr_error *err)
+{
+    if (!tr_workbench_digs(bench))
+        return tr_send_request(visitor, bench->selected ? "change" : "build", bench->selected, &bench->spec,
+                               bench->source, err);
+    tr_buffer message = tr_json_begin("dig");
+    tr_dig_write(&bench->dig, &message);
+    return tr_visitor_request(visitor, message, NULL, NULL);
+}

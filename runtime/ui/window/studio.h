@@ -1,0 +1,20 @@
+/* The author's overlays, which lie over the console's and see input first: the message window, the inspector, and
+ * pausing. Times are real seconds. */
+#pragma once
+
+#include "platform/linux/window.h"
+#include "ui/authoring/inspector.h"
+
+/* Set the first two; the rest starts zeroed. With no messages in the inspector, it can only look. */
+typedef struct {
+    tr_hud hud;
+    tr_inspector inspector;
+    bool shows_messages, shows_inspector;
+    bool is_held_up; /* by a run that has not waited for a long time */
+    double copied_until;
+} tr_studio;
+
+/* False for input that is for the console. `key` is as there. */
+bool tr_studio_take(tr_studio *studio, tr_window *window, const tr_input *input, const char *key, double now);
+
+void tr_studio_lay_out(tr_studio *studio, const tr_view *view, int width, int height, double now);
