@@ -16,7 +16,7 @@ static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr
         if (!(is_terrain || tr_node_has_bulk(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;
         tr_oriented_box piece =
-            is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_piece_box(world, node);
+            is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_drawable_box(world, node);
         if (tr_affine_within(frame, &piece.frame, &within))
             TR_PUSH(*found, tr_box_transformed(piece.box, &within));
     }
@@ -73,8 +73,8 @@ tr_vec3 tr_place_by(const tr_world *world, tr_node node, tr_relation relation, t
     tr_vec3 shift = tr_sub(tr_box_centre(fixed), tr_box_centre(own));
     tr_vec3 above = tr_sub(fixed.max, own.min), below = tr_sub(fixed.min, own.max);
     shift.y = relation == TR_ON ? above.y + gap : relation == TR_UNDER ? below.y - gap : fixed.min.y - own.min.y;
-    if (relation == TR_BESIDE || relation == TR_LEFT || relation == TR_RIGHT)
-        shift.x = relation == TR_RIGHT ? below.x - gap : above.x + gap;
+    if (relation == TR_BESIDE || relation == TR_LEFT_OF || relation == TR_RIGHT_OF)
+        shift.x = relation == TR_RIGHT_OF ? below.x - gap : above.x + gap;
     if (relation == TR_BEHIND || relation == TR_BEFORE)
         shift.z = relation == TR_BEHIND ? below.z - gap : above.z + gap;
     return tr_add(tr_node_world_position(world, node), tr_affine_vector(&frame, shift));

@@ -12,7 +12,7 @@ typedef struct {
 tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axes view, double fov, double aspect,
                             double margin);
 
-typedef enum { TR_ON, TR_UNDER, TR_BESIDE, TR_LEFT, TR_RIGHT, TR_BEHIND, TR_BEFORE } tr_relation;
+typedef enum { TR_ON, TR_UNDER, TR_BESIDE, TR_LEFT_OF, TR_RIGHT_OF, TR_BEHIND, TR_BEFORE } tr_relation;
 
 /* The world position at which the object's box is `gap` from the other's. Sides go by the other's heading, and there
  * the two stand on the same level. */

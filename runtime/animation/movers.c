@@ -202,11 +202,11 @@ uint64_t tr_movers_version(const tr_movers *movers, tr_node node)
     return m && m->first ? m->version : 0;
 }
 
-void tr_movers_plot(const tr_movers *movers, tr_node node, tr_courses *courses)
+void tr_movers_plot(const tr_movers *movers, tr_node node, tr_trajectories *trajectories)
 {
     const mover *m = mover_of(movers, node);
     for (const running *r = m ? m->first : NULL; r; r = r->next)
-        tr_courses_add(courses, movers->world, node, &r->motion, &r->timing);
+        tr_trajectories_add(trajectories, movers->world, node, &r->motion, &r->timing);
 }
 
 static void stop_mover(tr_movers *movers, mover *m, tr_motion_filter filter, bool finish)

@@ -2,10 +2,10 @@
 
 #include "base/clock.h"
 #include "base/encoding.h"
-#include "platform/linux/identity.h"
 #include "net/socket/socket.h"
 #include "net/visitor/downloads.h"
 #include "net/visitor/redial.h"
+#include "platform/linux/identity.h"
 
 #include <sodium.h>
 #include <stdio.h>

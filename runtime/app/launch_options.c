@@ -2,41 +2,41 @@
 
 #include "platform/linux/home.h"
 
-bool tr_playbill_find(tr_playbill *playbill, const char *script, tr_error *err)
+bool tr_launch_find(tr_launch_options *launch_options, const char *script, tr_error *err)
 {
     char *home = tr_find_home(err);
-    *playbill = (tr_playbill){.importer = tr_find_importer()};
+    *launch_options = (tr_launch_options){.importer = tr_find_importer()};
     if (!home)
         return false;
-    playbill->path = tr_find_script(home, script, err);
-    playbill->library = tr_format("%s/lib", home);
+    launch_options->path = tr_find_script(home, script, err);
+    launch_options->library = tr_format("%s/lib", home);
     free(home);
-    return playbill->path != NULL;
+    return launch_options->path != NULL;
 }
 
-void tr_playbill_free(tr_playbill *playbill)
+void tr_launch_free(tr_launch_options *launch_options)
 {
-    free(playbill->path);
-    free(playbill->library);
-    free(playbill->importer);
+    free(launch_options->path);
+    free(launch_options->library);
+    free(launch_options->importer);
 }
 
-tr_script_options tr_playbill_options(const tr_playbill *playbill, const tr_options *options)
+tr_script_options tr_launch_script_options(const tr_launch_options *launch_options, const tr_options *options)
 {
-    return (tr_script_options){.path = playbill->path,
+    return (tr_script_options){.path = launch_options->path,
                                .folder = options->files_are_the_users ? "." : NULL,
-                               .library = playbill->library,
-                               .importer = playbill->importer,
+                               .library = launch_options->library,
+                               .importer = launch_options->importer,
                                .arguments = options->arguments,
                                .argument_count = options->argument_count,
                                .seed = options->seed,
                                .allowed_fetches = options->allowed_fetches};
 }
 
-bool tr_playbill_record(const tr_playbill *playbill, const tr_options *options, tr_play_mode mode,
-                        tr_recorder **recorder, tr_error *err)
+bool tr_launch_record(const tr_launch_options *launch_options, const tr_options *options, tr_play_mode mode,
+                      tr_recorder **recorder, tr_error *err)
 {
-    tr_recorded_run run = {mode, playbill->path, options->seed, options->arguments, options->argument_count};
+    tr_recorded_run run = {mode, launch_options->path, options->seed, options->arguments, options->argument_count};
     *recorder = options->record ? tr_recorder_open(options->record, &run, err) : NULL;
     return *recorder || !options->record;
 }

@@ -1,8 +1,8 @@
 #include "app/movie.h"
 
+#include "app/film/capture.h"
 #include "base/clock.h"
 #include "platform/linux/interrupt.h"
-#include "app/film/capture.h"
 #include "scene/blend.h"
 #include "script/prompt.h"
 
@@ -19,7 +19,7 @@ static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *
 static bool capture(void *context, const char *path, tr_error *err)
 {
     tr_movie *movie = context;
-    const tr_stage *aside = movie->production.aside;
+    const tr_stage *aside = movie->reloader.aside;
     return aside ? capture_aside(&movie->screen, aside, path, err) : tr_movie_save(movie, 1, path, err);
 }
 
@@ -53,7 +53,7 @@ static void note_caption(void *context, const char *text, double start, double e
 }
 
 /* The window keeps the size that the user gave it, unless the script now asks for another. */
-static void move_to(void *context, const tr_showing *next)
+static void move_to(void *context, const tr_script_instance *next)
 {
     tr_movie *movie = context;
     tr_stage_frame *frame = &next->stage->window;
@@ -72,37 +72,38 @@ static void move_to(void *context, const tr_showing *next)
 static bool open_script(tr_movie *movie, tr_error *err)
 {
     const tr_options *options = movie->options;
-    movie->production = (tr_production){tr_playbill_options(&movie->playbill, options), options->width, options->height,
-                                        .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
-    movie->production.script.is_live = movie->in_window || options->shell;
-    if (options->replay && !tr_rerun_open(movie, &movie->production.script, err))
+    movie->reloader =
+        (tr_reloader){tr_launch_script_options(&movie->launch_options, options), options->width, options->height,
+                      .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
+    movie->reloader.script.is_live = movie->in_window || options->shell;
+    if (options->replay && !tr_replay_player_open(movie, &movie->reloader.script, err))
         return false;
-    bool ok = tr_production_open(&movie->production, err);
-    movie->stage = movie->production.now.stage;
-    movie->script = movie->production.now.script;
+    bool ok = tr_reloader_open(&movie->reloader, err);
+    movie->stage = movie->reloader.now.stage;
+    movie->script = movie->reloader.now.script;
     return ok;
 }
 
 static bool admit_user(tr_movie *movie, tr_error *err)
 {
     if (movie->rerun.replay) {
-        tr_rerun_take_seat(movie);
+        tr_replay_player_take_seat(movie);
         return true;
     }
-    bool is_live = movie->production.script.is_live;
+    bool is_live = movie->reloader.script.is_live;
     const tr_options *options = movie->options;
     /* Filming a world leaves it as it was. */
     tr_store *store =
         options->data && options->output ? tr_store_open_copy(options->data, err) : tr_store_open(options->data, err);
     if (!store)
         return false;
-    if (!tr_playbill_record(&movie->playbill, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
-                            &movie->recorder, err)) {
+    if (!tr_launch_record(&movie->launch_options, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
+                          &movie->recorder, err)) {
         tr_store_close(store, &(tr_error){0});
         return false;
     }
     movie->solo = tr_solo_open(movie->stage, store, is_live, movie->recorder);
-    movie->production.host = tr_solo_host(movie->solo);
+    movie->reloader.host = tr_solo_host(movie->solo);
     movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
     return true;
 }
@@ -110,7 +111,7 @@ static bool admit_user(tr_movie *movie, tr_error *err)
 bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err)
 {
     *movie = (tr_movie){.options = options, .in_window = in_window};
-    bool ok = tr_playbill_find(&movie->playbill, options->subject, err) &&
+    bool ok = tr_launch_find(&movie->launch_options, options->subject, err) &&
               (!in_window || tr_check_display(NULL, err)) && open_script(movie, err) && admit_user(movie, err);
     tr_catch_interrupt();
     return ok;
@@ -119,9 +120,10 @@ bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, t
 static void record_view(tr_movie *movie)
 {
     const tr_viewpoint *v = &movie->screen.viewpoint;
-    tr_record(movie->recorder,
-              &(tr_deed){TR_DEED_VIEW, .numbers = {v->yaw, v->pitch, v->distance, v->first_person, v->over_shoulder,
-                                                   v->orbit.yaw, v->orbit.pitch, v->orbit.zoom, v->orbit.pivot}});
+    tr_record_event(movie->recorder,
+                    &(tr_input_event){TR_INPUT_EVENT_VIEW,
+                                      .numbers = {v->yaw, v->pitch, v->distance, v->first_person, v->over_shoulder,
+                                                  v->orbit.yaw, v->orbit.pitch, v->orbit.zoom, v->orbit.pivot}});
 }
 
 /* A walker is shown only the builds nearby. The picture's corners reach further than its far plane's middle. */
@@ -144,9 +146,9 @@ static void attend_to_user(tr_movie *movie)
 void tr_movie_start(tr_movie *movie)
 {
     if (movie->rerun.replay) {
-        tr_rerun_start(movie);
+        tr_replay_player_start(movie);
     } else {
-        tr_production_begin(&movie->production);
+        tr_reloader_begin(&movie->reloader);
         tr_record_start(movie->recorder);
         attend_to_user(movie);
     }
@@ -156,10 +158,10 @@ void tr_movie_start(tr_movie *movie)
 
 bool tr_movie_reload_if_saved(tr_movie *movie)
 {
-    if (movie->rerun.replay || !tr_production_is_outdated(&movie->production, tr_real_seconds()))
+    if (movie->rerun.replay || !tr_reloader_is_outdated(&movie->reloader, tr_real_seconds()))
         return false;
     tr_record_check(movie->recorder);
-    if (!tr_production_renew(&movie->production))
+    if (!tr_reloader_renew(&movie->reloader))
         return false;
     tr_record_start(movie->recorder);
     attend_to_user(movie);
@@ -168,12 +170,12 @@ bool tr_movie_reload_if_saved(tr_movie *movie)
 
 bool tr_movie_start_afresh(tr_movie *movie, tr_error *err)
 {
-    tr_production *now = &movie->production, next = {now->script, now->width, now->height, now->outputs};
-    tr_production_finish(now);
+    tr_reloader *now = &movie->reloader, next = {now->script, now->width, now->height, now->outputs};
+    tr_reloader_finish(now);
     if (now->first_folder && chdir(now->first_folder) != 0)
         return tr_fail(err, TR_FILE, "cannot go back to the folder \"%s\"", now->first_folder);
-    if (!tr_production_open(&next, err)) {
-        tr_production_close(&next);
+    if (!tr_reloader_open(&next, err)) {
+        tr_reloader_close(&next);
         return false;
     }
     movie->frames_before += (double)movie->stage->frame;
@@ -183,7 +185,7 @@ bool tr_movie_start_afresh(tr_movie *movie, tr_error *err)
     movie->stage = next.now.stage;
     movie->script = next.now.script;
     tr_screen_move(&movie->screen, movie->stage->world);
-    tr_production_close(now);
+    tr_reloader_close(now);
     *now = next;
     return true;
 }
@@ -198,7 +200,7 @@ void tr_movie_step(tr_movie *movie)
 {
     note_drawing(movie);
     if (movie->rerun.replay) {
-        tr_rerun_step(movie);
+        tr_replay_player_step(movie);
         return;
     }
     tr_stage_step(movie->stage);
@@ -227,8 +229,8 @@ bool tr_movie_is_over(const tr_movie *movie)
     const tr_options *options = movie->options;
     const tr_stage *stage = movie->stage;
     /* A host's script that has stopped starts afresh, so only its recording says when it is over. */
-    bool has_ended = movie->production.script.is_hosted ? stage->halted : tr_stage_is_over(stage);
-    return tr_was_interrupted() || has_ended || tr_rerun_is_over(&movie->rerun) ||
+    bool has_ended = movie->reloader.script.is_hosted ? stage->halted : tr_stage_is_over(stage);
+    return tr_was_interrupted() || has_ended || tr_replay_player_is_over(&movie->rerun) ||
            (options->frames >= 0 && movie->frames_before + (double)stage->frame >= options->frames) ||
            (options->duration >= 0 && tr_movie_time(movie) >= options->duration - TR_INSTANT);
 }
@@ -250,7 +252,7 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
         return false;
     tr_world *world = movie->stage->world;
     tr_blend_begin(world, share);
-    tr_glides_show(&movie->rerun.glides, world);
+    tr_walker_interpolations_show(&movie->rerun.interpolations, world);
     tr_view view = tr_screen_view(&movie->screen);
     bool ok = tr_screen_draw(&movie->screen, &view, width, height, NULL, err);
     tr_blend_end(world);
@@ -278,17 +280,17 @@ static void play_out_changes(tr_movie *movie)
 static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
 {
     bool keeps_data = movie->solo && movie->options->data && !movie->options->output;
-    if (ran_well && keeps_data && movie->production.script.is_live)
+    if (ran_well && keeps_data && movie->reloader.script.is_live)
         play_out_changes(movie);
     tr_record_check(movie->recorder);
     if (ran_well && keeps_data)
-        tr_production_end(&movie->production);
+        tr_reloader_end(&movie->reloader);
     else if (ran_well)
-        tr_production_finish(&movie->production);
+        tr_reloader_finish(&movie->reloader);
     else if (keeps_data)
         tr_script_save(movie->script);
     if (movie->rerun.replay)
-        tr_rerun_leave_seat(movie);
+        tr_replay_player_leave_seat(movie);
     tr_screen_close(&movie->screen);
     bool is_stored = tr_solo_close(movie->solo, err);
     return tr_recorder_close(movie->recorder, err) && is_stored;
@@ -305,11 +307,11 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
         status = tr_complain(&unsaved, status ? status : TR_EXIT_FAULT);
     if (!movie->in_window && status == 0)
         status = tr_interrupted_status();
-    tr_production_close(&movie->production);
+    tr_reloader_close(&movie->reloader);
     if (movie->stage)
         tr_script_shut_down();
     tr_replay_destroy(movie->rerun.replay);
-    tr_playbill_free(&movie->playbill);
+    tr_launch_free(&movie->launch_options);
     return status;
 }
 

@@ -1,24 +1,24 @@
 /* A script on a stage, wired to something that draws: what `run` and `render` share. */
 #pragma once
 
+#include "app/film/subtitles.h"
 #include "app/launch_options.h"
 #include "app/progress.h"
+#include "app/reloader.h"
 #include "app/replay_player.h"
 #include "app/screen.h"
 #include "app/solo.h"
-#include "app/film/subtitles.h"
-#include "app/reloader.h"
 
 struct tr_movie {
     const tr_options *options;
-    tr_playbill playbill;
-    tr_production production;
-    tr_stage *stage; /* these two are the production's present ones */
+    tr_launch_options launch_options;
+    tr_reloader reloader;
+    tr_stage *stage; /* these two are the reloader's present ones */
     tr_script *script;
     int scripted_width, scripted_height; /* as the top level left them, before the user had a say */
     tr_solo *solo;                       /* NULL in a replay */
     tr_recorder *recorder;               /* or NULL */
-    tr_rerun rerun;
+    tr_replay_player rerun;
     double frames_before, seconds_before; /* of a replay's earlier stages */
     tr_screen screen;
     tr_progress progress;

@@ -2,13 +2,13 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "ui/window/layout.h"
 #include "platform/linux/speaker.h"
-#include "ui/window/studio.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
 #include "scene/outdoors/outdoors.h"
 #include "ui/console.h"
+#include "ui/window/layout.h"
+#include "ui/window/studio.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -200,9 +200,9 @@ static void look_for_changes(player *p, double now)
 
 static void watch_speed(player *p, double seconds)
 {
-    tr_pace *pace = &p->screen->pace, before = *pace;
+    tr_auto_quality *pace = &p->screen->pace, before = *pace;
     pace->least_sharpness = sqrt(FEWEST_PIXELS / p->width / p->height);
-    tr_pace_note(pace, seconds);
+    tr_auto_quality_note(pace, seconds);
     p->changed |= pace->quality != before.quality || pace->sharpness != before.sharpness;
     if (p->has_warned || pace->is_fixed || pace->quality == TR_HIGH_QUALITY)
         return;
@@ -283,8 +283,8 @@ static bool draw(player *p, double now, tr_error *err)
 
 static bool draw_sharp(player *p, double now, tr_error *err)
 {
-    tr_pace moving = p->screen->pace;
-    p->screen->pace = tr_pace_fixed(moving.quality);
+    tr_auto_quality moving = p->screen->pace;
+    p->screen->pace = tr_auto_quality_fixed(moving.quality);
     bool ok = draw(p, now, err);
     p->screen->pace = moving;
     /* More pixels call for more scenery. Its coming is no motion, and must not make the picture soft again. */

@@ -15,7 +15,7 @@ static const double LOOKING_PERIOD = 0.1, SETTLING_TIME = 0.15;
 /* A saved top level may take this many seconds, and this many times as long as the slowest that has gone well. */
 static const double LEAST_PATIENCE = 5, PATIENCE_FACTOR = 4;
 
-static tr_stage *create_stage(const tr_production *p)
+static tr_stage *create_stage(const tr_reloader *p)
 {
     const char *path = p->script.path, *slash = strrchr(path, '/');
     char *title = tr_format("%s - Troupe", slash ? slash + 1 : path);
@@ -27,17 +27,17 @@ static tr_stage *create_stage(const tr_production *p)
     return stage;
 }
 
-static bool open_showing(const tr_production *p, tr_showing *showing, tr_error *err)
+static bool open_showing(const tr_reloader *p, tr_script_instance *showing, tr_error *err)
 {
     tr_script_options options = p->script;
     options.used_files = options.is_live ? TR_NEW(tr_used_files) : NULL;
-    *showing = (tr_showing){create_stage(p), .files = options.used_files};
+    *showing = (tr_script_instance){create_stage(p), .files = options.used_files};
     showing->script = tr_script_open(showing->stage, &options, err);
     return showing->script != NULL;
 }
 
 /* Returns its files, which are then the caller's. */
-static tr_used_files *close_showing(tr_showing *showing)
+static tr_used_files *close_showing(tr_script_instance *showing)
 {
     tr_script_close(showing->script);
     if (showing->stage) {
@@ -47,13 +47,13 @@ static tr_used_files *close_showing(tr_showing *showing)
     return showing->files;
 }
 
-bool tr_production_open(tr_production *p, tr_error *err)
+bool tr_reloader_open(tr_reloader *p, tr_error *err)
 {
     p->first_folder = realpath(".", NULL);
     return open_showing(p, &p->now, err);
 }
 
-void tr_production_close(tr_production *p)
+void tr_reloader_close(tr_reloader *p)
 {
     tr_used_files_destroy(close_showing(&p->now));
     tr_used_files_destroy(p->failed_files);
@@ -61,7 +61,7 @@ void tr_production_close(tr_production *p)
 }
 
 /* An edit may have made it endless, and the world stands still meanwhile. */
-static void run_top_level(tr_production *p, tr_script *script, bool is_edited)
+static void run_top_level(tr_reloader *p, tr_script *script, bool is_edited)
 {
     double began = tr_real_seconds();
     if (is_edited)
@@ -72,27 +72,27 @@ static void run_top_level(tr_production *p, tr_script *script, bool is_edited)
         p->slowest_top_level = tr_max(p->slowest_top_level, tr_real_seconds() - began);
 }
 
-void tr_production_begin(tr_production *p)
+void tr_reloader_begin(tr_reloader *p)
 {
     run_top_level(p, p->now.script, false);
     tr_stage_start(p->now.stage);
 }
 
-void tr_production_finish(tr_production *p)
+void tr_reloader_finish(tr_reloader *p)
 {
     if (!p->now.has_finished)
         tr_stage_finish(p->now.stage);
     p->now.has_finished = true;
 }
 
-void tr_production_end(tr_production *p)
+void tr_reloader_end(tr_reloader *p)
 {
-    tr_production_finish(p);
+    tr_reloader_finish(p);
     tr_host_flush(p->host);
     tr_script_report_dropped_runs(p->now.script);
 }
 
-bool tr_production_may_end(tr_production *p, double now)
+bool tr_reloader_may_end(tr_reloader *p, double now)
 {
     tr_stage *stage = p->now.stage;
     if (!p->is_ending) {
@@ -105,19 +105,19 @@ bool tr_production_may_end(tr_production *p, double now)
     return now >= p->grace_ends || !tr_script_is_mid_change(p->now.script, p->grace_ends - now);
 }
 
-static void call_off_ending(tr_production *p)
+static void call_off_ending(tr_reloader *p)
 {
     p->is_ending = false;
     tr_stage_stop_draining(p->now.stage, p->now.stage);
 }
 
-static bool rehearse(tr_production *p, tr_showing *next)
+static bool rehearse(tr_reloader *p, tr_script_instance *next)
 {
     /* One that is over anyway goes first, so that the new top level sees all that `stopmovie` stores. */
     if (p->now.stage->stopping)
-        tr_production_finish(p);
+        tr_reloader_finish(p);
     tr_host_flush(p->host); /* the new top level may crash the process */
-    tr_host_rehearse(p->host, next->stage);
+    tr_host_begin_staging(p->host, next->stage);
     p->aside = next->stage;
     run_top_level(p, next->script, !p->now.stage->stopping);
     p->aside = NULL;
@@ -135,7 +135,7 @@ static void change_folder(const char *folder)
         fprintf(stderr, "troupe: cannot go back to the folder \"%s\"\n", folder);
 }
 
-static bool build_aside(tr_production *p, tr_showing *next)
+static bool build_aside(tr_reloader *p, tr_script_instance *next)
 {
     tr_error err;
     change_folder(p->first_folder);
@@ -148,18 +148,18 @@ static bool build_aside(tr_production *p, tr_showing *next)
 
 /* `stopmovie` comes only once the new top level has gone well. If both write one variable, the top level is run again
  * on what `stopmovie` left, as an optimistic transaction is after a conflict. */
-static bool finish_before(tr_production *p, tr_showing *next)
+static bool finish_before(tr_reloader *p, tr_script_instance *next)
 {
-    tr_production_finish(p);
+    tr_reloader_finish(p);
     tr_host_save(p->host);
     if (!tr_script_has_write_conflict(next->script))
         return true;
     tr_used_files_destroy(close_showing(next));
-    tr_host_end_rehearsal(p->host);
+    tr_host_end_staging(p->host);
     return build_aside(p, next);
 }
 
-static void swap(tr_production *p, const tr_showing *next)
+static void swap(tr_reloader *p, const tr_script_instance *next)
 {
     tr_script_report_dropped_runs(p->now.script);
     tr_script_recall(next->script);
@@ -174,22 +174,22 @@ static void swap(tr_production *p, const tr_showing *next)
 }
 
 /* Only a further save can mend it: of a file that the attempt read, or of one that the old showing did. */
-static void give_up(tr_production *p, tr_showing *next)
+static void give_up(tr_reloader *p, tr_script_instance *next)
 {
     p->failed_files = close_showing(next);
-    tr_host_end_rehearsal(p->host);
+    tr_host_end_staging(p->host);
     tr_used_files_accept(p->now.files);
     call_off_ending(p);
 }
 
-bool tr_production_renew(tr_production *p)
+bool tr_reloader_renew(tr_reloader *p)
 {
     char *folder = realpath(".", NULL);
     tr_used_files_destroy(p->failed_files);
     p->failed_files = NULL;
     p->changes = 0;
     p->is_outdated = p->is_ending = false;
-    tr_showing next;
+    tr_script_instance next;
     bool ok = build_aside(p, &next) && finish_before(p, &next);
     if (ok) {
         swap(p, &next);
@@ -201,7 +201,7 @@ bool tr_production_renew(tr_production *p)
     return ok;
 }
 
-static bool has_been_saved(tr_production *p, double now)
+static bool has_been_saved(tr_reloader *p, double now)
 {
     p->look_due = now + LOOKING_PERIOD;
     /* The top level that is playing may fail too: at the very first, or after a wait. */
@@ -215,7 +215,7 @@ static bool has_been_saved(tr_production *p, double now)
     return changes && now >= p->changed_at + SETTLING_TIME;
 }
 
-bool tr_production_is_outdated(tr_production *p, double now)
+bool tr_reloader_is_outdated(tr_reloader *p, double now)
 {
     if (p->script.is_live && now >= p->look_due) {
         bool had_changes = p->changes != 0;
@@ -223,5 +223,5 @@ bool tr_production_is_outdated(tr_production *p, double now)
         if (had_changes && !p->changes) /* the files are as they were, so the next save gets a grace of its own */
             call_off_ending(p);
     }
-    return p->is_outdated && tr_production_may_end(p, now);
+    return p->is_outdated && tr_reloader_may_end(p, now);
 }

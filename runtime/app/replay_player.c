@@ -1,5 +1,5 @@
-#include "base/file.h"
 #include "app/movie.h"
+#include "base/file.h"
 #include "scene/blend.h"
 #include "scene/components/name.h"
 #include "scene/node.h"
@@ -24,7 +24,7 @@ static void ignore_fault(void *context, const char *text)
 
 static bool wants_stop(void *context)
 {
-    tr_rerun *r = context;
+    tr_replay_player *r = context;
     if (!r->is_interrupted || ++r->busy_ticks < TICKS_BEFORE_STOP)
         return false;
     r->busy_ticks = 0;
@@ -36,13 +36,14 @@ static bool read_recording(tr_movie *movie, tr_error *err)
     const char *path = movie->options->replay;
     tr_buffer bytes = {0};
     if (tr_read_file(path, (size_t)TR_LARGEST_RECORDING_MB << 20, &bytes, err))
-        movie->rerun.replay = tr_replay_create(
-            path, bytes.items, bytes.count, tr_script_fingerprint(movie->playbill.path), movie->playbill.importer, err);
+        movie->rerun.replay =
+            tr_replay_create(path, bytes.items, bytes.count, tr_script_fingerprint(movie->launch_options.path),
+                             movie->launch_options.importer, err);
     free(bytes.items);
     return movie->rerun.replay != NULL;
 }
 
-bool tr_rerun_open(tr_movie *movie, tr_script_options *script, tr_error *err)
+bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error *err)
 {
     const tr_options *options = movie->options;
     if (!read_recording(movie, err))
@@ -82,19 +83,19 @@ static size_t no_backlog(void *context)
     return 0;
 }
 
-void tr_rerun_take_seat(tr_movie *movie)
+void tr_replay_player_take_seat(tr_movie *movie)
 {
     tr_visitor_link link = {NULL, send_nowhere, no_backlog, .world = movie->stage->world};
     movie->screen = tr_screen_create(tr_visitor_create(&link, &(tr_credentials){0}), movie->options->quality);
-    movie->rerun.viewer = movie->production.script.is_hosted ? 0 : TR_LOCAL_USER;
+    movie->rerun.viewer = movie->reloader.script.is_hosted ? 0 : TR_LOCAL_USER;
     tr_replay_attach(movie->rerun.replay, movie->stage);
 }
 
-void tr_rerun_leave_seat(tr_movie *movie)
+void tr_replay_player_leave_seat(tr_movie *movie)
 {
     tr_visitor_destroy(movie->screen.visitor);
     movie->screen.visitor = NULL;
-    free(movie->rerun.glides.items);
+    free(movie->rerun.interpolations.items);
 }
 
 static tr_node camera_named(const tr_movie *movie)
@@ -106,7 +107,7 @@ static tr_node camera_named(const tr_movie *movie)
 
 static void choose_view(tr_movie *movie)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     const char *name = movie->options->camera;
     r->uses_camera = camera_named(movie);
     r->viewer = r->uses_camera ? r->viewer : tr_replay_user_named(r->replay, name);
@@ -117,10 +118,10 @@ static void choose_view(tr_movie *movie)
                  movie->options->replay);
 }
 
-static void take_view(tr_viewpoint *viewpoint, const tr_deed *view)
+static void take_view(tr_viewpoint *viewpoint, const tr_input_event *view)
 {
     const double *n = view->numbers;
-    if (view->kind == TR_DEED_HEADING) {
+    if (view->kind == TR_INPUT_EVENT_HEADING) {
         viewpoint->yaw += TURNING * remainder(n[0] - viewpoint->yaw, 360);
         return;
     }
@@ -134,20 +135,20 @@ static void take_view(tr_viewpoint *viewpoint, const tr_deed *view)
 
 static void dress_avatars(tr_movie *movie)
 {
-    bool is_hosted = movie->production.script.is_hosted;
+    bool is_hosted = movie->reloader.script.is_hosted;
     /* A host dresses none, and with none dressed every handle is as it was there. */
     if (is_hosted && movie->options->headless && !movie->options->draw)
         return;
     if (is_hosted)
-        tr_glides_update(&movie->rerun.glides, movie->stage);
-    tr_glides_show(&movie->rerun.glides, movie->stage->world);
+        tr_walker_interpolations_update(&movie->rerun.interpolations, movie->stage);
+    tr_walker_interpolations_show(&movie->rerun.interpolations, movie->stage->world);
     tr_screen_follow(&movie->screen);
     tr_blend_end(movie->stage->world);
 }
 
 static void follow(tr_movie *movie)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     const tr_stage *stage = movie->stage;
     tr_viewpoint *viewpoint = &movie->screen.viewpoint;
     const tr_user *user = tr_stage_user(stage, r->viewer);
@@ -155,20 +156,20 @@ static void follow(tr_movie *movie)
     /* To a view, user 0 is one who sees what is for anybody; the local user is nobody on a host. */
     tr_visitor_look_on(movie->screen.visitor, r->viewer ? r->viewer : TR_LOCAL_USER, user ? user->avatar : TR_WORLD,
                        camera, user && !camera && !r->uses_camera);
-    viewpoint->keeps_camera = !movie->production.script.is_live && stage->script_directs_camera;
-    bool turns = !r->uses_camera && (r->view_is_new || r->view.kind == TR_DEED_HEADING);
+    viewpoint->keeps_camera = !movie->reloader.script.is_live && stage->script_directs_camera;
+    bool turns = !r->uses_camera && (r->view_is_new || r->view.kind == TR_INPUT_EVENT_HEADING);
     if (turns)
         take_view(viewpoint, &r->view);
     dress_avatars(movie);
     /* Following turns a view that has only just found its avatar. */
-    if (turns && r->view.kind == TR_DEED_VIEW)
+    if (turns && r->view.kind == TR_INPUT_EVENT_VIEW)
         take_view(viewpoint, &r->view);
     r->view_is_new = false;
 }
 
 static void report_difference(tr_movie *movie, const char *what)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     tr_error_set(&r->failure, TR_FILE, "%s:%zu: the replay differs from the recording at frame %" PRIu64,
                  movie->options->replay, tr_replay_line_number(r->replay), movie->stage->frame);
     if (r->agreed_frame < movie->stage->frame)
@@ -179,9 +180,9 @@ static void report_difference(tr_movie *movie, const char *what)
         tr_complain(&r->failure, 0);
 }
 
-static void check(tr_movie *movie, const tr_deed *recorded)
+static void check(tr_movie *movie, const tr_input_event *recorded)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     if (r->story_differs)
         return;
     tr_world_digest digest = tr_digest_world(movie->stage->world);
@@ -203,29 +204,30 @@ static void begin_script(tr_movie *movie)
     movie->rerun.has_begun = true;
 }
 
-static void obey(tr_movie *movie, const tr_deed *deed)
+static void obey(tr_movie *movie, const tr_input_event *input_event)
 {
-    tr_rerun *r = &movie->rerun;
-    if (deed->kind == TR_DEED_TOP_LEVEL) {
+    tr_replay_player *r = &movie->rerun;
+    if (input_event->kind == TR_INPUT_EVENT_TOP_LEVEL) {
         begin_script(movie);
-    } else if (deed->kind == TR_DEED_START) {
+    } else if (input_event->kind == TR_INPUT_EVENT_START) {
         begin_script(movie);
         tr_script_recall(movie->script);
         tr_stage_start(movie->stage);
         r->is_interrupted = false;
         if (movie->options->camera && !movie->frames_before)
             choose_view(movie);
-    } else if (deed->kind == TR_DEED_STOP) {
-        tr_production_finish(&movie->production);
-    } else if (deed->kind == TR_DEED_INTERRUPT) {
+    } else if (input_event->kind == TR_INPUT_EVENT_STOP) {
+        tr_reloader_finish(&movie->reloader);
+    } else if (input_event->kind == TR_INPUT_EVENT_INTERRUPT) {
         r->is_interrupted = true;
         r->busy_ticks = 0;
-    } else if (deed->kind == TR_DEED_CHECK) {
-        check(movie, deed);
-    } else if (deed->kind == TR_DEED_TYPED && movie->options->trust) {
-        tr_prompt_run(movie->script, deed->texts[0].bytes);
-    } else if (deed->kind == TR_DEED_VIEW || (deed->kind == TR_DEED_HEADING && deed->user == r->viewer)) {
-        r->view = *deed;
+    } else if (input_event->kind == TR_INPUT_EVENT_CHECK) {
+        check(movie, input_event);
+    } else if (input_event->kind == TR_INPUT_EVENT_TYPED && movie->options->trust) {
+        tr_prompt_run(movie->script, input_event->texts[0].bytes);
+    } else if (input_event->kind == TR_INPUT_EVENT_VIEW ||
+               (input_event->kind == TR_INPUT_EVENT_HEADING && input_event->user == r->viewer)) {
+        r->view = *input_event;
         r->view_is_new = true;
     }
 }
@@ -233,17 +235,18 @@ static void obey(tr_movie *movie, const tr_deed *deed)
 /* Everything up to the next frame, since walkers were moved before this one was drawn. */
 static void catch_up(tr_movie *movie)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     while (!r->has_failed) {
         r->next = tr_replay_next(r->replay);
-        if (r->next->kind == TR_DEED_FRAME || r->next->kind == TR_DEED_SCRIPT || r->next->kind == TR_DEED_END)
+        if (r->next->kind == TR_INPUT_EVENT_FRAME || r->next->kind == TR_INPUT_EVENT_SCRIPT ||
+            r->next->kind == TR_INPUT_EVENT_END)
             break;
         obey(movie, r->next);
     }
     follow(movie);
 }
 
-void tr_rerun_start(tr_movie *movie)
+void tr_replay_player_start(tr_movie *movie)
 {
     movie->rerun.has_begun = false;
     movie->rerun.agreed_frame = 0;
@@ -252,19 +255,19 @@ void tr_rerun_start(tr_movie *movie)
 
 static void start_afresh(tr_movie *movie)
 {
-    tr_rerun *r = &movie->rerun;
+    tr_replay_player *r = &movie->rerun;
     r->has_failed = !tr_movie_start_afresh(movie, &r->failure);
     if (r->has_failed)
         return;
-    r->view = (tr_deed){0};
-    r->glides.count = 0;
+    r->view = (tr_input_event){0};
+    r->interpolations.count = 0;
     tr_replay_attach(r->replay, movie->stage);
-    tr_rerun_start(movie);
+    tr_replay_player_start(movie);
 }
 
-void tr_rerun_step(tr_movie *movie)
+void tr_replay_player_step(tr_movie *movie)
 {
-    if (movie->rerun.next->kind == TR_DEED_SCRIPT) {
+    if (movie->rerun.next->kind == TR_INPUT_EVENT_SCRIPT) {
         start_afresh(movie);
         return;
     }
@@ -273,7 +276,7 @@ void tr_rerun_step(tr_movie *movie)
     catch_up(movie);
 }
 
-bool tr_rerun_is_over(const tr_rerun *r)
+bool tr_replay_player_is_over(const tr_replay_player *r)
 {
-    return r->has_failed || (r->next && r->next->kind == TR_DEED_END);
+    return r->has_failed || (r->next && r->next->kind == TR_INPUT_EVENT_END);
 }

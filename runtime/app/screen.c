@@ -5,18 +5,19 @@
 
 tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
 {
-    return (tr_screen){visitor, tr_viewpoint_create(), tr_wardrobe_create(tr_visitor_world(visitor)),
-                       .pace = quality == TR_QUALITY_AUTO
-                                   ? tr_pace_adapting()
-                                   : tr_pace_fixed(quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY)};
+    return (tr_screen){visitor, tr_viewpoint_create(), tr_avatar_dressing_create(tr_visitor_world(visitor)),
+                       .pace =
+                           quality == TR_QUALITY_AUTO
+                               ? tr_auto_quality_adapting()
+                               : tr_auto_quality_fixed(quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY)};
 }
 
 void tr_screen_close(tr_screen *screen)
 {
     if (screen->wardrobe)
-        tr_wardrobe_destroy(screen->wardrobe);
+        tr_avatar_dressing_destroy(screen->wardrobe);
     tr_renderer_destroy(screen->renderer);
-    tr_crew_destroy(screen->crew);
+    tr_job_system_destroy(screen->job_system);
     tr_window_close(screen->window);
     tr_offscreen_destroy(screen->offscreen);
     *screen = (tr_screen){0};
@@ -24,8 +25,8 @@ void tr_screen_close(tr_screen *screen)
 
 void tr_screen_move(tr_screen *screen, tr_world *world)
 {
-    tr_wardrobe_destroy(screen->wardrobe);
-    screen->wardrobe = tr_wardrobe_create(world);
+    tr_avatar_dressing_destroy(screen->wardrobe);
+    screen->wardrobe = tr_avatar_dressing_create(world);
     tr_visitor_move(screen->visitor, world);
 }
 
@@ -40,8 +41,8 @@ bool tr_screen_open(tr_screen *screen, int width, int height, const char *title,
     if (!screen->window && !screen->offscreen)
         return false;
     screen->renderer = tr_renderer_create(tr_pango_typesetter());
-    screen->crew = tr_crew_create();
-    tr_renderer_set_crew(screen->renderer, screen->crew);
+    screen->job_system = tr_job_system_create();
+    tr_renderer_set_job_system(screen->renderer, screen->job_system);
     return true;
 }
 
@@ -49,7 +50,7 @@ void tr_screen_follow(tr_screen *screen)
 {
     double time = tr_world_time(tr_visitor_world(screen->visitor));
     tr_viewpoint_follow(&screen->viewpoint, screen->visitor, tr_max(time - screen->time, 0));
-    tr_wardrobe_update(screen->wardrobe, tr_viewpoint_unseen(&screen->viewpoint, screen->visitor));
+    tr_avatar_dressing_update(screen->wardrobe, tr_viewpoint_unseen(&screen->viewpoint, screen->visitor));
     screen->time = time;
 }
 

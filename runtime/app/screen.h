@@ -1,10 +1,10 @@
 /* A visitor's world as they see it, in a window or off screen. */
 #pragma once
 
+#include "character/avatar.h"
 #include "cli/options.h"
 #include "platform/linux/offscreen.h"
 #include "platform/linux/window.h"
-#include "character/avatar.h"
 #include "render/renderer.h"
 #include "ui/auto_quality.h"
 #include "ui/viewpoint.h"
@@ -12,9 +12,9 @@
 typedef struct {
     tr_visitor *visitor;
     tr_viewpoint viewpoint;
-    tr_wardrobe *wardrobe;
+    tr_avatar_dressing *wardrobe;
     double time; /* the world's, when it was last followed */
-    tr_pace pace;
+    tr_auto_quality pace;
     bool is_hurried; /* only while the window's own picture is drawn: a screenshot waits for its scenery, and has every
                         pixel */
     tr_render_counts counts; /* of the last drawing */
@@ -22,7 +22,7 @@ typedef struct {
     tr_window *window;
     tr_offscreen *offscreen;
     tr_renderer *renderer;
-    tr_crew *crew;
+    tr_job_system *job_system;
 } tr_screen;
 
 tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality);

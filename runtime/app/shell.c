@@ -21,7 +21,7 @@ static const char HELP[] =
 
 static tr_script *script_of(const tr_shell *shell)
 {
-    return shell->production->now.script;
+    return shell->reloader->now.script;
 }
 
 static void say(tr_shell *shell, tr_message_kind kind, const char *text)
@@ -52,7 +52,7 @@ static void hear_output(void *context, const char *bytes, size_t size)
 
 static bool may_pause(const tr_shell *shell)
 {
-    return !shell->production->script.is_hosted;
+    return !shell->reloader->script.is_hosted;
 }
 
 static bool wants_stop(void *context)
@@ -164,7 +164,7 @@ bool tr_shell_open(tr_shell *shell, tr_error *err)
 {
     shell->listener = (tr_prompt_listener){shell, hear_answer, hear_fault, wants_stop};
     shell->messages.prompter = (tr_prompter){shell, enter, give, interrupt, complete};
-    shell->production->script.listener = &shell->listener;
+    shell->reloader->script.listener = &shell->listener;
     tr_prompt_listen(script_of(shell), &shell->listener);
     if (shell->has_window) {
         shell->echo = tr_echo_open(hear_output, shell);
@@ -173,7 +173,7 @@ bool tr_shell_open(tr_shell *shell, tr_error *err)
     if (!shell->reads_input || !isatty(STDIN_FILENO))
         return true;
     fputs("Tab completes, /help says more, and Ctrl-D leaves.\n", stderr);
-    if (!shell->production->script.is_hosted)
+    if (!shell->reloader->script.is_hosted)
         tr_catch_termination(); /* so that the terminal's modes are put back */
     shell->terminal = tr_terminal_open(err);
     return shell->terminal != NULL;
@@ -183,7 +183,7 @@ void tr_shell_close(tr_shell *shell)
 {
     if (!shell->listener.context)
         return;
-    shell->production->script.listener = NULL;
+    shell->reloader->script.listener = NULL;
     tr_prompt_listen(script_of(shell), NULL);
     tr_echo_close(shell->echo);
     tr_terminal_close(shell->terminal);
@@ -259,7 +259,7 @@ bool tr_shell_awaits_input(const tr_shell *shell)
 
 static char *next_command(tr_shell *shell)
 {
-    if (!shell->reads_input || (may_pause(shell) && tr_stage_is_over(shell->production->now.stage)))
+    if (!shell->reads_input || (may_pause(shell) && tr_stage_is_over(shell->reloader->now.stage)))
         return NULL;
     if (shell->terminal)
         return tr_terminal_take_command(shell->terminal);

@@ -1,15 +1,15 @@
 /* The author's prompt. Commands come from the message window and from standard input, and from nowhere else. */
 #pragma once
 
+#include "app/reloader.h"
 #include "platform/linux/terminal.h"
 #include "script/echo.h"
-#include "app/reloader.h"
 #include "script/prompt.h"
 #include "ui/authoring/messages.h"
 
 /* Set the first group; the rest starts zeroed. */
 typedef struct {
-    tr_production *production;
+    tr_reloader *reloader;
     bool has_window, reads_input;
     void *owner;
     void (*type)(void *owner, const char *command); /* passes it to tr_prompt_run, and to any recording */
@@ -32,8 +32,8 @@ typedef struct {
     void *context;
 } tr_shell;
 
-/* After tr_production_open and before it begins. It must stay where it is until tr_shell_close, which is safe either
- * way, and comes before the production's own closing. */
+/* After tr_reloader_open and before it begins. It must stay where it is until tr_shell_close, which is safe either
+ * way, and comes before the reloader's own closing. */
 bool tr_shell_open(tr_shell *shell, tr_error *err);
 void tr_shell_close(tr_shell *shell);
 

@@ -1,8 +1,8 @@
 #include "app/solo.h"
 
 #include "base/clock.h"
-#include "platform/linux/home.h"
 #include "net/protocol/bytes.h"
+#include "platform/linux/home.h"
 
 #include <unistd.h>
 
@@ -47,7 +47,7 @@ tr_solo *tr_solo_open(tr_stage *stage, tr_store *store, bool is_live, tr_recorde
         &(tr_host_options){store, solo->importer, .alone = true, .unattended = !is_live, .recorder = recorder});
     tr_host_attach(solo->host, stage);
     solo->peer =
-        tr_host_meet(solo->host, &(tr_peer_link){solo, send_to_visitor, no_backlog, hang_up}, tr_real_seconds());
+        tr_host_connect(solo->host, &(tr_peer_link){solo, send_to_visitor, no_backlog, hang_up}, tr_real_seconds());
     tr_visitor_link link = {solo, send_to_host, no_backlog, .world = stage->world};
     TR_REQUIRE(getentropy(&link.nonce, sizeof link.nonce) == 0);
     solo->visitor = tr_visitor_create(&link, &(tr_credentials){0});

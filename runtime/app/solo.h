@@ -1,8 +1,8 @@
 /* A script that runs alone, with its one user: a host and a visitor with nothing between them. */
 #pragma once
 
-#include "server/host.h"
 #include "net/visitor/visitor.h"
+#include "server/host.h"
 
 typedef struct tr_solo tr_solo;
 

@@ -8,46 +8,47 @@
 /* A longer move than a run makes in this many seconds is a teleport. */
 static const double LONGEST_STRIDE = 0.5;
 
-static tr_pose pose_at(const tr_glide *glide, double time)
+static tr_pose pose_at(const tr_interpolation *interpolation, double time)
 {
-    double share = tr_clamp((time - glide->since) * TR_ROUNDS_A_SECOND, 0, 1);
-    return (tr_pose){tr_mix(glide->from.position, glide->to.position, share),
-                     tr_quat_mix(glide->from.orientation, glide->to.orientation, share), glide->to.scale};
+    double share = tr_clamp((time - interpolation->since) * TR_TICKS_A_SECOND, 0, 1);
+    return (tr_pose){tr_mix(interpolation->from.position, interpolation->to.position, share),
+                     tr_quat_mix(interpolation->from.orientation, interpolation->to.orientation, share),
+                     interpolation->to.scale};
 }
 
-static tr_glide follow(const tr_glide *last, const tr_stage *stage, tr_node avatar)
+static tr_interpolation follow(const tr_interpolation *last, const tr_stage *stage, tr_node avatar)
 {
     tr_pose now = *tr_node_pose(stage->world, avatar);
     if (!last || tr_distance(last->to.position, now.position) > 2 * stage->rules.walk.speed * LONGEST_STRIDE)
-        return (tr_glide){avatar, now, now, stage->time};
+        return (tr_interpolation){avatar, now, now, stage->time};
     tr_quat a = now.orientation, b = last->to.orientation;
     if (tr_same(last->to.position, now.position) && a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w)
-        return (tr_glide){avatar, last->from, now, last->since};
+        return (tr_interpolation){avatar, last->from, now, last->since};
     double before = stage->time - stage->dt;
-    return (tr_glide){avatar, pose_at(last, before), now, before};
+    return (tr_interpolation){avatar, pose_at(last, before), now, before};
 }
 
-void tr_glides_update(tr_glides *glides, const tr_stage *stage)
+void tr_walker_interpolations_update(tr_interpolations *interpolations, const tr_stage *stage)
 {
-    tr_glides next = {0};
+    tr_interpolations next = {0};
     size_t i = 0; /* users keep their order */
     TR_EACH (user, stage->users) {
         tr_node avatar = (*user)->avatar;
         if (!tr_node_exists(stage->world, avatar))
             continue;
-        while (i < glides->count && glides->items[i].avatar != avatar)
+        while (i < interpolations->count && interpolations->items[i].avatar != avatar)
             i++;
-        TR_PUSH(next, follow(i < glides->count ? &glides->items[i] : NULL, stage, avatar));
+        TR_PUSH(next, follow(i < interpolations->count ? &interpolations->items[i] : NULL, stage, avatar));
     }
-    free(glides->items);
-    *glides = next;
+    free(interpolations->items);
+    *interpolations = next;
 }
 
-void tr_glides_show(const tr_glides *glides, tr_world *world)
+void tr_walker_interpolations_show(const tr_interpolations *interpolations, tr_world *world)
 {
-    TR_EACH (glide, *glides) {
-        tr_pose pose = pose_at(glide, tr_blend_time(world));
-        if (tr_node_exists(world, glide->avatar))
-            tr_blend_show_as(world, glide->avatar, &pose);
+    TR_EACH (interpolation, *interpolations) {
+        tr_pose pose = pose_at(interpolation, tr_blend_time(world));
+        if (tr_node_exists(world, interpolation->avatar))
+            tr_blend_show_as(world, interpolation->avatar, &pose);
     }
 }

@@ -7,13 +7,13 @@ typedef struct {
     tr_node avatar;
     tr_pose from, to;
     double since;
-} tr_glide;
+} tr_interpolation;
 
 /* Zeroed is empty. Free the items. */
-typedef TR_ARRAY(tr_glide) tr_glides;
+typedef TR_ARRAY(tr_interpolation) tr_interpolations;
 
 /* After each frame, once the walkers have moved. */
-void tr_glides_update(tr_glides *glides, const tr_stage *stage);
+void tr_walker_interpolations_update(tr_interpolations *interpolations, const tr_stage *stage);
 
 /* Until tr_blend_end, shows them where they are at the moment being drawn. */
-void tr_glides_show(const tr_glides *glides, tr_world *world);
+void tr_walker_interpolations_show(const tr_interpolations *interpolations, tr_world *world);

@@ -4,7 +4,7 @@
 #include "scene/transform.h"
 
 enum { LEFT, RIGHT, EARS };
-enum { BLOCK = 512, SHORTEST_GLIDE = TR_MIX_RATE / 200 }; /* a quicker change of gain is heard as a click */
+enum { BLOCK = 512, SHORTEST_INTERPOLATION = TR_MIX_RATE / 200 }; /* a quicker change of gain is heard as a click */
 
 /* Nearer than this, in metres, a sound grows no louder and moves to the middle. */
 static const double NEAR = 1;
@@ -16,8 +16,8 @@ typedef struct {
     tr_voice voice;        /* with a reference to the sound */
     double position, step; /* in the sound's own frames; negative until it starts */
     double gain[EARS], target[EARS];
-    size_t glide; /* samples until the gain reaches its target */
-    size_t hold;  /* samples until an orphan's fade begins, if it has one to come */
+    size_t interpolation; /* samples until the gain reaches its target */
+    size_t hold;          /* samples until an orphan's fade begins, if it has one to come */
     bool is_orphan, is_new;
 } track;
 
@@ -99,10 +99,10 @@ static void drop_ended_tracks(tr_mixer *mixer)
 static void orphan(track *t, double now, size_t span)
 {
     const tr_voice *voice = &t->voice;
-    bool ran_its_course =
+    bool ran_its_trajectory =
         !voice->loop && voice->start + tr_sound_seconds(voice->sound) / voice->speed <= now + TR_INSTANT;
     t->is_orphan = true;
-    t->hold = ran_its_course ? 0 : span + 1;
+    t->hold = ran_its_trajectory ? 0 : span + 1;
 }
 
 static void aim(track *t, const tr_world *world, const tr_view *view)
@@ -146,7 +146,7 @@ void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, const tr_view *view
     TR_EACH (t, mixer->tracks) {
         if (tr_node_exists(world, t->node)) {
             aim(t, world, view);
-            t->glide = span > SHORTEST_GLIDE ? span : SHORTEST_GLIDE;
+            t->interpolation = span > SHORTEST_INTERPOLATION ? span : SHORTEST_INTERPOLATION;
         } else if (!t->is_orphan) {
             orphan(t, now, span);
         }
@@ -186,13 +186,14 @@ static void advance_gain(track *t)
 {
     if (t->hold && --t->hold == 0) {
         t->target[LEFT] = t->target[RIGHT] = 0;
-        t->glide = SHORTEST_GLIDE;
+        t->interpolation = SHORTEST_INTERPOLATION;
     }
-    if (!t->glide)
+    if (!t->interpolation)
         return;
-    t->glide--;
+    t->interpolation--;
     for (int ear = 0; ear < EARS; ear++)
-        t->gain[ear] = t->target[ear] + (t->gain[ear] - t->target[ear]) * (double)t->glide / (double)(t->glide + 1);
+        t->gain[ear] = t->target[ear] +
+                       (t->gain[ear] - t->target[ear]) * (double)t->interpolation / (double)(t->interpolation + 1);
 }
 
 static void mix_track(track *t, double (*sums)[EARS], size_t count)

@@ -5,31 +5,31 @@
 #include <stdbool.h>
 
 /* Make this an item's first member, and cast. Until it is done, only `work` touches the item. */
-typedef struct tr_chore {
-    void (*work)(struct tr_chore *chore);
+typedef struct tr_job {
+    void (*work)(struct tr_job *job);
     atomic_bool is_done;
-} tr_chore;
+} tr_job;
 
 typedef struct {
     void *context;
-    void (*give)(void *context, tr_chore *chore);   /* they are begun in the order given */
-    void (*finish)(void *context, tr_chore *chore); /* returns once it is done, doing it now if it has not begun */
-} tr_crew;
+    void (*give)(void *context, tr_job *job);   /* they are begun in the order given */
+    void (*finish)(void *context, tr_job *job); /* returns once it is done, doing it now if it has not begun */
+} tr_job_system;
 
-/* With no crew, it is done at once. */
-static inline void tr_chore_give(const tr_crew *crew, tr_chore *chore)
+/* With no job system, it is done at once. */
+static inline void tr_job_submit(const tr_job_system *job_system, tr_job *job)
 {
-    chore->is_done = false;
-    if (crew) {
-        crew->give(crew->context, chore);
+    job->is_done = false;
+    if (job_system) {
+        job_system->give(job_system->context, job);
         return;
     }
-    chore->work(chore);
-    chore->is_done = true;
+    job->work(job);
+    job->is_done = true;
 }
 
-static inline void tr_chore_finish(const tr_crew *crew, tr_chore *chore)
+static inline void tr_job_finish(const tr_job_system *job_system, tr_job *job)
 {
-    if (!chore->is_done)
-        crew->finish(crew->context, chore);
+    if (!job->is_done)
+        job_system->finish(job_system->context, job);
 }

@@ -14,11 +14,11 @@ tr_node tr_avatar_create(tr_world *world, int look, tr_error *err);
 /* Gives it this model, sized and set on its feet, in place of the figure; NULL takes it off. */
 bool tr_avatar_wear(tr_world *world, tr_node avatar, tr_model *model, tr_error *err);
 
-typedef struct tr_wardrobe tr_wardrobe;
+typedef struct tr_avatar_dressing tr_avatar_dressing;
 
 /* For one world, which must outlive it. */
-tr_wardrobe *tr_wardrobe_create(tr_world *world);
-void tr_wardrobe_destroy(tr_wardrobe *wardrobe);
+tr_avatar_dressing *tr_avatar_dressing_create(tr_world *world);
+void tr_avatar_dressing_destroy(tr_avatar_dressing *wardrobe);
 
 /* Once everything has moved in a frame. `unseen` is left undressed and unlabelled, for the one who looks out of it. */
-void tr_wardrobe_update(tr_wardrobe *wardrobe, tr_node unseen);
+void tr_avatar_dressing_update(tr_avatar_dressing *wardrobe, tr_node unseen);

@@ -16,7 +16,7 @@ typedef struct {
     tr_gait gait;
 } wearer;
 
-struct tr_wardrobe {
+struct tr_avatar_dressing {
     tr_world *world;
     tr_table by_body;
     TR_ARRAY(wearer *) wearers;
@@ -24,15 +24,15 @@ struct tr_wardrobe {
     double time;
 };
 
-tr_wardrobe *tr_wardrobe_create(tr_world *world)
+tr_avatar_dressing *tr_avatar_dressing_create(tr_world *world)
 {
-    tr_wardrobe *wardrobe = TR_NEW(tr_wardrobe);
+    tr_avatar_dressing *wardrobe = TR_NEW(tr_avatar_dressing);
     wardrobe->world = world;
     wardrobe->time = tr_world_time(world);
     return wardrobe;
 }
 
-static void dismiss(tr_wardrobe *wardrobe, wearer *w)
+static void dismiss(tr_avatar_dressing *wardrobe, wearer *w)
 {
     tr_figure_delete(wardrobe->world, &w->figure);
     tr_worn_model_forget(&w->worn, wardrobe->world);
@@ -42,7 +42,7 @@ static void dismiss(tr_wardrobe *wardrobe, wearer *w)
     free(w);
 }
 
-void tr_wardrobe_destroy(tr_wardrobe *wardrobe)
+void tr_avatar_dressing_destroy(tr_avatar_dressing *wardrobe)
 {
     if (!wardrobe)
         return;
@@ -56,7 +56,7 @@ void tr_wardrobe_destroy(tr_wardrobe *wardrobe)
     free(wardrobe);
 }
 
-static void call_the_roll(tr_wardrobe *wardrobe)
+static void call_the_roll(tr_avatar_dressing *wardrobe)
 {
     const tr_world *world = wardrobe->world;
     size_t kept = 0;
@@ -79,7 +79,7 @@ static void call_the_roll(tr_wardrobe *wardrobe)
     }
 }
 
-static tr_mesh *const *meshes_of(tr_wardrobe *wardrobe, int look)
+static tr_mesh *const *meshes_of(tr_avatar_dressing *wardrobe, int look)
 {
     tr_mesh **meshes = wardrobe->meshes[look - 1];
     for (tr_figure_piece piece = 0; piece < TR_FIGURE_PIECES; piece++)
@@ -89,7 +89,7 @@ static tr_mesh *const *meshes_of(tr_wardrobe *wardrobe, int look)
 }
 
 /* True if it has a new figure. */
-static bool dress(tr_wardrobe *wardrobe, wearer *w, bool is_seen)
+static bool dress(tr_avatar_dressing *wardrobe, wearer *w, bool is_seen)
 {
     tr_world *world = wardrobe->world;
     tr_node model = tr_find_part(world, w->body, TR_WORN_MODEL);
@@ -110,7 +110,7 @@ static bool dress(tr_wardrobe *wardrobe, wearer *w, bool is_seen)
     return w->look != 0;
 }
 
-void tr_wardrobe_update(tr_wardrobe *wardrobe, tr_node unseen)
+void tr_avatar_dressing_update(tr_avatar_dressing *wardrobe, tr_node unseen)
 {
     tr_world *world = wardrobe->world;
     double seconds = tr_world_time(world) - wardrobe->time;

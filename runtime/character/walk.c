@@ -3,10 +3,10 @@
 #include "character/walk.h"
 
 #include "character/walk_escape.h"
-#include "scene/outdoors/outdoors.h"
 #include "scene/components/solid.h"
-#include "scene/transform.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/waters.h"
+#include "scene/transform.h"
 
 static const double STEP_SECONDS = 1.0 / TR_WALK_STEPS_A_SECOND, LONGEST_STRIDE = TR_WALKER_RADIUS / 2;
 
@@ -38,7 +38,7 @@ typedef struct {
 static bool push_out(const going *g, tr_vec3 *feet, bool on_level, int pushes)
 {
     for (;; pushes--) {
-        tr_contact contact = tr_probe_capsule(&g->near, *feet);
+        tr_walk_contact contact = tr_probe_capsule(&g->near, *feet);
         if (contact.depth <= g->tolerated)
             return true;
         tr_vec3 way = {contact.normal.x, on_level ? 0 : contact.normal.y, contact.normal.z};
@@ -65,7 +65,7 @@ static bool set_down(const going *g, tr_vec3 *feet, bool cling)
             return false;
         /* Over a drop, the brink bears it until it is clear. */
         if (isinf(foothold(g, *feet, NOT_AT_ALL)))
-            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_STANCE, 0);
+            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_PLAYER_STATE, 0);
         if (isinf(height))
             return false;
     }

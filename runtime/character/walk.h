@@ -23,7 +23,7 @@ typedef struct {
     bool may_fly;
     tr_vec3 spawn; /* where one who falls for ever starts again */
 
-    /* The pilot and the prediction fill these in. */
+    /* The player movement and the prediction fill these in. */
     tr_user_id user; /* what only others can see is not in the way */
     bool has_ground; /* somewhere, though perhaps not in this copy of the world */
 

@@ -1,7 +1,7 @@
 #include "character/walk_escape.h"
 
-#include "scene/outdoors/outdoors.h"
 #include "collision/picking.h"
+#include "scene/outdoors/outdoors.h"
 
 /* Each ring of places to try is this much wider than the last, from 0.2 m to about 200. */
 static const double FIRST_RING = 0.2, WIDENING = 1.3;

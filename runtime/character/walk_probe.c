@@ -2,11 +2,11 @@
 #include "character/walk_probe.h"
 
 #include "land/forest.h"
-#include "scene/outdoors/landforms.h"
+#include "scene/components/solid.h"
 #include "scene/node.h"
+#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/components/solid.h"
 
 /* The capsule is all within its radius of this upright core. */
 static const double CORE_LOW = TR_WALKER_KNEES + TR_WALKER_RADIUS, CORE_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
@@ -24,7 +24,7 @@ void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach)
     near->solids.count = 0;
     tr_find_solids(near->world, tr_box_around(feet, half), near->user, &near->solids);
     for (size_t i = near->passes_builds ? near->solids.count : 0; i-- > 0;)
-        if (tr_node_owned_whole(near->world, near->solids.items[i]))
+        if (tr_node_owned_root(near->world, near->solids.items[i]))
             near->solids.items[i] = near->solids.items[--near->solids.count];
     near->ground.count = near->trunks.count = 0;
     near->origin = feet;
@@ -160,15 +160,16 @@ static void offer_to_core(tr_triangle_search *search, const tr_vec3 corners[3])
     offer_near_end(core, corners, normal, (tr_vec3){0, CORE_HIGH, 0});
 }
 
-tr_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
+tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
 {
     const double clear = TR_WALKER_RADIUS * TR_WALKER_RADIUS;
     core_search core = {{core_bound, offer_to_core, clear}};
     search_solids(near, feet, &core.search);
     if (core.search.best == clear)
-        return (tr_contact){0};
+        return (tr_walk_contact){0};
     double distance = sqrt(core.search.best);
-    return (tr_contact){TR_WALKER_RADIUS - distance, distance > TOUCHING ? tr_scale(core.away, 1 / distance) : TR_ZERO};
+    return (tr_walk_contact){TR_WALKER_RADIUS - distance,
+                             distance > TOUCHING ? tr_scale(core.away, 1 / distance) : TR_ZERO};
 }
 
 /* The nearest wall of a trunk, and whether the core is behind it. */
@@ -203,7 +204,7 @@ typedef struct {
 static double foot_bound(const tr_triangle_search *search, tr_box box)
 {
     double aside = aside_of(box);
-    if (aside > TR_WALKER_STANCE * TR_WALKER_STANCE || box.min.y > TR_WALKER_KNEES)
+    if (aside > TR_WALKER_PLAYER_STATE * TR_WALKER_PLAYER_STATE || box.min.y > TR_WALKER_KNEES)
         return INFINITY;
     return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_KNEES);
 }

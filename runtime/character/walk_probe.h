@@ -2,14 +2,14 @@
  * it feels for a foothold, so that a step is never a wall. */
 #pragma once
 
-#include "land/surface.h"
 #include "character/walk.h"
+#include "land/surface.h"
 
 /* The highest step. */
 #define TR_WALKER_KNEES 0.41
 
 /* How far from its middle it finds a foothold. */
-#define TR_WALKER_STANCE 0.25
+#define TR_WALKER_PLAYER_STATE 0.25
 
 /* The rise of the steepest slope that it climbs, a little over 50°. */
 #define TR_STEEPEST 1.22
@@ -32,10 +32,10 @@ void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach);
 typedef struct {
     double depth;   /* 0 if nothing enters the capsule */
     tr_vec3 normal; /* the way out; zero if there is no telling */
-} tr_contact;
+} tr_walk_contact;
 
 /* The deepest. */
-tr_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
+tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
 
 /* The height above the feet of the best foothold within a step up or down, or -INFINITY. One that is off to the side
  * counts as lower, by `penalty` for each metre. */

@@ -1,9 +1,9 @@
 /* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
-#include "base/clock.h"
 #include "app/guest.h"
+#include "base/clock.h"
+#include "cli/options.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
-#include "cli/options.h"
 #include "script/script.h"
 
 #include <stdio.h>
@@ -23,9 +23,9 @@ typedef struct {
     tr_loop *loop;
     char *library, *path, *importer;
     int status;
-} crew;
+} job_system;
 
-static bool open_bot(const crew *c, bot *b, size_t index, tr_error *err)
+static bool open_bot(const job_system *c, bot *b, size_t index, tr_error *err)
 {
     const tr_options *options = c->options;
     const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
@@ -101,7 +101,7 @@ static void begin(bot *b, double now)
     tr_stage_start(stage);
 }
 
-static bool is_over(const crew *c, const bot *b)
+static bool is_over(const job_system *c, const bot *b)
 {
     const tr_options *options = c->options;
     const tr_stage *stage = b->stage;
@@ -110,7 +110,7 @@ static bool is_over(const crew *c, const bot *b)
            (options->duration >= 0 && (double)stage->frame * FRAME >= options->duration - TR_INSTANT);
 }
 
-static void play(crew *c, bot *b, double now)
+static void play(job_system *c, bot *b, double now)
 {
     tr_visitor *visitor = tr_guest_visitor(b->guest);
     if (tr_visitor_state(visitor)->presence == TR_PRESENT)
@@ -135,7 +135,7 @@ static void play(crew *c, bot *b, double now)
 }
 
 /* False once it has left. What it said and did last gets time to be sent. */
-static bool attend(crew *c, bot *b)
+static bool attend(job_system *c, bot *b)
 {
     tr_error err;
     double now = tr_real_seconds();
@@ -151,7 +151,7 @@ static bool attend(crew *c, bot *b)
     return false;
 }
 
-static void run_all(crew *c, bot *bots, size_t count)
+static void run_all(job_system *c, bot *bots, size_t count)
 {
     for (size_t left = count; left;) {
         double due = tr_real_seconds() + FRAME;
@@ -167,8 +167,8 @@ int tr_visit_as_bots(const tr_options *options)
 {
     tr_error err;
     char *home = tr_find_home(&err);
-    crew c = {options, tr_loop_create(), home ? tr_format("%s/lib", home) : NULL,
-              home ? tr_find_script(home, options->bot, &err) : NULL, tr_find_importer()};
+    job_system c = {options, tr_loop_create(), home ? tr_format("%s/lib", home) : NULL,
+                    home ? tr_find_script(home, options->bot, &err) : NULL, tr_find_importer()};
     size_t count = options->count > 0 ? (size_t)options->count : 1;
     bot *bots = tr_alloc(count, sizeof *bots);
     bool ok = c.path != NULL;

@@ -1,7 +1,7 @@
 #include "script/check/check.h"
 
-#include "platform/linux/home.h"
 #include "cli/options.h"
+#include "platform/linux/home.h"
 
 #include <stdio.h>
 

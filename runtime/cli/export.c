@@ -1,8 +1,8 @@
-#include "base/file.h"
 #include "app/film/export_folder.h"
+#include "app/film/progress_bar.h"
+#include "base/file.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
-#include "app/film/progress_bar.h"
 #include "replay/film_writer.h"
 
 #include <dirent.h>
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     tr_movie movie;
     tr_export_folder folder;
-    tr_reel_writer *writer;
+    tr_film_writer *writer;
     bool has_stage; /* the writer is attached to the movie's */
     vantage vantage;
     tr_error err;
@@ -85,11 +85,11 @@ static void keep_asset(void *context, const uint8_t *hash, const tr_blob *cooked
 /* Its next step puts a new stage in place of this one. */
 static bool is_about_to_start_afresh(const tr_movie *movie)
 {
-    return movie->rerun.next && movie->rerun.next->kind == TR_DEED_SCRIPT;
+    return movie->rerun.next && movie->rerun.next->kind == TR_INPUT_EVENT_SCRIPT;
 }
 
 /* False if a film would show the world's own camera. */
-static bool find_view(exporting *e, tr_reel_view *told)
+static bool find_view(exporting *e, tr_film_view *told)
 {
     const tr_screen *screen = &e->movie.screen;
     tr_view view = tr_screen_view(screen), shared = tr_view_of(e->movie.stage->world);
@@ -97,40 +97,40 @@ static bool find_view(exporting *e, tr_reel_view *told)
     e->vantage = (vantage){tr_visitor_camera(screen->visitor), screen->viewpoint.teleports,
                            tr_has_own_view(&screen->viewpoint, screen->visitor)};
     tr_node unseen = tr_viewpoint_unseen(&screen->viewpoint, screen->visitor);
-    *told = (tr_reel_view){view.eye, tr_quat_from_axes(view.axes),        view.fov, view.near,
-                           view.far, tr_reel_writer_id(e->writer, unseen)};
+    *told = (tr_film_view){view.eye, tr_quat_from_axes(view.axes),        view.fov, view.near,
+                           view.far, tr_film_writer_id(e->writer, unseen)};
     told->is_cut = e->vantage.camera != before.camera || e->vantage.teleports != before.teleports ||
                    e->vantage.is_own != before.is_own;
     bool is_shared =
         tr_same(view.eye, shared.eye) && tr_same(view.axes.forward, shared.axes.forward) && view.fov == shared.fov;
-    return !is_shared && tr_reel_view_is_sound(told);
+    return !is_shared && tr_film_view_is_sound(told);
 }
 
 static bool fail_too_long(tr_error *err)
 {
     return tr_fail(err, TR_LIMIT, "an export is at most %d seconds long; give a length within that with --duration",
-                   TR_LONGEST_REEL);
+                   TR_LONGEST_FILM);
 }
 
 static bool add_frame(exporting *e)
 {
     tr_movie *movie = &e->movie;
     double time = tr_movie_time(movie);
-    if (time > TR_LONGEST_REEL)
+    if (time > TR_LONGEST_FILM)
         return fail_too_long(&e->err);
     if (!e->has_stage)
-        tr_reel_writer_attach(e->writer, movie->stage, tr_screen_view(&movie->screen).user);
-    tr_reel_view view;
+        tr_film_writer_attach(e->writer, movie->stage, tr_screen_view(&movie->screen).user);
+    tr_film_view view;
     bool is_last = !tr_movie_has_next_frame(movie) || is_about_to_start_afresh(movie);
     e->has_stage = !is_last;
-    tr_reel_writer_add_frame(e->writer, time, find_view(e, &view) ? &view : NULL, is_last);
+    tr_film_writer_add_frame(e->writer, time, find_view(e, &view) ? &view : NULL, is_last);
     if (is_last)
-        tr_reel_writer_attach(e->writer, NULL, 0);
-    if (tr_reel_writer_is_overfull(e->writer))
+        tr_film_writer_attach(e->writer, NULL, 0);
+    if (tr_film_writer_is_overfull(e->writer))
         return tr_fail(&e->err, TR_LIMIT,
                        "after %.0f seconds the export is over the limit of %d MB, or of %d meshes, pictures and "
                        "sounds; give a shorter length with --duration",
-                       time, TR_LARGEST_REEL >> 20, TR_MOST_REEL_ASSETS);
+                       time, TR_LARGEST_FILM >> 20, TR_MOST_FILM_ASSETS);
     return !e->has_failed;
 }
 
@@ -147,8 +147,8 @@ static bool play_through(exporting *e)
         ok = add_frame(e);
     }
     tr_render_bar_hide(&bar);
-    tr_reel_writer_attach(e->writer, NULL, 0);
-    const tr_buffer *reel = tr_reel_writer_finish(e->writer, &e->movie.stage->window);
+    tr_film_writer_attach(e->writer, NULL, 0);
+    const tr_buffer *reel = tr_film_writer_finish(e->writer, &e->movie.stage->window);
     return ok && tr_export_folder_add(&e->folder, REEL_NAME, reel->items, reel->count, &e->err);
 }
 
@@ -164,7 +164,7 @@ static int export_movie(exporting *e, const tr_options *options)
     if (!tr_export_folder_commit(&e->folder, &e->err))
         return tr_complain(&e->err, TR_EXIT_FAULT);
     printf("wrote %s: %.2f seconds, in %.0f kB besides the viewer. Put that folder on any web server.\n",
-           options->output, seconds, ceil((double)tr_reel_writer_size(e->writer) / 1e3));
+           options->output, seconds, ceil((double)tr_film_writer_size(e->writer) / 1e3));
     return 0;
 }
 
@@ -175,7 +175,7 @@ int tr_export_subcommand(const tr_options *options)
         tr_error_set(&e.err, TR_USAGE, "export needs a folder to write: -o DIR");
         return tr_complain(&e.err, TR_SHOW_USAGE);
     }
-    if (options->duration > TR_LONGEST_REEL && !fail_too_long(&e.err))
+    if (options->duration > TR_LONGEST_FILM && !fail_too_long(&e.err))
         return tr_complain(&e.err, TR_EXIT_USAGE);
     char *viewer = tr_find_web_viewer();
     if (!viewer) {
@@ -188,11 +188,11 @@ int tr_export_subcommand(const tr_options *options)
     tr_catch_termination();
     /* A limit on the size of files is then a failure to write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
-    e.writer = tr_reel_writer_create(keep_asset, &e);
+    e.writer = tr_film_writer_create(keep_asset, &e);
     bool is_ready = tr_export_folder_open(&e.folder, options->output, &e.err) &&
                     tr_export_folder_check(&e.folder, REEL_NAME, &e.err) && copy_viewer(&e, viewer);
     int status = is_ready ? export_movie(&e, options) : tr_complain(&e.err, TR_EXIT_FAULT);
-    tr_reel_writer_destroy(e.writer);
+    tr_film_writer_destroy(e.writer);
     tr_export_folder_close(&e.folder);
     free(viewer);
     return status;

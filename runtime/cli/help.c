@@ -1,7 +1,7 @@
 /* The reference, written from the tables: for the terminal, or as Markdown for docs/reference.md. */
-#include "platform/linux/home.h"
 #include "cli/manual.h"
 #include "cli/options.h"
+#include "platform/linux/home.h"
 #include "script/help/reference.h"
 
 #include <stdio.h>

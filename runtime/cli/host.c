@@ -1,16 +1,16 @@
 /* `troupe host`: runs a script over and over as a shared world. */
-#include "base/clock.h"
-#include "base/file.h"
-#include "platform/linux/home.h"
-#include "platform/linux/interrupt.h"
 #include "app/launch_options.h"
-#include "cli/qr_code.h"
+#include "app/reloader.h"
 #include "app/shell.h"
 #include "app/supervisor.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "cli/qr_code.h"
+#include "net/socket/listener.h"
+#include "platform/linux/home.h"
+#include "platform/linux/interrupt.h"
 #include "server/delivery.h"
 #include "server/gateway.h"
-#include "net/socket/listener.h"
-#include "app/reloader.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -23,7 +23,7 @@ static const double LONGEST_BATCH = 0.025;
 
 typedef struct {
     const tr_options *options;
-    tr_playbill playbill;
+    tr_launch_options launch_options;
     int listener;
     tr_supervised *shared;
     tr_store *store;
@@ -31,7 +31,7 @@ typedef struct {
     tr_recorder *recorder; /* or NULL */
     tr_loop *loop;
     tr_gateway gateway;
-    tr_production production;
+    tr_reloader reloader;
     tr_shell shell;
     double began_at, frame_due; /* in real time */
     bool store_was_failing;
@@ -43,7 +43,7 @@ static char *data_path_for(const hosting *h, tr_error *err)
 {
     if (h->options->data)
         return tr_copy_text(h->options->data);
-    const char *script = h->playbill.path, *slash = strrchr(script, '/'), *name = slash ? slash + 1 : script;
+    const char *script = h->launch_options.path, *slash = strrchr(script, '/'), *name = slash ? slash + 1 : script;
     int stem = (int)strlen(name) - (tr_ends_with_any_case(name, ".tcl") ? 4 : 0);
     bool is_bundled = strcmp(script, h->options->subject) != 0;
     char *folder = tr_folder_of(script), *path = tr_format("%s/%.*s.world", folder, stem, name);
@@ -73,13 +73,13 @@ static bool while_loading(void *context, const char *location, struct tr_load *l
 /* If that fails, the world goes on as it was, and people stay in it. */
 static void start_afresh(hosting *h)
 {
-    bool had_finished = h->production.now.has_finished;
+    bool had_finished = h->reloader.now.has_finished;
     tr_record_check(h->recorder);
-    if (tr_production_renew(&h->production))
+    if (tr_reloader_renew(&h->reloader))
         tr_record_start(h->recorder);
     else
-        h->production.now.stage->stopping = false;
-    if (h->production.now.has_finished && !had_finished)
+        h->reloader.now.stage->stopping = false;
+    if (h->reloader.now.has_finished && !had_finished)
         tr_record_stop(h->recorder);
     h->began_at = h->frame_due = tr_real_seconds();
 }
@@ -87,7 +87,7 @@ static void start_afresh(hosting *h)
 static bool is_over(hosting *h)
 {
     const tr_options *options = h->options;
-    return (tr_was_interrupted() && tr_production_may_end(&h->production, tr_real_seconds())) ||
+    return (tr_was_interrupted() && tr_reloader_may_end(&h->reloader, tr_real_seconds())) ||
            (options->frames >= 0 && h->shared->frames >= options->frames) ||
            (options->duration >= 0 && h->shared->seconds >= options->duration - TR_INSTANT);
 }
@@ -110,12 +110,12 @@ static void report_trouble(hosting *h)
 
 static bool has_stopped(hosting *h, double now)
 {
-    return h->production.now.stage->stopping && tr_production_may_end(&h->production, now);
+    return h->reloader.now.stage->stopping && tr_reloader_may_end(&h->reloader, now);
 }
 
 static void play_due_frames(hosting *h, double now)
 {
-    tr_stage *stage = h->production.now.stage;
+    tr_stage *stage = h->reloader.now.stage;
     for (int i = 0;
          i < TR_MOST_FRAMES_BEHIND && now >= h->frame_due && tr_real_seconds() < now + LONGEST_BATCH && !is_over(h);
          i++) {
@@ -129,7 +129,7 @@ static void play_due_frames(hosting *h, double now)
         h->frame_due += 1 / stage->tempo;
     }
     h->frame_due = tr_max(h->frame_due, now - (TR_MOST_FRAMES_BEHIND - 1) / stage->tempo);
-    bool is_outdated = tr_production_is_outdated(&h->production, now);
+    bool is_outdated = tr_reloader_is_outdated(&h->reloader, now);
     if (is_outdated) {
         h->shared->heartbeat.disabled_count = 0;
         h->shared->reloads++;
@@ -141,13 +141,13 @@ static void play_due_frames(hosting *h, double now)
 static void type(void *context, const char *command)
 {
     hosting *h = context;
-    if (tr_prompt_run(h->production.now.script, command))
+    if (tr_prompt_run(h->reloader.now.script, command))
         tr_record_typed(h->recorder, command);
 }
 
 static bool open_shell(hosting *h, tr_error *err)
 {
-    h->shell = (tr_shell){&h->production, .reads_input = true, .owner = h, .type = type};
+    h->shell = (tr_shell){&h->reloader, .reads_input = true, .owner = h, .type = type};
     return !h->options->shell || tr_shell_open(&h->shell, err);
 }
 
@@ -168,12 +168,12 @@ static void serve(hosting *h)
 
 static bool open_script(hosting *h, tr_error *err)
 {
-    tr_script_options script = tr_playbill_options(&h->playbill, h->options);
+    tr_script_options script = tr_launch_script_options(&h->launch_options, h->options);
     script.is_live = script.is_hosted = true;
     script.heartbeat = &h->shared->heartbeat;
     script.is_restricted = !h->options->trust;
-    h->production = (tr_production){script, .outputs = {h, .while_loading = while_loading}};
-    return tr_production_open(&h->production, err);
+    h->reloader = (tr_reloader){script, .outputs = {h, .while_loading = while_loading}};
+    return tr_reloader_open(&h->reloader, err);
 }
 
 static const char *address_of(const tr_options *options)
@@ -199,10 +199,10 @@ static bool open_world(hosting *h, tr_error *err)
     if (h->store && !options->data && !h->shared->has_served)
         fprintf(stderr, "troupe: the world's data is in %s\n", data);
     free(data);
-    if (!h->store || !tr_playbill_record(&h->playbill, options, TR_PLAYED_ON_HOST, &h->recorder, err))
+    if (!h->store || !tr_launch_record(&h->launch_options, options, TR_PLAYED_ON_HOST, &h->recorder, err))
         return false;
-    h->host = h->production.host = tr_host_create(&(tr_host_options){
-        h->store, h->playbill.importer, options->allowed_fetches, options->open,
+    h->host = h->reloader.host = tr_host_create(&(tr_host_options){
+        h->store, h->launch_options.importer, options->allowed_fetches, options->open,
         options->new_invitation && !h->shared->has_served, .recorder = h->recorder, .reseeds = !options->has_seed});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
@@ -230,12 +230,12 @@ static void announce(const hosting *h)
 
 static int perform(hosting *h)
 {
-    tr_production *production = &h->production;
-    tr_host_attach(h->host, production->now.stage);
-    tr_production_begin(production);
+    tr_reloader *reloader = &h->reloader;
+    tr_host_attach(h->host, reloader->now.stage);
+    tr_reloader_begin(reloader);
     tr_record_start(h->recorder);
     h->began_at = h->frame_due = tr_real_seconds();
-    int status = production->now.stage->exit_status & 255;
+    int status = reloader->now.stage->exit_status & 255;
     if (status == 0) {
         if (!h->shared->has_served)
             announce(h);
@@ -244,7 +244,7 @@ static int perform(hosting *h)
         h->shared->is_over = true;
     }
     tr_record_check(h->recorder);
-    tr_production_end(production);
+    tr_reloader_end(reloader);
     tr_host_attach(h->host, NULL);
     return status;
 }
@@ -258,7 +258,7 @@ static int run_world(void *context, tr_supervised *shared)
     h->loop = tr_loop_create();
     int status = open_world(h, &err) && open_shell(h, &err) ? perform(h) : tr_complain(&err, TR_EXIT_FAULT);
     tr_shell_close(&h->shell);
-    tr_production_close(&h->production);
+    tr_reloader_close(&h->reloader);
     tr_host_destroy(h->host);
     if (h->store && !tr_store_close(h->store, &err))
         status = tr_complain(&err, TR_EXIT_FAULT);
@@ -279,11 +279,11 @@ int tr_host_subcommand(const tr_options *options)
     }
     signal(SIGXFSZ, SIG_IGN);
     hosting h = {options, .is_on_terminal = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)};
-    h.listener = tr_playbill_find(&h.playbill, options->subject, &err) ? tr_listen(address_of(options), &err) : -1;
+    h.listener = tr_launch_find(&h.launch_options, options->subject, &err) ? tr_listen(address_of(options), &err) : -1;
     int status = h.listener < 0
                      ? tr_complain(&err, TR_EXIT_FAULT)
-                     : tr_supervise(&(tr_supervisor_options){h.playbill.path, h.listener, options->key != NULL,
+                     : tr_supervise(&(tr_supervisor_options){h.launch_options.path, h.listener, options->key != NULL,
                                                              options->shell, run_world, &h});
-    tr_playbill_free(&h.playbill);
+    tr_launch_free(&h.launch_options);
     return status;
 }

@@ -1,12 +1,12 @@
+#include "app/progress.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "platform/linux/home.h"
 #include "cli/options.h"
-#include "app/progress.h"
+#include "platform/linux/home.h"
 #include "scene/components/name.h"
+#include "scene/components/rig.h"
 #include "scene/node.h"
 #include "scene/query.h"
-#include "scene/components/rig.h"
 
 #include <stdio.h>
 
@@ -18,10 +18,10 @@ typedef struct {
 static void measure_piece(const tr_world *world, tr_node piece, measures *m)
 {
     const tr_geometry *geometry = tr_node_mesh(world, piece)->geometry;
-    tr_affine frame = tr_piece_box(world, piece).frame;
+    tr_affine frame = tr_drawable_box(world, piece).frame;
     tr_shift *posed = tr_geometry_deforms(geometry) ? tr_alloc(geometry->vertices.count, sizeof *posed) : NULL;
     if (posed)
-        tr_deform(geometry, tr_piece_deformation(world, piece), posed);
+        tr_deform(geometry, tr_drawable_deformation(world, piece), posed);
     m->counts[geometry->topology] += geometry->indices.count / tr_corners_of(geometry->topology);
     bool is_upright = !posed && frame.x.y == 0 && frame.x.z == 0 && frame.y.x == 0 && frame.y.z == 0 &&
                       frame.z.x == 0 && frame.z.y == 0;

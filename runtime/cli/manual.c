@@ -1,7 +1,7 @@
 #include "cli/manual.h"
 
-#include "platform/linux/home.h"
 #include "cli/options.h"
+#include "platform/linux/home.h"
 #include "script/binding/command.h"
 
 #include <string.h>

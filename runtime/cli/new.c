@@ -1,6 +1,6 @@
 #include "base/file.h"
-#include "platform/linux/home.h"
 #include "cli/options.h"
+#include "platform/linux/home.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What `package require troupe` loads: a stage, its one user and an off-screen picture for each interpreter. */
+#include "app/film/capture.h"
 #include "app/screen.h"
 #include "app/solo.h"
-#include "app/film/capture.h"
 #include "script/embedding.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
-#include "base/file.h"
+#include "app/film/film.h"
 #include "app/film/forecast.h"
-#include "platform/linux/interrupt.h"
 #include "app/film/output_name.h"
 #include "app/film/progress_bar.h"
-#include "app/film/film.h"
+#include "base/file.h"
+#include "platform/linux/interrupt.h"
 #include "scene/blend.h"
 
 #include <signal.h>

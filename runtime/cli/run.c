@@ -1,7 +1,7 @@
-#include "base/clock.h"
-#include "platform/linux/home.h"
 #include "app/movie.h"
 #include "app/player.h"
+#include "base/clock.h"
+#include "platform/linux/home.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -36,8 +36,8 @@ static void type(void *context, const char *command)
 static void note_stop(void *context)
 {
     const tr_movie *movie = context;
-    const tr_stage *aside = movie->production.aside;
-    tr_record_on(movie->recorder, aside ? aside : movie->stage, &(tr_deed){TR_DEED_INTERRUPT});
+    const tr_stage *aside = movie->reloader.aside;
+    tr_record_on(movie->recorder, aside ? aside : movie->stage, &(tr_input_event){TR_INPUT_EVENT_INTERRUPT});
 }
 
 static void step(void *context)
@@ -111,7 +111,7 @@ int tr_run_subcommand(const tr_options *options)
         tr_error_set(&err, TR_USAGE, "--draw goes with --headless");
         return tr_complain(&err, TR_SHOW_USAGE);
     }
-    live l = {&movie, {&movie.production, !options->headless, options->shell, &movie, type, note_stop}};
+    live l = {&movie, {&movie.reloader, !options->headless, options->shell, &movie, type, note_stop}};
     bool ok = tr_movie_open(&movie, options, !options->headless, &err) && play(&l, &err);
     tr_shell_close(&l.shell);
     int status = tr_movie_close(&movie, ok ? NULL : &err);

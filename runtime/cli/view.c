@@ -1,6 +1,6 @@
 /* The viewer is an ordinary script, lib/view.tcl. */
-#include "platform/linux/home.h"
 #include "cli/options.h"
+#include "platform/linux/home.h"
 
 int tr_view_subcommand(const tr_options *options)
 {

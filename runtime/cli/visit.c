@@ -1,8 +1,8 @@
 /* `troupe join` in a window. */
-#include "base/clock.h"
 #include "app/guest.h"
-#include "platform/linux/interrupt.h"
 #include "app/player.h"
+#include "base/clock.h"
+#include "platform/linux/interrupt.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,12 +5,12 @@ enum { LEAF_SIZE = 24, UNEVEN_LEVELS = 64, DEEPEST = UNEVEN_LEVELS + 34 };
 
 static const double FURTHEST = 1e30;
 
-typedef struct tr_crowd_member {
+typedef struct tr_broad_phase_proxy {
     tr_box box;
     uint32_t item;
 } member;
 
-typedef struct tr_crowd_branch {
+typedef struct tr_broad_phase_branch {
     tr_box box;
     uint32_t start, end; /* among the members */
     uint32_t halves;     /* the first of two, or 0 for a leaf */
@@ -23,7 +23,7 @@ static inline bool touch(const tr_box *a, const tr_box *b)
            (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
 }
 
-void tr_crowd_add(tr_crowd *crowd, uint32_t item, tr_box box)
+void tr_broad_phase_add(tr_broad_phase *crowd, uint32_t item, tr_box box)
 {
     if (!tr_finite(tr_add(box.min, box.max)))
         box = tr_box_around(TR_ZERO, tr_scale(TR_ONES, FURTHEST));
@@ -64,7 +64,7 @@ static uint32_t part(member *members, const branch *whole)
     return middle > whole->start && middle < whole->end ? middle : whole->start + count / 2;
 }
 
-static void fit_boxes(tr_crowd *crowd)
+static void fit_boxes(tr_broad_phase *crowd)
 {
     branch *branches = crowd->branches.items;
     for (size_t i = crowd->branches.count; i-- > 0;) {
@@ -76,7 +76,7 @@ static void fit_boxes(tr_crowd *crowd)
 }
 
 /* Depth first, so that most of the work is on members that are still in the cache. */
-void tr_crowd_arrange(tr_crowd *crowd)
+void tr_broad_phase_build(tr_broad_phase *crowd)
 {
     TR_PUSH(crowd->branches, (branch){.end = (uint32_t)crowd->members.count});
     uint32_t pending[DEEPEST] = {0};
@@ -103,7 +103,7 @@ typedef struct {
     uint32_t pending[DEEPEST];
 } search;
 
-static const branch *next_leaf(const tr_crowd *crowd, search *walk)
+static const branch *next_leaf(const tr_broad_phase *crowd, search *walk)
 {
     while (walk->count) {
         const branch *at = &crowd->branches.items[walk->pending[--walk->count]];
@@ -117,7 +117,7 @@ static const branch *next_leaf(const tr_crowd *crowd, search *walk)
     return NULL;
 }
 
-static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box, uint32_t picked[LEAF_SIZE])
+static size_t pick(const tr_broad_phase *crowd, const branch *leaf, const tr_box *box, uint32_t picked[LEAF_SIZE])
 {
     size_t count = 0;
     for (uint32_t i = leaf->start; i < leaf->end; i++) {
@@ -127,8 +127,8 @@ static size_t pick(const tr_crowd *crowd, const branch *leaf, const tr_box *box,
     return count;
 }
 
-static void pair_leaves(const tr_crowd *crowd, const branch *one, const branch *other, tr_crowd_meeting *meet,
-                        void *context)
+static void pair_leaves(const tr_broad_phase *crowd, const branch *one, const branch *other,
+                        tr_broad_phase_callback *meet, void *context)
 {
     const member *members = crowd->members.items;
     uint32_t these[LEAF_SIZE] = {0}, those[LEAF_SIZE] = {0};
@@ -140,7 +140,7 @@ static void pair_leaves(const tr_crowd *crowd, const branch *one, const branch *
                 meet(context, members[these[i]].item, members[those[k]].item);
 }
 
-void tr_crowd_pair_off(const tr_crowd *crowd, tr_crowd_meeting *meet, void *context)
+void tr_broad_phase_find_pairs(const tr_broad_phase *crowd, tr_broad_phase_callback *meet, void *context)
 {
     TR_EACH (leaf, crowd->branches) {
         if (leaf->halves)
@@ -151,7 +151,8 @@ void tr_crowd_pair_off(const tr_crowd *crowd, tr_crowd_meeting *meet, void *cont
     }
 }
 
-void tr_crowd_greet(const tr_crowd *crowd, uint32_t stranger, tr_box box, tr_crowd_meeting *meet, void *context)
+void tr_broad_phase_query(const tr_broad_phase *crowd, uint32_t stranger, tr_box box, tr_broad_phase_callback *meet,
+                          void *context)
 {
     search walk = {box, 0, 1};
     for (const branch *leaf; (leaf = next_leaf(crowd, &walk));)
@@ -160,12 +161,12 @@ void tr_crowd_greet(const tr_crowd *crowd, uint32_t stranger, tr_box box, tr_cro
                 meet(context, crowd->members.items[i].item, stranger);
 }
 
-void tr_crowd_empty(tr_crowd *crowd)
+void tr_broad_phase_empty(tr_broad_phase *crowd)
 {
     crowd->members.count = crowd->branches.count = 0;
 }
 
-void tr_crowd_free(tr_crowd *crowd)
+void tr_broad_phase_free(tr_broad_phase *crowd)
 {
     free(crowd->members.items);
     free(crowd->branches.items);

@@ -7,23 +7,24 @@
 
 /* Zeroed is empty. */
 typedef struct {
-    TR_ARRAY(struct tr_crowd_member) members;
-    TR_ARRAY(struct tr_crowd_branch) branches;
-} tr_crowd;
+    TR_ARRAY(struct tr_broad_phase_proxy) members;
+    TR_ARRAY(struct tr_broad_phase_branch) branches;
+} tr_broad_phase;
 
-void tr_crowd_add(tr_crowd *crowd, uint32_t item, tr_box box);
+void tr_broad_phase_add(tr_broad_phase *crowd, uint32_t item, tr_box box);
 
 /* After the last is added, and before either question. */
-void tr_crowd_arrange(tr_crowd *crowd);
+void tr_broad_phase_build(tr_broad_phase *crowd);
 
-typedef void tr_crowd_meeting(void *context, uint32_t one, uint32_t other);
+typedef void tr_broad_phase_callback(void *context, uint32_t one, uint32_t other);
 
 /* Each pair that touches, once. */
-void tr_crowd_pair_off(const tr_crowd *crowd, tr_crowd_meeting *meet, void *context);
+void tr_broad_phase_find_pairs(const tr_broad_phase *crowd, tr_broad_phase_callback *meet, void *context);
 
 /* Each that touches the box, with `stranger` as the other. */
-void tr_crowd_greet(const tr_crowd *crowd, uint32_t stranger, tr_box box, tr_crowd_meeting *meet, void *context);
+void tr_broad_phase_query(const tr_broad_phase *crowd, uint32_t stranger, tr_box box, tr_broad_phase_callback *meet,
+                          void *context);
 
 /* Keeps its memory for the next frame. */
-void tr_crowd_empty(tr_crowd *crowd);
-void tr_crowd_free(tr_crowd *crowd);
+void tr_broad_phase_empty(tr_broad_phase *crowd);
+void tr_broad_phase_free(tr_broad_phase *crowd);

@@ -99,8 +99,8 @@ void tr_contacts_forget(tr_world *world, tr_node node)
         drop_touch(world, row->touches.items[i - 1]);
     free(row->touches.items);
     *row = (tr_contact_row){0};
-    tr_roster_drop(&world->contacts->changed, node);
-    tr_roster_drop(&world->contacts->veiled, node);
+    tr_sparse_set_drop(&world->contacts->changed, node);
+    tr_sparse_set_drop(&world->contacts->veiled, node);
 }
 
 static bool can_touch(const tr_world *world, tr_node node)
@@ -112,16 +112,16 @@ static bool can_touch(const tr_world *world, tr_node node)
 void tr_contacts_note_change(const tr_world *world, tr_node piece)
 {
     tr_contact_row_of(world, piece)->swept = false;
-    tr_roster_add(&world->contacts->changed, piece);
+    tr_sparse_set_add(&world->contacts->changed, piece);
     if ((tr_derived_traits(world, piece) & (TR_VEILED | TR_COSTUME)) == TR_VEILED)
-        tr_roster_add(&world->contacts->veiled, piece);
+        tr_sparse_set_add(&world->contacts->veiled, piece);
     else
-        tr_roster_drop(&world->contacts->veiled, piece);
+        tr_sparse_set_drop(&world->contacts->veiled, piece);
 }
 
 static tr_leg leg_at_rest(const tr_world *world, tr_node piece, unsigned roles)
 {
-    return (tr_leg){piece, roles, tr_sweep_at_rest(tr_piece_box(world, piece))};
+    return (tr_leg){piece, roles, tr_sweep_at_rest(tr_drawable_box(world, piece))};
 }
 
 static unsigned active_roles(const tr_world *world, tr_node node)
@@ -149,7 +149,7 @@ static void try_pair(const tr_world *world, const tr_leg *a, const tr_leg *b)
         return;
     add_touch(world, a->piece, b->piece);
     tr_contacts *contacts = world->contacts;
-    TR_PUSH(contacts->begun, (tr_contact){a->piece, b->piece, tr_sweeps_meeting_point(&a->sweep, &b->sweep, share),
+    TR_PUSH(contacts->begun, (tr_contact){a->piece, b->piece, tr_sweeps_contact_point(&a->sweep, &b->sweep, share),
                                           contacts->travels_this_frame + share});
 }
 
@@ -161,7 +161,7 @@ void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec
         return;
     add_touch(world, piece, other);
     TR_PUSH(contacts->begun, (tr_contact){piece, other, point, contacts->travels_this_frame + share});
-    tr_roster_add(&contacts->changed, piece);
+    tr_sparse_set_add(&contacts->changed, piece);
 }
 
 static void try_ground(const tr_world *world, const tr_leg *leg)
@@ -288,7 +288,7 @@ static void pair_travellers(const tr_world *world)
 {
     const tr_leg *legs = world->contacts->legs.items;
     tr_index_items places = {0};
-    tr_crowd_pair_off(&world->contacts->ways, note_pair, &places);
+    tr_broad_phase_find_pairs(&world->contacts->ways, note_pair, &places);
     for (size_t i = 0; i < places.count; i++) {
         if (i + 2 * LEAD < places.count) {
             fetch(&legs[places.items[i + 2 * LEAD]], sizeof *legs);
@@ -313,7 +313,7 @@ static void let_the_standing_search(tr_world *world)
         if (!tr_node_exists(world, piece) || is_travelling(world, piece) || !active_roles(world, piece))
             continue;
         tr_leg standing = leg_at_rest(world, piece, 0);
-        tr_crowd_greet(&world->contacts->ways, slot, reach_of(&standing), meet_stander, world);
+        tr_broad_phase_query(&world->contacts->ways, slot, reach_of(&standing), meet_stander, world);
     }
 }
 
@@ -322,7 +322,7 @@ static bool finish_leg(const tr_world *world, tr_leg *leg)
 {
     if (!tr_node_exists(world, leg->piece) || !can_touch(world, leg->piece))
         return false;
-    tr_oriented_box end = tr_piece_box(world, leg->piece);
+    tr_oriented_box end = tr_drawable_box(world, leg->piece);
     leg->sweep = (tr_sweep){end.box, leg->jumps ? end.frame : leg->sweep.from, end.frame};
     tr_contact_row_of(world, leg->piece)->swept = true;
     return true;
@@ -338,16 +338,16 @@ static void sweep_legs(tr_world *world)
         tr_leg *leg = &contacts->legs.items[place];
         if (!finish_leg(world, leg))
             continue;
-        tr_crowd_add(&contacts->ways, place, reach_of(leg));
+        tr_broad_phase_add(&contacts->ways, place, reach_of(leg));
         try_ground(world, leg);
         if (!most_travel)
             meet_the_standing(world, leg);
     }
-    tr_crowd_arrange(&contacts->ways);
+    tr_broad_phase_build(&contacts->ways);
     pair_travellers(world);
     if (most_travel)
         let_the_standing_search(world);
-    tr_crowd_empty(&contacts->ways);
+    tr_broad_phase_empty(&contacts->ways);
     contacts->legs.count = 0;
     contacts->travels_this_frame++;
 }
@@ -364,7 +364,7 @@ void tr_travel_end(tr_world *world)
 static bool is_still_on_ground(const tr_world *world, tr_node piece)
 {
     tr_land land = tr_world_land(world);
-    tr_oriented_box box = tr_piece_box(world, piece);
+    tr_oriented_box box = tr_drawable_box(world, piece);
     return tr_box_meets_land(&land, &box, GROUND_PARTING_GAP, &(tr_vec3){0});
 }
 
@@ -374,7 +374,7 @@ static bool still_touch(const tr_world *world, tr_node a, tr_node b)
         return can_touch(world, a) && is_still_on_ground(world, a);
     if (!can_touch(world, a) || !can_touch(world, b))
         return false;
-    tr_sweep one = tr_sweep_at_rest(tr_piece_box(world, a)), other = tr_sweep_at_rest(tr_piece_box(world, b));
+    tr_sweep one = tr_sweep_at_rest(tr_drawable_box(world, a)), other = tr_sweep_at_rest(tr_drawable_box(world, b));
     return tr_sweeps_meet(&one, &other, PARTING_GAP, &(double){0});
 }
 

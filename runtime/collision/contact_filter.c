@@ -116,9 +116,9 @@ void tr_contacts_destroy(tr_contacts *contacts)
     free_words(&contacts->tags);
     free_words(&contacts->names);
     tr_table_free(&contacts->touches);
-    tr_roster_free(&contacts->changed);
-    tr_roster_free(&contacts->veiled);
-    tr_crowd_free(&contacts->ways);
+    tr_sparse_set_free(&contacts->changed);
+    tr_sparse_set_free(&contacts->veiled);
+    tr_broad_phase_free(&contacts->ways);
     free(contacts->legs.items);
     free(contacts->found.items);
     free(contacts->begun.items);

@@ -1,10 +1,10 @@
 /* What contact.c, which finds contacts, shares with contact_roles.c, which knows whose are wanted. */
 #pragma once
 
-#include "collision/contact.h"
 #include "collision/broad_phase.h"
-#include "scene/record.h"
+#include "collision/contact.h"
 #include "collision/sweep.h"
+#include "scene/record.h"
 
 typedef struct {
     tr_link link;
@@ -42,12 +42,12 @@ struct tr_contacts {
     unsigned roles_of_all;
     tr_table tags, names; /* of tr_role_word */
     tr_table touches;     /* by their two pieces */
-    tr_roster changed;
-    tr_roster veiled; /* which the world's index leaves out */
+    tr_sparse_set changed;
+    tr_sparse_set veiled; /* which the world's index leaves out */
     uint64_t travel;
     bool travelling;
     TR_ARRAY(tr_leg) legs;
-    tr_crowd ways; /* of the legs */
+    tr_broad_phase ways; /* of the legs */
     tr_index_items found;
     tr_contact_list begun;
     double travels_this_frame;

@@ -70,7 +70,7 @@ static bool trace_corners(const tr_land *land, const tr_sweep *sweep, double *sh
         tr_vec3 start = corner_of(sweep->box, &sweep->from, i), normal;
         tr_vec3 way = tr_sub(corner_of(sweep->box, &sweep->to, i), start);
         double length = tr_length(way), distance = length * *share;
-        if (tr_normalize(&way) && tr_land_meet(land, start, way, &distance, &normal)) {
+        if (tr_normalize(&way) && tr_land_collide(land, start, way, &distance, &normal)) {
             *share = distance / length;
             *point = tr_add_scaled(start, way, distance);
             struck = true;

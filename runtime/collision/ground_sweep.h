@@ -1,8 +1,8 @@
 /* When and where a box meets the terrain. All that is under the ground touches it. */
 #pragma once
 
-#include "land/land.h"
 #include "collision/sweep.h"
+#include "land/land.h"
 
 /* What is set down on the ground is this near it, whatever the rounding. */
 #define TR_GROUND_GAP 1e-6

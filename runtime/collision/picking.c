@@ -1,13 +1,13 @@
 #include "collision/picking.h"
 
 #include "scene/components/body.h"
-#include "scene/outdoors/landforms.h"
-#include "scene/node.h"
-#include "scene/outdoors/outdoors.h"
-#include "scene/query.h"
 #include "scene/components/sign.h"
 #include "scene/components/solid.h"
+#include "scene/node.h"
+#include "scene/outdoors/landforms.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/waters.h"
+#include "scene/query.h"
 
 /* A skin or morph with more vertices is picked by its box. */
 static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices = 200000};
@@ -79,7 +79,7 @@ static void search_piece(const tr_world *world, tr_node piece, tr_vec3 start, ra
         tr_search_shape(world, piece, start, EFFORT, &ray->search);
         return;
     }
-    tr_oriented_box box = tr_piece_box(world, piece);
+    tr_oriented_box box = tr_drawable_box(world, piece);
     const tr_sign *sign = tr_node_sign(world, piece);
     double entry = 0;
     if (sign && sign->billboard)
@@ -94,7 +94,7 @@ static bool counts(const tr_world *world, const tr_ray *ray, tr_node piece)
 {
     return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) &&
            !(ray->ignored && tr_node_contains(world, ray->ignored, piece)) &&
-           !(ray->solid_only && !tr_piece_is_solid(world, piece));
+           !(ray->solid_only && !tr_drawable_is_solid(world, piece));
 }
 
 tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
@@ -104,7 +104,7 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
         return hit;
     tr_region beam = tr_region_along(ray->start, ray->direction, ray->reach);
     tr_nodes pieces = {0};
-    tr_find_pieces(world, &beam, &pieces);
+    tr_find_drawables(world, &beam, &pieces);
     ray_search nearest = {{distance_to_box, offer_to_ray, nextafter(ray->reach, INFINITY)}, ray->direction};
     TR_EACH (piece, pieces) {
         double before = nearest.search.best;

@@ -106,7 +106,7 @@ tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point)
 }
 
 /* Going to and fro between two convex shapes closes in on a point of both; it starts from the smaller one's middle. */
-tr_vec3 tr_sweeps_meeting_point(const tr_sweep *a, const tr_sweep *b, double share)
+tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double share)
 {
     tr_oriented_box one = tr_sweep_at(a, share), other = tr_sweep_at(b, share);
     bool one_is_smaller = tr_length(half_sides(&one)) <= tr_length(half_sides(&other));

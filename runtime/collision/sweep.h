@@ -31,7 +31,7 @@ tr_box tr_sweep_bounds(const tr_sweep *sweep);
 bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double *share);
 
 /* Where they touch, that share of the way along. */
-tr_vec3 tr_sweeps_meeting_point(const tr_sweep *a, const tr_sweep *b, double share);
+tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double share);
 
 /* The point of the box that is nearest, or close to that if the box is sheared. */
 tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_ENTRIES = 100000, MOST_DEPTH = 3 };
+enum { MOST_ARCHIVE_ENTRIES = 100000, MOST_ARCHIVE_DEPTH = 3 };
 
 typedef struct {
     char *path;
@@ -21,18 +21,19 @@ typedef struct {
     int (*merit)(const char *name);
 } contents;
 
-static bool fail_corrupt(tr_job *job, struct archive *archive)
+static bool fail_corrupt(tr_import_job *job, struct archive *archive)
 {
     const char *cause = archive_error_string(archive);
-    return tr_job_fail(job, "the archive is corrupt, cut short or encrypted (%s)", cause ? cause : "it ends early");
+    return tr_import_job_fail(job, "the archive is corrupt, cut short or encrypted (%s)",
+                              cause ? cause : "it ends early");
 }
 
-static bool fail_huge(tr_job *job)
+static bool fail_huge(tr_import_job *job)
 {
     return tr_fail(job->err, TR_LIMIT, "the archive expands to far more than its own size, past the limit");
 }
 
-static bool unpack(tr_job *job, struct archive *archive, tr_buffer *bytes)
+static bool unpack(tr_import_job *job, struct archive *archive, tr_buffer *bytes)
 {
     char block[1 << 16];
     tr_buffer_append(bytes, "", 0);
@@ -73,7 +74,7 @@ static bool normalise(char *path)
     return true;
 }
 
-static bool take_entry(tr_job *job, struct archive *archive, struct archive_entry *header, contents *all)
+static bool take_entry(tr_import_job *job, struct archive *archive, struct archive_entry *header, contents *all)
 {
     const char *name = archive_entry_pathname(header);
     if (!name)
@@ -81,15 +82,15 @@ static bool take_entry(tr_job *job, struct archive *archive, struct archive_entr
     TR_PUSH(all->entries, (entry){tr_copy_name(name)});
     entry *added = &all->entries.items[all->entries.count - 1];
     if (!normalise(added->path))
-        return tr_job_fail(job, "the archive names a file outside itself, \"%.200s\"", name);
-    if (all->entries.count > MOST_ENTRIES)
-        return tr_fail(job->err, TR_LIMIT, "the archive holds more than %d files", MOST_ENTRIES);
+        return tr_import_job_fail(job, "the archive names a file outside itself, \"%.200s\"", name);
+    if (all->entries.count > MOST_ARCHIVE_ENTRIES)
+        return tr_fail(job->err, TR_LIMIT, "the archive holds more than %d files", MOST_ARCHIVE_ENTRIES);
     if (archive_entry_size(header) > (la_int64_t)job->unpackable)
         return fail_huge(job);
     return archive_entry_filetype(header) != AE_IFREG || unpack(job, archive, &added->bytes);
 }
 
-static bool take_entries(tr_job *job, struct archive *archive, tr_bytes file, contents *all)
+static bool take_entries(tr_import_job *job, struct archive *archive, tr_bytes file, contents *all)
 {
     archive_read_support_format_zip(archive);
     if (archive_read_open_memory(archive, file.data, file.size) < ARCHIVE_WARN)
@@ -164,12 +165,12 @@ static const entry *likeliest_model(const contents *all)
     return best;
 }
 
-static bool read_inner(tr_job *job, const char *name, const tr_buffer *file, tr_source source)
+static bool read_inner(tr_import_job *job, const char *name, const tr_buffer *file, tr_import_source source)
 {
-    if (job->archive_depth >= MOST_DEPTH)
-        return tr_fail(job->err, TR_LIMIT, "its archives are nested more than %d deep", MOST_DEPTH);
+    if (job->archive_depth >= MOST_ARCHIVE_DEPTH)
+        return tr_fail(job->err, TR_LIMIT, "its archives are nested more than %d deep", MOST_ARCHIVE_DEPTH);
     const char *outer_name = job->name;
-    tr_source outer_source = job->source;
+    tr_import_source outer_source = job->source;
     job->name = name;
     job->source = source;
     job->archive_depth++;
@@ -180,16 +181,17 @@ static bool read_inner(tr_job *job, const char *name, const tr_buffer *file, tr_
     return read;
 }
 
-static bool fail_without_model(tr_job *job, const contents *all)
+static bool fail_without_model(tr_import_job *job, const contents *all)
 {
     TR_EACH (each, all->entries)
         if (tr_grid_merit(each->path) && !tr_ends_with_any_case(each->path, ".png"))
-            return tr_job_fail(job, "the archive holds no model, but perhaps an elevation grid" TR_IT_IS_A_TERRAIN);
-    return tr_job_fail(job, "the archive holds no %s in a format that Troupe reads",
-                       all->merit == tr_grid_merit ? "elevation grid" : "model");
+            return tr_import_job_fail(job,
+                                      "the archive holds no model, but perhaps an elevation grid" TR_IT_IS_A_TERRAIN);
+    return tr_import_job_fail(job, "the archive holds no %s in a format that Troupe reads",
+                              all->merit == tr_grid_merit ? "elevation grid" : "model");
 }
 
-static bool read_chosen_entry(tr_job *job, contents *all)
+static bool read_chosen_entry(tr_import_job *job, contents *all)
 {
     all->model = declared_model(all, "manifest.xml", "<dae_root>");
     if (!all->model)
@@ -198,13 +200,13 @@ static bool read_chosen_entry(tr_job *job, contents *all)
         all->model = likeliest_model(all);
     if (!all->model)
         return fail_without_model(job, all);
-    if (read_inner(job, tr_bare_name(all->model->path), &all->model->bytes, (tr_source){fetch_entry, NULL, all}))
+    if (read_inner(job, tr_bare_name(all->model->path), &all->model->bytes, (tr_import_source){fetch_entry, NULL, all}))
         return true;
     tr_error_prepend(job->err, "\"%.200s\" in the archive: ", all->model->path);
     return false;
 }
 
-static bool read_zip(tr_job *job, tr_bytes file)
+static bool read_zip(tr_import_job *job, tr_bytes file)
 {
     contents all = {.merit = job->formats.merit};
     struct archive *archive = archive_read_new();
@@ -224,7 +226,7 @@ bool tr_is_gzip(tr_bytes file)
     return tr_has_mark(file, "\x1f\x8b");
 }
 
-bool tr_gunzip(tr_job *job, tr_bytes file, tr_buffer *content)
+bool tr_gunzip(tr_import_job *job, tr_bytes file, tr_buffer *content)
 {
     struct archive *archive = archive_read_new();
     archive_read_support_filter_gzip(archive);
@@ -238,7 +240,7 @@ bool tr_gunzip(tr_job *job, tr_bytes file, tr_buffer *content)
     return read;
 }
 
-static bool read_gzip(tr_job *job, tr_bytes file)
+static bool read_gzip(tr_import_job *job, tr_bytes file)
 {
     tr_buffer content = {0};
     char *name = tr_copy(job->name, strlen(job->name) - (tr_ends_with_any_case(job->name, ".gz") ? 3 : 0));
@@ -248,12 +250,12 @@ static bool read_gzip(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_zip(const tr_sample *sample)
+static bool recognise_zip(const tr_file_head *sample)
 {
     return tr_has_mark(sample->file, "PK\3\4") || tr_has_mark(sample->file, "PK\5\6");
 }
 
-static bool recognise_gzip(const tr_sample *sample)
+static bool recognise_gzip(const tr_file_head *sample)
 {
     return tr_is_gzip(sample->file);
 }

@@ -62,7 +62,7 @@ static int merit_of(const char *name)
     return named ? named->merit : 0;
 }
 
-static const char *known_mistake(const tr_job *job, const tr_sample *sample)
+static const char *known_mistake(const tr_import_job *job, const tr_file_head *sample)
 {
     tr_grid_format grid = tr_grid_format_of(job->name, sample);
     if (grid == TR_TIFF_GRID)
@@ -72,7 +72,7 @@ static const char *known_mistake(const tr_job *job, const tr_sample *sample)
     return tr_common_mistake(sample);
 }
 
-static const format *choose_format(tr_job *job, const tr_sample *sample)
+static const format *choose_format(tr_import_job *job, const tr_file_head *sample)
 {
     const char *mistake = known_mistake(job, sample);
     for (size_t i = 0; i < TR_COUNT(TABLE) && !mistake; i++)
@@ -85,16 +85,16 @@ static const format *choose_format(tr_job *job, const tr_sample *sample)
 }
 
 /* Reads a file that was inside another. */
-static bool read_any_format(tr_job *job, tr_bytes file)
+static bool read_any_format(tr_import_job *job, tr_bytes file)
 {
     tr_buffer start = {0};
-    tr_sample sample = tr_sample_of(file, &start);
+    tr_file_head sample = tr_sample_of(file, &start);
     const format *chosen = choose_format(job, &sample);
     free(start.items);
     return chosen && chosen->reader->read(job, file);
 }
 
-static bool check_result(tr_job *job)
+static bool check_result(tr_import_job *job)
 {
     const tr_model *model = job->model;
     if (model->nodes.count > TR_MAX_MODEL_NODES)
@@ -102,13 +102,13 @@ static bool check_result(tr_job *job)
     TR_EACH (node, model->nodes)
         if (node->geometry != TR_NONE)
             return true;
-    return tr_model_is_image(model) || model->sound || tr_job_fail(job, "it holds nothing to draw");
+    return tr_model_is_image(model) || model->sound || tr_import_job_fail(job, "it holds nothing to draw");
 }
 
-static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, tr_bytes file, tr_source source,
-                         tr_error *err)
+static tr_model *run_job(bool (*reader)(tr_import_job *, tr_bytes), const char *name, tr_bytes file,
+                         tr_import_source source, tr_error *err)
 {
-    tr_job job = tr_job_begin(name, file.size, source, (tr_formats){read_any_format, merit_of}, err);
+    tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_format, merit_of}, err);
     bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);
@@ -119,12 +119,12 @@ static tr_model *run_job(bool (*reader)(tr_job *, tr_bytes), const char *name, t
     return NULL;
 }
 
-tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err)
+tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr_error *err)
 {
     return run_job(read_any_format, name, file, source, err);
 }
 
-tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err)
+tr_model *tr_import_as(const char *name, tr_bytes file, tr_import_source source, tr_error *err)
 {
     const format *named = format_named(name);
     TR_REQUIRE(named);

@@ -4,14 +4,14 @@
 #include "import/text/sample.h"
 
 typedef struct {
-    bool (*recognise)(const tr_sample *sample);
-    bool (*read)(tr_job *job, tr_bytes file); /* adds to the job's model, or fills its error */
+    bool (*recognise)(const tr_file_head *sample);
+    bool (*read)(tr_import_job *job, tr_bytes file); /* adds to the job's model, or fills its error */
 } tr_format_reader;
 
 /* The model in a file, or NULL. `name` is only a hint at the format. */
-tr_model *tr_import(const char *name, tr_bytes file, tr_source source, tr_error *err);
+tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
 /* The same, except that the extension of `name` alone decides the format. */
-tr_model *tr_import_as(const char *name, tr_bytes file, tr_source source, tr_error *err);
+tr_model *tr_import_as(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
 uint32_t tr_little_number(const char *bytes, int size);

@@ -7,21 +7,22 @@
 #include <stdio.h>
 #include <string.h>
 
-tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats formats, tr_error *err)
+tr_import_job tr_import_job_begin(const char *name, size_t size, tr_import_source source, tr_formats formats,
+                                  tr_error *err)
 {
     /* Real models shrink at most some fifty times, though a small one may hold a large, blank picture. */
     size_t unpackable = ((size_t)128 << 20) + size * 100;
-    return (tr_job){tr_model_create(),
-                    err,
-                    source,
-                    name,
-                    "",
-                    .is_stored = source.is_stored,
-                    .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE,
-                    .formats = formats};
+    return (tr_import_job){tr_model_create(),
+                           err,
+                           source,
+                           name,
+                           "",
+                           .is_stored = source.is_stored,
+                           .unpackable = unpackable < TR_MAX_FILE_SIZE ? unpackable : TR_MAX_FILE_SIZE,
+                           .formats = formats};
 }
 
-bool tr_job_slip(tr_job *job, size_t line, const char *format, ...)
+bool tr_import_job_slip(tr_import_job *job, size_t line, const char *format, ...)
 {
     if (job->is_stored)
         return true;
@@ -36,17 +37,17 @@ bool tr_job_slip(tr_job *job, size_t line, const char *format, ...)
     return false;
 }
 
-bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text)
+bool tr_file_text(tr_import_job *job, tr_bytes file, tr_buffer *text)
 {
     if (tr_decode_text(file.data, file.size, text))
         return true;
     size_t line = 1;
     for (const char *at = text->items; *at; at++)
         line += *at == '\n';
-    return tr_job_fail(job, "it is corrupt: line %zu has binary data in its text", line);
+    return tr_import_job_fail(job, "it is corrupt: line %zu has binary data in its text", line);
 }
 
-void tr_job_warn(tr_job *job, char *text)
+void tr_import_job_warn(tr_import_job *job, char *text)
 {
     tr_texts_add_once(&job->model->warnings, text);
     free(text);

@@ -25,20 +25,20 @@ typedef struct {
     void (*expect)(void *context, tr_bytes names);
     void *context;
     bool is_stored; /* the files are those of a model in a world's data file */
-} tr_source;
+} tr_import_source;
 
-typedef struct tr_job tr_job;
+typedef struct tr_import_job tr_import_job;
 
 /* What an importer reads, for the files in an archive. */
 typedef struct {
-    bool (*read)(tr_job *job, tr_bytes file);
+    bool (*read)(tr_import_job *job, tr_bytes file);
     int (*merit)(const char *name); /* higher is better, and 0 is of no use */
 } tr_formats;
 
-struct tr_job {
+struct tr_import_job {
     tr_model *model;
     tr_error *err;
-    tr_source source;
+    tr_import_source source;
     const char *name;   /* of the file being read, without its folder */
     const char *folder; /* of the file being read, from the main one's: empty, or ending in a slash */
     char *other_folder; /* owned, or NULL: where a material file was found, since its textures may be beside it */
@@ -57,19 +57,20 @@ struct tr_job {
 };
 
 /* With an empty model. `size` is the main file's. */
-tr_job tr_job_begin(const char *name, size_t size, tr_source source, tr_formats formats, tr_error *err);
+tr_import_job tr_import_job_begin(const char *name, size_t size, tr_import_source source, tr_formats formats,
+                                  tr_error *err);
 
-#define tr_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
+#define tr_import_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
 
 /* For a slip of the hand, past which a reader could go on only by guessing. Fails the job, naming the line, and is
  * false. A stored model was accepted once and nobody can mend it, so there it is true, and the reader goes on. */
-bool tr_job_slip(tr_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool tr_import_job_slip(tr_import_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Decodes a file that ought to be text. The caller frees `text` either way. */
-bool tr_file_text(tr_job *job, tr_bytes file, tr_buffer *text);
+bool tr_file_text(tr_import_job *job, tr_bytes file, tr_buffer *text);
 
 /* Takes the text, and drops it if it has been said already. */
-void tr_job_warn(tr_job *job, char *text);
+void tr_import_job_warn(tr_import_job *job, char *text);
 
 /* Adds a copy, unless the list has it. */
 void tr_texts_add_once(tr_texts *texts, const char *text);

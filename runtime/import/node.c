@@ -5,12 +5,12 @@ static tr_vec3 sane_vector(tr_vec3 v)
     return tr_is_sane(v.x) && tr_is_sane(v.y) && tr_is_sane(v.z) ? v : TR_ZERO;
 }
 
-bool tr_has_local_origin(const tr_job *job, uint32_t geometry)
+bool tr_has_local_origin(const tr_import_job *job, uint32_t geometry)
 {
     return geometry < job->origins.count && !tr_same(job->origins.items[geometry], TR_ZERO);
 }
 
-uint32_t tr_add_holder(tr_job *job, uint32_t parent, uint32_t geometry)
+uint32_t tr_add_holder(tr_import_job *job, uint32_t parent, uint32_t geometry)
 {
     tr_pose pose = TR_REST_POSE;
     if (tr_has_local_origin(job, geometry))
@@ -19,7 +19,7 @@ uint32_t tr_add_holder(tr_job *job, uint32_t parent, uint32_t geometry)
     return (uint32_t)job->model->nodes.count - 1;
 }
 
-uint32_t tr_add_node(tr_job *job, const char *name, uint32_t parent, uint32_t geometry, tr_pose pose)
+uint32_t tr_add_node(tr_import_job *job, const char *name, uint32_t parent, uint32_t geometry, tr_pose pose)
 {
     bool turns = tr_is_sane(tr_quat_dot(pose.orientation, pose.orientation));
     pose = (tr_pose){sane_vector(pose.position), turns ? tr_quat_normalized(pose.orientation) : TR_NO_TURN,
@@ -89,7 +89,7 @@ static tr_quat square_up(tr_affine *frame)
     return (tr_quat){-q.x, -q.y, -q.z, q.w};
 }
 
-uint32_t tr_add_framed_node(tr_job *job, const char *name, uint32_t parent, const tr_affine *frame)
+uint32_t tr_add_framed_node(tr_import_job *job, const char *name, uint32_t parent, const tr_affine *frame)
 {
     if (!is_skewed(frame->x, frame->y) && !is_skewed(frame->y, frame->z) && !is_skewed(frame->z, frame->x))
         return tr_add_node(job, name, parent, TR_NONE, tr_nearest_pose(frame));

@@ -330,7 +330,7 @@ tr_image *tr_decode_picture(tr_bytes file, tr_error *err)
     return decode(file, false, err);
 }
 
-static bool read_picture(tr_job *job, tr_bytes file)
+static bool read_picture(tr_import_job *job, tr_bytes file)
 {
     tr_image *image = decode(file, true, job->err);
     if (image)
@@ -338,12 +338,12 @@ static bool read_picture(tr_job *job, tr_bytes file)
     return image != NULL;
 }
 
-static bool recognise_picture(const tr_sample *sample)
+static bool recognise_picture(const tr_file_head *sample)
 {
     return has_picture_signature(sample->file);
 }
 
-static bool recognise_tga(const tr_sample *sample)
+static bool recognise_tga(const tr_file_head *sample)
 {
     return has_tga_header(sample->file);
 }

@@ -89,7 +89,7 @@ int tr_serve_import(void (*prepare)(void), tr_importer *import)
     uint64_t opening = receive_message(&name);
     if ((opening != TR_IMPORT_NAME && opening != TR_IMPORT_STORED_NAME) || receive_message(&file) != TR_IMPORT_FILE)
         hang_up();
-    tr_source parent = {fetch_from_parent, tell_parent_to_expect, .is_stored = opening == TR_IMPORT_STORED_NAME};
+    tr_import_source parent = {fetch_from_parent, tell_parent_to_expect, .is_stored = opening == TR_IMPORT_STORED_NAME};
     tr_model *model = confined ? import(name.items, tr_bytes_of(&file), parent, &err) : NULL;
     free(file.items);
     if (model) {

@@ -3,7 +3,7 @@
 
 #include "import/job.h"
 
-typedef tr_model *tr_importer(const char *name, tr_bytes file, tr_source source, tr_error *err);
+typedef tr_model *tr_importer(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
 /* `prepare` is as for tr_confine_after. It returns only to give an exit status. */
 int tr_serve_import(void (*prepare)(void), tr_importer *import);

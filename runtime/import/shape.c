@@ -183,10 +183,11 @@ static void weld(tr_geometry *geometry)
     free(movements);
 }
 
-uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing)
+uint32_t tr_add_shape(tr_import_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing)
 {
     if (drop_absurd_faces(geometry)) {
-        tr_job_warn(job, tr_copy_text("some faces are left out, because their corners are absurd or not numbers"));
+        tr_import_job_warn(job,
+                           tr_copy_text("some faces are left out, because their corners are absurd or not numbers"));
         smoothing = TR_USUAL_SMOOTHING;
     }
     if (!geometry->indices.count) {

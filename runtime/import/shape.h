@@ -14,7 +14,7 @@ typedef struct {
 /* Takes the geometry, whose indices must be in range. Makes its normals, drops faces with absurd corners, welds and
  * finishes it, and returns its index in the model; or TR_NONE if nothing is left. Its vertices are measured from
  * `origin`, and tr_add_node puts them back in place. */
-uint32_t tr_add_shape(tr_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing);
+uint32_t tr_add_shape(tr_import_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing);
 
 static inline tr_topology tr_topology_of_face(size_t corners)
 {

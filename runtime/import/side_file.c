@@ -48,7 +48,7 @@ static bool has_drive(const char *path)
     return isalpha((unsigned char)path[0]) && path[1] == ':';
 }
 
-static void add_place(const tr_job *job, tr_texts *places, const char *folder, const char *path)
+static void add_place(const tr_import_job *job, tr_texts *places, const char *folder, const char *path)
 {
     char *place = tr_format("%s%s%s", *path == '/' || tr_is_url(path) ? "" : job->folder, folder, path);
     if (*path && strlen(place) < TR_MAX_SIDE_NAME)
@@ -65,7 +65,7 @@ static const char *trailing_parts(const char *path, int parts)
     return NULL;
 }
 
-static void add_as_written(const tr_job *job, tr_texts *places, const char *path)
+static void add_as_written(const tr_import_job *job, tr_texts *places, const char *path)
 {
     if (has_drive(path))
         return;
@@ -75,7 +75,7 @@ static void add_as_written(const tr_job *job, tr_texts *places, const char *path
 }
 
 /* Likeliest first, and few, since each may be a download. */
-static tr_texts list_places(const tr_job *job, const char *written)
+static tr_texts list_places(const tr_import_job *job, const char *written)
 {
     tr_texts places = {0};
     char *path = tidy_path(written), *decoded = tr_copy_text(path);
@@ -99,7 +99,7 @@ static tr_texts list_places(const tr_job *job, const char *written)
     return places;
 }
 
-static tr_search try_place(tr_job *job, const char *place, tr_buffer *reply)
+static tr_search try_place(tr_import_job *job, const char *place, tr_buffer *reply)
 {
     reply->count = 0;
     if (job->source.fetch(job->source.context, place, reply))
@@ -107,12 +107,12 @@ static tr_search try_place(tr_job *job, const char *place, tr_buffer *reply)
     return reply->count && !reply->items[reply->count - 1] ? TR_UNREACHABLE : TR_NOT_FOUND;
 }
 
-bool tr_side_file_may_ask(tr_job *job)
+bool tr_side_file_may_ask(tr_import_job *job)
 {
     return job->requests++ < TR_MAX_SIDE_REQUESTS / 2;
 }
 
-tr_search tr_side_file_search(tr_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
+tr_search tr_side_file_search(tr_import_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
 {
     tr_texts places = list_places(job, written);
     tr_search result = TR_NOT_FOUND;
@@ -136,25 +136,25 @@ tr_search tr_side_file_search(tr_job *job, const char *written, tr_buffer *bytes
     return result;
 }
 
-bool tr_side_file_find(tr_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
+bool tr_side_file_find(tr_import_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why)
 {
     return tr_side_file_search(job, written, bytes, path, why) == TR_FOUND;
 }
 
-void tr_side_files_also_search(tr_job *job, const char *path)
+void tr_side_files_also_search(tr_import_job *job, const char *path)
 {
     size_t length = (size_t)(tr_bare_name(path) - path);
     free(job->other_folder);
     job->other_folder = length ? tr_copy(path, length) : NULL;
 }
 
-void tr_side_file_report(tr_job *job, const char *kind, const char *written, const char *why)
+void tr_side_file_report(tr_import_job *job, const char *kind, const char *written, const char *why)
 {
     tr_texts_add_once(&job->model->missing, written);
-    tr_job_warn(job, tr_format("the %s \"%s\" %s", kind, written, why));
+    tr_import_job_warn(job, tr_format("the %s \"%s\" %s", kind, written, why));
 }
 
-void tr_guesses_add(const tr_job *job, tr_guesses *guesses, const char *written)
+void tr_guesses_add(const tr_import_job *job, tr_guesses *guesses, const char *written)
 {
     enum { MOST = 1000 };
     if (!job->source.expect || guesses->count == MOST)
@@ -169,7 +169,7 @@ void tr_guesses_add(const tr_job *job, tr_guesses *guesses, const char *written)
         tr_texts_free(&places);
 }
 
-static void announce_round(tr_job *job, const tr_guesses *guesses, size_t round)
+static void announce_round(tr_import_job *job, const tr_guesses *guesses, size_t round)
 {
     if (job->announcements++ >= TR_MAX_SIDE_REQUESTS)
         return;
@@ -181,7 +181,7 @@ static void announce_round(tr_job *job, const tr_guesses *guesses, size_t round)
 }
 
 /* The bytes are not kept, since asking again for a file costs no second download. */
-static void keep_unfound(tr_job *job, tr_guesses *guesses, size_t round)
+static void keep_unfound(tr_import_job *job, tr_guesses *guesses, size_t round)
 {
     tr_buffer reply = {0};
     size_t kept = 0;
@@ -195,7 +195,7 @@ static void keep_unfound(tr_job *job, tr_guesses *guesses, size_t round)
     free(reply.items);
 }
 
-void tr_guesses_fetch_ahead(tr_job *job, tr_guesses *guesses)
+void tr_guesses_fetch_ahead(tr_import_job *job, tr_guesses *guesses)
 {
     for (size_t round = 0; guesses->count; round++) {
         announce_round(job, guesses, round);
@@ -205,7 +205,7 @@ void tr_guesses_fetch_ahead(tr_job *job, tr_guesses *guesses)
     *guesses = (tr_guesses){0};
 }
 
-void tr_side_files_expect(tr_job *job, const tr_texts *written)
+void tr_side_files_expect(tr_import_job *job, const tr_texts *written)
 {
     tr_guesses guesses = {0};
     TR_EACH (name, *written)

@@ -56,7 +56,7 @@ static bool is_mp3(tr_bytes file)
            ((tr_has_mark(file, "ID3") && bytes[3] <= 4) || (bytes[0] == 0xff && (bytes[1] & 0xe6) == 0xe2));
 }
 
-static bool recognise(const tr_sample *sample)
+static bool recognise(const tr_file_head *sample)
 {
     tr_bytes file = sample->file;
     return is_wav(file) || tr_has_mark(file, "OggS") || tr_has_mark(file, "fLaC") || is_mp3(file);
@@ -105,7 +105,7 @@ static void append_frame(samples *decoded, const float *levels, int channels)
 }
 
 /* Memory is taken as samples arrive, not as the header promises them. */
-static bool decode(tr_job *job, SNDFILE *decoder, const SF_INFO *info, samples *decoded)
+static bool decode(tr_import_job *job, SNDFILE *decoder, const SF_INFO *info, samples *decoded)
 {
     if (info->samplerate < 1 || info->samplerate > TR_MAX_SOUND_RATE)
         return tr_fail(job->err, TR_LIMIT, "it has %d samples a second, and the limit is %d", info->samplerate,
@@ -122,21 +122,21 @@ static bool decode(tr_job *job, SNDFILE *decoder, const SF_INFO *info, samples *
     }
     bool length_is_exact = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info->frames != SF_COUNT_MAX;
     if (length_is_exact && frames < info->frames)
-        return tr_job_fail(job, "it is cut short, or corrupt");
-    return frames > 0 || tr_job_fail(job, "it is a sound with no samples");
+        return tr_import_job_fail(job, "it is cut short, or corrupt");
+    return frames > 0 || tr_import_job_fail(job, "it is a sound with no samples");
 }
 
-static bool read_sound(tr_job *job, tr_bytes file)
+static bool read_sound(tr_import_job *job, tr_bytes file)
 {
     if (is_cut_short(file))
-        return tr_job_fail(job, "it is cut short");
+        return tr_import_job_fail(job, "it is cut short");
     SF_VIRTUAL_IO access = {
         .get_filelen = stream_length, .seek = stream_seek, .read = stream_read, .tell = stream_tell};
     stream source = {file};
     SF_INFO info = {0};
     SNDFILE *decoder = sf_open_virtual(&access, SFM_READ, &info, &source);
     if (!decoder)
-        return tr_job_fail(job, "it is not a sound that Troupe can decode: %s", sf_strerror(NULL));
+        return tr_import_job_fail(job, "it is not a sound that Troupe can decode: %s", sf_strerror(NULL));
     samples decoded = {0};
     bool ok = decode(job, decoder, &info, &decoded);
     sf_close(decoder);

@@ -15,7 +15,7 @@ typedef struct tr_texture {
     tr_alpha_mode alpha_mode;
 } tr_texture;
 
-static tr_texture *recall(const tr_job *job, const char *key)
+static tr_texture *recall(const tr_import_job *job, const char *key)
 {
     tr_texture *texture = tr_table_find(&job->textures_by_key, tr_hash_bytes(key, strlen(key)));
     while (texture && strcmp(texture->key, key) != 0)
@@ -24,7 +24,7 @@ static tr_texture *recall(const tr_job *job, const char *key)
 }
 
 /* Takes the reference. */
-static tr_texture *remember(tr_job *job, const char *key, tr_image *image)
+static tr_texture *remember(tr_import_job *job, const char *key, tr_image *image)
 {
     tr_texture *texture = TR_NEW(tr_texture);
     *texture = (tr_texture){.key = tr_copy_text(key), .image = image};
@@ -33,18 +33,18 @@ static tr_texture *remember(tr_job *job, const char *key, tr_image *image)
     return texture;
 }
 
-static tr_image *decode(tr_job *job, const char *name, tr_bytes file)
+static tr_image *decode(tr_import_job *job, const char *name, tr_bytes file)
 {
     tr_error err = {TR_LIMIT, "the model's pictures have too many pixels in all"};
     tr_image *image = job->pixels < MOST_PIXELS ? tr_decode_picture(file, &err) : NULL;
     if (image)
         job->pixels += tr_image_size(image) / 4;
     else
-        tr_job_warn(job, tr_format("the texture \"%s\" cannot be used: %s", name, err.message));
+        tr_import_job_warn(job, tr_format("the texture \"%s\" cannot be used: %s", name, err.message));
     return image;
 }
 
-tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file)
+tr_image *tr_texture_embedded(tr_import_job *job, const char *name, tr_bytes file)
 {
     char *key = tr_format("content %zu %llx", file.size, (unsigned long long)tr_hash_bytes(file.data, file.size));
     tr_texture *texture = recall(job, key);
@@ -54,7 +54,7 @@ tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file)
     return texture->image;
 }
 
-static tr_image *fetch(tr_job *job, const char *written, bool required)
+static tr_image *fetch(tr_import_job *job, const char *written, bool required)
 {
     tr_buffer bytes = {0}, why = {0};
     tr_image *image = NULL;
@@ -67,7 +67,7 @@ static tr_image *fetch(tr_job *job, const char *written, bool required)
     return image;
 }
 
-static tr_image *fetch_once(tr_job *job, const char *written, bool required)
+static tr_image *fetch_once(tr_import_job *job, const char *written, bool required)
 {
     char *key = tr_format("%s %s\n%s\n%s", required ? "file" : "option", job->folder,
                           job->other_folder ? job->other_folder : "", written);
@@ -78,12 +78,12 @@ static tr_image *fetch_once(tr_job *job, const char *written, bool required)
     return texture->image;
 }
 
-tr_image *tr_texture_from_file(tr_job *job, const char *written)
+tr_image *tr_texture_from_file(tr_import_job *job, const char *written)
 {
     return fetch_once(job, written, true);
 }
 
-tr_image *tr_texture_if_present(tr_job *job, const char *written)
+tr_image *tr_texture_if_present(tr_import_job *job, const char *written)
 {
     return fetch_once(job, written, false);
 }
@@ -107,7 +107,7 @@ static tr_image *apply_mask(const tr_image *base, const tr_image *mask)
     return image;
 }
 
-tr_image *tr_texture_masked(tr_job *job, tr_image *base, const tr_image *mask)
+tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *mask)
 {
     if (!mask || mask == base || job->pixels >= MOST_PIXELS)
         return base;
@@ -121,7 +121,7 @@ tr_image *tr_texture_masked(tr_job *job, tr_image *base, const tr_image *mask)
     return texture->image;
 }
 
-tr_alpha_mode tr_texture_alpha_mode(tr_job *job, const tr_image *image)
+tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image)
 {
     char *key = tr_format("alpha %p", (const void *)image);
     tr_texture *texture = recall(job, key);
@@ -140,7 +140,7 @@ tr_surface *tr_surface_copy(const tr_surface *surface)
     return tr_copy(surface, sizeof *surface);
 }
 
-tr_surface *tr_textured_surface(tr_job *job, tr_image *image)
+tr_surface *tr_textured_surface(tr_import_job *job, tr_image *image)
 {
     if (!image)
         return NULL;
@@ -157,7 +157,7 @@ static void list_once(tr_model *model, tr_image *image)
     TR_PUSH(model->images, tr_image_retain(image));
 }
 
-void tr_textures_finish(tr_job *job)
+void tr_textures_finish(tr_import_job *job)
 {
     TR_EACH (geometry, job->model->geometries)
         for (int map = 0; (*geometry)->surface && map < TR_MAP_COUNT; map++)

@@ -3,21 +3,21 @@
 
 #include "import/job.h"
 
-tr_image *tr_texture_from_file(tr_job *job, const char *written);
-tr_image *tr_texture_if_present(tr_job *job, const char *written); /* no warning if it is not found */
-tr_image *tr_texture_embedded(tr_job *job, const char *name, tr_bytes file);
+tr_image *tr_texture_from_file(tr_import_job *job, const char *written);
+tr_image *tr_texture_if_present(tr_import_job *job, const char *written); /* no warning if it is not found */
+tr_image *tr_texture_embedded(tr_import_job *job, const char *name, tr_bytes file);
 
 /* `base`, or white if that is NULL, with the alpha of `mask`; or its brightness, if it is opaque. */
-tr_image *tr_texture_masked(tr_job *job, tr_image *base, const tr_image *mask);
+tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *mask);
 
 /* As tr_image_alpha_mode, but it looks at each picture only once. */
-tr_alpha_mode tr_texture_alpha_mode(tr_job *job, const tr_image *image);
+tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image);
 
 /* A copy on the heap, with references of its own, for a geometry to own. */
 tr_surface *tr_surface_copy(const tr_surface *surface);
 
 /* A plain surface with that picture, for a geometry to own; or NULL if there is none. */
-tr_surface *tr_textured_surface(tr_job *job, tr_image *image);
+tr_surface *tr_textured_surface(tr_import_job *job, tr_image *image);
 
 /* Lists in the model those that its surfaces use, and drops the rest. */
-void tr_textures_finish(tr_job *job);
+void tr_textures_finish(tr_import_job *job);

@@ -153,7 +153,7 @@ static void widen_for_earthworks(const beam *b, double reach, tr_box *box)
     free(works.items);
 }
 
-bool tr_land_meet(const tr_land *land, tr_vec3 start, tr_vec3 direction, double *distance, tr_vec3 *normal)
+bool tr_land_collide(const tr_land *land, tr_vec3 start, tr_vec3 direction, double *distance, tr_vec3 *normal)
 {
     if (land->source == TR_LEVEL_LAND)
         return false;

@@ -15,4 +15,4 @@ void tr_land_triangles(const tr_land *land, tr_box box, tr_vec3 origin, tr_corne
 
 /* Where a ray of unit direction first crosses the surface, from either side, within `*distance`. The normal faces its
  * start. On a miss both are left as they were. */
-bool tr_land_meet(const tr_land *land, tr_vec3 start, tr_vec3 direction, double *distance, tr_vec3 *normal);
+bool tr_land_collide(const tr_land *land, tr_vec3 start, tr_vec3 direction, double *distance, tr_vec3 *normal);

@@ -128,10 +128,10 @@ static int create_file(char *path)
     return open(path, flags, 0600);
 }
 
-static bool write_all(tr_job *job, int file, const void *bytes, size_t size)
+static bool write_all(tr_load_job *job, int file, const void *bytes, size_t size)
 {
     for (size_t at = 0; at < size;) {
-        size_t step = size - at < TR_JOB_BLOCK_SIZE ? size - at : TR_JOB_BLOCK_SIZE;
+        size_t step = size - at < TR_LOAD_JOB_BLOCK_SIZE ? size - at : TR_LOAD_JOB_BLOCK_SIZE;
         ssize_t written = write(file, (const char *)bytes + at, step);
         if (written <= 0 || atomic_load(&job->cancelled))
             return false;
@@ -141,7 +141,7 @@ static bool write_all(tr_job *job, int file, const void *bytes, size_t size)
 }
 
 /* There is no fsync: the checksums catch what a power cut leaves. */
-static bool write_entry(tr_job *job, char *path, const void *body, size_t size, const tr_buffer *notes)
+static bool write_entry(tr_load_job *job, char *path, const void *body, size_t size, const tr_buffer *notes)
 {
     int file = create_file(path);
     if (file < 0)
@@ -193,7 +193,7 @@ static int latest_first(const void *first, const void *second)
 }
 
 /* Entries, and scratch files, which a killed process may have left. Whatever else is there is not ours to drop. */
-static listing list_files(tr_job *job, DIR *folder)
+static listing list_files(tr_load_job *job, DIR *folder)
 {
     listing files = {0};
     for (struct dirent *item = readdir(folder); item && !atomic_load(&job->cancelled); item = readdir(folder)) {

@@ -8,7 +8,7 @@
 
 /* One load's use of the cache. Set `job`, and zero `grew`. */
 typedef struct {
-    tr_job *job;
+    tr_load_job *job;
     bool bypassed; /* finds nothing, and keeps nothing */
     bool grew;
 } tr_cache;

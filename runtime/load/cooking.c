@@ -8,7 +8,7 @@
 enum { LONGEST_FAILURE = 1 << 16, MOST_GROWTH_MB = 512 };
 
 typedef struct {
-    tr_source *source;
+    tr_load_source *source;
     tr_process process;
     tr_buffer *side_files;
 } conversation;
@@ -21,11 +21,12 @@ static char *outcome_of(bool granted, const tr_content *content, const tr_error 
     return tr_format("%s: %s", content->unreachable ? "unreachable" : "refused", refusal->message);
 }
 
-bool tr_side_file_is_unchanged(tr_source *source, const char *name, const char *outcome)
+bool tr_side_file_is_unchanged(tr_load_source *source, const char *name, const char *outcome)
 {
     tr_content content = {0};
     tr_error refusal;
-    char *now = outcome_of(tr_source_side_file(source, name, TR_NEED_DIGEST, &content, &refusal), &content, &refusal);
+    char *now =
+        outcome_of(tr_load_source_side_file(source, name, TR_NEED_DIGEST, &content, &refusal), &content, &refusal);
     bool unchanged = strcmp(now, outcome) == 0;
     free(now);
     tr_content_drop_bytes(&content);
@@ -74,7 +75,7 @@ static bool answer_want(conversation *talk, const char *name, tr_error *err)
 {
     tr_content content = {0};
     tr_error refusal;
-    bool granted = tr_source_side_file(talk->source, name, TR_NEED_BYTES, &content, &refusal);
+    bool granted = tr_load_source_side_file(talk->source, name, TR_NEED_BYTES, &content, &refusal);
     char *outcome = outcome_of(granted, &content, &refusal);
     tr_add_note(talk->side_files, name);
     tr_add_note(talk->side_files, outcome);
@@ -87,12 +88,12 @@ static bool answer_want(conversation *talk, const char *name, tr_error *err)
     return ok;
 }
 
-static void expect_all(tr_source *source, const tr_buffer *names)
+static void expect_all(tr_load_source *source, const tr_buffer *names)
 {
     for (size_t at = 0, count = 0; at < names->count && count < TR_MAX_SIDE_REQUESTS; count++) {
         size_t length = strlen(names->items + at);
         if (length <= TR_MAX_SIDE_NAME)
-            tr_source_expect(source, names->items + at);
+            tr_load_source_expect(source, names->items + at);
         at += length + 1;
     }
 }
@@ -109,7 +110,7 @@ static bool serve_until_done(conversation *talk, tr_buffer *body, tr_error *err)
             return tr_fail(err, TR_FILE, "%s", body->items[0] ? body->items : "the importer failed");
         if (type == TR_IMPORT_WILL_WANT)
             expect_all(talk->source, body);
-        else if (!answer_want(talk, body->items, err) || !tr_source_kept_limits(talk->source, err))
+        else if (!answer_want(talk, body->items, err) || !tr_load_source_kept_limits(talk->source, err))
             return false;
         wants += type == TR_IMPORT_WANT;
         hints += type == TR_IMPORT_WILL_WANT;
@@ -118,15 +119,15 @@ static bool serve_until_done(conversation *talk, tr_buffer *body, tr_error *err)
 }
 
 /* An upload is a bundle too, but it is still to be judged, and so comes with a limit on its size. */
-static bool is_stored(const tr_source *source)
+static bool is_stored(const tr_load_source *source)
 {
     return source->bundle.entries.count && !source->cache->job->most_bytes;
 }
 
-bool tr_run_importer(tr_source *source, tr_buffer *cooked, tr_buffer *side_files, tr_error *err)
+bool tr_run_importer(tr_load_source *source, tr_buffer *cooked, tr_buffer *side_files, tr_error *err)
 {
     conversation talk = {.source = source, .side_files = side_files};
-    if (!tr_source_read_main(source, err) || !tr_process_start(&talk.process, source->cache->job, err))
+    if (!tr_load_source_read_main(source, err) || !tr_process_start(&talk.process, source->cache->job, err))
         return false;
     tr_import_message opening = is_stored(source) ? TR_IMPORT_STORED_NAME : TR_IMPORT_NAME;
     bool ok = send_message(&talk, opening, source->name, strlen(source->name), err) &&

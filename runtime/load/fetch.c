@@ -71,7 +71,7 @@ static bool is_elsewhere(const tr_fetcher *fetcher, const char *url)
  * cache. For side files, that depends on the model's server. */
 static tr_digest download_key(const tr_fetcher *fetcher, const char *url)
 {
-    const tr_job *job = fetcher->cache->job;
+    const tr_load_job *job = fetcher->cache->job;
     tr_buffer key = {0};
     if (job->guarded)
         tr_buffer_print(&key, "guarded ");
@@ -195,7 +195,7 @@ static void redirect(download *item)
  * if that would be too long, or the file has been tried often enough. */
 static bool pause_for_retry(tr_fetcher *fetcher, download *item, tr_error *err)
 {
-    const tr_job *job = fetcher->cache->job;
+    const tr_load_job *job = fetcher->cache->job;
     double asked = tr_request_retry_after(item->request), now = tr_real_seconds();
     double until = now + fmax(asked, ldexp(FIRST_BACKOFF, item->retries));
     double longer = fmax(until - fmax(fetcher->resume_at, now), 0);
@@ -285,7 +285,7 @@ static void end_finished_requests(tr_fetcher *fetcher)
 static void advance(tr_fetcher *fetcher)
 {
     double began = tr_real_seconds();
-    TR_CURL(curl_multi_poll)(fetcher->multi, NULL, 0, TR_JOB_POLL_MS, NULL);
+    TR_CURL(curl_multi_poll)(fetcher->multi, NULL, 0, TR_LOAD_JOB_POLL_MS, NULL);
     double waited = tr_real_seconds() - began;
     TR_EACH (item, fetcher->running)
         (*item)->request->quiet_seconds += waited;
@@ -321,7 +321,7 @@ static bool wait_for(tr_fetcher *fetcher, download *item, tr_content *content, t
     if (item->state == QUEUED)
         begin(fetcher, item);
     while (item->state == RUNNING || item->state == WAITING) {
-        if (!tr_job_may_continue(fetcher->cache->job, err))
+        if (!tr_load_job_may_continue(fetcher->cache->job, err))
             return false;
         fill_free_places(fetcher);
         advance(fetcher);

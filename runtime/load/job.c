@@ -14,11 +14,11 @@ static double setting(const char *name, double least, double otherwise)
     return text && tr_parse_decimal(text, &number) && number >= least ? fmin(number, 1e9) : otherwise;
 }
 
-void tr_job_init(tr_job *job, const char *importer)
+void tr_load_job_init(tr_load_job *job, const char *importer)
 {
     const double megabyte = 1 << 20;
     const char *certificates = getenv("SSL_CERT_FILE");
-    *job = (tr_job){
+    *job = (tr_load_job){
         .importer = tr_copy_text(importer),
         .cache_folder = tr_cache_folder(),
         .import_seconds = setting("TROUPE_IMPORT_SECONDS", 0.001, 0),
@@ -33,7 +33,7 @@ void tr_job_init(tr_job *job, const char *importer)
     TR_PUSH(job->environment, NULL);
 }
 
-void tr_job_free(tr_job *job)
+void tr_load_job_free(tr_load_job *job)
 {
     free(job->importer);
     free(job->cache_folder);
@@ -46,14 +46,14 @@ void tr_job_free(tr_job *job)
     free(job->side_stamps.items);
 }
 
-bool tr_job_may_continue(tr_job *job, tr_error *err)
+bool tr_load_job_may_continue(tr_load_job *job, tr_error *err)
 {
     if (job->most_seconds > 0 && tr_real_seconds() - job->began > job->most_seconds)
         return tr_fail(err, TR_LIMIT, "it took longer than the limit of %g s", job->most_seconds);
     return !atomic_load(&job->cancelled) || tr_fail(err, TR_FILE, "the load was cancelled");
 }
 
-bool tr_job_fail_by_size(const tr_job *job, tr_error *err)
+bool tr_load_job_fail_by_size(const tr_load_job *job, tr_error *err)
 {
     return tr_fail(err, TR_LIMIT, "it is over the limit of %g MB for a model and its files",
                    (double)job->most_bytes / (1 << 20));

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 /* No stage waits or works for much longer than this, or on more than this, without asking whether to stop. */
-enum { TR_JOB_POLL_MS = 20, TR_JOB_BLOCK_SIZE = 1 << 20 };
+enum { TR_LOAD_JOB_POLL_MS = 20, TR_LOAD_JOB_BLOCK_SIZE = 1 << 20 };
 
 typedef struct {
     char *path;
@@ -33,14 +33,14 @@ typedef struct {
 
     atomic_bool cancelled;
     _Atomic uint64_t received, expected;
-} tr_job;
+} tr_load_job;
 
 /* Reads the environment, so call it on the thread where a script might change that. */
-void tr_job_init(tr_job *job, const char *importer);
-void tr_job_free(tr_job *job);
+void tr_load_job_init(tr_load_job *job, const char *importer);
+void tr_load_job_free(tr_load_job *job);
 
 /* False, with an error, once it has been cancelled or its time is up. */
-bool tr_job_may_continue(tr_job *job, tr_error *err);
+bool tr_load_job_may_continue(tr_load_job *job, tr_error *err);
 
 /* Fills the error for a model whose files pass `most_bytes`, and is false. */
-bool tr_job_fail_by_size(const tr_job *job, tr_error *err);
+bool tr_load_job_fail_by_size(const tr_load_job *job, tr_error *err);

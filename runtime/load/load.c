@@ -11,7 +11,7 @@
 #include <string.h>
 
 struct tr_load {
-    tr_job job;
+    tr_load_job job;
     char *location; /* of a bundle, its main file's name */
     tr_blob *bundle;
     tr_model *model; /* this, the files and the error are the worker's until it has ended */
@@ -53,10 +53,10 @@ static tr_texts copy_texts(const char *const *texts)
     return copies;
 }
 
-static void init_job(tr_job *job, const tr_load_options *options)
+static void init_job(tr_load_job *job, const tr_load_options *options)
 {
     char *importer = tr_format("%s%s", options->importer, options->as_terrain ? "-terrain" : "");
-    tr_job_init(job, importer);
+    tr_load_job_init(job, importer);
     free(importer);
     job->as_terrain = options->as_terrain;
     job->guarded = options->guarded;
@@ -149,7 +149,7 @@ tr_model *tr_load_finish(tr_load *load, tr_error *err)
         tr_error_set(err, load->error.code, "cannot load \"%.500s\": %s", load->location, load->error.message);
     pthread_cond_destroy(&load->ending);
     pthread_mutex_destroy(&load->lock);
-    tr_job_free(&load->job);
+    tr_load_job_free(&load->job);
     tr_blob_release(load->bundle);
     tr_blob_release(load->files);
     free(load->location);

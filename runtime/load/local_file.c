@@ -69,17 +69,17 @@ static void record_digest(tr_cache *cache, const struct stat *status, tr_digest 
 }
 
 /* Read rather than mapped, since a mapped file that an exporter cuts short would crash us. */
-static bool read_and_hash(tr_job *job, int file, size_t size, tr_content *content, tr_error *err)
+static bool read_and_hash(tr_load_job *job, int file, size_t size, tr_content *content, tr_error *err)
 {
     content->bytes = content->owned = tr_alloc(size, 1);
     tr_hasher hasher;
     tr_hasher_begin(&hasher);
     for (ssize_t got = 1; got && content->size < size; content->size += (size_t)got) {
         size_t left = size - content->size;
-        got = read(file, content->owned + content->size, left < TR_JOB_BLOCK_SIZE ? left : TR_JOB_BLOCK_SIZE);
+        got = read(file, content->owned + content->size, left < TR_LOAD_JOB_BLOCK_SIZE ? left : TR_LOAD_JOB_BLOCK_SIZE);
         if (got < 0)
             return tr_fail_from_errno(err);
-        if (!tr_job_may_continue(job, err))
+        if (!tr_load_job_may_continue(job, err))
             return false;
         tr_hasher_add(&hasher, content->owned + content->size, (size_t)got);
     }

@@ -42,7 +42,7 @@ static int spawn(tr_process *process, int socket)
     return fault;
 }
 
-static bool fail_to_start(const tr_job *job, int fault, tr_error *err)
+static bool fail_to_start(const tr_load_job *job, int fault, tr_error *err)
 {
     if (job->as_terrain && fault == ENOENT)
         return tr_fail(err, TR_FILE,
@@ -51,7 +51,7 @@ static bool fail_to_start(const tr_job *job, int fault, tr_error *err)
     return tr_fail(err, TR_FILE, "cannot run the importer \"%s\": %s", job->importer, strerror(fault));
 }
 
-bool tr_process_start(tr_process *process, tr_job *job, tr_error *err)
+bool tr_process_start(tr_process *process, tr_load_job *job, tr_error *err)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -103,12 +103,12 @@ static double time_limit(const tr_process *process)
 static bool wait_until_ready(tr_process *process, short event, tr_error *err)
 {
     for (int ready = 0; ready <= 0;) {
-        if (!tr_job_may_continue(process->job, err))
+        if (!tr_load_job_may_continue(process->job, err))
             return false;
         if (process->seconds_used > time_limit(process))
             return tr_fail(err, TR_LIMIT, "the importer took longer than its limit of %g s", time_limit(process));
         double began = tr_real_seconds();
-        ready = poll(&(struct pollfd){.fd = process->socket, .events = event}, 1, TR_JOB_POLL_MS);
+        ready = poll(&(struct pollfd){.fd = process->socket, .events = event}, 1, TR_LOAD_JOB_POLL_MS);
         double waited = tr_real_seconds() - began;
         process->seconds_used += waited < 1 ? waited : 1; /* any longer, and we were both suspended */
     }
@@ -140,7 +140,7 @@ bool tr_process_receive(tr_process *process, tr_buffer *bytes, size_t size, tr_e
     for (bytes->count = 0; bytes->count < size;) {
         if (!wait_until_ready(process, POLLIN, err))
             return false;
-        size_t step = size - bytes->count < TR_JOB_BLOCK_SIZE ? size - bytes->count : TR_JOB_BLOCK_SIZE;
+        size_t step = size - bytes->count < TR_LOAD_JOB_BLOCK_SIZE ? size - bytes->count : TR_LOAD_JOB_BLOCK_SIZE;
         TR_RESERVE(*bytes, bytes->count + step + 1);
         ssize_t got = recv(process->socket, bytes->items + bytes->count, step, MSG_DONTWAIT);
         if (got > 0)

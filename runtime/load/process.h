@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 typedef struct {
-    tr_job *job;
+    tr_load_job *job;
     pid_t id; /* 0 once it is reaped */
     int socket;
     uint64_t bytes_sent;
@@ -15,7 +15,7 @@ typedef struct {
 } tr_process;
 
 /* On success, end with tr_process_stop. Errors give the cause alone. */
-bool tr_process_start(tr_process *process, tr_job *job, tr_error *err);
+bool tr_process_start(tr_process *process, tr_load_job *job, tr_error *err);
 void tr_process_stop(tr_process *process);
 
 /* It is no failure if the process has gone: what it said last, or how it ended, is for the next receive to find. */

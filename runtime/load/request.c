@@ -105,13 +105,13 @@ static bool has_room(tr_request *request, size_t size, tr_error *err)
     uint64_t most = request->job->most_bytes;
     if (most && (request->announced > most || request->job->received + size > most)) {
         request->job->download_too_large = true;
-        return tr_job_fail_by_size(request->job, err);
+        return tr_load_job_fail_by_size(request->job, err);
     }
     if (request->announced > limit || request->received + size > limit)
         return tr_fail(err, TR_LIMIT, "it is over the limit of %g MB for a download", (double)limit / (1 << 20));
     if (size > *request->allowance)
         return tr_fail(err, TR_LIMIT, "the model's downloads together are over their limit");
-    return tr_job_may_continue(request->job, err);
+    return tr_load_job_may_continue(request->job, err);
 }
 
 /* libcurl's own limit misses a body that has no length or that expands, so it is counted here. */
@@ -163,7 +163,7 @@ static void set_connection(tr_request *request)
     }
 }
 
-tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_options options)
+tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_options options)
 {
     CURL *handle = TR_CURL(curl_easy_init)();
     tr_hasher *hasher = aligned_alloc(_Alignof(tr_hasher), sizeof *hasher);

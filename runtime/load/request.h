@@ -20,7 +20,7 @@ typedef struct {
     tr_hasher *hasher;
     double quiet_seconds; /* for the caller to add to; whatever arrives zeroes it */
 
-    tr_job *job;
+    tr_load_job *job;
     char *server; /* HOST:PORT */
     struct curl_slist *headers;
     uint64_t *allowance;
@@ -31,7 +31,7 @@ typedef struct {
 } tr_request;
 
 /* Ready to be added to a multi handle. What it keeps is taken from `allowance`, which a load's requests share. */
-tr_request *tr_request_create(tr_job *job, uint64_t *allowance, tr_request_options options);
+tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_options options);
 void tr_request_free(tr_request *request);
 
 /* Borrowed until the next call. Empty if the answer has none. */

@@ -8,25 +8,25 @@
 #include <errno.h>
 #include <string.h>
 
-static bool accounts_for_files(const tr_source *source)
+static bool accounts_for_files(const tr_load_source *source)
 {
     return source->cache->job->keep_files || source->cache->job->most_bytes;
 }
 
-static bool check_folder(const tr_source *source, const char *path, tr_error *err)
+static bool check_folder(const tr_load_source *source, const char *path, tr_error *err)
 {
-    const tr_job *job = source->cache->job;
+    const tr_load_job *job = source->cache->job;
     return !job->confined || tr_is_in_folders(path, &job->folders) ||
            tr_fail(err, TR_FILE, "it lies outside the folders that this script may read");
 }
 
-static bool read_local(tr_source *source, const char *path, tr_need need, tr_content *content, tr_error *err)
+static bool read_local(tr_load_source *source, const char *path, tr_need need, tr_content *content, tr_error *err)
 {
     return check_folder(source, path, err) &&
            tr_read_local_file(source->cache, path, accounts_for_files(source) ? TR_NEED_BYTES : need, content, err);
 }
 
-static bool open_local(tr_source *source, tr_error *err)
+static bool open_local(tr_load_source *source, tr_error *err)
 {
     if (source->cache->job->urls_only)
         return tr_fail(err, TR_FILE, "only http and https URLs are fetched");
@@ -51,7 +51,7 @@ static char *most_telling_name(const char *url, const char *final_url)
     return tr_url_file_name(url);
 }
 
-static bool open_remote(tr_source *source, tr_error *err)
+static bool open_remote(tr_load_source *source, tr_error *err)
 {
     char *url = tr_resolve_url(NULL, source->location, err);
     if (!url)
@@ -66,9 +66,9 @@ static bool open_remote(tr_source *source, tr_error *err)
     return final_url != NULL;
 }
 
-static void note_use(tr_source *source, tr_bundled_kind kind, const char *name, const void *bytes, size_t size)
+static void note_use(tr_load_source *source, tr_bundled_kind kind, const char *name, const void *bytes, size_t size)
 {
-    const tr_job *job = source->cache->job;
+    const tr_load_job *job = source->cache->job;
     if (!accounts_for_files(source) || tr_bundle_find(&source->used, name))
         return;
     source->bytes_used += kind == TR_BUNDLED_FILE ? size : 0;
@@ -76,21 +76,22 @@ static void note_use(tr_source *source, tr_bundled_kind kind, const char *name, 
     tr_bundle_add(&source->used, kind, name, bytes, job->keep_files && !source->too_large ? size : 0);
 }
 
-bool tr_source_kept_limits(tr_source *source, tr_error *err)
+bool tr_load_source_kept_limits(tr_load_source *source, tr_error *err)
 {
-    tr_job *job = source->cache->job;
-    return source->too_large || job->download_too_large ? tr_job_fail_by_size(job, err) : tr_job_may_continue(job, err);
+    tr_load_job *job = source->cache->job;
+    return source->too_large || job->download_too_large ? tr_load_job_fail_by_size(job, err)
+                                                        : tr_load_job_may_continue(job, err);
 }
 
-static bool use_main(tr_source *source, tr_error *err)
+static bool use_main(tr_load_source *source, tr_error *err)
 {
     note_use(source, TR_BUNDLED_FILE, source->name, source->main.bytes, source->main.size);
-    return tr_source_kept_limits(source, err);
+    return tr_load_source_kept_limits(source, err);
 }
 
-bool tr_source_open(tr_source *source, tr_cache *cache, const char *location, tr_error *err)
+bool tr_load_source_open(tr_load_source *source, tr_cache *cache, const char *location, tr_error *err)
 {
-    *source = (tr_source){.cache = cache, .location = location};
+    *source = (tr_load_source){.cache = cache, .location = location};
     return (tr_has_scheme(location) ? open_remote(source, err) : open_local(source, err)) && use_main(source, err);
 }
 
@@ -99,9 +100,9 @@ static tr_content bundled_content(const tr_bundled *entry)
     return (tr_content){tr_digest_of(entry->bytes, entry->size), entry->bytes, entry->size};
 }
 
-bool tr_source_open_bundle(tr_source *source, tr_cache *cache, const tr_blob *bundle, tr_error *err)
+bool tr_load_source_open_bundle(tr_load_source *source, tr_cache *cache, const tr_blob *bundle, tr_error *err)
 {
-    *source = (tr_source){.cache = cache};
+    *source = (tr_load_source){.cache = cache};
     if (!tr_bundle_unpack(&source->bundle, bundle, err))
         return false;
     source->name = tr_copy_text(source->bundle.entries.items[0]->name);
@@ -109,7 +110,7 @@ bool tr_source_open_bundle(tr_source *source, tr_cache *cache, const tr_blob *bu
     return use_main(source, err);
 }
 
-void tr_source_close(tr_source *source)
+void tr_load_source_close(tr_load_source *source)
 {
     tr_content_drop_bytes(&source->main);
     if (source->fetcher)
@@ -120,17 +121,17 @@ void tr_source_close(tr_source *source)
     free(source->base);
 }
 
-bool tr_source_read_main(tr_source *source, tr_error *err)
+bool tr_load_source_read_main(tr_load_source *source, tr_error *err)
 {
     return source->main.bytes || read_local(source, source->location, TR_NEED_BYTES, &source->main, err);
 }
 
-static void note_stamp(tr_job *job, const char *path)
+static void note_stamp(tr_load_job *job, const char *path)
 {
     TR_PUSH(job->side_stamps, (tr_side_stamp){tr_copy_text(path), tr_file_stamp(path)});
 }
 
-static bool local_side_file(tr_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
+static bool local_side_file(tr_load_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
 {
     if (tr_has_scheme(name))
         return tr_fail(err, TR_FILE, "a model on disk may not name a URL");
@@ -145,7 +146,7 @@ static bool local_side_file(tr_source *source, const char *name, tr_need need, t
     return ok;
 }
 
-static bool remote_side_file(tr_source *source, const char *name, tr_content *content, tr_error *err)
+static bool remote_side_file(tr_load_source *source, const char *name, tr_content *content, tr_error *err)
 {
     char *url = tr_side_file_url(source->base, name, err);
     bool ok = url && tr_fetch_side_file(source->fetcher, url, content, err);
@@ -153,7 +154,7 @@ static bool remote_side_file(tr_source *source, const char *name, tr_content *co
     return ok;
 }
 
-static bool bundled_side_file(const tr_source *source, const char *name, tr_content *content, tr_error *err)
+static bool bundled_side_file(const tr_load_source *source, const char *name, tr_content *content, tr_error *err)
 {
     const tr_bundled *entry = tr_bundle_find(&source->bundle, name);
     if (!entry)
@@ -165,7 +166,7 @@ static bool bundled_side_file(const tr_source *source, const char *name, tr_cont
     return true;
 }
 
-static bool find_side_file(tr_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
+static bool find_side_file(tr_load_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
 {
     if (!*name)
         return tr_fail(err, TR_FILE, "it has no name");
@@ -175,7 +176,8 @@ static bool find_side_file(tr_source *source, const char *name, tr_need need, tr
                            : local_side_file(source, name, need, content, err);
 }
 
-bool tr_source_side_file(tr_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
+bool tr_load_source_side_file(tr_load_source *source, const char *name, tr_need need, tr_content *content,
+                              tr_error *err)
 {
     if (!find_side_file(source, name, need, content, err)) {
         tr_bundled_kind kind = content->unreachable ? TR_BUNDLED_UNREACHABLE : TR_BUNDLED_REFUSAL;
@@ -186,7 +188,7 @@ bool tr_source_side_file(tr_source *source, const char *name, tr_need need, tr_c
     return true;
 }
 
-void tr_source_forget_side_files(tr_source *source)
+void tr_load_source_forget_side_files(tr_load_source *source)
 {
     tr_bundle_free(&source->used);
     source->bytes_used = 0;
@@ -194,7 +196,7 @@ void tr_source_forget_side_files(tr_source *source)
     note_use(source, TR_BUNDLED_FILE, source->name, source->main.bytes, source->main.size);
 }
 
-void tr_source_expect(tr_source *source, const char *name)
+void tr_load_source_expect(tr_load_source *source, const char *name)
 {
     tr_error ignored; /* it comes up again when the file is wanted */
     char *url = source->fetcher && *name ? tr_side_file_url(source->base, name, &ignored) : NULL;

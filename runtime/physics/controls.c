@@ -1,28 +1,28 @@
 /* What a script does to bodies: pushes and hinges. */
-#include "scene/node.h"
 #include "physics/state.h"
+#include "scene/node.h"
 
-static bool read_body(tr_physics *physics, tr_node body, tr_figure *figure, tr_error *err)
+static bool read_body(tr_physics *physics, tr_node body, tr_rigid_body *figure, tr_error *err)
 {
-    tr_node whole = tr_node_rigid_whole(physics->world, body);
+    tr_node whole = tr_node_rigid_root(physics->world, body);
     if (!whole)
         return tr_fail(err, TR_OBJECT, "that object is no rigid body; give it a -mass first");
     if (whole != body)
         return tr_fail(err, TR_OBJECT, "that object is a part of a rigid body; use the whole, which has the -mass");
-    if (!tr_figure_read(physics, body, figure))
+    if (!tr_rigid_body_read(physics, body, figure))
         return tr_fail(err, TR_OBJECT, "that body is out of play: it is hidden, scaled to nothing or over %g m across",
                        TR_MAX_RIGID_SIZE);
     tr_colliders_free(&figure->colliders);
     return true;
 }
 
-static tr_vec3 moment_of(const tr_figure *figure, const tr_push *push)
+static tr_vec3 moment_of(const tr_rigid_body *figure, const tr_push *push)
 {
     tr_vec3 arm = push->point ? tr_sub(*push->point, figure->placing.at) : TR_ZERO;
     return tr_add(push->angular, tr_cross(arm, push->linear));
 }
 
-static void add_impulse(tr_figure *figure, tr_vec3 linear, tr_vec3 angular)
+static void add_impulse(tr_rigid_body *figure, tr_vec3 linear, tr_vec3 angular)
 {
     tr_vec3 own = tr_scale(tr_unturned(figure->placing.turn, angular), 1 / figure->mass), gain;
     figure->velocity = tr_add_scaled(figure->velocity, linear, 1 / figure->mass);
@@ -32,7 +32,7 @@ static void add_impulse(tr_figure *figure, tr_vec3 linear, tr_vec3 angular)
 
 bool tr_physics_check_push(tr_physics *physics, tr_node body, const tr_push *push, tr_error *err)
 {
-    tr_figure figure;
+    tr_rigid_body figure;
     if (!read_body(physics, body, &figure, err))
         return false;
     const tr_physics_row *row = tr_physics_find_row(physics, body);
@@ -45,7 +45,7 @@ bool tr_physics_check_push(tr_physics *physics, tr_node body, const tr_push *pus
 
 void tr_physics_push(tr_physics *physics, tr_node body, const tr_push *push)
 {
-    tr_figure figure;
+    tr_rigid_body figure;
     TR_REQUIRE(read_body(physics, body, &figure, &(tr_error){0}));
     tr_physics_row *row = tr_physics_row_of(physics, body);
     if (push->seconds > 0) {
@@ -53,7 +53,7 @@ void tr_physics_push(tr_physics *physics, tr_node body, const tr_push *push)
         row->torque = tr_add(row->torque, moment_of(&figure, push));
     } else {
         add_impulse(&figure, push->linear, moment_of(&figure, push));
-        tr_figure_write_motion(physics->world, &figure);
+        tr_rigid_body_write_motion(physics->world, &figure);
     }
     tr_physics_wake(physics, body);
 }
@@ -79,7 +79,7 @@ static void drop_loose(tr_physics *physics, tr_physics_row *post)
 
 bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_place place, tr_error *err)
 {
-    tr_figure figure;
+    tr_rigid_body figure;
     if (!read_body(physics, body, &figure, err))
         return false;
     if (place.post && tr_node_contains(physics->world, body, place.post))

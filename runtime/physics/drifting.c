@@ -2,8 +2,8 @@
 
 #include "land/surface.h"
 #include "scene/outdoors/grounding.h"
-#include "scene/transform.h"
 #include "scene/outdoors/waters.h"
+#include "scene/transform.h"
 
 /* -INFINITY where there is no water. With no terrain, water has no bed. */
 static double depth_at(const tr_world *world, tr_vec3 at)

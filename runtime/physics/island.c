@@ -1,21 +1,21 @@
 /* Islands: bodies that could touch within a slice of time, or are hinged, which are solved and fall asleep together. */
+#include "physics/water.h"
 #include "scene/components/velocity.h"
 #include "scene/node.h"
 #include "scene/transform.h"
-#include "physics/water.h"
 
 /* Room for a body to be knocked into motion within a slice. */
 static const double SPARE_LEEWAY = 0.06;
 static const double STILL_SECONDS = 0.5;
 
-static double leeway_of(const tr_physics *physics, const tr_figure *figure, double seconds)
+static double leeway_of(const tr_physics *physics, const tr_rigid_body *figure, double seconds)
 {
     const tr_physics_row *row = tr_physics_find_row(physics, figure->node);
     double gain = (tr_length(physics->gravity) + tr_length(row->force) / figure->mass) * seconds;
     return tr_min(tr_length(figure->velocity) + gain, TR_MAX_RIGID_SPEED) * seconds + SPARE_LEEWAY;
 }
 
-static void file_body(tr_physics *physics, const tr_figure *figure, double seconds)
+static void file_body(tr_physics *physics, const tr_rigid_body *figure, double seconds)
 {
     tr_physics_row *row = tr_physics_row_of(physics, figure->node);
     double margin = leeway_of(physics, figure, seconds) + tr_min(tr_length(figure->spin) * seconds, 1) * figure->radius;
@@ -41,7 +41,7 @@ static void set_aside(tr_physics *physics, tr_physics_row *row)
 {
     row->force = row->torque = TR_ZERO;
     row->is_moving = false;
-    tr_roster_drop(&physics->awake, row->node);
+    tr_sparse_set_drop(&physics->awake, row->node);
 }
 
 /* Reads a body for this slice, unless it cannot take part. */
@@ -50,7 +50,7 @@ static bool enlist(tr_physics *physics, tr_physics_row *row, double seconds, tr_
     *member = (tr_member){.row = row};
     if (row->idle_frame == physics->frame)
         return false;
-    if (!tr_figure_read(physics, row->node, &member->figure)) {
+    if (!tr_rigid_body_read(physics, row->node, &member->figure)) {
         set_aside(physics, row);
         tr_index_remove(physics->bodies, tr_node_slot(row->node));
         return false;
@@ -81,7 +81,7 @@ static bool join(tr_physics *physics, tr_island *island, tr_physics_row *row)
 static tr_node rigid_post(const tr_physics *physics, tr_node body)
 {
     const tr_hinge *hinge = tr_hinge_of(physics, body);
-    return hinge ? tr_node_rigid_whole(physics->world, hinge->place.post) : TR_WORLD;
+    return hinge ? tr_node_rigid_root(physics->world, hinge->place.post) : TR_WORLD;
 }
 
 static void join_the_hinged(tr_physics *physics, tr_island *island, tr_node body)
@@ -112,7 +112,7 @@ static void join_the_near(tr_physics *physics, tr_island *island, size_t place)
 
 static bool is_still(const tr_member *member, double seconds)
 {
-    const tr_figure *figure = &member->figure;
+    const tr_rigid_body *figure = &member->figure;
     return tr_length(figure->velocity) + tr_length(figure->spin) * figure->radius + member->shifted / seconds <
            TR_STILL_SPEED;
 }
@@ -142,7 +142,7 @@ static bool is_ready_to_sleep(const tr_physics *physics, tr_island *island)
 
 static void write_back(tr_physics *physics, tr_member *member, bool sleeps)
 {
-    tr_figure *figure = &member->figure;
+    tr_rigid_body *figure = &member->figure;
     tr_axes axes = tr_quat_axes(figure->placing.turn);
     tr_vec3 position = tr_placed_point(figure->placing, figure->origin), local;
     if (tr_node_localize_point(physics->world, figure->node, position, &local) &&
@@ -153,9 +153,9 @@ static void write_back(tr_physics *physics, tr_member *member, bool sleeps)
         figure->velocity = figure->spin = TR_ZERO;
         set_aside(physics, member->row);
     } else {
-        tr_roster_add(&physics->awake, figure->node);
+        tr_sparse_set_add(&physics->awake, figure->node);
     }
-    tr_figure_write_motion(physics->world, figure);
+    tr_rigid_body_write_motion(physics->world, figure);
     note_as_left(physics->world, member->row);
 }
 

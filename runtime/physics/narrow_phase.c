@@ -112,7 +112,7 @@ static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
     }
 }
 
-int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
+int tr_hull_collide(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
 {
     meeting m = {hull, tr_geom_placing(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
     TR_EACH (corner, hull->corners)
@@ -164,7 +164,7 @@ static int keep_unhidden(dContactGeom *contacts, int count, int most, const dCon
     return kept;
 }
 
-int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
+int tr_ball_collide(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
 {
     tr_placing placing = tr_geom_placing(triangles->geom);
     tr_vec3 centre = tr_unturned(placing.turn, tr_sub(tr_from_ode(dGeomGetPosition(ball->geom)), placing.at));

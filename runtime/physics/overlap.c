@@ -11,7 +11,7 @@ static const double DEEP = 0.8;
 /* Slower than scenery pushes it back. */
 static const double DRIFT_SPEED = 0.75 * TR_SEPARATION_SPEED;
 
-static void note_place(tr_physics_row *row, const tr_figure *figure)
+static void note_place(tr_physics_row *row, const tr_rigid_body *figure)
 {
     const tr_collider *largest = NULL;
     TR_EACH (collider, figure->colliders)
@@ -28,7 +28,7 @@ static bool is_loose(const tr_physics_row *row)
     return !row->hinge.exists && !row->hung.count;
 }
 
-bool tr_body_is_buried(tr_physics *physics, tr_physics_row *row, const tr_figure *figure)
+bool tr_body_is_buried(tr_physics *physics, tr_physics_row *row, const tr_rigid_body *figure)
 {
     note_place(row, figure);
     if (!row->overlap.is_suspect && !row->overlap.is_buried)

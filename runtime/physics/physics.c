@@ -1,15 +1,15 @@
 /* Which bodies are awake. */
-#include "scene/components/body.h"
 #include "collision/contact.h"
+#include "physics/state.h"
+#include "scene/components/body.h"
+#include "scene/components/solid.h"
 #include "scene/components/velocity.h"
 #include "scene/journal.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/outdoors/waters.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/components/solid.h"
 #include "scene/transform.h"
-#include "scene/outdoors/waters.h"
-#include "physics/state.h"
 
 enum { MOST_HULLS = 4096 };
 
@@ -46,7 +46,7 @@ void tr_physics_destroy(tr_physics *physics)
     tr_solver_close(physics);
     tr_physics_forget_hulls(physics);
     tr_sparse_free(&physics->rows);
-    tr_roster_free(&physics->awake);
+    tr_sparse_set_free(&physics->awake);
     tr_index_destroy(physics->bodies);
     tr_index_destroy(physics->walkers);
     tr_index_destroy(physics->near_buried.index);
@@ -64,7 +64,7 @@ tr_physics_row *tr_physics_find_row(const tr_physics *physics, tr_node node)
 static void rouse(tr_physics *physics, tr_physics_row *row)
 {
     row->still_for = 0;
-    tr_roster_add(&physics->awake, row->node);
+    tr_sparse_set_add(&physics->awake, row->node);
 }
 
 static void wake_within(tr_physics *physics, tr_box box)
@@ -89,7 +89,7 @@ static void wake_dependants(tr_physics *physics, tr_physics_row *row)
 static void forget(tr_physics *physics, tr_physics_row *row)
 {
     wake_dependants(physics, row);
-    tr_roster_drop(&physics->awake, row->node);
+    tr_sparse_set_drop(&physics->awake, row->node);
     tr_index_remove(physics->bodies, tr_node_slot(row->node));
     free(row->hung.items);
     *row = (tr_physics_row){0};
@@ -128,17 +128,17 @@ static void disturb(tr_physics *physics, tr_node node)
     tr_physics_row *row = tr_physics_find_row(physics, node);
     if (row)
         wake_dependants(physics, row);
-    if (tr_node_substance(world, node).mass > 0) {
+    if (tr_node_physics_material(world, node).mass > 0) {
         tr_physics_wake(physics, node);
-    } else if (tr_node_body_look(world, node) || (tr_node_mesh(world, node) && tr_piece_is_solid(world, node))) {
-        tr_oriented_box piece = tr_piece_box(world, node);
+    } else if (tr_node_body_look(world, node) || (tr_node_mesh(world, node) && tr_drawable_is_solid(world, node))) {
+        tr_oriented_box piece = tr_drawable_box(world, node);
         wake_within(physics, tr_box_transformed(piece.box, &piece.frame));
     }
 }
 
 static void review_change(tr_physics *physics, const tr_change *change)
 {
-    tr_node whole = tr_node_rigid_whole(physics->world, change->node);
+    tr_node whole = tr_node_rigid_root(physics->world, change->node);
     if (whole == change->node && !(change->what & MAKING) && is_as_left(physics, whole))
         return;
     if (whole) {
@@ -202,7 +202,7 @@ static void hold_back_starters(tr_physics *physics)
         return;
     TR_EACH (change, *tr_journal_changes(world)) {
         if (!(change->what & (MOTION | MAKING)) || !tr_node_exists(world, change->node) ||
-            tr_node_rigid_whole(world, change->node) != change->node)
+            tr_node_rigid_root(world, change->node) != change->node)
             continue;
         tr_physics_row *row = tr_physics_row_of(physics, change->node);
         if (!row->is_moving && tr_same(row->force, TR_ZERO) && tr_same(row->torque, TR_ZERO) &&

@@ -1,11 +1,11 @@
 /* Reading a body's shape, inertia and motion from the world. */
 #include "asset/deform.h"
-#include "scene/components/velocity.h"
+#include "physics/water.h"
 #include "scene/components/material.h"
+#include "scene/components/velocity.h"
 #include "scene/node.h"
 #include "scene/query.h"
 #include "scene/transform.h"
-#include "physics/water.h"
 
 /* No axis is easier to turn about than this share of the hardest, or a needle would upset the solver. */
 static const double LEAST_INERTIA = 1e-3;
@@ -82,7 +82,7 @@ static double smallest(tr_vec3 v)
 
 static tr_collider box_collider(const tr_world *world, tr_node piece, tr_vec3 origin)
 {
-    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_oriented_box own = tr_drawable_box(world, piece);
     tr_affine frame = own.frame;
     frame.origin = tr_sub(frame.origin, origin);
     tr_axes axes;
@@ -93,7 +93,7 @@ static tr_collider box_collider(const tr_world *world, tr_node piece, tr_vec3 or
         .piece = piece,
         .placing = {tr_affine_point(&frame, tr_box_centre(own.box)), has_axes ? tr_quat_from_axes(axes) : TR_NO_TURN},
         .half = thickened(tr_mul(tr_box_half(own.box), stretch)),
-        .surface = tr_piece_surface(world, piece)};
+        .surface = tr_drawable_surface(world, piece)};
 }
 
 static bool are_square(tr_vec3 a, tr_vec3 b)
@@ -109,7 +109,7 @@ static bool are_alike(double a, double b)
 bool tr_primitive_collider(const tr_world *world, tr_node piece, tr_vec3 origin, tr_collider *collider)
 {
     const tr_mesh *mesh = tr_node_mesh(world, piece);
-    tr_affine frame = tr_piece_box(world, piece).frame;
+    tr_affine frame = tr_drawable_box(world, piece).frame;
     *collider = box_collider(world, piece, origin);
     if (!mesh->unit_shape || !are_square(frame.x, frame.y) || !are_square(frame.y, frame.z) ||
         !are_square(frame.z, frame.x))
@@ -144,7 +144,7 @@ static void wrap_in_hull(tr_physics *physics, tr_collider *collider, tr_vec3 ori
     const tr_hull *hull = hull_of(physics, mesh->geometry);
     if (!hull->face_count || tr_geometry_deforms(mesh->geometry) || smallest(collider->half) < 10 * TR_THINNEST)
         return;
-    tr_affine frame = tr_piece_box(physics->world, collider->piece).frame;
+    tr_affine frame = tr_drawable_box(physics->world, collider->piece).frame;
     frame.origin = tr_sub(frame.origin, origin);
     tr_vec3 corners[TR_HULL_CORNERS], middle = TR_ZERO;
     for (int i = 0; i < hull->corner_count; i++) {
@@ -163,7 +163,7 @@ static void wrap_in_hull(tr_physics *physics, tr_collider *collider, tr_vec3 ori
     }
 }
 
-static void find_colliders(tr_physics *physics, tr_figure *figure)
+static void find_colliders(tr_physics *physics, tr_rigid_body *figure)
 {
     const tr_world *world = physics->world;
     TR_EACH_IN_TREE (piece, world, figure->node) {
@@ -226,7 +226,7 @@ static tr_box bounds_of(const tr_collider *collider)
 }
 
 /* Moves the figure's frame to its centre of mass, and its colliders into that frame. */
-static void balance(tr_figure *figure)
+static void balance(tr_rigid_body *figure)
 {
     double volume = 0;
     tr_vec3 centre = TR_ZERO;
@@ -259,17 +259,17 @@ static void steady_inertia(tr_affine *inertia)
     inertia->z.z += extra;
 }
 
-bool tr_figure_read(tr_physics *physics, tr_node node, tr_figure *figure)
+bool tr_rigid_body_read(tr_physics *physics, tr_node node, tr_rigid_body *figure)
 {
     const tr_world *world = physics->world;
-    if (!tr_node_exists(world, node) || tr_node_rigid_whole(world, node) != node || !tr_node_shown(world, node))
+    if (!tr_node_exists(world, node) || tr_node_rigid_root(world, node) != node || !tr_node_shown(world, node))
         return false;
     tr_affine parent = tr_node_parent_frame(world, node);
-    *figure = (tr_figure){.node = node,
-                          .placing = tr_placing_of(world, node),
-                          .velocity = tr_affine_vector(&parent, tr_node_velocity(world, node)),
-                          .spin = tr_scale(tr_node_spin(world, node), tr_radians(1)),
-                          .mass = tr_clamp(tr_node_substance(world, node).mass, TR_MIN_MASS, TR_MAX_MASS)};
+    *figure = (tr_rigid_body){.node = node,
+                              .placing = tr_placing_of(world, node),
+                              .velocity = tr_affine_vector(&parent, tr_node_velocity(world, node)),
+                              .spin = tr_scale(tr_node_spin(world, node), tr_radians(1)),
+                              .mass = tr_clamp(tr_node_physics_material(world, node).mass, TR_MIN_MASS, TR_MAX_MASS)};
     figure->spin = tr_quat_rotate(tr_placing_of(world, tr_node_parent(world, node)).turn, figure->spin);
     find_colliders(physics, figure);
     balance(figure);
@@ -283,7 +283,7 @@ bool tr_figure_read(tr_physics *physics, tr_node node, tr_figure *figure)
     return is_sound;
 }
 
-void tr_figure_write_motion(tr_world *world, const tr_figure *figure)
+void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *figure)
 {
     tr_vec3 velocity;
     if (!tr_node_localize_vector(world, figure->node, figure->velocity, &velocity) ||

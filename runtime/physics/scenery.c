@@ -1,12 +1,12 @@
 /* What a body can run into besides other bodies: the land, solids and walkers within its reach, and nothing further. */
+#include "physics/state.h"
 #include "scene/components/body.h"
-#include "scene/outdoors/landforms.h"
 #include "scene/components/material.h"
+#include "scene/components/solid.h"
 #include "scene/node.h"
+#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/components/solid.h"
-#include "physics/state.h"
 
 static const tr_search_effort EFFORT = {.triangles = 20000, .posed_vertices = 5000};
 
@@ -80,7 +80,7 @@ static bool solid_collider(const tr_world *world, tr_node piece, tr_vec3 centre,
 static tr_vec3 watch(tr_physics *physics, tr_node piece, tr_vec3 point)
 {
     tr_physics_row *row = tr_physics_row_of(physics, piece);
-    tr_oriented_box own = tr_piece_box(physics->world, piece);
+    tr_oriented_box own = tr_drawable_box(physics->world, piece);
     if (row->seen.frame != physics->frame) {
         row->seen.before = row->seen.frame && row->seen.frame + 1 == physics->frame ? row->seen.now : own.frame;
         row->seen.now = own.frame;
@@ -111,14 +111,14 @@ static void add_scenery(tr_physics *physics, const tr_island *island, tr_member 
 static bool is_obstacle(const tr_physics *physics, const tr_member *member, tr_node piece)
 {
     const tr_hinge *hinge = tr_hinge_of(physics, member->figure.node);
-    return !tr_node_rigid_whole(physics->world, piece) &&
+    return !tr_node_rigid_root(physics->world, piece) &&
            !(hinge && hinge->place.post && tr_node_contains(physics->world, hinge->place.post, piece));
 }
 
 /* A body that was made under the ground, or that the ground has risen over, is put on top. */
 static void unearth(const tr_physics *physics, tr_member *member)
 {
-    tr_figure *figure = &member->figure;
+    tr_rigid_body *figure = &member->figure;
     double depth = tr_above_ground(physics->world, figure->placing.at).y - figure->placing.at.y;
     if (depth <= 0 || member->row->hinge.exists)
         return;
@@ -137,7 +137,7 @@ static void gather_landform(const tr_world *world, const tr_island *island, tr_m
     tr_collider collider = {.piece = scenery,
                             .kind = TR_TRIANGLES_COLLIDER,
                             .placing = {tr_sub(centre, island->origin), TR_NO_TURN},
-                            .surface = tr_piece_surface(world, scenery)};
+                            .surface = tr_drawable_surface(world, scenery)};
     for (size_t i = 0; i < corners.count; i += 3)
         tr_collider_add_triangle(&collider, corners.items[i], corners.items[i + 1], corners.items[i + 2]);
     free(corners.items);
@@ -155,8 +155,9 @@ void tr_physics_file_solids_near_buried(tr_physics *physics)
     if (!tr_box_is_empty(physics->near_buried.box))
         tr_find_solids(physics->world, physics->near_buried.box, 0, pieces);
     for (uint32_t place = 0; place < pieces->count; place++)
-        if (!tr_node_rigid_whole(physics->world, pieces->items[place]))
-            tr_index_put(physics->near_buried.index, place, tr_piece_upright_box(physics->world, pieces->items[place]));
+        if (!tr_node_rigid_root(physics->world, pieces->items[place]))
+            tr_index_put(physics->near_buried.index, place,
+                         tr_drawable_upright_box(physics->world, pieces->items[place]));
 }
 
 static void find_solids(tr_physics *physics, const tr_physics_row *row, tr_nodes *solids)
@@ -174,10 +175,10 @@ static void find_solids(tr_physics *physics, const tr_physics_row *row, tr_nodes
 void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member)
 {
     const tr_world *world = physics->world;
-    if (tr_world_terrain(world) && !tr_node_rigid_whole(world, tr_world_terrain(world)))
+    if (tr_world_terrain(world) && !tr_node_rigid_root(world, tr_world_terrain(world)))
         unearth(physics, member);
     TR_EACH (scenery, *tr_world_scenery(world))
-        if (!tr_node_rigid_whole(world, *scenery))
+        if (!tr_node_rigid_root(world, *scenery))
             gather_landform(world, island, member, *scenery);
     tr_vec3 centre = member->figure.placing.at;
     tr_nodes solids = {0};
@@ -202,7 +203,7 @@ void tr_physics_file_walkers(tr_physics *physics)
     const tr_nodes *walkers = tr_world_bodies(physics->world);
     tr_index_clear(physics->walkers);
     for (uint32_t place = 0; place < walkers->count; place++) {
-        tr_oriented_box own = tr_piece_box(physics->world, walkers->items[place]);
+        tr_oriented_box own = tr_drawable_box(physics->world, walkers->items[place]);
         if (tr_node_shown(physics->world, walkers->items[place]))
             tr_index_put(physics->walkers, place, tr_box_transformed(own.box, &own.frame));
     }

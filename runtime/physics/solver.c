@@ -1,8 +1,8 @@
 /* Steps an island in ODE. ODE aborts on numbers that it cannot handle, so every speed is brought within bounds before
  * each step, and everything is measured from the island's origin. */
 #include "collision/contact.h"
-#include "scene/transform.h"
 #include "physics/water.h"
+#include "scene/transform.h"
 
 enum { STEPS_A_SECOND = 240, ITERATIONS = 40, MOST_CONTACTS = 48, MOST_STOPPING_ROUNDS = 8, MOST_SOLVED_DIRECTLY = 12 };
 
@@ -101,7 +101,7 @@ static void set_motion(dBodyID body, tr_vec3 velocity, tr_vec3 spin)
 
 static void make_body(tr_physics *physics, const tr_island *island, tr_member *member)
 {
-    const tr_figure *figure = &member->figure;
+    const tr_rigid_body *figure = &member->figure;
     tr_vec3 x = tr_scale(figure->inertia.x, figure->mass), y = tr_scale(figure->inertia.y, figure->mass),
             z = tr_scale(figure->inertia.z, figure->mass);
     dMass mass = {.mass = figure->mass, .I = {x.x, x.y, x.z, 0, x.y, y.y, y.z, 0, x.z, y.z, z.z, 0}};
@@ -119,14 +119,15 @@ static void make_body(tr_physics *physics, const tr_island *island, tr_member *m
 
 static dBodyID body_in(const tr_physics *physics, const tr_island *island, tr_node node)
 {
-    const tr_physics_row *row = tr_physics_find_row(physics, tr_node_rigid_whole(physics->world, node));
+    const tr_physics_row *row = tr_physics_find_row(physics, tr_node_rigid_root(physics->world, node));
     bool is_member = row && row->member < island->members.count && island->members.items[row->member].row == row;
     return is_member ? island->members.items[row->member].body : NULL;
 }
 
-static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_drive *wanted, const tr_figure *figure)
+static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_drive *wanted, const tr_rigid_body *figure)
 {
-    double grip = tr_min(tr_piece_surface(physics->world, figure->node).friction / TR_USUAL_SUBSTANCE.friction, 1);
+    double grip =
+        tr_min(tr_drawable_surface(physics->world, figure->node).friction / TR_USUAL_PHYSICS_MATERIAL.friction, 1);
     double resistance = HINGE_RESISTANCE * grip * figure->mass * tr_length(physics->gravity) * figure->radius;
     dJointSetHingeParam(joint, dParamLoStop, tr_radians(wanted->min));
     dJointSetHingeParam(joint, dParamHiStop, tr_radians(wanted->max));
@@ -182,11 +183,11 @@ static bool is_hull(const tr_collider *collider)
 static int meet_in_order(const tr_collider *first, const tr_collider *second, dContactGeom contacts[MOST_CONTACTS])
 {
     if (second->kind == TR_TRIANGLES_COLLIDER && first->kind == TR_BALL_COLLIDER)
-        return tr_ball_meet(first, second, MOST_CONTACTS, contacts);
+        return tr_ball_collide(first, second, MOST_CONTACTS, contacts);
     if (second->kind == TR_TRIANGLES_COLLIDER && is_hull(first))
-        return tr_hull_meet(first, second, MOST_CONTACTS, contacts);
+        return tr_hull_collide(first, second, MOST_CONTACTS, contacts);
     int count =
-        second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_hull_meet(first, second, MOST_CONTACTS, contacts) : 0;
+        second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_hull_collide(first, second, MOST_CONTACTS, contacts) : 0;
     /* ODE still serves for a hull whose middle is buried in a box. */
     return count ? count : dCollide(first->geom, second->geom, MOST_CONTACTS, contacts, sizeof *contacts);
 }
@@ -401,7 +402,7 @@ static bool suits_direct_solver(const step *now)
     const tr_island *island = now->island;
     if (now->physics->points.count || island->members.count > MOST_SOLVED_DIRECTLY)
         return false;
-    const tr_figure *first = &island->members.items[0].figure;
+    const tr_rigid_body *first = &island->members.items[0].figure;
     bool has_hinge = false;
     TR_EACH (member, island->members) {
         if (!are_comparable(member->figure.mass, first->mass) ||

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "asset/hull.h"
+#include "physics/physics.h"
+#include "scene/components/physics_material.h"
 #include "scene/index.h"
 #include "scene/sparse_set.h"
-#include "scene/components/physics_material.h"
-#include "physics/physics.h"
 
 #include <ode/ode.h>
 
@@ -62,7 +62,7 @@ typedef struct {
     tr_placing placing; /* in its figure's frame; for scenery, from the island's origin */
     tr_vec3 half;
     TR_ARRAY(tr_vec3) corners; /* three to a triangle */
-    tr_substance surface;
+    tr_physics_material surface;
     tr_vec3 velocity; /* of scenery */
     dGeomID geom;
     dTriMeshDataID mesh;
@@ -90,7 +90,7 @@ typedef struct {
     double inner, radius; /* half its thinnest side, and how far it reaches */
     tr_box bounds;
     tr_colliders colliders;
-} tr_figure;
+} tr_rigid_body;
 
 /* The vectors and the placing are in the post's frame. */
 typedef struct {
@@ -136,7 +136,7 @@ typedef struct {
 } tr_physics_row;
 
 typedef struct {
-    tr_figure figure;
+    tr_rigid_body figure;
     tr_physics_row *row;
     double leeway; /* how far it may go in this slice, which is how far out its neighbours are known */
     tr_colliders scenery;
@@ -159,7 +159,7 @@ struct tr_physics {
     tr_world *world;
     tr_vec3 gravity;
     tr_sparse rows;
-    tr_roster awake;
+    tr_sparse_set awake;
     tr_index *bodies, *walkers;
     tr_index_items found;
     struct {
@@ -189,8 +189,8 @@ void tr_physics_run_slice(tr_physics *physics, double seconds, double seconds_le
 tr_placing tr_placing_of(const tr_world *world, tr_node node);
 
 /* False for what is no body, or is hidden, scaled to nothing or too large. Else free its colliders. */
-bool tr_figure_read(tr_physics *physics, tr_node node, tr_figure *figure);
-void tr_figure_write_motion(tr_world *world, const tr_figure *figure);
+bool tr_rigid_body_read(tr_physics *physics, tr_node node, tr_rigid_body *figure);
+void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *figure);
 
 /* False unless it is a true box, ball or cylinder. */
 bool tr_primitive_collider(const tr_world *world, tr_node piece, tr_vec3 origin, tr_collider *collider);
@@ -211,8 +211,8 @@ void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *
 
 /* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how
  * many. */
-int tr_ball_meet(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts);
-int tr_hull_meet(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
+int tr_ball_collide(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts);
+int tr_hull_collide(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
 
 /* physics_seams.c. Of one collider's contacts with scenery, from `first` on, drops those with internal edges. */
 void tr_remove_internal_edges(tr_contact_points *points, size_t first);
@@ -221,7 +221,7 @@ void tr_remove_internal_edges(tr_contact_points *points, size_t first);
 void tr_respond_to_contacts(tr_physics *physics, tr_island *island, double seconds);
 
 /* physics_overlap.c. The first notes where the body is, and tells whether it is buried among others. */
-bool tr_body_is_buried(tr_physics *physics, tr_physics_row *row, const tr_figure *figure);
+bool tr_body_is_buried(tr_physics *physics, tr_physics_row *row, const tr_rigid_body *figure);
 void tr_drift_clear(const tr_physics *physics, tr_member *member, double seconds);
 
 /* physics_solver.c */

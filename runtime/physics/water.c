@@ -94,7 +94,7 @@ void tr_physics_add_flows(const tr_physics *physics, const tr_island *island, co
     blow(physics->world, member);
 }
 
-bool tr_physics_is_stirred(const tr_physics *physics, const tr_figure *figure)
+bool tr_physics_is_stirred(const tr_physics *physics, const tr_rigid_body *figure)
 {
     tr_water_spot spot = tr_world_water_at(physics->world, figure->placing.at.x, figure->placing.at.z);
     if (!spot.node)

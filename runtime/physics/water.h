@@ -7,7 +7,7 @@
 void tr_physics_add_flows(const tr_physics *physics, const tr_island *island, const tr_member *member);
 
 /* Whether it is at the surface of water that moves, and so must not fall asleep. */
-bool tr_physics_is_stirred(const tr_physics *physics, const tr_figure *figure);
+bool tr_physics_is_stirred(const tr_physics *physics, const tr_rigid_body *figure);
 
 /* physics_figure.c. In cubic metres; a hull's is a guess from its box. */
 double tr_collider_volume(const tr_collider *collider);

@@ -20,7 +20,7 @@ static double fog_floor(const tr_world *world, tr_node sky)
     return tr_node_world_position(world, sky).y + (land.source == TR_SURVEYED_LAND ? tr_land_extent(&land).min.y : 0);
 }
 
-static void set_fog(tr_air_uniforms *air, double fog, double eye_height, const tr_vec3 *colors)
+static void set_fog(tr_atmosphere_uniforms *air, double fog, double eye_height, const tr_vec3 *colors)
 {
     tr_vec3 color = tr_mix(tr_mix(colors[TR_HORIZON], colors[TR_SUNWARD_HORIZON], 0.3), colors[TR_LIT_CLOUD], 0.25);
     double depth = 35 + 900 * fog * fog * fog;
@@ -31,12 +31,13 @@ static void set_fog(tr_air_uniforms *air, double fog, double eye_height, const t
     air->fog_layer[3] = (float)(depth / (2 * HAZE_DEPTH));
 }
 
-tr_air_uniforms tr_air_of(const tr_world *world, const tr_view *view, const tr_daylight *day, tr_vec3 sunward)
+tr_atmosphere_uniforms tr_atmosphere_of(const tr_world *world, const tr_view *view, const tr_daylight *day,
+                                        tr_vec3 sunward)
 {
     tr_node node = tr_world_sky(world);
     const tr_sky *sky = tr_node_sky(world, node);
     const tr_vec3 *colors = day->colors;
-    tr_air_uniforms air = {.haze[3] = (float)(1 / view->far)};
+    tr_atmosphere_uniforms air = {.haze[3] = (float)(1 / view->far)};
     tr_vec3 on_ground = tr_add_scaled(colors[TR_FILL_LIGHT], colors[TR_DIRECT_LIGHT], 0.3 * day->to_light.y);
     tr_to_floats(colors[TR_FILL_LIGHT], air.sky_fill);
     tr_to_floats(tr_mul(on_ground, BOUNCE), air.ground_fill);

@@ -13,7 +13,8 @@ typedef struct {
     float fog_color[4]; /* and its thickness on the ground, by the metre */
     float fog_layer[4]; /* the eye's height, in depths of the layer; one over that depth; how far off haze sets in, and
                          * how it thins with each depth */
-} tr_air_uniforms;
+} tr_atmosphere_uniforms;
 
 /* `sunward` is the level direction in which the sky has the second colour of each pair. */
-tr_air_uniforms tr_air_of(const tr_world *world, const tr_view *view, const tr_daylight *day, tr_vec3 sunward);
+tr_atmosphere_uniforms tr_atmosphere_of(const tr_world *world, const tr_view *view, const tr_daylight *day,
+                                        tr_vec3 sunward);

@@ -35,12 +35,12 @@ static light_colors colors_of(const tr_world *world, tr_node light)
                           tr_scale(tr_from_floats(material->linear[TR_AMBIENT]), intensity)};
 }
 
-static tr_lamp lamp_for(const tr_world *world, tr_node node, tr_vec3 eye)
+static tr_local_light lamp_for(const tr_world *world, tr_node node, tr_vec3 eye)
 {
     const tr_light *light = tr_node_light(world, node);
     tr_vec3 forward = tr_node_world_axes(world, node).forward;
     light_colors colors = colors_of(world, node);
-    tr_lamp lamp = {.place[3] = light->type == TR_SUN ? 0.0F : 1.0F, .aim[3] = -2, .diffuse[3] = 1};
+    tr_local_light lamp = {.place[3] = light->type == TR_SUN ? 0.0F : 1.0F, .aim[3] = -2, .diffuse[3] = 1};
     tr_to_floats(light->type == TR_SUN ? tr_scale(forward, -1) : tr_sub(tr_node_world_position(world, node), eye),
                  lamp.place);
     tr_to_floats(forward, lamp.aim);
@@ -131,7 +131,7 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_v
             candidates[count++] = (candidate){*node, tr_length(place)};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    lighting->lamp_count = count < TR_MAX_LAMPS ? count : TR_MAX_LAMPS;
+    lighting->lamp_count = count < TR_MAX_LOCAL_LIGHTS ? count : TR_MAX_LOCAL_LIGHTS;
     for (size_t i = 0; i < lighting->lamp_count; i++)
         lighting->lamps[i] = lamp_for(world, candidates[i].node, frustum->origin);
     free(candidates);

@@ -5,14 +5,14 @@
 #include "scene/world.h"
 
 /* Point lights, spot lights and further suns in one view. Past this many, the nearest shine. */
-enum { TR_MAX_LAMPS = 128, TR_MAX_CASCADES = 4 };
+enum { TR_MAX_LOCAL_LIGHTS = 128, TR_MAX_CASCADES = 4 };
 
 typedef struct {
     float place[4];    /* eye-relative position and 1; for a sun, the way to it and 0 */
     float aim[4];      /* its direction, and the cosine of the beam's edge */
     float diffuse[4];  /* and how sharply that edge rises */
     float specular[4]; /* and one over its range squared */
-} tr_lamp;
+} tr_local_light;
 
 typedef struct {
     float to_light[16];
@@ -35,7 +35,7 @@ typedef struct {
     bool has_sun;
     tr_vec3 sun_forward;
     size_t lamp_count;
-    tr_lamp lamps[TR_MAX_LAMPS];
+    tr_local_light lamps[TR_MAX_LOCAL_LIGHTS];
 } tr_lighting;
 
 /* Also fills in the sun and the ambient light of `uniforms`. */

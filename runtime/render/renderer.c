@@ -1,9 +1,9 @@
 #include "render/renderer.h"
 
 #include "render/depth_range.h"
+#include "render/gpu/target.h"
 #include "render/mesh/shadow.h"
 #include "render/overlay/quad_batch.h"
-#include "render/gpu/target.h"
 #include "scene/components/sign.h"
 
 #include <string.h>
@@ -21,7 +21,7 @@ struct tr_renderer {
     tr_overlay in_world, on_screen;
     tr_target picture, draft; /* the second for a world that is antialiased or stretched */
     tr_scenery_states scenery;
-    const tr_crew *crew;
+    const tr_job_system *job_system;
     bool software, merge_small;
 };
 
@@ -45,7 +45,7 @@ tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
 
 void tr_renderer_forget(tr_renderer *renderer)
 {
-    tr_scenery_free(&renderer->scenery, renderer->crew);
+    tr_scenery_free(&renderer->scenery, renderer->job_system);
     tr_painter_free(&renderer->painter);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
@@ -56,7 +56,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->draft);
     *renderer = (tr_renderer){.letterer.typesetter = renderer->letterer.typesetter,
-                              .crew = renderer->crew,
+                              .job_system = renderer->job_system,
                               .software = renderer->software,
                               .merge_small = renderer->merge_small};
 }
@@ -69,9 +69,9 @@ void tr_renderer_destroy(tr_renderer *renderer)
     free(renderer);
 }
 
-void tr_renderer_set_crew(tr_renderer *renderer, const tr_crew *crew)
+void tr_renderer_set_job_system(tr_renderer *renderer, const tr_job_system *job_system)
 {
-    renderer->crew = crew;
+    renderer->job_system = job_system;
 }
 
 bool tr_renderer_is_software(const tr_renderer *renderer)
@@ -99,8 +99,8 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *outdoors
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
     if (lighting->lamp_count) {
         /* A lamp's pool of light may fall wholly between the corners of a floor. */
-        features |= TR_LAMPS | TR_PER_PIXEL;
-        tr_painter_set_block(&renderer->painter, TR_LAMP_BLOCK, lighting->lamps, sizeof lighting->lamps);
+        features |= TR_LOCAL_LIGHTS | TR_PER_PIXEL;
+        tr_painter_set_block(&renderer->painter, TR_LOCAL_LIGHT_BLOCK, lighting->lamps, sizeof lighting->lamps);
     }
     tr_shadow_job job = {
         world,           &shot->view,           shot->width,        shot->height, lighting->sun_forward,
@@ -123,7 +123,7 @@ static bool goes_before(const tr_item *item, const tr_stroke *stroke)
 static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
 {
     /* Haze cannot be worked out from the corners of a wide floor. */
-    unsigned features = outdoors->features | (outdoors->features & TR_AIR ? TR_PER_PIXEL : 0U);
+    unsigned features = outdoors->features | (outdoors->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
     tr_painter *painter = &renderer->painter;
     const tr_draw_list *list = &renderer->list;
     const tr_stroke *strokes = renderer->in_world.strokes.items;
@@ -141,7 +141,7 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
                !(item < list->order.count && goes_before(list->order.items[item].item, &strokes[end])))
             end++;
         draws += tr_painter_draw_until(painter, list, item, features, EYE);
-        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, features & TR_AIR, first, end);
+        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, features & TR_ATMOSPHERE, first, end);
     }
     return draws + tr_painter_draw_until(painter, list, list->order.count, features, EYE);
 }
@@ -221,11 +221,12 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                     .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
-    tr_sketch_all(&(tr_sketch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
-                               shot->height / screen.height, roomy.height, &renderer->letterer,
-                               &renderer->painter.textures, &renderer->in_world, &renderer->on_screen, shot->preview});
+    tr_batch_all(&(tr_quad_batch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
+                                  shot->height / screen.height, roomy.height, &renderer->letterer,
+                                  &renderer->painter.textures, &renderer->in_world, &renderer->on_screen,
+                                  shot->preview});
     roomy.view.near = tr_roomy_near(world, shot, &renderer->list, &renderer->in_world);
-    tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->crew, renderer->software};
+    tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->job_system, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &outdoors);
     outdoors.features |= prepare_lighting(renderer, &outdoors);
     if (!paint_world(renderer, &outdoors, shot, err))
@@ -250,7 +251,7 @@ void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
 {
     if (!panel->marks.count)
         return;
-    tr_panel_sketch(panel, renderer->picture.height / panel->height, &renderer->on_screen);
+    tr_panel_batch(panel, renderer->picture.height / panel->height, &renderer->on_screen);
     draw_screen(renderer, (tr_extent){panel->width, panel->height});
 }
 

@@ -37,7 +37,7 @@ void tr_renderer_destroy(tr_renderer *renderer);
 void tr_renderer_forget(tr_renderer *renderer);
 
 /* Borrowed until it is destroyed. With none, it makes scenery as it draws. */
-void tr_renderer_set_crew(tr_renderer *renderer, const tr_crew *crew);
+void tr_renderer_set_job_system(tr_renderer *renderer, const tr_job_system *job_system);
 
 bool tr_renderer_is_software(const tr_renderer *renderer);
 

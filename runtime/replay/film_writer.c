@@ -9,14 +9,14 @@ enum { ROOM_FOR_THE_END = 8192 };
  * little happens is not written again and again. */
 static const double SHORTEST_KEY_GAP = 5, LONGEST_KEY_GAP = 30;
 
-static const tr_viewpoint EVERYTHING = {.sight = INFINITY, .is_unrationed = true};
+static const tr_viewer_position EVERYTHING = {.sight = INFINITY, .is_unrationed = true};
 
 typedef struct {
     tr_link link;
     uint8_t hash[TR_HASH_SIZE];
 } kept_asset;
 
-struct tr_reel_writer {
+struct tr_film_writer {
     tr_asset_keeper *keep_asset;
     void *context;
     tr_table by_hash;
@@ -32,20 +32,20 @@ struct tr_reel_writer {
     size_t key_size, bytes_since_key;
 };
 
-tr_reel_writer *tr_reel_writer_create(tr_asset_keeper *keep_asset, void *context)
+tr_film_writer *tr_film_writer_create(tr_asset_keeper *keep_asset, void *context)
 {
-    tr_reel_writer *writer = TR_NEW(tr_reel_writer);
-    *writer = (tr_reel_writer){keep_asset, context};
-    tr_buffer_print(&writer->bytes, TR_REEL_MAGIC);
-    tr_put_count(&writer->bytes, TR_REEL_VERSION);
+    tr_film_writer *writer = TR_NEW(tr_film_writer);
+    *writer = (tr_film_writer){keep_asset, context};
+    tr_buffer_print(&writer->bytes, TR_FILM_MAGIC);
+    tr_put_count(&writer->bytes, TR_FILM_VERSION);
     return writer;
 }
 
-void tr_reel_writer_destroy(tr_reel_writer *writer)
+void tr_film_writer_destroy(tr_film_writer *writer)
 {
     if (!writer)
         return;
-    tr_reel_writer_attach(writer, NULL, 0);
+    tr_film_writer_attach(writer, NULL, 0);
     tr_table_free(&writer->by_hash);
     TR_EACH (asset, writer->assets)
         free(*asset);
@@ -57,7 +57,7 @@ void tr_reel_writer_destroy(tr_reel_writer *writer)
 
 static void note_asset(void *context, const uint8_t *hash, const tr_blob *cooked)
 {
-    tr_reel_writer *writer = context;
+    tr_film_writer *writer = context;
     kept_asset *asset = tr_table_find(&writer->by_hash, tr_hash_bytes(hash, TR_HASH_SIZE));
     for (; asset; asset = tr_table_find_next(&asset->link))
         if (memcmp(asset->hash, hash, TR_HASH_SIZE) == 0)
@@ -67,11 +67,11 @@ static void note_asset(void *context, const uint8_t *hash, const tr_blob *cooked
     tr_table_add(&writer->by_hash, &asset->link, tr_hash_bytes(hash, TR_HASH_SIZE));
     TR_PUSH(writer->assets, asset);
     writer->asset_bytes += cooked->size;
-    tr_put_reel_asset(&writer->bytes, hash, cooked->size);
+    tr_put_film_asset(&writer->bytes, hash, cooked->size);
     writer->keep_asset(writer->context, hash, cooked);
 }
 
-void tr_reel_writer_attach(tr_reel_writer *writer, tr_stage *stage, tr_user_id user)
+void tr_film_writer_attach(tr_film_writer *writer, tr_stage *stage, tr_user_id user)
 {
     tr_viewer_destroy(writer->viewer);
     tr_publisher_destroy(writer->publisher);
@@ -83,13 +83,13 @@ void tr_reel_writer_attach(tr_reel_writer *writer, tr_stage *stage, tr_user_id u
         tr_publisher_watch_assets(writer->publisher, note_asset, writer);
 }
 
-uint64_t tr_reel_writer_id(const tr_reel_writer *writer, tr_node node)
+uint64_t tr_film_writer_id(const tr_film_writer *writer, tr_node node)
 {
     return node ? tr_publisher_id(writer->publisher, node) : 0;
 }
 
 /* Returns the message's size. */
-static size_t write_message(tr_reel_writer *writer, tr_viewer *viewer, unsigned type)
+static size_t write_message(tr_film_writer *writer, tr_viewer *viewer, unsigned type)
 {
     writer->message.count = 0;
     tr_viewer_write(viewer, &EVERYTHING, &writer->message);
@@ -98,7 +98,7 @@ static size_t write_message(tr_reel_writer *writer, tr_viewer *viewer, unsigned 
     return writer->message.count;
 }
 
-static void note_key(tr_reel_writer *writer, size_t size)
+static void note_key(tr_film_writer *writer, size_t size)
 {
     writer->last_key = writer->last_round;
     writer->key_size = size;
@@ -106,22 +106,22 @@ static void note_key(tr_reel_writer *writer, size_t size)
 }
 
 /* Two viewers who have been told everything are owed the same from then on, so the rounds follow a key as they are. */
-static void write_key_if_due(tr_reel_writer *writer)
+static void write_key_if_due(tr_film_writer *writer)
 {
     double gap = writer->last_round - writer->last_key + TR_INSTANT;
     if (gap < (writer->bytes_since_key >= writer->key_size ? SHORTEST_KEY_GAP : LONGEST_KEY_GAP))
         return;
     tr_viewer *newcomer = tr_viewer_create(writer->publisher, writer->user);
-    note_key(writer, write_message(writer, newcomer, TR_REEL_KEY));
+    note_key(writer, write_message(writer, newcomer, TR_FILM_KEY));
     tr_viewer_destroy(newcomer);
 }
 
 static double rounds_in(double seconds)
 {
-    return floor((seconds + TR_INSTANT) / TR_ROUND);
+    return floor((seconds + TR_INSTANT) / TR_TICK_SECONDS);
 }
 
-void tr_reel_writer_add_frame(tr_reel_writer *writer, double time, const tr_reel_view *view, bool is_last)
+void tr_film_writer_add_frame(tr_film_writer *writer, double time, const tr_film_view *view, bool is_last)
 {
     writer->owes_cut |= view && view->is_cut;
     if (!writer->is_fresh && !is_last && rounds_in(time) == rounds_in(writer->last_round)) {
@@ -129,33 +129,33 @@ void tr_reel_writer_add_frame(tr_reel_writer *writer, double time, const tr_reel
         return;
     }
     writer->last_round = time;
-    tr_publisher_begin_round(writer->publisher, time);
-    size_t size = write_message(writer, writer->viewer, TR_REEL_ROUND);
+    tr_publisher_begin_tick(writer->publisher, time);
+    size_t size = write_message(writer, writer->viewer, TR_FILM_TICK);
     writer->bytes_since_key += size;
     if (writer->is_fresh)
         note_key(writer, size);
     write_key_if_due(writer);
     if (view) {
-        tr_reel_view told = *view;
+        tr_film_view told = *view;
         told.is_cut = writer->owes_cut;
-        tr_put_reel_view(&writer->bytes, &told);
+        tr_put_film_view(&writer->bytes, &told);
     }
     writer->is_fresh = writer->owes_cut = false;
 }
 
-size_t tr_reel_writer_size(const tr_reel_writer *writer)
+size_t tr_film_writer_size(const tr_film_writer *writer)
 {
     return writer->bytes.count + writer->asset_bytes;
 }
 
-bool tr_reel_writer_is_overfull(const tr_reel_writer *writer)
+bool tr_film_writer_is_overfull(const tr_film_writer *writer)
 {
-    return tr_reel_writer_size(writer) > TR_LARGEST_REEL - ROOM_FOR_THE_END ||
-           writer->assets.count > TR_MOST_REEL_ASSETS;
+    return tr_film_writer_size(writer) > TR_LARGEST_FILM - ROOM_FOR_THE_END ||
+           writer->assets.count > TR_MOST_FILM_ASSETS;
 }
 
-const tr_buffer *tr_reel_writer_finish(tr_reel_writer *writer, const tr_stage_frame *frame)
+const tr_buffer *tr_film_writer_finish(tr_film_writer *writer, const tr_stage_frame *frame)
 {
-    tr_put_reel_end(&writer->bytes, frame->width, frame->height, frame->title);
+    tr_put_film_end(&writer->bytes, frame->width, frame->height, frame->title);
     return &writer->bytes;
 }

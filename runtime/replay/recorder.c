@@ -2,8 +2,8 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "stage/checksum.h"
 #include "server/store/builds.h"
+#include "stage/checksum.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -87,20 +87,20 @@ static void flush(tr_recorder *r)
         give_up(r, strerror(errno));
 }
 
-static const tr_buffer *line_for(tr_recorder *r, const tr_deed *deed)
+static const tr_buffer *line_for(tr_recorder *r, const tr_input_event *input_event)
 {
     r->line.count = 0;
-    tr_deed_write(deed, &r->line);
+    tr_input_event_write(input_event, &r->line);
     return &r->line;
 }
 
 /* Frames in which nothing came share one line. */
-static void write_down(tr_recorder *r, const tr_deed *deed)
+static void write_down(tr_recorder *r, const tr_input_event *input_event)
 {
     if (r->written < r->played)
-        put(r, line_for(r, &(tr_deed){TR_DEED_FRAME, .numbers = {(double)r->played}}));
+        put(r, line_for(r, &(tr_input_event){TR_INPUT_EVENT_FRAME, .numbers = {(double)r->played}}));
     r->written = r->played;
-    put(r, line_for(r, deed));
+    put(r, line_for(r, input_event));
 }
 
 static bool ends_in_good_order(FILE *file)
@@ -144,9 +144,9 @@ static void write_heading(tr_recorder *r, const tr_recorded_run *run)
 {
     tr_buffer_print(&r->line, "%s %d\nseed %" PRIu64 "\n", TR_RECORDING_MARK, TR_RECORDING_VERSION, run->seed);
     put(r, &r->line);
-    write_down(r, &(tr_deed){TR_DEED_MODE, .numbers = {run->mode}});
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_MODE, .numbers = {run->mode}});
     for (int i = 0; i < run->argument_count; i++)
-        write_down(r, &(tr_deed){TR_DEED_ARGUMENT, .texts = {tr_deed_text(run->arguments[i])}});
+        write_down(r, &(tr_input_event){TR_INPUT_EVENT_ARGUMENT, .texts = {tr_input_event_text(run->arguments[i])}});
 }
 
 tr_recorder *tr_recorder_open(const char *path, const tr_recorded_run *run, tr_error *err)
@@ -167,7 +167,7 @@ bool tr_recorder_close(tr_recorder *r, tr_error *err)
 {
     if (!r)
         return true;
-    write_down(r, &(tr_deed){TR_DEED_END});
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_END});
     if (fclose(r->file) != 0)
         give_up(r, strerror(errno));
     bool is_whole = !*r->failure.message;
@@ -186,7 +186,7 @@ void tr_record_check(tr_recorder *r)
     if (!r || !r->stage)
         return;
     tr_world_digest digest = tr_digest_world(r->stage->world);
-    write_down(r, &(tr_deed){TR_DEED_CHECK, .numbers = {digest.objects, digest.story, digest.looks}});
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_CHECK, .numbers = {digest.objects, digest.story, digest.looks}});
     r->check_due = r->played + FRAMES_BETWEEN_CHECKS + digest.objects / OBJECTS_CHECKED_A_FRAME;
 }
 
@@ -194,7 +194,7 @@ void tr_record_start(tr_recorder *r)
 {
     if (!r)
         return;
-    write_down(r, &(tr_deed){TR_DEED_START});
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_START});
     tr_record_check(r);
     flush(r);
 }
@@ -212,7 +212,7 @@ void tr_record_frame(tr_recorder *r)
 void tr_record_typed(tr_recorder *r, const char *command)
 {
     char *text = tr_mend_utf8(command, strlen(command));
-    tr_record(r, &(tr_deed){TR_DEED_TYPED, .texts = {tr_deed_text(text)}});
+    tr_record_event(r, &(tr_input_event){TR_INPUT_EVENT_TYPED, .texts = {tr_input_event_text(text)}});
     free(text);
     if (r)
         flush(r); /* a paused movie has no next frame to do it */
@@ -220,7 +220,7 @@ void tr_record_typed(tr_recorder *r, const char *command)
 
 void tr_record_stop(tr_recorder *r)
 {
-    tr_record(r, &(tr_deed){TR_DEED_STOP});
+    tr_record_event(r, &(tr_input_event){TR_INPUT_EVENT_STOP});
 }
 
 static void write_model(void *context, const tr_reading *reading)
@@ -230,7 +230,8 @@ static void write_model(void *context, const tr_reading *reading)
     for (size_t done = 0, size; bundle && done < bundle->size; done += size) {
         size = bundle->size - done < MODEL_BYTES_A_LINE ? bundle->size - done : MODEL_BYTES_A_LINE;
         write_down(wanted->recorder,
-                   &(tr_deed){TR_DEED_MODEL, .texts = {tr_deed_text(wanted->hash), {bundle->bytes + done, size}}});
+                   &(tr_input_event){TR_INPUT_EVENT_MODEL,
+                                     .texts = {tr_input_event_text(wanted->hash), {bundle->bytes + done, size}}});
     }
     free(wanted->hash);
     free(wanted);
@@ -246,34 +247,37 @@ static void include_model(tr_recorder *r, tr_text hash)
     tr_store_read_bundle(r->store, wanted->hash, write_model, wanted);
 }
 
-static bool is_repeat(tr_recorder *r, const tr_deed *deed)
+static bool is_repeat(tr_recorder *r, const tr_input_event *input_event)
 {
-    tr_deed_kind kind = deed->kind;
-    if (kind != TR_DEED_VIEW && kind != TR_DEED_HEADING && kind != TR_DEED_STORED && kind != TR_DEED_ACCOUNT)
+    tr_input_event_kind kind = input_event->kind;
+    if (kind != TR_INPUT_EVENT_VIEW && kind != TR_INPUT_EVENT_HEADING && kind != TR_INPUT_EVENT_STORED &&
+        kind != TR_INPUT_EVENT_ACCOUNT)
         return false;
-    uint64_t whose = kind == TR_DEED_STORED ? tr_hash_bytes(deed->texts[0].bytes, deed->texts[0].size) : deed->user;
-    const tr_buffer *line = line_for(r, deed);
+    uint64_t whose = kind == TR_INPUT_EVENT_STORED
+                         ? tr_hash_bytes(input_event->texts[0].bytes, input_event->texts[0].size)
+                         : input_event->user;
+    const tr_buffer *line = line_for(r, input_event);
     return !is_news(&r->values, tr_hash_number(whose) + kind, tr_hash_bytes(line->items, line->count));
 }
 
-void tr_record(tr_recorder *r, const tr_deed *deed)
+void tr_record_event(tr_recorder *r, const tr_input_event *input_event)
 {
-    if (!r || is_repeat(r, deed))
+    if (!r || is_repeat(r, input_event))
         return;
-    write_down(r, deed);
+    write_down(r, input_event);
     /* Either stage's script may be the one that asked. */
-    if (r->aside && (deed->kind == TR_DEED_STORED || deed->kind == TR_DEED_ACCOUNT))
-        tr_deed_write(deed, &r->rehearsed);
-    if (deed->kind == TR_DEED_BUILD || deed->kind == TR_DEED_WEAR)
-        include_model(r, deed->texts[deed->kind == TR_DEED_BUILD]);
+    if (r->aside && (input_event->kind == TR_INPUT_EVENT_STORED || input_event->kind == TR_INPUT_EVENT_ACCOUNT))
+        tr_input_event_write(input_event, &r->rehearsed);
+    if (input_event->kind == TR_INPUT_EVENT_BUILD || input_event->kind == TR_INPUT_EVENT_WEAR)
+        include_model(r, input_event->texts[input_event->kind == TR_INPUT_EVENT_BUILD]);
 }
 
-void tr_record_on(tr_recorder *r, const tr_stage *stage, const tr_deed *deed)
+void tr_record_on(tr_recorder *r, const tr_stage *stage, const tr_input_event *input_event)
 {
     if (r && stage == r->aside)
-        tr_deed_write(deed, &r->rehearsed);
+        tr_input_event_write(input_event, &r->rehearsed);
     else
-        tr_record(r, deed);
+        tr_record_event(r, input_event);
 }
 
 void tr_recorder_use_store(tr_recorder *r, tr_store *store)
@@ -282,7 +286,7 @@ void tr_recorder_use_store(tr_recorder *r, tr_store *store)
         r->store = store;
 }
 
-void tr_recorder_rehearse(tr_recorder *r, const tr_stage *stage)
+void tr_recorder_begin_staging(tr_recorder *r, const tr_stage *stage)
 {
     if (!r)
         return;
@@ -291,7 +295,8 @@ void tr_recorder_rehearse(tr_recorder *r, const tr_stage *stage)
     if (!stage)
         return;
     forget(&r->values);
-    tr_deed_write(&(tr_deed){TR_DEED_SCRIPT, .numbers = {tr_script_fingerprint(r->script)}}, &r->rehearsed);
+    tr_input_event_write(&(tr_input_event){TR_INPUT_EVENT_SCRIPT, .numbers = {tr_script_fingerprint(r->script)}},
+                         &r->rehearsed);
 }
 
 void tr_recorder_attach(tr_recorder *r, const tr_stage *stage)
@@ -302,9 +307,9 @@ void tr_recorder_attach(tr_recorder *r, const tr_stage *stage)
     if (!stage)
         return;
     if (stage != r->aside)
-        tr_recorder_rehearse(r, stage);
+        tr_recorder_begin_staging(r, stage);
     put(r, &r->rehearsed);
-    tr_recorder_rehearse(r, NULL);
+    tr_recorder_begin_staging(r, NULL);
     forget(&r->values);
     r->played = r->written = 0;
 }

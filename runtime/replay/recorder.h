@@ -34,10 +34,10 @@ void tr_record_check(tr_recorder *recorder);
 void tr_record_stop(tr_recorder *recorder);
 
 /* One that sets a value is left out if that is the value already. */
-void tr_record(tr_recorder *recorder, const tr_deed *deed);
+void tr_record_event(tr_recorder *recorder, const tr_input_event *input_event);
 
 /* For the host, which tells it of its stages. What happens on one that rehearses is kept only if that takes over. */
 void tr_recorder_use_store(tr_recorder *recorder, tr_store *store);
-void tr_recorder_rehearse(tr_recorder *recorder, const tr_stage *stage);
+void tr_recorder_begin_staging(tr_recorder *recorder, const tr_stage *stage);
 void tr_recorder_attach(tr_recorder *recorder, const tr_stage *stage);
-void tr_record_on(tr_recorder *recorder, const tr_stage *stage, const tr_deed *deed);
+void tr_record_on(tr_recorder *recorder, const tr_stage *stage, const tr_input_event *input_event);

@@ -13,42 +13,42 @@ enum { LARGEST_SCRIPT = 64 << 20 };
  */
 static const struct {
     const char *name, *values, *usage;
-} LINES[TR_DEED_COUNT] = {
-    [TR_DEED_MODE] = {"mode", "M", "MODE"},
-    [TR_DEED_SEED] = {"seed", "t", "SEED"},
-    [TR_DEED_ARGUMENT] = {"argument", "b", "TEXT"},
-    [TR_DEED_SCRIPT] = {"script", "d", "FINGERPRINT"},
-    [TR_DEED_TOP_LEVEL] = {"toplevel", "", ""},
-    [TR_DEED_START] = {"start", "", ""},
-    [TR_DEED_FRAME] = {"frame", "i", "NUMBER"},
-    [TR_DEED_STOP] = {"stop", "", ""},
-    [TR_DEED_CHECK] = {"check", "ddd", "OBJECTS STORY LOOKS"},
-    [TR_DEED_END] = {"end", "", ""},
-    [TR_DEED_TYPED] = {"typed", "t", "COMMAND"},
-    [TR_DEED_INTERRUPT] = {"interrupt", "", ""},
-    [TR_DEED_VIEW] = {"view", "xxxffxxzx", "YAW PITCH DISTANCE FIRST-PERSON SHOULDER YAW PITCH ZOOM PIVOT"},
-    [TR_DEED_STORED] = {"stored", "bb", "NAME VALUE"},
-    [TR_DEED_ACCOUNT] = {"account", "utt", "USER NAME ROLES"},
-    [TR_DEED_LOADING] = {"loading", "i", "NUMBER"},
-    [TR_DEED_MODEL] = {"model", "tb", "MODEL BYTES"},
-    [TR_DEED_BUILD] = {"build", "uitt", "USER BUILD FIELDS MODEL"},
-    [TR_DEED_ADJUST] = {"adjust", "it", "BUILD FIELDS"},
-    [TR_DEED_UNBUILD] = {"unbuild", "i", "BUILD"},
-    [TR_DEED_EARTHWORK] = {"earthwork", "iWxxxx", "ID raise|flatten|fell X Z RADIUS HEIGHT"},
-    [TR_DEED_UNEARTHWORK] = {"unearthwork", "i", "ID"},
-    [TR_DEED_JOIN] = {"join", "uttlff", "USER NAME ROLES LOOK AWAY ANSWERS"},
-    [TR_DEED_USER] = {"user", "uttlf", "USER NAME ROLES LOOK AWAY"},
-    [TR_DEED_LEAVE] = {"leave", "u", "USER"},
-    [TR_DEED_KEY] = {"key", "ukK", "USER KEY down|up"},
-    [TR_DEED_MOUSE] = {"mouse", "uEtcxxx", "USER EVENT OBJECT BUTTON X Y Z"},
-    [TR_DEED_CHAT] = {"chat", "ut", "USER TEXT"},
-    [TR_DEED_COMMAND] = {"command", "ut", "USER TEXT"},
-    [TR_DEED_ANSWER] = {"answer", "ut", "USER TEXT"},
-    [TR_DEED_WALK] = {"walk", "u", "USER"},
-    [TR_DEED_HEADING] = {"heading", "ux", "USER YAW"},
-    [TR_DEED_PLACE] = {"place", "uxxxxxx", "USER X Y Z YAW PITCH ROLL"},
-    [TR_DEED_POSE] = {"pose", "uxxxqqqqsss", "USER X Y Z QX QY QZ QW SX SY SZ"},
-    [TR_DEED_WEAR] = {"wear", "ut", "USER MODEL"},
+} LINES[TR_INPUT_EVENT_COUNT] = {
+    [TR_INPUT_EVENT_MODE] = {"mode", "M", "MODE"},
+    [TR_INPUT_EVENT_SEED] = {"seed", "t", "SEED"},
+    [TR_INPUT_EVENT_ARGUMENT] = {"argument", "b", "TEXT"},
+    [TR_INPUT_EVENT_SCRIPT] = {"script", "d", "FINGERPRINT"},
+    [TR_INPUT_EVENT_TOP_LEVEL] = {"toplevel", "", ""},
+    [TR_INPUT_EVENT_START] = {"start", "", ""},
+    [TR_INPUT_EVENT_FRAME] = {"frame", "i", "NUMBER"},
+    [TR_INPUT_EVENT_STOP] = {"stop", "", ""},
+    [TR_INPUT_EVENT_CHECK] = {"check", "ddd", "OBJECTS STORY LOOKS"},
+    [TR_INPUT_EVENT_END] = {"end", "", ""},
+    [TR_INPUT_EVENT_TYPED] = {"typed", "t", "COMMAND"},
+    [TR_INPUT_EVENT_INTERRUPT] = {"interrupt", "", ""},
+    [TR_INPUT_EVENT_VIEW] = {"view", "xxxffxxzx", "YAW PITCH DISTANCE FIRST-PERSON SHOULDER YAW PITCH ZOOM PIVOT"},
+    [TR_INPUT_EVENT_STORED] = {"stored", "bb", "NAME VALUE"},
+    [TR_INPUT_EVENT_ACCOUNT] = {"account", "utt", "USER NAME ROLES"},
+    [TR_INPUT_EVENT_LOADING] = {"loading", "i", "NUMBER"},
+    [TR_INPUT_EVENT_MODEL] = {"model", "tb", "MODEL BYTES"},
+    [TR_INPUT_EVENT_BUILD] = {"build", "uitt", "USER BUILD FIELDS MODEL"},
+    [TR_INPUT_EVENT_ADJUST] = {"adjust", "it", "BUILD FIELDS"},
+    [TR_INPUT_EVENT_UNBUILD] = {"unbuild", "i", "BUILD"},
+    [TR_INPUT_EVENT_EARTHWORK] = {"earthwork", "iWxxxx", "ID raise|flatten|fell X Z RADIUS HEIGHT"},
+    [TR_INPUT_EVENT_UNEARTHWORK] = {"unearthwork", "i", "ID"},
+    [TR_INPUT_EVENT_JOIN] = {"join", "uttlff", "USER NAME ROLES LOOK AWAY ANSWERS"},
+    [TR_INPUT_EVENT_USER] = {"user", "uttlf", "USER NAME ROLES LOOK AWAY"},
+    [TR_INPUT_EVENT_LEAVE] = {"leave", "u", "USER"},
+    [TR_INPUT_EVENT_KEY] = {"key", "ukK", "USER KEY down|up"},
+    [TR_INPUT_EVENT_MOUSE] = {"mouse", "uEtcxxx", "USER EVENT OBJECT BUTTON X Y Z"},
+    [TR_INPUT_EVENT_CHAT] = {"chat", "ut", "USER TEXT"},
+    [TR_INPUT_EVENT_COMMAND] = {"command", "ut", "USER TEXT"},
+    [TR_INPUT_EVENT_ANSWER] = {"answer", "ut", "USER TEXT"},
+    [TR_INPUT_EVENT_WALK] = {"walk", "u", "USER"},
+    [TR_INPUT_EVENT_HEADING] = {"heading", "ux", "USER YAW"},
+    [TR_INPUT_EVENT_PLACE] = {"place", "uxxxxxx", "USER X Y Z YAW PITCH ROLL"},
+    [TR_INPUT_EVENT_POSE] = {"pose", "uxxxqqqqsss", "USER X Y Z QX QY QZ QW SX SY SZ"},
+    [TR_INPUT_EVENT_WEAR] = {"wear", "ut", "USER MODEL"},
 };
 
 typedef struct {
@@ -120,16 +120,16 @@ static void write_number(double number, tr_buffer *out)
     tr_buffer_print(out, "%.*g", strtod(brief, NULL) == number ? 15 : 17, number);
 }
 
-void tr_deed_write(const tr_deed *deed, tr_buffer *out)
+void tr_input_event_write(const tr_input_event *input_event, tr_buffer *out)
 {
-    const double *number = deed->numbers;
-    const tr_text *text = deed->texts;
-    tr_buffer_print(out, "%s", LINES[deed->kind].name);
-    for (const char *letter = LINES[deed->kind].values; *letter; letter++) {
+    const double *number = input_event->numbers;
+    const tr_text *text = input_event->texts;
+    tr_buffer_print(out, "%s", LINES[input_event->kind].name);
+    for (const char *letter = LINES[input_event->kind].values; *letter; letter++) {
         const choice *chosen = choice_for(*letter);
         tr_buffer_append(out, " ", 1);
         if (*letter == 'u')
-            tr_buffer_print(out, "%" PRIu64, deed->user);
+            tr_buffer_print(out, "%" PRIu64, input_event->user);
         else if (is_text(*letter))
             write_text(*text++, out);
         else if (*letter == 'k')
@@ -222,11 +222,11 @@ static bool read_number(char letter, const char *word, double *number, tr_error 
                    r->min, r->max);
 }
 
-static bool read_values(char *at, tr_deed *deed, tr_error *err)
+static bool read_values(char *at, tr_input_event *input_event, tr_error *err)
 {
-    double *number = deed->numbers, user = 0;
-    tr_text *text = deed->texts, word;
-    for (const char *letter = LINES[deed->kind].values; *letter; letter++) {
+    double *number = input_event->numbers, user = 0;
+    tr_text *text = input_event->texts, word;
+    for (const char *letter = LINES[input_event->kind].values; *letter; letter++) {
         if (!read_word(&at, &word, err))
             return false;
         if (*letter != 'b' && (strlen(word.bytes) != word.size || !tr_is_utf8(word.bytes, word.size)))
@@ -236,38 +236,39 @@ static bool read_values(char *at, tr_deed *deed, tr_error *err)
         else if (!read_number(*letter, word.bytes, *letter == 'u' ? &user : number++, err))
             return false;
     }
-    deed->user = (tr_user_id)user;
+    input_event->user = (tr_user_id)user;
     return !has_more(&at) || tr_fail(err, TR_FILE, "there are too many values");
 }
 
-static bool check_orientation(const tr_deed *deed, tr_error *err)
+static bool check_orientation(const tr_input_event *input_event, tr_error *err)
 {
-    const double *q = deed->numbers + 3;
-    return deed->kind != TR_DEED_POSE || fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 1e-3 ||
+    const double *q = input_event->numbers + 3;
+    return input_event->kind != TR_INPUT_EVENT_POSE ||
+           fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 1e-3 ||
            tr_fail(err, TR_FILE, "the quaternion's length is not 1");
 }
 
-static bool check_earthwork(const tr_deed *deed, tr_error *err)
+static bool check_earthwork(const tr_input_event *input_event, tr_error *err)
 {
-    if (deed->kind != TR_DEED_EARTHWORK)
+    if (input_event->kind != TR_INPUT_EVENT_EARTHWORK)
         return true;
-    tr_earthwork work = tr_deed_earthwork(deed);
+    tr_earthwork work = tr_input_event_earthwork(input_event);
     return tr_earthwork_check(&work, err);
 }
 
-bool tr_deed_read(char *line, tr_deed *deed, tr_error *err)
+bool tr_input_event_read(char *line, tr_input_event *input_event, tr_error *err)
 {
     tr_text name;
     if (!read_word(&line, &name, err))
         return false;
-    *deed = (tr_deed){.texts = {TR_NO_TEXT, TR_NO_TEXT}};
-    while (deed->kind < TR_DEED_COUNT && strcmp(LINES[deed->kind].name, name.bytes) != 0)
-        deed->kind++;
-    if (deed->kind == TR_DEED_COUNT)
+    *input_event = (tr_input_event){.texts = {TR_NO_TEXT, TR_NO_TEXT}};
+    while (input_event->kind < TR_INPUT_EVENT_COUNT && strcmp(LINES[input_event->kind].name, name.bytes) != 0)
+        input_event->kind++;
+    if (input_event->kind == TR_INPUT_EVENT_COUNT)
         return tr_fail(err, TR_FILE, "no line of a recording starts with \"%.40s\"", name.bytes);
-    if (read_values(line, deed, err) && check_orientation(deed, err) && check_earthwork(deed, err))
+    if (read_values(line, input_event, err) && check_orientation(input_event, err) && check_earthwork(input_event, err))
         return true;
-    const char *usage = LINES[deed->kind].usage;
+    const char *usage = LINES[input_event->kind].usage;
     tr_error_append(err, "; the line should be `%s%s%s`", name.bytes, *usage ? " " : "", usage);
     return false;
 }

@@ -10,10 +10,10 @@ enum { TR_RECORDING_VERSION = 1, TR_LARGEST_RECORDING_MB = 1024 };
 typedef enum { TR_PLAYED_HEADLESS, TR_PLAYED_IN_WINDOW, TR_PLAYED_ON_HOST } tr_play_mode;
 
 /* With its line end. */
-void tr_deed_write(const tr_deed *deed, tr_buffer *out);
+void tr_input_event_write(const tr_input_event *input_event, tr_buffer *out);
 
-/* `line` has no line end, and is trusted in nothing. It is unquoted in place, and the deed borrows from it. */
-bool tr_deed_read(char *line, tr_deed *deed, tr_error *err);
+/* `line` has no line end, and is trusted in nothing. It is unquoted in place, and the input event borrows from it. */
+bool tr_input_event_read(char *line, tr_input_event *input_event, tr_error *err);
 
 /* What tells one text of a script from another; 0 if it cannot be read. */
 uint32_t tr_script_fingerprint(const char *path);

@@ -23,9 +23,9 @@ struct tr_replay {
     tr_buffer text, line;
     bookmark at;
     size_t end;
-    tr_deed deed;
+    tr_input_event input_event;
     tr_stage *stage;
-    tr_keepsakes keepsakes;
+    tr_replay_store replay_store;
 };
 
 /* How far the checking of the lines has got. */
@@ -64,14 +64,14 @@ static bool read_mark(tr_replay *r, tr_error *err)
            tr_fail(err, TR_FILE, "this recording is of version %ld, and needs a newer Troupe", version);
 }
 
-static bool read_heading(tr_replay *r, const tr_deed *deed, tr_error *err)
+static bool read_heading(tr_replay *r, const tr_input_event *input_event, tr_error *err)
 {
-    const char *text = deed->texts[0].bytes;
-    if (deed->kind == TR_DEED_MODE)
-        r->facts.mode = (tr_play_mode)deed->numbers[0];
-    if (deed->kind == TR_DEED_ARGUMENT)
+    const char *text = input_event->texts[0].bytes;
+    if (input_event->kind == TR_INPUT_EVENT_MODE)
+        r->facts.mode = (tr_play_mode)input_event->numbers[0];
+    if (input_event->kind == TR_INPUT_EVENT_ARGUMENT)
         TR_PUSH(r->facts.arguments, tr_copy_text(text));
-    if (deed->kind != TR_DEED_SEED)
+    if (input_event->kind != TR_INPUT_EVENT_SEED)
         return true;
     char *end;
     errno = 0;
@@ -79,20 +79,23 @@ static bool read_heading(tr_replay *r, const tr_deed *deed, tr_error *err)
     return (end != text && !*end && !errno) || tr_fail(err, TR_FILE, "the seed must be a whole number");
 }
 
-static bool check_order(const survey *s, const tr_deed *deed, tr_error *err)
+static bool check_order(const survey *s, const tr_input_event *input_event, tr_error *err)
 {
-    tr_deed_kind kind = deed->kind;
+    tr_input_event_kind kind = input_event->kind;
     if (s->phase == ENDED)
         return tr_fail(err, TR_FILE, "nothing may follow `end`");
-    if (kind != TR_DEED_SCRIPT && kind != TR_DEED_END && (kind < TR_DEED_SCRIPT) != (s->phase == IN_HEADING))
+    if (kind != TR_INPUT_EVENT_SCRIPT && kind != TR_INPUT_EVENT_END &&
+        (kind < TR_INPUT_EVENT_SCRIPT) != (s->phase == IN_HEADING))
         return tr_fail(err, TR_FILE, "this line must come %s the first `script`", s->phase ? "before" : "after");
-    if ((kind == TR_DEED_TOP_LEVEL && s->phase != BEFORE_TOP_LEVEL) || (kind == TR_DEED_START && s->phase == PLAYING))
+    if ((kind == TR_INPUT_EVENT_TOP_LEVEL && s->phase != BEFORE_TOP_LEVEL) ||
+        (kind == TR_INPUT_EVENT_START && s->phase == PLAYING))
         return tr_fail(err, TR_FILE, "the script has begun already");
-    if ((kind == TR_DEED_FRAME || kind == TR_DEED_TYPED || (kind == TR_DEED_SCRIPT && s->phase != IN_HEADING)) &&
+    if ((kind == TR_INPUT_EVENT_FRAME || kind == TR_INPUT_EVENT_TYPED ||
+         (kind == TR_INPUT_EVENT_SCRIPT && s->phase != IN_HEADING)) &&
         s->phase != PLAYING)
         return tr_fail(err, TR_FILE, "this line must come after `start`");
-    return kind != TR_DEED_FRAME || deed->numbers[0] >= s->frame ||
-           tr_fail(err, TR_FILE, "frame %.0f cannot follow frame %.0f", deed->numbers[0], s->frame);
+    return kind != TR_INPUT_EVENT_FRAME || input_event->numbers[0] >= s->frame ||
+           tr_fail(err, TR_FILE, "frame %.0f cannot follow frame %.0f", input_event->numbers[0], s->frame);
 }
 
 static void note_showing(survey *s, uint32_t fingerprint, bookmark start)
@@ -105,28 +108,28 @@ static void note_showing(survey *s, uint32_t fingerprint, bookmark start)
 
 static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
 {
-    tr_deed deed;
-    if (!tr_deed_read(r->line.items, &deed, err) || !check_order(s, &deed, err) || !read_heading(r, &deed, err) ||
-        !tr_keepsakes_survey(&r->keepsakes, &deed, err))
+    tr_input_event input_event;
+    if (!tr_input_event_read(r->line.items, &input_event, err) || !check_order(s, &input_event, err) ||
+        !read_heading(r, &input_event, err) || !tr_replay_store_survey(&r->replay_store, &input_event, err))
         return false;
-    tr_deed_kind kind = deed.kind;
-    if (kind == TR_DEED_SCRIPT)
-        note_showing(s, (uint32_t)deed.numbers[0], start);
-    s->phase = kind == TR_DEED_TOP_LEVEL ? BEFORE_START
-               : kind == TR_DEED_START   ? PLAYING
-               : kind == TR_DEED_END     ? ENDED
-                                         : s->phase;
-    r->facts.has_interruptions |= kind == TR_DEED_INTERRUPT;
+    tr_input_event_kind kind = input_event.kind;
+    if (kind == TR_INPUT_EVENT_SCRIPT)
+        note_showing(s, (uint32_t)input_event.numbers[0], start);
+    s->phase = kind == TR_INPUT_EVENT_TOP_LEVEL ? BEFORE_START
+               : kind == TR_INPUT_EVENT_START   ? PLAYING
+               : kind == TR_INPUT_EVENT_END     ? ENDED
+                                                : s->phase;
+    r->facts.has_interruptions |= kind == TR_INPUT_EVENT_INTERRUPT;
     s->has_played |= s->phase == PLAYING;
     if (!s->stretches.count)
         return true;
     stretch *last = &s->stretches.items[s->stretches.count - 1];
     last->end = s->phase >= PLAYING ? r->at.offset : last->end;
-    if (kind == TR_DEED_FRAME) {
-        last->frames += deed.numbers[0] - s->frame;
-        s->frame = deed.numbers[0];
+    if (kind == TR_INPUT_EVENT_FRAME) {
+        last->frames += input_event.numbers[0] - s->frame;
+        s->frame = input_event.numbers[0];
     }
-    if (kind == TR_DEED_TYPED && !last->first_typed_line)
+    if (kind == TR_INPUT_EVENT_TYPED && !last->first_typed_line)
         last->first_typed_line = r->at.line_number;
     return true;
 }
@@ -162,7 +165,7 @@ tr_replay *tr_replay_create(const char *name, const void *bytes, size_t size, ui
                             const char *importer, tr_error *err)
 {
     tr_replay *r = TR_NEW(tr_replay);
-    r->keepsakes.importer = importer;
+    r->replay_store.importer = importer;
     r->facts.mode = TR_PLAYED_IN_WINDOW;
     survey s = {0};
     r->end = tr_decode_text(bytes, size, &r->text) ? r->text.count : 0;
@@ -181,7 +184,7 @@ void tr_replay_destroy(tr_replay *r)
 {
     if (!r)
         return;
-    tr_keepsakes_free(&r->keepsakes);
+    tr_replay_store_free(&r->replay_store);
     tr_texts_free(&r->facts.arguments);
     free(r->text.items);
     free(r->line.items);
@@ -195,34 +198,34 @@ const tr_replay_facts *tr_replay_facts_of(const tr_replay *r)
 
 tr_user_id tr_replay_user_named(const tr_replay *r, const char *name)
 {
-    return tr_keepsakes_user_named(&r->keepsakes, name);
+    return tr_replay_store_user_named(&r->replay_store, name);
 }
 
 void tr_replay_attach(tr_replay *r, tr_stage *stage)
 {
     r->stage = stage;
-    r->deed = (tr_deed){TR_DEED_SCRIPT};
-    tr_keepsakes_attach(&r->keepsakes, stage);
+    r->input_event = (tr_input_event){TR_INPUT_EVENT_SCRIPT};
+    tr_replay_store_attach(&r->replay_store, stage);
 }
 
-static bool is_for_the_owner(tr_deed_kind kind)
+static bool is_for_the_owner(tr_input_event_kind kind)
 {
-    return kind <= TR_DEED_VIEW || kind == TR_DEED_HEADING;
+    return kind <= TR_INPUT_EVENT_VIEW || kind == TR_INPUT_EVENT_HEADING;
 }
 
-const tr_deed *tr_replay_next(tr_replay *r)
+const tr_input_event *tr_replay_next(tr_replay *r)
 {
-    tr_deed *deed = &r->deed;
+    tr_input_event *input_event = &r->input_event;
     tr_error cut_short;
-    while (deed->kind != TR_DEED_FRAME || deed->numbers[0] <= (double)r->stage->frame) {
-        if (!take_line(r) || !tr_deed_read(r->line.items, deed, &cut_short))
-            *deed = (tr_deed){TR_DEED_END};
-        if (deed->kind != TR_DEED_FRAME && is_for_the_owner(deed->kind))
+    while (input_event->kind != TR_INPUT_EVENT_FRAME || input_event->numbers[0] <= (double)r->stage->frame) {
+        if (!take_line(r) || !tr_input_event_read(r->line.items, input_event, &cut_short))
+            *input_event = (tr_input_event){TR_INPUT_EVENT_END};
+        if (input_event->kind != TR_INPUT_EVENT_FRAME && is_for_the_owner(input_event->kind))
             break;
-        tr_keepsakes_take(&r->keepsakes, r->stage, deed);
-        tr_stage_repeat(r->stage, deed);
+        tr_replay_store_take(&r->replay_store, r->stage, input_event);
+        tr_stage_repeat(r->stage, input_event);
     }
-    return deed;
+    return input_event;
 }
 
 size_t tr_replay_line_number(const tr_replay *r)

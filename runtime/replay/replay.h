@@ -34,7 +34,7 @@ void tr_replay_attach(tr_replay *replay, tr_stage *stage);
 /* Repeats what users did, up to the next line that is for the movie's owner, and gives that: `script` for a fresh
  * stage, `toplevel`, `start`, `frame`, `stop`, `check`, `typed`, `interrupt`, `view`, `heading` or `end`. It gives the
  * same `frame` until the stage has reached it, and `end` for ever. Borrowed until the next call. */
-const tr_deed *tr_replay_next(tr_replay *replay);
+const tr_input_event *tr_replay_next(tr_replay *replay);
 
 /* Of that line. */
 size_t tr_replay_line_number(const tr_replay *replay);

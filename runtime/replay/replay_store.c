@@ -1,7 +1,7 @@
 #include "replay/replay_store.h"
 
-#include "load/load.h"
 #include "character/avatar.h"
+#include "load/load.h"
 #include "scene/node.h"
 #include "server/store/builds.h"
 
@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 /* Each kind of line uses the fields that it needs. */
-typedef struct tr_keepsake {
+typedef struct tr_replay_entry {
     tr_link link;
     tr_buffer bytes;
     char *roles;
@@ -18,22 +18,22 @@ typedef struct tr_keepsake {
     tr_model *model;
 } keepsake;
 
-static uint64_t key_of_number(tr_deed_kind kind, uint64_t number)
+static uint64_t key_of_number(tr_input_event_kind kind, uint64_t number)
 {
     return tr_hash_number(number) + kind;
 }
 
-static uint64_t key_of_name(tr_deed_kind kind, const char *name)
+static uint64_t key_of_name(tr_input_event_kind kind, const char *name)
 {
     return key_of_number(kind, tr_hash_bytes(name, strlen(name)));
 }
 
-static keepsake *find(const tr_keepsake_shelf *shelf, uint64_t key)
+static keepsake *find(const tr_replay_table *shelf, uint64_t key)
 {
     return tr_table_find(&shelf->table, key);
 }
 
-static keepsake *find_or_add(tr_keepsake_shelf *shelf, uint64_t key)
+static keepsake *find_or_add(tr_replay_table *shelf, uint64_t key)
 {
     keepsake *kept = find(shelf, key);
     if (!kept) {
@@ -44,7 +44,7 @@ static keepsake *find_or_add(tr_keepsake_shelf *shelf, uint64_t key)
     return kept;
 }
 
-static void clear(tr_keepsake_shelf *shelf)
+static void clear(tr_replay_table *shelf)
 {
     TR_EACH (kept, shelf->all) {
         tr_model_release((*kept)->model);
@@ -54,10 +54,10 @@ static void clear(tr_keepsake_shelf *shelf)
     }
     free(shelf->all.items);
     tr_table_free(&shelf->table);
-    *shelf = (tr_keepsake_shelf){0};
+    *shelf = (tr_replay_table){0};
 }
 
-void tr_keepsakes_free(tr_keepsakes *k)
+void tr_replay_store_free(tr_replay_store *k)
 {
     clear(&k->lasting);
     clear(&k->of_showing);
@@ -74,20 +74,21 @@ static bool check_build(const char *fields, tr_error *err)
     return ok;
 }
 
-bool tr_keepsakes_survey(tr_keepsakes *k, const tr_deed *deed, tr_error *err)
+bool tr_replay_store_survey(tr_replay_store *k, const tr_input_event *input_event, tr_error *err)
 {
-    const tr_text *texts = deed->texts;
-    if (deed->kind == TR_DEED_MODEL)
-        tr_buffer_append(&find_or_add(&k->lasting, key_of_name(TR_DEED_MODEL, texts[0].bytes))->bytes, texts[1].bytes,
-                         texts[1].size);
-    if (deed->kind == TR_DEED_JOIN || deed->kind == TR_DEED_USER)
-        find_or_add(&k->lasting, key_of_name(TR_DEED_USER, texts[0].bytes))->user = deed->user;
-    return (deed->kind != TR_DEED_BUILD && deed->kind != TR_DEED_ADJUST) || check_build(texts[0].bytes, err);
+    const tr_text *texts = input_event->texts;
+    if (input_event->kind == TR_INPUT_EVENT_MODEL)
+        tr_buffer_append(&find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, texts[0].bytes))->bytes,
+                         texts[1].bytes, texts[1].size);
+    if (input_event->kind == TR_INPUT_EVENT_JOIN || input_event->kind == TR_INPUT_EVENT_USER)
+        find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, texts[0].bytes))->user = input_event->user;
+    return (input_event->kind != TR_INPUT_EVENT_BUILD && input_event->kind != TR_INPUT_EVENT_ADJUST) ||
+           check_build(texts[0].bytes, err);
 }
 
-tr_user_id tr_keepsakes_user_named(const tr_keepsakes *k, const char *name)
+tr_user_id tr_replay_store_user_named(const tr_replay_store *k, const char *name)
 {
-    const keepsake *kept = find(&k->lasting, key_of_name(TR_DEED_USER, name));
+    const keepsake *kept = find(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, name));
     return kept ? kept->user : 0;
 }
 
@@ -101,29 +102,29 @@ static void ask(void *context, tr_user *user, uint64_t question, const char *tex
 
 static const keepsake *of_showing(void *context, uint64_t key)
 {
-    return find(&((tr_keepsakes *)context)->of_showing, key);
+    return find(&((tr_replay_store *)context)->of_showing, key);
 }
 
 static const char *name_of(void *context, tr_user_id id)
 {
-    const keepsake *kept = of_showing(context, key_of_number(TR_DEED_ACCOUNT, id));
+    const keepsake *kept = of_showing(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
     return kept ? kept->bytes.items : NULL;
 }
 
 static const char *roles_of(void *context, tr_user_id id)
 {
-    const keepsake *kept = of_showing(context, key_of_number(TR_DEED_ACCOUNT, id));
+    const keepsake *kept = of_showing(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
     return kept ? kept->roles : NULL;
 }
 
 static const char *recall(void *context, const char *name, size_t *size)
 {
-    const keepsake *kept = of_showing(context, key_of_name(TR_DEED_STORED, name));
+    const keepsake *kept = of_showing(context, key_of_name(TR_INPUT_EVENT_STORED, name));
     *size = kept ? kept->bytes.count : 0;
     return kept ? kept->bytes.items : NULL;
 }
 
-char *tr_plot_keepsake_name(tr_vec3 point)
+char *tr_plot_value_name(tr_vec3 point)
 {
     tr_square plot = tr_square_at(point, TR_PLOT_SIDE);
     return tr_format("(plot %" PRId64 " %" PRId64 ")", plot.x, plot.z);
@@ -132,7 +133,7 @@ char *tr_plot_keepsake_name(tr_vec3 point)
 static tr_user_id plot_owner(void *context, tr_vec3 point)
 {
     size_t size;
-    char *name = tr_plot_keepsake_name(point);
+    char *name = tr_plot_value_name(point);
     const char *owner = recall(context, name, &size);
     free(name);
     return size ? strtoull(owner, NULL, 10) : 0;
@@ -140,10 +141,10 @@ static tr_user_id plot_owner(void *context, tr_vec3 point)
 
 static bool was_loading(void *context, uint64_t attempt)
 {
-    return of_showing(context, key_of_number(TR_DEED_LOADING, attempt));
+    return of_showing(context, key_of_number(TR_INPUT_EVENT_LOADING, attempt));
 }
 
-void tr_keepsakes_attach(tr_keepsakes *k, tr_stage *stage)
+void tr_replay_store_attach(tr_replay_store *k, tr_stage *stage)
 {
     clear(&k->of_showing);
     stage->audience =
@@ -151,9 +152,9 @@ void tr_keepsakes_attach(tr_keepsakes *k, tr_stage *stage)
 }
 
 /* Loaded when first shown. NULL if there is none, or a box must stand in. */
-static tr_model *model_named(tr_keepsakes *k, const char *hash)
+static tr_model *model_named(tr_replay_store *k, const char *hash)
 {
-    keepsake *kept = find(&k->lasting, key_of_name(TR_DEED_MODEL, hash));
+    keepsake *kept = find(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, hash));
     if (!kept || !kept->bytes.count || !k->importer)
         return kept ? kept->model : NULL;
     tr_error err;
@@ -167,35 +168,36 @@ static tr_model *model_named(tr_keepsakes *k, const char *hash)
     return kept->model;
 }
 
-static void take_build(tr_keepsakes *k, tr_world *world, const tr_deed *deed)
+static void take_build(tr_replay_store *k, tr_world *world, const tr_input_event *input_event)
 {
-    uint64_t id = (uint64_t)deed->numbers[0];
-    keepsake *kept = find_or_add(&k->of_showing, key_of_number(TR_DEED_BUILD, id));
-    if (deed->kind != TR_DEED_ADJUST && tr_node_exists(world, kept->node))
+    uint64_t id = (uint64_t)input_event->numbers[0];
+    keepsake *kept = find_or_add(&k->of_showing, key_of_number(TR_INPUT_EVENT_BUILD, id));
+    if (input_event->kind != TR_INPUT_EVENT_ADJUST && tr_node_exists(world, kept->node))
         tr_node_delete(world, kept->node);
     tr_json holder = {0};
     tr_build_spec spec;
     tr_error world_is_full;
-    bool is_described = deed->kind != TR_DEED_UNBUILD && tr_spec_unpack(deed->texts[0].bytes, &holder, &spec);
-    if (is_described && deed->kind == TR_DEED_BUILD) {
-        kept->node = tr_build_make(world, &spec, model_named(k, deed->texts[1].bytes), &world_is_full);
+    bool is_described =
+        input_event->kind != TR_INPUT_EVENT_UNBUILD && tr_spec_unpack(input_event->texts[0].bytes, &holder, &spec);
+    if (is_described && input_event->kind == TR_INPUT_EVENT_BUILD) {
+        kept->node = tr_build_make(world, &spec, model_named(k, input_event->texts[1].bytes), &world_is_full);
         if (kept->node)
-            tr_node_set_owner(world, kept->node, deed->user, id);
+            tr_node_set_owner(world, kept->node, input_event->user, id);
     } else if (is_described && tr_node_exists(world, kept->node)) {
         tr_build_adjust(world, kept->node, &spec);
     }
     tr_json_free(&holder);
 }
 
-static void take_outfit(tr_keepsakes *k, tr_stage *stage, const tr_deed *deed)
+static void take_outfit(tr_replay_store *k, tr_stage *stage, const tr_input_event *input_event)
 {
-    const tr_user *user = tr_stage_user(stage, deed->user);
+    const tr_user *user = tr_stage_user(stage, input_event->user);
     tr_error unused;
     if (user && tr_node_exists(stage->world, user->avatar))
-        tr_avatar_wear(stage->world, user->avatar, model_named(k, deed->texts[0].bytes), &unused);
+        tr_avatar_wear(stage->world, user->avatar, model_named(k, input_event->texts[0].bytes), &unused);
 }
 
-static keepsake *keep_text(tr_keepsakes *k, uint64_t key, tr_text text)
+static keepsake *keep_text(tr_replay_store *k, uint64_t key, tr_text text)
 {
     keepsake *kept = find_or_add(&k->of_showing, key);
     kept->bytes.count = 0;
@@ -203,17 +205,18 @@ static keepsake *keep_text(tr_keepsakes *k, uint64_t key, tr_text text)
     return kept;
 }
 
-void tr_keepsakes_take(tr_keepsakes *k, tr_stage *stage, const tr_deed *deed)
+void tr_replay_store_take(tr_replay_store *k, tr_stage *stage, const tr_input_event *input_event)
 {
-    tr_deed_kind kind = deed->kind;
-    if (kind == TR_DEED_STORED)
-        keep_text(k, key_of_name(kind, deed->texts[0].bytes), deed->texts[1]);
-    else if (kind == TR_DEED_ACCOUNT)
-        tr_replace_text(&keep_text(k, key_of_number(kind, deed->user), deed->texts[0])->roles, deed->texts[1].bytes);
-    else if (kind == TR_DEED_LOADING)
-        find_or_add(&k->of_showing, key_of_number(kind, (uint64_t)deed->numbers[0]));
-    else if (kind == TR_DEED_BUILD || kind == TR_DEED_ADJUST || kind == TR_DEED_UNBUILD)
-        take_build(k, stage->world, deed);
-    else if (kind == TR_DEED_WEAR)
-        take_outfit(k, stage, deed);
+    tr_input_event_kind kind = input_event->kind;
+    if (kind == TR_INPUT_EVENT_STORED)
+        keep_text(k, key_of_name(kind, input_event->texts[0].bytes), input_event->texts[1]);
+    else if (kind == TR_INPUT_EVENT_ACCOUNT)
+        tr_replace_text(&keep_text(k, key_of_number(kind, input_event->user), input_event->texts[0])->roles,
+                        input_event->texts[1].bytes);
+    else if (kind == TR_INPUT_EVENT_LOADING)
+        find_or_add(&k->of_showing, key_of_number(kind, (uint64_t)input_event->numbers[0]));
+    else if (kind == TR_INPUT_EVENT_BUILD || kind == TR_INPUT_EVENT_ADJUST || kind == TR_INPUT_EVENT_UNBUILD)
+        take_build(k, stage->world, input_event);
+    else if (kind == TR_INPUT_EVENT_WEAR)
+        take_outfit(k, stage, input_event);
 }

@@ -6,26 +6,26 @@
 
 typedef struct {
     tr_table table;
-    TR_ARRAY(struct tr_keepsake *) all;
-} tr_keepsake_shelf;
+    TR_ARRAY(struct tr_replay_entry *) all;
+} tr_replay_table;
 
 /* Set the first, and zero the rest. */
 typedef struct {
     const char *importer;
-    tr_keepsake_shelf lasting, of_showing;
-} tr_keepsakes;
+    tr_replay_table lasting, of_showing;
+} tr_replay_store;
 
-void tr_keepsakes_free(tr_keepsakes *keepsakes);
+void tr_replay_store_free(tr_replay_store *replay_store);
 
 /* For every line, before any is played: gathers the models and the users' names, and checks the builds. */
-bool tr_keepsakes_survey(tr_keepsakes *keepsakes, const tr_deed *deed, tr_error *err);
-tr_user_id tr_keepsakes_user_named(const tr_keepsakes *keepsakes, const char *name);
+bool tr_replay_store_survey(tr_replay_store *replay_store, const tr_input_event *input_event, tr_error *err);
+tr_user_id tr_replay_store_user_named(const tr_replay_store *replay_store, const char *name);
 
 /* Becomes the stage's audience, and forgets what belonged to any stage before. */
-void tr_keepsakes_attach(tr_keepsakes *keepsakes, tr_stage *stage);
+void tr_replay_store_attach(tr_replay_store *replay_store, tr_stage *stage);
 
 /* Acts on those lines that concern it. */
-void tr_keepsakes_take(tr_keepsakes *keepsakes, tr_stage *stage, const tr_deed *deed);
+void tr_replay_store_take(tr_replay_store *replay_store, tr_stage *stage, const tr_input_event *input_event);
 
 /* The name under which a recording stores the owner of the plot there. The caller frees it. */
-char *tr_plot_keepsake_name(tr_vec3 point);
+char *tr_plot_value_name(tr_vec3 point);

@@ -1,16 +1,16 @@
 #include "scene/accessors.h"
 
 #include "scene/components/body.h"
-#include "scene/components/velocity.h"
 #include "scene/components/label.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
-#include "scene/query.h"
-#include "scene/record.h"
+#include "scene/components/physics_material.h"
 #include "scene/components/rig.h"
 #include "scene/components/solid.h"
-#include "scene/components/physics_material.h"
 #include "scene/components/tag.h"
+#include "scene/components/velocity.h"
+#include "scene/query.h"
+#include "scene/record.h"
 
 #include <string.h>
 
@@ -302,17 +302,17 @@ static void set_spin(tr_world *world, tr_node node, const tr_property *property,
     tr_node_set_spin(world, node, value->vector);
 }
 
-static tr_value get_substance(const tr_world *world, tr_node node, const tr_property *property)
+static tr_value get_physics_material(const tr_world *world, tr_node node, const tr_property *property)
 {
-    tr_substance substance = tr_node_substance(world, node);
-    return read_field(&substance, property);
+    tr_physics_material physics_material = tr_node_physics_material(world, node);
+    return read_field(&physics_material, property);
 }
 
-static void set_substance(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+static void set_physics_material(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
-    tr_substance substance = tr_node_substance(world, node);
-    write_field(&substance, property, value);
-    tr_node_set_substance(world, node, substance);
+    tr_physics_material physics_material = tr_node_physics_material(world, node);
+    write_field(&physics_material, property, value);
+    tr_node_set_physics_material(world, node, physics_material);
     note(world, node, property);
 }
 
@@ -405,7 +405,7 @@ const tr_accessor TR_OWNERSHIP_ACCESS = {.get = get_ownership, .set = set_owners
 const tr_accessor TR_BODY_ACCESS = {.get = get_body, .set = set_body};
 const tr_accessor TR_VELOCITY_ACCESS = {.get = get_velocity, .set = set_velocity};
 const tr_accessor TR_SPIN_ACCESS = {.get = get_spin, .set = set_spin};
-const tr_accessor TR_SUBSTANCE_ACCESS = {.get = get_substance, .set = set_substance};
+const tr_accessor TR_PHYSICS_MATERIAL_ACCESS = {.get = get_physics_material, .set = set_physics_material};
 const tr_accessor TR_EMITTER_ACCESS = {.get = get_emitter, .set = set_emitter};
 const tr_accessor TR_SCENERY_ACCESS = {.get = get_scenery, .set = set_scenery};
 const tr_accessor TR_HOUR_ACCESS = {.get = get_hour, .set = set_hour, .derived = true};

@@ -1,15 +1,15 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
+#include "scene/components/name.h"
 #include "scene/components/ownership.h"
+#include "scene/components/physics_material.h"
+#include "scene/components/tag.h"
+#include "scene/components/text_metrics.h"
 #include "scene/components/velocity.h"
 #include "scene/outdoors/grounding.h"
-#include "scene/components/name.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/components/physics_material.h"
-#include "scene/components/tag.h"
 #include "scene/transform.h"
-#include "scene/components/text_metrics.h"
 
 #include <string.h>
 
@@ -92,7 +92,7 @@ static bool check_owned(const tr_world *world, tr_node node, const linked_values
     bool moves = linked->parent && linked->parent->node != tr_node_parent(world, node);
     bool ends = linked->lifetime && linked->lifetime->number > 0;
     tr_node whole =
-        (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_whole(world, node) : TR_WORLD;
+        (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_root(world, node) : TR_WORLD;
     /* What is attached to an avatar is the script's, such as a flag that it carries. */
     if (!whole || (node != whole && !tr_node_build(world, whole)))
         return true;
@@ -115,7 +115,7 @@ static double extent_to_be(const tr_world *world, tr_node node, const linked_val
 
 static bool check_rigid(const tr_world *world, tr_node node, const linked_values *linked, tr_error *err)
 {
-    double mass = linked->mass ? linked->mass->number : tr_node_substance(world, node).mass;
+    double mass = linked->mass ? linked->mass->number : tr_node_physics_material(world, node).mass;
     if (mass == 0)
         return true;
     if (mass < TR_MIN_MASS)

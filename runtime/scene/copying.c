@@ -1,7 +1,7 @@
 #include "scene/copying.h"
 
-#include "scene/outdoors/earthworks.h"
 #include "scene/components/lifetime.h"
+#include "scene/outdoors/earthworks.h"
 #include "scene/record.h"
 
 bool tr_node_keeps_angles(const tr_world *world, tr_node node)
@@ -42,7 +42,7 @@ void tr_node_give_voice(tr_world *world, tr_node node, const tr_voice *voice)
 {
     *(tr_voice *)tr_side_make(world, TR_VOICES, node) = *voice;
     if (tr_sound_retain(voice->sound))
-        tr_roster_add(&world->rosters[TR_SOUND_ROSTER], node);
+        tr_sparse_set_add(&world->rosters[TR_SOUND_SET], node);
     tr_journal_note(world, node, TR_ALL_PROPERTIES);
 }
 

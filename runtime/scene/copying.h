@@ -2,8 +2,8 @@
  * later, when their assets have come. */
 #pragma once
 
-#include "scene/node.h"
 #include "scene/components/rig.h"
+#include "scene/node.h"
 
 /* Whether its orientation was last given as yaw, pitch and roll. */
 bool tr_node_keeps_angles(const tr_world *world, tr_node node);

@@ -121,12 +121,12 @@ static void file_solid(const tr_world *world, uint32_t slot, const tr_box *box, 
 static void file_piece(const tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node), traits = tr_derived_traits(world, node);
-    if (!tr_node_shown(world, node) || !tr_is_piece(world, node) || (traits & TR_VEILED)) {
+    if (!tr_node_shown(world, node) || !tr_is_drawable(world, node) || (traits & TR_VEILED)) {
         tr_index_remove(world->derived->index, slot);
         file_solid(world, slot, NULL, false);
         return;
     }
-    tr_box box = tr_piece_upright_box(world, node);
+    tr_box box = tr_drawable_upright_box(world, node);
     tr_index_put(world->derived->index, slot, box);
     const tr_mesh *mesh = world->records.items[slot].mesh;
     bool solid = (traits & (TR_SOLID | TR_BODY)) == TR_SOLID && mesh && mesh->geometry->topology == TR_TRIANGLES;

@@ -2,13 +2,13 @@
 #include "scene/node.h"
 
 #include "scene/components/body.h"
-#include "scene/components/velocity.h"
 #include "scene/components/label.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
-#include "scene/record.h"
 #include "scene/components/physics_material.h"
 #include "scene/components/tag.h"
+#include "scene/components/velocity.h"
+#include "scene/record.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
         *(tr_lens *)tr_side_make(world, TR_LENSES, node) = DEFAULT_LENS;
     if (kind == TR_LIGHT) {
         *(tr_light *)tr_side_make(world, TR_LIGHTS, node) = DEFAULT_LIGHT;
-        tr_roster_add(&world->rosters[TR_LIGHT_ROSTER], node);
+        tr_sparse_set_add(&world->rosters[TR_LIGHT_SET], node);
     }
     if (kind & TR_ANY_SIGN)
         tr_sign_add(world, node);
@@ -70,7 +70,7 @@ static void give_voice(tr_world *world, tr_node node, const tr_voice *voice)
 {
     *(tr_voice *)tr_side_make(world, TR_VOICES, node) = *voice;
     tr_sound_retain(voice->sound);
-    tr_roster_add(&world->rosters[TR_SOUND_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_SOUND_SET], node);
 }
 
 tr_node tr_node_create_sound(tr_world *world, const tr_voice *voice, tr_error *err)
@@ -132,10 +132,10 @@ static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
     tr_node_set_trail(world, copy, tr_node_trail(world, original));
     tr_node_set_velocity(world, copy, tr_node_velocity(world, original));
     tr_node_set_spin(world, copy, tr_node_spin(world, original));
-    tr_node_set_substance(world, copy, tr_node_substance(world, original));
+    tr_node_set_physics_material(world, copy, tr_node_physics_material(world, original));
     tr_emitter emitter = tr_node_emitter(world, original);
     tr_node_set_emitter(world, copy, &emitter);
-    if (tr_roster_has(&world->rosters[TR_MORTAL_ROSTER], original))
+    if (tr_sparse_set_has(&world->rosters[TR_MORTAL_SET], original))
         tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
     tr_rig_copy(world, original, copy);
     if (from.flags & TR_HAS_TAGS)
@@ -171,7 +171,7 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
     return clone;
 }
 
-static void drop_belongings(tr_world *world, tr_node node)
+static void drop_ownerships(tr_world *world, tr_node node)
 {
     tr_record *record = tr_record_of(world, node);
     if (record->flags & TR_HAS_TAGS)
@@ -181,7 +181,7 @@ static void drop_belongings(tr_world *world, tr_node node)
     tr_node_set_trail(world, node, 0);
     tr_node_set_velocity(world, node, TR_ZERO);
     tr_node_set_spin(world, node, TR_ZERO);
-    tr_node_set_substance(world, node, TR_USUAL_SUBSTANCE);
+    tr_node_set_physics_material(world, node, TR_USUAL_PHYSICS_MATERIAL);
     tr_node_set_footing(world, node, &(tr_footing){0});
     tr_material_release(record->material);
     record->material = NULL;
@@ -189,7 +189,7 @@ static void drop_belongings(tr_world *world, tr_node node)
 
 void tr_node_reset(tr_world *world, tr_node node)
 {
-    drop_belongings(world, node);
+    drop_ownerships(world, node);
     tr_record *record = tr_record_of(world, node);
     tr_set_flag(record,
                 TR_HIDDEN | TR_HAS_ANGLES | TR_HAD_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE |
@@ -206,9 +206,9 @@ static void delete_leaf(tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node);
     tr_record *record = tr_record_of(world, node);
-    drop_belongings(world, node);
-    for (int i = 0; i < TR_ROSTER_COUNT; i++)
-        tr_roster_drop(&world->rosters[i], node);
+    drop_ownerships(world, node);
+    for (int i = 0; i < TR_SPARSE_SET_COUNT; i++)
+        tr_sparse_set_drop(&world->rosters[i], node);
     if (record->kind & TR_ANY_SIGN)
         tr_sign_drop(world, node);
     tr_elevation_release(tr_node_elevation(world, node));
@@ -307,10 +307,10 @@ const tr_voice *tr_node_voice(const tr_world *world, tr_node node)
 
 const tr_nodes *tr_world_sounds(const tr_world *world)
 {
-    return &world->rosters[TR_SOUND_ROSTER].nodes;
+    return &world->rosters[TR_SOUND_SET].nodes;
 }
 
 const tr_nodes *tr_world_lights(const tr_world *world)
 {
-    return &world->rosters[TR_LIGHT_ROSTER].nodes;
+    return &world->rosters[TR_LIGHT_SET].nodes;
 }

@@ -2,8 +2,8 @@
 
 #include "scene/accessors.h"
 #include "scene/components/body.h"
-#include "scene/record.h"
 #include "scene/components/physics_material.h"
+#include "scene/record.h"
 
 #include <string.h>
 
@@ -145,14 +145,14 @@ static const tr_property PROPERTIES[TR_PROPERTY_END] = {
         "The seed of its particles. `EmitParticles` picks a new one each time."},
     [TR_PROP_SINCE] = {"-since", NUMBER(-1e12, 1e12), TR_GROUP, &TR_EMITTER_ACCESS, offsetof(tr_emitter, since), "0",
         "The time at which its particles start, which `EmitParticles` sets to now. An earlier one finds a fire burning."},
-    [TR_PROP_MASS] = {"-mass", NUMBER(0, TR_MAX_MASS), TR_ANY_KIND, &TR_SUBSTANCE_ACCESS, offsetof(tr_substance, mass), "0",
+    [TR_PROP_MASS] = {"-mass", NUMBER(0, TR_MAX_MASS), TR_ANY_KIND, &TR_PHYSICS_MATERIAL_ACCESS, offsetof(tr_physics_material, mass), "0",
         "In kilograms. Above 0 it is a rigid body, with its parts: it falls, and rests on solids and other bodies."},
     [TR_PROP_SPIN] = {"-spin", POINT, TR_ANY_KIND, &TR_SPIN_ACCESS, 0, "0 0 0",
         "It turns about this axis of its parent's frame, by its length in degrees each second. With a `-mass`, it is "
         "the body's spin just now."},
-    [TR_PROP_FRICTION] = {"-friction", NUMBER(0, 100), TR_ANY_KIND, &TR_SUBSTANCE_ACCESS, offsetof(tr_substance, friction), "0.6",
+    [TR_PROP_FRICTION] = {"-friction", NUMBER(0, 100), TR_ANY_KIND, &TR_PHYSICS_MATERIAL_ACCESS, offsetof(tr_physics_material, friction), "0.6",
         "How a body or a solid grips: 0 is ice and 1 is rubber. Two that touch use the geometric mean of theirs."},
-    [TR_PROP_BOUNCE] = {"-bounce", NUMBER(0, 1), TR_ANY_KIND, &TR_SUBSTANCE_ACCESS, offsetof(tr_substance, bounce), "0",
+    [TR_PROP_BOUNCE] = {"-bounce", NUMBER(0, 1), TR_ANY_KIND, &TR_PHYSICS_MATERIAL_ACCESS, offsetof(tr_physics_material, bounce), "0",
         "The share of its speed with which a body rebounds. Two that meet use the greater of theirs."},
     [TR_PROP_SEED] = {"-seed", {TR_INTEGER, 0, 1e15, NULL}, TR_TERRAIN | TR_FOREST, &TR_SCENERY_ACCESS, offsetof(tr_terrain, seed), "1",
         "The same seed grows the same hills, or the same trees."},

@@ -1,11 +1,11 @@
 #include "scene/query.h"
 
-#include "scene/components/body.h"
 #include "collision/ground_sweep.h"
+#include "scene/components/body.h"
+#include "scene/components/rig.h"
 #include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/record.h"
-#include "scene/components/rig.h"
 
 static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *record)
 {
@@ -13,11 +13,11 @@ static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *
     if (!mesh)
         return record->look ? TR_BODY_BOX : tr_sign_box(world, piece);
     if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
-        return tr_deformed_bounds(mesh->geometry, tr_piece_deformation(world, piece));
+        return tr_deformed_bounds(mesh->geometry, tr_drawable_deformation(world, piece));
     return mesh->bounds;
 }
 
-tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
+tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece)
 {
     const tr_record *record = tr_record_of(world, piece);
     /* The commonest case, worked out in place. */
@@ -32,9 +32,9 @@ tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece)
 }
 
 /* Flattened, so that the frame stays in registers: reading it back from memory stalls. */
-__attribute__((flatten)) tr_box tr_piece_upright_box(const tr_world *world, tr_node piece)
+__attribute__((flatten)) tr_box tr_drawable_upright_box(const tr_world *world, tr_node piece)
 {
-    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_oriented_box own = tr_drawable_box(world, piece);
     return tr_box_transformed(own.box, &own.frame);
 }
 
@@ -43,7 +43,7 @@ const tr_index *tr_world_index(const tr_world *world)
     return tr_derived_index(world);
 }
 
-void tr_find_pieces(const tr_world *world, const tr_region *region, tr_nodes *found)
+void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes *found)
 {
     tr_index_items *slots = &world->derived->found;
     slots->count = 0;
@@ -57,8 +57,8 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (piece, world, node)
-        if (tr_is_piece(world, piece) && !tr_node_is_costume(world, piece))
-            bounds = tr_box_join(bounds, tr_piece_upright_box(world, piece));
+        if (tr_is_drawable(world, piece) && !tr_node_is_costume(world, piece))
+            bounds = tr_box_join(bounds, tr_drawable_upright_box(world, piece));
         else if (tr_node_kind(world, piece) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
@@ -84,7 +84,7 @@ static tr_box bounds_within(const tr_world *world, tr_node whole)
         nested_frame at = pending.items[--pending.count];
         const tr_record *record = tr_record_of(world, at.node);
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_whole, &modelling);
-        if (tr_is_piece(world, at.node) && !(record->flags & TR_COSTUME))
+        if (tr_is_drawable(world, at.node) && !(record->flags & TR_COSTUME))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
         TR_EACH_PART (part, world, at.node) {
             bool in_model = tr_record_of(world, part)->flags & TR_IN_MODEL;
@@ -129,7 +129,7 @@ void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_se
                      tr_triangle_search *search)
 {
     const tr_record *record = tr_record_of(world, shape);
-    tr_oriented_box own = tr_piece_box(world, shape);
+    tr_oriented_box own = tr_drawable_box(world, shape);
     own.frame.origin = tr_sub(own.frame.origin, origin);
     if (!(search->bound(search, tr_box_transformed(own.box, &own.frame)) < search->best))
         return;
@@ -143,7 +143,7 @@ void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_se
         tr_search_box(&own, search);
     } else {
         tr_shift *posed = tr_alloc(geometry->vertices.count, sizeof *posed);
-        tr_deform(geometry, tr_piece_deformation(world, shape), posed);
+        tr_deform(geometry, tr_drawable_deformation(world, shape), posed);
         tr_search_posed(geometry, posed, &frame, search);
         free(posed);
     }
@@ -167,11 +167,11 @@ tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction
 {
     tr_region beam = tr_region_along(start, unit_direction, reach);
     tr_nodes candidates = {0};
-    tr_find_pieces(world, &beam, &candidates);
+    tr_find_drawables(world, &beam, &candidates);
     tr_node nearest = TR_WORLD;
     *distance = reach;
     TR_EACH (piece, candidates) {
-        tr_oriented_box box = tr_piece_box(world, *piece);
+        tr_oriented_box box = tr_drawable_box(world, *piece);
         double entry;
         if (tr_ray_meets_box(start, unit_direction, &box, &entry) && entry > 0 &&
             (entry < *distance || (entry == *distance && *piece > nearest))) {

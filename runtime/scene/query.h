@@ -6,11 +6,11 @@
 #include "scene/world.h"
 
 /* The piece's own box, in the frame that takes its mesh to the world. */
-tr_oriented_box tr_piece_box(const tr_world *world, tr_node piece);
-tr_box tr_piece_upright_box(const tr_world *world, tr_node piece);
+tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece);
+tr_box tr_drawable_upright_box(const tr_world *world, tr_node piece);
 
 /* Appends the shown pieces whose upright boxes touch the region, in no particular order. */
-void tr_find_pieces(const tr_world *world, const tr_region *region, tr_nodes *found);
+void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes *found);
 
 /* Around the pieces in the object, shown or not; with none, around its origin. */
 tr_box tr_node_bounds(const tr_world *world, tr_node node);

@@ -4,16 +4,16 @@
 #include "asset/deform.h"
 #include "asset/model.h"
 #include "base/sparse.h"
-#include "scene/components/ownership.h"
 #include "scene/components/emitter.h"
+#include "scene/components/material.h"
+#include "scene/components/ownership.h"
+#include "scene/components/sign.h"
+#include "scene/components/trail.h"
 #include "scene/index.h"
 #include "scene/journal.h"
-#include "scene/components/material.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/sparse_set.h"
-#include "scene/components/sign.h"
-#include "scene/components/trail.h"
 #include "scene/transform.h"
 
 enum {
@@ -153,32 +153,32 @@ typedef enum {
     TR_SIGNS,
     TR_LABELS,
     TR_TRAILS,
-    TR_BELONGINGS,
+    TR_OWNERSHIPS,
     TR_FLIGHTS,
     TR_EMITTERS,
-    TR_SUBSTANCES,
+    TR_PHYSICS_MATERIALS,
     TR_SCENERY,
     TR_FOOTINGS,
     TR_SIDE_TABLE_COUNT
 } tr_side_table;
 
 typedef enum {
-    TR_LIGHT_ROSTER,
-    TR_SOUND_ROSTER,
-    TR_MORTAL_ROSTER,
-    TR_SIGN_ROSTER,
-    TR_FADING_ROSTER,
-    TR_LABEL_ROSTER,
-    TR_TRAIL_ROSTER,
-    TR_BODY_ROSTER,
-    TR_FLYING_ROSTER,
-    TR_EMITTER_ROSTER,
-    TR_SUBSTANCE_ROSTER,
-    TR_MASS_ROSTER,
-    TR_SCENERY_ROSTER,
-    TR_FOOTING_ROSTER,
-    TR_ROSTER_COUNT
-} tr_roster_name;
+    TR_LIGHT_SET,
+    TR_SOUND_SET,
+    TR_MORTAL_SET,
+    TR_SIGN_SET,
+    TR_FADING_SET,
+    TR_LABEL_SET,
+    TR_TRAIL_SET,
+    TR_BODY_SET,
+    TR_FLYING_SET,
+    TR_EMITTER_SET,
+    TR_PHYSICS_MATERIAL_SET,
+    TR_MASS_SET,
+    TR_SCENERY_SET,
+    TR_FOOTING_SET,
+    TR_SPARSE_SET_COUNT
+} tr_sparse_set_id;
 
 typedef struct {
     tr_node node;
@@ -203,7 +203,7 @@ struct tr_world {
     uint64_t structure_version;
     tr_sparse side[TR_SIDE_TABLE_COUNT];
     tr_table name_groups, names, tags;
-    tr_roster rosters[TR_ROSTER_COUNT];
+    tr_sparse_set rosters[TR_SPARSE_SET_COUNT];
     double time, time_before; /* of this frame and the last */
     double time_behind;       /* how far blending has put the picture back */
     uint64_t signs_made;
@@ -254,7 +254,7 @@ static inline void tr_set_flag(tr_record *record, unsigned flag, bool on)
 }
 
 /* Whether it takes up room in the world. */
-static inline bool tr_is_piece(const tr_world *world, tr_node node)
+static inline bool tr_is_drawable(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
     return record->mesh || record->look || ((record->kind & TR_ANY_SIGN) && !tr_node_is_on_screen(world, node));

@@ -2,10 +2,10 @@
 
 #include "collision/ground_sweep.h"
 #include "scene/components/material.h"
+#include "scene/components/tag.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/components/tag.h"
 
 /* So few objects are quicker to try one by one than to search for. */
 enum { FEW = 16 };
@@ -49,9 +49,9 @@ static bool list_pieces(const tr_world *world, tr_selection selection, size_t mo
 
 static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *others)
 {
-    tr_oriented_box box = tr_piece_box(world, piece);
+    tr_oriented_box box = tr_drawable_box(world, piece);
     TR_EACH (other, *others) {
-        tr_oriented_box other_box = tr_piece_box(world, *other);
+        tr_oriented_box other_box = tr_drawable_box(world, *other);
         if (tr_oriented_boxes_meet(&box, &other_box))
             return true;
     }
@@ -60,12 +60,12 @@ static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *othe
 
 static void list_near(const tr_world *world, tr_node piece, tr_selection among, tr_nodes *near)
 {
-    tr_box box = tr_piece_upright_box(world, piece);
+    tr_box box = tr_drawable_upright_box(world, piece);
     double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
     tr_region region =
         tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));
     near->count = 0;
-    tr_find_pieces(world, &region, near);
+    tr_find_drawables(world, &region, near);
     size_t kept = 0;
     TR_EACH (candidate, *near)
         if (can_collide(world, *candidate) && covers(world, among, *candidate))
@@ -83,7 +83,7 @@ static bool ground_meets(const tr_world *world, tr_selection ground, tr_selectio
     tr_land land = tr_world_land(world);
     bool hit = false;
     for (size_t i = 0; i < pieces.count && !hit; i++) {
-        tr_oriented_box box = tr_piece_box(world, pieces.items[i]);
+        tr_oriented_box box = tr_drawable_box(world, pieces.items[i]);
         hit = tr_box_meets_land(&land, &box, TR_GROUND_GAP, &(tr_vec3){0});
     }
     free(pieces.items);

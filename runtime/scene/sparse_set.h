@@ -8,12 +8,12 @@
 typedef struct {
     tr_nodes nodes;
     tr_sparse places;
-} tr_roster;
+} tr_sparse_set;
 
-bool tr_roster_has(const tr_roster *roster, tr_node node);
+bool tr_sparse_set_has(const tr_sparse_set *roster, tr_node node);
 
 /* Neither minds whether the object is on it already. */
-void tr_roster_add(tr_roster *roster, tr_node node);
-void tr_roster_drop(tr_roster *roster, tr_node node);
+void tr_sparse_set_add(tr_sparse_set *roster, tr_node node);
+void tr_sparse_set_drop(tr_sparse_set *roster, tr_node node);
 
-void tr_roster_free(tr_roster *roster);
+void tr_sparse_set_free(tr_sparse_set *roster);

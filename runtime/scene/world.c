@@ -1,10 +1,10 @@
 #include "scene/world.h"
 
-#include "scene/outdoors/earthworks.h"
 #include "scene/components/name.h"
+#include "scene/components/physics_material.h"
+#include "scene/outdoors/earthworks.h"
 #include "scene/property.h"
 #include "scene/record.h"
-#include "scene/components/physics_material.h"
 
 static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_NAMES] = sizeof(tr_name_row),
@@ -21,10 +21,10 @@ static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
     [TR_SIGNS] = sizeof(tr_sign),
     [TR_LABELS] = sizeof(tr_text),
     [TR_TRAILS] = sizeof(tr_trail_row),
-    [TR_BELONGINGS] = sizeof(tr_belonging_row),
+    [TR_OWNERSHIPS] = sizeof(tr_belonging_row),
     [TR_FLIGHTS] = sizeof(tr_flight_row),
     [TR_EMITTERS] = sizeof(tr_emitter),
-    [TR_SUBSTANCES] = sizeof(tr_substance),
+    [TR_PHYSICS_MATERIALS] = sizeof(tr_physics_material),
     [TR_SCENERY] = sizeof(tr_scenery_row),
     [TR_FOOTINGS] = sizeof(tr_footing),
 };
@@ -111,8 +111,8 @@ void tr_world_destroy(tr_world *world)
     tr_table_free(&world->tags);
     tr_mesh_library_free(&world->meshes);
     free(world->records.items);
-    for (int i = 0; i < TR_ROSTER_COUNT; i++)
-        tr_roster_free(&world->rosters[i]);
+    for (int i = 0; i < TR_SPARSE_SET_COUNT; i++)
+        tr_sparse_set_free(&world->rosters[i]);
     free(world->journal.items);
     free(world->poses_before.items);
     free(world->poses_set_aside.items);

@@ -138,7 +138,7 @@ static bool ends_in_time(tr_script *script, asset *a)
         return !audience->was_loading(audience->context, attempt) && wait_for(script, a);
     if (tr_load_wait(a->load, PATIENCE_IN_FRAME))
         return true;
-    tr_stage_note(script->stage, &(tr_deed){TR_DEED_LOADING, .numbers = {(double)attempt}});
+    tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .numbers = {(double)attempt}});
     return false;
 }
 

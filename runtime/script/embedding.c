@@ -1,9 +1,9 @@
 #include "script/embedded.h"
 
 #include "base/file.h"
-#include "script/variables/outline.h"
 #include "script/run.h"
 #include "script/source.h"
+#include "script/variables/outline.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 #include "script/prompt.h"
 
-#include "script/variables/outline.h"
 #include "script/run.h"
 #include "script/ticks.h"
+#include "script/variables/outline.h"
 
 #include <string.h>
 
-void tr_prompt_tick(tr_script *script)
+void tr_prompt_check(tr_script *script)
 {
     const tr_prompt_listener *listener = script->prompt.listener;
     if (!listener || !script->scheduler.current || script->unwinding || !listener->wants_stop(listener->context))
@@ -18,7 +18,7 @@ void tr_prompt_tick(tr_script *script)
 void tr_prompt_listen(tr_script *script, const tr_prompt_listener *listener)
 {
     script->prompt.listener = listener;
-    tr_ticks_update(script);
+    tr_time_checks_update(script);
 }
 
 static void answer(tr_script *script, int code)

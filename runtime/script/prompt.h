@@ -11,12 +11,13 @@ typedef struct tr_prompt_listener {
     void (*answer)(void *context, const char *text, bool has_failed);
     /* Another run has failed, which is on standard error already. */
     void (*fault)(void *context, const char *text);
-    /* Asked once in each TR_TICK that finds a run in progress. True abandons that run, past any `catch`. */
+    /* Asked once in each TR_TIME_CHECK_PERIOD that finds a run in progress. True abandons that run, past any `catch`.
+     */
     bool (*wants_stop)(void *context);
 } tr_prompt_listener;
 
 /* Asks the listener whether to stop the run in progress. */
-void tr_prompt_tick(tr_script *script);
+void tr_prompt_check(tr_script *script);
 
 /* Between frames: starts the command as a run of its own, at top level. Its failure is no fault of the movie's. False
  * if the listener or a host stopped it before it first waited, which no replay could do at the same point. */

@@ -155,8 +155,8 @@ static bool advance(tr_script *script, tr_run *run)
 {
     tr_scheduler *scheduler = &script->scheduler;
     tr_run *outer = scheduler->current;
-    tr_stretch stretch;
-    tr_stretch_begin(script, &stretch, run->origin);
+    tr_time_slice stretch;
+    tr_time_slice_begin(script, &stretch, run->origin);
     tr_cause outer_cause = script->cause;
     script->cause = run->cause;
     scheduler->current = run;
@@ -172,7 +172,7 @@ static bool advance(tr_script *script, tr_run *run)
     run->cause = script->cause;
     script->cause = outer_cause;
 
-    if (!tr_stretch_end(script, &stretch, run->origin, code) && code != TCL_OK && !script->unwinding)
+    if (!tr_time_slice_end(script, &stretch, run->origin, code) && code != TCL_OK && !script->unwinding)
         tr_report_fault(script, code, run->origin);
     script->unwinding = script->unwinding && outer;
     Tcl_ResetResult(script->interp);

@@ -2,22 +2,20 @@
 
 #include "base/file.h"
 #include "script/assets.h"
-#include "script/variables/closure.h"
 #include "script/handler.h"
-#include "script/variables/outline.h"
-#include "script/variables/persist.h"
 #include "script/prompt.h"
 #include "script/rights.h"
 #include "script/seeding.h"
 #include "script/source.h"
+#include "script/variables/closure.h"
+#include "script/variables/outline.h"
+#include "script/variables/persist.h"
 #include "script/variables/watch.h"
 #include "script/watchdog.h"
 
 static const char *const WORDS[TR_WORD_COUNT] = {
-    [TR_WORD_APPLY] = "::apply",
-    [TR_WORD_COROUTINE] = "::coroutine",
-    [TR_WORD_YIELD] = "::yield",
-    [TR_WORD_INFO_COROUTINE] = "::tcl::info::coroutine",
+    [TR_WORD_APPLY] = "::apply",      [TR_WORD_COROUTINE] = "::coroutine",
+    [TR_WORD_YIELD] = "::yield",      [TR_WORD_INFO_COROUTINE] = "::tcl::info::coroutine",
     [TR_WORD_CALLBACK] = "fileevent",
 };
 
@@ -37,13 +35,13 @@ static void pump_tcl_events(tr_script *script)
 {
     enum { MOST_TCL_EVENTS = 64 };
     tr_origin origin = {.body = script->words[TR_WORD_CALLBACK]};
-    tr_stretch stretch;
-    tr_stretch_begin(script, &stretch, origin);
+    tr_time_slice stretch;
+    tr_time_slice_begin(script, &stretch, origin);
     for (int i = 0; i < MOST_TCL_EVENTS && !script->stage->halted && !script->watchdog.overdue &&
                     Tcl_DoOneEvent(TCL_ALL_EVENTS | TCL_DONT_WAIT);
          i++)
         continue;
-    tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+    tr_time_slice_end(script, &stretch, origin, TCL_ERROR);
 }
 
 static void resume_waits(void *context)

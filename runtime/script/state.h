@@ -24,11 +24,11 @@ typedef struct {
 
 typedef struct {
     Tcl_Obj *text, *variables;
-} tr_loop;
+} tr_script_loop;
 
 /* What a script's text says about its variables. The sets are dicts. */
 typedef struct {
-    TR_ARRAY(tr_loop) loops;
+    TR_ARRAY(tr_script_loop) loops;
     Tcl_Obj *loop_variables, *declared; /* named by `global` */
     Tcl_Obj *assigned;                  /* set outside any loop over them */
 } tr_outline;
@@ -52,7 +52,7 @@ typedef TR_ARRAY(tr_handler *) tr_handler_list;
 
 typedef struct {
     tr_handler_list all, general; /* the second are those not in the table */
-    tr_table by_object; /* and by every other filter */
+    tr_table by_object;           /* and by every other filter */
     uint64_t last_order;
     size_t sweep_at;
     int dispatching;
@@ -70,7 +70,7 @@ typedef struct {
     double busy, busy_read;   /* the thread's processor time, and when that was read */
     bool has_been_idle;       /* for long, in this stretch */
     double opening_allowance; /* while a reload's top level runs; else 0 */
-    struct tr_stretch *innermost, *overdue;
+    struct tr_time_slice *innermost, *overdue;
     TR_ARRAY(struct tr_offender) offenders;
 } tr_watchdog;
 
@@ -83,7 +83,7 @@ typedef struct {
 typedef struct {
     bool are_on;
     uint64_t frame; /* of the last */
-} tr_ticks;
+} tr_time_checks;
 
 typedef struct {
     Tcl_Interp *warden;        /* NULL unless the script is restricted */
@@ -136,7 +136,7 @@ struct tr_script {
     tr_scheduler scheduler;
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
-    tr_ticks ticks;
+    tr_time_checks ticks;
     tr_watchdog watchdog;
     tr_supervision supervision;
     tr_cause cause; /* of the current run, or of the event that is being handled */

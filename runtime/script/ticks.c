@@ -8,24 +8,24 @@
 
 enum { COMMANDS_BETWEEN_LOOKS = 10 };
 
-void tr_ticks_resume(tr_script *script)
+void tr_time_checks_resume(tr_script *script)
 {
     Tcl_Time time;
     Tcl_GetTime(&time);
-    time.usec += (long)(TR_TICK * 1e6);
+    time.usec += (long)(TR_TIME_CHECK_PERIOD * 1e6);
     time.sec += time.usec / 1000000;
     time.usec %= 1000000;
     Tcl_LimitSetTime(script->interp, &time);
     Tcl_LimitSetGranularity(script->interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_LOOKS);
 }
 
-void tr_ticks_follow_clock(tr_script *script)
+void tr_time_checks_follow_clock(tr_script *script)
 {
     Tcl_Time now, due;
     Tcl_GetTime(&now);
     Tcl_LimitGetTime(script->interp, &due);
-    if ((double)(due.sec - now.sec) + (double)(due.usec - now.usec) / 1e6 > 2 * TR_TICK)
-        tr_ticks_resume(script);
+    if ((double)(due.sec - now.sec) + (double)(due.usec - now.usec) / 1e6 > 2 * TR_TIME_CHECK_PERIOD)
+        tr_time_checks_resume(script);
 }
 
 static void tick(void *context, Tcl_Interp *interp)
@@ -34,8 +34,8 @@ static void tick(void *context, Tcl_Interp *interp)
     bool is_overdue = tr_watchdog_finds_overdue(script), is_same_frame = script->ticks.frame == script->stage->frame;
     script->ticks.frame = script->stage->frame;
     if (!is_overdue) {
-        tr_prompt_tick(script);
-        tr_ticks_resume(script);
+        tr_prompt_check(script);
+        tr_time_checks_resume(script);
     }
     /* A frame may be long because its commands are slow. And a run whose last command started an endless loop must not
      * end as if all were well. */
@@ -47,7 +47,7 @@ static void keep_context(void *context)
 {
 }
 
-void tr_ticks_update(tr_script *script)
+void tr_time_checks_update(tr_script *script)
 {
     bool wanted = script->watchdog.is_on || script->prompt.listener;
     if (wanted == script->ticks.are_on)
@@ -56,7 +56,7 @@ void tr_ticks_update(tr_script *script)
     if (wanted) {
         Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, tick, script, keep_context);
         Tcl_LimitTypeSet(script->interp, TCL_LIMIT_TIME);
-        tr_ticks_resume(script);
+        tr_time_checks_resume(script);
     } else {
         Tcl_LimitTypeReset(script->interp, TCL_LIMIT_TIME);
         Tcl_LimitRemoveHandler(script->interp, TCL_LIMIT_TIME, tick, script);

@@ -11,7 +11,7 @@ static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
 /* A gap between ticks that is longer than this may be a paused machine. It counts for the processor time that was
  * used in it, up to MOST_BUSY, and for a little more, so that a loop which blocks again and again is still ended. */
-static const double LONG_GAP = 4 * TR_TICK, MOST_BUSY = 0.5;
+static const double LONG_GAP = 4 * TR_TIME_CHECK_PERIOD, MOST_BUSY = 0.5;
 
 /* A body that has been cut short. */
 typedef struct tr_offender {
@@ -33,7 +33,7 @@ static double read_clock(tr_watchdog *dog)
     double now = tr_real_seconds(), gap = tr_max(now - dog->last_read, 0);
     dog->last_read = now;
     /* Processor time takes a system call to read. */
-    if (now >= dog->busy_read + TR_TICK) {
+    if (now >= dog->busy_read + TR_TIME_CHECK_PERIOD) {
         double before = dog->busy;
         dog->busy = tr_thread_seconds();
         dog->busy_read = now;
@@ -48,7 +48,7 @@ bool tr_watchdog_finds_overdue(tr_script *script)
     tr_watchdog *dog = &script->watchdog;
     double now = read_clock(dog);
     tr_beat(script->supervision.heartbeat);
-    for (tr_stretch *stretch = dog->innermost; stretch; stretch = stretch->outer)
+    for (tr_time_slice *stretch = dog->innermost; stretch; stretch = stretch->outer)
         if (now - stretch->began > stretch->allowance)
             dog->overdue = stretch;
     return dog->overdue != NULL;
@@ -57,13 +57,13 @@ bool tr_watchdog_finds_overdue(tr_script *script)
 void tr_watchdog_start(tr_script *script)
 {
     script->watchdog.is_on = true;
-    tr_ticks_update(script);
+    tr_time_checks_update(script);
 }
 
 void tr_watchdog_stop(tr_script *script)
 {
     script->watchdog.is_on = false;
-    tr_ticks_update(script);
+    tr_time_checks_update(script);
 }
 
 void tr_watchdog_free(tr_script *script)
@@ -98,18 +98,18 @@ static double allowance_for(const tr_script *script, tr_origin origin)
     return script->watchdog.opening_allowance > 0 ? script->watchdog.opening_allowance : TOP_LEVEL_ALLOWANCE;
 }
 
-void tr_stretch_begin(tr_script *script, tr_stretch *stretch, tr_origin origin)
+void tr_time_slice_begin(tr_script *script, tr_time_slice *stretch, tr_origin origin)
 {
     tr_watchdog *dog = &script->watchdog;
     if (!dog->is_on)
         return;
     const offender *record = record_of(script, origin.body);
-    *stretch = (tr_stretch){dog->innermost, read_clock(dog), allowance_for(script, origin), origin};
+    *stretch = (tr_time_slice){dog->innermost, read_clock(dog), allowance_for(script, origin), origin};
     if (record && dog->last_read - record->when < PROBATION)
         stretch->allowance = SHORT_ALLOWANCE;
     if (!dog->innermost) {
         dog->has_been_idle = false;
-        tr_ticks_follow_clock(script);
+        tr_time_checks_follow_clock(script);
     }
     dog->innermost = stretch;
     tr_beat(script->supervision.heartbeat);
@@ -128,7 +128,7 @@ static void note_offence(tr_script *script, Tcl_Obj *body)
                              record->frame == script->stage->frame ? record->overruns + 1 : 1};
 }
 
-static void report(tr_script *script, const tr_stretch *stretch, tr_origin origin)
+static void report(tr_script *script, const tr_time_slice *stretch, tr_origin origin)
 {
     char *message = tr_format("ended for holding up the world for more than %g s; a long loop must Wait now and then%s",
                               stretch->allowance, origin.every_frame ? ". It will not be started again" : "");
@@ -138,7 +138,7 @@ static void report(tr_script *script, const tr_stretch *stretch, tr_origin origi
     tr_report_fault(script, TCL_ERROR, origin);
 }
 
-bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, int code)
+bool tr_time_slice_end(tr_script *script, tr_time_slice *stretch, tr_origin origin, int code)
 {
     tr_watchdog *dog = &script->watchdog;
     if (!dog->is_on)
@@ -158,7 +158,7 @@ bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, in
         report(script, stretch, origin);
     if (dog->overdue == stretch) {
         dog->overdue = NULL;
-        tr_ticks_resume(script);
+        tr_time_checks_resume(script);
     }
     return true;
 }

@@ -4,11 +4,11 @@
 #include "script/run.h"
 
 /* One stretch of a run, from when it starts or resumes until it waits or ends. Stretches nest as runs do. */
-typedef struct tr_stretch {
-    struct tr_stretch *outer;
+typedef struct tr_time_slice {
+    struct tr_time_slice *outer;
     double began, allowance;
     tr_origin origin;
-} tr_stretch;
+} tr_time_slice;
 
 void tr_watchdog_start(tr_script *script);
 void tr_watchdog_stop(tr_script *script); /* between stretches */
@@ -20,10 +20,10 @@ bool tr_watchdog_finds_overdue(tr_script *script);
 /* False for a run that is not to start at all, because of how its like have behaved. */
 bool tr_watchdog_admits(const tr_script *script, tr_origin origin);
 
-void tr_stretch_begin(tr_script *script, tr_stretch *stretch, tr_origin origin);
+void tr_time_slice_begin(tr_script *script, tr_time_slice *stretch, tr_origin origin);
 
 /* True if it was cut short, which has then been reported. `code` is what Tcl gave. */
-bool tr_stretch_end(tr_script *script, tr_stretch *stretch, tr_origin origin, int code);
+bool tr_time_slice_end(tr_script *script, tr_time_slice *stretch, tr_origin origin, int code);
 
 /* Time spent waiting for a load is nobody's fault. */
 void tr_watchdog_excuse(tr_script *script, double seconds);

@@ -1,11 +1,11 @@
 /* Chat, and the commands that everyone has. */
 #include "server/chat.h"
 
+#include "character/avatar.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/nickname.h"
-#include "server/places.h"
 #include "server/accounts/sanctions.h"
-#include "character/avatar.h"
+#include "server/places.h"
 
 #include <strings.h>
 
@@ -235,17 +235,17 @@ static void obey(tr_peer *peer, const char *line)
 /* Someone far behind misses chat, or others could have them cut off by talking. */
 static void pass_round(tr_host *host, tr_buffer message)
 {
-    enum { MOST_BACKLOG = 2 << 20 };
+    enum { MOST_BACKLOG_FOR_CHAT = 2 << 20 };
     tr_json_close(&message, '}');
     TR_EACH_PRESENT (peer, host)
-        if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG)
+        if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG_FOR_CHAT)
             tr_peer_send(peer, &message, false);
     free(message.items);
 }
 
 bool tr_host_allows_line(tr_host *host, tr_user_id user)
 {
-    return tr_allowance_take(&host->lines[user % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE, host->now);
+    return tr_token_bucket_take(&host->lines[user % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE, host->now);
 }
 
 void tr_peer_say(tr_peer *peer, const char *text)

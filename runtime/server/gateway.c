@@ -29,7 +29,7 @@ static void note_loss(void *peer, const char *why)
 static bool accept_socket(void *context, tr_socket *socket, const char *address, tr_socket_handler *handler)
 {
     tr_host *host = ((tr_gateway *)context)->host;
-    tr_peer *peer = tr_host_meet(host, &(tr_peer_link){socket, send_on, backlog_of, hang_up}, tr_real_seconds());
+    tr_peer *peer = tr_host_connect(host, &(tr_peer_link){socket, send_on, backlog_of, hang_up}, tr_real_seconds());
     *handler = (tr_socket_handler){peer, NULL, pass_on, note_loss};
     return true;
 }

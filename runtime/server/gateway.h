@@ -1,8 +1,8 @@
 /* Puts a host on the network: its WebSockets and its HTTP routes. */
 #pragma once
 
-#include "server/host.h"
 #include "net/socket/site.h"
+#include "server/host.h"
 
 typedef struct {
     const char *listen;

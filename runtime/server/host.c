@@ -1,10 +1,10 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
+#include "replay/replay_store.h"
+#include "scene/transform.h"
 #include "server/accounts/admission.h"
 #include "server/building/builder.h"
-#include "replay/replay_store.h"
 #include "server/places.h"
 #include "server/state.h"
-#include "scene/transform.h"
 #include "server/store/builds.h"
 #include "server/store/earthworks.h"
 #include "server/store/key_value_cache.h"
@@ -37,18 +37,18 @@ static void ask(void *context, tr_user *user, uint64_t question, const char *tex
     tr_peer_send_question(peer);
 }
 
-static void witness(void *context, const tr_stage *stage, const tr_deed *deed)
+static void witness(void *context, const tr_stage *stage, const tr_input_event *input_event)
 {
-    tr_record_on(((tr_host *)context)->options.recorder, stage, deed);
+    tr_record_on(((tr_host *)context)->options.recorder, stage, input_event);
 }
 
 static const tr_account *account_asked_for(tr_host *host, tr_user_id id)
 {
     const tr_account *account = tr_host_account(host, id);
     if (account)
-        tr_record(
-            host->options.recorder,
-            &(tr_deed){TR_DEED_ACCOUNT, id, .texts = {tr_deed_text(account->name), tr_deed_text(account->roles)}});
+        tr_record_event(host->options.recorder, &(tr_input_event){TR_INPUT_EVENT_ACCOUNT, id,
+                                                                  .texts = {tr_input_event_text(account->name),
+                                                                            tr_input_event_text(account->roles)}});
     return account;
 }
 
@@ -79,7 +79,8 @@ static const char *recall(void *context, const char *name, size_t *size)
                             ? draw_seed(host, size)
                             : tr_store_get(host->options.store, TR_VARIABLE, name, size);
     if (value)
-        tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), {value, *size}}});
+        tr_record_event(host->options.recorder,
+                        &(tr_input_event){TR_INPUT_EVENT_STORED, .texts = {tr_input_event_text(name), {value, *size}}});
     return value;
 }
 
@@ -87,8 +88,10 @@ static tr_user_id plot_owner(void *context, tr_vec3 point)
 {
     const tr_host *host = context;
     tr_user_id owner = tr_store_plot_owner(host->options.store, tr_square_at(point, TR_PLOT_SIDE));
-    char *name = tr_plot_keepsake_name(point), *value = tr_format("%llu", (unsigned long long)owner);
-    tr_record(host->options.recorder, &(tr_deed){TR_DEED_STORED, .texts = {tr_deed_text(name), tr_deed_text(value)}});
+    char *name = tr_plot_value_name(point), *value = tr_format("%llu", (unsigned long long)owner);
+    tr_record_event(
+        host->options.recorder,
+        &(tr_input_event){TR_INPUT_EVENT_STORED, .texts = {tr_input_event_text(name), tr_input_event_text(value)}});
     free(name);
     free(value);
     return owner;
@@ -129,10 +132,10 @@ static void drop_stream(tr_peer *peer)
 {
     if (peer->viewer)
         tr_viewer_destroy(peer->viewer);
-    if (peer->pilot)
-        tr_pilot_destroy(peer->pilot);
+    if (peer->player_movement)
+        tr_player_movement_destroy(peer->player_movement);
     peer->viewer = NULL;
-    peer->pilot = NULL;
+    peer->player_movement = NULL;
 }
 
 static void free_peer(tr_peer *peer)
@@ -164,7 +167,7 @@ void tr_host_destroy(tr_host *host)
 void tr_peer_start_afresh(tr_peer *peer)
 {
     tr_host *host = peer->host;
-    peer->pilot = tr_pilot_create();
+    peer->player_movement = tr_player_movement_create();
     peer->viewer = host->publisher && peer->wants_state ? tr_viewer_create(host->publisher, peer->account->id) : NULL;
     peer->has_seen_world = false;
     peer->is_news = true;
@@ -259,7 +262,7 @@ void tr_host_set_address(tr_host *host, const char *base_url)
     tr_replace_text(&host->base_url, base_url);
 }
 
-tr_peer *tr_host_meet(tr_host *host, const tr_peer_link *link, double now)
+tr_peer *tr_host_connect(tr_host *host, const tr_peer_link *link, double now)
 {
     tr_peer *peer = TR_NEW(tr_peer);
     *peer = (tr_peer){host, *link, now};
@@ -274,8 +277,8 @@ void tr_peer_lost(tr_peer *peer)
 
 void tr_peer_steer(tr_peer *peer, const tr_walk_input *input)
 {
-    if (peer->pilot)
-        tr_pilot_hold(peer->pilot, input);
+    if (peer->player_movement)
+        tr_player_movement_hold(peer->player_movement, input);
 }
 
 static void dismiss(tr_peer *peer)
@@ -310,15 +313,16 @@ static void attend_to_peers(tr_host *host)
     }
 }
 
-static tr_viewpoint viewpoint_of(const tr_peer *peer)
+static tr_viewer_position viewpoint_of(const tr_peer *peer)
 {
     const tr_stage *stage = peer->host->stage;
     tr_node avatar = tr_node_exists(stage->world, peer->user->avatar) ? peer->user->avatar : TR_WORLD;
     tr_node camera = tr_user_camera(stage, peer->user);
     camera = camera || avatar ? camera : tr_world_get_settings(stage->world)->camera;
-    return (tr_viewpoint){tr_node_world_position(stage->world, camera ? camera : avatar),
-                          stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far, avatar,
-                          tr_peer_backlog(peer), tr_store_first_unsaved_earthwork(peer->host->options.store)};
+    return (tr_viewer_position){tr_node_world_position(stage->world, camera ? camera : avatar),
+                                stage->rules.walked ? stage->rules.sight : tr_node_lens(stage->world, camera)->far,
+                                avatar, tr_peer_backlog(peer),
+                                tr_store_first_unsaved_earthwork(peer->host->options.store)};
 }
 
 static void move_avatar(tr_peer *peer)
@@ -328,15 +332,17 @@ static void move_avatar(tr_peer *peer)
     tr_user *user = peer->user;
     tr_vec3 from = tr_node_pose(stage->world, user->avatar)->position;
     tr_angles before = tr_node_angles(stage->world, user->avatar);
-    if (tr_pilot_advance(peer->pilot, stage->world, user->avatar, &stage->rules.walk,
-                         host->options.alone ? stage->time : host->now))
+    if (tr_player_movement_advance(peer->player_movement, stage->world, user->avatar, &stage->rules.walk,
+                                   host->options.alone ? stage->time : host->now))
         tr_user_walked(stage, user);
     tr_angles after = tr_node_angles(stage->world, user->avatar);
     if (!tr_same(from, tr_node_pose(stage->world, user->avatar)->position) || before.yaw != after.yaw ||
         before.pitch != after.pitch || before.roll != after.roll)
         tr_stage_note_place(stage, user);
     if (!host->options.alone)
-        tr_record(host->options.recorder, &(tr_deed){TR_DEED_HEADING, user->id, {tr_pilot_heading(peer->pilot)}});
+        tr_record_event(
+            host->options.recorder,
+            &(tr_input_event){TR_INPUT_EVENT_HEADING, user->id, {tr_player_movement_heading(peer->player_movement)}});
 }
 
 static void walk(tr_peer *peer)
@@ -357,11 +363,11 @@ static void send_state(tr_peer *peer)
     if (!peer->wants_state || !peer->has_seen_world || !peer->link.send)
         return;
     tr_buffer *packet = &peer->host->packet;
-    tr_viewpoint viewpoint = viewpoint_of(peer);
+    tr_viewer_position viewpoint = viewpoint_of(peer);
     if (viewpoint.backlog > MOST_BACKLOG_FOR_STATE)
         return;
     packet->count = 0;
-    tr_pilot_write(peer->pilot, packet);
+    tr_player_movement_write(peer->player_movement, packet);
     if (peer->viewer)
         tr_viewer_write(peer->viewer, &viewpoint, packet);
     if (packet->count)
@@ -376,10 +382,10 @@ static void do_round(tr_host *host)
         walk(peer);
     tr_host_tend_places(host);
     if (host->publisher)
-        tr_publisher_begin_round(host->publisher, host->now);
+        tr_publisher_begin_tick(host->publisher, host->now);
     tr_host_announce_people(host);
     TR_EACH_PRESENT (peer, host) {
-        tr_peer_send_outlook(peer);
+        tr_peer_send_world_settings(peer);
         send_state(peer);
     }
 }
@@ -394,7 +400,7 @@ double tr_host_update(tr_host *host, double now)
     (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
     if (host->options.alone || now >= host->round_due) {
         /* A late round is made up for, but a long stall is not. */
-        host->round_due = tr_max(host->round_due, now - 0.5 / TR_ROUNDS_A_SECOND) + 1.0 / TR_ROUNDS_A_SECOND;
+        host->round_due = tr_max(host->round_due, now - 0.5 / TR_TICKS_A_SECOND) + 1.0 / TR_TICKS_A_SECOND;
         do_round(host);
     }
     return tr_host_send_stored(host) ? tr_min(host->round_due, now + COMMIT_POLLING_PERIOD) : host->round_due;

@@ -3,8 +3,8 @@
 
 #include "base/blob.h"
 #include "replay/recorder.h"
-#include "stage/stage.h"
 #include "server/store/store.h"
+#include "stage/stage.h"
 
 typedef struct tr_host tr_host;
 typedef struct tr_peer tr_peer;
@@ -34,8 +34,8 @@ void tr_host_attach(tr_host *host, tr_stage *stage);
 /* Lets a script begin on another stage than the attached one. It finds everyone there and can recall what is stored,
  * but it stores nothing, and what it tells and asks is held back. Before the next update, either attach that stage or
  * end the rehearsal, which drops what was held. */
-void tr_host_rehearse(tr_host *host, tr_stage *stage);
-void tr_host_end_rehearsal(tr_host *host);
+void tr_host_begin_staging(tr_host *host, tr_stage *stage);
+void tr_host_end_staging(tr_host *host);
 
 /* Before attaching a rehearsed stage: puts its walkers where they stand on the present one. */
 void tr_host_keep_places(tr_host *host, tr_stage *next);
@@ -59,7 +59,7 @@ typedef struct {
 } tr_peer_link;
 
 /* `now` is in real seconds. These three only take note, and so are safe in the middle of a script's command. */
-tr_peer *tr_host_meet(tr_host *host, const tr_peer_link *link, double now);
+tr_peer *tr_host_connect(tr_host *host, const tr_peer_link *link, double now);
 void tr_peer_receive(tr_peer *peer, const char *bytes, size_t size, bool binary);
 void tr_peer_lost(tr_peer *peer);
 

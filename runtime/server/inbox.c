@@ -1,11 +1,11 @@
 /* What visitors send. None of it is trusted. */
-#include "server/accounts/credentials.h"
-#include "server/accounts/nickname.h"
-#include "server/accounts/sanctions.h"
 #include "scene/components/material.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "server/accounts/credentials.h"
+#include "server/accounts/nickname.h"
+#include "server/accounts/sanctions.h"
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
 
@@ -155,8 +155,8 @@ static void take_binary(tr_peer *peer, tr_reader in)
     bool ok = peer->user != NULL;
     tr_reader body;
     for (uint64_t type; ok && tr_get_section(&in, &type, &body);)
-        if (type == TR_SECTION_STEPS)
-            ok = tr_pilot_receive(peer->pilot, &body);
+        if (type == TR_SECTION_INPUT_COMMANDS)
+            ok = tr_player_movement_receive(peer->player_movement, &body);
         else if (type == TR_SECTION_UPLOAD)
             ok = tr_building_upload(peer->host->building, peer->user, &body);
     if (!ok || in.failed)
@@ -168,7 +168,8 @@ void tr_peer_read_inbox(tr_peer *peer)
     tr_host *host = peer->host;
     tr_reader in = tr_reader_of(peer->inbox.items, peer->inbox.count), body;
     for (uint64_t type; !peer->dropped && !peer->overflowed && tr_get_section(&in, &type, &body);)
-        if (!host->options.alone && !tr_allowance_take(&peer->messages, MESSAGES_A_SECOND, MESSAGES_AT_ONCE, host->now))
+        if (!host->options.alone &&
+            !tr_token_bucket_take(&peer->messages, MESSAGES_A_SECOND, MESSAGES_AT_ONCE, host->now))
             peer->overflowed = true;
         else
             (type == TEXT_MESSAGE ? take_text : take_binary)(peer, body);

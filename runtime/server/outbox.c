@@ -96,38 +96,38 @@ static uint64_t id_of(const tr_host *host, tr_node node)
     return host->publisher ? tr_publisher_id(host->publisher, node) : node;
 }
 
-static void survey(const tr_peer *peer, tr_outlook *outlook)
+static void survey(const tr_peer *peer, tr_world_message *world_settings)
 {
     const tr_stage *stage = peer->host->stage;
     tr_node camera = tr_user_camera(stage, peer->user);
-    memset(outlook, 0, sizeof *outlook);
-    outlook->title_hash = tr_hash_bytes(stage->window.title, strlen(stage->window.title)) | 1;
+    memset(world_settings, 0, sizeof *world_settings);
+    world_settings->title_hash = tr_hash_bytes(stage->window.title, strlen(stage->window.title)) | 1;
     const char *fault = peer->host->fault;
     if (fault && tr_roles_include(peer->user->roles, "admin"))
-        outlook->fault_hash = tr_hash_bytes(fault, strlen(fault)) | 1;
-    outlook->camera = camera == tr_world_get_settings(stage->world)->camera ? 0 : id_of(peer->host, camera);
-    outlook->own_view = camera == TR_WORLD;
-    outlook->spawn = stage->rules.walk.spawn;
-    outlook->speed = stage->rules.walk.speed;
-    outlook->width = stage->window.width;
-    outlook->height = stage->window.height;
-    outlook->walks = stage->rules.walked;
-    outlook->flies = stage->rules.walk.may_fly;
-    outlook->builds = tr_user_may_build(stage, peer->user);
-    outlook->digs = tr_user_may_dig(stage, peer->user);
+        world_settings->fault_hash = tr_hash_bytes(fault, strlen(fault)) | 1;
+    world_settings->camera = camera == tr_world_get_settings(stage->world)->camera ? 0 : id_of(peer->host, camera);
+    world_settings->own_view = camera == TR_WORLD;
+    world_settings->spawn = stage->rules.walk.spawn;
+    world_settings->speed = stage->rules.walk.speed;
+    world_settings->width = stage->window.width;
+    world_settings->height = stage->window.height;
+    world_settings->walks = stage->rules.walked;
+    world_settings->flies = stage->rules.walk.may_fly;
+    world_settings->builds = tr_user_may_build(stage, peer->user);
+    world_settings->digs = tr_user_may_dig(stage, peer->user);
     const bool reads[] = {stage->script_reads_keys, stage->script_reads_mouse, stage->script_reads_hover,
                           stage->script_reads_chat};
-    memcpy(outlook->reads, reads, sizeof reads);
+    memcpy(world_settings->reads, reads, sizeof reads);
 }
 
-void tr_peer_send_outlook(tr_peer *peer)
+void tr_peer_send_world_settings(tr_peer *peer)
 {
     static const char *const readable[] = {"keys", "mouse", "hover", "chat"};
-    tr_outlook now;
+    tr_world_message now;
     survey(peer, &now);
-    if (memcmp((const char *)&now, (const char *)&peer->outlook, sizeof now) == 0)
+    if (memcmp((const char *)&now, (const char *)&peer->world_settings, sizeof now) == 0)
         return;
-    memcpy(&peer->outlook, &now, sizeof now);
+    memcpy(&peer->world_settings, &now, sizeof now);
     tr_buffer message = tr_json_begin("world");
     tr_json_put_text(&message, "title", peer->host->stage->window.title);
     tr_json_open(&message, "size", '[');

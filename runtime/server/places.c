@@ -1,10 +1,10 @@
 #include "server/places.h"
 
-#include "server/building/builder.h"
-#include "server/accounts/settings.h"
-#include "server/spawn_search.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/transform.h"
+#include "server/accounts/settings.h"
+#include "server/building/builder.h"
+#include "server/spawn_search.h"
 
 #include <inttypes.h>
 
@@ -100,7 +100,7 @@ static void follow(tr_peer *peer)
 {
     const tr_stage *stage = peer->host->stage;
     tr_vec3 position = tr_node_world_position(stage->world, peer->user->avatar), spawn = stage->rules.walk.spawn;
-    double yaw = tr_pilot_heading(peer->pilot), gone = tr_distance(position, peer->place.position);
+    double yaw = tr_player_movement_heading(peer->player_movement), gone = tr_distance(position, peer->place.position);
     bool is_new = !peer->place.avatar, has_moved = is_new || gone > 0 || yaw != peer->place.yaw;
     /* They have come in, gone home, fallen off the world or been sent there. */
     if ((is_new || gone > NEAR_SPAWN) && has_visitors_works(peer->host))

@@ -4,24 +4,25 @@
 #include "character/walk.h"
 #include "net/protocol/bytes.h"
 
-typedef struct tr_pilot tr_pilot;
+typedef struct tr_player_movement tr_player_movement;
 
-tr_pilot *tr_pilot_create(void);
-void tr_pilot_destroy(tr_pilot *pilot);
+tr_player_movement *tr_player_movement_create(void);
+void tr_player_movement_destroy(tr_player_movement *player_movement);
 
-/* A TR_SECTION_STEPS. False if it is malformed. */
-bool tr_pilot_receive(tr_pilot *pilot, tr_reader *section);
+/* A TR_SECTION_INPUT_COMMANDS. False if it is malformed. */
+bool tr_player_movement_receive(tr_player_movement *player_movement, tr_reader *section);
 
 /* For a user with no network between: this input stands until the next. */
-void tr_pilot_hold(tr_pilot *pilot, const tr_walk_input *input);
+void tr_player_movement_hold(tr_player_movement *player_movement, const tr_walk_input *input);
 
 /* Moves the avatar by the input that is due at `now`, in seconds on any steady clock. If something else has moved it,
  * or it is another object than last time, that is a teleport, which cancels input on its way.
  * True if the user tried to move. */
-bool tr_pilot_advance(tr_pilot *pilot, tr_world *world, tr_node avatar, const tr_walk_rules *rules, double now);
+bool tr_player_movement_advance(tr_player_movement *player_movement, tr_world *world, tr_node avatar,
+                                const tr_walk_rules *rules, double now);
 
 /* The way that they last looked, in degrees. */
-double tr_pilot_heading(const tr_pilot *pilot);
+double tr_player_movement_heading(const tr_player_movement *player_movement);
 
-/* Appends a TR_SECTION_STANCE, if there is anything to tell. */
-void tr_pilot_write(tr_pilot *pilot, tr_buffer *packet);
+/* Appends a TR_SECTION_PLAYER_STATE, if there is anything to tell. */
+void tr_player_movement_write(tr_player_movement *player_movement, tr_buffer *packet);

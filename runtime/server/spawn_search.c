@@ -105,10 +105,10 @@ static bool meets_teleport(const tr_spawn_search *search, tr_vec3 from, tr_vec3 
     tr_vec3 half = tr_add_scaled(tr_scale(tr_abs(tr_sub(to, from)), 0.5), TR_AXIS_Y, TR_WALKER_KNEES / 2);
     tr_region region = tr_region_from_box(tr_box_around(tr_mix(from, to, 0.5), half));
     tr_nodes pieces = {0};
-    tr_find_pieces(search->world, &region, &pieces);
+    tr_find_drawables(search->world, &region, &pieces);
     bool found = false;
     TR_EACH (piece, pieces) {
-        const tr_placed *placed = tr_placement_of_piece(search->placement, *piece);
+        const tr_placed *placed = tr_placement_of_drawable(search->placement, *piece);
         found |= placed && placed->is_teleport;
     }
     free(pieces.items);

@@ -1,6 +1,6 @@
 /* A stage that is being built aside knows who is here and what is stored, but what it says is held back. */
-#include "server/state.h"
 #include "scene/transform.h"
+#include "server/state.h"
 
 static void hold(tr_host *host, const tr_user *user, uint64_t question, const char *text)
 {
@@ -17,7 +17,7 @@ static void hold_question(void *context, tr_user *user, uint64_t question, const
     hold(context, user, question, text);
 }
 
-void tr_host_rehearse(tr_host *host, tr_stage *stage)
+void tr_host_begin_staging(tr_host *host, tr_stage *stage)
 {
     stage->audience = host->stage->audience;
     stage->audience.tell = hold_tell;
@@ -25,16 +25,16 @@ void tr_host_rehearse(tr_host *host, tr_stage *stage)
     stage->audience.remember = NULL;
     stage->audience.keep_earthwork = NULL;
     stage->audience.load_attempts = 0;
-    tr_recorder_rehearse(host->options.recorder, stage);
+    tr_recorder_begin_staging(host->options.recorder, stage);
     tr_host_lay_earthworks(host, stage);
     stage->last_question = host->stage->last_question;
     TR_EACH_PRESENT (peer, host)
         tr_peer_admit_to(peer, stage);
 }
 
-void tr_host_end_rehearsal(tr_host *host)
+void tr_host_end_staging(tr_host *host)
 {
-    tr_recorder_rehearse(host->options.recorder, NULL);
+    tr_recorder_begin_staging(host->options.recorder, NULL);
     TR_EACH (line, host->held)
         free(line->text);
     free(host->held.items);
@@ -51,13 +51,13 @@ void tr_host_say_held_lines(tr_host *host)
         else
             audience->tell(host, user, line->text);
     }
-    tr_host_end_rehearsal(host);
+    tr_host_end_staging(host);
 }
 
 void tr_host_keep_places(tr_host *host, tr_stage *next)
 {
     const tr_world *world = host->stage->world;
-    tr_stage_note(next, &(tr_deed){TR_DEED_TOP_LEVEL});
+    tr_stage_note(next, &(tr_input_event){TR_INPUT_EVENT_TOP_LEVEL});
     TR_EACH_PRESENT (peer, host) {
         const tr_user *user = tr_stage_user(next, peer->user->id);
         tr_node before = peer->user->avatar;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/token_bucket.h"
+#include "net/publish/publisher.h"
 #include "server/building/building.h"
 #include "server/delivery.h"
 #include "server/host.h"
 #include "server/player_movement.h"
-#include "net/publish/publisher.h"
 
 enum { TR_LONGEST_CHAT = 2000, TR_PLACES_KEPT = 1024 };
 
@@ -17,7 +17,7 @@ typedef struct {
     double speed;
     int width, height;
     bool walks, flies, builds, digs, own_view, reads[4];
-} tr_outlook;
+} tr_world_message;
 
 struct tr_peer {
     tr_host *host;
@@ -26,7 +26,7 @@ struct tr_peer {
     tr_buffer inbox; /* sections: 0 for a text message, 1 for a binary one */
     tr_outbox outbox;
     bool overflowed, dropped;
-    tr_allowance messages;
+    tr_token_bucket messages;
 
     /* Once admitted: */
     const tr_account *account;
@@ -35,7 +35,7 @@ struct tr_peer {
     bool roles_are_withheld; /* a browser remembered them by name alone, so it may be anyone */
     tr_user *user;           /* NULL between stages */
     tr_viewer *viewer;
-    tr_pilot *pilot;
+    tr_player_movement *player_movement;
     bool has_seen_world, is_news;
     bool is_resuming; /* a reload has left them at `kept_place`, and they have yet to be told */
     tr_vec3 kept_place;
@@ -46,7 +46,7 @@ struct tr_peer {
         bool is_unsaved, is_to_be_restored, is_at_spawn;
     } place; /* for places.c */
     tr_node announced_avatar;
-    tr_outlook outlook;
+    tr_world_message world_settings;
     uint64_t question;
     char *question_text;
 };
@@ -73,11 +73,11 @@ struct tr_host {
     char *fault; /* or NULL */
     char fresh_seed[24];
     tr_account local_account;
-    tr_allowance new_accounts;
-    struct tr_lookalikes *lookalikes;     /* NULL when alone */
-    TR_ARRAY(tr_user_id) sanctioned;      /* muted or banned */
-    struct tr_spawn_search *spawn_search; /* or NULL */
-    tr_allowance lines[TR_PLACES_KEPT];   /* by user, so that coming back does not refill it */
+    tr_token_bucket new_accounts;
+    struct tr_lookalikes *lookalikes;      /* NULL when alone */
+    TR_ARRAY(tr_user_id) sanctioned;       /* muted or banned */
+    struct tr_spawn_search *spawn_search;  /* or NULL */
+    tr_token_bucket lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
     double now, round_due;
     tr_buffer packet;
     struct {
@@ -103,7 +103,7 @@ void tr_peer_start_afresh(tr_peer *peer); /* for a new stage, or a new connectio
 
 /* rehearsal.c */
 void tr_host_say_held_lines(tr_host *host);
-void tr_peer_resume(tr_peer *peer); /* before their first stance on the new stage */
+void tr_peer_resume(tr_peer *peer); /* before their first player state on the new stage */
 
 /* admission.c */
 void tr_admission_prepare(tr_host *host, bool new_token, bool new_admin_key);
@@ -127,7 +127,7 @@ void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((forma
 void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
 tr_buffer tr_chat_message(const char *kind, const tr_account *from, const char *text);
 void tr_peer_send_question(tr_peer *peer);
-void tr_peer_send_outlook(tr_peer *peer);
+void tr_peer_send_world_settings(tr_peer *peer);
 void tr_peer_send_people(tr_peer *peer);
 void tr_host_announce_people(tr_host *host);
 

@@ -1,7 +1,7 @@
 /* Keeps a stage's land and the store's alike: its stored earthworks, and its terrain's generator. */
-#include "server/state.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/outdoors/outdoors.h"
+#include "server/state.h"
 #include "server/store/earthworks.h"
 
 #include <stdio.h>

@@ -1,16 +1,16 @@
 #include "stage/stage.h"
 
 #include "character/avatar.h"
-#include "scene/components/body.h"
 #include "collision/contact.h"
 #include "physics/drifting.h"
-#include "scene/components/velocity.h"
-#include "scene/outdoors/grounding.h"
-#include "scene/journal.h"
+#include "physics/physics.h"
+#include "scene/components/body.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
+#include "scene/components/velocity.h"
+#include "scene/journal.h"
+#include "scene/outdoors/grounding.h"
 #include "stage/input.h"
-#include "physics/physics.h"
 #include "stage/views.h"
 
 static const tr_world_rules USUAL_RULES = {.walk.speed = 3, .spawn_yaw = 180, .sight = 150, .capacity = 100};

@@ -4,8 +4,8 @@
 #include "scene/components/label.h"
 #include "scene/property.h"
 #include "scene/transform.h"
-#include "stage/input_event.h"
 #include "stage/input.h"
+#include "stage/input_event.h"
 #include "stage/spawn.h"
 #include "stage/views.h"
 
@@ -84,7 +84,7 @@ static void describe(tr_stage *stage, tr_user *user, const tr_user *now)
 void tr_stage_update_user(tr_stage *stage, tr_user *user, const tr_user *now)
 {
     describe(stage, user, now);
-    tr_stage_note_user(stage, TR_DEED_USER, user);
+    tr_stage_note_user(stage, TR_INPUT_EVENT_USER, user);
 }
 
 tr_user *tr_stage_admit(tr_stage *stage, const tr_user *who)
@@ -93,7 +93,7 @@ tr_user *tr_stage_admit(tr_stage *stage, const tr_user *who)
     tr_user *user = TR_NEW(tr_user);
     *user = (tr_user){.id = who->id, .can_answer = who->can_answer, .attendant = who->attendant};
     describe(stage, user, who);
-    tr_stage_note_user(stage, TR_DEED_JOIN, user);
+    tr_stage_note_user(stage, TR_INPUT_EVENT_JOIN, user);
     tr_error world_is_full; /* they can still watch and talk */
     if (stage->only_watches)
         user->avatar = who->avatar;
@@ -123,11 +123,11 @@ static void free_user(tr_user *user)
 void tr_stage_dismiss(tr_stage *stage, tr_user *user)
 {
     tr_input_note_departure(stage, user);
-    tr_stage_note(stage, &(tr_deed){TR_DEED_LEAVE, user->id});
-    const tr_node belongings[] = {user->avatar, user->own_camera, user->caption};
-    for (size_t i = 0; i < TR_COUNT(belongings) && !stage->only_watches; i++)
-        if (tr_node_exists(stage->world, belongings[i]))
-            tr_node_delete(stage->world, belongings[i]);
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_LEAVE, user->id});
+    const tr_node ownerships[] = {user->avatar, user->own_camera, user->caption};
+    for (size_t i = 0; i < TR_COUNT(ownerships) && !stage->only_watches; i++)
+        if (tr_node_exists(stage->world, ownerships[i]))
+            tr_node_delete(stage->world, ownerships[i]);
     size_t kept = 0;
     TR_EACH (each, stage->users)
         if (*each != user)
@@ -205,7 +205,7 @@ void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const ch
 {
     if (!user->question || user->question->id != question)
         return;
-    tr_stage_note(stage, &(tr_deed){TR_DEED_ANSWER, user->id, .texts = {tr_deed_text(text)}});
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_ANSWER, user->id, .texts = {tr_input_event_text(text)}});
     user->question->answer = tr_copy_text(text);
     close_question(user);
 }

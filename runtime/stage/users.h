@@ -53,7 +53,7 @@ typedef struct tr_user {
 } tr_user;
 
 struct tr_stage;
-struct tr_deed;
+struct tr_input_event;
 struct tr_earthwork;
 struct tr_splices;
 
@@ -73,7 +73,7 @@ typedef struct {
      * which `user`, unless 0, gave at the stage's time `asked`. */
     void (*keep_earthwork)(void *context, uint64_t id, const struct tr_earthwork *work, tr_user_id user, double asked);
     /* For a recording: hears of whatever reaches the stage from outside. */
-    void (*witness)(void *context, const struct tr_stage *stage, const struct tr_deed *deed);
+    void (*witness)(void *context, const struct tr_stage *stage, const struct tr_input_event *input_event);
     /* For a replay: whether that one of the attempts below found its file still loading. */
     bool (*was_loading)(void *context, uint64_t attempt);
     /* Who has claimed the land there; 0 for nobody. */

@@ -1,8 +1,8 @@
 #include "stage/views.h"
 
+#include "scene/outdoors/waters.h"
 #include "scene/property.h"
 #include "scene/transform.h"
-#include "scene/outdoors/waters.h"
 #include "stage/input_event.h"
 
 static tr_node shared_camera(const tr_stage *stage)
@@ -39,7 +39,7 @@ void tr_user_walked(tr_stage *stage, tr_user *user)
     stage->has_had_input = true;
     /* Only a walk that undoes some directing makes a difference. */
     if (later(user->directed, stage->cues.directed) > user->freed)
-        tr_stage_note(stage, &(tr_deed){TR_DEED_WALK, user->id});
+        tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_WALK, user->id});
     tr_free_view(stage, user);
 }
 

@@ -14,17 +14,17 @@ static const double STEP = 0.7071, LEAST_SHARPNESS = 0.35;
 /* A blur must bring a frame down to this share of its time. */
 static const double WORTHWHILE = 0.85, CLEARLY_SLOWER = 1.3;
 
-tr_pace tr_pace_fixed(tr_quality quality)
+tr_auto_quality tr_auto_quality_fixed(tr_quality quality)
 {
-    return (tr_pace){quality, .is_fixed = true, .sharpness = 1};
+    return (tr_auto_quality){quality, .is_fixed = true, .sharpness = 1};
 }
 
-tr_pace tr_pace_adapting(void)
+tr_auto_quality tr_auto_quality_adapting(void)
 {
-    return (tr_pace){TR_HIGH_QUALITY, .sharpness = 1, .least_sharpness = LEAST_SHARPNESS};
+    return (tr_auto_quality){TR_HIGH_QUALITY, .sharpness = 1, .least_sharpness = LEAST_SHARPNESS};
 }
 
-static void lighten(tr_pace *pace, double frame)
+static void lighten(tr_auto_quality *pace, double frame)
 {
     if (pace->quality == TR_HIGH_QUALITY) {
         pace->quality = TR_LOW_QUALITY;
@@ -43,12 +43,12 @@ static void lighten(tr_pace *pace, double frame)
     }
 }
 
-static void sharpen(tr_pace *pace)
+static void sharpen(tr_auto_quality *pace)
 {
     pace->sharpness = pace->sharpness / STEP > 0.99 ? 1 : pace->sharpness / STEP;
 }
 
-void tr_pace_note(tr_pace *pace, double seconds)
+void tr_auto_quality_note(tr_auto_quality *pace, double seconds)
 {
     while (pace->sharpness < tr_min(pace->least_sharpness, 1))
         sharpen(pace);

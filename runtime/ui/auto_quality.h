@@ -14,10 +14,10 @@ typedef struct {
     int frames;
     double seconds;
     bool were_slow;
-} tr_pace;
+} tr_auto_quality;
 
-tr_pace tr_pace_fixed(tr_quality quality);
-tr_pace tr_pace_adapting(void);
+tr_auto_quality tr_auto_quality_fixed(tr_quality quality);
+tr_auto_quality tr_auto_quality_adapting(void);
 
 /* After each frame; 0 for one that was not drawn. */
-void tr_pace_note(tr_pace *pace, double seconds);
+void tr_auto_quality_note(tr_auto_quality *pace, double seconds);

@@ -163,10 +163,11 @@ static tr_area draw_bubble(tr_hud *hud, const bubbles *placed, const char *words
     area = clear_of(placed, area, tail);
     x = tr_clamp(x, area.x + em, area.x + area.width - em);
     tr_color paper = {1, 1, 1, opacity};
-    tr_panel_plate(panel, (tr_area){area.x - 1, area.y - 1, area.width + 2, area.height + 3}, 0.8 * em, 0,
-                   tr_faded(TR_DARK_INK, 0.25 * opacity));
-    tr_panel_plate(panel, (tr_area){x - tail / 2, area.y + area.height - 0.65 * tail, tail, tail}, 0.1 * em, 45, paper);
-    tr_panel_plate(panel, area, 0.75 * em, 0, paper);
+    tr_panel_rounded_rectangle(panel, (tr_area){area.x - 1, area.y - 1, area.width + 2, area.height + 3}, 0.8 * em, 0,
+                               tr_faded(TR_DARK_INK, 0.25 * opacity));
+    tr_panel_rounded_rectangle(panel, (tr_area){x - tail / 2, area.y + area.height - 0.65 * tail, tail, tail}, 0.1 * em,
+                               45, paper);
+    tr_panel_rounded_rectangle(panel, area, 0.75 * em, 0, paper);
     tr_panel_write(panel, area.x + 0.7 * em, area.y + 0.35 * em, text, pen);
     free(text);
     return area;

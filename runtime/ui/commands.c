@@ -39,7 +39,7 @@ static bool set_scale(tr_console *c, const char *name, const char *rest, tr_erro
     tr_vec3 scale;
     if (!tr_parse_point(rest, &scale) || tr_largest(scale) > 100 || tr_largest(tr_scale(scale, -1)) > -0.01)
         return tr_fail(err, TR_VALUE, "/scale takes three numbers from 0.01 to 100, as in /scale 4 0.2 1");
-    tr_workbench_rescale(&c->bench, scale);
+    tr_build_tool_rescale(&c->bench, scale);
     return true;
 }
 

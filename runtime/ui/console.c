@@ -15,7 +15,7 @@ tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_p
     c->viewpoint = viewpoint;
     c->is_hosted = is_hosted;
     c->hud.panel = panel;
-    c->bench = tr_workbench_create();
+    c->bench = tr_build_tool_create();
     c->now = c->active_at = now;
     c->hint_until = now + HINT_TIME;
     c->unfocused_at = INFINITY;
@@ -29,7 +29,7 @@ void tr_console_destroy(tr_console *c)
     tr_chat_log_free(&c->log);
     tr_radar_free(&c->radar);
     tr_keypad_free(&c->keypad);
-    tr_workbench_free(&c->bench);
+    tr_build_tool_free(&c->bench);
     tr_line_free(&c->chat);
     tr_line_free(&c->reply);
     tr_line_free(&c->question.answer);
@@ -77,7 +77,7 @@ static tr_hit pick(const tr_console *c)
 static tr_node build_at(const tr_console *c, tr_hit hit)
 {
     const tr_world *world = tr_visitor_world(c->visitor);
-    tr_node whole = hit.piece ? tr_node_owned_whole(world, hit.piece) : TR_WORLD;
+    tr_node whole = hit.piece ? tr_node_owned_root(world, hit.piece) : TR_WORLD;
     return whole && tr_node_build(world, whole) ? whole : TR_WORLD;
 }
 
@@ -263,7 +263,7 @@ void tr_console_update(tr_console *c, double now)
     for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
         hear(c, news);
     tr_console_follow_question(c);
-    tr_console_follow_bench(c);
+    tr_console_follow_build_tool(c);
     /* In an upright picture, the whole step would put the avatar out of sight. */
     double room = tr_min(0.8 * c->hud.panel.width / tr_max(c->hud.panel.height, 1), 1);
     c->viewpoint->over_shoulder = c->bench.is_active ? room : 0;

@@ -1,12 +1,12 @@
 /* Shared by the files that make up the console, and by the desktop's and the page's ways of showing it. */
 #pragma once
 
+#include "ui/building/build_tool.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
-#include "ui/building/build_tool.h"
 
 typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL } tr_typing;
 
@@ -34,7 +34,7 @@ struct tr_console {
     tr_radar radar;
     tr_keypad keypad;
     tr_pointer pointer;
-    tr_workbench bench;
+    tr_build_tool bench;
     tr_node pointed_build; /* while building: the one under the pointer */
     double bench_usable_at;
     struct {
@@ -122,7 +122,7 @@ void tr_console_click_to_build(tr_console *console, int button, tr_node build);
 /* `type` is "undo" or "redo". */
 void tr_console_step_through_history(tr_console *console, const char *type);
 void tr_console_hear_placing(tr_console *console, const tr_news *outcome);
-void tr_console_follow_bench(tr_console *console);
+void tr_console_follow_build_tool(tr_console *console);
 
 /* drafts.c: the first adds members to an open object. */
 void tr_console_write_drafts(const tr_console *console, tr_buffer *out);

@@ -85,12 +85,13 @@ char *tr_shortened(const char *text, size_t size)
 
 void tr_hud_shade(tr_hud *hud, tr_area area, double opacity)
 {
-    tr_panel_plate(&hud->panel, area, CORNER * hud->em, 0, tr_faded(SHADE, opacity));
+    tr_panel_rounded_rectangle(&hud->panel, area, CORNER * hud->em, 0, tr_faded(SHADE, opacity));
 }
 
 void tr_hud_dot(tr_hud *hud, double x, double y, double radius, tr_color color)
 {
-    tr_panel_plate(&hud->panel, (tr_area){x - radius, y - radius, 2 * radius, 2 * radius}, radius, 0, color);
+    tr_panel_rounded_rectangle(&hud->panel, (tr_area){x - radius, y - radius, 2 * radius, 2 * radius}, radius, 0,
+                               color);
 }
 
 tr_card tr_hud_open_card(tr_hud *hud, double x, double y, double width)
@@ -136,14 +137,16 @@ void tr_card_line(tr_hud *hud, tr_card *card, const tr_line *line, const char *p
     size_t offset;
     char *text = tr_line_excerpt(line, LONGEST_EXCERPT, &offset);
     double height = tr_max(tr_panel_measure(panel, text, pen).height, row) + 0.6 * em;
-    tr_panel_plate(panel, (tr_area){card->x, card->y, card->width, height}, 0.3 * em, 0, tr_faded(TR_INK, 0.13));
+    tr_panel_rounded_rectangle(panel, (tr_area){card->x, card->y, card->width, height}, 0.3 * em, 0,
+                               tr_faded(TR_INK, 0.13));
     tr_panel_write(panel, x, y, text, pen);
     if (!*text)
         tr_panel_write(panel, x + 0.3 * em, y, placeholder, (tr_pen){em, 0, tr_faded(TR_QUIET_INK, 0.7)});
     tr_extent caret = tr_panel_locate(panel, text, pen, offset);
     hud->caret_x = round(x + caret.width);
     hud->caret_y = y + caret.height + row;
-    tr_panel_plate(panel, (tr_area){hud->caret_x - 1, hud->caret_y - row, round(em / 8), row}, 0, 0, TR_ACCENT);
+    tr_panel_rounded_rectangle(panel, (tr_area){hud->caret_x - 1, hud->caret_y - row, round(em / 8), row}, 0, 0,
+                               TR_ACCENT);
     card->y += height + GAP * em;
     free(text);
 }
@@ -172,7 +175,8 @@ static void draw_hint(tr_hud *hud, const tr_hint *hint, tr_area area)
 {
     double size = HINT_SIZE * hud->em, cap = cap_width(hud, hint),
            y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
-    tr_panel_plate(&hud->panel, (tr_area){area.x, area.y, cap, area.height}, 0.3 * size, 0, tr_faded(TR_INK, 0.17));
+    tr_panel_rounded_rectangle(&hud->panel, (tr_area){area.x, area.y, cap, area.height}, 0.3 * size, 0,
+                               tr_faded(TR_INK, 0.17));
     tr_panel_write(&hud->panel, area.x + 0.45 * size, y, hint->cap, (tr_pen){size, 0, TR_INK, true});
     tr_panel_write(&hud->panel, area.x + cap + 0.45 * size, y, hint->meaning, (tr_pen){size, 0, TR_QUIET_INK});
     if (hint->key)

@@ -20,25 +20,25 @@ typedef enum {
 
 /* What a key means to someone who is typing. */
 typedef enum {
-    TR_EDIT_LEFT,
-    TR_EDIT_RIGHT,
-    TR_EDIT_WORD_LEFT,
-    TR_EDIT_WORD_RIGHT,
-    TR_EDIT_HOME,
-    TR_EDIT_END,
-    TR_EDIT_BACKSPACE,
-    TR_EDIT_DELETE,
-    TR_EDIT_ERASE_WORD,
-    TR_EDIT_ERASE_ALL,
-    TR_EDIT_OLDER,
-    TR_EDIT_NEWER,
-    TR_EDIT_PAGE_UP,
-    TR_EDIT_PAGE_DOWN,
-    TR_EDIT_SUBMIT,
-    TR_EDIT_CANCEL,
-    TR_EDIT_COMPLETE,
-    TR_EDIT_INTERRUPT,
-} tr_edit;
+    TR_TEXT_EDIT_LEFT,
+    TR_TEXT_EDIT_RIGHT,
+    TR_TEXT_EDIT_WORD_LEFT,
+    TR_TEXT_EDIT_WORD_RIGHT,
+    TR_TEXT_EDIT_HOME,
+    TR_TEXT_EDIT_END,
+    TR_TEXT_EDIT_BACKSPACE,
+    TR_TEXT_EDIT_DELETE,
+    TR_TEXT_EDIT_ERASE_WORD,
+    TR_TEXT_EDIT_ERASE_ALL,
+    TR_TEXT_EDIT_OLDER,
+    TR_TEXT_EDIT_NEWER,
+    TR_TEXT_EDIT_PAGE_UP,
+    TR_TEXT_EDIT_PAGE_DOWN,
+    TR_TEXT_EDIT_SUBMIT,
+    TR_TEXT_EDIT_CANCEL,
+    TR_TEXT_EDIT_COMPLETE,
+    TR_TEXT_EDIT_INTERRUPT,
+} tr_text_edit;
 
 enum { TR_LEFT_BUTTON = 1, TR_MIDDLE_BUTTON, TR_RIGHT_BUTTON };
 
@@ -50,6 +50,6 @@ typedef struct {
     double x, y;      /* of the pointer, in pixels from the top left */
     double dx, dy;    /* pixels of a drag; in `dy`, notches of the wheel away from the user */
     const char *text; /* meant as UTF-8, though another program may have sent anything */
-    tr_edit edit;
+    tr_text_edit edit;
     bool shifted; /* during a drag */
 } tr_input;

@@ -108,22 +108,22 @@ static void recall(tr_line *line, size_t back)
     tr_line_set(line, back ? line->history.items[line->history.count - back] : line->draft);
 }
 
-void tr_line_edit(tr_line *line, tr_edit edit)
+void tr_line_edit(tr_line *line, tr_text_edit edit)
 {
     // clang-format off
     switch (edit) {
-    case TR_EDIT_LEFT:       line->caret = character_before(line); break;
-    case TR_EDIT_RIGHT:      line->caret = character_after(line); break;
-    case TR_EDIT_WORD_LEFT:  line->caret = word_before(line); break;
-    case TR_EDIT_WORD_RIGHT: line->caret = word_after(line); break;
-    case TR_EDIT_HOME:       line->caret = 0; break;
-    case TR_EDIT_END:        line->caret = strlen(line->text); break;
-    case TR_EDIT_BACKSPACE:  erase(line, character_before(line), line->caret); break;
-    case TR_EDIT_DELETE:     erase(line, line->caret, character_after(line)); break;
-    case TR_EDIT_ERASE_WORD: erase(line, word_before(line), line->caret); break;
-    case TR_EDIT_ERASE_ALL:  erase(line, 0, strlen(line->text)); break;
-    case TR_EDIT_OLDER:      recall(line, line->recalled + 1); break;
-    case TR_EDIT_NEWER:      recall(line, line->recalled ? line->recalled - 1 : SIZE_MAX); break;
+    case TR_TEXT_EDIT_LEFT:       line->caret = character_before(line); break;
+    case TR_TEXT_EDIT_RIGHT:      line->caret = character_after(line); break;
+    case TR_TEXT_EDIT_WORD_LEFT:  line->caret = word_before(line); break;
+    case TR_TEXT_EDIT_WORD_RIGHT: line->caret = word_after(line); break;
+    case TR_TEXT_EDIT_HOME:       line->caret = 0; break;
+    case TR_TEXT_EDIT_END:        line->caret = strlen(line->text); break;
+    case TR_TEXT_EDIT_BACKSPACE:  erase(line, character_before(line), line->caret); break;
+    case TR_TEXT_EDIT_DELETE:     erase(line, line->caret, character_after(line)); break;
+    case TR_TEXT_EDIT_ERASE_WORD: erase(line, word_before(line), line->caret); break;
+    case TR_TEXT_EDIT_ERASE_ALL:  erase(line, 0, strlen(line->text)); break;
+    case TR_TEXT_EDIT_OLDER:      recall(line, line->recalled + 1); break;
+    case TR_TEXT_EDIT_NEWER:      recall(line, line->recalled ? line->recalled - 1 : SIZE_MAX); break;
     default:                 break;
     }
     // clang-format on

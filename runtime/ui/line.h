@@ -28,7 +28,7 @@ void tr_line_set(tr_line *line, const char *text);
 void tr_line_erase_back(tr_line *line, size_t from);
 
 /* Ignores the edits that are not about the line itself. */
-void tr_line_edit(tr_line *line, tr_edit edit);
+void tr_line_edit(tr_line *line, tr_text_edit edit);
 
 /* Empties it, and gives its text, without spaces at either end, to the history and to the caller, who frees it. */
 char *tr_line_take(tr_line *line);

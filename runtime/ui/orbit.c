@@ -10,10 +10,10 @@ static double depth_of_subject(const tr_world *world, const tr_view *view)
 {
     tr_region frustum = tr_view_frustum(view, 1);
     tr_nodes pieces = {0};
-    tr_find_pieces(world, &frustum, &pieces);
+    tr_find_drawables(world, &frustum, &pieces);
     double sum = 0;
     TR_EACH (piece, pieces) {
-        tr_oriented_box own = tr_piece_box(world, *piece);
+        tr_oriented_box own = tr_drawable_box(world, *piece);
         sum += tr_dot(tr_sub(tr_affine_point(&own.frame, tr_box_centre(own.box)), view->eye), view->axes.forward);
     }
     free(pieces.items);

@@ -1,8 +1,8 @@
 /* The mouse in the world: tells a click from a drag that looks around, and tells the world what it does to objects. */
 #pragma once
 
-#include "net/visitor/visitor.h"
 #include "collision/picking.h"
+#include "net/visitor/visitor.h"
 #include "ui/hud.h"
 
 /* Zeroed is outside the window. */

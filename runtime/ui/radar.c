@@ -33,10 +33,10 @@ static void survey(tr_radar *radar, const tr_world *world, tr_vec3 centre, tr_us
 {
     tr_region around = tr_region_from_box(tr_box_around(centre, tr_scale(TR_ONES, TR_RADAR_RANGE)));
     tr_nodes found = {0};
-    tr_find_pieces(world, &around, &found);
+    tr_find_drawables(world, &around, &found);
     size_t count = 0;
     TR_EACH (piece, found) {
-        tr_node whole = tr_node_owned_whole(world, *piece);
+        tr_node whole = tr_node_owned_root(world, *piece);
         if (whole && tr_node_build(world, whole))
             found.items[count++] = whole;
     }
@@ -62,9 +62,9 @@ static void draw_build(const dial *d, const tr_blip *blip)
 {
     double x, y, side = round(0.3 * d->hud->em);
     if (tr_radar_place(tr_sub(blip->position, d->centre), d->heading, &x, &y))
-        tr_panel_plate(&d->hud->panel,
-                       (tr_area){d->x + x * d->radius - side / 2, d->y + y * d->radius - side / 2, side, side}, 0, 0,
-                       blip->is_own ? TR_ACCENT : tr_faded(TR_QUIET_INK, 0.8));
+        tr_panel_rounded_rectangle(
+            &d->hud->panel, (tr_area){d->x + x * d->radius - side / 2, d->y + y * d->radius - side / 2, side, side}, 0,
+            0, blip->is_own ? TR_ACCENT : tr_faded(TR_QUIET_INK, 0.8));
 }
 
 static void draw_person(const dial *d, const tr_person *person, tr_vec3 position)
@@ -80,9 +80,9 @@ static void draw_self(const dial *d)
 {
     double em = d->hud->em;
     for (int side = -1; side <= 1; side += 2)
-        tr_panel_plate(&d->hud->panel,
-                       (tr_area){d->x + (0.14 * side - 0.08) * em, d->y - 0.35 * em, 0.16 * em, 0.7 * em}, 0.08 * em,
-                       -28 * side, TR_INK);
+        tr_panel_rounded_rectangle(&d->hud->panel,
+                                   (tr_area){d->x + (0.14 * side - 0.08) * em, d->y - 0.35 * em, 0.16 * em, 0.7 * em},
+                                   0.08 * em, -28 * side, TR_INK);
 }
 
 void tr_radar_draw(tr_radar *radar, tr_hud *hud, tr_area area, const tr_visitor *visitor, double heading, double now)

@@ -24,11 +24,11 @@ static bool choose_by_key(tr_console *c, const char *key)
 {
     int first = c->bench.first_item, count = c->bench.end_item - first;
     if (is(key, "tab"))
-        tr_workbench_choose(&c->bench,
-                            first + (c->bench.item - first + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) %
-                                        count);
+        tr_build_tool_choose(&c->bench,
+                             first + (c->bench.item - first + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) %
+                                         count);
     else if (key[0] >= '0' && key[0] <= '9')
-        tr_workbench_choose(&c->bench, first + (key[0] - '0' + 9) % 10 % count);
+        tr_build_tool_choose(&c->bench, first + (key[0] - '0' + 9) % 10 % count);
     else
         return false;
     return true;
@@ -36,13 +36,13 @@ static bool choose_by_key(tr_console *c, const char *key)
 
 static bool build_by_key(tr_console *c, const char *key)
 {
-    tr_workbench *bench = &c->bench;
-    tr_detail detail = is(key, "t")                                  ? TR_DETAIL_TEXT
-                       : !is(key, "l")                               ? TR_NO_DETAIL
-                       : tr_workbench_takes(bench, TR_DETAIL_SOURCE) ? TR_DETAIL_SOURCE
-                                                                     : TR_DETAIL_DESTINATION;
+    tr_build_tool *bench = &c->bench;
+    tr_detail detail = is(key, "t")                                   ? TR_DETAIL_TEXT
+                       : !is(key, "l")                                ? TR_NO_DETAIL
+                       : tr_build_tool_takes(bench, TR_DETAIL_SOURCE) ? TR_DETAIL_SOURCE
+                                                                      : TR_DETAIL_DESTINATION;
     tr_error impossible;
-    if (detail && tr_workbench_takes(bench, detail)) {
+    if (detail && tr_build_tool_takes(bench, detail)) {
         tr_console_ask_detail(c, detail);
     } else if (is(key, "p")) {
         tr_console_place(c);
@@ -51,15 +51,15 @@ static bool build_by_key(tr_console *c, const char *key)
     } else if (bench->selected && (is(key, "delete") || is(key, "backspace"))) {
         tr_send_request(c->visitor, "delete", bench->selected, NULL, NULL, &impossible);
         c->placed.unseen_until = 0;
-        tr_workbench_let_go(bench);
+        tr_build_tool_let_go(bench);
     } else if (is(key, "escape") && bench->selected) {
-        tr_workbench_let_go(bench);
+        tr_build_tool_let_go(bench);
     } else if (is(key, "escape") && bench->is_picking) {
         bench->is_picking = false;
     } else if (is(key, "escape")) {
         tr_console_set_building(c, false);
     } else {
-        return choose_by_key(c, key) || tr_workbench_adjust(bench, key);
+        return choose_by_key(c, key) || tr_build_tool_adjust(bench, key);
     }
     return true;
 }
@@ -100,7 +100,8 @@ bool tr_console_shortcut(tr_console *c, const char *key)
         return true;
     /* While they type, only a click on a hint comes here. */
     if (c->typing && (is(key, "enter") || is(key, "escape")))
-        tr_console_type(c, &(tr_input){TR_INPUT_EDIT, .edit = is(key, "enter") ? TR_EDIT_SUBMIT : TR_EDIT_CANCEL});
+        tr_console_type(
+            c, &(tr_input){TR_INPUT_EDIT, .edit = is(key, "enter") ? TR_TEXT_EDIT_SUBMIT : TR_TEXT_EDIT_CANCEL});
     else if (c->typing)
         return true;
     else if (c->question.is_open && is(key, "enter"))

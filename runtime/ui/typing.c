@@ -18,7 +18,7 @@ void tr_console_begin_typing(tr_console *c, tr_typing typing)
 
 void tr_console_ask_detail(tr_console *c, tr_detail detail)
 {
-    char *text = tr_workbench_detail(&c->bench, c->visitor, detail);
+    char *text = tr_build_tool_detail(&c->bench, c->visitor, detail);
     tr_line_set(&c->reply, text);
     free(text);
     c->detail = detail;
@@ -27,7 +27,7 @@ void tr_console_ask_detail(tr_console *c, tr_detail detail)
 
 const char *tr_console_detail_question(const tr_console *c)
 {
-    const tr_workbench *bench = &c->bench;
+    const tr_build_tool *bench = &c->bench;
     tr_detail detail = c->detail;
     if (detail != TR_DETAIL_DESTINATION)
         return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
@@ -68,7 +68,7 @@ static void submit_detail(tr_console *c)
 {
     tr_error err;
     char *text = tr_line_take(&c->reply);
-    if (tr_workbench_set_detail(&c->bench, c->detail, text, &err)) {
+    if (tr_build_tool_set_detail(&c->bench, c->detail, text, &err)) {
         c->outcome_until = 0;
         end_typing(c);
     } else {
@@ -99,12 +99,12 @@ void tr_console_type(tr_console *c, const tr_input *input)
     if (input->type == TR_INPUT_TEXT) {
         if (!tr_line_insert(line, input->text))
             tr_console_report(c, "The line is full, so the rest was left out.", true);
-    } else if (input->edit == TR_EDIT_SUBMIT) {
+    } else if (input->edit == TR_TEXT_EDIT_SUBMIT) {
         submit[c->typing](c);
-    } else if (input->edit == TR_EDIT_CANCEL) {
+    } else if (input->edit == TR_TEXT_EDIT_CANCEL) {
         cancel(c);
-    } else if (input->edit == TR_EDIT_PAGE_UP || input->edit == TR_EDIT_PAGE_DOWN) {
-        tr_chat_log_scroll(&c->log, input->edit == TR_EDIT_PAGE_UP ? REMARKS_A_PAGE : -REMARKS_A_PAGE);
+    } else if (input->edit == TR_TEXT_EDIT_PAGE_UP || input->edit == TR_TEXT_EDIT_PAGE_DOWN) {
+        tr_chat_log_scroll(&c->log, input->edit == TR_TEXT_EDIT_PAGE_UP ? REMARKS_A_PAGE : -REMARKS_A_PAGE);
     } else {
         tr_line_edit(line, input->edit);
     }

@@ -6,11 +6,11 @@
 #include "crowd_log.h"
 
 #include "base/clock.h"
-#include "net/socket/socket.h"
-#include "net/protocol/field.h"
 #include "base/json.h"
+#include "net/protocol/field.h"
 #include "net/protocol/state.h"
 #include "net/protocol/walking.h"
+#include "net/socket/socket.h"
 
 #include <stdio.h>
 
@@ -23,8 +23,8 @@ typedef struct {
     tr_socket *socket; /* NULL once it has closed */
     uint64_t user;
     size_t avatar, bytes;
-    bool has_stance, has_arrived;
-    tr_stance stance;
+    bool has_player_state, has_arrived;
+    tr_player_state player_state;
     uint64_t next_step;
     double side, stepped_until, yaw, turns_at;
 } walker;
@@ -92,15 +92,15 @@ static void read_text(walker *self, const char *text, size_t size)
     tr_json_free(&message);
 }
 
-static void read_stance(walker *self, tr_reader *section)
+static void read_player_state(walker *self, tr_reader *section)
 {
-    uint64_t epoch = self->stance.epoch;
-    TR_REQUIRE(tr_get_stance(section, &self->stance));
-    if (!self->has_stance || epoch != self->stance.epoch) {
+    uint64_t epoch = self->player_state.epoch;
+    TR_REQUIRE(tr_get_player_state(section, &self->player_state));
+    if (!self->has_player_state || epoch != self->player_state.epoch) {
         self->next_step = 0;
         self->stepped_until = tr_real_seconds();
     }
-    self->has_stance = true;
+    self->has_player_state = true;
 }
 
 static void log_avatars(crowd *all, tr_reader section)
@@ -131,8 +131,8 @@ static void read_packet(walker *self, tr_reader in)
     tr_moment moment = {0};
     bool afresh, has_clock = false;
     for (uint64_t type; tr_get_section(&in, &type, &section);)
-        if (type == TR_SECTION_STANCE) {
-            read_stance(self, &section);
+        if (type == TR_SECTION_PLAYER_STATE) {
+            read_player_state(self, &section);
         } else if (type == TR_SECTION_CLOCK) {
             has_clock = tr_get_clock(&section, &moment, &afresh);
         } else if (type == TR_SECTION_AVATARS) {
@@ -144,7 +144,7 @@ static void read_packet(walker *self, tr_reader in)
             all->arrived++;
         }
     if (all->measuring && has_clock) {
-        crowd_log_packet(&all->log, moment.real, self->avatar, self->stance.walker.position);
+        crowd_log_packet(&all->log, moment.real, self->avatar, self->player_state.walker.position);
         log_avatars(all, avatars);
         log_records(all, records);
     }
@@ -188,7 +188,7 @@ static void start_walker(crowd *all)
 /* At random, so that they stay evenly spread, and back towards the middle from outside the square. */
 static void steer(walker *self, double now)
 {
-    tr_vec3 at = self->stance.walker.position;
+    tr_vec3 at = self->player_state.walker.position;
     if (fmax(fabs(at.x), fabs(at.z)) > self->side / 2) {
         self->yaw = atan2(-at.x, -at.z) * 180 / TR_PI;
     } else if (now > self->turns_at) {
@@ -199,17 +199,18 @@ static void steer(walker *self, double now)
 
 static void walk(walker *self, double now)
 {
-    if (!self->socket || !self->has_stance)
+    if (!self->socket || !self->has_player_state)
         return;
     steer(self, now);
-    tr_steps steps = {.epoch = self->stance.epoch, .first = self->next_step};
+    tr_input_commands steps = {.epoch = self->player_state.epoch, .first = self->next_step};
     tr_step step = tr_step_from_input(&(tr_walk_input){.ahead = 1, .yaw = self->yaw});
     size_t due = (size_t)fmax((now - self->stepped_until) * TR_WALK_STEPS_A_SECOND, 0);
     self->stepped_until += (double)due / TR_WALK_STEPS_A_SECOND;
-    for (; steps.count < due && self->next_step < self->stance.taken + TR_MOST_PENDING_STEPS; self->next_step++)
+    for (; steps.count < due && self->next_step < self->player_state.taken + TR_MOST_PENDING_INPUT_COMMANDS;
+         self->next_step++)
         steps.steps[steps.count++] = step;
     tr_buffer packet = {0};
-    tr_put_steps(&packet, &steps, 0);
+    tr_put_input_commands(&packet, &steps, 0);
     tr_socket_send(self->socket, packet.items, packet.count, true);
     free(packet.items);
 }
@@ -219,7 +220,7 @@ static void advance(crowd *all)
 {
     double now = tr_real_seconds();
     if (now >= all->next_shift) {
-        all->next_shift = fmax(all->next_shift, now - TR_ROUND) + TR_ROUND / SHIFTS;
+        all->next_shift = fmax(all->next_shift, now - TR_TICK_SECONDS) + TR_TICK_SECONDS / SHIFTS;
         for (size_t i = all->shift++ % SHIFTS; i < all->started; i += SHIFTS)
             walk(&all->walkers[i], now);
     }

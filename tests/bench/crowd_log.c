@@ -34,7 +34,7 @@ void crowd_log_packet(crowd_log *log, double time, size_t viewer, tr_vec3 place)
     log->packets++;
 }
 
-/* A walker's own stance is the better witness, since it owes nothing to the choice of samples. */
+/* A walker's own player state is the better witness, since it owes nothing to the choice of samples. */
 void crowd_log_sample(crowd_log *log, size_t avatar, const tr_vec3 *place)
 {
     crowd_round *round = &log->rounds.items[log->current_round];

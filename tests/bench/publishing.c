@@ -1,11 +1,11 @@
 /* What the publisher costs with N avatars walking over 300 m square, each watched by its own viewer, and
  * PACKED of them within 20 m square.
  *   usage: publishing ?N? ?PACKED? */
-#include "net/publish/publisher.h"
 #include "character/avatar.h"
+#include "net/protocol/state.h"
+#include "net/publish/publisher.h"
 #include "scene/components/label.h"
 #include "scene/transform.h"
-#include "net/protocol/state.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -62,7 +62,7 @@ static void walk(crowd *c, walker *w)
     w->yaw = has_strayed ? atan2(-at.x, -at.z) * 180 / TR_PI : w->yaw + (chance(c) - 0.5) * 10;
     tr_node_set_angles(c->world, w->avatar, (tr_angles){w->yaw});
     tr_node_set_position(c->world, w->avatar,
-                         tr_add_scaled(at, tr_node_world_axes(c->world, w->avatar).forward, SPEED * TR_ROUND));
+                         tr_add_scaled(at, tr_node_world_axes(c->world, w->avatar).forward, SPEED * TR_TICK_SECONDS));
 }
 
 static void hear(walker *w, const tr_buffer *packet, int round)
@@ -105,10 +105,10 @@ static void play_round(crowd *c, int round, tr_buffer *packet)
     TR_EACH (w, c->walkers)
         walk(c, w);
     double start = processor_seconds();
-    tr_publisher_begin_round(c->publisher, round * TR_ROUND);
+    tr_publisher_begin_tick(c->publisher, round * TR_TICK_SECONDS);
     TR_EACH (w, c->walkers) {
         packet->count = 0;
-        tr_viewer_write(w->viewer, &(tr_viewpoint){tr_node_world_position(c->world, w->avatar), SIGHT, w->avatar},
+        tr_viewer_write(w->viewer, &(tr_viewer_position){tr_node_world_position(c->world, w->avatar), SIGHT, w->avatar},
                         packet);
         w->bytes += counts ? packet->count : 0;
         if (w->heard_in)
@@ -122,7 +122,7 @@ static void play_round(crowd *c, int round, tr_buffer *packet)
 
 static void report(const crowd *c)
 {
-    double seconds = ROUNDS * TR_ROUND, most = 0, all = 0;
+    double seconds = ROUNDS * TR_TICK_SECONDS, most = 0, all = 0;
     TR_EACH (w, c->walkers) {
         most = tr_max(most, (double)w->bytes);
         all += (double)w->bytes;
@@ -130,7 +130,7 @@ static void report(const crowd *c)
     printf("%zu walkers: %.1f%% of a core; %.1f kB/s each, %.1f at most; oldest %.2f s; %d packets lacked one of the "
            "nearest %d\n",
            c->walkers.count, 100 * c->seconds / seconds, all / (double)c->walkers.count / seconds / 1000,
-           most / seconds / 1000, c->oldest * TR_ROUND, c->nearest_missed, NEAREST);
+           most / seconds / 1000, c->oldest * TR_TICK_SECONDS, c->nearest_missed, NEAREST);
 }
 
 int main(int count, char **arguments)

@@ -62,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         size_t length = (size_t)(next - line - 1);
         tr_peer **peer = &peers[(uint8_t)*line % PEERS];
         if (!*peer) {
-            *peer = tr_host_meet(host, &(tr_peer_link){peer, check_sent, no_backlog, hang_up}, now);
+            *peer = tr_host_connect(host, &(tr_peer_link){peer, check_sent, no_backlog, hang_up}, now);
             if (peer == peers)
                 greet_as_admin(host, *peer);
         }

@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     tr_bytes file = {(const char *)data, size};
     tr_error err;
-    tr_model *model = tr_import_as("input." EXTENSION, file, (tr_source){fetch, NULL, &file}, &err);
+    tr_model *model = tr_import_as("input." EXTENSION, file, (tr_import_source){fetch, NULL, &file}, &err);
     if (!model)
         return 0;
     tr_buffer cooked = {0};

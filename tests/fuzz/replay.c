@@ -31,16 +31,16 @@ static void check_world(const tr_world *world)
         }
 }
 
-/* What is written of a deed reads back as that deed. */
-static void check_round_trip(const tr_deed *deed)
+/* What is written of an input event reads back as that input event. */
+static void check_round_trip(const tr_input_event *input_event)
 {
     tr_buffer first = {0}, second = {0};
-    tr_deed again;
+    tr_input_event again;
     tr_error err;
-    tr_deed_write(deed, &first);
+    tr_input_event_write(input_event, &first);
     char *line = tr_copy(first.items, first.count - 1);
-    TR_REQUIRE(tr_deed_read(line, &again, &err));
-    tr_deed_write(&again, &second);
+    TR_REQUIRE(tr_input_event_read(line, &again, &err));
+    tr_input_event_write(&again, &second);
     TR_REQUIRE(strcmp(first.items, second.items) == 0);
     free(line);
     free(first.items);
@@ -50,14 +50,14 @@ static void check_round_trip(const tr_deed *deed)
 static void play(tr_replay *replay)
 {
     tr_stage *stage = create_stage(replay);
-    const tr_deed *deed;
-    for (int i = 0; i < MOST_STEPS && (deed = tr_replay_next(replay))->kind != TR_DEED_END; i++) {
-        check_round_trip(deed);
-        if (deed->kind == TR_DEED_FRAME)
+    const tr_input_event *input_event;
+    for (int i = 0; i < MOST_STEPS && (input_event = tr_replay_next(replay))->kind != TR_INPUT_EVENT_END; i++) {
+        check_round_trip(input_event);
+        if (input_event->kind == TR_INPUT_EVENT_FRAME)
             tr_stage_step(stage);
-        if (deed->kind == TR_DEED_START)
+        if (input_event->kind == TR_INPUT_EVENT_START)
             tr_stage_start(stage);
-        if (deed->kind == TR_DEED_SCRIPT) {
+        if (input_event->kind == TR_INPUT_EVENT_SCRIPT) {
             tr_stage_destroy(stage);
             stage = create_stage(replay);
         }

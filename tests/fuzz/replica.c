@@ -3,14 +3,14 @@
 #include "net/replica/replica.h"
 
 #include "asset/cooked.h"
+#include "net/protocol/state.h"
 #include "net/publish/publisher.h"
 #include "scene/copying.h"
-#include "scene/outdoors/earthworks.h"
 #include "scene/journal.h"
+#include "scene/outdoors/earthworks.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
-#include "net/protocol/state.h"
 
 #include "../unit/puppet.h"
 
@@ -39,7 +39,7 @@ static void look(visit *v, double seconds)
     tr_replica_advance(v->replica, v->now += seconds);
     tr_world_end_frame(world);
     tr_nodes found = {0};
-    tr_find_pieces(world, &(tr_region){0}, &found);
+    tr_find_drawables(world, &(tr_region){0}, &found);
     free(found.items);
     tr_land land = tr_world_land(world);
     TR_REQUIRE(isfinite(tr_land_height(&land, 1, 1, NULL)));
@@ -53,7 +53,7 @@ static void play(visit *v, tr_reader in)
             tr_replica_receive(v->replica, body.at, tr_reader_left(&body), v->now, &(tr_error){0});
         else if (type == ASSET)
             tr_replica_give_asset(v->replica, v->wanted, body.at, tr_reader_left(&body));
-        look(v, type == PAUSE ? tr_get_byte(&body) * 0.01 : TR_ROUND);
+        look(v, type == PAUSE ? tr_get_byte(&body) * 0.01 : TR_TICK_SECONDS);
     }
 }
 
@@ -121,9 +121,9 @@ static tr_node add_subject(tr_stage *stage, int kind)
 
 static void record_round(visit *v, tr_publisher *publisher, tr_viewer *viewer, tr_buffer *seed)
 {
-    tr_publisher_begin_round(publisher, v->now);
+    tr_publisher_begin_tick(publisher, v->now);
     size_t start = seed->count, mark = tr_section_begin(seed, MESSAGE);
-    tr_viewer_write(viewer, &(tr_viewpoint){.sight = 100}, seed);
+    tr_viewer_write(viewer, &(tr_viewer_position){.sight = 100}, seed);
     tr_section_end(seed, mark);
     play(v, tr_reader_of(seed->items + start, seed->count - start));
     const tr_blob *asset = tr_publisher_asset(publisher, v->wanted);

@@ -1,11 +1,11 @@
 /* Prints the processor time that walking, picking and dressing take. It needs no arguments. */
 #include "../unit/walk_world.h"
 
-#include "server/player_movement.h"
 #include "character/avatar.h"
-#include "scene/journal.h"
 #include "collision/picking.h"
+#include "scene/journal.h"
 #include "scene/query.h"
+#include "server/player_movement.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -22,7 +22,7 @@ static double processor_time(void)
 typedef struct {
     tr_world *world;
     tr_node avatars[WALKERS];
-    tr_pilot *pilots[WALKERS];
+    tr_player_movement *pilots[WALKERS];
     uint64_t seed;
 } crowd;
 
@@ -42,7 +42,7 @@ static void gather(crowd *c)
     for (int i = 0; i < WALKERS; i++) {
         c->avatars[i] = tr_avatar_create(c->world, 1 + i % TR_LOOK_COUNT, NULL);
         tr_node_set_position(c->world, c->avatars[i], anywhere(c, 0));
-        c->pilots[i] = tr_pilot_create();
+        c->pilots[i] = tr_player_movement_create();
     }
 }
 
@@ -52,8 +52,8 @@ static void advance(crowd *c, double ahead, double seconds)
     double now = tr_world_time(c->world) + seconds;
     tr_world_set_time(c->world, now);
     for (int i = 0; i < WALKERS; i++) {
-        tr_pilot_hold(c->pilots[i], &(tr_walk_input){.ahead = ahead, .yaw = i * 37 + ahead * now * 10});
-        tr_pilot_advance(c->pilots[i], c->world, c->avatars[i], &RULES, now);
+        tr_player_movement_hold(c->pilots[i], &(tr_walk_input){.ahead = ahead, .yaw = i * 37 + ahead * now * 10});
+        tr_player_movement_advance(c->pilots[i], c->world, c->avatars[i], &RULES, now);
     }
 }
 
@@ -69,19 +69,19 @@ static void time_the_host(crowd *c, const char *doing, double ahead)
 static void time_the_wardrobe(crowd *c)
 {
     enum { FRAMES = 200 };
-    tr_wardrobe *wardrobe = tr_wardrobe_create(c->world);
+    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(c->world);
     double began = processor_time(), spent = 0;
-    tr_wardrobe_update(wardrobe, TR_WORLD);
+    tr_avatar_dressing_update(wardrobe, TR_WORLD);
     printf("making the figures: %.1f ms\n", (processor_time() - began) * 1e3);
     for (int i = 0; i < FRAMES; i++) {
         advance(c, 1, 1.0 / 60);
         began = processor_time();
-        tr_wardrobe_update(wardrobe, TR_WORLD);
+        tr_avatar_dressing_update(wardrobe, TR_WORLD);
         tr_world_index(c->world);
         spent += processor_time() - began;
     }
     printf("posing and indexing them: %.2f ms a frame\n", spent / FRAMES * 1e3);
-    tr_wardrobe_destroy(wardrobe);
+    tr_avatar_dressing_destroy(wardrobe);
 }
 
 static void time_a_fine_mesh(void)
@@ -111,7 +111,7 @@ int main(void)
     time_the_host(&c, "stopping and standing", 0);
     time_the_wardrobe(&c);
     for (int i = 0; i < WALKERS; i++)
-        tr_pilot_destroy(c.pilots[i]);
+        tr_player_movement_destroy(c.pilots[i]);
     tr_world_destroy(c.world);
     time_a_fine_mesh();
     return 0;

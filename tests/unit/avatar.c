@@ -2,30 +2,30 @@
 
 #include "character/avatar.h"
 #include "character/figure.h"
-#include "scene/journal.h"
+#include "collision/picking.h"
 #include "scene/components/label.h"
 #include "scene/components/name.h"
-#include "collision/picking.h"
+#include "scene/journal.h"
 #include "scene/property.h"
 #include "scene/query.h"
 
 static const double FRAME = 1.0 / 60;
 
-static void pass_frames(tr_world *world, tr_wardrobe *wardrobe, tr_node moved, tr_vec3 velocity, int frames)
+static void pass_frames(tr_world *world, tr_avatar_dressing *wardrobe, tr_node moved, tr_vec3 velocity, int frames)
 {
     for (int i = 0; i < frames; i++) {
         tr_journal_clear(world);
         tr_world_set_time(world, tr_world_time(world) + FRAME);
         if (moved)
             tr_node_set_position(world, moved, tr_add_scaled(tr_node_pose(world, moved)->position, velocity, FRAME));
-        tr_wardrobe_update(wardrobe, TR_WORLD);
+        tr_avatar_dressing_update(wardrobe, TR_WORLD);
     }
 }
 
 static size_t shapes_drawn(const tr_world *world)
 {
     tr_nodes pieces = {0};
-    tr_find_pieces(world, &(tr_region){0}, &pieces);
+    tr_find_drawables(world, &(tr_region){0}, &pieces);
     size_t count = 0;
     TR_EACH (piece, pieces)
         count += tr_node_mesh(world, *piece) != NULL;
@@ -41,7 +41,7 @@ static const tr_mesh *trunk_of(const tr_world *world, tr_node body)
 static void a_figure_is_only_drawn(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_wardrobe *wardrobe = tr_wardrobe_create(world);
+    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
     pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(tr_journal_changes(world)->count + tr_world_meshes(world)->mesh_count, 0);
 
@@ -57,7 +57,7 @@ static void a_figure_is_only_drawn(void **state)
     assert_int_equal(tr_node_first_part(world, twin), TR_WORLD);
     pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
     assert_ptr_equal(trunk_of(world, twin), trunk_of(world, body));
-    tr_wardrobe_destroy(wardrobe);
+    tr_avatar_dressing_destroy(wardrobe);
     assert_int_equal(tr_world_object_count(world), 3);
     tr_world_destroy(world);
 }
@@ -65,7 +65,7 @@ static void a_figure_is_only_drawn(void **state)
 static void the_wardrobe_follows_whatever_befalls_the_world(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_wardrobe *wardrobe = tr_wardrobe_create(world);
+    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
     tr_node visitor = tr_avatar_create(world, 1, NULL), guide = tr_avatar_create(world, 1, NULL);
     tr_node_set_owner(world, visitor, 2, 0);
     pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
@@ -81,28 +81,28 @@ static void the_wardrobe_follows_whatever_befalls_the_world(void **state)
     pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(tr_world_object_count(world), 3 + TR_FIGURE_JOINTS);
     assert_int_equal(tr_node_first_part(world, visitor), TR_WORLD);
-    tr_wardrobe_destroy(wardrobe);
+    tr_avatar_dressing_destroy(wardrobe);
     tr_world_destroy(world);
 }
 
 static void one_does_not_see_oneself(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_wardrobe *wardrobe = tr_wardrobe_create(world);
+    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
     tr_model *model = flag_model();
     tr_node body = tr_avatar_create(world, 1, NULL);
     tr_node_set_label(world, body, (tr_text){"me", 2});
     for (size_t wears = 0; wears < 2; wears++) {
         assert_true(tr_avatar_wear(world, body, wears ? model : NULL, NULL));
-        tr_wardrobe_update(wardrobe, body);
+        tr_avatar_dressing_update(wardrobe, body);
         assert_int_equal(shapes_drawn(world) + tr_world_labelled(world)->count, 0);
         assert_string_equal(tr_node_label(world, body).bytes, "me");
-        tr_wardrobe_update(wardrobe, TR_WORLD);
+        tr_avatar_dressing_update(wardrobe, TR_WORLD);
         assert_int_equal(shapes_drawn(world), wears ? 1 : TR_FIGURE_JOINTS);
         assert_int_equal(tr_world_labelled(world)->count, 1);
     }
     tr_model_release(model);
-    tr_wardrobe_destroy(wardrobe);
+    tr_avatar_dressing_destroy(wardrobe);
     tr_world_destroy(world);
 }
 
@@ -121,7 +121,7 @@ static void add_clip(tr_model *model, const char *name, float z)
 static void a_worn_model_is_sized_and_plays_its_own_clips(void **state)
 {
     tr_world *world = world_with_floor();
-    tr_wardrobe *wardrobe = tr_wardrobe_create(world);
+    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
     tr_model *model = flag_model();
     add_clip(model, "Rig|WalkBackwards", 9);
     add_clip(model, "Rig|Walk", 2);
@@ -143,7 +143,7 @@ static void a_worn_model_is_sized_and_plays_its_own_clips(void **state)
     pass_frames(world, wardrobe, body, TR_ZERO, 1);
     assert_int_equal(shapes_drawn(world), 1 + TR_FIGURE_JOINTS);
     tr_model_release(model);
-    tr_wardrobe_destroy(wardrobe);
+    tr_avatar_dressing_destroy(wardrobe);
     tr_world_destroy(world);
 }
 

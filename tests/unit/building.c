@@ -2,13 +2,13 @@
 #include "data_file.h"
 
 #include "base/clock.h"
-#include "server/building/building.h"
 #include "character/avatar.h"
 #include "scene/components/name.h"
+#include "scene/components/tag.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
-#include "scene/components/tag.h"
 #include "scene/transform.h"
+#include "server/building/building.h"
 #include "server/store/builds.h"
 #include "server/store/earthworks.h"
 

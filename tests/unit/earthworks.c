@@ -1,8 +1,8 @@
 /* The index of earthworks, and their way from a world to its copies. */
-#include "replication.h"
 #include "scene/outdoors/earthworks.h"
 #include "net/protocol/earthwork.h"
 #include "net/protocol/state.h"
+#include "replication.h"
 
 static tr_earthwork random_work(uint64_t *seed, uint64_t id, double spread)
 {

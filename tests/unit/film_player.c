@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     tr_stage *stage;
     tr_script *script;
-    tr_reel_writer *writer;
+    tr_film_writer *writer;
     TR_ARRAY(kept_asset) assets;
 } take;
 
@@ -44,7 +44,7 @@ static const tr_blob *find_asset(void *context, const char *hash)
 /* With no script, the stage is the test's own. */
 static void begin_take(take *t, const places *where, const char *script)
 {
-    *t = (take){tr_stage_create("test"), NULL, tr_reel_writer_create(keep_asset, t)};
+    *t = (take){tr_stage_create("test"), NULL, tr_film_writer_create(keep_asset, t)};
     if (script) {
         char *path = tr_format("%s/%s", where->root, script);
         tr_script_options options = {.path = path, .library = where->library, .importer = where->importer};
@@ -54,28 +54,28 @@ static void begin_take(take *t, const places *where, const char *script)
         tr_stage_start(t->stage);
         free(path);
     }
-    tr_reel_writer_attach(t->writer, t->stage, TR_LOCAL_USER);
-    tr_reel_writer_add_frame(t->writer, 0, NULL, false);
+    tr_film_writer_attach(t->writer, t->stage, TR_LOCAL_USER);
+    tr_film_writer_add_frame(t->writer, 0, NULL, false);
 }
 
-static void step(take *t, const tr_reel_view *view)
+static void step(take *t, const tr_film_view *view)
 {
     tr_stage_step(t->stage);
-    tr_reel_writer_add_frame(t->writer, t->stage->time, view, false);
+    tr_film_writer_add_frame(t->writer, t->stage->time, view, false);
 }
 
-static const tr_buffer *read_back(take *t, tr_reel *reel)
+static const tr_buffer *read_back(take *t, tr_film_file *reel)
 {
-    const tr_buffer *bytes = tr_reel_writer_finish(t->writer, &t->stage->window);
+    const tr_buffer *bytes = tr_film_writer_finish(t->writer, &t->stage->window);
     tr_error err;
-    if (!tr_reel_read(reel, bytes->items, bytes->count, &err))
+    if (!tr_film_file_read(reel, bytes->items, bytes->count, &err))
         fail_msg("%s", err.message);
     return bytes;
 }
 
 static void end_take(take *t)
 {
-    tr_reel_writer_destroy(t->writer);
+    tr_film_writer_destroy(t->writer);
     if (t->script)
         tr_script_close(t->script);
     tr_stage_destroy(t->stage);
@@ -84,10 +84,10 @@ static void end_take(take *t)
     free(t->assets.items);
 }
 
-static void show(tr_projector *projector, double time)
+static void show(tr_film_player *film_player, double time)
 {
     tr_error err;
-    if (!tr_projector_show(projector, time, &err))
+    if (!tr_film_player_show(film_player, time, &err))
         fail_msg("%s", err.message);
 }
 
@@ -114,35 +114,35 @@ static size_t count_objects(const tr_world *world)
     return count;
 }
 
-static void assert_shows(const tr_projector *projector, const take *t, const char *who)
+static void assert_shows(const tr_film_player *film_player, const take *t, const char *who)
 {
-    const tr_replica *replica = tr_projector_replica(projector);
+    const tr_replica *replica = tr_film_player_replica(film_player);
     const tr_world *world = t->stage->world, *shown = tr_replica_world(replica);
     assert_true(fabs(tr_world_time(shown) - t->stage->time) < 1e-9);
     TR_EACH_PART (whole, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, whole) {
-            uint64_t id = tr_reel_writer_id(t->writer, node);
+            uint64_t id = tr_film_writer_id(t->writer, node);
             const char *difference = what_differs(world, node, shown, tr_replica_node(replica, id));
             if (difference)
                 fail_msg("%s, at %g s object %d differs in %s", who, t->stage->time, (int)id, difference);
         }
     assert_int_equal(count_objects(shown), count_objects(world));
     assert_int_equal(tr_replica_id(replica, tr_world_get_settings(shown)->camera),
-                     tr_reel_writer_id(t->writer, tr_world_get_settings(world)->camera));
+                     tr_film_writer_id(t->writer, tr_world_get_settings(world)->camera));
 }
 
 static void compare_with_movie(const places *where, const char *script)
 {
     enum { FRAMES = 720, FRAMES_APART = 69 };
     take first, second;
-    tr_reel reel;
+    tr_film_file reel;
     print_message("%s\n", script);
     begin_take(&first, where, script);
     for (int frame = 0; frame < FRAMES; frame++)
         step(&first, NULL);
     read_back(&first, &reel);
-    tr_projector *playing = tr_projector_create(&reel, find_asset, &first);
-    tr_projector *seeking = tr_projector_create(&reel, find_asset, &first);
+    tr_film_player *playing = tr_film_player_create(&reel, find_asset, &first);
+    tr_film_player *seeking = tr_film_player_create(&reel, find_asset, &first);
     begin_take(&second, where, script);
     for (int frame = 0; frame < FRAMES; frame++, step(&second, NULL)) {
         show(playing, second.stage->time);
@@ -154,9 +154,9 @@ static void compare_with_movie(const places *where, const char *script)
             assert_shows(seeking, &second, "seeking back");
         }
     }
-    tr_projector_destroy(playing);
-    tr_projector_destroy(seeking);
-    tr_reel_free(&reel);
+    tr_film_player_destroy(playing);
+    tr_film_player_destroy(seeking);
+    tr_film_file_free(&reel);
     end_take(&first);
     end_take(&second);
 }
@@ -172,53 +172,53 @@ static void a_crowd_is_neither_late_nor_coarse(void **state)
 {
     enum { CUBES = 8000 };
     take t;
-    tr_reel reel;
+    tr_film_file reel;
     begin_take(&t, NULL, NULL);
     for (int i = 0; i < CUBES; i++)
         add_cube(t.stage->world, (tr_vec3){i * 1000.0, 0, 0}, 1);
     for (int frame = 1; frame <= 9; frame++) {
         TR_EACH_PART (cube, t.stage->world, TR_WORLD)
             tr_node_set_position(t.stage->world, cube, tr_add(tr_node_pose(t.stage->world, cube)->position, TR_ONES));
-        tr_reel_writer_add_frame(t.writer, t.stage->time, NULL, false);
+        tr_film_writer_add_frame(t.writer, t.stage->time, NULL, false);
         step(&t, NULL);
     }
     read_back(&t, &reel);
-    tr_projector *projector = tr_projector_create(&reel, find_asset, &t);
-    show(projector, reel.seconds);
-    assert_shows(projector, &t, "in a crowd");
-    tr_projector_destroy(projector);
-    tr_reel_free(&reel);
+    tr_film_player *film_player = tr_film_player_create(&reel, find_asset, &t);
+    show(film_player, reel.seconds);
+    assert_shows(film_player, &t, "in a crowd");
+    tr_film_player_destroy(film_player);
+    tr_film_file_free(&reel);
     end_take(&t);
 }
 
-static double eye_at(tr_projector *projector, double time)
+static double eye_at(tr_film_player *film_player, double time)
 {
-    tr_reel_view view;
-    show(projector, time);
-    return tr_projector_view(projector, &view) ? view.eye.x : -1;
+    tr_film_view view;
+    show(film_player, time);
+    return tr_film_player_view(film_player, &view) ? view.eye.x : -1;
 }
 
-static void a_view_glides_between_rounds_but_not_across_a_cut(void **state)
+static void a_view_interpolations_between_rounds_but_not_across_a_cut(void **state)
 {
     take t;
-    tr_reel reel;
+    tr_film_file reel;
     begin_take(&t, NULL, NULL);
     for (int frame = 1; frame <= 9; frame++)
-        step(&t, &(tr_reel_view){{frame, 0, 0}, {0, 0, 0, 1}, 60, 1, 100, .is_cut = frame == 7});
+        step(&t, &(tr_film_view){{frame, 0, 0}, {0, 0, 0, 1}, 60, 1, 100, .is_cut = frame == 7});
     read_back(&t, &reel);
-    tr_projector *projector = tr_projector_create(&reel, find_asset, &t);
-    assert_float_equal(eye_at(projector, 0), -1, 0);
-    assert_float_equal(eye_at(projector, 0.075), 4.5, 1e-6);
-    assert_float_equal(eye_at(projector, 0.125), 9, 1e-6);
-    tr_projector_destroy(projector);
-    tr_reel_free(&reel);
+    tr_film_player *film_player = tr_film_player_create(&reel, find_asset, &t);
+    assert_float_equal(eye_at(film_player, 0), -1, 0);
+    assert_float_equal(eye_at(film_player, 0.075), 4.5, 1e-6);
+    assert_float_equal(eye_at(film_player, 0.125), 9, 1e-6);
+    tr_film_player_destroy(film_player);
+    tr_film_file_free(&reel);
     end_take(&t);
 }
 
 static void keys_come_every_five_seconds(void **state)
 {
     take t;
-    tr_reel reel;
+    tr_film_file reel;
     begin_take(&t, NULL, NULL);
     while (t.stage->frame < 660)
         step(&t, NULL);
@@ -226,25 +226,25 @@ static void keys_come_every_five_seconds(void **state)
     assert_int_equal(reel.rounds.count, 221);
     for (size_t i = 0; i < reel.rounds.count; i++)
         assert_int_equal(tr_reader_left(&reel.rounds.items[i].key) > 0, i % 100 == 0);
-    tr_reel_free(&reel);
+    tr_film_file_free(&reel);
     end_take(&t);
 }
 
 static void a_cut_or_newer_reel_is_refused(void **state)
 {
     take t;
-    tr_reel reel;
+    tr_film_file reel;
     tr_error err;
     begin_take(&t, NULL, NULL);
     const tr_buffer *bytes = read_back(&t, &reel);
-    tr_reel_free(&reel);
+    tr_film_file_free(&reel);
     for (size_t size = 0; size < bytes->count; size++) {
-        assert_false(tr_reel_read(&reel, bytes->items, size, &err));
-        tr_reel_free(&reel);
+        assert_false(tr_film_file_read(&reel, bytes->items, size, &err));
+        tr_film_file_free(&reel);
     }
     assert_string_equal(err.message, "it is cut short");
-    bytes->items[strlen(TR_REEL_MAGIC)]++;
-    assert_false(tr_reel_read(&reel, bytes->items, bytes->count, &err));
+    bytes->items[strlen(TR_FILM_MAGIC)]++;
+    assert_false(tr_film_file_read(&reel, bytes->items, bytes->count, &err));
     assert_non_null(strstr(err.message, "another version"));
     end_take(&t);
 }
@@ -256,7 +256,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(scenes_are_shown_as_they_ran, &where),
         cmocka_unit_test(a_crowd_is_neither_late_nor_coarse),
-        cmocka_unit_test(a_view_glides_between_rounds_but_not_across_a_cut),
+        cmocka_unit_test(a_view_interpolations_between_rounds_but_not_across_a_cut),
         cmocka_unit_test(keys_come_every_five_seconds),
         cmocka_unit_test(a_cut_or_newer_reel_is_refused),
     };

@@ -6,8 +6,8 @@
 #include "render/renderer.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
-#include "scene/property.h"
 #include "scene/outdoors/trees.h"
+#include "scene/property.h"
 
 enum { SIDE = 200, BYTES = SIDE * SIDE * 4 };
 

@@ -15,26 +15,26 @@ enum { WIDTH = 160, HEIGHT = 120, PIXELS = WIDTH * HEIGHT };
 
 typedef uint8_t picture[PIXELS][4];
 
-/* Its crew counts the chores, and does them only when it is told to or made to. */
+/* Its job system counts the jobs, and does them only when it is told to or made to. */
 typedef struct {
     tr_world *world;
     tr_node terrain;
     tr_renderer *renderer;
-    tr_crew crew;
-    TR_ARRAY(tr_chore *) waiting;
+    tr_job_system job_system;
+    TR_ARRAY(tr_job *) waiting;
     size_t given;
     tr_shot shot;
     picture now, before;
 } fixture;
 
-static void give(void *context, tr_chore *chore)
+static void give(void *context, tr_job *job)
 {
     fixture *f = context;
     f->given++;
-    TR_PUSH(f->waiting, chore);
+    TR_PUSH(f->waiting, job);
 }
 
-static void finish(void *context, tr_chore *chore)
+static void finish(void *context, tr_job *job)
 {
     fixture *f = context;
     TR_EACH (each, f->waiting) {
@@ -52,9 +52,9 @@ static int set_up(void **state)
     tr_world_settings settings = *tr_world_get_settings(f->world);
     settings.background = (tr_color){1, 0, 1, 1};
     tr_world_set_settings(f->world, &settings);
-    f->crew = (tr_crew){f, give, finish};
+    f->job_system = (tr_job_system){f, give, finish};
     f->renderer = tr_renderer_create(NULL);
-    tr_renderer_set_crew(f->renderer, &f->crew);
+    tr_renderer_set_job_system(f->renderer, &f->job_system);
     f->shot = (tr_shot){tr_view_of(f->world), WIDTH, HEIGHT, TR_LOW_QUALITY};
     return 0;
 }
@@ -112,7 +112,7 @@ static void no_background_shows_through_along_a_flight(void **state)
     fixture *f = *state;
     f->shot.view.far = 6000;
     for (int i = 0; i < 40; i++) {
-        /* The second half hurries, and its crew falls far behind. */
+        /* The second half hurries, and its job system falls far behind. */
         f->shot.is_hurried = i >= 20;
         if (i % 4 == 0)
             finish(f, NULL);
@@ -244,15 +244,15 @@ static void neither_culling_nor_threads_change_the_picture(void **state)
     f->shot.quality = TR_HIGH_QUALITY;
     hover(f, -700, -900, 300, 0.4);
     size_t culled = draw(f).triangles;
-    tr_crew *threads = tr_crew_create();
+    tr_job_system *threads = tr_job_system_create();
     tr_renderer *first = f->renderer;
     f->renderer = tr_renderer_create(NULL);
-    tr_renderer_set_crew(f->renderer, threads);
+    tr_renderer_set_job_system(f->renderer, threads);
     set_culling(f, false);
     assert_true(draw(f).triangles > 2 * culled);
     assert_int_equal(changed_pixels(f, 0), 0);
     tr_renderer_destroy(f->renderer);
-    tr_crew_destroy(threads);
+    tr_job_system_destroy(threads);
     f->renderer = first;
 }
 

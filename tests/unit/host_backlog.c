@@ -39,7 +39,7 @@ static void state_waits_for_a_visitor_who_is_behind(void **state)
     tr_host *host = tr_host_create(&(tr_host_options){store, "", .open = true});
     tr_host_attach(host, stage);
     tr_stage_start(stage);
-    tr_peer_receive(tr_host_meet(host, &(tr_peer_link){&to, count_states, backlog_of}, 0), hello, sizeof hello - 1,
+    tr_peer_receive(tr_host_connect(host, &(tr_peer_link){&to, count_states, backlog_of}, 0), hello, sizeof hello - 1,
                     false);
     for (int i = 0; i < 3000 && !states_in_a_second(host, stage, &to, 0); i++)
         usleep(10000);

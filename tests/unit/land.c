@@ -1,9 +1,9 @@
 #include "replication.h"
 #include "walk_world.h"
 
+#include "collision/picking.h"
 #include "land/forest.h"
 #include "scene/outdoors/outdoors.h"
-#include "collision/picking.h"
 #include "scene/property.h"
 
 static tr_world *grown_world(tr_terrain_style style)

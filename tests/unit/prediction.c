@@ -1,10 +1,10 @@
-/* A pilot and a prediction, each with a world of its own, joined by a slow and uneven link. */
+/* A player movement and a prediction, each with a world of its own, joined by a slow and uneven link. */
 #include "walk_world.h"
 
-#include "server/player_movement.h"
 #include "character/avatar.h"
-#include "net/visitor/prediction.h"
 #include "net/protocol/walking.h"
+#include "net/visitor/prediction.h"
+#include "server/player_movement.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     end host, guest;
-    tr_pilot *pilot;
+    tr_player_movement *player_movement;
     tr_prediction *prediction;
     lane up, down;
     double stalled_until;
@@ -66,12 +66,12 @@ static bool take(const rig *r, lane *l, tr_reader *body)
 static void run_host(rig *r)
 {
     for (tr_reader body; take(r, &r->up, &body);)
-        assert_true(tr_pilot_receive(r->pilot, &body));
+        assert_true(tr_player_movement_receive(r->player_movement, &body));
     if (r->frame % 3)
         return;
     tr_buffer packet = {0};
-    tr_pilot_advance(r->pilot, r->host.world, r->host.avatar, &RULES, now_of(r));
-    tr_pilot_write(r->pilot, &packet);
+    tr_player_movement_advance(r->player_movement, r->host.world, r->host.avatar, &RULES, now_of(r));
+    tr_player_movement_write(r->player_movement, &packet);
     post(r, &r->down, packet);
 }
 
@@ -113,7 +113,7 @@ static end new_end(void)
 static int connect_ends(void **state)
 {
     rig *r = *state = TR_NEW(rig);
-    *r = (rig){new_end(), new_end(), tr_pilot_create(), tr_prediction_create()};
+    *r = (rig){new_end(), new_end(), tr_player_movement_create(), tr_prediction_create()};
     run(r, STILL, 60);
     return 0;
 }
@@ -130,7 +130,7 @@ static int part_ends(void **state)
     rig *r = *state;
     free_lane(&r->up);
     free_lane(&r->down);
-    tr_pilot_destroy(r->pilot);
+    tr_player_movement_destroy(r->player_movement);
     tr_prediction_destroy(r->prediction);
     tr_world_destroy(r->host.world);
     tr_world_destroy(r->guest.world);
@@ -157,7 +157,7 @@ static void answers_at_once_and_needs_no_correction(void **state)
     assert_int_equal(r->up.bytes + r->down.bytes, before);
 }
 
-static void glides_through_stalls(void **state)
+static void interpolations_through_stalls(void **state)
 {
     rig *r = *state;
     run(r, AHEAD, 10);
@@ -176,9 +176,9 @@ static void a_long_stall_stops_the_walker_and_loses_nothing(void **state)
     rig *r = *state;
     r->stalled_until = now_of(r) + 20;
     run(r, AHEAD, 1200);
-    assert_near(place_of(r->guest).z, (TR_MOST_PENDING_STEPS - 2.5) * 0.05, 1e-6);
+    assert_near(place_of(r->guest).z, (TR_MOST_PENDING_INPUT_COMMANDS - 2.5) * 0.05, 1e-6);
     assert_agreed(r);
-    assert_near(place_of(r->host).z, TR_MOST_PENDING_STEPS * 0.05, 0.01);
+    assert_near(place_of(r->host).z, TR_MOST_PENDING_INPUT_COMMANDS * 0.05, 0.01);
 }
 
 static void a_wall_that_only_the_host_knows_is_eased_back_to(void **state)
@@ -208,13 +208,13 @@ static void a_teleport_cancels_input_and_never_snaps_back(void **state)
     assert_near(yaw, 90, 0);
 }
 
-static void a_new_pilot_serves_an_old_prediction(void **state)
+static void a_new_player_movement_serves_an_old_prediction(void **state)
 {
     rig *r = *state;
     run(r, AHEAD, 120);
-    tr_pilot_destroy(r->pilot);
+    tr_player_movement_destroy(r->player_movement);
     tr_world_destroy(r->host.world);
-    r->pilot = tr_pilot_create();
+    r->player_movement = tr_player_movement_create();
     r->host = new_end();
     run(r, AHEAD, 10);
     assert_agreed(r);
@@ -224,13 +224,13 @@ static void a_new_pilot_serves_an_old_prediction(void **state)
     assert_near(place_of(r->host).z, 3, 1e-6);
 }
 
-static void a_new_pilot_hears_that_its_walker_hovers(void **state)
+static void a_new_player_movement_hears_that_its_walker_hovers(void **state)
 {
     rig *r = *state;
     tr_walk_input hover = {.fly = true};
     run(r, hover, 60);
-    tr_pilot_destroy(r->pilot);
-    r->pilot = tr_pilot_create();
+    tr_player_movement_destroy(r->player_movement);
+    r->player_movement = tr_player_movement_create();
     tr_node_set_position(r->host.world, r->host.avatar, (tr_vec3){0, 40, 0});
     run(r, hover, 300);
     assert_true(place_of(r->host).y > 25);
@@ -254,12 +254,12 @@ static void a_silent_visitor_falls_and_is_pushed(void **state)
     assert_near(place_of(r->host).z, 0.2, 2e-4);
 }
 
-static bool hand_over(tr_pilot *pilot, const tr_steps *steps)
+static bool hand_over(tr_player_movement *player_movement, const tr_input_commands *steps)
 {
     tr_buffer packet = {0};
-    tr_put_steps(&packet, steps, 0);
+    tr_put_input_commands(&packet, steps, 0);
     tr_reader in = tr_reader_of(packet.items, packet.count), body;
-    bool accepted = tr_get_section(&in, &(uint64_t){0}, &body) && tr_pilot_receive(pilot, &body);
+    bool accepted = tr_get_section(&in, &(uint64_t){0}, &body) && tr_player_movement_receive(player_movement, &body);
     free(packet.items);
     return accepted;
 }
@@ -267,13 +267,13 @@ static bool hand_over(tr_pilot *pilot, const tr_steps *steps)
 static void a_flood_of_steps_is_no_faster(void **state)
 {
     rig *r = *state;
-    tr_steps steps = {.epoch = 100000, .count = TR_MOST_PENDING_STEPS};
+    tr_input_commands steps = {.epoch = 100000, .count = TR_MOST_PENDING_INPUT_COMMANDS};
     for (size_t i = 0; i < steps.count; i++)
         steps.steps[i] = (tr_step){.flags = 0xf9, .ahead = -128};
     for (int i = 0; i < 600; i++, r->frame++) {
-        assert_true(hand_over(r->pilot, &steps));
+        assert_true(hand_over(r->player_movement, &steps));
         steps.first += steps.count;
-        tr_pilot_advance(r->pilot, r->host.world, r->host.avatar, &RULES, now_of(r));
+        tr_player_movement_advance(r->player_movement, r->host.world, r->host.avatar, &RULES, now_of(r));
     }
     /* Ten seconds' run, and half a second's allowance less what it takes to start. */
     assert_near(place_of(r->host).z, -62.65, 0.15);
@@ -284,9 +284,9 @@ static void both_ends_survive_nonsense(void **state)
     rig *r = *state;
     static const uint8_t endless[] = {1, 0, 0xff, 0xff, 0x7f, 0, 0, 0, 0, 0, 0}, cut_short[] = {1, 0, 1, 0, 127};
     tr_reader in = tr_reader_of(endless, sizeof endless);
-    assert_false(tr_pilot_receive(r->pilot, &in));
+    assert_false(tr_player_movement_receive(r->player_movement, &in));
     in = tr_reader_of(cut_short, sizeof cut_short);
-    assert_false(tr_pilot_receive(r->pilot, &in));
+    assert_false(tr_player_movement_receive(r->player_movement, &in));
 
     run(r, AHEAD, 60);
     int refused = 0;
@@ -297,8 +297,9 @@ static void both_ends_survive_nonsense(void **state)
         memcpy(bytes, good->items, good->count);
         bytes[random_below(&r->seed, good->count)] = (uint8_t)random_below(&r->seed, 256);
         in = tr_reader_of(bytes + 2, good->count - 2);
-        refused += !(i % 2 ? tr_pilot_receive(r->pilot, &in) : tr_prediction_receive(r->prediction, &in));
-        tr_pilot_advance(r->pilot, r->host.world, r->host.avatar, &RULES, now_of(r));
+        refused +=
+            !(i % 2 ? tr_player_movement_receive(r->player_movement, &in) : tr_prediction_receive(r->prediction, &in));
+        tr_player_movement_advance(r->player_movement, r->host.world, r->host.avatar, &RULES, now_of(r));
         tr_prediction_advance(r->prediction, r->guest.world, r->guest.avatar, &RULES, &AHEAD, now_of(r));
         assert_true(tr_finite(place_of(r->host)) && tr_finite(place_of(r->guest)));
     }
@@ -308,11 +309,11 @@ static void both_ends_survive_nonsense(void **state)
 static void a_local_user_takes_one_step_a_frame(void **state)
 {
     rig *r = *state;
-    assert_false(tr_pilot_advance(r->pilot, r->host.world, r->host.avatar, &RULES, now_of(r)));
-    tr_pilot_hold(r->pilot, &AHEAD);
+    assert_false(tr_player_movement_advance(r->player_movement, r->host.world, r->host.avatar, &RULES, now_of(r)));
+    tr_player_movement_hold(r->player_movement, &AHEAD);
     for (int i = 1; i <= 600; i++) {
         r->frame++;
-        assert_true(tr_pilot_advance(r->pilot, r->host.world, r->host.avatar, &RULES, now_of(r)));
+        assert_true(tr_player_movement_advance(r->player_movement, r->host.world, r->host.avatar, &RULES, now_of(r)));
         if (i >= 6)
             assert_near(place_of(r->host).z, (i - 2.5) * 0.05, 1e-9);
     }
@@ -324,12 +325,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LINKED(answers_at_once_and_needs_no_correction),
-        LINKED(glides_through_stalls),
+        LINKED(interpolations_through_stalls),
         LINKED(a_long_stall_stops_the_walker_and_loses_nothing),
         LINKED(a_wall_that_only_the_host_knows_is_eased_back_to),
         LINKED(a_teleport_cancels_input_and_never_snaps_back),
-        LINKED(a_new_pilot_serves_an_old_prediction),
-        LINKED(a_new_pilot_hears_that_its_walker_hovers),
+        LINKED(a_new_player_movement_serves_an_old_prediction),
+        LINKED(a_new_player_movement_hears_that_its_walker_hovers),
         LINKED(a_silent_visitor_falls_and_is_pushed),
         LINKED(a_flood_of_steps_is_no_faster),
         LINKED(both_ends_survive_nonsense),

@@ -4,9 +4,9 @@
 #include "platform/linux/offscreen.h"
 #include "render/renderer.h"
 #include "scene/components/material.h"
+#include "scene/components/sign.h"
 #include "scene/node.h"
 #include "scene/property.h"
-#include "scene/components/sign.h"
 #include "scene/transform.h"
 
 #include <string.h>

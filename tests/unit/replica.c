@@ -1,7 +1,7 @@
 #include "character/avatar.h"
+#include "net/protocol/state.h"
 #include "replication.h"
 #include "scene/components/name.h"
-#include "net/protocol/state.h"
 
 static int set_up(void **state)
 {
@@ -212,7 +212,7 @@ static speeds watch_walking(theatre *t, watcher *w, const tr_nodes *walkers, dou
     return seen;
 }
 
-static void others_glide_through_jitter_while_the_world_stands_still(void **state)
+static void others_interpolation_through_jitter_while_the_world_stands_still(void **state)
 {
     theatre *t = *state;
     tr_node avatar = add_avatar(t, 3, TR_ZERO);
@@ -234,7 +234,7 @@ static void a_stall_slows_others_and_never_snaps_them(void **state)
     assert_near(seen.fastest, 5, 1.1);
 }
 
-static void the_far_side_of_a_crowd_glides_on_few_samples(void **state)
+static void the_far_side_of_a_crowd_interpolations_on_few_samples(void **state)
 {
     theatre *t = *state;
     tr_nodes walkers = {0};
@@ -455,9 +455,9 @@ int main(void)
         TEST(a_motion_hides_no_change_to_a_property_that_shares_its_bit),
         TEST(one_motion_follows_another_without_a_hitch),
         TEST(clips_are_played_by_the_copy),
-        TEST(others_glide_through_jitter_while_the_world_stands_still),
+        TEST(others_interpolation_through_jitter_while_the_world_stands_still),
         TEST(a_stall_slows_others_and_never_snaps_them),
-        TEST(the_far_side_of_a_crowd_glides_on_few_samples),
+        TEST(the_far_side_of_a_crowd_interpolations_on_few_samples),
         TEST(the_nearest_are_in_every_packet_wherever_the_eye_jumps),
         TEST(a_walkers_turns_cost_no_records_until_they_stop),
         TEST(what_a_script_moves_keeps_to_the_world_clock),

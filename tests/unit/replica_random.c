@@ -172,7 +172,7 @@ static void trouble(play *p)
         w->latency = random_between(&p->seed, 0, 0.3);
         w->viewpoint.backlog = i % 2 ? (128 << 10) - below(p, 200) : 0;
         if (!below(p, 20))
-            w->viewpoint = (tr_viewpoint){any_point(p), random_between(&p->seed, 0, 12)};
+            w->viewpoint = (tr_viewer_position){any_point(p), random_between(&p->seed, 0, 12)};
     }
 }
 
@@ -188,7 +188,7 @@ static void play_bout(play *p)
     }
     TR_EACH (w, p->t.watchers) {
         (*w)->skips = (*w)->withholds_assets = false;
-        (*w)->viewpoint = (tr_viewpoint){.sight = INFINITY};
+        (*w)->viewpoint = (tr_viewer_position){.sight = INFINITY};
     }
     run_frames(&p->t, 90);
     p->t.is_stalled = true; /* so that no lifetime ends just as they are compared */

@@ -1,19 +1,19 @@
 /* A publisher and replicas in one process, on a clock of the test's own. */
 #pragma once
 
-#include "net/publish/state.h"
 #include "animation/owned_value.h"
-#include "puppet.h"
+#include "net/protocol/field.h"
+#include "net/publish/state.h"
 #include "net/replica/replica.h"
-#include "scene/copying.h"
-#include "scene/journal.h"
+#include "puppet.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/material.h"
-#include "scene/query.h"
 #include "scene/components/sign.h"
+#include "scene/copying.h"
+#include "scene/journal.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 #include "unit.h"
-#include "net/protocol/field.h"
 
 enum { FRAMES_A_ROUND = 3 };
 #define FRAME (1.0 / 60)
@@ -28,7 +28,7 @@ typedef struct {
     tr_replica *replica;
     tr_world *world;
     tr_user_id user;
-    tr_viewpoint viewpoint;
+    tr_viewer_position viewpoint;
     double latency;
     bool skips, withholds_assets;
     TR_ARRAY(packet) in_flight;
@@ -86,7 +86,7 @@ static inline void close_theatre(theatre *t)
 
 static inline void send_round(theatre *t)
 {
-    tr_publisher_begin_round(t->publisher, t->now);
+    tr_publisher_begin_tick(t->publisher, t->now);
     TR_EACH (each, t->watchers) {
         watcher *w = *each;
         if (w->skips)
@@ -204,7 +204,7 @@ static inline bool lacks_bones(const theatre *t, const watcher *w, tr_node skin)
 
 static inline bool same_box(const theatre *t, const watcher *w, tr_node node, tr_node copy, double tolerance)
 {
-    tr_oriented_box a = tr_piece_box(t->world, node), b = tr_piece_box(w->world, copy);
+    tr_oriented_box a = tr_drawable_box(t->world, node), b = tr_drawable_box(w->world, copy);
     size_t count = sizeof a / sizeof(double);
     return same_numbers((tr_numbers){(double *)&a, count}, (tr_numbers){(double *)&b, count}, tolerance) ||
            lacks_bones(t, w, node);

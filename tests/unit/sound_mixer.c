@@ -126,7 +126,7 @@ static void a_placed_sound_has_distance_and_direction(void **state)
     assert_settles_at(s, 0, 0);
 }
 
-static void changes_glide_and_a_stop_fades(void **state)
+static void changes_interpolation_and_a_stop_fades(void **state)
 {
     studio *s = *state;
     tr_node node = hum(s, 1, false);
@@ -176,7 +176,7 @@ int main(void)
         IN_STUDIO(rate_and_speed_set_the_pace_and_a_loop_wraps),
         IN_STUDIO(a_sound_in_progress_is_joined_where_it_is),
         IN_STUDIO(a_placed_sound_has_distance_and_direction),
-        IN_STUDIO(changes_glide_and_a_stop_fades),
+        IN_STUDIO(changes_interpolation_and_a_stop_fades),
         IN_STUDIO(too_much_is_turned_down_and_recovers),
         IN_STUDIO(only_the_loudest_are_heard),
     };

@@ -3,9 +3,9 @@
 
 #include "scene/blend.h"
 #include "scene/components/caption.h"
-#include "scene/journal.h"
 #include "scene/components/sign.h"
 #include "scene/components/trail.h"
+#include "scene/journal.h"
 #include "scene/transform.h"
 
 /* Ten frames a second. */

@@ -43,9 +43,9 @@ static bool shows(const tr_geometry *geometry, size_t triangle)
 static uint64_t sift(tr_geometry *geometry, const tr_pixel_grid *grid)
 {
     tr_triangle_block *blocks = tr_triangle_blocks(geometry);
-    tr_sifting sifting = {blocks, geometry->indices.count / 3, {0, 0, 0, 1}, UNMOVED, grid};
-    uint64_t kept = tr_fastest_sieve()(&sifting);
-    assert_int_equal(kept, tr_sift_portably(&sifting));
+    tr_triangle_culling sifting = {blocks, geometry->indices.count / 3, {0, 0, 0, 1}, UNMOVED, grid};
+    uint64_t kept = tr_fastest_triangle_culler()(&sifting);
+    assert_int_equal(kept, tr_cull_triangles_portably(&sifting));
     free(blocks);
     return kept;
 }

@@ -4,9 +4,9 @@
 #include "unit.h"
 
 #include "character/walk.h"
-#include "scene/node.h"
 #include "scene/components/rig.h"
 #include "scene/components/solid.h"
+#include "scene/node.h"
 #include "scene/transform.h"
 
 #define assert_near(got, wanted, slack)                                     \

@@ -1,13 +1,13 @@
 /* Random edits to a world, checked against the slow and obvious way of working things out. */
 #include "unit.h"
 
-#include "scene/components/ownership.h"
-#include "scene/journal.h"
 #include "scene/components/material.h"
 #include "scene/components/name.h"
+#include "scene/components/ownership.h"
+#include "scene/components/sign.h"
+#include "scene/journal.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/components/sign.h"
 #include "scene/transform.h"
 
 #include <stdio.h>
@@ -143,7 +143,7 @@ static size_t compare_with_brute_force(sandbox *s)
 {
     tr_region region = random_region(s);
     tr_nodes found = {0};
-    tr_find_pieces(s->world, &region, &found);
+    tr_find_drawables(s->world, &region, &found);
     uint8_t *times_found = tr_alloc(1U << 16, 1);
     TR_EACH (node, found)
         times_found[tr_node_slot(*node)]++;
@@ -278,9 +278,9 @@ static void what_a_visitor_owns_is_not_the_scripts(void **state)
             other = tr_node_create(world, TR_GROUP, NULL, &err), camera = tr_world_first_camera(world);
     tr_node_set_owner(world, build, 5, 9);
     assert_true(give_parent(world, part, build) && give_parent(world, camera, part));
-    assert_int_equal(tr_node_owned_whole(world, part), build);
-    assert_int_equal(tr_node_owned_whole(world, other), TR_WORLD);
-    assert_int_equal(tr_node_owned_whole(world, tr_node_clone(world, build, &err)), TR_WORLD);
+    assert_int_equal(tr_node_owned_root(world, part), build);
+    assert_int_equal(tr_node_owned_root(world, other), TR_WORLD);
+    assert_int_equal(tr_node_owned_root(world, tr_node_clone(world, build, &err)), TR_WORLD);
     assert_false(give_parent(world, build, other) || give_parent(world, part, TR_WORLD));
     assert_false(tr_node_set(world, part, TR_PROP_LIFETIME, (tr_value){.number = 1}, &err));
     assert_false(tr_node_set(world, build, TR_PROP_OWNER, (tr_value){.number = 0}, &err));

@@ -1,10 +1,10 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for pipe2 and mkostemp */
 #include "app/film/film.h"
 
-#include "base/file.h"
 #include "app/film/feeder.h"
 #include "app/film/soundtrack.h"
 #include "app/film/subtitle_files.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

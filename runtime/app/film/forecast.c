@@ -32,7 +32,7 @@ tr_forecast tr_forecast_length(const tr_movie *movie, double last_length)
 /* The caller frees it. NULL if there is no cache. */
 static char *record_path(const tr_movie *movie)
 {
-    char *folder = tr_cache_folder(), *script = folder ? realpath(movie->playbill.path, NULL) : NULL;
+    char *folder = tr_cache_folder(), *script = folder ? realpath(movie->launch_options.path, NULL) : NULL;
     if (!script) {
         free(folder);
         return NULL;

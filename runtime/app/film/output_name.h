@@ -1,8 +1,8 @@
 /* What `-o` names: a film, one picture, or numbered pictures. */
 #pragma once
 
-#include "base/error.h"
 #include "app/film/film_format.h"
+#include "base/error.h"
 
 /* `x-%04d.png` is taken apart, so that the user's text never becomes a format. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "app/film/progress_bar.h"
 
-#include "base/clock.h"
 #include "app/film/forecast.h"
+#include "base/clock.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

@@ -2,9 +2,9 @@
  * edited is never lost. */
 #pragma once
 
-#include "base/file.h"
 #include "app/film/film_format.h"
 #include "app/film/subtitles.h"
+#include "base/file.h"
 
 typedef struct {
     const tr_film_format *film;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     const tr_dialect *dialect;
     char *main_name;
     tr_bytes main_file;
@@ -104,7 +104,7 @@ static void explain_failure(const file_system *system)
 }
 
 /* With none of Assimp's later steps: ours are quicker, and keep point clouds. */
-static const struct aiScene *load_scene(tr_job *job, tr_bytes file, const tr_dialect *dialect)
+static const struct aiScene *load_scene(tr_import_job *job, tr_bytes file, const tr_dialect *dialect)
 {
     file_system system = {job, dialect, tr_format("$model.%s", dialect->extension), file};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -118,7 +118,7 @@ static const struct aiScene *load_scene(tr_job *job, tr_bytes file, const tr_dia
     return scene;
 }
 
-bool tr_assimp_read(tr_job *job, tr_bytes file, const tr_dialect *dialect)
+bool tr_assimp_read(tr_import_job *job, tr_bytes file, const tr_dialect *dialect)
 {
     const struct aiScene *scene = load_scene(job, file, dialect);
     if (!scene)

@@ -19,13 +19,13 @@ typedef struct {
     bool (*is_default_material)(const struct aiScene *scene, unsigned index);
     tr_affine (*root_frame)(const struct aiScene *scene); /* in place of Assimp's */
     /* Fills `bytes` with a side file. Without this, one that is missing is fatal. */
-    void (*fetch)(tr_job *job, tr_mtl_maps *maps, const char *name, tr_buffer *bytes);
+    void (*fetch)(tr_import_job *job, tr_mtl_maps *maps, const char *name, tr_buffer *bytes);
     tr_mtl_maps *maps;           /* which `fetch` fills */
     const tr_points *far_points; /* for which the file has placeholders */
     void (*finish)(tr_conversion *conversion, tr_bytes file);
 } tr_dialect;
 
-bool tr_assimp_read(tr_job *job, tr_bytes file, const tr_dialect *dialect);
+bool tr_assimp_read(tr_import_job *job, tr_bytes file, const tr_dialect *dialect);
 
 /* The rest is shared by the files that turn Assimp's scene into a model. */
 
@@ -42,7 +42,7 @@ typedef struct {
 } tr_converted_mesh;
 
 struct tr_conversion {
-    tr_job *job;
+    tr_import_job *job;
     const tr_dialect *dialect;
     const struct aiScene *scene;
     TR_ARRAY(tr_converted_node) nodes;

@@ -172,7 +172,7 @@ bool tr_convert_mesh(tr_conversion *conversion, const struct aiMesh *mesh, tr_co
         present[tr_topology_of_face(mesh->mFaces[i].mNumIndices)] = true;
         for (unsigned k = 0; k < mesh->mFaces[i].mNumIndices; k++)
             if (mesh->mFaces[i].mIndices[k] >= mesh->mNumVertices)
-                return tr_job_fail(conversion->job, "it is corrupt: a face uses a vertex that is not there");
+                return tr_import_job_fail(conversion->job, "it is corrupt: a face uses a vertex that is not there");
     }
     for (tr_topology topology = TR_TRIANGLES; topology <= TR_POINTS; topology++)
         if (present[topology])

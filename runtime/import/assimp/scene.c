@@ -63,7 +63,7 @@ static bool is_animated(const struct aiScene *scene, const struct aiNode *node)
 
 static uint32_t place_node(tr_conversion *conversion, const struct aiNode *from, uint32_t parent)
 {
-    tr_job *job = conversion->job;
+    tr_import_job *job = conversion->job;
     tr_affine frame = !from->mParent && conversion->dialect->root_frame
                           ? conversion->dialect->root_frame(conversion->scene)
                           : tr_affine_from_assimp(&from->mTransformation);

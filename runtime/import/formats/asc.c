@@ -3,8 +3,8 @@
 #include "import/format.h"
 #include "import/node.h"
 #include "import/origin.h"
-#include "import/text/scan.h"
 #include "import/shape.h"
+#include "import/text/scan.h"
 #include "import/texture.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ typedef struct {
 
 /* The object being read. */
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     char *name;
     double declared_vertices, declared_faces;
     TR_ARRAY(vertex) vertices;
@@ -108,11 +108,12 @@ static void add_object(object *o)
 static bool finish_object(object *o)
 {
     if ((double)o->vertices.count < o->declared_vertices || (double)o->faces.count < o->declared_faces)
-        return tr_job_fail(o->job,
-                           "it is cut short: by line %zu the object \"%.100s\" has %zu of its %.15g vertices and %zu "
-                           "of its %.15g faces",
-                           o->line, o->name ? o->name : "", o->vertices.count, o->declared_vertices, o->faces.count,
-                           o->declared_faces);
+        return tr_import_job_fail(
+            o->job,
+            "it is cut short: by line %zu the object \"%.100s\" has %zu of its %.15g vertices and %zu "
+            "of its %.15g faces",
+            o->line, o->name ? o->name : "", o->vertices.count, o->declared_vertices, o->faces.count,
+            o->declared_faces);
     if (o->faces.count)
         add_object(o);
     o->vertices.count = o->faces.count = 0;
@@ -122,18 +123,18 @@ static bool finish_object(object *o)
 
 static bool fail_in_line(const object *o)
 {
-    return tr_job_fail(o->job, "line %zu is corrupt or cut short, or uses a vertex that is not there", o->line);
+    return tr_import_job_fail(o->job, "line %zu is corrupt or cut short, or uses a vertex that is not there", o->line);
 }
 
 static bool check_end(const object *o, const char *rest)
 {
-    return tr_ends_cleanly(rest) || tr_job_slip(o->job, o->line, "\"%.40s\" follows a number", rest);
+    return tr_ends_cleanly(rest) || tr_import_job_slip(o->job, o->line, "\"%.40s\" follows a number", rest);
 }
 
 static bool read_vertex(object *o, double number, const char *at)
 {
     if (number != (double)o->vertices.count &&
-        !tr_job_slip(o->job, o->line, "vertex %.15g comes where vertex %zu should", number, o->vertices.count))
+        !tr_import_job_slip(o->job, o->line, "vertex %.15g comes where vertex %zu should", number, o->vertices.count))
         return false;
     tr_separators_note(&o->separators, (tr_bytes){at, strlen(at)}, o->line);
     tr_vec3 p;
@@ -208,7 +209,7 @@ static bool read_lines(object *o, char *text)
     return finish_object(o) && tr_separators_check(&o->separators, o->job);
 }
 
-static bool read_asc(tr_job *job, tr_bytes file)
+static bool read_asc(tr_import_job *job, tr_bytes file)
 {
     tr_buffer text = {0};
     object o = {job};
@@ -220,7 +221,7 @@ static bool read_asc(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_asc(const tr_sample *sample)
+static bool recognise_asc(const tr_file_head *sample)
 {
     return tr_has_line(sample->text, "Named object") || tr_has_line(sample->text, "Tri-mesh");
 }

@@ -185,7 +185,7 @@ static double promised_numbers(const char *tag)
     return is_given ? count : -1;
 }
 
-static bool check_list(tr_job *job, tr_separators *separators, tr_words words, double promised)
+static bool check_list(tr_import_job *job, tr_separators *separators, tr_words words, double promised)
 {
     const char *end = words.at + strcspn(words.at, "<");
     size_t count = 0, line = words.line;
@@ -196,11 +196,11 @@ static bool check_list(tr_job *job, tr_separators *separators, tr_words words, d
     }
     bool is_interrupted = tr_starts_with(end, "<!");
     return !count || (double)count == promised || is_interrupted || !*end ||
-           tr_job_slip(job, line, "this list should have %.15g numbers, and has %zu", promised, count);
+           tr_import_job_slip(job, line, "this list should have %.15g numbers, and has %zu", promised, count);
 }
 
 /* Assimp reads as many numbers as it expects, each as far as it makes sense. What is in <extra> is a program's own. */
-static bool check_numbers(tr_job *job, const char *text)
+static bool check_numbers(tr_import_job *job, const char *text)
 {
     tr_separators separators = {0};
     tr_words place = {text, 1};
@@ -285,7 +285,7 @@ static void keep_far_points(tr_buffer *text, tr_points *far_points)
     tr_rewriter_finish(&rewriter);
 }
 
-static bool read_collada(tr_job *job, tr_bytes file)
+static bool read_collada(tr_import_job *job, tr_bytes file)
 {
     tr_points far_points = {0};
     const tr_dialect dialect = {"Collada", "dae", .far_points = &far_points, .finish = finish_collada};
@@ -301,7 +301,7 @@ static bool read_collada(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_collada(const tr_sample *sample)
+static bool recognise_collada(const tr_file_head *sample)
 {
     return *sample->text == '<' && strstr(sample->text, "<COLLADA");
 }

@@ -10,7 +10,7 @@ static bool is_default_material(const struct aiScene *scene, unsigned index)
     return aiGetMaterialString(scene->mMaterials[index], AI_MATKEY_NAME, &(struct aiString){0}) != aiReturn_SUCCESS;
 }
 
-static bool read_directx(tr_job *job, tr_bytes file)
+static bool read_directx(tr_import_job *job, tr_bytes file)
 {
     static const tr_dialect dialect = {"DirectX", "x", .is_default_material = is_default_material};
     bool binary = tr_has_mark(file, "xof ") && file.size >= 12 && memcmp(file.data + 8, "txt", 3) != 0;
@@ -24,7 +24,7 @@ static bool read_directx(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_directx(const tr_sample *sample)
+static bool recognise_directx(const tr_file_head *sample)
 {
     return tr_starts_with(sample->text, "xof ");
 }

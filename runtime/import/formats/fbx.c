@@ -100,7 +100,7 @@ static void finish_fbx(tr_conversion *conversion, tr_bytes file)
         }
 }
 
-static bool read_mended(tr_job *job, tr_bytes file, bool binary)
+static bool read_mended(tr_import_job *job, tr_bytes file, bool binary)
 {
     tr_points far_points = {0};
     const tr_dialect dialect = {"FBX",
@@ -120,18 +120,18 @@ static bool read_mended(tr_job *job, tr_bytes file, bool binary)
     return read;
 }
 
-static bool read_fbx(tr_job *job, tr_bytes file)
+static bool read_fbx(tr_import_job *job, tr_bytes file)
 {
     bool binary = tr_has_mark(file, BINARY_MARK);
     if (read_mended(job, file, binary))
         return true;
     uint32_t version = binary && file.size >= 27 ? tr_little_number(file.data + 23, 4) : UINT32_MAX;
     if (version < 7100 || strstr(job->err->message, "old format version"))
-        return tr_job_fail(job, "its FBX version is too old; export it again as FBX 2011 or later, or as glTF");
+        return tr_import_job_fail(job, "its FBX version is too old; export it again as FBX 2011 or later, or as glTF");
     return false;
 }
 
-static bool recognise_fbx(const tr_sample *sample)
+static bool recognise_fbx(const tr_file_head *sample)
 {
     return tr_has_mark(sample->file, BINARY_MARK) || tr_has_line(sample->text, "FBXHeaderExtension");
 }

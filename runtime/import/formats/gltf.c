@@ -215,28 +215,29 @@ static void finish_gltf(tr_conversion *conversion, tr_bytes file)
 }
 
 /* Assimp would crash on the first, and is unclear about the second. */
-static bool check_supported(tr_job *job, const char *json)
+static bool check_supported(tr_import_job *job, const char *json)
 {
     tr_raw_json_items skins = tr_raw_json_list(tr_raw_json_member(json, "skins"));
     tr_raw_json_items required = tr_raw_json_list(tr_raw_json_member(json, "extensionsRequired"));
     bool supported = true;
     TR_EACH (skin, skins)
         if (!tr_raw_json_member(*skin, "inverseBindMatrices"))
-            supported = tr_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
+            supported =
+                tr_import_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
     TR_EACH (extension, required)
         if (tr_raw_json_is_text(*extension, "EXT_meshopt_compression") ||
             tr_raw_json_is_text(*extension, "KHR_meshopt_compression"))
-            supported = tr_job_fail(job, "it needs meshopt compression, which Troupe does not read");
+            supported = tr_import_job_fail(job, "it needs meshopt compression, which Troupe does not read");
     free(skins.items);
     free(required.items);
     return supported;
 }
 
-static bool read_gltf(tr_job *job, tr_bytes file)
+static bool read_gltf(tr_import_job *job, tr_bytes file)
 {
     bool packed = json_offset(file) > 0;
     if (packed && (file.size < GLB_HEADER_SIZE || tr_little_number(file.data + 8, 4) > file.size))
-        return tr_job_fail(job, "the glTF file is cut short");
+        return tr_import_job_fail(job, "the glTF file is cut short");
     const tr_dialect dialect = {"glTF", packed ? "glb" : "gltf", .is_gltf = true,
                                 .is_default_material = is_default_material, .finish = finish_gltf};
     job->names_are_uris = true;
@@ -251,7 +252,7 @@ static bool read_gltf(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_gltf(const tr_sample *sample)
+static bool recognise_gltf(const tr_file_head *sample)
 {
     const char *text = sample->text;
     return tr_has_mark(sample->file, "glTF") ||

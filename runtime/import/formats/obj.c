@@ -2,9 +2,9 @@
 #include "import/assimp/assimp.h"
 
 #include "base/encoding.h"
-#include "import/text/mend.h"
 #include "import/formats/obj_check.h"
 #include "import/side_file.h"
+#include "import/text/mend.h"
 
 #include <assimp/material.h>
 #include <string.h>
@@ -77,7 +77,7 @@ static void mend_obj(tr_buffer *text, tr_points *far_points)
 }
 
 /* People rename the pair of files, and the old name stays inside. */
-static bool find_namesake(tr_job *job, tr_buffer *bytes)
+static bool find_namesake(tr_import_job *job, tr_buffer *bytes)
 {
     const char *dot = strrchr(job->name, '.');
     char *name = tr_format("%.*s.mtl", (int)(dot ? (size_t)(dot - job->name) : strlen(job->name)), job->name);
@@ -87,13 +87,13 @@ static bool find_namesake(tr_job *job, tr_buffer *bytes)
     return found;
 }
 
-static bool is_namesake(const tr_job *job, const char *name)
+static bool is_namesake(const tr_import_job *job, const char *name)
 {
     size_t stem = strlen(name) > 4 ? strlen(name) - 3 : 0;
     return stem && strncmp(name, job->name, stem) == 0;
 }
 
-static void add_library(tr_job *job, tr_mtl_maps *maps, const char *name, bool is_alone, tr_buffer *text)
+static void add_library(tr_import_job *job, tr_mtl_maps *maps, const char *name, bool is_alone, tr_buffer *text)
 {
     tr_buffer bytes = {0}, why = {0}, lines = {0};
     char *path = NULL;
@@ -103,7 +103,8 @@ static void add_library(tr_job *job, tr_mtl_maps *maps, const char *name, bool i
     if (!found) {
         tr_side_file_report(job, "material file", name, why.items);
     } else if (!tr_decode_text(bytes.items, bytes.count, &lines) || lines.items[strspn(lines.items, " \t\n")] == '<') {
-        tr_job_warn(job, tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
+        tr_import_job_warn(job,
+                           tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
     } else if (!tr_check_mtl(job, lines.items)) {
         free(maps->slip);
         maps->slip = tr_format("the material file \"%.300s\", %s", name, job->err->message);
@@ -138,7 +139,7 @@ static tr_texts list_libraries(const char *line)
 }
 
 /* Always gives Assimp a file, so that it makes no guesses of its own. */
-static void fetch_materials(tr_job *job, tr_mtl_maps *maps, const char *line, tr_buffer *text)
+static void fetch_materials(tr_import_job *job, tr_mtl_maps *maps, const char *line, tr_buffer *text)
 {
     tr_texts names = list_libraries(line);
     tr_side_files_expect(job, &names);
@@ -173,7 +174,7 @@ static bool ends_within_line(const tr_buffer *text)
     return words < 4 || end[-1] == '/';
 }
 
-static bool read_obj(tr_job *job, tr_bytes file)
+static bool read_obj(tr_import_job *job, tr_bytes file)
 {
     tr_mtl_maps maps = {0};
     tr_points far_points = {0};
@@ -185,19 +186,19 @@ static bool read_obj(tr_job *job, tr_bytes file)
                                 .far_points = &far_points};
     tr_buffer text = {0};
     bool read = tr_file_text(job, file, &text) &&
-                (!ends_within_line(&text) || tr_job_fail(job, "the OBJ file is cut short")) &&
+                (!ends_within_line(&text) || tr_import_job_fail(job, "the OBJ file is cut short")) &&
                 tr_check_obj(job, text.items);
     if (read)
         mend_obj(&text, &far_points);
-    read =
-        read && tr_assimp_read(job, tr_bytes_of(&text), &dialect) && (!maps.slip || tr_job_fail(job, "%s", maps.slip));
+    read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect) &&
+           (!maps.slip || tr_import_job_fail(job, "%s", maps.slip));
     tr_mtl_maps_free(&maps);
     free(far_points.items);
     free(text.items);
     return read;
 }
 
-static bool recognise_obj(const tr_sample *sample)
+static bool recognise_obj(const tr_file_head *sample)
 {
     return sample->is_text && (tr_has_line(sample->text, "v") || tr_has_line(sample->text, "mtllib"));
 }

@@ -9,7 +9,7 @@ enum { POSITIONS, UVS, NORMALS, LIST_COUNT };
 static const char *const LIST_KEYWORDS[LIST_COUNT] = {"v", "vt", "vn"};
 
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     tr_words words;
     tr_separators separators;
     size_t counts[LIST_COUNT];
@@ -64,8 +64,8 @@ static bool check_listed(checker *c, int list)
     bool fits = list == POSITIONS ? count >= 3 && count <= 7 && count != 5
                 : list == UVS     ? count == 2 || count == 3
                                   : count == 3;
-    return fits || tr_job_slip(c->job, c->words.line, "\"%s\" needs %s, but here it has %zu numbers",
-                               LIST_KEYWORDS[list], needs[list], count);
+    return fits || tr_import_job_slip(c->job, c->words.line, "\"%s\" needs %s, but here it has %zu numbers",
+                                      LIST_KEYWORDS[list], needs[list], count);
 }
 
 /* Such as `7`, `7/2`, `7//3` or `-1/-1/-1`. */
@@ -82,8 +82,9 @@ static bool check_corner(checker *c, tr_bytes word)
             break;
         if (at > digits && (!index || (is_relative && index > c->counts[list])) &&
             (list == POSITIONS || c->counts[list]))
-            return tr_job_slip(c->job, c->words.line, "\"%.*s\" uses a \"%s\" that is not there; they count from 1",
-                               TR_SHOWN(word), LIST_KEYWORDS[list]);
+            return tr_import_job_slip(c->job, c->words.line,
+                                      "\"%.*s\" uses a \"%s\" that is not there; they count from 1", TR_SHOWN(word),
+                                      LIST_KEYWORDS[list]);
         if (!is_relative && index > c->highest[list].index) {
             c->highest[list].index = index;
             c->highest[list].line = c->words.line;
@@ -91,7 +92,8 @@ static bool check_corner(checker *c, tr_bytes word)
         if (at == end || ++at == end)
             return true;
     }
-    return tr_job_slip(c->job, c->words.line, "\"%.*s\" is not a corner such as 7, 7/2 or 7/2/3", TR_SHOWN(word));
+    return tr_import_job_slip(c->job, c->words.line, "\"%.*s\" is not a corner such as 7, 7/2 or 7/2/3",
+                              TR_SHOWN(word));
 }
 
 static bool check_corners(checker *c, size_t least)
@@ -101,7 +103,7 @@ static bool check_corners(checker *c, size_t least)
         if (!check_corner(c, word))
             return false;
     return count >= least ||
-           tr_job_slip(c->job, c->words.line, "it needs at least %zu corners, and has %zu", least, count);
+           tr_import_job_slip(c->job, c->words.line, "it needs at least %zu corners, and has %zu", least, count);
 }
 
 /* Exporters add lines of their own, so one is a slip only if it holds nothing but numbers, or nearly has a keyword. */
@@ -113,7 +115,8 @@ static bool check_unknown(checker *c, tr_bytes keyword, const char *const *keywo
     if (values && !tr_check_spelling(c->job, keyword, c->words.line, keywords))
         return false;
     return values < 2 || numeric < values ||
-           tr_job_slip(c->job, c->words.line, "\"%.*s\" is no keyword, such as v, vt, vn or f", TR_SHOWN(keyword));
+           tr_import_job_slip(c->job, c->words.line, "\"%.*s\" is no keyword, such as v, vt, vn or f",
+                              TR_SHOWN(keyword));
 }
 
 static bool is_exactly(tr_bytes word, const char *text)
@@ -149,8 +152,8 @@ static bool check_mtl_line(checker *c, tr_bytes keyword)
     size_t count;
     return take_numbers(c, &count, &(double){0}) &&
            (count <= 1 || count == 3 || (is_color && count == 4) ||
-            tr_job_slip(c->job, c->words.line, "\"%.*s\" needs %s, and has %zu", TR_SHOWN(keyword),
-                        is_color ? "three numbers" : "one number", count));
+            tr_import_job_slip(c->job, c->words.line, "\"%.*s\" needs %s, and has %zu", TR_SHOWN(keyword),
+                               is_color ? "three numbers" : "one number", count));
 }
 
 static bool check_lines(checker *c, bool (*check_line)(checker *c, tr_bytes keyword))
@@ -161,7 +164,7 @@ static bool check_lines(checker *c, bool (*check_line)(checker *c, tr_bytes keyw
     return true;
 }
 
-bool tr_check_obj(tr_job *job, const char *text)
+bool tr_check_obj(tr_import_job *job, const char *text)
 {
     checker c = {job, {text, 1}};
     if (!check_lines(&c, check_obj_line) || !tr_separators_check(&c.separators, job))
@@ -169,14 +172,14 @@ bool tr_check_obj(tr_job *job, const char *text)
     /* Some exporters give every corner a normal or texture coordinates, and list none. */
     for (int list = 0; list < LIST_COUNT; list++)
         if (c.highest[list].index > c.counts[list] && (list == POSITIONS || c.counts[list]))
-            return tr_job_slip(job, c.highest[list].line, "it uses \"%s\" number %zu, but the file has only %zu",
-                               LIST_KEYWORDS[list], c.highest[list].index, c.counts[list]);
+            return tr_import_job_slip(job, c.highest[list].line, "it uses \"%s\" number %zu, but the file has only %zu",
+                                      LIST_KEYWORDS[list], c.highest[list].index, c.counts[list]);
     return !c.weighted_line || !c.has_unweighted ||
-           tr_job_slip(job, c.weighted_line, "this \"v\" has four numbers, unlike the others");
+           tr_import_job_slip(job, c.weighted_line, "this \"v\" has four numbers, unlike the others");
 }
 
 /* Nothing in a material runs to thousands, so its commas are not in doubt. */
-bool tr_check_mtl(tr_job *job, const char *text)
+bool tr_check_mtl(tr_import_job *job, const char *text)
 {
     return check_lines(&(checker){job, {text, 1}}, check_mtl_line);
 }

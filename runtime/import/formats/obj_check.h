@@ -3,5 +3,5 @@
 
 #include "import/job.h"
 
-bool tr_check_obj(tr_job *job, const char *text);
-bool tr_check_mtl(tr_job *job, const char *text);
+bool tr_check_obj(tr_import_job *job, const char *text);
+bool tr_check_mtl(tr_import_job *job, const char *text);

@@ -2,11 +2,11 @@
  */
 #include "asset/color.h"
 #include "import/format.h"
+#include "import/formats/ply_header.h"
 #include "import/node.h"
 #include "import/origin.h"
-#include "import/formats/ply_header.h"
-#include "import/text/scan.h"
 #include "import/shape.h"
+#include "import/text/scan.h"
 #include "import/texture.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ typedef struct {
 } face;
 
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     tr_ply_header header;
     tr_words words;  /* the body, if it is text */
     tr_bytes binary; /* or else what is left of it */
@@ -46,16 +46,16 @@ typedef struct {
 
 static bool fail_short(const reader *r)
 {
-    return tr_job_fail(r->job,
-                       "the PLY file is corrupt or cut short: line %zu promises %zu of \"%.*s\", but it holds %zu",
-                       r->element->line, r->element->count, TR_SHOWN(r->element->name), r->number);
+    return tr_import_job_fail(
+        r->job, "the PLY file is corrupt or cut short: line %zu promises %zu of \"%.*s\", but it holds %zu",
+        r->element->line, r->element->count, TR_SHOWN(r->element->name), r->number);
 }
 
 static bool slip_in_record(const reader *r, const char *cause)
 {
-    return tr_job_slip(r->job, r->binary.data ? r->element->line : r->words.line,
-                       "%.*s %zu of %zu %s; check it against the header's counts and properties",
-                       TR_SHOWN(r->element->name), r->number + 1, r->element->count, cause);
+    return tr_import_job_slip(r->job, r->binary.data ? r->element->line : r->words.line,
+                              "%.*s %zu of %zu %s; check it against the header's counts and properties",
+                              TR_SHOWN(r->element->name), r->number + 1, r->element->count, cause);
 }
 
 static bool take_binary(reader *r, tr_ply_type type, double *value)
@@ -227,10 +227,10 @@ static bool check_nothing_follows(reader *r)
     const char *cause = "the file holds more than its header's counts say";
     for (size_t i = 0; r->element && i < r->binary.size; i++)
         if (!strchr(" \r\n\x1a", r->binary.data[i]))
-            return tr_job_slip(r->job, r->element->line, "%s", cause);
+            return tr_import_job_slip(r->job, r->element->line, "%s", cause);
     for (tr_bytes word; !r->binary.data && tr_take_any_word(&r->words, &word); tr_skip_line(&r->words))
         if (tr_word_number(word, &(double){0}))
-            return tr_job_slip(r->job, r->words.line, "%s", cause);
+            return tr_import_job_slip(r->job, r->words.line, "%s", cause);
     return true;
 }
 
@@ -379,7 +379,7 @@ static size_t binary_header_size(tr_bytes file)
     return size;
 }
 
-static bool read_ply(tr_job *job, tr_bytes file)
+static bool read_ply(tr_import_job *job, tr_bytes file)
 {
     size_t header = binary_header_size(file);
     tr_buffer text = {0};
@@ -403,7 +403,7 @@ static bool read_ply(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_ply(const tr_sample *sample)
+static bool recognise_ply(const tr_file_head *sample)
 {
     return strncasecmp(sample->text, "ply", 3) == 0 && tr_has_line(sample->text, "format");
 }

@@ -2,7 +2,7 @@
 
 #include "import/text/scan.h"
 
-static bool read_type(tr_job *job, tr_words *words, tr_bytes word, tr_ply_type *type)
+static bool read_type(tr_import_job *job, tr_words *words, tr_bytes word, tr_ply_type *type)
 {
     static const struct {
         const char *names[3];
@@ -25,7 +25,7 @@ static bool read_type(tr_job *job, tr_words *words, tr_bytes word, tr_ply_type *
             return true;
         }
     *type = (tr_ply_type){4, true, true};
-    return tr_job_slip(job, words->line, "\"%.*s\" is not a type such as float, int or uchar", TR_SHOWN(word));
+    return tr_import_job_slip(job, words->line, "\"%.*s\" is not a type such as float, int or uchar", TR_SHOWN(word));
 }
 
 static const char *const ROLE_NAMES[TR_PLY_ROLE_COUNT][5] = {
@@ -45,10 +45,10 @@ static const char *const ROLE_NAMES[TR_PLY_ROLE_COUNT][5] = {
     [TR_PLY_CORNER_UVS] = {"texcoord"},
 };
 
-static bool read_property(tr_job *job, tr_words *words, tr_ply_header *header)
+static bool read_property(tr_import_job *job, tr_words *words, tr_ply_header *header)
 {
     if (!header->elements.count)
-        return tr_job_slip(job, words->line, "this property comes before any element");
+        return tr_import_job_slip(job, words->line, "this property comes before any element");
     tr_ply_property property = {0};
     tr_bytes word;
     tr_take_word(words, &word);
@@ -70,7 +70,7 @@ static bool read_property(tr_job *job, tr_words *words, tr_ply_header *header)
     return true;
 }
 
-static bool read_element(tr_job *job, tr_words *words, tr_ply_header *header)
+static bool read_element(tr_import_job *job, tr_words *words, tr_ply_header *header)
 {
     tr_bytes name, word, more;
     double count;
@@ -80,17 +80,17 @@ static bool read_element(tr_job *job, tr_words *words, tr_ply_header *header)
     TR_PUSH(header->elements, (tr_ply_element){name, is_count ? (size_t)count : 0, words->line});
     bool is_plain = is_count && strspn(word.data, "0123456789") == word.size &&
                     !(tr_take_word(words, &more) && tr_word_number(more, &count));
-    return is_plain ||
-           tr_job_slip(job, words->line, "an element needs a name and a whole number, as in \"element vertex 1200\"");
+    return is_plain || tr_import_job_slip(job, words->line,
+                                          "an element needs a name and a whole number, as in \"element vertex 1200\"");
 }
 
-static bool read_format(tr_job *job, tr_words *words, tr_ply_header *header)
+static bool read_format(tr_import_job *job, tr_words *words, tr_ply_header *header)
 {
     tr_bytes word;
     tr_take_word(words, &word);
     header->big_endian = tr_word_is(word, "binary_big_endian");
     return header->big_endian || tr_word_is(word, "binary_little_endian") || tr_word_is(word, "ascii") ||
-           tr_job_slip(job, words->line, "the format must be ascii, binary_little_endian or binary_big_endian");
+           tr_import_job_slip(job, words->line, "the format must be ascii, binary_little_endian or binary_big_endian");
 }
 
 static void read_comment(tr_words *words, tr_ply_header *header)
@@ -102,7 +102,7 @@ static void read_comment(tr_words *words, tr_ply_header *header)
         header->texture.size = (size_t)(word.data + word.size - header->texture.data);
 }
 
-static bool read_line(tr_job *job, tr_words *words, tr_bytes keyword, tr_ply_header *header)
+static bool read_line(tr_import_job *job, tr_words *words, tr_bytes keyword, tr_ply_header *header)
 {
     if (tr_word_is(keyword, "element"))
         return read_element(job, words, header);
@@ -119,43 +119,44 @@ static bool read_line(tr_job *job, tr_words *words, tr_bytes keyword, tr_ply_hea
 }
 
 /* Some of three properties that go together, without the rest. */
-static bool check_triple(tr_job *job, const tr_ply_element *element, tr_ply_role first, bool is_needed)
+static bool check_triple(tr_import_job *job, const tr_ply_element *element, tr_ply_role first, bool is_needed)
 {
     const bool *has = element->has + first;
     for (int i = 0; i < 3; i++)
         if (!has[i] && (is_needed || has[0] + has[1] + has[2] == 2))
-            return tr_job_slip(job, element->line, "this element has no property \"%s\"", ROLE_NAMES[first + i][0]);
+            return tr_import_job_slip(job, element->line, "this element has no property \"%s\"",
+                                      ROLE_NAMES[first + i][0]);
     return true;
 }
 
-static bool check_element(tr_job *job, const tr_ply_header *header, const tr_ply_element *element)
+static bool check_element(tr_import_job *job, const tr_ply_header *header, const tr_ply_element *element)
 {
     const char *meant = tr_word_meant(element->name, (const char *[]){"vertex", "face", "tristrips", NULL});
     if (!meant || !element->count)
         return true;
     if (!tr_word_is(element->name, meant))
         return tr_ply_element_named(header, meant) ||
-               tr_job_slip(job, element->line, "\"%.*s\" is no element that Troupe knows (did you mean \"%s\"?)",
-                           TR_SHOWN(element->name), meant);
+               tr_import_job_slip(job, element->line, "\"%.*s\" is no element that Troupe knows (did you mean \"%s\"?)",
+                                  TR_SHOWN(element->name), meant);
     if (element != tr_ply_element_named(header, meant))
-        return tr_job_slip(job, element->line, "the header already has an element \"%s\"", meant);
+        return tr_import_job_slip(job, element->line, "the header already has an element \"%s\"", meant);
     if (!check_triple(job, element, TR_PLY_RED, false))
         return false;
     bool is_flat = element->properties.count == 2 && element->has[TR_PLY_X] && element->has[TR_PLY_Y];
     if (tr_word_is(element->name, "vertex"))
         return is_flat || (check_triple(job, element, TR_PLY_X, true) && check_triple(job, element, TR_PLY_NX, false));
     return element->has[TR_PLY_CORNERS] ||
-           tr_job_slip(job, element->line, "this element has no list property \"vertex_indices\"");
+           tr_import_job_slip(job, element->line, "this element has no list property \"vertex_indices\"");
 }
 
-bool tr_ply_read_header(tr_job *job, tr_words *words, tr_ply_header *header)
+bool tr_ply_read_header(tr_import_job *job, tr_words *words, tr_ply_header *header)
 {
     tr_bytes keyword;
     for (; tr_take_any_word(words, &keyword) && !tr_word_is(keyword, "end_header"); tr_skip_line(words))
         if (!read_line(job, words, keyword, header))
             return false;
     if (!keyword.size)
-        return tr_job_fail(job, "the PLY file is corrupt or cut short: it has no line \"end_header\"");
+        return tr_import_job_fail(job, "the PLY file is corrupt or cut short: it has no line \"end_header\"");
     tr_skip_line(words);
     TR_EACH (element, header->elements)
         if (!check_element(job, header, element))

@@ -47,7 +47,7 @@ typedef struct {
 } tr_ply_header;
 
 /* Leaves `words` at the end of the header's last line. Free the header even if this fails. */
-bool tr_ply_read_header(tr_job *job, tr_words *words, tr_ply_header *header);
+bool tr_ply_read_header(tr_import_job *job, tr_words *words, tr_ply_header *header);
 void tr_ply_header_free(tr_ply_header *header);
 
 /* The first of that name, or NULL. */

@@ -2,8 +2,8 @@
 #include "import/format.h"
 #include "import/node.h"
 #include "import/origin.h"
-#include "import/text/scan.h"
 #include "import/shape.h"
+#include "import/text/scan.h"
 
 /* Returns the rest of the line, or NULL. */
 static const char *scan_point(const char *at, tr_vec3 *point)
@@ -13,30 +13,32 @@ static const char *scan_point(const char *at, tr_vec3 *point)
     return found ? at : NULL;
 }
 
-static bool read_points(tr_job *job, char *text, tr_points *points)
+static bool read_points(tr_import_job *job, char *text, tr_points *points)
 {
     size_t number = 0;
     const char *line = tr_scan_line(&text, &number);
     double count;
     if (!line || !tr_scan_number(&line, &count) || !tr_is_index(count, UINT32_MAX))
-        return tr_job_fail(job, "a point cloud must begin with its number of points");
+        return tr_import_job_fail(job, "a point cloud must begin with its number of points");
     tr_separators separators = {0};
     while ((line = tr_scan_line(&text, &number))) {
         tr_vec3 point;
         const char *rest = scan_point(line, &point);
         if (!rest)
-            return tr_job_fail(job, "line %zu is corrupt or cut short: it should be like \"X: 1 Y: 2 Z: 3\"", number);
-        if (!tr_ends_cleanly(rest) && !tr_job_slip(job, number, "\"%.40s\" follows the point's last number", rest))
+            return tr_import_job_fail(job, "line %zu is corrupt or cut short: it should be like \"X: 1 Y: 2 Z: 3\"",
+                                      number);
+        if (!tr_ends_cleanly(rest) &&
+            !tr_import_job_slip(job, number, "\"%.40s\" follows the point's last number", rest))
             return false;
         tr_separators_note(&separators, (tr_bytes){line, (size_t)(rest - line)}, number);
         TR_PUSH(*points, point);
     }
     if (points->count < (size_t)count)
-        return tr_job_fail(job, "it is cut short: it holds %zu of its %.0f points", points->count, count);
+        return tr_import_job_fail(job, "it is cut short: it holds %zu of its %.0f points", points->count, count);
     return tr_separators_check(&separators, job);
 }
 
-static void add_points(tr_job *job, const tr_points *points)
+static void add_points(tr_import_job *job, const tr_points *points)
 {
     tr_vec3 origin = tr_origin_of_points(points->items, points->count);
     tr_geometry *geometry = tr_geometry_create();
@@ -48,7 +50,7 @@ static void add_points(tr_job *job, const tr_points *points)
     tr_add_holder(job, TR_NONE, tr_add_shape(job, geometry, origin, TR_USUAL_SMOOTHING));
 }
 
-static bool read_point_cloud(tr_job *job, tr_bytes file)
+static bool read_point_cloud(tr_import_job *job, tr_bytes file)
 {
     tr_buffer text = {0};
     tr_points points = {0};
@@ -60,7 +62,7 @@ static bool read_point_cloud(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_point_cloud(const tr_sample *sample)
+static bool recognise_point_cloud(const tr_file_head *sample)
 {
     const char *at = sample->text;
     double number;

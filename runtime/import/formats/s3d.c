@@ -2,9 +2,9 @@
 #include "import/format.h"
 #include "import/node.h"
 #include "import/origin.h"
-#include "import/text/scan.h"
 #include "import/shape.h"
 #include "import/side_file.h"
+#include "import/text/scan.h"
 #include "import/texture.h"
 
 #include <string.h>
@@ -25,7 +25,7 @@ typedef struct {
 } triangle;
 
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     char *unread;
     size_t line_number, counts[COUNTS_USED];
     TR_ARRAY(part) parts;
@@ -58,9 +58,10 @@ static const char *scan_numbers(const char *at, double *numbers, size_t count)
 static bool fail_in_line(const reader *r, const char *line, const char *expected)
 {
     if (!line)
-        return tr_job_fail(r->job, "the S3D file is cut short: it ends at line %zu, before %s", r->line_number,
-                           expected);
-    return tr_job_fail(r->job, "line %zu: going by the file's counts, it should hold %s", r->line_number, expected);
+        return tr_import_job_fail(r->job, "the S3D file is cut short: it ends at line %zu, before %s", r->line_number,
+                                  expected);
+    return tr_import_job_fail(r->job, "line %zu: going by the file's counts, it should hold %s", r->line_number,
+                              expected);
 }
 
 static bool read_numbers(reader *r, double *numbers, size_t count, const char *expected)
@@ -69,8 +70,8 @@ static bool read_numbers(reader *r, double *numbers, size_t count, const char *e
     if (!rest)
         return fail_in_line(r, line, expected);
     return tr_ends_cleanly(rest) ||
-           tr_job_slip(r->job, r->line_number, "it holds more than %s; a comma parts numbers, so decimals need a point",
-                       expected);
+           tr_import_job_slip(r->job, r->line_number,
+                              "it holds more than %s; a comma parts numbers, so decimals need a point", expected);
 }
 
 static bool read_counts(reader *r)
@@ -121,15 +122,15 @@ static bool read_triangles(reader *r)
         if (!read_numbers(r, n, 10, "a triangle's ten numbers"))
             return false;
         if (n[0] != -1 && r->textures.count && !tr_is_index(n[0], r->textures.count) &&
-            !tr_job_slip(r->job, r->line_number, "it uses texture %.15g, but the %zu textures count from 0", n[0],
-                         r->textures.count))
+            !tr_import_job_slip(r->job, r->line_number, "it uses texture %.15g, but the %zu textures count from 0",
+                                n[0], r->textures.count))
             return false;
         triangle added = {tr_is_index(n[0], r->textures.count) ? (uint32_t)n[0] : TR_NONE,
                           (uint32_t)r->triangles.count};
         for (size_t i = 0; i < 3; i++) {
             if (!tr_is_index(n[1 + i * 3], r->counts[VERTICES]))
-                return tr_job_fail(r->job, "line %zu: it uses vertex %.15g, but the %zu vertices count from 0",
-                                   r->line_number, n[1 + i * 3], r->counts[VERTICES]);
+                return tr_import_job_fail(r->job, "line %zu: it uses vertex %.15g, but the %zu vertices count from 0",
+                                          r->line_number, n[1 + i * 3], r->counts[VERTICES]);
             added.corners[i].vertex = (uint32_t)n[1 + i * 3];
             added.corners[i].u = n[2 + i * 3] / 256;
             added.corners[i].v = n[3 + i * 3] / 256;
@@ -161,8 +162,8 @@ static bool check_later_frames(reader *r)
             break;
     }
     return !r->vertices.count || count % r->vertices.count == 0 ||
-           tr_job_slip(r->job, last_line, "the file has %zu vertices, though its counts say %zu for each frame",
-                       r->vertices.count + count, r->vertices.count);
+           tr_import_job_slip(r->job, last_line, "the file has %zu vertices, though its counts say %zu for each frame",
+                              r->vertices.count + count, r->vertices.count);
 }
 
 static bool check_parts(const reader *r)
@@ -175,7 +176,8 @@ static bool check_parts(const reader *r)
         first++;
     free(is_claimed);
     return first == r->triangles.count ||
-           tr_job_slip(r->job, r->parts.items[0].line, "of the parts from here on, none holds triangle %zu", first);
+           tr_import_job_slip(r->job, r->parts.items[0].line, "of the parts from here on, none holds triangle %zu",
+                              first);
 }
 
 typedef struct {
@@ -232,8 +234,8 @@ static bool read_sections(reader *r, char *text)
 {
     r->unread = text;
     if (!read_counts(r))
-        return tr_job_fail(r->job, "line %zu: an S3D file must begin with its version, and then its counts",
-                           r->line_number);
+        return tr_import_job_fail(r->job, "line %zu: an S3D file must begin with its version, and then its counts",
+                                  r->line_number);
     if (!read_parts(r) || !read_textures(r) || !read_triangles(r) || !read_vertices(r) || !check_later_frames(r) ||
         !check_parts(r))
         return false;
@@ -244,7 +246,7 @@ static bool read_sections(reader *r, char *text)
     return true;
 }
 
-static bool read_s3d(tr_job *job, tr_bytes file)
+static bool read_s3d(tr_import_job *job, tr_bytes file)
 {
     tr_buffer text = {0};
     reader r = {job};
@@ -259,7 +261,7 @@ static bool read_s3d(tr_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_s3d(const tr_sample *sample)
+static bool recognise_s3d(const tr_file_head *sample)
 {
     char *text = tr_copy_text(sample->text);
     reader r = {.unread = text};

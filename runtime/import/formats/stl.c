@@ -48,7 +48,7 @@ static bool ends_properly(const tr_buffer *text)
 }
 
 /* Assimp skips a word that it does not know, and joins whatever vertices are left in threes. */
-static bool check_facets(tr_job *job, const char *text)
+static bool check_facets(tr_import_job *job, const char *text)
 {
     tr_words words = {text, 1};
     tr_separators separators = {0};
@@ -62,7 +62,7 @@ static bool check_facets(tr_job *job, const char *text)
             continue;
         }
         if (after_vertex && tr_word_number(word, &number))
-            sound = tr_job_slip(job, words.line, "this vertex has more than three numbers");
+            sound = tr_import_job_slip(job, words.line, "this vertex has more than three numbers");
         after_vertex = false;
         if (tr_word_is(word, "vertex")) {
             corners++;
@@ -71,7 +71,8 @@ static bool check_facets(tr_job *job, const char *text)
             tr_skip_line(&words);
         } else if (tr_word_is(word, "endfacet") || tr_word_is(word, "facet")) {
             if (corners != 3 && (corners || tr_word_is(word, "endfacet")))
-                sound = tr_job_slip(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3", corners);
+                sound = tr_import_job_slip(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3",
+                                           corners);
             corners = 0;
         } else if (sound && isalpha((unsigned char)*word.data) &&
                    !tr_word_is_among(word, (const char *[]){"outer", "loop", "endloop", "normal", NULL})) {
@@ -81,13 +82,13 @@ static bool check_facets(tr_job *job, const char *text)
     return sound && tr_separators_check(&separators, job);
 }
 
-static bool read_text(tr_job *job, tr_buffer *text)
+static bool read_text(tr_import_job *job, tr_buffer *text)
 {
     bool is_sound = check_facets(job, text->items);
     tr_mend_lines(text);
     lower_keywords(text->items);
     if (!ends_properly(text))
-        return tr_job_fail(job, "the STL file is cut short");
+        return tr_import_job_fail(job, "the STL file is cut short");
     if (!is_sound)
         return false;
     tr_points far_points = {0};
@@ -102,7 +103,7 @@ static bool read_text(tr_job *job, tr_buffer *text)
     return read;
 }
 
-static bool read_stl(tr_job *job, tr_bytes file)
+static bool read_stl(tr_import_job *job, tr_bytes file)
 {
     /* A binary file's header may begin with "solid" too. */
     tr_buffer text = {0};
@@ -110,14 +111,14 @@ static bool read_stl(tr_job *job, tr_bytes file)
     if (binary_size(file) != file.size && tr_file_text(job, file, &text) && tr_has_line(text.items, "solid"))
         read = read_text(job, &text);
     else if (binary_size(file) > file.size)
-        read = tr_job_fail(job, "the STL file is cut short, or is not STL");
+        read = tr_import_job_fail(job, "the STL file is cut short, or is not STL");
     else
         read = tr_assimp_read(job, (tr_bytes){file.data, binary_size(file)}, &DIALECT);
     free(text.items);
     return read;
 }
 
-static bool recognise_stl(const tr_sample *sample)
+static bool recognise_stl(const tr_file_head *sample)
 {
     return (sample->file.size > HEADER_SIZE && binary_size(sample->file) == sample->file.size) ||
            (strncasecmp(sample->text, "solid", 5) == 0 && tr_has_line(sample->text, "facet"));

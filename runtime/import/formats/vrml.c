@@ -11,7 +11,7 @@
 enum { MOST_INLINE_DEPTH = 8, MOST_INLINES = 1000 };
 
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     tr_texts skipped;
     size_t visits, inlines, corners_left;
     int depth, inline_depth;
@@ -43,7 +43,7 @@ static tr_affine frame_of(const tr_vrml_node *node)
     return frame;
 }
 
-static void expect_side_files(tr_job *job, const tr_vrml_file *file)
+static void expect_side_files(tr_import_job *job, const tr_vrml_file *file)
 {
     tr_texts names = {0};
     TR_EACH (node, file->nodes) {
@@ -80,13 +80,14 @@ static tr_vrml_file *load_inline(builder *b, const char *url)
     char *path = NULL;
     tr_vrml_file *file = NULL;
     if (b->inline_depth == MOST_INLINE_DEPTH || b->inlines++ >= MOST_INLINES)
-        tr_job_warn(b->job, tr_copy_text("some Inline files are left out: they are too many, or nested too deeply"));
+        tr_import_job_warn(b->job,
+                           tr_copy_text("some Inline files are left out: they are too many, or nested too deeply"));
     else if (!tr_side_file_find(b->job, url, &bytes, &path, &why))
         tr_side_file_report(b->job, "Inline file", url, why.items);
     else if ((file = parse_file(b, tr_bytes_of(&bytes))))
         file->folder = tr_copy(path, (size_t)(tr_bare_name(path) - path));
     else
-        tr_job_warn(b->job, tr_format("the Inline file \"%s\" cannot be used: %s", url, b->job->err->message));
+        tr_import_job_warn(b->job, tr_format("the Inline file \"%s\" cannot be used: %s", url, b->job->err->message));
     free(path);
     free(bytes.items);
     free(why.items);
@@ -182,10 +183,10 @@ static void warn_of_skipped(builder *b)
     TR_EACH (name, b->skipped)
         tr_buffer_print(&text, "%s%s", text.count ? ", " : "these parts of VRML are skipped: ", *name);
     if (text.items)
-        tr_job_warn(b->job, text.items);
+        tr_import_job_warn(b->job, text.items);
 }
 
-static bool read_vrml(tr_job *job, tr_bytes bytes)
+static bool read_vrml(tr_import_job *job, tr_bytes bytes)
 {
     job->names_are_uris = true;
     builder b = {job, .corners_left = 20000000 + bytes.size * 2};
@@ -199,7 +200,7 @@ static bool read_vrml(tr_job *job, tr_bytes bytes)
     return read;
 }
 
-static bool recognise_vrml(const tr_sample *sample)
+static bool recognise_vrml(const tr_file_head *sample)
 {
     return tr_starts_with(sample->text, "#VRML");
 }

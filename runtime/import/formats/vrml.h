@@ -32,15 +32,15 @@ struct tr_vrml_node {
 typedef struct tr_vrml_file {
     tr_vrml_field top;
     TR_ARRAY(tr_vrml_node *) nodes; /* owns them all */
-    char *folder;                   /* owned; see tr_job */
+    char *folder;                   /* owned; see tr_import_job */
 } tr_vrml_file;
 
 /* NULL on failure. Adds PROTO and ROUTE to `skipped` if it meets them. */
-tr_vrml_file *tr_vrml_parse(tr_job *job, const char *text, tr_texts *skipped);
+tr_vrml_file *tr_vrml_parse(tr_import_job *job, const char *text, tr_texts *skipped);
 void tr_vrml_free(tr_vrml_file *file);
 
 /* Whether a node of a type that no PROTO declares is free of slips. */
-bool tr_vrml_check_node(tr_job *job, const tr_vrml_node *node);
+bool tr_vrml_check_node(tr_import_job *job, const tr_vrml_node *node);
 
 /* These accept a NULL node, and a field that is absent is empty. */
 bool tr_vrml_is(const tr_vrml_node *node, const char *type);
@@ -54,7 +54,7 @@ void tr_vrml_skip(tr_texts *skipped, const tr_vrml_node *node);
 
 /* The index of a Shape's geometry in the model, or TR_NONE. It takes what it uses from `corners_left`, and gives up
  * with that at 0. */
-uint32_t tr_vrml_add_shape(tr_job *job, const tr_vrml_node *shape, tr_texts *skipped, size_t *corners_left);
+uint32_t tr_vrml_add_shape(tr_import_job *job, const tr_vrml_node *shape, tr_texts *skipped, size_t *corners_left);
 
 /* These fill an empty geometry, and are false if the node is not of their kind. */
 bool tr_vrml_build_set(const tr_vrml_node *node, tr_geometry *geometry, tr_vec3 *origin);

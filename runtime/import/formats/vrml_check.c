@@ -82,13 +82,13 @@ static size_t row_of(const char *type)
 }
 
 /* A type that is like none of the standard's may be a browser's own, and is skipped with a warning. */
-static bool check_type(tr_job *job, const tr_vrml_node *node)
+static bool check_type(tr_import_job *job, const tr_vrml_node *node)
 {
     tr_suggestion suggestion = {.word = node->type};
     for (size_t row = 0; row < TR_COUNT(NODES); row++)
         tr_suggestion_offer(&suggestion, NODES[row].type);
-    return !suggestion.best ||
-           tr_job_slip(job, node->line, "\"%s\" is no VRML node (did you mean \"%s\"?)", node->type, suggestion.best);
+    return !suggestion.best || tr_import_job_slip(job, node->line, "\"%s\" is no VRML node (did you mean \"%s\"?)",
+                                                  node->type, suggestion.best);
 }
 
 /* Empty if there is no such field. */
@@ -102,7 +102,7 @@ static tr_bytes kind_of(const char *fields, const char *name)
     return (tr_bytes){"", 0};
 }
 
-static bool slip_of_name(tr_job *job, const tr_vrml_node *node, const char *fields, const tr_vrml_field *field)
+static bool slip_of_name(tr_import_job *job, const tr_vrml_node *node, const char *fields, const tr_vrml_field *field)
 {
     char *names = tr_copy_text(fields), *rest = NULL;
     tr_suggestion suggestion = {.word = field->name};
@@ -110,54 +110,55 @@ static bool slip_of_name(tr_job *job, const tr_vrml_node *node, const char *fiel
         name[strcspn(name, ":")] = '\0';
         tr_suggestion_offer(&suggestion, name);
     }
-    bool goes_on = suggestion.best ? tr_job_slip(job, field->line, "%s has no field \"%.60s\" (did you mean \"%s\"?)",
-                                                 node->type, field->name, suggestion.best)
-                                   : tr_job_slip(job, field->line, "%s has no field \"%.60s\"; is a bracket missing?",
-                                                 node->type, field->name);
+    bool goes_on = suggestion.best
+                       ? tr_import_job_slip(job, field->line, "%s has no field \"%.60s\" (did you mean \"%s\"?)",
+                                            node->type, field->name, suggestion.best)
+                       : tr_import_job_slip(job, field->line, "%s has no field \"%.60s\"; is a bracket missing?",
+                                            node->type, field->name);
     free(names);
     return goes_on;
 }
 
-static bool check_numbers(tr_job *job, const tr_vrml_field *field, size_t width, bool is_list)
+static bool check_numbers(tr_import_job *job, const tr_vrml_field *field, size_t width, bool is_list)
 {
     size_t count = field->numbers.count;
     const char *hint = field->tight_comma_line ? "; a comma parts numbers, so decimals need a point" : "";
     if (!is_list && count != width)
-        return tr_job_slip(job, field->line, "%s needs %zu number%s, and has %zu%s", field->name, width,
-                           width > 1 ? "s" : "", count, hint);
+        return tr_import_job_slip(job, field->line, "%s needs %zu number%s, and has %zu%s", field->name, width,
+                                  width > 1 ? "s" : "", count, hint);
     /* `1,5 2,5 0` has commas where the rest of the list has blanks. */
     bool mixes = is_list && width > 1 && field->tight_comma_line && field->inner_gaps[width - 2].has_comma &&
                  field->inner_gaps[width - 2].has_blank;
     if (count % width == 0 && !mixes)
         return true;
-    return tr_job_slip(job, field->tight_comma_line ? field->tight_comma_line : field->line,
-                       "the %zu numbers of %s are not in groups of %zu%s", count, field->name, width, hint);
+    return tr_import_job_slip(job, field->tight_comma_line ? field->tight_comma_line : field->line,
+                              "the %zu numbers of %s are not in groups of %zu%s", count, field->name, width, hint);
 }
 
-static bool check_indices(tr_job *job, const tr_vrml_field *field, size_t count, const char *things)
+static bool check_indices(tr_import_job *job, const tr_vrml_field *field, size_t count, const char *things)
 {
     TR_EACH (index, field->numbers)
         if (*index != -1 && !tr_is_index(*index, count))
-            return tr_job_slip(job, field->line, "%s has %.15g, but the %zu %s count from 0, and -1 ends a face",
-                               field->name, *index, count, things);
+            return tr_import_job_slip(job, field->line, "%s has %.15g, but the %zu %s count from 0, and -1 ends a face",
+                                      field->name, *index, count, things);
     return true;
 }
 
-static bool check_value(tr_job *job, const tr_vrml_field *field, tr_bytes kind)
+static bool check_value(tr_import_job *job, const tr_vrml_field *field, tr_bytes kind)
 {
     char first = *kind.data;
     bool is_numeric = first == 'i' || (first >= '1' && first <= '4'), is_text = first == 't';
     if ((field->numbers.count && !is_numeric) || (field->texts.count && !is_text) ||
         (field->nodes.count && (is_numeric || is_text)))
-        return tr_job_slip(job, field->line, "%s may hold only %s", field->name,
-                           is_numeric ? "numbers"
-                           : is_text  ? "quoted text"
-                                      : "nodes");
+        return tr_import_job_slip(job, field->line, "%s may hold only %s", field->name,
+                                  is_numeric ? "numbers"
+                                  : is_text  ? "quoted text"
+                                             : "nodes");
     if (is_numeric)
         return first == 'i' || check_numbers(job, field, (size_t)(first - '0'), kind.size > 1);
     const tr_vrml_node *held = first != 'n' && field->nodes.count ? field->nodes.items[0] : NULL;
     return !held || tr_word_is(kind, held->type) || row_of(held->type) == TR_COUNT(NODES) ||
-           tr_job_slip(job, field->line, "%s must hold %.*s, not %s", field->name, TR_SHOWN(kind), held->type);
+           tr_import_job_slip(job, field->line, "%s must hold %.*s, not %s", field->name, TR_SHOWN(kind), held->type);
 }
 
 static bool says_the_same(const tr_vrml_field *a, const tr_vrml_field *b)
@@ -173,21 +174,21 @@ static size_t triples_in(const tr_vrml_node *node, const char *child, const char
     return tr_vrml_field_of(tr_vrml_child(node, child), field)->numbers.count / 3;
 }
 
-static bool check_counts(tr_job *job, const tr_vrml_node *node)
+static bool check_counts(tr_import_job *job, const tr_vrml_node *node)
 {
     if (tr_vrml_is(node, "ElevationGrid")) {
         double across = tr_vrml_number(node, "xDimension", 0, 0), down = tr_vrml_number(node, "zDimension", 0, 0);
         size_t count = tr_vrml_field_of(node, "height")->numbers.count;
         return across * down == (double)count ||
-               tr_job_slip(job, node->line, "this ElevationGrid is %.15g by %.15g, but has %zu heights", across, down,
-                           count);
+               tr_import_job_slip(job, node->line, "this ElevationGrid is %.15g by %.15g, but has %zu heights", across,
+                                  down, count);
     }
     size_t points = triples_in(node, "coord", "point"), colors = triples_in(node, "color", "color");
     return (!points || check_indices(job, tr_vrml_field_of(node, "coordIndex"), points, "points")) &&
            (!colors || check_indices(job, tr_vrml_field_of(node, "colorIndex"), colors, "colours"));
 }
 
-bool tr_vrml_check_node(tr_job *job, const tr_vrml_node *node)
+bool tr_vrml_check_node(tr_import_job *job, const tr_vrml_node *node)
 {
     size_t row = row_of(node->type);
     if (row == TR_COUNT(NODES))
@@ -200,8 +201,8 @@ bool tr_vrml_check_node(tr_job *job, const tr_vrml_node *node)
             return false;
         const tr_vrml_field *first = tr_vrml_field_of(node, field->name);
         if (first != field && !says_the_same(first, field))
-            return tr_job_slip(job, field->line, "this %s has %s already, on line %zu", node->type, field->name,
-                               first->line);
+            return tr_import_job_slip(job, field->line, "this %s has %s already, on line %zu", node->type, field->name,
+                                      first->line);
     }
     return check_counts(job, node);
 }

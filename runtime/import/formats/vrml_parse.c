@@ -12,7 +12,7 @@ typedef struct {
     tr_vrml_file *file;
     tr_table defined;
     tr_texts *skipped;
-    tr_job *job;
+    tr_import_job *job;
     tr_texts prototypes;
     bool has_script; /* which may define names unseen */
     int depth;
@@ -29,8 +29,8 @@ static size_t line_of(parser *p)
 
 static bool fail(parser *p, const char *cause)
 {
-    return tr_job_fail(p->job, "line %zu: %s", line_of(p),
-                       *p->at ? cause : "the VRML file is cut short, or lacks a closing bracket");
+    return tr_import_job_fail(p->job, "line %zu: %s", line_of(p),
+                              *p->at ? cause : "the VRML file is cut short, or lacks a closing bracket");
 }
 
 static char peek(parser *p)
@@ -143,8 +143,8 @@ static bool take_number(parser *p, tr_vrml_field *field)
     TR_PUSH(field->numbers, number);
     note_gap(p, field);
     return *p->at == '-' || strchr(ENDS_WORD, *p->at) ||
-           tr_job_slip(p->job, line_of(p), "\"%.*s\" is joined to a number",
-                       (int)tr_min((double)strcspn(p->at, ENDS_WORD), 40), p->at);
+           tr_import_job_slip(p->job, line_of(p), "\"%.*s\" is joined to a number",
+                              (int)tr_min((double)strcspn(p->at, ENDS_WORD), 40), p->at);
 }
 
 static bool at_number(parser *p)
@@ -231,8 +231,8 @@ static bool take_node(parser *p, tr_vrml_field *field)
             TR_PUSH(field->nodes, used);
         else
             tr_texts_add_once(p->skipped, "USE of an undefined name");
-        bool goes_on =
-            used || p->has_script || tr_job_slip(p->job, line_of(p), "no DEF before this USE defines \"%.60s\"", name);
+        bool goes_on = used || p->has_script ||
+                       tr_import_job_slip(p->job, line_of(p), "no DEF before this USE defines \"%.60s\"", name);
         free(name);
         return goes_on;
     }
@@ -265,7 +265,7 @@ static bool take_value(parser *p, tr_vrml_field *field)
     return sound;
 }
 
-tr_vrml_file *tr_vrml_parse(tr_job *job, const char *text, tr_texts *skipped)
+tr_vrml_file *tr_vrml_parse(tr_import_job *job, const char *text, tr_texts *skipped)
 {
     parser p = {text, text, 1, TR_NEW(tr_vrml_file), .skipped = skipped, .job = job};
     bool sound = true;

@@ -3,8 +3,8 @@
 
 #include "asset/color.h"
 #include "import/origin.h"
-#include "import/text/scan.h"
 #include "import/shape.h"
+#include "import/text/scan.h"
 
 /* Colours, normals or texture coordinates, and how a corner finds its own. */
 typedef struct {

@@ -33,7 +33,7 @@ static void apply_line_material(tr_surface_values *values, const tr_vrml_node *m
     values->flags |= TR_SURFACE_UNLIT;
 }
 
-static tr_image *load_texture(tr_job *job, const tr_vrml_node *texture, tr_texts *skipped)
+static tr_image *load_texture(tr_import_job *job, const tr_vrml_node *texture, tr_texts *skipped)
 {
     const tr_texts *urls = &tr_vrml_field_of(texture, "url")->texts;
     if (!tr_vrml_is(texture, "ImageTexture")) {
@@ -49,7 +49,7 @@ static tr_image *load_texture(tr_job *job, const tr_vrml_node *texture, tr_texts
     return urls->count ? tr_texture_from_file(job, urls->items[urls->count - 1]) : NULL;
 }
 
-static tr_surface *make_surface(tr_job *job, const tr_vrml_node *shape, tr_topology topology, tr_texts *skipped)
+static tr_surface *make_surface(tr_import_job *job, const tr_vrml_node *shape, tr_topology topology, tr_texts *skipped)
 {
     const tr_vrml_node *appearance = tr_vrml_child(shape, "appearance");
     const tr_vrml_node *material = tr_vrml_child(appearance, "material"),
@@ -84,7 +84,7 @@ static void transform_uvs(tr_geometry *geometry, const tr_vrml_node *transform)
     }
 }
 
-uint32_t tr_vrml_add_shape(tr_job *job, const tr_vrml_node *shape, tr_texts *skipped, size_t *corners_left)
+uint32_t tr_vrml_add_shape(tr_import_job *job, const tr_vrml_node *shape, tr_texts *skipped, size_t *corners_left)
 {
     const tr_vrml_node *node = tr_vrml_child(shape, "geometry");
     tr_geometry *geometry = tr_geometry_create();

@@ -10,10 +10,11 @@ typedef struct {
     double no_data;        /* or NaN */
 } conversion;
 
-static bool check_size(const tr_survey *survey, int columns, int rows)
+static bool check_size(const tr_grid_survey *survey, int columns, int rows)
 {
     if (columns < 2 || rows < 2 || GDALGetRasterCount(survey->dataset) < 1)
-        return tr_job_fail(survey->job, "it is %d by %d samples, and a terrain needs at least 2 by 2", columns, rows);
+        return tr_import_job_fail(survey->job, "it is %d by %d samples, and a terrain needs at least 2 by 2", columns,
+                                  rows);
     int width, height;
     GDALGetBlockSize(GDALGetRasterBand(survey->dataset, 1), &width, &height);
     if (columns > TR_MAX_GRID_SIDE || rows > TR_MAX_GRID_SIDE || (int64_t)columns * rows > TR_MAX_GRID_SAMPLES)
@@ -21,7 +22,7 @@ static bool check_size(const tr_survey *survey, int columns, int rows)
                        "it is %d by %d samples, past the limit of %d million, or %d on a side; crop or resample it",
                        columns, rows, TR_MAX_GRID_SAMPLES / 1000000, TR_MAX_GRID_SIDE);
     return (int64_t)width * height * GDALGetRasterCount(survey->dataset) <= (int64_t)4 * TR_MAX_GRID_SAMPLES ||
-           tr_job_fail(survey->job, "it is corrupt: its tiles are absurdly large");
+           tr_import_job_fail(survey->job, "it is corrupt: its tiles are absurdly large");
 }
 
 static int checksum(GDALDatasetH dataset, int band)
@@ -31,26 +32,27 @@ static int checksum(GDALDatasetH dataset, int band)
 }
 
 /* Grey is often saved as three equal colours. */
-static bool check_not_coloured(const tr_survey *survey, GDALRasterBandH band)
+static bool check_not_coloured(const tr_grid_survey *survey, GDALRasterBandH band)
 {
     GDALColorInterp meaning = GDALGetRasterColorInterpretation(band);
     if (meaning == GCI_PaletteIndex && survey->format == TR_PNG_GRID)
-        return tr_job_fail(survey->job, "it is a picture with a palette; save heights as 16-bit grey");
+        return tr_import_job_fail(survey->job, "it is a picture with a palette; save heights as 16-bit grey");
     bool is_coloured = meaning == GCI_RedBand && GDALGetRasterCount(survey->dataset) >= 3 &&
                        (checksum(survey->dataset, 1) != checksum(survey->dataset, 2) ||
                         checksum(survey->dataset, 1) != checksum(survey->dataset, 3));
-    return !is_coloured || tr_job_fail(survey->job, "it is a colour picture, not heights; to drape it over a terrain, "
-                                                    "give it as -texture in PNG or JPEG");
+    return !is_coloured ||
+           tr_import_job_fail(survey->job, "it is a colour picture, not heights; to drape it over a terrain, "
+                                           "give it as -texture in PNG or JPEG");
 }
 
-static bool set_spacing(const tr_survey *survey, tr_elevation *grid, const tr_grid_scale *scale)
+static bool set_spacing(const tr_grid_survey *survey, tr_elevation *grid, const tr_grid_scale *scale)
 {
     grid->spacing_x = fabs(scale->east);
     grid->spacing_z = fabs(scale->south);
     return (grid->spacing_x >= TR_MIN_GRID_SPACING && grid->spacing_x <= TR_MAX_GRID_SPACING &&
             grid->spacing_z >= TR_MIN_GRID_SPACING && grid->spacing_z <= TR_MAX_GRID_SPACING) ||
-           tr_job_fail(survey->job, "its samples are %g by %g m apart, which is not between 1 mm and 1000 km",
-                       grid->spacing_x, grid->spacing_z);
+           tr_import_job_fail(survey->job, "its samples are %g by %g m apart, which is not between 1 mm and 1000 km",
+                              grid->spacing_x, grid->spacing_z);
 }
 
 static double number_for_white(GDALRasterBandH band)
@@ -77,7 +79,7 @@ static bool is_void(double number, double no_data)
     return number == no_data || number == -32767 || number == -32768 || number == -9999 || !(fabs(number) < 1e30);
 }
 
-static bool convert_row(const tr_survey *survey, const double *numbers, const conversion *how, bool reversed,
+static bool convert_row(const tr_grid_survey *survey, const double *numbers, const conversion *how, bool reversed,
                         float *heights)
 {
     size_t count = survey->job->model->elevation->columns;
@@ -85,7 +87,7 @@ static bool convert_row(const tr_survey *survey, const double *numbers, const co
         double height = numbers[i] * how->factor + how->offset;
         bool is_missing = is_void(numbers[i], how->no_data);
         if (!is_missing && !(fabs(height) <= TR_MAX_GRID_HEIGHT))
-            return tr_job_fail(survey->job, "it holds a height of %g m, past the limit of 1000 km", height);
+            return tr_import_job_fail(survey->job, "it holds a height of %g m, past the limit of 1000 km", height);
         heights[reversed ? count - 1 - i : i] = is_missing ? NAN : (float)height;
     }
     return true;
@@ -100,14 +102,15 @@ static GDALRasterBandH mask_of(GDALDatasetH dataset, GDALRasterBandH band)
     return GDALGetMaskFlags(band) & GMF_PER_DATASET ? GDALGetMaskBand(band) : NULL;
 }
 
-static bool read_row(const tr_survey *survey, GDALRasterBandH band, int row, double *numbers)
+static bool read_row(const tr_grid_survey *survey, GDALRasterBandH band, int row, double *numbers)
 {
     int columns = GDALGetRasterXSize(survey->dataset);
     return GDALRasterIO(band, GF_Read, 0, row, columns, 1, numbers, columns, 1, GDT_Float64, 0, 0) == CE_None ||
            tr_survey_fail(survey);
 }
 
-static bool read_rows(const tr_survey *survey, GDALRasterBandH band, tr_elevation *grid, const tr_grid_scale *scale)
+static bool read_rows(const tr_grid_survey *survey, GDALRasterBandH band, tr_elevation *grid,
+                      const tr_grid_scale *scale)
 {
     conversion how = conversion_for(band, grid, scale->up);
     GDALRasterBandH mask = grid->white > 0 ? NULL : mask_of(survey->dataset, band);
@@ -126,7 +129,7 @@ static bool read_rows(const tr_survey *survey, GDALRasterBandH band, tr_elevatio
     return ok;
 }
 
-bool tr_survey_heights(const tr_survey *survey)
+bool tr_survey_heights(const tr_grid_survey *survey)
 {
     int columns = GDALGetRasterXSize(survey->dataset), rows = GDALGetRasterYSize(survey->dataset);
     if (!check_size(survey, columns, rows))
@@ -144,7 +147,7 @@ bool tr_survey_heights(const tr_survey *survey)
     if (!read_rows(survey, band, grid, &scale))
         return false;
     if (!tr_fill_voids(grid))
-        return tr_job_fail(survey->job, "it holds no heights: every sample is marked as missing");
+        return tr_import_job_fail(survey->job, "it holds no heights: every sample is marked as missing");
     tr_elevation_finish(grid);
     return true;
 }

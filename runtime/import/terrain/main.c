@@ -40,38 +40,41 @@ static void prepare_gdal(void)
     OSRRelease(system);
 }
 
-bool tr_survey_fail(const tr_survey *survey)
+bool tr_survey_fail(const tr_grid_survey *survey)
 {
     const char *cause = CPLGetLastErrorMsg(), *title = FORMATS[survey->format].title;
     if (survey->format == TR_SRTM_GRID)
-        return tr_job_fail(survey->job, "it is cut short, or no SRTM tile: those are 1201 or 3601 samples square");
+        return tr_import_job_fail(survey->job,
+                                  "it is cut short, or no SRTM tile: those are 1201 or 3601 samples square");
     /* GDAL often begins with its own name for the file. */
     while (strstr(cause, TR_SURVEY_FOLDER) && strstr(cause, ": "))
         cause = strstr(cause, ": ") + 2;
     if (!*cause || strstr(cause, TR_SURVEY_FOLDER))
-        return tr_job_fail(survey->job, "the %s is corrupt or cut short", title);
-    return tr_job_fail(survey->job, "the %s is corrupt or cut short (%.200s)", title, cause);
+        return tr_import_job_fail(survey->job, "the %s is corrupt or cut short", title);
+    return tr_import_job_fail(survey->job, "the %s is corrupt or cut short (%.200s)", title, cause);
 }
 
 /* Only its name, such as N44W072, tells where a tile lies, and so how wide it is. */
-static char *tile_path(tr_job *job)
+static char *tile_path(tr_import_job *job)
 {
     for (const char *at = job->name; *at; at++)
         if (strchr("NSns", at[0]) && strspn(at + 1, "0123456789") == 2 && at[1] < '9' && at[3] &&
             strchr("EWew", at[3]) && strspn(at + 4, "0123456789") >= 3)
             return tr_format(TR_SURVEY_FOLDER "%.7s.hgt", at);
-    tr_job_warn(job, tr_copy_text("its name does not say where it lies, as N44W072.hgt does, so it is as wide as "
-                                  "a tile on the equator"));
+    tr_import_job_warn(job,
+                       tr_copy_text("its name does not say where it lies, as N44W072.hgt does, so it is as wide as "
+                                    "a tile on the equator"));
     return tr_copy_text(TR_SURVEY_FOLDER "N00E000.hgt");
 }
 
-static bool open_and_read(tr_job *job, tr_grid_format format, tr_bytes file)
+static bool open_and_read(tr_import_job *job, tr_grid_format format, tr_bytes file)
 {
     char *path = format == TR_SRTM_GRID ? tile_path(job) : tr_copy_text(TR_SURVEY_FOLDER "grid");
     VSIFCloseL(VSIFileFromMemBuffer(path, (GByte *)file.data, file.size, FALSE));
     const char *const drivers[] = {FORMATS[format].driver, NULL};
     CPLErrorReset();
-    tr_survey survey = {job, format, file, GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, drivers, NULL, NULL)};
+    tr_grid_survey survey = {job, format, file,
+                             GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, drivers, NULL, NULL)};
     bool read = survey.dataset ? tr_survey_heights(&survey) : tr_survey_fail(&survey);
     if (survey.dataset)
         GDALClose(survey.dataset);
@@ -80,7 +83,7 @@ static bool open_and_read(tr_job *job, tr_grid_format format, tr_bytes file)
     return read;
 }
 
-static bool read_format(tr_job *job, tr_grid_format format, tr_bytes file)
+static bool read_format(tr_import_job *job, tr_grid_format format, tr_bytes file)
 {
     tr_buffer text = {0};
     if (format == TR_DEM_GRID)
@@ -91,7 +94,7 @@ static bool read_format(tr_job *job, tr_grid_format format, tr_bytes file)
     return read;
 }
 
-static bool read_sampled(tr_job *job, const tr_sample *sample)
+static bool read_sampled(tr_import_job *job, const tr_file_head *sample)
 {
     if (TR_ZIP_READER.recognise(sample))
         return TR_ZIP_READER.read(job, sample->file);
@@ -101,22 +104,22 @@ static bool read_sampled(tr_job *job, const tr_sample *sample)
     if (format != TR_NO_GRID)
         return read_format(job, format, sample->file);
     const char *mistake = tr_common_mistake(sample);
-    return tr_job_fail(job, "%s",
-                       mistake ? mistake : "it is not a USGS DEM, SRTM tile, ESRI ASCII grid, GeoTIFF or PNG");
+    return tr_import_job_fail(job, "%s",
+                              mistake ? mistake : "it is not a USGS DEM, SRTM tile, ESRI ASCII grid, GeoTIFF or PNG");
 }
 
-static bool read_any_grid(tr_job *job, tr_bytes file)
+static bool read_any_grid(tr_import_job *job, tr_bytes file)
 {
     tr_buffer start = {0};
-    tr_sample sample = tr_sample_of(file, &start);
+    tr_file_head sample = tr_sample_of(file, &start);
     bool read = read_sampled(job, &sample);
     free(start.items);
     return read;
 }
 
-static tr_model *import_terrain(const char *name, tr_bytes file, tr_source source, tr_error *err)
+static tr_model *import_terrain(const char *name, tr_bytes file, tr_import_source source, tr_error *err)
 {
-    tr_job job = tr_job_begin(name, file.size, source, (tr_formats){read_any_grid, tr_grid_merit}, err);
+    tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_grid, tr_grid_merit}, err);
     if (read_any_grid(&job, file))
         return job.model;
     tr_model_release(job.model);

@@ -13,7 +13,7 @@ static const double FOOT = 0.3048, SURVEY_FOOT = 1200.0 / 3937, EARTH_RADIUS = 6
 static const double USUAL_SPACING = 10;
 
 /* The file of the same name with that extension, as text. */
-static bool fetch_beside(const tr_job *job, const char *extension, tr_buffer *text)
+static bool fetch_beside(const tr_import_job *job, const char *extension, tr_buffer *text)
 {
     const char *dot = strrchr(job->name, '.');
     char *name = tr_format("%.*s.%s", (int)(dot ? (size_t)(dot - job->name) : strlen(job->name)), job->name, extension);
@@ -25,7 +25,7 @@ static bool fetch_beside(const tr_job *job, const char *extension, tr_buffer *te
     return found;
 }
 
-static bool read_world_file(const tr_survey *survey, double transform[6])
+static bool read_world_file(const tr_grid_survey *survey, double transform[6])
 {
     static const char path[] = TR_SURVEY_FOLDER "world";
     tr_buffer text = {0};
@@ -92,7 +92,7 @@ static double metres_in(const char *unit)
     return 0;
 }
 
-static double height_unit(const tr_survey *survey, OGRSpatialReferenceH system, const char *projection)
+static double height_unit(const tr_grid_survey *survey, OGRSpatialReferenceH system, const char *projection)
 {
     double stated = metres_in(GDALGetRasterUnitType(GDALGetRasterBand(survey->dataset, 1)));
     if (stated > 0)
@@ -139,7 +139,7 @@ static map_unit on_map(OGRSpatialReferenceH system, double y)
 }
 
 /* GDAL tells this only for some projections. */
-static bool is_dem_in_feet(const tr_survey *survey)
+static bool is_dem_in_feet(const tr_grid_survey *survey)
 {
     enum { GROUND_UNIT_CODE = 533 };
     return survey->format == TR_DEM_GRID && survey->file.size > GROUND_UNIT_CODE &&
@@ -154,7 +154,7 @@ static bool looks_like_degrees(const double transform[6], double y)
     return cell < 0.02 && fabs(west) <= 360 && fabs(y) < 90 && !starts_at_origin;
 }
 
-static map_unit unit_of_map(const tr_survey *survey, OGRSpatialReferenceH system, const char *projection,
+static map_unit unit_of_map(const tr_grid_survey *survey, OGRSpatialReferenceH system, const char *projection,
                             const double transform[6])
 {
     double y =
@@ -169,11 +169,11 @@ static map_unit unit_of_map(const tr_survey *survey, OGRSpatialReferenceH system
         return on_map(system, y);
     if (!looks_like_degrees(transform, y))
         return (map_unit){1, 1};
-    tr_job_warn(survey->job, tr_copy_text("it has no .prj file, and its tiny cells are taken to be in degrees"));
+    tr_import_job_warn(survey->job, tr_copy_text("it has no .prj file, and its tiny cells are taken to be in degrees"));
     return on_globe(NULL, DEGREE, y);
 }
 
-tr_grid_scale tr_survey_scale(const tr_survey *survey)
+tr_grid_scale tr_survey_scale(const tr_grid_survey *survey)
 {
     double transform[6];
     if (GDALGetGeoTransform(survey->dataset, transform) != CE_None && !read_world_file(survey, transform))
@@ -183,11 +183,12 @@ tr_grid_scale tr_survey_scale(const tr_survey *survey)
     if (!system && fetch_beside(survey->job, "prj", &projection)) {
         system = parsed = parse_projection(projection.items);
         if (!parsed)
-            tr_job_warn(survey->job, tr_copy_text("its .prj file makes no sense, so its scale may be wrong"));
+            tr_import_job_warn(survey->job, tr_copy_text("its .prj file makes no sense, so its scale may be wrong"));
     }
     map_unit unit = unit_of_map(survey, system, projection.items, transform);
     if (transform[2] != 0 || transform[4] != 0)
-        tr_job_warn(survey->job, tr_copy_text("its rows do not run east and west, so north is not quite towards -Z"));
+        tr_import_job_warn(survey->job,
+                           tr_copy_text("its rows do not run east and west, so north is not quite towards -Z"));
     tr_grid_scale scale = {copysign(hypot(transform[1] * unit.east, transform[4] * unit.north), transform[1]),
                            copysign(hypot(transform[2] * unit.east, transform[5] * unit.north), -transform[5]),
                            height_unit(survey, system, projection.items), true};

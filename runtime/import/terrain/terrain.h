@@ -7,14 +7,14 @@
 
 /* One grid being read. */
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     tr_grid_format format;
     tr_bytes file; /* as GDAL is given it */
     GDALDatasetH dataset;
-} tr_survey;
+} tr_grid_survey;
 
 /* The file's text as GDAL expects it, however it was saved. The caller frees `text` either way. */
-bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text);
+bool tr_tidy_ascii_grid(tr_import_job *job, tr_bytes file, tr_buffer *text);
 void tr_tidy_dem(tr_bytes file, tr_buffer *text);
 
 typedef struct {
@@ -24,12 +24,12 @@ typedef struct {
 } tr_grid_scale;
 
 /* It may ask for side files. */
-tr_grid_scale tr_survey_scale(const tr_survey *survey);
+tr_grid_scale tr_survey_scale(const tr_grid_survey *survey);
 
 /* Gives the job's model its grid, or fills its error. */
-bool tr_survey_heights(const tr_survey *survey);
+bool tr_survey_heights(const tr_grid_survey *survey);
 
 /* Fills the job's error with what GDAL last said, and is false. */
-bool tr_survey_fail(const tr_survey *survey);
+bool tr_survey_fail(const tr_grid_survey *survey);
 
 #define TR_SURVEY_FOLDER "/vsimem/"

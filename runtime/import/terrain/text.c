@@ -14,7 +14,7 @@ static const char *const SETTINGS[SETTING_COUNT + 1] = {
  * header promises. It also thinks that the header ends at a blank line or an indent, and goes on at "nan". So the text
  * is checked, and written out again for it. */
 typedef struct {
-    tr_job *job;
+    tr_import_job *job;
     tr_words words;
     tr_separators separators;
     tr_buffer *tidy;
@@ -46,11 +46,11 @@ static bool read_setting(grid *g, tr_bytes name)
     double value;
     if (!tr_take_word(&g->words, &word) || !read_value(word, &value) ||
         (tr_take_word(&g->words, &more) && read_value(more, &(double){0})) || (which <= ROWS && value != floor(value)))
-        return tr_job_fail(g->job, "line %zu: %s must have one number, with no thousands separator", line,
-                           SETTINGS[which]);
+        return tr_import_job_fail(g->job, "line %zu: %s must have one number, with no thousands separator", line,
+                                  SETTINGS[which]);
     if (g->setting_lines[which] && value != g->settings[which])
-        return tr_job_fail(g->job, "line %zu: %s was given already, on line %zu", line, SETTINGS[which],
-                           g->setting_lines[which]);
+        return tr_import_job_fail(g->job, "line %zu: %s was given already, on line %zu", line, SETTINGS[which],
+                                  g->setting_lines[which]);
     if (memchr(word.data, ',', word.size))
         tr_separators_note(&g->separators, word, line);
     g->settings[which] = value;
@@ -67,7 +67,7 @@ static bool read_line_of_heights(grid *g, tr_bytes word, size_t *count)
     do {
         double value;
         if (!read_value(word, &value))
-            return tr_job_fail(
+            return tr_import_job_fail(
                 g->job, "line %zu: \"%.*s\" is not a height%s", g->words.line, TR_SHOWN(word),
                 memchr(word.data, ',', word.size) ? "; put blanks between heights, and nothing between thousands" : "");
         tr_separators_note(&g->separators, word, g->words.line);
@@ -125,7 +125,7 @@ static bool read_grid(grid *g)
     return check_tally(g, &t) && tr_separators_check(&g->separators, g->job);
 }
 
-bool tr_tidy_ascii_grid(tr_job *job, tr_bytes file, tr_buffer *text)
+bool tr_tidy_ascii_grid(tr_import_job *job, tr_bytes file, tr_buffer *text)
 {
     tr_buffer decoded = {0};
     bool read = tr_file_text(job, file, &decoded) && read_grid(&(grid){job, {decoded.items, 1}, .tidy = text});

@@ -6,11 +6,11 @@
 #include <string.h>
 #include <strings.h>
 
-tr_sample tr_sample_of(tr_bytes file, tr_buffer *room)
+tr_file_head tr_sample_of(tr_bytes file, tr_buffer *room)
 {
     enum { SAMPLE_SIZE = 1 << 16 };
     bool is_text = tr_decode_text(file.data, file.size < SAMPLE_SIZE ? file.size : SAMPLE_SIZE, room);
-    return (tr_sample){file, room->items + strspn(room->items, " \t\n"), is_text};
+    return (tr_file_head){file, room->items + strspn(room->items, " \t\n"), is_text};
 }
 
 bool tr_has_mark(tr_bytes file, const char *mark)
@@ -35,7 +35,7 @@ static bool is_web_page(const char *text)
                             tr_has_line(text, "<head") || tr_has_line(text, "<body") || strstr(text, "<html"));
 }
 
-const char *tr_common_mistake(const tr_sample *sample)
+const char *tr_common_mistake(const tr_file_head *sample)
 {
     if (sample->is_text && !*sample->text && sample->file.size < 4096)
         return "it is empty";
@@ -70,7 +70,7 @@ static bool is_tiff(tr_bytes file)
     return false;
 }
 
-static bool is_srtm(const char *name, const tr_sample *sample)
+static bool is_srtm(const char *name, const tr_file_head *sample)
 {
     size_t size = sample->file.size;
     bool fits = size == (size_t)2 * 1201 * 1201 || size == (size_t)2 * 3601 * 3601 || size == (size_t)2 * 1801 * 3601;
@@ -79,7 +79,7 @@ static bool is_srtm(const char *name, const tr_sample *sample)
                                                : fits && !strchr(name, '.');
 }
 
-tr_grid_format tr_grid_format_of(const char *name, const tr_sample *sample)
+tr_grid_format tr_grid_format_of(const char *name, const tr_file_head *sample)
 {
     if (is_tiff(sample->file))
         return TR_TIFF_GRID;

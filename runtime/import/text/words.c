@@ -61,10 +61,11 @@ const char *tr_word_meant(tr_bytes word, const char *const *texts)
     return suggestion.best;
 }
 
-bool tr_check_spelling(tr_job *job, tr_bytes word, size_t line, const char *const *keywords)
+bool tr_check_spelling(tr_import_job *job, tr_bytes word, size_t line, const char *const *keywords)
 {
     const char *meant = tr_word_is_among(word, keywords) ? NULL : tr_word_meant(word, keywords);
-    return !meant || tr_job_slip(job, line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(word), meant);
+    return !meant ||
+           tr_import_job_slip(job, line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(word), meant);
 }
 
 /* Such as `nan`, `-nan(ind)`, `inf` and `1.#QNAN0`. */
@@ -126,18 +127,19 @@ void tr_separators_note(tr_separators *separators, tr_bytes text, size_t line)
     }
 }
 
-bool tr_separators_check(const tr_separators *separators, tr_job *job)
+bool tr_separators_check(const tr_separators *separators, tr_import_job *job)
 {
     bool has_decimal_commas = separators->comma.is_decimal && !separators->point.is_decimal;
     const __typeof__(separators->point) *other = has_decimal_commas ? &separators->point : &separators->comma;
     return !other->line ||
-           tr_job_slip(job, other->line,
-                       "\"%.*s\" may have a thousands separator or a decimal one; write every number with a decimal "
-                       "point, and nothing between its thousands",
-                       TR_SHOWN(other->doubtful));
+           tr_import_job_slip(
+               job, other->line,
+               "\"%.*s\" may have a thousands separator or a decimal one; write every number with a decimal "
+               "point, and nothing between its thousands",
+               TR_SHOWN(other->doubtful));
 }
 
-bool tr_expect_number(tr_job *job, tr_separators *separators, tr_bytes word, size_t line, double *number)
+bool tr_expect_number(tr_import_job *job, tr_separators *separators, tr_bytes word, size_t line, double *number)
 {
     if (tr_word_number(word, number)) {
         tr_separators_note(separators, word, line);
@@ -145,6 +147,6 @@ bool tr_expect_number(tr_job *job, tr_separators *separators, tr_bytes word, siz
     }
     *number = 0;
     bool has_both = memchr(word.data, ',', word.size) && memchr(word.data, '.', word.size);
-    return tr_job_slip(job, line, "\"%.*s\" is not a number%s", TR_SHOWN(word),
-                       has_both ? "; put blanks between numbers, and nothing between thousands" : "");
+    return tr_import_job_slip(job, line, "\"%.*s\" is not a number%s", TR_SHOWN(word),
+                              has_both ? "; put blanks between numbers, and nothing between thousands" : "");
 }

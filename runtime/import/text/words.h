@@ -28,7 +28,7 @@ bool tr_word_is_among(tr_bytes word, const char *const *texts);
 const char *tr_word_meant(tr_bytes word, const char *const *texts);
 
 /* A word that is a likely misspelling of one of `keywords` is a slip. */
-bool tr_check_spelling(tr_job *job, tr_bytes word, size_t line, const char *const *keywords);
+bool tr_check_spelling(tr_import_job *job, tr_bytes word, size_t line, const char *const *keywords);
 
 /* For `%.*s`. */
 #define TR_SHOWN(word) (int)((word).size < 40 ? (word).size : 40), (word).data
@@ -51,7 +51,7 @@ typedef struct {
 void tr_separators_note(tr_separators *separators, tr_bytes text, size_t line);
 
 /* Once all are noted. A number that is still in doubt is a slip. */
-bool tr_separators_check(const tr_separators *separators, tr_job *job);
+bool tr_separators_check(const tr_separators *separators, tr_import_job *job);
 
 /* Reads the word as tr_word_number does, and notes it. Anything else is a slip, and gives 0. */
-bool tr_expect_number(tr_job *job, tr_separators *separators, tr_bytes word, size_t line, double *number);
+bool tr_expect_number(tr_import_job *job, tr_separators *separators, tr_bytes word, size_t line, double *number);

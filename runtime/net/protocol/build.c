@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const double FURTHEST = 1e9, LEAST_SCALE = 0.01, MOST_SCALE = 100;
+static const double FURTHEST = 1e9, LEAST_BUILD_SCALE = 0.01, MOST_BUILD_SCALE = 100;
 static const tr_box MODEL_BOX = {{-1, 0, -1}, {1, 2, 1}};
 
 static void put_color(tr_buffer *message, tr_color color)
@@ -84,9 +84,10 @@ static bool read_numbers(const tr_json *message, tr_build_spec *spec, tr_error *
         !(tr_json_number(message, "yaw", &spec->yaw) && fabs(spec->yaw) <= FURTHEST))
         return tr_fail(err, TR_VALUE, "yaw must be a number of degrees, within %g of 0", FURTHEST);
     if (gives(message, "scale", TR_BUILD_SCALE, spec) &&
-        !(tr_json_vector(message, "scale", &spec->scale) && tr_largest(spec->scale) <= MOST_SCALE &&
-          -tr_largest(tr_scale(spec->scale, -1)) >= LEAST_SCALE))
-        return tr_fail(err, TR_VALUE, "scale must be three numbers, each from %g to %g", LEAST_SCALE, MOST_SCALE);
+        !(tr_json_vector(message, "scale", &spec->scale) && tr_largest(spec->scale) <= MOST_BUILD_SCALE &&
+          -tr_largest(tr_scale(spec->scale, -1)) >= LEAST_BUILD_SCALE))
+        return tr_fail(err, TR_VALUE, "scale must be three numbers, each from %g to %g", LEAST_BUILD_SCALE,
+                       MOST_BUILD_SCALE);
     return true;
 }
 

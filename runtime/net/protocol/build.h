@@ -2,8 +2,8 @@
 #pragma once
 
 #include "asset/model.h"
-#include "scene/world.h"
 #include "base/json.h"
+#include "scene/world.h"
 
 enum {
     TR_MAX_UPLOAD_SIZE = 32 << 20,

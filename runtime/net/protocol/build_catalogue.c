@@ -1,10 +1,10 @@
 /* Worlds store only an entry's name, so its shapes and colours must never change. Add another entry instead. */
+#include "net/protocol/build.h"
+#include "scene/components/rig.h"
+#include "scene/components/text_metrics.h"
 #include "scene/property.h"
 #include "scene/query.h"
-#include "scene/components/rig.h"
 #include "scene/transform.h"
-#include "scene/components/text_metrics.h"
-#include "net/protocol/build.h"
 
 #include <string.h>
 

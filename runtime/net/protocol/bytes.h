@@ -6,8 +6,8 @@
 /* A message is a row of sections: a type, a length and that many bytes. Those of an unknown type are skipped.
  * The numbers are permanent. */
 typedef enum {
-    TR_SECTION_STEPS = 1,        /* to the host: walking input */
-    TR_SECTION_STANCE = 2,       /* from the host: where that input left the walker */
+    TR_SECTION_INPUT_COMMANDS = 1, /* to the host: walking input */
+    TR_SECTION_PLAYER_STATE = 2,   /* from the host: where that input left the walker */
     TR_SECTION_UPLOAD = 3,       /* to the host: a request's id (a text), an offset (a count), then part of its file */
     TR_FIRST_STATE_SECTION = 16, /* from the host: this and all above carry the world */
 } tr_section_type;

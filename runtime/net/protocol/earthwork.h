@@ -1,9 +1,9 @@
 /* Earthworks on the wire: the host's records of them, and a visitor's request to dig. */
 #pragma once
 
+#include "base/json.h"
 #include "land/earthworks.h"
 #include "net/protocol/bytes.h"
-#include "base/json.h"
 
 /* With no work, that one has gone; or with id 0, all have. */
 void tr_put_earthwork(tr_buffer *out, uint64_t id, const tr_earthwork *work);

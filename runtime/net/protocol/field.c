@@ -163,14 +163,14 @@ static bool get_timing(tr_reader *in, tr_timing *timing)
 
 typedef struct {
     size_t a, b, c, degrees;
-} course_layout;
+} trajectory_layout;
 
-static course_layout layout_of(const tr_course *course)
+static trajectory_layout layout_of(const tr_trajectory *trajectory)
 {
-    static const course_layout layouts[TR_COURSE_KIND_COUNT] = {
-        [TR_COURSE_LINE] = {3, 3}, [TR_COURSE_TURN] = {4, 3, 0, 1}, [TR_COURSE_ELLIPSE] = {3, 3, 3, 1}};
-    size_t width = tr_value_components(&tr_property_by_id(course->property)->type, &(tr_value){0}).count;
-    return course->kind == TR_COURSE_TWEEN ? (course_layout){width, width} : layouts[course->kind];
+    static const trajectory_layout layouts[TR_TRAJECTORY_KIND_COUNT] = {
+        [TR_TRAJECTORY_LINE] = {3, 3}, [TR_TRAJECTORY_TURN] = {4, 3, 0, 1}, [TR_TRAJECTORY_ELLIPSE] = {3, 3, 3, 1}};
+    size_t width = tr_value_components(&tr_property_by_id(trajectory->property)->type, &(tr_value){0}).count;
+    return trajectory->kind == TR_TRAJECTORY_TWEEN ? (trajectory_layout){width, width} : layouts[trajectory->kind];
 }
 
 static void put_doubles(tr_buffer *out, const double *numbers, size_t count)
@@ -185,20 +185,20 @@ static void get_doubles(tr_reader *in, double *numbers, size_t count)
         numbers[i] = get_moderate(in);
 }
 
-void tr_put_course(tr_buffer *out, const tr_course *course)
+void tr_put_trajectory(tr_buffer *out, const tr_trajectory *trajectory)
 {
-    size_t mark = tr_section_begin(out, course->kind);
-    tr_put_count(out, course->property);
-    put_timing(out, &course->timing);
-    course_layout layout = layout_of(course);
-    put_doubles(out, course->a, layout.a);
-    put_doubles(out, course->b, layout.b);
-    put_doubles(out, course->c, layout.c);
-    put_doubles(out, &course->degrees, layout.degrees);
-    if (course->spline) {
-        tr_put_byte(out, tr_spline_is_closed(course->spline));
-        for (size_t i = 0; i < tr_spline_knot_count(course->spline); i++)
-            tr_put_vector(out, tr_spline_knot(course->spline, i));
+    size_t mark = tr_section_begin(out, trajectory->kind);
+    tr_put_count(out, trajectory->property);
+    put_timing(out, &trajectory->timing);
+    trajectory_layout layout = layout_of(trajectory);
+    put_doubles(out, trajectory->a, layout.a);
+    put_doubles(out, trajectory->b, layout.b);
+    put_doubles(out, trajectory->c, layout.c);
+    put_doubles(out, &trajectory->degrees, layout.degrees);
+    if (trajectory->spline) {
+        tr_put_byte(out, tr_spline_is_closed(trajectory->spline));
+        for (size_t i = 0; i < tr_spline_knot_count(trajectory->spline); i++)
+            tr_put_vector(out, tr_spline_knot(trajectory->spline, i));
     }
     tr_section_end(out, mark);
 }
@@ -219,27 +219,28 @@ static tr_spline *get_spline(tr_reader *in)
     return spline;
 }
 
-bool tr_get_course(tr_reader *in, tr_course *course)
+bool tr_get_trajectory(tr_reader *in, tr_trajectory *trajectory)
 {
     uint64_t kind;
     tr_reader body;
-    if (!tr_get_section(in, &kind, &body) || kind >= TR_COURSE_KIND_COUNT)
+    if (!tr_get_section(in, &kind, &body) || kind >= TR_TRAJECTORY_KIND_COUNT)
         return false;
     uint64_t property = tr_get_count(&body);
     if (!property || property >= TR_PROPERTY_END)
         return false;
-    *course = (tr_course){(tr_course_kind)kind, (tr_property_id)property};
-    if (!tr_course_suits(course->kind, tr_property_by_id(course->property)) || !get_timing(&body, &course->timing))
+    *trajectory = (tr_trajectory){(tr_trajectory_kind)kind, (tr_property_id)property};
+    if (!tr_trajectory_suits(trajectory->kind, tr_property_by_id(trajectory->property)) ||
+        !get_timing(&body, &trajectory->timing))
         return false;
-    course_layout layout = layout_of(course);
-    get_doubles(&body, course->a, layout.a);
-    get_doubles(&body, course->b, layout.b);
-    get_doubles(&body, course->c, layout.c);
-    get_doubles(&body, &course->degrees, layout.degrees);
-    if (kind != TR_COURSE_PATH && kind != TR_COURSE_FACING)
+    trajectory_layout layout = layout_of(trajectory);
+    get_doubles(&body, trajectory->a, layout.a);
+    get_doubles(&body, trajectory->b, layout.b);
+    get_doubles(&body, trajectory->c, layout.c);
+    get_doubles(&body, &trajectory->degrees, layout.degrees);
+    if (kind != TR_TRAJECTORY_PATH && kind != TR_TRAJECTORY_FACING)
         return !body.failed;
-    course->spline = get_spline(&body);
-    return course->spline;
+    trajectory->spline = get_spline(&body);
+    return trajectory->spline;
 }
 
 void tr_put_clip_layer(tr_buffer *out, const tr_clip_layer *layer)

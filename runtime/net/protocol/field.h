@@ -15,7 +15,7 @@ typedef enum {
     TR_EXTRA_SIGN,
     TR_EXTRA_PLACE,
     TR_EXTRA_END,
-    TR_EXTRA_COURSES,
+    TR_EXTRA_TRAJECTORIES,
     TR_EXTRA_CLIPS,
     TR_EXTRA_DRIVEN,
     TR_EXTRA_COUNT
@@ -27,7 +27,7 @@ typedef enum { TR_SET_BACKGROUND, TR_SET_FADE, TR_SET_FILL, TR_SET_CAMERA, TR_SE
 /* A kind, for the camera that a world starts with. */
 enum { TR_FIRST_CAMERA_KIND = 0 };
 enum { TR_VOICE_LOOPS = 1, TR_VOICE_IS_PLACED = 2 };
-enum { TR_MOST_COURSES = 16, TR_MOST_FIELD_NUMBERS = TR_MAX_MORPHS };
+enum { TR_MOST_TRAJECTORIES = 16, TR_MOST_FIELD_NUMBERS = TR_MAX_MORPHS };
 
 typedef enum { TR_FORM_NOTHING, TR_FORM_COUNT, TR_FORM_FLOATS, TR_FORM_DOUBLES, TR_FORM_BYTES } tr_form;
 
@@ -70,10 +70,10 @@ bool tr_field_value(const tr_wire_field *field, const tr_property *property, tr_
 /* Borrowed; NULL on failure. */
 const uint8_t *tr_get_hash(tr_reader *in);
 
-void tr_put_course(tr_buffer *out, const tr_course *course);
+void tr_put_trajectory(tr_buffer *out, const tr_trajectory *trajectory);
 
 /* Reads one, and is false unless it is sound and of a known kind. The caller releases its spline. */
-bool tr_get_course(tr_reader *in, tr_course *course);
+bool tr_get_trajectory(tr_reader *in, tr_trajectory *trajectory);
 
 void tr_put_clip_layer(tr_buffer *out, const tr_clip_layer *layer);
 bool tr_get_clip_layer(tr_reader *in, tr_clip_layer *layer);

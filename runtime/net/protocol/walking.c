@@ -35,12 +35,12 @@ tr_walk_input tr_step_input(tr_step step)
                            .fly = step.flags & FLY};
 }
 
-bool tr_steps_equal(tr_step a, tr_step b)
+bool tr_input_commands_equal(tr_step a, tr_step b)
 {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-void tr_steps_drop(tr_steps *steps, size_t count)
+void tr_input_commands_drop(tr_input_commands *steps, size_t count)
 {
     steps->first += count;
     steps->count -= count;
@@ -64,13 +64,13 @@ static tr_step get_step(tr_reader *in)
                      (uint16_t)(bytes[4] | bytes[5] << 8)};
 }
 
-void tr_put_steps(tr_buffer *packet, const tr_steps *steps, size_t from)
+void tr_put_input_commands(tr_buffer *packet, const tr_input_commands *steps, size_t from)
 {
-    size_t mark = tr_section_begin(packet, TR_SECTION_STEPS);
+    size_t mark = tr_section_begin(packet, TR_SECTION_INPUT_COMMANDS);
     tr_put_count(packet, steps->epoch);
     tr_put_count(packet, steps->first + from);
     for (size_t end = from; from < steps->count; from = end) {
-        while (end < steps->count && tr_steps_equal(steps->steps[end], steps->steps[from]))
+        while (end < steps->count && tr_input_commands_equal(steps->steps[end], steps->steps[from]))
             end++;
         tr_put_count(packet, end - from);
         put_step(packet, steps->steps[from]);
@@ -78,7 +78,7 @@ void tr_put_steps(tr_buffer *packet, const tr_steps *steps, size_t from)
     tr_section_end(packet, mark);
 }
 
-bool tr_get_steps(tr_reader *section, tr_steps *steps)
+bool tr_get_input_commands(tr_reader *section, tr_input_commands *steps)
 {
     steps->epoch = tr_get_count(section);
     steps->first = tr_get_count(section);
@@ -86,7 +86,7 @@ bool tr_get_steps(tr_reader *section, tr_steps *steps)
     while (!section->failed && tr_reader_left(section)) {
         uint64_t repeats = tr_get_count(section);
         tr_step step = get_step(section);
-        if (repeats == 0 || repeats > TR_MOST_PENDING_STEPS - steps->count)
+        if (repeats == 0 || repeats > TR_MOST_PENDING_INPUT_COMMANDS - steps->count)
             return false;
         for (; repeats; repeats--)
             steps->steps[steps->count++] = step;
@@ -94,13 +94,13 @@ bool tr_get_steps(tr_reader *section, tr_steps *steps)
     return !section->failed && steps->first < LAST_NUMBER;
 }
 
-void tr_put_stance(tr_buffer *packet, const tr_stance *stance)
+void tr_put_player_state(tr_buffer *packet, const tr_player_state *player_state)
 {
-    const tr_walker *walker = &stance->walker;
-    size_t mark = tr_section_begin(packet, TR_SECTION_STANCE);
-    tr_put_count(packet, stance->epoch);
-    tr_put_count(packet, stance->taken);
-    tr_put_byte(packet, (uint8_t)((walker->grounded ? GROUNDED : 0) | (stance->has_ground ? HAS_GROUND : 0)));
+    const tr_walker *walker = &player_state->walker;
+    size_t mark = tr_section_begin(packet, TR_SECTION_PLAYER_STATE);
+    tr_put_count(packet, player_state->epoch);
+    tr_put_count(packet, player_state->taken);
+    tr_put_byte(packet, (uint8_t)((walker->grounded ? GROUNDED : 0) | (player_state->has_ground ? HAS_GROUND : 0)));
     tr_put_double(packet, walker->position.x);
     tr_put_double(packet, walker->position.y);
     tr_put_double(packet, walker->position.z);
@@ -111,14 +111,14 @@ void tr_put_stance(tr_buffer *packet, const tr_stance *stance)
     tr_section_end(packet, mark);
 }
 
-bool tr_get_stance(tr_reader *section, tr_stance *stance)
+bool tr_get_player_state(tr_reader *section, tr_player_state *player_state)
 {
-    tr_walker *walker = &stance->walker;
-    stance->epoch = tr_get_count(section);
-    stance->taken = tr_get_count(section);
+    tr_walker *walker = &player_state->walker;
+    player_state->epoch = tr_get_count(section);
+    player_state->taken = tr_get_count(section);
     uint8_t flags = tr_get_byte(section);
     walker->grounded = flags & GROUNDED;
-    stance->has_ground = flags & HAS_GROUND;
+    player_state->has_ground = flags & HAS_GROUND;
     walker->position.x = tr_get_double(section);
     walker->position.y = tr_get_double(section);
     walker->position.z = tr_get_double(section);
@@ -126,6 +126,6 @@ bool tr_get_stance(tr_reader *section, tr_stance *stance)
     walker->velocity.y = tr_get_float(section);
     walker->velocity.z = tr_get_float(section);
     walker->yaw = tr_get_float(section);
-    return !section->failed && stance->taken < LAST_NUMBER && fabs(walker->yaw) <= 180 &&
+    return !section->failed && player_state->taken < LAST_NUMBER && fabs(walker->yaw) <= 180 &&
            tr_largest(tr_abs(walker->position)) <= 2 * TR_MAX_DISTANCE && tr_length(walker->velocity) <= FASTEST;
 }

@@ -71,7 +71,7 @@ static bool reveal(tr_publisher *publisher, tr_node node)
             revealed |= listing->withheld & TR_CHANGED(CONTENTS[i]);
     if (revealed && listing->entity) {
         listing->entity->record_round = 0;
-        tr_entity_owe(listing->entity, (tr_fields){revealed});
+        tr_entity_mark_dirty(listing->entity, (tr_fields){revealed});
     }
     if (listing->withheld & WHOLE_OBJECT)
         TR_PUSH(publisher->unsettled, node);

@@ -28,7 +28,7 @@ void tr_feed_hear(tr_earthwork_feed *feed, const tr_earthwork_ids *changed)
 
 static int farthest_first(const void *a, const void *b)
 {
-    double first = ((const tr_owed_earthwork *)a)->distance, second = ((const tr_owed_earthwork *)b)->distance;
+    double first = ((const tr_dirty_earthwork *)a)->distance, second = ((const tr_dirty_earthwork *)b)->distance;
     return (first < second) - (first > second);
 }
 
@@ -43,12 +43,12 @@ static void sort_older(tr_earthwork_feed *feed, const tr_earthworks *earthworks,
     feed->sorted_from = eye;
 }
 
-static bool is_unsaved(uint64_t id, const tr_viewpoint *viewpoint)
+static bool is_unsaved(uint64_t id, const tr_viewer_position *viewpoint)
 {
     return viewpoint->first_unsaved_earthwork && id >= viewpoint->first_unsaved_earthwork;
 }
 
-static void list_all(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewpoint *viewpoint)
+static void list_all(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewer_position *viewpoint)
 {
     tr_earthwork_list all = {0};
     tr_earthworks_list(earthworks, &all);
@@ -56,13 +56,13 @@ static void list_all(tr_earthwork_feed *feed, const tr_earthworks *earthworks, c
         if (is_unsaved(work->id, viewpoint))
             TR_PUSH(feed->news, work->id);
         else
-            TR_PUSH(feed->older, (tr_owed_earthwork){0, work->id});
+            TR_PUSH(feed->older, (tr_dirty_earthwork){0, work->id});
     free(all.items);
     sort_older(feed, earthworks, viewpoint->eye);
     feed->has_listed = true;
 }
 
-static void write_news(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewpoint *viewpoint,
+static void write_news(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewer_position *viewpoint,
                        size_t limit, tr_buffer *out)
 {
     uint64_t *ids = feed->news.items;
@@ -74,13 +74,13 @@ static void write_news(tr_earthwork_feed *feed, const tr_earthworks *earthworks,
         memmove(ids, ids + told, feed->news.count * sizeof *ids);
 }
 
-static bool owes_near(const tr_earthwork_feed *feed, const tr_viewpoint *viewpoint)
+static bool owes_near(const tr_earthwork_feed *feed, const tr_viewer_position *viewpoint)
 {
     return feed->older.count &&
            feed->older.items[feed->older.count - 1].distance <= tr_min(viewpoint->sight, FARTHEST_SIGHT) + STRIDE;
 }
 
-static void write_older(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewpoint *viewpoint,
+static void write_older(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewer_position *viewpoint,
                         size_t limit, tr_buffer *out)
 {
     size_t far_limit = viewpoint->is_unrationed ? limit : out->count + MOST_FOR_THE_FAR;
@@ -95,7 +95,7 @@ static void write_older(tr_earthwork_feed *feed, const tr_earthworks *earthworks
     }
 }
 
-bool tr_feed_write(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewpoint *viewpoint,
+bool tr_feed_write(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewer_position *viewpoint,
                    size_t limit, tr_buffer *out)
 {
     if (!feed->has_listed)

@@ -8,7 +8,7 @@ static const double LONGEST_SIGHT = 1e15;
 
 static const tr_fields EVERYTHING = {TR_ALL_PROPERTIES, (1U << TR_EXTRA_COUNT) - 1};
 
-tr_known *tr_known_find(const tr_viewer *viewer, tr_node node)
+tr_replicated_entity *tr_replicated_entity_find(const tr_viewer *viewer, tr_node node)
 {
     const tr_entity *entity = tr_entity_find(viewer->publisher, node);
     return entity ? tr_table_find(&viewer->known, tr_hash_number(entity->id)) : NULL;
@@ -31,7 +31,7 @@ static void toggle_known(tr_viewer *viewer, tr_node node)
                                                                                   << tr_node_slot(node) % 64;
 }
 
-void tr_known_leave_queue(tr_known *known)
+void tr_replicated_entity_leave_queue(tr_replicated_entity *known)
 {
     if (!known->turn.next)
         return;
@@ -40,15 +40,15 @@ void tr_known_leave_queue(tr_known *known)
     known->turn = (tr_turn_link){0};
 }
 
-static void join_queue(tr_known *known, tr_turn_link *head)
+static void join_queue(tr_replicated_entity *known, tr_turn_link *head)
 {
-    tr_known_leave_queue(known);
+    tr_replicated_entity_leave_queue(known);
     known->turn = (tr_turn_link){head, head->previous};
     head->previous->next = &known->turn;
     head->previous = &known->turn;
 }
 
-void tr_known_owe(tr_known *known, tr_fields fields)
+void tr_known_mark_dirty(tr_replicated_entity *known, tr_fields fields)
 {
     tr_viewer *viewer = known->viewer;
     if (known->entity->node == viewer->avatar)
@@ -58,7 +58,7 @@ void tr_known_owe(tr_known *known, tr_fields fields)
     bool newly_placed = fields.extras & ~known->owed.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
     known->owed.properties |= fields.properties;
     known->owed.extras |= fields.extras;
-    bool repeats = viewer->publisher->round - known->told_in < TR_RESTING_ROUNDS && !known->entity->is_pressing;
+    bool repeats = viewer->publisher->round - known->told_in < TR_RESTING_TICKS && !known->entity->is_pressing;
     if (newly_placed || !known->turn.next)
         join_queue(known, repeats && !newly_placed ? &viewer->repeats : &viewer->news);
 }
@@ -66,8 +66,8 @@ void tr_known_owe(tr_known *known, tr_fields fields)
 static void add_known(tr_viewer *viewer, tr_node node)
 {
     tr_entity *entity = tr_entity_make(viewer->publisher, node);
-    tr_known *known = TR_NEW(tr_known);
-    *known = (tr_known){
+    tr_replicated_entity *known = TR_NEW(tr_replicated_entity);
+    *known = (tr_replicated_entity){
         .viewer = viewer, .entity = entity, .owed = EVERYTHING, .watcher_place = (uint32_t)entity->watchers.count};
     TR_PUSH(entity->watchers, known);
     tr_table_add(&viewer->known, &known->link, tr_hash_number(entity->id));
@@ -75,17 +75,17 @@ static void add_known(tr_viewer *viewer, tr_node node)
     join_queue(known, &viewer->arrivals);
 }
 
-void tr_known_drop(tr_known *known)
+void tr_replicated_entity_drop(tr_replicated_entity *known)
 {
     tr_viewer *viewer = known->viewer;
     tr_entity *entity = known->entity;
     if (known->told_in)
         TR_PUSH(viewer->gone, entity->id);
-    tr_known_leave_queue(known);
+    tr_replicated_entity_leave_queue(known);
     tr_sampler_leave(known);
     tr_table_remove(&viewer->known, &known->link);
     toggle_known(viewer, entity->node);
-    tr_known *last = entity->watchers.items[--entity->watchers.count];
+    tr_replicated_entity *last = entity->watchers.items[--entity->watchers.count];
     entity->watchers.items[last->watcher_place = known->watcher_place] = last;
     free(known);
     if (!entity->watchers.count)
@@ -93,21 +93,21 @@ void tr_known_drop(tr_known *known)
 }
 
 /* Without a branch, since which way it would go cannot be foreseen. */
-static inline double squared_distance(const tr_whereabouts *where, tr_vec3 point)
+static inline double squared_distance(const tr_bounding_place *where, tr_vec3 point)
 {
     tr_vec3 gap = tr_sub(tr_abs(tr_sub(where->centre, point)), where->half);
     tr_vec3 doubled = tr_add(gap, tr_abs(gap));
     return tr_dot(doubled, doubled) / 4;
 }
 
-static inline bool is_in_sight(const tr_viewer *viewer, const tr_whereabouts *where, bool is_known)
+static inline bool is_in_sight(const tr_viewer *viewer, const tr_bounding_place *where, bool is_known)
 {
     double reach = viewer->sight * (double[]){1 + STRAY, LEAVING}[is_known];
     return squared_distance(where, viewer->anchor) <= reach * reach;
 }
 
 /* True if a whole has come into sight or gone out of it. Few have, so this is asked ahead of all else. */
-static inline bool has_crossed(const tr_viewer *viewer, uint32_t slot, const tr_whereabouts *where)
+static inline bool has_crossed(const tr_viewer *viewer, uint32_t slot, const tr_bounding_place *where)
 {
     bool is_known = knows_slot(viewer, slot);
     return is_in_sight(viewer, where, is_known) != is_known;
@@ -123,7 +123,7 @@ static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
     tr_node parent = tr_node_parent(world, node);
     if (parent)
         return knows(viewer, parent);
-    tr_whereabouts where = tr_whole_whereabouts(viewer->publisher, tr_node_slot(node));
+    tr_bounding_place where = tr_root_bounds(viewer->publisher, tr_node_slot(node));
     return node == viewer->avatar || is_in_sight(viewer, &where, is_known);
 }
 
@@ -146,9 +146,9 @@ static void dismiss(tr_viewer *viewer, tr_node whole)
     if (!knows(viewer, whole) || is_wanted(viewer, whole, true))
         return;
     TR_EACH_IN_TREE (node, viewer->publisher->world, whole) {
-        tr_known *known = tr_known_find(viewer, node);
+        tr_replicated_entity *known = tr_replicated_entity_find(viewer, node);
         if (known)
-            tr_known_drop(known);
+            tr_replicated_entity_drop(known);
     }
 }
 
@@ -168,7 +168,7 @@ static void review(tr_viewer *viewer, const tr_nodes *nodes)
 typedef struct {
     tr_node node;
     bool is_plain;
-    tr_whereabouts where;
+    tr_bounding_place where;
 } subject;
 
 static subject subject_of(const tr_publisher *publisher, tr_node node)
@@ -177,7 +177,7 @@ static subject subject_of(const tr_publisher *publisher, tr_node node)
     if (!tr_node_exists(world, node) || tr_node_parent(world, node) || tr_node_audience(world, node) ||
         tr_node_is_costume(world, node))
         return (subject){node};
-    return (subject){node, true, tr_whole_whereabouts(publisher, tr_node_slot(node))};
+    return (subject){node, true, tr_root_bounds(publisher, tr_node_slot(node))};
 }
 
 static void review_subjects(tr_viewer *viewer, const subject *subjects, size_t count, tr_nodes *doubtful)
@@ -213,7 +213,7 @@ static void find_crossings(const tr_viewer *viewer, tr_box box)
     publisher->found.count = publisher->nodes.count = 0;
     tr_index_search(publisher->index, &region, &publisher->found);
     TR_EACH (slot, publisher->found) {
-        tr_whereabouts where = tr_whole_whereabouts(publisher, *slot);
+        tr_bounding_place where = tr_root_bounds(publisher, *slot);
         if (has_crossed(viewer, *slot, &where))
             TR_PUSH(publisher->nodes, ((const tr_listing *)tr_sparse_at(&publisher->listings, *slot))->node);
     }
@@ -237,7 +237,7 @@ static void admit_nearest_first(tr_viewer *viewer, const tr_nodes *wholes)
     TR_ARRAY(candidate) due = {0};
     TR_EACH (node, *wholes)
         if (is_due(viewer, *node)) {
-            tr_whereabouts where = tr_whole_whereabouts(viewer->publisher, tr_node_slot(*node));
+            tr_bounding_place where = tr_root_bounds(viewer->publisher, tr_node_slot(*node));
             TR_PUSH(due, (candidate){squared_distance(&where, viewer->anchor), *node});
         }
     if (due.count)
@@ -253,15 +253,15 @@ static void change_avatar(tr_viewer *viewer, tr_node avatar)
     viewer->avatar = avatar;
     review(viewer, &(tr_nodes){both, TR_COUNT(both)});
     for (size_t i = 0; i < TR_COUNT(both); i++) {
-        tr_known *known = tr_known_find(viewer, both[i]);
+        tr_replicated_entity *known = tr_replicated_entity_find(viewer, both[i]);
         if (known) {
-            tr_known_owe(known, (tr_fields){TR_CHANGED(TR_PROP_AT) | TR_ORIENTATION_PROPERTIES});
+            tr_known_mark_dirty(known, (tr_fields){TR_CHANGED(TR_PROP_AT) | TR_ORIENTATION_PROPERTIES});
             tr_sampler_update(known);
         }
     }
 }
 
-void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint)
+void tr_interest_move(tr_viewer *viewer, const tr_viewer_position *viewpoint)
 {
     tr_vec3 old_anchor = viewer->anchor, eye = tr_finite(viewpoint->eye) ? viewpoint->eye : old_anchor;
     double old_sight = viewer->sight, sight = tr_clamp(viewpoint->sight, 0, LONGEST_SIGHT);

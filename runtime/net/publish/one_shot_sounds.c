@@ -8,7 +8,7 @@ enum { MOST_A_ROUND = 64 };
 
 static const double LONGEST = 1;
 
-void tr_chimes_notice(tr_publisher *publisher, tr_node sound)
+void tr_one_shot_sounds_notice(tr_publisher *publisher, tr_node sound)
 {
     const tr_world *world = publisher->world;
     const tr_voice *voice = tr_node_voice(world, sound);
@@ -20,48 +20,49 @@ void tr_chimes_notice(tr_publisher *publisher, tr_node sound)
     for (tr_node node = sound; node && !audience; node = tr_node_parent(world, node))
         audience = tr_node_audience(world, node);
     TR_PUSH(publisher->short_sounds,
-            (tr_chime){sound, tr_offer_take(&publisher->offers, TR_OFFERED_SOUND, voice->sound), *voice,
-                       tr_node_world_position(world, sound), audience, end});
+            (tr_one_shot_sound){sound, tr_registered_asset_take(&publisher->offers, TR_ASSET_SOUND, voice->sound),
+                                *voice, tr_node_world_position(world, sound), audience, end});
 }
 
-static void release_all(tr_publisher *publisher, tr_chimes *chimes)
+static void release_all(tr_publisher *publisher, tr_one_shot_sounds *one_shot_sounds)
 {
-    TR_EACH (chime, *chimes)
-        tr_offer_release(&publisher->offers, chime->offer);
-    chimes->count = 0;
+    TR_EACH (one_shot_sound, *one_shot_sounds)
+        tr_registered_asset_release(&publisher->offers, one_shot_sound->offer);
+    one_shot_sounds->count = 0;
 }
 
-void tr_chimes_begin_round(tr_publisher *publisher)
+void tr_one_shot_sounds_begin_tick(tr_publisher *publisher)
 {
-    release_all(publisher, &publisher->chimes);
-    TR_EACH (chime, publisher->short_sounds)
-        if (!tr_node_exists(publisher->world, chime->node) && chime->end <= publisher->moment.world + TR_INSTANT) {
-            TR_PUSH(publisher->chimes, *chime);
-            chime->offer = NULL;
+    release_all(publisher, &publisher->one_shot_sounds);
+    TR_EACH (one_shot_sound, publisher->short_sounds)
+        if (!tr_node_exists(publisher->world, one_shot_sound->node) &&
+            one_shot_sound->end <= publisher->moment.world + TR_INSTANT) {
+            TR_PUSH(publisher->one_shot_sounds, *one_shot_sound);
+            one_shot_sound->offer = NULL;
         }
     release_all(publisher, &publisher->short_sounds);
 }
 
-void tr_chimes_write(const tr_viewer *viewer, tr_buffer *out)
+void tr_one_shot_sounds_write(const tr_viewer *viewer, tr_buffer *out)
 {
-    TR_EACH (chime, viewer->publisher->chimes) {
-        const tr_voice *voice = &chime->voice;
-        if ((chime->audience && chime->audience != viewer->user) ||
-            (voice->placed && !(tr_distance(chime->where, viewer->anchor) <= viewer->sight + voice->range)))
+    TR_EACH (one_shot_sound, viewer->publisher->one_shot_sounds) {
+        const tr_voice *voice = &one_shot_sound->voice;
+        if ((one_shot_sound->audience && one_shot_sound->audience != viewer->user) ||
+            (voice->placed && !(tr_distance(one_shot_sound->where, viewer->anchor) <= viewer->sight + voice->range)))
             continue;
-        size_t mark = tr_section_begin(out, TR_SECTION_CHIME);
-        tr_put_voice(out, chime->offer->hash, voice);
+        size_t mark = tr_section_begin(out, TR_SECTION_ONE_SHOT_SOUND);
+        tr_put_voice(out, one_shot_sound->offer->hash, voice);
         tr_put_double(out, voice->volume);
         tr_put_double(out, voice->range);
-        tr_put_vector(out, chime->where);
+        tr_put_vector(out, one_shot_sound->where);
         tr_section_end(out, mark);
     }
 }
 
-void tr_chimes_free(tr_publisher *publisher)
+void tr_one_shot_sounds_free(tr_publisher *publisher)
 {
-    release_all(publisher, &publisher->chimes);
+    release_all(publisher, &publisher->one_shot_sounds);
     release_all(publisher, &publisher->short_sounds);
-    free(publisher->chimes.items);
+    free(publisher->one_shot_sounds.items);
     free(publisher->short_sounds.items);
 }

@@ -4,10 +4,10 @@
 
 static void forget(tr_publisher *publisher, tr_listing *listing)
 {
-    tr_whole_forget(publisher, listing->node);
-    tr_whole_mark(publisher, listing->whole);
+    tr_root_forget(publisher, listing->node);
+    tr_root_mark(publisher, listing->whole);
     while (listing->entity)
-        tr_known_drop(listing->entity->watchers.items[0]);
+        tr_replicated_entity_drop(listing->entity->watchers.items[0]);
     *listing = (tr_listing){0};
 }
 
@@ -48,7 +48,7 @@ tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node)
     if (!listing->entity) {
         listing->entity = TR_NEW(tr_entity);
         *listing->entity = (tr_entity){.node = node, .id = tr_publisher_id(publisher, node)};
-        tr_flow_begin(publisher, listing->entity);
+        tr_replication_begin(publisher, listing->entity);
     }
     return listing->entity;
 }
@@ -56,46 +56,46 @@ tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node)
 void tr_entity_free(tr_publisher *publisher, tr_entity *entity)
 {
     find_listing(publisher, entity->node)->entity = NULL;
-    tr_flow_end(publisher, entity);
+    tr_replication_end(publisher, entity);
     tr_description_release(publisher, entity);
     free(entity->watchers.items);
     free(entity);
 }
 
-void tr_entity_owe(const tr_entity *entity, tr_fields fields)
+void tr_entity_mark_dirty(const tr_entity *entity, tr_fields fields)
 {
     TR_EACH (known, entity->watchers)
-        tr_known_owe(*known, fields);
+        tr_known_mark_dirty(*known, fields);
 }
 
 /* A parent that is itself new or moved has the right whole marked by its own entry in the journal. */
 static void note_place(tr_publisher *publisher, tr_node node)
 {
     tr_node parent = tr_node_parent(publisher->world, node);
-    tr_whole_mark(publisher, parent ? tr_listing_of(publisher, parent)->whole : node);
+    tr_root_mark(publisher, parent ? tr_listing_of(publisher, parent)->whole : node);
 }
 
 static void note_change(tr_publisher *publisher, tr_change change)
 {
     const tr_listing *listing = tr_listing_of(publisher, change.node);
-    tr_whole_mark(publisher, listing->whole);
+    tr_root_mark(publisher, listing->whole);
     if (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT)))
         note_place(publisher, change.node);
     if (publisher->viewers.count &&
         (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_USER))))
         TR_PUSH(publisher->unsettled, change.node);
     if ((change.what & TR_CREATED) && tr_node_kind(publisher->world, change.node) == TR_SOUND)
-        tr_chimes_notice(publisher, change.node);
+        tr_one_shot_sounds_notice(publisher, change.node);
     tr_entity *entity = listing->entity;
     if (!entity)
         return;
     /* At once, since a record must never be written for a tree that viewers are not about to have. */
     if (change.what & (TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_NAME)))
-        tr_entity_owe(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
+        tr_entity_mark_dirty(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
     entity->changed |= change.what;
     entity->frames++;
     entity->record_round = 0;
-    tr_flow_wake(publisher, entity);
+    tr_replication_wake(publisher, entity);
 }
 
 void tr_publisher_absorb(tr_publisher *publisher)
@@ -118,27 +118,27 @@ void tr_publisher_absorb(tr_publisher *publisher)
 void tr_publisher_take_stock(tr_publisher *publisher)
 {
     tr_publisher_absorb(publisher);
-    tr_wholes_measure(publisher);
+    tr_roots_measure(publisher);
     tr_reveal_what_shows(publisher);
     tr_interests_review(publisher, &publisher->unsettled);
     publisher->unsettled.count = 0;
 }
 
-void tr_publisher_begin_round(tr_publisher *publisher, double now)
+void tr_publisher_begin_tick(tr_publisher *publisher, double now)
 {
     publisher->round++;
     publisher->world_seconds = tr_world_time(publisher->world) - publisher->moment.world;
     publisher->moment = (tr_moment){now, tr_world_time(publisher->world)};
     publisher->shared.count = 0;
-    tr_offers_expire(&publisher->offers, now);
+    tr_asset_registry_expire(&publisher->offers, now);
     tr_publisher_take_stock(publisher);
-    tr_flows_advance(publisher);
-    tr_chimes_begin_round(publisher);
+    tr_replication_advance(publisher);
+    tr_one_shot_sounds_begin_tick(publisher);
 }
 
 tr_blob *tr_publisher_asset(tr_publisher *publisher, const char *hash)
 {
-    return tr_offers_find(&publisher->offers, hash);
+    return tr_asset_registry_find(&publisher->offers, hash);
 }
 
 void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, void *context)
@@ -153,14 +153,14 @@ tr_publisher *tr_publisher_create(tr_stage *stage)
     *publisher = (tr_publisher){.stage = stage,
                                 .world = stage->world,
                                 .listings = {sizeof(tr_listing)},
-                                .wholes = {sizeof(tr_whole)},
-                                .round = TR_RESTING_ROUNDS + 1, /* so that round 0 is long ago */
+                                .wholes = {sizeof(tr_root)},
+                                .round = TR_RESTING_TICKS + 1, /* so that round 0 is long ago */
                                 .settings_version = 1,
                                 .moment = {0, tr_world_time(stage->world)},
                                 .index = tr_index_create()};
     tr_descriptions_begin(publisher);
     TR_EACH_PART (whole, stage->world, TR_WORLD)
-        tr_whole_mark(publisher, whole);
+        tr_root_mark(publisher, whole);
     return publisher;
 }
 
@@ -169,9 +169,9 @@ void tr_publisher_destroy(tr_publisher *publisher)
     if (!publisher)
         return;
     TR_REQUIRE(publisher->viewers.count == 0);
-    tr_chimes_free(publisher);
+    tr_one_shot_sounds_free(publisher);
     tr_descriptions_end(publisher);
-    tr_offers_free(&publisher->offers);
+    tr_asset_registry_free(&publisher->offers);
     tr_index_destroy(publisher->index);
     tr_sparse_free(&publisher->listings);
     tr_sparse_free(&publisher->wholes);

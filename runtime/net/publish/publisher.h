@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/blob.h"
+#include "net/protocol/bytes.h"
 #include "scene/components/ownership.h"
 #include "stage/stage.h"
-#include "net/protocol/bytes.h"
 
-enum { TR_ROUNDS_A_SECOND = 20 };
+enum { TR_TICKS_A_SECOND = 20 };
 
 typedef struct tr_publisher tr_publisher;
 typedef struct tr_viewer tr_viewer;
@@ -19,7 +19,7 @@ void tr_publisher_destroy(tr_publisher *publisher);
 void tr_publisher_absorb(tr_publisher *publisher);
 
 /* Absorbs, and prepares what this round's packets share. `now` is in real seconds. */
-void tr_publisher_begin_round(tr_publisher *publisher, double now);
+void tr_publisher_begin_tick(tr_publisher *publisher, double now);
 
 /* Permanent for the object's life, below 2^53, and never 0. */
 uint64_t tr_publisher_id(tr_publisher *publisher, tr_node node);
@@ -43,10 +43,10 @@ typedef struct {
     /* Or 0. Those from this id on are held back, so that no crash takes away what someone has seen. */
     uint64_t first_unsaved_earthwork;
     bool is_unrationed; /* every round tells all that has changed, however many bytes that takes */
-} tr_viewpoint;
+} tr_viewer_position;
 
 /* Appends this round's sections, the most pressing first. A round may be skipped for a slow viewer, at no cost. */
-void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer *packet);
+void tr_viewer_write(tr_viewer *viewer, const tr_viewer_position *viewpoint, tr_buffer *packet);
 
 /* The object of that id, if it exists and this viewer has been sent it; else TR_WORLD. */
 tr_node tr_viewer_node(const tr_viewer *viewer, uint64_t id);

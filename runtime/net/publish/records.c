@@ -1,10 +1,10 @@
 /* Writes objects' records, from the property table and the few things that are not in it. */
 #include "net/publish/state.h"
-#include "scene/copying.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
-#include "scene/outdoors/outdoors.h"
 #include "scene/components/sign.h"
+#include "scene/copying.h"
+#include "scene/outdoors/outdoors.h"
 
 enum { KINDS = 16 };
 _Static_assert(TR_ANY_KIND < 1 << KINDS, "there is an untouched object for each kind");
@@ -39,8 +39,8 @@ void tr_descriptions_end(tr_publisher *publisher)
 
 void tr_description_release(tr_publisher *publisher, tr_entity *entity)
 {
-    tr_offer_release(&publisher->offers, entity->asset);
-    tr_offer_release(&publisher->offers, entity->picture);
+    tr_registered_asset_release(&publisher->offers, entity->asset);
+    tr_registered_asset_release(&publisher->offers, entity->picture);
     if (entity->rig && --entity->rig->uses == 0) {
         tr_table_remove(&publisher->rig_names, &entity->rig->link);
         free(entity->rig);
@@ -73,10 +73,10 @@ static bool is_told(const tr_world *world, tr_node node, const tr_property *prop
 
 static void put_image(tr_publisher *publisher, tr_entity *entity, uint64_t key, tr_value value, tr_buffer *out)
 {
-    tr_offer *old = entity->picture;
+    tr_registered_asset *old = entity->picture;
     entity->picture =
-        value.image && !value.unset ? tr_offer_take(&publisher->offers, TR_OFFERED_IMAGE, value.image) : NULL;
-    tr_offer_release(&publisher->offers, old);
+        value.image && !value.unset ? tr_registered_asset_take(&publisher->offers, TR_ASSET_IMAGE, value.image) : NULL;
+    tr_registered_asset_release(&publisher->offers, old);
     if (value.unset)
         tr_put_empty_field(out, key);
     else
@@ -121,10 +121,10 @@ static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_pr
     }
 }
 
-static const uint8_t *hash_of(tr_publisher *publisher, tr_entity *entity, tr_offer_kind kind, void *source)
+static const uint8_t *hash_of(tr_publisher *publisher, tr_entity *entity, tr_asset_kind kind, void *source)
 {
     if (!entity->asset)
-        entity->asset = tr_offer_take(&publisher->offers, kind, source);
+        entity->asset = tr_registered_asset_take(&publisher->offers, kind, source);
     return entity->asset->hash;
 }
 
@@ -146,7 +146,7 @@ static uint64_t name_rig(tr_publisher *publisher, tr_entity *entity, const tr_ri
 static void put_rig(tr_publisher *publisher, tr_entity *entity, const tr_rig *rig, uint32_t index, tr_buffer *out)
 {
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_RIG)), count;
-    tr_put_sized(out, hash_of(publisher, entity, TR_OFFERED_MODEL, tr_rig_model(rig)), TR_HASH_SIZE);
+    tr_put_sized(out, hash_of(publisher, entity, TR_ASSET_MODEL, tr_rig_model(rig)), TR_HASH_SIZE);
     tr_put_count(out, name_rig(publisher, entity, rig));
     tr_put_count(out, index == TR_NONE ? 0 : index + 1);
     const tr_affine *held = tr_node_held_joints(publisher->world, entity->node, &count);
@@ -178,13 +178,13 @@ static void put_makings(tr_publisher *publisher, tr_entity *entity, tr_buffer *o
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_PRIMITIVE), numbers, TR_COUNT(numbers));
     } else if (mesh) {
         tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH),
-                           hash_of(publisher, entity, TR_OFFERED_GEOMETRY, mesh->geometry), TR_HASH_SIZE);
+                           hash_of(publisher, entity, TR_ASSET_GEOMETRY, mesh->geometry), TR_HASH_SIZE);
     } else if (grid) {
-        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(publisher, entity, TR_OFFERED_GRID, grid),
+        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(publisher, entity, TR_ASSET_GRID, grid),
                            TR_HASH_SIZE);
     } else if (voice) {
         size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_VOICE));
-        tr_put_voice(out, hash_of(publisher, entity, TR_OFFERED_SOUND, voice->sound), voice);
+        tr_put_voice(out, hash_of(publisher, entity, TR_ASSET_SOUND, voice->sound), voice);
         tr_section_end(out, mark);
     } else if (sign) {
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_SIGN), (double[]){sign->made_at, (double)sign->serial}, 2);
@@ -201,11 +201,11 @@ static void put_place(tr_publisher *publisher, tr_node node, tr_buffer *out)
     tr_section_end(out, mark);
 }
 
-static void put_courses(const tr_entity *entity, tr_buffer *out)
+static void put_trajectories(const tr_entity *entity, tr_buffer *out)
 {
-    size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_COURSES));
-    TR_EACH (course, entity->courses)
-        tr_put_course(out, course);
+    size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_TRAJECTORIES));
+    TR_EACH (trajectory, entity->trajectories)
+        tr_put_trajectory(out, trajectory);
     tr_section_end(out, mark);
 }
 
@@ -225,7 +225,7 @@ static unsigned extras_in_use(const tr_world *world, const tr_entity *entity)
     bool is_placed = tr_node_parent(world, node) || tr_node_name(world, node);
     return (is_placed ? TR_EXTRA_BIT(TR_EXTRA_PLACE) : 0) |
            (isinf(tr_node_end_time(world, node)) ? 0 : TR_EXTRA_BIT(TR_EXTRA_END)) |
-           (entity->courses.count ? TR_EXTRA_BIT(TR_EXTRA_COURSES) : 0) |
+           (entity->trajectories.count ? TR_EXTRA_BIT(TR_EXTRA_TRAJECTORIES) : 0) |
            (entity->clips_version ? TR_EXTRA_BIT(TR_EXTRA_CLIPS) : 0) |
            (entity->driven ? TR_EXTRA_BIT(TR_EXTRA_DRIVEN) : 0);
 }
@@ -246,8 +246,8 @@ static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fie
     double end = tr_node_end_time(publisher->world, entity->node);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_END))
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_END), &end, !isinf(end));
-    if (extras & TR_EXTRA_BIT(TR_EXTRA_COURSES))
-        put_courses(entity, out);
+    if (extras & TR_EXTRA_BIT(TR_EXTRA_TRAJECTORIES))
+        put_trajectories(entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_CLIPS))
         put_clips(publisher, entity->node, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_DRIVEN))

@@ -1,17 +1,17 @@
-/* Decides, once a round, how each changing object is to be told: by a course, by its clips, by samples, or exactly.
- * A course or a clip is believed only while the object really stands where it says. */
+/* Decides, once a round, how each changing object is to be told: by a trajectory, by its clips, by samples, or exactly.
+ * A trajectory or a clip is believed only while the object really stands where it says. */
 #include "net/publish/state.h"
-#include "scene/copying.h"
 #include "scene/components/sign.h"
+#include "scene/copying.h"
 #include "scene/transform.h"
 
-/* A copy shows the past, and must not be told that a course is over while it is still following it. */
+/* A copy shows the past, and must not be told that a trajectory is over while it is still following it. */
 enum { ROUNDS_KEPT_AFTER_END = 3 };
 
 /* A step this many times faster than the two before it is a jump, unless it is too small to see. */
 static const double JUMP = 5, LEAST_AVATAR_JUMP = 3, LEAST_JUMP_DEGREES = 10;
 
-static const tr_fields COURSES = {.extras = TR_EXTRA_BIT(TR_EXTRA_COURSES)};
+static const tr_fields TRAJECTORIES = {.extras = TR_EXTRA_BIT(TR_EXTRA_TRAJECTORIES)};
 
 static uint64_t properties_of(unsigned channels)
 {
@@ -21,23 +21,23 @@ static uint64_t properties_of(unsigned channels)
            (channels & TR_MORPH_BIT ? TR_CHANGED(TR_PROP_MORPH) : 0);
 }
 
-static uint64_t properties_on(const tr_courses *courses)
+static uint64_t properties_on(const tr_trajectories *trajectories)
 {
     uint64_t properties = 0;
-    TR_EACH (course, *courses)
-        properties |= TR_CHANGED(course->property);
+    TR_EACH (trajectory, *trajectories)
+        properties |= TR_CHANGED(trajectory->property);
     return properties;
 }
 
-static unsigned channels_on(const tr_courses *courses)
+static unsigned channels_on(const tr_trajectories *trajectories)
 {
     unsigned channels = 0;
-    TR_EACH (course, *courses)
-        channels |= tr_pose_channel_of(course->property);
+    TR_EACH (trajectory, *trajectories)
+        channels |= tr_pose_channel_of(trajectory->property);
     return channels;
 }
 
-void tr_flow_wake(tr_publisher *publisher, tr_entity *entity)
+void tr_replication_wake(tr_publisher *publisher, tr_entity *entity)
 {
     if (entity->active_place)
         return;
@@ -55,22 +55,22 @@ static void put_to_sleep(tr_publisher *publisher, tr_entity *entity)
 }
 
 /* Keeps the first for each property that holds. False if it dropped any. A property that shares its bit is told
- * round by round instead, since its course would hide the changes of the others. */
+ * round by round instead, since its trajectory would hide the changes of the others. */
 static bool keep_those_that_hold(const tr_world *world, tr_entity *entity, bool drop_ended)
 {
-    size_t kept = 0, before = entity->courses.count;
+    size_t kept = 0, before = entity->trajectories.count;
     uint64_t taken = 0;
-    TR_EACH (course, entity->courses) {
-        bool is_spent = drop_ended && tr_timing_is_over(&course->timing, tr_world_time(world));
-        if (!is_spent && kept < TR_MOST_COURSES && !TR_SHARES_BIT(course->property) &&
-            !(taken & TR_CHANGED(course->property)) && tr_course_holds(course, world, entity->node)) {
-            taken |= TR_CHANGED(course->property);
-            entity->courses.items[kept++] = *course;
-        } else if (course->spline) {
-            tr_spline_release(course->spline);
+    TR_EACH (trajectory, entity->trajectories) {
+        bool is_spent = drop_ended && tr_timing_is_over(&trajectory->timing, tr_world_time(world));
+        if (!is_spent && kept < TR_MOST_TRAJECTORIES && !TR_SHARES_BIT(trajectory->property) &&
+            !(taken & TR_CHANGED(trajectory->property)) && tr_trajectory_holds(trajectory, world, entity->node)) {
+            taken |= TR_CHANGED(trajectory->property);
+            entity->trajectories.items[kept++] = *trajectory;
+        } else if (trajectory->spline) {
+            tr_spline_release(trajectory->spline);
         }
     }
-    entity->courses.count = kept;
+    entity->trajectories.count = kept;
     return kept == before;
 }
 
@@ -82,37 +82,37 @@ static bool replot(tr_publisher *publisher, tr_entity *entity)
         return false;
     entity->motions_version = version;
     entity->ended_rounds = 0;
-    tr_courses old = entity->courses;
-    entity->courses = (tr_courses){0};
-    tr_movers_plot(&publisher->stage->movers, entity->node, &entity->courses);
-    bool is_news = entity->courses.count;
-    TR_EACH (course, old) {
-        bool is_over = tr_timing_is_over(&course->timing, tr_world_time(publisher->world));
+    tr_trajectories old = entity->trajectories;
+    entity->trajectories = (tr_trajectories){0};
+    tr_movers_plot(&publisher->stage->movers, entity->node, &entity->trajectories);
+    bool is_news = entity->trajectories.count;
+    TR_EACH (trajectory, old) {
+        bool is_over = tr_timing_is_over(&trajectory->timing, tr_world_time(publisher->world));
         is_news |= !is_over;
         if (is_over) {
-            TR_PUSH(entity->courses, *course);
-            course->spline = NULL;
+            TR_PUSH(entity->trajectories, *trajectory);
+            trajectory->spline = NULL;
         }
     }
-    tr_courses_free(&old);
+    tr_trajectories_free(&old);
     return is_news;
 }
 
-static tr_fields follow_courses(tr_publisher *publisher, tr_entity *entity)
+static tr_fields follow_trajectories(tr_publisher *publisher, tr_entity *entity)
 {
-    uint64_t before = properties_on(&entity->courses);
+    uint64_t before = properties_on(&entity->trajectories);
     bool changed = replot(publisher, entity);
     changed |= !keep_those_that_hold(publisher->world, entity, ++entity->ended_rounds > ROUNDS_KEPT_AFTER_END);
-    uint64_t after = properties_on(&entity->courses);
-    tr_fields fields = changed && (before || after) ? COURSES : (tr_fields){0};
+    uint64_t after = properties_on(&entity->trajectories);
+    tr_fields fields = changed && (before || after) ? TRAJECTORIES : (tr_fields){0};
     fields.properties = (entity->changed | before) & ~after;
     return fields;
 }
 
-/* Of the angles that no course gives; 0 if it keeps none. */
+/* Of the angles that no trajectory gives; 0 if it keeps none. */
 static uint64_t hash_angles(const tr_world *world, const tr_entity *entity)
 {
-    uint64_t plotted = properties_on(&entity->courses);
+    uint64_t plotted = properties_on(&entity->trajectories);
     if (!tr_node_keeps_angles(world, entity->node))
         return 0;
     tr_angles angles = tr_node_angles(world, entity->node);
@@ -134,14 +134,14 @@ static unsigned channels_that_differ(const tr_pose *a, const tr_pose *b)
 static bool has_moved_lately(const tr_publisher *publisher, const tr_entity *entity, unsigned channel)
 {
     bool is_heading = entity->is_avatar && channel == TR_CHANNEL_ORIENTATION;
-    return publisher->round - entity->moved_in[channel] <= TR_RESTING_ROUNDS ||
-           (is_heading && publisher->round - entity->moved_in[TR_CHANNEL_POSITION] <= TR_RESTING_ROUNDS);
+    return publisher->round - entity->moved_in[channel] <= TR_RESTING_TICKS ||
+           (is_heading && publisher->round - entity->moved_in[TR_CHANNEL_POSITION] <= TR_RESTING_TICKS);
 }
 
 /* A lone change is told exactly, and one that goes on is sampled until it rests. Returns the channels to tell. */
 static unsigned sort_channels(const tr_publisher *publisher, tr_entity *entity, unsigned moved)
 {
-    unsigned plotted = channels_on(&entity->courses), covered = plotted | entity->driven_now;
+    unsigned plotted = channels_on(&entity->trajectories), covered = plotted | entity->driven_now;
     unsigned left_by_clips = entity->driven & ~covered, exact = left_by_clips | (entity->plotted & ~covered & ~moved);
     for (unsigned channel = 0, bit = 1; channel < TR_POSE_CHANNELS; channel++, bit <<= 1) {
         bool is_recent = has_moved_lately(publisher, entity, channel);
@@ -173,7 +173,7 @@ static bool is_jump(const tr_entity *entity, tr_pace pace, double seconds)
 
 static void note_pace(const tr_publisher *publisher, tr_entity *entity, const tr_pose *pose, unsigned moved)
 {
-    double seconds = entity->is_avatar ? TR_ROUND : publisher->world_seconds;
+    double seconds = entity->is_avatar ? TR_TICK_SECONDS : publisher->world_seconds;
     double step = tr_distance(entity->seen.position, pose->position);
     if (seconds <= 0) {
         entity->jumps += moved != 0;
@@ -213,7 +213,7 @@ static uint64_t follow_pose(tr_publisher *publisher, tr_entity *entity)
     unsigned moved = channels_that_differ(&entity->seen, pose), was_sampled = entity->sampled;
     bool angles_changed = angles != entity->seen_angles;
     unsigned exact = sort_channels(publisher, entity, moved | (angles_changed ? TR_ORIENTATION_BIT : 0));
-    /* A course for one angle needs the other two. */
+    /* A trajectory for one angle needs the other two. */
     if (angles && angles_changed && (entity->plotted & TR_ORIENTATION_BIT))
         exact |= TR_ORIENTATION_BIT;
     /* Samples arrive apart from the record that names a new parent, and the old pose means nothing under that. */
@@ -260,7 +260,7 @@ static void advance(tr_publisher *publisher, tr_entity *entity)
     const uint64_t untold = TR_CHANGED(TR_PROP_NAME) | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_DATA) |
                             TR_CHANGED(TR_PROP_LIFETIME) | TR_CREATED;
     classify(publisher->world, entity);
-    tr_fields fields = follow_courses(publisher, entity);
+    tr_fields fields = follow_trajectories(publisher, entity);
     fields.properties &=
         ~(untold | properties_of(TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT | entity->driven_now));
     fields.properties |= follow_pose(publisher, entity);
@@ -269,7 +269,7 @@ static void advance(tr_publisher *publisher, tr_entity *entity)
         fields.extras |= TR_EXTRA_BIT(TR_EXTRA_END);
     entity->changed = entity->frames = 0;
     if (fields.properties || fields.extras)
-        tr_entity_owe(entity, fields);
+        tr_entity_mark_dirty(entity, fields);
 }
 
 static void note_driven(void *context, tr_node part, tr_channel channel)
@@ -277,45 +277,45 @@ static void note_driven(void *context, tr_node part, tr_channel channel)
     tr_entity *entity = tr_entity_find(context, part);
     if (entity) {
         entity->driven_now |= 1U << channel;
-        tr_flow_wake(context, entity);
+        tr_replication_wake(context, entity);
     }
 }
 
-void tr_flows_advance(tr_publisher *publisher)
+void tr_replication_advance(tr_publisher *publisher)
 {
     publisher->nodes.count = 0;
     tr_clips_find_players(&publisher->stage->clips, publisher->world, &publisher->nodes);
     TR_EACH (whole, publisher->nodes) {
         tr_entity *entity = tr_entity_find(publisher, *whole);
         if (entity) {
-            tr_flow_wake(publisher, entity);
+            tr_replication_wake(publisher, entity);
             tr_clips_each_driven(&publisher->stage->clips, publisher->world, *whole, note_driven, publisher);
         }
     }
     for (size_t i = publisher->active.count; i-- > 0;) {
         tr_entity *entity = publisher->active.items[i];
         advance(publisher, entity);
-        if (!entity->sampled && !entity->courses.count && !entity->driven && !entity->clips_version) {
+        if (!entity->sampled && !entity->trajectories.count && !entity->driven && !entity->clips_version) {
             entity->paces[0] = entity->paces[1] = (tr_pace){0};
             put_to_sleep(publisher, entity);
         }
     }
 }
 
-void tr_flow_begin(tr_publisher *publisher, tr_entity *entity)
+void tr_replication_begin(tr_publisher *publisher, tr_entity *entity)
 {
     classify(publisher->world, entity);
-    follow_courses(publisher, entity);
-    entity->plotted = channels_on(&entity->courses);
+    follow_trajectories(publisher, entity);
+    entity->plotted = channels_on(&entity->trajectories);
     entity->seen = *tr_node_pose(publisher->world, entity->node);
     entity->seen_angles = hash_angles(publisher->world, entity);
     entity->clips_version = clips_version(publisher, entity);
-    if (entity->courses.count || entity->clips_version)
-        tr_flow_wake(publisher, entity);
+    if (entity->trajectories.count || entity->clips_version)
+        tr_replication_wake(publisher, entity);
 }
 
-void tr_flow_end(tr_publisher *publisher, tr_entity *entity)
+void tr_replication_end(tr_publisher *publisher, tr_entity *entity)
 {
     put_to_sleep(publisher, entity);
-    tr_courses_free(&entity->courses);
+    tr_trajectories_free(&entity->trajectories);
 }

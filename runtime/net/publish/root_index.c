@@ -2,8 +2,8 @@
  * what is shown and has a shape. */
 #include "net/publish/state.h"
 #include "scene/components/body.h"
-#include "scene/query.h"
 #include "scene/components/sign.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 
 /* Metres. What has moved gets this much slack, so that viewers need not look at it again for a while. */
@@ -12,27 +12,27 @@ static const double PADDING = 2;
 /* A whole of many parts is measured a round less often for each so many. */
 enum { PARTS_A_ROUND = 2000 };
 
-static tr_whole *row_of(tr_publisher *publisher, tr_node node)
+static tr_root *row_of(tr_publisher *publisher, tr_node node)
 {
     return tr_sparse_make(&publisher->wholes, tr_node_slot(node));
 }
 
-void tr_whole_mark(tr_publisher *publisher, tr_node whole)
+void tr_root_mark(tr_publisher *publisher, tr_node whole)
 {
     if (!tr_node_exists(publisher->world, whole))
         return;
     tr_listing_of(publisher, whole); /* forgets whatever had its slot before */
-    tr_whole *row = row_of(publisher, whole);
+    tr_root *row = row_of(publisher, whole);
     if (!row->is_stale)
         TR_PUSH(publisher->stale, whole);
     row->is_stale = true;
 }
 
-void tr_whole_forget(tr_publisher *publisher, tr_node node)
+void tr_root_forget(tr_publisher *publisher, tr_node node)
 {
-    tr_whole *row = tr_sparse_find(&publisher->wholes, tr_node_slot(node));
+    tr_root *row = tr_sparse_find(&publisher->wholes, tr_node_slot(node));
     if (row)
-        *row = (tr_whole){0};
+        *row = (tr_root){0};
     tr_index_remove(publisher->index, tr_node_slot(node));
 }
 
@@ -47,7 +47,7 @@ static bool is_always_wanted(const tr_world *world, tr_node node)
 static tr_box own_box(const tr_world *world, tr_node node)
 {
     if (tr_node_mesh(world, node) || tr_node_sign(world, node) || tr_node_body_look(world, node)) {
-        tr_oriented_box piece = tr_piece_box(world, node);
+        tr_oriented_box piece = tr_drawable_box(world, node);
         return tr_box_transformed(piece.box, &piece.frame);
     }
     const tr_light *light = tr_node_light(world, node);
@@ -66,7 +66,7 @@ static bool encloses(tr_box outer, tr_box inner)
     return tr_largest(tr_sub(outer.min, inner.min)) <= 0 && tr_largest(tr_sub(inner.max, outer.max)) <= 0;
 }
 
-static void measure(tr_publisher *publisher, tr_node whole, tr_whole *row)
+static void measure(tr_publisher *publisher, tr_node whole, tr_root *row)
 {
     tr_box box = TR_EMPTY_BOX;
     bool always = false;
@@ -79,26 +79,26 @@ static void measure(tr_publisher *publisher, tr_node whole, tr_whole *row)
     }
     always |= !tr_finite(box.min) || !tr_finite(box.max);
     row->is_stale = false;
-    row->due = (uint32_t)(publisher->round + (size_t)tr_min((double)parts / PARTS_A_ROUND, TR_ROUNDS_A_SECOND));
+    row->due = (uint32_t)(publisher->round + (size_t)tr_min((double)parts / PARTS_A_ROUND, TR_TICKS_A_SECOND));
     if (row->is_indexed && always == row->is_always_wanted &&
         (always || (encloses(row->box, box) && encloses(padded(box, 2 * PADDING), row->box))))
         return;
-    *row = (tr_whole){row->is_indexed ? padded(box, PADDING) : box, row->due, false, true, always};
+    *row = (tr_root){row->is_indexed ? padded(box, PADDING) : box, row->due, false, true, always};
     tr_index_put(publisher->index, tr_node_slot(whole), always ? padded((tr_box){0}, INFINITY) : row->box);
     if (publisher->viewers.count)
         TR_PUSH(publisher->unsettled, whole);
 }
 
-void tr_wholes_measure(tr_publisher *publisher)
+void tr_roots_measure(tr_publisher *publisher)
 {
     size_t kept = 0;
     for (size_t i = 0; i < publisher->stale.count; i++) {
         tr_node whole = publisher->stale.items[i];
         if (!tr_node_exists(publisher->world, whole))
             continue;
-        tr_whole *row = row_of(publisher, whole);
+        tr_root *row = row_of(publisher, whole);
         if (tr_node_parent(publisher->world, whole))
-            tr_whole_forget(publisher, whole);
+            tr_root_forget(publisher, whole);
         else if (row->due > (uint32_t)publisher->round)
             publisher->stale.items[kept++] = whole;
         else

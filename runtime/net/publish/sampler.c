@@ -19,12 +19,12 @@ enum { LANES = 4 };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
 
-static tr_sampler *sampler_of(const tr_known *known)
+static tr_sampler *sampler_of(const tr_replicated_entity *known)
 {
     return known->is_sampled_as_avatar ? &known->viewer->avatars : &known->viewer->others;
 }
 
-void tr_sampler_leave(tr_known *known)
+void tr_sampler_leave(tr_replicated_entity *known)
 {
     if (!known->sampled_place)
         return;
@@ -44,7 +44,7 @@ void tr_sampler_free(tr_sampler *sampler)
     free(sampler->credits.items);
 }
 
-void tr_sampler_update(tr_known *known)
+void tr_sampler_update(tr_replicated_entity *known)
 {
     tr_entity *entity = known->entity;
     if (!entity->sampled || !known->told_in || entity->node == known->viewer->avatar) {
@@ -224,7 +224,7 @@ static void put_rationed(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, si
     TR_RESERVE(publisher->chosen, sampler->knowns.count);
     measure(publisher, sampler, eye);
     mark_nearest(publisher, sampler);
-    double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_ROUND, 1, TR_ROUNDS_A_SECOND);
+    double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_TICK_SECONDS, 1, TR_TICKS_A_SECOND);
     give_credit(sampler, publisher->squares.items, (float)rounds,
                 sampler == &viewer->avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
     put_due(publisher, sampler, room, out);

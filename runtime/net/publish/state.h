@@ -1,12 +1,13 @@
 /* The publisher's workings, for its own files alone.
  *
  * An object that any viewer knows has an entity, which works out once a round what there is to tell of it. Each viewer
- * has a `tr_known` for it, which only notes which fields are owed: their values are read when they are sent. */
+ * has a `tr_replicated_entity` for it, which only notes which fields are owed: their values are read when they are
+ * sent. */
 #pragma once
 
 #include "base/sparse.h"
-#include "net/publish/earthwork_feed.h"
 #include "net/publish/asset_registry.h"
+#include "net/publish/earthwork_feed.h"
 #include "net/publish/publisher.h"
 #include "scene/index.h"
 #include "scene/journal.h"
@@ -18,7 +19,7 @@
     (TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL))
 
 /* What has not changed for this many rounds is at rest. */
-enum { TR_RESTING_ROUNDS = 10 };
+enum { TR_RESTING_TICKS = 10 };
 
 typedef struct {
     uint64_t properties; /* the journal's bits */
@@ -30,7 +31,7 @@ typedef struct {
     uint32_t offset, size;
 } tr_span;
 
-typedef struct tr_known tr_known;
+typedef struct tr_replicated_entity tr_replicated_entity;
 
 /* How far an object went, and how far it turned, in a second. */
 typedef struct {
@@ -45,8 +46,8 @@ typedef struct {
 
     tr_node node;
     uint64_t id;
-    TR_ARRAY(tr_known *) watchers;
-    tr_offer *asset, *picture;
+    TR_ARRAY(tr_replicated_entity *) watchers;
+    tr_registered_asset *asset, *picture;
     struct tr_rig_name *rig;
 
     tr_fields recorded; /* what `record` holds, in `record_round` */
@@ -57,11 +58,11 @@ typedef struct {
     uint64_t changed;    /* since the last round, in so many frames: */
     unsigned frames;
 
-    /* Channels: those that are sampled; that follow a course; that clips drive; that clips drove in this round. */
+    /* Channels: those that are sampled; that follow a trajectory; that clips drive; that clips drove in this round. */
     unsigned sampled, plotted, driven, driven_now;
     tr_pose seen;
     uint64_t seen_angles, motions_version, clips_version, moved_in[TR_POSE_CHANNELS];
-    tr_courses courses;
+    tr_trajectories trajectories;
     unsigned ended_rounds, jumps, fineness;
     tr_pace paces[2];
 } tr_entity;
@@ -71,7 +72,7 @@ typedef struct tr_turn_link {
     struct tr_turn_link *next, *previous;
 } tr_turn_link;
 
-struct tr_known {
+struct tr_replicated_entity {
     tr_link link; /* by id */
     tr_turn_link turn;
     tr_viewer *viewer;
@@ -85,7 +86,7 @@ struct tr_known {
 
 /* Its three arrays run side by side, so that each pass over them reads no more than it needs. */
 typedef struct {
-    TR_ARRAY(tr_known *) knowns;
+    TR_ARRAY(tr_replicated_entity *) knowns;
     TR_ARRAY(const tr_entity *) entities;
     TR_ARRAY(float) credits; /* one is sent each time that its credit reaches 1 */
     float edge;              /* the squared distance within which the nearest last were */
@@ -125,24 +126,24 @@ typedef struct {
     tr_box box;   /* padded, once it has moved */
     uint32_t due; /* the round before which it is not worth measuring again */
     bool is_stale, is_indexed, is_always_wanted;
-} tr_whole;
+} tr_root;
 
 /* All that a viewer's interest needs to know of where a whole is. */
 typedef struct {
     tr_vec3 centre, half;
-} tr_whereabouts;
+} tr_bounding_place;
 
 /* A sound that may come and go between two rounds. */
 typedef struct {
     tr_node node;
-    tr_offer *offer;
+    tr_registered_asset *offer;
     tr_voice voice;
     tr_vec3 where;
     tr_user_id audience;
     double end;
-} tr_chime;
+} tr_one_shot_sound;
 
-typedef TR_ARRAY(tr_chime) tr_chimes;
+typedef TR_ARRAY(tr_one_shot_sound) tr_one_shot_sounds;
 
 struct tr_publisher {
     tr_stage *stage;
@@ -158,10 +159,10 @@ struct tr_publisher {
     tr_nodes concealed;        /* objects with something withheld */
     bool may_reveal;           /* a change may have made one of those show */
     TR_ARRAY(tr_entity *) active;
-    tr_chimes short_sounds, chimes;
+    tr_one_shot_sounds short_sounds, one_shot_sounds;
     tr_buffer shared;
 
-    tr_offers offers;
+    tr_asset_registry offers;
     tr_table rig_names;
     uint64_t last_rig_id;
     struct tr_defaults *defaults;
@@ -178,29 +179,29 @@ tr_listing *tr_listing_of(tr_publisher *publisher, tr_node node);
 tr_entity *tr_entity_find(const tr_publisher *publisher, tr_node node);
 tr_entity *tr_entity_make(tr_publisher *publisher, tr_node node);
 void tr_entity_free(tr_publisher *publisher, tr_entity *entity);
-void tr_entity_owe(const tr_entity *entity, tr_fields fields);
+void tr_entity_mark_dirty(const tr_entity *entity, tr_fields fields);
 
 /* Absorbs, and brings each viewer's interest up to date. */
 void tr_publisher_take_stock(tr_publisher *publisher);
 
 /* wholes.c */
-void tr_whole_mark(tr_publisher *publisher, tr_node whole);
-void tr_whole_forget(tr_publisher *publisher, tr_node node);
-void tr_wholes_measure(tr_publisher *publisher);
+void tr_root_mark(tr_publisher *publisher, tr_node whole);
+void tr_root_forget(tr_publisher *publisher, tr_node node);
+void tr_roots_measure(tr_publisher *publisher);
 
 /* Endless for one that is always wanted. */
-static inline tr_whereabouts tr_whole_whereabouts(const tr_publisher *publisher, uint32_t slot)
+static inline tr_bounding_place tr_root_bounds(const tr_publisher *publisher, uint32_t slot)
 {
-    const tr_whole *row = tr_sparse_at(&publisher->wholes, slot);
-    return row->is_always_wanted ? (tr_whereabouts){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
-                                 : (tr_whereabouts){tr_box_centre(row->box), tr_box_half(row->box)};
+    const tr_root *row = tr_sparse_at(&publisher->wholes, slot);
+    return row->is_always_wanted ? (tr_bounding_place){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
+                                 : (tr_bounding_place){tr_box_centre(row->box), tr_box_half(row->box)};
 }
 
 /* flow.c */
-void tr_flow_begin(tr_publisher *publisher, tr_entity *entity);
-void tr_flow_end(tr_publisher *publisher, tr_entity *entity);
-void tr_flow_wake(tr_publisher *publisher, tr_entity *entity);
-void tr_flows_advance(tr_publisher *publisher);
+void tr_replication_begin(tr_publisher *publisher, tr_entity *entity);
+void tr_replication_end(tr_publisher *publisher, tr_entity *entity);
+void tr_replication_wake(tr_publisher *publisher, tr_entity *entity);
+void tr_replication_advance(tr_publisher *publisher);
 
 /* description.c */
 void tr_descriptions_begin(tr_publisher *publisher);
@@ -223,21 +224,21 @@ bool tr_change_may_reveal(uint64_t what);
 void tr_reveal_what_shows(tr_publisher *publisher);
 
 /* interest.c */
-tr_known *tr_known_find(const tr_viewer *viewer, tr_node node);
-void tr_known_owe(tr_known *known, tr_fields fields);
-void tr_known_drop(tr_known *known);
-void tr_known_leave_queue(tr_known *known);
+tr_replicated_entity *tr_replicated_entity_find(const tr_viewer *viewer, tr_node node);
+void tr_known_mark_dirty(tr_replicated_entity *known, tr_fields fields);
+void tr_replicated_entity_drop(tr_replicated_entity *known);
+void tr_replicated_entity_leave_queue(tr_replicated_entity *known);
 void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes);
-void tr_interest_move(tr_viewer *viewer, const tr_viewpoint *viewpoint);
+void tr_interest_move(tr_viewer *viewer, const tr_viewer_position *viewpoint);
 
 /* sampler.c */
-void tr_sampler_update(tr_known *known);
-void tr_sampler_leave(tr_known *known);
+void tr_sampler_update(tr_replicated_entity *known);
+void tr_sampler_leave(tr_replicated_entity *known);
 void tr_sampler_free(tr_sampler *sampler);
 void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out);
 
 /* chimes.c */
-void tr_chimes_notice(tr_publisher *publisher, tr_node sound);
-void tr_chimes_begin_round(tr_publisher *publisher);
-void tr_chimes_write(const tr_viewer *viewer, tr_buffer *out);
-void tr_chimes_free(tr_publisher *publisher);
+void tr_one_shot_sounds_notice(tr_publisher *publisher, tr_node sound);
+void tr_one_shot_sounds_begin_tick(tr_publisher *publisher);
+void tr_one_shot_sounds_write(const tr_viewer *viewer, tr_buffer *out);
+void tr_one_shot_sounds_free(tr_publisher *publisher);

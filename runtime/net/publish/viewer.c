@@ -10,9 +10,10 @@ static void begin_queue(tr_turn_link *head)
     head->next = head->previous = head;
 }
 
-static tr_known *first_in(const tr_turn_link *head)
+static tr_replicated_entity *first_in(const tr_turn_link *head)
 {
-    return head->next == head ? NULL : (tr_known *)((char *)head->next - offsetof(tr_known, turn));
+    return head->next == head ? NULL
+                              : (tr_replicated_entity *)((char *)head->next - offsetof(tr_replicated_entity, turn));
 }
 
 tr_viewer *tr_viewer_create(tr_publisher *publisher, tr_user_id user)
@@ -33,7 +34,7 @@ void tr_viewer_destroy(tr_viewer *viewer)
         return;
     for (size_t i = 0; i < viewer->known.bucket_count; i++)
         while (viewer->known.buckets[i])
-            tr_known_drop((tr_known *)viewer->known.buckets[i]);
+            tr_replicated_entity_drop((tr_replicated_entity *)viewer->known.buckets[i]);
     tr_publisher *publisher = viewer->publisher;
     tr_viewer *last = publisher->viewers.items[--publisher->viewers.count];
     publisher->viewers.items[last->place = viewer->place] = last;
@@ -48,28 +49,28 @@ void tr_viewer_destroy(tr_viewer *viewer)
 
 tr_node tr_viewer_node(const tr_viewer *viewer, uint64_t id)
 {
-    const tr_known *known = tr_table_find(&viewer->known, tr_hash_number(id));
+    const tr_replicated_entity *known = tr_table_find(&viewer->known, tr_hash_number(id));
     bool is_there = known && known->told_in && tr_node_exists(viewer->publisher->world, known->entity->node);
     return is_there ? known->entity->node : TR_WORLD;
 }
 
-static void tell(tr_known *known, tr_buffer *out)
+static void tell(tr_replicated_entity *known, tr_buffer *out)
 {
     tr_publisher *publisher = known->viewer->publisher;
     tr_describe(publisher, known->entity, known->owed, out);
     known->owed = (tr_fields){0};
     known->told_in = publisher->round;
-    tr_known_leave_queue(known);
+    tr_replicated_entity_leave_queue(known);
     tr_sampler_update(known);
 }
 
-static bool is_owed_a_place(const tr_known *known)
+static bool is_owed_a_place(const tr_replicated_entity *known)
 {
     return known->owed.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
 }
 
 /* Its parent must be there, and if it has moved, all above it must be in place, or the copy might see a cycle. */
-static void tell_from_the_top(tr_known *known, size_t limit, tr_buffer *out)
+static void tell_from_the_top(tr_replicated_entity *known, size_t limit, tr_buffer *out)
 {
     const tr_viewer *viewer = known->viewer;
     tr_publisher *publisher = viewer->publisher;
@@ -78,21 +79,21 @@ static void tell_from_the_top(tr_known *known, size_t limit, tr_buffer *out)
     bool has_moved = known->told_in;
     tr_node above = is_owed_a_place(known) ? tr_node_parent(publisher->world, known->entity->node) : TR_WORLD;
     for (; above; above = tr_node_parent(publisher->world, above)) {
-        const tr_known *ancestor = tr_known_find(viewer, above);
+        const tr_replicated_entity *ancestor = tr_replicated_entity_find(viewer, above);
         if (ancestor->told_in && !has_moved)
             break;
         if (is_owed_a_place(ancestor))
             TR_PUSH(*line, above);
     }
     while (line->count && out->count < limit)
-        tell(tr_known_find(viewer, line->items[--line->count]), out);
+        tell(tr_replicated_entity_find(viewer, line->items[--line->count]), out);
     if (out->count < limit)
         tell(known, out);
 }
 
 static void serve(const tr_turn_link *queue, size_t limit, tr_buffer *out)
 {
-    for (tr_known *known; out->count < limit && (known = first_in(queue));)
+    for (tr_replicated_entity *known; out->count < limit && (known = first_in(queue));)
         tell_from_the_top(known, limit, out);
 }
 
@@ -120,7 +121,7 @@ static void write_gone(tr_viewer *viewer, size_t limit, tr_buffer *out)
     tr_section_end(out, mark);
 }
 
-void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer *packet)
+void tr_viewer_write(tr_viewer *viewer, const tr_viewer_position *viewpoint, tr_buffer *packet)
 {
     tr_publisher *publisher = viewer->publisher;
     if (tr_journal_changes(publisher->world)->count || publisher->unsettled.count || !viewer->has_begun)
@@ -141,7 +142,7 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewpoint *viewpoint, tr_buffer
     if (viewer->settings_version != publisher->settings_version)
         tr_describe_settings(publisher, packet);
     if (room)
-        tr_chimes_write(viewer, packet);
+        tr_one_shot_sounds_write(viewer, packet);
     if (!viewer->has_arrived && has_ground && !first_in(&viewer->arrivals)) {
         tr_section_end(packet, tr_section_begin(packet, TR_SECTION_ARRIVED));
         viewer->has_arrived = true;

@@ -24,7 +24,7 @@ static void read_rig(tr_replica *replica, tr_copied *object, tr_reader in)
         joint.origin = tr_get_vector(&in);
         TR_PUSH(object->held_joints, joint);
     }
-    object->asset = tr_borrow(&replica->assets, in.failed ? NULL : hash);
+    object->asset = tr_asset_cache_take(&replica->assets, in.failed ? NULL : hash);
 }
 
 /* With no grid at all, the terrain would be taken for one that grows from its seed. */
@@ -36,7 +36,7 @@ static void give_blank_grid(tr_world *world, tr_node terrain, bool is_awaited)
     tr_elevation_release(blank);
 }
 
-void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+void tr_asset_binding_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
 {
     tr_reader in = field->body;
     bool is_bare = tr_node_kind(replica->world, object->node) == TR_GROUP;
@@ -46,13 +46,13 @@ void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, con
     if (extra == TR_EXTRA_RIG && is_bare) {
         read_rig(replica, object, in);
     } else if (extra == TR_EXTRA_MESH && is_bare && object->kind == TR_SHAPE && tr_reader_left(&in) == TR_HASH_SIZE) {
-        object->asset = tr_borrow(&replica->assets, in.at);
+        object->asset = tr_asset_cache_take(&replica->assets, in.at);
     } else if (extra == TR_EXTRA_MESH && tr_node_kind(replica->world, object->node) == TR_TERRAIN &&
                tr_reader_left(&in) == TR_HASH_SIZE) {
-        object->asset = tr_borrow(&replica->assets, in.at);
+        object->asset = tr_asset_cache_take(&replica->assets, in.at);
         give_blank_grid(replica->world, object->node, object->asset != NULL);
     } else if (extra == TR_EXTRA_VOICE && object->kind == TR_SOUND) {
-        object->asset = tr_borrow(&replica->assets, tr_get_voice(&in, &voice));
+        object->asset = tr_asset_cache_take(&replica->assets, tr_get_voice(&in, &voice));
         if (object->asset)
             tr_node_give_voice(replica->world, object->node, &voice);
     }
@@ -60,19 +60,20 @@ void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, con
         object->asset_use = extra;
 }
 
-void tr_fitting_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
-                             const tr_wire_field *field)
+void tr_asset_binding_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
+                                   const tr_wire_field *field)
 {
-    tr_borrowed *old = object->picture;
-    object->picture = tr_borrow(&replica->assets, tr_reader_left(&field->body) == TR_HASH_SIZE ? field->body.at : NULL);
+    tr_cached_asset *old = object->picture;
+    object->picture =
+        tr_asset_cache_take(&replica->assets, tr_reader_left(&field->body) == TR_HASH_SIZE ? field->body.at : NULL);
     object->picture_property = object->picture ? property : NULL;
-    tr_borrowed_release(&replica->assets, old);
+    tr_cached_asset_release(&replica->assets, old);
     if (!object->picture)
         property->access->set(replica->world, object->node, property,
                               &(tr_value){.unset = field->form == TR_FORM_NOTHING && property->access->inherited});
 }
 
-void tr_fitting_read_morph(tr_replica *replica, tr_copied *object, tr_numbers weights)
+void tr_asset_binding_read_morph(tr_replica *replica, tr_copied *object, tr_numbers weights)
 {
     object->morph.count = 0;
     if (object->asset_use != TR_EXTRA_RIG)
@@ -173,10 +174,10 @@ void tr_fit_awaiting(tr_replica *replica)
     free(listed.items);
 }
 
-void tr_fitting_release(tr_replica *replica, tr_copied *object)
+void tr_asset_binding_release(tr_replica *replica, tr_copied *object)
 {
-    tr_borrowed_release(&replica->assets, object->asset);
-    tr_borrowed_release(&replica->assets, object->picture);
+    tr_cached_asset_release(&replica->assets, object->asset);
+    tr_cached_asset_release(&replica->assets, object->picture);
     free(object->held_joints.items);
     free(object->morph.items);
     if (!object->rig || --object->rig->uses)

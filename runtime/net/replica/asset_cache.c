@@ -8,23 +8,23 @@ enum { MOST_ASSETS = 100000, MOST_BYTES = 2000000000 };
 
 static const double LINGER_SECONDS = 30;
 
-static tr_borrowed *find(const tr_borrowings *borrowings, const char *hash)
+static tr_cached_asset *find(const tr_asset_cache *borrowings, const char *hash)
 {
-    tr_borrowed *asset = tr_table_find(&borrowings->by_hash, tr_hash_bytes(hash, strlen(hash)));
+    tr_cached_asset *asset = tr_table_find(&borrowings->by_hash, tr_hash_bytes(hash, strlen(hash)));
     while (asset && strcmp(asset->hash, hash) != 0)
         asset = tr_table_find_next(&asset->link);
     return asset;
 }
 
-tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash)
+tr_cached_asset *tr_asset_cache_take(tr_asset_cache *borrowings, const uint8_t *hash)
 {
     if (!hash)
         return NULL;
     char text[TR_HASH_TEXT_SIZE];
     tr_spell_hash(hash, text);
-    tr_borrowed *asset = find(borrowings, text);
+    tr_cached_asset *asset = find(borrowings, text);
     if (!asset && borrowings->all.count < MOST_ASSETS) {
-        asset = TR_NEW(tr_borrowed);
+        asset = TR_NEW(tr_cached_asset);
         memcpy(asset->hash, text, sizeof text);
         asset->is_awaited = true;
         asset->holds_up_arrival = !borrowings->has_all_names;
@@ -38,7 +38,7 @@ tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash)
     return asset;
 }
 
-void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset)
+void tr_cached_asset_release(tr_asset_cache *borrowings, tr_cached_asset *asset)
 {
     if (asset) {
         asset->uses--;
@@ -46,17 +46,17 @@ void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset)
     }
 }
 
-tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash)
+tr_asset_need tr_asset_cache_need(const tr_asset_cache *borrowings, const char *hash)
 {
-    const tr_borrowed *asset = find(borrowings, hash);
+    const tr_cached_asset *asset = find(borrowings, hash);
     if (!asset || !asset->is_awaited)
         return TR_NOT_NEEDED;
     return asset->uses || asset->holds_up_arrival ? TR_NEEDED_NOW : TR_LATELY_NEEDED;
 }
 
-bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size)
+bool tr_asset_cache_give(tr_asset_cache *borrowings, const char *hash, const void *bytes, size_t size)
 {
-    tr_borrowed *asset = find(borrowings, hash);
+    tr_cached_asset *asset = find(borrowings, hash);
     if (!asset || !asset->is_awaited)
         return false;
     asset->is_awaited = false;
@@ -74,11 +74,11 @@ bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void 
     return true;
 }
 
-static void free_unused(tr_borrowings *borrowings, double used_before, bool and_lacking)
+static void free_unused(tr_asset_cache *borrowings, double used_before, bool and_lacking)
 {
     size_t kept = 0;
     TR_EACH (each, borrowings->all) {
-        tr_borrowed *asset = *each;
+        tr_cached_asset *asset = *each;
         if (asset->uses || (asset->last_used >= used_before && (asset->model || !and_lacking))) {
             borrowings->all.items[kept++] = asset;
             continue;
@@ -92,20 +92,20 @@ static void free_unused(tr_borrowings *borrowings, double used_before, bool and_
     borrowings->all.count = kept;
 }
 
-void tr_borrowings_expire(tr_borrowings *borrowings, double now)
+void tr_asset_cache_expire(tr_asset_cache *borrowings, double now)
 {
     if (floor(now) != floor(borrowings->now))
         free_unused(borrowings, now - LINGER_SECONDS, false);
     borrowings->now = now;
 }
 
-void tr_borrowings_start_afresh(tr_borrowings *borrowings)
+void tr_asset_cache_start_afresh(tr_asset_cache *borrowings)
 {
     free_unused(borrowings, -INFINITY, true);
     borrowings->has_all_names = false;
 }
 
-void tr_borrowings_free(tr_borrowings *borrowings)
+void tr_asset_cache_free(tr_asset_cache *borrowings)
 {
     free_unused(borrowings, INFINITY, true);
     free(borrowings->all.items);

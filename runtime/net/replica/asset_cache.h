@@ -1,8 +1,8 @@
 /* The host's assets that a copy has, or has asked for. */
 #pragma once
 
-#include "net/replica/replica.h"
 #include "net/protocol/field.h"
+#include "net/replica/replica.h"
 
 typedef struct {
     tr_link link;
@@ -11,34 +11,34 @@ typedef struct {
     size_t size, uses;
     double last_used;
     bool is_awaited, holds_up_arrival;
-} tr_borrowed;
+} tr_cached_asset;
 
 /* Set the first two; the rest starts zeroed. */
 typedef struct {
     void (*want)(void *context, const char *hash);
     void *context;
     tr_table by_hash;
-    TR_ARRAY(tr_borrowed *) all;
+    TR_ARRAY(tr_cached_asset *) all;
     size_t holding_up, size;
     bool has_all_names; /* of what arrival waits for; a world may go on making assets for ever */
     uint32_t images;
     double now;
-} tr_borrowings;
+} tr_asset_cache;
 
 /* Asks for it the first time. NULL if the hash is, or past the limit. */
-tr_borrowed *tr_borrow(tr_borrowings *borrowings, const uint8_t *hash);
+tr_cached_asset *tr_asset_cache_take(tr_asset_cache *borrowings, const uint8_t *hash);
 
 /* Accepts NULL. */
-void tr_borrowed_release(tr_borrowings *borrowings, tr_borrowed *asset);
+void tr_cached_asset_release(tr_asset_cache *borrowings, tr_cached_asset *asset);
 
-tr_asset_need tr_borrowings_need(const tr_borrowings *borrowings, const char *hash);
+tr_asset_need tr_asset_cache_need(const tr_asset_cache *borrowings, const char *hash);
 
 /* False unless it was awaited. */
-bool tr_borrowings_give(tr_borrowings *borrowings, const char *hash, const void *bytes, size_t size);
+bool tr_asset_cache_give(tr_asset_cache *borrowings, const char *hash, const void *bytes, size_t size);
 
 /* Frees those that have long been out of use. */
-void tr_borrowings_expire(tr_borrowings *borrowings, double now);
+void tr_asset_cache_expire(tr_asset_cache *borrowings, double now);
 
 /* Once all have been released: forgets those that have not come, so that they are asked for again. */
-void tr_borrowings_start_afresh(tr_borrowings *borrowings);
-void tr_borrowings_free(tr_borrowings *borrowings);
+void tr_asset_cache_start_afresh(tr_asset_cache *borrowings);
+void tr_asset_cache_free(tr_asset_cache *borrowings);

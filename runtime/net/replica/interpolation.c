@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_GLIDES = 100000, MOST_POINTS = 48, ORIENTATION = TR_CHANNEL_ORIENTATION };
+enum { MOST_INTERPOLATIONS = 100000, MOST_POINTS = 48, ORIENTATION = TR_CHANNEL_ORIENTATION };
 
 static const double LONGEST_LAG = 1.2, EASING_SECONDS = 0.3;
 
@@ -31,7 +31,7 @@ typedef struct {
     bool has_started, must_ease;
 } track;
 
-typedef struct tr_glide {
+typedef struct tr_interpolation {
     tr_link link;
     uint64_t id;
     bool is_avatar, keeps_angles;
@@ -39,9 +39,9 @@ typedef struct tr_glide {
     double last_heard, lag, behind;
     tr_angles angles; /* of its last exact orientation */
     track tracks[TR_POSE_CHANNELS];
-} glide;
+} interpolation;
 
-static double clock_of(const glide *g, tr_moment moment)
+static double clock_of(const interpolation *g, tr_moment moment)
 {
     return g->is_avatar ? moment.real : moment.world;
 }
@@ -115,7 +115,7 @@ static void insert(track *t, point added)
 }
 
 /* If the track had run out, time is taken back to where it did, as far as the lag allows. */
-static void extend(const tr_replica *replica, glide *g, track *t, point added)
+static void extend(const tr_replica *replica, interpolation *g, track *t, point added)
 {
     double clock = clock_of(g, replica->timeline.shown);
     double end = t->points.count ? t->points.items[t->points.count - 1].time : INFINITY;
@@ -127,35 +127,35 @@ static void extend(const tr_replica *replica, glide *g, track *t, point added)
     insert(t, added);
 }
 
-static glide *find(const tr_replica *replica, uint64_t id)
+static interpolation *find(const tr_replica *replica, uint64_t id)
 {
-    return tr_table_find(&replica->glides, tr_hash_number(id));
+    return tr_table_find(&replica->interpolations, tr_hash_number(id));
 }
 
-static glide *begin(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp)
+static interpolation *begin(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp)
 {
     const tr_copied *object = tr_copied_find(replica, sample->id);
     bool is_new = object && !object->last_properties && stamp.real - object->last_told.real < LONGEST_LAG;
-    glide *g = TR_NEW(glide);
-    *g = (glide){.id = sample->id,
-                 .is_avatar = is_avatar,
-                 .jumps = sample->jumps,
-                 .last_heard = is_new ? object->last_told.real : stamp.real,
-                 .lag = object ? object->lag : 0};
-    tr_table_add(&replica->glides, &g->link, tr_hash_number(g->id));
-    TR_PUSH(replica->all_glides, g);
+    interpolation *g = TR_NEW(interpolation);
+    *g = (interpolation){.id = sample->id,
+                         .is_avatar = is_avatar,
+                         .jumps = sample->jumps,
+                         .last_heard = is_new ? object->last_told.real : stamp.real,
+                         .lag = object ? object->lag : 0};
+    tr_table_add(&replica->interpolations, &g->link, tr_hash_number(g->id));
+    TR_PUSH(replica->all_interpolations, g);
     return g;
 }
 
-void tr_glide_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp, double gap)
+void tr_interpolation_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp, double gap)
 {
-    glide *g = find(replica, sample->id);
-    if (g ? g->is_avatar != is_avatar : replica->all_glides.count == MOST_GLIDES)
+    interpolation *g = find(replica, sample->id);
+    if (g ? g->is_avatar != is_avatar : replica->all_interpolations.count == MOST_INTERPOLATIONS)
         return;
     bool is_first = !g;
     g = g ? g : begin(replica, sample, is_avatar, stamp);
     double missed = stamp.real - g->last_heard - gap;
-    double lag = missed > TR_ROUND / 2 ? tr_min(missed + TR_ROUND, LONGEST_LAG) : 0;
+    double lag = missed > TR_TICK_SECONDS / 2 ? tr_min(missed + TR_TICK_SECONDS, LONGEST_LAG) : 0;
     g->lag = tr_max(lag, g->lag + (lag - g->lag) * 0.3);
     g->behind = is_first ? g->lag : g->behind;
     g->last_heard = stamp.real;
@@ -166,9 +166,9 @@ void tr_glide_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, 
     g->jumps = sample->jumps;
 }
 
-void tr_glide_settle(tr_replica *replica, const tr_copied *object, unsigned channels)
+void tr_interpolation_settle(tr_replica *replica, const tr_copied *object, unsigned channels)
 {
-    glide *g = find(replica, object->id);
+    interpolation *g = find(replica, object->id);
     if (!g)
         return;
     if (channels & TR_ORIENTATION_BIT) {
@@ -183,9 +183,9 @@ void tr_glide_settle(tr_replica *replica, const tr_copied *object, unsigned chan
     }
 }
 
-void tr_glide_cancel(tr_replica *replica, uint64_t id, unsigned channels)
+void tr_interpolation_cancel(tr_replica *replica, uint64_t id, unsigned channels)
 {
-    glide *g = find(replica, id);
+    interpolation *g = find(replica, id);
     for (int channel = 0; g && channel < TR_POSE_CHANNELS; channel++) {
         track *t = &g->tracks[channel];
         if (channels >> channel & 1) {
@@ -196,9 +196,9 @@ void tr_glide_cancel(tr_replica *replica, uint64_t id, unsigned channels)
     }
 }
 
-void tr_glide_restart(tr_replica *replica, const tr_copied *object, unsigned channels)
+void tr_interpolation_restart(tr_replica *replica, const tr_copied *object, unsigned channels)
 {
-    const glide *g = find(replica, object->id);
+    const interpolation *g = find(replica, object->id);
     for (int channel = 0; g && channel < TR_POSE_CHANNELS; channel++) {
         const track *t = &g->tracks[channel];
         size_t passed = points_up_to(t, clock_of(g, replica->stamp));
@@ -210,7 +210,7 @@ void tr_glide_restart(tr_replica *replica, const tr_copied *object, unsigned cha
         else
             show(replica->world, object->node, channel, last->value);
     }
-    tr_glide_cancel(replica, object->id, TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT);
+    tr_interpolation_cancel(replica, object->id, TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT);
 }
 
 static quad value_at(const track *t, int channel, double time)
@@ -222,7 +222,7 @@ static quad value_at(const track *t, int channel, double time)
     const point *from = to - 1;
     /* Like all that is sudden, a jump shows as its round begins. */
     if (to->is_jump)
-        return time >= to->time - TR_ROUND ? to->value : from->value;
+        return time >= to->time - TR_TICK_SECONDS ? to->value : from->value;
     if (time >= to->time && (to->is_exact || from->is_made_up || channel == ORIENTATION))
         return to->value;
     double share = (tr_min(time, to->time + TR_LONGEST_GUESS) - from->time) / tr_max(to->time - from->time, 1e-6);
@@ -246,7 +246,7 @@ static bool start(track *t, quad present, double time, double lead)
     return true;
 }
 
-static void finish(tr_world *world, tr_node node, glide *g, int channel)
+static void finish(tr_world *world, tr_node node, interpolation *g, int channel)
 {
     track *t = &g->tracks[channel];
     if (channel == ORIENTATION && g->keeps_angles)
@@ -255,10 +255,10 @@ static void finish(tr_world *world, tr_node node, glide *g, int channel)
     t->has_started = false;
 }
 
-static void advance_track(tr_world *world, tr_node node, glide *g, int channel, double time, double seconds)
+static void advance_track(tr_world *world, tr_node node, interpolation *g, int channel, double time, double seconds)
 {
     track *t = &g->tracks[channel];
-    if (!t->has_started && !start(t, channel_of(tr_node_pose(world, node), channel), time, TR_ROUND + g->behind))
+    if (!t->has_started && !start(t, channel_of(tr_node_pose(world, node), channel), time, TR_TICK_SECONDS + g->behind))
         return;
     quad value = value_at(t, channel, time);
     if (t->must_ease) {
@@ -276,7 +276,7 @@ static void advance_track(tr_world *world, tr_node node, glide *g, int channel, 
         finish(world, node, g, channel);
 }
 
-static bool is_coming_to_rest(const glide *g)
+static bool is_coming_to_rest(const interpolation *g)
 {
     for (int channel = 0; channel < TR_POSE_CHANNELS; channel++) {
         const track *t = &g->tracks[channel];
@@ -287,7 +287,7 @@ static bool is_coming_to_rest(const glide *g)
 }
 
 /* False once it has nothing left to do. */
-static bool advance(tr_replica *replica, glide *g, double seconds)
+static bool advance(tr_replica *replica, interpolation *g, double seconds)
 {
     tr_copied *object = tr_copied_find(replica, g->id);
     if (!object)
@@ -310,28 +310,28 @@ static bool advance(tr_replica *replica, glide *g, double seconds)
     return is_busy;
 }
 
-static void free_glide(tr_replica *replica, glide *g)
+static void free_interpolation(tr_replica *replica, interpolation *g)
 {
-    tr_table_remove(&replica->glides, &g->link);
+    tr_table_remove(&replica->interpolations, &g->link);
     for (int channel = 0; channel < TR_POSE_CHANNELS; channel++)
         free(g->tracks[channel].points.items);
     free(g);
 }
 
-void tr_glides_advance(tr_replica *replica, double seconds)
+void tr_interpolations_advance(tr_replica *replica, double seconds)
 {
     size_t kept = 0;
-    TR_EACH (each, replica->all_glides)
+    TR_EACH (each, replica->all_interpolations)
         if (advance(replica, *each, seconds))
-            replica->all_glides.items[kept++] = *each;
+            replica->all_interpolations.items[kept++] = *each;
         else
-            free_glide(replica, *each);
-    replica->all_glides.count = kept;
+            free_interpolation(replica, *each);
+    replica->all_interpolations.count = kept;
 }
 
-void tr_glides_clear(tr_replica *replica)
+void tr_interpolations_clear(tr_replica *replica)
 {
-    TR_EACH (each, replica->all_glides)
-        free_glide(replica, *each);
-    replica->all_glides.count = 0;
+    TR_EACH (each, replica->all_interpolations)
+        free_interpolation(replica, *each);
+    replica->all_interpolations.count = 0;
 }

@@ -1,8 +1,8 @@
 /* Making, placing and removing the copies of the host's objects. */
 #include "base/encoding.h"
 #include "net/replica/state.h"
-#include "scene/copying.h"
 #include "scene/components/name.h"
+#include "scene/copying.h"
 
 #include <string.h>
 
@@ -110,7 +110,7 @@ static void free_copied(tr_replica *replica, tr_copied *object)
     tr_copied **place = place_for(replica, object->node);
     if (place)
         *place = NULL;
-    tr_fitting_release(replica, object);
+    tr_asset_binding_release(replica, object);
     tr_following_release(replica, object);
     replica->weight -= object->weight;
     tr_table_remove(&replica->objects, &object->link);
@@ -145,7 +145,7 @@ void tr_copies_clear(tr_replica *replica)
     for (size_t i = 0; i < replica->objects.bucket_count; i++)
         while (replica->objects.buckets[i])
             free_copied(replica, (tr_copied *)replica->objects.buckets[i]);
-    replica->awaiting.count = replica->on_course.count = 0;
+    replica->awaiting.count = replica->on_trajectory.count = 0;
 }
 
 tr_node tr_replica_node(const tr_replica *replica, uint64_t id)

@@ -1,7 +1,7 @@
 /* Short sounds, which may be over on the host before their recording has come, and are still to be heard. */
 #include "net/replica/state.h"
-#include "scene/copying.h"
 #include "scene/components/lifetime.h"
+#include "scene/copying.h"
 #include "scene/transform.h"
 
 enum { MOST_ECHOES = 256 };
@@ -26,28 +26,28 @@ void tr_voice_begin(tr_replica *replica, tr_node node, const tr_model *model)
     tr_node_give_voice(replica->world, node, &voice);
 }
 
-static void add_echo(tr_replica *replica, tr_node node, tr_borrowed *asset)
+static void add_echo(tr_replica *replica, tr_node node, tr_cached_asset *asset)
 {
     const tr_voice *voice = tr_node_voice(replica->world, node);
     double until = voice->sound ? end_of(voice) : voice->start + LATEST;
-    TR_PUSH(replica->echoes, (tr_echo){node, asset, tr_min(until, replica->stamp.world + SHORT + LATEST)});
+    TR_PUSH(replica->echoes, (tr_one_shot_playback){node, asset, tr_min(until, replica->stamp.world + SHORT + LATEST)});
 }
 
-void tr_echo_read(tr_replica *replica, tr_reader chime)
+void tr_echo_read(tr_replica *replica, tr_reader one_shot_sound)
 {
     tr_voice voice;
-    const uint8_t *hash = tr_get_voice(&chime, &voice);
-    voice.volume = tr_clamp(tr_get_double(&chime), 0, tr_property_by_id(TR_PROP_VOLUME)->type.max);
-    voice.range = tr_max(tr_get_double(&chime), 0);
-    tr_vec3 where = tr_get_vector(&chime);
-    if (!hash || chime.failed || voice.loop || replica->echoes.count >= MOST_ECHOES)
+    const uint8_t *hash = tr_get_voice(&one_shot_sound, &voice);
+    voice.volume = tr_clamp(tr_get_double(&one_shot_sound), 0, tr_property_by_id(TR_PROP_VOLUME)->type.max);
+    voice.range = tr_max(tr_get_double(&one_shot_sound), 0);
+    tr_vec3 where = tr_get_vector(&one_shot_sound);
+    if (!hash || one_shot_sound.failed || voice.loop || replica->echoes.count >= MOST_ECHOES)
         return;
     tr_node node = tr_node_create(replica->world, TR_SOUND, NULL, &(tr_error){0});
     if (!node)
         return;
     tr_node_give_voice(replica->world, node, &voice);
     tr_node_set_position(replica->world, node, where);
-    add_echo(replica, node, tr_borrow(&replica->assets, hash));
+    add_echo(replica, node, tr_asset_cache_take(&replica->assets, hash));
 }
 
 bool tr_echo_adopt(tr_replica *replica, tr_copied *object)
@@ -70,13 +70,13 @@ bool tr_echo_adopt(tr_replica *replica, tr_copied *object)
 }
 
 /* False once it is over. */
-static bool advance(tr_replica *replica, tr_echo *echo)
+static bool advance(tr_replica *replica, tr_one_shot_playback *echo)
 {
     if (!tr_node_exists(replica->world, echo->node))
         return false;
     if (echo->asset && !echo->asset->is_awaited) {
         tr_voice_begin(replica, echo->node, echo->asset->model);
-        tr_borrowed_release(&replica->assets, echo->asset);
+        tr_cached_asset_release(&replica->assets, echo->asset);
         echo->asset = NULL;
         const tr_voice *voice = tr_node_voice(replica->world, echo->node);
         if (voice->sound)
@@ -88,20 +88,20 @@ static bool advance(tr_replica *replica, tr_echo *echo)
     return false;
 }
 
-void tr_echoes_advance(tr_replica *replica)
+void tr_one_shot_playbacks_advance(tr_replica *replica)
 {
     size_t kept = 0;
     TR_EACH (echo, replica->echoes)
         if (advance(replica, echo))
             replica->echoes.items[kept++] = *echo;
         else
-            tr_borrowed_release(&replica->assets, echo->asset);
+            tr_cached_asset_release(&replica->assets, echo->asset);
     replica->echoes.count = kept;
 }
 
-void tr_echoes_clear(tr_replica *replica)
+void tr_one_shot_playbacks_clear(tr_replica *replica)
 {
     TR_EACH (echo, replica->echoes)
-        tr_borrowed_release(&replica->assets, echo->asset);
+        tr_cached_asset_release(&replica->assets, echo->asset);
     replica->echoes.count = 0;
 }

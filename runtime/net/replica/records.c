@@ -1,11 +1,11 @@
 /* Applies objects' records and the world's settings. A field that makes no sense is skipped. */
-#include "base/encoding.h"
 #include "animation/owned_value.h"
+#include "base/encoding.h"
 #include "net/replica/state.h"
-#include "scene/copying.h"
-#include "scene/journal.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/sign.h"
+#include "scene/copying.h"
+#include "scene/journal.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -49,13 +49,13 @@ static bool read_property(tr_replica *replica, tr_copied *object, const tr_prope
     if (is_text(property)) {
         read_text(replica->world, object->node, property, field);
     } else if (property->type.kind == TR_IMAGE) {
-        tr_fitting_read_picture(replica, object, property, field);
+        tr_asset_binding_read_picture(replica, object, property, field);
     } else if (property->type.kind == TR_NODE) {
         value.node = tr_replica_node(replica, field->count);
         tr_node_set(replica->world, object->node, tr_property_id_of(property), value, &(tr_error){0});
     } else if (tr_field_value(field, property, &value, room)) {
         if (tr_property_id_of(property) == TR_PROP_MORPH)
-            tr_fitting_read_morph(replica, object, value.numbers);
+            tr_asset_binding_read_morph(replica, object, value.numbers);
         else if (tr_property_id_of(property) == TR_PROP_ORIENTATION)
             tr_node_copy_orientation(replica->world, object->node, value.quaternion);
         else
@@ -69,7 +69,7 @@ static void read_making(tr_replica *replica, tr_copied *object, tr_extra extra, 
 {
     double origin[2];
     if (extra != TR_EXTRA_SIGN)
-        tr_fitting_read(replica, object, extra, field);
+        tr_asset_binding_read(replica, object, extra, field);
     else if ((object->kind & TR_ANY_SIGN) && tr_field_numbers(field, origin, 2))
         tr_sign_set_origin(replica->world, object->node, origin[0], (uint64_t)tr_clamp(origin[1], 0, 0x1p53));
 }
@@ -81,13 +81,13 @@ static void read_extra(tr_replica *replica, tr_copied *object, tr_extra extra, c
         tr_copied_place(replica, object, field->body);
     } else if (extra == TR_EXTRA_END && object->node != tr_world_first_camera(replica->world)) {
         tr_node_set_end_time(replica->world, object->node, tr_field_numbers(field, &end, 1) ? end : INFINITY);
-    } else if (extra == TR_EXTRA_COURSES) {
-        tr_following_read_courses(replica, object, field->body);
+    } else if (extra == TR_EXTRA_TRAJECTORIES) {
+        tr_read_trajectories(replica, object, field->body);
     } else if (extra == TR_EXTRA_CLIPS) {
         tr_following_read_clips(replica, object, field->body);
     } else if (extra == TR_EXTRA_DRIVEN) {
         object->driven = (unsigned)field->count;
-        tr_glide_cancel(replica, object->id, object->driven);
+        tr_interpolation_cancel(replica, object->id, object->driven);
     }
 }
 
@@ -102,7 +102,8 @@ static size_t weigh(const tr_world *world, const tr_copied *object)
             weight += tr_node_get(world, object->node, property).text.size * (id == TR_PROP_TAG ? 16 : 1);
     }
     TR_EACH (leg, object->legs)
-        weight += sizeof *leg + (leg->course.spline ? tr_spline_knot_count(leg->course.spline) * WEIGHT_OF_A_KNOT : 0);
+        weight += sizeof *leg +
+                  (leg->trajectory.spline ? tr_spline_knot_count(leg->trajectory.spline) * WEIGHT_OF_A_KNOT : 0);
     return weight + morphs * sizeof(double);
 }
 
@@ -130,11 +131,11 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
         }
     }
     if (is_first)
-        tr_glide_cancel(replica, id, ~0U);
+        tr_interpolation_cancel(replica, id, ~0U);
     else if (parent != tr_node_parent(replica->world, object->node))
-        tr_glide_restart(replica, object, channels);
+        tr_interpolation_restart(replica, object, channels);
     else
-        tr_glide_settle(replica, object, channels);
+        tr_interpolation_settle(replica, object, channels);
     tr_fit(replica, object);
     object->last_properties = is_first ? 0 : properties;
     object->last_told = replica->stamp;
@@ -160,7 +161,7 @@ static void read_color(const tr_wire_field *field, tr_color *color)
 void tr_settings_read(tr_replica *replica, tr_reader section)
 {
     tr_world_settings *settings = &replica->settings;
-    bool is_gradual = replica->has_arrived && replica->stamp.real - replica->settings_told < 1.5 * TR_ROUND;
+    bool is_gradual = replica->has_arrived && replica->stamp.real - replica->settings_told < 1.5 * TR_TICK_SECONDS;
     replica->settings_before = *tr_world_get_settings(replica->world);
     replica->settings_start = is_gradual ? replica->timeline.shown.real : INFINITY;
     replica->settings_told = replica->stamp.real;

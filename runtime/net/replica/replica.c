@@ -1,8 +1,8 @@
 /* Takes messages in, keeps them until their moment, and moves the world on. */
+#include "net/protocol/earthwork.h"
 #include "net/replica/state.h"
 #include "scene/copying.h"
 #include "scene/outdoors/earthworks.h"
-#include "net/protocol/earthwork.h"
 
 #include <string.h>
 
@@ -23,15 +23,15 @@ static void drop_letters(tr_replica *replica, size_t count)
     }
     replica->letters.count -= count;
     if (count)
-        memmove(replica->letters.items, replica->letters.items + count, replica->letters.count * sizeof(tr_letter));
+        memmove(replica->letters.items, replica->letters.items + count, replica->letters.count * sizeof(tr_packet));
 }
 
 static void forget_all(tr_replica *replica)
 {
     drop_letters(replica, replica->letters.count);
     tr_timeline_clear(&replica->timeline);
-    tr_glides_clear(replica);
-    tr_echoes_clear(replica);
+    tr_interpolations_clear(replica);
+    tr_one_shot_playbacks_clear(replica);
     tr_copies_clear(replica);
     tr_clips_clear(&replica->clips);
 }
@@ -39,7 +39,7 @@ static void forget_all(tr_replica *replica)
 static void start_afresh(tr_replica *replica)
 {
     forget_all(replica);
-    tr_borrowings_start_afresh(&replica->assets);
+    tr_asset_cache_start_afresh(&replica->assets);
     tr_world_start_afresh(replica->world, &replica->first_settings);
     replica->clips = (tr_clip_players){.channels_allowed = channels_driven, .context = replica};
     replica->settings = replica->first_settings;
@@ -64,15 +64,15 @@ void tr_replica_destroy(tr_replica *replica)
         return;
     forget_all(replica);
     tr_world_destroy(replica->world);
-    tr_borrowings_free(&replica->assets);
+    tr_asset_cache_free(&replica->assets);
     tr_table_free(&replica->objects);
     tr_table_free(&replica->rigs);
-    tr_table_free(&replica->glides);
+    tr_table_free(&replica->interpolations);
     tr_sparse_free(&replica->by_slot);
     free(replica->letters.items);
     free(replica->awaiting.items);
-    free(replica->on_course.items);
-    free(replica->all_glides.items);
+    free(replica->on_trajectory.items);
+    free(replica->all_interpolations.items);
     free(replica->echoes.items);
     free(replica);
 }
@@ -93,7 +93,7 @@ static void read_earthworks(tr_world *world, tr_reader in)
         }
 }
 
-static void read_letter(tr_replica *replica, const tr_letter *letter)
+static void read_letter(tr_replica *replica, const tr_packet *letter)
 {
     replica->stamp = letter->stamp;
     tr_reader in = tr_reader_of(letter->bytes, letter->size), body;
@@ -105,7 +105,7 @@ static void read_letter(tr_replica *replica, const tr_letter *letter)
             tr_records_read(replica, body);
         else if (type == TR_SECTION_SETTINGS)
             tr_settings_read(replica, body);
-        else if (type == TR_SECTION_CHIME)
+        else if (type == TR_SECTION_ONE_SHOT_SOUND)
             tr_echo_read(replica, body);
         else if (type == TR_SECTION_EARTHWORKS)
             read_earthworks(replica->world, body);
@@ -122,7 +122,7 @@ static bool is_overfull(const tr_replica *replica)
 static bool is_due(const tr_replica *replica)
 {
     tr_moment shown = replica->timeline.shown;
-    return !replica->was_told_all || shown.real >= replica->letters.items[0].stamp.real - TR_ROUND ||
+    return !replica->was_told_all || shown.real >= replica->letters.items[0].stamp.real - TR_TICK_SECONDS ||
            shown.world > replica->stamp.world || is_overfull(replica);
 }
 
@@ -197,13 +197,13 @@ static void take_in(tr_replica *replica, tr_reader in, tr_moment stamp, double g
     tr_sample sample;
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
         while ((type == TR_SECTION_AVATARS || type == TR_SECTION_SAMPLES) && tr_get_sample(&body, &sample))
-            tr_glide_add(replica, &sample, type == TR_SECTION_AVATARS, stamp, gap);
+            tr_interpolation_add(replica, &sample, type == TR_SECTION_AVATARS, stamp, gap);
         if (type >= TR_SECTION_GONE && type <= TR_LAST_STATE_SECTION) {
             tr_put_count(&kept, type);
             tr_put_sized(&kept, body.at, tr_reader_left(&body));
         }
     }
-    TR_PUSH(replica->letters, (tr_letter){stamp, (uint8_t *)kept.items, kept.count});
+    TR_PUSH(replica->letters, (tr_packet){stamp, (uint8_t *)kept.items, kept.count});
     replica->letter_bytes += kept.count;
 }
 
@@ -228,17 +228,17 @@ bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, dou
 
 void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *bytes, size_t size)
 {
-    replica->assets_have_come |= tr_borrowings_give(&replica->assets, hash, bytes, size);
+    replica->assets_have_come |= tr_asset_cache_give(&replica->assets, hash, bytes, size);
 }
 
 static void pose_all(tr_replica *replica, double now, double seconds)
 {
-    tr_borrowings_expire(&replica->assets, now);
+    tr_asset_cache_expire(&replica->assets, now);
     tr_world_set_time(replica->world, replica->timeline.shown.world);
     read_due_letters(replica);
-    tr_glides_advance(replica, seconds);
+    tr_interpolations_advance(replica, seconds);
     tr_following_advance(replica);
-    tr_echoes_advance(replica);
+    tr_one_shot_playbacks_advance(replica);
 }
 
 void tr_replica_advance(tr_replica *replica, double now)
@@ -255,7 +255,7 @@ void tr_replica_show(tr_replica *replica, tr_moment moment)
 
 tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash)
 {
-    return tr_borrowings_need(&replica->assets, hash);
+    return tr_asset_cache_need(&replica->assets, hash);
 }
 
 bool tr_replica_has_arrived(const tr_replica *replica)

@@ -1,8 +1,8 @@
 /* A visitor's copy of a world: it applies the host's state, and moves smoothly between packets. */
 #pragma once
 
-#include "scene/world.h"
 #include "net/protocol/state.h"
+#include "scene/world.h"
 
 typedef struct tr_replica tr_replica;
 

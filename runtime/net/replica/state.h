@@ -9,12 +9,12 @@
 #include "net/replica/replica.h"
 #include "net/replica/timeline.h"
 
-/* A course that an object follows, until another takes over. */
+/* A trajectory that an object follows, until another takes over. */
 typedef struct {
-    tr_course course;
+    tr_trajectory trajectory;
     double until;
     bool is_bridge; /* the copy's own, to smooth a value that is sent in every round */
-} tr_leg;
+} tr_interpolation_segment;
 
 typedef struct {
     tr_link link; /* by id */
@@ -24,7 +24,7 @@ typedef struct {
     size_t weight; /* bytes that the host has had it keep */
 
     /* What is to be fitted once its assets have come. */
-    tr_borrowed *asset, *picture;
+    tr_cached_asset *asset, *picture;
     tr_extra asset_use;                  /* TR_EXTRA_KIND once it has been */
     const tr_property *picture_property; /* NULL once it has been */
     uint64_t rig_id;
@@ -34,11 +34,11 @@ typedef struct {
     struct tr_shared_rig *rig;
     bool is_awaiting;
 
-    TR_ARRAY(tr_leg) legs;
+    TR_ARRAY(tr_interpolation_segment) legs;
     TR_ARRAY(tr_clip_layer) layers;
     uint64_t last_layer_played;
     unsigned driven;
-    bool is_on_course;
+    bool is_on_trajectory;
 
     uint64_t last_properties; /* the journal's bits for its last record, which was stamped: */
     tr_moment last_told;
@@ -49,33 +49,33 @@ typedef struct {
     tr_moment stamp;
     uint8_t *bytes;
     size_t size;
-} tr_letter;
+} tr_packet;
 
 /* A short sound that the copy plays out by itself. */
 typedef struct {
     tr_node node;
-    tr_borrowed *asset; /* while it is awaited */
-    double until;       /* on the world's clock */
-} tr_echo;
+    tr_cached_asset *asset; /* while it is awaited */
+    double until;           /* on the world's clock */
+} tr_one_shot_playback;
 
 typedef TR_ARRAY(uint64_t) tr_ids;
 
 struct tr_replica {
     tr_world *world;
     tr_timeline timeline;
-    TR_ARRAY(tr_letter) letters;
+    TR_ARRAY(tr_packet) letters;
     size_t letter_bytes;
     tr_moment stamp; /* of the letter being read */
     bool was_told_all, has_arrived;
 
-    tr_table objects, rigs, glides;
+    tr_table objects, rigs, interpolations;
     tr_sparse by_slot;
     size_t weight;
-    tr_ids awaiting, on_course;
-    TR_ARRAY(struct tr_glide *) all_glides;
+    tr_ids awaiting, on_trajectory;
+    TR_ARRAY(struct tr_interpolation *) all_interpolations;
     tr_clip_players clips;
-    TR_ARRAY(tr_echo) echoes;
-    tr_borrowings assets;
+    TR_ARRAY(tr_one_shot_playback) echoes;
+    tr_asset_cache assets;
     bool assets_have_come;
 
     tr_world_settings first_settings, settings_before, settings;
@@ -97,18 +97,18 @@ void tr_settings_read(tr_replica *replica, tr_reader section);
 void tr_settings_show(tr_replica *replica);
 
 /* fitting.c */
-void tr_fitting_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field);
-void tr_fitting_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
-                             const tr_wire_field *field);
-void tr_fitting_read_morph(tr_replica *replica, tr_copied *object, tr_numbers weights);
-void tr_fitting_release(tr_replica *replica, tr_copied *object);
+void tr_asset_binding_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field);
+void tr_asset_binding_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
+                                   const tr_wire_field *field);
+void tr_asset_binding_read_morph(tr_replica *replica, tr_copied *object, tr_numbers weights);
+void tr_asset_binding_release(tr_replica *replica, tr_copied *object);
 
 /* Gives it what has come, and has it await the rest. */
 void tr_fit(tr_replica *replica, tr_copied *object);
 void tr_fit_awaiting(tr_replica *replica);
 
 /* following.c */
-void tr_following_read_courses(tr_replica *replica, tr_copied *object, tr_reader courses);
+void tr_read_trajectories(tr_replica *replica, tr_copied *object, tr_reader trajectories);
 void tr_following_read_clips(tr_replica *replica, tr_copied *object, tr_reader layers);
 void tr_following_play_clips(tr_replica *replica, tr_copied *object);
 
@@ -118,25 +118,25 @@ void tr_following_release(tr_replica *replica, tr_copied *object);
 void tr_following_advance(tr_replica *replica);
 
 /* glide.c. `gap` is the real time since the message before. */
-void tr_glide_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp, double gap);
+void tr_interpolation_add(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp, double gap);
 
 /* The letter being read has set these channels exactly; has given them to something else. */
-void tr_glide_settle(tr_replica *replica, const tr_copied *object, unsigned channels);
-void tr_glide_cancel(tr_replica *replica, uint64_t id, unsigned channels);
+void tr_interpolation_settle(tr_replica *replica, const tr_copied *object, unsigned channels);
+void tr_interpolation_cancel(tr_replica *replica, uint64_t id, unsigned channels);
 
 /* After a record that gave it a new parent, and those channels. Its samples so far are in the old parent's frame, so it
  * does not go on from them. */
-void tr_glide_restart(tr_replica *replica, const tr_copied *object, unsigned channels);
-void tr_glides_advance(tr_replica *replica, double seconds);
-void tr_glides_clear(tr_replica *replica);
+void tr_interpolation_restart(tr_replica *replica, const tr_copied *object, unsigned channels);
+void tr_interpolations_advance(tr_replica *replica, double seconds);
+void tr_interpolations_clear(tr_replica *replica);
 
 /* echoes.c */
-void tr_echo_read(tr_replica *replica, tr_reader chime);
+void tr_echo_read(tr_replica *replica, tr_reader one_shot_sound);
 
 /* For a sound that the host has removed. True if it takes the node over, to let it be heard to its end. */
 bool tr_echo_adopt(tr_replica *replica, tr_copied *object);
 
 /* Gives a silent node its recording. A short one that has come a little late is played from its start. */
 void tr_voice_begin(tr_replica *replica, tr_node node, const tr_model *model);
-void tr_echoes_advance(tr_replica *replica);
-void tr_echoes_clear(tr_replica *replica);
+void tr_one_shot_playbacks_advance(tr_replica *replica);
+void tr_one_shot_playbacks_clear(tr_replica *replica);

@@ -4,7 +4,7 @@
 
 enum { MOST_HEARD = 512 };
 
-static const double LEAST_DELAY = TR_ROUND + 0.02, MOST_SLACK = 0.3;
+static const double LEAST_DELAY = TR_TICK_SECONDS + 0.02, MOST_SLACK = 0.3;
 
 /* Seconds a second: how fast old lateness is forgotten, and how far the two clocks may drift. */
 static const double FORGETTING = 0.02, DRIFT = 0.005;
@@ -32,7 +32,7 @@ void tr_timeline_hear(tr_timeline *timeline, tr_moment stamp, double now)
     tr_moment last = tr_timeline_latest(timeline);
     double gap = stamp.real - last.real, beyond_slack = tr_max(transit - timeline->quickest - MOST_SLACK, 0);
     timeline->quickest = tr_min(timeline->quickest + gap * DRIFT + beyond_slack * FORGETTING, transit);
-    double lateness = transit - timeline->quickest + tr_max(gap - TR_ROUND, 0);
+    double lateness = transit - timeline->quickest + tr_max(gap - TR_TICK_SECONDS, 0);
     timeline->slack = tr_max(timeline->slack - gap * FORGETTING, tr_min(lateness, MOST_SLACK));
     timeline->is_running = stamp.world > last.world && fabs(stamp.world - last.world - gap) < ROUGHNESS;
     if (timeline->heard.count == MOST_HEARD)

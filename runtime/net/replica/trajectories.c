@@ -1,18 +1,18 @@
-/* Motion that travels as data: courses and clips. */
+/* Motion that travels as data: trajectories and clips. */
 #include "animation/owned_value.h"
 #include "net/replica/state.h"
 #include "scene/journal.h"
 
 #include <string.h>
 
-static void add_leg(tr_replica *replica, tr_copied *object, tr_leg leg)
+static void add_leg(tr_replica *replica, tr_copied *object, tr_interpolation_segment leg)
 {
     if (!object->legs.items)
         object->legs.items = tr_alloc(object->legs.capacity = 1, sizeof leg); /* most never have a second */
     TR_PUSH(object->legs, leg);
-    if (!object->is_on_course)
-        TR_PUSH(replica->on_course, object->id);
-    object->is_on_course = true;
+    if (!object->is_on_trajectory)
+        TR_PUSH(replica->on_trajectory, object->id);
+    object->is_on_trajectory = true;
 }
 
 static void drop_legs_ended_by(tr_copied *object, double time)
@@ -21,8 +21,8 @@ static void drop_legs_ended_by(tr_copied *object, double time)
     TR_EACH (leg, object->legs)
         if (leg->until > time)
             object->legs.items[kept++] = *leg;
-        else if (leg->course.spline)
-            tr_spline_release(leg->course.spline);
+        else if (leg->trajectory.spline)
+            tr_spline_release(leg->trajectory.spline);
     object->legs.count = kept;
 }
 
@@ -32,44 +32,45 @@ static void follow_legs(tr_world *world, tr_copied *object)
     double time = tr_world_time(world);
     TR_EACH (leg, object->legs)
         if (leg->is_bridge)
-            tr_course_follow(&leg->course, world, object->node);
+            tr_trajectory_follow(&leg->trajectory, world, object->node);
     drop_legs_ended_by(object, time);
     for (size_t i = object->legs.count; i-- > 0;)
         if (!object->legs.items[i].is_bridge)
-            tr_course_follow(&object->legs.items[i].course, world, object->node);
+            tr_trajectory_follow(&object->legs.items[i].trajectory, world, object->node);
 }
 
-static bool can_follow(const tr_replica *replica, const tr_copied *object, const tr_course *course)
+static bool can_follow(const tr_replica *replica, const tr_copied *object, const tr_trajectory *trajectory)
 {
-    unsigned kinds = tr_property_by_id(course->property)->kinds;
+    unsigned kinds = tr_property_by_id(trajectory->property)->kinds;
     return (kinds & object->kind) && (kinds & tr_node_kind(replica->world, object->node));
 }
 
-static bool drive_the_same(const tr_course *a, const tr_course *b)
+static bool drive_the_same(const tr_trajectory *a, const tr_trajectory *b)
 {
     bool either_is_whole = a->property == TR_PROP_ORIENTATION || b->property == TR_PROP_ORIENTATION;
     return a->property == b->property ||
            (either_is_whole && tr_pose_channel_of(a->property) == tr_pose_channel_of(b->property));
 }
 
-/* The courses before go on until those that take over from them start. */
-void tr_following_read_courses(tr_replica *replica, tr_copied *object, tr_reader courses)
+/* The trajectories before go on until those that take over from them start. */
+void tr_read_trajectories(tr_replica *replica, tr_copied *object, tr_reader trajectories)
 {
     size_t old = object->legs.count;
     for (size_t i = 0; i < old; i++)
         if (!object->legs.items[i].is_bridge)
             object->legs.items[i].until = -INFINITY;
-    for (int read = 0; read < TR_MOST_COURSES && tr_reader_left(&courses); read++) {
-        tr_course course;
-        if (!tr_get_course(&courses, &course))
+    for (int read = 0; read < TR_MOST_TRAJECTORIES && tr_reader_left(&trajectories); read++) {
+        tr_trajectory trajectory;
+        if (!tr_get_trajectory(&trajectories, &trajectory))
             continue;
-        bool has_room = object->legs.count < (size_t)4 * TR_MOST_COURSES;
+        bool has_room = object->legs.count < (size_t)4 * TR_MOST_TRAJECTORIES;
         add_leg(replica, object,
-                (tr_leg){course, has_room && can_follow(replica, object, &course) ? INFINITY : -INFINITY});
-        tr_glide_cancel(replica, object->id, tr_pose_channel_of(course.property));
+                (tr_interpolation_segment){
+                    trajectory, has_room && can_follow(replica, object, &trajectory) ? INFINITY : -INFINITY});
+        tr_interpolation_cancel(replica, object->id, tr_pose_channel_of(trajectory.property));
         for (size_t i = 0; i < old; i++)
-            if (drive_the_same(&object->legs.items[i].course, &course) && !object->legs.items[i].is_bridge)
-                object->legs.items[i].until = tr_min(course.timing.start, replica->stamp.world);
+            if (drive_the_same(&object->legs.items[i].trajectory, &trajectory) && !object->legs.items[i].is_bridge)
+                object->legs.items[i].until = tr_min(trajectory.timing.start, replica->stamp.world);
     }
     follow_legs(replica->world, object);
 }
@@ -78,8 +79,8 @@ static bool is_worth_bridging(const tr_replica *replica, const tr_copied *object
 {
     tr_property_id id = tr_property_id_of(property);
     return (object->last_properties & TR_CHANGED(id)) && !tr_pose_channel_of(id) &&
-           tr_course_suits(TR_COURSE_TWEEN, property) &&
-           replica->stamp.real - object->last_told.real < 1.5 * TR_ROUND &&
+           tr_trajectory_suits(TR_TRAJECTORY_TWEEN, property) &&
+           replica->stamp.real - object->last_told.real < 1.5 * TR_TICK_SECONDS &&
            replica->stamp.world > replica->timeline.shown.world + TR_INSTANT;
 }
 
@@ -87,7 +88,7 @@ void tr_following_set(tr_replica *replica, tr_copied *object, const tr_property 
 {
     tr_property_id id = tr_property_id_of(property);
     TR_EACH (leg, object->legs)
-        if (leg->is_bridge && leg->course.property == id)
+        if (leg->is_bridge && leg->trajectory.property == id)
             leg->until = -INFINITY;
     drop_legs_ended_by(object, -INFINITY);
     if (value->unset || !is_worth_bridging(replica, object, property)) {
@@ -95,7 +96,7 @@ void tr_following_set(tr_replica *replica, tr_copied *object, const tr_property 
         return;
     }
     double start = replica->timeline.shown.world, end = replica->stamp.world;
-    tr_course bridge = {TR_COURSE_TWEEN, id, {start, end - start, 1, TR_LINEAR}};
+    tr_trajectory bridge = {TR_TRAJECTORY_TWEEN, id, {start, end - start, 1, TR_LINEAR}};
     tr_value present = tr_node_get(replica->world, object->node, property);
     /* The short way round the clock, or a whole day would flash by at midnight. */
     if (id == TR_PROP_START_HOUR)
@@ -103,7 +104,7 @@ void tr_following_set(tr_replica *replica, tr_copied *object, const tr_property 
     size_t size = tr_value_components(&property->type, value).count * sizeof(double);
     memcpy(bridge.a, &present, size);
     memcpy(bridge.b, value, size);
-    add_leg(replica, object, (tr_leg){bridge, end, true});
+    add_leg(replica, object, (tr_interpolation_segment){bridge, end, true});
 }
 
 void tr_following_advance(tr_replica *replica)
@@ -111,18 +112,18 @@ void tr_following_advance(tr_replica *replica)
     tr_clips_advance(&replica->clips, replica->world, tr_world_time(replica->world));
     /* An id is listed twice if its object has left and come back. */
     size_t kept = 0;
-    TR_EACH (id, replica->on_course) {
+    TR_EACH (id, replica->on_trajectory) {
         tr_copied *object = tr_copied_find(replica, *id);
-        if (!object || !object->is_on_course)
+        if (!object || !object->is_on_trajectory)
             continue;
-        object->is_on_course = false;
+        object->is_on_trajectory = false;
         follow_legs(replica->world, object);
         if (object->legs.count)
-            replica->on_course.items[kept++] = *id;
+            replica->on_trajectory.items[kept++] = *id;
     }
-    replica->on_course.count = kept;
-    TR_EACH (id, replica->on_course)
-        tr_copied_find(replica, *id)->is_on_course = true;
+    replica->on_trajectory.count = kept;
+    TR_EACH (id, replica->on_trajectory)
+        tr_copied_find(replica, *id)->is_on_trajectory = true;
 }
 
 void tr_following_play_clips(tr_replica *replica, tr_copied *object)

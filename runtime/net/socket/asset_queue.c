@@ -1,8 +1,8 @@
 /* Fetching a world's assets by hash, on libuv's threads. */
 #include "base/table.h"
 #include "load/fetch.h"
-#include "net/socket/network.h"
 #include "load/url.h"
+#include "net/socket/network.h"
 
 enum { MOST_AT_ONCE = 3 }; /* which leaves one of libuv's four threads to look up names */
 
@@ -18,7 +18,7 @@ typedef struct {
     TR_ARRAY(waiter) waiters;
     uv_work_t work;
     bool trims;
-    tr_job job; /* this and the rest are the worker's while it runs */
+    tr_load_job job; /* this and the rest are the worker's while it runs */
     tr_blob *bytes;
     tr_error error;
 } asset_fetch;
@@ -80,7 +80,7 @@ static void obtain(uv_work_t *work)
 
 static void free_fetch(asset_fetch *fetch)
 {
-    tr_job_free(&fetch->job);
+    tr_load_job_free(&fetch->job);
     tr_blob_release(fetch->bytes);
     free(fetch->waiters.items);
     free(fetch->url);
@@ -124,7 +124,7 @@ static void start_queued(tr_asset_queue *assets)
             free_fetch(fetch);
             continue;
         }
-        tr_job_init(&fetch->job, "");
+        tr_load_job_init(&fetch->job, "");
         fetch->trims = assets->next_queued % 64 == 0; /* it lists the whole cache, so not for each of a long queue */
         fetch->work.data = fetch;
         TR_PUSH(assets->running, fetch);

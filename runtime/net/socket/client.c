@@ -1,6 +1,6 @@
 /* Connecting a WebSocket: finding the server's addresses without waiting, and trying each in turn. */
-#include "net/socket/network.h"
 #include "load/url.h"
+#include "net/socket/network.h"
 
 #include <netdb.h>
 #include <strings.h>
@@ -69,7 +69,7 @@ static int client_event(struct lws *wsi, enum lws_callback_reasons reason, void 
 static struct lws_vhost *client_host(tr_loop *loop, bool secure, tr_error *err)
 {
     static const struct lws_protocols protocols[] = {
-        {"troupe", client_event, .rx_buffer_size = TR_PIECE_SIZE, .tx_packet_size = (size_t)2 * TR_PIECE_SIZE}, {0}};
+        {"troupe", client_event, .rx_buffer_size = TR_CHUNK_SIZE, .tx_packet_size = (size_t)2 * TR_CHUNK_SIZE}, {0}};
     struct lws_context_creation_info info = {
         .vhost_name = secure ? "secure client" : "client",
         .port = CONTEXT_PORT_NO_LISTEN,

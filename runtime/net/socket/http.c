@@ -77,8 +77,8 @@ static const char *status_phrase(int status)
 
 static bool write_bytes(struct lws *wsi, const void *bytes, size_t size, enum lws_write_protocol kind)
 {
-    unsigned char piece[LWS_PRE + TR_PIECE_SIZE];
-    TR_REQUIRE(size <= TR_PIECE_SIZE);
+    unsigned char piece[LWS_PRE + TR_CHUNK_SIZE];
+    TR_REQUIRE(size <= TR_CHUNK_SIZE);
     memcpy(piece + LWS_PRE, bytes, size);
     return lws_write(wsi, piece + LWS_PRE, size, kind) >= 0;
 }
@@ -220,7 +220,7 @@ static int continue_reply(tr_socket *socket)
     socket->quiet_seconds = 0;
     socket->loop->stirred = true;
     for (int i = 0; i < PIECES_PER_TURN && !lws_partial_buffered(wsi); i++) {
-        size_t left = socket->body->size - socket->body_sent, size = left < TR_PIECE_SIZE ? left : TR_PIECE_SIZE;
+        size_t left = socket->body->size - socket->body_sent, size = left < TR_CHUNK_SIZE ? left : TR_CHUNK_SIZE;
         if (!left) {
             tr_http_end_reply(socket);
             return lws_http_transaction_completed(wsi) ? -1 : 0;

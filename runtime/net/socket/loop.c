@@ -47,7 +47,7 @@ static bool start_library(tr_loop *loop, tr_error *err)
         .port = CONTEXT_PORT_NO_LISTEN,
         .foreign_loops = (void *[]){&loop->uv},
         .pcontext = &loop->context,
-        .pt_serv_buf_size = TR_PIECE_SIZE,
+        .pt_serv_buf_size = TR_CHUNK_SIZE,
         .max_http_header_data = 16 << 10,
         .timeout_secs = HANDSHAKE_SECONDS,
         .gid = -1,

@@ -9,7 +9,7 @@
 #include <uv.h>
 
 /* The most that libwebsockets is given at once, and so the most that it holds for a socket that will not take it. */
-enum { TR_PIECE_SIZE = 32 << 10 };
+enum { TR_CHUNK_SIZE = 32 << 10 };
 
 typedef struct tr_outgoing tr_outgoing;
 typedef struct tr_dialling tr_dialling;

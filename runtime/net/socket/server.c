@@ -106,7 +106,7 @@ static int server_event(struct lws *wsi, enum lws_callback_reasons reason, void 
 static struct lws_vhost *create_host(tr_loop *loop, tr_certificate *certificate, tr_error *err)
 {
     static const struct lws_protocols protocols[] = {
-        {"troupe", server_event, .rx_buffer_size = 4096, .tx_packet_size = (size_t)2 * TR_PIECE_SIZE}, {0}};
+        {"troupe", server_event, .rx_buffer_size = 4096, .tx_packet_size = (size_t)2 * TR_CHUNK_SIZE}, {0}};
     const uint64_t with_tls = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
                               LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     struct lws_context_creation_info info = {

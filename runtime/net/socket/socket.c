@@ -137,7 +137,7 @@ static void write_frame(tr_socket *socket, unsigned char *bytes, size_t size, in
 static void write_piece(tr_socket *socket)
 {
     tr_outgoing *message = socket->first_out;
-    size_t left = message->size - message->sent, size = left < TR_PIECE_SIZE ? left : TR_PIECE_SIZE;
+    size_t left = message->size - message->sent, size = left < TR_CHUNK_SIZE ? left : TR_CHUNK_SIZE;
     int flags = lws_write_ws_flags(message->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT, !message->sent, size == left);
     write_frame(socket, message->room + LWS_PRE + message->sent, size, flags);
     message->sent += size;
@@ -258,7 +258,7 @@ static void deliver(tr_socket *socket, bool binary)
     if (socket->handler.message)
         socket->handler.message(socket->handler.owner, socket->incoming.items, socket->incoming.count, binary);
     socket->incoming.count = 0;
-    if (socket->incoming.capacity > TR_PIECE_SIZE) {
+    if (socket->incoming.capacity > TR_CHUNK_SIZE) {
         free(socket->incoming.items);
         socket->incoming = (tr_buffer){0};
     }

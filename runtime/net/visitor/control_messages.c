@@ -135,7 +135,7 @@ static void hear_world(tr_visitor *v, const tr_json *message)
 
 static void hear_resumption(tr_visitor *v, const tr_json *message)
 {
-    tr_visitor_await_stance(v, true);
+    tr_visitor_await_player_state(v, true);
 }
 
 static void drop_person(tr_visitor *v, tr_person *person)

@@ -13,13 +13,13 @@ static const double HALF_LIFE = 0.07, LEAST_JUMP = 3;
 static const double LONGEST_FRAME = 30;
 
 struct tr_prediction {
-    tr_stance stance;
-    bool stance_is_new;
+    tr_player_state player_state;
+    bool player_state_is_new;
     uint64_t teleports;
     double teleport_yaw;
 
-    tr_steps pending; /* taken here, and not yet by the host */
-    size_t sent;      /* of those */
+    tr_input_commands pending; /* taken here, and not yet by the host */
+    size_t sent;               /* of those */
     double next_sending;
     tr_step last_step;
     bool jump_is_waiting;
@@ -40,38 +40,39 @@ void tr_prediction_destroy(tr_prediction *prediction)
     free(prediction);
 }
 
-static void start_afresh(tr_prediction *p, const tr_stance *stance)
+static void start_afresh(tr_prediction *p, const tr_player_state *player_state)
 {
     p->teleports++;
-    p->teleport_yaw = stance->walker.yaw;
-    p->pending.epoch = stance->epoch;
-    p->pending.first = stance->taken;
+    p->teleport_yaw = player_state->walker.yaw;
+    p->pending.epoch = player_state->epoch;
+    p->pending.first = player_state->taken;
     p->pending.count = p->sent = 0;
-    p->before = p->walker = stance->walker;
+    p->before = p->walker = player_state->walker;
     p->error = TR_ZERO;
-    p->last_step = (tr_step){.flags = UINT8_MAX}; /* like no other: a new pilot has yet to hear that it flies */
+    p->last_step =
+        (tr_step){.flags = UINT8_MAX}; /* like no other: a new player movement has yet to hear that it flies */
 }
 
 bool tr_prediction_receive(tr_prediction *p, tr_reader *section)
 {
-    tr_stance stance;
-    if (!tr_get_stance(section, &stance))
+    tr_player_state player_state;
+    if (!tr_get_player_state(section, &player_state))
         return false;
-    if (!p->teleports || stance.epoch != p->pending.epoch)
-        start_afresh(p, &stance);
-    if (stance.taken < p->pending.first || stance.taken - p->pending.first > p->sent)
+    if (!p->teleports || player_state.epoch != p->pending.epoch)
+        start_afresh(p, &player_state);
+    if (player_state.taken < p->pending.first || player_state.taken - p->pending.first > p->sent)
         return false;
-    size_t answered = (size_t)(stance.taken - p->pending.first);
-    tr_steps_drop(&p->pending, answered);
+    size_t answered = (size_t)(player_state.taken - p->pending.first);
+    tr_input_commands_drop(&p->pending, answered);
     p->sent -= answered;
-    p->stance = stance;
-    p->stance_is_new = true;
+    p->player_state = player_state;
+    p->player_state_is_new = true;
     return true;
 }
 
 static void reconcile(tr_prediction *p, const tr_world *world, const tr_walk_rules *rules)
 {
-    tr_walker walker = p->stance.walker;
+    tr_walker walker = p->player_state.walker;
     /* The host's lifts and doors are a little ahead of those that are seen here. */
     tr_walk_settle(world, rules, &walker);
     for (size_t i = 0; i < p->pending.count; i++) {
@@ -84,7 +85,7 @@ static void reconcile(tr_prediction *p, const tr_world *world, const tr_walk_rul
     p->error = tr_sub(p->error, correction);
     if (tr_length(p->error) > tr_max(LEAST_JUMP, 2 * rules->speed))
         p->error = TR_ZERO;
-    p->stance_is_new = false;
+    p->player_state_is_new = false;
 }
 
 static void take_step(tr_prediction *p, const tr_world *world, const tr_walk_rules *rules, tr_walk_input input)
@@ -92,13 +93,13 @@ static void take_step(tr_prediction *p, const tr_world *world, const tr_walk_rul
     p->before = p->walker;
     input.jump |= p->jump_is_waiting;
     p->jump_is_waiting = false;
-    if (p->pending.count == TR_MOST_PENDING_STEPS)
+    if (p->pending.count == TR_MOST_PENDING_INPUT_COMMANDS)
         return;
     tr_step step = tr_step_from_input(&input);
     input = tr_step_input(step);
     tr_walk_step(world, rules, &input, &p->walker);
     /* The host needs no telling of a step that changes nothing. */
-    if (!tr_walkers_equal(&p->before, &p->walker) || !tr_steps_equal(step, p->last_step))
+    if (!tr_walkers_equal(&p->before, &p->walker) || !tr_input_commands_equal(step, p->last_step))
         p->pending.steps[p->pending.count++] = p->last_step = step;
     if (tr_distance(p->before.position, p->walker.position) > LEAST_JUMP + rules->speed)
         p->before = p->walker;
@@ -128,8 +129,8 @@ void tr_prediction_advance(tr_prediction *p, tr_world *world, tr_node avatar, co
         return;
     tr_walk_rules own = *rules;
     own.user = tr_node_owner(world, avatar);
-    own.has_ground = p->stance.has_ground;
-    if (p->stance_is_new)
+    own.has_ground = p->player_state.has_ground;
+    if (p->player_state_is_new)
         reconcile(p, world, &own);
     p->jump_is_waiting |= input->jump;
     int due = (int)ceil(steps - p->unshown - 1e-6);
@@ -143,7 +144,7 @@ void tr_prediction_write(tr_prediction *p, tr_buffer *packet, double now)
 {
     if (p->sent == p->pending.count || now < p->next_sending - 1e-6)
         return;
-    tr_put_steps(packet, &p->pending, p->sent);
+    tr_put_input_commands(packet, &p->pending, p->sent);
     p->sent = p->pending.count;
     /* Keeping to the beat, so that frames which fall just short of it do not slow the rate. */
     p->next_sending = (now - p->next_sending < SENDING_INTERVAL / 2 ? p->next_sending : now) + SENDING_INTERVAL;

@@ -1,7 +1,7 @@
 #include "net/visitor/requests.h"
 
-#include "net/visitor/visitor_state.h"
 #include "net/protocol/bytes.h"
+#include "net/visitor/visitor_state.h"
 
 #include <inttypes.h>
 

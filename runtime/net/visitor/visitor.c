@@ -52,7 +52,7 @@ static void send_message(tr_visitor *v, tr_buffer message, bool is_wanted)
     free(message.items);
 }
 
-void tr_visitor_await_stance(tr_visitor *v, bool keeps_view)
+void tr_visitor_await_player_state(tr_visitor *v, bool keeps_view)
 {
     v->earlier_teleports = v->visit.teleports - (keeps_view && v->visit.teleports);
     tr_prediction_destroy(v->prediction);
@@ -62,7 +62,7 @@ void tr_visitor_await_stance(tr_visitor *v, bool keeps_view)
 void tr_visitor_move(tr_visitor *v, tr_world *world)
 {
     v->link.world = world;
-    tr_visitor_await_stance(v, false);
+    tr_visitor_await_player_state(v, false);
 }
 
 void tr_visitor_look_on(tr_visitor *v, tr_user_id user, tr_node avatar, tr_node camera, bool own_view)
@@ -78,7 +78,7 @@ void tr_visitor_look_on(tr_visitor *v, tr_user_id user, tr_node avatar, tr_node 
 
 void tr_visitor_connected(tr_visitor *v)
 {
-    tr_visitor_await_stance(v, false);
+    tr_visitor_await_player_state(v, false);
     v->has_state = false;
     tr_requests_rewind(&v->requests);
     tr_replace_text(&v->visit.trouble, NULL);
@@ -109,7 +109,7 @@ static bool receive_state(tr_visitor *v, const char *bytes, size_t size, double 
 {
     tr_reader in = tr_reader_of(bytes, size), body;
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
-        if (type == TR_SECTION_STANCE && !tr_prediction_receive(v->prediction, &body))
+        if (type == TR_SECTION_PLAYER_STATE && !tr_prediction_receive(v->prediction, &body))
             return tr_fail(err, TR_VALUE, "the host sent a walker's stance that makes no sense");
         v->has_state |= type >= TR_FIRST_STATE_SECTION;
     }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/blob.h"
+#include "base/json.h"
 #include "character/walk.h"
 #include "net/replica/replica.h"
 #include "scene/components/ownership.h"
-#include "base/json.h"
 
 typedef struct tr_visitor tr_visitor;
 

@@ -1,8 +1,8 @@
 /* What the two halves of a visitor share: visitor.c acts, and hearing.c takes in the host's control messages. */
 #pragma once
 
-#include "net/visitor/prediction.h"
 #include "net/replica/replica.h"
+#include "net/visitor/prediction.h"
 #include "net/visitor/requests.h"
 
 enum { TR_NEWS_KEPT = 1024, TR_OUTCOMES_KEPT = 64 };
@@ -30,8 +30,8 @@ struct tr_visitor {
 };
 
 bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err);
-/* The next stance will count as a teleport, unless they are to go on looking the way that they do. */
-void tr_visitor_await_stance(tr_visitor *visitor, bool keeps_view);
+/* The next player state will count as a teleport, unless they are to go on looking the way that they do. */
+void tr_visitor_await_player_state(tr_visitor *visitor, bool keeps_view);
 void tr_visitor_report_unconfirmed(tr_visitor *visitor);
 void tr_visitor_forget_people(tr_visitor *visitor);
 void tr_news_free(tr_news *news);

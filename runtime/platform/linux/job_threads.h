@@ -1,9 +1,9 @@
-/* Threads that do a renderer's chores. They start with the first chore. */
+/* Threads that do a renderer's jobs. They start with the first job. */
 #pragma once
 
 #include "base/jobs.h"
 
-tr_crew *tr_crew_create(void);
+tr_job_system *tr_job_system_create(void);
 
-/* Once every chore is done. Accepts NULL. */
-void tr_crew_destroy(tr_crew *crew);
+/* Once every job is done. Accepts NULL. */
+void tr_job_system_destroy(tr_job_system *job_system);

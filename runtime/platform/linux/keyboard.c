@@ -24,24 +24,24 @@ struct tr_keyboard {
 static const struct {
     KeySym symbol, keypad_symbol;
     unsigned modifier;
-    tr_edit edit;
+    tr_text_edit edit;
 } EDITS[] = {
-    {XK_Left, XK_KP_Left, ControlMask, TR_EDIT_WORD_LEFT},
-    {XK_Right, XK_KP_Right, ControlMask, TR_EDIT_WORD_RIGHT},
-    {XK_BackSpace, XK_BackSpace, ControlMask, TR_EDIT_ERASE_WORD},
-    {XK_Left, XK_KP_Left, 0, TR_EDIT_LEFT},
-    {XK_Right, XK_KP_Right, 0, TR_EDIT_RIGHT},
-    {XK_Home, XK_KP_Home, 0, TR_EDIT_HOME},
-    {XK_End, XK_KP_End, 0, TR_EDIT_END},
-    {XK_BackSpace, XK_BackSpace, 0, TR_EDIT_BACKSPACE},
-    {XK_Delete, XK_KP_Delete, 0, TR_EDIT_DELETE},
-    {XK_Up, XK_KP_Up, 0, TR_EDIT_OLDER},
-    {XK_Down, XK_KP_Down, 0, TR_EDIT_NEWER},
-    {XK_Page_Up, XK_KP_Page_Up, 0, TR_EDIT_PAGE_UP},
-    {XK_Page_Down, XK_KP_Page_Down, 0, TR_EDIT_PAGE_DOWN},
-    {XK_Return, XK_KP_Enter, 0, TR_EDIT_SUBMIT},
-    {XK_Escape, XK_Escape, 0, TR_EDIT_CANCEL},
-    {XK_Tab, XK_KP_Tab, 0, TR_EDIT_COMPLETE},
+    {XK_Left, XK_KP_Left, ControlMask, TR_TEXT_EDIT_WORD_LEFT},
+    {XK_Right, XK_KP_Right, ControlMask, TR_TEXT_EDIT_WORD_RIGHT},
+    {XK_BackSpace, XK_BackSpace, ControlMask, TR_TEXT_EDIT_ERASE_WORD},
+    {XK_Left, XK_KP_Left, 0, TR_TEXT_EDIT_LEFT},
+    {XK_Right, XK_KP_Right, 0, TR_TEXT_EDIT_RIGHT},
+    {XK_Home, XK_KP_Home, 0, TR_TEXT_EDIT_HOME},
+    {XK_End, XK_KP_End, 0, TR_TEXT_EDIT_END},
+    {XK_BackSpace, XK_BackSpace, 0, TR_TEXT_EDIT_BACKSPACE},
+    {XK_Delete, XK_KP_Delete, 0, TR_TEXT_EDIT_DELETE},
+    {XK_Up, XK_KP_Up, 0, TR_TEXT_EDIT_OLDER},
+    {XK_Down, XK_KP_Down, 0, TR_TEXT_EDIT_NEWER},
+    {XK_Page_Up, XK_KP_Page_Up, 0, TR_TEXT_EDIT_PAGE_UP},
+    {XK_Page_Down, XK_KP_Page_Down, 0, TR_TEXT_EDIT_PAGE_DOWN},
+    {XK_Return, XK_KP_Enter, 0, TR_TEXT_EDIT_SUBMIT},
+    {XK_Escape, XK_Escape, 0, TR_TEXT_EDIT_CANCEL},
+    {XK_Tab, XK_KP_Tab, 0, TR_TEXT_EDIT_COMPLETE},
 };
 
 static void read_positions(tr_keyboard *keyboard)
@@ -140,7 +140,7 @@ static bool is_shortcut(const tr_keyboard *keyboard, const XKeyEvent *event, Key
                      : memcmp(keyboard->positions[event->keycode % KEYCODES], position, XkbKeyNameLength) == 0);
 }
 
-static bool give_edit(tr_input *input, tr_edit edit)
+static bool give_edit(tr_input *input, tr_text_edit edit)
 {
     *input = (tr_input){.type = TR_INPUT_EDIT, .edit = edit};
     return true;
@@ -159,9 +159,9 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
         if ((symbol == EDITS[i].symbol || symbol == EDITS[i].keypad_symbol) && !(EDITS[i].modifier & ~event->state))
             return give_edit(input, EDITS[i].edit);
     if (is_shortcut(keyboard, event, symbol, 'c', "AB03"))
-        return give_edit(input, TR_EDIT_INTERRUPT);
+        return give_edit(input, TR_TEXT_EDIT_INTERRUPT);
     if (is_shortcut(keyboard, event, symbol, 'u', "AD07"))
-        return give_edit(input, TR_EDIT_ERASE_ALL);
+        return give_edit(input, TR_TEXT_EDIT_ERASE_ALL);
     if (is_shortcut(keyboard, event, symbol, 'v', "AB04") || (symbol == XK_Insert && (event->state & ShiftMask)))
         return give_text(input, paste(keyboard, "CLIPBOARD"));
     /* What an input method composed comes with no key. */

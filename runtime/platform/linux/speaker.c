@@ -1,8 +1,8 @@
 #include "platform/linux/speaker.h"
 
+#include "audio/mixer.h"
 #include "base/clock.h"
 #include "base/thread.h"
-#include "audio/mixer.h"
 #include "scene/node.h"
 
 #include <AL/al.h>

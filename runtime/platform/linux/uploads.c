@@ -1,7 +1,7 @@
 /* The user's own models. A path may be quoted, start with ~/ or be a file:// address. */
 #include "base/file.h"
-#include "ui/platform.h"
 #include "net/protocol/build.h"
+#include "ui/platform.h"
 
 #include <ctype.h>
 

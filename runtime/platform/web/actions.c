@@ -34,7 +34,7 @@ static bool submit(tr_console *c, tr_typing typing, const char *text)
         return refuse(c, "That is too long to send.");
     c->typing = typing;
     tr_line_set(typing == TR_TYPING_CHAT ? &c->chat : &c->reply, text);
-    take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_EDIT_SUBMIT});
+    take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_TEXT_EDIT_SUBMIT});
     return !c->typing;
 }
 
@@ -175,7 +175,7 @@ static bool set_first_person(tr_console *c, const tr_json *action)
 static bool cancel_detail(tr_console *c, const tr_json *action)
 {
     if (c->typing == TR_TYPING_DETAIL)
-        take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_EDIT_CANCEL});
+        take(c, (tr_input){TR_INPUT_EDIT, .edit = TR_TEXT_EDIT_CANCEL});
     return true;
 }
 
@@ -242,7 +242,8 @@ static bool shape(tr_console *c, const tr_json *action)
 static bool ask_detail(tr_console *c, const tr_json *action)
 {
     for (tr_detail detail = TR_DETAIL_SOURCE; detail <= TR_DETAIL_DESTINATION; detail++)
-        if (strcmp(text_of(action, "kind"), tr_web_detail_name(detail)) == 0 && tr_workbench_takes(&c->bench, detail)) {
+        if (strcmp(text_of(action, "kind"), tr_web_detail_name(detail)) == 0 &&
+            tr_build_tool_takes(&c->bench, detail)) {
             tr_console_ask_detail(c, detail);
             return true;
         }
@@ -272,10 +273,10 @@ static bool use_model(tr_console *c, const tr_json *action)
     tr_error err;
     if (!check_size(c, action))
         return false;
-    if (!tr_workbench_takes(&c->bench, TR_DETAIL_SOURCE))
-        tr_workbench_choose(&c->bench, tr_palette_size() - 1);
+    if (!tr_build_tool_takes(&c->bench, TR_DETAIL_SOURCE))
+        tr_build_tool_choose(&c->bench, tr_palette_size() - 1);
     cancel_detail(c, action);
-    return tr_workbench_set_detail(&c->bench, TR_DETAIL_SOURCE, text_of(action, "source"), &err) ||
+    return tr_build_tool_set_detail(&c->bench, TR_DETAIL_SOURCE, text_of(action, "source"), &err) ||
            refuse(c, err.message);
 }
 

@@ -1,9 +1,9 @@
 #include "platform/web/display.h"
 
 #include "base/clock.h"
-#include "ui/auto_quality.h"
 #include "platform/web/job_slices.h"
 #include "platform/web/typesetter.h"
+#include "ui/auto_quality.h"
 
 #include <emscripten/em_js.h>
 #include <emscripten/html5.h>
@@ -13,7 +13,7 @@
 static const double MOST_PIXEL_RATIO = 2, MOST_SIDE = 4096;
 
 /* Scenery gets this share of the last frame's time, so that a slow machine does not wait for it the longer. */
-static const double CHORE_SHARE = 0.3, LEAST_CHORE_SECONDS = 0.004, MOST_CHORE_SECONDS = 0.5;
+static const double JOB_SHARE = 0.3, LEAST_JOB_SECONDS = 0.004, MOST_JOB_SECONDS = 0.5;
 
 typedef struct {
     tr_quality quality;
@@ -26,8 +26,8 @@ struct tr_display {
     char *selector;
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
     tr_renderer *renderer;
-    tr_sliced_crew crew;
-    tr_pace pace;
+    tr_sliced_jobs job_system;
+    tr_auto_quality pace;
     tr_extent size;
     picture_status status;
     double frame_start;
@@ -99,10 +99,11 @@ static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE create_context(const char *selector)
     return emscripten_webgl_create_context(selector, &attributes);
 }
 
-static tr_pace pace_named(const char *quality)
+static tr_auto_quality pace_named(const char *quality)
 {
     bool is_low = quality && strcmp(quality, "low") == 0, is_high = quality && strcmp(quality, "high") == 0;
-    return is_low || is_high ? tr_pace_fixed(is_low ? TR_LOW_QUALITY : TR_HIGH_QUALITY) : tr_pace_adapting();
+    return is_low || is_high ? tr_auto_quality_fixed(is_low ? TR_LOW_QUALITY : TR_HIGH_QUALITY)
+                             : tr_auto_quality_adapting();
 }
 
 tr_display *tr_display_open(const char *selector, const char *quality, tr_error *err)
@@ -117,8 +118,8 @@ tr_display *tr_display_open(const char *selector, const char *quality, tr_error 
     emscripten_webgl_make_context_current(context);
     enable_extensions(display);
     display->renderer = tr_renderer_create(tr_browser_typesetter());
-    tr_sliced_crew_init(&display->crew);
-    tr_renderer_set_crew(display->renderer, &display->crew.crew);
+    tr_sliced_jobs_init(&display->job_system);
+    tr_renderer_set_job_system(display->renderer, &display->job_system.job_system);
     /* Software would be too slow at high quality, and is spared compiling those shaders to find that out. */
     if (!display->pace.is_fixed && tr_renderer_is_software(display->renderer))
         display->pace.quality = TR_LOW_QUALITY;
@@ -139,11 +140,11 @@ bool tr_display_begin(tr_display *display)
     /* The GPU works behind our back, so a drawing's cost shows only in when the next frame comes. */
     double now = tr_real_seconds(), seconds = now - display->frame_start;
     display->frame_start = now;
-    if (!display->crew.waiting.count)
-        tr_pace_note(&display->pace, display->has_picture ? seconds : 0);
+    if (!display->job_system.waiting.count)
+        tr_auto_quality_note(&display->pace, display->has_picture ? seconds : 0);
     display->has_picture = false;
     follow_canvas(display);
-    tr_sliced_crew_work(&display->crew, tr_clamp(seconds * CHORE_SHARE, LEAST_CHORE_SECONDS, MOST_CHORE_SECONDS));
+    tr_sliced_jobs_work(&display->job_system, tr_clamp(seconds * JOB_SHARE, LEAST_JOB_SECONDS, MOST_JOB_SECONDS));
     return !is_lost(display) && (display->is_stale || display->status.counts.is_incomplete);
 }
 

@@ -4,38 +4,38 @@
 
 #include <string.h>
 
-static void do_chore(tr_sliced_crew *crew, size_t place)
+static void do_job(tr_sliced_jobs *job_system, size_t place)
 {
-    tr_chore **waiting = crew->waiting.items, *chore = waiting[place];
-    memmove(waiting + place, waiting + place + 1, (--crew->waiting.count - place) * sizeof *waiting);
-    chore->work(chore);
-    chore->is_done = true;
+    tr_job **waiting = job_system->waiting.items, *job = waiting[place];
+    memmove(waiting + place, waiting + place + 1, (--job_system->waiting.count - place) * sizeof *waiting);
+    job->work(job);
+    job->is_done = true;
 }
 
-static void give(void *context, tr_chore *chore)
+static void give(void *context, tr_job *job)
 {
-    tr_sliced_crew *crew = context;
-    TR_PUSH(crew->waiting, chore);
+    tr_sliced_jobs *job_system = context;
+    TR_PUSH(job_system->waiting, job);
 }
 
-static void finish(void *context, tr_chore *chore)
+static void finish(void *context, tr_job *job)
 {
-    tr_sliced_crew *crew = context;
-    for (size_t place = 0; place < crew->waiting.count && !chore->is_done; place++)
-        if (crew->waiting.items[place] == chore)
-            do_chore(crew, place);
+    tr_sliced_jobs *job_system = context;
+    for (size_t place = 0; place < job_system->waiting.count && !job->is_done; place++)
+        if (job_system->waiting.items[place] == job)
+            do_job(job_system, place);
 }
 
-void tr_sliced_crew_init(tr_sliced_crew *crew)
+void tr_sliced_jobs_init(tr_sliced_jobs *job_system)
 {
-    *crew = (tr_sliced_crew){{crew, give, finish}};
+    *job_system = (tr_sliced_jobs){{job_system, give, finish}};
 }
 
-void tr_sliced_crew_work(tr_sliced_crew *crew, double seconds)
+void tr_sliced_jobs_work(tr_sliced_jobs *job_system, double seconds)
 {
     double end = tr_real_seconds() + seconds;
-    while (crew->waiting.count) {
-        do_chore(crew, 0);
+    while (job_system->waiting.count) {
+        do_job(job_system, 0);
         if (tr_real_seconds() >= end)
             return;
     }

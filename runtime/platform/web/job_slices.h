@@ -1,16 +1,16 @@
-/* A crew with no thread: its chores wait until the frame's loop has time for them. */
+/* A job system with no thread: its jobs wait until the frame's loop has time for them. */
 #pragma once
 
-#include "base/memory.h"
 #include "base/jobs.h"
+#include "base/memory.h"
 
 typedef struct {
-    tr_crew crew;
-    TR_ARRAY(tr_chore *) waiting;
-} tr_sliced_crew;
+    tr_job_system job_system;
+    TR_ARRAY(tr_job *) waiting;
+} tr_sliced_jobs;
 
 /* It must not move afterwards. */
-void tr_sliced_crew_init(tr_sliced_crew *crew);
+void tr_sliced_jobs_init(tr_sliced_jobs *job_system);
 
-/* Does chores until that long has passed, and at least one if any is waiting. */
-void tr_sliced_crew_work(tr_sliced_crew *crew, double seconds);
+/* Does jobs until that long has passed, and at least one if any is waiting. */
+void tr_sliced_jobs_work(tr_sliced_jobs *job_system, double seconds);

@@ -1,7 +1,7 @@
 /* What the page is told, in the shapes that page/engine.js describes. */
 #include "base/table.h"
-#include "scene/transform.h"
 #include "platform/web/visit.h"
+#include "scene/transform.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -132,7 +132,7 @@ static void put_outcome(const tr_web_visit *v, tr_buffer *out)
 
 static void put_palette(const tr_web_visit *v, tr_buffer *out)
 {
-    const tr_workbench *bench = &v->console->bench;
+    const tr_build_tool *bench = &v->console->bench;
     tr_json_open(out, "palette", '[');
     for (int item = bench->first_item; item < bench->end_item; item++) {
         const tr_catalogue_entry *entry = tr_palette_entry(item);
@@ -148,12 +148,12 @@ static void put_palette(const tr_web_visit *v, tr_buffer *out)
 
 static void put_hand(const tr_web_visit *v, tr_buffer *out)
 {
-    const tr_workbench *bench = &v->console->bench;
+    const tr_build_tool *bench = &v->console->bench;
     if (!bench->is_active) {
         put_null(out, "hand");
         return;
     }
-    bool digs = tr_workbench_digs(bench);
+    bool digs = tr_build_tool_digs(bench);
     tr_json_open(out, "hand", '{');
     tr_json_put_id(out, "item", (uint64_t)bench->item);
     tr_json_put_flag(out, "selected", bench->selected);
@@ -167,7 +167,7 @@ static void put_hand(const tr_web_visit *v, tr_buffer *out)
         tr_json_put_number(out, "height", bench->dig.height);
     tr_json_open(out, "takes", '[');
     for (tr_detail detail = TR_DETAIL_SOURCE; detail <= TR_DETAIL_DESTINATION; detail++)
-        if (tr_workbench_takes(bench, detail))
+        if (tr_build_tool_takes(bench, detail))
             tr_json_put_text(out, NULL, tr_web_detail_name(detail));
     tr_json_close(out, ']');
     tr_json_close(out, '}');

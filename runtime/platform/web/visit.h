@@ -4,9 +4,9 @@
 #include "character/avatar.h"
 #include "net/visitor/downloads.h"
 #include "net/visitor/redial.h"
-#include "ui/console_state.h"
 #include "platform/web/display.h"
 #include "platform/web/speaker.h"
+#include "ui/console_state.h"
 
 #include <emscripten.h>
 
@@ -25,7 +25,7 @@ typedef struct {
     double silence; /* for which it has listened and heard nothing */
 
     tr_viewpoint viewpoint;
-    tr_wardrobe *wardrobe;
+    tr_avatar_dressing *wardrobe;
     tr_console *console;
     tr_web_speaker speaker;
     double stepped_at, world_time;

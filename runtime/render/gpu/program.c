@@ -36,7 +36,7 @@ static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE
 static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
 {
     tr_buffer header = {0};
-    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LAMPS %d\n", TR_MAX_LAMPS);
+    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LAMPS %d\n", TR_MAX_LOCAL_LIGHTS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
         tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
@@ -78,9 +78,9 @@ static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned fea
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked) {
         bind_block(program, "Pass", TR_PASS_BLOCK);
-        bind_block(program, "Lamps", TR_LAMP_BLOCK);
-        bind_block(program, "Finish", TR_FINISH_BLOCK);
-        bind_block(program, "Air", TR_AIR_BLOCK);
+        bind_block(program, "Lamps", TR_LOCAL_LIGHT_BLOCK);
+        bind_block(program, "Finish", TR_MATERIAL_MAPS_BLOCK);
+        bind_block(program, "Air", TR_ATMOSPHERE_BLOCK);
         bind_block(program, "Own", TR_OWN_BLOCK);
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);

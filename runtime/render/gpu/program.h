@@ -11,17 +11,17 @@ enum {
     TR_DEPTH_ONLY = 1 << 1,
     TR_PER_PIXEL = 1 << 2,
     TR_SHADOWS = 1 << 3,
-    TR_LAMPS = 1 << 4,
+    TR_LOCAL_LIGHTS = 1 << 4,
     TR_VERTEX_COLORS = 1 << 5,
     TR_TWO_SIDED = 1 << 6,
-    TR_FINISH = 1 << 7,
+    TR_MATERIAL_MAPS = 1 << 7,
     TR_CUTS_OUT = 1 << 8,
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
-    TR_AIR = 1 << 13,
+    TR_ATMOSPHERE = 1 << 13,
     /* One of these gives an overlay's program. */
     TR_PLAIN_BRUSH = 1 << 14,
     TR_PICTURE_BRUSH = 1 << 15,
-    TR_PLATE_BRUSH = 1 << 16,
+    TR_ROUNDED_RECTANGLE_BRUSH = 1 << 16,
     TR_RIBBON_BRUSH = 1 << 17,
     TR_GLOW_BRUSH = 1 << 18,
     TR_PUFF_BRUSH = 1 << 19,
@@ -41,7 +41,7 @@ enum {
 };
 
 /* Binding points of uniform blocks, and texture units. */
-enum { TR_PASS_BLOCK, TR_LAMP_BLOCK, TR_FINISH_BLOCK, TR_AIR_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
+enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
 enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
 
 /* Both sources follow lighting.glsl and air.glsl, and the second shadow.glsl too. They may have a block named Own. */

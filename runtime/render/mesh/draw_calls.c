@@ -43,10 +43,10 @@ void tr_painter_load(tr_painter *painter, const tr_draw_list *list)
 static void use_program_for(tr_painter *painter, const tr_item *item, unsigned features)
 {
     const tr_geometry *geometry = item->geometry;
-    tr_finish_uniforms finish;
-    features |= TR_INSTANCED | tr_prepare_finish(&painter->textures, item, features & TR_DEPTH_ONLY, &finish);
-    if (features & TR_FINISH)
-        tr_painter_set_block(painter, TR_FINISH_BLOCK, &finish, sizeof finish);
+    tr_material_maps_uniforms finish;
+    features |= TR_INSTANCED | tr_prepare_material_maps(&painter->textures, item, features & TR_DEPTH_ONLY, &finish);
+    if (features & TR_MATERIAL_MAPS)
+        tr_painter_set_block(painter, TR_MATERIAL_MAPS_BLOCK, &finish, sizeof finish);
     if (!(features & TR_DEPTH_ONLY))
         features |= (geometry->colored ? TR_VERTEX_COLORS : 0U) | (geometry->two_sided ? TR_TWO_SIDED : 0U);
     tr_use_program(&painter->programs, features);

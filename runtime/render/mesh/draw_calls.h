@@ -1,11 +1,11 @@
 /* Turns a draw list into as few OpenGL draws as it can. */
 #pragma once
 
-#include "render/mesh/material.h"
+#include "render/gpu/program.h"
 #include "render/lighting.h"
+#include "render/mesh/material.h"
 #include "render/mesh/merge.h"
 #include "render/mesh/skinning.h"
-#include "render/gpu/program.h"
 
 typedef struct {
     float rows[3][4];

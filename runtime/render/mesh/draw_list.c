@@ -63,7 +63,7 @@ static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass,
     const tr_mesh *mesh = tr_node_mesh(world, piece);
     if (!mesh || !tr_node_is_for(world, piece, pass->user) || !choose_look(world, piece, mesh->geometry, pass, item))
         return false;
-    tr_oriented_box own = tr_piece_box(world, piece);
+    tr_oriented_box own = tr_drawable_box(world, piece);
     tr_affine frame = own.frame;
     frame.origin = tr_sub(frame.origin, pass->region.origin);
     tr_box box = tr_box_transformed(own.box, &frame);
@@ -171,7 +171,7 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
     bool culling = tr_world_get_settings(world)->culling;
     list->world = world;
     list->found.count = list->items.count = list->order.count = 0;
-    tr_find_pieces(world, culling ? &pass->region : &(tr_region){0}, &list->found);
+    tr_find_drawables(world, culling ? &pass->region : &(tr_region){0}, &list->found);
     TR_RESERVE(list->items, list->found.count);
     TR_RESERVE(list->order, list->found.count);
     sort_found_by_slot(list);

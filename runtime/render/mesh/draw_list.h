@@ -1,8 +1,8 @@
 /* What one pass draws, in the order that it draws it. */
 #pragma once
 
-#include "scene/components/ownership.h"
 #include "scene/components/material.h"
+#include "scene/components/ownership.h"
 #include "scene/query.h"
 
 /* Positions are relative to the pass's origin. */

@@ -114,22 +114,23 @@ void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_
                     values->flags & TR_SURFACE_PIXELATED ? GL_NEAREST : GL_LINEAR);
 }
 
-unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool depth_only, tr_finish_uniforms *uniforms)
+unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
+                                  tr_material_maps_uniforms *uniforms)
 {
     const tr_surface *surface = item->geometry->surface;
     if ((!surface && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
         return 0;
     tr_surface_values values = surface ? surface->values : TR_PLAIN_SURFACE;
     const double *tile = item->material->look.tile;
-    *uniforms = (tr_finish_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
-                                     .metal = {values.metalness, values.roughness,
-                                               values.flags & TR_SURFACE_METALLIC ? 1.0F : 0.0F,
-                                               item->alpha_mode == TR_BLEND ? 1.0F : 0.0F},
-                                     .tile = {(float)tile[0], (float)tile[1]}};
+    *uniforms = (tr_material_maps_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
+                                            .metal = {values.metalness, values.roughness,
+                                                      values.flags & TR_SURFACE_METALLIC ? 1.0F : 0.0F,
+                                                      item->alpha_mode == TR_BLEND ? 1.0F : 0.0F},
+                                            .tile = {(float)tile[0], (float)tile[1]}};
     memcpy(uniforms->base, values.base, sizeof values.base);
     memcpy(uniforms->emissive, values.emissive, sizeof values.emissive);
 
-    unsigned features = TR_FINISH | (depth_only || item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0U);
+    unsigned features = TR_MATERIAL_MAPS | (depth_only || item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0U);
     for (tr_map map = 0; map < (depth_only ? 1 : TR_MAP_COUNT); map++) {
         tr_image *image = map == TR_BASE_MAP ? item->texture : surface ? surface->maps[map] : NULL;
         if (image) {

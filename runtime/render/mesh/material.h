@@ -1,8 +1,8 @@
 /* What textures and a file's material add to an object's look. */
 #pragma once
 
-#include "render/mesh/draw_list.h"
 #include "render/gpu/gl.h"
+#include "render/mesh/draw_list.h"
 
 /* Matches the block in lighting.glsl. */
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     float emissive[4]; /* and the cut-off */
     float metal[4];    /* metalness, roughness, whether those apply, and whether alpha blends */
     float tile[4];
-} tr_finish_uniforms;
+} tr_material_maps_uniforms;
 
 typedef struct tr_gpu_texture {
     tr_link link;
@@ -29,7 +29,8 @@ typedef struct {
 void tr_item_look(const tr_item *item, float look[3][4]);
 
 /* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
-unsigned tr_prepare_finish(tr_texture_cache *cache, const tr_item *item, bool depth_only, tr_finish_uniforms *uniforms);
+unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
+                                  tr_material_maps_uniforms *uniforms);
 
 void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values);
 

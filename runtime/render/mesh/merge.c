@@ -104,11 +104,11 @@ static void fill_looks(tr_merger *merger, size_t end)
     merger->looks.count = end;
 }
 
-static void add_item(tr_merger *merger, const tr_item *item, const tr_triangle_block *blocks, tr_sieve *sieve,
+static void add_item(tr_merger *merger, const tr_item *item, const tr_triangle_block *blocks, tr_triangle_culler *sieve,
                      const float viewer[4])
 {
-    tr_sifting sifting = {blocks, item->geometry->indices.count / 3, .rows = item->rows,
-                          .grid = merger->grid && is_fine(item, merger->grid) ? merger->grid : NULL};
+    tr_triangle_culling sifting = {blocks, item->geometry->indices.count / 3, .rows = item->rows,
+                                   .grid = merger->grid && is_fine(item, merger->grid) ? merger->grid : NULL};
     float cofactors[3][3];
     find_cofactors(item, viewer, cofactors, sifting.viewer);
     uint64_t kept = sieve(&sifting);
@@ -175,7 +175,7 @@ size_t tr_merger_draw(tr_merger *merger, tr_gpu_cache *cache, const tr_sorted_it
         prepare(merger);
     glBindVertexArray(merger->vertex_array);
     size_t draws = 0;
-    tr_sieve *sieve = tr_fastest_sieve();
+    tr_triangle_culler *sieve = tr_fastest_triangle_culler();
     const tr_triangle_block *blocks = NULL;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || items[i].item->geometry != items[i - 1].item->geometry)

@@ -2,8 +2,8 @@
  * every instance and every triangle that it is handed, so there this is several times as fast as instancing. */
 #pragma once
 
-#include "render/mesh/draw_list.h"
 #include "render/gpu/geometry.h"
+#include "render/mesh/draw_list.h"
 
 typedef struct {
     float position[3], normal[3];

@@ -27,7 +27,7 @@ static GLuint upload(tr_poser *poser, const tr_world *world, tr_node piece)
     }
     const tr_geometry *geometry = tr_node_mesh(world, piece)->geometry;
     TR_RESERVE(poser->vertices, geometry->vertices.count);
-    tr_deform(geometry, tr_piece_deformation(world, piece), poser->vertices.items);
+    tr_deform(geometry, tr_drawable_deformation(world, piece), poser->vertices.items);
     glBindBuffer(GL_ARRAY_BUFFER, poser->buffers.items[poser->used]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(geometry->vertices.count * sizeof(tr_shift)), poser->vertices.items,
                  GL_STREAM_DRAW);

@@ -6,19 +6,19 @@
 /* A triangle is tried against a square of this many centres each way, and kept if it reaches further. */
 enum { SPAN = 3 };
 
-static const uint32_t LANE_BITS[TR_SIEVE_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+static const uint32_t LANE_BITS[TR_CULLING_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
 
 typedef struct {
-    float x[TR_SIEVE_LANES], y[TR_SIEVE_LANES], w[TR_SIEVE_LANES];
+    float x[TR_CULLING_LANES], y[TR_CULLING_LANES], w[TR_CULLING_LANES];
 } spots;
 
 tr_triangle_block *tr_triangle_blocks(const tr_geometry *geometry)
 {
     size_t count = geometry->indices.count / 3;
-    tr_triangle_block *blocks = tr_alloc(count / TR_SIEVE_LANES + 1, sizeof *blocks);
+    tr_triangle_block *blocks = tr_alloc(count / TR_CULLING_LANES + 1, sizeof *blocks);
     for (size_t i = 0; i < count; i++) {
-        tr_triangle_block *block = &blocks[i / TR_SIEVE_LANES];
-        size_t lane = i % TR_SIEVE_LANES;
+        tr_triangle_block *block = &blocks[i / TR_CULLING_LANES];
+        size_t lane = i % TR_CULLING_LANES;
         const uint32_t *triangle = geometry->indices.items + i * 3;
         tr_vec3 normal = tr_geometry_face_vector(geometry, triangle);
         tr_normalize(&normal);
@@ -71,7 +71,7 @@ IN_EACH_SIEVE float next_whole(float value)
 IN_EACH_SIEVE uint32_t facing(const tr_triangle_block *block, const float viewer[4])
 {
     uint32_t bits = 0;
-    for (int i = 0; i < TR_SIEVE_LANES; i++) {
+    for (int i = 0; i < TR_CULLING_LANES; i++) {
         float height = block->plane[0][i] * viewer[0] + block->plane[1][i] * viewer[1] +
                        block->plane[2][i] * viewer[2] + block->plane[3][i] * viewer[3];
         bits |= LANE_BITS[i] & -(uint32_t)(height > 0);
@@ -80,10 +80,10 @@ IN_EACH_SIEVE uint32_t facing(const tr_triangle_block *block, const float viewer
 }
 
 /* Corners are placed just as the merger places them, so that both round alike. */
-IN_EACH_SIEVE void project(const float corner[3][TR_SIEVE_LANES], const float rows[3][4], const tr_pixel_grid *grid,
+IN_EACH_SIEVE void project(const float corner[3][TR_CULLING_LANES], const float rows[3][4], const tr_pixel_grid *grid,
                            spots *restrict out)
 {
-    for (int i = 0; i < TR_SIEVE_LANES; i++) {
+    for (int i = 0; i < TR_CULLING_LANES; i++) {
         float x = along(rows[0], corner[0][i], corner[1][i], corner[2][i]);
         float y = along(rows[1], corner[0][i], corner[1][i], corner[2][i]);
         float z = along(rows[2], corner[0][i], corner[1][i], corner[2][i]);
@@ -125,7 +125,7 @@ IN_EACH_SIEVE float deepest_centre(edge a, edge b, edge c)
 IN_EACH_SIEVE uint32_t between_centres(const spots *a, const spots *b, const spots *c, float margin)
 {
     uint32_t bits = 0;
-    for (int i = 0; i < TR_SIEVE_LANES; i++) {
+    for (int i = 0; i < TR_CULLING_LANES; i++) {
         float left = next_whole(least(a->x[i], least(b->x[i], c->x[i])) - margin);
         float bottom = next_whole(least(a->y[i], least(b->y[i], c->y[i])) - margin);
         float ax = a->x[i] - left, bx = b->x[i] - left, cx = c->x[i] - left;
@@ -142,11 +142,11 @@ IN_EACH_SIEVE uint32_t between_centres(const spots *a, const spots *b, const spo
     return bits;
 }
 
-IN_EACH_SIEVE uint64_t sift(const tr_sifting *sifting)
+IN_EACH_SIEVE uint64_t sift(const tr_triangle_culling *sifting)
 {
     uint64_t kept = 0;
-    for (size_t first = 0; first < sifting->triangle_count; first += TR_SIEVE_LANES) {
-        const tr_triangle_block *block = &sifting->blocks[first / TR_SIEVE_LANES];
+    for (size_t first = 0; first < sifting->triangle_count; first += TR_CULLING_LANES) {
+        const tr_triangle_block *block = &sifting->blocks[first / TR_CULLING_LANES];
         uint32_t bits = facing(block, sifting->viewer);
         if (bits && sifting->grid) {
             spots corners[3];
@@ -159,23 +159,23 @@ IN_EACH_SIEVE uint64_t sift(const tr_sifting *sifting)
     return kept;
 }
 
-uint64_t tr_sift_portably(const tr_sifting *sifting)
+uint64_t tr_cull_triangles_portably(const tr_triangle_culling *sifting)
 {
     return sift(sifting);
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static uint64_t sift_with_avx2(const tr_sifting *sifting)
+__attribute__((target("avx2"))) static uint64_t sift_with_avx2(const tr_triangle_culling *sifting)
 {
     return sift(sifting);
 }
 #endif
 
-tr_sieve *tr_fastest_sieve(void)
+tr_triangle_culler *tr_fastest_triangle_culler(void)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return sift_with_avx2;
 #endif
-    return tr_sift_portably;
+    return tr_cull_triangles_portably;
 }

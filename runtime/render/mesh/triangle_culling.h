@@ -4,12 +4,12 @@
 
 #include "asset/geometry.h"
 
-enum { TR_SIEVE_LANES = 8 };
+enum { TR_CULLING_LANES = 8 };
 
 /* The last index is the triangle. A point is in front of it where dot(xyz, point) + w > 0. */
 typedef struct {
-    float plane[4][TR_SIEVE_LANES];
-    float corners[3][3][TR_SIEVE_LANES];
+    float plane[4][TR_CULLING_LANES];
+    float corners[3][3][TR_CULLING_LANES];
 } tr_triangle_block;
 
 /* Where pixels' centres are, in a picture with one sample in each. */
@@ -25,14 +25,14 @@ typedef struct {
     float viewer[4];           /* in the geometry's frame */
     const float (*rows)[4];    /* from that frame to the grid's */
     const tr_pixel_grid *grid; /* or NULL, to keep all that face the viewer */
-} tr_sifting;
+} tr_triangle_culling;
 
 /* Returns a bit for each triangle kept. */
-typedef uint64_t tr_sieve(const tr_sifting *sifting);
+typedef uint64_t tr_triangle_culler(const tr_triangle_culling *sifting);
 
 /* Both give the same answers. */
-uint64_t tr_sift_portably(const tr_sifting *sifting);
-tr_sieve *tr_fastest_sieve(void);
+uint64_t tr_cull_triangles_portably(const tr_triangle_culling *sifting);
+tr_triangle_culler *tr_fastest_triangle_culler(void);
 
 /* The caller frees them. */
 tr_triangle_block *tr_triangle_blocks(const tr_geometry *geometry);

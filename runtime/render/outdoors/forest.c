@@ -19,8 +19,8 @@ static const double FORESIGHT = 1.1;
 static const double ANY_HEIGHT = 1e5;
 /* The wind's speed at which trees bend half as far as they can. */
 static const double STIFF_BREEZE = 12;
-/* A window keeps no more waiting, so that the ground's chores get their turn. */
-enum { MOST_CHORES = 48 };
+/* A window keeps no more waiting, so that the ground's jobs get their turn. */
+enum { MOST_JOBS = 48 };
 enum { DRAWS_PER_FLUSH = 16 };
 
 /* As in tree.vert.glsl. */
@@ -125,13 +125,13 @@ static int by_urgency(const void *first, const void *second)
 static bool update(forests *f, const tr_scenery_job *job, const tr_land *land, tr_forest_tile *tile, bool may_begin)
 {
     tr_woods woods = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_tract(tile->square));
-    return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->crew, may_begin);
+    return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->job_system, may_begin);
 }
 
 static void update_in_a_hurry(forests *f, tr_scenery_job *job, const tr_land *land)
 {
     TR_EACH (wanted, f->wanted)
-        if (!update(f, job, land, wanted->tile, f->tiles.chores < MOST_CHORES))
+        if (!update(f, job, land, wanted->tile, f->tiles.jobs < MOST_JOBS))
             job->counts.is_incomplete = true;
 }
 
@@ -140,18 +140,18 @@ static void update_wholly(forests *f, const tr_scenery_job *job, const tr_land *
     TR_EACH (wanted, f->wanted)
         if (wanted->is_needed) {
             /* One that a hurried shot began may be out of date already. */
-            tr_forest_tile_finish(&f->tiles, wanted->tile, job->crew);
+            tr_forest_tile_finish(&f->tiles, wanted->tile, job->job_system);
             update(f, job, land, wanted->tile, true);
         }
     TR_EACH (wanted, f->wanted)
         if (wanted->is_needed)
-            tr_forest_tile_finish(&f->tiles, wanted->tile, job->crew);
+            tr_forest_tile_finish(&f->tiles, wanted->tile, job->job_system);
 }
 
 static void prepare(void *state, tr_scenery_job *job)
 {
     forests *f = state;
-    tr_forest_tiles_begin(&f->tiles, job->crew);
+    tr_forest_tiles_begin(&f->tiles, job->job_system);
     f->detail = detail_for(job);
     f->wanted.count = 0;
     TR_EACH (node, *tr_world_scenery(job->world))
@@ -325,10 +325,10 @@ static void draw(void *state, tr_scenery_job *job)
     tr_scenery_flush(job);
 }
 
-static void free_forests(void *state, const tr_crew *crew)
+static void free_forests(void *state, const tr_job_system *job_system)
 {
     forests *f = state;
-    tr_forest_tiles_free(&f->tiles, crew);
+    tr_forest_tiles_free(&f->tiles, job_system);
     tr_tree_kit_free(&f->kit);
     free(f->wanted.items);
     free(f->near.items);

@@ -8,8 +8,8 @@ static const double FIRST_SIDE = 80;
 static const double MARGIN = 2;
 enum { DRAWINGS_KEPT = 8 };
 
-typedef struct tr_forest_chore {
-    tr_chore chore;
+typedef struct tr_forest_job {
+    tr_job job;
     tr_forest_square square;
     tr_woods woods;
     tr_land land;
@@ -17,7 +17,7 @@ typedef struct tr_forest_chore {
     tr_vec3 origin;
     tr_plantings trees;
     tr_box box;
-} forest_chore;
+} forest_job;
 
 double tr_forest_square_side(int storey)
 {
@@ -55,48 +55,47 @@ static int by_rank(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void plant(tr_chore *given)
+static void plant(tr_job *given)
 {
-    forest_chore *chore = (forest_chore *)given;
+    forest_job *job = (forest_job *)given;
     tr_trees trees = {0};
-    tr_forest_find_storey(&chore->woods, &chore->land, chore->square.storey, tr_forest_square_tract(chore->square),
-                          &trees);
+    tr_forest_find_storey(&job->woods, &job->land, job->square.storey, tr_forest_square_tract(job->square), &trees);
     if (trees.count) {
         qsort(trees.items, trees.count, sizeof *trees.items, by_rank);
-        chore->origin = trees.items[0].foot;
+        job->origin = trees.items[0].foot;
     }
     TR_EACH (tree, trees) {
-        TR_PUSH(chore->trees, planting_of(tree, chore->origin));
-        chore->box = tr_box_join(chore->box, tr_box_around(tr_sub(tree->foot, chore->origin), TR_ZERO));
+        TR_PUSH(job->trees, planting_of(tree, job->origin));
+        job->box = tr_box_join(job->box, tr_box_around(tr_sub(tree->foot, job->origin), TR_ZERO));
     }
     free(trees.items);
 }
 
-void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_crew *crew)
+void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_job_system *job_system)
 {
-    forest_chore *chore = tile->chore;
-    if (!chore)
+    forest_job *job = tile->job;
+    if (!job)
         return;
-    tr_chore_finish(crew, &chore->chore);
+    tr_job_finish(job_system, &job->job);
     free(tile->trees.items);
-    tile->trees = chore->trees;
-    tile->origin = chore->origin;
-    tile->box = chore->box;
-    tile->rank_limit = tr_forest_rank_limit(&chore->woods.forest);
-    tile->stamp = chore->stamp;
+    tile->trees = job->trees;
+    tile->origin = job->origin;
+    tile->box = job->box;
+    tile->rank_limit = tr_forest_rank_limit(&job->woods.forest);
+    tile->stamp = job->stamp;
     tile->version = 0;
-    tile->chore = NULL;
-    tiles->chores--;
-    tr_land_free_excerpt(&chore->land);
-    free(chore);
+    tile->job = NULL;
+    tiles->jobs--;
+    tr_land_free_excerpt(&job->land);
+    free(job);
     if (tile->trees.count)
         tr_upload_impostors(&tile->buffer, tile->trees.items, tile->trees.count, GL_STATIC_DRAW);
 }
 
 bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_woods *woods, const tr_land *land,
-                           const tr_crew *crew, bool may_begin)
+                           const tr_job_system *job_system, bool may_begin)
 {
-    if (tile->chore)
+    if (tile->job)
         return false;
     uint64_t of_woods = tr_hash_bytes(woods, sizeof *woods), version = of_woods + tr_land_version(land);
     if (tile->version == version)
@@ -107,12 +106,11 @@ bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const t
         return true;
     }
     if (may_begin) {
-        tile->chore = TR_NEW(forest_chore);
-        *tile->chore =
-            (forest_chore){{plant}, tile->square,       *woods, tr_land_excerpt(land, with_margin(tile->square)),
-                           stamp,   .box = TR_EMPTY_BOX};
-        tiles->chores++;
-        tr_chore_give(crew, &tile->chore->chore);
+        tile->job = TR_NEW(forest_job);
+        *tile->job = (forest_job){{plant}, tile->square,       *woods, tr_land_excerpt(land, with_margin(tile->square)),
+                                  stamp,   .box = TR_EMPTY_BOX};
+        tiles->jobs++;
+        tr_job_submit(job_system, &tile->job->job);
     }
     return false;
 }
@@ -146,15 +144,15 @@ static void drop(tr_forest_tiles *tiles, tr_forest_tile *tile)
     free(tile);
 }
 
-void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_crew *crew)
+void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_job_system *job_system)
 {
     size_t kept = 0;
     tiles->drawing++;
     for (size_t i = 0; i < tiles->all.count; i++) {
         tr_forest_tile *tile = tiles->all.items[i];
-        if (tile->chore && tile->chore->chore.is_done)
-            tr_forest_tile_finish(tiles, tile, crew);
-        if (tile->chore || tiles->drawing - tile->last_wanted <= DRAWINGS_KEPT)
+        if (tile->job && tile->job->job.is_done)
+            tr_forest_tile_finish(tiles, tile, job_system);
+        if (tile->job || tiles->drawing - tile->last_wanted <= DRAWINGS_KEPT)
             tiles->all.items[kept++] = tile;
         else
             drop(tiles, tile);
@@ -162,10 +160,10 @@ void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_crew *crew)
     tiles->all.count = kept;
 }
 
-void tr_forest_tiles_free(tr_forest_tiles *tiles, const tr_crew *crew)
+void tr_forest_tiles_free(tr_forest_tiles *tiles, const tr_job_system *job_system)
 {
     TR_EACH (tile, tiles->all) {
-        tr_forest_tile_finish(tiles, *tile, crew);
+        tr_forest_tile_finish(tiles, *tile, job_system);
         drop(tiles, *tile);
     }
     free(tiles->all.items);

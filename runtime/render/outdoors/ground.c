@@ -51,10 +51,10 @@ typedef struct {
     tr_horizon horizon;
 } ground;
 
-static void free_ground(void *state, const tr_crew *crew)
+static void free_ground(void *state, const tr_job_system *job_system)
 {
     ground *g = state;
-    tr_ground_tree_free(&g->tree, crew);
+    tr_ground_tree_free(&g->tree, job_system);
     glDeleteTextures(1, &g->turf);
     glDeleteTextures(1, &g->stone);
     glDeleteSamplers(1, &g->quick_sampler);
@@ -156,7 +156,7 @@ static void prepare_ground(void *state, tr_scenery_job *job)
     ground *g = state;
     tr_node terrain = tr_world_terrain(job->world);
     if (!terrain || !tr_view_shows(&job->shot->view, job->world, terrain)) {
-        free_ground(g, job->crew);
+        free_ground(g, job->job_system);
         return;
     }
     if (!g->turf) {

@@ -117,7 +117,7 @@ static void order_tile(const update *u, tr_tile_place place, bool with_map)
     tile->stamp = stamp_of(u, place);
     tile->version = u->version;
     TR_PUSH(u->tree->batch, tile);
-    tr_chore_give(u->job->crew, &tile->chore);
+    tr_job_submit(u->job->job_system, &tile->job);
 }
 
 static bool holds(const update *u, tr_ground_tile *tile)
@@ -134,11 +134,11 @@ static void drop_tile(tr_ground_tree *tree, size_t index)
     tree->tiles.items[index] = tree->tiles.items[--tree->tiles.count];
 }
 
-static void adopt_batch(tr_ground_tree *tree, const tr_crew *crew)
+static void adopt_batch(tr_ground_tree *tree, const tr_job_system *job_system)
 {
     TR_EACH (each, tree->batch) {
         tr_ground_tile *tile = *each, *old = find_tile(tree, tile->place);
-        tr_chore_finish(crew, &tile->chore);
+        tr_job_finish(job_system, &tile->job);
         for (size_t i = 0; old && i < tree->tiles.count; i++)
             if (tree->tiles.items[i] == old) {
                 drop_tile(tree, i);
@@ -154,7 +154,7 @@ static void adopt_batch(tr_ground_tree *tree, const tr_crew *crew)
 static bool batch_is_done(const tr_ground_tree *tree)
 {
     TR_EACH (tile, tree->batch)
-        if (!(*tile)->chore.is_done)
+        if (!(*tile)->job.is_done)
             return false;
     return true;
 }
@@ -209,12 +209,12 @@ static void make_tiles(const update *u)
     /* With no roots there would be a hole, so even a hurried shot waits for those. */
     bool waits = !u->is_hurried || lacks_roots(u);
     if (waits || batch_is_done(u->tree))
-        adopt_batch(u->tree, u->job->crew);
+        adopt_batch(u->tree, u->job->job_system);
     drop_far_tiles(u);
     if (!u->tree->batch.count)
         order_batch(u);
     if (!u->is_hurried || lacks_roots(u))
-        adopt_batch(u->tree, u->job->crew);
+        adopt_batch(u->tree, u->job->job_system);
 }
 
 static void set_reaches(const update *u)
@@ -302,7 +302,7 @@ static void make_missing_maps(const update *u)
         }
     if (!lacking)
         return;
-    adopt_batch(tree, u->job->crew);
+    adopt_batch(tree, u->job->job_system);
     choose_patches(u);
 }
 
@@ -321,7 +321,7 @@ void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_l
     tr_ground_grade grade = grade_for(job, land);
     if (grade.spacing != tree->grade.spacing || grade.cells != tree->grade.cells ||
         grade.texels != tree->grade.texels) {
-        tr_ground_tree_free(tree, job->crew);
+        tr_ground_tree_free(tree, job->job_system);
         tree->grade = grade;
         tree->indices = tr_tile_make_indices(grade.cells);
     }
@@ -343,10 +343,10 @@ void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_l
     job->counts.is_incomplete |= !is_complete(&u);
 }
 
-void tr_ground_tree_free(tr_ground_tree *tree, const tr_crew *crew)
+void tr_ground_tree_free(tr_ground_tree *tree, const tr_job_system *job_system)
 {
     TR_EACH (tile, tree->batch) {
-        tr_chore_finish(crew, &(*tile)->chore);
+        tr_job_finish(job_system, &(*tile)->job);
         tr_tile_destroy(*tile);
     }
     TR_EACH (tile, tree->tiles)

@@ -34,7 +34,7 @@ typedef struct {
 
 /* Brings the patches up to date. Those that tr_ground_shows have maps. */
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land);
-void tr_ground_tree_free(tr_ground_tree *tree, const tr_crew *crew);
+void tr_ground_tree_free(tr_ground_tree *tree, const tr_job_system *job_system);
 
 /* Over how much of the end of its reach a level turns into the next. */
 double tr_ground_morph_width(const tr_ground_tree *tree, int level);

@@ -184,9 +184,9 @@ static void make_map(tr_ground_tile *tile)
     free(s.heights);
 }
 
-static void make_tile(tr_chore *chore)
+static void make_tile(tr_job *job)
 {
-    tr_ground_tile *tile = (tr_ground_tile *)chore;
+    tr_ground_tile *tile = (tr_ground_tile *)job;
     make_mesh(tile);
     if (tile->grade.texels)
         make_map(tile);
@@ -196,7 +196,7 @@ tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place
                                const tr_woods_list *forests)
 {
     tr_ground_tile *tile = TR_NEW(tr_ground_tile);
-    tile->chore.work = make_tile;
+    tile->job.work = make_tile;
     tile->place = place;
     tile->grade = *grade;
     tile->land = tr_land_excerpt(land, tr_tile_surroundings(grade, place));

@@ -1,8 +1,8 @@
-/* A square of the ground at one level of detail: its making, which is a chore, and its copy on the GPU. */
+/* A square of the ground at one level of detail: its making, which is a job, and its copy on the GPU. */
 #pragma once
 
-#include "land/forest.h"
 #include "base/jobs.h"
+#include "land/forest.h"
 #include "render/gpu/gl.h"
 #include "scene/outdoors/outdoors.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef TR_ARRAY(tr_woods) tr_woods_list;
 
 typedef struct {
-    tr_chore chore;
+    tr_job job;
     tr_link link;
     tr_tile_place place;
     tr_ground_grade grade;
@@ -56,7 +56,7 @@ tr_tract tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place)
 /* The spaces between the texels along a side of its map. */
 int tr_tile_texels(const tr_ground_grade *grade, int level);
 
-/* Ready for its chore to be given. Once that is done, upload it or destroy it. */
+/* Ready for its job to be given. Once that is done, upload it or destroy it. */
 tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
                                const tr_woods_list *forests);
 void tr_tile_upload(tr_ground_tile *tile, GLuint indices);

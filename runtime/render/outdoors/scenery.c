@@ -16,7 +16,7 @@ static const tr_scenery_layer *const LAYERS[] = {
 void tr_scenery_prepare(tr_scenery_states *states, tr_scenery_job *job)
 {
     if (!tr_world_scenery(job->world)->count) {
-        tr_scenery_free(states, job->crew);
+        tr_scenery_free(states, job->job_system);
         return;
     }
     for (size_t i = 0; LAYERS[i]; i++) {
@@ -50,11 +50,11 @@ size_t tr_scenery_cached(const tr_scenery_states *states)
     return count;
 }
 
-void tr_scenery_free(tr_scenery_states *states, const tr_crew *crew)
+void tr_scenery_free(tr_scenery_states *states, const tr_job_system *job_system)
 {
     for (size_t i = 0; i < states->count; i++) {
         if (LAYERS[i]->free)
-            LAYERS[i]->free(states->items[i], crew);
+            LAYERS[i]->free(states->items[i], job_system);
         free(states->items[i]);
     }
     free(states->items);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/jobs.h"
-#include "render/outdoors/horizon.h"
 #include "render/mesh/draw_calls.h"
+#include "render/outdoors/horizon.h"
 #include "render/renderer.h"
 
 /* One drawing. */
@@ -13,7 +13,7 @@ typedef struct {
     const tr_shot *shot;
     const tr_pass *pass;
     tr_painter *painter;
-    const tr_crew *crew; /* may be NULL */
+    const tr_job_system *job_system; /* may be NULL */
     bool software;
     unsigned features; /* of the lighting; `prepare` may add to them, and does not yet see the rest */
 
@@ -37,7 +37,7 @@ typedef struct {
     /* Into a shadow map, whose Pass block is set. `pass` holds the column of light that it covers. */
     void (*cast)(void *state, tr_scenery_job *job, const tr_pass *pass);
     void (*draw)(void *state, tr_scenery_job *job);
-    void (*free)(void *state, const tr_crew *crew);
+    void (*free)(void *state, const tr_job_system *job_system);
     size_t (*cached)(const void *state); /* how many tiles it holds */
 } tr_scenery_layer;
 
@@ -51,4 +51,4 @@ void tr_scenery_prepare(tr_scenery_states *states, tr_scenery_job *job);
 void tr_scenery_cast(tr_scenery_states *states, tr_scenery_job *job, const tr_pass *pass);
 void tr_scenery_draw(tr_scenery_states *states, tr_scenery_job *job);
 size_t tr_scenery_cached(const tr_scenery_states *states);
-void tr_scenery_free(tr_scenery_states *states, const tr_crew *crew);
+void tr_scenery_free(tr_scenery_states *states, const tr_job_system *job_system);

@@ -49,7 +49,7 @@ typedef struct {
 
 /* All that decides how the sky looks. It has no padding, so that it can be compared as bytes. */
 typedef struct {
-    tr_air_uniforms air;
+    tr_atmosphere_uniforms air;
     sky_uniforms own;
     unsigned features;
     int map_side;
@@ -112,7 +112,7 @@ static sky_look look_of(const sky_state *state, const tr_scenery_job *job, const
     tr_daylight day = tr_sky_daylight(sky, time);
     tr_vec3 sunward = {day.to_sun.x, 0, day.to_sun.z};
     tr_normalize(&sunward);
-    sky_look look = {.features = TR_AIR | (sky->fog > 0 ? FOG : 0U),
+    sky_look look = {.features = TR_ATMOSPHERE | (sky->fog > 0 ? FOG : 0U),
                      .map_side = job->shot->quality == TR_HIGH_QUALITY ? LARGE_MAP : SMALL_MAP};
     if (state->panorama) {
         memcpy(day.colors, state->picture_colors.colors, sizeof day.colors);
@@ -125,7 +125,7 @@ static sky_look look_of(const sky_state *state, const tr_scenery_job *job, const
         place_clouds(&look.own, sky, &day, view->eye, time);
         place_heavens(&look.own, &day);
     }
-    look.air = tr_air_of(job->world, view, &day, sunward);
+    look.air = tr_atmosphere_of(job->world, view, &day, sunward);
     return look;
 }
 
@@ -189,9 +189,9 @@ static void prepare_sky(void *data, tr_scenery_job *job)
     take_picture(state, node ? tr_node_material(job->world, node)->look.texture : NULL);
     if (!node)
         return;
-    job->features |= TR_AIR;
+    job->features |= TR_ATMOSPHERE;
     state->look = look_of(state, job, tr_node_sky(job->world, node));
-    tr_painter_set_block(job->painter, TR_AIR_BLOCK, &state->look.air, sizeof state->look.air);
+    tr_painter_set_block(job->painter, TR_ATMOSPHERE_BLOCK, &state->look.air, sizeof state->look.air);
     if (memcmp((const char *)&state->look, (const char *)&state->mapped, sizeof state->look) != 0)
         draw_map(state, job->painter);
     glActiveTexture(GL_TEXTURE0 + TR_SKY_UNIT);
@@ -210,7 +210,7 @@ static void draw_stars(tr_scenery_job *job, unsigned features)
 
 static void draw_sky(void *data, tr_scenery_job *job)
 {
-    if (!(job->features & TR_AIR))
+    if (!(job->features & TR_ATMOSPHERE))
         return;
     sky_state *state = data;
     const tr_shot *shot = job->shot;
@@ -234,7 +234,7 @@ static void draw_sky(void *data, tr_scenery_job *job)
     glDepthMask(GL_TRUE);
 }
 
-static void free_sky(void *data, const tr_crew *crew)
+static void free_sky(void *data, const tr_job_system *job_system)
 {
     sky_state *state = data;
     take_picture(state, NULL);

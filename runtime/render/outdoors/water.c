@@ -7,8 +7,8 @@
 #include "render/outdoors/water_ripples.h"
 #include "scene/blend.h"
 #include "scene/components/velocity.h"
-#include "scene/transform.h"
 #include "scene/outdoors/waters.h"
+#include "scene/transform.h"
 
 enum { RIPPLE_LAYERS = 3, MOST_WAKES = 4 };
 enum { FINE = TR_FIRST_SWITCH, DISC = FINE << 1, BENEATH = FINE << 2, MURK = FINE << 3, WAKE = FINE << 4 };
@@ -203,7 +203,7 @@ static uniforms uniforms_for(const tr_scenery_job *job, tr_node node)
 static void use(tr_scenery_job *job, const uniforms *own, unsigned switches)
 {
     bool is_fine = job->shot->quality == TR_HIGH_QUALITY;
-    unsigned features = is_fine ? job->features | FINE : job->features & ~(unsigned)(TR_LAMPS | TR_PER_PIXEL);
+    unsigned features = is_fine ? job->features | FINE : job->features & ~(unsigned)(TR_LOCAL_LIGHTS | TR_PER_PIXEL);
     tr_painter_set_block(job->painter, TR_OWN_BLOCK, own, sizeof *own);
     tr_use_shader(&job->painter->programs, &SHADER, features | switches);
     job->counts.draws++;
@@ -274,7 +274,7 @@ static void draw(void *own, tr_scenery_job *job)
     }
 }
 
-static void free_state(void *context, const tr_crew *crew)
+static void free_state(void *context, const tr_job_system *job_system)
 {
     state *own = context;
     tr_frame_copy_free(&own->frame);

@@ -126,7 +126,7 @@ static void draw_box(const weather_state *state, tr_scenery_job *job, const fall
     tr_to_floats(tr_scale(wind, 1 / kind->speed), own.blown);
     tr_to_floats(tr_scale(tr_add_scaled(wind, TR_AXIS_Y, -kind->speed), kind->shutter / 2), own.streak);
     tr_painter_set_block(job->painter, TR_OWN_BLOCK, &own, sizeof own);
-    tr_use_shader(&job->painter->programs, &SHADER, TR_AIR | kind->features);
+    tr_use_shader(&job->painter->programs, &SHADER, TR_ATMOSPHERE | kind->features);
     glDrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)ceil(kind->most * amount));
     job->counts.draws++;
 }
@@ -155,7 +155,7 @@ static void draw_weather(void *data, tr_scenery_job *job)
     glBindTexture(GL_TEXTURE_2D, 0);
 }
 
-static void free_weather(void *data, const tr_crew *crew)
+static void free_weather(void *data, const tr_job_system *job_system)
 {
     weather_state *state = data;
     glDeleteVertexArrays(1, &state->no_vertices);

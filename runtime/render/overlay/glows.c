@@ -17,7 +17,7 @@ static tr_color deepened(tr_color color)
                       color.a};
 }
 
-static void add_glow(const tr_sketch *sketch, tr_node sphere, tr_node light)
+static void add_glow(const tr_quad_batch *sketch, tr_node sphere, tr_node light)
 {
     const tr_world *world = sketch->world;
     tr_oriented_box body = tr_body_of(sketch, sphere);
@@ -41,7 +41,7 @@ static void add_glow(const tr_sketch *sketch, tr_node sphere, tr_node light)
                              tr_node_material(world, sphere)->look.texture ? TEXTURED_RIM : PLAIN_RIM);
 }
 
-void tr_sketch_glows(const tr_sketch *sketch)
+void tr_batch_glows(const tr_quad_batch *sketch)
 {
     const tr_world *world = sketch->world;
     tr_nodes around = {0};
@@ -50,7 +50,7 @@ void tr_sketch_glows(const tr_sketch *sketch)
             continue;
         tr_region spot = tr_region_from_box(tr_box_around(tr_node_world_position(world, *light), TR_ZERO));
         around.count = 0;
-        tr_find_pieces(world, &spot, &around);
+        tr_find_drawables(world, &spot, &around);
         TR_EACH (piece, around)
             if (tr_is_sphere(world, *piece) && tr_view_shows(sketch->view, world, *piece) &&
                 tr_node_material(world, *piece)->look.unlit != 0)

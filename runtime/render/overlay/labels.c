@@ -20,14 +20,14 @@ typedef struct {
 typedef TR_ARRAY(wish) wishes;
 
 /* From the middle of the picture, in halves of its height. */
-static double offset_along(const tr_sketch *sketch, tr_vec3 point, tr_vec3 axis)
+static double offset_along(const tr_quad_batch *sketch, tr_vec3 point, tr_vec3 axis)
 {
     return tr_dot(point, axis) /
            (tr_max(tr_dot(point, sketch->view->axes.forward), sketch->view->near) * sketch->slope);
 }
 
 /* A sphere goes by its outline, since its box would bob as it spins. */
-static double top_of(const tr_sketch *sketch, const tr_oriented_box *body, bool is_sphere)
+static double top_of(const tr_quad_batch *sketch, const tr_oriented_box *body, bool is_sphere)
 {
     const tr_affine *frame = &body->frame;
     tr_vec3 up = sketch->view->axes.up;
@@ -50,7 +50,7 @@ static double top_of(const tr_sketch *sketch, const tr_oriented_box *body, bool 
 }
 
 /* False if its object is not in view. */
-static bool make_wish(const tr_sketch *sketch, tr_node node, tr_extent screen, wish *w)
+static bool make_wish(const tr_quad_batch *sketch, tr_node node, tr_extent screen, wish *w)
 {
     const tr_view *view = sketch->view;
     if (!tr_view_shows(sketch->view, sketch->world, node) || tr_node_is_on_screen(sketch->world, node))
@@ -78,7 +78,7 @@ static int compare_wishes(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static void add_label(const tr_sketch *sketch, tr_label_layout *layout, const wish *w, double size)
+static void add_label(const tr_quad_batch *sketch, tr_label_layout *layout, const wish *w, double size)
 {
     if (tr_label_layout_is_hopeless(layout, w->x, w->y))
         return;
@@ -95,7 +95,7 @@ static void add_label(const tr_sketch *sketch, tr_label_layout *layout, const wi
                      tr_letterer_draw(sketch->letterer, &inscription, size * sketch->screen_pixels, false), opacity);
 }
 
-void tr_sketch_labels(const tr_sketch *sketch)
+void tr_batch_labels(const tr_quad_batch *sketch)
 {
     double size = tr_max(SIZE, LEAST_PIXELS / sketch->screen_pixels);
     tr_extent screen = {sketch->screen.width / size, sketch->screen.height / size};

@@ -9,7 +9,7 @@ typedef struct {
     float position[3];
     float color[4]; /* sRGB, multiplied by alpha */
     /* To TR_PICTURE_BRUSH, a place in the texture.
-     * To TR_PLATE_BRUSH, the place from the middle and the centre of a corner's arc, in that arc's radii.
+     * To TR_ROUNDED_RECTANGLE_BRUSH, the place from the middle and the centre of a corner's arc, in that arc's radii.
      * To TR_RIBBON_BRUSH, the place across it, from -1 to 1.
      * To TR_GLOW_BRUSH, the place from the middle and how far it reaches, in radii of what glows; then the power of
      * the radius by which it tints that.
@@ -62,8 +62,8 @@ void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_re
 /* Sorts the strokes and sends them to OpenGL. */
 void tr_overlay_finish(tr_overlay *overlay);
 
-/* Draws some of the sorted strokes with the Pass block's matrix, and returns the number of draws. `air` is TR_AIR,
- * to fade them in haze and fog, or 0. */
+/* Draws some of the sorted strokes with the Pass block's matrix, and returns the number of draws. `air` is
+ * TR_ATMOSPHERE, to fade them in haze and fog, or 0. */
 size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end);
 
 void tr_overlay_free(tr_overlay *overlay);

@@ -17,7 +17,7 @@ void tr_panel_free(tr_panel *panel)
     free(panel->texts.items);
 }
 
-void tr_panel_plate(tr_panel *panel, tr_area area, double corner, double turn, tr_color color)
+void tr_panel_rounded_rectangle(tr_panel *panel, tr_area area, double corner, double turn, tr_color color)
 {
     corner = tr_min(tr_max(corner, 1), tr_min(area.width, area.height) / 2);
     if (corner > 0 && color.a > 0)
@@ -78,7 +78,7 @@ static void add_plate(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
 {
     double turn = tr_radians(mark->turn), x = mark->area.width / 2, y = mark->area.height / 2, corner = mark->corner;
     tr_affine frame = {{cos(turn), -sin(turn), 0}, {sin(turn), cos(turn), 0}, TR_ZERO, middle};
-    tr_overlay_begin_stroke(overlay, (tr_stroke){.brush = TR_PLATE_BRUSH});
+    tr_overlay_begin_stroke(overlay, (tr_stroke){.brush = TR_ROUNDED_RECTANGLE_BRUSH});
     /* The brush softens the pixel inside its edge, so the edge is put half a pixel further out. */
     x += 0.5, y += 0.5, corner += 0.5;
     tr_overlay_add_rectangle(overlay, &frame, tr_rectangle_about_origin(x, y), mark->pen.color,
@@ -94,7 +94,7 @@ static void add_words(const tr_panel *panel, double scale, tr_overlay *overlay, 
                      tr_letterer_draw(panel->letterer, &inscription, em * scale, false), mark->pen.color.a);
 }
 
-void tr_panel_sketch(const tr_panel *panel, double scale, tr_overlay *overlay)
+void tr_panel_batch(const tr_panel *panel, double scale, tr_overlay *overlay)
 {
     tr_overlay_clear(overlay);
     TR_EACH (mark, panel->marks) {

@@ -34,7 +34,7 @@ void tr_panel_clear(tr_panel *panel, double width, double height);
 void tr_panel_free(tr_panel *panel);
 
 /* With corners of that radius, and turned clockwise about its middle by that many degrees. */
-void tr_panel_plate(tr_panel *panel, tr_area area, double corner, double turn, tr_color color);
+void tr_panel_rounded_rectangle(tr_panel *panel, tr_area area, double corner, double turn, tr_color color);
 
 /* Texts are never markup. The first two return the text's box. */
 tr_extent tr_panel_write(tr_panel *panel, double x, double y, const char *text, tr_pen pen);
@@ -49,4 +49,4 @@ uint64_t tr_panel_digest(const tr_panel *panel);
 /* For the renderer: fills the overlay afresh, in pixels right and up from the middle. `scale` is the picture's pixels
  * to one of the panel's. */
 struct tr_overlay;
-void tr_panel_sketch(const tr_panel *panel, double scale, struct tr_overlay *overlay);
+void tr_panel_batch(const tr_panel *panel, double scale, struct tr_overlay *overlay);

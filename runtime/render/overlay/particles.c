@@ -55,7 +55,7 @@ static const tr_color FLAKE_COLORS[] = {
 // clang-format on
 
 typedef struct {
-    const tr_sketch *sketch;
+    const tr_quad_batch *sketch;
     tr_emitter emitter;
     tr_node node;
     double scale, age, end; /* the last two from its start */
@@ -131,7 +131,7 @@ static void tumble(particle *p, double radius, tr_affine *frame)
 
 static void draw_particle(const source *from, particle *p)
 {
-    const tr_sketch *sketch = from->sketch;
+    const tr_quad_batch *sketch = from->sketch;
     const layer *kind = p->layer;
     double radius = (kind->radii[0] + (kind->radii[1] - kind->radii[0]) * p->share) * from->scale;
     radius *= 0.7 + 0.3 * roll(&p->dice);
@@ -199,7 +199,7 @@ static void draw_emitter(source from, tr_node node)
                    tr_hash_number((uint64_t)from.emitter.pattern * MOST_LAYERS + (uint64_t)i));
 }
 
-void tr_sketch_particles(const tr_sketch *sketch)
+void tr_batch_particles(const tr_quad_batch *sketch)
 {
     size_t room = MOST_PARTICLES;
     TR_EACH (node, *tr_world_emitters(sketch->world))

@@ -10,10 +10,10 @@ tr_color tr_shown_color(const tr_world *world, tr_node node)
     return color;
 }
 
-tr_oriented_box tr_body_of(const tr_sketch *sketch, tr_node node)
+tr_oriented_box tr_body_of(const tr_quad_batch *sketch, tr_node node)
 {
     tr_oriented_box body = tr_node_mesh(sketch->world, node)
-                               ? tr_piece_box(sketch->world, node)
+                               ? tr_drawable_box(sketch->world, node)
                                : (tr_oriented_box){tr_node_bounds(sketch->world, node), TR_IDENTITY};
     body.frame.origin = tr_sub(body.frame.origin, sketch->view->eye);
     return body;
@@ -36,7 +36,7 @@ void tr_add_lettering(tr_overlay *overlay, tr_stroke stroke, const tr_affine *fr
     tr_overlay_add_rectangle(overlay, frame, edges, (tr_color){1, 1, 1, opacity}, (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
-static void sketch_fade(const tr_sketch *sketch)
+static void sketch_fade(const tr_quad_batch *sketch)
 {
     tr_color fade = tr_world_get_settings(sketch->world)->fade;
     if (fade.a <= 0)
@@ -47,20 +47,20 @@ static void sketch_fade(const tr_sketch *sketch)
                              (tr_rectangle){0}, 0, 0);
 }
 
-void tr_sketch_all(const tr_sketch *sketch)
+void tr_batch_all(const tr_quad_batch *sketch)
 {
     tr_letterer_begin(sketch->letterer);
     tr_overlay_clear(sketch->in_world);
     tr_overlay_clear(sketch->on_screen);
-    tr_sketch_glows(sketch);
-    tr_sketch_trails(sketch);
-    tr_sketch_particles(sketch);
-    tr_sketch_labels(sketch);
-    tr_sketch_signs(sketch);
+    tr_batch_glows(sketch);
+    tr_batch_trails(sketch);
+    tr_batch_particles(sketch);
+    tr_batch_labels(sketch);
+    tr_batch_signs(sketch);
     if (sketch->preview) {
-        tr_sketch previewed = *sketch;
+        tr_quad_batch previewed = *sketch;
         previewed.world = sketch->preview;
-        tr_sketch_signs(&previewed);
+        tr_batch_signs(&previewed);
     }
     sketch_fade(sketch);
     tr_overlay_finish(sketch->in_world);

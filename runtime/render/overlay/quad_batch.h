@@ -2,8 +2,8 @@
 #pragma once
 
 #include "render/mesh/material.h"
-#include "render/overlay/text_textures.h"
 #include "render/overlay/overlay.h"
+#include "render/overlay/text_textures.h"
 #include "render/view.h"
 #include "scene/transform.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     tr_overlay *in_world;    /* relative to the eye */
     tr_overlay *on_screen;   /* in the screen's units, right and up from its middle */
     const tr_world *preview; /* whose signs are drawn too; or NULL */
-} tr_sketch;
+} tr_quad_batch;
 
 /* Depths on the screen, both behind any sign's. */
 #define TR_LABEL_DEPTH (3 * TR_MAX_DISTANCE)
@@ -30,13 +30,13 @@ typedef struct {
 #define TR_DRAWABLE 1e18
 
 /* How many pixels a metre covers, that far ahead of the eye. */
-static inline double tr_pixels_per_metre(const tr_sketch *sketch, double depth)
+static inline double tr_pixels_per_metre(const tr_quad_batch *sketch, double depth)
 {
     return sketch->world_rows / (2 * sketch->slope * tr_max(depth, sketch->view->near));
 }
 
 /* A stroke in the world, sorted as if it were all at that point. */
-static inline tr_stroke tr_stroke_at(const tr_sketch *sketch, unsigned brush, tr_vec3 point, uint64_t rank)
+static inline tr_stroke tr_stroke_at(const tr_quad_batch *sketch, unsigned brush, tr_vec3 point, uint64_t rank)
 {
     return (tr_stroke){
         .brush = brush, .depth = tr_dot(point, sketch->view->axes.forward), .rank = rank, .distance = tr_length(point)};
@@ -52,7 +52,7 @@ static inline tr_vec3 tr_stretch_of(const tr_affine *frame)
 tr_color tr_shown_color(const tr_world *world, tr_node node);
 
 /* Relative to the eye: around its own geometry if it has any, else around its parts. */
-tr_oriented_box tr_body_of(const tr_sketch *sketch, tr_node node);
+tr_oriented_box tr_body_of(const tr_quad_batch *sketch, tr_node node);
 bool tr_is_sphere(const tr_world *world, tr_node node);
 
 /* Adds a text's texture, for a frame that is in ems and at the middle of the text's box. */
@@ -60,11 +60,11 @@ void tr_add_lettering(tr_overlay *overlay, tr_stroke stroke, const tr_affine *fr
                       tr_lettering lettering, double opacity);
 
 /* Each is in a file of its own. */
-void tr_sketch_signs(const tr_sketch *sketch);
-void tr_sketch_labels(const tr_sketch *sketch);
-void tr_sketch_trails(const tr_sketch *sketch);
-void tr_sketch_glows(const tr_sketch *sketch);
-void tr_sketch_particles(const tr_sketch *sketch);
+void tr_batch_signs(const tr_quad_batch *sketch);
+void tr_batch_labels(const tr_quad_batch *sketch);
+void tr_batch_trails(const tr_quad_batch *sketch);
+void tr_batch_glows(const tr_quad_batch *sketch);
+void tr_batch_particles(const tr_quad_batch *sketch);
 
 /* Fills both overlays afresh, ready to draw. */
-void tr_sketch_all(const tr_sketch *sketch);
+void tr_batch_all(const tr_quad_batch *sketch);

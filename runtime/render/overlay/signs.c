@@ -44,7 +44,7 @@ static double align_of(const tr_sign *sign)
 }
 
 /* False if there is nothing to show. */
-static bool measure(const tr_sketch *sketch, sheet *s)
+static bool measure(const tr_quad_batch *sketch, sheet *s)
 {
     const tr_sign *sign = s->sign;
     if (!s->is_text) {
@@ -78,7 +78,7 @@ static tr_affine facing_frame(const tr_world *world, const sheet *s, tr_vec3 rig
                        .y = tr_scale(tr_add_scaled(tr_scale(up, cos(roll)), right, -sin(roll)), scale.y * size)};
 }
 
-static bool place_on_screen(const tr_sketch *sketch, sheet *s)
+static bool place_on_screen(const tr_quad_batch *sketch, sheet *s)
 {
     if (!measure(sketch, s))
         return false;
@@ -95,10 +95,10 @@ static bool place_on_screen(const tr_sketch *sketch, sheet *s)
     return true;
 }
 
-static bool place_in_world(const tr_sketch *sketch, sheet *s)
+static bool place_in_world(const tr_quad_batch *sketch, sheet *s)
 {
     const tr_axes *eye = &sketch->view->axes;
-    tr_oriented_box own = tr_piece_box(sketch->world, s->node);
+    tr_oriented_box own = tr_drawable_box(sketch->world, s->node);
     tr_vec3 middle = tr_sub(own.frame.origin, sketch->view->eye);
     tr_vec3 scale = {tr_length(own.frame.x), tr_length(own.frame.y), 0};
     double size = s->sign->size, reach = GUESS_ALLOWANCE * tr_largest(scale) * (tr_length(own.box.max) + size);
@@ -124,13 +124,13 @@ static void add_backdrop(sheet *s)
     tr_vec3 half = half_size(s), radii = tr_scale(half, 1 / CORNER);
     tr_color color = s->sign->backdrop;
     color.a *= s->opacity;
-    s->stroke.brush = TR_PLATE_BRUSH;
+    s->stroke.brush = TR_ROUNDED_RECTANGLE_BRUSH;
     tr_overlay_begin_stroke(s->overlay, s->stroke);
     tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(half.x, half.y), color,
                              tr_rectangle_about_origin(radii.x, radii.y), radii.x - 1, radii.y - 1);
 }
 
-static void add_text(const tr_sketch *sketch, sheet *s)
+static void add_text(const tr_quad_batch *sketch, sheet *s)
 {
     if (s->sign->backdrop.a > 0)
         add_backdrop(s);
@@ -138,7 +138,7 @@ static void add_text(const tr_sketch *sketch, sheet *s)
     tr_add_lettering(s->overlay, s->stroke, &s->frame, s->extent, lettering, s->color.a * s->opacity);
 }
 
-static void add_picture(const tr_sketch *sketch, sheet *s)
+static void add_picture(const tr_quad_batch *sketch, sheet *s)
 {
     tr_image *image = tr_node_material(sketch->world, s->node)->look.texture;
     s->stroke.brush = image ? TR_PICTURE_BRUSH : TR_PLAIN_BRUSH;
@@ -149,7 +149,7 @@ static void add_picture(const tr_sketch *sketch, sheet *s)
                              (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
-static void add_sign(const tr_sketch *sketch, tr_node node)
+static void add_sign(const tr_quad_batch *sketch, tr_node node)
 {
     const tr_world *world = sketch->world;
     sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
@@ -166,7 +166,7 @@ static void add_sign(const tr_sketch *sketch, tr_node node)
         add_picture(sketch, &s);
 }
 
-void tr_sketch_signs(const tr_sketch *sketch)
+void tr_batch_signs(const tr_quad_batch *sketch)
 {
     TR_EACH (node, *tr_world_signs(sketch->world))
         if (tr_view_shows(sketch->view, sketch->world, *node))

@@ -1,7 +1,7 @@
 #include "render/overlay/text_textures.h"
 
-#include "render/overlay/outline.h"
 #include "render/gpu/program.h"
+#include "render/overlay/outline.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ static const double MARGIN = 0.4;
 /* In texels to the em. Below the least, letters would be spaced unevenly, so smaller ones come from mipmaps. */
 static const double LEAST_EM = 22, MOST_EM = 512;
 
-enum { MOST_SIDE = 16384, MOST_TEXELS = 8 << 20, FEW_TEXELS = 1 << 14 };
+enum { MOST_TEXT_SIDE = 16384, MOST_TEXELS = 8 << 20, FEW_TEXELS = 1 << 14 };
 enum { SPARE_BYTES = 16 << 20, DRAWING_BYTES = 256 << 20 };
 
 /* The least that an entry counts as, for what the driver keeps with a texture. */
@@ -115,7 +115,7 @@ static double texels_to_the_em(const tr_letterer *letterer, tr_extent padded, do
 {
     int side = tr_gl_largest_texture();
     double room = tr_clamp(((double)DRAWING_BYTES - (double)letterer->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
-    double fits = tr_min((tr_min(side, MOST_SIDE) - 1) / tr_max(padded.width, padded.height),
+    double fits = tr_min((tr_min(side, MOST_TEXT_SIDE) - 1) / tr_max(padded.width, padded.height),
                          sqrt(room / (padded.width * padded.height)));
     double wanted = tr_clamp(tr_min(em_pixels * 1.5, em_pixels + 32), LEAST_EM, MOST_EM);
     return exp2(tr_min(ceil(2 * log2(wanted)), floor(2 * log2(fits))) / 2);

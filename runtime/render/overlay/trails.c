@@ -12,7 +12,7 @@ static const double WIDTH = 0.6, LEAST_WIDTH = 0.005, LEAST_PIXELS = 2;
 enum { STROKE_QUADS = 16 };
 
 typedef struct {
-    const tr_sketch *sketch;
+    const tr_quad_batch *sketch;
     tr_node node;
     tr_color color;
     double width, seconds, now;
@@ -21,7 +21,7 @@ typedef struct {
     size_t quads;
 } ribbon;
 
-static double width_for(const tr_sketch *sketch, tr_node node)
+static double width_for(const tr_quad_batch *sketch, tr_node node)
 {
     tr_oriented_box body = tr_body_of(sketch, node);
     tr_vec3 size = tr_mul(tr_sub(body.box.max, body.box.min), tr_stretch_of(&body.frame));
@@ -29,7 +29,7 @@ static double width_for(const tr_sketch *sketch, tr_node node)
 }
 
 /* Makes the points relative to the eye, and drops those where it stood still. False if there is nothing to draw. */
-static bool tidy_path(const tr_sketch *sketch, tr_trail_points *path, double width)
+static bool tidy_path(const tr_quad_batch *sketch, tr_trail_points *path, double width)
 {
     size_t kept = 0;
     tr_box box = TR_EMPTY_BOX;
@@ -61,7 +61,7 @@ static tr_vec3 heading_at(const tr_trail_points *path, size_t i)
 
 static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
 {
-    const tr_sketch *sketch = r->sketch;
+    const tr_quad_batch *sketch = r->sketch;
     tr_vec3 across = tr_cross(heading, point->position);
     /* Seen end on, it may turn more tightly than it is wide and overlap itself, so there it is narrower. */
     double side_on = tr_length(across) / tr_max(tr_length(heading) * tr_length(point->position), 1e-300);
@@ -96,7 +96,7 @@ static void add_ribbon(ribbon *r, const tr_trail_points *path)
     }
 }
 
-void tr_sketch_trails(const tr_sketch *sketch)
+void tr_batch_trails(const tr_quad_batch *sketch)
 {
     const tr_world *world = sketch->world;
     tr_trail_points path = {0};

@@ -8,9 +8,9 @@ enum { MOST_ROUNDS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
 
 static const double FURTHEST = 1e30;
 
-void tr_put_reel_view(tr_buffer *out, const tr_reel_view *view)
+void tr_put_film_view(tr_buffer *out, const tr_film_view *view)
 {
-    size_t mark = tr_section_begin(out, TR_REEL_VIEW);
+    size_t mark = tr_section_begin(out, TR_FILM_VIEW);
     tr_quat q = view->orientation;
     const double numbers[] = {q.x, q.y, q.z, q.w, view->fov, view->near, view->far};
     tr_put_vector(out, view->eye);
@@ -21,14 +21,14 @@ void tr_put_reel_view(tr_buffer *out, const tr_reel_view *view)
     tr_section_end(out, mark);
 }
 
-bool tr_reel_view_is_sound(const tr_reel_view *view)
+bool tr_film_view_is_sound(const tr_film_view *view)
 {
     return tr_largest(tr_abs(view->eye)) <= FURTHEST &&
            fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 && view->fov > 0 && view->fov < 180 &&
            view->near > 0 && view->far > view->near && view->far <= FURTHEST;
 }
 
-bool tr_get_reel_view(tr_reader in, tr_reel_view *view)
+bool tr_get_film_view(tr_reader in, tr_film_view *view)
 {
     tr_quat *q = &view->orientation;
     double *numbers[] = {&q->x, &q->y, &q->z, &q->w, &view->fov, &view->near, &view->far};
@@ -37,20 +37,20 @@ bool tr_get_reel_view(tr_reader in, tr_reel_view *view)
         *numbers[i] = tr_get_double(&in);
     view->unseen = tr_get_count(&in);
     view->is_cut = tr_get_byte(&in) & 1;
-    return !in.failed && tr_reel_view_is_sound(view);
+    return !in.failed && tr_film_view_is_sound(view);
 }
 
-void tr_put_reel_asset(tr_buffer *out, const uint8_t *hash, size_t size)
+void tr_put_film_asset(tr_buffer *out, const uint8_t *hash, size_t size)
 {
-    size_t mark = tr_section_begin(out, TR_REEL_ASSET);
+    size_t mark = tr_section_begin(out, TR_FILM_ASSET);
     tr_put_sized(out, hash, TR_HASH_SIZE);
     tr_put_count(out, size);
     tr_section_end(out, mark);
 }
 
-void tr_put_reel_end(tr_buffer *out, int width, int height, const char *title)
+void tr_put_film_end(tr_buffer *out, int width, int height, const char *title)
 {
-    size_t mark = tr_section_begin(out, TR_REEL_END);
+    size_t mark = tr_section_begin(out, TR_FILM_END);
     tr_put_count(out, (uint64_t)width);
     tr_put_count(out, (uint64_t)height);
     tr_put_sized(out, title, strnlen(title, LONGEST_TITLE));
@@ -64,14 +64,14 @@ static bool read_stamp(tr_reader message, tr_moment *stamp, bool *afresh)
     return tr_get_section(&message, &type, &body) && type == TR_SECTION_CLOCK && tr_get_clock(&body, stamp, afresh);
 }
 
-static bool read_round(tr_reel *reel, tr_reader body)
+static bool read_round(tr_film_file *reel, tr_reader body)
 {
-    tr_reel_round round = {.message = body};
+    tr_film_tick round = {.message = body};
     bool afresh;
     if (!read_stamp(body, &round.stamp, &afresh) || reel->rounds.count == MOST_ROUNDS)
         return false;
     double time = round.stamp.real;
-    if (reel->rounds.count ? time < reel->seconds || time > TR_LONGEST_REEL : time != 0 || !afresh)
+    if (reel->rounds.count ? time < reel->seconds || time > TR_LONGEST_FILM : time != 0 || !afresh)
         return false;
     if (afresh)
         round.key = body;
@@ -80,7 +80,7 @@ static bool read_round(tr_reel *reel, tr_reader body)
     return true;
 }
 
-static bool read_key(tr_reel_round *round, tr_reader body)
+static bool read_key(tr_film_tick *round, tr_reader body)
 {
     tr_moment stamp;
     bool afresh;
@@ -89,21 +89,21 @@ static bool read_key(tr_reel_round *round, tr_reader body)
            stamp.world == round->stamp.world;
 }
 
-static bool read_asset(tr_reel *reel, tr_reader body, size_t *total)
+static bool read_asset(tr_film_file *reel, tr_reader body, size_t *total)
 {
     tr_reader hash = tr_get_sized(&body);
     uint64_t size = tr_get_count(&body);
-    if (body.failed || tr_reader_left(&hash) != TR_HASH_SIZE || size > TR_LARGEST_REEL - *total ||
-        reel->assets.count == TR_MOST_REEL_ASSETS)
+    if (body.failed || tr_reader_left(&hash) != TR_HASH_SIZE || size > TR_LARGEST_FILM - *total ||
+        reel->assets.count == TR_MOST_FILM_ASSETS)
         return false;
-    tr_reel_asset asset = {.size = (size_t)size};
+    tr_film_asset asset = {.size = (size_t)size};
     tr_spell_hash(hash.at, asset.hash);
     TR_PUSH(reel->assets, asset);
     *total += asset.size;
     return true;
 }
 
-static bool read_end(tr_reel *reel, tr_reader body)
+static bool read_end(tr_film_file *reel, tr_reader body)
 {
     uint64_t width = tr_get_count(&body), height = tr_get_count(&body);
     tr_reader title = tr_get_sized(&body);
@@ -116,37 +116,37 @@ static bool read_end(tr_reel *reel, tr_reader body)
     return true;
 }
 
-static bool read_section(tr_reel *reel, uint64_t type, tr_reader body, size_t *total)
+static bool read_section(tr_film_file *reel, uint64_t type, tr_reader body, size_t *total)
 {
-    tr_reel_round *last = reel->rounds.count ? &reel->rounds.items[reel->rounds.count - 1] : NULL;
+    tr_film_tick *last = reel->rounds.count ? &reel->rounds.items[reel->rounds.count - 1] : NULL;
     switch (type) {
-    case TR_REEL_ROUND:
+    case TR_FILM_TICK:
         return read_round(reel, body);
-    case TR_REEL_KEY:
+    case TR_FILM_KEY:
         return last && read_key(last, body);
-    case TR_REEL_VIEW:
+    case TR_FILM_VIEW:
         if (last)
             last->view = body;
-        return last && tr_get_reel_view(body, &(tr_reel_view){0});
-    case TR_REEL_ASSET:
+        return last && tr_get_film_view(body, &(tr_film_view){0});
+    case TR_FILM_ASSET:
         return read_asset(reel, body, total);
-    case TR_REEL_END:
+    case TR_FILM_END:
         return last && read_end(reel, body);
     default:
         return true;
     }
 }
 
-bool tr_reel_read(tr_reel *reel, const void *bytes, size_t size, tr_error *err)
+bool tr_film_file_read(tr_film_file *reel, const void *bytes, size_t size, tr_error *err)
 {
-    const size_t magic_size = sizeof TR_REEL_MAGIC - 1;
-    *reel = (tr_reel){0};
-    if (size <= magic_size || memcmp(bytes, TR_REEL_MAGIC, magic_size) != 0)
+    const size_t magic_size = sizeof TR_FILM_MAGIC - 1;
+    *reel = (tr_film_file){0};
+    if (size <= magic_size || memcmp(bytes, TR_FILM_MAGIC, magic_size) != 0)
         return tr_fail(err, TR_VALUE, "it is not a reel that `troupe export` wrote");
-    if (size > TR_LARGEST_REEL)
-        return tr_fail(err, TR_LIMIT, "it is over the limit of %d MB", TR_LARGEST_REEL >> 20);
+    if (size > TR_LARGEST_FILM)
+        return tr_fail(err, TR_LIMIT, "it is over the limit of %d MB", TR_LARGEST_FILM >> 20);
     tr_reader in = tr_reader_of((const char *)bytes + magic_size, size - magic_size), body;
-    if (tr_get_count(&in) != TR_REEL_VERSION)
+    if (tr_get_count(&in) != TR_FILM_VERSION)
         return tr_fail(err, TR_VALUE, "it is from another version of Troupe; export it again");
     size_t total = size;
     for (uint64_t type; !reel->title && tr_get_section(&in, &type, &body);)
@@ -155,10 +155,10 @@ bool tr_reel_read(tr_reel *reel, const void *bytes, size_t size, tr_error *err)
     return reel->title || tr_fail(err, TR_VALUE, "it is cut short");
 }
 
-void tr_reel_free(tr_reel *reel)
+void tr_film_file_free(tr_film_file *reel)
 {
     free(reel->rounds.items);
     free(reel->assets.items);
     free(reel->title);
-    *reel = (tr_reel){0};
+    *reel = (tr_film_file){0};
 }

@@ -4,15 +4,15 @@
 #include "base/error.h"
 #include "net/protocol/state.h"
 
-#define TR_REEL_MAGIC "troupe-reel\n"
+#define TR_FILM_MAGIC "troupe-reel\n"
 
-enum { TR_REEL_VERSION = 1 };
+enum { TR_FILM_VERSION = 1 };
 
 /* Seconds; bytes, with the assets; and assets. */
-enum { TR_LONGEST_REEL = 2 * 3600, TR_LARGEST_REEL = 512 << 20, TR_MOST_REEL_ASSETS = 100000 };
+enum { TR_LONGEST_FILM = 2 * 3600, TR_LARGEST_FILM = 512 << 20, TR_MOST_FILM_ASSETS = 100000 };
 
 /* The numbers are permanent. */
-enum { TR_REEL_ROUND = 1, TR_REEL_KEY, TR_REEL_VIEW, TR_REEL_ASSET, TR_REEL_END };
+enum { TR_FILM_TICK = 1, TR_FILM_KEY, TR_FILM_VIEW, TR_FILM_ASSET, TR_FILM_END };
 
 /* Where the movie is seen from, while that is not the world's camera. */
 typedef struct {
@@ -21,37 +21,37 @@ typedef struct {
     double fov, near, far;
     uint64_t unseen; /* the id of an avatar that would be in the way; or 0 */
     bool is_cut;     /* it has not come here from the view of the round before */
-} tr_reel_view;
+} tr_film_view;
 
 /* Each appends one whole section. */
-void tr_put_reel_view(tr_buffer *out, const tr_reel_view *view);
-void tr_put_reel_asset(tr_buffer *out, const uint8_t *hash, size_t size);
-void tr_put_reel_end(tr_buffer *out, int width, int height, const char *title);
+void tr_put_film_view(tr_buffer *out, const tr_film_view *view);
+void tr_put_film_asset(tr_buffer *out, const uint8_t *hash, size_t size);
+void tr_put_film_end(tr_buffer *out, int width, int height, const char *title);
 
 /* Whether it can be looked through. Getting one that cannot fails. */
-bool tr_reel_view_is_sound(const tr_reel_view *view);
-bool tr_get_reel_view(tr_reader in, tr_reel_view *view);
+bool tr_film_view_is_sound(const tr_film_view *view);
+bool tr_get_film_view(tr_reader in, tr_film_view *view);
 
 typedef struct {
     tr_moment stamp;
     tr_reader message;
     tr_reader key;  /* a fresh start at the same moment; or empty */
     tr_reader view; /* or empty */
-} tr_reel_round;
+} tr_film_tick;
 
 typedef struct {
     char hash[TR_HASH_TEXT_SIZE];
     size_t size;
-} tr_reel_asset;
+} tr_film_asset;
 
 typedef struct {
-    TR_ARRAY(tr_reel_round) rounds; /* in order of time. The first is at 0, and has a key */
-    TR_ARRAY(tr_reel_asset) assets;
+    TR_ARRAY(tr_film_tick) rounds; /* in order of time. The first is at 0, and has a key */
+    TR_ARRAY(tr_film_asset) assets;
     char *title;
     int width, height;
     double seconds;
-} tr_reel;
+} tr_film_file;
 
 /* Trusts nothing, and leaves the messages for a replica to judge. It borrows the bytes. Free it either way. */
-bool tr_reel_read(tr_reel *reel, const void *bytes, size_t size, tr_error *err);
-void tr_reel_free(tr_reel *reel);
+bool tr_film_file_read(tr_film_file *reel, const void *bytes, size_t size, tr_error *err);
+void tr_film_file_free(tr_film_file *reel);

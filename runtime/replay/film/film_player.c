@@ -6,8 +6,8 @@
 /* A seek starts at least this many seconds early, since trails and particles follow from where things have been. */
 static const double RUN_UP = 3;
 
-struct tr_projector {
-    const tr_reel *reel;
+struct tr_film_player {
+    const tr_film_file *reel;
     tr_asset_finder *find;
     void *context;
     tr_replica *replica;
@@ -18,71 +18,71 @@ struct tr_projector {
 
 static void note_wanted(void *context, const char *hash)
 {
-    TR_PUSH(((tr_projector *)context)->wanted, tr_copy_text(hash));
+    TR_PUSH(((tr_film_player *)context)->wanted, tr_copy_text(hash));
 }
 
-tr_projector *tr_projector_create(const tr_reel *reel, tr_asset_finder *find, void *context)
+tr_film_player *tr_film_player_create(const tr_film_file *reel, tr_asset_finder *find, void *context)
 {
-    tr_projector *projector = TR_NEW(tr_projector);
-    *projector = (tr_projector){reel, find, context, tr_replica_create(note_wanted, projector), .time = INFINITY};
-    return projector;
+    tr_film_player *film_player = TR_NEW(tr_film_player);
+    *film_player = (tr_film_player){reel, find, context, tr_replica_create(note_wanted, film_player), .time = INFINITY};
+    return film_player;
 }
 
-void tr_projector_destroy(tr_projector *projector)
+void tr_film_player_destroy(tr_film_player *film_player)
 {
-    if (!projector)
+    if (!film_player)
         return;
-    tr_replica_destroy(projector->replica);
-    tr_texts_free(&projector->wanted);
-    free(projector);
+    tr_replica_destroy(film_player->replica);
+    tr_texts_free(&film_player->wanted);
+    free(film_player);
 }
 
-const tr_replica *tr_projector_replica(const tr_projector *projector)
+const tr_replica *tr_film_player_replica(const tr_film_player *film_player)
 {
-    return projector->replica;
+    return film_player->replica;
 }
 
-static const tr_reel_round *round_of(const tr_projector *projector)
+static const tr_film_tick *round_of(const tr_film_player *film_player)
 {
-    return &projector->reel->rounds.items[projector->round];
+    return &film_player->reel->rounds.items[film_player->round];
 }
 
-static void give_assets(tr_projector *projector)
+static void give_assets(tr_film_player *film_player)
 {
-    TR_EACH (hash, projector->wanted) {
-        const tr_blob *asset = projector->find(projector->context, *hash);
-        tr_replica_give_asset(projector->replica, *hash, asset ? asset->bytes : NULL, asset ? asset->size : 0);
+    TR_EACH (hash, film_player->wanted) {
+        const tr_blob *asset = film_player->find(film_player->context, *hash);
+        tr_replica_give_asset(film_player->replica, *hash, asset ? asset->bytes : NULL, asset ? asset->size : 0);
     }
-    tr_texts_free(&projector->wanted);
+    tr_texts_free(&film_player->wanted);
 }
 
 /* Within the present round, or at its end. */
-static void pose(tr_projector *projector, double time)
+static void pose(tr_film_player *film_player, double time)
 {
-    tr_world *world = tr_replica_world(projector->replica);
-    tr_moment stamp = round_of(projector)->stamp;
-    projector->time = tr_min(time, stamp.real);
-    tr_moment moment = {projector->time, stamp.world - (stamp.real - projector->time)};
+    tr_world *world = tr_replica_world(film_player->replica);
+    tr_moment stamp = round_of(film_player)->stamp;
+    film_player->time = tr_min(time, stamp.real);
+    tr_moment moment = {film_player->time, stamp.world - (stamp.real - film_player->time)};
     tr_journal_clear(world);
-    tr_replica_show(projector->replica, moment);
-    if (projector->wanted.count) {
-        give_assets(projector);
-        tr_replica_show(projector->replica, moment);
+    tr_replica_show(film_player->replica, moment);
+    if (film_player->wanted.count) {
+        give_assets(film_player);
+        tr_replica_show(film_player->replica, moment);
     }
     tr_world_end_frame(world);
 }
 
-static bool enter(tr_projector *projector, size_t round, tr_reader message, tr_error *err)
+static bool enter(tr_film_player *film_player, size_t round, tr_reader message, tr_error *err)
 {
-    projector->round = round;
-    double now = round_of(projector)->stamp.real;
-    if (tr_replica_receive(projector->replica, message.at, tr_reader_left(&message), now, err))
+    film_player->round = round;
+    double now = round_of(film_player)->stamp.real;
+    if (tr_replica_receive(film_player->replica, message.at, tr_reader_left(&message), now, err))
         return true;
-    projector->time = INFINITY;
+    film_player->time = INFINITY;
     return tr_fail(err, TR_VALUE, "it is damaged at %.2f seconds", now);
 }
 
-static size_t key_before(const tr_reel *reel, double time)
+static size_t key_before(const tr_film_file *reel, double time)
 {
     size_t low = 0, high = reel->rounds.count;
     while (high - low > 1) {
@@ -94,42 +94,42 @@ static size_t key_before(const tr_reel *reel, double time)
     return low;
 }
 
-bool tr_projector_show(tr_projector *projector, double time, tr_error *err)
+bool tr_film_player_show(tr_film_player *film_player, double time, tr_error *err)
 {
-    const tr_reel *reel = projector->reel;
+    const tr_film_file *reel = film_player->reel;
     time = time > 0 ? tr_min(time, reel->seconds) : 0;
-    if (time == projector->time)
+    if (time == film_player->time)
         return true;
     size_t key = key_before(reel, time - RUN_UP);
-    if (time < projector->time || key > projector->round) {
-        if (!enter(projector, key, reel->rounds.items[key].key, err))
+    if (time < film_player->time || key > film_player->round) {
+        if (!enter(film_player, key, reel->rounds.items[key].key, err))
             return false;
-        pose(projector, time);
+        pose(film_player, time);
     }
-    while (projector->round + 1 < reel->rounds.count && time > round_of(projector)->stamp.real + TR_INSTANT) {
+    while (film_player->round + 1 < reel->rounds.count && time > round_of(film_player)->stamp.real + TR_INSTANT) {
         /* A short step may end in the next round, but a long one must not skip where things were on the way. */
-        if (projector->time < round_of(projector)->stamp.real && time - projector->time > TR_ROUND)
-            pose(projector, time);
-        if (!enter(projector, projector->round + 1, round_of(projector)[1].message, err))
+        if (film_player->time < round_of(film_player)->stamp.real && time - film_player->time > TR_TICK_SECONDS)
+            pose(film_player, time);
+        if (!enter(film_player, film_player->round + 1, round_of(film_player)[1].message, err))
             return false;
-        pose(projector, time);
+        pose(film_player, time);
     }
-    if (projector->time < tr_min(time, round_of(projector)->stamp.real))
-        pose(projector, time);
+    if (film_player->time < tr_min(time, round_of(film_player)->stamp.real))
+        pose(film_player, time);
     return true;
 }
 
-bool tr_projector_view(const tr_projector *projector, tr_reel_view *view)
+bool tr_film_player_view(const tr_film_player *film_player, tr_film_view *view)
 {
-    const tr_reel_round *round = round_of(projector);
-    tr_reel_view before;
-    if (!tr_get_reel_view(round->view, view))
+    const tr_film_tick *round = round_of(film_player);
+    tr_film_view before;
+    if (!tr_get_film_view(round->view, view))
         return false;
-    if (view->is_cut || projector->time >= round->stamp.real || !projector->round ||
-        !tr_get_reel_view(round[-1].view, &before))
+    if (view->is_cut || film_player->time >= round->stamp.real || !film_player->round ||
+        !tr_get_film_view(round[-1].view, &before))
         return true;
     double share =
-        tr_clamp((projector->time - round[-1].stamp.real) / (round->stamp.real - round[-1].stamp.real), 0, 1);
+        tr_clamp((film_player->time - round[-1].stamp.real) / (round->stamp.real - round[-1].stamp.real), 0, 1);
     view->eye = tr_add_scaled(before.eye, tr_sub(view->eye, before.eye), share);
     view->orientation = tr_quat_mix(before.orientation, view->orientation, share);
     view->fov = before.fov + (view->fov - before.fov) * share;

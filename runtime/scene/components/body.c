@@ -16,9 +16,9 @@ void tr_node_set_body_look(tr_world *world, tr_node group, int look)
     TR_REQUIRE(record->kind == TR_GROUP && look >= 0 && look <= TR_LOOK_COUNT);
     record->look = (uint8_t)look;
     if (look) {
-        tr_roster_add(&world->rosters[TR_BODY_ROSTER], group);
+        tr_sparse_set_add(&world->rosters[TR_BODY_SET], group);
     } else {
-        tr_roster_drop(&world->rosters[TR_BODY_ROSTER], group);
+        tr_sparse_set_drop(&world->rosters[TR_BODY_SET], group);
         tr_index_remove(world->derived->index, tr_node_slot(group));
     }
     tr_derived_set_trait(world, group, TR_BODY, look != 0);
@@ -27,7 +27,7 @@ void tr_node_set_body_look(tr_world *world, tr_node group, int look)
 
 const tr_nodes *tr_world_bodies(const tr_world *world)
 {
-    return &world->rosters[TR_BODY_ROSTER].nodes;
+    return &world->rosters[TR_BODY_SET].nodes;
 }
 
 void tr_node_make_costume(tr_world *world, tr_node node)

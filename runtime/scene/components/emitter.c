@@ -6,7 +6,7 @@ const char *const TR_PRESET_NAMES[] = {"none", "explosion", "sparks", "confetti"
 
 tr_emitter tr_node_emitter(const tr_world *world, tr_node node)
 {
-    if (!tr_roster_has(&world->rosters[TR_EMITTER_ROSTER], node))
+    if (!tr_sparse_set_has(&world->rosters[TR_EMITTER_SET], node))
         return (tr_emitter){.amount = 1};
     return *(const tr_emitter *)tr_side_row(world, TR_EMITTERS, node);
 }
@@ -14,10 +14,10 @@ tr_emitter tr_node_emitter(const tr_world *world, tr_node node)
 void tr_node_set_emitter(tr_world *world, tr_node node, const tr_emitter *emitter)
 {
     if (!emitter->preset && emitter->amount == 1 && emitter->pattern == 0 && emitter->since == 0) {
-        tr_roster_drop(&world->rosters[TR_EMITTER_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_EMITTER_SET], node);
         return;
     }
-    tr_roster_add(&world->rosters[TR_EMITTER_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_EMITTER_SET], node);
     *(tr_emitter *)tr_side_make(world, TR_EMITTERS, node) = *emitter;
 }
 
@@ -28,7 +28,7 @@ double tr_preset_seconds(tr_preset preset)
 
 const tr_nodes *tr_world_emitters(const tr_world *world)
 {
-    return &world->rosters[TR_EMITTER_ROSTER].nodes;
+    return &world->rosters[TR_EMITTER_SET].nodes;
 }
 
 bool tr_particles_are_moving(const tr_world *world)

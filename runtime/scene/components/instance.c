@@ -1,8 +1,8 @@
 /* Turns a model's nodes into objects. */
 #include "base/text.h"
 #include "scene/components/name.h"
-#include "scene/record.h"
 #include "scene/components/rig.h"
+#include "scene/record.h"
 
 #include <string.h>
 

@@ -12,9 +12,9 @@ tr_text tr_node_label(const tr_world *world, tr_node node)
 static void enrol(tr_world *world, tr_node node)
 {
     if ((tr_record_of(world, node)->flags & (TR_HAS_LABEL | TR_LABEL_WITHHELD)) == TR_HAS_LABEL)
-        tr_roster_add(&world->rosters[TR_LABEL_ROSTER], node);
+        tr_sparse_set_add(&world->rosters[TR_LABEL_SET], node);
     else
-        tr_roster_drop(&world->rosters[TR_LABEL_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_LABEL_SET], node);
 }
 
 void tr_node_withhold_label(tr_world *world, tr_node node, bool withheld)
@@ -39,5 +39,5 @@ void tr_node_set_label(tr_world *world, tr_node node, tr_text label)
 
 const tr_nodes *tr_world_labelled(const tr_world *world)
 {
-    return &world->rosters[TR_LABEL_ROSTER].nodes;
+    return &world->rosters[TR_LABEL_SET].nodes;
 }

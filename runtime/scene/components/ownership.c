@@ -6,12 +6,12 @@
 static tr_belonging_row row_of(const tr_world *world, tr_node node)
 {
     bool has_row = tr_record_of(world, node)->flags & TR_HAS_BELONGING;
-    return has_row ? *(tr_belonging_row *)tr_side_row(world, TR_BELONGINGS, node) : (tr_belonging_row){0};
+    return has_row ? *(tr_belonging_row *)tr_side_row(world, TR_OWNERSHIPS, node) : (tr_belonging_row){0};
 }
 
 static void keep_row(tr_world *world, tr_node node, tr_belonging_row row, uint64_t what)
 {
-    *(tr_belonging_row *)tr_side_make(world, TR_BELONGINGS, node) = row;
+    *(tr_belonging_row *)tr_side_make(world, TR_OWNERSHIPS, node) = row;
     tr_record_of(world, node)->flags |= TR_HAS_BELONGING;
     tr_journal_note(world, node, what);
 }
@@ -37,7 +37,7 @@ uint64_t tr_node_build(const tr_world *world, tr_node node)
     return row_of(world, node).build;
 }
 
-tr_node tr_node_owned_whole(const tr_world *world, tr_node node)
+tr_node tr_node_owned_root(const tr_world *world, tr_node node)
 {
     if (!(tr_derived_traits(world, node) & TR_OWNED))
         return TR_WORLD;

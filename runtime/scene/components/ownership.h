@@ -16,7 +16,7 @@ tr_user_id tr_node_owner(const tr_world *world, tr_node node);
 uint64_t tr_node_build(const tr_world *world, tr_node node);
 
 /* The avatar or build that the object is, or is a part of; else TR_WORLD. */
-tr_node tr_node_owned_whole(const tr_world *world, tr_node node);
+tr_node tr_node_owned_root(const tr_world *world, tr_node node);
 
 /* Its own -user: the only one who is sent it and its parts. 0 for everyone. */
 tr_user_id tr_node_audience(const tr_world *world, tr_node node);

@@ -2,33 +2,34 @@
 
 #include "scene/record.h"
 
-tr_substance tr_node_substance(const tr_world *world, tr_node node)
+tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node)
 {
-    if (!tr_roster_has(&world->rosters[TR_SUBSTANCE_ROSTER], node))
-        return TR_USUAL_SUBSTANCE;
-    return *(const tr_substance *)tr_side_row(world, TR_SUBSTANCES, node);
+    if (!tr_sparse_set_has(&world->rosters[TR_PHYSICS_MATERIAL_SET], node))
+        return TR_USUAL_PHYSICS_MATERIAL;
+    return *(const tr_physics_material *)tr_side_row(world, TR_PHYSICS_MATERIALS, node);
 }
 
-void tr_node_set_substance(tr_world *world, tr_node node, tr_substance substance)
+void tr_node_set_physics_material(tr_world *world, tr_node node, tr_physics_material physics_material)
 {
-    if (substance.mass > 0)
-        tr_roster_add(&world->rosters[TR_MASS_ROSTER], node);
+    if (physics_material.mass > 0)
+        tr_sparse_set_add(&world->rosters[TR_MASS_SET], node);
     else
-        tr_roster_drop(&world->rosters[TR_MASS_ROSTER], node);
-    if (substance.mass == 0 && substance.friction == TR_USUAL_SUBSTANCE.friction && substance.bounce == 0) {
-        tr_roster_drop(&world->rosters[TR_SUBSTANCE_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_MASS_SET], node);
+    if (physics_material.mass == 0 && physics_material.friction == TR_USUAL_PHYSICS_MATERIAL.friction &&
+        physics_material.bounce == 0) {
+        tr_sparse_set_drop(&world->rosters[TR_PHYSICS_MATERIAL_SET], node);
         return;
     }
-    tr_roster_add(&world->rosters[TR_SUBSTANCE_ROSTER], node);
-    *(tr_substance *)tr_side_make(world, TR_SUBSTANCES, node) = substance;
+    tr_sparse_set_add(&world->rosters[TR_PHYSICS_MATERIAL_SET], node);
+    *(tr_physics_material *)tr_side_make(world, TR_PHYSICS_MATERIALS, node) = physics_material;
 }
 
-tr_substance tr_piece_surface(const tr_world *world, tr_node piece)
+tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece)
 {
-    tr_substance surface = TR_USUAL_SUBSTANCE;
+    tr_physics_material surface = TR_USUAL_PHYSICS_MATERIAL;
     for (tr_node node = piece; node; node = tr_node_parent(world, node)) {
-        tr_substance own = tr_node_substance(world, node);
-        if (surface.friction == TR_USUAL_SUBSTANCE.friction)
+        tr_physics_material own = tr_node_physics_material(world, node);
+        if (surface.friction == TR_USUAL_PHYSICS_MATERIAL.friction)
             surface.friction = own.friction;
         if (surface.bounce == 0)
             surface.bounce = own.bounce;
@@ -36,13 +37,13 @@ tr_substance tr_piece_surface(const tr_world *world, tr_node piece)
     return surface;
 }
 
-tr_node tr_node_rigid_whole(const tr_world *world, tr_node node)
+tr_node tr_node_rigid_root(const tr_world *world, tr_node node)
 {
     tr_node whole = TR_WORLD;
     for (; node; node = tr_node_parent(world, node)) {
         if (tr_record_of(world, node)->flags & TR_OWNED)
             return TR_WORLD;
-        if (tr_roster_has(&world->rosters[TR_MASS_ROSTER], node))
+        if (tr_sparse_set_has(&world->rosters[TR_MASS_SET], node))
             whole = node;
     }
     return whole;
@@ -50,7 +51,7 @@ tr_node tr_node_rigid_whole(const tr_world *world, tr_node node)
 
 bool tr_world_has_mass(const tr_world *world)
 {
-    return world->rosters[TR_MASS_ROSTER].nodes.count > 0;
+    return world->rosters[TR_MASS_SET].nodes.count > 0;
 }
 
 bool tr_check_rigid_speed(tr_vec3 velocity, tr_vec3 spin, tr_error *err)

@@ -11,20 +11,20 @@
 
 typedef struct {
     double mass, friction, bounce;
-} tr_substance;
+} tr_physics_material;
 
-#define TR_USUAL_SUBSTANCE ((tr_substance){.friction = 0.6})
+#define TR_USUAL_PHYSICS_MATERIAL ((tr_physics_material){.friction = 0.6})
 
-tr_substance tr_node_substance(const tr_world *world, tr_node node);
+tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node);
 
 /* The caller notes the change in the journal. */
-void tr_node_set_substance(tr_world *world, tr_node node, tr_substance substance);
+void tr_node_set_physics_material(tr_world *world, tr_node node, tr_physics_material physics_material);
 
 /* Its friction and bounce, each from the nearest object around it where that is not the usual. */
-tr_substance tr_piece_surface(const tr_world *world, tr_node piece);
+tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece);
 
 /* The outermost object with a mass that it is, or is a part of; else TR_WORLD. Avatars and builds have none. */
-tr_node tr_node_rigid_whole(const tr_world *world, tr_node node);
+tr_node tr_node_rigid_root(const tr_world *world, tr_node node);
 
 bool tr_world_has_mass(const tr_world *world);
 

@@ -131,7 +131,7 @@ static void hold_lost_joints(const tr_world *world, tr_node original, const tr_r
         has_all &= member_of(clone, joint->node) != NULL;
     if (has_all)
         return;
-    const tr_deformation *now = tr_piece_deformation(world, original);
+    const tr_deformation *now = tr_drawable_deformation(world, original);
     member_of(clone, row_of(world, original)->index)->held =
         tr_copy(now->joints.items, now->joints.count * sizeof(tr_affine));
 }
@@ -200,7 +200,7 @@ void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_
         part->posed = (uint8_t)(posed ? part->posed | 1 << channel : part->posed & ~(1 << channel));
 }
 
-const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece)
+const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node piece)
 {
     const tr_rig_row *row = row_of(world, piece);
     tr_deformation *deformation = &world->derived->deformation;

@@ -21,7 +21,7 @@ bool tr_model_part_is_posed(const tr_world *world, tr_node whole, uint32_t index
 void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_channel channel, bool posed);
 
 /* For a piece whose geometry deforms. Borrowed until the next call. */
-const tr_deformation *tr_piece_deformation(const tr_world *world, tr_node piece);
+const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node piece);
 
 /* Borrowed: one for each morph of the object's own geometry. */
 const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t *count);

@@ -21,7 +21,7 @@ void tr_sign_add(tr_world *world, tr_node node)
                   .outline = true,
                   .made_at = world->time,
                   .serial = ++world->signs_made};
-    tr_roster_add(&world->rosters[TR_SIGN_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_SIGN_SET], node);
 }
 
 void tr_sign_drop(tr_world *world, tr_node node)
@@ -47,9 +47,9 @@ void tr_sign_refresh(tr_world *world, tr_node node)
     tr_sign *sign = row_of(world, node);
     sign->estimate = tr_text_estimate(sign->text, tr_sign_wrap(sign));
     if (sign->fade_time > 0)
-        tr_roster_add(&world->rosters[TR_FADING_ROSTER], node);
+        tr_sparse_set_add(&world->rosters[TR_FADING_SET], node);
     else
-        tr_roster_drop(&world->rosters[TR_FADING_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_FADING_SET], node);
     tr_derived_queue(world, tr_node_slot(node));
 }
 
@@ -66,7 +66,7 @@ bool tr_node_is_on_screen(const tr_world *world, tr_node node)
 
 const tr_nodes *tr_world_signs(const tr_world *world)
 {
-    return &world->rosters[TR_SIGN_ROSTER].nodes;
+    return &world->rosters[TR_SIGN_SET].nodes;
 }
 
 double tr_sign_wrap(const tr_sign *sign)
@@ -107,7 +107,7 @@ double tr_sign_presence(const tr_world *world, tr_node node)
 
 bool tr_signs_are_fading(const tr_world *world)
 {
-    TR_EACH (node, world->rosters[TR_FADING_ROSTER].nodes)
+    TR_EACH (node, world->rosters[TR_FADING_SET].nodes)
         if (presence_at(world, *node, world->time_before) != presence_at(world, *node, world->time))
             return true;
     return false;

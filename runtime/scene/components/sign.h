@@ -1,8 +1,8 @@
 /* Signs: texts and pictures, which are flat, and stand either in the world or on the screen. */
 #pragma once
 
-#include "scene/node.h"
 #include "scene/components/text_metrics.h"
+#include "scene/node.h"
 
 /* The screen is this many units high, whatever its pixels, so that a size that suits the world suits it too. */
 #define TR_SCREEN_HEIGHT 10.0

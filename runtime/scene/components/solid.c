@@ -15,7 +15,7 @@ void tr_node_set_solid(tr_world *world, tr_node node, bool solid)
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_SOLID));
 }
 
-bool tr_piece_is_solid(const tr_world *world, tr_node piece)
+bool tr_drawable_is_solid(const tr_world *world, tr_node piece)
 {
     tr_derived_index(world);
     return tr_record_of(world, piece)->flags & TR_AMONG_SOLIDS;

@@ -17,7 +17,7 @@ static tr_trail_row *row_of(const tr_world *world, tr_node node)
 
 static bool has_history(const tr_world *world, tr_node node)
 {
-    return tr_roster_has(&world->rosters[TR_TRAIL_ROSTER], node);
+    return tr_sparse_set_has(&world->rosters[TR_TRAIL_SET], node);
 }
 
 static void begin_history(tr_world *world, tr_node node)
@@ -25,7 +25,7 @@ static void begin_history(tr_world *world, tr_node node)
     if (has_history(world, node))
         return;
     *(tr_trail_row *)tr_side_make(world, TR_TRAILS, node) = (tr_trail_row){.moved_at = -INFINITY};
-    tr_roster_add(&world->rosters[TR_TRAIL_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_TRAIL_SET], node);
 }
 
 double tr_node_trail(const tr_world *world, tr_node node)
@@ -41,7 +41,7 @@ void tr_node_set_trail(tr_world *world, tr_node node, double seconds)
         row_of(world, node)->seconds = seconds;
     } else if (has_history(world, node)) {
         free(row_of(world, node)->points.items);
-        tr_roster_drop(&world->rosters[TR_TRAIL_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_TRAIL_SET], node);
     }
     if (seconds != old)
         tr_journal_note(world, node, TR_CHANGED(TR_PROP_TRAIL));
@@ -49,7 +49,7 @@ void tr_node_set_trail(tr_world *world, tr_node node, double seconds)
 
 const tr_nodes *tr_world_trailing(const tr_world *world)
 {
-    return &world->rosters[TR_TRAIL_ROSTER].nodes;
+    return &world->rosters[TR_TRAIL_SET].nodes;
 }
 
 /* Keeps one point from before `time`, for the tail to be found from, and leaves room for one more. */

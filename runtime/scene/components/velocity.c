@@ -5,14 +5,14 @@
 
 tr_vec3 tr_node_velocity(const tr_world *world, tr_node node)
 {
-    if (!tr_roster_has(&world->rosters[TR_FLYING_ROSTER], node))
+    if (!tr_sparse_set_has(&world->rosters[TR_FLYING_SET], node))
         return TR_ZERO;
     return ((const tr_flight_row *)tr_side_row(world, TR_FLIGHTS, node))->velocity;
 }
 
 tr_vec3 tr_node_spin(const tr_world *world, tr_node node)
 {
-    if (!tr_roster_has(&world->rosters[TR_FLYING_ROSTER], node))
+    if (!tr_sparse_set_has(&world->rosters[TR_FLYING_SET], node))
         return TR_ZERO;
     return ((const tr_flight_row *)tr_side_row(world, TR_FLIGHTS, node))->spin;
 }
@@ -20,9 +20,9 @@ tr_vec3 tr_node_spin(const tr_world *world, tr_node node)
 static void set_flight(tr_world *world, tr_node node, tr_vec3 velocity, tr_vec3 spin)
 {
     if (tr_same(velocity, TR_ZERO) && tr_same(spin, TR_ZERO)) {
-        tr_roster_drop(&world->rosters[TR_FLYING_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_FLYING_SET], node);
     } else {
-        tr_roster_add(&world->rosters[TR_FLYING_ROSTER], node);
+        tr_sparse_set_add(&world->rosters[TR_FLYING_SET], node);
         *(tr_flight_row *)tr_side_make(world, TR_FLIGHTS, node) = (tr_flight_row){.velocity = velocity, .spin = spin};
     }
 }
@@ -69,9 +69,9 @@ static void turn(tr_world *world, tr_node node, tr_vec3 spin)
 
 void tr_world_fly(tr_world *world)
 {
-    TR_EACH (node, world->rosters[TR_FLYING_ROSTER].nodes) {
+    TR_EACH (node, world->rosters[TR_FLYING_SET].nodes) {
         tr_flight_row *flight = tr_side_row(world, TR_FLIGHTS, *node);
-        if (tr_roster_has(&world->rosters[TR_MASS_ROSTER], *node)) {
+        if (tr_sparse_set_has(&world->rosters[TR_MASS_SET], *node)) {
             flight->under_way = false;
             continue;
         }
@@ -84,5 +84,5 @@ void tr_world_fly(tr_world *world)
 
 bool tr_world_has_flight(const tr_world *world)
 {
-    return world->rosters[TR_FLYING_ROSTER].nodes.count > 0;
+    return world->rosters[TR_FLYING_SET].nodes.count > 0;
 }

@@ -1,20 +1,20 @@
 #include "scene/outdoors/grounding.h"
 
 #include "land/surface.h"
-#include "scene/components/ownership.h"
 #include "scene/components/body.h"
+#include "scene/components/ownership.h"
+#include "scene/components/physics_material.h"
 #include "scene/journal.h"
 #include "scene/node.h"
-#include "scene/query.h"
-#include "scene/components/physics_material.h"
-#include "scene/transform.h"
 #include "scene/outdoors/waters.h"
+#include "scene/query.h"
+#include "scene/transform.h"
 
 /* What is as near as this is let be, so that rounding never keeps a world from being still. */
 static const double NEAR_ENOUGH = 1e-9;
 
 /* A thing leans by the ground this far to each side, as a share of its size, so that it rides over small bumps. */
-static const double STANCE = 0.4, NARROWEST_STANCE = 0.5;
+static const double PLAYER_STATE = 0.4, NARROWEST_PLAYER_STATE = 0.5;
 
 typedef struct {
     double height;
@@ -29,11 +29,12 @@ static double surface_at(const tr_world *world, const tr_footing *footing, doubl
     return isinf(water) || tr_land_covers(&land, x, z) ? tr_max(water, tr_land_height(&land, x, z, NULL)) : water;
 }
 
-static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double stance)
+static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double player_state)
 {
     tr_vec3 normal = {
-        surface_at(world, footing, at.x - stance, at.z) - surface_at(world, footing, at.x + stance, at.z), 2 * stance,
-        surface_at(world, footing, at.x, at.z - stance) - surface_at(world, footing, at.x, at.z + stance)};
+        surface_at(world, footing, at.x - player_state, at.z) - surface_at(world, footing, at.x + player_state, at.z),
+        2 * player_state,
+        surface_at(world, footing, at.x, at.z - player_state) - surface_at(world, footing, at.x, at.z + player_state)};
     return tr_normalize(&normal) ? normal : TR_AXIS_Y;
 }
 
@@ -41,7 +42,8 @@ static support support_under(const tr_world *world, tr_node node, const tr_footi
 {
     support under = {surface_at(world, footing, at.x, at.z), TR_AXIS_Y};
     if (footing->lean > 0)
-        under.normal = broad_normal(world, footing, at, tr_max(STANCE * tr_node_extent(world, node), NARROWEST_STANCE));
+        under.normal = broad_normal(world, footing, at,
+                                    tr_max(PLAYER_STATE * tr_node_extent(world, node), NARROWEST_PLAYER_STATE));
     return under;
 }
 
@@ -67,7 +69,7 @@ bool tr_node_can_keep_footing(const tr_world *world, tr_node node)
     TR_EACH (scenery, *tr_world_scenery(world))
         if (tr_node_kind(world, *scenery) & supports && tr_node_contains(world, node, *scenery))
             return false;
-    return !tr_node_rigid_whole(world, node) && !(tr_node_body_look(world, node) && tr_node_owner(world, node));
+    return !tr_node_rigid_root(world, node) && !(tr_node_body_look(world, node) && tr_node_owner(world, node));
 }
 
 static void set_down(tr_world *world, tr_node node)

@@ -20,7 +20,7 @@ void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, t
 static void pick_ground(const tr_world *world, tr_node terrain, const tr_ray *ray, tr_hit *hit)
 {
     tr_land land = tr_world_land(world);
-    if (!tr_land_meet(&land, ray->start, ray->direction, &hit->distance, &hit->normal))
+    if (!tr_land_collide(&land, ray->start, ray->direction, &hit->distance, &hit->normal))
         return;
     hit->piece = terrain;
     hit->point = tr_add_scaled(ray->start, ray->direction, hit->distance);

@@ -2,8 +2,8 @@
  * bodies ask for it here. */
 #pragma once
 
-#include "land/surface.h"
 #include "collision/picking.h"
+#include "land/surface.h"
 
 /* Appends the triangles of one of tr_world_scenery that may reach into the box, measured from `origin`. Each is
  * anticlockwise seen from the open air. What is hidden has none. */

@@ -2,9 +2,9 @@
 
 #include "land/sky.h"
 #include "land/surface.h"
+#include "scene/outdoors/trees.h"
 #include "scene/property.h"
 #include "scene/record.h"
-#include "scene/outdoors/trees.h"
 
 static const tr_terrain USUAL_TERRAIN = {
     .seed = 1, .generator = TR_NEWEST_GENERATOR, .relief = 400, .breadth = 2000, .snow_line = 330};
@@ -21,12 +21,12 @@ void tr_scenery_add(tr_world *world, tr_node node)
         : kind == TR_FOREST ? (tr_scenery_row){.forest = USUAL_FOREST}
         : kind == TR_WATER  ? (tr_scenery_row){.water = USUAL_WATER}
                             : (tr_scenery_row){.sky = USUAL_SKY};
-    tr_roster_add(&world->rosters[TR_SCENERY_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_SCENERY_SET], node);
 }
 
 const tr_nodes *tr_world_scenery(const tr_world *world)
 {
-    return &world->rosters[TR_SCENERY_ROSTER].nodes;
+    return &world->rosters[TR_SCENERY_SET].nodes;
 }
 
 static tr_node shown_of_kind(const tr_world *world, tr_kind kind)
@@ -190,7 +190,7 @@ void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elev
 
 tr_footing tr_node_footing(const tr_world *world, tr_node node)
 {
-    if (!tr_roster_has(&world->rosters[TR_FOOTING_ROSTER], node))
+    if (!tr_sparse_set_has(&world->rosters[TR_FOOTING_SET], node))
         return (tr_footing){0};
     return *(const tr_footing *)tr_side_row(world, TR_FOOTINGS, node);
 }
@@ -199,16 +199,16 @@ void tr_node_set_footing(tr_world *world, tr_node node, const tr_footing *footin
 {
     if (!footing->grounded && !footing->afloat && footing->clearance == 0 && footing->lean == 0 &&
         footing->drift == 0) {
-        tr_roster_drop(&world->rosters[TR_FOOTING_ROSTER], node);
+        tr_sparse_set_drop(&world->rosters[TR_FOOTING_SET], node);
         return;
     }
-    tr_roster_add(&world->rosters[TR_FOOTING_ROSTER], node);
+    tr_sparse_set_add(&world->rosters[TR_FOOTING_SET], node);
     *(tr_footing *)tr_side_make(world, TR_FOOTINGS, node) = *footing;
 }
 
 const tr_nodes *tr_world_footed(const tr_world *world)
 {
-    return &world->rosters[TR_FOOTING_ROSTER].nodes;
+    return &world->rosters[TR_FOOTING_SET].nodes;
 }
 
 bool tr_scenery_is_moving(const tr_world *world)

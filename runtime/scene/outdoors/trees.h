@@ -1,9 +1,9 @@
 /* The trees of a world's forests, as things to find and to bump into. A hidden forest has none. */
 #pragma once
 
+#include "collision/picking.h"
 #include "land/forest.h"
 #include "land/surface.h"
-#include "collision/picking.h"
 
 /* Rays pass through trees further off than this. */
 #define TR_TREE_RAY_REACH 500.0

@@ -1,8 +1,8 @@
 /* Where a world's water is. It lies under the land too, and where two overlap, the higher counts. */
 #pragma once
 
-#include "scene/outdoors/outdoors.h"
 #include "collision/picking.h"
+#include "scene/outdoors/outdoors.h"
 
 typedef struct {
     tr_node node;         /* TR_WORLD where there is none */

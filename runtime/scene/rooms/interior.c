@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "scene/components/material.h"
 #include "scene/components/name.h"
-#include "scene/query.h"
 #include "scene/components/solid.h"
 #include "scene/components/tag.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -249,7 +249,7 @@ static void make_cut(tr_world *world, const slab_cut *cut)
 static bool may_cut(const tr_world *world, tr_node within, tr_node piece)
 {
     return tr_node_has_tag(world, piece, SLAB_TAG) && tr_node_mesh(world, piece) && !tr_node_first_part(world, piece) &&
-           !tr_node_owned_whole(world, piece) && (!within || tr_node_contains(world, within, piece));
+           !tr_node_owned_root(world, piece) && (!within || tr_node_contains(world, within, piece));
 }
 
 static int compare_slots(const void *a, const void *b)
@@ -263,7 +263,7 @@ bool tr_cut_opening(tr_world *world, tr_node within, tr_node opening, tr_vec3 si
     tr_affine to_world = tr_node_transform(world, opening);
     tr_region region = tr_region_from_box(tr_box_transformed(box, &to_world));
     tr_nodes near = {0};
-    tr_find_pieces(world, &region, &near);
+    tr_find_drawables(world, &region, &near);
     if (near.count)
         qsort(near.items, near.count, sizeof *near.items, compare_slots);
     TR_ARRAY(slab_cut) cuts = {0};

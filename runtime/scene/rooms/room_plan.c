@@ -1,11 +1,11 @@
 #include "scene/rooms/room_plan.h"
 
 #include "asset/color.h"
-#include "scene/rooms/interior.h"
 #include "scene/components/material.h"
 #include "scene/components/name.h"
-#include "scene/rooms/room_check.h"
 #include "scene/components/solid.h"
+#include "scene/rooms/interior.h"
+#include "scene/rooms/room_check.h"
 #include "scene/transform.h"
 
 #include <string.h>

@@ -1,14 +1,14 @@
 /* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
 #include "script/binding/arguments.h"
-#include "script/commands/earthwork.h"
-#include "script/embedded.h"
-#include "script/commands/forest.h"
-#include "script/run.h"
-#include "script/commands/sky.h"
-#include "script/commands/terrain_file.h"
 #include "script/binding/timed.h"
 #include "script/binding/viewing.h"
+#include "script/commands/earthwork.h"
+#include "script/commands/forest.h"
+#include "script/commands/sky.h"
+#include "script/commands/terrain_file.h"
 #include "script/commands/water.h"
+#include "script/embedded.h"
+#include "script/run.h"
 
 typedef struct tr_binding {
     tr_script *script;

@@ -1,8 +1,8 @@
 #include "script/binding/convert.h"
 
 #include "scene/components/name.h"
-#include "scene/node.h"
 #include "scene/components/tag.h"
+#include "scene/node.h"
 #include "script/assets.h"
 
 #include <ctype.h>

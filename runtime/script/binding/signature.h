@@ -10,11 +10,11 @@ typedef enum {
     TR_AS_SELECTION, /* like objects, but those of a tag are not listed */
     TR_AS_SPOT,      /* one object, or else a point and no nodes */
     TR_AS_WORD,      /* left as Tcl gave it */
-} tr_reading;
+} tr_argument_reading;
 
 typedef struct {
     const char *name;
-    tr_reading reading;
+    tr_argument_reading reading;
     tr_type type;
     unsigned kinds; /* of objects, or 0 for any */
 } tr_parameter_type;

@@ -1,8 +1,8 @@
 /* Calls of Troupe's commands, read by their signatures as arguments.c reads them, but with no world to look in. */
 #include "script/binding/arguments.h"
+#include "script/binding/timed.h"
 #include "script/check/checker.h"
 #include "script/handler.h"
-#include "script/binding/timed.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static bool check_value(reading *r, const tr_type *type, const char *what, size_
 static bool check_argument(reading *r, const tr_parameter *parameter, size_t count)
 {
     const tr_written *word = &r->phrase->items[r->at];
-    tr_reading how = parameter->type.reading;
+    tr_argument_reading how = parameter->type.reading;
     if (how == TR_AS_VALUE || (how == TR_AS_SPOT && strpbrk(tr_phrase_text(r->phrase, r->at), " \t\n")))
         return check_value(r, &parameter->type.type, parameter->name, count);
     if (how != TR_AS_WORD || !word->value)

@@ -1,8 +1,8 @@
 /* The behaviours that steer are in lib/behaviours.tcl. These rows check their arguments and start them. */
 #include "script/binding/arguments.h"
-#include "script/run.h"
 #include "script/binding/signature.h"
 #include "script/binding/timed.h"
+#include "script/run.h"
 
 static bool plan_behaviour(tr_call *call)
 {

@@ -1,11 +1,11 @@
 /* What a bot can do. It is a visitor like any other, so each is a message to the host. */
+#include "net/protocol/build.h"
+#include "net/protocol/earthwork.h"
 #include "net/visitor/visitor.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "script/run.h"
-#include "net/protocol/build.h"
-#include "net/protocol/earthwork.h"
 
 static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
 

@@ -1,9 +1,9 @@
+#include "collision/picking.h"
+#include "collision/sweep.h"
 #include "scene/components/emitter.h"
 #include "scene/components/lifetime.h"
-#include "collision/picking.h"
-#include "scene/query.h"
-#include "collision/sweep.h"
 #include "scene/components/tag.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 #include "script/binding/command.h"
 #include "script/run.h"
@@ -94,13 +94,13 @@ static neighbours find_neighbours(const tr_call *call, double radius, const char
     tr_vec3 centre = point_at(call, &call->arg[0]);
     tr_region region = tr_region_from_box(tr_box_around(centre, tr_scale(TR_ONES, radius)));
     tr_nodes pieces = {0};
-    tr_find_pieces(world, &region, &pieces);
+    tr_find_drawables(world, &region, &pieces);
     neighbours all = {0};
     TR_EACH (piece, pieces) {
         tr_node whole = tr_node_has_bulk(world, *piece) ? found_as(world, *piece, tag) : TR_WORLD;
         if (!whole || (self && (tr_node_contains(world, self, *piece) || tr_node_contains(world, whole, self))))
             continue;
-        tr_oriented_box box = tr_piece_box(world, *piece);
+        tr_oriented_box box = tr_drawable_box(world, *piece);
         double distance = tr_distance(centre, tr_nearest_in_box(&box, centre));
         if (distance <= radius + 1e-9)
             TR_PUSH(all, (neighbour){whole, distance});

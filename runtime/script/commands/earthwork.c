@@ -1,8 +1,8 @@
 #include "script/commands/earthwork.h"
 
 #include "land/terrain.h"
-#include "scene/outdoors/earthworks.h"
 #include "scene/node.h"
+#include "scene/outdoors/earthworks.h"
 #include "script/run.h"
 
 /* What the script shapes by itself, it shapes again at every start. */

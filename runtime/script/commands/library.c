@@ -1,10 +1,10 @@
 /* What lib/ needs in order to fit Tcl's own commands to a movie. */
 #include "scene/outdoors/outdoors.h"
 #include "script/assets.h"
-#include "script/variables/closure.h"
 #include "script/fault.h"
 #include "script/rights.h"
 #include "script/source.h"
+#include "script/variables/closure.h"
 
 static bool later(tr_call *call)
 {

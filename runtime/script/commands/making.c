@@ -66,7 +66,7 @@ static bool clone_object(tr_call *call)
 
 static bool check_deletable(tr_call *call)
 {
-    tr_node whole = tr_node_owned_whole(call->world, call->node);
+    tr_node whole = tr_node_owned_root(call->world, call->node);
     if (whole && tr_node_build(call->world, whole))
         return tr_fail(&call->err, TR_OBJECT, "a visitor's build is not the script's to delete; -visible 0 hides it");
     if (whole == call->node)

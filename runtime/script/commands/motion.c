@@ -2,9 +2,9 @@
 #include "scene/components/tag.h"
 #include "scene/transform.h"
 #include "script/binding/arguments.h"
-#include "script/variables/closure.h"
-#include "script/run.h"
 #include "script/binding/timed.h"
+#include "script/run.h"
+#include "script/variables/closure.h"
 
 static bool do_together(tr_call *call)
 {

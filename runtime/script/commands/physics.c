@@ -1,7 +1,7 @@
+#include "physics/physics.h"
 #include "scene/components/physics_material.h"
 #include "scene/transform.h"
 #include "script/binding/command.h"
-#include "physics/physics.h"
 
 static bool push_all(tr_call *call, tr_push push)
 {

@@ -1,12 +1,12 @@
 #include "base/file.h"
-#include "scene/rooms/interior.h"
 #include "scene/components/name.h"
-#include "scene/rooms/room_plan.h"
 #include "scene/components/solid.h"
+#include "scene/rooms/interior.h"
+#include "scene/rooms/room_plan.h"
 #include "scene/transform.h"
 #include "script/assets.h"
-#include "script/rights.h"
 #include "script/binding/timed.h"
+#include "script/rights.h"
 
 #include <string.h>
 

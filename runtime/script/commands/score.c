@@ -1,6 +1,6 @@
-#include "script/variables/closure.h"
-#include "script/run.h"
 #include "script/binding/timed.h"
+#include "script/run.h"
+#include "script/variables/closure.h"
 
 static void run_cue(void *context, void *cue, double time)
 {

@@ -1,6 +1,6 @@
-#include "script/variables/closure.h"
 #include "script/handler.h"
 #include "script/run.h"
+#include "script/variables/closure.h"
 
 /* A loop of shorter waits than this would all but hang its frame. */
 static const double SHORTEST_WAIT = 1e-6;

@@ -3,8 +3,8 @@
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "script/binding/arguments.h"
-#include "script/variables/persist.h"
 #include "script/run.h"
+#include "script/variables/persist.h"
 #include "script/variables/watch.h"
 
 #include <string.h>

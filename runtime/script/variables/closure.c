@@ -1,9 +1,9 @@
 #include "script/variables/closure.h"
 
 #include "script/embedded.h"
+#include "script/source.h"
 #include "script/variables/outline.h"
 #include "script/variables/sharing.h"
-#include "script/source.h"
 
 #include <string.h>
 

@@ -51,7 +51,7 @@ static const Tcl_Token *literal_at(const Tcl_Parse *command, int index)
     return word && word->type == TCL_TOKEN_SIMPLE_WORD ? word + 1 : NULL;
 }
 
-bool tr_word_is(const Tcl_Parse *command, int index, const char *choices)
+bool tr_parsed_word_is(const Tcl_Parse *command, int index, const char *choices)
 {
     const Tcl_Token *word = literal_at(command, index);
     for (size_t length; word && (length = strcspn(choices, " ")); choices += length + (choices[length] == ' '))
@@ -77,7 +77,7 @@ static void read_script(tr_outline *outline, const char *text, Tcl_Size size, co
 static Tcl_Obj *loop_variables_of(const Tcl_Parse *command, const scope *around)
 {
     const Tcl_Token *step = literal_at(command, 3);
-    if (tr_word_is(command, 0, "for") && step) {
+    if (tr_parsed_word_is(command, 0, "for") && step) {
         /* What the last clause steps; the first may also set up totals that outlive the loop. */
         tr_outline last_clause;
         tr_outline_init(&last_clause);
@@ -86,8 +86,8 @@ static Tcl_Obj *loop_variables_of(const Tcl_Parse *command, const scope *around)
         tr_outline_free(&last_clause);
         return variables;
     }
-    bool over_dict = tr_word_is(command, 0, "dict") && tr_word_is(command, 1, "for map");
-    if (!over_dict && !tr_word_is(command, 0, "foreach lmap"))
+    bool over_dict = tr_parsed_word_is(command, 0, "dict") && tr_parsed_word_is(command, 1, "for map");
+    if (!over_dict && !tr_parsed_word_is(command, 0, "foreach lmap"))
         return NULL;
     Tcl_Obj *variables = tr_keep(Tcl_NewDictObj());
     for (int i = over_dict ? 2 : 1; i < command->numWords - 2; i += 2)
@@ -110,17 +110,18 @@ static void note_assignment(tr_outline *outline, const Tcl_Token *word, const sc
 static void note_variables(tr_outline *outline, const Tcl_Parse *command, const scope *inside)
 {
     if (inside->variables) {
-        TR_PUSH(outline->loops,
-                (tr_loop){tr_keep(Tcl_NewStringObj(command->commandStart, command->commandSize)), inside->variables});
+        TR_PUSH(outline->loops, (tr_script_loop){tr_keep(Tcl_NewStringObj(command->commandStart, command->commandSize)),
+                                                 inside->variables});
         tr_list names = tr_list_of(inside->variables);
         TR_EACH (name, names)
             tr_set_add(outline->loop_variables, *name);
     }
-    if (tr_word_is(command, 0, "incr append lappend lset") || (tr_word_is(command, 0, "set") && command->numWords == 3))
+    if (tr_parsed_word_is(command, 0, "incr append lappend lset") ||
+        (tr_parsed_word_is(command, 0, "set") && command->numWords == 3))
         note_assignment(outline, literal_at(command, 1), inside);
-    for (int i = 2; tr_word_is(command, 0, "lassign") && i < command->numWords; i++)
+    for (int i = 2; tr_parsed_word_is(command, 0, "lassign") && i < command->numWords; i++)
         note_assignment(outline, literal_at(command, i), inside);
-    for (int i = 1; tr_word_is(command, 0, "global") && i < command->numWords; i++)
+    for (int i = 1; tr_parsed_word_is(command, 0, "global") && i < command->numWords; i++)
         add_names(outline->declared, literal_at(command, i));
 }
 
@@ -145,10 +146,10 @@ static void read_command(tr_outline *outline, const Tcl_Parse *command, const sc
     scope inside = {around, is_switch_arm ? NULL : loop_variables_of(command, around), around->depth + 1};
     if (!is_switch_arm)
         note_variables(outline, command, &inside);
-    if (tr_word_is(command, 0, "proc") && literal_at(command, 3))
+    if (tr_parsed_word_is(command, 0, "proc") && literal_at(command, 3))
         note_globals_of_proc(outline, literal_at(command, 3), around);
-    bool is_switch = !is_switch_arm && tr_word_is(command, 0, "switch"),
-         has_bodies = is_switch_arm || is_switch || tr_word_is(command, 0, "if while catch try eval time");
+    bool is_switch = !is_switch_arm && tr_parsed_word_is(command, 0, "switch"),
+         has_bodies = is_switch_arm || is_switch || tr_parsed_word_is(command, 0, "if while catch try eval time");
     int last = (int)command->numWords - 1, word = -1;
     for (const Tcl_Token *token = command->tokenPtr; token < command->tokenPtr + command->numTokens; token++) {
         word += token->type == TCL_TOKEN_WORD || token->type == TCL_TOKEN_SIMPLE_WORD ||

@@ -14,4 +14,4 @@ bool tr_is_only_for_loops(const tr_outline *outline, Tcl_Obj *name);
 const Tcl_Token *tr_word_at(const Tcl_Parse *command, int index);
 
 /* Whether that word is literally one of the choices, which have a space between each and the next. */
-bool tr_word_is(const Tcl_Parse *command, int index, const char *choices);
+bool tr_parsed_word_is(const Tcl_Parse *command, int index, const char *choices);

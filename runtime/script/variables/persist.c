@@ -1,14 +1,14 @@
 #include "script/variables/persist.h"
 
+#include "script/fault.h"
 #include "script/variables/closure.h"
 #include "script/variables/elements.h"
-#include "script/fault.h"
 #include "script/variables/variable.h"
 #include "script/watchdog.h"
 
 #include <string.h>
 
-enum { LONGEST_NAME = 200, MOST_MEGABYTES = 16 };
+enum { LONGEST_PERSIST_NAME = 200, MOST_MEGABYTES = 16 };
 
 typedef struct tr_persistent {
     tr_variable variable; /* first, so that it leads here */
@@ -106,12 +106,12 @@ static void recall_or_report(tr_script *script, persistent *kept, tr_text stored
 {
     size_t scratch_count = script->scratch.count;
     tr_origin origin = {.body = kept->declaration};
-    tr_stretch stretch; /* setting it may run a trace */
+    tr_time_slice stretch; /* setting it may run a trace */
     tr_error err;
-    tr_stretch_begin(script, &stretch, origin);
+    tr_time_slice_begin(script, &stretch, origin);
     if (!recall(script, kept, stored, &err))
         tr_report_at(script, kept->declaration, err.message);
-    tr_stretch_end(script, &stretch, origin, TCL_ERROR);
+    tr_time_slice_end(script, &stretch, origin, TCL_ERROR);
     tr_scratch_release(script, scratch_count);
 }
 
@@ -146,8 +146,9 @@ bool tr_declare_persistent(tr_call *call)
 {
     tr_script *script = call->script;
     tr_text name = call->arg[0].value.text;
-    if (!name.size || name.size > LONGEST_NAME || strcspn(name.bytes, "()") != name.size)
-        return tr_fail(&call->err, TR_NAME, "the name must be a whole variable's, of up to %d bytes", LONGEST_NAME);
+    if (!name.size || name.size > LONGEST_PERSIST_NAME || strcspn(name.bytes, "()") != name.size)
+        return tr_fail(&call->err, TR_NAME, "the name must be a whole variable's, of up to %d bytes",
+                       LONGEST_PERSIST_NAME);
     if (!is_declared(script, tr_variable_name(call->arg[0].word)) && !declare(call))
         return false;
     link_to_caller(script->interp, tr_variable_name(call->arg[0].word));

@@ -1,7 +1,7 @@
 #include "script/variables/variable.h"
 
-#include "script/variables/elements.h"
 #include "script/supervision.h"
+#include "script/variables/elements.h"
 #include "script/watchdog.h"
 
 #include <string.h>
@@ -74,16 +74,16 @@ bool tr_variable_refresh(tr_variable *variable)
     /* Reading it may set off a trace of the script's. */
     tr_script *script = variable->script;
     tr_origin origin = {.body = variable->name, .every_frame = true};
-    tr_stretch stretch;
+    tr_time_slice stretch;
     if (!tr_watchdog_admits(script, origin))
         return false;
-    tr_stretch_begin(script, &stretch, origin);
+    tr_time_slice_begin(script, &stretch, origin);
     /* Spelling out a value can crash Tcl. If the variable were blamed and disabled, it would never be stored again. */
     tr_blame_handler(script, variable->writer);
     variable->writer = 0;
     Tcl_Obj *value = value_of(variable);
     bool has_changed = !script->watchdog.overdue && look_at(variable, value);
-    tr_stretch_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);
+    tr_time_slice_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);
     if (!value)
         Tcl_ResetResult(script->interp);
     return has_changed;

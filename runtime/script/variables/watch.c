@@ -1,7 +1,7 @@
 #include "script/variables/watch.h"
 
-#include "script/variables/closure.h"
 #include "script/run.h"
+#include "script/variables/closure.h"
 #include "script/variables/variable.h"
 
 typedef struct tr_watch {

@@ -1,13 +1,13 @@
 /* Accounts and the greeting. */
 #include "server/accounts/admission.h"
 
+#include "character/avatar.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/lookalikes.h"
 #include "server/accounts/nickname.h"
-#include "server/places.h"
 #include "server/accounts/sanctions.h"
 #include "server/accounts/settings.h"
-#include "character/avatar.h"
+#include "server/places.h"
 
 enum { MOST_ACCOUNTS = 1000000 };
 
@@ -140,7 +140,7 @@ static const tr_account *open_account(tr_peer *peer, const char *name)
 static bool has_room_for_account(tr_host *host)
 {
     return tr_account_count(host->options.store) < MOST_ACCOUNTS &&
-           tr_allowance_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now);
+           tr_token_bucket_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now);
 }
 
 static void turn_away_banned(tr_peer *peer, const tr_account *account)
@@ -278,7 +278,7 @@ void tr_peer_admit(tr_peer *peer, const tr_json *hello)
         tr_peer_enter_stage(peer);
     if (!earlier && tr_json_flag(hello, "resume"))
         tr_peer_restore_place(peer);
-    tr_peer_send_outlook(peer);
+    tr_peer_send_world_settings(peer);
     tr_peer_send_people(peer);
     tell_of_standing(peer);
     if (!earlier && host->sanctioned.count)

@@ -1,7 +1,7 @@
 #include "server/accounts/credentials.h"
 
-#include "server/chat.h"
 #include "server/accounts/settings.h"
+#include "server/chat.h"
 
 #include <inttypes.h>
 #include <sodium.h>

@@ -49,10 +49,10 @@ static const tr_account *find_subject_and_reason(tr_peer *peer, const char *word
     return NULL;
 }
 
-static void report(tr_peer *peer, const char *deed, const tr_account *account, const char *reason)
+static void report(tr_peer *peer, const char *input_event, const tr_account *account, const char *reason)
 {
-    tr_peer_notice(peer, "You have %s %s.", deed, account->name);
-    fprintf(stderr, "troupe: %s has %s %s%s%s\n", peer->account->name, deed, account->name, *reason ? ": " : "",
+    tr_peer_notice(peer, "You have %s %s.", input_event, account->name);
+    fprintf(stderr, "troupe: %s has %s %s%s%s\n", peer->account->name, input_event, account->name, *reason ? ": " : "",
             reason);
 }
 

@@ -1,7 +1,7 @@
 /* What teleports and links do. */
-#include "server/building/builder.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "server/building/builder.h"
 #include "stage/input_event.h"
 
 static const double TOUCHING = 0.15, LONGEST_FALL = 1000;
@@ -28,7 +28,7 @@ static void act(tr_building *building, tr_user *user, const tr_placed *placed)
 void tr_building_click(tr_building *building, tr_user *user, tr_node piece)
 {
     const tr_placed *placed = building->stage && tr_node_exists(building->stage->world, piece)
-                                  ? tr_placement_of_piece(&building->placement, piece)
+                                  ? tr_placement_of_drawable(&building->placement, piece)
                                   : NULL;
     if (placed)
         act(building, user, placed);
@@ -40,9 +40,9 @@ static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet, doub
     tr_region region =
         tr_region_from_box((tr_box){{feet.x, feet.y - depth, feet.z}, {feet.x, feet.y + TOUCHING, feet.z}});
     building->underfoot.count = 0;
-    tr_find_pieces(building->stage->world, &region, &building->underfoot);
+    tr_find_drawables(building->stage->world, &region, &building->underfoot);
     TR_EACH (piece, building->underfoot) {
-        const tr_placed *placed = tr_placement_of_piece(&building->placement, *piece);
+        const tr_placed *placed = tr_placement_of_drawable(&building->placement, *piece);
         if (placed && placed->is_teleport && (!found || placed->id < found->id))
             found = placed;
     }

@@ -40,11 +40,11 @@ typedef struct tr_builder {
 
     TR_ARRAY(tr_build_request *) requests; /* not yet answered, in the order that they came */
     size_t weight, upload_bytes;
-    tr_allowance allowance;
+    tr_token_bucket allowance;
     double last_upload;
     bool is_loading;
 
-    tr_lookout lookout;
+    tr_interest_area lookout;
     tr_vec3 place;
     bool is_ready;
     double waiting_since;

@@ -1,6 +1,6 @@
 #include "base/clock.h"
-#include "server/building/builder.h"
 #include "scene/transform.h"
+#include "server/building/builder.h"
 
 #include <unistd.h>
 
@@ -47,7 +47,7 @@ static void see_off(tr_builder *builder)
         builder->left_at = tr_real_seconds();
     builder->is_here = builder->has_worn = false;
     builder->dressed = TR_WORLD;
-    tr_lookout_close(&builder->building->paging, &builder->lookout);
+    tr_interest_area_close(&builder->building->paging, &builder->lookout);
 }
 
 static void free_builder(tr_builder *builder)
@@ -131,10 +131,10 @@ static void follow(tr_builder *builder, tr_user *user)
         builder->waiting_since = tr_real_seconds();
     }
     builder->place = place;
-    tr_lookout_move(&building->paging, &builder->lookout, place, sight_of(building->stage));
+    tr_interest_area_move(&building->paging, &builder->lookout, place, sight_of(building->stage));
     if (gone > 0 || !builder->is_ready)
         tr_builder_tread(builder, user, gone < LONGEST_STEP && builder->is_ready);
-    builder->is_ready = builder->is_ready || tr_lookout_is_served(&builder->lookout) ||
+    builder->is_ready = builder->is_ready || tr_interest_area_is_served(&builder->lookout) ||
                         tr_real_seconds() > builder->waiting_since + LONGEST_WAIT;
 }
 
@@ -199,9 +199,9 @@ void tr_building_update(tr_building *building)
 static bool is_behind(const tr_building *building)
 {
     TR_EACH (builder, building->builders)
-        if (!tr_lookout_is_served(&(*builder)->lookout))
+        if (!tr_interest_area_is_served(&(*builder)->lookout))
             return true;
-    return !tr_lookout_is_served(&building->paging.camera);
+    return !tr_interest_area_is_served(&building->paging.camera);
 }
 
 void tr_building_catch_up(tr_building *building)

@@ -1,10 +1,10 @@
 /* Visitors' builds: requests and rights, storage, and keeping those near someone in the world. */
 #pragma once
 
-#include "stage/stage.h"
-#include "server/store/store.h"
-#include "net/protocol/bytes.h"
 #include "base/json.h"
+#include "net/protocol/bytes.h"
+#include "server/store/store.h"
+#include "stage/stage.h"
 
 typedef struct tr_building tr_building;
 

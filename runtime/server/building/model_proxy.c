@@ -12,7 +12,7 @@ enum {
     MOST_WARNINGS = 3,
 };
 
-static const double LOAD_SECONDS = 60, LONGEST_SILENCE = 60;
+static const double LOAD_SECONDS = 60, LONGEST_UPLOAD_SILENCE = 60;
 
 static void drop_upload(tr_build_request *request)
 {
@@ -162,7 +162,7 @@ void tr_proxy_advance(tr_build_request *request, double now)
         await_turn(request);
     } else if (!request->upload_size) {
         refuse(request, "too much is being uploaded at once; try again shortly");
-    } else if (now > tr_max(request->arrived, request->builder->last_upload) + LONGEST_SILENCE) {
+    } else if (now > tr_max(request->arrived, request->builder->last_upload) + LONGEST_UPLOAD_SILENCE) {
         refuse(request, "the upload stopped before its end");
     }
 }

@@ -1,6 +1,6 @@
 /* Putting a user's own model on whichever avatar they have. */
-#include "server/building/builder.h"
 #include "character/avatar.h"
+#include "server/building/builder.h"
 #include "stage/input_event.h"
 
 void tr_builder_set_outfit(tr_builder *builder, const char *model)
@@ -40,7 +40,7 @@ void tr_builder_dress(tr_builder *builder, const tr_user *user)
     if (builder->outfit || builder->has_worn) {
         tr_avatar_wear(world, user->avatar, builder->outfit ? builder->outfit->model : NULL, &unused);
         tr_stage_note(builder->building->stage,
-                      &(tr_deed){TR_DEED_WEAR, user->id, .texts = {tr_shown_hash(builder->outfit)}});
+                      &(tr_input_event){TR_INPUT_EVENT_WEAR, user->id, .texts = {tr_shown_hash(builder->outfit)}});
     }
     builder->has_worn = builder->outfit != NULL;
     builder->dressed = user->avatar;

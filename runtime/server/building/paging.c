@@ -47,13 +47,13 @@ static cell *hold_cell(tr_paging *paging, tr_square square)
     return own;
 }
 
-void tr_lookout_close(tr_paging *paging, tr_lookout *lookout)
+void tr_interest_area_close(tr_paging *paging, tr_interest_area *lookout)
 {
     TR_EACH (held, lookout->cells)
         if (--(*held)->lookouts == 0)
             list_unsettled(*held);
     free(lookout->cells.items);
-    *lookout = (tr_lookout){0};
+    *lookout = (tr_interest_area){0};
 }
 
 static double distance_to(tr_square square, tr_vec3 place)
@@ -63,11 +63,11 @@ static double distance_to(tr_square square, tr_vec3 place)
 }
 
 /* Ring by ring, so that the nearest are read first. */
-void tr_lookout_move(tr_paging *paging, tr_lookout *lookout, tr_vec3 place, double sight)
+void tr_interest_area_move(tr_paging *paging, tr_interest_area *lookout, tr_vec3 place, double sight)
 {
     if (lookout->cells.count && sight == lookout->sight && tr_distance(place, lookout->centre) < STRIDE)
         return;
-    tr_lookout moved = {.centre = place, .sight = sight};
+    tr_interest_area moved = {.centre = place, .sight = sight};
     double radius = sight + TR_BUILD_RADIUS + STRIDE;
     tr_square middle = tr_square_at(place, TR_CELL_SIDE);
     for (int64_t ring = 0; (double)(ring - 1) * TR_CELL_SIDE <= radius; ring++)
@@ -77,27 +77,27 @@ void tr_lookout_move(tr_paging *paging, tr_lookout *lookout, tr_vec3 place, doub
                 if (distance_to(square, place) <= radius)
                     TR_PUSH(moved.cells, hold_cell(paging, square));
             }
-    tr_lookout_close(paging, lookout);
+    tr_interest_area_close(paging, lookout);
     *lookout = moved;
 }
 
 bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight)
 {
-    tr_lookout *lookout = &paging->camera;
+    tr_interest_area *lookout = &paging->camera;
     if (sight == lookout->sight && (isinf(sight) || tr_distance(place, lookout->centre) < STRIDE))
         return false;
     if (!paging->occupied.count && tr_store_count(paging->store).builds)
         paging->occupied = tr_store_list_cells(paging->store);
-    tr_lookout moved = {.centre = place, .sight = sight};
+    tr_interest_area moved = {.centre = place, .sight = sight};
     TR_EACH (square, paging->occupied)
         if (distance_to(*square, place) <= sight + TR_BUILD_RADIUS + STRIDE)
             TR_PUSH(moved.cells, hold_cell(paging, *square));
-    tr_lookout_close(paging, lookout);
+    tr_interest_area_close(paging, lookout);
     *lookout = moved;
-    return !tr_lookout_is_served(lookout);
+    return !tr_interest_area_is_served(lookout);
 }
 
-bool tr_lookout_is_served(const tr_lookout *lookout)
+bool tr_interest_area_is_served(const tr_interest_area *lookout)
 {
     TR_EACH (held, lookout->cells)
         if (!(*held)->is_whole || (*held)->group.unshown)
@@ -177,7 +177,7 @@ void tr_paging_update(tr_paging *paging)
 void tr_paging_free(tr_paging *paging)
 {
     size_t budget = SIZE_MAX;
-    tr_lookout_close(paging, &paging->camera);
+    tr_interest_area_close(paging, &paging->camera);
     free(paging->occupied.items);
     TR_EACH (listed, paging->unsettled)
         drop_some(paging, *listed, &budget);

@@ -11,7 +11,7 @@ typedef struct {
     tr_cells cells;
     tr_vec3 centre;
     double sight;
-} tr_lookout;
+} tr_interest_area;
 
 /* Set the first two, and zero the rest. */
 typedef struct {
@@ -20,19 +20,19 @@ typedef struct {
     tr_table by_square;
     tr_cells unsettled; /* to be read or dropped */
     size_t readings;
-    tr_lookout camera;   /* of a film */
-    tr_squares occupied; /* listed for it, once */
+    tr_interest_area camera; /* of a film */
+    tr_squares occupied;     /* listed for it, once */
 } tr_paging;
 
-void tr_lookout_move(tr_paging *paging, tr_lookout *lookout, tr_vec3 place, double sight);
-void tr_lookout_close(tr_paging *paging, tr_lookout *lookout);
+void tr_interest_area_move(tr_paging *paging, tr_interest_area *lookout, tr_vec3 place, double sight);
+void tr_interest_area_close(tr_paging *paging, tr_interest_area *lookout);
 
 /* For a film's camera, which may see any distance, in a store whose builds do not change. True if there are then
  * builds to wait for. */
 bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight);
 
 /* Whether all the builds in its cells are in the world. */
-bool tr_lookout_is_served(const tr_lookout *lookout);
+bool tr_interest_area_is_served(const tr_interest_area *lookout);
 
 /* Shows an edit that has been stored. */
 void tr_paging_apply(tr_paging *paging, const tr_stored_build *change);

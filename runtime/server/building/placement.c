@@ -22,9 +22,9 @@ tr_placed *tr_placement_find(const tr_placement *placement, uint64_t id)
     return tr_table_find(&placement->by_id, tr_hash_number(id));
 }
 
-tr_placed *tr_placement_of_piece(const tr_placement *placement, tr_node piece)
+tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node piece)
 {
-    tr_node whole = tr_node_owned_whole(placement->world, piece);
+    tr_node whole = tr_node_owned_root(placement->world, piece);
     return whole ? tr_placement_find(placement, tr_node_build(placement->world, whole)) : NULL;
 }
 
@@ -66,7 +66,7 @@ static void delete_object(tr_placement *placement, const tr_placed *placed)
     if (!has_object(placement, placed))
         return;
     tr_node_delete(placement->world, placed->node);
-    tr_stage_note(placement->stage, &(tr_deed){TR_DEED_UNBUILD, .numbers = {(double)placed->id}});
+    tr_stage_note(placement->stage, &(tr_input_event){TR_INPUT_EVENT_UNBUILD, .numbers = {(double)placed->id}});
 }
 
 /* Where it can, it keeps the object, and so whatever handle a script or a visitor has for it. */
@@ -74,11 +74,13 @@ static void make_object(tr_placement *placement, tr_placed *placed, const tr_bui
 {
     tr_world *world = placement->world;
     uint64_t shape = tr_hash_number(hash_of(spec->text)) ^ hash_of(spec->url);
-    tr_deed deed = {
-        TR_DEED_BUILD, placed->owner, {(double)placed->id}, {tr_deed_text(placed->spec), tr_shown_hash(placed->model)}};
+    tr_input_event input_event = {TR_INPUT_EVENT_BUILD,
+                                  placed->owner,
+                                  {(double)placed->id},
+                                  {tr_input_event_text(placed->spec), tr_shown_hash(placed->model)}};
     if (has_object(placement, placed) && shape == placed->shape && !tr_node_parent(world, placed->node)) {
         tr_build_adjust(world, placed->node, spec);
-        deed.kind = TR_DEED_ADJUST;
+        input_event.kind = TR_INPUT_EVENT_ADJUST;
     } else {
         tr_error unused;
         delete_object(placement, placed);
@@ -89,7 +91,7 @@ static void make_object(tr_placement *placement, tr_placed *placed, const tr_bui
             return;
         tr_node_set_owner(world, placed->node, placed->owner, placed->id);
     }
-    tr_stage_note(placement->stage, &deed);
+    tr_stage_note(placement->stage, &input_event);
     placed->shape = shape;
     placed->pose = *tr_node_pose(world, placed->node);
     placed->is_teleport = spec->given & TR_BUILD_TARGET;

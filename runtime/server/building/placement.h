@@ -49,7 +49,7 @@ void tr_placement_attach(tr_placement *placement, tr_stage *stage);
 tr_placed *tr_placement_find(const tr_placement *placement, uint64_t id);
 
 /* The build that this piece is part of, or NULL. */
-tr_placed *tr_placement_of_piece(const tr_placement *placement, tr_node piece);
+tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node piece);
 
 /* Adds or changes it. It appears in its turn, or with `at_once` as soon as its model allows. */
 void tr_placement_put(tr_placement *placement, tr_placed_group *group, const tr_stored_build *build, bool at_once);
@@ -58,10 +58,10 @@ void tr_placement_remove(tr_placement *placement, tr_placed *placed);
 /* A bounded amount: shows those that wait, and puts back those that the script has moved. */
 void tr_placement_update(tr_placement *placement);
 
-/* For a deed: empty if there is no model, or a box stands in for it. */
+/* For an input event: empty if there is no model, or a box stands in for it. */
 static inline tr_text tr_shown_hash(const tr_stored_model *stored)
 {
-    return tr_deed_text(stored && stored->model ? stored->hash : NULL);
+    return tr_input_event_text(stored && stored->model ? stored->hash : NULL);
 }
 
 static inline size_t tr_placement_backlog(const tr_placement *placement)

@@ -1,10 +1,10 @@
 /* Each user's requests, from their arrival to their answer. Refusals pass through the store as well: the request may
  * be one that was done before, when it was still allowed. */
 #include "base/clock.h"
-#include "server/building/builder.h"
 #include "scene/outdoors/earthworks.h"
-#include "stage/input_event.h"
+#include "server/building/builder.h"
 #include "server/store/earthworks.h"
+#include "stage/input_event.h"
 
 enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20 };
 
@@ -129,7 +129,7 @@ void tr_builder_advance(tr_builder *builder, double now)
         tr_build_request *request = *listed;
         if (request->state == TR_REQUEST_QUEUED) {
             if ((may_lack_model && tr_edit_steps_through_history(request->edit.kind)) || awaits_input(request, now) ||
-                !tr_allowance_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
+                !tr_token_bucket_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
                 return;
             tr_build_request_store(request);
         } else if (request->state != TR_REQUEST_STORING) {

@@ -1,8 +1,8 @@
 /* Reading a request, and judging what only the stage knows: the user's rights and reach. The rest is the store's. */
 #include "base/clock.h"
-#include "server/building/builder.h"
-#include "scene/outdoors/earthworks.h"
 #include "net/protocol/earthwork.h"
+#include "scene/outdoors/earthworks.h"
+#include "server/building/builder.h"
 
 enum { LONGEST_FILE_NAME = 255 };
 

@@ -5,8 +5,8 @@
 
 #include "base/blob.h"
 #include "land/earthworks.h"
-#include "server/store/store.h"
 #include "net/protocol/build.h"
+#include "server/store/store.h"
 
 enum {
     TR_CELL_SIDE = 64,    /* metres; builds are filed by the cell of their origin */

@@ -12,7 +12,7 @@ static const double SAVE_INTERVAL = 0.1, RETRY_INTERVAL = 0.5;
 typedef struct tr_kept {
     tr_link link, name_link, secret_link;
     uint64_t unsaved_until; /* the first save that holds its latest change; 0 once that is confirmed */
-    tr_shelf shelf;
+    tr_key_space shelf;
     char *name;
     tr_stored_text value;
     tr_account account;
@@ -40,7 +40,7 @@ static uint64_t hash_of(const char *text)
     return tr_hash_bytes(text, strlen(text));
 }
 
-static kept *add_kept(tr_shelves *shelves)
+static kept *add_kept(tr_key_value_cache *shelves)
 {
     kept *item = TR_NEW(kept);
     TR_PUSH(shelves->all, item);
@@ -49,7 +49,7 @@ static kept *add_kept(tr_shelves *shelves)
 
 static void mark_unsaved(tr_store *store, kept *item)
 {
-    tr_shelves *shelves = &store->shelves;
+    tr_key_value_cache *shelves = &store->shelves;
     if (!store->path)
         return;
     if (!item->unsaved_until)
@@ -58,7 +58,7 @@ static void mark_unsaved(tr_store *store, kept *item)
     shelves->has_news = true;
 }
 
-static kept *find_value(const tr_shelves *shelves, tr_shelf shelf, const char *name)
+static kept *find_value(const tr_key_value_cache *shelves, tr_key_space shelf, const char *name)
 {
     kept *item = tr_table_find(&shelves->values, hash_of(name));
     while (item && (item->shelf != shelf || strcmp(item->name, name) != 0))
@@ -66,7 +66,7 @@ static kept *find_value(const tr_shelves *shelves, tr_shelf shelf, const char *n
     return item;
 }
 
-static kept *add_value(tr_shelves *shelves, tr_shelf shelf, const char *name)
+static kept *add_value(tr_key_value_cache *shelves, tr_key_space shelf, const char *name)
 {
     kept *item = add_kept(shelves);
     item->shelf = shelf;
@@ -75,7 +75,7 @@ static kept *add_value(tr_shelves *shelves, tr_shelf shelf, const char *name)
     return item;
 }
 
-const char *tr_store_get(tr_store *store, tr_shelf shelf, const char *name, size_t *size)
+const char *tr_store_get(tr_store *store, tr_key_space shelf, const char *name, size_t *size)
 {
     kept *item = find_value(&store->shelves, shelf, name);
     const tr_blob *value = item ? tr_stored_text_get(&item->value) : NULL;
@@ -84,7 +84,7 @@ const char *tr_store_get(tr_store *store, tr_shelf shelf, const char *name, size
     return value ? value->bytes : NULL;
 }
 
-void tr_store_put(tr_store *store, tr_shelf shelf, const char *name, const char *value, size_t size)
+void tr_store_put(tr_store *store, tr_key_space shelf, const char *name, const char *value, size_t size)
 {
     kept *item = find_value(&store->shelves, shelf, name);
     bool is_new = !item;
@@ -118,7 +118,7 @@ static void free_account(const tr_account *account)
     free(account->roles);
 }
 
-static kept *keep_account(tr_shelves *shelves, const tr_account *account)
+static kept *keep_account(tr_key_value_cache *shelves, const tr_account *account)
 {
     tr_account copy = copy_account(account);
     copy.id = copy.id ? copy.id : shelves->last_id + 1;
@@ -174,7 +174,7 @@ size_t tr_account_count(const tr_store *store)
     return store->shelves.by_id.count;
 }
 
-static void load_accounts(tr_shelves *shelves, tr_database *db)
+static void load_accounts(tr_key_value_cache *shelves, tr_database *db)
 {
     sqlite3_stmt *row =
         tr_sql(db, "SELECT id, name, name_key, roles, look, banned, muted, secret_hash FROM accounts", "");
@@ -192,7 +192,7 @@ static void load_accounts(tr_shelves *shelves, tr_database *db)
     }
 }
 
-static void load_values(tr_store *store, tr_shelf shelf, const char *sql)
+static void load_values(tr_store *store, tr_key_space shelf, const char *sql)
 {
     for (sqlite3_stmt *row = tr_sql(&store->db, sql, ""); tr_sql_next(&store->db, row);) {
         kept *item = add_value(&store->shelves, shelf, (const char *)sqlite3_column_text(row, 0));
@@ -203,7 +203,7 @@ static void load_values(tr_store *store, tr_shelf shelf, const char *sql)
     }
 }
 
-void tr_shelves_load(tr_store *store)
+void tr_key_value_cache_load(tr_store *store)
 {
     /* On a full disk an account may have been lost where a smaller edit was not; its id is still taken. */
     store->shelves.last_id = (tr_user_id)tr_sql_run(
@@ -238,7 +238,7 @@ static void run_save(tr_task *task, tr_database *db)
         save->ground->run(save->ground, db);
 }
 
-static void confirm(tr_shelves *shelves, const save_task *save)
+static void confirm(tr_key_value_cache *shelves, const save_task *save)
 {
     TR_EACH (taken, save->snapshots)
         tr_stored_text_confirm(&taken->original->value, &taken->value);
@@ -267,7 +267,7 @@ static void free_save(save_task *save)
 static void end_save(tr_task *task)
 {
     save_task *save = (save_task *)task;
-    tr_shelves *shelves = &save->store->shelves;
+    tr_key_value_cache *shelves = &save->store->shelves;
     if (task->fault) {
         shelves->has_news = true;
         shelves->last_in_doubt = shelves->last_begun;
@@ -290,9 +290,9 @@ static bool has_news(const tr_store *store)
 }
 
 /* It also holds what the saves under way do, so that the file is whole even if one of those fails. */
-void tr_shelves_save(tr_store *store)
+void tr_key_value_cache_save(tr_store *store)
 {
-    tr_shelves *shelves = &store->shelves;
+    tr_key_value_cache *shelves = &store->shelves;
     if (!has_news(store))
         return;
     save_task *save = TR_NEW(save_task);
@@ -310,12 +310,12 @@ void tr_shelves_save(tr_store *store)
 }
 
 /* Viewers are waiting for a script's earthworks. */
-void tr_shelves_poll(tr_store *store)
+void tr_key_value_cache_poll(tr_store *store)
 {
     bool is_urgent = store->ground.unsaved.count && !store->trouble;
     if (has_news(store) && !store->shelves.saves_under_way &&
         (is_urgent || tr_real_seconds() >= store->shelves.next_save))
-        tr_shelves_save(store);
+        tr_key_value_cache_save(store);
 }
 
 static void end_compaction(tr_task *task)
@@ -323,7 +323,7 @@ static void end_compaction(tr_task *task)
     free_save((save_task *)task);
 }
 
-void tr_shelves_compact(tr_store *store)
+void tr_key_value_cache_compact(tr_store *store)
 {
     if (!store->path || store->shelves.unsaved.count)
         return;
@@ -351,10 +351,10 @@ bool tr_store_has_committed(const tr_store *store, uint64_t ticket)
 void tr_store_hurry(tr_store *store, uint64_t ticket)
 {
     if (ticket > store->shelves.last_begun && !store->shelves.saves_under_way && !store->trouble)
-        tr_shelves_save(store);
+        tr_key_value_cache_save(store);
 }
 
-void tr_shelves_free(tr_shelves *shelves)
+void tr_key_value_cache_free(tr_key_value_cache *shelves)
 {
     TR_EACH (item, shelves->all) {
         free((*item)->name);

@@ -17,7 +17,7 @@ typedef struct {
     tr_user_id last_id;
     size_t saves_under_way;
     double next_save;
-} tr_shelves;
+} tr_key_value_cache;
 
 typedef TR_ARRAY(struct tr_caused_change) tr_caused_changes;
 
@@ -41,7 +41,7 @@ struct tr_store {
     tr_database db;
     tr_writer *writer;
     size_t tasks_under_way;
-    tr_shelves shelves;
+    tr_key_value_cache shelves;
     tr_ground ground;
     tr_claims claims;
     tr_store_totals totals;
@@ -56,13 +56,13 @@ void tr_store_enqueue(tr_store *store, tr_task *task);
 
 tr_store_totals tr_read_totals(tr_database *db);
 
-void tr_shelves_load(tr_store *store);
+void tr_key_value_cache_load(tr_store *store);
 /* Queues one transaction, of all the accounts, settings, variables and earthworks that are unsaved. */
-void tr_shelves_save(tr_store *store);
-void tr_shelves_poll(tr_store *store);
+void tr_key_value_cache_save(tr_store *store);
+void tr_key_value_cache_poll(tr_store *store);
 /* Queues the folding of each variable's splices into its value. Nothing is lost if that fails. */
-void tr_shelves_compact(tr_store *store);
-void tr_shelves_free(tr_shelves *shelves);
+void tr_key_value_cache_compact(tr_store *store);
+void tr_key_value_cache_free(tr_key_value_cache *shelves);
 
 void tr_claims_load(tr_claims *claims, tr_database *db);
 void tr_claims_take(tr_claims *claims, tr_claim change);

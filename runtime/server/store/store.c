@@ -16,7 +16,7 @@ tr_store_totals tr_read_totals(tr_database *db)
 static bool load(tr_store *store, tr_error *err)
 {
     tr_database *db = &store->db;
-    tr_shelves_load(store);
+    tr_key_value_cache_load(store);
     tr_claims_load(&store->claims, &store->db);
     if (!tr_ground_load(store, err))
         return false;
@@ -30,7 +30,7 @@ static bool load(tr_store *store, tr_error *err)
 static void free_store(tr_store *store)
 {
     tr_data_file_close(&store->file, &store->db);
-    tr_shelves_free(&store->shelves);
+    tr_key_value_cache_free(&store->shelves);
     tr_earthworks_destroy(store->ground.all);
     tr_claims_free(&store->claims);
     free(store->ground.unsaved.items);
@@ -85,7 +85,7 @@ void tr_store_enqueue(tr_store *store, tr_task *task)
 void tr_store_submit(tr_store *store, tr_task *task)
 {
     if (task->writes)
-        tr_shelves_save(store);
+        tr_key_value_cache_save(store);
     tr_store_enqueue(store, task);
 }
 
@@ -141,7 +141,7 @@ void tr_store_poll(tr_store *store)
         store->next_look = tr_real_seconds() + LOOKING_INTERVAL;
         try_writing(store, run_nothing);
     }
-    tr_shelves_poll(store);
+    tr_key_value_cache_poll(store);
     if (store->trouble && !store->tasks_under_way && !store->shelves.unsaved.count &&
         tr_real_seconds() >= store->next_trial)
         try_writing(store, run_trial);
@@ -149,7 +149,7 @@ void tr_store_poll(tr_store *store)
 
 void tr_store_flush(tr_store *store)
 {
-    tr_shelves_save(store);
+    tr_key_value_cache_save(store);
     while (store->tasks_under_way)
         end_tasks(store, true);
 }
@@ -168,7 +168,7 @@ bool tr_store_close(tr_store *store, tr_error *err)
 {
     tr_store_flush(store);
     tr_store_flush(store); /* once more, for what had been under way and failed */
-    tr_shelves_compact(store);
+    tr_key_value_cache_compact(store);
     end_tasks(store, true);
     if (store->writer)
         tr_writer_destroy(store->writer);

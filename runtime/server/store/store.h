@@ -30,11 +30,11 @@ const char *tr_store_trouble(const tr_store *store);
 /* A whole and consistent copy, also of a file that a host is using. */
 bool tr_store_back_up(const char *path, const char *copy_path, tr_error *err);
 
-typedef enum { TR_SETTING, TR_VARIABLE } tr_shelf;
+typedef enum { TR_SETTING, TR_VARIABLE } tr_key_space;
 
 /* The latest value, stored yet or not, with a NUL after it. Borrowed until it changes; NULL if there is none. */
-const char *tr_store_get(tr_store *store, tr_shelf shelf, const char *name, size_t *size);
-void tr_store_put(tr_store *store, tr_shelf shelf, const char *name, const char *value, size_t size);
+const char *tr_store_get(tr_store *store, tr_key_space shelf, const char *name, size_t *size);
+void tr_store_put(tr_store *store, tr_key_space shelf, const char *name, const char *value, size_t size);
 
 enum { TR_SECRET_HASH_SIZE = 32 };
 

@@ -27,7 +27,7 @@ static bool has_choice(const tr_inspector *in)
 /* Avatars and builds are their owners'. */
 static bool may_move(const tr_inspector *in)
 {
-    return in->messages && has_choice(in) && !tr_node_owned_whole(world_of(in), in->chosen);
+    return in->messages && has_choice(in) && !tr_node_owned_root(world_of(in), in->chosen);
 }
 
 static bool is_in_choice(const tr_inspector *in, tr_node piece)
@@ -149,8 +149,8 @@ static void draw_edge(tr_hud *hud, const tr_view *view, tr_vec3 a, tr_vec3 b, do
     if (!tr_hud_project(hud, view, a, &ax, &ay) || !tr_hud_project(hud, view, b, &bx, &by))
         return;
     double length = hypot(bx - ax, by - ay) + width;
-    tr_panel_plate(&hud->panel, (tr_area){(ax + bx - length) / 2, (ay + by - width) / 2, length, width}, width / 2,
-                   tr_degrees(atan2(by - ay, bx - ax)), color);
+    tr_panel_rounded_rectangle(&hud->panel, (tr_area){(ax + bx - length) / 2, (ay + by - width) / 2, length, width},
+                               width / 2, tr_degrees(atan2(by - ay, bx - ax)), color);
 }
 
 static void draw_box(tr_hud *hud, const tr_view *view, tr_box box, double width, tr_color color)

@@ -122,14 +122,14 @@ void tr_messages_type(tr_messages *m, const tr_input *input)
     tr_texts_free(&m->choices);
     if (input->type == TR_INPUT_TEXT)
         insert(m, input->text);
-    else if (input->edit == TR_EDIT_SUBMIT)
+    else if (input->edit == TR_TEXT_EDIT_SUBMIT)
         submit(m);
-    else if (input->edit == TR_EDIT_COMPLETE)
+    else if (input->edit == TR_TEXT_EDIT_COMPLETE)
         complete(m);
-    else if (input->edit == TR_EDIT_INTERRUPT)
+    else if (input->edit == TR_TEXT_EDIT_INTERRUPT)
         interrupt(m);
-    else if (input->edit == TR_EDIT_PAGE_UP || input->edit == TR_EDIT_PAGE_DOWN)
-        tr_messages_scroll(m, input->edit == TR_EDIT_PAGE_UP ? ROWS_A_PAGE : -ROWS_A_PAGE);
+    else if (input->edit == TR_TEXT_EDIT_PAGE_UP || input->edit == TR_TEXT_EDIT_PAGE_DOWN)
+        tr_messages_scroll(m, input->edit == TR_TEXT_EDIT_PAGE_UP ? ROWS_A_PAGE : -ROWS_A_PAGE);
     else
         tr_line_edit(&m->line, input->edit);
 }
@@ -149,7 +149,7 @@ static double draw_line(const tr_messages *m, tr_hud *hud, const tr_card *card, 
     char *text = tr_line_excerpt(&m->line, LONGEST_EXCERPT, &offset);
     double row = TR_LINE_PITCH * pen.size, height = tr_max(tr_panel_measure(panel, text, pen).height, row) + 0.6 * em;
     double top = round(foot - height), x = round(card->x + 0.5 * em + 1.2 * pen.size), y = top + 0.3 * em;
-    tr_panel_plate(panel, (tr_area){card->x, top, card->width, height}, 0.3 * em, 0, tr_faded(TR_INK, 0.1));
+    tr_panel_rounded_rectangle(panel, (tr_area){card->x, top, card->width, height}, 0.3 * em, 0, tr_faded(TR_INK, 0.1));
     tr_panel_write(panel, card->x + 0.5 * em, y, m->continues ? "…" : "›", code_pen(hud, 0, TR_ACCENT));
     tr_panel_write(panel, x, y, text, pen);
     if (!*text && !m->continues)
@@ -158,7 +158,8 @@ static double draw_line(const tr_messages *m, tr_hud *hud, const tr_card *card, 
     tr_extent caret = tr_panel_locate(panel, text, pen, offset);
     hud->caret_x = round(x + caret.width);
     hud->caret_y = y + caret.height + row;
-    tr_panel_plate(panel, (tr_area){hud->caret_x - 1, hud->caret_y - row, round(em / 8), row}, 0, 0, TR_ACCENT);
+    tr_panel_rounded_rectangle(panel, (tr_area){hud->caret_x - 1, hud->caret_y - row, round(em / 8), row}, 0, 0,
+                               TR_ACCENT);
     free(text);
     return top - 0.35 * em;
 }

@@ -1,4 +1,4 @@
-/* What clicks and keys do with the workbench, and what becomes of an unsaved change when the world goes away. */
+/* What clicks and keys do with the build tool, and what becomes of an unsaved change when the world goes away. */
 #include "ui/console_state.h"
 
 /* In seconds: how long a stored build may take to come into view, and an avatar or a build to return after a reload. */
@@ -9,13 +9,13 @@ bool tr_console_set_building(tr_console *c, bool on)
     const tr_visit *visit = tr_console_visit(c);
     c->bench.is_active = on && tr_visitor_avatar(c->visitor) && (visit->may_build || visit->may_dig);
     c->hint_until = 0;
-    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
+    tr_build_tool_update(&c->bench, c->visitor, c->viewpoint->yaw);
     return c->bench.is_active == on;
 }
 
 static bool ask_what_is_lacking(tr_console *c)
 {
-    tr_detail lacking = tr_workbench_lacks(&c->bench);
+    tr_detail lacking = tr_build_tool_lacks(&c->bench);
     if (lacking)
         tr_console_ask_detail(c, lacking);
     return lacking;
@@ -26,29 +26,29 @@ void tr_console_choose(tr_console *c, int item)
 {
     if (c->typing == TR_TYPING_DETAIL)
         c->typing = TR_NOT_TYPING;
-    tr_workbench_choose(&c->bench, item);
+    tr_build_tool_choose(&c->bench, item);
     ask_what_is_lacking(c);
 }
 
-static tr_vec3 aim_of(const tr_workbench *bench)
+static tr_vec3 aim_of(const tr_build_tool *bench)
 {
-    return tr_workbench_digs(bench) ? bench->dig.at : bench->spec.at;
+    return tr_build_tool_digs(bench) ? bench->dig.at : bench->spec.at;
 }
 
 static bool would_double(const tr_console *c)
 {
-    const tr_workbench *bench = &c->bench;
-    if (bench->selected || tr_workbench_digs(bench))
+    const tr_build_tool *bench = &c->bench;
+    if (bench->selected || tr_build_tool_digs(bench))
         return false;
     return (c->now < c->placed.unseen_until && c->placed.look == bench->look) ||
-           tr_workbench_is_built_already(bench, tr_visitor_world(c->visitor));
+           tr_build_tool_is_built_already(bench, tr_visitor_world(c->visitor));
 }
 
 static void send_placing(tr_console *c)
 {
-    tr_workbench *bench = &c->bench;
+    tr_build_tool *bench = &c->bench;
     tr_error err;
-    uint64_t request = tr_workbench_place(bench, c->visitor, &err);
+    uint64_t request = tr_build_tool_place(bench, c->visitor, &err);
     if (!request) {
         tr_console_report(c, err.message, true);
         return;
@@ -58,14 +58,14 @@ static void send_placing(tr_console *c)
     c->placed.unseen_until = INFINITY;
     c->placed.change.count = 0;
     if (bench->selected)
-        tr_workbench_write(bench, &c->placed.change, NULL);
+        tr_build_tool_write(bench, &c->placed.change, NULL);
 }
 
 bool tr_console_place(tr_console *c)
 {
-    tr_workbench *bench = &c->bench;
+    tr_build_tool *bench = &c->bench;
     bench->is_picking = false;
-    tr_workbench_update(bench, c->visitor, c->viewpoint->yaw);
+    tr_build_tool_update(bench, c->visitor, c->viewpoint->yaw);
     if (ask_what_is_lacking(c))
         return false;
     if (would_double(c)) {
@@ -75,7 +75,7 @@ bool tr_console_place(tr_console *c)
     if (!bench->selected || bench->spec.given)
         send_placing(c);
     if (bench->selected)
-        tr_workbench_let_go(bench);
+        tr_build_tool_let_go(bench);
     return true;
 }
 
@@ -89,7 +89,7 @@ static void note_click(tr_console *c, bool changes_hand)
 
 bool tr_console_click_to_place(tr_console *c)
 {
-    tr_workbench_update(&c->bench, c->visitor, c->viewpoint->yaw);
+    tr_build_tool_update(&c->bench, c->visitor, c->viewpoint->yaw);
     tr_vec3 aim = aim_of(&c->bench);
     bool was_selected = c->bench.selected;
     /* Heights are not compared, since the preview climbs onto what the first click built. */
@@ -104,7 +104,7 @@ bool tr_console_click_to_place(tr_console *c)
 
 static void take_up(tr_console *c, tr_node build)
 {
-    tr_workbench *bench = &c->bench;
+    tr_build_tool *bench = &c->bench;
     if (!tr_may_change_build(c->visitor, build)) {
         tr_console_report(c, "That is someone else's, so only they can change it.", true);
         return;
@@ -112,7 +112,7 @@ static void take_up(tr_console *c, tr_node build)
     bool closes_after = !bench->is_active || bench->closes_after, is_by_left_button = bench->is_picking;
     if (!tr_console_set_building(c, true))
         return;
-    tr_workbench_select(bench, tr_visitor_world(c->visitor), build);
+    tr_build_tool_select(bench, tr_visitor_world(c->visitor), build);
     bench->closes_after = closes_after;
     c->outcome_until = 0;
     c->clicked.time = -INFINITY;
@@ -122,7 +122,7 @@ static void take_up(tr_console *c, tr_node build)
 
 void tr_console_click_to_build(tr_console *c, int button, tr_node build)
 {
-    tr_workbench *bench = &c->bench;
+    tr_build_tool *bench = &c->bench;
     if (!bench->is_active) {
         if (button == TR_RIGHT_BUTTON && build && tr_console_visit(c)->may_build)
             take_up(c, build);
@@ -133,7 +133,7 @@ void tr_console_click_to_build(tr_console *c, int button, tr_node build)
     } else if (build) {
         take_up(c, build);
     } else if (bench->selected) {
-        tr_workbench_let_go(bench);
+        tr_build_tool_let_go(bench);
     } else {
         tr_console_report(c, "There is no build there. Point at the one that you want to change.", true);
     }
@@ -157,7 +157,7 @@ void tr_console_hear_placing(tr_console *c, const tr_news *news)
     tr_json change = {0};
     if (has_failed && c->placed.change.count && !c->bench.selected && c->typing != TR_TYPING_DETAIL &&
         tr_json_parse(c->placed.change.items, c->placed.change.count, &change))
-        tr_workbench_read(&c->bench, &change);
+        tr_build_tool_read(&c->bench, &change);
     tr_json_free(&change);
 }
 
@@ -173,11 +173,11 @@ static void give_up(tr_console *c, const char *why)
 }
 
 /* What is in hand waits out a broken connection, a reload, and the typing of a detail. */
-void tr_console_follow_bench(tr_console *c)
+void tr_console_follow_build_tool(tr_console *c)
 {
     const tr_visit *visit = tr_console_visit(c);
-    tr_workbench *bench = &c->bench;
-    tr_workbench_update(bench, c->visitor, c->viewpoint->yaw);
+    tr_build_tool *bench = &c->bench;
+    tr_build_tool_update(bench, c->visitor, c->viewpoint->yaw);
     bool has_avatar = tr_visitor_avatar(c->visitor),
          has_right = visit->may_build || (visit->may_dig && !bench->selected);
     if (!bench->is_active || visit->presence != TR_PRESENT || c->typing == TR_TYPING_DETAIL ||

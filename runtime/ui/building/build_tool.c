@@ -1,13 +1,13 @@
 #include "ui/building/build_tool.h"
 
+#include "collision/picking.h"
 #include "land/surface.h"
-#include "scene/journal.h"
 #include "scene/components/label.h"
 #include "scene/components/material.h"
-#include "scene/outdoors/outdoors.h"
-#include "collision/picking.h"
-#include "scene/query.h"
 #include "scene/components/sign.h"
+#include "scene/journal.h"
+#include "scene/outdoors/outdoors.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -20,14 +20,14 @@ static const double LEAST_SCALE = 0.05, MOST_SCALE = 100, GHOST_OPACITY = 0.6, G
 static const char *const SWATCHES[] = {"#d95f4c", "#ee9a45", "#f2d15c", "#6dbb63", "#4fc1b5", "#4f8fdb",
                                        "#9a72d6", "#ec8fb5", "#8a6240", "#f4f1ea", "#8d939c", "#2c3038"};
 
-tr_workbench tr_workbench_create(void)
+tr_build_tool tr_build_tool_create(void)
 {
-    tr_workbench bench = {.snaps = true,
-                          .end_item = tr_palette_size(),
-                          .dig = {.radius = 3, .height = 1},
-                          .reach = USUAL_REACH,
-                          .preview = tr_world_create()};
-    tr_workbench_choose(&bench, 0);
+    tr_build_tool bench = {.snaps = true,
+                           .end_item = tr_palette_size(),
+                           .dig = {.radius = 3, .height = 1},
+                           .reach = USUAL_REACH,
+                           .preview = tr_world_create()};
+    tr_build_tool_choose(&bench, 0);
     return bench;
 }
 
@@ -37,7 +37,7 @@ static void replace(char **text, char *replacement)
     *text = replacement;
 }
 
-static void put_down(tr_workbench *bench)
+static void put_down(tr_build_tool *bench)
 {
     replace(&bench->source, NULL);
     replace(&bench->text, NULL);
@@ -48,7 +48,7 @@ static void put_down(tr_workbench *bench)
     bench->swatch = -1;
 }
 
-void tr_workbench_free(tr_workbench *bench)
+void tr_build_tool_free(tr_build_tool *bench)
 {
     put_down(bench);
     tr_world_destroy(bench->preview);
@@ -64,15 +64,15 @@ int tr_palette_size(void)
 
 const tr_catalogue_entry *tr_palette_entry(int item)
 {
-    return item < tr_palette_size() ? &TR_CATALOGUE[item] : &TR_SPADES[item - tr_palette_size()];
+    return item < tr_palette_size() ? &TR_CATALOGUE[item] : &TR_TERRAIN_BRUSHES[item - tr_palette_size()];
 }
 
-bool tr_workbench_digs(const tr_workbench *bench)
+bool tr_build_tool_digs(const tr_build_tool *bench)
 {
     return !bench->selected && bench->item >= tr_palette_size();
 }
 
-void tr_workbench_choose(tr_workbench *bench, int item)
+void tr_build_tool_choose(tr_build_tool *bench, int item)
 {
     put_down(bench);
     const char *name = item < tr_palette_size() ? TR_CATALOGUE[item].name : NULL;
@@ -91,7 +91,7 @@ static tr_box box_of(const tr_world *world, tr_node build)
     TR_EACH_IN_TREE (node, world, build) {
         if (!tr_node_mesh(world, node))
             continue;
-        tr_oriented_box own = tr_piece_box(world, node);
+        tr_oriented_box own = tr_drawable_box(world, node);
         if (tr_affine_within(&whole, &own.frame, &within))
             box = tr_box_join(box, tr_box_transformed(own.box, &within));
     }
@@ -106,7 +106,7 @@ static tr_text words_on(const tr_world *world, tr_node build)
     return tr_node_label(world, build);
 }
 
-void tr_workbench_select(tr_workbench *bench, const tr_world *world, tr_node build)
+void tr_build_tool_select(tr_build_tool *bench, const tr_world *world, tr_node build)
 {
     put_down(bench);
     const tr_pose *pose = tr_node_pose(world, build);
@@ -119,10 +119,10 @@ void tr_workbench_select(tr_workbench *bench, const tr_world *world, tr_node bui
     bench->text = tr_text_printable(words_on(world, build));
 }
 
-void tr_workbench_let_go(tr_workbench *bench)
+void tr_build_tool_let_go(tr_build_tool *bench)
 {
     bench->is_active &= !bench->closes_after;
-    tr_workbench_choose(bench, bench->item);
+    tr_build_tool_choose(bench, bench->item);
 }
 
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
@@ -133,21 +133,21 @@ bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
            (self && (strstr(self->roles, "admin") || strstr(self->roles, "moderator")));
 }
 
-static void turn(tr_workbench *bench, double degrees)
+static void turn(tr_build_tool *bench, double degrees)
 {
     bench->turn += degrees;
     bench->spec.yaw = remainder(bench->spec.yaw + degrees, 360);
     bench->spec.given |= TR_BUILD_YAW;
 }
 
-static void lift(tr_workbench *bench, double metres)
+static void lift(tr_build_tool *bench, double metres)
 {
     bench->lift += metres;
     bench->spec.at.y += metres;
     bench->spec.given |= TR_BUILD_AT;
 }
 
-void tr_workbench_rescale(tr_workbench *bench, tr_vec3 scale)
+void tr_build_tool_rescale(tr_build_tool *bench, tr_vec3 scale)
 {
     tr_build_spec *spec = &bench->spec;
     spec->at.y -= bench->box.min.y * (scale.y - spec->scale.y);
@@ -155,7 +155,7 @@ void tr_workbench_rescale(tr_workbench *bench, tr_vec3 scale)
     spec->given |= TR_BUILD_SCALE | TR_BUILD_AT;
 }
 
-static void resize(tr_workbench *bench, double factor)
+static void resize(tr_build_tool *bench, double factor)
 {
     tr_vec3 scale = tr_scale(bench->spec.scale, factor);
     scale = (tr_vec3){tr_tidy(scale.x, 1e3), tr_tidy(scale.y, 1e3), tr_tidy(scale.z, 1e3)};
@@ -163,40 +163,40 @@ static void resize(tr_workbench *bench, double factor)
     if (factor > 1 ? tr_largest(scale) > MOST_SCALE || side > TR_MAX_BUILD_SIDE
                    : -tr_largest(tr_scale(scale, -1)) < LEAST_SCALE)
         return;
-    tr_workbench_rescale(bench, scale);
+    tr_build_tool_rescale(bench, scale);
 }
 
-static void recolor(tr_workbench *bench, double step)
+static void recolor(tr_build_tool *bench, double step)
 {
     bench->swatch = (bench->swatch + 1) % (int)TR_COUNT(SWATCHES);
     tr_color_parse(SWATCHES[bench->swatch], &bench->spec.color);
     bench->spec.given |= TR_BUILD_COLOR;
 }
 
-static void push(tr_workbench *bench, double metres)
+static void push(tr_build_tool *bench, double metres)
 {
     bench->reach = tr_clamp(bench->reach + metres, GRID, MOST_REACH);
 }
 
-static void toggle_grid(tr_workbench *bench, double unused)
+static void toggle_grid(tr_build_tool *bench, double unused)
 {
     bench->snaps = !bench->snaps;
 }
 
-static void pick_up(tr_workbench *bench, double unused)
+static void pick_up(tr_build_tool *bench, double unused)
 {
     bench->is_carried = true;
     bench->lift = 0;
     bench->spec.given |= TR_BUILD_AT;
 }
 
-bool tr_workbench_adjust(tr_workbench *bench, const char *key)
+bool tr_build_tool_adjust(tr_build_tool *bench, const char *key)
 {
-    if (tr_workbench_digs(bench) && tr_spade_adjust(&bench->dig, key))
+    if (tr_build_tool_digs(bench) && tr_terrain_brush_adjust(&bench->dig, key))
         return true;
     const struct {
         const char *key;
-        void (*apply)(tr_workbench *bench, double amount);
+        void (*apply)(tr_build_tool *bench, double amount);
         double amount;
     } keys[] = {{"q", turn, TURN_STEP},
                 {"e", turn, -TURN_STEP},
@@ -224,7 +224,7 @@ static double snapped(double value, double step)
 
 /* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet.
  */
-static double support_at(const tr_workbench *bench, const tr_world *world, tr_vec3 spot)
+static double support_at(const tr_build_tool *bench, const tr_world *world, tr_vec3 spot)
 {
     tr_land land = tr_world_land(world);
     spot = tr_above_ground(world, spot);
@@ -239,7 +239,7 @@ static double support_at(const tr_workbench *bench, const tr_world *world, tr_ve
     return tr_tidy(hit.piece ? hit.point.y : spot.y, 1e6);
 }
 
-static void carry(tr_workbench *bench, const tr_world *world, tr_vec3 feet, double heading)
+static void carry(tr_build_tool *bench, const tr_world *world, tr_vec3 feet, double heading)
 {
     tr_build_spec *spec = &bench->spec;
     if (!bench->selected)
@@ -254,7 +254,7 @@ static void carry(tr_workbench *bench, const tr_world *world, tr_vec3 feet, doub
 }
 
 /* A selected build is shown as a box around it. */
-static void pose_ghost(tr_workbench *bench)
+static void pose_ghost(tr_build_tool *bench)
 {
     tr_build_spec spec = bench->spec;
     if (bench->selected) {
@@ -285,7 +285,7 @@ static void pose_ghost(tr_workbench *bench)
 }
 
 /* They would show through the preview, backwards. */
-static void hide_far_texts(tr_workbench *bench, double heading)
+static void hide_far_texts(tr_build_tool *bench, double heading)
 {
     tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
     TR_EACH (text, *tr_world_signs(bench->preview)) {
@@ -294,16 +294,16 @@ static void hide_far_texts(tr_workbench *bench, double heading)
     }
 }
 
-static void stock_palette(tr_workbench *bench, const tr_visit *visit)
+static void stock_palette(tr_build_tool *bench, const tr_visit *visit)
 {
     bench->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
     bench->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
     if (!bench->selected && (bench->item < bench->first_item || bench->item >= bench->end_item))
-        tr_workbench_choose(bench, bench->first_item);
+        tr_build_tool_choose(bench, bench->first_item);
 }
 
 /* A build gets a new object when the script or the connection starts again. */
-static void find_original(tr_workbench *bench, const tr_world *world)
+static void find_original(tr_build_tool *bench, const tr_world *world)
 {
     if (bench->original && tr_node_exists(world, bench->original) &&
         tr_node_build(world, bench->original) == bench->selected)
@@ -314,21 +314,21 @@ static void find_original(tr_workbench *bench, const tr_world *world)
             bench->original = node;
 }
 
-void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double heading)
+void tr_build_tool_update(tr_build_tool *bench, const tr_visitor *visitor, double heading)
 {
     const tr_world *world = tr_visitor_world(visitor);
     tr_node avatar = tr_visitor_avatar(visitor);
     if (!bench->is_active && (bench->selected || bench->is_picking))
-        tr_workbench_choose(bench, bench->item);
+        tr_build_tool_choose(bench, bench->item);
     if (bench->selected)
         find_original(bench, world);
     if (bench->is_active && !avatar)
         return;
     stock_palette(bench, tr_visitor_state(visitor));
-    if (bench->is_active && tr_workbench_digs(bench)) {
+    if (bench->is_active && tr_build_tool_digs(bench)) {
         bench->dig.tool = (tr_dig_tool)(bench->item - tr_palette_size());
-        tr_spade_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
-        bench->look = tr_spade_show(&bench->dig, world, bench->preview, bench->look);
+        tr_terrain_brush_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
+        bench->look = tr_terrain_brush_show(&bench->dig, world, bench->preview, bench->look);
         return;
     }
     bench->look = 0;
@@ -340,24 +340,25 @@ void tr_workbench_update(tr_workbench *bench, const tr_visitor *visitor, double 
     hide_far_texts(bench, heading);
 }
 
-bool tr_workbench_takes(const tr_workbench *bench, tr_detail detail)
+bool tr_build_tool_takes(const tr_build_tool *bench, tr_detail detail)
 {
     if (detail == TR_DETAIL_SOURCE)
         return !bench->selected && !tr_palette_entry(bench->item)->name;
     return bench->fields & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
 }
 
-tr_detail tr_workbench_lacks(const tr_workbench *bench)
+tr_detail tr_build_tool_lacks(const tr_build_tool *bench)
 {
     unsigned lacking = bench->selected ? 0 : bench->fields & ~bench->spec.given;
-    if (tr_workbench_takes(bench, TR_DETAIL_SOURCE) && !bench->source)
+    if (tr_build_tool_takes(bench, TR_DETAIL_SOURCE) && !bench->source)
         return TR_DETAIL_SOURCE;
     if (lacking & (TR_BUILD_TARGET | TR_BUILD_URL))
         return TR_DETAIL_DESTINATION;
-    return lacking & TR_BUILD_TEXT && !tr_workbench_takes(bench, TR_DETAIL_DESTINATION) ? TR_DETAIL_TEXT : TR_NO_DETAIL;
+    return lacking & TR_BUILD_TEXT && !tr_build_tool_takes(bench, TR_DETAIL_DESTINATION) ? TR_DETAIL_TEXT
+                                                                                         : TR_NO_DETAIL;
 }
 
-char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, tr_detail detail)
+char *tr_build_tool_detail(const tr_build_tool *bench, const tr_visitor *visitor, tr_detail detail)
 {
     tr_node avatar = tr_visitor_avatar(visitor);
     bool has_target = bench->spec.given & TR_BUILD_TARGET;
@@ -371,7 +372,7 @@ char *tr_workbench_detail(const tr_workbench *bench, const tr_visitor *visitor, 
     return tr_copy_text(text ? text : "");
 }
 
-static bool set_destination(tr_workbench *bench, const char *typed, tr_error *err)
+static bool set_destination(tr_build_tool *bench, const char *typed, tr_error *err)
 {
     unsigned fields = bench->fields;
     if (fields & TR_BUILD_URL && tr_is_url(typed)) {
@@ -387,7 +388,7 @@ static bool set_destination(tr_workbench *bench, const char *typed, tr_error *er
     return true;
 }
 
-bool tr_workbench_set_detail(tr_workbench *bench, tr_detail detail, const char *typed, tr_error *err)
+bool tr_build_tool_set_detail(tr_build_tool *bench, tr_detail detail, const char *typed, tr_error *err)
 {
     bench->ghost = TR_WORLD;
     if (detail == TR_DETAIL_DESTINATION)
@@ -410,7 +411,7 @@ static bool is_near(tr_vec3 a, tr_vec3 b, double tolerance)
     return tr_largest(tr_abs(tr_sub(a, b))) < tolerance;
 }
 
-bool tr_workbench_is_built_already(const tr_workbench *bench, const tr_world *world)
+bool tr_build_tool_is_built_already(const tr_build_tool *bench, const tr_world *world)
 {
     const double SAME = 1e-3, SAME_BOX = 0.1; /* the catalogue's boxes are rounded */
     const tr_build_spec *spec = &bench->spec;
@@ -427,9 +428,9 @@ bool tr_workbench_is_built_already(const tr_workbench *bench, const tr_world *wo
     return false;
 }
 
-uint64_t tr_workbench_place(const tr_workbench *bench, tr_visitor *visitor, tr_error *err)
+uint64_t tr_build_tool_place(const tr_build_tool *bench, tr_visitor *visitor, tr_error *err)
 {
-    if (!tr_workbench_digs(bench))
+    if (!tr_build_tool_digs(bench))
         return tr_send_request(visitor, bench->selected ? "change" : "build", bench->selected, &bench->spec,
                                bench->source, err);
     tr_buffer message = tr_json_begin("dig");

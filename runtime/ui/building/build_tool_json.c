@@ -1,7 +1,7 @@
 /* What is in hand, written out and taken up again. */
 #include "ui/building/build_tool.h"
 
-void tr_workbench_write(const tr_workbench *bench, tr_buffer *out, const char *key)
+void tr_build_tool_write(const tr_build_tool *bench, tr_buffer *out, const char *key)
 {
     tr_build_spec whole = bench->spec;
     whole.given |= TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | (bench->text ? TR_BUILD_TEXT : 0);
@@ -25,14 +25,14 @@ void tr_workbench_write(const tr_workbench *bench, tr_buffer *out, const char *k
     tr_json_close(out, '}');
 }
 
-void tr_workbench_read(tr_workbench *bench, const tr_json *saved)
+void tr_build_tool_read(tr_build_tool *bench, const tr_json *saved)
 {
     tr_build_spec spec;
     tr_error unused;
     uint64_t item = tr_json_id(saved, "item");
     if (item >= (uint64_t)tr_palette_size() + TR_DIG_TOOLS || !tr_build_spec_read(saved, &spec, &unused))
         return;
-    tr_workbench_choose(bench, (int)item);
+    tr_build_tool_choose(bench, (int)item);
     bench->is_active = true;
     bench->selected = tr_json_id(saved, "selected");
     tr_replace_text(&bench->text, spec.text);

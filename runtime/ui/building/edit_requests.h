@@ -1,9 +1,9 @@
 /* Asking the host for what a user typed or chose. */
 #pragma once
 
+#include "net/protocol/build.h"
 #include "net/visitor/visitor.h"
 #include "ui/platform.h"
-#include "net/protocol/build.h"
 
 /* `build` is 0, and `spec` and `source` are NULL, where the request has none. A source takes the place of the spec's
  * `what`; if it is a file, that is uploaded. Gives the request's number, or 0 on failure. */

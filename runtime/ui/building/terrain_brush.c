@@ -10,7 +10,7 @@ enum { RINGS = 4, BEADS_A_RING = 10 }; /* the innermost has so many, the next tw
 
 static const double HEIGHT_STEP = 0.25;
 
-const tr_catalogue_entry TR_SPADES[TR_DIG_TOOLS] = {
+const tr_catalogue_entry TR_TERRAIN_BRUSHES[TR_DIG_TOOLS] = {
     [TR_DIG_RAISE] = {"raise", "Heaps up the ground."},
     [TR_DIG_LOWER] = {"lower", "Digs a hollow."},
     [TR_DIG_FLATTEN] = {"flatten", "Levels the ground with your feet."},
@@ -18,7 +18,7 @@ const tr_catalogue_entry TR_SPADES[TR_DIG_TOOLS] = {
     [TR_DIG_RESTORE] = {"restore", "Takes back your digging in the ring."},
 };
 
-bool tr_spade_adjust(tr_dig *dig, const char *key)
+bool tr_terrain_brush_adjust(tr_dig *dig, const char *key)
 {
     if (strcmp(key, "minus") == 0)
         dig->radius = tr_max(1, floor(dig->radius * 0.75));
@@ -38,7 +38,7 @@ static tr_vec3 towards(tr_vec3 from, double degrees, double distance)
     return tr_add_scaled(from, (tr_vec3){sin(tr_radians(degrees)), 0, cos(tr_radians(degrees))}, distance);
 }
 
-void tr_spade_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach)
+void tr_terrain_brush_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach)
 {
     tr_land land = tr_world_land(world);
     tr_vec3 at = towards(feet, heading, reach + dig->radius);
@@ -62,7 +62,7 @@ static void add_bead(const tr_dig *dig, const tr_land *land, tr_world *preview, 
     tr_build_make(preview, &bead, NULL, &impossible);
 }
 
-uint64_t tr_spade_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look)
+uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look)
 {
     tr_land land = tr_world_land(world);
     double numbers[] = {dig->tool, dig->at.x, dig->at.y, dig->at.z, dig->radius, dig->height};

@@ -5,13 +5,13 @@
 #include "net/protocol/earthwork.h"
 
 /* Only their names and their help are filled in. */
-extern const tr_catalogue_entry TR_SPADES[TR_DIG_TOOLS];
+extern const tr_catalogue_entry TR_TERRAIN_BRUSHES[TR_DIG_TOOLS];
 
 /* Carries out a key that changes its size; false for any other. */
-bool tr_spade_adjust(tr_dig *dig, const char *key);
+bool tr_terrain_brush_adjust(tr_dig *dig, const char *key);
 
 /* Puts its near rim so far ahead of those feet. A flattening is to their height. */
-void tr_spade_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach);
+void tr_terrain_brush_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach);
 
 /* Makes the preview show it, if `look` is not its digest already. Returns that digest. */
-uint64_t tr_spade_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look);
+uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look);

@@ -42,7 +42,7 @@ static void draw_item(tr_hud *hud, int item, int place, tr_area area, bool is_ch
     const tr_catalogue_entry *entry = tr_palette_entry(item);
     double size = 0.85 * hud->em, y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
     tr_color ink = is_chosen ? TR_DARK_INK : TR_INK;
-    tr_panel_plate(&hud->panel, area, 0.3 * hud->em, 0, is_chosen ? TR_ACCENT : tr_faded(TR_INK, 0.1));
+    tr_panel_rounded_rectangle(&hud->panel, area, 0.3 * hud->em, 0, is_chosen ? TR_ACCENT : tr_faded(TR_INK, 0.1));
     if (place < 10)
         tr_panel_write(&hud->panel, area.x + 0.5 * size, y, (char[]){(char)('0' + (place + 1) % 10), '\0'},
                        (tr_pen){size, 0, tr_faded(ink, 0.55)});
@@ -50,7 +50,7 @@ static void draw_item(tr_hud *hud, int item, int place, tr_area area, bool is_ch
     TR_PUSH(hud->buttons, (tr_button){area, .item = item});
 }
 
-static void draw_items(tr_hud *hud, tr_card *card, const tr_workbench *bench)
+static void draw_items(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
 {
     double gap = round(0.25 * hud->em), width = floor((card->width + gap) / PALETTE_COLUMNS),
            height = round(1.8 * hud->em);
@@ -64,9 +64,9 @@ static void draw_items(tr_hud *hud, tr_card *card, const tr_workbench *bench)
     card->y += rows * height + gap;
 }
 
-static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *bench)
+static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
 {
-    bool selected = bench->selected, is_model = tr_workbench_takes(bench, TR_DETAIL_SOURCE);
+    bool selected = bench->selected, is_model = tr_build_tool_takes(bench, TR_DETAIL_SOURCE);
     const tr_hint hints[] = {{"Click", selected ? "save" : "place", "p"},
                              {"Tab", selected ? NULL : "next", "tab"},
                              {"M", selected ? "move" : NULL, "m"},
@@ -80,11 +80,11 @@ static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *b
                               : bench->snaps     ? "grid is on"
                                                  : "grid is off",
                               "g"},
-                             {"T", tr_workbench_takes(bench, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
+                             {"T", tr_build_tool_takes(bench, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
                              {"L",
-                              is_model                                           ? "file or URL"
-                              : tr_workbench_takes(bench, TR_DETAIL_DESTINATION) ? "leads to"
-                                                                                 : NULL,
+                              is_model                                            ? "file or URL"
+                              : tr_build_tool_takes(bench, TR_DETAIL_DESTINATION) ? "leads to"
+                                                                                  : NULL,
                               "l"},
                              {"Del", selected ? "delete" : NULL, "delete"},
                              {"U", selected ? NULL : "undo", "u"},
@@ -94,7 +94,7 @@ static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_workbench *b
     tr_card_hints(hud, card, hints, 2);
 }
 
-static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_workbench *bench)
+static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
 {
     const tr_dig *dig = &bench->dig;
     char *width = tr_format("%g m across", 2 * dig->radius), *height = tr_format("by %g m", dig->height);
@@ -115,7 +115,7 @@ static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_workbench *be
 tr_area tr_draw_palette(tr_console *c)
 {
     tr_hud *hud = &c->hud;
-    const tr_workbench *bench = &c->bench;
+    const tr_build_tool *bench = &c->bench;
     const tr_catalogue_entry *entry = tr_palette_entry(bench->item);
     /* A low window has room only for the name of what is chosen, and the keys. */
     bool is_roomy = hud->panel.height >= 30 * hud->em;
@@ -126,7 +126,7 @@ tr_area tr_draw_palette(tr_console *c)
         draw_items(hud, &card, bench);
         tr_card_write(hud, &card, entry->name ? entry->help : "Your own, from a file or a URL.", note_pen(hud));
     }
-    (tr_workbench_digs(bench) ? draw_digging_keys : draw_building_keys)(hud, &card, bench);
+    (tr_build_tool_digs(bench) ? draw_digging_keys : draw_building_keys)(hud, &card, bench);
     return tr_hud_close_card(hud, &card);
 }
 
@@ -249,7 +249,8 @@ void tr_draw_absence(tr_console *c)
     tr_hud *hud = &c->hud;
     const char *trouble = tr_console_visit(c)->trouble;
     char *reason = tr_shortened(trouble ? trouble : "", LONGEST_QUESTION);
-    tr_panel_plate(&hud->panel, (tr_area){0, 0, hud->panel.width, hud->panel.height}, 0, 0, tr_faded(TR_DARK_INK, 0.6));
+    tr_panel_rounded_rectangle(&hud->panel, (tr_area){0, 0, hud->panel.width, hud->panel.height}, 0, 0,
+                               tr_faded(TR_DARK_INK, 0.6));
     tr_card card = tr_hud_open_card(hud, 0, 0, width_for(hud, DIALOG_WIDTH));
     tr_card_write(hud, &card, "You have been turned away", heading_pen(hud));
     tr_card_write(hud, &card, reason, (tr_pen){hud->em, 0, TR_BAD});

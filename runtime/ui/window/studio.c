@@ -49,7 +49,7 @@ static bool take_typing(tr_studio *s, const tr_input *input)
 {
     if (input->type == TR_INPUT_WHEEL)
         tr_messages_scroll(s->inspector.messages, (int)input->dy);
-    else if (input->type == TR_INPUT_EDIT && input->edit == TR_EDIT_CANCEL)
+    else if (input->type == TR_INPUT_EDIT && input->edit == TR_TEXT_EDIT_CANCEL)
         s->shows_messages = false;
     else
         tr_messages_type(s->inspector.messages, input);

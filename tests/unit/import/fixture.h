@@ -38,7 +38,7 @@ static inline bool fetch_fixture(void *context, const char *name, tr_buffer *rep
 static inline tr_model *import(fixture *files)
 {
     tr_error err = {0};
-    tr_model *model = tr_import(files->name, files->bytes, (tr_source){fetch_fixture, NULL, files}, &err);
+    tr_model *model = tr_import(files->name, files->bytes, (tr_import_source){fetch_fixture, NULL, files}, &err);
     if (!model)
         fail_msg("%s: %s", files->name, err.message);
     TR_REQUIRE(model);
@@ -54,7 +54,7 @@ static inline tr_model *import(fixture *files)
 static inline void assert_refused(const char *name, tr_bytes bytes, const char *cause)
 {
     tr_error err = {0};
-    assert_null(tr_import(name, bytes, (tr_source){fetch_fixture, NULL, &(fixture){0}}, &err));
+    assert_null(tr_import(name, bytes, (tr_import_source){fetch_fixture, NULL, &(fixture){0}}, &err));
     if (!strstr(err.message, cause))
         fail_msg("%s: \"%s\" lacks \"%s\"", name, err.message, cause);
 }

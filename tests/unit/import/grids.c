@@ -1,6 +1,6 @@
+#include "../unit.h"
 #include "asset/cooked.h"
 #include "import/voids.h"
-#include "../unit.h"
 
 #include <string.h>
 

@@ -46,7 +46,7 @@ static void in_mtl(void **state)
 {
     tr_error err;
     fixture *files = FILES({"a.obj", BYTES("mtllib a.mtl\nusemtl m\n" OBJ)}, {"a.mtl", BYTES("newmtl m\nKd 1 0.5\n")});
-    assert_null(tr_import(files->name, files->bytes, (tr_source){fetch_fixture, NULL, files}, &err));
+    assert_null(tr_import(files->name, files->bytes, (tr_import_source){fetch_fixture, NULL, files}, &err));
     assert_string_equal(err.message, "the material file \"a.mtl\", line 2: \"Kd\" needs three numbers, and has 2");
 }
 
@@ -162,7 +162,7 @@ static void a_stored_model_is_not_refused_for_a_slip(void **state)
                         "coord Coordinate { point [0 0 0, 1021.5 0 0, 0 2.25 0,5] } } } USE Roof")}};
     for (size_t i = 0; i < TR_COUNT(stored); i++) {
         assert_refused(stored[i].name, stored[i].bytes, "line");
-        tr_source source = {fetch_fixture, NULL, &(fixture){0}, .is_stored = true};
+        tr_import_source source = {fetch_fixture, NULL, &(fixture){0}, .is_stored = true};
         tr_model *model = tr_import(stored[i].name, stored[i].bytes, source, &(tr_error){0});
         TR_REQUIRE(model);
         assert_draws(model, 1, TR_ZERO, CORNER);

@@ -1,8 +1,8 @@
 /* Replacing a script and its stage, with one user who stays. */
 #include "../unit.h"
 
-#include "base/text.h"
 #include "app/reloader.h"
+#include "base/text.h"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -13,7 +13,7 @@
 typedef struct {
     char path[32];
     tr_store *store;
-    tr_production production;
+    tr_reloader reloader;
     tr_buffer heard;
 } theatre;
 
@@ -39,8 +39,8 @@ static void save(const theatre *t, const char *mode, const char *text)
 
 static void play(theatre *t)
 {
-    tr_stage_step(t->production.now.stage);
-    tr_host_update(t->production.host, 0);
+    tr_stage_step(t->reloader.now.stage);
+    tr_host_update(t->reloader.host, 0);
 }
 
 static void open_theatre(theatre *t, const char *text)
@@ -52,21 +52,21 @@ static void open_theatre(theatre *t, const char *text)
     tr_error err;
     t->store = tr_store_open(NULL, &err);
     tr_host *host = tr_host_create(&(tr_host_options){t->store, "", .alone = true});
-    t->production = (tr_production){{t->path, .library = "lib", .importer = "", .is_live = true}, .host = host};
-    assert_true(tr_production_open(&t->production, &err));
-    tr_host_attach(host, t->production.now.stage);
-    tr_peer_receive(tr_host_meet(host, &(tr_peer_link){t, hear, no_backlog}, 0), hello, strlen(hello), false);
+    t->reloader = (tr_reloader){{t->path, .library = "lib", .importer = "", .is_live = true}, .host = host};
+    assert_true(tr_reloader_open(&t->reloader, &err));
+    tr_host_attach(host, t->reloader.now.stage);
+    tr_peer_receive(tr_host_connect(host, &(tr_peer_link){t, hear, no_backlog}, 0), hello, strlen(hello), false);
     tr_host_update(host, 0);
-    tr_production_begin(&t->production);
+    tr_reloader_begin(&t->reloader);
     play(t);
 }
 
 static void close_theatre(theatre *t)
 {
     tr_error err;
-    tr_host_attach(t->production.host, NULL);
-    tr_host_destroy(t->production.host);
-    tr_production_close(&t->production);
+    tr_host_attach(t->reloader.host, NULL);
+    tr_host_destroy(t->reloader.host);
+    tr_reloader_close(&t->reloader);
     assert_true(tr_store_close(t->store, &err));
     free(t->heard.items);
     unlink(t->path);
@@ -80,7 +80,7 @@ static bool reload(theatre *t, const char *text)
     save(t, "w", text);
     int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDERR_FILENO);
-    bool ok = tr_production_renew(&t->production);
+    bool ok = tr_reloader_renew(&t->reloader);
     dup2(errors, STDERR_FILENO);
     close(errors);
     close(nowhere);
@@ -133,7 +133,7 @@ static void what_stopmovie_stores_is_kept(void **state)
     open_theatre(&t, script);
     assert_true(reload(&t, script));
     assert_int_equal(times_heard(&t, "2/1."), 1);
-    t.production.now.stage->stopping = true;
+    t.reloader.now.stage->stopping = true;
     assert_true(reload(&t, script));
     assert_int_equal(times_heard(&t, "top=2."), 1);
     assert_int_equal(times_heard(&t, "3/2."), 1);
@@ -160,9 +160,9 @@ static void the_grace_for_a_run_that_never_ends_is_five_seconds(void **state)
 {
     theatre t;
     open_theatre(&t, "Persist n 0; Wait 0; incr n; Ask [GetUsers] never?");
-    assert_false(tr_production_may_end(&t.production, 100));
-    assert_false(tr_production_may_end(&t.production, 104.9));
-    assert_true(tr_production_may_end(&t.production, 105));
+    assert_false(tr_reloader_may_end(&t.reloader, 100));
+    assert_false(tr_reloader_may_end(&t.reloader, 104.9));
+    assert_true(tr_reloader_may_end(&t.reloader, 105));
     close_theatre(&t);
 }
 
@@ -170,9 +170,9 @@ static void a_top_level_that_only_counted_its_start_holds_up_no_later_reload(voi
 {
     theatre t;
     open_theatre(&t, "Persist starts 0; incr starts; while 1 { Wait 0 }");
-    while (t.production.now.stage->time < 5)
+    while (t.reloader.now.stage->time < 5)
         play(&t);
-    assert_true(tr_production_may_end(&t.production, 100));
+    assert_true(tr_reloader_may_end(&t.reloader, 100));
     close_theatre(&t);
 }
 
@@ -180,16 +180,16 @@ static void several_writes_are_noticed_once(void **state)
 {
     theatre t;
     open_theatre(&t, "");
-    assert_false(tr_production_is_outdated(&t.production, 0));
+    assert_false(tr_reloader_is_outdated(&t.reloader, 0));
     for (int second = 1; second <= 3; second++) {
         save(&t, "a", "CreateGroup\n");
-        assert_false(tr_production_is_outdated(&t.production, second));
+        assert_false(tr_reloader_is_outdated(&t.reloader, second));
     }
-    assert_true(tr_production_is_outdated(&t.production, 4));
-    assert_true(tr_production_renew(&t.production));
-    assert_false(tr_production_is_outdated(&t.production, 5) || tr_production_is_outdated(&t.production, 6));
+    assert_true(tr_reloader_is_outdated(&t.reloader, 4));
+    assert_true(tr_reloader_renew(&t.reloader));
+    assert_false(tr_reloader_is_outdated(&t.reloader, 5) || tr_reloader_is_outdated(&t.reloader, 6));
     assert_false(reload(&t, "Typo"));
-    assert_false(tr_production_is_outdated(&t.production, 7) || tr_production_is_outdated(&t.production, 8));
+    assert_false(tr_reloader_is_outdated(&t.reloader, 7) || tr_reloader_is_outdated(&t.reloader, 8));
     close_theatre(&t);
 }
 

@@ -1,10 +1,10 @@
 /* What a window does with commands, answers and clicks, and what it says of them. */
 #include "../unit.h"
 
-#include "server/host.h"
-#include "scene/transform.h"
-#include "ui/console_state.h"
 #include "net/protocol/bytes.h"
+#include "scene/transform.h"
+#include "server/host.h"
+#include "ui/console_state.h"
 
 #include <unistd.h>
 
@@ -63,7 +63,7 @@ static int set_up(void **state)
     w->store = tr_store_open(NULL, &(tr_error){0});
     w->host = tr_host_create(&(tr_host_options){w->store, "", .alone = true});
     tr_host_attach(w->host, w->stage);
-    w->peer = tr_host_meet(w->host, &(tr_peer_link){w, send_to_visitor, no_backlog}, 0);
+    w->peer = tr_host_connect(w->host, &(tr_peer_link){w, send_to_visitor, no_backlog}, 0);
     w->visitor = tr_visitor_create(&(tr_visitor_link){w, send_to_host, no_backlog, .world = w->stage->world},
                                    &(tr_credentials){0});
     w->viewpoint = tr_viewpoint_create();
@@ -261,8 +261,8 @@ static void only_a_builds_own_details_are_offered(void **state)
 {
     window *w = *state;
     take_up_new(w, "wall");
-    assert_false(tr_workbench_takes(&w->console->bench, TR_DETAIL_TEXT));
-    assert_false(tr_workbench_takes(&w->console->bench, TR_DETAIL_DESTINATION));
+    assert_false(tr_build_tool_takes(&w->console->bench, TR_DETAIL_TEXT));
+    assert_false(tr_build_tool_takes(&w->console->bench, TR_DETAIL_DESTINATION));
     tap(w, "escape");
     assert_false(w->console->bench.is_active);
 }

@@ -16,7 +16,7 @@ static void characters_go_whole(void **state)
     const char *left[] = {
         ("e\u0301日" FAMILY "🇯🇵🇫🇷"), ("e\u0301日" FAMILY "🇯🇵"), ("e\u0301日" FAMILY), "e\u0301日", "e\u0301", "", ""};
     for (size_t i = 0; i < TR_COUNT(left); i++) {
-        tr_line_edit(&line, TR_EDIT_BACKSPACE);
+        tr_line_edit(&line, TR_TEXT_EDIT_BACKSPACE);
         assert_string_equal(line.text, left[i]);
     }
 }
@@ -26,12 +26,13 @@ static void the_caret_steps_over_characters_and_words(void **state)
     tr_line line = {0};
     tr_line_insert(&line, "a" FAMILY " bc  d");
     const struct {
-        tr_edit edit;
+        tr_text_edit edit;
         size_t caret;
-    } steps[] = {{TR_EDIT_RIGHT, 25}, {TR_EDIT_WORD_LEFT, 24},  {TR_EDIT_WORD_LEFT, 20}, {TR_EDIT_LEFT, 19},
-                 {TR_EDIT_LEFT, 1},   {TR_EDIT_HOME, 0},        {TR_EDIT_LEFT, 0},       {TR_EDIT_WORD_RIGHT, 19},
-                 {TR_EDIT_END, 25},   {TR_EDIT_ERASE_WORD, 24}, {TR_EDIT_HOME, 0},       {TR_EDIT_RIGHT, 1},
-                 {TR_EDIT_DELETE, 1}};
+    } steps[] = {{TR_TEXT_EDIT_RIGHT, 25},      {TR_TEXT_EDIT_WORD_LEFT, 24},  {TR_TEXT_EDIT_WORD_LEFT, 20},
+                 {TR_TEXT_EDIT_LEFT, 19},       {TR_TEXT_EDIT_LEFT, 1},        {TR_TEXT_EDIT_HOME, 0},
+                 {TR_TEXT_EDIT_LEFT, 0},        {TR_TEXT_EDIT_WORD_RIGHT, 19}, {TR_TEXT_EDIT_END, 25},
+                 {TR_TEXT_EDIT_ERASE_WORD, 24}, {TR_TEXT_EDIT_HOME, 0},        {TR_TEXT_EDIT_RIGHT, 1},
+                 {TR_TEXT_EDIT_DELETE, 1}};
     for (size_t i = 0; i < TR_COUNT(steps); i++) {
         tr_line_edit(&line, steps[i].edit);
         assert_int_equal(line.caret, steps[i].caret);
@@ -54,7 +55,7 @@ static void a_long_paste_is_cut_between_characters(void **state)
         tr_buffer_print(&paste, FAMILY);
     tr_line line = {0};
     tr_line_insert(&line, "end");
-    tr_line_edit(&line, TR_EDIT_HOME);
+    tr_line_edit(&line, TR_TEXT_EDIT_HOME);
     assert_false(tr_line_insert(&line, paste.items));
     assert_int_equal(line.caret, 110 * 18); /* 111 would need 1,998 of the 1,997 bytes that are left */
     assert_string_equal(line.text + line.caret, "end");
@@ -79,17 +80,17 @@ static void history_keeps_the_draft_and_skips_repeats(void **state)
     tr_line_insert(&line, "draft");
     const char *seen[] = {"two", "one", "one", "two", "draft", "draft"};
     for (size_t i = 0; i < TR_COUNT(seen); i++) {
-        tr_line_edit(&line, i < 3 ? TR_EDIT_OLDER : TR_EDIT_NEWER);
+        tr_line_edit(&line, i < 3 ? TR_TEXT_EDIT_OLDER : TR_TEXT_EDIT_NEWER);
         assert_string_equal(line.text, seen[i]);
     }
-    tr_line_edit(&line, TR_EDIT_ERASE_ALL);
+    tr_line_edit(&line, TR_TEXT_EDIT_ERASE_ALL);
     for (int i = 0; i < 150; i++) {
         char number[16];
         snprintf(number, sizeof number, "%d", i);
         take(&line, number, number);
     }
     for (int i = 0; i < 150; i++)
-        tr_line_edit(&line, TR_EDIT_OLDER);
+        tr_line_edit(&line, TR_TEXT_EDIT_OLDER);
     assert_string_equal(line.text, "50");
     tr_line_free(&line);
 }

@@ -39,13 +39,13 @@ async function download(name, { cache = 'default', onBytes = () => {} } = {}) {
 }
 
 /**
- * `call` and `text` reach the functions whose names start with `tr_cinema_`.
+ * `call` and `text` reach the functions whose names start with `tr_player_ui_`.
  * @param {any} viewer
  */
 function bind(viewer) {
-    const cinema = viewer._tr_cinema_create();
+    const cinema = viewer._tr_player_ui_create();
     /** @type {(name: string, ...numbers: (number | boolean)[]) => number} */
-    const call = (name, ...numbers) => viewer[`_tr_cinema_${name}`](cinema, ...numbers);
+    const call = (name, ...numbers) => viewer[`_tr_player_ui_${name}`](cinema, ...numbers);
     return {
         call,
         /** @type {(name: string, ...numbers: number[]) => string} */
@@ -54,7 +54,7 @@ function bind(viewer) {
         fill: (address, bytes) => viewer.HEAPU8.set(bytes, address),
         /** @type {(selector: string, quality: string) => boolean} */
         openDisplay: (...texts) =>
-            viewer.ccall('tr_cinema_open_display', 'boolean', ['number', 'string', 'string'], [cinema, ...texts]),
+            viewer.ccall('tr_player_ui_open_display', 'boolean', ['number', 'string', 'string'], [cinema, ...texts]),
     };
 }
 
