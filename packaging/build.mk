@@ -38,11 +38,13 @@ CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
 BENCH_SOURCES := $(CROWD_SOURCES) tests/bench/bare.c
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 
-.PHONY: program test-programs bench-programs lint check-scripts format install
+.PHONY: program importers test-programs bench-programs lint lint-headers check-scripts format install
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-program: $(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/package/libtroupe.so $(BUILD)/package/pkgIndex.tcl
+program: $(BUILD)/troupe importers $(BUILD)/package/libtroupe.so $(BUILD)/package/pkgIndex.tcl
+	@:
+importers: $(BUILD)/troupe-import
 	@:
 test-programs: $(TEST_PROGRAMS)
 	@:
@@ -98,10 +100,15 @@ SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging
 format:
 	clang-format -i $(FORMATTED)
 
-lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
+lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES)) lint-headers
 	@clang-format --dry-run -Werror $(FORMATTED) 2>&1 | { ! grep .; }
 	shellcheck $(SHELL_SCRIPTS)
 	tclsh8.6 tests/lint/layers.tcl
+
+# In one translation unit, so that no two headers give one name different meanings.
+lint-headers:
+	@printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter-out runtime/platform/web/%,$(call files_in,runtime,*.h))) | \
+	    $(CC) $(LANGUAGE) $(TCL_PRIVATE) $(GDAL_HEADERS) $(WARNINGS) -Werror -fsyntax-only -x c -
 
 check-scripts: $(BUILD)/troupe
 	@status=0; for script in scenes/*.tcl examples/*.tcl lib/*.tcl tests/bench/*.tcl tests/bench/growth/*.tcl; do \

@@ -5,9 +5,10 @@ FORMATTED += $(TERRAIN_SOURCES)
 
 ifeq ($(shell pkg-config --exists gdal && echo found),found)
 TERRAIN_IMPORTER := $(BUILD)/troupe-import-terrain
-program: $(TERRAIN_IMPORTER)
+importers: $(TERRAIN_IMPORTER)
 lint: $(TERRAIN_SOURCES:%.c=$(BUILD)/%.checked)
-$(BUILD)/runtime/import/terrain/%: private LANGUAGE += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags gdal))
+GDAL_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags gdal))
+$(BUILD)/runtime/import/terrain/%: private LANGUAGE += $(GDAL_HEADERS)
 
 $(TERRAIN_IMPORTER): $(TERRAIN_SOURCES:%.c=$(BUILD)/%.o) \
     $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job serve side_file voids text/sample text/words) $(BUILD)/libtroupe.a

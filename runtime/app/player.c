@@ -308,7 +308,8 @@ static bool asks_to_stop(const tr_input *input)
 {
     const char *key = key_of(input);
     return (key && input->down && strcmp(key, "escape") == 0) ||
-           (input->type == TR_INPUT_EDIT && (input->edit == TR_EDIT_CANCEL || input->edit == TR_EDIT_INTERRUPT));
+           (input->type == TR_INPUT_EDIT &&
+            (input->edit == TR_TEXT_EDIT_CANCEL || input->edit == TR_TEXT_EDIT_INTERRUPT));
 }
 
 /* Called from inside a run, so it only reads the world, and leaves all input but a stop for later. */

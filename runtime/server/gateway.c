@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "server/front_page.h"
 
-static const tr_socket_limits LIMITS = {.longest_message = 64 << 10, .most_backlog = 8 << 20, .silence = 20};
+enum { LONGEST_SOCKET_MESSAGE = 64 << 10, MOST_SOCKET_BACKLOG = 8 << 20, LONGEST_SOCKET_SILENCE = 20 };
+static const tr_socket_limits LIMITS = {
+    .longest_message = LONGEST_SOCKET_MESSAGE, .most_backlog = MOST_SOCKET_BACKLOG, .silence = LONGEST_SOCKET_SILENCE};
 
 static void send_on(void *socket, const void *bytes, size_t size, bool binary)
 {

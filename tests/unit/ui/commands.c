@@ -145,7 +145,7 @@ static void type(window *w, const char *text)
 
 static void enter(window *w)
 {
-    tr_console_take(w->console, &(tr_input){TR_INPUT_EDIT, .edit = TR_EDIT_SUBMIT}, NULL, w->now);
+    tr_console_take(w->console, &(tr_input){TR_INPUT_EDIT, .edit = TR_TEXT_EDIT_SUBMIT}, NULL, w->now);
     wait_for(w, 0.1);
 }
 

@@ -91,8 +91,8 @@ export async function openCinema({ selector, quality, speaker, onProgress }) {
     const bound = bind(await startViewer({ wasmBinary, speaker }));
     const { call, text, fill, openDisplay } = bound;
     const failure = () => new Error(`“${REEL}” cannot be played: ${text('error')}.`);
-    fill(call('reel_room', reel.length), reel);
-    if (!call('read_reel')) throw failure();
+    fill(call('film_room', reel.length), reel);
+    if (!call('read_film')) throw failure();
     if (!openDisplay(selector, quality)) {
         throw new Error('This film needs WebGL 2, which this browser lacks or has turned off.');
     }
