@@ -1,5 +1,6 @@
 #include "app/launch_options.h"
 
+#include "app/importer_loader.h"
 #include "platform/linux/home.h"
 
 bool tr_launch_find(tr_launch_options *launch_options, const char *script, tr_error *err)
@@ -26,7 +27,7 @@ tr_script_options tr_launch_script_options(const tr_launch_options *launch_optio
     return (tr_script_options){.path = launch_options->path,
                                .folder = options->files_are_the_users ? "." : NULL,
                                .library = launch_options->library,
-                               .importer = launch_options->importer,
+                               .loader = tr_importer_loader(launch_options->importer),
                                .arguments = options->arguments,
                                .argument_count = options->argument_count,
                                .seed = options->seed,

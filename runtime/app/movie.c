@@ -36,11 +36,11 @@ static void keep_window_alive(tr_movie *movie)
         movie->stage->stopping |= input.type == TR_INPUT_CLOSE;
 }
 
-static bool while_loading(void *context, const char *location, tr_load *load)
+static bool while_loading(void *context, const char *location, const tr_download_progress *download)
 {
     tr_movie *movie = context;
     bool was_stopping = movie->stage->stopping;
-    if (tr_progress_update(&movie->progress, location, load) && movie->in_window)
+    if (tr_progress_update(&movie->progress, location, download) && movie->in_window)
         keep_window_alive(movie);
     return !tr_was_interrupted() && movie->stage->stopping == was_stopping;
 }

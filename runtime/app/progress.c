@@ -8,9 +8,9 @@
 
 static const double SLOW = 0.3;
 
-bool tr_progress_update(tr_progress *progress, const char *location, tr_load *load)
+bool tr_progress_update(tr_progress *progress, const char *location, const tr_download_progress *download)
 {
-    if (!load) {
+    if (!download) {
         if (progress->shown)
             fputs("\r\033[K", stderr);
         *progress = (tr_progress){0};
@@ -21,8 +21,7 @@ bool tr_progress_update(tr_progress *progress, const char *location, tr_load *lo
     bool slow = tr_real_seconds() - progress->began > SLOW;
     if (!slow || !isatty(STDERR_FILENO))
         return slow;
-    uint64_t received, expected;
-    tr_load_progress(load, &received, &expected);
+    uint64_t received = download->received, expected = download->expected;
     const char *slash = strrchr(location, '/');
     fprintf(stderr, "\rloading %.40s", slash ? slash + 1 : location);
     if (received)

@@ -1,7 +1,7 @@
 /* A line on the terminal while a load is slow. */
 #pragma once
 
-#include "load/load.h"
+#include "stage/stage.h"
 
 /* Zeroed is ready. */
 typedef struct {
@@ -9,5 +9,5 @@ typedef struct {
     bool shown;
 } tr_progress;
 
-/* Call now and then while waiting, and with no load at the end. Returns whether the load has become slow. */
-bool tr_progress_update(tr_progress *progress, const char *location, tr_load *load);
+/* Call now and then while waiting, and with no download at the end. Returns whether the load has become slow. */
+bool tr_progress_update(tr_progress *progress, const char *location, const tr_download_progress *download);

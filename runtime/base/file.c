@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/table.h"
 
 #include <errno.h>
 #include <string.h>
@@ -102,6 +103,17 @@ bool tr_is_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Saving by rename gives another inode, whatever the time and size. */
+uint64_t tr_file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
+                              (uint64_t)status.st_mtim.tv_nsec};
+    return tr_hash_bytes(facts, sizeof facts) | 1;
 }
 
 char *tr_folder_of(const char *path)

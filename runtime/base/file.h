@@ -25,6 +25,9 @@ bool tr_check_writable(const char *path, tr_error *err);
 
 bool tr_is_file(const char *path);
 
+/* Different after each save; 0 if there is no such file. */
+uint64_t tr_file_stamp(const char *path);
+
 /* The folder that holds `path`, "." if it names none. The caller frees it. */
 char *tr_folder_of(const char *path);
 

@@ -1,5 +1,6 @@
 /* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
 #include "app/guest.h"
+#include "app/importer_loader.h"
 #include "base/clock.h"
 #include "cli/options.h"
 #include "platform/linux/home.h"
@@ -42,7 +43,7 @@ static bool open_bot(const job_system *c, bot *b, size_t index, tr_error *err)
     b->stage = tr_stage_create_watching(tr_visitor_world(visitor));
     tr_script_options script = {.path = c->path,
                                 .library = c->library,
-                                .importer = c->importer,
+                                .loader = tr_importer_loader(c->importer),
                                 .arguments = options->arguments,
                                 .argument_count = options->argument_count,
                                 .seed = options->seed + index,

@@ -9,8 +9,7 @@ static bool check_file(const char *home, const char *path, tr_buffer *report, tr
 {
     char *library = tr_format("%s/lib", home);
     tr_stage *stage = tr_stage_create(path);
-    tr_script *script =
-        tr_script_open(stage, &(tr_script_options){.path = path, .library = library, .importer = ""}, err);
+    tr_script *script = tr_script_open(stage, &(tr_script_options){.path = path, .library = library}, err);
     bool is_open = script != NULL;
     if (is_open)
         tr_script_check(script, report);

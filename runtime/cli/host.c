@@ -62,7 +62,7 @@ static char *data_path_for(const hosting *h, tr_error *err)
 }
 
 /* Sockets stay alive while the top level loads something; what they bring waits for it. */
-static bool while_loading(void *context, const char *location, struct tr_load *load)
+static bool while_loading(void *context, const char *location, const tr_download_progress *download)
 {
     hosting *h = context;
     tr_beat(&h->shared->heartbeat);

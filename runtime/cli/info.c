@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "load/load.h"
 #include "platform/linux/home.h"
 #include "scene/components/name.h"
 #include "scene/components/rig.h"
@@ -137,8 +138,10 @@ static tr_model *load_showing_progress(const char *location, bool as_terrain, tr
     tr_load *load = tr_load_start_with(location, &(tr_load_options){importer, .as_terrain = as_terrain});
     free(importer);
     tr_progress progress = {0};
-    while (!tr_load_wait(load, 0.1))
-        tr_progress_update(&progress, location, load);
+    for (tr_download_progress download; !tr_load_wait(load, 0.1);) {
+        tr_load_progress(load, &download.received, &download.expected);
+        tr_progress_update(&progress, location, &download);
+    }
     tr_progress_update(&progress, location, NULL);
     return tr_load_finish(load, err);
 }

@@ -1,5 +1,6 @@
 /* What `package require troupe` loads: a stage, its one user and an off-screen picture for each interpreter. */
 #include "app/film/capture.h"
+#include "app/importer_loader.h"
 #include "app/screen.h"
 #include "app/solo.h"
 #include "script/embedding.h"
@@ -8,7 +9,15 @@ typedef struct {
     tr_stage *stage;
     tr_solo *solo;
     tr_screen screen;
+    char *importer;
 } studio;
+
+static tr_loader make_loader(void *context, const char *importer)
+{
+    studio *s = context;
+    s->importer = tr_copy_text(importer);
+    return tr_importer_loader(s->importer);
+}
 
 static void follow_user(void *context)
 {
@@ -41,6 +50,7 @@ static void close_studio(void *context)
     tr_screen_close(&s->screen);
     tr_solo_close(s->solo, &impossible);
     tr_stage_destroy(s->stage);
+    free(s->importer);
     free(s);
 }
 
@@ -59,5 +69,5 @@ int Troupe_Init(struct Tcl_Interp *interp)
         return tr_refuse_embedding(interp, &err);
     }
     s->screen = tr_screen_create(tr_solo_visitor(s->solo), TR_QUALITY_HIGH);
-    return tr_embed(interp, s->stage, (tr_embedder){s, follow_user, close_studio});
+    return tr_embed(interp, s->stage, (tr_embedder){s, make_loader, follow_user, close_studio});
 }

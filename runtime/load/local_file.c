@@ -14,17 +14,6 @@
  * its file system's clock, and keep its times. */
 enum { SMALLEST_RECORDED = 64 << 10, SETTLING_SECONDS = 2 };
 
-/* Saving by rename gives another inode, whatever the time and size. */
-uint64_t tr_file_stamp(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec};
-    return tr_hash_bytes(facts, sizeof facts) | 1;
-}
-
 static bool check_kind_and_size(const struct stat *status, tr_error *err)
 {
     if (S_ISDIR(status->st_mode))

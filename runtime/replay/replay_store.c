@@ -147,8 +147,10 @@ static bool was_loading(void *context, uint64_t attempt)
 void tr_replay_store_attach(tr_replay_store *k, tr_stage *stage)
 {
     clear(&k->of_showing);
-    stage->audience =
-        (tr_audience){k, tell, ask, name_of, roles_of, recall, .was_loading = was_loading, .plot_owner = plot_owner};
+    stage->messenger = (tr_messenger){k, tell, ask};
+    stage->directory = (tr_user_directory){k, name_of, roles_of, plot_owner};
+    stage->store = (tr_stage_store){k, recall};
+    stage->input_log = (tr_input_log){k, .was_loading = was_loading};
 }
 
 /* Loaded when first shown. NULL if there is none, or a box must stand in. */

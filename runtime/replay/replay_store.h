@@ -21,7 +21,7 @@ void tr_replay_store_free(tr_replay_store *replay_store);
 bool tr_replay_store_survey(tr_replay_store *replay_store, const tr_input_event *input_event, tr_error *err);
 tr_user_id tr_replay_store_user_named(const tr_replay_store *replay_store, const char *name);
 
-/* Becomes the stage's audience, and forgets what belonged to any stage before. */
+/* Becomes the stage's store, directory and input log, and forgets what belonged to any stage before. */
 void tr_replay_store_attach(tr_replay_store *replay_store, tr_stage *stage);
 
 /* Acts on those lines that concern it. */

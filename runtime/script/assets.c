@@ -19,7 +19,7 @@ static const double PATIENCE = 0.05, PATIENCE_IN_FRAME = 0.004;
 typedef struct tr_asset {
     char *location;
     struct stat status; /* of a file, so that one that was saved again is loaded again */
-    tr_load *load;
+    void *load;         /* the loader's, until it has ended */
     tr_model *model;
     tr_error failure;
     bool as_terrain, paused_a_run;
@@ -27,10 +27,10 @@ typedef struct tr_asset {
     uint64_t last_used;
 } asset;
 
-static void free_asset(asset *a)
+static void free_asset(const tr_assets *assets, asset *a)
 {
     if (a->load)
-        tr_load_cancel(a->load);
+        assets->loader.cancel(a->load);
     tr_model_release(a->model);
     free(a->location);
     free(a);
@@ -68,6 +68,17 @@ static bool is_outdated(const tr_script *script, const asset *a, const struct st
                         (!a->model && (!a->paused_a_run || a->ended_in != script->stage->frame)));
 }
 
+static void *start_load(const tr_script *script, const char *location, bool as_terrain)
+{
+    const tr_loader *loader = &script->assets.loader;
+    return loader->start(loader->context,
+                         &(tr_loader_request){.location = location,
+                                              .as_terrain = as_terrain,
+                                              .is_restricted = tr_is_restricted(script),
+                                              .allowed = (const char *const *)script->rights.fetches.items,
+                                              .folders = (const char *const *)script->rights.folders.items});
+}
+
 static asset *find_or_start(tr_script *script, const char *location, bool as_terrain)
 {
     tr_assets *assets = &script->assets;
@@ -82,7 +93,7 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
         asset *a = *each;
         bool matches = strcmp(a->location, location) == 0 && a->as_terrain == as_terrain;
         if (matches ? is_outdated(script, a, &status) : !is_worth_keeping(assets, a, &room_for_sounds)) {
-            free_asset(a);
+            free_asset(assets, a);
             continue;
         }
         found = matches ? a : found;
@@ -91,10 +102,8 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
     assets->known.count = kept;
     if (!found) {
         found = TR_NEW(asset);
-        tr_load_options options = tr_rights_for_loading(script);
-        options.as_terrain = as_terrain;
         *found =
-            (asset){tr_copy_text(location), status, tr_load_start_with(location, &options), .as_terrain = as_terrain};
+            (asset){tr_copy_text(location), status, start_load(script, location, as_terrain), .as_terrain = as_terrain};
         TR_PUSH(assets->known, found);
         assets->loads++;
     }
@@ -102,15 +111,9 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
     return found;
 }
 
-static void note_side_file(void *files, const char *path, uint64_t stamp)
-{
-    tr_used_files_note_as(files, path, stamp);
-}
-
 static void finish(tr_script *script, asset *a)
 {
-    tr_load_each_side_file(a->load, note_side_file, script->used_files);
-    a->model = tr_load_finish(a->load, &a->failure);
+    a->model = script->assets.loader.finish(a->load, script->used_files, &a->failure);
     a->load = NULL;
     a->ended_in = script->stage->frame;
     if (a->model)
@@ -122,8 +125,10 @@ static bool wait_for(tr_script *script, asset *a)
 {
     const tr_outputs *outputs = &script->stage->outputs;
     bool willing = true;
-    while (willing && !tr_load_wait(a->load, PATIENCE))
-        willing = !outputs->while_loading || outputs->while_loading(outputs->context, a->location, a->load);
+    while (willing && !script->assets.loader.wait(a->load, PATIENCE)) {
+        tr_download_progress progress = script->assets.loader.progress(a->load);
+        willing = !outputs->while_loading || outputs->while_loading(outputs->context, a->location, &progress);
+    }
     if (outputs->while_loading)
         outputs->while_loading(outputs->context, a->location, NULL);
     return willing;
@@ -132,11 +137,11 @@ static bool wait_for(tr_script *script, asset *a)
 /* For a run that may pause. A replay pauses it just as the recording did, however long the load takes now. */
 static bool ends_in_time(tr_script *script, asset *a)
 {
-    tr_audience *audience = &script->stage->audience;
-    uint64_t attempt = ++audience->load_attempts;
-    if (audience->was_loading)
-        return !audience->was_loading(audience->context, attempt) && wait_for(script, a);
-    if (tr_load_wait(a->load, PATIENCE_IN_FRAME))
+    const tr_input_log *input_log = &script->stage->input_log;
+    uint64_t attempt = ++script->stage->load_attempts;
+    if (input_log->was_loading)
+        return !input_log->was_loading(input_log->context, attempt) && wait_for(script, a);
+    if (script->assets.loader.wait(a->load, PATIENCE_IN_FRAME))
         return true;
     tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .numbers = {(double)attempt}});
     return false;
@@ -226,8 +231,7 @@ tr_sound *tr_script_load_sound(tr_script *script, const char *name, tr_error *er
 void tr_assets_free(tr_script *script)
 {
     TR_EACH (each, script->assets.known)
-        free_asset(*each);
+        free_asset(&script->assets, *each);
     free(script->assets.known.items);
-    free(script->assets.importer);
     free(script->assets.samples);
 }

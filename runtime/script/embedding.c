@@ -126,7 +126,7 @@ static tr_script *open_script(Tcl_Interp *interp, tr_stage *stage, const char *i
     tr_embedding embedding = {embedder};
     char *path = current_file(interp), *folder = tr_is_file(path) ? tr_folder_of(path) : NULL;
     tr_script_options options = {.folder = folder ? folder : ".",
-                                 .importer = importer,
+                                 .loader = embedder.make_loader(embedder.context, importer),
                                  .interp = interp,
                                  .embedding = tr_copy(&embedding, sizeof embedding)};
     tr_error impossible;

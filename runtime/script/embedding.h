@@ -1,13 +1,15 @@
 /* The commands in an interpreter that is someone else's, as after `package require troupe`. */
 #pragma once
 
-#include "stage/stage.h"
+#include "script/loader.h"
 
 struct Tcl_Interp;
 
 /* Whoever owns the stage. */
 typedef struct {
     void *context;
+    /* `importer` is the path that the package's index gave, and is borrowed for the call. */
+    tr_loader (*make_loader)(void *context, const char *importer);
     void (*after_frame)(void *context);
     void (*close)(void *context); /* as the interpreter is deleted, once the script has let go of the stage */
 } tr_embedder;

@@ -140,7 +140,7 @@ bool tr_declare_handler(tr_call *call)
         return false;
     }
     note_interest(call->stage, handler->type);
-    if (handler->type == TR_COLLIDE && !call->stage->only_watches) {
+    if (handler->type == TR_COLLIDE && call->stage->simulation) {
         want_contacts(call->script, TR_SUBJECT, handler->object, handler->handle);
         want_contacts(call->script, TR_PARTNER, handler->with, handler->with_handle);
     }

@@ -184,11 +184,3 @@ void tr_rights_free(tr_script *script)
     tr_texts_free(&script->rights.folders);
     tr_texts_free(&script->rights.fetches);
 }
-
-tr_load_options tr_rights_for_loading(const tr_script *script)
-{
-    return (tr_load_options){.importer = script->assets.importer,
-                             .guarded = tr_is_restricted(script),
-                             .allowed = (const char *const *)script->rights.fetches.items,
-                             .folders = (const char *const *)script->rights.folders.items};
-}

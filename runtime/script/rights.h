@@ -1,7 +1,6 @@
 /* A restricted script runs in a safe interpreter. Its parent, the warden, runs lib/warden.tcl and nothing else. */
 #pragma once
 
-#include "load/load.h"
 #include "script/state.h"
 
 /* After the script's folder is known. It sets `script->interp`, with Tcl's library loaded. */
@@ -16,8 +15,6 @@ static inline bool tr_is_restricted(const tr_script *script)
 /* Where to find a file that the script names, as tr_resolve_path does; NULL if it may not read it. The caller frees
  * it. */
 char *tr_readable_path(const tr_script *script, const char *path, tr_error *err);
-
-tr_load_options tr_rights_for_loading(const tr_script *script);
 
 /* For what a restricted script may not do at all. It is false. */
 bool tr_refuse(tr_error *err, const char *what);

@@ -149,7 +149,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .is_hosted = options->is_hosted,
                           .supervision = {options->heartbeat},
                           .seed = options->seed,
-                          .assets = {.importer = tr_copy_text(options->importer), .pause_handlers = options->is_live}};
+                          .assets = {.loader = options->loader, .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
     tr_outline_init(&script->outline);

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "base/heartbeat.h"
-#include "script/used_files.h"
+#include "script/loader.h"
 #include "stage/stage.h"
 
 typedef struct tr_script tr_script;
 
 typedef struct {
     const char *path;
-    const char *folder;  /* where its files are looked for first; NULL for its own */
-    const char *library; /* the folder lib/ */
-    const char *importer;
+    const char *folder;        /* where its files are looked for first; NULL for its own */
+    const char *library;       /* the folder lib/ */
+    tr_loader loader;          /* may be left out if the script is never run */
     struct Tcl_Interp *interp; /* these two are for script/embedding.c, which has no path or library; else NULL */
     struct tr_embedding *embedding;
     char *const *arguments;
@@ -41,7 +41,7 @@ const char *tr_script_failure(const tr_script *script);
 
 /* The latest time that any run is now waiting for; 0 if none is. */
 double tr_script_latest_wait(const tr_script *script);
-/* Between frames: gives the stage's audience the Persist variables that have changed since the last time. If one of
+/* Between frames: gives the stage's store the Persist variables that have changed since the last time. If one of
  * them cannot be stored, all of them go back to their stored values instead, which is reported, and it is false. */
 bool tr_script_save(tr_script *script);
 /* Sets each Persist variable whose stored value has changed since it was declared. */

@@ -13,10 +13,9 @@ bool tr_seed_random(tr_script *script, uint64_t seed)
 
 void tr_reseed_random(tr_script *script)
 {
-    const tr_audience *audience = &script->stage->audience;
+    const tr_stage_store *store = &script->stage->store;
     size_t size;
-    const char *seed =
-        audience->recall && !script->seed ? audience->recall(audience->context, TR_FRESH_SEED, &size) : NULL;
+    const char *seed = store->recall && !script->seed ? store->recall(store->context, TR_FRESH_SEED, &size) : NULL;
     if (!seed)
         return;
     tr_seed_random(script, strtoull(seed, NULL, 10));

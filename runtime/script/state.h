@@ -93,7 +93,7 @@ typedef struct {
 typedef struct {
     TR_ARRAY(struct tr_asset *) known;
     uint64_t loads;
-    char *importer;
+    tr_loader loader;
     char *samples; /* the folder lib/assets/; NULL if the script has no library */
     bool pause_handlers;
     bool pending; /* the command in progress failed only because a load has not ended */

@@ -1,8 +1,8 @@
 #include "script/used_files.h"
 
+#include "base/file.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "load/local_file.h"
 
 #include <string.h>
 

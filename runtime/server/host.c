@@ -208,7 +208,7 @@ static void detach(tr_host *host)
     if (host->publisher)
         tr_publisher_destroy(host->publisher);
     host->publisher = NULL;
-    host->stage->audience = (tr_audience){0};
+    tr_stage_disconnect(host->stage);
 }
 
 void tr_host_attach(tr_host *host, tr_stage *stage)
@@ -222,19 +222,11 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     tr_building_attach(host->building, stage);
     if (!stage)
         return;
-    bool was_rehearsed = stage->audience.context == host;
-    stage->audience = (tr_audience){host,
-                                    tr_host_tell,
-                                    ask,
-                                    name_of,
-                                    roles_of,
-                                    recall,
-                                    remember,
-                                    tr_host_keep_earthwork,
-                                    host->options.recorder ? witness : NULL,
-                                    .plot_owner = plot_owner,
-                                    .amend = amend,
-                                    .load_attempts = stage->audience.load_attempts};
+    bool was_rehearsed = stage->store.context == host;
+    stage->messenger = (tr_messenger){host, tr_host_tell, ask};
+    stage->directory = (tr_user_directory){host, name_of, roles_of, plot_owner};
+    stage->store = (tr_stage_store){host, recall, remember, amend, tr_host_keep_earthwork};
+    stage->input_log = (tr_input_log){host, host->options.recorder ? witness : NULL};
     (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
     host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
     TR_EACH (rehearsed, stage->users) {

@@ -19,12 +19,10 @@ static void hold_question(void *context, tr_user *user, uint64_t question, const
 
 void tr_host_begin_staging(tr_host *host, tr_stage *stage)
 {
-    stage->audience = host->stage->audience;
-    stage->audience.tell = hold_tell;
-    stage->audience.ask = hold_question;
-    stage->audience.remember = NULL;
-    stage->audience.keep_earthwork = NULL;
-    stage->audience.load_attempts = 0;
+    stage->messenger = (tr_messenger){host, hold_tell, hold_question};
+    stage->directory = host->stage->directory;
+    stage->store = (tr_stage_store){host, host->stage->store.recall};
+    stage->input_log = host->stage->input_log;
     tr_recorder_begin_staging(host->options.recorder, stage);
     tr_host_lay_earthworks(host, stage);
     stage->last_question = host->stage->last_question;
@@ -43,13 +41,13 @@ void tr_host_end_staging(tr_host *host)
 
 void tr_host_say_held_lines(tr_host *host)
 {
-    const tr_audience *audience = &host->stage->audience;
+    const tr_messenger *messenger = &host->stage->messenger;
     TR_EACH (line, host->held) {
         tr_user *user = line->user ? tr_stage_user(host->stage, line->user) : NULL;
         if (line->question)
-            audience->ask(host, user, line->question, line->text);
+            messenger->ask(host, user, line->question, line->text);
         else
-            audience->tell(host, user, line->text);
+            messenger->tell(host, user, line->text);
     }
     tr_host_end_staging(host);
 }

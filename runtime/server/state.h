@@ -122,7 +122,7 @@ void tr_peer_read_inbox(tr_peer *peer);
 void tr_peer_send(tr_peer *peer, const tr_buffer *message, bool binary);
 void tr_peer_deliver(tr_peer *peer, tr_buffer message);
 void tr_host_broadcast(tr_host *host, tr_buffer message);
-void tr_host_tell(void *context, tr_user *user, const char *text); /* for the audience */
+void tr_host_tell(void *context, tr_user *user, const char *text); /* for the stage's messenger */
 void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
 tr_buffer tr_chat_message(const char *kind, const tr_account *from, const char *text);

@@ -16,8 +16,8 @@ bool tr_stage_postpones_command(tr_stage *stage, const tr_user *user, const char
 bool tr_stage_refuses_click(tr_stage *stage, tr_user *user, int type)
 {
     if (stage->is_draining && type == TR_MOUSE_UP)
-        stage->audience.tell(stage->audience.context, user,
-                             "The world is about to start afresh; click again after that.");
+        stage->messenger.tell(stage->messenger.context, user,
+                              "The world is about to start afresh; click again after that.");
     return stage->is_draining && (type == TR_MOUSE_DOWN || type == TR_MOUSE_UP);
 }
 

@@ -14,8 +14,8 @@ tr_text tr_input_event_text(const char *text)
 
 void tr_stage_note(tr_stage *stage, const tr_input_event *input_event)
 {
-    if (stage->audience.witness)
-        stage->audience.witness(stage->audience.context, stage, input_event);
+    if (stage->input_log.record)
+        stage->input_log.record(stage->input_log.context, stage, input_event);
 }
 
 void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user *user)
@@ -28,7 +28,7 @@ void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user
 
 void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *event)
 {
-    if (!stage->audience.witness)
+    if (!stage->input_log.record)
         return;
     char *route = tr_route_to(stage->world, event->object);
     tr_vec3 at = event->point;

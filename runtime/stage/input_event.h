@@ -66,7 +66,7 @@ typedef struct tr_input_event {
 /* NULL gives the empty text. */
 tr_text tr_input_event_text(const char *text);
 
-/* These tell the audience's witness, if there is one. */
+/* Each writes to the stage's input log, if it has one. */
 void tr_stage_note(tr_stage *stage, const tr_input_event *input_event);
 void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user *user);
 void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *event);

@@ -24,18 +24,21 @@ typedef struct {
     bool (*is_busy)(void *context); /* a frame handler or a wait is left */
     void (*end_frame)(void *context);
     bool (*knows_command)(void *context, const char *name);
-    /* Between frames: gives the audience what has changed of the stored state. False if that was undone instead. */
+    /* Between frames: gives the store what has changed. False if that was undone instead. */
     bool (*save)(void *context);
 } tr_director;
 
-struct tr_load;
+/* In bytes. `expected` is 0 if it is unknown. */
+typedef struct {
+    uint64_t received, expected;
+} tr_download_progress;
 
 /* What the stage's owner can do for it. A NULL function is something that it cannot. */
 typedef struct {
     void *context;
     bool (*capture)(void *context, const char *path, tr_error *err);
-    /* Called often while a load holds up the movie, and with no load when it ends. False gives the load up. */
-    bool (*while_loading)(void *context, const char *location, struct tr_load *load);
+    /* Called often while a load holds up the movie, and with no progress when it ends. False gives the load up. */
+    bool (*while_loading)(void *context, const char *location, const tr_download_progress *progress);
     /* A caption has been given, to show from one time to another, or until the next one starts. */
     void (*caption)(void *context, const char *text, double start, double end);
 } tr_outputs;
@@ -46,19 +49,24 @@ typedef struct {
     char *title;
 } tr_stage_frame;
 
+typedef struct tr_simulation tr_simulation;
+
 typedef struct tr_stage {
     tr_world *world;
-    bool only_watches, started;
+    tr_simulation *simulation; /* NULL on a bot's stage, whose world is a replica that someone else advances */
+    bool started;
     tr_tracking tracking;
     tr_clip_players clips;
     tr_movers movers;
     tr_scores scores;
-    struct tr_physics *physics;
-    uint64_t ground_version; /* that -grounded objects were last set down on */
-    tr_endings endings;      /* for the director to take */
+    tr_endings endings; /* for the director to take */
     tr_director director;
     tr_outputs outputs;
-    tr_audience audience;
+    tr_messenger messenger;
+    tr_user_directory directory;
+    tr_stage_store store;
+    tr_input_log input_log;
+    uint64_t load_attempts; /* so far, by runs that may pause for a load */
     tr_world_rules rules;
     TR_ARRAY(tr_user *) users; /* in the order that they came */
     tr_table users_by_id;
@@ -95,11 +103,14 @@ typedef struct tr_stage {
 
 tr_stage *tr_stage_create(const char *title);
 
-/* For a bot: a stage that only watches a world, which someone else advances and which must outlive it. Its steps
+/* For a bot: a stage with no simulation, on a world that someone else advances and that must outlive it. Its steps
  * deliver events and resume waits, on a clock of its own, and its users are given their avatars by its owner. */
 tr_stage *tr_stage_create_watching(tr_world *world);
 
 void tr_stage_destroy(tr_stage *stage);
+
+/* Forgets its messenger, directory, store and input log. */
+void tr_stage_disconnect(tr_stage *stage);
 
 /* Once the top level has first waited or ended. */
 void tr_stage_start(tr_stage *stage);

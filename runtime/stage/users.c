@@ -23,7 +23,7 @@ static int look_of(const tr_user *user)
 
 static bool has_avatar_here(const tr_stage *stage, const tr_user *user)
 {
-    return !stage->only_watches && tr_node_exists(stage->world, user->avatar);
+    return stage->simulation && tr_node_exists(stage->world, user->avatar);
 }
 
 static void show_on_avatar(tr_stage *stage, const tr_user *user)
@@ -95,7 +95,7 @@ tr_user *tr_stage_admit(tr_stage *stage, const tr_user *who)
     describe(stage, user, who);
     tr_stage_note_user(stage, TR_INPUT_EVENT_JOIN, user);
     tr_error world_is_full; /* they can still watch and talk */
-    if (stage->only_watches)
+    if (!stage->simulation)
         user->avatar = who->avatar;
     else if (stage->rules.walked)
         give_avatar(stage, user, stage->users.count, &world_is_full);
@@ -125,7 +125,7 @@ void tr_stage_dismiss(tr_stage *stage, tr_user *user)
     tr_input_note_departure(stage, user);
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_LEAVE, user->id});
     const tr_node ownerships[] = {user->avatar, user->own_camera, user->caption};
-    for (size_t i = 0; i < TR_COUNT(ownerships) && !stage->only_watches; i++)
+    for (size_t i = 0; i < TR_COUNT(ownerships) && stage->simulation; i++)
         if (tr_node_exists(stage->world, ownerships[i]))
             tr_node_delete(stage->world, ownerships[i]);
     size_t kept = 0;
@@ -188,7 +188,7 @@ tr_question *tr_stage_ask(tr_stage *stage, tr_user *user, const char *text)
     close_question(user);
     tr_question *question = user->question = TR_NEW(tr_question);
     *question = (tr_question){++stage->last_question, user};
-    stage->audience.ask(stage->audience.context, user, question->id, text);
+    stage->messenger.ask(stage->messenger.context, user, question->id, text);
     return question;
 }
 
@@ -198,7 +198,7 @@ void tr_stage_withdraw_question(tr_stage *stage, tr_user *user)
         return;
     uint64_t id = user->question->id;
     close_question(user);
-    stage->audience.ask(stage->audience.context, user, id, NULL);
+    stage->messenger.ask(stage->messenger.context, user, id, NULL);
 }
 
 void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const char *text)

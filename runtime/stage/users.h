@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "character/walk.h"
 #include "scene/components/ownership.h"
+#include "stage/services.h"
 
 typedef enum { TR_NOBODY_BUILDS, TR_ADMINS_BUILD, TR_BUILDERS_BUILD, TR_EVERYONE_BUILDS } tr_build_rule;
 
@@ -51,37 +52,6 @@ typedef struct tr_user {
         unsigned count;
     } queued;
 } tr_user;
-
-struct tr_stage;
-struct tr_input_event;
-struct tr_earthwork;
-struct tr_splices;
-
-/* What the stage's owner does for its users. A NULL function is something that it cannot. */
-typedef struct {
-    void *context;
-    void (*tell)(void *context, tr_user *user, const char *text); /* a NULL user is everyone */
-    /* In place of any earlier question. With no text, it withdraws that one. */
-    void (*ask)(void *context, tr_user *user, uint64_t question, const char *text);
-    /* Also for users who are not here. Borrowed; NULL if there never was such a user. */
-    const char *(*name_of)(void *context, tr_user_id id);
-    const char *(*roles_of)(void *context, tr_user_id id);
-    /* Persist variables. What is recalled is borrowed, or NULL if nothing is stored. */
-    const char *(*recall)(void *context, const char *name, size_t *size);
-    void (*remember)(void *context, const char *name, const char *value, size_t size);
-    /* The script has made a stored earthwork, or with none removed the one of that id. That answers the input
-     * which `user`, unless 0, gave at the stage's time `asked`. */
-    void (*keep_earthwork)(void *context, uint64_t id, const struct tr_earthwork *work, tr_user_id user, double asked);
-    /* For a recording: hears of whatever reaches the stage from outside. */
-    void (*witness)(void *context, const struct tr_stage *stage, const struct tr_input_event *input_event);
-    /* For a replay: whether that one of the attempts below found its file still loading. */
-    bool (*was_loading)(void *context, uint64_t attempt);
-    /* Who has claimed the land there; 0 for nobody. */
-    tr_user_id (*plot_owner)(void *context, tr_vec3 point);
-    /* In place of `remember`, for a large value that it has been given before. */
-    void (*amend)(void *context, const char *name, const struct tr_splices *changes);
-    uint64_t load_attempts; /* so far, by runs that may pause for a load */
-} tr_audience;
 
 /* Copies the texts, gives them an avatar if the world is walked, and queues `userjoin`. Nobody of that id is here. */
 tr_user *tr_stage_admit(struct tr_stage *stage, const tr_user *who);

@@ -1,6 +1,7 @@
 /* Plays a script as a host does, and fails if a visitor's copy of the world ever differs from it.
  *   usage: copy_watcher SCRIPT LIBRARY IMPORTER */
 #include "../unit/replication.h"
+#include "app/importer_loader.h"
 #include "script/script.h"
 
 enum { VISITOR = 2, FRAMES_BETWEEN_CHECKS = 3, FRAMES_TO_CATCH_UP = 120 };
@@ -9,8 +10,10 @@ static void copy_agrees(void **state)
 {
     char **arguments = *state;
     theatre t = open_theatre();
-    tr_script_options options = {
-        .path = arguments[1], .library = arguments[2], .importer = arguments[3], .is_restricted = true};
+    tr_script_options options = {.path = arguments[1],
+                                 .library = arguments[2],
+                                 .loader = tr_importer_loader(arguments[3]),
+                                 .is_restricted = true};
     tr_script *script = tr_script_open(t.stage, &options, &(tr_error){0});
     assert_non_null(script);
     tr_stage_admit(t.stage, &(tr_user){.id = VISITOR, .name = "Visitor", .roles = ""});

@@ -2,6 +2,7 @@
  */
 #include "replay/film/film_player.h"
 
+#include "app/importer_loader.h"
 #include "replay/film_writer.h"
 #include "replication.h"
 #include "scene/components/material.h"
@@ -47,7 +48,8 @@ static void begin_take(take *t, const places *where, const char *script)
     *t = (take){tr_stage_create("test"), NULL, tr_film_writer_create(keep_asset, t)};
     if (script) {
         char *path = tr_format("%s/%s", where->root, script);
-        tr_script_options options = {.path = path, .library = where->library, .importer = where->importer};
+        tr_script_options options = {
+            .path = path, .library = where->library, .loader = tr_importer_loader(where->importer)};
         t->script = tr_script_open(t->stage, &options, &(tr_error){0});
         assert_non_null(t->script);
         tr_script_begin(t->script);

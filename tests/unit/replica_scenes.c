@@ -1,4 +1,5 @@
 /* Every bundled scene and example, watched through a copy by an early viewer and a late one. Run from the root. */
+#include "app/importer_loader.h"
 #include "replication.h"
 #include "script/script.h"
 
@@ -14,7 +15,8 @@ static void watch_script(const places *where, const char *path)
     print_message("%s\n", path);
     theatre t = open_theatre();
     tr_error err;
-    tr_script_options options = {.path = path, .library = where->library, .importer = where->importer};
+    tr_script_options options = {
+        .path = path, .library = where->library, .loader = tr_importer_loader(where->importer)};
     tr_script *script = tr_script_open(t.stage, &options, &err);
     assert_non_null(script);
     tr_script_begin(script);

@@ -1,8 +1,9 @@
-/* A script on a stage, with an audience that writes down what it is told, asked and given to remember. */
+/* A script on a stage, with an owner that writes down what it is told, asked and given to remember. */
 #pragma once
 
 #include "unit.h"
 
+#include "app/importer_loader.h"
 #include "base/text.h"
 #include "script/script.h"
 
@@ -69,10 +70,12 @@ static inline void open_on(play *p, tr_stage *stage, const char *text, tr_script
     fputs(text, file);
     fclose(file);
     p->stage = stage;
-    stage->audience = (tr_audience){p, on_tell, on_ask, on_name_of, NULL, on_recall, on_remember};
+    stage->messenger = (tr_messenger){p, on_tell, on_ask};
+    stage->directory = (tr_user_directory){p, on_name_of};
+    stage->store = (tr_stage_store){p, on_recall, on_remember};
     options.path = path;
     options.library = "lib";
-    options.importer = "";
+    options.loader = tr_importer_loader("");
     tr_error err;
     p->script = tr_script_open(stage, &options, &err);
     unlink(path);

@@ -13,11 +13,11 @@ static bool is_stored(const tr_call *call, const tr_argument *store)
 
 static void change(tr_call *call, uint64_t id, const tr_earthwork *work)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_stage_store *store = &call->stage->store;
     tr_world_set_earthwork(call->world, id, work);
-    if (!tr_earthwork_is_stored(id) || !audience->keep_earthwork)
+    if (!tr_earthwork_is_stored(id) || !store->keep_earthwork)
         return;
-    audience->keep_earthwork(audience->context, id, work, tr_causing_user(call->script), call->script->cause.time);
+    store->keep_earthwork(store->context, id, work, tr_causing_user(call->script), call->script->cause.time);
     tr_run_note_stored_change(call->script, "the ground");
 }
 
@@ -33,9 +33,9 @@ bool tr_add_earthwork(tr_call *call, tr_earthwork work, const tr_argument *store
 
 bool tr_pin_generator(tr_call *call, tr_node terrain)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_stage_store *store = &call->stage->store;
     size_t size;
-    const char *pinned = audience->recall ? audience->recall(audience->context, TR_PINNED_GENERATOR, &size) : NULL;
+    const char *pinned = store->recall ? store->recall(store->context, TR_PINNED_GENERATOR, &size) : NULL;
     TR_EACH (setting, call->settings)
         pinned = setting->property == tr_property_by_id(TR_PROP_GENERATOR) ? NULL : pinned;
     if (!terrain || !pinned)

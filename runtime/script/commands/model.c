@@ -1,5 +1,4 @@
 #include "base/file.h"
-#include "load/load.h"
 #include "scene/components/rig.h"
 #include "script/assets.h"
 #include "script/binding/command.h"

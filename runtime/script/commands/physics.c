@@ -2,6 +2,12 @@
 #include "scene/components/physics_material.h"
 #include "scene/transform.h"
 #include "script/binding/command.h"
+#include "stage/simulation.h"
+
+static tr_physics *physics_of(const tr_call *call)
+{
+    return call->stage->simulation->physics;
+}
 
 static bool push_all(tr_call *call, tr_push push)
 {
@@ -9,10 +15,10 @@ static bool push_all(tr_call *call, tr_push push)
     if (call->parameter_count > 2 && call->arg[2].word)
         push.point = &call->arg[2].value.vector;
     TR_EACH (body, *bodies)
-        if (!tr_physics_check_push(call->stage->physics, *body, &push, &call->err))
+        if (!tr_physics_check_push(physics_of(call), *body, &push, &call->err))
             return false;
     TR_EACH (body, *bodies)
-        tr_physics_push(call->stage->physics, *body, &push);
+        tr_physics_push(physics_of(call), *body, &push);
     return true;
 }
 
@@ -33,7 +39,7 @@ static bool apply_torque(tr_call *call)
 
 static bool set_gravity(tr_call *call)
 {
-    return tr_physics_set_gravity(call->stage->physics, call->arg[0].value.vector, &call->err);
+    return tr_physics_set_gravity(physics_of(call), call->arg[0].value.vector, &call->err);
 }
 
 /* From the options -min, -max, -speed and -torque, which follow the first argument. */
@@ -64,15 +70,15 @@ static bool hinge_object(tr_call *call)
                             point->word ? point->value.vector : tr_node_world_position(call->world, body),
                             axis->word ? axis->value.vector : TR_AXIS_Y};
     tr_hinge_drive drive = {-INFINITY, INFINITY, 0, 0};
-    if (!read_drive(call, &drive) || !tr_physics_hinge(call->stage->physics, body, place, &call->err))
+    if (!read_drive(call, &drive) || !tr_physics_hinge(physics_of(call), body, place, &call->err))
         return false;
-    tr_physics_drive_hinge(call->stage->physics, body, drive);
+    tr_physics_drive_hinge(physics_of(call), body, drive);
     return true;
 }
 
 static bool check_hinged(tr_call *call, tr_node body)
 {
-    return tr_physics_hinge_drive(call->stage->physics, body) ||
+    return (call->stage->simulation && tr_physics_hinge_drive(physics_of(call), body)) ||
            tr_fail(&call->err, TR_OBJECT, "that object has no hinge; give it one with HingeObject");
 }
 
@@ -80,7 +86,7 @@ static bool next_drive(tr_call *call, tr_hinge_drive *drive)
 {
     if (!check_hinged(call, call->node))
         return false;
-    *drive = *tr_physics_hinge_drive(call->stage->physics, call->node);
+    *drive = *tr_physics_hinge_drive(physics_of(call), call->node);
     return read_drive(call, drive);
 }
 
@@ -94,13 +100,13 @@ static bool set_hinge(tr_call *call)
     tr_hinge_drive drive;
     if (!next_drive(call, &drive))
         return false;
-    tr_physics_drive_hinge(call->stage->physics, call->node, drive);
+    tr_physics_drive_hinge(physics_of(call), call->node, drive);
     return true;
 }
 
 static bool unhinge_object(tr_call *call)
 {
-    tr_physics_unhinge(call->stage->physics, call->node);
+    tr_physics_unhinge(physics_of(call), call->node);
     return true;
 }
 
@@ -108,7 +114,7 @@ static bool get_hinge_angle(tr_call *call)
 {
     tr_node body = call->arg[0].value.node;
     return check_hinged(call, body) &&
-           tr_return(call, Tcl_NewDoubleObj(tr_tidy(tr_physics_hinge_angle(call->stage->physics, body), 360)));
+           tr_return(call, Tcl_NewDoubleObj(tr_tidy(tr_physics_hinge_angle(physics_of(call), body), 360)));
 }
 
 #define DRIVE_OPTIONS "-min:number -max:number -speed:number -torque:radius"

@@ -48,20 +48,20 @@ static tr_user *user_given(const tr_call *call)
 
 static bool user_name(tr_call *call)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_user_directory *directory = &call->stage->directory;
     const tr_user *user = user_given(call);
     const char *name = user ? user->name : NULL;
-    if (!user && audience->name_of)
-        name = audience->name_of(audience->context, id_given(call));
+    if (!user && directory->name_of)
+        name = directory->name_of(directory->context, id_given(call));
     return tr_return(call, tr_new_string(call->script, name ? name : ""));
 }
 
 static bool get_plot_owner(tr_call *call)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_user_directory *directory = &call->stage->directory;
     tr_vec3 point = {tr_clamp(call->arg[0].value.number, -TR_MAX_DISTANCE, TR_MAX_DISTANCE), 0,
                      tr_clamp(call->arg[1].value.number, -TR_MAX_DISTANCE, TR_MAX_DISTANCE)};
-    tr_user_id owner = audience->plot_owner ? audience->plot_owner(audience->context, point) : 0;
+    tr_user_id owner = directory->plot_owner ? directory->plot_owner(directory->context, point) : 0;
     return tr_return(call, Tcl_NewWideIntObj((Tcl_WideInt)owner));
 }
 
@@ -74,11 +74,11 @@ static bool user_avatar(tr_call *call)
 
 static bool user_has_role(tr_call *call)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_user_directory *directory = &call->stage->directory;
     const tr_user *user = user_given(call);
     const char *roles = user ? user->roles : NULL;
-    if (!user && audience->roles_of)
-        roles = audience->roles_of(audience->context, id_given(call));
+    if (!user && directory->roles_of)
+        roles = directory->roles_of(directory->context, id_given(call));
     return tr_return(call, Tcl_NewWideIntObj(tr_roles_include(roles, call->arg[1].value.text.bytes)));
 }
 
@@ -102,13 +102,13 @@ static bool check_line(tr_call *call, tr_text text)
 
 static bool tell(tr_call *call)
 {
-    const tr_audience *audience = &call->stage->audience;
+    const tr_messenger *messenger = &call->stage->messenger;
     bool is_all;
     if (!read_user_or_all(call, &is_all) || !check_line(call, call->arg[1].value.text))
         return false;
     tr_user *user = is_all ? NULL : user_given(call);
-    if (audience->tell && (is_all || user))
-        audience->tell(audience->context, user, call->arg[1].value.text.bytes);
+    if (messenger->tell && (is_all || user))
+        messenger->tell(messenger->context, user, call->arg[1].value.text.bytes);
     return true;
 }
 
@@ -136,7 +136,7 @@ static bool ask(tr_call *call)
     tr_user *user = user_given(call);
     if (!check_line(call, call->arg[1].value.text) || !tr_check_can_wait(call))
         return false;
-    if (!user || !user->can_answer || !call->stage->audience.ask)
+    if (!user || !user->can_answer || !call->stage->messenger.ask)
         return tr_return(call, Tcl_NewObj());
     tr_question *question = tr_stage_ask(call->stage, user, call->arg[1].value.text.bytes);
     return tr_wait_until(call, (tr_awaited){question, is_settled, return_answer, free_question});

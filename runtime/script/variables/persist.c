@@ -76,9 +76,9 @@ static bool assign(tr_script *script, const persistent *kept, Tcl_Obj *value, tr
 
 static tr_text stored_value(const tr_script *script, const persistent *kept)
 {
-    const tr_audience *audience = &script->stage->audience;
+    const tr_stage_store *store = &script->stage->store;
     tr_text stored = {0};
-    stored.bytes = audience->recall ? audience->recall(audience->context, kept->key, &stored.size) : NULL;
+    stored.bytes = store->recall ? store->recall(store->context, kept->key, &stored.size) : NULL;
     return stored;
 }
 
@@ -205,30 +205,30 @@ static bool check_or_report(tr_script *script, persistent *kept)
 
 static void store(tr_script *script, persistent *kept)
 {
-    const tr_audience *audience = &script->stage->audience;
+    const tr_stage_store *store = &script->stage->store;
     tr_shadow *shadow = &kept->variable.shadow;
     size_t scratch_count = script->scratch.count;
     if (!kept->variable.exists) {
         tr_text text = kept->is_array ? (tr_text){""} : tr_text_of(script, kept->by_default);
-        audience->remember(audience->context, kept->key, text.bytes, text.size);
+        store->remember(store->context, kept->key, text.bytes, text.size);
     } else if (shadow->keeps_splices) {
-        audience->amend(audience->context, kept->key, &shadow->splices);
+        store->amend(store->context, kept->key, &shadow->splices);
     } else {
         tr_buffer text = {0};
         tr_rope_read(&shadow->text, 0, shadow->text.size, &text);
-        audience->remember(audience->context, kept->key, text.items, text.count);
+        store->remember(store->context, kept->key, text.items, text.count);
         free(text.items);
     }
     tr_scratch_release(script, scratch_count);
     tr_splices_free(&shadow->splices);
-    shadow->keeps_splices = kept->variable.exists && audience->amend;
+    shadow->keeps_splices = kept->variable.exists && store->amend;
     kept->is_unsaved = false;
 }
 
 /* A trace of the script's may declare another variable, so these loops go by index. */
 bool tr_script_save(tr_script *script)
 {
-    if (!script->stage->audience.remember)
+    if (!script->stage->store.remember)
         return true;
     bool ok = true;
     for (size_t i = 0; i < script->persistents.count; i++) {

@@ -1,6 +1,7 @@
 /* Replacing a script and its stage, with one user who stays. */
 #include "../unit.h"
 
+#include "app/importer_loader.h"
 #include "app/reloader.h"
 #include "base/text.h"
 
@@ -52,7 +53,8 @@ static void open_theatre(theatre *t, const char *text)
     tr_error err;
     t->store = tr_store_open(NULL, &err);
     tr_host *host = tr_host_create(&(tr_host_options){t->store, "", .alone = true});
-    t->reloader = (tr_reloader){{t->path, .library = "lib", .importer = "", .is_live = true}, .host = host};
+    t->reloader =
+        (tr_reloader){{t->path, .library = "lib", .loader = tr_importer_loader(""), .is_live = true}, .host = host};
     assert_true(tr_reloader_open(&t->reloader, &err));
     tr_host_attach(host, t->reloader.now.stage);
     tr_peer_receive(tr_host_connect(host, &(tr_peer_link){t, hear, no_backlog}, 0), hello, strlen(hello), false);

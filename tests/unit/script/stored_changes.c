@@ -7,7 +7,7 @@
 #include "server/store/key_value_cache.h"
 
 typedef struct {
-    play play; /* first, since it is the audience's context */
+    play play; /* first, since it is the store's context */
     char path[32];
     tr_store *store;
     size_t bytes_given;
@@ -34,8 +34,8 @@ static void open_world(world *w, const char *text)
     close(mkstemp(w->path));
     w->store = tr_store_open(w->path, &err);
     open_script(&w->play, text);
-    w->play.stage->audience.remember = remember;
-    w->play.stage->audience.amend = amend;
+    w->play.stage->store.remember = remember;
+    w->play.stage->store.amend = amend;
     begin(&w->play);
     assert_true(tr_script_save(w->play.script));
 }
