@@ -408,7 +408,7 @@ static void settle_changed(tr_world *world, tr_contact_list *ended)
 {
     review_ground(world);
     TR_EACH (change, world->journal)
-        if ((change->what & (TR_CHANGED(TR_PROP_NAME) | TR_CHANGED(TR_PROP_TAG))) &&
+        if (tr_masks_overlap(change->what, TR_CHANGED(TR_PROP_NAME, TR_PROP_TAG)) &&
             tr_node_exists(world, change->node))
             tr_contacts_review(world, change->node);
     tr_derived_index(world);

@@ -15,11 +15,10 @@ enum { MOST_HULLS = 4096 };
 
 static const double LONGEST_SLICE = 1.0 / 60, STILL_SPIN = 10;
 
-static const uint64_t MOTION =
-    TR_CHANGED(TR_PROP_AT) | TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_VELOCITY) | TR_CHANGED(TR_PROP_SPIN);
-static const uint64_t MAKING = TR_CREATED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_VISIBLE) |
-                               TR_CHANGED(TR_PROP_SCALE) | TR_CHANGED(TR_PROP_MODEL_SCALE) | TR_CHANGED(TR_PROP_SOLID) |
-                               TR_CHANGED(TR_PROP_LOOK) | TR_CHANGED(TR_PROP_MASS) | TR_CHANGED(TR_PROP_FRICTION);
+#define MOTION TR_CHANGED(TR_PROP_AT, TR_PROP_ORIENTATION, TR_PROP_VELOCITY, TR_PROP_SPIN)
+#define MAKING                                                                                                     \
+    TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE, TR_PROP_SCALE, TR_PROP_MODEL_SCALE, TR_PROP_SOLID, \
+               TR_PROP_LOOK, TR_PROP_MASS, TR_PROP_FRICTION)
 
 tr_physics *tr_physics_create(tr_world *world)
 {
@@ -139,7 +138,7 @@ static void disturb(tr_physics *physics, tr_node node)
 static void review_change(tr_physics *physics, const tr_change *change)
 {
     tr_node whole = tr_node_rigid_root(physics->world, change->node);
-    if (whole == change->node && !(change->what & MAKING) && is_as_left(physics, whole))
+    if (whole == change->node && !tr_masks_overlap(change->what, MAKING) && is_as_left(physics, whole))
         return;
     if (whole) {
         tr_physics_row *row = tr_physics_row_of(physics, whole);
@@ -170,7 +169,7 @@ void tr_physics_review(tr_physics *physics)
             tr_physics_row *row = tr_physics_find_row(physics, change->node);
             if (row)
                 forget(physics, row);
-        } else if (has_mass && (change->what & (MOTION | MAKING))) {
+        } else if (has_mass && tr_masks_overlap(change->what, tr_mask_union(MOTION, MAKING))) {
             review_change(physics, change);
         }
     }
@@ -187,7 +186,7 @@ static void spend_forces(tr_physics *physics)
 static bool has_been_set_going(const tr_physics *physics, const tr_change *change, const tr_physics_row *row)
 {
     const tr_world *world = physics->world;
-    return (change->what & TR_CREATED) || !row->slice ||
+    return tr_mask_has(change->what, TR_CREATED_BIT) || !row->slice ||
            tr_length(tr_node_velocity(world, row->node)) > TR_STILL_SPEED ||
            tr_length(tr_node_spin(world, row->node)) > STILL_SPIN ||
            tr_distance(tr_node_pose(world, row->node)->position, row->left.pose.position) > TR_THINNEST;
@@ -201,7 +200,7 @@ static void hold_back_starters(tr_physics *physics)
     if (!tr_world_has_mass(world))
         return;
     TR_EACH (change, *tr_journal_changes(world)) {
-        if (!(change->what & (MOTION | MAKING)) || !tr_node_exists(world, change->node) ||
+        if (!tr_masks_overlap(change->what, tr_mask_union(MOTION, MAKING)) || !tr_node_exists(world, change->node) ||
             tr_node_rigid_root(world, change->node) != change->node)
             continue;
         tr_physics_row *row = tr_physics_row_of(physics, change->node);

@@ -17,7 +17,7 @@ bool tr_blend_has_motion(const tr_world *world)
 void tr_blend_keep_pose(tr_world *world, tr_node node)
 {
     tr_record *record = tr_record_of(world, node);
-    if (record->change && (world->journal.items[record->change - 1].what & TR_CREATED))
+    if (record->change && tr_mask_has(world->journal.items[record->change - 1].what, TR_CREATED_BIT))
         return;
     record->flags |= TR_POSE_KEPT;
     TR_PUSH(world->poses_before, (tr_kept_pose){node, record->pose});

@@ -281,7 +281,7 @@ void tr_contacts_forget(tr_world *world, tr_node node);
 void tr_contacts_destroy(tr_contacts *contacts);
 
 /* journal.c */
-void tr_journal_note(tr_world *world, tr_node node, uint64_t what);
+void tr_journal_note(tr_world *world, tr_node node, tr_change_mask what);
 
 /* blend.c */
 void tr_blend_keep_pose(tr_world *world, tr_node node);

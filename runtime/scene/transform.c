@@ -3,7 +3,7 @@
 #include "scene/property.h"
 #include "scene/record.h"
 
-static tr_record *begin_move(tr_world *world, tr_node node, uint64_t what)
+static tr_record *begin_move(tr_world *world, tr_node node, tr_change_mask what)
 {
     tr_record *record = tr_record_of(world, node);
     if (world->contacts)
@@ -28,9 +28,8 @@ void tr_node_set_position(tr_world *world, tr_node node, tr_vec3 position)
 
 void tr_node_set_orientation(tr_world *world, tr_node node, tr_quat orientation)
 {
-    tr_record *record = begin_move(world, node,
-                                   TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) |
-                                       TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL));
+    tr_record *record =
+        begin_move(world, node, TR_CHANGED(TR_PROP_ORIENTATION, TR_PROP_YAW, TR_PROP_PITCH, TR_PROP_ROLL));
     record->pose.orientation = tr_quat_normalized(orientation);
     tr_set_flag(record, TR_HAS_ANGLES, false);
 }
@@ -140,8 +139,7 @@ void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *mo
     tr_record_of(world, node)->flags |= TR_HAS_MODELLING;
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node,
-                    TR_CHANGED(TR_PROP_MODEL_SCALE) | TR_CHANGED(TR_PROP_MODEL_ROTATION) |
-                        TR_CHANGED(TR_PROP_MODEL_OFFSET) | TR_CHANGED(TR_PROP_CENTER));
+                    TR_CHANGED(TR_PROP_MODEL_SCALE, TR_PROP_MODEL_ROTATION, TR_PROP_MODEL_OFFSET, TR_PROP_CENTER));
 }
 
 tr_affine tr_node_transform(const tr_world *world, tr_node node)

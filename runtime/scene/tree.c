@@ -97,5 +97,5 @@ void tr_node_place(tr_world *world, tr_node node, tr_node parent, const char *na
     if (kept_name)
         tr_name_add(world, node, kept_name);
     free(kept_name);
-    tr_journal_note(world, node, TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_NAME));
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_PARENT, TR_PROP_NAME));
 }

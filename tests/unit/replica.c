@@ -133,10 +133,9 @@ static void timed_motions_cost_one_record_and_are_right_for_a_late_joiner(void *
     assert_copied(t, w, 0);
 }
 
-static void a_motion_hides_no_change_to_a_property_that_shares_its_bit(void **state)
+static void a_trajectory_hides_no_change_to_another_property(void **state)
 {
     theatre *t = *state;
-    assert_int_equal(TR_CHANGED(TR_PROP_SHORE_LINE), TR_CHANGED(TR_PROP_SEED));
     tr_node forest = tr_node_create(t->world, TR_FOREST, NULL, &(tr_error){0});
     watcher *w = add_watcher(t, 2, 100);
     start_motion(t, forest, tween_of(TR_PROP_SHORE_LINE, (tr_value){.number = 11}), 10, 1);
@@ -452,7 +451,7 @@ int main(void)
         TEST(some_things_are_wanted_however_far),
         TEST(a_large_world_arrives_nearest_first_as_the_backlog_allows),
         TEST(timed_motions_cost_one_record_and_are_right_for_a_late_joiner),
-        TEST(a_motion_hides_no_change_to_a_property_that_shares_its_bit),
+        TEST(a_trajectory_hides_no_change_to_another_property),
         TEST(one_motion_follows_another_without_a_hitch),
         TEST(clips_are_played_by_the_copy),
         TEST(others_interpolation_through_jitter_while_the_world_stands_still),

@@ -227,13 +227,13 @@ static void read_journal(tr_world *world, mirrored_node *mirror)
 {
     TR_EACH (change, *tr_journal_changes(world)) {
         mirrored_node *copy = &mirror[tr_node_slot(change->node)];
-        if (change->what == TR_DELETED && copy->node == change->node)
+        if (tr_mask_has(change->what, TR_DELETED_BIT) && copy->node == change->node)
             copy->node = TR_WORLD;
-        if (change->what == TR_DELETED || change->node == TR_WORLD)
+        if (tr_mask_has(change->what, TR_DELETED_BIT) || change->node == TR_WORLD)
             continue;
         copy->node = change->node;
         for (tr_property_id id = 1; id < TR_PROPERTY_END; id++)
-            if (change->what & (TR_CHANGED(id) | TR_CREATED))
+            if (tr_masks_overlap(change->what, TR_CHANGED(id, TR_CREATED_BIT)))
                 copy->digests[id] = digest_of(world, change->node, id);
     }
     tr_journal_clear(world);

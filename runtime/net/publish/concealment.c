@@ -5,7 +5,7 @@
 #include "scene/components/sign.h"
 
 /* Stands for a whole sound in a listing's `withheld`. */
-#define WHOLE_OBJECT TR_CREATED
+#define WHOLE_OBJECT TR_CREATED_BIT
 
 static const tr_property_id CONTENTS[] = {TR_PROP_TEXT, TR_PROP_LABEL, TR_PROP_TEXTURE};
 
@@ -26,19 +26,19 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
     return look->opacity == 0 || (sign && sign->size == 0) || (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
 }
 
-static void note_withheld(tr_publisher *publisher, tr_node node, uint64_t what)
+static void note_withheld(tr_publisher *publisher, tr_node node, unsigned bit)
 {
     tr_listing *listing = tr_listing_of(publisher, node);
-    if (!listing->withheld)
+    if (tr_mask_is_empty(listing->withheld))
         TR_PUSH(publisher->concealed, node);
-    listing->withheld |= what;
+    listing->withheld = tr_mask_union(listing->withheld, TR_CHANGED(bit));
 }
 
 bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id)
 {
     bool is_concealed = tr_is_concealed(publisher->world, node, id);
     if (is_concealed)
-        note_withheld(publisher, node, TR_CHANGED(id));
+        note_withheld(publisher, node, id);
     return is_concealed;
 }
 
@@ -50,11 +50,10 @@ bool tr_withhold_object(tr_publisher *publisher, tr_node node)
     return is_muted;
 }
 
-bool tr_change_may_reveal(uint64_t what)
+bool tr_change_may_reveal(tr_change_mask what)
 {
-    return what & (TR_CREATED | TR_DELETED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_VISIBLE) |
-                   TR_CHANGED(TR_PROP_OPACITY) | TR_CHANGED(TR_PROP_COLOR) | TR_CHANGED(TR_PROP_SIZE) |
-                   TR_CHANGED(TR_PROP_BACKDROP));
+    return tr_masks_overlap(what, TR_CHANGED(TR_CREATED_BIT, TR_DELETED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE,
+                                             TR_PROP_OPACITY, TR_PROP_COLOR, TR_PROP_SIZE, TR_PROP_BACKDROP));
 }
 
 /* False once it has nothing left to reveal. */
@@ -65,18 +64,18 @@ static bool reveal(tr_publisher *publisher, tr_node node)
     if (!tr_node_shown(publisher->world, node))
         return true;
     tr_listing *listing = tr_listing_of(publisher, node);
-    uint64_t revealed = 0;
+    tr_change_mask revealed = {0};
     for (size_t i = 0; i < TR_COUNT(CONTENTS); i++)
-        if (!tr_is_concealed(publisher->world, node, CONTENTS[i]))
-            revealed |= listing->withheld & TR_CHANGED(CONTENTS[i]);
-    if (revealed && listing->entity) {
+        if (tr_mask_has(listing->withheld, CONTENTS[i]) && !tr_is_concealed(publisher->world, node, CONTENTS[i]))
+            revealed = tr_mask_union(revealed, TR_CHANGED(CONTENTS[i]));
+    if (!tr_mask_is_empty(revealed) && listing->entity) {
         listing->entity->record_round = 0;
         tr_entity_mark_dirty(listing->entity, (tr_fields){revealed});
     }
-    if (listing->withheld & WHOLE_OBJECT)
+    if (tr_mask_has(listing->withheld, WHOLE_OBJECT))
         TR_PUSH(publisher->unsettled, node);
-    listing->withheld &= ~(revealed | WHOLE_OBJECT);
-    return listing->withheld;
+    listing->withheld = tr_mask_without(listing->withheld, tr_mask_union(revealed, TR_CHANGED(WHOLE_OBJECT)));
+    return !tr_mask_is_empty(listing->withheld);
 }
 
 void tr_reveal_what_shows(tr_publisher *publisher)

@@ -6,7 +6,7 @@
 static const double STRAY = 0.02, LEAVING = 1.1;
 static const double LONGEST_SIGHT = 1e15;
 
-static const tr_fields EVERYTHING = {TR_ALL_PROPERTIES, (1U << TR_EXTRA_COUNT) - 1};
+#define EVERYTHING ((tr_fields){TR_ALL_PROPERTIES, (1U << TR_EXTRA_COUNT) - 1})
 
 tr_replicated_entity *tr_replicated_entity_find(const tr_viewer *viewer, tr_node node)
 {
@@ -52,11 +52,11 @@ void tr_known_mark_dirty(tr_replicated_entity *known, tr_fields fields)
 {
     tr_viewer *viewer = known->viewer;
     if (known->entity->node == viewer->avatar)
-        fields.properties &= ~(TR_CHANGED(TR_PROP_AT) | TR_ORIENTATION_PROPERTIES);
-    if (!known->told_in || !(fields.properties || fields.extras))
+        fields.properties = tr_mask_without(fields.properties, TR_PREDICTED_PROPERTIES);
+    if (!known->told_in || tr_fields_are_empty(fields))
         return;
     bool newly_placed = fields.extras & ~known->owed.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
-    known->owed.properties |= fields.properties;
+    known->owed.properties = tr_mask_union(known->owed.properties, fields.properties);
     known->owed.extras |= fields.extras;
     bool repeats = viewer->publisher->round - known->told_in < TR_RESTING_TICKS && !known->entity->is_pressing;
     if (newly_placed || !known->turn.next)
@@ -255,7 +255,7 @@ static void change_avatar(tr_viewer *viewer, tr_node avatar)
     for (size_t i = 0; i < TR_COUNT(both); i++) {
         tr_replicated_entity *known = tr_replicated_entity_find(viewer, both[i]);
         if (known) {
-            tr_known_mark_dirty(known, (tr_fields){TR_CHANGED(TR_PROP_AT) | TR_ORIENTATION_PROPERTIES});
+            tr_known_mark_dirty(known, (tr_fields){TR_PREDICTED_PROPERTIES});
             tr_sampler_update(known);
         }
     }

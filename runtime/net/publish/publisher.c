@@ -79,20 +79,20 @@ static void note_change(tr_publisher *publisher, tr_change change)
 {
     const tr_listing *listing = tr_listing_of(publisher, change.node);
     tr_root_mark(publisher, listing->whole);
-    if (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT)))
+    if (tr_masks_overlap(change.what, TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT)))
         note_place(publisher, change.node);
     if (publisher->viewers.count &&
-        (change.what & (TR_CREATED | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_USER))))
+        tr_masks_overlap(change.what, TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_USER)))
         TR_PUSH(publisher->unsettled, change.node);
-    if ((change.what & TR_CREATED) && tr_node_kind(publisher->world, change.node) == TR_SOUND)
+    if (tr_mask_has(change.what, TR_CREATED_BIT) && tr_node_kind(publisher->world, change.node) == TR_SOUND)
         tr_one_shot_sounds_notice(publisher, change.node);
     tr_entity *entity = listing->entity;
     if (!entity)
         return;
     /* At once, since a record must never be written for a tree that viewers are not about to have. */
-    if (change.what & (TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_NAME)))
+    if (tr_masks_overlap(change.what, TR_CHANGED(TR_PROP_PARENT, TR_PROP_NAME)))
         tr_entity_mark_dirty(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
-    entity->changed |= change.what;
+    entity->changed = tr_mask_union(entity->changed, change.what);
     entity->frames++;
     entity->record_round = 0;
     tr_replication_wake(publisher, entity);
@@ -104,8 +104,8 @@ void tr_publisher_absorb(tr_publisher *publisher)
     TR_EACH (change, *changes) {
         publisher->may_reveal |= tr_change_may_reveal(change->what);
         if (change->node == TR_WORLD)
-            publisher->settings_version += change->what != TR_EARTHWORKS_CHANGED;
-        else if (change->what != TR_DELETED)
+            publisher->settings_version += tr_mask_has(change->what, TR_SETTINGS_BIT);
+        else if (!tr_mask_has(change->what, TR_DELETED_BIT))
             note_change(publisher, *change);
         else if (find_listing(publisher, change->node))
             forget(publisher, find_listing(publisher, change->node));

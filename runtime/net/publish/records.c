@@ -240,8 +240,8 @@ static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fie
         put_makings(publisher, entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_PLACE))
         put_place(publisher, entity->node, out);
-    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++)
-        if ((fields.properties & TR_CHANGED(id)) && is_told(publisher->world, entity->node, tr_property_by_id(id)))
+    for (tr_property_id id; (id = tr_mask_pop(&fields.properties)) < TR_PROPERTY_END;)
+        if (id && is_told(publisher->world, entity->node, tr_property_by_id(id)))
             put_property(publisher, entity, tr_property_by_id(id), is_first, out);
     double end = tr_node_end_time(publisher->world, entity->node);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_END))
@@ -258,7 +258,8 @@ static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fie
 /* Viewers who keep up are all owed the same fields, so the round's last record for the entity is kept. */
 void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out)
 {
-    if (entity->record_round != publisher->round || entity->recorded.properties != fields.properties ||
+    if (entity->record_round != publisher->round ||
+        memcmp(&entity->recorded.properties, &fields.properties, sizeof fields.properties) != 0 ||
         entity->recorded.extras != fields.extras) {
         size_t offset = publisher->shared.count;
         put_record(publisher, entity, fields, &publisher->shared);

@@ -13,19 +13,23 @@ static const double JUMP = 5, LEAST_AVATAR_JUMP = 3, LEAST_JUMP_DEGREES = 10;
 
 static const tr_fields TRAJECTORIES = {.extras = TR_EXTRA_BIT(TR_EXTRA_TRAJECTORIES)};
 
-static uint64_t properties_of(unsigned channels)
+static inline tr_change_mask properties_of(unsigned channels)
 {
-    return (channels & TR_POSITION_BIT ? TR_CHANGED(TR_PROP_AT) : 0) |
-           (channels & TR_ORIENTATION_BIT ? TR_ORIENTATION_PROPERTIES : 0) |
-           (channels & TR_SCALE_BIT ? TR_CHANGED(TR_PROP_SCALE) : 0) |
-           (channels & TR_MORPH_BIT ? TR_CHANGED(TR_PROP_MORPH) : 0);
+    tr_change_mask properties = channels & TR_ORIENTATION_BIT ? TR_ORIENTATION_PROPERTIES : (tr_change_mask){0};
+    if (channels & TR_POSITION_BIT)
+        properties = tr_mask_union(properties, TR_CHANGED(TR_PROP_AT));
+    if (channels & TR_SCALE_BIT)
+        properties = tr_mask_union(properties, TR_CHANGED(TR_PROP_SCALE));
+    if (channels & TR_MORPH_BIT)
+        properties = tr_mask_union(properties, TR_CHANGED(TR_PROP_MORPH));
+    return properties;
 }
 
-static uint64_t properties_on(const tr_trajectories *trajectories)
+static tr_change_mask properties_on(const tr_trajectories *trajectories)
 {
-    uint64_t properties = 0;
+    tr_change_mask properties = {0};
     TR_EACH (trajectory, *trajectories)
-        properties |= TR_CHANGED(trajectory->property);
+        properties = tr_mask_union(properties, TR_CHANGED(trajectory->property));
     return properties;
 }
 
@@ -54,17 +58,16 @@ static void put_to_sleep(tr_publisher *publisher, tr_entity *entity)
     entity->active_place = 0;
 }
 
-/* Keeps the first for each property that holds. False if it dropped any. A property that shares its bit is told
- * round by round instead, since its trajectory would hide the changes of the others. */
+/* Keeps the first for each property that holds. False if it dropped any. */
 static bool keep_those_that_hold(const tr_world *world, tr_entity *entity, bool drop_ended)
 {
     size_t kept = 0, before = entity->trajectories.count;
-    uint64_t taken = 0;
+    tr_change_mask taken = {0};
     TR_EACH (trajectory, entity->trajectories) {
         bool is_spent = drop_ended && tr_timing_is_over(&trajectory->timing, tr_world_time(world));
-        if (!is_spent && kept < TR_MOST_TRAJECTORIES && !TR_SHARES_BIT(trajectory->property) &&
-            !(taken & TR_CHANGED(trajectory->property)) && tr_trajectory_holds(trajectory, world, entity->node)) {
-            taken |= TR_CHANGED(trajectory->property);
+        if (!is_spent && kept < TR_MOST_TRAJECTORIES && !tr_mask_has(taken, trajectory->property) &&
+            tr_trajectory_holds(trajectory, world, entity->node)) {
+            taken = tr_mask_union(taken, TR_CHANGED(trajectory->property));
             entity->trajectories.items[kept++] = *trajectory;
         } else if (trajectory->spline) {
             tr_spline_release(trajectory->spline);
@@ -100,25 +103,25 @@ static bool replot(tr_publisher *publisher, tr_entity *entity)
 
 static tr_fields follow_trajectories(tr_publisher *publisher, tr_entity *entity)
 {
-    uint64_t before = properties_on(&entity->trajectories);
+    tr_change_mask before = properties_on(&entity->trajectories);
     bool changed = replot(publisher, entity);
     changed |= !keep_those_that_hold(publisher->world, entity, ++entity->ended_rounds > ROUNDS_KEPT_AFTER_END);
-    uint64_t after = properties_on(&entity->trajectories);
-    tr_fields fields = changed && (before || after) ? TRAJECTORIES : (tr_fields){0};
-    fields.properties = (entity->changed | before) & ~after;
+    tr_change_mask after = properties_on(&entity->trajectories);
+    tr_fields fields = changed && !tr_mask_is_empty(tr_mask_union(before, after)) ? TRAJECTORIES : (tr_fields){0};
+    fields.properties = tr_mask_without(tr_mask_union(entity->changed, before), after);
     return fields;
 }
 
 /* Of the angles that no trajectory gives; 0 if it keeps none. */
 static uint64_t hash_angles(const tr_world *world, const tr_entity *entity)
 {
-    uint64_t plotted = properties_on(&entity->trajectories);
+    tr_change_mask plotted = properties_on(&entity->trajectories);
     if (!tr_node_keeps_angles(world, entity->node))
         return 0;
     tr_angles angles = tr_node_angles(world, entity->node);
-    double free_angles[] = {plotted & TR_CHANGED(TR_PROP_YAW) ? INFINITY : angles.yaw,
-                            plotted & TR_CHANGED(TR_PROP_PITCH) ? INFINITY : angles.pitch,
-                            plotted & TR_CHANGED(TR_PROP_ROLL) ? INFINITY : angles.roll};
+    double free_angles[] = {tr_mask_has(plotted, TR_PROP_YAW) ? INFINITY : angles.yaw,
+                            tr_mask_has(plotted, TR_PROP_PITCH) ? INFINITY : angles.pitch,
+                            tr_mask_has(plotted, TR_PROP_ROLL) ? INFINITY : angles.roll};
     return tr_hash_bytes(free_angles, sizeof free_angles);
 }
 
@@ -206,7 +209,7 @@ static void write_sample(tr_publisher *publisher, tr_entity *entity)
     entity->where = tr_node_world_position(publisher->world, entity->node);
 }
 
-static uint64_t follow_pose(tr_publisher *publisher, tr_entity *entity)
+static tr_change_mask follow_pose(tr_publisher *publisher, tr_entity *entity)
 {
     const tr_pose *pose = tr_node_pose(publisher->world, entity->node);
     uint64_t angles = hash_angles(publisher->world, entity);
@@ -217,7 +220,7 @@ static uint64_t follow_pose(tr_publisher *publisher, tr_entity *entity)
     if (angles && angles_changed && (entity->plotted & TR_ORIENTATION_BIT))
         exact |= TR_ORIENTATION_BIT;
     /* Samples arrive apart from the record that names a new parent, and the old pose means nothing under that. */
-    if ((entity->changed & (TR_CHANGED(TR_PROP_PARENT) | TR_CREATED)) == TR_CHANGED(TR_PROP_PARENT))
+    if (tr_mask_has(entity->changed, TR_PROP_PARENT) && !tr_mask_has(entity->changed, TR_CREATED_BIT))
         exact |= moved;
     note_pace(publisher, entity, pose, moved);
     entity->seen = *pose;
@@ -257,18 +260,19 @@ static void classify(const tr_world *world, tr_entity *entity)
 
 static void advance(tr_publisher *publisher, tr_entity *entity)
 {
-    const uint64_t untold = TR_CHANGED(TR_PROP_NAME) | TR_CHANGED(TR_PROP_PARENT) | TR_CHANGED(TR_PROP_DATA) |
-                            TR_CHANGED(TR_PROP_LIFETIME) | TR_CREATED;
+    const tr_change_mask untold =
+        TR_CHANGED(TR_PROP_NAME, TR_PROP_PARENT, TR_PROP_DATA, TR_PROP_LIFETIME, TR_CREATED_BIT);
     classify(publisher->world, entity);
     tr_fields fields = follow_trajectories(publisher, entity);
-    fields.properties &=
-        ~(untold | properties_of(TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT | entity->driven_now));
-    fields.properties |= follow_pose(publisher, entity);
+    tr_change_mask posed = properties_of(TR_POSITION_BIT | TR_ORIENTATION_BIT | TR_SCALE_BIT | entity->driven_now);
+    fields.properties = tr_mask_without(fields.properties, tr_mask_union(untold, posed));
+    fields.properties = tr_mask_union(fields.properties, follow_pose(publisher, entity));
     fields.extras |= follow_clips(publisher, entity);
-    if (entity->changed & TR_CHANGED(TR_PROP_LIFETIME))
+    if (tr_mask_has(entity->changed, TR_PROP_LIFETIME))
         fields.extras |= TR_EXTRA_BIT(TR_EXTRA_END);
-    entity->changed = entity->frames = 0;
-    if (fields.properties || fields.extras)
+    entity->changed = (tr_change_mask){0};
+    entity->frames = 0;
+    if (!tr_fields_are_empty(fields))
         tr_entity_mark_dirty(entity, fields);
 }
 

@@ -15,16 +15,21 @@
 #include <float.h>
 
 #define TR_EXTRA_BIT(extra) (1U << (extra))
-#define TR_ORIENTATION_PROPERTIES \
-    (TR_CHANGED(TR_PROP_ORIENTATION) | TR_CHANGED(TR_PROP_YAW) | TR_CHANGED(TR_PROP_PITCH) | TR_CHANGED(TR_PROP_ROLL))
+#define TR_ORIENTATION_PROPERTIES TR_CHANGED(TR_PROP_ORIENTATION, TR_PROP_YAW, TR_PROP_PITCH, TR_PROP_ROLL)
+#define TR_PREDICTED_PROPERTIES tr_mask_union(TR_CHANGED(TR_PROP_AT), TR_ORIENTATION_PROPERTIES)
 
 /* What has not changed for this many rounds is at rest. */
 enum { TR_RESTING_TICKS = 10 };
 
 typedef struct {
-    uint64_t properties; /* the journal's bits */
+    tr_change_mask properties; /* the journal's bits */
     unsigned extras;
 } tr_fields;
+
+static inline bool tr_fields_are_empty(tr_fields fields)
+{
+    return tr_mask_is_empty(fields.properties) && !fields.extras;
+}
 
 /* Within the bytes that a round's packets share. */
 typedef struct {
@@ -54,8 +59,8 @@ typedef struct {
     tr_span record;
     uint64_t record_round;
 
-    size_t active_place; /* among the publisher's active ones, plus one; or 0 */
-    uint64_t changed;    /* since the last round, in so many frames: */
+    size_t active_place;    /* among the publisher's active ones, plus one; or 0 */
+    tr_change_mask changed; /* since the last round, in so many frames: */
     unsigned frames;
 
     /* Channels: those that are sampled; that follow a trajectory; that clips drive; that clips drove in this round. */
@@ -118,7 +123,7 @@ typedef struct {
     tr_node node, whole; /* its top-level object when that was last measured */
     uint64_t id;         /* 0 until one is needed */
     tr_entity *entity;
-    uint64_t withheld; /* the journal's bits for what is to be told once it shows */
+    tr_change_mask withheld; /* the journal's bits for what is to be told once it shows */
 } tr_listing;
 
 /* For each top-level object, by slot. */
@@ -220,7 +225,7 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id);
 bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id);
 bool tr_withhold_object(tr_publisher *publisher, tr_node node);
 
-bool tr_change_may_reveal(uint64_t what);
+bool tr_change_may_reveal(tr_change_mask what);
 void tr_reveal_what_shows(tr_publisher *publisher);
 
 /* interest.c */

@@ -135,7 +135,8 @@ static interpolation *find(const tr_replica *replica, uint64_t id)
 static interpolation *begin(tr_replica *replica, const tr_sample *sample, bool is_avatar, tr_moment stamp)
 {
     const tr_copied *object = tr_copied_find(replica, sample->id);
-    bool is_new = object && !object->last_properties && stamp.real - object->last_told.real < LONGEST_LAG;
+    bool is_new =
+        object && tr_mask_is_empty(object->last_properties) && stamp.real - object->last_told.real < LONGEST_LAG;
     interpolation *g = TR_NEW(interpolation);
     *g = (interpolation){.id = sample->id,
                          .is_avatar = is_avatar,

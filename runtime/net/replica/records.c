@@ -115,14 +115,14 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
     tr_copied *object = is_first ? tr_copied_make(replica, id, field.count, ahead) : tr_copied_find(replica, id);
     if (!object)
         return;
-    uint64_t properties = 0;
+    tr_change_mask properties = {0};
     unsigned channels = 0;
     tr_node parent = tr_node_parent(replica->world, object->node);
     while (replica->weight <= MOST_WEIGHT && tr_get_field(&fields, &field)) {
         uint64_t number = field.key / 2;
         const tr_property *property = field.key % 2 ? NULL : property_for(replica, object, number);
         if (property && read_property(replica, object, property, &field)) {
-            properties |= TR_CHANGED(number);
+            properties = tr_mask_union(properties, TR_CHANGED((unsigned)number));
             channels |= tr_pose_channel_of((tr_property_id)number);
         } else if (field.key % 2 && number >= TR_EXTRA_PLACE && number < TR_EXTRA_COUNT) {
             read_extra(replica, object, (tr_extra)number, &field);
@@ -137,7 +137,7 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
     else
         tr_interpolation_settle(replica, object, channels);
     tr_fit(replica, object);
-    object->last_properties = is_first ? 0 : properties;
+    object->last_properties = is_first ? (tr_change_mask){0} : properties;
     object->last_told = replica->stamp;
     replica->weight -= object->weight;
     replica->weight += object->weight = weigh(replica->world, object);

@@ -8,6 +8,7 @@
 #include "net/replica/asset_cache.h"
 #include "net/replica/replica.h"
 #include "net/replica/timeline.h"
+#include "scene/journal.h"
 
 /* A trajectory that an object follows, until another takes over. */
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
     unsigned driven;
     bool is_on_trajectory;
 
-    uint64_t last_properties; /* the journal's bits for its last record, which was stamped: */
+    tr_change_mask last_properties; /* the journal's bits for its last record, which was stamped: */
     tr_moment last_told;
     double lag; /* that it glided with when it last did */
 } tr_copied;

@@ -78,7 +78,7 @@ void tr_read_trajectories(tr_replica *replica, tr_copied *object, tr_reader traj
 static bool is_worth_bridging(const tr_replica *replica, const tr_copied *object, const tr_property *property)
 {
     tr_property_id id = tr_property_id_of(property);
-    return (object->last_properties & TR_CHANGED(id)) && !tr_pose_channel_of(id) &&
+    return tr_mask_has(object->last_properties, id) && !tr_pose_channel_of(id) &&
            tr_trajectory_suits(TR_TRAJECTORY_TWEEN, property) &&
            replica->stamp.real - object->last_told.real < 1.5 * TR_TICK_SECONDS &&
            replica->stamp.world > replica->timeline.shown.world + TR_INSTANT;

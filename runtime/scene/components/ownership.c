@@ -9,7 +9,7 @@ static tr_belonging_row row_of(const tr_world *world, tr_node node)
     return has_row ? *(tr_belonging_row *)tr_side_row(world, TR_OWNERSHIPS, node) : (tr_belonging_row){0};
 }
 
-static void keep_row(tr_world *world, tr_node node, tr_belonging_row row, uint64_t what)
+static void keep_row(tr_world *world, tr_node node, tr_belonging_row row, tr_change_mask what)
 {
     *(tr_belonging_row *)tr_side_make(world, TR_OWNERSHIPS, node) = row;
     tr_record_of(world, node)->flags |= TR_HAS_BELONGING;
@@ -23,7 +23,7 @@ void tr_node_set_owner(tr_world *world, tr_node node, tr_user_id owner, uint64_t
         return;
     row.owner = owner;
     row.build = build;
-    keep_row(world, node, row, TR_CHANGED(TR_PROP_OWNER) | TR_CHANGED(TR_PROP_BUILD));
+    keep_row(world, node, row, TR_CHANGED(TR_PROP_OWNER, TR_PROP_BUILD));
     tr_derived_set_trait(world, node, TR_OWNED, owner || build);
 }
 

@@ -4,9 +4,6 @@
 #include "land/earthworks.h"
 #include "scene/world.h"
 
-/* In the journal's entry for TR_WORLD. */
-#define TR_EARTHWORKS_CHANGED ((uint64_t)2)
-
 const tr_earthworks *tr_world_earthworks(const tr_world *world);
 
 /* Makes `work` the one of that id, or with NULL removes it. Either way the id is then used up. */
