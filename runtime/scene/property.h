@@ -111,6 +111,17 @@ typedef struct {
     bool read_only; /* a number that tr_nodes_configure will not change; `set` is for a copy of the world */
 } tr_accessor;
 
+/* How a property reaches a replica. With none of these flags, its value is sent when it changes, and an animation of it
+ * is sent once, as a trajectory. A derived property is never sent. */
+enum {
+    TR_HOST_ONLY = 1 << 0,       /* never sent */
+    TR_SENT_AS_EXTRA = 1 << 1,   /* one of a record's extra fields carries it, in another form */
+    TR_SENT_IF_DEFAULT = 1 << 2, /* an object's first record has it even at its default */
+    TR_SENT_IF_SEEN = 1 << 3,    /* it may hold a secret, so it is withheld while it cannot be seen */
+    TR_MAY_REVEAL = 1 << 4,      /* changing it may bring something withheld into view */
+    TR_NO_TRAJECTORY = 1 << 5,   /* clients skip a trajectory for it, so an animation is sent as values */
+};
+
 struct tr_property {
     const char *name; /* with its dash */
     tr_type type;
@@ -119,6 +130,7 @@ struct tr_property {
     size_t field; /* which field, to an accessor that serves several */
     const char *default_text;
     const char *help;
+    unsigned replication; /* TR_HOST_ONLY and the other flags of its enum */
 };
 
 const tr_property *tr_property_by_id(tr_property_id id);
