@@ -2,7 +2,7 @@
  * what it entered, or else not taken at all, so no speed carries a walker through anything. */
 #include "character/walk.h"
 
-#include "character/walk_escape.h"
+#include "character/depenetration.h"
 #include "scene/components/solid.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/waters.h"

@@ -1,10 +1,10 @@
 /* Triangles are measured from the feet, which keeps their precision however far out they lie. */
 #include "character/walk_probe.h"
 
+#include "collision/landforms.h"
 #include "land/forest.h"
 #include "scene/components/solid.h"
 #include "scene/node.h"
-#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 

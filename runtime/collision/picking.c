@@ -1,10 +1,10 @@
 #include "collision/picking.h"
 
+#include "collision/landforms.h"
 #include "scene/components/body.h"
 #include "scene/components/sign.h"
 #include "scene/components/solid.h"
 #include "scene/node.h"
-#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/waters.h"
 #include "scene/query.h"

@@ -1,9 +1,9 @@
 #include "scene/query.h"
 
 #include "collision/ground_sweep.h"
+#include "collision/landforms.h"
 #include "scene/components/body.h"
 #include "scene/components/rig.h"
-#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/record.h"
 

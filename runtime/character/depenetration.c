@@ -1,4 +1,4 @@
-#include "character/walk_escape.h"
+#include "character/depenetration.h"
 
 #include "collision/picking.h"
 #include "scene/outdoors/outdoors.h"

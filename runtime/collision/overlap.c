@@ -1,4 +1,4 @@
-#include "scene/selection.h"
+#include "collision/overlap.h"
 
 #include "collision/ground_sweep.h"
 #include "scene/components/material.h"

@@ -1,10 +1,10 @@
 /* What a body can run into besides other bodies: the land, solids and walkers within its reach, and nothing further. */
+#include "collision/landforms.h"
 #include "physics/state.h"
 #include "scene/components/body.h"
 #include "scene/components/material.h"
 #include "scene/components/solid.h"
 #include "scene/node.h"
-#include "scene/outdoors/landforms.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 

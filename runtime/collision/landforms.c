@@ -1,4 +1,4 @@
-#include "scene/outdoors/landforms.h"
+#include "collision/landforms.h"
 
 #include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/trees.h"
