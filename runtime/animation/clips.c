@@ -326,9 +326,9 @@ static void loop_round(const tr_clip_players *players, animator *a, tr_world *wo
     if (isnan(when))
         return;
     pose_parts(players, a, world, tr_max(when - TR_INSTANT, a->posed_at));
-    tr_travel_end(world);
+    tr_continuous_end(world);
     pose_parts(players, a, world, tr_min(when + TR_INSTANT, now));
-    tr_travel_begin(world);
+    tr_continuous_begin(world);
 }
 
 void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
@@ -336,7 +336,7 @@ void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
     size_t kept = 0;
     TR_EACH (each, players->all) {
         if (is_playing(*each, world)) {
-            if (tr_travel_is_on(world))
+            if (tr_continuous_is_on(world))
                 loop_round(players, *each, world, time);
             pose_parts(players, *each, world, time);
             players->all.items[kept++] = *each;

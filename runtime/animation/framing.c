@@ -13,7 +13,7 @@ static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr
     tr_affine within;
     TR_EACH_IN_TREE (node, world, whole) {
         bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
-        if (!(is_terrain || tr_node_has_bulk(world, node)) || (apart && tr_node_contains(world, apart, node)))
+        if (!(is_terrain || tr_node_is_collidable(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;
         tr_oriented_box piece =
             is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_drawable_box(world, node);

@@ -16,7 +16,7 @@ static tr_property_id tweened(const tr_motion *m)
 static unsigned pose_claimed(const tr_motion *m)
 {
     tr_property_id id = tweened(m);
-    if (id == TR_PROP_AT || m->kind == TR_TRAVEL || m->kind == TR_GO || m->kind == TR_ORBIT)
+    if (id == TR_PROP_AT || m->kind == TR_FOLLOW_PATH || m->kind == TR_GO || m->kind == TR_ORBIT)
         return POSITION;
     if (id == TR_PROP_ORIENTATION || m->kind == TR_AIM)
         return ORIENTATION;
@@ -204,10 +204,10 @@ static void tint(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 static void travel(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 {
     tr_vec3 direction;
-    tr_vec3 point = tr_spline_point(m->travel.spline, progress.share, &direction);
+    tr_vec3 point = tr_spline_point(m->path.spline, progress.share, &direction);
     put(m, s, m->rebasing ? tr_affine_point(&m->rebasing->place, point) : point);
     tr_axes axes = tr_quat_axes(tr_rebased_orientation(m->rebasing, s->world, s->node));
-    if (!m->travel.facing || !tr_axes_facing(direction, TR_AXIS_Y, axes.side, &axes))
+    if (!m->path.facing || !tr_axes_facing(direction, TR_AXIS_Y, axes.side, &axes))
         return;
     double roll = roll_of(m, s);
     tr_set_rebased_orientation(m->rebasing, s->world, s->node, tr_quat_from_axes(axes));
@@ -281,8 +281,8 @@ void tr_motion_begin(tr_motion *m, const tr_subject *s)
         m->tween.from = tr_value_keep(&m->tween.property->type, &present);
         m->tween.to = tr_value_keep(&m->tween.property->type, &m->tween.to);
         m->tween.written = present;
-    } else if (m->kind == TR_TRAVEL) {
-        tr_spline_retain(m->travel.spline);
+    } else if (m->kind == TR_FOLLOW_PATH) {
+        tr_spline_retain(m->path.spline);
     } else if (m->kind == TR_GO) {
         m->go.from = tr_node_world_position(s->world, s->node);
     } else if (m->kind == TR_ORBIT) {
@@ -306,7 +306,7 @@ void tr_motion_rebase(tr_motion *m, const tr_subject *s, const tr_rebasing *chan
     if (m->kind == TR_GROW) {
         m->growth.from = tr_mul(m->growth.from, change->growth);
         m->growth.written = tr_mul(m->growth.written, change->growth);
-    } else if (m->kind == TR_TRAVEL || m->kind == TR_AIM || tr_is_angle(tweened(m))) {
+    } else if (m->kind == TR_FOLLOW_PATH || m->kind == TR_AIM || tr_is_angle(tweened(m))) {
         tr_rebasing_add(&m->rebasing, change);
     } else if (m->kind == TR_TWEEN) {
         m->tween.from = tr_rebased_value(change, tweened(m), m->tween.from);
@@ -322,16 +322,16 @@ void tr_motion_free(tr_motion *motion)
     if (motion->kind == TR_TWEEN) {
         tr_value_drop(&motion->tween.property->type, &motion->tween.from);
         tr_value_drop(&motion->tween.property->type, &motion->tween.to);
-    } else if (motion->kind == TR_TRAVEL) {
-        tr_spline_release(motion->travel.spline);
+    } else if (motion->kind == TR_FOLLOW_PATH) {
+        tr_spline_release(motion->path.spline);
     }
 }
 
 void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_progress_made progress)
 {
     static void (*const appliers[TR_MOTION_KIND_COUNT])(tr_motion *, const tr_subject *, tr_progress_made) = {
-        [TR_GROW] = grow,      [TR_TWEEN] = tween, [TR_TRAVEL] = travel, [TR_TINT_BACKGROUND] = tint,
-        [TR_TINT_FADE] = tint, [TR_GO] = go,       [TR_ORBIT] = orbit,   [TR_AIM] = aim};
+        [TR_GROW] = grow,      [TR_TWEEN] = tween, [TR_FOLLOW_PATH] = travel, [TR_TINT_BACKGROUND] = tint,
+        [TR_TINT_FADE] = tint, [TR_GO] = go,       [TR_ORBIT] = orbit,        [TR_AIM] = aim};
     if (motion->kind < TR_GROW)
         take_step(motion, subject, progress);
     else if (appliers[motion->kind])

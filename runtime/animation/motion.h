@@ -19,7 +19,7 @@ typedef enum {
     TR_GROW,
     /* Towards a set end, taking over from any other that has the same thing in hand. */
     TR_TWEEN,
-    TR_TRAVEL,
+    TR_FOLLOW_PATH,
     TR_TINT_BACKGROUND, /* on TR_WORLD, like the next */
     TR_TINT_FADE,
     TR_BEHAVE, /* changes nothing: stands for a script's behaviour, which lasts as long as this does */
@@ -65,7 +65,7 @@ typedef struct {
         struct {
             tr_spline *spline;
             bool facing;
-        } travel;
+        } path;
         struct {
             tr_target_spot to; /* begun: */
             tr_vec3 from;

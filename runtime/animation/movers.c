@@ -202,7 +202,7 @@ uint64_t tr_movers_version(const tr_movers *movers, tr_node node)
     return m && m->first ? m->version : 0;
 }
 
-void tr_movers_plot(const tr_movers *movers, tr_node node, tr_trajectories *trajectories)
+void tr_movers_get_trajectories(const tr_movers *movers, tr_node node, tr_trajectories *trajectories)
 {
     const mover *m = mover_of(movers, node);
     for (const running *r = m ? m->first : NULL; r; r = r->next)
@@ -284,7 +284,7 @@ static const running *starting_over(const mover *m, double now)
 {
     for (const running *r = m->first; r; r = r->next) {
         const tr_motion *motion = &r->motion;
-        bool places = motion->kind == TR_TRAVEL || motion->kind == TR_GO ||
+        bool places = motion->kind == TR_FOLLOW_PATH || motion->kind == TR_GO ||
                       (motion->kind == TR_TWEEN && tr_property_id_of(motion->tween.property) == TR_PROP_AT);
         if (places && r->timing.plays > 1 &&
             tr_timing_progress(&r->timing, now).laps != tr_timing_progress(&r->timing, m->time).laps)
@@ -313,17 +313,17 @@ static bool reach_lap_ends(tr_movers *movers, double margin)
 /* They travel to the end of the lap, and hit nothing on their way back to its start. */
 static void start_laps_over(tr_movers *movers)
 {
-    if (!tr_travel_is_on(movers->world) || !reach_lap_ends(movers, -TR_INSTANT))
+    if (!tr_continuous_is_on(movers->world) || !reach_lap_ends(movers, -TR_INSTANT))
         return;
-    tr_travel_end(movers->world);
+    tr_continuous_end(movers->world);
     reach_lap_ends(movers, TR_INSTANT);
-    tr_travel_begin(movers->world);
+    tr_continuous_begin(movers->world);
 }
 
 static void advance_first(tr_movers *movers, mover *m)
 {
-    if (tr_travel_is_on(movers->world) && starting_over(m, tr_world_time(movers->world)))
-        tr_travel_skip(movers->world, m->node);
+    if (tr_continuous_is_on(movers->world) && starting_over(m, tr_world_time(movers->world)))
+        tr_continuous_teleport(movers->world, m->node);
     advance_own(movers, m, tr_world_time(movers->world));
     if (m->pending)
         TR_PUSH(movers->dependent, m);
@@ -354,14 +354,14 @@ void tr_movers_advance(tr_movers *movers)
 
 void tr_movers_catch_up(tr_movers *movers)
 {
-    tr_travel_begin(movers->world);
+    tr_continuous_begin(movers->world);
     TR_EACH (node, movers->behind) {
         mover *m = mover_of(movers, *node);
         if (m && m->first && m->time < tr_world_time(movers->world) && is_there(movers, m))
             advance_first(movers, m);
     }
     advance_rest(movers);
-    tr_travel_end(movers->world);
+    tr_continuous_end(movers->world);
 }
 
 void tr_movers_free(tr_movers *movers)

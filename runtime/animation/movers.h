@@ -53,7 +53,7 @@ tr_value tr_movers_destination(const tr_movers *movers, tr_node node, const tr_p
 uint64_t tr_movers_version(const tr_movers *movers, tr_node node);
 
 /* Appends the courses of the object's motions, as if each were its only one. */
-void tr_movers_plot(const tr_movers *movers, tr_node node, tr_trajectories *trajectories);
+void tr_movers_get_trajectories(const tr_movers *movers, tr_node node, tr_trajectories *trajectories);
 
 /* To the world's time. */
 void tr_movers_advance(tr_movers *movers);

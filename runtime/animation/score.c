@@ -304,25 +304,25 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
 /* What a cue's script moves, it moves at once. */
 static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
 {
-    bool was_travelling = tr_travel_is_on(scores->world);
-    tr_travel_end(scores->world);
+    bool was_travelling = tr_continuous_is_on(scores->world);
+    tr_continuous_end(scores->world);
     scores->run_cue(scores->context, cue->script, clock);
     if (was_travelling)
-        tr_travel_begin(scores->world);
+        tr_continuous_begin(scores->world);
 }
 
 /* Objects travel to the very end, and hit nothing on their way back to the start. */
 static void loop_round(tr_scores *scores, tr_score *score)
 {
-    bool is_travelling = tr_travel_is_on(scores->world);
+    bool is_travelling = tr_continuous_is_on(scores->world);
     if (is_travelling)
         pose(scores, score);
     jump(score, edge_of(score, false));
     if (!is_travelling)
         return;
-    tr_travel_end(scores->world);
+    tr_continuous_end(scores->world);
     pose(scores, score);
-    tr_travel_begin(scores->world);
+    tr_continuous_begin(scores->world);
 }
 
 /* Goes on to the next cue or end, and deals with it. False once it has caught up with `now`. */
@@ -378,9 +378,9 @@ void tr_score_catch_up(tr_scores *scores, tr_score *score)
     if (score->advancing)
         return;
     pose(scores, score);
-    tr_travel_begin(scores->world);
+    tr_continuous_begin(scores->world);
     advance_score(scores, score);
-    tr_travel_end(scores->world);
+    tr_continuous_end(scores->world);
 }
 
 void tr_scores_advance(tr_scores *scores)

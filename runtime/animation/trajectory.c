@@ -215,12 +215,12 @@ void tr_trajectories_add(tr_trajectories *trajectories, const tr_world *world, t
     tr_trajectory trajectory = {TR_TRAJECTORY_TWEEN, TR_PROP_AT, *timing};
     if (plot(&trajectory, world, node, motion))
         TR_PUSH(*trajectories, trajectory);
-    if (motion->kind != TR_TRAVEL)
+    if (motion->kind != TR_FOLLOW_PATH)
         return;
-    tr_spline *spline = motion->travel.spline;
+    tr_spline *spline = motion->path.spline;
     TR_PUSH(*trajectories,
             (tr_trajectory){TR_TRAJECTORY_PATH, TR_PROP_AT, *timing, .spline = tr_spline_retain(spline)});
-    if (motion->travel.facing)
+    if (motion->path.facing)
         TR_PUSH(*trajectories, (tr_trajectory){TR_TRAJECTORY_FACING, TR_PROP_ORIENTATION, *timing,
                                                .spline = tr_spline_retain(spline)});
 }

@@ -22,9 +22,9 @@ static bool is_buried(const tr_surroundings *near, tr_vec3 feet)
 
 static bool is_free(tr_surroundings *near, tr_vec3 feet)
 {
-    if (tr_above_ground(near->world, feet).y > feet.y + TR_WALKER_KNEES)
+    if (tr_above_ground(near->world, feet).y > feet.y + TR_WALKER_STEP_HEIGHT)
         return false;
-    tr_survey(near, feet, 0);
+    tr_surroundings_gather(near, feet, 0);
     return tr_probe_capsule(near, feet).depth == 0 && !is_buried(near, feet);
 }
 
@@ -35,10 +35,10 @@ static bool is_open(const tr_surroundings *near, tr_vec3 feet, tr_vec3 way, doub
                   .user = near->user};
     for (int i = 0; i < MOST_CROSSINGS; i++) {
         tr_hit hit = tr_pick(near->world, &ray);
-        if (!hit.piece)
+        if (!hit.node)
             return true;
-        if (!tr_node_forest(near->world, hit.piece) &&
-            (hit.piece == tr_world_terrain(near->world) || !tr_probe_buried(near->world, hit.piece, feet)))
+        if (!tr_node_forest(near->world, hit.node) &&
+            (hit.node == tr_world_terrain(near->world) || !tr_probe_buried(near->world, hit.node, feet)))
             return false;
         ray.start = tr_add_scaled(hit.point, way, past);
         ray.reach -= hit.distance + past;

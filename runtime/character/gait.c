@@ -46,15 +46,16 @@ static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
 {
     tr_vec3 feet = tr_node_world_position(world, body);
     tr_surroundings near = {world};
-    tr_survey(&near, feet, 0);
+    tr_surroundings_gather(&near, feet, 0);
     gait->has_footing = tr_probe_foothold(&near, feet, 0) > -FOOTING;
     tr_surroundings_free(&near);
     gait->since_looking_down = 0;
     if (gait->has_footing)
         return;
-    tr_hit hit = tr_pick(world, &(tr_ray){tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_KNEES), {0, -1, 0}, 1000, body});
-    gait->is_over_something = hit.piece != TR_WORLD;
-    gait->has_footing = hit.distance < TR_WALKER_KNEES + FOOTING;
+    tr_hit hit =
+        tr_pick(world, &(tr_ray){tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_STEP_HEIGHT), {0, -1, 0}, 1000, body});
+    gait->is_over_something = hit.node != TR_WORLD;
+    gait->has_footing = hit.distance < TR_WALKER_STEP_HEIGHT + FOOTING;
 }
 
 static tr_activity judge(tr_gait *gait, double seconds)

@@ -53,7 +53,7 @@ static bool push_out(const going *g, tr_vec3 *feet, bool on_level, int pushes)
 static double foothold(const going *g, tr_vec3 feet, double penalty)
 {
     double floor = g->floor - feet.y;
-    return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_KNEES ? floor : -INFINITY);
+    return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_STEP_HEIGHT ? floor : -INFINITY);
 }
 
 /* Raises the feet out of the ground, or if they `cling`, lowers them to it. False if they are left in the air. */
@@ -65,7 +65,7 @@ static bool set_down(const going *g, tr_vec3 *feet, bool cling)
             return false;
         /* Over a drop, the brink bears it until it is clear. */
         if (isinf(foothold(g, *feet, NOT_AT_ALL)))
-            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_PLAYER_STATE, 0);
+            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
         if (isinf(height))
             return false;
     }
@@ -154,16 +154,16 @@ static void make_way(going *g, double reach)
     feet->y = tr_max(feet->y, g->floor);
     /* Feet dip into a cliff, since only the capsule feels it; lifting them out would let it be climbed. */
     tr_vec3 surfaced = tr_above_ground(g->near.world, *feet);
-    if (surfaced.y - feet->y >= TR_WALKER_KNEES)
+    if (surfaced.y - feet->y >= TR_WALKER_STEP_HEIGHT)
         *feet = surfaced;
-    tr_survey(&g->near, *feet, reach);
+    tr_surroundings_gather(&g->near, *feet, reach);
     if (tr_escape(&g->near, feet))
-        tr_survey(&g->near, *feet, reach);
+        tr_surroundings_gather(&g->near, *feet, reach);
     double depth = tr_probe_capsule(&g->near, *feet).depth;
     if (depth <= SLACK)
         return;
     tr_vec3 pushed = *feet;
-    tr_survey(&g->near, *feet, reach + 1);
+    tr_surroundings_gather(&g->near, *feet, reach + 1);
     if (push_out(g, &pushed, false, 32) && tr_distance(pushed, *feet) < 1)
         *feet = pushed;
     else
@@ -190,7 +190,7 @@ static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walke
                walker,
                tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
                SLACK};
-    make_way(&g, distance + TR_WALKER_KNEES);
+    make_way(&g, distance + TR_WALKER_STEP_HEIGHT);
     return g;
 }
 

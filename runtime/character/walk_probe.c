@@ -9,18 +9,19 @@
 #include "scene/query.h"
 
 /* The capsule is all within its radius of this upright core. */
-static const double CORE_LOW = TR_WALKER_KNEES + TR_WALKER_RADIUS, CORE_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
+static const double CORE_LOW = TR_WALKER_STEP_HEIGHT + TR_WALKER_RADIUS,
+                    CORE_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
 
 /* Far more than an honest model needs, and little enough that no model stalls a host. */
 static const tr_search_effort EFFORT = {.triangles = 4096, .posed_vertices = 2048};
 
 static const double TOUCHING = 1e-6;
 
-void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach)
+void tr_surroundings_gather(tr_surroundings *near, tr_vec3 feet, double reach)
 {
-    tr_vec3 half = {TR_WALKER_RADIUS + reach, (TR_WALKER_HEIGHT + TR_WALKER_KNEES) / 2 + reach * TR_STEEPEST,
+    tr_vec3 half = {TR_WALKER_RADIUS + reach, (TR_WALKER_HEIGHT + TR_WALKER_STEP_HEIGHT) / 2 + reach * TR_STEEPEST,
                     TR_WALKER_RADIUS + reach};
-    feet.y += (TR_WALKER_HEIGHT - TR_WALKER_KNEES) / 2;
+    feet.y += (TR_WALKER_HEIGHT - TR_WALKER_STEP_HEIGHT) / 2;
     near->solids.count = 0;
     tr_find_solids(near->world, tr_box_around(feet, half), near->user, &near->solids);
     for (size_t i = near->passes_builds ? near->solids.count : 0; i-- > 0;)
@@ -204,9 +205,9 @@ typedef struct {
 static double foot_bound(const tr_triangle_search *search, tr_box box)
 {
     double aside = aside_of(box);
-    if (aside > TR_WALKER_PLAYER_STATE * TR_WALKER_PLAYER_STATE || box.min.y > TR_WALKER_KNEES)
+    if (aside > TR_WALKER_FOOT_RADIUS * TR_WALKER_FOOT_RADIUS || box.min.y > TR_WALKER_STEP_HEIGHT)
         return INFINITY;
-    return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_KNEES);
+    return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_STEP_HEIGHT);
 }
 
 static void offer_to_foot(tr_triangle_search *search, const tr_vec3 corners[3])
@@ -228,9 +229,9 @@ static void offer_to_foot(tr_triangle_search *search, const tr_vec3 corners[3])
 
 double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty)
 {
-    foot_search foot = {{foot_bound, offer_to_foot, TR_WALKER_KNEES}, penalty};
+    foot_search foot = {{foot_bound, offer_to_foot, TR_WALKER_STEP_HEIGHT}, penalty};
     search_solids(near, feet, &foot.search);
-    return foot.search.best < TR_WALKER_KNEES ? -foot.search.best : -INFINITY;
+    return foot.search.best < TR_WALKER_STEP_HEIGHT ? -foot.search.best : -INFINITY;
 }
 
 /* Measured from a point, the score is 0 once a triangle is found straight above it, or below. */

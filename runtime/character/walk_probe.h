@@ -6,10 +6,10 @@
 #include "land/surface.h"
 
 /* The highest step. */
-#define TR_WALKER_KNEES 0.41
+#define TR_WALKER_STEP_HEIGHT 0.41
 
 /* How far from its middle it finds a foothold. */
-#define TR_WALKER_PLAYER_STATE 0.25
+#define TR_WALKER_FOOT_RADIUS 0.25
 
 /* The rise of the steepest slope that it climbs, a little over 50°. */
 #define TR_STEEPEST 1.22
@@ -27,7 +27,7 @@ typedef struct {
 void tr_surroundings_free(tr_surroundings *near);
 
 /* Finds what could be felt with the feet within `reach` of here. The probes below go by the last survey. */
-void tr_survey(tr_surroundings *near, tr_vec3 feet, double reach);
+void tr_surroundings_gather(tr_surroundings *near, tr_vec3 feet, double reach);
 
 typedef struct {
     double depth;   /* 0 if nothing enters the capsule */

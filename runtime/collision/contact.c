@@ -105,7 +105,7 @@ void tr_contacts_forget(tr_world *world, tr_node node)
 
 static bool can_touch(const tr_world *world, tr_node node)
 {
-    return tr_node_has_bulk(world, node) && tr_node_shown(world, node) &&
+    return tr_node_is_collidable(world, node) && tr_node_shown(world, node) &&
            !(tr_derived_traits(world, node) & TR_COSTUME);
 }
 
@@ -153,7 +153,7 @@ static void try_pair(const tr_world *world, const tr_leg *a, const tr_leg *b)
                                           contacts->travels_this_frame + share});
 }
 
-void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share)
+void tr_continuous_add_contact(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share)
 {
     tr_contacts *contacts = world->contacts;
     if (!contacts || touch_between(world, piece, other) ||
@@ -213,7 +213,7 @@ static void meet_the_standing(const tr_world *world, const tr_leg *leg)
         try_standing(world, leg, *piece);
 }
 
-void tr_travel_begin(tr_world *world)
+void tr_continuous_begin(tr_world *world)
 {
     if (!world->contacts)
         return;
@@ -238,14 +238,14 @@ void tr_contacts_before_move(tr_world *world, tr_node whole)
     }
 }
 
-bool tr_travel_is_on(const tr_world *world)
+bool tr_continuous_is_on(const tr_world *world)
 {
     return world->contacts && world->contacts->travelling;
 }
 
-void tr_travel_skip(tr_world *world, tr_node whole)
+void tr_continuous_teleport(tr_world *world, tr_node whole)
 {
-    if (!tr_travel_is_on(world))
+    if (!tr_continuous_is_on(world))
         return;
     tr_contacts_before_move(world, whole);
     TR_EACH_IN_TREE (node, world, whole)
@@ -352,7 +352,7 @@ static void sweep_legs(tr_world *world)
     contacts->travels_this_frame++;
 }
 
-void tr_travel_end(tr_world *world)
+void tr_continuous_end(tr_world *world)
 {
     if (!world->contacts)
         return;
@@ -422,8 +422,8 @@ static int compare_contacts(const void *a, const void *b)
     const tr_contact *x = a, *y = b;
     if (x->order != y->order)
         return x->order < y->order ? -1 : 1;
-    if (x->piece != y->piece)
-        return x->piece < y->piece ? -1 : 1;
+    if (x->node != y->node)
+        return x->node < y->node ? -1 : 1;
     return (x->other > y->other) - (x->other < y->other);
 }
 
@@ -438,18 +438,18 @@ void tr_contacts_report(tr_world *world, void (*report)(void *context, const tr_
         qsort(begun.items, begun.count, sizeof *begun.items, compare_contacts);
     TR_EACH (contact, begun) {
         if ((size_t)(contact - begun.items) + 1 < begun.count) {
-            fetch_piece(world, contact[1].piece);
+            fetch_piece(world, contact[1].node);
             fetch_piece(world, contact[1].other);
         }
-        if (touch_between(world, contact->piece, contact->other))
+        if (touch_between(world, contact->node, contact->other))
             report(context, contact);
-        tr_touch *touch = touch_between(world, contact->piece, contact->other);
+        tr_touch *touch = touch_between(world, contact->node, contact->other);
         if (touch)
             touch->reported = true;
     }
     /* Only now, so that passing from one part of an object to the next is one contact with it. */
     TR_EACH (contact, ended)
-        drop_touch(world, touch_between(world, contact->piece, contact->other));
+        drop_touch(world, touch_between(world, contact->node, contact->other));
     free(begun.items);
     free(ended.items);
 }

@@ -13,24 +13,24 @@ typedef struct {
     unsigned role;
     tr_node node;
     const char *tag, *name;
-} tr_contact_wish;
+} tr_contact_filter;
 
-void tr_contacts_want(tr_world *world, const tr_contact_wish *wish);
-bool tr_contacts_are_wanted(const tr_world *world);
+void tr_contacts_enable(tr_world *world, const tr_contact_filter *wish);
+bool tr_contacts_are_enabled(const tr_world *world);
 
 /* What moves between these two travels, and meets what lies on its way. Any other move is a jump. */
-void tr_travel_begin(tr_world *world);
-void tr_travel_end(tr_world *world);
-bool tr_travel_is_on(const tr_world *world);
+void tr_continuous_begin(tr_world *world);
+void tr_continuous_end(tr_world *world);
+bool tr_continuous_is_on(const tr_world *world);
 
 /* Makes the object's move in this travel a jump. */
-void tr_travel_skip(tr_world *world, tr_node whole);
+void tr_continuous_teleport(tr_world *world, tr_node whole);
 
 /* During a travel: the two have touched, though the straight way from its start to its end may not show it. */
-void tr_travel_touch(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share);
+void tr_continuous_add_contact(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share);
 
 typedef struct {
-    tr_node piece, other; /* the first has moved or changed */
+    tr_node node, other; /* the first has moved or changed */
     tr_vec3 point;
     double order;
 } tr_contact;

@@ -32,7 +32,7 @@ void tr_contacts_review(tr_world *world, tr_node whole)
         tr_derived_queue(world, tr_node_slot(node));
 }
 
-static void want_word(tr_world *world, const tr_contact_wish *wish)
+static void want_word(tr_world *world, const tr_contact_filter *wish)
 {
     tr_contacts *contacts = world->contacts;
     tr_role_word *word = wish->tag ? word_for(&contacts->tags, wish->tag) : word_for(&contacts->names, wish->name);
@@ -55,7 +55,7 @@ static void review_everything(tr_world *world)
         tr_contacts_review(world, whole);
 }
 
-void tr_contacts_want(tr_world *world, const tr_contact_wish *wish)
+void tr_contacts_enable(tr_world *world, const tr_contact_filter *wish)
 {
     if (!world->contacts) {
         world->contacts = TR_NEW(tr_contacts);
@@ -73,7 +73,7 @@ void tr_contacts_want(tr_world *world, const tr_contact_wish *wish)
     }
 }
 
-bool tr_contacts_are_wanted(const tr_world *world)
+bool tr_contacts_are_enabled(const tr_world *world)
 {
     return world->contacts != NULL;
 }

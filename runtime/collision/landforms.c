@@ -22,7 +22,7 @@ static void pick_ground(const tr_world *world, tr_node terrain, const tr_ray *ra
     tr_land land = tr_world_land(world);
     if (!tr_land_collide(&land, ray->start, ray->direction, &hit->distance, &hit->normal))
         return;
-    hit->piece = terrain;
+    hit->node = terrain;
     hit->point = tr_add_scaled(ray->start, ray->direction, hit->distance);
 }
 

@@ -22,7 +22,7 @@ static bool covers(const tr_world *world, tr_selection selection, tr_node node)
 
 static bool can_collide(const tr_world *world, tr_node node)
 {
-    return tr_node_has_bulk(world, node) && tr_node_shown(world, node);
+    return tr_node_is_collidable(world, node) && tr_node_shown(world, node);
 }
 
 /* False, with the list unfinished, if that takes looking at more than `most` objects. */
@@ -60,7 +60,7 @@ static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *othe
 
 static void list_near(const tr_world *world, tr_node piece, tr_selection among, tr_nodes *near)
 {
-    tr_box box = tr_drawable_upright_box(world, piece);
+    tr_box box = tr_drawable_aabb(world, piece);
     double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
     tr_region region =
         tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));
@@ -90,7 +90,7 @@ static bool ground_meets(const tr_world *world, tr_selection ground, tr_selectio
     return hit;
 }
 
-bool tr_selections_collide(const tr_world *world, tr_selection these, tr_selection those)
+bool tr_selections_overlap(const tr_world *world, tr_selection these, tr_selection those)
 {
     tr_nodes pieces = {0}, others = {0};
     tr_selection larger = those;

@@ -10,4 +10,4 @@ typedef struct {
 
 /* Whether a shown shape or body in any of the first objects meets one in any of the others. Its cost follows the
  * smaller of the two. */
-bool tr_selections_collide(const tr_world *world, tr_selection these, tr_selection those);
+bool tr_selections_overlap(const tr_world *world, tr_selection these, tr_selection those);

@@ -12,7 +12,7 @@ typedef struct {
 } tr_ray;
 
 typedef struct {
-    tr_node piece; /* TR_WORLD if it meets nothing */
+    tr_node node; /* TR_WORLD if it meets nothing */
     double distance;
     tr_vec3 point, normal; /* which faces the ray's start */
 } tr_hit;

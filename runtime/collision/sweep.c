@@ -94,7 +94,7 @@ bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double 
     return false;
 }
 
-tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point)
+tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point)
 {
     tr_vec3 nearest = centre_of(box), offset = tr_sub(point, nearest), half = half_sides(box);
     tr_vec3 edges[] = {box->frame.x, box->frame.y, box->frame.z};
@@ -113,6 +113,6 @@ tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double sha
     const tr_oriented_box *small = one_is_smaller ? &one : &other, *large = one_is_smaller ? &other : &one;
     tr_vec3 point = centre_of(small);
     for (int i = 0; i < POINT_REFINEMENTS; i++)
-        point = tr_nearest_in_box(large, tr_nearest_in_box(small, point));
+        point = tr_closest_point_in_box(large, tr_closest_point_in_box(small, point));
     return point;
 }

@@ -34,4 +34,4 @@ bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double 
 tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double share);
 
 /* The point of the box that is nearest, or close to that if the box is sheared. */
-tr_vec3 tr_nearest_in_box(const tr_oriented_box *box, tr_vec3 point);
+tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point);

@@ -77,7 +77,7 @@ static void drop_loose(tr_physics *physics, tr_physics_row *post)
     post->hung.count = kept;
 }
 
-bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_place place, tr_error *err)
+bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_def place, tr_error *err)
 {
     tr_rigid_body figure;
     if (!read_body(physics, body, &figure, err))

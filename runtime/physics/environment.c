@@ -156,8 +156,7 @@ void tr_physics_file_solids_near_buried(tr_physics *physics)
         tr_find_solids(physics->world, physics->near_buried.box, 0, pieces);
     for (uint32_t place = 0; place < pieces->count; place++)
         if (!tr_node_rigid_root(physics->world, pieces->items[place]))
-            tr_index_put(physics->near_buried.index, place,
-                         tr_drawable_upright_box(physics->world, pieces->items[place]));
+            tr_index_put(physics->near_buried.index, place, tr_drawable_aabb(physics->world, pieces->items[place]));
 }
 
 static void find_solids(tr_physics *physics, const tr_physics_row *row, tr_nodes *solids)

@@ -154,7 +154,7 @@ static void wake_all(tr_physics *physics)
     wake_within(physics, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * TR_MAX_DISTANCE)));
 }
 
-void tr_physics_review(tr_physics *physics)
+void tr_physics_wake_changed(tr_physics *physics)
 {
     bool has_mass = tr_world_has_mass(physics->world);
     if (!has_mass && !physics->rows.pages.count)
@@ -215,17 +215,17 @@ void tr_physics_advance(tr_physics *physics, double seconds)
     physics->frame++;
     physics->frame_seconds = seconds;
     hold_back_starters(physics);
-    tr_physics_review(physics);
+    tr_physics_wake_changed(physics);
     if (!tr_physics_is_busy(physics))
         return;
     if (physics->hulls.count > MOST_HULLS)
         tr_physics_forget_hulls(physics);
     tr_physics_file_walkers(physics);
-    tr_travel_begin(physics->world);
+    tr_continuous_begin(physics->world);
     int slices = (int)ceil(seconds / LONGEST_SLICE - 1e-6);
     for (int left = slices; left > 0 && tr_physics_is_busy(physics); left--)
         tr_physics_run_slice(physics, seconds / slices, seconds * left / slices);
-    tr_travel_end(physics->world);
+    tr_continuous_end(physics->world);
     spend_forces(physics);
 }
 

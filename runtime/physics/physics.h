@@ -14,7 +14,7 @@ void tr_physics_destroy(tr_physics *physics);
 
 /* Wakes what the journal's changes disturb. Call it before each clearing of the journal, and before asking if it is
  * busy. */
-void tr_physics_review(tr_physics *physics);
+void tr_physics_wake_changed(tr_physics *physics);
 
 /* Moves the bodies that are awake, as one travel, through the seconds that end at the world's time. */
 void tr_physics_advance(tr_physics *physics, double seconds);
@@ -42,10 +42,10 @@ typedef struct {
 typedef struct {
     tr_node post; /* what it hangs on, or TR_WORLD */
     tr_vec3 point, axis;
-} tr_hinge_place;
+} tr_hinge_def;
 
 /* Hangs the body as it now stands, in place of any hinge that it had, and free to turn. */
-bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_place place, tr_error *err);
+bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_def place, tr_error *err);
 void tr_physics_unhinge(tr_physics *physics, tr_node body);
 
 /* Borrowed, or NULL if it has no hinge. A hinge goes when its post is deleted. */

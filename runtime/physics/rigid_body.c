@@ -167,7 +167,7 @@ static void find_colliders(tr_physics *physics, tr_rigid_body *figure)
 {
     const tr_world *world = physics->world;
     TR_EACH_IN_TREE (piece, world, figure->node) {
-        if (!tr_node_has_bulk(world, piece) || !tr_node_shown(world, piece))
+        if (!tr_node_is_collidable(world, piece) || !tr_node_shown(world, piece))
             continue;
         tr_collider collider;
         if (!tr_node_mesh(world, piece))

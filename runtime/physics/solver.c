@@ -432,9 +432,9 @@ static void take_step(const step *now, extent *extents)
     TR_EACH (member, now->island->members)
         collect_contacts(now, member, extents);
     TR_EACH (point, now->physics->points)
-        tr_travel_touch(now->physics->world, point->own->piece, point->other->piece,
-                        tr_add(now->island->origin, tr_from_ode(point->where.pos)),
-                        1 - now->seconds_left / now->physics->frame_seconds);
+        tr_continuous_add_contact(now->physics->world, point->own->piece, point->other->piece,
+                                  tr_add(now->island->origin, tr_from_ode(point->where.pos)),
+                                  1 - now->seconds_left / now->physics->frame_seconds);
     tr_respond_to_contacts(now->physics, now->island, now->seconds);
     TR_EACH (member, now->island->members)
         add_forces(now, member);

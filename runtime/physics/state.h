@@ -95,7 +95,7 @@ typedef struct {
 /* The vectors and the placing are in the post's frame. */
 typedef struct {
     bool exists;
-    tr_hinge_place place;
+    tr_hinge_def place;
     tr_placing rest;
     tr_hinge_drive drive;
 } tr_hinge;

@@ -126,7 +126,7 @@ static void file_piece(const tr_world *world, tr_node node)
         file_solid(world, slot, NULL, false);
         return;
     }
-    tr_box box = tr_drawable_upright_box(world, node);
+    tr_box box = tr_drawable_aabb(world, node);
     tr_index_put(world->derived->index, slot, box);
     const tr_mesh *mesh = world->records.items[slot].mesh;
     bool solid = (traits & (TR_SOLID | TR_BODY)) == TR_SOLID && mesh && mesh->geometry->topology == TR_TRIANGLES;

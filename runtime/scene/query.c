@@ -32,7 +32,7 @@ tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece)
 }
 
 /* Flattened, so that the frame stays in registers: reading it back from memory stalls. */
-__attribute__((flatten)) tr_box tr_drawable_upright_box(const tr_world *world, tr_node piece)
+__attribute__((flatten)) tr_box tr_drawable_aabb(const tr_world *world, tr_node piece)
 {
     tr_oriented_box own = tr_drawable_box(world, piece);
     return tr_box_transformed(own.box, &own.frame);
@@ -58,7 +58,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (piece, world, node)
         if (tr_is_drawable(world, piece) && !tr_node_is_costume(world, piece))
-            bounds = tr_box_join(bounds, tr_drawable_upright_box(world, piece));
+            bounds = tr_box_join(bounds, tr_drawable_aabb(world, piece));
         else if (tr_node_kind(world, piece) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, piece));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
@@ -119,7 +119,7 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent)
     tr_node_set_modelling(world, node, &modelling);
 }
 
-bool tr_node_has_bulk(const tr_world *world, tr_node node)
+bool tr_node_is_collidable(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
     return (record->mesh || record->look) && !(record->flags & TR_COSTUME);
@@ -163,7 +163,7 @@ tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
                        6};
 }
 
-tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
+tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
 {
     tr_region beam = tr_region_along(start, unit_direction, reach);
     tr_nodes candidates = {0};
@@ -184,5 +184,5 @@ tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction
     if (tr_world_terrain(world))
         tr_landform_pick(world, tr_world_terrain(world), &(tr_ray){start, unit_direction, reach}, &hit);
     *distance = hit.distance;
-    return hit.piece;
+    return hit.node;
 }

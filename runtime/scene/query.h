@@ -7,7 +7,7 @@
 
 /* The piece's own box, in the frame that takes its mesh to the world. */
 tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece);
-tr_box tr_drawable_upright_box(const tr_world *world, tr_node piece);
+tr_box tr_drawable_aabb(const tr_world *world, tr_node piece);
 
 /* Appends the shown pieces whose upright boxes touch the region, in no particular order. */
 void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes *found);
@@ -21,7 +21,7 @@ double tr_node_extent(const tr_world *world, tr_node node);
 void tr_node_set_extent(tr_world *world, tr_node node, double extent);
 
 /* Whether it is a body, or a shape that is no costume. */
-bool tr_node_has_bulk(const tr_world *world, tr_node node);
+bool tr_node_is_collidable(const tr_world *world, tr_node node);
 
 typedef struct {
     size_t triangles;      /* the most to try */
@@ -37,7 +37,7 @@ tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach);
 
 /* The shown piece whose box the ray enters first, within `reach`; TR_WORLD if there is none. Boxes that hold the
  * start do not count. */
-tr_node tr_cast_ray(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance);
+tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance);
 
 /* For tests. */
 const tr_index *tr_world_index(const tr_world *world);

@@ -122,13 +122,13 @@ static void note_interest(tr_stage *stage, tr_event_type type)
 
 static void want_contacts(tr_script *script, unsigned role, Tcl_Obj *filter, tr_node handle)
 {
-    tr_contact_wish wish = {role, handle};
+    tr_contact_filter wanted = {role, handle};
     if (filter && !handle) {
         const char *path = tr_text_of(script, filter).bytes, *slash = strrchr(path, '/');
-        wish.tag = tr_tag_of(script, filter);
-        wish.name = slash ? slash + 1 : path;
+        wanted.tag = tr_tag_of(script, filter);
+        wanted.name = slash ? slash + 1 : path;
     }
-    tr_contacts_want(script->stage->world, &wish);
+    tr_contacts_enable(script->stage->world, &wanted);
 }
 
 bool tr_declare_handler(tr_call *call)

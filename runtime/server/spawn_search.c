@@ -102,7 +102,7 @@ static const cell *take_next(flood *fill)
 /* Whether that stride treads on a teleport, which could send the walker straight back. */
 static bool meets_teleport(const tr_spawn_search *search, tr_vec3 from, tr_vec3 to)
 {
-    tr_vec3 half = tr_add_scaled(tr_scale(tr_abs(tr_sub(to, from)), 0.5), TR_AXIS_Y, TR_WALKER_KNEES / 2);
+    tr_vec3 half = tr_add_scaled(tr_scale(tr_abs(tr_sub(to, from)), 0.5), TR_AXIS_Y, TR_WALKER_STEP_HEIGHT / 2);
     tr_region region = tr_region_from_box(tr_box_around(tr_mix(from, to, 0.5), half));
     tr_nodes pieces = {0};
     tr_find_drawables(search->world, &region, &pieces);
@@ -157,7 +157,7 @@ static bool climb(tr_spawn_search *search, tr_vec3 from, tr_vec3 *to)
         return false;
     to->y = tr_land_height(&land, to->x, to->z, NULL);
     tr_surroundings near = {search->world, .passes_builds = true};
-    tr_survey(&near, tr_mix(from, *to, 0.5), 0.5);
+    tr_surroundings_gather(&near, tr_mix(from, *to, 0.5), 0.5);
     bool is_clear = !near.solids.count;
     tr_surroundings_free(&near);
     search->steps++;
@@ -207,7 +207,7 @@ static void advance_ghost(tr_spawn_search *search, const cell *next)
     if (from_spawn(search, feet) <= FAR_ENOUGH)
         expand(search, &search->ghost, feet);
     if (cell_at(search, &search->walker, feet) || !move(search, false, TR_ZERO, &feet) ||
-        tr_distance(feet, next->feet) > TR_WALKER_KNEES || cell_at(search, &search->walker, feet))
+        tr_distance(feet, next->feet) > TR_WALKER_STEP_HEIGHT || cell_at(search, &search->walker, feet))
         return;
     search->region++;
     start_walker(search, feet);

@@ -14,7 +14,7 @@
 
 static void review_physics(void *physics)
 {
-    tr_physics_review(physics);
+    tr_physics_wake_changed(physics);
 }
 
 tr_simulation *tr_simulation_create(void)
@@ -50,7 +50,7 @@ void tr_simulation_begin_frame(tr_stage *stage)
 
 void tr_simulation_advance(tr_stage *stage)
 {
-    tr_travel_begin(stage->world);
+    tr_continuous_begin(stage->world);
     tr_clips_advance(&stage->clips, stage->world, stage->time);
     /* Before the scores, so that a short sound which a cue starts is still there to be heard. */
     tr_world_delete_ended(stage->world);
@@ -59,7 +59,7 @@ void tr_simulation_advance(tr_stage *stage)
     tr_world_fly(stage->world);
     tr_world_drift(stage->world, stage->dt);
     keep_footings(stage);
-    tr_travel_end(stage->world);
+    tr_continuous_end(stage->world);
     tr_physics_advance(stage->simulation->physics, stage->dt);
 }
 
@@ -67,12 +67,12 @@ static void raise_collision(void *stage, const tr_contact *contact)
 {
     tr_stage_raise(
         stage,
-        &(tr_event){.type = TR_COLLIDE, .object = contact->piece, .other = contact->other, .point = contact->point});
+        &(tr_event){.type = TR_COLLIDE, .object = contact->node, .other = contact->other, .point = contact->point});
 }
 
 void tr_simulation_report_collisions(tr_stage *stage)
 {
-    if (!tr_contacts_are_wanted(stage->world))
+    if (!tr_contacts_are_enabled(stage->world))
         return;
     tr_tracking_update(&stage->tracking, stage->world);
     keep_footings(stage);
@@ -94,7 +94,7 @@ void tr_simulation_end_frame(tr_stage *stage)
     keep_footings(stage);
     tr_tracking_update(&stage->tracking, stage->world);
     keep_footings(stage); /* of the trackers, which have now seen where their targets stand */
-    tr_physics_review(stage->simulation->physics);
+    tr_physics_wake_changed(stage->simulation->physics);
     tr_world_end_frame(stage->world);
 }
 

@@ -77,7 +77,7 @@ static tr_hit pick(const tr_console *c)
 static tr_node build_at(const tr_console *c, tr_hit hit)
 {
     const tr_world *world = tr_visitor_world(c->visitor);
-    tr_node whole = hit.piece ? tr_node_owned_root(world, hit.piece) : TR_WORLD;
+    tr_node whole = hit.node ? tr_node_owned_root(world, hit.node) : TR_WORLD;
     return whole && tr_node_build(world, whole) ? whole : TR_WORLD;
 }
 
@@ -275,7 +275,7 @@ void tr_console_update(tr_console *c, double now)
 
 void tr_console_forget_world(tr_console *c)
 {
-    c->bench.original = c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.piece = TR_WORLD;
+    c->bench.original = c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.node = TR_WORLD;
     c->radar.builds.count = 0;
 }
 

@@ -26,7 +26,7 @@ static void find_pivot(tr_orbit *orbit, const tr_world *world, tr_view view)
     if (orbit->pivot > 0)
         return;
     double distance;
-    tr_node hit = tr_cast_ray(world, view.eye, view.axes.forward, view.far, &distance);
+    tr_node hit = tr_pick_by_box(world, view.eye, view.axes.forward, view.far, &distance);
     orbit->pivot = depth_of_subject(world, &view);
     /* Where the camera looks at something nearer than the crowd, such as the ground, that is the subject. */
     if (hit && (distance < orbit->pivot / 2 || tr_node_kind(world, hit) == TR_TERRAIN))

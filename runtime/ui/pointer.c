@@ -33,7 +33,7 @@ void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)
 void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor)
 {
     if (!pointer->is_announced)
-        tell(visitor, "down", pointer->pressed_on.piece, pointer->pressed_on.point, pointer->button);
+        tell(visitor, "down", pointer->pressed_on.node, pointer->pressed_on.point, pointer->button);
     pointer->is_announced = true;
 }
 
@@ -52,19 +52,19 @@ void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
 {
     if (!pointer->is_dragging) {
         tr_pointer_announce(pointer, visitor);
-        tell(visitor, "up", hit.piece, hit.point, pointer->button);
+        tell(visitor, "up", hit.node, hit.point, pointer->button);
     } else if (pointer->is_announced) {
-        tell(visitor, "up", pointer->pressed_on.piece, pointer->pressed_on.point, pointer->button);
+        tell(visitor, "up", pointer->pressed_on.node, pointer->pressed_on.point, pointer->button);
     }
     pointer->button = 0;
 }
 
 void tr_pointer_hover(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
 {
-    if (hit.piece != pointer->hovered) {
+    if (hit.node != pointer->hovered) {
         tell(visitor, "leave", pointer->hovered, pointer->hovered_point, 0);
-        tell(visitor, "enter", hit.piece, hit.point, 0);
+        tell(visitor, "enter", hit.node, hit.point, 0);
     }
-    pointer->hovered = hit.piece;
+    pointer->hovered = hit.node;
     pointer->hovered_point = hit.point;
 }

@@ -61,7 +61,7 @@ static double room_behind(const tr_viewpoint *viewpoint, const tr_visitor *visit
         tr_ray ray = {tr_add_scaled(start, eyes->axes.up, spread[i][1] * CLEARANCE / 2), way_back(viewpoint, eyes),
                       room + CLEARANCE, tr_visitor_avatar(visitor), .solid_only = true};
         tr_hit hit = tr_pick(tr_visitor_world(visitor), &ray);
-        if (hit.piece)
+        if (hit.node)
             room = tr_max(hit.distance - CLEARANCE, 0);
     }
     return room;

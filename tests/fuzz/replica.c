@@ -95,7 +95,7 @@ static tr_node add_traveller(tr_stage *stage)
     tr_node node = tr_node_create(stage->world, TR_SHAPE, mesh, &(tr_error){0});
     tr_mesh_release(mesh);
     tr_spline *path = tr_spline_create((tr_vec3[]){TR_ZERO, TR_ONES}, 2, false);
-    const tr_motion motions[] = {{TR_TRAVEL, .travel = {path, true}}, {TR_GROW, .growth = {{2, 2, 2}}}};
+    const tr_motion motions[] = {{TR_FOLLOW_PATH, .path = {path, true}}, {TR_GROW, .growth = {{2, 2, 2}}}};
     for (size_t i = 0; i < TR_COUNT(motions); i++)
         tr_movers_start(&stage->movers, node, &motions[i], &(tr_timing){0, 1, 1}, (tr_ticket){1});
     tr_spline_release(path);

@@ -51,7 +51,7 @@ static void a_figure_is_only_drawn(void **state)
     assert_int_equal(shapes_drawn(world), TR_FIGURE_JOINTS);
     assert_false(tr_world_has_ground(world));
     assert_true(tr_same(tr_node_bounds(world, body).max, (tr_vec3){0.3, 1.75, 0.3}));
-    assert_int_equal(tr_pick(world, &(tr_ray){{0.33, 5, 0}, {0, -1, 0}, 10}).piece, TR_WORLD);
+    assert_int_equal(tr_pick(world, &(tr_ray){{0.33, 5, 0}, {0, -1, 0}, 10}).node, TR_WORLD);
 
     tr_node twin = tr_node_clone(world, body, NULL);
     assert_int_equal(tr_node_first_part(world, twin), TR_WORLD);

@@ -153,8 +153,8 @@ static void a_grid_ends_at_its_edge(void **state)
     walk(world, (tr_walk_input){.ahead = 1, .yaw = -80, .jump = true}, 300, &walker);
     assert_near(walker.position.x, -20, 1e-9);
     assert_true(walker.position.z > 2 && walker.position.y >= 0);
-    assert_true(tr_pick(world, &(tr_ray){{-19.9, 5, 0}, {0, -1, 0}, 100}).piece == tr_world_terrain(world));
-    assert_true(tr_pick(world, &(tr_ray){{-20.1, 5, 0}, {0, -1, 0}, 100}).piece == TR_WORLD);
+    assert_true(tr_pick(world, &(tr_ray){{-19.9, 5, 0}, {0, -1, 0}, 100}).node == tr_world_terrain(world));
+    assert_true(tr_pick(world, &(tr_ray){{-20.1, 5, 0}, {0, -1, 0}, 100}).node == TR_WORLD);
     add_block(world, (tr_vec3){20, 1, 40}, (tr_vec3){-30, -0.5, 0});
     walk(world, (tr_walk_input){.ahead = 1, .yaw = -90}, 120, &walker);
     assert_true(walker.position.x < -24 && walker.grounded);

@@ -14,16 +14,16 @@ static void goes_by_triangles_and_not_boxes(void **state)
     tr_world *world = tr_world_create();
     tr_node ring = add_primitive(world, (tr_primitive){TR_DISC, {1, 2}}, TR_ZERO);
     tr_node pyramid = add_primitive(world, (tr_primitive){TR_PYRAMID, {2, 1}}, (tr_vec3){0, 0, 5});
-    assert_int_equal(pick_along_z(world, 1.5, 0).piece, ring);
+    assert_int_equal(pick_along_z(world, 1.5, 0).node, ring);
     assert_near(pick_along_z(world, 1.5, 0).normal.z, -1, 1e-12);
-    assert_int_equal(pick_along_z(world, 1.8, 1.8).piece, TR_WORLD);
-    assert_int_equal(pick_along_z(world, 0.6, 0.6).piece, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 1.8, 1.8).node, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 0.6, 0.6).node, TR_WORLD);
     tr_hit hit = pick_along_z(world, 0, 0.25);
-    assert_int_equal(hit.piece, pyramid);
+    assert_int_equal(hit.node, pyramid);
     assert_near(hit.distance, 14.25, 1e-9);
     assert_near(hit.point.z, 4.25, 1e-9);
     assert_near(hit.normal.y, sqrt(0.5), 1e-9);
-    assert_int_equal(tr_pick(world, &(tr_ray){{0, 0.25, -10}, TR_AXIS_Z, 14.2}).piece, TR_WORLD);
+    assert_int_equal(tr_pick(world, &(tr_ray){{0, 0.25, -10}, TR_AXIS_Z, 14.2}).node, TR_WORLD);
     tr_world_destroy(world);
 }
 
@@ -36,16 +36,16 @@ static void passes_through_what_does_not_count(void **state)
     tr_ray ray = {{1e7, 0, -10}, TR_AXIS_Z, INFINITY, .user = 3};
     assert_near(tr_pick(world, &ray).distance, 9.5, 1e-9);
     tr_node_set(world, row[0], TR_PROP_VISIBLE, (tr_value){.flag = false}, NULL);
-    assert_int_equal(tr_pick(world, &ray).piece, row[1]);
+    assert_int_equal(tr_pick(world, &ray).node, row[1]);
     tr_node_place(world, row[1], holder, NULL);
     ray.ignored = holder;
     tr_node_set_solid(world, row[2], false);
-    assert_int_equal(tr_pick(world, &ray).piece, row[2]);
+    assert_int_equal(tr_pick(world, &ray).node, row[2]);
     ray.solid_only = true;
     tr_node_set_audience(world, row[3], 3);
-    assert_int_equal(tr_pick(world, &ray).piece, row[3]);
+    assert_int_equal(tr_pick(world, &ray).node, row[3]);
     tr_node_set_audience(world, row[3], 4);
-    assert_int_equal(tr_pick(world, &ray).piece, row[4]);
+    assert_int_equal(tr_pick(world, &ray).node, row[4]);
     tr_world_destroy(world);
 }
 
@@ -60,7 +60,7 @@ static void no_ray_slips_through_a_fine_mesh(void **state)
         x = i & 1 ? round(x * 4) / 4 : x; /* on an edge, or with the next, a vertex */
         z = i & 2 ? round(z * 4) / 4 : z;
         tr_hit hit = tr_pick(world, &(tr_ray){{-2 * x, 50, z}, {0, -1, 0}, 100});
-        assert_int_equal(hit.piece, hills);
+        assert_int_equal(hit.node, hills);
         assert_near(hit.point.y, 3 * hill_height(x, z), 0.02);
         assert_true(hit.normal.y > 0);
     }
@@ -78,7 +78,7 @@ static void takes_triangles_that_all_coincide(void **state)
     tr_geometry_finish(geometry);
     add_solid(world, tr_mesh_from_geometry(tr_world_meshes(world), geometry), TR_ZERO);
     assert_near(pick_along_z(world, 0.4, 0.4).distance, 10, 1e-9);
-    assert_int_equal(pick_along_z(world, 0.6, 0.6).piece, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 0.6, 0.6).node, TR_WORLD);
     tr_world_destroy(world);
 }
 
@@ -87,11 +87,11 @@ static void follows_a_morph(void **state)
     tr_world *world = tr_world_create();
     tr_model *model = flag_model();
     tr_node flag = tr_model_part(world, tr_node_from_model(world, model, NULL, NULL), 0);
-    assert_int_equal(pick_along_z(world, 0.5, 1).piece, flag);
+    assert_int_equal(pick_along_z(world, 0.5, 1).node, flag);
     tr_node_set_morph_weights(world, flag, &(double){0.5}, 1);
-    assert_int_equal(pick_along_z(world, 0.5, 1).piece, TR_WORLD);
-    assert_int_equal(pick_along_z(world, 5.5, 1).piece, flag);
-    assert_int_equal(pick_along_z(world, 6.5, 3).piece, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 0.5, 1).node, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 5.5, 1).node, flag);
+    assert_int_equal(pick_along_z(world, 6.5, 3).node, TR_WORLD);
     tr_model_release(model);
     tr_world_destroy(world);
 }
@@ -104,14 +104,14 @@ static void takes_pictures_by_their_rectangle_and_bodies_by_their_box(void **sta
     assert_near(pick_along_z(world, 0.9, 0.9).distance, 10, 1e-9);
     assert_near(tr_pick(world, &from_the_side).distance, 10, 1e-9);
     tr_node_set(world, picture, TR_PROP_BILLBOARD, (tr_value){.flag = false}, NULL);
-    assert_int_equal(tr_pick(world, &from_the_side).piece, TR_WORLD);
-    assert_int_equal(pick_along_z(world, 1.1, 0).piece, TR_WORLD);
+    assert_int_equal(tr_pick(world, &from_the_side).node, TR_WORLD);
+    assert_int_equal(pick_along_z(world, 1.1, 0).node, TR_WORLD);
 
     tr_node body = tr_avatar_create(world, 1, NULL);
     tr_node_set_position(world, body, (tr_vec3){0, -1, -5});
-    assert_int_equal(pick_along_z(world, 0, 0).piece, body);
+    assert_int_equal(pick_along_z(world, 0, 0).node, body);
     assert_near(pick_along_z(world, 0, 0).distance, 4.7, 1e-9);
-    assert_int_equal(tr_pick(world, &(tr_ray){{0, 0, -5}, TR_AXIS_Z, 100}).piece, picture);
+    assert_int_equal(tr_pick(world, &(tr_ray){{0, 0, -5}, TR_AXIS_Z, 100}).node, picture);
     tr_world_destroy(world);
 }
 

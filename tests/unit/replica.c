@@ -109,7 +109,7 @@ static void timed_motions_cost_one_record_and_are_right_for_a_late_joiner(void *
                                  tween_of(TR_PROP_YAW, (tr_value){.number = 720}),
                                  {TR_MOVE_ALONG, .step = {TR_AXIS_Z, 30}},
                                  {TR_TURN, .step = {TR_AXIS_Y, 90}},
-                                 {TR_TRAVEL, .travel = {line, true}},
+                                 {TR_FOLLOW_PATH, .path = {line, true}},
                                  {TR_ORBIT, .orbit = {.axis = TR_AXIS_Y, .degrees = 100, .radius = -1}}};
     for (size_t i = 0; i < TR_COUNT(cubes); i++)
         start_motion(t, cubes[i], motions[i], 10, 1);

@@ -117,7 +117,7 @@ static void move(play *p)
     tr_spline *spline = tr_spline_create((tr_vec3[]){TR_ZERO, any_point(p), TR_ONES}, 3, below(p, 2));
     size_t choice = below(p, 6);
     if (choice == 0)
-        motion = (tr_motion){TR_TRAVEL, .travel = {spline, true}};
+        motion = (tr_motion){TR_FOLLOW_PATH, .path = {spline, true}};
     else if (choice == 1)
         motion = (tr_motion){TR_ORBIT, .orbit = {{{TR_WORLD, any_point(p)}}, TR_AXIS_Y, 90, -1, below(p, 2)}};
     start_motion(&p->t, any_node(p), motion, random_between(&p->seed, 0.01, 0.5), (double)below(p, 2) + 1);

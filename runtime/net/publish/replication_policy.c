@@ -87,7 +87,7 @@ static bool replot(tr_publisher *publisher, tr_entity *entity)
     entity->ended_rounds = 0;
     tr_trajectories old = entity->trajectories;
     entity->trajectories = (tr_trajectories){0};
-    tr_movers_plot(&publisher->stage->movers, entity->node, &entity->trajectories);
+    tr_movers_get_trajectories(&publisher->stage->movers, entity->node, &entity->trajectories);
     bool is_news = entity->trajectories.count;
     TR_EACH (trajectory, old) {
         bool is_over = tr_timing_is_over(&trajectory->timing, tr_world_time(publisher->world));

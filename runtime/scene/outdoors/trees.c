@@ -152,7 +152,7 @@ static void pick_post(post p, tr_node forest, const tr_ray *ray, tr_hit *hit)
     if (!(entry >= 0 && entry <= tr_min(side_out, tr_max(bottom, top)) && entry <= hit->distance))
         return;
     tr_vec3 at = tr_add_scaled(from, way, entry);
-    hit->piece = forest;
+    hit->node = forest;
     hit->distance = entry;
     hit->point = tr_add(p.base, at);
     hit->normal =

@@ -72,14 +72,14 @@ static bool is_above(const tr_world *world, const tr_ray *ray, double distance, 
 {
     hit->distance = distance;
     hit->point = tr_add_scaled(ray->start, ray->direction, distance);
-    return hit->point.y > surface_of(world, hit->piece, hit->point.x, hit->point.z, &hit->normal);
+    return hit->point.y > surface_of(world, hit->node, hit->point.x, hit->point.z, &hit->normal);
 }
 
 /* Steps through the layer that the waves keep within, and closes in on the first crossing. */
 static bool cross_surface(const tr_world *world, const tr_ray *ray, double reach, tr_hit *hit)
 {
-    double rise = tr_node_world_position(world, hit->piece).y - ray->start.y;
-    double swell = 1.4 * tr_node_water(world, hit->piece)->waves + 1e-6;
+    double rise = tr_node_world_position(world, hit->node).y - ray->start.y;
+    double swell = 1.4 * tr_node_water(world, hit->node)->waves + 1e-6;
     double climb = copysign(tr_max(fabs(ray->direction.y), 1e-3 * swell), ray->direction.y);
     climb = fabs(rise) > swell ? ray->direction.y : climb;
     double first = (rise - swell) / climb, last = (rise + swell) / climb;

@@ -36,8 +36,8 @@ static bool cast_ray(tr_call *call)
         return tr_fail(&call->err, TR_VALUE, "the direction must not be 0 0 0");
     tr_hit hit = tr_pick(call->world, &ray);
     Tcl_Obj *dict = Tcl_NewObj();
-    if (hit.piece) {
-        put(dict, "object", tr_new_node(hit.piece));
+    if (hit.node) {
+        put(dict, "object", tr_new_node(hit.node));
         put(dict, "point", tr_new_tidy_vector(hit.point));
         put(dict, "normal", tr_new_tidy_vector(hit.normal));
         put(dict, "distance", Tcl_NewDoubleObj(tr_tidy(hit.distance, hit.distance)));
@@ -97,11 +97,11 @@ static neighbours find_neighbours(const tr_call *call, double radius, const char
     tr_find_drawables(world, &region, &pieces);
     neighbours all = {0};
     TR_EACH (piece, pieces) {
-        tr_node whole = tr_node_has_bulk(world, *piece) ? found_as(world, *piece, tag) : TR_WORLD;
+        tr_node whole = tr_node_is_collidable(world, *piece) ? found_as(world, *piece, tag) : TR_WORLD;
         if (!whole || (self && (tr_node_contains(world, self, *piece) || tr_node_contains(world, whole, self))))
             continue;
         tr_oriented_box box = tr_drawable_box(world, *piece);
-        double distance = tr_distance(centre, tr_nearest_in_box(&box, centre));
+        double distance = tr_distance(centre, tr_closest_point_in_box(&box, centre));
         if (distance <= radius + 1e-9)
             TR_PUSH(all, (neighbour){whole, distance});
     }

@@ -94,7 +94,7 @@ static bool move_along_path(tr_call *call)
         return false;
     bool facing = !call->arg[PATH_FACE].word || call->arg[PATH_FACE].value.flag;
     TR_EACH (node, call->arg[0].nodes)
-        tr_perform(call, *node, &(tr_motion){TR_TRAVEL, .travel = {spline, facing}});
+        tr_perform(call, *node, &(tr_motion){TR_FOLLOW_PATH, .path = {spline, facing}});
     tr_spline_release(spline);
     return true;
 }

@@ -174,7 +174,7 @@ static tr_selection selection_of(const tr_call *call, const tr_argument *arg)
 
 static bool check_collision(tr_call *call)
 {
-    return tr_return(call, Tcl_NewWideIntObj(tr_selections_collide(call->world, selection_of(call, &call->arg[0]),
+    return tr_return(call, Tcl_NewWideIntObj(tr_selections_overlap(call->world, selection_of(call, &call->arg[0]),
                                                                    selection_of(call, &call->arg[1]))));
 }
 

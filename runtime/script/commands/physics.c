@@ -66,9 +66,9 @@ static bool hinge_object(tr_call *call)
 {
     tr_node body = call->arg[0].value.node;
     const tr_argument *post = &call->arg[5], *point = &call->arg[6], *axis = &call->arg[7];
-    tr_hinge_place place = {post->value.node,
-                            point->word ? point->value.vector : tr_node_world_position(call->world, body),
-                            axis->word ? axis->value.vector : TR_AXIS_Y};
+    tr_hinge_def place = {post->value.node,
+                          point->word ? point->value.vector : tr_node_world_position(call->world, body),
+                          axis->word ? axis->value.vector : TR_AXIS_Y};
     tr_hinge_drive drive = {-INFINITY, INFINITY, 0, 0};
     if (!read_drive(call, &drive) || !tr_physics_hinge(physics_of(call), body, place, &call->err))
         return false;

@@ -51,7 +51,7 @@ static void press(tr_inspector *in, const tr_hud *hud, const tr_view *view, int 
 {
     tr_hit hit = tr_pointer_pick(&in->pointer, hud, in->visitor, view);
     tr_pointer_press(&in->pointer, button, hit, 0);
-    in->holds = button == TR_LEFT_BUTTON && may_move(in) && is_in_choice(in, hit.piece);
+    in->holds = button == TR_LEFT_BUTTON && may_move(in) && is_in_choice(in, hit.node);
     in->grip = hit.point;
     if (in->holds)
         in->offset = tr_sub(tr_node_world_position(world_of(in), in->chosen), hit.point);
@@ -98,7 +98,7 @@ static void release(tr_inspector *in)
         tr_messages_add(in->messages, TR_TYPED_MESSAGE, command);
     free(command);
     if (!in->pointer.is_dragging)
-        choose(in, in->pointer.pressed_on.piece);
+        choose(in, in->pointer.pressed_on.node);
     in->pointer.button = 0;
     in->holds = false;
 }

@@ -234,9 +234,9 @@ static double support_at(const tr_build_tool *bench, const tr_world *world, tr_v
                    bench->original,
                    .solid_only = true};
     tr_hit hit = tr_pick(world, &down);
-    if (!hit.piece && tr_land_covers(&land, spot.x, spot.z))
+    if (!hit.node && tr_land_covers(&land, spot.x, spot.z))
         spot.y = tr_land_height(&land, spot.x, spot.z, NULL);
-    return tr_tidy(hit.piece ? hit.point.y : spot.y, 1e6);
+    return tr_tidy(hit.node ? hit.point.y : spot.y, 1e6);
 }
 
 static void carry(tr_build_tool *bench, const tr_world *world, tr_vec3 feet, double heading)
