@@ -55,10 +55,38 @@ static void review_everything(tr_world *world)
         tr_contacts_review(world, whole);
 }
 
+static void free_words(tr_table *words)
+{
+    for (size_t i = 0; i < words->bucket_count; i++)
+        for (tr_link *word = words->buckets[i], *next; word; word = next) {
+            next = word->next;
+            free(word);
+        }
+    tr_table_free(words);
+}
+
+static void destroy(tr_contacts *contacts)
+{
+    tr_sparse_free(&contacts->rows);
+    free_words(&contacts->tags);
+    free_words(&contacts->names);
+    tr_table_free(&contacts->touches);
+    tr_sparse_set_free(&contacts->changed);
+    tr_sparse_set_free(&contacts->veiled);
+    tr_broad_phase_free(&contacts->ways);
+    free(contacts->legs.items);
+    free(contacts->found.items);
+    free(contacts->begun.items);
+    free(contacts);
+}
+
+static const tr_contact_hooks HOOKS = {tr_contacts_before_move, tr_contacts_note_change, tr_contacts_forget, destroy};
+
 void tr_contacts_enable(tr_world *world, const tr_contact_filter *wish)
 {
     if (!world->contacts) {
         world->contacts = TR_NEW(tr_contacts);
+        world->contact_hooks = &HOOKS;
         world->contacts->rows.item_size = sizeof(tr_contact_row);
         review_everything(world);
     }
@@ -96,31 +124,4 @@ unsigned tr_contact_roles(const tr_world *world, tr_node piece)
     for (tr_node node = piece; node && roles != (TR_SUBJECT | TR_PARTNER); node = tr_node_parent(world, node))
         roles |= own_roles(world, node);
     return roles;
-}
-
-static void free_words(tr_table *words)
-{
-    for (size_t i = 0; i < words->bucket_count; i++)
-        for (tr_link *word = words->buckets[i], *next; word; word = next) {
-            next = word->next;
-            free(word);
-        }
-    tr_table_free(words);
-}
-
-void tr_contacts_destroy(tr_contacts *contacts)
-{
-    if (!contacts)
-        return;
-    tr_sparse_free(&contacts->rows);
-    free_words(&contacts->tags);
-    free_words(&contacts->names);
-    tr_table_free(&contacts->touches);
-    tr_sparse_set_free(&contacts->changed);
-    tr_sparse_set_free(&contacts->veiled);
-    tr_broad_phase_free(&contacts->ways);
-    free(contacts->legs.items);
-    free(contacts->found.items);
-    free(contacts->begun.items);
-    free(contacts);
 }

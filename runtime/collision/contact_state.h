@@ -64,3 +64,8 @@ unsigned tr_contact_roles(const tr_world *world, tr_node piece);
 
 /* Has every piece in it looked at afresh. */
 void tr_contacts_review(tr_world *world, tr_node whole);
+
+/* The world's tr_contact_hooks. */
+void tr_contacts_before_move(tr_world *world, tr_node root);
+void tr_contacts_note_change(const tr_world *world, tr_node drawable);
+void tr_contacts_forget(tr_world *world, tr_node node);

@@ -1,7 +1,118 @@
 #include "collision/landforms.h"
 
+#include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/trees.h"
+#include "scene/outdoors/waters.h"
+#include "scene/transform.h"
+
+enum { RAY_STEPS = 48, RAY_HALVINGS = 30 };
+
+/* Rays pass through trees further off than this. */
+static const double TREE_RAY_REACH = 500;
+/* A trunk is solid from this far below its foot, for slopes. */
+static const double ROOT_DEPTH = 1;
+/* In heights of the tree. */
+static const double TRUNK_TOP = 0.8, CROWN_BASE = 0.3, CROWN_RADIUS = 0.09;
+/* A vast body meets only the trunks this near its middle. */
+static const double MOST_REACH = 50;
+/* A ray looks for trees in stretches of this length. */
+static const double STRETCH = 12;
+
+typedef struct {
+    tr_vec3 base;
+    double radius, height;
+} post;
+
+static post trunk_of(const tr_tree *tree)
+{
+    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, -ROOT_DEPTH), tree->radius,
+                  ROOT_DEPTH + TRUNK_TOP * tree->height};
+}
+
+static post crown_of(const tr_tree *tree)
+{
+    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, CROWN_BASE * tree->height), CROWN_RADIUS * tree->height,
+                  (TRUNK_TOP - CROWN_BASE) * tree->height};
+}
+
+static void add_triangle(tr_corners *corners, tr_vec3 a, tr_vec3 b, tr_vec3 c)
+{
+    TR_PUSH(*corners, a);
+    TR_PUSH(*corners, b);
+    TR_PUSH(*corners, c);
+}
+
+/* With a pointed top, on which nothing can rest. */
+static void add_prism(tr_corners *corners, post p)
+{
+    static const tr_vec3 round[] = {{1, 0, 0},  {0.7071, 0, -0.7071}, {0, 0, -1}, {-0.7071, 0, -0.7071},
+                                    {-1, 0, 0}, {-0.7071, 0, 0.7071}, {0, 0, 1},  {0.7071, 0, 0.7071}};
+    tr_vec3 up = {0, p.height, 0}, tip = tr_add_scaled(tr_add(p.base, up), TR_AXIS_Y, 4 * p.radius);
+    for (size_t i = 0; i < TR_COUNT(round); i++) {
+        tr_vec3 a = tr_add_scaled(p.base, round[i], p.radius);
+        tr_vec3 b = tr_add_scaled(p.base, round[(i + 1) % TR_COUNT(round)], p.radius);
+        add_triangle(corners, a, b, tr_add(b, up));
+        add_triangle(corners, a, tr_add(b, up), tr_add(a, up));
+        add_triangle(corners, tr_add(a, up), tr_add(b, up), tip);
+    }
+}
+
+static void trunk_triangles(const tr_world *world, tr_node forest, tr_box box, tr_vec3 origin, tr_corners *corners)
+{
+    tr_vec3 half = tr_add(tr_box_half(box), tr_scale(TR_ONES, TR_WIDEST_TRUNK));
+    tr_trees trees = {0};
+    tr_find_trees_around(world, forest, tr_box_centre(box),
+                         (tr_vec3){tr_min(half.x, MOST_REACH), 0, tr_min(half.z, MOST_REACH)}, &trees);
+    TR_EACH (tree, trees) {
+        post trunk = trunk_of(tree);
+        if (trunk.base.y > box.max.y || tree->foot.y + tree->height < box.min.y)
+            continue;
+        trunk.base = tr_sub(trunk.base, origin);
+        add_prism(corners, trunk);
+    }
+    free(trees.items);
+}
+
+/* A ray that starts inside leaves freely. */
+static void pick_post(post p, tr_node forest, const tr_ray *ray, tr_hit *hit)
+{
+    tr_vec3 from = tr_sub(ray->start, p.base), way = ray->direction;
+    double level = way.x * way.x + way.z * way.z, towards = -(from.x * way.x + from.z * way.z);
+    double outside = from.x * from.x + from.z * from.z - p.radius * p.radius;
+    double square = towards * towards - level * outside;
+    if (square < 0 || (level == 0 && outside > 0))
+        return;
+    double side_in = level > 0 ? (towards - sqrt(square)) / level : -INFINITY;
+    double side_out = level > 0 ? (towards + sqrt(square)) / level : INFINITY;
+    double bottom = -from.y / way.y, top = (p.height - from.y) / way.y;
+    double entry = tr_max(side_in, tr_min(bottom, top));
+    if (!(entry >= 0 && entry <= tr_min(side_out, tr_max(bottom, top)) && entry <= hit->distance))
+        return;
+    tr_vec3 at = tr_add_scaled(from, way, entry);
+    hit->node = forest;
+    hit->distance = entry;
+    hit->point = tr_add(p.base, at);
+    hit->normal =
+        entry == side_in ? (tr_vec3){at.x / p.radius, 0, at.z / p.radius} : (tr_vec3){0, way.y < 0 ? 1 : -1, 0};
+}
+
+static void pick_trees(const tr_world *world, tr_node forest, const tr_ray *ray, tr_hit *hit)
+{
+    double margin = ray->solid_only ? TR_WIDEST_TRUNK : CROWN_RADIUS * TR_TALLEST_TREE;
+    tr_vec3 half = tr_add_scaled(tr_scale(TR_ONES, margin), tr_abs(ray->direction), STRETCH / 2);
+    tr_trees trees = {0};
+    for (int i = 0; i * STRETCH < tr_min(hit->distance, TREE_RAY_REACH); i++) {
+        tr_find_trees_around(world, forest, tr_add_scaled(ray->start, ray->direction, (i + 0.5) * STRETCH), half,
+                             &trees);
+        TR_EACH (tree, trees) {
+            pick_post(trunk_of(tree), forest, ray, hit);
+            if (!ray->solid_only)
+                pick_post(crown_of(tree), forest, ray, hit);
+        }
+    }
+    free(trees.items);
+}
 
 static void ground_triangles(const tr_world *world, tr_box box, tr_vec3 origin, tr_corners *corners)
 {
@@ -14,7 +125,7 @@ void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, t
     if (scenery == tr_world_terrain(world))
         ground_triangles(world, box, origin, corners);
     else if (tr_node_forest(world, scenery))
-        tr_trunk_triangles(world, scenery, box, origin, corners);
+        trunk_triangles(world, scenery, box, origin, corners);
 }
 
 static void pick_ground(const tr_world *world, tr_node terrain, const tr_ray *ray, tr_hit *hit)
@@ -31,5 +142,54 @@ void tr_landform_pick(const tr_world *world, tr_node scenery, const tr_ray *ray,
     if (scenery == tr_world_terrain(world))
         pick_ground(world, scenery, ray, hit);
     else if (tr_node_forest(world, scenery))
-        tr_pick_trees(world, scenery, ray, hit);
+        pick_trees(world, scenery, ray, hit);
+}
+
+/* Fills in the hit as if it were that far along the ray. */
+static bool is_above(const tr_world *world, const tr_ray *ray, double distance, tr_hit *hit)
+{
+    hit->distance = distance;
+    hit->point = tr_add_scaled(ray->start, ray->direction, distance);
+    return hit->point.y > tr_water_surface_at(world, hit->node, hit->point.x, hit->point.z, &hit->normal);
+}
+
+/* Steps through the layer that the waves keep within, and closes in on the first crossing. */
+static bool cross_surface(const tr_world *world, const tr_ray *ray, double reach, tr_hit *hit)
+{
+    double rise = tr_node_world_position(world, hit->node).y - ray->start.y;
+    double swell = 1.4 * tr_node_water(world, hit->node)->waves + 1e-6;
+    double climb = copysign(tr_max(fabs(ray->direction.y), 1e-3 * swell), ray->direction.y);
+    climb = fabs(rise) > swell ? ray->direction.y : climb;
+    double first = (rise - swell) / climb, last = (rise + swell) / climb;
+    double near = tr_max(tr_min(first, last), 0), end = tr_min(tr_max(first, last), reach);
+    if (!(near < end))
+        return false;
+    bool from_above = is_above(world, ray, near, hit);
+    double step = (end - near) / RAY_STEPS;
+    for (int steps = 1; is_above(world, ray, near + step, hit) == from_above; steps++) {
+        if (steps == RAY_STEPS)
+            return false;
+        near += step;
+    }
+    for (int i = 0; i < RAY_HALVINGS; i++) {
+        step /= 2;
+        near += is_above(world, ray, near + step, hit) == from_above ? step : 0;
+    }
+    hit->normal = from_above ? hit->normal : tr_sub(TR_ZERO, hit->normal);
+    return true;
+}
+
+tr_hit tr_pick_water(const tr_world *world, const tr_ray *ray, tr_hit nearest)
+{
+    if (ray->solid_only)
+        return nearest;
+    TR_EACH (node, *tr_world_scenery(world)) {
+        tr_hit hit = {*node};
+        if (tr_node_is_shown_water(world, *node) && tr_node_is_for(world, *node, ray->user) &&
+            !(ray->ignored && tr_node_contains(world, ray->ignored, *node)) &&
+            cross_surface(world, ray, nearest.distance, &hit) &&
+            tr_water_covers(world, *node, hit.point.x, hit.point.z))
+            nearest = hit;
+    }
+    return nearest;
 }

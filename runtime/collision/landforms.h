@@ -11,3 +11,6 @@ void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, t
 
 /* Replaces the hit if the ray meets that scenery no further off than `hit->distance`. */
 void tr_landform_pick(const tr_world *world, tr_node scenery, const tr_ray *ray, tr_hit *hit);
+
+/* Where the ray meets water, from either side, if that is before `nearest`; else `nearest`. Water is not solid. */
+tr_hit tr_pick_water(const tr_world *world, const tr_ray *ray, tr_hit nearest);

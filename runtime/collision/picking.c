@@ -6,7 +6,6 @@
 #include "scene/components/solid.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
-#include "scene/outdoors/waters.h"
 #include "scene/query.h"
 
 /* A skin or morph with more vertices is picked by its box. */
@@ -90,6 +89,21 @@ static void search_piece(const tr_world *world, tr_node piece, tr_vec3 start, ra
     tr_search_box(&box, &ray->search);
 }
 
+/* A region of no width, for searching the index. */
+static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
+{
+    tr_axes axes = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
+    tr_axes_facing(unit_direction, TR_AXIS_Y, TR_AXIS_X, &axes);
+    return (tr_region){start,
+                       {{axes.side, 0},
+                        {tr_scale(axes.side, -1), 0},
+                        {axes.up, 0},
+                        {tr_scale(axes.up, -1), 0},
+                        {axes.forward, 0},
+                        {tr_scale(axes.forward, -1), reach}},
+                       6};
+}
+
 static bool counts(const tr_world *world, const tr_ray *ray, tr_node piece)
 {
     return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) &&
@@ -102,7 +116,7 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
     tr_hit hit = {.distance = ray->reach};
     if (!tr_finite(ray->start) || !tr_finite(ray->direction) || !(ray->reach >= 0))
         return hit;
-    tr_region beam = tr_region_along(ray->start, ray->direction, ray->reach);
+    tr_region beam = region_along(ray->start, ray->direction, ray->reach);
     tr_nodes pieces = {0};
     tr_find_drawables(world, &beam, &pieces);
     ray_search nearest = {{distance_to_box, offer_to_ray, nextafter(ray->reach, INFINITY)}, ray->direction};
@@ -119,4 +133,28 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
         if (!(ray->ignored && tr_node_contains(world, ray->ignored, *scenery)))
             tr_landform_pick(world, *scenery, ray, &hit);
     return tr_pick_water(world, ray, hit);
+}
+
+tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
+{
+    tr_region beam = region_along(start, unit_direction, reach);
+    tr_nodes candidates = {0};
+    tr_find_drawables(world, &beam, &candidates);
+    tr_node nearest = TR_WORLD;
+    *distance = reach;
+    TR_EACH (piece, candidates) {
+        tr_oriented_box box = tr_drawable_box(world, *piece);
+        double entry;
+        if (tr_ray_meets_box(start, unit_direction, &box, &entry) && entry > 0 &&
+            (entry < *distance || (entry == *distance && *piece > nearest))) {
+            *distance = entry;
+            nearest = *piece;
+        }
+    }
+    free(candidates.items);
+    tr_hit hit = {nearest, *distance};
+    if (tr_world_terrain(world))
+        tr_landform_pick(world, tr_world_terrain(world), &(tr_ray){start, unit_direction, reach}, &hit);
+    *distance = hit.distance;
+    return hit.node;
 }

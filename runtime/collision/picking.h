@@ -20,3 +20,7 @@ typedef struct {
 /* Among the shown shapes, from either side, and the texts and pictures in the world. Bodies, lines and points go by
  * their boxes, unless those hold the start. */
 tr_hit tr_pick(const tr_world *world, const tr_ray *ray);
+
+/* The shown drawable whose box the ray enters first, or the terrain, within `reach`; TR_WORLD if there is none. Boxes
+ * that hold the start do not count. */
+tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance);

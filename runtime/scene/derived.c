@@ -136,7 +136,7 @@ static void file_piece(const tr_world *world, tr_node node)
 void tr_derived_forget(tr_world *world, tr_node node)
 {
     if (world->contacts)
-        tr_contacts_forget(world, node);
+        world->contact_hooks->node_deleted(world, node);
     file_solid(world, tr_node_slot(node), NULL, false);
     tr_index_remove(world->derived->index, tr_node_slot(node));
     if (tr_record_of(world, node)->flags & TR_HAS_INHERITANCE) {
@@ -164,7 +164,7 @@ const tr_index *tr_derived_index(const tr_world *world)
         tr_set_flag(record, TR_STALE, false);
         file_piece(world, node);
         if (world->contacts)
-            tr_contacts_note_change(world, node);
+            world->contact_hooks->drawable_changed(world, node);
     }
     derived->queue.count = 0;
     return derived->index;

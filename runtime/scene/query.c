@@ -1,7 +1,5 @@
 #include "scene/query.h"
 
-#include "collision/ground_sweep.h"
-#include "collision/landforms.h"
 #include "scene/components/body.h"
 #include "scene/components/rig.h"
 #include "scene/outdoors/outdoors.h"
@@ -147,42 +145,4 @@ void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_se
         tr_search_posed(geometry, posed, &frame, search);
         free(posed);
     }
-}
-
-tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach)
-{
-    tr_axes axes = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
-    tr_axes_facing(unit_direction, TR_AXIS_Y, TR_AXIS_X, &axes);
-    return (tr_region){start,
-                       {{axes.side, 0},
-                        {tr_scale(axes.side, -1), 0},
-                        {axes.up, 0},
-                        {tr_scale(axes.up, -1), 0},
-                        {axes.forward, 0},
-                        {tr_scale(axes.forward, -1), reach}},
-                       6};
-}
-
-tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance)
-{
-    tr_region beam = tr_region_along(start, unit_direction, reach);
-    tr_nodes candidates = {0};
-    tr_find_drawables(world, &beam, &candidates);
-    tr_node nearest = TR_WORLD;
-    *distance = reach;
-    TR_EACH (piece, candidates) {
-        tr_oriented_box box = tr_drawable_box(world, *piece);
-        double entry;
-        if (tr_ray_meets_box(start, unit_direction, &box, &entry) && entry > 0 &&
-            (entry < *distance || (entry == *distance && *piece > nearest))) {
-            *distance = entry;
-            nearest = *piece;
-        }
-    }
-    free(candidates.items);
-    tr_hit hit = {nearest, *distance};
-    if (tr_world_terrain(world))
-        tr_landform_pick(world, tr_world_terrain(world), &(tr_ray){start, unit_direction, reach}, &hit);
-    *distance = hit.distance;
-    return hit.node;
 }

@@ -32,12 +32,5 @@ typedef struct {
 void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_search_effort effort,
                      tr_triangle_search *search);
 
-/* A beam of no width. */
-tr_region tr_region_along(tr_vec3 start, tr_vec3 unit_direction, double reach);
-
-/* The shown piece whose box the ray enters first, within `reach`; TR_WORLD if there is none. Boxes that hold the
- * start do not count. */
-tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direction, double reach, double *distance);
-
 /* For tests. */
 const tr_index *tr_world_index(const tr_world *world);

@@ -138,6 +138,14 @@ typedef struct {
 
 typedef struct tr_contacts tr_contacts;
 
+/* How collision/, which lies above the scene, hears of the changes that contacts depend on. */
+typedef struct {
+    void (*before_move)(tr_world *world, tr_node root);
+    void (*drawable_changed)(const tr_world *world, tr_node drawable);
+    void (*node_deleted)(tr_world *world, tr_node node);
+    void (*destroy)(tr_contacts *contacts); /* once every object is deleted */
+} tr_contact_hooks;
+
 typedef enum {
     TR_NAMES,
     TR_TAGS,
@@ -213,7 +221,8 @@ struct tr_world {
     tr_derived *derived;
     tr_earthworks *earthworks;
     tr_earthwork_ids changed_earthworks;
-    tr_contacts *contacts; /* NULL until some are wanted */
+    tr_contacts *contacts;                 /* NULL until some are wanted */
+    const tr_contact_hooks *contact_hooks; /* set together with `contacts` */
 
     tr_changes journal;
     struct {
@@ -271,14 +280,6 @@ const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part
 const tr_index *tr_derived_index(const tr_world *world);
 uint32_t tr_derived_traits(const tr_world *world, tr_node node);
 void tr_derived_set_trait(tr_world *world, tr_node node, uint32_t trait, bool on);
-
-/* contact.c: only for a world that has contacts. */
-void tr_contacts_before_move(tr_world *world, tr_node whole);
-void tr_contacts_note_change(const tr_world *world, tr_node piece);
-void tr_contacts_forget(tr_world *world, tr_node node);
-
-/* contact_roles.c: once every object is deleted. Accepts NULL. */
-void tr_contacts_destroy(tr_contacts *contacts);
 
 /* journal.c */
 void tr_journal_note(tr_world *world, tr_node node, tr_change_mask what);

@@ -7,7 +7,7 @@ static tr_record *begin_move(tr_world *world, tr_node node, tr_change_mask what)
 {
     tr_record *record = tr_record_of(world, node);
     if (world->contacts)
-        tr_contacts_before_move(world, node);
+        world->contact_hooks->before_move(world, node);
     if (world->keeps_poses && !(record->flags & TR_POSE_KEPT))
         tr_blend_keep_pose(world, node);
     if (!(record->flags & TR_STALE))

@@ -92,7 +92,8 @@ void tr_world_destroy(tr_world *world)
         tr_node_delete(world, tr_node_first_part(world, TR_WORLD));
         tr_journal_clear(world);
     }
-    tr_contacts_destroy(world->contacts);
+    if (world->contacts)
+        world->contact_hooks->destroy(world->contacts);
     tr_earthworks_destroy(world->earthworks);
     free(world->changed_earthworks.items);
     tr_index_destroy(derived->index);

@@ -1,5 +1,6 @@
 #include "ui/orbit.h"
 
+#include "collision/picking.h"
 #include "scene/node.h"
 #include "scene/query.h"
 

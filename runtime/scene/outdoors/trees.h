@@ -1,12 +1,9 @@
 /* The trees of a world's forests, as things to find and to bump into. A hidden forest has none. */
 #pragma once
 
-#include "collision/picking.h"
 #include "land/forest.h"
 #include "land/surface.h"
-
-/* Rays pass through trees further off than this. */
-#define TR_TREE_RAY_REACH 500.0
+#include "scene/world.h"
 
 /* False unless it is water that is shown and has a radius. A tide or a flood of endless water leaves trees standing. */
 bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond);
@@ -28,6 +25,5 @@ typedef TR_ARRAY(tr_near_tree) tr_near_trees;
 /* Of all forests, nearest first. Free its items. */
 tr_near_trees tr_find_trees_near(const tr_world *world, double x, double z, double distance);
 
-/* As in landforms.h. A ray that is not only for solids also meets the hearts of crowns. */
-void tr_trunk_triangles(const tr_world *world, tr_node forest, tr_box box, tr_vec3 origin, tr_corners *corners);
-void tr_pick_trees(const tr_world *world, tr_node forest, const tr_ray *ray, tr_hit *hit);
+/* Replaces `found` with one forest's trees in a rectangle of the map. What is no forest has none. */
+void tr_find_trees_around(const tr_world *world, tr_node forest, tr_vec3 centre, tr_vec3 half, tr_trees *found);

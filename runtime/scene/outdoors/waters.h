@@ -1,8 +1,15 @@
 /* Where a world's water is. It lies under the land too, and where two overlap, the higher counts. */
 #pragma once
 
-#include "collision/picking.h"
 #include "scene/outdoors/outdoors.h"
+
+bool tr_node_is_shown_water(const tr_world *world, tr_node node);
+
+/* Whether that point of the map is within the water's radius, if it has one. */
+bool tr_water_covers(const tr_world *world, tr_node water, double x, double z);
+
+/* The height of the water's waves at the world's time, whether or not it covers that point. */
+double tr_water_surface_at(const tr_world *world, tr_node water, double x, double z, tr_vec3 *normal);
 
 typedef struct {
     tr_node node;         /* TR_WORLD where there is none */
@@ -18,6 +25,3 @@ double tr_world_water_level(const tr_world *world, double x, double z);
 
 /* Changes whenever any water does, or the wind. */
 uint64_t tr_world_flows_version(const tr_world *world);
-
-/* Where the ray meets water, from either side, if that is before `nearest`; else `nearest`. Water is not solid. */
-tr_hit tr_pick_water(const tr_world *world, const tr_ray *ray, tr_hit nearest);
