@@ -2,7 +2,7 @@
  * never changed. */
 #pragma once
 
-#include "asset/surface.h"
+#include "asset/model_material.h"
 #include "base/volume.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Turns a world's sounds into stereo samples, as heard from a point of view. Windows and films both use it. */
 #pragma once
 
-#include "render/view.h"
+#include "scene/view.h"
 
 enum { TR_MIX_RATE = 48000, TR_MOST_SOUNDS_HEARD = 128 };
 

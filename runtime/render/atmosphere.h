@@ -2,7 +2,7 @@
 #pragma once
 
 #include "land/sky.h"
-#include "render/view.h"
+#include "scene/view.h"
 
 /* Matches the block in lighting.glsl. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* The lights of a view, as the shaders take them. Both blocks match lighting.glsl. */
 #pragma once
 
-#include "render/view.h"
+#include "scene/view.h"
 #include "scene/world.h"
 
 /* Point lights, spot lights and further suns in one view. Past this many, the nearest shine. */

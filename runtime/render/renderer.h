@@ -4,7 +4,7 @@
 #include "base/jobs.h"
 #include "render/overlay/panel.h"
 #include "render/typesetter.h"
-#include "render/view.h"
+#include "scene/view.h"
 
 typedef struct tr_renderer tr_renderer;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/overlay/panel.h"
-#include "render/view.h"
+#include "scene/view.h"
 #include "ui/line.h"
 
 #define TR_INK ((tr_color){0.96, 0.97, 0.98, 1})

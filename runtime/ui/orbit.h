@@ -2,7 +2,7 @@
  * story stays as the script tells it. */
 #pragma once
 
-#include "render/view.h"
+#include "scene/view.h"
 
 /* Zeroed leaves the view as it is. */
 typedef struct {

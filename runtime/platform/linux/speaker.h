@@ -1,7 +1,7 @@
 /* Plays a world's sounds aloud, through OpenAL. */
 #pragma once
 
-#include "render/view.h"
+#include "scene/view.h"
 
 typedef struct tr_speaker tr_speaker;
 

@@ -4,8 +4,8 @@
 #include "render/mesh/material.h"
 #include "render/overlay/overlay.h"
 #include "render/overlay/text_textures.h"
-#include "render/view.h"
 #include "scene/transform.h"
+#include "scene/view.h"
 
 typedef struct {
     const tr_world *world;

@@ -1,4 +1,4 @@
-#include "render/view.h"
+#include "scene/view.h"
 
 #include "scene/components/material.h"
 #include "scene/node.h"
