@@ -109,12 +109,12 @@ static void take_image(reader *r, tr_model *model)
     TR_PUSH(model->images, image);
 }
 
-static tr_surface *take_surface(reader *r, const tr_model *model)
+static tr_model_material *take_surface(reader *r, const tr_model *model)
 {
-    tr_surface *surface = TR_NEW(tr_surface);
-    tr_surface_values *values = &surface->values;
+    tr_model_material *surface = TR_NEW(tr_model_material);
+    tr_model_material_values *values = &surface->values;
     take(r, values, sizeof *values);
-    float numbers[offsetof(tr_surface_values, alpha_mode) / sizeof(float)];
+    float numbers[offsetof(tr_model_material_values, alpha_mode) / sizeof(float)];
     memcpy(numbers, values, sizeof numbers);
     check_floats(r, numbers, TR_COUNT(numbers));
     expect(r, values->alpha_mode <= TR_BLEND && values->wrap_u <= TR_MIRROR && values->wrap_v <= TR_MIRROR,
@@ -179,7 +179,7 @@ static void take_geometry(reader *r, tr_model *model)
                "a mesh has an empty morph, or too many");
     }
     if (take_number(r))
-        geometry->surface = take_surface(r, model);
+        geometry->material = take_surface(r, model);
     check_vertices(r, geometry);
     if (!r->fault)
         tr_geometry_finish(geometry);

@@ -32,7 +32,7 @@ static void put_texts(tr_buffer *bytes, const tr_texts *texts)
         put_text(bytes, *text);
 }
 
-static void put_surface(tr_buffer *bytes, const tr_model *model, const tr_surface *surface)
+static void put_surface(tr_buffer *bytes, const tr_model *model, const tr_model_material *surface)
 {
     tr_buffer_append(bytes, &surface->values, sizeof surface->values);
     for (int map = 0; map < TR_MAP_COUNT; map++) {
@@ -60,9 +60,9 @@ static void put_geometry(tr_buffer *bytes, const tr_model *model, const tr_geome
         tr_buffer_append(bytes, &morph->weight, sizeof morph->weight);
         PUT_ARRAY(bytes, morph->shifts);
     }
-    put_number(bytes, geometry->surface != NULL);
-    if (geometry->surface)
-        put_surface(bytes, model, geometry->surface);
+    put_number(bytes, geometry->material != NULL);
+    if (geometry->material)
+        put_surface(bytes, model, geometry->material);
 }
 
 static void put_clip(tr_buffer *bytes, const tr_clip *clip)

@@ -25,7 +25,7 @@ tr_box tr_deformed_bounds(const tr_geometry *geometry, const tr_deformation *def
     return bounds;
 }
 
-static void add_morph(const tr_morph *morph, float weight, tr_shift *vertices)
+static void add_morph(const tr_morph *morph, float weight, tr_morph_vertex *vertices)
 {
     for (size_t i = 0; i < morph->shifts.count; i++)
         for (int k = 0; k < 3; k++) {
@@ -34,7 +34,7 @@ static void add_morph(const tr_morph *morph, float weight, tr_shift *vertices)
         }
 }
 
-static void skin(const tr_influence *influence, const tr_affine *joints, tr_shift *vertex)
+static void skin(const tr_influence *influence, const tr_affine *joints, tr_morph_vertex *vertex)
 {
     tr_vec3 position = tr_from_floats(vertex->position), normal = tr_from_floats(vertex->normal);
     tr_vec3 moved = TR_ZERO, turned = TR_ZERO;
@@ -52,7 +52,7 @@ static void skin(const tr_influence *influence, const tr_affine *joints, tr_shif
     tr_to_floats(tr_add_scaled(turned, normal, rest), vertex->normal);
 }
 
-void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, tr_shift *vertices)
+void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, tr_morph_vertex *vertices)
 {
     for (size_t i = 0; i < geometry->vertices.count; i++) {
         memcpy(vertices[i].position, geometry->vertices.items[i].position, sizeof vertices[i].position);

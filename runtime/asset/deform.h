@@ -18,4 +18,4 @@ static inline bool tr_geometry_deforms(const tr_geometry *geometry)
 tr_box tr_deformed_bounds(const tr_geometry *geometry, const tr_deformation *deformation);
 
 /* Writes each vertex's position and normal. The normals are not of unit length. */
-void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, tr_shift *vertices);
+void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, tr_morph_vertex *vertices);

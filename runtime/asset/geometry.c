@@ -17,13 +17,13 @@ tr_geometry *tr_geometry_retain(tr_geometry *geometry)
 
 static void free_geometry(tr_geometry *geometry)
 {
-    for (int map = 0; geometry->surface && map < TR_MAP_COUNT; map++)
-        tr_image_release(geometry->surface->maps[map]);
+    for (int map = 0; geometry->material && map < TR_MAP_COUNT; map++)
+        tr_image_release(geometry->material->maps[map]);
     TR_EACH (morph, geometry->morphs)
         free(morph->shifts.items);
     free(geometry->branches.items);
     free(geometry->leaves);
-    free(geometry->surface);
+    free(geometry->material);
     free(geometry->morphs.items);
     free(geometry->joints.items);
     free(geometry->influences.items);

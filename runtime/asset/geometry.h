@@ -33,14 +33,14 @@ typedef struct {
 
 typedef struct {
     float position[3], normal[3];
-} tr_shift;
+} tr_morph_vertex;
 
 enum { TR_MAX_MORPHS = 1024 };
 
 typedef struct {
-    float weight;              /* until something sets it */
-    TR_ARRAY(tr_shift) shifts; /* added to each vertex, times the weight */
-    tr_box bounds;             /* of the shifts */
+    float weight;                     /* until something sets it */
+    TR_ARRAY(tr_morph_vertex) shifts; /* added to each vertex, times the weight */
+    tr_box bounds;                    /* of the shifts */
 } tr_morph;
 
 typedef struct tr_geometry {
@@ -50,7 +50,7 @@ typedef struct tr_geometry {
     bool two_sided;
     bool colored, translucent; /* some vertex is not white; not opaque */
     tr_box bounds;
-    tr_surface *surface; /* owned, or NULL for the plain look of a primitive */
+    tr_model_material *material; /* owned, or NULL for a primitive */
 
     TR_ARRAY(tr_joint) joints;
     TR_ARRAY(tr_influence) influences; /* one for each vertex, if there are joints */

@@ -14,9 +14,9 @@ typedef enum {
 typedef enum { TR_REPEAT, TR_CLAMP, TR_MIRROR } tr_wrap;
 
 enum {
-    TR_SURFACE_METALLIC = 1 << 0, /* lit by `metalness` and `roughness`, and not `specular` and `shininess` */
-    TR_SURFACE_UNLIT = 1 << 1,
-    TR_SURFACE_PIXELATED = 1 << 2, /* its maps are not smoothed when magnified */
+    TR_MATERIAL_METALLIC = 1 << 0, /* lit by `metalness` and `roughness`, and not `specular` and `shininess` */
+    TR_MATERIAL_UNLIT = 1 << 1,
+    TR_MATERIAL_PIXELATED = 1 << 2, /* its maps are not smoothed when magnified */
 };
 
 /* Colours are linear, and each map multiplies its numbers. Plain 32-bit fields, stored as they are. */
@@ -26,11 +26,12 @@ typedef struct {
     float metalness, roughness;
     float cutoff;
     uint32_t alpha_mode, wrap_u, wrap_v, flags;
-} tr_surface_values;
+} tr_model_material_values;
 
-#define TR_PLAIN_SURFACE ((tr_surface_values){.base = {1, 1, 1, 1}, .shininess = 32, .roughness = 1, .cutoff = 0.5F})
+#define TR_PLAIN_MODEL_MATERIAL \
+    ((tr_model_material_values){.base = {1, 1, 1, 1}, .shininess = 32, .roughness = 1, .cutoff = 0.5F})
 
 typedef struct {
-    tr_surface_values values;
+    tr_model_material_values values;
     tr_image *maps[TR_MAP_COUNT]; /* references of its own, or NULL */
-} tr_surface;
+} tr_model_material;

@@ -157,7 +157,7 @@ void tr_search_geometry(tr_geometry *geometry, const tr_affine *frame, size_t mo
     }
 }
 
-void tr_search_posed(const tr_geometry *geometry, const tr_shift *vertices, const tr_affine *frame,
+void tr_search_posed(const tr_geometry *geometry, const tr_morph_vertex *vertices, const tr_affine *frame,
                      tr_triangle_search *search)
 {
     for (size_t i = 0; geometry->topology == TR_TRIANGLES && i + 2 < geometry->indices.count; i += 3) {

@@ -17,7 +17,7 @@ typedef struct tr_triangle_search {
 void tr_search_geometry(tr_geometry *geometry, const tr_affine *frame, size_t most, tr_triangle_search *search);
 
 /* Every triangle, with the geometry's vertices moved to `vertices`. */
-void tr_search_posed(const tr_geometry *geometry, const tr_shift *vertices, const tr_affine *frame,
+void tr_search_posed(const tr_geometry *geometry, const tr_morph_vertex *vertices, const tr_affine *frame,
                      tr_triangle_search *search);
 
 void tr_search_box(const tr_oriented_box *box, tr_triangle_search *search);

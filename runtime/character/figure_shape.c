@@ -205,8 +205,8 @@ static tr_geometry *build_level(const outfit *worn, tr_figure_piece piece, doubl
         if (l->paired)
             add_lump(geometry, &m);
     }
-    geometry->surface = TR_NEW(tr_surface);
-    geometry->surface->values = TR_PLAIN_SURFACE;
+    geometry->material = TR_NEW(tr_model_material);
+    geometry->material->values = TR_PLAIN_MODEL_MATERIAL;
     geometry->error = error / 3; /* a soft figure's outline forgives more than a true sphere's */
     tr_geometry_finish(geometry);
     return geometry;

@@ -20,7 +20,7 @@ static void measure_piece(const tr_world *world, tr_node piece, measures *m)
 {
     const tr_geometry *geometry = tr_node_mesh(world, piece)->geometry;
     tr_affine frame = tr_drawable_box(world, piece).frame;
-    tr_shift *posed = tr_geometry_deforms(geometry) ? tr_alloc(geometry->vertices.count, sizeof *posed) : NULL;
+    tr_morph_vertex *posed = tr_geometry_deforms(geometry) ? tr_alloc(geometry->vertices.count, sizeof *posed) : NULL;
     if (posed)
         tr_deform(geometry, tr_drawable_deformation(world, piece), posed);
     m->counts[geometry->topology] += geometry->indices.count / tr_corners_of(geometry->topology);

@@ -152,7 +152,7 @@ static uint64_t *hash_movements(const tr_geometry *geometry)
         hashes[i] = tr_hash_bytes(&geometry->influences.items[i], sizeof(tr_influence));
     TR_EACH (morph, geometry->morphs)
         for (size_t i = 0; i < morph->shifts.count; i++)
-            hashes[i] = tr_hash_number(hashes[i]) ^ tr_hash_bytes(&morph->shifts.items[i], sizeof(tr_shift));
+            hashes[i] = tr_hash_number(hashes[i]) ^ tr_hash_bytes(&morph->shifts.items[i], sizeof(tr_morph_vertex));
     return hashes;
 }
 

@@ -133,20 +133,20 @@ tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image)
     return texture->alpha_mode;
 }
 
-tr_surface *tr_surface_copy(const tr_surface *surface)
+tr_model_material *tr_model_material_copy(const tr_model_material *surface)
 {
     for (int map = 0; map < TR_MAP_COUNT; map++)
         tr_image_retain(surface->maps[map]);
     return tr_copy(surface, sizeof *surface);
 }
 
-tr_surface *tr_textured_surface(tr_import_job *job, tr_image *image)
+tr_model_material *tr_textured_material(tr_import_job *job, tr_image *image)
 {
     if (!image)
         return NULL;
-    tr_surface surface = {TR_PLAIN_SURFACE, {[TR_BASE_MAP] = image}};
+    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
     surface.values.alpha_mode = tr_texture_alpha_mode(job, image);
-    return tr_surface_copy(&surface);
+    return tr_model_material_copy(&surface);
 }
 
 static void list_once(tr_model *model, tr_image *image)
@@ -160,9 +160,9 @@ static void list_once(tr_model *model, tr_image *image)
 void tr_textures_finish(tr_import_job *job)
 {
     TR_EACH (geometry, job->model->geometries)
-        for (int map = 0; (*geometry)->surface && map < TR_MAP_COUNT; map++)
-            if ((*geometry)->surface->maps[map])
-                list_once(job->model, (*geometry)->surface->maps[map]);
+        for (int map = 0; (*geometry)->material && map < TR_MAP_COUNT; map++)
+            if ((*geometry)->material->maps[map])
+                list_once(job->model, (*geometry)->material->maps[map]);
     TR_EACH (texture, job->textures) {
         tr_image_release((*texture)->image);
         free((*texture)->key);

@@ -14,10 +14,10 @@ tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *
 tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image);
 
 /* A copy on the heap, with references of its own, for a geometry to own. */
-tr_surface *tr_surface_copy(const tr_surface *surface);
+tr_model_material *tr_model_material_copy(const tr_model_material *surface);
 
 /* A plain surface with that picture, for a geometry to own; or NULL if there is none. */
-tr_surface *tr_textured_surface(tr_import_job *job, tr_image *image);
+tr_model_material *tr_textured_material(tr_import_job *job, tr_image *image);
 
 /* Lists in the model those that its surfaces use, and drops the rest. */
 void tr_textures_finish(tr_import_job *job);

@@ -17,7 +17,7 @@ typedef struct stroke {
 
 /* Of a quadtree. A stroke stays in the first quarter on the way to its middle that has room, so none ever moves. */
 typedef struct quarter {
-    tr_tract reach; /* of all that has been in or under it */
+    tr_map_rect reach; /* of all that has been in or under it */
     stroke *first;
     size_t count;
     struct quarter *parts[4];
@@ -63,20 +63,21 @@ void tr_earthworks_destroy(tr_earthworks *earthworks)
     free(earthworks);
 }
 
-static tr_tract reach_of(const tr_earthwork *work)
+static tr_map_rect reach_of(const tr_earthwork *work)
 {
-    return (tr_tract){work->x - work->radius, work->z - work->radius, work->x + work->radius, work->z + work->radius};
+    return (tr_map_rect){work->x - work->radius, work->z - work->radius, work->x + work->radius,
+                         work->z + work->radius};
 }
 
-static bool meet(tr_tract a, tr_tract b)
+static bool meet(tr_map_rect a, tr_map_rect b)
 {
     return a.max_x >= b.min_x && a.min_x <= b.max_x && a.max_z >= b.min_z && a.min_z <= b.max_z;
 }
 
-static tr_tract joined(tr_tract a, tr_tract b)
+static tr_map_rect joined(tr_map_rect a, tr_map_rect b)
 {
-    return (tr_tract){tr_min(a.min_x, b.min_x), tr_min(a.min_z, b.min_z), tr_max(a.max_x, b.max_x),
-                      tr_max(a.max_z, b.max_z)};
+    return (tr_map_rect){tr_min(a.min_x, b.min_x), tr_min(a.min_z, b.min_z), tr_max(a.max_x, b.max_x),
+                         tr_max(a.max_z, b.max_z)};
 }
 
 bool tr_earthwork_check(const tr_earthwork *work, tr_error *err)
@@ -215,7 +216,7 @@ static int by_id(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void tr_earthworks_find(const tr_earthworks *earthworks, tr_tract area, tr_earthwork_list *found)
+void tr_earthworks_find(const tr_earthworks *earthworks, tr_map_rect area, tr_earthwork_list *found)
 {
     const quarter *waiting[4 * DEEPEST + 4];
     size_t before = found->count, count = earthworks->root != NULL;
@@ -236,7 +237,7 @@ void tr_earthworks_find(const tr_earthworks *earthworks, tr_tract area, tr_earth
 
 void tr_earthworks_list(const tr_earthworks *earthworks, tr_earthwork_list *found)
 {
-    tr_earthworks_find(earthworks, (tr_tract){-INFINITY, -INFINITY, INFINITY, INFINITY}, found);
+    tr_earthworks_find(earthworks, (tr_map_rect){-INFINITY, -INFINITY, INFINITY, INFINITY}, found);
 }
 
 const tr_earthwork *tr_earthworks_get(const tr_earthworks *earthworks, uint64_t id)
@@ -292,7 +293,7 @@ void tr_earthworks_shape_lattice(const tr_earthwork_list *works, double x, doubl
                                  double *heights)
 {
     TR_EACH (work, *works) {
-        tr_tract reach = reach_of(work);
+        tr_map_rect reach = reach_of(work);
         int west = place_within((reach.min_x - x) / step, columns);
         int east = place_within((reach.max_x - x) / step + 2, columns);
         int south = work->kind == TR_FELLING ? 0 : place_within((reach.max_z - z) / step + 2, rows);

@@ -7,7 +7,7 @@
 /* A rectangle on the map, edges included. */
 typedef struct {
     double min_x, min_z, max_x, max_z;
-} tr_tract;
+} tr_map_rect;
 
 /* Permanent. */
 typedef enum {
@@ -44,7 +44,7 @@ void tr_earthworks_add(tr_earthworks *earthworks, const tr_earthwork *work);
 void tr_earthworks_remove(tr_earthworks *earthworks, uint64_t id);
 
 /* Appends those that reach into the area, in order. */
-void tr_earthworks_find(const tr_earthworks *earthworks, tr_tract area, tr_earthwork_list *found);
+void tr_earthworks_find(const tr_earthworks *earthworks, tr_map_rect area, tr_earthwork_list *found);
 
 /* Borrowed until the next change; NULL if there is none. */
 const tr_earthwork *tr_earthworks_get(const tr_earthworks *earthworks, uint64_t id);

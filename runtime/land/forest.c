@@ -11,10 +11,10 @@ static const double USUAL_STOCKING = 0.8;
 static const double SLOPE_RUN = 2;
 
 /* Added to the seed, for unrelated random numbers. The promotions take one for each storey. */
-enum { PROMOTIONS, SITES = TR_STOREYS, GLADES, STANDS, GROVES, AGES, TIMBER };
+enum { PROMOTIONS, SITES = TR_FOREST_LEVELS, GLADES, STANDS, GROVES, AGES, TIMBER };
 
 typedef struct {
-    const tr_woods *woods;
+    const tr_placed_forest *woods;
     const tr_land *land;
     uint64_t seed;
     tr_box extent;
@@ -32,7 +32,7 @@ static double cosine(double degrees)
     return 1 - a / 2 * (1 - a / 12 * (1 - a / 30 * (1 - a / 56 * (1 - a / 90))));
 }
 
-static rules rules_of(const tr_woods *woods, const tr_land *land)
+static rules rules_of(const tr_placed_forest *woods, const tr_land *land)
 {
     const tr_forest *forest = &woods->forest;
     return (rules){woods,
@@ -96,8 +96,8 @@ static double suits_slope(const rules *r, double upright)
 
 static double upright_at(const tr_land *land, double x, double z, double height)
 {
-    double east = (tr_land_first_height(land, x + SLOPE_RUN, z) - height) / SLOPE_RUN;
-    double south = (tr_land_first_height(land, x, z + SLOPE_RUN) - height) / SLOPE_RUN;
+    double east = (tr_land_base_height(land, x + SLOPE_RUN, z) - height) / SLOPE_RUN;
+    double south = (tr_land_base_height(land, x, z + SLOPE_RUN) - height) / SLOPE_RUN;
     return 1 / sqrt(1 + east * east + south * south);
 }
 
@@ -117,13 +117,13 @@ static tr_tree grow(const rules *r, double x, double z, double ground, uint64_t 
     double grown = stand * (1 - 0.3 * youth - 0.5 * youth * youth * youth * youth);
     tree.height = (tree.kind == TR_BIRCH ? 19 : 24) * grown * (0.25 + 0.75 * vigour(r, x, z, ground));
     tree.radius = tree.height * (tree.kind == TR_BIRCH ? 0.0105 : 0.0125);
-    tree.looks = tr_hash_number(*random + 1);
+    tree.variation = tr_hash_number(*random + 1);
     return tree;
 }
 
-double tr_storey_least_rank(int storey)
+double tr_forest_level_least_rank(int storey)
 {
-    return storey == TR_STOREYS - 1 ? 0 : SITES_PER_HECTARE / (4 << 2 * storey);
+    return storey == TR_FOREST_LEVELS - 1 ? 0 : SITES_PER_HECTARE / (4 << 2 * storey);
 }
 
 double tr_forest_rank_limit(const tr_forest *forest)
@@ -140,13 +140,13 @@ static square promoted_by(const rules *r, int storey, square s)
 
 static bool is_promoted(const rules *r, int storey, square s)
 {
-    if (storey == TR_STOREYS - 1)
+    if (storey == TR_FOREST_LEVELS - 1)
         return false;
     square chosen = promoted_by(r, storey + 1, (square){(s.x - (s.x & 1)) / 2, (s.z - (s.z & 1)) / 2});
     return chosen.x == s.x && chosen.z == s.z;
 }
 
-static bool is_in_a_pond(const tr_woods *woods, tr_vec3 foot)
+static bool is_in_a_pond(const tr_placed_forest *woods, tr_vec3 foot)
 {
     for (const tr_pond *pond = woods->ponds; pond < woods->ponds + woods->pond_count; pond++) {
         double east = foot.x - pond->x, south = foot.z - pond->z;
@@ -156,13 +156,13 @@ static bool is_in_a_pond(const tr_woods *woods, tr_vec3 foot)
     return false;
 }
 
-static void try_site(const rules *r, int storey, square s, tr_tract area, const tr_earthwork_list *works,
+static void try_site(const rules *r, int storey, square s, tr_map_rect area, const tr_earthwork_list *works,
                      tr_trees *found)
 {
     for (int above = storey; above > 0; above--)
         s = promoted_by(r, above, s);
     uint64_t random = tr_hash_place(r->seed + SITES, s.x, s.z);
-    double least = tr_storey_least_rank(storey), most = SITES_PER_HECTARE / (1 << 2 * storey);
+    double least = tr_forest_level_least_rank(storey), most = SITES_PER_HECTARE / (1 << 2 * storey);
     double rank = least + (most - least) * tr_next_share(&random);
     double x = ((double)s.x + 0.2 + 0.6 * tr_next_share(&random)) * SQUARE;
     double z = ((double)s.z + 0.2 + 0.6 * tr_next_share(&random)) * SQUARE;
@@ -173,7 +173,7 @@ static void try_site(const rules *r, int storey, square s, tr_tract area, const 
     double luck = tr_next_share(&random), chance = stocking(r, x, z);
     if (luck >= chance)
         return;
-    double ground = tr_land_first_height(r->land, x, z);
+    double ground = tr_land_base_height(r->land, x, z);
     chance *= suits_height(r, x, z, ground);
     if (luck >= chance || luck >= chance * suits_slope(r, upright_at(r->land, x, z, ground)) ||
         tr_earthworks_fell(works, x, z))
@@ -184,14 +184,14 @@ static void try_site(const rules *r, int storey, square s, tr_tract area, const 
         TR_PUSH(*found, tree);
 }
 
-static tr_tract within_radius(const tr_woods *woods, tr_tract area)
+static tr_map_rect within_radius(const tr_placed_forest *woods, tr_map_rect area)
 {
     double radius = woods->forest.radius > 0 ? woods->forest.radius : INFINITY;
-    return (tr_tract){tr_max(area.min_x, woods->x - radius), tr_max(area.min_z, woods->z - radius),
-                      tr_min(area.max_x, woods->x + radius), tr_min(area.max_z, woods->z + radius)};
+    return (tr_map_rect){tr_max(area.min_x, woods->x - radius), tr_max(area.min_z, woods->z - radius),
+                         tr_min(area.max_x, woods->x + radius), tr_min(area.max_z, woods->z + radius)};
 }
 
-static void find_storeys(const tr_woods *woods, const tr_land *land, int first, int last, tr_tract area,
+static void find_storeys(const tr_placed_forest *woods, const tr_land *land, int first, int last, tr_map_rect area,
                          tr_trees *found)
 {
     area = within_radius(woods, area);
@@ -201,7 +201,7 @@ static void find_storeys(const tr_woods *woods, const tr_land *land, int first, 
     tr_earthwork_list works = {0};
     tr_earthworks_find(land->earthworks, area, &works);
     for (int storey = first; storey <= last; storey++) {
-        if (tr_storey_least_rank(storey) >= tr_forest_rank_limit(&woods->forest))
+        if (tr_forest_level_least_rank(storey) >= tr_forest_rank_limit(&woods->forest))
             continue;
         double side = SQUARE * (1 << storey);
         square from = {(int64_t)floor(area.min_x / side), (int64_t)floor(area.min_z / side)};
@@ -214,17 +214,19 @@ static void find_storeys(const tr_woods *woods, const tr_land *land, int first, 
     free(works.items);
 }
 
-void tr_forest_find(const tr_woods *woods, const tr_land *land, tr_tract area, tr_trees *found)
+void tr_forest_find(const tr_placed_forest *woods, const tr_land *land, tr_map_rect area, tr_trees *found)
 {
-    find_storeys(woods, land, 0, TR_STOREYS - 1, area, found);
+    find_storeys(woods, land, 0, TR_FOREST_LEVELS - 1, area, found);
 }
 
-void tr_forest_find_storey(const tr_woods *woods, const tr_land *land, int storey, tr_tract area, tr_trees *found)
+void tr_forest_find_level(const tr_placed_forest *woods, const tr_land *land, int storey, tr_map_rect area,
+                          tr_trees *found)
 {
     find_storeys(woods, land, storey, storey, area, found);
 }
 
-double tr_forest_cover(const tr_woods *woods, const tr_land *land, double x, double z, double height, double upright)
+double tr_forest_cover(const tr_placed_forest *woods, const tr_land *land, double x, double z, double height,
+                       double upright)
 {
     rules r = rules_of(woods, land);
     double chance = suits_slope(&r, upright) * suits_height(&r, x, z, height);

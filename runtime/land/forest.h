@@ -19,7 +19,7 @@ typedef struct {
     double x, z;
     uint64_t pond_count; /* as wide as its neighbours, since this is hashed as bytes */
     tr_pond ponds[TR_MOST_PONDS];
-} tr_woods;
+} tr_placed_forest;
 
 typedef enum { TR_SPRUCE, TR_BIRCH } tr_tree_kind;
 
@@ -28,7 +28,7 @@ typedef struct {
     tr_tree_kind kind;
     double height, radius; /* of the trunk, which is an upright cylinder to whatever meets it */
     double rank;           /* those of lower rank than r are an even scatter, from r sites to a hectare */
-    uint64_t looks;        /* random bits, for whoever draws it */
+    uint64_t variation;    /* random bits, for whoever draws it */
 } tr_tree;
 
 typedef TR_ARRAY(tr_tree) tr_trees;
@@ -37,17 +37,19 @@ typedef TR_ARRAY(tr_tree) tr_trees;
 #define TR_WIDEST_TRUNK 0.4 /* its radius */
 
 /* Appends the standing trees whose feet are in the area, in no particular order. The work goes by the area's size. */
-void tr_forest_find(const tr_woods *woods, const tr_land *land, tr_tract area, tr_trees *found);
+void tr_forest_find(const tr_placed_forest *woods, const tr_land *land, tr_map_rect area, tr_trees *found);
 
 /* Each tree is in one storey. A storey has a quarter of the trees of the one before, all of lower rank, and costs a
  * quarter as much to find. */
-enum { TR_STOREYS = 6 };
-void tr_forest_find_storey(const tr_woods *woods, const tr_land *land, int storey, tr_tract area, tr_trees *found);
-double tr_storey_least_rank(int storey);
+enum { TR_FOREST_LEVELS = 6 };
+void tr_forest_find_level(const tr_placed_forest *woods, const tr_land *land, int storey, tr_map_rect area,
+                          tr_trees *found);
+double tr_forest_level_least_rank(int storey);
 
 /* No tree of the forest has this rank or more. */
 double tr_forest_rank_limit(const tr_forest *forest);
 
 /* How much of the ground the crowns hide, from 0 to 1, felled or not. It costs two or three calls of tr_noise, given
  * the ground's height there and the y of its normal. */
-double tr_forest_cover(const tr_woods *woods, const tr_land *land, double x, double z, double height, double upright);
+double tr_forest_cover(const tr_placed_forest *woods, const tr_land *land, double x, double z, double height,
+                       double upright);

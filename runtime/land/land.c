@@ -5,7 +5,7 @@
 double tr_land_spacing(const tr_land *land)
 {
     double spacing = 1;
-    if (land->source == TR_SURVEYED_LAND)
+    if (land->source == TR_GRID_LAND)
         while (spacing > tr_min(land->elevation->spacing_x * land->scale.x, land->elevation->spacing_z * land->scale.z))
             spacing /= 2;
     return spacing;
@@ -14,10 +14,10 @@ double tr_land_spacing(const tr_land *land)
 tr_box tr_land_extent(const tr_land *land)
 {
     tr_box box = {{-INFINITY, 0, -INFINITY}, {INFINITY, 0, INFINITY}};
-    if (land->source == TR_GROWN_LAND) {
+    if (land->source == TR_PROCEDURAL_LAND) {
         box.min.y = -2 * land->terrain.relief;
         box.max.y = 2 * land->terrain.relief;
-    } else if (land->source == TR_SURVEYED_LAND) {
+    } else if (land->source == TR_GRID_LAND) {
         const tr_elevation *grid = land->elevation;
         box.max =
             (tr_vec3){(grid->columns - 1) * grid->spacing_x / 2, grid->highest, (grid->rows - 1) * grid->spacing_z / 2};
@@ -27,23 +27,23 @@ tr_box tr_land_extent(const tr_land *land)
                     tr_add(land->origin, tr_mul(box.max, land->scale))};
 }
 
-double tr_land_first_height(const tr_land *land, double x, double z)
+double tr_land_base_height(const tr_land *land, double x, double z)
 {
     if (land->source == TR_LEVEL_LAND)
         return 0;
     x = (x - land->origin.x) / land->scale.x;
     z = (z - land->origin.z) / land->scale.z;
-    return land->origin.y + land->scale.y * (land->source == TR_GROWN_LAND
+    return land->origin.y + land->scale.y * (land->source == TR_PROCEDURAL_LAND
                                                  ? tr_terrain_height(&land->terrain, x, z)
                                                  : tr_elevation_height(land->elevation, x, z));
 }
 
-/* The bits of tr_land_first_height, sooner. */
+/* The bits of tr_land_base_height, sooner. */
 static void sample_first_row(const tr_land *land, double x, double z, double step, int columns, double *heights)
 {
-    if (land->source != TR_GROWN_LAND) {
+    if (land->source != TR_PROCEDURAL_LAND) {
         for (int column = 0; column < columns; column++)
-            heights[column] = tr_land_first_height(land, x + column * step, z);
+            heights[column] = tr_land_base_height(land, x + column * step, z);
         return;
     }
     for (int column = 0; column < columns; column++)
@@ -58,7 +58,7 @@ void tr_land_sample(const tr_land *land, double x, double z, double step, int co
     for (int row = 0; row < rows; row++)
         sample_first_row(land, x, z + row * step, step, columns, heights + (size_t)row * (size_t)columns);
     tr_earthwork_list works = {0};
-    tr_earthworks_find(land->earthworks, (tr_tract){x, z, x + (columns - 1) * step, z + (rows - 1) * step}, &works);
+    tr_earthworks_find(land->earthworks, (tr_map_rect){x, z, x + (columns - 1) * step, z + (rows - 1) * step}, &works);
     tr_earthworks_shape_lattice(&works, x, z, step, columns, rows, heights);
     free(works.items);
 }
@@ -90,7 +90,7 @@ uint64_t tr_land_version(const tr_land *land)
     return first_stamp(land) + tr_hash_number(tr_earthworks_version(land->earthworks));
 }
 
-uint64_t tr_land_stamp(const tr_land *land, tr_tract area)
+uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area)
 {
     uint64_t stamp = first_stamp(land);
     tr_earthwork_list works = {0};
@@ -103,7 +103,7 @@ uint64_t tr_land_stamp(const tr_land *land, tr_tract area)
     return stamp;
 }
 
-tr_land tr_land_excerpt(const tr_land *land, tr_tract area)
+tr_land tr_land_excerpt(const tr_land *land, tr_map_rect area)
 {
     tr_land excerpt = *land;
     tr_elevation_retain(excerpt.elevation);

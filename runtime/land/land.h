@@ -7,7 +7,7 @@
 #include "land/earthworks.h"
 #include "land/terrain.h"
 
-typedef enum { TR_LEVEL_LAND, TR_GROWN_LAND, TR_SURVEYED_LAND } tr_land_source;
+typedef enum { TR_LEVEL_LAND, TR_PROCEDURAL_LAND, TR_GRID_LAND } tr_land_source;
 
 /* All borrowed, but in an excerpt. */
 typedef struct {
@@ -26,7 +26,7 @@ double tr_land_spacing(const tr_land *land);
 tr_box tr_land_extent(const tr_land *land);
 
 /* Before the earthworks, and not cut into triangles. */
-double tr_land_first_height(const tr_land *land, double x, double z);
+double tr_land_base_height(const tr_land *land, double x, double z);
 
 /* Row by row from that north-west corner. A sample has the same bits however it is reached. */
 void tr_land_sample(const tr_land *land, double x, double z, double step, int columns, int rows, double *heights);
@@ -37,8 +37,8 @@ double tr_land_height(const tr_land *land, double x, double z, tr_vec3 *normal);
 /* Changes whenever anything does; the second, only with what bears on that area. Both suit a cache's key, in any world.
  */
 uint64_t tr_land_version(const tr_land *land);
-uint64_t tr_land_stamp(const tr_land *land, tr_tract area);
+uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area);
 
 /* A copy that holds for the area, and that another thread may read. Make and free it on the world's thread. */
-tr_land tr_land_excerpt(const tr_land *land, tr_tract area);
+tr_land tr_land_excerpt(const tr_land *land, tr_map_rect area);
 void tr_land_free_excerpt(tr_land *excerpt);

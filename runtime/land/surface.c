@@ -13,8 +13,8 @@ static const double LONGEST_SKIM = 5e4;
 
 bool tr_land_covers(const tr_land *land, double x, double z)
 {
-    if (land->source != TR_SURVEYED_LAND)
-        return land->source == TR_GROWN_LAND;
+    if (land->source != TR_GRID_LAND)
+        return land->source == TR_PROCEDURAL_LAND;
     tr_box extent = tr_land_extent(land);
     return x >= extent.min.x && x <= extent.max.x && z >= extent.min.z && z <= extent.max.z;
 }
@@ -28,16 +28,16 @@ static void add_triangle(tr_corners *corners, tr_box box, tr_vec3 origin, const 
         TR_PUSH(*corners, tr_sub(triangle[i], origin));
 }
 
-static tr_tract tract_within(const tr_land *land, tr_box box)
+static tr_map_rect tract_within(const tr_land *land, tr_box box)
 {
     tr_box extent = tr_land_extent(land);
-    return (tr_tract){tr_max(box.min.x, extent.min.x), tr_max(box.min.z, extent.min.z), tr_min(box.max.x, extent.max.x),
-                      tr_min(box.max.z, extent.max.z)};
+    return (tr_map_rect){tr_max(box.min.x, extent.min.x), tr_max(box.min.z, extent.min.z),
+                         tr_min(box.max.x, extent.max.x), tr_min(box.max.z, extent.max.z)};
 }
 
 void tr_land_triangles(const tr_land *land, tr_box box, tr_vec3 origin, tr_corners *corners)
 {
-    tr_tract area = tract_within(land, box);
+    tr_map_rect area = tract_within(land, box);
     if (land->source == TR_LEVEL_LAND || !tr_finite(box.min) || !tr_finite(box.max) || area.min_x > area.max_x ||
         area.min_z > area.max_z)
         return;
@@ -103,7 +103,7 @@ static double stride_from(const beam *b, sounding here)
     double edge =
         step * tr_min(tr_min(to_next_edge(x, way.x), to_next_edge(z, way.z)), to_next_edge(x - z, way.x - way.z));
     double slope = STEEPEST * tr_max(1, scale.y / tr_min(scale.x, scale.z));
-    if (b->land->source == TR_GROWN_LAND)
+    if (b->land->source == TR_PROCEDURAL_LAND)
         slope *= tr_max(1, 5 * b->land->terrain.relief / b->land->terrain.breadth);
     double closing = slope * sqrt(way.x * way.x + way.z * way.z) + fabs(way.y);
     return tr_max(edge, tr_max(fabs(here.gap) / closing, LEAST_SHARE * here.distance));
@@ -144,7 +144,7 @@ static void widen_for_earthworks(const beam *b, double reach, tr_box *box)
     tr_earthwork_list works = {0};
     double step = tr_land_spacing(b->land);
     tr_earthworks_find(b->land->earthworks,
-                       (tr_tract){way.min.x - step, way.min.z - step, way.max.x + step, way.max.z + step}, &works);
+                       (tr_map_rect){way.min.x - step, way.min.z - step, way.max.x + step, way.max.z + step}, &works);
     TR_EACH (work, works) {
         bool flattens = work->kind == TR_FLATTENING;
         box->min.y = tr_min(box->min.y, flattens ? work->amount : box->min.y + work->amount);
@@ -165,7 +165,7 @@ bool tr_land_collide(const tr_land *land, tr_vec3 start, tr_vec3 direction, doub
     clip(start.x, direction.x, box.min.x, box.max.x, &enter, &leave);
     clip(start.y, direction.y, box.min.y - 1, box.max.y + 1, &enter, &leave);
     clip(start.z, direction.z, box.min.z, box.max.z, &enter, &leave);
-    if (land->source == TR_GROWN_LAND && direction.y >= 0)
+    if (land->source == TR_PROCEDURAL_LAND && direction.y >= 0)
         leave = tr_min(leave, enter + LONGEST_SKIM * tr_max(1, land->terrain.breadth * tr_largest(land->scale) / 2000));
     if (!(enter <= leave) || !march(&b, enter, leave, &found))
         return false;

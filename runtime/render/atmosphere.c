@@ -17,7 +17,7 @@ static const tr_vec3 BOUNCE = {0.26, 0.24, 0.17};
 static double fog_floor(const tr_world *world, tr_node sky)
 {
     tr_land land = tr_world_land(world);
-    return tr_node_world_position(world, sky).y + (land.source == TR_SURVEYED_LAND ? tr_land_extent(&land).min.y : 0);
+    return tr_node_world_position(world, sky).y + (land.source == TR_GRID_LAND ? tr_land_extent(&land).min.y : 0);
 }
 
 static void set_fog(tr_atmosphere_uniforms *air, double fog, double eye_height, const tr_vec3 *colors)

@@ -9,7 +9,7 @@ typedef struct {
     const char *font; /* a family, a style, both or neither */
     double wrap;
     double align; /* the share of a line's spare room that goes on its left */
-} tr_passage;
+} tr_paragraph;
 
 typedef struct {
     uint8_t *pixels; /* RGBA multiplied by alpha, from the top row down */
@@ -23,9 +23,9 @@ typedef struct {
     void *(*open)(void);
     void (*close)(void *fonts);
     /* The passage's box, which is the same at any size. */
-    tr_extent (*measure)(void *fonts, const tr_passage *passage);
+    tr_extent (*measure)(void *fonts, const tr_paragraph *passage);
     /* Onto a clear canvas. Letters take the colour, whose alpha is ignored; emoji keep their own. */
-    void (*draw)(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas);
+    void (*draw)(void *fonts, const tr_paragraph *passage, tr_color color, const tr_canvas *canvas);
     /* From the top left of the passage's box to the top of a caret before that byte. */
-    tr_extent (*locate)(void *fonts, const tr_passage *passage, size_t offset);
+    tr_extent (*locate)(void *fonts, const tr_paragraph *passage, size_t offset);
 } tr_typesetter;

@@ -140,7 +140,7 @@ void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_se
     } else if (geometry->vertices.count > effort.posed_vertices) {
         tr_search_box(&own, search);
     } else {
-        tr_shift *posed = tr_alloc(geometry->vertices.count, sizeof *posed);
+        tr_morph_vertex *posed = tr_alloc(geometry->vertices.count, sizeof *posed);
         tr_deform(geometry, tr_drawable_deformation(world, shape), posed);
         tr_search_posed(geometry, posed, &frame, search);
         free(posed);

@@ -141,7 +141,7 @@ static bool move(tr_spawn_search *search, bool as_ghost, tr_vec3 offset, tr_vec3
 static bool is_dug(const tr_world *world, tr_vec3 at)
 {
     tr_earthwork_list works = {0};
-    tr_earthworks_find(tr_world_earthworks(world), (tr_tract){at.x - 1, at.z - 1, at.x + 1, at.z + 1}, &works);
+    tr_earthworks_find(tr_world_earthworks(world), (tr_map_rect){at.x - 1, at.z - 1, at.x + 1, at.z + 1}, &works);
     bool found = false;
     TR_EACH (work, works)
         found |= tr_earthwork_is_stored(work->id) && work->kind != TR_FELLING;

@@ -88,7 +88,7 @@ void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage)
 void tr_host_pin_generator(tr_host *host)
 {
     tr_land land = tr_world_land(host->stage->world);
-    if (land.source != TR_GROWN_LAND)
+    if (land.source != TR_PROCEDURAL_LAND)
         return;
     char text[16];
     int size = snprintf(text, sizeof text, "%d", (int)land.terrain.generator);

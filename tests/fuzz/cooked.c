@@ -13,13 +13,13 @@ static tr_geometry *make_geometry(tr_image *image)
     for (int i = 0; i < 3; i++) {
         tr_geometry_add_vertex(geometry, (tr_vec3){i, i * i, 0}, TR_AXIS_Z, 0, 0);
         TR_PUSH(geometry->influences, (tr_influence){{0}, {1}});
-        TR_PUSH(morph.shifts, (tr_shift){{1}});
+        TR_PUSH(morph.shifts, (tr_morph_vertex){{1}});
     }
     tr_geometry_add_triangle(geometry, 0, 1, 2);
     TR_PUSH(geometry->morphs, morph);
     TR_PUSH(geometry->joints, (tr_joint){0, TR_IDENTITY});
-    geometry->surface = TR_NEW(tr_surface);
-    *geometry->surface = (tr_surface){TR_PLAIN_SURFACE, {tr_image_retain(image)}};
+    geometry->material = TR_NEW(tr_model_material);
+    *geometry->material = (tr_model_material){TR_PLAIN_MODEL_MATERIAL, {tr_image_retain(image)}};
     return geometry;
 }
 

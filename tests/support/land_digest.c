@@ -27,13 +27,14 @@ static uint64_t digest_heights(const tr_land *land, const double place[2], bool 
 /* A sum, so that order counts for nothing. */
 static uint64_t digest_trees(const tr_land *land, const double place[2], bool backwards, size_t *count)
 {
-    tr_woods woods = {{.seed = 3, .density = 150, .steepest = 35, .timber_line = 220, .shore_line = 1, .birch = 0.25}};
+    tr_placed_forest woods = {
+        {.seed = 3, .density = 150, .steepest = 35, .timber_line = 220, .shore_line = 1, .birch = 0.25}};
     tr_trees trees = {0};
     int strips = backwards ? 4 : 1;
     double width = (double)WOOD_SIDE / strips;
     for (int strip = strips - 1; strip >= 0; strip--) {
         double west = place[0] + strip * width;
-        tr_forest_find(&woods, land, (tr_tract){west, place[1], west + width, place[1] + WOOD_SIDE}, &trees);
+        tr_forest_find(&woods, land, (tr_map_rect){west, place[1], west + width, place[1] + WOOD_SIDE}, &trees);
     }
     uint64_t digest = 0;
     TR_EACH (tree, trees) {
@@ -49,7 +50,7 @@ int main(int argc, char **argv)
 {
     bool backwards = argc > 1;
     for (int style = TR_NATURAL_TERRAIN; style <= TR_CLASSIC_TERRAIN; style++) {
-        tr_land land = {TR_GROWN_LAND,
+        tr_land land = {TR_PROCEDURAL_LAND,
                         {.seed = 7, .generator = 1, .style = style, .relief = 400, .breadth = 2000},
                         .scale = TR_ONES,
                         .earthworks = tr_earthworks_create()};

@@ -32,7 +32,7 @@ static void the_index_finds_what_a_scan_would(void **state)
         tr_earthwork at = random_work(&seed, 1, 500);
         tr_earthwork_list found = {0};
         size_t matched = 0;
-        tr_earthworks_find(index, (tr_tract){at.x - trial, at.z - trial, at.x + trial, at.z + trial}, &found);
+        tr_earthworks_find(index, (tr_map_rect){at.x - trial, at.z - trial, at.x + trial, at.z + trial}, &found);
         for (const tr_earthwork *work = works; work < works + COUNT; work++)
             if (work->id && tr_max(fabs(work->x - at.x), fabs(work->z - at.z)) <= work->radius + trial)
                 assert_true(matched < found.count && found.items[matched++].id == work->id);
@@ -68,7 +68,7 @@ static bool is_alike(const theatre *t, const watcher *w)
 static size_t count_near(const tr_world *world)
 {
     tr_earthwork_list found = {0};
-    tr_earthworks_find(tr_world_earthworks(world), (tr_tract){-400, -400, 400, 400}, &found);
+    tr_earthworks_find(tr_world_earthworks(world), (tr_map_rect){-400, -400, 400, 400}, &found);
     free(found.items);
     return found.count;
 }

@@ -4,7 +4,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/outdoors/trees.h"
 
-static const tr_woods WOODS = {
+static const tr_placed_forest WOODS = {
     {.seed = 5, .density = 200, .steepest = 25, .timber_line = 150, .shore_line = 2, .birch = 0.3}};
 
 static tr_world *world_with(tr_kind kind)
@@ -14,10 +14,10 @@ static tr_world *world_with(tr_kind kind)
     return world;
 }
 
-static tr_trees trees_in(const tr_woods *woods, const tr_land *land, double x, double z, double side)
+static tr_trees trees_in(const tr_placed_forest *woods, const tr_land *land, double x, double z, double side)
 {
     tr_trees trees = {0};
-    tr_forest_find(woods, land, (tr_tract){x, z, x + side, z + side}, &trees);
+    tr_forest_find(woods, land, (tr_map_rect){x, z, x + side, z + side}, &trees);
     return trees;
 }
 
@@ -79,15 +79,15 @@ static void trees_keep_to_the_land_that_suits_them(void **state)
 {
     tr_world *world = world_with(TR_TERRAIN);
     tr_land land = tr_world_land(world);
-    tr_woods woods = WOODS;
+    tr_placed_forest woods = WOODS;
     woods.forest.density = 10;
     woods.forest.radius = 2500;
     tr_trees trees = trees_in(&woods, &land, -3000, -3000, 6000);
     size_t near_timber_line = 0;
     TR_EACH (tree, trees) {
-        double x = tree->foot.x, z = tree->foot.z, ground = tr_land_first_height(&land, x, z);
+        double x = tree->foot.x, z = tree->foot.z, ground = tr_land_base_height(&land, x, z);
         double rise =
-            hypot(tr_land_first_height(&land, x + 2, z) - ground, tr_land_first_height(&land, x, z + 2) - ground);
+            hypot(tr_land_base_height(&land, x + 2, z) - ground, tr_land_base_height(&land, x, z + 2) - ground);
         assert_true(ground >= 2 && ground < 150 && atan(rise / 2) < tr_radians(25) && hypot(x, z) < 2500);
         assert_true(tree->foot.y == tr_land_height(&land, x, z, NULL));
         near_timber_line += ground > 135;

@@ -167,7 +167,8 @@ static void one_set_within_a_trunk_is_let_out(void **state)
     tr_node forest = tr_node_create(world, TR_FOREST, NULL, &(tr_error){0});
     tr_land land = tr_world_land(world);
     tr_trees trees = {0};
-    tr_forest_find(&(tr_woods){*tr_node_forest(world, forest)}, &land, (tr_tract){-100, 0, 100, 200}, &trees);
+    tr_forest_find(&(tr_placed_forest){*tr_node_forest(world, forest)}, &land, (tr_map_rect){-100, 0, 100, 200},
+                   &trees);
     assert_true(trees.count > 50);
     TR_EACH (tree, trees) {
         tr_walker walker = {.position = tree->foot};
@@ -191,7 +192,7 @@ static void only_the_seed_is_sent(void **state)
     run_frames(&t, 60);
     assert_true(w->largest < 200 && !w->wanted.count);
     tr_land here = tr_world_land(t.world), there = tr_world_land(w->world);
-    assert_int_equal(there.source, TR_GROWN_LAND);
+    assert_int_equal(there.source, TR_PROCEDURAL_LAND);
     assert_true(tr_land_height(&here, -1e6, 1e6, NULL) == tr_land_height(&there, -1e6, 1e6, NULL));
     close_theatre(&t);
 }

@@ -10,7 +10,7 @@ static inline tr_model *make_puppet(void)
     for (int i = 0; i < 3; i++) {
         tr_geometry_add_vertex(skin, (tr_vec3){i, i * i, 0}, TR_AXIS_Z, 0, 0);
         TR_PUSH(skin->influences, (tr_influence){{i == 2}, {1}});
-        TR_PUSH(morph.shifts, (tr_shift){{1}});
+        TR_PUSH(morph.shifts, (tr_morph_vertex){{1}});
     }
     tr_geometry_add_triangle(skin, 0, 1, 2);
     TR_PUSH(skin->morphs, morph);

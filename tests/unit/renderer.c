@@ -123,12 +123,12 @@ static void close_blocks(void *fonts)
 {
 }
 
-static tr_extent measure_block(void *fonts, const tr_passage *passage)
+static tr_extent measure_block(void *fonts, const tr_paragraph *passage)
 {
     return (tr_extent){4, TR_LINE_PITCH};
 }
 
-static void draw_block(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas)
+static void draw_block(void *fonts, const tr_paragraph *passage, tr_color color, const tr_canvas *canvas)
 {
     blocks_drawn++;
     memset(canvas->pixels, 255, (size_t)canvas->width * (size_t)canvas->height * 4);

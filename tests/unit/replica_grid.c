@@ -13,7 +13,7 @@ static void a_late_grid_is_awaited_and_never_grown(void **state)
 
     w->withholds_assets = true;
     run_frames(&t, 30);
-    assert_int_equal(tr_world_land(w->world).source, TR_SURVEYED_LAND);
+    assert_int_equal(tr_world_land(w->world).source, TR_GRID_LAND);
     assert_true(tr_world_land(w->world).elevation->is_awaited);
 
     w->withholds_assets = false;

@@ -75,7 +75,7 @@ static inline tr_model *flag_model(void)
     tr_geometry_add_triangle(geometry, 0, 1, 2);
     tr_morph morph = {0};
     for (int i = 0; i < 3; i++)
-        TR_PUSH(morph.shifts, (tr_shift){{10, 0, 0}});
+        TR_PUSH(morph.shifts, (tr_morph_vertex){{10, 0, 0}});
     TR_PUSH(geometry->morphs, morph);
     tr_geometry_finish(geometry);
     tr_model *model = tr_model_create();

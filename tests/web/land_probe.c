@@ -27,16 +27,16 @@ static uint64_t digest_trees(const tr_trees *trees)
     TR_EACH (tree, *trees) {
         double numbers[] = {tree->foot.x, tree->foot.y, tree->foot.z, tree->kind,
                             tree->height, tree->radius, tree->rank};
-        digest += tr_hash_number(tr_hash_bytes(numbers, sizeof numbers) + tree->looks);
+        digest += tr_hash_number(tr_hash_bytes(numbers, sizeof numbers) + tree->variation);
     }
     return digest;
 }
 
 static void report(int style, double x, double z)
 {
-    static const tr_woods woods = {
+    static const tr_placed_forest woods = {
         {.seed = 5, .density = 200, .steepest = 50, .timber_line = 900, .shore_line = -900, .birch = 0.3}};
-    tr_land land = {TR_GROWN_LAND,
+    tr_land land = {TR_PROCEDURAL_LAND,
                     {.seed = 7, .generator = 1, .style = style, .relief = 400, .breadth = 2000},
                     .scale = {1, 1, 1},
                     .earthworks = tr_earthworks_create()};
@@ -44,7 +44,7 @@ static void report(int style, double x, double z)
     tr_earthworks_add(land.earthworks, &(tr_earthwork){2, TR_FLATTENING, x + 90, z + 50, 30, 12.25});
     tr_earthworks_add(land.earthworks, &(tr_earthwork){TR_FIRST_STORED_EARTHWORK, TR_FELLING, x, z, 50});
     tr_trees trees = {0};
-    tr_forest_find(&woods, &land, (tr_tract){x, z, x + 400, z + 400}, &trees);
+    tr_forest_find(&woods, &land, (tr_map_rect){x, z, x + 400, z + 400}, &trees);
     printf("style %d at %.0f %.0f: heights %" PRIx64 ", %zu trees %" PRIx64 "\n", style, x, z,
            digest_heights(&land, x, z), trees.count, digest_trees(&trees));
     free(trees.items);

@@ -65,7 +65,7 @@ tr_affine tr_affine_from_assimp(const struct aiMatrix4x4 *m);
 bool tr_convert_mesh(tr_conversion *conversion, const struct aiMesh *mesh, tr_converted_mesh *result);
 
 typedef struct {
-    tr_surface surface; /* its maps are borrowed */
+    tr_model_material surface; /* its maps are borrowed */
     bool plain, two_sided;
     unsigned uv_set;
     double uv_map[2][3]; /* from Assimp's (u, v, 1) to ours */

@@ -127,7 +127,7 @@ void tr_expect_textures(tr_conversion *conversion)
 
 static void describe_gltf(const struct aiMaterial *material, tr_converted_material *result)
 {
-    tr_surface_values *values = &result->surface.values;
+    tr_model_material_values *values = &result->surface.values;
     tr_color base = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 1),
              glow = color_of(material, AI_MATKEY_COLOR_EMISSIVE, 0);
     tr_to_floats((tr_vec3){base.r, base.g, base.b}, values->base);
@@ -140,9 +140,9 @@ static void describe_gltf(const struct aiMaterial *material, tr_converted_materi
     struct aiString mode = {0};
     aiGetMaterialString(material, AI_MATKEY_GLTF_ALPHAMODE, &mode);
     values->alpha_mode = !strcmp(mode.data, "BLEND") ? TR_BLEND : !strcmp(mode.data, "MASK") ? TR_CUT_OUT : TR_OPAQUE;
-    values->flags = TR_SURFACE_METALLIC;
+    values->flags = TR_MATERIAL_METALLIC;
     if (tr_material_number(material, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit)
-        values->flags |= TR_SURFACE_UNLIT;
+        values->flags |= TR_MATERIAL_UNLIT;
     result->two_sided = tr_material_number(material, AI_MATKEY_TWOSIDED, 0) != 0;
 }
 
@@ -155,9 +155,9 @@ static bool is_normal_map(const tr_image *image)
     return blue * 2 > tried;
 }
 
-static void describe_legacy(tr_conversion *conversion, const struct aiMaterial *material, tr_surface *surface)
+static void describe_legacy(tr_conversion *conversion, const struct aiMaterial *material, tr_model_material *surface)
 {
-    tr_surface_values *values = &surface->values;
+    tr_model_material_values *values = &surface->values;
     tr_image **maps = surface->maps, *bump = maps[TR_NORMAL_MAP] ? NULL : load_slot(conversion, material, BUMP_MAP);
     if (bump && is_normal_map(bump))
         maps[TR_NORMAL_MAP] = bump;
@@ -218,11 +218,11 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
     struct aiString path = {0};
     for (int slot = 0; slot < SLOT_COUNT && !type; slot++)
         type = find_slot(conversion, material, slot, &path);
-    tr_surface_values *values = &result->surface.values;
+    tr_model_material_values *values = &result->surface.values;
     values->wrap_u = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_U(type, 0), aiTextureMapMode_Wrap));
     values->wrap_v = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_V(type, 0), aiTextureMapMode_Wrap));
     if (tr_material_number(material, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == GL_NEAREST_FILTER)
-        values->flags |= TR_SURFACE_PIXELATED;
+        values->flags |= TR_MATERIAL_PIXELATED;
     result->uv_set = (unsigned)tr_clamp(tr_material_number(material, AI_MATKEY_UVWSRC(type, 0), 0), 0, 255);
     const struct aiMaterialProperty *property;
     struct aiUVTransform transform;
@@ -242,7 +242,7 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
 tr_converted_material tr_convert_material(tr_conversion *conversion, unsigned index)
 {
     const tr_dialect *dialect = conversion->dialect;
-    tr_converted_material result = {{TR_PLAIN_SURFACE}, true, true, 0, {{1, 0, 0}, {0, -1, 1}}};
+    tr_converted_material result = {{TR_PLAIN_MODEL_MATERIAL}, true, true, 0, {{1, 0, 0}, {0, -1, 1}}};
     if (index >= conversion->scene->mNumMaterials)
         return result;
     const struct aiMaterial *material = conversion->scene->mMaterials[index];

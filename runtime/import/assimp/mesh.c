@@ -130,7 +130,7 @@ static void set_shift(float shift[3], struct aiVector3D to, struct aiVector3D fr
 static void add_morph(tr_geometry *geometry, const struct aiMesh *mesh, const struct aiAnimMesh *target, float weight)
 {
     size_t count = mesh->mNumVertices;
-    tr_morph morph = {weight, {tr_alloc(count, sizeof(tr_shift)), count, count}};
+    tr_morph morph = {weight, {tr_alloc(count, sizeof(tr_morph_vertex)), count, count}};
     for (size_t i = 0; i < count && target->mNumVertices == count; i++) {
         if (target->mVertices)
             set_shift(morph.shifts.items[i].position, target->mVertices[i], mesh->mVertices[i]);
@@ -146,7 +146,7 @@ static uint32_t convert_topology(tr_conversion *conversion, const struct aiMesh 
     tr_geometry *geometry = tr_geometry_create();
     geometry->topology = topology;
     geometry->two_sided = material.two_sided;
-    geometry->surface = material.plain ? NULL : tr_surface_copy(&material.surface);
+    geometry->material = material.plain ? NULL : tr_model_material_copy(&material.surface);
     /* Bones and clips find a mesh by the node that the file puts it on. */
     bool deforms = mesh->mNumBones || mesh->mNumAnimMeshes;
     tr_vec3 origin = deforms ? TR_ZERO

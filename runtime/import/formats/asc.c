@@ -45,15 +45,15 @@ static uint64_t color_in_name(const char *name)
     return color;
 }
 
-static tr_surface *surface_of(uint64_t color)
+static tr_model_material *surface_of(uint64_t color)
 {
     double parts[4];
     for (int i = 0; i < 4; i++)
         parts[i] = (double)(color >> (24 - 8 * i) & 255) / 255;
-    tr_surface surface = {TR_PLAIN_SURFACE};
+    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL};
     tr_color_to_linear((tr_color){parts[0], parts[1], parts[2], 1 - parts[3]}, surface.values.base);
     surface.values.alpha_mode = parts[3] > 0 ? TR_BLEND : TR_OPAQUE;
-    return color ? tr_surface_copy(&surface) : NULL;
+    return color ? tr_model_material_copy(&surface) : NULL;
 }
 
 static tr_vec3 position_at(const void *vertices, size_t index)
@@ -66,7 +66,7 @@ static uint32_t add_faces(object *o, const face *faces, size_t count)
     tr_vec3 origin = tr_choose_origin(o->vertices.count, position_at, o->vertices.items);
     tr_geometry *geometry = tr_geometry_create();
     geometry->two_sided = true;
-    geometry->surface = surface_of(faces->color);
+    geometry->material = surface_of(faces->color);
     uint32_t *groups = tr_alloc(count, sizeof *groups);
     for (size_t i = 0; i < count; i++) {
         groups[i] = faces[i].groups;

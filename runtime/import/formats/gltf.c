@@ -98,7 +98,7 @@ static tr_geometry *copy_geometry(const tr_geometry *original)
     tr_geometry *copy = tr_copy(original, sizeof *original);
     copy->references = 1;
     copy->coarser = NULL;
-    copy->surface = original->surface ? tr_surface_copy(original->surface) : NULL;
+    copy->material = original->material ? tr_model_material_copy(original->material) : NULL;
     UNSHARE(copy->vertices);
     UNSHARE(copy->indices);
     UNSHARE(copy->joints);

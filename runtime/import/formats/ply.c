@@ -357,7 +357,7 @@ static void add_model(reader *r)
     uint32_t parent = is_mixed ? tr_add_node(r->job, "", TR_NONE, TR_NONE, TR_REST_POSE) : TR_NONE;
     for (int i = 0; i < 3; i++)
         if (geometries[i]) {
-            geometries[i]->surface = tr_textured_surface(r->job, image);
+            geometries[i]->material = tr_textured_material(r->job, image);
             tr_add_holder(r->job, parent, tr_add_shape(r->job, geometries[i], origin, TR_USUAL_SMOOTHING));
         }
 }

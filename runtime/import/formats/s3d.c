@@ -198,7 +198,7 @@ static uint32_t add_triangles(reader *r, const triangle *triangles, size_t count
     geometry->two_sided = true;
     uint32_t texture = triangles->texture;
     tr_image *image = texture == TR_NONE ? NULL : tr_texture_from_file(r->job, r->textures.items[texture]);
-    geometry->surface = tr_textured_surface(r->job, image);
+    geometry->material = tr_textured_material(r->job, image);
     for (const triangle *each = triangles; each < triangles + count; each++)
         for (int i = 0; i < 3; i++) {
             uint32_t index =

@@ -15,7 +15,7 @@ static void set_color(float into[3], const tr_vrml_node *material, const char *f
     memcpy(into, linear, sizeof(float[3]));
 }
 
-static void apply_material(tr_surface_values *values, const tr_vrml_node *material, bool tinted)
+static void apply_material(tr_model_material_values *values, const tr_vrml_node *material, bool tinted)
 {
     if (tinted)
         set_color(values->base, material, "diffuseColor", 0.8);
@@ -25,12 +25,12 @@ static void apply_material(tr_surface_values *values, const tr_vrml_node *materi
 }
 
 /* Lines and points are unlit, in the emissive colour; or the diffuse one, where they would otherwise be black. */
-static void apply_line_material(tr_surface_values *values, const tr_vrml_node *material, bool tinted)
+static void apply_line_material(tr_model_material_values *values, const tr_vrml_node *material, bool tinted)
 {
     bool glows = tr_largest(tr_vrml_vector(material, "emissiveColor", TR_ZERO)) > 0;
     if (tinted)
         set_color(values->base, material, glows ? "emissiveColor" : "diffuseColor", 0.8);
-    values->flags |= TR_SURFACE_UNLIT;
+    values->flags |= TR_MATERIAL_UNLIT;
 }
 
 static tr_image *load_texture(tr_import_job *job, const tr_vrml_node *texture, tr_texts *skipped)
@@ -49,7 +49,8 @@ static tr_image *load_texture(tr_import_job *job, const tr_vrml_node *texture, t
     return urls->count ? tr_texture_from_file(job, urls->items[urls->count - 1]) : NULL;
 }
 
-static tr_surface *make_surface(tr_import_job *job, const tr_vrml_node *shape, tr_topology topology, tr_texts *skipped)
+static tr_model_material *make_surface(tr_import_job *job, const tr_vrml_node *shape, tr_topology topology,
+                                       tr_texts *skipped)
 {
     const tr_vrml_node *appearance = tr_vrml_child(shape, "appearance");
     const tr_vrml_node *material = tr_vrml_child(appearance, "material"),
@@ -57,8 +58,8 @@ static tr_surface *make_surface(tr_import_job *job, const tr_vrml_node *shape, t
     tr_image *image = topology == TR_TRIANGLES ? load_texture(job, texture, skipped) : NULL;
     if (!material && !image)
         return NULL;
-    tr_surface surface = {TR_PLAIN_SURFACE, {[TR_BASE_MAP] = image}};
-    tr_surface_values *values = &surface.values;
+    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
+    tr_model_material_values *values = &surface.values;
     bool tinted = !image && !tr_vrml_child(tr_vrml_child(shape, "geometry"), "color");
     if (topology == TR_TRIANGLES)
         apply_material(values, material, tinted);
@@ -68,7 +69,7 @@ static tr_surface *make_surface(tr_import_job *job, const tr_vrml_node *shape, t
     values->alpha_mode = values->base[3] < 1 ? TR_BLEND : image ? tr_texture_alpha_mode(job, image) : TR_OPAQUE;
     values->wrap_u = tr_vrml_number(texture, "repeatS", 0, 1) != 0 ? TR_REPEAT : TR_CLAMP;
     values->wrap_v = tr_vrml_number(texture, "repeatT", 0, 1) != 0 ? TR_REPEAT : TR_CLAMP;
-    return tr_surface_copy(&surface);
+    return tr_model_material_copy(&surface);
 }
 
 /* VRML moves, then turns, then scales, with its second coordinate upwards. */
@@ -96,6 +97,6 @@ uint32_t tr_vrml_add_shape(tr_import_job *job, const tr_vrml_node *shape, tr_tex
     if (transform)
         transform_uvs(geometry, transform);
     if (geometry->indices.count)
-        geometry->surface = make_surface(job, shape, geometry->topology, skipped);
+        geometry->material = make_surface(job, shape, geometry->topology, skipped);
     return tr_add_shape(job, geometry, origin, (tr_smoothing){tr_degrees(tr_vrml_number(node, "creaseAngle", 0, 0))});
 }

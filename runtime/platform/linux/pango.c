@@ -32,7 +32,7 @@ static void close_fonts(void *fonts)
     g_object_unref(fonts);
 }
 
-static PangoLayout *lay_out(PangoContext *context, const tr_passage *passage)
+static PangoLayout *lay_out(PangoContext *context, const tr_paragraph *passage)
 {
     PangoFontDescription *font = pango_font_description_from_string(passage->font);
     pango_font_description_unset_fields(font, PANGO_FONT_MASK_GRAVITY);
@@ -63,7 +63,7 @@ static tr_extent extent_of(PangoLayout *layout)
     return extent;
 }
 
-static tr_extent measure(void *fonts, const tr_passage *passage)
+static tr_extent measure(void *fonts, const tr_paragraph *passage)
 {
     PangoLayout *layout = lay_out(fonts, passage);
     tr_extent extent = extent_of(layout);
@@ -93,7 +93,7 @@ static void reorder_to_rgba(const tr_canvas *canvas)
     }
 }
 
-static void draw(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas)
+static void draw(void *fonts, const tr_paragraph *passage, tr_color color, const tr_canvas *canvas)
 {
     cairo_surface_t *surface = cairo_image_surface_create_for_data(canvas->pixels, CAIRO_FORMAT_ARGB32, canvas->width,
                                                                    canvas->height, canvas->width * 4);
@@ -109,7 +109,7 @@ static void draw(void *fonts, const tr_passage *passage, tr_color color, const t
     reorder_to_rgba(canvas);
 }
 
-static tr_extent locate(void *fonts, const tr_passage *passage, size_t offset)
+static tr_extent locate(void *fonts, const tr_paragraph *passage, size_t offset)
 {
     PangoLayout *layout = lay_out(fonts, passage);
     int number, x;

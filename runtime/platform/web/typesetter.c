@@ -22,7 +22,7 @@ EM_JS(void, draw_passage, (const uint8_t *ink, uint8_t *pixels, int width, int h
 })
 // clang-format on
 
-static void lay_out(const tr_passage *passage)
+static void lay_out(const tr_paragraph *passage)
 {
     take_passage(passage->text, passage->font, passage->wrap, passage->align, TR_LINE_PITCH);
 }
@@ -37,7 +37,7 @@ static void close_fonts(void *fonts)
 {
 }
 
-static tr_extent measure(void *fonts, const tr_passage *passage)
+static tr_extent measure(void *fonts, const tr_paragraph *passage)
 {
     tr_extent extent = {0};
     lay_out(passage);
@@ -53,7 +53,7 @@ static void multiply_by_alpha(const tr_canvas *canvas)
             pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
 }
 
-static void draw(void *fonts, const tr_passage *passage, tr_color color, const tr_canvas *canvas)
+static void draw(void *fonts, const tr_paragraph *passage, tr_color color, const tr_canvas *canvas)
 {
     uint8_t ink[4];
     tr_color_to_bytes(color, ink);
@@ -62,7 +62,7 @@ static void draw(void *fonts, const tr_passage *passage, tr_color color, const t
     multiply_by_alpha(canvas);
 }
 
-static tr_extent locate(void *fonts, const tr_passage *passage, size_t offset)
+static tr_extent locate(void *fonts, const tr_paragraph *passage, size_t offset)
 {
     tr_extent place = {0};
     lay_out(passage);

@@ -34,14 +34,14 @@ static bool is_small(const tr_geometry *geometry)
 {
     return geometry->vertices.count <= TR_MOST_MERGED_VERTICES &&
            geometry->indices.count / 3 <= TR_MOST_MERGED_TRIANGLES && !geometry->colored && !geometry->two_sided &&
-           !geometry->surface && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
+           !geometry->material && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
 }
 
 /* False if it would not show in this pass. */
 static bool choose_look(const tr_world *world, tr_node piece, const tr_geometry *geometry, const tr_pass *pass,
                         tr_item *item)
 {
-    const tr_surface *surface = geometry->surface;
+    const tr_model_material *surface = geometry->material;
     item->material = tr_node_material(world, piece);
     item->texture = item->material->look.texture;
     item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;

@@ -12,7 +12,7 @@ static void make_white(float color[4])
 void tr_item_look(const tr_item *item, float look[3][4])
 {
     const tr_look *given = &item->material->look;
-    const tr_surface *surface = item->geometry->surface;
+    const tr_model_material *surface = item->geometry->material;
     memcpy(look, item->material->linear, sizeof item->material->linear);
     /* What has colours of its own is tinted only by one that the script gave. */
     if ((surface || item->texture || item->geometry->colored) && !tr_look_gives(given, TR_DIFFUSE)) {
@@ -21,11 +21,11 @@ void tr_item_look(const tr_item *item, float look[3][4])
             make_white(look[TR_AMBIENT]);
     }
     if (item->geometry->topology != TR_TRIANGLES ||
-        (surface && (surface->values.flags & TR_SURFACE_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
+        (surface && (surface->values.flags & TR_MATERIAL_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
         look[TR_AMBIENT][3] = 1;
     if (!surface || item->geometry->topology == TR_POINTS)
         return;
-    bool metallic = surface->values.flags & TR_SURFACE_METALLIC;
+    bool metallic = surface->values.flags & TR_MATERIAL_METALLIC;
     if (!tr_look_gives(given, TR_SPECULAR))
         make_white(look[TR_SPECULAR]);
     for (int i = 0; i < 3 && !metallic; i++)
@@ -96,7 +96,7 @@ GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image)
     return texture->picture;
 }
 
-void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values)
+void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values)
 {
     static const GLint wraps[] = {
         [TR_REPEAT] = GL_REPEAT, [TR_CLAMP] = GL_CLAMP_TO_EDGE, [TR_MIRROR] = GL_MIRRORED_REPEAT};
@@ -111,20 +111,20 @@ void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[values->wrap_u]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[values->wrap_v]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    values->flags & TR_SURFACE_PIXELATED ? GL_NEAREST : GL_LINEAR);
+                    values->flags & TR_MATERIAL_PIXELATED ? GL_NEAREST : GL_LINEAR);
 }
 
 unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
                                   tr_material_maps_uniforms *uniforms)
 {
-    const tr_surface *surface = item->geometry->surface;
+    const tr_model_material *surface = item->geometry->material;
     if ((!surface && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
         return 0;
-    tr_surface_values values = surface ? surface->values : TR_PLAIN_SURFACE;
+    tr_model_material_values values = surface ? surface->values : TR_PLAIN_MODEL_MATERIAL;
     const double *tile = item->material->look.tile;
     *uniforms = (tr_material_maps_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
                                             .metal = {values.metalness, values.roughness,
-                                                      values.flags & TR_SURFACE_METALLIC ? 1.0F : 0.0F,
+                                                      values.flags & TR_MATERIAL_METALLIC ? 1.0F : 0.0F,
                                                       item->alpha_mode == TR_BLEND ? 1.0F : 0.0F},
                                             .tile = {(float)tile[0], (float)tile[1]}};
     memcpy(uniforms->base, values.base, sizeof values.base);

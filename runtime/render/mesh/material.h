@@ -32,7 +32,7 @@ void tr_item_look(const tr_item *item, float look[3][4]);
 unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
                                   tr_material_maps_uniforms *uniforms);
 
-void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_surface_values *values);
+void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values);
 
 /* The image as an overlay takes it. */
 GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image);

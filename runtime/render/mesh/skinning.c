@@ -29,8 +29,8 @@ static GLuint upload(tr_poser *poser, const tr_world *world, tr_node piece)
     TR_RESERVE(poser->vertices, geometry->vertices.count);
     tr_deform(geometry, tr_drawable_deformation(world, piece), poser->vertices.items);
     glBindBuffer(GL_ARRAY_BUFFER, poser->buffers.items[poser->used]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(geometry->vertices.count * sizeof(tr_shift)), poser->vertices.items,
-                 GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(geometry->vertices.count * sizeof(tr_morph_vertex)),
+                 poser->vertices.items, GL_STREAM_DRAW);
     return poser->buffers.items[poser->used++];
 }
 
@@ -40,8 +40,8 @@ void tr_poser_bind(tr_poser *poser, const tr_world *world, tr_node piece)
     if (known->drawing != poser->drawing)
         *known = (posed){poser->drawing, upload(poser, world, piece)};
     glBindBuffer(GL_ARRAY_BUFFER, known->buffer);
-    tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_shift), offsetof(tr_shift, position));
-    tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_shift), offsetof(tr_shift, normal));
+    tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_morph_vertex), offsetof(tr_morph_vertex, position));
+    tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_morph_vertex), offsetof(tr_morph_vertex, normal));
 }
 
 void tr_poser_free(tr_poser *poser)

@@ -11,7 +11,7 @@ typedef struct {
     size_t used; /* in this drawing */
     uint64_t drawing;
     tr_sparse by_slot;
-    TR_ARRAY(tr_shift) vertices;
+    TR_ARRAY(tr_morph_vertex) vertices;
 } tr_poser;
 
 void tr_poser_begin_drawing(tr_poser *poser);

@@ -72,12 +72,12 @@ static double gap(double from, double least, double most)
     return tr_max(tr_max(least - from, from - most), 0);
 }
 
-static double distance_to(tr_tract area, double x, double z)
+static double distance_to(tr_map_rect area, double x, double z)
 {
     return hypot(gap(x, area.min_x, area.max_x), gap(z, area.min_z, area.max_z));
 }
 
-static bool may_be_seen(const tr_scenery_job *job, tr_tract area)
+static bool may_be_seen(const tr_scenery_job *job, tr_map_rect area)
 {
     tr_box box = {{area.min_x, 0, area.min_z}, {area.max_x, 0, area.max_z}};
     return tr_region_touches(&job->pass->region, tr_sub(tr_box_centre(box), job->shot->view.eye),
@@ -86,8 +86,8 @@ static bool may_be_seen(const tr_scenery_job *job, tr_tract area)
 
 static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, int storey)
 {
-    tr_woods woods = tr_node_woods(job->world, forest);
-    double least = tr_storey_least_rank(storey), side = tr_forest_square_side(storey);
+    tr_placed_forest woods = tr_node_woods(job->world, forest);
+    double least = tr_forest_level_least_rank(storey), side = tr_forest_square_side(storey);
     if (least >= tr_forest_rank_limit(&woods.forest))
         return;
     double reach = least > 0 ? tr_min(sqrt(f->detail.thinning / least), f->detail.reach) : f->detail.reach;
@@ -97,7 +97,7 @@ static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, i
     for (int64_t row = (int64_t)floor((eye.z - ahead) / side); row <= last_row; row++)
         for (int64_t column = (int64_t)floor((eye.x - ahead) / side); column <= last_column; column++) {
             tr_forest_square square = {forest, storey, column, row};
-            tr_tract area = tr_forest_square_tract(square);
+            tr_map_rect area = tr_forest_square_tract(square);
             double distance = distance_to(area, eye.x, eye.z);
             if (distance > ahead ||
                 (woods.forest.radius > 0 && distance_to(area, woods.x, woods.z) > woods.forest.radius))
@@ -124,7 +124,7 @@ static int by_urgency(const void *first, const void *second)
 
 static bool update(forests *f, const tr_scenery_job *job, const tr_land *land, tr_forest_tile *tile, bool may_begin)
 {
-    tr_woods woods = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_tract(tile->square));
+    tr_placed_forest woods = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_tract(tile->square));
     return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->job_system, may_begin);
 }
 
@@ -156,7 +156,7 @@ static void prepare(void *state, tr_scenery_job *job)
     f->wanted.count = 0;
     TR_EACH (node, *tr_world_scenery(job->world))
         if (tr_node_forest(job->world, *node) && tr_view_shows(&job->shot->view, job->world, *node))
-            for (int storey = 0; storey < TR_STOREYS; storey++)
+            for (int storey = 0; storey < TR_FOREST_LEVELS; storey++)
                 want_storey(f, job, *node, storey);
     if (!f->wanted.count)
         return;

@@ -11,7 +11,7 @@ enum { DRAWINGS_KEPT = 8 };
 typedef struct tr_forest_job {
     tr_job job;
     tr_forest_square square;
-    tr_woods woods;
+    tr_placed_forest woods;
     tr_land land;
     uint64_t stamp;
     tr_vec3 origin;
@@ -24,16 +24,16 @@ double tr_forest_square_side(int storey)
     return FIRST_SIDE * (1 << storey);
 }
 
-tr_tract tr_forest_square_tract(tr_forest_square square)
+tr_map_rect tr_forest_square_tract(tr_forest_square square)
 {
     double side = tr_forest_square_side(square.storey), x = (double)square.column * side, z = (double)square.row * side;
-    return (tr_tract){x, z, x + side, z + side};
+    return (tr_map_rect){x, z, x + side, z + side};
 }
 
-static tr_tract with_margin(tr_forest_square square)
+static tr_map_rect with_margin(tr_forest_square square)
 {
-    tr_tract area = tr_forest_square_tract(square);
-    return (tr_tract){area.min_x - MARGIN, area.min_z - MARGIN, area.max_x + MARGIN, area.max_z + MARGIN};
+    tr_map_rect area = tr_forest_square_tract(square);
+    return (tr_map_rect){area.min_x - MARGIN, area.min_z - MARGIN, area.max_x + MARGIN, area.max_z + MARGIN};
 }
 
 static tr_planting planting_of(const tr_tree *tree, tr_vec3 origin)
@@ -41,10 +41,11 @@ static tr_planting planting_of(const tr_tree *tree, tr_vec3 origin)
     enum { OF_A_KIND = TR_TREE_VARIANTS / 2 };
     tr_planting planting = {.height = (float)tree->height,
                             .rank = (float)tree->rank,
-                            .variant = (uint8_t)((tree->kind == TR_BIRCH ? OF_A_KIND : 0) + tree->looks % OF_A_KIND),
-                            .turn = (uint8_t)(tree->looks >> 8),
-                            .tint = (uint8_t)(tree->looks >> 16),
-                            .lean = (uint8_t)(tree->looks >> 24)};
+                            .variant =
+                                (uint8_t)((tree->kind == TR_BIRCH ? OF_A_KIND : 0) + tree->variation % OF_A_KIND),
+                            .turn = (uint8_t)(tree->variation >> 8),
+                            .tint = (uint8_t)(tree->variation >> 16),
+                            .lean = (uint8_t)(tree->variation >> 24)};
     tr_to_floats(tr_sub(tree->foot, origin), planting.foot);
     return planting;
 }
@@ -59,7 +60,7 @@ static void plant(tr_job *given)
 {
     forest_job *job = (forest_job *)given;
     tr_trees trees = {0};
-    tr_forest_find_storey(&job->woods, &job->land, job->square.storey, tr_forest_square_tract(job->square), &trees);
+    tr_forest_find_level(&job->woods, &job->land, job->square.storey, tr_forest_square_tract(job->square), &trees);
     if (trees.count) {
         qsort(trees.items, trees.count, sizeof *trees.items, by_rank);
         job->origin = trees.items[0].foot;
@@ -92,8 +93,8 @@ void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const t
         tr_upload_impostors(&tile->buffer, tile->trees.items, tile->trees.count, GL_STATIC_DRAW);
 }
 
-bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_woods *woods, const tr_land *land,
-                           const tr_job_system *job_system, bool may_begin)
+bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_placed_forest *woods,
+                           const tr_land *land, const tr_job_system *job_system, bool may_begin)
 {
     if (tile->job)
         return false;

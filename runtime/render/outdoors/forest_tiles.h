@@ -39,7 +39,7 @@ typedef struct {
 } tr_forest_tiles;
 
 double tr_forest_square_side(int storey);
-tr_tract tr_forest_square_tract(tr_forest_square square);
+tr_map_rect tr_forest_square_tract(tr_forest_square square);
 
 /* Before each drawing: takes in what is done, and lets go of what has not been wanted for a while. */
 void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_job_system *job_system);
@@ -48,8 +48,8 @@ void tr_forest_tiles_begin(tr_forest_tiles *tiles, const tr_job_system *job_syst
 tr_forest_tile *tr_forest_tiles_want(tr_forest_tiles *tiles, tr_forest_square square);
 
 /* True if it is up to date. If not, it begins to remake it where it `may_begin`, and it keeps its trees meanwhile. */
-bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_woods *woods, const tr_land *land,
-                           const tr_job_system *job_system, bool may_begin);
+bool tr_forest_tile_update(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_placed_forest *woods,
+                           const tr_land *land, const tr_job_system *job_system, bool may_begin);
 void tr_forest_tile_finish(tr_forest_tiles *tiles, tr_forest_tile *tile, const tr_job_system *job_system);
 
 void tr_forest_tiles_free(tr_forest_tiles *tiles, const tr_job_system *job_system);

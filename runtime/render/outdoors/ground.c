@@ -86,7 +86,7 @@ static void describe_waters(ground_uniforms *uniforms, const tr_world *world, co
 static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const tr_look *look, tr_vec3 eye)
 {
     static const double ENDLESS_SIDE = 10;
-    tr_box box = land->source == TR_SURVEYED_LAND
+    tr_box box = land->source == TR_GRID_LAND
                      ? tr_land_extent(land)
                      : (tr_box){land->origin, tr_add_scaled(land->origin, TR_ONES, ENDLESS_SIDE)};
     double across = look->tile[0] / (box.max.x - box.min.x), down = look->tile[1] / (box.max.z - box.min.z);
@@ -99,7 +99,7 @@ static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const
 static void describe_belts(ground_uniforms *uniforms, const tr_land *land, tr_vec3 eye)
 {
     tr_box box = tr_land_extent(land);
-    bool is_grid = land->source == TR_SURVEYED_LAND;
+    bool is_grid = land->source == TR_GRID_LAND;
     double rise = is_grid ? fabs(box.max.y - box.min.y) : land->terrain.relief * land->scale.y;
     uniforms->belts[0] = (float)tr_clamp(rise / 400, 0.1, 3);
     uniforms->belts[1] = (float)(box.min.y - eye.y);
@@ -198,7 +198,7 @@ static void bind_tile(run *r, const tr_ground_tile *tile, unsigned features)
 {
     const tr_ground_tree *tree = &r->ground->tree;
     int level = tile->place.level;
-    tr_tract tract = tr_tile_tract(&tree->grade, tile->place);
+    tr_map_rect tract = tr_tile_tract(&tree->grade, tile->place);
     double width = tr_ground_morph_width(tree, level), texels = tr_tile_texels(&tree->grade, level);
     use_features(r, features);
     glUniform4f(r->corner, (float)(tract.min_x - r->ground->anchor.x), (float)(tract.min_z - r->ground->anchor.z),
@@ -318,7 +318,7 @@ static void draw_ground(void *state, tr_scenery_job *job)
     /* Vertices are close enough together to show a lamp's pool of light. */
     unsigned features = job->shot->quality == TR_HIGH_QUALITY ? job->features : job->features & ~(unsigned)TR_PER_PIXEL;
     if (g->drape) {
-        tr_bind_map(&job->painter->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_SURFACE);
+        tr_bind_map(&job->painter->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_MODEL_MATERIAL);
         features |= TR_PER_PIXEL | DRAPED;
     }
     glActiveTexture(GL_TEXTURE0 + TURF_UNIT);

@@ -54,7 +54,7 @@ static double side_of(const update *u, int level)
 /* Infinite for one that is off a grid. */
 static double distance_to(const update *u, tr_tile_place place)
 {
-    tr_tract t = tr_tile_tract(&u->tree->grade, place);
+    tr_map_rect t = tr_tile_tract(&u->tree->grade, place);
     if (t.min_x >= u->extent.max.x || t.max_x <= u->extent.min.x || t.min_z >= u->extent.max.z ||
         t.max_z <= u->extent.min.z)
         return INFINITY;
@@ -97,7 +97,7 @@ static uint64_t gather_forests(tr_ground_tree *tree, const tr_scenery_job *job)
         if (!forest || !tr_view_shows(&job->shot->view, job->world, *node))
             continue;
         tr_vec3 centre = tr_node_world_position(job->world, *node);
-        tr_woods placed = {*forest, centre.x, centre.z};
+        tr_placed_forest placed = {*forest, centre.x, centre.z};
         TR_PUSH(tree->forests, placed);
         stamp += tr_hash_bytes(&placed, sizeof placed);
     }
@@ -309,11 +309,11 @@ static void make_missing_maps(const update *u)
 static tr_ground_grade grade_for(const tr_scenery_job *job, const tr_land *land)
 {
     /* A grid is mostly seen from afar, where it has few levels to pay for. */
-    if (job->shot->quality == TR_LOW_QUALITY && land->source != TR_SURVEYED_LAND)
+    if (job->shot->quality == TR_LOW_QUALITY && land->source != TR_GRID_LAND)
         return (tr_ground_grade){tr_land_spacing(land), 16, 64};
     int height = job->shot->quality == TR_HIGH_QUALITY ? job->shot->height : 0;
     return (tr_ground_grade){tr_land_spacing(land), height > 900 ? 64 : 32,
-                             height > 500 && land->source == TR_SURVEYED_LAND ? 256 : 128};
+                             height > 500 && land->source == TR_GRID_LAND ? 256 : 128};
 }
 
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land)

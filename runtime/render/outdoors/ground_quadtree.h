@@ -24,7 +24,7 @@ typedef struct {
     TR_ARRAY(tr_ground_tile *) tiles;
     TR_ARRAY(tr_ground_tile *)
     batch; /* being made; they come into use together, so that they agree along their edges */
-    tr_woods_list forests;
+    tr_placed_forest_list forests;
 
     /* Distances are on the level, with this as the third side: about how far the eye is from the ground. */
     double altitude;

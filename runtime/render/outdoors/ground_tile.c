@@ -19,17 +19,17 @@ double tr_tile_side(const tr_ground_grade *grade, int level)
     return grade->spacing * grade->cells * (double)((int64_t)1 << level);
 }
 
-tr_tract tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place)
+tr_map_rect tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place)
 {
     double side = tr_tile_side(grade, place.level), x = (double)place.column * side, z = (double)place.row * side;
-    return (tr_tract){x, z, x + side, z + side};
+    return (tr_map_rect){x, z, x + side, z + side};
 }
 
-tr_tract tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place)
+tr_map_rect tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place)
 {
-    tr_tract tract = tr_tile_tract(grade, place);
+    tr_map_rect tract = tr_tile_tract(grade, place);
     double border = BORDER * tr_tile_side(grade, place.level) / grade->cells;
-    return (tr_tract){tract.min_x - border, tract.min_z - border, tract.max_x + border, tract.max_z + border};
+    return (tr_map_rect){tract.min_x - border, tract.min_z - border, tract.max_x + border, tract.max_z + border};
 }
 
 int tr_tile_texels(const tr_ground_grade *grade, int level)
@@ -39,7 +39,7 @@ int tr_tile_texels(const tr_ground_grade *grade, int level)
 
 static samples take_samples(const tr_ground_tile *tile, int spaces)
 {
-    tr_tract tract = tr_tile_tract(&tile->grade, tile->place);
+    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
     samples s = {.step = (tract.max_x - tract.min_x) / spaces, .width = spaces + 1 + 2 * BORDER};
     s.heights = tr_alloc((size_t)s.width * (size_t)s.width, sizeof *s.heights);
     tr_land_sample(&tile->land, tract.min_x - BORDER * s.step, tract.min_z - BORDER * s.step, s.step, s.width, s.width,
@@ -73,7 +73,7 @@ static double cover_at(const tr_ground_tile *tile, tr_vec3 point, tr_vec3 normal
 }
 
 /* Points beyond a grid are drawn in to its edge, where they have the same height. */
-static tr_vec3 point_at(const tr_tract *tract, const tr_box *extent, const samples *s, int column, int row)
+static tr_vec3 point_at(const tr_map_rect *tract, const tr_box *extent, const samples *s, int column, int row)
 {
     return (tr_vec3){tr_clamp(tract->min_x + column * s->step, extent->min.x, extent->max.x), height_at(s, column, row),
                      tr_clamp(tract->min_z + row * s->step, extent->min.z, extent->max.z)};
@@ -81,7 +81,7 @@ static tr_vec3 point_at(const tr_tract *tract, const tr_box *extent, const sampl
 
 static void set_state(const tr_ground_tile *tile, tr_ground_vertex *vertex, int state, tr_vec3 point, tr_vec3 normal)
 {
-    tr_tract tract = tr_tile_tract(&tile->grade, tile->place);
+    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
     tr_to_floats(tr_sub(point, (tr_vec3){tract.min_x, 0, tract.min_z}), vertex->position[state]);
     uint8_t *bytes = vertex->normal_and_cover[state];
     bytes[0] = signed_byte(normal.x);
@@ -92,7 +92,7 @@ static void set_state(const tr_ground_tile *tile, tr_ground_vertex *vertex, int 
 
 static void make_vertices(tr_ground_tile *tile, const tr_box *extent, const samples *s)
 {
-    tr_tract tract = tr_tile_tract(&tile->grade, tile->place);
+    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
     int width = tile->grade.cells + 1;
     for (int row = 0; row < width; row++)
         for (int column = 0; column < width; column++) {
@@ -113,7 +113,7 @@ static double foot_of(const tr_box *extent)
 
 static void measure_quarter(tr_ground_tile *tile, const tr_box *extent, const samples *s, int quarter)
 {
-    tr_tract tract = tr_tile_tract(&tile->grade, tile->place);
+    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
     int half = tile->grade.cells / 2, west = quarter % 2 * half, north = quarter / 2 * half;
     tr_box box = TR_EMPTY_BOX;
     for (int row = north; row <= north + half; row++)
@@ -193,7 +193,7 @@ static void make_tile(tr_job *job)
 }
 
 tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
-                               const tr_woods_list *forests)
+                               const tr_placed_forest_list *forests)
 {
     tr_ground_tile *tile = TR_NEW(tr_ground_tile);
     tile->job.work = make_tile;

@@ -24,7 +24,7 @@ typedef struct {
     uint8_t normal_and_cover[2][4]; /* the cover is by trees */
 } tr_ground_vertex;
 
-typedef TR_ARRAY(tr_woods) tr_woods_list;
+typedef TR_ARRAY(tr_placed_forest) tr_placed_forest_list;
 
 typedef struct {
     tr_job job;
@@ -41,24 +41,24 @@ typedef struct {
 
     /* Until it is uploaded: */
     tr_land land;
-    tr_woods_list forests;
+    tr_placed_forest_list forests;
     tr_ground_vertex *vertices; /* row by row; on an edge, they are followed by a copy at the foot of the side */
     size_t vertex_count;
     uint8_t (*normals)[4]; /* x and z, and the same as the next level has them */
 } tr_ground_tile;
 
 double tr_tile_side(const tr_ground_grade *grade, int level);
-tr_tract tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place);
+tr_map_rect tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place);
 
 /* All that bears on it, which reaches a little beyond it. */
-tr_tract tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place);
+tr_map_rect tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place);
 
 /* The spaces between the texels along a side of its map. */
 int tr_tile_texels(const tr_ground_grade *grade, int level);
 
 /* Ready for its job to be given. Once that is done, upload it or destroy it. */
 tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
-                               const tr_woods_list *forests);
+                               const tr_placed_forest_list *forests);
 void tr_tile_upload(tr_ground_tile *tile, GLuint indices);
 void tr_tile_destroy(tr_ground_tile *tile);
 

@@ -71,13 +71,13 @@ static entry *find_or_add(tr_letterer *letterer, const tr_inscription *inscripti
     return found;
 }
 
-static tr_passage passage_for(const tr_inscription *inscription)
+static tr_paragraph passage_for(const tr_inscription *inscription)
 {
-    return (tr_passage){tr_text_printable(inscription->text), tr_text_printable(inscription->font), inscription->wrap,
-                        inscription->align};
+    return (tr_paragraph){tr_text_printable(inscription->text), tr_text_printable(inscription->font), inscription->wrap,
+                          inscription->align};
 }
 
-static void free_passage(const tr_passage *passage)
+static void free_passage(const tr_paragraph *passage)
 {
     free((char *)passage->text);
     free((char *)passage->font);
@@ -91,7 +91,7 @@ tr_extent tr_letterer_measure(tr_letterer *letterer, const tr_inscription *inscr
     if (!found->ready) {
         if (!letterer->fonts)
             letterer->fonts = letterer->typesetter->open();
-        tr_passage passage = passage_for(inscription);
+        tr_paragraph passage = passage_for(inscription);
         found->extent = letterer->typesetter->measure(letterer->fonts, &passage);
         found->ready = true;
         free_passage(&passage);
@@ -103,7 +103,7 @@ tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscri
 {
     if (tr_letterer_measure(letterer, inscription).height == 0)
         return (tr_extent){0};
-    tr_passage passage = passage_for(inscription);
+    tr_paragraph passage = passage_for(inscription);
     tr_extent place = letterer->typesetter->locate(letterer->fonts, &passage, offset);
     free_passage(&passage);
     return place;
@@ -162,7 +162,7 @@ tr_lettering tr_letterer_draw(tr_letterer *letterer, const tr_inscription *inscr
         return found->lettering;
 
     canvas.pixels = tr_alloc(texels, 4);
-    tr_passage passage = passage_for(inscription);
+    tr_paragraph passage = passage_for(inscription);
     letterer->typesetter->draw(letterer->fonts, &passage, ink, &canvas);
     free_passage(&passage);
     if (inscription->outline > 0)

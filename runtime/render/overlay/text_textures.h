@@ -4,7 +4,7 @@
 #include "render/gpu/gl.h"
 #include "render/typesetter.h"
 
-/* The text and the font may hold any bytes. For the numbers, see tr_passage. */
+/* The text and the font may hold any bytes. For the numbers, see tr_paragraph. */
 typedef struct {
     tr_text text, font;
     double wrap, align;

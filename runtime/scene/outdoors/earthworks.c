@@ -50,10 +50,10 @@ double tr_world_height_to_flatten(const tr_world *world, double x, double z, boo
 {
     tr_land land = tr_world_land(world);
     tr_earthwork_list works = {0};
-    tr_earthworks_find(world->earthworks, (tr_tract){x, z, x, z}, &works);
+    tr_earthworks_find(world->earthworks, (tr_map_rect){x, z, x, z}, &works);
     while (!stored && works.count && tr_earthwork_is_stored(works.items[works.count - 1].id))
         works.count--;
-    double height = tr_earthworks_shape(&works, x, z, tr_land_first_height(&land, x, z));
+    double height = tr_earthworks_shape(&works, x, z, tr_land_base_height(&land, x, z));
     free(works.items);
     return height;
 }

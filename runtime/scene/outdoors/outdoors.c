@@ -102,7 +102,7 @@ static tr_vec3 scale_in_world(const tr_world *world, tr_node node)
 static tr_land land_of(const tr_world *world, tr_node terrain)
 {
     const tr_scenery_row *row = tr_side_row(world, TR_SCENERY, terrain);
-    return (tr_land){row->elevation ? TR_SURVEYED_LAND : TR_GROWN_LAND,
+    return (tr_land){row->elevation ? TR_GRID_LAND : TR_PROCEDURAL_LAND,
                      row->terrain,
                      row->elevation,
                      tr_node_world_position(world, terrain),
@@ -129,7 +129,7 @@ tr_box tr_terrain_bounds(const tr_world *world, tr_node terrain)
 {
     enum { SIDE = 33 };
     tr_land land = land_of(world, terrain);
-    if (land.source == TR_SURVEYED_LAND)
+    if (land.source == TR_GRID_LAND)
         return tr_land_extent(&land);
     tr_vec3 half = tr_scale((tr_vec3){land.scale.x, 0, land.scale.z}, land.terrain.breadth);
     tr_box box = TR_EMPTY_BOX;
@@ -137,7 +137,7 @@ tr_box tr_terrain_bounds(const tr_world *world, tr_node terrain)
         for (int column = 0; column < SIDE; column++) {
             tr_vec3 share = {2.0 * column / (SIDE - 1) - 1, 0, 2.0 * row / (SIDE - 1) - 1};
             tr_vec3 point = tr_add(land.origin, tr_mul(half, share));
-            point.y = tr_land_first_height(&land, point.x, point.z);
+            point.y = tr_land_base_height(&land, point.x, point.z);
             box = tr_box_join(box, (tr_box){point, point});
         }
     return box;

@@ -15,15 +15,15 @@ bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond)
     return true;
 }
 
-tr_woods tr_node_woods(const tr_world *world, tr_node forest)
+tr_placed_forest tr_node_woods(const tr_world *world, tr_node forest)
 {
     tr_vec3 position = tr_node_world_position(world, forest);
-    return (tr_woods){*tr_node_forest(world, forest), position.x, position.z};
+    return (tr_placed_forest){*tr_node_forest(world, forest), position.x, position.z};
 }
 
-tr_woods tr_node_woods_in(const tr_world *world, tr_node forest, tr_tract area)
+tr_placed_forest tr_node_woods_in(const tr_world *world, tr_node forest, tr_map_rect area)
 {
-    tr_woods woods = tr_node_woods(world, forest);
+    tr_placed_forest woods = tr_node_woods(world, forest);
     TR_EACH (node, *tr_world_scenery(world)) {
         tr_pond pond;
         if (woods.pond_count < TR_MOST_PONDS && tr_node_pond(world, *node, &pond) &&
@@ -39,8 +39,8 @@ void tr_find_trees_around(const tr_world *world, tr_node forest, tr_vec3 centre,
     found->count = 0;
     if (!tr_node_forest(world, forest) || !tr_node_shown(world, forest))
         return;
-    tr_tract area = {centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z};
-    tr_woods woods = tr_node_woods_in(world, forest, area);
+    tr_map_rect area = {centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z};
+    tr_placed_forest woods = tr_node_woods_in(world, forest, area);
     tr_land land = tr_world_land(world);
     tr_forest_find(&woods, &land, area, found);
 }

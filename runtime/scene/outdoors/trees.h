@@ -9,10 +9,10 @@
 bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond);
 
 /* Of an object that is a forest. */
-tr_woods tr_node_woods(const tr_world *world, tr_node forest);
+tr_placed_forest tr_node_woods(const tr_world *world, tr_node forest);
 
 /* With the ponds that reach into the area, which finding its trees needs. */
-tr_woods tr_node_woods_in(const tr_world *world, tr_node forest, tr_tract area);
+tr_placed_forest tr_node_woods_in(const tr_world *world, tr_node forest, tr_map_rect area);
 
 typedef struct {
     tr_tree tree;

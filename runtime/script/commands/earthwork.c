@@ -80,7 +80,7 @@ static bool restore_ground(tr_call *call)
     double x = call->arg[0].value.number, z = call->arg[1].value.number, radius = call->arg[2].value.number;
     tr_earthwork_list works = {0};
     Tcl_WideInt removed = 0;
-    tr_earthworks_find(tr_world_earthworks(call->world), (tr_tract){x - radius, z - radius, x + radius, z + radius},
+    tr_earthworks_find(tr_world_earthworks(call->world), (tr_map_rect){x - radius, z - radius, x + radius, z + radius},
                        &works);
     TR_EACH (work, works)
         if (tr_earthwork_is_stored(work->id) == is_stored(call, &call->arg[3]) &&

@@ -27,7 +27,7 @@ static void normals_keep_sharp_edges_and_smooth_gentle_ones(void **state)
     assert_int_equal(gentle->vertices.count, 4);
     assert_int_equal(sharp->vertices.count, 6);
     assert_near(sharp->vertices.items[0].normal[2], 1);
-    assert_null(sharp->surface);
+    assert_null(sharp->material);
     tr_model_release(model);
 }
 
@@ -45,7 +45,7 @@ static void textures_are_found_despite_their_paths(void **state)
             import(FILES({"a.obj", BYTES(DRESSED)}, {"a.mtl", {mtl, strlen(mtl)}}, {cases[i][1], ORANGE_TGA}));
         assert_int_equal(model->warnings.count, 0);
         assert_int_equal(model->images.count, 1);
-        assert_near(model->geometries.items[0]->surface->values.base[0], 1);
+        assert_near(model->geometries.items[0]->material->values.base[0], 1);
         assert_near(model->geometries.items[0]->vertices.items[0].uv[1], 0.75);
         tr_model_release(model);
         free(mtl);
@@ -123,9 +123,9 @@ static void gltf_materials_mean_what_they_say(void **state)
 {
     tr_model *model = import_gltf();
     const tr_geometry *geometry = model->geometries.items[0];
-    const tr_surface_values *values = &geometry->surface->values;
+    const tr_model_material_values *values = &geometry->material->values;
     assert_near(values->base[0], 0.5);
-    assert_true(geometry->two_sided && values->alpha_mode == TR_CUT_OUT && values->flags == TR_SURFACE_METALLIC);
+    assert_true(geometry->two_sided && values->alpha_mode == TR_CUT_OUT && values->flags == TR_MATERIAL_METALLIC);
     assert_true(values->wrap_u == TR_CLAMP && values->wrap_v == TR_MIRROR);
     /* (1, 2) is scaled to (2, 6), turned to (6, -2), and moved. */
     assert_near(geometry->vertices.items[0].uv[0], 6.25);
@@ -266,7 +266,7 @@ static void mtl_options_and_remarks_are_not_part_of_the_name(void **state)
         assert_int_equal(model->images.count, 1);
         assert_near(geometry->vertices.items[0].uv[0], cases[i].u);
         assert_near(geometry->vertices.items[0].uv[1], cases[i].v);
-        assert_int_equal(geometry->surface->values.wrap_u, cases[i].wrap);
+        assert_int_equal(geometry->material->values.wrap_u, cases[i].wrap);
         tr_model_release(model);
         free(mtl);
     }
@@ -281,8 +281,8 @@ static void each_mtl_file_has_its_own_textures(void **state)
                                        {"b/my b.mtl", BYTES("newmtl b\nmap_Kd t.tga")}, {"a/t.tga", ORANGE_TGA},
                                        {"b/t.tga", BYTES("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\xff\0\0")}));
         assert_int_equal(model->warnings.count, 0);
-        assert_int_equal(model->geometries.items[0]->surface->maps[TR_BASE_MAP]->pixels[0], 255);
-        assert_int_equal(model->geometries.items[1]->surface->maps[TR_BASE_MAP]->pixels[2], 255);
+        assert_int_equal(model->geometries.items[0]->material->maps[TR_BASE_MAP]->pixels[0], 255);
+        assert_int_equal(model->geometries.items[1]->material->maps[TR_BASE_MAP]->pixels[2], 255);
         tr_model_release(model);
         free(obj);
     }

@@ -48,7 +48,7 @@ static void corners_have_texture_coordinates(void **state)
                                "3 0 1 2 6 0.5 0.25 1 0 1 1\n3 0 2 3 6 0 0 1 1 0 1\n")},
               {"my t.tga", ORANGE_TGA}));
     const tr_geometry *geometry = model->geometries.items[0];
-    assert_int_equal(geometry->surface->maps[TR_BASE_MAP]->pixels[1], 0x80);
+    assert_int_equal(geometry->material->maps[TR_BASE_MAP]->pixels[1], 0x80);
     assert_near(geometry->vertices.items[0].uv[0], 0.5);
     assert_near(geometry->vertices.items[0].uv[1], 0.75);
     tr_model_release(model);

@@ -11,7 +11,7 @@ static void asc_is_turned_upright_and_coloured_by_name(void **state)
     tr_model *model = import(FILES({"a.txt", BYTES(ASC_START "Face 0: A:0 B:1 C:2 AB:1\r\nMaterial:\"r255g0b0a51\"")}));
     assert_draws(model, 1, (tr_vec3){0, 0, -2}, (tr_vec3){1.5, 3, 0});
     assert_int_equal(node_named(model, "wedge"), 0);
-    const float *base = model->geometries.items[0]->surface->values.base;
+    const float *base = model->geometries.items[0]->material->values.base;
     assert_near(base[0], 1);
     assert_near(base[1], 0);
     assert_near(base[3], 0.8);
