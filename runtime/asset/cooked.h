@@ -6,9 +6,9 @@
 #include "base/text.h"
 
 /* Part of the cache's key. Raise it whenever the importer would cook some file differently. */
-enum { TR_COOKED_VERSION = 3 };
+enum { TR_COOKED_VERSION = 4 };
 
-/* Written in the bytes. Exported films hold cooked models, so a new layout needs a reader for this one too. */
+/* Written in the bytes. Exported films hold cooked models, so every layout that was released must stay readable. */
 enum { TR_COOKED_LAYOUT = 2 };
 #define TR_COOKED_MARK "TRPC"
 

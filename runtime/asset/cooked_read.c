@@ -1,6 +1,6 @@
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
-#include "base/encoding.h"
+#include "base/text.h"
 
 #include <string.h>
 

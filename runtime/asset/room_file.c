@@ -128,7 +128,8 @@ bool tr_parse_room_file(const char *name, const void *bytes, size_t size, tr_ent
 {
     tr_buffer text = {0};
     *file = (tr_entry){tr_copy_text(""), tr_copy_text(""), .line = 1};
-    bool ok = tr_decode_text(bytes, size, &text) || tr_fail(err, TR_FILE, "%s:1: it is not a text file", name);
+    bool ok = tr_decode_text(bytes, size, &text) ||
+              tr_fail(err, TR_FILE, "%s:1: it is not a text file%s", name, tr_encoding_advice(&text));
     ok = ok && read_parts(&(parser){{text.count ? text.items : "", 1}, name, .err = err}, file, '\0');
     free(text.items);
     return ok;

@@ -1,3 +1,4 @@
+/* Inverting and decomposing transforms. */
 #include "base/affine.h"
 
 bool tr_affine_solve(const tr_affine *a, tr_vec3 v, tr_vec3 *result)

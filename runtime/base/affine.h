@@ -36,7 +36,7 @@ static inline tr_vec3 tr_affine_point(const tr_affine *a, tr_vec3 point)
     return tr_add(tr_affine_vector(a, point), a->origin);
 }
 
-/* `inner` first. */
+/* The transform that applies `inner`, and then `outer`. */
 static inline tr_affine tr_affine_mul(const tr_affine *outer, const tr_affine *inner)
 {
     return (tr_affine){tr_affine_vector(outer, inner->x), tr_affine_vector(outer, inner->y),

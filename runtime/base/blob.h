@@ -23,7 +23,7 @@ static inline tr_blob *tr_blob_create(const void *bytes, size_t size)
     return blob;
 }
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 static inline tr_blob *tr_blob_retain(tr_blob *blob)
 {
     if (blob)

@@ -1,8 +1,9 @@
+/* Real and processor time. */
 #pragma once
 
 #include <time.h>
 
-/* Seconds of real time since some fixed moment. Never for the world's story, which counts frames. */
+/* Seconds of real time since some fixed moment. The simulation never uses it: its clock counts frames. */
 static inline double tr_real_seconds(void)
 {
     struct timespec now;

@@ -1,3 +1,4 @@
+/* Building error messages. */
 #include "base/error.h"
 
 #include <stdarg.h>

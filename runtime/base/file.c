@@ -1,3 +1,4 @@
+/* Whole-file reads, atomic replacement, and paths. */
 #include "base/file.h"
 #include "base/table.h"
 
@@ -151,4 +152,12 @@ char *tr_unused_path_beside(const char *path, const char *word)
     char *stem = tr_format("%.*s.%s", (int)(ending - path), path, word), *unused = tr_unused_path(stem, ending);
     free(stem);
     return unused;
+}
+
+char *tr_cache_folder(void)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (caches && caches[0] == '/')
+        return tr_format("%s/troupe", caches);
+    return home && home[0] ? tr_format("%s/.cache/troupe", home) : NULL;
 }

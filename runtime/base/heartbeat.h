@@ -12,10 +12,10 @@ typedef struct {
     /* The seconds that the running handler or top level is allowed; 0 while none is running. */
     _Atomic float allowance;
 
-    char place[512];  /* file:line of the one that is running, or else of the last that did */
+    char place[512];  /* file:line of the running handler, or else of the last one to run */
     uint64_t handler; /* a hash of the running handler's text, or 0 */
 
-    /* Those that are not to be started, because they have brought the world down. */
+    /* Hashes of the handlers that must not run, because they have crashed or stalled the world. */
     uint64_t disabled[TR_MOST_DISABLED_HANDLERS];
     unsigned disabled_count;
 } tr_heartbeat;

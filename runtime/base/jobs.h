@@ -1,4 +1,4 @@
-/* Work done off the frame's thread, by whatever the renderer's owner has for that. */
+/* The job system's interface: background work, done on threads on the desktop and in time slices in a browser. */
 #pragma once
 
 #include <stdatomic.h>
@@ -12,16 +12,16 @@ typedef struct tr_job {
 
 typedef struct {
     void *context;
-    void (*give)(void *context, tr_job *job);   /* they are begun in the order given */
+    void (*submit)(void *context, tr_job *job); /* jobs begin in the order submitted */
     void (*finish)(void *context, tr_job *job); /* returns once it is done, doing it now if it has not begun */
 } tr_job_system;
 
-/* With no job system, it is done at once. */
+/* With no job system, the job is done at once. */
 static inline void tr_job_submit(const tr_job_system *job_system, tr_job *job)
 {
     job->is_done = false;
     if (job_system) {
-        job_system->give(job_system->context, job);
+        job_system->submit(job_system->context, job);
         return;
     }
     job->work(job);

@@ -1,6 +1,5 @@
+/* JSON: a tree built from the tokens of jsmn, and a writer. */
 #include "base/json.h"
-
-#include "base/encoding.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,11 +10,14 @@
 #define JSMN_PARENT_LINKS /* without them, a long array takes quadratic time */
 #include <jsmn.h>
 
-enum { DEEPEST = 16, REPLACEMENT = 0xfffd };
+enum { DEEPEST = 16, MOST_OPEN_TOKENS = 2048, TOKENS_AT_A_TIME = 1024 };
+
+typedef TR_ARRAY(jsmntok_t) token_list;
 
 typedef struct {
     const char *text;
     const jsmntok_t *next, *end;
+    const char *const *keys; /* of the top-level members to keep; NULL for a message, which is read whole */
 } tokens;
 
 static uint32_t hex_at(const char *text)
@@ -39,7 +41,7 @@ static uint32_t read_escape(const char **at, const char *end)
         *at += 6;
         return 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
     }
-    return code == 0 || code >> 11 == 0x1b ? REPLACEMENT : code;
+    return code == 0 || code >> 11 == 0x1b ? TR_REPLACEMENT_CHARACTER : code;
 }
 
 static char *read_text(const tokens *in, const jsmntok_t *token)
@@ -66,10 +68,28 @@ static bool read_word(const tokens *in, const jsmntok_t *token, tr_json *value)
     return ok;
 }
 
+static void skip_value(tokens *in)
+{
+    for (int end = in->next < in->end ? in->next++->end : 0; in->next < in->end && in->next->start < end;)
+        in->next++;
+}
+
+static bool is_wanted(const tokens *in, const char *key)
+{
+    for (const char *const *wanted = in->keys; *wanted; wanted++)
+        if (strcmp(*wanted, key) == 0)
+            return true;
+    return false;
+}
+
 static bool read_value(tokens *in, tr_json *value, int depth)
 {
-    if (in->next == in->end || depth > DEEPEST)
+    if (in->next == in->end || (depth > DEEPEST && !in->keys))
         return false;
+    if (in->keys && (depth > DEEPEST || (depth == 1 && value->key && !is_wanted(in, value->key)))) {
+        skip_value(in);
+        return true;
+    }
     const jsmntok_t *token = in->next++;
     if (token->type == JSMN_PRIMITIVE)
         return !token->size && read_word(in, token, value);
@@ -79,34 +99,68 @@ static bool read_value(tokens *in, tr_json *value, int depth)
         return !token->size;
     }
     value->kind = token->type == JSMN_OBJECT ? TR_JSON_OBJECT : TR_JSON_ARRAY;
+    TR_RESERVE(value->members, (size_t)token->size);
     for (int i = 0; i < token->size; i++) {
         bool keyed = value->kind == TR_JSON_OBJECT;
         if (keyed && (in->next == in->end || in->next->type != JSMN_STRING || in->next->size != 1))
             return false;
-        TR_PUSH(value->members, (tr_json){.key = keyed ? read_text(in, in->next++) : NULL});
+        tr_json member = {0};
+        if (keyed) {
+            member.key_offset = (size_t)in->next->start;
+            member.key = read_text(in, in->next++);
+        }
+        TR_PUSH(value->members, member);
         if (!read_value(in, &value->members.items[i], depth + 1))
             return false;
     }
     return true;
 }
 
+/* jsmn takes time in the square of the depth to close brackets, so it is stopped now and then to check the depth. */
+static bool tokenise(const char *text, size_t size, token_list *list)
+{
+    jsmn_parser parser;
+    jsmn_init(&parser);
+    for (int status = JSMN_ERROR_NOMEM; status < 0;) {
+        int open = 0;
+        for (int token = parser.toksuper; token >= 0; token = list->items[token].parent)
+            open++;
+        if (status != JSMN_ERROR_NOMEM || open > MOST_OPEN_TOKENS)
+            return false;
+        /* A short text has fewer tokens than bytes. */
+        size_t room = parser.toknext + (size < TOKENS_AT_A_TIME ? size : TOKENS_AT_A_TIME);
+        TR_RESERVE(*list, room);
+        status = jsmn_parse(&parser, text, size, list->items, (unsigned)room);
+    }
+    list->count = parser.toknext;
+    return true;
+}
+
+static bool parse_object(const char *text, size_t size, const char *const *keys, tr_json *object)
+{
+    token_list list = {0};
+    bool ok = size && size <= INT32_MAX && tokenise(text, size, &list);
+    if (ok) {
+        tokens in = {text, list.items, list.items + list.count, keys};
+        ok = read_value(&in, object, 0) && in.next == in.end && object->kind == TR_JSON_OBJECT;
+    }
+    free(list.items);
+    return ok;
+}
+
 bool tr_json_parse(const char *text, size_t size, tr_json *message)
 {
     *message = (tr_json){0};
-    if (!size || size > INT32_MAX || memchr(text, 0, size) || !tr_is_utf8(text, size))
-        return false;
-    jsmn_parser parser;
-    jsmn_init(&parser);
-    int count = jsmn_parse(&parser, text, size, NULL, 0);
-    if (count < 1)
-        return false;
-    jsmntok_t *all = tr_alloc((size_t)count, sizeof *all);
-    jsmn_init(&parser);
-    tokens in = {text, all, all + count};
-    bool ok = jsmn_parse(&parser, text, size, all, (unsigned)count) == count && read_value(&in, message, 0) &&
-              in.next == in.end && message->kind == TR_JSON_OBJECT;
-    free(all);
-    return ok;
+    return size && !memchr(text, 0, size) && tr_is_utf8(text, size) && parse_object(text, size, NULL, message);
+}
+
+tr_json tr_json_parse_members(const char *text, size_t size, const char *const *keys)
+{
+    tr_json document = {0};
+    if (parse_object(text, size, keys, &document))
+        return document;
+    tr_json_free(&document);
+    return (tr_json){0};
 }
 
 void tr_json_free(tr_json *message)

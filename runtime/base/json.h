@@ -1,4 +1,4 @@
-/* Control messages, which are JSON objects with a "type". */
+/* Reading and writing JSON: the protocol's messages, which are objects with a "type", and glTF files. */
 #pragma once
 
 #include "base/text.h"
@@ -12,12 +12,19 @@ typedef enum { TR_JSON_NULL, TR_JSON_FLAG, TR_JSON_NUMBER, TR_JSON_TEXT, TR_JSON
 typedef struct tr_json {
     tr_json_kind kind;
     char *key, *text;
-    double number; /* a flag's too */
+    double number;     /* a flag's too */
+    size_t key_offset; /* where the key's first character is in the text that was parsed */
     TR_ARRAY(struct tr_json) members;
 } tr_json;
 
 /* Trusts nothing. False unless it is an object; free the message either way. */
 bool tr_json_parse(const char *text, size_t size, tr_json *message);
+
+/* For a large document of which little is needed: keeps only the top-level members named in `keys`, which ends with
+ * NULL. Its texts need not be UTF-8, and values that are nested too deeply to keep become null. If the text is not a
+ * JSON object, the result is empty. Free it with tr_json_free. */
+tr_json tr_json_parse_members(const char *text, size_t size, const char *const *keys);
+
 void tr_json_free(tr_json *message);
 
 /* NULL, false or 0 if the object has no such member of that kind, and then what is pointed to stays as it is. */

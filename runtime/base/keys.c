@@ -1,3 +1,4 @@
+/* The table of keys' names and positions. */
 #include "base/keys.h"
 
 #include "base/memory.h"

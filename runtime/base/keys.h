@@ -1,4 +1,4 @@
-/* Keys, which go by position and bear their US names. */
+/* Keyboard keys, identified by physical position and named as on a US keyboard. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+/* Allocation that ends the process rather than fail. */
 #include "base/memory.h"
 
 #include <stdio.h>

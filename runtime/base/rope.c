@@ -1,3 +1,4 @@
+/* A rope of chunks, and logs of splices. */
 #include "base/rope.h"
 
 #include <string.h>

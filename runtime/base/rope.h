@@ -11,7 +11,7 @@ typedef struct {
 
 void tr_rope_free(tr_rope *rope);
 
-/* In both, the range must lie within the rope. The second appends to `out`. */
+/* Ranges must lie within the rope. tr_rope_read appends to `out`. */
 void tr_rope_splice(tr_rope *rope, size_t start, size_t removed, const char *inserted, size_t size);
 void tr_rope_read(const tr_rope *rope, size_t start, size_t size, tr_buffer *out);
 
@@ -23,7 +23,7 @@ typedef struct {
 
 enum { TR_COST_OF_A_SPLICE = 32 }; /* beside what it inserts */
 
-/* Each applies to the text as those before it left it. Zeroed is empty. */
+/* A log of changes, to be applied in order. Zeroed is empty. */
 typedef struct tr_splices {
     tr_splice *items;
     size_t count, capacity;

@@ -1,3 +1,4 @@
+/* Conversions between quaternions, axes and Euler angles. */
 #include "base/rotation.h"
 
 static const double PARALLEL = 1e-9;
@@ -5,7 +6,8 @@ static const double PARALLEL = 1e-9;
 tr_quat tr_quat_from_axes(tr_axes axes)
 {
     tr_vec3 s = axes.side, u = axes.up, f = axes.forward;
-    /* Each branch is the quaternion times one of its own components; the largest loses least to rounding. */
+    /* Shepperd's method. Each branch is the quaternion times one of its own components; the largest loses least to
+     * rounding. */
     tr_quat q;
     if (s.x + u.y + f.z > 0)
         q = (tr_quat){u.z - f.y, f.x - s.z, s.y - u.x, 1 + s.x + u.y + f.z};

@@ -75,7 +75,7 @@ tr_quat tr_quat_from_angles(tr_angles angles);
 /* Pitch within ±90, the others within ±180. At the vertical, roll is 0. */
 tr_angles tr_quat_angles(tr_quat q);
 
-/* At even speed, the short way round. */
+/* Spherical linear interpolation: at even speed, the short way round. */
 tr_quat tr_quat_mix(tr_quat from, tr_quat to, double share);
 double tr_quat_degrees_between(tr_quat a, tr_quat b);
 

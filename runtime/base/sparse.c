@@ -1,3 +1,4 @@
+/* The pages of a sparse array. */
 #include "base/sparse.h"
 
 void *tr_sparse_make(tr_sparse *sparse, size_t index)

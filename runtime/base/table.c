@@ -1,3 +1,4 @@
+/* An intrusive hash table with separate chaining. */
 #include "base/table.h"
 
 #include "base/memory.h"

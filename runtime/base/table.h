@@ -26,7 +26,7 @@ void *tr_table_find_next(const tr_link *item);
 
 uint64_t tr_hash_bytes(const void *bytes, size_t size);
 
-/* One to one: a table keyed by a number alone needs no comparison of keys. */
+/* SplitMix64's finaliser. It is one to one, so a table keyed by a number alone needs no comparison of keys. */
 static inline uint64_t tr_hash_number(uint64_t number)
 {
     number = (number ^ (number >> 30)) * 0xbf58476d1ce4e5b9U;

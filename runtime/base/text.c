@@ -1,3 +1,4 @@
+/* Growable buffers, UTF-8, and small parsers. */
 #include "base/text.h"
 
 #include <ctype.h>
@@ -76,6 +77,57 @@ void tr_texts_free(tr_texts *texts)
     *texts = (tr_texts){0};
 }
 
+size_t tr_utf8_length(const unsigned char *bytes, size_t available)
+{
+    unsigned first = bytes[0];
+    if (first < 0x80)
+        return 1;
+    size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
+    if (first < 0xc2 || first > 0xf4 || length > available)
+        return 0;
+    uint32_t code = first & (0xffU >> (length + 1));
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    return code >= smallest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+void tr_append_code_point(tr_buffer *text, uint32_t code)
+{
+    static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    unsigned char bytes[4];
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        bytes[i] = (unsigned char)(0x80 | (code & 0x3f));
+    bytes[0] = (unsigned char)(lead[length] | code);
+    tr_buffer_append(text, bytes, length);
+}
+
+bool tr_is_utf8(const char *bytes, size_t size)
+{
+    size_t length = 1;
+    for (size_t at = 0; at < size && length; at += length)
+        length = (unsigned char)bytes[at] < 0x80 ? 1 : tr_utf8_length((const unsigned char *)bytes + at, size - at);
+    return length > 0;
+}
+
+char *tr_mend_utf8(const char *bytes, size_t size)
+{
+    tr_buffer text = {0};
+    tr_buffer_append(&text, "", 0);
+    for (size_t at = 0, length; at < size; at += length ? length : 1) {
+        length = tr_utf8_length((const unsigned char *)bytes + at, size - at);
+        if (length)
+            tr_buffer_append(&text, bytes + at, length);
+        else
+            tr_append_code_point(&text, TR_REPLACEMENT_CHARACTER);
+    }
+    return text.items;
+}
+
 bool tr_parse_decimal(const char *text, double *number)
 {
     if (text[strspn(text, "0123456789+-.eE \t\n\r")])
@@ -107,7 +159,7 @@ static bool same_letter(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, whatever the case. */
+/* The restricted Damerau-Levenshtein distance (optimal string alignment), ignoring case. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     unsigned char cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1] = {{0}};

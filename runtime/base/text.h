@@ -12,7 +12,7 @@ void tr_buffer_print(tr_buffer *buffer, const char *format, ...) __attribute__((
 /* The caller frees the result. */
 char *tr_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
-/* Frees what is there, and leaves a copy of the text, which may be NULL or that very one. */
+/* Frees `*place` and stores a copy of `text` there. `text` may be NULL, or `*place` itself. */
 void tr_replace_text(char **place, const char *text);
 
 bool tr_starts_with(const char *text, const char *prefix);
@@ -26,10 +26,22 @@ typedef TR_ARRAY(char *) tr_texts;
 /* Frees each, and leaves the array empty. */
 void tr_texts_free(tr_texts *texts);
 
+enum { TR_REPLACEMENT_CHARACTER = 0xfffd };
+
+/* The length of the well-formed UTF-8 character at `bytes`, or 0. */
+size_t tr_utf8_length(const unsigned char *bytes, size_t available);
+
+bool tr_is_utf8(const char *bytes, size_t size);
+
+/* A copy with U+FFFD for each byte that is no part of a character. The caller frees it. */
+char *tr_mend_utf8(const char *bytes, size_t size);
+
+void tr_append_code_point(tr_buffer *text, uint32_t code);
+
 /* The whole text as a finite decimal number: `010` is ten, and `0x10`, `Inf` and `1e999` are refused. */
 bool tr_parse_decimal(const char *text, double *number);
 
-/* `1280x720`. */
+/* A size such as `1280x720`. */
 bool tr_parse_size(const char *text, double *width, double *height);
 
 /* Finds the candidate that a misspelt word most likely meant. Set `word`, offer each candidate, then read `best`,

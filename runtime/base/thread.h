@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-/* Threads started from now on inherit that. Returns what to restore. */
+/* Blocks signals in this thread, and so in those that it starts. Returns the mask to restore. */
 static inline sigset_t tr_block_signals(void)
 {
     sigset_t blocked, before;

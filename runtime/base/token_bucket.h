@@ -1,19 +1,19 @@
-/* How often someone may do something. */
+/* Rate limiting. */
 #pragma once
 
 #include "base/vector.h"
 
-/* Fills at a steady rate, up to a brim. Zeroed is full. */
+/* Gains `rate` tokens a second, up to `capacity`. Zeroed is full. */
 typedef struct {
     double used, time;
 } tr_token_bucket;
 
-static inline bool tr_token_bucket_take(tr_token_bucket *allowance, double a_second, double brim, double now)
+static inline bool tr_token_bucket_take(tr_token_bucket *bucket, double rate, double capacity, double now)
 {
-    allowance->used = tr_max(allowance->used - (now - allowance->time) * a_second, 0);
-    allowance->time = now;
-    if (allowance->used + 1 > brim)
+    bucket->used = tr_max(bucket->used - (now - bucket->time) * rate, 0);
+    bucket->time = now;
+    if (bucket->used + 1 > capacity)
         return false;
-    allowance->used++;
+    bucket->used++;
     return true;
 }

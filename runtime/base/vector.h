@@ -29,7 +29,7 @@ static inline double tr_clamp(double value, double low, double high)
 {
     return tr_min(tr_max(value, low), high);
 }
-/* From 0 to 1 as `share` goes from 0 to 1, gently at both ends. */
+/* Smoothstep: from 0 to 1 as `share` goes from 0 to 1, gently at both ends. */
 static inline double tr_smooth(double share)
 {
     return share * share * (3 - 2 * share);

@@ -1,3 +1,4 @@
+/* Intersection tests for oriented boxes and rays. */
 #include "base/volume.h"
 
 /* A frame's edge directions. One that was scaled to nothing is replaced by the normal of the other two,

@@ -47,7 +47,7 @@ static inline double tr_distance_to_box(tr_vec3 centre, tr_vec3 half)
     return tr_length((tr_vec3){tr_max(gap.x, 0), tr_max(gap.y, 0), tr_max(gap.z, 0)});
 }
 
-/* The upright box around `box` once `a` has moved it. */
+/* The axis-aligned box around `box` once `a` has moved it. */
 static inline tr_box tr_box_transformed(tr_box box, const tr_affine *a)
 {
     tr_affine reach = {tr_abs(a->x), tr_abs(a->y), tr_abs(a->z), TR_ZERO};
@@ -67,7 +67,7 @@ static inline double tr_reach_along(const tr_oriented_box *box, tr_vec3 axis)
     return tr_dot(tr_abs(along), tr_box_half(box->box));
 }
 
-/* Touching counts. */
+/* The separating axis test. Touching counts as overlapping. */
 bool tr_oriented_boxes_meet(const tr_oriented_box *a, const tr_oriented_box *b);
 
 /* How many lengths of `direction` from `start` the ray first is inside the box; false if it never is. */

@@ -44,7 +44,8 @@ bool tr_file_text(tr_import_job *job, tr_bytes file, tr_buffer *text)
     size_t line = 1;
     for (const char *at = text->items; *at; at++)
         line += *at == '\n';
-    return tr_import_job_fail(job, "it is corrupt: line %zu has binary data in its text", line);
+    return tr_import_job_fail(job, "it is corrupt: line %zu has binary data in its text%s", line,
+                              tr_encoding_advice(text));
 }
 
 void tr_import_job_warn(tr_import_job *job, char *text)

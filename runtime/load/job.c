@@ -1,7 +1,7 @@
 #include "load/job.h"
 
-#include "base/cache_folder.h"
 #include "base/clock.h"
+#include "base/file.h"
 
 #include <math.h>
 

@@ -52,7 +52,7 @@ const tr_source *tr_source_load(tr_script *script, const char *path, tr_error *e
     tr_used_files_note(script->used_files, path, script->full_folder);
     if (tr_read_file(path, LONGEST_SCRIPT, &bytes, err) &&
         (tr_decode_text(bytes.items, bytes.count, &text) ||
-         tr_fail(err, TR_FILE, "\"%s\" is not a script: it is not a text file", path))) {
+         tr_fail(err, TR_FILE, "\"%s\" is not a script: it is not a text file%s", path, tr_encoding_advice(&text)))) {
         source = source_for(script, path);
         source->joins.count = source->last_found = 0;
         Tcl_Obj *original = tr_keep(tr_new_text(script, text.items, text.count));

@@ -1,6 +1,5 @@
 #include "app/film/forecast.h"
 
-#include "base/cache_folder.h"
 #include "base/file.h"
 #include "base/table.h"
 

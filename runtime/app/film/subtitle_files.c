@@ -2,7 +2,7 @@
  * cache: an empty file, named by a hash of the film's name and the subtitles' bytes. */
 #include "app/film/subtitle_files.h"
 
-#include "base/cache_folder.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <sodium.h>
