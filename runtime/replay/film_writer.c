@@ -75,7 +75,8 @@ void tr_film_writer_attach(tr_film_writer *writer, tr_stage *stage, tr_user_id u
 {
     tr_viewer_destroy(writer->viewer);
     tr_publisher_destroy(writer->publisher);
-    writer->publisher = stage ? tr_publisher_create(stage) : NULL;
+    writer->publisher =
+        stage ? tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips}) : NULL;
     writer->viewer = stage ? tr_viewer_create(writer->publisher, user) : NULL;
     writer->user = user;
     writer->is_fresh = true;

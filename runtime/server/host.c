@@ -228,7 +228,9 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     stage->store = (tr_stage_store){host, recall, remember, amend, tr_host_keep_earthwork};
     stage->input_log = (tr_input_log){host, host->options.recorder ? witness : NULL};
     (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
-    host->publisher = host->options.alone ? NULL : tr_publisher_create(stage);
+    host->publisher = host->options.alone
+                          ? NULL
+                          : tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips});
     TR_EACH (rehearsed, stage->users) {
         tr_peer *peer = (*rehearsed)->attendant;
         peer->user = *rehearsed;

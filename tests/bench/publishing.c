@@ -6,6 +6,7 @@
 #include "net/publish/publisher.h"
 #include "scene/components/label.h"
 #include "scene/transform.h"
+#include "stage/stage.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -138,7 +139,7 @@ int main(int count, char **arguments)
     size_t walkers = (size_t)tr_clamp(count > 1 ? strtod(arguments[1], NULL) : 500, 1, MOST_WALKERS);
     size_t packed = count > 2 ? strtoul(arguments[2], NULL, 10) : 0;
     tr_stage *stage = tr_stage_create("crowd");
-    crowd c = {stage->world, tr_publisher_create(stage)};
+    crowd c = {stage->world, tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips})};
     while (c.walkers.count < walkers)
         add_walker(&c, walkers, c.walkers.count < packed ? PACKED_SIDE : SIDE);
     tr_buffer packet = {0};

@@ -11,6 +11,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "stage/stage.h"
 
 #include "../unit/puppet.h"
 
@@ -137,7 +138,7 @@ static void record_round(visit *v, tr_publisher *publisher, tr_viewer *viewer, t
 static void record(int kind, tr_buffer *seed)
 {
     tr_stage *stage = tr_stage_create("seed");
-    tr_publisher *publisher = tr_publisher_create(stage);
+    tr_publisher *publisher = tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips});
     tr_viewer *viewer = tr_viewer_create(publisher, 2);
     visit v = {0};
     v.replica = tr_replica_create(note_wanted, &v);

@@ -3,7 +3,8 @@
 
 #include "animation/owned_value.h"
 #include "net/protocol/field.h"
-#include "net/publish/state.h"
+#include "net/publish/concealment.h"
+#include "net/publish/publisher.h"
 #include "net/replica/replica.h"
 #include "puppet.h"
 #include "scene/components/lifetime.h"
@@ -13,6 +14,7 @@
 #include "scene/journal.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "stage/stage.h"
 #include "unit.h"
 
 enum { FRAMES_A_ROUND = 3 };
@@ -49,7 +51,9 @@ typedef struct {
 static inline theatre open_theatre(void)
 {
     tr_stage *stage = tr_stage_create("test");
-    return (theatre){stage, stage->world, tr_publisher_create(stage), .now = 100};
+    return (theatre){stage, stage->world,
+                     tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips}),
+                     .now = 100};
 }
 
 static inline void note_wanted(void *context, const char *hash)

@@ -7,7 +7,7 @@
 
 /* What an object has besides its properties. Permanent. */
 typedef enum {
-    TR_EXTRA_KIND, /* makes the object; this and the next five come only in its first record */
+    TR_EXTRA_KIND, /* makes the object; it and the extras up to TR_EXTRA_SIGN come only in a first record */
     TR_EXTRA_PRIMITIVE,
     TR_EXTRA_MESH,
     TR_EXTRA_RIG,
@@ -47,11 +47,11 @@ unsigned tr_pose_channel_of(tr_property_id id);
 void tr_put_empty_field(tr_buffer *out, uint64_t key);
 void tr_put_count_field(tr_buffer *out, uint64_t key, uint64_t count);
 
-/* As floats, if that loses nothing. */
+/* As floats if that loses nothing, or else as doubles. */
 void tr_put_numbers_field(tr_buffer *out, uint64_t key, const double *numbers, size_t count);
 void tr_put_bytes_field(tr_buffer *out, uint64_t key, const void *bytes, size_t size);
 
-/* Append the bytes, and give the mark to tr_section_end. */
+/* Begins a field of bytes. Append them, and give the mark to tr_section_end. */
 size_t tr_field_begin(tr_buffer *out, uint64_t key);
 
 /* For any kind of value but an object or an image. */
@@ -60,7 +60,7 @@ void tr_put_value_field(tr_buffer *out, const tr_property *property, const tr_va
 /* False at the end, or on failure. */
 bool tr_get_field(tr_reader *in, tr_wire_field *field);
 
-/* False unless it holds just so many finite numbers. */
+/* False unless it holds exactly `count` finite numbers. */
 bool tr_field_numbers(const tr_wire_field *field, double *numbers, size_t count);
 
 /* For a value that is no text, object or image. False unless it suits the property. The value may borrow `room`. */
@@ -72,7 +72,7 @@ const uint8_t *tr_get_hash(tr_reader *in);
 
 void tr_put_trajectory(tr_buffer *out, const tr_trajectory *trajectory);
 
-/* Reads one, and is false unless it is sound and of a known kind. The caller releases its spline. */
+/* Reads one, and is false unless it is valid and of a known kind. The caller releases its spline. */
 bool tr_get_trajectory(tr_reader *in, tr_trajectory *trajectory);
 
 void tr_put_clip_layer(tr_buffer *out, const tr_clip_layer *layer);

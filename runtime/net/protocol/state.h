@@ -17,7 +17,8 @@ enum {
     TR_LAST_STATE_SECTION = TR_SECTION_EARTHWORKS,
 };
 
-/* The seconds between one message and the next. */
+/* A host sends each viewer one message a tick. */
+enum { TR_TICKS_A_SECOND = 20 };
 #define TR_TICK_SECONDS 0.05
 
 enum { TR_HASH_SIZE = 32, TR_HASH_TEXT_SIZE = TR_HASH_SIZE * 2 + 1 };
@@ -28,7 +29,7 @@ typedef struct {
     double real, world;
 } tr_moment;
 
-/* The first writes a whole section, and the second reads its body. */
+/* tr_put_clock writes a whole section; tr_get_clock reads only its body. */
 void tr_put_clock(tr_buffer *out, tr_moment moment, bool afresh);
 bool tr_get_clock(tr_reader *in, tr_moment *moment, bool *afresh);
 
@@ -36,7 +37,7 @@ bool tr_get_clock(tr_reader *in, tr_moment *moment, bool *afresh);
 enum { TR_POSITION_BIT = 1, TR_ORIENTATION_BIT = 2, TR_SCALE_BIT = 4, TR_MORPH_BIT = 8 };
 enum { TR_POSE_CHANNELS = 3, TR_FINEST_SAMPLE = 3, TR_JUMP_COUNTS = 4 };
 
-/* The parts of an object's pose that are moving, rounded. */
+/* The parts of an object's pose that are moving, quantized. */
 typedef struct {
     uint64_t id;
     unsigned channels;
@@ -46,7 +47,7 @@ typedef struct {
     tr_pose pose;
 } tr_sample;
 
-/* Those of a section follow one another. */
+/* The samples of a section follow one another, with no count before them. */
 void tr_put_sample(tr_buffer *out, const tr_sample *sample);
 
 /* False at the end, or on failure. */

@@ -147,19 +147,19 @@ void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, voi
     publisher->offers.context = context;
 }
 
-tr_publisher *tr_publisher_create(tr_stage *stage)
+tr_publisher *tr_publisher_create(tr_publisher_source source)
 {
     tr_publisher *publisher = TR_NEW(tr_publisher);
-    *publisher = (tr_publisher){.stage = stage,
-                                .world = stage->world,
+    *publisher = (tr_publisher){.source = source,
+                                .world = source.world,
                                 .listings = {sizeof(tr_listing)},
                                 .wholes = {sizeof(tr_root)},
                                 .round = TR_RESTING_TICKS + 1, /* so that round 0 is long ago */
                                 .settings_version = 1,
-                                .moment = {0, tr_world_time(stage->world)},
+                                .moment = {0, tr_world_time(source.world)},
                                 .index = tr_index_create()};
     tr_descriptions_begin(publisher);
-    TR_EACH_PART (whole, stage->world, TR_WORLD)
+    TR_EACH_PART (whole, source.world, TR_WORLD)
         tr_root_mark(publisher, whole);
     return publisher;
 }

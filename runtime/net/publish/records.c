@@ -212,7 +212,7 @@ static void put_trajectories(const tr_entity *entity, tr_buffer *out)
 static void put_clips(const tr_publisher *publisher, tr_node node, tr_buffer *out)
 {
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_CLIPS)), count;
-    const tr_clip_layer *layers = tr_clips_on(&publisher->stage->clips, node, &count);
+    const tr_clip_layer *layers = tr_clips_on(publisher->source.clips, node, &count);
     for (size_t i = 0; i < count; i++)
         tr_put_clip_layer(out, &layers[i]);
     tr_section_end(out, mark);

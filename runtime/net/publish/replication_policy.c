@@ -80,14 +80,14 @@ static bool keep_those_that_hold(const tr_world *world, tr_entity *entity, bool 
 /* True if there is a new one. Those that have just ended stay, behind the others. */
 static bool replot(tr_publisher *publisher, tr_entity *entity)
 {
-    uint64_t version = entity->is_avatar ? 0 : tr_movers_version(&publisher->stage->movers, entity->node);
+    uint64_t version = entity->is_avatar ? 0 : tr_movers_version(publisher->source.movers, entity->node);
     if (version == entity->motions_version)
         return false;
     entity->motions_version = version;
     entity->ended_rounds = 0;
     tr_trajectories old = entity->trajectories;
     entity->trajectories = (tr_trajectories){0};
-    tr_movers_get_trajectories(&publisher->stage->movers, entity->node, &entity->trajectories);
+    tr_movers_get_trajectories(publisher->source.movers, entity->node, &entity->trajectories);
     bool is_news = entity->trajectories.count;
     TR_EACH (trajectory, old) {
         bool is_over = tr_timing_is_over(&trajectory->timing, tr_world_time(publisher->world));
@@ -236,7 +236,7 @@ static tr_change_mask follow_pose(tr_publisher *publisher, tr_entity *entity)
 static uint64_t clips_version(const tr_publisher *publisher, const tr_entity *entity)
 {
     size_t count;
-    const tr_clip_layer *layers = tr_clips_on(&publisher->stage->clips, entity->node, &count);
+    const tr_clip_layer *layers = tr_clips_on(publisher->source.clips, entity->node, &count);
     return count ? layers[count - 1].serial : 0;
 }
 
@@ -288,12 +288,12 @@ static void note_driven(void *context, tr_node part, tr_channel channel)
 void tr_replication_advance(tr_publisher *publisher)
 {
     publisher->nodes.count = 0;
-    tr_clips_find_players(&publisher->stage->clips, publisher->world, &publisher->nodes);
+    tr_clips_find_players(publisher->source.clips, publisher->world, &publisher->nodes);
     TR_EACH (whole, publisher->nodes) {
         tr_entity *entity = tr_entity_find(publisher, *whole);
         if (entity) {
             tr_replication_wake(publisher, entity);
-            tr_clips_each_driven(&publisher->stage->clips, publisher->world, *whole, note_driven, publisher);
+            tr_clips_each_driven(publisher->source.clips, publisher->world, *whole, note_driven, publisher);
         }
     }
     for (size_t i = publisher->active.count; i-- > 0;) {

@@ -151,7 +151,7 @@ typedef struct {
 typedef TR_ARRAY(tr_one_shot_sound) tr_one_shot_sounds;
 
 struct tr_publisher {
-    tr_stage *stage;
+    tr_publisher_source source;
     tr_world *world;
     TR_ARRAY(tr_viewer *) viewers;
     tr_sparse listings, wholes;

@@ -19,7 +19,7 @@ bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, dou
 
 typedef enum { TR_NOT_NEEDED, TR_LATELY_NEEDED, TR_NEEDED_NOW } tr_asset_need;
 
-/* Of an asset that it has asked for. */
+/* How much it still needs an asset that it has asked for. */
 tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash);
 
 /* Cooked bytes, which it validates; or NULL if they could not be had, and then the object shows without them. */
@@ -29,8 +29,8 @@ void tr_replica_give_asset(tr_replica *replica, const char *hash, const void *by
  * tr_world_end_frame for its owner to call. */
 void tr_replica_advance(tr_replica *replica, double now);
 
-/* In place of that, for messages from a file: shows exactly this moment of the host's, which is not before the last
- * one shown since a fresh start, and whose round has been received. */
+/* In place of tr_replica_advance, for messages from a file: shows exactly this moment of the host's, which is not
+ * before the last one shown since a fresh start, and whose tick has been received. */
 void tr_replica_show(tr_replica *replica, tr_moment moment);
 
 /* Whether all that was around the viewer at the last fresh start has come, with its assets. */
