@@ -1,3 +1,4 @@
+/* A build's specification: its place in a request, its limits, and its pose. */
 #include "net/protocol/build.h"
 
 #include <string.h>
@@ -5,35 +6,23 @@
 static const double FURTHEST = 1e9, LEAST_BUILD_SCALE = 0.01, MOST_BUILD_SCALE = 100;
 static const tr_box MODEL_BOX = {{-1, 0, -1}, {1, 2, 1}};
 
-static void put_color(tr_buffer *message, tr_color color)
+tr_request_message tr_build_spec_request(const tr_build_spec *spec)
 {
-    uint8_t bytes[4];
-    tr_color_to_bytes(color, bytes);
-    char *text = tr_format("#%02x%02x%02x%02x", bytes[0], bytes[1], bytes[2], bytes[3]);
-    tr_json_put_text(message, "color", text);
-    free(text);
+    return (tr_request_message){.what = {spec->what != NULL, spec->what},
+                                .at = {spec->given & TR_BUILD_AT, spec->at},
+                                .yaw = {spec->given & TR_BUILD_YAW, spec->yaw},
+                                .scale = {spec->given & TR_BUILD_SCALE, spec->scale},
+                                .color = {spec->given & TR_BUILD_COLOR, spec->color},
+                                .text = {spec->given & TR_BUILD_TEXT, spec->text},
+                                .target = {spec->given & TR_BUILD_TARGET, spec->target},
+                                .url = {spec->given & TR_BUILD_URL, spec->url},
+                                .tag = {spec->given & TR_BUILD_TAG, spec->tag}};
 }
 
-void tr_build_spec_write(const tr_build_spec *spec, tr_buffer *message)
+void tr_build_spec_write(const tr_build_spec *spec, tr_buffer *open_object)
 {
-    if (spec->what)
-        tr_json_put_text(message, "what", spec->what);
-    if (spec->given & TR_BUILD_AT)
-        tr_json_put_vector(message, "at", spec->at);
-    if (spec->given & TR_BUILD_YAW)
-        tr_json_put_number(message, "yaw", spec->yaw);
-    if (spec->given & TR_BUILD_SCALE)
-        tr_json_put_vector(message, "scale", spec->scale);
-    if (spec->given & TR_BUILD_COLOR)
-        put_color(message, spec->color);
-    if (spec->given & TR_BUILD_TEXT)
-        tr_json_put_text(message, "text", spec->text);
-    if (spec->given & TR_BUILD_TARGET)
-        tr_json_put_vector(message, "target", spec->target);
-    if (spec->given & TR_BUILD_URL)
-        tr_json_put_text(message, "url", spec->url);
-    if (spec->given & TR_BUILD_TAG)
-        tr_json_put_text(message, "tag", spec->tag);
+    tr_request_message request = tr_build_spec_request(spec);
+    tr_request_message_write(&request, open_object);
 }
 
 static bool is_one_word(const char *text, size_t most_bytes)
@@ -44,16 +33,15 @@ static bool is_one_word(const char *text, size_t most_bytes)
     return strlen(text) <= most_bytes;
 }
 
-static bool is_sound_url(const char *text)
+static bool is_valid_url(const char *text)
 {
     return tr_is_url(text) && is_one_word(text, TR_MAX_BUILD_URL) && strcspn(strchr(text, '/') + 2, "/?#");
 }
 
-static bool read_what(const tr_json *message, tr_build_spec *spec, tr_error *err)
+static bool check_what(const tr_request_message *request, tr_error *err)
 {
-    const char *what = spec->what = tr_json_text(message, "what");
-    if (what ? tr_catalogue_find(what) || strcmp(what, "upload") == 0 || is_sound_url(what)
-             : !tr_json_has(message, "what"))
+    const char *what = request->what.value;
+    if (what ? tr_catalogue_find(what) || strcmp(what, "upload") == 0 || is_valid_url(what) : !request->what.given)
         return true;
     tr_error_set(err, TR_VALUE, "\"%.100s\" cannot be built; give ", what ? what : "");
     for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++)
@@ -62,57 +50,63 @@ static bool read_what(const tr_json *message, tr_build_spec *spec, tr_error *err
     return false;
 }
 
-static bool gives(const tr_json *message, const char *key, tr_build_field field, tr_build_spec *spec)
+static bool check_point(const char *name, tr_message_point point, tr_error *err)
 {
-    bool has = tr_json_has(message, key);
-    spec->given |= has ? field : 0;
-    return has;
+    return (!point.mistyped && tr_largest(tr_abs(point.value)) <= FURTHEST) ||
+           tr_fail(err, TR_VALUE, "%s must be three numbers, each within %g of 0", name, FURTHEST);
 }
 
-static bool read_point(const tr_json *message, const char *key, tr_vec3 *point, tr_error *err)
+static bool check_numbers(const tr_request_message *request, tr_error *err)
 {
-    return (tr_json_vector(message, key, point) && tr_largest(tr_abs(*point)) <= FURTHEST) ||
-           tr_fail(err, TR_VALUE, "%s must be three numbers, each within %g of 0", key, FURTHEST);
-}
-
-static bool read_numbers(const tr_json *message, tr_build_spec *spec, tr_error *err)
-{
-    if ((gives(message, "at", TR_BUILD_AT, spec) && !read_point(message, "at", &spec->at, err)) ||
-        (gives(message, "target", TR_BUILD_TARGET, spec) && !read_point(message, "target", &spec->target, err)))
+    tr_message_point scale = request->scale;
+    if (!check_point("at", request->at, err) || !check_point("target", request->target, err))
         return false;
-    if (gives(message, "yaw", TR_BUILD_YAW, spec) &&
-        !(tr_json_number(message, "yaw", &spec->yaw) && fabs(spec->yaw) <= FURTHEST))
+    if (request->yaw.mistyped || fabs(request->yaw.value) > FURTHEST)
         return tr_fail(err, TR_VALUE, "yaw must be a number of degrees, within %g of 0", FURTHEST);
-    if (gives(message, "scale", TR_BUILD_SCALE, spec) &&
-        !(tr_json_vector(message, "scale", &spec->scale) && tr_largest(spec->scale) <= MOST_BUILD_SCALE &&
-          -tr_largest(tr_scale(spec->scale, -1)) >= LEAST_BUILD_SCALE))
+    if (scale.given && (scale.mistyped || tr_largest(scale.value) > MOST_BUILD_SCALE ||
+                        -tr_largest(tr_scale(scale.value, -1)) < LEAST_BUILD_SCALE))
         return tr_fail(err, TR_VALUE, "scale must be three numbers, each from %g to %g", LEAST_BUILD_SCALE,
                        MOST_BUILD_SCALE);
     return true;
 }
 
-static bool read_texts(const tr_json *message, tr_build_spec *spec, tr_error *err)
+static bool check_texts(const tr_request_message *request, tr_error *err)
 {
-    const char *color = tr_json_text(message, "color");
-    spec->text = tr_json_text(message, "text");
-    spec->url = tr_json_text(message, "url");
-    spec->tag = tr_json_text(message, "tag");
-    if (gives(message, "color", TR_BUILD_COLOR, spec) && !(color && tr_color_parse(color, &spec->color)))
+    tr_message_optional_text text = request->text, url = request->url, tag = request->tag;
+    if (request->color.mistyped)
         return tr_fail(err, TR_VALUE, "color must be #rrggbb or #rrggbbaa");
-    if (gives(message, "text", TR_BUILD_TEXT, spec) && !(spec->text && strlen(spec->text) <= TR_MAX_BUILD_TEXT))
+    if (text.given && (text.mistyped || strlen(text.value) > TR_MAX_BUILD_TEXT))
         return tr_fail(err, TR_VALUE, "text must be a text of up to %d bytes", TR_MAX_BUILD_TEXT);
-    if (gives(message, "url", TR_BUILD_URL, spec) && !(spec->url && is_sound_url(spec->url)))
+    if (url.given && (url.mistyped || !is_valid_url(url.value)))
         return tr_fail(err, TR_VALUE, "url must be an http or https URL, of up to %d bytes with no spaces",
                        TR_MAX_BUILD_URL);
-    if (gives(message, "tag", TR_BUILD_TAG, spec) && !(spec->tag && is_one_word(spec->tag, TR_MAX_BUILD_TAG)))
+    if (tag.given && (tag.mistyped || !is_one_word(tag.value, TR_MAX_BUILD_TAG)))
         return tr_fail(err, TR_VALUE, "tag must be one word of up to %d bytes", TR_MAX_BUILD_TAG);
     return true;
 }
 
-bool tr_build_spec_read(const tr_json *message, tr_build_spec *spec, tr_error *err)
+bool tr_build_spec_from_request(const tr_request_message *request, tr_build_spec *spec, tr_error *err)
 {
-    *spec = (tr_build_spec){.scale = TR_ONES};
-    return read_what(message, spec, err) && read_numbers(message, spec, err) && read_texts(message, spec, err);
+    *spec = (tr_build_spec){.what = request->what.value,
+                            .given = request->at.given * TR_BUILD_AT | request->yaw.given * TR_BUILD_YAW |
+                                     request->scale.given * TR_BUILD_SCALE | request->color.given * TR_BUILD_COLOR |
+                                     request->text.given * TR_BUILD_TEXT | request->target.given * TR_BUILD_TARGET |
+                                     request->url.given * TR_BUILD_URL | request->tag.given * TR_BUILD_TAG,
+                            .at = request->at.value,
+                            .yaw = request->yaw.value,
+                            .scale = request->scale.given ? request->scale.value : TR_ONES,
+                            .color = request->color.value,
+                            .text = request->text.value,
+                            .url = request->url.value,
+                            .tag = request->tag.value,
+                            .target = request->target.value};
+    return check_what(request, err) && check_numbers(request, err) && check_texts(request, err);
+}
+
+bool tr_build_spec_read(const tr_json *object, tr_build_spec *spec, tr_error *err)
+{
+    tr_request_message request = tr_request_message_read(object);
+    return tr_build_spec_from_request(&request, spec, err);
 }
 
 void tr_build_spec_merge(tr_build_spec *spec, const tr_build_spec *change)

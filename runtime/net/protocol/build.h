@@ -2,15 +2,15 @@
 #pragma once
 
 #include "asset/model.h"
-#include "base/json.h"
+#include "net/protocol/messages.h"
 #include "scene/world.h"
 
 enum {
     TR_MAX_UPLOAD_SIZE = 32 << 20,
-    TR_MAX_BUILD_TEXT = 1000, /* these three in bytes */
-    TR_MAX_BUILD_URL = 2000,
-    TR_MAX_BUILD_TAG = 64,
-    TR_MAX_BUILD_SIDE = 100, /* metres, once scaled */
+    TR_MAX_BUILD_TEXT = 1000, /* bytes */
+    TR_MAX_BUILD_URL = 2000,  /* bytes */
+    TR_MAX_BUILD_TAG = 64,    /* bytes */
+    TR_MAX_BUILD_SIDE = 100,  /* metres, once scaled */
 };
 
 /* Bits: which fields a request gives, or which an entry of the catalogue uses. */
@@ -51,11 +51,15 @@ typedef struct {
     tr_vec3 target; /* of a teleport */
 } tr_build_spec;
 
-/* Adds `what`, if there is one, and the given fields to an open message. */
-void tr_build_spec_write(const tr_build_spec *spec, tr_buffer *message);
+/* A request that holds `what`, if there is one, and the given fields. */
+tr_request_message tr_build_spec_request(const tr_build_spec *spec);
 
-/* Checks each field that is there against its limits. */
-bool tr_build_spec_read(const tr_json *message, tr_build_spec *spec, tr_error *err);
+/* Checks each field that the request gives against its limits. */
+bool tr_build_spec_from_request(const tr_request_message *request, tr_build_spec *spec, tr_error *err);
+
+/* A spec in a JSON object that is not a message, such as a stored build. It has a request's fields and limits. */
+void tr_build_spec_write(const tr_build_spec *spec, tr_buffer *open_object);
+bool tr_build_spec_read(const tr_json *object, tr_build_spec *spec, tr_error *err);
 
 /* Takes the fields that `change` gives, and drops those that such a build has no use for. */
 void tr_build_spec_merge(tr_build_spec *spec, const tr_build_spec *change);

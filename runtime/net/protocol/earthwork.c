@@ -1,3 +1,4 @@
+/* Encodes earthwork records, and checks a request to dig. */
 #include "net/protocol/earthwork.h"
 
 #include <string.h>
@@ -34,12 +35,16 @@ bool tr_get_earthwork(tr_reader *in, tr_earthwork *work)
     return true;
 }
 
+tr_request_message tr_dig_request(const tr_dig *dig)
+{
+    return (tr_request_message){
+        .tool = TOOLS[dig->tool], .at = {true, dig->at}, .radius = {true, dig->radius}, .height = {true, dig->height}};
+}
+
 void tr_dig_write(const tr_dig *dig, tr_buffer *message)
 {
-    tr_json_put_text(message, "tool", TOOLS[dig->tool]);
-    tr_json_put_vector(message, "at", dig->at);
-    tr_json_put_number(message, "radius", dig->radius);
-    tr_json_put_number(message, "height", dig->height);
+    tr_request_message request = tr_dig_request(dig);
+    tr_request_message_write(&request, message);
 }
 
 bool tr_dig_tool_named(const char *name, tr_dig_tool *tool, tr_error *err)
@@ -50,20 +55,27 @@ bool tr_dig_tool_named(const char *name, tr_dig_tool *tool, tr_error *err)
     return tr_fail(err, TR_VALUE, "the tool must be raise, lower, flatten, clear or restore");
 }
 
-static bool read_size(const tr_json *message, const char *key, double least, double most, double *size, tr_error *err)
+static bool read_size(const char *name, tr_message_number given, double least, double most, double *size, tr_error *err)
 {
-    return !tr_json_has(message, key) || (tr_json_number(message, key, size) && *size >= least && *size <= most) ||
-           tr_fail(err, TR_VALUE, "`%s` must be a number from %g to %g", key, least, most);
+    *size = given.given ? given.value : *size;
+    return (!given.mistyped && *size >= least && *size <= most) ||
+           tr_fail(err, TR_VALUE, "`%s` must be a number from %g to %g", name, least, most);
 }
 
 bool tr_dig_read(const tr_json *message, tr_dig *dig, tr_error *err)
 {
-    *dig = (tr_dig){.radius = 4, .height = 1};
-    if (!tr_dig_tool_named(tr_json_text(message, "tool"), &dig->tool, err) ||
-        !read_size(message, "radius", NARROWEST_DIG, TR_WIDEST_DIG, &dig->radius, err) ||
-        !read_size(message, "height", 0, TR_DEEPEST_DIG, &dig->height, err))
+    tr_request_message request = tr_request_message_read(message);
+    return tr_dig_from_request(&request, dig, err);
+}
+
+bool tr_dig_from_request(const tr_request_message *request, tr_dig *dig, tr_error *err)
+{
+    *dig = (tr_dig){.at = request->at.value, .radius = 4, .height = 1};
+    if (!tr_dig_tool_named(request->tool, &dig->tool, err) ||
+        !read_size("radius", request->radius, NARROWEST_DIG, TR_WIDEST_DIG, &dig->radius, err) ||
+        !read_size("height", request->height, 0, TR_DEEPEST_DIG, &dig->height, err))
         return false;
-    if (!tr_json_vector(message, "at", &dig->at))
+    if (!request->at.given || request->at.mistyped)
         return tr_fail(err, TR_USAGE, "give `at`: the middle, as three numbers");
     tr_earthwork work = tr_dig_earthwork(dig);
     return tr_earthwork_check(&work, err);

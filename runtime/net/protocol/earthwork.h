@@ -1,9 +1,9 @@
 /* Earthworks on the wire: the host's records of them, and a visitor's request to dig. */
 #pragma once
 
-#include "base/json.h"
 #include "land/earthworks.h"
 #include "net/protocol/bytes.h"
+#include "net/protocol/messages.h"
 
 /* With no work, that one has gone; or with id 0, all have. */
 void tr_put_earthwork(tr_buffer *out, uint64_t id, const tr_earthwork *work);
@@ -21,6 +21,11 @@ typedef struct {
     tr_vec3 at; /* a flattening is to its height */
     double radius, height;
 } tr_dig;
+
+tr_request_message tr_dig_request(const tr_dig *dig);
+
+/* Checks the request's fields against their limits. */
+bool tr_dig_from_request(const tr_request_message *request, tr_dig *dig, tr_error *err);
 
 /* Adds its fields to an open message. */
 void tr_dig_write(const tr_dig *dig, tr_buffer *message);
