@@ -31,7 +31,7 @@ WEB_SOURCES := $(call files_in,runtime/platform/web,*.c)
 SOURCES := $(filter-out $(WEB_SOURCES) runtime/import/terrain/%,$(call files_in,runtime,*.c))
 IMPORTER := $(call objects_of,$(filter runtime/import/%,$(SOURCES)))
 CORE := $(call objects_of,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
-CLI := $(call objects_of,$(filter-out %/package.c,$(filter runtime/cli/%,$(SOURCES))))
+CLI := $(call objects_of,$(filter runtime/cli/%,$(SOURCES)))
 SHADERS := $(patsubst runtime/render/%,$(BUILD)/generated/%.inc,$(wildcard runtime/render/shaders/*.glsl))
 TEST_SOURCES := $(call files_in,tests/unit tests/support,*.c)
 CROWD_SOURCES := $(wildcard tests/bench/crowd*.c)
@@ -59,7 +59,7 @@ $(BUILD)/troupe $(BUILD)/troupe-import $(BUILD)/tests/bench/crowd $(BUILD)/tests
 	@echo "link $@"
 	@$(link) -o $@ $^ $(LDLIBS)
 
-$(BUILD)/package/libtroupe.so: $(BUILD)/runtime/cli/package.o $(BUILD)/libcli.a $(BUILD)/libtroupe.a
+$(BUILD)/package/libtroupe.so: $(BUILD)/runtime/app/package.o $(BUILD)/libtroupe.a
 	@mkdir -p $(@D) && echo "link $@"
 	@$(link) -shared -Wl,--exclude-libs,ALL $(if $(SANITIZE),,-z defs) -o $@ $^ $(LDLIBS)
 
@@ -75,8 +75,7 @@ $(BUILD)/installed-index.tcl: packaging/pkgIndex.tcl.in packaging/build.mk
 	@$(call package_index,../../../share/troupe/lib,../../../libexec/troupe/troupe-import) > $@
 
 $(BUILD)/libtroupe.a: $(CORE)
-$(BUILD)/libcli.a: $(CLI)
-$(BUILD)/libtroupe.a $(BUILD)/libcli.a:
+$(BUILD)/libtroupe.a:
 	@rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/%.o: %.c packaging/build.mk | $(SHADERS)

@@ -1,4 +1,4 @@
-#include "cli/qr_code.h"
+#include "app/qr_code.h"
 
 #include "base/text.h"
 

@@ -5,7 +5,7 @@
 #include "app/supervisor.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "cli/qr_code.h"
+#include "app/qr_code.h"
 #include "net/socket/listener.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
