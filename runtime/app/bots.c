@@ -1,9 +1,8 @@
 /* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
 #include "app/guest.h"
 #include "app/importer_loader.h"
+#include "app/loops.h"
 #include "base/clock.h"
-#include "cli/options.h"
-#include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
 #include "script/script.h"
 
@@ -20,18 +19,18 @@ typedef struct {
 } bot;
 
 typedef struct {
-    const tr_options *options;
+    const tr_launch_options *options;
     tr_loop *loop;
-    char *library, *path, *importer;
+    tr_script_paths paths;
     int status;
-} job_system;
+} bot_group;
 
-static bool open_bot(const job_system *c, bot *b, size_t index, tr_error *err)
+static bool open_bot(const bot_group *group, bot *b, size_t index, tr_error *err)
 {
-    const tr_options *options = c->options;
-    const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
+    const tr_launch_options *options = group->options;
+    const char *slash = strrchr(group->paths.script, '/'), *file = slash ? slash + 1 : group->paths.script;
     char *stem = tr_copy(file, strcspn(file, "."));
-    b->guest = tr_guest_open(c->loop, options->subject,
+    b->guest = tr_guest_open(group->loop, options->subject,
                              options->name                 ? options->name
                              : *stem && strlen(stem) <= 32 ? stem
                                                            : "Bot",
@@ -41,9 +40,9 @@ static bool open_bot(const job_system *c, bot *b, size_t index, tr_error *err)
         return false;
     tr_visitor *visitor = tr_guest_visitor(b->guest);
     b->stage = tr_stage_create_watching(tr_visitor_world(visitor));
-    tr_script_options script = {.path = c->path,
-                                .library = c->library,
-                                .loader = tr_importer_loader(c->importer),
+    tr_script_options script = {.path = group->paths.script,
+                                .library = group->paths.library,
+                                .loader = tr_importer_loader(group->paths.importer),
                                 .arguments = options->arguments,
                                 .argument_count = options->argument_count,
                                 .seed = options->seed + index,
@@ -102,16 +101,16 @@ static void begin(bot *b, double now)
     tr_stage_start(stage);
 }
 
-static bool is_over(const job_system *c, const bot *b)
+static bool is_over(const bot_group *group, const bot *b)
 {
-    const tr_options *options = c->options;
+    const tr_launch_options *options = group->options;
     const tr_stage *stage = b->stage;
     return tr_stage_is_over(stage) || (tr_stage_is_idle(stage) && !stage->script_reads_chat) ||
            (options->frames >= 0 && (double)stage->frame >= options->frames) ||
            (options->duration >= 0 && (double)stage->frame * FRAME >= options->duration - TR_INSTANT);
 }
 
-static void play(job_system *c, bot *b, double now)
+static void play(bot_group *group, bot *b, double now)
 {
     tr_visitor *visitor = tr_guest_visitor(b->guest);
     if (tr_visitor_state(visitor)->presence == TR_PRESENT)
@@ -121,30 +120,30 @@ static void play(job_system *c, bot *b, double now)
     if (!b->began_at && !tr_was_interrupted())
         begin(b, now);
     pass_on_news(b, visitor);
-    for (int i = 0; i < TR_MOST_FRAMES_BEHIND && now >= b->frame_due && !is_over(c, b); i++) {
+    for (int i = 0; i < TR_MOST_FRAMES_BEHIND && now >= b->frame_due && !is_over(group, b); i++) {
         tr_stage_step(b->stage);
         b->frame_due += FRAME;
     }
     b->frame_due = tr_max(b->frame_due, now);
-    if (!is_over(c, b) && !tr_was_interrupted())
+    if (!is_over(group, b) && !tr_was_interrupted())
         return;
     if (b->began_at)
         tr_stage_finish(b->stage);
     tr_visitor_steer(visitor, &(tr_walk_input){.yaw = tr_visitor_steering(visitor)->yaw});
-    c->status = c->status ? c->status : b->stage->exit_status & 255;
+    group->status = group->status ? group->status : b->stage->exit_status & 255;
     b->ended_at = now;
 }
 
 /* False once it has left. What it said and did last gets time to be sent. */
-static bool attend(job_system *c, bot *b)
+static bool attend(bot_group *group, bot *b)
 {
     tr_error err;
     double now = tr_real_seconds();
     bool is_welcome = tr_guest_advance(b->guest, &err);
     if (!is_welcome && !b->ended_at)
-        c->status = tr_complain(&err, TR_EXIT_FAULT);
+        group->status = tr_complain(&err, TR_EXIT_FAULT);
     if (is_welcome && !b->ended_at)
-        play(c, b, now);
+        play(group, b, now);
     if (is_welcome && (!b->ended_at ||
                        now < b->ended_at + (tr_guest_is_sending(b->guest) ? TIME_TO_SAY_GOODBYE : TIME_FOR_LAST_STEPS)))
         return true;
@@ -152,39 +151,36 @@ static bool attend(job_system *c, bot *b)
     return false;
 }
 
-static void run_all(job_system *c, bot *bots, size_t count)
+static void run_all(bot_group *group, bot *bots, size_t count)
 {
     for (size_t left = count; left;) {
         double due = tr_real_seconds() + FRAME;
         for (size_t i = 0; i < count; i++)
-            left -= bots[i].guest && !attend(c, &bots[i]);
+            left -= bots[i].guest && !attend(group, &bots[i]);
         do
-            tr_loop_run(c->loop, tr_max(due - tr_real_seconds(), 0));
+            tr_loop_run(group->loop, tr_max(due - tr_real_seconds(), 0));
         while (tr_real_seconds() < due);
     }
 }
 
-int tr_visit_as_bots(const tr_options *options)
+int tr_visit_as_bots(const tr_launch_options *options)
 {
     tr_error err;
-    char *home = tr_find_home(&err);
-    job_system c = {options, tr_loop_create(), home ? tr_format("%s/lib", home) : NULL,
-                    home ? tr_find_script(home, options->bot, &err) : NULL, tr_find_importer()};
+    bot_group group = {options, tr_loop_create()};
     size_t count = options->count > 0 ? (size_t)options->count : 1;
     bot *bots = tr_alloc(count, sizeof *bots);
-    bool ok = c.path != NULL;
+    bool ok = tr_script_paths_find(&group.paths, options->bot, &err);
     for (size_t i = 0; i < count && ok; i++)
-        ok = open_bot(&c, &bots[i], i, &err);
+        ok = open_bot(&group, &bots[i], i, &err);
     tr_catch_interrupt();
     tr_catch_termination();
     if (ok)
-        run_all(&c, bots, count);
+        run_all(&group, bots, count);
     for (size_t i = 0; i < count; i++)
         close_bot(&bots[i]);
-    tr_loop_destroy(c.loop);
+    tr_loop_destroy(group.loop);
     tr_script_shut_down();
-    void *owned[] = {bots, home, c.library, c.path, c.importer};
-    for (size_t i = 0; i < TR_COUNT(owned); i++)
-        free(owned[i]);
-    return !ok ? tr_complain(&err, TR_EXIT_FAULT) : c.status ? c.status : tr_interrupted_status();
+    tr_script_paths_free(&group.paths);
+    free(bots);
+    return !ok ? tr_complain(&err, TR_EXIT_FAULT) : group.status ? group.status : tr_interrupted_status();
 }

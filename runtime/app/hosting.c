@@ -1,11 +1,12 @@
 /* `troupe host`: runs a script over and over as a shared world. */
 #include "app/launch_options.h"
+#include "app/loops.h"
+#include "app/qr_code.h"
 #include "app/reloader.h"
 #include "app/shell.h"
 #include "app/supervisor.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "app/qr_code.h"
 #include "net/socket/listener.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
@@ -22,8 +23,8 @@ static const double SHORTEST_SHOWING = 1;
 static const double LONGEST_BATCH = 0.025;
 
 typedef struct {
-    const tr_options *options;
-    tr_launch_options launch_options;
+    const tr_launch_options *options;
+    tr_script_paths paths;
     int listener;
     tr_supervised *shared;
     tr_store *store;
@@ -43,7 +44,7 @@ static char *data_path_for(const hosting *h, tr_error *err)
 {
     if (h->options->data)
         return tr_copy_text(h->options->data);
-    const char *script = h->launch_options.path, *slash = strrchr(script, '/'), *name = slash ? slash + 1 : script;
+    const char *script = h->paths.script, *slash = strrchr(script, '/'), *name = slash ? slash + 1 : script;
     int stem = (int)strlen(name) - (tr_ends_with_any_case(name, ".tcl") ? 4 : 0);
     bool is_bundled = strcmp(script, h->options->subject) != 0;
     char *folder = tr_folder_of(script), *path = tr_format("%s/%.*s.world", folder, stem, name);
@@ -86,7 +87,7 @@ static void start_afresh(hosting *h)
 
 static bool is_over(hosting *h)
 {
-    const tr_options *options = h->options;
+    const tr_launch_options *options = h->options;
     return (tr_was_interrupted() && tr_reloader_may_end(&h->reloader, tr_real_seconds())) ||
            (options->frames >= 0 && h->shared->frames >= options->frames) ||
            (options->duration >= 0 && h->shared->seconds >= options->duration - TR_INSTANT);
@@ -168,7 +169,7 @@ static void serve(hosting *h)
 
 static bool open_script(hosting *h, tr_error *err)
 {
-    tr_script_options script = tr_launch_script_options(&h->launch_options, h->options);
+    tr_script_options script = tr_launch_script_options(&h->paths, h->options);
     script.is_live = script.is_hosted = true;
     script.heartbeat = &h->shared->heartbeat;
     script.is_restricted = !h->options->trust;
@@ -176,14 +177,14 @@ static bool open_script(hosting *h, tr_error *err)
     return tr_reloader_open(&h->reloader, err);
 }
 
-static const char *address_of(const tr_options *options)
+static const char *address_of(const tr_launch_options *options)
 {
     return options->listen ? options->listen : "127.0.0.1:7480";
 }
 
 static bool open_gateway(hosting *h, tr_error *err)
 {
-    const tr_options *options = h->options;
+    const tr_launch_options *options = h->options;
     char *viewer = tr_find_web_viewer();
     tr_gateway_options gateway = {address_of(options), options->certificate, options->key, viewer, &h->listener};
     bool ok = tr_gateway_open(&h->gateway, h->host, h->loop, &gateway, err);
@@ -193,16 +194,16 @@ static bool open_gateway(hosting *h, tr_error *err)
 
 static bool open_world(hosting *h, tr_error *err)
 {
-    const tr_options *options = h->options;
+    const tr_launch_options *options = h->options;
     char *data = open_script(h, err) ? data_path_for(h, err) : NULL;
     h->store = data ? tr_store_open(data, err) : NULL;
     if (h->store && !options->data && !h->shared->has_served)
         fprintf(stderr, "troupe: the world's data is in %s\n", data);
     free(data);
-    if (!h->store || !tr_launch_record(&h->launch_options, options, TR_PLAYED_ON_HOST, &h->recorder, err))
+    if (!h->store || !tr_open_requested_recorder(&h->paths, options, TR_PLAYED_ON_HOST, &h->recorder, err))
         return false;
     h->host = h->reloader.host = tr_host_create(&(tr_host_options){
-        h->store, h->launch_options.importer, options->allowed_fetches, options->open,
+        h->store, h->paths.importer, options->allowed_fetches, options->open,
         options->new_invitation && !h->shared->has_served, .recorder = h->recorder, .reseeds = !options->has_seed});
     /* An invitation is handed out only once it will outlast a crash. */
     tr_store_flush(h->store);
@@ -270,20 +271,15 @@ static int run_world(void *context, tr_supervised *shared)
     return status;
 }
 
-int tr_host_subcommand(const tr_options *options)
+int tr_host_world(const tr_launch_options *options)
 {
     tr_error err;
-    if (!options->certificate != !options->key) {
-        tr_error_set(&err, TR_USAGE, "--tls-cert and --tls-key go together");
-        return tr_complain(&err, TR_SHOW_USAGE);
-    }
     signal(SIGXFSZ, SIG_IGN);
     hosting h = {options, .is_on_terminal = isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)};
-    h.listener = tr_launch_find(&h.launch_options, options->subject, &err) ? tr_listen(address_of(options), &err) : -1;
-    int status = h.listener < 0
-                     ? tr_complain(&err, TR_EXIT_FAULT)
-                     : tr_supervise(&(tr_supervisor_options){h.launch_options.path, h.listener, options->key != NULL,
-                                                             options->shell, run_world, &h});
-    tr_launch_free(&h.launch_options);
+    h.listener = tr_script_paths_find(&h.paths, options->subject, &err) ? tr_listen(address_of(options), &err) : -1;
+    int status = h.listener < 0 ? tr_complain(&err, TR_EXIT_FAULT)
+                                : tr_supervise(&(tr_supervisor_options){
+                                      h.paths.script, h.listener, options->key != NULL, options->shell, run_world, &h});
+    tr_script_paths_free(&h.paths);
     return status;
 }

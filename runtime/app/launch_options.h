@@ -1,21 +1,50 @@
-/* What the command line says about running a script, with the files that it takes found. */
+/* What the user asked for when starting Troupe, and the files that this leads to. cli/ fills the options in. */
 #pragma once
 
-#include "cli/options.h"
 #include "replay/recorder.h"
 #include "script/script.h"
 
+enum { TR_EXIT_FAULT = 1, TR_EXIT_USAGE = 2 };
+
+enum { TR_MOST_ALLOWED_FETCHES = 32 };
+
+typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH } tr_quality_choice;
+
+/* Numbers that were not given are negative; texts, NULL. */
 typedef struct {
-    char *path, *library, *importer;
+    const char *subject; /* the word that is no flag */
+    const char *output;
+    const char *data, *listen, *certificate, *key, *name, *bot;
+    const char *record, *replay, *camera;
+    const char *allowed_fetches[TR_MOST_ALLOWED_FETCHES + 1]; /* ends with NULL */
+    double count;
+    bool open, trust, new_invitation, shell;
+    double frames, duration, fps;
+    int width, height;
+    uint64_t seed;
+    bool has_seed;
+    tr_quality_choice quality;
+    bool headless, draw, markdown, man, completion, json;
+    bool files_are_the_users; /* the script is ours, so its folder is no place to look for them */
+    char *const *arguments;
+    int argument_count;
 } tr_launch_options;
 
-/* Free it either way. */
-bool tr_launch_find(tr_launch_options *launch_options, const char *script, tr_error *err);
-void tr_launch_free(tr_launch_options *launch_options);
+/* Where the script, the folder lib/ and the importer are. */
+typedef struct {
+    char *script, *library, *importer;
+} tr_script_paths;
 
-/* Borrows from both. It is neither live nor hosted. */
-tr_script_options tr_launch_script_options(const tr_launch_options *launch_options, const tr_options *options);
+/* `script` is a file or a bundled scene's name. Free the paths whether or not it succeeds. */
+bool tr_script_paths_find(tr_script_paths *paths, const char *script, tr_error *err);
+void tr_script_paths_free(tr_script_paths *paths);
+
+/* The result borrows from both arguments, and is for a script that is neither live nor hosted. */
+tr_script_options tr_launch_script_options(const tr_script_paths *paths, const tr_launch_options *options);
 
 /* Leaves `recorder` NULL unless `--record` was given. */
-bool tr_launch_record(const tr_launch_options *launch_options, const tr_options *options, tr_play_mode mode,
-                      tr_recorder **recorder, tr_error *err);
+bool tr_open_requested_recorder(const tr_script_paths *paths, const tr_launch_options *options, tr_play_mode mode,
+                                tr_recorder **recorder, tr_error *err);
+
+/* Prints the error, and returns the status. */
+int tr_complain(const tr_error *err, int status);

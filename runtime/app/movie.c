@@ -71,10 +71,9 @@ static void move_to(void *context, const tr_script_instance *next)
 
 static bool open_script(tr_movie *movie, tr_error *err)
 {
-    const tr_options *options = movie->options;
-    movie->reloader =
-        (tr_reloader){tr_launch_script_options(&movie->launch_options, options), options->width, options->height,
-                      .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
+    const tr_launch_options *options = movie->options;
+    movie->reloader = (tr_reloader){tr_launch_script_options(&movie->paths, options), options->width, options->height,
+                                    .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
     movie->reloader.script.is_live = movie->in_window || options->shell;
     if (options->replay && !tr_replay_player_open(movie, &movie->reloader.script, err))
         return false;
@@ -91,14 +90,14 @@ static bool admit_user(tr_movie *movie, tr_error *err)
         return true;
     }
     bool is_live = movie->reloader.script.is_live;
-    const tr_options *options = movie->options;
+    const tr_launch_options *options = movie->options;
     /* Filming a world leaves it as it was. */
     tr_store *store =
         options->data && options->output ? tr_store_open_copy(options->data, err) : tr_store_open(options->data, err);
     if (!store)
         return false;
-    if (!tr_launch_record(&movie->launch_options, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
-                          &movie->recorder, err)) {
+    if (!tr_open_requested_recorder(&movie->paths, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
+                                    &movie->recorder, err)) {
         tr_store_close(store, &(tr_error){0});
         return false;
     }
@@ -108,10 +107,10 @@ static bool admit_user(tr_movie *movie, tr_error *err)
     return true;
 }
 
-bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err)
+bool tr_movie_open(tr_movie *movie, const tr_launch_options *options, bool in_window, tr_error *err)
 {
     *movie = (tr_movie){.options = options, .in_window = in_window};
-    bool ok = tr_launch_find(&movie->launch_options, options->subject, err) &&
+    bool ok = tr_script_paths_find(&movie->paths, options->subject, err) &&
               (!in_window || tr_check_display(NULL, err)) && open_script(movie, err) && admit_user(movie, err);
     tr_catch_interrupt();
     return ok;
@@ -226,7 +225,7 @@ bool tr_movie_is_idle(const tr_movie *movie)
 
 bool tr_movie_is_over(const tr_movie *movie)
 {
-    const tr_options *options = movie->options;
+    const tr_launch_options *options = movie->options;
     const tr_stage *stage = movie->stage;
     /* A host's script that has stopped starts afresh, so only its recording says when it is over. */
     bool has_ended = movie->reloader.script.is_hosted ? stage->halted : tr_stage_is_over(stage);
@@ -311,7 +310,7 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     if (movie->stage)
         tr_script_shut_down();
     tr_replay_destroy(movie->rerun.replay);
-    tr_launch_free(&movie->launch_options);
+    tr_script_paths_free(&movie->paths);
     return status;
 }
 

@@ -10,8 +10,8 @@
 #include "app/solo.h"
 
 struct tr_movie {
-    const tr_options *options;
-    tr_launch_options launch_options;
+    const tr_launch_options *options;
+    tr_script_paths paths;
     tr_reloader reloader;
     tr_stage *stage; /* these two are the reloader's present ones */
     tr_script *script;
@@ -29,7 +29,7 @@ struct tr_movie {
 
 /* Reads the script, runs nothing, and from then on turns a first Ctrl-C into an orderly ending. It must stay where it
  * is until tr_movie_close, which follows either way. */
-bool tr_movie_open(tr_movie *movie, const tr_options *options, bool in_window, tr_error *err);
+bool tr_movie_open(tr_movie *movie, const tr_launch_options *options, bool in_window, tr_error *err);
 
 /* The top level, then `startmovie`. */
 void tr_movie_start(tr_movie *movie);

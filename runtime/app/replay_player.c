@@ -36,16 +36,15 @@ static bool read_recording(tr_movie *movie, tr_error *err)
     const char *path = movie->options->replay;
     tr_buffer bytes = {0};
     if (tr_read_file(path, (size_t)TR_LARGEST_RECORDING_MB << 20, &bytes, err))
-        movie->rerun.replay =
-            tr_replay_create(path, bytes.items, bytes.count, tr_script_fingerprint(movie->launch_options.path),
-                             movie->launch_options.importer, err);
+        movie->rerun.replay = tr_replay_create(path, bytes.items, bytes.count,
+                                               tr_script_fingerprint(movie->paths.script), movie->paths.importer, err);
     free(bytes.items);
     return movie->rerun.replay != NULL;
 }
 
 bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error *err)
 {
-    const tr_options *options = movie->options;
+    const tr_launch_options *options = movie->options;
     if (!read_recording(movie, err))
         return false;
     const tr_replay_facts *facts = tr_replay_facts_of(movie->rerun.replay);

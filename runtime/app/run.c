@@ -1,7 +1,7 @@
+#include "app/loops.h"
 #include "app/movie.h"
 #include "app/player.h"
 #include "base/clock.h"
-#include "platform/linux/home.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -90,7 +90,7 @@ static void play_from_pipe(live *l)
 
 static bool play(live *l, tr_error *err)
 {
-    const tr_options *options = l->movie->options;
+    const tr_launch_options *options = l->movie->options;
     /* A command would take a replay off its course. */
     if ((options->shell || !options->headless) && !options->replay && !tr_shell_open(&l->shell, err))
         return false;
@@ -103,34 +103,13 @@ static bool play(live *l, tr_error *err)
     return true;
 }
 
-int tr_run_subcommand(const tr_options *options)
+int tr_run_movie(const tr_launch_options *options)
 {
     tr_movie movie;
     tr_error err;
-    if (options->draw && !options->headless) {
-        tr_error_set(&err, TR_USAGE, "--draw goes with --headless");
-        return tr_complain(&err, TR_SHOW_USAGE);
-    }
     live l = {&movie, {&movie.reloader, !options->headless, options->shell, &movie, type, note_stop}};
     bool ok = tr_movie_open(&movie, options, !options->headless, &err) && play(&l, &err);
     tr_shell_close(&l.shell);
     int status = tr_movie_close(&movie, ok ? NULL : &err);
     return status == 0 && l.shell.any_failed ? TR_EXIT_FAULT : status;
-}
-
-int tr_shell_subcommand(const tr_options *options)
-{
-    tr_error err;
-    char *home = tr_find_home(&err);
-    if (!home)
-        return tr_complain(&err, TR_EXIT_FAULT);
-    char *blank = tr_format("%s/lib/blank.tcl", home);
-    tr_options prompted = *options;
-    prompted.shell = true;
-    prompted.subject = options->subject ? options->subject : blank;
-    prompted.files_are_the_users = !options->subject;
-    int status = tr_run_subcommand(&prompted);
-    free(blank);
-    free(home);
-    return status;
 }

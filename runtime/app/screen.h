@@ -1,8 +1,8 @@
 /* A visitor's world as they see it, in a window or off screen. */
 #pragma once
 
+#include "app/launch_options.h"
 #include "character/avatar.h"
-#include "cli/options.h"
 #include "platform/linux/offscreen.h"
 #include "platform/linux/window.h"
 #include "render/renderer.h"

@@ -1,9 +1,9 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
 #include "app/supervisor.h"
 
+#include "app/launch_options.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "cli/options.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,5 +1,6 @@
 /* `troupe join` in a window. */
 #include "app/guest.h"
+#include "app/loops.h"
 #include "app/player.h"
 #include "base/clock.h"
 #include "platform/linux/interrupt.h"
@@ -14,7 +15,7 @@ static const double LONGEST_PRELUDE = 2;
 static const double LONGEST_FAREWELL = 3;
 
 typedef struct {
-    const tr_options *options;
+    const tr_launch_options *options;
     tr_loop *loop;
     tr_guest *guest;
     tr_screen screen;
@@ -49,7 +50,7 @@ static void step(void *context)
 static bool is_over(void *context)
 {
     const visit *v = context;
-    const tr_options *options = v->options;
+    const tr_launch_options *options = v->options;
     return tr_was_interrupted() || (v->has_failed && !v->has_been_present) ||
            (options->frames >= 0 && (double)v->steps >= options->frames) ||
            (options->duration >= 0 && tr_real_seconds() >= v->began + options->duration);
@@ -83,7 +84,7 @@ static void finish_saving(visit *v)
                 tr_visitor_pending(visitor));
 }
 
-int tr_visit_in_window(const tr_options *options)
+int tr_visit_in_window(const tr_launch_options *options)
 {
     tr_error err;
     if (!tr_check_display("add --bot SCRIPT to play by script", &err))

@@ -20,7 +20,7 @@ static bool check_file(const char *home, const char *path, tr_buffer *report, tr
     return is_open;
 }
 
-int tr_check_subcommand(const tr_options *options)
+int tr_check_subcommand(const tr_launch_options *options)
 {
     tr_error err;
     tr_buffer report = {0};

@@ -76,7 +76,7 @@ static bool write_topic(tr_page *page, const char *name)
     return true;
 }
 
-int tr_help_subcommand(const tr_options *options)
+int tr_help_subcommand(const tr_launch_options *options)
 {
     tr_page page = {.markdown = options->markdown};
     if (options->man) {

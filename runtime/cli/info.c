@@ -157,7 +157,7 @@ static char *own_or_sample(const char *name)
     return location;
 }
 
-int tr_info_subcommand(const tr_options *options)
+int tr_info_subcommand(const tr_launch_options *options)
 {
     tr_error err;
     char *location = own_or_sample(options->subject);

@@ -37,8 +37,8 @@ static int perform(const tr_subcommand *subcommand, char **words, int count)
 {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
         if (asks_for_help(words[i]))
-            return tr_help_subcommand(&(tr_options){.subject = subcommand->name});
-    tr_options options;
+            return tr_help_subcommand(&(tr_launch_options){.subject = subcommand->name});
+    tr_launch_options options;
     tr_error err;
     int status = tr_options_parse(&options, subcommand, words, count, &err) ? subcommand->run(&options)
                                                                             : tr_complain(&err, TR_SHOW_USAGE);
@@ -57,7 +57,7 @@ int main(int count, char **words)
         return TR_EXIT_USAGE;
     }
     if (asks_for_help(words[1]))
-        return tr_help_subcommand(&(tr_options){0});
+        return tr_help_subcommand(&(tr_launch_options){0});
     if (strcmp(words[1], "--version") == 0)
         return puts("troupe " TR_VERSION) < 0;
     for (const tr_subcommand *subcommand = TR_SUBCOMMANDS; subcommand->name; subcommand++)

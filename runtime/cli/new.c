@@ -31,7 +31,7 @@ static bool write_fresh(const char *path, const tr_buffer *text, tr_error *err)
     return false;
 }
 
-int tr_new_subcommand(const tr_options *options)
+int tr_new_subcommand(const tr_launch_options *options)
 {
     tr_error err;
     const char *name = options->subject, *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name;

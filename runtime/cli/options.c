@@ -15,20 +15,20 @@ static bool read_number(const char *value, double min, double max, bool whole, d
                    value);
 }
 
-static bool read_frames(tr_options *options, const char *value, tr_error *err)
+static bool read_frames(tr_launch_options *options, const char *value, tr_error *err)
 {
     return read_number(value, 0, 1e12, true, &options->frames, err);
 }
-static bool read_duration(tr_options *options, const char *value, tr_error *err)
+static bool read_duration(tr_launch_options *options, const char *value, tr_error *err)
 {
     return read_number(value, 0, 1e9, false, &options->duration, err);
 }
-static bool read_fps(tr_options *options, const char *value, tr_error *err)
+static bool read_fps(tr_launch_options *options, const char *value, tr_error *err)
 {
     return read_number(value, 0.01, 1000, false, &options->fps, err);
 }
 
-static bool read_size(tr_options *options, const char *value, tr_error *err)
+static bool read_size(tr_launch_options *options, const char *value, tr_error *err)
 {
     double width, height;
     if (!tr_parse_size(value, &width, &height))
@@ -40,7 +40,7 @@ static bool read_size(tr_options *options, const char *value, tr_error *err)
     return true;
 }
 
-static bool read_seed(tr_options *options, const char *value, tr_error *err)
+static bool read_seed(tr_launch_options *options, const char *value, tr_error *err)
 {
     char *end;
     errno = 0;
@@ -49,7 +49,7 @@ static bool read_seed(tr_options *options, const char *value, tr_error *err)
     return (end != value && !*end && !errno) || tr_fail(err, TR_USAGE, "must be a whole number, not \"%s\"", value);
 }
 
-static bool read_quality(tr_options *options, const char *value, tr_error *err)
+static bool read_quality(tr_launch_options *options, const char *value, tr_error *err)
 {
     static const char *const names[] = {
         [TR_QUALITY_AUTO] = "auto", [TR_QUALITY_LOW] = "low", [TR_QUALITY_HIGH] = "high"};
@@ -59,12 +59,12 @@ static bool read_quality(tr_options *options, const char *value, tr_error *err)
     return tr_fail(err, TR_USAGE, "must be auto, low or high, not \"%s\"", value);
 }
 
-static bool read_count(tr_options *options, const char *value, tr_error *err)
+static bool read_count(tr_launch_options *options, const char *value, tr_error *err)
 {
     return read_number(value, 1, 10000, true, &options->count, err);
 }
 
-static bool read_allowed_fetch(tr_options *options, const char *value, tr_error *err)
+static bool read_allowed_fetch(tr_launch_options *options, const char *value, tr_error *err)
 {
     const char *colon = strrchr(value, ':');
     size_t count = 0;
@@ -78,7 +78,7 @@ static bool read_allowed_fetch(tr_options *options, const char *value, tr_error 
     return true;
 }
 
-#define FIELD(name) offsetof(tr_options, name)
+#define FIELD(name) offsetof(tr_launch_options, name)
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
@@ -182,8 +182,8 @@ static const tr_flag *find_flag(const tr_subcommand *subcommand, const char *wor
 }
 
 /* Steps `index` past a value that is a word of its own. */
-static bool read_flag(tr_options *options, const tr_subcommand *subcommand, char *const *words, int count, int *index,
-                      tr_error *err)
+static bool read_flag(tr_launch_options *options, const tr_subcommand *subcommand, char *const *words, int count,
+                      int *index, tr_error *err)
 {
     const tr_flag *flag = find_flag(subcommand, words[*index], err);
     const char *equals = strchr(words[*index], '=');
@@ -204,17 +204,17 @@ static bool read_flag(tr_options *options, const tr_subcommand *subcommand, char
     return false;
 }
 
-static bool check_companions(const tr_options *options, tr_error *err)
+static bool check_companions(const tr_launch_options *options, tr_error *err)
 {
     if (options->record && options->replay)
         return tr_fail(err, TR_USAGE, "--record and --replay do not go together");
     return !options->camera || options->replay || tr_fail(err, TR_USAGE, "--camera goes with --replay");
 }
 
-bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char *const *words, int count,
+bool tr_options_parse(tr_launch_options *options, const tr_subcommand *subcommand, char *const *words, int count,
                       tr_error *err)
 {
-    *options = (tr_options){.frames = -1, .duration = -1, .fps = 30, .width = -1, .height = -1};
+    *options = (tr_launch_options){.frames = -1, .duration = -1, .fps = 30, .width = -1, .height = -1};
     for (int i = 0; i < count; i++) {
         if (strcmp(words[i], "--") == 0 && takes(subcommand, "--")) {
             options->arguments = words + i + 1;
@@ -235,10 +235,4 @@ bool tr_options_parse(tr_options *options, const tr_subcommand *subcommand, char
         return false;
     return options->subject || !subcommand->subject ||
            tr_fail(err, TR_USAGE, "%s needs %s", subcommand->name, subcommand->subject);
-}
-
-int tr_complain(const tr_error *err, int status)
-{
-    fprintf(stderr, "troupe: %s\n", err->message);
-    return status;
 }

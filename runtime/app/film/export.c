@@ -1,5 +1,6 @@
 #include "app/film/export_folder.h"
 #include "app/film/progress_bar.h"
+#include "app/loops.h"
 #include "base/file.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
@@ -152,7 +153,7 @@ static bool play_through(exporting *e)
     return ok && tr_export_folder_add(&e->folder, REEL_NAME, reel->items, reel->count, &e->err);
 }
 
-static int export_movie(exporting *e, const tr_options *options)
+static int write_folder(exporting *e, const tr_launch_options *options)
 {
     bool ok = tr_movie_open(&e->movie, options, false, &e->err) && play_through(e);
     double seconds = ok ? tr_movie_time(&e->movie) : 0;
@@ -168,13 +169,9 @@ static int export_movie(exporting *e, const tr_options *options)
     return 0;
 }
 
-int tr_export_subcommand(const tr_options *options)
+int tr_export_movie(const tr_launch_options *options)
 {
     exporting e = {0};
-    if (!options->output || !options->output[0]) {
-        tr_error_set(&e.err, TR_USAGE, "export needs a folder to write: -o DIR");
-        return tr_complain(&e.err, TR_SHOW_USAGE);
-    }
     if (options->duration > TR_LONGEST_FILM && !fail_too_long(&e.err))
         return tr_complain(&e.err, TR_EXIT_USAGE);
     char *viewer = tr_find_web_viewer();
@@ -191,7 +188,7 @@ int tr_export_subcommand(const tr_options *options)
     e.writer = tr_film_writer_create(keep_asset, &e);
     bool is_ready = tr_export_folder_open(&e.folder, options->output, &e.err) &&
                     tr_export_folder_check(&e.folder, REEL_NAME, &e.err) && copy_viewer(&e, viewer);
-    int status = is_ready ? export_movie(&e, options) : tr_complain(&e.err, TR_EXIT_FAULT);
+    int status = is_ready ? write_folder(&e, options) : tr_complain(&e.err, TR_EXIT_FAULT);
     tr_film_writer_destroy(e.writer);
     tr_export_folder_close(&e.folder);
     free(viewer);

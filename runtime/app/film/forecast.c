@@ -9,7 +9,7 @@
 
 static double given_length(const tr_movie *movie)
 {
-    const tr_options *options = movie->options;
+    const tr_launch_options *options = movie->options;
     const tr_stage *stage = movie->stage;
     double frames = tr_min(options->frames >= 0 ? options->frames : INFINITY,
                            movie->rerun.replay ? tr_replay_facts_of(movie->rerun.replay)->frames : INFINITY);
@@ -31,7 +31,7 @@ tr_forecast tr_forecast_length(const tr_movie *movie, double last_length)
 /* The caller frees it. NULL if there is no cache. */
 static char *record_path(const tr_movie *movie)
 {
-    char *folder = tr_cache_folder(), *script = folder ? realpath(movie->launch_options.path, NULL) : NULL;
+    char *folder = tr_cache_folder(), *script = folder ? realpath(movie->paths.script, NULL) : NULL;
     if (!script) {
         free(folder);
         return NULL;

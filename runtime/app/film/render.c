@@ -2,6 +2,7 @@
 #include "app/film/forecast.h"
 #include "app/film/output_name.h"
 #include "app/film/progress_bar.h"
+#include "app/loops.h"
 #include "base/file.h"
 #include "platform/linux/interrupt.h"
 #include "scene/blend.h"
@@ -135,12 +136,10 @@ static bool open_film(rendering *r, tr_error *err)
     return r->film != NULL;
 }
 
-int tr_render_subcommand(const tr_options *options)
+int tr_render_movie(const tr_launch_options *options, const tr_output_name *name)
 {
-    rendering r = {.rate = options->fps};
+    rendering r = {.name = *name, .rate = options->fps};
     tr_error err;
-    if (!tr_parse_output_name(options->output, &r.name, &err))
-        return tr_complain(&err, TR_SHOW_USAGE);
     tr_catch_termination();
     /* A limit on the size of files is then a failure to write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
