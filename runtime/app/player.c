@@ -1,5 +1,6 @@
 #include "app/player.h"
 
+#include "app/studio.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "platform/linux/speaker.h"
@@ -8,7 +9,6 @@
 #include "scene/outdoors/outdoors.h"
 #include "ui/console.h"
 #include "ui/window/layout.h"
-#include "ui/window/studio.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -175,7 +175,7 @@ bool tr_shell_open(tr_shell *shell, tr_error *err)
     fputs("Tab completes, /help says more, and Ctrl-D leaves.\n", stderr);
     if (!shell->reloader->script.is_hosted)
         tr_catch_termination(); /* so that the terminal's modes are put back */
-    shell->terminal = tr_terminal_open(err);
+    shell->terminal = tr_terminal_open(tr_prompt_is_complete, err);
     return shell->terminal != NULL;
 }
 

@@ -83,10 +83,10 @@ static tr_node build_at(const tr_console *c, tr_hit hit)
 
 static void click_button(tr_console *c, const tr_button *button)
 {
-    if (button->key && strcmp(button->key, "p") == 0 && !c->typing)
+    if (button->action && strcmp(button->action, "p") == 0 && !c->typing)
         tr_console_click_to_place(c);
-    else if (button->key)
-        tr_console_shortcut(c, button->key);
+    else if (button->action)
+        tr_console_shortcut(c, button->action);
     else if (button->item >= 0)
         tr_console_choose(c, button->item);
 }
@@ -97,7 +97,7 @@ static bool is_stray_press(tr_console *c, const tr_button *button)
     tr_button on = button ? *button : (tr_button){0};
     bool is_stray = c->now < c->pressed.time + TR_DOUBLE_CLICK_SECONDS &&
                     hypot(c->pointer.x - c->pressed.x, c->pointer.y - c->pressed.y) <= DOUBLE_CLICK_PIXELS &&
-                    (on.key != c->pressed.on.key || on.item != c->pressed.on.item);
+                    (on.action != c->pressed.on.action || on.item != c->pressed.on.item);
     c->pressed.time = c->now;
     c->pressed.x = c->pointer.x;
     c->pressed.y = c->pointer.y;

@@ -179,8 +179,8 @@ static void draw_hint(tr_hud *hud, const tr_hint *hint, tr_area area)
                                tr_faded(TR_INK, 0.17));
     tr_panel_write(&hud->panel, area.x + 0.45 * size, y, hint->cap, (tr_pen){size, 0, TR_INK, true});
     tr_panel_write(&hud->panel, area.x + cap + 0.45 * size, y, hint->meaning, (tr_pen){size, 0, TR_QUIET_INK});
-    if (hint->key)
-        TR_PUSH(hud->buttons, (tr_button){area, hint->key});
+    if (hint->action)
+        TR_PUSH(hud->buttons, (tr_button){area, hint->action});
 }
 
 void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns)

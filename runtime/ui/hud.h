@@ -13,10 +13,10 @@
 #define TR_GOOD ((tr_color){0.55, 0.9, 0.62, 1})
 #define TR_BAD ((tr_color){1, 0.6, 0.55, 1})
 
-/* A click there stands for that key, or with no key chooses that item of a list. */
+/* A click there does the action with that id, or with no action chooses that item of a list. */
 typedef struct {
     tr_area area;
-    const char *key;
+    const char *action;
     int item;
 } tr_button;
 
@@ -69,9 +69,9 @@ void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen);
 /* A box with the line in it, or with the placeholder while that is empty. */
 void tr_card_line(tr_hud *hud, tr_card *card, const tr_line *line, const char *placeholder);
 
-/* `cap` is what is printed on the key, and `key` is its name if a click may stand for it. */
+/* `cap` is what is printed on the key, and `action` is the id of what a click on the hint does, or NULL. */
 typedef struct {
-    const char *cap, *meaning, *key;
+    const char *cap, *meaning, *action;
 } tr_hint;
 
 /* In rows, or in even columns if more than one is asked for. They end with one that has no cap; those with no meaning

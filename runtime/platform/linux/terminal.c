@@ -2,7 +2,6 @@
 #include "platform/linux/terminal.h"
 
 #include "platform/linux/history.h"
-#include "script/prompt.h"
 
 #include <fcntl.h>
 #include <histedit.h>
@@ -31,6 +30,7 @@ struct tr_terminal {
     atomic_bool is_closing, is_interrupted;
 
     /* The thread's own. */
+    bool (*is_complete)(const char *command);
     EditLine *editor;
     tr_buffer held, command;
     mbstate_t decoding;
@@ -40,7 +40,7 @@ struct tr_terminal {
     pthread_mutex_t lock; /* over the rest */
     tr_texts commands, choices;
     bool has_ended;
-    char *typed, *completion; /* the thread asks with the first, and is answered with the second */
+    char *typed, *completion; /* what the thread asks to have completed, and the answer */
     size_t start;
 };
 
@@ -245,7 +245,7 @@ static void take_line(tr_terminal *t, History *past, const char *typed)
     tr_history_add(line);
     tr_buffer_print(&t->command, "%s\n", line);
     free(line);
-    if (!tr_prompt_is_complete(t->command.items))
+    if (!t->is_complete(t->command.items))
         return;
     pthread_mutex_lock(&t->lock);
     TR_PUSH(t->commands, tr_copy(t->command.items, t->command.count - 1));
@@ -316,7 +316,7 @@ static void divert_output(tr_terminal *t)
     }
 }
 
-tr_terminal *tr_terminal_open(tr_error *err)
+tr_terminal *tr_terminal_open(bool (*is_complete)(const char *command), tr_error *err)
 {
     const char *name = ttyname(STDIN_FILENO);
     FILE *screen = fopen(name ? name : "/dev/tty", "we");
@@ -327,6 +327,7 @@ tr_terminal *tr_terminal_open(tr_error *err)
     }
     tr_terminal *t = TR_NEW(tr_terminal);
     t->screen = screen;
+    t->is_complete = is_complete;
     t->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     tcgetattr(STDIN_FILENO, &t->modes);
     fflush(stdout);

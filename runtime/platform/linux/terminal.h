@@ -7,8 +7,9 @@
 
 typedef struct tr_terminal tr_terminal;
 
-/* Standard input must be a terminal. NULL on failure. */
-tr_terminal *tr_terminal_open(tr_error *err);
+/* Standard input must be a terminal. The thread asks `is_complete` whether a command needs more lines. NULL on failure.
+ */
+tr_terminal *tr_terminal_open(bool (*is_complete)(const char *command), tr_error *err);
 void tr_terminal_close(tr_terminal *terminal);
 
 /* The next whole command, which the caller frees; or NULL if there is none yet. */

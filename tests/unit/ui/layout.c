@@ -166,9 +166,9 @@ static void a_card_carries_its_buttons(void **state)
     tr_hud_close_card(hud, &card);
     tr_hud_move_card(hud, &card, 100, 50);
     assert_null(tr_hud_button_at(hud, 15, 15));
-    assert_string_equal(tr_hud_button_at(hud, 115, 65)->key, "y");
-    assert_string_equal(tr_hud_button_at(hud, 205, 65)->key, "n");
-    assert_null(tr_hud_button_at(hud, 180, 65)->key);
+    assert_string_equal(tr_hud_button_at(hud, 115, 65)->action, "y");
+    assert_string_equal(tr_hud_button_at(hud, 205, 65)->action, "n");
+    assert_null(tr_hud_button_at(hud, 180, 65)->action);
 }
 
 int main(void)

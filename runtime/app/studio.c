@@ -1,4 +1,4 @@
-#include "ui/window/studio.h"
+#include "app/studio.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -38,8 +38,8 @@ static bool take_pointer(tr_studio *s, tr_window *window, const tr_input *input,
 {
     bool is_press = input->type == TR_INPUT_BUTTON && input->down, was_held = s->inspector.pointer.button;
     const tr_button *button = is_press ? tr_hud_button_at(&s->hud, input->x, input->y) : NULL;
-    if (button && button->key && input->button == TR_LEFT_BUTTON)
-        take_key(s, window, button->key, now);
+    if (button && button->action && input->button == TR_LEFT_BUTTON)
+        take_key(s, window, button->action, now);
     else if (!button && s->shows_inspector)
         tr_inspector_take(&s->inspector, &s->hud, input);
     return button || was_held || s->inspector.pointer.button;

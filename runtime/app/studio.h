@@ -5,7 +5,7 @@
 #include "platform/linux/window.h"
 #include "ui/authoring/inspector.h"
 
-/* Set the first two; the rest starts zeroed. With no messages in the inspector, it can only look. */
+/* Set `hud` and `inspector`; the rest starts zeroed. With no messages in the inspector, it can only look. */
 typedef struct {
     tr_hud hud;
     tr_inspector inspector;
