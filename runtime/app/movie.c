@@ -119,10 +119,13 @@ bool tr_movie_open(tr_movie *movie, const tr_launch_options *options, bool in_wi
 static void record_view(tr_movie *movie)
 {
     const tr_viewpoint *v = &movie->screen.viewpoint;
-    tr_record_event(movie->recorder,
-                    &(tr_input_event){TR_INPUT_EVENT_VIEW,
-                                      .numbers = {v->yaw, v->pitch, v->distance, v->first_person, v->over_shoulder,
-                                                  v->orbit.yaw, v->orbit.pitch, v->orbit.zoom, v->orbit.pivot}});
+    tr_record_event(movie->recorder, &(tr_input_event){TR_INPUT_EVENT_VIEW, .view = {v->yaw,
+                                                                                     v->pitch,
+                                                                                     v->distance,
+                                                                                     v->first_person,
+                                                                                     v->over_shoulder,
+                                                                                     {v->orbit.yaw, v->orbit.pitch,
+                                                                                      v->orbit.zoom, v->orbit.pivot}}});
 }
 
 /* A walker is shown only the builds nearby. The picture's corners reach further than its far plane's middle. */

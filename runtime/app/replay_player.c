@@ -117,19 +117,19 @@ static void choose_view(tr_movie *movie)
                  movie->options->replay);
 }
 
-static void take_view(tr_viewpoint *viewpoint, const tr_input_event *view)
+static void take_view(tr_viewpoint *viewpoint, const tr_input_event *event)
 {
-    const double *n = view->numbers;
-    if (view->kind == TR_INPUT_EVENT_HEADING) {
-        viewpoint->yaw += TURNING * remainder(n[0] - viewpoint->yaw, 360);
+    if (event->kind == TR_INPUT_EVENT_HEADING) {
+        viewpoint->yaw += TURNING * remainder(event->heading - viewpoint->yaw, 360);
         return;
     }
-    viewpoint->yaw = n[0];
-    viewpoint->pitch = n[1];
-    viewpoint->distance = n[2];
-    viewpoint->first_person = n[3] != 0;
-    viewpoint->over_shoulder = tr_clamp(n[4], 0, 1);
-    viewpoint->orbit = (tr_orbit){n[5], n[6], n[7], n[8]};
+    const tr_recorded_view *view = &event->view;
+    viewpoint->yaw = view->yaw;
+    viewpoint->pitch = view->pitch;
+    viewpoint->distance = view->distance;
+    viewpoint->first_person = view->first_person;
+    viewpoint->over_shoulder = view->over_shoulder;
+    viewpoint->orbit = (tr_orbit){view->orbit.yaw, view->orbit.pitch, view->orbit.zoom, view->orbit.pivot};
 }
 
 static void dress_avatars(tr_movie *movie)
@@ -179,20 +179,20 @@ static void report_difference(tr_movie *movie, const char *what)
         tr_complain(&r->failure, 0);
 }
 
-static void check(tr_movie *movie, const tr_input_event *recorded)
+static void check(tr_movie *movie, const tr_checksum *recorded)
 {
     tr_replay_player *r = &movie->rerun;
     if (r->story_differs)
         return;
-    tr_world_digest digest = tr_digest_world(movie->stage->world);
-    r->story_differs = digest.story != recorded->numbers[1] || digest.objects != recorded->numbers[0];
-    char *count = tr_format("it has %" PRIu32 " objects, not %.0f", digest.objects, recorded->numbers[0]);
+    tr_checksum checksum = tr_world_checksum(movie->stage->world);
+    r->story_differs = checksum.story != recorded->story || checksum.objects != recorded->objects;
+    char *count = tr_format("it has %" PRIu32 " objects, not %" PRIu32, checksum.objects, recorded->objects);
     if (r->story_differs)
-        report_difference(movie, digest.objects != recorded->numbers[0] ? count : "an object is not as it was");
-    else if (digest.looks != recorded->numbers[2] && !r->looks_differ)
+        report_difference(movie, checksum.objects != recorded->objects ? count : "an object is not as it was");
+    else if (checksum.looks != recorded->looks && !r->looks_differ)
         report_difference(movie, "only in colours, cameras, lights or sounds");
     free(count);
-    r->looks_differ |= digest.looks != recorded->numbers[2];
+    r->looks_differ |= checksum.looks != recorded->looks;
     r->agreed_frame = movie->stage->frame;
 }
 
@@ -221,9 +221,9 @@ static void obey(tr_movie *movie, const tr_input_event *input_event)
         r->is_interrupted = true;
         r->busy_ticks = 0;
     } else if (input_event->kind == TR_INPUT_EVENT_CHECK) {
-        check(movie, input_event);
+        check(movie, &input_event->checksum);
     } else if (input_event->kind == TR_INPUT_EVENT_TYPED && movie->options->trust) {
-        tr_prompt_run(movie->script, input_event->texts[0].bytes);
+        tr_prompt_run(movie->script, input_event->text.bytes);
     } else if (input_event->kind == TR_INPUT_EVENT_VIEW ||
                (input_event->kind == TR_INPUT_EVENT_HEADING && input_event->user == r->viewer)) {
         r->view = *input_event;

@@ -98,7 +98,7 @@ static const tr_buffer *line_for(tr_recorder *r, const tr_input_event *input_eve
 static void write_down(tr_recorder *r, const tr_input_event *input_event)
 {
     if (r->written < r->played)
-        put(r, line_for(r, &(tr_input_event){TR_INPUT_EVENT_FRAME, .numbers = {(double)r->played}}));
+        put(r, line_for(r, &(tr_input_event){TR_INPUT_EVENT_FRAME, .frame = r->played}));
     r->written = r->played;
     put(r, line_for(r, input_event));
 }
@@ -144,9 +144,9 @@ static void write_heading(tr_recorder *r, const tr_recorded_run *run)
 {
     tr_buffer_print(&r->line, "%s %d\nseed %" PRIu64 "\n", TR_RECORDING_MARK, TR_RECORDING_VERSION, run->seed);
     put(r, &r->line);
-    write_down(r, &(tr_input_event){TR_INPUT_EVENT_MODE, .numbers = {run->mode}});
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_MODE, .mode = run->mode});
     for (int i = 0; i < run->argument_count; i++)
-        write_down(r, &(tr_input_event){TR_INPUT_EVENT_ARGUMENT, .texts = {tr_input_event_text(run->arguments[i])}});
+        write_down(r, &(tr_input_event){TR_INPUT_EVENT_ARGUMENT, .text = tr_input_event_text(run->arguments[i])});
 }
 
 tr_recorder *tr_recorder_open(const char *path, const tr_recorded_run *run, tr_error *err)
@@ -185,9 +185,9 @@ void tr_record_check(tr_recorder *r)
 {
     if (!r || !r->stage)
         return;
-    tr_world_digest digest = tr_digest_world(r->stage->world);
-    write_down(r, &(tr_input_event){TR_INPUT_EVENT_CHECK, .numbers = {digest.objects, digest.story, digest.looks}});
-    r->check_due = r->played + FRAMES_BETWEEN_CHECKS + digest.objects / OBJECTS_CHECKED_A_FRAME;
+    tr_checksum checksum = tr_world_checksum(r->stage->world);
+    write_down(r, &(tr_input_event){TR_INPUT_EVENT_CHECK, .checksum = checksum});
+    r->check_due = r->played + FRAMES_BETWEEN_CHECKS + checksum.objects / OBJECTS_CHECKED_A_FRAME;
 }
 
 void tr_record_start(tr_recorder *r)
@@ -212,7 +212,7 @@ void tr_record_frame(tr_recorder *r)
 void tr_record_typed(tr_recorder *r, const char *command)
 {
     char *text = tr_mend_utf8(command, strlen(command));
-    tr_record_event(r, &(tr_input_event){TR_INPUT_EVENT_TYPED, .texts = {tr_input_event_text(text)}});
+    tr_record_event(r, &(tr_input_event){TR_INPUT_EVENT_TYPED, .text = tr_input_event_text(text)});
     free(text);
     if (r)
         flush(r); /* a paused movie has no next frame to do it */
@@ -231,7 +231,7 @@ static void write_model(void *context, const tr_reading *reading)
         size = bundle->size - done < MODEL_BYTES_A_LINE ? bundle->size - done : MODEL_BYTES_A_LINE;
         write_down(wanted->recorder,
                    &(tr_input_event){TR_INPUT_EVENT_MODEL,
-                                     .texts = {tr_input_event_text(wanted->hash), {bundle->bytes + done, size}}});
+                                     .model = {tr_input_event_text(wanted->hash), {bundle->bytes + done, size}}});
     }
     free(wanted->hash);
     free(wanted);
@@ -254,7 +254,7 @@ static bool is_repeat(tr_recorder *r, const tr_input_event *input_event)
         kind != TR_INPUT_EVENT_ACCOUNT)
         return false;
     uint64_t whose = kind == TR_INPUT_EVENT_STORED
-                         ? tr_hash_bytes(input_event->texts[0].bytes, input_event->texts[0].size)
+                         ? tr_hash_bytes(input_event->stored.name.bytes, input_event->stored.name.size)
                          : input_event->user;
     const tr_buffer *line = line_for(r, input_event);
     return !is_news(&r->values, tr_hash_number(whose) + kind, tr_hash_bytes(line->items, line->count));
@@ -269,7 +269,8 @@ void tr_record_event(tr_recorder *r, const tr_input_event *input_event)
     if (r->aside && (input_event->kind == TR_INPUT_EVENT_STORED || input_event->kind == TR_INPUT_EVENT_ACCOUNT))
         tr_input_event_write(input_event, &r->rehearsed);
     if (input_event->kind == TR_INPUT_EVENT_BUILD || input_event->kind == TR_INPUT_EVENT_WEAR)
-        include_model(r, input_event->texts[input_event->kind == TR_INPUT_EVENT_BUILD]);
+        include_model(r,
+                      input_event->kind == TR_INPUT_EVENT_BUILD ? input_event->build.model : input_event->model.hash);
 }
 
 void tr_record_on(tr_recorder *r, const tr_stage *stage, const tr_input_event *input_event)
@@ -295,7 +296,7 @@ void tr_recorder_begin_staging(tr_recorder *r, const tr_stage *stage)
     if (!stage)
         return;
     forget(&r->values);
-    tr_input_event_write(&(tr_input_event){TR_INPUT_EVENT_SCRIPT, .numbers = {tr_script_fingerprint(r->script)}},
+    tr_input_event_write(&(tr_input_event){TR_INPUT_EVENT_SCRIPT, .fingerprint = tr_script_fingerprint(r->script)},
                          &r->rehearsed);
 }
 

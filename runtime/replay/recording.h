@@ -7,8 +7,6 @@
 #define TR_RECORDING_MARK "troupe-recording"
 enum { TR_RECORDING_VERSION = 1, TR_LARGEST_RECORDING_MB = 1024 };
 
-typedef enum { TR_PLAYED_HEADLESS, TR_PLAYED_IN_WINDOW, TR_PLAYED_ON_HOST } tr_play_mode;
-
 /* With its line end. */
 void tr_input_event_write(const tr_input_event *input_event, tr_buffer *out);
 

@@ -4,6 +4,7 @@
 #include "replay/replay_store.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -32,7 +33,7 @@ struct tr_replay {
 typedef struct {
     TR_ARRAY(stretch) stretches;
     enum { IN_HEADING, BEFORE_TOP_LEVEL, BEFORE_START, PLAYING, ENDED } phase;
-    double frame;
+    uint64_t frame;
     bool has_played;
 } survey;
 
@@ -66,13 +67,13 @@ static bool read_mark(tr_replay *r, tr_error *err)
 
 static bool read_heading(tr_replay *r, const tr_input_event *input_event, tr_error *err)
 {
-    const char *text = input_event->texts[0].bytes;
     if (input_event->kind == TR_INPUT_EVENT_MODE)
-        r->facts.mode = (tr_play_mode)input_event->numbers[0];
+        r->facts.mode = input_event->mode;
     if (input_event->kind == TR_INPUT_EVENT_ARGUMENT)
-        TR_PUSH(r->facts.arguments, tr_copy_text(text));
+        TR_PUSH(r->facts.arguments, tr_copy_text(input_event->text.bytes));
     if (input_event->kind != TR_INPUT_EVENT_SEED)
         return true;
+    const char *text = input_event->text.bytes;
     char *end;
     errno = 0;
     r->facts.seed = strtoull(text, &end, 10);
@@ -94,8 +95,8 @@ static bool check_order(const survey *s, const tr_input_event *input_event, tr_e
          (kind == TR_INPUT_EVENT_SCRIPT && s->phase != IN_HEADING)) &&
         s->phase != PLAYING)
         return tr_fail(err, TR_FILE, "this line must come after `start`");
-    return kind != TR_INPUT_EVENT_FRAME || input_event->numbers[0] >= s->frame ||
-           tr_fail(err, TR_FILE, "frame %.0f cannot follow frame %.0f", input_event->numbers[0], s->frame);
+    return kind != TR_INPUT_EVENT_FRAME || input_event->frame >= s->frame ||
+           tr_fail(err, TR_FILE, "frame %" PRIu64 " cannot follow frame %" PRIu64, input_event->frame, s->frame);
 }
 
 static void note_showing(survey *s, uint32_t fingerprint, bookmark start)
@@ -114,7 +115,7 @@ static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
         return false;
     tr_input_event_kind kind = input_event.kind;
     if (kind == TR_INPUT_EVENT_SCRIPT)
-        note_showing(s, (uint32_t)input_event.numbers[0], start);
+        note_showing(s, input_event.fingerprint, start);
     s->phase = kind == TR_INPUT_EVENT_TOP_LEVEL ? BEFORE_START
                : kind == TR_INPUT_EVENT_START   ? PLAYING
                : kind == TR_INPUT_EVENT_END     ? ENDED
@@ -126,8 +127,8 @@ static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
     stretch *last = &s->stretches.items[s->stretches.count - 1];
     last->end = s->phase >= PLAYING ? r->at.offset : last->end;
     if (kind == TR_INPUT_EVENT_FRAME) {
-        last->frames += input_event.numbers[0] - s->frame;
-        s->frame = input_event.numbers[0];
+        last->frames += (double)(input_event.frame - s->frame);
+        s->frame = input_event.frame;
     }
     if (kind == TR_INPUT_EVENT_TYPED && !last->first_typed_line)
         last->first_typed_line = r->at.line_number;
@@ -217,7 +218,7 @@ const tr_input_event *tr_replay_next(tr_replay *r)
 {
     tr_input_event *input_event = &r->input_event;
     tr_error cut_short;
-    while (input_event->kind != TR_INPUT_EVENT_FRAME || input_event->numbers[0] <= (double)r->stage->frame) {
+    while (input_event->kind != TR_INPUT_EVENT_FRAME || input_event->frame <= r->stage->frame) {
         if (!take_line(r) || !tr_input_event_read(r->line.items, input_event, &cut_short))
             *input_event = (tr_input_event){TR_INPUT_EVENT_END};
         if (input_event->kind != TR_INPUT_EVENT_FRAME && is_for_the_owner(input_event->kind))

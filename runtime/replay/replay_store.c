@@ -76,14 +76,15 @@ static bool check_build(const char *fields, tr_error *err)
 
 bool tr_replay_store_survey(tr_replay_store *k, const tr_input_event *input_event, tr_error *err)
 {
-    const tr_text *texts = input_event->texts;
     if (input_event->kind == TR_INPUT_EVENT_MODEL)
-        tr_buffer_append(&find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, texts[0].bytes))->bytes,
-                         texts[1].bytes, texts[1].size);
+        tr_buffer_append(
+            &find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, input_event->model.hash.bytes))->bytes,
+            input_event->model.bytes.bytes, input_event->model.bytes.size);
     if (input_event->kind == TR_INPUT_EVENT_JOIN || input_event->kind == TR_INPUT_EVENT_USER)
-        find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, texts[0].bytes))->user = input_event->user;
+        find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, input_event->profile.name.bytes))->user =
+            input_event->user;
     return (input_event->kind != TR_INPUT_EVENT_BUILD && input_event->kind != TR_INPUT_EVENT_ADJUST) ||
-           check_build(texts[0].bytes, err);
+           check_build(input_event->build.fields.bytes, err);
 }
 
 tr_user_id tr_replay_store_user_named(const tr_replay_store *k, const char *name)
@@ -172,7 +173,7 @@ static tr_model *model_named(tr_replay_store *k, const char *hash)
 
 static void take_build(tr_replay_store *k, tr_world *world, const tr_input_event *input_event)
 {
-    uint64_t id = (uint64_t)input_event->numbers[0];
+    uint64_t id = input_event->build.id;
     keepsake *kept = find_or_add(&k->of_showing, key_of_number(TR_INPUT_EVENT_BUILD, id));
     if (input_event->kind != TR_INPUT_EVENT_ADJUST && tr_node_exists(world, kept->node))
         tr_node_delete(world, kept->node);
@@ -180,9 +181,9 @@ static void take_build(tr_replay_store *k, tr_world *world, const tr_input_event
     tr_build_spec spec;
     tr_error world_is_full;
     bool is_described =
-        input_event->kind != TR_INPUT_EVENT_UNBUILD && tr_spec_unpack(input_event->texts[0].bytes, &holder, &spec);
+        input_event->kind != TR_INPUT_EVENT_UNBUILD && tr_spec_unpack(input_event->build.fields.bytes, &holder, &spec);
     if (is_described && input_event->kind == TR_INPUT_EVENT_BUILD) {
-        kept->node = tr_build_make(world, &spec, model_named(k, input_event->texts[1].bytes), &world_is_full);
+        kept->node = tr_build_make(world, &spec, model_named(k, input_event->build.model.bytes), &world_is_full);
         if (kept->node)
             tr_node_set_owner(world, kept->node, input_event->user, id);
     } else if (is_described && tr_node_exists(world, kept->node)) {
@@ -196,7 +197,7 @@ static void take_outfit(tr_replay_store *k, tr_stage *stage, const tr_input_even
     const tr_user *user = tr_stage_user(stage, input_event->user);
     tr_error unused;
     if (user && tr_node_exists(stage->world, user->avatar))
-        tr_avatar_wear(stage->world, user->avatar, model_named(k, input_event->texts[0].bytes), &unused);
+        tr_avatar_wear(stage->world, user->avatar, model_named(k, input_event->model.hash.bytes), &unused);
 }
 
 static keepsake *keep_text(tr_replay_store *k, uint64_t key, tr_text text)
@@ -211,12 +212,12 @@ void tr_replay_store_take(tr_replay_store *k, tr_stage *stage, const tr_input_ev
 {
     tr_input_event_kind kind = input_event->kind;
     if (kind == TR_INPUT_EVENT_STORED)
-        keep_text(k, key_of_name(kind, input_event->texts[0].bytes), input_event->texts[1]);
+        keep_text(k, key_of_name(kind, input_event->stored.name.bytes), input_event->stored.value);
     else if (kind == TR_INPUT_EVENT_ACCOUNT)
-        tr_replace_text(&keep_text(k, key_of_number(kind, input_event->user), input_event->texts[0])->roles,
-                        input_event->texts[1].bytes);
+        tr_replace_text(&keep_text(k, key_of_number(kind, input_event->user), input_event->profile.name)->roles,
+                        input_event->profile.roles.bytes);
     else if (kind == TR_INPUT_EVENT_LOADING)
-        find_or_add(&k->of_showing, key_of_number(kind, (uint64_t)input_event->numbers[0]));
+        find_or_add(&k->of_showing, key_of_number(kind, input_event->attempt));
     else if (kind == TR_INPUT_EVENT_BUILD || kind == TR_INPUT_EVENT_ADJUST || kind == TR_INPUT_EVENT_UNBUILD)
         take_build(k, stage->world, input_event);
     else if (kind == TR_INPUT_EVENT_WEAR)

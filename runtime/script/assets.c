@@ -143,7 +143,7 @@ static bool ends_in_time(tr_script *script, asset *a)
         return !input_log->was_loading(input_log->context, attempt) && wait_for(script, a);
     if (script->assets.loader.wait(a->load, PATIENCE_IN_FRAME))
         return true;
-    tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .numbers = {(double)attempt}});
+    tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .attempt = attempt});
     return false;
 }
 

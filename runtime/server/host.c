@@ -2,7 +2,7 @@
 #include "replay/replay_store.h"
 #include "scene/transform.h"
 #include "server/accounts/admission.h"
-#include "server/building/builder.h"
+#include "server/building/building.h"
 #include "server/places.h"
 #include "server/state.h"
 #include "server/store/builds.h"
@@ -47,8 +47,8 @@ static const tr_account *account_asked_for(tr_host *host, tr_user_id id)
     const tr_account *account = tr_host_account(host, id);
     if (account)
         tr_record_event(host->options.recorder, &(tr_input_event){TR_INPUT_EVENT_ACCOUNT, id,
-                                                                  .texts = {tr_input_event_text(account->name),
-                                                                            tr_input_event_text(account->roles)}});
+                                                                  .profile = {tr_input_event_text(account->name),
+                                                                              tr_input_event_text(account->roles)}});
     return account;
 }
 
@@ -79,8 +79,9 @@ static const char *recall(void *context, const char *name, size_t *size)
                             ? draw_seed(host, size)
                             : tr_store_get(host->options.store, TR_VARIABLE, name, size);
     if (value)
-        tr_record_event(host->options.recorder,
-                        &(tr_input_event){TR_INPUT_EVENT_STORED, .texts = {tr_input_event_text(name), {value, *size}}});
+        tr_record_event(
+            host->options.recorder,
+            &(tr_input_event){TR_INPUT_EVENT_STORED, .stored = {tr_input_event_text(name), {value, *size}}});
     return value;
 }
 
@@ -91,7 +92,7 @@ static tr_user_id plot_owner(void *context, tr_vec3 point)
     char *name = tr_plot_value_name(point), *value = tr_format("%llu", (unsigned long long)owner);
     tr_record_event(
         host->options.recorder,
-        &(tr_input_event){TR_INPUT_EVENT_STORED, .texts = {tr_input_event_text(name), tr_input_event_text(value)}});
+        &(tr_input_event){TR_INPUT_EVENT_STORED, .stored = {tr_input_event_text(name), tr_input_event_text(value)}});
     free(name);
     free(value);
     return owner;
@@ -334,9 +335,9 @@ static void move_avatar(tr_peer *peer)
         before.pitch != after.pitch || before.roll != after.roll)
         tr_stage_note_place(stage, user);
     if (!host->options.alone)
-        tr_record_event(
-            host->options.recorder,
-            &(tr_input_event){TR_INPUT_EVENT_HEADING, user->id, {tr_player_movement_heading(peer->player_movement)}});
+        tr_record_event(host->options.recorder,
+                        &(tr_input_event){TR_INPUT_EVENT_HEADING, user->id,
+                                          .heading = tr_player_movement_heading(peer->player_movement)});
 }
 
 static void walk(tr_peer *peer)
@@ -408,8 +409,7 @@ void tr_host_before_frame(tr_host *host)
 
 void tr_host_show_builds_around(tr_host *host, tr_vec3 eye, double distance)
 {
-    if (tr_paging_move_camera(&host->building->paging, eye, distance))
-        tr_building_catch_up(host->building);
+    tr_building_show_around(host->building, eye, distance);
 }
 
 tr_blob *tr_host_asset(tr_host *host, const char *hash)

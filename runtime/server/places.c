@@ -3,7 +3,7 @@
 #include "scene/outdoors/earthworks.h"
 #include "scene/transform.h"
 #include "server/accounts/settings.h"
-#include "server/building/builder.h"
+#include "server/building/building.h"
 #include "server/spawn_search.h"
 
 #include <inttypes.h>
@@ -133,7 +133,7 @@ static bool search(tr_host *host, bool has_newcomer)
         host->spawn_search = NULL;
     }
     if (!host->spawn_search)
-        host->spawn_search = tr_spawn_search_create(&host->building->placement, edits);
+        host->spawn_search = tr_spawn_search_create(tr_building_placement(host->building), edits);
     return tr_spawn_search_advance(host->spawn_search, host->now);
 }
 

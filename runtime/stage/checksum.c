@@ -76,19 +76,19 @@ tr_node tr_follow_route(const tr_world *world, const char *route)
     }
 }
 
-static void add_text(uint32_t *digest, const char *text)
+static void add_text(uint32_t *checksum, const char *text)
 {
     for (; text && *text; text++)
-        *digest = (*digest ^ (unsigned char)*text) * FNV_PRIME;
-    *digest *= FNV_PRIME;
+        *checksum = (*checksum ^ (unsigned char)*text) * FNV_PRIME;
+    *checksum *= FNV_PRIME;
 }
 
-static void add_numbers(uint32_t *digest, const double *numbers, size_t count)
+static void add_numbers(uint32_t *checksum, const double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t steps = (uint64_t)llround(tr_clamp(numbers[i] * STEPS_A_UNIT, -1e18, 1e18));
         for (int shift = 0; shift < 64; shift += 8)
-            *digest = (*digest ^ (uint8_t)(steps >> shift)) * FNV_PRIME;
+            *checksum = (*checksum ^ (uint8_t)(steps >> shift)) * FNV_PRIME;
     }
 }
 
@@ -97,38 +97,38 @@ static tr_value value_of(const tr_world *world, tr_node node, tr_property_id id)
     return tr_node_get(world, node, tr_property_by_id(id));
 }
 
-static void add_object(uint32_t *digest, const tr_world *world, tr_node node)
+static void add_object(uint32_t *checksum, const tr_world *world, tr_node node)
 {
     tr_vec3 at = tr_node_world_position(world, node), scale = tr_node_pose(world, node)->scale;
     tr_axes axes = tr_node_world_axes(world, node);
     const tr_vec3 vectors[] = {at, scale, axes.forward, axes.up};
     for (size_t i = 0; i < TR_COUNT(vectors); i++)
-        add_numbers(digest, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
-    add_numbers(digest, (double[]){tr_node_kind(world, node), value_of(world, node, TR_PROP_VISIBLE).flag}, 2);
-    add_text(digest, tr_node_name(world, node));
-    add_text(digest, value_of(world, node, TR_PROP_LABEL).text.bytes);
+        add_numbers(checksum, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    add_numbers(checksum, (double[]){tr_node_kind(world, node), value_of(world, node, TR_PROP_VISIBLE).flag}, 2);
+    add_text(checksum, tr_node_name(world, node));
+    add_text(checksum, value_of(world, node, TR_PROP_LABEL).text.bytes);
     if (tr_node_kind(world, node) == TR_TEXT_SIGN)
-        add_text(digest, value_of(world, node, TR_PROP_TEXT).text.bytes);
+        add_text(checksum, value_of(world, node, TR_PROP_TEXT).text.bytes);
 }
 
-static void add_color(uint32_t *digest, const tr_world *world, tr_node node)
+static void add_color(uint32_t *checksum, const tr_world *world, tr_node node)
 {
     tr_color color = value_of(world, node, TR_PROP_COLOR).color;
-    add_numbers(digest, (double[]){color.r, color.g, color.b, color.a}, 4);
+    add_numbers(checksum, (double[]){color.r, color.g, color.b, color.a}, 4);
 }
 
-tr_world_digest tr_digest_world(const tr_world *world)
+tr_checksum tr_world_checksum(const tr_world *world)
 {
-    tr_world_digest digest = {0, FNV_START, FNV_START};
+    tr_checksum checksum = {0, FNV_START, FNV_START};
     TR_EACH_PART (whole, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, whole) {
             if (tr_node_is_costume(world, node))
                 continue;
             bool is_story = !is_equipment(world, node);
-            digest.objects += is_story;
-            add_object(is_story ? &digest.story : &digest.looks, world, node);
+            checksum.objects += is_story;
+            add_object(is_story ? &checksum.story : &checksum.looks, world, node);
             if (tr_node_kind(world, node) & (TR_SHAPE | TR_LIGHT | TR_ANY_SIGN))
-                add_color(&digest.looks, world, node);
+                add_color(&checksum.looks, world, node);
         }
-    return digest;
+    return checksum;
 }

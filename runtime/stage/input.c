@@ -44,7 +44,7 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
     TR_REQUIRE(tr_key_name(key));
     if (user->queued.keys_down[key] == down || (down && !has_room(stage, user)))
         return;
-    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_KEY, user->id, {key, down}});
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_KEY, user->id, .key = {key, down}});
     user->queued.keys_down[key] = down;
     queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
 }
@@ -66,7 +66,7 @@ void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_
 
 void tr_stage_chat(tr_stage *stage, tr_user *user, const char *text)
 {
-    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_CHAT, user->id, .texts = {tr_input_event_text(text)}});
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_CHAT, user->id, .text = tr_input_event_text(text)});
     if (has_room(stage, user))
         queue(stage, user, (tr_event){TR_CHAT_LINE, .name = tr_copy_text(user->name), .text = tr_copy_text(text)});
 }
@@ -79,7 +79,7 @@ bool tr_stage_command(tr_stage *stage, tr_user *user, const char *line)
     bool is_taken = is_known && !tr_stage_postpones_command(stage, user, line);
     /* Any other line may be a mistyped whisper, and is none of a recording's business. */
     if (is_taken)
-        tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_COMMAND, user->id, .texts = {tr_input_event_text(line)}});
+        tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_COMMAND, user->id, .text = tr_input_event_text(line)});
     if (is_taken && has_room(stage, user))
         queue(stage, user, (tr_event){TR_CHAT_COMMAND, .name = name, .text = tr_copy_text(line + length)});
     else

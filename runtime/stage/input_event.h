@@ -3,6 +3,7 @@
 
 #include "land/earthworks.h"
 #include "scene/value.h"
+#include "stage/checksum.h"
 #include "stage/stage.h"
 
 typedef enum {
@@ -10,7 +11,7 @@ typedef enum {
     TR_INPUT_EVENT_MODE,
     TR_INPUT_EVENT_SEED,
     TR_INPUT_EVENT_ARGUMENT,
-    /* The trajectory of the movie. */
+    /* The movie's progress. */
     TR_INPUT_EVENT_SCRIPT,
     TR_INPUT_EVENT_TOP_LEVEL,
     TR_INPUT_EVENT_START,
@@ -50,14 +51,62 @@ typedef enum {
     TR_INPUT_EVENT_COUNT
 } tr_input_event_kind;
 
-enum { TR_MOST_INPUT_EVENT_NUMBERS = 10, TR_MOST_INPUT_EVENT_TEXTS = 2 };
+typedef enum { TR_PLAYED_HEADLESS, TR_PLAYED_IN_WINDOW, TR_PLAYED_ON_HOST } tr_play_mode;
 
-/* Its numbers and its texts each go in the order of its line in a recording. The texts are borrowed. */
+/* A user's own view, and how they have bent the script's camera. Angles are in degrees. */
+typedef struct {
+    double yaw, pitch, distance;
+    bool first_person;
+    double over_shoulder;
+    struct {
+        double yaw, pitch, zoom, pivot;
+    } orbit;
+} tr_recorded_view;
+
+/* The kind says which member of the union holds. The texts are borrowed. */
 typedef struct tr_input_event {
     tr_input_event_kind kind;
-    tr_user_id user;
-    double numbers[TR_MOST_INPUT_EVENT_NUMBERS];
-    tr_text texts[TR_MOST_INPUT_EVENT_TEXTS];
+    tr_user_id user; /* whom it concerns, or 0 */
+    union {
+        tr_play_mode mode;
+        tr_text text;         /* SEED, ARGUMENT, TYPED, CHAT, COMMAND and ANSWER */
+        uint32_t fingerprint; /* SCRIPT */
+        uint64_t frame;
+        tr_checksum checksum; /* CHECK */
+        tr_recorded_view view;
+        struct {
+            tr_text name, value;
+        } stored;
+        struct {
+            tr_text name, roles;
+            int look;
+            bool away, can_answer;
+        } profile;        /* ACCOUNT, JOIN and USER */
+        uint64_t attempt; /* LOADING */
+        struct {
+            tr_text hash, bytes;
+        } model; /* MODEL, with the next piece of its bundle; WEAR, with no bytes */
+        struct {
+            uint64_t id;
+            tr_text fields, model;
+        } build;                /* BUILD, ADJUST and UNBUILD */
+        tr_earthwork earthwork; /* EARTHWORK; UNEARTHWORK, with only its id */
+        struct {
+            tr_key code;
+            bool down;
+        } key;
+        struct {
+            int type, button;
+            tr_text route;
+            tr_vec3 point;
+        } mouse;
+        double heading;
+        struct {
+            tr_vec3 position;
+            tr_angles angles;
+        } place;
+        tr_pose pose;
+    };
 } tr_input_event;
 
 /* The name of the stored value that a host makes up at each start, to seed rand() with. */
@@ -71,13 +120,12 @@ void tr_stage_note(tr_stage *stage, const tr_input_event *input_event);
 void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user *user);
 void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *event);
 
-/* After their avatar has been put somewhere, with any turning done by angles; and after its whole pose has been set. */
+/* `place` is for an avatar that was moved, or turned by angles; `pose` is for one whose whole pose was set. */
 void tr_stage_note_place(tr_stage *stage, const tr_user *user);
 void tr_stage_note_pose(tr_stage *stage, const tr_user *user);
 
 /* Does as tr_world_set_earthwork, and tells the witness. */
 void tr_stage_set_earthwork(tr_stage *stage, uint64_t id, const tr_earthwork *work);
-tr_earthwork tr_input_event_earthwork(const tr_input_event *input_event);
 
-/* Does again what a user did, unless they or their object are not there. Their model is not put on. */
+/* Replays a user's input or an earthwork, unless the user or their object is not there. Ignores all other kinds. */
 void tr_stage_repeat(tr_stage *stage, const tr_input_event *input_event);

@@ -205,7 +205,7 @@ void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const ch
 {
     if (!user->question || user->question->id != question)
         return;
-    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_ANSWER, user->id, .texts = {tr_input_event_text(text)}});
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_ANSWER, user->id, .text = tr_input_event_text(text)});
     user->question->answer = tr_copy_text(text);
     close_question(user);
 }

@@ -214,6 +214,17 @@ void tr_building_catch_up(tr_building *building)
     }
 }
 
+void tr_building_show_around(tr_building *building, tr_vec3 eye, double distance)
+{
+    if (tr_paging_move_camera(&building->paging, eye, distance))
+        tr_building_catch_up(building);
+}
+
+const tr_placement *tr_building_placement(const tr_building *building)
+{
+    return &building->placement;
+}
+
 bool tr_building_is_ready_for(const tr_building *building, const tr_user *user)
 {
     const tr_builder *builder = tr_builder_find(building, user->id);

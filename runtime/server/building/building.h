@@ -45,6 +45,12 @@ bool tr_building_is_ready_for(const tr_building *building, const tr_user *user);
 /* For a film, which must not depend on the clock: waits until the builds around every user are in the world. */
 void tr_building_catch_up(tr_building *building);
 
+/* For a film's camera, which may see further than any user: waits until the builds that it can see are in the world. */
+void tr_building_show_around(tr_building *building, tr_vec3 eye, double distance);
+
+/* The builds that are in the world. Borrowed for as long as the building lasts. */
+const struct tr_placement *tr_building_placement(const tr_building *building);
+
 /* Undoes the edits that one user made in the last so many seconds, and then sends `asker` a notice of the outcome. */
 void tr_building_revert(tr_building *building, tr_user_id user, double seconds, tr_user_id asker);
 

@@ -39,8 +39,8 @@ void tr_builder_dress(tr_builder *builder, const tr_user *user)
     tr_error unused;
     if (builder->outfit || builder->has_worn) {
         tr_avatar_wear(world, user->avatar, builder->outfit ? builder->outfit->model : NULL, &unused);
-        tr_stage_note(builder->building->stage,
-                      &(tr_input_event){TR_INPUT_EVENT_WEAR, user->id, .texts = {tr_shown_hash(builder->outfit)}});
+        tr_stage_note(builder->building->stage, &(tr_input_event){TR_INPUT_EVENT_WEAR, user->id,
+                                                                  .model = {.hash = tr_shown_hash(builder->outfit)}});
     }
     builder->has_worn = builder->outfit != NULL;
     builder->dressed = user->avatar;

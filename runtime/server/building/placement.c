@@ -66,7 +66,7 @@ static void delete_object(tr_placement *placement, const tr_placed *placed)
     if (!has_object(placement, placed))
         return;
     tr_node_delete(placement->world, placed->node);
-    tr_stage_note(placement->stage, &(tr_input_event){TR_INPUT_EVENT_UNBUILD, .numbers = {(double)placed->id}});
+    tr_stage_note(placement->stage, &(tr_input_event){TR_INPUT_EVENT_UNBUILD, .build = {.id = placed->id}});
 }
 
 /* Where it can, it keeps the object, and so whatever handle a script or a visitor has for it. */
@@ -74,10 +74,10 @@ static void make_object(tr_placement *placement, tr_placed *placed, const tr_bui
 {
     tr_world *world = placement->world;
     uint64_t shape = tr_hash_number(hash_of(spec->text)) ^ hash_of(spec->url);
-    tr_input_event input_event = {TR_INPUT_EVENT_BUILD,
-                                  placed->owner,
-                                  {(double)placed->id},
-                                  {tr_input_event_text(placed->spec), tr_shown_hash(placed->model)}};
+    tr_input_event input_event = {TR_INPUT_EVENT_BUILD, placed->owner,
+                                  .build = {.id = placed->id,
+                                            .fields = tr_input_event_text(placed->spec),
+                                            .model = tr_shown_hash(placed->model)}};
     if (has_object(placement, placed) && shape == placed->shape && !tr_node_parent(world, placed->node)) {
         tr_build_adjust(world, placed->node, spec);
         input_event.kind = TR_INPUT_EVENT_ADJUST;

@@ -29,7 +29,7 @@ typedef struct tr_placed {
 typedef TR_ARRAY(uint64_t) tr_build_ids;
 
 /* Set the first, and zero the rest. */
-typedef struct {
+typedef struct tr_placement {
     tr_stored_models *models;
     tr_stage *stage; /* these two may be NULL */
     tr_world *world;
