@@ -1,6 +1,8 @@
 #include "animation/trajectory.h"
 
 #include "animation/owned_value.h"
+#include "scene/components/rig.h"
+#include "scene/query.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -14,18 +16,12 @@ void tr_trajectories_free(tr_trajectories *trajectories)
     *trajectories = (tr_trajectories){0};
 }
 
-/* A sky's rates must arrive together with the values that make up for them. */
-static bool goes_in_a_pair(tr_property_id id)
-{
-    return id == TR_PROP_DAY_LENGTH || id == TR_PROP_WIND || id == TR_PROP_WIND_OFFSET;
-}
-
 bool tr_trajectory_suits(tr_trajectory_kind kind, const tr_property *property)
 {
     tr_property_id id = tr_property_id_of(property);
     if (kind == TR_TRAJECTORY_TWEEN)
         return tr_type_is_gradual(&property->type) && property->type.kind != TR_NUMBERS && !property->access->derived &&
-               id != TR_PROP_LIFETIME && !goes_in_a_pair(id);
+               !(property->replication & TR_NO_TRAJECTORY);
     return id == (kind == TR_TRAJECTORY_TURN || kind == TR_TRAJECTORY_FACING ? TR_PROP_ORIENTATION : TR_PROP_AT);
 }
 
@@ -160,6 +156,20 @@ static bool plot_tween(tr_trajectory *trajectory, tr_property_id id, tr_value fr
     return true;
 }
 
+/* -hour and -fit are derived, so their trajectories drive the properties that setting them changes. */
+static bool plot_property(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+{
+    tr_property_id id = tr_property_id_of(motion->tween.property);
+    tr_value from = motion->tween.from, to = motion->tween.to;
+    if (id != TR_PROP_FIT)
+        return plot_tween(trajectory, id == TR_PROP_HOUR ? TR_PROP_START_HOUR : id, from, to);
+    double extent = tr_node_extent(world, node);
+    id = tr_node_mesh(world, node) || tr_node_model(world, node) ? TR_PROP_MODEL_SCALE : TR_PROP_SCALE;
+    tr_vec3 scale = tr_node_get(world, node, tr_property_by_id(id)).vector;
+    return extent > 0 && plot_tween(trajectory, id, (tr_value){.vector = tr_scale(scale, from.number / extent)},
+                                    (tr_value){.vector = tr_scale(scale, to.number / extent)});
+}
+
 static tr_vec3 place_of(const tr_target_spot *target)
 {
     return target->spot.node ? target->last : target->spot.offset;
@@ -197,7 +207,7 @@ static bool plot(tr_trajectory *trajectory, const tr_world *world, tr_node node,
         return plot_tween(trajectory, TR_PROP_SCALE, (tr_value){.vector = motion->growth.from},
                           (tr_value){.vector = tr_mul(motion->growth.from, motion->growth.factors)});
     case TR_TWEEN:
-        return plot_tween(trajectory, tr_property_id_of(motion->tween.property), motion->tween.from, motion->tween.to);
+        return plot_property(trajectory, world, node, motion);
     case TR_GO:
         return plot_journey(trajectory, world, node, motion);
     case TR_ORBIT:

@@ -16,9 +16,10 @@ enum { MOST_HULLS = 4096 };
 static const double LONGEST_SLICE = 1.0 / 60, STILL_SPIN = 10;
 
 #define MOTION TR_CHANGED(TR_PROP_AT, TR_PROP_ORIENTATION, TR_PROP_VELOCITY, TR_PROP_SPIN)
-#define MAKING                                                                                                     \
-    TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE, TR_PROP_SCALE, TR_PROP_MODEL_SCALE, TR_PROP_SOLID, \
-               TR_PROP_LOOK, TR_PROP_MASS, TR_PROP_FRICTION)
+#define MAKING                                                                                            \
+    TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE, TR_PROP_SCALE, TR_PROP_MODEL_SCALE,       \
+               TR_PROP_MODEL_ROTATION, TR_PROP_MODEL_OFFSET, TR_PROP_CENTER, TR_PROP_SOLID, TR_PROP_LOOK, \
+               TR_PROP_MASS, TR_PROP_FRICTION)
 
 tr_physics *tr_physics_create(tr_world *world)
 {

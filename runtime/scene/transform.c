@@ -133,13 +133,21 @@ tr_modelling tr_node_modelling(const tr_world *world, tr_node node)
     return (tr_modelling){.scale = TR_ONES};
 }
 
+/* Notes only the fields that differ, so that an animation of one does not have the others sent in every tick. */
 void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling)
 {
+    tr_modelling old = tr_node_modelling(world, node);
+    if (!tr_same(old.scale, modelling->scale))
+        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_SCALE));
+    if (!tr_same(old.rotation, modelling->rotation))
+        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_ROTATION));
+    if (!tr_same(old.offset, modelling->offset))
+        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_OFFSET));
+    if (!tr_same(old.center, modelling->center))
+        tr_journal_note(world, node, TR_CHANGED(TR_PROP_CENTER));
     *(tr_modelling *)tr_side_make(world, TR_MODELLING, node) = *modelling;
     tr_record_of(world, node)->flags |= TR_HAS_MODELLING;
     tr_derived_invalidate(world, node);
-    tr_journal_note(world, node,
-                    TR_CHANGED(TR_PROP_MODEL_SCALE, TR_PROP_MODEL_ROTATION, TR_PROP_MODEL_OFFSET, TR_PROP_CENTER));
 }
 
 tr_affine tr_node_transform(const tr_world *world, tr_node node)
