@@ -2,7 +2,7 @@
 
 #include "scene/outdoors/earthworks.h"
 #include "scene/transform.h"
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 #include "server/building/building.h"
 #include "server/spawn_search.h"
 

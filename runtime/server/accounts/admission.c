@@ -6,7 +6,7 @@
 #include "server/accounts/lookalikes.h"
 #include "server/accounts/nickname.h"
 #include "server/accounts/sanctions.h"
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 #include "server/places.h"
 
 enum { MOST_ACCOUNTS = 1000000 };

@@ -1,6 +1,6 @@
 #include "server/accounts/credentials.h"
 
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 #include "server/chat.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "server/accounts/admission.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/sanctions.h"
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 
 #include <ctype.h>
 #include <stdio.h>

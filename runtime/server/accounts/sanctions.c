@@ -1,6 +1,6 @@
 #include "server/accounts/sanctions.h"
 
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 
 #include <inttypes.h>
 #include <stdio.h>

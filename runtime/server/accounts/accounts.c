@@ -1,4 +1,4 @@
-#include "server/accounts/settings.h"
+#include "server/accounts/accounts.h"
 
 #include <inttypes.h>
 
