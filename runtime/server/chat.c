@@ -2,63 +2,14 @@
 #include "server/chat.h"
 
 #include "character/avatar.h"
+#include "server/accounts/accounts.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/nickname.h"
 #include "server/accounts/sanctions.h"
+#include "server/chat_command.h"
 #include "server/places.h"
 
 #include <strings.h>
-
-static const double LINES_A_SECOND = 5, LINES_AT_ONCE = 200;
-
-static const tr_account *account_named(const tr_peer *peer, const char *name, size_t length)
-{
-    char *copy = tr_copy(name, length);
-    const tr_account *account = tr_host_account_named(peer->host, copy);
-    free(copy);
-    return account;
-}
-
-/* Names may hold spaces. Where the words could begin with either of two, nobody is guessed at. */
-static const tr_account *find_by_first_words(tr_peer *peer, const char *words, const char **end)
-{
-    const tr_account *found = NULL;
-    const char *at = words;
-    for (int count = 0; *at && count <= TR_LONGEST_NICKNAME / 2; count++) {
-        at += strspn(at, " ");
-        at += strcspn(at, " ");
-        const tr_account *account = account_named(peer, words, (size_t)(at - words));
-        if (account && found && account != found) {
-            tr_peer_notice(peer, "That could mean \"%s\" or \"%s\"; put the name in quotes.", found->name,
-                           account->name);
-            return NULL;
-        }
-        if (account && !found) {
-            found = account;
-            *end = at;
-        }
-    }
-    if (!found)
-        tr_peer_notice(peer, "That needs the name of someone; /who lists who is here.");
-    return found;
-}
-
-const tr_account *tr_peer_find_named(tr_peer *peer, const char *words, const char **rest)
-{
-    const char *end = *words == '"' ? strchr(words + 1, '"') : NULL;
-    const tr_account *found;
-    if (end || !rest) {
-        size_t length = end ? (size_t)(end++ - ++words) : strlen(words);
-        found = account_named(peer, words, length);
-        if (!found)
-            tr_peer_notice(peer, "Nobody is called \"%.*s\"; /who lists who is here.", (int)length, words);
-    } else {
-        found = find_by_first_words(peer, words, &end);
-    }
-    if (found && rest)
-        *rest = end + strspn(end, " ");
-    return found;
-}
 
 static bool may_speak(tr_peer *peer)
 {
@@ -75,7 +26,7 @@ static void change_name(tr_peer *peer, const char *words)
         tr_peer_notice(peer, "That will not do: %s.", err.message);
     if (strcmp(before, peer->account->name) != 0) {
         char *text = tr_format("%s is now called %s.", before, peer->account->name);
-        tr_host_broadcast(peer->host, tr_chat_message("notice", NULL, text));
+        tr_host_broadcast(peer->host, &(tr_message){TR_MESSAGE_CHAT, .chat = {.kind = "notice", .text = text}});
         free(text);
     }
     free(before);
@@ -117,13 +68,13 @@ static void whisper(tr_peer *peer, const char *words)
         tr_peer_notice(peer, "What shall %s be told? Write /msg NAME TEXT.", account->name);
     if (!other || !*words)
         return;
-    tr_buffer message = tr_chat_message("private", peer->account, words);
-    tr_json_put_text(&message, "to", account->name);
-    tr_json_close(&message, '}');
-    tr_peer_send(other, &message, false);
+    const tr_account *from = peer->account;
+    tr_message message = {
+        TR_MESSAGE_CHAT,
+        .chat = {.kind = "private", .user = from->id, .name = from->name, .text = words, .to = account->name}};
+    tr_peer_send(other, &message);
     if (other != peer)
-        tr_peer_send(peer, &message, false);
-    free(message.items);
+        tr_peer_send(peer, &message);
 }
 
 static void change_look(tr_peer *peer, const char *words)
@@ -233,19 +184,15 @@ static void obey(tr_peer *peer, const char *line)
 }
 
 /* Someone far behind misses chat, or others could have them cut off by talking. */
-static void pass_round(tr_host *host, tr_buffer message)
+static void say_to_all(tr_host *host, const tr_account *from, const char *line)
 {
     enum { MOST_BACKLOG_FOR_CHAT = 2 << 20 };
-    tr_json_close(&message, '}');
+    tr_buffer message = tr_message_write(
+        &(tr_message){TR_MESSAGE_CHAT, .chat = {.kind = "say", .user = from->id, .name = from->name, .text = line}});
     TR_EACH_PRESENT (peer, host)
         if (peer->link.backlog && peer->link.backlog(peer->link.context) < MOST_BACKLOG_FOR_CHAT)
-            tr_peer_send(peer, &message, false);
+            tr_peer_post(peer, &message, TR_CONTROL_MESSAGE);
     free(message.items);
-}
-
-bool tr_host_allows_line(tr_host *host, tr_user_id user)
-{
-    return tr_token_bucket_take(&host->lines[user % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE, host->now);
 }
 
 void tr_peer_say(tr_peer *peer, const char *text)
@@ -260,7 +207,7 @@ void tr_peer_say(tr_peer *peer, const char *text)
         obey(peer, line + 1);
     } else if (*line && may_speak(peer)) {
         host->totals.lines++;
-        pass_round(host, tr_chat_message("say", peer->account, line));
+        say_to_all(host, peer->account, line);
         tr_stage_chat(host->stage, peer->user, line);
     }
     free(line);

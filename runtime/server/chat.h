@@ -1,7 +1,7 @@
-/* The limit on how fast a user may write. */
+/* Chat lines from visitors. */
 #pragma once
 
 #include "server/state.h"
 
-/* Takes one line from their token bucket. False if it is empty. */
-bool tr_host_allows_line(tr_host *host, tr_user_id user);
+/* Passes a line on to everyone and to the script, or carries it out if it starts with a slash. */
+void tr_peer_say(tr_peer *peer, const char *text);

@@ -1,7 +1,11 @@
+/* Sends messages to peers, through outboxes in which they wait for the store. */
 #include "server/delivery.h"
 
 #include "server/state.h"
 #include "server/store/key_value_cache.h"
+
+#include <stdarg.h>
+#include <stdio.h>
 
 /* The first is as much as a socket lets wait. The second holds while nothing can be stored. */
 enum { MOST_WAITING_BYTES = 8 << 20, MOST_WAITING_LINES = 100 };
@@ -87,7 +91,33 @@ static void close_gaps(tr_outbox *outbox)
     outbox->messages.count = outbox->ticketed = left;
 }
 
-void tr_peer_send_last(tr_peer *peer)
+void tr_peer_send(tr_peer *peer, const tr_message *message)
+{
+    tr_buffer text = tr_message_write(message);
+    tr_peer_post(peer, &text, TR_CONTROL_MESSAGE);
+    free(text.items);
+}
+
+void tr_host_broadcast(tr_host *host, const tr_message *message)
+{
+    tr_buffer text = tr_message_write(message);
+    TR_EACH_PRESENT (peer, host)
+        tr_peer_post(peer, &text, TR_CONTROL_MESSAGE);
+    free(text.items);
+}
+
+void tr_peer_notice(tr_peer *peer, const char *format, ...)
+{
+    char text[2 * TR_LONGEST_CHAT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    tr_peer_send(peer, &(tr_message){TR_MESSAGE_CHAT, .chat = {.kind = "notice", .text = text}});
+}
+
+/* Before a connection closes: sends what is stored, and the control messages. */
+static void send_last(tr_peer *peer)
 {
     tr_outbox *outbox = &peer->outbox;
     for (size_t i = 0; i < outbox->messages.count; i++) {
@@ -99,12 +129,26 @@ void tr_peer_send_last(tr_peer *peer)
     tr_outbox_free(outbox);
 }
 
+void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...)
+{
+    char reason[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    tr_peer_send(peer, &(tr_message){TR_MESSAGE_REFUSED, .refused = {.reason = reason, .retry = may_retry}});
+    send_last(peer);
+    if (peer->link.close)
+        peer->link.close(peer->link.context, may_retry);
+    peer->link = (tr_peer_link){0};
+    peer->dropped = true;
+    peer->host->totals.refusals++;
+}
+
 /* The caller frees its items. */
 static tr_buffer notice_of(const char *text)
 {
-    tr_buffer message = tr_chat_message("notice", NULL, text);
-    tr_json_close(&message, '}');
-    return message;
+    return tr_message_write(&(tr_message){TR_MESSAGE_CHAT, .chat = {.kind = "notice", .text = text}});
 }
 
 /* What the script has told since its last save is untrue, so a notice takes the place of the first line. */

@@ -2,7 +2,7 @@
  * when it was written. This is the transactional outbox pattern, with group commit. */
 #pragma once
 
-#include "base/text.h"
+#include "net/protocol/messages.h"
 #include "server/host.h"
 
 typedef enum {
@@ -22,14 +22,21 @@ typedef struct {
 
 void tr_outbox_free(tr_outbox *outbox);
 
-/* Copies the message. */
+/* Copies a message that is already encoded. */
 void tr_peer_post(tr_peer *peer, const tr_buffer *message, tr_post_kind kind);
 
 /* Bytes that have not left yet, apart from the script's words. The peer must be connected. */
 size_t tr_peer_backlog(const tr_peer *peer);
 
-/* Before closing a connection: sends what is stored, and the control messages. */
-void tr_peer_send_last(tr_peer *peer);
+/* As a control message, to one peer or to everyone who is here. */
+void tr_peer_send(tr_peer *peer, const tr_message *message);
+void tr_host_broadcast(tr_host *host, const tr_message *message);
+
+/* A chat line from the host. */
+void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Sends `refused` with that reason, and closes the connection. The peer is freed at the next update. */
+void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Between frames: gives the store what the script has changed. Messages so far will wait for that commit. */
 void tr_host_save(tr_host *host);

@@ -1,13 +1,18 @@
 /* A host's life, its peers' comings and goings, and its rounds. */
 #include "replay/replay_store.h"
 #include "scene/transform.h"
+#include "server/accounts/accounts.h"
 #include "server/accounts/admission.h"
+#include "server/accounts/credentials.h"
+#include "server/announcements.h"
 #include "server/building/building.h"
+#include "server/inbox.h"
 #include "server/places.h"
-#include "server/state.h"
+#include "server/staged_reload.h"
 #include "server/store/builds.h"
 #include "server/store/earthworks.h"
 #include "server/store/key_value_cache.h"
+#include "server/terrain_storage.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,23 +24,6 @@ static const double TIME_TO_GREET = 10, COMMIT_POLLING_PERIOD = 0.002;
 enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
 
 enum { LONGEST_FAULT = 1000 };
-
-tr_peer *tr_host_peer(const tr_host *host, tr_user_id id)
-{
-    const tr_user *user = host->stage ? tr_stage_user(host->stage, id) : NULL;
-    tr_peer *peer = user ? user->attendant : NULL;
-    return peer && !peer->dropped ? peer : NULL;
-}
-
-static void ask(void *context, tr_user *user, uint64_t question, const char *text)
-{
-    tr_peer *peer = user->attendant;
-    if (!text && question != peer->question)
-        return;
-    peer->question = question;
-    tr_replace_text(&peer->question_text, text);
-    tr_peer_send_question(peer);
-}
 
 static void witness(void *context, const tr_stage *stage, const tr_input_event *input_event)
 {
@@ -112,7 +100,7 @@ static void send_to_user(void *context, tr_user_id id, const tr_buffer *message)
 {
     tr_peer *peer = tr_host_peer(context, id);
     if (peer)
-        tr_peer_send(peer, message, false);
+        tr_peer_post(peer, message, TR_CONTROL_MESSAGE);
 }
 
 tr_host *tr_host_create(const tr_host_options *options)
@@ -124,8 +112,10 @@ tr_host *tr_host_create(const tr_host_options *options)
     host->local_account = (tr_account){TR_LOCAL_USER, tr_copy_text("Player"), NULL, tr_copy_text("admin"), 1};
     host->building = tr_building_create(
         &(tr_building_options){options->store, options->importer, options->allowed_fetches, host, send_to_user});
-    if (!options->alone)
-        tr_admission_prepare(host, options->new_invitation, options->new_invitation);
+    if (!options->alone) {
+        tr_host_provide_keys(host, options->new_invitation, options->new_invitation);
+        tr_host_index_accounts(host);
+    }
     return host;
 }
 
@@ -158,38 +148,11 @@ void tr_host_destroy(tr_host *host)
         free_peer(*peer);
     }
     tr_building_destroy(host->building);
-    tr_admission_free(host);
+    tr_host_free_account_index(host);
     void *owned[] = {host->peers.items, host->departed.items,     host->packet.items,        host->base_url,
                      host->fault,       host->local_account.name, host->local_account.roles, host};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
-}
-
-void tr_peer_start_afresh(tr_peer *peer)
-{
-    tr_host *host = peer->host;
-    peer->player_movement = tr_player_movement_create();
-    peer->viewer = host->publisher && peer->wants_state ? tr_viewer_create(host->publisher, peer->account->id) : NULL;
-    peer->has_seen_world = false;
-    peer->is_news = true;
-}
-
-tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
-{
-    const tr_account *account = peer->account;
-    return tr_stage_admit(stage, &(tr_user){.id = account->id,
-                                            .name = account->name,
-                                            .roles = (char *)tr_peer_roles(peer),
-                                            .look = account->look,
-                                            .away = peer->away,
-                                            .can_answer = !peer->host->options.unattended,
-                                            .attendant = peer});
-}
-
-void tr_peer_enter_stage(tr_peer *peer)
-{
-    peer->user = tr_peer_admit_to(peer, peer->host->stage);
-    tr_peer_start_afresh(peer);
 }
 
 static void detach(tr_host *host)
@@ -200,7 +163,7 @@ static void detach(tr_host *host)
         if (!peer->user)
             continue;
         if (peer->question_text)
-            ask(host, peer->user, peer->question, NULL);
+            tr_host_ask(host, peer->user, peer->question, NULL);
         if (peer->dropped)
             TR_PUSH(host->departed, peer->user->id);
         tr_building_forget(host->building, peer->user);
@@ -224,7 +187,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     if (!stage)
         return;
     bool was_rehearsed = stage->store.context == host;
-    stage->messenger = (tr_messenger){host, tr_host_tell, ask};
+    stage->messenger = (tr_messenger){host, tr_host_tell, tr_host_ask};
     stage->directory = (tr_user_directory){host, name_of, roles_of, plot_owner};
     stage->store = (tr_stage_store){host, recall, remember, amend, tr_host_keep_earthwork};
     stage->input_log = (tr_input_log){host, host->options.recorder ? witness : NULL};
@@ -366,7 +329,7 @@ static void send_state(tr_peer *peer)
     if (peer->viewer)
         tr_viewer_write(peer->viewer, &viewpoint, packet);
     if (packet->count)
-        tr_peer_send(peer, packet, true);
+        tr_peer_post(peer, packet, TR_STATE_MESSAGE);
 }
 
 static void do_round(tr_host *host)

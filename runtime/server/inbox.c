@@ -1,11 +1,16 @@
-/* What visitors send. None of it is trusted. */
+/* Handles the messages that visitors send. None of them is trusted. */
+#include "server/inbox.h"
+
 #include "scene/components/material.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "server/accounts/admission.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/nickname.h"
 #include "server/accounts/sanctions.h"
+#include "server/announcements.h"
+#include "server/chat.h"
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
 
@@ -26,16 +31,26 @@ void tr_peer_receive(tr_peer *peer, const char *bytes, size_t size, bool binary)
     tr_put_sized(&peer->inbox, bytes, size);
 }
 
-static void take_line(tr_peer *peer, const tr_json *message)
+static void on_hello(tr_peer *peer, const tr_hello_message *message)
 {
-    if (tr_json_text(message, "text"))
-        tr_peer_say(peer, tr_json_text(message, "text"));
+    tr_peer_admit(peer, message);
 }
 
-static void take_answer(tr_peer *peer, const tr_json *message)
+static void on_redeem(tr_peer *peer, const tr_redeem_message *message)
 {
-    const char *text = tr_json_text(message, "text");
-    if (!text || !peer->question_text || tr_json_id(message, "question") != peer->question)
+    tr_peer_redeem(peer, message);
+}
+
+static void on_say(tr_peer *peer, const tr_say_message *message)
+{
+    if (message->text)
+        tr_peer_say(peer, message->text);
+}
+
+static void on_answer(tr_peer *peer, const tr_answer_message *message)
+{
+    const char *text = message->text;
+    if (!text || !peer->question_text || message->question != peer->question)
         return;
     if (strlen(text) > TR_LONGEST_CHAT) {
         tr_peer_notice(peer, "An answer can have at most %d bytes.", TR_LONGEST_CHAT);
@@ -51,18 +66,18 @@ static void take_answer(tr_peer *peer, const tr_json *message)
     free(line);
 }
 
-static void take_key(tr_peer *peer, const tr_json *message)
+static void on_key(tr_peer *peer, const tr_key_message *message)
 {
-    const char *name = tr_json_text(message, "key");
+    const char *name = message->key;
     tr_key key = name ? tr_key_by_name(name) : TR_NO_KEY;
     if (key != TR_NO_KEY)
-        tr_stage_user_key(peer->host->stage, peer->user, key, tr_json_flag(message, "down"));
+        tr_stage_user_key(peer->host->stage, peer->user, key, message->down);
 }
 
-static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, const tr_json *message)
+static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, tr_message_point claimed)
 {
-    tr_vec3 point;
-    if (!tr_json_vector(message, "point", &point) || !(tr_largest(tr_abs(point)) <= TR_MAX_DISTANCE))
+    tr_vec3 point = claimed.value;
+    if (!claimed.given || claimed.mistyped || !(tr_largest(tr_abs(point)) <= TR_MAX_DISTANCE))
         point = tr_node_world_position(world, scenery);
     tr_land land = tr_world_land(world);
     if (tr_node_kind(world, scenery) == TR_TERRAIN)
@@ -71,18 +86,18 @@ static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, const tr
 }
 
 /* The point is the visitor's word, so it is held to where the object is. */
-static tr_vec3 point_near(const tr_world *world, tr_node piece, const tr_json *message)
+static tr_vec3 point_near(const tr_world *world, tr_node piece, tr_message_point claimed)
 {
     if (tr_node_kind(world, piece) & TR_ANY_SCENERY)
-        return point_on_scenery(world, piece, message);
+        return point_on_scenery(world, piece, claimed);
     tr_box box = tr_node_bounds(world, piece);
-    tr_vec3 point, centre = tr_box_centre(box);
-    bool is_near = tr_json_vector(message, "point", &point) &&
+    tr_vec3 point = claimed.value, centre = tr_box_centre(box);
+    bool is_near = claimed.given && !claimed.mistyped &&
                    tr_distance_to_box(tr_sub(centre, point), tr_box_half(box)) <= CLICK_SLACK;
     return is_near ? point : centre;
 }
 
-static void take_mouse(tr_peer *peer, const tr_json *message)
+static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
 {
     static const struct {
         const char *name;
@@ -90,8 +105,8 @@ static void take_mouse(tr_peer *peer, const tr_json *message)
     } events[] = {{"down", TR_MOUSE_DOWN}, {"up", TR_MOUSE_UP}, {"enter", TR_MOUSE_ENTER}, {"leave", TR_MOUSE_LEAVE}};
     tr_host *host = peer->host;
     const tr_world *world = host->stage->world;
-    const char *event = tr_json_text(message, "event");
-    uint64_t id = tr_json_id(message, "object"), button = tr_json_id(message, "button");
+    const char *event = message->event;
+    uint64_t id = message->object, button = message->button;
     tr_node piece = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
     size_t i = 0;
     while (event && i < TR_COUNT(events) && strcmp(event, events[i].name) != 0)
@@ -100,15 +115,15 @@ static void take_mouse(tr_peer *peer, const tr_json *message)
         (!tr_node_shown(world, piece) && events[i].type != TR_MOUSE_LEAVE))
         return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
-    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message),
+    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message->point),
                    button ? (int)button : is_press);
     if (events[i].type == TR_MOUSE_UP && button <= 1)
         tr_building_click(host->building, peer->user, piece);
 }
 
-static void take_away(tr_peer *peer, const tr_json *message)
+static void on_away(tr_peer *peer, const tr_away_message *message)
 {
-    if (peer->away == tr_json_flag(message, "away"))
+    if (peer->away == message->away)
         return;
     peer->away = !peer->away;
     tr_user now = *peer->user;
@@ -117,37 +132,43 @@ static void take_away(tr_peer *peer, const tr_json *message)
     peer->is_news = true;
 }
 
-static void take_control(tr_peer *peer, const tr_json *message, const char *type)
+/* A row of the message table, as a case that calls its handler. */
+#define AS_CASE(TYPE, name, fields)      \
+    case TR_MESSAGE_##TYPE:              \
+        on_##name(peer, &message->name); \
+        break;
+
+static void dispatch_greeting(tr_peer *peer, const tr_message *message)
 {
-    static const struct {
-        const char *type;
-        void (*take)(tr_peer *peer, const tr_json *message);
-    } types[] = {
-        {"say", take_line}, {"answer", take_answer}, {"key", take_key}, {"mouse", take_mouse}, {"away", take_away}};
-    for (size_t i = 0; i < TR_COUNT(types); i++)
-        if (strcmp(type, types[i].type) == 0) {
-            types[i].take(peer, message);
-            return;
-        }
-    tr_building_request(peer->host->building, peer->user, message);
+    switch (message->type) {
+        TR_GREETINGS(AS_CASE, )
+    default:
+        tr_peer_turn_away(peer, false, "the first message must be a hello");
+    }
+}
+
+static void dispatch(tr_peer *peer, const tr_message *message, const tr_json *json)
+{
+    switch (message->type) {
+        TR_MESSAGES_TO_HOST(AS_CASE, )
+    default:
+        if (tr_message_is_request(message->type))
+            tr_building_request(peer->host->building, peer->user, json);
+    }
 }
 
 static void take_text(tr_peer *peer, tr_reader text)
 {
-    tr_json message;
-    const char *type =
-        tr_json_parse((const char *)text.at, tr_reader_left(&text), &message) ? tr_json_text(&message, "type") : NULL;
-    if (!type)
+    tr_json json;
+    tr_message message = {0};
+    if (!tr_json_parse((const char *)text.at, tr_reader_left(&text), &json) || !tr_message_read(&json, &message))
         tr_peer_turn_away(peer, false, "a text message must be a JSON object with a type");
     else if (peer->user)
-        take_control(peer, &message, type);
-    else if (strcmp(type, "hello") == 0)
-        tr_peer_admit(peer, &message);
-    else if (strcmp(type, "redeem") == 0)
-        tr_peer_redeem(peer, &message);
+        dispatch(peer, &message, &json);
     else
-        tr_peer_turn_away(peer, false, "the first message must be a hello");
-    tr_json_free(&message);
+        dispatch_greeting(peer, &message);
+    tr_message_free(&message);
+    tr_json_free(&json);
 }
 
 static void take_binary(tr_peer *peer, tr_reader in)

@@ -1,6 +1,9 @@
 /* A stage that is being built aside knows who is here and what is stored, but what it says is held back. */
+#include "server/staged_reload.h"
+
 #include "scene/transform.h"
-#include "server/state.h"
+#include "server/accounts/admission.h"
+#include "server/terrain_storage.h"
 
 static void hold(tr_host *host, const tr_user *user, uint64_t question, const char *text)
 {
@@ -74,6 +77,6 @@ void tr_peer_resume(tr_peer *peer)
     const tr_world *world = peer->host->stage->world;
     tr_node avatar = peer->user->avatar;
     if (tr_node_exists(world, avatar) && tr_same(tr_node_world_position(world, avatar), peer->kept_place))
-        tr_peer_deliver(peer, tr_json_begin("resumed"));
+        tr_peer_send(peer, &(tr_message){TR_MESSAGE_RESUMED});
     peer->is_resuming = false;
 }

@@ -1,7 +1,8 @@
-/* Keeps a stage's land and the store's alike: its stored earthworks, and its terrain's generator. */
+/* Copies earthworks between a stage and the store. */
+#include "server/terrain_storage.h"
+
 #include "scene/outdoors/earthworks.h"
 #include "scene/outdoors/outdoors.h"
-#include "server/state.h"
 #include "server/store/earthworks.h"
 
 #include <stdio.h>

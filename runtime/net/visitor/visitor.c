@@ -1,4 +1,5 @@
-#include "net/visitor/visitor_state.h"
+/* A visitor's life: connecting, the copy of the world, and walking in it. */
+#include "net/visitor/control_messages.h"
 #include "scene/journal.h"
 #include "scene/node.h"
 
@@ -39,26 +40,6 @@ void tr_visitor_destroy(tr_visitor *v)
         free(owned[i]);
 }
 
-static bool is_admitted(const tr_visitor *v)
-{
-    return v->visit.presence == TR_ARRIVING || v->visit.presence == TR_PRESENT;
-}
-
-static void send_message(tr_visitor *v, tr_buffer message, bool is_wanted)
-{
-    tr_json_close(&message, '}');
-    if (is_wanted)
-        v->link.send(v->link.context, message.items, message.count, false);
-    free(message.items);
-}
-
-void tr_visitor_await_player_state(tr_visitor *v, bool keeps_view)
-{
-    v->earlier_teleports = v->visit.teleports - (keeps_view && v->visit.teleports);
-    tr_prediction_destroy(v->prediction);
-    v->prediction = tr_prediction_create();
-}
-
 void tr_visitor_move(tr_visitor *v, tr_world *world)
 {
     v->link.world = world;
@@ -83,15 +64,14 @@ void tr_visitor_connected(tr_visitor *v)
     tr_requests_rewind(&v->requests);
     tr_replace_text(&v->visit.trouble, NULL);
 
-    tr_buffer hello = tr_json_begin("hello");
-    tr_json_put_id(&hello, "version", TR_PROTOCOL_VERSION);
-    const char *fields[][2] = {
-        {"token", v->token}, {"admin", v->admin_key}, {"secret", v->secrets}, {"name", v->name}, {"device", v->device}};
-    for (size_t i = 0; i < TR_COUNT(fields); i++)
-        if (fields[i][1])
-            tr_json_put_text(&hello, fields[i][0], fields[i][1]);
-    tr_json_put_flag(&hello, "resume", v->resumes);
-    send_message(v, hello, true);
+    tr_hello_message hello = {.version = TR_PROTOCOL_VERSION,
+                              .token = v->token,
+                              .admin = v->admin_key,
+                              .secret = v->secrets,
+                              .name = v->name,
+                              .device = v->device,
+                              .resume = v->resumes};
+    tr_visitor_send(v, &(tr_message){TR_MESSAGE_HELLO, .hello = hello});
 }
 
 void tr_visitor_disconnected(tr_visitor *v, const char *why)
@@ -118,14 +98,7 @@ static bool receive_state(tr_visitor *v, const char *bytes, size_t size, double 
 
 bool tr_visitor_receive(tr_visitor *v, const char *bytes, size_t size, bool binary, double now, tr_error *err)
 {
-    if (binary)
-        return receive_state(v, bytes, size, now, err);
-    tr_json message;
-    bool ok = tr_json_parse(bytes, size, &message)
-                  ? tr_visitor_hear(v, &message, err)
-                  : tr_fail(err, TR_VALUE, "the host sent text that is no JSON object");
-    tr_json_free(&message);
-    return ok;
+    return binary ? receive_state(v, bytes, size, now, err) : tr_visitor_receive_text(v, bytes, size, err);
 }
 
 void tr_visitor_give_asset(tr_visitor *v, const char *hash, const void *bytes, size_t size)
@@ -175,21 +148,13 @@ void tr_visitor_advance(tr_visitor *v, double now)
         walk(v, now);
         tr_world_end_frame(world);
     }
-    if (is_admitted(v))
+    if (tr_visitor_is_admitted(v))
         tr_requests_send(&v->requests, &v->link, now);
 }
 
 const tr_visit *tr_visitor_state(const tr_visitor *v)
 {
     return &v->visit;
-}
-
-const tr_person *tr_visitor_person(const tr_visitor *v, tr_user_id id)
-{
-    TR_EACH (person, v->visit.people)
-        if (person->id == id)
-            return person;
-    return NULL;
 }
 
 tr_world *tr_visitor_world(const tr_visitor *v)
@@ -219,17 +184,6 @@ tr_node tr_visitor_camera(const tr_visitor *v)
     return own && tr_node_kind(world, own) == TR_CAMERA ? own : tr_world_get_settings(world)->camera;
 }
 
-const tr_news *tr_visitor_take_news(tr_visitor *v)
-{
-    tr_news_free(&v->news_in_hand);
-    if (v->news_taken == v->news_added)
-        return NULL;
-    tr_news *oldest = &v->news[v->news_taken++ % TR_NEWS_KEPT];
-    v->news_in_hand = *oldest;
-    *oldest = (tr_news){0};
-    return &v->news_in_hand;
-}
-
 void tr_visitor_steer(tr_visitor *v, const tr_walk_input *input)
 {
     v->steering = *input;
@@ -240,54 +194,9 @@ const tr_walk_input *tr_visitor_steering(const tr_visitor *v)
     return &v->steering;
 }
 
-/* Other commands may have no answer, so nothing would confirm them. */
-static void await_echo(tr_visitor *v, const char *text)
-{
-    enum { MOST_UNCONFIRMED = 16 << 10 };
-    const char *earlier = v->unconfirmed_lines;
-    text += strspn(text, " ");
-    bool is_echoed = *text && !strchr(text, '\n') && (*text != '/' || tr_starts_with(text, "/msg "));
-    if (!is_echoed || (earlier && strlen(earlier) > MOST_UNCONFIRMED))
-        return;
-    char *lines = earlier ? tr_format("%s\n%s", earlier, text) : tr_copy_text(text);
-    free(v->unconfirmed_lines);
-    v->unconfirmed_lines = lines;
-}
-
-void tr_visitor_say(tr_visitor *v, const char *text)
-{
-    if (is_admitted(v))
-        await_echo(v, text);
-    tr_buffer message = tr_json_begin("say");
-    tr_json_put_text(&message, "text", text);
-    send_message(v, message, is_admitted(v));
-}
-
-void tr_visitor_answer(tr_visitor *v, const char *text)
-{
-    tr_buffer message = tr_json_begin("answer");
-    tr_json_put_id(&message, "question", v->question);
-    tr_json_put_text(&message, "text", text);
-    send_message(v, message, is_admitted(v) && v->visit.question);
-    tr_replace_text(&v->visit.question, NULL);
-}
-
 void tr_visitor_key(tr_visitor *v, const char *key_name, bool down)
 {
-    tr_buffer message = tr_json_begin("key");
-    tr_json_put_text(&message, "key", key_name);
-    tr_json_put_flag(&message, "down", down);
-    send_message(v, message, is_admitted(v));
-}
-
-void tr_visitor_set_away(tr_visitor *v, bool away)
-{
-    if (away == v->away)
-        return;
-    v->away = away;
-    tr_buffer message = tr_json_begin("away");
-    tr_json_put_flag(&message, "away", away);
-    send_message(v, message, is_admitted(v));
+    tr_visitor_send(v, &(tr_message){TR_MESSAGE_KEY, .key = {.key = key_name, .down = down}});
 }
 
 void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node piece, tr_vec3 point, int button)
@@ -296,12 +205,9 @@ void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node piece, tr_vec3 p
     uint64_t id = 0;
     for (; !id && tr_node_exists(world, piece); piece = tr_node_parent(world, piece))
         id = v->replica ? tr_replica_id(v->replica, piece) : piece;
-    tr_buffer message = tr_json_begin("mouse");
-    tr_json_put_text(&message, "event", event);
-    tr_json_put_id(&message, "object", id);
-    tr_json_put_vector(&message, "point", point);
-    tr_json_put_number(&message, "button", button);
-    send_message(v, message, is_admitted(v) && id);
+    tr_mouse_message mouse = {.event = event, .object = id, .point = {true, point}, .button = (uint64_t)button};
+    if (id)
+        tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});
 }
 
 uint64_t tr_visitor_request(tr_visitor *v, tr_buffer message, const char *file_name, tr_blob *file)
@@ -312,10 +218,4 @@ uint64_t tr_visitor_request(tr_visitor *v, tr_buffer message, const char *file_n
 size_t tr_visitor_pending(const tr_visitor *v)
 {
     return v->requests.pending.count;
-}
-
-const tr_news *tr_visitor_outcome(const tr_visitor *v, uint64_t request)
-{
-    const tr_news *outcome = &v->outcomes[request % TR_OUTCOMES_KEPT];
-    return outcome->request == request ? outcome : NULL;
 }

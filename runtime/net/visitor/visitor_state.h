@@ -1,4 +1,4 @@
-/* What the two halves of a visitor share: visitor.c acts, and hearing.c takes in the host's control messages. */
+/* A visitor's state, which only net/visitor/ sees. */
 #pragma once
 
 #include "net/replica/replica.h"
@@ -29,9 +29,15 @@ struct tr_visitor {
     tr_news outcomes[TR_OUTCOMES_KEPT]; /* by their numbers */
 };
 
-bool tr_visitor_hear(tr_visitor *visitor, const tr_json *message, tr_error *err);
+static inline bool tr_visitor_is_admitted(const tr_visitor *v)
+{
+    return v->visit.presence == TR_ARRIVING || v->visit.presence == TR_PRESENT;
+}
+
 /* The next player state will count as a teleport, unless they are to go on looking the way that they do. */
-void tr_visitor_await_player_state(tr_visitor *visitor, bool keeps_view);
-void tr_visitor_report_unconfirmed(tr_visitor *visitor);
-void tr_visitor_forget_people(tr_visitor *visitor);
-void tr_news_free(tr_news *news);
+static inline void tr_visitor_await_player_state(tr_visitor *v, bool keeps_view)
+{
+    v->earlier_teleports = v->visit.teleports - (keeps_view && v->visit.teleports);
+    tr_prediction_destroy(v->prediction);
+    v->prediction = tr_prediction_create();
+}

@@ -1,16 +1,16 @@
-/* Going through a host's accounts. */
+/* Letting a peer in. */
 #pragma once
 
 #include "server/state.h"
 
-/* Zeroed, it is before the first. */
-typedef struct {
-    tr_user_id id;
-    size_t seen;
-} tr_account_walk;
+/* Answers with `welcome`, or turns them away. */
+void tr_peer_admit(tr_peer *peer, const tr_hello_message *hello);
 
-/* In order of id; NULL after the last. */
-const tr_account *tr_host_next_account(const tr_host *host, tr_account_walk *walk);
+/* Puts an admitted peer on the host's stage. */
+void tr_peer_enter_stage(tr_peer *peer);
 
-/* Undoes tr_admission_prepare. */
-void tr_admission_free(tr_host *host);
+/* Makes a user for an admitted peer on any stage, such as that of a staged reload. The peer does not change. */
+tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage);
+
+/* Starts their walking and their copy of the world from nothing, for a new stage or a new connection. */
+void tr_peer_start_afresh(tr_peer *peer);

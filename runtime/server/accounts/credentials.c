@@ -1,7 +1,7 @@
+/* Makes, checks and spends keys and secrets, with libsodium. */
 #include "server/accounts/credentials.h"
 
 #include "server/accounts/accounts.h"
-#include "server/chat.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -194,7 +194,8 @@ tr_recognition tr_host_recognise(const tr_host *host, const char *offered)
     return found;
 }
 
-static void redeem_admin_key(tr_host *host, const char *key, tr_buffer *answer)
+/* Returns the one-time key that replaces it, which the caller frees. */
+static char *redeem_admin_key(tr_host *host, const char *key)
 {
     if (matches_key(host, "admin", key))
         replace_key(host, "admin", 0);
@@ -202,12 +203,11 @@ static void redeem_admin_key(tr_host *host, const char *key, tr_buffer *answer)
     char *fresh = random_key(), *all = tr_format("%s%.*s", fresh, (MOST_ONE_TIME_KEYS - 1) * KEY_LENGTH,
                                                  tr_host_setting(host, "one-time admin keys", 0));
     tr_host_set_setting(host, "one-time admin keys", 0, all);
-    tr_json_put_text(answer, "admin", fresh);
-    free(fresh);
     free(all);
+    return fresh;
 }
 
-static void redeem_secret(tr_host *host, const char *key, tr_recognition *found, tr_buffer *answer)
+static void redeem_secret(tr_host *host, const char *key, tr_recognition *found)
 {
     if (tr_starts_with(key, LINK_PREFIX)) {
         replace_key(host, "link key", found->account->id);
@@ -221,13 +221,12 @@ static void redeem_secret(tr_host *host, const char *key, tr_recognition *found,
             tr_peer_send_credentials(present);
         }
     }
-    tr_json_put_text(answer, "secret", found->secret);
 }
 
-void tr_peer_redeem(tr_peer *peer, const tr_json *message)
+void tr_peer_redeem(tr_peer *peer, const tr_redeem_message *message)
 {
     tr_host *host = peer->host;
-    const char *admin_key = tr_json_text(message, "admin"), *key = tr_json_text(message, "secret");
+    const char *admin_key = message->admin, *key = message->secret;
     bool is_admin = tr_host_is_admin_key(host, admin_key);
     /* What a browser remembers gives no roles, so it must not buy a secret that does. */
     bool is_redeemable = key && !strchr(key, ' ') && !tr_starts_with(key, TR_REMEMBERED);
@@ -237,35 +236,47 @@ void tr_peer_redeem(tr_peer *peer, const tr_json *message)
     } else if (!is_admin && !tr_host_allows_line(host, found.account->id)) { /* each waits for the disk */
         tr_peer_turn_away(peer, true, "you are opening links too fast");
     } else {
-        tr_buffer answer = tr_json_begin("redeemed");
         if (key && found.account)
-            redeem_secret(host, key, &found, &answer);
-        if (is_admin)
-            redeem_admin_key(host, admin_key, &answer);
+            redeem_secret(host, key, &found);
+        char *one_time_key = is_admin ? redeem_admin_key(host, admin_key) : NULL;
         /* A crash must not bring the spent key back. */
         tr_store_flush(host->options.store);
         if (is_admin)
             tr_host_print_admin_link(host, "a browser has opened the admin link, which uses it up");
-        tr_peer_deliver(peer, answer);
+        tr_peer_send(peer,
+                     &(tr_message){TR_MESSAGE_REDEEMED, .redeemed = {.secret = found.secret, .admin = one_time_key}});
+        free(one_time_key);
     }
     free(found.secret);
 }
 
-void tr_peer_put_credentials(const tr_peer *peer, tr_buffer *message)
+/* The caller frees `remembered`. The local user has no credentials. */
+static tr_credentials_message credentials_of(const tr_peer *peer)
 {
     if (!peer->secret)
-        return;
-    char *remembered = encrypt_secret(peer->host, peer->account, false, peer->secret);
-    tr_json_put_text(message, "secret", peer->roles_are_withheld ? remembered : peer->secret);
-    tr_json_put_text(message, "remembered", remembered);
-    free(remembered);
-    if (!peer->host->options.open)
-        tr_json_put_text(message, "token", tr_host_setting(peer->host, "token", 0));
+        return (tr_credentials_message){0};
+    const char *remembered = encrypt_secret(peer->host, peer->account, false, peer->secret);
+    return (tr_credentials_message){.secret = peer->roles_are_withheld ? remembered : peer->secret,
+                                    .remembered = remembered,
+                                    .token = peer->host->options.open ? NULL : tr_host_setting(peer->host, "token", 0)};
+}
+
+void tr_peer_send_welcome(tr_peer *peer)
+{
+    tr_credentials_message keys = credentials_of(peer);
+    tr_welcome_message welcome = {.version = TR_PROTOCOL_VERSION,
+                                  .user = peer->account->id,
+                                  .name = peer->account->name,
+                                  .secret = keys.secret,
+                                  .remembered = keys.remembered,
+                                  .token = keys.token};
+    tr_peer_send(peer, &(tr_message){TR_MESSAGE_WELCOME, .welcome = welcome});
+    free((char *)keys.remembered);
 }
 
 void tr_peer_send_credentials(tr_peer *peer)
 {
-    tr_buffer message = tr_json_begin("credentials");
-    tr_peer_put_credentials(peer, &message);
-    tr_peer_deliver(peer, message);
+    tr_credentials_message keys = credentials_of(peer);
+    tr_peer_send(peer, &(tr_message){TR_MESSAGE_CREDENTIALS, .credentials = keys});
+    free((char *)keys.remembered);
 }

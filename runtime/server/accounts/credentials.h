@@ -42,8 +42,8 @@ typedef struct {
 tr_recognition tr_host_recognise(const tr_host *host, const char *offered);
 
 /* Answers a `redeem` message. */
-void tr_peer_redeem(tr_peer *peer, const tr_json *message);
+void tr_peer_redeem(tr_peer *peer, const tr_redeem_message *message);
 
-/* Tells them the invitation's token and their secret, for their next connection. */
+/* Each tells them the invitation's token and their secret, for their next connection. */
+void tr_peer_send_welcome(tr_peer *peer);
 void tr_peer_send_credentials(tr_peer *peer);
-void tr_peer_put_credentials(const tr_peer *peer, tr_buffer *message);

@@ -1,8 +1,8 @@
 /* The chat commands of moderators and admins. */
-#include "server/accounts/admission.h"
+#include "server/accounts/accounts.h"
 #include "server/accounts/credentials.h"
 #include "server/accounts/sanctions.h"
-#include "server/accounts/accounts.h"
+#include "server/chat_command.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -49,10 +49,10 @@ static const tr_account *find_subject_and_reason(tr_peer *peer, const char *word
     return NULL;
 }
 
-static void report(tr_peer *peer, const char *input_event, const tr_account *account, const char *reason)
+static void report(tr_peer *peer, const char *action, const tr_account *account, const char *reason)
 {
-    tr_peer_notice(peer, "You have %s %s.", input_event, account->name);
-    fprintf(stderr, "troupe: %s has %s %s%s%s\n", peer->account->name, input_event, account->name, *reason ? ": " : "",
+    tr_peer_notice(peer, "You have %s %s.", action, account->name);
+    fprintf(stderr, "troupe: %s has %s %s%s%s\n", peer->account->name, action, account->name, *reason ? ": " : "",
             reason);
 }
 

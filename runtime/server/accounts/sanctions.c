@@ -1,3 +1,4 @@
+/* Stores the reasons for mutes and bans, and the hashes of users' devices. */
 #include "server/accounts/sanctions.h"
 
 #include "server/accounts/accounts.h"
@@ -7,17 +8,6 @@
 
 /* A user's devices are stored as hashes, end to end, the latest first. */
 enum { DEVICE_LENGTH = 16, MOST_DEVICES = 8 };
-
-void tr_host_note_sanctions(tr_host *host, const tr_account *account)
-{
-    size_t kept = 0;
-    TR_EACH (id, host->sanctioned)
-        if (*id != account->id)
-            host->sanctioned.items[kept++] = *id;
-    host->sanctioned.count = kept;
-    if (account->muted || account->banned)
-        TR_PUSH(host->sanctioned, account->id);
-}
 
 static const char *reason_setting(bool ban)
 {

@@ -3,9 +3,6 @@
 
 #include "server/state.h"
 
-/* Keeps the host's list true to the account. */
-void tr_host_note_sanctions(tr_host *host, const tr_account *account);
-
 /* "you have been muted" or "you have been banned from this world", and the moderator's reason. The caller frees it. */
 char *tr_host_explain_sanction(const tr_host *host, const tr_account *account, bool ban);
 void tr_host_keep_reason(tr_host *host, const tr_account *account, bool ban, const char *reason);
