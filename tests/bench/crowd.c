@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "net/protocol/field.h"
+#include "net/protocol/messages.h"
 #include "net/protocol/state.h"
 #include "net/protocol/walking.h"
 #include "net/socket/socket.h"
@@ -53,12 +54,12 @@ static double chance(crowd *all)
     return (double)(tr_hash_number(++all->seed) >> 11) / 0x1p53;
 }
 
-static void send_json(walker *self, tr_buffer *message)
+static void send_message(walker *self, const tr_message *message)
 {
-    tr_json_close(message, '}');
+    tr_buffer text = tr_message_write(message);
     if (self->socket)
-        tr_socket_send(self->socket, message->items, message->count, false);
-    free(message->items);
+        tr_socket_send(self->socket, text.items, text.count, false);
+    free(text.items);
 }
 
 static void meet(crowd *all, const tr_json *people)
@@ -177,11 +178,8 @@ static void start_walker(crowd *all)
     self->socket = tr_socket_connect(all->loop, all->url, (tr_socket_limits){.longest_message = 8 << 20},
                                      (tr_socket_handler){self, .message = receive, .closed = closed});
     char *name = tr_format("%s %zu", is_packed ? "Packed" : "Walker", all->started);
-    tr_buffer hello = tr_json_begin("hello");
-    tr_json_put_id(&hello, "version", TR_PROTOCOL_VERSION);
-    tr_json_put_text(&hello, "token", all->token);
-    tr_json_put_text(&hello, "name", name);
-    send_json(self, &hello);
+    tr_hello_message hello = {.version = TR_PROTOCOL_VERSION, .token = all->token, .name = name};
+    send_message(self, &(tr_message){TR_MESSAGE_HELLO, .hello = hello});
     free(name);
 }
 
@@ -254,9 +252,7 @@ static bool gather(crowd *all)
 
 static void announce(crowd *all, const char *word)
 {
-    tr_buffer line = tr_json_begin("say");
-    tr_json_put_text(&line, "text", word);
-    send_json(all->walkers, &line);
+    send_message(all->walkers, &(tr_message){TR_MESSAGE_SAY, .say.text = word});
     puts(word);
     fflush(stdout);
 }

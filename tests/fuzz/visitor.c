@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tr_visitor *visitor = tr_visitor_create(&(tr_visitor_link){NULL, ignore_sent, no_backlog, ignore_text, ignore_text},
                                             &(tr_credentials){0});
     tr_visitor_connected(visitor);
-    tr_visitor_request(visitor, tr_json_begin("undo"), NULL, NULL);
+    tr_visitor_request(visitor, (tr_message){TR_MESSAGE_UNDO}, NULL, NULL);
     tr_visitor_steer(visitor, &(tr_walk_input){.ahead = 1});
     tr_error err;
     double now = 1;

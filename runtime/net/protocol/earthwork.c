@@ -41,12 +41,6 @@ tr_request_message tr_dig_request(const tr_dig *dig)
         .tool = TOOLS[dig->tool], .at = {true, dig->at}, .radius = {true, dig->radius}, .height = {true, dig->height}};
 }
 
-void tr_dig_write(const tr_dig *dig, tr_buffer *message)
-{
-    tr_request_message request = tr_dig_request(dig);
-    tr_request_message_write(&request, message);
-}
-
 bool tr_dig_tool_named(const char *name, tr_dig_tool *tool, tr_error *err)
 {
     for (*tool = 0; name && *tool < TR_DIG_TOOLS; ++*tool)

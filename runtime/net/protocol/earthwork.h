@@ -27,8 +27,6 @@ tr_request_message tr_dig_request(const tr_dig *dig);
 /* Checks the request's fields against their limits. */
 bool tr_dig_from_request(const tr_request_message *request, tr_dig *dig, tr_error *err);
 
-/* Adds its fields to an open message. */
-void tr_dig_write(const tr_dig *dig, tr_buffer *message);
 bool tr_dig_read(const tr_json *message, tr_dig *dig, tr_error *err);
 bool tr_dig_tool_named(const char *name, tr_dig_tool *tool, tr_error *err);
 

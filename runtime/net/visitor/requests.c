@@ -10,18 +10,16 @@ enum { MOST_IN_FLIGHT = 16, UPLOAD_PART = 32768, MOST_BACKLOG = 8 * UPLOAD_PART 
 /* Well within what a host takes. */
 static const double PARTS_A_SECOND = 200, LONGEST_BURST = 0.1;
 
-uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name, tr_blob *file)
+uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_message message, const char *file_name,
+                         tr_blob *file)
 {
     uint64_t number = ++requests->last_number;
     char *id = tr_format("%" PRIx64 "-%" PRIu64, nonce, number);
-    tr_json_put_text(&message, "id", id);
-    if (file) {
-        tr_json_put_text(&message, "file", file_name);
-        tr_json_put_id(&message, "size", file->size);
-    }
-    tr_json_close(&message, '}');
-    TR_PUSH(requests->pending,
-            (tr_pending_request){number, id, message, tr_blob_retain(file), file ? tr_copy_text(file_name) : NULL});
+    message.request.id = id;
+    message.request.file = file ? file_name : NULL;
+    message.request.size = file ? file->size : 0;
+    TR_PUSH(requests->pending, (tr_pending_request){number, id, tr_message_write(&message), tr_blob_retain(file),
+                                                    file ? tr_copy_text(file_name) : NULL});
     return number;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     double part_due;
 } tr_requests;
 
-uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_buffer message, const char *file_name,
+uint64_t tr_requests_add(tr_requests *requests, uint64_t nonce, tr_message message, const char *file_name,
                          tr_blob *file);
 
 /* In order, and only so fast that walking and chat are not held up behind them. */

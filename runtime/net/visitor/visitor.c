@@ -210,7 +210,7 @@ void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node piece, tr_vec3 p
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});
 }
 
-uint64_t tr_visitor_request(tr_visitor *v, tr_buffer message, const char *file_name, tr_blob *file)
+uint64_t tr_visitor_request(tr_visitor *v, tr_message message, const char *file_name, tr_blob *file)
 {
     return tr_requests_add(&v->requests, v->link.nonce, message, file_name, file);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/blob.h"
-#include "base/json.h"
 #include "character/walk.h"
+#include "net/protocol/messages.h"
 #include "net/replica/replica.h"
 #include "scene/components/ownership.h"
 
@@ -128,9 +128,9 @@ void tr_visitor_set_away(tr_visitor *visitor, bool away);
  */
 void tr_visitor_mouse(tr_visitor *visitor, const char *event, tr_node piece, tr_vec3 point, int button);
 
-/* Takes over an open message, gives it an id, and sends it until it is answered, also after reconnecting. `file` is
+/* Gives a request an id, and sends it until it is answered, also after reconnecting. `file` is
  * uploaded after it under `file_name`, or is NULL. Returns the number that the news of it will carry. */
-uint64_t tr_visitor_request(tr_visitor *visitor, tr_buffer message, const char *file_name, tr_blob *file);
+uint64_t tr_visitor_request(tr_visitor *visitor, tr_message message, const char *file_name, tr_blob *file);
 
 /* How many requests await their answer. */
 size_t tr_visitor_pending(const tr_visitor *visitor);

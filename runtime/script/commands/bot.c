@@ -164,8 +164,7 @@ static bool build(tr_call *call)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: -at is missing");
     if (!tr_check_can_wait(call))
         return false;
-    tr_buffer message = tr_json_begin("build");
-    tr_build_spec_write(&spec, &message);
+    tr_message message = {TR_MESSAGE_BUILD, .request = tr_build_spec_request(&spec)};
     errand *e = new_errand(call, 0);
     e->request = tr_visitor_request(e->bot, message, NULL, NULL);
     return tr_wait_until(call, (tr_awaited){e, is_built, give_build, free_errand});
@@ -191,7 +190,7 @@ static bool is_dug(void *context)
     return e->is_done && (e->text || land_version(e->stage->world) != e->land || e->stage->time > e->deadline);
 }
 
-static bool await_digging(tr_call *call, tr_buffer message)
+static bool await_digging(tr_call *call, tr_message message)
 {
     errand *e = new_errand(call, 0);
     e->land = land_version(call->world);
@@ -209,19 +208,18 @@ static bool dig(tr_call *call)
     asked.at.y = tr_land_height(&land, asked.at.x, asked.at.z, NULL);
     if (height->word)
         *(asked.tool == TR_DIG_FLATTEN ? &asked.at.y : &asked.height) = height->value.number;
-    tr_buffer message = tr_json_begin("dig");
-    tr_dig_write(&asked, &message);
+    tr_message message = {TR_MESSAGE_DIG, .request = tr_dig_request(&asked)};
     return await_digging(call, message);
 }
 
 static bool undo(tr_call *call)
 {
-    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("undo"));
+    return tr_check_can_wait(call) && await_digging(call, (tr_message){TR_MESSAGE_UNDO});
 }
 
 static bool redo(tr_call *call)
 {
-    return tr_check_can_wait(call) && await_digging(call, tr_json_begin("redo"));
+    return tr_check_can_wait(call) && await_digging(call, (tr_message){TR_MESSAGE_REDO});
 }
 
 // clang-format off

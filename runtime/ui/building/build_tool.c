@@ -433,7 +433,6 @@ uint64_t tr_build_tool_place(const tr_build_tool *bench, tr_visitor *visitor, tr
     if (!tr_build_tool_digs(bench))
         return tr_send_request(visitor, bench->selected ? "change" : "build", bench->selected, &bench->spec,
                                bench->source, err);
-    tr_buffer message = tr_json_begin("dig");
-    tr_dig_write(&bench->dig, &message);
+    tr_message message = {TR_MESSAGE_DIG, .request = tr_dig_request(&bench->dig)};
     return tr_visitor_request(visitor, message, NULL, NULL);
 }

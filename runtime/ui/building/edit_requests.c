@@ -14,10 +14,8 @@ uint64_t tr_send_request(tr_visitor *visitor, const char *type, uint64_t build, 
     tr_build_spec whole = spec ? *spec : (tr_build_spec){0};
     if (source)
         whole.what = uploads ? "upload" : source;
-    tr_buffer message = tr_json_begin(type);
-    if (build)
-        tr_json_put_id(&message, "build", build);
-    tr_build_spec_write(&whole, &message);
+    tr_message message = {tr_message_type_named(type), .request = tr_build_spec_request(&whole)};
+    message.request.build = build;
     /* The host learns the file's name, and not where it is kept. */
     const char *slash = uploads ? strrchr(source, '/') : NULL, *name = slash ? slash + 1 : source;
     char *sound_name = uploads ? tr_mend_utf8(name, strlen(name)) : NULL;
