@@ -1,6 +1,6 @@
-/* Getting the model that a request lacks, from a URL or an upload. Nothing is stored that the importer has not read. */
+#include "server/building/model_proxy.h"
+
 #include "base/clock.h"
-#include "server/building/builder.h"
 
 enum {
     MOST_PARTS = 1000,
@@ -10,6 +10,7 @@ enum {
     MOST_UPLOAD_BYTES = 8 * TR_MAX_UPLOAD_SIZE,
     LARGEST_PIECE = 32768,
     MOST_WARNINGS = 3,
+    TR_FETCHES_AT_ONCE = 4,
 };
 
 static const double LOAD_SECONDS = 60, LONGEST_UPLOAD_SILENCE = 60;
@@ -52,7 +53,7 @@ bool tr_building_upload(tr_building *building, tr_user *user, tr_reader *section
     if (section->failed || !tr_reader_left(&id) || size > LARGEST_PIECE)
         return false;
     tr_builder *builder = tr_builder_of(building, user);
-    tr_build_request *request = tr_builder_request(builder, (const char *)id.at, tr_reader_left(&id));
+    tr_build_request *request = tr_build_request_find(builder, (const char *)id.at, tr_reader_left(&id));
     if (!request || !request->upload_size)
         return true;
     if (offset > request->upload.count || offset + size > request->upload_size)
@@ -91,12 +92,6 @@ static bool check_model(const tr_model *model, tr_error *err)
            tr_fail(err, TR_LIMIT, "a model may have %d triangles, and this has %ju", MOST_TRIANGLES, (uintmax_t)faces);
 }
 
-static void refuse(tr_build_request *request, const char *reason)
-{
-    request->edit.refusal = tr_copy_text(reason);
-    tr_build_request_store(request);
-}
-
 static void finish_load(tr_build_request *request)
 {
     tr_error err;
@@ -104,10 +99,8 @@ static void finish_load(tr_build_request *request)
         request->edit.bundle = tr_load_take_files(request->load);
     request->model = tr_load_finish(request->load, &err);
     request->load = NULL;
-    if (request->model && check_model(request->model, &err))
-        tr_build_request_store(request);
-    else
-        refuse(request, err.message);
+    if (!request->model || !check_model(request->model, &err))
+        request->edit.refusal = tr_copy_text(err.message);
 }
 
 static void start_load(tr_build_request *request)
@@ -142,29 +135,34 @@ static bool may_start(const tr_build_request *request)
     return !request->builder->is_loading && building->fetches.count < TR_FETCHES_AT_ONCE;
 }
 
-/* The store's word that it lacks a URL holds only until some fetch is stored, which may have been of the same one. */
-static void await_turn(tr_build_request *request)
+/* Starts the load when its turn comes. True if the store must be asked again instead: its word that it lacks a URL
+ * holds only until some fetch is stored, which may have been of the same one. */
+static bool await_turn(tr_build_request *request)
 {
     if (!may_start(request))
-        return;
+        return false;
     if (request->url && request->fetches_seen != request->builder->building->fetches_stored)
-        tr_build_request_store(request);
-    else
-        start_load(request);
+        return true;
+    start_load(request);
+    return false;
 }
 
-void tr_proxy_advance(tr_build_request *request, double now)
+bool tr_proxy_advance(tr_build_request *request, double now)
 {
     if (request->load) {
-        if (tr_load_wait(request->load, 0))
-            finish_load(request);
-    } else if (request->url || (request->upload_size && request->upload.count == request->upload_size)) {
-        await_turn(request);
-    } else if (!request->upload_size) {
-        refuse(request, "too much is being uploaded at once; try again shortly");
-    } else if (now > tr_max(request->arrived, request->builder->last_upload) + LONGEST_UPLOAD_SILENCE) {
-        refuse(request, "the upload stopped before its end");
+        if (!tr_load_wait(request->load, 0))
+            return false;
+        finish_load(request);
+        return true;
     }
+    if (request->url || (request->upload_size && request->upload.count == request->upload_size))
+        return await_turn(request);
+    if (request->upload_size && now <= tr_max(request->arrived, request->builder->last_upload) + LONGEST_UPLOAD_SILENCE)
+        return false;
+    request->edit.refusal =
+        tr_copy_text(request->upload_size ? "the upload stopped before its end"
+                                          : "too much is being uploaded at once; try again shortly");
+    return true;
 }
 
 void tr_proxy_warn(tr_builder *builder)

@@ -1,28 +1,23 @@
-/* Each user's requests, from their arrival to their answer. Refusals pass through the store as well: the request may
- * be one that was done before, when it was still allowed. */
+#include "server/building/queue.h"
+
 #include "base/clock.h"
 #include "scene/outdoors/earthworks.h"
-#include "server/building/builder.h"
+#include "server/building/model_proxy.h"
+#include "server/building/presence.h"
 #include "server/store/earthworks.h"
 #include "stage/input_event.h"
 
-enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20 };
+enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20, TR_MAX_REQUEST_ID = 64 };
 
 /* In seconds: how long an undo waits for a stage that has stopped stepping. */
 static const double LONGEST_WAIT_FOR_INPUT = 1;
 
 static void answer(tr_building *building, tr_user_id user, const char *id, const tr_outcome *outcome)
 {
-    tr_buffer message = tr_json_begin(outcome->refusal ? "failed" : "done");
-    tr_json_put_text(&message, "id", id);
-    if (outcome->refusal)
-        tr_json_put_text(&message, "reason", outcome->refusal);
-    else if (outcome->build)
-        tr_json_put_id(&message, "build", outcome->build);
-    if (outcome->summary)
-        tr_json_put_text(&message, "text", outcome->summary);
+    tr_message done = {TR_MESSAGE_DONE, .done = {.id = id, .build = outcome->build, .text = outcome->summary}};
+    tr_message failed = {TR_MESSAGE_FAILED, .failed = {.id = id, .reason = outcome->refusal}};
     building->refusals += outcome->refusal != NULL;
-    tr_building_send(building, user, &message);
+    tr_building_send(building, user, outcome->refusal ? &failed : &done);
 }
 
 static void refuse(tr_building *building, tr_user_id user, const char *id, const char *reason)
@@ -30,12 +25,10 @@ static void refuse(tr_building *building, tr_user_id user, const char *id, const
     answer(building, user, id, &(tr_outcome){.refusal = (char *)reason});
 }
 
-tr_build_request *tr_builder_request(const tr_builder *builder, const char *id, size_t size)
+static void discard(tr_build_request *request)
 {
-    TR_EACH (request, builder->requests)
-        if (strlen((*request)->edit.request) == size && memcmp((*request)->edit.request, id, size) == 0)
-            return *request;
-    return NULL;
+    tr_proxy_release(request);
+    tr_build_request_free(request);
 }
 
 static void unlist(tr_build_request *request)
@@ -49,23 +42,11 @@ static void unlist(tr_build_request *request)
     builder->weight -= request->weight;
 }
 
-void tr_building_show_outcome(tr_building *building, tr_user_id user, const tr_outcome *outcome)
-{
-    tr_builder *builder = tr_builder_find(building, user);
-    if (builder && outcome->changes_outfit)
-        tr_builder_set_outfit(builder, outcome->model);
-    tr_building_show(building, &outcome->changes);
-    for (size_t i = 0; building->stage && i < outcome->earthworks.count; i++) {
-        const tr_earthwork *change = &outcome->earthworks.items[i];
-        tr_stage_set_earthwork(building->stage, change->id, change->radius > 0 ? change : NULL);
-    }
-}
-
 static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
 {
     tr_building *building = request->builder->building;
     tr_stored_model *model = tr_stored_model_hold(&building->models, outcome->model, request->model);
-    tr_building_show_outcome(building, request->edit.user, outcome);
+    tr_presence_show_outcome(building, request->edit.user, outcome);
     if (model) {
         tr_builder *builder = request->builder;
         builder->knows_its_flaws &= model == builder->latest_model;
@@ -88,7 +69,7 @@ static void take_outcome(void *context, const tr_outcome *outcome)
         show_outcome(request, outcome);
     unlist(request);
     answer(request->builder->building, request->edit.user, request->edit.request, outcome);
-    tr_build_request_free(request);
+    discard(request);
 }
 
 /* The script numbers its own while this one is being committed, so the stage is told that the id is taken. */
@@ -102,7 +83,7 @@ static uint64_t reserve_earthwork(tr_building *building)
     return id;
 }
 
-void tr_build_request_store(tr_build_request *request)
+static void submit(tr_build_request *request)
 {
     tr_build_request_rejudge(request);
     if (request->edit.kind == TR_EDIT_DIG && !request->edit.refusal && !request->edit.restores)
@@ -121,7 +102,7 @@ static bool awaits_input(const tr_build_request *request, double now)
 }
 
 /* One that waits for its model holds up only undoing and redoing, which must find it in the history. */
-void tr_builder_advance(tr_builder *builder, double now)
+void tr_queue_advance(tr_builder *builder, double now)
 {
     bool may_lack_model = false;
     tr_proxy_warn(builder);
@@ -131,15 +112,15 @@ void tr_builder_advance(tr_builder *builder, double now)
             if ((may_lack_model && tr_edit_steps_through_history(request->edit.kind)) || awaits_input(request, now) ||
                 !tr_token_bucket_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
                 return;
-            tr_build_request_store(request);
-        } else if (request->state != TR_REQUEST_STORING) {
-            tr_proxy_advance(request, now);
+            submit(request);
+        } else if (request->state != TR_REQUEST_STORING && tr_proxy_advance(request, now)) {
+            submit(request);
         }
         may_lack_model |= request->url || request->file_name;
     }
 }
 
-void tr_builder_drop_requests(tr_builder *builder, const char *reason)
+void tr_queue_drop(tr_builder *builder, const char *reason)
 {
     for (size_t i = 0; i < builder->requests.count;) {
         tr_build_request *request = builder->requests.items[i];
@@ -150,7 +131,7 @@ void tr_builder_drop_requests(tr_builder *builder, const char *reason)
         unlist(request);
         if (reason)
             refuse(builder->building, builder->id, request->edit.request, reason);
-        tr_build_request_free(request);
+        discard(request);
     }
 }
 
@@ -165,7 +146,7 @@ bool tr_building_request(tr_building *building, tr_user *user, const tr_json *me
         return true;
     }
     tr_builder *builder = tr_builder_of(building, user);
-    if (tr_builder_request(builder, id, strlen(id)))
+    if (tr_build_request_find(builder, id, strlen(id)))
         return true; /* the answer that is on its way serves for both */
     if (builder->requests.count >= MOST_WAITING || builder->weight >= MOST_WEIGHT) {
         refuse(building, user->id, id, "too many of your requests are waiting; ten are carried out in a second");
@@ -174,6 +155,6 @@ bool tr_building_request(tr_building *building, tr_user *user, const tr_json *me
     tr_build_request *request = tr_build_request_read(builder, user, kind, message);
     builder->weight += request->weight;
     TR_PUSH(builder->requests, request);
-    tr_builder_advance(builder, tr_real_seconds());
+    tr_queue_advance(builder, tr_real_seconds());
     return true;
 }

@@ -1,8 +1,8 @@
-/* Reading a request, and judging what only the stage knows: the user's rights and reach. The rest is the store's. */
+#include "server/building/request.h"
+
 #include "base/clock.h"
 #include "net/protocol/earthwork.h"
 #include "scene/outdoors/earthworks.h"
-#include "server/building/builder.h"
 
 enum { LONGEST_FILE_NAME = 255 };
 
@@ -169,11 +169,18 @@ void tr_build_request_rejudge(tr_build_request *request)
 
 void tr_build_request_free(tr_build_request *request)
 {
-    tr_proxy_release(request);
     free(request->edit.request);
     free(request->edit.refusal);
     free(request->edit.spec);
     free(request->url);
     free(request->file_name);
     free(request);
+}
+
+tr_build_request *tr_build_request_find(const tr_builder *builder, const char *id, size_t size)
+{
+    TR_EACH (request, builder->requests)
+        if (strlen((*request)->edit.request) == size && memcmp((*request)->edit.request, id, size) == 0)
+            return *request;
+    return NULL;
 }

@@ -1,5 +1,6 @@
 /* Undoing one user's recent edits, a batch to a commit, so that others' edits go on meanwhile. */
-#include "server/building/builder.h"
+#include "server/building/presence.h"
+#include "server/building/queue.h"
 
 #include <time.h>
 
@@ -29,7 +30,7 @@ static void report(const revert *own, const char *refusal)
 static void take_batch(void *context, const tr_outcome *outcome)
 {
     revert *own = context;
-    tr_building_show_outcome(own->building, own->edit.user, outcome);
+    tr_presence_show_outcome(own->building, own->edit.user, outcome);
     own->undone += outcome->undone;
     own->spared += outcome->spared;
     if (outcome->has_more) {
@@ -46,7 +47,7 @@ void tr_building_revert(tr_building *building, tr_user_id user, double seconds, 
     clock_gettime(CLOCK_REALTIME, &now);
     tr_builder *builder = tr_builder_find(building, user);
     if (builder)
-        tr_builder_drop_requests(builder, "a moderator has undone your edits");
+        tr_queue_drop(builder, "a moderator has undone your edits");
     revert *own = TR_NEW(revert);
     *own = (revert){building,
                     {.kind = TR_EDIT_REVERT,
