@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/building/placement.h"
-#include "server/store/cells.h"
+#include "server/store/builds.h"
 
 typedef TR_ARRAY(struct tr_cell *) tr_cells;
 

@@ -1,4 +1,4 @@
-/* Copies of a world's data, for the files of store/. */
+/* Copies of a world's data, for `troupe backup`, for films, and for rescuing a file that was deleted or replaced. */
 #pragma once
 
 #include "server/store/database.h"

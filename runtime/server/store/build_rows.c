@@ -1,5 +1,6 @@
-/* The rows of builds, and the rules that every one of them obeys. */
-#include "server/store/editing.h"
+#include "server/store/build_rows.h"
+
+#include "server/store/plots.h"
 
 char *tr_spec_pack(const tr_build_spec *spec)
 {
@@ -47,6 +48,16 @@ tr_stored_build tr_find_build(tr_database *db, uint64_t id)
     return build;
 }
 
+/* A little small, so that a wall may stand right on a boundary. */
+static tr_box footprint_of(const tr_build_spec *spec)
+{
+    tr_pose pose = tr_build_pose(spec);
+    tr_affine frame = tr_affine_from_pose(&pose);
+    tr_box box = tr_box_transformed(tr_build_box(spec), &frame);
+    tr_vec3 slack = {1e-4, 0, 1e-4};
+    return (tr_box){tr_add(box.min, slack), tr_sub(box.max, slack)};
+}
+
 static bool check_quotas(tr_editing *editing, tr_user_id owner)
 {
     if (tr_sql_run(editing->db, "SELECT builds FROM builders WHERE user = ?", "i", owner) >= TR_MOST_BUILDS_EACH)
@@ -73,14 +84,8 @@ static bool check_clear_of_spawn(tr_editing *editing, const tr_build_spec *spec)
 
 bool tr_check_build(tr_editing *editing, tr_user_id owner, const tr_build_spec *spec, bool is_new)
 {
-    return tr_build_spec_check(spec, &editing->refusal) && tr_check_land(editing, owner, tr_footprint(spec)) &&
+    return tr_build_spec_check(spec, &editing->refusal) && tr_check_land(editing, owner, footprint_of(spec)) &&
            check_clear_of_spawn(editing, spec) && (!is_new || check_quotas(editing, owner));
-}
-
-bool tr_check_owner(tr_editing *editing, tr_user_id owner)
-{
-    return owner == editing->edit->user || editing->edit->moderates ||
-           tr_fail(&editing->refusal, TR_OBJECT, "that is someone else's; only its owner or a moderator may change it");
 }
 
 static void write_row(tr_database *db, tr_stored_build *build)
@@ -88,7 +93,7 @@ static void write_row(tr_database *db, tr_stored_build *build)
     tr_json holder = {0};
     tr_build_spec spec;
     tr_spec_unpack(build->spec, &holder, &spec);
-    tr_box box = tr_footprint(&spec);
+    tr_box box = footprint_of(&spec);
     build->cell = tr_square_at(spec.at, TR_CELL_SIDE);
     build->id = (uint64_t)tr_sql_run(
         db,

@@ -117,3 +117,9 @@ typedef void tr_reading_ended(void *context, const tr_reading *reading);
 void tr_store_read_cell(tr_store *store, tr_square cell, uint64_t after, tr_reading_ended *ended, void *context);
 void tr_store_read_bundle(tr_store *store, const char *model, tr_reading_ended *ended, void *context);
 void tr_store_read_outfit(tr_store *store, tr_user_id user, tr_reading_ended *ended, void *context);
+
+typedef TR_ARRAY(tr_square) tr_squares;
+
+/* The cells that have builds. It waits for the store, and reads every build's index entry. The caller frees the list.
+ */
+tr_squares tr_store_list_cells(tr_store *store);

@@ -1,5 +1,4 @@
-/* A copy of the claims in memory, so that a script can ask about one without waiting for the disk. */
-#include "server/store/state.h"
+#include "server/store/claims.h"
 
 typedef struct tr_kept_claim {
     tr_link link;
@@ -45,8 +44,8 @@ void tr_claims_free(tr_claims *claims)
     tr_table_free(&claims->table);
 }
 
-tr_user_id tr_store_plot_owner(const tr_store *store, tr_square plot)
+tr_user_id tr_claims_owner(const tr_claims *claims, tr_square plot)
 {
-    const kept_claim *kept = find(&store->claims, plot);
+    const kept_claim *kept = find(claims, plot);
     return kept ? kept->claim.owner : 0;
 }

@@ -1,19 +1,29 @@
-/* Visitors' earthworks: the rules that they obey, and undoing and redoing them. */
-#include "server/store/editing.h"
+#include "server/store/digging.h"
 
-typedef struct {
-    tr_earthwork work;
-    tr_user_id owner;
-} owned;
+#include "server/store/plots.h"
 
-typedef TR_ARRAY(owned) owned_list;
+tr_earthwork tr_earthwork_from_row(sqlite3_stmt *row)
+{
+    return (tr_earthwork){(uint64_t)sqlite3_column_int64(row, 0), (tr_earthwork_kind)sqlite3_column_int(row, 1),
+                          sqlite3_column_double(row, 2),          sqlite3_column_double(row, 3),
+                          sqlite3_column_double(row, 4),          sqlite3_column_double(row, 5)};
+}
+
+void tr_write_earthwork(tr_database *db, const tr_earthwork *work, tr_user_id owner)
+{
+    if (work->radius > 0)
+        tr_sql_run(db, "INSERT OR IGNORE INTO earthworks VALUES (?, ?, ?, ?, ?, ?, ?)", "iiddddi", work->id,
+                   (int64_t)work->kind, work->x, work->z, work->radius, work->amount, owner);
+    else
+        tr_sql_run(db, "DELETE FROM earthworks WHERE id = ?", "i", work->id);
+}
 
 /* Reads them all first, since the table is about to change. */
-static owned_list read_rows(tr_database *db, sqlite3_stmt *row)
+static tr_owned_earthworks read_rows(tr_database *db, sqlite3_stmt *row)
 {
-    owned_list list = {0};
+    tr_owned_earthworks list = {0};
     while (tr_sql_next(db, row))
-        TR_PUSH(list, (owned){tr_earthwork_from_row(row), (tr_user_id)sqlite3_column_int64(row, 6)});
+        TR_PUSH(list, (tr_owned_earthwork){tr_earthwork_from_row(row), (tr_user_id)sqlite3_column_int64(row, 6)});
     return list;
 }
 
@@ -61,7 +71,7 @@ static size_t count_pile(tr_database *db, const tr_earthwork *work)
                               (int64_t)(work->kind == TR_FELLING));
 }
 
-static bool check_room(tr_editing *editing, const owned *item)
+static bool check_room(tr_editing *editing, const tr_owned_earthwork *item)
 {
     tr_database *db = editing->db;
     if (item->owner &&
@@ -72,7 +82,7 @@ static bool check_room(tr_editing *editing, const owned *item)
                                      count_pile(db, &item->work), &editing->refusal);
 }
 
-static void put(tr_editing *editing, const owned *item, bool is_there)
+static void put(tr_editing *editing, const tr_owned_earthwork *item, bool is_there)
 {
     tr_earthwork change = is_there ? item->work : (tr_earthwork){item->work.id};
     tr_write_earthwork(editing->db, &change, item->owner);
@@ -85,52 +95,45 @@ void tr_list_earthwork(tr_database *db, tr_user_id user, int64_t serial, const t
                work->id, (int64_t)work->kind, work->x, work->z, work->radius, work->amount, owner);
 }
 
-static void put_and_record(tr_editing *editing, const owned *item, bool is_there)
-{
-    put(editing, item, is_there);
-    tr_list_earthwork(editing->db, editing->edit->user, editing->serial, &item->work, item->owner);
-}
-
-static bool add(tr_editing *editing, const owned *item)
-{
-    if (!check_clear_of_spawn(editing, &item->work) || !check_neighbours(editing, &item->work) ||
-        !check_room(editing, item))
-        return false;
-    tr_record_digging(editing, true);
-    put_and_record(editing, item, true);
-    return true;
-}
-
 /* A moderator may clean up anywhere. */
-static bool restore(tr_editing *editing, const tr_earthwork *circle)
+static bool plan_restoring(tr_editing *editing, const tr_earthwork *circle, tr_owned_earthworks *plan)
 {
     const tr_edit *edit = editing->edit;
-    owned_list list = read_rows(
-        editing->db,
-        tr_sql(editing->db,
-               "SELECT " TR_EARTHWORK_COLUMNS ", owner FROM earthworks WHERE x BETWEEN ?1 - ?3 AND ?1 + ?3 AND"
-               " (x - ?1) * (x - ?1) + (z - ?2) * (z - ?2) <= ?3 * ?3 AND (+owner = ?4 OR ?5)",
-               "dddii", circle->x, circle->z, circle->radius, edit->user, (int64_t)edit->moderates));
-    bool ok = list.count || tr_fail(&editing->refusal, TR_OBJECT, "no earthwork%s has its middle there",
-                                    edit->moderates ? "" : " of yours");
-    TR_EACH (item, list)
+    *plan = read_rows(editing->db,
+                      tr_sql(editing->db,
+                             "SELECT " TR_EARTHWORK_COLUMNS
+                             ", owner FROM earthworks WHERE x BETWEEN ?1 - ?3 AND ?1 + ?3 AND"
+                             " (x - ?1) * (x - ?1) + (z - ?2) * (z - ?2) <= ?3 * ?3 AND (+owner = ?4 OR ?5)",
+                             "dddii", circle->x, circle->z, circle->radius, edit->user, (int64_t)edit->moderates));
+    bool ok = plan->count || tr_fail(&editing->refusal, TR_OBJECT, "no earthwork%s has its middle there",
+                                     edit->moderates ? "" : " of yours");
+    TR_EACH (item, *plan)
         ok = ok && (edit->moderates || check_neighbours(editing, &item->work));
-    if (ok)
-        tr_record_digging(editing, false);
-    for (size_t i = 0; ok && i < list.count; i++)
-        put_and_record(editing, &list.items[i], false);
-    free(list.items);
     return ok;
 }
 
-bool tr_dig_ground(tr_editing *editing)
+bool tr_plan_digging(tr_editing *editing, tr_owned_earthworks *plan)
 {
     const tr_edit *edit = editing->edit;
-    return edit->restores ? restore(editing, &edit->earthwork) : add(editing, &(owned){edit->earthwork, edit->user});
+    if (edit->restores)
+        return plan_restoring(editing, &edit->earthwork, plan);
+    tr_owned_earthwork item = {edit->earthwork, edit->user};
+    *plan = (tr_owned_earthworks){0};
+    TR_PUSH(*plan, item);
+    return check_clear_of_spawn(editing, &item.work) && check_neighbours(editing, &item.work) &&
+           check_room(editing, &item);
+}
+
+void tr_apply_digging(tr_editing *editing, const tr_owned_earthworks *plan)
+{
+    TR_EACH (item, *plan) {
+        put(editing, item, !editing->edit->restores);
+        tr_list_earthwork(editing->db, editing->edit->user, editing->serial, &item->work, item->owner);
+    }
 }
 
 /* One with no owner is the script's, and is in this user's history because they caused it. */
-static bool set_presence(tr_editing *editing, const owned *item, bool is_there)
+static bool set_presence(tr_editing *editing, const tr_owned_earthwork *item, bool is_there)
 {
     if (is_there == (bool)tr_sql_run(editing->db, "SELECT 1 FROM earthworks WHERE id = ?", "i", item->work.id))
         return tr_fail(&editing->refusal, TR_OBJECT, "someone else has changed it since");
@@ -141,7 +144,7 @@ static bool set_presence(tr_editing *editing, const owned *item, bool is_there)
     return true;
 }
 
-static owned_list earthworks_of(tr_editing *editing, int64_t serial)
+static tr_owned_earthworks earthworks_of(tr_editing *editing, int64_t serial)
 {
     return read_rows(editing->db,
                      tr_sql(editing->db,
@@ -161,7 +164,7 @@ static const char *describe(const tr_earthwork *work)
 
 const char *tr_describe_digging(tr_editing *editing, int64_t serial)
 {
-    owned_list list = earthworks_of(editing, serial);
+    tr_owned_earthworks list = earthworks_of(editing, serial);
     const char *words = list.count == 1 ? describe(&list.items->work) : "changing the land";
     free(list.items);
     return words;
@@ -170,7 +173,7 @@ const char *tr_describe_digging(tr_editing *editing, int64_t serial)
 bool tr_set_digging(tr_editing *editing, int64_t serial, bool are_there)
 {
     tr_database *db = editing->db;
-    owned_list list = earthworks_of(editing, serial);
+    tr_owned_earthworks list = earthworks_of(editing, serial);
     size_t before = editing->outcome.earthworks.count;
     bool ok = true;
     /* Each that returns takes room from the next, so they cannot all be checked first. */

@@ -1,6 +1,7 @@
 #include "server/store/earthworks.h"
 
-#include "server/store/editing.h"
+#include "server/store/digging.h"
+#include "server/store/history.h"
 #include "server/store/state.h"
 
 typedef struct tr_caused_change {
@@ -17,22 +18,6 @@ typedef struct {
     tr_caused_changes caused;
     uint64_t next_id;
 } save_task;
-
-tr_earthwork tr_earthwork_from_row(sqlite3_stmt *row)
-{
-    return (tr_earthwork){(uint64_t)sqlite3_column_int64(row, 0), (tr_earthwork_kind)sqlite3_column_int(row, 1),
-                          sqlite3_column_double(row, 2),          sqlite3_column_double(row, 3),
-                          sqlite3_column_double(row, 4),          sqlite3_column_double(row, 5)};
-}
-
-void tr_write_earthwork(tr_database *db, const tr_earthwork *work, tr_user_id owner)
-{
-    if (work->radius > 0)
-        tr_sql_run(db, "INSERT OR IGNORE INTO earthworks VALUES (?, ?, ?, ?, ?, ?, ?)", "iiddddi", work->id,
-                   (int64_t)work->kind, work->x, work->z, work->radius, work->amount, owner);
-    else
-        tr_sql_run(db, "DELETE FROM earthworks WHERE id = ?", "i", work->id);
-}
 
 bool tr_ground_load(tr_store *store, tr_error *err)
 {

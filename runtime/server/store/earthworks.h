@@ -19,3 +19,23 @@ uint64_t tr_store_reserve_earthwork(tr_store *store, uint64_t least);
 
 /* A script's from this id on await their first commit; 0 if none do. */
 uint64_t tr_store_first_unsaved_earthwork(const tr_store *store);
+
+/* The rest is for the store's own files. */
+
+typedef TR_ARRAY(struct tr_caused_change) tr_caused_changes;
+
+typedef struct {
+    tr_earthworks *all;
+    tr_earthwork_ids unsaved;
+    tr_caused_changes caused; /* those of the unsaved that go into a user's history */
+    uint64_t first_unsaved;
+    size_t saves_under_way;
+} tr_ground;
+
+bool tr_ground_load(tr_store *store, tr_error *err);
+
+/* A task that stores the unsaved earthworks, for the caller to run and end. NULL if there are none. */
+struct tr_task *tr_ground_take_unsaved(tr_store *store);
+
+/* Into memory only. One with no radius has gone. */
+void tr_ground_take(tr_store *store, const tr_earthwork *change);

@@ -1,10 +1,12 @@
 /* One edit, with its answer written in the same transaction, so that a request that comes again finds it. */
-#include "server/store/editing.h"
+#include "server/store/build_rows.h"
+#include "server/store/digging.h"
+#include "server/store/history.h"
+#include "server/store/models.h"
+#include "server/store/plots.h"
 #include "server/store/state.h"
 
 #include <inttypes.h>
-
-enum { REMEMBERED_REQUESTS = 2 * TR_MOST_BUILDS_EACH };
 
 typedef struct {
     tr_task task;
@@ -92,6 +94,18 @@ static bool wear(tr_editing *editing, const char *what)
     return true;
 }
 
+static bool dig(tr_editing *editing)
+{
+    tr_owned_earthworks plan;
+    bool ok = tr_plan_digging(editing, &plan);
+    if (ok) {
+        tr_record_digging(editing, !editing->edit->restores);
+        tr_apply_digging(editing, &plan);
+    }
+    free(plan.items);
+    return ok;
+}
+
 static bool carry_out(tr_editing *editing, const tr_build_spec *given)
 {
     switch (editing->edit->kind) {
@@ -108,7 +122,7 @@ static bool carry_out(tr_editing *editing, const tr_build_spec *given)
     case TR_EDIT_WEAR:
         return wear(editing, given->what);
     case TR_EDIT_DIG:
-        return tr_dig_ground(editing);
+        return dig(editing);
     default:
         return tr_step_through_history(editing, editing->edit->kind == TR_EDIT_REDO);
     }
@@ -125,22 +139,6 @@ static bool recall_answer(tr_editing *editing)
                                     .refusal = tr_column_text(row, 1),
                                     .summary = tr_column_text(row, 2)};
     return true;
-}
-
-int64_t tr_next_serial(tr_database *db, tr_user_id user)
-{
-    return 1 + tr_sql_run(db,
-                          "SELECT max(ifnull((SELECT max(serial) FROM requests WHERE user = ?1), 0),"
-                          " ifnull((SELECT max(serial) FROM edits WHERE user = ?1), 0))",
-                          "i", user);
-}
-
-void tr_forget_old_edits(tr_database *db, tr_user_id user, int64_t latest_serial)
-{
-    int64_t forgotten = latest_serial - REMEMBERED_REQUESTS;
-    tr_sql_run(db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
-    tr_sql_run(db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
-    tr_sql_run(db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
 }
 
 static void remember_answer(tr_editing *editing)
@@ -220,5 +218,6 @@ void tr_store_edit(tr_store *store, const tr_edit *edit, void (*ended)(void *con
     own->editing.edit = edit;
     own->ended = ended;
     own->context = context;
-    tr_store_submit(store, &own->task);
+    tr_key_value_cache_save(store); /* first, so that no build reaches the disk before its owner's account */
+    tr_store_enqueue(store, &own->task);
 }

@@ -1,8 +1,11 @@
-/* Each user's edits are an undo stack, whose undone rows, always the latest, are the redo stack. An edit is undone or
- * redone only if things still stand as it left or found them. */
-#include "server/store/editing.h"
+#include "server/store/history.h"
 
-enum { REVERTS_A_BATCH = 200 };
+#include "server/store/build_rows.h"
+#include "server/store/digging.h"
+#include "server/store/models.h"
+#include "server/store/plots.h"
+
+enum { REVERTS_A_BATCH = 200, REMEMBERED_REQUESTS = 2 * TR_MOST_BUILDS_EACH };
 
 typedef enum { BUILD, PLOT, OUTFIT, DIGGING, SCRIPTED } entry_kind;
 
@@ -19,6 +22,22 @@ typedef struct {
     tr_square plot;
     char *model, *before, *after;
 } entry;
+
+int64_t tr_next_serial(tr_database *db, tr_user_id user)
+{
+    return 1 + tr_sql_run(db,
+                          "SELECT max(ifnull((SELECT max(serial) FROM requests WHERE user = ?1), 0),"
+                          " ifnull((SELECT max(serial) FROM edits WHERE user = ?1), 0))",
+                          "i", user);
+}
+
+void tr_forget_old_edits(tr_database *db, tr_user_id user, int64_t latest_serial)
+{
+    int64_t forgotten = latest_serial - REMEMBERED_REQUESTS;
+    tr_sql_run(db, "DELETE FROM requests WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    tr_sql_run(db, "DELETE FROM edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+    tr_sql_run(db, "DELETE FROM earthwork_edits WHERE user = ? AND serial <= ?", "ii", user, forgotten);
+}
 
 static void forget_undone(tr_database *db, tr_user_id user)
 {

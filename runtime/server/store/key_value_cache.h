@@ -1,7 +1,9 @@
-/* Changing part of a variable, and knowing when changes have been committed. */
+/* A write-behind cache of accounts, settings and variables. They are few, so all are in memory, and the file follows.
+ * store.h declares how to get and put them; here is changing part of a variable, and knowing what is committed. */
 #pragma once
 
 #include "base/rope.h"
+#include "base/table.h"
 #include "server/store/store.h"
 
 /* The variable must have a value, which the splices fit. */
@@ -14,3 +16,28 @@ bool tr_store_has_committed(const tr_store *store, uint64_t ticket);
 
 /* Someone is waiting for that ticket, so its commit begins as soon as none is under way. */
 void tr_store_hurry(tr_store *store, uint64_t ticket);
+
+/* The rest is for the store's own files. */
+
+typedef struct {
+    tr_table values, by_id, by_name_key, by_secret;
+    TR_ARRAY(struct tr_kept *) all, unsaved; /* the second until a commit has confirmed them */
+    bool has_news;                           /* that no save under way holds */
+    /* Saves are numbered from 1. One that was begun before another failed confirms no ticket. */
+    uint64_t last_begun, last_confirmed, last_in_doubt;
+    tr_user_id last_id;
+    size_t saves_under_way;
+    double next_save;
+} tr_key_value_cache;
+
+void tr_key_value_cache_load(tr_store *store);
+void tr_key_value_cache_free(tr_key_value_cache *shelves);
+
+/* Queues one transaction, of all the accounts, settings, variables and earthworks that are unsaved. */
+void tr_key_value_cache_save(tr_store *store);
+
+/* Saves if a save is due. */
+void tr_key_value_cache_poll(tr_store *store);
+
+/* Queues the folding of each variable's splices into its value. Nothing is lost if that fails. */
+void tr_key_value_cache_compact(tr_store *store);

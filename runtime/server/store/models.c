@@ -1,5 +1,4 @@
-/* Models' original files, kept once for each hash. */
-#include "server/store/editing.h"
+#include "server/store/models.h"
 
 #include <sodium.h>
 

@@ -1,17 +1,6 @@
-/* Claimed plots, which admit only their owner's builds, at any height. */
-#include "server/store/editing.h"
+#include "server/store/plots.h"
 
 static const double CLEAR_OF_SPAWN = 4;
-
-/* A little small, so that a wall may stand right on a boundary. */
-tr_box tr_footprint(const tr_build_spec *spec)
-{
-    tr_pose pose = tr_build_pose(spec);
-    tr_affine frame = tr_affine_from_pose(&pose);
-    tr_box box = tr_box_transformed(tr_build_box(spec), &frame);
-    tr_vec3 slack = {1e-4, 0, 1e-4};
-    return (tr_box){tr_add(box.min, slack), tr_sub(box.max, slack)};
-}
 
 static bool fail_as_claimed(tr_editing *editing, tr_user_id owner)
 {

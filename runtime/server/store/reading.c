@@ -1,5 +1,5 @@
 /* Reading builds and models back, off the frame's thread. */
-#include "server/store/editing.h"
+#include "server/store/build_rows.h"
 #include "server/store/state.h"
 
 typedef struct {
@@ -27,7 +27,7 @@ static void end_reading(tr_task *task)
 static void submit(tr_store *store, read_task task)
 {
     task.task.end = end_reading;
-    tr_store_submit(store, tr_copy(&task, sizeof task));
+    tr_store_enqueue(store, tr_copy(&task, sizeof task));
 }
 
 static void read_cell(tr_task *task, tr_database *db)
@@ -69,4 +69,29 @@ static void read_outfit(tr_task *task, tr_database *db)
 void tr_store_read_outfit(tr_store *store, tr_user_id user, tr_reading_ended *ended, void *context)
 {
     submit(store, (read_task){{.run = read_outfit}, ended, context, .user = user});
+}
+
+typedef struct {
+    tr_task task;
+    tr_squares cells;
+} listing_task;
+
+static void run_listing(tr_task *task, tr_database *db)
+{
+    for (sqlite3_stmt *row = tr_sql(db, "SELECT DISTINCT cell_x, cell_z FROM builds", ""); tr_sql_next(db, row);)
+        TR_PUSH(((listing_task *)task)->cells, (tr_square){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)});
+}
+
+/* The store reports a fault. */
+static void end_listing(tr_task *task)
+{
+    free(task->fault);
+}
+
+tr_squares tr_store_list_cells(tr_store *store)
+{
+    listing_task listing = {{.run = run_listing, .end = end_listing}};
+    tr_store_enqueue(store, &listing.task);
+    tr_store_flush(store);
+    return listing.cells;
 }

@@ -1,17 +1,12 @@
+#include "server/store/store.h"
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "server/store/backup.h"
-#include "server/store/schema.h"
 #include "server/store/state.h"
 
-/* In seconds: between trials of whether trouble is over, and between looks at a file that nothing is written to. */
-static const double TRIAL_INTERVAL = 1, LOOKING_INTERVAL = 0.5;
-
-tr_store_totals tr_read_totals(tr_database *db)
-{
-    return (tr_store_totals){(uint64_t)tr_sql_run(db, "SELECT builds FROM totals", ""),
-                             (uint64_t)tr_sql_run(db, "SELECT model_bytes FROM totals", "")};
-}
+/* In seconds: between looks at a file that nothing is written to. */
+static const double LOOKING_INTERVAL = 0.5;
 
 static bool load(tr_store *store, tr_error *err)
 {
@@ -72,44 +67,6 @@ bool tr_store_has_file(const tr_store *store)
     return store->path != NULL;
 }
 
-void tr_store_enqueue(tr_store *store, tr_task *task)
-{
-    if (!store->writer) {
-        TR_REQUIRE(tr_database_open(&store->db, NULL) && tr_schema_migrate(&store->db));
-        store->writer = tr_writer_create(&store->db, NULL, NULL);
-    }
-    store->tasks_under_way++;
-    tr_writer_submit(store->writer, task);
-}
-
-void tr_store_submit(tr_store *store, tr_task *task)
-{
-    if (task->writes)
-        tr_key_value_cache_save(store);
-    tr_store_enqueue(store, task);
-}
-
-static void note_outcome(tr_store *store, const tr_task *task)
-{
-    bool mends = task->changed_something && store->trouble;
-    if (!task->fault && !mends)
-        return;
-    free(store->trouble);
-    store->trouble = task->fault ? tr_copy_text(task->fault) : NULL;
-    store->next_trial = tr_real_seconds() + TRIAL_INTERVAL;
-}
-
-static void end_tasks(tr_store *store, bool wait)
-{
-    for (tr_task *task = store->tasks_under_way ? tr_writer_take(store->writer, wait) : NULL, *next; task;
-         task = next) {
-        next = task->next;
-        store->tasks_under_way--;
-        note_outcome(store, task);
-        task->end(task);
-    }
-}
-
 /* About as much writing as an edit, with nothing to show for it. */
 static void run_trial(tr_task *task, tr_database *db)
 {
@@ -135,7 +92,7 @@ static void try_writing(tr_store *store, void (*run)(tr_task *task, tr_database 
 
 void tr_store_poll(tr_store *store)
 {
-    end_tasks(store, false);
+    tr_store_end_tasks(store, false);
     /* The writer looks at the file before each transaction, and an empty one costs no writing. */
     if (store->path && !store->trouble && tr_real_seconds() >= store->next_look) {
         store->next_look = tr_real_seconds() + LOOKING_INTERVAL;
@@ -151,7 +108,7 @@ void tr_store_flush(tr_store *store)
 {
     tr_key_value_cache_save(store);
     while (store->tasks_under_way)
-        end_tasks(store, true);
+        tr_store_end_tasks(store, true);
 }
 
 const char *tr_store_trouble(const tr_store *store)
@@ -164,12 +121,17 @@ tr_store_totals tr_store_count(const tr_store *store)
     return store->totals;
 }
 
+tr_user_id tr_store_plot_owner(const tr_store *store, tr_square plot)
+{
+    return tr_claims_owner(&store->claims, plot);
+}
+
 bool tr_store_close(tr_store *store, tr_error *err)
 {
     tr_store_flush(store);
     tr_store_flush(store); /* once more, for what had been under way and failed */
     tr_key_value_cache_compact(store);
-    end_tasks(store, true);
+    tr_store_end_tasks(store, true);
     if (store->writer)
         tr_writer_destroy(store->writer);
     bool ok = !store->path || tr_data_file_settle(&store->file, &store->db, err);
