@@ -5,8 +5,8 @@
 
 enum { ROOM_FOR_THE_END = 8192 };
 
-/* In seconds. Between these, a key waits until the rounds have outweighed the last one, so that a large world in which
- * little happens is not written again and again. */
+/* In seconds. Within these bounds, a keyframe waits until the ticks have outweighed the last one, so that a large world
+ * in which little happens is not written again and again. */
 static const double SHORTEST_KEY_GAP = 5, LONGEST_KEY_GAP = 30;
 
 static const tr_viewer_position EVERYTHING = {.sight = INFINITY, .is_unrationed = true};
@@ -14,21 +14,21 @@ static const tr_viewer_position EVERYTHING = {.sight = INFINITY, .is_unrationed 
 typedef struct {
     tr_link link;
     uint8_t hash[TR_HASH_SIZE];
-} kept_asset;
+} asset_entry;
 
 struct tr_film_writer {
     tr_asset_keeper *keep_asset;
     void *context;
     tr_table by_hash;
-    TR_ARRAY(kept_asset *) assets;
+    TR_ARRAY(asset_entry *) assets;
     size_t asset_bytes;
 
     tr_publisher *publisher;
     tr_viewer *viewer;
     tr_user_id user;
     tr_buffer bytes, message;
-    bool is_fresh, owes_cut;
-    double last_round, last_key;
+    bool is_fresh, has_pending_cut;
+    double last_tick, last_key;
     size_t key_size, bytes_since_key;
 };
 
@@ -58,11 +58,11 @@ void tr_film_writer_destroy(tr_film_writer *writer)
 static void note_asset(void *context, const uint8_t *hash, const tr_blob *cooked)
 {
     tr_film_writer *writer = context;
-    kept_asset *asset = tr_table_find(&writer->by_hash, tr_hash_bytes(hash, TR_HASH_SIZE));
+    asset_entry *asset = tr_table_find(&writer->by_hash, tr_hash_bytes(hash, TR_HASH_SIZE));
     for (; asset; asset = tr_table_find_next(&asset->link))
         if (memcmp(asset->hash, hash, TR_HASH_SIZE) == 0)
             return;
-    asset = TR_NEW(kept_asset);
+    asset = TR_NEW(asset_entry);
     memcpy(asset->hash, hash, TR_HASH_SIZE);
     tr_table_add(&writer->by_hash, &asset->link, tr_hash_bytes(hash, TR_HASH_SIZE));
     TR_PUSH(writer->assets, asset);
@@ -101,35 +101,36 @@ static size_t write_message(tr_film_writer *writer, tr_viewer *viewer, unsigned 
 
 static void note_key(tr_film_writer *writer, size_t size)
 {
-    writer->last_key = writer->last_round;
+    writer->last_key = writer->last_tick;
     writer->key_size = size;
     writer->bytes_since_key = 0;
 }
 
-/* Two viewers who have been told everything are owed the same from then on, so the rounds follow a key as they are. */
+/* Two viewers who have been told everything need the same messages from then on, so the ticks can
+ * follow a keyframe unchanged. */
 static void write_key_if_due(tr_film_writer *writer)
 {
-    double gap = writer->last_round - writer->last_key + TR_INSTANT;
+    double gap = writer->last_tick - writer->last_key + TR_INSTANT;
     if (gap < (writer->bytes_since_key >= writer->key_size ? SHORTEST_KEY_GAP : LONGEST_KEY_GAP))
         return;
-    tr_viewer *newcomer = tr_viewer_create(writer->publisher, writer->user);
-    note_key(writer, write_message(writer, newcomer, TR_FILM_KEY));
-    tr_viewer_destroy(newcomer);
+    tr_viewer *fresh_viewer = tr_viewer_create(writer->publisher, writer->user);
+    note_key(writer, write_message(writer, fresh_viewer, TR_FILM_KEY));
+    tr_viewer_destroy(fresh_viewer);
 }
 
-static double rounds_in(double seconds)
+static double ticks_in(double seconds)
 {
     return floor((seconds + TR_INSTANT) / TR_TICK_SECONDS);
 }
 
 void tr_film_writer_add_frame(tr_film_writer *writer, double time, const tr_film_view *view, bool is_last)
 {
-    writer->owes_cut |= view && view->is_cut;
-    if (!writer->is_fresh && !is_last && rounds_in(time) == rounds_in(writer->last_round)) {
+    writer->has_pending_cut |= view && view->is_cut;
+    if (!writer->is_fresh && !is_last && ticks_in(time) == ticks_in(writer->last_tick)) {
         tr_publisher_absorb(writer->publisher);
         return;
     }
-    writer->last_round = time;
+    writer->last_tick = time;
     tr_publisher_begin_tick(writer->publisher, time);
     size_t size = write_message(writer, writer->viewer, TR_FILM_TICK);
     writer->bytes_since_key += size;
@@ -138,10 +139,10 @@ void tr_film_writer_add_frame(tr_film_writer *writer, double time, const tr_film
     write_key_if_due(writer);
     if (view) {
         tr_film_view told = *view;
-        told.is_cut = writer->owes_cut;
+        told.is_cut = writer->has_pending_cut;
         tr_put_film_view(&writer->bytes, &told);
     }
-    writer->is_fresh = writer->owes_cut = false;
+    writer->is_fresh = writer->has_pending_cut = false;
 }
 
 size_t tr_film_writer_size(const tr_film_writer *writer)

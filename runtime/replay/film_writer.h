@@ -1,4 +1,5 @@
-/* Makes a reel of a stage, from what the publisher tells a viewer who sees everything. It touches no file. */
+/* Makes an exported film's file of a stage, from what the publisher tells a viewer who sees everything. It touches no
+ * file. */
 #pragma once
 
 #include "base/blob.h"
@@ -8,19 +9,19 @@
 
 typedef struct tr_film_writer tr_film_writer;
 
-/* Called once for each asset that the reel needs. */
+/* Called once for each asset that the film needs. */
 typedef void tr_asset_keeper(void *context, const uint8_t *hash, const tr_blob *cooked);
 
 tr_film_writer *tr_film_writer_create(tr_asset_keeper *keep_asset, void *context);
 void tr_film_writer_destroy(tr_film_writer *writer);
 
-/* The next round starts afresh with this stage, as that user sees it. Give NULL before a stage is destroyed. */
+/* The next tick starts afresh with this stage, as that user sees it. Give NULL before a stage is destroyed. */
 void tr_film_writer_attach(tr_film_writer *writer, tr_stage *stage, tr_user_id user);
 
-/* What the reel calls an object of the attached stage; 0 for none. */
+/* What the film calls an object of the attached stage; 0 for none. */
 uint64_t tr_film_writer_id(const tr_film_writer *writer, tr_node node);
 
-/* Once the stage has started, and after each of its steps, with the seconds since the movie began. It writes a round
+/* Once the stage has started, and after each of its steps, with the seconds since the movie began. It writes a tick
  * if one is due, or if this is the stage's last frame. `view` is NULL for the world's camera. */
 void tr_film_writer_add_frame(tr_film_writer *writer, double time, const tr_film_view *view, bool is_last);
 

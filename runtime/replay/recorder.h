@@ -1,5 +1,5 @@
 /* Writes down what reaches a movie from outside, as it happens. Whatever the script finds out during some step is
- * written before the line for that step. Every function but the first accepts NULL for the recorder. */
+ * written before the line for that step. Every function accepts NULL for the recorder. */
 #pragma once
 
 #include "replay/recording.h"
@@ -27,17 +27,18 @@ void tr_record_start(tr_recorder *recorder);
 void tr_record_frame(tr_recorder *recorder);
 void tr_record_typed(tr_recorder *recorder, const char *command);
 
-/* Before the movie ends or may be replaced: a digest of the world as it now is. */
+/* Before the movie ends or may be replaced: a checksum of the world as it now is. */
 void tr_record_check(tr_recorder *recorder);
 
 /* After `stopmovie`, if the movie then plays on because it could not start afresh. */
 void tr_record_stop(tr_recorder *recorder);
 
 /* One that sets a value is left out if that is the value already. */
-void tr_record_event(tr_recorder *recorder, const tr_input_event *input_event);
+void tr_record_event(tr_recorder *recorder, const tr_input_event *event);
 
-/* For the host, which tells it of its stages. What happens on one that rehearses is kept only if that takes over. */
+/* For the host, which tells it of its stages. What happens during a staged reload is kept only if that stage
+ * takes over. */
 void tr_recorder_use_store(tr_recorder *recorder, tr_store *store);
 void tr_recorder_begin_staging(tr_recorder *recorder, const tr_stage *stage);
 void tr_recorder_attach(tr_recorder *recorder, const tr_stage *stage);
-void tr_record_on(tr_recorder *recorder, const tr_stage *stage, const tr_input_event *input_event);
+void tr_record_on(tr_recorder *recorder, const tr_stage *stage, const tr_input_event *event);

@@ -8,34 +8,34 @@
 #include <string.h>
 
 typedef struct {
-    size_t offset, line_number; /* the second is of the line before */
-} bookmark;
+    size_t offset, line_number; /* the number is that of the line before the offset */
+} cursor;
 
-/* Showings, one after another, of the same text of the script. */
+/* Instances of the script, one after another, that had the same text. */
 typedef struct {
-    bookmark start;
+    cursor start;
     size_t end, first_typed_line;
     uint32_t fingerprint;
     double frames;
-} stretch;
+} segment;
 
 struct tr_replay {
     tr_replay_facts facts;
     tr_buffer text, line;
-    bookmark at;
+    cursor at;
     size_t end;
-    tr_input_event input_event;
+    tr_input_event event;
     tr_stage *stage;
     tr_replay_store replay_store;
 };
 
 /* How far the checking of the lines has got. */
 typedef struct {
-    TR_ARRAY(stretch) stretches;
-    enum { IN_HEADING, BEFORE_TOP_LEVEL, BEFORE_START, PLAYING, ENDED } phase;
+    TR_ARRAY(segment) segments;
+    enum { IN_HEADER, BEFORE_TOP_LEVEL, BEFORE_START, PLAYING, ENDED } phase;
     uint64_t frame;
     bool has_played;
-} survey;
+} scan;
 
 /* Passes over blank lines and comments. */
 static bool take_line(tr_replay *r)
@@ -43,7 +43,7 @@ static bool take_line(tr_replay *r)
     while (r->at.offset < r->end) {
         const char *start = r->text.items + r->at.offset;
         size_t length = strcspn(start, "\n"), indent = strspn(start, " \t");
-        r->at = (bookmark){r->at.offset + length + 1, r->at.line_number + 1};
+        r->at = (cursor){r->at.offset + length + 1, r->at.line_number + 1};
         if (indent == length || start[indent] == '#')
             continue;
         r->line.count = 0;
@@ -65,100 +65,100 @@ static bool read_mark(tr_replay *r, tr_error *err)
            tr_fail(err, TR_FILE, "this recording is of version %ld, and needs a newer Troupe", version);
 }
 
-static bool read_heading(tr_replay *r, const tr_input_event *input_event, tr_error *err)
+static bool read_header(tr_replay *r, const tr_input_event *event, tr_error *err)
 {
-    if (input_event->kind == TR_INPUT_EVENT_MODE)
-        r->facts.mode = input_event->mode;
-    if (input_event->kind == TR_INPUT_EVENT_ARGUMENT)
-        TR_PUSH(r->facts.arguments, tr_copy_text(input_event->text.bytes));
-    if (input_event->kind != TR_INPUT_EVENT_SEED)
+    if (event->kind == TR_INPUT_EVENT_MODE)
+        r->facts.mode = event->mode;
+    if (event->kind == TR_INPUT_EVENT_ARGUMENT)
+        TR_PUSH(r->facts.arguments, tr_copy_text(event->text.bytes));
+    if (event->kind != TR_INPUT_EVENT_SEED)
         return true;
-    const char *text = input_event->text.bytes;
+    const char *text = event->text.bytes;
     char *end;
     errno = 0;
     r->facts.seed = strtoull(text, &end, 10);
     return (end != text && !*end && !errno) || tr_fail(err, TR_FILE, "the seed must be a whole number");
 }
 
-static bool check_order(const survey *s, const tr_input_event *input_event, tr_error *err)
+static bool check_order(const scan *s, const tr_input_event *event, tr_error *err)
 {
-    tr_input_event_kind kind = input_event->kind;
+    tr_input_event_kind kind = event->kind;
     if (s->phase == ENDED)
         return tr_fail(err, TR_FILE, "nothing may follow `end`");
     if (kind != TR_INPUT_EVENT_SCRIPT && kind != TR_INPUT_EVENT_END &&
-        (kind < TR_INPUT_EVENT_SCRIPT) != (s->phase == IN_HEADING))
+        (kind < TR_INPUT_EVENT_SCRIPT) != (s->phase == IN_HEADER))
         return tr_fail(err, TR_FILE, "this line must come %s the first `script`", s->phase ? "before" : "after");
     if ((kind == TR_INPUT_EVENT_TOP_LEVEL && s->phase != BEFORE_TOP_LEVEL) ||
         (kind == TR_INPUT_EVENT_START && s->phase == PLAYING))
         return tr_fail(err, TR_FILE, "the script has begun already");
     if ((kind == TR_INPUT_EVENT_FRAME || kind == TR_INPUT_EVENT_TYPED ||
-         (kind == TR_INPUT_EVENT_SCRIPT && s->phase != IN_HEADING)) &&
+         (kind == TR_INPUT_EVENT_SCRIPT && s->phase != IN_HEADER)) &&
         s->phase != PLAYING)
         return tr_fail(err, TR_FILE, "this line must come after `start`");
-    return kind != TR_INPUT_EVENT_FRAME || input_event->frame >= s->frame ||
-           tr_fail(err, TR_FILE, "frame %" PRIu64 " cannot follow frame %" PRIu64, input_event->frame, s->frame);
+    return kind != TR_INPUT_EVENT_FRAME || event->frame >= s->frame ||
+           tr_fail(err, TR_FILE, "frame %" PRIu64 " cannot follow frame %" PRIu64, event->frame, s->frame);
 }
 
-static void note_showing(survey *s, uint32_t fingerprint, bookmark start)
+static void begin_instance(scan *s, uint32_t fingerprint, cursor start)
 {
-    if (!s->stretches.count || s->stretches.items[s->stretches.count - 1].fingerprint != fingerprint)
-        TR_PUSH(s->stretches, (stretch){start, .fingerprint = fingerprint});
+    if (!s->segments.count || s->segments.items[s->segments.count - 1].fingerprint != fingerprint)
+        TR_PUSH(s->segments, (segment){start, .fingerprint = fingerprint});
     s->phase = BEFORE_TOP_LEVEL;
     s->frame = 0;
 }
 
-static bool survey_line(tr_replay *r, survey *s, bookmark start, tr_error *err)
+static bool scan_line(tr_replay *r, scan *s, cursor start, tr_error *err)
 {
-    tr_input_event input_event;
-    if (!tr_input_event_read(r->line.items, &input_event, err) || !check_order(s, &input_event, err) ||
-        !read_heading(r, &input_event, err) || !tr_replay_store_survey(&r->replay_store, &input_event, err))
+    tr_input_event event;
+    if (!tr_input_event_read(r->line.items, &event, err) || !check_order(s, &event, err) ||
+        !read_header(r, &event, err) || !tr_replay_store_survey(&r->replay_store, &event, err))
         return false;
-    tr_input_event_kind kind = input_event.kind;
+    tr_input_event_kind kind = event.kind;
     if (kind == TR_INPUT_EVENT_SCRIPT)
-        note_showing(s, input_event.fingerprint, start);
+        begin_instance(s, event.fingerprint, start);
     s->phase = kind == TR_INPUT_EVENT_TOP_LEVEL ? BEFORE_START
                : kind == TR_INPUT_EVENT_START   ? PLAYING
                : kind == TR_INPUT_EVENT_END     ? ENDED
                                                 : s->phase;
     r->facts.has_interruptions |= kind == TR_INPUT_EVENT_INTERRUPT;
     s->has_played |= s->phase == PLAYING;
-    if (!s->stretches.count)
+    if (!s->segments.count)
         return true;
-    stretch *last = &s->stretches.items[s->stretches.count - 1];
+    segment *last = &s->segments.items[s->segments.count - 1];
     last->end = s->phase >= PLAYING ? r->at.offset : last->end;
     if (kind == TR_INPUT_EVENT_FRAME) {
-        last->frames += (double)(input_event.frame - s->frame);
-        s->frame = input_event.frame;
+        last->frames += (double)(event.frame - s->frame);
+        s->frame = event.frame;
     }
     if (kind == TR_INPUT_EVENT_TYPED && !last->first_typed_line)
         last->first_typed_line = r->at.line_number;
     return true;
 }
 
-static bool survey_lines(tr_replay *r, survey *s, tr_error *err)
+static bool scan_lines(tr_replay *r, scan *s, tr_error *err)
 {
-    for (bookmark start = r->at; take_line(r); start = r->at) {
-        /* A crash may have cut the last line short, which then has no line end. Part of a digest reads as another. */
+    for (cursor start = r->at; take_line(r); start = r->at) {
+        /* A crash may have cut the last line short, which then has no line end. Part of a checksum reads as another. */
         bool may_be_cut = r->at.offset > r->text.count;
         if (may_be_cut && tr_starts_with(r->line.items, "check"))
             break;
-        if (!survey_line(r, s, start, err) && !may_be_cut)
+        if (!scan_line(r, s, start, err) && !may_be_cut)
             return false;
     }
     return s->has_played || tr_fail(err, TR_FILE, "the recording ends before its script has started");
 }
 
-static void choose_stretch(tr_replay *r, const survey *s, uint32_t fingerprint)
+static void choose_segment(tr_replay *r, const scan *s, uint32_t fingerprint)
 {
-    const stretch *chosen = s->stretches.items;
-    TR_EACH (each, s->stretches)
+    const segment *chosen = s->segments.items;
+    TR_EACH (each, s->segments)
         if (each->end && (each->fingerprint == fingerprint || chosen->fingerprint != fingerprint))
             chosen = each;
     r->at = chosen->start;
     r->end = chosen->end < r->text.count ? chosen->end : r->text.count;
     r->facts.first_typed_line = chosen->first_typed_line;
     r->facts.frames = chosen->frames;
-    r->facts.is_partial = s->stretches.count > 1;
+    r->facts.is_partial = s->segments.count > 1;
     take_line(r); /* its `script`, for which the first stage stands */
 }
 
@@ -168,12 +168,12 @@ tr_replay *tr_replay_create(const char *name, const void *bytes, size_t size, ui
     tr_replay *r = TR_NEW(tr_replay);
     r->replay_store.importer = importer;
     r->facts.mode = TR_PLAYED_IN_WINDOW;
-    survey s = {0};
+    scan s = {0};
     r->end = tr_decode_text(bytes, size, &r->text) ? r->text.count : 0;
-    bool ok = read_mark(r, err) && survey_lines(r, &s, err);
+    bool ok = read_mark(r, err) && scan_lines(r, &s, err);
     if (ok)
-        choose_stretch(r, &s, fingerprint);
-    free(s.stretches.items);
+        choose_segment(r, &s, fingerprint);
+    free(s.segments.items);
     if (ok)
         return r;
     tr_error_prepend(err, "%s:%zu: ", name, r->at.line_number ? r->at.line_number : 1);
@@ -205,28 +205,28 @@ tr_user_id tr_replay_user_named(const tr_replay *r, const char *name)
 void tr_replay_attach(tr_replay *r, tr_stage *stage)
 {
     r->stage = stage;
-    r->input_event = (tr_input_event){TR_INPUT_EVENT_SCRIPT};
+    r->event = (tr_input_event){TR_INPUT_EVENT_SCRIPT};
     tr_replay_store_attach(&r->replay_store, stage);
 }
 
-static bool is_for_the_owner(tr_input_event_kind kind)
+static bool is_for_the_player(tr_input_event_kind kind)
 {
     return kind <= TR_INPUT_EVENT_VIEW || kind == TR_INPUT_EVENT_HEADING;
 }
 
 const tr_input_event *tr_replay_next(tr_replay *r)
 {
-    tr_input_event *input_event = &r->input_event;
+    tr_input_event *event = &r->event;
     tr_error cut_short;
-    while (input_event->kind != TR_INPUT_EVENT_FRAME || input_event->frame <= r->stage->frame) {
-        if (!take_line(r) || !tr_input_event_read(r->line.items, input_event, &cut_short))
-            *input_event = (tr_input_event){TR_INPUT_EVENT_END};
-        if (input_event->kind != TR_INPUT_EVENT_FRAME && is_for_the_owner(input_event->kind))
+    while (event->kind != TR_INPUT_EVENT_FRAME || event->frame <= r->stage->frame) {
+        if (!take_line(r) || !tr_input_event_read(r->line.items, event, &cut_short))
+            *event = (tr_input_event){TR_INPUT_EVENT_END};
+        if (event->kind != TR_INPUT_EVENT_FRAME && is_for_the_player(event->kind))
             break;
-        tr_replay_store_take(&r->replay_store, r->stage, input_event);
-        tr_stage_repeat(r->stage, input_event);
+        tr_replay_store_take(&r->replay_store, r->stage, event);
+        tr_stage_repeat(r->stage, event);
     }
-    return input_event;
+    return event;
 }
 
 size_t tr_replay_line_number(const tr_replay *r)

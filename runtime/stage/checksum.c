@@ -9,9 +9,9 @@
 #include <string.h>
 
 /* Coarse enough that the last bits of another machine's sines seldom matter. */
-static const double STEPS_A_UNIT = 1e4;
+static const double QUANTA_A_UNIT = 1e4;
 
-static const uint32_t FNV_START = 2166136261U, FNV_PRIME = 16777619;
+static const uint32_t FNV_OFFSET_BASIS = 2166136261U, FNV_PRIME = 16777619;
 
 static bool is_equipment(const tr_world *world, tr_node node)
 {
@@ -27,9 +27,9 @@ static long number_of(const tr_world *world, tr_node node)
 {
     bool as_equipment = is_equipment(world, node);
     long number = 1;
-    for (tr_node part = tr_node_first_part(world, tr_node_parent(world, node)); part != node;
-         part = tr_node_next_sibling(world, part))
-        number += is_counted(world, part, as_equipment);
+    for (tr_node child = tr_node_first_part(world, tr_node_parent(world, node)); child != node;
+         child = tr_node_next_sibling(world, child))
+        number += is_counted(world, child, as_equipment);
     return as_equipment ? -number : number;
 }
 
@@ -51,15 +51,15 @@ char *tr_route_to(const tr_world *world, tr_node node)
     return route.items;
 }
 
-static tr_node take_step(const tr_world *world, tr_node whole, const char *step)
+static tr_node take_step(const tr_world *world, tr_node parent, const char *step)
 {
     double number;
     if (!tr_parse_decimal(step, &number))
-        return tr_find_part(world, whole, step);
+        return tr_find_part(world, parent, step);
     size_t count = 0;
-    TR_EACH_PART (part, world, whole)
-        if (is_counted(world, part, number < 0) && (double)++count == fabs(number))
-            return part;
+    TR_EACH_PART (child, world, parent)
+        if (is_counted(world, child, number < 0) && (double)++count == fabs(number))
+            return child;
     return TR_WORLD;
 }
 
@@ -86,7 +86,7 @@ static void add_text(uint32_t *checksum, const char *text)
 static void add_numbers(uint32_t *checksum, const double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t steps = (uint64_t)llround(tr_clamp(numbers[i] * STEPS_A_UNIT, -1e18, 1e18));
+        uint64_t steps = (uint64_t)llround(tr_clamp(numbers[i] * QUANTA_A_UNIT, -1e18, 1e18));
         for (int shift = 0; shift < 64; shift += 8)
             *checksum = (*checksum ^ (uint8_t)(steps >> shift)) * FNV_PRIME;
     }
@@ -119,9 +119,9 @@ static void add_color(uint32_t *checksum, const tr_world *world, tr_node node)
 
 tr_checksum tr_world_checksum(const tr_world *world)
 {
-    tr_checksum checksum = {0, FNV_START, FNV_START};
-    TR_EACH_PART (whole, world, TR_WORLD)
-        TR_EACH_IN_TREE (node, world, whole) {
+    tr_checksum checksum = {0, FNV_OFFSET_BASIS, FNV_OFFSET_BASIS};
+    TR_EACH_PART (root, world, TR_WORLD)
+        TR_EACH_IN_TREE (node, world, root) {
             if (tr_node_is_costume(world, node))
                 continue;
             bool is_story = !is_equipment(world, node);

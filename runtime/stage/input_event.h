@@ -116,7 +116,7 @@ typedef struct tr_input_event {
 tr_text tr_input_event_text(const char *text);
 
 /* Each writes to the stage's input log, if it has one. */
-void tr_stage_note(tr_stage *stage, const tr_input_event *input_event);
+void tr_stage_note(tr_stage *stage, const tr_input_event *event);
 void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user *user);
 void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *event);
 
@@ -124,8 +124,8 @@ void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *e
 void tr_stage_note_place(tr_stage *stage, const tr_user *user);
 void tr_stage_note_pose(tr_stage *stage, const tr_user *user);
 
-/* Does as tr_world_set_earthwork, and tells the witness. */
+/* Does as tr_world_set_earthwork, and records it. */
 void tr_stage_set_earthwork(tr_stage *stage, uint64_t id, const tr_earthwork *work);
 
 /* Replays a user's input or an earthwork, unless the user or their object is not there. Ignores all other kinds. */
-void tr_stage_repeat(tr_stage *stage, const tr_input_event *input_event);
+void tr_stage_repeat(tr_stage *stage, const tr_input_event *event);

@@ -225,9 +225,9 @@ static void keys_come_every_five_seconds(void **state)
     while (t.stage->frame < 660)
         step(&t, NULL);
     read_back(&t, &reel);
-    assert_int_equal(reel.rounds.count, 221);
-    for (size_t i = 0; i < reel.rounds.count; i++)
-        assert_int_equal(tr_reader_left(&reel.rounds.items[i].key) > 0, i % 100 == 0);
+    assert_int_equal(reel.ticks.count, 221);
+    for (size_t i = 0; i < reel.ticks.count; i++)
+        assert_int_equal(tr_reader_left(&reel.ticks.items[i].key) > 0, i % 100 == 0);
     tr_film_file_free(&reel);
     end_take(&t);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ROUNDS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
+enum { MOST_TICKS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
 
 static const double FURTHEST = 1e30;
 
@@ -64,64 +64,64 @@ static bool read_stamp(tr_reader message, tr_moment *stamp, bool *afresh)
     return tr_get_section(&message, &type, &body) && type == TR_SECTION_CLOCK && tr_get_clock(&body, stamp, afresh);
 }
 
-static bool read_round(tr_film_file *reel, tr_reader body)
+static bool read_tick(tr_film_file *film, tr_reader body)
 {
-    tr_film_tick round = {.message = body};
+    tr_film_tick tick = {.message = body};
     bool afresh;
-    if (!read_stamp(body, &round.stamp, &afresh) || reel->rounds.count == MOST_ROUNDS)
+    if (!read_stamp(body, &tick.stamp, &afresh) || film->ticks.count == MOST_TICKS)
         return false;
-    double time = round.stamp.real;
-    if (reel->rounds.count ? time < reel->seconds || time > TR_LONGEST_FILM : time != 0 || !afresh)
+    double time = tick.stamp.real;
+    if (film->ticks.count ? time < film->seconds || time > TR_LONGEST_FILM : time != 0 || !afresh)
         return false;
     if (afresh)
-        round.key = body;
-    reel->seconds = time;
-    TR_PUSH(reel->rounds, round);
+        tick.key = body;
+    film->seconds = time;
+    TR_PUSH(film->ticks, tick);
     return true;
 }
 
-static bool read_key(tr_film_tick *round, tr_reader body)
+static bool read_key(tr_film_tick *tick, tr_reader body)
 {
     tr_moment stamp;
     bool afresh;
-    round->key = body;
-    return read_stamp(body, &stamp, &afresh) && afresh && stamp.real == round->stamp.real &&
-           stamp.world == round->stamp.world;
+    tick->key = body;
+    return read_stamp(body, &stamp, &afresh) && afresh && stamp.real == tick->stamp.real &&
+           stamp.world == tick->stamp.world;
 }
 
-static bool read_asset(tr_film_file *reel, tr_reader body, size_t *total)
+static bool read_asset(tr_film_file *film, tr_reader body, size_t *total)
 {
     tr_reader hash = tr_get_sized(&body);
     uint64_t size = tr_get_count(&body);
     if (body.failed || tr_reader_left(&hash) != TR_HASH_SIZE || size > TR_LARGEST_FILM - *total ||
-        reel->assets.count == TR_MOST_FILM_ASSETS)
+        film->assets.count == TR_MOST_FILM_ASSETS)
         return false;
     tr_film_asset asset = {.size = (size_t)size};
     tr_spell_hash(hash.at, asset.hash);
-    TR_PUSH(reel->assets, asset);
+    TR_PUSH(film->assets, asset);
     *total += asset.size;
     return true;
 }
 
-static bool read_end(tr_film_file *reel, tr_reader body)
+static bool read_end(tr_film_file *film, tr_reader body)
 {
     uint64_t width = tr_get_count(&body), height = tr_get_count(&body);
     tr_reader title = tr_get_sized(&body);
     if (body.failed || !width || !height || width > LONGEST_SIDE || height > LONGEST_SIDE ||
         tr_reader_left(&title) > LONGEST_TITLE)
         return false;
-    reel->width = (int)width;
-    reel->height = (int)height;
-    reel->title = tr_copy((const char *)title.at, tr_reader_left(&title));
+    film->width = (int)width;
+    film->height = (int)height;
+    film->title = tr_copy((const char *)title.at, tr_reader_left(&title));
     return true;
 }
 
-static bool read_section(tr_film_file *reel, uint64_t type, tr_reader body, size_t *total)
+static bool read_section(tr_film_file *film, uint64_t type, tr_reader body, size_t *total)
 {
-    tr_film_tick *last = reel->rounds.count ? &reel->rounds.items[reel->rounds.count - 1] : NULL;
+    tr_film_tick *last = film->ticks.count ? &film->ticks.items[film->ticks.count - 1] : NULL;
     switch (type) {
     case TR_FILM_TICK:
-        return read_round(reel, body);
+        return read_tick(film, body);
     case TR_FILM_KEY:
         return last && read_key(last, body);
     case TR_FILM_VIEW:
@@ -129,18 +129,18 @@ static bool read_section(tr_film_file *reel, uint64_t type, tr_reader body, size
             last->view = body;
         return last && tr_get_film_view(body, &(tr_film_view){0});
     case TR_FILM_ASSET:
-        return read_asset(reel, body, total);
+        return read_asset(film, body, total);
     case TR_FILM_END:
-        return last && read_end(reel, body);
+        return last && read_end(film, body);
     default:
         return true;
     }
 }
 
-bool tr_film_file_read(tr_film_file *reel, const void *bytes, size_t size, tr_error *err)
+bool tr_film_file_read(tr_film_file *film, const void *bytes, size_t size, tr_error *err)
 {
     const size_t magic_size = sizeof TR_FILM_MAGIC - 1;
-    *reel = (tr_film_file){0};
+    *film = (tr_film_file){0};
     if (size <= magic_size || memcmp(bytes, TR_FILM_MAGIC, magic_size) != 0)
         return tr_fail(err, TR_VALUE, "it is not a reel that `troupe export` wrote");
     if (size > TR_LARGEST_FILM)
@@ -149,16 +149,16 @@ bool tr_film_file_read(tr_film_file *reel, const void *bytes, size_t size, tr_er
     if (tr_get_count(&in) != TR_FILM_VERSION)
         return tr_fail(err, TR_VALUE, "it is from another version of Troupe; export it again");
     size_t total = size;
-    for (uint64_t type; !reel->title && tr_get_section(&in, &type, &body);)
-        if (!read_section(reel, type, body, &total))
+    for (uint64_t type; !film->title && tr_get_section(&in, &type, &body);)
+        if (!read_section(film, type, body, &total))
             return tr_fail(err, TR_VALUE, "it is damaged at byte %td", body.at - (const uint8_t *)bytes);
-    return reel->title || tr_fail(err, TR_VALUE, "it is cut short");
+    return film->title || tr_fail(err, TR_VALUE, "it is cut short");
 }
 
-void tr_film_file_free(tr_film_file *reel)
+void tr_film_file_free(tr_film_file *film)
 {
-    free(reel->rounds.items);
-    free(reel->assets.items);
-    free(reel->title);
-    *reel = (tr_film_file){0};
+    free(film->ticks.items);
+    free(film->assets.items);
+    free(film->title);
+    *film = (tr_film_file){0};
 }

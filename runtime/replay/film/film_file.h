@@ -1,4 +1,5 @@
-/* A reel: a movie kept as the messages that a host would send of it. docs/export.md describes the file. */
+/* An exported film's file: a movie kept as the messages that a host would send of it. docs/export.md describes the
+ * file. */
 #pragma once
 
 #include "base/error.h"
@@ -20,7 +21,7 @@ typedef struct {
     tr_quat orientation;
     double fov, near, far;
     uint64_t unseen; /* the id of an avatar that would be in the way; or 0 */
-    bool is_cut;     /* it has not come here from the view of the round before */
+    bool is_cut;     /* it has not come here from the view of the tick before */
 } tr_film_view;
 
 /* Each appends one whole section. */
@@ -28,14 +29,14 @@ void tr_put_film_view(tr_buffer *out, const tr_film_view *view);
 void tr_put_film_asset(tr_buffer *out, const uint8_t *hash, size_t size);
 void tr_put_film_end(tr_buffer *out, int width, int height, const char *title);
 
-/* Whether it can be looked through. Getting one that cannot fails. */
+/* Whether its numbers make a camera. tr_get_film_view fails for one whose numbers do not. */
 bool tr_film_view_is_sound(const tr_film_view *view);
 bool tr_get_film_view(tr_reader in, tr_film_view *view);
 
 typedef struct {
     tr_moment stamp;
     tr_reader message;
-    tr_reader key;  /* a fresh start at the same moment; or empty */
+    tr_reader key;  /* a keyframe: a fresh start at the same moment; or empty */
     tr_reader view; /* or empty */
 } tr_film_tick;
 
@@ -45,7 +46,7 @@ typedef struct {
 } tr_film_asset;
 
 typedef struct {
-    TR_ARRAY(tr_film_tick) rounds; /* in order of time. The first is at 0, and has a key */
+    TR_ARRAY(tr_film_tick) ticks; /* in order of time. The first is at 0, and has a keyframe */
     TR_ARRAY(tr_film_asset) assets;
     char *title;
     int width, height;
@@ -53,5 +54,5 @@ typedef struct {
 } tr_film_file;
 
 /* Trusts nothing, and leaves the messages for a replica to judge. It borrows the bytes. Free it either way. */
-bool tr_film_file_read(tr_film_file *reel, const void *bytes, size_t size, tr_error *err);
-void tr_film_file_free(tr_film_file *reel);
+bool tr_film_file_read(tr_film_file *film, const void *bytes, size_t size, tr_error *err);
+void tr_film_file_free(tr_film_file *film);

@@ -4,16 +4,16 @@
 #include "scene/journal.h"
 
 /* A seek starts at least this many seconds early, since trails and particles follow from where things have been. */
-static const double RUN_UP = 3;
+static const double PRE_ROLL = 3;
 
 struct tr_film_player {
-    const tr_film_file *reel;
+    const tr_film_file *film;
     tr_asset_finder *find;
     void *context;
     tr_replica *replica;
     tr_texts wanted;
-    size_t round; /* the last that the replica has had, within which `time` is */
-    double time;  /* INFINITY until it has had one */
+    size_t tick; /* the last that the replica has had, within which `time` is */
+    double time; /* INFINITY until it has had one */
 };
 
 static void note_wanted(void *context, const char *hash)
@@ -21,115 +21,113 @@ static void note_wanted(void *context, const char *hash)
     TR_PUSH(((tr_film_player *)context)->wanted, tr_copy_text(hash));
 }
 
-tr_film_player *tr_film_player_create(const tr_film_file *reel, tr_asset_finder *find, void *context)
+tr_film_player *tr_film_player_create(const tr_film_file *film, tr_asset_finder *find, void *context)
 {
-    tr_film_player *film_player = TR_NEW(tr_film_player);
-    *film_player = (tr_film_player){reel, find, context, tr_replica_create(note_wanted, film_player), .time = INFINITY};
-    return film_player;
+    tr_film_player *player = TR_NEW(tr_film_player);
+    *player = (tr_film_player){film, find, context, tr_replica_create(note_wanted, player), .time = INFINITY};
+    return player;
 }
 
-void tr_film_player_destroy(tr_film_player *film_player)
+void tr_film_player_destroy(tr_film_player *player)
 {
-    if (!film_player)
+    if (!player)
         return;
-    tr_replica_destroy(film_player->replica);
-    tr_texts_free(&film_player->wanted);
-    free(film_player);
+    tr_replica_destroy(player->replica);
+    tr_texts_free(&player->wanted);
+    free(player);
 }
 
-const tr_replica *tr_film_player_replica(const tr_film_player *film_player)
+const tr_replica *tr_film_player_replica(const tr_film_player *player)
 {
-    return film_player->replica;
+    return player->replica;
 }
 
-static const tr_film_tick *round_of(const tr_film_player *film_player)
+static const tr_film_tick *current_tick(const tr_film_player *player)
 {
-    return &film_player->reel->rounds.items[film_player->round];
+    return &player->film->ticks.items[player->tick];
 }
 
-static void give_assets(tr_film_player *film_player)
+static void give_assets(tr_film_player *player)
 {
-    TR_EACH (hash, film_player->wanted) {
-        const tr_blob *asset = film_player->find(film_player->context, *hash);
-        tr_replica_give_asset(film_player->replica, *hash, asset ? asset->bytes : NULL, asset ? asset->size : 0);
+    TR_EACH (hash, player->wanted) {
+        const tr_blob *asset = player->find(player->context, *hash);
+        tr_replica_give_asset(player->replica, *hash, asset ? asset->bytes : NULL, asset ? asset->size : 0);
     }
-    tr_texts_free(&film_player->wanted);
+    tr_texts_free(&player->wanted);
 }
 
-/* Within the present round, or at its end. */
-static void pose(tr_film_player *film_player, double time)
+/* Within the present tick, or at its end. */
+static void pose(tr_film_player *player, double time)
 {
-    tr_world *world = tr_replica_world(film_player->replica);
-    tr_moment stamp = round_of(film_player)->stamp;
-    film_player->time = tr_min(time, stamp.real);
-    tr_moment moment = {film_player->time, stamp.world - (stamp.real - film_player->time)};
+    tr_world *world = tr_replica_world(player->replica);
+    tr_moment stamp = current_tick(player)->stamp;
+    player->time = tr_min(time, stamp.real);
+    tr_moment moment = {player->time, stamp.world - (stamp.real - player->time)};
     tr_journal_clear(world);
-    tr_replica_show(film_player->replica, moment);
-    if (film_player->wanted.count) {
-        give_assets(film_player);
-        tr_replica_show(film_player->replica, moment);
+    tr_replica_show(player->replica, moment);
+    if (player->wanted.count) {
+        give_assets(player);
+        tr_replica_show(player->replica, moment);
     }
     tr_world_end_frame(world);
 }
 
-static bool enter(tr_film_player *film_player, size_t round, tr_reader message, tr_error *err)
+static bool enter(tr_film_player *player, size_t tick, tr_reader message, tr_error *err)
 {
-    film_player->round = round;
-    double now = round_of(film_player)->stamp.real;
-    if (tr_replica_receive(film_player->replica, message.at, tr_reader_left(&message), now, err))
+    player->tick = tick;
+    double now = current_tick(player)->stamp.real;
+    if (tr_replica_receive(player->replica, message.at, tr_reader_left(&message), now, err))
         return true;
-    film_player->time = INFINITY;
+    player->time = INFINITY;
     return tr_fail(err, TR_VALUE, "it is damaged at %.2f seconds", now);
 }
 
-static size_t key_before(const tr_film_file *reel, double time)
+static size_t key_before(const tr_film_file *film, double time)
 {
-    size_t low = 0, high = reel->rounds.count;
+    size_t low = 0, high = film->ticks.count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(reel->rounds.items[middle].stamp.real <= time ? &low : &high) = middle;
+        *(film->ticks.items[middle].stamp.real <= time ? &low : &high) = middle;
     }
-    while (!tr_reader_left(&reel->rounds.items[low].key))
+    while (!tr_reader_left(&film->ticks.items[low].key))
         low--;
     return low;
 }
 
-bool tr_film_player_show(tr_film_player *film_player, double time, tr_error *err)
+bool tr_film_player_show(tr_film_player *player, double time, tr_error *err)
 {
-    const tr_film_file *reel = film_player->reel;
-    time = time > 0 ? tr_min(time, reel->seconds) : 0;
-    if (time == film_player->time)
+    const tr_film_file *film = player->film;
+    time = time > 0 ? tr_min(time, film->seconds) : 0;
+    if (time == player->time)
         return true;
-    size_t key = key_before(reel, time - RUN_UP);
-    if (time < film_player->time || key > film_player->round) {
-        if (!enter(film_player, key, reel->rounds.items[key].key, err))
+    size_t key = key_before(film, time - PRE_ROLL);
+    if (time < player->time || key > player->tick) {
+        if (!enter(player, key, film->ticks.items[key].key, err))
             return false;
-        pose(film_player, time);
+        pose(player, time);
     }
-    while (film_player->round + 1 < reel->rounds.count && time > round_of(film_player)->stamp.real + TR_INSTANT) {
-        /* A short step may end in the next round, but a long one must not skip where things were on the way. */
-        if (film_player->time < round_of(film_player)->stamp.real && time - film_player->time > TR_TICK_SECONDS)
-            pose(film_player, time);
-        if (!enter(film_player, film_player->round + 1, round_of(film_player)[1].message, err))
+    while (player->tick + 1 < film->ticks.count && time > current_tick(player)->stamp.real + TR_INSTANT) {
+        /* A short step may end in the next tick, but a long one must not skip where things were on the way. */
+        if (player->time < current_tick(player)->stamp.real && time - player->time > TR_TICK_SECONDS)
+            pose(player, time);
+        if (!enter(player, player->tick + 1, current_tick(player)[1].message, err))
             return false;
-        pose(film_player, time);
+        pose(player, time);
     }
-    if (film_player->time < tr_min(time, round_of(film_player)->stamp.real))
-        pose(film_player, time);
+    if (player->time < tr_min(time, current_tick(player)->stamp.real))
+        pose(player, time);
     return true;
 }
 
-bool tr_film_player_view(const tr_film_player *film_player, tr_film_view *view)
+bool tr_film_player_view(const tr_film_player *player, tr_film_view *view)
 {
-    const tr_film_tick *round = round_of(film_player);
+    const tr_film_tick *tick = current_tick(player);
     tr_film_view before;
-    if (!tr_get_film_view(round->view, view))
+    if (!tr_get_film_view(tick->view, view))
         return false;
-    if (view->is_cut || film_player->time >= round->stamp.real || !film_player->round ||
-        !tr_get_film_view(round[-1].view, &before))
+    if (view->is_cut || player->time >= tick->stamp.real || !player->tick || !tr_get_film_view(tick[-1].view, &before))
         return true;
-    double share =
-        tr_clamp((film_player->time - round[-1].stamp.real) / (round->stamp.real - round[-1].stamp.real), 0, 1);
+    double share = tr_clamp((player->time - tick[-1].stamp.real) / (tick->stamp.real - tick[-1].stamp.real), 0, 1);
     view->eye = tr_add_scaled(before.eye, tr_sub(view->eye, before.eye), share);
     view->orientation = tr_quat_mix(before.orientation, view->orientation, share);
     view->fov = before.fov + (view->fov - before.fov) * share;

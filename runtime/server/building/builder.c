@@ -31,7 +31,7 @@ void tr_builder_leave(tr_builder *builder)
         builder->left_at = tr_real_seconds();
     builder->is_here = builder->has_worn = false;
     builder->dressed = TR_WORLD;
-    tr_interest_area_close(&builder->building->paging, &builder->lookout);
+    tr_interest_area_close(&builder->building->paging, &builder->area);
 }
 
 void tr_builder_free(tr_builder *builder)

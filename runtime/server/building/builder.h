@@ -15,12 +15,12 @@ typedef struct tr_builder {
     double left_at;
 
     TR_ARRAY(struct tr_build_request *) requests; /* not yet answered, in the order that they came */
-    size_t weight, upload_bytes;
-    tr_token_bucket allowance;
+    size_t memory, upload_bytes;
+    tr_token_bucket rate_limit;
     double last_upload;
     bool is_loading;
 
-    tr_interest_area lookout;
+    tr_interest_area area;
     tr_vec3 place;
     bool is_ready;
     double waiting_since;
@@ -32,7 +32,7 @@ typedef struct tr_builder {
     bool has_worn;
 
     tr_stored_model *latest_model; /* that they built or wore; or NULL */
-    bool knows_its_flaws;
+    bool was_warned;
 } tr_builder;
 
 struct tr_building {

@@ -91,9 +91,9 @@ void tr_building_update(tr_building *building)
 static bool is_behind(const tr_building *building)
 {
     TR_EACH (builder, building->builders)
-        if (!tr_interest_area_is_served(&(*builder)->lookout))
+        if (!tr_interest_area_is_loaded(&(*builder)->area))
             return true;
-    return !tr_interest_area_is_served(&building->paging.camera);
+    return !tr_interest_area_is_loaded(&building->paging.camera);
 }
 
 void tr_building_catch_up(tr_building *building)

@@ -33,8 +33,8 @@ bool tr_building_request(tr_building *building, tr_user *user, const tr_json *me
 /* A TR_SECTION_UPLOAD. False if it is malformed. */
 bool tr_building_upload(tr_building *building, tr_user *user, tr_reader *section);
 
-/* They clicked this piece, which may be part of a teleport or a link. */
-void tr_building_click(tr_building *building, tr_user *user, tr_node piece);
+/* They clicked this drawable, which may be part of a teleport or a link. */
+void tr_building_click(tr_building *building, tr_user *user, tr_node drawable);
 
 /* Every frame, after tr_store_poll: finishes loads, and brings in the builds around each user. */
 void tr_building_update(tr_building *building);

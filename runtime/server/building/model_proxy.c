@@ -8,7 +8,7 @@ enum {
     MOST_MEGAPIXELS = 64,
     MOST_UPLOAD_BYTES_EACH = 2 * TR_MAX_UPLOAD_SIZE,
     MOST_UPLOAD_BYTES = 8 * TR_MAX_UPLOAD_SIZE,
-    LARGEST_PIECE = 32768,
+    LARGEST_CHUNK = 32768,
     MOST_WARNINGS = 3,
     TR_FETCHES_AT_ONCE = 4,
 };
@@ -44,13 +44,13 @@ static bool has_room(const tr_builder *builder, size_t size)
            builder->building->upload_bytes + size <= MOST_UPLOAD_BYTES;
 }
 
-/* Pieces may still be on their way when a request is answered, and all come again when it is sent again. */
+/* Chunks may still be on their way when a request is answered, and all come again when it is sent again. */
 bool tr_building_upload(tr_building *building, tr_user *user, tr_reader *section)
 {
     tr_reader id = tr_get_sized(section);
     uint64_t offset = tr_get_count(section);
     size_t size = tr_reader_left(section);
-    if (section->failed || !tr_reader_left(&id) || size > LARGEST_PIECE)
+    if (section->failed || !tr_reader_left(&id) || size > LARGEST_CHUNK)
         return false;
     tr_builder *builder = tr_builder_of(building, user);
     tr_build_request *request = tr_build_request_find(builder, (const char *)id.at, tr_reader_left(&id));
@@ -168,9 +168,9 @@ bool tr_proxy_advance(tr_build_request *request, double now)
 void tr_proxy_warn(tr_builder *builder)
 {
     const tr_stored_model *latest = builder->latest_model;
-    if (!latest || !latest->is_settled || builder->knows_its_flaws)
+    if (!latest || !latest->is_settled || builder->was_warned)
         return;
-    builder->knows_its_flaws = true;
+    builder->was_warned = true;
     const tr_model *model = latest->model;
     if (!model || !model->warnings.count)
         return;

@@ -1,8 +1,8 @@
 #include "server/building/paging.h"
 
 enum {
-    STRIDE = 16,     /* metres that someone goes before their cells are chosen again */
-    LINGERING = 120, /* frames that a cell outlasts its last lookout */
+    HYSTERESIS = 16,    /* metres that someone goes before their cells are chosen again */
+    GRACE_FRAMES = 120, /* frames that a cell outlasts its last holder */
     READINGS_AT_ONCE = 32,
     LONGEST_BACKLOG = 4096,
     DROPS_A_FRAME = 1000,
@@ -13,7 +13,7 @@ typedef struct tr_cell {
     tr_paging *paging;
     tr_square square;
     tr_placed_group group;
-    size_t lookouts, idle_frames;
+    size_t holders, idle_frames;
     uint64_t last_read;
     bool is_whole, is_being_read, is_listed;
 } cell;
@@ -42,18 +42,18 @@ static cell *hold_cell(tr_paging *paging, tr_square square)
         tr_table_add(&paging->by_square, &own->link, tr_hash_bytes(&square, sizeof square));
         list_unsettled(own);
     }
-    own->lookouts++;
+    own->holders++;
     own->idle_frames = 0;
     return own;
 }
 
-void tr_interest_area_close(tr_paging *paging, tr_interest_area *lookout)
+void tr_interest_area_close(tr_paging *paging, tr_interest_area *area)
 {
-    TR_EACH (held, lookout->cells)
-        if (--(*held)->lookouts == 0)
+    TR_EACH (held, area->cells)
+        if (--(*held)->holders == 0)
             list_unsettled(*held);
-    free(lookout->cells.items);
-    *lookout = (tr_interest_area){0};
+    free(area->cells.items);
+    *area = (tr_interest_area){0};
 }
 
 static double distance_to(tr_square square, tr_vec3 place)
@@ -63,12 +63,12 @@ static double distance_to(tr_square square, tr_vec3 place)
 }
 
 /* Ring by ring, so that the nearest are read first. */
-void tr_interest_area_move(tr_paging *paging, tr_interest_area *lookout, tr_vec3 place, double sight)
+void tr_interest_area_move(tr_paging *paging, tr_interest_area *area, tr_vec3 place, double sight)
 {
-    if (lookout->cells.count && sight == lookout->sight && tr_distance(place, lookout->centre) < STRIDE)
+    if (area->cells.count && sight == area->sight && tr_distance(place, area->centre) < HYSTERESIS)
         return;
     tr_interest_area moved = {.centre = place, .sight = sight};
-    double radius = sight + TR_BUILD_RADIUS + STRIDE;
+    double radius = sight + TR_BUILD_RADIUS + HYSTERESIS;
     tr_square middle = tr_square_at(place, TR_CELL_SIDE);
     for (int64_t ring = 0; (double)(ring - 1) * TR_CELL_SIDE <= radius; ring++)
         for (int64_t x = -ring; x <= ring; x++)
@@ -77,29 +77,29 @@ void tr_interest_area_move(tr_paging *paging, tr_interest_area *lookout, tr_vec3
                 if (distance_to(square, place) <= radius)
                     TR_PUSH(moved.cells, hold_cell(paging, square));
             }
-    tr_interest_area_close(paging, lookout);
-    *lookout = moved;
+    tr_interest_area_close(paging, area);
+    *area = moved;
 }
 
 bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight)
 {
-    tr_interest_area *lookout = &paging->camera;
-    if (sight == lookout->sight && (isinf(sight) || tr_distance(place, lookout->centre) < STRIDE))
+    tr_interest_area *area = &paging->camera;
+    if (sight == area->sight && (isinf(sight) || tr_distance(place, area->centre) < HYSTERESIS))
         return false;
     if (!paging->occupied.count && tr_store_count(paging->store).builds)
         paging->occupied = tr_store_list_cells(paging->store);
     tr_interest_area moved = {.centre = place, .sight = sight};
     TR_EACH (square, paging->occupied)
-        if (distance_to(*square, place) <= sight + TR_BUILD_RADIUS + STRIDE)
+        if (distance_to(*square, place) <= sight + TR_BUILD_RADIUS + HYSTERESIS)
             TR_PUSH(moved.cells, hold_cell(paging, *square));
-    tr_interest_area_close(paging, lookout);
-    *lookout = moved;
-    return !tr_interest_area_is_served(lookout);
+    tr_interest_area_close(paging, area);
+    *area = moved;
+    return !tr_interest_area_is_loaded(area);
 }
 
-bool tr_interest_area_is_served(const tr_interest_area *lookout)
+bool tr_interest_area_is_loaded(const tr_interest_area *area)
 {
-    TR_EACH (held, lookout->cells)
+    TR_EACH (held, area->cells)
         if (!(*held)->is_whole || (*held)->group.unshown)
             return false;
     return true;
@@ -153,12 +153,12 @@ static bool drop_some(tr_paging *paging, cell *own, size_t *budget)
 }
 
 /* True if it needs nothing more. */
-static bool tend(tr_paging *paging, cell *own, size_t *budget)
+static bool update_cell(tr_paging *paging, cell *own, size_t *budget)
 {
     if (own->is_being_read)
         return false;
-    if (!own->lookouts)
-        return (!own->group.builds.count || ++own->idle_frames > LINGERING) && drop_some(paging, own, budget);
+    if (!own->holders)
+        return (!own->group.builds.count || ++own->idle_frames > GRACE_FRAMES) && drop_some(paging, own, budget);
     if (!own->is_whole)
         read_more(paging, own);
     own->is_listed = !own->is_whole;
@@ -169,7 +169,7 @@ void tr_paging_update(tr_paging *paging)
 {
     size_t kept = 0, budget = DROPS_A_FRAME;
     TR_EACH (listed, paging->unsettled)
-        if (!tend(paging, *listed, &budget))
+        if (!update_cell(paging, *listed, &budget))
             paging->unsettled.items[kept++] = *listed;
     paging->unsettled.count = kept;
 }

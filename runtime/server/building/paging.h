@@ -13,7 +13,7 @@ typedef struct {
     double sight;
 } tr_interest_area;
 
-/* Set the first two, and zero the rest. */
+/* Set `store` and `placement`, and zero the rest. */
 typedef struct {
     tr_store *store;
     tr_placement *placement;
@@ -21,23 +21,23 @@ typedef struct {
     tr_cells unsettled; /* to be read or dropped */
     size_t readings;
     tr_interest_area camera; /* of a film */
-    tr_squares occupied;     /* listed for it, once */
+    tr_squares occupied;     /* the cells that have builds, listed once for the camera */
 } tr_paging;
 
-void tr_interest_area_move(tr_paging *paging, tr_interest_area *lookout, tr_vec3 place, double sight);
-void tr_interest_area_close(tr_paging *paging, tr_interest_area *lookout);
+void tr_interest_area_move(tr_paging *paging, tr_interest_area *area, tr_vec3 place, double sight);
+void tr_interest_area_close(tr_paging *paging, tr_interest_area *area);
 
 /* For a film's camera, which may see any distance, in a store whose builds do not change. True if there are then
  * builds to wait for. */
 bool tr_paging_move_camera(tr_paging *paging, tr_vec3 place, double sight);
 
 /* Whether all the builds in its cells are in the world. */
-bool tr_interest_area_is_served(const tr_interest_area *lookout);
+bool tr_interest_area_is_loaded(const tr_interest_area *area);
 
 /* Shows an edit that has been stored. */
 void tr_paging_apply(tr_paging *paging, const tr_stored_build *change);
 
 void tr_paging_update(tr_paging *paging);
 
-/* Once every lookout is closed, and the store is flushed. */
+/* Once every interest area is closed, and the store is flushed. */
 void tr_paging_free(tr_paging *paging);

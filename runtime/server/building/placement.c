@@ -22,10 +22,10 @@ tr_placed *tr_placement_find(const tr_placement *placement, uint64_t id)
     return tr_table_find(&placement->by_id, tr_hash_number(id));
 }
 
-tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node piece)
+tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node drawable)
 {
-    tr_node whole = tr_node_owned_root(placement->world, piece);
-    return whole ? tr_placement_find(placement, tr_node_build(placement->world, whole)) : NULL;
+    tr_node root = tr_node_owned_root(placement->world, drawable);
+    return root ? tr_placement_find(placement, tr_node_build(placement->world, root)) : NULL;
 }
 
 static void set_shown(tr_placed *placed, bool shown)
@@ -179,7 +179,8 @@ static bool is_in_place(const tr_placement *placement, const tr_placed *placed)
            a.z == b.z && a.w == b.w;
 }
 
-/* In rotation, since the journal is the publisher's to clear. */
+/* Finds the builds that the script has moved or deleted. It checks them round-robin, and cannot read the journal,
+ * which is the publisher's to clear. */
 static void audit(tr_placement *placement)
 {
     for (size_t i = 0; i < AUDITS_A_FRAME && i < placement->all.count; i++) {

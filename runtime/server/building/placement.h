@@ -28,11 +28,11 @@ typedef struct tr_placed {
 
 typedef TR_ARRAY(uint64_t) tr_build_ids;
 
-/* Set the first, and zero the rest. */
+/* Set `models`, and zero the rest. */
 typedef struct tr_placement {
     tr_stored_models *models;
-    tr_stage *stage; /* these two may be NULL */
-    tr_world *world;
+    tr_stage *stage; /* or NULL */
+    tr_world *world; /* the stage's, or NULL */
     tr_table by_id;
     TR_ARRAY(tr_placed *) all;
     tr_build_ids queue, awaiting_models;
@@ -48,8 +48,8 @@ void tr_placement_attach(tr_placement *placement, tr_stage *stage);
 
 tr_placed *tr_placement_find(const tr_placement *placement, uint64_t id);
 
-/* The build that this piece is part of, or NULL. */
-tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node piece);
+/* The build that this drawable is part of, or NULL. */
+tr_placed *tr_placement_of_drawable(const tr_placement *placement, tr_node drawable);
 
 /* Adds or changes it. It appears in its turn, or with `at_once` as soon as its model allows. */
 void tr_placement_put(tr_placement *placement, tr_placed_group *group, const tr_stored_build *build, bool at_once);

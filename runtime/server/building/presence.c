@@ -29,10 +29,10 @@ static void activate(tr_building *building, tr_user *user, const tr_placed *plac
     tr_json_free(&holder);
 }
 
-void tr_building_click(tr_building *building, tr_user *user, tr_node piece)
+void tr_building_click(tr_building *building, tr_user *user, tr_node drawable)
 {
-    const tr_placed *placed = building->stage && tr_node_exists(building->stage->world, piece)
-                                  ? tr_placement_of_drawable(&building->placement, piece)
+    const tr_placed *placed = building->stage && tr_node_exists(building->stage->world, drawable)
+                                  ? tr_placement_of_drawable(&building->placement, drawable)
                                   : NULL;
     if (placed)
         activate(building, user, placed);
@@ -45,8 +45,8 @@ static const tr_placed *teleport_under(tr_building *building, tr_vec3 feet, doub
         tr_region_from_box((tr_box){{feet.x, feet.y - depth, feet.z}, {feet.x, feet.y + TOUCHING, feet.z}});
     building->underfoot.count = 0;
     tr_find_drawables(building->stage->world, &region, &building->underfoot);
-    TR_EACH (piece, building->underfoot) {
-        const tr_placed *placed = tr_placement_of_drawable(&building->placement, *piece);
+    TR_EACH (drawable, building->underfoot) {
+        const tr_placed *placed = tr_placement_of_drawable(&building->placement, *drawable);
         if (placed && placed->is_teleport && (!found || placed->id < found->id))
             found = placed;
     }
@@ -121,26 +121,26 @@ static void follow(tr_builder *builder, tr_user *user)
 {
     tr_building *building = builder->building;
     tr_vec3 place = tr_builder_place(building->stage, user);
-    double gone = builder->lookout.cells.count ? tr_distance(place, builder->place) : INFINITY;
+    double gone = builder->area.cells.count ? tr_distance(place, builder->place) : INFINITY;
     if (user->avatar && isfinite(gone) && gone > FAR_JUMP && builder->is_ready) {
         builder->is_ready = false;
         builder->waiting_since = tr_real_seconds();
     }
     builder->place = place;
-    tr_interest_area_move(&building->paging, &builder->lookout, place, sight_of(building->stage));
+    tr_interest_area_move(&building->paging, &builder->area, place, sight_of(building->stage));
     if (gone > 0 || !builder->is_ready)
         check_teleports(builder, user, gone < LONGEST_STEP && builder->is_ready);
-    builder->is_ready = builder->is_ready || tr_interest_area_is_served(&builder->lookout) ||
+    builder->is_ready = builder->is_ready || tr_interest_area_is_loaded(&builder->area) ||
                         tr_real_seconds() > builder->waiting_since + LONGEST_WAIT;
 }
 
-/* A world without builds has no cells to tend. */
+/* A world without builds has no cells to load. */
 void tr_presence_update(tr_building *building)
 {
     bool has_builds = tr_store_count(building->options.store).builds;
     TR_EACH (user, building->stage->users) {
         tr_builder *builder = tr_builder_of(building, *user);
-        if (has_builds || builder->lookout.cells.count)
+        if (has_builds || builder->area.cells.count)
             follow(builder, *user);
         else
             builder->is_ready = true;
@@ -156,7 +156,7 @@ bool tr_building_is_ready_for(const tr_building *building, const tr_user *user)
     if (!builder || !builder->is_here || !builder->is_ready)
         return false;
     /* They may have been moved since the last update. */
-    return !user->avatar || !builder->lookout.cells.count ||
+    return !user->avatar || !builder->area.cells.count ||
            tr_distance(tr_builder_place(building->stage, user), builder->place) <= FAR_JUMP;
 }
 

@@ -7,7 +7,7 @@
 #include "server/store/earthworks.h"
 #include "stage/input_event.h"
 
-enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_WEIGHT = 1 << 20, TR_MAX_REQUEST_ID = 64 };
+enum { EDITS_A_SECOND = 10, MOST_WAITING = 1000, MOST_MEMORY = 1 << 20, TR_MAX_REQUEST_ID = 64 };
 
 /* In seconds: how long an undo waits for a stage that has stopped stepping. */
 static const double LONGEST_WAIT_FOR_INPUT = 1;
@@ -39,7 +39,7 @@ static void unlist(tr_build_request *request)
         if (*other != request)
             builder->requests.items[kept++] = *other;
     builder->requests.count = kept;
-    builder->weight -= request->weight;
+    builder->memory -= request->memory;
 }
 
 static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
@@ -49,7 +49,7 @@ static void show_outcome(tr_build_request *request, const tr_outcome *outcome)
     tr_presence_show_outcome(building, request->edit.user, outcome);
     if (model) {
         tr_builder *builder = request->builder;
-        builder->knows_its_flaws &= model == builder->latest_model;
+        builder->was_warned &= model == builder->latest_model;
         tr_stored_model_release(builder->latest_model);
         builder->latest_model = model;
     }
@@ -110,7 +110,7 @@ void tr_queue_advance(tr_builder *builder, double now)
         tr_build_request *request = *listed;
         if (request->state == TR_REQUEST_QUEUED) {
             if ((may_lack_model && tr_edit_steps_through_history(request->edit.kind)) || awaits_input(request, now) ||
-                !tr_token_bucket_take(&builder->allowance, EDITS_A_SECOND, EDITS_A_SECOND, now))
+                !tr_token_bucket_take(&builder->rate_limit, EDITS_A_SECOND, EDITS_A_SECOND, now))
                 return;
             submit(request);
         } else if (request->state != TR_REQUEST_STORING && tr_proxy_advance(request, now)) {
@@ -148,12 +148,12 @@ bool tr_building_request(tr_building *building, tr_user *user, const tr_json *me
     tr_builder *builder = tr_builder_of(building, user);
     if (tr_build_request_find(builder, id, strlen(id)))
         return true; /* the answer that is on its way serves for both */
-    if (builder->requests.count >= MOST_WAITING || builder->weight >= MOST_WEIGHT) {
+    if (builder->requests.count >= MOST_WAITING || builder->memory >= MOST_MEMORY) {
         refuse(building, user->id, id, "too many of your requests are waiting; ten are carried out in a second");
         return true;
     }
     tr_build_request *request = tr_build_request_read(builder, user, kind, message);
-    builder->weight += request->weight;
+    builder->memory += request->memory;
     TR_PUSH(builder->requests, request);
     tr_queue_advance(builder, tr_real_seconds());
     return true;

@@ -142,7 +142,7 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
         edit->spec = tr_spec_pack(&spec);
     else
         edit->refusal = tr_copy_text(err.message);
-    request->weight = sizeof *request + 2 * strlen(edit->spec ? edit->spec : err.message);
+    request->memory = sizeof *request + 2 * strlen(edit->spec ? edit->spec : err.message);
     return request;
 }
 

@@ -15,7 +15,7 @@ typedef struct tr_build_request {
     tr_builder *builder;
     tr_edit edit;
     tr_request_state state;
-    size_t weight; /* roughly, its bytes in memory */
+    size_t memory; /* roughly, in bytes */
 
     char *url, *file_name; /* at most one, for a model */
     size_t upload_size;

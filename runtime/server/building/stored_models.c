@@ -37,7 +37,7 @@ tr_stored_model *tr_stored_model_hold(tr_stored_models *library, const char *has
         model = tr_table_find_next(&model->link);
     if (!model) {
         model = TR_NEW(tr_stored_model);
-        *model = (tr_stored_model){.hash = tr_copy_text(hash), .library = library, .holders = 1}; /* the list below */
+        *model = (tr_stored_model){.hash = tr_copy_text(hash), .library = library, .holders = 1}; /* `unsettled` */
         tr_table_add(&library->by_hash, &model->link, key);
         TR_PUSH(library->unsettled, model);
     }

@@ -18,7 +18,7 @@ typedef struct {
     tr_load *load;
 } tr_stored_model;
 
-/* Set the first two, and zero the rest. */
+/* Set `store` and `importer`, and zero the rest. */
 struct tr_stored_models {
     tr_store *store;
     const char *importer;

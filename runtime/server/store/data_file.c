@@ -102,7 +102,7 @@ bool tr_data_file_open(tr_data_file *file, tr_database *db, const char *path, tr
 }
 
 /* Left to itself, SQLite would write the log into whatever file is there, and delete whatever log has that name. */
-static void keep_off_names(tr_database *db)
+static void disable_checkpoint_on_close(tr_database *db)
 {
     if (db->handle)
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
@@ -111,7 +111,7 @@ static void keep_off_names(tr_database *db)
 /* A file that was moved is then whole without its log. */
 static void retire_log(const tr_data_file *file, tr_database *db)
 {
-    keep_off_names(db);
+    disable_checkpoint_on_close(db);
     sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     if (is_at(file->log_path, &file->log))
         remove(file->log_path);
@@ -133,7 +133,7 @@ static bool reopen(tr_data_file *file, tr_database *db, tr_error *err)
 }
 
 /* The open file and log can still be read, whatever has become of their names. */
-static void make_again(tr_data_file *file, tr_database *db)
+static void recreate(tr_data_file *file, tr_database *db)
 {
     tr_error err;
     bool is_there = is_at(file->path, &file->held), was_missing = file->state == TR_FILE_MISSING;
@@ -180,7 +180,7 @@ static void rescue(tr_data_file *file, tr_database *db)
 static void abandon(tr_data_file *file, tr_database *db, const char *spoilt)
 {
     file->state = TR_FILE_OVERWRITTEN;
-    keep_off_names(db);
+    disable_checkpoint_on_close(db);
     fprintf(stderr, "troupe: \"%s\" was overwritten while in use. Restart to use what the data file now holds\n",
             spoilt);
     if (is_at(file->log_path, &file->log))
@@ -207,7 +207,7 @@ static bool is_empty(const char *path)
     return stat(path, &status) == 0 && status.st_size == 0;
 }
 
-static void look(tr_data_file *file, tr_database *db)
+static void check_names(tr_data_file *file, tr_database *db)
 {
     bool is_there = is_at(file->path, &file->held);
     bool has_empty_log = is_at(file->log_path, &file->log) && is_empty(file->log_path);
@@ -218,7 +218,7 @@ static void look(tr_data_file *file, tr_database *db)
     else if (!is_there && access(file->path, F_OK) == 0)
         rescue(file, db);
     else if (!is_there || !is_at(file->log_path, &file->log) || !is_at(file->index_path, &file->index))
-        make_again(file, db);
+        recreate(file, db);
     else
         file->state = TR_FILE_IN_PLACE;
 }
@@ -232,7 +232,7 @@ void tr_data_file_check(tr_data_file *file, tr_database *db, bool writes)
         [TR_FILE_OVERWRITTEN] = "the world's data file was overwritten, and the host must be restarted",
     };
     if (file->state == TR_FILE_IN_PLACE || (file->state == TR_FILE_MISSING && writes))
-        look(file, db);
+        check_names(file, db);
     if (file->state == TR_FILE_OVERWRITTEN || (writes && file->state != TR_FILE_IN_PLACE))
         db->failed = !tr_fail(&db->fault, TR_FILE, "%s", REASONS[file->state]);
 }
@@ -244,7 +244,7 @@ void tr_data_file_stamp(tr_data_file *file, tr_database *db)
     file->stamp_in_log = db->failed ? file->stamp_in_log : tr_stamp_read(db);
 }
 
-bool tr_data_file_settle(tr_data_file *file, tr_database *db, tr_error *err)
+bool tr_data_file_checkpoint(tr_data_file *file, tr_database *db, tr_error *err)
 {
     tr_data_file_check(file, db, true);
     if (db->failed) {

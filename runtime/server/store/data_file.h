@@ -14,18 +14,18 @@ typedef enum {
 } tr_file_state;
 
 typedef struct {
-    char *path, *log_path, *index_path; /* in full: the file, its `-wal` and its `-shm` */
+    char *path, *log_path, *index_path; /* absolute: the file, its `-wal` and its `-shm` */
     int lock;
     struct stat held, log, index;
     tr_file_state state;
-    uint32_t stamp, stamp_in_log; /* the first is the file's own, when last looked at */
+    uint32_t stamp, stamp_in_log; /* `stamp` is the file's own, as last checked */
 } tr_data_file;
 
 /* Makes the file if need be, and brings it up to this version. Close it either way. */
 bool tr_data_file_open(tr_data_file *file, tr_database *db, const char *path, tr_error *err);
 
 /* Moves the log's changes into the file. False if they are not all there. */
-bool tr_data_file_settle(tr_data_file *file, tr_database *db, tr_error *err);
+bool tr_data_file_checkpoint(tr_data_file *file, tr_database *db, tr_error *err);
 void tr_data_file_close(tr_data_file *file, tr_database *db);
 
 /* Before each transaction. It makes a missing file again, or else fails the database. */

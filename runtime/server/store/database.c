@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-enum { PATIENCE_MS = 5000 };
+enum { BUSY_TIMEOUT_MS = 5000 };
 
 static bool check(tr_database *db, int result)
 {
@@ -25,7 +25,7 @@ bool tr_database_open(tr_database *db, const char *path)
     char *name = path ? tr_format("%s%s", *path == '/' ? "" : "./", path) : tr_copy_text(":memory:");
     int result = sqlite3_open_v2(name, &db->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_EXRESCODE, NULL);
     free(name);
-    return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, PATIENCE_MS));
+    return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS));
 }
 
 bool tr_database_open_to_read(tr_database *db, const char *full_path, bool with_log)
@@ -38,7 +38,7 @@ bool tr_database_open_to_read(tr_database *db, const char *full_path, bool with_
     int result =
         sqlite3_open_v2(uri.items, &db->handle, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_EXRESCODE, NULL);
     free(uri.items);
-    return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, PATIENCE_MS));
+    return check(db, result) && check(db, sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS));
 }
 
 bool tr_database_open_copy(tr_database *db, tr_database *original)

@@ -23,10 +23,11 @@ typedef struct {
 bool tr_database_open(tr_database *db, const char *path);
 void tr_database_close(tr_database *db);
 
-/* Likewise, but it never changes the file. Without the log it takes no locks either, so no host may be using it. */
+/* As tr_database_open, but it never changes the file. Without the log it takes no locks either, so no host may be using
+ * it. */
 bool tr_database_open_to_read(tr_database *db, const char *full_path, bool with_log);
 
-/* Likewise, for a temporary copy of another as it stands at one moment. */
+/* Opens a temporary copy of `original` as it stands at one moment. Close it either way. */
 bool tr_database_open_copy(tr_database *db, tr_database *original);
 
 bool tr_database_is_sound(tr_database *db);

@@ -19,60 +19,60 @@ typedef struct {
     uint64_t next_id;
 } save_task;
 
-bool tr_ground_load(tr_store *store, tr_error *err)
+bool tr_earthwork_cache_load(tr_store *store, tr_error *err)
 {
     tr_database *db = &store->db;
     for (sqlite3_stmt *row = tr_sql(db, "SELECT " TR_EARTHWORK_COLUMNS " FROM earthworks", ""); tr_sql_next(db, row);) {
         tr_earthwork work = tr_earthwork_from_row(row);
         if (!tr_earthwork_is_stored(work.id) || !tr_earthwork_check(&work, err))
             return tr_fail(err, TR_FILE, "its earthwork %lld makes no sense", (long long)work.id);
-        tr_earthworks_add(store->ground.all, &work);
+        tr_earthworks_add(store->earthworks.all, &work);
     }
     /* One that has gone may come back by an undo, so its id stays taken. */
     uint64_t last = (uint64_t)tr_sql_run(db, "SELECT seq FROM sqlite_sequence WHERE name = 'earthworks'", "");
-    if (last >= tr_earthworks_next_id(store->ground.all, true))
+    if (last >= tr_earthworks_next_id(store->earthworks.all, true))
         tr_store_reserve_earthwork(store, last);
     return true;
 }
 
 const tr_earthworks *tr_store_earthworks(const tr_store *store)
 {
-    return store->ground.all;
+    return store->earthworks.all;
 }
 
 uint64_t tr_store_reserve_earthwork(tr_store *store, uint64_t least)
 {
-    uint64_t next = tr_earthworks_next_id(store->ground.all, true), id = next > least ? next : least;
-    tr_earthworks_remove(store->ground.all, id);
+    uint64_t next = tr_earthworks_next_id(store->earthworks.all, true), id = next > least ? next : least;
+    tr_earthworks_remove(store->earthworks.all, id);
     return id;
 }
 
-void tr_ground_take(tr_store *store, const tr_earthwork *change)
+void tr_earthwork_cache_apply(tr_store *store, const tr_earthwork *change)
 {
     if (change->radius > 0)
-        tr_earthworks_add(store->ground.all, change);
+        tr_earthworks_add(store->earthworks.all, change);
     else
-        tr_earthworks_remove(store->ground.all, change->id);
+        tr_earthworks_remove(store->earthworks.all, change->id);
 }
 
 void tr_store_keep_earthwork(tr_store *store, uint64_t id, const tr_earthwork *work)
 {
-    if (work && !store->ground.first_unsaved)
-        store->ground.first_unsaved = id;
-    tr_ground_take(store, work ? work : &(tr_earthwork){id});
-    TR_PUSH(store->ground.unsaved, id);
+    if (work && !store->earthworks.first_unsaved)
+        store->earthworks.first_unsaved = id;
+    tr_earthwork_cache_apply(store, work ? work : &(tr_earthwork){id});
+    TR_PUSH(store->earthworks.unsaved, id);
 }
 
 void tr_store_credit_earthwork(tr_store *store, uint64_t id, const tr_earthwork *work, tr_user_id user, uint64_t input)
 {
-    const tr_earthwork *whole = work ? work : tr_earthworks_get(store->ground.all, id);
+    const tr_earthwork *whole = work ? work : tr_earthworks_get(store->earthworks.all, id);
     if (whole)
-        TR_PUSH(store->ground.caused, (caused_change){*whole, work != NULL, user, input});
+        TR_PUSH(store->earthworks.caused, (caused_change){*whole, work != NULL, user, input});
 }
 
 uint64_t tr_store_first_unsaved_earthwork(const tr_store *store)
 {
-    return store->trouble ? 0 : store->ground.first_unsaved;
+    return store->trouble ? 0 : store->earthworks.first_unsaved;
 }
 
 static void run_save(tr_task *task, tr_database *db)
@@ -90,33 +90,33 @@ static void run_save(tr_task *task, tr_database *db)
 static void end_save(tr_task *task)
 {
     save_task *save = (save_task *)task;
-    tr_ground *ground = &save->store->ground;
+    tr_earthwork_cache *cache = &save->store->earthworks;
     /* An undo that was under way may have brought back what this removed. */
     TR_EACH (change, save->changes)
-        if (task->fault || (change->radius > 0) != (tr_earthworks_get(ground->all, change->id) != NULL))
-            TR_PUSH(ground->unsaved, change->id);
-    ground->first_unsaved = --ground->saves_under_way || ground->unsaved.count ? save->next_id : 0;
+        if (task->fault || (change->radius > 0) != (tr_earthworks_get(cache->all, change->id) != NULL))
+            TR_PUSH(cache->unsaved, change->id);
+    cache->first_unsaved = --cache->saves_under_way || cache->unsaved.count ? save->next_id : 0;
     free(save->changes.items);
     free(save->caused.items);
     free(task->fault);
     free(save);
 }
 
-tr_task *tr_ground_take_unsaved(tr_store *store)
+tr_task *tr_earthwork_cache_take_unsaved(tr_store *store)
 {
-    tr_ground *ground = &store->ground;
-    if (!ground->unsaved.count)
+    tr_earthwork_cache *cache = &store->earthworks;
+    if (!cache->unsaved.count)
         return NULL;
     save_task *save = TR_NEW(save_task);
     *save = (save_task){
-        {.writes = true, .run = run_save, .end = end_save}, store, .next_id = tr_earthworks_next_id(ground->all, true)};
-    TR_EACH (id, ground->unsaved) {
-        const tr_earthwork *work = tr_earthworks_get(ground->all, *id);
+        {.writes = true, .run = run_save, .end = end_save}, store, .next_id = tr_earthworks_next_id(cache->all, true)};
+    TR_EACH (id, cache->unsaved) {
+        const tr_earthwork *work = tr_earthworks_get(cache->all, *id);
         TR_PUSH(save->changes, work ? *work : (tr_earthwork){*id});
     }
-    save->caused = ground->caused;
-    ground->caused = (tr_caused_changes){0};
-    ground->unsaved.count = 0;
-    ground->saves_under_way++;
+    save->caused = cache->caused;
+    cache->caused = (tr_caused_changes){0};
+    cache->unsaved.count = 0;
+    cache->saves_under_way++;
     return &save->task;
 }

@@ -30,12 +30,12 @@ typedef struct {
     tr_caused_changes caused; /* those of the unsaved that go into a user's history */
     uint64_t first_unsaved;
     size_t saves_under_way;
-} tr_ground;
+} tr_earthwork_cache;
 
-bool tr_ground_load(tr_store *store, tr_error *err);
+bool tr_earthwork_cache_load(tr_store *store, tr_error *err);
 
 /* A task that stores the unsaved earthworks, for the caller to run and end. NULL if there are none. */
-struct tr_task *tr_ground_take_unsaved(tr_store *store);
+struct tr_task *tr_earthwork_cache_take_unsaved(tr_store *store);
 
 /* Into memory only. One with no radius has gone. */
-void tr_ground_take(tr_store *store, const tr_earthwork *change);
+void tr_earthwork_cache_apply(tr_store *store, const tr_earthwork *change);

@@ -200,9 +200,9 @@ static void end_edit(tr_task *task)
         own->store->totals = own->totals;
     }
     TR_EACH (change, outcome->earthworks)
-        tr_ground_take(own->store, change);
+        tr_earthwork_cache_apply(own->store, change);
     TR_EACH (change, outcome->claims)
-        tr_claims_take(&own->store->claims, *change);
+        tr_claims_apply(&own->store->claims, *change);
     own->ended(own->context, outcome);
     clear_outcome(outcome);
     free(task->fault);

@@ -1,4 +1,3 @@
-/* Settings, variables and accounts. */
 #include "server/store/key_value_cache.h"
 
 #include "base/clock.h"
@@ -9,20 +8,20 @@
 static const double SAVE_INTERVAL = 0.1, RETRY_INTERVAL = 0.5;
 
 /* A value, which has a name; or else an account. */
-typedef struct tr_kept {
+typedef struct tr_cache_entry {
     tr_link link, name_link, secret_link;
     uint64_t unsaved_until; /* the first save that holds its latest change; 0 once that is confirmed */
-    tr_key_space shelf;
+    tr_key_space space;
     char *name;
     tr_stored_text value;
     tr_account account;
-} kept;
+} entry;
 
-#define KEPT_OF(link, member) ((kept *)((char *)(link)-offsetof(kept, member)))
+#define ENTRY_OF(link, member) ((entry *)((char *)(link)-offsetof(entry, member)))
 
-/* Of the original, the writer's thread reads only the name and the shelf, which never change. */
+/* Of the original, the writer's thread reads only the name and the key space, which never change. */
 typedef struct {
-    kept *original;
+    entry *original;
     tr_text_delta value;
     tr_account account;
 } snapshot;
@@ -32,7 +31,7 @@ typedef struct {
     tr_store *store;
     uint64_t number;
     TR_ARRAY(snapshot) snapshots;
-    tr_task *ground; /* or NULL */
+    tr_task *earthworks; /* or NULL */
 } save_task;
 
 static uint64_t hash_of(const char *text)
@@ -40,63 +39,63 @@ static uint64_t hash_of(const char *text)
     return tr_hash_bytes(text, strlen(text));
 }
 
-static kept *add_kept(tr_key_value_cache *shelves)
+static entry *add_entry(tr_key_value_cache *cache)
 {
-    kept *item = TR_NEW(kept);
-    TR_PUSH(shelves->all, item);
+    entry *item = TR_NEW(entry);
+    TR_PUSH(cache->all, item);
     return item;
 }
 
-static void mark_unsaved(tr_store *store, kept *item)
+static void mark_unsaved(tr_store *store, entry *item)
 {
-    tr_key_value_cache *shelves = &store->shelves;
+    tr_key_value_cache *cache = &store->cache;
     if (!store->path)
         return;
     if (!item->unsaved_until)
-        TR_PUSH(shelves->unsaved, item);
-    item->unsaved_until = shelves->last_begun + 1;
-    shelves->has_news = true;
+        TR_PUSH(cache->unsaved, item);
+    item->unsaved_until = cache->last_begun + 1;
+    cache->has_unqueued = true;
 }
 
-static kept *find_value(const tr_key_value_cache *shelves, tr_key_space shelf, const char *name)
+static entry *find_value(const tr_key_value_cache *cache, tr_key_space space, const char *name)
 {
-    kept *item = tr_table_find(&shelves->values, hash_of(name));
-    while (item && (item->shelf != shelf || strcmp(item->name, name) != 0))
+    entry *item = tr_table_find(&cache->values, hash_of(name));
+    while (item && (item->space != space || strcmp(item->name, name) != 0))
         item = tr_table_find_next(&item->link);
     return item;
 }
 
-static kept *add_value(tr_key_value_cache *shelves, tr_key_space shelf, const char *name)
+static entry *add_value(tr_key_value_cache *cache, tr_key_space space, const char *name)
 {
-    kept *item = add_kept(shelves);
-    item->shelf = shelf;
+    entry *item = add_entry(cache);
+    item->space = space;
     item->name = tr_copy_text(name);
-    tr_table_add(&shelves->values, &item->link, hash_of(name));
+    tr_table_add(&cache->values, &item->link, hash_of(name));
     return item;
 }
 
-const char *tr_store_get(tr_store *store, tr_key_space shelf, const char *name, size_t *size)
+const char *tr_store_get(tr_store *store, tr_key_space space, const char *name, size_t *size)
 {
-    kept *item = find_value(&store->shelves, shelf, name);
+    entry *item = find_value(&store->cache, space, name);
     const tr_blob *value = item ? tr_stored_text_get(&item->value) : NULL;
     if (size)
         *size = value ? value->size : 0;
     return value ? value->bytes : NULL;
 }
 
-void tr_store_put(tr_store *store, tr_key_space shelf, const char *name, const char *value, size_t size)
+void tr_store_put(tr_store *store, tr_key_space space, const char *name, const char *value, size_t size)
 {
-    kept *item = find_value(&store->shelves, shelf, name);
+    entry *item = find_value(&store->cache, space, name);
     bool is_new = !item;
-    item = is_new ? add_value(&store->shelves, shelf, name) : item;
-    item->value.needs_snapshot |= is_new || shelf == TR_SETTING;
+    item = is_new ? add_value(&store->cache, space, name) : item;
+    item->value.needs_snapshot |= is_new || space == TR_SETTING;
     if (tr_stored_text_splice(&item->value, 0, item->value.rope.size, value, size) || is_new)
         mark_unsaved(store, item);
 }
 
 void tr_store_amend(tr_store *store, const char *name, const tr_splices *splices)
 {
-    kept *item = find_value(&store->shelves, TR_VARIABLE, name);
+    entry *item = find_value(&store->cache, TR_VARIABLE, name);
     TR_EACH (splice, *splices)
         if (tr_stored_text_splice(&item->value, splice->start, splice->removed, splice->inserted, splice->size))
             mark_unsaved(store, item);
@@ -118,63 +117,63 @@ static void free_account(const tr_account *account)
     free(account->roles);
 }
 
-static kept *keep_account(tr_key_value_cache *shelves, const tr_account *account)
+static entry *put_account(tr_key_value_cache *cache, const tr_account *account)
 {
     tr_account copy = copy_account(account);
-    copy.id = copy.id ? copy.id : shelves->last_id + 1;
-    shelves->last_id = copy.id > shelves->last_id ? copy.id : shelves->last_id;
-    kept *item = tr_table_find(&shelves->by_id, tr_hash_number(copy.id));
+    copy.id = copy.id ? copy.id : cache->last_id + 1;
+    cache->last_id = copy.id > cache->last_id ? copy.id : cache->last_id;
+    entry *item = tr_table_find(&cache->by_id, tr_hash_number(copy.id));
     if (item) {
-        tr_table_remove(&shelves->by_name_key, &item->name_link);
-        tr_table_remove(&shelves->by_secret, &item->secret_link);
+        tr_table_remove(&cache->by_name_key, &item->name_link);
+        tr_table_remove(&cache->by_secret, &item->secret_link);
         free_account(&item->account);
     } else {
-        item = add_kept(shelves);
-        tr_table_add(&shelves->by_id, &item->link, tr_hash_number(copy.id));
+        item = add_entry(cache);
+        tr_table_add(&cache->by_id, &item->link, tr_hash_number(copy.id));
     }
     item->account = copy;
-    tr_table_add(&shelves->by_name_key, &item->name_link, hash_of(copy.name_key));
-    tr_table_add(&shelves->by_secret, &item->secret_link, tr_hash_bytes(copy.secret_hash, TR_SECRET_HASH_SIZE));
+    tr_table_add(&cache->by_name_key, &item->name_link, hash_of(copy.name_key));
+    tr_table_add(&cache->by_secret, &item->secret_link, tr_hash_bytes(copy.secret_hash, TR_SECRET_HASH_SIZE));
     return item;
 }
 
 const tr_account *tr_account_by_id(tr_store *store, tr_user_id id)
 {
-    const kept *item = tr_table_find(&store->shelves.by_id, tr_hash_number(id));
+    const entry *item = tr_table_find(&store->cache.by_id, tr_hash_number(id));
     return item ? &item->account : NULL;
 }
 
 const tr_account *tr_account_by_name_key(tr_store *store, const char *name_key)
 {
-    tr_link *link = tr_table_find(&store->shelves.by_name_key, hash_of(name_key));
-    while (link && strcmp(KEPT_OF(link, name_link)->account.name_key, name_key) != 0)
+    tr_link *link = tr_table_find(&store->cache.by_name_key, hash_of(name_key));
+    while (link && strcmp(ENTRY_OF(link, name_link)->account.name_key, name_key) != 0)
         link = tr_table_find_next(link);
-    return link ? &KEPT_OF(link, name_link)->account : NULL;
+    return link ? &ENTRY_OF(link, name_link)->account : NULL;
 }
 
 const tr_account *tr_account_by_secret(tr_store *store, const uint8_t hash[TR_SECRET_HASH_SIZE])
 {
-    tr_link *link = tr_table_find(&store->shelves.by_secret, tr_hash_bytes(hash, TR_SECRET_HASH_SIZE));
-    while (link && memcmp(KEPT_OF(link, secret_link)->account.secret_hash, hash, TR_SECRET_HASH_SIZE) != 0)
+    tr_link *link = tr_table_find(&store->cache.by_secret, tr_hash_bytes(hash, TR_SECRET_HASH_SIZE));
+    while (link && memcmp(ENTRY_OF(link, secret_link)->account.secret_hash, hash, TR_SECRET_HASH_SIZE) != 0)
         link = tr_table_find_next(link);
-    return link ? &KEPT_OF(link, secret_link)->account : NULL;
+    return link ? &ENTRY_OF(link, secret_link)->account : NULL;
 }
 
 const tr_account *tr_account_save(tr_store *store, const tr_account *account)
 {
-    kept *item = keep_account(&store->shelves, account);
+    entry *item = put_account(&store->cache, account);
     mark_unsaved(store, item);
     if (!store->trouble)
-        store->shelves.next_save = 0;
+        store->cache.next_save = 0;
     return &item->account;
 }
 
 size_t tr_account_count(const tr_store *store)
 {
-    return store->shelves.by_id.count;
+    return store->cache.by_id.count;
 }
 
-static void load_accounts(tr_key_value_cache *shelves, tr_database *db)
+static void load_accounts(tr_key_value_cache *cache, tr_database *db)
 {
     sqlite3_stmt *row =
         tr_sql(db, "SELECT id, name, name_key, roles, look, banned, muted, secret_hash FROM accounts", "");
@@ -188,17 +187,17 @@ static void load_accounts(tr_key_value_cache *shelves, tr_database *db)
                               .muted = sqlite3_column_int(row, 6)};
         if (sqlite3_column_bytes(row, 7) == TR_SECRET_HASH_SIZE)
             memcpy(account.secret_hash, sqlite3_column_blob(row, 7), TR_SECRET_HASH_SIZE);
-        keep_account(shelves, &account);
+        put_account(cache, &account);
     }
 }
 
-static void load_values(tr_store *store, tr_key_space shelf, const char *sql)
+static void load_values(tr_store *store, tr_key_space space, const char *sql)
 {
     for (sqlite3_stmt *row = tr_sql(&store->db, sql, ""); tr_sql_next(&store->db, row);) {
-        kept *item = add_value(&store->shelves, shelf, (const char *)sqlite3_column_text(row, 0));
+        entry *item = add_value(&store->cache, space, (const char *)sqlite3_column_text(row, 0));
         const char *bytes = sqlite3_column_blob(row, 1);
         tr_rope_splice(&item->value.rope, 0, 0, bytes, (size_t)sqlite3_column_bytes(row, 1));
-        if (shelf == TR_VARIABLE)
+        if (space == TR_VARIABLE)
             tr_stored_text_read_log(&item->value, &store->db, item->name);
     }
 }
@@ -206,9 +205,9 @@ static void load_values(tr_store *store, tr_key_space shelf, const char *sql)
 void tr_key_value_cache_load(tr_store *store)
 {
     /* On a full disk an account may have been lost where a smaller edit was not; its id is still taken. */
-    store->shelves.last_id = (tr_user_id)tr_sql_run(
+    store->cache.last_id = (tr_user_id)tr_sql_run(
         &store->db, "SELECT max(?, ifnull((SELECT max(user) FROM requests), 0))", "i", (int64_t)TR_LOCAL_USER);
-    load_accounts(&store->shelves, &store->db);
+    load_accounts(&store->cache, &store->db);
     load_values(store, TR_SETTING, "SELECT name, value FROM settings WHERE name IS NOT NULL");
     load_values(store, TR_VARIABLE, "SELECT name, value FROM variables WHERE name IS NOT NULL");
 }
@@ -226,31 +225,31 @@ static void run_save(tr_task *task, tr_database *db)
 {
     const save_task *save = (save_task *)task;
     TR_EACH (taken, save->snapshots) {
-        const kept *item = taken->original;
+        const entry *item = taken->original;
         if (!item->name)
             write_account(db, &taken->account);
-        else if (item->shelf == TR_VARIABLE)
+        else if (item->space == TR_VARIABLE)
             tr_text_delta_write(&taken->value, db, item->name);
         else if (taken->value.snapshot)
             tr_sql_run(db, "REPLACE INTO settings VALUES (?, ?)", "tb", item->name, taken->value.snapshot);
     }
-    if (save->ground)
-        save->ground->run(save->ground, db);
+    if (save->earthworks)
+        save->earthworks->run(save->earthworks, db);
 }
 
-static void confirm(tr_key_value_cache *shelves, const save_task *save)
+static void confirm(tr_key_value_cache *cache, const save_task *save)
 {
     TR_EACH (taken, save->snapshots)
         tr_stored_text_confirm(&taken->original->value, &taken->value);
     size_t left = 0;
-    TR_EACH (item, shelves->unsaved)
+    TR_EACH (item, cache->unsaved)
         if ((*item)->unsaved_until > save->number)
-            shelves->unsaved.items[left++] = *item;
+            cache->unsaved.items[left++] = *item;
         else
             (*item)->unsaved_until = 0;
-    shelves->unsaved.count = left;
-    if (save->number > shelves->last_in_doubt)
-        shelves->last_confirmed = save->number;
+    cache->unsaved.count = left;
+    if (save->number > cache->last_in_doubt)
+        cache->last_confirmed = save->number;
 }
 
 static void free_save(save_task *save)
@@ -267,54 +266,54 @@ static void free_save(save_task *save)
 static void end_save(tr_task *task)
 {
     save_task *save = (save_task *)task;
-    tr_key_value_cache *shelves = &save->store->shelves;
+    tr_key_value_cache *cache = &save->store->cache;
     if (task->fault) {
-        shelves->has_news = true;
-        shelves->last_in_doubt = shelves->last_begun;
-        shelves->next_save = tr_real_seconds() + RETRY_INTERVAL;
+        cache->has_unqueued = true;
+        cache->last_in_doubt = cache->last_begun;
+        cache->next_save = tr_real_seconds() + RETRY_INTERVAL;
     } else {
-        confirm(shelves, save);
+        confirm(cache, save);
     }
-    if (save->ground) {
-        tr_replace_text(&save->ground->fault, task->fault);
-        save->ground->changed_something = task->changed_something;
-        save->ground->end(save->ground);
+    if (save->earthworks) {
+        tr_replace_text(&save->earthworks->fault, task->fault);
+        save->earthworks->changed_something = task->changed_something;
+        save->earthworks->end(save->earthworks);
     }
-    shelves->saves_under_way--;
+    cache->saves_under_way--;
     free_save(save);
 }
 
-static bool has_news(const tr_store *store)
+static bool has_unqueued(const tr_store *store)
 {
-    return store->shelves.has_news || store->ground.unsaved.count;
+    return store->cache.has_unqueued || store->earthworks.unsaved.count;
 }
 
 /* It also holds what the saves under way do, so that the file is whole even if one of those fails. */
 void tr_key_value_cache_save(tr_store *store)
 {
-    tr_key_value_cache *shelves = &store->shelves;
-    if (!has_news(store))
+    tr_key_value_cache *cache = &store->cache;
+    if (!has_unqueued(store))
         return;
     save_task *save = TR_NEW(save_task);
     *save = (save_task){{.writes = true, .run = run_save, .end = end_save},
                         store,
-                        ++shelves->last_begun,
-                        .ground = tr_ground_take_unsaved(store)};
-    TR_EACH (item, shelves->unsaved)
+                        ++cache->last_begun,
+                        .earthworks = tr_earthwork_cache_take_unsaved(store)};
+    TR_EACH (item, cache->unsaved)
         TR_PUSH(save->snapshots, (*item)->name ? (snapshot){*item, tr_stored_text_delta(&(*item)->value)}
                                                : (snapshot){*item, .account = copy_account(&(*item)->account)});
-    shelves->has_news = false;
-    shelves->saves_under_way++;
-    shelves->next_save = tr_real_seconds() + SAVE_INTERVAL;
+    cache->has_unqueued = false;
+    cache->saves_under_way++;
+    cache->next_save = tr_real_seconds() + SAVE_INTERVAL;
     tr_store_enqueue(store, &save->task);
 }
 
 /* Viewers are waiting for a script's earthworks. */
 void tr_key_value_cache_poll(tr_store *store)
 {
-    bool is_urgent = store->ground.unsaved.count && !store->trouble;
-    if (has_news(store) && !store->shelves.saves_under_way &&
-        (is_urgent || tr_real_seconds() >= store->shelves.next_save))
+    bool is_urgent = store->earthworks.unsaved.count && !store->trouble;
+    if (has_unqueued(store) && !store->cache.saves_under_way &&
+        (is_urgent || tr_real_seconds() >= store->cache.next_save))
         tr_key_value_cache_save(store);
 }
 
@@ -325,12 +324,12 @@ static void end_compaction(tr_task *task)
 
 void tr_key_value_cache_compact(tr_store *store)
 {
-    if (!store->path || store->shelves.unsaved.count)
+    if (!store->path || store->cache.unsaved.count)
         return;
     save_task *save = TR_NEW(save_task);
     *save = (save_task){{.writes = true, .run = run_save, .end = end_compaction}, store};
-    TR_EACH (item, store->shelves.all)
-        if ((*item)->name && (*item)->shelf == TR_VARIABLE && tr_stored_text_compact(&(*item)->value))
+    TR_EACH (item, store->cache.all)
+        if ((*item)->name && (*item)->space == TR_VARIABLE && tr_stored_text_compact(&(*item)->value))
             TR_PUSH(save->snapshots, (snapshot){*item, tr_stored_text_delta(&(*item)->value)});
     if (save->snapshots.count)
         tr_store_enqueue(store, &save->task);
@@ -340,32 +339,32 @@ void tr_key_value_cache_compact(tr_store *store)
 
 uint64_t tr_store_ticket(const tr_store *store)
 {
-    return store->shelves.last_begun + has_news(store);
+    return store->cache.last_begun + has_unqueued(store);
 }
 
 bool tr_store_has_committed(const tr_store *store, uint64_t ticket)
 {
-    return !store->path || ticket <= store->shelves.last_confirmed;
+    return !store->path || ticket <= store->cache.last_confirmed;
 }
 
 void tr_store_hurry(tr_store *store, uint64_t ticket)
 {
-    if (ticket > store->shelves.last_begun && !store->shelves.saves_under_way && !store->trouble)
+    if (ticket > store->cache.last_begun && !store->cache.saves_under_way && !store->trouble)
         tr_key_value_cache_save(store);
 }
 
-void tr_key_value_cache_free(tr_key_value_cache *shelves)
+void tr_key_value_cache_free(tr_key_value_cache *cache)
 {
-    TR_EACH (item, shelves->all) {
+    TR_EACH (item, cache->all) {
         free((*item)->name);
         tr_stored_text_free(&(*item)->value);
         free_account(&(*item)->account);
         free(*item);
     }
-    free(shelves->all.items);
-    free(shelves->unsaved.items);
-    tr_table_free(&shelves->values);
-    tr_table_free(&shelves->by_id);
-    tr_table_free(&shelves->by_name_key);
-    tr_table_free(&shelves->by_secret);
+    free(cache->all.items);
+    free(cache->unsaved.items);
+    tr_table_free(&cache->values);
+    tr_table_free(&cache->by_id);
+    tr_table_free(&cache->by_name_key);
+    tr_table_free(&cache->by_secret);
 }

@@ -21,8 +21,8 @@ void tr_store_hurry(tr_store *store, uint64_t ticket);
 
 typedef struct {
     tr_table values, by_id, by_name_key, by_secret;
-    TR_ARRAY(struct tr_kept *) all, unsaved; /* the second until a commit has confirmed them */
-    bool has_news;                           /* that no save under way holds */
+    TR_ARRAY(struct tr_cache_entry *) all, unsaved; /* an entry is unsaved until a commit confirms it */
+    bool has_unqueued;                              /* changes that no save under way holds */
     /* Saves are numbered from 1. One that was begun before another failed confirms no ticket. */
     uint64_t last_begun, last_confirmed, last_in_doubt;
     tr_user_id last_id;
@@ -31,7 +31,7 @@ typedef struct {
 } tr_key_value_cache;
 
 void tr_key_value_cache_load(tr_store *store);
-void tr_key_value_cache_free(tr_key_value_cache *shelves);
+void tr_key_value_cache_free(tr_key_value_cache *cache);
 
 /* Queues one transaction, of all the accounts, settings, variables and earthworks that are unsaved. */
 void tr_key_value_cache_save(tr_store *store);

@@ -12,7 +12,7 @@ typedef struct {
 /* Refuses a foreign or a newer file by its first bytes, before SQLite has touched anything. */
 bool tr_schema_inspect(tr_database *db, tr_file_header *header, tr_error *err);
 
-/* The same by what SQLite reads, since a newer version may have got no further than the log. */
+/* Refuses a newer file by what SQLite reads, since a newer version may have got no further than the log. */
 bool tr_schema_check_version(tr_database *db, tr_error *err);
 
 /* In one transaction. A failure is the database's fault. */

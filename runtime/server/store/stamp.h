@@ -1,7 +1,7 @@
 /* SQLite applies whatever log it finds beside a file, so a backup that is copied into place after a crash would be
- * ruined by the crashed world's log. The header's schema cookie therefore holds a stamp: a random half, and the half
- * before it. The first transaction after each checkpoint renews it, so a log's stamp is its own file's, or follows
- * that. */
+ * ruined by the crashed world's log. The header's schema cookie therefore holds a stamp: 16 random bits, and the
+ * 16 of the stamp before it. The first transaction after each checkpoint renews it, so a log's stamp is its own file's,
+ * or follows that. */
 #pragma once
 
 #include "server/store/schema.h"

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "server/store/schema.h"
 
-/* In seconds: between trials of whether trouble is over. */
-static const double TRIAL_INTERVAL = 1;
+/* In seconds: between probes of whether trouble is over. */
+static const double PROBE_INTERVAL = 1;
 
 void tr_store_enqueue(tr_store *store, tr_task *task)
 {
@@ -24,7 +24,7 @@ static void note_outcome(tr_store *store, const tr_task *task)
         return;
     free(store->trouble);
     store->trouble = task->fault ? tr_copy_text(task->fault) : NULL;
-    store->next_trial = tr_real_seconds() + TRIAL_INTERVAL;
+    store->next_probe = tr_real_seconds() + PROBE_INTERVAL;
 }
 
 void tr_store_end_tasks(tr_store *store, bool wait)

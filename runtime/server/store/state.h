@@ -14,13 +14,13 @@ struct tr_store {
     tr_database db;
     tr_writer *writer;
     size_t tasks_under_way;
-    tr_key_value_cache shelves;
-    tr_ground ground;
+    tr_key_value_cache cache;
+    tr_earthwork_cache earthworks;
     tr_claims claims;
     tr_store_totals totals;
     char *trouble;
-    double next_look;
-    double next_trial; /* of whether the trouble is over */
+    double next_file_check;
+    double next_probe; /* a small write that finds out whether the trouble is over */
 };
 
 /* Hands the task to the writer. */

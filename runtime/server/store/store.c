@@ -5,15 +5,15 @@
 #include "server/store/backup.h"
 #include "server/store/state.h"
 
-/* In seconds: between looks at a file that nothing is written to. */
-static const double LOOKING_INTERVAL = 0.5;
+/* In seconds: between checks of a file that nothing is written to. */
+static const double FILE_CHECK_INTERVAL = 0.5;
 
 static bool load(tr_store *store, tr_error *err)
 {
     tr_database *db = &store->db;
     tr_key_value_cache_load(store);
     tr_claims_load(&store->claims, &store->db);
-    if (!tr_ground_load(store, err))
+    if (!tr_earthwork_cache_load(store, err))
         return false;
     store->totals = tr_read_totals(db);
     if (db->failed)
@@ -25,10 +25,10 @@ static bool load(tr_store *store, tr_error *err)
 static void free_store(tr_store *store)
 {
     tr_data_file_close(&store->file, &store->db);
-    tr_key_value_cache_free(&store->shelves);
-    tr_earthworks_destroy(store->ground.all);
+    tr_key_value_cache_free(&store->cache);
+    tr_earthworks_destroy(store->earthworks.all);
     tr_claims_free(&store->claims);
-    free(store->ground.unsaved.items);
+    free(store->earthworks.unsaved.items);
     free(store->trouble);
     free(store->path);
     free(store);
@@ -37,8 +37,8 @@ static void free_store(tr_store *store)
 static tr_store *create_store(const char *path)
 {
     tr_store *store = TR_NEW(tr_store);
-    *store = (tr_store){.path = path ? tr_copy_text(path) : NULL, .file.lock = -1, .shelves.last_id = TR_LOCAL_USER};
-    store->ground.all = tr_earthworks_create();
+    *store = (tr_store){.path = path ? tr_copy_text(path) : NULL, .file.lock = -1, .cache.last_id = TR_LOCAL_USER};
+    store->earthworks.all = tr_earthworks_create();
     return store;
 }
 
@@ -68,12 +68,12 @@ bool tr_store_has_file(const tr_store *store)
 }
 
 /* About as much writing as an edit, with nothing to show for it. */
-static void run_trial(tr_task *task, tr_database *db)
+static void run_probe(tr_task *task, tr_database *db)
 {
     tr_sql_script(db, "REPLACE INTO settings VALUES ('', zeroblob(65536)); DELETE FROM settings WHERE name = ''");
 }
 
-static void end_trial(tr_task *task)
+static void end_probe(tr_task *task)
 {
     free(task->fault);
     free(task);
@@ -85,23 +85,23 @@ static void run_nothing(tr_task *task, tr_database *db)
 
 static void try_writing(tr_store *store, void (*run)(tr_task *task, tr_database *db))
 {
-    tr_task *trial = TR_NEW(tr_task);
-    *trial = (tr_task){.writes = true, .run = run, .end = end_trial};
-    tr_store_enqueue(store, trial);
+    tr_task *probe = TR_NEW(tr_task);
+    *probe = (tr_task){.writes = true, .run = run, .end = end_probe};
+    tr_store_enqueue(store, probe);
 }
 
 void tr_store_poll(tr_store *store)
 {
     tr_store_end_tasks(store, false);
     /* The writer looks at the file before each transaction, and an empty one costs no writing. */
-    if (store->path && !store->trouble && tr_real_seconds() >= store->next_look) {
-        store->next_look = tr_real_seconds() + LOOKING_INTERVAL;
+    if (store->path && !store->trouble && tr_real_seconds() >= store->next_file_check) {
+        store->next_file_check = tr_real_seconds() + FILE_CHECK_INTERVAL;
         try_writing(store, run_nothing);
     }
     tr_key_value_cache_poll(store);
-    if (store->trouble && !store->tasks_under_way && !store->shelves.unsaved.count &&
-        tr_real_seconds() >= store->next_trial)
-        try_writing(store, run_trial);
+    if (store->trouble && !store->tasks_under_way && !store->cache.unsaved.count &&
+        tr_real_seconds() >= store->next_probe)
+        try_writing(store, run_probe);
 }
 
 void tr_store_flush(tr_store *store)
@@ -134,10 +134,10 @@ bool tr_store_close(tr_store *store, tr_error *err)
     tr_store_end_tasks(store, true);
     if (store->writer)
         tr_writer_destroy(store->writer);
-    bool ok = !store->path || tr_data_file_settle(&store->file, &store->db, err);
-    if (store->shelves.unsaved.count || (store->ground.unsaved.count && store->trouble))
+    bool ok = !store->path || tr_data_file_checkpoint(&store->file, &store->db, err);
+    if (store->cache.unsaved.count || (store->earthworks.unsaved.count && store->trouble))
         ok = tr_fail(err, TR_FILE, "cannot store the latest %s in \"%s\": %s",
-                     store->shelves.unsaved.count ? "accounts and variables" : "earthworks", store->path,
+                     store->cache.unsaved.count ? "accounts and variables" : "earthworks", store->path,
                      store->trouble ? store->trouble : "the disk is full");
     free_store(store);
     return ok;

@@ -33,8 +33,8 @@ bool tr_store_back_up(const char *path, const char *copy_path, tr_error *err);
 typedef enum { TR_SETTING, TR_VARIABLE } tr_key_space;
 
 /* The latest value, stored yet or not, with a NUL after it. Borrowed until it changes; NULL if there is none. */
-const char *tr_store_get(tr_store *store, tr_key_space shelf, const char *name, size_t *size);
-void tr_store_put(tr_store *store, tr_key_space shelf, const char *name, const char *value, size_t size);
+const char *tr_store_get(tr_store *store, tr_key_space space, const char *name, size_t *size);
+void tr_store_put(tr_store *store, tr_key_space space, const char *name, const char *value, size_t size);
 
 enum { TR_SECRET_HASH_SIZE = 32 };
 

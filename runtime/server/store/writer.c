@@ -13,7 +13,7 @@ struct tr_writer {
     tr_data_file *file;
     pthread_t thread;
     bool threaded;
-    pthread_mutex_t lock; /* over all below */
+    pthread_mutex_t lock; /* guards the lists and the flags */
     pthread_cond_t changed;
     task_list writes, reads, ended;
     bool busy, stopping;

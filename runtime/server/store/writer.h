@@ -1,4 +1,5 @@
-/* The thread that owns the database. It commits whatever has queued up as one group, and then does the reading. */
+/* The thread that owns the database. Group commit: whatever writes have queued up are one transaction, and the reads
+ * follow it. */
 #pragma once
 
 #include "server/store/data_file.h"
