@@ -252,14 +252,6 @@ static void put_key(tr_buffer *out, const char *key)
         tr_buffer_print(out, "\"%s\":", key);
 }
 
-tr_buffer tr_json_begin(const char *type)
-{
-    tr_buffer out = {0};
-    tr_json_open(&out, NULL, '{');
-    tr_json_put_text(&out, "type", type);
-    return out;
-}
-
 void tr_json_put_text(tr_buffer *out, const char *key, const char *text)
 {
     put_key(out, key);

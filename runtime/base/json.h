@@ -38,8 +38,7 @@ bool tr_json_vector(const tr_json *object, const char *key, tr_vec3 *vector);
 /* Whether the object has that key at all. */
 bool tr_json_has(const tr_json *object, const char *key);
 
-/* An open message, which tr_json_close(message, '}') ends. Inside an array, `key` is NULL. */
-tr_buffer tr_json_begin(const char *type);
+/* Each adds to an open object or array. Inside an array, `key` is NULL. */
 void tr_json_put_text(tr_buffer *out, const char *key, const char *text);
 void tr_json_put_flag(tr_buffer *out, const char *key, bool flag);
 void tr_json_put_number(tr_buffer *out, const char *key, double number);

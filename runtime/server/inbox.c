@@ -147,13 +147,13 @@ static void dispatch_greeting(tr_peer *peer, const tr_message *message)
     }
 }
 
-static void dispatch(tr_peer *peer, const tr_message *message, const tr_json *json)
+static void dispatch(tr_peer *peer, const tr_message *message)
 {
     switch (message->type) {
         TR_MESSAGES_TO_HOST(AS_CASE, )
     default:
         if (tr_message_is_request(message->type))
-            tr_building_request(peer->host->building, peer->user, json);
+            tr_building_request(peer->host->building, peer->user, message);
     }
 }
 
@@ -164,7 +164,7 @@ static void take_text(tr_peer *peer, tr_reader text)
     if (!tr_json_parse((const char *)text.at, tr_reader_left(&text), &json) || !tr_message_read(&json, &message))
         tr_peer_turn_away(peer, false, "a text message must be a JSON object with a type");
     else if (peer->user)
-        dispatch(peer, &message, &json);
+        dispatch(peer, &message);
     else
         dispatch_greeting(peer, &message);
     tr_message_free(&message);

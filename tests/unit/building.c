@@ -101,10 +101,13 @@ static void send_as(site *s, tr_user_id id, int request, const char *type, const
     char *text = tr_format("{'type':'%s','id':'r%d'%s%s}", type, request, *fields ? "," : "", fields);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
-    tr_json message = {0};
-    assert_true(tr_json_parse(text, strlen(text), &message));
-    assert_true(tr_building_request(s->building, user(s, id), &message));
-    tr_json_free(&message);
+    tr_json json = {0};
+    tr_message message;
+    assert_true(tr_json_parse(text, strlen(text), &json));
+    assert_true(tr_message_read(&json, &message));
+    tr_building_request(s->building, user(s, id), &message);
+    tr_message_free(&message);
+    tr_json_free(&json);
     free(text);
 }
 

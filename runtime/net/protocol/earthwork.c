@@ -56,12 +56,6 @@ static bool read_size(const char *name, tr_message_number given, double least, d
            tr_fail(err, TR_VALUE, "`%s` must be a number from %g to %g", name, least, most);
 }
 
-bool tr_dig_read(const tr_json *message, tr_dig *dig, tr_error *err)
-{
-    tr_request_message request = tr_request_message_read(message);
-    return tr_dig_from_request(&request, dig, err);
-}
-
 bool tr_dig_from_request(const tr_request_message *request, tr_dig *dig, tr_error *err)
 {
     *dig = (tr_dig){.at = request->at.value, .radius = 4, .height = 1};

@@ -27,7 +27,6 @@ tr_request_message tr_dig_request(const tr_dig *dig);
 /* Checks the request's fields against their limits. */
 bool tr_dig_from_request(const tr_request_message *request, tr_dig *dig, tr_error *err);
 
-bool tr_dig_read(const tr_json *message, tr_dig *dig, tr_error *err);
 bool tr_dig_tool_named(const char *name, tr_dig_tool *tool, tr_error *err);
 
 /* With no id. For a restoring, only its circle counts. */

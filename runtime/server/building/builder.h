@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/token_bucket.h"
-#include "net/protocol/messages.h"
 #include "server/building/building.h"
 #include "server/building/paging.h"
 

@@ -1,8 +1,8 @@
 /* Visitors' builds: requests and rights, storage, and keeping those near someone in the world. */
 #pragma once
 
-#include "base/json.h"
 #include "net/protocol/bytes.h"
+#include "net/protocol/messages.h"
 #include "server/store/store.h"
 #include "stage/stage.h"
 
@@ -27,8 +27,8 @@ void tr_building_attach(tr_building *building, tr_stage *stage);
 /* Before tr_stage_dismiss. */
 void tr_building_forget(tr_building *building, tr_user *user);
 
-/* False if the message is not of one of its types. Each of those is answered, now or later. */
-bool tr_building_request(tr_building *building, tr_user *user, const tr_json *message);
+/* A message that is a request. It is answered, now or later. */
+void tr_building_request(tr_building *building, tr_user *user, const tr_message *message);
 
 /* A TR_SECTION_UPLOAD. False if it is malformed. */
 bool tr_building_upload(tr_building *building, tr_user *user, tr_reader *section);

@@ -135,26 +135,23 @@ void tr_queue_drop(tr_builder *builder, const char *reason)
     }
 }
 
-bool tr_building_request(tr_building *building, tr_user *user, const tr_json *message)
+void tr_building_request(tr_building *building, tr_user *user, const tr_message *message)
 {
-    tr_edit_kind kind;
-    if (!tr_edit_kind_of(message, &kind))
-        return false;
-    const char *id = tr_json_text(message, "id");
+    TR_REQUIRE(tr_message_is_request(message->type));
+    const char *id = message->request.id;
     if (!id || !*id || strlen(id) > TR_MAX_REQUEST_ID) {
         refuse(building, user->id, id ? id : "", "a request needs an `id`: a text of 1 to 64 bytes");
-        return true;
+        return;
     }
     tr_builder *builder = tr_builder_of(building, user);
     if (tr_build_request_find(builder, id, strlen(id)))
-        return true; /* the answer that is on its way serves for both */
+        return; /* the answer that is on its way serves for both */
     if (builder->requests.count >= MOST_WAITING || builder->memory >= MOST_MEMORY) {
         refuse(building, user->id, id, "too many of your requests are waiting; ten are carried out in a second");
-        return true;
+        return;
     }
-    tr_build_request *request = tr_build_request_read(builder, user, kind, message);
+    tr_build_request *request = tr_build_request_read(builder, user, message);
     builder->memory += request->memory;
     TR_PUSH(builder->requests, request);
     tr_queue_advance(builder, tr_real_seconds());
-    return true;
 }

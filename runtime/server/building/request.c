@@ -8,18 +8,9 @@ enum { LONGEST_FILE_NAME = 255 };
 
 static const double LEAST_REACH = 500;
 
-bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind)
-{
-    static const char *const TYPES[] = {
-        [TR_EDIT_BUILD] = "build",     [TR_EDIT_CHANGE] = "change", [TR_EDIT_DELETE] = "delete",
-        [TR_EDIT_UNDO] = "undo",       [TR_EDIT_REDO] = "redo",     [TR_EDIT_CLAIM] = "claim",
-        [TR_EDIT_UNCLAIM] = "unclaim", [TR_EDIT_WEAR] = "wear",     [TR_EDIT_DIG] = "dig"};
-    const char *type = tr_json_text(message, "type");
-    for (*kind = 0; type && *kind < TR_COUNT(TYPES); ++*kind)
-        if (strcmp(type, TYPES[*kind]) == 0)
-            return true;
-    return false;
-}
+/* A request in the table of messages that has no TR_EDIT_ of the same name does not compile. */
+#define AS_EDIT_KIND(TYPE, name) [TR_MESSAGE_##TYPE] = TR_EDIT_##TYPE,
+static const tr_edit_kind EDIT_KINDS[TR_MESSAGE_TYPES] = {TR_REQUESTS(AS_EDIT_KIND)};
 
 bool tr_edit_steps_through_history(tr_edit_kind kind)
 {
@@ -85,7 +76,7 @@ static bool check_fields(const tr_edit *edit, const tr_build_spec *spec, tr_erro
     }
 }
 
-static bool read_source(tr_build_request *request, const char *what, const tr_json *message, tr_error *err)
+static bool read_source(tr_build_request *request, const char *what, const tr_request_message *fields, tr_error *err)
 {
     if (!what || tr_catalogue_find(what) || (request->edit.kind != TR_EDIT_BUILD && request->edit.kind != TR_EDIT_WEAR))
         return true;
@@ -93,8 +84,8 @@ static bool read_source(tr_build_request *request, const char *what, const tr_js
         request->url = tr_copy_text(what);
         return true;
     }
-    const char *name = tr_json_text(message, "file");
-    uint64_t size = tr_json_id(message, "size");
+    const char *name = fields->file;
+    uint64_t size = fields->size;
     if (!name || !*name || strlen(name) > LONGEST_FILE_NAME)
         return tr_fail(err, TR_VALUE, "an upload needs `file`: its name, of up to %d bytes", LONGEST_FILE_NAME);
     if (!size || size > TR_MAX_UPLOAD_SIZE)
@@ -104,10 +95,10 @@ static bool read_source(tr_build_request *request, const char *what, const tr_js
     return true;
 }
 
-static bool read_digging(const tr_stage *stage, const tr_json *message, tr_edit *edit, tr_error *err)
+static bool read_digging(const tr_stage *stage, const tr_request_message *fields, tr_edit *edit, tr_error *err)
 {
     tr_dig dig;
-    if (!tr_dig_read(message, &dig, err))
+    if (!tr_dig_from_request(fields, &dig, err))
         return false;
     edit->earthwork = tr_dig_earthwork(&dig);
     edit->restores = dig.tool == TR_DIG_RESTORE;
@@ -116,9 +107,10 @@ static bool read_digging(const tr_stage *stage, const tr_json *message, tr_edit 
            tr_fail(err, TR_LIMIT, "flattening may move the ground in the middle by %d m at most", 2 * TR_DEEPEST_DIG);
 }
 
-tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
-                                        const tr_json *message)
+tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, const tr_message *message)
 {
+    tr_edit_kind kind = EDIT_KINDS[message->type];
+    const tr_request_message *fields = &message->request;
     const tr_stage *stage = builder->building->stage;
     tr_build_request *request = TR_NEW(tr_build_request);
     *request = (tr_build_request){.builder = builder,
@@ -128,17 +120,17 @@ tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user
                                            .may_build = stage && tr_user_may_build(stage, user),
                                            .may_dig = stage && tr_user_may_dig(stage, user),
                                            .spawn = stage ? stage->rules.walk.spawn : TR_ZERO,
-                                           .request = tr_copy_text(tr_json_text(message, "id")),
-                                           .build = tr_json_id(message, "build")},
+                                           .request = tr_copy_text(fields->id),
+                                           .build = fields->build},
                                   .frame = stage ? stage->frame : 0,
                                   .arrived = tr_real_seconds()};
     tr_edit *edit = &request->edit;
     tr_build_spec spec;
     tr_error err = {0};
-    if (check_rights(stage, user, kind, &err) && tr_build_spec_read(message, &spec, &err) &&
+    if (check_rights(stage, user, kind, &err) && tr_build_spec_from_request(fields, &spec, &err) &&
         check_fields(edit, &spec, &err) && check_reach(stage, user, &spec, &err) &&
-        read_source(request, spec.what, message, &err) &&
-        (kind != TR_EDIT_DIG || read_digging(stage, message, edit, &err)))
+        read_source(request, spec.what, fields, &err) &&
+        (kind != TR_EDIT_DIG || read_digging(stage, fields, edit, &err)))
         edit->spec = tr_spec_pack(&spec);
     else
         edit->refusal = tr_copy_text(err.message);

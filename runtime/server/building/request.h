@@ -27,13 +27,11 @@ typedef struct tr_build_request {
     tr_model *model;
 } tr_build_request;
 
-/* False if the message is of no such type. */
-bool tr_edit_kind_of(const tr_json *message, tr_edit_kind *kind);
+/* Whether it is an undo or a redo. */
 bool tr_edit_steps_through_history(tr_edit_kind kind);
 
 /* What is wrong with it, or is not the user's to do, becomes its refusal. */
-tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, tr_edit_kind kind,
-                                        const tr_json *message);
+tr_build_request *tr_build_request_read(tr_builder *builder, const tr_user *user, const tr_message *message);
 
 /* Judges the user's rights again, since they may have been taken away while it waited its turn. */
 void tr_build_request_rejudge(tr_build_request *request);
