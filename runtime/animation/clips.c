@@ -25,7 +25,7 @@ typedef TR_ARRAY(double) numbers;
 
 typedef struct tr_animator {
     tr_link link;
-    tr_node whole;
+    tr_node root;
     layer layers[MOST_LAYERS]; /* each fades in over those before it */
     int layer_count;
     bool is_covered; /* the first layer is known to have fully taken over */
@@ -84,10 +84,10 @@ static const void *channel_of(const tr_pose *pose, uint32_t channel)
 
 static void add_target(animator *a, tr_world *world, uint32_t index, uint32_t channel)
 {
-    const tr_model *model = tr_node_model(world, a->whole);
+    const tr_model *model = tr_node_model(world, a->root);
     const tr_model_node *node = &model->nodes.items[index];
-    tr_node part = tr_model_part(world, a->whole, index);
-    tr_model_part_set_posed(world, a->whole, index, channel, true);
+    tr_node part = tr_model_part(world, a->root, index);
+    tr_model_part_set_posed(world, a->root, index, channel, true);
     target t = {index, channel, width_of(model, index, channel), a->before.count, .first_layer = a->layer_count};
     TR_PUSH(a->targets, t);
     a->before.count = a->rest.count = t.offset + t.width;
@@ -110,30 +110,30 @@ static void add_target(animator *a, tr_world *world, uint32_t index, uint32_t ch
 /* What earlier clips left behind, for the next to return to rest. */
 static void add_posed_targets(animator *a, tr_world *world)
 {
-    size_t count = tr_node_model(world, a->whole)->nodes.count;
+    size_t count = tr_node_model(world, a->root)->nodes.count;
     for (uint32_t node = 0; node < count; node++)
         for (uint32_t channel = 0; channel < CHANNELS; channel++)
-            if (tr_model_part_is_posed(world, a->whole, node, channel))
+            if (tr_model_part_is_posed(world, a->root, node, channel))
                 add_target(a, world, node, channel);
 }
 
 static void add_layer(animator *a, tr_world *world, layer added)
 {
-    const tr_model *model = tr_node_model(world, a->whole);
-    uint32_t *places = tr_alloc(model->nodes.count * CHANNELS, sizeof *places); /* among the targets, plus one */
+    const tr_model *model = tr_node_model(world, a->root);
+    uint32_t *entries = tr_alloc(model->nodes.count * CHANNELS, sizeof *entries); /* among the targets, plus one */
     TR_EACH (t, a->targets) {
-        places[t->node * CHANNELS + t->channel] = (uint32_t)(t - a->targets.items) + 1;
+        entries[t->node * CHANNELS + t->channel] = (uint32_t)(t - a->targets.items) + 1;
         t->tracks[a->layer_count] = NULL;
     }
     TR_EACH (track, model->clips.items[added.playback.clip].tracks) {
-        uint32_t *place = &places[track->node * CHANNELS + track->channel];
-        if (!*place) {
+        uint32_t *entry = &entries[track->node * CHANNELS + track->channel];
+        if (!*entry) {
             add_target(a, world, track->node, track->channel);
-            *place = (uint32_t)a->targets.count;
+            *entry = (uint32_t)a->targets.count;
         }
-        a->targets.items[*place - 1].tracks[a->layer_count] = track;
+        a->targets.items[*entry - 1].tracks[a->layer_count] = track;
     }
-    free(places);
+    free(entries);
     a->layers[a->layer_count++] = added;
 }
 
@@ -163,7 +163,7 @@ static void release_resting_targets(animator *a, tr_world *world)
         for (int i = 0; i < a->layer_count; i++)
             is_moved |= t->tracks[i] != NULL;
         if (!is_moved) {
-            tr_model_part_set_posed(world, a->whole, t->node, t->channel, false);
+            tr_model_part_set_posed(world, a->root, t->node, t->channel, false);
             continue;
         }
         memmove(a->before.items + offset, a->before.items + t->offset, t->width * sizeof(double));
@@ -232,12 +232,12 @@ static void pose_parts(const tr_clip_players *players, animator *a, tr_world *wo
     moment moments[MOST_LAYERS] = {0};
     int covering = 0; /* the last layer that has fully taken over */
     for (int i = 0; i < a->layer_count; i++) {
-        moments[i] = moment_of(&a->layers[i], tr_node_model(world, a->whole), now);
+        moments[i] = moment_of(&a->layers[i], tr_node_model(world, a->root), now);
         covering = moments[i].share >= 1 ? i : covering;
     }
     double values[TR_MAX_MORPHS] = {0}, sampled[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets) {
-        tr_node part = tr_model_part(world, a->whole, t->node);
+        tr_node part = tr_model_part(world, a->root, t->node);
         if (!may_set(players, part, t))
             continue;
         memcpy(values, a->before.items + t->offset, t->width * sizeof *values);
@@ -260,7 +260,7 @@ static void pose_parts(const tr_clip_players *players, animator *a, tr_world *wo
 /* The others go on fading from the pose that it had reached. */
 static void freeze_first_layer(animator *a, const tr_world *world, double now)
 {
-    moment when = moment_of(&a->layers[0], tr_node_model(world, a->whole), now);
+    moment when = moment_of(&a->layers[0], tr_node_model(world, a->root), now);
     double sampled[TR_MAX_MORPHS] = {0};
     TR_EACH (t, a->targets)
         apply_layer(a, t, 0, when, a->before.items + t->offset, sampled);
@@ -268,13 +268,13 @@ static void freeze_first_layer(animator *a, const tr_world *world, double now)
     a->is_covered = false;
 }
 
-void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time)
+void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node root, const tr_playback *playback, double time)
 {
-    animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    animator *a = tr_table_find(&players->by_node, tr_hash_number(root));
     if (!a) {
         a = TR_NEW(animator);
-        a->whole = whole;
-        tr_table_add(&players->by_node, &a->link, tr_hash_number(whole));
+        a->root = root;
+        tr_table_add(&players->by_node, &a->link, tr_hash_number(root));
         TR_PUSH(players->all, a);
     }
     if (a->layer_count == MOST_LAYERS)
@@ -285,9 +285,9 @@ void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, cons
     pose_parts(players, a, world, time);
 }
 
-void tr_stop_clips(tr_clip_players *players, tr_node whole)
+void tr_stop_clips(tr_clip_players *players, tr_node root)
 {
-    animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    animator *a = tr_table_find(&players->by_node, tr_hash_number(root));
     if (a)
         stop(a);
 }
@@ -303,14 +303,14 @@ static void free_animator(tr_clip_players *players, animator *a)
 
 static bool is_playing(const animator *a, const tr_world *world)
 {
-    return a->layer_count && tr_node_exists(world, a->whole);
+    return a->layer_count && tr_node_exists(world, a->root);
 }
 
 /* When the newest clip last went back to its start, if it has since the parts were posed; else NAN. */
 static double time_of_return(const animator *a, const tr_world *world, double now)
 {
     const layer *l = &a->layers[a->layer_count - 1];
-    double length = tr_node_model(world, a->whole)->clips.items[l->playback.clip].duration;
+    double length = tr_node_model(world, a->root)->clips.items[l->playback.clip].duration;
     double speed = fabs(l->playback.speed);
     if (!l->playback.loop || length == 0 || speed == 0)
         return NAN;
@@ -320,7 +320,7 @@ static double time_of_return(const animator *a, const tr_world *world, double no
 }
 
 /* Parts travel to the end of a loop, and hit nothing on their way back to its start. */
-static void loop_round(const tr_clip_players *players, animator *a, tr_world *world, double now)
+static void wrap_loop(const tr_clip_players *players, animator *a, tr_world *world, double now)
 {
     double when = time_of_return(a, world, now);
     if (isnan(when))
@@ -337,7 +337,7 @@ void tr_clips_advance(tr_clip_players *players, tr_world *world, double time)
     TR_EACH (each, players->all) {
         if (is_playing(*each, world)) {
             if (tr_continuous_is_on(world))
-                loop_round(players, *each, world, time);
+                wrap_loop(players, *each, world, time);
             pose_parts(players, *each, world, time);
             players->all.items[kept++] = *each;
         } else {
@@ -355,21 +355,21 @@ bool tr_clips_are_playing(const tr_clip_players *players, const tr_world *world)
     return false;
 }
 
-const tr_clip_layer *tr_clips_on(const tr_clip_players *players, tr_node whole, size_t *count)
+const tr_clip_layer *tr_clips_on(const tr_clip_players *players, tr_node root, size_t *count)
 {
-    const animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    const animator *a = tr_table_find(&players->by_node, tr_hash_number(root));
     *count = a ? (size_t)a->layer_count : 0;
     return a ? a->layers : NULL;
 }
 
-void tr_clips_each_driven(const tr_clip_players *players, const tr_world *world, tr_node whole,
+void tr_clips_each_driven(const tr_clip_players *players, const tr_world *world, tr_node root,
                           void (*visit)(void *context, tr_node part, tr_channel channel), void *context)
 {
-    const animator *a = tr_table_find(&players->by_node, tr_hash_number(whole));
+    const animator *a = tr_table_find(&players->by_node, tr_hash_number(root));
     if (!a)
         return;
     TR_EACH (t, a->targets) {
-        tr_node part = tr_model_part(world, whole, t->node);
+        tr_node part = tr_model_part(world, root, t->node);
         if (part && hash_of_channel(world, part, t) == t->written)
             visit(context, part, (tr_channel)t->channel);
     }
@@ -379,7 +379,7 @@ void tr_clips_find_players(const tr_clip_players *players, const tr_world *world
 {
     TR_EACH (each, players->all)
         if (is_playing(*each, world))
-            TR_PUSH(*found, (*each)->whole);
+            TR_PUSH(*found, (*each)->root);
 }
 
 void tr_clips_clear(tr_clip_players *players)

@@ -28,16 +28,16 @@ typedef struct {
     uint64_t serial; /* rises with each clip played */
 } tr_clip_layer;
 
-/* `whole` must have a model. The clip starts at `time`, and takes effect at once. A clip that has ended leaves the
+/* `root` must have a model. The clip starts at `time`, and takes effect at once. A clip that has ended leaves the
  * parts as it last put them, until the next returns to rest those that it does not move itself. */
-void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node whole, const tr_playback *playback, double time);
-void tr_stop_clips(tr_clip_players *players, tr_node whole);
+void tr_play_clip(tr_clip_players *players, tr_world *world, tr_node root, const tr_playback *playback, double time);
+void tr_stop_clips(tr_clip_players *players, tr_node root);
 
 /* Borrowed: what the object is playing, the oldest first. */
-const tr_clip_layer *tr_clips_on(const tr_clip_players *players, tr_node whole, size_t *count);
+const tr_clip_layer *tr_clips_on(const tr_clip_players *players, tr_node root, size_t *count);
 
 /* Calls `visit` for each channel of a part that stands as the object's clips last set it. */
-void tr_clips_each_driven(const tr_clip_players *players, const tr_world *world, tr_node whole,
+void tr_clips_each_driven(const tr_clip_players *players, const tr_world *world, tr_node root,
                           void (*visit)(void *context, tr_node part, tr_channel channel), void *context);
 
 /* Appends the objects that are playing any. */

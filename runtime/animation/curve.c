@@ -66,7 +66,7 @@ static double slope_at(const tr_curve *curve, const tr_keyframe *key, size_t ind
     return tr_clamp((in * after + out * before) / (before + after), -limit, limit);
 }
 
-static tr_value numbers_between(const tr_curve *curve, const tr_keyframe *from, double t, double *room)
+static tr_value numbers_between(const tr_curve *curve, const tr_keyframe *from, double t, double *buffer)
 {
     const tr_keyframe *to = from + 1;
     size_t count = (size_t)tr_max((double)tr_value_components(curve->type, &from->value).count,
@@ -74,9 +74,9 @@ static tr_value numbers_between(const tr_curve *curve, const tr_keyframe *from, 
     for (size_t i = 0; i < count; i++) {
         double first = component(curve, from, i), rise = component(curve, to, i) - first;
         double bend = slope_at(curve, from, i) * (1 - t) - slope_at(curve, to, i) * t;
-        room[i] = first + rise * t * t * (3 - 2 * t) + bend * (to->time - from->time) * t * (1 - t);
+        buffer[i] = first + rise * t * t * (3 - 2 * t) + bend * (to->time - from->time) * t * (1 - t);
     }
-    return tr_value_from_components(curve->type, room, count);
+    return tr_value_from_components(curve->type, buffer, count);
 }
 
 static tr_quat orientation_of(const tr_keyframe *key)
@@ -94,7 +94,7 @@ static tr_vec3 spin_after(const tr_keyframe *key)
 }
 
 /* Where it would have turned to, so many seconds from the keyframe. */
-static tr_quat handle_of(const tr_curve *curve, const tr_keyframe *key, double seconds)
+static tr_quat control_point(const tr_curve *curve, const tr_keyframe *key, double seconds)
 {
     if (!is_inner(curve, key))
         return orientation_of(key);
@@ -109,7 +109,7 @@ static tr_quat handle_of(const tr_curve *curve, const tr_keyframe *key, double s
 static tr_value turn_between(const tr_curve *curve, const tr_keyframe *from, double t)
 {
     double third = (from[1].time - from->time) / 3;
-    tr_quat q[] = {orientation_of(from), handle_of(curve, from, third), handle_of(curve, from + 1, -third),
+    tr_quat q[] = {orientation_of(from), control_point(curve, from, third), control_point(curve, from + 1, -third),
                    orientation_of(from + 1)};
     for (int count = 3; count > 0; count--)
         for (int i = 0; i < count; i++)
@@ -117,7 +117,7 @@ static tr_value turn_between(const tr_curve *curve, const tr_keyframe *from, dou
     return (tr_value){.quaternion = q[0]};
 }
 
-tr_value tr_curve_value(const tr_curve *curve, double time, double *room)
+tr_value tr_curve_value(const tr_curve *curve, double time, double *buffer)
 {
     size_t reached = count_reached(curve, time);
     const tr_keyframe *from = &curve->keys.items[reached ? reached - 1 : 0], *to = from + 1;
@@ -126,6 +126,6 @@ tr_value tr_curve_value(const tr_curve *curve, double time, double *room)
         return from->value;
     double t = (time - from->time) / (to->time - from->time);
     if (to->eased)
-        return tr_value_mix(curve->type, &from->value, &to->value, tr_ease_apply(to->ease, t), room);
-    return curve->type->kind == TR_QUATERNION ? turn_between(curve, from, t) : numbers_between(curve, from, t, room);
+        return tr_value_mix(curve->type, &from->value, &to->value, tr_ease_apply(to->ease, t), buffer);
+    return curve->type->kind == TR_QUATERNION ? turn_between(curve, from, t) : numbers_between(curve, from, t, buffer);
 }

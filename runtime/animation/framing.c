@@ -7,20 +7,20 @@
 typedef TR_ARRAY(tr_box) boxes;
 
 /* The box of each piece but those in `apart`, as seen from `frame`; with no pieces, the object's origin. */
-static void gather(const tr_world *world, tr_node whole, tr_node apart, const tr_affine *frame, boxes *found)
+static void gather(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame, boxes *found)
 {
     size_t before = found->count;
     tr_affine within;
-    TR_EACH_IN_TREE (node, world, whole) {
+    TR_EACH_IN_TREE (node, world, root) {
         bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
         if (!(is_terrain || tr_node_is_collidable(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;
-        tr_oriented_box piece =
+        tr_oriented_box drawable =
             is_terrain ? (tr_oriented_box){tr_terrain_bounds(world, node), TR_IDENTITY} : tr_drawable_box(world, node);
-        if (tr_affine_within(frame, &piece.frame, &within))
-            TR_PUSH(*found, tr_box_transformed(piece.box, &within));
+        if (tr_affine_within(frame, &drawable.frame, &within))
+            TR_PUSH(*found, tr_box_transformed(drawable.box, &within));
     }
-    tr_affine own = tr_node_transform(world, whole);
+    tr_affine own = tr_node_transform(world, root);
     if (found->count == before && tr_affine_within(frame, &own, &within))
         TR_PUSH(*found, (tr_box){within.origin, within.origin});
 }
@@ -38,26 +38,26 @@ tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axe
 {
     static const double FROM_A_POINT = 5;
     tr_affine frame = {view.side, view.up, view.forward, tr_node_world_position(world, nodes->items[0])};
-    boxes pieces = {0};
+    boxes drawables = {0};
     TR_EACH (node, *nodes)
-        gather(world, *node, TR_WORLD, &frame, &pieces);
-    tr_box all = join_all(&pieces);
+        gather(world, *node, TR_WORLD, &frame, &drawables);
+    tr_box all = join_all(&drawables);
     tr_vec3 centre = tr_box_centre(all), half = tr_box_half(all);
     double slope = tan(tr_radians(fov / 2)) / (1 + margin), distance = half.z * 1.5;
-    TR_EACH (box, pieces) {
+    TR_EACH (box, drawables) {
         tr_vec3 reach = tr_add(tr_abs(tr_sub(tr_box_centre(*box), centre)), tr_box_half(*box));
         distance = tr_max(distance, tr_max(reach.x / aspect, reach.y) / slope + centre.z - box->min.z);
     }
-    free(pieces.items);
+    free(drawables.items);
     return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z};
 }
 
-static tr_box box_within(const tr_world *world, tr_node whole, tr_node apart, const tr_affine *frame)
+static tr_box box_within(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame)
 {
-    boxes pieces = {0};
-    gather(world, whole, apart, frame, &pieces);
-    tr_box all = join_all(&pieces);
-    free(pieces.items);
+    boxes drawables = {0};
+    gather(world, root, apart, frame, &drawables);
+    tr_box all = join_all(&drawables);
+    free(drawables.items);
     return all;
 }
 

@@ -90,7 +90,7 @@ static void shift(const tr_subject *s, tr_vec3 step)
     tr_tracker_was_moved(s->tracking, s->world, s->node, step);
 }
 
-static void take_step(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void take_step(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     double done = progress.laps + progress.share, amount = m->step.amount * (done - m->step.done);
     m->step.done = done;
@@ -117,7 +117,7 @@ static double growth_since(double written, double present)
 }
 
 /* `from` takes in whatever else has scaled the object since this wrote it. */
-static double grown(double *from, double written, double present, double factor, tr_progress_made progress)
+static double grown(double *from, double written, double present, double factor, tr_timing_phase progress)
 {
     *from *= growth_since(written, present);
     double now = progress.share == 1 ? factor : 1 + (factor - 1) * progress.share;
@@ -125,7 +125,7 @@ static double grown(double *from, double written, double present, double factor,
     return tr_clamp(*from * earlier * now, -TR_MAX_SCALE, TR_MAX_SCALE);
 }
 
-static void grow(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void grow(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     tr_vec3 *from = &m->growth.from, was = m->growth.written, is = tr_node_pose(s->world, s->node)->scale;
     tr_vec3 by = m->growth.factors;
@@ -163,7 +163,7 @@ static void tween_rebased_angle(tr_motion *m, const tr_subject *s, double share)
     tr_set_rebased_angle(m->rebasing, s->world, s->node, tweened(m), last, m->tween.written.number);
 }
 
-static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void tween(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     tr_property_id id = tweened(m);
     if (id == TR_PROP_AT) {
@@ -182,26 +182,26 @@ static void tween(tr_motion *m, const tr_subject *s, tr_progress_made progress)
         add_outside_change(id, &m->tween.written, &present, &m->tween.from);
         add_outside_change(id, &m->tween.written, &present, &m->tween.to);
     }
-    double room[TR_MOST_COMPONENTS];
-    tr_error passing; /* such as -near overtaking -far for a moment */
+    double buffer[TR_MOST_COMPONENTS];
+    tr_error ignored; /* such as -near overtaking -far for a moment */
     tr_node_set(s->world, s->node, id,
-                tr_value_mix(&m->tween.property->type, &m->tween.from, &m->tween.to, progress.share, room), &passing);
+                tr_value_mix(&m->tween.property->type, &m->tween.from, &m->tween.to, progress.share, buffer), &ignored);
     if (adds_up)
         m->tween.written = tr_node_get(s->world, s->node, m->tween.property);
 }
 
-static void tint(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void tint(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
-    double room[4];
+    double buffer[4];
     tr_world_settings settings = *tr_world_get_settings(s->world);
     *(m->kind == TR_TINT_FADE ? &settings.fade : &settings.background) =
         tr_value_mix(&tr_property_by_id(TR_PROP_COLOR)->type, &(tr_value){.color = m->tint.from},
-                     &(tr_value){.color = m->tint.to}, progress.share, room)
+                     &(tr_value){.color = m->tint.to}, progress.share, buffer)
             .color;
     tr_world_set_settings(s->world, &settings);
 }
 
-static void travel(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void follow_path(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     tr_vec3 direction;
     tr_vec3 point = tr_spline_point(m->path.spline, progress.share, &direction);
@@ -214,7 +214,7 @@ static void travel(tr_motion *m, const tr_subject *s, tr_progress_made progress)
     restore_roll(s, roll);
 }
 
-static void go(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void go(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     tr_vec3 to = locate(s->world, &m->go.to);
     put_in_world(m, s, progress.share == 1 ? to : tr_mix(m->go.from, to, progress.share));
@@ -234,7 +234,7 @@ static void begin_orbit(tr_motion *m, const tr_subject *s)
     m->orbit.arm = tr_scale(outward, m->orbit.radius);
 }
 
-static void orbit(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void orbit(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     tr_vec3 centre = locate(s->world, &m->orbit.centre);
     tr_quat turn = tr_quat_about(m->orbit.axis, m->orbit.degrees * (progress.laps + progress.share));
@@ -244,7 +244,7 @@ static void orbit(tr_motion *m, const tr_subject *s, tr_progress_made progress)
 }
 
 /* By yaw and pitch, which unlike the shortest turn keeps the horizon level. */
-static void aim(tr_motion *m, const tr_subject *s, tr_progress_made progress)
+static void aim(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     double banked = remainder(roll_of(m, s) - m->aim.written_roll, 360);
     m->aim.added_roll += fabs(banked) > 1e-9 ? banked : 0;
@@ -327,18 +327,24 @@ void tr_motion_free(tr_motion *motion)
     }
 }
 
-void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_progress_made progress)
+void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_timing_phase progress)
 {
-    static void (*const appliers[TR_MOTION_KIND_COUNT])(tr_motion *, const tr_subject *, tr_progress_made) = {
-        [TR_GROW] = grow,      [TR_TWEEN] = tween, [TR_FOLLOW_PATH] = travel, [TR_TINT_BACKGROUND] = tint,
-        [TR_TINT_FADE] = tint, [TR_GO] = go,       [TR_ORBIT] = orbit,        [TR_AIM] = aim};
+    static void (*const appliers[TR_MOTION_KIND_COUNT])(tr_motion *, const tr_subject *,
+                                                        tr_timing_phase) = {[TR_GROW] = grow,
+                                                                            [TR_TWEEN] = tween,
+                                                                            [TR_FOLLOW_PATH] = follow_path,
+                                                                            [TR_TINT_BACKGROUND] = tint,
+                                                                            [TR_TINT_FADE] = tint,
+                                                                            [TR_GO] = go,
+                                                                            [TR_ORBIT] = orbit,
+                                                                            [TR_AIM] = aim};
     if (motion->kind < TR_GROW)
         take_step(motion, subject, progress);
     else if (appliers[motion->kind])
         appliers[motion->kind](motion, subject, progress);
 }
 
-void tr_motion_settle(const tr_motion *motion, const tr_subject *s)
+void tr_motion_round_off(const tr_motion *motion, const tr_subject *s)
 {
     if (motion->kind >= TR_GROW)
         return;

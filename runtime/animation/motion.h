@@ -120,7 +120,7 @@ void tr_motion_free(tr_motion *motion);
 /* Once the object has its pose under the new parent. */
 void tr_motion_rebase(tr_motion *motion, const tr_subject *subject, const tr_rebasing *change);
 
-void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_progress_made progress);
+void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_timing_phase progress);
 
 /* After its last step. Sheds the rounding that its many steps have left. */
-void tr_motion_settle(const tr_motion *motion, const tr_subject *subject);
+void tr_motion_round_off(const tr_motion *motion, const tr_subject *subject);

@@ -57,10 +57,10 @@ static void apply_at(const tr_movers *movers, const mover *m, running *r, double
     tr_motion_apply(&r->motion, &subject, tr_timing_progress(&r->timing, time));
 }
 
-static void settle(const tr_movers *movers, const mover *m, const running *r)
+static void round_off(const tr_movers *movers, const mover *m, const running *r)
 {
     tr_subject subject = subject_of(movers, m->node);
-    tr_motion_settle(&r->motion, &subject);
+    tr_motion_round_off(&r->motion, &subject);
 }
 
 static void retire_ended(tr_movers *movers, mover *m)
@@ -70,13 +70,13 @@ static void retire_ended(tr_movers *movers, mover *m)
             place = &(*place)->next;
             continue;
         }
-        settle(movers, m, *place);
+        round_off(movers, m, *place);
         retire(movers, m, place, false);
     }
 }
 
 /* Frees the movers that have nothing left to do. */
-static void sweep(tr_movers *movers)
+static void prune(tr_movers *movers)
 {
     size_t kept = 0;
     TR_EACH (each, movers->all) {
@@ -91,7 +91,7 @@ static void sweep(tr_movers *movers)
         }
     }
     movers->all.count = kept;
-    movers->sweep_at = kept * 2 + 16;
+    movers->prune_at = kept * 2 + 16;
 }
 
 void tr_movers_make_way(tr_movers *movers, tr_node node, const tr_motion *motion)
@@ -109,14 +109,14 @@ void tr_movers_perform(tr_movers *movers, tr_node node, tr_motion *motion)
     tr_subject subject = subject_of(movers, node);
     tr_movers_make_way(movers, node, motion);
     tr_motion_begin(motion, &subject);
-    tr_motion_apply(motion, &subject, (tr_progress_made){0, 1});
+    tr_motion_apply(motion, &subject, (tr_timing_phase){0, 1});
     tr_motion_free(motion);
 }
 
 static mover *add_mover(tr_movers *movers, tr_node node)
 {
-    if (movers->all.count >= movers->sweep_at)
-        sweep(movers);
+    if (movers->all.count >= movers->prune_at)
+        prune(movers);
     mover *m = TR_NEW(mover);
     *m = (mover){.node = node, .end = &m->first};
     tr_table_add(&movers->by_node, &m->link, tr_hash_number(node));
@@ -155,10 +155,10 @@ typedef struct {
     size_t count;
 } mover_list;
 
-static mover_list movers_for(const tr_movers *movers, tr_motion_filter filter, mover **room)
+static mover_list movers_for(const tr_movers *movers, tr_motion_filter filter, mover **buffer)
 {
-    *room = filter.any_node ? NULL : mover_of(movers, filter.node);
-    return filter.any_node ? (mover_list){movers->all.items, movers->all.count} : (mover_list){room, *room != NULL};
+    *buffer = filter.any_node ? NULL : mover_of(movers, filter.node);
+    return filter.any_node ? (mover_list){movers->all.items, movers->all.count} : (mover_list){buffer, *buffer != NULL};
 }
 
 bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter)
@@ -222,7 +222,7 @@ static void stop_mover(tr_movers *movers, mover *m, tr_motion_filter filter, boo
             if (isinf(r->timing.plays))
                 r->timing.plays = tr_max(ceil((m->time - r->timing.start - TR_INSTANT) / lap), 1);
             apply_at(movers, m, r, INFINITY);
-            settle(movers, m, r);
+            round_off(movers, m, r);
         }
         retire(movers, m, place, true);
     }
@@ -349,7 +349,7 @@ void tr_movers_advance(tr_movers *movers)
             some_are_done = true;
     advance_rest(movers);
     if (some_are_done)
-        sweep(movers);
+        prune(movers);
 }
 
 void tr_movers_catch_up(tr_movers *movers)
@@ -367,7 +367,7 @@ void tr_movers_catch_up(tr_movers *movers)
 void tr_movers_free(tr_movers *movers)
 {
     tr_movers_stop(movers, (tr_motion_filter){.any_node = true}, false);
-    sweep(movers);
+    prune(movers);
     free(movers->all.items);
     free(movers->dependent.items);
     free(movers->behind.items);

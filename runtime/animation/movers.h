@@ -11,7 +11,7 @@ typedef struct {
     tr_table by_node;
     TR_ARRAY(struct tr_mover *) all, dependent;
     tr_nodes behind;
-    size_t motion_count, sweep_at;
+    size_t motion_count, prune_at;
     uint64_t last_version;
 } tr_movers;
 

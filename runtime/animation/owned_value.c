@@ -67,7 +67,7 @@ tr_value tr_value_from_components(const tr_type *type, double *components, size_
     return value;
 }
 
-tr_value tr_value_mix(const tr_type *type, const tr_value *from, const tr_value *to, double share, double *room)
+tr_value tr_value_mix(const tr_type *type, const tr_value *from, const tr_value *to, double share, double *buffer)
 {
     if (share == 1)
         return *to;
@@ -77,7 +77,7 @@ tr_value tr_value_mix(const tr_type *type, const tr_value *from, const tr_value 
     tr_numbers a = tr_value_components(type, from), b = tr_value_components(type, to);
     for (size_t i = 0; i < b.count; i++) {
         double first = i < a.count ? a.items[i] : 0;
-        room[i] = first + (b.items[i] - first) * share;
+        buffer[i] = first + (b.items[i] - first) * share;
     }
-    return tr_value_from_components(type, room, b.count);
+    return tr_value_from_components(type, buffer, b.count);
 }

@@ -18,5 +18,5 @@ tr_numbers tr_value_components(const tr_type *type, const tr_value *value);
 /* Brings the numbers within the type's range. The result may borrow them. */
 tr_value tr_value_from_components(const tr_type *type, double *components, size_t count);
 
-/* `room` holds TR_MOST_COMPONENTS numbers, and the result may borrow it. A share of 1 gives exactly `to`. */
-tr_value tr_value_mix(const tr_type *type, const tr_value *from, const tr_value *to, double share, double *room);
+/* `buffer` holds TR_MOST_COMPONENTS numbers, and the result may borrow it. A share of 1 gives exactly `to`. */
+tr_value tr_value_mix(const tr_type *type, const tr_value *from, const tr_value *to, double share, double *buffer);

@@ -32,7 +32,7 @@ tr_score *tr_score_find(const tr_scores *scores, const char *name)
 tr_score *tr_score_create(tr_scores *scores, const char *name)
 {
     tr_score *score = TR_NEW(tr_score);
-    *score = (tr_score){.name = tr_copy_text(name), .play = {0, INFINITY, 1}, .has_just_landed = true};
+    *score = (tr_score){.name = tr_copy_text(name), .play = {0, INFINITY, 1}, .has_just_jumped = true};
     tr_table_add(&scores->by_name, &score->link, hash_of(name));
     TR_PUSH(scores->all, score);
     return score;
@@ -199,22 +199,22 @@ static void cut(tr_world *world, tr_score *score, const track *cuts, tr_node cam
 static void set_value(tr_world *world, track *t, tr_value value)
 {
     tr_property_id id = tr_property_id_of(t->property);
-    tr_error passing; /* such as a name that is taken just then */
+    tr_error ignored; /* such as a name that is taken just then */
     if (t->rebasing && tr_is_angle(id)) {
         tr_set_rebased_angle(t->rebasing, world, t->node, id, t->last_angle, value.number);
         t->last_angle = value.number;
     } else {
-        tr_node_set(world, t->node, id, t->rebasing ? tr_rebased_value(t->rebasing, id, value) : value, &passing);
+        tr_node_set(world, t->node, id, t->rebasing ? tr_rebased_value(t->rebasing, id, value) : value, &ignored);
     }
 }
 
 static void pose(const tr_scores *scores, tr_score *score)
 {
     tr_world *world = scores->world;
-    double room[TR_MOST_COMPONENTS];
+    double buffer[TR_MOST_COMPONENTS];
     TR_EACH (each, score->tracks) {
         track *t = *each;
-        tr_value value = tr_curve_value(&t->curve, score->position, room);
+        tr_value value = tr_curve_value(&t->curve, score->position, buffer);
         if (!t->property) {
             cut(world, score, t, value.node);
         } else if (tr_node_exists(world, t->node) && !already_has(world, t, &value)) {
@@ -243,7 +243,7 @@ static void settle_cues(tr_score *score, bool to_come)
 static void jump(tr_score *score, double position)
 {
     score->position = position;
-    score->has_just_landed = true;
+    score->has_just_jumped = true;
     settle_cues(score, true);
 }
 
@@ -292,7 +292,7 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
     bool turns_round = (play.speed < 0) != (score->play.speed < 0);
     score->play = play;
     if (turns_round)
-        settle_cues(score, score->has_just_landed);
+        settle_cues(score, score->has_just_jumped);
     score->playing = true;
     score->ticket = ticket;
     score->clock = clock;
@@ -304,21 +304,21 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
 /* What a cue's script moves, it moves at once. */
 static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
 {
-    bool was_travelling = tr_continuous_is_on(scores->world);
+    bool was_continuous = tr_continuous_is_on(scores->world);
     tr_continuous_end(scores->world);
     scores->run_cue(scores->context, cue->script, clock);
-    if (was_travelling)
+    if (was_continuous)
         tr_continuous_begin(scores->world);
 }
 
 /* Objects travel to the very end, and hit nothing on their way back to the start. */
-static void loop_round(tr_scores *scores, tr_score *score)
+static void wrap_loop(tr_scores *scores, tr_score *score)
 {
-    bool is_travelling = tr_continuous_is_on(scores->world);
-    if (is_travelling)
+    bool is_continuous = tr_continuous_is_on(scores->world);
+    if (is_continuous)
         pose(scores, score);
     jump(score, edge_of(score, false));
-    if (!is_travelling)
+    if (!is_continuous)
         return;
     tr_continuous_end(scores->world);
     pose(scores, score);
@@ -333,11 +333,11 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
     double position = cue ? cue->time : edge_of(score, true), seconds = tr_max(seconds_to(score, position), 0);
     if (score->clock + seconds > now + TR_INSTANT) {
         score->position += (now - score->clock) * score->play.speed;
-        score->has_just_landed &= now == score->clock;
+        score->has_just_jumped &= now == score->clock;
         return false;
     }
     score->position = position;
-    score->has_just_landed = false;
+    score->has_just_jumped = false;
     score->clock = score->clock + seconds > now - TR_INSTANT ? now : score->clock + seconds;
     if (cue && cue->fired_in == score->plays && cue->fired_at == score->clock) {
         cue->fired_at = -INFINITY;
@@ -350,7 +350,7 @@ static bool reach_next_stop(tr_scores *scores, tr_score *score, double now)
         pose(scores, score);
         fire_cue(scores, cue, score->clock);
     } else if (score->play.loop && edge_of(score, true) != edge_of(score, false)) {
-        loop_round(scores, score);
+        wrap_loop(scores, score);
     } else {
         pose(scores, score);
         stop(scores, score, false);
@@ -406,7 +406,7 @@ void tr_scores_rebase(tr_scores *scores, tr_node node, const tr_rebasing *change
 {
     static const tr_property_id POSE[] = {TR_PROP_AT,  TR_PROP_ORIENTATION, TR_PROP_SCALE,
                                           TR_PROP_YAW, TR_PROP_PITCH,       TR_PROP_ROLL};
-    double room[TR_MOST_COMPONENTS];
+    double buffer[TR_MOST_COMPONENTS];
     TR_EACH (each, scores->all) {
         tr_score *score = *each;
         bool is_under_way = score->playing || (score->position > 0 && score->position < score->length);
@@ -415,7 +415,7 @@ void tr_scores_rebase(tr_scores *scores, tr_node node, const tr_rebasing *change
             if (!t || !(is_under_way || t->rebasing))
                 continue;
             if (!t->rebasing)
-                t->last_angle = tr_curve_value(&t->curve, score->position, room).number;
+                t->last_angle = tr_curve_value(&t->curve, score->position, buffer).number;
             tr_rebasing_add(&t->rebasing, change);
         }
     }

@@ -41,7 +41,7 @@ typedef struct tr_score {
     size_t cues_behind;     /* how many cues lie before the playhead, counting those on it that it has passed */
     uint64_t ticket;        /* of whoever waits for it to stop, or 0 */
     tr_node uncut_camera;
-    bool has_just_landed; /* by a jump, so the cues on the playhead have yet to run */
+    bool has_just_jumped; /* by a jump, so the cues on the playhead have yet to run */
     bool advancing, deleted;
 } tr_score;
 

@@ -3,11 +3,11 @@
 
 #include "base/memory.h"
 
-enum { STRETCHES = 16 };
+enum { SAMPLES = 16 };
 
 typedef struct {
-    tr_vec3 a, b, c, d;            /* a + bt + ct² + dt³ */
-    double reached[STRETCHES + 1]; /* the length of the whole curve up to each stretch of t */
+    tr_vec3 a, b, c, d;          /* a + bt + ct² + dt³ */
+    double reached[SAMPLES + 1]; /* the length of the whole curve up to each stretch of t */
 } span;
 
 struct tr_spline {
@@ -51,8 +51,8 @@ static span span_through(const tr_vec3 p[4], double length_before)
               tr_sub(tr_scale(chord, 3), tr_add(both, leaving)),
               tr_add_scaled(both, chord, -2),
               {length_before}};
-    for (int i = 0; i < STRETCHES; i++)
-        s.reached[i + 1] = s.reached[i] + length_between(&s, (double)i / STRETCHES, (i + 1.0) / STRETCHES);
+    for (int i = 0; i < SAMPLES; i++)
+        s.reached[i + 1] = s.reached[i] + length_between(&s, (double)i / SAMPLES, (i + 1.0) / SAMPLES);
     return s;
 }
 
@@ -65,7 +65,7 @@ static tr_spline *through_distinct(const tr_vec3 *points, size_t count, bool clo
         for (size_t k = 0; k < 4; k++)
             around[k] = points[closed ? (i + k + count - 1) % count
                                       : (size_t)tr_clamp((double)(i + k) - 1, 0, (double)count - 1)];
-        spline->spans[i] = span_through(around, i ? spline->spans[i - 1].reached[STRETCHES] : 0);
+        spline->spans[i] = span_through(around, i ? spline->spans[i - 1].reached[SAMPLES] : 0);
     }
     return spline;
 }
@@ -115,7 +115,7 @@ bool tr_spline_is_closed(const tr_spline *spline)
 
 double tr_spline_length(const tr_spline *spline)
 {
-    return spline->spans[spline->count - 1].reached[STRETCHES];
+    return spline->spans[spline->count - 1].reached[SAMPLES];
 }
 
 static const span *span_at(const tr_spline *spline, double distance)
@@ -123,7 +123,7 @@ static const span *span_at(const tr_spline *spline, double distance)
     size_t low = 0;
     for (size_t high = spline->count - 1; low < high;) {
         size_t middle = (low + high) / 2;
-        if (spline->spans[middle].reached[STRETCHES] < distance)
+        if (spline->spans[middle].reached[SAMPLES] < distance)
             low = middle + 1;
         else
             high = middle;
@@ -134,10 +134,10 @@ static const span *span_at(const tr_spline *spline, double distance)
 static double parameter_at(const span *s, double distance)
 {
     int i = 0;
-    while (i < STRETCHES - 1 && s->reached[i + 1] < distance)
+    while (i < SAMPLES - 1 && s->reached[i + 1] < distance)
         i++;
-    double from = (double)i / STRETCHES, to = (i + 1.0) / STRETCHES, left = distance - s->reached[i];
-    double t = from + left / tr_max(s->reached[i + 1] - s->reached[i], 1e-300) / STRETCHES;
+    double from = (double)i / SAMPLES, to = (i + 1.0) / SAMPLES, left = distance - s->reached[i];
+    double t = from + left / tr_max(s->reached[i + 1] - s->reached[i], 1e-300) / SAMPLES;
     for (int refinement = 0; refinement < 2; refinement++) {
         double speed = tr_max(tr_length(velocity_at(s, t)), 1e-300);
         t = tr_clamp(t + (left - length_between(s, from, t)) / speed, from, to);

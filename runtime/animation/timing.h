@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     double laps;  /* plays that are over and did not come back */
     double share; /* of the present one, eased */
-} tr_progress_made;
+} tr_timing_phase;
 
 static inline double tr_timing_end(const tr_timing *timing)
 {
@@ -26,14 +26,14 @@ static inline bool tr_timing_is_over(const tr_timing *timing, double time)
     return time >= tr_timing_end(timing) - TR_INSTANT;
 }
 
-static inline tr_progress_made tr_timing_progress(const tr_timing *timing, double time)
+static inline tr_timing_phase tr_timing_progress(const tr_timing *timing, double time)
 {
     if (tr_timing_is_over(timing, time))
-        return timing->pingpong ? (tr_progress_made){0, 0} : (tr_progress_made){timing->plays - 1, 1};
-    double legs = tr_max(time - timing->start, 0) / timing->seconds, whole = legs < 1 ? 0 : floor(legs);
-    bool returning = timing->pingpong && fmod(whole, 2) == 1;
-    return (tr_progress_made){timing->pingpong ? 0 : whole,
-                              tr_ease_apply(timing->ease, returning ? 1 - (legs - whole) : legs - whole)};
+        return timing->pingpong ? (tr_timing_phase){0, 0} : (tr_timing_phase){timing->plays - 1, 1};
+    double passes = tr_max(time - timing->start, 0) / timing->seconds, completed = passes < 1 ? 0 : floor(passes);
+    bool returning = timing->pingpong && fmod(completed, 2) == 1;
+    return (tr_timing_phase){timing->pingpong ? 0 : completed,
+                             tr_ease_apply(timing->ease, returning ? 1 - (passes - completed) : passes - completed)};
 }
 
 /* Word that something which a run was waiting for is over. */

@@ -59,12 +59,12 @@ static void drop_ended(tr_tracking *tracking, const tr_world *world)
         }
     }
     tracking->order.count = kept;
-    tracking->sweep_at = kept * 2 + 16;
+    tracking->prune_at = kept * 2 + 16;
 }
 
 void tr_track(tr_tracking *tracking, tr_world *world, tr_node node, tr_node target, tr_track_mode mode)
 {
-    if (tracking->order.count >= tracking->sweep_at)
+    if (tracking->order.count >= tracking->prune_at)
         drop_ended(tracking, world);
     tracker *t = tr_table_find(&tracking->by_node, tr_hash_number(node));
     if (!t) {

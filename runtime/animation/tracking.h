@@ -10,7 +10,7 @@ typedef enum { TR_TRACK_FREE, TR_TRACK_LEVEL, TR_TRACK_FOLLOW, TR_TRACK_ALIGN, T
 typedef struct {
     tr_table by_node;
     TR_ARRAY(struct tr_tracker *) order;
-    size_t sweep_at;
+    size_t prune_at;
     uint64_t last_serial, sorted_for; /* the world's structure version plus one */
 } tr_tracking;
 

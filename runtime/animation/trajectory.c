@@ -58,8 +58,8 @@ static tr_quat facing_along(const tr_spline *spline, double share, tr_quat prese
 
 static tr_value evaluate(const tr_trajectory *trajectory, const tr_world *world, tr_node node)
 {
-    tr_progress_made progress = tr_timing_progress(&trajectory->timing, tr_world_time(world));
-    double done = progress.laps + progress.share, angle = trajectory->degrees * done, room[4];
+    tr_timing_phase progress = tr_timing_progress(&trajectory->timing, tr_world_time(world));
+    double done = progress.laps + progress.share, angle = trajectory->degrees * done, buffer[4];
     tr_value a = value_of(trajectory->a), b = value_of(trajectory->b);
     switch (trajectory->kind) {
     case TR_TRAJECTORY_LINE:
@@ -76,7 +76,7 @@ static tr_value evaluate(const tr_trajectory *trajectory, const tr_world *world,
         return (tr_value){.quaternion =
                               facing_along(trajectory->spline, progress.share, tr_node_pose(world, node)->orientation)};
     default:
-        return tr_value_mix(&tr_property_by_id(trajectory->property)->type, &a, &b, progress.share, room);
+        return tr_value_mix(&tr_property_by_id(trajectory->property)->type, &a, &b, progress.share, buffer);
     }
 }
 
@@ -104,37 +104,37 @@ void tr_trajectory_follow(const tr_trajectory *trajectory, tr_world *world, tr_n
 }
 
 /* The whole of one play, in the parent's frame. */
-static bool stride_of(const tr_world *world, tr_node node, const tr_motion *motion, tr_vec3 *stride)
+static bool displacement_of(const tr_world *world, tr_node node, const tr_motion *motion, tr_vec3 *displacement)
 {
-    *stride = tr_scale(motion->step.axis, motion->step.amount);
+    *displacement = tr_scale(motion->step.axis, motion->step.amount);
     if (motion->kind == TR_MOVE_ALONG) {
-        *stride = tr_quat_rotate(tr_node_pose(world, node)->orientation, *stride);
+        *displacement = tr_quat_rotate(tr_node_pose(world, node)->orientation, *displacement);
         return true;
     }
     tr_axes axes = tr_node_world_axes(world, node);
     if (motion->kind == TR_MOVE_VIEW)
-        *stride = tr_affine_vector(&(tr_affine){axes.side, axes.up, axes.forward}, *stride);
+        *displacement = tr_affine_vector(&(tr_affine){axes.side, axes.up, axes.forward}, *displacement);
     if (motion->kind == TR_MOVE_LEVEL) {
         tr_vec3 heading = {axes.forward.x, 0, axes.forward.z};
         if (!tr_normalize(&heading))
             return false;
-        *stride = tr_scale(heading, motion->step.amount);
+        *displacement = tr_scale(heading, motion->step.amount);
     }
-    return tr_node_localize_vector(world, node, *stride, stride);
+    return tr_node_localize_vector(world, node, *displacement, displacement);
 }
 
-static bool plot_move(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe_move(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
-    tr_vec3 stride;
-    if (!stride_of(world, node, motion, &stride))
+    tr_vec3 displacement;
+    if (!displacement_of(world, node, motion, &displacement))
         return false;
     trajectory->kind = TR_TRAJECTORY_LINE;
-    keep_vector(trajectory->a, tr_add_scaled(tr_node_pose(world, node)->position, stride, -motion->step.done));
-    keep_vector(trajectory->b, stride);
+    keep_vector(trajectory->a, tr_add_scaled(tr_node_pose(world, node)->position, displacement, -motion->step.done));
+    keep_vector(trajectory->b, displacement);
     return true;
 }
 
-static bool plot_turn(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe_turn(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     tr_quat first = tr_quat_mul(tr_node_pose(world, node)->orientation,
                                 tr_quat_about(motion->step.axis, -motion->step.amount * motion->step.done));
@@ -145,7 +145,7 @@ static bool plot_turn(tr_trajectory *trajectory, const tr_world *world, tr_node 
     return true;
 }
 
-static bool plot_tween(tr_trajectory *trajectory, tr_property_id id, tr_value from, tr_value to)
+static bool describe_tween(tr_trajectory *trajectory, tr_property_id id, tr_value from, tr_value to)
 {
     const tr_property *property = tr_property_by_id(id);
     if (!tr_trajectory_suits(TR_TRAJECTORY_TWEEN, property) || to.unset)
@@ -157,17 +157,17 @@ static bool plot_tween(tr_trajectory *trajectory, tr_property_id id, tr_value fr
 }
 
 /* -hour and -fit are derived, so their trajectories drive the properties that setting them changes. */
-static bool plot_property(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe_property(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     tr_property_id id = tr_property_id_of(motion->tween.property);
     tr_value from = motion->tween.from, to = motion->tween.to;
     if (id != TR_PROP_FIT)
-        return plot_tween(trajectory, id == TR_PROP_HOUR ? TR_PROP_START_HOUR : id, from, to);
+        return describe_tween(trajectory, id == TR_PROP_HOUR ? TR_PROP_START_HOUR : id, from, to);
     double extent = tr_node_extent(world, node);
     id = tr_node_mesh(world, node) || tr_node_model(world, node) ? TR_PROP_MODEL_SCALE : TR_PROP_SCALE;
     tr_vec3 scale = tr_node_get(world, node, tr_property_by_id(id)).vector;
-    return extent > 0 && plot_tween(trajectory, id, (tr_value){.vector = tr_scale(scale, from.number / extent)},
-                                    (tr_value){.vector = tr_scale(scale, to.number / extent)});
+    return extent > 0 && describe_tween(trajectory, id, (tr_value){.vector = tr_scale(scale, from.number / extent)},
+                                        (tr_value){.vector = tr_scale(scale, to.number / extent)});
 }
 
 static tr_vec3 place_of(const tr_target_spot *target)
@@ -175,15 +175,15 @@ static tr_vec3 place_of(const tr_target_spot *target)
     return target->spot.node ? target->last : target->spot.offset;
 }
 
-static bool plot_journey(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe_go(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     tr_value from = {0}, to = {0};
     return tr_node_localize_point(world, node, motion->go.from, &from.vector) &&
            tr_node_localize_point(world, node, place_of(&motion->go.to), &to.vector) &&
-           plot_tween(trajectory, TR_PROP_AT, from, to);
+           describe_tween(trajectory, TR_PROP_AT, from, to);
 }
 
-static bool plot_orbit(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe_orbit(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     tr_vec3 centre, arm, ahead;
     if (!tr_node_localize_point(world, node, tr_add(place_of(&motion->orbit.centre), motion->orbit.rise), &centre) ||
@@ -198,22 +198,22 @@ static bool plot_orbit(tr_trajectory *trajectory, const tr_world *world, tr_node
     return true;
 }
 
-static bool plot(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
+static bool describe(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     switch (motion->kind) {
     case TR_TURN:
-        return plot_turn(trajectory, world, node, motion);
+        return describe_turn(trajectory, world, node, motion);
     case TR_GROW:
-        return plot_tween(trajectory, TR_PROP_SCALE, (tr_value){.vector = motion->growth.from},
-                          (tr_value){.vector = tr_mul(motion->growth.from, motion->growth.factors)});
+        return describe_tween(trajectory, TR_PROP_SCALE, (tr_value){.vector = motion->growth.from},
+                              (tr_value){.vector = tr_mul(motion->growth.from, motion->growth.factors)});
     case TR_TWEEN:
-        return plot_property(trajectory, world, node, motion);
+        return describe_property(trajectory, world, node, motion);
     case TR_GO:
-        return plot_journey(trajectory, world, node, motion);
+        return describe_go(trajectory, world, node, motion);
     case TR_ORBIT:
-        return plot_orbit(trajectory, world, node, motion);
+        return describe_orbit(trajectory, world, node, motion);
     default:
-        return motion->kind < TR_TURN && plot_move(trajectory, world, node, motion);
+        return motion->kind < TR_TURN && describe_move(trajectory, world, node, motion);
     }
 }
 
@@ -223,7 +223,7 @@ void tr_trajectories_add(tr_trajectories *trajectories, const tr_world *world, t
     if (motion->kind >= TR_GROW && motion->rebasing)
         return;
     tr_trajectory trajectory = {TR_TRAJECTORY_TWEEN, TR_PROP_AT, *timing};
-    if (plot(&trajectory, world, node, motion))
+    if (describe(&trajectory, world, node, motion))
         TR_PUSH(*trajectories, trajectory);
     if (motion->kind != TR_FOLLOW_PATH)
         return;

@@ -18,7 +18,7 @@ typedef struct tr_avatar_dressing tr_avatar_dressing;
 
 /* For one world, which must outlive it. */
 tr_avatar_dressing *tr_avatar_dressing_create(tr_world *world);
-void tr_avatar_dressing_destroy(tr_avatar_dressing *wardrobe);
+void tr_avatar_dressing_destroy(tr_avatar_dressing *dressing);
 
 /* Once everything has moved in a frame. `unseen` is left undressed and unlabelled, for the one who looks out of it. */
-void tr_avatar_dressing_update(tr_avatar_dressing *wardrobe, tr_node unseen);
+void tr_avatar_dressing_update(tr_avatar_dressing *dressing, tr_node unseen);

@@ -5,4 +5,4 @@
 
 /* If it is buried in any of those surveyed, moves the feet to a free place close by that lies beyond no other solid.
  * True if it looked for one, which spoils the survey. */
-bool tr_escape(tr_surroundings *near, tr_vec3 *feet);
+bool escape_solid(tr_surroundings *near, tr_vec3 *feet);

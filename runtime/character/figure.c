@@ -8,7 +8,7 @@
 enum { TRUNK, HEAD, EYES, ARM, FOREARM = ARM + 2, THIGH = FOREARM + 2, SHIN = THIGH + 2 };
 
 static const struct {
-    tr_figure_piece piece;
+    tr_figure_segment segment;
     int parent;
     tr_vec3 position;
 } JOINTS[TR_FIGURE_JOINTS] = {
@@ -25,13 +25,13 @@ static const struct {
     {TR_SHIN, THIGH + 1, {0, -TR_THIGH_LENGTH, 0}},
 };
 
-tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[TR_FIGURE_PIECES])
+tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[TR_FIGURE_SEGMENTS])
 {
     tr_figure figure = {0};
     if (tr_world_object_count(world) + TR_FIGURE_JOINTS > TR_MAX_OBJECTS)
         return figure;
     for (int i = 0; i < TR_FIGURE_JOINTS; i++) {
-        tr_node joint = figure.joints[i] = tr_node_create(world, TR_SHAPE, meshes[JOINTS[i].piece], &(tr_error){0});
+        tr_node joint = figure.joints[i] = tr_node_create(world, TR_SHAPE, meshes[JOINTS[i].segment], &(tr_error){0});
         tr_node_make_costume(world, joint);
         tr_node_place(world, joint, i == TRUNK ? body : figure.joints[JOINTS[i].parent], NULL);
         tr_node_set_position(world, joint, JOINTS[i].position);
@@ -47,7 +47,7 @@ void tr_figure_delete(tr_world *world, tr_figure *figure)
     *figure = (tr_figure){0};
 }
 
-bool tr_figure_is_whole(const tr_world *world, const tr_figure *figure)
+bool tr_figure_is_intact(const tr_world *world, const tr_figure *figure)
 {
     for (int i = 0; i < TR_FIGURE_JOINTS; i++)
         if (!tr_node_exists(world, figure->joints[i]))
@@ -70,11 +70,11 @@ enum {
     ELBOW = SPREAD + 2,
     HIP = ELBOW + 2,
     KNEE = HIP + 2,
-    MEASURES = KNEE + 2
+    CHANNELS = KNEE + 2
 };
 
 typedef struct {
-    double of[MEASURES];
+    double of[CHANNELS];
 } posture;
 
 static posture idle(const tr_gait *gait)
@@ -174,11 +174,11 @@ static posture blend(const tr_gait *gait)
     static posture (*const CLIPS[TR_ACTIVITIES])(const tr_gait *) = {idle, walking, jumping, flying};
     posture sum = {0};
     for (tr_activity each = 0; each < TR_ACTIVITIES; each++) {
-        if (gait->shares[each] < 1e-3)
+        if (gait->weights[each] < 1e-3)
             continue;
         posture p = CLIPS[each](gait);
-        for (int i = 0; i < MEASURES; i++)
-            sum.of[i] += p.of[i] * gait->shares[each];
+        for (int i = 0; i < CHANNELS; i++)
+            sum.of[i] += p.of[i] * gait->weights[each];
     }
     return sum;
 }

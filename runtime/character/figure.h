@@ -12,10 +12,10 @@ typedef struct {
 } tr_figure;
 
 /* As a costume on the body. Past the limit of objects there is none. */
-tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[TR_FIGURE_PIECES]);
+tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[TR_FIGURE_SEGMENTS]);
 
 /* Whatever is left of it. */
 void tr_figure_delete(tr_world *world, tr_figure *figure);
-bool tr_figure_is_whole(const tr_world *world, const tr_figure *figure);
+bool tr_figure_is_intact(const tr_world *world, const tr_figure *figure);
 
 void tr_figure_pose(tr_world *world, const tr_figure *figure, const tr_gait *gait);

@@ -37,14 +37,14 @@ typedef struct {
 
 /* A ball that is drawn out upwards into a capsule, squashed, and then turned. */
 typedef struct {
-    tr_figure_piece piece;
+    tr_figure_segment segment;
     unsigned feature;
     paint paint;
     tr_vec3 centre, radii;
     double length, taper; /* `taper` narrows its top, and widens its foot as much */
     tr_angles turn;
     bool paired; /* with its mirror image */
-} lump;
+} ellipsoid;
 
 // clang-format off
 static const outfit OUTFITS[TR_LOOK_COUNT] = {
@@ -63,7 +63,7 @@ static const outfit OUTFITS[TR_LOOK_COUNT] = {
     {{0xe3b183, 0x3f7fe0, 0x30323d, 0xc9ced6, 0xb6e83c, 0xb6e83c}, CROP | QUIFF | HEADPHONES | STRIPE},
 };
 
-static const lump LUMPS[] = {
+static const ellipsoid ELLIPSOIDS[] = {
     {TR_TRUNK, ALL, LEGS, {0, 0.04, 0}, {0.178, 0.12, 0.132}},
     {TR_TRUNK, ALL, TOP, {0, 0.285, 0}, {0.185, 0.11, 0.142}, 0.28, 0.07},
     {TR_TRUNK, ALL, SKIN, {0, 0.54, 0}, {0.06, 0.06, 0.06}},
@@ -149,15 +149,15 @@ static uint32_t color_of(const outfit *worn, paint with)
 }
 
 typedef struct {
-    const lump *lump;
+    const ellipsoid *ellipsoid;
     tr_quat turn;
     double mirror;
     uint32_t color, sides;
-} mould;
+} tessellation;
 
-static void add_ring(tr_geometry *geometry, const mould *m, double latitude, double end)
+static void add_ring(tr_geometry *geometry, const tessellation *m, double latitude, double end)
 {
-    const lump *l = m->lump;
+    const ellipsoid *l = m->ellipsoid;
     double width = 1 - l->taper * end;
     for (uint32_t i = 0; i < m->sides; i++) {
         double angle = 2 * TR_PI * i / m->sides;
@@ -173,12 +173,12 @@ static void add_ring(tr_geometry *geometry, const mould *m, double latitude, dou
     }
 }
 
-static void add_lump(tr_geometry *geometry, const mould *m)
+static void add_ellipsoid(tr_geometry *geometry, const tessellation *m)
 {
     uint32_t first = (uint32_t)geometry->vertices.count, bands = m->sides / 4 + (m->sides % 4 > 0);
     for (uint32_t i = 0; i <= bands; i++)
         add_ring(geometry, m, TR_PI / 2 * ((double)i / bands - 1), -1);
-    for (uint32_t i = m->lump->length > 0 ? 0 : 1; i <= bands; i++)
+    for (uint32_t i = m->ellipsoid->length > 0 ? 0 : 1; i <= bands; i++)
         add_ring(geometry, m, TR_PI / 2 * i / bands, 1);
     uint32_t last = (uint32_t)geometry->vertices.count - 2 * m->sides;
     for (uint32_t ring = first; ring <= last; ring += m->sides)
@@ -191,19 +191,19 @@ static void add_lump(tr_geometry *geometry, const mould *m)
         }
 }
 
-static tr_geometry *build_level(const outfit *worn, tr_figure_piece piece, double error)
+static tr_geometry *build_level(const outfit *worn, tr_figure_segment segment, double error)
 {
     tr_geometry *geometry = tr_geometry_create();
-    for (const lump *l = LUMPS; l < LUMPS + TR_COUNT(LUMPS); l++) {
+    for (const ellipsoid *l = ELLIPSOIDS; l < ELLIPSOIDS + TR_COUNT(ELLIPSOIDS); l++) {
         double radius = tr_max(l->radii.x, l->radii.z);
-        if (l->piece != piece || (l->feature & ~worn->features) || tr_largest(l->radii) < error)
+        if (l->segment != segment || (l->feature & ~worn->features) || tr_largest(l->radii) < error)
             continue;
         uint32_t sides = (uint32_t)tr_max(2 * ceil(TR_PI / 2 * sqrt(radius / (2 * error))), 4);
-        mould m = {l, tr_quat_from_angles(l->turn), 1, color_of(worn, l->paint), sides};
-        add_lump(geometry, &m);
+        tessellation m = {l, tr_quat_from_angles(l->turn), 1, color_of(worn, l->paint), sides};
+        add_ellipsoid(geometry, &m);
         m.mirror = -1;
         if (l->paired)
-            add_lump(geometry, &m);
+            add_ellipsoid(geometry, &m);
     }
     geometry->material = TR_NEW(tr_model_material);
     geometry->material->values = TR_PLAIN_MODEL_MATERIAL;
@@ -212,11 +212,11 @@ static tr_geometry *build_level(const outfit *worn, tr_figure_piece piece, doubl
     return geometry;
 }
 
-tr_geometry *tr_figure_geometry(int look, tr_figure_piece piece)
+tr_geometry *tr_figure_geometry(int look, tr_figure_segment segment)
 {
     tr_geometry *finest = NULL, **next = &finest;
     for (size_t i = 0; i < TR_COUNT(ERRORS); i++) {
-        *next = build_level(&OUTFITS[look - 1], piece, ERRORS[i]);
+        *next = build_level(&OUTFITS[look - 1], segment, ERRORS[i]);
         next = &(*next)->coarser;
     }
     return finest;

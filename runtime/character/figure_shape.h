@@ -12,11 +12,11 @@ typedef enum {
     TR_FOREARM,
     TR_THIGH,
     TR_SHIN,
-    TR_FIGURE_PIECES
-} tr_figure_piece;
+    TR_FIGURE_SEGMENTS
+} tr_figure_segment;
 
 #define TR_THIGH_LENGTH 0.33
 #define TR_SHIN_LENGTH 0.39
 
 /* With coarser stand-ins. `look` counts from 1. */
-tr_geometry *tr_figure_geometry(int look, tr_figure_piece piece);
+tr_geometry *tr_figure_geometry(int look, tr_figure_segment segment);

@@ -15,7 +15,7 @@ static const double FOOTING = 0.25, LOOKING_INTERVAL = 0.5;
 tr_gait tr_gait_begin(const tr_world *world, tr_node body)
 {
     double start = (double)(tr_hash_number(body) % 1000) / 1000;
-    return (tr_gait){.shares = {[TR_IDLE] = 1},
+    return (tr_gait){.weights = {[TR_IDLE] = 1},
                      .age = 60 * start,
                      .position = tr_node_pose(world, body)->position,
                      .since_rising = INFINITY,
@@ -58,7 +58,7 @@ static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
     gait->has_footing = hit.distance < TR_WALKER_STEP_HEIGHT + FOOTING;
 }
 
-static tr_activity judge(tr_gait *gait, double seconds)
+static tr_activity classify(tr_gait *gait, double seconds)
 {
     /* With nothing beneath it at all, only rising or falling shows that it has left its unseen floor. */
     bool aloft = !gait->has_footing && (gait->is_over_something || gait->since_rising < 0.1);
@@ -86,8 +86,8 @@ void tr_gait_watch(tr_gait *gait, const tr_world *world, tr_node body, double se
     gait->since_looking_down += seconds;
     if (changed_height || gait->since_looking_down > LOOKING_INTERVAL)
         look_down(gait, world, body);
-    gait->activity = judge(gait, seconds);
+    gait->activity = classify(gait, seconds);
     share = 1 - exp(-seconds / FADE);
     for (tr_activity each = 0; each < TR_ACTIVITIES; each++)
-        gait->shares[each] += ((each == gait->activity) - gait->shares[each]) * share;
+        gait->weights[each] += ((each == gait->activity) - gait->weights[each]) * share;
 }

@@ -7,8 +7,8 @@ typedef enum { TR_IDLE, TR_WALKING, TR_JUMPING, TR_FLYING, TR_ACTIVITIES } tr_ac
 
 typedef struct {
     tr_activity activity;
-    double shares[TR_ACTIVITIES]; /* as they fade into one another; they add up to 1 */
-    double speed, rise;           /* on the level and upwards, smoothed, at the body's own scale */
+    double weights[TR_ACTIVITIES]; /* as they fade into one another; they add up to 1 */
+    double speed, rise;            /* on the level and upwards, smoothed, at the body's own scale */
     bool backwards;
     double cycle; /* from 0 to 1 through a stride with each leg */
     double age;   /* seconds, from a start that differs between bodies */

@@ -8,7 +8,7 @@
 #include "scene/outdoors/waters.h"
 #include "scene/transform.h"
 
-static const double STEP_SECONDS = 1.0 / TR_WALK_STEPS_A_SECOND, LONGEST_STRIDE = TR_WALKER_RADIUS / 2;
+static const double STEP_SECONDS = 1.0 / TR_WALK_STEPS_A_SECOND, LONGEST_SUBSTEP = TR_WALKER_RADIUS / 2;
 
 /* Brisker than life: a jump rises 1.1 m, and is over in two thirds of a second. */
 static const double GRAVITY = 20, JUMP_SPEED = 6.8, FASTEST_FALL = 55, LONGEST_FALL = 50;
@@ -21,7 +21,7 @@ static const double DEGREES_A_STEP = 12;
 static const double SWIMMING_DEPTH = 1.35, SWIMMING_PACE = 0.5, SURFACING_SPEED = 2;
 
 /* An overlap that is let be, so that rounding never keeps a walker from coming to rest. */
-static const double SLACK = 1e-4, LEVEL = 1e-7;
+static const double SLOP = 1e-4, LEVEL = 1e-7;
 
 /* Penalties for a foothold to one side. The first makes a stair a ramp, and is no help on a slope. */
 static const double AS_RAMP = TR_STEEPEST, AS_LEDGE = 1e-3, NOT_AT_ALL = 1e3;
@@ -31,41 +31,41 @@ typedef struct {
     tr_walker *walker;
     double floor;     /* the height of a swimmer's feet, or of the one that a world without ground has; or -INFINITY */
     double tolerated; /* how deep it may be in a solid: more than the slack only while it is being crushed */
-    bool is_fenced;
-} going;
+    bool is_confined;
+} move_context;
 
 /* False if it is not free after that many pushes. */
-static bool push_out(const going *g, tr_vec3 *feet, bool on_level, int pushes)
+static bool push_out(const move_context *g, tr_vec3 *feet, bool on_level, int pushes)
 {
     for (;; pushes--) {
         tr_walk_contact contact = tr_probe_capsule(&g->near, *feet);
         if (contact.depth <= g->tolerated)
             return true;
-        tr_vec3 way = {contact.normal.x, on_level ? 0 : contact.normal.y, contact.normal.z};
-        double share = tr_length(way);
+        tr_vec3 direction = {contact.normal.x, on_level ? 0 : contact.normal.y, contact.normal.z};
+        double share = tr_length(direction);
         if (!pushes || share < 0.01)
             return false;
-        double distance = (contact.depth - (g->tolerated - SLACK)) / share;
-        *feet = tr_add_scaled(*feet, way, tr_min(distance, LONGEST_STRIDE) / share);
+        double distance = (contact.depth - (g->tolerated - SLOP)) / share;
+        *feet = tr_add_scaled(*feet, direction, tr_min(distance, LONGEST_SUBSTEP) / share);
     }
 }
 
-static double foothold(const going *g, tr_vec3 feet, double penalty)
+static double ground_height(const move_context *g, tr_vec3 feet, double penalty)
 {
     double floor = g->floor - feet.y;
     return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_STEP_HEIGHT ? floor : -INFINITY);
 }
 
-/* Raises the feet out of the ground, or if they `cling`, lowers them to it. False if they are left in the air. */
-static bool set_down(const going *g, tr_vec3 *feet, bool cling)
+/* Raises the feet out of the ground, or if they `snap_down`, lowers them to it. False if they are left in the air. */
+static bool snap_to_ground(const move_context *g, tr_vec3 *feet, bool snap_down)
 {
-    double height = foothold(g, *feet, AS_RAMP);
+    double height = ground_height(g, *feet, AS_RAMP);
     if (height < -LEVEL) {
-        if (!cling)
+        if (!snap_down)
             return false;
         /* Over a drop, the brink bears it until it is clear. */
-        if (isinf(foothold(g, *feet, NOT_AT_ALL)))
-            height = tr_min(foothold(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
+        if (isinf(ground_height(g, *feet, NOT_AT_ALL)))
+            height = tr_min(ground_height(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
         if (isinf(height))
             return false;
     }
@@ -74,9 +74,9 @@ static bool set_down(const going *g, tr_vec3 *feet, bool cling)
 }
 
 /* The edge of a grid holds a walker in, unless there is something to step onto. */
-static tr_vec3 within_the_land(const going *g, tr_vec3 start, tr_vec3 feet)
+static tr_vec3 within_the_land(const move_context *g, tr_vec3 start, tr_vec3 feet)
 {
-    if (!g->is_fenced)
+    if (!g->is_confined)
         return feet;
     tr_land land = tr_world_land(g->near.world);
     if (!tr_land_covers(&land, start.x, start.z) || tr_land_covers(&land, feet.x, feet.z))
@@ -89,14 +89,14 @@ static tr_vec3 within_the_land(const going *g, tr_vec3 start, tr_vec3 feet)
                      tr_clamp(feet.z, extent.min.z, extent.max.z)};
 }
 
-static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *supported)
+static bool try_substep(const move_context *g, tr_vec3 substep, bool snap_down, bool *supported)
 {
-    tr_vec3 start = g->walker->position, feet = tr_add(start, stride);
+    tr_vec3 start = g->walker->position, feet = tr_add(start, substep);
     bool on_ground = false;
     /* Being pushed aside changes the ground beneath it, which may lift it into something else. */
     for (int round = 0;; round++) {
         feet.y = start.y;
-        on_ground = set_down(g, &feet, cling);
+        on_ground = snap_to_ground(g, &feet, snap_down);
         tr_vec3 wanted = feet;
         if (round == 8 || !push_out(g, &feet, true, 8))
             return false;
@@ -106,8 +106,8 @@ static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *support
     }
     /* A stride that gains nothing is not taken, so that pressing into a corner is perfectly still. */
     tr_vec3 made = {feet.x - start.x, 0, feet.z - start.z};
-    double length = tr_length(stride);
-    if (tr_dot(made, stride) < 1e-3 * length * length || tr_length(made) > length + 2 * SLACK)
+    double length = tr_length(substep);
+    if (tr_dot(made, substep) < 1e-3 * length * length || tr_length(made) > length + 2 * SLOP)
         return false;
     g->walker->position = feet;
     *supported = on_ground;
@@ -115,27 +115,27 @@ static bool try_stride(const going *g, tr_vec3 stride, bool cling, bool *support
 }
 
 /* False if it was stopped. */
-static bool stride_across(const going *g, tr_vec3 stride, bool cling, bool *supported)
+static bool move_horizontally(const move_context *g, tr_vec3 substep, bool snap_down, bool *supported)
 {
-    return !tr_same(stride, TR_ZERO) &&
-           (try_stride(g, stride, cling, supported) || try_stride(g, tr_scale(stride, 0.25), cling, supported));
+    return !tr_same(substep, TR_ZERO) && (try_substep(g, substep, snap_down, supported) ||
+                                          try_substep(g, tr_scale(substep, 0.25), snap_down, supported));
 }
 
 /* Whether it is on the ground. */
-static bool stand(const going *g, bool cling)
+static bool stand(const move_context *g, bool snap_down)
 {
     tr_vec3 feet = g->walker->position;
-    bool supported = set_down(g, &feet, cling);
+    bool supported = snap_to_ground(g, &feet, snap_down);
     if (!tr_same(feet, g->walker->position) && push_out(g, &feet, true, 8))
         g->walker->position = feet;
     return supported;
 }
 
-static void stride_upright(const going *g, double rise)
+static void move_vertically(const move_context *g, double rise)
 {
     tr_walker *walker = g->walker;
     tr_vec3 feet = tr_add_scaled(walker->position, TR_AXIS_Y, rise);
-    bool supported = set_down(g, &feet, false);
+    bool supported = snap_to_ground(g, &feet, false);
     if (!push_out(g, &feet, false, 8))
         feet = walker->position;
     /* By a ceiling, or going down, by a spike or a cleft, on which it may as well stand. */
@@ -143,12 +143,12 @@ static void stride_upright(const going *g, double rise)
     walker->grounded = rise < 0 && (supported || stopped);
     if (stopped || walker->grounded)
         walker->velocity.y = 0;
-    if (!stopped || supported || tr_distance(feet, walker->position) > 10 * SLACK)
+    if (!stopped || supported || tr_distance(feet, walker->position) > 10 * SLOP)
         walker->position = feet;
 }
 
 /* For solids that have moved into it. One that it cannot get clear of passes through it, and crushes nobody. */
-static void make_way(going *g, double reach)
+static void depenetrate(move_context *g, double reach)
 {
     tr_vec3 *feet = &g->walker->position;
     feet->y = tr_max(feet->y, g->floor);
@@ -157,17 +157,17 @@ static void make_way(going *g, double reach)
     if (surfaced.y - feet->y >= TR_WALKER_STEP_HEIGHT)
         *feet = surfaced;
     tr_surroundings_gather(&g->near, *feet, reach);
-    if (tr_escape(&g->near, feet))
+    if (escape_solid(&g->near, feet))
         tr_surroundings_gather(&g->near, *feet, reach);
     double depth = tr_probe_capsule(&g->near, *feet).depth;
-    if (depth <= SLACK)
+    if (depth <= SLOP)
         return;
     tr_vec3 pushed = *feet;
     tr_surroundings_gather(&g->near, *feet, reach + 1);
     if (push_out(g, &pushed, false, 32) && tr_distance(pushed, *feet) < 1)
         *feet = pushed;
     else
-        g->tolerated = depth + SLACK / 100;
+        g->tolerated = depth + SLOP / 100;
 }
 
 /* Water bears a swimmer as a floor would. For one who is deeper, that floor comes up from under their feet. */
@@ -182,15 +182,15 @@ static double pace_in_water(const tr_world *world, tr_vec3 feet)
     return 1 - (1 - SWIMMING_PACE) * wet;
 }
 
-static going set_out(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance,
-                     double water)
+static move_context begin_move(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker, double distance,
+                               double water)
 {
     bool has_ground = rules->has_ground || tr_world_has_ground(world);
-    going g = {{world, rules->user, .passes_builds = rules->passes_builds},
-               walker,
-               tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
-               SLACK};
-    make_way(&g, distance + TR_WALKER_STEP_HEIGHT);
+    move_context g = {{world, rules->user, .passes_builds = rules->passes_builds},
+                      walker,
+                      tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
+                      SLOP};
+    depenetrate(&g, distance + TR_WALKER_STEP_HEIGHT);
     return g;
 }
 
@@ -200,7 +200,7 @@ static double within(double value, double limit)
 }
 
 /* No longer than 1. */
-static tr_vec3 wish_of(const tr_walk_input *input, bool flying)
+static tr_vec3 wish_direction(const tr_walk_input *input, bool flying)
 {
     tr_vec3 wish = {-within(input->right, 1), flying ? within(input->rise, 1) : 0, within(input->ahead, 1)};
     if (tr_same(wish, TR_ZERO))
@@ -214,7 +214,7 @@ static void accelerate(const tr_walk_rules *rules, const tr_walk_input *input, b
                        tr_walker *walker)
 {
     double speed = pace * tr_max(within(rules->speed, TR_FASTEST_WALK), 0);
-    tr_vec3 wanted = tr_scale(wish_of(input, flying), input->run ? 2 * speed : speed);
+    tr_vec3 wanted = tr_scale(wish_direction(input, flying), input->run ? 2 * speed : speed);
     wanted.y = flying ? wanted.y : walker->velocity.y;
     double change = tr_distance(wanted, walker->velocity);
     double grip = tr_max(tr_max(speed, 1), tr_length(walker->velocity) / 2);
@@ -236,29 +236,29 @@ static void turn(const tr_walk_input *input, tr_walker *walker)
         walker->yaw = remainder(walker->yaw + within(left, DEGREES_A_STEP), 360);
 }
 
-static void travel(const going *g, bool flying, int strides)
+static void run_substeps(const move_context *g, bool flying, int substeps)
 {
     tr_walker *walker = g->walker;
-    double seconds = STEP_SECONDS / strides;
-    tr_vec3 stride = {walker->velocity.x * seconds, 0, walker->velocity.z * seconds};
-    for (int i = 0; i < strides; i++) {
+    double seconds = STEP_SECONDS / substeps;
+    tr_vec3 substep = {walker->velocity.x * seconds, 0, walker->velocity.z * seconds};
+    for (int i = 0; i < substeps; i++) {
         tr_walker before = *walker;
-        bool cling = walker->grounded && !flying, supported = false;
-        if (!stride_across(g, stride, cling, &supported))
-            supported = stand(g, cling);
+        bool snap_down = walker->grounded && !flying, supported = false;
+        if (!move_horizontally(g, substep, snap_down, &supported))
+            supported = stand(g, snap_down);
         walker->grounded = supported && walker->velocity.y <= 0;
         if (walker->grounded)
             walker->velocity.y = 0;
         else if (!flying)
             walker->velocity.y = tr_max(walker->velocity.y - GRAVITY * seconds, -FASTEST_FALL);
         if (walker->velocity.y != 0)
-            stride_upright(g, walker->velocity.y * seconds);
+            move_vertically(g, walker->velocity.y * seconds);
         if (tr_walkers_equal(&before, walker))
             return;
     }
 }
 
-static bool is_lost(going *g, const tr_walk_rules *rules)
+static bool has_fallen_out(move_context *g, const tr_walk_rules *rules)
 {
     tr_vec3 feet = g->walker->position;
     if (g->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
@@ -279,18 +279,19 @@ void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_wa
     accelerate(rules, input, flying, pace_in_water(world, walker->position), walker);
     turn(input, walker);
     double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
-    going g = set_out(world, rules, walker, distance,
-                      flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
-    g.is_fenced = !flying && tr_world_terrain(world);
-    travel(&g, flying, (int)ceil(distance / LONGEST_STRIDE));
-    if (!flying && is_lost(&g, rules))
+    move_context g = begin_move(world, rules, walker, distance,
+                                flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
+    g.is_confined = !flying && tr_world_terrain(world);
+    run_substeps(&g, flying, (int)ceil(distance / LONGEST_SUBSTEP));
+    if (!flying && has_fallen_out(&g, rules))
         *walker = (tr_walker){.position = tr_above_ground(world, rules->spawn), .yaw = walker->yaw};
     tr_surroundings_free(&g.near);
 }
 
 void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker)
 {
-    going g = set_out(world, rules, walker, 0, walker->grounded ? water_floor(world, walker->position, 0) : -INFINITY);
+    move_context g =
+        begin_move(world, rules, walker, 0, walker->grounded ? water_floor(world, walker->position, 0) : -INFINITY);
     stand(&g, walker->grounded);
     tr_surroundings_free(&g.near);
 }

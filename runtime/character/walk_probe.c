@@ -9,8 +9,8 @@
 #include "scene/query.h"
 
 /* The capsule is all within its radius of this upright core. */
-static const double CORE_LOW = TR_WALKER_STEP_HEIGHT + TR_WALKER_RADIUS,
-                    CORE_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
+static const double AXIS_LOW = TR_WALKER_STEP_HEIGHT + TR_WALKER_RADIUS,
+                    AXIS_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
 
 /* Far more than an honest model needs, and little enough that no model stalls a host. */
 static const tr_search_effort EFFORT = {.triangles = 4096, .posed_vertices = 2048};
@@ -69,7 +69,7 @@ static double gap_between(double low, double high, double other_low, double othe
 }
 
 /* Squared, on the level. */
-static double aside_of(tr_box box)
+static double horizontal_distance_squared(tr_box box)
 {
     double x = gap_between(box.min.x, box.max.x, 0, 0), z = gap_between(box.min.z, box.max.z, 0, 0);
     return x * x + z * z;
@@ -111,88 +111,88 @@ static tr_vec3 nearest_on_level(tr_vec3 from, tr_vec3 to)
 typedef struct {
     tr_triangle_search search;
     tr_vec3 away;
-} core_search;
+} capsule_search;
 
-static double core_bound(const tr_triangle_search *search, tr_box box)
+static double capsule_bound(const tr_triangle_search *search, tr_box box)
 {
-    double y = gap_between(box.min.y, box.max.y, CORE_LOW, CORE_HIGH);
-    return aside_of(box) + y * y;
+    double y = gap_between(box.min.y, box.max.y, AXIS_LOW, AXIS_HIGH);
+    return horizontal_distance_squared(box) + y * y;
 }
 
-static void offer_point(core_search *core, tr_vec3 point)
+static void test_point(capsule_search *axis, tr_vec3 point)
 {
-    tr_vec3 away = {-point.x, tr_clamp(point.y, CORE_LOW, CORE_HIGH) - point.y, -point.z};
-    if (tr_dot(away, away) < core->search.best) {
-        core->search.best = tr_dot(away, away);
-        core->away = away;
+    tr_vec3 away = {-point.x, tr_clamp(point.y, AXIS_LOW, AXIS_HIGH) - point.y, -point.z};
+    if (tr_dot(away, away) < axis->search.best) {
+        axis->search.best = tr_dot(away, away);
+        axis->away = away;
     }
 }
 
 /* Offers the points of the triangle that could be nearest to one end of the core. */
-static void offer_near_end(core_search *core, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
+static void test_near_end(capsule_search *axis, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
 {
     double area = tr_dot(normal, normal);
     if (area > 0 && is_over(corners, normal, end)) {
-        offer_point(core, tr_add_scaled(end, normal, tr_dot(tr_sub(corners[0], end), normal) / area));
+        test_point(axis, tr_add_scaled(end, normal, tr_dot(tr_sub(corners[0], end), normal) / area));
         return;
     }
     for (int i = 0; i < 3; i++) {
         tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]);
         double length = tr_dot(edge, edge), share = length > 0 ? tr_dot(tr_sub(end, corners[i]), edge) / length : 0;
-        offer_point(core, tr_add_scaled(corners[i], edge, tr_clamp(share, 0, 1)));
+        test_point(axis, tr_add_scaled(corners[i], edge, tr_clamp(share, 0, 1)));
     }
 }
 
-static void offer_to_core(tr_triangle_search *search, const tr_vec3 corners[3])
+static void test_capsule(tr_triangle_search *search, const tr_vec3 corners[3])
 {
-    if (!(core_bound(search, box_of(corners)) < search->best))
+    if (!(capsule_bound(search, box_of(corners)) < search->best))
         return;
-    core_search *core = (core_search *)search;
+    capsule_search *axis = (capsule_search *)search;
     tr_vec3 normal = normal_of(corners);
-    double over = -tr_dot(normal, corners[0]), low = over + normal.y * CORE_LOW, high = over + normal.y * CORE_HIGH;
+    double over = -tr_dot(normal, corners[0]), low = over + normal.y * AXIS_LOW, high = over + normal.y * AXIS_HIGH;
     if (low * high > 0 && tr_min(low * low, high * high) >= search->best * tr_dot(normal, normal))
         return; /* even its plane is too far */
     double height;
     if (height_at_feet(corners, normal, &height))
-        offer_point(core, (tr_vec3){0, height, 0});
+        test_point(axis, (tr_vec3){0, height, 0});
     for (int i = 0; i < 3; i++)
-        offer_point(core, nearest_on_level(corners[i], corners[(i + 1) % 3]));
-    offer_near_end(core, corners, normal, (tr_vec3){0, CORE_LOW, 0});
-    offer_near_end(core, corners, normal, (tr_vec3){0, CORE_HIGH, 0});
+        test_point(axis, nearest_on_level(corners[i], corners[(i + 1) % 3]));
+    test_near_end(axis, corners, normal, (tr_vec3){0, AXIS_LOW, 0});
+    test_near_end(axis, corners, normal, (tr_vec3){0, AXIS_HIGH, 0});
 }
 
 tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
 {
     const double clear = TR_WALKER_RADIUS * TR_WALKER_RADIUS;
-    core_search core = {{core_bound, offer_to_core, clear}};
-    search_solids(near, feet, &core.search);
-    if (core.search.best == clear)
+    capsule_search axis = {{capsule_bound, test_capsule, clear}};
+    search_solids(near, feet, &axis.search);
+    if (axis.search.best == clear)
         return (tr_walk_contact){0};
-    double distance = sqrt(core.search.best);
+    double distance = sqrt(axis.search.best);
     return (tr_walk_contact){TR_WALKER_RADIUS - distance,
-                             distance > TOUCHING ? tr_scale(core.away, 1 / distance) : TR_ZERO};
+                             distance > TOUCHING ? tr_scale(axis.away, 1 / distance) : TR_ZERO};
 }
 
 /* The nearest wall of a trunk, and whether the core is behind it. */
 typedef struct {
-    core_search core;
+    capsule_search axis;
     bool is_behind;
 } wall_search;
 
-static void offer_as_wall(tr_triangle_search *search, const tr_vec3 corners[3])
+static void test_wall(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     wall_search *wall = (wall_search *)search;
     tr_vec3 normal = normal_of(corners);
     double before = search->best;
-    offer_to_core(search, corners);
+    test_capsule(search, corners);
     if (search->best < before && tr_normalize(&normal))
-        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->core.away) < -TOUCHING;
+        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->axis.away) < -TOUCHING;
 }
 
 bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet)
 {
-    wall_search wall = {{{core_bound, offer_as_wall, TR_WIDEST_TRUNK * TR_WIDEST_TRUNK}}};
-    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.core.search);
+    wall_search wall = {{{capsule_bound, test_wall, TR_WIDEST_TRUNK * TR_WIDEST_TRUNK}}};
+    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.axis.search);
     return wall.is_behind;
 }
 
@@ -204,13 +204,13 @@ typedef struct {
 
 static double foot_bound(const tr_triangle_search *search, tr_box box)
 {
-    double aside = aside_of(box);
+    double aside = horizontal_distance_squared(box);
     if (aside > TR_WALKER_FOOT_RADIUS * TR_WALKER_FOOT_RADIUS || box.min.y > TR_WALKER_STEP_HEIGHT)
         return INFINITY;
     return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_STEP_HEIGHT);
 }
 
-static void offer_to_foot(tr_triangle_search *search, const tr_vec3 corners[3])
+static void test_foot(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     tr_vec3 normal = normal_of(corners), point = TR_ZERO;
     double lean = normal.x * normal.x + normal.z * normal.z;
@@ -229,7 +229,7 @@ static void offer_to_foot(tr_triangle_search *search, const tr_vec3 corners[3])
 
 double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty)
 {
-    foot_search foot = {{foot_bound, offer_to_foot, TR_WALKER_STEP_HEIGHT}, penalty};
+    foot_search foot = {{foot_bound, test_foot, TR_WALKER_STEP_HEIGHT}, penalty};
     search_solids(near, feet, &foot.search);
     return foot.search.best < TR_WALKER_STEP_HEIGHT ? -foot.search.best : -INFINITY;
 }
@@ -243,10 +243,10 @@ typedef struct {
 static double cover_bound(const tr_triangle_search *search, tr_box box)
 {
     bool reaches = ((const cover_search *)search)->sign > 0 ? box.max.y > 0 : box.min.y < 0;
-    return reaches && aside_of(box) == 0 ? 0 : INFINITY;
+    return reaches && horizontal_distance_squared(box) == 0 ? 0 : INFINITY;
 }
 
-static void offer_as_cover(tr_triangle_search *search, const tr_vec3 corners[3])
+static void test_cover(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     double height;
     if (height_at_feet(corners, normal_of(corners), &height) && height * ((cover_search *)search)->sign > 0)
@@ -255,20 +255,20 @@ static void offer_as_cover(tr_triangle_search *search, const tr_vec3 corners[3])
 
 static bool is_covered(const tr_world *world, tr_node solid, tr_vec3 point, double sign)
 {
-    cover_search cover = {{cover_bound, offer_as_cover, 1}, sign};
+    cover_search cover = {{cover_bound, test_cover, 1}, sign};
     tr_search_shape(world, solid, point, EFFORT, &cover.search);
     return cover.search.best == 0;
 }
 
-bool tr_probe_buried(const tr_world *world, tr_node solid, tr_vec3 feet)
+bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet)
 {
-    core_search core = {{core_bound, offer_to_core, TOUCHING * TOUCHING}};
-    tr_search_shape(world, solid, feet, EFFORT, &core.search);
-    if (core.search.best < TOUCHING * TOUCHING)
+    capsule_search axis = {{capsule_bound, test_capsule, TOUCHING * TOUCHING}};
+    tr_search_shape(world, solid, feet, EFFORT, &axis.search);
+    if (axis.search.best < TOUCHING * TOUCHING)
         return true;
     /* These primitives are convex, so what has one above and below it is within. A model may be a room. */
     const tr_mesh *mesh = tr_node_mesh(world, solid);
-    feet.y += CORE_LOW;
+    feet.y += AXIS_LOW;
     return mesh->unit_shape && mesh->primitive.shape != TR_DISC && is_covered(world, solid, feet, 1) &&
            is_covered(world, solid, feet, -1);
 }

@@ -42,7 +42,7 @@ tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
 double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty);
 
 /* Whether the solid passes through the capsule's core, or is a closed primitive that holds it. */
-bool tr_probe_buried(const tr_world *world, tr_node solid, tr_vec3 feet);
+bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet);
 
 /* Whether the capsule's core is within a tree's trunk. */
 bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet);

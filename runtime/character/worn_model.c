@@ -52,13 +52,13 @@ static void begin(tr_worn_model *worn, tr_world *world, const tr_model *model, i
     if (playback.clip == TR_NONE)
         playback = (tr_playback){find_clip(model, WALK), 0, FADE};
     if (playback.clip != TR_NONE)
-        tr_play_clip(&worn->players, world, worn->whole, &playback, worn->clock);
+        tr_play_clip(&worn->players, world, worn->root, &playback, worn->clock);
     worn->role = role;
 }
 
 void tr_worn_model_play(tr_worn_model *worn, tr_world *world, const tr_gait *gait, double seconds)
 {
-    const tr_model *model = tr_node_model(world, worn->whole);
+    const tr_model *model = tr_node_model(world, worn->root);
     if (!model)
         return;
     int role = role_for(gait, worn->role);
@@ -71,8 +71,8 @@ void tr_worn_model_play(tr_worn_model *worn, tr_world *world, const tr_gait *gai
 
 void tr_worn_model_forget(tr_worn_model *worn, tr_world *world)
 {
-    if (tr_node_exists(world, worn->whole))
-        tr_node_veil(world, worn->whole, false);
+    if (tr_node_exists(world, worn->root))
+        tr_node_veil(world, worn->root, false);
     tr_clips_clear(&worn->players);
     *worn = (tr_worn_model){0};
 }

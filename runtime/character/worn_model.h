@@ -6,7 +6,7 @@
 
 /* Zeroed is none. */
 typedef struct {
-    tr_node whole;
+    tr_node root;
     tr_clip_players players;
     int role;     /* that is being played, or 0 */
     double clock; /* which runs faster as the body does */

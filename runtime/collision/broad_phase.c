@@ -1,21 +1,21 @@
 #include "collision/broad_phase.h"
 
 /* Below the uneven levels, branches are halved by count, which ends within 32 more. */
-enum { LEAF_SIZE = 24, UNEVEN_LEVELS = 64, DEEPEST = UNEVEN_LEVELS + 34 };
+enum { LEAF_SIZE = 24, MIDPOINT_LEVELS = 64, MAX_DEPTH = MIDPOINT_LEVELS + 34 };
 
 static const double FURTHEST = 1e30;
 
 typedef struct tr_broad_phase_proxy {
     tr_box box;
     uint32_t item;
-} member;
+} proxy;
 
-typedef struct tr_broad_phase_branch {
+typedef struct tr_broad_phase_node {
     tr_box box;
     uint32_t start, end; /* among the members */
-    uint32_t halves;     /* the first of two, or 0 for a leaf */
-    uint32_t level;
-} branch;
+    uint32_t children;   /* the first of two, or 0 for a leaf */
+    uint32_t depth;
+} tree_node;
 
 static inline bool touch(const tr_box *a, const tr_box *b)
 {
@@ -23,76 +23,76 @@ static inline bool touch(const tr_box *a, const tr_box *b)
            (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
 }
 
-void tr_broad_phase_add(tr_broad_phase *crowd, uint32_t item, tr_box box)
+void tr_broad_phase_add(tr_broad_phase *tree, uint32_t item, tr_box box)
 {
     if (!tr_finite(tr_add(box.min, box.max)))
         box = tr_box_around(TR_ZERO, tr_scale(TR_ONES, FURTHEST));
-    TR_PUSH(crowd->members, (member){box, item});
+    TR_PUSH(tree->proxies, (proxy){box, item});
 }
 
-static tr_vec3 doubled_centre(const member *one)
+static tr_vec3 doubled_centre(const proxy *one)
 {
     return tr_add(one->box.min, one->box.max);
 }
 
 /* Around the doubled centres of every `stride`th. */
-static tr_box spread_of(const member *members, const branch *whole, uint32_t stride)
+static tr_box centroid_bounds(const proxy *proxies, const tree_node *parent, uint32_t stride)
 {
-    tr_box spread = TR_EMPTY_BOX;
-    for (uint32_t i = whole->start; i < whole->end; i += stride)
-        spread = tr_box_join(spread, (tr_box){doubled_centre(&members[i]), doubled_centre(&members[i])});
-    return spread;
+    tr_box centroids = TR_EMPTY_BOX;
+    for (uint32_t i = parent->start; i < parent->end; i += stride)
+        centroids = tr_box_join(centroids, (tr_box){doubled_centre(&proxies[i]), doubled_centre(&proxies[i])});
+    return centroids;
 }
 
 /* Parts them across their widest spread, and returns where the second half starts. */
-static uint32_t part(member *members, const branch *whole)
+static uint32_t partition(proxy *proxies, const tree_node *parent)
 {
-    uint32_t count = whole->end - whole->start, middle = whole->start;
-    tr_box spread = spread_of(members, whole, count / 16);
-    if (tr_same(spread.min, spread.max))
-        spread = spread_of(members, whole, 1);
-    tr_vec3 half = tr_box_half(spread);
+    uint32_t count = parent->end - parent->start, middle = parent->start;
+    tr_box centroids = centroid_bounds(proxies, parent, count / 16);
+    if (tr_same(centroids.min, centroids.max))
+        centroids = centroid_bounds(proxies, parent, 1);
+    tr_vec3 half = tr_box_half(centroids);
     tr_vec3 axis = half.x == tr_largest(half) ? TR_AXIS_X : half.y == tr_largest(half) ? TR_AXIS_Y : TR_AXIS_Z;
-    double divide = tr_dot(tr_box_centre(spread), axis);
+    double split = tr_dot(tr_box_centre(centroids), axis);
     /* Always swapping is quicker than a branch that goes either way by chance. */
-    for (uint32_t i = whole->start; i < whole->end && whole->level < UNEVEN_LEVELS; i++) {
-        member next = members[i];
-        members[i] = members[middle];
-        members[middle] = next;
-        middle += tr_dot(doubled_centre(&next), axis) < divide;
+    for (uint32_t i = parent->start; i < parent->end && parent->depth < MIDPOINT_LEVELS; i++) {
+        proxy next = proxies[i];
+        proxies[i] = proxies[middle];
+        proxies[middle] = next;
+        middle += tr_dot(doubled_centre(&next), axis) < split;
     }
-    return middle > whole->start && middle < whole->end ? middle : whole->start + count / 2;
+    return middle > parent->start && middle < parent->end ? middle : parent->start + count / 2;
 }
 
-static void fit_boxes(tr_broad_phase *crowd)
+static void refit(tr_broad_phase *tree)
 {
-    branch *branches = crowd->branches.items;
-    for (size_t i = crowd->branches.count; i-- > 0;) {
-        branch *at = &branches[i];
-        at->box = at->halves ? tr_box_join(branches[at->halves].box, branches[at->halves + 1].box) : TR_EMPTY_BOX;
-        for (uint32_t k = at->start; !at->halves && k < at->end; k++)
-            at->box = tr_box_join(at->box, crowd->members.items[k].box);
+    tree_node *nodes = tree->nodes.items;
+    for (size_t i = tree->nodes.count; i-- > 0;) {
+        tree_node *at = &nodes[i];
+        at->box = at->children ? tr_box_join(nodes[at->children].box, nodes[at->children + 1].box) : TR_EMPTY_BOX;
+        for (uint32_t k = at->start; !at->children && k < at->end; k++)
+            at->box = tr_box_join(at->box, tree->proxies.items[k].box);
     }
 }
 
 /* Depth first, so that most of the work is on members that are still in the cache. */
-void tr_broad_phase_build(tr_broad_phase *crowd)
+void tr_broad_phase_build(tr_broad_phase *tree)
 {
-    TR_PUSH(crowd->branches, (branch){.end = (uint32_t)crowd->members.count});
-    uint32_t pending[DEEPEST] = {0};
+    TR_PUSH(tree->nodes, (tree_node){.end = (uint32_t)tree->proxies.count});
+    uint32_t stack[MAX_DEPTH] = {0};
     for (size_t count = 1; count;) {
-        uint32_t id = pending[--count], halves = (uint32_t)crowd->branches.count;
-        branch whole = crowd->branches.items[id];
-        if (whole.end - whole.start <= LEAF_SIZE)
+        uint32_t id = stack[--count], children = (uint32_t)tree->nodes.count;
+        tree_node parent = tree->nodes.items[id];
+        if (parent.end - parent.start <= LEAF_SIZE)
             continue;
-        uint32_t middle = part(crowd->members.items, &whole);
-        crowd->branches.items[id].halves = halves;
-        TR_PUSH(crowd->branches, (branch){.start = whole.start, .end = middle, .level = whole.level + 1});
-        TR_PUSH(crowd->branches, (branch){.start = middle, .end = whole.end, .level = whole.level + 1});
-        pending[count++] = halves + 1;
-        pending[count++] = halves;
+        uint32_t middle = partition(tree->proxies.items, &parent);
+        tree->nodes.items[id].children = children;
+        TR_PUSH(tree->nodes, (tree_node){.start = parent.start, .end = middle, .depth = parent.depth + 1});
+        TR_PUSH(tree->nodes, (tree_node){.start = middle, .end = parent.end, .depth = parent.depth + 1});
+        stack[count++] = children + 1;
+        stack[count++] = children;
     }
-    fit_boxes(crowd);
+    refit(tree);
 }
 
 /* A walk through the leaves that touch a box and hold members from `start` on. */
@@ -100,74 +100,75 @@ typedef struct {
     tr_box box;
     uint32_t start;
     size_t count;
-    uint32_t pending[DEEPEST];
-} search;
+    uint32_t stack[MAX_DEPTH];
+} traversal;
 
-static const branch *next_leaf(const tr_broad_phase *crowd, search *walk)
+static const tree_node *next_leaf(const tr_broad_phase *tree, traversal *walk)
 {
     while (walk->count) {
-        const branch *at = &crowd->branches.items[walk->pending[--walk->count]];
+        const tree_node *at = &tree->nodes.items[walk->stack[--walk->count]];
         if (at->end <= walk->start || !touch(&at->box, &walk->box))
             continue;
-        if (!at->halves)
+        if (!at->children)
             return at;
-        walk->pending[walk->count++] = at->halves + 1;
-        walk->pending[walk->count++] = at->halves;
+        walk->stack[walk->count++] = at->children + 1;
+        walk->stack[walk->count++] = at->children;
     }
     return NULL;
 }
 
-static size_t pick(const tr_broad_phase *crowd, const branch *leaf, const tr_box *box, uint32_t picked[LEAF_SIZE])
+static size_t proxies_in_box(const tr_broad_phase *tree, const tree_node *leaf, const tr_box *box,
+                             uint32_t found[LEAF_SIZE])
 {
     size_t count = 0;
     for (uint32_t i = leaf->start; i < leaf->end; i++) {
-        picked[count] = i;
-        count += touch(&crowd->members.items[i].box, box);
+        found[count] = i;
+        count += touch(&tree->proxies.items[i].box, box);
     }
     return count;
 }
 
-static void pair_leaves(const tr_broad_phase *crowd, const branch *one, const branch *other,
-                        tr_broad_phase_callback *meet, void *context)
+static void pair_leaves(const tr_broad_phase *tree, const tree_node *one, const tree_node *other,
+                        tr_broad_phase_callback *callback, void *context)
 {
-    const member *members = crowd->members.items;
+    const proxy *proxies = tree->proxies.items;
     uint32_t these[LEAF_SIZE] = {0}, those[LEAF_SIZE] = {0};
-    size_t these_count = pick(crowd, one, &other->box, these);
-    size_t those_count = these_count ? pick(crowd, other, &one->box, those) : 0;
+    size_t these_count = proxies_in_box(tree, one, &other->box, these);
+    size_t those_count = these_count ? proxies_in_box(tree, other, &one->box, those) : 0;
     for (size_t i = 0; i < these_count; i++)
         for (size_t k = one == other ? i + 1 : 0; k < those_count; k++)
-            if (touch(&members[these[i]].box, &members[those[k]].box))
-                meet(context, members[these[i]].item, members[those[k]].item);
+            if (touch(&proxies[these[i]].box, &proxies[those[k]].box))
+                callback(context, proxies[these[i]].item, proxies[those[k]].item);
 }
 
-void tr_broad_phase_find_pairs(const tr_broad_phase *crowd, tr_broad_phase_callback *meet, void *context)
+void tr_broad_phase_find_pairs(const tr_broad_phase *tree, tr_broad_phase_callback *callback, void *context)
 {
-    TR_EACH (leaf, crowd->branches) {
-        if (leaf->halves)
+    TR_EACH (leaf, tree->nodes) {
+        if (leaf->children)
             continue;
-        search walk = {leaf->box, leaf->start, 1};
-        for (const branch *other; (other = next_leaf(crowd, &walk));)
-            pair_leaves(crowd, leaf, other, meet, context);
+        traversal walk = {leaf->box, leaf->start, 1};
+        for (const tree_node *other; (other = next_leaf(tree, &walk));)
+            pair_leaves(tree, leaf, other, callback, context);
     }
 }
 
-void tr_broad_phase_query(const tr_broad_phase *crowd, uint32_t stranger, tr_box box, tr_broad_phase_callback *meet,
-                          void *context)
+void tr_broad_phase_query(const tr_broad_phase *tree, uint32_t query_item, tr_box box,
+                          tr_broad_phase_callback *callback, void *context)
 {
-    search walk = {box, 0, 1};
-    for (const branch *leaf; (leaf = next_leaf(crowd, &walk));)
+    traversal walk = {box, 0, 1};
+    for (const tree_node *leaf; (leaf = next_leaf(tree, &walk));)
         for (uint32_t i = leaf->start; i < leaf->end; i++)
-            if (touch(&crowd->members.items[i].box, &box))
-                meet(context, crowd->members.items[i].item, stranger);
+            if (touch(&tree->proxies.items[i].box, &box))
+                callback(context, tree->proxies.items[i].item, query_item);
 }
 
-void tr_broad_phase_empty(tr_broad_phase *crowd)
+void tr_broad_phase_clear(tr_broad_phase *tree)
 {
-    crowd->members.count = crowd->branches.count = 0;
+    tree->proxies.count = tree->nodes.count = 0;
 }
 
-void tr_broad_phase_free(tr_broad_phase *crowd)
+void tr_broad_phase_free(tr_broad_phase *tree)
 {
-    free(crowd->members.items);
-    free(crowd->branches.items);
+    free(tree->proxies.items);
+    free(tree->nodes.items);
 }

@@ -7,24 +7,24 @@
 
 /* Zeroed is empty. */
 typedef struct {
-    TR_ARRAY(struct tr_broad_phase_proxy) members;
-    TR_ARRAY(struct tr_broad_phase_branch) branches;
+    TR_ARRAY(struct tr_broad_phase_proxy) proxies;
+    TR_ARRAY(struct tr_broad_phase_node) nodes;
 } tr_broad_phase;
 
-void tr_broad_phase_add(tr_broad_phase *crowd, uint32_t item, tr_box box);
+void tr_broad_phase_add(tr_broad_phase *tree, uint32_t item, tr_box box);
 
 /* After the last is added, and before either question. */
-void tr_broad_phase_build(tr_broad_phase *crowd);
+void tr_broad_phase_build(tr_broad_phase *tree);
 
 typedef void tr_broad_phase_callback(void *context, uint32_t one, uint32_t other);
 
 /* Each pair that touches, once. */
-void tr_broad_phase_find_pairs(const tr_broad_phase *crowd, tr_broad_phase_callback *meet, void *context);
+void tr_broad_phase_find_pairs(const tr_broad_phase *tree, tr_broad_phase_callback *callback, void *context);
 
-/* Each that touches the box, with `stranger` as the other. */
-void tr_broad_phase_query(const tr_broad_phase *crowd, uint32_t stranger, tr_box box, tr_broad_phase_callback *meet,
-                          void *context);
+/* Each that touches the box, with `query_item` as the other. */
+void tr_broad_phase_query(const tr_broad_phase *tree, uint32_t query_item, tr_box box,
+                          tr_broad_phase_callback *callback, void *context);
 
 /* Keeps its memory for the next frame. */
-void tr_broad_phase_empty(tr_broad_phase *crowd);
-void tr_broad_phase_free(tr_broad_phase *crowd);
+void tr_broad_phase_clear(tr_broad_phase *tree);
+void tr_broad_phase_free(tr_broad_phase *tree);

@@ -15,7 +15,7 @@ typedef struct {
     const char *tag, *name;
 } tr_contact_filter;
 
-void tr_contacts_enable(tr_world *world, const tr_contact_filter *wish);
+void tr_contacts_enable(tr_world *world, const tr_contact_filter *filter);
 bool tr_contacts_are_enabled(const tr_world *world);
 
 /* What moves between these two travels, and meets what lies on its way. Any other move is a jump. */
@@ -24,15 +24,15 @@ void tr_continuous_end(tr_world *world);
 bool tr_continuous_is_on(const tr_world *world);
 
 /* Makes the object's move in this travel a jump. */
-void tr_continuous_teleport(tr_world *world, tr_node whole);
+void tr_continuous_teleport(tr_world *world, tr_node root);
 
 /* During a travel: the two have touched, though the straight way from its start to its end may not show it. */
-void tr_continuous_add_contact(const tr_world *world, tr_node piece, tr_node other, tr_vec3 point, double share);
+void tr_continuous_add_contact(const tr_world *world, tr_node drawable, tr_node other, tr_vec3 point, double fraction);
 
 typedef struct {
     tr_node node, other; /* the first has moved or changed */
     tr_vec3 point;
-    double order;
+    double time;
 } tr_contact;
 
 /* Ends a frame by reporting the pieces that have come to touch, earliest first. `report` may change the world. */

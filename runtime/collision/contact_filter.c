@@ -26,33 +26,34 @@ static unsigned roles_of_word(const tr_table *words, const char *text, size_t si
     return word ? word->roles : 0;
 }
 
-void tr_contacts_review(tr_world *world, tr_node whole)
+void tr_contacts_refilter(tr_world *world, tr_node root)
 {
-    TR_EACH_IN_TREE (node, world, whole)
+    TR_EACH_IN_TREE (node, world, root)
         tr_derived_queue(world, tr_node_slot(node));
 }
 
-static void want_word(tr_world *world, const tr_contact_filter *wish)
+static void enable_word(tr_world *world, const tr_contact_filter *filter)
 {
     tr_contacts *contacts = world->contacts;
-    tr_role_word *word = wish->tag ? word_for(&contacts->tags, wish->tag) : word_for(&contacts->names, wish->name);
-    if (word->roles & wish->role)
+    tr_role_word *word =
+        filter->tag ? word_for(&contacts->tags, filter->tag) : word_for(&contacts->names, filter->name);
+    if (word->roles & filter->role)
         return;
-    word->roles |= wish->role;
-    tr_nodes bearers = {0};
-    if (wish->tag)
-        tr_find_tagged(world, wish->tag, &bearers);
+    word->roles |= filter->role;
+    tr_nodes matches = {0};
+    if (filter->tag)
+        tr_find_tagged(world, filter->tag, &matches);
     else
-        TR_PUSH(bearers, tr_find_path(world, wish->name, NULL));
-    TR_EACH (bearer, bearers)
-        tr_contacts_review(world, *bearer);
-    free(bearers.items);
+        TR_PUSH(matches, tr_find_path(world, filter->name, NULL));
+    TR_EACH (match, matches)
+        tr_contacts_refilter(world, *match);
+    free(matches.items);
 }
 
-static void review_everything(tr_world *world)
+static void refilter_all(tr_world *world)
 {
-    TR_EACH_PART (whole, world, TR_WORLD)
-        tr_contacts_review(world, whole);
+    TR_EACH_PART (root, world, TR_WORLD)
+        tr_contacts_refilter(world, root);
 }
 
 static void free_words(tr_table *words)
@@ -70,11 +71,11 @@ static void destroy(tr_contacts *contacts)
     tr_sparse_free(&contacts->rows);
     free_words(&contacts->tags);
     free_words(&contacts->names);
-    tr_table_free(&contacts->touches);
+    tr_table_free(&contacts->pairs);
     tr_sparse_set_free(&contacts->changed);
     tr_sparse_set_free(&contacts->veiled);
-    tr_broad_phase_free(&contacts->ways);
-    free(contacts->legs.items);
+    tr_broad_phase_free(&contacts->broad_phase);
+    free(contacts->moved.items);
     free(contacts->found.items);
     free(contacts->begun.items);
     free(contacts);
@@ -82,22 +83,22 @@ static void destroy(tr_contacts *contacts)
 
 static const tr_contact_hooks HOOKS = {tr_contacts_before_move, tr_contacts_note_change, tr_contacts_forget, destroy};
 
-void tr_contacts_enable(tr_world *world, const tr_contact_filter *wish)
+void tr_contacts_enable(tr_world *world, const tr_contact_filter *filter)
 {
     if (!world->contacts) {
         world->contacts = TR_NEW(tr_contacts);
         world->contact_hooks = &HOOKS;
         world->contacts->rows.item_size = sizeof(tr_contact_row);
-        review_everything(world);
+        refilter_all(world);
     }
-    if (wish->node) {
-        tr_contact_row_of(world, wish->node)->roles |= (uint8_t)wish->role;
-        tr_contacts_review(world, wish->node);
-    } else if (wish->tag || wish->name) {
-        want_word(world, wish);
-    } else if (!(world->contacts->roles_of_all & wish->role)) {
-        world->contacts->roles_of_all |= wish->role;
-        review_everything(world);
+    if (filter->node) {
+        tr_contact_row_of(world, filter->node)->roles |= (uint8_t)filter->role;
+        tr_contacts_refilter(world, filter->node);
+    } else if (filter->tag || filter->name) {
+        enable_word(world, filter);
+    } else if (!(world->contacts->roles_of_all & filter->role)) {
+        world->contacts->roles_of_all |= filter->role;
+        refilter_all(world);
     }
 }
 
@@ -118,10 +119,10 @@ static unsigned own_roles(const tr_world *world, tr_node node)
     return roles;
 }
 
-unsigned tr_contact_roles(const tr_world *world, tr_node piece)
+unsigned tr_contact_roles(const tr_world *world, tr_node drawable)
 {
     unsigned roles = world->contacts->roles_of_all;
-    for (tr_node node = piece; node && roles != (TR_SUBJECT | TR_PARTNER); node = tr_node_parent(world, node))
+    for (tr_node node = drawable; node && roles != (TR_SUBJECT | TR_PARTNER); node = tr_node_parent(world, node))
         roles |= own_roles(world, node);
     return roles;
 }

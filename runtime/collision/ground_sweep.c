@@ -2,19 +2,19 @@
 
 #include "land/surface.h"
 
-enum { CORNERS = 8, MOST_STOPS = 16, HALVINGS = 12 };
+enum { CORNERS = 8, MOST_SAMPLES = 16, BISECTIONS = 12 };
 
 static tr_vec3 corner_of(tr_box box, const tr_affine *frame, int corner)
 {
     return tr_affine_point(frame, tr_box_corner(box, corner));
 }
 
-static bool edge_meets_box(tr_vec3 from, tr_vec3 to, const tr_oriented_box *box, tr_vec3 *point)
+static bool edge_hits_box(tr_vec3 from, tr_vec3 to, const tr_oriented_box *box, tr_vec3 *point)
 {
-    double share;
-    if (!tr_ray_meets_box(from, tr_sub(to, from), box, &share) || share > 1)
+    double fraction;
+    if (!tr_ray_meets_box(from, tr_sub(to, from), box, &fraction) || fraction > 1)
         return false;
-    *point = tr_mix(from, to, share);
+    *point = tr_mix(from, to, fraction);
     return true;
 }
 
@@ -22,12 +22,12 @@ static bool edge_meets_box(tr_vec3 from, tr_vec3 to, const tr_oriented_box *box,
 static bool is_pierced(const tr_corners *ground, const tr_oriented_box *box, tr_vec3 *point)
 {
     for (size_t i = 0; i < ground->count; i++)
-        if (edge_meets_box(ground->items[i], ground->items[i % 3 == 2 ? i - 2 : i + 1], box, point))
+        if (edge_hits_box(ground->items[i], ground->items[i % 3 == 2 ? i - 2 : i + 1], box, point))
             return true;
     return false;
 }
 
-static bool has_buried_corner(const tr_land *land, const tr_oriented_box *box, tr_vec3 *point)
+static bool has_corner_underground(const tr_land *land, const tr_oriented_box *box, tr_vec3 *point)
 {
     double deepest = 0;
     bool found = false;
@@ -52,52 +52,53 @@ static tr_corners ground_reaching(const tr_land *land, tr_box box)
     return ground;
 }
 
-bool tr_box_meets_land(const tr_land *land, const tr_oriented_box *box, double gap, tr_vec3 *point)
+bool tr_box_touches_land(const tr_land *land, const tr_oriented_box *box, double gap, tr_vec3 *point)
 {
     tr_oriented_box lowered = *box;
     lowered.frame.origin.y -= gap;
     tr_corners ground = ground_reaching(land, tr_box_transformed(lowered.box, &lowered.frame));
-    bool meets = ground.count && (has_buried_corner(land, &lowered, point) || is_pierced(&ground, &lowered, point));
+    bool meets =
+        ground.count && (has_corner_underground(land, &lowered, point) || is_pierced(&ground, &lowered, point));
     free(ground.items);
     return meets;
 }
 
-/* Lowers `share` to where a corner first strikes the ground. */
-static bool trace_corners(const tr_land *land, const tr_sweep *sweep, double *share, tr_vec3 *point)
+/* Lowers `fraction` to where a corner first strikes the ground. */
+static bool cast_corners(const tr_land *land, const tr_sweep *sweep, double *fraction, tr_vec3 *point)
 {
-    bool struck = false;
+    bool hit = false;
     for (int i = 0; i < CORNERS; i++) {
         tr_vec3 start = corner_of(sweep->box, &sweep->from, i), normal;
-        tr_vec3 way = tr_sub(corner_of(sweep->box, &sweep->to, i), start);
-        double length = tr_length(way), distance = length * *share;
-        if (tr_normalize(&way) && tr_land_collide(land, start, way, &distance, &normal)) {
-            *share = distance / length;
-            *point = tr_add_scaled(start, way, distance);
-            struck = true;
+        tr_vec3 path = tr_sub(corner_of(sweep->box, &sweep->to, i), start);
+        double length = tr_length(path), distance = length * *fraction;
+        if (tr_normalize(&path) && tr_land_collide(land, start, path, &distance, &normal)) {
+            *fraction = distance / length;
+            *point = tr_add_scaled(start, path, distance);
+            hit = true;
         }
     }
-    return struck;
+    return hit;
 }
 
-/* Lowers `share` to where the whole box first touches, trying it at stops about its own size apart. */
-static bool try_stops(const tr_land *land, const tr_sweep *sweep, double gap, double *share, tr_vec3 *point)
+/* Lowers `fraction` to where the whole box first touches, trying it at stops about its own size apart. */
+static bool sample_and_bisect(const tr_land *land, const tr_sweep *sweep, double gap, double *fraction, tr_vec3 *point)
 {
     double size = tr_largest(tr_box_half(tr_box_transformed(sweep->box, &sweep->from)));
-    double way = *share * tr_distance(sweep->from.origin, sweep->to.origin), clear = 0;
-    int stops = way < size * MOST_STOPS ? (int)(way / size) + 1 : MOST_STOPS;
-    for (int stop = 1; stop <= stops; stop++) {
-        double touching = *share * stop / stops;
+    double path = *fraction * tr_distance(sweep->from.origin, sweep->to.origin), clear = 0;
+    int samples = path < size * MOST_SAMPLES ? (int)(path / size) + 1 : MOST_SAMPLES;
+    for (int sample = 1; sample <= samples; sample++) {
+        double touching = *fraction * sample / samples;
         tr_oriented_box box = tr_sweep_at(sweep, touching);
-        if (!tr_box_meets_land(land, &box, gap, point)) {
+        if (!tr_box_touches_land(land, &box, gap, point)) {
             clear = touching;
             continue;
         }
-        for (int i = 0; i < HALVINGS; i++) {
+        for (int i = 0; i < BISECTIONS; i++) {
             double middle = (clear + touching) / 2;
             box = tr_sweep_at(sweep, middle);
-            *(tr_box_meets_land(land, &box, gap, point) ? &touching : &clear) = middle;
+            *(tr_box_touches_land(land, &box, gap, point) ? &touching : &clear) = middle;
         }
-        *share = touching;
+        *fraction = touching;
         return true;
     }
     return false;
@@ -106,23 +107,24 @@ static bool try_stops(const tr_land *land, const tr_sweep *sweep, double gap, do
 /* A quick answer for most things on most frames. A long way is not judged, since its triangles would be coarse. */
 static bool is_well_clear(const tr_land *land, const tr_sweep *sweep, double gap)
 {
-    tr_box way = tr_sweep_bounds(sweep);
-    if (tr_largest(tr_box_half(way)) > 4 * tr_land_spacing(land))
+    tr_box path = tr_sweep_bounds(sweep);
+    if (tr_largest(tr_box_half(path)) > 4 * tr_land_spacing(land))
         return false;
-    way.min.y -= gap;
-    tr_corners ground = ground_reaching(land, way);
+    path.min.y -= gap;
+    tr_corners ground = ground_reaching(land, path);
     free(ground.items);
     return !ground.count;
 }
 
-bool tr_sweep_meets_land(const tr_land *land, const tr_sweep *sweep, double gap, double *share, tr_vec3 *point)
+bool tr_sweep_land_time_of_impact(const tr_land *land, const tr_sweep *sweep, double gap, double *fraction,
+                                  tr_vec3 *point)
 {
     if (is_well_clear(land, sweep, gap))
         return false;
-    *share = 0;
-    if (tr_box_meets_land(land, &(tr_oriented_box){sweep->box, sweep->from}, gap, point))
+    *fraction = 0;
+    if (tr_box_touches_land(land, &(tr_oriented_box){sweep->box, sweep->from}, gap, point))
         return true;
-    *share = 1;
-    bool struck = trace_corners(land, sweep, share, point);
-    return try_stops(land, sweep, gap, share, point) || struck;
+    *fraction = 1;
+    bool hit = cast_corners(land, sweep, fraction, point);
+    return sample_and_bisect(land, sweep, gap, fraction, point) || hit;
 }

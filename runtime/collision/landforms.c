@@ -6,7 +6,7 @@
 #include "scene/outdoors/waters.h"
 #include "scene/transform.h"
 
-enum { RAY_STEPS = 48, RAY_HALVINGS = 30 };
+enum { RAY_STEPS = 48, RAY_BISECTIONS = 30 };
 
 /* Rays pass through trees further off than this. */
 static const double TREE_RAY_REACH = 500;
@@ -17,23 +17,23 @@ static const double TRUNK_TOP = 0.8, CROWN_BASE = 0.3, CROWN_RADIUS = 0.09;
 /* A vast body meets only the trunks this near its middle. */
 static const double MOST_REACH = 50;
 /* A ray looks for trees in stretches of this length. */
-static const double STRETCH = 12;
+static const double RAY_SEGMENT = 12;
 
 typedef struct {
     tr_vec3 base;
     double radius, height;
-} post;
+} cylinder;
 
-static post trunk_of(const tr_tree *tree)
+static cylinder trunk_of(const tr_tree *tree)
 {
-    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, -ROOT_DEPTH), tree->radius,
-                  ROOT_DEPTH + TRUNK_TOP * tree->height};
+    return (cylinder){tr_add_scaled(tree->foot, TR_AXIS_Y, -ROOT_DEPTH), tree->radius,
+                      ROOT_DEPTH + TRUNK_TOP * tree->height};
 }
 
-static post crown_of(const tr_tree *tree)
+static cylinder crown_of(const tr_tree *tree)
 {
-    return (post){tr_add_scaled(tree->foot, TR_AXIS_Y, CROWN_BASE * tree->height), CROWN_RADIUS * tree->height,
-                  (TRUNK_TOP - CROWN_BASE) * tree->height};
+    return (cylinder){tr_add_scaled(tree->foot, TR_AXIS_Y, CROWN_BASE * tree->height), CROWN_RADIUS * tree->height,
+                      (TRUNK_TOP - CROWN_BASE) * tree->height};
 }
 
 static void add_triangle(tr_corners *corners, tr_vec3 a, tr_vec3 b, tr_vec3 c)
@@ -44,7 +44,7 @@ static void add_triangle(tr_corners *corners, tr_vec3 a, tr_vec3 b, tr_vec3 c)
 }
 
 /* With a pointed top, on which nothing can rest. */
-static void add_prism(tr_corners *corners, post p)
+static void add_prism(tr_corners *corners, cylinder p)
 {
     static const tr_vec3 round[] = {{1, 0, 0},  {0.7071, 0, -0.7071}, {0, 0, -1}, {-0.7071, 0, -0.7071},
                                     {-1, 0, 0}, {-0.7071, 0, 0.7071}, {0, 0, 1},  {0.7071, 0, 0.7071}};
@@ -65,7 +65,7 @@ static void trunk_triangles(const tr_world *world, tr_node forest, tr_box box, t
     tr_find_trees_around(world, forest, tr_box_centre(box),
                          (tr_vec3){tr_min(half.x, MOST_REACH), 0, tr_min(half.z, MOST_REACH)}, &trees);
     TR_EACH (tree, trees) {
-        post trunk = trunk_of(tree);
+        cylinder trunk = trunk_of(tree);
         if (trunk.base.y > box.max.y || tree->foot.y + tree->height < box.min.y)
             continue;
         trunk.base = tr_sub(trunk.base, origin);
@@ -75,40 +75,41 @@ static void trunk_triangles(const tr_world *world, tr_node forest, tr_box box, t
 }
 
 /* A ray that starts inside leaves freely. */
-static void pick_post(post p, tr_node forest, const tr_ray *ray, tr_hit *hit)
+static void pick_cylinder(cylinder p, tr_node forest, const tr_ray *ray, tr_hit *hit)
 {
-    tr_vec3 from = tr_sub(ray->start, p.base), way = ray->direction;
-    double level = way.x * way.x + way.z * way.z, towards = -(from.x * way.x + from.z * way.z);
+    tr_vec3 from = tr_sub(ray->start, p.base), direction = ray->direction;
+    double level = direction.x * direction.x + direction.z * direction.z,
+           towards = -(from.x * direction.x + from.z * direction.z);
     double outside = from.x * from.x + from.z * from.z - p.radius * p.radius;
-    double square = towards * towards - level * outside;
-    if (square < 0 || (level == 0 && outside > 0))
+    double discriminant = towards * towards - level * outside;
+    if (discriminant < 0 || (level == 0 && outside > 0))
         return;
-    double side_in = level > 0 ? (towards - sqrt(square)) / level : -INFINITY;
-    double side_out = level > 0 ? (towards + sqrt(square)) / level : INFINITY;
-    double bottom = -from.y / way.y, top = (p.height - from.y) / way.y;
+    double side_in = level > 0 ? (towards - sqrt(discriminant)) / level : -INFINITY;
+    double side_out = level > 0 ? (towards + sqrt(discriminant)) / level : INFINITY;
+    double bottom = -from.y / direction.y, top = (p.height - from.y) / direction.y;
     double entry = tr_max(side_in, tr_min(bottom, top));
     if (!(entry >= 0 && entry <= tr_min(side_out, tr_max(bottom, top)) && entry <= hit->distance))
         return;
-    tr_vec3 at = tr_add_scaled(from, way, entry);
+    tr_vec3 at = tr_add_scaled(from, direction, entry);
     hit->node = forest;
     hit->distance = entry;
     hit->point = tr_add(p.base, at);
     hit->normal =
-        entry == side_in ? (tr_vec3){at.x / p.radius, 0, at.z / p.radius} : (tr_vec3){0, way.y < 0 ? 1 : -1, 0};
+        entry == side_in ? (tr_vec3){at.x / p.radius, 0, at.z / p.radius} : (tr_vec3){0, direction.y < 0 ? 1 : -1, 0};
 }
 
 static void pick_trees(const tr_world *world, tr_node forest, const tr_ray *ray, tr_hit *hit)
 {
     double margin = ray->solid_only ? TR_WIDEST_TRUNK : CROWN_RADIUS * TR_TALLEST_TREE;
-    tr_vec3 half = tr_add_scaled(tr_scale(TR_ONES, margin), tr_abs(ray->direction), STRETCH / 2);
+    tr_vec3 half = tr_add_scaled(tr_scale(TR_ONES, margin), tr_abs(ray->direction), RAY_SEGMENT / 2);
     tr_trees trees = {0};
-    for (int i = 0; i * STRETCH < tr_min(hit->distance, TREE_RAY_REACH); i++) {
-        tr_find_trees_around(world, forest, tr_add_scaled(ray->start, ray->direction, (i + 0.5) * STRETCH), half,
+    for (int i = 0; i * RAY_SEGMENT < tr_min(hit->distance, TREE_RAY_REACH); i++) {
+        tr_find_trees_around(world, forest, tr_add_scaled(ray->start, ray->direction, (i + 0.5) * RAY_SEGMENT), half,
                              &trees);
         TR_EACH (tree, trees) {
-            pick_post(trunk_of(tree), forest, ray, hit);
+            pick_cylinder(trunk_of(tree), forest, ray, hit);
             if (!ray->solid_only)
-                pick_post(crown_of(tree), forest, ray, hit);
+                pick_cylinder(crown_of(tree), forest, ray, hit);
         }
     }
     free(trees.items);
@@ -171,7 +172,7 @@ static bool cross_surface(const tr_world *world, const tr_ray *ray, double reach
             return false;
         near += step;
     }
-    for (int i = 0; i < RAY_HALVINGS; i++) {
+    for (int i = 0; i < RAY_BISECTIONS; i++) {
         step /= 2;
         near += is_above(world, ray, near + step, hit) == from_above ? step : 0;
     }

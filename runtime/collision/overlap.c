@@ -11,7 +11,7 @@
 enum { FEW = 16 };
 
 /* Whether it is a selected object, or a part of one. */
-static bool covers(const tr_world *world, tr_selection selection, tr_node node)
+static bool is_selected(const tr_world *world, tr_selection selection, tr_node node)
 {
     if (!selection.tag)
         return tr_node_contains(world, selection.node, node);
@@ -26,9 +26,9 @@ static bool can_collide(const tr_world *world, tr_node node)
 }
 
 /* False, with the list unfinished, if that takes looking at more than `most` objects. */
-static bool list_pieces(const tr_world *world, tr_selection selection, size_t most, tr_nodes *pieces)
+static bool list_drawables(const tr_world *world, tr_selection selection, size_t most, tr_nodes *drawables)
 {
-    pieces->count = 0;
+    drawables->count = 0;
     if (selection.tag && tr_count_tagged(world, selection.tag) > most)
         return false;
     tr_nodes tagged = {0}, one = {&selection.node, 1, 0};
@@ -41,15 +41,15 @@ static bool list_pieces(const tr_world *world, tr_selection selection, size_t mo
             if (++seen > most)
                 break;
             if (can_collide(world, node))
-                TR_PUSH(*pieces, node);
+                TR_PUSH(*drawables, node);
         }
     free(tagged.items);
     return seen <= most;
 }
 
-static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *others)
+static bool overlaps_any(const tr_world *world, tr_node drawable, const tr_nodes *others)
 {
-    tr_oriented_box box = tr_drawable_box(world, piece);
+    tr_oriented_box box = tr_drawable_box(world, drawable);
     TR_EACH (other, *others) {
         tr_oriented_box other_box = tr_drawable_box(world, *other);
         if (tr_oriented_boxes_meet(&box, &other_box))
@@ -58,9 +58,9 @@ static bool meets_any(const tr_world *world, tr_node piece, const tr_nodes *othe
     return false;
 }
 
-static void list_near(const tr_world *world, tr_node piece, tr_selection among, tr_nodes *near)
+static void list_near(const tr_world *world, tr_node drawable, tr_selection among, tr_nodes *near)
 {
-    tr_box box = tr_drawable_aabb(world, piece);
+    tr_box box = tr_drawable_aabb(world, drawable);
     double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
     tr_region region =
         tr_region_from_box(tr_box_around(tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, rounding)));
@@ -68,45 +68,45 @@ static void list_near(const tr_world *world, tr_node piece, tr_selection among, 
     tr_find_drawables(world, &region, near);
     size_t kept = 0;
     TR_EACH (candidate, *near)
-        if (can_collide(world, *candidate) && covers(world, among, *candidate))
+        if (can_collide(world, *candidate) && is_selected(world, among, *candidate))
             near->items[kept++] = *candidate;
     near->count = kept;
 }
 
 /* Whether the first holds the terrain, and a piece of the second touches it. */
-static bool ground_meets(const tr_world *world, tr_selection ground, tr_selection others)
+static bool ground_overlaps(const tr_world *world, tr_selection ground, tr_selection others)
 {
-    if (!tr_world_terrain(world) || !covers(world, ground, tr_world_terrain(world)))
+    if (!tr_world_terrain(world) || !is_selected(world, ground, tr_world_terrain(world)))
         return false;
-    tr_nodes pieces = {0};
-    list_pieces(world, others, SIZE_MAX, &pieces);
+    tr_nodes drawables = {0};
+    list_drawables(world, others, SIZE_MAX, &drawables);
     tr_land land = tr_world_land(world);
     bool hit = false;
-    for (size_t i = 0; i < pieces.count && !hit; i++) {
-        tr_oriented_box box = tr_drawable_box(world, pieces.items[i]);
-        hit = tr_box_meets_land(&land, &box, TR_GROUND_GAP, &(tr_vec3){0});
+    for (size_t i = 0; i < drawables.count && !hit; i++) {
+        tr_oriented_box box = tr_drawable_box(world, drawables.items[i]);
+        hit = tr_box_touches_land(&land, &box, TR_GROUND_GAP, &(tr_vec3){0});
     }
-    free(pieces.items);
+    free(drawables.items);
     return hit;
 }
 
 bool tr_selections_overlap(const tr_world *world, tr_selection these, tr_selection those)
 {
-    tr_nodes pieces = {0}, others = {0};
+    tr_nodes drawables = {0}, others = {0};
     tr_selection larger = those;
-    for (size_t most = FEW; !list_pieces(world, these, most, &pieces); most *= 4)
-        if (list_pieces(world, those, most, &pieces)) {
+    for (size_t most = FEW; !list_drawables(world, these, most, &drawables); most *= 4)
+        if (list_drawables(world, those, most, &drawables)) {
             larger = these;
             break;
         }
-    bool search = !list_pieces(world, larger, FEW, &others);
-    bool hit = ground_meets(world, these, those) || ground_meets(world, those, these);
-    for (size_t i = 0; i < pieces.count && !hit; i++) {
+    bool search = !list_drawables(world, larger, FEW, &others);
+    bool hit = ground_overlaps(world, these, those) || ground_overlaps(world, those, these);
+    for (size_t i = 0; i < drawables.count && !hit; i++) {
         if (search)
-            list_near(world, pieces.items[i], larger, &others);
-        hit = meets_any(world, pieces.items[i], &others);
+            list_near(world, drawables.items[i], larger, &others);
+        hit = overlaps_any(world, drawables.items[i], &others);
     }
-    free(pieces.items);
+    free(drawables.items);
     free(others.items);
     return hit;
 }

@@ -12,7 +12,7 @@
 static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices = 200000};
 
 /* So that no ray slips between two triangles, or between a triangle and its box. */
-static const double OVERLAP = 1e-9;
+static const double TOLERANCE = 1e-9;
 
 /* From the origin. The score is the distance. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 static void clip_to_slab(double step, double low, double high, double *enter, double *leave)
 {
-    double slack = OVERLAP * (fabs(low) + fabs(high));
+    double slack = TOLERANCE * (fabs(low) + fabs(high));
     low -= slack;
     high += slack;
     if (step == 0) {
@@ -43,7 +43,7 @@ static double distance_to_box(const tr_triangle_search *search, tr_box box)
     return enter <= leave ? enter : INFINITY;
 }
 
-static void offer_to_ray(tr_triangle_search *search, const tr_vec3 corners[3])
+static void ray_triangle(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     ray_search *ray = (ray_search *)search;
     tr_vec3 along = tr_sub(corners[1], corners[0]), across = tr_sub(corners[2], corners[0]);
@@ -53,7 +53,7 @@ static void offer_to_ray(tr_triangle_search *search, const tr_vec3 corners[3])
         return;
     double distance = tr_dot(normal, corners[0]) / facing;
     double u = tr_dot(across, swept) / facing, v = -tr_dot(along, swept) / facing;
-    if (distance >= 0 && distance < search->best && u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP &&
+    if (distance >= 0 && distance < search->best && u >= -TOLERANCE && v >= -TOLERANCE && u + v <= 1 + TOLERANCE &&
         tr_normalize(&normal)) {
         search->best = distance;
         ray->normal = facing > 0 ? tr_sub(TR_ZERO, normal) : normal;
@@ -71,15 +71,15 @@ static tr_oriented_box turned_to_face(tr_oriented_box sign, tr_vec3 direction)
     return sign;
 }
 
-static void search_piece(const tr_world *world, tr_node piece, tr_vec3 start, ray_search *ray)
+static void cast_at_drawable(const tr_world *world, tr_node drawable, tr_vec3 start, ray_search *ray)
 {
-    const tr_mesh *mesh = tr_node_mesh(world, piece);
+    const tr_mesh *mesh = tr_node_mesh(world, drawable);
     if (mesh && mesh->geometry->topology == TR_TRIANGLES) {
-        tr_search_shape(world, piece, start, EFFORT, &ray->search);
+        tr_search_shape(world, drawable, start, EFFORT, &ray->search);
         return;
     }
-    tr_oriented_box box = tr_drawable_box(world, piece);
-    const tr_sign *sign = tr_node_sign(world, piece);
+    tr_oriented_box box = tr_drawable_box(world, drawable);
+    const tr_sign *sign = tr_node_sign(world, drawable);
     double entry = 0;
     if (sign && sign->billboard)
         box = turned_to_face(box, ray->direction);
@@ -104,11 +104,11 @@ static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reac
                        6};
 }
 
-static bool counts(const tr_world *world, const tr_ray *ray, tr_node piece)
+static bool passes_filter(const tr_world *world, const tr_ray *ray, tr_node drawable)
 {
-    return !tr_node_is_costume(world, piece) && tr_node_is_for(world, piece, ray->user) &&
-           !(ray->ignored && tr_node_contains(world, ray->ignored, piece)) &&
-           !(ray->solid_only && !tr_drawable_is_solid(world, piece));
+    return !tr_node_is_costume(world, drawable) && tr_node_is_for(world, drawable, ray->user) &&
+           !(ray->ignored && tr_node_contains(world, ray->ignored, drawable)) &&
+           !(ray->solid_only && !tr_drawable_is_solid(world, drawable));
 }
 
 tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
@@ -117,18 +117,18 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
     if (!tr_finite(ray->start) || !tr_finite(ray->direction) || !(ray->reach >= 0))
         return hit;
     tr_region beam = region_along(ray->start, ray->direction, ray->reach);
-    tr_nodes pieces = {0};
-    tr_find_drawables(world, &beam, &pieces);
-    ray_search nearest = {{distance_to_box, offer_to_ray, nextafter(ray->reach, INFINITY)}, ray->direction};
-    TR_EACH (piece, pieces) {
+    tr_nodes drawables = {0};
+    tr_find_drawables(world, &beam, &drawables);
+    ray_search nearest = {{distance_to_box, ray_triangle, nextafter(ray->reach, INFINITY)}, ray->direction};
+    TR_EACH (drawable, drawables) {
         double before = nearest.search.best;
-        if (counts(world, ray, *piece))
-            search_piece(world, *piece, ray->start, &nearest);
+        if (passes_filter(world, ray, *drawable))
+            cast_at_drawable(world, *drawable, ray->start, &nearest);
         if (nearest.search.best < before)
-            hit = (tr_hit){*piece, nearest.search.best, tr_add_scaled(ray->start, ray->direction, nearest.search.best),
-                           nearest.normal};
+            hit = (tr_hit){*drawable, nearest.search.best,
+                           tr_add_scaled(ray->start, ray->direction, nearest.search.best), nearest.normal};
     }
-    free(pieces.items);
+    free(drawables.items);
     TR_EACH (scenery, *tr_world_scenery(world))
         if (!(ray->ignored && tr_node_contains(world, ray->ignored, *scenery)))
             tr_landform_pick(world, *scenery, ray, &hit);
@@ -142,13 +142,13 @@ tr_node tr_pick_by_box(const tr_world *world, tr_vec3 start, tr_vec3 unit_direct
     tr_find_drawables(world, &beam, &candidates);
     tr_node nearest = TR_WORLD;
     *distance = reach;
-    TR_EACH (piece, candidates) {
-        tr_oriented_box box = tr_drawable_box(world, *piece);
+    TR_EACH (drawable, candidates) {
+        tr_oriented_box box = tr_drawable_box(world, *drawable);
         double entry;
         if (tr_ray_meets_box(start, unit_direction, &box, &entry) && entry > 0 &&
-            (entry < *distance || (entry == *distance && *piece > nearest))) {
+            (entry < *distance || (entry == *distance && *drawable > nearest))) {
             *distance = entry;
-            nearest = *piece;
+            nearest = *drawable;
         }
     }
     free(candidates.items);

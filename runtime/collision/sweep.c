@@ -5,7 +5,7 @@ enum { MOST_STEPS = 32, POINT_REFINEMENTS = 4 };
 /* The shares of a move during which no axis tried so far separates two boxes. */
 typedef struct {
     double enter, leave;
-} overlap;
+} time_interval;
 
 /* Whether it changes its axes, and not only its place. */
 static bool changes_axes(const tr_sweep *sweep)
@@ -24,9 +24,9 @@ static tr_vec3 centre_of(const tr_oriented_box *box)
     return tr_affine_point(&box->frame, tr_box_centre(box->box));
 }
 
-static tr_vec3 centre_at(const tr_sweep *sweep, double share)
+static tr_vec3 centre_at(const tr_sweep *sweep, double fraction)
 {
-    tr_oriented_box box = tr_sweep_at(sweep, share);
+    tr_oriented_box box = tr_sweep_at(sweep, fraction);
     return centre_of(&box);
 }
 
@@ -36,19 +36,19 @@ static tr_vec3 half_sides(const tr_oriented_box *box)
     return tr_mul(tr_box_half(box->box), (tr_vec3){tr_length(frame->x), tr_length(frame->y), tr_length(frame->z)});
 }
 
-static bool narrow(overlap *shares, double apart, double move, double reach)
+static bool clip_interval(time_interval *interval, double apart, double move, double reach)
 {
     if (move == 0)
         return fabs(apart) <= reach;
     double first = (-reach - apart) / move, second = (reach - apart) / move;
-    shares->enter = tr_max(tr_min(first, second), shares->enter);
-    shares->leave = tr_min(tr_max(first, second), shares->leave);
-    return shares->enter <= shares->leave;
+    interval->enter = tr_max(tr_min(first, second), interval->enter);
+    interval->leave = tr_min(tr_max(first, second), interval->leave);
+    return interval->enter <= interval->leave;
 }
 
 /* `b` starts `apart` from `a`, and that changes by `move`. The world's axes serve for boxes that are scaled flat. */
-static bool slide(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 apart, tr_vec3 move, double margin,
-                  double *share)
+static bool swept_sat(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 apart, tr_vec3 move, double margin,
+                      double *fraction)
 {
     tr_vec3 edges[] = {a->frame.x, a->frame.y, a->frame.z, b->frame.x, b->frame.y, b->frame.z};
     tr_vec3 axes[18] = {TR_AXIS_X, TR_AXIS_Y, TR_AXIS_Z};
@@ -56,12 +56,12 @@ static bool slide(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 ap
     for (int i = 0; i < 6; i++)
         for (int k = i + 1; k < 6; k++)
             axes[count++] = tr_cross(edges[i], edges[k]);
-    overlap shares = {0, 1};
+    time_interval interval = {0, 1};
     for (tr_vec3 *axis = axes; axis < axes + count; axis++)
-        if (tr_normalize(axis) && !narrow(&shares, tr_dot(apart, *axis), tr_dot(move, *axis),
-                                          tr_reach_along(a, *axis) + tr_reach_along(b, *axis) + margin))
+        if (tr_normalize(axis) && !clip_interval(&interval, tr_dot(apart, *axis), tr_dot(move, *axis),
+                                                 tr_reach_along(a, *axis) + tr_reach_along(b, *axis) + margin))
             return false;
-    *share = shares.enter;
+    *fraction = interval.enter;
     return true;
 }
 
@@ -77,7 +77,7 @@ static int steps_for(const tr_sweep *sweep)
     return steps < MOST_STEPS ? (int)steps + 1 : MOST_STEPS;
 }
 
-bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double *share)
+bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margin, double *fraction)
 {
     int steps = (int)tr_max(steps_for(a), steps_for(b));
     tr_vec3 apart = tr_sub(centre_at(b, 0), centre_at(a, 0));
@@ -85,8 +85,8 @@ bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double 
         double end = (step + 1.0) / steps;
         tr_oriented_box one = tr_sweep_at(a, end), other = tr_sweep_at(b, end);
         tr_vec3 next = tr_sub(centre_of(&other), centre_of(&one));
-        if (tr_finite(next) && slide(&one, &other, apart, tr_sub(next, apart), margin, share)) {
-            *share = (step + *share) / steps;
+        if (tr_finite(next) && swept_sat(&one, &other, apart, tr_sub(next, apart), margin, fraction)) {
+            *fraction = (step + *fraction) / steps;
             return true;
         }
         apart = next;
@@ -106,9 +106,9 @@ tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point)
 }
 
 /* Going to and fro between two convex shapes closes in on a point of both; it starts from the smaller one's middle. */
-tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double share)
+tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fraction)
 {
-    tr_oriented_box one = tr_sweep_at(a, share), other = tr_sweep_at(b, share);
+    tr_oriented_box one = tr_sweep_at(a, fraction), other = tr_sweep_at(b, fraction);
     bool one_is_smaller = tr_length(half_sides(&one)) <= tr_length(half_sides(&other));
     const tr_oriented_box *small = one_is_smaller ? &one : &other, *large = one_is_smaller ? &other : &one;
     tr_vec3 point = centre_of(small);

@@ -15,23 +15,23 @@ static inline tr_sweep tr_sweep_at_rest(tr_oriented_box box)
 }
 
 /* The box, that share of the way along. */
-static inline tr_oriented_box tr_sweep_at(const tr_sweep *sweep, double share)
+static inline tr_oriented_box tr_sweep_at(const tr_sweep *sweep, double fraction)
 {
     const tr_affine *from = &sweep->from, *to = &sweep->to;
     return (tr_oriented_box){sweep->box,
-                             {tr_mix(from->x, to->x, share), tr_mix(from->y, to->y, share),
-                              tr_mix(from->z, to->z, share), tr_mix(from->origin, to->origin, share)}};
+                             {tr_mix(from->x, to->x, fraction), tr_mix(from->y, to->y, fraction),
+                              tr_mix(from->z, to->z, fraction), tr_mix(from->origin, to->origin, fraction)}};
 }
 
 /* The upright box around its whole way. */
 tr_box tr_sweep_bounds(const tr_sweep *sweep);
 
-/* Whether they come within `margin`, and if so what `share` of the way along. Exact unless one turns, which is followed
- * in steps. */
-bool tr_sweeps_meet(const tr_sweep *a, const tr_sweep *b, double margin, double *share);
+/* Whether they come within `margin`, and if so what `fraction` of the way along. Exact unless one turns, which is
+ * followed in steps. */
+bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margin, double *fraction);
 
 /* Where they touch, that share of the way along. */
-tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double share);
+tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fraction);
 
 /* The point of the box that is nearest, or close to that if the box is sheared. */
 tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point);

@@ -17,17 +17,17 @@ static const double ADDED_MASS = 0.5;
 typedef struct {
     tr_vec3 force, torque;
     double displaced; /* kilograms */
-} wetting;
+} fluid_force;
 
 typedef struct {
     dBodyID body;
     tr_water_spot water;
     tr_vec3 gravity;
     double depth; /* of the body's centre */
-    tr_quat turn;
-} bath;
+    tr_quat rotation;
+} immersion;
 
-static void wet_cell(const bath *in, tr_vec3 arm, double thickness, double volume, wetting *sum)
+static void add_cell_force(const immersion *in, tr_vec3 arm, double thickness, double volume, fluid_force *sum)
 {
     double depth = in->depth - tr_dot(arm, in->water.normal) / in->water.normal.y;
     double displaced = WATER_DENSITY * volume * tr_clamp(depth / thickness + 0.5, 0, 1);
@@ -39,67 +39,67 @@ static void wet_cell(const bath *in, tr_vec3 arm, double thickness, double volum
     sum->displaced += displaced;
 }
 
-static double cell_middle(int place)
+static double cell_middle(int index)
 {
-    return (2.0 * (place % CELLS_A_SIDE) + 1) / CELLS_A_SIDE - 1;
+    return (2.0 * (index % CELLS_A_SIDE) + 1) / CELLS_A_SIDE - 1;
 }
 
-static void wet_collider(const bath *in, const tr_collider *collider, wetting *sum)
+static void add_collider_force(const immersion *in, const tr_collider *collider, fluid_force *sum)
 {
     /* A ball floats alike whichever way up it is. */
-    tr_quat turn =
-        collider->kind == TR_BALL_COLLIDER ? (tr_quat){.w = 1} : tr_quat_mul(in->turn, collider->placing.turn);
-    tr_vec3 middle = tr_quat_rotate(in->turn, collider->placing.at);
-    double thickness = 2 * tr_length(tr_mul(tr_unturned(turn, TR_AXIS_Y), collider->half)) / CELLS_A_SIDE;
+    tr_quat rotation = collider->kind == TR_SPHERE_COLLIDER ? (tr_quat){.w = 1}
+                                                            : tr_quat_mul(in->rotation, collider->transform.rotation);
+    tr_vec3 middle = tr_quat_rotate(in->rotation, collider->transform.position);
+    double thickness = 2 * tr_length(tr_mul(tr_inverse_rotate(rotation, TR_AXIS_Y), collider->half)) / CELLS_A_SIDE;
     for (int i = 0; i < CELLS; i++) {
         tr_vec3 cell = {cell_middle(i), cell_middle(i / CELLS_A_SIDE), cell_middle(i / CELLS_A_SIDE / CELLS_A_SIDE)};
-        wet_cell(in, tr_add(middle, tr_quat_rotate(turn, tr_mul(cell, collider->half))), tr_max(thickness, TR_THINNEST),
-                 tr_collider_volume(collider) / CELLS, sum);
+        add_cell_force(in, tr_add(middle, tr_quat_rotate(rotation, tr_mul(cell, collider->half))),
+                       tr_max(thickness, TR_MIN_HALF_EXTENT), tr_collider_volume(collider) / CELLS, sum);
     }
 }
 
-static void buoy(const tr_physics *physics, const tr_member *member, tr_vec3 centre)
+static void add_buoyancy(const tr_physics *physics, const tr_island_member *member, tr_vec3 centre)
 {
-    const dReal *turn = dBodyGetQuaternion(member->body);
-    bath in = {member->body, tr_world_water_at(physics->world, centre.x, centre.z), physics->gravity,
-               .turn = {turn[1], turn[2], turn[3], turn[0]}};
+    const dReal *rotation = dBodyGetQuaternion(member->body);
+    immersion in = {member->body, tr_world_water_at(physics->world, centre.x, centre.z), physics->gravity,
+                    .rotation = {rotation[1], rotation[2], rotation[3], rotation[0]}};
     in.depth = in.water.height - centre.y;
-    if (in.depth < -member->figure.radius)
+    if (in.depth < -member->rigid.radius)
         return;
-    wetting sum = {0};
-    TR_EACH (collider, member->figure.colliders)
-        wet_collider(&in, collider, &sum);
-    double mass = member->figure.mass, share = mass / (mass + ADDED_MASS * sum.displaced);
+    fluid_force sum = {0};
+    TR_EACH (collider, member->rigid.colliders)
+        add_collider_force(&in, collider, &sum);
+    double mass = member->rigid.mass, share = mass / (mass + ADDED_MASS * sum.displaced);
     tr_vec3 force = tr_add_scaled(tr_scale(sum.force, share), physics->gravity, mass * (share - 1));
     dBodyAddForce(member->body, force.x, force.y, force.z);
     dBodyAddTorque(member->body, sum.torque.x * share, sum.torque.y * share, sum.torque.z * share);
 }
 
 /* It only ever pushes, and only along its own way. */
-static void blow(const tr_world *world, const tr_member *member)
+static void add_wind(const tr_world *world, const tr_island_member *member)
 {
-    tr_vec3 wind = tr_scale(tr_world_wind(world), tr_node_footing(world, member->figure.node).drift), way = wind;
+    tr_vec3 wind = tr_scale(tr_world_wind(world), tr_node_footing(world, member->rigid.node).drift), way = wind;
     if (!tr_normalize(&way))
         return;
     double lag = tr_dot(tr_sub(wind, tr_from_ode(dBodyGetLinearVel(member->body))), way);
-    tr_vec3 force = tr_scale(way, tr_max(lag, 0) * WIND_DRAG * member->figure.mass);
+    tr_vec3 force = tr_scale(way, tr_max(lag, 0) * WIND_DRAG * member->rigid.mass);
     dBodyAddForce(member->body, force.x, force.y, force.z);
 }
 
-void tr_physics_add_flows(const tr_physics *physics, const tr_island *island, const tr_member *member)
+void tr_physics_add_fluid_forces(const tr_physics *physics, const tr_island *island, const tr_island_member *member)
 {
     if (!tr_world_scenery(physics->world)->count)
         return;
-    buoy(physics, member, tr_add(island->origin, tr_from_ode(dBodyGetPosition(member->body))));
-    blow(physics->world, member);
+    add_buoyancy(physics, member, tr_add(island->origin, tr_from_ode(dBodyGetPosition(member->body))));
+    add_wind(physics->world, member);
 }
 
-bool tr_physics_is_stirred(const tr_physics *physics, const tr_rigid_body *figure)
+bool tr_physics_is_in_moving_water(const tr_physics *physics, const tr_rigid_body *rigid)
 {
-    tr_water_spot spot = tr_world_water_at(physics->world, figure->placing.at.x, figure->placing.at.z);
+    tr_water_spot spot = tr_world_water_at(physics->world, rigid->transform.position.x, rigid->transform.position.z);
     if (!spot.node)
         return false;
     double waves = tr_node_water(physics->world, spot.node)->waves;
-    return (waves > 0 || !tr_same(spot.current, TR_ZERO)) && figure->bounds.min.y < spot.level &&
-           figure->bounds.max.y > spot.level - waves;
+    return (waves > 0 || !tr_same(spot.current, TR_ZERO)) && rigid->bounds.min.y < spot.level &&
+           rigid->bounds.max.y > spot.level - waves;
 }

@@ -4,14 +4,14 @@
 
 typedef struct {
     const tr_collider *hull;
-    tr_placing placing;                  /* the hull's; all else here is in its frame */
+    tr_rigid_transform transform;        /* the hull's; all else here is in its frame */
     tr_plane faces[2 * TR_HULL_CORNERS]; /* pointing in */
     size_t face_count;
     tr_box bounds;
     dContactGeom *contacts;
     int count, most;
     int triangle; /* of the other collider */
-} meeting;
+} manifold;
 
 static tr_vec3 normal_of(const tr_vec3 corners[3])
 {
@@ -19,12 +19,12 @@ static tr_vec3 normal_of(const tr_vec3 corners[3])
     return tr_normalize(&normal) ? normal : TR_ZERO;
 }
 
-static void add(meeting *m, tr_vec3 point, tr_vec3 normal, double depth)
+static void add(manifold *m, tr_vec3 point, tr_vec3 normal, double depth)
 {
-    point = tr_placed_point(m->placing, point);
-    normal = tr_quat_rotate(m->placing.turn, normal);
+    point = tr_transform_point(m->transform, point);
+    normal = tr_quat_rotate(m->transform.rotation, normal);
     for (int i = 0; i < m->count; i++)
-        if (tr_distance(tr_from_ode(m->contacts[i].pos), point) < TR_THINNEST &&
+        if (tr_distance(tr_from_ode(m->contacts[i].pos), point) < TR_MIN_HALF_EXTENT &&
             tr_dot(tr_from_ode(m->contacts[i].normal), normal) > 0.99)
             return;
     if (m->count < m->most)
@@ -35,7 +35,7 @@ static void add(meeting *m, tr_vec3 point, tr_vec3 normal, double depth)
 }
 
 /* A corner has gone through the triangle if the way to it from the hull's middle does. */
-static void meet_corners(meeting *m, const tr_vec3 triangle[3], tr_vec3 normal)
+static void collide_vertices(manifold *m, const tr_vec3 triangle[3], tr_vec3 normal)
 {
     double level = tr_dot(normal, triangle[0]);
     tr_vec3 sides[] = {tr_cross(triangle[1], triangle[0]), tr_cross(triangle[2], triangle[1]),
@@ -49,7 +49,7 @@ static void meet_corners(meeting *m, const tr_vec3 triangle[3], tr_vec3 normal)
 }
 
 /* Only a face that is turned to the triangle counts, so that the seams of a flat floor catch nothing. */
-static void meet_inner_point(meeting *m, tr_vec3 point, tr_vec3 normal)
+static void add_inner_point(manifold *m, tr_vec3 point, tr_vec3 normal)
 {
     double least = INFINITY, depth = INFINITY;
     tr_vec3 way_out = TR_ZERO;
@@ -61,11 +61,11 @@ static void meet_inner_point(meeting *m, tr_vec3 point, tr_vec3 normal)
             way_out = face->normal;
         }
     }
-    if (depth <= 2 * least + 4 * TR_THINNEST)
+    if (depth <= 2 * least + 4 * TR_MIN_HALF_EXTENT)
         add(m, point, way_out, tr_max(depth, 0));
 }
 
-static void meet_edge(meeting *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
+static void clip_edge(manifold *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
 {
     double enter = 0, leave = 1;
     for (const tr_plane *face = m->faces; face < m->faces + m->face_count && enter <= leave; face++) {
@@ -79,27 +79,28 @@ static void meet_edge(meeting *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
     }
     if (enter > leave)
         return;
-    meet_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.1), normal);
-    meet_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.9), normal);
+    add_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.1), normal);
+    add_inner_point(m, tr_mix(from, to, enter + (leave - enter) * 0.9), normal);
 }
 
-static void meet_triangle(meeting *m, tr_placing placing, const tr_vec3 corners[3])
+static void collide_triangle(manifold *m, tr_rigid_transform transform, const tr_vec3 corners[3])
 {
     tr_vec3 triangle[3];
     tr_box bounds = TR_EMPTY_BOX;
     for (int i = 0; i < 3; i++) {
-        triangle[i] = tr_unturned(m->placing.turn, tr_sub(tr_placed_point(placing, corners[i]), m->placing.at));
+        triangle[i] = tr_inverse_rotate(m->transform.rotation,
+                                        tr_sub(tr_transform_point(transform, corners[i]), m->transform.position));
         bounds = tr_box_join(bounds, (tr_box){triangle[i], triangle[i]});
     }
     if (!tr_boxes_meet(bounds, m->bounds))
         return;
     tr_vec3 normal = normal_of(triangle);
-    meet_corners(m, triangle, normal);
+    collide_vertices(m, triangle, normal);
     for (int i = 0; i < 3; i++)
-        meet_edge(m, triangle[i], triangle[(i + 1) % 3], normal);
+        clip_edge(m, triangle[i], triangle[(i + 1) % 3], normal);
 }
 
-static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
+static void collide_box(manifold *m, tr_rigid_transform transform, tr_vec3 half)
 {
     tr_vec3 axes[] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
     for (int side = 0; side < 6; side++) {
@@ -107,25 +108,25 @@ static void meet_box(meeting *m, tr_placing placing, tr_vec3 half)
         tr_vec3 out = tr_scale(axes[side % 3], sign), u = tr_scale(axes[(side + 1) % 3], sign),
                 v = axes[(side + 2) % 3];
         tr_vec3 low = tr_sub(out, tr_add(u, v)), high = tr_add(out, tr_add(u, v));
-        meet_triangle(m, placing, (tr_vec3[]){low, tr_add(out, tr_sub(u, v)), high});
-        meet_triangle(m, placing, (tr_vec3[]){low, high, tr_add(out, tr_sub(v, u))});
+        collide_triangle(m, transform, (tr_vec3[]){low, tr_add(out, tr_sub(u, v)), high});
+        collide_triangle(m, transform, (tr_vec3[]){low, high, tr_add(out, tr_sub(v, u))});
     }
 }
 
-int tr_hull_collide(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
+int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts)
 {
-    meeting m = {hull, tr_geom_placing(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
+    manifold m = {hull, tr_geom_transform(hull->geom), .bounds = TR_EMPTY_BOX, .contacts = contacts, .most = most};
     TR_EACH (corner, hull->corners)
         m.bounds = tr_box_join(m.bounds, (tr_box){*corner, *corner});
     for (size_t i = 0; i < hull->corners.count; i += 3) {
         tr_vec3 inward = tr_scale(normal_of(&hull->corners.items[i]), -1);
         m.faces[m.face_count++] = (tr_plane){inward, -tr_dot(inward, hull->corners.items[i])};
     }
-    tr_placing placing = tr_geom_placing(other->geom);
+    tr_rigid_transform transform = tr_geom_transform(other->geom);
     if (other->kind == TR_BOX_COLLIDER)
-        meet_box(&m, placing, other->half);
+        collide_box(&m, transform, other->half);
     for (size_t i = 0; i < other->corners.count; i += 3, m.triangle++)
-        meet_triangle(&m, placing, &other->corners.items[i]);
+        collide_triangle(&m, transform, &other->corners.items[i]);
     return m.count;
 }
 
@@ -164,20 +165,21 @@ static int keep_unhidden(dContactGeom *contacts, int count, int most, const dCon
     return kept;
 }
 
-int tr_ball_collide(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts)
+int tr_collide_sphere_mesh(const tr_collider *sphere, const tr_collider *triangles, int most, dContactGeom *contacts)
 {
-    tr_placing placing = tr_geom_placing(triangles->geom);
-    tr_vec3 centre = tr_unturned(placing.turn, tr_sub(tr_from_ode(dGeomGetPosition(ball->geom)), placing.at));
+    tr_rigid_transform transform = tr_geom_transform(triangles->geom);
+    tr_vec3 centre =
+        tr_inverse_rotate(transform.rotation, tr_sub(tr_from_ode(dGeomGetPosition(sphere->geom)), transform.position));
     int count = 0;
     for (size_t i = 0; i < triangles->corners.count; i += 3) {
         const tr_vec3 *corners = &triangles->corners.items[i];
         tr_vec3 normal = normal_of(corners);
         double height = tr_dot(tr_sub(centre, corners[0]), normal);
-        if (height <= 0 || height > ball->half.y)
+        if (height <= 0 || height > sphere->half.y)
             continue;
-        tr_vec3 nearest = nearest_on_triangle(corners, normal, centre), point = tr_placed_point(placing, nearest);
-        tr_vec3 out = tr_quat_rotate(placing.turn, tr_sub(centre, nearest));
-        double depth = ball->half.y - tr_length(out);
+        tr_vec3 nearest = nearest_on_triangle(corners, normal, centre), point = tr_transform_point(transform, nearest);
+        tr_vec3 out = tr_quat_rotate(transform.rotation, tr_sub(centre, nearest));
+        double depth = sphere->half.y - tr_length(out);
         if (depth >= 0 && tr_normalize(&out))
             count = keep_unhidden(contacts, count, most,
                                   &(dContactGeom){.pos = {point.x, point.y, point.z},

@@ -13,10 +13,10 @@
 
 enum { MOST_HULLS = 4096 };
 
-static const double LONGEST_SLICE = 1.0 / 60, STILL_SPIN = 10;
+static const double LONGEST_STEP = 1.0 / 60, SLEEP_SPIN = 10;
 
 #define MOTION TR_CHANGED(TR_PROP_AT, TR_PROP_ORIENTATION, TR_PROP_VELOCITY, TR_PROP_SPIN)
-#define MAKING                                                                                            \
+#define SHAPE_OR_MATERIAL                                                                                 \
     TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE, TR_PROP_SCALE, TR_PROP_MODEL_SCALE,       \
                TR_PROP_MODEL_ROTATION, TR_PROP_MODEL_OFFSET, TR_PROP_CENTER, TR_PROP_SOLID, TR_PROP_LOOK, \
                TR_PROP_MASS, TR_PROP_FRICTION)
@@ -29,7 +29,7 @@ tr_physics *tr_physics_create(tr_world *world)
     physics->rows.item_size = sizeof(tr_physics_row);
     physics->bodies = tr_index_create();
     physics->walkers = tr_index_create();
-    physics->near_buried.index = tr_index_create();
+    physics->near_ghosts.index = tr_index_create();
     return physics;
 }
 
@@ -42,15 +42,15 @@ void tr_physics_destroy(tr_physics *physics)
 {
     for (size_t slot = 0; slot < physics->rows.pages.count * TR_SPARSE_PAGE; slot++)
         if (row_at(physics, slot))
-            free(row_at(physics, slot)->hung.items);
+            free(row_at(physics, slot)->hinged.items);
     tr_solver_close(physics);
-    tr_physics_forget_hulls(physics);
+    tr_physics_clear_hull_cache(physics);
     tr_sparse_free(&physics->rows);
     tr_sparse_set_free(&physics->awake);
     tr_index_destroy(physics->bodies);
     tr_index_destroy(physics->walkers);
-    tr_index_destroy(physics->near_buried.index);
-    free(physics->near_buried.pieces.items);
+    tr_index_destroy(physics->near_ghosts.index);
+    free(physics->near_ghosts.drawables.items);
     free(physics->found.items);
     free(physics);
 }
@@ -61,9 +61,9 @@ tr_physics_row *tr_physics_find_row(const tr_physics *physics, tr_node node)
     return node && row && row->node == node ? row : NULL;
 }
 
-static void rouse(tr_physics *physics, tr_physics_row *row)
+static void wake_row(tr_physics *physics, tr_physics_row *row)
 {
-    row->still_for = 0;
+    row->sleep_time = 0;
     tr_sparse_set_add(&physics->awake, row->node);
 }
 
@@ -72,7 +72,7 @@ static void wake_within(tr_physics *physics, tr_box box)
     tr_index_items slots = {0};
     tr_index_search_box(physics->bodies, box, &slots);
     TR_EACH (slot, slots)
-        rouse(physics, row_at(physics, *slot));
+        wake_row(physics, row_at(physics, *slot));
     free(slots.items);
 }
 
@@ -81,9 +81,9 @@ static void wake_dependants(tr_physics *physics, tr_physics_row *row)
     if (row->has_box)
         wake_within(physics, row->box);
     row->has_box = false;
-    TR_EACH (body, row->hung)
+    TR_EACH (body, row->hinged)
         if (tr_physics_find_row(physics, *body))
-            rouse(physics, tr_physics_find_row(physics, *body));
+            wake_row(physics, tr_physics_find_row(physics, *body));
 }
 
 static void forget(tr_physics *physics, tr_physics_row *row)
@@ -91,7 +91,7 @@ static void forget(tr_physics *physics, tr_physics_row *row)
     wake_dependants(physics, row);
     tr_sparse_set_drop(&physics->awake, row->node);
     tr_index_remove(physics->bodies, tr_node_slot(row->node));
-    free(row->hung.items);
+    free(row->hinged.items);
     *row = (tr_physics_row){0};
 }
 
@@ -106,23 +106,23 @@ tr_physics_row *tr_physics_row_of(tr_physics *physics, tr_node node)
 
 void tr_physics_wake(tr_physics *physics, tr_node body)
 {
-    rouse(physics, tr_physics_row_of(physics, body));
+    wake_row(physics, tr_physics_row_of(physics, body));
 }
 
-static bool is_as_left(const tr_physics *physics, tr_node body)
+static bool is_as_written(const tr_physics *physics, tr_node body)
 {
     const tr_physics_row *row = tr_physics_find_row(physics, body);
     const tr_pose *pose = tr_node_pose(physics->world, body);
     if (!row)
         return false;
-    tr_quat now = pose->orientation, left = row->left.pose.orientation;
-    return tr_same(pose->position, row->left.pose.position) && now.w == left.w &&
+    tr_quat now = pose->orientation, left = row->written.pose.orientation;
+    return tr_same(pose->position, row->written.pose.position) && now.w == left.w &&
            tr_same((tr_vec3){now.x, now.y, now.z}, (tr_vec3){left.x, left.y, left.z}) &&
-           tr_same(tr_node_velocity(physics->world, body), row->left.velocity) &&
-           tr_same(tr_node_spin(physics->world, body), row->left.spin);
+           tr_same(tr_node_velocity(physics->world, body), row->written.velocity) &&
+           tr_same(tr_node_spin(physics->world, body), row->written.spin);
 }
 
-static void disturb(tr_physics *physics, tr_node node)
+static void wake_around(tr_physics *physics, tr_node node)
 {
     const tr_world *world = physics->world;
     tr_physics_row *row = tr_physics_find_row(physics, node);
@@ -131,23 +131,23 @@ static void disturb(tr_physics *physics, tr_node node)
     if (tr_node_physics_material(world, node).mass > 0) {
         tr_physics_wake(physics, node);
     } else if (tr_node_body_look(world, node) || (tr_node_mesh(world, node) && tr_drawable_is_solid(world, node))) {
-        tr_oriented_box piece = tr_drawable_box(world, node);
-        wake_within(physics, tr_box_transformed(piece.box, &piece.frame));
+        tr_oriented_box drawable = tr_drawable_box(world, node);
+        wake_within(physics, tr_box_transformed(drawable.box, &drawable.frame));
     }
 }
 
-static void review_change(tr_physics *physics, const tr_change *change)
+static void apply_change(tr_physics *physics, const tr_change *change)
 {
-    tr_node whole = tr_node_rigid_root(physics->world, change->node);
-    if (whole == change->node && !tr_masks_overlap(change->what, MAKING) && is_as_left(physics, whole))
+    tr_node root = tr_node_rigid_root(physics->world, change->node);
+    if (root == change->node && !tr_masks_overlap(change->what, SHAPE_OR_MATERIAL) && is_as_written(physics, root))
         return;
-    if (whole) {
-        tr_physics_row *row = tr_physics_row_of(physics, whole);
-        row->is_moving = row->overlap.is_suspect = true;
-        rouse(physics, row);
+    if (root) {
+        tr_physics_row *row = tr_physics_row_of(physics, root);
+        row->is_moving = row->crowding.needs_check = true;
+        wake_row(physics, row);
     }
     TR_EACH_IN_TREE (node, physics->world, change->node)
-        disturb(physics, node);
+        wake_around(physics, node);
 }
 
 static void wake_all(tr_physics *physics)
@@ -170,13 +170,13 @@ void tr_physics_wake_changed(tr_physics *physics)
             tr_physics_row *row = tr_physics_find_row(physics, change->node);
             if (row)
                 forget(physics, row);
-        } else if (has_mass && tr_masks_overlap(change->what, tr_mask_union(MOTION, MAKING))) {
-            review_change(physics, change);
+        } else if (has_mass && tr_masks_overlap(change->what, tr_mask_union(MOTION, SHAPE_OR_MATERIAL))) {
+            apply_change(physics, change);
         }
     }
 }
 
-static void spend_forces(tr_physics *physics)
+static void clear_forces(tr_physics *physics)
 {
     TR_EACH (body, physics->awake.nodes) {
         tr_physics_row *row = tr_physics_row_of(physics, *body);
@@ -184,30 +184,30 @@ static void spend_forces(tr_physics *physics)
     }
 }
 
-static bool has_been_set_going(const tr_physics *physics, const tr_change *change, const tr_physics_row *row)
+static bool has_just_started(const tr_physics *physics, const tr_change *change, const tr_physics_row *row)
 {
     const tr_world *world = physics->world;
-    return tr_mask_has(change->what, TR_CREATED_BIT) || !row->slice ||
-           tr_length(tr_node_velocity(world, row->node)) > TR_STILL_SPEED ||
-           tr_length(tr_node_spin(world, row->node)) > STILL_SPIN ||
-           tr_distance(tr_node_pose(world, row->node)->position, row->left.pose.position) > TR_THINNEST;
+    return tr_mask_has(change->what, TR_CREATED_BIT) || !row->step ||
+           tr_length(tr_node_velocity(world, row->node)) > TR_SLEEP_SPEED ||
+           tr_length(tr_node_spin(world, row->node)) > SLEEP_SPIN ||
+           tr_distance(tr_node_pose(world, row->node)->position, row->written.pose.position) > TR_MIN_HALF_EXTENT;
 }
 
 /* A step covers the time up to this frame's. A body that this frame's handlers or cues have made, or have started from
  * rest, was not moving in that time. A force is for this very step. */
-static void hold_back_starters(tr_physics *physics)
+static void skip_just_started(tr_physics *physics)
 {
     const tr_world *world = physics->world;
     if (!tr_world_has_mass(world))
         return;
     TR_EACH (change, *tr_journal_changes(world)) {
-        if (!tr_masks_overlap(change->what, tr_mask_union(MOTION, MAKING)) || !tr_node_exists(world, change->node) ||
-            tr_node_rigid_root(world, change->node) != change->node)
+        if (!tr_masks_overlap(change->what, tr_mask_union(MOTION, SHAPE_OR_MATERIAL)) ||
+            !tr_node_exists(world, change->node) || tr_node_rigid_root(world, change->node) != change->node)
             continue;
         tr_physics_row *row = tr_physics_row_of(physics, change->node);
         if (!row->is_moving && tr_same(row->force, TR_ZERO) && tr_same(row->torque, TR_ZERO) &&
-            has_been_set_going(physics, change, row))
-            row->idle_frame = physics->frame;
+            has_just_started(physics, change, row))
+            row->skipped_frame = physics->frame;
     }
 }
 
@@ -215,19 +215,19 @@ void tr_physics_advance(tr_physics *physics, double seconds)
 {
     physics->frame++;
     physics->frame_seconds = seconds;
-    hold_back_starters(physics);
+    skip_just_started(physics);
     tr_physics_wake_changed(physics);
     if (!tr_physics_is_busy(physics))
         return;
     if (physics->hulls.count > MOST_HULLS)
-        tr_physics_forget_hulls(physics);
-    tr_physics_file_walkers(physics);
+        tr_physics_clear_hull_cache(physics);
+    tr_physics_index_walkers(physics);
     tr_continuous_begin(physics->world);
-    int slices = (int)ceil(seconds / LONGEST_SLICE - 1e-6);
-    for (int left = slices; left > 0 && tr_physics_is_busy(physics); left--)
-        tr_physics_run_slice(physics, seconds / slices, seconds * left / slices);
+    int steps = (int)ceil(seconds / LONGEST_STEP - 1e-6);
+    for (int left = steps; left > 0 && tr_physics_is_busy(physics); left--)
+        tr_physics_step(physics, seconds / steps, seconds * left / steps);
     tr_continuous_end(physics->world);
-    spend_forces(physics);
+    clear_forces(physics);
 }
 
 bool tr_physics_is_busy(const tr_physics *physics)

@@ -40,12 +40,12 @@ typedef struct {
 } tr_hinge_drive;
 
 typedef struct {
-    tr_node post; /* what it hangs on, or TR_WORLD */
+    tr_node base; /* what it hangs on, or TR_WORLD */
     tr_vec3 point, axis;
 } tr_hinge_def;
 
 /* Hangs the body as it now stands, in place of any hinge that it had, and free to turn. */
-bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_def place, tr_error *err);
+bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_def def, tr_error *err);
 void tr_physics_unhinge(tr_physics *physics, tr_node body);
 
 /* Borrowed, or NULL if it has no hinge. A hinge goes when its post is deleted. */

@@ -14,7 +14,7 @@ static const double ROLLING_RESISTANCE = 0.02;
 static const double SHORTEST_FALL = 0.03;
 
 /* An overlap up to this deep is left to ODE, whose correction of it is slower than a still body moves. */
-static const double SHALLOW = TR_RESTING_DEPTH + 3e-4;
+static const double SHALLOW = TR_LINEAR_SLOP + 3e-4;
 
 /* The share of an older overlap that one step takes out. */
 static const double SEPARATION_SHARE = 0.5;
@@ -35,14 +35,14 @@ static void attach(tr_physics *physics, const tr_contact_point *point, const dCo
 }
 
 /* The two must part at that speed at least. */
-static void add_joint(tr_physics *physics, const tr_contact_point *point, double parting_speed)
+static void add_joint(tr_physics *physics, const tr_contact_point *point, double separating_speed)
 {
     const tr_collider *own = point->own, *other = point->other;
-    double friction = sqrt(own->surface.friction * other->surface.friction);
+    double friction = sqrt(own->material.friction * other->material.friction);
     double rolling = ROLLING_RESISTANCE * tr_min(friction, 1) * tr_max(rolling_radius(own), rolling_radius(other));
-    dContact contact = {.geom = point->where};
+    dContact contact = {.geom = point->contact};
     dVector3 across;
-    dPlaneSpace(point->where.normal, contact.fdir1, across);
+    dPlaneSpace(point->contact.normal, contact.fdir1, across);
     contact.surface =
         (dSurfaceParameters){.mode = dContactApprox1 | dContactFDir1 | dContactMotion1 | dContactMotion2 |
                                      dContactMotionN | (rolling > 0 ? dContactRolling : 0),
@@ -50,7 +50,7 @@ static void add_joint(tr_physics *physics, const tr_contact_point *point, double
                              .rho = rolling,
                              .motion1 = tr_dot(other->velocity, tr_from_ode(contact.fdir1)),
                              .motion2 = tr_dot(other->velocity, tr_from_ode(across)),
-                             .motionN = tr_dot(other->velocity, tr_from_ode(point->where.normal)) + parting_speed};
+                             .motionN = tr_dot(other->velocity, tr_from_ode(point->contact.normal)) + separating_speed};
     attach(physics, point, &contact);
 }
 
@@ -66,19 +66,19 @@ static tr_vec3 velocity_at(const tr_collider *collider, const dReal *point)
 
 static double closing_speed(const tr_contact_point *point)
 {
-    return tr_dot(tr_sub(velocity_at(point->other, point->where.pos), velocity_at(point->own, point->where.pos)),
-                  tr_from_ode(point->where.normal));
+    return tr_dot(tr_sub(velocity_at(point->other, point->contact.pos), velocity_at(point->own, point->contact.pos)),
+                  tr_from_ode(point->contact.normal));
 }
 
 static double restitution_of(const tr_contact_point *point)
 {
-    return tr_max(point->own->surface.bounce, point->other->surface.bounce);
+    return tr_max(point->own->material.bounce, point->other->material.bounce);
 }
 
 static bool bounces(const tr_physics *physics, const tr_contact_point *point)
 {
-    double pull = fabs(tr_dot(physics->gravity, tr_from_ode(point->where.normal)));
-    return restitution_of(point) > 0 && closing_speed(point) > tr_max(pull * SHORTEST_FALL, TR_STILL_SPEED);
+    double pull = fabs(tr_dot(physics->gravity, tr_from_ode(point->contact.normal)));
+    return restitution_of(point) > 0 && closing_speed(point) > tr_max(pull * SHORTEST_FALL, TR_SLEEP_SPEED);
 }
 
 /* How a contact is to be put right. */
@@ -91,8 +91,8 @@ typedef struct {
  * the place that a rebound from then would have reached. */
 static correction rebound_of(const tr_physics *physics, const tr_contact_point *point, double seconds)
 {
-    double speed = closing_speed(point), depth = tr_min(point->where.depth, speed * seconds);
-    double pull = dGeomGetBody(point->other->geom) ? 0 : -tr_dot(physics->gravity, tr_from_ode(point->where.normal));
+    double speed = closing_speed(point), depth = tr_min(point->contact.depth, speed * seconds);
+    double pull = dGeomGetBody(point->other->geom) ? 0 : -tr_dot(physics->gravity, tr_from_ode(point->contact.normal));
     double at_impact = sqrt(tr_max(speed * speed - 2 * pull * depth, 0)), since = 2 * depth / (speed + at_impact);
     double leaving = restitution_of(point) * at_impact;
     return (correction){tr_max(leaving - pull * since, 0), depth + tr_max((leaving - pull * since / 2) * since, 0)};
@@ -102,8 +102,8 @@ static correction correction_of(const tr_physics *physics, const tr_contact_poin
 {
     if (bounces(physics, point))
         return rebound_of(physics, point, seconds);
-    double speed = closing_speed(point), excess = point->where.depth - TR_RESTING_DEPTH;
-    if (excess <= 0 || (point->where.depth <= SHALLOW && speed <= TR_STILL_SPEED))
+    double speed = closing_speed(point), excess = point->contact.depth - TR_LINEAR_SLOP;
+    if (excess <= 0 || (point->contact.depth <= SHALLOW && speed <= TR_SLEEP_SPEED))
         return (correction){0};
     double fresh = tr_clamp(speed * seconds, 0, excess);
     return (correction){0, fresh + tr_min((excess - fresh) * SEPARATION_SHARE, TR_SEPARATION_SPEED * seconds)};
@@ -113,12 +113,13 @@ static correction correction_of(const tr_physics *physics, const tr_contact_poin
 static bool lands_flat(const tr_contact_point *a, const tr_contact_point *b, double a_speed, double b_speed)
 {
     const double rounding = 1e-5;
-    return a->own == b->own && fabs(a->where.depth - b->where.depth) < rounding && fabs(a_speed - b_speed) < rounding;
+    return a->own == b->own && fabs(a->contact.depth - b->contact.depth) < rounding &&
+           fabs(a_speed - b_speed) < rounding;
 }
 
 typedef struct {
     dVector3 position, velocity, spin;
-    dQuaternion turn;
+    dQuaternion rotation;
 } body_state;
 
 static body_state *states_of(const tr_island *island)
@@ -126,7 +127,7 @@ static body_state *states_of(const tr_island *island)
     body_state *states = tr_alloc(island->members.count, sizeof *states), *state = states;
     TR_EACH (member, island->members) {
         dBodyCopyPosition(member->body, state->position);
-        dBodyCopyQuaternion(member->body, state->turn);
+        dBodyCopyQuaternion(member->body, state->rotation);
         dCopyVector3(state->velocity, dBodyGetLinearVel(member->body));
         dCopyVector3(state->spin, dBodyGetAngularVel(member->body));
         state++;
@@ -179,7 +180,7 @@ static void resolve_impacts(tr_physics *physics, const tr_island *island, const 
                                                : dWorldGetQuickStepNumIterations(physics->solver));
         TR_EACH (member, island->members) {
             dBodySetPosition(member->body, state->position[0], state->position[1], state->position[2]);
-            dBodySetQuaternion(member->body, state->turn);
+            dBodySetQuaternion(member->body, state->rotation);
             state++;
         }
         free(states);
@@ -203,7 +204,7 @@ static void separate(tr_physics *physics, tr_island *island, const correction *c
     }
     TR_EACH (point, physics->points) {
         double speed = corrections[point - physics->points.items].distance / seconds;
-        attach(physics, point, &(dContact){{.mode = dContactMotionN, .motionN = speed}, point->where});
+        attach(physics, point, &(dContact){{.mode = dContactMotionN, .motionN = speed}, point->contact});
     }
     run_motors(island, false);
     solve_alone(physics, island, seconds, iterations);
@@ -211,10 +212,10 @@ static void separate(tr_physics *physics, tr_island *island, const correction *c
     /* A light body under a heavy one is more than a few iterations can free. ODE's correction then holds the weight. */
     TR_EACH (point, physics->points) {
         const correction *wanted = &corrections[point - physics->points.items];
-        double carried = tr_dot(point->other->velocity, tr_from_ode(point->where.normal));
+        double carried = tr_dot(point->other->velocity, tr_from_ode(point->contact.normal));
         double shortfall = wanted->distance + (closing_speed(point) - carried) * seconds;
         if (wanted->distance > 0 && wanted->speed == 0 && shortfall > 0)
-            point->where.depth = TR_RESTING_DEPTH + shortfall / SEPARATION_SHARE;
+            point->contact.depth = TR_LINEAR_SLOP + shortfall / SEPARATION_SHARE;
     }
     TR_EACH (member, island->members) {
         member->shifted += tr_distance(tr_from_ode(dBodyGetPosition(member->body)), tr_from_ode(state->position));
@@ -226,10 +227,11 @@ static void separate(tr_physics *physics, tr_island *island, const correction *c
 }
 
 /* For each kilogram. That of a spin with itself is twice its kinetic energy. */
-static double spin_product(const tr_member *member, const body_state *state, tr_vec3 a, tr_vec3 b)
+static double spin_product(const tr_island_member *member, const body_state *state, tr_vec3 a, tr_vec3 b)
 {
-    tr_quat turn = {state->turn[1], state->turn[2], state->turn[3], state->turn[0]};
-    return tr_dot(tr_unturned(turn, a), tr_affine_vector(&member->figure.inertia, tr_unturned(turn, b)));
+    tr_quat rotation = {state->rotation[1], state->rotation[2], state->rotation[3], state->rotation[0]};
+    return tr_dot(tr_inverse_rotate(rotation, a),
+                  tr_affine_vector(&member->rigid.inertia, tr_inverse_rotate(rotation, b)));
 }
 
 /* Newton's law of restitution with friction can add energy when a corner strikes (Kane's paradox). Scaling all the
@@ -246,9 +248,9 @@ static void limit_energy(const tr_physics *physics, const tr_island *island, con
         tr_vec3 kick = tr_sub(tr_from_ode(dBodyGetLinearVel(member->body)), velocity);
         tr_vec3 twist = tr_sub(tr_from_ode(dBodyGetAngularVel(member->body)), spin);
         tr_vec3 shift = tr_sub(tr_from_ode(dBodyGetPosition(member->body)), tr_from_ode(state->position));
-        square += member->figure.mass * (tr_dot(kick, kick) + spin_product(member, state, twist, twist)) / 2;
-        linear += member->figure.mass * (tr_dot(velocity, kick) + spin_product(member, state, spin, twist));
-        lifted -= member->figure.mass * tr_dot(physics->gravity, shift);
+        square += member->rigid.mass * (tr_dot(kick, kick) + spin_product(member, state, twist, twist)) / 2;
+        linear += member->rigid.mass * (tr_dot(velocity, kick) + spin_product(member, state, spin, twist));
+        lifted -= member->rigid.mass * tr_dot(physics->gravity, shift);
         state++;
     }
     if (!(square > 0 && square + linear + lifted > 0))
@@ -274,13 +276,13 @@ void tr_respond_to_contacts(tr_physics *physics, tr_island *island, double secon
     TR_EACH (point, physics->points) {
         *next = correction_of(physics, point, seconds);
         if (next > corrections && next->speed > 0 && lands_flat(point - 1, point, next[-1].speed, next->speed))
-            *next = (correction){next[-1].speed, next[-1].distance + point->where.depth - point[-1].where.depth};
+            *next = (correction){next[-1].speed, next[-1].distance + point->contact.depth - point[-1].contact.depth};
         next++;
     }
     bool overlaps = false;
     TR_EACH (point, physics->points)
         if (corrections[point - physics->points.items].distance > 0) {
-            point->where.depth = 0;
+            point->contact.depth = 0;
             overlaps = true;
         }
     body_state *before = any_bounces(physics) ? states_of(island) : NULL;

@@ -11,29 +11,29 @@
 #include <ode/ode.h>
 
 /* No collider is thinner than twice this. */
-#define TR_THINNEST 5e-4
+#define TR_MIN_HALF_EXTENT 5e-4
 
 /* Resting bodies overlap by this much, which keeps their contacts from coming and going. */
-#define TR_RESTING_DEPTH 2e-4
+#define TR_LINEAR_SLOP 2e-4
 
 /* Metres a second: the speed below which a body counts as still, and that at which overlapping bodies are parted. */
-#define TR_STILL_SPEED 0.02
+#define TR_SLEEP_SPEED 0.02
 #define TR_SEPARATION_SPEED 2.0
 
 /* A frame with no scale. */
 typedef struct {
-    tr_vec3 at;
-    tr_quat turn;
-} tr_placing;
+    tr_vec3 position;
+    tr_quat rotation;
+} tr_rigid_transform;
 
-static inline tr_vec3 tr_placed_point(tr_placing placing, tr_vec3 point)
+static inline tr_vec3 tr_transform_point(tr_rigid_transform transform, tr_vec3 point)
 {
-    return tr_add(placing.at, tr_quat_rotate(placing.turn, point));
+    return tr_add(transform.position, tr_quat_rotate(transform.rotation, point));
 }
 
-static inline tr_vec3 tr_unturned(tr_quat turn, tr_vec3 vector)
+static inline tr_vec3 tr_inverse_rotate(tr_quat rotation, tr_vec3 vector)
 {
-    return tr_quat_rotate(tr_quat_inverse(turn), vector);
+    return tr_quat_rotate(tr_quat_inverse(rotation), vector);
 }
 
 static inline tr_vec3 tr_from_ode(const dReal *v)
@@ -41,11 +41,12 @@ static inline tr_vec3 tr_from_ode(const dReal *v)
     return (tr_vec3){v[0], v[1], v[2]};
 }
 
-static inline tr_placing tr_geom_placing(dGeomID geom)
+static inline tr_rigid_transform tr_geom_transform(dGeomID geom)
 {
-    dQuaternion turn;
-    dGeomGetQuaternion(geom, turn);
-    return (tr_placing){tr_from_ode(dGeomGetPosition(geom)), {turn[1], turn[2], turn[3], turn[0]}};
+    dQuaternion rotation;
+    dGeomGetQuaternion(geom, rotation);
+    return (tr_rigid_transform){tr_from_ode(dGeomGetPosition(geom)),
+                                {rotation[1], rotation[2], rotation[3], rotation[0]}};
 }
 
 static inline bool tr_boxes_meet(tr_box a, tr_box b)
@@ -54,15 +55,15 @@ static inline bool tr_boxes_meet(tr_box a, tr_box b)
            b.min.z <= a.max.z;
 }
 
-typedef enum { TR_BOX_COLLIDER, TR_BALL_COLLIDER, TR_CYLINDER_COLLIDER, TR_TRIANGLES_COLLIDER } tr_collider_kind;
+typedef enum { TR_BOX_COLLIDER, TR_SPHERE_COLLIDER, TR_CYLINDER_COLLIDER, TR_MESH_COLLIDER } tr_collider_kind;
 
 typedef struct {
-    tr_node piece;
+    tr_node drawable;
     tr_collider_kind kind;
-    tr_placing placing; /* in its figure's frame; for scenery, from the island's origin */
+    tr_rigid_transform transform; /* in its figure's frame; for scenery, from the island's origin */
     tr_vec3 half;
     TR_ARRAY(tr_vec3) corners; /* three to a triangle */
-    tr_physics_material surface;
+    tr_physics_material material;
     tr_vec3 velocity; /* of scenery */
     dGeomID geom;
     dTriMeshDataID mesh;
@@ -74,7 +75,7 @@ typedef TR_ARRAY(tr_collider) tr_colliders;
 /* The normal points into `own`, which is a body's. Against scenery's triangles, `where.side2` says which one. */
 typedef struct {
     const tr_collider *own, *other;
-    dContactGeom where;
+    dContactGeom contact;
 } tr_contact_point;
 
 typedef TR_ARRAY(tr_contact_point) tr_contact_points;
@@ -82,12 +83,12 @@ typedef TR_ARRAY(tr_contact_point) tr_contact_points;
 /* A body as it stands. */
 typedef struct {
     tr_node node;
-    tr_placing placing;     /* of its centre of mass */
-    tr_vec3 origin;         /* the object's own, in that frame */
-    tr_vec3 velocity, spin; /* in the world; radians */
+    tr_rigid_transform transform; /* of its centre of mass */
+    tr_vec3 origin;               /* the object's own, in that frame */
+    tr_vec3 velocity, spin;       /* in the world; radians */
     double mass;
-    tr_affine inertia;    /* for each kilogram, in its own frame */
-    double inner, radius; /* half its thinnest side, and how far it reaches */
+    tr_affine inertia;         /* for each kilogram, in its own frame */
+    double min_extent, radius; /* half its thinnest side, and how far it reaches */
     tr_box bounds;
     tr_colliders colliders;
 } tr_rigid_body;
@@ -95,8 +96,8 @@ typedef struct {
 /* The vectors and the placing are in the post's frame. */
 typedef struct {
     bool exists;
-    tr_hinge_def place;
-    tr_placing rest;
+    tr_hinge_def def;
+    tr_rigid_transform rest;
     tr_hinge_drive drive;
 } tr_hinge;
 
@@ -105,29 +106,29 @@ typedef struct {
     tr_node node;
     tr_box box; /* whatever rests on it reaches into this */
     bool has_box;
-    tr_nodes hung; /* some may have come off since */
+    tr_nodes hinged; /* some may have come off since */
 
     tr_hinge hinge;
     tr_vec3 force, torque;
-    double still_for;
-    bool is_moving;      /* false at rest or out of play */
-    uint64_t idle_frame; /* one that it sits out, because it was set going at that frame's time */
+    double sleep_time;
+    bool is_moving;         /* false at rest or out of play */
+    uint64_t skipped_frame; /* one that it sits out, because it was set going at that frame's time */
     struct {
-        bool is_suspect; /* a script has placed it, and it has not been looked at since */
-        bool is_buried;  /* it meets no other body until it has drifted clear of them */
-        bool climbs;     /* scenery is in its way, so it goes up */
-        uint64_t number; /* in the order of burial, from 1 */
-        tr_vec3 centre;  /* of a sphere inside it */
+        bool needs_check; /* a script has placed it, and it has not been looked at since */
+        bool is_ghost;    /* it meets no other body until it has drifted clear of them */
+        bool climbs;      /* scenery is in its way, so it goes up */
+        uint64_t number;  /* in the order of burial, from 1 */
+        tr_vec3 centre;   /* of a sphere inside it */
         double radius;
         tr_box bounds;
-    } overlap;
-    uint64_t filed_in; /* the last slice for which its box was worked out */
-    uint64_t slice;    /* the last in which it was a member of an island */
+    } crowding;
+    uint64_t indexed_in; /* the last slice for which its box was worked out */
+    uint64_t step;       /* the last in which it was a member of an island */
     size_t member;
     struct {
         tr_pose pose;
         tr_vec3 velocity, spin;
-    } left; /* as physics last left it */
+    } written; /* as physics last left it */
 
     struct {
         uint64_t frame;
@@ -136,20 +137,20 @@ typedef struct {
 } tr_physics_row;
 
 typedef struct {
-    tr_rigid_body figure;
+    tr_rigid_body rigid;
     tr_physics_row *row;
-    double leeway; /* how far it may go in this slice, which is how far out its neighbours are known */
-    tr_colliders scenery;
+    double max_translation; /* how far it may go in this slice, which is how far out its neighbours are known */
+    tr_colliders obstacles;
     TR_ARRAY(size_t) neighbours;
     dBodyID body;
     dJointID hinge;         /* or NULL */
     tr_vec3 start_velocity; /* of the present step, after its impacts */
     bool flies;             /* nothing held or pushed it in that step but gravity and forces */
     double shifted;         /* how far overlaps have moved it in this slice */
-} tr_member;
+} tr_island_member;
 
 typedef struct {
-    TR_ARRAY(tr_member) members;
+    TR_ARRAY(tr_island_member) members;
     tr_vec3 origin;
     double seconds;      /* of the slice */
     double seconds_left; /* of the frame, as the slice begins */
@@ -163,14 +164,14 @@ struct tr_physics {
     tr_index *bodies, *walkers;
     tr_index_items found;
     struct {
-        tr_box box;      /* around the buried bodies of this slice */
-        tr_nodes pieces; /* the solids in it */
-        tr_index *index; /* by place in that list, of those that are no bodies */
-    } near_buried;
-    uint64_t frame, slice, burials, landforms_version;
+        tr_box box;         /* around the buried bodies of this slice */
+        tr_nodes drawables; /* the solids in it */
+        tr_index *index;    /* by place in that list, of those that are no bodies */
+    } near_ghosts;
+    uint64_t frame, step, ghost_count, landforms_version;
     double frame_seconds;
     tr_table hulls_by_geometry;
-    TR_ARRAY(struct tr_kept_hull *) hulls;
+    TR_ARRAY(struct tr_cached_hull *) hulls;
     dWorldID solver; /* NULL until first needed */
     dJointGroupID contacts;
     tr_contact_points points; /* of the present step */
@@ -183,17 +184,17 @@ tr_physics_row *tr_physics_find_row(const tr_physics *physics, tr_node node);
 void tr_physics_wake(tr_physics *physics, tr_node body);
 
 /* physics_island.c */
-void tr_physics_run_slice(tr_physics *physics, double seconds, double seconds_left);
+void tr_physics_step(tr_physics *physics, double seconds, double seconds_left);
 
 /* physics_figure.c */
-tr_placing tr_placing_of(const tr_world *world, tr_node node);
+tr_rigid_transform tr_rigid_transform_of(const tr_world *world, tr_node node);
 
 /* False for what is no body, or is hidden, scaled to nothing or too large. Else free its colliders. */
-bool tr_rigid_body_read(tr_physics *physics, tr_node node, tr_rigid_body *figure);
-void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *figure);
+bool tr_rigid_body_read(tr_physics *physics, tr_node node, tr_rigid_body *rigid);
+void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *rigid);
 
 /* False unless it is a true box, ball or cylinder. */
-bool tr_primitive_collider(const tr_world *world, tr_node piece, tr_vec3 origin, tr_collider *collider);
+bool tr_primitive_collider(const tr_world *world, tr_node drawable, tr_vec3 origin, tr_collider *collider);
 tr_collider tr_walker_collider(const tr_world *world, tr_node walker, tr_vec3 origin);
 
 /* Of a sphere about its middle that is inside it. */
@@ -202,17 +203,17 @@ double tr_collider_inner_radius(const tr_collider *collider);
 /* Leaves out a sliver. */
 void tr_collider_add_triangle(tr_collider *collider, tr_vec3 a, tr_vec3 b, tr_vec3 c);
 void tr_colliders_free(tr_colliders *colliders);
-void tr_physics_forget_hulls(tr_physics *physics);
+void tr_physics_clear_hull_cache(tr_physics *physics);
 
 /* physics_scenery.c */
-void tr_physics_file_walkers(tr_physics *physics);
-void tr_physics_file_solids_near_buried(tr_physics *physics);
-void tr_gather_scenery(tr_physics *physics, const tr_island *island, tr_member *member);
+void tr_physics_index_walkers(tr_physics *physics);
+void tr_physics_index_solids_near_ghosts(tr_physics *physics);
+void tr_gather_obstacles(tr_physics *physics, const tr_island *island, tr_island_member *member);
 
 /* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how
  * many. */
-int tr_ball_collide(const tr_collider *ball, const tr_collider *triangles, int most, dContactGeom *contacts);
-int tr_hull_collide(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
+int tr_collide_sphere_mesh(const tr_collider *sphere, const tr_collider *triangles, int most, dContactGeom *contacts);
+int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
 
 /* physics_seams.c. Of one collider's contacts with scenery, from `first` on, drops those with internal edges. */
 void tr_remove_internal_edges(tr_contact_points *points, size_t first);
@@ -221,8 +222,8 @@ void tr_remove_internal_edges(tr_contact_points *points, size_t first);
 void tr_respond_to_contacts(tr_physics *physics, tr_island *island, double seconds);
 
 /* physics_overlap.c. The first notes where the body is, and tells whether it is buried among others. */
-bool tr_body_is_buried(tr_physics *physics, tr_physics_row *row, const tr_rigid_body *figure);
-void tr_drift_clear(const tr_physics *physics, tr_member *member, double seconds);
+bool tr_update_ghost(tr_physics *physics, tr_physics_row *row, const tr_rigid_body *rigid);
+void tr_move_ghost(const tr_physics *physics, tr_island_member *member, double seconds);
 
 /* physics_solver.c */
 void tr_island_solve(tr_physics *physics, tr_island *island);

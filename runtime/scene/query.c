@@ -5,34 +5,34 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/record.h"
 
-static tr_box own_bounds(const tr_world *world, tr_node piece, const tr_record *record)
+static tr_box own_bounds(const tr_world *world, tr_node drawable, const tr_record *record)
 {
     const tr_mesh *mesh = record->mesh;
     if (!mesh)
-        return record->look ? TR_BODY_BOX : tr_sign_box(world, piece);
+        return record->look ? TR_BODY_BOX : tr_sign_box(world, drawable);
     if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
-        return tr_deformed_bounds(mesh->geometry, tr_drawable_deformation(world, piece));
+        return tr_deformed_bounds(mesh->geometry, tr_drawable_deformation(world, drawable));
     return mesh->bounds;
 }
 
-tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece)
+tr_oriented_box tr_drawable_box(const tr_world *world, tr_node drawable)
 {
-    const tr_record *record = tr_record_of(world, piece);
+    const tr_record *record = tr_record_of(world, drawable);
     /* The commonest case, worked out in place. */
     if (record->mesh && !record->parent && !(record->flags & (TR_HAS_MODELLING | TR_HAS_RIG)))
         return (tr_oriented_box){record->mesh->bounds, tr_affine_from_pose(&record->pose)};
-    tr_affine frame = tr_node_transform(world, piece);
+    tr_affine frame = tr_node_transform(world, drawable);
     if (record->flags & TR_HAS_MODELLING) {
-        tr_affine modelling = tr_node_geometry_transform(world, piece);
+        tr_affine modelling = tr_node_geometry_transform(world, drawable);
         frame = tr_affine_mul(&frame, &modelling);
     }
-    return (tr_oriented_box){own_bounds(world, piece, record), frame};
+    return (tr_oriented_box){own_bounds(world, drawable, record), frame};
 }
 
 /* Flattened, so that the frame stays in registers: reading it back from memory stalls. */
-__attribute__((flatten)) tr_box tr_drawable_aabb(const tr_world *world, tr_node piece)
+__attribute__((flatten)) tr_box tr_drawable_aabb(const tr_world *world, tr_node drawable)
 {
-    tr_oriented_box own = tr_drawable_box(world, piece);
+    tr_oriented_box own = tr_drawable_box(world, drawable);
     return tr_box_transformed(own.box, &own.frame);
 }
 
@@ -54,17 +54,17 @@ void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes 
 tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
-    TR_EACH_IN_TREE (piece, world, node)
-        if (tr_is_drawable(world, piece) && !tr_node_is_costume(world, piece))
-            bounds = tr_box_join(bounds, tr_drawable_aabb(world, piece));
-        else if (tr_node_kind(world, piece) == TR_TERRAIN)
-            bounds = tr_box_join(bounds, tr_terrain_bounds(world, piece));
+    TR_EACH_IN_TREE (drawable, world, node)
+        if (tr_is_drawable(world, drawable) && !tr_node_is_costume(world, drawable))
+            bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
+        else if (tr_node_kind(world, drawable) == TR_TERRAIN)
+            bounds = tr_box_join(bounds, tr_terrain_bounds(world, drawable));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
 }
 
 typedef struct {
     tr_node node;
-    tr_affine to_whole;
+    tr_affine to_root;
 } nested_frame;
 
 static bool has_own_geometry(const tr_world *world, tr_node node)
@@ -73,22 +73,22 @@ static bool has_own_geometry(const tr_world *world, tr_node node)
 }
 
 /* In the whole's frame. Built up from local poses, since the whole's own transform may have no inverse. */
-static tr_box bounds_within(const tr_world *world, tr_node whole)
+static tr_box bounds_within(const tr_world *world, tr_node root)
 {
     tr_box bounds = TR_EMPTY_BOX;
     TR_ARRAY(nested_frame) pending = {0};
-    TR_PUSH(pending, (nested_frame){whole, TR_IDENTITY});
+    TR_PUSH(pending, (nested_frame){root, TR_IDENTITY});
     while (pending.count) {
         nested_frame at = pending.items[--pending.count];
         const tr_record *record = tr_record_of(world, at.node);
-        tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_whole, &modelling);
+        tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
         if (tr_is_drawable(world, at.node) && !(record->flags & TR_COSTUME))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
-        TR_EACH_PART (part, world, at.node) {
-            bool in_model = tr_record_of(world, part)->flags & TR_IN_MODEL;
-            tr_affine local = tr_affine_from_pose(tr_node_pose(world, part));
-            if (in_model || at.node != whole || !has_own_geometry(world, whole))
-                TR_PUSH(pending, (nested_frame){part, tr_affine_mul(in_model ? &own : &at.to_whole, &local)});
+        TR_EACH_PART (child, world, at.node) {
+            bool in_model = tr_record_of(world, child)->flags & TR_IN_MODEL;
+            tr_affine local = tr_affine_from_pose(tr_node_pose(world, child));
+            if (in_model || at.node != root || !has_own_geometry(world, root))
+                TR_PUSH(pending, (nested_frame){child, tr_affine_mul(in_model ? &own : &at.to_root, &local)});
         }
     }
     free(pending.items);

@@ -6,8 +6,8 @@
 #include "scene/world.h"
 
 /* The piece's own box, in the frame that takes its mesh to the world. */
-tr_oriented_box tr_drawable_box(const tr_world *world, tr_node piece);
-tr_box tr_drawable_aabb(const tr_world *world, tr_node piece);
+tr_oriented_box tr_drawable_box(const tr_world *world, tr_node drawable);
+tr_box tr_drawable_aabb(const tr_world *world, tr_node drawable);
 
 /* Appends the shown pieces whose upright boxes touch the region, in no particular order. */
 void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes *found);

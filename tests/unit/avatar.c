@@ -184,7 +184,7 @@ static void the_gait_is_judged_from_the_motion(void **state)
 
     watch(&w, (tr_walk_input){.jump = true}, 1);
     watch(&w, (tr_walk_input){0}, 3);
-    assert_near(w.gait.shares[TR_JUMPING], 0.4, 0.3);
+    assert_near(w.gait.weights[TR_JUMPING], 0.4, 0.3);
     assert_int_equal(watch(&w, (tr_walk_input){0}, 30), 1 << TR_JUMPING);
     assert_false(watch(&w, (tr_walk_input){0}, 60) & 1 << TR_FLYING);
     assert_int_equal(w.gait.activity, TR_IDLE);

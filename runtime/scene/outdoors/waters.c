@@ -18,7 +18,7 @@ bool tr_water_covers(const tr_world *world, tr_node water, double x, double z)
     return radius == 0 || tr_length((tr_vec3){x - middle.x, 0, z - middle.z}) <= radius;
 }
 
-static tr_water_spot calm_spot(const tr_world *world, double x, double z)
+static tr_water_spot spot_without_waves(const tr_world *world, double x, double z)
 {
     tr_water_spot spot = {TR_WORLD, -INFINITY, -INFINITY, TR_AXIS_Y};
     TR_EACH (node, *tr_world_scenery(world)) {
@@ -40,7 +40,7 @@ double tr_water_surface_at(const tr_world *world, tr_node water, double x, doubl
 
 tr_water_spot tr_world_water_at(const tr_world *world, double x, double z)
 {
-    tr_water_spot spot = calm_spot(world, x, z);
+    tr_water_spot spot = spot_without_waves(world, x, z);
     if (spot.node)
         spot.height = tr_water_surface_at(world, spot.node, x, z, &spot.normal);
     return spot;
@@ -48,7 +48,7 @@ tr_water_spot tr_world_water_at(const tr_world *world, double x, double z)
 
 double tr_world_water_level(const tr_world *world, double x, double z)
 {
-    return calm_spot(world, x, z).level;
+    return spot_without_waves(world, x, z).level;
 }
 
 uint64_t tr_world_flows_version(const tr_world *world)

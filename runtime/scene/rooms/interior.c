@@ -25,19 +25,19 @@ bool tr_check_room_to_build(const tr_world *world, tr_error *err)
     return check_room_for(world, TR_MAX_STEPS + 1, err);
 }
 
-static char *mend_name(const char *name)
+static char *sanitize_name(const char *name)
 {
-    char *mended = tr_copy_text(name);
-    for (char *c = mended; *c; c++)
+    char *sanitized = tr_copy_text(name);
+    for (char *c = sanitized; *c; c++)
         if ((unsigned char)*c <= ' ' || *c == '/')
             *c = '_';
-    char *prefixed = tr_format("_%s", mended);
+    char *prefixed = tr_format("_%s", sanitized);
     tr_error why;
-    if (strlen(mended) > TR_MAX_NAME - 16 || !tr_check_name(mended, &why))
-        tr_replace_text(&mended,
-                        strlen(mended) <= TR_MAX_NAME - 16 && tr_check_name(prefixed, &why) ? prefixed : "part");
+    if (strlen(sanitized) > TR_MAX_NAME - 16 || !tr_check_name(sanitized, &why))
+        tr_replace_text(&sanitized,
+                        strlen(sanitized) <= TR_MAX_NAME - 16 && tr_check_name(prefixed, &why) ? prefixed : "part");
     free(prefixed);
-    return mended;
+    return sanitized;
 }
 
 static char *numbered(const char *name, unsigned number)
@@ -56,7 +56,7 @@ static bool is_taken(const tr_world *world, tr_node parent, const char *name, un
 /* By halving, since a file may hold thousands of chairs. */
 static char *free_name(const tr_world *world, tr_node parent, const char *wanted)
 {
-    char *name = mend_name(wanted);
+    char *name = sanitize_name(wanted);
     unsigned taken = 0, vacant = 1;
     for (; is_taken(world, parent, name, vacant); vacant *= 2)
         taken = vacant;
@@ -142,10 +142,10 @@ void tr_build_room(tr_world *world, tr_node room, tr_vec3 size, double thickness
 }
 
 /* Lines the opening, and gives the width of its bars. */
-static double add_frame(tr_world *world, tr_node whole, tr_vec3 size, bool has_sill)
+static double add_frame(tr_world *world, tr_node parent, tr_vec3 size, bool has_sill)
 {
     double x = size.x / 2, y = size.y, z = size.z / 2, bar = tr_min(0.05, tr_min(size.x, size.y) / 8);
-    tr_node frame = tr_add_group(world, whole, "frame", TR_ZERO);
+    tr_node frame = tr_add_group(world, parent, "frame", TR_ZERO);
     tr_add_block(world, frame, NULL, (tr_box){{-x, 0, -z}, {bar - x, y, z}});
     tr_add_block(world, frame, NULL, (tr_box){{x - bar, 0, -z}, {x, y, z}});
     tr_add_block(world, frame, NULL, (tr_box){{bar - x, y - bar, -z}, {x - bar, y, z}});
@@ -210,7 +210,7 @@ tr_node tr_door_leaf(const tr_world *world, tr_node node)
 /* Both boxes are in the frame of the slab's parent. */
 typedef struct {
     tr_node slab;
-    tr_box whole, hole;
+    tr_box bounds, hole;
 } slab_cut;
 
 static bool plan_cut(const tr_world *world, tr_node opening, tr_box box, slab_cut *cut)
@@ -220,25 +220,25 @@ static bool plan_cut(const tr_world *world, tr_node opening, tr_box box, slab_cu
     if (fabs(alike) < 0.99 || !tr_affine_within(&frame, &to_world, &between))
         return false;
     tr_box hole = tr_box_transformed(box, &between);
-    tr_box whole =
+    tr_box bounds =
         tr_box_around(tr_node_pose(world, cut->slab)->position, tr_box_half(tr_node_mesh(world, cut->slab)->bounds));
-    cut->whole = whole;
-    cut->hole = (tr_box){{tr_max(hole.min.x, whole.min.x), tr_max(hole.min.y, whole.min.y), whole.min.z},
-                         {tr_min(hole.max.x, whole.max.x), tr_min(hole.max.y, whole.max.y), whole.max.z}};
+    cut->bounds = bounds;
+    cut->hole = (tr_box){{tr_max(hole.min.x, bounds.min.x), tr_max(hole.min.y, bounds.min.y), bounds.min.z},
+                         {tr_min(hole.max.x, bounds.max.x), tr_min(hole.max.y, bounds.max.y), bounds.max.z}};
     return cut->hole.max.x - cut->hole.min.x > SLIVER && cut->hole.max.y - cut->hole.min.y > SLIVER &&
-           hole.min.z < whole.max.z + SLIVER && hole.max.z > whole.min.z - SLIVER;
+           hole.min.z < bounds.max.z + SLIVER && hole.max.z > bounds.min.z - SLIVER;
 }
 
 static void make_cut(tr_world *world, const slab_cut *cut)
 {
     tr_node wall = tr_node_parent(world, cut->slab);
-    tr_box left = cut->whole, right = cut->whole, below = cut->hole, above = cut->hole;
+    tr_box left = cut->bounds, right = cut->bounds, below = cut->hole, above = cut->hole;
     left.max.x = cut->hole.min.x;
     right.min.x = cut->hole.max.x;
-    below.min.y = cut->whole.min.y;
+    below.min.y = cut->bounds.min.y;
     below.max.y = cut->hole.min.y;
     above.min.y = cut->hole.max.y;
-    above.max.y = cut->whole.max.y;
+    above.max.y = cut->bounds.max.y;
     tr_node_delete(world, cut->slab);
     tr_add_slab(world, wall, left);
     tr_add_slab(world, wall, right);
@@ -246,10 +246,11 @@ static void make_cut(tr_world *world, const slab_cut *cut)
     tr_add_slab(world, wall, above);
 }
 
-static bool may_cut(const tr_world *world, tr_node within, tr_node piece)
+static bool may_cut(const tr_world *world, tr_node within, tr_node drawable)
 {
-    return tr_node_has_tag(world, piece, SLAB_TAG) && tr_node_mesh(world, piece) && !tr_node_first_part(world, piece) &&
-           !tr_node_owned_root(world, piece) && (!within || tr_node_contains(world, within, piece));
+    return tr_node_has_tag(world, drawable, SLAB_TAG) && tr_node_mesh(world, drawable) &&
+           !tr_node_first_part(world, drawable) && !tr_node_owned_root(world, drawable) &&
+           (!within || tr_node_contains(world, within, drawable));
 }
 
 static int compare_slots(const void *a, const void *b)
@@ -267,9 +268,9 @@ bool tr_cut_opening(tr_world *world, tr_node within, tr_node opening, tr_vec3 si
     if (near.count)
         qsort(near.items, near.count, sizeof *near.items, compare_slots);
     TR_ARRAY(slab_cut) cuts = {0};
-    TR_EACH (piece, near) {
-        slab_cut planned = {*piece};
-        if (may_cut(world, within, *piece) && plan_cut(world, opening, box, &planned))
+    TR_EACH (drawable, near) {
+        slab_cut planned = {*drawable};
+        if (may_cut(world, within, *drawable) && plan_cut(world, opening, box, &planned))
             TR_PUSH(cuts, planned);
     }
     bool ok = check_room_for(world, 3 * cuts.count, err);

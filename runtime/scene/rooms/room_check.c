@@ -157,7 +157,7 @@ static bool check_unknown_record(checker *c, const tr_entry *record)
     return true;
 }
 
-static bool check_parts(checker *c, const kind *holder, const tr_entry *whole);
+static bool check_parts(checker *c, const kind *holder, const tr_entry *container);
 
 static bool check_record(checker *c, const kind *holder, const tr_entry *record)
 {
@@ -173,9 +173,9 @@ static bool check_record(checker *c, const kind *holder, const tr_entry *record)
     return is_wall ? check_keys(c, &KINDS[WALL], record) : check_unknown_record(c, record);
 }
 
-static bool check_parts(checker *c, const kind *holder, const tr_entry *whole)
+static bool check_parts(checker *c, const kind *holder, const tr_entry *container)
 {
-    TR_EACH (part, whole->parts)
+    TR_EACH (part, container->parts)
         if (!(part->is_record ? check_record(c, holder, part) : check_parts(c, holder, part)))
             return false;
     return true;

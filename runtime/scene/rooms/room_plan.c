@@ -153,7 +153,7 @@ static bool read_color_phrase(plan *p, const tr_entry *field, tr_color *color)
     if (!field || !*field->text)
         return false;
     char *words = tr_copy_text(field->text), *rest = NULL;
-    bool has_slip = false;
+    bool has_typo = false;
     bool found = false;
     double towards = 0, share = 0, stress = 1;
     for (char *word = strtok_r(words, " \t_-", &rest); word; word = strtok_r(NULL, " \t_-", &rest)) {
@@ -166,10 +166,10 @@ static bool read_color_phrase(plan *p, const tr_entry *field, tr_color *color)
         /* The web's brown is a red. */
         bool is_color = tr_color_parse(strcasecmp(word, "brown") == 0 ? "#996633" : word, color);
         found |= is_color;
-        has_slip |= !is_color && (is_misspelt_shade(word) || strpbrk(word, "0123456789"));
+        has_typo |= !is_color && (is_misspelt_shade(word) || strpbrk(word, "0123456789"));
     }
     free(words);
-    if (!found || has_slip) {
+    if (!found || has_typo) {
         char *fault = tr_format("must be a colour such as \"very dark brown\", not \"%.60s\"", field->text);
         refuse(p, field, "color", fault);
         free(fault);
@@ -179,7 +179,7 @@ static bool read_color_phrase(plan *p, const tr_entry *field, tr_color *color)
     return found;
 }
 
-static void dress(plan *p, tr_node node, const tr_entry *record)
+static void apply_material(plan *p, tr_node node, const tr_entry *record)
 {
     const char *texture = text_of(record, "texture", text_of(record, "tex", NULL));
     tr_image *image = NULL;
@@ -232,16 +232,16 @@ static tr_node add_wall(plan *p, tr_node parent, const tr_entry *record, bool bl
     return wall ? wall : add_quad(p, parent, name, corners);
 }
 
-static void add_faces(plan *p, tr_node box, const tr_entry *whole, tr_box *bounds)
+static void add_faces(plan *p, tr_node box, const tr_entry *container, tr_box *bounds)
 {
-    TR_EACH (part, whole->parts) {
+    TR_EACH (part, container->parts) {
         if (!part->is_record)
             add_faces(p, box, part, bounds);
         if (!tr_entry_is(part, "Wall") || !may_go_on(p, part))
             continue;
         tr_vec3 corners[4];
         read_points(p, part, corners, 4);
-        dress(p, add_quad(p, box, "wall", corners), part);
+        apply_material(p, add_quad(p, box, "wall", corners), part);
         for (int i = 0; i < 4; i++)
             *bounds = tr_box_join(*bounds, (tr_box){corners[i], corners[i]});
     }
@@ -356,12 +356,12 @@ static tr_node add_height_field(plan *p, tr_node parent, const tr_entry *record,
     return field;
 }
 
-static void add_top_on_legs(tr_world *world, tr_node whole, const char *name, double x, double height, double z)
+static void add_top_on_legs(tr_world *world, tr_node parent, const char *name, double x, double height, double z)
 {
-    tr_add_block(world, whole, name, (tr_box){{-x, height * 0.94, -z}, {x, height, z}});
+    tr_add_block(world, parent, name, (tr_box){{-x, height * 0.94, -z}, {x, height, z}});
     for (int i = 0; i < 4; i++) {
         tr_vec3 middle = {x * (i & 1 ? 0.85 : -0.85), height * 0.47, z * (i & 2 ? 0.85 : -0.85)};
-        tr_add_block(world, whole, "leg", tr_box_around(middle, (tr_vec3){0.025, middle.y, 0.025}));
+        tr_add_block(world, parent, "leg", tr_box_around(middle, (tr_vec3){0.025, middle.y, 0.025}));
     }
 }
 
@@ -400,7 +400,7 @@ static tr_node add_blinds(plan *p, tr_node parent, const tr_entry *record, bool 
     return blinds;
 }
 
-static void add_contents(plan *p, tr_node parent, const tr_entry *whole, bool blocks);
+static void add_contents(plan *p, tr_node parent, const tr_entry *container, bool blocks);
 
 static void finish_floor_or_ceiling(plan *p, tr_node room, const tr_entry *record, const char *name)
 {
@@ -416,7 +416,7 @@ static void finish_floor_or_ceiling(plan *p, tr_node room, const tr_entry *recor
         side = side ? side : add_quad(p, room, name, corners);
         tr_node_set_solid(p->world, side, true);
     }
-    dress(p, side, wall);
+    apply_material(p, side, wall);
 }
 
 /* The room's group stays at the file's origin, since all that is in it has the file's coordinates. Its texture and
@@ -433,7 +433,7 @@ static void add_room(plan *p, tr_node parent, const tr_entry *record)
     TR_EACH_PART (side, p->world, room) {
         tr_node_set_position(p->world, side, tr_add(tr_node_pose(p->world, side)->position, middle));
         tr_node_set_solid(p->world, side, true);
-        dress(p, side, record);
+        apply_material(p, side, record);
     }
     if (!p->first_room) {
         p->first_room = room;
@@ -461,13 +461,13 @@ static void add_record(plan *p, tr_node parent, const tr_entry *record, bool blo
         if (tr_entry_is(record, kinds[i].type)) {
             tr_node node = kinds[i].add(p, parent, record, blocks);
             tr_node_set_solid(p->world, node, blocks);
-            dress(p, node, record);
+            apply_material(p, node, record);
         }
 }
 
-static void add_contents(plan *p, tr_node parent, const tr_entry *whole, bool blocks)
+static void add_contents(plan *p, tr_node parent, const tr_entry *container, bool blocks)
 {
-    TR_EACH (part, whole->parts) {
+    TR_EACH (part, container->parts) {
         if (strcasecmp(part->key, "floor") == 0 || strcasecmp(part->key, "ceiling") == 0 || !may_go_on(p, part))
             continue;
         bool part_blocks = blocks && strcasecmp(part->key, "decorations") != 0;
