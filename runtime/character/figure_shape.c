@@ -1,4 +1,4 @@
-#include "character/figure_shape.h"
+#include "character/figure.h"
 
 #include "scene/components/body.h"
 

@@ -1,5 +1,4 @@
 #include "collision/contact_state.h"
-#include "collision/ground_sweep.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"

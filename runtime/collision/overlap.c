@@ -1,6 +1,6 @@
 #include "collision/overlap.h"
 
-#include "collision/ground_sweep.h"
+#include "collision/sweep.h"
 #include "scene/components/material.h"
 #include "scene/components/tag.h"
 #include "scene/node.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/volume.h"
+#include "land/land.h"
 
 /* A box that goes evenly from one frame to another. */
 typedef struct {
@@ -35,3 +36,13 @@ tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fra
 
 /* The point of the box that is nearest, or close to that if the box is sheared. */
 tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point);
+
+/* What is set down on the ground is this near it, whatever the rounding. */
+#define TR_GROUND_GAP 1e-6
+
+/* Whether it comes within `gap` above the ground, and if so at what point of the ground. */
+bool tr_box_touches_land(const tr_land *land, const tr_oriented_box *box, double gap, tr_vec3 *point);
+
+/* The same along a way, with what `fraction` of it comes first. */
+bool tr_sweep_land_time_of_impact(const tr_land *land, const tr_sweep *sweep, double gap, double *fraction,
+                                  tr_vec3 *point);

@@ -1,6 +1,6 @@
 /* Buoyancy, currents and wind. Each collider is cut into cells, and the water lifts and drags each as far as it is wet,
  * which also rights a raft and calms its rocking. */
-#include "physics/water.h"
+#include "physics/state.h"
 
 #include "scene/outdoors/waters.h"
 

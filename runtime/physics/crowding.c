@@ -1,6 +1,6 @@
 /* Many bodies put in one place. Contacts between every pair would cost the square of their number, so only the first
  * few push each other apart. The rest are buried: they meet only scenery, and drift outwards until they find room. */
-#include "physics/water.h"
+#include "physics/state.h"
 
 /* A body is buried if it is put deep into this many others. */
 enum { CROWDED = 2 };

@@ -1,5 +1,5 @@
 /* Islands: bodies that could touch within a slice of time, or are hinged, which are solved and fall asleep together. */
-#include "physics/water.h"
+#include "physics/state.h"
 #include "scene/components/velocity.h"
 #include "scene/node.h"
 #include "scene/transform.h"

@@ -1,6 +1,6 @@
 /* Reading a body's shape, inertia and motion from the world. */
 #include "asset/deform.h"
-#include "physics/water.h"
+#include "physics/state.h"
 #include "scene/components/material.h"
 #include "scene/components/velocity.h"
 #include "scene/node.h"

@@ -1,7 +1,7 @@
 /* Steps an island in ODE. ODE aborts on numbers that it cannot handle, so every speed is brought within bounds before
  * each step, and everything is measured from the island's origin. */
 #include "collision/contact.h"
-#include "physics/water.h"
+#include "physics/state.h"
 #include "scene/transform.h"
 
 enum {

@@ -231,3 +231,12 @@ void tr_solver_close(tr_physics *physics);
 
 /* physics_controls.c. NULL if it has none. */
 const tr_hinge *tr_hinge_of(const tr_physics *physics, tr_node body);
+
+/* Before each step of the solver. */
+void tr_physics_add_fluid_forces(const tr_physics *physics, const tr_island *island, const tr_island_member *member);
+
+/* Whether it is at the surface of water that moves, and so must not fall asleep. */
+bool tr_physics_is_in_moving_water(const tr_physics *physics, const tr_rigid_body *rigid);
+
+/* physics_figure.c. In cubic metres; a hull's is a guess from its box. */
+double tr_collider_volume(const tr_collider *collider);

@@ -1,4 +1,4 @@
-#include "scene/rooms/room_check.h"
+#include "scene/rooms/room_plan.h"
 
 #include <stdio.h>
 #include <strings.h>

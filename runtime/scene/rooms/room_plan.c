@@ -5,7 +5,6 @@
 #include "scene/components/name.h"
 #include "scene/components/solid.h"
 #include "scene/rooms/interior.h"
-#include "scene/rooms/room_check.h"
 #include "scene/transform.h"
 
 #include <string.h>
