@@ -1,6 +1,7 @@
 /* Triangles are measured from the feet, which keeps their precision however far out they lie. */
 #include "character/walk_probe.h"
 
+#include "collision/closest_point.h"
 #include "collision/landforms.h"
 #include "land/forest.h"
 #include "scene/components/solid.h"
@@ -57,12 +58,6 @@ static void search_solids(const tr_surroundings *near, tr_vec3 feet, tr_triangle
     search_corners(&near->trunks, tr_sub(near->origin, feet), search);
 }
 
-static inline tr_box box_of(const tr_vec3 corners[3])
-{
-    return tr_box_join(tr_box_join((tr_box){corners[0], corners[0]}, (tr_box){corners[1], corners[1]}),
-                       (tr_box){corners[2], corners[2]});
-}
-
 static double gap_between(double low, double high, double other_low, double other_high)
 {
     return tr_max(tr_max(low - other_high, other_low - high), 0);
@@ -75,36 +70,14 @@ static double horizontal_distance_squared(tr_box box)
     return x * x + z * z;
 }
 
-static inline tr_vec3 normal_of(const tr_vec3 corners[3])
-{
-    return tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
-}
-
-/* Whether the point lies over the triangle, seen along `view`, which is on the side of its normal. */
-static inline bool is_over(const tr_vec3 corners[3], tr_vec3 view, tr_vec3 point)
-{
-    for (int i = 0; i < 3; i++)
-        if (tr_dot(tr_cross(tr_sub(corners[(i + 1) % 3], corners[i]), tr_sub(point, corners[i])), view) < 0)
-            return false;
-    return true;
-}
-
 /* False if the upright through the feet misses the triangle. */
 static bool height_at_feet(const tr_vec3 corners[3], tr_vec3 normal, double *height)
 {
-    if (normal.y == 0 || !is_over(corners, (tr_vec3){0, normal.y, 0}, TR_ZERO))
+    if (normal.y == 0 || !tr_projects_into_triangle(corners, (tr_vec3){0, normal.y, 0}, TR_ZERO))
         return false;
-    tr_box box = box_of(corners); /* a triangle that is all but upright rounds badly */
+    tr_box box = tr_triangle_bounds(corners); /* a triangle that is all but upright rounds badly */
     *height = tr_clamp(tr_dot(normal, corners[0]) / normal.y, box.min.y, box.max.y);
     return true;
-}
-
-/* The point of an edge that is nearest the upright through the feet. */
-static tr_vec3 nearest_on_level(tr_vec3 from, tr_vec3 to)
-{
-    tr_vec3 edge = tr_sub(to, from);
-    double run = edge.x * edge.x + edge.z * edge.z;
-    return run > 0 ? tr_add_scaled(from, edge, tr_clamp(-(from.x * edge.x + from.z * edge.z) / run, 0, 1)) : from;
 }
 
 /* The score is the squared distance from the core. */
@@ -119,80 +92,77 @@ static double capsule_bound(const tr_triangle_search *search, tr_box box)
     return horizontal_distance_squared(box) + y * y;
 }
 
-static void test_point(capsule_search *axis, tr_vec3 point)
+static void test_point(capsule_search *capsule, tr_vec3 point)
 {
     tr_vec3 away = {-point.x, tr_clamp(point.y, AXIS_LOW, AXIS_HIGH) - point.y, -point.z};
-    if (tr_dot(away, away) < axis->search.best) {
-        axis->search.best = tr_dot(away, away);
-        axis->away = away;
+    if (tr_dot(away, away) < capsule->search.best) {
+        capsule->search.best = tr_dot(away, away);
+        capsule->away = away;
     }
 }
 
 /* Offers the points of the triangle that could be nearest to one end of the core. */
-static void test_near_end(capsule_search *axis, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
+static void test_near_end(capsule_search *capsule, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
 {
-    double area = tr_dot(normal, normal);
-    if (area > 0 && is_over(corners, normal, end)) {
-        test_point(axis, tr_add_scaled(end, normal, tr_dot(tr_sub(corners[0], end), normal) / area));
+    double normal_squared = tr_dot(normal, normal);
+    if (normal_squared > 0 && tr_projects_into_triangle(corners, normal, end)) {
+        test_point(capsule, tr_closest_point_on_plane(corners[0], normal, normal_squared, end));
         return;
     }
-    for (int i = 0; i < 3; i++) {
-        tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]);
-        double length = tr_dot(edge, edge), share = length > 0 ? tr_dot(tr_sub(end, corners[i]), edge) / length : 0;
-        test_point(axis, tr_add_scaled(corners[i], edge, tr_clamp(share, 0, 1)));
-    }
+    for (int i = 0; i < 3; i++)
+        test_point(capsule, tr_closest_point_on_segment(corners[i], corners[(i + 1) % 3], end));
 }
 
 static void test_capsule(tr_triangle_search *search, const tr_vec3 corners[3])
 {
-    if (!(capsule_bound(search, box_of(corners)) < search->best))
+    if (!(capsule_bound(search, tr_triangle_bounds(corners)) < search->best))
         return;
-    capsule_search *axis = (capsule_search *)search;
-    tr_vec3 normal = normal_of(corners);
+    capsule_search *capsule = (capsule_search *)search;
+    tr_vec3 normal = tr_triangle_normal(corners);
     double over = -tr_dot(normal, corners[0]), low = over + normal.y * AXIS_LOW, high = over + normal.y * AXIS_HIGH;
     if (low * high > 0 && tr_min(low * low, high * high) >= search->best * tr_dot(normal, normal))
         return; /* even its plane is too far */
     double height;
     if (height_at_feet(corners, normal, &height))
-        test_point(axis, (tr_vec3){0, height, 0});
+        test_point(capsule, (tr_vec3){0, height, 0});
     for (int i = 0; i < 3; i++)
-        test_point(axis, nearest_on_level(corners[i], corners[(i + 1) % 3]));
-    test_near_end(axis, corners, normal, (tr_vec3){0, AXIS_LOW, 0});
-    test_near_end(axis, corners, normal, (tr_vec3){0, AXIS_HIGH, 0});
+        test_point(capsule, tr_closest_point_to_y_axis(corners[i], corners[(i + 1) % 3]));
+    test_near_end(capsule, corners, normal, (tr_vec3){0, AXIS_LOW, 0});
+    test_near_end(capsule, corners, normal, (tr_vec3){0, AXIS_HIGH, 0});
 }
 
 tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
 {
     const double clear = TR_WALKER_RADIUS * TR_WALKER_RADIUS;
-    capsule_search axis = {{capsule_bound, test_capsule, clear}};
-    search_solids(near, feet, &axis.search);
-    if (axis.search.best == clear)
+    capsule_search capsule = {{capsule_bound, test_capsule, clear}};
+    search_solids(near, feet, &capsule.search);
+    if (capsule.search.best == clear)
         return (tr_walk_contact){0};
-    double distance = sqrt(axis.search.best);
+    double distance = sqrt(capsule.search.best);
     return (tr_walk_contact){TR_WALKER_RADIUS - distance,
-                             distance > TOUCHING ? tr_scale(axis.away, 1 / distance) : TR_ZERO};
+                             distance > TOUCHING ? tr_scale(capsule.away, 1 / distance) : TR_ZERO};
 }
 
 /* The nearest wall of a trunk, and whether the core is behind it. */
 typedef struct {
-    capsule_search axis;
+    capsule_search capsule;
     bool is_behind;
 } wall_search;
 
 static void test_wall(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     wall_search *wall = (wall_search *)search;
-    tr_vec3 normal = normal_of(corners);
+    tr_vec3 normal = tr_triangle_normal(corners);
     double before = search->best;
     test_capsule(search, corners);
     if (search->best < before && tr_normalize(&normal))
-        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->axis.away) < -TOUCHING;
+        wall->is_behind = search->best < TOUCHING * TOUCHING || tr_dot(normal, wall->capsule.away) < -TOUCHING;
 }
 
 bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet)
 {
     wall_search wall = {{{capsule_bound, test_wall, TR_WIDEST_TRUNK * TR_WIDEST_TRUNK}}};
-    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.axis.search);
+    search_corners(&near->trunks, tr_sub(near->origin, feet), &wall.capsule.search);
     return wall.is_behind;
 }
 
@@ -212,17 +182,17 @@ static double foot_bound(const tr_triangle_search *search, tr_box box)
 
 static void test_foot(tr_triangle_search *search, const tr_vec3 corners[3])
 {
-    tr_vec3 normal = normal_of(corners), point = TR_ZERO;
+    tr_vec3 normal = tr_triangle_normal(corners), point = TR_ZERO;
     double lean = normal.x * normal.x + normal.z * normal.z;
     if (!(lean < normal.y * normal.y * TR_STEEPEST * TR_STEEPEST) ||
-        !(foot_bound(search, box_of(corners)) < search->best))
+        !(foot_bound(search, tr_triangle_bounds(corners)) < search->best))
         return;
     if (height_at_feet(corners, normal, &point.y)) {
         search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
         return;
     }
     for (int i = 0; i < 3; i++) {
-        point = nearest_on_level(corners[i], corners[(i + 1) % 3]);
+        point = tr_closest_point_to_y_axis(corners[i], corners[(i + 1) % 3]);
         search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
     }
 }
@@ -249,7 +219,7 @@ static double cover_bound(const tr_triangle_search *search, tr_box box)
 static void test_cover(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     double height;
-    if (height_at_feet(corners, normal_of(corners), &height) && height * ((cover_search *)search)->sign > 0)
+    if (height_at_feet(corners, tr_triangle_normal(corners), &height) && height * ((cover_search *)search)->sign > 0)
         search->best = 0;
 }
 
@@ -262,9 +232,9 @@ static bool is_covered(const tr_world *world, tr_node solid, tr_vec3 point, doub
 
 bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet)
 {
-    capsule_search axis = {{capsule_bound, test_capsule, TOUCHING * TOUCHING}};
-    tr_search_shape(world, solid, feet, EFFORT, &axis.search);
-    if (axis.search.best < TOUCHING * TOUCHING)
+    capsule_search capsule = {{capsule_bound, test_capsule, TOUCHING * TOUCHING}};
+    tr_search_shape(world, solid, feet, EFFORT, &capsule.search);
+    if (capsule.search.best < TOUCHING * TOUCHING)
         return true;
     /* These primitives are convex, so what has one above and below it is within. A model may be a room. */
     const tr_mesh *mesh = tr_node_mesh(world, solid);

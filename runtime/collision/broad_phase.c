@@ -17,12 +17,6 @@ typedef struct tr_broad_phase_node {
     uint32_t depth;
 } tree_node;
 
-static inline bool touch(const tr_box *a, const tr_box *b)
-{
-    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) & (b->min.y <= a->max.y) &
-           (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
-}
-
 void tr_broad_phase_add(tr_broad_phase *tree, uint32_t item, tr_box box)
 {
     if (!tr_finite(tr_add(box.min, box.max)))
@@ -107,7 +101,7 @@ static const tree_node *next_leaf(const tr_broad_phase *tree, traversal *walk)
 {
     while (walk->count) {
         const tree_node *at = &tree->nodes.items[walk->stack[--walk->count]];
-        if (at->end <= walk->start || !touch(&at->box, &walk->box))
+        if (at->end <= walk->start || !tr_aabbs_overlap(at->box, walk->box))
             continue;
         if (!at->children)
             return at;
@@ -123,7 +117,7 @@ static size_t proxies_in_box(const tr_broad_phase *tree, const tree_node *leaf, 
     size_t count = 0;
     for (uint32_t i = leaf->start; i < leaf->end; i++) {
         found[count] = i;
-        count += touch(&tree->proxies.items[i].box, box);
+        count += tr_aabbs_overlap(tree->proxies.items[i].box, *box);
     }
     return count;
 }
@@ -137,7 +131,7 @@ static void pair_leaves(const tr_broad_phase *tree, const tree_node *one, const 
     size_t those_count = these_count ? proxies_in_box(tree, other, &one->box, those) : 0;
     for (size_t i = 0; i < these_count; i++)
         for (size_t k = one == other ? i + 1 : 0; k < those_count; k++)
-            if (touch(&proxies[these[i]].box, &proxies[those[k]].box))
+            if (tr_aabbs_overlap(proxies[these[i]].box, proxies[those[k]].box))
                 callback(context, proxies[these[i]].item, proxies[those[k]].item);
 }
 
@@ -158,7 +152,7 @@ void tr_broad_phase_query(const tr_broad_phase *tree, uint32_t query_item, tr_bo
     traversal walk = {box, 0, 1};
     for (const tree_node *leaf; (leaf = next_leaf(tree, &walk));)
         for (uint32_t i = leaf->start; i < leaf->end; i++)
-            if (touch(&tree->proxies.items[i].box, &box))
+            if (tr_aabbs_overlap(tree->proxies.items[i].box, box))
                 callback(context, tree->proxies.items[i].item, query_item);
 }
 

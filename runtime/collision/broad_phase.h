@@ -5,6 +5,13 @@
 #include "base/memory.h"
 #include "base/volume.h"
 
+/* Touching counts. It has no branches, since their outcome would be unpredictable. */
+static inline bool tr_aabbs_overlap(tr_box a, tr_box b)
+{
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) & (b.min.y <= a.max.y) &
+           (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
+}
+
 /* Zeroed is empty. */
 typedef struct {
     TR_ARRAY(struct tr_broad_phase_proxy) proxies;

@@ -20,21 +20,10 @@ tr_box tr_sweep_bounds(const tr_sweep *sweep)
     return tr_box_join(tr_box_transformed(sweep->box, &sweep->from), tr_box_transformed(sweep->box, &sweep->to));
 }
 
-static tr_vec3 centre_of(const tr_oriented_box *box)
-{
-    return tr_affine_point(&box->frame, tr_box_centre(box->box));
-}
-
 static tr_vec3 centre_at(const tr_sweep *sweep, double fraction)
 {
     tr_oriented_box box = tr_sweep_at(sweep, fraction);
-    return centre_of(&box);
-}
-
-static tr_vec3 half_sides(const tr_oriented_box *box)
-{
-    const tr_affine *frame = &box->frame;
-    return tr_mul(tr_box_half(box->box), (tr_vec3){tr_length(frame->x), tr_length(frame->y), tr_length(frame->z)});
+    return tr_oriented_box_centre(&box);
 }
 
 static bool clip_interval(time_interval *interval, double apart, double move, double reach)
@@ -73,7 +62,7 @@ static int steps_for(const tr_sweep *sweep)
         return 1;
     const tr_affine *from = &sweep->from, *to = &sweep->to;
     tr_vec3 changes = {tr_distance(from->x, to->x), tr_distance(from->y, to->y), tr_distance(from->z, to->z)};
-    tr_vec3 half = half_sides(&(tr_oriented_box){sweep->box, *to});
+    tr_vec3 half = tr_oriented_box_half(&(tr_oriented_box){sweep->box, *to});
     double steps = tr_dot(changes, tr_box_half(sweep->box)) / tr_min(half.x, tr_min(half.y, half.z));
     return steps < MOST_STEPS ? (int)steps + 1 : MOST_STEPS;
 }
@@ -85,7 +74,7 @@ bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margi
     for (int step = 0; step < steps; step++) {
         double end = (step + 1.0) / steps;
         tr_oriented_box one = tr_sweep_at(a, end), other = tr_sweep_at(b, end);
-        tr_vec3 next = tr_sub(centre_of(&other), centre_of(&one));
+        tr_vec3 next = tr_sub(tr_oriented_box_centre(&other), tr_oriented_box_centre(&one));
         if (tr_finite(next) && swept_sat(&one, &other, apart, tr_sub(next, apart), margin, fraction)) {
             *fraction = (step + *fraction) / steps;
             return true;
@@ -95,24 +84,13 @@ bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margi
     return false;
 }
 
-tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point)
-{
-    tr_vec3 nearest = centre_of(box), offset = tr_sub(point, nearest), half = half_sides(box);
-    tr_vec3 edges[] = {box->frame.x, box->frame.y, box->frame.z};
-    double reaches[] = {half.x, half.y, half.z};
-    for (int i = 0; i < 3; i++)
-        if (tr_normalize(&edges[i]))
-            nearest = tr_add_scaled(nearest, edges[i], tr_clamp(tr_dot(offset, edges[i]), -reaches[i], reaches[i]));
-    return nearest;
-}
-
 /* Going to and fro between two convex shapes closes in on a point of both; it starts from the smaller one's middle. */
 tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fraction)
 {
     tr_oriented_box one = tr_sweep_at(a, fraction), other = tr_sweep_at(b, fraction);
-    bool one_is_smaller = tr_length(half_sides(&one)) <= tr_length(half_sides(&other));
+    bool one_is_smaller = tr_length(tr_oriented_box_half(&one)) <= tr_length(tr_oriented_box_half(&other));
     const tr_oriented_box *small = one_is_smaller ? &one : &other, *large = one_is_smaller ? &other : &one;
-    tr_vec3 point = centre_of(small);
+    tr_vec3 point = tr_oriented_box_centre(small);
     for (int i = 0; i < POINT_REFINEMENTS; i++)
         point = tr_closest_point_in_box(large, tr_closest_point_in_box(small, point));
     return point;

@@ -1,7 +1,7 @@
 /* When and where two moving boxes first meet. */
 #pragma once
 
-#include "base/volume.h"
+#include "collision/closest_point.h"
 #include "land/land.h"
 
 /* A box that goes evenly from one frame to another. */
@@ -33,9 +33,6 @@ bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margi
 
 /* Where they touch, that share of the way along. */
 tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fraction);
-
-/* The point of the box that is nearest, or close to that if the box is sheared. */
-tr_vec3 tr_closest_point_in_box(const tr_oriented_box *box, tr_vec3 point);
 
 /* What is set down on the ground is this near it, whatever the rounding. */
 #define TR_GROUND_GAP 1e-6

@@ -41,7 +41,7 @@ bool tr_update_ghost(tr_physics *physics, tr_physics_row *row, const tr_rigid_bo
         if (other == row || !is_unjointed(other))
             continue;
         /* The bounds of a far larger body, such as a tray that holds them all, say nothing about room. */
-        near += tr_boxes_meet(other->crowding.bounds, rigid->bounds) &&
+        near += tr_aabbs_overlap(other->crowding.bounds, rigid->bounds) &&
                 tr_length(tr_box_half(other->crowding.bounds)) < 3 * rigid->radius;
         deep += tr_distance(other->crowding.centre, row->crowding.centre) <
                 DEEP * (other->crowding.radius + row->crowding.radius);

@@ -21,7 +21,7 @@ typedef struct {
 
 static double bound_triangles(const tr_triangle_search *search, tr_box box)
 {
-    bool within = tr_boxes_meet(((const triangle_gathering *)search)->reach, box);
+    bool within = tr_aabbs_overlap(((const triangle_gathering *)search)->reach, box);
     return within ? tr_distance_to_box(tr_box_centre(box), tr_box_half(box)) : INFINITY;
 }
 
@@ -30,9 +30,9 @@ static void offer_triangle(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     triangle_gathering *gathering = (triangle_gathering *)search;
     tr_vec3 a = corners[0], b = corners[1], c = corners[2];
-    if (!tr_boxes_meet(gathering->reach, tr_box_join((tr_box){a, a}, tr_box_join((tr_box){b, b}, (tr_box){c, c}))))
+    if (!tr_aabbs_overlap(gathering->reach, tr_triangle_bounds(corners)))
         return;
-    bool faces_away = tr_dot(tr_cross(tr_sub(b, a), tr_sub(c, a)), a) > 0;
+    bool faces_away = tr_dot(tr_triangle_normal(corners), a) > 0;
     tr_collider_add_triangle(gathering->collider, a, faces_away ? c : b, faces_away ? b : c);
 }
 

@@ -13,9 +13,9 @@ typedef struct {
     int triangle; /* of the other collider */
 } manifold;
 
-static tr_vec3 normal_of(const tr_vec3 corners[3])
+static tr_vec3 unit_normal_of(const tr_vec3 corners[3])
 {
-    tr_vec3 normal = tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
+    tr_vec3 normal = tr_triangle_normal(corners);
     return tr_normalize(&normal) ? normal : TR_ZERO;
 }
 
@@ -86,15 +86,12 @@ static void clip_edge(manifold *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
 static void collide_triangle(manifold *m, tr_rigid_transform transform, const tr_vec3 corners[3])
 {
     tr_vec3 triangle[3];
-    tr_box bounds = TR_EMPTY_BOX;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3; i++)
         triangle[i] = tr_inverse_rotate(m->transform.rotation,
                                         tr_sub(tr_transform_point(transform, corners[i]), m->transform.position));
-        bounds = tr_box_join(bounds, (tr_box){triangle[i], triangle[i]});
-    }
-    if (!tr_boxes_meet(bounds, m->bounds))
+    if (!tr_aabbs_overlap(tr_triangle_bounds(triangle), m->bounds))
         return;
-    tr_vec3 normal = normal_of(triangle);
+    tr_vec3 normal = unit_normal_of(triangle);
     collide_vertices(m, triangle, normal);
     for (int i = 0; i < 3; i++)
         clip_edge(m, triangle[i], triangle[(i + 1) % 3], normal);
@@ -119,7 +116,7 @@ int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most,
     TR_EACH (corner, hull->corners)
         m.bounds = tr_box_join(m.bounds, (tr_box){*corner, *corner});
     for (size_t i = 0; i < hull->corners.count; i += 3) {
-        tr_vec3 inward = tr_scale(normal_of(&hull->corners.items[i]), -1);
+        tr_vec3 inward = tr_scale(unit_normal_of(&hull->corners.items[i]), -1);
         m.faces[m.face_count++] = (tr_plane){inward, -tr_dot(inward, hull->corners.items[i])};
     }
     tr_rigid_transform transform = tr_geom_transform(other->geom);
@@ -128,20 +125,6 @@ int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most,
     for (size_t i = 0; i < other->corners.count; i += 3, m.triangle++)
         collide_triangle(&m, transform, &other->corners.items[i]);
     return m.count;
-}
-
-static tr_vec3 nearest_on_triangle(const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 point)
-{
-    tr_vec3 nearest = corners[0];
-    bool is_over = true;
-    for (int i = 0; i < 3; i++) {
-        tr_vec3 edge = tr_sub(corners[(i + 1) % 3], corners[i]), offset = tr_sub(point, corners[i]);
-        tr_vec3 on_edge = tr_add_scaled(corners[i], edge, tr_clamp(tr_dot(offset, edge) / tr_dot(edge, edge), 0, 1));
-        is_over = is_over && tr_dot(tr_cross(edge, offset), normal) >= 0;
-        if (tr_distance(on_edge, point) < tr_distance(nearest, point))
-            nearest = on_edge;
-    }
-    return is_over ? tr_add_scaled(point, normal, -tr_dot(tr_sub(point, corners[0]), normal)) : nearest;
 }
 
 /* A contact that lies in the plane of a deeper one is only a seam in that surface. */
@@ -173,11 +156,12 @@ int tr_collide_sphere_mesh(const tr_collider *sphere, const tr_collider *triangl
     int count = 0;
     for (size_t i = 0; i < triangles->corners.count; i += 3) {
         const tr_vec3 *corners = &triangles->corners.items[i];
-        tr_vec3 normal = normal_of(corners);
+        tr_vec3 normal = unit_normal_of(corners);
         double height = tr_dot(tr_sub(centre, corners[0]), normal);
         if (height <= 0 || height > sphere->half.y)
             continue;
-        tr_vec3 nearest = nearest_on_triangle(corners, normal, centre), point = tr_transform_point(transform, nearest);
+        tr_vec3 nearest = tr_closest_point_on_triangle(corners, normal, centre),
+                point = tr_transform_point(transform, nearest);
         tr_vec3 out = tr_quat_rotate(transform.rotation, tr_sub(centre, nearest));
         double depth = sphere->half.y - tr_length(out);
         if (depth >= 0 && tr_normalize(&out))
@@ -212,7 +196,7 @@ static void snap_to_face(tr_contact_point *point)
     tr_vec3 normal = tr_inverse_rotate(obstacle->transform.rotation, tr_from_ode(point->contact.normal)),
             face = TR_ZERO;
     if (corners)
-        face = tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
+        face = tr_triangle_normal(corners);
     else if (obstacle->kind == TR_BOX_COLLIDER)
         face = (tr_vec3){round(normal.x), round(normal.y), round(normal.z)};
     if (!tr_normalize(&face) || tr_dot(face, normal) < SAME_PLANE[point->own->kind])

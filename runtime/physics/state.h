@@ -3,6 +3,8 @@
 #pragma once
 
 #include "asset/hull.h"
+#include "collision/broad_phase.h"
+#include "collision/closest_point.h"
 #include "physics/physics.h"
 #include "scene/components/physics_material.h"
 #include "scene/index.h"
@@ -47,12 +49,6 @@ static inline tr_rigid_transform tr_geom_transform(dGeomID geom)
     dGeomGetQuaternion(geom, rotation);
     return (tr_rigid_transform){tr_from_ode(dGeomGetPosition(geom)),
                                 {rotation[1], rotation[2], rotation[3], rotation[0]}};
-}
-
-static inline bool tr_boxes_meet(tr_box a, tr_box b)
-{
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y && a.min.z <= b.max.z &&
-           b.min.z <= a.max.z;
 }
 
 typedef enum { TR_BOX_COLLIDER, TR_SPHERE_COLLIDER, TR_CYLINDER_COLLIDER, TR_MESH_COLLIDER } tr_collider_kind;
