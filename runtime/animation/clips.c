@@ -1,3 +1,4 @@
+/* Samples the clips that each model is playing, and cross-fades them as layers. */
 #include "animation/clips.h"
 
 #include "animation/timing.h"
@@ -107,7 +108,7 @@ static void add_target(animator *a, tr_world *world, uint32_t index, uint32_t ch
     }
 }
 
-/* What earlier clips left behind, for the next to return to rest. */
+/* Adds the channels that earlier clips left posed, so that the new clip returns them to rest. */
 static void add_posed_targets(animator *a, tr_world *world)
 {
     size_t count = tr_node_model(world, a->root)->nodes.count;
@@ -216,7 +217,7 @@ static moment moment_of(const layer *l, const tr_model *model, double now)
     return (moment){p->speed < 0 ? length - played : played, elapsed >= p->fade - 1e-9 ? 1 : elapsed / p->fade, ended};
 }
 
-/* `sampled` is room to work in. */
+/* `sampled` is scratch space. */
 static void apply_layer(const animator *a, const target *t, int index, moment when, double *values, double *sampled)
 {
     if (index < t->first_layer)
@@ -257,7 +258,7 @@ static void pose_parts(const tr_clip_players *players, animator *a, tr_world *wo
         stop(a);
 }
 
-/* The others go on fading from the pose that it had reached. */
+/* Drops the oldest layer. The remaining ones go on fading from the pose that it had reached. */
 static void freeze_first_layer(animator *a, const tr_world *world, double now)
 {
     moment when = moment_of(&a->layers[0], tr_node_model(world, a->root), now);
@@ -319,7 +320,7 @@ static double time_of_return(const animator *a, const tr_world *world, double no
     return played - into_lap > lap_start + length / 2 ? now - into_lap / speed : NAN;
 }
 
-/* Parts travel to the end of a loop, and hit nothing on their way back to its start. */
+/* For collisions, parts are swept to the end of a loop, and teleport back to its start. */
 static void wrap_loop(const tr_clip_players *players, animator *a, tr_world *world, double now)
 {
     double when = time_of_return(a, world, now);

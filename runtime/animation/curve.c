@@ -1,4 +1,5 @@
-/* The curve has no corners, starts and ends at rest, and never swings past a keyframe or stirs between equal ones. */
+/* Monotone cubic Hermite interpolation, with Fritsch and Carlson's limit on slopes. The curve has no corners, starts
+ * and ends at rest, never overshoots a keyframe, and stays still between equal ones. */
 #include "animation/curve.h"
 
 #include <string.h>
@@ -93,7 +94,7 @@ static tr_vec3 spin_after(const tr_keyframe *key)
     return tr_scale(axis, copysign(tr_quat_degrees_between(from, to), turn.w) / (key[1].time - key->time));
 }
 
-/* Where it would have turned to, so many seconds from the keyframe. */
+/* A Bézier control point: where the keyframe's tangent would have turned the object after so many seconds. */
 static tr_quat control_point(const tr_curve *curve, const tr_keyframe *key, double seconds)
 {
     if (!is_inner(curve, key))
@@ -105,7 +106,7 @@ static tr_quat control_point(const tr_curve *curve, const tr_keyframe *key, doub
     return tr_quat_mul(orientation_of(key), tr_quat_about(axis, rate * seconds));
 }
 
-/* A Bézier curve among rotations. */
+/* A cubic Bézier curve on quaternions, by de Casteljau's algorithm with slerp (Shoemake). */
 static tr_value turn_between(const tr_curve *curve, const tr_keyframe *from, double t)
 {
     double third = (from[1].time - from->time) / 3;

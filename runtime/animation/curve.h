@@ -21,6 +21,6 @@ typedef struct {
 void tr_curve_add(tr_curve *curve, tr_keyframe key);
 void tr_curve_free(tr_curve *curve);
 
-/* Of a curve that has a keyframe; before the first and after the last, theirs. The result is borrowed from the curve
- * or from `buffer`, which holds TR_MOST_COMPONENTS numbers. */
+/* The curve must have a keyframe. Before the first and after the last, it has their values. The result is borrowed from
+ * the curve or from `buffer`, which holds TR_MOST_COMPONENTS numbers. */
 tr_value tr_curve_value(const tr_curve *curve, double time, double *buffer);

@@ -1,3 +1,4 @@
+/* Robert Penner's easing functions, and their names. */
 #include "animation/ease.h"
 
 #include "base/memory.h"

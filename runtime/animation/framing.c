@@ -1,3 +1,4 @@
+/* Fits a camera around objects, and places one object by another, from their bounding boxes. */
 #include "animation/framing.h"
 
 #include "scene/outdoors/outdoors.h"
@@ -6,7 +7,7 @@
 
 typedef TR_ARRAY(tr_box) boxes;
 
-/* The box of each piece but those in `apart`, as seen from `frame`; with no pieces, the object's origin. */
+/* The box of each drawable but those in `apart`, as seen from `frame`; with no drawables, the object's origin. */
 static void gather(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame, boxes *found)
 {
     size_t before = found->count;

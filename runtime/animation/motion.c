@@ -1,3 +1,4 @@
+/* Applies each kind of motion, at any point of its progress. */
 #include "animation/motion.h"
 
 #include "animation/owned_value.h"
@@ -78,7 +79,8 @@ static double roll_of(const tr_motion *m, const tr_subject *s)
     return tr_node_angles(s->world, s->node).roll;
 }
 
-/* After facing some way, which levels it: so that it can bank meanwhile. */
+/* Facing a direction levels the object, so its roll is put back afterwards. That lets it bank while it follows a path
+ * or aims. */
 static void restore_roll(const tr_subject *s, double roll)
 {
     tr_turn(s->world, s->node, TR_AXIS_Z, roll);
@@ -243,7 +245,7 @@ static void orbit(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
         tr_aim_at(s->world, s->node, centre, false);
 }
 
-/* By yaw and pitch, which unlike the shortest turn keeps the horizon level. */
+/* Interpolates yaw and pitch, which unlike the shortest turn keeps the horizon level. */
 static void aim(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
 {
     double banked = remainder(roll_of(m, s) - m->aim.written_roll, 360);

@@ -10,20 +10,20 @@
 typedef enum {
     /* Relative: these go by the object's axes as they stand at each step, and add up. */
     TR_MOVE_ALONG,    /* one of its own axes, in its parent's units */
-    TR_MOVE_VIEW,     /* the same, in the world's units */
+    TR_MOVE_VIEW,     /* one of its own axes, in the world's units */
     TR_MOVE_LEVEL,    /* along its heading */
     TR_MOVE_IN_WORLD, /* along a world axis */
     TR_TURN,
     TR_LOOK_LEFT,
     TR_LOOK_UP,
     TR_GROW,
-    /* Towards a set end, taking over from any other that has the same thing in hand. */
+    /* Absolute: these go towards a set end, and replace any other motion of the same property. */
     TR_TWEEN,
     TR_FOLLOW_PATH,
-    TR_TINT_BACKGROUND, /* on TR_WORLD, like the next */
+    TR_TINT_BACKGROUND, /* its subject is TR_WORLD, as is TR_TINT_FADE's */
     TR_TINT_FADE,
     TR_BEHAVE, /* changes nothing: stands for a script's behaviour, which lasts as long as this does */
-    /* The same, in the world's frame, and so after whatever they depend on has moved. */
+    /* Dependent: absolute in the world's frame, and so applied after whatever they depend on has moved. */
     TR_GO,
     TR_ORBIT,
     TR_AIM,
@@ -41,7 +41,7 @@ typedef struct {
     tr_vec3 last; /* where the spot last was, in case its object is deleted */
 } tr_target_spot;
 
-/* Whoever makes one fills in the fields before each comment; tr_motion_begin does the rest. */
+/* In each member of the union, the caller fills in the fields up to "begun:"; tr_motion_begin does the rest. */
 typedef struct {
     tr_motion_kind kind;
     union {
@@ -122,5 +122,5 @@ void tr_motion_rebase(tr_motion *motion, const tr_subject *subject, const tr_reb
 
 void tr_motion_apply(tr_motion *motion, const tr_subject *subject, tr_timing_phase progress);
 
-/* After its last step. Sheds the rounding that its many steps have left. */
+/* Call it after a relative motion's last step. It removes the rounding error that the many steps have left. */
 void tr_motion_round_off(const tr_motion *motion, const tr_subject *subject);

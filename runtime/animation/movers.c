@@ -1,3 +1,4 @@
+/* Advances the motions in progress in each frame: each object's own first, then those that depend on other objects. */
 #include "animation/movers.h"
 
 #include "collision/contact.h"
@@ -293,7 +294,8 @@ static const running *starting_over(const mover *m, double now)
     return NULL;
 }
 
-/* Takes each such object to just before or after the end of its lap, and tells whether there was any. */
+/* Takes each object that is about to start over to `margin` seconds from the end of its lap, and tells whether there
+ * was any. */
 static bool reach_lap_ends(tr_movers *movers, double margin)
 {
     double now = tr_world_time(movers->world);
@@ -310,7 +312,7 @@ static bool reach_lap_ends(tr_movers *movers, double margin)
     return any;
 }
 
-/* They travel to the end of the lap, and hit nothing on their way back to its start. */
+/* For collisions, repeating objects are swept to the end of the lap, and teleport back to its start. */
 static void start_laps_over(tr_movers *movers)
 {
     if (!tr_continuous_is_on(movers->world) || !reach_lap_ends(movers, -TR_INSTANT))

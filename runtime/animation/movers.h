@@ -3,7 +3,7 @@
 
 #include "animation/trajectory.h"
 
-/* Set the first three; the rest starts zeroed. */
+/* Set `world`, `tracking` and `endings`; the rest starts zeroed. */
 typedef struct {
     tr_world *world;
     tr_tracking *tracking;
@@ -24,10 +24,10 @@ typedef struct {
 /* Ends the object's motions that this one would clash with. */
 void tr_movers_make_way(tr_movers *movers, tr_node node, const tr_motion *motion);
 
-/* The whole of it, now. */
+/* Applies the whole motion at once. */
 void tr_movers_perform(tr_movers *movers, tr_node node, tr_motion *motion);
 
-/* Its start may be a little behind the world's clock, until tr_movers_catch_up. */
+/* The start may be a little behind the world's clock; tr_movers_catch_up makes that up. */
 void tr_movers_start(tr_movers *movers, tr_node node, const tr_motion *motion, const tr_timing *timing,
                      tr_ticket ticket);
 
@@ -40,7 +40,7 @@ typedef struct {
 
 bool tr_movers_has(const tr_movers *movers, tr_motion_filter filter);
 
-/* Where they stand, or with `finish` where they would have ended. */
+/* Stops the motions where they are, or with `finish` where they would have ended. */
 void tr_movers_stop(tr_movers *movers, tr_motion_filter filter, bool finish);
 
 /* For an object that has just kept its place under a new parent: its motions keep their way through the world. */
@@ -52,11 +52,12 @@ tr_value tr_movers_destination(const tr_movers *movers, tr_node node, const tr_p
 /* Changes whenever one of the object's motions starts or ends; 0 while it has none. */
 uint64_t tr_movers_version(const tr_movers *movers, tr_node node);
 
-/* Appends the courses of the object's motions, as if each were its only one. */
+/* Appends the trajectories of the object's motions, as if each were its only one. */
 void tr_movers_get_trajectories(const tr_movers *movers, tr_node node, tr_trajectories *trajectories);
 
-/* To the world's time. */
+/* Advances every motion to the world's time. */
 void tr_movers_advance(tr_movers *movers);
+/* Advances only the motions that were started behind the world's clock. */
 void tr_movers_catch_up(tr_movers *movers);
 
 void tr_movers_free(tr_movers *movers);

@@ -1,3 +1,4 @@
+/* Copies properties' values, and interpolates between them. */
 #include "animation/owned_value.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Converts poses and angles between an object's old parent's frame and its present one. */
 #include "animation/rebasing.h"
 
 #include "scene/transform.h"

@@ -19,7 +19,7 @@ void tr_rebasing_add(tr_rebasing **total, const tr_rebasing *change);
 /* A value of -at, -orientation or -scale, in the present frame. Any other comes back as it is. */
 tr_value tr_rebased_value(const tr_rebasing *rebasing, tr_property_id id, tr_value value);
 
-/* The object's orientation in the old frame. These two accept NULL. */
+/* Get and set the object's orientation in the old frame. A NULL rebasing means the present frame. */
 tr_quat tr_rebased_orientation(const tr_rebasing *rebasing, const tr_world *world, tr_node node);
 void tr_set_rebased_orientation(const tr_rebasing *rebasing, tr_world *world, tr_node node, tr_quat orientation);
 
@@ -28,8 +28,8 @@ static inline bool tr_is_angle(tr_property_id id)
     return id == TR_PROP_YAW || id == TR_PROP_PITCH || id == TR_PROP_ROLL;
 }
 
-/* Its yaw, pitch or roll in the old frame. Two sets of Euler angles give each orientation; these go by the one in which
- * that angle is nearer to `last`. */
+/* Get and set the object's yaw, pitch or roll in the old frame. Two sets of Euler angles give each orientation; the one
+ * used is that in which this angle is nearer to `last`. */
 double tr_rebased_angle(const tr_rebasing *rebasing, const tr_world *world, tr_node node, tr_property_id id,
                         double last);
 void tr_set_rebased_angle(const tr_rebasing *rebasing, tr_world *world, tr_node node, tr_property_id id, double last,

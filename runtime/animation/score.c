@@ -1,3 +1,4 @@
+/* Moves each score's playhead, poses its objects, and runs its cues in order. */
 #include "animation/score.h"
 
 #include "collision/contact.h"
@@ -301,7 +302,7 @@ void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, doub
         jump(score, edge_of(score, false));
 }
 
-/* What a cue's script moves, it moves at once. */
+/* A cue's script runs outside the pass of continuous collision detection, so what it moves teleports. */
 static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
 {
     bool was_continuous = tr_continuous_is_on(scores->world);
@@ -311,7 +312,7 @@ static void fire_cue(tr_scores *scores, const tr_cue *cue, double clock)
         tr_continuous_begin(scores->world);
 }
 
-/* Objects travel to the very end, and hit nothing on their way back to the start. */
+/* For collisions, objects are swept to the very end, and teleport back to the start. */
 static void wrap_loop(tr_scores *scores, tr_score *score)
 {
     bool is_continuous = tr_continuous_is_on(scores->world);

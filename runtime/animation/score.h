@@ -45,7 +45,7 @@ typedef struct tr_score {
     bool advancing, deleted;
 } tr_score;
 
-/* Set the first six; the rest starts zeroed. */
+/* Set the fields from `world` to `free_cue`; the rest starts zeroed. */
 typedef struct {
     tr_world *world;
     tr_endings *endings;
@@ -75,8 +75,10 @@ void tr_score_seek(tr_scores *scores, tr_score *score, double position, double c
 void tr_score_start(tr_scores *scores, tr_score *score, tr_score_play play, double clock, uint64_t ticket);
 void tr_score_pause(tr_scores *scores, tr_score *score);
 
-/* Likewise, for one that has just been started: its objects jump to their places, and travel from there. */
+/* Advances a score that has just been started to the world's time. Its objects teleport to their starting places, and
+ * are swept from there. */
 void tr_score_catch_up(tr_scores *scores, tr_score *score);
+/* Advances every score to the world's time, running the cues on the way. */
 void tr_scores_advance(tr_scores *scores);
 
 /* For an object that has just kept its place under a new parent: its keyframes keep their places in the world, in each

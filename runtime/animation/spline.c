@@ -1,4 +1,5 @@
-/* Centripetal Catmull-Rom, which neither loops nor overshoots where points are spaced unevenly. */
+/* Centripetal Catmull-Rom, which neither loops nor overshoots where points are spaced unevenly. A table of lengths
+ * gives it an arc-length parameter. */
 #include "animation/spline.h"
 
 #include "base/memory.h"
@@ -7,7 +8,7 @@ enum { SAMPLES = 16 };
 
 typedef struct {
     tr_vec3 a, b, c, d;          /* a + bt + ct² + dt³ */
-    double reached[SAMPLES + 1]; /* the length of the whole curve up to each stretch of t */
+    double reached[SAMPLES + 1]; /* the length of the whole curve up to each sample of t */
 } span;
 
 struct tr_spline {
@@ -131,6 +132,7 @@ static const span *span_at(const tr_spline *spline, double distance)
     return &spline->spans[low];
 }
 
+/* The parameter at a distance along the curve: a first guess from the table, refined by Newton's method. */
 static double parameter_at(const span *s, double distance)
 {
     int i = 0;

@@ -1,3 +1,4 @@
+/* Moves and turns an object along its own axes or the world's, and aims it. */
 #include "animation/steering.h"
 
 #include "scene/node.h"

@@ -36,7 +36,7 @@ static inline tr_timing_phase tr_timing_progress(const tr_timing *timing, double
                              tr_ease_apply(timing->ease, returning ? 1 - (passes - completed) : passes - completed)};
 }
 
-/* Word that something which a run was waiting for is over. */
+/* Tells a waiting run that a motion or a score is over. */
 typedef struct {
     uint64_t ticket;
     double time;

@@ -1,3 +1,4 @@
+/* Follow and look-at constraints, applied once a frame in order of depth in the hierarchy. */
 #include "animation/tracking.h"
 
 #include "animation/steering.h"
@@ -107,7 +108,7 @@ void tr_tracker_was_moved(tr_tracking *tracking, const tr_world *world, tr_node 
         t->offset = tr_add(t->offset, step);
 }
 
-/* Wholes turn before their parts aim, and cameras go last, to see where everything ended up. */
+/* Parents turn before their children aim, and cameras go last, to see where everything ended up. */
 static int rank_of(const tr_world *world, tr_node node)
 {
     enum { DEEPEST_RANKED = 64 };

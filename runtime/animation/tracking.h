@@ -18,8 +18,9 @@ typedef struct {
 void tr_track(tr_tracking *tracking, tr_world *world, tr_node node, tr_node target, tr_track_mode mode);
 void tr_release_tracker(tr_tracking *tracking, const tr_world *world, tr_node node);
 
-/* For one that keeps up with its target: keep the offset that it now has; add a world vector to its offset. */
+/* For an object that follows its target: makes the offset that it now has the one to keep. */
 void tr_tracker_was_placed(tr_tracking *tracking, const tr_world *world, tr_node node);
+/* For an object that follows its target: adds a vector in the world's frame to its offset. */
 void tr_tracker_was_moved(tr_tracking *tracking, const tr_world *world, tr_node node, tr_vec3 step);
 
 void tr_tracking_update(tr_tracking *tracking, tr_world *world);

@@ -1,3 +1,4 @@
+/* Describes motions as trajectories, and evaluates those. */
 #include "animation/trajectory.h"
 
 #include "animation/owned_value.h"
@@ -103,7 +104,7 @@ void tr_trajectory_follow(const tr_trajectory *trajectory, tr_world *world, tr_n
         property->access->set(world, node, property, &value);
 }
 
-/* The whole of one play, in the parent's frame. */
+/* How far one play of the motion moves the object, in its parent's frame. */
 static bool displacement_of(const tr_world *world, tr_node node, const tr_motion *motion, tr_vec3 *displacement)
 {
     *displacement = tr_scale(motion->step.axis, motion->step.amount);

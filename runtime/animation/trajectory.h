@@ -4,7 +4,8 @@
 
 #include "animation/motion.h"
 
-/* Permanent. `done` is the laps and the share of the timing's progress together. */
+/* The protocol and exported films hold these numbers, so they must not change. `done` is the timing's laps plus its
+ * share. */
 typedef enum {
     TR_TRAJECTORY_TWEEN,   /* from `a` to `b` by the share */
     TR_TRAJECTORY_LINE,    /* a + b * done */
@@ -31,11 +32,11 @@ void tr_trajectories_free(tr_trajectories *trajectories);
 /* Whether a trajectory of that kind can drive the property. */
 bool tr_trajectory_suits(tr_trajectory_kind kind, const tr_property *property);
 
-/* Appends the courses that a begun motion would follow if nothing else moved the object or its leader. */
+/* Appends the trajectories that a begun motion would follow if nothing else moved the object or its leader. */
 void tr_trajectories_add(tr_trajectories *trajectories, const tr_world *world, tr_node node, const tr_motion *motion,
                          const tr_timing *timing);
 
-/* Whether the object now stands where the course has it, but for rounding. */
+/* Whether the object now stands where the trajectory has it, but for rounding. */
 bool tr_trajectory_holds(const tr_trajectory *trajectory, const tr_world *world, tr_node node);
 
 /* Sets the property as it is at the world's time. */

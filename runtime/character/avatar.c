@@ -1,3 +1,4 @@
+/* Makes avatars, and gives each its generated figure or plays the clips of the model that it wears. */
 #include "character/avatar.h"
 
 #include "animation/clips.h"
@@ -55,7 +56,8 @@ bool tr_avatar_wear(tr_world *world, tr_node avatar, tr_model *model, tr_error *
     return true;
 }
 
-/* Zeroed is none. */
+/* A model that is worn in place of the figure. It plays those of its own clips that are named for what its body does.
+ * Zeroed is none. */
 typedef struct {
     tr_node root;
     tr_clip_players players;
@@ -65,14 +67,14 @@ typedef struct {
 
 enum { STAND = 1, WALK, RUN, JUMP, FLY, ROLES };
 
-/* The clips that will do for each, best first. */
+/* For each role, the names of the clips that will do, best first. */
 static const char *const NAMES[ROLES][4] = {[STAND] = {"idle", "stand"},
                                             [WALK] = {"walk", "run"},
                                             [RUN] = {"run", "walk"},
                                             [JUMP] = {"jump", "fall", "idle"},
                                             [FLY] = {"fly", "hover", "idle"}};
 
-/* What a walk and a run are taken to be made for. */
+/* The speeds, in metres a second, that a walk clip and a run clip are assumed to be made for. */
 static const double WALKING_SPEED = 1.6, RUNNING_SPEED = 4.5, FADE = 0.2;
 
 static bool mentions(const char *name, const char *word)
@@ -216,7 +218,7 @@ static tr_mesh *const *meshes_of(tr_avatar_dressing *dressing, int look)
     return meshes;
 }
 
-/* True if it has a new figure. */
+/* Brings the wearer's figure or model up to date. True if it has a new figure. */
 static bool dress(tr_avatar_dressing *dressing, wearer *w, bool is_seen)
 {
     tr_world *world = dressing->world;

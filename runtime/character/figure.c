@@ -1,3 +1,4 @@
+/* The generated figure's skeleton, and its procedural animation. */
 #include "character/figure.h"
 
 #include "scene/components/body.h"

@@ -1,3 +1,4 @@
+/* The generated figure's meshes: a table of ellipsoids, tessellated at several levels of detail. */
 #include "character/figure.h"
 
 #include "scene/components/body.h"
@@ -35,7 +36,7 @@ typedef struct {
     unsigned features;
 } outfit;
 
-/* A ball that is drawn out upwards into a capsule, squashed, and then turned. */
+/* An ellipsoid that is drawn out upwards into a capsule by `length`, and then turned. */
 typedef struct {
     tr_figure_segment segment;
     unsigned feature;

@@ -1,3 +1,4 @@
+/* Estimates a body's speed and activity from its successive positions, with exponential smoothing. */
 #include "character/gait.h"
 
 #include "character/walk_probe.h"
@@ -6,7 +7,7 @@
 
 static const double SMOOTHING = 0.07, FADE = 0.07, SLOWEST_WALK = 0.12, SLOWEST_RISE = 0.4;
 
-/* A jump is over by then, and a fall has grown faster than this. */
+/* After LONGEST_JUMP seconds in the air a body counts as flying, unless it falls faster than FASTEST_DESCENT. */
 static const double LONGEST_JUMP = 0.8, FASTEST_DESCENT = 8.5;
 
 /* Feet this near the ground are on it: others are seen a little off their true path. */
@@ -41,7 +42,8 @@ static tr_vec3 velocity_seen(tr_gait *gait, const tr_pose *pose, double seconds)
     return is_teleport ? TR_ZERO : velocity;
 }
 
-/* A scripted figure may well walk on what is not solid. */
+/* Finds out whether the feet are on the ground. A scripted avatar may walk on what is not solid, so a ray is tried
+ * too. */
 static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
 {
     tr_vec3 feet = tr_node_world_position(world, body);

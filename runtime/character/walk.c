@@ -1,5 +1,6 @@
-/* A step is cut into strides that are much shorter than the capsule is wide. Each is taken and then pushed back out of
- * what it entered, or else not taken at all, so no speed carries a walker through anything. */
+/* A kinematic character controller, by move and depenetrate. A step is divided into substeps that are much shorter than
+ * the capsule is wide. Each is taken and then pushed back out of what it entered, or else not taken at all, so a walker
+ * cannot tunnel at any speed. */
 #include "character/walk.h"
 
 #include "character/walk_probe.h"
@@ -21,17 +22,18 @@ static const double DEGREES_A_STEP = 12;
 /* A swimmer's feet are this far under the water's level, and go by no wave, so that a prediction needs no clock. */
 static const double SWIMMING_DEPTH = 1.35, SWIMMING_PACE = 0.5, SURFACING_SPEED = 2;
 
-/* An overlap that is let be, so that rounding never keeps a walker from coming to rest. */
+/* An overlap up to SLOP is allowed, so that rounding never keeps a walker from coming to rest. */
 static const double SLOP = 1e-4, LEVEL = 1e-7;
 
-/* Penalties for a foothold to one side. The first makes a stair a ramp, and is no help on a slope. */
+/* Values of tr_probe_foothold's `penalty`. AS_RAMP makes a stair feel like a ramp, and is no help on a slope; AS_LEDGE
+ * counts ground to the side almost fully; NOT_AT_ALL counts only what is straight below. */
 static const double AS_RAMP = TR_STEEPEST, AS_LEDGE = 1e-3, NOT_AT_ALL = 1e3;
 
 typedef struct {
     tr_surroundings near;
     tr_walker *walker;
     double floor;     /* the height of a swimmer's feet, or of the one that a world without ground has; or -INFINITY */
-    double tolerated; /* how deep it may be in a solid: more than the slack only while it is being crushed */
+    double tolerated; /* how deep it may be in a solid: more than SLOP only while it is being crushed */
     bool is_confined;
 } move_context;
 
@@ -84,7 +86,8 @@ static bool is_open(const tr_surroundings *near, tr_vec3 feet, tr_vec3 direction
     return false;
 }
 
-/* With `through_solids`, it passes through whatever is between. */
+/* Searches outwards along the first `direction_count` directions. Unless `through_solids`, a place beyond another solid
+ * does not count. */
 static bool try_rings(tr_surroundings *near, tr_vec3 *feet, size_t direction_count, bool through_solids)
 {
     bool closed[TR_COUNT(DIRECTIONS)] = {0};
@@ -105,6 +108,8 @@ static bool try_rings(tr_surroundings *near, tr_vec3 *feet, size_t direction_cou
     return false;
 }
 
+/* If the walker is inside a solid, moves the feet to a free place close by. True if it searched, after which the
+ * surroundings must be gathered again. */
 static bool escape_solid(tr_surroundings *near, tr_vec3 *feet)
 {
     if (!is_inside_solid(near, *feet))
@@ -115,7 +120,7 @@ static bool escape_solid(tr_surroundings *near, tr_vec3 *feet)
     return true;
 }
 
-/* False if it is not free after that many pushes. */
+/* Pushes the capsule out along its deepest contact, again and again. False if it is not free after that many pushes. */
 static bool push_out(const move_context *g, tr_vec3 *feet, bool on_level, int pushes)
 {
     for (;; pushes--) {
@@ -137,14 +142,14 @@ static double ground_height(const move_context *g, tr_vec3 feet, double penalty)
     return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_STEP_HEIGHT ? floor : -INFINITY);
 }
 
-/* Raises the feet out of the ground, or if they `snap_down`, lowers them to it. False if they are left in the air. */
+/* Raises the feet out of the ground, or with `snap_down` also lowers them to it. False if they are left in the air. */
 static bool snap_to_ground(const move_context *g, tr_vec3 *feet, bool snap_down)
 {
     double height = ground_height(g, *feet, AS_RAMP);
     if (height < -LEVEL) {
         if (!snap_down)
             return false;
-        /* Over a drop, the brink bears it until it is clear. */
+        /* At a drop, the edge supports the walker until it is clear of it. */
         if (isinf(ground_height(g, *feet, NOT_AT_ALL)))
             height = tr_min(ground_height(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
         if (isinf(height))
@@ -185,7 +190,7 @@ static bool try_substep(const move_context *g, tr_vec3 substep, bool snap_down, 
         if (tr_same(feet, wanted))
             break;
     }
-    /* A stride that gains nothing is not taken, so that pressing into a corner is perfectly still. */
+    /* A substep that gains nothing is not taken, so that pressing into a corner is perfectly still. */
     tr_vec3 made = {feet.x - start.x, 0, feet.z - start.z};
     double length = tr_length(substep);
     if (tr_dot(made, substep) < 1e-3 * length * length || tr_length(made) > length + 2 * SLOP)
@@ -219,7 +224,7 @@ static void move_vertically(const move_context *g, double rise)
     bool supported = snap_to_ground(g, &feet, false);
     if (!push_out(g, &feet, false, 8))
         feet = walker->position;
-    /* By a ceiling, or going down, by a spike or a cleft, on which it may as well stand. */
+    /* It is stopped by a ceiling, or on the way down by a spike or a cleft, on which it may as well stand. */
     bool stopped = (feet.y - walker->position.y) / rise < 0.25;
     walker->grounded = rise < 0 && (supported || stopped);
     if (stopped || walker->grounded)
@@ -228,7 +233,8 @@ static void move_vertically(const move_context *g, double rise)
         walker->position = feet;
 }
 
-/* For solids that have moved into it. One that it cannot get clear of passes through it, and crushes nobody. */
+/* Gets the walker out of solids that have moved into it. One that it cannot get clear of passes through it, so nobody
+ * is crushed. */
 static void depenetrate(move_context *g, double reach)
 {
     tr_vec3 *feet = &g->walker->position;
@@ -280,7 +286,7 @@ static double within(double value, double limit)
     return isnan(value) ? 0 : tr_clamp(value, -limit, limit);
 }
 
-/* No longer than 1. */
+/* The direction that the input asks for, in the world's frame and no longer than 1. */
 static tr_vec3 wish_direction(const tr_walk_input *input, bool flying)
 {
     tr_vec3 wish = {-within(input->right, 1), flying ? within(input->rise, 1) : 0, within(input->ahead, 1)};

@@ -23,7 +23,7 @@ typedef struct {
     bool may_fly;
     tr_vec3 spawn; /* where one who falls for ever starts again */
 
-    /* The player movement and the prediction fill these in. */
+    /* The host's player movement and the visitor's prediction fill in `user` and `has_ground`. */
     tr_user_id user; /* what only others can see is not in the way */
     bool has_ground; /* somewhere, though perhaps not in this copy of the world */
 
@@ -40,7 +40,7 @@ typedef struct {
 /* In a world where the script has made nothing solid, there is a floor at the spawn's height. */
 void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_walk_input *input, tr_walker *walker);
 
-/* With no time passing, makes way for solids that have moved, and keeps to a floor that has. */
+/* With no time passing, gets the walker out of solids that have moved, and keeps it on a floor that has. */
 void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker);
 
 bool tr_walkers_equal(const tr_walker *a, const tr_walker *b);

@@ -1,4 +1,5 @@
-/* Triangles are measured from the feet, which keeps their precision however far out they lie. */
+/* Closest-point searches between a walker and the triangles around it. Triangles are measured from the feet, which
+ * keeps their precision however far from the origin they lie. */
 #include "character/walk_probe.h"
 
 #include "collision/closest_point.h"
@@ -9,7 +10,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 
-/* The capsule is all within its radius of this upright core. */
+/* The heights of the ends of the capsule's axis, an upright segment. */
 static const double AXIS_LOW = TR_WALKER_STEP_HEIGHT + TR_WALKER_RADIUS,
                     AXIS_HIGH = TR_WALKER_HEIGHT - TR_WALKER_RADIUS;
 
@@ -63,7 +64,7 @@ static double gap_between(double low, double high, double other_low, double othe
     return tr_max(tr_max(low - other_high, other_low - high), 0);
 }
 
-/* Squared, on the level. */
+/* From the upright through the feet to the box. */
 static double horizontal_distance_squared(tr_box box)
 {
     double x = gap_between(box.min.x, box.max.x, 0, 0), z = gap_between(box.min.z, box.max.z, 0, 0);
@@ -80,7 +81,7 @@ static bool height_at_feet(const tr_vec3 corners[3], tr_vec3 normal, double *hei
     return true;
 }
 
-/* The score is the squared distance from the core. */
+/* The search's score is the squared distance from the capsule's axis. */
 typedef struct {
     tr_triangle_search search;
     tr_vec3 away;
@@ -101,7 +102,7 @@ static void test_point(capsule_search *capsule, tr_vec3 point)
     }
 }
 
-/* Offers the points of the triangle that could be nearest to one end of the core. */
+/* Tests the points of the triangle that could be closest to one end of the capsule's axis. */
 static void test_near_end(capsule_search *capsule, const tr_vec3 corners[3], tr_vec3 normal, tr_vec3 end)
 {
     double normal_squared = tr_dot(normal, normal);
@@ -143,7 +144,7 @@ tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet)
                              distance > TOUCHING ? tr_scale(capsule.away, 1 / distance) : TR_ZERO};
 }
 
-/* The nearest wall of a trunk, and whether the core is behind it. */
+/* The nearest wall of a trunk, and whether the capsule's axis is behind it. */
 typedef struct {
     capsule_search capsule;
     bool is_behind;
@@ -236,7 +237,8 @@ bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet)
     tr_search_shape(world, solid, feet, EFFORT, &capsule.search);
     if (capsule.search.best < TOUCHING * TOUCHING)
         return true;
-    /* These primitives are convex, so what has one above and below it is within. A model may be a room. */
+    /* These primitives are convex, so a point with a face above it and another below is inside. A model may be a hollow
+     * room. */
     const tr_mesh *mesh = tr_node_mesh(world, solid);
     feet.y += AXIS_LOW;
     return mesh->unit_shape && mesh->primitive.shape != TR_DISC && is_covered(world, solid, feet, 1) &&

@@ -1,5 +1,5 @@
-/* What a walker feels of the solids about it. From the knees up it is a capsule, which nothing may enter. Below them
- * it feels for a foothold, so that a step is never a wall. */
+/* A walker's collision queries. From step height up it is a capsule, which nothing may enter. Below that it only probes
+ * for ground to stand on, so a low step never blocks it. */
 #pragma once
 
 #include "character/walk.h"
@@ -14,7 +14,7 @@
 /* The rise of the steepest slope that it climbs, a little over 50°. */
 #define TR_STEEPEST 1.22
 
-/* Start with `world` and `user`; free it when done. */
+/* The geometry near a walker, gathered once for several probes. Set `world` and `user`, and free it when done. */
 typedef struct {
     const tr_world *world;
     tr_user_id user;
@@ -26,7 +26,8 @@ typedef struct {
 
 void tr_surroundings_free(tr_surroundings *near);
 
-/* Finds what could be felt with the feet within `reach` of here. The probes below go by the last survey. */
+/* Gathers what a walker could touch with its feet within `reach` of here. The tr_probe_ functions test what was last
+ * gathered. */
 void tr_surroundings_gather(tr_surroundings *near, tr_vec3 feet, double reach);
 
 typedef struct {
@@ -34,15 +35,15 @@ typedef struct {
     tr_vec3 normal; /* the way out; zero if there is no telling */
 } tr_walk_contact;
 
-/* The deepest. */
+/* The capsule's deepest contact. */
 tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
 
-/* The height above the feet of the best foothold within a step up or down, or -INFINITY. One that is off to the side
- * counts as lower, by `penalty` for each metre. */
+/* The height above the feet of the highest ground within a step up or down, or -INFINITY. Ground that is off to the
+ * side counts as lower, by `penalty` for each metre. */
 double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty);
 
-/* Whether the solid passes through the capsule's core, or is a closed primitive that holds it. */
+/* Whether the solid passes through the capsule's axis, or is a closed primitive that contains it. */
 bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet);
 
-/* Whether the capsule's core is within a tree's trunk. */
+/* Whether the capsule's axis is within a tree's trunk. */
 bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet);

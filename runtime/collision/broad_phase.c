@@ -1,6 +1,7 @@
+/* Builds the tree top down, splitting each node at the midpoint of its centroids along their widest axis. */
 #include "collision/broad_phase.h"
 
-/* Below the uneven levels, branches are halved by count, which ends within 32 more. */
+/* Nodes deeper than MIDPOINT_LEVELS are split by count, which ends within 32 more levels. */
 enum { LEAF_SIZE = 24, MIDPOINT_LEVELS = 64, MAX_DEPTH = MIDPOINT_LEVELS + 34 };
 
 static const double FURTHEST = 1e30;
@@ -12,7 +13,7 @@ typedef struct tr_broad_phase_proxy {
 
 typedef struct tr_broad_phase_node {
     tr_box box;
-    uint32_t start, end; /* among the members */
+    uint32_t start, end; /* among the proxies */
     uint32_t children;   /* the first of two, or 0 for a leaf */
     uint32_t depth;
 } tree_node;
@@ -29,7 +30,7 @@ static tr_vec3 doubled_centre(const proxy *one)
     return tr_add(one->box.min, one->box.max);
 }
 
-/* Around the doubled centres of every `stride`th. */
+/* The box around the doubled centre of every `stride`th proxy. */
 static tr_box centroid_bounds(const proxy *proxies, const tree_node *parent, uint32_t stride)
 {
     tr_box centroids = TR_EMPTY_BOX;
@@ -38,7 +39,7 @@ static tr_box centroid_bounds(const proxy *proxies, const tree_node *parent, uin
     return centroids;
 }
 
-/* Parts them across their widest spread, and returns where the second half starts. */
+/* Partitions the node's proxies, and returns where its second child starts. */
 static uint32_t partition(proxy *proxies, const tree_node *parent)
 {
     uint32_t count = parent->end - parent->start, middle = parent->start;
@@ -69,7 +70,7 @@ static void refit(tr_broad_phase *tree)
     }
 }
 
-/* Depth first, so that most of the work is on members that are still in the cache. */
+/* Depth first, so that most of the work is on proxies that are still in the cache. */
 void tr_broad_phase_build(tr_broad_phase *tree)
 {
     TR_PUSH(tree->nodes, (tree_node){.end = (uint32_t)tree->proxies.count});
@@ -89,7 +90,7 @@ void tr_broad_phase_build(tr_broad_phase *tree)
     refit(tree);
 }
 
-/* A walk through the leaves that touch a box and hold members from `start` on. */
+/* Visits the leaves that overlap a box and hold proxies from `start` on. */
 typedef struct {
     tr_box box;
     uint32_t start;

@@ -1,5 +1,5 @@
-/* Boxes that are all new in every frame, arranged once and then asked which of them overlap. For that it is several
- * times cheaper than the index, which pays for being able to change. */
+/* The broad phase for moving boxes: a bounding volume hierarchy that is built anew in every frame. Where all the boxes
+ * have changed, that is several times cheaper than updating the scene's octree. */
 #pragma once
 
 #include "base/memory.h"
@@ -20,15 +20,15 @@ typedef struct {
 
 void tr_broad_phase_add(tr_broad_phase *tree, uint32_t item, tr_box box);
 
-/* After the last is added, and before either question. */
+/* Call it after the last tr_broad_phase_add, and before finding pairs or querying. */
 void tr_broad_phase_build(tr_broad_phase *tree);
 
 typedef void tr_broad_phase_callback(void *context, uint32_t one, uint32_t other);
 
-/* Each pair that touches, once. */
+/* Calls back once for each pair of boxes that overlap. */
 void tr_broad_phase_find_pairs(const tr_broad_phase *tree, tr_broad_phase_callback *callback, void *context);
 
-/* Each that touches the box, with `query_item` as the other. */
+/* Calls back for each item that overlaps the box, passing `query_item` as `other`. */
 void tr_broad_phase_query(const tr_broad_phase *tree, uint32_t query_item, tr_box box,
                           tr_broad_phase_callback *callback, void *context);
 

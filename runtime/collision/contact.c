@@ -1,18 +1,19 @@
+/* Keeps the set of touching pairs up to date, and reports those that begin. */
 #include "collision/contact_state.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
 #include "scene/query.h"
 
-/* A contact ends a little further out than it begins, so that rounding cannot begin it twice. */
+/* Hysteresis: a contact ends a little further out than it begins, so that rounding cannot begin it twice. */
 static const double BEGIN_MARGIN = 1e-8, END_MARGIN = 1e-6;
 
-/* What slides over rough ground keeps its contact. */
+/* Wide enough that a box which slides over rough ground keeps its contact. */
 static const double GROUND_END_MARGIN = 0.02;
 
-/* Neighbours in space are far apart in memory, so they are fetched this many turns before they are needed. */
+/* Neighbours in space are far apart in memory, so they are prefetched this many iterations ahead. */
 static const size_t PREFETCH_DISTANCE = 4;
 
-/* A list of up to this many touches is quicker to read through than the table is to reach. */
+/* Scanning a list of up to this many pairs is quicker than looking in the hash table. */
 static const size_t FEW_PAIRS = 4;
 
 static void prefetch(const void *start, size_t size)
@@ -128,7 +129,7 @@ static unsigned active_roles(const tr_world *world, tr_node node)
     return can_touch(world, node) ? tr_contact_roles(world, node) : 0;
 }
 
-/* The terrain touches things, though it has no box and never travels. */
+/* The terrain has contacts too, though it has no box and is never swept. */
 static unsigned static_roles(const tr_world *world, tr_node node)
 {
     return node == tr_world_terrain(world) ? tr_contact_roles(world, node) : active_roles(world, node);
@@ -253,7 +254,7 @@ void tr_continuous_teleport(tr_world *world, tr_node root)
             world->contacts->moved.items[tr_contact_row_of(world, node)->moving - 1].teleports = true;
 }
 
-/* Interleaves the bits of a point's whole metres. */
+/* Interleaves the bits of the point's coordinates, in whole metres. */
 static uint64_t morton_code(tr_vec3 point)
 {
     double coordinates[] = {point.x, point.y, point.z};
@@ -266,7 +267,7 @@ static uint64_t morton_code(tr_vec3 point)
     return key;
 }
 
-/* Which of two travellers is named first goes by where they set out, and not by how the search came upon them. */
+/* The pair is ordered by where the two started, so that events do not depend on the shape of the broad phase's tree. */
 static void collide_movers(const tr_world *world, uint32_t one, uint32_t other)
 {
     const tr_moving_box *a = &world->contacts->moved.items[one], *b = &world->contacts->moved.items[other];
@@ -317,7 +318,7 @@ static void query_movers_from_statics(tr_world *world)
     }
 }
 
-/* False if the piece has gone out of play on its way. */
+/* Sets the end of the sweep. False if the drawable has been deleted or hidden meanwhile. */
 static bool finish_sweep(const tr_world *world, tr_moving_box *moving)
 {
     if (!tr_node_exists(world, moving->drawable) || !can_touch(world, moving->drawable))
@@ -332,7 +333,7 @@ static void sweep_moved(tr_world *world)
 {
     tr_contacts *contacts = world->contacts;
     tr_derived_index(world);
-    /* Whichever side is fewer does the searching. */
+    /* The smaller set, moving or static, is queried against the larger. */
     bool most_move = contacts->moved.count > world->records.count / 2;
     for (uint32_t index = 0; index < contacts->moved.count; index++) {
         tr_moving_box *moving = &contacts->moved.items[index];
@@ -447,14 +448,16 @@ void tr_contacts_report(tr_world *world, void (*report)(void *context, const tr_
         if (pair)
             pair->reported = true;
     }
-    /* Only now, so that passing from one part of an object to the next is one contact with it. */
+    /* Ended pairs are removed after the reports, so that sliding from one child of an object to the next is one contact
+     * with that object. */
     TR_EACH (contact, ended)
         remove_pair(world, find_pair(world, contact->node, contact->other));
     free(begun.items);
     free(ended.items);
 }
 
-/* Either the piece's touches or the whole's parts give the answer, so it reads both in step until the shorter ends. */
+/* Scanning either the drawable's pairs or the root's subtree would give the answer. Both are scanned in step, so the
+ * cost is that of the shorter. */
 static bool drawable_was_touching(const tr_world *world, tr_node drawable, tr_node root)
 {
     size_t next = 0;

@@ -1,4 +1,5 @@
-/* Whose contacts are wanted. It may say yes too often: it only spares the search for what nobody asked about. */
+/* Contact filtering: which objects' contacts are wanted. It may say yes too often, since it only saves searching for
+ * pairs that no handler asked about. */
 #include "collision/contact_state.h"
 #include "scene/components/name.h"
 #include "scene/components/tag.h"

@@ -1,4 +1,4 @@
-/* What contact.c, which finds contacts, shares with contact_roles.c, which knows whose are wanted. */
+/* What contact.c, which finds contacts, shares with contact_filter.c, which knows whose are wanted. */
 #pragma once
 
 #include "collision/broad_phase.h"
@@ -9,7 +9,7 @@
 typedef struct {
     tr_link link;
     tr_node drawables[2];
-    size_t indices[2]; /* among each piece's touches */
+    size_t indices[2]; /* in each drawable's `pairs` */
     bool reported;
 } tr_contact_pair;
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     TR_ARRAY(tr_contact_pair *) pairs;
     uint64_t pass;   /* the last in which it moved */
-    uint32_t moving; /* its place among that travel's legs plus one, or 0 */
+    uint32_t moving; /* its index in that pass's `moved` plus one, or 0 */
     uint8_t roles;   /* given to it by its handle */
     bool swept;      /* since it last changed, so all that it touches is known */
 } tr_contact_row;
@@ -41,13 +41,13 @@ struct tr_contacts {
     tr_sparse rows;
     unsigned roles_of_all;
     tr_table tags, names; /* of tr_role_word */
-    tr_table pairs;       /* by their two pieces */
+    tr_table pairs;       /* by their two drawables */
     tr_sparse_set changed;
-    tr_sparse_set veiled; /* which the world's index leaves out */
+    tr_sparse_set veiled; /* drawables that the world's index leaves out */
     uint64_t pass;
     bool in_pass;
     TR_ARRAY(tr_moving_box) moved;
-    tr_broad_phase broad_phase; /* of the legs */
+    tr_broad_phase broad_phase; /* of `moved` */
     tr_index_items found;
     tr_contact_list begun;
     double passes_this_frame;
@@ -59,10 +59,10 @@ static inline tr_contact_row *tr_contact_row_of(const tr_world *world, tr_node n
     return tr_sparse_make(&world->contacts->rows, tr_node_slot(node));
 }
 
-/* Its own and those of all that it is a part of. */
+/* The drawable's own roles, with those of all its ancestors. */
 unsigned tr_contact_roles(const tr_world *world, tr_node drawable);
 
-/* Has every piece in it looked at afresh. */
+/* Queues every drawable in the subtree to be filtered and tested again. */
 void tr_contacts_refilter(tr_world *world, tr_node root);
 
 /* The world's tr_contact_hooks. */

@@ -1,3 +1,4 @@
+/* Triangles and ray casts for the terrain, trees and water. A trunk is a prism to bodies, and a cylinder to rays. */
 #include "collision/landforms.h"
 
 #include "scene/node.h"
@@ -16,7 +17,7 @@ static const double ROOT_DEPTH = 1;
 static const double TRUNK_TOP = 0.8, CROWN_BASE = 0.3, CROWN_RADIUS = 0.09;
 /* A vast body meets only the trunks this near its middle. */
 static const double MOST_REACH = 50;
-/* A ray looks for trees in stretches of this length. */
+/* A ray gathers trees one segment of this length at a time. */
 static const double RAY_SEGMENT = 12;
 
 typedef struct {
@@ -74,7 +75,7 @@ static void trunk_triangles(const tr_world *world, tr_node forest, tr_box box, t
     free(trees.items);
 }
 
-/* A ray that starts inside leaves freely. */
+/* Ray against an upright, capped cylinder (Ericson 5.3.7). A ray that starts inside misses. */
 static void pick_cylinder(cylinder p, tr_node forest, const tr_ray *ray, tr_hit *hit)
 {
     tr_vec3 from = tr_sub(ray->start, p.base), direction = ray->direction;
@@ -154,7 +155,7 @@ static bool is_above(const tr_world *world, const tr_ray *ray, double distance, 
     return hit->point.y > tr_water_surface_at(world, hit->node, hit->point.x, hit->point.z, &hit->normal);
 }
 
-/* Steps through the layer that the waves keep within, and closes in on the first crossing. */
+/* Marches the ray through the layer that the waves stay within, then bisects the first crossing. */
 static bool cross_surface(const tr_world *world, const tr_ray *ray, double reach, tr_hit *hit)
 {
     double rise = tr_node_world_position(world, hit->node).y - ray->start.y;

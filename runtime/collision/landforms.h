@@ -1,5 +1,5 @@
-/* The scenery that gets in the way: the ground, and the trunks of trees. It is in no index, so walkers, rays and rigid
- * bodies ask for it here. */
+/* Collision with the terrain, trees and water. They are generated on demand and are in no spatial index, so walkers,
+ * rays and rigid bodies ask for them here. */
 #pragma once
 
 #include "collision/picking.h"
@@ -9,7 +9,8 @@
  * anticlockwise seen from the open air. What is hidden has none. */
 void tr_landform_triangles(const tr_world *world, tr_node scenery, tr_box box, tr_vec3 origin, tr_corners *corners);
 
-/* Replaces the hit if the ray meets that scenery no further off than `hit->distance`. */
+/* Replaces the hit if the ray meets that terrain or forest within `hit->distance`. Unless the ray is for solids only,
+ * it also hits the middle of each tree's crown. */
 void tr_landform_pick(const tr_world *world, tr_node scenery, const tr_ray *ray, tr_hit *hit);
 
 /* Where the ray meets water, from either side, if that is before `nearest`; else `nearest`. Water is not solid. */

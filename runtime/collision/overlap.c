@@ -1,3 +1,4 @@
+/* Lists the drawables of the smaller selection, and tests each against its neighbours in the larger. */
 #include "collision/overlap.h"
 
 #include "collision/sweep.h"
@@ -10,7 +11,7 @@
 /* So few objects are quicker to try one by one than to search for. */
 enum { FEW = 16 };
 
-/* Whether it is a selected object, or a part of one. */
+/* Whether the node is a selected object, or a descendant of one. */
 static bool is_selected(const tr_world *world, tr_selection selection, tr_node node)
 {
     if (!selection.tag)
@@ -73,7 +74,7 @@ static void list_near(const tr_world *world, tr_node drawable, tr_selection amon
     near->count = kept;
 }
 
-/* Whether the first holds the terrain, and a piece of the second touches it. */
+/* Whether `ground` includes the terrain, and a drawable of `others` touches that. */
 static bool ground_overlaps(const tr_world *world, tr_selection ground, tr_selection others)
 {
     if (!tr_world_terrain(world) || !is_selected(world, ground, tr_world_terrain(world)))

@@ -1,8 +1,9 @@
-/* One object, or all that carry a tag, without a list of them. */
+/* Overlap tests between objects as they stand, by their oriented boxes. */
 #pragma once
 
 #include "scene/world.h"
 
+/* One object, or all that carry a tag, without a list of them. */
 typedef struct {
     tr_node node;
     const char *tag; /* borrowed; NULL for the one object */

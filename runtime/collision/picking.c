@@ -1,3 +1,5 @@
+/* Ray casts against drawables. The spatial index gives the candidates, and each mesh's triangle tree the nearest
+ * triangle. */
 #include "collision/picking.h"
 
 #include "collision/landforms.h"
@@ -14,7 +16,7 @@ static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices =
 /* So that no ray slips between two triangles, or between a triangle and its box. */
 static const double TOLERANCE = 1e-9;
 
-/* From the origin. The score is the distance. */
+/* A ray from the origin. The search's score is the distance along it. */
 typedef struct {
     tr_triangle_search search;
     tr_vec3 direction, normal;
@@ -43,6 +45,7 @@ static double distance_to_box(const tr_triangle_search *search, tr_box box)
     return enter <= leave ? enter : INFINITY;
 }
 
+/* The Möller-Trumbore test, from either side. */
 static void ray_triangle(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     ray_search *ray = (ray_search *)search;
@@ -84,7 +87,7 @@ static void cast_at_drawable(const tr_world *world, tr_node drawable, tr_vec3 st
     if (sign && sign->billboard)
         box = turned_to_face(box, ray->direction);
     else if (!sign && tr_ray_meets_box(start, ray->direction, &box, &entry) && entry == 0)
-        return; /* a box that only stands for something must not hide the world from one who is in it */
+        return; /* a stand-in box must not block a ray that starts inside it */
     box.frame.origin = tr_sub(box.frame.origin, start);
     tr_search_box(&box, &ray->search);
 }

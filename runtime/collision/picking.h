@@ -6,7 +6,7 @@
 typedef struct {
     tr_vec3 start, direction; /* of unit length */
     double reach;
-    tr_node ignored; /* with its parts; may be TR_WORLD */
+    tr_node ignored; /* with its descendants; may be TR_WORLD */
     bool solid_only;
     tr_user_id user; /* passes through what is for somebody else; with 0, meets everything */
 } tr_ray;
@@ -17,8 +17,8 @@ typedef struct {
     tr_vec3 point, normal; /* which faces the ray's start */
 } tr_hit;
 
-/* Among the shown shapes, from either side, and the texts and pictures in the world. Bodies, lines and points go by
- * their boxes, unless those hold the start. */
+/* The nearest hit among the shown shapes, from either side, the texts and pictures in the world, and the terrain, trees
+ * and water. Avatars, lines and points are hit by their boxes, unless the ray starts inside. */
 tr_hit tr_pick(const tr_world *world, const tr_ray *ray);
 
 /* The shown drawable whose box the ray enters first, or the terrain, within `reach`; TR_WORLD if there is none. Boxes

@@ -1,9 +1,11 @@
+/* Box against box uses the separating axis test for moving boxes (Ericson 5.5.8). Box against terrain casts the corners
+ * as rays, then samples the path and bisects. */
 #include "collision/sweep.h"
 #include "land/surface.h"
 
 enum { MOST_STEPS = 32, POINT_REFINEMENTS = 4, CORNERS = 8, MOST_SAMPLES = 16, BISECTIONS = 12 };
 
-/* The shares of a move during which no axis tried so far separates two boxes. */
+/* The fractions of a move during which no axis tried so far separates two boxes. */
 typedef struct {
     double enter, leave;
 } time_interval;
@@ -36,7 +38,8 @@ static bool clip_interval(time_interval *interval, double apart, double move, do
     return interval->enter <= interval->leave;
 }
 
-/* `b` starts `apart` from `a`, and that changes by `move`. The world's axes serve for boxes that are scaled flat. */
+/* The separating axis test for a translation: `b` starts `apart` from `a`, and that changes by `move`. The world's axes
+ * are tried too, for boxes that are scaled flat. */
 static bool swept_sat(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec3 apart, tr_vec3 move, double margin,
                       double *fraction)
 {
@@ -55,7 +58,7 @@ static bool swept_sat(const tr_oriented_box *a, const tr_oriented_box *b, tr_vec
     return true;
 }
 
-/* Enough that turning takes no corner further in one step than the box is thick. */
+/* Enough steps that rotation takes no corner further in one of them than the box is thick. */
 static int steps_for(const tr_sweep *sweep)
 {
     if (!changes_axes(sweep))
@@ -84,7 +87,8 @@ bool tr_sweeps_time_of_impact(const tr_sweep *a, const tr_sweep *b, double margi
     return false;
 }
 
-/* Going to and fro between two convex shapes closes in on a point of both; it starts from the smaller one's middle. */
+/* Alternating projection between two convex shapes converges on a point of both. It starts from the smaller one's
+ * centre. */
 tr_vec3 tr_sweeps_contact_point(const tr_sweep *a, const tr_sweep *b, double fraction)
 {
     tr_oriented_box one = tr_sweep_at(a, fraction), other = tr_sweep_at(b, fraction);
@@ -172,7 +176,8 @@ static bool cast_corners(const tr_land *land, const tr_sweep *sweep, double *fra
     return hit;
 }
 
-/* Lowers `fraction` to where the whole box first touches, trying it at stops about its own size apart. */
+/* Lowers `fraction` to where the box first touches: samples the path at intervals of about the box's size, then
+ * bisects. */
 static bool sample_and_bisect(const tr_land *land, const tr_sweep *sweep, double gap, double *fraction, tr_vec3 *point)
 {
     double size = tr_largest(tr_box_half(tr_box_transformed(sweep->box, &sweep->from)));
@@ -196,7 +201,8 @@ static bool sample_and_bisect(const tr_land *land, const tr_sweep *sweep, double
     return false;
 }
 
-/* A quick answer for most things on most frames. A long way is not judged, since its triangles would be coarse. */
+/* An early out for most boxes in most frames. It declines a long path, for which the terrain would give only coarse
+ * triangles. */
 static bool is_well_clear(const tr_land *land, const tr_sweep *sweep, double gap)
 {
     tr_box path = tr_sweep_bounds(sweep);

@@ -1,5 +1,5 @@
-/* Buoyancy, currents and wind. Each collider is cut into cells, and the water lifts and drags each as far as it is wet,
- * which also rights a raft and calms its rocking. */
+/* Buoyancy, currents and wind. Each collider is divided into cells, and the water lifts and drags each by how much of
+ * it is submerged, which also rights a raft and calms its rocking. */
 #include "physics/state.h"
 
 #include "scene/outdoors/waters.h"
@@ -8,7 +8,7 @@ enum { CELLS_A_SIDE = 3, CELLS = CELLS_A_SIDE * CELLS_A_SIDE * CELLS_A_SIDE };
 
 static const double WATER_DENSITY = 1000;
 
-/* Each second: for each kilogram of water displaced, and of a body in the wind. */
+/* Linear drag, per second: on each kilogram of water displaced, and on each kilogram of a body in the wind. */
 static const double WATER_DRAG = 3, WIND_DRAG = 2;
 
 /* This share of the displaced water has to move with the body, so that even a balloon rises at only 2 g. */
@@ -46,7 +46,7 @@ static double cell_middle(int index)
 
 static void add_collider_force(const immersion *in, const tr_collider *collider, fluid_force *sum)
 {
-    /* A ball floats alike whichever way up it is. */
+    /* A sphere floats alike whichever way up it is. */
     tr_quat rotation = collider->kind == TR_SPHERE_COLLIDER ? (tr_quat){.w = 1}
                                                             : tr_quat_mul(in->rotation, collider->transform.rotation);
     tr_vec3 middle = tr_quat_rotate(in->rotation, collider->transform.position);
@@ -75,7 +75,7 @@ static void add_buoyancy(const tr_physics *physics, const tr_island_member *memb
     dBodyAddTorque(member->body, sum.torque.x * share, sum.torque.y * share, sum.torque.z * share);
 }
 
-/* It only ever pushes, and only along its own way. */
+/* The wind only pushes, along its own direction, and never slows a body that outruns it. */
 static void add_wind(const tr_world *world, const tr_island_member *member)
 {
     tr_vec3 wind = tr_scale(tr_world_wind(world), tr_node_footing(world, member->rigid.node).drift), way = wind;

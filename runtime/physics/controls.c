@@ -1,4 +1,4 @@
-/* What a script does to bodies: pushes and hinges. */
+/* What a script does to bodies: impulses, forces and hinges. */
 #include "physics/state.h"
 #include "scene/node.h"
 

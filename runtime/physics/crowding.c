@@ -1,14 +1,15 @@
 /* Many bodies put in one place. Contacts between every pair would cost the square of their number, so only the first
- * few push each other apart. The rest are buried: they meet only scenery, and drift outwards until they find room. */
+ * few push each other apart. The rest become ghosts: they collide with obstacles but not with bodies, and drift
+ * outwards until they find room. */
 #include "physics/state.h"
 
-/* A body is buried if it is put deep into this many others. */
+/* A body becomes a ghost if it is put deep into this many others. */
 enum { CROWDED = 2 };
 
 /* Inscribed spheres overlap deeply when their centres are nearer than this share of the sum of their radii. */
 static const double DEEP = 0.8;
 
-/* Slower than scenery pushes it back. */
+/* Slower than an obstacle pushes back, so that a ghost cannot drift through one. */
 static const double DRIFT_SPEED = 0.75 * TR_SEPARATION_SPEED;
 
 static void note_place(tr_physics_row *row, const tr_rigid_body *rigid)
@@ -67,8 +68,8 @@ static tr_vec3 direction_for(uint64_t number)
 void tr_move_ghost(const tr_physics *physics, tr_island_member *member, double seconds)
 {
     tr_vec3 direction = direction_for(member->row->crowding.number), up = tr_scale(physics->gravity, -1);
-    /* In a bin, the only room is on top of the heap. A buried body is alone in its island, so the contacts are its own.
-     */
+    /* In a bin, the only room is on top of the heap. A ghost is alone in its island, so all the contacts are its
+     * own. */
     member->row->crowding.climbs |= physics->points.count > 0;
     if (member->row->crowding.climbs && tr_normalize(&up)) {
         double rise = tr_dot(direction, up);

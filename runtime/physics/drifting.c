@@ -1,3 +1,4 @@
+/* Carries objects that have -afloat or -drift with the current and the wind. */
 #include "physics/drifting.h"
 
 #include "land/surface.h"

@@ -1,4 +1,5 @@
-/* What a body can run into besides other bodies: the land, solids and walkers within its reach, and nothing further. */
+/* Gathers a body's obstacles: the terrain, trunks, solids and walkers within its reach in one step. To the solver they
+ * are static or kinematic geometry. */
 #include "collision/landforms.h"
 #include "physics/state.h"
 #include "scene/components/body.h"
@@ -10,7 +11,8 @@
 
 static const tr_search_effort EFFORT = {.triangles = 20000, .posed_vertices = 5000};
 
-/* Scenery that seems to go faster has jumped. Walkers move in steps that are longer than a frame. */
+/* Metres a second. An obstacle that seems to go faster has teleported. A walker's speed is capped, since it moves in
+ * ticks that are longer than a frame. */
 static const double FASTEST_OBSTACLE = 100, FASTEST_WALKER = 4;
 
 typedef struct {
@@ -59,7 +61,7 @@ static bool fits_ode(const tr_collider *collider)
     return tr_length(collider->half) + tr_length(collider->transform.position) < 1e7;
 }
 
-/* The one place where a kind of solid becomes something for a body to meet, measured from the body's centre. */
+/* Makes a solid's collider, measured from the body's centre. False if the body cannot hit any of it. */
 static bool solid_collider(const tr_world *world, tr_node drawable, tr_vec3 centre, tr_box reach, tr_collider *collider)
 {
     bool is_primitive = tr_primitive_collider(world, drawable, centre, collider);
@@ -76,7 +78,7 @@ static bool solid_collider(const tr_world *world, tr_node drawable, tr_vec3 cent
     return collider->corners.count > 0;
 }
 
-/* Notes where the piece is, and tells how fast it has gone at that point since the frame before. */
+/* Notes where the obstacle is, and gives its velocity at that point since the frame before. */
 static tr_vec3 track_velocity(tr_physics *physics, tr_node drawable, tr_vec3 point)
 {
     tr_physics_row *row = tr_physics_row_of(physics, drawable);
@@ -107,7 +109,7 @@ static void add_obstacle(tr_physics *physics, const tr_island *island, tr_island
     TR_PUSH(member->obstacles, collider);
 }
 
-/* A body passes through a post that is no body, as it does through one that is. */
+/* A body does not collide with the base of its hinge, whether or not that is a body. */
 static bool is_obstacle(const tr_physics *physics, const tr_island_member *member, tr_node drawable)
 {
     const tr_hinge *hinge = tr_hinge_of(physics, member->rigid.node);
@@ -145,7 +147,8 @@ static void gather_landform(const tr_world *world, const tr_island *island, tr_i
         TR_PUSH(member->obstacles, collider);
 }
 
-/* Buried bodies may be solid themselves, and then a search for each would come upon all the others. */
+/* Ghosts may be solid themselves, and then a search of the world for each would find all the others. So the solids
+ * around them are found once, and those that are no bodies get an index of their own. */
 void tr_physics_index_solids_near_ghosts(tr_physics *physics)
 {
     tr_nodes *drawables = &physics->near_ghosts.drawables;

@@ -1,10 +1,10 @@
-/* Islands: bodies that could touch within a slice of time, or are hinged, which are solved and fall asleep together. */
+/* Islands: sets of bodies that are hinged together or could touch within a step. Each is solved, and sleeps, as one. */
 #include "physics/state.h"
 #include "scene/components/velocity.h"
 #include "scene/node.h"
 #include "scene/transform.h"
 
-/* Room for a body to be knocked into motion within a slice. */
+/* Added to each body's box, so that it has room to be knocked into motion within a step. */
 static const double SPECULATIVE_DISTANCE = 0.06;
 static const double TIME_TO_SLEEP = 0.5;
 
@@ -44,7 +44,7 @@ static void put_to_sleep(tr_physics *physics, tr_physics_row *row)
     tr_sparse_set_drop(&physics->awake, row->node);
 }
 
-/* Reads a body for this slice, unless it cannot take part. */
+/* Reads a body from the world for this step. False if it cannot take part. */
 static bool load_member(tr_physics *physics, tr_physics_row *row, double seconds, tr_island_member *member)
 {
     *member = (tr_island_member){.row = row};
@@ -62,7 +62,7 @@ static bool load_member(tr_physics *physics, tr_physics_row *row, double seconds
     return true;
 }
 
-/* Whether it is a member afterwards. */
+/* Adds the body to the island if it is in none yet, and tells whether it is a member of this one. */
 static bool join(tr_physics *physics, tr_island *island, tr_physics_row *row)
 {
     if (!row)
@@ -117,7 +117,7 @@ static bool is_still(const tr_island_member *member, double seconds)
            TR_SLEEP_SPEED;
 }
 
-/* What drifts with nothing to stop it stays awake, however slow it is. */
+/* A body that moves with nothing near to stop it stays awake, however slow it is. */
 static bool drifts(const tr_island_member *member)
 {
     return !member->obstacles.count && !member->neighbours.count && !member->row->hinge.exists &&
@@ -184,7 +184,7 @@ void tr_physics_step(tr_physics *physics, double seconds, double seconds_left)
     physics->near_ghosts.box = TR_EMPTY_BOX;
     size_t count = physics->awake.nodes.count;
     tr_node *awake = tr_copy(physics->awake.nodes.items, count * sizeof *awake);
-    /* All are filed before any is looked for. */
+    /* Every awake body's box is updated before any island searches for neighbours. */
     for (size_t i = 0; i < count; i++) {
         tr_island_member member;
         if (load_member(physics, tr_physics_row_of(physics, awake[i]), seconds, &member))

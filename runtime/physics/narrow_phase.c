@@ -1,5 +1,6 @@
-/* The meetings that ODE finds badly. Its contacts between two meshes are too sparse for anything to rest on, and it
- * loses a small ball against a large triangle in the rounding of floats. */
+/* The narrow phase for the pairs that ODE handles badly, and the removal of contacts with internal edges. ODE's
+ * contacts between two meshes are too sparse for anything to rest on, and it loses a small sphere against a large
+ * triangle in the rounding of floats. */
 #include "physics/state.h"
 
 typedef struct {
@@ -34,7 +35,7 @@ static void add(manifold *m, tr_vec3 point, tr_vec3 normal, double depth)
                                                  .side2 = m->triangle};
 }
 
-/* A corner has gone through the triangle if the way to it from the hull's middle does. */
+/* A vertex of the hull has gone through the triangle if the segment to it from the hull's centre does. */
 static void collide_vertices(manifold *m, const tr_vec3 triangle[3], tr_vec3 normal)
 {
     double level = tr_dot(normal, triangle[0]);
@@ -48,7 +49,8 @@ static void collide_vertices(manifold *m, const tr_vec3 triangle[3], tr_vec3 nor
     }
 }
 
-/* Only a face that is turned to the triangle counts, so that the seams of a flat floor catch nothing. */
+/* The normal is that of the nearest hull face that is turned to the triangle, so that the edges within a flat floor
+ * catch nothing. */
 static void add_inner_point(manifold *m, tr_vec3 point, tr_vec3 normal)
 {
     double least = INFINITY, depth = INFINITY;
@@ -65,6 +67,7 @@ static void add_inner_point(manifold *m, tr_vec3 point, tr_vec3 normal)
         add(m, point, way_out, tr_max(depth, 0));
 }
 
+/* Clips a triangle's edge to the hull's face planes (Cyrus-Beck), and makes a contact near each end of what is left. */
 static void clip_edge(manifold *m, tr_vec3 from, tr_vec3 to, tr_vec3 normal)
 {
     double enter = 0, leave = 1;
@@ -127,7 +130,7 @@ int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most,
     return m.count;
 }
 
-/* A contact that lies in the plane of a deeper one is only a seam in that surface. */
+/* A contact that lies in the plane of a deeper one comes from an internal edge of the same surface. */
 static bool hides(const dContactGeom *deeper, const dContactGeom *other)
 {
     tr_vec3 apart = tr_sub(tr_from_ode(other->pos), tr_from_ode(deeper->pos));
@@ -181,14 +184,15 @@ static const double SAME_PLANE[] = {[TR_BOX_COLLIDER] = 1 - 2e-4,
                                     [TR_CYLINDER_COLLIDER] = 1 - 1e-6,
                                     [TR_MESH_COLLIDER] = 1 - 2e-4};
 
-/* NULL for a piece that has none. */
+/* The obstacle's triangle that was touched; NULL if the obstacle is no mesh. */
 static const tr_vec3 *triangle_of(const tr_contact_point *point)
 {
     size_t index = (size_t)point->contact.side2;
     return index < point->other->corners.count / 3 ? &point->other->corners.items[index * 3] : NULL;
 }
 
-/* Where two faces lie together, either may have given the normal. The scenery's does not wobble with the body. */
+/* Where two faces lie together, either may have given the normal. The obstacle's is used, since it does not wobble with
+ * the body. */
 static void snap_to_face(tr_contact_point *point)
 {
     const tr_collider *obstacle = point->other;
@@ -205,7 +209,8 @@ static void snap_to_face(tr_contact_point *point)
     dAssignVector3(point->contact.normal, face.x, face.y, face.z);
 }
 
-/* The support function of the convex piece of scenery that is touched: how far it reaches in that direction. */
+/* The support function of the box, sphere, cylinder or triangle that is touched: how far it reaches in that
+ * direction. */
 static double support(const tr_contact_point *point, tr_vec3 direction)
 {
     const tr_collider *obstacle = point->other;
@@ -242,6 +247,9 @@ static bool is_hidden(const tr_contact_point *point, const tr_contact_point *all
     return false;
 }
 
+/* Each tile or triangle is tested alone, so a body that has sunk slightly into one catches on the edge of the next. A
+ * contact's plane separates a convex collider from all that lies behind it, so the contact of an obstacle that is
+ * wholly behind another contact's plane is dropped. */
 void tr_remove_internal_edges(tr_contact_points *points, size_t first)
 {
     for (size_t i = first; i < points->count; i++)

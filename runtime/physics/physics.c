@@ -1,4 +1,4 @@
-/* Which bodies are awake. */
+/* A frame of physics: wakes the bodies that the journal's changes disturb, then steps those that are awake. */
 #include "collision/contact.h"
 #include "physics/state.h"
 #include "scene/components/body.h"
@@ -193,8 +193,9 @@ static bool has_just_started(const tr_physics *physics, const tr_change *change,
            tr_distance(tr_node_pose(world, row->node)->position, row->written.pose.position) > TR_MIN_HALF_EXTENT;
 }
 
-/* A step covers the time up to this frame's. A body that this frame's handlers or cues have made, or have started from
- * rest, was not moving in that time. A force is for this very step. */
+/* Physics advances through the time that ends at this frame's. A body that this frame's handlers or cues have made, or
+ * have started from rest, was not moving in that time, so it skips the frame. A body with a force does not, since the
+ * force is meant for this frame. */
 static void skip_just_started(tr_physics *physics)
 {
     const tr_world *world = physics->world;

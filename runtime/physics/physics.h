@@ -12,11 +12,12 @@ typedef struct tr_physics tr_physics;
 tr_physics *tr_physics_create(tr_world *world);
 void tr_physics_destroy(tr_physics *physics);
 
-/* Wakes what the journal's changes disturb. Call it before each clearing of the journal, and before asking if it is
- * busy. */
+/* Wakes the bodies that the journal's changes disturb. Call it before each clearing of the journal, and before
+ * tr_physics_is_busy. */
 void tr_physics_wake_changed(tr_physics *physics);
 
-/* Moves the bodies that are awake, as one travel, through the seconds that end at the world's time. */
+/* Moves the awake bodies through the seconds that end at the world's time, in one pass of continuous collision
+ * detection. */
 void tr_physics_advance(tr_physics *physics, double seconds);
 
 bool tr_physics_is_busy(const tr_physics *physics);
@@ -31,26 +32,27 @@ typedef struct {
 
 bool tr_physics_check_push(tr_physics *physics, tr_node body, const tr_push *push, tr_error *err);
 
-/* Only after that check. */
+/* Call it only if tr_physics_check_push has accepted the push. */
 void tr_physics_push(tr_physics *physics, tr_node body, const tr_push *push);
 
 typedef struct {
-    double min, max;      /* degrees from where it was hung; infinite for no limit */
+    double min, max;      /* degrees from where it was hinged; infinite for no limit */
     double speed, torque; /* of the motor, which is off with no torque */
 } tr_hinge_drive;
 
 typedef struct {
-    tr_node base; /* what it hangs on, or TR_WORLD */
+    tr_node base; /* what the body is hinged to, or TR_WORLD */
     tr_vec3 point, axis;
 } tr_hinge_def;
 
-/* Hangs the body as it now stands, in place of any hinge that it had, and free to turn. */
+/* Hinges the body as it now stands, free to turn, in place of any hinge that it had. */
 bool tr_physics_hinge(tr_physics *physics, tr_node body, tr_hinge_def def, tr_error *err);
 void tr_physics_unhinge(tr_physics *physics, tr_node body);
 
-/* Borrowed, or NULL if it has no hinge. A hinge goes when its post is deleted. */
+/* Borrowed, or NULL if the body has no hinge. A hinge goes when its base is deleted. */
 const tr_hinge_drive *tr_physics_hinge_drive(const tr_physics *physics, tr_node body);
 
-/* These two are for a body that has a hinge. */
+/* The body must have a hinge. */
 void tr_physics_drive_hinge(tr_physics *physics, tr_node body, tr_hinge_drive drive);
+/* Degrees from where it was hinged. The body must have a hinge. */
 double tr_physics_hinge_angle(const tr_physics *physics, tr_node body);

@@ -1,5 +1,6 @@
-/* What contacts do to bodies. ODE's own restitution and its Baumgarte correction of overlaps both add energy, so each
- * is a solve of its own, before the step: impacts change only velocities, and overlaps only places (split impulses). */
+/* Contact response. ODE's own restitution and its Baumgarte correction of overlaps both add energy, so each is replaced
+ * by a separate solve before the substep: impacts change only velocities, and overlaps only positions (split
+ * impulses). */
 #include "physics/state.h"
 
 enum { MOST_IMPACT_ROUNDS = 16, SEPARATION_ITERATIONS = 10 };
@@ -16,10 +17,10 @@ static const double SHORTEST_FALL = 0.03;
 /* An overlap up to this deep is left to ODE, whose correction of it is slower than a still body moves. */
 static const double SHALLOW = TR_LINEAR_SLOP + 3e-4;
 
-/* The share of an older overlap that one step takes out. */
+/* The share of an older overlap that one substep takes out. */
 static const double SEPARATION_SHARE = 0.5;
 
-/* A share of the impulses' own energy. */
+/* The most potential energy that limit_energy takes back, as a share of the impulses' own energy. */
 static const double MOST_LIFT_REPAID = 0.02;
 
 static double rolling_radius(const tr_collider *collider)
@@ -34,7 +35,7 @@ static void attach(tr_physics *physics, const tr_contact_point *point, const dCo
                  dGeomGetBody(point->other->geom));
 }
 
-/* The two must part at that speed at least. */
+/* Makes a contact joint, at which the two must separate at that speed or more. */
 static void add_joint(tr_physics *physics, const tr_contact_point *point, double separating_speed)
 {
     const tr_collider *own = point->own, *other = point->other;
@@ -135,7 +136,7 @@ static body_state *states_of(const tr_island *island)
     return states;
 }
 
-/* With the joints made so far, and no gravity, gyroscopic torque or correction of errors. */
+/* Solves the joints made so far, with no gravity, gyroscopic torque or error correction. */
 static void solve_alone(tr_physics *physics, const tr_island *island, double seconds, int iterations)
 {
     int usual = dWorldGetQuickStepNumIterations(physics->solver);
@@ -226,7 +227,8 @@ static void separate(tr_physics *physics, tr_island *island, const correction *c
     free(states);
 }
 
-/* For each kilogram. That of a spin with itself is twice its kinetic energy. */
+/* The product a·Ib, where I is the inertia tensor for each kilogram. With both the body's spin, it is twice the kinetic
+ * energy. */
 static double spin_product(const tr_island_member *member, const body_state *state, tr_vec3 a, tr_vec3 b)
 {
     tr_quat rotation = {state->rotation[1], state->rotation[2], state->rotation[3], state->rotation[0]};

@@ -1,4 +1,4 @@
-/* Reading a body's shape, inertia and motion from the world. */
+/* Reads a body's colliders, mass data and motion from the world, and writes its motion back. */
 #include "asset/deform.h"
 #include "physics/state.h"
 #include "scene/components/material.h"
@@ -127,8 +127,8 @@ bool tr_primitive_collider(const tr_world *world, tr_node drawable, tr_vec3 orig
     return true;
 }
 
-/* Clear of the ground, so that it pushes things aside and not down, and a little wider than a walker can get to a
- * solid, so that it pushes bodies that are solid too. */
+/* A cylinder that is clear of the ground, so that it pushes bodies aside and not down. It is a little wider than the
+ * walker's capsule, so that it also reaches bodies that are solid. */
 tr_collider tr_walker_collider(const tr_world *world, tr_node walker, tr_vec3 origin)
 {
     tr_collider collider = box_collider(world, walker, origin);
@@ -139,7 +139,7 @@ tr_collider tr_walker_collider(const tr_world *world, tr_node walker, tr_vec3 or
     return collider;
 }
 
-/* Leaves a flat piece as its box. */
+/* Makes the collider the mesh's convex hull. A flat or deforming mesh stays a box. */
 static void wrap_in_hull(tr_physics *physics, tr_collider *collider, tr_vec3 origin)
 {
     const tr_mesh *mesh = tr_node_mesh(physics->world, collider->drawable);
@@ -180,7 +180,7 @@ static void find_colliders(tr_physics *physics, tr_rigid_body *rigid)
     }
 }
 
-/* The shares of its box's volume, and of its box's second moments along each axis. */
+/* For each kind of collider, its volume and its second moment along each axis, as shares of its bounding box's. */
 static const struct {
     double volume;
     tr_vec3 spread;
@@ -228,7 +228,8 @@ static tr_box bounds_of(const tr_collider *collider)
     return tr_box_transformed(own, &frame);
 }
 
-/* Moves the figure's frame to its centre of mass, and its colliders into that frame. */
+/* Finds the centre of mass and the inertia, moves the body's frame to that centre, and puts its colliders in that
+ * frame. */
 static void compute_mass_data(tr_rigid_body *rigid)
 {
     double volume = 0;

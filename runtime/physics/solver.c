@@ -1,5 +1,5 @@
-/* Steps an island in ODE. ODE aborts on numbers that it cannot handle, so every speed is brought within bounds before
- * each step, and everything is measured from the island's origin. */
+/* Steps an island in ODE, in substeps. ODE aborts on numbers that it cannot handle, so every speed is clamped before
+ * each substep, and positions are measured from the island's origin. */
 #include "collision/contact.h"
 #include "physics/state.h"
 #include "scene/transform.h"
@@ -12,10 +12,10 @@ enum {
     MOST_SOLVED_DIRECTLY = 12
 };
 
-/* Of one mass or size to another, and of an arm to the body on it. */
+/* For the direct solver: the greatest ratio of one mass or size to another, and of an arm to the body on it. */
 static const double MOST_DIRECT_RATIO = 1e3;
 
-/* Between the two halves of a hinge, in metres. */
+/* For the direct solver: the widest gap between a hinge's two anchors, in metres. */
 static const double WIDEST_DIRECT_GAP = 0.003;
 
 /* A share of the radius, which brings a swinging hinge to rest in the end. */
@@ -145,7 +145,8 @@ static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_driv
     dJointSetHingeParam(joint, dParamFudgeFactor, wanted->torque > 0 ? tr_min(enough / wanted->torque, 1) : 0);
 }
 
-/* ODE takes a hinge's zero from how its bodies stand, so this one is put back there for a moment. */
+/* ODE takes a hinge's zero angle from how its bodies stand, so the body is put in its rest pose while the joint is
+ * made. */
 static void make_hinge(tr_physics *physics, const tr_island *island, tr_island_member *member, dJointGroupID hinges)
 {
     const tr_hinge *hinge = tr_hinge_of(physics, member->rigid.node);
@@ -196,11 +197,11 @@ static int collide_ordered(const tr_collider *first, const tr_collider *second, 
         return tr_collide_hull(first, second, MOST_CONTACTS, contacts);
     int count =
         second->kind == TR_BOX_COLLIDER && is_hull(first) ? tr_collide_hull(first, second, MOST_CONTACTS, contacts) : 0;
-    /* ODE still serves for a hull whose middle is buried in a box. */
+    /* ODE handles a hull whose centre is inside the box, for which tr_collide_hull finds nothing. */
     return count ? count : dCollide(first->geom, second->geom, MOST_CONTACTS, contacts, sizeof *contacts);
 }
 
-/* Their normals point into `own`. */
+/* The contacts' normals point into `own`. */
 static int find_contacts(const tr_collider *own, const tr_collider *other, dContactGeom contacts[MOST_CONTACTS])
 {
     bool swapped = other->kind == TR_SPHERE_COLLIDER || (is_hull(other) && own->kind == TR_BOX_COLLIDER);
@@ -213,10 +214,10 @@ static int find_contacts(const tr_collider *own, const tr_collider *other, dCont
 typedef struct {
     tr_physics *physics;
     tr_island *island;
-    double seconds, seconds_left; /* of this step, and of the frame as it begins */
+    double seconds, seconds_left; /* of this substep, and of the frame as the substep begins */
 } substep;
 
-/* Where a member's centre began the step, and how far from there any of it has been since. Small bodies have many
+/* Where a member's centre began the substep, and how far from there any of it has been since. Small bodies have many
  * neighbours, and these spheres rule out most of them cheaply. */
 typedef struct {
     tr_vec3 start;
@@ -239,7 +240,7 @@ static void add_contacts(tr_physics *physics, const tr_collider *own, const tr_c
         for (dContactGeom *contact = contacts; contact < contacts + count; contact++) {
             if (!is_valid(contact))
                 continue;
-            /* Friction acts on a ball's surface, however deep a fast one has sunk. */
+            /* Friction acts on a sphere's surface, however deep a fast one has sunk. */
             if (own->kind == TR_SPHERE_COLLIDER && !dGeomGetBody(other->geom))
                 dAddVectorScaledVector3(contact->pos, dGeomGetPosition(own->geom), contact->normal, -own->half.y);
             TR_PUSH(physics->points, (tr_contact_point){own, other, *contact});
@@ -250,7 +251,8 @@ static void add_contacts(tr_physics *physics, const tr_collider *own, const tr_c
 static void collect_contacts(const substep *sub, tr_island_member *member, const bounding_sphere *spheres)
 {
     tr_physics *physics = sub->physics;
-    /* Scenery has made the whole of this frame's move already, so it is put back to where it was at this step. */
+    /* An obstacle has made the whole of this frame's move already, so it is put back to where it was at this
+     * substep. */
     TR_EACH (collider, member->obstacles) {
         tr_vec3 at = tr_add_scaled(collider->transform.position, collider->velocity, -sub->seconds_left);
         dGeomSetPosition(collider->geom, at.x, at.y, at.z);
@@ -275,8 +277,8 @@ static void add_forces(const substep *sub, tr_island_member *member)
     tr_physics_add_fluid_forces(sub->physics, sub->island, member);
 }
 
-/* How far along the ray a ball of that radius can go, if it is less than `way`. It stops a little way in, so that the
- * next step finds the contact. */
+/* How far along the ray a sphere of that radius can go, up to `way`. It stops a little way in, so that the next substep
+ * finds the contact. */
 static double clear_distance(dGeomID ray, const tr_colliders *obstacles, double radius, double way)
 {
     dVector3 start, direction;
@@ -292,8 +294,8 @@ static double clear_distance(dGeomID ray, const tr_colliders *obstacles, double 
     return way;
 }
 
-/* The share of a move that is clear. One longer than the body is thick could take it through something, so its centre
- * is traced. */
+/* The fraction of a move that is clear. A move longer than the body is thick could tunnel through something, so a ray
+ * is cast along the path of its centre. */
 static double clear_fraction(const substep *sub, const tr_island_member *member, const tr_colliders *obstacles,
                              tr_vec3 from, tr_vec3 to)
 {
@@ -323,7 +325,8 @@ static void shorten_move(const tr_island_member *member, tr_vec3 from, tr_vec3 t
     dBodySetPosition(member->body, to.x, to.y, to.z);
 }
 
-/* Traces the body as each neighbour sees it, and stops both where they meet. False if it met none. */
+/* Casts the body's centre against each neighbour in their relative motion, and stops both where they meet. False if it
+ * met none. */
 static bool stop_at_neighbours(const substep *sub, const tr_island_member *member, const bounding_sphere *spheres)
 {
     bool stopped = false;
@@ -363,7 +366,7 @@ static void finish_move(const substep *sub, tr_island_member *member, tr_vec3 fr
     tr_vec3 pull = tr_add_scaled(sub->physics->gravity, member->row->force, 1 / member->rigid.mass);
     member->flies = !dBodyGetNumJoints(body) ||
                     (!member->row->hinge.exists && tr_distance(gain, tr_scale(pull, sub->seconds)) < 1e-9);
-    /* ODE moves a body by its speed at the end of the step, which in free flight is too far by just this. */
+    /* ODE moves a body by its speed at the end of the substep, which in free flight is too far by just this. */
     if (member->flies)
         to = tr_add_scaled(to, pull, -sub->seconds * sub->seconds / 2);
     tr_vec3 start = tr_sub(member->rigid.transform.position, sub->island->origin);
@@ -371,7 +374,7 @@ static void finish_move(const substep *sub, tr_island_member *member, tr_vec3 fr
     shorten_move(member, from, to, clear_fraction(sub, member, &member->obstacles, from, to));
 }
 
-/* False if following its hinges from post to post goes round in a loop. */
+/* False if following the hinges from each body to its base goes round in a loop. */
 static bool leads_to_root(const tr_island *island, const tr_island_member *member)
 {
     for (size_t hops = 0; hops <= island->members.count; hops++) {
@@ -403,8 +406,9 @@ static bool is_plain_hinge(const tr_island_member *member)
     return member->row->hinge.drive.torque == 0 && dCalcPointsDistance3(anchor, base_anchor) < WIDEST_DIRECT_GAP;
 }
 
-/* Iteration converges slowly for a small bob on a long arm, and drains its energy. The direct solver is exact, but its
- * cost is cubic, and ODE aborts unless the constraints are independent and well conditioned. */
+/* The iterative solver (dWorldQuickStep) converges slowly for a small bob on a long arm, and drains its energy. The
+ * direct solver (dWorldStep) is exact, but its cost is cubic, and ODE aborts unless the constraints are independent and
+ * well conditioned. */
 static bool suits_direct_solver(const substep *sub)
 {
     const tr_island *island = sub->island;
@@ -421,7 +425,7 @@ static bool suits_direct_solver(const substep *sub)
     return has_hinge;
 }
 
-/* Each step takes a bob a little off its arc. Putting all of that right in the next step keeps its energy. */
+/* Each substep takes a bob a little off its arc. Correcting all of that in the next (an ERP of 1) keeps its energy. */
 static void solve_directly(dWorldID solver, double seconds)
 {
     double erp = dWorldGetERP(solver);
@@ -433,7 +437,7 @@ static void solve_directly(dWorldID solver, double seconds)
 static void take_substep(const substep *sub, bounding_sphere *spheres)
 {
     sub->physics->points.count = 0;
-    /* A hull is centred on the mean of its corners, so it may reach up to twice the figure's radius. */
+    /* A hull is centred on the mean of its corners, so it may reach up to twice the body's radius. */
     TR_EACH (member, sub->island->members)
         spheres[member->row->member] = (bounding_sphere){position_of(member), 2 * member->rigid.radius};
     TR_EACH (member, sub->island->members)

@@ -1,5 +1,5 @@
-/* What the physics_*.c files share. ODE keeps nothing between slices of time: each island of neighbouring bodies is
- * built from the world, stepped and written back. That leaves one place where its input is made safe. */
+/* What the files of physics/ share. ODE keeps nothing between steps: each island of neighbouring bodies is built from
+ * the world, stepped and written back. That leaves one place where ODE's input is made safe. */
 #pragma once
 
 #include "asset/hull.h"
@@ -12,7 +12,7 @@
 
 #include <ode/ode.h>
 
-/* No collider is thinner than twice this. */
+/* Flat shapes are thickened to twice this. */
 #define TR_MIN_HALF_EXTENT 5e-4
 
 /* Resting bodies overlap by this much, which keeps their contacts from coming and going. */
@@ -56,11 +56,11 @@ typedef enum { TR_BOX_COLLIDER, TR_SPHERE_COLLIDER, TR_CYLINDER_COLLIDER, TR_MES
 typedef struct {
     tr_node drawable;
     tr_collider_kind kind;
-    tr_rigid_transform transform; /* in its figure's frame; for scenery, from the island's origin */
+    tr_rigid_transform transform; /* in its body's frame; for an obstacle, from the island's origin */
     tr_vec3 half;
     TR_ARRAY(tr_vec3) corners; /* three to a triangle */
     tr_physics_material material;
-    tr_vec3 velocity; /* of scenery */
+    tr_vec3 velocity; /* of an obstacle */
     dGeomID geom;
     dTriMeshDataID mesh;
     dTriIndex *indices;
@@ -68,7 +68,8 @@ typedef struct {
 
 typedef TR_ARRAY(tr_collider) tr_colliders;
 
-/* The normal points into `own`, which is a body's. Against scenery's triangles, `where.side2` says which one. */
+/* The normal points into `own`, which is a body's. Against an obstacle's mesh, `contact.side2` is the triangle's
+ * index. */
 typedef struct {
     const tr_collider *own, *other;
     dContactGeom contact;
@@ -76,7 +77,7 @@ typedef struct {
 
 typedef TR_ARRAY(tr_contact_point) tr_contact_points;
 
-/* A body as it stands. */
+/* A body as read from the world for one step. */
 typedef struct {
     tr_node node;
     tr_rigid_transform transform; /* of its centre of mass */
@@ -89,7 +90,7 @@ typedef struct {
     tr_colliders colliders;
 } tr_rigid_body;
 
-/* The vectors and the placing are in the post's frame. */
+/* `def`'s vectors and `rest` are in the base's frame. */
 typedef struct {
     bool exists;
     tr_hinge_def def;
@@ -97,59 +98,59 @@ typedef struct {
     tr_hinge_drive drive;
 } tr_hinge;
 
-/* What is known of a body, of a hinge's post, or of scenery that a body has come near. */
+/* What is kept between steps for a body, a hinge's base, or an obstacle that a body has come near. */
 typedef struct {
     tr_node node;
     tr_box box; /* whatever rests on it reaches into this */
     bool has_box;
-    tr_nodes hinged; /* some may have come off since */
+    tr_nodes hinged; /* the bodies hinged to it; some may have come off since */
 
     tr_hinge hinge;
     tr_vec3 force, torque;
     double sleep_time;
     bool is_moving;         /* false at rest or out of play */
-    uint64_t skipped_frame; /* one that it sits out, because it was set going at that frame's time */
+    uint64_t skipped_frame; /* one that it sits out, because it was started at that frame's time */
     struct {
         bool needs_check; /* a script has placed it, and it has not been looked at since */
-        bool is_ghost;    /* it meets no other body until it has drifted clear of them */
-        bool climbs;      /* scenery is in its way, so it goes up */
-        uint64_t number;  /* in the order of burial, from 1 */
+        bool is_ghost;    /* it collides with no other body until it has drifted clear */
+        bool climbs;      /* an obstacle is in its way, so it goes up */
+        uint64_t number;  /* in the order that bodies became ghosts, from 1 */
         tr_vec3 centre;   /* of a sphere inside it */
         double radius;
         tr_box bounds;
     } crowding;
-    uint64_t indexed_in; /* the last slice for which its box was worked out */
+    uint64_t indexed_in; /* the last step for which its box was worked out */
     uint64_t step;       /* the last in which it was a member of an island */
     size_t member;
     struct {
         tr_pose pose;
         tr_vec3 velocity, spin;
-    } written; /* as physics last left it */
+    } written; /* what physics last wrote, to tell a script's changes from its own */
 
     struct {
         uint64_t frame;
         tr_affine now, before;
-    } seen; /* as scenery */
+    } seen; /* as an obstacle */
 } tr_physics_row;
 
 typedef struct {
     tr_rigid_body rigid;
     tr_physics_row *row;
-    double max_translation; /* how far it may go in this slice, which is how far out its neighbours are known */
+    double max_translation; /* in this step, since its neighbours are known only so far out */
     tr_colliders obstacles;
     TR_ARRAY(size_t) neighbours;
     dBodyID body;
     dJointID hinge;         /* or NULL */
-    tr_vec3 start_velocity; /* of the present step, after its impacts */
-    bool flies;             /* nothing held or pushed it in that step but gravity and forces */
-    double shifted;         /* how far overlaps have moved it in this slice */
+    tr_vec3 start_velocity; /* of the present substep, after its impacts */
+    bool flies;             /* nothing acted on it in that substep but gravity and forces */
+    double shifted;         /* how far overlaps have moved it in this step */
 } tr_island_member;
 
 typedef struct {
     TR_ARRAY(tr_island_member) members;
     tr_vec3 origin;
-    double seconds;      /* of the slice */
-    double seconds_left; /* of the frame, as the slice begins */
+    double seconds;      /* of the step */
+    double seconds_left; /* of the frame, as the step begins */
 } tr_island;
 
 struct tr_physics {
@@ -160,9 +161,9 @@ struct tr_physics {
     tr_index *bodies, *walkers;
     tr_index_items found;
     struct {
-        tr_box box;         /* around the buried bodies of this slice */
+        tr_box box;         /* around the ghosts of this step */
         tr_nodes drawables; /* the solids in it */
-        tr_index *index;    /* by place in that list, of those that are no bodies */
+        tr_index *index;    /* by index in `drawables`, of those that are no bodies */
     } near_ghosts;
     uint64_t frame, step, ghost_count, landforms_version;
     double frame_seconds;
@@ -170,7 +171,7 @@ struct tr_physics {
     TR_ARRAY(struct tr_cached_hull *) hulls;
     dWorldID solver; /* NULL until first needed */
     dJointGroupID contacts;
-    tr_contact_points points; /* of the present step */
+    tr_contact_points points; /* of the present substep */
     dGeomID ray;
 };
 
@@ -179,13 +180,14 @@ tr_physics_row *tr_physics_row_of(tr_physics *physics, tr_node node);
 tr_physics_row *tr_physics_find_row(const tr_physics *physics, tr_node node);
 void tr_physics_wake(tr_physics *physics, tr_node body);
 
-/* physics_island.c */
+/* island.c */
 void tr_physics_step(tr_physics *physics, double seconds, double seconds_left);
 
-/* physics_figure.c */
+/* rigid_body.c */
 tr_rigid_transform tr_rigid_transform_of(const tr_world *world, tr_node node);
 
-/* False for what is no body, or is hidden, scaled to nothing or too large. Else free its colliders. */
+/* False for what is no body, or is hidden, scaled to nothing or too large. On success the caller frees the
+ * colliders. */
 bool tr_rigid_body_read(tr_physics *physics, tr_node node, tr_rigid_body *rigid);
 void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *rigid);
 
@@ -193,46 +195,46 @@ void tr_rigid_body_write_motion(tr_world *world, const tr_rigid_body *rigid);
 bool tr_primitive_collider(const tr_world *world, tr_node drawable, tr_vec3 origin, tr_collider *collider);
 tr_collider tr_walker_collider(const tr_world *world, tr_node walker, tr_vec3 origin);
 
-/* Of a sphere about its middle that is inside it. */
+/* In cubic metres; a hull's is a guess from its box. */
+double tr_collider_volume(const tr_collider *collider);
+
+/* The radius of a sphere about the collider's centre that is inside it. */
 double tr_collider_inner_radius(const tr_collider *collider);
 
-/* Leaves out a sliver. */
+/* Skips a degenerate triangle. */
 void tr_collider_add_triangle(tr_collider *collider, tr_vec3 a, tr_vec3 b, tr_vec3 c);
 void tr_colliders_free(tr_colliders *colliders);
 void tr_physics_clear_hull_cache(tr_physics *physics);
 
-/* physics_scenery.c */
+/* environment.c */
 void tr_physics_index_walkers(tr_physics *physics);
 void tr_physics_index_solids_near_ghosts(tr_physics *physics);
 void tr_gather_obstacles(tr_physics *physics, const tr_island *island, tr_island_member *member);
 
-/* physics_meeting.c. Each fills in at most that many contacts, whose normals point into the first, and returns how
+/* narrow_phase.c. Each fills in at most `most` contacts, whose normals point into the first collider, and returns how
  * many. */
 int tr_collide_sphere_mesh(const tr_collider *sphere, const tr_collider *triangles, int most, dContactGeom *contacts);
 int tr_collide_hull(const tr_collider *hull, const tr_collider *other, int most, dContactGeom *contacts);
 
-/* physics_seams.c. Of one collider's contacts with scenery, from `first` on, drops those with internal edges. */
+/* Of one collider's contacts with obstacles, from `first` on, drops those with internal edges. */
 void tr_remove_internal_edges(tr_contact_points *points, size_t first);
 
-/* physics_response.c. Bounces and parts the bodies, then makes the joints for a step of that length. */
+/* response.c. Bounces and separates the bodies, then makes the contact joints for a substep of that length. */
 void tr_respond_to_contacts(tr_physics *physics, tr_island *island, double seconds);
 
-/* physics_overlap.c. The first notes where the body is, and tells whether it is buried among others. */
+/* crowding.c. Notes where the body is, and tells whether it is a ghost. */
 bool tr_update_ghost(tr_physics *physics, tr_physics_row *row, const tr_rigid_body *rigid);
 void tr_move_ghost(const tr_physics *physics, tr_island_member *member, double seconds);
 
-/* physics_solver.c */
+/* solver.c */
 void tr_island_solve(tr_physics *physics, tr_island *island);
 void tr_solver_close(tr_physics *physics);
 
-/* physics_controls.c. NULL if it has none. */
+/* controls.c. NULL if the body has no hinge. */
 const tr_hinge *tr_hinge_of(const tr_physics *physics, tr_node body);
 
-/* Before each step of the solver. */
+/* buoyancy.c. Call it before each substep. */
 void tr_physics_add_fluid_forces(const tr_physics *physics, const tr_island *island, const tr_island_member *member);
 
 /* Whether it is at the surface of water that moves, and so must not fall asleep. */
 bool tr_physics_is_in_moving_water(const tr_physics *physics, const tr_rigid_body *rigid);
-
-/* physics_figure.c. In cubic metres; a hull's is a guess from its box. */
-double tr_collider_volume(const tr_collider *collider);

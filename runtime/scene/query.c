@@ -1,3 +1,4 @@
+/* Bounds of objects, and searches of the spatial index and of a shape's triangles. */
 #include "scene/query.h"
 
 #include "scene/components/body.h"
@@ -72,7 +73,7 @@ static bool has_own_geometry(const tr_world *world, tr_node node)
     return tr_node_mesh(world, node) || tr_node_model(world, node);
 }
 
-/* In the whole's frame. Built up from local poses, since the whole's own transform may have no inverse. */
+/* In the root's frame. Built up from local poses, since the root's own transform may have no inverse. */
 static tr_box bounds_within(const tr_world *world, tr_node root)
 {
     tr_box bounds = TR_EMPTY_BOX;

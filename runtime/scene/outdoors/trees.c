@@ -1,3 +1,4 @@
+/* Finds the trees of a world's forests, leaving out those that would stand in ponds. */
 #include "scene/outdoors/trees.h"
 
 #include "scene/components/material.h"

@@ -1,4 +1,4 @@
-/* The trees of a world's forests, as things to find and to bump into. A hidden forest has none. */
+/* Where the trees of a world's forests stand. A hidden forest has none. */
 #pragma once
 
 #include "land/forest.h"
@@ -8,10 +8,10 @@
 /* False unless it is water that is shown and has a radius. A tide or a flood of endless water leaves trees standing. */
 bool tr_node_pond(const tr_world *world, tr_node node, tr_pond *pond);
 
-/* Of an object that is a forest. */
+/* The forest's settings and position. The node must be a forest. */
 tr_placed_forest tr_node_woods(const tr_world *world, tr_node forest);
 
-/* With the ponds that reach into the area, which finding its trees needs. */
+/* As tr_node_woods, with the ponds that reach into the area; finding its trees needs those. */
 tr_placed_forest tr_node_woods_in(const tr_world *world, tr_node forest, tr_map_rect area);
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef TR_ARRAY(tr_near_tree) tr_near_trees;
 
-/* Of all forests, nearest first. Free its items. */
+/* The trees of all forests, nearest first. The caller frees the items. */
 tr_near_trees tr_find_trees_near(const tr_world *world, double x, double z, double distance);
 
 /* Replaces `found` with one forest's trees in a rectangle of the map. What is no forest has none. */

@@ -1,3 +1,4 @@
+/* The level, waves and current of a world's water at a point of the map. */
 #include "scene/outdoors/waters.h"
 
 #include "base/table.h"

@@ -1,3 +1,4 @@
+/* Builds rooms, doors, windows, stairs and ramps from cubes, and cuts openings in walls. */
 #include "scene/rooms/interior.h"
 
 #include "base/text.h"
@@ -53,7 +54,7 @@ static bool is_taken(const tr_world *world, tr_node parent, const char *name, un
     return taken;
 }
 
-/* By halving, since a file may hold thousands of chairs. */
+/* Finds an unused number for the name by exponential search, since a file may hold thousands of chairs. */
 static char *free_name(const tr_world *world, tr_node parent, const char *wanted)
 {
     char *name = sanitize_name(wanted);
@@ -196,7 +197,7 @@ void tr_build_ramp(tr_world *world, tr_node ramp, tr_vec3 size)
     tr_add_surface(world, ramp, "slope", wedge);
 }
 
-/* By its parts and not its tag, which a script may replace. */
+/* A door is known by its children's names and not by its tag, which a script may replace. */
 tr_node tr_door_leaf(const tr_world *world, tr_node node)
 {
     for (; node; node = tr_node_parent(world, node)) {

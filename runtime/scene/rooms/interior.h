@@ -5,10 +5,10 @@
 
 enum { TR_MAX_STEPS = 1000 };
 
-/* Ask before each of the makers below, which cannot fail. */
+/* Call it before each tr_add_ or tr_build_ function, since those cannot fail. */
 bool tr_check_room_to_build(const tr_world *world, tr_error *err);
 
-/* `name` may be NULL. It is mended to fit, and numbered if it is taken. */
+/* `name` may be NULL. It is changed to a valid name if need be, and numbered if it is taken. */
 tr_node tr_add_group(tr_world *world, tr_node parent, const char *name, tr_vec3 at);
 tr_node tr_add_block(tr_world *world, tr_node parent, const char *name, tr_box box);
 

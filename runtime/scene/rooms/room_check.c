@@ -1,3 +1,4 @@
+/* Finds misspelt keys and misplaced records in a room file, which building it would silently pass over. */
 #include "scene/rooms/room_plan.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Builds the objects that a room file's records describe. */
 #include "scene/rooms/room_plan.h"
 
 #include "asset/color.h"
