@@ -1,7 +1,7 @@
 /* `troupe join --bot`: visitors played by a script, which sees the world as each is sent it. */
-#include "app/guest.h"
 #include "app/importer_loader.h"
 #include "app/loops.h"
+#include "app/remote_session.h"
 #include "base/clock.h"
 #include "platform/linux/interrupt.h"
 #include "script/script.h"

@@ -3,11 +3,11 @@
 
 #include "app/film/subtitles.h"
 #include "app/launch_options.h"
+#include "app/local_session.h"
 #include "app/progress.h"
 #include "app/reloader.h"
 #include "app/replay_player.h"
 #include "app/screen.h"
-#include "app/solo.h"
 
 struct tr_movie {
     const tr_launch_options *options;

@@ -1,8 +1,8 @@
 /* What `package require troupe` loads: a stage, its one user and an off-screen picture for each interpreter. */
 #include "app/film/capture.h"
 #include "app/importer_loader.h"
+#include "app/local_session.h"
 #include "app/screen.h"
-#include "app/solo.h"
 #include "script/embedding.h"
 
 typedef struct {

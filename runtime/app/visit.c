@@ -1,7 +1,7 @@
 /* `troupe join` in a window. */
-#include "app/guest.h"
 #include "app/loops.h"
 #include "app/player.h"
+#include "app/remote_session.h"
 #include "base/clock.h"
 #include "platform/linux/interrupt.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "script/rights.h"
+#include "script/sandbox.h"
 #include "script/watchdog.h"
 #include "stage/input_event.h"
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "script/run.h"
 #include "script/source.h"
-#include "script/variables/outline.h"
+#include "script/variables/scope_analysis.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "script/prompt.h"
 
 #include "script/run.h"
-#include "script/ticks.h"
-#include "script/variables/outline.h"
+#include "script/time_checks.h"
+#include "script/variables/scope_analysis.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "script/binding/convert.h"
-#include "script/rights.h"
-#include "script/variables/outline.h"
+#include "script/sandbox.h"
+#include "script/variables/scope_analysis.h"
 
 #include <string.h>
 #include <unistd.h>

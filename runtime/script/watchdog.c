@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "script/fault.h"
 #include "script/supervision.h"
-#include "script/ticks.h"
+#include "script/time_checks.h"
 
 enum { MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;

@@ -1,7 +1,7 @@
 /* Puts the command table into Tcl, and carries each call through parsing, running and errors. */
 #include "script/binding/arguments.h"
+#include "script/binding/camera_user.h"
 #include "script/binding/timed.h"
-#include "script/binding/viewing.h"
 #include "script/commands/earthwork.h"
 #include "script/commands/forest.h"
 #include "script/commands/sky.h"

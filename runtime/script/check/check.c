@@ -191,7 +191,7 @@ void tr_script_check(tr_script *script, tr_buffer *report)
     const tr_source *source = script->sources.items[0];
     TR_PUSH(checker.files, (tr_checked_file){source, realpath(source->path, NULL)});
     /* The one script of ours that runs in another interpreter, with a command that only it is given. */
-    if (tr_ends_with_any_case(source->path, "lib/warden.tcl"))
+    if (tr_ends_with_any_case(source->path, "lib/sandbox.tcl"))
         tr_learn_text(&checker, "Readable");
     read_files(&checker);
     checker.is_learning = false;

@@ -1,5 +1,5 @@
+#include "script/binding/camera_user.h"
 #include "script/binding/timed.h"
-#include "script/binding/viewing.h"
 #include "stage/views.h"
 
 static const tr_vec3 FIRST_FACING = {0, 0, -1};

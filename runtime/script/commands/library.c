@@ -2,7 +2,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "script/assets.h"
 #include "script/fault.h"
-#include "script/rights.h"
+#include "script/sandbox.h"
 #include "script/source.h"
 #include "script/variables/closure.h"
 

@@ -6,7 +6,7 @@
 #include "scene/transform.h"
 #include "script/assets.h"
 #include "script/binding/timed.h"
-#include "script/rights.h"
+#include "script/sandbox.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
+#include "script/binding/camera_user.h"
 #include "script/binding/command.h"
 #include "script/binding/timed.h"
-#include "script/binding/viewing.h"
 #include "script/handler.h"
-#include "script/rights.h"
+#include "script/sandbox.h"
 
 #include <string.h>
 

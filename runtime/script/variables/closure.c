@@ -2,7 +2,7 @@
 
 #include "script/embedded.h"
 #include "script/source.h"
-#include "script/variables/outline.h"
+#include "script/variables/scope_analysis.h"
 #include "script/variables/sharing.h"
 
 #include <string.h>

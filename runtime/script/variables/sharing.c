@@ -5,7 +5,7 @@
  * Resolvers and call frames are in Tcl's private header, which only this file includes. */
 #include "script/variables/sharing.h"
 
-#include "script/variables/outline.h"
+#include "script/variables/scope_analysis.h"
 
 #include <tclInt.h>
 

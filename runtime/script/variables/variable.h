@@ -1,7 +1,7 @@
 /* A top-level variable whose changes matter. A trace says that it was written, and its shadow what is different. */
 #pragma once
 
-#include "script/variables/shadow.h"
+#include "script/variables/change_tracker.h"
 
 typedef struct tr_variable {
     tr_script *script;

@@ -1,4 +1,4 @@
-#include "script/variables/outline.h"
+#include "script/variables/scope_analysis.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "script/rights.h"
+#include "script/sandbox.h"
 
 #include "base/file.h"
 #include "script/binding/convert.h"
@@ -152,7 +152,7 @@ static bool start_warden(tr_script *script, const char *library)
     allow_folder(script, script->folder);
     allow_folder(script, library);
     allow_folder(script, Tcl_GetVar2(warden, "tcl_library", NULL, TCL_GLOBAL_ONLY));
-    char *path = tr_format("%s/warden.tcl", library);
+    char *path = tr_format("%s/sandbox.tcl", library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
     ok =
         ok && Tcl_FSEvalFileEx(warden, file, "utf-8") == TCL_OK && Tcl_EvalEx(warden, "ModuleFolders", -1, 0) == TCL_OK;

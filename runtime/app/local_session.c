@@ -1,4 +1,4 @@
-#include "app/solo.h"
+#include "app/local_session.h"
 
 #include "base/clock.h"
 #include "net/protocol/bytes.h"

@@ -1,4 +1,4 @@
-#include "script/binding/viewing.h"
+#include "script/binding/camera_user.h"
 
 #include "stage/views.h"
 

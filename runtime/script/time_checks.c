@@ -1,7 +1,7 @@
 /* Tcl's time limit is always set a tick ahead, and is moved on each time that it is reached, unless a run is overdue.
  * An asynchronous handler would not do: one that comes due just as `catch` takes an error makes Tcl 8.6 raise it again.
  */
-#include "script/ticks.h"
+#include "script/time_checks.h"
 
 #include "script/prompt.h"
 #include "script/watchdog.h"

@@ -1,4 +1,4 @@
-#include "app/guest.h"
+#include "app/remote_session.h"
 
 #include "base/clock.h"
 #include "base/encoding.h"
