@@ -1,4 +1,4 @@
-# The parent of a restricted script's interpreter, the ward. The ward starts as one of Tcl's safe interpreters, loses
+# The parent of a restricted script's interpreter, the sandbox. The sandbox starts as one of Tcl's safe interpreters, loses
 # every command that is not listed here, and reaches files only through the procs below. `Readable path` is in C: it
 # gives the file's real path, or refuses it.
 
@@ -42,50 +42,50 @@ proc ModuleFolders {} {
 
 proc Prune {namespace} {
     if {$namespace in $::keptNamespaces} return
-    if {![dict exists $::kept $namespace]} { return [ward eval [list namespace delete $namespace]] }
-    foreach command [ward eval [list info commands [string trimright $namespace :]::*]] {
-        if {[namespace tail $command] ni [dict get $::kept $namespace]} { ward eval [list rename $command {}] }
+    if {![dict exists $::kept $namespace]} { return [sandbox eval [list namespace delete $namespace]] }
+    foreach command [sandbox eval [list info commands [string trimright $namespace :]::*]] {
+        if {[namespace tail $command] ni [dict get $::kept $namespace]} { sandbox eval [list rename $command {}] }
     }
-    foreach child [ward eval [list namespace children $namespace]] { Prune $child }
+    foreach child [sandbox eval [list namespace children $namespace]] { Prune $child }
 }
 
-proc CreateWard {} {
-    interp create -safe ward
-    ward hide interp
+proc CreateSandbox {} {
+    interp create -safe sandbox
+    sandbox hide interp
     # A copy that the script cannot replace.
-    ward eval {rename ::tcl::file::channels Channels}
-    ward hide Channels
+    sandbox eval {rename ::tcl::file::channels Channels}
+    sandbox hide Channels
     Prune ::
-    ward expose fconfigure
-    foreach channel {stdout stderr} { interp share {} $channel ward }
-    dict for {command what} $::refused { ward alias $command Refuse $what }
-    foreach command {clock encoding file glob interp open source} { ward alias $command Ward_$command }
-    ward alias pwd pwd
-    ward eval [list array set env [concat {*}[lmap name {LANG LC_* TZ} {array get ::env $name}]]]
-    ward eval [list set tcl_library [info library]]
-    ward eval [list set auto_path [list [info library]]]
-    Ward_source [file join [info library] init.tcl]
-    ward eval [list ::tcl::tm::path add {*}[ModuleFolders]]
+    sandbox expose fconfigure
+    foreach channel {stdout stderr} { interp share {} $channel sandbox }
+    dict for {command what} $::refused { sandbox alias $command Refuse $what }
+    foreach command {clock encoding file glob interp open source} { sandbox alias $command Sandbox_$command }
+    sandbox alias pwd pwd
+    sandbox eval [list array set env [concat {*}[lmap name {LANG LC_* TZ} {array get ::env $name}]]]
+    sandbox eval [list set tcl_library [info library]]
+    sandbox eval [list set auto_path [list [info library]]]
+    Sandbox_source [file join [info library] init.tcl]
+    sandbox eval [list ::tcl::tm::path add {*}[ModuleFolders]]
 }
 
-proc Ward_source {args} {
+proc Sandbox_source {args} {
     set path [Readable [lindex $args end]]
     # In a safe interpreter, `package require` tries an index in every folder without looking first.
     if {[file tail $path] eq "pkgIndex.tcl" && ![file exists $path]} return
-    ward invokehidden source {*}[lrange $args 0 end-1] $path
+    sandbox invokehidden source {*}[lrange $args 0 end-1] $path
 }
 
-proc Ward_open {path {access r} {permissions {}}} {
+proc Sandbox_open {path {access r} {permissions {}}} {
     if {[string index $path 0] eq "|"} { Refuse "run programs" }
     foreach flag $access { if {$flag ni {r rb RDONLY BINARY NOCTTY NONBLOCK}} { Refuse "write files" } }
-    set files [lsearch -all -not [ward invokehidden Channels] std*]
+    set files [lsearch -all -not [sandbox invokehidden Channels] std*]
     if {[llength $files] >= $::mostOpenFiles} { Refuse "keep over $::mostOpenFiles files open" }
     set channel [open [Readable $path] $access]
-    interp transfer {} $channel ward
+    interp transfer {} $channel sandbox
     return $channel
 }
 
-proc Ward_file {subcommand args} {
+proc Sandbox_file {subcommand args} {
     set subcommand [tcl::prefix match -message subcommand [dict keys [namespace ensemble configure file -map]] $subcommand]
     switch -- $subcommand {
         dirname - extension - join - nativename - pathtype - rootname - separator - split - tail {
@@ -99,9 +99,9 @@ proc Ward_file {subcommand args} {
         normalize { Readable [lindex $args 0] }
         stat - lstat {
             file stat [Readable [lindex $args 0]] status
-            ward eval [list ::array set [lindex $args 1] [array get status]]
+            sandbox eval [list ::array set [lindex $args 1] [array get status]]
         }
-        channels { ward invokehidden Channels {*}$args }
+        channels { sandbox invokehidden Channels {*}$args }
         copy - delete - link - mkdir - rename - tempfile { Refuse "change files" }
         default { Refuse "use `file $subcommand`" }
     }
@@ -131,7 +131,7 @@ proc MatchPattern {folder pattern types} {
     Matches $folder $parts $types
 }
 
-proc Ward_glob {args} {
+proc Sandbox_glob {args} {
     array set given {-directory {} -path {} -types {}}
     while {[string index [lindex $args 0] 0] eq "-"} {
         set args [lassign $args option]
@@ -154,14 +154,14 @@ proc Ward_glob {args} {
 }
 
 # A locale and an encoding are both names of files.
-proc Ward_clock {args} {
+proc Sandbox_clock {args} {
     foreach option $args value [lrange $args 1 end] {
         if {[string match -l* $option] && ![regexp {^[\w-]*$} $value]} { Refuse "use the locale \"$value\"" }
     }
     clock {*}$args
 }
 
-proc Ward_encoding {subcommand args} {
+proc Sandbox_encoding {subcommand args} {
     set converts [expr {$subcommand in {convertfrom convertto} && ([llength $args] < 2 || [lindex $args 0] in [encoding names])}]
     if {!$converts && [list $subcommand {*}$args] ni {names system}} {
         Refuse "use `encoding $subcommand` with \"[lindex $args 0]\""
@@ -169,7 +169,7 @@ proc Ward_encoding {subcommand args} {
     encoding $subcommand {*}$args
 }
 
-proc Ward_interp {subcommand args} {
+proc Sandbox_interp {subcommand args} {
     if {$subcommand ni {alias aliases bgerror exists issafe target}} { Refuse "use `interp $subcommand`" }
-    ward invokehidden interp $subcommand {*}$args
+    sandbox invokehidden interp $subcommand {*}$args
 }

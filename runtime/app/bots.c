@@ -11,7 +11,7 @@
 static const double FRAME = 1.0 / 60, TIME_TO_SAY_GOODBYE = 2, TIME_FOR_LAST_STEPS = 0.1;
 
 typedef struct {
-    tr_guest *guest; /* NULL once it has left */
+    tr_remote_session *session; /* NULL once it has left */
     tr_stage *stage;
     tr_script *script;
     uint64_t people_version;
@@ -30,15 +30,15 @@ static bool open_bot(const bot_group *group, bot *b, size_t index, tr_error *err
     const tr_launch_options *options = group->options;
     const char *slash = strrchr(group->paths.script, '/'), *file = slash ? slash + 1 : group->paths.script;
     char *stem = tr_copy(file, strcspn(file, "."));
-    b->guest = tr_guest_open(group->loop, options->subject,
-                             options->name                 ? options->name
-                             : *stem && strlen(stem) <= 32 ? stem
-                                                           : "Bot",
-                             err);
+    b->session = tr_remote_session_open(group->loop, options->subject,
+                                        options->name                 ? options->name
+                                        : *stem && strlen(stem) <= 32 ? stem
+                                                                      : "Bot",
+                                        err);
     free(stem);
-    if (!b->guest)
+    if (!b->session)
         return false;
-    tr_visitor *visitor = tr_guest_visitor(b->guest);
+    tr_visitor *visitor = tr_remote_session_visitor(b->session);
     b->stage = tr_stage_create_watching(tr_visitor_world(visitor));
     tr_script_options script = {.path = group->paths.script,
                                 .library = group->paths.library,
@@ -56,7 +56,7 @@ static void close_bot(bot *b)
     tr_script_close(b->script);
     if (b->stage)
         tr_stage_destroy(b->stage);
-    tr_guest_close(b->guest);
+    tr_remote_session_close(b->session);
     *b = (bot){0};
 }
 
@@ -112,7 +112,7 @@ static bool is_over(const bot_group *group, const bot *b)
 
 static void play(bot_group *group, bot *b, double now)
 {
-    tr_visitor *visitor = tr_guest_visitor(b->guest);
+    tr_visitor *visitor = tr_remote_session_visitor(b->session);
     if (tr_visitor_state(visitor)->presence == TR_PRESENT)
         mirror_people(b, visitor);
     else if (!b->began_at && !tr_was_interrupted())
@@ -139,13 +139,14 @@ static bool attend(bot_group *group, bot *b)
 {
     tr_error err;
     double now = tr_real_seconds();
-    bool is_welcome = tr_guest_advance(b->guest, &err);
+    bool is_welcome = tr_remote_session_advance(b->session, &err);
     if (!is_welcome && !b->ended_at)
         group->status = tr_complain(&err, TR_EXIT_FAULT);
     if (is_welcome && !b->ended_at)
         play(group, b, now);
-    if (is_welcome && (!b->ended_at ||
-                       now < b->ended_at + (tr_guest_is_sending(b->guest) ? TIME_TO_SAY_GOODBYE : TIME_FOR_LAST_STEPS)))
+    if (is_welcome &&
+        (!b->ended_at ||
+         now < b->ended_at + (tr_remote_session_is_sending(b->session) ? TIME_TO_SAY_GOODBYE : TIME_FOR_LAST_STEPS)))
         return true;
     close_bot(b);
     return false;
@@ -156,7 +157,7 @@ static void run_all(bot_group *group, bot *bots, size_t count)
     for (size_t left = count; left;) {
         double due = tr_real_seconds() + FRAME;
         for (size_t i = 0; i < count; i++)
-            left -= bots[i].guest && !attend(group, &bots[i]);
+            left -= bots[i].session && !attend(group, &bots[i]);
         do
             tr_loop_run(group->loop, tr_max(due - tr_real_seconds(), 0));
         while (tr_real_seconds() < due);

@@ -17,7 +17,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const double SHORTEST_SHOWING = 1;
+static const double SHORTEST_RESTART_PERIOD = 1;
 
 /* Of frames, before visitors are attended to. */
 static const double LONGEST_BATCH = 0.025;
@@ -135,7 +135,7 @@ static void play_due_frames(hosting *h, double now)
         h->shared->heartbeat.disabled_count = 0;
         h->shared->reloads++;
     }
-    if (is_outdated || (has_stopped(h, now) && now >= h->began_at + SHORTEST_SHOWING))
+    if (is_outdated || (has_stopped(h, now) && now >= h->began_at + SHORTEST_RESTART_PERIOD))
         start_afresh(h);
 }
 
@@ -161,9 +161,9 @@ static void serve(hosting *h)
         if (h->options->shell)
             tr_shell_attend(&h->shell);
         play_due_frames(h, tr_real_seconds());
-        double round_due = tr_host_update(h->host, tr_real_seconds());
+        double tick_due = tr_host_update(h->host, tr_real_seconds());
         report_trouble(h);
-        tr_loop_run(h->loop, tr_max(tr_min(round_due, h->frame_due) - tr_real_seconds(), 0));
+        tr_loop_run(h->loop, tr_max(tr_min(tick_due, h->frame_due) - tr_real_seconds(), 0));
     }
 }
 

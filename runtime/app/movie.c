@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 /* Nobody looks at a stage that is being built aside, so it is seen through its own camera. */
-static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
+static bool capture_staged(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
 {
-    tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->pace.quality};
+    tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->auto_quality.quality};
     return tr_renderer_draw(screen->renderer, stage->world, &shot, &(tr_render_counts){0}, err) &&
            tr_save_picture(screen->renderer, shot.width, shot.height, path, err);
 }
@@ -19,8 +19,8 @@ static bool capture_aside(tr_screen *screen, const tr_stage *stage, const char *
 static bool capture(void *context, const char *path, tr_error *err)
 {
     tr_movie *movie = context;
-    const tr_stage *aside = movie->reloader.aside;
-    return aside ? capture_aside(&movie->screen, aside, path, err) : tr_movie_save(movie, 1, path, err);
+    const tr_stage *staged = movie->reloader.staged;
+    return staged ? capture_staged(&movie->screen, staged, path, err) : tr_movie_save(movie, 1, path, err);
 }
 
 /* The window shows what has been built so far, and can be moved, resized or closed. */
@@ -85,8 +85,8 @@ static bool open_script(tr_movie *movie, tr_error *err)
 
 static bool admit_user(tr_movie *movie, tr_error *err)
 {
-    if (movie->rerun.replay) {
-        tr_replay_player_take_seat(movie);
+    if (movie->playback.replay) {
+        tr_replay_player_open_screen(movie);
         return true;
     }
     bool is_live = movie->reloader.script.is_live;
@@ -101,9 +101,9 @@ static bool admit_user(tr_movie *movie, tr_error *err)
         tr_store_close(store, &(tr_error){0});
         return false;
     }
-    movie->solo = tr_solo_open(movie->stage, store, is_live, movie->recorder);
-    movie->reloader.host = tr_solo_host(movie->solo);
-    movie->screen = tr_screen_create(tr_solo_visitor(movie->solo), movie->options->quality);
+    movie->session = tr_local_session_open(movie->stage, store, is_live, movie->recorder);
+    movie->reloader.host = tr_local_session_host(movie->session);
+    movie->screen = tr_screen_create(tr_local_session_visitor(movie->session), movie->options->quality);
     return true;
 }
 
@@ -132,12 +132,13 @@ static void record_view(tr_movie *movie)
 static void show_builds_in_view(tr_movie *movie)
 {
     tr_view view = tr_screen_view(&movie->screen);
-    tr_host_show_builds_around(tr_solo_host(movie->solo), view.eye, movie->has_free_camera ? INFINITY : 2 * view.far);
+    tr_host_show_builds_around(tr_local_session_host(movie->session), view.eye,
+                               movie->has_free_camera ? INFINITY : 2 * view.far);
 }
 
 static void attend_to_user(tr_movie *movie)
 {
-    tr_solo_update(movie->solo);
+    tr_local_session_update(movie->session);
     movie->screen.viewpoint.keeps_camera = !movie->in_window && movie->stage->script_directs_camera;
     tr_screen_follow(&movie->screen);
     record_view(movie);
@@ -147,7 +148,7 @@ static void attend_to_user(tr_movie *movie)
 
 void tr_movie_start(tr_movie *movie)
 {
-    if (movie->rerun.replay) {
+    if (movie->playback.replay) {
         tr_replay_player_start(movie);
     } else {
         tr_reloader_begin(&movie->reloader);
@@ -160,7 +161,7 @@ void tr_movie_start(tr_movie *movie)
 
 bool tr_movie_reload_if_saved(tr_movie *movie)
 {
-    if (movie->rerun.replay || !tr_reloader_is_outdated(&movie->reloader, tr_real_seconds()))
+    if (movie->playback.replay || !tr_reloader_is_outdated(&movie->reloader, tr_real_seconds()))
         return false;
     tr_record_check(movie->recorder);
     if (!tr_reloader_renew(&movie->reloader))
@@ -201,7 +202,7 @@ static void note_drawing(tr_movie *movie)
 void tr_movie_step(tr_movie *movie)
 {
     note_drawing(movie);
-    if (movie->rerun.replay) {
+    if (movie->playback.replay) {
         tr_replay_player_step(movie);
         return;
     }
@@ -223,7 +224,7 @@ double tr_movie_time(const tr_movie *movie)
 
 bool tr_movie_is_idle(const tr_movie *movie)
 {
-    return !movie->rerun.replay && tr_stage_is_idle(movie->stage);
+    return !movie->playback.replay && tr_stage_is_idle(movie->stage);
 }
 
 bool tr_movie_is_over(const tr_movie *movie)
@@ -232,7 +233,7 @@ bool tr_movie_is_over(const tr_movie *movie)
     const tr_stage *stage = movie->stage;
     /* A host's script that has stopped starts afresh, so only its recording says when it is over. */
     bool has_ended = movie->reloader.script.is_hosted ? stage->halted : tr_stage_is_over(stage);
-    return tr_was_interrupted() || has_ended || tr_replay_player_is_over(&movie->rerun) ||
+    return tr_was_interrupted() || has_ended || tr_replay_player_is_over(&movie->playback) ||
            (options->frames >= 0 && movie->frames_before + (double)stage->frame >= options->frames) ||
            (options->duration >= 0 && tr_movie_time(movie) >= options->duration - TR_INSTANT);
 }
@@ -254,7 +255,7 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
         return false;
     tr_world *world = movie->stage->world;
     tr_blend_begin(world, share);
-    tr_walker_interpolations_show(&movie->rerun.interpolations, world);
+    tr_walker_interpolations_show(&movie->playback.interpolations, world);
     tr_view view = tr_screen_view(&movie->screen);
     bool ok = tr_screen_draw(&movie->screen, &view, width, height, NULL, err);
     tr_blend_end(world);
@@ -281,7 +282,7 @@ static void play_out_changes(tr_movie *movie)
 /* False if the data file or the recording could not be brought up to date. */
 static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
 {
-    bool keeps_data = movie->solo && movie->options->data && !movie->options->output;
+    bool keeps_data = movie->session && movie->options->data && !movie->options->output;
     if (ran_well && keeps_data && movie->reloader.script.is_live)
         play_out_changes(movie);
     tr_record_check(movie->recorder);
@@ -291,18 +292,18 @@ static bool finish(tr_movie *movie, bool ran_well, tr_error *err)
         tr_reloader_finish(&movie->reloader);
     else if (keeps_data)
         tr_script_save(movie->script);
-    if (movie->rerun.replay)
-        tr_replay_player_leave_seat(movie);
+    if (movie->playback.replay)
+        tr_replay_player_close_screen(movie);
     tr_screen_close(&movie->screen);
-    bool is_stored = tr_solo_close(movie->solo, err);
+    bool is_stored = tr_local_session_close(movie->session, err);
     return tr_recorder_close(movie->recorder, err) && is_stored;
 }
 
 int tr_movie_close(tr_movie *movie, const tr_error *failure)
 {
     tr_error unsaved;
-    if (!failure && movie->rerun.has_failed)
-        failure = &movie->rerun.failure;
+    if (!failure && movie->playback.has_failed)
+        failure = &movie->playback.failure;
     bool is_saved = finish(movie, !failure, &unsaved);
     int status = failure ? tr_complain(failure, TR_EXIT_FAULT) : movie->stage->exit_status & 255;
     if (!is_saved)
@@ -312,7 +313,7 @@ int tr_movie_close(tr_movie *movie, const tr_error *failure)
     tr_reloader_close(&movie->reloader);
     if (movie->stage)
         tr_script_shut_down();
-    tr_replay_destroy(movie->rerun.replay);
+    tr_replay_destroy(movie->playback.replay);
     tr_script_paths_free(&movie->paths);
     return status;
 }

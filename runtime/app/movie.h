@@ -16,9 +16,9 @@ struct tr_movie {
     tr_stage *stage; /* these two are the reloader's present ones */
     tr_script *script;
     int scripted_width, scripted_height; /* as the top level left them, before the user had a say */
-    tr_solo *solo;                       /* NULL in a replay */
+    tr_local_session *session;           /* NULL in a replay */
     tr_recorder *recorder;               /* or NULL */
-    tr_replay_player rerun;
+    tr_replay_player playback;
     double frames_before, seconds_before; /* of a replay's earlier stages */
     tr_screen screen;
     tr_progress progress;

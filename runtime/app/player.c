@@ -31,7 +31,7 @@ static const double LISTENING_GAP = 1.0 / 60, LONGEST_STEP = 0.25;
 static const double HELD_UP_DRAWING_GAP = 0.5;
 
 typedef struct {
-    const tr_show *show;
+    const tr_player_source *source;
     tr_screen *screen;
     tr_world *world;
     tr_console *console;
@@ -51,18 +51,18 @@ typedef struct {
     char *title;
 
     tr_studio studio;
-    bool is_hushed;               /* for a pause */
+    bool is_muted;                /* for a pause */
     TR_ARRAY(tr_input) postponed; /* came while a run held everything up; their texts are copies */
 } player;
 
 static bool is_over(const player *p)
 {
-    return tr_console_wants_to_close(p->console) || p->show->is_over(p->show->context);
+    return tr_console_wants_to_close(p->console) || p->source->is_over(p->source->context);
 }
 
 static bool is_paused(const player *p)
 {
-    return p->show->shell && p->show->shell->messages.is_paused;
+    return p->source->shell && p->source->shell->messages.is_paused;
 }
 
 static bool is_typing(const player *p)
@@ -103,7 +103,7 @@ static void take_all_input(player *p)
 /* The script and the user may each resize the stage; whichever did so last wins. */
 static void agree_on_size(player *p)
 {
-    tr_stage_frame *frame = p->show->frame;
+    tr_stage_frame *frame = p->source->frame;
     if (frame->width != p->width || frame->height != p->height)
         tr_window_resize(p->screen->window, frame->width, frame->height);
     int width, height;
@@ -117,7 +117,7 @@ static void agree_on_size(player *p)
 
 static void update_title(player *p, double now)
 {
-    const char *title = p->show->frame->title;
+    const char *title = p->source->frame->title;
     bool period_over = now >= p->counted_since + TITLE_PERIOD;
     if (period_over) {
         p->rate = p->drawings / (now - p->counted_since);
@@ -140,9 +140,9 @@ static void play_sounds(player *p)
     tr_view view = tr_screen_view(p->screen);
     if (!is_paused(p))
         tr_speaker_listen(p->speaker, p->world, &view);
-    else if (!p->is_hushed)
+    else if (!p->is_muted)
         tr_speaker_forget_world(p->speaker);
-    p->is_hushed = is_paused(p);
+    p->is_muted = is_paused(p);
 }
 
 static void enter_reloaded_world(player *p)
@@ -157,10 +157,10 @@ static void enter_reloaded_world(player *p)
 
 static void step(player *p, double seconds)
 {
-    if (!is_paused(p) || p->show->shell->messages.steps > 0)
+    if (!is_paused(p) || p->source->shell->messages.steps > 0)
         tr_console_steer(p->console, tr_min(seconds, LONGEST_STEP));
     double time = tr_world_time(p->world);
-    p->show->step(p->show->context);
+    p->source->step(p->source->context);
     if (p->world != tr_visitor_world(p->screen->visitor))
         enter_reloaded_world(p);
     play_sounds(p);
@@ -171,8 +171,8 @@ static void step(player *p, double seconds)
 static void advance_movie(player *p, double now)
 {
     for (int i = 0; i < TR_MOST_FRAMES_BEHIND && now >= p->frame_due && !is_over(p); i++) {
-        step(p, 1 / *p->show->tempo);
-        p->frame_due += 1 / *p->show->tempo;
+        step(p, 1 / *p->source->tempo);
+        p->frame_due += 1 / *p->source->tempo;
     }
     p->frame_due = tr_max(p->frame_due, now);
 }
@@ -200,11 +200,11 @@ static void look_for_changes(player *p, double now)
 
 static void watch_speed(player *p, double seconds)
 {
-    tr_auto_quality *pace = &p->screen->pace, before = *pace;
-    pace->least_sharpness = sqrt(FEWEST_PIXELS / p->width / p->height);
-    tr_auto_quality_note(pace, seconds);
-    p->changed |= pace->quality != before.quality || pace->sharpness != before.sharpness;
-    if (p->has_warned || pace->is_fixed || pace->quality == TR_HIGH_QUALITY)
+    tr_auto_quality *auto_quality = &p->screen->auto_quality, before = *auto_quality;
+    auto_quality->least_sharpness = sqrt(FEWEST_PIXELS / p->width / p->height);
+    tr_auto_quality_note(auto_quality, seconds);
+    p->changed |= auto_quality->quality != before.quality || auto_quality->sharpness != before.sharpness;
+    if (p->has_warned || auto_quality->is_fixed || auto_quality->quality == TR_HIGH_QUALITY)
         return;
     p->has_warned = true;
     fputs("troupe: drawing is slow here, so shadows and antialiasing are off, and motion may look soft; --quality high "
@@ -217,8 +217,8 @@ static void watch_speed(player *p, double seconds)
 static void prepare_for_land(player *p)
 {
     tr_renderer *renderer = p->screen->renderer;
-    if (tr_renderer_is_software(renderer) && !p->screen->pace.is_fixed)
-        p->screen->pace.quality = TR_LOW_QUALITY;
+    if (tr_renderer_is_software(renderer) && !p->screen->auto_quality.is_fixed)
+        p->screen->auto_quality.quality = TR_LOW_QUALITY;
     tr_world *nothing = tr_world_create();
     tr_shot shot = {tr_view_of(nothing), p->width, p->height, TR_LOW_QUALITY};
     tr_hud notice = {tr_renderer_panel(renderer)};
@@ -256,7 +256,7 @@ static bool compose(player *p, double share, double now, tr_error *err)
 static bool draw(player *p, double now, tr_error *err)
 {
     const tr_renderer *renderer = p->screen->renderer;
-    const double *tempo = p->show->tempo;
+    const double *tempo = p->source->tempo;
     if (!p->has_shown_land && tr_world_terrain(p->world)) {
         prepare_for_land(p);
         p->has_shown_land = true;
@@ -269,7 +269,7 @@ static bool draw(player *p, double now, tr_error *err)
     /* Timed before the swap, which a hidden window may be kept waiting in. */
     tr_renderer_finish(renderer);
     p->changed = p->screen->counts.is_incomplete;
-    p->is_rough = p->screen->pace.sharpness < 1;
+    p->is_rough = p->screen->auto_quality.sharpness < 1;
     watch_speed(p, tr_real_seconds() - began);
     tr_window_swap(p->screen->window);
     p->blending = share < 1 && tr_blend_has_motion(p->world);
@@ -283,10 +283,10 @@ static bool draw(player *p, double now, tr_error *err)
 
 static bool draw_sharp(player *p, double now, tr_error *err)
 {
-    tr_auto_quality moving = p->screen->pace;
-    p->screen->pace = tr_auto_quality_fixed(moving.quality);
+    tr_auto_quality moving = p->screen->auto_quality;
+    p->screen->auto_quality = tr_auto_quality_fixed(moving.quality);
     bool ok = draw(p, now, err);
-    p->screen->pace = moving;
+    p->screen->auto_quality = moving;
     /* More pixels call for more scenery. Its coming is no motion, and must not make the picture soft again. */
     p->is_rough = p->changed;
     p->changed = false;
@@ -298,7 +298,7 @@ static bool draw_if_due(player *p, double now, tr_error *err)
     bool is_stale = p->changed || p->blending, has_rested = now >= p->still_since + RESTING;
     if (now < p->drawing_due || !(is_stale || (has_rested && p->is_rough)))
         return true;
-    bool ok = (has_rested && p->screen->pace.sharpness < 1 ? draw_sharp : draw)(p, now, err);
+    bool ok = (has_rested && p->screen->auto_quality.sharpness < 1 ? draw_sharp : draw)(p, now, err);
     if (is_stale)
         p->still_since = tr_real_seconds();
     return ok;
@@ -343,7 +343,7 @@ static bool while_held_up(void *context)
 
 static void attend_to_shell(player *p)
 {
-    tr_shell *shell = p->show->shell;
+    tr_shell *shell = p->source->shell;
     tr_shell_attend(shell);
     if (shell->has_given)
         tr_screen_follow(p->screen);
@@ -355,9 +355,9 @@ static bool play_once(player *p, tr_error *err)
 {
     tr_window *window = p->screen->window;
     double now = tr_real_seconds();
-    if (p->show->shell)
+    if (p->source->shell)
         attend_to_shell(p);
-    (p->show->tempo ? advance_movie : advance_visit)(p, now);
+    (p->source->tempo ? advance_movie : advance_visit)(p, now);
     agree_on_size(p);
     tr_console_update(p->console, now);
     tr_window_set_typing(window, is_typing(p));
@@ -366,7 +366,7 @@ static bool play_once(player *p, tr_error *err)
         return false;
     update_title(p, now);
     double wake = tr_min(p->changed || p->blending ? p->drawing_due : now + TITLE_PERIOD, p->frame_due);
-    if (p->show->shell && p->show->shell->reads_input)
+    if (p->source->shell && p->source->shell->reads_input)
         wake = tr_min(wake, now + LISTENING_GAP);
     tr_window_wait(window, is_over(p) ? 0 : wake - tr_real_seconds());
     take_all_input(p);
@@ -375,7 +375,7 @@ static bool play_once(player *p, tr_error *err)
 
 static void open_studio(player *p)
 {
-    tr_shell *shell = p->show->shell;
+    tr_shell *shell = p->source->shell;
     p->studio = (tr_studio){{tr_renderer_panel(p->screen->renderer)},
                             {p->screen->visitor, &p->screen->viewpoint, shell ? &shell->messages : NULL}};
     if (shell) {
@@ -386,29 +386,29 @@ static void open_studio(player *p)
 
 static void close_studio(player *p)
 {
-    if (p->show->shell)
-        p->show->shell->while_held_up = NULL;
+    if (p->source->shell)
+        p->source->shell->while_held_up = NULL;
     TR_EACH (input, p->postponed)
         free((char *)input->text);
     free(p->postponed.items);
     tr_hud_free(&p->studio.hud);
 }
 
-bool tr_play_in_window(const tr_show *show, tr_error *err)
+bool tr_play_in_window(const tr_player_source *source, tr_error *err)
 {
-    tr_screen *screen = show->screen;
+    tr_screen *screen = source->screen;
     double now = tr_real_seconds();
-    player p = {
-        show,
-        screen,
-        tr_visitor_world(screen->visitor),
-        tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer), !show->tempo, now),
-        tr_speaker_create(),
-        .frame_due = now,
-        .stepped_at = now,
-        .counted_since = now,
-        .changed = true};
-    if (show->tempo)
+    player p = {source,
+                screen,
+                tr_visitor_world(screen->visitor),
+                tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer),
+                                  !source->tempo, now),
+                tr_speaker_create(),
+                .frame_due = now,
+                .stepped_at = now,
+                .counted_since = now,
+                .changed = true};
+    if (source->tempo)
         tr_blend_enable(p.world);
     tr_window_get_size(screen->window, &p.width, &p.height);
     play_sounds(&p);

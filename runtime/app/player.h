@@ -15,7 +15,7 @@ typedef struct {
     void (*step)(void *context); /* ends with tr_screen_follow; a movie's may change the world, `frame` and `tempo` */
     bool (*is_over)(void *context);
     tr_shell *shell; /* of a movie that its author may type to; else NULL */
-} tr_show;
+} tr_player_source;
 
 /* Returns when the show is over or the window is closed. */
-bool tr_play_in_window(const tr_show *show, tr_error *err);
+bool tr_play_in_window(const tr_player_source *source, tr_error *err);

@@ -22,13 +22,13 @@ typedef struct {
     tr_host *host;
 
     tr_script_instance now;
-    tr_stage *aside;             /* while one is being built */
+    tr_stage *staged;            /* while one is being built */
     tr_used_files *failed_files; /* of the last attempt, if that failed; else NULL */
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
     bool is_outdated, is_ending; /* the second from the first call of tr_reloader_may_end */
     double grace_began;          /* in the stage's time */
-    double grace_ends, changed_at, look_due, slowest_top_level;
+    double grace_ends, changed_at, poll_due, slowest_top_level;
 } tr_reloader;
 
 /* Reads the script and runs nothing. tr_reloader_close follows either way, once the host has let go of the stage. */

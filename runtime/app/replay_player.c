@@ -12,7 +12,7 @@
 static const double TURNING = 0.25;
 
 /* A run that the author stopped is given this many ticks. */
-enum { TICKS_BEFORE_STOP = 20 };
+enum { CHECKS_BEFORE_STOP = 20 };
 
 static void ignore_answer(void *context, const char *text, bool has_failed)
 {
@@ -25,9 +25,9 @@ static void ignore_fault(void *context, const char *text)
 static bool wants_stop(void *context)
 {
     tr_replay_player *r = context;
-    if (!r->is_interrupted || ++r->busy_ticks < TICKS_BEFORE_STOP)
+    if (!r->is_interrupted || ++r->busy_checks < CHECKS_BEFORE_STOP)
         return false;
-    r->busy_ticks = 0;
+    r->busy_checks = 0;
     return true;
 }
 
@@ -36,10 +36,10 @@ static bool read_recording(tr_movie *movie, tr_error *err)
     const char *path = movie->options->replay;
     tr_buffer bytes = {0};
     if (tr_read_file(path, (size_t)TR_LARGEST_RECORDING_MB << 20, &bytes, err))
-        movie->rerun.replay = tr_replay_create(path, bytes.items, bytes.count,
-                                               tr_script_fingerprint(movie->paths.script), movie->paths.importer, err);
+        movie->playback.replay = tr_replay_create(
+            path, bytes.items, bytes.count, tr_script_fingerprint(movie->paths.script), movie->paths.importer, err);
     free(bytes.items);
-    return movie->rerun.replay != NULL;
+    return movie->playback.replay != NULL;
 }
 
 bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error *err)
@@ -47,7 +47,7 @@ bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error 
     const tr_launch_options *options = movie->options;
     if (!read_recording(movie, err))
         return false;
-    const tr_replay_facts *facts = tr_replay_facts_of(movie->rerun.replay);
+    const tr_replay_facts *facts = tr_replay_facts_of(movie->playback.replay);
     if (facts->first_typed_line && !options->trust)
         return tr_fail(err, TR_FILE,
                        "%s:%zu: this recording holds typed commands, which could do anything that you can; read its "
@@ -57,11 +57,11 @@ bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error 
         fprintf(stderr,
                 "troupe: the script was edited while \"%s\" was recorded, so only the part from line %zu to the next "
                 "edit is replayed\n",
-                options->replay, tr_replay_line_number(movie->rerun.replay));
+                options->replay, tr_replay_line_number(movie->playback.replay));
     if (options->data)
         fputs("troupe: a replay has its data in the recording, so the --data file is left alone\n", stderr);
-    movie->rerun.listener = (tr_prompt_listener){&movie->rerun, ignore_answer, ignore_fault, wants_stop};
-    script->listener = facts->has_interruptions ? &movie->rerun.listener : NULL;
+    movie->playback.listener = (tr_prompt_listener){&movie->playback, ignore_answer, ignore_fault, wants_stop};
+    script->listener = facts->has_interruptions ? &movie->playback.listener : NULL;
     script->is_live = facts->mode != TR_PLAYED_HEADLESS;
     script->is_hosted = facts->mode == TR_PLAYED_ON_HOST;
     script->is_restricted = script->is_hosted && !options->trust;
@@ -82,19 +82,19 @@ static size_t no_backlog(void *context)
     return 0;
 }
 
-void tr_replay_player_take_seat(tr_movie *movie)
+void tr_replay_player_open_screen(tr_movie *movie)
 {
     tr_visitor_link link = {NULL, send_nowhere, no_backlog, .world = movie->stage->world};
     movie->screen = tr_screen_create(tr_visitor_create(&link, &(tr_credentials){0}), movie->options->quality);
-    movie->rerun.viewer = movie->reloader.script.is_hosted ? 0 : TR_LOCAL_USER;
-    tr_replay_attach(movie->rerun.replay, movie->stage);
+    movie->playback.viewer = movie->reloader.script.is_hosted ? 0 : TR_LOCAL_USER;
+    tr_replay_attach(movie->playback.replay, movie->stage);
 }
 
-void tr_replay_player_leave_seat(tr_movie *movie)
+void tr_replay_player_close_screen(tr_movie *movie)
 {
     tr_visitor_destroy(movie->screen.visitor);
     movie->screen.visitor = NULL;
-    free(movie->rerun.interpolations.items);
+    free(movie->playback.interpolations.items);
 }
 
 static tr_node camera_named(const tr_movie *movie)
@@ -106,7 +106,7 @@ static tr_node camera_named(const tr_movie *movie)
 
 static void choose_view(tr_movie *movie)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     const char *name = movie->options->camera;
     r->uses_camera = camera_named(movie);
     r->viewer = r->uses_camera ? r->viewer : tr_replay_user_named(r->replay, name);
@@ -139,15 +139,15 @@ static void dress_avatars(tr_movie *movie)
     if (is_hosted && movie->options->headless && !movie->options->draw)
         return;
     if (is_hosted)
-        tr_walker_interpolations_update(&movie->rerun.interpolations, movie->stage);
-    tr_walker_interpolations_show(&movie->rerun.interpolations, movie->stage->world);
+        tr_walker_interpolations_update(&movie->playback.interpolations, movie->stage);
+    tr_walker_interpolations_show(&movie->playback.interpolations, movie->stage->world);
     tr_screen_follow(&movie->screen);
     tr_blend_end(movie->stage->world);
 }
 
 static void follow(tr_movie *movie)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     const tr_stage *stage = movie->stage;
     tr_viewpoint *viewpoint = &movie->screen.viewpoint;
     const tr_user *user = tr_stage_user(stage, r->viewer);
@@ -168,7 +168,7 @@ static void follow(tr_movie *movie)
 
 static void report_difference(tr_movie *movie, const char *what)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     tr_error_set(&r->failure, TR_FILE, "%s:%zu: the replay differs from the recording at frame %" PRIu64,
                  movie->options->replay, tr_replay_line_number(r->replay), movie->stage->frame);
     if (r->agreed_frame < movie->stage->frame)
@@ -181,31 +181,31 @@ static void report_difference(tr_movie *movie, const char *what)
 
 static void check(tr_movie *movie, const tr_checksum *recorded)
 {
-    tr_replay_player *r = &movie->rerun;
-    if (r->story_differs)
+    tr_replay_player *r = &movie->playback;
+    if (r->state_differs)
         return;
     tr_checksum checksum = tr_world_checksum(movie->stage->world);
-    r->story_differs = checksum.story != recorded->story || checksum.objects != recorded->objects;
+    r->state_differs = checksum.story != recorded->story || checksum.objects != recorded->objects;
     char *count = tr_format("it has %" PRIu32 " objects, not %" PRIu32, checksum.objects, recorded->objects);
-    if (r->story_differs)
+    if (r->state_differs)
         report_difference(movie, checksum.objects != recorded->objects ? count : "an object is not as it was");
-    else if (checksum.looks != recorded->looks && !r->looks_differ)
+    else if (checksum.looks != recorded->looks && !r->appearance_differs)
         report_difference(movie, "only in colours, cameras, lights or sounds");
     free(count);
-    r->looks_differ |= checksum.looks != recorded->looks;
+    r->appearance_differs |= checksum.looks != recorded->looks;
     r->agreed_frame = movie->stage->frame;
 }
 
 static void begin_script(tr_movie *movie)
 {
-    if (!movie->rerun.has_begun)
+    if (!movie->playback.has_begun)
         tr_script_begin(movie->script);
-    movie->rerun.has_begun = true;
+    movie->playback.has_begun = true;
 }
 
 static void obey(tr_movie *movie, const tr_input_event *input_event)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     if (input_event->kind == TR_INPUT_EVENT_TOP_LEVEL) {
         begin_script(movie);
     } else if (input_event->kind == TR_INPUT_EVENT_START) {
@@ -219,7 +219,7 @@ static void obey(tr_movie *movie, const tr_input_event *input_event)
         tr_reloader_finish(&movie->reloader);
     } else if (input_event->kind == TR_INPUT_EVENT_INTERRUPT) {
         r->is_interrupted = true;
-        r->busy_ticks = 0;
+        r->busy_checks = 0;
     } else if (input_event->kind == TR_INPUT_EVENT_CHECK) {
         check(movie, &input_event->checksum);
     } else if (input_event->kind == TR_INPUT_EVENT_TYPED && movie->options->trust) {
@@ -234,7 +234,7 @@ static void obey(tr_movie *movie, const tr_input_event *input_event)
 /* Everything up to the next frame, since walkers were moved before this one was drawn. */
 static void catch_up(tr_movie *movie)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     while (!r->has_failed) {
         r->next = tr_replay_next(r->replay);
         if (r->next->kind == TR_INPUT_EVENT_FRAME || r->next->kind == TR_INPUT_EVENT_SCRIPT ||
@@ -247,14 +247,14 @@ static void catch_up(tr_movie *movie)
 
 void tr_replay_player_start(tr_movie *movie)
 {
-    movie->rerun.has_begun = false;
-    movie->rerun.agreed_frame = 0;
+    movie->playback.has_begun = false;
+    movie->playback.agreed_frame = 0;
     catch_up(movie);
 }
 
 static void start_afresh(tr_movie *movie)
 {
-    tr_replay_player *r = &movie->rerun;
+    tr_replay_player *r = &movie->playback;
     r->has_failed = !tr_movie_start_afresh(movie, &r->failure);
     if (r->has_failed)
         return;
@@ -266,12 +266,12 @@ static void start_afresh(tr_movie *movie)
 
 void tr_replay_player_step(tr_movie *movie)
 {
-    if (movie->rerun.next->kind == TR_INPUT_EVENT_SCRIPT) {
+    if (movie->playback.next->kind == TR_INPUT_EVENT_SCRIPT) {
         start_afresh(movie);
         return;
     }
     tr_stage_step(movie->stage);
-    movie->rerun.is_interrupted = false;
+    movie->playback.is_interrupted = false;
     catch_up(movie);
 }
 

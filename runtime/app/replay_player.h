@@ -15,10 +15,10 @@ typedef struct {
     tr_user_id viewer;          /* whose view is shown; 0 for the script's camera */
     bool uses_camera;           /* `--camera` names an object */
     tr_input_event view;        /* the last that was recorded for the viewer */
-    bool view_is_new, story_differs, looks_differ;
+    bool view_is_new, state_differs, appearance_differs;
     tr_prompt_listener listener;
     bool is_interrupted; /* the author stopped a run in the coming step */
-    int busy_ticks;
+    int busy_checks;
     tr_interpolations interpolations;
     uint64_t agreed_frame;
     bool has_failed;
@@ -29,9 +29,9 @@ typedef struct {
 bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error *err);
 
 /* Once the stage exists: gives the movie a screen, with an onlooker. */
-void tr_replay_player_take_seat(tr_movie *movie);
-void tr_replay_player_leave_seat(tr_movie *movie);
+void tr_replay_player_open_screen(tr_movie *movie);
+void tr_replay_player_close_screen(tr_movie *movie);
 
 void tr_replay_player_start(tr_movie *movie);
 void tr_replay_player_step(tr_movie *movie);
-bool tr_replay_player_is_over(const tr_replay_player *rerun);
+bool tr_replay_player_is_over(const tr_replay_player *playback);

@@ -25,7 +25,7 @@ static bool play_headless(tr_movie *movie, tr_error *err)
 typedef struct {
     tr_movie *movie;
     tr_shell shell;
-    tr_show show;
+    tr_player_source source;
 } live;
 
 static void type(void *context, const char *command)
@@ -36,8 +36,8 @@ static void type(void *context, const char *command)
 static void note_stop(void *context)
 {
     const tr_movie *movie = context;
-    const tr_stage *aside = movie->reloader.aside;
-    tr_record_on(movie->recorder, aside ? aside : movie->stage, &(tr_input_event){TR_INPUT_EVENT_INTERRUPT});
+    const tr_stage *staged = movie->reloader.staged;
+    tr_record_on(movie->recorder, staged ? staged : movie->stage, &(tr_input_event){TR_INPUT_EVENT_INTERRUPT});
 }
 
 static void step(void *context)
@@ -45,8 +45,8 @@ static void step(void *context)
     live *l = context;
     if (!tr_movie_reload_if_saved(l->movie) && !tr_movie_is_over(l->movie) && tr_shell_allows_frame(&l->shell))
         tr_movie_step(l->movie);
-    l->show.frame = &l->movie->stage->window;
-    l->show.tempo = &l->movie->stage->tempo;
+    l->source.frame = &l->movie->stage->window;
+    l->source.tempo = &l->movie->stage->tempo;
 }
 
 static bool is_over(void *context)
@@ -58,9 +58,9 @@ static bool is_over(void *context)
 static bool play_in_window(live *l, tr_error *err)
 {
     tr_movie *movie = l->movie;
-    l->show = (tr_show){&movie->screen, &movie->stage->window, &movie->stage->tempo, l, step, is_over};
-    l->show.shell = movie->options->replay ? NULL : &l->shell;
-    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&l->show, err));
+    l->source = (tr_player_source){&movie->screen, &movie->stage->window, &movie->stage->tempo, l, step, is_over};
+    l->source.shell = movie->options->replay ? NULL : &l->shell;
+    return tr_movie_is_over(movie) || (tr_movie_open_display(movie, err) && tr_play_in_window(&l->source, err));
 }
 
 static void play_beside_terminal(live *l)

@@ -6,7 +6,7 @@
 tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
 {
     return (tr_screen){visitor, tr_viewpoint_create(), tr_avatar_dressing_create(tr_visitor_world(visitor)),
-                       .pace =
+                       .auto_quality =
                            quality == TR_QUALITY_AUTO
                                ? tr_auto_quality_adapting()
                                : tr_auto_quality_fixed(quality == TR_QUALITY_LOW ? TR_LOW_QUALITY : TR_HIGH_QUALITY)};
@@ -14,8 +14,8 @@ tr_screen tr_screen_create(tr_visitor *visitor, tr_quality_choice quality)
 
 void tr_screen_close(tr_screen *screen)
 {
-    if (screen->wardrobe)
-        tr_avatar_dressing_destroy(screen->wardrobe);
+    if (screen->dressing)
+        tr_avatar_dressing_destroy(screen->dressing);
     tr_renderer_destroy(screen->renderer);
     tr_job_system_destroy(screen->job_system);
     tr_window_close(screen->window);
@@ -25,8 +25,8 @@ void tr_screen_close(tr_screen *screen)
 
 void tr_screen_move(tr_screen *screen, tr_world *world)
 {
-    tr_avatar_dressing_destroy(screen->wardrobe);
-    screen->wardrobe = tr_avatar_dressing_create(world);
+    tr_avatar_dressing_destroy(screen->dressing);
+    screen->dressing = tr_avatar_dressing_create(world);
     tr_visitor_move(screen->visitor, world);
 }
 
@@ -50,7 +50,7 @@ void tr_screen_follow(tr_screen *screen)
 {
     double time = tr_world_time(tr_visitor_world(screen->visitor));
     tr_viewpoint_follow(&screen->viewpoint, screen->visitor, tr_max(time - screen->time, 0));
-    tr_avatar_dressing_update(screen->wardrobe, tr_viewpoint_unseen(&screen->viewpoint, screen->visitor));
+    tr_avatar_dressing_update(screen->dressing, tr_viewpoint_unseen(&screen->viewpoint, screen->visitor));
     screen->time = time;
 }
 
@@ -65,10 +65,10 @@ bool tr_screen_draw(tr_screen *screen, const tr_view *view, int width, int heigh
     tr_shot shot = {*view,
                     width,
                     height,
-                    screen->pace.quality,
+                    screen->auto_quality.quality,
                     preview,
                     screen->is_hurried,
-                    screen->is_hurried ? screen->pace.sharpness : 1};
+                    screen->is_hurried ? screen->auto_quality.sharpness : 1};
     screen->counts = (tr_render_counts){0};
     return tr_renderer_draw(screen->renderer, tr_visitor_world(screen->visitor), &shot, &screen->counts, err);
 }

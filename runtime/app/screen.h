@@ -12,9 +12,9 @@
 typedef struct {
     tr_visitor *visitor;
     tr_viewpoint viewpoint;
-    tr_avatar_dressing *wardrobe;
+    tr_avatar_dressing *dressing;
     double time; /* the world's, when it was last followed */
-    tr_auto_quality pace;
+    tr_auto_quality auto_quality;
     bool is_hurried; /* only while the window's own picture is drawn: a screenshot waits for its scenery, and has every
                         pixel */
     tr_render_counts counts; /* of the last drawing */

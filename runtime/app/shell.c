@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TICKS_UNNOTICED = 20, LONGEST_COMMAND = 16 << 20 };
+enum { CHECKS_UNNOTICED = 20, LONGEST_COMMAND = 16 << 20 };
 
 /* Of commands from a pipe, before the movie has its turn. */
 static const double LONGEST_BATCH = 0.01;
@@ -58,7 +58,7 @@ static bool may_pause(const tr_shell *shell)
 static bool wants_stop(void *context)
 {
     tr_shell *shell = context;
-    bool is_held_up = ++shell->busy_ticks >= TICKS_UNNOTICED;
+    bool is_held_up = ++shell->busy_checks >= CHECKS_UNNOTICED;
     if (!(shell->terminal && tr_terminal_take_interrupt(shell->terminal)) &&
         !(is_held_up && shell->reads_input && tr_was_interrupted()) &&
         !(is_held_up && shell->while_held_up && shell->while_held_up(shell->context)))
@@ -69,7 +69,7 @@ static bool wants_stop(void *context)
     bool pauses = !shell->is_giving && may_pause(shell);
     shell->messages.is_paused |= pauses;
     shell->messages.steps = 0;
-    shell->busy_ticks = 0;
+    shell->busy_checks = 0;
     say(shell, TR_ERROR_MESSAGE, pauses ? "Stopped, and the movie is paused; /play lets it go on." : "Stopped.");
     return true;
 }
@@ -79,7 +79,7 @@ static void give(void *context, const char *command)
 {
     tr_shell *shell = context;
     shell->is_giving = shell->has_given = true;
-    shell->busy_ticks = 0;
+    shell->busy_checks = 0;
     shell->type(shell->owner, command);
     shell->is_giving = false;
 }
@@ -268,7 +268,7 @@ static char *next_command(tr_shell *shell)
 
 void tr_shell_attend(tr_shell *shell)
 {
-    shell->busy_ticks = 0;
+    shell->busy_checks = 0;
     double deadline = tr_real_seconds() + LONGEST_BATCH;
     for (char *command; tr_real_seconds() < deadline && (command = next_command(shell)); free(command))
         perform(shell, command);
@@ -285,7 +285,7 @@ bool tr_shell_allows_frame(tr_shell *shell)
     tr_messages *messages = &shell->messages;
     bool is_allowed = !messages->is_paused || messages->steps > 0;
     messages->steps -= messages->steps > 0;
-    shell->busy_ticks = 0;
+    shell->busy_checks = 0;
     return is_allowed;
 }
 

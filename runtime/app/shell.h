@@ -26,7 +26,7 @@ typedef struct {
     bool pipe_has_ended, any_failed;
 
     bool is_giving, has_given; /* a command: just now; since the window last looked */
-    int busy_ticks;
+    int busy_checks;
     /* Called now and then while a run holds everything up. True stops that run. May be NULL. */
     bool (*while_held_up)(void *context);
     void *context;

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 /* In seconds. A wait that lasted longer than LONGEST_LOOK means that the whole machine was paused. */
-static const double LOOKING_PERIOD = 0.1, LONGEST_LOOK = 0.25;
+static const double POLL_PERIOD = 0.1, LONGEST_POLL = 0.25;
 /* How long a world may show no sign of life: in a handler, beyond that handler's allowance, if it is computing and if
  * it is blocked; and outside any handler, where it may be waiting for the disk. */
 static const double MOST_BUSY_STALL = 3, MOST_BLOCKED_STALL = 9, MOST_ENGINE_STALL = 60;
@@ -26,7 +26,7 @@ static const double MOST_STOPPING_STALL = 3;
 /* Exponential backoff between starts, which is forgotten once a world has lasted STEADY_RUN. */
 static const double FIRST_PAUSE = 1, LONGEST_PAUSE = 30, STEADY_RUN = 60;
 
-enum { MOST_REFUSALS_A_LOOK = 64 };
+enum { MOST_REFUSALS_A_POLL = 64 };
 
 typedef struct {
     tr_supervisor_options options;
@@ -51,7 +51,7 @@ typedef struct {
 /* The signal, or 0 if none came within one look. */
 static int await_signal(const supervisor *s)
 {
-    int number = sigtimedwait(&s->signals, NULL, &(struct timespec){.tv_nsec = (long)(LOOKING_PERIOD * 1e9)});
+    int number = sigtimedwait(&s->signals, NULL, &(struct timespec){.tv_nsec = (long)(POLL_PERIOD * 1e9)});
     return number > 0 ? number : 0;
 }
 
@@ -72,7 +72,7 @@ static bool has_stalled(const supervisor *s, child *c, double seconds)
         c->silence = 0;
         c->busy_at_beat = busy;
     } else if (!c->is_suspended) {
-        c->silence += fmin(seconds, LONGEST_LOOK);
+        c->silence += fmin(seconds, LONGEST_POLL);
     }
     if (allowance == 0)
         return c->silence > MOST_ENGINE_STALL;
@@ -111,14 +111,14 @@ static void pass_on(supervisor *s, child *c, int number)
 static void watch(supervisor *s, child *c)
 {
     clock_getcpuclockid(c->id, &c->processor_clock);
-    for (double last_look = tr_real_seconds(); !has_exited(c);) {
+    for (double last_poll = tr_real_seconds(); !has_exited(c);) {
         int number = await_signal(s);
         if (number && number != SIGCHLD)
             pass_on(s, c, number);
         double now = tr_real_seconds();
-        if (!c->was_killed && has_stalled(s, c, now - last_look))
+        if (!c->was_killed && has_stalled(s, c, now - last_poll))
             kill_child(c);
-        last_look = now;
+        last_poll = now;
     }
 }
 
@@ -173,7 +173,7 @@ static size_t refuse_arrivals(const supervisor *s, int *refused, size_t count)
             send(refused[i], REPLY, sizeof REPLY - 1, MSG_NOSIGNAL);
         close(refused[i]);
     }
-    for (count = 0; count < MOST_REFUSALS_A_LOOK; count++)
+    for (count = 0; count < MOST_REFUSALS_A_POLL; count++)
         if ((refused[count] = accept4(s->options.listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)) < 0)
             break;
     return count;
@@ -193,7 +193,7 @@ static void back_off(supervisor *s, double lifetime)
         fprintf(stderr, "troupe: starting the world again in %.0f s, or when the script is saved\n", s->pause);
     else
         fputs("troupe: starting the world again\n", stderr);
-    int refused[MOST_REFUSALS_A_LOOK];
+    int refused[MOST_REFUSALS_A_POLL];
     size_t count = 0;
     while (!s->stop_signal && tr_real_seconds() < end && time_of_saving(s->options.script) == saved) {
         count = refuse_arrivals(s, refused, count);

@@ -9,15 +9,15 @@
 #include <string.h>
 
 /* How long the window waits to learn the world's size and title, or that it cannot be joined. */
-static const double LONGEST_PRELUDE = 2;
+static const double LONGEST_JOIN_WAIT = 2;
 
 /* And, once it has closed, for the last edits to be saved. */
-static const double LONGEST_FAREWELL = 3;
+static const double LONGEST_SAVE_WAIT = 3;
 
 typedef struct {
     const tr_launch_options *options;
     tr_loop *loop;
-    tr_guest *guest;
+    tr_remote_session *session;
     tr_screen screen;
     tr_stage_frame frame;
     double began;
@@ -28,9 +28,9 @@ typedef struct {
 
 static void advance(visit *v, double patience)
 {
-    const tr_visit *state = tr_visitor_state(tr_guest_visitor(v->guest));
+    const tr_visit *state = tr_visitor_state(tr_remote_session_visitor(v->session));
     tr_loop_run(v->loop, patience);
-    v->has_failed = !tr_guest_advance(v->guest, &v->failure);
+    v->has_failed = !tr_remote_session_advance(v->session, &v->failure);
     v->has_been_present |= state->presence == TR_PRESENT;
     if (!v->frame.title || strcmp(v->frame.title, state->title) != 0) {
         free(v->frame.title);
@@ -58,11 +58,11 @@ static bool is_over(void *context)
 
 static bool play(visit *v, tr_error *err)
 {
-    tr_visitor *visitor = tr_guest_visitor(v->guest);
+    tr_visitor *visitor = tr_remote_session_visitor(v->session);
     const tr_visit *state = tr_visitor_state(visitor);
     do
         advance(v, 0.02);
-    while (!is_over(v) && !v->has_been_present && tr_real_seconds() < v->began + LONGEST_PRELUDE);
+    while (!is_over(v) && !v->has_been_present && tr_real_seconds() < v->began + LONGEST_JOIN_WAIT);
     if (is_over(v))
         return true;
     v->frame.width = v->options->width > 0 ? v->options->width : state->width;
@@ -70,13 +70,13 @@ static bool play(visit *v, tr_error *err)
     v->screen = tr_screen_create(visitor, v->options->quality);
     tr_screen_follow(&v->screen);
     return tr_screen_open(&v->screen, v->frame.width, v->frame.height, v->frame.title, err) &&
-           tr_play_in_window(&(tr_show){&v->screen, &v->frame, NULL, v, step, is_over}, err);
+           tr_play_in_window(&(tr_player_source){&v->screen, &v->frame, NULL, v, step, is_over}, err);
 }
 
 static void finish_saving(visit *v)
 {
-    const tr_visitor *visitor = tr_guest_visitor(v->guest);
-    for (double until = tr_real_seconds() + LONGEST_FAREWELL;
+    const tr_visitor *visitor = tr_remote_session_visitor(v->session);
+    for (double until = tr_real_seconds() + LONGEST_SAVE_WAIT;
          tr_visitor_pending(visitor) && !v->has_failed && tr_real_seconds() < until;)
         advance(v, 0.02);
     if (tr_visitor_pending(visitor))
@@ -90,16 +90,16 @@ int tr_visit_in_window(const tr_launch_options *options)
     if (!tr_check_display("add --bot SCRIPT to play by script", &err))
         return tr_complain(&err, TR_EXIT_FAULT);
     visit v = {options, tr_loop_create(), .began = tr_real_seconds()};
-    v.guest = tr_guest_open(v.loop, options->subject, options->name, &err);
+    v.session = tr_remote_session_open(v.loop, options->subject, options->name, &err);
     tr_catch_interrupt();
-    int status = !v.guest          ? tr_complain(&err, TR_EXIT_USAGE)
+    int status = !v.session        ? tr_complain(&err, TR_EXIT_USAGE)
                  : !play(&v, &err) ? tr_complain(&err, TR_EXIT_FAULT)
                  : v.has_failed    ? tr_complain(&v.failure, TR_EXIT_FAULT)
                                    : 0;
     tr_screen_close(&v.screen);
-    if (v.guest)
+    if (v.session)
         finish_saving(&v);
-    tr_guest_close(v.guest);
+    tr_remote_session_close(v.session);
     tr_loop_run(v.loop, 0);
     tr_loop_destroy(v.loop);
     free(v.frame.title);

@@ -16,13 +16,13 @@ typedef struct {
     tr_box bounds;
 } measures;
 
-static void measure_piece(const tr_world *world, tr_node piece, measures *m)
+static void measure_drawable(const tr_world *world, tr_node drawable, measures *m)
 {
-    const tr_geometry *geometry = tr_node_mesh(world, piece)->geometry;
-    tr_affine frame = tr_drawable_box(world, piece).frame;
+    const tr_geometry *geometry = tr_node_mesh(world, drawable)->geometry;
+    tr_affine frame = tr_drawable_box(world, drawable).frame;
     tr_morph_vertex *posed = tr_geometry_deforms(geometry) ? tr_alloc(geometry->vertices.count, sizeof *posed) : NULL;
     if (posed)
-        tr_deform(geometry, tr_drawable_deformation(world, piece), posed);
+        tr_deform(geometry, tr_drawable_deformation(world, drawable), posed);
     m->counts[geometry->topology] += geometry->indices.count / tr_corners_of(geometry->topology);
     bool is_upright = !posed && frame.x.y == 0 && frame.x.z == 0 && frame.y.x == 0 && frame.y.z == 0 &&
                       frame.z.x == 0 && frame.z.y == 0;
@@ -55,7 +55,7 @@ static void end_list(size_t count, bool json)
     printf("%s", json ? "]" : count ? "\n" : "none\n");
 }
 
-static void print_lists(const tr_model *model, const tr_world *world, tr_node whole, bool json)
+static void print_lists(const tr_model *model, const tr_world *world, tr_node root, bool json)
 {
     enum { MOST_PARTS_SHOWN = 60 };
     begin_list("animations", json);
@@ -68,7 +68,7 @@ static void print_lists(const tr_model *model, const tr_world *world, tr_node wh
     end_list(model->missing.count, json);
     begin_list("parts", json);
     size_t count = 0;
-    TR_EACH_IN_TREE (part, world, whole)
+    TR_EACH_IN_TREE (part, world, root)
         if (tr_node_name(world, part) && (count++ < MOST_PARTS_SHOWN || json))
             print_text(tr_node_name(world, part), count - 1, json);
     if (!json && count > MOST_PARTS_SHOWN)
@@ -79,25 +79,25 @@ static void print_lists(const tr_model *model, const tr_world *world, tr_node wh
 static bool describe_model(tr_model *model, bool json, tr_error *err)
 {
     tr_world *world = tr_world_create();
-    tr_node whole = tr_node_from_model(world, model, NULL, err);
+    tr_node root = tr_node_from_model(world, model, NULL, err);
     measures m = {.bounds = TR_EMPTY_BOX};
-    TR_EACH_IN_TREE (piece, world, whole)
-        if (tr_node_mesh(world, piece))
-            measure_piece(world, piece, &m);
+    TR_EACH_IN_TREE (drawable, world, root)
+        if (tr_node_mesh(world, drawable))
+            measure_drawable(world, drawable, &m);
     bool is_sane = tr_finite(m.bounds.min) && tr_finite(m.bounds.max);
     tr_vec3 low = is_sane ? m.bounds.min : TR_ZERO, high = is_sane ? m.bounds.max : TR_ZERO;
-    if (whole) {
+    if (root) {
         printf(json ? "{\"triangles\": %zu, \"lines\": %zu, \"points\": %zu, \"textures\": %zu, \"bounds\": [%.7g, "
                       "%.7g, %.7g, %.7g, %.7g, %.7g]"
                     : "triangles   %zu\nlines       %zu\npoints      %zu\ntextures    %zu\nbounds      %.7g %.7g %.7g  "
                       "to  %.7g %.7g %.7g\n",
                m.counts[TR_TRIANGLES], m.counts[TR_LINES], m.counts[TR_POINTS], model->images.count, low.x + 0.0,
                low.y + 0.0, low.z + 0.0, high.x + 0.0, high.y + 0.0, high.z + 0.0);
-        print_lists(model, world, whole, json);
+        print_lists(model, world, root, json);
         printf("%s", json ? "}\n" : "");
     }
     tr_world_destroy(world);
-    return whole != TR_WORLD;
+    return root != TR_WORLD;
 }
 
 static bool describe_image(const tr_image *image, bool json)

@@ -13,7 +13,7 @@
 enum { UNUSED_KEPT = 8 };
 /* Sounds are unused between one playing and the next, so any number of them are kept, up to this many bytes. */
 static const size_t ROOM_FOR_UNUSED_SOUNDS = (size_t)256 << 20;
-static const double PATIENCE = 0.05, PATIENCE_IN_FRAME = 0.004;
+static const double WAIT_SECONDS = 0.05, WAIT_SECONDS_IN_FRAME = 0.004;
 
 /* Being loaded, loaded, or lately failed. */
 typedef struct tr_asset {
@@ -75,8 +75,8 @@ static void *start_load(const tr_script *script, const char *location, bool as_t
                          &(tr_loader_request){.location = location,
                                               .as_terrain = as_terrain,
                                               .is_restricted = tr_is_restricted(script),
-                                              .allowed = (const char *const *)script->rights.fetches.items,
-                                              .folders = (const char *const *)script->rights.folders.items});
+                                              .allowed = (const char *const *)script->sandbox.fetches.items,
+                                              .folders = (const char *const *)script->sandbox.folders.items});
 }
 
 static asset *find_or_start(tr_script *script, const char *location, bool as_terrain)
@@ -125,7 +125,7 @@ static bool wait_for(tr_script *script, asset *a)
 {
     const tr_outputs *outputs = &script->stage->outputs;
     bool willing = true;
-    while (willing && !script->assets.loader.wait(a->load, PATIENCE)) {
+    while (willing && !script->assets.loader.wait(a->load, WAIT_SECONDS)) {
         tr_download_progress progress = script->assets.loader.progress(a->load);
         willing = !outputs->while_loading || outputs->while_loading(outputs->context, a->location, &progress);
     }
@@ -141,7 +141,7 @@ static bool ends_in_time(tr_script *script, asset *a)
     uint64_t attempt = ++script->stage->load_attempts;
     if (input_log->was_loading)
         return !input_log->was_loading(input_log->context, attempt) && wait_for(script, a);
-    if (script->assets.loader.wait(a->load, PATIENCE_IN_FRAME))
+    if (script->assets.loader.wait(a->load, WAIT_SECONDS_IN_FRAME))
         return true;
     tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .attempt = attempt});
     return false;

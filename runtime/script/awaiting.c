@@ -5,7 +5,7 @@ typedef struct {
     tr_script *script;
     const tr_command *command;
     tr_awaited awaited;
-} vigil;
+} paused_call;
 
 static void release(const tr_awaited *awaited)
 {
@@ -15,7 +15,7 @@ static void release(const tr_awaited *awaited)
 
 static int after_pause(void *data[], Tcl_Interp *interp, int code)
 {
-    vigil kept = *(vigil *)data[0];
+    paused_call kept = *(paused_call *)data[0];
     free(data[0]);
     /* Deleting the interpreter winds up each paused run as if it had resumed. */
     if (code != TCL_OK || Tcl_InterpDeleted(interp)) {
@@ -34,7 +34,7 @@ bool tr_wait_until(tr_call *call, tr_awaited awaited)
 {
     bool is_over = awaited.is_over(awaited.context);
     if (!is_over && tr_wait(call, -1)) {
-        vigil kept = {call->script, call->command, awaited};
+        paused_call kept = {call->script, call->command, awaited};
         Tcl_NRAddCallback(call->script->interp, after_pause, tr_copy(&kept, sizeof kept), NULL, NULL, NULL);
         return true;
     }

@@ -28,7 +28,7 @@ void tr_embedding_note_source(tr_script *script)
     tr_error ignored; /* its handlers then go by the rules of typed ones */
     const tr_source *source = is_new ? tr_source_load(script, path, &ignored) : NULL;
     if (source)
-        tr_outline_add(&script->outline, source->text);
+        tr_scope_analysis_add(&script->scopes, source->text);
     free(path);
 }
 

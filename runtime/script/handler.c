@@ -252,20 +252,20 @@ static bool offer(tr_script *script, tr_handler *handler, const tr_event *event,
 }
 
 /* A piece and all that it is a part of, innermost first, up to where that also holds the other piece. */
-static tr_nodes wholes_apart(const tr_world *world, tr_node piece, tr_node other)
+static tr_nodes unshared_ancestors(const tr_world *world, tr_node drawable, tr_node other)
 {
-    tr_nodes wholes = {0};
-    for (; piece && !tr_node_contains(world, piece, other); piece = tr_node_parent(world, piece))
-        TR_PUSH(wholes, piece);
-    return wholes;
+    tr_nodes ancestors = {0};
+    for (; drawable && !tr_node_contains(world, drawable, other); drawable = tr_node_parent(world, drawable))
+        TR_PUSH(ancestors, drawable);
+    return ancestors;
 }
 
-static tr_node party(tr_script *script, Tcl_Obj *filter, tr_node handle, const tr_nodes *wholes)
+static tr_node colliding_object(tr_script *script, Tcl_Obj *filter, tr_node handle, const tr_nodes *ancestors)
 {
-    if (!wholes->count)
+    if (!ancestors->count)
         return TR_WORLD;
     size_t scratch_count = script->scratch.count;
-    tr_node node = filter ? matching_object(script, filter, handle, wholes) : wholes->items[wholes->count - 1];
+    tr_node node = filter ? matching_object(script, filter, handle, ancestors) : ancestors->items[ancestors->count - 1];
     tr_scratch_release(script, scratch_count);
     return tr_node_exists(script->stage->world, node) ? node : TR_WORLD;
 }
@@ -275,8 +275,8 @@ static bool match_pair(tr_script *script, const tr_handler *handler, const tr_no
                        tr_event *event)
 {
     const tr_world *world = script->stage->world;
-    event->object = party(script, handler->object, handler->handle, these);
-    event->other = event->object ? party(script, handler->with, handler->with_handle, those) : TR_WORLD;
+    event->object = colliding_object(script, handler->object, handler->handle, these);
+    event->other = event->object ? colliding_object(script, handler->with, handler->with_handle, those) : TR_WORLD;
     return event->other && (handler->object || handler->with || !tr_node_parent(world, event->object)) &&
            !tr_nodes_were_touching(world, event->object, event->other);
 }
@@ -301,12 +301,12 @@ static bool offer_collision(tr_script *script, tr_handler *handler, tr_event eve
 static bool dispatch_collision(tr_script *script, const tr_event *event, tr_error *err)
 {
     const tr_world *world = script->stage->world;
-    tr_nodes sides[] = {wholes_apart(world, event->object, event->other),
-                        wholes_apart(world, event->other, event->object)};
+    tr_nodes sides[] = {unshared_ancestors(world, event->object, event->other),
+                        unshared_ancestors(world, event->other, event->object)};
     tr_nodes both = {0};
     for (int side = 0; side < 2; side++)
-        TR_EACH (whole, sides[side])
-            TR_PUSH(both, *whole);
+        TR_EACH (ancestor, sides[side])
+            TR_PUSH(both, *ancestor);
     tr_handler_search search = tr_handlers_search(script, event, &both);
     bool ok = true;
     for (tr_handler *handler; ok && !script->unwinding && (handler = tr_handlers_next(&search));)

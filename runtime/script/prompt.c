@@ -91,7 +91,7 @@ bool tr_prompt_run(tr_script *script, const char *command)
     Tcl_Obj *call = tr_keep(Tcl_NewListObj(2, words));
     tr_error unreachable; /* no run is in progress, so none can be nested too deeply */
     /* Its loop variables and `global`s count as those of a file's top level do. */
-    tr_outline_add(&script->outline, words[1]);
+    tr_scope_analysis_add(&script->scopes, words[1]);
     script->prompt.is_used = true;
     script->prompt.was_stopped = false;
     tr_cause_take_input(script, 0);

@@ -25,9 +25,9 @@ struct tr_run {
     bool adopted;  /* the script's own coroutine, which is not ours to resume after a plain `yield` */
     bool is_outer; /* an embedding interpreter's own level, which is no coroutine and steps the frames as it waits */
     double wake;
-    tr_node attends; /* an object whose deletion wakes it, or TR_WORLD */
-    uint64_t turn;   /* runs that wake together go in the order that they began to wait */
-    uint64_t frame;  /* when it began to wait */
+    tr_node awaited_object; /* an object whose deletion wakes it, or TR_WORLD */
+    uint64_t turn;          /* runs that wake together go in the order that they began to wait */
+    uint64_t frame;         /* when it began to wait */
     uint64_t ticket;
     size_t awaited; /* how many endings of that ticket are still to come */
     double last_ending;
@@ -155,8 +155,8 @@ static bool advance(tr_script *script, tr_run *run)
 {
     tr_scheduler *scheduler = &script->scheduler;
     tr_run *outer = scheduler->current;
-    tr_time_slice stretch;
-    tr_time_slice_begin(script, &stretch, run->origin);
+    tr_time_slice slice;
+    tr_time_slice_begin(script, &slice, run->origin);
     tr_cause outer_cause = script->cause;
     script->cause = run->cause;
     scheduler->current = run;
@@ -172,7 +172,7 @@ static bool advance(tr_script *script, tr_run *run)
     run->cause = script->cause;
     script->cause = outer_cause;
 
-    if (!tr_time_slice_end(script, &stretch, run->origin, code) && code != TCL_OK && !script->unwinding)
+    if (!tr_time_slice_end(script, &slice, run->origin, code) && code != TCL_OK && !script->unwinding)
         tr_report_fault(script, code, run->origin);
     script->unwinding = script->unwinding && outer;
     Tcl_ResetResult(script->interp);
@@ -308,7 +308,7 @@ bool tr_wait(tr_call *call, double until)
         run->is_outer = !*Tcl_GetString(coroutine);
     }
     run->wake = until;
-    run->attends = TR_WORLD;
+    run->awaited_object = TR_WORLD;
     run->awaited = 0;
     run->waiting = true;
     script->scheduler.pausing = run;
@@ -320,8 +320,8 @@ bool tr_wait_while_it_lasts(tr_call *call, tr_node object, double until)
 {
     if (!tr_wait(call, until))
         return false;
-    call->script->scheduler.pausing->attends = object;
-    call->script->scheduler.any_attends = true;
+    call->script->scheduler.pausing->awaited_object = object;
+    call->script->scheduler.any_awaits_object = true;
     return true;
 }
 
@@ -413,14 +413,15 @@ static void release_outer_level(tr_script *script, tr_run *run)
     free_run(run);
 }
 
-static void wake_the_bereft(tr_scheduler *scheduler, const tr_stage *stage)
+static void wake_for_deleted_objects(tr_scheduler *scheduler, const tr_stage *stage)
 {
-    scheduler->any_attends = false;
+    scheduler->any_awaits_object = false;
     /* An earlier time only moves a run up the heap, among those already looked at. */
     for (size_t i = 0; i < scheduler->by_time.count; i++) {
         tr_run *run = scheduler->by_time.items[i];
-        scheduler->any_attends |= run->attends != TR_WORLD;
-        if (run->attends && run->wake > stage->time + TR_INSTANT && !tr_node_exists(stage->world, run->attends)) {
+        scheduler->any_awaits_object |= run->awaited_object != TR_WORLD;
+        if (run->awaited_object && run->wake > stage->time + TR_INSTANT &&
+            !tr_node_exists(stage->world, run->awaited_object)) {
             run->wake = stage->time;
             sift(scheduler, i);
         }
@@ -442,8 +443,8 @@ void tr_runs_resume_due(tr_script *script)
     }
     scheduler->next_frame.count = kept;
 
-    if (scheduler->any_attends)
-        wake_the_bereft(scheduler, stage);
+    if (scheduler->any_awaits_object)
+        wake_for_deleted_objects(scheduler, stage);
     take_endings(script);
     while (scheduler->by_time.count && scheduler->by_time.items[0]->wake <= stage->time + TR_INSTANT &&
            !stage->halted) {
@@ -513,7 +514,7 @@ bool tr_script_is_mid_change(const tr_script *script, double seconds)
     run_list runs = runs_mid_change(script);
     bool may_end = false;
     TR_EACH (run, runs)
-        may_end |= (*run)->awaited || (*run)->attends || (*run)->wake <= script->stage->time + seconds;
+        may_end |= (*run)->awaited || (*run)->awaited_object || (*run)->wake <= script->stage->time + seconds;
     free(runs.items);
     return may_end;
 }

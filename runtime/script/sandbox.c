@@ -36,7 +36,7 @@ static char *real_path(const char *path)
 
 static bool is_inside(const tr_script *script, const char *real)
 {
-    for (char **folder = script->rights.folders.items; real && *folder; folder++) {
+    for (char **folder = script->sandbox.folders.items; real && *folder; folder++) {
         size_t length = strcmp(*folder, "/") == 0 ? 0 : strlen(*folder);
         if (strncmp(real, *folder, length) == 0 && (!real[length] || real[length] == '/'))
             return true;
@@ -142,45 +142,45 @@ static void allow_folder(tr_script *script, const char *folder)
 {
     char *real = folder ? realpath(folder, NULL) : NULL;
     if (real)
-        TR_PUSH(script->rights.folders, real);
+        TR_PUSH(script->sandbox.folders, real);
 }
 
-static bool start_warden(tr_script *script, const char *library)
+static bool start_parent(tr_script *script, const char *library)
 {
-    Tcl_Interp *warden = script->rights.warden;
-    bool ok = Tcl_Init(warden) == TCL_OK;
+    Tcl_Interp *parent = script->sandbox.parent;
+    bool ok = Tcl_Init(parent) == TCL_OK;
     allow_folder(script, script->folder);
     allow_folder(script, library);
-    allow_folder(script, Tcl_GetVar2(warden, "tcl_library", NULL, TCL_GLOBAL_ONLY));
+    allow_folder(script, Tcl_GetVar2(parent, "tcl_library", NULL, TCL_GLOBAL_ONLY));
     char *path = tr_format("%s/sandbox.tcl", library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
     ok =
-        ok && Tcl_FSEvalFileEx(warden, file, "utf-8") == TCL_OK && Tcl_EvalEx(warden, "ModuleFolders", -1, 0) == TCL_OK;
+        ok && Tcl_FSEvalFileEx(parent, file, "utf-8") == TCL_OK && Tcl_EvalEx(parent, "ModuleFolders", -1, 0) == TCL_OK;
     tr_drop(file);
     free(path);
-    tr_list folders = ok ? tr_list_of(Tcl_GetObjResult(warden)) : (tr_list){0};
+    tr_list folders = ok ? tr_list_of(Tcl_GetObjResult(parent)) : (tr_list){0};
     TR_EACH (folder, folders)
         allow_folder(script, tr_text_of(script, *folder).bytes);
-    TR_PUSH(script->rights.folders, NULL);
+    TR_PUSH(script->sandbox.folders, NULL);
     return ok;
 }
 
-bool tr_rights_restrict(tr_script *script, const tr_script_options *options, tr_error *err)
+bool tr_sandbox_open(tr_script *script, const tr_script_options *options, tr_error *err)
 {
     for (const char *const *fetch = options->allowed_fetches; fetch && *fetch; fetch++)
-        TR_PUSH(script->rights.fetches, tr_copy_text(*fetch));
-    TR_PUSH(script->rights.fetches, NULL);
-    Tcl_Interp *warden = script->rights.warden = Tcl_CreateInterp();
-    Tcl_CreateObjCommand(warden, "Readable", readable_command, script, NULL);
-    if (start_warden(script, options->library) && Tcl_EvalEx(warden, "CreateWard", -1, 0) == TCL_OK)
-        script->interp = Tcl_GetChild(warden, "ward");
-    return script->interp || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(warden));
+        TR_PUSH(script->sandbox.fetches, tr_copy_text(*fetch));
+    TR_PUSH(script->sandbox.fetches, NULL);
+    Tcl_Interp *parent = script->sandbox.parent = Tcl_CreateInterp();
+    Tcl_CreateObjCommand(parent, "Readable", readable_command, script, NULL);
+    if (start_parent(script, options->library) && Tcl_EvalEx(parent, "CreateSandbox", -1, 0) == TCL_OK)
+        script->interp = Tcl_GetChild(parent, "sandbox");
+    return script->interp || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(parent));
 }
 
-void tr_rights_free(tr_script *script)
+void tr_sandbox_free(tr_script *script)
 {
-    if (script->rights.warden)
-        Tcl_DeleteInterp(script->rights.warden);
-    tr_texts_free(&script->rights.folders);
-    tr_texts_free(&script->rights.fetches);
+    if (script->sandbox.parent)
+        Tcl_DeleteInterp(script->sandbox.parent);
+    tr_texts_free(&script->sandbox.folders);
+    tr_texts_free(&script->sandbox.fetches);
 }

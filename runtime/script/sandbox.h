@@ -4,12 +4,12 @@
 #include "script/state.h"
 
 /* After the script's folder is known. It sets `script->interp`, with Tcl's library loaded. */
-bool tr_rights_restrict(tr_script *script, const tr_script_options *options, tr_error *err);
-void tr_rights_free(tr_script *script);
+bool tr_sandbox_open(tr_script *script, const tr_script_options *options, tr_error *err);
+void tr_sandbox_free(tr_script *script);
 
 static inline bool tr_is_restricted(const tr_script *script)
 {
-    return script->rights.warden != NULL;
+    return script->sandbox.parent != NULL;
 }
 
 /* Where to find a file that the script names, as tr_resolve_path does; NULL if it may not read it. The caller frees

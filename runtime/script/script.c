@@ -35,13 +35,13 @@ static void pump_tcl_events(tr_script *script)
 {
     enum { MOST_TCL_EVENTS = 64 };
     tr_origin origin = {.body = script->words[TR_WORD_CALLBACK]};
-    tr_time_slice stretch;
-    tr_time_slice_begin(script, &stretch, origin);
+    tr_time_slice slice;
+    tr_time_slice_begin(script, &slice, origin);
     for (int i = 0; i < MOST_TCL_EVENTS && !script->stage->halted && !script->watchdog.overdue &&
                     Tcl_DoOneEvent(TCL_ALL_EVENTS | TCL_DONT_WAIT);
          i++)
         continue;
-    tr_time_slice_end(script, &stretch, origin, TCL_ERROR);
+    tr_time_slice_end(script, &slice, origin, TCL_ERROR);
 }
 
 static void resume_waits(void *context)
@@ -111,7 +111,7 @@ static bool start_interpreter(tr_script *script, const tr_script_options *option
 {
     if (!options->is_restricted)
         script->interp = Tcl_CreateInterp();
-    else if (!tr_rights_restrict(script, options, err))
+    else if (!tr_sandbox_open(script, options, err))
         return false;
     set_variables(script, options);
     tr_commands_install(script);
@@ -152,7 +152,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .assets = {.loader = options->loader, .pause_handlers = options->is_live}};
     for (int i = 0; i < TR_WORD_COUNT; i++)
         script->words[i] = tr_keep(Tcl_NewStringObj(WORDS[i], -1));
-    tr_outline_init(&script->outline);
+    tr_scope_analysis_init(&script->scopes);
     script->folder = options->folder ? tr_copy_text(options->folder) : tr_folder_of(options->path);
     script->full_folder = realpath(script->folder, NULL);
     script->assets.samples = options->library ? tr_format("%s/assets", options->library) : NULL;
@@ -207,7 +207,7 @@ void tr_script_close(tr_script *script)
     if (script->interp && !script->embedding)
         Tcl_DeleteInterp(script->interp);
 
-    tr_rights_free(script);
+    tr_sandbox_free(script);
     tr_watchdog_free(script);
     tr_prompt_free(script);
     tr_handlers_free(script);
@@ -216,7 +216,7 @@ void tr_script_close(tr_script *script)
     tr_assets_free(script);
     tr_drop(script->reported);
     free(script->failure);
-    tr_outline_free(&script->outline);
+    tr_scope_analysis_free(&script->scopes);
     tr_sharing_free(&script->sharing);
     tr_scratch_release(script, 0);
     free(script->scratch.items);

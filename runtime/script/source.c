@@ -195,19 +195,19 @@ static int after_source(void *data[], Tcl_Interp *interp, int code)
     return code;
 }
 
-/* Where the piece that starts there ends. Asking Tcl which command is running, as each `on` does, takes a time that
- * grows with the commands that were compiled together, so a very long file is evaluated in pieces. */
-static const char *end_of_piece(const char *at, const char *end)
+/* Where the chunk that starts there ends. Asking Tcl which command is running, as each `on` does, takes a time that
+ * grows with the commands that were compiled together, so a very long file is evaluated in chunks. */
+static const char *end_of_chunk(const char *at, const char *end)
 {
-    enum { COMMANDS_IN_A_PIECE = 500 };
-    for (int i = 0; i < COMMANDS_IN_A_PIECE && at < end; i++) {
+    enum { COMMANDS_IN_A_CHUNK = 500 };
+    for (int i = 0; i < COMMANDS_IN_A_CHUNK && at < end; i++) {
         Tcl_Parse command;
         if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(end - at), 0, &command) != TCL_OK)
             return end;
         at = command.commandStart + command.commandSize;
         Tcl_FreeParse(&command);
     }
-    /* The file's result is its last command's, and a piece of nothing but comments would have none. */
+    /* The file's result is its last command's, and a chunk of nothing but comments would have none. */
     Tcl_Parse next;
     if (Tcl_ParseCommand(NULL, at, (Tcl_Size)(end - at), 0, &next) != TCL_OK)
         return end;
@@ -216,15 +216,15 @@ static const char *end_of_piece(const char *at, const char *end)
     return has_more ? at : end;
 }
 
-/* `data` holds the file's text, and the start and end of the piece that has just been evaluated. */
-static int next_piece(void *data[], Tcl_Interp *interp, int code)
+/* `data` holds the file's text, and the start and end of the chunk that has just been evaluated. */
+static int next_chunk(void *data[], Tcl_Interp *interp, int code)
 {
     Tcl_Obj *file = data[0];
     Tcl_Size size;
     const char *text = Tcl_GetStringFromObj(file, &size), *start = data[2];
     if (code == TCL_OK && start < text + size) {
-        const char *end = end_of_piece(start, text + size);
-        Tcl_NRAddCallback(interp, next_piece, file, (void *)start, (void *)end, NULL);
+        const char *end = end_of_chunk(start, text + size);
+        Tcl_NRAddCallback(interp, next_chunk, file, (void *)start, (void *)end, NULL);
         return Tcl_NREvalObj(interp, Tcl_NewStringObj(start, (Tcl_Size)(end - start)), 0);
     }
     for (const char *at = text; code == TCL_ERROR && at < (const char *)data[1]; at++)
@@ -261,11 +261,11 @@ static int source_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj 
     if (!source)
         return tr_throw(script, &err);
     if ((count == 1 || script->sources.count > known) && is_top_level(interp))
-        tr_outline_add(&script->outline, source->text);
+        tr_scope_analysis_add(&script->scopes, source->text);
     Tcl_Obj *path = tr_keep(tr_new_string(script, source->path));
     Tcl_NRAddCallback(interp, after_source, script, path, swap_info_script(interp, path), NULL);
     char *text = Tcl_GetString(source->text);
-    return next_piece((void *[]){tr_keep(source->text), text, text}, interp, TCL_OK);
+    return next_chunk((void *[]){tr_keep(source->text), text, text}, interp, TCL_OK);
 }
 
 static int source_from_c(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])

@@ -31,7 +31,7 @@ typedef struct {
     TR_ARRAY(tr_script_loop) loops;
     Tcl_Obj *loop_variables, *declared; /* named by `global` */
     Tcl_Obj *assigned;                  /* set outside any loop over them */
-} tr_outline;
+} tr_scope_analysis;
 
 typedef struct {
     Tcl_Obj *lambdas; /* a dict of those compiled lately, by their text */
@@ -42,8 +42,8 @@ typedef struct {
     TR_ARRAY(tr_run *) next_frame;
     tr_table by_ticket; /* those that wait for motions, a score or other runs */
     tr_run *current;
-    tr_run *pausing;  /* from tr_wait to tr_yield */
-    bool any_attends; /* some run may be waiting for an object to end */
+    tr_run *pausing;        /* from tr_wait to tr_yield */
+    bool any_awaits_object; /* some run may be waiting for an object to end */
     int depth;
     uint64_t last_id;
 } tr_scheduler;
@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     TR_ARRAY(struct tr_watch *) all;
-    uint64_t round;
+    uint64_t pass;
     bool any_is_due;
 } tr_watches;
 
@@ -71,7 +71,7 @@ typedef struct {
     bool has_been_idle;       /* for long, in this stretch */
     double opening_allowance; /* while a reload's top level runs; else 0 */
     struct tr_time_slice *innermost, *overdue;
-    TR_ARRAY(struct tr_offender) offenders;
+    TR_ARRAY(struct tr_overrun_record) records;
 } tr_watchdog;
 
 typedef struct {
@@ -86,9 +86,9 @@ typedef struct {
 } tr_time_checks;
 
 typedef struct {
-    Tcl_Interp *warden;        /* NULL unless the script is restricted */
+    Tcl_Interp *parent;        /* NULL unless the script is restricted */
     tr_texts folders, fetches; /* each ends with NULL */
-} tr_rights;
+} tr_sandbox;
 
 typedef struct {
     TR_ARRAY(struct tr_asset *) known;
@@ -131,18 +131,18 @@ struct tr_script {
     tr_used_files *used_files; /* or NULL */
     char *failure;             /* of the top level; or NULL */
     Tcl_Obj *reported;         /* a dict of how often each place has failed, where that is counted */
-    tr_outline outline;
+    tr_scope_analysis scopes;
     tr_sharing sharing;
     tr_scheduler scheduler;
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
-    tr_time_checks ticks;
+    tr_time_checks time_checks;
     tr_watchdog watchdog;
     tr_supervision supervision;
     tr_cause cause; /* of the current run, or of the event that is being handled */
     uint64_t seed;
     tr_prompt prompt;
-    tr_rights rights;
+    tr_sandbox sandbox;
     struct tr_embedding *embedding; /* NULL unless the interpreter is someone else's */
     tr_assets assets;
     TR_ARRAY(struct tr_persistent *) persistents, persistent_arrays; /* the second are among the first */

@@ -6,7 +6,7 @@
 #include "script/prompt.h"
 #include "script/watchdog.h"
 
-enum { COMMANDS_BETWEEN_LOOKS = 10 };
+enum { COMMANDS_BETWEEN_CHECKS = 10 };
 
 void tr_time_checks_resume(tr_script *script)
 {
@@ -16,7 +16,7 @@ void tr_time_checks_resume(tr_script *script)
     time.sec += time.usec / 1000000;
     time.usec %= 1000000;
     Tcl_LimitSetTime(script->interp, &time);
-    Tcl_LimitSetGranularity(script->interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_LOOKS);
+    Tcl_LimitSetGranularity(script->interp, TCL_LIMIT_TIME, COMMANDS_BETWEEN_CHECKS);
 }
 
 void tr_time_checks_follow_clock(tr_script *script)
@@ -28,11 +28,12 @@ void tr_time_checks_follow_clock(tr_script *script)
         tr_time_checks_resume(script);
 }
 
-static void tick(void *context, Tcl_Interp *interp)
+static void check_time(void *context, Tcl_Interp *interp)
 {
     tr_script *script = context;
-    bool is_overdue = tr_watchdog_finds_overdue(script), is_same_frame = script->ticks.frame == script->stage->frame;
-    script->ticks.frame = script->stage->frame;
+    bool is_overdue = tr_watchdog_finds_overdue(script),
+         is_same_frame = script->time_checks.frame == script->stage->frame;
+    script->time_checks.frame = script->stage->frame;
     if (!is_overdue) {
         tr_prompt_check(script);
         tr_time_checks_resume(script);
@@ -50,15 +51,15 @@ static void keep_context(void *context)
 void tr_time_checks_update(tr_script *script)
 {
     bool wanted = script->watchdog.is_on || script->prompt.listener;
-    if (wanted == script->ticks.are_on)
+    if (wanted == script->time_checks.are_on)
         return;
-    script->ticks.are_on = wanted;
+    script->time_checks.are_on = wanted;
     if (wanted) {
-        Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, tick, script, keep_context);
+        Tcl_LimitAddHandler(script->interp, TCL_LIMIT_TIME, check_time, script, keep_context);
         Tcl_LimitTypeSet(script->interp, TCL_LIMIT_TIME);
         tr_time_checks_resume(script);
     } else {
         Tcl_LimitTypeReset(script->interp, TCL_LIMIT_TIME);
-        Tcl_LimitRemoveHandler(script->interp, TCL_LIMIT_TIME, tick, script);
+        Tcl_LimitRemoveHandler(script->interp, TCL_LIMIT_TIME, check_time, script);
     }
 }

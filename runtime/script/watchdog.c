@@ -8,50 +8,50 @@
 enum { MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 /* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
-static const double SHORT_ALLOWANCE = 0.1, PROBATION = 10;
+static const double SHORT_ALLOWANCE = 0.1, SHORT_ALLOWANCE_PERIOD = 10;
 /* A gap between ticks that is longer than this may be a paused machine. It counts for the processor time that was
  * used in it, up to MOST_BUSY, and for a little more, so that a loop which blocks again and again is still ended. */
 static const double LONG_GAP = 4 * TR_TIME_CHECK_PERIOD, MOST_BUSY = 0.5;
 
 /* A body that has been cut short. */
-typedef struct tr_offender {
+typedef struct tr_overrun_record {
     Tcl_Obj *body;
     double when;
     uint64_t frame;
     int overruns; /* in that frame */
-} offender;
+} overrun_record;
 
-static double charge_for_gap(tr_watchdog *dog, double gap, double busy)
+static double charge_for_gap(tr_watchdog *watchdog, double gap, double busy)
 {
-    bool is_excused = gap > 2 * busy && !dog->has_been_idle;
-    dog->has_been_idle |= is_excused;
+    bool is_excused = gap > 2 * busy && !watchdog->has_been_idle;
+    watchdog->has_been_idle |= is_excused;
     return tr_min(gap, tr_min(busy, MOST_BUSY) + (is_excused ? 0 : LONG_GAP));
 }
 
-static double read_clock(tr_watchdog *dog)
+static double read_clock(tr_watchdog *watchdog)
 {
-    double now = tr_real_seconds(), gap = tr_max(now - dog->last_read, 0);
-    dog->last_read = now;
+    double now = tr_real_seconds(), gap = tr_max(now - watchdog->last_read, 0);
+    watchdog->last_read = now;
     /* Processor time takes a system call to read. */
-    if (now >= dog->busy_read + TR_TIME_CHECK_PERIOD) {
-        double before = dog->busy;
-        dog->busy = tr_thread_seconds();
-        dog->busy_read = now;
-        gap = gap > LONG_GAP ? charge_for_gap(dog, gap, dog->busy - before) : gap;
+    if (now >= watchdog->busy_read + TR_TIME_CHECK_PERIOD) {
+        double before = watchdog->busy;
+        watchdog->busy = tr_thread_seconds();
+        watchdog->busy_read = now;
+        gap = gap > LONG_GAP ? charge_for_gap(watchdog, gap, watchdog->busy - before) : gap;
     }
-    dog->clock += gap;
-    return dog->clock;
+    watchdog->clock += gap;
+    return watchdog->clock;
 }
 
 bool tr_watchdog_finds_overdue(tr_script *script)
 {
-    tr_watchdog *dog = &script->watchdog;
-    double now = read_clock(dog);
+    tr_watchdog *watchdog = &script->watchdog;
+    double now = read_clock(watchdog);
     tr_beat(script->supervision.heartbeat);
-    for (tr_time_slice *stretch = dog->innermost; stretch; stretch = stretch->outer)
-        if (now - stretch->began > stretch->allowance)
-            dog->overdue = stretch;
-    return dog->overdue != NULL;
+    for (tr_time_slice *slice = watchdog->innermost; slice; slice = slice->outer)
+        if (now - slice->began > slice->allowance)
+            watchdog->overdue = slice;
+    return watchdog->overdue != NULL;
 }
 
 void tr_watchdog_start(tr_script *script)
@@ -68,15 +68,15 @@ void tr_watchdog_stop(tr_script *script)
 
 void tr_watchdog_free(tr_script *script)
 {
-    TR_EACH (each, script->watchdog.offenders)
+    TR_EACH (each, script->watchdog.records)
         tr_drop(each->body);
-    free(script->watchdog.offenders.items);
+    free(script->watchdog.records.items);
     tr_supervision_free(script);
 }
 
-static offender *record_of(const tr_script *script, Tcl_Obj *body)
+static overrun_record *record_of(const tr_script *script, Tcl_Obj *body)
 {
-    TR_EACH (each, script->watchdog.offenders)
+    TR_EACH (each, script->watchdog.records)
         if (each->body == body)
             return each;
     return NULL;
@@ -86,7 +86,7 @@ bool tr_watchdog_admits(const tr_script *script, tr_origin origin)
 {
     if (tr_is_disabled(script, origin))
         return false;
-    const offender *record = record_of(script, origin.body);
+    const overrun_record *record = record_of(script, origin.body);
     return !record ||
            (!origin.every_frame && (record->frame != script->stage->frame || record->overruns < MOST_OVERRUNS_A_FRAME));
 }
@@ -98,66 +98,66 @@ static double allowance_for(const tr_script *script, tr_origin origin)
     return script->watchdog.opening_allowance > 0 ? script->watchdog.opening_allowance : TOP_LEVEL_ALLOWANCE;
 }
 
-void tr_time_slice_begin(tr_script *script, tr_time_slice *stretch, tr_origin origin)
+void tr_time_slice_begin(tr_script *script, tr_time_slice *slice, tr_origin origin)
 {
-    tr_watchdog *dog = &script->watchdog;
-    if (!dog->is_on)
+    tr_watchdog *watchdog = &script->watchdog;
+    if (!watchdog->is_on)
         return;
-    const offender *record = record_of(script, origin.body);
-    *stretch = (tr_time_slice){dog->innermost, read_clock(dog), allowance_for(script, origin), origin};
-    if (record && dog->last_read - record->when < PROBATION)
-        stretch->allowance = SHORT_ALLOWANCE;
-    if (!dog->innermost) {
-        dog->has_been_idle = false;
+    const overrun_record *record = record_of(script, origin.body);
+    *slice = (tr_time_slice){watchdog->innermost, read_clock(watchdog), allowance_for(script, origin), origin};
+    if (record && watchdog->last_read - record->when < SHORT_ALLOWANCE_PERIOD)
+        slice->allowance = SHORT_ALLOWANCE;
+    if (!watchdog->innermost) {
+        watchdog->has_been_idle = false;
         tr_time_checks_follow_clock(script);
     }
-    dog->innermost = stretch;
+    watchdog->innermost = slice;
     tr_beat(script->supervision.heartbeat);
     tr_note_running(script, origin, allowance_for(script, origin));
 }
 
-static void note_offence(tr_script *script, Tcl_Obj *body)
+static void note_overrun(tr_script *script, Tcl_Obj *body)
 {
     enum { MOST_REMEMBERED = 256 };
-    tr_watchdog *dog = &script->watchdog;
-    if (!record_of(script, body) && dog->offenders.count < MOST_REMEMBERED)
-        TR_PUSH(dog->offenders, (offender){tr_keep(body)});
-    offender *record = record_of(script, body);
+    tr_watchdog *watchdog = &script->watchdog;
+    if (!record_of(script, body) && watchdog->records.count < MOST_REMEMBERED)
+        TR_PUSH(watchdog->records, (overrun_record){tr_keep(body)});
+    overrun_record *record = record_of(script, body);
     if (record)
-        *record = (offender){body, dog->last_read, script->stage->frame,
-                             record->frame == script->stage->frame ? record->overruns + 1 : 1};
+        *record = (overrun_record){body, watchdog->last_read, script->stage->frame,
+                                   record->frame == script->stage->frame ? record->overruns + 1 : 1};
 }
 
-static void report(tr_script *script, const tr_time_slice *stretch, tr_origin origin)
+static void report(tr_script *script, const tr_time_slice *slice, tr_origin origin)
 {
     char *message = tr_format("ended for holding up the world for more than %g s; a long loop must Wait now and then%s",
-                              stretch->allowance, origin.every_frame ? ". It will not be started again" : "");
+                              slice->allowance, origin.every_frame ? ". It will not be started again" : "");
     Tcl_SetObjResult(script->interp, Tcl_NewStringObj(message, -1));
     free(message);
     origin.every_frame = false; /* it is news, even at a place that has failed before */
     tr_report_fault(script, TCL_ERROR, origin);
 }
 
-bool tr_time_slice_end(tr_script *script, tr_time_slice *stretch, tr_origin origin, int code)
+bool tr_time_slice_end(tr_script *script, tr_time_slice *slice, tr_origin origin, int code)
 {
-    tr_watchdog *dog = &script->watchdog;
-    if (!dog->is_on)
+    tr_watchdog *watchdog = &script->watchdog;
+    if (!watchdog->is_on)
         return false;
-    dog->innermost = stretch->outer;
-    if (stretch->outer)
-        tr_note_running(script, stretch->outer->origin, allowance_for(script, stretch->outer->origin));
+    watchdog->innermost = slice->outer;
+    if (slice->outer)
+        tr_note_running(script, slice->outer->origin, allowance_for(script, slice->outer->origin));
     else
         tr_note_running(script, origin, 0);
-    if (!dog->overdue)
+    if (!watchdog->overdue)
         return false;
     /* A run that the overdue one had only just started falls with it, and is not to blame. */
-    bool is_to_blame = dog->overdue == stretch || dog->clock - stretch->began > stretch->allowance / 2;
+    bool is_to_blame = watchdog->overdue == slice || watchdog->clock - slice->began > slice->allowance / 2;
     if (is_to_blame && origin.body)
-        note_offence(script, origin.body);
+        note_overrun(script, origin.body);
     if (is_to_blame && code != TCL_OK)
-        report(script, stretch, origin);
-    if (dog->overdue == stretch) {
-        dog->overdue = NULL;
+        report(script, slice, origin);
+    if (watchdog->overdue == slice) {
+        watchdog->overdue = NULL;
         tr_time_checks_resume(script);
     }
     return true;

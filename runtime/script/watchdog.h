@@ -20,10 +20,10 @@ bool tr_watchdog_finds_overdue(tr_script *script);
 /* False for a run that is not to start at all, because of how its like have behaved. */
 bool tr_watchdog_admits(const tr_script *script, tr_origin origin);
 
-void tr_time_slice_begin(tr_script *script, tr_time_slice *stretch, tr_origin origin);
+void tr_time_slice_begin(tr_script *script, tr_time_slice *slice, tr_origin origin);
 
 /* True if it was cut short, which has then been reported. `code` is what Tcl gave. */
-bool tr_time_slice_end(tr_script *script, tr_time_slice *stretch, tr_origin origin, int code);
+bool tr_time_slice_end(tr_script *script, tr_time_slice *slice, tr_origin origin, int code);
 
 /* Time spent waiting for a load is nobody's fault. */
 void tr_watchdog_excuse(tr_script *script, double seconds);

@@ -49,17 +49,17 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
     queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
 }
 
-void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node piece, tr_vec3 point, int button)
+void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node drawable, tr_vec3 point, int button)
 {
     TR_REQUIRE(tr_is_mouse_event(type));
     if (!has_room(stage, user) || tr_stage_refuses_click(stage, user, type))
         return;
-    tr_event event = {.type = type, .object = piece, .point = point, .button = button};
+    tr_event event = {.type = type, .object = drawable, .point = point, .button = button};
     tr_stage_note_mouse(stage, user, &event);
     tr_event *last = stage->input.count ? &stage->input.items[stage->input.count - 1] : NULL;
     if (type == TR_MOUSE_ENTER && last && last->type == TR_MOUSE_LEAVE && last->user == user->id) {
         event.adjoining = last->object;
-        last->adjoining = piece;
+        last->adjoining = drawable;
     }
     queue(stage, user, event);
 }

@@ -4,7 +4,7 @@
 #include "scene/transform.h"
 
 enum { PLACES = 16 };
-static const double GOLDEN_ANGLE = 137.5, SPACING = 0.55, ELBOW_ROOM = 0.5;
+static const double GOLDEN_ANGLE = 137.5, SPACING = 0.55, OCCUPIED_RADIUS = 0.5;
 
 /* The places lie on a sunflower's spiral. */
 static double reach_of(int place)
@@ -24,7 +24,7 @@ static int emptiest_place(const tr_stage *stage, size_t user_count)
         double angle = yaw_of(stage, i) * M_PI / 180;
         offsets[i] = tr_scale((tr_vec3){sin(angle), 0, cos(angle)}, reach_of(i));
     }
-    size_t crowds[PLACES] = {0};
+    size_t occupants[PLACES] = {0};
     /* The latest to come are those most likely to be still there. */
     for (size_t i = user_count > 256 ? user_count - 256 : 0; i < user_count; i++) {
         tr_node avatar = stage->users.items[i]->avatar;
@@ -33,11 +33,11 @@ static int emptiest_place(const tr_stage *stage, size_t user_count)
         tr_vec3 offset = tr_sub(tr_node_world_position(stage->world, avatar), stage->rules.walk.spawn);
         offset.y = 0;
         for (int k = 0; k < PLACES; k++)
-            crowds[k] += tr_distance(offset, offsets[k]) < ELBOW_ROOM;
+            occupants[k] += tr_distance(offset, offsets[k]) < OCCUPIED_RADIUS;
     }
     int best = 0;
     for (int i = 1; i < PLACES; i++)
-        best = crowds[i] < crowds[best] ? i : best;
+        best = occupants[i] < occupants[best] ? i : best;
     return best;
 }
 

@@ -124,10 +124,10 @@ void tr_stage_dismiss(tr_stage *stage, tr_user *user)
 {
     tr_input_note_departure(stage, user);
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_LEAVE, user->id});
-    const tr_node ownerships[] = {user->avatar, user->own_camera, user->caption};
-    for (size_t i = 0; i < TR_COUNT(ownerships) && stage->simulation; i++)
-        if (tr_node_exists(stage->world, ownerships[i]))
-            tr_node_delete(stage->world, ownerships[i]);
+    const tr_node owned[] = {user->avatar, user->own_camera, user->caption};
+    for (size_t i = 0; i < TR_COUNT(owned) && stage->simulation; i++)
+        if (tr_node_exists(stage->world, owned[i]))
+            tr_node_delete(stage->world, owned[i]);
     size_t kept = 0;
     TR_EACH (each, stage->users)
         if (*each != user)

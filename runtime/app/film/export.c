@@ -10,7 +10,7 @@
 #include <signal.h>
 
 #define PAGE_NAME "index.html"
-#define REEL_NAME "film.reel"
+#define FILM_FILE_NAME "film.reel"
 
 enum { LARGEST_VIEWER_FILE = 64 << 20 };
 
@@ -19,14 +19,14 @@ typedef struct {
     tr_node camera;
     uint64_t teleports;
     bool is_own;
-} vantage;
+} view_source;
 
 typedef struct {
     tr_movie movie;
     tr_export_folder folder;
     tr_film_writer *writer;
     bool has_stage; /* the writer is attached to the movie's */
-    vantage vantage;
+    view_source view_source;
     tr_error err;
     bool has_failed; /* to keep an asset */
 } exporting;
@@ -86,7 +86,7 @@ static void keep_asset(void *context, const uint8_t *hash, const tr_blob *cooked
 /* Its next step puts a new stage in place of this one. */
 static bool is_about_to_start_afresh(const tr_movie *movie)
 {
-    return movie->rerun.next && movie->rerun.next->kind == TR_INPUT_EVENT_SCRIPT;
+    return movie->playback.next && movie->playback.next->kind == TR_INPUT_EVENT_SCRIPT;
 }
 
 /* False if a film would show the world's own camera. */
@@ -94,14 +94,14 @@ static bool find_view(exporting *e, tr_film_view *told)
 {
     const tr_screen *screen = &e->movie.screen;
     tr_view view = tr_screen_view(screen), shared = tr_view_of(e->movie.stage->world);
-    vantage before = e->vantage;
-    e->vantage = (vantage){tr_visitor_camera(screen->visitor), screen->viewpoint.teleports,
-                           tr_has_own_view(&screen->viewpoint, screen->visitor)};
+    view_source before = e->view_source;
+    e->view_source = (view_source){tr_visitor_camera(screen->visitor), screen->viewpoint.teleports,
+                                   tr_has_own_view(&screen->viewpoint, screen->visitor)};
     tr_node unseen = tr_viewpoint_unseen(&screen->viewpoint, screen->visitor);
     *told = (tr_film_view){view.eye, tr_quat_from_axes(view.axes),        view.fov, view.near,
                            view.far, tr_film_writer_id(e->writer, unseen)};
-    told->is_cut = e->vantage.camera != before.camera || e->vantage.teleports != before.teleports ||
-                   e->vantage.is_own != before.is_own;
+    told->is_cut = e->view_source.camera != before.camera || e->view_source.teleports != before.teleports ||
+                   e->view_source.is_own != before.is_own;
     bool is_shared =
         tr_same(view.eye, shared.eye) && tr_same(view.axes.forward, shared.axes.forward) && view.fov == shared.fov;
     return !is_shared && tr_film_view_is_sound(told);
@@ -149,8 +149,8 @@ static bool play_through(exporting *e)
     }
     tr_render_bar_hide(&bar);
     tr_film_writer_attach(e->writer, NULL, 0);
-    const tr_buffer *reel = tr_film_writer_finish(e->writer, &e->movie.stage->window);
-    return ok && tr_export_folder_add(&e->folder, REEL_NAME, reel->items, reel->count, &e->err);
+    const tr_buffer *film_file = tr_film_writer_finish(e->writer, &e->movie.stage->window);
+    return ok && tr_export_folder_add(&e->folder, FILM_FILE_NAME, film_file->items, film_file->count, &e->err);
 }
 
 static int write_folder(exporting *e, const tr_launch_options *options)
@@ -187,7 +187,7 @@ int tr_export_movie(const tr_launch_options *options)
     signal(SIGXFSZ, SIG_IGN);
     e.writer = tr_film_writer_create(keep_asset, &e);
     bool is_ready = tr_export_folder_open(&e.folder, options->output, &e.err) &&
-                    tr_export_folder_check(&e.folder, REEL_NAME, &e.err) && copy_viewer(&e, viewer);
+                    tr_export_folder_check(&e.folder, FILM_FILE_NAME, &e.err) && copy_viewer(&e, viewer);
     int status = is_ready ? write_folder(&e, options) : tr_complain(&e.err, TR_EXIT_FAULT);
     tr_film_writer_destroy(e.writer);
     tr_export_folder_close(&e.folder);

@@ -55,11 +55,11 @@ bool tr_export_folder_open(tr_export_folder *folder, const char *path, tr_error 
     folder->path = realpath(path, NULL);
     if (!folder->path)
         return fail_to_write(path, err);
-    folder->aside = tr_format("%s/.troupe-XXXXXX", folder->path);
-    if (mkdtemp(folder->aside))
+    folder->temporary = tr_format("%s/.troupe-XXXXXX", folder->path);
+    if (mkdtemp(folder->temporary))
         return read_list(folder, err);
     fail_to_write(path, err);
-    tr_replace_text(&folder->aside, NULL);
+    tr_replace_text(&folder->temporary, NULL);
     return false;
 }
 
@@ -75,9 +75,10 @@ bool tr_export_folder_check(const tr_export_folder *folder, const char *name, tr
     return is_free;
 }
 
-static bool write_aside(const tr_export_folder *folder, const char *name, const void *bytes, size_t size, tr_error *err)
+static bool write_temporary(const tr_export_folder *folder, const char *name, const void *bytes, size_t size,
+                            tr_error *err)
 {
-    char *path = tr_format("%s/%s", folder->aside, name);
+    char *path = tr_format("%s/%s", folder->temporary, name);
     FILE *stream = fopen(path, "wb");
     bool ok = stream && (!size || fwrite(bytes, 1, size, stream) == size);
     ok = (stream && fclose(stream) == 0 && ok) || fail_to_write(folder->path, err);
@@ -89,7 +90,7 @@ static bool write_aside(const tr_export_folder *folder, const char *name, const 
 
 bool tr_export_folder_add(tr_export_folder *folder, const char *name, const void *bytes, size_t size, tr_error *err)
 {
-    if (!tr_export_folder_check(folder, name, err) || !write_aside(folder, name, bytes, size, err))
+    if (!tr_export_folder_check(folder, name, err) || !write_temporary(folder, name, bytes, size, err))
         return false;
     TR_PUSH(folder->added, tr_copy_text(name));
     return true;
@@ -104,7 +105,7 @@ static void remove_from(const char *folder, const char *name)
 
 static bool move_in(const tr_export_folder *folder, const char *name, tr_error *err)
 {
-    char *from = tr_format("%s/%s", folder->aside, name), *to = tr_format("%s/%s", folder->path, name);
+    char *from = tr_format("%s/%s", folder->temporary, name), *to = tr_format("%s/%s", folder->path, name);
     bool ok = rename(from, to) == 0 || fail_to_write(to, err);
     free(from);
     free(to);
@@ -118,7 +119,7 @@ static bool write_list(const tr_export_folder *folder, bool with_earlier, tr_err
         tr_buffer_print(&list, "%s\n", *name);
     for (size_t i = 0; with_earlier && i < folder->earlier.count; i++)
         tr_buffer_print(&list, "%s\n", folder->earlier.items[i]);
-    bool ok = write_aside(folder, LIST_NAME, list.items, list.count, err) && move_in(folder, LIST_NAME, err);
+    bool ok = write_temporary(folder, LIST_NAME, list.items, list.count, err) && move_in(folder, LIST_NAME, err);
     free(list.items);
     return ok;
 }
@@ -144,16 +145,16 @@ bool tr_export_folder_commit(tr_export_folder *folder, tr_error *err)
 
 void tr_export_folder_close(tr_export_folder *folder)
 {
-    if (folder->aside) {
+    if (folder->temporary) {
         TR_EACH (name, folder->added)
-            remove_from(folder->aside, *name);
-        remove_from(folder->aside, LIST_NAME);
-        rmdir(folder->aside);
+            remove_from(folder->temporary, *name);
+        remove_from(folder->temporary, LIST_NAME);
+        rmdir(folder->temporary);
     }
     if (folder->is_new && folder->path)
         rmdir(folder->path);
     tr_texts_free(&folder->earlier);
     tr_texts_free(&folder->added);
     free(folder->path);
-    free(folder->aside);
+    free(folder->temporary);
 }

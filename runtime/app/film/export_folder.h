@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 typedef struct {
-    char *path, *aside; /* absolute, since a script may change the working folder */
+    char *path, *temporary; /* absolute, since a script may change the working folder */
     bool is_new;
     tr_texts earlier, added;
 } tr_export_folder;

@@ -12,7 +12,7 @@ static double given_length(const tr_movie *movie)
     const tr_launch_options *options = movie->options;
     const tr_stage *stage = movie->stage;
     double frames = tr_min(options->frames >= 0 ? options->frames : INFINITY,
-                           movie->rerun.replay ? tr_replay_facts_of(movie->rerun.replay)->frames : INFINITY);
+                           movie->playback.replay ? tr_replay_facts_of(movie->playback.replay)->frames : INFINITY);
     return tr_min(options->duration >= 0 ? options->duration : INFINITY,
                   tr_movie_time(movie) + (frames - movie->frames_before - (double)stage->frame) / stage->tempo);
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 static bool ended_well(const tr_movie *movie)
 {
-    return movie->stage->exit_status == 0 && !movie->rerun.has_failed && !tr_was_interrupted();
+    return movie->stage->exit_status == 0 && !movie->playback.has_failed && !tr_was_interrupted();
 }
 
 static bool take_picture(rendering *r, double share, tr_error *err)

@@ -60,7 +60,7 @@ static provenance provenance_of(const tr_subtitle_file *s, const tr_buffer *text
     return found;
 }
 
-static bool write_aside(tr_new_file *file, const char *path, const tr_buffer *text, tr_error *err)
+static bool write_temporary(tr_new_file *file, const char *path, const tr_buffer *text, tr_error *err)
 {
     return tr_new_file_open(file, path, err) &&
            ((fwrite(text->items, 1, text->count, file->stream) == text->count && fflush(file->stream) == 0) ||
@@ -76,7 +76,7 @@ static bool back_up(const char *path, const tr_buffer *text, tr_error *err)
         backup = tr_format("%s.~%u~", path, number);
     }
     tr_new_file file;
-    bool ok = write_aside(&file, backup, text, err) && tr_new_file_commit(&file, err);
+    bool ok = write_temporary(&file, backup, text, err) && tr_new_file_commit(&file, err);
     if (ok)
         fprintf(stderr, "troupe: \"%s\" may have been written by hand, so it is kept as \"%s\"\n", path, backup);
     else if (file.stream)
@@ -105,7 +105,7 @@ bool tr_subtitle_file_prepare(tr_subtitle_file *s, const char *film_path, const 
     s->path = tr_format("%s.%s", s->stem, format == TR_SUBRIP ? "srt" : "vtt");
     if (format == TR_SUBRIP || s->film->has_webvtt)
         tr_subtitles_write(subtitles, format, length, &s->text);
-    return !s->text.count || (write_aside(&s->file, s->path, &s->text, err) && keep_a_persons_work(s, err));
+    return !s->text.count || (write_temporary(&s->file, s->path, &s->text, err) && keep_a_persons_work(s, err));
 }
 
 static void remove_if_stale(const tr_subtitle_file *s)

@@ -9,15 +9,15 @@
 
 typedef struct {
     tr_checker *checker;
-    const tr_phrase *phrase;
+    const tr_parsed_command *parsed;
     tr_signature signature;
     tr_call call;
     size_t at; /* the next word */
 } reading;
 
-static bool is_option(const tr_phrase *phrase, size_t index)
+static bool is_option(const tr_parsed_command *parsed, size_t index)
 {
-    return tr_looks_like_option(tr_phrase_text(phrase, index));
+    return tr_looks_like_option(tr_parsed_command_text(parsed, index));
 }
 
 static bool looks_like_arithmetic(const char *text)
@@ -32,22 +32,22 @@ static bool check_value(reading *r, const tr_type *type, const char *what, size_
     if (type->kind == TR_NODE || type->kind == TR_IMAGE || count > TR_COUNT(words))
         return true;
     for (size_t i = 0; i < count; i++) {
-        words[i] = r->phrase->items[r->at + i].value;
+        words[i] = r->parsed->items[r->at + i].value;
         if (!words[i])
             return true;
     }
     if (tr_value_of(r->call.script, type, what, words, (int)count, &(tr_value){0}, &r->call.err))
         return true;
-    if (looks_like_arithmetic(tr_phrase_text(r->phrase, r->at)))
+    if (looks_like_arithmetic(tr_parsed_command_text(r->parsed, r->at)))
         tr_error_append(&r->call.err, " (arithmetic needs [expr {...}])");
     return false;
 }
 
 static bool check_argument(reading *r, const tr_parameter *parameter, size_t count)
 {
-    const tr_written *word = &r->phrase->items[r->at];
+    const tr_parsed_word *word = &r->parsed->items[r->at];
     tr_argument_reading how = parameter->type.reading;
-    if (how == TR_AS_VALUE || (how == TR_AS_SPOT && strpbrk(tr_phrase_text(r->phrase, r->at), " \t\n")))
+    if (how == TR_AS_VALUE || (how == TR_AS_SPOT && strpbrk(tr_parsed_command_text(r->parsed, r->at), " \t\n")))
         return check_value(r, &parameter->type.type, parameter->name, count);
     if (how != TR_AS_WORD || !word->value)
         return true;
@@ -62,7 +62,7 @@ static size_t count_values(const reading *r, const tr_parameter *parameter)
 {
     bool takes_any_word = !r->signature.has_options || (!parameter->optional && parameter->type.type.kind == TR_TEXT);
     size_t end = r->at;
-    while (end < r->phrase->count && (takes_any_word || !is_option(r->phrase, end)))
+    while (end < r->parsed->count && (takes_any_word || !is_option(r->parsed, end)))
         end++;
     return end - r->at;
 }
@@ -71,14 +71,14 @@ static bool check_positional(reading *r, const tr_parameter *parameter)
 {
     size_t available = count_values(r, parameter), taken = (size_t)parameter->words;
     bool is_color = parameter->type.type.kind == TR_COLOR;
-    if (r->phrase->is_cut_short && r->at + available == r->phrase->count && available < taken) {
-        r->at = r->phrase->count;
+    if (r->parsed->is_cut_short && r->at + available == r->parsed->count && available < taken) {
+        r->at = r->parsed->count;
         return true;
     }
     /* An odd count is a short colour, and perhaps options whose names are unknown. */
     if (is_color && (available == 1 || available == 3))
         taken = available;
-    else if (is_color && available > taken && available % 2 && !r->phrase->items[r->at + 3].value)
+    else if (is_color && available > taken && available % 2 && !r->parsed->items[r->at + 3].value)
         taken = 3;
     if (available < taken)
         return parameter->optional || tr_fail(&r->call.err, TR_USAGE, "too few arguments: %s is %s%s", parameter->name,
@@ -92,21 +92,21 @@ static bool check_positional(reading *r, const tr_parameter *parameter)
 
 static bool check_option_value(reading *r, const char *name)
 {
-    Tcl_Obj *value = r->phrase->items[r->at].value;
+    Tcl_Obj *value = r->parsed->items[r->at].value;
     for (const tr_parameter *p = r->signature.parameters; p < r->signature.parameters + r->signature.count; p++)
         if (p->is_option && strcmp(p->name, name) == 0)
             return check_argument(r, p, 1);
     for (tr_timed_option option = 0; (r->call.command->flags & TR_TIMED) && option < TR_TIMED_OPTION_COUNT; option++)
         if (strcmp(tr_timed_option_name(option), name) == 0)
             return !value || tr_timed_read(&r->call, option, value);
-    const tr_property *property = tr_property_of(&r->call, &r->signature, r->phrase->items[r->at - 1].value);
-    return property && ((property->access->inherited && tr_phrase_has(r->phrase, r->at, "inherit")) ||
+    const tr_property *property = tr_property_of(&r->call, &r->signature, r->parsed->items[r->at - 1].value);
+    return property && ((property->access->inherited && tr_parsed_command_has(r->parsed, r->at, "inherit")) ||
                         check_value(r, &property->type, property->name, 1));
 }
 
 static void note_error(reading *r, bool with_usage)
 {
-    const tr_written *word = &r->phrase->items[r->at < r->phrase->count ? r->at : r->phrase->count - 1];
+    const tr_parsed_word *word = &r->parsed->items[r->at < r->parsed->count ? r->at : r->parsed->count - 1];
     char *usage = with_usage ? tr_usage_of(r->call.command) : NULL;
     tr_note_mistake(r->checker, word->start, "%s: %s%s%s", r->call.command->name, r->call.err.message,
                     usage ? "; usage: " : "", usage ? usage : "");
@@ -116,15 +116,15 @@ static void note_error(reading *r, bool with_usage)
 /* A wrong option is reported at once, so that those after it are checked too. */
 static bool check_option(reading *r)
 {
-    const tr_written *word = &r->phrase->items[r->at];
-    bool has_value = r->at + 1 < r->phrase->count, is_named = is_option(r->phrase, r->at);
-    if (!is_named && (word->value || !r->signature.has_options || !(has_value || r->phrase->is_cut_short)))
+    const tr_parsed_word *word = &r->parsed->items[r->at];
+    bool has_value = r->at + 1 < r->parsed->count, is_named = is_option(r->parsed, r->at);
+    if (!is_named && (word->value || !r->signature.has_options || !(has_value || r->parsed->is_cut_short)))
         return tr_fail(&r->call.err, TR_USAGE, "too many arguments: expected %s, not \"%s\"",
                        r->signature.has_options ? "an option" : "no more",
                        tr_excerpt(r->checker, word->start, word->end));
-    const char *name = tr_phrase_text(r->phrase, r->at++);
+    const char *name = tr_parsed_command_text(r->parsed, r->at++);
     if (!has_value)
-        return r->phrase->is_cut_short ||
+        return r->parsed->is_cut_short ||
                tr_fail(&r->call.err, TR_USAGE, "%s needs a value", tr_excerpt(r->checker, word->start, word->end));
     if (is_named && !check_option_value(r, name))
         note_error(r, r->call.err.code == TR_USAGE && !strchr(r->call.err.message, '('));
@@ -147,20 +147,20 @@ static bool declare(reading *r, Tcl_Obj *words)
 /* It is tried with no body, and with a sound word for each that is unknown. */
 static bool check_declaration(reading *r)
 {
-    const tr_phrase *phrase = r->phrase;
+    const tr_parsed_command *parsed = r->parsed;
     Tcl_Obj *words = tr_keep(Tcl_NewListObj(
-        2, (Tcl_Obj *[]){phrase->items[0].value, phrase->items[1].value ? phrase->items[1].value : Tcl_NewObj()}));
-    bool is_clear = phrase->items[1].value;
-    for (size_t i = 2; i < phrase->count; i++) {
-        Tcl_Obj *value = phrase->items[i].value;
-        bool is_filter_value = i % 2 && is_option(phrase, i - 1), is_body = i + 1 == phrase->count && !is_filter_value;
-        is_clear &= value || is_filter_value || i + 2 >= phrase->count;
+        2, (Tcl_Obj *[]){parsed->items[0].value, parsed->items[1].value ? parsed->items[1].value : Tcl_NewObj()}));
+    bool is_clear = parsed->items[1].value;
+    for (size_t i = 2; i < parsed->count; i++) {
+        Tcl_Obj *value = parsed->items[i].value;
+        bool is_filter_value = i % 2 && is_option(parsed, i - 1), is_body = i + 1 == parsed->count && !is_filter_value;
+        is_clear &= value || is_filter_value || i + 2 >= parsed->count;
         tr_append(words, value && !is_body ? value : Tcl_NewStringObj(is_filter_value ? "a" : "", -1));
     }
     bool ok = !is_clear || r->checker->is_learning || declare(r, words);
     tr_drop(words);
-    if (phrase->count > 2 && (ok || phrase->items[phrase->count - 1].is_braced))
-        tr_check_body(r->checker, &phrase->items[phrase->count - 1]);
+    if (parsed->count > 2 && (ok || parsed->items[parsed->count - 1].is_braced))
+        tr_check_body(r->checker, &parsed->items[parsed->count - 1]);
     r->at = 0;
     return ok;
 }
@@ -168,9 +168,9 @@ static bool check_declaration(reading *r)
 static bool check_rest(reading *r)
 {
     if (r->call.command->run == tr_declare_handler)
-        return r->phrase->is_cut_short || check_declaration(r);
-    for (; strstr(r->call.command->signature, "?script ...?") && r->at < r->phrase->count; r->at++)
-        tr_check_body(r->checker, &r->phrase->items[r->at]);
+        return r->parsed->is_cut_short || check_declaration(r);
+    for (; strstr(r->call.command->signature, "?script ...?") && r->at < r->parsed->count; r->at++)
+        tr_check_body(r->checker, &r->parsed->items[r->at]);
     return true;
 }
 
@@ -181,13 +181,13 @@ static bool check_call(reading *r)
             return false;
     if (r->call.command->flags & TR_REST)
         return check_rest(r);
-    while (r->at < r->phrase->count)
+    while (r->at < r->parsed->count)
         if (!check_option(r))
             return false;
     return true;
 }
 
-bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_phrase *phrase)
+bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed)
 {
     const tr_command *command = tr_command_named(name);
     if (!command)
@@ -195,11 +195,11 @@ bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_phr
     tr_script *script = checker->script;
     reading *r = TR_NEW(reading); /* too large for a stack of nested bodies */
     *r = (reading){checker,
-                   phrase,
+                   parsed,
                    tr_signature_of(command),
                    {.script = script, .stage = script->stage, .world = script->stage->world, .command = command},
                    1};
-    if (!check_call(r) && !tr_check_foreign_arguments(checker, phrase))
+    if (!check_call(r) && !tr_check_foreign_arguments(checker, parsed))
         note_error(r, r->call.err.code == TR_USAGE);
     free(r);
     return true;

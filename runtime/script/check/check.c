@@ -28,43 +28,43 @@ void tr_note_mistake(tr_checker *checker, const char *place, const char *format,
 }
 
 /* A command that we know nothing of may make an object, or run a body that defines procs. */
-static void learn_from_any_command(tr_checker *checker, const tr_phrase *phrase)
+static void learn_from_any_command(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (phrase->count > 2 && tr_phrase_has(phrase, 1, "create") && phrase->items[2].value)
-        tr_learn_name(checker, &phrase->items[2], NULL);
-    for (size_t i = 1; i < phrase->count; i++)
-        if (phrase->items[i].is_braced && strstr(tr_phrase_text(phrase, i), "proc "))
-            tr_check_body(checker, &phrase->items[i]);
+    if (parsed->count > 2 && tr_parsed_command_has(parsed, 1, "create") && parsed->items[2].value)
+        tr_learn_name(checker, &parsed->items[2], NULL);
+    for (size_t i = 1; i < parsed->count; i++)
+        if (parsed->items[i].is_braced && strstr(tr_parsed_command_text(parsed, i), "proc "))
+            tr_check_body(checker, &parsed->items[i]);
 }
 
-static void check_phrase(tr_checker *checker, const tr_phrase *phrase)
+static void check_parsed_command(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const char *name = tr_phrase_text(phrase, 0), *global = name + (tr_starts_with(name, "::") ? 2 : 0);
-    if (!checker->is_learning && tr_check_missing_space(checker, phrase))
+    const char *name = tr_parsed_command_text(parsed, 0), *global = name + (tr_starts_with(name, "::") ? 2 : 0);
+    if (!checker->is_learning && tr_check_missing_space(checker, parsed))
         return;
     if (checker->in_class) {
-        tr_check_class_member(checker, phrase, 0);
+        tr_check_class_member(checker, parsed, 0);
     } else if (checker->is_learning) {
-        if (!tr_check_tcl_command(checker, global, phrase) && !tr_check_troupe_command(checker, global, phrase))
-            learn_from_any_command(checker, phrase);
+        if (!tr_check_tcl_command(checker, global, parsed) && !tr_check_troupe_command(checker, global, parsed))
+            learn_from_any_command(checker, parsed);
     } else if (tr_is_own_name(checker, name)) {
-        tr_check_proc_call(checker, phrase);
+        tr_check_proc_call(checker, parsed);
     } else if (*name && !tr_is_known_name(checker, name)) {
-        tr_check_unknown_name(checker, phrase);
-    } else if (!tr_check_troupe_command(checker, global, phrase)) {
-        tr_check_ensemble_call(checker, phrase);
-        tr_check_tcl_command(checker, global, phrase);
+        tr_check_unknown_name(checker, parsed);
+    } else if (!tr_check_troupe_command(checker, global, parsed)) {
+        tr_check_ensemble_call(checker, parsed);
+        tr_check_tcl_command(checker, global, parsed);
     }
 }
 
 static void check_command(tr_checker *checker, const Tcl_Parse *parse)
 {
     size_t scratch_count = checker->script->scratch.count;
-    tr_phrase phrase = tr_phrase_of_command(checker, parse);
-    if (phrase.count && (phrase.items[0].value || checker->is_learning || !tr_check_foreign_command(checker, &phrase)))
-        check_phrase(checker, &phrase);
+    tr_parsed_command parsed = tr_parsed_command_of_command(checker, parse);
+    if (parsed.count && (parsed.items[0].value || checker->is_learning || !tr_check_foreign_command(checker, &parsed)))
+        check_parsed_command(checker, &parsed);
     tr_check_substitutions(checker, parse);
-    tr_phrase_free(&phrase);
+    tr_parsed_command_free(&parsed);
     tr_scratch_release(checker->script, scratch_count);
 }
 
@@ -107,7 +107,7 @@ static void check_script(tr_checker *checker, const char *start, const char *end
     checker->depth--;
 }
 
-void tr_check_body(tr_checker *checker, const tr_written *word)
+void tr_check_body(tr_checker *checker, const tr_parsed_word *word)
 {
     if (word->is_verbatim)
         check_script(checker, word->start, word->end);

@@ -11,14 +11,14 @@ typedef struct {
     const Tcl_Token *token;  /* NULL for an element of a list */
     bool is_verbatim;        /* its value is its text, so it can be read as a script in place */
     bool is_braced;
-} tr_written;
+} tr_parsed_word;
 
 /* A command as written, with its name first. */
 typedef struct {
-    tr_written *items;
+    tr_parsed_word *items;
     size_t count, capacity;
     bool is_cut_short; /* a {*} comes next, so the rest is unknown */
-} tr_phrase;
+} tr_parsed_command;
 
 typedef struct {
     size_t file, line, order;
@@ -46,17 +46,17 @@ typedef struct {
 } tr_checker;
 
 /* The word's value in Tcl's own encoding; empty if it is unknown or missing. */
-static inline const char *tr_phrase_text(const tr_phrase *phrase, size_t index)
+static inline const char *tr_parsed_command_text(const tr_parsed_command *parsed, size_t index)
 {
-    return index < phrase->count && phrase->items[index].value ? Tcl_GetString(phrase->items[index].value) : "";
+    return index < parsed->count && parsed->items[index].value ? Tcl_GetString(parsed->items[index].value) : "";
 }
 
-bool tr_phrase_has(const tr_phrase *phrase, size_t index, const char *text);
+bool tr_parsed_command_has(const tr_parsed_command *parsed, size_t index, const char *text);
 
 /* These two are ended with tr_phrase_free. The second is empty unless the word is a verbatim list. */
-tr_phrase tr_phrase_of_command(tr_checker *checker, const Tcl_Parse *parse);
-tr_phrase tr_phrase_of_list(const tr_written *word);
-void tr_phrase_free(tr_phrase *phrase);
+tr_parsed_command tr_parsed_command_of_command(tr_checker *checker, const Tcl_Parse *parse);
+tr_parsed_command tr_parsed_command_of_list(const tr_parsed_word *word);
+void tr_parsed_command_free(tr_parsed_command *parsed);
 
 /* The start of that text, as UTF-8 for a message. Valid while the command in hand is being checked. */
 const char *tr_excerpt(tr_checker *checker, const char *start, const char *end);
@@ -64,7 +64,7 @@ const char *tr_excerpt(tr_checker *checker, const char *start, const char *end);
 void tr_note_mistake(tr_checker *checker, const char *place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-void tr_check_body(tr_checker *checker, const tr_written *word);
+void tr_check_body(tr_checker *checker, const tr_parsed_word *word);
 void tr_check_substitutions(tr_checker *checker, const Tcl_Parse *parse);
 
 /* Queues a file to be read, unless it has been. False if it cannot be read. */
@@ -78,31 +78,32 @@ void tr_check_last_comment(tr_checker *checker, const Tcl_Parse *parse, const ch
 
 /* check_habits.c: each is true if it has reported a habit from another language. */
 bool tr_check_foreign_comment(tr_checker *checker, const char *start);
-bool tr_check_missing_space(tr_checker *checker, const tr_phrase *phrase);
-bool tr_check_foreign_command(tr_checker *checker, const tr_phrase *phrase);
-bool tr_check_foreign_arguments(tr_checker *checker, const tr_phrase *phrase);
+bool tr_check_missing_space(tr_checker *checker, const tr_parsed_command *parsed);
+bool tr_check_foreign_command(tr_checker *checker, const tr_parsed_command *parsed);
+bool tr_check_foreign_arguments(tr_checker *checker, const tr_parsed_command *parsed);
 
 /* check_names.c */
 /* `parameters` is NULL if they are unknown. */
-void tr_learn_name(tr_checker *checker, const tr_written *name, const tr_written *parameters);
+void tr_learn_name(tr_checker *checker, const tr_parsed_word *name, const tr_parsed_word *parameters);
 void tr_learn_text(tr_checker *checker, const char *name);
 void tr_learn_namespace(tr_checker *checker, const char *name);
 void tr_learn_that_any_name_may_exist(tr_checker *checker);
-void tr_learn_source(tr_checker *checker, const tr_phrase *phrase);
+void tr_learn_source(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_is_own_name(const tr_checker *checker, const char *name);
 bool tr_is_known_name(tr_checker *checker, const char *name);
 bool tr_may_be_defined(const tr_checker *checker, const char *name);
-void tr_check_unknown_name(tr_checker *checker, const tr_phrase *phrase);
-void tr_check_proc_call(tr_checker *checker, const tr_phrase *phrase);
-void tr_check_ensemble_call(tr_checker *checker, const tr_phrase *phrase);
+void tr_check_unknown_name(tr_checker *checker, const tr_parsed_command *parsed);
+void tr_check_proc_call(tr_checker *checker, const tr_parsed_command *parsed);
+void tr_check_ensemble_call(tr_checker *checker, const tr_parsed_command *parsed);
 /* True if the count of arguments is right, or cannot be told. */
-bool tr_check_count(tr_checker *checker, const tr_phrase *phrase, size_t fewest, size_t most, const char *usage);
+bool tr_check_count(tr_checker *checker, const tr_parsed_command *parsed, size_t fewest, size_t most,
+                    const char *usage);
 
 /* check_expression.c */
-void tr_check_expr(tr_checker *checker, const tr_phrase *phrase);
-void tr_check_condition(tr_checker *checker, const tr_written *word);
+void tr_check_expr(tr_checker *checker, const tr_parsed_command *parsed);
+void tr_check_condition(tr_checker *checker, const tr_parsed_word *word);
 
 /* check_tcl.c and check_call.c: each is false if the command is none of Tcl's that it knows, or none of Troupe's. */
-bool tr_check_tcl_command(tr_checker *checker, const char *name, const tr_phrase *phrase);
-bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_phrase *phrase);
-void tr_check_class_member(tr_checker *checker, const tr_phrase *phrase, size_t first);
+bool tr_check_tcl_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed);
+bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed);
+void tr_check_class_member(tr_checker *checker, const tr_parsed_command *parsed, size_t first);

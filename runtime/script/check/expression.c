@@ -38,7 +38,7 @@ static void check_function(tr_checker *checker, const Tcl_Token *operator)
     free(command);
 }
 
-static void note_unreadable(tr_checker *checker, const tr_written *word)
+static void note_unreadable(tr_checker *checker, const tr_parsed_word *word)
 {
     const char *cause = Tcl_GetStringResult(checker->script->interp), *mend = "";
     if (tr_starts_with(cause, "invalid bareword"))
@@ -51,7 +51,7 @@ static void note_unreadable(tr_checker *checker, const tr_written *word)
                     tr_excerpt(checker, word->start, word->end), mend);
 }
 
-static void check_expression(tr_checker *checker, const tr_written *word)
+static void check_expression(tr_checker *checker, const tr_parsed_word *word)
 {
     Tcl_Parse parse;
     if (Tcl_ParseExpr(checker->script->interp, word->start, (Tcl_Size)(word->end - word->start), &parse) != TCL_OK) {
@@ -76,15 +76,15 @@ static bool is_one_substitution(const Tcl_Token *word)
     return word->type == TCL_TOKEN_WORD && word[1].numComponents + 1 == word->numComponents;
 }
 
-static const char *as_written(tr_checker *checker, const tr_written *first, const tr_written *last)
+static const char *as_written(tr_checker *checker, const tr_parsed_word *first, const tr_parsed_word *last)
 {
     bool is_quoted = first == last && *first->token->start == '"';
     return tr_excerpt(checker, first->token->start + is_quoted, last->token->start + last->token->size - is_quoted);
 }
 
-void tr_check_expr(tr_checker *checker, const tr_phrase *phrase)
+void tr_check_expr(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const tr_written *first = &phrase->items[1], *last = &phrase->items[phrase->count - 1];
+    const tr_parsed_word *first = &parsed->items[1], *last = &parsed->items[parsed->count - 1];
     if (first != last || !(first->is_braced || is_one_substitution(first->token)))
         tr_note_mistake(checker, first->start, "an expression without braces is substituted twice; write: expr {%s}",
                         as_written(checker, first, last));
@@ -92,7 +92,7 @@ void tr_check_expr(tr_checker *checker, const tr_phrase *phrase)
         check_expression(checker, first);
 }
 
-void tr_check_condition(tr_checker *checker, const tr_written *word)
+void tr_check_condition(tr_checker *checker, const tr_parsed_word *word)
 {
     if (word->is_verbatim)
         check_expression(checker, word);

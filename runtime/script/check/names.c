@@ -62,7 +62,7 @@ static void learn_pattern(tr_checker *checker, const Tcl_Token *word)
     free(pattern.items);
 }
 
-void tr_learn_name(tr_checker *checker, const tr_written *name, const tr_written *parameters)
+void tr_learn_name(tr_checker *checker, const tr_parsed_word *name, const tr_parsed_word *parameters)
 {
     if (!name->value) {
         learn_pattern(checker, name->token);
@@ -89,16 +89,18 @@ static void append_known_ending(tr_checker *checker, const Tcl_Token *word, tr_b
     if (first != last || first->type != TCL_TOKEN_COMMAND ||
         Tcl_ParseCommand(NULL, first->start + 1, first->size - 2, 0, &parse) != TCL_OK)
         return;
-    tr_phrase phrase = tr_phrase_of_command(checker, &parse);
-    for (size_t i = 3; tr_phrase_has(&phrase, 0, "file") && tr_phrase_has(&phrase, 1, "join") && i < phrase.count; i++)
+    tr_parsed_command parsed = tr_parsed_command_of_command(checker, &parse);
+    for (size_t i = 3;
+         tr_parsed_command_has(&parsed, 0, "file") && tr_parsed_command_has(&parsed, 1, "join") && i < parsed.count;
+         i++)
         tr_buffer_print(path, "/%s",
-                        phrase.items[i].value ? tr_text_of(checker->script, phrase.items[i].value).bytes : "$");
-    tr_phrase_free(&phrase);
+                        parsed.items[i].value ? tr_text_of(checker->script, parsed.items[i].value).bytes : "$");
+    tr_parsed_command_free(&parsed);
     Tcl_FreeParse(&parse);
 }
 
 /* A folder that is worked out is nearly always the file's own. */
-static char *guess_path(tr_checker *checker, const tr_written *word)
+static char *guess_path(tr_checker *checker, const tr_parsed_word *word)
 {
     if (word->value)
         return tr_resolve_path(checker->script, tr_text_of(checker->script, word->value).bytes);
@@ -110,9 +112,9 @@ static char *guess_path(tr_checker *checker, const tr_written *word)
     return path.items;
 }
 
-void tr_learn_source(tr_checker *checker, const tr_phrase *phrase)
+void tr_learn_source(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const tr_written *word = &phrase->items[phrase->count - 1];
+    const tr_parsed_word *word = &parsed->items[parsed->count - 1];
     char *path = guess_path(checker, word);
     if (!tr_check_file_later(checker, path + (tr_starts_with(path, "./") ? 2 : 0))) {
         tr_learn_that_any_name_may_exist(checker);
@@ -187,12 +189,12 @@ static void offer_keys(tr_suggestion *suggestion, Tcl_Obj *dict)
         tr_suggestion_offer(suggestion, Tcl_GetString(key));
 }
 
-void tr_check_unknown_name(tr_checker *checker, const tr_phrase *phrase)
+void tr_check_unknown_name(tr_checker *checker, const tr_parsed_command *parsed)
 {
     enum { LONG_NAME = 8, SLIP = 2 };
-    const tr_written *word = &phrase->items[0];
-    tr_suggestion suggestion = {.word = tr_phrase_text(phrase, 0)};
-    if (tr_check_foreign_command(checker, phrase) || tr_may_be_defined(checker, suggestion.word))
+    const tr_parsed_word *word = &parsed->items[0];
+    tr_suggestion suggestion = {.word = tr_parsed_command_text(parsed, 0)};
+    if (tr_check_foreign_command(checker, parsed) || tr_may_be_defined(checker, suggestion.word))
         return;
     for (const tr_command_group *group = tr_command_groups(); group->title; group++)
         for (const tr_command *command = group->commands; command->name; command++)
@@ -217,22 +219,22 @@ void tr_check_unknown_name(tr_checker *checker, const tr_phrase *phrase)
                         "unknown command \"%s\"; define it with proc, or see `troupe help commands`", name);
 }
 
-bool tr_check_count(tr_checker *checker, const tr_phrase *phrase, size_t fewest, size_t most, const char *usage)
+bool tr_check_count(tr_checker *checker, const tr_parsed_command *parsed, size_t fewest, size_t most, const char *usage)
 {
-    size_t count = phrase->count - 1;
-    if (count <= most && (count >= fewest || phrase->is_cut_short))
+    size_t count = parsed->count - 1;
+    if (count <= most && (count >= fewest || parsed->is_cut_short))
         return true;
-    const tr_written *word = &phrase->items[0];
+    const tr_parsed_word *word = &parsed->items[0];
     const char *name = tr_excerpt(checker, word->start, word->end);
-    if (!tr_check_foreign_arguments(checker, phrase))
+    if (!tr_check_foreign_arguments(checker, parsed))
         tr_note_mistake(checker, word->start, "%s: too %s arguments; usage: %s%s%s", name,
                         count > most ? "many" : "few", name, *usage ? " " : "", usage);
     return false;
 }
 
-void tr_check_proc_call(tr_checker *checker, const tr_phrase *phrase)
+void tr_check_proc_call(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const char *name = tr_phrase_text(phrase, 0);
+    const char *name = tr_parsed_command_text(parsed, 0);
     /* Another command of that name may be the one that is meant here. */
     if (Tcl_FindCommand(checker->script->interp, name, NULL, 0) || tr_may_be_defined(checker, name) ||
         (checker->uses_packages && tail_of(name) != name))
@@ -248,7 +250,7 @@ void tr_check_proc_call(tr_checker *checker, const tr_phrase *phrase)
         fewest = takes_rest || parts.count > 1 ? fewest : (size_t)i + 1;
         tr_buffer_print(&usage, takes_rest ? " ?arg ...?" : parts.count > 1 ? " ?%s?" : " %s", parameter);
     }
-    tr_check_count(checker, phrase, fewest, most, usage.items ? usage.items + 1 : "");
+    tr_check_count(checker, parsed, fewest, most, usage.items ? usage.items + 1 : "");
     free(usage.items);
 }
 
@@ -257,18 +259,18 @@ static bool abbreviates(Tcl_Interp *interp, const char *subcommand, const char *
     return tr_starts_with(subcommand, word);
 }
 
-void tr_check_ensemble_call(tr_checker *checker, const tr_phrase *phrase)
+void tr_check_ensemble_call(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_suggestion suggestion = {.word = tr_phrase_text(phrase, 1)};
-    Tcl_Command command = Tcl_FindCommand(checker->script->interp, tr_phrase_text(phrase, 0), NULL, 0);
+    tr_suggestion suggestion = {.word = tr_parsed_command_text(parsed, 1)};
+    Tcl_Command command = Tcl_FindCommand(checker->script->interp, tr_parsed_command_text(parsed, 0), NULL, 0);
     Tcl_Obj *subcommands = NULL;
     if (!command || !*suggestion.word || checker->changes_ensembles || checker->uses_packages ||
         Tcl_GetEnsembleMappingDict(NULL, command, &subcommands) != TCL_OK || !subcommands ||
         any_member(subcommands, abbreviates, NULL, suggestion.word))
         return;
     offer_keys(&suggestion, subcommands);
-    const tr_written *word = &phrase->items[1];
-    tr_note_mistake(checker, word->start, "%s has no subcommand \"%s\"; %s %s%s", tr_phrase_text(phrase, 0),
+    const tr_parsed_word *word = &parsed->items[1];
+    tr_note_mistake(checker, word->start, "%s has no subcommand \"%s\"; %s %s%s", tr_parsed_command_text(parsed, 0),
                     tr_excerpt(checker, word->start, word->end), suggestion.best ? "did you mean" : "see",
                     suggestion.best ? suggestion.best : "Tcl's manual", suggestion.best ? "?" : "");
 }

@@ -32,18 +32,18 @@ bool tr_check_foreign_comment(tr_checker *checker, const char *start)
     return true;
 }
 
-bool tr_check_missing_space(tr_checker *checker, const tr_phrase *phrase)
+bool tr_check_missing_space(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const char *start = phrase->items[0].token->start, *name_end = start + strspn(start, NAME_LETTERS);
+    const char *start = parsed->items[0].token->start, *name_end = start + strspn(start, NAME_LETTERS);
     if (*name_end != '{' || !tr_is_known_name(checker, tr_excerpt(checker, start, name_end)))
         return false;
     tr_note_mistake(checker, start, "put a space between %s and {", tr_excerpt(checker, start, name_end));
     return true;
 }
 
-static const char *end_of(const tr_phrase *phrase)
+static const char *end_of(const tr_parsed_command *parsed)
 {
-    const Tcl_Token *last = phrase->items[phrase->count - 1].token;
+    const Tcl_Token *last = parsed->items[parsed->count - 1].token;
     return last->start + last->size;
 }
 
@@ -113,12 +113,12 @@ static void note_parentheses(tr_checker *checker, const char *name, const char *
     free(mend.items);
 }
 
-bool tr_check_foreign_command(tr_checker *checker, const tr_phrase *phrase)
+bool tr_check_foreign_command(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const char *start = phrase->items[0].token->start, *end = end_of(phrase);
-    bool may_exist = checker->uses_packages || tr_may_be_defined(checker, tr_phrase_text(phrase, 0));
+    const char *start = parsed->items[0].token->start, *end = end_of(parsed);
+    bool may_exist = checker->uses_packages || tr_may_be_defined(checker, tr_parsed_command_text(parsed, 0));
     for (size_t i = 0; i < TR_COUNT(KEYWORDS); i++)
-        if (tr_phrase_has(phrase, 0, KEYWORDS[i].word) && !(may_exist && KEYWORDS[i].is_plausible_name)) {
+        if (tr_parsed_command_has(parsed, 0, KEYWORDS[i].word) && !(may_exist && KEYWORDS[i].is_plausible_name)) {
             tr_note_mistake(checker, start, "%s", KEYWORDS[i].message);
             return true;
         }
@@ -138,10 +138,10 @@ bool tr_check_foreign_command(tr_checker *checker, const tr_phrase *phrase)
     return true;
 }
 
-static bool check_trailing_comment(tr_checker *checker, const tr_phrase *phrase)
+static bool check_trailing_comment(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    for (size_t i = 1; i < phrase->count; i++) {
-        const char *text = tr_phrase_text(phrase, i), *written = phrase->items[i].token->start;
+    for (size_t i = 1; i < parsed->count; i++) {
+        const char *text = tr_parsed_command_text(parsed, i), *written = parsed->items[i].token->start;
         if (*written == *text && (strcmp(text, "#") == 0 || strcmp(text, "--") == 0 || strcmp(text, "//") == 0)) {
             tr_note_mistake(checker, written, "a comment after a command starts with ;# and not with %s alone", text);
             return true;
@@ -151,20 +151,20 @@ static bool check_trailing_comment(tr_checker *checker, const tr_phrase *phrase)
 }
 
 /* Only for a command that is already known to be wrong, as each of these can be ordinary text. */
-bool tr_check_foreign_arguments(tr_checker *checker, const tr_phrase *phrase)
+bool tr_check_foreign_arguments(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (check_trailing_comment(checker, phrase))
+    if (check_trailing_comment(checker, parsed))
         return true;
-    if (phrase->count < 2)
+    if (parsed->count < 2)
         return false;
-    const tr_written *words = phrase->items;
-    const char *first = words[1].token->start, *end = end_of(phrase);
-    if (tr_phrase_has(phrase, 0, "set") && phrase->count > 3 &&
-        (tr_phrase_has(phrase, 2, "=") || tr_phrase_has(phrase, 2, "to")))
+    const tr_parsed_word *words = parsed->items;
+    const char *first = words[1].token->start, *end = end_of(parsed);
+    if (tr_parsed_command_has(parsed, 0, "set") && parsed->count > 3 &&
+        (tr_parsed_command_has(parsed, 2, "=") || tr_parsed_command_has(parsed, 2, "to")))
         note_assignment(checker, words[1].start, words[1].end, words[3].token->start, end);
     else if (*first == '(' && end[-1] == ')')
         note_parentheses(checker, words[0].start, first, end);
-    else if (phrase->count > 2 && isalnum((unsigned char)*first) && words[1].end[-1] == ',')
+    else if (parsed->count > 2 && isalnum((unsigned char)*first) && words[1].end[-1] == ',')
         note_parentheses(checker, words[0].start, first - 1, end);
     else
         return false;

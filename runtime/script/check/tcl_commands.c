@@ -3,215 +3,216 @@
 
 #include <string.h>
 
-static const tr_written *last_of(const tr_phrase *phrase)
+static const tr_parsed_word *last_of(const tr_parsed_command *parsed)
 {
-    return &phrase->items[phrase->count - 1];
+    return &parsed->items[parsed->count - 1];
 }
 
-static void check_first_body(tr_checker *checker, const tr_phrase *phrase)
+static void check_first_body(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_check_body(checker, &phrase->items[1]);
+    tr_check_body(checker, &parsed->items[1]);
 }
 
-static void check_last_body(tr_checker *checker, const tr_phrase *phrase)
+static void check_last_body(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_check_body(checker, last_of(phrase));
+    tr_check_body(checker, last_of(parsed));
 }
 
 /* `if x > 1 then`, or `if ($x > 1) {`: the condition has spread over several words. */
-static bool is_spread_condition(const tr_phrase *phrase, size_t at)
+static bool is_spread_condition(const tr_parsed_command *parsed, size_t at)
 {
-    const char *next = tr_phrase_text(phrase, at + 1);
-    return !phrase->items[at].is_braced && *next && !next[strspn(next, "<>=!&|+-*/%")];
+    const char *next = tr_parsed_command_text(parsed, at + 1);
+    return !parsed->items[at].is_braced && *next && !next[strspn(next, "<>=!&|+-*/%")];
 }
 
-static void check_if(tr_checker *checker, const tr_phrase *phrase)
+static void check_if(tr_checker *checker, const tr_parsed_command *parsed)
 {
     size_t at = 0;
     do {
-        if (++at < phrase->count && is_spread_condition(phrase, at)) {
-            tr_note_mistake(checker, phrase->items[at].start, "a condition goes in braces; write: if {$x > 1} { ... }");
+        if (++at < parsed->count && is_spread_condition(parsed, at)) {
+            tr_note_mistake(checker, parsed->items[at].start, "a condition goes in braces; write: if {$x > 1} { ... }");
             return;
         }
-        if (at < phrase->count)
-            tr_check_condition(checker, &phrase->items[at]);
-        at += 1 + tr_phrase_has(phrase, at + 1, "then");
-        if (at < phrase->count)
-            tr_check_body(checker, &phrase->items[at]);
-    } while (tr_phrase_has(phrase, ++at, "elseif"));
-    if (at == phrase->count)
+        if (at < parsed->count)
+            tr_check_condition(checker, &parsed->items[at]);
+        at += 1 + tr_parsed_command_has(parsed, at + 1, "then");
+        if (at < parsed->count)
+            tr_check_body(checker, &parsed->items[at]);
+    } while (tr_parsed_command_has(parsed, ++at, "elseif"));
+    if (at == parsed->count)
         return;
-    at += tr_phrase_has(phrase, at, "else");
-    if (at + 1 == phrase->count)
-        check_last_body(checker, phrase);
-    else if (at >= phrase->count)
-        tr_note_mistake(checker, last_of(phrase)->end, "if: a body is missing; its { must be on this line");
-    else if (tr_phrase_has(phrase, at, "if"))
-        tr_note_mistake(checker, phrase->items[at].start, "else if is one word; write elseif");
-    else if (phrase->items[at].value && !tr_check_foreign_arguments(checker, phrase))
-        tr_note_mistake(checker, phrase->items[at].start,
+    at += tr_parsed_command_has(parsed, at, "else");
+    if (at + 1 == parsed->count)
+        check_last_body(checker, parsed);
+    else if (at >= parsed->count)
+        tr_note_mistake(checker, last_of(parsed)->end, "if: a body is missing; its { must be on this line");
+    else if (tr_parsed_command_has(parsed, at, "if"))
+        tr_note_mistake(checker, parsed->items[at].start, "else if is one word; write elseif");
+    else if (parsed->items[at].value && !tr_check_foreign_arguments(checker, parsed))
+        tr_note_mistake(checker, parsed->items[at].start,
                         "if: too many arguments; usage: if {test} {body} ?elseif {test} {body} ...? ?else {body}?");
 }
 
-static void check_while(tr_checker *checker, const tr_phrase *phrase)
+static void check_while(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_check_condition(checker, &phrase->items[1]);
-    check_last_body(checker, phrase);
+    tr_check_condition(checker, &parsed->items[1]);
+    check_last_body(checker, parsed);
 }
 
-static void check_for(tr_checker *checker, const tr_phrase *phrase)
+static void check_for(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    check_first_body(checker, phrase);
-    tr_check_condition(checker, &phrase->items[2]);
-    tr_check_body(checker, &phrase->items[3]);
-    check_last_body(checker, phrase);
+    check_first_body(checker, parsed);
+    tr_check_condition(checker, &parsed->items[2]);
+    tr_check_body(checker, &parsed->items[3]);
+    check_last_body(checker, parsed);
 }
 
-static void check_foreach(tr_checker *checker, const tr_phrase *phrase)
+static void check_foreach(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (phrase->count % 2 == 0)
-        check_last_body(checker, phrase);
+    if (parsed->count % 2 == 0)
+        check_last_body(checker, parsed);
     else
-        tr_note_mistake(checker, phrase->items[0].start, "each variable needs one list; write: %s item $list { ... }",
-                        tr_phrase_text(phrase, 0));
+        tr_note_mistake(checker, parsed->items[0].start, "each variable needs one list; write: %s item $list { ... }",
+                        tr_parsed_command_text(parsed, 0));
 }
 
-static void check_cases(tr_checker *checker, const tr_phrase *cases, size_t first)
+static void check_cases(tr_checker *checker, const tr_parsed_command *cases, size_t first)
 {
     for (size_t i = first; i < cases->count; i += 2) {
-        const tr_written *pattern = &cases->items[i];
+        const tr_parsed_word *pattern = &cases->items[i];
         bool is_last = i + 1 == cases->count;
-        if (*pattern->start == '#' &&
-            (is_last || (tr_phrase_has(cases, i, "#") && !pattern[1].is_braced && !tr_phrase_has(cases, i + 1, "-")))) {
+        if (*pattern->start == '#' && (is_last || (tr_parsed_command_has(cases, i, "#") && !pattern[1].is_braced &&
+                                                   !tr_parsed_command_has(cases, i + 1, "-")))) {
             tr_note_mistake(checker, pattern->start, "switch takes this comment for a pattern; move it into a body");
             return;
         }
         if (is_last)
             tr_note_mistake(checker, pattern->start, "switch: this pattern has no body; add one");
-        else if (!tr_phrase_has(cases, i + 1, "-"))
+        else if (!tr_parsed_command_has(cases, i + 1, "-"))
             tr_check_body(checker, pattern + 1);
     }
 }
 
-static void check_switch(tr_checker *checker, const tr_phrase *phrase)
+static void check_switch(tr_checker *checker, const tr_parsed_command *parsed)
 {
     size_t at = 1;
-    for (bool ended = false; !ended && at + 2 < phrase->count && *tr_phrase_text(phrase, at) == '-';) {
-        ended = tr_phrase_has(phrase, at, "--");
-        at += tr_phrase_has(phrase, at, "-matchvar") || tr_phrase_has(phrase, at, "-indexvar") ? 2 : 1;
+    for (bool ended = false; !ended && at + 2 < parsed->count && *tr_parsed_command_text(parsed, at) == '-';) {
+        ended = tr_parsed_command_has(parsed, at, "--");
+        at += tr_parsed_command_has(parsed, at, "-matchvar") || tr_parsed_command_has(parsed, at, "-indexvar") ? 2 : 1;
     }
-    if (at + 2 == phrase->count) {
-        tr_phrase cases = tr_phrase_of_list(last_of(phrase));
+    if (at + 2 == parsed->count) {
+        tr_parsed_command cases = tr_parsed_command_of_list(last_of(parsed));
         check_cases(checker, &cases, 0);
-        tr_phrase_free(&cases);
-    } else if (at + 1 < phrase->count && phrase->items[at + 1].value) {
-        check_cases(checker, phrase, at + 1);
+        tr_parsed_command_free(&cases);
+    } else if (at + 1 < parsed->count && parsed->items[at + 1].value) {
+        check_cases(checker, parsed, at + 1);
     }
 }
 
-static void check_try(tr_checker *checker, const tr_phrase *phrase)
+static void check_try(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    check_first_body(checker, phrase);
-    for (size_t at = 1; (at += tr_phrase_has(phrase, at + 1, "finally") ? 2 : 4) < phrase->count;)
-        if (!tr_phrase_has(phrase, at, "-"))
-            tr_check_body(checker, &phrase->items[at]);
+    check_first_body(checker, parsed);
+    for (size_t at = 1; (at += tr_parsed_command_has(parsed, at + 1, "finally") ? 2 : 4) < parsed->count;)
+        if (!tr_parsed_command_has(parsed, at, "-"))
+            tr_check_body(checker, &parsed->items[at]);
 }
 
-static void check_proc(tr_checker *checker, const tr_phrase *phrase)
+static void check_proc(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_learn_name(checker, &phrase->items[1], &phrase->items[2]);
-    if (strstr(tr_phrase_text(phrase, 2), ", ") && !strpbrk(tr_phrase_text(phrase, 2), "{\""))
-        tr_note_mistake(checker, phrase->items[2].start, "parameters take no commas; put only spaces between them");
-    check_last_body(checker, phrase);
+    tr_learn_name(checker, &parsed->items[1], &parsed->items[2]);
+    if (strstr(tr_parsed_command_text(parsed, 2), ", ") && !strpbrk(tr_parsed_command_text(parsed, 2), "{\""))
+        tr_note_mistake(checker, parsed->items[2].start, "parameters take no commas; put only spaces between them");
+    check_last_body(checker, parsed);
 }
 
-static void check_apply(tr_checker *checker, const tr_phrase *phrase)
+static void check_apply(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_phrase lambda = tr_phrase_of_list(&phrase->items[1]);
+    tr_parsed_command lambda = tr_parsed_command_of_list(&parsed->items[1]);
     if (lambda.count > 2)
-        tr_learn_namespace(checker, tr_phrase_text(&lambda, 2));
+        tr_learn_namespace(checker, tr_parsed_command_text(&lambda, 2));
     if (lambda.count > 1)
         check_first_body(checker, &lambda);
-    tr_phrase_free(&lambda);
+    tr_parsed_command_free(&lambda);
 }
 
-static void check_after(tr_checker *checker, const tr_phrase *phrase)
+static void check_after(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (phrase->count == 3 && !tr_phrase_has(phrase, 1, "cancel") && !tr_phrase_has(phrase, 1, "info"))
-        check_last_body(checker, phrase);
+    if (parsed->count == 3 && !tr_parsed_command_has(parsed, 1, "cancel") && !tr_parsed_command_has(parsed, 1, "info"))
+        check_last_body(checker, parsed);
 }
 
-static void check_eval(tr_checker *checker, const tr_phrase *phrase)
+static void check_eval(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    const char *level = tr_phrase_text(phrase, 1);
-    bool has_level = phrase->count == 3 && *level && strchr("#0123456789", *level);
-    if (phrase->count == 2 || has_level)
-        check_last_body(checker, phrase);
-    if (last_of(phrase)->is_verbatim && (phrase->count == 2 || has_level))
+    const char *level = tr_parsed_command_text(parsed, 1);
+    bool has_level = parsed->count == 3 && *level && strchr("#0123456789", *level);
+    if (parsed->count == 2 || has_level)
+        check_last_body(checker, parsed);
+    if (last_of(parsed)->is_verbatim && (parsed->count == 2 || has_level))
         return;
-    char *text = tr_copy(phrase->items[1].start, (size_t)(last_of(phrase)->end - phrase->items[1].start));
+    char *text = tr_copy(parsed->items[1].start, (size_t)(last_of(parsed)->end - parsed->items[1].start));
     if (strstr(text, "proc ") || strstr(text, "source "))
         tr_learn_that_any_name_may_exist(checker);
     free(text);
 }
 
-static void check_dict(tr_checker *checker, const tr_phrase *phrase)
+static void check_dict(tr_checker *checker, const tr_parsed_command *parsed)
 {
     static const char *const with_bodies[] = {"for", "map", "with", "update"};
     for (size_t i = 0; i < TR_COUNT(with_bodies); i++)
-        if (phrase->count > 3 && tr_phrase_has(phrase, 1, with_bodies[i]))
-            check_last_body(checker, phrase);
+        if (parsed->count > 3 && tr_parsed_command_has(parsed, 1, with_bodies[i]))
+            check_last_body(checker, parsed);
 }
 
-static void check_namespace_body(tr_checker *checker, const tr_phrase *phrase)
+static void check_namespace_body(tr_checker *checker, const tr_parsed_command *parsed)
 {
     const char *outer = checker->namespace;
-    checker->namespace = tr_phrase_text(phrase, 2);
+    checker->namespace = tr_parsed_command_text(parsed, 2);
     tr_learn_namespace(checker, checker->namespace);
-    check_last_body(checker, phrase);
+    check_last_body(checker, parsed);
     checker->namespace = outer;
 }
 
-static void learn_ensemble(tr_checker *checker, const tr_phrase *phrase)
+static void learn_ensemble(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    checker->changes_ensembles |= !tr_phrase_has(phrase, 2, "create");
-    for (size_t i = 3; i + 1 < phrase->count; i++)
-        if (tr_phrase_has(phrase, i, "-command"))
-            tr_learn_name(checker, &phrase->items[i + 1], NULL);
+    checker->changes_ensembles |= !tr_parsed_command_has(parsed, 2, "create");
+    for (size_t i = 3; i + 1 < parsed->count; i++)
+        if (tr_parsed_command_has(parsed, i, "-command"))
+            tr_learn_name(checker, &parsed->items[i + 1], NULL);
     if (checker->namespace && *checker->namespace)
         tr_learn_text(checker, checker->namespace);
-    else if (tr_phrase_has(phrase, 2, "create"))
+    else if (tr_parsed_command_has(parsed, 2, "create"))
         tr_learn_that_any_name_may_exist(checker);
 }
 
-static void learn_imports(tr_checker *checker, const tr_phrase *phrase)
+static void learn_imports(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    for (size_t i = 2; i < phrase->count; i++) {
-        const char *pattern = tr_phrase_text(phrase, i), *colon = strrchr(pattern, ':');
+    for (size_t i = 2; i < parsed->count; i++) {
+        const char *pattern = tr_parsed_command_text(parsed, i), *colon = strrchr(pattern, ':');
         char *namespace = tr_copy(pattern, colon && colon > pattern ? (size_t)(colon - pattern - 1) : 0);
         tr_learn_namespace(checker, namespace);
         free(namespace);
     }
 }
 
-static void check_namespace(tr_checker *checker, const tr_phrase *phrase)
+static void check_namespace(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (tr_phrase_has(phrase, 1, "eval") && phrase->count == 4) {
-        check_namespace_body(checker, phrase);
-    } else if (tr_phrase_has(phrase, 1, "ensemble")) {
-        learn_ensemble(checker, phrase);
-    } else if (tr_phrase_has(phrase, 1, "import")) {
-        learn_imports(checker, phrase);
-    } else if (tr_phrase_has(phrase, 1, "unknown") || (tr_phrase_has(phrase, 1, "path") && !last_of(phrase)->value)) {
+    if (tr_parsed_command_has(parsed, 1, "eval") && parsed->count == 4) {
+        check_namespace_body(checker, parsed);
+    } else if (tr_parsed_command_has(parsed, 1, "ensemble")) {
+        learn_ensemble(checker, parsed);
+    } else if (tr_parsed_command_has(parsed, 1, "import")) {
+        learn_imports(checker, parsed);
+    } else if (tr_parsed_command_has(parsed, 1, "unknown") ||
+               (tr_parsed_command_has(parsed, 1, "path") && !last_of(parsed)->value)) {
         tr_learn_that_any_name_may_exist(checker);
-    } else if (tr_phrase_has(phrase, 1, "path")) {
-        tr_list path = tr_list_of(last_of(phrase)->value);
+    } else if (tr_parsed_command_has(parsed, 1, "path")) {
+        tr_list path = tr_list_of(last_of(parsed)->value);
         TR_EACH (each, path)
             tr_learn_namespace(checker, Tcl_GetString(*each));
     }
 }
 
-static void check_class_body(tr_checker *checker, const tr_written *body, bool is_definition)
+static void check_class_body(tr_checker *checker, const tr_parsed_word *body, bool is_definition)
 {
     bool outer = checker->in_class;
     checker->in_class = is_definition;
@@ -219,65 +220,66 @@ static void check_class_body(tr_checker *checker, const tr_written *body, bool i
     checker->in_class = outer;
 }
 
-void tr_check_class_member(tr_checker *checker, const tr_phrase *phrase, size_t first)
+void tr_check_class_member(tr_checker *checker, const tr_parsed_command *parsed, size_t first)
 {
-    size_t count = phrase->count - first;
-    if ((count == 4 && tr_phrase_has(phrase, first, "method")) ||
-        (count == 3 && tr_phrase_has(phrase, first, "constructor")) ||
-        (count == 2 && tr_phrase_has(phrase, first, "destructor")))
-        check_class_body(checker, last_of(phrase), false);
+    size_t count = parsed->count - first;
+    if ((count == 4 && tr_parsed_command_has(parsed, first, "method")) ||
+        (count == 3 && tr_parsed_command_has(parsed, first, "constructor")) ||
+        (count == 2 && tr_parsed_command_has(parsed, first, "destructor")))
+        check_class_body(checker, last_of(parsed), false);
 }
 
-static void check_define(tr_checker *checker, const tr_phrase *phrase)
+static void check_define(tr_checker *checker, const tr_parsed_command *parsed)
 {
     tr_learn_text(checker, "my");
     tr_learn_namespace(checker, "::oo::Helpers");
-    size_t first = tr_phrase_has(phrase, 1, "create") ? 3 : 2;
-    if (first == 3 && phrase->count > 2)
-        tr_learn_name(checker, &phrase->items[2], NULL);
-    if (phrase->count == first + 1)
-        check_class_body(checker, last_of(phrase), true);
-    else if (phrase->count > first)
-        tr_check_class_member(checker, phrase, first);
+    size_t first = tr_parsed_command_has(parsed, 1, "create") ? 3 : 2;
+    if (first == 3 && parsed->count > 2)
+        tr_learn_name(checker, &parsed->items[2], NULL);
+    if (parsed->count == first + 1)
+        check_class_body(checker, last_of(parsed), true);
+    else if (parsed->count > first)
+        tr_check_class_member(checker, parsed, first);
 }
 
-static void learn_interp(tr_checker *checker, const tr_phrase *phrase)
+static void learn_interp(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (tr_phrase_has(phrase, 1, "alias") && phrase->count > 5 && phrase->items[2].value && !*tr_phrase_text(phrase, 2))
-        tr_learn_name(checker, &phrase->items[3], NULL);
-    else if (tr_phrase_has(phrase, 1, "create"))
-        tr_learn_text(checker, tr_phrase_text(phrase, phrase->count - 1));
+    if (tr_parsed_command_has(parsed, 1, "alias") && parsed->count > 5 && parsed->items[2].value &&
+        !*tr_parsed_command_text(parsed, 2))
+        tr_learn_name(checker, &parsed->items[3], NULL);
+    else if (tr_parsed_command_has(parsed, 1, "create"))
+        tr_learn_text(checker, tr_parsed_command_text(parsed, parsed->count - 1));
 }
 
-static void learn_rename(tr_checker *checker, const tr_phrase *phrase)
+static void learn_rename(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_learn_name(checker, last_of(phrase), NULL);
+    tr_learn_name(checker, last_of(parsed), NULL);
 }
 
-static void learn_coroutine(tr_checker *checker, const tr_phrase *phrase)
+static void learn_coroutine(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_learn_text(checker, tr_phrase_text(phrase, 1));
+    tr_learn_text(checker, tr_parsed_command_text(parsed, 1));
 }
 
-static void learn_copy(tr_checker *checker, const tr_phrase *phrase)
+static void learn_copy(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_learn_text(checker, tr_phrase_text(phrase, 2));
+    tr_learn_text(checker, tr_parsed_command_text(parsed, 2));
 }
 
 /* A script that asks whether a command exists is ready for it not to. */
-static void learn_info(tr_checker *checker, const tr_phrase *phrase)
+static void learn_info(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    if (tr_phrase_has(phrase, 1, "commands") || tr_phrase_has(phrase, 1, "procs"))
-        tr_learn_text(checker, tr_phrase_text(phrase, 2));
+    if (tr_parsed_command_has(parsed, 1, "commands") || tr_parsed_command_has(parsed, 1, "procs"))
+        tr_learn_text(checker, tr_parsed_command_text(parsed, 2));
 }
 
-static void learn_package(tr_checker *checker, const tr_phrase *phrase)
+static void learn_package(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    checker->uses_packages |= tr_phrase_has(phrase, 1, "require") && !tr_phrase_has(phrase, 2, "Tcl") &&
-                              !tr_phrase_has(phrase, 2, "TclOO") && !tr_phrase_has(phrase, 2, "troupe");
+    checker->uses_packages |= tr_parsed_command_has(parsed, 1, "require") && !tr_parsed_command_has(parsed, 2, "Tcl") &&
+                              !tr_parsed_command_has(parsed, 2, "TclOO") && !tr_parsed_command_has(parsed, 2, "troupe");
 }
 
-static void learn_load(tr_checker *checker, const tr_phrase *phrase)
+static void learn_load(tr_checker *checker, const tr_parsed_command *parsed)
 {
     checker->uses_packages = true;
 }
@@ -289,7 +291,7 @@ static const struct {
     const char *name;
     size_t fewest, most;
     const char *usage;
-    void (*check)(tr_checker *checker, const tr_phrase *phrase); /* given all the words, and enough of them */
+    void (*check)(tr_checker *checker, const tr_parsed_command *parsed); /* given all the words, and enough of them */
 } FORMS[] = {
     {"after",         1, ANY, "milliseconds ?script?", check_after},
     {"append",        1, ANY, "variable ?value ...?"},
@@ -343,18 +345,18 @@ static const struct {
 };
 // clang-format on
 
-bool tr_check_tcl_command(tr_checker *checker, const char *name, const tr_phrase *phrase)
+bool tr_check_tcl_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed)
 {
     for (size_t i = 0; i < TR_COUNT(FORMS); i++) {
         if (strcmp(name, FORMS[i].name) != 0)
             continue;
-        if (phrase->is_cut_short && (FORMS[i].check == tr_learn_source || FORMS[i].check == check_proc))
+        if (parsed->is_cut_short && (FORMS[i].check == tr_learn_source || FORMS[i].check == check_proc))
             tr_learn_that_any_name_may_exist(checker);
-        if (phrase->is_cut_short && FORMS[i].check == learn_interp)
-            learn_interp(checker, phrase);
-        if (tr_check_count(checker, phrase, FORMS[i].fewest, FORMS[i].most, FORMS[i].usage) && FORMS[i].check &&
-            !phrase->is_cut_short)
-            FORMS[i].check(checker, phrase);
+        if (parsed->is_cut_short && FORMS[i].check == learn_interp)
+            learn_interp(checker, parsed);
+        if (tr_check_count(checker, parsed, FORMS[i].fewest, FORMS[i].most, FORMS[i].usage) && FORMS[i].check &&
+            !parsed->is_cut_short)
+            FORMS[i].check(checker, parsed);
         return true;
     }
     return false;

@@ -12,14 +12,15 @@ static bool has_substitutions(const Tcl_Token *word)
     return false;
 }
 
-static tr_written verbatim(const char *start, const char *end, bool is_braced)
+static tr_parsed_word verbatim(const char *start, const char *end, bool is_braced)
 {
-    return (tr_written){start, end, tr_keep(Tcl_NewStringObj(start, (Tcl_Size)(end - start))), NULL, true, is_braced};
+    return (tr_parsed_word){start, end,  tr_keep(Tcl_NewStringObj(start, (Tcl_Size)(end - start))),
+                            NULL,  true, is_braced};
 }
 
-static tr_written word_of(Tcl_Interp *interp, Tcl_Token *token)
+static tr_parsed_word word_of(Tcl_Interp *interp, Tcl_Token *token)
 {
-    tr_written word = {token->start, token->start + token->size};
+    tr_parsed_word word = {token->start, token->start + token->size};
     if (token->type == TCL_TOKEN_SIMPLE_WORD)
         word = verbatim(token[1].start, token[1].start + token[1].size, *token->start == '{');
     else if (!has_substitutions(token) && Tcl_EvalTokensStandard(interp, token + 1, token->numComponents) == TCL_OK)
@@ -28,16 +29,16 @@ static tr_written word_of(Tcl_Interp *interp, Tcl_Token *token)
     return word;
 }
 
-tr_phrase tr_phrase_of_command(tr_checker *checker, const Tcl_Parse *parse)
+tr_parsed_command tr_parsed_command_of_command(tr_checker *checker, const Tcl_Parse *parse)
 {
-    tr_phrase phrase = {0};
+    tr_parsed_command parsed = {0};
     Tcl_Token *token = parse->tokenPtr;
-    for (Tcl_Size i = 0; i < parse->numWords && !phrase.is_cut_short; i++, token += token->numComponents + 1) {
-        phrase.is_cut_short = token->type == TCL_TOKEN_EXPAND_WORD;
-        if (!phrase.is_cut_short)
-            TR_PUSH(phrase, word_of(checker->script->interp, token));
+    for (Tcl_Size i = 0; i < parse->numWords && !parsed.is_cut_short; i++, token += token->numComponents + 1) {
+        parsed.is_cut_short = token->type == TCL_TOKEN_EXPAND_WORD;
+        if (!parsed.is_cut_short)
+            TR_PUSH(parsed, word_of(checker->script->interp, token));
     }
-    return phrase;
+    return parsed;
 }
 
 /* In a list that Tcl has found to be well formed: the closing brace or quote, or else the space after it. */
@@ -52,33 +53,33 @@ static const char *end_of_element(const char *start, const char *end)
     return at;
 }
 
-tr_phrase tr_phrase_of_list(const tr_written *word)
+tr_parsed_command tr_parsed_command_of_list(const tr_parsed_word *word)
 {
-    tr_phrase phrase = {0};
+    tr_parsed_command parsed = {0};
     if (!word->is_verbatim || !tr_list_of(word->value).count)
-        return phrase;
+        return parsed;
     for (const char *at = word->start; at < word->end; at++) {
         if (isspace((unsigned char)*at))
             continue;
         const char *end = end_of_element(at, word->end);
-        tr_written element = verbatim(at + (*at == '{' || *at == '"'), end, *at == '{');
+        tr_parsed_word element = verbatim(at + (*at == '{' || *at == '"'), end, *at == '{');
         element.is_verbatim = element.is_braced || !memchr(at, '\\', (size_t)(end - at));
-        TR_PUSH(phrase, element);
+        TR_PUSH(parsed, element);
         at = end;
     }
-    return phrase;
+    return parsed;
 }
 
-void tr_phrase_free(tr_phrase *phrase)
+void tr_parsed_command_free(tr_parsed_command *parsed)
 {
-    TR_EACH (word, *phrase)
+    TR_EACH (word, *parsed)
         tr_drop(word->value);
-    free(phrase->items);
+    free(parsed->items);
 }
 
-bool tr_phrase_has(const tr_phrase *phrase, size_t index, const char *text)
+bool tr_parsed_command_has(const tr_parsed_command *parsed, size_t index, const char *text)
 {
-    return strcmp(tr_phrase_text(phrase, index), text) == 0;
+    return strcmp(tr_parsed_command_text(parsed, index), text) == 0;
 }
 
 const char *tr_excerpt(tr_checker *checker, const char *start, const char *end)

@@ -21,23 +21,23 @@ typedef struct {
     uint64_t land; /* its version before the request */
     bool is_done;
     char *text, *summary;
-} errand;
+} pending_action;
 
-static errand *new_errand(const tr_call *call, double patience)
+static pending_action *new_pending_action(const tr_call *call, double patience)
 {
-    errand *e = TR_NEW(errand);
-    *e = (errand){call->script->bot, call->stage, call->stage->time + patience, .nearest = INFINITY};
+    pending_action *e = TR_NEW(pending_action);
+    *e = (pending_action){call->script->bot, call->stage, call->stage->time + patience, .nearest = INFINITY};
     return e;
 }
 
-static void free_errand(void *context)
+static void free_pending_action(void *context)
 {
-    free(((errand *)context)->text);
-    free(((errand *)context)->summary);
+    free(((pending_action *)context)->text);
+    free(((pending_action *)context)->summary);
     free(context);
 }
 
-static bool is_present(const errand *e)
+static bool is_present(const pending_action *e)
 {
     return tr_visitor_state(e->bot)->presence == TR_PRESENT;
 }
@@ -50,7 +50,7 @@ static bool say(tr_call *call)
 
 static bool walk_on(void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     tr_node avatar = tr_visitor_avatar(e->bot);
     tr_vec3 way = avatar ? tr_sub(e->point, tr_node_world_position(e->stage->world, avatar)) : TR_ZERO;
     double left = hypot(way.x, way.z);
@@ -69,16 +69,16 @@ static bool walk_on(void *context)
 
 static bool tell_if_arrived(tr_call *call, void *context)
 {
-    return tr_return(call, Tcl_NewWideIntObj(((errand *)context)->nearest < NEAR_ENOUGH));
+    return tr_return(call, Tcl_NewWideIntObj(((pending_action *)context)->nearest < NEAR_ENOUGH));
 }
 
 static bool walk_to(tr_call *call)
 {
     if (!tr_visitor_state(call->script->bot)->walks)
         return tr_fail(&call->err, TR_OBJECT, "nobody walks in this world, since its script has not called SetWorld");
-    errand *e = new_errand(call, STUCK_AFTER);
+    pending_action *e = new_pending_action(call, STUCK_AFTER);
     e->point = (tr_vec3){call->arg[0].value.number, 0, call->arg[1].value.number};
-    return tr_wait_until(call, (tr_awaited){e, walk_on, tell_if_arrived, free_errand});
+    return tr_wait_until(call, (tr_awaited){e, walk_on, tell_if_arrived, free_pending_action});
 }
 
 static bool click(tr_call *call)
@@ -92,13 +92,13 @@ static bool click(tr_call *call)
 
 static bool has_question(void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     return tr_visitor_state(e->bot)->question || e->stage->time > e->deadline;
 }
 
 static bool give_answer(tr_call *call, void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     if (!tr_visitor_state(e->bot)->question)
         return tr_fail(&call->err, TR_USAGE, "no question came within %g seconds", PATIENCE_FOR_A_QUESTION);
     tr_visitor_answer(e->bot, e->text);
@@ -107,15 +107,15 @@ static bool give_answer(tr_call *call, void *context)
 
 static bool answer(tr_call *call)
 {
-    errand *e = new_errand(call, PATIENCE_FOR_A_QUESTION);
+    pending_action *e = new_pending_action(call, PATIENCE_FOR_A_QUESTION);
     e->text = tr_copy_text(call->arg[0].value.text.bytes);
-    return tr_wait_until(call, (tr_awaited){e, has_question, give_answer, free_errand});
+    return tr_wait_until(call, (tr_awaited){e, has_question, give_answer, free_pending_action});
 }
 
 /* Once it is stored, it takes a moment more to come into the bot's own view. */
 static bool is_built(void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     const tr_news *outcome = e->build ? NULL : tr_visitor_outcome(e->bot, e->request);
     if (outcome && outcome->kind == TR_HEARD_FAILED) {
         e->text = tr_copy_text(outcome->text);
@@ -134,7 +134,7 @@ static bool is_built(void *context)
 
 static bool give_build(tr_call *call, void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     if (e->text)
         return tr_fail(&call->err, TR_FILE, "the host refused: %s", e->text);
     if (e->summary)
@@ -165,9 +165,9 @@ static bool build(tr_call *call)
     if (!tr_check_can_wait(call))
         return false;
     tr_message message = {TR_MESSAGE_BUILD, .request = tr_build_spec_request(&spec)};
-    errand *e = new_errand(call, 0);
+    pending_action *e = new_pending_action(call, 0);
     e->request = tr_visitor_request(e->bot, message, NULL, NULL);
-    return tr_wait_until(call, (tr_awaited){e, is_built, give_build, free_errand});
+    return tr_wait_until(call, (tr_awaited){e, is_built, give_build, free_pending_action});
 }
 
 static uint64_t land_version(const tr_world *world)
@@ -179,7 +179,7 @@ static uint64_t land_version(const tr_world *world)
 /* As with a build, it takes a moment more to come into view. */
 static bool is_dug(void *context)
 {
-    errand *e = context;
+    pending_action *e = context;
     const tr_news *outcome = e->is_done ? NULL : tr_visitor_outcome(e->bot, e->request);
     if (outcome) {
         e->is_done = true;
@@ -192,10 +192,10 @@ static bool is_dug(void *context)
 
 static bool await_digging(tr_call *call, tr_message message)
 {
-    errand *e = new_errand(call, 0);
+    pending_action *e = new_pending_action(call, 0);
     e->land = land_version(call->world);
     e->request = tr_visitor_request(e->bot, message, NULL, NULL);
-    return tr_wait_until(call, (tr_awaited){e, is_dug, give_build, free_errand});
+    return tr_wait_until(call, (tr_awaited){e, is_dug, give_build, free_pending_action});
 }
 
 static bool dig(tr_call *call)

@@ -80,11 +80,11 @@ static void put_nearest_first(neighbours *all)
 }
 
 /* What a piece is found as: the innermost object around it with the tag, or with no tag the outermost. */
-static tr_node found_as(const tr_world *world, tr_node piece, const char *tag)
+static tr_node found_as(const tr_world *world, tr_node drawable, const char *tag)
 {
-    while (piece && (tag ? !tr_node_has_tag(world, piece, tag) : tr_node_parent(world, piece) != TR_WORLD))
-        piece = tr_node_parent(world, piece);
-    return piece;
+    while (drawable && (tag ? !tr_node_has_tag(world, drawable, tag) : tr_node_parent(world, drawable) != TR_WORLD))
+        drawable = tr_node_parent(world, drawable);
+    return drawable;
 }
 
 static neighbours find_neighbours(const tr_call *call, double radius, const char *tag)
@@ -93,19 +93,19 @@ static neighbours find_neighbours(const tr_call *call, double radius, const char
     tr_node self = object_at(&call->arg[0]);
     tr_vec3 centre = point_at(call, &call->arg[0]);
     tr_region region = tr_region_from_box(tr_box_around(centre, tr_scale(TR_ONES, radius)));
-    tr_nodes pieces = {0};
-    tr_find_drawables(world, &region, &pieces);
+    tr_nodes drawables = {0};
+    tr_find_drawables(world, &region, &drawables);
     neighbours all = {0};
-    TR_EACH (piece, pieces) {
-        tr_node whole = tr_node_is_collidable(world, *piece) ? found_as(world, *piece, tag) : TR_WORLD;
-        if (!whole || (self && (tr_node_contains(world, self, *piece) || tr_node_contains(world, whole, self))))
+    TR_EACH (drawable, drawables) {
+        tr_node root = tr_node_is_collidable(world, *drawable) ? found_as(world, *drawable, tag) : TR_WORLD;
+        if (!root || (self && (tr_node_contains(world, self, *drawable) || tr_node_contains(world, root, self))))
             continue;
-        tr_oriented_box box = tr_drawable_box(world, *piece);
+        tr_oriented_box box = tr_drawable_box(world, *drawable);
         double distance = tr_distance(centre, tr_closest_point_in_box(&box, centre));
         if (distance <= radius + 1e-9)
-            TR_PUSH(all, (neighbour){whole, distance});
+            TR_PUSH(all, (neighbour){root, distance});
     }
-    free(pieces.items);
+    free(drawables.items);
     return all;
 }
 

@@ -66,10 +66,10 @@ static bool clone_object(tr_call *call)
 
 static bool check_deletable(tr_call *call)
 {
-    tr_node whole = tr_node_owned_root(call->world, call->node);
-    if (whole && tr_node_build(call->world, whole))
+    tr_node root = tr_node_owned_root(call->world, call->node);
+    if (root && tr_node_build(call->world, root))
         return tr_fail(&call->err, TR_OBJECT, "a visitor's build is not the script's to delete; -visible 0 hides it");
-    if (whole == call->node)
+    if (root == call->node)
         return tr_fail(&call->err, TR_OBJECT, "a user's avatar stays until they leave; -visible 0 hides it");
     return call->node != tr_world_first_camera(call->world) ||
            tr_fail(&call->err, TR_OBJECT, "the first camera cannot be deleted; UseCamera switches to another");

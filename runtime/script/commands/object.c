@@ -16,12 +16,12 @@ bool tr_set_properties(tr_call *call)
 }
 
 /* Setting -morph reaches every piece within, so the first of those speaks for the whole. */
-static tr_node first_morphed(const tr_world *world, tr_node whole)
+static tr_node first_morphed(const tr_world *world, tr_node root)
 {
-    TR_EACH_IN_TREE (piece, world, whole)
-        if (tr_node_morph_weights(world, piece, &(size_t){0}))
-            return piece;
-    return whole;
+    TR_EACH_IN_TREE (drawable, world, root)
+        if (tr_node_morph_weights(world, drawable, &(size_t){0}))
+            return drawable;
+    return root;
 }
 
 static Tcl_Obj *property_value(const tr_call *call, tr_node node, const tr_property *property)

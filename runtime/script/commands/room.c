@@ -22,9 +22,9 @@ static tr_node start_making(tr_call *call)
 {
     if (!tr_check_room_to_build(call->world, &call->err))
         return TR_WORLD;
-    tr_node whole = tr_add_group(call->world, TR_WORLD, NULL, TR_ZERO);
-    tr_node_set_solid(call->world, whole, true);
-    return whole;
+    tr_node root = tr_add_group(call->world, TR_WORLD, NULL, TR_ZERO);
+    tr_node_set_solid(call->world, root, true);
+    return root;
 }
 
 static bool create_room(tr_call *call)
@@ -41,7 +41,7 @@ static bool create_room(tr_call *call)
 }
 
 /* With no `fill` it is only a hole, and so must meet something. */
-static bool make_opening(tr_call *call, void (*fill)(tr_world *world, tr_node whole, tr_vec3 size))
+static bool make_opening(tr_call *call, void (*fill)(tr_world *world, tr_node root, tr_vec3 size))
 {
     tr_vec3 size = size_of(call);
     size.z = call->arg[2].word ? size.z : OPENING_DEPTH;

@@ -44,9 +44,9 @@ static void offer_objects(const search *s)
     const char *slash = strrchr(s->word, '/');
     char *path = tr_copy(s->word, slash ? (size_t)(slash - s->word) : 0),
          *prefix = tr_format(slash ? "%s/" : "%s", path);
-    tr_node whole = slash ? tr_find_path(world, path, NULL) : TR_WORLD;
-    if (whole || !slash)
-        TR_EACH_PART (part, world, whole)
+    tr_node parent = slash ? tr_find_path(world, path, NULL) : TR_WORLD;
+    if (parent || !slash)
+        TR_EACH_PART (part, world, parent)
             if (tr_node_name(world, part))
                 offer(s, prefix, tr_node_name(world, part));
     free(path);

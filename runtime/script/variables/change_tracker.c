@@ -12,7 +12,7 @@ enum { MOST_WORDS_IN_A_LEAF = 128, BYTES_A_WORD = 16 };
 enum { DEEPEST_NODE = 16, SPARE_SLOTS = 1024, LOOKAHEAD = 32 };
 
 typedef enum { LEAF, STRING, LIST, DICT, ARRAY } node_kind;
-typedef struct tr_shadow_node node;
+typedef struct tr_tracker_node node;
 
 /* An element of a dict or array. Its text is its key and its value, after a space unless it is the first. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     TR_ARRAY(size_t) sizes; /* each with the space before it */
 } list_node;
 
-struct tr_shadow_node {
+struct tr_tracker_node {
     union {
         table_node table;
         list_node list;
@@ -53,7 +53,7 @@ struct tr_shadow_node {
 /* Gathers neighbouring changes into one splice. They come in the order of the text. */
 typedef struct {
     tr_script *script;
-    tr_shadow *shadow;
+    tr_change_tracker *tracker;
     size_t start, removed;
     tr_buffer inserted;
     bool has_changed;
@@ -61,18 +61,18 @@ typedef struct {
 
 static void apply_splice(editor *e)
 {
-    tr_shadow *shadow = e->shadow;
+    tr_change_tracker *tracker = e->tracker;
     tr_buffer old = {0};
     bool is_same = e->removed == e->inserted.count;
     if (is_same && e->removed) {
-        tr_rope_read(&shadow->text, e->start, e->removed, &old);
+        tr_rope_read(&tracker->text, e->start, e->removed, &old);
         is_same = memcmp(old.items, e->inserted.items, e->removed) == 0;
     }
     if (!is_same) {
         e->has_changed = true;
-        tr_rope_splice(&shadow->text, e->start, e->removed, e->inserted.items, e->inserted.count);
-        if (shadow->keeps_splices)
-            tr_splices_add(&shadow->splices, e->start, e->removed, e->inserted.items, e->inserted.count);
+        tr_rope_splice(&tracker->text, e->start, e->removed, e->inserted.items, e->inserted.count);
+        if (tracker->keeps_splices)
+            tr_splices_add(&tracker->splices, e->start, e->removed, e->inserted.items, e->inserted.count);
     }
     free(old.items);
     e->removed = e->inserted.count = 0;
@@ -547,35 +547,35 @@ static void follow(editor *e, node *n, Tcl_Obj *value, size_t start)
 
 static void start_afresh(editor *e)
 {
-    free_node(e->shadow->root);
-    e->shadow->root = NULL;
-    replace(e, 0, e->shadow->text.size);
+    free_node(e->tracker->root);
+    e->tracker->root = NULL;
+    replace(e, 0, e->tracker->text.size);
 }
 
 static bool finish(editor *e)
 {
-    tr_shadow *shadow = e->shadow;
+    tr_change_tracker *tracker = e->tracker;
     apply_splice(e);
     free(e->inserted.items);
-    if (shadow->splices.cost > shadow->text.size) {
-        shadow->keeps_splices = false;
-        tr_splices_free(&shadow->splices);
+    if (tracker->splices.cost > tracker->text.size) {
+        tracker->keeps_splices = false;
+        tr_splices_free(&tracker->splices);
     }
     return e->has_changed;
 }
 
-bool tr_shadow_follow(tr_script *script, tr_shadow *shadow, Tcl_Obj *value, bool was_written)
+bool tr_tracker_follow(tr_script *script, tr_change_tracker *tracker, Tcl_Obj *value, bool was_written)
 {
-    const node *root = shadow->root;
+    const node *root = tracker->root;
     if (value && root && (root->kind == LEAF ? root->leaf == value : root->kind < DICT && !was_written))
         return false;
-    editor e = {script, shadow};
+    editor e = {script, tracker};
     if (!value || !root || !can_follow(script, root, value)) {
         start_afresh(&e);
-        shadow->root = value ? node_for(script, kind_for(script, value, 0), value, 0) : NULL;
+        tracker->root = value ? node_for(script, kind_for(script, value, 0), value, 0) : NULL;
     }
     if (value)
-        follow(&e, shadow->root, value, 0);
+        follow(&e, tracker->root, value, 0);
     return finish(&e);
 }
 
@@ -589,27 +589,27 @@ static node *node_for_array(Tcl_HashTable *elements)
     return n;
 }
 
-bool tr_shadow_follow_array(tr_script *script, tr_shadow *shadow, Tcl_HashTable *elements)
+bool tr_tracker_follow_array(tr_script *script, tr_change_tracker *tracker, Tcl_HashTable *elements)
 {
-    editor e = {script, shadow};
-    if (!shadow->root || shadow->root->kind != ARRAY || !observes(shadow->root, elements)) {
+    editor e = {script, tracker};
+    if (!tracker->root || tracker->root->kind != ARRAY || !observes(tracker->root, elements)) {
         start_afresh(&e);
-        shadow->root = elements->numEntries ? node_for_array(elements) : NULL;
+        tracker->root = elements->numEntries ? node_for_array(elements) : NULL;
     }
-    if (shadow->root)
-        follow_table(&e, shadow->root, 0);
+    if (tracker->root)
+        follow_table(&e, tracker->root, 0);
     return finish(&e);
 }
 
-bool tr_shadow_is_behind(const tr_shadow *shadow, const Tcl_HashTable *elements)
+bool tr_tracker_is_behind(const tr_change_tracker *tracker, const Tcl_HashTable *elements)
 {
-    const node *root = shadow->root;
+    const node *root = tracker->root;
     return root ? root->kind != ARRAY || !observes(root, elements) || root->table.touched.count : elements->numEntries;
 }
 
-void tr_shadow_free(tr_shadow *shadow)
+void tr_tracker_free(tr_change_tracker *tracker)
 {
-    free_node(shadow->root);
-    tr_rope_free(&shadow->text);
-    tr_splices_free(&shadow->splices);
+    free_node(tracker->root);
+    tr_rope_free(&tracker->text);
+    tr_splices_free(&tracker->splices);
 }

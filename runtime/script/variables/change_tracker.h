@@ -11,15 +11,15 @@ typedef struct {
     /* While this is set, each change is added to `splices`. It is unset once those outgrow the text. */
     bool keeps_splices;
     tr_splices splices;
-    struct tr_shadow_node *root;
-} tr_shadow;
+    struct tr_tracker_node *root;
+} tr_change_tracker;
 
-void tr_shadow_free(tr_shadow *shadow);
+void tr_tracker_free(tr_change_tracker *tracker);
 
 /* Both tell whether the text has changed. A list or string is taken to be as it was unless `was_written`.
  * The value is NULL for none. */
-bool tr_shadow_follow(tr_script *script, tr_shadow *shadow, Tcl_Obj *value, bool was_written);
-bool tr_shadow_follow_array(tr_script *script, tr_shadow *shadow, Tcl_HashTable *elements);
+bool tr_tracker_follow(tr_script *script, tr_change_tracker *tracker, Tcl_Obj *value, bool was_written);
+bool tr_tracker_follow_array(tr_script *script, tr_change_tracker *tracker, Tcl_HashTable *elements);
 
 /* False if following that array would find nothing. */
-bool tr_shadow_is_behind(const tr_shadow *shadow, const Tcl_HashTable *elements);
+bool tr_tracker_is_behind(const tr_change_tracker *tracker, const Tcl_HashTable *elements);

@@ -67,11 +67,11 @@ static void copy_locals(tr_script *script, tr_closure *closure)
 /* A command that was put together as the script ran could come from any loop. */
 static void copy_loop_variables(tr_script *script, tr_closure *closure, const char *declaration, bool from_anywhere)
 {
-    TR_EACH (loop, script->outline.loops) {
+    TR_EACH (loop, script->scopes.loops) {
         bool encloses = *declaration && strstr(Tcl_GetString(loop->text), declaration);
         tr_list names = tr_list_of(loop->variables);
         TR_EACH (name, names)
-            if (encloses || (from_anywhere && tr_is_only_for_loops(&script->outline, *name)))
+            if (encloses || (from_anywhere && tr_is_only_for_loops(&script->scopes, *name)))
                 copy_variable(script, closure, *name);
     }
 }
@@ -177,9 +177,9 @@ static void write_copies(const tr_closure *closure, tr_buffer *text)
  * that each is compiled as a local. */
 static void write_sharing(const tr_closure *closure, tr_buffer *text)
 {
-    tr_outline own;
-    tr_outline_init(&own);
-    tr_outline_add(&own, closure->body);
+    tr_scope_analysis own;
+    tr_scope_analysis_init(&own);
+    tr_scope_analysis_add(&own, closure->body);
     tr_buffer_print(text, TR_SHARE_COMMAND);
     tr_buffer mentions = {0};
     Tcl_DictSearch search;
@@ -196,7 +196,7 @@ static void write_sharing(const tr_closure *closure, tr_buffer *text)
     }
     tr_buffer_print(text, ";%s", mentions.items ? mentions.items : "");
     free(mentions.items);
-    tr_outline_free(&own);
+    tr_scope_analysis_free(&own);
 }
 
 /* Equal lambdas are one object, so that a loop that spawns the same body compiles it once. */

@@ -96,7 +96,7 @@ static bool recall(tr_script *script, persistent *kept, tr_text stored, tr_error
     tr_drop(value);
     kept->variable.on_write = note_write;
     /* An array's elements may have come back in another order, so its next change is given whole. */
-    kept->variable.shadow.keeps_splices = kept->is_unsaved = false;
+    kept->variable.tracker.keeps_splices = kept->is_unsaved = false;
     tr_variable_refresh(&kept->variable);
     return ok;
 }
@@ -106,12 +106,12 @@ static void recall_or_report(tr_script *script, persistent *kept, tr_text stored
 {
     size_t scratch_count = script->scratch.count;
     tr_origin origin = {.body = kept->declaration};
-    tr_time_slice stretch; /* setting it may run a trace */
+    tr_time_slice slice; /* setting it may run a trace */
     tr_error err;
-    tr_time_slice_begin(script, &stretch, origin);
+    tr_time_slice_begin(script, &slice, origin);
     if (!recall(script, kept, stored, &err))
         tr_report_at(script, kept->declaration, err.message);
-    tr_time_slice_end(script, &stretch, origin, TCL_ERROR);
+    tr_time_slice_end(script, &slice, origin, TCL_ERROR);
     tr_scratch_release(script, scratch_count);
 }
 
@@ -162,7 +162,7 @@ void tr_persistents_note_wait(tr_script *script)
         persistent *kept = script->persistent_arrays.items[i];
         const Tcl_HashTable *elements =
             kept->variable.was_written ? NULL : tr_elements_of_array(script, kept->variable.name);
-        if (elements && tr_shadow_is_behind(&kept->variable.shadow, elements) && refresh(kept))
+        if (elements && tr_tracker_is_behind(&kept->variable.tracker, elements) && refresh(kept))
             tr_run_note_stored_change(script, kept->key);
     }
 }
@@ -184,8 +184,8 @@ static bool check_storable(const persistent *kept, tr_error *err)
     if (variable->exists && variable->is_array != kept->is_array)
         return tr_fail(err, TR_VALUE, "it %s an array; declare it with -array %d",
                        kept->is_array ? "is no longer" : "has become", !kept->is_array);
-    return variable->shadow.text.size <= (size_t)MOST_MEGABYTES << 20 ||
-           tr_fail(err, TR_LIMIT, "it has grown to %zu bytes, and the limit is %d MiB", variable->shadow.text.size,
+    return variable->tracker.text.size <= (size_t)MOST_MEGABYTES << 20 ||
+           tr_fail(err, TR_LIMIT, "it has grown to %zu bytes, and the limit is %d MiB", variable->tracker.text.size,
                    MOST_MEGABYTES);
 }
 
@@ -206,22 +206,22 @@ static bool check_or_report(tr_script *script, persistent *kept)
 static void store(tr_script *script, persistent *kept)
 {
     const tr_stage_store *store = &script->stage->store;
-    tr_shadow *shadow = &kept->variable.shadow;
+    tr_change_tracker *tracker = &kept->variable.tracker;
     size_t scratch_count = script->scratch.count;
     if (!kept->variable.exists) {
         tr_text text = kept->is_array ? (tr_text){""} : tr_text_of(script, kept->by_default);
         store->remember(store->context, kept->key, text.bytes, text.size);
-    } else if (shadow->keeps_splices) {
-        store->amend(store->context, kept->key, &shadow->splices);
+    } else if (tracker->keeps_splices) {
+        store->amend(store->context, kept->key, &tracker->splices);
     } else {
         tr_buffer text = {0};
-        tr_rope_read(&shadow->text, 0, shadow->text.size, &text);
+        tr_rope_read(&tracker->text, 0, tracker->text.size, &text);
         store->remember(store->context, kept->key, text.items, text.count);
         free(text.items);
     }
     tr_scratch_release(script, scratch_count);
-    tr_splices_free(&shadow->splices);
-    shadow->keeps_splices = kept->variable.exists && store->amend;
+    tr_splices_free(&tracker->splices);
+    tracker->keeps_splices = kept->variable.exists && store->amend;
     kept->is_unsaved = false;
 }
 

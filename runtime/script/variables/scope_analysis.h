@@ -4,11 +4,11 @@
 
 #include "script/state.h"
 
-void tr_outline_init(tr_outline *outline);
-void tr_outline_add(tr_outline *outline, Tcl_Obj *script_text);
-void tr_outline_free(tr_outline *outline);
+void tr_scope_analysis_init(tr_scope_analysis *scopes);
+void tr_scope_analysis_add(tr_scope_analysis *scopes, Tcl_Obj *script_text);
+void tr_scope_analysis_free(tr_scope_analysis *scopes);
 
-bool tr_is_only_for_loops(const tr_outline *outline, Tcl_Obj *name);
+bool tr_is_only_for_loops(const tr_scope_analysis *scopes, Tcl_Obj *name);
 
 /* A parsed command's word, or NULL past the last. */
 const Tcl_Token *tr_word_at(const Tcl_Parse *command, int index);

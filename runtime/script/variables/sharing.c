@@ -114,16 +114,16 @@ static bool existed_at(sharing *s, Tcl_Obj *name, uintptr_t start)
 
 /* ---- Linking ---- */
 
-static bool rules_share(const tr_outline *outline, Tcl_Obj *name, bool exists)
+static bool rules_share(const tr_scope_analysis *scopes, Tcl_Obj *name, bool exists)
 {
-    return (exists ? !tr_is_only_for_loops(outline, name) : tr_set_has(outline->declared, name)) &&
+    return (exists ? !tr_is_only_for_loops(scopes, name) : tr_set_has(scopes->declared, name)) &&
            !strpbrk(Tcl_GetString(name), "():");
 }
 
 bool tr_is_shared(tr_script *script, Tcl_Obj *name)
 {
     const Var *global = find_variable(globals_of(script->interp), name);
-    return rules_share(&script->outline, name, global && !TclIsVarUndefined(global));
+    return rules_share(&script->scopes, name, global && !TclIsVarUndefined(global));
 }
 
 /* As `global` does, in the frame whose variables are in use. */
@@ -186,7 +186,7 @@ static void link_if_shared(Tcl_Interp *interp, Tcl_Obj *name)
     CallFrame *frame = ((Interp *)interp)->varFramePtr;
     bool is_local = (frame->varTablePtr && find_variable(&frame->varTablePtr->table, name)) ||
                     (frame->numCompiledLocals && is_among(name, frame->numCompiledLocals, &localName(frame, 0)));
-    if (!is_local && rules_share(&s->script->outline, name, existed_at(s, name, start_of_frame(interp))))
+    if (!is_local && rules_share(&s->script->scopes, name, existed_at(s, name, start_of_frame(interp))))
         link_global(interp, name);
 }
 

@@ -26,8 +26,8 @@ static bool look_at(tr_variable *variable, Tcl_Obj *value)
     tr_script *script = variable->script;
     Tcl_HashTable *elements = value ? NULL : tr_elements_of_array(script, variable->name);
     bool was_written = variable->was_written || !variable->is_traced || value != variable->address;
-    bool has_changed = elements ? tr_shadow_follow_array(script, &variable->shadow, elements)
-                                : tr_shadow_follow(script, &variable->shadow, value, was_written);
+    bool has_changed = elements ? tr_tracker_follow_array(script, &variable->tracker, elements)
+                                : tr_tracker_follow(script, &variable->tracker, value, was_written);
     has_changed |= variable->exists != (value || elements) || variable->is_array != (elements != NULL);
     variable->exists = value || elements;
     variable->is_array = elements != NULL;
@@ -54,7 +54,7 @@ void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name
 {
     const char *text = tr_variable_name(name);
     Tcl_Obj *whole = tr_keep(Tcl_NewStringObj(text, (Tcl_Size)strcspn(text, "(")));
-    tr_set_add(script->outline.declared, whole);
+    tr_set_add(script->scopes.declared, whole);
     tr_drop(whole);
     /* A copy, since Tcl keeps in a name where it last found the variable. */
     *variable = (tr_variable){script, tr_keep(Tcl_NewStringObj(text, -1))};
@@ -65,7 +65,7 @@ void tr_variable_free(tr_variable *variable)
 {
     if (variable->is_traced)
         Tcl_UntraceVar2(variable->script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable);
-    tr_shadow_free(&variable->shadow);
+    tr_tracker_free(&variable->tracker);
     tr_drop(variable->name);
 }
 
@@ -74,16 +74,16 @@ bool tr_variable_refresh(tr_variable *variable)
     /* Reading it may set off a trace of the script's. */
     tr_script *script = variable->script;
     tr_origin origin = {.body = variable->name, .every_frame = true};
-    tr_time_slice stretch;
+    tr_time_slice slice;
     if (!tr_watchdog_admits(script, origin))
         return false;
-    tr_time_slice_begin(script, &stretch, origin);
+    tr_time_slice_begin(script, &slice, origin);
     /* Spelling out a value can crash Tcl. If the variable were blamed and disabled, it would never be stored again. */
     tr_blame_handler(script, variable->writer);
     variable->writer = 0;
     Tcl_Obj *value = value_of(variable);
     bool has_changed = !script->watchdog.overdue && look_at(variable, value);
-    tr_time_slice_end(script, &stretch, origin, value ? TCL_OK : TCL_ERROR);
+    tr_time_slice_end(script, &slice, origin, value ? TCL_OK : TCL_ERROR);
     if (!value)
         Tcl_ResetResult(script->interp);
     return has_changed;

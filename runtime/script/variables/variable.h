@@ -11,7 +11,7 @@ typedef struct tr_variable {
 
     /* As last seen: */
     bool exists, is_array;
-    tr_shadow shadow;
+    tr_change_tracker tracker;
     const Tcl_Obj *address; /* of its value, only to compare */
 
     bool is_traced, was_written;

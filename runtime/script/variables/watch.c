@@ -8,7 +8,7 @@ typedef struct tr_watch {
     tr_variable variable;
     tr_closure closure;
     bool is_due;
-    uint64_t last_round;
+    uint64_t last_pass;
 } watch;
 
 static bool run(tr_script *script, watch *each, tr_error *err)
@@ -29,7 +29,7 @@ bool tr_declare_watch(tr_call *call)
     return run(script, added, &call->err);
 }
 
-/* Each runs once in a round at most, so that one which changes its own variable cannot hold up the frame. */
+/* Each runs once in a pass at most, so that one which changes its own variable cannot hold up the frame. */
 static bool run_those_due(tr_script *script)
 {
     tr_watches *watches = &script->watches;
@@ -37,10 +37,10 @@ static bool run_those_due(tr_script *script)
     for (size_t i = 0, count = watches->all.count; i < count && !script->stage->halted; i++) {
         watch *each = watches->all.items[i];
         each->is_due |= tr_variable_refresh(&each->variable);
-        if (each->is_due && each->last_round != watches->round) {
+        if (each->is_due && each->last_pass != watches->pass) {
             tr_error unreachable;
             each->is_due = false;
-            each->last_round = watches->round;
+            each->last_pass = watches->pass;
             any_ran = run(script, each, &unreachable);
         }
         watches->any_is_due |= each->is_due;
@@ -51,7 +51,7 @@ static bool run_those_due(tr_script *script)
 void tr_watches_run_due(tr_script *script)
 {
     tr_watches *watches = &script->watches;
-    watches->round++;
+    watches->pass++;
     /* One may change what an earlier one watches. */
     for (size_t passes = watches->all.count + 1; passes && run_those_due(script); passes--)
         continue;
