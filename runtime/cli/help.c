@@ -1,11 +1,140 @@
 /* The reference, written from the tables: for the terminal, or as Markdown for docs/reference.md. */
-#include "cli/manual.h"
 #include "cli/options.h"
 #include "platform/linux/home.h"
+#include "script/binding/command.h"
 #include "script/help/reference.h"
 
 #include <stdio.h>
 #include <string.h>
+
+/* One line of roff. Text between backquotes is bold. */
+static void write_roff(tr_buffer *page, const char *text)
+{
+    bool is_code = false;
+    tr_buffer_print(page, "\\&");
+    for (const char *at = text; *at; at++) {
+        is_code ^= *at == '`';
+        if (*at == '`')
+            tr_buffer_print(page, "\\f%c", is_code ? 'B' : 'R');
+        else if (*at == '-' || *at == '\\')
+            tr_buffer_print(page, "\\%c", *at == '-' ? '-' : 'e');
+        else
+            tr_buffer_append(page, at, 1);
+    }
+    tr_buffer_print(page, "\n");
+}
+
+static void write_term(tr_buffer *page, const char *prefix, const char *name, const char *rest)
+{
+    char *term = tr_format("`%s%s`%s%s", prefix, name, rest ? " " : "", rest ? rest : "");
+    write_roff(page, term);
+    free(term);
+}
+
+static void write_flag(tr_buffer *page, const tr_flag *flag)
+{
+    tr_buffer_print(page, ".TP\n");
+    write_term(page, "", flag->name, flag->value);
+    write_roff(page, flag->help);
+    const char *before = "For";
+    for (const tr_subcommand *subcommand = TR_SUBCOMMANDS; subcommand->name; subcommand++)
+        if (tr_subcommand_takes(subcommand, flag)) {
+            tr_buffer_print(page, "%s \\fB%s\\fR", before, subcommand->name);
+            before = ",";
+        }
+    tr_buffer_print(page, ".\n");
+}
+
+static void write_man_page(tr_buffer *page)
+{
+    tr_buffer_print(page, ".TH TROUPE 1 \"\" \"Troupe " TR_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
+                          ".SH NAME\ntroupe \\- play, film and host 3D scenes directed by Tcl scripts\n.SH SYNOPSIS\n");
+    write_roff(page, "`troupe` SUBCOMMAND [OPTION...] [ARGUMENT]");
+    tr_buffer_print(page, ".SH SUBCOMMANDS\n");
+    for (const tr_subcommand *subcommand = TR_SUBCOMMANDS; subcommand->name; subcommand++) {
+        tr_buffer_print(page, ".TP\n");
+        write_term(page, "troupe ", subcommand->name, subcommand->usage);
+        write_roff(page, subcommand->help);
+    }
+    tr_buffer_print(page, ".SH OPTIONS\n");
+    for (const tr_flag *flag = TR_FLAGS; flag->name; flag++)
+        write_flag(page, flag);
+    tr_buffer_print(page, ".SH EXIT STATUS\n");
+    write_roff(page, "0 when done, 1 for a fault in the script or its data, and 2 for wrong usage.");
+    tr_buffer_print(page, ".SH EXAMPLES\n.nf\n");
+    write_roff(page, "troupe new garden\ntroupe run garden.tcl\ntroupe render tanks -o tanks.mp4 --duration 10");
+    tr_buffer_print(page, ".fi\n.SH SEE ALSO\n");
+    write_roff(page, "`troupe help commands` lists what a script can do, and `tclsh`(1) leads to the language. "
+                     "The guides are in `share/doc/troupe`, under the prefix that Troupe was installed in.");
+}
+
+static void write_subcommand_names(tr_buffer *script)
+{
+    for (const tr_subcommand *subcommand = TR_SUBCOMMANDS; subcommand->name; subcommand++)
+        tr_buffer_print(script, " %s", subcommand->name);
+}
+
+static void write_topics(tr_buffer *script)
+{
+    tr_buffer_print(script, " commands properties events keys scenes");
+    write_subcommand_names(script);
+    for (const tr_command_group *group = tr_command_groups(); group->title; group++)
+        for (const tr_command *command = group->commands; command->name; command++)
+            tr_buffer_print(script, " %s", command->name);
+    for (tr_event_type type = 0; type < TR_EVENT_COUNT; type++)
+        tr_buffer_print(script, " %s", tr_event_info_for(type)->name);
+}
+
+static void write_subcommand_case(tr_buffer *script, const tr_subcommand *subcommand, const char *home)
+{
+    tr_buffer_print(script, "        %s) flags='--help", subcommand->name);
+    for (const tr_flag *flag = TR_FLAGS; flag->name; flag++)
+        if (tr_subcommand_takes(subcommand, flag))
+            tr_buffer_print(script, " %s", flag->name);
+    tr_buffer_print(script, "' names='");
+    if (home && strstr(subcommand->usage, "SCRIPT")) {
+        tr_list_bundled(home, "scenes", script);
+        tr_list_bundled(home, "examples", script);
+    } else if (subcommand->run == tr_help_subcommand) {
+        write_topics(script);
+    }
+    tr_buffer_print(script, "' files=%d ;;\n",
+                    strstr(subcommand->usage, "SCRIPT") || strstr(subcommand->usage, "FILE"));
+}
+
+/* A value written as `a|b` is a choice. */
+static void write_value_case(tr_buffer *script, const tr_flag *flag)
+{
+    tr_buffer_print(script, "        %s) flags='' names='", flag->name);
+    for (const char *at = strchr(flag->value, '|') ? flag->value : ""; *at; at++)
+        tr_buffer_append(script, *at == '|' ? " " : at, 1);
+    tr_buffer_print(script, "' files=%d ;;\n", strstr("FILE SCRIPT OUT", flag->value) != NULL);
+}
+
+static void write_completion(tr_buffer *script)
+{
+    tr_error ignored; /* then no bundled scenes are offered */
+    char *home = tr_find_home(&ignored);
+    tr_buffer_print(script, "# Completion for troupe, written by `troupe help --completion`.\n_troupe() {\n"
+                            "    local word=${COMP_WORDS[COMP_CWORD]} flags='--help --version' files=0 names='");
+    write_subcommand_names(script);
+    tr_buffer_print(script, "'\n    ((COMP_CWORD > 1)) && case ${COMP_WORDS[1]} in\n");
+    for (const tr_subcommand *subcommand = TR_SUBCOMMANDS; subcommand->name; subcommand++)
+        write_subcommand_case(script, subcommand, home);
+    tr_buffer_print(script, "    esac\n    case ${COMP_WORDS[COMP_CWORD - 1]} in\n");
+    for (const tr_flag *flag = TR_FLAGS; flag->name; flag++)
+        if (flag->value)
+            write_value_case(script, flag);
+    tr_buffer_print(
+        script,
+        "    esac\n"
+        "    [[ $word == -* ]] && names=$flags files=0\n"
+        "    mapfile -t COMPREPLY < <(compgen -W \"$names\" -- \"$word\"; ((files)) && compgen -f -- \"$word\")\n"
+        "    ((files)) && compopt -o filenames 2> /dev/null\n"
+        "    return 0\n"
+        "}\ncomplete -F _troupe troupe\n");
+    free(home);
+}
 
 static void write_subcommand(tr_page *page, const tr_subcommand *subcommand)
 {
@@ -80,9 +209,9 @@ int tr_help_subcommand(const tr_launch_options *options)
 {
     tr_page page = {.markdown = options->markdown};
     if (options->man) {
-        tr_write_man_page(&page.text);
+        write_man_page(&page.text);
     } else if (options->completion) {
-        tr_write_completion(&page.text);
+        write_completion(&page.text);
     } else if (!options->subject && options->markdown) {
         write_everything(&page);
     } else if (!options->subject) {

@@ -5,13 +5,35 @@
 #include "script/handler.h"
 #include "script/prompt.h"
 #include "script/sandbox.h"
-#include "script/seeding.h"
 #include "script/source.h"
 #include "script/variables/closure.h"
 #include "script/variables/persist.h"
 #include "script/variables/scope_analysis.h"
 #include "script/variables/watch.h"
 #include "script/watchdog.h"
+#include "stage/input_event.h"
+
+/* Seeds Tcl's rand(). False leaves the error in the interpreter. */
+static bool seed_random(tr_script *script, uint64_t seed)
+{
+    /* Mixed first, or neighbouring seeds would begin with nearly the same numbers. */
+    char *seeding = tr_format("::tcl::mathfunc::srand %u", (unsigned)(tr_hash_number(seed + 1) % 0x7ffffffe) + 1);
+    bool ok = Tcl_EvalEx(script->interp, seeding, -1, TCL_EVAL_GLOBAL) == TCL_OK;
+    free(seeding);
+    return ok;
+}
+
+/* Before `startmovie`: takes the seed that a host or its recording gives, unless the command line gave one. */
+static void reseed_random(tr_script *script)
+{
+    const tr_stage_store *store = &script->stage->store;
+    size_t size;
+    const char *seed = store->recall && !script->seed ? store->recall(store->context, TR_FRESH_SEED, &size) : NULL;
+    if (!seed)
+        return;
+    seed_random(script, strtoull(seed, NULL, 10));
+    Tcl_ResetResult(script->interp);
+}
 
 static const char *const WORDS[TR_WORD_COUNT] = {
     [TR_WORD_APPLY] = "::apply",      [TR_WORD_COROUTINE] = "::coroutine",
@@ -24,7 +46,7 @@ static void handle_event(void *context, const tr_event *event)
     tr_error unreachable; /* no run is in progress, so none can be nested too deeply */
     tr_script *script = context;
     if (event->type == TR_START_MOVIE)
-        tr_reseed_random(script);
+        reseed_random(script);
     tr_cause_take_event(script, event);
     tr_handlers_dispatch(script, event, &unreachable);
     script->cause = (tr_cause){TR_CAUSE_UNKNOWN};
@@ -101,7 +123,7 @@ static bool load_library(tr_script *script, const tr_script_options *options, tr
     char *path = tr_format("%s/init.tcl", options->library);
     Tcl_Obj *file = tr_keep(tr_new_string(script, path));
     bool ok = (options->is_restricted || Tcl_Init(script->interp) == TCL_OK) &&
-              Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK && tr_seed_random(script, options->seed);
+              Tcl_FSEvalFileEx(script->interp, file, "utf-8") == TCL_OK && seed_random(script, options->seed);
     tr_drop(file);
     free(path);
     return ok || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(script->interp));

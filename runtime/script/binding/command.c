@@ -2,11 +2,6 @@
 #include "script/binding/arguments.h"
 #include "script/binding/camera_user.h"
 #include "script/binding/timed.h"
-#include "script/commands/earthwork.h"
-#include "script/commands/forest.h"
-#include "script/commands/sky.h"
-#include "script/commands/terrain_file.h"
-#include "script/commands/water.h"
 #include "script/embedded.h"
 #include "script/run.h"
 
