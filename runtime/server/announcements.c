@@ -89,12 +89,12 @@ void tr_peer_send_world_settings(tr_peer *peer)
 }
 
 /* The caller frees the message. */
-static tr_message list_people(tr_host *host, bool only_news)
+static tr_message list_people(tr_host *host, bool only_changed)
 {
     tr_message message = {TR_MESSAGE_PEOPLE, .people.here.given = true};
     TR_EACH_PRESENT (peer, host) {
         const tr_user *user = peer->user;
-        if (!only_news || peer->is_news)
+        if (!only_changed || peer->has_changed)
             TR_PUSH(message.people.here.list, (tr_message_person){.user = user->id,
                                                                   .name = user->name,
                                                                   .roles = user->roles,
@@ -113,12 +113,12 @@ void tr_peer_send_people(tr_peer *peer)
 
 void tr_host_announce_people(tr_host *host)
 {
-    bool has_news = host->departed.count > 0;
+    bool has_changes = host->departed.count > 0;
     TR_EACH_PRESENT (peer, host) {
-        peer->is_news |= peer->announced_avatar != peer->user->avatar;
-        has_news |= peer->is_news;
+        peer->has_changed |= peer->announced_avatar != peer->user->avatar;
+        has_changes |= peer->has_changed;
     }
-    if (!has_news)
+    if (!has_changes)
         return;
     tr_message message = list_people(host, true);
     message.people.left.given = true;
@@ -129,7 +129,7 @@ void tr_host_announce_people(tr_host *host)
     tr_message_free(&message);
     host->departed.count = 0;
     TR_EACH_PRESENT (peer, host) {
-        peer->is_news = false;
+        peer->has_changed = false;
         peer->announced_avatar = peer->user->avatar;
     }
 }

@@ -32,7 +32,7 @@ static void change_name(tr_peer *peer, const char *words)
     free(before);
 }
 
-static void print_standing(tr_buffer *text, const tr_peer *peer)
+static void print_sanctions(tr_buffer *text, const tr_peer *peer)
 {
     const tr_account *other = tr_host_sanctioned_on_device(peer->host, peer->account);
     if (peer->account->muted)
@@ -52,7 +52,7 @@ static void list_who(tr_peer *peer, const char *words)
             continue;
         tr_buffer_print(&names, "%s%s%s", names.count ? ", " : "", other->account->name, other->away ? " (away)" : "");
         if (tr_roles_include(tr_peer_roles(peer), "moderator"))
-            print_standing(&names, other);
+            print_sanctions(&names, other);
     }
     tr_peer_notice(peer, "%zu here: %s%s", count, names.items, names.count < TR_LONGEST_CHAT ? "" : ", ...");
     free(names.items);
@@ -163,7 +163,7 @@ static bool is_for_building(const char *name, size_t length)
 }
 
 /* A script may add to /help, or have a /kick of its own, but never reads what is private. */
-static void obey(tr_peer *peer, const char *line)
+static void run_command(tr_peer *peer, const char *line)
 {
     size_t length = strcspn(line, " ");
     const tr_chat_command *command = command_named(line, length);
@@ -204,7 +204,7 @@ void tr_peer_say(tr_peer *peer, const char *text)
     } else if (!tr_host_allows_line(host, peer->account->id)) {
         tr_peer_notice(peer, "That was not sent: you are writing too fast.");
     } else if (line[0] == '/') {
-        obey(peer, line + 1);
+        run_command(peer, line + 1);
     } else if (*line && may_speak(peer)) {
         host->totals.lines++;
         say_to_all(host, peer->account, line);

@@ -129,7 +129,7 @@ static void send_last(tr_peer *peer)
     tr_outbox_free(outbox);
 }
 
-void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...)
+void tr_peer_refuse(tr_peer *peer, bool may_retry, const char *format, ...)
 {
     char reason[512];
     va_list arguments;
@@ -270,7 +270,7 @@ bool tr_host_send_stored(tr_host *host)
         if (trouble)
             send_despite_trouble(peer, trouble);
         if (outbox->has_overflowed)
-            tr_peer_turn_away(peer, true, "too many messages were waiting to be sent");
+            tr_peer_refuse(peer, true, "too many messages were waiting to be sent");
         if (outbox->messages.count && outbox->messages.items[outbox->messages.count - 1].ticket > awaited)
             awaited = outbox->messages.items[outbox->messages.count - 1].ticket;
     }

@@ -36,7 +36,7 @@ void tr_host_broadcast(tr_host *host, const tr_message *message);
 void tr_peer_notice(tr_peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Sends `refused` with that reason, and closes the connection. The peer is freed at the next update. */
-void tr_peer_turn_away(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void tr_peer_refuse(tr_peer *peer, bool may_retry, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Between frames: gives the store what the script has changed. Messages so far will wait for that commit. */
 void tr_host_save(tr_host *host);

@@ -1,4 +1,4 @@
-/* A host's life, its peers' comings and goings, and its rounds. */
+/* A host's life, its peers' comings and goings, and its ticks. */
 #include "replay/replay_store.h"
 #include "scene/transform.h"
 #include "server/accounts/accounts.h"
@@ -25,7 +25,7 @@ enum { MOST_BACKLOG_FOR_STATE = 512 << 10 };
 
 enum { LONGEST_FAULT = 1000 };
 
-static void witness(void *context, const tr_stage *stage, const tr_input_event *input_event)
+static void log_input(void *context, const tr_stage *stage, const tr_input_event *input_event)
 {
     tr_record_on(((tr_host *)context)->options.recorder, stage, input_event);
 }
@@ -119,7 +119,7 @@ tr_host *tr_host_create(const tr_host_options *options)
     return host;
 }
 
-static void drop_stream(tr_peer *peer)
+static void drop_streams(tr_peer *peer)
 {
     if (peer->viewer)
         tr_viewer_destroy(peer->viewer);
@@ -131,7 +131,7 @@ static void drop_stream(tr_peer *peer)
 
 static void free_peer(tr_peer *peer)
 {
-    drop_stream(peer);
+    drop_streams(peer);
     tr_outbox_free(&peer->outbox);
     free(peer->inbox.items);
     free(peer->secret);
@@ -144,7 +144,7 @@ void tr_host_destroy(tr_host *host)
     if (!host)
         return;
     TR_EACH (peer, host->peers) {
-        tr_peer_turn_away(*peer, true, "the host has stopped");
+        tr_peer_refuse(*peer, true, "the host has stopped");
         free_peer(*peer);
     }
     tr_building_destroy(host->building);
@@ -159,7 +159,7 @@ static void detach(tr_host *host)
 {
     TR_EACH (each, host->peers) {
         tr_peer *peer = *each;
-        drop_stream(peer);
+        drop_streams(peer);
         if (!peer->user)
             continue;
         if (peer->question_text)
@@ -186,19 +186,19 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     tr_building_attach(host->building, stage);
     if (!stage)
         return;
-    bool was_rehearsed = stage->store.context == host;
+    bool was_staged = stage->store.context == host;
     stage->messenger = (tr_messenger){host, tr_host_tell, tr_host_ask};
     stage->directory = (tr_user_directory){host, name_of, roles_of, plot_owner};
     stage->store = (tr_stage_store){host, recall, remember, amend, tr_host_keep_earthwork};
-    stage->input_log = (tr_input_log){host, host->options.recorder ? witness : NULL};
-    (was_rehearsed ? tr_host_adopt_earthworks : tr_host_lay_earthworks)(host, stage);
+    stage->input_log = (tr_input_log){host, host->options.recorder ? log_input : NULL};
+    (was_staged ? tr_host_adopt_earthworks : tr_host_load_earthworks)(host, stage);
     host->publisher = host->options.alone
                           ? NULL
                           : tr_publisher_create((tr_publisher_source){stage->world, &stage->movers, &stage->clips});
-    TR_EACH (rehearsed, stage->users) {
-        tr_peer *peer = (*rehearsed)->attendant;
-        peer->user = *rehearsed;
-        tr_peer_start_afresh(peer);
+    TR_EACH (user, stage->users) {
+        tr_peer *peer = (*user)->attendant;
+        peer->user = *user;
+        tr_peer_reset_streams(peer);
     }
     TR_EACH (peer, host->peers)
         if ((*peer)->account && !(*peer)->dropped && !(*peer)->user)
@@ -249,14 +249,14 @@ static void dismiss(tr_peer *peer)
     tr_stage_dismiss(host->stage, user);
 }
 
-static void attend_to_peers(tr_host *host)
+static void update_peers(tr_host *host)
 {
     TR_EACH (each, host->peers) {
         tr_peer *peer = *each;
         if (peer->inbox.count || peer->overflowed)
             tr_peer_read_inbox(peer);
-        if (!peer->account && !peer->dropped && host->now > peer->met_at + TIME_TO_GREET)
-            tr_peer_turn_away(peer, true, "no hello came");
+        if (!peer->account && !peer->dropped && host->now > peer->connected_at + TIME_TO_GREET)
+            tr_peer_refuse(peer, true, "no hello came");
     }
     for (size_t i = 0; i < host->peers.count;) {
         tr_peer *peer = host->peers.items[i];
@@ -271,7 +271,7 @@ static void attend_to_peers(tr_host *host)
     }
 }
 
-static tr_viewer_position viewpoint_of(const tr_peer *peer)
+static tr_viewer_position viewer_position_of(const tr_peer *peer)
 {
     const tr_stage *stage = peer->host->stage;
     tr_node avatar = tr_node_exists(stage->world, peer->user->avatar) ? peer->user->avatar : TR_WORLD;
@@ -321,7 +321,7 @@ static void send_state(tr_peer *peer)
     if (!peer->wants_state || !peer->has_seen_world || !peer->link.send)
         return;
     tr_buffer *packet = &peer->host->packet;
-    tr_viewer_position viewpoint = viewpoint_of(peer);
+    tr_viewer_position viewpoint = viewer_position_of(peer);
     if (viewpoint.backlog > MOST_BACKLOG_FOR_STATE)
         return;
     packet->count = 0;
@@ -332,13 +332,13 @@ static void send_state(tr_peer *peer)
         tr_peer_post(peer, packet, TR_STATE_MESSAGE);
 }
 
-static void do_round(tr_host *host)
+static void run_tick(tr_host *host)
 {
-    host->totals.rounds++;
+    host->totals.ticks++;
     tr_host_pin_generator(host);
     TR_EACH_PRESENT (peer, host)
         walk(peer);
-    tr_host_tend_places(host);
+    tr_host_update_places(host);
     if (host->publisher)
         tr_publisher_begin_tick(host->publisher, host->now);
     tr_host_announce_people(host);
@@ -353,15 +353,15 @@ double tr_host_update(tr_host *host, double now)
     host->now = now;
     if (tr_store_has_file(host->options.store))
         tr_host_save(host);
-    attend_to_peers(host);
+    update_peers(host);
     tr_store_poll(host->options.store);
     (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
-    if (host->options.alone || now >= host->round_due) {
+    if (host->options.alone || now >= host->tick_due) {
         /* A late round is made up for, but a long stall is not. */
-        host->round_due = tr_max(host->round_due, now - 0.5 / TR_TICKS_A_SECOND) + 1.0 / TR_TICKS_A_SECOND;
-        do_round(host);
+        host->tick_due = tr_max(host->tick_due, now - 0.5 / TR_TICKS_A_SECOND) + 1.0 / TR_TICKS_A_SECOND;
+        run_tick(host);
     }
-    return tr_host_send_stored(host) ? tr_min(host->round_due, now + COMMIT_POLLING_PERIOD) : host->round_due;
+    return tr_host_send_stored(host) ? tr_min(host->tick_due, now + COMMIT_POLLING_PERIOD) : host->tick_due;
 }
 
 void tr_host_before_frame(tr_host *host)

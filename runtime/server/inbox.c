@@ -86,11 +86,11 @@ static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, tr_messa
 }
 
 /* The point is the visitor's word, so it is held to where the object is. */
-static tr_vec3 point_near(const tr_world *world, tr_node piece, tr_message_point claimed)
+static tr_vec3 point_near(const tr_world *world, tr_node drawable, tr_message_point claimed)
 {
-    if (tr_node_kind(world, piece) & TR_ANY_SCENERY)
-        return point_on_scenery(world, piece, claimed);
-    tr_box box = tr_node_bounds(world, piece);
+    if (tr_node_kind(world, drawable) & TR_ANY_SCENERY)
+        return point_on_scenery(world, drawable, claimed);
+    tr_box box = tr_node_bounds(world, drawable);
     tr_vec3 point = claimed.value, centre = tr_box_centre(box);
     bool is_near = claimed.given && !claimed.mistyped &&
                    tr_distance_to_box(tr_sub(centre, point), tr_box_half(box)) <= CLICK_SLACK;
@@ -107,18 +107,18 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
     const tr_world *world = host->stage->world;
     const char *event = message->event;
     uint64_t id = message->object, button = message->button;
-    tr_node piece = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
+    tr_node drawable = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
     size_t i = 0;
     while (event && i < TR_COUNT(events) && strcmp(event, events[i].name) != 0)
         i++;
-    if (!event || i == TR_COUNT(events) || button > 3 || !tr_node_exists(world, piece) ||
-        (!tr_node_shown(world, piece) && events[i].type != TR_MOUSE_LEAVE))
+    if (!event || i == TR_COUNT(events) || button > 3 || !tr_node_exists(world, drawable) ||
+        (!tr_node_shown(world, drawable) && events[i].type != TR_MOUSE_LEAVE))
         return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
-    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, piece, point_near(world, piece, message->point),
+    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, drawable, point_near(world, drawable, message->point),
                    button ? (int)button : is_press);
     if (events[i].type == TR_MOUSE_UP && button <= 1)
-        tr_building_click(host->building, peer->user, piece);
+        tr_building_click(host->building, peer->user, drawable);
 }
 
 static void on_away(tr_peer *peer, const tr_away_message *message)
@@ -129,7 +129,7 @@ static void on_away(tr_peer *peer, const tr_away_message *message)
     tr_user now = *peer->user;
     now.away = peer->away;
     tr_stage_update_user(peer->host->stage, peer->user, &now);
-    peer->is_news = true;
+    peer->has_changed = true;
 }
 
 /* A row of the message table, as a case that calls its handler. */
@@ -143,7 +143,7 @@ static void dispatch_greeting(tr_peer *peer, const tr_message *message)
     switch (message->type) {
         TR_GREETINGS(AS_CASE, )
     default:
-        tr_peer_turn_away(peer, false, "the first message must be a hello");
+        tr_peer_refuse(peer, false, "the first message must be a hello");
     }
 }
 
@@ -162,7 +162,7 @@ static void take_text(tr_peer *peer, tr_reader text)
     tr_json json;
     tr_message message = {0};
     if (!tr_json_parse((const char *)text.at, tr_reader_left(&text), &json) || !tr_message_read(&json, &message))
-        tr_peer_turn_away(peer, false, "a text message must be a JSON object with a type");
+        tr_peer_refuse(peer, false, "a text message must be a JSON object with a type");
     else if (peer->user)
         dispatch(peer, &message);
     else
@@ -181,7 +181,7 @@ static void take_binary(tr_peer *peer, tr_reader in)
         else if (type == TR_SECTION_UPLOAD)
             ok = tr_building_upload(peer->host->building, peer->user, &body);
     if (!ok || in.failed)
-        tr_peer_turn_away(peer, false, "a binary message made no sense");
+        tr_peer_refuse(peer, false, "a binary message made no sense");
 }
 
 void tr_peer_read_inbox(tr_peer *peer)
@@ -195,7 +195,7 @@ void tr_peer_read_inbox(tr_peer *peer)
         else
             (type == TEXT_MESSAGE ? take_text : take_binary)(peer, body);
     if (peer->overflowed && !peer->dropped)
-        tr_peer_turn_away(peer, false, "you sent more than a host takes");
+        tr_peer_refuse(peer, false, "you sent more than a host takes");
     peer->inbox.count = 0;
     if (peer->inbox.capacity > FULLEST_BEFORE_ADMISSION) {
         free(peer->inbox.items);

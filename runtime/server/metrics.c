@@ -40,7 +40,7 @@ void tr_host_write_metrics(const tr_host *host, tr_buffer *text)
         {"troupe_model_bytes", (double)builds.model_bytes, "The size of visitors' models in the data file."},
         {"troupe_store_failing", tr_store_trouble(host->options.store) != NULL, "1 while changes cannot be stored."},
         {"troupe_frames_total", (double)host->totals.frames, "Frames of the script's."},
-        {"troupe_rounds_total", (double)host->totals.rounds, "Rounds of packets, of which 20 a second are due."},
+        {"troupe_rounds_total", (double)host->totals.ticks, "Rounds of packets, of which 20 a second are due."},
         {"troupe_joins_total", (double)host->totals.joins, "Admissions."},
         {"troupe_refusals_total", (double)host->totals.refusals, "Connections turned away or cut off with a reason."},
         {"troupe_chat_lines_total", (double)host->totals.lines, "Lines said to everyone."},

@@ -90,7 +90,7 @@ void tr_peer_go_home(tr_peer *peer)
     peer->place.avatar = TR_WORLD;
 }
 
-static bool has_visitors_works(const tr_host *host)
+static bool has_builds_or_earthworks(const tr_host *host)
 {
     return tr_building_count(host->building).stored ||
            tr_earthworks_count(tr_world_earthworks(host->stage->world), true);
@@ -103,7 +103,7 @@ static void follow(tr_peer *peer)
     double yaw = tr_player_movement_heading(peer->player_movement), gone = tr_distance(position, peer->place.position);
     bool is_new = !peer->place.avatar, has_moved = is_new || gone > 0 || yaw != peer->place.yaw;
     /* They have come in, gone home, fallen off the world or been sent there. */
-    if ((is_new || gone > NEAR_SPAWN) && has_visitors_works(peer->host))
+    if ((is_new || gone > NEAR_SPAWN) && has_builds_or_earthworks(peer->host))
         peer->place.is_at_spawn |= hypot(position.x - spawn.x, position.z - spawn.z) < NEAR_SPAWN;
     peer->place.avatar = peer->user->avatar;
     peer->place.position = position;
@@ -137,7 +137,7 @@ static bool search(tr_host *host, bool has_newcomer)
     return tr_spawn_search_advance(host->spawn_search, host->now);
 }
 
-void tr_host_tend_places(tr_host *host)
+void tr_host_update_places(tr_host *host)
 {
     bool has_newcomer = false, is_anyone_waiting = false;
     TR_EACH_PRESENT (peer, host) {

@@ -4,7 +4,7 @@
 #include "server/state.h"
 
 /* Each round, after the walkers have moved. */
-void tr_host_tend_places(tr_host *host);
+void tr_host_update_places(tr_host *host);
 
 /* Before they leave the stage. */
 void tr_peer_save_place(tr_peer *peer);

@@ -21,9 +21,9 @@ enum { MOST_STEPS = 500000, LONGEST_FALL_IN_STEPS = 60 };
 static const double FAR_ENOUGH = 150;
 
 /* In seconds: how long it works at a time, and how long a result is trusted. */
-static const double TIME_SLICE = 0.005, SHELF_LIFE = 30;
+static const double TIME_SLICE = 0.005, RESULT_LIFETIME = 30;
 
-static const tr_vec3 WAYS[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+static const tr_vec3 DIRECTIONS[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
 
 typedef struct {
     tr_link link;
@@ -104,14 +104,14 @@ static bool meets_teleport(const tr_spawn_search *search, tr_vec3 from, tr_vec3 
 {
     tr_vec3 half = tr_add_scaled(tr_scale(tr_abs(tr_sub(to, from)), 0.5), TR_AXIS_Y, TR_WALKER_STEP_HEIGHT / 2);
     tr_region region = tr_region_from_box(tr_box_around(tr_mix(from, to, 0.5), half));
-    tr_nodes pieces = {0};
-    tr_find_drawables(search->world, &region, &pieces);
+    tr_nodes drawables = {0};
+    tr_find_drawables(search->world, &region, &drawables);
     bool found = false;
-    TR_EACH (piece, pieces) {
-        const tr_placed *placed = tr_placement_of_drawable(search->placement, *piece);
+    TR_EACH (drawable, drawables) {
+        const tr_placed *placed = tr_placement_of_drawable(search->placement, *drawable);
         found |= placed && placed->is_teleport;
     }
-    free(pieces.items);
+    free(drawables.items);
     return found;
 }
 
@@ -166,10 +166,11 @@ static bool climb(tr_spawn_search *search, tr_vec3 from, tr_vec3 *to)
 
 static void expand(tr_spawn_search *search, flood *fill, tr_vec3 from)
 {
-    for (size_t i = 0; i < TR_COUNT(WAYS); i++) {
+    for (size_t i = 0; i < TR_COUNT(DIRECTIONS); i++) {
         /* It aims at the middle of the next cell, so that sliding along a wall does not add up. */
         tr_vec3 offset = tr_sub(from, search->spawn), feet = from;
-        tr_vec3 target = tr_add(tr_add(search->spawn, WAYS[i]), (tr_vec3){round(offset.x), offset.y, round(offset.z)});
+        tr_vec3 target =
+            tr_add(tr_add(search->spawn, DIRECTIONS[i]), (tr_vec3){round(offset.x), offset.y, round(offset.z)});
         if (cell_at(search, fill, target))
             continue;
         tr_vec3 way = tr_sub(target, from);
@@ -270,7 +271,7 @@ bool tr_spawn_search_advance(tr_spawn_search *search, double now)
 
 bool tr_spawn_search_is_outdated(const tr_spawn_search *search, uint64_t edits, double now)
 {
-    return edits != search->edits || (search->has_ended && now > search->ended_at + SHELF_LIFE);
+    return edits != search->edits || (search->has_ended && now > search->ended_at + RESULT_LIFETIME);
 }
 
 bool tr_spawn_search_way_out(const tr_spawn_search *search, tr_vec3 feet, tr_vec3 *outside)
@@ -278,7 +279,7 @@ bool tr_spawn_search_way_out(const tr_spawn_search *search, tr_vec3 feet, tr_vec
     *outside = search->way_out;
     /* Someone who stands against a wall may be in a cell whose middle is out of reach. */
     const cell *found = cell_at(search, &search->walker, feet);
-    for (size_t i = 0; !found && i < TR_COUNT(WAYS); i++)
-        found = cell_at(search, &search->walker, tr_add(feet, WAYS[i]));
+    for (size_t i = 0; !found && i < TR_COUNT(DIRECTIONS); i++)
+        found = cell_at(search, &search->walker, tr_add(feet, DIRECTIONS[i]));
     return search->has_way_out && found && found->region == 0;
 }

@@ -27,7 +27,7 @@ void tr_host_begin_staging(tr_host *host, tr_stage *stage)
     stage->store = (tr_stage_store){host, host->stage->store.recall};
     stage->input_log = host->stage->input_log;
     tr_recorder_begin_staging(host->options.recorder, stage);
-    tr_host_lay_earthworks(host, stage);
+    tr_host_load_earthworks(host, stage);
     stage->last_question = host->stage->last_question;
     TR_EACH_PRESENT (peer, host)
         tr_peer_admit_to(peer, stage);

@@ -8,7 +8,7 @@
 #include "server/host.h"
 #include "server/player_movement.h"
 
-enum { TR_LONGEST_CHAT = 2000, TR_PLACES_KEPT = 1024 };
+enum { TR_LONGEST_CHAT = 2000, TR_CHAT_BUCKETS = 1024 };
 
 /* Enough of a `world` message to tell when another is due. It is compared as bytes, so zero it first. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 struct tr_peer {
     tr_host *host;
     tr_peer_link link; /* zeroed once the connection has ended */
-    double met_at;
+    double connected_at;
     tr_buffer inbox; /* sections: 0 for a text message, 1 for a binary one */
     tr_outbox outbox;
     bool overflowed, dropped;
@@ -36,7 +36,7 @@ struct tr_peer {
     tr_user *user;           /* NULL between stages */
     tr_viewer *viewer;
     tr_player_movement *player_movement;
-    bool has_seen_world, is_news;
+    bool has_seen_world, has_changed;
     bool is_resuming; /* a reload has left them at `kept_place`, and they have yet to be told */
     tr_vec3 kept_place;
     struct {
@@ -69,19 +69,19 @@ struct tr_host {
     TR_ARRAY(tr_held_line) held;
     struct {
         uint64_t next_id, version;
-    } laid;      /* of the stored earthworks, when a stage was last given them */
+    } loaded;    /* of the stored earthworks, when a stage was last given them */
     char *fault; /* or NULL */
     char fresh_seed[24];
     tr_account local_account;
     tr_token_bucket new_accounts;
-    struct tr_lookalikes *lookalikes;      /* NULL when alone */
-    TR_ARRAY(tr_user_id) sanctioned;       /* muted or banned */
-    struct tr_spawn_search *spawn_search;  /* or NULL */
-    tr_token_bucket lines[TR_PLACES_KEPT]; /* by user, so that coming back does not refill it */
-    double now, round_due;
+    struct tr_lookalikes *lookalikes;       /* NULL when alone */
+    TR_ARRAY(tr_user_id) sanctioned;        /* muted or banned */
+    struct tr_spawn_search *spawn_search;   /* or NULL */
+    tr_token_bucket lines[TR_CHAT_BUCKETS]; /* by user, so that coming back does not refill it */
+    double now, tick_due;
     tr_buffer packet;
     struct {
-        uint64_t joins, refusals, lines, rounds, messages_in, bytes_in, messages_out, bytes_out, frames;
+        uint64_t joins, refusals, lines, ticks, messages_in, bytes_in, messages_out, bytes_out, frames;
     } totals;
 };
 

@@ -40,7 +40,7 @@ static tr_earthwork_list difference(const tr_earthworks *all, const tr_earthwork
     return list;
 }
 
-void tr_host_lay_earthworks(tr_host *host, tr_stage *stage)
+void tr_host_load_earthworks(tr_host *host, tr_stage *stage)
 {
     const tr_earthworks *stored = tr_store_earthworks(host->options.store), *shown = tr_world_earthworks(stage->world);
     tr_earthwork_list extra = difference(shown, stored), missing = difference(stored, shown);
@@ -50,14 +50,14 @@ void tr_host_lay_earthworks(tr_host *host, tr_stage *stage)
         tr_stage_set_earthwork(stage, work->id, work);
     free(extra.items);
     free(missing.items);
-    host->laid.next_id = tr_earthworks_next_id(stored, true);
-    host->laid.version = tr_earthworks_version(stored);
-    if (host->laid.next_id > tr_earthworks_next_id(shown, true))
-        tr_stage_set_earthwork(stage, host->laid.next_id - 1, NULL);
+    host->loaded.next_id = tr_earthworks_next_id(stored, true);
+    host->loaded.version = tr_earthworks_version(stored);
+    if (host->loaded.next_id > tr_earthworks_next_id(shown, true))
+        tr_stage_set_earthwork(stage, host->loaded.next_id - 1, NULL);
 }
 
 /* The old script's last words may have taken the ids that the new one used meanwhile. */
-static void keep_rehearsed(tr_host *host, tr_stage *stage, tr_earthwork work, bool renumbers)
+static void keep_staged(tr_host *host, tr_stage *stage, tr_earthwork work, bool renumbers)
 {
     if (renumbers) {
         tr_stage_set_earthwork(stage, work.id, NULL);
@@ -70,20 +70,20 @@ static void keep_rehearsed(tr_host *host, tr_stage *stage, tr_earthwork work, bo
 void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage)
 {
     const tr_earthworks *stored = tr_store_earthworks(host->options.store), *shown = tr_world_earthworks(stage->world);
-    bool is_outdated = tr_earthworks_version(stored) != host->laid.version ||
-                       tr_earthworks_next_id(stored, true) != host->laid.next_id;
+    bool is_outdated = tr_earthworks_version(stored) != host->loaded.version ||
+                       tr_earthworks_next_id(stored, true) != host->loaded.next_id;
     tr_earthwork_list removed = difference(stored, shown), all = {0};
     tr_earthworks_list(shown, &all);
     TR_EACH (work, removed)
-        if (work->id < host->laid.next_id)
+        if (work->id < host->loaded.next_id)
             tr_host_keep_earthwork(host, work->id, NULL, 0, 0);
     TR_EACH (work, all)
-        if (work->id >= host->laid.next_id)
-            keep_rehearsed(host, stage, *work, is_outdated);
+        if (work->id >= host->loaded.next_id)
+            keep_staged(host, stage, *work, is_outdated);
     free(removed.items);
     free(all.items);
     if (is_outdated)
-        tr_host_lay_earthworks(host, stage);
+        tr_host_load_earthworks(host, stage);
 }
 
 void tr_host_pin_generator(tr_host *host)

@@ -4,7 +4,7 @@
 #include "server/state.h"
 
 /* Gives a stage the stored earthworks. */
-void tr_host_lay_earthworks(tr_host *host, tr_stage *stage);
+void tr_host_load_earthworks(tr_host *host, tr_stage *stage);
 
 /* After a staged reload: stores what the new top level did to the earthworks that its stage was given. */
 void tr_host_adopt_earthworks(tr_host *host, tr_stage *stage);

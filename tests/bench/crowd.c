@@ -201,7 +201,7 @@ static void walk(walker *self, double now)
         return;
     steer(self, now);
     tr_input_commands steps = {.epoch = self->player_state.epoch, .first = self->next_step};
-    tr_step step = tr_step_from_input(&(tr_walk_input){.ahead = 1, .yaw = self->yaw});
+    tr_input_command step = tr_input_command_pack(&(tr_walk_input){.ahead = 1, .yaw = self->yaw});
     size_t due = (size_t)fmax((now - self->stepped_until) * TR_WALK_STEPS_A_SECOND, 0);
     self->stepped_until += (double)due / TR_WALK_STEPS_A_SECOND;
     for (; steps.count < due && self->next_step < self->player_state.taken + TR_MOST_PENDING_INPUT_COMMANDS;

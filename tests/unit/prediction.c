@@ -269,7 +269,7 @@ static void a_flood_of_steps_is_no_faster(void **state)
     rig *r = *state;
     tr_input_commands steps = {.epoch = 100000, .count = TR_MOST_PENDING_INPUT_COMMANDS};
     for (size_t i = 0; i < steps.count; i++)
-        steps.steps[i] = (tr_step){.flags = 0xf9, .ahead = -128};
+        steps.steps[i] = (tr_input_command){.flags = 0xf9, .ahead = -128};
     for (int i = 0; i < 600; i++, r->frame++) {
         assert_true(hand_over(r->player_movement, &steps));
         steps.first += steps.count;

@@ -115,7 +115,7 @@ static double size_that_fits(tr_text words, tr_extent room)
 }
 
 /* On both faces, in white edged with black, which can be read on any colour. */
-static bool write_on(tr_world *world, tr_node whole, const part *board, tr_text words, tr_error *err)
+static bool write_on(tr_world *world, tr_node root, const part *board, tr_text words, tr_error *err)
 {
     const double *sides = board->primitive.size;
     tr_extent room = {sides[0] - 0.2, sides[1] - 0.15};
@@ -124,7 +124,7 @@ static bool write_on(tr_world *world, tr_node whole, const part *board, tr_text 
         tr_node text = tr_node_create(world, TR_TEXT_SIGN, NULL, err);
         if (!text)
             return false;
-        tr_node_place(world, text, whole, side > 0 ? "front" : "back");
+        tr_node_place(world, text, root, side > 0 ? "front" : "back");
         tr_node_set_position(world, text, tr_add_scaled(board->at, TR_AXIS_Z, side * (sides[2] / 2 + 0.01)));
         set(world, text, TR_PROP_YAW, (tr_value){.number = side > 0 ? 0 : 180});
         set(world, text, TR_PROP_BILLBOARD, (tr_value){.flag = false});
@@ -158,24 +158,24 @@ static bool is_part(const part *plan)
     return plan->primitive.size[0] > 0;
 }
 
-static bool add_parts(tr_world *world, tr_node whole, const part *parts, const tr_build_spec *spec, tr_error *err)
+static bool add_parts(tr_world *world, tr_node root, const part *parts, const tr_build_spec *spec, tr_error *err)
 {
     tr_text words = words_of(spec);
     for (const part *plan = parts; is_part(plan); plan++) {
         tr_node node = make_part(world, plan, err);
         if (!node)
             return false;
-        tr_node_place(world, node, whole, NULL);
-        if (plan->traits & WRITTEN_ON && words.size && !write_on(world, whole, plan, words, err))
+        tr_node_place(world, node, root, NULL);
+        if (plan->traits & WRITTEN_ON && words.size && !write_on(world, root, plan, words, err))
             return false;
     }
     if (parts == TELEPORT)
-        set(world, whole, TR_PROP_LABEL, (tr_value){.text = words});
+        set(world, root, TR_PROP_LABEL, (tr_value){.text = words});
     return true;
 }
 
 /* Its longest side fills the box, and it stands on the middle of the box's floor. */
-static bool add_model(tr_world *world, tr_node whole, tr_model *model, tr_box box, tr_error *err)
+static bool add_model(tr_world *world, tr_node root, tr_model *model, tr_box box, tr_error *err)
 {
     tr_node node = tr_node_from_model(world, model, NULL, err);
     if (!node)
@@ -185,7 +185,7 @@ static bool add_model(tr_world *world, tr_node whole, tr_model *model, tr_box bo
     tr_vec3 foot = {tr_box_centre(bounds).x, bounds.min.y, tr_box_centre(bounds).z};
     if (tr_finite(foot) && scale > 0)
         tr_node_set_pose(world, node, &(tr_pose){tr_scale(foot, -scale), TR_NO_TURN, tr_scale(TR_ONES, scale)});
-    tr_node_place(world, node, whole, "model");
+    tr_node_place(world, node, root, "model");
     set(world, node, TR_PROP_SOLID, (tr_value){.flag = true});
     return true;
 }
@@ -222,9 +222,9 @@ tr_node tr_build_make(tr_world *world, const tr_build_spec *spec, tr_model *mode
     return node;
 }
 
-static bool has_shape_at(const tr_world *world, tr_node whole, tr_vec3 at)
+static bool has_shape_at(const tr_world *world, tr_node root, tr_vec3 at)
 {
-    TR_EACH_PART (node, world, whole)
+    TR_EACH_PART (node, world, root)
         if (tr_node_mesh(world, node) && tr_distance(tr_node_pose(world, node)->position, at) < 1e-3)
             return true;
     return false;

@@ -5,7 +5,7 @@
 
 enum { LONGEST_COUNT = 10 };
 
-static size_t spell_count(uint64_t count, uint8_t *bytes)
+static size_t encode_leb128(uint64_t count, uint8_t *bytes)
 {
     size_t size = 0;
     for (; count >= 0x80; count >>= 7)
@@ -17,7 +17,7 @@ static size_t spell_count(uint64_t count, uint8_t *bytes)
 void tr_put_count(tr_buffer *out, uint64_t count)
 {
     TR_RESERVE(*out, out->count + LONGEST_COUNT + 1);
-    out->count += spell_count(count, (uint8_t *)out->items + out->count);
+    out->count += encode_leb128(count, (uint8_t *)out->items + out->count);
     out->items[out->count] = 0;
 }
 
@@ -69,7 +69,7 @@ size_t tr_section_begin(tr_buffer *out, unsigned type)
 void tr_section_end(tr_buffer *out, size_t mark)
 {
     uint8_t length[LONGEST_COUNT];
-    size_t body = out->count - mark, size = spell_count(body, length);
+    size_t body = out->count - mark, size = encode_leb128(body, length);
     tr_buffer_append(out, length, size);
     memmove(out->items + mark + size, out->items + mark, body);
     memcpy(out->items + mark, length, size);

@@ -22,7 +22,7 @@ void tr_put_earthwork(tr_buffer *out, uint64_t id, const tr_earthwork *work)
 bool tr_get_earthwork(tr_reader *in, tr_earthwork *work)
 {
     tr_reader body;
-    tr_error senseless;
+    tr_error invalid;
     if (!tr_get_section(in, &work->id, &body))
         return false;
     work->kind = tr_get_byte(&body);
@@ -30,7 +30,7 @@ bool tr_get_earthwork(tr_reader *in, tr_earthwork *work)
     work->z = tr_get_double(&body);
     work->radius = tr_get_double(&body);
     work->amount = tr_get_double(&body);
-    if (body.failed || !tr_earthwork_check(work, &senseless))
+    if (body.failed || !tr_earthwork_check(work, &invalid))
         *work = (tr_earthwork){work->id};
     return true;
 }

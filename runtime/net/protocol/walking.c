@@ -16,15 +16,15 @@ static int8_t quantised(double share)
     return (int8_t)(isnan(share) ? 0 : lround(tr_clamp(share, -1, 1) * FULL));
 }
 
-tr_step tr_step_from_input(const tr_walk_input *input)
+tr_input_command tr_input_command_pack(const tr_walk_input *input)
 {
     double yaw = isfinite(input->yaw) ? remainder(input->yaw, 360) : 0;
-    return (tr_step){(uint8_t)((input->run ? RUN : 0) | (input->jump ? JUMP : 0) | (input->fly ? FLY : 0)),
-                     quantised(input->ahead), quantised(input->right), quantised(input->rise),
-                     (uint16_t)lround(yaw / 360 * WHOLE_TURN)};
+    return (tr_input_command){(uint8_t)((input->run ? RUN : 0) | (input->jump ? JUMP : 0) | (input->fly ? FLY : 0)),
+                              quantised(input->ahead), quantised(input->right), quantised(input->rise),
+                              (uint16_t)lround(yaw / 360 * WHOLE_TURN)};
 }
 
-tr_walk_input tr_step_input(tr_step step)
+tr_walk_input tr_input_command_unpack(tr_input_command step)
 {
     return (tr_walk_input){.ahead = (double)step.ahead / FULL,
                            .right = (double)step.right / FULL,
@@ -35,7 +35,7 @@ tr_walk_input tr_step_input(tr_step step)
                            .fly = step.flags & FLY};
 }
 
-bool tr_input_commands_equal(tr_step a, tr_step b)
+bool tr_input_commands_equal(tr_input_command a, tr_input_command b)
 {
     return memcmp(&a, &b, sizeof a) == 0;
 }
@@ -47,7 +47,7 @@ void tr_input_commands_drop(tr_input_commands *steps, size_t count)
     memmove(steps->steps, steps->steps + count, steps->count * sizeof *steps->steps);
 }
 
-static void put_step(tr_buffer *out, tr_step step)
+static void put_step(tr_buffer *out, tr_input_command step)
 {
     const uint8_t bytes[] = {step.flags,         (uint8_t)step.ahead, (uint8_t)step.right,
                              (uint8_t)step.rise, (uint8_t)step.yaw,   (uint8_t)(step.yaw >> 8)};
@@ -55,13 +55,13 @@ static void put_step(tr_buffer *out, tr_step step)
         tr_put_byte(out, bytes[i]);
 }
 
-static tr_step get_step(tr_reader *in)
+static tr_input_command get_step(tr_reader *in)
 {
     uint8_t bytes[6];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = tr_get_byte(in);
-    return (tr_step){bytes[0], (int8_t)bytes[1], (int8_t)bytes[2], (int8_t)bytes[3],
-                     (uint16_t)(bytes[4] | bytes[5] << 8)};
+    return (tr_input_command){bytes[0], (int8_t)bytes[1], (int8_t)bytes[2], (int8_t)bytes[3],
+                              (uint16_t)(bytes[4] | bytes[5] << 8)};
 }
 
 void tr_put_input_commands(tr_buffer *packet, const tr_input_commands *steps, size_t from)
@@ -85,7 +85,7 @@ bool tr_get_input_commands(tr_reader *section, tr_input_commands *steps)
     steps->count = 0;
     while (!section->failed && tr_reader_left(section)) {
         uint64_t repeats = tr_get_count(section);
-        tr_step step = get_step(section);
+        tr_input_command step = get_step(section);
         if (repeats == 0 || repeats > TR_MOST_PENDING_INPUT_COMMANDS - steps->count)
             return false;
         for (; repeats; repeats--)

@@ -12,17 +12,17 @@ typedef struct {
     uint8_t flags;
     int8_t ahead, right, rise;
     uint16_t yaw;
-} tr_step;
+} tr_input_command;
 
-tr_step tr_step_from_input(const tr_walk_input *input);
-tr_walk_input tr_step_input(tr_step step);
-bool tr_input_commands_equal(tr_step a, tr_step b);
+tr_input_command tr_input_command_pack(const tr_walk_input *input);
+tr_walk_input tr_input_command_unpack(tr_input_command step);
+bool tr_input_commands_equal(tr_input_command a, tr_input_command b);
 
 typedef struct {
     uint64_t epoch; /* changes with each teleport, after which steps are numbered from 0 */
     uint64_t first;
     size_t count;
-    tr_step steps[TR_MOST_PENDING_INPUT_COMMANDS];
+    tr_input_command steps[TR_MOST_PENDING_INPUT_COMMANDS];
 } tr_input_commands;
 
 typedef struct {

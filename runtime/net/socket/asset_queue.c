@@ -109,7 +109,7 @@ static void report(uv_work_t *work, int status)
         if (item->done)
             item->done(item->owner, fetch->hash, fetch->bytes, fetch->bytes ? NULL : fetch->error.message);
     assets->reporting = NULL;
-    assets->loop->stirred = true;
+    assets->loop->had_activity = true;
     free_fetch(fetch);
     start_queued(assets);
 }

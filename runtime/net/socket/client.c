@@ -5,7 +5,7 @@
 #include <netdb.h>
 #include <strings.h>
 
-struct tr_dialling {
+struct tr_connector {
     tr_socket *socket; /* NULL if that ended during the lookup */
     uv_getaddrinfo_t lookup;
     bool looking_up, secure;
@@ -15,20 +15,20 @@ struct tr_dialling {
     char *fault; /* the most telling so far, or NULL */
 };
 
-void tr_dialling_free(tr_dialling *dialling)
+void tr_connector_free(tr_connector *connector)
 {
-    if (dialling->looking_up) {
-        dialling->socket = NULL;
-        uv_cancel((uv_req_t *)&dialling->lookup);
+    if (connector->looking_up) {
+        connector->socket = NULL;
+        uv_cancel((uv_req_t *)&connector->lookup);
         return;
     }
-    tr_url_parts_free(&dialling->url);
-    tr_texts_free(&dialling->addresses);
-    free(dialling->fault);
-    free(dialling);
+    tr_url_parts_free(&connector->url);
+    tr_texts_free(&connector->addresses);
+    free(connector->fault);
+    free(connector);
 }
 
-static void dial_next(tr_socket *socket);
+static void try_next_address(tr_socket *socket);
 
 /* NULL if the server was not reached at all. */
 static char *explain_fault(struct lws *wsi, const char *fault)
@@ -45,10 +45,10 @@ static char *explain_fault(struct lws *wsi, const char *fault)
 
 static void fail_to_connect(tr_socket *socket, const char *fault)
 {
-    if (!socket->dialling->fault)
-        socket->dialling->fault = explain_fault(socket->wsi, fault ? fault : "");
+    if (!socket->connector->fault)
+        socket->connector->fault = explain_fault(socket->wsi, fault ? fault : "");
     tr_socket_detach(socket);
-    dial_next(socket);
+    try_next_address(socket);
 }
 
 static int client_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size)
@@ -81,18 +81,18 @@ static struct lws_vhost *client_host(tr_loop *loop, bool secure, tr_error *err)
     return loop->client_hosts[secure];
 }
 
-static void dial_next(tr_socket *socket)
+static void try_next_address(tr_socket *socket)
 {
-    tr_dialling *dialling = socket->dialling;
-    while (dialling->tried < dialling->addresses.count) {
+    tr_connector *connector = socket->connector;
+    while (connector->tried < connector->addresses.count) {
         struct lws *wsi = lws_client_connect_via_info(&(struct lws_client_connect_info){
             .context = socket->loop->context,
-            .vhost = socket->loop->client_hosts[dialling->secure],
-            .address = dialling->addresses.items[dialling->tried++],
-            .port = dialling->url.port,
-            .host = dialling->url.authority,
-            .path = dialling->url.path,
-            .ssl_connection = (dialling->secure ? LCCSCF_USE_SSL : 0) | LCCSCF_HTTP_NO_FOLLOW_REDIRECT,
+            .vhost = socket->loop->client_hosts[connector->secure],
+            .address = connector->addresses.items[connector->tried++],
+            .port = connector->url.port,
+            .host = connector->url.authority,
+            .path = connector->url.path,
+            .ssl_connection = (connector->secure ? LCCSCF_USE_SSL : 0) | LCCSCF_HTTP_NO_FOLLOW_REDIRECT,
             .alpn = "http/1.1",
         });
         if (wsi) {
@@ -100,58 +100,58 @@ static void dial_next(tr_socket *socket)
             return;
         }
     }
-    tr_socket_end(socket, dialling->fault ? dialling->fault : "no connection could be made to the server");
+    tr_socket_end(socket, connector->fault ? connector->fault : "no connection could be made to the server");
 }
 
-static void dial_addresses(tr_socket *socket, const struct addrinfo *found)
+static void try_addresses(tr_socket *socket, const struct addrinfo *found)
 {
     char text[NI_MAXHOST];
     for (; found; found = found->ai_next)
         if (getnameinfo(found->ai_addr, found->ai_addrlen, text, sizeof text, NULL, 0, NI_NUMERICHOST) == 0)
-            TR_PUSH(socket->dialling->addresses, tr_copy_text(text));
-    if (socket->dialling->addresses.count)
-        dial_next(socket);
+            TR_PUSH(socket->connector->addresses, tr_copy_text(text));
+    if (socket->connector->addresses.count)
+        try_next_address(socket);
     else
         tr_socket_end(socket, "the server's name could not be found");
 }
 
 static void end_lookup(uv_getaddrinfo_t *lookup, int status, struct addrinfo *found)
 {
-    tr_dialling *dialling = lookup->data;
-    dialling->looking_up = false;
-    if (!dialling->socket)
-        tr_dialling_free(dialling);
-    else if (!dialling->socket->why_ended)
-        dial_addresses(dialling->socket, found);
+    tr_connector *connector = lookup->data;
+    connector->looking_up = false;
+    if (!connector->socket)
+        tr_connector_free(connector);
+    else if (!connector->socket->why_ended)
+        try_addresses(connector->socket, found);
     uv_freeaddrinfo(found);
 }
 
 static void look_up(tr_socket *socket)
 {
-    tr_dialling *dialling = socket->dialling;
+    tr_connector *connector = socket->connector;
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICHOST}, *found = NULL;
-    if (getaddrinfo(dialling->url.host, NULL, &hints, &found) == 0) {
-        dial_addresses(socket, found);
+    if (getaddrinfo(connector->url.host, NULL, &hints, &found) == 0) {
+        try_addresses(socket, found);
         freeaddrinfo(found);
         return;
     }
     hints.ai_flags = 0;
-    dialling->lookup.data = dialling;
-    dialling->looking_up =
-        uv_getaddrinfo(&socket->loop->uv, &dialling->lookup, end_lookup, dialling->url.host, NULL, &hints) == 0;
-    if (!dialling->looking_up)
-        dial_addresses(socket, NULL);
+    connector->lookup.data = connector;
+    connector->looking_up =
+        uv_getaddrinfo(&socket->loop->uv, &connector->lookup, end_lookup, connector->url.host, NULL, &hints) == 0;
+    if (!connector->looking_up)
+        try_addresses(socket, NULL);
 }
 
 tr_socket *tr_socket_connect(tr_loop *loop, const char *url, tr_socket_limits limits, tr_socket_handler handler)
 {
     tr_socket *socket = tr_socket_create(loop, limits);
     socket->handler = handler;
-    tr_dialling *dialling = socket->dialling = TR_NEW(tr_dialling);
-    dialling->socket = socket;
-    dialling->secure = strncasecmp(url, "https:", 6) == 0;
+    tr_connector *connector = socket->connector = TR_NEW(tr_connector);
+    connector->socket = socket;
+    connector->secure = strncasecmp(url, "https:", 6) == 0;
     tr_error err;
-    if (tr_split_url(url, &dialling->url, &err) && client_host(loop, dialling->secure, &err))
+    if (tr_split_url(url, &connector->url, &err) && client_host(loop, connector->secure, &err))
         look_up(socket);
     else
         tr_socket_end(socket, err.message);

@@ -4,12 +4,12 @@
 #include <poll.h>
 #include <strings.h>
 
-enum { LONGEST_HEADER = 512, PIECES_PER_TURN = 8 };
+enum { LONGEST_HEADER = 512, CHUNKS_PER_TURN = 8 };
 
 /* Cross-Origin-Opener-Policy is left out, since browsers complain of it over plain HTTP. */
-static const char SAFEGUARDS[] = "X-Content-Type-Options: nosniff\r\n"
-                                 "Referrer-Policy: no-referrer\r\n"
-                                 "Cross-Origin-Resource-Policy: same-origin\r\n";
+static const char SECURITY_HEADERS[] = "X-Content-Type-Options: nosniff\r\n"
+                                       "Referrer-Policy: no-referrer\r\n"
+                                       "Cross-Origin-Resource-Policy: same-origin\r\n";
 
 typedef struct {
     char text[LONGEST_HEADER];
@@ -77,10 +77,10 @@ static const char *status_phrase(int status)
 
 static bool write_bytes(struct lws *wsi, const void *bytes, size_t size, enum lws_write_protocol kind)
 {
-    unsigned char piece[LWS_PRE + TR_CHUNK_SIZE];
+    unsigned char chunk[LWS_PRE + TR_CHUNK_SIZE];
     TR_REQUIRE(size <= TR_CHUNK_SIZE);
-    memcpy(piece + LWS_PRE, bytes, size);
-    return lws_write(wsi, piece + LWS_PRE, size, kind) >= 0;
+    memcpy(chunk + LWS_PRE, bytes, size);
+    return lws_write(wsi, chunk + LWS_PRE, size, kind) >= 0;
 }
 
 static void describe_body(tr_buffer *head, const tr_http_reply *reply)
@@ -157,7 +157,7 @@ static bool write_head(struct lws *wsi, const tr_http_reply *reply, const char *
         describe_body(&head, reply);
     describe_caching(&head, reply);
     describe_policy(&head, wsi, reply);
-    tr_buffer_print(&head, "%s%s\r\n", SAFEGUARDS, more);
+    tr_buffer_print(&head, "%s%s\r\n", SECURITY_HEADERS, more);
     bool ok = write_bytes(wsi, head.items, head.count, LWS_WRITE_HTTP_HEADERS);
     free(head.items);
     return ok;
@@ -205,7 +205,7 @@ static int begin_reply(tr_socket *socket, const char *path)
     socket->body = reply.body ? reply.body : tr_blob_create(NULL, 0);
     socket->body_sent = wants_body && reply.status != 304 ? 0 : socket->body->size;
     socket->quiet_seconds = 0;
-    socket->loop->stirred = true;
+    socket->loop->had_activity = true;
     lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0); /* a download may take as long as it keeps moving */
     set_reading(wsi, false);
     lws_callback_on_writable(wsi);
@@ -218,8 +218,8 @@ static int continue_reply(tr_socket *socket)
     if (!socket->body)
         return 0;
     socket->quiet_seconds = 0;
-    socket->loop->stirred = true;
-    for (int i = 0; i < PIECES_PER_TURN && !lws_partial_buffered(wsi); i++) {
+    socket->loop->had_activity = true;
+    for (int i = 0; i < CHUNKS_PER_TURN && !lws_partial_buffered(wsi); i++) {
         size_t left = socket->body->size - socket->body_sent, size = left < TR_CHUNK_SIZE ? left : TR_CHUNK_SIZE;
         if (!left) {
             tr_http_end_reply(socket);

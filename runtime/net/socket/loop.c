@@ -5,14 +5,14 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-enum { PULSE_MS = 100, MOST_PASSES = 16, WANTED_DESCRIPTORS = 8192, HANDSHAKE_SECONDS = 20 };
-static const double LONGEST_BURST = 0.002, LONGEST_FAREWELL = 0.5;
+enum { HEARTBEAT_MS = 100, MOST_PASSES = 16, WANTED_DESCRIPTORS = 8192, HANDSHAKE_SECONDS = 20 };
+static const double LONGEST_BURST = 0.002, LONGEST_SHUTDOWN = 0.5;
 
-static void take_pulse(uv_timer_t *timer)
+static void on_heartbeat(uv_timer_t *timer)
 {
     tr_loop *loop = timer->data;
-    double now = tr_real_seconds(), seconds = now - loop->last_pulse;
-    loop->last_pulse = now;
+    double now = tr_real_seconds(), seconds = now - loop->last_heartbeat;
+    loop->last_heartbeat = now;
     TR_EACH (socket, loop->sockets)
         tr_socket_pass_time(*socket, seconds);
 }
@@ -22,8 +22,8 @@ tr_loop *tr_loop_create(void)
     tr_loop *loop = TR_NEW(tr_loop);
     TR_REQUIRE(uv_loop_init(&loop->uv) == 0);
     uv_timer_init(&loop->uv, &loop->alarm);
-    uv_timer_init(&loop->uv, &loop->pulse);
-    loop->pulse.data = loop;
+    uv_timer_init(&loop->uv, &loop->heartbeat);
+    loop->heartbeat.data = loop;
     return loop;
 }
 
@@ -56,8 +56,8 @@ static bool start_library(tr_loop *loop, tr_error *err)
     loop->context = lws_create_context(&info);
     if (!loop->context)
         return tr_fail(err, TR_FILE, "libwebsockets cannot start; it needs its libuv plugin, libwebsockets-evlib-uv");
-    loop->last_pulse = tr_real_seconds();
-    uv_timer_start(&loop->pulse, take_pulse, PULSE_MS, PULSE_MS);
+    loop->last_heartbeat = tr_real_seconds();
+    uv_timer_start(&loop->heartbeat, on_heartbeat, HEARTBEAT_MS, HEARTBEAT_MS);
     return true;
 }
 
@@ -78,25 +78,25 @@ struct lws_vhost *tr_loop_add_host(tr_loop *loop, struct lws_context_creation_in
 }
 
 /* A handler may end more sockets. */
-static void settle_sockets(tr_loop *loop)
+static void continue_closing_sockets(tr_loop *loop)
 {
-    for (size_t i = 0; i < loop->unsettled.count; i++) {
-        tr_socket_settle(loop->unsettled.items[i]);
-        loop->stirred = true;
+    for (size_t i = 0; i < loop->closing.count; i++) {
+        tr_socket_continue_closing(loop->closing.items[i]);
+        loop->had_activity = true;
     }
-    loop->unsettled.count = 0;
+    loop->closing.count = 0;
 }
 
 static bool run_pass(tr_loop *loop, uv_run_mode mode)
 {
-    loop->stirred = false;
-    uv_run(&loop->uv, loop->unsettled.count ? UV_RUN_NOWAIT : mode);
+    loop->had_activity = false;
+    uv_run(&loop->uv, loop->closing.count ? UV_RUN_NOWAIT : mode);
     tr_http_continue_replies(loop);
-    settle_sockets(loop);
-    return loop->stirred;
+    continue_closing_sockets(loop);
+    return loop->had_activity;
 }
 
-static void ring(uv_timer_t *alarm)
+static void on_alarm(uv_timer_t *alarm)
 {
 }
 
@@ -105,29 +105,29 @@ static bool wait_for_something(tr_loop *loop, double seconds)
     double deadline = tr_real_seconds() + seconds;
     uv_update_time(&loop->uv);
     /* It repeats, since libuv goes on to wait after a timer that was due at the start of a pass. */
-    uv_timer_start(&loop->alarm, ring, (uint64_t)ceil(fmin(seconds, 1e6) * 1000), 1);
-    bool stirred = false;
-    for (unsigned pass = 1; !stirred && tr_real_seconds() < deadline; pass++) {
+    uv_timer_start(&loop->alarm, on_alarm, (uint64_t)ceil(fmin(seconds, 1e6) * 1000), 1);
+    bool had_activity = false;
+    for (unsigned pass = 1; !had_activity && tr_real_seconds() < deadline; pass++) {
         /* The library spins while a peer that does not read has hung up. */
         if (pass % MOST_PASSES == 0)
             uv_sleep(1);
-        stirred = run_pass(loop, UV_RUN_ONCE);
+        had_activity = run_pass(loop, UV_RUN_ONCE);
     }
     uv_timer_stop(&loop->alarm);
-    return stirred;
+    return had_activity;
 }
 
-/* A pass reads one piece from each socket, so a flood gets no more than its turn, and a bounded number of turns. */
+/* A pass reads one chunk from each socket, so a flood gets no more than its turn, and a bounded number of turns. */
 void tr_loop_run(tr_loop *loop, double seconds)
 {
     double began = tr_real_seconds();
-    bool stirred = run_pass(loop, UV_RUN_NOWAIT);
-    if (!stirred && seconds > 0) {
+    bool had_activity = run_pass(loop, UV_RUN_NOWAIT);
+    if (!had_activity && seconds > 0) {
         wait_for_something(loop, seconds);
         return;
     }
-    for (int pass = 1; stirred && pass < MOST_PASSES && tr_real_seconds() - began < LONGEST_BURST; pass++)
-        stirred = run_pass(loop, UV_RUN_NOWAIT);
+    for (int pass = 1; had_activity && pass < MOST_PASSES && tr_real_seconds() - began < LONGEST_BURST; pass++)
+        had_activity = run_pass(loop, UV_RUN_NOWAIT);
 }
 
 static void close_sockets(tr_loop *loop)
@@ -137,12 +137,12 @@ static void close_sockets(tr_loop *loop)
         if ((*socket)->close_code == TR_CLOSE_TRY_AGAIN_LATER)
             (*socket)->close_code = TR_CLOSE_GOING_AWAY;
     }
-    double deadline = tr_real_seconds() + LONGEST_FAREWELL;
+    double deadline = tr_real_seconds() + LONGEST_SHUTDOWN;
     while (loop->sockets.count && tr_real_seconds() < deadline)
         tr_loop_run(loop, deadline - tr_real_seconds());
     TR_EACH (socket, loop->sockets)
         tr_socket_end(*socket, "");
-    settle_sockets(loop);
+    continue_closing_sockets(loop);
 }
 
 void tr_loop_destroy(tr_loop *loop)
@@ -152,7 +152,7 @@ void tr_loop_destroy(tr_loop *loop)
         tr_server_stop(*server);
     close_sockets(loop);
     uv_close((uv_handle_t *)&loop->alarm, NULL);
-    uv_close((uv_handle_t *)&loop->pulse, NULL);
+    uv_close((uv_handle_t *)&loop->heartbeat, NULL);
     if (loop->context)
         lws_context_destroy(loop->context);
     uv_run(&loop->uv, UV_RUN_DEFAULT);
@@ -164,7 +164,7 @@ void tr_loop_destroy(tr_loop *loop)
         tr_server_free(*server);
     free(loop->servers.items);
     free(loop->sockets.items);
-    free(loop->unsettled.items);
+    free(loop->closing.items);
     free(loop->replying.items);
     free(loop);
 }

@@ -12,19 +12,19 @@
 enum { TR_CHUNK_SIZE = 32 << 10 };
 
 typedef struct tr_outgoing tr_outgoing;
-typedef struct tr_dialling tr_dialling;
+typedef struct tr_connector tr_connector;
 typedef struct tr_asset_queue tr_asset_queue;
 
 struct tr_loop {
     uv_loop_t uv;
-    uv_timer_t alarm, pulse;
-    double last_pulse;
-    bool stirred; /* whether anything has happened that the caller of tr_loop_run may care about */
+    uv_timer_t alarm, heartbeat;
+    double last_heartbeat;
+    bool had_activity; /* whether anything has happened that the caller of tr_loop_run may care about */
 
-    struct lws_context *context;              /* NULL until a socket needs it */
-    struct lws_vhost *client_hosts[2];        /* plain, and with TLS; likewise */
-    TR_ARRAY(tr_socket *) sockets, unsettled; /* the second are for tr_socket_settle */
-    TR_ARRAY(tr_socket *) replying;           /* those that have a `body` */
+    struct lws_context *context;            /* NULL until a socket needs it */
+    struct lws_vhost *client_hosts[2];      /* plain, and with TLS; likewise */
+    TR_ARRAY(tr_socket *) sockets, closing; /* the second are for tr_socket_continue_closing */
+    TR_ARRAY(tr_socket *) replying;         /* those that have a `body` */
     TR_ARRAY(tr_server *) servers;
     tr_asset_queue *assets;
 };
@@ -35,8 +35,8 @@ struct tr_server {
     struct lws_vhost *host;
     int listener;
     tr_certificate *certificate; /* NULL without TLS */
-    uv_poll_t arrivals;
-    uv_timer_t respite, renewal;
+    uv_poll_t accept_poll;
+    uv_timer_t accept_retry, renewal;
     size_t connections, most_connections;
     char *url;
 };
@@ -48,7 +48,7 @@ struct tr_socket {
     struct lws *wsi; /* NULL before it connects, and once it has ended */
     tr_socket_limits limits;
     tr_socket_handler handler;
-    bool open, pinged, is_unsettled;
+    bool open, pinged, is_listed_as_closing;
     char *why_ended;          /* NULL while its owner may use it; a closing handshake may go on after that */
     tr_close_code close_code; /* 0 unless it is to end with a Close frame */
     bool has_sent_close;
@@ -56,14 +56,14 @@ struct tr_socket {
 
     tr_buffer incoming;
     tr_outgoing *first_out, *last_out;
-    size_t queued, last_piece;
+    size_t queued, last_fragment;
 
     tr_server *server; /* NULL for one that we connect */
     char address[INET6_ADDRSTRLEN];
     tr_blob *body; /* of the HTTP reply that is being sent */
     size_t body_sent;
 
-    tr_dialling *dialling; /* NULL for a server's */
+    tr_connector *connector; /* NULL for a server's */
 };
 
 /* loop.c */
@@ -82,7 +82,7 @@ void tr_socket_end(tr_socket *socket, const char *why);
 
 /* From the loop, outside the library's callbacks: tells the handler that it has ended, sends a Close frame that is due,
  * and frees it if the connection is gone. */
-void tr_socket_settle(tr_socket *socket);
+void tr_socket_continue_closing(tr_socket *socket);
 
 void tr_socket_open(tr_socket *socket);
 void tr_socket_pass_time(tr_socket *socket, double seconds);
@@ -93,7 +93,7 @@ int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const voi
 
 /* client.c, server.c, http.c and asset_queue.c */
 
-void tr_dialling_free(tr_dialling *dialling);
+void tr_connector_free(tr_connector *connector);
 void tr_server_stop(tr_server *server);
 void tr_server_free(tr_server *server); /* once it has stopped, and the loop has run dry */
 int tr_http_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size);

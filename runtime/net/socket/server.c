@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MOST_CONNECTIONS = 4096, SPARE_DESCRIPTORS = 256, ARRIVALS_PER_PASS = 32, RESPITE_MS = 100 };
+enum { MOST_CONNECTIONS = 4096, SPARE_DESCRIPTORS = 256, ACCEPTS_PER_PASS = 32, ACCEPT_RETRY_MS = 100 };
 enum { CERTIFICATE_POLL_MS = 500 };
 
 static size_t connection_limit(void)
@@ -61,29 +61,29 @@ static void admit(tr_server *server, int descriptor, const struct sockaddr *addr
     tr_socket_attach(socket, wsi);
 }
 
-static void take_arrivals(uv_poll_t *arrivals, int status, int events);
+static void accept_connections(uv_poll_t *accept_poll, int status, int events);
 
-static void await_arrivals(uv_timer_t *respite)
+static void start_accepting(uv_timer_t *accept_retry)
 {
-    tr_server *server = respite->data;
-    uv_poll_start(&server->arrivals, UV_READABLE, take_arrivals);
+    tr_server *server = accept_retry->data;
+    uv_poll_start(&server->accept_poll, UV_READABLE, accept_connections);
 }
 
-static void take_arrivals(uv_poll_t *arrivals, int status, int events)
+static void accept_connections(uv_poll_t *accept_poll, int status, int events)
 {
-    tr_server *server = arrivals->data;
-    for (int i = 0; i < ARRIVALS_PER_PASS; i++) {
+    tr_server *server = accept_poll->data;
+    for (int i = 0; i < ACCEPTS_PER_PASS; i++) {
         struct sockaddr_storage address;
         int descriptor = accept4(server->listener, (struct sockaddr *)&address, &(socklen_t){sizeof address},
                                  SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (descriptor < 0 && errno != EAGAIN) { /* out of descriptors, say: trying again at once would spin */
-            uv_poll_stop(arrivals);
-            uv_timer_start(&server->respite, await_arrivals, RESPITE_MS, 0);
+            uv_poll_stop(accept_poll);
+            uv_timer_start(&server->accept_retry, start_accepting, ACCEPT_RETRY_MS, 0);
         }
         if (descriptor < 0)
             return;
         admit(server, descriptor, (struct sockaddr *)&address);
-        server->loop->stirred = true;
+        server->loop->had_activity = true;
     }
 }
 
@@ -142,10 +142,10 @@ tr_server *tr_server_start(tr_loop *loop, const tr_server_options *options, tr_e
     char *authority = tr_listener_authority(listener, options->listen);
     server->url = tr_format("%s://%s/", options->key ? "https" : "http", authority);
     free(authority);
-    TR_REQUIRE(uv_poll_init(&loop->uv, &server->arrivals, listener) == 0);
-    uv_timer_init(&loop->uv, &server->respite);
-    server->arrivals.data = server->respite.data = server;
-    await_arrivals(&server->respite);
+    TR_REQUIRE(uv_poll_init(&loop->uv, &server->accept_poll, listener) == 0);
+    uv_timer_init(&loop->uv, &server->accept_retry);
+    server->accept_poll.data = server->accept_retry.data = server;
+    start_accepting(&server->accept_retry);
     uv_timer_init(&loop->uv, &server->renewal);
     server->renewal.data = certificate;
     if (certificate)
@@ -167,8 +167,8 @@ void tr_server_reload_certificate(tr_server *server)
 
 void tr_server_stop(tr_server *server)
 {
-    uv_close((uv_handle_t *)&server->arrivals, NULL);
-    uv_close((uv_handle_t *)&server->respite, NULL);
+    uv_close((uv_handle_t *)&server->accept_poll, NULL);
+    uv_close((uv_handle_t *)&server->accept_retry, NULL);
     uv_close((uv_handle_t *)&server->renewal, NULL);
     close(server->listener);
 }

@@ -39,18 +39,18 @@ void tr_socket_detach(tr_socket *socket)
     socket->wsi = NULL;
 }
 
-static void unsettle(tr_socket *socket)
+static void list_as_closing(tr_socket *socket)
 {
-    if (!socket->is_unsettled)
-        TR_PUSH(socket->loop->unsettled, socket);
-    socket->is_unsettled = true;
+    if (!socket->is_listed_as_closing)
+        TR_PUSH(socket->loop->closing, socket);
+    socket->is_listed_as_closing = true;
 }
 
 static void note_ending(tr_socket *socket, const char *why)
 {
     if (!socket->why_ended)
         socket->why_ended = tr_copy_text(why);
-    unsettle(socket);
+    list_as_closing(socket);
 }
 
 void tr_socket_end(tr_socket *socket, const char *why)
@@ -106,8 +106,8 @@ static void free_socket(tr_socket *socket)
     drop_queue(socket);
     if (socket->server)
         socket->server->connections--;
-    if (socket->dialling)
-        tr_dialling_free(socket->dialling);
+    if (socket->connector)
+        tr_connector_free(socket->connector);
     tr_http_end_reply(socket);
     free(socket->incoming.items);
     free(socket->why_ended);
@@ -129,12 +129,12 @@ static bool can_write(const tr_socket *socket)
 
 static void write_frame(tr_socket *socket, unsigned char *bytes, size_t size, int flags)
 {
-    socket->last_piece = size;
+    socket->last_fragment = size;
     if (lws_write(socket->wsi, bytes, size, (enum lws_write_protocol)flags) < 0)
         tr_socket_end(socket, "the connection was lost");
 }
 
-static void write_piece(tr_socket *socket)
+static void write_fragment(tr_socket *socket)
 {
     tr_outgoing *message = socket->first_out;
     size_t left = message->size - message->sent, size = left < TR_CHUNK_SIZE ? left : TR_CHUNK_SIZE;
@@ -151,7 +151,7 @@ static void write_piece(tr_socket *socket)
 static void flush(tr_socket *socket)
 {
     while (socket->first_out && can_write(socket))
-        write_piece(socket);
+        write_fragment(socket);
     if (socket->wsi && socket->open && lws_partial_buffered(socket->wsi))
         lws_callback_on_writable(socket->wsi);
 }
@@ -181,7 +181,7 @@ size_t tr_socket_backlog(const tr_socket *socket)
         return socket->queued;
     int in_kernel = 0;
     ioctl(lws_get_socket_fd(socket->wsi), SIOCOUTQ, &in_kernel);
-    return socket->queued + (lws_partial_buffered(socket->wsi) ? socket->last_piece : 0) + (size_t)in_kernel;
+    return socket->queued + (lws_partial_buffered(socket->wsi) ? socket->last_fragment : 0) + (size_t)in_kernel;
 }
 
 void tr_socket_close_with(tr_socket *socket, tr_close_code code)
@@ -205,7 +205,7 @@ static void send_close_frame(tr_socket *socket)
     lws_set_timeout(socket->wsi, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_SYNC);
 }
 
-void tr_socket_settle(tr_socket *socket)
+void tr_socket_continue_closing(tr_socket *socket)
 {
     tr_socket_handler handler = socket->handler;
     socket->handler = (tr_socket_handler){0};
@@ -213,12 +213,12 @@ void tr_socket_settle(tr_socket *socket)
         handler.closed(handler.owner, socket->why_ended);
     if (!socket->has_sent_close && !socket->first_out && can_write(socket))
         send_close_frame(socket);
-    socket->is_unsettled = false;
+    socket->is_listed_as_closing = false;
     if (!socket->wsi)
         free_socket(socket);
 }
 
-static void note_life(tr_socket *socket)
+static void reset_idle_time(tr_socket *socket)
 {
     socket->pinged = false;
     if (!socket->why_ended)
@@ -227,8 +227,8 @@ static void note_life(tr_socket *socket)
 
 void tr_socket_open(tr_socket *socket)
 {
-    socket->open = socket->loop->stirred = true;
-    note_life(socket);
+    socket->open = socket->loop->had_activity = true;
+    reset_idle_time(socket);
     flush(socket);
 }
 
@@ -266,8 +266,8 @@ static void deliver(tr_socket *socket, bool binary)
 
 static void receive(tr_socket *socket, const void *bytes, size_t size)
 {
-    note_life(socket);
-    socket->loop->stirred = true;
+    reset_idle_time(socket);
+    socket->loop->had_activity = true;
     if (socket->why_ended)
         return;
     if (size > socket->limits.longest_message - socket->incoming.count) {
@@ -281,11 +281,11 @@ static void receive(tr_socket *socket, const void *bytes, size_t size)
 
 static void resume_writing(tr_socket *socket)
 {
-    socket->loop->stirred = true;
+    socket->loop->had_activity = true;
     ping_if_due(socket);
     flush(socket);
     if (socket->close_code)
-        unsettle(socket);
+        list_as_closing(socket);
 }
 
 int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const void *bytes, size_t size)
@@ -300,7 +300,7 @@ int tr_socket_event(struct lws *wsi, enum lws_callback_reasons reason, const voi
         return 0;
     case LWS_CALLBACK_RECEIVE_PONG:
     case LWS_CALLBACK_CLIENT_RECEIVE_PONG:
-        note_life(socket);
+        reset_idle_time(socket);
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_CLIENT_WRITEABLE:

@@ -21,7 +21,7 @@ struct tr_prediction {
     tr_input_commands pending; /* taken here, and not yet by the host */
     size_t sent;               /* of those */
     double next_sending;
-    tr_step last_step;
+    tr_input_command last_step;
     bool jump_is_waiting;
 
     tr_walker before, walker; /* on either side of the latest step, which is shown as its time passes */
@@ -40,7 +40,7 @@ void tr_prediction_destroy(tr_prediction *prediction)
     free(prediction);
 }
 
-static void start_afresh(tr_prediction *p, const tr_player_state *player_state)
+static void begin_epoch(tr_prediction *p, const tr_player_state *player_state)
 {
     p->teleports++;
     p->teleport_yaw = player_state->walker.yaw;
@@ -50,7 +50,7 @@ static void start_afresh(tr_prediction *p, const tr_player_state *player_state)
     p->before = p->walker = player_state->walker;
     p->error = TR_ZERO;
     p->last_step =
-        (tr_step){.flags = UINT8_MAX}; /* like no other: a new player movement has yet to hear that it flies */
+        (tr_input_command){.flags = UINT8_MAX}; /* like no other: a new player movement has yet to hear that it flies */
 }
 
 bool tr_prediction_receive(tr_prediction *p, tr_reader *section)
@@ -59,7 +59,7 @@ bool tr_prediction_receive(tr_prediction *p, tr_reader *section)
     if (!tr_get_player_state(section, &player_state))
         return false;
     if (!p->teleports || player_state.epoch != p->pending.epoch)
-        start_afresh(p, &player_state);
+        begin_epoch(p, &player_state);
     if (player_state.taken < p->pending.first || player_state.taken - p->pending.first > p->sent)
         return false;
     size_t answered = (size_t)(player_state.taken - p->pending.first);
@@ -76,7 +76,7 @@ static void reconcile(tr_prediction *p, const tr_world *world, const tr_walk_rul
     /* The host's lifts and doors are a little ahead of those that are seen here. */
     tr_walk_settle(world, rules, &walker);
     for (size_t i = 0; i < p->pending.count; i++) {
-        tr_walk_input input = tr_step_input(p->pending.steps[i]);
+        tr_walk_input input = tr_input_command_unpack(p->pending.steps[i]);
         tr_walk_step(world, rules, &input, &walker);
     }
     tr_vec3 correction = tr_sub(walker.position, p->walker.position);
@@ -95,8 +95,8 @@ static void take_step(tr_prediction *p, const tr_world *world, const tr_walk_rul
     p->jump_is_waiting = false;
     if (p->pending.count == TR_MOST_PENDING_INPUT_COMMANDS)
         return;
-    tr_step step = tr_step_from_input(&input);
-    input = tr_step_input(step);
+    tr_input_command step = tr_input_command_pack(&input);
+    input = tr_input_command_unpack(step);
     tr_walk_step(world, rules, &input, &p->walker);
     /* The host needs no telling of a step that changes nothing. */
     if (!tr_walkers_equal(&p->before, &p->walker) || !tr_input_commands_equal(step, p->last_step))

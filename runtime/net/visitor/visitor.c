@@ -199,12 +199,12 @@ void tr_visitor_key(tr_visitor *v, const char *key_name, bool down)
     tr_visitor_send(v, &(tr_message){TR_MESSAGE_KEY, .key = {.key = key_name, .down = down}});
 }
 
-void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node piece, tr_vec3 point, int button)
+void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node drawable, tr_vec3 point, int button)
 {
     const tr_world *world = tr_visitor_world(v);
     uint64_t id = 0;
-    for (; !id && tr_node_exists(world, piece); piece = tr_node_parent(world, piece))
-        id = v->replica ? tr_replica_id(v->replica, piece) : piece;
+    for (; !id && tr_node_exists(world, drawable); drawable = tr_node_parent(world, drawable))
+        id = v->replica ? tr_replica_id(v->replica, drawable) : drawable;
     tr_mouse_message mouse = {.event = event, .object = id, .point = {true, point}, .button = (uint64_t)button};
     if (id)
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});

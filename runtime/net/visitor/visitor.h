@@ -124,9 +124,10 @@ void tr_visitor_answer(tr_visitor *visitor, const char *text);
 void tr_visitor_key(tr_visitor *visitor, const char *key_name, bool down);
 void tr_visitor_set_away(tr_visitor *visitor, bool away);
 
-/* `event` is down, up, enter or leave. A piece that the host does not know counts as its nearest parent that it does.
+/* `event` is down, up, enter or leave. A drawable that the host does not know counts as its nearest parent that it
+ * does.
  */
-void tr_visitor_mouse(tr_visitor *visitor, const char *event, tr_node piece, tr_vec3 point, int button);
+void tr_visitor_mouse(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point, int button);
 
 /* Gives a request an id, and sends it until it is answered, also after reconnecting. `file` is
  * uploaded after it under `file_name`, or is NULL. Returns the number that the news of it will carry. */

@@ -106,7 +106,7 @@ void tr_host_save_account(tr_host *host, const tr_account *account)
     if (!peer)
         return;
     account = peer->account;
-    peer->is_news = true;
+    peer->has_changed = true;
     tr_stage_update_user(
         host->stage, peer->user,
         &(tr_user){
@@ -148,5 +148,5 @@ bool tr_peer_rename(tr_peer *peer, const char *wanted, tr_error *err)
 
 bool tr_host_allows_line(tr_host *host, tr_user_id user)
 {
-    return tr_token_bucket_take(&host->lines[user % TR_PLACES_KEPT], LINES_A_SECOND, LINES_AT_ONCE, host->now);
+    return tr_token_bucket_take(&host->lines[user % TR_CHAT_BUCKETS], LINES_A_SECOND, LINES_AT_ONCE, host->now);
 }

@@ -21,7 +21,7 @@ static const tr_account *open_account(tr_peer *peer, const char *name)
     tr_account account = {.roles = "", .look = 1 + (int)(tr_account_count(host->options.store) % TR_LOOK_COUNT)};
     tr_error err;
     if (!tr_host_choose_name(host, name ? name : "Guest", &account, &err)) {
-        tr_peer_turn_away(peer, false, "%s", err.message);
+        tr_peer_refuse(peer, false, "%s", err.message);
         return NULL;
     }
     peer->secret = tr_issue_secret(&account);
@@ -38,10 +38,10 @@ static bool has_room_for_account(tr_host *host)
            tr_token_bucket_take(&host->new_accounts, NEW_ACCOUNTS_A_SECOND, NEW_ACCOUNTS_AT_ONCE, host->now);
 }
 
-static void turn_away_banned(tr_peer *peer, const tr_account *account)
+static void refuse_banned(tr_peer *peer, const tr_account *account)
 {
     char *text = tr_host_explain_sanction(peer->host, account, true);
-    tr_peer_turn_away(peer, false, "%s", text);
+    tr_peer_refuse(peer, false, "%s", text);
     free(text);
 }
 
@@ -54,25 +54,25 @@ static bool may_come_in(tr_peer *peer, const tr_hello_message *hello, const tr_r
     bool is_admin = account && tr_roles_include(account->roles, "admin");
     bool has_a_place = is_admin || (account && tr_host_peer(host, account->id));
     if (!tr_host_accepts_token(host, token))
-        tr_peer_turn_away(peer, false, "%s",
-                          token ? "this invitation is not valid, or has been replaced; ask for a new one"
-                                : "this world needs an invitation: its whole link, with the part after the #");
+        tr_peer_refuse(peer, false, "%s",
+                       token ? "this invitation is not valid, or has been replaced; ask for a new one"
+                             : "this world needs an invitation: its whole link, with the part after the #");
     else if (hello->admin && (!is_admin || known->is_remembered))
-        tr_peer_turn_away(peer, false, TR_SPENT_ADMIN_LINK);
+        tr_peer_refuse(peer, false, TR_SPENT_ADMIN_LINK);
     else if (!account && known->has_spent_link)
-        tr_peer_turn_away(peer, false, TR_SPENT_LINK);
+        tr_peer_refuse(peer, false, TR_SPENT_LINK);
     else if (account && account->banned)
-        turn_away_banned(peer, account);
+        refuse_banned(peer, account);
     else if (account && known->is_remembered && tr_roles_include(account->roles, "moderator"))
-        tr_peer_turn_away(
+        tr_peer_refuse(
             peer, false, "that name is %s; if it is yours, come in by %s", is_admin ? "an admin's" : "a moderator's",
             is_admin ? "the admin link or your own /link" : "your own /link, or ask an admin to /recover you");
     else if (!account && *tr_host_setting(host, "closed", 0))
-        tr_peer_turn_away(peer, false, "this world is closed to new users; ask a moderator to let you in");
+        tr_peer_refuse(peer, false, "this world is closed to new users; ask a moderator to let you in");
     else if (!has_a_place && host->stage->users.count >= (size_t)host->stage->rules.capacity)
-        tr_peer_turn_away(peer, true, "this world is full: it holds %d", host->stage->rules.capacity);
+        tr_peer_refuse(peer, true, "this world is full: it holds %d", host->stage->rules.capacity);
     else if (!account && !has_room_for_account(host))
-        tr_peer_turn_away(peer, true, "this world is taking no more newcomers just now");
+        tr_peer_refuse(peer, true, "this world is taking no more newcomers just now");
     return !peer->dropped;
 }
 
@@ -112,13 +112,13 @@ static const tr_account *account_for(tr_peer *peer, const tr_hello_message *hell
     return account;
 }
 
-void tr_peer_start_afresh(tr_peer *peer)
+void tr_peer_reset_streams(tr_peer *peer)
 {
     tr_host *host = peer->host;
     peer->player_movement = tr_player_movement_create();
     peer->viewer = host->publisher && peer->wants_state ? tr_viewer_create(host->publisher, peer->account->id) : NULL;
     peer->has_seen_world = false;
-    peer->is_news = true;
+    peer->has_changed = true;
 }
 
 tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
@@ -136,7 +136,7 @@ tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage)
 void tr_peer_enter_stage(tr_peer *peer)
 {
     peer->user = tr_peer_admit_to(peer, peer->host->stage);
-    tr_peer_start_afresh(peer);
+    tr_peer_reset_streams(peer);
 }
 
 /* The script sees no departure: to it they were here all along. */
@@ -154,12 +154,12 @@ static void take_over(tr_peer *peer, tr_peer *earlier)
     peer->question = earlier->question;
     tr_replace_text(&peer->question_text, earlier->question_text);
     earlier->user = NULL;
-    tr_peer_turn_away(earlier, false, "you have joined this world from somewhere else");
-    tr_peer_start_afresh(peer);
+    tr_peer_refuse(earlier, false, "you have joined this world from somewhere else");
+    tr_peer_reset_streams(peer);
     tr_host_save_account(host, peer->account);
 }
 
-static void tell_of_standing(tr_peer *peer)
+static void tell_of_restrictions(tr_peer *peer)
 {
     if (peer->account->muted)
         tr_peer_tell_of_mute(peer);
@@ -174,7 +174,7 @@ void tr_peer_admit(tr_peer *peer, const tr_hello_message *hello)
 {
     tr_host *host = peer->host;
     if (!hello->version) {
-        tr_peer_turn_away(peer, false, "the greeting needs a version; this host speaks up to %d", TR_PROTOCOL_VERSION);
+        tr_peer_refuse(peer, false, "the greeting needs a version; this host speaks up to %d", TR_PROTOCOL_VERSION);
         return;
     }
     peer->account = host->options.alone ? &host->local_account : account_for(peer, hello);
@@ -192,7 +192,7 @@ void tr_peer_admit(tr_peer *peer, const tr_hello_message *hello)
         tr_peer_restore_place(peer);
     tr_peer_send_world_settings(peer);
     tr_peer_send_people(peer);
-    tell_of_standing(peer);
+    tell_of_restrictions(peer);
     if (!earlier && host->sanctioned.count)
         tr_peer_report_shared_devices(peer);
     if (peer->question_text)

@@ -13,4 +13,4 @@ void tr_peer_enter_stage(tr_peer *peer);
 tr_user *tr_peer_admit_to(tr_peer *peer, tr_stage *stage);
 
 /* Starts their walking and their copy of the world from nothing, for a new stage or a new connection. */
-void tr_peer_start_afresh(tr_peer *peer);
+void tr_peer_reset_streams(tr_peer *peer);

@@ -232,9 +232,9 @@ void tr_peer_redeem(tr_peer *peer, const tr_redeem_message *message)
     bool is_redeemable = key && !strchr(key, ' ') && !tr_starts_with(key, TR_REMEMBERED);
     tr_recognition found = is_redeemable ? tr_host_recognise(host, key) : (tr_recognition){0};
     if (!is_admin && !found.account) {
-        tr_peer_turn_away(peer, false, "%s", admin_key ? TR_SPENT_ADMIN_LINK : TR_SPENT_LINK);
+        tr_peer_refuse(peer, false, "%s", admin_key ? TR_SPENT_ADMIN_LINK : TR_SPENT_LINK);
     } else if (!is_admin && !tr_host_allows_line(host, found.account->id)) { /* each waits for the disk */
-        tr_peer_turn_away(peer, true, "you are opening links too fast");
+        tr_peer_refuse(peer, true, "you are opening links too fast");
     } else {
         if (key && found.account)
             redeem_secret(host, key, &found);

@@ -60,7 +60,7 @@ static bool expel(tr_host *host, const tr_account *account, const char *why)
 {
     tr_peer *other = tr_host_peer(host, account->id);
     if (other)
-        tr_peer_turn_away(other, false, "%s", why);
+        tr_peer_refuse(other, false, "%s", why);
     return other != NULL;
 }
 
