@@ -7,8 +7,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* The first is as much as a socket lets wait. The second holds while nothing can be stored. */
-enum { MOST_WAITING_BYTES = 8 << 20, MOST_WAITING_LINES = 100 };
+enum {
+    MOST_WAITING_BYTES = 8 << 20, /* as much as a socket lets wait */
+    MOST_WAITING_LINES = 100,     /* while nothing can be stored */
+};
 
 typedef struct tr_waiting_message {
     char *bytes; /* NULL once it has been sent or dropped */
@@ -81,7 +83,7 @@ static void send_and_drop(tr_peer *peer, waiting_message *message)
     drop(&peer->outbox, message);
 }
 
-/* All that are left have their tickets. */
+/* Removes the messages that were sent or dropped. Those that are left must have their tickets. */
 static void close_gaps(tr_outbox *outbox)
 {
     size_t left = 0;

@@ -8,8 +8,8 @@
 typedef enum {
     TR_CONTROL_MESSAGE,
     TR_STATE_MESSAGE, /* the one binary kind */
-    TR_TOLD_MESSAGE,  /* these two are the script's words, which wait even while nothing can be stored */
-    TR_ASKED_MESSAGE,
+    TR_TOLD_MESSAGE,  /* the script's line, which waits even while nothing can be stored */
+    TR_ASKED_MESSAGE, /* the script's question, which waits like its lines */
 } tr_post_kind;
 
 /* Zeroed is empty. */

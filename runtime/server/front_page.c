@@ -1,3 +1,4 @@
+/* The page, style sheet, icon and script of a host that has no web viewer. */
 #include "server/front_page.h"
 
 static const char PAGE[] =

@@ -1,3 +1,4 @@
+/* Joins each WebSocket to a peer of the host, and answers the host's HTTP routes. */
 #include "server/gateway.h"
 
 #include "base/clock.h"

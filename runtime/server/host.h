@@ -17,9 +17,9 @@ typedef struct {
     bool open;             /* no token is needed */
     bool new_invitation;   /* earlier links stop working */
     bool alone;            /* its one peer is the local user, who sees the stage's own world */
-    bool unattended;       /* and nobody is there to answer */
+    bool unattended;       /* alone, and with nobody there to answer */
     tr_recorder *recorder; /* or NULL */
-    bool reseeds;          /* each start has dice of its own */
+    bool reseeds;          /* each start has a random seed of its own */
 } tr_host_options;
 
 tr_host *tr_host_create(const tr_host_options *options);
@@ -27,17 +27,17 @@ tr_host *tr_host_create(const tr_host_options *options);
 /* Tells everyone that it is stopping. Detach the stage first. */
 void tr_host_destroy(tr_host *host);
 
-/* Before the stage's script begins, or after its rehearsal; everyone who is here moves to it. NULL before the stage is
- * destroyed. */
+/* Before the stage's script begins, or after its staged reload; everyone who is here moves to it. NULL before the stage
+ * is destroyed. */
 void tr_host_attach(tr_host *host, tr_stage *stage);
 
 /* Lets a script begin on another stage than the attached one. It finds everyone there and can recall what is stored,
  * but it stores nothing, and what it tells and asks is held back. Before the next update, either attach that stage or
- * end the rehearsal, which drops what was held. */
+ * call tr_host_end_staging, which drops what was held. */
 void tr_host_begin_staging(tr_host *host, tr_stage *stage);
 void tr_host_end_staging(tr_host *host);
 
-/* Before attaching a rehearsed stage: puts its walkers where they stand on the present one. */
+/* Before attaching the stage of a staged reload: puts its walkers where they stand on the present one. */
 void tr_host_keep_places(tr_host *host, tr_stage *next);
 
 /* Admins are shown it until the next call. NULL for none. */
@@ -58,7 +58,8 @@ typedef struct {
     void (*close)(void *context, bool may_retry); /* after which the peer must not be used */
 } tr_peer_link;
 
-/* `now` is in real seconds. These three only take note, and so are safe in the middle of a script's command. */
+/* `now` is in real seconds. Connecting, receiving and losing a peer are only noted until the next update, so they are
+ * safe in the middle of a script's command. */
 tr_peer *tr_host_connect(tr_host *host, const tr_peer_link *link, double now);
 void tr_peer_receive(tr_peer *peer, const char *bytes, size_t size, bool binary);
 void tr_peer_lost(tr_peer *peer);

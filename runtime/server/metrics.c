@@ -1,3 +1,4 @@
+/* A host's figures, in Prometheus's text format. */
 #include "server/state.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Stores where each walker stands, puts them back there, and frees those who are shut in at the spawn. */
 #include "server/places.h"
 
 #include "scene/outdoors/earthworks.h"

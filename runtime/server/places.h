@@ -3,7 +3,7 @@
 
 #include "server/state.h"
 
-/* Each round, after the walkers have moved. */
+/* Each tick, after the walkers have moved. */
 void tr_host_update_places(tr_host *host);
 
 /* Before they leave the stage. */

@@ -1,3 +1,4 @@
+/* Server-authoritative movement: runs a visitor's input commands, which a token bucket holds to real time. */
 #include "server/player_movement.h"
 
 #include "net/protocol/walking.h"
@@ -10,7 +11,7 @@ static const double BURST_STEPS = 30, INPUT_TIMEOUT_STEPS = 30;
 /* Time that the host itself lost beyond this is not made up. */
 static const double LONGEST_TICK = TR_WALK_STEPS_A_SECOND;
 
-/* What lets a walker at rest be passed over. */
+/* While these stay the same, a walker at rest needs no steps. */
 typedef struct {
     uint64_t solids_version;
     double floor;
@@ -24,13 +25,13 @@ struct tr_player_movement {
     bool has_ground, is_dirty;
 
     tr_input_commands queue;
-    tr_walk_input held; /* what is done when no step has come */
+    tr_walk_input held; /* what is done when no input command has come */
 
     double clock;
     double tokens; /* steps that real time permits */
     double behind; /* steps by which a walker in motion is behind real time */
     bool is_idle;  /* no input is known to be on its way, so there is none to wait for */
-    bool at_rest;  /* in these rest_conditions, the held input changes nothing */
+    bool at_rest;  /* under `rest_conditions`, the held input changes nothing */
     rest_conditions rest_conditions;
 };
 

@@ -12,7 +12,7 @@ void tr_player_movement_destroy(tr_player_movement *movement);
 /* A TR_SECTION_INPUT_COMMANDS. False if it is malformed. */
 bool tr_player_movement_receive(tr_player_movement *movement, tr_reader *section);
 
-/* For a user with no network between: this input stands until the next. */
+/* For a user with no network between: this input is held until it is replaced. */
 void tr_player_movement_hold(tr_player_movement *movement, const tr_walk_input *input);
 
 /* Moves the avatar by the input that is due at `now`, in seconds on any steady clock. If something else has moved it,

@@ -1,9 +1,10 @@
 /* Two best-first flood fills over a grid of 1 m, which move by the walker's own step, and never jump.
  *
- * The first walks from the spawn. If it gets far enough away, nobody is shut in. Otherwise a ghost sets
- * out, which only the script's scenery stops, so a room that the script has shut stays shut. Wherever the ghost finds
- * standing room that no walker has reached, a walker starts again. The way out is the first such place from which the
- * walker gets away; or, in a world that is itself closed, the one with far more room than the spawn. */
+ * One flood fill, the walker, starts from the spawn. If it gets far enough away, nobody is shut in. Otherwise the
+ * other, the ghost, sets out, which only the script's scenery stops, so a room that the script has shut stays shut.
+ * Wherever the ghost finds standing room that no walker has reached, a walker starts again. The way out is the first
+ * such place from which the walker gets away; or, in a world that is itself closed, the one with far more room than the
+ * spawn. */
 #include "server/spawn_search.h"
 
 #include "base/clock.h"

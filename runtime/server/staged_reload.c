@@ -1,4 +1,5 @@
-/* A stage that is being built aside knows who is here and what is stored, but what it says is held back. */
+/* A staged reload runs the new script's top level on a second stage. That stage knows who is here and what is stored,
+ * but what it says is held back until it is attached. */
 #include "server/staged_reload.h"
 
 #include "scene/transform.h"

@@ -41,7 +41,7 @@ struct tr_peer {
     tr_vec3 kept_place;
     struct {
         tr_node avatar;
-        tr_vec3 position; /* in the last round */
+        tr_vec3 position; /* at the last tick */
         double yaw, save_due;
         bool is_unsaved, is_to_be_restored, is_at_spawn;
     } place; /* for places.c */
@@ -51,7 +51,7 @@ struct tr_peer {
     char *question_text;
 };
 
-/* What a rehearsing script told or asked. */
+/* What a script told or asked during a staged reload. */
 typedef struct {
     tr_user_id user;   /* or 0 for everyone */
     uint64_t question; /* or 0 if it is told */

@@ -1,4 +1,5 @@
-/* Worlds store only an entry's name, so its shapes and colours must never change. Add another entry instead. */
+/* The catalogue of things to build, and the objects that they become. Worlds store only an entry's name, so its shapes
+ * and colours must never change. Add another entry instead. */
 #include "net/protocol/build.h"
 #include "scene/components/rig.h"
 #include "scene/components/text_metrics.h"
@@ -83,7 +84,7 @@ const tr_catalogue_entry *tr_catalogue_find(const char *name)
     return NULL;
 }
 
-/* For values that are known to be sound. */
+/* For values that are known to be valid. */
 static void set(tr_world *world, tr_node node, tr_property_id id, tr_value value)
 {
     tr_error unused;

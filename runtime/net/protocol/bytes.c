@@ -1,3 +1,4 @@
+/* Writes and reads the numbers, texts and sections of binary messages. */
 #include "net/protocol/bytes.h"
 
 #include <math.h>

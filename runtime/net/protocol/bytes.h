@@ -9,10 +9,10 @@ typedef enum {
     TR_SECTION_INPUT_COMMANDS = 1, /* to the host: walking input */
     TR_SECTION_PLAYER_STATE = 2,   /* from the host: where that input left the walker */
     TR_SECTION_UPLOAD = 3,       /* to the host: a request's id (a text), an offset (a count), then part of its file */
-    TR_FIRST_STATE_SECTION = 16, /* from the host: this and all above carry the world */
+    TR_FIRST_STATE_SECTION = 16, /* from the host: this and all higher numbers carry the world */
 } tr_section_type;
 
-/* Seven bits to a byte, lowest first. */
+/* A count is unsigned LEB128: seven bits to a byte, lowest first. */
 void tr_put_count(tr_buffer *out, uint64_t count);
 void tr_put_signed(tr_buffer *out, int64_t number);
 void tr_put_byte(tr_buffer *out, uint8_t byte);
@@ -20,7 +20,7 @@ void tr_put_float(tr_buffer *out, float number);
 void tr_put_double(tr_buffer *out, double number);
 void tr_put_sized(tr_buffer *out, const void *bytes, size_t size);
 
-/* Append the body between these two; the first gives the second its mark. */
+/* Append a section's body between tr_section_begin and tr_section_end, which takes the mark that it returned. */
 size_t tr_section_begin(tr_buffer *out, unsigned type);
 void tr_section_end(tr_buffer *out, size_t mark);
 

@@ -1,3 +1,4 @@
+/* Encodes input commands, quantised and run-length coded, and player states. */
 #include "net/protocol/walking.h"
 
 #include "scene/transform.h"

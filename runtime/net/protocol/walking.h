@@ -32,11 +32,11 @@ typedef struct {
     bool has_ground;
 } tr_player_state;
 
-/* These append a whole section: of the steps, those from the one at `from`. */
+/* Each appends a whole section. The commands start at the index `from`. */
 void tr_put_input_commands(tr_buffer *packet, const tr_input_commands *steps, size_t from);
 void tr_put_player_state(tr_buffer *packet, const tr_player_state *player_state);
 
-/* These read a section's body. False if it is malformed. */
+/* Each reads a section's body. False if it is malformed. */
 bool tr_get_input_commands(tr_reader *section, tr_input_commands *steps);
 bool tr_get_player_state(tr_reader *section, tr_player_state *player_state);
 

@@ -18,7 +18,7 @@ typedef struct {
     TR_ARRAY(waiter) waiters;
     uv_work_t work;
     bool trims;
-    tr_load_job job; /* this and the rest are the worker's while it runs */
+    tr_load_job job; /* the worker owns `job`, `bytes` and `error` while it runs */
     tr_blob *bytes;
     tr_error error;
 } asset_fetch;

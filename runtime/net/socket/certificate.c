@@ -1,3 +1,4 @@
+/* Reads a certificate and its key with OpenSSL, and reads them again when their files change. */
 #include "net/socket/certificate.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Opens a listening socket, and finds the address by which others can reach it. */
 #include "net/socket/listener.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* The event loop: libuv, with libwebsockets running on it. */
 #include "base/clock.h"
 #include "net/socket/network.h"
 

@@ -22,8 +22,8 @@ struct tr_loop {
     bool had_activity; /* whether anything has happened that the caller of tr_loop_run may care about */
 
     struct lws_context *context;            /* NULL until a socket needs it */
-    struct lws_vhost *client_hosts[2];      /* plain, and with TLS; likewise */
-    TR_ARRAY(tr_socket *) sockets, closing; /* the second are for tr_socket_continue_closing */
+    struct lws_vhost *client_hosts[2];      /* plain, and with TLS; each NULL until it is needed */
+    TR_ARRAY(tr_socket *) sockets, closing; /* `closing` await tr_socket_continue_closing */
     TR_ARRAY(tr_socket *) replying;         /* those that have a `body` */
     TR_ARRAY(tr_server *) servers;
     tr_asset_queue *assets;

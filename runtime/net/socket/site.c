@@ -1,3 +1,4 @@
+/* Holds a site's files in memory, plain and gzipped, each with its ETag. */
 #include "net/socket/site.h"
 
 #include "base/file.h"
@@ -14,7 +15,7 @@ enum { LARGEST_FILE = 64 << 20, GZIP_WINDOW = 16 + MAX_WBITS, GZIP_MEMORY = 8 };
 struct tr_site_file {
     char *name, *tag;
     const char *type;
-    tr_blob *plain, *gzipped; /* the second is NULL if it would be no smaller */
+    tr_blob *plain, *gzipped; /* `gzipped` is NULL if it would be no smaller */
 };
 
 static const char *type_of(const char *name)

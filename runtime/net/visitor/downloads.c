@@ -1,3 +1,4 @@
+/* Queues asset downloads, and retries them with exponential backoff. */
 #include "net/visitor/downloads.h"
 
 enum { MOST_RUNNING = 16, MOST_TRIES = 5 };

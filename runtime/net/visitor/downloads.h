@@ -3,7 +3,7 @@
 
 #include "net/visitor/visitor.h"
 
-/* Set the first three; the rest starts zeroed. */
+/* Set `context`, `fetch` and `visitor`; the rest starts zeroed. */
 typedef struct {
     void *context;
     void (*fetch)(void *context, const char *hash); /* ends later, and never within the call */

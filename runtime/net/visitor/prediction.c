@@ -1,3 +1,5 @@
+/* Client-side prediction with server reconciliation: each player state from the host replaces the walker, and the input
+ * commands that it has not acknowledged are run again. */
 #include "net/visitor/prediction.h"
 
 #include "scene/outdoors/outdoors.h"
@@ -49,8 +51,7 @@ static void begin_epoch(tr_prediction *p, const tr_player_state *player_state)
     p->pending.count = p->sent = 0;
     p->before = p->walker = player_state->walker;
     p->error = TR_ZERO;
-    p->last_step =
-        (tr_input_command){.flags = UINT8_MAX}; /* like no other: a new player movement has yet to hear that it flies */
+    p->last_step = (tr_input_command){.flags = UINT8_MAX}; /* equal to none, so the next command is sent */
 }
 
 bool tr_prediction_receive(tr_prediction *p, tr_reader *section)
@@ -146,7 +147,7 @@ void tr_prediction_write(tr_prediction *p, tr_buffer *packet, double now)
         return;
     tr_put_input_commands(packet, &p->pending, p->sent);
     p->sent = p->pending.count;
-    /* Keeping to the beat, so that frames which fall just short of it do not slow the rate. */
+    /* Counted from when it was due, so that frames which come a little late do not lower the rate. */
     p->next_sending = (now - p->next_sending < SENDING_INTERVAL / 2 ? p->next_sending : now) + SENDING_INTERVAL;
 }
 

@@ -1,4 +1,5 @@
-/* A visitor's end of their own walking: it answers at once, and is corrected as the host's word comes. */
+/* A visitor's end of their own walking: the walker moves at once, and is corrected by each player state from the host.
+ */
 #pragma once
 
 #include "character/walk.h"

@@ -1,4 +1,4 @@
-/* When to try a broken connection again. Times are real seconds. */
+/* When to try a broken connection again: exponential backoff with jitter. Times are real seconds. */
 #pragma once
 
 #include "base/vector.h"

@@ -1,3 +1,4 @@
+/* Sends requests and their uploads at least once. The host knows a repeat by its id. */
 #include "net/visitor/requests.h"
 
 #include "net/protocol/bytes.h"

@@ -37,5 +37,6 @@ void tr_requests_free(tr_requests *requests);
 /* The unanswered requests, as a JSON array of objects. An upload's has only its `file`. */
 void tr_visitor_write_requests(const tr_visitor *visitor, tr_buffer *out, const char *key);
 
-/* Sends one of those under its old id, so that it is carried out once however far it had got. */
+/* Sends a request that tr_visitor_write_requests wrote, under its old id, so that it is carried out once however far it
+ * had got. */
 void tr_visitor_resume_request(tr_visitor *visitor, const tr_json *request);

@@ -111,10 +111,10 @@ typedef struct {
     uint64_t request, build;
 } tr_news;
 
-/* The oldest that has not been taken, borrowed until the next call; NULL if there is none. */
+/* The oldest news that has not been taken, borrowed until the next call; NULL if there is none. */
 const tr_news *tr_visitor_take_news(tr_visitor *visitor);
 
-/* It stands until the next. */
+/* The input is held until it is replaced. */
 void tr_visitor_steer(tr_visitor *visitor, const tr_walk_input *input);
 const tr_walk_input *tr_visitor_steering(const tr_visitor *visitor);
 

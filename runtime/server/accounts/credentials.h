@@ -18,8 +18,10 @@ void tr_host_provide_keys(tr_host *host, bool new_token, bool new_admin_key);
 /* Prints it on standard error, after the news. */
 void tr_host_print_admin_link(const tr_host *host, const char *news);
 
-/* The admin link's own key, or a one-time key that a browser got for it. The second function spends a one-time key. */
+/* The admin link's own key, or a one-time key that a browser got for it. */
 bool tr_host_is_admin_key(const tr_host *host, const char *key);
+
+/* Spends the key, if it is a one-time key. */
 void tr_host_use_admin_key(tr_host *host, const char *key);
 
 /* Sets the account's hash, and returns a new secret. The caller stores the account, and frees the secret. */

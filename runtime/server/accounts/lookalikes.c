@@ -1,3 +1,4 @@
+/* Finds names that look alike, with ICU's spoof checker. */
 #include "server/accounts/lookalikes.h"
 
 #include "base/encoding.h"

@@ -1,3 +1,4 @@
+/* Tidies names and chat lines, by GLib's Unicode tables. */
 #include "server/accounts/nickname.h"
 
 #include "base/encoding.h"
@@ -11,7 +12,7 @@ static bool is_joiner(gunichar c)
     return c == 0x200c || c == 0x200d || (c >= 0xe0020 && c <= 0xe007f);
 }
 
-/* The last five are letters and symbols by their class, and yet draw nothing. */
+/* The Hangul fillers and the blank Braille pattern are letters and symbols by their class, and yet draw nothing. */
 static bool is_blank(gunichar c)
 {
     return g_unichar_isspace(c) || g_unichar_iscntrl(c) || c == 0x115f || c == 0x1160 || c == 0x2800 || c == 0x3164 ||
