@@ -1,6 +1,6 @@
-# The parent of a restricted script's interpreter, the sandbox. The sandbox starts as one of Tcl's safe interpreters, loses
-# every command that is not listed here, and reaches files only through the procs below. `Readable path` is in C: it
-# gives the file's real path, or refuses it.
+# Runs in the parent of a restricted script's interpreter, the sandbox. The sandbox starts as one of Tcl's safe
+# interpreters, loses every command that is not listed here, and reaches files only through the Sandbox_ procs.
+# `Readable path` is in C: it gives the file's real path, or refuses it.
 
 set kept {
     :: {

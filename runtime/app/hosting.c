@@ -19,7 +19,7 @@
 
 static const double SHORTEST_RESTART_PERIOD = 1;
 
-/* Of frames, before visitors are attended to. */
+/* Seconds spent on overdue frames, before visitors are attended to. */
 static const double LONGEST_BATCH = 0.025;
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Turns the launch options into paths, a script's options and a recorder. */
 #include "app/launch_options.h"
 
 #include "app/importer_loader.h"

@@ -1,3 +1,4 @@
+/* Joins a host and a visitor in one process, with a buffer in place of a socket. */
 #include "app/local_session.h"
 
 #include "base/clock.h"

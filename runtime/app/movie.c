@@ -1,3 +1,4 @@
+/* Opens, steps, draws and closes a movie that runs alone or is replayed. */
 #include "app/movie.h"
 
 #include "app/film/capture.h"
@@ -8,7 +9,7 @@
 
 #include <unistd.h>
 
-/* Nobody looks at a stage that is being built aside, so it is seen through its own camera. */
+/* Nobody looks at the stage of a reload in progress, so it is seen through its own camera. */
 static bool capture_staged(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
 {
     tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->auto_quality.quality};

@@ -13,7 +13,7 @@ struct tr_movie {
     const tr_launch_options *options;
     tr_script_paths paths;
     tr_reloader reloader;
-    tr_stage *stage; /* these two are the reloader's present ones */
+    tr_stage *stage; /* with `script`, the reloader's present instance */
     tr_script *script;
     int scripted_width, scripted_height; /* as the top level left them, before the user had a say */
     tr_local_session *session;           /* NULL in a replay */

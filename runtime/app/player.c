@@ -1,3 +1,4 @@
+/* The window's loop: takes input, advances the world, and draws when something has changed. */
 #include "app/player.h"
 
 #include "app/studio.h"
@@ -24,7 +25,7 @@ static const double RESTING = 0.4;
 
 static const double TITLE_PERIOD = 0.5;
 
-/* A visit that shows nothing new still listens this often; and no key counts for longer than the second. */
+/* A visit that shows nothing new still listens every LISTENING_GAP. A held key counts for at most LONGEST_STEP. */
 static const double LISTENING_GAP = 1.0 / 60, LONGEST_STEP = 0.25;
 
 /* While a run holds everything up, the window is drawn this often. */
@@ -39,7 +40,7 @@ typedef struct {
     double frame_due, drawing_due, still_since, stepped_at; /* in real time */
     bool changed;                                           /* since the last drawing */
     bool blending;                                          /* the last drawing was part of the way through a move */
-    tr_view view;                                           /* these two as last looked at */
+    tr_view view;                                           /* with `overlays`, as last compared */
     uint64_t overlays;
     bool has_shown_land, has_warned;
     bool is_rough;     /* the last drawing is to be done again at rest */

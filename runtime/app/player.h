@@ -17,5 +17,5 @@ typedef struct {
     tr_shell *shell; /* of a movie that its author may type to; else NULL */
 } tr_player_source;
 
-/* Returns when the show is over or the window is closed. */
+/* Returns when the source is over or the window is closed. */
 bool tr_play_in_window(const tr_player_source *source, tr_error *err);

@@ -1,3 +1,4 @@
+/* Shows a slow load's progress on the terminal. */
 #include "app/progress.h"
 
 #include "base/clock.h"

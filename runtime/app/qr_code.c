@@ -1,3 +1,4 @@
+/* Prints a QR code in block characters. */
 #include "app/qr_code.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* Watches a script's files, and replaces the script and its stage by a staged reload. */
 #include "app/reloader.h"
 
 #include "base/clock.h"
@@ -10,9 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* In seconds. The second lets an editor that saves in several steps get to the last. */
+/* In seconds. The debounce lets an editor that saves in several steps finish. */
 static const double POLL_PERIOD = 0.1, DEBOUNCE_TIME = 0.15;
-/* A saved top level may take this many seconds, and this many times as long as the slowest that has gone well. */
+/* A saved top level may take SHORTEST_TIMEOUT seconds, plus TIMEOUT_FACTOR times the slowest that has gone well. */
 static const double SHORTEST_TIMEOUT = 5, TIMEOUT_FACTOR = 4;
 
 static tr_stage *create_stage(const tr_reloader *reloader)
@@ -173,7 +174,7 @@ static void swap(tr_reloader *reloader, const tr_script_instance *next)
     tr_stage_start(reloader->now.stage);
 }
 
-/* Only a further save can mend it: of a file that the attempt read, or of one that the old showing did. */
+/* Only a further save can mend it: of a file that the attempt read, or of one that the old instance did. */
 static void give_up(tr_reloader *reloader, tr_script_instance *next)
 {
     reloader->failed_files = close_instance(next);

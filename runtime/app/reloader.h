@@ -12,7 +12,7 @@ typedef struct {
     bool has_finished;
 } tr_script_instance;
 
-/* Set the first group, but for `host`, which is needed from tr_reloader_begin on. The rest starts zeroed. */
+/* The owner sets the fields up to `host`, which is not needed before tr_reloader_begin. The rest start zeroed. */
 typedef struct {
     tr_script_options script; /* what it points to must outlive the reloader; only a live one is renewed */
     int width, height;        /* that override the script's; or 0 */
@@ -22,11 +22,11 @@ typedef struct {
     tr_host *host;
 
     tr_script_instance now;
-    tr_stage *staged;            /* while one is being built */
+    tr_stage *staged;            /* the next instance's, while its top level runs; else NULL */
     tr_used_files *failed_files; /* of the last attempt, if that failed; else NULL */
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
-    bool is_outdated, is_ending; /* the second from the first call of tr_reloader_may_end */
+    bool is_outdated, is_ending; /* `is_ending` from the first call of tr_reloader_may_end */
     double grace_began;          /* in the stage's time */
     double grace_ends, changed_at, poll_due, slowest_top_level;
 } tr_reloader;
@@ -41,16 +41,17 @@ void tr_reloader_begin(tr_reloader *reloader);
 /* Fires `stopmovie`, unless that has been done. */
 void tr_reloader_finish(tr_reloader *reloader);
 
-/* Between frames, once the showing is to be stopped or renewed: false while it should play on, because runs that have
+/* Between frames, once the instance is to be stopped or renewed: false while it should play on, because runs that have
  * changed stored state may yet end. That is for TR_GRACE_SECONDS at most. `now` is in real seconds. */
 bool tr_reloader_may_end(tr_reloader *reloader, double now);
 
 /* Finishes, waits until all is stored and told, and names the runs that are dropped in the midst of a change. */
 void tr_reloader_end(tr_reloader *reloader);
 
-/* Between frames. Builds a new showing aside, and swaps if its top level goes well; else the old one plays on, and
- * the fault is shown. After a showing that is stopping, walkers start from the spawn; else they stay where they are. */
+/* Between frames. Runs the top level of a new instance on a stage of its own, and swaps if that goes well; else the old
+ * one plays on, and the fault is shown. After an instance that is stopping, walkers start from the spawn; else they
+ * stay where they are. */
 bool tr_reloader_renew(tr_reloader *reloader);
 
-/* Between frames: whether a file has been saved and since left alone for a moment, and the showing may end. */
+/* Between frames: whether a file has been saved and since left alone for a moment, and the instance may end. */
 bool tr_reloader_is_outdated(tr_reloader *reloader, double now);

@@ -1,3 +1,4 @@
+/* Connects a visitor to a host over a WebSocket, and keeps them connected. */
 #include "app/remote_session.h"
 
 #include "base/clock.h"

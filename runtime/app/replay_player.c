@@ -1,3 +1,4 @@
+/* Drives a movie from a recording, and checks that it comes out the same. */
 #include "app/movie.h"
 #include "base/file.h"
 #include "scene/blend.h"
@@ -11,7 +12,7 @@
 /* A visitor's heading reaches the host only now and then, so their view closes this share of the gap each frame. */
 static const double TURNING = 0.25;
 
-/* A run that the author stopped is given this many ticks. */
+/* A run that the author stopped is given this many time checks. */
 enum { CHECKS_BEFORE_STOP = 20 };
 
 static void ignore_answer(void *context, const char *text, bool has_failed)

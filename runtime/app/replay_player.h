@@ -28,7 +28,7 @@ typedef struct {
 /* Reads the recording, and makes the script's options those that it was played with. */
 bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error *err);
 
-/* Once the stage exists: gives the movie a screen, with an onlooker. */
+/* Once the stage exists: gives the movie a screen, with a visitor who only watches. */
 void tr_replay_player_open_screen(tr_movie *movie);
 void tr_replay_player_close_screen(tr_movie *movie);
 

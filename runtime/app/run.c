@@ -1,3 +1,4 @@
+/* `troupe run` and `troupe shell`: plays a movie in a window or headless, with or without a prompt. */
 #include "app/loops.h"
 #include "app/movie.h"
 #include "app/player.h"

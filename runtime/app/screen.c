@@ -1,3 +1,4 @@
+/* Owns the window or off-screen target, the renderer, and the visitor's viewpoint. */
 #include "app/screen.h"
 
 #include "platform/linux/job_threads.h"

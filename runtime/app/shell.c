@@ -1,3 +1,4 @@
+/* Reads typed and piped commands, gives them to the script, and shows its answers. */
 #include "app/shell.h"
 
 #include "base/clock.h"
@@ -12,7 +13,7 @@
 
 enum { CHECKS_UNNOTICED = 20, LONGEST_COMMAND = 16 << 20 };
 
-/* Of commands from a pipe, before the movie has its turn. */
+/* Seconds spent on commands from a pipe, before the movie has its turn. */
 static const double LONGEST_BATCH = 0.01;
 
 static const char HELP[] =

@@ -7,7 +7,7 @@
 #include "script/prompt.h"
 #include "ui/authoring/messages.h"
 
-/* Set the first group; the rest starts zeroed. */
+/* The owner sets the fields up to `note_stop`. The rest start zeroed. */
 typedef struct {
     tr_reloader *reloader;
     bool has_window, reads_input;
@@ -47,5 +47,5 @@ bool tr_shell_allows_frame(tr_shell *shell);
 /* Whether only a further command could be of use to whoever feeds the pipe. */
 bool tr_shell_awaits_input(const tr_shell *shell);
 
-/* Standard input has, and so have the commands from a pipe. */
+/* Whether standard input has ended, and so have all the commands that came from a pipe. */
 bool tr_shell_has_ended(const tr_shell *shell);

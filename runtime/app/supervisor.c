@@ -1,3 +1,4 @@
+/* The parent process of a host: notices crashes and stalls, and restarts the world with exponential backoff. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
 #include "app/supervisor.h"
 
@@ -16,12 +17,12 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* In seconds. A wait that lasted longer than LONGEST_LOOK means that the whole machine was paused. */
+/* In seconds. A wait that lasted longer than LONGEST_POLL means that the whole machine was paused. */
 static const double POLL_PERIOD = 0.1, LONGEST_POLL = 0.25;
 /* How long a world may show no sign of life: in a handler, beyond that handler's allowance, if it is computing and if
  * it is blocked; and outside any handler, where it may be waiting for the disk. */
 static const double MOST_BUSY_STALL = 3, MOST_BLOCKED_STALL = 9, MOST_ENGINE_STALL = 60;
-/* And once it has been told to stop, in a handler. */
+/* How long a handler may stall once the world has been told to stop. */
 static const double MOST_STOPPING_STALL = 3;
 /* Exponential backoff between starts, which is forgotten once a world has lasted STEADY_RUN. */
 static const double FIRST_PAUSE = 1, LONGEST_PAUSE = 30, STEADY_RUN = 60;
@@ -48,7 +49,7 @@ typedef struct {
     double silence, busy_at_beat; /* seconds since the last beat; its processor time then */
 } child;
 
-/* The signal, or 0 if none came within one look. */
+/* The signal, or 0 if none came within POLL_PERIOD. */
 static int await_signal(const supervisor *s)
 {
     int number = sigtimedwait(&s->signals, NULL, &(struct timespec){.tv_nsec = (long)(POLL_PERIOD * 1e9)});
@@ -122,7 +123,7 @@ static void watch(supervisor *s, child *c)
     }
 }
 
-/* True at its second offence since the script was last saved. */
+/* True at the second failure of that handler since the script was last saved. */
 static bool disable_if_repeated(supervisor *s, uint64_t handler)
 {
     tr_heartbeat *heartbeat = &s->shared->heartbeat;
@@ -161,7 +162,7 @@ static void report_failure(supervisor *s, const child *c)
         fprintf(stderr, "troupe: the world %s\n", what);
 }
 
-/* Each is closed one look later, once its request has come: closing with that unread would reset the connection. */
+/* Each is closed one poll later, once its request has come: closing with that unread would reset the connection. */
 static size_t refuse_arrivals(const supervisor *s, int *refused, size_t count)
 {
     static const char REPLY[] = "HTTP/1.1 503 Service Unavailable\r\nContent-Type: text/plain; charset=utf-8\r\n"

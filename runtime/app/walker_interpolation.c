@@ -1,3 +1,4 @@
+/* Interpolates walkers' poses between a host's ticks. */
 #include "app/walker_interpolation.h"
 
 #include "net/publish/publisher.h"

@@ -1,4 +1,5 @@
-/* A host moves its walkers only once a round. For drawing a replay, this spreads each such move over the next round. */
+/* A host moves its walkers only once a tick. For drawing a replay, this spreads each such move over the following tick.
+ */
 #pragma once
 
 #include "stage/stage.h"

@@ -1,3 +1,4 @@
+/* `troupe check`: reports a script's mistakes without running it. */
 #include "script/check/check.h"
 
 #include "cli/options.h"

@@ -1,4 +1,4 @@
-/* The reference, written from the tables: for the terminal, or as Markdown for docs/reference.md. */
+/* `troupe help`, written from the tables: for the terminal, as Markdown, as a man page, or as bash's completion. */
 #include "cli/options.h"
 #include "platform/linux/home.h"
 #include "script/binding/command.h"

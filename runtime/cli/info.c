@@ -1,3 +1,4 @@
+/* `troupe info`: describes a model, image, sound or terrain. */
 #include "app/progress.h"
 #include "base/file.h"
 #include "base/text.h"

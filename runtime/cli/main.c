@@ -1,3 +1,4 @@
+/* The program's entry point: finds the subcommand and runs it. */
 #include "base/text.h"
 #include "cli/options.h"
 

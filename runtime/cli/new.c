@@ -1,3 +1,4 @@
+/* `troupe new`: writes a starter script. */
 #include "base/file.h"
 #include "cli/options.h"
 #include "platform/linux/home.h"

@@ -1,3 +1,4 @@
+/* The tables of flags and subcommands, and the parser that reads them. */
 #include "cli/options.h"
 
 #include "base/text.h"

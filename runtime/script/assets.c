@@ -1,3 +1,4 @@
+/* A script's asset cache, and how a run waits for a load. */
 #include "script/assets.h"
 
 #include "base/clock.h"

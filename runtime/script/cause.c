@@ -1,3 +1,4 @@
+/* Tracks whether a user or the script itself caused the current run. */
 #include "script/cause.h"
 
 #include "script/state.h"

@@ -1,3 +1,4 @@
+/* Copies a script's output by stacking a channel on Tcl's standard ones. */
 #include "script/echo.h"
 
 #include "script/state.h"

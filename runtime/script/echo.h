@@ -5,7 +5,7 @@
 
 typedef struct tr_echo tr_echo;
 
-/* Given bytes in any pieces. */
+/* Given bytes in chunks of any size. */
 typedef void tr_echo_function(void *context, const char *bytes, size_t size);
 
 /* Once a script has been opened. Close it before tr_script_shut_down. */

@@ -1,3 +1,4 @@
+/* Runs the commands in another program's interpreter, which steps the stage as it waits. */
 #include "script/embedded.h"
 
 #include "base/file.h"

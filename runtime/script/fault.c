@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-/* The stretch of a source known to hold the fault. */
+/* The part of a source known to hold the fault. */
 typedef struct {
     const tr_source *source;
     const char *start, *end;

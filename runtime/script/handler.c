@@ -1,3 +1,4 @@
+/* Declares handlers, and matches events against their filters. */
 #include "script/handler.h"
 
 #include "collision/contact.h"
@@ -251,7 +252,7 @@ static bool offer(tr_script *script, tr_handler *handler, const tr_event *event,
     return !wants(script, handler, event, objects, &object) || start(script, handler, event, object, err);
 }
 
-/* A piece and all that it is a part of, innermost first, up to where that also holds the other piece. */
+/* The drawable and its ancestors, innermost first, up to but not including one that also holds `other`. */
 static tr_nodes unshared_ancestors(const tr_world *world, tr_node drawable, tr_node other)
 {
     tr_nodes ancestors = {0};

@@ -245,7 +245,7 @@ tr_handler *tr_handlers_next(tr_handler_search *search)
         find(search);
     while (search->next < search->found.count) {
         tr_handler *handler = search->found.items[search->next++];
-        /* A part may have the same name as its whole, and so find a handler twice. */
+        /* A part may have the same name as its parent, and so find a handler twice. */
         if (handler->order > search->order && handler->order <= search->last_order) {
             search->order = handler->order;
             return handler;

@@ -17,7 +17,7 @@ struct tr_handler {
     size_t runs;
 };
 
-/* Takes it over. */
+/* The script then owns the handler. */
 void tr_handlers_add(tr_script *script, tr_handler *handler);
 void tr_handler_free(tr_handler *handler);
 

@@ -1,3 +1,4 @@
+/* Runs typed commands, each as a coroutine of its own. */
 #include "script/prompt.h"
 
 #include "script/run.h"

@@ -1,3 +1,5 @@
+/* The scheduler of runs. Those that wait for a time are in a binary heap, and those that wait for motions in a hash
+ * table. */
 #include "script/run.h"
 
 #include "script/embedded.h"
@@ -9,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Each level is a C call. */
+/* Each level of nested runs uses C stack. */
 enum { DEEPEST_NESTING = 100 };
 enum { MOST_WAITING_ON_A_HOST = 50000 };
 
@@ -242,7 +244,7 @@ uint64_t tr_new_ticket(tr_script *script)
 
 uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin)
 {
-    /* That tells its body from an equal one elsewhere in the script. */
+    /* The declaration tells its body from an equal one elsewhere in the script. */
     if (!origin.declaration && script->scheduler.current)
         origin.declaration = script->scheduler.current->origin.declaration;
     tr_run *run = new_run(script, NULL, command, origin);

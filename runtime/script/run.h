@@ -20,7 +20,7 @@ bool tr_run_start_at(tr_script *script, double clock, Tcl_Obj *command, tr_origi
 bool tr_run_start_joined(tr_script *script, uint64_t ticket, Tcl_Obj *command, tr_origin origin);
 bool tr_check_can_join(tr_call *call);
 
-/* Starts one later. Returns an id for tr_run_cancel. */
+/* Starts a run after so many seconds. Returns an id for tr_run_cancel. */
 uint64_t tr_run_later(tr_script *script, double seconds, Tcl_Obj *command, tr_origin origin);
 void tr_run_cancel(tr_script *script, uint64_t id);
 
@@ -37,14 +37,14 @@ void tr_run_note_stored_change(tr_script *script, const char *what);
 /* Makes the call wait once it has returned. A negative time means the next frame. */
 bool tr_wait(tr_call *call, double until);
 
-/* Until that time, or the frame in which the object is found deleted. */
+/* Waits until that time, or the frame in which the object is found deleted. */
 bool tr_wait_while_it_lasts(tr_call *call, tr_node object, double until);
 
-/* Until the stage has had `count` endings of the ticket, which is likely to be at the time `expected`. */
+/* Waits until the stage has had `count` endings of the ticket, which is likely to be at the time `expected`. */
 bool tr_wait_for_ticket(tr_call *call, uint64_t ticket, size_t count, double expected);
 uint64_t tr_new_ticket(tr_script *script);
 
-/* Something that a command waits for. The last two functions may be NULL. */
+/* Something that a command waits for. `finish` and `release` may be NULL. */
 typedef struct {
     void *context;
     bool (*is_over)(void *context);               /* asked at once, and then every frame */
@@ -52,7 +52,7 @@ typedef struct {
     void (*release)(void *context);               /* exactly once, however the wait ends */
 } tr_awaited;
 
-/* The command returns what this does. */
+/* Pauses the run until the wait is over. The command returns this result. */
 bool tr_wait_until(tr_call *call, tr_awaited awaited);
 
 /* Whether one more run may wait. */

@@ -1,3 +1,4 @@
+/* Creates a restricted script's safe interpreter, and checks each path that it reads. */
 #include "script/sandbox.h"
 
 #include "base/file.h"
@@ -120,7 +121,7 @@ char *tr_readable_path(const tr_script *script, const char *path, tr_error *err)
     return NULL;
 }
 
-/* For the warden, which must hand Tcl a path that has no links, `..` or `~` left in it. */
+/* For the parent interpreter, which must hand Tcl a path that has no links, `..` or `~` left in it. */
 static int readable_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
 {
     tr_script *script = context;

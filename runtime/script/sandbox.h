@@ -1,4 +1,4 @@
-/* A restricted script runs in a safe interpreter. Its parent, the warden, runs lib/sandbox.tcl and nothing else. */
+/* A restricted script runs in a safe interpreter. Its parent interpreter runs lib/sandbox.tcl and nothing else. */
 #pragma once
 
 #include "script/state.h"

@@ -1,3 +1,4 @@
+/* Opens and closes a script, and makes it its stage's director. */
 #include "script/script.h"
 
 #include "base/file.h"

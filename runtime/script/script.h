@@ -12,7 +12,7 @@ typedef struct {
     const char *folder;        /* where its files are looked for first; NULL for its own */
     const char *library;       /* the folder lib/ */
     tr_loader loader;          /* may be left out if the script is never run */
-    struct Tcl_Interp *interp; /* these two are for script/embedding.c, which has no path or library; else NULL */
+    struct Tcl_Interp *interp; /* with `embedding`, for script/embedding.c, which has no path or library; else NULL */
     struct tr_embedding *embedding;
     char *const *arguments;
     int argument_count;
@@ -21,7 +21,7 @@ typedef struct {
     bool is_hosted; /* a run that holds up the frame for too long is ended */
     bool is_restricted;                        /* it meets strangers' text, so it has few rights */
     const char *const *allowed_fetches;        /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
-    struct tr_visitor *bot;                    /* whom it plays, on a stage that only watches; or NULL */
+    struct tr_visitor *bot;                    /* whom it plays, on a stage with no simulation; or NULL */
     tr_used_files *used_files;                 /* where it notes what it reads, which must outlive it; or NULL */
     const struct tr_prompt_listener *listener; /* which must outlive it; or NULL */
     tr_heartbeat *heartbeat;                   /* a supervisor's; or NULL */
@@ -33,7 +33,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
 /* Runs the top level until it first waits or ends. Faults go to standard error, here and later. */
 void tr_script_begin(tr_script *script);
 
-/* Likewise, but it fails if it takes longer than this, apart from loading. */
+/* Like tr_script_begin, but it fails if it takes longer than this, apart from loading. */
 void tr_script_begin_within(tr_script *script, double seconds);
 
 /* The fault that ended the top level, as `file:line: message`, or the load that it gave up. Borrowed; or NULL. */

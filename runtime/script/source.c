@@ -1,3 +1,4 @@
+/* Reads, searches and evaluates script files. */
 #include "script/source.h"
 
 #include "base/encoding.h"

@@ -51,7 +51,7 @@ typedef struct {
 typedef TR_ARRAY(tr_handler *) tr_handler_list;
 
 typedef struct {
-    tr_handler_list all, general; /* the second are those not in the table */
+    tr_handler_list all, general; /* `general` are those not in `by_object` */
     tr_table by_object;           /* and by every other filter */
     uint64_t last_order;
     size_t sweep_at;
@@ -66,9 +66,9 @@ typedef struct {
 
 typedef struct {
     bool is_on;
-    double clock, last_read;  /* the first leaves out time that is nobody's fault */
+    double clock, last_read;  /* `clock` leaves out time that is nobody's fault */
     double busy, busy_read;   /* the thread's processor time, and when that was read */
-    bool has_been_idle;       /* for long, in this stretch */
+    bool has_been_idle;       /* for long, in this time slice */
     double opening_allowance; /* while a reload's top level runs; else 0 */
     struct tr_time_slice *innermost, *overdue;
     TR_ARRAY(struct tr_overrun_record) records;
@@ -82,7 +82,7 @@ typedef struct {
 
 typedef struct {
     bool are_on;
-    uint64_t frame; /* of the last */
+    uint64_t frame; /* of the last check */
 } tr_time_checks;
 
 typedef struct {
@@ -126,7 +126,7 @@ struct tr_script {
     bool unwinding;           /* every run is being abandoned, so their errors are not faults */
     TR_ARRAY(char *) scratch; /* text converted for the commands in progress */
     TR_ARRAY(struct tr_binding *) bindings;
-    TR_ARRAY(tr_source *) sources; /* the first is the script itself */
+    TR_ARRAY(tr_source *) sources; /* starting with the script itself */
     char *folder, *full_folder;
     tr_used_files *used_files; /* or NULL */
     char *failure;             /* of the top level; or NULL */
@@ -145,7 +145,7 @@ struct tr_script {
     tr_sandbox sandbox;
     struct tr_embedding *embedding; /* NULL unless the interpreter is someone else's */
     tr_assets assets;
-    TR_ARRAY(struct tr_persistent *) persistents, persistent_arrays; /* the second are among the first */
+    TR_ARRAY(struct tr_persistent *) persistents, persistent_arrays; /* the arrays are in both */
 };
 
 static inline Tcl_Obj *tr_keep(Tcl_Obj *object)

@@ -1,3 +1,4 @@
+/* Writes the running handler's hash and place into the heartbeat that the supervisor reads. */
 #include "script/supervision.h"
 
 #include "script/source.h"

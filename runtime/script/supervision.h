@@ -1,9 +1,10 @@
-/* Tells a host's supervisor which handler is running, so that a crash or a stall can be put down to it. */
+/* Tells a host's supervisor which handler is running, so that a crash or a stall can be put down to it.
+ * For a script without a heartbeat, every function here does nothing. */
 #pragma once
 
 #include "script/run.h"
 
-/* These do nothing for a script without a heartbeat. An allowance of 0 says that the handler has returned. */
+/* An allowance of 0 says that the handler has returned. */
 void tr_note_running(tr_script *script, tr_origin origin, double allowance);
 /* 0 if none is running. */
 uint64_t tr_running_handler(const tr_script *script);

@@ -1,5 +1,6 @@
-/* Tcl's time limit is always set a tick ahead, and is moved on each time that it is reached, unless a run is overdue.
- * An asynchronous handler would not do: one that comes due just as `catch` takes an error makes Tcl 8.6 raise it again.
+/* Tcl's time limit is always set one period ahead, and is moved on each time that it is reached, unless a run is
+ * overdue. An asynchronous handler would not do: one that comes due just as `catch` takes an error makes Tcl 8.6 raise
+ * it again.
  */
 #include "script/time_checks.h"
 

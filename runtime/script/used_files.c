@@ -1,3 +1,4 @@
+/* Notes the files that a script reads, and finds which have been saved since. */
 #include "script/used_files.h"
 
 #include "base/file.h"
@@ -7,7 +8,7 @@
 #include <string.h>
 
 typedef struct tr_used_file {
-    char *name, *full_path; /* the second holds even if the script changes folder */
+    char *name, *full_path; /* `full_path` holds even if the script changes folder */
     uint64_t stamp;
 } used_file;
 

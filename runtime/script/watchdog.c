@@ -1,3 +1,4 @@
+/* Times each run's slices, and ends those that overrun. */
 #include "script/watchdog.h"
 
 #include "base/clock.h"
@@ -7,9 +8,10 @@
 
 enum { MOST_OVERRUNS_A_FRAME = 5 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
-/* For a while after an overrun, so that a visitor who can bring one about cannot keep the world standing still. */
+/* A body gets less time for a while after an overrun, so that a visitor who can bring one about cannot keep the world
+ * standing still. */
 static const double SHORT_ALLOWANCE = 0.1, SHORT_ALLOWANCE_PERIOD = 10;
-/* A gap between ticks that is longer than this may be a paused machine. It counts for the processor time that was
+/* A gap between time checks that is longer than this may be a paused machine. It counts for the processor time that was
  * used in it, up to MOST_BUSY, and for a little more, so that a loop which blocks again and again is still ended. */
 static const double LONG_GAP = 4 * TR_TIME_CHECK_PERIOD, MOST_BUSY = 0.5;
 

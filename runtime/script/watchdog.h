@@ -3,7 +3,7 @@
 
 #include "script/run.h"
 
-/* One stretch of a run, from when it starts or resumes until it waits or ends. Stretches nest as runs do. */
+/* Lasts from when a run starts or resumes until it waits or ends. Slices nest as runs do. */
 typedef struct tr_time_slice {
     struct tr_time_slice *outer;
     double began, allowance;
@@ -11,13 +11,13 @@ typedef struct tr_time_slice {
 } tr_time_slice;
 
 void tr_watchdog_start(tr_script *script);
-void tr_watchdog_stop(tr_script *script); /* between stretches */
+void tr_watchdog_stop(tr_script *script); /* between time slices */
 void tr_watchdog_free(tr_script *script);
 
-/* At each tick. Once it has, the time limit is left to end that run. */
+/* Called at each time check. If it is true, Tcl's time limit is left where it is, which ends the overdue run. */
 bool tr_watchdog_finds_overdue(tr_script *script);
 
-/* False for a run that is not to start at all, because of how its like have behaved. */
+/* False for a run that is not to start at all, because its body has overrun too often or crashed the host. */
 bool tr_watchdog_admits(const tr_script *script, tr_origin origin);
 
 void tr_time_slice_begin(tr_script *script, tr_time_slice *slice, tr_origin origin);

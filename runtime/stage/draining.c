@@ -1,3 +1,4 @@
+/* Holds back commands and refuses clicks while a stage is about to be replaced. */
 #include "stage/draining.h"
 
 typedef struct tr_postponed_command {
@@ -5,7 +6,7 @@ typedef struct tr_postponed_command {
     char *line;
 } postponed_command;
 
-/* The host's limit on chat lines bounds how many come in those few seconds. */
+/* The host's limit on chat lines bounds how many come while a stage drains. */
 bool tr_stage_postpones_command(tr_stage *stage, const tr_user *user, const char *line)
 {
     if (stage->is_draining)

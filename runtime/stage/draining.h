@@ -4,9 +4,10 @@
 
 #include "stage/stage.h"
 
-/* While the stage is draining, these are true. The first keeps the command for later. The second drops the click, since
- * its object will be gone, and says so. */
+/* True while the stage is draining, and then it keeps the command for later. */
 bool tr_stage_postpones_command(tr_stage *stage, const tr_user *user, const char *line);
+
+/* True for a click while the stage is draining, since the clicked object will be gone. It tells the user so. */
 bool tr_stage_refuses_click(tr_stage *stage, tr_user *user, int type);
 
 /* Gives the postponed commands to `heir`, which may be the same stage, or NULL to drop them. */

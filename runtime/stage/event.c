@@ -1,3 +1,4 @@
+/* The table of events, with their filters, fields and help. */
 #include "stage/event.h"
 
 #define FIELD(name) (1U << TR_FIELD_##name)

@@ -49,7 +49,7 @@ typedef struct {
     int button;
     tr_user_id user;
     tr_node object, other;
-    tr_node adjoining; /* the piece that the pointer came straight from, or went straight to */
+    tr_node adjoining; /* the drawable that the pointer came straight from, or went straight to */
     tr_vec3 point;
     char *name, *text;     /* of a speaker and their line, or of a command and its words; or NULL */
     void *message, *value; /* in the script's own form */

@@ -1,3 +1,4 @@
+/* Queues users' input between frames, within bounds, and delivers it as events. */
 #include "stage/input.h"
 
 #include "stage/draining.h"

@@ -72,7 +72,7 @@ typedef struct tr_stage {
     tr_table users_by_id;
     uint64_t last_question;
     struct {
-        tr_view_cue latest, directed, freed; /* the last two are for everyone */
+        tr_view_cue latest, directed, freed; /* `directed` and `freed` are for everyone */
     } cues;
     bool script_directs_camera; /* it has given a camera command for everyone */
     double first_camera_rise;   /* how far it was last lifted to stand on the ground */

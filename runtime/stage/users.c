@@ -1,3 +1,4 @@
+/* Admits and dismisses users, with their avatars, roles and questions. */
 #include "stage/users.h"
 
 #include "character/avatar.h"

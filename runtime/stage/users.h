@@ -43,7 +43,7 @@ typedef struct tr_user {
 
     /* The rest is the stage's own. */
     tr_question *question;
-    tr_node camera, own_camera, caption; /* the first is the one chosen for them, which may be the second */
+    tr_node camera, own_camera, caption; /* `camera` is the one chosen for them, and may be `own_camera` */
     tr_view_cue directed, freed;
     struct {
         bool announced, keys_down[TR_MAX_KEYS]; /* as they will be once the queue is delivered */
@@ -84,7 +84,7 @@ tr_question *tr_stage_ask(struct tr_stage *stage, tr_user *user, const char *tex
 void tr_stage_withdraw_question(struct tr_stage *stage, tr_user *user);
 void tr_question_free(tr_question *question);
 
-/* These copy what they are given, and queue it for the next frame. Texts are never evaluated or parsed as lists.
+/* Input is copied and queued for the next frame. Texts are never evaluated or parsed as lists.
  * What a user sends beyond a few hundred events in one frame is dropped, but for the release of a key.
  * A key that comes and goes between frames is still down for one. */
 void tr_stage_user_key(struct tr_stage *stage, tr_user *user, tr_key key, bool down);

@@ -1,3 +1,4 @@
+/* Decides which camera each user looks through. */
 #include "stage/views.h"
 
 #include "scene/outdoors/waters.h"

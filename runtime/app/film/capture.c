@@ -1,3 +1,4 @@
+/* Writes the renderer's picture as a PNG, with libpng. */
 #include "app/film/capture.h"
 
 #include "base/file.h"

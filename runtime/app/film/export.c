@@ -1,3 +1,4 @@
+/* `troupe export`: plays a movie, and writes it and the viewer to a folder that any web server can serve. */
 #include "app/film/export_folder.h"
 #include "app/film/progress_bar.h"
 #include "app/loops.h"

@@ -1,3 +1,4 @@
+/* Replaces an export's files without touching the user's own. */
 #include "app/film/export_folder.h"
 
 #include "base/file.h"

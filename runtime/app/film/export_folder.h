@@ -1,5 +1,5 @@
-/* The folder of an export, which may also hold its user's own files. Ours are written aside and moved in at the end,
- * and a list of them is kept there, so that the next export knows what it may replace. */
+/* The folder of an export, which may also hold its user's own files. Ours are written to a temporary folder and moved
+ * in at the end, and a list of them is kept there, so that the next export knows what it may replace. */
 #pragma once
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* A bounded queue of pictures, and the thread that writes them to ffmpeg. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ and pthread_cond_clockwait */
 #include "app/film/feeder.h"
 

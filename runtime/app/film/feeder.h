@@ -15,5 +15,5 @@ void tr_feeder_destroy(tr_feeder *feeder);
 uint8_t *tr_feeder_next_picture(tr_feeder *feeder, tr_give_up *give_up);
 void tr_feeder_send(tr_feeder *feeder);
 
-/* Waits until all that was sent is written. False as above. */
+/* Waits until all that was sent is written. False if the reader has gone, or on giving up. */
 bool tr_feeder_drain(tr_feeder *feeder, tr_give_up *give_up);

@@ -1,3 +1,4 @@
+/* Starts ffmpeg, waits for it, and turns what it printed into an error. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create */
 #include "app/film/ffmpeg.h"
 

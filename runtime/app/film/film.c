@@ -1,3 +1,4 @@
+/* Runs ffmpeg's two passes, and puts the finished film in place. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for pipe2 and mkostemp */
 #include "app/film/film.h"
 

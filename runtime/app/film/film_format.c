@@ -1,3 +1,4 @@
+/* The table of film formats, and ffmpeg's arguments for each. */
 #include "app/film/film_format.h"
 
 #include "audio/mixer.h"

@@ -1,3 +1,4 @@
+/* Estimates a movie's length, for the progress bar. */
 #include "app/film/forecast.h"
 
 #include "base/file.h"

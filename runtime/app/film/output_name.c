@@ -1,3 +1,4 @@
+/* Parses the name given to `-o`. */
 #include "app/film/output_name.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Draws a render's progress and time left on the terminal. */
 #include "app/film/progress_bar.h"
 
 #include "app/film/forecast.h"

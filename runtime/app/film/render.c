@@ -1,3 +1,4 @@
+/* `troupe render`: plays a movie as fast as it can be drawn, into pictures or a film. */
 #include "app/film/film.h"
 #include "app/film/forecast.h"
 #include "app/film/output_name.h"

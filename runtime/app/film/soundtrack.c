@@ -1,3 +1,4 @@
+/* Mixes a world's sounds into a film's soundtrack. */
 #include "app/film/soundtrack.h"
 
 #include "scene/node.h"

@@ -13,8 +13,8 @@ typedef struct {
     tr_new_file file; /* open if there is text */
 } tr_subtitle_file;
 
-/* Writes it aside, for a film of that many seconds. It must stay where it is until tr_subtitle_file_close, which
- * follows either way. */
+/* Writes it under a temporary name, for a film of that many seconds. It must stay where it is until
+ * tr_subtitle_file_close, which follows either way. */
 bool tr_subtitle_file_prepare(tr_subtitle_file *subtitle_file, const char *film_path, const tr_subtitles *subtitles,
                               tr_subtitle_format format, double length, tr_error *err);
 

@@ -1,3 +1,4 @@
+/* Collects captions, and writes them as SubRip or WebVTT. */
 #include "app/film/subtitles.h"
 
 #include "base/vector.h"

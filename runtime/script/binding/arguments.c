@@ -1,3 +1,4 @@
+/* Parses a call's positional arguments, options and properties. */
 #include "script/binding/arguments.h"
 
 #include "scene/components/tag.h"

@@ -1,3 +1,4 @@
+/* Finds the camera that a command's -user option stands for. */
 #include "script/binding/camera_user.h"
 
 #include "stage/views.h"

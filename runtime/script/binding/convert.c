@@ -1,3 +1,4 @@
+/* Converts texts, numbers, vectors and objects between Tcl and C. */
 #include "script/binding/convert.h"
 
 #include "scene/components/name.h"

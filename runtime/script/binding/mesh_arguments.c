@@ -1,3 +1,4 @@
+/* Reads CreateMesh's points, faces, colours and texture coordinates. */
 #include "script/binding/mesh_arguments.h"
 
 #include "scene/transform.h"

@@ -4,7 +4,7 @@
 #include "script/binding/convert.h"
 
 typedef struct {
-    Tcl_Obj *points, *faces, *colors, *uv; /* the last two may be NULL */
+    Tcl_Obj *points, *faces, *colors, *uv; /* the colours and uv may be NULL */
     bool smooth, two_sided;
 } tr_mesh_words;
 

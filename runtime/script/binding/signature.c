@@ -1,3 +1,4 @@
+/* The parameter types, and the parser of a command's signature. */
 #include "script/binding/signature.h"
 
 #include "scene/components/emitter.h"

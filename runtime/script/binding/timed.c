@@ -1,3 +1,4 @@
+/* Reads -over and the other options of timed motion, and starts the tweens. */
 #include "script/binding/timed.h"
 
 #include "animation/owned_value.h"

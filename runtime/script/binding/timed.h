@@ -26,7 +26,7 @@ void tr_timed_assume_seconds(tr_call *call, double seconds);
 void tr_timed_assume_even_pace(tr_call *call);
 void tr_timed_assume_endless(tr_call *call, double seconds_a_lap);
 
-/* Between those and the first tr_perform. */
+/* Call it after any stand-ins, and before the first tr_perform. */
 bool tr_timed_begin(tr_call *call);
 
 static inline bool tr_call_takes_time(const tr_call *call)
@@ -37,7 +37,7 @@ static inline bool tr_call_takes_time(const tr_call *call)
 /* At once, or over the call's time. It may change the motion, and is true. */
 bool tr_perform(tr_call *call, tr_node node, tr_motion *motion);
 
-/* The commonest, on `call->node`. */
+/* The commonest motions, on `call->node`. */
 bool tr_perform_step(tr_call *call, tr_motion_kind kind, tr_vec3 axis, double amount);
 bool tr_perform_going(tr_call *call, tr_spot to);
 bool tr_perform_aim(tr_call *call, tr_spot at);

@@ -53,7 +53,7 @@ static inline const char *tr_parsed_command_text(const tr_parsed_command *parsed
 
 bool tr_parsed_command_has(const tr_parsed_command *parsed, size_t index, const char *text);
 
-/* These two are ended with tr_phrase_free. The second is empty unless the word is a verbatim list. */
+/* Free either result with tr_parsed_command_free. That of a word is empty unless the word is a verbatim list. */
 tr_parsed_command tr_parsed_command_of_command(tr_checker *checker, const Tcl_Parse *parse);
 tr_parsed_command tr_parsed_command_of_list(const tr_parsed_word *word);
 void tr_parsed_command_free(tr_parsed_command *parsed);
@@ -70,19 +70,19 @@ void tr_check_substitutions(tr_checker *checker, const Tcl_Parse *parse);
 /* Queues a file to be read, unless it has been. False if it cannot be read. */
 bool tr_check_file_later(tr_checker *checker, const char *path);
 
-/* check_syntax.c */
+/* syntax.c */
 /* Reports what upsets the file's braces or quotes, and returns where the sound text before that ends. */
 const char *tr_check_outline(tr_checker *checker, const char *start, const char *end);
 void tr_note_syntax_error(tr_checker *checker, const Tcl_Parse *parse);
 void tr_check_last_comment(tr_checker *checker, const Tcl_Parse *parse, const char *body);
 
-/* check_habits.c: each is true if it has reported a habit from another language. */
+/* other_languages.c: each is true if it has reported a habit from another language. */
 bool tr_check_foreign_comment(tr_checker *checker, const char *start);
 bool tr_check_missing_space(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_check_foreign_command(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_check_foreign_arguments(tr_checker *checker, const tr_parsed_command *parsed);
 
-/* check_names.c */
+/* names.c */
 /* `parameters` is NULL if they are unknown. */
 void tr_learn_name(tr_checker *checker, const tr_parsed_word *name, const tr_parsed_word *parameters);
 void tr_learn_text(tr_checker *checker, const char *name);
@@ -99,11 +99,11 @@ void tr_check_ensemble_call(tr_checker *checker, const tr_parsed_command *parsed
 bool tr_check_count(tr_checker *checker, const tr_parsed_command *parsed, size_t fewest, size_t most,
                     const char *usage);
 
-/* check_expression.c */
+/* expression.c */
 void tr_check_expr(tr_checker *checker, const tr_parsed_command *parsed);
 void tr_check_condition(tr_checker *checker, const tr_parsed_word *word);
 
-/* check_tcl.c and check_call.c: each is false if the command is none of Tcl's that it knows, or none of Troupe's. */
+/* tcl_commands.c and call.c: each is false if the command is none of Tcl's that it knows, or none of Troupe's. */
 bool tr_check_tcl_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed);
 bool tr_check_troupe_command(tr_checker *checker, const char *name, const tr_parsed_command *parsed);
 void tr_check_class_member(tr_checker *checker, const tr_parsed_command *parsed, size_t first);

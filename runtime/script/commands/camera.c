@@ -1,3 +1,4 @@
+/* Commands that create, move and aim cameras. */
 #include "script/binding/camera_user.h"
 #include "script/binding/timed.h"
 #include "stage/views.h"

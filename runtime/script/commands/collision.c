@@ -1,3 +1,4 @@
+/* Commands that cast rays, find nearby objects and emit particles. */
 #include "collision/picking.h"
 #include "collision/sweep.h"
 #include "scene/components/emitter.h"
@@ -65,7 +66,7 @@ static int by_distance(const void *a, const void *b)
     return x->distance != y->distance ? (x->distance > y->distance) - (x->distance < y->distance) : by_node(a, b);
 }
 
-/* Leaves each object once, at the distance of its nearest piece. */
+/* Leaves each object once, at the distance of its nearest drawable. */
 static void put_nearest_first(neighbours *all)
 {
     if (!all->count)
@@ -79,7 +80,7 @@ static void put_nearest_first(neighbours *all)
     qsort(all->items, all->count, sizeof *all->items, by_distance);
 }
 
-/* What a piece is found as: the innermost object around it with the tag, or with no tag the outermost. */
+/* What a drawable is found as: the innermost object around it with the tag, or with no tag the outermost. */
 static tr_node found_as(const tr_world *world, tr_node drawable, const char *tag)
 {
     while (drawable && (tag ? !tr_node_has_tag(world, drawable, tag) : tr_node_parent(world, drawable) != TR_WORLD))

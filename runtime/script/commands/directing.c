@@ -1,3 +1,4 @@
+/* Commands that frame shots, fade, and place objects beside others. */
 #include "animation/framing.h"
 #include "scene/query.h"
 #include "scene/transform.h"

@@ -1,3 +1,4 @@
+/* Commands that reshape the ground, and find and fell trees. */
 #include "land/earthworks.h"
 #include "scene/node.h"
 #include "scene/outdoors/earthworks.h"

@@ -1,3 +1,4 @@
+/* Commands that create, clone and delete shapes, groups and lights. */
 #include "animation/steering.h"
 #include "scene/transform.h"
 #include "script/binding/command.h"

@@ -1,3 +1,4 @@
+/* Commands that load models and play their clips. */
 #include "base/file.h"
 #include "scene/components/rig.h"
 #include "script/assets.h"

@@ -1,3 +1,4 @@
+/* Commands that combine and stop motions, and move objects along paths and orbits. */
 #include "animation/spline.h"
 #include "scene/components/tag.h"
 #include "scene/transform.h"

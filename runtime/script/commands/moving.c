@@ -1,3 +1,4 @@
+/* Commands that move, turn, scale and aim objects. */
 #include "scene/transform.h"
 #include "script/binding/timed.h"
 

@@ -1,3 +1,4 @@
+/* Commands that read and set properties, and query objects. */
 #include "collision/overlap.h"
 #include "scene/components/body.h"
 #include "scene/components/rig.h"
@@ -15,7 +16,7 @@ bool tr_set_properties(tr_call *call)
     return tr_perform_settings(call, &call->arg[0].nodes, call->settings.items, call->settings.count);
 }
 
-/* Setting -morph reaches every piece within, so the first of those speaks for the whole. */
+/* Setting -morph reaches every drawable within, so the first that has morphs answers for the object. */
 static tr_node first_morphed(const tr_world *world, tr_node root)
 {
     TR_EACH_IN_TREE (drawable, world, root)

@@ -1,3 +1,4 @@
+/* Commands that create and query terrain, forests, water and the sky. */
 #include "land/skybox.h"
 #include "land/terrain.h"
 #include "scene/components/material.h"

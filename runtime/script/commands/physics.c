@@ -1,3 +1,4 @@
+/* Commands that push and hinge rigid bodies. */
 #include "physics/physics.h"
 #include "scene/components/physics_material.h"
 #include "scene/transform.h"

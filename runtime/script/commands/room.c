@@ -1,3 +1,4 @@
+/* Commands that build rooms, doors and stairs, and load room files. */
 #include "base/file.h"
 #include "scene/components/name.h"
 #include "scene/components/solid.h"

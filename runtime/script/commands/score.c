@@ -1,3 +1,4 @@
+/* Commands that create and play scores. */
 #include "script/binding/timed.h"
 #include "script/run.h"
 #include "script/variables/closure.h"

@@ -1,3 +1,4 @@
+/* Commands that set up the stage, wait on its clock, and start runs. */
 #include "script/binding/camera_user.h"
 #include "script/binding/command.h"
 #include "script/binding/timed.h"

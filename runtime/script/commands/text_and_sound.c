@@ -1,3 +1,4 @@
+/* Commands that show text, images and captions, and play sounds. */
 #include "scene/components/caption.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/sign.h"

@@ -1,3 +1,4 @@
+/* Commands that set a shared world's rules, and deal with its users. */
 #include "character/avatar.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"

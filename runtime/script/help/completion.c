@@ -1,3 +1,4 @@
+/* Completes commands, options, objects and variables at a prompt. */
 #include "script/help/completion.h"
 
 #include "scene/components/name.h"

@@ -1,3 +1,4 @@
+/* Formats help for a terminal or as Markdown. */
 #include "script/help/page.h"
 
 #include <string.h>

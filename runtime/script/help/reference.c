@@ -1,3 +1,4 @@
+/* Writes the reference's entries and lists. */
 #include "script/help/reference.h"
 
 #include "script/binding/signature.h"

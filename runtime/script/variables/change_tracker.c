@@ -1,4 +1,4 @@
-/* A large value is shadowed by a tree of nodes, which know how many bytes of the text each element takes. Its small
+/* A large value is mirrored by a tree of nodes, which know how many bytes of the text each element takes. Its small
  * parts are leaves: a reference to one makes Tcl copy it before a change, so an equal pointer means an equal text. */
 #include "script/variables/change_tracker.h"
 

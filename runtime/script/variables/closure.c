@@ -1,3 +1,4 @@
+/* Turns a handler's body and the variables that it captures into a Tcl lambda. */
 #include "script/variables/closure.h"
 
 #include "script/embedded.h"

@@ -1,3 +1,4 @@
+/* Hooks Tcl's hash tables, to learn which elements of a dict or array were looked up. */
 #include "script/variables/elements.h"
 
 #include <tclInt.h>

@@ -1,3 +1,4 @@
+/* The command `Persist`: recalls variables from the store, and saves their changes. */
 #include "script/variables/persist.h"
 
 #include "script/fault.h"
@@ -225,7 +226,7 @@ static void store(tr_script *script, persistent *kept)
     kept->is_unsaved = false;
 }
 
-/* A trace of the script's may declare another variable, so these loops go by index. */
+/* A trace of the script's may declare another variable, so loops over `persistents` go by index. */
 bool tr_script_save(tr_script *script)
 {
     if (!script->stage->store.remember)

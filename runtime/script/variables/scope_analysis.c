@@ -1,3 +1,4 @@
+/* Finds loop variables and `global` declarations with Tcl's parser. */
 #include "script/variables/scope_analysis.h"
 
 #include <string.h>

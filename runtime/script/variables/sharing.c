@@ -2,7 +2,7 @@
  * `eval` or a proc's `upvar` uses) is linked by a variable resolver when it is first looked up. To know whether it
  * existed when the run started, the table of globals notes when its entries come and go.
  *
- * Resolvers and call frames are in Tcl's private header, which only this file includes. */
+ * Resolvers and call frames are in Tcl's private header, tclInt.h. */
 #include "script/variables/sharing.h"
 
 #include "script/variables/scope_analysis.h"

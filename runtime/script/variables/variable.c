@@ -1,3 +1,4 @@
+/* Observes one top-level variable, with a trace and a change tracker. */
 #include "script/variables/variable.h"
 
 #include "script/supervision.h"

@@ -1,4 +1,5 @@
-/* A top-level variable whose changes matter. A trace says that it was written, and its shadow what is different. */
+/* A top-level variable whose changes matter. A trace says that it was written, and its change tracker what is
+ * different. */
 #pragma once
 
 #include "script/variables/change_tracker.h"

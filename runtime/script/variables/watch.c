@@ -1,3 +1,4 @@
+/* The command `Watch`. */
 #include "script/variables/watch.h"
 
 #include "script/run.h"
