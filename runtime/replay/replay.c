@@ -111,7 +111,7 @@ static bool scan_line(tr_replay *r, scan *s, cursor start, tr_error *err)
 {
     tr_input_event event;
     if (!tr_input_event_read(r->line.items, &event, err) || !check_order(s, &event, err) ||
-        !read_header(r, &event, err) || !tr_replay_store_survey(&r->replay_store, &event, err))
+        !read_header(r, &event, err) || !tr_replay_store_scan(&r->replay_store, &event, err))
         return false;
     tr_input_event_kind kind = event.kind;
     if (kind == TR_INPUT_EVENT_SCRIPT)

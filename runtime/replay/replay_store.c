@@ -16,7 +16,7 @@ typedef struct tr_replay_entry {
     tr_user_id user;
     tr_node node;
     tr_model *model;
-} keepsake;
+} entry;
 
 static uint64_t key_of_number(tr_input_event_kind kind, uint64_t number)
 {
@@ -28,39 +28,39 @@ static uint64_t key_of_name(tr_input_event_kind kind, const char *name)
     return key_of_number(kind, tr_hash_bytes(name, strlen(name)));
 }
 
-static keepsake *find(const tr_replay_table *shelf, uint64_t key)
+static entry *find(const tr_replay_table *table, uint64_t key)
 {
-    return tr_table_find(&shelf->table, key);
+    return tr_table_find(&table->table, key);
 }
 
-static keepsake *find_or_add(tr_replay_table *shelf, uint64_t key)
+static entry *find_or_add(tr_replay_table *table, uint64_t key)
 {
-    keepsake *kept = find(shelf, key);
-    if (!kept) {
-        kept = TR_NEW(keepsake);
-        tr_table_add(&shelf->table, &kept->link, key);
-        TR_PUSH(shelf->all, kept);
+    entry *found = find(table, key);
+    if (!found) {
+        found = TR_NEW(entry);
+        tr_table_add(&table->table, &found->link, key);
+        TR_PUSH(table->all, found);
     }
-    return kept;
+    return found;
 }
 
-static void clear(tr_replay_table *shelf)
+static void clear(tr_replay_table *table)
 {
-    TR_EACH (kept, shelf->all) {
-        tr_model_release((*kept)->model);
-        free((*kept)->bytes.items);
-        free((*kept)->roles);
-        free(*kept);
+    TR_EACH (found, table->all) {
+        tr_model_release((*found)->model);
+        free((*found)->bytes.items);
+        free((*found)->roles);
+        free(*found);
     }
-    free(shelf->all.items);
-    tr_table_free(&shelf->table);
-    *shelf = (tr_replay_table){0};
+    free(table->all.items);
+    tr_table_free(&table->table);
+    *table = (tr_replay_table){0};
 }
 
-void tr_replay_store_free(tr_replay_store *k)
+void tr_replay_store_free(tr_replay_store *store)
 {
-    clear(&k->lasting);
-    clear(&k->of_showing);
+    clear(&store->of_recording);
+    clear(&store->of_instance);
 }
 
 static bool check_build(const char *fields, tr_error *err)
@@ -74,23 +74,23 @@ static bool check_build(const char *fields, tr_error *err)
     return ok;
 }
 
-bool tr_replay_store_survey(tr_replay_store *k, const tr_input_event *input_event, tr_error *err)
+bool tr_replay_store_scan(tr_replay_store *store, const tr_input_event *event, tr_error *err)
 {
-    if (input_event->kind == TR_INPUT_EVENT_MODEL)
+    if (event->kind == TR_INPUT_EVENT_MODEL)
         tr_buffer_append(
-            &find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, input_event->model.hash.bytes))->bytes,
-            input_event->model.bytes.bytes, input_event->model.bytes.size);
-    if (input_event->kind == TR_INPUT_EVENT_JOIN || input_event->kind == TR_INPUT_EVENT_USER)
-        find_or_add(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, input_event->profile.name.bytes))->user =
-            input_event->user;
-    return (input_event->kind != TR_INPUT_EVENT_BUILD && input_event->kind != TR_INPUT_EVENT_ADJUST) ||
-           check_build(input_event->build.fields.bytes, err);
+            &find_or_add(&store->of_recording, key_of_name(TR_INPUT_EVENT_MODEL, event->model.hash.bytes))->bytes,
+            event->model.bytes.bytes, event->model.bytes.size);
+    if (event->kind == TR_INPUT_EVENT_JOIN || event->kind == TR_INPUT_EVENT_USER)
+        find_or_add(&store->of_recording, key_of_name(TR_INPUT_EVENT_USER, event->profile.name.bytes))->user =
+            event->user;
+    return (event->kind != TR_INPUT_EVENT_BUILD && event->kind != TR_INPUT_EVENT_ADJUST) ||
+           check_build(event->build.fields.bytes, err);
 }
 
-tr_user_id tr_replay_store_user_named(const tr_replay_store *k, const char *name)
+tr_user_id tr_replay_store_user_named(const tr_replay_store *store, const char *name)
 {
-    const keepsake *kept = find(&k->lasting, key_of_name(TR_INPUT_EVENT_USER, name));
-    return kept ? kept->user : 0;
+    const entry *found = find(&store->of_recording, key_of_name(TR_INPUT_EVENT_USER, name));
+    return found ? found->user : 0;
 }
 
 static void tell(void *context, tr_user *user, const char *text)
@@ -101,28 +101,28 @@ static void ask(void *context, tr_user *user, uint64_t question, const char *tex
 {
 }
 
-static const keepsake *of_showing(void *context, uint64_t key)
+static const entry *find_current(void *context, uint64_t key)
 {
-    return find(&((tr_replay_store *)context)->of_showing, key);
+    return find(&((tr_replay_store *)context)->of_instance, key);
 }
 
 static const char *name_of(void *context, tr_user_id id)
 {
-    const keepsake *kept = of_showing(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
-    return kept ? kept->bytes.items : NULL;
+    const entry *found = find_current(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
+    return found ? found->bytes.items : NULL;
 }
 
 static const char *roles_of(void *context, tr_user_id id)
 {
-    const keepsake *kept = of_showing(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
-    return kept ? kept->roles : NULL;
+    const entry *found = find_current(context, key_of_number(TR_INPUT_EVENT_ACCOUNT, id));
+    return found ? found->roles : NULL;
 }
 
 static const char *recall(void *context, const char *name, size_t *size)
 {
-    const keepsake *kept = of_showing(context, key_of_name(TR_INPUT_EVENT_STORED, name));
-    *size = kept ? kept->bytes.count : 0;
-    return kept ? kept->bytes.items : NULL;
+    const entry *found = find_current(context, key_of_name(TR_INPUT_EVENT_STORED, name));
+    *size = found ? found->bytes.count : 0;
+    return found ? found->bytes.items : NULL;
 }
 
 char *tr_plot_value_name(tr_vec3 point)
@@ -142,84 +142,84 @@ static tr_user_id plot_owner(void *context, tr_vec3 point)
 
 static bool was_loading(void *context, uint64_t attempt)
 {
-    return of_showing(context, key_of_number(TR_INPUT_EVENT_LOADING, attempt));
+    return find_current(context, key_of_number(TR_INPUT_EVENT_LOADING, attempt));
 }
 
-void tr_replay_store_attach(tr_replay_store *k, tr_stage *stage)
+void tr_replay_store_attach(tr_replay_store *store, tr_stage *stage)
 {
-    clear(&k->of_showing);
-    stage->messenger = (tr_messenger){k, tell, ask};
-    stage->directory = (tr_user_directory){k, name_of, roles_of, plot_owner};
-    stage->store = (tr_stage_store){k, recall};
-    stage->input_log = (tr_input_log){k, .was_loading = was_loading};
+    clear(&store->of_instance);
+    stage->messenger = (tr_messenger){store, tell, ask};
+    stage->directory = (tr_user_directory){store, name_of, roles_of, plot_owner};
+    stage->store = (tr_stage_store){store, recall};
+    stage->input_log = (tr_input_log){store, .was_loading = was_loading};
 }
 
 /* Loaded when first shown. NULL if there is none, or a box must stand in. */
-static tr_model *model_named(tr_replay_store *k, const char *hash)
+static tr_model *model_named(tr_replay_store *store, const char *hash)
 {
-    keepsake *kept = find(&k->lasting, key_of_name(TR_INPUT_EVENT_MODEL, hash));
-    if (!kept || !kept->bytes.count || !k->importer)
-        return kept ? kept->model : NULL;
+    entry *found = find(&store->of_recording, key_of_name(TR_INPUT_EVENT_MODEL, hash));
+    if (!found || !found->bytes.count || !store->importer)
+        return found ? found->model : NULL;
     tr_error err;
-    tr_blob *bundle = tr_blob_create(kept->bytes.items, kept->bytes.count);
-    kept->model = tr_load_finish(tr_load_start_bundle(bundle, &(tr_load_options){.importer = k->importer}), &err);
-    if (!kept->model)
+    tr_blob *bundle = tr_blob_create(found->bytes.items, found->bytes.count);
+    found->model = tr_load_finish(tr_load_start_bundle(bundle, &(tr_load_options){.importer = store->importer}), &err);
+    if (!found->model)
         fprintf(stderr, "troupe: a box stands in for a recorded model: %s\n", err.message);
     tr_blob_release(bundle);
-    free(kept->bytes.items);
-    kept->bytes = (tr_buffer){0};
-    return kept->model;
+    free(found->bytes.items);
+    found->bytes = (tr_buffer){0};
+    return found->model;
 }
 
-static void take_build(tr_replay_store *k, tr_world *world, const tr_input_event *input_event)
+static void take_build(tr_replay_store *store, tr_world *world, const tr_input_event *event)
 {
-    uint64_t id = input_event->build.id;
-    keepsake *kept = find_or_add(&k->of_showing, key_of_number(TR_INPUT_EVENT_BUILD, id));
-    if (input_event->kind != TR_INPUT_EVENT_ADJUST && tr_node_exists(world, kept->node))
-        tr_node_delete(world, kept->node);
+    uint64_t id = event->build.id;
+    entry *found = find_or_add(&store->of_instance, key_of_number(TR_INPUT_EVENT_BUILD, id));
+    if (event->kind != TR_INPUT_EVENT_ADJUST && tr_node_exists(world, found->node))
+        tr_node_delete(world, found->node);
     tr_json holder = {0};
     tr_build_spec spec;
     tr_error world_is_full;
     bool is_described =
-        input_event->kind != TR_INPUT_EVENT_UNBUILD && tr_spec_unpack(input_event->build.fields.bytes, &holder, &spec);
-    if (is_described && input_event->kind == TR_INPUT_EVENT_BUILD) {
-        kept->node = tr_build_make(world, &spec, model_named(k, input_event->build.model.bytes), &world_is_full);
-        if (kept->node)
-            tr_node_set_owner(world, kept->node, input_event->user, id);
-    } else if (is_described && tr_node_exists(world, kept->node)) {
-        tr_build_adjust(world, kept->node, &spec);
+        event->kind != TR_INPUT_EVENT_UNBUILD && tr_spec_unpack(event->build.fields.bytes, &holder, &spec);
+    if (is_described && event->kind == TR_INPUT_EVENT_BUILD) {
+        found->node = tr_build_make(world, &spec, model_named(store, event->build.model.bytes), &world_is_full);
+        if (found->node)
+            tr_node_set_owner(world, found->node, event->user, id);
+    } else if (is_described && tr_node_exists(world, found->node)) {
+        tr_build_adjust(world, found->node, &spec);
     }
     tr_json_free(&holder);
 }
 
-static void take_outfit(tr_replay_store *k, tr_stage *stage, const tr_input_event *input_event)
+static void take_outfit(tr_replay_store *store, tr_stage *stage, const tr_input_event *event)
 {
-    const tr_user *user = tr_stage_user(stage, input_event->user);
+    const tr_user *user = tr_stage_user(stage, event->user);
     tr_error unused;
     if (user && tr_node_exists(stage->world, user->avatar))
-        tr_avatar_wear(stage->world, user->avatar, model_named(k, input_event->model.hash.bytes), &unused);
+        tr_avatar_wear(stage->world, user->avatar, model_named(store, event->model.hash.bytes), &unused);
 }
 
-static keepsake *keep_text(tr_replay_store *k, uint64_t key, tr_text text)
+static entry *put_text(tr_replay_store *store, uint64_t key, tr_text text)
 {
-    keepsake *kept = find_or_add(&k->of_showing, key);
-    kept->bytes.count = 0;
-    tr_buffer_append(&kept->bytes, text.bytes, text.size);
-    return kept;
+    entry *found = find_or_add(&store->of_instance, key);
+    found->bytes.count = 0;
+    tr_buffer_append(&found->bytes, text.bytes, text.size);
+    return found;
 }
 
-void tr_replay_store_take(tr_replay_store *k, tr_stage *stage, const tr_input_event *input_event)
+void tr_replay_store_take(tr_replay_store *store, tr_stage *stage, const tr_input_event *event)
 {
-    tr_input_event_kind kind = input_event->kind;
+    tr_input_event_kind kind = event->kind;
     if (kind == TR_INPUT_EVENT_STORED)
-        keep_text(k, key_of_name(kind, input_event->stored.name.bytes), input_event->stored.value);
+        put_text(store, key_of_name(kind, event->stored.name.bytes), event->stored.value);
     else if (kind == TR_INPUT_EVENT_ACCOUNT)
-        tr_replace_text(&keep_text(k, key_of_number(kind, input_event->user), input_event->profile.name)->roles,
-                        input_event->profile.roles.bytes);
+        tr_replace_text(&put_text(store, key_of_number(kind, event->user), event->profile.name)->roles,
+                        event->profile.roles.bytes);
     else if (kind == TR_INPUT_EVENT_LOADING)
-        find_or_add(&k->of_showing, key_of_number(kind, input_event->attempt));
+        find_or_add(&store->of_instance, key_of_number(kind, event->attempt));
     else if (kind == TR_INPUT_EVENT_BUILD || kind == TR_INPUT_EVENT_ADJUST || kind == TR_INPUT_EVENT_UNBUILD)
-        take_build(k, stage->world, input_event);
+        take_build(store, stage->world, event);
     else if (kind == TR_INPUT_EVENT_WEAR)
-        take_outfit(k, stage, input_event);
+        take_outfit(store, stage, event);
 }

@@ -1,4 +1,4 @@
-/* A movie is written to a reel and then run again beside projectors, which must show what it does. Run from the root.
+/* A movie is written to a film and then run again beside film players, which must show what it does. Run from the root.
  */
 #include "replay/film/film_player.h"
 
@@ -38,7 +38,7 @@ static const tr_blob *find_asset(void *context, const char *hash)
     TR_EACH (asset, ((take *)context)->assets)
         if (strcmp(asset->hash, hash) == 0)
             return asset->bytes;
-    fail_msg("the reel lacks the asset %s", hash);
+    fail_msg("the film lacks the asset %s", hash);
     return NULL;
 }
 
@@ -66,11 +66,11 @@ static void step(take *t, const tr_film_view *view)
     tr_film_writer_add_frame(t->writer, t->stage->time, view, false);
 }
 
-static const tr_buffer *read_back(take *t, tr_film_file *reel)
+static const tr_buffer *read_back(take *t, tr_film_file *film)
 {
     const tr_buffer *bytes = tr_film_writer_finish(t->writer, &t->stage->window);
     tr_error err;
-    if (!tr_film_file_read(reel, bytes->items, bytes->count, &err))
+    if (!tr_film_file_read(film, bytes->items, bytes->count, &err))
         fail_msg("%s", err.message);
     return bytes;
 }
@@ -137,28 +137,28 @@ static void compare_with_movie(const places *where, const char *script)
 {
     enum { FRAMES = 720, FRAMES_APART = 69 };
     take first, second;
-    tr_film_file reel;
+    tr_film_file film;
     print_message("%s\n", script);
     begin_take(&first, where, script);
     for (int frame = 0; frame < FRAMES; frame++)
         step(&first, NULL);
-    read_back(&first, &reel);
-    tr_film_player *playing = tr_film_player_create(&reel, find_asset, &first);
-    tr_film_player *seeking = tr_film_player_create(&reel, find_asset, &first);
+    read_back(&first, &film);
+    tr_film_player *playing = tr_film_player_create(&film, find_asset, &first);
+    tr_film_player *seeking = tr_film_player_create(&film, find_asset, &first);
     begin_take(&second, where, script);
     for (int frame = 0; frame < FRAMES; frame++, step(&second, NULL)) {
         show(playing, second.stage->time);
         if (frame % FRAMES_A_ROUND == 0)
             assert_shows(playing, &second, "playing");
         if (frame % FRAMES_APART == 0) {
-            show(seeking, reel.seconds);
+            show(seeking, film.seconds);
             show(seeking, second.stage->time);
             assert_shows(seeking, &second, "seeking back");
         }
     }
     tr_film_player_destroy(playing);
     tr_film_player_destroy(seeking);
-    tr_film_file_free(&reel);
+    tr_film_file_free(&film);
     end_take(&first);
     end_take(&second);
 }
@@ -174,7 +174,7 @@ static void a_crowd_is_neither_late_nor_coarse(void **state)
 {
     enum { CUBES = 8000 };
     take t;
-    tr_film_file reel;
+    tr_film_file film;
     begin_take(&t, NULL, NULL);
     for (int i = 0; i < CUBES; i++)
         add_cube(t.stage->world, (tr_vec3){i * 1000.0, 0, 0}, 1);
@@ -184,12 +184,12 @@ static void a_crowd_is_neither_late_nor_coarse(void **state)
         tr_film_writer_add_frame(t.writer, t.stage->time, NULL, false);
         step(&t, NULL);
     }
-    read_back(&t, &reel);
-    tr_film_player *film_player = tr_film_player_create(&reel, find_asset, &t);
-    show(film_player, reel.seconds);
+    read_back(&t, &film);
+    tr_film_player *film_player = tr_film_player_create(&film, find_asset, &t);
+    show(film_player, film.seconds);
     assert_shows(film_player, &t, "in a crowd");
     tr_film_player_destroy(film_player);
-    tr_film_file_free(&reel);
+    tr_film_file_free(&film);
     end_take(&t);
 }
 
@@ -203,50 +203,50 @@ static double eye_at(tr_film_player *film_player, double time)
 static void a_view_interpolations_between_rounds_but_not_across_a_cut(void **state)
 {
     take t;
-    tr_film_file reel;
+    tr_film_file film;
     begin_take(&t, NULL, NULL);
     for (int frame = 1; frame <= 9; frame++)
         step(&t, &(tr_film_view){{frame, 0, 0}, {0, 0, 0, 1}, 60, 1, 100, .is_cut = frame == 7});
-    read_back(&t, &reel);
-    tr_film_player *film_player = tr_film_player_create(&reel, find_asset, &t);
+    read_back(&t, &film);
+    tr_film_player *film_player = tr_film_player_create(&film, find_asset, &t);
     assert_float_equal(eye_at(film_player, 0), -1, 0);
     assert_float_equal(eye_at(film_player, 0.075), 4.5, 1e-6);
     assert_float_equal(eye_at(film_player, 0.125), 9, 1e-6);
     tr_film_player_destroy(film_player);
-    tr_film_file_free(&reel);
+    tr_film_file_free(&film);
     end_take(&t);
 }
 
 static void keys_come_every_five_seconds(void **state)
 {
     take t;
-    tr_film_file reel;
+    tr_film_file film;
     begin_take(&t, NULL, NULL);
     while (t.stage->frame < 660)
         step(&t, NULL);
-    read_back(&t, &reel);
-    assert_int_equal(reel.ticks.count, 221);
-    for (size_t i = 0; i < reel.ticks.count; i++)
-        assert_int_equal(tr_reader_left(&reel.ticks.items[i].key) > 0, i % 100 == 0);
-    tr_film_file_free(&reel);
+    read_back(&t, &film);
+    assert_int_equal(film.ticks.count, 221);
+    for (size_t i = 0; i < film.ticks.count; i++)
+        assert_int_equal(tr_reader_left(&film.ticks.items[i].key) > 0, i % 100 == 0);
+    tr_film_file_free(&film);
     end_take(&t);
 }
 
 static void a_cut_or_newer_reel_is_refused(void **state)
 {
     take t;
-    tr_film_file reel;
+    tr_film_file film;
     tr_error err;
     begin_take(&t, NULL, NULL);
-    const tr_buffer *bytes = read_back(&t, &reel);
-    tr_film_file_free(&reel);
+    const tr_buffer *bytes = read_back(&t, &film);
+    tr_film_file_free(&film);
     for (size_t size = 0; size < bytes->count; size++) {
-        assert_false(tr_film_file_read(&reel, bytes->items, size, &err));
-        tr_film_file_free(&reel);
+        assert_false(tr_film_file_read(&film, bytes->items, size, &err));
+        tr_film_file_free(&film);
     }
     assert_string_equal(err.message, "it is cut short");
     bytes->items[strlen(TR_FILM_MAGIC)]++;
-    assert_false(tr_film_file_read(&reel, bytes->items, bytes->count, &err));
+    assert_false(tr_film_file_read(&film, bytes->items, bytes->count, &err));
     assert_non_null(strstr(err.message, "another version"));
     end_take(&t);
 }
