@@ -23,6 +23,7 @@ static const syntax FLAG = {AS_WHOLE_NUMBER, 0, 1};
 static const syntax BUTTON = {AS_WHOLE_NUMBER, 0, 3};
 static const syntax LOOK = {AS_WHOLE_NUMBER, 0, 255};
 static const syntax NUMBER = {AS_NUMBER, -10 * TR_MAX_DISTANCE, 10 * TR_MAX_DISTANCE};
+static const syntax FRACTION = {AS_NUMBER, 0, 1};
 static const syntax UNIT = {AS_NUMBER, -1.001, 1.001};
 static const syntax SCALE = {AS_NUMBER, -TR_MAX_SCALE, TR_MAX_SCALE};
 static const syntax ZOOM = {AS_NUMBER, -100, 100};
@@ -71,7 +72,7 @@ static const struct {
     [TR_INPUT_EVENT_INTERRUPT] = {"interrupt"},
     [TR_INPUT_EVENT_VIEW] = {"view", {
         FIELD("YAW", view.yaw, NUMBER), FIELD("PITCH", view.pitch, NUMBER), FIELD("DISTANCE", view.distance, NUMBER),
-        FIELD("FIRST-PERSON", view.first_person, FLAG), FIELD("SHOULDER", view.over_shoulder, FLAG),
+        FIELD("FIRST-PERSON", view.first_person, FLAG), FIELD("SHOULDER", view.over_shoulder, FRACTION),
         FIELD("YAW", view.orbit.yaw, NUMBER), FIELD("PITCH", view.orbit.pitch, NUMBER),
         FIELD("ZOOM", view.orbit.zoom, ZOOM), FIELD("PIVOT", view.orbit.pivot, NUMBER)}},
     [TR_INPUT_EVENT_STORED] = {"stored", {FIELD("NAME", stored.name, BYTES), FIELD("VALUE", stored.value, BYTES)}},
