@@ -31,94 +31,94 @@ static void cook(tr_asset_kind kind, void *source, tr_buffer *bytes)
     tr_cook(&model, bytes);
 }
 
-static void free_offer(tr_asset_registry *offers, tr_registered_asset *offer)
+static void free_asset(tr_asset_registry *registry, tr_registered_asset *asset)
 {
-    tr_table_remove(&offers->by_source, &offer->by_source);
-    tr_table_remove(&offers->by_hash, &offer->by_hash);
-    if (offer->kind == TR_ASSET_MODEL)
-        tr_model_release(offer->source);
-    else if (offer->kind == TR_ASSET_GEOMETRY)
-        tr_geometry_release(offer->source);
-    else if (offer->kind == TR_ASSET_IMAGE)
-        tr_image_release(offer->source);
-    else if (offer->kind == TR_ASSET_GRID)
-        tr_elevation_release(offer->source);
+    tr_table_remove(&registry->by_source, &asset->by_source);
+    tr_table_remove(&registry->by_hash, &asset->by_hash);
+    if (asset->kind == TR_ASSET_MODEL)
+        tr_model_release(asset->source);
+    else if (asset->kind == TR_ASSET_GEOMETRY)
+        tr_geometry_release(asset->source);
+    else if (asset->kind == TR_ASSET_IMAGE)
+        tr_image_release(asset->source);
+    else if (asset->kind == TR_ASSET_GRID)
+        tr_elevation_release(asset->source);
     else
-        tr_sound_release(offer->source);
-    tr_blob_release(offer->cooked);
-    free(offer);
+        tr_sound_release(asset->source);
+    tr_blob_release(asset->cooked);
+    free(asset);
 }
 
-static tr_registered_asset *make_offer(tr_asset_registry *offers, tr_asset_kind kind, void *source)
+static tr_registered_asset *register_asset(tr_asset_registry *registry, tr_asset_kind kind, void *source)
 {
     tr_buffer bytes = {0};
     cook(kind, source, &bytes);
-    tr_registered_asset *offer = TR_NEW(tr_registered_asset);
-    *offer = (tr_registered_asset){.kind = kind, .source = source, .cooked = tr_blob_create(bytes.items, bytes.count)};
+    tr_registered_asset *asset = TR_NEW(tr_registered_asset);
+    *asset = (tr_registered_asset){.kind = kind, .source = source, .cooked = tr_blob_create(bytes.items, bytes.count)};
     TR_REQUIRE(sodium_init() >= 0);
-    crypto_generichash(offer->hash, TR_HASH_SIZE, (const uint8_t *)bytes.items, bytes.count, NULL, 0);
+    crypto_generichash(asset->hash, TR_HASH_SIZE, (const uint8_t *)bytes.items, bytes.count, NULL, 0);
     free(bytes.items);
     char text[TR_HASH_TEXT_SIZE];
-    tr_spell_hash(offer->hash, text);
-    tr_table_add(&offers->by_source, &offer->by_source, tr_hash_number((uintptr_t)source));
-    tr_table_add(&offers->by_hash, &offer->by_hash, tr_hash_bytes(text, strlen(text)));
-    if (offers->note)
-        offers->note(offers->context, offer->hash, offer->cooked);
-    return offer;
+    tr_spell_hash(asset->hash, text);
+    tr_table_add(&registry->by_source, &asset->by_source, tr_hash_number((uintptr_t)source));
+    tr_table_add(&registry->by_hash, &asset->by_hash, tr_hash_bytes(text, strlen(text)));
+    if (registry->note)
+        registry->note(registry->context, asset->hash, asset->cooked);
+    return asset;
 }
 
-tr_registered_asset *tr_registered_asset_take(tr_asset_registry *offers, tr_asset_kind kind, void *source)
+tr_registered_asset *tr_registered_asset_take(tr_asset_registry *registry, tr_asset_kind kind, void *source)
 {
-    tr_registered_asset *offer = tr_table_find(&offers->by_source, tr_hash_number((uintptr_t)source));
-    offer = offer ? offer : make_offer(offers, kind, source);
-    offer->uses++;
-    return offer;
+    tr_registered_asset *asset = tr_table_find(&registry->by_source, tr_hash_number((uintptr_t)source));
+    asset = asset ? asset : register_asset(registry, kind, source);
+    asset->uses++;
+    return asset;
 }
 
-void tr_registered_asset_release(tr_asset_registry *offers, tr_registered_asset *offer)
+void tr_registered_asset_release(tr_asset_registry *registry, tr_registered_asset *asset)
 {
-    if (!offer || --offer->uses)
+    if (!asset || --asset->uses)
         return;
-    offer->last_used = offers->now;
-    if (!offer->is_lingering)
-        TR_PUSH(offers->lingering, offer);
-    offer->is_lingering = true;
+    asset->last_used = registry->now;
+    if (!asset->is_lingering)
+        TR_PUSH(registry->lingering, asset);
+    asset->is_lingering = true;
 }
 
-tr_blob *tr_asset_registry_find(const tr_asset_registry *offers, const char *hash)
+tr_blob *tr_asset_registry_find(const tr_asset_registry *registry, const char *hash)
 {
-    tr_link *link = tr_table_find(&offers->by_hash, tr_hash_bytes(hash, strlen(hash)));
+    tr_link *link = tr_table_find(&registry->by_hash, tr_hash_bytes(hash, strlen(hash)));
     for (; link; link = tr_table_find_next(link)) {
-        const tr_registered_asset *offer =
+        const tr_registered_asset *asset =
             (const tr_registered_asset *)((const char *)link - offsetof(tr_registered_asset, by_hash));
         char text[TR_HASH_TEXT_SIZE];
-        tr_spell_hash(offer->hash, text);
+        tr_spell_hash(asset->hash, text);
         if (strcmp(text, hash) == 0)
-            return offer->cooked;
+            return asset->cooked;
     }
     return NULL;
 }
 
-void tr_asset_registry_expire(tr_asset_registry *offers, double now)
+void tr_asset_registry_expire(tr_asset_registry *registry, double now)
 {
-    offers->now = now;
+    registry->now = now;
     size_t kept = 0;
-    TR_EACH (each, offers->lingering) {
-        tr_registered_asset *offer = *each;
-        if (offer->uses)
-            offer->is_lingering = false;
-        else if (now < offer->last_used + LINGER_SECONDS)
-            offers->lingering.items[kept++] = offer;
+    TR_EACH (each, registry->lingering) {
+        tr_registered_asset *asset = *each;
+        if (asset->uses)
+            asset->is_lingering = false;
+        else if (now < asset->last_used + LINGER_SECONDS)
+            registry->lingering.items[kept++] = asset;
         else
-            free_offer(offers, offer);
+            free_asset(registry, asset);
     }
-    offers->lingering.count = kept;
+    registry->lingering.count = kept;
 }
 
-void tr_asset_registry_free(tr_asset_registry *offers)
+void tr_asset_registry_free(tr_asset_registry *registry)
 {
-    tr_asset_registry_expire(offers, INFINITY);
-    free(offers->lingering.items);
-    tr_table_free(&offers->by_source);
-    tr_table_free(&offers->by_hash);
+    tr_asset_registry_expire(registry, INFINITY);
+    free(registry->lingering.items);
+    tr_table_free(&registry->by_source);
+    tr_table_free(&registry->by_hash);
 }

@@ -27,16 +27,16 @@ typedef struct {
 } tr_asset_registry;
 
 /* `source` is a tr_model, tr_geometry, tr_image, tr_sound or tr_elevation. It is cooked the first time. */
-tr_registered_asset *tr_registered_asset_take(tr_asset_registry *offers, tr_asset_kind kind, void *source);
+tr_registered_asset *tr_registered_asset_take(tr_asset_registry *registry, tr_asset_kind kind, void *source);
 
 /* Accepts NULL. */
-void tr_registered_asset_release(tr_asset_registry *offers, tr_registered_asset *offer);
+void tr_registered_asset_release(tr_asset_registry *registry, tr_registered_asset *asset);
 
 /* Borrowed, or NULL. */
-tr_blob *tr_asset_registry_find(const tr_asset_registry *offers, const char *hash);
+tr_blob *tr_asset_registry_find(const tr_asset_registry *registry, const char *hash);
 
 /* Frees those that have long been out of use. */
-void tr_asset_registry_expire(tr_asset_registry *offers, double now);
+void tr_asset_registry_expire(tr_asset_registry *registry, double now);
 
 /* Once all have been released. */
-void tr_asset_registry_free(tr_asset_registry *offers);
+void tr_asset_registry_free(tr_asset_registry *registry);

@@ -1,6 +1,6 @@
 /* What nobody can see or hear is not told, or a visitor could read a quiz's answers in their messages. Words and
  * pictures are left out of records, and a sound is not sent at all. Each is listed here until it is revealed. */
-#include "net/publish/state.h"
+#include "net/publish/entity.h"
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 
@@ -69,11 +69,11 @@ static bool reveal(tr_publisher *publisher, tr_node node)
         if (tr_mask_has(listing->withheld, CONTENTS[i]) && !tr_is_concealed(publisher->world, node, CONTENTS[i]))
             revealed = tr_mask_union(revealed, TR_CHANGED(CONTENTS[i]));
     if (!tr_mask_is_empty(revealed) && listing->entity) {
-        listing->entity->record_round = 0;
+        listing->entity->record_tick = 0;
         tr_entity_mark_dirty(listing->entity, (tr_fields){revealed});
     }
     if (tr_mask_has(listing->withheld, WHOLE_OBJECT))
-        TR_PUSH(publisher->unsettled, node);
+        TR_PUSH(publisher->to_review, node);
     listing->withheld = tr_mask_without(listing->withheld, tr_mask_union(revealed, TR_CHANGED(WHOLE_OBJECT)));
     return !tr_mask_is_empty(listing->withheld);
 }

@@ -1,4 +1,4 @@
-/* The earthworks that one viewer has yet to be told of. Land is seen from afar, so in the end they are told of all. */
+/* The earthworks that one viewer has yet to be sent of. Land is seen from afar, so in the end they are sent of all. */
 #pragma once
 
 #include "land/earthworks.h"
@@ -11,16 +11,16 @@ typedef struct {
 
 /* A zeroed one owes everything. */
 typedef struct {
-    tr_earthwork_ids news;
-    TR_ARRAY(tr_dirty_earthwork) older; /* the nearest last */
+    tr_earthwork_ids changed;
+    TR_ARRAY(tr_dirty_earthwork) unsent; /* the nearest last */
     tr_vec3 sorted_from;
     bool has_listed, must_forget;
 } tr_earthwork_feed;
 
-void tr_feed_free(tr_earthwork_feed *feed);
-void tr_feed_hear(tr_earthwork_feed *feed, const tr_earthwork_ids *changed);
+void tr_earthwork_feed_free(tr_earthwork_feed *feed);
+void tr_earthwork_feed_note(tr_earthwork_feed *feed, const tr_earthwork_ids *ids);
 
-/* Appends a section, if there is anything to tell, up to about that size of `out`. True once all within sight are told.
+/* Appends a section, if there is anything to tell, up to about that size of `out`. True once all within sight are sent.
  */
-bool tr_feed_write(tr_earthwork_feed *feed, const tr_earthworks *earthworks, const tr_viewer_position *viewpoint,
-                   size_t limit, tr_buffer *out);
+bool tr_earthwork_feed_write(tr_earthwork_feed *feed, const tr_earthworks *earthworks,
+                             const tr_viewer_position *viewpoint, size_t limit, tr_buffer *out);

@@ -1,5 +1,5 @@
-/* Which objects a viewer knows: whole objects within sight, less muted sounds and what is for someone else. */
-#include "net/publish/state.h"
+/* Which objects a viewer knows: root objects within sight, less muted sounds and what is for someone else. */
+#include "net/publish/entity.h"
 #include "scene/components/body.h"
 
 /* As shares of the sight: how far the eye may stray from the anchor, and how far off a known object is dropped. */
@@ -37,28 +37,28 @@ void tr_replicated_entity_leave_queue(tr_replicated_entity *known)
         return;
     known->turn.next->previous = known->turn.previous;
     known->turn.previous->next = known->turn.next;
-    known->turn = (tr_turn_link){0};
+    known->turn = (tr_queue_link){0};
 }
 
-static void join_queue(tr_replicated_entity *known, tr_turn_link *head)
+static void join_queue(tr_replicated_entity *known, tr_queue_link *head)
 {
     tr_replicated_entity_leave_queue(known);
-    known->turn = (tr_turn_link){head, head->previous};
+    known->turn = (tr_queue_link){head, head->previous};
     head->previous->next = &known->turn;
     head->previous = &known->turn;
 }
 
-void tr_known_mark_dirty(tr_replicated_entity *known, tr_fields fields)
+void tr_replicated_entity_mark_dirty(tr_replicated_entity *known, tr_fields fields)
 {
     tr_viewer *viewer = known->viewer;
     if (known->entity->node == viewer->avatar)
         fields.properties = tr_mask_without(fields.properties, TR_PREDICTED_PROPERTIES);
-    if (!known->told_in || tr_fields_are_empty(fields))
+    if (!known->sent_in || tr_fields_are_empty(fields))
         return;
-    bool newly_placed = fields.extras & ~known->owed.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
-    known->owed.properties = tr_mask_union(known->owed.properties, fields.properties);
-    known->owed.extras |= fields.extras;
-    bool repeats = viewer->publisher->round - known->told_in < TR_RESTING_TICKS && !known->entity->is_pressing;
+    bool newly_placed = fields.extras & ~known->dirty.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
+    known->dirty.properties = tr_mask_union(known->dirty.properties, fields.properties);
+    known->dirty.extras |= fields.extras;
+    bool repeats = viewer->publisher->tick - known->sent_in < TR_RESTING_TICKS && !known->entity->is_urgent;
     if (newly_placed || !known->turn.next)
         join_queue(known, repeats && !newly_placed ? &viewer->repeats : &viewer->news);
 }
@@ -68,7 +68,7 @@ static void add_known(tr_viewer *viewer, tr_node node)
     tr_entity *entity = tr_entity_make(viewer->publisher, node);
     tr_replicated_entity *known = TR_NEW(tr_replicated_entity);
     *known = (tr_replicated_entity){
-        .viewer = viewer, .entity = entity, .owed = EVERYTHING, .watcher_place = (uint32_t)entity->watchers.count};
+        .viewer = viewer, .entity = entity, .dirty = EVERYTHING, .watcher_place = (uint32_t)entity->watchers.count};
     TR_PUSH(entity->watchers, known);
     tr_table_add(&viewer->known, &known->link, tr_hash_number(entity->id));
     toggle_known(viewer, node);
@@ -79,7 +79,7 @@ void tr_replicated_entity_drop(tr_replicated_entity *known)
 {
     tr_viewer *viewer = known->viewer;
     tr_entity *entity = known->entity;
-    if (known->told_in)
+    if (known->sent_in)
         TR_PUSH(viewer->gone, entity->id);
     tr_replicated_entity_leave_queue(known);
     tr_sampler_leave(known);
@@ -93,21 +93,21 @@ void tr_replicated_entity_drop(tr_replicated_entity *known)
 }
 
 /* Without a branch, since which way it would go cannot be foreseen. */
-static inline double squared_distance(const tr_bounding_place *where, tr_vec3 point)
+static inline double squared_distance(const tr_root_extent *where, tr_vec3 point)
 {
     tr_vec3 gap = tr_sub(tr_abs(tr_sub(where->centre, point)), where->half);
     tr_vec3 doubled = tr_add(gap, tr_abs(gap));
     return tr_dot(doubled, doubled) / 4;
 }
 
-static inline bool is_in_sight(const tr_viewer *viewer, const tr_bounding_place *where, bool is_known)
+static inline bool is_in_sight(const tr_viewer *viewer, const tr_root_extent *where, bool is_known)
 {
     double reach = viewer->sight * (double[]){1 + STRAY, LEAVING}[is_known];
     return squared_distance(where, viewer->anchor) <= reach * reach;
 }
 
-/* True if a whole has come into sight or gone out of it. Few have, so this is asked ahead of all else. */
-static inline bool has_crossed(const tr_viewer *viewer, uint32_t slot, const tr_bounding_place *where)
+/* True if a root has come into sight or gone out of it. Few have, so this is asked ahead of all else. */
+static inline bool has_crossed(const tr_viewer *viewer, uint32_t slot, const tr_root_extent *where)
 {
     bool is_known = knows_slot(viewer, slot);
     return is_in_sight(viewer, where, is_known) != is_known;
@@ -123,7 +123,7 @@ static bool is_wanted(const tr_viewer *viewer, tr_node node, bool is_known)
     tr_node parent = tr_node_parent(world, node);
     if (parent)
         return knows(viewer, parent);
-    tr_bounding_place where = tr_root_bounds(viewer->publisher, tr_node_slot(node));
+    tr_root_extent where = tr_root_bounds(viewer->publisher, tr_node_slot(node));
     return node == viewer->avatar || is_in_sight(viewer, &where, is_known);
 }
 
@@ -132,20 +132,20 @@ static bool is_due(const tr_viewer *viewer, tr_node node)
     return !knows(viewer, node) && is_wanted(viewer, node, false);
 }
 
-static void admit(tr_viewer *viewer, tr_node whole)
+static void admit(tr_viewer *viewer, tr_node root)
 {
-    if (!is_due(viewer, whole))
+    if (!is_due(viewer, root))
         return;
-    TR_EACH_IN_TREE (node, viewer->publisher->world, whole)
+    TR_EACH_IN_TREE (node, viewer->publisher->world, root)
         if (is_due(viewer, node))
             add_known(viewer, node);
 }
 
-static void dismiss(tr_viewer *viewer, tr_node whole)
+static void dismiss(tr_viewer *viewer, tr_node root)
 {
-    if (!knows(viewer, whole) || is_wanted(viewer, whole, true))
+    if (!knows(viewer, root) || is_wanted(viewer, root, true))
         return;
-    TR_EACH_IN_TREE (node, viewer->publisher->world, whole) {
+    TR_EACH_IN_TREE (node, viewer->publisher->world, root) {
         tr_replicated_entity *known = tr_replicated_entity_find(viewer, node);
         if (known)
             tr_replicated_entity_drop(known);
@@ -168,7 +168,7 @@ static void review(tr_viewer *viewer, const tr_nodes *nodes)
 typedef struct {
     tr_node node;
     bool is_plain;
-    tr_bounding_place where;
+    tr_root_extent where;
 } subject;
 
 static subject subject_of(const tr_publisher *publisher, tr_node node)
@@ -205,7 +205,7 @@ void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes)
     free(subjects);
 }
 
-/* Leaves in the publisher's `nodes` the wholes in the box that have crossed the edge of sight. */
+/* Leaves in the publisher's `nodes` the roots in the box that have crossed the edge of sight. */
 static void find_crossings(const tr_viewer *viewer, tr_box box)
 {
     tr_publisher *publisher = viewer->publisher;
@@ -213,7 +213,7 @@ static void find_crossings(const tr_viewer *viewer, tr_box box)
     publisher->found.count = publisher->nodes.count = 0;
     tr_index_search(publisher->index, &region, &publisher->found);
     TR_EACH (slot, publisher->found) {
-        tr_bounding_place where = tr_root_bounds(publisher, *slot);
+        tr_root_extent where = tr_root_bounds(publisher, *slot);
         if (has_crossed(viewer, *slot, &where))
             TR_PUSH(publisher->nodes, ((const tr_listing *)tr_sparse_at(&publisher->listings, *slot))->node);
     }
@@ -232,12 +232,12 @@ static int nearest_first(const void *first, const void *second)
     return (tr_node_slot(a->node) > tr_node_slot(b->node)) - (tr_node_slot(a->node) < tr_node_slot(b->node));
 }
 
-static void admit_nearest_first(tr_viewer *viewer, const tr_nodes *wholes)
+static void admit_nearest_first(tr_viewer *viewer, const tr_nodes *roots)
 {
     TR_ARRAY(candidate) due = {0};
-    TR_EACH (node, *wholes)
+    TR_EACH (node, *roots)
         if (is_due(viewer, *node)) {
-            tr_bounding_place where = tr_root_bounds(viewer->publisher, tr_node_slot(*node));
+            tr_root_extent where = tr_root_bounds(viewer->publisher, tr_node_slot(*node));
             TR_PUSH(due, (candidate){squared_distance(&where, viewer->anchor), *node});
         }
     if (due.count)
@@ -255,7 +255,7 @@ static void change_avatar(tr_viewer *viewer, tr_node avatar)
     for (size_t i = 0; i < TR_COUNT(both); i++) {
         tr_replicated_entity *known = tr_replicated_entity_find(viewer, both[i]);
         if (known) {
-            tr_known_mark_dirty(known, (tr_fields){TR_PREDICTED_PROPERTIES});
+            tr_replicated_entity_mark_dirty(known, (tr_fields){TR_PREDICTED_PROPERTIES});
             tr_sampler_update(known);
         }
     }

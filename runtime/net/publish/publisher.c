@@ -1,11 +1,11 @@
 /* Takes in the journal, and keeps a listing for each object and an entity for each that is watched. */
-#include "net/publish/state.h"
+#include "net/publish/entity.h"
 #include "scene/outdoors/earthworks.h"
 
 static void forget(tr_publisher *publisher, tr_listing *listing)
 {
     tr_root_forget(publisher, listing->node);
-    tr_root_mark(publisher, listing->whole);
+    tr_root_mark(publisher, listing->root);
     while (listing->entity)
         tr_replicated_entity_drop(listing->entity->watchers.items[0]);
     *listing = (tr_listing){0};
@@ -65,25 +65,25 @@ void tr_entity_free(tr_publisher *publisher, tr_entity *entity)
 void tr_entity_mark_dirty(const tr_entity *entity, tr_fields fields)
 {
     TR_EACH (known, entity->watchers)
-        tr_known_mark_dirty(*known, fields);
+        tr_replicated_entity_mark_dirty(*known, fields);
 }
 
-/* A parent that is itself new or moved has the right whole marked by its own entry in the journal. */
+/* A parent that is itself new or moved has the right root marked by its own entry in the journal. */
 static void note_place(tr_publisher *publisher, tr_node node)
 {
     tr_node parent = tr_node_parent(publisher->world, node);
-    tr_root_mark(publisher, parent ? tr_listing_of(publisher, parent)->whole : node);
+    tr_root_mark(publisher, parent ? tr_listing_of(publisher, parent)->root : node);
 }
 
 static void note_change(tr_publisher *publisher, tr_change change)
 {
     const tr_listing *listing = tr_listing_of(publisher, change.node);
-    tr_root_mark(publisher, listing->whole);
+    tr_root_mark(publisher, listing->root);
     if (tr_masks_overlap(change.what, TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT)))
         note_place(publisher, change.node);
     if (publisher->viewers.count &&
         tr_masks_overlap(change.what, TR_CHANGED(TR_CREATED_BIT, TR_PROP_PARENT, TR_PROP_USER)))
-        TR_PUSH(publisher->unsettled, change.node);
+        TR_PUSH(publisher->to_review, change.node);
     if (tr_mask_has(change.what, TR_CREATED_BIT) && tr_node_kind(publisher->world, change.node) == TR_SOUND)
         tr_one_shot_sounds_notice(publisher, change.node);
     tr_entity *entity = listing->entity;
@@ -94,7 +94,7 @@ static void note_change(tr_publisher *publisher, tr_change change)
         tr_entity_mark_dirty(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
     entity->changed = tr_mask_union(entity->changed, change.what);
     entity->frames++;
-    entity->record_round = 0;
+    entity->record_tick = 0;
     tr_replication_wake(publisher, entity);
 }
 
@@ -111,7 +111,7 @@ void tr_publisher_absorb(tr_publisher *publisher)
             forget(publisher, find_listing(publisher, change->node));
     }
     for (size_t i = 0; tr_journal_earthworks(publisher->world)->count && i < publisher->viewers.count; i++)
-        tr_feed_hear(&publisher->viewers.items[i]->earthworks, tr_journal_earthworks(publisher->world));
+        tr_earthwork_feed_note(&publisher->viewers.items[i]->earthworks, tr_journal_earthworks(publisher->world));
     tr_journal_clear(publisher->world);
 }
 
@@ -120,17 +120,17 @@ void tr_publisher_take_stock(tr_publisher *publisher)
     tr_publisher_absorb(publisher);
     tr_roots_measure(publisher);
     tr_reveal_what_shows(publisher);
-    tr_interests_review(publisher, &publisher->unsettled);
-    publisher->unsettled.count = 0;
+    tr_interests_review(publisher, &publisher->to_review);
+    publisher->to_review.count = 0;
 }
 
 void tr_publisher_begin_tick(tr_publisher *publisher, double now)
 {
-    publisher->round++;
+    publisher->tick++;
     publisher->world_seconds = tr_world_time(publisher->world) - publisher->moment.world;
     publisher->moment = (tr_moment){now, tr_world_time(publisher->world)};
     publisher->shared.count = 0;
-    tr_asset_registry_expire(&publisher->offers, now);
+    tr_asset_registry_expire(&publisher->registry, now);
     tr_publisher_take_stock(publisher);
     tr_replication_advance(publisher);
     tr_one_shot_sounds_begin_tick(publisher);
@@ -138,13 +138,13 @@ void tr_publisher_begin_tick(tr_publisher *publisher, double now)
 
 tr_blob *tr_publisher_asset(tr_publisher *publisher, const char *hash)
 {
-    return tr_asset_registry_find(&publisher->offers, hash);
+    return tr_asset_registry_find(&publisher->registry, hash);
 }
 
 void tr_publisher_watch_assets(tr_publisher *publisher, tr_asset_note *note, void *context)
 {
-    publisher->offers.note = note;
-    publisher->offers.context = context;
+    publisher->registry.note = note;
+    publisher->registry.context = context;
 }
 
 tr_publisher *tr_publisher_create(tr_publisher_source source)
@@ -153,14 +153,14 @@ tr_publisher *tr_publisher_create(tr_publisher_source source)
     *publisher = (tr_publisher){.source = source,
                                 .world = source.world,
                                 .listings = {sizeof(tr_listing)},
-                                .wholes = {sizeof(tr_root)},
-                                .round = TR_RESTING_TICKS + 1, /* so that round 0 is long ago */
+                                .roots = {sizeof(tr_root)},
+                                .tick = TR_RESTING_TICKS + 1, /* so that tick 0 is long ago */
                                 .settings_version = 1,
                                 .moment = {0, tr_world_time(source.world)},
                                 .index = tr_index_create()};
     tr_descriptions_begin(publisher);
-    TR_EACH_PART (whole, source.world, TR_WORLD)
-        tr_root_mark(publisher, whole);
+    TR_EACH_PART (root, source.world, TR_WORLD)
+        tr_root_mark(publisher, root);
     return publisher;
 }
 
@@ -171,11 +171,11 @@ void tr_publisher_destroy(tr_publisher *publisher)
     TR_REQUIRE(publisher->viewers.count == 0);
     tr_one_shot_sounds_free(publisher);
     tr_descriptions_end(publisher);
-    tr_asset_registry_free(&publisher->offers);
+    tr_asset_registry_free(&publisher->registry);
     tr_index_destroy(publisher->index);
     tr_sparse_free(&publisher->listings);
-    tr_sparse_free(&publisher->wholes);
-    void *arrays[] = {publisher->viewers.items,  publisher->stale.items,   publisher->unsettled.items,
+    tr_sparse_free(&publisher->roots);
+    void *arrays[] = {publisher->viewers.items,  publisher->stale.items,   publisher->to_review.items,
                       publisher->active.items,   publisher->shared.items,  publisher->found.items,
                       publisher->nodes.items,    publisher->squares.items, publisher->chosen.items,
                       publisher->concealed.items};

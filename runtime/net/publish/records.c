@@ -1,5 +1,5 @@
 /* Writes objects' records, from the property table and the few things that are not in it. */
-#include "net/publish/state.h"
+#include "net/publish/entity.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
@@ -7,9 +7,9 @@
 #include "scene/outdoors/outdoors.h"
 
 enum { KINDS = 16 };
-_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is an untouched object for each kind");
+_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is an default_object object for each kind");
 
-/* An untouched object of each kind, since a first record leaves out what is as it starts. */
+/* An default_object object of each kind, since a first record leaves out what is as it starts. */
 struct tr_defaults {
     tr_world *world;
     tr_node nodes[KINDS];
@@ -39,15 +39,15 @@ void tr_descriptions_end(tr_publisher *publisher)
 
 void tr_description_release(tr_publisher *publisher, tr_entity *entity)
 {
-    tr_registered_asset_release(&publisher->offers, entity->asset);
-    tr_registered_asset_release(&publisher->offers, entity->picture);
+    tr_registered_asset_release(&publisher->registry, entity->asset);
+    tr_registered_asset_release(&publisher->registry, entity->picture);
     if (entity->rig && --entity->rig->uses == 0) {
         tr_table_remove(&publisher->rig_names, &entity->rig->link);
         free(entity->rig);
     }
 }
 
-static tr_node untouched(struct tr_defaults *defaults, tr_kind kind)
+static tr_node default_object(struct tr_defaults *defaults, tr_kind kind)
 {
     tr_node *node = &defaults->nodes[__builtin_ctz(kind)];
     if (*node)
@@ -61,7 +61,7 @@ static tr_node untouched(struct tr_defaults *defaults, tr_kind kind)
     return *node;
 }
 
-static bool is_told(const tr_world *world, tr_node node, const tr_property *property)
+static bool is_sent(const tr_world *world, tr_node node, const tr_property *property)
 {
     tr_property_id id = tr_property_id_of(property);
     if (!property->name || !(property->kinds & tr_node_kind(world, node)) || property->access->derived)
@@ -74,9 +74,10 @@ static bool is_told(const tr_world *world, tr_node node, const tr_property *prop
 static void put_image(tr_publisher *publisher, tr_entity *entity, uint64_t key, tr_value value, tr_buffer *out)
 {
     tr_registered_asset *old = entity->picture;
-    entity->picture =
-        value.image && !value.unset ? tr_registered_asset_take(&publisher->offers, TR_ASSET_IMAGE, value.image) : NULL;
-    tr_registered_asset_release(&publisher->offers, old);
+    entity->picture = value.image && !value.unset
+                          ? tr_registered_asset_take(&publisher->registry, TR_ASSET_IMAGE, value.image)
+                          : NULL;
+    tr_registered_asset_release(&publisher->registry, old);
     if (value.unset)
         tr_put_empty_field(out, key);
     else
@@ -86,14 +87,14 @@ static void put_image(tr_publisher *publisher, tr_entity *entity, uint64_t key, 
 static bool is_default(struct tr_defaults *defaults, tr_kind kind, const tr_property *property, const char *field,
                        size_t size)
 {
-    tr_value value = tr_node_get(defaults->world, untouched(defaults, kind), property);
+    tr_value value = tr_node_get(defaults->world, default_object(defaults, kind), property);
     defaults->field.count = 0;
     tr_put_value_field(&defaults->field, property, &value);
     return defaults->field.count == size && memcmp(defaults->field.items, field, size) == 0;
 }
 
 /* The yaw tells that it keeps angles. A copy of a sky changes the others as it takes its -daylength and -wind. */
-static bool is_always_told(tr_property_id id)
+static bool is_always_sent(tr_property_id id)
 {
     return id == TR_PROP_YAW || id == TR_PROP_START_HOUR || id == TR_PROP_WIND_OFFSET;
 }
@@ -114,7 +115,7 @@ static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_pr
         tr_put_count_field(out, key, tr_publisher_id(publisher, value.node));
     } else {
         tr_put_value_field(out, property, &value);
-        if (is_first && !is_always_told(tr_property_id_of(property)) &&
+        if (is_first && !is_always_sent(tr_property_id_of(property)) &&
             is_default(publisher->defaults, tr_node_kind(publisher->world, entity->node), property, out->items + start,
                        out->count - start))
             out->count = start;
@@ -124,7 +125,7 @@ static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_pr
 static const uint8_t *hash_of(tr_publisher *publisher, tr_entity *entity, tr_asset_kind kind, void *source)
 {
     if (!entity->asset)
-        entity->asset = tr_registered_asset_take(&publisher->offers, kind, source);
+        entity->asset = tr_registered_asset_take(&publisher->registry, kind, source);
     return entity->asset->hash;
 }
 
@@ -159,7 +160,7 @@ static void put_rig(tr_publisher *publisher, tr_entity *entity, const tr_rig *ri
     tr_section_end(out, mark);
 }
 
-static void put_makings(tr_publisher *publisher, tr_entity *entity, tr_buffer *out)
+static void put_construction(tr_publisher *publisher, tr_entity *entity, tr_buffer *out)
 {
     const tr_world *world = publisher->world;
     tr_node node = entity->node;
@@ -237,11 +238,11 @@ static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fie
     tr_put_count(out, entity->id);
     size_t mark = out->count;
     if (is_first)
-        put_makings(publisher, entity, out);
+        put_construction(publisher, entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_PLACE))
         put_place(publisher, entity->node, out);
     for (tr_property_id id; (id = tr_mask_pop(&fields.properties)) < TR_PROPERTY_END;)
-        if (id && is_told(publisher->world, entity->node, tr_property_by_id(id)))
+        if (id && is_sent(publisher->world, entity->node, tr_property_by_id(id)))
             put_property(publisher, entity, tr_property_by_id(id), is_first, out);
     double end = tr_node_end_time(publisher->world, entity->node);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_END))
@@ -255,17 +256,17 @@ static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fie
     tr_section_end(out, mark);
 }
 
-/* Viewers who keep up are all owed the same fields, so the round's last record for the entity is kept. */
+/* Viewers who keep up are all dirty the same fields, so the tick's last record for the entity is kept. */
 void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out)
 {
-    if (entity->record_round != publisher->round ||
+    if (entity->record_tick != publisher->tick ||
         memcmp(&entity->recorded.properties, &fields.properties, sizeof fields.properties) != 0 ||
         entity->recorded.extras != fields.extras) {
         size_t offset = publisher->shared.count;
         put_record(publisher, entity, fields, &publisher->shared);
         entity->record = (tr_span){(uint32_t)offset, (uint32_t)(publisher->shared.count - offset)};
         entity->recorded = fields;
-        entity->record_round = publisher->round;
+        entity->record_tick = publisher->tick;
     }
     tr_buffer_append(out, publisher->shared.items + entity->record.offset, entity->record.size);
 }

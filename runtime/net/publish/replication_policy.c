@@ -1,12 +1,12 @@
-/* Decides, once a round, how each changing object is to be told: by a trajectory, by its clips, by samples, or exactly.
+/* Decides, once a tick, how each changing object is to be told: by a trajectory, by its clips, by samples, or exactly.
  * A trajectory or a clip is believed only while the object really stands where it says. */
-#include "net/publish/state.h"
+#include "net/publish/entity.h"
 #include "scene/components/sign.h"
 #include "scene/copying.h"
 #include "scene/transform.h"
 
 /* A copy shows the past, and must not be told that a trajectory is over while it is still following it. */
-enum { ROUNDS_KEPT_AFTER_END = 3 };
+enum { TICKS_KEPT_AFTER_END = 3 };
 
 /* A step this many times faster than the two before it is a jump, unless it is too small to see. */
 static const double JUMP = 5, LEAST_AVATAR_JUMP = 3, LEAST_JUMP_DEGREES = 10;
@@ -78,13 +78,13 @@ static bool keep_those_that_hold(const tr_world *world, tr_entity *entity, bool 
 }
 
 /* True if there is a new one. Those that have just ended stay, behind the others. */
-static bool replot(tr_publisher *publisher, tr_entity *entity)
+static bool update_trajectories(tr_publisher *publisher, tr_entity *entity)
 {
     uint64_t version = entity->is_avatar ? 0 : tr_movers_version(publisher->source.movers, entity->node);
     if (version == entity->motions_version)
         return false;
     entity->motions_version = version;
-    entity->ended_rounds = 0;
+    entity->ticks_since_start = 0;
     tr_trajectories old = entity->trajectories;
     entity->trajectories = (tr_trajectories){0};
     tr_movers_get_trajectories(publisher->source.movers, entity->node, &entity->trajectories);
@@ -104,8 +104,8 @@ static bool replot(tr_publisher *publisher, tr_entity *entity)
 static tr_fields follow_trajectories(tr_publisher *publisher, tr_entity *entity)
 {
     tr_change_mask before = properties_on(&entity->trajectories);
-    bool changed = replot(publisher, entity);
-    changed |= !keep_those_that_hold(publisher->world, entity, ++entity->ended_rounds > ROUNDS_KEPT_AFTER_END);
+    bool changed = update_trajectories(publisher, entity);
+    changed |= !keep_those_that_hold(publisher->world, entity, ++entity->ticks_since_start > TICKS_KEPT_AFTER_END);
     tr_change_mask after = properties_on(&entity->trajectories);
     tr_fields fields = changed && !tr_mask_is_empty(tr_mask_union(before, after)) ? TRAJECTORIES : (tr_fields){0};
     fields.properties = tr_mask_without(tr_mask_union(entity->changed, before), after);
@@ -115,13 +115,13 @@ static tr_fields follow_trajectories(tr_publisher *publisher, tr_entity *entity)
 /* Of the angles that no trajectory gives; 0 if it keeps none. */
 static uint64_t hash_angles(const tr_world *world, const tr_entity *entity)
 {
-    tr_change_mask plotted = properties_on(&entity->trajectories);
+    tr_change_mask on_trajectory = properties_on(&entity->trajectories);
     if (!tr_node_keeps_angles(world, entity->node))
         return 0;
     tr_angles angles = tr_node_angles(world, entity->node);
-    double free_angles[] = {tr_mask_has(plotted, TR_PROP_YAW) ? INFINITY : angles.yaw,
-                            tr_mask_has(plotted, TR_PROP_PITCH) ? INFINITY : angles.pitch,
-                            tr_mask_has(plotted, TR_PROP_ROLL) ? INFINITY : angles.roll};
+    double free_angles[] = {tr_mask_has(on_trajectory, TR_PROP_YAW) ? INFINITY : angles.yaw,
+                            tr_mask_has(on_trajectory, TR_PROP_PITCH) ? INFINITY : angles.pitch,
+                            tr_mask_has(on_trajectory, TR_PROP_ROLL) ? INFINITY : angles.roll};
     return tr_hash_bytes(free_angles, sizeof free_angles);
 }
 
@@ -137,19 +137,20 @@ static unsigned channels_that_differ(const tr_pose *a, const tr_pose *b)
 static bool has_moved_lately(const tr_publisher *publisher, const tr_entity *entity, unsigned channel)
 {
     bool is_heading = entity->is_avatar && channel == TR_CHANNEL_ORIENTATION;
-    return publisher->round - entity->moved_in[channel] <= TR_RESTING_TICKS ||
-           (is_heading && publisher->round - entity->moved_in[TR_CHANNEL_POSITION] <= TR_RESTING_TICKS);
+    return publisher->tick - entity->moved_in[channel] <= TR_RESTING_TICKS ||
+           (is_heading && publisher->tick - entity->moved_in[TR_CHANNEL_POSITION] <= TR_RESTING_TICKS);
 }
 
 /* A lone change is told exactly, and one that goes on is sampled until it rests. Returns the channels to tell. */
 static unsigned sort_channels(const tr_publisher *publisher, tr_entity *entity, unsigned moved)
 {
-    unsigned plotted = channels_on(&entity->trajectories), covered = plotted | entity->driven_now;
-    unsigned left_by_clips = entity->driven & ~covered, exact = left_by_clips | (entity->plotted & ~covered & ~moved);
+    unsigned on_trajectory = channels_on(&entity->trajectories), covered = on_trajectory | entity->driven_now;
+    unsigned left_by_clips = entity->driven & ~covered,
+             exact = left_by_clips | (entity->on_trajectory & ~covered & ~moved);
     for (unsigned channel = 0, bit = 1; channel < TR_POSE_CHANNELS; channel++, bit <<= 1) {
         bool is_recent = has_moved_lately(publisher, entity, channel);
         if (moved & bit)
-            entity->moved_in[channel] = publisher->round;
+            entity->moved_in[channel] = publisher->tick;
         if ((covered | left_by_clips) & bit) {
             entity->sampled &= ~bit;
         } else if ((moved & bit) && (is_recent || entity->frames > 1 || entity->is_avatar || (entity->sampled & bit))) {
@@ -159,22 +160,22 @@ static unsigned sort_channels(const tr_publisher *publisher, tr_entity *entity, 
             exact |= bit;
         }
     }
-    entity->plotted = plotted;
+    entity->on_trajectory = on_trajectory;
     return exact;
 }
 
-static bool is_jump(const tr_entity *entity, tr_pace pace, double seconds)
+static bool is_jump(const tr_entity *entity, tr_speeds speeds, double seconds)
 {
-    double speed = tr_max(entity->paces[0].speed, entity->paces[1].speed);
-    double spin = tr_max(entity->paces[0].spin, entity->paces[1].spin);
+    double speed = tr_max(entity->speeds[0].speed, entity->speeds[1].speed);
+    double spin = tr_max(entity->speeds[0].spin, entity->speeds[1].spin);
     if (entity->is_avatar)
-        return pace.speed > JUMP * speed && pace.speed * seconds > LEAST_AVATAR_JUMP;
+        return speeds.speed > JUMP * speed && speeds.speed * seconds > LEAST_AVATAR_JUMP;
     bool is_sudden = entity->frames == 1;
-    return (pace.speed > JUMP * speed && (speed > 0 || is_sudden)) ||
-           (pace.spin > JUMP * spin && pace.spin * seconds > LEAST_JUMP_DEGREES && (spin > 0 || is_sudden));
+    return (speeds.speed > JUMP * speed && (speed > 0 || is_sudden)) ||
+           (speeds.spin > JUMP * spin && speeds.spin * seconds > LEAST_JUMP_DEGREES && (spin > 0 || is_sudden));
 }
 
-static void note_pace(const tr_publisher *publisher, tr_entity *entity, const tr_pose *pose, unsigned moved)
+static void detect_jump(const tr_publisher *publisher, tr_entity *entity, const tr_pose *pose, unsigned moved)
 {
     double seconds = entity->is_avatar ? TR_TICK_SECONDS : publisher->world_seconds;
     double step = tr_distance(entity->seen.position, pose->position);
@@ -183,11 +184,11 @@ static void note_pace(const tr_publisher *publisher, tr_entity *entity, const tr
         return;
     }
     bool turned = (moved & TR_ORIENTATION_BIT) && !entity->is_avatar;
-    tr_pace pace = {step / seconds,
-                    turned ? tr_quat_degrees_between(entity->seen.orientation, pose->orientation) / seconds : 0};
-    entity->jumps += is_jump(entity, pace, seconds);
-    entity->paces[1] = entity->paces[0];
-    entity->paces[0] = pace;
+    tr_speeds speeds = {step / seconds,
+                        turned ? tr_quat_degrees_between(entity->seen.orientation, pose->orientation) / seconds : 0};
+    entity->jumps += is_jump(entity, speeds, seconds);
+    entity->speeds[1] = entity->speeds[0];
+    entity->speeds[0] = speeds;
     /* Rounding must be small beside a step, whatever the scene's scale. */
     if (step > 0 && !entity->is_avatar)
         entity->fineness = (unsigned)tr_clamp(ceil((-4 - log2(step)) / 8), 0, TR_FINEST_SAMPLE);
@@ -217,12 +218,12 @@ static tr_change_mask follow_pose(tr_publisher *publisher, tr_entity *entity)
     bool angles_changed = angles != entity->seen_angles;
     unsigned exact = sort_channels(publisher, entity, moved | (angles_changed ? TR_ORIENTATION_BIT : 0));
     /* A trajectory for one angle needs the other two. */
-    if (angles && angles_changed && (entity->plotted & TR_ORIENTATION_BIT))
+    if (angles && angles_changed && (entity->on_trajectory & TR_ORIENTATION_BIT))
         exact |= TR_ORIENTATION_BIT;
     /* Samples arrive apart from the record that names a new parent, and the old pose means nothing under that. */
     if (tr_mask_has(entity->changed, TR_PROP_PARENT) && !tr_mask_has(entity->changed, TR_CREATED_BIT))
         exact |= moved;
-    note_pace(publisher, entity, pose, moved);
+    detect_jump(publisher, entity, pose, moved);
     entity->seen = *pose;
     entity->seen_angles = angles;
     if (entity->sampled)
@@ -253,7 +254,7 @@ static unsigned follow_clips(const tr_publisher *publisher, tr_entity *entity)
 
 static void classify(const tr_world *world, tr_entity *entity)
 {
-    entity->is_pressing = tr_node_lens(world, entity->node) || tr_node_is_on_screen(world, entity->node);
+    entity->is_urgent = tr_node_lens(world, entity->node) || tr_node_is_on_screen(world, entity->node);
     if (!entity->sampled)
         entity->is_avatar = tr_node_owner(world, entity->node) && !tr_node_build(world, entity->node);
 }
@@ -289,18 +290,18 @@ void tr_replication_advance(tr_publisher *publisher)
 {
     publisher->nodes.count = 0;
     tr_clips_find_players(publisher->source.clips, publisher->world, &publisher->nodes);
-    TR_EACH (whole, publisher->nodes) {
-        tr_entity *entity = tr_entity_find(publisher, *whole);
+    TR_EACH (root, publisher->nodes) {
+        tr_entity *entity = tr_entity_find(publisher, *root);
         if (entity) {
             tr_replication_wake(publisher, entity);
-            tr_clips_each_driven(publisher->source.clips, publisher->world, *whole, note_driven, publisher);
+            tr_clips_each_driven(publisher->source.clips, publisher->world, *root, note_driven, publisher);
         }
     }
     for (size_t i = publisher->active.count; i-- > 0;) {
         tr_entity *entity = publisher->active.items[i];
         advance(publisher, entity);
         if (!entity->sampled && !entity->trajectories.count && !entity->driven && !entity->clips_version) {
-            entity->paces[0] = entity->paces[1] = (tr_pace){0};
+            entity->speeds[0] = entity->speeds[1] = (tr_speeds){0};
             put_to_sleep(publisher, entity);
         }
     }
@@ -310,7 +311,7 @@ void tr_replication_begin(tr_publisher *publisher, tr_entity *entity)
 {
     classify(publisher->world, entity);
     follow_trajectories(publisher, entity);
-    entity->plotted = channels_on(&entity->trajectories);
+    entity->on_trajectory = channels_on(&entity->trajectories);
     entity->seen = *tr_node_pose(publisher->world, entity->node);
     entity->seen_angles = hash_angles(publisher->world, entity);
     entity->clips_version = clips_version(publisher, entity);

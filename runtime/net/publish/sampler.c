@@ -1,17 +1,17 @@
-/* Chooses which of the round's samples a viewer gets: the nearest always, and the rest less often the further off. */
-#include "net/publish/state.h"
+/* Chooses which of the tick's samples a viewer gets: the nearest always, and the rest less often the further off. */
+#include "net/publish/entity.h"
 
-/* In each round, besides the nearest: about so many avatars, and so many other things. */
+/* In each tick, besides the nearest: about so many avatars, and so many other things. */
 enum { NEAREST = 34, AVATAR_QUOTA = 24, OTHERS_QUOTA = 128, MOST_BYTES = 32 << 10 };
 
-/* In samples a round. None is left for a second, whatever the quota. */
+/* In samples a tick. None is left for a second, whatever the quota. */
 static const float LOWEST_RATE = 1.0F / 17.9F;
 static const float FIRST_REACH = 10, SHORTEST_REACH = 1e-3F, LONGEST_REACH = 1e15F;
 
 /* Squared distances: a mark for the nearest, and the most that is told apart. */
 static const float AMONG_NEAREST = -1, FURTHEST = 1e36F;
 
-/* The nearest are first sought within so many times the last round's edge, which is squared. */
+/* The nearest are first sought within so many times the last tick's edge, which is squared. */
 static const float EDGE_MARGIN = 1.5F;
 
 /* Every processor that matters works on so many floats at once. A comparison gives a mask. */
@@ -47,7 +47,7 @@ void tr_sampler_free(tr_sampler *sampler)
 void tr_sampler_update(tr_replicated_entity *known)
 {
     tr_entity *entity = known->entity;
-    if (!entity->sampled || !known->told_in || entity->node == known->viewer->avatar) {
+    if (!entity->sampled || !known->sent_in || entity->node == known->viewer->avatar) {
         tr_sampler_leave(known);
     } else if (!known->sampled_place) {
         known->is_sampled_as_avatar = entity->is_avatar;
@@ -56,7 +56,7 @@ void tr_sampler_update(tr_replicated_entity *known)
         float phase = (float)(tr_hash_number(entity->id) % 1024) / 1024;
         TR_PUSH(sampler->knowns, known);
         TR_PUSH(sampler->entities, entity);
-        TR_PUSH(sampler->credits, phase + (float)(known->told_in != known->viewer->publisher->round));
+        TR_PUSH(sampler->credits, phase + (float)(known->sent_in != known->viewer->publisher->tick));
         known->sampled_place = (uint32_t)sampler->knowns.count;
     }
 }
@@ -85,7 +85,7 @@ static void measure(tr_publisher *publisher, const tr_sampler *sampler, tr_vec3 
     for (size_t i = 0; i < sampler->entities.count; i++) {
         const tr_entity *entity = sampler->entities.items[i];
         tr_vec3 apart = tr_sub(entity->where, eye);
-        squares[i] = (float)tr_min(tr_dot(apart, apart), entity->is_pressing ? 0 : FURTHEST);
+        squares[i] = (float)tr_min(tr_dot(apart, apart), entity->is_urgent ? 0 : FURTHEST);
     }
 }
 
@@ -144,7 +144,7 @@ static void mark_nearest(tr_publisher *publisher, tr_sampler *sampler)
 }
 
 /* Adds to the credit of LANES of them, and returns what each has spent of the quota. */
-static inline lanes credit_lanes(float *credits, lanes squares, float reach, float rounds)
+static inline lanes credit_lanes(float *credits, lanes squares, float reach, float ticks)
 {
     lane_mask is_near = squares < 0;
     squares = either(is_near, all(0), squares);
@@ -152,18 +152,18 @@ static inline lanes credit_lanes(float *credits, lanes squares, float reach, flo
     lanes rates = reach / (distances + SHORTEST_REACH), credit = load(credits);
     rates = either(rates > LOWEST_RATE, rates, all(LOWEST_RATE));
     rates = either(is_near | (rates > 1), all(1), rates);
-    credit += either(credit < 1, rates * rounds, all(0));
+    credit += either(credit < 1, rates * ticks, all(0));
     memcpy(credits, &credit, sizeof credit);
     return either(is_near, all(0), rates);
 }
 
 /* Adds to each one's credit, and steers the reach towards the one that would spend the quota. */
-static void give_credit(tr_sampler *sampler, float *squares, float rounds, float quota)
+static void give_credit(tr_sampler *sampler, float *squares, float ticks, float quota)
 {
     size_t count = sampler->credits.count;
     if ((float)count <= quota + NEAREST) {
         TR_EACH (credit, sampler->credits)
-            *credit += *credit < 1 ? rounds : 0;
+            *credit += *credit < 1 ? ticks : 0;
         return;
     }
     TR_RESERVE(sampler->credits, count + LANES);
@@ -174,7 +174,7 @@ static void give_credit(tr_sampler *sampler, float *squares, float rounds, float
     float reach = sampler->reach > 0 ? sampler->reach : FIRST_REACH;
     lanes spending = {0};
     for (size_t i = 0; i < count; i += LANES)
-        spending += credit_lanes(sampler->credits.items + i, load(squares + i), reach, rounds);
+        spending += credit_lanes(sampler->credits.items + i, load(squares + i), reach, ticks);
     float spent = spending[0] + spending[1] + spending[2] + spending[3];
     if (spent > 0)
         sampler->reach = (float)tr_clamp(reach * tr_clamp(quota / spent, 0.5, 2), SHORTEST_REACH, LONGEST_REACH);
@@ -196,7 +196,7 @@ static void put_sample(const tr_publisher *publisher, const tr_entity *entity, t
     tr_buffer_append(out, publisher->shared.items + entity->sample.offset, entity->sample.size);
 }
 
-/* When the room is used up, only the nearest are served, and the next round begins with the first to go without. */
+/* When the room is used up, only the nearest are served, and the next tick begins with the first to go without. */
 static void put_due(tr_publisher *publisher, tr_sampler *sampler, size_t room, tr_buffer *out)
 {
     const uint32_t *due = publisher->chosen.items;
@@ -224,8 +224,8 @@ static void put_rationed(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, si
     TR_RESERVE(publisher->chosen, sampler->knowns.count);
     measure(publisher, sampler, eye);
     mark_nearest(publisher, sampler);
-    double rounds = tr_clamp((publisher->moment.real - viewer->last_written) / TR_TICK_SECONDS, 1, TR_TICKS_A_SECOND);
-    give_credit(sampler, publisher->squares.items, (float)rounds,
+    double ticks = tr_clamp((publisher->moment.real - viewer->last_written) / TR_TICK_SECONDS, 1, TR_TICKS_A_SECOND);
+    give_credit(sampler, publisher->squares.items, (float)ticks,
                 sampler == &viewer->avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
     put_due(publisher, sampler, room, out);
 }

@@ -1,16 +1,16 @@
 /* Puts together one viewer's message, within the room that their backlog leaves. */
-#include "net/publish/state.h"
+#include "net/publish/entity.h"
 #include "scene/outdoors/earthworks.h"
 
 /* The second is for objects that change again and again, which would otherwise take all that a link can carry. */
 enum { LARGEST_MESSAGE = 256 << 10, MOST_FOR_REPEATS = 16 << 10 };
 
-static void begin_queue(tr_turn_link *head)
+static void begin_queue(tr_queue_link *head)
 {
     head->next = head->previous = head;
 }
 
-static tr_replicated_entity *first_in(const tr_turn_link *head)
+static tr_replicated_entity *first_in(const tr_queue_link *head)
 {
     return head->next == head ? NULL
                               : (tr_replicated_entity *)((char *)head->next - offsetof(tr_replicated_entity, turn));
@@ -40,7 +40,7 @@ void tr_viewer_destroy(tr_viewer *viewer)
     publisher->viewers.items[last->place = viewer->place] = last;
     tr_table_free(&viewer->known);
     tr_sparse_free(&viewer->slots_known);
-    tr_feed_free(&viewer->earthworks);
+    tr_earthwork_feed_free(&viewer->earthworks);
     free(viewer->gone.items);
     tr_sampler_free(&viewer->avatars);
     tr_sampler_free(&viewer->others);
@@ -50,23 +50,23 @@ void tr_viewer_destroy(tr_viewer *viewer)
 tr_node tr_viewer_node(const tr_viewer *viewer, uint64_t id)
 {
     const tr_replicated_entity *known = tr_table_find(&viewer->known, tr_hash_number(id));
-    bool is_there = known && known->told_in && tr_node_exists(viewer->publisher->world, known->entity->node);
+    bool is_there = known && known->sent_in && tr_node_exists(viewer->publisher->world, known->entity->node);
     return is_there ? known->entity->node : TR_WORLD;
 }
 
 static void tell(tr_replicated_entity *known, tr_buffer *out)
 {
     tr_publisher *publisher = known->viewer->publisher;
-    tr_describe(publisher, known->entity, known->owed, out);
-    known->owed = (tr_fields){0};
-    known->told_in = publisher->round;
+    tr_describe(publisher, known->entity, known->dirty, out);
+    known->dirty = (tr_fields){0};
+    known->sent_in = publisher->tick;
     tr_replicated_entity_leave_queue(known);
     tr_sampler_update(known);
 }
 
 static bool is_owed_a_place(const tr_replicated_entity *known)
 {
-    return known->owed.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
+    return known->dirty.extras & TR_EXTRA_BIT(TR_EXTRA_PLACE);
 }
 
 /* Its parent must be there, and if it has moved, all above it must be in place, or the copy might see a cycle. */
@@ -76,11 +76,11 @@ static void tell_from_the_top(tr_replicated_entity *known, size_t limit, tr_buff
     tr_publisher *publisher = viewer->publisher;
     tr_nodes *line = &publisher->nodes;
     line->count = 0;
-    bool has_moved = known->told_in;
+    bool has_moved = known->sent_in;
     tr_node above = is_owed_a_place(known) ? tr_node_parent(publisher->world, known->entity->node) : TR_WORLD;
     for (; above; above = tr_node_parent(publisher->world, above)) {
         const tr_replicated_entity *ancestor = tr_replicated_entity_find(viewer, above);
-        if (ancestor->told_in && !has_moved)
+        if (ancestor->sent_in && !has_moved)
             break;
         if (is_owed_a_place(ancestor))
             TR_PUSH(*line, above);
@@ -91,7 +91,7 @@ static void tell_from_the_top(tr_replicated_entity *known, size_t limit, tr_buff
         tell(known, out);
 }
 
-static void serve(const tr_turn_link *queue, size_t limit, tr_buffer *out)
+static void serve(const tr_queue_link *queue, size_t limit, tr_buffer *out)
 {
     for (tr_replicated_entity *known; out->count < limit && (known = first_in(queue));)
         tell_from_the_top(known, limit, out);
@@ -124,7 +124,7 @@ static void write_gone(tr_viewer *viewer, size_t limit, tr_buffer *out)
 void tr_viewer_write(tr_viewer *viewer, const tr_viewer_position *viewpoint, tr_buffer *packet)
 {
     tr_publisher *publisher = viewer->publisher;
-    if (tr_journal_changes(publisher->world)->count || publisher->unsettled.count || !viewer->has_begun)
+    if (tr_journal_changes(publisher->world)->count || publisher->to_review.count || !viewer->has_begun)
         tr_publisher_take_stock(publisher);
     tr_interest_move(viewer, viewpoint);
 
@@ -135,8 +135,8 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewer_position *viewpoint, tr_
     size_t limit = packet->count + room;
     tr_put_clock(packet, publisher->moment, !viewer->has_begun);
     tr_samplers_write(viewer, viewpoint->eye, room, packet);
-    bool has_ground =
-        tr_feed_write(&viewer->earthworks, tr_world_earthworks(publisher->world), viewpoint, limit - room / 4, packet);
+    bool has_ground = tr_earthwork_feed_write(&viewer->earthworks, tr_world_earthworks(publisher->world), viewpoint,
+                                              limit - room / 4, packet);
     write_gone(viewer, limit, packet);
     write_objects(viewer, limit, packet);
     if (viewer->settings_version != publisher->settings_version)

@@ -11,7 +11,7 @@ typedef struct tr_shared_rig {
     size_t uses;
 } shared_rig;
 
-static void read_rig(tr_replica *replica, tr_copied *object, tr_reader in)
+static void read_rig(tr_replica *replica, tr_replica_object *object, tr_reader in)
 {
     const uint8_t *hash = tr_get_hash(&in);
     object->rig_id = tr_get_count(&in);
@@ -36,7 +36,7 @@ static void give_blank_grid(tr_world *world, tr_node terrain, bool is_awaited)
     tr_elevation_release(blank);
 }
 
-void tr_asset_binding_read(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+void tr_asset_binding_read(tr_replica *replica, tr_replica_object *object, tr_extra extra, const tr_wire_field *field)
 {
     tr_reader in = field->body;
     bool is_bare = tr_node_kind(replica->world, object->node) == TR_GROUP;
@@ -60,7 +60,7 @@ void tr_asset_binding_read(tr_replica *replica, tr_copied *object, tr_extra extr
         object->asset_use = extra;
 }
 
-void tr_asset_binding_read_picture(tr_replica *replica, tr_copied *object, const tr_property *property,
+void tr_asset_binding_read_picture(tr_replica *replica, tr_replica_object *object, const tr_property *property,
                                    const tr_wire_field *field)
 {
     tr_cached_asset *old = object->picture;
@@ -73,7 +73,7 @@ void tr_asset_binding_read_picture(tr_replica *replica, tr_copied *object, const
                               &(tr_value){.unset = field->form == TR_FORM_NOTHING && property->access->inherited});
 }
 
-void tr_asset_binding_read_morph(tr_replica *replica, tr_copied *object, tr_numbers weights)
+void tr_asset_binding_read_morph(tr_replica *replica, tr_replica_object *object, tr_numbers weights)
 {
     object->morph.count = 0;
     if (object->asset_use != TR_EXTRA_RIG)
@@ -83,7 +83,7 @@ void tr_asset_binding_read_morph(tr_replica *replica, tr_copied *object, tr_numb
             TR_PUSH(object->morph, *weight);
 }
 
-static void fit_rig(tr_replica *replica, tr_copied *object, tr_model *model)
+static void bind_rig(tr_replica *replica, tr_replica_object *object, tr_model *model)
 {
     shared_rig *shared = tr_table_find(&replica->rigs, tr_hash_number(object->rig_id));
     if (!shared) {
@@ -98,10 +98,10 @@ static void fit_rig(tr_replica *replica, tr_copied *object, tr_model *model)
     tr_node_hold_joints(replica->world, object->node, object->held_joints.items, object->held_joints.count);
     if (object->morph.count)
         tr_node_set_morph_weights(replica->world, object->node, object->morph.items, object->morph.count);
-    tr_following_play_clips(replica, object);
+    tr_animation_play_clips(replica, object);
 }
 
-static void fit_mesh(tr_world *world, tr_node node, const tr_model *model)
+static void bind_mesh(tr_world *world, tr_node node, const tr_model *model)
 {
     if (!model->geometries.count || tr_geometry_deforms(model->geometries.items[0]))
         return;
@@ -110,7 +110,7 @@ static void fit_mesh(tr_world *world, tr_node node, const tr_model *model)
     tr_mesh_release(mesh);
 }
 
-static void fit_grid(tr_world *world, tr_node terrain, const tr_model *model)
+static void bind_grid(tr_world *world, tr_node terrain, const tr_model *model)
 {
     if (model && model->elevation)
         tr_node_give_elevation(world, terrain, model->elevation);
@@ -118,21 +118,21 @@ static void fit_grid(tr_world *world, tr_node terrain, const tr_model *model)
         give_blank_grid(world, terrain, false);
 }
 
-static void fit_asset(tr_replica *replica, tr_copied *object)
+static void bind_asset(tr_replica *replica, tr_replica_object *object)
 {
     tr_model *model = object->asset->model;
     if (tr_node_elevation(replica->world, object->node))
-        fit_grid(replica->world, object->node, model);
+        bind_grid(replica->world, object->node, model);
     else if (model && object->asset_use == TR_EXTRA_RIG)
-        fit_rig(replica, object, model);
+        bind_rig(replica, object, model);
     else if (model && object->asset_use == TR_EXTRA_MESH)
-        fit_mesh(replica->world, object->node, model);
+        bind_mesh(replica->world, object->node, model);
     else if (object->asset_use == TR_EXTRA_VOICE)
         tr_voice_begin(replica, object->node, model);
     object->asset_use = TR_EXTRA_KIND;
 }
 
-static void fit_picture(tr_world *world, tr_copied *object)
+static void bind_picture(tr_world *world, tr_replica_object *object)
 {
     const tr_model *model = object->picture->model;
     tr_value value = {.image = model && tr_model_is_image(model) ? model->images.items[0] : NULL};
@@ -140,24 +140,24 @@ static void fit_picture(tr_world *world, tr_copied *object)
     object->picture_property = NULL;
 }
 
-static bool fit_what_has_come(tr_replica *replica, tr_copied *object)
+static bool bind_what_has_come(tr_replica *replica, tr_replica_object *object)
 {
     if (object->asset_use != TR_EXTRA_KIND && !object->asset->is_awaited)
-        fit_asset(replica, object);
+        bind_asset(replica, object);
     if (object->picture_property && !object->picture->is_awaited)
-        fit_picture(replica->world, object);
+        bind_picture(replica->world, object);
     return object->asset_use == TR_EXTRA_KIND && !object->picture_property;
 }
 
-void tr_fit(tr_replica *replica, tr_copied *object)
+void tr_bind_assets(tr_replica *replica, tr_replica_object *object)
 {
-    if (fit_what_has_come(replica, object) || object->is_awaiting)
+    if (bind_what_has_come(replica, object) || object->is_awaiting)
         return;
     object->is_awaiting = true;
     TR_PUSH(replica->awaiting, object->id);
 }
 
-void tr_fit_awaiting(tr_replica *replica)
+void tr_bind_awaited_assets(tr_replica *replica)
 {
     /* The list also holds those that have gone meanwhile. */
     if (!replica->assets_have_come && replica->awaiting.count <= 2 * replica->objects.count)
@@ -166,15 +166,15 @@ void tr_fit_awaiting(tr_replica *replica)
     tr_ids listed = replica->awaiting;
     replica->awaiting = (tr_ids){0};
     TR_EACH (id, listed)
-        if (tr_copied_find(replica, *id))
-            tr_copied_find(replica, *id)->is_awaiting = false;
+        if (tr_replica_object_find(replica, *id))
+            tr_replica_object_find(replica, *id)->is_awaiting = false;
     TR_EACH (id, listed)
-        if (tr_copied_find(replica, *id))
-            tr_fit(replica, tr_copied_find(replica, *id));
+        if (tr_replica_object_find(replica, *id))
+            tr_bind_assets(replica, tr_replica_object_find(replica, *id));
     free(listed.items);
 }
 
-void tr_asset_binding_release(tr_replica *replica, tr_copied *object)
+void tr_asset_binding_release(tr_replica *replica, tr_replica_object *object)
 {
     tr_cached_asset_release(&replica->assets, object->asset);
     tr_cached_asset_release(&replica->assets, object->picture);

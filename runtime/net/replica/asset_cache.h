@@ -26,19 +26,19 @@ typedef struct {
 } tr_asset_cache;
 
 /* Asks for it the first time. NULL if the hash is, or past the limit. */
-tr_cached_asset *tr_asset_cache_take(tr_asset_cache *borrowings, const uint8_t *hash);
+tr_cached_asset *tr_asset_cache_take(tr_asset_cache *cache, const uint8_t *hash);
 
 /* Accepts NULL. */
-void tr_cached_asset_release(tr_asset_cache *borrowings, tr_cached_asset *asset);
+void tr_cached_asset_release(tr_asset_cache *cache, tr_cached_asset *asset);
 
-tr_asset_need tr_asset_cache_need(const tr_asset_cache *borrowings, const char *hash);
+tr_asset_need tr_asset_cache_need(const tr_asset_cache *cache, const char *hash);
 
 /* False unless it was awaited. */
-bool tr_asset_cache_give(tr_asset_cache *borrowings, const char *hash, const void *bytes, size_t size);
+bool tr_asset_cache_give(tr_asset_cache *cache, const char *hash, const void *bytes, size_t size);
 
 /* Frees those that have long been out of use. */
-void tr_asset_cache_expire(tr_asset_cache *borrowings, double now);
+void tr_asset_cache_expire(tr_asset_cache *cache, double now);
 
 /* Once all have been released: forgets those that have not come, so that they are asked for again. */
-void tr_asset_cache_start_afresh(tr_asset_cache *borrowings);
-void tr_asset_cache_free(tr_asset_cache *borrowings);
+void tr_asset_cache_start_afresh(tr_asset_cache *cache);
+void tr_asset_cache_free(tr_asset_cache *cache);

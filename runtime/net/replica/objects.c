@@ -9,26 +9,26 @@
 /* Each cylinder or disc of new proportions costs some 40 kB. */
 enum { MOST_OBJECTS = 2000000, MOST_PROPORTIONS = 20000 };
 
-static tr_copied *find_any(const tr_replica *replica, uint64_t id)
+static tr_replica_object *find_any(const tr_replica *replica, uint64_t id)
 {
     return tr_table_find(&replica->objects, tr_hash_number(id));
 }
 
-tr_copied *tr_copied_find(const tr_replica *replica, uint64_t id)
+tr_replica_object *tr_replica_object_find(const tr_replica *replica, uint64_t id)
 {
-    tr_copied *object = find_any(replica, id);
+    tr_replica_object *object = find_any(replica, id);
     return object && tr_node_exists(replica->world, object->node) ? object : NULL;
 }
 
-static tr_copied **place_for(const tr_replica *replica, tr_node node)
+static tr_replica_object **place_for(const tr_replica *replica, tr_node node)
 {
-    tr_copied **place = tr_sparse_find(&replica->by_slot, tr_node_slot(node));
+    tr_replica_object **place = tr_sparse_find(&replica->by_slot, tr_node_slot(node));
     return place && *place && (*place)->node == node ? place : NULL;
 }
 
-tr_copied *tr_copied_at(const tr_replica *replica, tr_node node)
+tr_replica_object *tr_replica_object_at(const tr_replica *replica, tr_node node)
 {
-    tr_copied **place = tr_node_exists(replica->world, node) ? place_for(replica, node) : NULL;
+    tr_replica_object **place = tr_node_exists(replica->world, node) ? place_for(replica, node) : NULL;
     return place ? *place : NULL;
 }
 
@@ -59,7 +59,7 @@ static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
 {
     tr_world *world = replica->world;
     tr_node first_camera = tr_world_first_camera(world);
-    if (number == TR_FIRST_CAMERA_KIND && !tr_copied_at(replica, first_camera)) {
+    if (number == TR_FIRST_CAMERA_KIND && !tr_replica_object_at(replica, first_camera)) {
         tr_node_withdraw(world, first_camera);
         return first_camera;
     }
@@ -72,21 +72,21 @@ static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
     return node;
 }
 
-tr_copied *tr_copied_make(tr_replica *replica, uint64_t id, uint64_t kind, tr_reader fields)
+tr_replica_object *tr_replica_object_create(tr_replica *replica, uint64_t id, uint64_t kind, tr_reader fields)
 {
-    tr_copied_remove(replica, id);
+    tr_replica_object_remove(replica, id);
     tr_node node = id && replica->objects.count < MOST_OBJECTS ? make_node(replica, kind, fields) : TR_WORLD;
     if (!node)
         return NULL;
-    tr_copied *object = TR_NEW(tr_copied);
-    *object = (tr_copied){.id = id, .node = node, .kind = kind_for(kind)};
+    tr_replica_object *object = TR_NEW(tr_replica_object);
+    *object = (tr_replica_object){.id = id, .node = node, .kind = kind_for(kind)};
     tr_table_add(&replica->objects, &object->link, tr_hash_number(id));
-    *(tr_copied **)tr_sparse_make(&replica->by_slot, tr_node_slot(node)) = object;
+    *(tr_replica_object **)tr_sparse_make(&replica->by_slot, tr_node_slot(node)) = object;
     return object;
 }
 
 /* Of two that claim a name, the host has yet to tell what became of the earlier. */
-void tr_copied_place(tr_replica *replica, tr_copied *object, tr_reader place)
+void tr_replica_object_place(tr_replica *replica, tr_replica_object *object, tr_reader place)
 {
     tr_world *world = replica->world;
     tr_node parent = tr_replica_node(replica, tr_get_count(&place));
@@ -105,57 +105,57 @@ void tr_copied_place(tr_replica *replica, tr_copied *object, tr_reader place)
     free(name);
 }
 
-static void free_copied(tr_replica *replica, tr_copied *object)
+static void free_object(tr_replica *replica, tr_replica_object *object)
 {
-    tr_copied **place = place_for(replica, object->node);
+    tr_replica_object **place = place_for(replica, object->node);
     if (place)
         *place = NULL;
     tr_asset_binding_release(replica, object);
-    tr_following_release(replica, object);
-    replica->weight -= object->weight;
+    tr_animation_release(replica, object);
+    replica->memory -= object->memory;
     tr_table_remove(&replica->objects, &object->link);
     free(object);
 }
 
-/* The host says of each part whether it has gone too, or where it is now. */
-static void set_parts_aside(tr_replica *replica, tr_node whole)
+/* The host says of each child whether it has gone too, or where it is now. */
+static void detach_children(tr_replica *replica, tr_node parent)
 {
-    for (tr_node part = tr_node_first_part(replica->world, whole), next; part; part = next) {
-        next = tr_node_next_sibling(replica->world, part);
-        if (tr_copied_at(replica, part))
-            tr_node_place(replica->world, part, TR_WORLD, NULL);
+    for (tr_node child = tr_node_first_part(replica->world, parent), next; child; child = next) {
+        next = tr_node_next_sibling(replica->world, child);
+        if (tr_replica_object_at(replica, child))
+            tr_node_place(replica->world, child, TR_WORLD, NULL);
     }
 }
 
-void tr_copied_remove(tr_replica *replica, uint64_t id)
+void tr_replica_object_remove(tr_replica *replica, uint64_t id)
 {
-    tr_copied *object = find_any(replica, id);
+    tr_replica_object *object = find_any(replica, id);
     if (!object)
         return;
     if (tr_node_exists(replica->world, object->node)) {
-        set_parts_aside(replica, object->node);
-        if (!tr_echo_adopt(replica, object))
+        detach_children(replica, object->node);
+        if (!tr_one_shots_adopt(replica, object))
             tr_node_withdraw(replica->world, object->node);
     }
-    free_copied(replica, object);
+    free_object(replica, object);
 }
 
-void tr_copies_clear(tr_replica *replica)
+void tr_replica_objects_clear(tr_replica *replica)
 {
     for (size_t i = 0; i < replica->objects.bucket_count; i++)
         while (replica->objects.buckets[i])
-            free_copied(replica, (tr_copied *)replica->objects.buckets[i]);
+            free_object(replica, (tr_replica_object *)replica->objects.buckets[i]);
     replica->awaiting.count = replica->on_trajectory.count = 0;
 }
 
 tr_node tr_replica_node(const tr_replica *replica, uint64_t id)
 {
-    const tr_copied *object = tr_copied_find(replica, id);
+    const tr_replica_object *object = tr_replica_object_find(replica, id);
     return object ? object->node : TR_WORLD;
 }
 
 uint64_t tr_replica_id(const tr_replica *replica, tr_node node)
 {
-    const tr_copied *object = tr_copied_at(replica, node);
+    const tr_replica_object *object = tr_replica_object_at(replica, node);
     return object ? object->id : 0;
 }

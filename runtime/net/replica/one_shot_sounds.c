@@ -4,7 +4,7 @@
 #include "scene/copying.h"
 #include "scene/transform.h"
 
-enum { MOST_ECHOES = 256 };
+enum { MOST_ONE_SHOTS = 256 };
 
 /* In seconds: what counts as short, and how late it may start. */
 static const double SHORT = 1, LATEST = 1;
@@ -26,37 +26,38 @@ void tr_voice_begin(tr_replica *replica, tr_node node, const tr_model *model)
     tr_node_give_voice(replica->world, node, &voice);
 }
 
-static void add_echo(tr_replica *replica, tr_node node, tr_cached_asset *asset)
+static void add_one_shot(tr_replica *replica, tr_node node, tr_cached_asset *asset)
 {
     const tr_voice *voice = tr_node_voice(replica->world, node);
     double until = voice->sound ? end_of(voice) : voice->start + LATEST;
-    TR_PUSH(replica->echoes, (tr_one_shot_playback){node, asset, tr_min(until, replica->stamp.world + SHORT + LATEST)});
+    TR_PUSH(replica->one_shots,
+            (tr_one_shot_playback){node, asset, tr_min(until, replica->stamp.world + SHORT + LATEST)});
 }
 
-void tr_echo_read(tr_replica *replica, tr_reader one_shot_sound)
+void tr_one_shots_read(tr_replica *replica, tr_reader in)
 {
     tr_voice voice;
-    const uint8_t *hash = tr_get_voice(&one_shot_sound, &voice);
-    voice.volume = tr_clamp(tr_get_double(&one_shot_sound), 0, tr_property_by_id(TR_PROP_VOLUME)->type.max);
-    voice.range = tr_max(tr_get_double(&one_shot_sound), 0);
-    tr_vec3 where = tr_get_vector(&one_shot_sound);
-    if (!hash || one_shot_sound.failed || voice.loop || replica->echoes.count >= MOST_ECHOES)
+    const uint8_t *hash = tr_get_voice(&in, &voice);
+    voice.volume = tr_clamp(tr_get_double(&in), 0, tr_property_by_id(TR_PROP_VOLUME)->type.max);
+    voice.range = tr_max(tr_get_double(&in), 0);
+    tr_vec3 where = tr_get_vector(&in);
+    if (!hash || in.failed || voice.loop || replica->one_shots.count >= MOST_ONE_SHOTS)
         return;
     tr_node node = tr_node_create(replica->world, TR_SOUND, NULL, &(tr_error){0});
     if (!node)
         return;
     tr_node_give_voice(replica->world, node, &voice);
     tr_node_set_position(replica->world, node, where);
-    add_echo(replica, node, tr_asset_cache_take(&replica->assets, hash));
+    add_one_shot(replica, node, tr_asset_cache_take(&replica->assets, hash));
 }
 
-bool tr_echo_adopt(tr_replica *replica, tr_copied *object)
+bool tr_one_shots_adopt(tr_replica *replica, tr_replica_object *object)
 {
     tr_world *world = replica->world;
     const tr_voice *voice = tr_node_voice(world, object->node);
     double end = tr_node_end_time(world, object->node);
     /* One that was stopped, or cut short by its lifetime, stops here too. */
-    if (!voice || voice->loop || !object->asset || replica->echoes.count >= MOST_ECHOES ||
+    if (!voice || voice->loop || !object->asset || replica->one_shots.count >= MOST_ONE_SHOTS ||
         end > replica->stamp.world + TR_INSTANT || (!voice->sound && end - voice->start > SHORT) ||
         (voice->sound && end_of(voice) - voice->start > SHORT && end_of(voice) > end + TR_INSTANT))
         return false;
@@ -64,44 +65,44 @@ bool tr_echo_adopt(tr_replica *replica, tr_copied *object)
     tr_node_place(world, object->node, TR_WORLD, NULL);
     tr_node_set_position(world, object->node, where);
     tr_node_set_end_time(world, object->node, INFINITY);
-    add_echo(replica, object->node, voice->sound ? NULL : object->asset);
+    add_one_shot(replica, object->node, voice->sound ? NULL : object->asset);
     object->asset = voice->sound ? object->asset : NULL;
     return true;
 }
 
 /* False once it is over. */
-static bool advance(tr_replica *replica, tr_one_shot_playback *echo)
+static bool advance(tr_replica *replica, tr_one_shot_playback *one_shot)
 {
-    if (!tr_node_exists(replica->world, echo->node))
+    if (!tr_node_exists(replica->world, one_shot->node))
         return false;
-    if (echo->asset && !echo->asset->is_awaited) {
-        tr_voice_begin(replica, echo->node, echo->asset->model);
-        tr_cached_asset_release(&replica->assets, echo->asset);
-        echo->asset = NULL;
-        const tr_voice *voice = tr_node_voice(replica->world, echo->node);
+    if (one_shot->asset && !one_shot->asset->is_awaited) {
+        tr_voice_begin(replica, one_shot->node, one_shot->asset->model);
+        tr_cached_asset_release(&replica->assets, one_shot->asset);
+        one_shot->asset = NULL;
+        const tr_voice *voice = tr_node_voice(replica->world, one_shot->node);
         if (voice->sound)
-            echo->until = tr_min(end_of(voice), echo->until + SHORT);
+            one_shot->until = tr_min(end_of(voice), one_shot->until + SHORT);
     }
-    if (replica->timeline.shown.world < echo->until)
+    if (replica->timeline.shown.world < one_shot->until)
         return true;
-    tr_node_delete(replica->world, echo->node);
+    tr_node_delete(replica->world, one_shot->node);
     return false;
 }
 
-void tr_one_shot_playbacks_advance(tr_replica *replica)
+void tr_one_shots_advance(tr_replica *replica)
 {
     size_t kept = 0;
-    TR_EACH (echo, replica->echoes)
-        if (advance(replica, echo))
-            replica->echoes.items[kept++] = *echo;
+    TR_EACH (one_shot, replica->one_shots)
+        if (advance(replica, one_shot))
+            replica->one_shots.items[kept++] = *one_shot;
         else
-            tr_cached_asset_release(&replica->assets, echo->asset);
-    replica->echoes.count = kept;
+            tr_cached_asset_release(&replica->assets, one_shot->asset);
+    replica->one_shots.count = kept;
 }
 
-void tr_one_shot_playbacks_clear(tr_replica *replica)
+void tr_one_shots_clear(tr_replica *replica)
 {
-    TR_EACH (echo, replica->echoes)
-        tr_cached_asset_release(&replica->assets, echo->asset);
-    replica->echoes.count = 0;
+    TR_EACH (one_shot, replica->one_shots)
+        tr_cached_asset_release(&replica->assets, one_shot->asset);
+    replica->one_shots.count = 0;
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* For the texts, paths and weights of all objects together, which the count of objects does not bound. */
-enum { MOST_WEIGHT = 512 << 20, LONGEST_TEXT = 1 << 17, WEIGHT_OF_A_KNOT = 240 };
+enum { MOST_MEMORY = 512 << 20, LONGEST_TEXT = 1 << 17, BYTES_A_KNOT = 240 };
 
 static bool is_text(const tr_property *property)
 {
@@ -24,14 +24,14 @@ static void read_text(tr_world *world, tr_node node, const tr_property *property
     if (field->form != TR_FORM_BYTES || size > LONGEST_TEXT)
         return;
     const char *given = (const char *)field->body.at;
-    bool is_sound = tr_is_utf8(given, size);
-    char *text = is_sound ? tr_copy(given, size) : tr_mend_utf8(given, size);
-    tr_node_set(world, node, tr_property_id_of(property), (tr_value){.text = {text, is_sound ? size : strlen(text)}},
+    bool is_valid = tr_is_utf8(given, size);
+    char *text = is_valid ? tr_copy(given, size) : tr_mend_utf8(given, size);
+    tr_node_set(world, node, tr_property_id_of(property), (tr_value){.text = {text, is_valid ? size : strlen(text)}},
                 &(tr_error){0});
     free(text);
 }
 
-static const tr_property *property_for(const tr_replica *replica, const tr_copied *object, uint64_t id)
+static const tr_property *property_for(const tr_replica *replica, const tr_replica_object *object, uint64_t id)
 {
     if (!id || id >= TR_PROPERTY_END || id == TR_PROP_DATA || id == TR_PROP_LIFETIME)
         return NULL;
@@ -41,7 +41,7 @@ static const tr_property *property_for(const tr_replica *replica, const tr_copie
 }
 
 /* True if it set a value that is made of numbers. */
-static bool read_property(tr_replica *replica, tr_copied *object, const tr_property *property,
+static bool read_property(tr_replica *replica, tr_replica_object *object, const tr_property *property,
                           const tr_wire_field *field)
 {
     double room[TR_MOST_FIELD_NUMBERS];
@@ -59,13 +59,14 @@ static bool read_property(tr_replica *replica, tr_copied *object, const tr_prope
         else if (tr_property_id_of(property) == TR_PROP_ORIENTATION)
             tr_node_copy_orientation(replica->world, object->node, value.quaternion);
         else
-            tr_following_set(replica, object, property, &value);
+            tr_animation_set(replica, object, property, &value);
         return true;
     }
     return false;
 }
 
-static void read_making(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+static void read_construction(tr_replica *replica, tr_replica_object *object, tr_extra extra,
+                              const tr_wire_field *field)
 {
     double origin[2];
     if (extra != TR_EXTRA_SIGN)
@@ -74,37 +75,37 @@ static void read_making(tr_replica *replica, tr_copied *object, tr_extra extra, 
         tr_sign_set_origin(replica->world, object->node, origin[0], (uint64_t)tr_clamp(origin[1], 0, 0x1p53));
 }
 
-static void read_extra(tr_replica *replica, tr_copied *object, tr_extra extra, const tr_wire_field *field)
+static void read_extra(tr_replica *replica, tr_replica_object *object, tr_extra extra, const tr_wire_field *field)
 {
     double end;
     if (extra == TR_EXTRA_PLACE) {
-        tr_copied_place(replica, object, field->body);
+        tr_replica_object_place(replica, object, field->body);
     } else if (extra == TR_EXTRA_END && object->node != tr_world_first_camera(replica->world)) {
         tr_node_set_end_time(replica->world, object->node, tr_field_numbers(field, &end, 1) ? end : INFINITY);
     } else if (extra == TR_EXTRA_TRAJECTORIES) {
-        tr_read_trajectories(replica, object, field->body);
+        tr_animation_read_trajectories(replica, object, field->body);
     } else if (extra == TR_EXTRA_CLIPS) {
-        tr_following_read_clips(replica, object, field->body);
+        tr_animation_read_clips(replica, object, field->body);
     } else if (extra == TR_EXTRA_DRIVEN) {
         object->driven = (unsigned)field->count;
         tr_interpolation_cancel(replica, object->id, object->driven);
     }
 }
 
-static size_t weigh(const tr_world *world, const tr_copied *object)
+static size_t memory_of(const tr_world *world, const tr_replica_object *object)
 {
-    size_t weight = object->morph.count * sizeof(double) + object->held_joints.count * sizeof(tr_affine), morphs;
+    size_t memory = object->morph.count * sizeof(double) + object->held_joints.count * sizeof(tr_affine), morphs;
     tr_node_morph_weights(world, object->node, &morphs);
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
-        /* A tag costs far more than its letters. */
+        /* A tag costs far more than its packets. */
         if (is_text(property) && (property->kinds & tr_node_kind(world, object->node)))
-            weight += tr_node_get(world, object->node, property).text.size * (id == TR_PROP_TAG ? 16 : 1);
+            memory += tr_node_get(world, object->node, property).text.size * (id == TR_PROP_TAG ? 16 : 1);
     }
-    TR_EACH (leg, object->legs)
-        weight += sizeof *leg +
-                  (leg->trajectory.spline ? tr_spline_knot_count(leg->trajectory.spline) * WEIGHT_OF_A_KNOT : 0);
-    return weight + morphs * sizeof(double);
+    TR_EACH (followed, object->trajectories)
+        memory += sizeof *followed +
+                  (followed->trajectory.spline ? tr_spline_knot_count(followed->trajectory.spline) * BYTES_A_KNOT : 0);
+    return memory + morphs * sizeof(double);
 }
 
 static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
@@ -112,13 +113,14 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
     tr_wire_field field;
     tr_reader ahead = fields;
     bool is_first = tr_get_field(&ahead, &field) && field.key == TR_EXTRA_KEY(TR_EXTRA_KIND);
-    tr_copied *object = is_first ? tr_copied_make(replica, id, field.count, ahead) : tr_copied_find(replica, id);
+    tr_replica_object *object =
+        is_first ? tr_replica_object_create(replica, id, field.count, ahead) : tr_replica_object_find(replica, id);
     if (!object)
         return;
     tr_change_mask properties = {0};
     unsigned channels = 0;
     tr_node parent = tr_node_parent(replica->world, object->node);
-    while (replica->weight <= MOST_WEIGHT && tr_get_field(&fields, &field)) {
+    while (replica->memory <= MOST_MEMORY && tr_get_field(&fields, &field)) {
         uint64_t number = field.key / 2;
         const tr_property *property = field.key % 2 ? NULL : property_for(replica, object, number);
         if (property && read_property(replica, object, property, &field)) {
@@ -127,7 +129,7 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
         } else if (field.key % 2 && number >= TR_EXTRA_PLACE && number < TR_EXTRA_COUNT) {
             read_extra(replica, object, (tr_extra)number, &field);
         } else if (field.key % 2 && number < TR_EXTRA_PLACE && is_first) {
-            read_making(replica, object, (tr_extra)number, &field);
+            read_construction(replica, object, (tr_extra)number, &field);
         }
     }
     if (is_first)
@@ -136,11 +138,11 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
         tr_interpolation_restart(replica, object, channels);
     else
         tr_interpolation_settle(replica, object, channels);
-    tr_fit(replica, object);
+    tr_bind_assets(replica, object);
     object->last_properties = is_first ? (tr_change_mask){0} : properties;
-    object->last_told = replica->stamp;
-    replica->weight -= object->weight;
-    replica->weight += object->weight = weigh(replica->world, object);
+    object->last_received = replica->stamp;
+    replica->memory -= object->memory;
+    replica->memory += object->memory = memory_of(replica->world, object);
 }
 
 void tr_records_read(tr_replica *replica, tr_reader section)
@@ -161,10 +163,10 @@ static void read_color(const tr_wire_field *field, tr_color *color)
 void tr_settings_read(tr_replica *replica, tr_reader section)
 {
     tr_world_settings *settings = &replica->settings;
-    bool is_gradual = replica->has_arrived && replica->stamp.real - replica->settings_told < 1.5 * TR_TICK_SECONDS;
+    bool is_gradual = replica->has_arrived && replica->stamp.real - replica->settings_received < 1.5 * TR_TICK_SECONDS;
     replica->settings_before = *tr_world_get_settings(replica->world);
     replica->settings_start = is_gradual ? replica->timeline.shown.real : INFINITY;
-    replica->settings_told = replica->stamp.real;
+    replica->settings_received = replica->stamp.real;
     double fill;
     for (tr_wire_field field; tr_get_field(&section, &field);) {
         if (field.key == TR_EXTRA_KEY(TR_SET_BACKGROUND))
@@ -196,12 +198,12 @@ static bool same_color(tr_color a, tr_color b)
 void tr_settings_show(tr_replica *replica)
 {
     tr_world_settings shown = replica->settings;
-    double start = replica->settings_start, end = replica->settings_told, now = replica->timeline.shown.real;
+    double start = replica->settings_start, end = replica->settings_received, now = replica->timeline.shown.real;
     if (start <= now && now < end) {
         shown.background = mix(replica->settings_before.background, shown.background, (now - start) / (end - start));
         shown.fade = mix(replica->settings_before.fade, shown.fade, (now - start) / (end - start));
     }
-    const tr_copied *camera = tr_copied_find(replica, replica->camera);
+    const tr_replica_object *camera = tr_replica_object_find(replica, replica->camera);
     shown.camera = camera && camera->kind == TR_CAMERA ? camera->node : tr_world_first_camera(replica->world);
     const tr_world_settings *present = tr_world_get_settings(replica->world);
     if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||

@@ -7,32 +7,32 @@
 #include <string.h>
 
 /* Past these, the oldest take effect early. */
-enum { MOST_LETTERS = 128, MOST_LETTER_BYTES = 16 << 20 };
+enum { MOST_PACKETS = 128, MOST_PACKET_BYTES = 16 << 20 };
 
 static unsigned channels_driven(void *context, tr_node part)
 {
-    const tr_copied *object = tr_copied_at(context, part);
+    const tr_replica_object *object = tr_replica_object_at(context, part);
     return object ? object->driven : 0;
 }
 
-static void drop_letters(tr_replica *replica, size_t count)
+static void drop_packets(tr_replica *replica, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        replica->letter_bytes -= replica->letters.items[i].size;
-        free(replica->letters.items[i].bytes);
+        replica->packet_bytes -= replica->packets.items[i].size;
+        free(replica->packets.items[i].bytes);
     }
-    replica->letters.count -= count;
+    replica->packets.count -= count;
     if (count)
-        memmove(replica->letters.items, replica->letters.items + count, replica->letters.count * sizeof(tr_packet));
+        memmove(replica->packets.items, replica->packets.items + count, replica->packets.count * sizeof(tr_packet));
 }
 
 static void forget_all(tr_replica *replica)
 {
-    drop_letters(replica, replica->letters.count);
+    drop_packets(replica, replica->packets.count);
     tr_timeline_clear(&replica->timeline);
     tr_interpolations_clear(replica);
-    tr_one_shot_playbacks_clear(replica);
-    tr_copies_clear(replica);
+    tr_one_shots_clear(replica);
+    tr_replica_objects_clear(replica);
     tr_clips_clear(&replica->clips);
 }
 
@@ -45,14 +45,14 @@ static void start_afresh(tr_replica *replica)
     replica->settings = replica->first_settings;
     replica->settings_start = INFINITY;
     replica->camera = 0;
-    replica->was_told_all = replica->has_arrived = false;
+    replica->has_received_all = replica->has_arrived = false;
 }
 
 tr_replica *tr_replica_create(void (*want_asset)(void *context, const char *hash), void *context)
 {
     tr_replica *replica = TR_NEW(tr_replica);
-    *replica =
-        (tr_replica){.world = tr_world_create(), .by_slot = {sizeof(tr_copied *)}, .assets = {want_asset, context}};
+    *replica = (tr_replica){
+        .world = tr_world_create(), .by_slot = {sizeof(tr_replica_object *)}, .assets = {want_asset, context}};
     replica->first_settings = *tr_world_get_settings(replica->world);
     start_afresh(replica);
     return replica;
@@ -69,11 +69,11 @@ void tr_replica_destroy(tr_replica *replica)
     tr_table_free(&replica->rigs);
     tr_table_free(&replica->interpolations);
     tr_sparse_free(&replica->by_slot);
-    free(replica->letters.items);
+    free(replica->packets.items);
     free(replica->awaiting.items);
     free(replica->on_trajectory.items);
     free(replica->all_interpolations.items);
-    free(replica->echoes.items);
+    free(replica->one_shots.items);
     free(replica);
 }
 
@@ -93,47 +93,47 @@ static void read_earthworks(tr_world *world, tr_reader in)
         }
 }
 
-static void read_letter(tr_replica *replica, const tr_packet *letter)
+static void apply_packet(tr_replica *replica, const tr_packet *packet)
 {
-    replica->stamp = letter->stamp;
-    tr_reader in = tr_reader_of(letter->bytes, letter->size), body;
+    replica->stamp = packet->stamp;
+    tr_reader in = tr_reader_of(packet->bytes, packet->size), body;
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
         if (type == TR_SECTION_GONE)
             while (tr_reader_left(&body))
-                tr_copied_remove(replica, tr_get_count(&body));
+                tr_replica_object_remove(replica, tr_get_count(&body));
         else if (type == TR_SECTION_OBJECTS)
             tr_records_read(replica, body);
         else if (type == TR_SECTION_SETTINGS)
             tr_settings_read(replica, body);
         else if (type == TR_SECTION_ONE_SHOT_SOUND)
-            tr_echo_read(replica, body);
+            tr_one_shots_read(replica, body);
         else if (type == TR_SECTION_EARTHWORKS)
             read_earthworks(replica->world, body);
         else if (type == TR_SECTION_ARRIVED)
-            replica->was_told_all = replica->assets.has_all_names = true;
+            replica->has_received_all = replica->assets.has_all_names = true;
     }
 }
 
 static bool is_overfull(const tr_replica *replica)
 {
-    return replica->letters.count > MOST_LETTERS || replica->letter_bytes > MOST_LETTER_BYTES;
+    return replica->packets.count > MOST_PACKETS || replica->packet_bytes > MOST_PACKET_BYTES;
 }
 
 static bool is_due(const tr_replica *replica)
 {
     tr_moment shown = replica->timeline.shown;
-    return !replica->was_told_all || shown.real >= replica->letters.items[0].stamp.real - TR_TICK_SECONDS ||
+    return !replica->has_received_all || shown.real >= replica->packets.items[0].stamp.real - TR_TICK_SECONDS ||
            shown.world > replica->stamp.world || is_overfull(replica);
 }
 
-static void read_due_letters(tr_replica *replica)
+static void apply_due_packets(tr_replica *replica)
 {
-    while (replica->letters.count && is_due(replica)) {
-        read_letter(replica, replica->letters.items);
-        drop_letters(replica, 1);
+    while (replica->packets.count && is_due(replica)) {
+        apply_packet(replica, replica->packets.items);
+        drop_packets(replica, 1);
     }
-    tr_fit_awaiting(replica);
-    replica->has_arrived |= replica->was_told_all && !replica->assets.holding_up;
+    tr_bind_awaited_assets(replica);
+    replica->has_arrived |= replica->has_received_all && !replica->assets.holding_up;
     tr_settings_show(replica);
 }
 
@@ -165,9 +165,9 @@ static bool is_well_formed(uint64_t type, tr_reader body)
 typedef struct {
     tr_moment stamp;
     bool has_clock, afresh;
-} heading;
+} packet_header;
 
-static bool check(const tr_replica *replica, tr_reader in, heading *head, tr_error *err)
+static bool check(const tr_replica *replica, tr_reader in, packet_header *head, tr_error *err)
 {
     tr_reader body;
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
@@ -190,7 +190,7 @@ static bool check(const tr_replica *replica, tr_reader in, heading *head, tr_err
 }
 
 /* Takes the samples, and keeps the other state sections for later. */
-static void take_in(tr_replica *replica, tr_reader in, tr_moment stamp, double gap)
+static void enqueue(tr_replica *replica, tr_reader in, tr_moment stamp, double gap)
 {
     tr_buffer kept = {0};
     tr_reader body;
@@ -203,13 +203,13 @@ static void take_in(tr_replica *replica, tr_reader in, tr_moment stamp, double g
             tr_put_sized(&kept, body.at, tr_reader_left(&body));
         }
     }
-    TR_PUSH(replica->letters, (tr_packet){stamp, (uint8_t *)kept.items, kept.count});
-    replica->letter_bytes += kept.count;
+    TR_PUSH(replica->packets, (tr_packet){stamp, (uint8_t *)kept.items, kept.count});
+    replica->packet_bytes += kept.count;
 }
 
 bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, double now, tr_error *err)
 {
-    heading head = {0};
+    packet_header head = {0};
     if (!check(replica, tr_reader_of(bytes, size), &head, err))
         return false;
     if (!head.has_clock)
@@ -220,9 +220,9 @@ bool tr_replica_receive(tr_replica *replica, const void *bytes, size_t size, dou
     }
     double gap = head.afresh ? 0 : head.stamp.real - tr_timeline_latest(&replica->timeline).real;
     tr_timeline_hear(&replica->timeline, head.stamp, now);
-    take_in(replica, tr_reader_of(bytes, size), head.stamp, gap);
+    enqueue(replica, tr_reader_of(bytes, size), head.stamp, gap);
     if (!replica->has_arrived || is_overfull(replica))
-        read_due_letters(replica);
+        apply_due_packets(replica);
     return true;
 }
 
@@ -235,10 +235,10 @@ static void pose_all(tr_replica *replica, double now, double seconds)
 {
     tr_asset_cache_expire(&replica->assets, now);
     tr_world_set_time(replica->world, replica->timeline.shown.world);
-    read_due_letters(replica);
+    apply_due_packets(replica);
     tr_interpolations_advance(replica, seconds);
-    tr_following_advance(replica);
-    tr_one_shot_playbacks_advance(replica);
+    tr_animation_advance(replica);
+    tr_one_shots_advance(replica);
 }
 
 void tr_replica_advance(tr_replica *replica, double now)

@@ -4,7 +4,7 @@
 
 enum { MOST_HEARD = 512 };
 
-static const double LEAST_DELAY = TR_TICK_SECONDS + 0.02, MOST_SLACK = 0.3;
+static const double LEAST_DELAY = TR_TICK_SECONDS + 0.02, MOST_JITTER = 0.3;
 
 /* Seconds a second: how fast old lateness is forgotten, and how far the two clocks may drift. */
 static const double FORGETTING = 0.02, DRIFT = 0.005;
@@ -12,7 +12,7 @@ static const double FORGETTING = 0.02, DRIFT = 0.005;
 /* The clock is steered by running this much slower or faster, unless it is so far out that it jumps. */
 static const double SLOWEST = -0.25, FASTEST = 0.5, HOPELESS = 1.5;
 
-/* Frames and rounds do not keep step, so the world's time in a message is rough by this much. */
+/* Frames and ticks do not keep step, so the world's time in a message is rough by this much. */
 static const double ROUGHNESS = 0.04;
 
 static void forget(tr_timeline *timeline, size_t count)
@@ -25,15 +25,15 @@ void tr_timeline_hear(tr_timeline *timeline, tr_moment stamp, double now)
 {
     double transit = now - stamp.real;
     if (!timeline->heard.count) {
-        *timeline = (tr_timeline){{stamp.real - LEAST_DELAY, stamp.world}, .quickest = transit, .now = now};
+        *timeline = (tr_timeline){{stamp.real - LEAST_DELAY, stamp.world}, .least_transit = transit, .now = now};
         TR_PUSH(timeline->heard, stamp);
         return;
     }
     tr_moment last = tr_timeline_latest(timeline);
-    double gap = stamp.real - last.real, beyond_slack = tr_max(transit - timeline->quickest - MOST_SLACK, 0);
-    timeline->quickest = tr_min(timeline->quickest + gap * DRIFT + beyond_slack * FORGETTING, transit);
-    double lateness = transit - timeline->quickest + tr_max(gap - TR_TICK_SECONDS, 0);
-    timeline->slack = tr_max(timeline->slack - gap * FORGETTING, tr_min(lateness, MOST_SLACK));
+    double gap = stamp.real - last.real, beyond_jitter = tr_max(transit - timeline->least_transit - MOST_JITTER, 0);
+    timeline->least_transit = tr_min(timeline->least_transit + gap * DRIFT + beyond_jitter * FORGETTING, transit);
+    double lateness = transit - timeline->least_transit + tr_max(gap - TR_TICK_SECONDS, 0);
+    timeline->jitter = tr_max(timeline->jitter - gap * FORGETTING, tr_min(lateness, MOST_JITTER));
     timeline->is_running = stamp.world > last.world && fabs(stamp.world - last.world - gap) < ROUGHNESS;
     if (timeline->heard.count == MOST_HEARD)
         forget(timeline, 1);
@@ -43,7 +43,7 @@ void tr_timeline_hear(tr_timeline *timeline, tr_moment stamp, double now)
 static void advance_real(tr_timeline *timeline, double seconds)
 {
     double latest = tr_timeline_latest(timeline).real, *shown = &timeline->shown.real;
-    double wanted = timeline->now - timeline->quickest - timeline->slack - LEAST_DELAY;
+    double wanted = timeline->now - timeline->least_transit - timeline->jitter - LEAST_DELAY;
     double step =
         seconds + tr_clamp((wanted - *shown - seconds) * tr_min(2 * seconds, 1), SLOWEST * seconds, FASTEST * seconds);
     /* Through a gap it slows to a halt. */

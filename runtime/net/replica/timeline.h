@@ -9,8 +9,8 @@
 /* Zeroed has heard nothing. */
 typedef struct {
     tr_moment shown;
-    TR_ARRAY(tr_moment) heard; /* from the last before the one shown */
-    double quickest, slack;    /* the least by which arrival has trailed a stamp, and how much more it lately has */
+    TR_ARRAY(tr_moment) heard;    /* from the last before the one shown */
+    double least_transit, jitter; /* the least by which arrival has trailed a stamp, and how much more it lately has */
     double now;
     bool is_running; /* the world's clock kept up in the last message */
 } tr_timeline;

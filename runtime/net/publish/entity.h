@@ -1,7 +1,7 @@
 /* The publisher's workings, for its own files alone.
  *
- * An object that any viewer knows has an entity, which works out once a round what there is to tell of it. Each viewer
- * has a `tr_replicated_entity` for it, which only notes which fields are owed: their values are read when they are
+ * An object that any viewer knows has an entity, which works out once a tick what there is to tell of it. Each viewer
+ * has a `tr_replicated_entity` for it, which only notes which fields are dirty: their values are read when they are
  * sent. */
 #pragma once
 
@@ -18,7 +18,7 @@
 #define TR_ORIENTATION_PROPERTIES TR_CHANGED(TR_PROP_ORIENTATION, TR_PROP_YAW, TR_PROP_PITCH, TR_PROP_ROLL)
 #define TR_PREDICTED_PROPERTIES tr_mask_union(TR_CHANGED(TR_PROP_AT), TR_ORIENTATION_PROPERTIES)
 
-/* What has not changed for this many rounds is at rest. */
+/* What has not changed for this many ticks is at rest. */
 enum { TR_RESTING_TICKS = 10 };
 
 typedef struct {
@@ -31,7 +31,7 @@ static inline bool tr_fields_are_empty(tr_fields fields)
     return tr_mask_is_empty(fields.properties) && !fields.extras;
 }
 
-/* Within the bytes that a round's packets share. */
+/* Within the bytes that a tick's packets share. */
 typedef struct {
     uint32_t offset, size;
 } tr_span;
@@ -41,13 +41,13 @@ typedef struct tr_replicated_entity tr_replicated_entity;
 /* How far an object went, and how far it turned, in a second. */
 typedef struct {
     double speed, spin;
-} tr_pace;
+} tr_speeds;
 
 typedef struct {
-    /* Every viewer reads these in every round, while it is sampled. */
+    /* Every viewer reads these in every tick, while it is sampled. */
     tr_vec3 where;
     tr_span sample;
-    bool is_avatar, is_pressing;
+    bool is_avatar, is_urgent;
 
     tr_node node;
     uint64_t id;
@@ -55,35 +55,35 @@ typedef struct {
     tr_registered_asset *asset, *picture;
     struct tr_rig_name *rig;
 
-    tr_fields recorded; /* what `record` holds, in `record_round` */
+    tr_fields recorded; /* what `record` holds, in `record_tick` */
     tr_span record;
-    uint64_t record_round;
+    uint64_t record_tick;
 
     size_t active_place;    /* among the publisher's active ones, plus one; or 0 */
-    tr_change_mask changed; /* since the last round, in so many frames: */
+    tr_change_mask changed; /* since the last tick, in so many frames: */
     unsigned frames;
 
-    /* Channels: those that are sampled; that follow a trajectory; that clips drive; that clips drove in this round. */
-    unsigned sampled, plotted, driven, driven_now;
+    /* Channels: those that are sampled; that follow a trajectory; that clips drive; that clips drove in this tick. */
+    unsigned sampled, on_trajectory, driven, driven_now;
     tr_pose seen;
     uint64_t seen_angles, motions_version, clips_version, moved_in[TR_POSE_CHANNELS];
     tr_trajectories trajectories;
-    unsigned ended_rounds, jumps, fineness;
-    tr_pace paces[2];
+    unsigned ticks_since_start, jumps, fineness;
+    tr_speeds speeds[2];
 } tr_entity;
 
 /* A ring, whose head is in the viewer. */
-typedef struct tr_turn_link {
-    struct tr_turn_link *next, *previous;
-} tr_turn_link;
+typedef struct tr_queue_link {
+    struct tr_queue_link *next, *previous;
+} tr_queue_link;
 
 struct tr_replicated_entity {
     tr_link link; /* by id */
-    tr_turn_link turn;
+    tr_queue_link turn;
     tr_viewer *viewer;
     tr_entity *entity;
-    tr_fields owed;
-    uint64_t told_in;       /* the round of its last record; 0 until it has had one */
+    tr_fields dirty;
+    uint64_t sent_in;       /* the tick of its last record; 0 until it has had one */
     uint32_t watcher_place; /* in its entity */
     uint32_t sampled_place; /* in its viewer's sampler, plus one; or 0 */
     bool is_sampled_as_avatar;
@@ -104,8 +104,8 @@ struct tr_viewer {
     size_t place;
     tr_user_id user;
     tr_table known;
-    tr_sparse slots_known;                /* a bit for each, since asking the table would miss the cache */
-    tr_turn_link arrivals, news, repeats; /* those that are owed fields */
+    tr_sparse slots_known;                 /* a bit for each, since asking the table would miss the cache */
+    tr_queue_link arrivals, news, repeats; /* those that are dirty fields */
     TR_ARRAY(uint64_t) gone;
     tr_sampler avatars, others;
     tr_earthwork_feed earthworks;
@@ -120,8 +120,8 @@ struct tr_viewer {
 
 /* For each object, by slot. */
 typedef struct {
-    tr_node node, whole; /* its top-level object when that was last measured */
-    uint64_t id;         /* 0 until one is needed */
+    tr_node node, root; /* its top-level object when that was last measured */
+    uint64_t id;        /* 0 until one is needed */
     tr_entity *entity;
     tr_change_mask withheld; /* the journal's bits for what is to be told once it shows */
 } tr_listing;
@@ -129,19 +129,19 @@ typedef struct {
 /* For each top-level object, by slot. */
 typedef struct {
     tr_box box;   /* padded, once it has moved */
-    uint32_t due; /* the round before which it is not worth measuring again */
+    uint32_t due; /* the tick before which it is not worth measuring again */
     bool is_stale, is_indexed, is_always_wanted;
 } tr_root;
 
-/* All that a viewer's interest needs to know of where a whole is. */
+/* All that a viewer's interest needs to know of where a root is. */
 typedef struct {
     tr_vec3 centre, half;
-} tr_bounding_place;
+} tr_root_extent;
 
-/* A sound that may come and go between two rounds. */
+/* A sound that may come and go between two ticks. */
 typedef struct {
     tr_node node;
-    tr_registered_asset *offer;
+    tr_registered_asset *asset;
     tr_voice voice;
     tr_vec3 where;
     tr_user_id audience;
@@ -154,20 +154,20 @@ struct tr_publisher {
     tr_publisher_source source;
     tr_world *world;
     TR_ARRAY(tr_viewer *) viewers;
-    tr_sparse listings, wholes;
-    uint64_t last_id, round, settings_version;
+    tr_sparse listings, roots;
+    uint64_t last_id, tick, settings_version;
     tr_moment moment;
-    double world_seconds; /* since the round before */
+    double world_seconds; /* since the tick before */
 
-    tr_index *index;           /* of wholes */
-    tr_nodes stale, unsettled; /* wholes to measure; objects whose viewers may have changed */
+    tr_index *index;           /* of roots */
+    tr_nodes stale, to_review; /* roots to measure; objects whose viewers may have changed */
     tr_nodes concealed;        /* objects with something withheld */
     bool may_reveal;           /* a change may have made one of those show */
     TR_ARRAY(tr_entity *) active;
     tr_one_shot_sounds short_sounds, one_shot_sounds;
     tr_buffer shared;
 
-    tr_asset_registry offers;
+    tr_asset_registry registry;
     tr_table rig_names;
     uint64_t last_rig_id;
     struct tr_defaults *defaults;
@@ -189,17 +189,17 @@ void tr_entity_mark_dirty(const tr_entity *entity, tr_fields fields);
 /* Absorbs, and brings each viewer's interest up to date. */
 void tr_publisher_take_stock(tr_publisher *publisher);
 
-/* wholes.c */
-void tr_root_mark(tr_publisher *publisher, tr_node whole);
+/* roots.c */
+void tr_root_mark(tr_publisher *publisher, tr_node root);
 void tr_root_forget(tr_publisher *publisher, tr_node node);
 void tr_roots_measure(tr_publisher *publisher);
 
 /* Endless for one that is always wanted. */
-static inline tr_bounding_place tr_root_bounds(const tr_publisher *publisher, uint32_t slot)
+static inline tr_root_extent tr_root_bounds(const tr_publisher *publisher, uint32_t slot)
 {
-    const tr_root *row = tr_sparse_at(&publisher->wholes, slot);
-    return row->is_always_wanted ? (tr_bounding_place){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
-                                 : (tr_bounding_place){tr_box_centre(row->box), tr_box_half(row->box)};
+    const tr_root *row = tr_sparse_at(&publisher->roots, slot);
+    return row->is_always_wanted ? (tr_root_extent){TR_ZERO, {DBL_MAX, DBL_MAX, DBL_MAX}}
+                                 : (tr_root_extent){tr_box_centre(row->box), tr_box_half(row->box)};
 }
 
 /* flow.c */
@@ -221,7 +221,7 @@ void tr_describe_settings(tr_publisher *publisher, tr_buffer *out);
 /* Whether the property is one that says something (-text, -label or -texture), and cannot be seen. */
 bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id);
 
-/* True if it must not be told yet. It will then be owed, or offered to viewers again, once it shows. */
+/* True if it must not be told yet. It will then be dirty, or offered to viewers again, once it shows. */
 bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id);
 bool tr_withhold_object(tr_publisher *publisher, tr_node node);
 
@@ -230,7 +230,7 @@ void tr_reveal_what_shows(tr_publisher *publisher);
 
 /* interest.c */
 tr_replicated_entity *tr_replicated_entity_find(const tr_viewer *viewer, tr_node node);
-void tr_known_mark_dirty(tr_replicated_entity *known, tr_fields fields);
+void tr_replicated_entity_mark_dirty(tr_replicated_entity *known, tr_fields fields);
 void tr_replicated_entity_drop(tr_replicated_entity *known);
 void tr_replicated_entity_leave_queue(tr_replicated_entity *known);
 void tr_interests_review(tr_publisher *publisher, const tr_nodes *nodes);
