@@ -1,3 +1,4 @@
+/* Writes and reads fields, and the trajectories, clips and voices in them. A reader checks every number's range. */
 #include "net/protocol/field.h"
 
 #include "animation/owned_value.h"
@@ -131,7 +132,7 @@ const uint8_t *tr_get_hash(tr_reader *in)
     return tr_reader_left(&hash) == TR_HASH_SIZE ? hash.at : NULL;
 }
 
-static double get_moderate(tr_reader *in)
+static double get_bounded(tr_reader *in)
 {
     double number = tr_get_double(in);
     in->failed |= fabs(number) > LARGEST;
@@ -150,9 +151,9 @@ static void put_timing(tr_buffer *out, const tr_timing *timing)
 
 static bool get_timing(tr_reader *in, tr_timing *timing)
 {
-    timing->start = get_moderate(in);
-    timing->seconds = get_moderate(in);
-    double plays = get_moderate(in);
+    timing->start = get_bounded(in);
+    timing->seconds = get_bounded(in);
+    double plays = get_bounded(in);
     timing->plays = plays > 0 ? plays : INFINITY;
     timing->ease.family = tr_get_byte(in);
     timing->ease.direction = tr_get_byte(in);
@@ -182,7 +183,7 @@ static void put_doubles(tr_buffer *out, const double *numbers, size_t count)
 static void get_doubles(tr_reader *in, double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        numbers[i] = get_moderate(in);
+        numbers[i] = get_bounded(in);
 }
 
 void tr_put_trajectory(tr_buffer *out, const tr_trajectory *trajectory)
@@ -257,9 +258,9 @@ bool tr_get_clip_layer(tr_reader *in, tr_clip_layer *layer)
 {
     layer->serial = tr_get_count(in);
     layer->playback.clip = (uint32_t)tr_get_count(in);
-    layer->start = get_moderate(in);
-    layer->playback.speed = get_moderate(in);
-    layer->playback.fade = get_moderate(in);
+    layer->start = get_bounded(in);
+    layer->playback.speed = get_bounded(in);
+    layer->playback.fade = get_bounded(in);
     layer->playback.loop = tr_get_byte(in);
     return !in->failed && layer->playback.fade >= 0;
 }
@@ -275,7 +276,7 @@ void tr_put_voice(tr_buffer *out, const uint8_t *hash, const tr_voice *voice)
 const uint8_t *tr_get_voice(tr_reader *in, tr_voice *voice)
 {
     const uint8_t *hash = tr_get_hash(in);
-    *voice = (tr_voice){.volume = 1, .start = get_moderate(in)};
+    *voice = (tr_voice){.volume = 1, .start = get_bounded(in)};
     voice->speed = tr_get_double(in);
     unsigned flags = tr_get_byte(in);
     voice->loop = flags & TR_VOICE_LOOPS;

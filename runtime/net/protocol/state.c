@@ -1,3 +1,4 @@
+/* Writes and reads clocks and samples. Positions and orientations are quantized to fixed point. */
 #include "net/protocol/state.h"
 
 enum { HAS_POSITION = 1, HAS_YAW = 2, HAS_QUATERNION = 4, HAS_SCALE = 8, JUMPS_SHIFT = 4, FINENESS_SHIFT = 6 };

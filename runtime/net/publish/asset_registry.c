@@ -1,3 +1,4 @@
+/* Cooks each asset when it is first used, and keeps it for a while after its last use. */
 #include "net/publish/asset_registry.h"
 
 #include "asset/cooked.h"

@@ -32,11 +32,11 @@ tr_registered_asset *tr_registered_asset_take(tr_asset_registry *registry, tr_as
 /* Accepts NULL. */
 void tr_registered_asset_release(tr_asset_registry *registry, tr_registered_asset *asset);
 
-/* Borrowed, or NULL. */
+/* By its hash in hex. Borrowed, or NULL. */
 tr_blob *tr_asset_registry_find(const tr_asset_registry *registry, const char *hash);
 
-/* Frees those that have long been out of use. */
+/* Frees the assets that have long been out of use. */
 void tr_asset_registry_expire(tr_asset_registry *registry, double now);
 
-/* Once all have been released. */
+/* Once every asset has been released. */
 void tr_asset_registry_free(tr_asset_registry *registry);

@@ -1,24 +1,38 @@
-/* What nobody can see or hear is not told, or a visitor could read a quiz's answers in their messages. Words and
- * pictures are left out of records, and a sound is not sent at all. Each is listed here until it is revealed. */
-#include "net/publish/entity.h"
+/* Judges what can be seen, and keeps the list of what has been withheld. */
+#include "net/publish/concealment.h"
+
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 
-/* Stands for a whole sound in a listing's `withheld`. */
-#define WHOLE_OBJECT TR_CREATED_BIT
+typedef struct {
+    tr_node node;
+    tr_change_mask properties;
+    bool is_muted; /* the whole object is withheld */
+} withheld;
 
-static const tr_property_id CONTENTS[] = {TR_PROP_TEXT, TR_PROP_LABEL, TR_PROP_TEXTURE};
+void tr_concealment_init(tr_concealment *concealment, tr_entity_table *entities)
+{
+    tr_change_mask revealing =
+        tr_mask_union(tr_properties_flagged(TR_MAY_REVEAL), TR_CHANGED(TR_CREATED_BIT, TR_DELETED_BIT));
+    *concealment = (tr_concealment){entities, {sizeof(withheld)}, .revealing = revealing};
+}
+
+void tr_concealment_free(tr_concealment *concealment)
+{
+    tr_sparse_free(&concealment->rows);
+    free(concealment->nodes.items);
+}
 
 bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
 {
-    if (id != TR_PROP_TEXT && id != TR_PROP_LABEL && id != TR_PROP_TEXTURE)
+    if (!(tr_property_by_id(id)->replication & TR_SENT_IF_SEEN))
         return false;
     if (!tr_node_shown(world, node))
         return true;
     const tr_look *look = &tr_node_material(world, node)->look;
     if (id == TR_PROP_LABEL)
         return look->opacity == 0;
-    /* A part inherits the texture, and may have an opacity of its own. */
+    /* A child inherits the texture, and may have an opacity of its own. */
     if (id == TR_PROP_TEXTURE && tr_node_first_part(world, node))
         return false;
     /* A backdrop does not take the letters' colour, and is as large as they are. */
@@ -26,66 +40,68 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
     return look->opacity == 0 || (sign && sign->size == 0) || (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
 }
 
-static void note_withheld(tr_publisher *publisher, tr_node node, unsigned bit)
+/* An object is listed for as long as its row holds its handle. */
+static withheld *row_for(tr_concealment *concealment, tr_node node)
 {
-    tr_listing *listing = tr_listing_of(publisher, node);
-    if (tr_mask_is_empty(listing->withheld))
-        TR_PUSH(publisher->concealed, node);
-    listing->withheld = tr_mask_union(listing->withheld, TR_CHANGED(bit));
-}
-
-bool tr_withhold_property(tr_publisher *publisher, tr_node node, tr_property_id id)
-{
-    bool is_concealed = tr_is_concealed(publisher->world, node, id);
-    if (is_concealed)
-        note_withheld(publisher, node, id);
-    return is_concealed;
-}
-
-bool tr_withhold_object(tr_publisher *publisher, tr_node node)
-{
-    bool is_muted = tr_node_kind(publisher->world, node) == TR_SOUND && !tr_node_shown(publisher->world, node);
-    if (is_muted)
-        note_withheld(publisher, node, WHOLE_OBJECT);
-    return is_muted;
-}
-
-bool tr_change_may_reveal(tr_change_mask what)
-{
-    return tr_masks_overlap(what, TR_CHANGED(TR_CREATED_BIT, TR_DELETED_BIT, TR_PROP_PARENT, TR_PROP_VISIBLE,
-                                             TR_PROP_OPACITY, TR_PROP_COLOR, TR_PROP_SIZE, TR_PROP_BACKDROP));
-}
-
-/* False once it has nothing left to reveal. */
-static bool reveal(tr_publisher *publisher, tr_node node)
-{
-    if (!tr_node_exists(publisher->world, node))
-        return false;
-    if (!tr_node_shown(publisher->world, node))
-        return true;
-    tr_listing *listing = tr_listing_of(publisher, node);
-    tr_change_mask revealed = {0};
-    for (size_t i = 0; i < TR_COUNT(CONTENTS); i++)
-        if (tr_mask_has(listing->withheld, CONTENTS[i]) && !tr_is_concealed(publisher->world, node, CONTENTS[i]))
-            revealed = tr_mask_union(revealed, TR_CHANGED(CONTENTS[i]));
-    if (!tr_mask_is_empty(revealed) && listing->entity) {
-        listing->entity->record_tick = 0;
-        tr_entity_mark_dirty(listing->entity, (tr_fields){revealed});
+    withheld *row = tr_sparse_make(&concealment->rows, tr_node_slot(node));
+    if (row->node != node) {
+        *row = (withheld){node};
+        TR_PUSH(concealment->nodes, node);
     }
-    if (tr_mask_has(listing->withheld, WHOLE_OBJECT))
-        TR_PUSH(publisher->to_review, node);
-    listing->withheld = tr_mask_without(listing->withheld, tr_mask_union(revealed, TR_CHANGED(WHOLE_OBJECT)));
-    return !tr_mask_is_empty(listing->withheld);
+    return row;
 }
 
-void tr_reveal_what_shows(tr_publisher *publisher)
+bool tr_withhold_property(tr_concealment *concealment, tr_node node, tr_property_id id)
 {
-    if (!publisher->may_reveal)
+    if (!tr_is_concealed(concealment->entities->source.world, node, id))
+        return false;
+    withheld *row = row_for(concealment, node);
+    row->properties = tr_mask_union(row->properties, TR_CHANGED(id));
+    return true;
+}
+
+bool tr_withhold_object(tr_concealment *concealment, tr_node node)
+{
+    const tr_world *world = concealment->entities->source.world;
+    if (tr_node_kind(world, node) != TR_SOUND || tr_node_shown(world, node))
+        return false;
+    row_for(concealment, node)->is_muted = true;
+    return true;
+}
+
+/* False once the object has nothing left to reveal. */
+static bool reveal(tr_concealment *concealment, tr_node node, tr_nodes *revealed)
+{
+    const tr_world *world = concealment->entities->source.world;
+    if (!tr_node_exists(world, node))
+        return false;
+    if (!tr_node_shown(world, node))
+        return true;
+    withheld *row = tr_sparse_at(&concealment->rows, tr_node_slot(node));
+    tr_change_mask left = row->properties, shown = {0};
+    for (unsigned id; (id = tr_mask_pop(&left)) < TR_PROPERTY_END;)
+        if (!tr_is_concealed(world, node, id))
+            shown = tr_mask_union(shown, TR_CHANGED(id));
+    tr_entity *entity = tr_entity_find(concealment->entities, node);
+    if (entity && !tr_mask_is_empty(shown)) {
+        entity->record_tick = 0;
+        tr_entity_mark_dirty(entity, (tr_fields){shown});
+    }
+    if (row->is_muted)
+        TR_PUSH(*revealed, node);
+    left = tr_mask_without(row->properties, shown);
+    *row = (withheld){tr_mask_is_empty(left) ? TR_WORLD : node, left};
+    return row->node;
+}
+
+void tr_concealment_reveal(tr_concealment *concealment, tr_nodes *revealed)
+{
+    if (!concealment->may_reveal)
         return;
-    publisher->may_reveal = false;
+    concealment->may_reveal = false;
     size_t kept = 0;
-    TR_EACH (node, publisher->concealed)
-        if (reveal(publisher, *node))
-            publisher->concealed.items[kept++] = *node;
-    publisher->concealed.count = kept;
+    TR_EACH (node, concealment->nodes)
+        if (reveal(concealment, *node, revealed))
+            concealment->nodes.items[kept++] = *node;
+    concealment->nodes.count = kept;
 }

@@ -1,3 +1,4 @@
+/* Sends a viewer the earthworks that change, and between those the older ones, nearest first. */
 #include "net/publish/earthwork_feed.h"
 
 #include "net/protocol/earthwork.h"
@@ -34,9 +35,9 @@ static int farthest_first(const void *a, const void *b)
 
 static void sort_unsent(tr_earthwork_feed *feed, const tr_earthworks *earthworks, tr_vec3 eye)
 {
-    TR_EACH (dirty, feed->unsent) {
-        const tr_earthwork *work = tr_earthworks_get(earthworks, dirty->id);
-        dirty->distance = work ? hypot(work->x - eye.x, work->z - eye.z) - work->radius : INFINITY;
+    TR_EACH (each, feed->unsent) {
+        const tr_earthwork *work = tr_earthworks_get(earthworks, each->id);
+        each->distance = work ? hypot(work->x - eye.x, work->z - eye.z) - work->radius : INFINITY;
     }
     if (feed->unsent.count)
         qsort(feed->unsent.items, feed->unsent.count, sizeof *feed->unsent.items, farthest_first);

@@ -1,53 +1,65 @@
-/* Sounds that start and end between two ticks, and so are never sent as objects. */
-#include "net/publish/entity.h"
+/* Notes each short sound as it is made, and sends it whole if the next tick finds it gone. */
+#include "net/publish/one_shot_sounds.h"
+
 #include "scene/components/lifetime.h"
 #include "scene/components/material.h"
 #include "scene/transform.h"
 
 enum { MOST_A_TICK = 64 };
 
-static const double LONGEST = 1;
+static const double LONGEST_SECONDS = 1;
 
-void tr_one_shot_sounds_notice(tr_publisher *publisher, tr_node sound)
+typedef struct tr_one_shot_sound {
+    tr_node node;
+    tr_registered_asset *asset;
+    tr_voice voice;
+    tr_vec3 where;
+    tr_user_id audience;
+    double end;
+} tr_one_shot_sound;
+
+void tr_one_shot_sounds_notice(tr_one_shot_sounds *sounds, tr_node sound)
 {
-    const tr_world *world = publisher->world;
+    const tr_world *world = sounds->entities->source.world;
     const tr_voice *voice = tr_node_voice(world, sound);
     double end = tr_node_end_time(world, sound);
-    if (voice->loop || end - voice->start > LONGEST || !tr_node_shown(world, sound) || !publisher->viewers.count ||
-        publisher->short_sounds.count == MOST_A_TICK)
+    if (voice->loop || end - voice->start > LONGEST_SECONDS || !tr_node_shown(world, sound) ||
+        sounds->started.count == MOST_A_TICK)
         return;
     tr_user_id audience = 0;
     for (tr_node node = sound; node && !audience; node = tr_node_parent(world, node))
         audience = tr_node_audience(world, node);
-    TR_PUSH(publisher->short_sounds,
-            (tr_one_shot_sound){sound, tr_registered_asset_take(&publisher->registry, TR_ASSET_SOUND, voice->sound),
+    TR_PUSH(sounds->started,
+            (tr_one_shot_sound){sound,
+                                tr_registered_asset_take(&sounds->entities->assets, TR_ASSET_SOUND, voice->sound),
                                 *voice, tr_node_world_position(world, sound), audience, end});
 }
 
-static void release_all(tr_publisher *publisher, tr_one_shot_sounds *one_shot_sounds)
+static void release_all(tr_one_shot_sounds *sounds, tr_one_shot_list *list)
 {
-    TR_EACH (sound, *one_shot_sounds)
-        tr_registered_asset_release(&publisher->registry, sound->asset);
-    one_shot_sounds->count = 0;
+    TR_EACH (sound, *list)
+        tr_registered_asset_release(&sounds->entities->assets, sound->asset);
+    list->count = 0;
 }
 
-void tr_one_shot_sounds_begin_tick(tr_publisher *publisher)
+void tr_one_shot_sounds_begin_tick(tr_one_shot_sounds *sounds)
 {
-    release_all(publisher, &publisher->one_shot_sounds);
-    TR_EACH (sound, publisher->short_sounds)
-        if (!tr_node_exists(publisher->world, sound->node) && sound->end <= publisher->moment.world + TR_INSTANT) {
-            TR_PUSH(publisher->one_shot_sounds, *sound);
+    release_all(sounds, &sounds->ended);
+    TR_EACH (sound, sounds->started)
+        if (!tr_node_exists(sounds->entities->source.world, sound->node) &&
+            sound->end <= sounds->entities->tick.moment.world + TR_INSTANT) {
+            TR_PUSH(sounds->ended, *sound);
             sound->asset = NULL;
         }
-    release_all(publisher, &publisher->short_sounds);
+    release_all(sounds, &sounds->started);
 }
 
-void tr_one_shot_sounds_write(const tr_viewer *viewer, tr_buffer *out)
+void tr_one_shot_sounds_write(const tr_one_shot_sounds *sounds, const tr_interest *interest, tr_buffer *out)
 {
-    TR_EACH (sound, viewer->publisher->one_shot_sounds) {
+    TR_EACH (sound, sounds->ended) {
         const tr_voice *voice = &sound->voice;
-        if ((sound->audience && sound->audience != viewer->user) ||
-            (voice->placed && !(tr_distance(sound->where, viewer->anchor) <= viewer->sight + voice->range)))
+        if ((sound->audience && sound->audience != interest->user) ||
+            (voice->placed && !(tr_distance(sound->where, interest->anchor) <= interest->sight + voice->range)))
             continue;
         size_t mark = tr_section_begin(out, TR_SECTION_ONE_SHOT_SOUND);
         tr_put_voice(out, sound->asset->hash, voice);
@@ -58,10 +70,10 @@ void tr_one_shot_sounds_write(const tr_viewer *viewer, tr_buffer *out)
     }
 }
 
-void tr_one_shot_sounds_free(tr_publisher *publisher)
+void tr_one_shot_sounds_free(tr_one_shot_sounds *sounds)
 {
-    release_all(publisher, &publisher->one_shot_sounds);
-    release_all(publisher, &publisher->short_sounds);
-    free(publisher->one_shot_sounds.items);
-    free(publisher->short_sounds.items);
+    release_all(sounds, &sounds->ended);
+    release_all(sounds, &sounds->started);
+    free(sounds->ended.items);
+    free(sounds->started.items);
 }

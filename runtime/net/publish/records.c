@@ -1,5 +1,6 @@
-/* Writes objects' records, from the property table and the few things that are not in it. */
-#include "net/publish/entity.h"
+/* Encodes records. An object's first record leaves out the properties that are at their defaults. */
+#include "net/publish/records.h"
+
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
@@ -7,57 +8,44 @@
 #include "scene/outdoors/outdoors.h"
 
 enum { KINDS = 16 };
-_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is an default_object object for each kind");
+_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is a default object for each kind");
 
-/* An default_object object of each kind, since a first record leaves out what is as it starts. */
-struct tr_defaults {
-    tr_world *world;
-    tr_node nodes[KINDS];
-    tr_buffer field;
+struct tr_record_writer {
+    const tr_world *world;
+    tr_entity_table *entities;
+    tr_concealment *concealment;
+
+    /* A fresh object of each kind, in a world of their own, from which defaults are read. */
+    tr_world *defaults;
+    tr_node default_objects[KINDS];
+    tr_buffer default_field;
 };
 
-/* Viewers know a rig by a number, so as to tell which parts belong together. */
-typedef struct tr_rig_name {
-    tr_link link;
-    uint64_t id;
-    size_t uses;
-} rig_name;
-
-void tr_descriptions_begin(tr_publisher *publisher)
+tr_record_writer *tr_record_writer_create(tr_entity_table *entities, tr_concealment *concealment)
 {
-    publisher->defaults = TR_NEW(struct tr_defaults);
-    publisher->defaults->world = tr_world_create();
+    tr_record_writer *writer = TR_NEW(tr_record_writer);
+    *writer = (tr_record_writer){entities->source.world, entities, concealment, tr_world_create()};
+    return writer;
 }
 
-void tr_descriptions_end(tr_publisher *publisher)
+void tr_record_writer_destroy(tr_record_writer *writer)
 {
-    tr_world_destroy(publisher->defaults->world);
-    free(publisher->defaults->field.items);
-    free(publisher->defaults);
-    tr_table_free(&publisher->rig_names);
+    tr_world_destroy(writer->defaults);
+    free(writer->default_field.items);
+    free(writer);
 }
 
-void tr_description_release(tr_publisher *publisher, tr_entity *entity)
+static tr_node default_object(tr_record_writer *writer, tr_kind kind)
 {
-    tr_registered_asset_release(&publisher->registry, entity->asset);
-    tr_registered_asset_release(&publisher->registry, entity->picture);
-    if (entity->rig && --entity->rig->uses == 0) {
-        tr_table_remove(&publisher->rig_names, &entity->rig->link);
-        free(entity->rig);
-    }
-}
-
-static tr_node default_object(struct tr_defaults *defaults, tr_kind kind)
-{
-    tr_node *node = &defaults->nodes[__builtin_ctz(kind)];
+    tr_node *node = &writer->default_objects[__builtin_ctz(kind)];
     if (*node)
         return *node;
     tr_mesh *mesh =
-        kind == TR_SHAPE ? tr_mesh_from_primitive(tr_world_meshes(defaults->world), &(tr_primitive){0}) : NULL;
-    *node = tr_node_create(defaults->world, kind, mesh, &(tr_error){0});
+        kind == TR_SHAPE ? tr_mesh_from_primitive(tr_world_meshes(writer->defaults), &(tr_primitive){0}) : NULL;
+    *node = tr_node_create(writer->defaults, kind, mesh, &(tr_error){0});
     tr_mesh_release(mesh);
     if (kind == TR_SOUND)
-        tr_node_give_voice(defaults->world, *node, &(tr_voice){.volume = 1});
+        tr_node_give_voice(writer->defaults, *node, &(tr_voice){.volume = 1});
     return *node;
 }
 
@@ -68,89 +56,68 @@ static bool is_sent(const tr_world *world, tr_node node, const tr_property *prop
         return false;
     if (tr_pose_channel_of(id) == TR_ORIENTATION_BIT)
         return tr_node_keeps_angles(world, node) == (id != TR_PROP_ORIENTATION);
-    return id != TR_PROP_NAME && id != TR_PROP_PARENT && id != TR_PROP_LIFETIME && id != TR_PROP_DATA;
+    return !(property->replication & (TR_HOST_ONLY | TR_SENT_AS_EXTRA));
 }
 
-static void put_image(tr_publisher *publisher, tr_entity *entity, uint64_t key, tr_value value, tr_buffer *out)
+static void put_image(tr_record_writer *writer, tr_entity *entity, uint64_t key, tr_value value, tr_buffer *out)
 {
     tr_registered_asset *old = entity->picture;
     entity->picture = value.image && !value.unset
-                          ? tr_registered_asset_take(&publisher->registry, TR_ASSET_IMAGE, value.image)
+                          ? tr_registered_asset_take(&writer->entities->assets, TR_ASSET_IMAGE, value.image)
                           : NULL;
-    tr_registered_asset_release(&publisher->registry, old);
+    tr_registered_asset_release(&writer->entities->assets, old);
     if (value.unset)
         tr_put_empty_field(out, key);
     else
         tr_put_bytes_field(out, key, entity->picture ? entity->picture->hash : NULL, value.image ? TR_HASH_SIZE : 0);
 }
 
-static bool is_default(struct tr_defaults *defaults, tr_kind kind, const tr_property *property, const char *field,
+static bool is_default(tr_record_writer *writer, tr_kind kind, const tr_property *property, const char *field,
                        size_t size)
 {
-    tr_value value = tr_node_get(defaults->world, default_object(defaults, kind), property);
-    defaults->field.count = 0;
-    tr_put_value_field(&defaults->field, property, &value);
-    return defaults->field.count == size && memcmp(defaults->field.items, field, size) == 0;
+    tr_value value = tr_node_get(writer->defaults, default_object(writer, kind), property);
+    writer->default_field.count = 0;
+    tr_put_value_field(&writer->default_field, property, &value);
+    return writer->default_field.count == size && memcmp(writer->default_field.items, field, size) == 0;
 }
 
-/* The yaw tells that it keeps angles. A copy of a sky changes the others as it takes its -daylength and -wind. */
-static bool is_always_sent(tr_property_id id)
-{
-    return id == TR_PROP_YAW || id == TR_PROP_START_HOUR || id == TR_PROP_WIND_OFFSET;
-}
-
-static void put_property(tr_publisher *publisher, tr_entity *entity, const tr_property *property, bool is_first,
+static void put_property(tr_record_writer *writer, tr_entity *entity, const tr_property *property, bool is_first,
                          tr_buffer *out)
 {
-    tr_value value = tr_node_get(publisher->world, entity->node, property);
+    tr_value value = tr_node_get(writer->world, entity->node, property);
     uint64_t key = TR_PROPERTY_KEY(tr_property_id_of(property));
     size_t start = out->count;
     if (is_first && (value.unset || (property->type.kind == TR_TEXT && !value.text.size)))
         return;
-    if (tr_withhold_property(publisher, entity->node, tr_property_id_of(property)))
+    if (tr_withhold_property(writer->concealment, entity->node, tr_property_id_of(property)))
         return;
     if (property->type.kind == TR_IMAGE) {
-        put_image(publisher, entity, key, value, out);
+        put_image(writer, entity, key, value, out);
     } else if (property->type.kind == TR_NODE) {
-        tr_put_count_field(out, key, tr_publisher_id(publisher, value.node));
+        tr_put_count_field(out, key, tr_entity_id(writer->entities, value.node));
     } else {
         tr_put_value_field(out, property, &value);
-        if (is_first && !is_always_sent(tr_property_id_of(property)) &&
-            is_default(publisher->defaults, tr_node_kind(publisher->world, entity->node), property, out->items + start,
+        if (is_first && !(property->replication & TR_SENT_IF_DEFAULT) &&
+            is_default(writer, tr_node_kind(writer->world, entity->node), property, out->items + start,
                        out->count - start))
             out->count = start;
     }
 }
 
-static const uint8_t *hash_of(tr_publisher *publisher, tr_entity *entity, tr_asset_kind kind, void *source)
+static const uint8_t *hash_of(tr_record_writer *writer, tr_entity *entity, tr_asset_kind kind, void *source)
 {
     if (!entity->asset)
-        entity->asset = tr_registered_asset_take(&publisher->registry, kind, source);
+        entity->asset = tr_registered_asset_take(&writer->entities->assets, kind, source);
     return entity->asset->hash;
 }
 
-static uint64_t name_rig(tr_publisher *publisher, tr_entity *entity, const tr_rig *rig)
-{
-    if (entity->rig)
-        return entity->rig->id;
-    uint64_t hash = tr_hash_number((uintptr_t)rig);
-    entity->rig = tr_table_find(&publisher->rig_names, hash);
-    if (!entity->rig) {
-        entity->rig = TR_NEW(rig_name);
-        entity->rig->id = ++publisher->last_rig_id;
-        tr_table_add(&publisher->rig_names, &entity->rig->link, hash);
-    }
-    entity->rig->uses++;
-    return entity->rig->id;
-}
-
-static void put_rig(tr_publisher *publisher, tr_entity *entity, const tr_rig *rig, uint32_t index, tr_buffer *out)
+static void put_rig(tr_record_writer *writer, tr_entity *entity, const tr_rig *rig, uint32_t index, tr_buffer *out)
 {
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_RIG)), count;
-    tr_put_sized(out, hash_of(publisher, entity, TR_ASSET_MODEL, tr_rig_model(rig)), TR_HASH_SIZE);
-    tr_put_count(out, name_rig(publisher, entity, rig));
+    tr_put_sized(out, hash_of(writer, entity, TR_ASSET_MODEL, tr_rig_model(rig)), TR_HASH_SIZE);
+    tr_put_count(out, tr_entity_rig_id(writer->entities, entity, rig));
     tr_put_count(out, index == TR_NONE ? 0 : index + 1);
-    const tr_affine *held = tr_node_held_joints(publisher->world, entity->node, &count);
+    const tr_affine *held = tr_node_held_joints(writer->world, entity->node, &count);
     for (size_t i = 0; i < count; i++) {
         tr_put_vector(out, held[i].x);
         tr_put_vector(out, held[i].y);
@@ -160,9 +127,9 @@ static void put_rig(tr_publisher *publisher, tr_entity *entity, const tr_rig *ri
     tr_section_end(out, mark);
 }
 
-static void put_construction(tr_publisher *publisher, tr_entity *entity, tr_buffer *out)
+static void put_construction(tr_record_writer *writer, tr_entity *entity, tr_buffer *out)
 {
-    const tr_world *world = publisher->world;
+    const tr_world *world = writer->world;
     tr_node node = entity->node;
     tr_put_count_field(out, TR_EXTRA_KEY(TR_EXTRA_KIND),
                        node == tr_world_first_camera(world) ? TR_FIRST_CAMERA_KIND : tr_node_kind(world, node));
@@ -173,31 +140,31 @@ static void put_construction(tr_publisher *publisher, tr_entity *entity, tr_buff
     const tr_sign *sign = tr_node_sign(world, node);
     tr_elevation *grid = tr_node_elevation(world, node);
     if (rig) {
-        put_rig(publisher, entity, rig, index, out);
+        put_rig(writer, entity, rig, index, out);
     } else if (mesh && mesh->unit_shape) {
         const double *size = mesh->primitive.size, numbers[] = {mesh->primitive.shape, size[0], size[1], size[2]};
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_PRIMITIVE), numbers, TR_COUNT(numbers));
     } else if (mesh) {
-        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH),
-                           hash_of(publisher, entity, TR_ASSET_GEOMETRY, mesh->geometry), TR_HASH_SIZE);
+        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(writer, entity, TR_ASSET_GEOMETRY, mesh->geometry),
+                           TR_HASH_SIZE);
     } else if (grid) {
-        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(publisher, entity, TR_ASSET_GRID, grid),
+        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_EXTRA_MESH), hash_of(writer, entity, TR_ASSET_GRID, grid),
                            TR_HASH_SIZE);
     } else if (voice) {
         size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_VOICE));
-        tr_put_voice(out, hash_of(publisher, entity, TR_ASSET_SOUND, voice->sound), voice);
+        tr_put_voice(out, hash_of(writer, entity, TR_ASSET_SOUND, voice->sound), voice);
         tr_section_end(out, mark);
     } else if (sign) {
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_SIGN), (double[]){sign->made_at, (double)sign->serial}, 2);
     }
 }
 
-static void put_place(tr_publisher *publisher, tr_node node, tr_buffer *out)
+static void put_place(tr_record_writer *writer, tr_node node, tr_buffer *out)
 {
-    const char *name = tr_node_name(publisher->world, node);
+    const char *name = tr_node_name(writer->world, node);
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_PLACE));
-    tr_put_count(out, tr_publisher_id(publisher, tr_node_parent(publisher->world, node)));
-    tr_put_byte(out, tr_node_is_in_model(publisher->world, node));
+    tr_put_count(out, tr_entity_id(writer->entities, tr_node_parent(writer->world, node)));
+    tr_put_byte(out, tr_node_is_in_model(writer->world, node));
     tr_put_sized(out, name, name ? strlen(name) : 0);
     tr_section_end(out, mark);
 }
@@ -210,16 +177,16 @@ static void put_trajectories(const tr_entity *entity, tr_buffer *out)
     tr_section_end(out, mark);
 }
 
-static void put_clips(const tr_publisher *publisher, tr_node node, tr_buffer *out)
+static void put_clips(const tr_record_writer *writer, tr_node node, tr_buffer *out)
 {
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_CLIPS)), count;
-    const tr_clip_layer *layers = tr_clips_on(publisher->source.clips, node, &count);
+    const tr_clip_layer *layers = tr_clips_on(writer->entities->source.clips, node, &count);
     for (size_t i = 0; i < count; i++)
         tr_put_clip_layer(out, &layers[i]);
     tr_section_end(out, mark);
 }
 
-/* The extras that a new object has other than as it starts. */
+/* The extras that a first record needs: those that are not at their defaults. */
 static unsigned extras_in_use(const tr_world *world, const tr_entity *entity)
 {
     tr_node node = entity->node;
@@ -231,44 +198,44 @@ static unsigned extras_in_use(const tr_world *world, const tr_entity *entity)
            (entity->driven ? TR_EXTRA_BIT(TR_EXTRA_DRIVEN) : 0);
 }
 
-static void put_record(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out)
+static void put_record(tr_record_writer *writer, tr_entity *entity, tr_fields fields, tr_buffer *out)
 {
     bool is_first = fields.extras & TR_EXTRA_BIT(TR_EXTRA_KIND);
-    unsigned extras = is_first ? extras_in_use(publisher->world, entity) : fields.extras;
+    unsigned extras = is_first ? extras_in_use(writer->world, entity) : fields.extras;
     tr_put_count(out, entity->id);
     size_t mark = out->count;
     if (is_first)
-        put_construction(publisher, entity, out);
+        put_construction(writer, entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_PLACE))
-        put_place(publisher, entity->node, out);
+        put_place(writer, entity->node, out);
     for (tr_property_id id; (id = tr_mask_pop(&fields.properties)) < TR_PROPERTY_END;)
-        if (id && is_sent(publisher->world, entity->node, tr_property_by_id(id)))
-            put_property(publisher, entity, tr_property_by_id(id), is_first, out);
-    double end = tr_node_end_time(publisher->world, entity->node);
+        if (id && is_sent(writer->world, entity->node, tr_property_by_id(id)))
+            put_property(writer, entity, tr_property_by_id(id), is_first, out);
+    double end = tr_node_end_time(writer->world, entity->node);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_END))
         tr_put_numbers_field(out, TR_EXTRA_KEY(TR_EXTRA_END), &end, !isinf(end));
     if (extras & TR_EXTRA_BIT(TR_EXTRA_TRAJECTORIES))
         put_trajectories(entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_CLIPS))
-        put_clips(publisher, entity->node, out);
+        put_clips(writer, entity->node, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_DRIVEN))
         tr_put_count_field(out, TR_EXTRA_KEY(TR_EXTRA_DRIVEN), entity->driven);
     tr_section_end(out, mark);
 }
 
-/* Viewers who keep up are all dirty the same fields, so the tick's last record for the entity is kept. */
-void tr_describe(tr_publisher *publisher, tr_entity *entity, tr_fields fields, tr_buffer *out)
+/* Viewers who keep up all have the same fields dirty, so a record is encoded once a tick and copied. */
+void tr_write_record(tr_record_writer *writer, tr_entity *entity, tr_fields fields, tr_buffer *out)
 {
-    if (entity->record_tick != publisher->tick ||
-        memcmp(&entity->recorded.properties, &fields.properties, sizeof fields.properties) != 0 ||
-        entity->recorded.extras != fields.extras) {
-        size_t offset = publisher->shared.count;
-        put_record(publisher, entity, fields, &publisher->shared);
-        entity->record = (tr_span){(uint32_t)offset, (uint32_t)(publisher->shared.count - offset)};
+    tr_tick *tick = &writer->entities->tick;
+    if (entity->record_tick != tick->number || entity->recorded.extras != fields.extras ||
+        memcmp(&entity->recorded.properties, &fields.properties, sizeof fields.properties) != 0) {
+        size_t offset = tick->encoded.count;
+        put_record(writer, entity, fields, &tick->encoded);
+        entity->record = tr_tick_span_from(tick, offset);
         entity->recorded = fields;
-        entity->record_tick = publisher->tick;
+        entity->record_tick = tick->number;
     }
-    tr_buffer_append(out, publisher->shared.items + entity->record.offset, entity->record.size);
+    tr_tick_copy(tick, entity->record, out);
 }
 
 static void put_color(tr_buffer *out, tr_setting_field field, tr_color color)
@@ -276,14 +243,14 @@ static void put_color(tr_buffer *out, tr_setting_field field, tr_color color)
     tr_put_numbers_field(out, TR_EXTRA_KEY(field), (double[]){color.r, color.g, color.b, color.a}, 4);
 }
 
-void tr_describe_settings(tr_publisher *publisher, tr_buffer *out)
+void tr_write_settings(tr_record_writer *writer, tr_buffer *out)
 {
-    const tr_world_settings *settings = tr_world_get_settings(publisher->world);
+    const tr_world_settings *settings = tr_world_get_settings(writer->world);
     size_t mark = tr_section_begin(out, TR_SECTION_SETTINGS);
     put_color(out, TR_SET_BACKGROUND, settings->background);
     put_color(out, TR_SET_FADE, settings->fade);
     tr_put_numbers_field(out, TR_EXTRA_KEY(TR_SET_FILL), &settings->fill, 1);
-    tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CAMERA), tr_publisher_id(publisher, settings->camera));
+    tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CAMERA), tr_entity_id(writer->entities, settings->camera));
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CULLING), settings->culling);
     tr_section_end(out, mark);
 }

@@ -1,10 +1,13 @@
-/* Chooses which of the tick's samples a viewer gets: the nearest always, and the rest less often the further off. */
-#include "net/publish/entity.h"
+/* A priority accumulator. In each tick every sample gains credit in inverse proportion to its distance, and is sent
+ * when it has enough. Feedback on that proportion keeps the total near a quota. */
+#include "net/publish/sampler.h"
+
+#include <string.h>
 
 /* In each tick, besides the nearest: about so many avatars, and so many other things. */
 enum { NEAREST = 34, AVATAR_QUOTA = 24, OTHERS_QUOTA = 128, MOST_BYTES = 32 << 10 };
 
-/* In samples a tick. None is left for a second, whatever the quota. */
+/* In samples a tick: every object gets at least one a second, whatever the quota. */
 static const float LOWEST_RATE = 1.0F / 17.9F;
 static const float FIRST_REACH = 10, SHORTEST_REACH = 1e-3F, LONGEST_REACH = 1e15F;
 
@@ -14,51 +17,34 @@ static const float AMONG_NEAREST = -1, FURTHEST = 1e36F;
 /* The nearest are first sought within so many times the last tick's edge, which is squared. */
 static const float EDGE_MARGIN = 1.5F;
 
-/* Every processor that matters works on so many floats at once. A comparison gives a mask. */
+/* SIMD through the compiler's vector extension. A comparison of two vectors gives a mask. */
 enum { LANES = 4 };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
 
-static tr_sampler *sampler_of(const tr_replicated_entity *known)
+void tr_sampler_add(tr_sampler *sampler, const tr_latest_sample *sample, uint32_t *place, float credit)
 {
-    return known->is_sampled_as_avatar ? &known->viewer->avatars : &known->viewer->others;
+    TR_PUSH(sampler->samples, sample);
+    TR_PUSH(sampler->places, place);
+    TR_PUSH(sampler->credits, credit);
+    *place = (uint32_t)sampler->samples.count;
 }
 
-void tr_sampler_leave(tr_replicated_entity *known)
+void tr_sampler_remove(tr_sampler *sampler, uint32_t *place)
 {
-    if (!known->sampled_place)
-        return;
-    tr_sampler *sampler = sampler_of(known);
-    size_t place = known->sampled_place - 1;
-    sampler->knowns.items[place] = sampler->knowns.items[--sampler->knowns.count];
-    sampler->entities.items[place] = sampler->entities.items[--sampler->entities.count];
-    sampler->credits.items[place] = sampler->credits.items[--sampler->credits.count];
-    sampler->knowns.items[place]->sampled_place = known->sampled_place;
-    known->sampled_place = 0;
+    size_t index = *place - 1;
+    sampler->samples.items[index] = sampler->samples.items[--sampler->samples.count];
+    sampler->places.items[index] = sampler->places.items[--sampler->places.count];
+    sampler->credits.items[index] = sampler->credits.items[--sampler->credits.count];
+    *sampler->places.items[index] = *place;
+    *place = 0;
 }
 
 void tr_sampler_free(tr_sampler *sampler)
 {
-    free(sampler->knowns.items);
-    free(sampler->entities.items);
+    free(sampler->samples.items);
+    free(sampler->places.items);
     free(sampler->credits.items);
-}
-
-void tr_sampler_update(tr_replicated_entity *known)
-{
-    tr_entity *entity = known->entity;
-    if (!entity->sampled || !known->sent_in || entity->node == known->viewer->avatar) {
-        tr_sampler_leave(known);
-    } else if (!known->sampled_place) {
-        known->is_sampled_as_avatar = entity->is_avatar;
-        tr_sampler *sampler = sampler_of(known);
-        /* Those that start together must not stay in step. A start is told at once, unless a record just has. */
-        float phase = (float)(tr_hash_number(entity->id) % 1024) / 1024;
-        TR_PUSH(sampler->knowns, known);
-        TR_PUSH(sampler->entities, entity);
-        TR_PUSH(sampler->credits, phase + (float)(known->sent_in != known->viewer->publisher->tick));
-        known->sampled_place = (uint32_t)sampler->knowns.count;
-    }
 }
 
 static inline lanes load(const float *numbers)
@@ -78,18 +64,18 @@ static inline lanes either(lane_mask mask, lanes if_set, lanes if_clear)
     return (lanes)((mask & (lane_mask)if_set) | (~mask & (lane_mask)if_clear));
 }
 
-/* Fills the publisher's `squares` with their distances, squared. */
-static void measure(tr_publisher *publisher, const tr_sampler *sampler, tr_vec3 eye)
+/* Fills `squares` with each sample's squared distance from the eye. */
+static void measure(tr_sampler_scratch *scratch, const tr_sampler *sampler, tr_vec3 eye)
 {
-    float *squares = publisher->squares.items;
-    for (size_t i = 0; i < sampler->entities.count; i++) {
-        const tr_entity *entity = sampler->entities.items[i];
-        tr_vec3 apart = tr_sub(entity->where, eye);
-        squares[i] = (float)tr_min(tr_dot(apart, apart), entity->is_urgent ? 0 : FURTHEST);
+    float *squares = scratch->squares.items;
+    for (size_t i = 0; i < sampler->samples.count; i++) {
+        const tr_latest_sample *sample = sampler->samples.items[i];
+        tr_vec3 apart = tr_sub(sample->where, eye);
+        squares[i] = (float)tr_min(tr_dot(apart, apart), sample->is_urgent ? 0 : FURTHEST);
     }
 }
 
-/* Lists the places of those that are no greater than the bound, and returns how many. */
+/* Lists the indices of the squares that are no greater than the bound, and returns how many. */
 static size_t choose_within(const float *squares, size_t count, float bound, uint32_t *chosen)
 {
     size_t found = 0;
@@ -125,14 +111,14 @@ static float edge_of_nearest(const float *squares, const uint32_t *chosen, size_
     return high.number;
 }
 
-static void mark_nearest(tr_publisher *publisher, tr_sampler *sampler)
+static void mark_nearest(tr_sampler_scratch *scratch, tr_sampler *sampler)
 {
-    float *squares = publisher->squares.items, bound = (float)tr_min(sampler->edge * EDGE_MARGIN, FURTHEST);
-    uint32_t *chosen = publisher->chosen.items;
-    size_t count = choose_within(squares, sampler->knowns.count, bound, chosen), ties = 0;
+    float *squares = scratch->squares.items, bound = (float)tr_min(sampler->edge * EDGE_MARGIN, FURTHEST);
+    uint32_t *chosen = scratch->chosen.items;
+    size_t count = choose_within(squares, sampler->samples.count, bound, chosen), ties = 0;
     if (count < NEAREST) {
         bound = FURTHEST;
-        count = choose_within(squares, sampler->knowns.count, bound, chosen);
+        count = choose_within(squares, sampler->samples.count, bound, chosen);
     }
     sampler->edge = count > NEAREST ? edge_of_nearest(squares, chosen, count, bound) : bound;
     /* A crowd at one spot cannot all be the nearest. */
@@ -143,7 +129,7 @@ static void mark_nearest(tr_publisher *publisher, tr_sampler *sampler)
     }
 }
 
-/* Adds to the credit of LANES of them, and returns what each has spent of the quota. */
+/* Adds to the credit of LANES samples, and returns what each has spent of the quota. */
 static inline lanes credit_lanes(float *credits, lanes squares, float reach, float ticks)
 {
     lane_mask is_near = squares < 0;
@@ -157,7 +143,7 @@ static inline lanes credit_lanes(float *credits, lanes squares, float reach, flo
     return either(is_near, all(0), rates);
 }
 
-/* Adds to each one's credit, and steers the reach towards the one that would spend the quota. */
+/* Adds to each sample's credit, and steers the reach towards the one that would spend the quota. */
 static void give_credit(tr_sampler *sampler, float *squares, float ticks, float quota)
 {
     size_t count = sampler->credits.count;
@@ -180,7 +166,7 @@ static void give_credit(tr_sampler *sampler, float *squares, float ticks, float 
         sampler->reach = (float)tr_clamp(reach * tr_clamp(quota / spent, 0.5, 2), SHORTEST_REACH, LONGEST_REACH);
 }
 
-/* Lists the places of those whose credit has reached 1, and returns how many. */
+/* Lists the indices of the samples whose credit has reached 1, and returns how many. */
 static size_t choose_due(const tr_sampler *sampler, uint32_t *chosen)
 {
     size_t found = 0;
@@ -191,16 +177,11 @@ static size_t choose_due(const tr_sampler *sampler, uint32_t *chosen)
     return found;
 }
 
-static void put_sample(const tr_publisher *publisher, const tr_entity *entity, tr_buffer *out)
-{
-    tr_buffer_append(out, publisher->shared.items + entity->sample.offset, entity->sample.size);
-}
-
 /* When the room is used up, only the nearest are served, and the next tick begins with the first to go without. */
-static void put_due(tr_publisher *publisher, tr_sampler *sampler, size_t room, tr_buffer *out)
+static void put_due(const tr_tick *tick, tr_sampler_scratch *scratch, tr_sampler *sampler, size_t room, tr_buffer *out)
 {
-    const uint32_t *due = publisher->chosen.items;
-    size_t count = choose_due(sampler, publisher->chosen.items), limit = out->count + room, start = 0;
+    const uint32_t *due = scratch->chosen.items;
+    size_t count = choose_due(sampler, scratch->chosen.items), limit = out->count + room, start = 0;
     while (start < count && due[start] < sampler->first)
         start++;
     bool has_room = true;
@@ -210,42 +191,36 @@ static void put_due(tr_publisher *publisher, tr_sampler *sampler, size_t room, t
             has_room = false;
             sampler->first = at;
         }
-        if (has_room || publisher->squares.items[at] < 0) {
+        if (has_room || scratch->squares.items[at] < 0) {
             sampler->credits.items[at] -= (float)(int)sampler->credits.items[at];
-            put_sample(publisher, sampler->entities.items[at], out);
+            tr_tick_copy(tick, sampler->samples.items[at]->bytes, out);
         }
     }
 }
 
-static void put_rationed(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, size_t room, tr_buffer *out)
+static void put_rationed(tr_sampler *sampler, const tr_sampling *sampling, size_t room, tr_buffer *out)
 {
-    tr_publisher *publisher = viewer->publisher;
-    TR_RESERVE(publisher->squares, sampler->knowns.count + LANES);
-    TR_RESERVE(publisher->chosen, sampler->knowns.count);
-    measure(publisher, sampler, eye);
-    mark_nearest(publisher, sampler);
-    double ticks = tr_clamp((publisher->moment.real - viewer->last_written) / TR_TICK_SECONDS, 1, TR_TICKS_A_SECOND);
-    give_credit(sampler, publisher->squares.items, (float)ticks,
-                sampler == &viewer->avatars ? AVATAR_QUOTA : OTHERS_QUOTA);
-    put_due(publisher, sampler, room, out);
+    tr_sampler_scratch *scratch = sampling->scratch;
+    TR_RESERVE(scratch->squares, sampler->samples.count + LANES);
+    TR_RESERVE(scratch->chosen, sampler->samples.count);
+    measure(scratch, sampler, sampling->eye);
+    mark_nearest(scratch, sampler);
+    double ticks = tr_clamp(sampling->seconds / TR_TICK_SECONDS, 1, TR_TICKS_A_SECOND);
+    give_credit(sampler, scratch->squares.items, (float)ticks,
+                sampler->section == TR_SECTION_AVATARS ? AVATAR_QUOTA : OTHERS_QUOTA);
+    put_due(sampling->tick, scratch, sampler, room, out);
 }
 
-static void write_section(tr_viewer *viewer, tr_sampler *sampler, tr_vec3 eye, size_t room, tr_buffer *out)
+void tr_sampler_write(tr_sampler *sampler, const tr_sampling *sampling, size_t room, tr_buffer *out)
 {
-    if (!sampler->knowns.count || !room)
+    if (!sampler->samples.count || !room)
         return;
-    size_t mark = tr_section_begin(out, sampler == &viewer->avatars ? TR_SECTION_AVATARS : TR_SECTION_SAMPLES);
-    if (viewer->is_unrationed) {
-        TR_EACH (entity, sampler->entities)
-            put_sample(viewer->publisher, *entity, out);
+    size_t mark = tr_section_begin(out, sampler->section);
+    if (sampling->is_unrationed) {
+        TR_EACH (sample, sampler->samples)
+            tr_tick_copy(sampling->tick, (*sample)->bytes, out);
     } else {
-        put_rationed(viewer, sampler, eye, room, out);
+        put_rationed(sampler, sampling, room < MOST_BYTES ? room : MOST_BYTES, out);
     }
     tr_section_end(out, mark);
-}
-
-void tr_samplers_write(tr_viewer *viewer, tr_vec3 eye, size_t room, tr_buffer *out)
-{
-    write_section(viewer, &viewer->avatars, eye, MOST_BYTES, out);
-    write_section(viewer, &viewer->others, eye, room < MOST_BYTES ? room : MOST_BYTES, out);
 }

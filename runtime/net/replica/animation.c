@@ -1,6 +1,9 @@
-/* Motion that travels as data: trajectories and clips. */
+/* Follows the host's trajectories and clips, and smooths values that are sent in every tick. */
+#include "net/replica/animation.h"
+
 #include "animation/owned_value.h"
-#include "net/replica/state.h"
+#include "net/replica/interpolation.h"
+#include "net/replica/objects.h"
 #include "scene/journal.h"
 
 #include <string.h>
@@ -27,7 +30,8 @@ static void drop_trajectories_ended_by(tr_replica_object *object, double time)
     object->trajectories.count = kept;
 }
 
-/* The oldest goes last, since it holds until the next starts. A tween must be followed to its very end. */
+/* Older trajectories are applied after newer ones, since each holds until its successor starts. A smoothing tween is
+ * applied before it is dropped, so that it reaches its end value. */
 static void follow_trajectories(tr_world *world, tr_replica_object *object)
 {
     double time = tr_world_time(world);
@@ -53,7 +57,7 @@ static bool drive_the_same(const tr_trajectory *a, const tr_trajectory *b)
            (either_is_quaternion && tr_pose_channel_of(a->property) == tr_pose_channel_of(b->property));
 }
 
-/* The trajectories before go on until those that take over from them start. */
+/* An old trajectory goes on until the new one for its property starts. */
 void tr_animation_read_trajectories(tr_replica *replica, tr_replica_object *object, tr_reader in)
 {
     size_t old = object->trajectories.count;

@@ -1,5 +1,9 @@
-/* Gives objects their geometry, rigs, pictures and recordings, as the assets come. */
-#include "net/replica/state.h"
+/* Asks the cache for the assets that records name, and binds each to its object once it has come. */
+#include "net/replica/asset_binding.h"
+
+#include "net/replica/animation.h"
+#include "net/replica/objects.h"
+#include "net/replica/one_shot_sounds.h"
 #include "scene/copying.h"
 #include "scene/outdoors/outdoors.h"
 

@@ -1,3 +1,4 @@
+/* Asks for each asset once, validates it when it comes, and frees it a while after its last use. */
 #include "net/replica/asset_cache.h"
 
 #include "asset/cooked.h"

@@ -1,4 +1,4 @@
-/* The host's assets that a copy has, or has asked for. */
+/* The host's assets that a replica has, or has asked for. */
 #pragma once
 
 #include "net/protocol/field.h"
@@ -20,12 +20,12 @@ typedef struct {
     tr_table by_hash;
     TR_ARRAY(tr_cached_asset *) all;
     size_t holding_up, size;
-    bool has_all_names; /* of what arrival waits for; a world may go on making assets for ever */
+    bool has_all_names; /* arrival waits for no asset named later, since a world may go on making them */
     uint32_t images;
     double now;
 } tr_asset_cache;
 
-/* Asks for it the first time. NULL if the hash is, or past the limit. */
+/* Asks for it the first time. NULL if the hash is NULL, or past the limit. */
 tr_cached_asset *tr_asset_cache_take(tr_asset_cache *cache, const uint8_t *hash);
 
 /* Accepts NULL. */
@@ -36,7 +36,7 @@ tr_asset_need tr_asset_cache_need(const tr_asset_cache *cache, const char *hash)
 /* False unless it was awaited. */
 bool tr_asset_cache_give(tr_asset_cache *cache, const char *hash, const void *bytes, size_t size);
 
-/* Frees those that have long been out of use. */
+/* Frees the assets that have long been out of use. */
 void tr_asset_cache_expire(tr_asset_cache *cache, double now);
 
 /* Once all have been released: forgets those that have not come, so that they are asked for again. */

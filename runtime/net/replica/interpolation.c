@@ -1,6 +1,8 @@
-/* Moves sampled objects smoothly. One whose samples come seldom is shown further in the past, so that it nearly always
- * has one to head for. */
-#include "net/replica/state.h"
+/* Keeps a track of snapshots for each sampled channel. An object whose samples come seldom is shown further in the
+ * past, so that it nearly always has a snapshot to head for; past the last it is extrapolated. */
+#include "net/replica/interpolation.h"
+
+#include "net/replica/objects.h"
 #include "scene/copying.h"
 #include "scene/transform.h"
 
@@ -26,8 +28,8 @@ typedef struct {
 
 typedef struct {
     TR_ARRAY(snapshot) snapshots;
-    vec4 shown, error; /* what was guessed wrongly, which fades over what is left of: */
-    double easing;
+    vec4 shown, error; /* the error is what was extrapolated wrongly, which fades away */
+    double easing;     /* the seconds left of that fade */
     bool has_started, must_ease;
 } track;
 

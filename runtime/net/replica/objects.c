@@ -1,6 +1,7 @@
-/* Making, placing and removing the copies of the host's objects. */
+/* Makes a node for each of the host's objects, and places it in the tree. */
+#include "net/replica/objects.h"
+
 #include "base/encoding.h"
-#include "net/replica/state.h"
 #include "scene/components/name.h"
 #include "scene/copying.h"
 
@@ -9,14 +10,9 @@
 /* Each cylinder or disc of new proportions costs some 40 kB. */
 enum { MOST_OBJECTS = 2000000, MOST_PROPORTIONS = 20000 };
 
-static tr_replica_object *find_any(const tr_replica *replica, uint64_t id)
-{
-    return tr_table_find(&replica->objects, tr_hash_number(id));
-}
-
 tr_replica_object *tr_replica_object_find(const tr_replica *replica, uint64_t id)
 {
-    tr_replica_object *object = find_any(replica, id);
+    tr_replica_object *object = tr_table_find(&replica->objects, tr_hash_number(id));
     return object && tr_node_exists(replica->world, object->node) ? object : NULL;
 }
 
@@ -48,7 +44,7 @@ static tr_mesh *primitive_among(tr_world *world, tr_reader fields)
     return NULL;
 }
 
-/* A kind that is not known here still holds its parts. */
+/* A kind that is not known here becomes a group, which still holds its children. */
 static tr_kind kind_for(uint64_t number)
 {
     bool is_known = number <= TR_ANY_KIND && (number & (number - 1)) == 0;
@@ -74,7 +70,6 @@ static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
 
 tr_replica_object *tr_replica_object_create(tr_replica *replica, uint64_t id, uint64_t kind, tr_reader fields)
 {
-    tr_replica_object_remove(replica, id);
     tr_node node = id && replica->objects.count < MOST_OBJECTS ? make_node(replica, kind, fields) : TR_WORLD;
     if (!node)
         return NULL;
@@ -85,7 +80,7 @@ tr_replica_object *tr_replica_object_create(tr_replica *replica, uint64_t id, ui
     return object;
 }
 
-/* Of two that claim a name, the host has yet to tell what became of the earlier. */
+/* If a sibling has the name, it loses it: the record that renames or moves that sibling has yet to come. */
 void tr_replica_object_place(tr_replica *replica, tr_replica_object *object, tr_reader place)
 {
     tr_world *world = replica->world;
@@ -105,47 +100,14 @@ void tr_replica_object_place(tr_replica *replica, tr_replica_object *object, tr_
     free(name);
 }
 
-static void free_object(tr_replica *replica, tr_replica_object *object)
+void tr_replica_object_free(tr_replica *replica, tr_replica_object *object)
 {
     tr_replica_object **place = place_for(replica, object->node);
     if (place)
         *place = NULL;
-    tr_asset_binding_release(replica, object);
-    tr_animation_release(replica, object);
     replica->memory -= object->memory;
     tr_table_remove(&replica->objects, &object->link);
     free(object);
-}
-
-/* The host says of each child whether it has gone too, or where it is now. */
-static void detach_children(tr_replica *replica, tr_node parent)
-{
-    for (tr_node child = tr_node_first_part(replica->world, parent), next; child; child = next) {
-        next = tr_node_next_sibling(replica->world, child);
-        if (tr_replica_object_at(replica, child))
-            tr_node_place(replica->world, child, TR_WORLD, NULL);
-    }
-}
-
-void tr_replica_object_remove(tr_replica *replica, uint64_t id)
-{
-    tr_replica_object *object = find_any(replica, id);
-    if (!object)
-        return;
-    if (tr_node_exists(replica->world, object->node)) {
-        detach_children(replica, object->node);
-        if (!tr_one_shots_adopt(replica, object))
-            tr_node_withdraw(replica->world, object->node);
-    }
-    free_object(replica, object);
-}
-
-void tr_replica_objects_clear(tr_replica *replica)
-{
-    for (size_t i = 0; i < replica->objects.bucket_count; i++)
-        while (replica->objects.buckets[i])
-            free_object(replica, (tr_replica_object *)replica->objects.buckets[i]);
-    replica->awaiting.count = replica->on_trajectory.count = 0;
 }
 
 tr_node tr_replica_node(const tr_replica *replica, uint64_t id)

@@ -1,5 +1,6 @@
-/* Short sounds, which may be over on the host before their recording has come, and are still to be heard. */
-#include "net/replica/state.h"
+/* Plays short sounds out in nodes of the replica's own, and deletes those when they end. */
+#include "net/replica/one_shot_sounds.h"
+
 #include "scene/components/lifetime.h"
 #include "scene/copying.h"
 #include "scene/transform.h"

@@ -1,8 +1,15 @@
 /* Applies objects' records and the world's settings. A field that makes no sense is skipped. */
+#include "net/replica/records.h"
+
 #include "animation/owned_value.h"
 #include "base/encoding.h"
-#include "net/replica/state.h"
+#include "net/replica/animation.h"
+#include "net/replica/asset_binding.h"
+#include "net/replica/interpolation.h"
+#include "net/replica/objects.h"
+#include "net/replica/one_shot_sounds.h"
 #include "scene/components/lifetime.h"
+#include "scene/components/name.h"
 #include "scene/components/sign.h"
 #include "scene/copying.h"
 #include "scene/journal.h"
@@ -10,8 +17,52 @@
 
 #include <string.h>
 
-/* For the texts, paths and weights of all objects together, which the count of objects does not bound. */
+/* For the texts, paths and morph weights of all objects together, which the count of objects does not bound. */
 enum { MOST_MEMORY = 512 << 20, LONGEST_TEXT = 1 << 17, BYTES_A_KNOT = 240 };
+
+static void free_object(tr_replica *replica, tr_replica_object *object)
+{
+    tr_asset_binding_release(replica, object);
+    tr_animation_release(replica, object);
+    tr_replica_object_free(replica, object);
+}
+
+/* The host says of each child whether it has gone too, or where it is now. */
+static void detach_children(tr_replica *replica, tr_node parent)
+{
+    for (tr_node child = tr_node_first_part(replica->world, parent), next; child; child = next) {
+        next = tr_node_next_sibling(replica->world, child);
+        if (tr_replica_object_at(replica, child))
+            tr_node_place(replica->world, child, TR_WORLD, NULL);
+    }
+}
+
+static void remove_object(tr_replica *replica, uint64_t id)
+{
+    tr_replica_object *object = tr_table_find(&replica->objects, tr_hash_number(id));
+    if (!object)
+        return;
+    if (tr_node_exists(replica->world, object->node)) {
+        detach_children(replica, object->node);
+        if (!tr_one_shots_adopt(replica, object))
+            tr_node_withdraw(replica->world, object->node);
+    }
+    free_object(replica, object);
+}
+
+void tr_records_forget_all(tr_replica *replica)
+{
+    for (size_t i = 0; i < replica->objects.bucket_count; i++)
+        while (replica->objects.buckets[i])
+            free_object(replica, (tr_replica_object *)replica->objects.buckets[i]);
+    replica->awaiting.count = replica->on_trajectory.count = 0;
+}
+
+void tr_gone_read(tr_replica *replica, tr_reader section)
+{
+    while (tr_reader_left(&section))
+        remove_object(replica, tr_get_count(&section));
+}
 
 static bool is_text(const tr_property *property)
 {
@@ -33,11 +84,12 @@ static void read_text(tr_world *world, tr_node node, const tr_property *property
 
 static const tr_property *property_for(const tr_replica *replica, const tr_replica_object *object, uint64_t id)
 {
-    if (!id || id >= TR_PROPERTY_END || id == TR_PROP_DATA || id == TR_PROP_LIFETIME)
+    if (!id || id >= TR_PROPERTY_END)
         return NULL;
     const tr_property *property = tr_property_by_id((tr_property_id)id);
     bool applies = (property->kinds & object->kind) && (property->kinds & tr_node_kind(replica->world, object->node));
-    return applies && property->access->set && !property->access->derived ? property : NULL;
+    bool is_sent = !(property->replication & (TR_HOST_ONLY | TR_SENT_AS_EXTRA));
+    return applies && is_sent && property->access->set && !property->access->derived ? property : NULL;
 }
 
 /* True if it set a value that is made of numbers. */
@@ -98,7 +150,7 @@ static size_t memory_of(const tr_world *world, const tr_replica_object *object)
     tr_node_morph_weights(world, object->node, &morphs);
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
-        /* A tag costs far more than its packets. */
+        /* A tag costs far more than its letters. */
         if (is_text(property) && (property->kinds & tr_node_kind(world, object->node)))
             memory += tr_node_get(world, object->node, property).text.size * (id == TR_PROP_TAG ? 16 : 1);
     }
@@ -113,6 +165,8 @@ static void read_record(tr_replica *replica, uint64_t id, tr_reader fields)
     tr_wire_field field;
     tr_reader ahead = fields;
     bool is_first = tr_get_field(&ahead, &field) && field.key == TR_EXTRA_KEY(TR_EXTRA_KIND);
+    if (is_first)
+        remove_object(replica, id);
     tr_replica_object *object =
         is_first ? tr_replica_object_create(replica, id, field.count, ahead) : tr_replica_object_find(replica, id);
     if (!object)

@@ -1,12 +1,19 @@
-/* Takes messages in, keeps them until their moment, and moves the world on. */
+/* Validates packets, keeps them in a jitter buffer until their moment, and moves the world on. */
+#include "net/replica/replica.h"
+
 #include "net/protocol/earthwork.h"
-#include "net/replica/state.h"
+#include "net/replica/animation.h"
+#include "net/replica/asset_binding.h"
+#include "net/replica/interpolation.h"
+#include "net/replica/objects.h"
+#include "net/replica/one_shot_sounds.h"
+#include "net/replica/records.h"
 #include "scene/copying.h"
 #include "scene/outdoors/earthworks.h"
 
 #include <string.h>
 
-/* Past these, the oldest take effect early. */
+/* When more packets than this are waiting, the oldest take effect early. */
 enum { MOST_PACKETS = 128, MOST_PACKET_BYTES = 16 << 20 };
 
 static unsigned channels_driven(void *context, tr_node part)
@@ -32,7 +39,7 @@ static void forget_all(tr_replica *replica)
     tr_timeline_clear(&replica->timeline);
     tr_interpolations_clear(replica);
     tr_one_shots_clear(replica);
-    tr_replica_objects_clear(replica);
+    tr_records_forget_all(replica);
     tr_clips_clear(&replica->clips);
 }
 
@@ -99,8 +106,7 @@ static void apply_packet(tr_replica *replica, const tr_packet *packet)
     tr_reader in = tr_reader_of(packet->bytes, packet->size), body;
     for (uint64_t type; tr_get_section(&in, &type, &body);) {
         if (type == TR_SECTION_GONE)
-            while (tr_reader_left(&body))
-                tr_replica_object_remove(replica, tr_get_count(&body));
+            tr_gone_read(replica, body);
         else if (type == TR_SECTION_OBJECTS)
             tr_records_read(replica, body);
         else if (type == TR_SECTION_SETTINGS)

@@ -1,3 +1,4 @@
+/* Synchronizes with the host's clock: estimates latency and jitter, and steers the moment shown by slewing it. */
 #include "net/replica/timeline.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Which of the host's moments a copy shows: far enough in the past that the next message has usually come. */
+/* Which of the host's moments a replica shows: far enough in the past that the next message has usually come. */
 #pragma once
 
 #include "net/protocol/state.h"
@@ -10,12 +10,12 @@
 typedef struct {
     tr_moment shown;
     TR_ARRAY(tr_moment) heard;    /* from the last before the one shown */
-    double least_transit, jitter; /* the least by which arrival has trailed a stamp, and how much more it lately has */
+    double least_transit, jitter; /* the least by which arrival has trailed a stamp, and how much more it has lately */
     double now;
     bool is_running; /* the world's clock kept up in the last message */
 } tr_timeline;
 
-/* A message so stamped has come. The stamp must not be before the last. */
+/* Notes that a packet with that stamp has come. The stamp must not be before the last. */
 void tr_timeline_hear(tr_timeline *timeline, tr_moment stamp, double now);
 
 /* Returns how many real seconds have passed. */
