@@ -52,7 +52,7 @@ static void give_secret(scene *s, tr_node node, tr_property_id id)
     put(s, node, id, (tr_value){.text = {SECRET, strlen(SECRET)}});
 }
 
-/* In the next round's message to that watcher. */
+/* In the next tick's message to that watcher. */
 static bool is_told(scene *s, watcher *w)
 {
     s->t.now += FRAMES_A_ROUND * FRAME;
@@ -62,7 +62,7 @@ static bool is_told(scene *s, watcher *w)
     return memmem(bytes->items, bytes->count, SECRET, strlen(SECRET));
 }
 
-static void words_are_told_in_the_round_that_shows_them(void **state)
+static void words_are_sent_in_the_tick_that_shows_them(void **state)
 {
     static const struct {
         tr_property_id words, by;
@@ -141,7 +141,7 @@ static void pictures_and_sounds_are_not_offered_until_they_show(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(words_are_told_in_the_round_that_shows_them),
+        TEST(words_are_sent_in_the_tick_that_shows_them),
         TEST(a_change_while_hidden_is_kept_from_old_and_new_viewers),
         TEST(a_label_shows_over_an_object_of_clear_colour),
         TEST(pictures_and_sounds_are_not_offered_until_they_show),

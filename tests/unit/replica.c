@@ -163,7 +163,7 @@ static void one_motion_follows_another_without_a_hitch(void **state)
     }
 }
 
-static void clips_are_played_by_the_copy(void **state)
+static void clips_are_played_by_the_replica(void **state)
 {
     theatre *t = *state;
     tr_model *puppet = make_puppet();
@@ -211,7 +211,7 @@ static speeds watch_walking(theatre *t, watcher *w, const tr_nodes *walkers, dou
     return seen;
 }
 
-static void others_interpolation_through_jitter_while_the_world_stands_still(void **state)
+static void others_are_interpolated_through_jitter_while_the_world_stands_still(void **state)
 {
     theatre *t = *state;
     tr_node avatar = add_avatar(t, 3, TR_ZERO);
@@ -233,7 +233,7 @@ static void a_stall_slows_others_and_never_snaps_them(void **state)
     assert_near(seen.fastest, 5, 1.1);
 }
 
-static void the_far_side_of_a_crowd_interpolations_on_few_samples(void **state)
+static void the_far_side_of_a_crowd_is_interpolated_from_few_samples(void **state)
 {
     theatre *t = *state;
     tr_nodes walkers = {0};
@@ -247,7 +247,7 @@ static void the_far_side_of_a_crowd_interpolations_on_few_samples(void **state)
     free(walkers.items);
 }
 
-/* Plays a round in which all take a step along +Z, and gives one section of its packet, which must not be delivered. */
+/* Plays a tick in which all take a step along +Z, and gives one section of its packet, which must not be delivered. */
 static tr_reader walk_a_round(theatre *t, const watcher *w, const tr_nodes *walkers, uint64_t wanted)
 {
     TR_EACH (walker, *walkers)
@@ -355,7 +355,7 @@ static void short_sounds_are_heard_whole_though_their_recording_is_late(void **s
     watcher *w = add_watcher(t, 2, 100);
     run_frames(t, 30);
     w->withholds_assets = true;
-    add_sound(t->world, 0.02, false, false); /* between two rounds */
+    add_sound(t->world, 0.02, false, false); /* between two ticks */
     add_sound(t->world, 0.1, false, false);
     run_frames(t, 30);
     assert_int_equal(tr_world_sounds(t->world)->count + tr_world_sounds(w->world)->count, 0);
@@ -453,10 +453,10 @@ int main(void)
         TEST(timed_motions_cost_one_record_and_are_right_for_a_late_joiner),
         TEST(a_trajectory_hides_no_change_to_another_property),
         TEST(one_motion_follows_another_without_a_hitch),
-        TEST(clips_are_played_by_the_copy),
-        TEST(others_interpolation_through_jitter_while_the_world_stands_still),
+        TEST(clips_are_played_by_the_replica),
+        TEST(others_are_interpolated_through_jitter_while_the_world_stands_still),
         TEST(a_stall_slows_others_and_never_snaps_them),
-        TEST(the_far_side_of_a_crowd_interpolations_on_few_samples),
+        TEST(the_far_side_of_a_crowd_is_interpolated_from_few_samples),
         TEST(the_nearest_are_in_every_packet_wherever_the_eye_jumps),
         TEST(a_walkers_turns_cost_no_records_until_they_stop),
         TEST(what_a_script_moves_keeps_to_the_world_clock),
