@@ -49,7 +49,7 @@ static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
     tr_vec3 feet = tr_node_world_position(world, body);
     tr_surroundings near = {world};
     tr_surroundings_gather(&near, feet, 0);
-    gait->has_footing = tr_probe_foothold(&near, feet, 0) > -FOOTING;
+    gait->has_footing = tr_probe_ground(&near, feet, 0) > -FOOTING;
     tr_surroundings_free(&near);
     gait->since_looking_down = 0;
     if (gait->has_footing)

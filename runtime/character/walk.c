@@ -25,7 +25,7 @@ static const double SWIMMING_DEPTH = 1.35, SWIMMING_PACE = 0.5, SURFACING_SPEED 
 /* An overlap up to SLOP is allowed, so that rounding never keeps a walker from coming to rest. */
 static const double SLOP = 1e-4, LEVEL = 1e-7;
 
-/* Values of tr_probe_foothold's `penalty`. AS_RAMP makes a stair feel like a ramp, and is no help on a slope; AS_LEDGE
+/* Values of tr_probe_ground's `penalty`. AS_RAMP makes a stair feel like a ramp, and is no help on a slope; AS_LEDGE
  * counts ground to the side almost fully; NOT_AT_ALL counts only what is straight below. */
 static const double AS_RAMP = TR_STEEPEST, AS_LEDGE = 1e-3, NOT_AT_ALL = 1e3;
 
@@ -121,37 +121,37 @@ static bool escape_solid(tr_surroundings *near, tr_vec3 *feet)
 }
 
 /* Pushes the capsule out along its deepest contact, again and again. False if it is not free after that many pushes. */
-static bool push_out(const move_context *g, tr_vec3 *feet, bool on_level, int pushes)
+static bool push_out(const move_context *move, tr_vec3 *feet, bool on_level, int pushes)
 {
     for (;; pushes--) {
-        tr_walk_contact contact = tr_probe_capsule(&g->near, *feet);
-        if (contact.depth <= g->tolerated)
+        tr_walk_contact contact = tr_probe_capsule(&move->near, *feet);
+        if (contact.depth <= move->tolerated)
             return true;
         tr_vec3 direction = {contact.normal.x, on_level ? 0 : contact.normal.y, contact.normal.z};
         double share = tr_length(direction);
         if (!pushes || share < 0.01)
             return false;
-        double distance = (contact.depth - (g->tolerated - SLOP)) / share;
+        double distance = (contact.depth - (move->tolerated - SLOP)) / share;
         *feet = tr_add_scaled(*feet, direction, tr_min(distance, LONGEST_SUBSTEP) / share);
     }
 }
 
-static double ground_height(const move_context *g, tr_vec3 feet, double penalty)
+static double ground_height(const move_context *move, tr_vec3 feet, double penalty)
 {
-    double floor = g->floor - feet.y;
-    return tr_max(tr_probe_foothold(&g->near, feet, penalty), floor > -TR_WALKER_STEP_HEIGHT ? floor : -INFINITY);
+    double floor = move->floor - feet.y;
+    return tr_max(tr_probe_ground(&move->near, feet, penalty), floor > -TR_WALKER_STEP_HEIGHT ? floor : -INFINITY);
 }
 
 /* Raises the feet out of the ground, or with `snap_down` also lowers them to it. False if they are left in the air. */
-static bool snap_to_ground(const move_context *g, tr_vec3 *feet, bool snap_down)
+static bool snap_to_ground(const move_context *move, tr_vec3 *feet, bool snap_down)
 {
-    double height = ground_height(g, *feet, AS_RAMP);
+    double height = ground_height(move, *feet, AS_RAMP);
     if (height < -LEVEL) {
         if (!snap_down)
             return false;
         /* At a drop, the edge supports the walker until it is clear of it. */
-        if (isinf(ground_height(g, *feet, NOT_AT_ALL)))
-            height = tr_min(ground_height(g, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
+        if (isinf(ground_height(move, *feet, NOT_AT_ALL)))
+            height = tr_min(ground_height(move, *feet, AS_LEDGE) + AS_LEDGE * TR_WALKER_FOOT_RADIUS, 0);
         if (isinf(height))
             return false;
     }
@@ -160,33 +160,33 @@ static bool snap_to_ground(const move_context *g, tr_vec3 *feet, bool snap_down)
 }
 
 /* The edge of a grid holds a walker in, unless there is something to step onto. */
-static tr_vec3 within_the_land(const move_context *g, tr_vec3 start, tr_vec3 feet)
+static tr_vec3 within_the_land(const move_context *move, tr_vec3 start, tr_vec3 feet)
 {
-    if (!g->is_confined)
+    if (!move->is_confined)
         return feet;
-    tr_land land = tr_world_land(g->near.world);
+    tr_land land = tr_world_land(move->near.world);
     if (!tr_land_covers(&land, start.x, start.z) || tr_land_covers(&land, feet.x, feet.z))
         return feet;
-    tr_surroundings solids = {g->near.world, g->near.user, g->near.solids};
-    if (!isinf(tr_probe_foothold(&solids, feet, 0)))
+    tr_surroundings solids = {move->near.world, move->near.user, move->near.solids};
+    if (!isinf(tr_probe_ground(&solids, feet, 0)))
         return feet;
     tr_box extent = tr_land_extent(&land);
     return (tr_vec3){tr_clamp(feet.x, extent.min.x, extent.max.x), feet.y,
                      tr_clamp(feet.z, extent.min.z, extent.max.z)};
 }
 
-static bool try_substep(const move_context *g, tr_vec3 substep, bool snap_down, bool *supported)
+static bool try_substep(const move_context *move, tr_vec3 substep, bool snap_down, bool *supported)
 {
-    tr_vec3 start = g->walker->position, feet = tr_add(start, substep);
+    tr_vec3 start = move->walker->position, feet = tr_add(start, substep);
     bool on_ground = false;
     /* Being pushed aside changes the ground beneath it, which may lift it into something else. */
     for (int round = 0;; round++) {
         feet.y = start.y;
-        on_ground = snap_to_ground(g, &feet, snap_down);
+        on_ground = snap_to_ground(move, &feet, snap_down);
         tr_vec3 wanted = feet;
-        if (round == 8 || !push_out(g, &feet, true, 8))
+        if (round == 8 || !push_out(move, &feet, true, 8))
             return false;
-        feet = within_the_land(g, start, feet);
+        feet = within_the_land(move, start, feet);
         if (tr_same(feet, wanted))
             break;
     }
@@ -195,34 +195,34 @@ static bool try_substep(const move_context *g, tr_vec3 substep, bool snap_down, 
     double length = tr_length(substep);
     if (tr_dot(made, substep) < 1e-3 * length * length || tr_length(made) > length + 2 * SLOP)
         return false;
-    g->walker->position = feet;
+    move->walker->position = feet;
     *supported = on_ground;
     return true;
 }
 
 /* False if it was stopped. */
-static bool move_horizontally(const move_context *g, tr_vec3 substep, bool snap_down, bool *supported)
+static bool move_horizontally(const move_context *move, tr_vec3 substep, bool snap_down, bool *supported)
 {
-    return !tr_same(substep, TR_ZERO) && (try_substep(g, substep, snap_down, supported) ||
-                                          try_substep(g, tr_scale(substep, 0.25), snap_down, supported));
+    return !tr_same(substep, TR_ZERO) && (try_substep(move, substep, snap_down, supported) ||
+                                          try_substep(move, tr_scale(substep, 0.25), snap_down, supported));
 }
 
 /* Whether it is on the ground. */
-static bool stand(const move_context *g, bool snap_down)
+static bool stand(const move_context *move, bool snap_down)
 {
-    tr_vec3 feet = g->walker->position;
-    bool supported = snap_to_ground(g, &feet, snap_down);
-    if (!tr_same(feet, g->walker->position) && push_out(g, &feet, true, 8))
-        g->walker->position = feet;
+    tr_vec3 feet = move->walker->position;
+    bool supported = snap_to_ground(move, &feet, snap_down);
+    if (!tr_same(feet, move->walker->position) && push_out(move, &feet, true, 8))
+        move->walker->position = feet;
     return supported;
 }
 
-static void move_vertically(const move_context *g, double rise)
+static void move_vertically(const move_context *move, double rise)
 {
-    tr_walker *walker = g->walker;
+    tr_walker *walker = move->walker;
     tr_vec3 feet = tr_add_scaled(walker->position, TR_AXIS_Y, rise);
-    bool supported = snap_to_ground(g, &feet, false);
-    if (!push_out(g, &feet, false, 8))
+    bool supported = snap_to_ground(move, &feet, false);
+    if (!push_out(move, &feet, false, 8))
         feet = walker->position;
     /* It is stopped by a ceiling, or on the way down by a spike or a cleft, on which it may as well stand. */
     bool stopped = (feet.y - walker->position.y) / rise < 0.25;
@@ -235,26 +235,26 @@ static void move_vertically(const move_context *g, double rise)
 
 /* Gets the walker out of solids that have moved into it. One that it cannot get clear of passes through it, so nobody
  * is crushed. */
-static void depenetrate(move_context *g, double reach)
+static void depenetrate(move_context *move, double reach)
 {
-    tr_vec3 *feet = &g->walker->position;
-    feet->y = tr_max(feet->y, g->floor);
+    tr_vec3 *feet = &move->walker->position;
+    feet->y = tr_max(feet->y, move->floor);
     /* Feet dip into a cliff, since only the capsule feels it; lifting them out would let it be climbed. */
-    tr_vec3 surfaced = tr_above_ground(g->near.world, *feet);
+    tr_vec3 surfaced = tr_above_ground(move->near.world, *feet);
     if (surfaced.y - feet->y >= TR_WALKER_STEP_HEIGHT)
         *feet = surfaced;
-    tr_surroundings_gather(&g->near, *feet, reach);
-    if (escape_solid(&g->near, feet))
-        tr_surroundings_gather(&g->near, *feet, reach);
-    double depth = tr_probe_capsule(&g->near, *feet).depth;
+    tr_surroundings_gather(&move->near, *feet, reach);
+    if (escape_solid(&move->near, feet))
+        tr_surroundings_gather(&move->near, *feet, reach);
+    double depth = tr_probe_capsule(&move->near, *feet).depth;
     if (depth <= SLOP)
         return;
     tr_vec3 pushed = *feet;
-    tr_surroundings_gather(&g->near, *feet, reach + 1);
-    if (push_out(g, &pushed, false, 32) && tr_distance(pushed, *feet) < 1)
+    tr_surroundings_gather(&move->near, *feet, reach + 1);
+    if (push_out(move, &pushed, false, 32) && tr_distance(pushed, *feet) < 1)
         *feet = pushed;
     else
-        g->tolerated = depth + SLOP / 100;
+        move->tolerated = depth + SLOP / 100;
 }
 
 /* Water bears a swimmer as a floor would. For one who is deeper, that floor comes up from under their feet. */
@@ -273,12 +273,12 @@ static move_context begin_move(const tr_world *world, const tr_walk_rules *rules
                                double water)
 {
     bool has_ground = rules->has_ground || tr_world_has_ground(world);
-    move_context g = {{world, rules->user, .passes_builds = rules->passes_builds},
-                      walker,
-                      tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
-                      SLOP};
-    depenetrate(&g, distance + TR_WALKER_STEP_HEIGHT);
-    return g;
+    move_context move = {{world, rules->user, .passes_builds = rules->passes_builds},
+                         walker,
+                         tr_max(has_ground ? -INFINITY : rules->spawn.y, water),
+                         SLOP};
+    depenetrate(&move, distance + TR_WALKER_STEP_HEIGHT);
+    return move;
 }
 
 static double within(double value, double limit)
@@ -323,41 +323,41 @@ static void turn(const tr_walk_input *input, tr_walker *walker)
         walker->yaw = remainder(walker->yaw + within(left, DEGREES_A_STEP), 360);
 }
 
-static void run_substeps(const move_context *g, bool flying, int substeps)
+static void run_substeps(const move_context *move, bool flying, int substeps)
 {
-    tr_walker *walker = g->walker;
+    tr_walker *walker = move->walker;
     double seconds = STEP_SECONDS / substeps;
     tr_vec3 substep = {walker->velocity.x * seconds, 0, walker->velocity.z * seconds};
     for (int i = 0; i < substeps; i++) {
         tr_walker before = *walker;
         bool snap_down = walker->grounded && !flying, supported = false;
-        if (!move_horizontally(g, substep, snap_down, &supported))
-            supported = stand(g, snap_down);
+        if (!move_horizontally(move, substep, snap_down, &supported))
+            supported = stand(move, snap_down);
         walker->grounded = supported && walker->velocity.y <= 0;
         if (walker->grounded)
             walker->velocity.y = 0;
         else if (!flying)
             walker->velocity.y = tr_max(walker->velocity.y - GRAVITY * seconds, -FASTEST_FALL);
         if (walker->velocity.y != 0)
-            move_vertically(g, walker->velocity.y * seconds);
+            move_vertically(move, walker->velocity.y * seconds);
         if (tr_walkers_equal(&before, walker))
             return;
     }
 }
 
-static bool has_fallen_out(move_context *g, const tr_walk_rules *rules)
+static bool has_fallen_out(move_context *move, const tr_walk_rules *rules)
 {
-    tr_vec3 feet = g->walker->position;
-    if (g->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
+    tr_vec3 feet = move->walker->position;
+    if (move->walker->velocity.y >= 0 || feet.y > rules->spawn.y - LONGEST_FALL)
         return false;
-    tr_land land = tr_world_land(g->near.world);
-    if (tr_land_covers(&land, feet.x, feet.z) || !isinf(g->floor))
+    tr_land land = tr_world_land(move->near.world);
+    if (tr_land_covers(&land, feet.x, feet.z) || !isinf(move->floor))
         return false;
     tr_box beneath = {{feet.x - LONGEST_FALL, feet.y - 1e6, feet.z - LONGEST_FALL},
                       {feet.x + LONGEST_FALL, feet.y, feet.z + LONGEST_FALL}};
-    g->near.solids.count = 0;
-    tr_find_solids(g->near.world, beneath, rules->user, &g->near.solids);
-    return !g->near.solids.count;
+    move->near.solids.count = 0;
+    tr_find_solids(move->near.world, beneath, rules->user, &move->near.solids);
+    return !move->near.solids.count;
 }
 
 void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_walk_input *input, tr_walker *walker)
@@ -366,21 +366,21 @@ void tr_walk_step(const tr_world *world, const tr_walk_rules *rules, const tr_wa
     accelerate(rules, input, flying, pace_in_water(world, walker->position), walker);
     turn(input, walker);
     double distance = (tr_length(walker->velocity) + GRAVITY * STEP_SECONDS) * STEP_SECONDS;
-    move_context g = begin_move(world, rules, walker, distance,
-                                flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
-    g.is_confined = !flying && tr_world_terrain(world);
-    run_substeps(&g, flying, (int)ceil(distance / LONGEST_SUBSTEP));
-    if (!flying && has_fallen_out(&g, rules))
+    move_context move = begin_move(world, rules, walker, distance,
+                                   flying ? -INFINITY : water_floor(world, walker->position, STEP_SECONDS));
+    move.is_confined = !flying && tr_world_terrain(world);
+    run_substeps(&move, flying, (int)ceil(distance / LONGEST_SUBSTEP));
+    if (!flying && has_fallen_out(&move, rules))
         *walker = (tr_walker){.position = tr_above_ground(world, rules->spawn), .yaw = walker->yaw};
-    tr_surroundings_free(&g.near);
+    tr_surroundings_free(&move.near);
 }
 
 void tr_walk_settle(const tr_world *world, const tr_walk_rules *rules, tr_walker *walker)
 {
-    move_context g =
+    move_context move =
         begin_move(world, rules, walker, 0, walker->grounded ? water_floor(world, walker->position, 0) : -INFINITY);
-    stand(&g, walker->grounded);
-    tr_surroundings_free(&g.near);
+    stand(&move, walker->grounded);
+    tr_surroundings_free(&move.near);
 }
 
 bool tr_walkers_equal(const tr_walker *a, const tr_walker *b)

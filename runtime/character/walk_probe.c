@@ -167,40 +167,40 @@ bool tr_probe_within_trunk(const tr_surroundings *near, tr_vec3 feet)
     return wall.is_behind;
 }
 
-/* The score is how far down the foothold is, with its penalty. */
+/* The search's score is how far below the feet the ground is, plus its penalty. */
 typedef struct {
     tr_triangle_search search;
     double penalty;
-} foot_search;
+} ground_search;
 
-static double foot_bound(const tr_triangle_search *search, tr_box box)
+static double ground_bound(const tr_triangle_search *search, tr_box box)
 {
     double aside = horizontal_distance_squared(box);
     if (aside > TR_WALKER_FOOT_RADIUS * TR_WALKER_FOOT_RADIUS || box.min.y > TR_WALKER_STEP_HEIGHT)
         return INFINITY;
-    return ((const foot_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_STEP_HEIGHT);
+    return ((const ground_search *)search)->penalty * sqrt(aside) - tr_min(box.max.y, TR_WALKER_STEP_HEIGHT);
 }
 
-static void test_foot(tr_triangle_search *search, const tr_vec3 corners[3])
+static void test_ground(tr_triangle_search *search, const tr_vec3 corners[3])
 {
     tr_vec3 normal = tr_triangle_normal(corners), point = TR_ZERO;
     double lean = normal.x * normal.x + normal.z * normal.z;
     if (!(lean < normal.y * normal.y * TR_STEEPEST * TR_STEEPEST) ||
-        !(foot_bound(search, tr_triangle_bounds(corners)) < search->best))
+        !(ground_bound(search, tr_triangle_bounds(corners)) < search->best))
         return;
     if (height_at_feet(corners, normal, &point.y)) {
-        search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
+        search->best = tr_min(search->best, ground_bound(search, (tr_box){point, point}));
         return;
     }
     for (int i = 0; i < 3; i++) {
         point = tr_closest_point_to_y_axis(corners[i], corners[(i + 1) % 3]);
-        search->best = tr_min(search->best, foot_bound(search, (tr_box){point, point}));
+        search->best = tr_min(search->best, ground_bound(search, (tr_box){point, point}));
     }
 }
 
-double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty)
+double tr_probe_ground(const tr_surroundings *near, tr_vec3 feet, double penalty)
 {
-    foot_search foot = {{foot_bound, test_foot, TR_WALKER_STEP_HEIGHT}, penalty};
+    ground_search foot = {{ground_bound, test_ground, TR_WALKER_STEP_HEIGHT}, penalty};
     search_solids(near, feet, &foot.search);
     return foot.search.best < TR_WALKER_STEP_HEIGHT ? -foot.search.best : -INFINITY;
 }

@@ -5,13 +5,13 @@
 #include "character/walk.h"
 #include "land/surface.h"
 
-/* The highest step. */
+/* The highest step that a walker climbs. */
 #define TR_WALKER_STEP_HEIGHT 0.41
 
-/* How far from its middle it finds a foothold. */
+/* How far from its middle a walker finds ground to stand on. */
 #define TR_WALKER_FOOT_RADIUS 0.25
 
-/* The rise of the steepest slope that it climbs, a little over 50°. */
+/* The gradient of the steepest slope that a walker climbs, a little over 50°. */
 #define TR_STEEPEST 1.22
 
 /* The geometry near a walker, gathered once for several probes. Set `world` and `user`, and free it when done. */
@@ -40,7 +40,7 @@ tr_walk_contact tr_probe_capsule(const tr_surroundings *near, tr_vec3 feet);
 
 /* The height above the feet of the highest ground within a step up or down, or -INFINITY. Ground that is off to the
  * side counts as lower, by `penalty` for each metre. */
-double tr_probe_foothold(const tr_surroundings *near, tr_vec3 feet, double penalty);
+double tr_probe_ground(const tr_surroundings *near, tr_vec3 feet, double penalty);
 
 /* Whether the solid passes through the capsule's axis, or is a closed primitive that contains it. */
 bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet);

@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-static tr_role_word *find_word(const tr_table *words, const char *text, size_t size)
+static tr_named_roles *find_word(const tr_table *words, const char *text, size_t size)
 {
     return words->count ? tr_table_find(words, tr_hash_bytes(text, size)) : NULL;
 }
 
-static tr_role_word *word_for(tr_table *words, const char *text)
+static tr_named_roles *word_for(tr_table *words, const char *text)
 {
-    tr_role_word *word = find_word(words, text, strlen(text));
+    tr_named_roles *word = find_word(words, text, strlen(text));
     if (!word) {
-        word = TR_NEW(tr_role_word);
+        word = TR_NEW(tr_named_roles);
         tr_table_add(words, &word->link, tr_hash_bytes(text, strlen(text)));
     }
     return word;
@@ -23,7 +23,7 @@ static tr_role_word *word_for(tr_table *words, const char *text)
 
 static unsigned roles_of_word(const tr_table *words, const char *text, size_t size)
 {
-    const tr_role_word *word = find_word(words, text, size);
+    const tr_named_roles *word = find_word(words, text, size);
     return word ? word->roles : 0;
 }
 
@@ -36,7 +36,7 @@ void tr_contacts_refilter(tr_world *world, tr_node root)
 static void enable_word(tr_world *world, const tr_contact_filter *filter)
 {
     tr_contacts *contacts = world->contacts;
-    tr_role_word *word =
+    tr_named_roles *word =
         filter->tag ? word_for(&contacts->tags, filter->tag) : word_for(&contacts->names, filter->name);
     if (word->roles & filter->role)
         return;

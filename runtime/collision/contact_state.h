@@ -33,14 +33,14 @@ typedef struct {
 typedef struct {
     tr_link link;
     unsigned roles;
-} tr_role_word;
+} tr_named_roles;
 
 typedef TR_ARRAY(tr_contact) tr_contact_list;
 
 struct tr_contacts {
     tr_sparse rows;
     unsigned roles_of_all;
-    tr_table tags, names; /* of tr_role_word */
+    tr_table tags, names; /* of tr_named_roles */
     tr_table pairs;       /* by their two drawables */
     tr_sparse_set changed;
     tr_sparse_set veiled; /* drawables that the world's index leaves out */

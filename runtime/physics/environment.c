@@ -93,9 +93,10 @@ static tr_vec3 track_velocity(tr_physics *physics, tr_node drawable, tr_vec3 poi
     tr_vec3 local;
     if (!tr_affine_solve(&own.frame, tr_sub(point, own.frame.origin), &local))
         local = TR_ZERO;
-    tr_vec3 way = tr_add(tr_sub(own.frame.origin, row->seen.before.origin),
-                         tr_sub(tr_affine_vector(&own.frame, local), tr_affine_vector(&row->seen.before, local)));
-    tr_vec3 velocity = tr_scale(way, 1 / physics->frame_seconds);
+    tr_vec3 displacement =
+        tr_add(tr_sub(own.frame.origin, row->seen.before.origin),
+               tr_sub(tr_affine_vector(&own.frame, local), tr_affine_vector(&row->seen.before, local)));
+    tr_vec3 velocity = tr_scale(displacement, 1 / physics->frame_seconds);
     return tr_length(velocity) <= FASTEST_OBSTACLE ? velocity : TR_ZERO;
 }
 

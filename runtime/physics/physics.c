@@ -160,7 +160,8 @@ void tr_physics_wake_changed(tr_physics *physics)
     bool has_mass = tr_world_has_mass(physics->world);
     if (!has_mass && !physics->rows.pages.count)
         return;
-    uint64_t landforms_version = tr_world_landforms_version(physics->world) + tr_world_flows_version(physics->world);
+    uint64_t landforms_version =
+        tr_world_landforms_version(physics->world) + tr_world_water_and_wind_version(physics->world);
     if (landforms_version != physics->landforms_version)
         wake_all(physics);
     physics->landforms_version = landforms_version;

@@ -277,9 +277,9 @@ static void add_forces(const substep *sub, tr_island_member *member)
     tr_physics_add_fluid_forces(sub->physics, sub->island, member);
 }
 
-/* How far along the ray a sphere of that radius can go, up to `way`. It stops a little way in, so that the next substep
- * finds the contact. */
-static double clear_distance(dGeomID ray, const tr_colliders *obstacles, double radius, double way)
+/* How far along the ray a sphere of that radius can go, up to `distance`. It stops a little way in, so that the next
+ * substep finds the contact. */
+static double clear_distance(dGeomID ray, const tr_colliders *obstacles, double radius, double distance)
 {
     dVector3 start, direction;
     dGeomRayGet(ray, start, direction);
@@ -289,9 +289,9 @@ static double clear_distance(dGeomID ray, const tr_colliders *obstacles, double 
             continue;
         double slant = tr_max(fabs(tr_dot(tr_from_ode(hit.normal), tr_from_ode(direction))), 0.01);
         double clear = hit.depth - 0.9 * radius / slant;
-        way = tr_min(way, clear > radius / 100 ? clear : hit.depth / 2);
+        distance = tr_min(distance, clear > radius / 100 ? clear : hit.depth / 2);
     }
-    return way;
+    return distance;
 }
 
 /* The fraction of a move that is clear. A move longer than the body is thick could tunnel through something, so a ray
@@ -300,13 +300,13 @@ static double clear_fraction(const substep *sub, const tr_island_member *member,
                              tr_vec3 from, tr_vec3 to)
 {
     tr_vec3 direction = tr_sub(to, from);
-    double way = tr_length(direction), min_extent = member->rigid.min_extent;
-    if (way < min_extent / 2 || !member->rigid.colliders.count || !tr_normalize(&direction))
+    double distance = tr_length(direction), min_extent = member->rigid.min_extent;
+    if (distance < min_extent / 2 || !member->rigid.colliders.count || !tr_normalize(&direction))
         return 1;
     dGeomID ray = sub->physics->ray;
     dGeomRaySet(ray, from.x, from.y, from.z, direction.x, direction.y, direction.z);
-    dGeomRaySetLength(ray, way + min_extent);
-    return clear_distance(ray, obstacles, min_extent, way) / way;
+    dGeomRaySetLength(ray, distance + min_extent);
+    return clear_distance(ray, obstacles, min_extent, distance) / distance;
 }
 
 static tr_vec3 position_of(const tr_island_member *member)

@@ -11,14 +11,14 @@
 
 static const double FRAME = 1.0 / 60;
 
-static void pass_frames(tr_world *world, tr_avatar_dressing *wardrobe, tr_node moved, tr_vec3 velocity, int frames)
+static void pass_frames(tr_world *world, tr_avatar_dressing *dressing, tr_node moved, tr_vec3 velocity, int frames)
 {
     for (int i = 0; i < frames; i++) {
         tr_journal_clear(world);
         tr_world_set_time(world, tr_world_time(world) + FRAME);
         if (moved)
             tr_node_set_position(world, moved, tr_add_scaled(tr_node_pose(world, moved)->position, velocity, FRAME));
-        tr_avatar_dressing_update(wardrobe, TR_WORLD);
+        tr_avatar_dressing_update(dressing, TR_WORLD);
     }
 }
 
@@ -41,13 +41,13 @@ static const tr_mesh *trunk_of(const tr_world *world, tr_node body)
 static void a_figure_is_only_drawn(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    tr_avatar_dressing *dressing = tr_avatar_dressing_create(world);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(tr_journal_changes(world)->count + tr_world_meshes(world)->mesh_count, 0);
 
     tr_node body = tr_avatar_create(world, 10, NULL); /* whose hat is wider than its body */
     tr_node_set_solid(world, body, true);
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(shapes_drawn(world), TR_FIGURE_JOINTS);
     assert_false(tr_world_has_ground(world));
     assert_true(tr_same(tr_node_bounds(world, body).max, (tr_vec3){0.3, 1.75, 0.3}));
@@ -55,54 +55,54 @@ static void a_figure_is_only_drawn(void **state)
 
     tr_node twin = tr_node_clone(world, body, NULL);
     assert_int_equal(tr_node_first_part(world, twin), TR_WORLD);
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_ptr_equal(trunk_of(world, twin), trunk_of(world, body));
-    tr_avatar_dressing_destroy(wardrobe);
+    tr_avatar_dressing_destroy(dressing);
     assert_int_equal(tr_world_object_count(world), 3);
     tr_world_destroy(world);
 }
 
-static void the_wardrobe_follows_whatever_befalls_the_world(void **state)
+static void figures_follow_every_change_to_the_world(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
+    tr_avatar_dressing *dressing = tr_avatar_dressing_create(world);
     tr_node visitor = tr_avatar_create(world, 1, NULL), guide = tr_avatar_create(world, 1, NULL);
     tr_node_set_owner(world, visitor, 2, 0);
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     tr_node_set_body_look(world, guide, 2);
     tr_node_delete(world, tr_node_first_part(world, tr_node_first_part(world, visitor)));
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_ptr_not_equal(trunk_of(world, guide), trunk_of(world, visitor));
     assert_int_equal(shapes_drawn(world), 2 * TR_FIGURE_JOINTS);
 
     tr_world_clear(world);
     tr_avatar_create(world, 3, NULL);
     tr_node_set_body_look(world, visitor, 0);
-    pass_frames(world, wardrobe, TR_WORLD, TR_ZERO, 1);
+    pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(tr_world_object_count(world), 3 + TR_FIGURE_JOINTS);
     assert_int_equal(tr_node_first_part(world, visitor), TR_WORLD);
-    tr_avatar_dressing_destroy(wardrobe);
+    tr_avatar_dressing_destroy(dressing);
     tr_world_destroy(world);
 }
 
 static void one_does_not_see_oneself(void **state)
 {
     tr_world *world = tr_world_create();
-    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
+    tr_avatar_dressing *dressing = tr_avatar_dressing_create(world);
     tr_model *model = flag_model();
     tr_node body = tr_avatar_create(world, 1, NULL);
     tr_node_set_label(world, body, (tr_text){"me", 2});
     for (size_t wears = 0; wears < 2; wears++) {
         assert_true(tr_avatar_wear(world, body, wears ? model : NULL, NULL));
-        tr_avatar_dressing_update(wardrobe, body);
+        tr_avatar_dressing_update(dressing, body);
         assert_int_equal(shapes_drawn(world) + tr_world_labelled(world)->count, 0);
         assert_string_equal(tr_node_label(world, body).bytes, "me");
-        tr_avatar_dressing_update(wardrobe, TR_WORLD);
+        tr_avatar_dressing_update(dressing, TR_WORLD);
         assert_int_equal(shapes_drawn(world), wears ? 1 : TR_FIGURE_JOINTS);
         assert_int_equal(tr_world_labelled(world)->count, 1);
     }
     tr_model_release(model);
-    tr_avatar_dressing_destroy(wardrobe);
+    tr_avatar_dressing_destroy(dressing);
     tr_world_destroy(world);
 }
 
@@ -121,7 +121,7 @@ static void add_clip(tr_model *model, const char *name, float z)
 static void a_worn_model_is_sized_and_plays_its_own_clips(void **state)
 {
     tr_world *world = world_with_floor();
-    tr_avatar_dressing *wardrobe = tr_avatar_dressing_create(world);
+    tr_avatar_dressing *dressing = tr_avatar_dressing_create(world);
     tr_model *model = flag_model();
     add_clip(model, "Rig|WalkBackwards", 9);
     add_clip(model, "Rig|Walk", 2);
@@ -132,18 +132,18 @@ static void a_worn_model_is_sized_and_plays_its_own_clips(void **state)
     tr_node worn = tr_find_part(world, body, TR_WORN_MODEL), flag = tr_model_part(world, worn, 0);
     assert_near(tr_distance(tr_node_bounds(world, worn).max, (tr_vec3){0.4375, 1.75, 0}), 0, 1e-9);
 
-    pass_frames(world, wardrobe, body, TR_ZERO, 30);
+    pass_frames(world, dressing, body, TR_ZERO, 30);
     assert_near(tr_node_pose(world, flag)->position.z, 1, 1e-9);
-    pass_frames(world, wardrobe, body, (tr_vec3){0, 0, 6}, 30);
+    pass_frames(world, dressing, body, (tr_vec3){0, 0, 6}, 30);
     assert_near(tr_node_pose(world, flag)->position.z, 2, 1e-9);
-    pass_frames(world, wardrobe, body, (tr_vec3){0, 4, 0}, 30);
+    pass_frames(world, dressing, body, (tr_vec3){0, 4, 0}, 30);
     assert_near(tr_node_pose(world, flag)->position.z, 3, 1e-9);
 
     assert_true(tr_avatar_wear(world, body, NULL, NULL));
-    pass_frames(world, wardrobe, body, TR_ZERO, 1);
+    pass_frames(world, dressing, body, TR_ZERO, 1);
     assert_int_equal(shapes_drawn(world), 1 + TR_FIGURE_JOINTS);
     tr_model_release(model);
-    tr_avatar_dressing_destroy(wardrobe);
+    tr_avatar_dressing_destroy(dressing);
     tr_world_destroy(world);
 }
 
@@ -198,7 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_figure_is_only_drawn),
-        cmocka_unit_test(the_wardrobe_follows_whatever_befalls_the_world),
+        cmocka_unit_test(figures_follow_every_change_to_the_world),
         cmocka_unit_test(one_does_not_see_oneself),
         cmocka_unit_test(a_worn_model_is_sized_and_plays_its_own_clips),
         cmocka_unit_test(the_gait_is_judged_from_the_motion),

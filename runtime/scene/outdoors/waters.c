@@ -52,7 +52,7 @@ double tr_world_water_level(const tr_world *world, double x, double z)
     return spot_without_waves(world, x, z).level;
 }
 
-uint64_t tr_world_flows_version(const tr_world *world)
+uint64_t tr_world_water_and_wind_version(const tr_world *world)
 {
     tr_vec3 wind = tr_world_wind(world);
     uint64_t version = tr_same(wind, TR_ZERO) ? 0 : tr_hash_bytes(&wind, sizeof wind);

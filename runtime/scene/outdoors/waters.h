@@ -24,4 +24,4 @@ tr_water_spot tr_world_water_at(const tr_world *world, double x, double z);
 double tr_world_water_level(const tr_world *world, double x, double z);
 
 /* Changes whenever any water does, or the wind. */
-uint64_t tr_world_flows_version(const tr_world *world);
+uint64_t tr_world_water_and_wind_version(const tr_world *world);
