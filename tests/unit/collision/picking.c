@@ -1,4 +1,4 @@
-#include "walk_world.h"
+#include "../walk_world.h"
 
 #include "character/avatar.h"
 #include "collision/picking.h"

@@ -1,4 +1,4 @@
-#include "walk_world.h"
+#include "../walk_world.h"
 
 /* A floor at 0, under water of that depth. */
 static tr_world *flooded_world(double depth)

@@ -1,4 +1,4 @@
-#include "walk_world.h"
+#include "../walk_world.h"
 
 #include "scene/property.h"
 
