@@ -23,6 +23,7 @@ typedef struct {
     tr_mtl_maps *maps;           /* which `fetch` fills */
     const tr_points *far_points; /* for which the file has placeholders */
     void (*finish)(tr_conversion *conversion, tr_bytes file);
+    const void *context; /* for `finish` */
 } tr_dialect;
 
 bool tr_assimp_read(tr_import_job *job, tr_bytes file, const tr_dialect *dialect);

@@ -1,13 +1,12 @@
-/* glTF, as JSON or packed in a .glb. */
+/* glTF, as JSON or packed in a .glb. Assimp reads it, and what Assimp loses is then restored from the JSON. */
 #include "import/assimp/assimp.h"
 
-#include "import/text/json.h"
-#include "import/text/scan.h"
+#include "base/json.h"
 #include "import/texture.h"
 
 #include <string.h>
 
-enum { GLB_HEADER_SIZE = 20 };
+enum { GLB_JSON_SIZE_OFFSET = 12, GLB_HEADER_SIZE = 20 };
 
 /* Assimp puts one of its own after the file's. */
 static bool is_default_material(const struct aiScene *scene, unsigned index)
@@ -15,21 +14,40 @@ static bool is_default_material(const struct aiScene *scene, unsigned index)
     return index + 1 == scene->mNumMaterials;
 }
 
-static size_t json_offset(tr_bytes file)
+/* Empty if the object has no such array. */
+static const tr_json *array_in(const tr_json *object, const char *key)
 {
-    return tr_has_mark(file, "glTF") ? GLB_HEADER_SIZE : 0;
+    static const tr_json empty = {TR_JSON_ARRAY};
+    const tr_json *array = tr_json_member(object, key, TR_JSON_ARRAY);
+    return array ? array : &empty;
 }
 
-/* Assimp binds bones and clips by name, but names need not be unique. With the key spoilt, it numbers the nodes. */
-static void hide_names(char *json)
+/* SIZE_MAX if the object has no such index. */
+static size_t index_in(const tr_json *object, const char *key)
 {
-    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
-    TR_EACH (node, nodes) {
-        const char *key = tr_raw_json_key(*node, "name");
-        if (key)
-            json[key + 1 - json] = 'N';
-    }
-    free(nodes.items);
+    double index = -1;
+    tr_json_number(object, key, &index);
+    return index >= 0 && index <= UINT32_MAX ? (size_t)index : SIZE_MAX;
+}
+
+static bool is_text(const char *text, const char *wanted)
+{
+    return text && strcmp(text, wanted) == 0;
+}
+
+static bool is_sane_number(const tr_json *value)
+{
+    return value->kind == TR_JSON_NUMBER && tr_is_sane(value->number);
+}
+
+/* Assimp binds bones and clips by name, but names need not be unique. With each "name" key changed to "Name", it
+ * numbers the nodes instead. */
+static void hide_names(const tr_json *gltf, char *text)
+{
+    TR_EACH (node, array_in(gltf, "nodes")->members)
+        TR_EACH (member, node->members)
+            if (is_text(member->key, "name"))
+                text[member->key_offset] = 'N';
 }
 
 static const tr_converted_node *node_numbered(const tr_conversion *conversion, size_t index)
@@ -41,52 +59,31 @@ static const tr_converted_node *node_numbered(const tr_conversion *conversion, s
 }
 
 /* A node with no name takes its mesh's. */
-static void restore_names(tr_conversion *conversion, const char *json)
+static void restore_name(tr_model_node *node, const tr_json *json, const tr_json *meshes)
 {
-    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
-    tr_raw_json_items meshes = tr_raw_json_list(tr_raw_json_member(json, "meshes"));
-    for (size_t i = 0; i < nodes.count; i++) {
-        const tr_converted_node *node = node_numbered(conversion, i);
-        if (!node)
-            continue;
-        const char *given = tr_raw_json_member(nodes.items[i], "Name");
-        size_t mesh = tr_raw_json_index(tr_raw_json_member(nodes.items[i], "mesh"));
-        if ((!given || tr_raw_json_is_text(given, "")) && mesh < meshes.count)
-            given = tr_raw_json_member(meshes.items[mesh], "name");
-        char **name = &conversion->job->model->nodes.items[node->node].name;
-        free(*name);
-        *name = tr_raw_json_text(given);
-    }
-    free(nodes.items);
-    free(meshes.items);
+    const char *given = tr_json_text(json, "name");
+    size_t mesh = index_in(json, "mesh");
+    if ((!given || !*given) && mesh < meshes->members.count)
+        given = tr_json_text(&meshes->members.items[mesh], "name");
+    tr_replace_text(&node->name, given ? given : "");
+    for (char *at = node->name; (at = strpbrk(at, "\b\f\n\r\t"));)
+        *at = ' ';
 }
 
 /* Assimp rounds a node's place to floats, which in map coordinates moves it. */
-static void restore_position(tr_model *model, const tr_converted_node *node, const char *json)
+static void restore_position(tr_model *model, tr_model_node *node, const tr_json *json)
 {
-    const char *matrix = tr_raw_json_member(json, "matrix");
-    tr_raw_json_items list = tr_raw_json_list(matrix ? matrix : tr_raw_json_member(json, "translation"));
-    const char **last = list.count == (matrix ? 16 : 3) ? list.items + (matrix ? 12 : 0) : NULL;
-    tr_vec3 exact;
-    if (last && tr_scan_number(&last[0], &exact.x) && tr_scan_number(&last[1], &exact.y) &&
-        tr_scan_number(&last[2], &exact.z) && tr_is_far(exact)) {
-        tr_model_node *placed = &model->nodes.items[node->node];
-        if (tr_same(placed->pose.position, TR_ZERO) && placed->parent != TR_NONE) /* the upper half of a shear */
-            placed = &model->nodes.items[placed->parent];
-        placed->pose.position = exact;
-    }
-    free(list.items);
-}
-
-static void restore_positions(tr_conversion *conversion, const char *json)
-{
-    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
-    for (size_t i = 0; i < nodes.count; i++) {
-        const tr_converted_node *node = node_numbered(conversion, i);
-        if (node)
-            restore_position(conversion->job->model, node, nodes.items[i]);
-    }
-    free(nodes.items);
+    bool has_matrix = tr_json_has(json, "matrix");
+    const tr_json *numbers = array_in(json, has_matrix ? "matrix" : "translation");
+    if (numbers->members.count != (has_matrix ? 16 : 3))
+        return;
+    const tr_json *xyz = numbers->members.items + (has_matrix ? 12 : 0);
+    tr_vec3 exact = {xyz[0].number, xyz[1].number, xyz[2].number};
+    if (!is_sane_number(&xyz[0]) || !is_sane_number(&xyz[1]) || !is_sane_number(&xyz[2]) || !tr_is_far(exact))
+        return;
+    if (tr_same(node->pose.position, TR_ZERO) && node->parent != TR_NONE) /* the upper half of a shear */
+        node = &model->nodes.items[node->parent];
+    node->pose.position = exact;
 }
 
 #define UNSHARE(array)                 \
@@ -109,15 +106,15 @@ static tr_geometry *copy_geometry(const tr_geometry *original)
     return copy;
 }
 
-/* Weights belong to a geometry, so a node that shares one needs a copy to differ. `users` counts for each. */
-static void set_weights(tr_model *model, tr_model_node *node, const tr_raw_json_items *weights, uint32_t *users)
+/* Assimp reads a mesh's morph weights, but not a node's, which override them. Weights belong to a geometry, so a node
+ * that shares one needs a copy. `users` counts the nodes of each geometry. */
+static void set_weights(tr_model *model, tr_model_node *node, const tr_json *weights, uint32_t *users)
 {
     tr_geometry *geometry = model->geometries.items[node->geometry];
     bool is_shared = users[node->geometry] > 1;
-    for (size_t i = 0; i < weights->count && i < geometry->morphs.count; i++) {
-        const char *text = weights->items[i];
-        double weight;
-        if (!tr_scan_number(&text, &weight) || (float)weight == geometry->morphs.items[i].weight)
+    for (size_t i = 0; i < weights->members.count && i < geometry->morphs.count; i++) {
+        const tr_json *weight = &weights->members.items[i];
+        if (!is_sane_number(weight) || (float)weight->number == geometry->morphs.items[i].weight)
             continue;
         if (is_shared) {
             users[node->geometry]--;
@@ -126,27 +123,28 @@ static void set_weights(tr_model *model, tr_model_node *node, const tr_raw_json_
             TR_PUSH(model->geometries, geometry);
             is_shared = false;
         }
-        geometry->morphs.items[i].weight = (float)weight;
+        geometry->morphs.items[i].weight = (float)weight->number;
     }
 }
 
-/* Assimp reads a mesh's weights, but not those of a node, which take their place. */
-static void restore_weights(tr_conversion *conversion, const char *json)
+static void restore_nodes(tr_conversion *conversion, const tr_json *gltf)
 {
     tr_model *model = conversion->job->model;
     uint32_t *users = tr_alloc(model->geometries.count, sizeof *users);
     TR_EACH (node, model->nodes)
         if (node->geometry != TR_NONE)
             users[node->geometry]++;
-    tr_raw_json_items nodes = tr_raw_json_list(tr_raw_json_member(json, "nodes"));
-    for (size_t i = 0; i < nodes.count; i++) {
-        tr_raw_json_items weights = tr_raw_json_list(tr_raw_json_member(nodes.items[i], "weights"));
-        const tr_converted_node *node = weights.count ? node_numbered(conversion, i) : NULL;
-        for (uint32_t k = 0; node && k < node->holders; k++)
-            set_weights(model, &model->nodes.items[node->first_holder + k], &weights, users);
-        free(weights.items);
+    const tr_json *nodes = array_in(gltf, "nodes"), *meshes = array_in(gltf, "meshes");
+    for (size_t i = 0; i < nodes->members.count; i++) {
+        const tr_json *json = &nodes->members.items[i], *weights = array_in(json, "weights");
+        const tr_converted_node *node = node_numbered(conversion, i);
+        if (!node)
+            continue;
+        restore_name(&model->nodes.items[node->node], json, meshes);
+        restore_position(model, &model->nodes.items[node->node], json);
+        for (uint32_t k = 0; weights->members.count && k < node->holders; k++)
+            set_weights(model, &model->nodes.items[node->first_holder + k], weights, users);
     }
-    free(nodes.items);
     free(users);
 }
 
@@ -165,89 +163,92 @@ static void make_stepped(tr_clip_track *track)
     *track = stepped;
 }
 
-static void step_target(const tr_conversion *conversion, tr_clip *clip, const char *target, bool *stepped)
+static void step_target(const tr_conversion *conversion, tr_clip *clip, const tr_json *target, bool *stepped)
 {
     static const char *const paths[] = {[TR_CHANNEL_POSITION] = "translation",
                                         [TR_CHANNEL_ORIENTATION] = "rotation",
                                         [TR_CHANNEL_SCALE] = "scale",
                                         [TR_CHANNEL_MORPH] = "weights"};
-    const tr_converted_node *node = node_numbered(conversion, tr_raw_json_index(tr_raw_json_member(target, "node")));
-    const char *path = tr_raw_json_member(target, "path");
+    const tr_converted_node *node = node_numbered(conversion, index_in(target, "node"));
+    const char *path = tr_json_text(target, "path");
     for (size_t i = 0; node && i < clip->tracks.count; i++) {
         tr_clip_track *track = &clip->tracks.items[i];
         bool is_own = track->channel == TR_CHANNEL_MORPH ? track->node - node->first_holder < node->holders
                                                          : track->node == node->node;
-        if (is_own && !stepped[i] && tr_raw_json_is_text(path, paths[track->channel])) {
+        if (is_own && !stepped[i] && is_text(path, paths[track->channel])) {
             make_stepped(track);
             stepped[i] = true;
         }
     }
 }
 
-/* Assimp forgets how keys are joined. */
-static void restore_steps(const tr_conversion *conversion, tr_clip *clip, const char *animation)
+/* Assimp forgets which samplers have STEP interpolation. */
+static void restore_steps(const tr_conversion *conversion, tr_clip *clip, const tr_json *animation)
 {
-    tr_raw_json_items samplers = tr_raw_json_list(tr_raw_json_member(animation, "samplers"));
-    tr_raw_json_items channels = tr_raw_json_list(tr_raw_json_member(animation, "channels"));
+    const tr_json *samplers = array_in(animation, "samplers");
     bool *stepped = tr_alloc(clip->tracks.count, sizeof *stepped);
-    TR_EACH (channel, channels) {
-        size_t sampler = tr_raw_json_index(tr_raw_json_member(*channel, "sampler"));
-        if (sampler < samplers.count &&
-            tr_raw_json_is_text(tr_raw_json_member(samplers.items[sampler], "interpolation"), "STEP"))
-            step_target(conversion, clip, tr_raw_json_member(*channel, "target"), stepped);
+    TR_EACH (channel, array_in(animation, "channels")->members) {
+        size_t sampler = index_in(channel, "sampler");
+        const tr_json *target = tr_json_member(channel, "target", TR_JSON_OBJECT);
+        if (target && sampler < samplers->members.count &&
+            is_text(tr_json_text(&samplers->members.items[sampler], "interpolation"), "STEP"))
+            step_target(conversion, clip, target, stepped);
     }
     free(stepped);
-    free(samplers.items);
-    free(channels.items);
 }
 
 static void finish_gltf(tr_conversion *conversion, tr_bytes file)
 {
-    const char *json = file.data + json_offset(file);
+    const tr_json *gltf = conversion->dialect->context, *animations = array_in(gltf, "animations");
     tr_model *model = conversion->job->model;
-    restore_names(conversion, json);
-    restore_positions(conversion, json);
-    restore_weights(conversion, json);
-    tr_raw_json_items animations = tr_raw_json_list(tr_raw_json_member(json, "animations"));
-    for (size_t i = 0; i < animations.count && animations.count == model->clips.count; i++)
-        restore_steps(conversion, &model->clips.items[i], animations.items[i]);
-    free(animations.items);
+    restore_nodes(conversion, gltf);
+    for (size_t i = 0; i < model->clips.count && animations->members.count == model->clips.count; i++)
+        restore_steps(conversion, &model->clips.items[i], &animations->members.items[i]);
 }
 
-/* Assimp would crash on the first, and is unclear about the second. */
-static bool check_supported(tr_import_job *job, const char *json)
+/* Assimp would crash on a skin without bind matrices, and gives an unclear error for meshopt compression. */
+static bool check_supported(tr_import_job *job, const tr_json *gltf)
 {
-    tr_raw_json_items skins = tr_raw_json_list(tr_raw_json_member(json, "skins"));
-    tr_raw_json_items required = tr_raw_json_list(tr_raw_json_member(json, "extensionsRequired"));
-    bool supported = true;
-    TR_EACH (skin, skins)
-        if (!tr_raw_json_member(*skin, "inverseBindMatrices"))
-            supported =
-                tr_import_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
-    TR_EACH (extension, required)
-        if (tr_raw_json_is_text(*extension, "EXT_meshopt_compression") ||
-            tr_raw_json_is_text(*extension, "KHR_meshopt_compression"))
-            supported = tr_import_job_fail(job, "it needs meshopt compression, which Troupe does not read");
-    free(skins.items);
-    free(required.items);
-    return supported;
+    TR_EACH (extension, array_in(gltf, "extensionsRequired")->members)
+        if (is_text(extension->text, "EXT_meshopt_compression") || is_text(extension->text, "KHR_meshopt_compression"))
+            return tr_import_job_fail(job, "it needs meshopt compression, which Troupe does not read");
+    TR_EACH (skin, array_in(gltf, "skins")->members)
+        if (!tr_json_has(skin, "inverseBindMatrices"))
+            return tr_import_job_fail(job, "it has a skin without inverseBindMatrices, which Troupe does not read");
+    return true;
+}
+
+/* Changes the file. If its JSON is malformed, it is left to Assimp to say how. */
+static bool read_copy(tr_import_job *job, tr_buffer *file, bool packed)
+{
+    static const char *const needed[] = {"nodes", "meshes", "skins", "animations", "extensionsRequired", NULL};
+    char *text = file->items + (packed ? GLB_HEADER_SIZE : 0);
+    size_t size = file->count - (size_t)(text - file->items);
+    if (packed)
+        size = (size_t)tr_min((double)size, tr_little_number(file->items + GLB_JSON_SIZE_OFFSET, 4));
+    tr_json gltf = tr_json_parse_members(text, size, needed);
+    hide_names(&gltf, text);
+    const tr_dialect dialect = {"glTF",
+                                packed ? "glb" : "gltf",
+                                .is_gltf = true,
+                                .is_default_material = is_default_material,
+                                .finish = finish_gltf,
+                                .context = &gltf};
+    bool read = check_supported(job, &gltf) && tr_assimp_read(job, tr_bytes_of(file), &dialect);
+    tr_json_free(&gltf);
+    return read;
 }
 
 static bool read_gltf(tr_import_job *job, tr_bytes file)
 {
-    bool packed = json_offset(file) > 0;
+    bool packed = tr_has_mark(file, "glTF");
     if (packed && (file.size < GLB_HEADER_SIZE || tr_little_number(file.data + 8, 4) > file.size))
         return tr_import_job_fail(job, "the glTF file is cut short");
-    const tr_dialect dialect = {"glTF", packed ? "glb" : "gltf", .is_gltf = true,
-                                .is_default_material = is_default_material, .finish = finish_gltf};
     job->names_are_uris = true;
     tr_buffer copy = {0};
     if (packed)
         tr_buffer_append(&copy, file.data, file.size);
-    bool read = (packed || tr_file_text(job, file, &copy)) && check_supported(job, copy.items + json_offset(file));
-    if (read)
-        hide_names(copy.items + json_offset(file));
-    read = read && tr_assimp_read(job, tr_bytes_of(&copy), &dialect);
+    bool read = (packed || tr_file_text(job, file, &copy)) && read_copy(job, &copy, packed);
     free(copy.items);
     return read;
 }
