@@ -6,11 +6,39 @@
 
 #include <curl/curl.h>
 
-typedef void tr_any_function(void);
+/* The functions that Troupe calls, without their `curl_` prefix. */
+#define TR_CURL_FUNCTIONS(X) \
+    X(easy_cleanup)          \
+    X(easy_getinfo)          \
+    X(easy_header)           \
+    X(easy_init)             \
+    X(easy_setopt)           \
+    X(easy_strerror)         \
+    X(free)                  \
+    X(getdate)               \
+    X(global_init)           \
+    X(multi_add_handle)      \
+    X(multi_cleanup)         \
+    X(multi_info_read)       \
+    X(multi_init)            \
+    X(multi_perform)         \
+    X(multi_poll)            \
+    X(multi_remove_handle)   \
+    X(slist_append)          \
+    X(slist_free_all)        \
+    X(url)                   \
+    X(url_cleanup)           \
+    X(url_get)               \
+    X(url_set)
 
+#define TR_CURL_POINTER(name) __typeof__(curl_##name) *(name);
+typedef struct {
+    TR_CURL_FUNCTIONS(TR_CURL_POINTER)
+} tr_curl_functions;
+
+/* Filled in once, by the first tr_curl_load that succeeds. Every URL passes through tr_resolve_url, which calls that.
+ */
+extern tr_curl_functions tr_curl;
+
+/* Any thread may call it, any number of times. */
 bool tr_curl_load(tr_error *err);
-
-/* Only once it has loaded. Every URL passes through tr_resolve_url, which sees to that. */
-tr_any_function *tr_curl_function(const char *name);
-
-#define TR_CURL(function) ((__typeof__(function) *)tr_curl_function(#function))

@@ -49,12 +49,12 @@ struct tr_fetcher {
 
 tr_fetcher *tr_fetcher_create(tr_cache *cache)
 {
-    TR_REQUIRE(TR_CURL(curl_global_init)(CURL_GLOBAL_DEFAULT) ==
-               CURLE_OK); /* never undone: a resolver may outlive us */
+    /* Never undone, since a resolver's thread may outlive the fetcher. */
+    TR_REQUIRE(tr_curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     tr_fetcher *fetcher = TR_NEW(tr_fetcher);
     fetcher->cache = cache;
     fetcher->allowance = TOTAL_IN_FILE_LIMITS * cache->job->download_limit;
-    fetcher->multi = TR_CURL(curl_multi_init)();
+    fetcher->multi = tr_curl.multi_init();
     TR_REQUIRE(fetcher->multi);
     return fetcher;
 }
@@ -131,7 +131,7 @@ static void send_request(tr_fetcher *fetcher, download *item)
     item->request = tr_request_create(fetcher->cache->job, &fetcher->allowance, options);
     item->state = RUNNING;
     TR_PUSH(fetcher->running, item);
-    TR_REQUIRE(TR_CURL(curl_multi_add_handle)(fetcher->multi, item->request->handle) == CURLM_OK);
+    TR_REQUIRE(tr_curl.multi_add_handle(fetcher->multi, item->request->handle) == CURLM_OK);
 }
 
 static bool is_paused(const tr_fetcher *fetcher)
@@ -151,7 +151,7 @@ static void send_when_allowed(tr_fetcher *fetcher, download *item)
 
 static void drop_request(tr_fetcher *fetcher, download *item)
 {
-    TR_CURL(curl_multi_remove_handle)(fetcher->multi, item->request->handle);
+    tr_curl.multi_remove_handle(fetcher->multi, item->request->handle);
     tr_request_free(item->request);
     item->request = NULL;
     for (size_t i = 0; i < fetcher->running.count; i++)
@@ -273,9 +273,9 @@ static void fill_free_places(tr_fetcher *fetcher)
 static void end_finished_requests(tr_fetcher *fetcher)
 {
     int left;
-    for (CURLMsg *message; (message = TR_CURL(curl_multi_info_read)(fetcher->multi, &left));) {
+    for (CURLMsg *message; (message = tr_curl.multi_info_read(fetcher->multi, &left));) {
         char *owner = NULL;
-        TR_CURL(curl_easy_getinfo)(message->easy_handle, CURLINFO_PRIVATE, &owner);
+        tr_curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &owner);
         if (message->msg == CURLMSG_DONE && owner)
             end_request(fetcher, (download *)(void *)owner, message->data.result);
     }
@@ -285,12 +285,12 @@ static void end_finished_requests(tr_fetcher *fetcher)
 static void advance(tr_fetcher *fetcher)
 {
     double began = tr_real_seconds();
-    TR_CURL(curl_multi_poll)(fetcher->multi, NULL, 0, TR_LOAD_JOB_POLL_MS, NULL);
+    tr_curl.multi_poll(fetcher->multi, NULL, 0, TR_LOAD_JOB_POLL_MS, NULL);
     double waited = tr_real_seconds() - began;
     TR_EACH (item, fetcher->running)
         (*item)->request->quiet_seconds += waited;
     int still_running;
-    TR_CURL(curl_multi_perform)(fetcher->multi, &still_running);
+    tr_curl.multi_perform(fetcher->multi, &still_running);
     end_finished_requests(fetcher);
     for (size_t i = fetcher->running.count; i-- > 0;)
         if (fetcher->running.items[i]->request->quiet_seconds > fetcher->cache->job->stall_seconds)
@@ -386,7 +386,7 @@ void tr_fetcher_free(tr_fetcher *fetcher)
 {
     TR_EACH (item, fetcher->downloads)
         free_download(fetcher, *item);
-    TR_CURL(curl_multi_cleanup)(fetcher->multi);
+    tr_curl.multi_cleanup(fetcher->multi);
     tr_table_free(&fetcher->by_url);
     free(fetcher->downloads.items);
     free(fetcher->running.items);

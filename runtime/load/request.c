@@ -15,7 +15,7 @@ enum { MOST_OVERHEAD = 1 << 20, MOST_LINES_OF_HEADER = 100 };
 static long status_of(const tr_request *request)
 {
     long status = 0;
-    TR_CURL(curl_easy_getinfo)(request->handle, CURLINFO_RESPONSE_CODE, &status);
+    tr_curl.easy_getinfo(request->handle, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 
@@ -28,8 +28,7 @@ static bool brings_file(long status)
 const char *tr_request_header(const tr_request *request, const char *name)
 {
     struct curl_header *header;
-    return TR_CURL(curl_easy_header)(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value
-                                                                                                       : "";
+    return tr_curl.easy_header(request->handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
 }
 
 char *tr_request_header_list(const tr_request *request, const char *name)
@@ -38,7 +37,7 @@ char *tr_request_header_list(const tr_request *request, const char *name)
     tr_buffer_append(&list, "", 0);
     struct curl_header *header;
     for (size_t i = 0; i < MOST_LINES_OF_HEADER &&
-                       TR_CURL(curl_easy_header)(request->handle, name, i, CURLH_HEADER, -1, &header) == CURLHE_OK;
+                       tr_curl.easy_header(request->handle, name, i, CURLH_HEADER, -1, &header) == CURLHE_OK;
          i++)
         tr_buffer_print(&list, "%s%s", i ? ", " : "", header->value);
     return list.items;
@@ -46,8 +45,8 @@ char *tr_request_header_list(const tr_request *request, const char *name)
 
 double tr_request_seconds_until(const tr_request *request, const char *name)
 {
-    time_t then = TR_CURL(curl_getdate)(tr_request_header(request, name), NULL);
-    time_t now = TR_CURL(curl_getdate)(tr_request_header(request, "Date"), NULL);
+    time_t then = tr_curl.getdate(tr_request_header(request, name), NULL);
+    time_t now = tr_curl.getdate(tr_request_header(request, "Date"), NULL);
     return then < 0 ? 0 : difftime(then, now < 0 ? time(NULL) : now);
 }
 
@@ -95,7 +94,7 @@ static size_t skip_bytes(char *bytes, size_t one, size_t size, void *data)
 static uint64_t announced_size(const tr_request *request)
 {
     curl_off_t size = -1;
-    TR_CURL(curl_easy_getinfo)(request->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+    tr_curl.easy_getinfo(request->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
     return size < 0 || *tr_request_header(request, "Content-Encoding") ? 0 : (uint64_t)size;
 }
 
@@ -141,31 +140,30 @@ static void add_header(tr_request *request, const char *name, const char *value)
     if (!value || !*value)
         return;
     char *line = tr_format("%s: %s", name, value);
-    request->headers = TR_CURL(curl_slist_append)(request->headers, line);
+    request->headers = tr_curl.slist_append(request->headers, line);
     free(line);
 }
 
 static void set_connection(tr_request *request)
 {
     CURL *handle = request->handle;
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_PROTOCOLS_STR, "http,https");
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_NOSIGNAL, 1L);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_QUICK_EXIT, 1L); /* cancelling does not wait for the resolver */
-    TR_CURL(curl_easy_setopt)
-    (handle, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* the model's own host cannot move during a load */
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_OPENSOCKETDATA, request);
+    tr_curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    tr_curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    tr_curl.easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);         /* cancelling does not wait for the resolver */
+    tr_curl.easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT, -1L); /* the model's own host cannot move during a load */
+    tr_curl.easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    tr_curl.easy_setopt(handle, CURLOPT_OPENSOCKETDATA, request);
     if (request->job->certificates)
-        TR_CURL(curl_easy_setopt)(handle, CURLOPT_CAINFO, request->job->certificates);
+        tr_curl.easy_setopt(handle, CURLOPT_CAINFO, request->job->certificates);
     if (request->public_only) { /* a proxy, or a connection that is open already, would hide the address */
-        TR_CURL(curl_easy_setopt)(handle, CURLOPT_PROXY, "");
-        TR_CURL(curl_easy_setopt)(handle, CURLOPT_FRESH_CONNECT, 1L);
+        tr_curl.easy_setopt(handle, CURLOPT_PROXY, "");
+        tr_curl.easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
     }
 }
 
 tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_options options)
 {
-    CURL *handle = TR_CURL(curl_easy_init)();
+    CURL *handle = tr_curl.easy_init();
     tr_hasher *hasher = aligned_alloc(_Alignof(tr_hasher), sizeof *hasher);
     TR_REQUIRE(handle && hasher);
     tr_hasher_begin(hasher);
@@ -182,23 +180,23 @@ tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_
     add_header(request, "If-Modified-Since", options.modified);
     add_header(request, "Accept-Encoding", options.undecoded ? "identity" : NULL);
     set_connection(request);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_URL, options.url);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_PRIVATE, options.owner);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_USERAGENT, "Troupe/" TR_VERSION);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_ACCEPT_ENCODING, options.undecoded ? NULL : "");
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HTTPHEADER, request->headers);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERFUNCTION, skip_bytes);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_HEADERDATA, request);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
-    TR_CURL(curl_easy_setopt)(handle, CURLOPT_WRITEDATA, request);
+    tr_curl.easy_setopt(handle, CURLOPT_URL, options.url);
+    tr_curl.easy_setopt(handle, CURLOPT_PRIVATE, options.owner);
+    tr_curl.easy_setopt(handle, CURLOPT_USERAGENT, "Troupe/" TR_VERSION);
+    tr_curl.easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, options.undecoded ? NULL : "");
+    tr_curl.easy_setopt(handle, CURLOPT_HTTPHEADER, request->headers);
+    tr_curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, skip_bytes);
+    tr_curl.easy_setopt(handle, CURLOPT_HEADERDATA, request);
+    tr_curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_bytes);
+    tr_curl.easy_setopt(handle, CURLOPT_WRITEDATA, request);
     return request;
 }
 
 void tr_request_free(tr_request *request)
 {
     request->job->expected += request->received - request->announced; /* nothing more is to come */
-    TR_CURL(curl_easy_cleanup)(request->handle);
-    TR_CURL(curl_slist_free_all)(request->headers);
+    tr_curl.easy_cleanup(request->handle);
+    tr_curl.slist_free_all(request->headers);
     free(request->body.items);
     free(request->hasher);
     free(request->server);
@@ -305,7 +303,7 @@ static tr_reply reply_by_fault(const tr_request *request, CURLcode result, tr_er
         return TR_REPLY_UNDECODABLE;
     }
     const char *fault = network_fault(result);
-    tr_error_set(err, TR_FILE, "%s", fault ? fault : TR_CURL(curl_easy_strerror)(result));
+    tr_error_set(err, TR_FILE, "%s", fault ? fault : tr_curl.easy_strerror(result));
     return fault ? TR_REPLY_UNREACHABLE : TR_REPLY_FAILED;
 }
 

@@ -31,18 +31,18 @@ static char *percent_encode(const char *text, const char *plain)
 static char *part_of(CURLU *parsed, CURLUPart part, unsigned flags)
 {
     char *text = NULL;
-    TR_CURL(curl_url_get)(parsed, part, &text, flags);
+    tr_curl.url_get(parsed, part, &text, flags);
     char *copy = tr_copy_text(text ? text : "");
-    TR_CURL(curl_free)(text);
+    tr_curl.free(text);
     return copy;
 }
 
 static CURLU *parse(const char *url)
 {
-    CURLU *parsed = TR_CURL(curl_url)();
+    CURLU *parsed = tr_curl.url();
     TR_REQUIRE(parsed);
     if (url)
-        TR_CURL(curl_url_set)(parsed, CURLUPART_URL, url, 0);
+        tr_curl.url_set(parsed, CURLUPART_URL, url, 0);
     return parsed;
 }
 
@@ -52,10 +52,10 @@ char *tr_resolve_url(const char *base, const char *reference, tr_error *err)
         return NULL;
     CURLU *parsed = parse(base);
     char *encoded = percent_encode(reference, PLAIN_IN_URL);
-    CURLUcode code = TR_CURL(curl_url_set)(parsed, CURLUPART_URL, encoded, 0);
-    TR_CURL(curl_url_set)(parsed, CURLUPART_FRAGMENT, NULL, 0);
+    CURLUcode code = tr_curl.url_set(parsed, CURLUPART_URL, encoded, 0);
+    tr_curl.url_set(parsed, CURLUPART_FRAGMENT, NULL, 0);
     char *url = part_of(parsed, CURLUPART_URL, 0);
-    TR_CURL(curl_url_cleanup)(parsed);
+    tr_curl.url_cleanup(parsed);
     free(encoded);
     if (code == CURLUE_OK && tr_is_url(url))
         return url;
@@ -85,7 +85,7 @@ char *tr_url_server(const char *url)
     char *server = tr_format("%s:%s", host, port);
     free(host);
     free(port);
-    TR_CURL(curl_url_cleanup)(parsed);
+    tr_curl.url_cleanup(parsed);
     return server;
 }
 
@@ -95,7 +95,7 @@ char *tr_url_file_name(const char *url)
     char *path = part_of(parsed, CURLUPART_PATH, CURLU_URLDECODE), *slash = strrchr(path, '/');
     char *name = tr_copy_text(slash ? slash + 1 : path);
     free(path);
-    TR_CURL(curl_url_cleanup)(parsed);
+    tr_curl.url_cleanup(parsed);
     return name;
 }
 
@@ -124,7 +124,7 @@ bool tr_split_url(const char *text, tr_url_parts *parts, tr_error *err)
     free(unusual_port);
     free(port);
     free(host);
-    TR_CURL(curl_url_cleanup)(parsed);
+    tr_curl.url_cleanup(parsed);
     free(url);
     return true;
 }
