@@ -1,11 +1,10 @@
-/* Troupe's side of the talk with the importer; see asset/import_protocol.h. */
+/* One load from start to end, on the calling thread: from the cache if it can be, and else from the importer. */
 #pragma once
 
-#include "load/source.h"
+#include "base/blob.h"
+#include "load/job.h"
 
-/* Gives cooked bytes that nothing has checked yet, and two cache notes for each side file asked for: its name, and
- * its outcome. The main file's bytes are dropped once sent. The caller frees both buffers, even on failure. */
-bool tr_run_importer(tr_load_source *source, tr_buffer *cooked, tr_buffer *side_files, tr_error *err);
-
-/* Whether asking for that side file now would tell the importer just what it was told then. */
-bool tr_side_file_is_unchanged(tr_load_source *source, const char *name, const char *outcome);
+/* From the bundle if there is one, and else from the location. NULL on failure, with an error that gives the cause
+ * alone. If the job keeps files, a success sets `files` to a new bundle. */
+tr_model *tr_obtain_model(tr_load_job *job, const char *location, const tr_blob *bundle, tr_blob **files,
+                          tr_error *err);

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/thread.h"
 #include "load/bundle.h"
-#include "load/obtain.h"
+#include "load/cooking.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Collada. Assimp applies its units and up axis. */
 #include "import/assimp/assimp.h"
 
-#include "import/text/mend.h"
+#include "import/text/normalise.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Autodesk FBX, binary or text. */
 #include "import/assimp/assimp.h"
 
-#include "import/formats/fbx_mend.h"
+#include "import/formats/fbx_rewrite.h"
 #include "import/node.h"
 
 #include <string.h>

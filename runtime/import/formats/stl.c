@@ -1,7 +1,7 @@
 /* STL, binary or text. */
 #include "import/assimp/assimp.h"
 
-#include "import/text/mend.h"
+#include "import/text/normalise.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -12,16 +12,16 @@ static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"
 };
 static const char AIR_SOURCE[] = {
-#include "shaders/air.glsl.inc"
+#include "shaders/atmosphere.glsl.inc"
 };
 static const char SHADOW_SOURCE[] = {
 #include "shaders/shadow.glsl.inc"
 };
 static const char VERTEX_SOURCE[] = {
-#include "shaders/surface.vert.glsl.inc"
+#include "shaders/mesh.vert.glsl.inc"
 };
 static const char FRAGMENT_SOURCE[] = {
-#include "shaders/surface.frag.glsl.inc"
+#include "shaders/mesh.frag.glsl.inc"
 };
 static const char OVERLAY_VERTEX_SOURCE[] = {
 #include "shaders/overlay.vert.glsl.inc"

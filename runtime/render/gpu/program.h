@@ -28,7 +28,7 @@ enum {
     TR_FIRST_SWITCH = 1 << 20, /* and one for each further switch of a tr_shader */
 };
 
-/* Attribute locations, as in surface.vert.glsl. */
+/* Attribute locations, as in mesh.vert.glsl. */
 enum {
     TR_IN_POSITION,
     TR_IN_NORMAL,
@@ -44,7 +44,8 @@ enum {
 enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
 enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
 
-/* Both sources follow lighting.glsl and air.glsl, and the second shadow.glsl too. They may have a block named Own. */
+/* Both sources follow lighting.glsl and atmosphere.glsl, and the second shadow.glsl too. They may have a block named
+ * Own. */
 typedef struct {
     const char *vertex, *fragment;
     const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */

@@ -3,8 +3,8 @@
 
 #include "render/gpu/program.h"
 #include "render/lighting.h"
+#include "render/mesh/batching.h"
 #include "render/mesh/material.h"
-#include "render/mesh/merge.h"
 #include "render/mesh/skinning.h"
 
 typedef struct {

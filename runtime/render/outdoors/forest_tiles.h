@@ -4,7 +4,7 @@
 
 #include "base/jobs.h"
 #include "land/forest.h"
-#include "render/outdoors/tree_kit.h"
+#include "render/outdoors/tree_assets.h"
 #include "scene/world.h"
 
 typedef struct {

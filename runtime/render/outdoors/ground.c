@@ -1,6 +1,6 @@
 /* The layer that draws the land. */
-#include "render/outdoors/ground_grain.h"
 #include "render/outdoors/ground_quadtree.h"
+#include "render/outdoors/noise_textures.h"
 #include "scene/transform.h"
 
 enum { MOST_WATERS = 8, TILES_PER_FLUSH = 16 };

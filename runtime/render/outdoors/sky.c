@@ -1,7 +1,7 @@
 /* The layer that draws the sky behind everything, and tells the other shaders about the air. */
 #include "land/skybox.h"
 #include "render/atmosphere.h"
-#include "render/outdoors/clouds.h"
+#include "render/outdoors/noise_textures.h"
 #include "render/outdoors/scenery.h"
 #include "scene/blend.h"
 #include "scene/components/material.h"

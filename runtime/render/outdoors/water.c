@@ -2,9 +2,9 @@
  * through it, are read from a copy of the frame so far: that costs the same whatever the land and the forest hold. */
 #include "land/water.h"
 
-#include "render/gpu/frame_copy.h"
+#include "render/gpu/target.h"
+#include "render/outdoors/noise_textures.h"
 #include "render/outdoors/scenery.h"
-#include "render/outdoors/water_ripples.h"
 #include "scene/blend.h"
 #include "scene/components/velocity.h"
 #include "scene/outdoors/waters.h"
@@ -237,7 +237,7 @@ static void set_up(state *own, const tr_shot *shot)
     tr_frame_copy_take(&own->frame, shot->width, shot->height, COPY_UNIT);
     glActiveTexture(GL_TEXTURE0 + RIPPLE_UNIT);
     if (!own->ripples)
-        own->ripples = tr_make_ripples();
+        own->ripples = tr_make_ripple_texture();
     glBindTexture(GL_TEXTURE_2D, own->ripples);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                     shot->quality == TR_HIGH_QUALITY ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);

@@ -1,4 +1,4 @@
-#include "render/outdoors/tree_kit.h"
+#include "render/outdoors/tree_assets.h"
 
 #include "render/outdoors/tree_texture.h"
 

@@ -1,4 +1,4 @@
-#include "import/text/mend.h"
+#include "import/text/normalise.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "import/formats/fbx_mend.h"
+#include "import/formats/fbx_rewrite.h"
 
 #include "import/format.h"
 

@@ -1,4 +1,4 @@
-#include "render/mesh/merge.h"
+#include "render/mesh/batching.h"
 
 #include "render/gpu/program.h"
 
