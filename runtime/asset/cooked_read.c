@@ -109,10 +109,10 @@ static void take_image(reader *r, tr_model *model)
     TR_PUSH(model->images, image);
 }
 
-static tr_model_material *take_surface(reader *r, const tr_model *model)
+static tr_model_material *take_material(reader *r, const tr_model *model)
 {
-    tr_model_material *surface = TR_NEW(tr_model_material);
-    tr_model_material_values *values = &surface->values;
+    tr_model_material *material = TR_NEW(tr_model_material);
+    tr_model_material_values *values = &material->values;
     take(r, values, sizeof *values);
     float numbers[offsetof(tr_model_material_values, alpha_mode) / sizeof(float)];
     memcpy(numbers, values, sizeof numbers);
@@ -121,9 +121,9 @@ static tr_model_material *take_surface(reader *r, const tr_model *model)
            "a material has an unknown mode");
     for (int map = 0; map < TR_MAP_COUNT; map++) {
         uint32_t index = take_index(r, model->images.count);
-        surface->maps[map] = index == TR_NONE ? NULL : tr_image_retain(model->images.items[index]);
+        material->maps[map] = index == TR_NONE ? NULL : tr_image_retain(model->images.items[index]);
     }
-    return surface;
+    return material;
 }
 
 static void check_vertices(reader *r, const tr_geometry *geometry)
@@ -179,7 +179,7 @@ static void take_geometry(reader *r, tr_model *model)
                "a mesh has an empty morph, or too many");
     }
     if (take_number(r))
-        geometry->material = take_surface(r, model);
+        geometry->material = take_material(r, model);
     check_vertices(r, geometry);
     if (!r->fault)
         tr_geometry_finish(geometry);

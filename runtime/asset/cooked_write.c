@@ -32,14 +32,14 @@ static void put_texts(tr_buffer *bytes, const tr_texts *texts)
         put_text(bytes, *text);
 }
 
-static void put_surface(tr_buffer *bytes, const tr_model *model, const tr_model_material *surface)
+static void put_material(tr_buffer *bytes, const tr_model *model, const tr_model_material *material)
 {
-    tr_buffer_append(bytes, &surface->values, sizeof surface->values);
+    tr_buffer_append(bytes, &material->values, sizeof material->values);
     for (int map = 0; map < TR_MAP_COUNT; map++) {
         size_t index = 0;
-        while (surface->maps[map] && index < model->images.count && model->images.items[index] != surface->maps[map])
+        while (material->maps[map] && index < model->images.count && model->images.items[index] != material->maps[map])
             index++;
-        put_number(bytes, surface->maps[map] ? index : TR_NONE);
+        put_number(bytes, material->maps[map] ? index : TR_NONE);
     }
 }
 
@@ -62,7 +62,7 @@ static void put_geometry(tr_buffer *bytes, const tr_model *model, const tr_geome
     }
     put_number(bytes, geometry->material != NULL);
     if (geometry->material)
-        put_surface(bytes, model, geometry->material);
+        put_material(bytes, model, geometry->material);
 }
 
 static void put_clip(tr_buffer *bytes, const tr_clip *clip)

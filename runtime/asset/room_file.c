@@ -56,7 +56,7 @@ static void take(parser *p, size_t length, char **text)
     *text = quoted ? tr_copy(start + 1, length - 2) : tr_copy(start, length);
 }
 
-static bool read_parts(parser *p, tr_entry *whole, char closer);
+static bool read_parts(parser *p, tr_entry *parent, char closer);
 
 /* A record or a list, from its opening bracket. */
 static bool read_nested(parser *p, tr_entry *entry)
@@ -102,22 +102,22 @@ static bool read_entry(parser *p, tr_entry *entry, bool in_list)
     return read_value(p, entry, in_list);
 }
 
-static bool read_parts(parser *p, tr_entry *whole, char closer)
+static bool read_parts(parser *p, tr_entry *parent, char closer)
 {
     for (p->here = past_blanks(p->here, ","); *p->here.at != closer; p->here = past_blanks(p->here, ",")) {
         if (!*p->here.at)
-            return tr_fail(p->err, TR_FILE, "%s:%d: the file ends before the %c that closes this", p->name, whole->line,
-                           closer);
+            return tr_fail(p->err, TR_FILE, "%s:%d: the file ends before the %c that closes this", p->name,
+                           parent->line, closer);
         if (strchr("}]", *p->here.at))
             return tr_fail(p->err, TR_FILE, "%s:%d: this %c closes nothing that is open", p->name, p->here.line,
                            *p->here.at);
         if (++p->entries > TR_MAX_ROOM_ENTRIES)
             return tr_fail(p->err, TR_FILE, "%s:%d: a room file holds at most %d values", p->name, p->here.line,
                            TR_MAX_ROOM_ENTRIES);
-        bool is_joined = closer == ']' && whole->parts.count && p->here.at[-1] == ',';
-        TR_PUSH(whole->parts,
+        bool is_joined = closer == ']' && parent->parts.count && p->here.at[-1] == ',';
+        TR_PUSH(parent->parts,
                 (tr_entry){tr_copy_text(""), tr_copy_text(""), .is_joined = is_joined, .line = p->here.line});
-        if (!read_entry(p, &whole->parts.items[whole->parts.count - 1], closer == ']'))
+        if (!read_entry(p, &parent->parts.items[parent->parts.count - 1], closer == ']'))
             return false;
     }
     p->here.at += closer != '\0';

@@ -69,14 +69,14 @@ static void grow_branches(tr_geometry *geometry, entry *entries, uint32_t count)
     TR_PUSH(geometry->branches, (branch){.count = count});
     for (size_t left = 1; left;) {
         struct task task = pending[--left];
-        branch whole = geometry->branches.items[task.branch];
-        if (whole.count <= LEAF_SIZE)
+        branch parent = geometry->branches.items[task.branch];
+        if (parent.count <= LEAF_SIZE)
             continue;
-        uint32_t low = task.depth < DEEPEST_BY_PLACE ? divide(entries + whole.first, whole.count) : whole.count / 2;
+        uint32_t low = task.depth < DEEPEST_BY_PLACE ? divide(entries + parent.first, parent.count) : parent.count / 2;
         uint32_t first = (uint32_t)geometry->branches.count;
         geometry->branches.items[task.branch] = (branch){.first = first};
-        TR_PUSH(geometry->branches, (branch){.first = whole.first, .count = low});
-        TR_PUSH(geometry->branches, (branch){.first = whole.first + low, .count = whole.count - low});
+        TR_PUSH(geometry->branches, (branch){.first = parent.first, .count = low});
+        TR_PUSH(geometry->branches, (branch){.first = parent.first + low, .count = parent.count - low});
         pending[left++] = (struct task){first + 1, task.depth + 1};
         pending[left++] = (struct task){first, task.depth + 1};
     }
@@ -113,15 +113,15 @@ static void build(tr_geometry *geometry)
 typedef struct {
     const branch *branch;
     double bound;
-} prospect;
+} candidate;
 
-static inline prospect prospect_of(const branch *at, const tr_affine *frame, const tr_triangle_search *search)
+static inline candidate candidate_of(const branch *at, const tr_affine *frame, const tr_triangle_search *search)
 {
     tr_box box = {tr_from_floats(at->min), tr_from_floats(at->max)};
-    return (prospect){at, search->bound(search, tr_box_transformed(box, frame))};
+    return (candidate){at, search->bound(search, tr_box_transformed(box, frame))};
 }
 
-static void offer_leaf(const tr_geometry *geometry, prospect at, const tr_affine *frame, tr_triangle_search *search)
+static void offer_leaf(const tr_geometry *geometry, candidate at, const tr_affine *frame, tr_triangle_search *search)
 {
     const branch *leaf = at.branch;
     for (uint32_t i = leaf->first; i < leaf->first + leaf->count && at.bound < search->best; i++) {
@@ -139,10 +139,10 @@ void tr_search_geometry(tr_geometry *geometry, const tr_affine *frame, size_t mo
     if (!geometry->leaves)
         build(geometry);
     const branch *branches = geometry->branches.items;
-    prospect pending[DEEPEST + 1];
-    pending[0] = (prospect){branches, -INFINITY};
+    candidate pending[DEEPEST + 1];
+    pending[0] = (candidate){branches, -INFINITY};
     for (size_t left = 1, tried = 0; left && tried < most;) {
-        prospect at = pending[--left];
+        candidate at = pending[--left];
         if (!(at.bound < search->best))
             continue;
         tried += at.branch->count ? at.branch->count : 1;
@@ -150,8 +150,8 @@ void tr_search_geometry(tr_geometry *geometry, const tr_affine *frame, size_t mo
             offer_leaf(geometry, at, frame, search);
             continue;
         }
-        prospect a = prospect_of(&branches[at.branch->first], frame, search),
-                 b = prospect_of(&branches[at.branch->first + 1], frame, search);
+        candidate a = candidate_of(&branches[at.branch->first], frame, search),
+                  b = candidate_of(&branches[at.branch->first + 1], frame, search);
         pending[left++] = a.bound <= b.bound ? b : a;
         pending[left++] = a.bound <= b.bound ? a : b;
     }

@@ -4,7 +4,7 @@
 #include "scene/transform.h"
 
 enum { LEFT, RIGHT, EARS };
-enum { BLOCK = 512, SHORTEST_INTERPOLATION = TR_MIX_RATE / 200 }; /* a quicker change of gain is heard as a click */
+enum { BLOCK = 512, SHORTEST_RAMP = TR_MIX_RATE / 200 }; /* a quicker change of gain is heard as a click */
 
 /* Nearer than this, in metres, a sound grows no louder and moves to the middle. */
 static const double NEAR = 1;
@@ -16,8 +16,8 @@ typedef struct {
     tr_voice voice;        /* with a reference to the sound */
     double position, step; /* in the sound's own frames; negative until it starts */
     double gain[EARS], target[EARS];
-    size_t interpolation; /* samples until the gain reaches its target */
-    size_t hold;          /* samples until an orphan's fade begins, if it has one to come */
+    size_t ramp; /* samples until the gain reaches its target */
+    size_t hold; /* samples until an orphan's fade begins, if it has one to come */
     bool is_orphan, is_new;
 } track;
 
@@ -99,13 +99,13 @@ static void drop_ended_tracks(tr_mixer *mixer)
 static void orphan(track *t, double now, size_t span)
 {
     const tr_voice *voice = &t->voice;
-    bool ran_its_trajectory =
+    bool has_finished =
         !voice->loop && voice->start + tr_sound_seconds(voice->sound) / voice->speed <= now + TR_INSTANT;
     t->is_orphan = true;
-    t->hold = ran_its_trajectory ? 0 : span + 1;
+    t->hold = has_finished ? 0 : span + 1;
 }
 
-static void aim(track *t, const tr_world *world, const tr_view *view)
+static void set_target_gains(track *t, const tr_world *world, const tr_view *view)
 {
     const tr_voice *voice = tr_node_voice(world, t->node);
     double level = tr_view_shows(view, world, t->node) ? voice->volume : 0, rightness = 0;
@@ -145,8 +145,8 @@ void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, const tr_view *view
     add_new_tracks(mixer, world, from);
     TR_EACH (t, mixer->tracks) {
         if (tr_node_exists(world, t->node)) {
-            aim(t, world, view);
-            t->interpolation = span > SHORTEST_INTERPOLATION ? span : SHORTEST_INTERPOLATION;
+            set_target_gains(t, world, view);
+            t->ramp = span > SHORTEST_RAMP ? span : SHORTEST_RAMP;
         } else if (!t->is_orphan) {
             orphan(t, now, span);
         }
@@ -186,14 +186,13 @@ static void advance_gain(track *t)
 {
     if (t->hold && --t->hold == 0) {
         t->target[LEFT] = t->target[RIGHT] = 0;
-        t->interpolation = SHORTEST_INTERPOLATION;
+        t->ramp = SHORTEST_RAMP;
     }
-    if (!t->interpolation)
+    if (!t->ramp)
         return;
-    t->interpolation--;
+    t->ramp--;
     for (int ear = 0; ear < EARS; ear++)
-        t->gain[ear] = t->target[ear] +
-                       (t->gain[ear] - t->target[ear]) * (double)t->interpolation / (double)(t->interpolation + 1);
+        t->gain[ear] = t->target[ear] + (t->gain[ear] - t->target[ear]) * (double)t->ramp / (double)(t->ramp + 1);
 }
 
 static void mix_track(track *t, double (*sums)[EARS], size_t count)

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     TR_ARRAY(entry) entries;
     const entry *model;
-    int (*merit)(const char *name);
+    int (*priority)(const char *name);
 } contents;
 
 static bool fail_corrupt(tr_import_job *job, struct archive *archive)
@@ -144,7 +144,7 @@ static const entry *declared_model(const contents *all, const char *index, const
     start += strspn(start, " \t\r\n");
     char *path = tr_copy(start, strcspn(start, "<#\r\n"));
     tr_percent_decode(path);
-    const entry *found = normalise(path) && all->merit(path) ? find_entry(all, path) : NULL;
+    const entry *found = normalise(path) && all->priority(path) ? find_entry(all, path) : NULL;
     free(path);
     return found;
 }
@@ -153,13 +153,14 @@ static const entry *declared_model(const contents *all, const char *index, const
 static const entry *likeliest_model(const contents *all)
 {
     const entry *best = NULL;
-    int best_merit = 0;
+    int best_priority = 0;
     TR_EACH (candidate, all->entries) {
         bool hidden = *tr_bare_name(candidate->path) == '.' || !candidate->bytes.items;
-        int merit = hidden ? 0 : all->merit(candidate->path);
-        if (merit > best_merit || (best && merit == best_merit && candidate->bytes.count > best->bytes.count)) {
+        int priority = hidden ? 0 : all->priority(candidate->path);
+        if (priority > best_priority ||
+            (best && priority == best_priority && candidate->bytes.count > best->bytes.count)) {
             best = candidate;
-            best_merit = merit;
+            best_priority = priority;
         }
     }
     return best;
@@ -184,11 +185,11 @@ static bool read_inner(tr_import_job *job, const char *name, const tr_buffer *fi
 static bool fail_without_model(tr_import_job *job, const contents *all)
 {
     TR_EACH (each, all->entries)
-        if (tr_grid_merit(each->path) && !tr_ends_with_any_case(each->path, ".png"))
+        if (tr_grid_priority(each->path) && !tr_ends_with_any_case(each->path, ".png"))
             return tr_import_job_fail(job,
                                       "the archive holds no model, but perhaps an elevation grid" TR_IT_IS_A_TERRAIN);
     return tr_import_job_fail(job, "the archive holds no %s in a format that Troupe reads",
-                              all->merit == tr_grid_merit ? "elevation grid" : "model");
+                              all->priority == tr_grid_priority ? "elevation grid" : "model");
 }
 
 static bool read_chosen_entry(tr_import_job *job, contents *all)
@@ -208,7 +209,7 @@ static bool read_chosen_entry(tr_import_job *job, contents *all)
 
 static bool read_zip(tr_import_job *job, tr_bytes file)
 {
-    contents all = {.merit = job->formats.merit};
+    contents all = {.priority = job->formats.priority};
     struct archive *archive = archive_read_new();
     bool read = take_entries(job, archive, file, &all);
     archive_read_free(archive);
@@ -250,14 +251,14 @@ static bool read_gzip(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_zip(const tr_file_head *sample)
+static bool recognise_zip(const tr_file_head *head)
 {
-    return tr_has_mark(sample->file, "PK\3\4") || tr_has_mark(sample->file, "PK\5\6");
+    return tr_has_mark(head->file, "PK\3\4") || tr_has_mark(head->file, "PK\5\6");
 }
 
-static bool recognise_gzip(const tr_file_head *sample)
+static bool recognise_gzip(const tr_file_head *head)
 {
-    return tr_is_gzip(sample->file);
+    return tr_is_gzip(head->file);
 }
 
 const tr_format_reader TR_ZIP_READER = {recognise_zip, read_zip};

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Tried in order, so those with a signature come before those that are guessed at. The extensions serve when no
- * reader recognises the content, and with the merit, to choose among the files in an archive. */
+ * reader recognises the content, and with the priority, to choose among the files in an archive. */
 #define FORMATS(ROW)                                                  \
     ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg")                \
     ROW(TR_SOUND_READER, 0, ".wav", ".ogg", ".flac", ".mp3", ".opus") \
@@ -31,14 +31,14 @@ FORMATS(DECLARE)
 
 typedef struct {
     const tr_format_reader *reader;
-    int merit;
+    int priority;
     const char *extensions[5];
 } format;
 
-#define DEFINE(reader, merit, ...) {&reader, merit, {__VA_ARGS__}},
+#define DEFINE(reader, priority, ...) {&reader, priority, {__VA_ARGS__}},
 static const format TABLE[] = {FORMATS(DEFINE)};
 
-uint32_t tr_little_number(const char *bytes, int size)
+uint32_t tr_little_endian(const char *bytes, int size)
 {
     uint32_t number = 0;
     while (size--)
@@ -56,27 +56,27 @@ static const format *format_named(const char *name)
 }
 
 /* For choosing among an archive's files by name: higher is better, and 0 is no model. */
-static int merit_of(const char *name)
+static int priority_of(const char *name)
 {
     const format *named = format_named(name);
-    return named ? named->merit : 0;
+    return named ? named->priority : 0;
 }
 
-static const char *known_mistake(const tr_import_job *job, const tr_file_head *sample)
+static const char *known_mistake(const tr_import_job *job, const tr_file_head *head)
 {
-    tr_grid_format grid = tr_grid_format_of(job->name, sample);
+    tr_grid_format grid = tr_grid_format_of(job->name, head);
     if (grid == TR_TIFF_GRID)
         return "it is a TIFF, which Troupe reads only as an elevation grid" TR_IT_IS_A_TERRAIN;
     if (grid != TR_NO_GRID && grid != TR_PNG_GRID)
         return "it is an elevation grid, not a model" TR_IT_IS_A_TERRAIN;
-    return tr_common_mistake(sample);
+    return tr_common_mistake(head);
 }
 
-static const format *choose_format(tr_import_job *job, const tr_file_head *sample)
+static const format *choose_format(tr_import_job *job, const tr_file_head *head)
 {
-    const char *mistake = known_mistake(job, sample);
+    const char *mistake = known_mistake(job, head);
     for (size_t i = 0; i < TR_COUNT(TABLE) && !mistake; i++)
-        if (TABLE[i].reader->recognise(sample))
+        if (TABLE[i].reader->recognise(head))
             return &TABLE[i];
     const format *named = mistake ? NULL : format_named(job->name);
     if (!named)
@@ -88,8 +88,8 @@ static const format *choose_format(tr_import_job *job, const tr_file_head *sampl
 static bool read_any_format(tr_import_job *job, tr_bytes file)
 {
     tr_buffer start = {0};
-    tr_file_head sample = tr_sample_of(file, &start);
-    const format *chosen = choose_format(job, &sample);
+    tr_file_head head = tr_file_head_of(file, &start);
+    const format *chosen = choose_format(job, &head);
     free(start.items);
     return chosen && chosen->reader->read(job, file);
 }
@@ -108,7 +108,7 @@ static bool check_result(tr_import_job *job)
 static tr_model *run_job(bool (*reader)(tr_import_job *, tr_bytes), const char *name, tr_bytes file,
                          tr_import_source source, tr_error *err)
 {
-    tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_format, merit_of}, err);
+    tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_format, priority_of}, err);
     bool read = reader(&job, file) && check_result(&job);
     tr_textures_finish(&job);
     free(job.other_folder);

@@ -4,7 +4,7 @@
 #include "import/text/sample.h"
 
 typedef struct {
-    bool (*recognise)(const tr_file_head *sample);
+    bool (*recognise)(const tr_file_head *head);
     bool (*read)(tr_import_job *job, tr_bytes file); /* adds to the job's model, or fills its error */
 } tr_format_reader;
 
@@ -14,4 +14,4 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr
 /* The same, except that the extension of `name` alone decides the format. */
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
-uint32_t tr_little_number(const char *bytes, int size);
+uint32_t tr_little_endian(const char *bytes, int size);

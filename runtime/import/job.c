@@ -22,7 +22,7 @@ tr_import_job tr_import_job_begin(const char *name, size_t size, tr_import_sourc
                            .formats = formats};
 }
 
-bool tr_import_job_slip(tr_import_job *job, size_t line, const char *format, ...)
+bool tr_import_job_typo(tr_import_job *job, size_t line, const char *format, ...)
 {
     if (job->is_stored)
         return true;

@@ -32,7 +32,7 @@ typedef struct tr_import_job tr_import_job;
 /* What an importer reads, for the files in an archive. */
 typedef struct {
     bool (*read)(tr_import_job *job, tr_bytes file);
-    int (*merit)(const char *name); /* higher is better, and 0 is of no use */
+    int (*priority)(const char *name); /* higher is better, and 0 is of no use */
 } tr_formats;
 
 struct tr_import_job {
@@ -62,9 +62,9 @@ tr_import_job tr_import_job_begin(const char *name, size_t size, tr_import_sourc
 
 #define tr_import_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
 
-/* For a slip of the hand, past which a reader could go on only by guessing. Fails the job, naming the line, and is
+/* For a typo, past which a reader could go on only by guessing. Fails the job, naming the line, and is
  * false. A stored model was accepted once and nobody can mend it, so there it is true, and the reader goes on. */
-bool tr_import_job_slip(tr_import_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool tr_import_job_typo(tr_import_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Decodes a file that ought to be text. The caller frees `text` either way. */
 bool tr_file_text(tr_import_job *job, tr_bytes file, tr_buffer *text);

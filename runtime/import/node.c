@@ -10,7 +10,7 @@ bool tr_has_local_origin(const tr_import_job *job, uint32_t geometry)
     return geometry < job->origins.count && !tr_same(job->origins.items[geometry], TR_ZERO);
 }
 
-uint32_t tr_add_holder(tr_import_job *job, uint32_t parent, uint32_t geometry)
+uint32_t tr_add_mesh_node(tr_import_job *job, uint32_t parent, uint32_t geometry)
 {
     tr_pose pose = TR_REST_POSE;
     if (tr_has_local_origin(job, geometry))
@@ -28,7 +28,7 @@ uint32_t tr_add_node(tr_import_job *job, const char *name, uint32_t parent, uint
     bool is_offset = tr_has_local_origin(job, geometry);
     TR_PUSH(job->model->nodes, (tr_model_node){tr_copy_name(name), parent, is_offset ? TR_NONE : geometry, pose});
     if (is_offset)
-        tr_add_holder(job, index, geometry);
+        tr_add_mesh_node(job, index, geometry);
     return index;
 }
 

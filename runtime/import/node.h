@@ -7,7 +7,7 @@
 uint32_t tr_add_node(tr_import_job *job, const char *name, uint32_t parent, uint32_t geometry, tr_pose pose);
 
 /* One nameless node, at the geometry's local origin. */
-uint32_t tr_add_holder(tr_import_job *job, uint32_t parent, uint32_t geometry);
+uint32_t tr_add_mesh_node(tr_import_job *job, uint32_t parent, uint32_t geometry);
 
 bool tr_has_local_origin(const tr_import_job *job, uint32_t geometry);
 

@@ -293,7 +293,7 @@ static bool decode_with_stb(decoding *d)
 static bool has_picture_signature(tr_bytes file)
 {
     return tr_has_mark(file, "\x89PNG") || tr_has_mark(file, "\xff\xd8\xff") || tr_has_mark(file, "GIF8") ||
-           (tr_has_mark(file, "BM") && file.size > 18 && tr_little_number(file.data + 14, 4) <= 124);
+           (tr_has_mark(file, "BM") && file.size > 18 && tr_little_endian(file.data + 14, 4) <= 124);
 }
 
 /* TGA has no signature, so this only finds its header plausible. */
@@ -303,8 +303,8 @@ static bool has_tga_header(tr_bytes file)
     if (file.size < 18)
         return false;
     unsigned kind = header[2] & ~8U, depth = header[16];
-    return header[1] <= 1 && kind >= 1 && kind <= 3 && tr_little_number(file.data + 12, 2) &&
-           tr_little_number(file.data + 14, 2) && (depth == 15 || (depth && depth <= 32 && depth % 8 == 0));
+    return header[1] <= 1 && kind >= 1 && kind <= 3 && tr_little_endian(file.data + 12, 2) &&
+           tr_little_endian(file.data + 14, 2) && (depth == 15 || (depth && depth <= 32 && depth % 8 == 0));
 }
 
 static tr_image *decode(tr_bytes file, bool upright, tr_error *err)
@@ -338,14 +338,14 @@ static bool read_picture(tr_import_job *job, tr_bytes file)
     return image != NULL;
 }
 
-static bool recognise_picture(const tr_file_head *sample)
+static bool recognise_picture(const tr_file_head *head)
 {
-    return has_picture_signature(sample->file);
+    return has_picture_signature(head->file);
 }
 
-static bool recognise_tga(const tr_file_head *sample)
+static bool recognise_tga(const tr_file_head *head)
 {
-    return has_tga_header(sample->file);
+    return has_tga_header(head->file);
 }
 
 const tr_format_reader TR_PICTURE_READER = {recognise_picture, read_picture};

@@ -82,7 +82,7 @@ static bool is_cut_short(tr_bytes file)
 {
     /* A WAV that was written to a pipe claims the largest size that its writer dares. */
     const uint32_t unknown_size = 0x7f000000;
-    uint32_t claimed = is_wav(file) && tr_has_mark(file, "RIFF") ? tr_little_number(file.data + 4, 4) : 0;
+    uint32_t claimed = is_wav(file) && tr_has_mark(file, "RIFF") ? tr_little_endian(file.data + 4, 4) : 0;
     return (claimed > file.size && claimed < unknown_size) || ends_within_ogg_page(file);
 }
 

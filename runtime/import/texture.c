@@ -133,20 +133,20 @@ tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image)
     return texture->alpha_mode;
 }
 
-tr_model_material *tr_model_material_copy(const tr_model_material *surface)
+tr_model_material *tr_model_material_copy(const tr_model_material *model_material)
 {
     for (int map = 0; map < TR_MAP_COUNT; map++)
-        tr_image_retain(surface->maps[map]);
-    return tr_copy(surface, sizeof *surface);
+        tr_image_retain(model_material->maps[map]);
+    return tr_copy(model_material, sizeof *model_material);
 }
 
 tr_model_material *tr_textured_material(tr_import_job *job, tr_image *image)
 {
     if (!image)
         return NULL;
-    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
-    surface.values.alpha_mode = tr_texture_alpha_mode(job, image);
-    return tr_model_material_copy(&surface);
+    tr_model_material model_material = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
+    model_material.values.alpha_mode = tr_texture_alpha_mode(job, image);
+    return tr_model_material_copy(&model_material);
 }
 
 static void list_once(tr_model *model, tr_image *image)

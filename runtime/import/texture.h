@@ -14,10 +14,10 @@ tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *
 tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image);
 
 /* A copy on the heap, with references of its own, for a geometry to own. */
-tr_model_material *tr_model_material_copy(const tr_model_material *surface);
+tr_model_material *tr_model_material_copy(const tr_model_material *model_material);
 
-/* A plain surface with that picture, for a geometry to own; or NULL if there is none. */
+/* A plain material with that picture, for a geometry to own; or NULL if there is none. */
 tr_model_material *tr_textured_material(tr_import_job *job, tr_image *image);
 
-/* Lists in the model those that its surfaces use, and drops the rest. */
+/* Lists in the model those that its materials use, and drops the rest. */
 void tr_textures_finish(tr_import_job *job);

@@ -1,4 +1,4 @@
-/* Each square of a fine grid has one site for a tree. Of every four squares one is promoted to the next storey, and so
+/* Each square of a fine grid has one site for a tree. Of every four squares one is promoted to the next level, and so
  * on, which gives each site a rank. A denser forest uses sites of higher rank, so it only adds to a thinner one. */
 #include "land/forest.h"
 
@@ -10,11 +10,11 @@ static const double USUAL_STOCKING = 0.8;
 /* Slopes are measured over this many metres. */
 static const double SLOPE_RUN = 2;
 
-/* Added to the seed, for unrelated random numbers. The promotions take one for each storey. */
+/* Added to the seed, for unrelated random numbers. The promotions take one for each level. */
 enum { PROMOTIONS, SITES = TR_FOREST_LEVELS, GLADES, STANDS, GROVES, AGES, TIMBER };
 
 typedef struct {
-    const tr_placed_forest *woods;
+    const tr_placed_forest *placed;
     const tr_land *land;
     uint64_t seed;
     tr_box extent;
@@ -32,10 +32,10 @@ static double cosine(double degrees)
     return 1 - a / 2 * (1 - a / 12 * (1 - a / 30 * (1 - a / 56 * (1 - a / 90))));
 }
 
-static rules rules_of(const tr_placed_forest *woods, const tr_land *land)
+static rules rules_of(const tr_placed_forest *placed, const tr_land *land)
 {
-    const tr_forest *forest = &woods->forest;
-    return (rules){woods,
+    const tr_forest *forest = &placed->forest;
+    return (rules){placed,
                    land,
                    tr_hash_number((uint64_t)forest->seed ^ 0x74726565U),
                    tr_land_extent(land),
@@ -59,7 +59,7 @@ static double stocking(const rules *r, double x, double z)
 {
     if (x < r->extent.min.x || x > r->extent.max.x || z < r->extent.min.z || z > r->extent.max.z)
         return 0;
-    double radius = r->woods->forest.radius, east = x - r->woods->x, south = z - r->woods->z;
+    double radius = r->placed->forest.radius, east = x - r->placed->x, south = z - r->placed->z;
     double inside = radius > 0 ? ramp(sqrt(east * east + south * south), radius, 0.9 * radius) : 1;
     if (inside == 0)
         return 0;
@@ -72,7 +72,7 @@ static double stocking(const rules *r, double x, double z)
 /* 1 in the lowlands, and 0 at the timber line, which is ragged below its limit. */
 static double vigour(const rules *r, double x, double z, double height)
 {
-    double room = (r->woods->forest.timber_line - height) / r->timber_band;
+    double room = (r->placed->forest.timber_line - height) / r->timber_band;
     if (room <= 0 || room >= 1.4)
         return room > 0;
     return tr_clamp(room - 0.2 - 0.2 * patches(r, TIMBER, x, z, 60), 0, 1);
@@ -80,7 +80,7 @@ static double vigour(const rules *r, double x, double z, double height)
 
 static double above_shore(const rules *r, double height)
 {
-    return r->land->source == TR_LEVEL_LAND ? INFINITY : height - r->woods->forest.shore_line;
+    return r->land->source == TR_LEVEL_LAND ? INFINITY : height - r->placed->forest.shore_line;
 }
 
 static double suits_height(const rules *r, double x, double z, double height)
@@ -104,7 +104,7 @@ static double upright_at(const tr_land *land, double x, double z, double height)
 /* The leaning is evenly for and against, so that the forest's share holds over all but the shores. */
 static double birch_share(const rules *r, double x, double z, double height)
 {
-    double share = r->woods->forest.birch;
+    double share = r->placed->forest.birch;
     double leaning = tr_clamp(2.5 * patches(r, GROVES, x, z, 55), -0.9, 0.9) + 1.5 * ramp(above_shore(r, height), 4, 0);
     return share + tr_min(leaning, 1) * tr_min(share, 1 - share);
 }
@@ -112,8 +112,8 @@ static double birch_share(const rules *r, double x, double z, double height)
 static tr_tree grow(const rules *r, double x, double z, double ground, uint64_t *random)
 {
     tr_tree tree = {{x, tr_land_height(r->land, x, z, NULL), z}};
-    tree.kind = tr_next_share(random) < birch_share(r, x, z, ground) ? TR_BIRCH : TR_SPRUCE;
-    double youth = tr_next_share(random), stand = 0.85 + 0.15 * patches(r, AGES, x, z, 90);
+    tree.kind = tr_next_random(random) < birch_share(r, x, z, ground) ? TR_BIRCH : TR_SPRUCE;
+    double youth = tr_next_random(random), stand = 0.85 + 0.15 * patches(r, AGES, x, z, 90);
     double grown = stand * (1 - 0.3 * youth - 0.5 * youth * youth * youth * youth);
     tree.height = (tree.kind == TR_BIRCH ? 19 : 24) * grown * (0.25 + 0.75 * vigour(r, x, z, ground));
     tree.radius = tree.height * (tree.kind == TR_BIRCH ? 0.0105 : 0.0125);
@@ -121,9 +121,9 @@ static tr_tree grow(const rules *r, double x, double z, double ground, uint64_t 
     return tree;
 }
 
-double tr_forest_level_least_rank(int storey)
+double tr_forest_level_least_rank(int level)
 {
-    return storey == TR_FOREST_LEVELS - 1 ? 0 : SITES_PER_HECTARE / (4 << 2 * storey);
+    return level == TR_FOREST_LEVELS - 1 ? 0 : SITES_PER_HECTARE / (4 << 2 * level);
 }
 
 double tr_forest_rank_limit(const tr_forest *forest)
@@ -131,24 +131,24 @@ double tr_forest_rank_limit(const tr_forest *forest)
     return forest->density / USUAL_STOCKING;
 }
 
-/* Which of its four squares in the storey below. */
-static square promoted_by(const rules *r, int storey, square s)
+/* Which of its four squares in the level below. */
+static square promoted_by(const rules *r, int level, square s)
 {
-    uint64_t hash = tr_hash_place(r->seed + PROMOTIONS + (uint64_t)storey, s.x, s.z);
+    uint64_t hash = tr_hash_place(r->seed + PROMOTIONS + (uint64_t)level, s.x, s.z);
     return (square){2 * s.x + (int64_t)(hash & 1), 2 * s.z + (int64_t)(hash >> 1 & 1)};
 }
 
-static bool is_promoted(const rules *r, int storey, square s)
+static bool is_promoted(const rules *r, int level, square s)
 {
-    if (storey == TR_FOREST_LEVELS - 1)
+    if (level == TR_FOREST_LEVELS - 1)
         return false;
-    square chosen = promoted_by(r, storey + 1, (square){(s.x - (s.x & 1)) / 2, (s.z - (s.z & 1)) / 2});
+    square chosen = promoted_by(r, level + 1, (square){(s.x - (s.x & 1)) / 2, (s.z - (s.z & 1)) / 2});
     return chosen.x == s.x && chosen.z == s.z;
 }
 
-static bool is_in_a_pond(const tr_placed_forest *woods, tr_vec3 foot)
+static bool is_in_a_pond(const tr_placed_forest *placed, tr_vec3 foot)
 {
-    for (const tr_pond *pond = woods->ponds; pond < woods->ponds + woods->pond_count; pond++) {
+    for (const tr_pond *pond = placed->ponds; pond < placed->ponds + placed->pond_count; pond++) {
         double east = foot.x - pond->x, south = foot.z - pond->z;
         if (foot.y <= pond->level && east * east + south * south <= pond->radius * pond->radius)
             return true;
@@ -156,21 +156,21 @@ static bool is_in_a_pond(const tr_placed_forest *woods, tr_vec3 foot)
     return false;
 }
 
-static void try_site(const rules *r, int storey, square s, tr_map_rect area, const tr_earthwork_list *works,
+static void try_site(const rules *r, int level, square s, tr_map_rect area, const tr_earthwork_list *works,
                      tr_trees *found)
 {
-    for (int above = storey; above > 0; above--)
+    for (int above = level; above > 0; above--)
         s = promoted_by(r, above, s);
     uint64_t random = tr_hash_place(r->seed + SITES, s.x, s.z);
-    double least = tr_forest_level_least_rank(storey), most = SITES_PER_HECTARE / (1 << 2 * storey);
-    double rank = least + (most - least) * tr_next_share(&random);
-    double x = ((double)s.x + 0.2 + 0.6 * tr_next_share(&random)) * SQUARE;
-    double z = ((double)s.z + 0.2 + 0.6 * tr_next_share(&random)) * SQUARE;
-    if (rank >= tr_forest_rank_limit(&r->woods->forest) || x < area.min_x || x > area.max_x || z < area.min_z ||
+    double least = tr_forest_level_least_rank(level), most = SITES_PER_HECTARE / (1 << 2 * level);
+    double rank = least + (most - least) * tr_next_random(&random);
+    double x = ((double)s.x + 0.2 + 0.6 * tr_next_random(&random)) * SQUARE;
+    double z = ((double)s.z + 0.2 + 0.6 * tr_next_random(&random)) * SQUARE;
+    if (rank >= tr_forest_rank_limit(&r->placed->forest) || x < area.min_x || x > area.max_x || z < area.min_z ||
         z > area.max_z)
         return;
     /* The cheapest reasons against a tree come first. */
-    double luck = tr_next_share(&random), chance = stocking(r, x, z);
+    double luck = tr_next_random(&random), chance = stocking(r, x, z);
     if (luck >= chance)
         return;
     double ground = tr_land_base_height(r->land, x, z);
@@ -180,56 +180,56 @@ static void try_site(const rules *r, int storey, square s, tr_map_rect area, con
         return;
     tr_tree tree = grow(r, x, z, ground, &random);
     tree.rank = rank;
-    if (!is_in_a_pond(r->woods, tree.foot))
+    if (!is_in_a_pond(r->placed, tree.foot))
         TR_PUSH(*found, tree);
 }
 
-static tr_map_rect within_radius(const tr_placed_forest *woods, tr_map_rect area)
+static tr_map_rect within_radius(const tr_placed_forest *placed, tr_map_rect area)
 {
-    double radius = woods->forest.radius > 0 ? woods->forest.radius : INFINITY;
-    return (tr_map_rect){tr_max(area.min_x, woods->x - radius), tr_max(area.min_z, woods->z - radius),
-                         tr_min(area.max_x, woods->x + radius), tr_min(area.max_z, woods->z + radius)};
+    double radius = placed->forest.radius > 0 ? placed->forest.radius : INFINITY;
+    return (tr_map_rect){tr_max(area.min_x, placed->x - radius), tr_max(area.min_z, placed->z - radius),
+                         tr_min(area.max_x, placed->x + radius), tr_min(area.max_z, placed->z + radius)};
 }
 
-static void find_storeys(const tr_placed_forest *woods, const tr_land *land, int first, int last, tr_map_rect area,
-                         tr_trees *found)
+static void find_levels(const tr_placed_forest *placed, const tr_land *land, int first, int last, tr_map_rect area,
+                        tr_trees *found)
 {
-    area = within_radius(woods, area);
+    area = within_radius(placed, area);
     if (area.min_x > area.max_x || area.min_z > area.max_z)
         return;
-    rules r = rules_of(woods, land);
+    rules r = rules_of(placed, land);
     tr_earthwork_list works = {0};
     tr_earthworks_find(land->earthworks, area, &works);
-    for (int storey = first; storey <= last; storey++) {
-        if (tr_forest_level_least_rank(storey) >= tr_forest_rank_limit(&woods->forest))
+    for (int level = first; level <= last; level++) {
+        if (tr_forest_level_least_rank(level) >= tr_forest_rank_limit(&placed->forest))
             continue;
-        double side = SQUARE * (1 << storey);
+        double side = SQUARE * (1 << level);
         square from = {(int64_t)floor(area.min_x / side), (int64_t)floor(area.min_z / side)};
         square to = {(int64_t)floor(area.max_x / side), (int64_t)floor(area.max_z / side)};
         for (square s = from; s.z <= to.z; s.z++)
             for (s.x = from.x; s.x <= to.x; s.x++)
-                if (!is_promoted(&r, storey, s))
-                    try_site(&r, storey, s, area, &works, found);
+                if (!is_promoted(&r, level, s))
+                    try_site(&r, level, s, area, &works, found);
     }
     free(works.items);
 }
 
-void tr_forest_find(const tr_placed_forest *woods, const tr_land *land, tr_map_rect area, tr_trees *found)
+void tr_forest_find(const tr_placed_forest *placed, const tr_land *land, tr_map_rect area, tr_trees *found)
 {
-    find_storeys(woods, land, 0, TR_FOREST_LEVELS - 1, area, found);
+    find_levels(placed, land, 0, TR_FOREST_LEVELS - 1, area, found);
 }
 
-void tr_forest_find_level(const tr_placed_forest *woods, const tr_land *land, int storey, tr_map_rect area,
+void tr_forest_find_level(const tr_placed_forest *placed, const tr_land *land, int level, tr_map_rect area,
                           tr_trees *found)
 {
-    find_storeys(woods, land, storey, storey, area, found);
+    find_levels(placed, land, level, level, area, found);
 }
 
-double tr_forest_cover(const tr_placed_forest *woods, const tr_land *land, double x, double z, double height,
+double tr_forest_cover(const tr_placed_forest *placed, const tr_land *land, double x, double z, double height,
                        double upright)
 {
-    rules r = rules_of(woods, land);
+    rules r = rules_of(placed, land);
     double chance = suits_slope(&r, upright) * suits_height(&r, x, z, height);
-    double crowns = chance > 0 ? chance * stocking(&r, x, z) * woods->forest.density / 60 : 0;
+    double crowns = chance > 0 ? chance * stocking(&r, x, z) * placed->forest.density / 60 : 0;
     return 1 - 1 / (1 + crowns + crowns * crowns / 2);
 }

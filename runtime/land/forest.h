@@ -37,19 +37,19 @@ typedef TR_ARRAY(tr_tree) tr_trees;
 #define TR_WIDEST_TRUNK 0.4 /* its radius */
 
 /* Appends the standing trees whose feet are in the area, in no particular order. The work goes by the area's size. */
-void tr_forest_find(const tr_placed_forest *woods, const tr_land *land, tr_map_rect area, tr_trees *found);
+void tr_forest_find(const tr_placed_forest *placed, const tr_land *land, tr_map_rect area, tr_trees *found);
 
-/* Each tree is in one storey. A storey has a quarter of the trees of the one before, all of lower rank, and costs a
+/* Each tree is in one level. A level has a quarter of the trees of the one before, all of lower rank, and costs a
  * quarter as much to find. */
 enum { TR_FOREST_LEVELS = 6 };
-void tr_forest_find_level(const tr_placed_forest *woods, const tr_land *land, int storey, tr_map_rect area,
+void tr_forest_find_level(const tr_placed_forest *placed, const tr_land *land, int level, tr_map_rect area,
                           tr_trees *found);
-double tr_forest_level_least_rank(int storey);
+double tr_forest_level_least_rank(int level);
 
 /* No tree of the forest has this rank or more. */
 double tr_forest_rank_limit(const tr_forest *forest);
 
 /* How much of the ground the crowns hide, from 0 to 1, felled or not. It costs two or three calls of tr_noise, given
  * the ground's height there and the y of its normal. */
-double tr_forest_cover(const tr_placed_forest *woods, const tr_land *land, double x, double z, double height,
+double tr_forest_cover(const tr_placed_forest *placed, const tr_land *land, double x, double z, double height,
                        double upright);

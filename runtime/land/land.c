@@ -77,7 +77,7 @@ double tr_land_height(const tr_land *land, double x, double z, tr_vec3 *normal)
     return corners[0] + slope_x * (x - west) + slope_z * (z - north);
 }
 
-static uint64_t first_stamp(const tr_land *land)
+static uint64_t base_stamp(const tr_land *land)
 {
     const tr_terrain *t = &land->terrain;
     double numbers[] = {land->source,   t->seed,        t->generator,   t->style,      t->relief,     t->breadth,
@@ -87,12 +87,12 @@ static uint64_t first_stamp(const tr_land *land)
 
 uint64_t tr_land_version(const tr_land *land)
 {
-    return first_stamp(land) + tr_hash_number(tr_earthworks_version(land->earthworks));
+    return base_stamp(land) + tr_hash_number(tr_earthworks_version(land->earthworks));
 }
 
 uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area)
 {
-    uint64_t stamp = first_stamp(land);
+    uint64_t stamp = base_stamp(land);
     tr_earthwork_list works = {0};
     tr_earthworks_find(land->earthworks, area, &works);
     TR_EACH (work, works) {
@@ -103,21 +103,21 @@ uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area)
     return stamp;
 }
 
-tr_land tr_land_excerpt(const tr_land *land, tr_map_rect area)
+tr_land tr_land_snapshot(const tr_land *land, tr_map_rect area)
 {
-    tr_land excerpt = *land;
-    tr_elevation_retain(excerpt.elevation);
-    excerpt.earthworks = tr_earthworks_create();
+    tr_land snapshot = *land;
+    tr_elevation_retain(snapshot.elevation);
+    snapshot.earthworks = tr_earthworks_create();
     tr_earthwork_list works = {0};
     tr_earthworks_find(land->earthworks, area, &works);
     TR_EACH (work, works)
-        tr_earthworks_add(excerpt.earthworks, work);
+        tr_earthworks_add(snapshot.earthworks, work);
     free(works.items);
-    return excerpt;
+    return snapshot;
 }
 
-void tr_land_free_excerpt(tr_land *excerpt)
+void tr_land_free_snapshot(tr_land *snapshot)
 {
-    tr_elevation_release(excerpt->elevation);
-    tr_earthworks_destroy(excerpt->earthworks);
+    tr_elevation_release(snapshot->elevation);
+    tr_earthworks_destroy(snapshot->earthworks);
 }

@@ -9,7 +9,7 @@
 
 typedef enum { TR_LEVEL_LAND, TR_PROCEDURAL_LAND, TR_GRID_LAND } tr_land_source;
 
-/* All borrowed, but in an excerpt. */
+/* All borrowed, but in a snapshot. */
 typedef struct {
     tr_land_source source;
     tr_terrain terrain;
@@ -40,5 +40,5 @@ uint64_t tr_land_version(const tr_land *land);
 uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area);
 
 /* A copy that holds for the area, and that another thread may read. Make and free it on the world's thread. */
-tr_land tr_land_excerpt(const tr_land *land, tr_map_rect area);
-void tr_land_free_excerpt(tr_land *excerpt);
+tr_land tr_land_snapshot(const tr_land *land, tr_map_rect area);
+void tr_land_free_snapshot(tr_land *snapshot);

@@ -12,15 +12,15 @@ static inline uint64_t tr_hash_place(uint64_t seed, int64_t x, int64_t z)
 }
 
 /* From 0 up to 1. */
-static inline double tr_hash_share(uint64_t hash)
+static inline double tr_hash_to_unit(uint64_t hash)
 {
     return (double)(int64_t)(hash >> 11) * 0x1p-53;
 }
 
 /* The next of a run of them. */
-static inline double tr_next_share(uint64_t *state)
+static inline double tr_next_random(uint64_t *state)
 {
-    return tr_hash_share(tr_hash_number(*state += 0x9e3779b97f4a7c15U));
+    return tr_hash_to_unit(tr_hash_number(*state += 0x9e3779b97f4a7c15U));
 }
 
 /* Smooth, from -1 to 1, with about one bump to a unit. */
@@ -28,8 +28,8 @@ static inline double tr_noise(uint64_t seed, double x, double z)
 {
     double west = floor(x), north = floor(z), u = x - west, v = z - north;
     int64_t i = (int64_t)west, j = (int64_t)north;
-    double a = tr_hash_share(tr_hash_place(seed, i, j)), b = tr_hash_share(tr_hash_place(seed, i + 1, j));
-    double c = tr_hash_share(tr_hash_place(seed, i, j + 1)), d = tr_hash_share(tr_hash_place(seed, i + 1, j + 1));
+    double a = tr_hash_to_unit(tr_hash_place(seed, i, j)), b = tr_hash_to_unit(tr_hash_place(seed, i + 1, j));
+    double c = tr_hash_to_unit(tr_hash_place(seed, i, j + 1)), d = tr_hash_to_unit(tr_hash_place(seed, i + 1, j + 1));
     u = u * u * (3 - 2 * u);
     v = v * v * (3 - 2 * v);
     return 2 * (a + (b - a) * u + (c - a) * v + (a - b - c + d) * u * v) - 1;

@@ -28,7 +28,7 @@ static void add_triangle(tr_corners *corners, tr_box box, tr_vec3 origin, const 
         TR_PUSH(*corners, tr_sub(triangle[i], origin));
 }
 
-static tr_map_rect tract_within(const tr_land *land, tr_box box)
+static tr_map_rect rect_within(const tr_land *land, tr_box box)
 {
     tr_box extent = tr_land_extent(land);
     return (tr_map_rect){tr_max(box.min.x, extent.min.x), tr_max(box.min.z, extent.min.z),
@@ -37,7 +37,7 @@ static tr_map_rect tract_within(const tr_land *land, tr_box box)
 
 void tr_land_triangles(const tr_land *land, tr_box box, tr_vec3 origin, tr_corners *corners)
 {
-    tr_map_rect area = tract_within(land, box);
+    tr_map_rect area = rect_within(land, box);
     if (land->source == TR_LEVEL_LAND || !tr_finite(box.min) || !tr_finite(box.max) || area.min_x > area.max_x ||
         area.min_z > area.max_z)
         return;
@@ -62,17 +62,17 @@ void tr_land_triangles(const tr_land *land, tr_box box, tr_vec3 origin, tr_corne
 typedef struct {
     const tr_land *land;
     tr_vec3 start, direction;
-} beam;
+} ray;
 
-/* A distance along the beam, and how far above the ground it is there. */
+/* A distance along the ray, and how far above the ground it is there. */
 typedef struct {
     double distance, gap;
-} sounding;
+} probe;
 
-static sounding sound(const beam *b, double distance)
+static probe probe_at(const ray *b, double distance)
 {
     tr_vec3 point = tr_add_scaled(b->start, b->direction, distance);
-    return (sounding){distance, point.y - tr_land_height(b->land, point.x, point.z, NULL)};
+    return (probe){distance, point.y - tr_land_height(b->land, point.x, point.z, NULL)};
 }
 
 static void clip(double start, double step, double low, double high, double *enter, double *leave)
@@ -95,7 +95,7 @@ static double to_next_edge(double coordinate, double rate)
 }
 
 /* Within one triangle the gap changes evenly, so a stride to its edge misses nothing. */
-static double stride_from(const beam *b, sounding here)
+static double stride_from(const ray *b, probe here)
 {
     const tr_vec3 way = b->direction, scale = b->land->scale;
     double step = tr_land_spacing(b->land), x = (b->start.x + way.x * here.distance) / step;
@@ -109,23 +109,23 @@ static double stride_from(const beam *b, sounding here)
     return tr_max(edge, tr_max(fabs(here.gap) / closing, LEAST_SHARE * here.distance));
 }
 
-/* Between soundings on either side of the surface. Every other guess halves the span, so that it always narrows. */
-static double crossing(const beam *b, sounding near, sounding far)
+/* Between probes on either side of the surface. Every other guess halves the span, so that it always narrows. */
+static double crossing(const ray *b, probe near, probe far)
 {
-    sounding guess = far;
+    probe guess = far;
     for (int i = 0; i < MOST_REFINEMENTS && fabs(guess.gap) > 1e-10; i++) {
-        guess =
-            sound(b, near.distance + (far.distance - near.distance) * (i % 2 ? 0.5 : near.gap / (near.gap - far.gap)));
+        guess = probe_at(b, near.distance +
+                                (far.distance - near.distance) * (i % 2 ? 0.5 : near.gap / (near.gap - far.gap)));
         *((guess.gap > 0) == (near.gap > 0) ? &near : &far) = guess;
     }
     return guess.distance;
 }
 
-static bool march(const beam *b, double enter, double leave, double *distance)
+static bool march(const ray *b, double enter, double leave, double *distance)
 {
-    sounding here = sound(b, enter);
+    probe here = probe_at(b, enter);
     for (int i = 0; i < MOST_STRIDES && here.gap != 0 && here.distance < leave; i++) {
-        sounding next = sound(b, tr_min(here.distance + stride_from(b, here), leave));
+        probe next = probe_at(b, tr_min(here.distance + stride_from(b, here), leave));
         if ((next.gap > 0) != (here.gap > 0)) {
             *distance = crossing(b, here, next);
             return true;
@@ -136,8 +136,8 @@ static bool march(const beam *b, double enter, double leave, double *distance)
     return here.gap == 0;
 }
 
-/* Takes in whatever the earthworks under the beam could make of the land. */
-static void widen_for_earthworks(const beam *b, double reach, tr_box *box)
+/* Takes in whatever the earthworks under the ray could make of the land. */
+static void widen_for_earthworks(const ray *b, double reach, tr_box *box)
 {
     tr_vec3 end = tr_add_scaled(b->start, b->direction, reach);
     tr_box way = tr_box_join((tr_box){b->start, b->start}, (tr_box){end, end});
@@ -158,7 +158,7 @@ bool tr_land_collide(const tr_land *land, tr_vec3 start, tr_vec3 direction, doub
     if (land->source == TR_LEVEL_LAND)
         return false;
     const double farthest = 1e13;
-    beam b = {land, start, direction};
+    ray b = {land, start, direction};
     tr_box box = tr_land_extent(land);
     double enter = 0, leave = tr_min(*distance, farthest), found;
     widen_for_earthworks(&b, leave, &box);

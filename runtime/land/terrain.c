@@ -17,7 +17,7 @@ typedef struct {
 /* A height, and how it rises along each axis. */
 typedef struct {
     double height, x, z;
-} incline;
+} height_and_slope;
 
 /* The square of a lattice that holds a place: a key for each corner, how far in the place is, and the same, eased. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     double u, v, east, south;
 } square;
 
-static inline int64_t whole_part(double number)
+static inline int64_t floor_to_integer(double number)
 {
     int64_t whole = (int64_t)number;
     return whole - (number < (double)whole);
@@ -45,7 +45,7 @@ static inline uint64_t scrambled(uint64_t key)
 static inline __attribute__((always_inline)) square square_at(uint64_t seed, place at)
 {
     const uint64_t across = 0x9e3779b97f4a7c15U, down = 0xc2b2ae3d27d4eb4fU;
-    int64_t column = whole_part(at.x), row = whole_part(at.z);
+    int64_t column = floor_to_integer(at.x), row = floor_to_integer(at.z);
     uint64_t key = seed * 0x165667b19e3779f9U + (uint64_t)column * across + (uint64_t)row * down;
     double u = at.x - (double)column, v = at.z - (double)row;
     return (square){scrambled(key),
@@ -71,7 +71,7 @@ static const place BEARINGS[16] = {{1.47, 0.29},   {1.25, 0.83},   {0.83, 1.25},
                                    {0.29, -1.47},  {0.83, -1.25},  {1.25, -0.83},  {1.47, -0.29}};
 
 /* Gradient noise, from about -1 to 1, with `frequency` bumps to a breadth. */
-static inline __attribute__((always_inline)) incline swell(uint64_t seed, place at, double frequency)
+static inline __attribute__((always_inline)) height_and_slope swell(uint64_t seed, place at, double frequency)
 {
     square s = square_at(seed, (place){at.x * frequency + 0.37, at.z * frequency + 0.71});
     /* Slopes bend the land, so they must have no creases themselves. */
@@ -82,9 +82,10 @@ static inline __attribute__((always_inline)) incline swell(uint64_t seed, place 
     place c = BEARINGS[s.south_west >> 60], d = BEARINGS[s.south_east >> 60];
     double ha = a.x * s.u + a.z * s.v, hb = b.x * (s.u - 1) + b.z * s.v;
     double hc = c.x * s.u + c.z * (s.v - 1), hd = d.x * (s.u - 1) + d.z * (s.v - 1), twist = ha - hb - hc + hd;
-    return (incline){blended(&s, ha, hb, hc, hd),
-                     frequency * (blended(&s, a.x, b.x, c.x, d.x) + 30 * bend_u * bend_u * (hb - ha + twist * s.south)),
-                     frequency * (blended(&s, a.z, b.z, c.z, d.z) + 30 * bend_v * bend_v * (hc - ha + twist * s.east))};
+    return (height_and_slope){
+        blended(&s, ha, hb, hc, hd),
+        frequency * (blended(&s, a.x, b.x, c.x, d.x) + 30 * bend_u * bend_u * (hb - ha + twist * s.south)),
+        frequency * (blended(&s, a.z, b.z, c.z, d.z) + 30 * bend_v * bend_v * (hc - ha + twist * s.east))};
 }
 
 /* A cheaper noise, with no slope. */
@@ -114,7 +115,7 @@ static inline double furrow_side(double phase)
 }
 
 /* Cuts furrows that run down the slope. Their own sides tilt it, so that finer ones branch from them. */
-static inline void carve(uint64_t seed, place at, double frequency, double depth, incline *ground)
+static inline void carve(uint64_t seed, place at, double frequency, double depth, height_and_slope *ground)
 {
     if (depth == 0)
         return;
@@ -133,41 +134,41 @@ static inline void carve(uint64_t seed, place at, double frequency, double depth
 }
 
 /* 1 along the lines where the noise is zero. The slope is that of a rounder crest, so that furrows turn slowly. */
-static inline incline ridge(incline noise)
+static inline height_and_slope ridge(height_and_slope noise)
 {
     double square_height = noise.height * noise.height, lean = -noise.height / sqrt(square_height + 0.02);
-    return (incline){1.02 - sqrt(square_height + 0.0004), lean * noise.x, lean * noise.z};
+    return (height_and_slope){1.02 - sqrt(square_height + 0.0004), lean * noise.x, lean * noise.z};
 }
 
 /* Their bare form. `range` is from 0, at their foot, to 1 in their heart. */
-static incline mountains(uint64_t seed, place at, incline range)
+static height_and_slope mountains(uint64_t seed, place at, height_and_slope range)
 {
-    incline crest = ridge(swell(seed + 1, at, 1.05)), spur = ridge(swell(seed + 2, at, 2.6));
+    height_and_slope crest = ridge(swell(seed + 1, at, 1.05)), spur = ridge(swell(seed + 2, at, 2.6));
     double bulk = crest.height * crest.height, share = 0.55 + 0.45 * spur.height, form = 0.05 + 1.1 * bulk * share;
     double by_crest = 2.2 * crest.height * share * range.height, by_spur = 0.5 * bulk * range.height;
-    return (incline){range.height * form, range.x * form + by_crest * crest.x + by_spur * spur.x,
-                     range.z * form + by_crest * crest.z + by_spur * spur.z};
+    return (height_and_slope){range.height * form, range.x * form + by_crest * crest.x + by_spur * spur.x,
+                              range.z * form + by_crest * crest.z + by_spur * spur.z};
 }
 
 /* Every seed's origin is on a gentle shore, with a lake to the north and mountains beyond it. */
-static double homeliness(place at, double reach)
+static double origin_weight(place at, double reach)
 {
     return 1 - ramp(0, reach * reach, at.x * at.x + at.z * at.z);
 }
 
 /* Below 0 in the basins, and high where there are mountains. */
-static incline upland(uint64_t seed, place at, place warped)
+static height_and_slope upland(uint64_t seed, place at, place warped)
 {
-    incline broad = swell(seed + 7, warped, 0.37), lesser = swell(seed + 8, warped, 0.93);
+    height_and_slope broad = swell(seed + 7, warped, 0.37), lesser = swell(seed + 8, warped, 0.93);
     double wild = 0.3 + 0.75 * broad.height + 0.4 * lesser.height;
     place lake = {at.x, at.z + 0.2};
     double spread = 0.6 * lake.x * lake.x + lake.z * lake.z, home = ramp(3, 0.8, spread);
     double rim = 0.3 + spread, basin = 1.1 - 0.4 / rim, climb = 0.8 / (rim * rim);
     double hold = 0.35 + 0.45 * ramp(0.1, -0.6, lake.z);
     double share = 1 - home * (hold + (1 - hold) * ramp(0.45, 0.04, spread));
-    return (incline){basin + (wild - basin) * share,
-                     share * (0.75 * broad.x + 0.4 * lesser.x) + (1 - share) * climb * 0.6 * lake.x,
-                     share * (0.75 * broad.z + 0.4 * lesser.z) + (1 - share) * climb * lake.z};
+    return (height_and_slope){basin + (wild - basin) * share,
+                              share * (0.75 * broad.x + 0.4 * lesser.x) + (1 - share) * climb * 0.6 * lake.x,
+                              share * (0.75 * broad.z + 0.4 * lesser.z) + (1 - share) * climb * lake.z};
 }
 
 static double hills(uint64_t seed, place at)
@@ -187,28 +188,28 @@ static double roughness(uint64_t seed, place at, double rockiness)
 /* A sample of natural land, as it is worked out. */
 typedef struct {
     place at, warped;
-    incline upland, rock;
+    height_and_slope upland, rock;
     double depth; /* of its furrows */
 } sample;
 
 static void warp(uint64_t seed, sample *s)
 {
-    incline bend = swell(seed, s->at, 1.3);
+    height_and_slope bend = swell(seed, s->at, 1.3);
     s->warped = (place){s->at.x + 0.03 * bend.z + 0.1 * bend.height, s->at.z - 0.03 * bend.x};
 }
 
 static void raise_rock(uint64_t seed, sample *s)
 {
     double share = tr_clamp((s->upland.height - 0.16) * 1.8, 0, 1), rise = 6 * share * (1 - share) * 1.8;
-    incline range = {tr_smooth(share), rise * s->upland.x, rise * s->upland.z};
-    s->rock = share > 0 ? mountains(seed, s->warped, range) : (incline){0};
+    height_and_slope range = {tr_smooth(share), rise * s->upland.x, rise * s->upland.z};
+    s->rock = share > 0 ? mountains(seed, s->warped, range) : (height_and_slope){0};
     s->depth = 0.25 * range.height + 1.5 * s->rock.height;
 }
 
 static double finished(uint64_t seed, const sample *s)
 {
-    double low = 0.13 * s->upland.height + hills(seed, s->warped) * (1 - 0.5 * homeliness(s->at, 0.3));
-    low += (0.008 + 0.3 * s->at.z - low) * homeliness(s->at, 0.11);
+    double low = 0.13 * s->upland.height + hills(seed, s->warped) * (1 - 0.5 * origin_weight(s->at, 0.3));
+    low += (0.008 + 0.3 * s->at.z - low) * origin_weight(s->at, 0.11);
     return low + s->rock.height + roughness(seed, s->at, s->rock.height);
 }
 
@@ -246,7 +247,7 @@ static double tile_sample(uint64_t tile, const double tile_corners[4], unsigned 
     for (unsigned half = TILE_SAMPLES / 2; half > 1; half /= 2) {
         double lowest = tr_min(tr_min(corners[0], corners[1]), tr_min(corners[2], corners[3]));
         double highest = tr_max(tr_max(corners[0], corners[1]), tr_max(corners[2], corners[3]));
-        double inner = lowest + (highest - lowest) * tr_hash_share(tile);
+        double inner = lowest + (highest - lowest) * tr_hash_to_unit(tile);
         unsigned quarter = (column & half ? 1U : 0U) + (row & half ? 2U : 0U);
         for (unsigned i = 0; i < 4; i++)
             corners[i] = i == quarter ? corners[i] : inner;
@@ -258,11 +259,11 @@ static double tile_sample(uint64_t tile, const double tile_corners[4], unsigned 
 /* From -1 to 1 in the middle of a tile, and 0 at its edge. */
 static double weighted_tile(uint64_t seed, place at)
 {
-    int64_t west = whole_part(at.x), north = whole_part(at.z);
+    int64_t west = floor_to_integer(at.x), north = floor_to_integer(at.z);
     uint64_t tile = tr_hash_place(seed, west, north), state = tile;
     double corners[4], u = at.x - (double)west, v = at.z - (double)north;
     for (int i = 0; i < 4; i++)
-        corners[i] = 2 * tr_next_share(&state) - 1;
+        corners[i] = 2 * tr_next_random(&state) - 1;
     double across = u * (TILE_SAMPLES - 1), down = v * (TILE_SAMPLES - 1);
     unsigned column = (unsigned)tr_min(across, TILE_SAMPLES - 2), row = (unsigned)tr_min(down, TILE_SAMPLES - 2);
     square cell = {.east = across - column, .south = down - row};

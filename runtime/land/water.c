@@ -31,10 +31,10 @@ static tr_wave_train train_at(int index, tr_vec3 push, double x, double z, doubl
     double number = 2 * TR_PI / (SHORTEST * pow(LENGTH_RATIO, index));
     tr_vec3 heading = {cos(index * TURN), 0, sin(index * TURN)};
     double along = tr_dot(heading, push), forth = 0.5 + 0.5 * tr_clamp(3 * along, -1, 1);
-    double turned = sqrt(GRAVITY * number) * time + 2 * TR_PI * tr_next_share(&random);
+    double turned = sqrt(GRAVITY * number) * time + 2 * TR_PI * tr_next_random(&random);
     double real = cos(turned), imaginary = (1 - 2 * forth) * sin(turned);
     double phase = number * (heading.x * x + heading.z * z) + atan2(imaginary, real);
-    double bend = TR_BEND_RATE * number * (heading.x * z - heading.z * x) + 2 * TR_PI * tr_next_share(&random);
+    double bend = TR_BEND_RATE * number * (heading.x * z - heading.z * x) + 2 * TR_PI * tr_next_random(&random);
     return (tr_wave_train){number * heading.x, number * heading.z, hypot(real, imaginary) * (0.55 + 0.6 * fabs(along)),
                            wrapped(phase), wrapped(bend)};
 }

@@ -42,7 +42,7 @@ struct tr_fetcher {
     double resume_at, seconds_paused; /* no request starts before the first, which is in real time */
     bool met_no_store;
     size_t next_queued;
-    uint64_t allowance;
+    uint64_t bytes_left;
     char *model_server;         /* NULL until the model has arrived */
     const char *offline_reason; /* set if the model itself is an old copy */
 };
@@ -53,7 +53,7 @@ tr_fetcher *tr_fetcher_create(tr_cache *cache)
     TR_REQUIRE(tr_curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     tr_fetcher *fetcher = TR_NEW(tr_fetcher);
     fetcher->cache = cache;
-    fetcher->allowance = TOTAL_IN_FILE_LIMITS * cache->job->download_limit;
+    fetcher->bytes_left = TOTAL_IN_FILE_LIMITS * cache->job->download_limit;
     fetcher->multi = tr_curl.multi_init();
     TR_REQUIRE(fetcher->multi);
     return fetcher;
@@ -128,7 +128,7 @@ static void send_request(tr_fetcher *fetcher, download *item)
         options.etag = item->copy.etag;
         options.modified = item->copy.modified;
     }
-    item->request = tr_request_create(fetcher->cache->job, &fetcher->allowance, options);
+    item->request = tr_request_create(fetcher->cache->job, &fetcher->bytes_left, options);
     item->state = RUNNING;
     TR_PUSH(fetcher->running, item);
     TR_REQUIRE(tr_curl.multi_add_handle(fetcher->multi, item->request->handle) == CURLM_OK);

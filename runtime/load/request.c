@@ -108,7 +108,7 @@ static bool has_room(tr_request *request, size_t size, tr_error *err)
     }
     if (request->announced > limit || request->received + size > limit)
         return tr_fail(err, TR_LIMIT, "it is over the limit of %g MB for a download", (double)limit / (1 << 20));
-    if (size > *request->allowance)
+    if (size > *request->bytes_left)
         return tr_fail(err, TR_LIMIT, "the model's downloads together are over their limit");
     return tr_load_job_may_continue(request->job, err);
 }
@@ -128,7 +128,7 @@ static size_t keep_bytes(char *bytes, size_t one, size_t size, void *data)
         return 0;
     tr_buffer_append(&request->body, bytes, size);
     tr_hasher_add(request->hasher, bytes, size);
-    *request->allowance -= size;
+    *request->bytes_left -= size;
     request->received += size;
     request->job->received += size;
     request->quiet_seconds = 0;
@@ -161,7 +161,7 @@ static void set_connection(tr_request *request)
     }
 }
 
-tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_options options)
+tr_request *tr_request_create(tr_load_job *job, uint64_t *bytes_left, tr_request_options options)
 {
     CURL *handle = tr_curl.easy_init();
     tr_hasher *hasher = aligned_alloc(_Alignof(tr_hasher), sizeof *hasher);
@@ -171,7 +171,7 @@ tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_
     *request = (tr_request){.handle = handle,
                             .hasher = hasher,
                             .job = job,
-                            .allowance = allowance,
+                            .bytes_left = bytes_left,
                             .public_only = options.public_only,
                             .undecoded = options.undecoded};
     request->server = tr_url_server(options.url);

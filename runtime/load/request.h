@@ -23,15 +23,15 @@ typedef struct {
     tr_load_job *job;
     char *server; /* HOST:PORT */
     struct curl_slist *headers;
-    uint64_t *allowance;
+    uint64_t *bytes_left;
     uint64_t overhead;            /* bytes of headers, and of bodies that are not kept */
     uint64_t received, announced; /* its share of the job's progress */
     bool public_only, undecoded, address_refused, address_accepted, stopped;
     tr_error stopped_because;
 } tr_request;
 
-/* Ready to be added to a multi handle. What it keeps is taken from `allowance`, which a load's requests share. */
-tr_request *tr_request_create(tr_load_job *job, uint64_t *allowance, tr_request_options options);
+/* Ready to be added to a multi handle. What it keeps is taken from `bytes_left`, which a load's requests share. */
+tr_request *tr_request_create(tr_load_job *job, uint64_t *bytes_left, tr_request_options options);
 void tr_request_free(tr_request *request);
 
 /* Borrowed until the next call. Empty if the answer has none. */

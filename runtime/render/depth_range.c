@@ -32,7 +32,8 @@ static double scenery_near(const tr_world *world, tr_vec3 eye)
     return clear * NEAR_SHARE;
 }
 
-double tr_roomy_near(const tr_world *world, const tr_shot *shot, const tr_draw_list *list, const tr_overlay *overlay)
+double tr_furthest_near_plane(const tr_world *world, const tr_shot *shot, const tr_draw_list *list,
+                              const tr_overlay *overlay)
 {
     const tr_view *view = &shot->view;
     if (!tr_world_scenery(world)->count || shot->preview)

@@ -9,4 +9,5 @@
 double tr_altitude(const tr_world *world, tr_vec3 eye);
 
 /* A near plane, no nearer than the view's, that cuts nothing more away. With no scenery it is the view's. */
-double tr_roomy_near(const tr_world *world, const tr_shot *shot, const tr_draw_list *list, const tr_overlay *overlay);
+double tr_furthest_near_plane(const tr_world *world, const tr_shot *shot, const tr_draw_list *list,
+                              const tr_overlay *overlay);

@@ -35,25 +35,25 @@ static light_colors colors_of(const tr_world *world, tr_node light)
                           tr_scale(tr_from_floats(material->linear[TR_AMBIENT]), intensity)};
 }
 
-static tr_local_light lamp_for(const tr_world *world, tr_node node, tr_vec3 eye)
+static tr_local_light local_light_for(const tr_world *world, tr_node node, tr_vec3 eye)
 {
     const tr_light *light = tr_node_light(world, node);
     tr_vec3 forward = tr_node_world_axes(world, node).forward;
     light_colors colors = colors_of(world, node);
-    tr_local_light lamp = {.place[3] = light->type == TR_SUN ? 0.0F : 1.0F, .aim[3] = -2, .diffuse[3] = 1};
+    tr_local_light local_light = {.place[3] = light->type == TR_SUN ? 0.0F : 1.0F, .aim[3] = -2, .diffuse[3] = 1};
     tr_to_floats(light->type == TR_SUN ? tr_scale(forward, -1) : tr_sub(tr_node_world_position(world, node), eye),
-                 lamp.place);
-    tr_to_floats(forward, lamp.aim);
-    tr_to_floats(colors.diffuse, lamp.diffuse);
-    tr_to_floats(colors.specular, lamp.specular);
+                 local_light.place);
+    tr_to_floats(forward, local_light.aim);
+    tr_to_floats(colors.diffuse, local_light.diffuse);
+    tr_to_floats(colors.specular, local_light.specular);
     if (light->type == TR_SPOT_LIGHT) {
         double half = tr_radians(light->cone / 2);
-        lamp.aim[3] = (float)cos(half);
-        lamp.diffuse[3] = (float)(1 / (cos(half * (1 - BEAM_EDGE)) - cos(half)));
+        local_light.aim[3] = (float)cos(half);
+        local_light.diffuse[3] = (float)(1 / (cos(half * (1 - BEAM_EDGE)) - cos(half)));
     }
     if (light->type != TR_SUN && light->range > 0)
-        lamp.specular[3] = (float)tr_min(1 / (light->range * light->range), 1e18);
-    return lamp;
+        local_light.specular[3] = (float)tr_min(1 / (light->range * light->range), 1e18);
+    return local_light;
 }
 
 static tr_node brightest_sun(const tr_world *world, const tr_view *view)
@@ -106,7 +106,7 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_v
                         tr_pass_uniforms *uniforms)
 {
     const tr_nodes *lights = tr_world_lights(world);
-    /* Under a sky, a script's own suns shine as further lamps. */
+    /* Under a sky, a script's own suns shine as further local lights. */
     tr_node sky = tr_world_sky(world), sun = sky ? TR_WORLD : brightest_sun(world, view);
     lighting->has_sun = false;
     if (sky)
@@ -131,12 +131,12 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_v
             candidates[count++] = (candidate){*node, tr_length(place)};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    lighting->lamp_count = count < TR_MAX_LOCAL_LIGHTS ? count : TR_MAX_LOCAL_LIGHTS;
-    for (size_t i = 0; i < lighting->lamp_count; i++)
-        lighting->lamps[i] = lamp_for(world, candidates[i].node, frustum->origin);
+    lighting->local_light_count = count < TR_MAX_LOCAL_LIGHTS ? count : TR_MAX_LOCAL_LIGHTS;
+    for (size_t i = 0; i < lighting->local_light_count; i++)
+        lighting->local_lights[i] = local_light_for(world, candidates[i].node, frustum->origin);
     free(candidates);
     tr_to_floats(ambient, uniforms->ambient);
-    uniforms->ambient[3] = (float)lighting->lamp_count;
+    uniforms->ambient[3] = (float)lighting->local_light_count;
     tr_color background = tr_world_get_settings(world)->background;
     tr_to_floats((tr_vec3){background.r, background.g, background.b}, uniforms->background);
     uniforms->to_sun[3] = (float)fill_for(tr_world_get_settings(world), lighting->has_sun);

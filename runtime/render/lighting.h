@@ -26,7 +26,7 @@ typedef struct {
     float to_clip[16];
     float to_sun[4]; /* and the strength of the fill */
     float sun_diffuse[4], sun_specular[4];
-    float ambient[4];    /* and the number of lamps */
+    float ambient[4];    /* and the number of local lights */
     float background[4]; /* sRGB */
     tr_shadow_uniforms shadow;
 } tr_pass_uniforms;
@@ -34,8 +34,8 @@ typedef struct {
 typedef struct {
     bool has_sun;
     tr_vec3 sun_forward;
-    size_t lamp_count;
-    tr_local_light lamps[TR_MAX_LOCAL_LIGHTS];
+    size_t local_light_count;
+    tr_local_light local_lights[TR_MAX_LOCAL_LIGHTS];
 } tr_lighting;
 
 /* Also fills in the sun and the ambient light of `uniforms`. */

@@ -13,13 +13,13 @@ enum { SAMPLES = 4 };
 static const float EYE[] = {0, 0, 0, 1};
 
 struct tr_renderer {
-    tr_painter painter;
+    tr_draw_context context;
     tr_shadows shadows;
     tr_draw_list list, preview;
     tr_lighting lighting;
-    tr_letterer letterer;
+    tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
-    tr_target picture, draft; /* the second for a world that is antialiased or stretched */
+    tr_target picture, intermediate; /* the second for a world that is antialiased or stretched */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     bool software, merge_small;
@@ -39,23 +39,23 @@ tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
 {
     tr_renderer *renderer = TR_NEW(tr_renderer);
     renderer->software = renderer->merge_small = driver_is_software();
-    renderer->letterer.typesetter = typesetter;
+    renderer->text_cache.typesetter = typesetter;
     return renderer;
 }
 
 void tr_renderer_forget(tr_renderer *renderer)
 {
     tr_scenery_free(&renderer->scenery, renderer->job_system);
-    tr_painter_free(&renderer->painter);
+    tr_draw_context_free(&renderer->context);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
     tr_draw_list_free(&renderer->preview);
-    tr_letterer_free(&renderer->letterer);
+    tr_text_cache_free(&renderer->text_cache);
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
     tr_target_free(&renderer->picture);
-    tr_target_free(&renderer->draft);
-    *renderer = (tr_renderer){.letterer.typesetter = renderer->letterer.typesetter,
+    tr_target_free(&renderer->intermediate);
+    *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
                               .job_system = renderer->job_system,
                               .software = renderer->software,
                               .merge_small = renderer->merge_small};
@@ -84,85 +84,85 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
-    return renderer->painter.cache.all.count + renderer->painter.textures.all.count + renderer->letterer.all.count +
+    return renderer->context.cache.all.count + renderer->context.textures.all.count + renderer->text_cache.all.count +
            tr_scenery_cached(&renderer->scenery);
 }
 
 /* Sends the lights and the view to the shaders, after drawing any shadow maps. Returns the features they call for. */
-static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *outdoors)
+static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_job)
 {
-    const tr_world *world = outdoors->world;
-    const tr_shot *shot = outdoors->shot;
+    const tr_world *world = scenery_job->world;
+    const tr_shot *shot = scenery_job->shot;
     tr_lighting *lighting = &renderer->lighting;
     tr_pass_uniforms uniforms = {0};
-    tr_lighting_gather(lighting, world, &shot->view, &outdoors->pass->region, &uniforms);
+    tr_lighting_gather(lighting, world, &shot->view, &scenery_job->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
-    if (lighting->lamp_count) {
-        /* A lamp's pool of light may fall wholly between the corners of a floor. */
+    if (lighting->local_light_count) {
+        /* A local light's pool of light may fall wholly between the corners of a floor. */
         features |= TR_LOCAL_LIGHTS | TR_PER_PIXEL;
-        tr_painter_set_block(&renderer->painter, TR_LOCAL_LIGHT_BLOCK, lighting->lamps, sizeof lighting->lamps);
+        tr_draw_context_set_block(&renderer->context, TR_LOCAL_LIGHT_BLOCK, lighting->local_lights,
+                                  sizeof lighting->local_lights);
     }
     tr_shadow_job job = {
         world,           &shot->view,           shot->width,        shot->height, lighting->sun_forward,
-        &renderer->list, renderer->merge_small, &renderer->scenery, outdoors};
+        &renderer->list, renderer->merge_small, &renderer->scenery, scenery_job};
     if (shot->quality == TR_HIGH_QUALITY && lighting->has_sun &&
-        tr_shadows_draw(&renderer->shadows, &renderer->painter, &job, &uniforms.shadow))
+        tr_shadows_draw(&renderer->shadows, &renderer->context, &job, &uniforms.shadow))
         features |= TR_SHADOWS;
     tr_view_matrix(&shot->view, (double)shot->width / shot->height, uniforms.to_clip);
-    tr_painter_set_block(&renderer->painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     return features;
 }
 
-static bool goes_before(const tr_item *item, const tr_stroke *stroke)
+static bool goes_before(const tr_item *item, const tr_quad_run *run)
 {
-    return tr_length(tr_from_floats(item->centre)) > stroke->distance;
+    return tr_length(tr_from_floats(item->centre)) > run->distance;
 }
 
-/* The opaque shapes, the scenery, and then the overlay's strokes in their places among the translucent shapes. Returns
+/* The opaque shapes, the scenery, and then the overlay's runs in their places among the translucent shapes. Returns
  * the number of draws. */
-static size_t draw_world(tr_renderer *renderer, tr_scenery_job *outdoors)
+static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
 {
     /* Haze cannot be worked out from the corners of a wide floor. */
-    unsigned features = outdoors->features | (outdoors->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
-    tr_painter *painter = &renderer->painter;
+    unsigned features = scenery_job->features | (scenery_job->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
+    tr_draw_context *context = &renderer->context;
     const tr_draw_list *list = &renderer->list;
-    const tr_stroke *strokes = renderer->in_world.strokes.items;
-    size_t draws = 0, item = 0, stroke_count = renderer->in_world.strokes.count;
-    tr_painter_load(painter, list);
+    const tr_quad_run *runs = renderer->in_world.runs.items;
+    size_t draws = 0, item = 0, run_count = renderer->in_world.runs.count;
+    tr_draw_context_load(context, list);
     while (item < list->order.count && !list->order.items[item].item->translucent)
         item++;
-    draws += tr_painter_draw_until(painter, list, item, features, EYE);
-    tr_scenery_draw(&renderer->scenery, outdoors);
-    for (size_t first = 0, end; first < stroke_count; first = end) {
-        while (item < list->order.count && goes_before(list->order.items[item].item, &strokes[first]))
+    draws += tr_draw_context_draw_until(context, list, item, features, EYE);
+    tr_scenery_draw(&renderer->scenery, scenery_job);
+    for (size_t first = 0, end; first < run_count; first = end) {
+        while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))
             item++;
         end = first + 1;
-        while (end < stroke_count &&
-               !(item < list->order.count && goes_before(list->order.items[item].item, &strokes[end])))
+        while (end < run_count && !(item < list->order.count && goes_before(list->order.items[item].item, &runs[end])))
             end++;
-        draws += tr_painter_draw_until(painter, list, item, features, EYE);
-        draws += tr_overlay_draw(&renderer->in_world, &painter->programs, features & TR_ATMOSPHERE, first, end);
+        draws += tr_draw_context_draw_until(context, list, item, features, EYE);
+        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & TR_ATMOSPHERE, first, end);
     }
-    return draws + tr_painter_draw_until(painter, list, list->order.count, features, EYE);
+    return draws + tr_draw_context_draw_until(context, list, list->order.count, features, EYE);
 }
 
 static void draw_preview(tr_renderer *renderer, const tr_world *preview, const tr_pass *pass, unsigned features)
 {
     tr_draw_list_gather(&renderer->preview, preview, pass);
-    tr_painter_draw(&renderer->painter, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
+    tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
 }
 
 /* After antialiasing, which it has no need of. */
 static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
 {
-    if (!renderer->on_screen.strokes.count)
+    if (!renderer->on_screen.runs.count)
         return 0;
     tr_pass_uniforms uniforms = {
         .to_clip = {[0] = (float)(2 / screen.width), [5] = (float)(2 / screen.height), [15] = 1}};
-    tr_painter_set_block(&renderer->painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
     glDisable(GL_DEPTH_TEST);
-    return tr_overlay_draw(&renderer->on_screen, &renderer->painter.programs, 0, 0, renderer->on_screen.strokes.count);
+    return tr_overlay_draw(&renderer->on_screen, &renderer->context.programs, 0, 0, renderer->on_screen.runs.count);
 }
 
 static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
@@ -185,66 +185,68 @@ static tr_shot reduced(const tr_shot *shot)
     return small;
 }
 
-static bool paint_world(tr_renderer *renderer, tr_scenery_job *job, const tr_shot *whole, tr_error *err)
+static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, const tr_shot *full_size, tr_error *err)
 {
     const tr_shot *shot = job->shot;
     bool antialias = shot->quality == TR_HIGH_QUALITY;
-    bool drafts = antialias || shot->width != whole->width || shot->height != whole->height;
-    if (!tr_target_prepare(&renderer->picture, whole->width, whole->height, 0, err) ||
-        (drafts && !tr_target_prepare(&renderer->draft, shot->width, shot->height, antialias ? SAMPLES : 0, err)))
+    bool is_indirect = antialias || shot->width != full_size->width || shot->height != full_size->height;
+    if (!tr_target_prepare(&renderer->picture, full_size->width, full_size->height, 0, err) ||
+        (is_indirect &&
+         !tr_target_prepare(&renderer->intermediate, shot->width, shot->height, antialias ? SAMPLES : 0, err)))
         return false;
     tr_color background = tr_world_get_settings(job->world)->background;
     glViewport(0, 0, shot->width, shot->height);
     glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     tr_pixel_grid grid = pixel_grid_of(shot);
-    renderer->painter.merger.grid = antialias ? NULL : &grid;
+    renderer->context.batcher.grid = antialias ? NULL : &grid;
     size_t draws = draw_world(renderer, job);
-    renderer->painter.merger.grid = NULL;
+    renderer->context.batcher.grid = NULL;
     job->counts.draws += draws;
     if (shot->preview)
         draw_preview(renderer, shot->preview, job->pass, job->features);
-    if (drafts)
-        tr_target_copy(&renderer->draft, renderer->picture.framebuffer, whole->width, whole->height);
-    glViewport(0, 0, whole->width, whole->height);
+    if (is_indirect)
+        tr_target_copy(&renderer->intermediate, renderer->picture.framebuffer, full_size->width, full_size->height);
+    glViewport(0, 0, full_size->width, full_size->height);
     return true;
 }
 
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
-    tr_shot roomy = reduced(shot);
-    double sharpness = (double)roomy.height / shot->height;
-    tr_painter_begin(&renderer->painter, sharpness);
-    tr_pass pass = {tr_view_frustum(&shot->view, (double)roomy.width / roomy.height),
-                    .pixel_growth = 2 * tr_view_slope(&shot->view) / roomy.height, .merge_small = renderer->merge_small,
-                    .user = shot->view.user};
+    tr_shot world_shot = reduced(shot);
+    double sharpness = (double)world_shot.height / shot->height;
+    tr_draw_context_begin(&renderer->context, sharpness);
+    tr_pass pass = {tr_view_frustum(&shot->view, (double)world_shot.width / world_shot.height),
+                    .pixel_growth = 2 * tr_view_slope(&shot->view) / world_shot.height,
+                    .merge_small = renderer->merge_small, .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
     tr_batch_all(&(tr_quad_batch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
-                                  shot->height / screen.height, roomy.height, &renderer->letterer,
-                                  &renderer->painter.textures, &renderer->in_world, &renderer->on_screen,
+                                  shot->height / screen.height, world_shot.height, &renderer->text_cache,
+                                  &renderer->context.textures, &renderer->in_world, &renderer->on_screen,
                                   shot->preview});
-    roomy.view.near = tr_roomy_near(world, shot, &renderer->list, &renderer->in_world);
-    tr_scenery_job outdoors = {world, &roomy, &pass, &renderer->painter, renderer->job_system, renderer->software};
-    tr_scenery_prepare(&renderer->scenery, &outdoors);
-    outdoors.features |= prepare_lighting(renderer, &outdoors);
-    if (!paint_world(renderer, &outdoors, shot, err))
+    world_shot.view.near = tr_furthest_near_plane(world, shot, &renderer->list, &renderer->in_world);
+    tr_scenery_job scenery_job = {
+        world, &world_shot, &pass, &renderer->context, renderer->job_system, renderer->software};
+    tr_scenery_prepare(&renderer->scenery, &scenery_job);
+    scenery_job.features |= prepare_lighting(renderer, &scenery_job);
+    if (!draw_world_to_target(renderer, &scenery_job, shot, err))
         return false;
 
-    *counts = outdoors.counts;
+    *counts = scenery_job.counts;
     counts->visible += renderer->list.items.count;
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     counts->draws += draw_screen(renderer, screen);
-    if (renderer->painter.programs.failed)
-        *err = renderer->painter.programs.failure;
-    return !renderer->painter.programs.failed;
+    if (renderer->context.programs.failed)
+        *err = renderer->context.programs.failure;
+    return !renderer->context.programs.failed;
 }
 
 tr_panel tr_renderer_panel(tr_renderer *renderer)
 {
-    return (tr_panel){.letterer = &renderer->letterer};
+    return (tr_panel){.text_cache = &renderer->text_cache};
 }
 
 void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)

@@ -15,17 +15,17 @@ typedef struct {
     uint8_t *pixels; /* RGBA multiplied by alpha, from the top row down */
     int width, height;
     double em;     /* in pixels */
-    double margin; /* from its top and left edges to the passage's box */
+    double margin; /* from its top and left edges to the paragraph's box */
 } tr_canvas;
 
 typedef struct {
     /* Called when there is first a text to show. The others are given what it returns. */
     void *(*open)(void);
     void (*close)(void *fonts);
-    /* The passage's box, which is the same at any size. */
-    tr_extent (*measure)(void *fonts, const tr_paragraph *passage);
+    /* The paragraph's box, which is the same at any size. */
+    tr_extent (*measure)(void *fonts, const tr_paragraph *paragraph);
     /* Onto a clear canvas. Letters take the colour, whose alpha is ignored; emoji keep their own. */
-    void (*draw)(void *fonts, const tr_paragraph *passage, tr_color color, const tr_canvas *canvas);
-    /* From the top left of the passage's box to the top of a caret before that byte. */
-    tr_extent (*locate)(void *fonts, const tr_paragraph *passage, size_t offset);
+    void (*draw)(void *fonts, const tr_paragraph *paragraph, tr_color color, const tr_canvas *canvas);
+    /* From the top left of the paragraph's box to the top of a caret before that byte. */
+    tr_extent (*locate)(void *fonts, const tr_paragraph *paragraph, size_t offset);
 } tr_typesetter;

@@ -40,12 +40,12 @@ static bool shows(const tr_geometry *geometry, size_t triangle)
     return false;
 }
 
-static uint64_t sift(tr_geometry *geometry, const tr_pixel_grid *grid)
+static uint64_t cull_triangles(tr_geometry *geometry, const tr_pixel_grid *grid)
 {
     tr_triangle_block *blocks = tr_triangle_blocks(geometry);
-    tr_triangle_culling sifting = {blocks, geometry->indices.count / 3, {0, 0, 0, 1}, UNMOVED, grid};
-    uint64_t kept = tr_fastest_triangle_culler()(&sifting);
-    assert_int_equal(kept, tr_cull_triangles_portably(&sifting));
+    tr_triangle_culling culling = {blocks, geometry->indices.count / 3, {0, 0, 0, 1}, UNMOVED, grid};
+    uint64_t kept = tr_fastest_triangle_culler()(&culling);
+    assert_int_equal(kept, tr_cull_triangles_portably(&culling));
     free(blocks);
     return kept;
 }
@@ -76,13 +76,13 @@ static void keeps_all_that_show_and_few_others(void **state)
     int showing = 0, kept_count = 0, facing = 0;
     for (int round = 0; round < ROUNDS; round++) {
         scatter(&geometry, &seed, 8, 1);
-        uint64_t kept = sift(&geometry, &grid);
+        uint64_t kept = cull_triangles(&geometry, &grid);
         for (size_t i = 0; i < TRIANGLES; i++) {
             showing += shows(&geometry, i);
             assert_true(kept >> i & 1 || !shows(&geometry, i));
         }
         kept_count += __builtin_popcountll(kept);
-        facing += __builtin_popcountll(sift(&geometry, NULL));
+        facing += __builtin_popcountll(cull_triangles(&geometry, NULL));
     }
     assert_in_range(kept_count, showing, showing * 11 / 10);
     assert_in_range(facing, kept_count * 2, TRIANGLES * ROUNDS * 6 / 10);
@@ -96,7 +96,7 @@ static void keeps_large_ones_and_those_that_pass_the_eye(void **state)
     uint64_t seed = 7;
     for (int round = 0; round < ROUNDS; round++) {
         scatter(&geometry, &seed, round % 10, 4);
-        uint64_t kept = sift(&geometry, &grid);
+        uint64_t kept = cull_triangles(&geometry, &grid);
         for (size_t i = 0; i < TRIANGLES; i++)
             assert_true(kept >> i & 1 || !shows(&geometry, i));
     }
@@ -114,7 +114,7 @@ static void keeps_what_rounding_could_bring_onto_a_centre(void **state)
         add_corner(&geometry, (tr_vec3){0.9, 0.5, -8});
         add_corner(&geometry, (tr_vec3){0.5 + gaps[i], 0.8, -8});
     }
-    assert_int_equal(sift(&geometry, &grid), 1);
+    assert_int_equal(cull_triangles(&geometry, &grid), 1);
     free_corners(&geometry);
 }
 

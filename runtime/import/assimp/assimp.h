@@ -34,7 +34,7 @@ bool tr_assimp_read(tr_import_job *job, tr_bytes file, const tr_dialect *dialect
 typedef struct {
     tr_link link;
     const struct aiNode *from;
-    uint32_t node, first_holder, holders;
+    uint32_t node, first_mesh_node, mesh_nodes;
 } tr_converted_node;
 
 typedef struct {
@@ -66,7 +66,7 @@ tr_affine tr_affine_from_assimp(const struct aiMatrix4x4 *m);
 bool tr_convert_mesh(tr_conversion *conversion, const struct aiMesh *mesh, tr_converted_mesh *result);
 
 typedef struct {
-    tr_model_material surface; /* its maps are borrowed */
+    tr_model_material model_material; /* its maps are borrowed */
     bool plain, two_sided;
     unsigned uv_set;
     double uv_map[2][3]; /* from Assimp's (u, v, 1) to ours */

@@ -92,8 +92,8 @@ static void add_morph_tracks(const tr_conversion *conversion, tr_clip *clip, con
     if (star && !tr_next_named(conversion, name, NULL))
         *star = '\0';
     for (const tr_converted_node *node = NULL; (node = tr_next_named(conversion, name, node));)
-        for (uint32_t i = 0; i < node->holders; i++)
-            add_morph_track(conversion->job->model, clip, node->first_holder + i, from, rate);
+        for (uint32_t i = 0; i < node->mesh_nodes; i++)
+            add_morph_track(conversion->job->model, clip, node->first_mesh_node + i, from, rate);
     free(name);
 }
 

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Beyond a surface's own maps, old formats have two that are folded into those. */
+/* Beyond a material's own maps, old formats have two that are folded into those. */
 enum { OPACITY_MAP = TR_MAP_COUNT, BUMP_MAP, SLOT_COUNT };
 
 static const enum aiTextureType SLOTS[SLOT_COUNT][2] = {
@@ -30,7 +30,7 @@ double tr_material_number(const struct aiMaterial *material, const char *key, un
         return otherwise;
     /* Flags and enumerations are stored as raw bytes. */
     if (property->mType == aiPTI_Buffer)
-        return tr_little_number(property->mData, property->mDataLength < 4 ? (int)property->mDataLength : 4);
+        return tr_little_endian(property->mData, property->mDataLength < 4 ? (int)property->mDataLength : 4);
     float number;
     bool found = aiGetMaterialFloatArray(material, key, type, index, &number, &(unsigned){1}) == aiReturn_SUCCESS;
     return found && tr_is_sane(number) ? number : otherwise;
@@ -127,7 +127,7 @@ void tr_expect_textures(tr_conversion *conversion)
 
 static void describe_gltf(const struct aiMaterial *material, tr_converted_material *result)
 {
-    tr_model_material_values *values = &result->surface.values;
+    tr_model_material_values *values = &result->model_material.values;
     tr_color base = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 1),
              glow = color_of(material, AI_MATKEY_COLOR_EMISSIVE, 0);
     tr_to_floats((tr_vec3){base.r, base.g, base.b}, values->base);
@@ -155,10 +155,12 @@ static bool is_normal_map(const tr_image *image)
     return blue * 2 > tried;
 }
 
-static void describe_legacy(tr_conversion *conversion, const struct aiMaterial *material, tr_model_material *surface)
+static void describe_phong(tr_conversion *conversion, const struct aiMaterial *material,
+                           tr_model_material *model_material)
 {
-    tr_model_material_values *values = &surface->values;
-    tr_image **maps = surface->maps, *bump = maps[TR_NORMAL_MAP] ? NULL : load_slot(conversion, material, BUMP_MAP);
+    tr_model_material_values *values = &model_material->values;
+    tr_image **maps = model_material->maps,
+             *bump = maps[TR_NORMAL_MAP] ? NULL : load_slot(conversion, material, BUMP_MAP);
     if (bump && is_normal_map(bump))
         maps[TR_NORMAL_MAP] = bump;
     tr_color diffuse = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 0.8);
@@ -218,7 +220,7 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
     struct aiString path = {0};
     for (int slot = 0; slot < SLOT_COUNT && !type; slot++)
         type = find_slot(conversion, material, slot, &path);
-    tr_model_material_values *values = &result->surface.values;
+    tr_model_material_values *values = &result->model_material.values;
     values->wrap_u = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_U(type, 0), aiTextureMapMode_Wrap));
     values->wrap_v = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_V(type, 0), aiTextureMapMode_Wrap));
     if (tr_material_number(material, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == GL_NEAREST_FILTER)
@@ -252,11 +254,11 @@ tr_converted_material tr_convert_material(tr_conversion *conversion, unsigned in
     if (dialect->is_default_material)
         result.plain = dialect->is_default_material(conversion->scene, index);
     for (int map = 0; map < TR_MAP_COUNT; map++)
-        result.surface.maps[map] = load_slot(conversion, material, map);
+        result.model_material.maps[map] = load_slot(conversion, material, map);
     if (dialect->is_gltf)
         describe_gltf(material, &result);
     else
-        describe_legacy(conversion, material, &result.surface);
+        describe_phong(conversion, material, &result.model_material);
     describe_mapping(conversion, material, &result);
     return result;
 }

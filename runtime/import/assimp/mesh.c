@@ -66,7 +66,7 @@ static void add_vertices(tr_geometry *geometry, const struct aiMesh *mesh, const
     }
     if (mesh->mColors[0])
         add_colors(geometry, mesh->mColors[0], dialect->is_gltf,
-                   dialect->is_gltf && material->surface.values.alpha_mode == TR_OPAQUE);
+                   dialect->is_gltf && material->model_material.values.alpha_mode == TR_OPAQUE);
 }
 
 static void add_faces(tr_geometry *geometry, const struct aiMesh *mesh)
@@ -146,7 +146,7 @@ static uint32_t convert_topology(tr_conversion *conversion, const struct aiMesh 
     tr_geometry *geometry = tr_geometry_create();
     geometry->topology = topology;
     geometry->two_sided = material.two_sided;
-    geometry->material = material.plain ? NULL : tr_model_material_copy(&material.surface);
+    geometry->material = material.plain ? NULL : tr_model_material_copy(&material.model_material);
     /* Bones and clips find a mesh by the node that the file puts it on. */
     bool deforms = mesh->mNumBones || mesh->mNumAnimMeshes;
     tr_vec3 origin = deforms ? TR_ZERO

@@ -36,7 +36,7 @@ uint32_t tr_node_named(const tr_conversion *conversion, const char *name)
 {
     const tr_converted_node *best = NULL;
     for (const tr_converted_node *node = NULL; (node = tr_next_named(conversion, name, node));)
-        if (!best || (!node->holders == !best->holders ? node->node < best->node : !node->holders))
+        if (!best || (!node->mesh_nodes == !best->mesh_nodes ? node->node < best->node : !node->mesh_nodes))
             best = node;
     return best ? best->node : TR_NONE;
 }
@@ -94,14 +94,14 @@ static bool attach_meshes(tr_conversion *conversion, tr_converted_node *node)
             if (mesh->geometries[topology] != TR_NONE)
                 TR_PUSH(geometries, mesh->geometries[topology]);
     }
-    node->holders = (uint32_t)geometries.count;
+    node->mesh_nodes = (uint32_t)geometries.count;
     bool holds_it_itself = geometries.count == 1 && !tr_has_local_origin(conversion->job, geometries.items[0]);
-    node->first_holder = node->node + !holds_it_itself;
+    node->first_mesh_node = node->node + !holds_it_itself;
     if (holds_it_itself)
         conversion->job->model->nodes.items[node->node].geometry = geometries.items[0];
     else
         TR_EACH (geometry, geometries)
-            tr_add_holder(conversion->job, node->node, *geometry);
+            tr_add_mesh_node(conversion->job, node->node, *geometry);
     free(geometries.items);
     return sound;
 }

@@ -31,16 +31,16 @@ static bool read_3ds(tr_import_job *job, tr_bytes file)
 {
     static const tr_dialect dialect = {"3DS", "3ds", .is_default_material = is_default_material,
                                        .root_frame = root_frame, .finish = name_clip};
-    if (file.size < 16 || tr_little_number(file.data + 2, 4) > file.size)
+    if (file.size < 16 || tr_little_endian(file.data + 2, 4) > file.size)
         return tr_import_job_fail(job, "the 3DS file is corrupt or cut short");
     return tr_assimp_read(job, file, &dialect);
 }
 
 /* Not TIFF, which begins with the same two letters: a version or a scene must follow. */
-static bool recognise_3ds(const tr_file_head *sample)
+static bool recognise_3ds(const tr_file_head *head)
 {
-    tr_bytes file = sample->file;
-    uint32_t first = file.size >= 8 ? tr_little_number(file.data + 6, 2) : 0;
+    tr_bytes file = head->file;
+    uint32_t first = file.size >= 8 ? tr_little_endian(file.data + 6, 2) : 0;
     return tr_has_mark(file, "MM") && (first == 0x0002 || first == 0x3d3d);
 }
 

@@ -45,15 +45,15 @@ static uint64_t color_in_name(const char *name)
     return color;
 }
 
-static tr_model_material *surface_of(uint64_t color)
+static tr_model_material *material_of(uint64_t color)
 {
     double parts[4];
     for (int i = 0; i < 4; i++)
         parts[i] = (double)(color >> (24 - 8 * i) & 255) / 255;
-    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL};
-    tr_color_to_linear((tr_color){parts[0], parts[1], parts[2], 1 - parts[3]}, surface.values.base);
-    surface.values.alpha_mode = parts[3] > 0 ? TR_BLEND : TR_OPAQUE;
-    return color ? tr_model_material_copy(&surface) : NULL;
+    tr_model_material model_material = {TR_PLAIN_MODEL_MATERIAL};
+    tr_color_to_linear((tr_color){parts[0], parts[1], parts[2], 1 - parts[3]}, model_material.values.base);
+    model_material.values.alpha_mode = parts[3] > 0 ? TR_BLEND : TR_OPAQUE;
+    return color ? tr_model_material_copy(&model_material) : NULL;
 }
 
 static tr_vec3 position_at(const void *vertices, size_t index)
@@ -66,7 +66,7 @@ static uint32_t add_faces(object *o, const face *faces, size_t count)
     tr_vec3 origin = tr_choose_origin(o->vertices.count, position_at, o->vertices.items);
     tr_geometry *geometry = tr_geometry_create();
     geometry->two_sided = true;
-    geometry->material = surface_of(faces->color);
+    geometry->material = material_of(faces->color);
     uint32_t *groups = tr_alloc(count, sizeof *groups);
     for (size_t i = 0; i < count; i++) {
         groups[i] = faces[i].groups;
@@ -101,7 +101,7 @@ static void add_object(object *o)
     for (size_t start = 0, end = 0; !one_color && start < count; start = end) {
         while (end < count && faces[end].color == faces[start].color)
             end++;
-        tr_add_holder(o->job, node, add_faces(o, faces + start, end - start));
+        tr_add_mesh_node(o->job, node, add_faces(o, faces + start, end - start));
     }
 }
 
@@ -128,13 +128,13 @@ static bool fail_in_line(const object *o)
 
 static bool check_end(const object *o, const char *rest)
 {
-    return tr_ends_cleanly(rest) || tr_import_job_slip(o->job, o->line, "\"%.40s\" follows a number", rest);
+    return tr_ends_cleanly(rest) || tr_import_job_typo(o->job, o->line, "\"%.40s\" follows a number", rest);
 }
 
 static bool read_vertex(object *o, double number, const char *at)
 {
     if (number != (double)o->vertices.count &&
-        !tr_import_job_slip(o->job, o->line, "vertex %.15g comes where vertex %zu should", number, o->vertices.count))
+        !tr_import_job_typo(o->job, o->line, "vertex %.15g comes where vertex %zu should", number, o->vertices.count))
         return false;
     tr_separators_note(&o->separators, (tr_bytes){at, strlen(at)}, o->line);
     tr_vec3 p;
@@ -221,9 +221,9 @@ static bool read_asc(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_asc(const tr_file_head *sample)
+static bool recognise_asc(const tr_file_head *head)
 {
-    return tr_has_line(sample->text, "Named object") || tr_has_line(sample->text, "Tri-mesh");
+    return tr_has_line(head->text, "Named object") || tr_has_line(head->text, "Tri-mesh");
 }
 
 const tr_format_reader TR_ASC_READER = {recognise_asc, read_asc};

@@ -8,7 +8,7 @@
 static const char BLANKS[] = " \t\n";
 
 /* Drops the XML declaration, whose encoding no longer holds, and the blanks round each element's text. */
-static void mend_collada(tr_buffer *text)
+static void normalise_collada(tr_buffer *text)
 {
     const char *from = text->items + strspn(text->items, BLANKS);
     if (tr_starts_with(from, "<?xml") && strstr(from, "?>"))
@@ -25,7 +25,7 @@ static void mend_collada(tr_buffer *text)
     }
     *to = '\0';
     text->count = (size_t)(to - text->items);
-    tr_mend_decimal_commas(text);
+    tr_normalise_decimal_commas(text);
 }
 
 static void unescape(char *text)
@@ -196,7 +196,7 @@ static bool check_list(tr_import_job *job, tr_separators *separators, tr_words w
     }
     bool is_interrupted = tr_starts_with(end, "<!");
     return !count || (double)count == promised || is_interrupted || !*end ||
-           tr_import_job_slip(job, line, "this list should have %.15g numbers, and has %zu", promised, count);
+           tr_import_job_typo(job, line, "this list should have %.15g numbers, and has %zu", promised, count);
 }
 
 /* Assimp reads as many numbers as it expects, each as far as it makes sense. What is in <extra> is a program's own. */
@@ -292,7 +292,7 @@ static bool read_collada(tr_import_job *job, tr_bytes file)
     tr_buffer text = {0};
     bool read = tr_file_text(job, file, &text) && check_numbers(job, text.items);
     if (read) {
-        mend_collada(&text);
+        normalise_collada(&text);
         keep_far_points(&text, &far_points);
     }
     read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect);
@@ -301,9 +301,9 @@ static bool read_collada(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_collada(const tr_file_head *sample)
+static bool recognise_collada(const tr_file_head *head)
 {
-    return *sample->text == '<' && strstr(sample->text, "<COLLADA");
+    return *head->text == '<' && strstr(head->text, "<COLLADA");
 }
 
 const tr_format_reader TR_COLLADA_READER = {recognise_collada, read_collada};

@@ -24,9 +24,9 @@ static bool read_directx(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_directx(const tr_file_head *sample)
+static bool recognise_directx(const tr_file_head *head)
 {
-    return tr_starts_with(sample->text, "xof ");
+    return tr_starts_with(head->text, "xof ");
 }
 
 const tr_format_reader TR_DIRECTX_READER = {recognise_directx, read_directx};

@@ -69,7 +69,7 @@ static void absorb_helpers(const tr_conversion *conversion, const struct aiStrin
 }
 
 /* A post-rotation is undone, as its helper has it, but Assimp applies it to the keys. So they take it twice more. */
-static void mend_post_rotation(const tr_conversion *conversion, const struct aiString *name)
+static void fix_post_rotation(const tr_conversion *conversion, const struct aiString *name)
 {
     char *helper_name = tr_format("%s_$AssimpFbx$_PostRotation", name->data);
     const tr_converted_node *helper = tr_next_named(conversion, helper_name, NULL);
@@ -95,12 +95,12 @@ static void finish_fbx(tr_conversion *conversion, tr_bytes file)
     for (unsigned i = 0; i < scene->mNumAnimations; i++)
         for (unsigned k = 0; k < scene->mAnimations[i]->mNumChannels; k++) {
             const struct aiString *name = &scene->mAnimations[i]->mChannels[k]->mNodeName;
-            mend_post_rotation(conversion, name);
+            fix_post_rotation(conversion, name);
             absorb_helpers(conversion, name);
         }
 }
 
-static bool read_mended(tr_import_job *job, tr_bytes file, bool binary)
+static bool read_rewritten(tr_import_job *job, tr_bytes file, bool binary)
 {
     tr_points far_points = {0};
     const tr_dialect dialect = {"FBX",
@@ -109,31 +109,31 @@ static bool read_mended(tr_import_job *job, tr_bytes file, bool binary)
                                 .root_frame = root_frame,
                                 .far_points = &far_points,
                                 .finish = finish_fbx};
-    tr_buffer mended = {0};
-    bool read = binary || tr_file_text(job, file, &mended);
+    tr_buffer rewritten = {0};
+    bool read = binary || tr_file_text(job, file, &rewritten);
     if (read && !binary)
-        tr_mend_fbx_text(&mended, &far_points);
-    bool is_mended = !binary || tr_mend_fbx_binary(file, &mended, &far_points);
-    read = read && tr_assimp_read(job, is_mended ? tr_bytes_of(&mended) : file, &dialect);
+        tr_rewrite_fbx_text(&rewritten, &far_points);
+    bool is_rewritten = !binary || tr_rewrite_fbx_binary(file, &rewritten, &far_points);
+    read = read && tr_assimp_read(job, is_rewritten ? tr_bytes_of(&rewritten) : file, &dialect);
     free(far_points.items);
-    free(mended.items);
+    free(rewritten.items);
     return read;
 }
 
 static bool read_fbx(tr_import_job *job, tr_bytes file)
 {
     bool binary = tr_has_mark(file, BINARY_MARK);
-    if (read_mended(job, file, binary))
+    if (read_rewritten(job, file, binary))
         return true;
-    uint32_t version = binary && file.size >= 27 ? tr_little_number(file.data + 23, 4) : UINT32_MAX;
+    uint32_t version = binary && file.size >= 27 ? tr_little_endian(file.data + 23, 4) : UINT32_MAX;
     if (version < 7100 || strstr(job->err->message, "old format version"))
         return tr_import_job_fail(job, "its FBX version is too old; export it again as FBX 2011 or later, or as glTF");
     return false;
 }
 
-static bool recognise_fbx(const tr_file_head *sample)
+static bool recognise_fbx(const tr_file_head *head)
 {
-    return tr_has_mark(sample->file, BINARY_MARK) || tr_has_line(sample->text, "FBXHeaderExtension");
+    return tr_has_mark(head->file, BINARY_MARK) || tr_has_line(head->text, "FBXHeaderExtension");
 }
 
 const tr_format_reader TR_FBX_READER = {recognise_fbx, read_fbx};

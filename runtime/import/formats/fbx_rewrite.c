@@ -33,16 +33,16 @@ static const char *closing_brace(const char *at)
     return NULL;
 }
 
-static void append_text_normals(tr_buffer *mended, const char *shape)
+static void append_text_normals(tr_buffer *rewritten, const char *shape)
 {
     const char *vertices = strstr(shape, "Vertices: *");
     size_t count = vertices ? strtoul(vertices + strlen("Vertices: *"), NULL, 10) : 0;
     if (!count || count > strlen(shape) || strstr(shape, "Normals:"))
         return;
-    tr_buffer_print(mended, "\nNormals: *%zu {\na: 0", count);
+    tr_buffer_print(rewritten, "\nNormals: *%zu {\na: 0", count);
     while (--count)
-        tr_buffer_append(mended, ",0", 2);
-    tr_buffer_print(mended, "\n}\n");
+        tr_buffer_append(rewritten, ",0", 2);
+    tr_buffer_print(rewritten, "\n}\n");
 }
 
 static void keep_far_points(tr_buffer *text, tr_points *far_points)
@@ -62,23 +62,23 @@ static void keep_far_points(tr_buffer *text, tr_points *far_points)
     tr_rewriter_finish(&rewriter);
 }
 
-void tr_mend_fbx_text(tr_buffer *text, tr_points *far_points)
+void tr_rewrite_fbx_text(tr_buffer *text, tr_points *far_points)
 {
     if (has_rigid_meshes(tr_bytes_of(text)))
         keep_far_points(text, far_points);
-    tr_buffer mended = {0};
+    tr_buffer rewritten = {0};
     const char *from = text->items;
     for (const char *start, *end; (start = strstr(from, "\"Shape\" {")) && (end = closing_brace(start)); from = end) {
         char *shape = tr_copy(start, (size_t)(end - start));
-        tr_buffer_append(&mended, from, (size_t)(end - from));
-        append_text_normals(&mended, shape);
+        tr_buffer_append(&rewritten, from, (size_t)(end - from));
+        append_text_normals(&rewritten, shape);
         free(shape);
     }
-    if (!mended.items)
+    if (!rewritten.items)
         return;
-    tr_buffer_append(&mended, from, strlen(from));
+    tr_buffer_append(&rewritten, from, strlen(from));
     free(text->items);
-    *text = mended;
+    *text = rewritten;
 }
 
 /* A binary record is three numbers (where it ends, and its values' count and size), a name, the values, and then the
@@ -108,8 +108,8 @@ static bool peek_record(const copier *c, size_t limit, record *r)
     if (limit - c->at < header)
         return false;
     const char *start = c->file.data + c->at;
-    size_t name = (unsigned char)start[header - 1], values = tr_little_number(start + c->width * 2, 4);
-    r->end = tr_little_number(start, 4);
+    size_t name = (unsigned char)start[header - 1], values = tr_little_endian(start + c->width * 2, 4);
+    r->end = tr_little_endian(start, 4);
     if (r->end > limit || r->end < c->at + header + name + values)
         return false;
     r->name = (tr_bytes){start + header, name};
@@ -152,7 +152,7 @@ static bool put_placeholder(copier *c, char *numbers, size_t stride)
 }
 
 /* Its last values are three doubles, each after a letter. The record has just been copied. */
-static void mend_translation(copier *c, const record *r)
+static void fix_translation(copier *c, const record *r)
 {
     static const char start[] = "S\17\0\0\0Lcl Translation";
     const size_t stride = 1 + sizeof(double);
@@ -165,14 +165,14 @@ static void mend_translation(copier *c, const record *r)
 
 /* An array is a letter, its count, whether it is deflated, its size and its bytes. The record has just been copied,
  * from `start` on, and gets a plain array if any of its points is far. */
-static void mend_vertices(copier *c, const record *r, size_t start)
+static void fix_vertices(copier *c, const record *r, size_t start)
 {
     enum { HEAD = 13, MOST_INFLATION = 1032 };
     if (r->values.size < HEAD || *r->values.data != 'd')
         return;
-    uint64_t count = tr_little_number(r->values.data + 1, 4), size = count * sizeof(double);
+    uint64_t count = tr_little_endian(r->values.data + 1, 4), size = count * sizeof(double);
     tr_bytes stored = {r->values.data + HEAD, r->values.size - HEAD};
-    bool is_deflated = tr_little_number(r->values.data + 5, 4) != 0, has_far = false;
+    bool is_deflated = tr_little_endian(r->values.data + 5, 4) != 0, has_far = false;
     if (size > (uint64_t)stored.size * (is_deflated ? MOST_INFLATION : 1) || c->copy->count + size > INT32_MAX)
         return;
     char *numbers = is_deflated ? tr_alloc(count, sizeof(double)) : tr_copy(stored.data, size);
@@ -198,13 +198,13 @@ static void copy_records(copier *c, size_t limit, int depth)
         has_indexes |= is_named(&r, "Indexes");
         has_normals |= is_named(&r, "Normals");
         if (is_named(&r, "Vertices") && r.values.size >= 5)
-            numbers = tr_little_number(r.values.data + 1, 4);
+            numbers = tr_little_endian(r.values.data + 1, 4);
         size_t start = c->copy->count;
         copy_up_to(c, (size_t)(r.values.data + r.values.size - c->file.data));
         if (c->far_points && is_named(&r, "Vertices"))
-            mend_vertices(c, &r, start);
+            fix_vertices(c, &r, start);
         if (c->moves_nodes && is_named(&r, "P"))
-            mend_translation(c, &r);
+            fix_translation(c, &r);
         copy_records(c, r.end, depth + 1);
         memcpy(c->copy->items + start, &(uint64_t){c->copy->count}, c->width);
     }
@@ -213,15 +213,15 @@ static void copy_records(copier *c, size_t limit, int depth)
     copy_up_to(c, limit);
 }
 
-bool tr_mend_fbx_binary(tr_bytes file, tr_buffer *mended, tr_points *far_points)
+bool tr_rewrite_fbx_binary(tr_bytes file, tr_buffer *rewritten, tr_points *far_points)
 {
     enum { HEADER_SIZE = 27, FIRST_WIDE_VERSION = 7500 };
     if (file.size < HEADER_SIZE)
         return false;
     copier c = {file,
                 0,
-                tr_little_number(file.data + HEADER_SIZE - 4, 4) >= FIRST_WIDE_VERSION ? 8 : 4,
-                mended,
+                tr_little_endian(file.data + HEADER_SIZE - 4, 4) >= FIRST_WIDE_VERSION ? 8 : 4,
+                rewritten,
                 has_rigid_meshes(file) ? far_points : NULL,
                 has_still_nodes(file)};
     copy_up_to(&c, HEADER_SIZE);

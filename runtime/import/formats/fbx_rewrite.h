@@ -4,7 +4,7 @@
 
 #include "import/origin.h"
 
-void tr_mend_fbx_text(tr_buffer *text, tr_points *far_points);
+void tr_rewrite_fbx_text(tr_buffer *text, tr_points *far_points);
 
-/* False if the file is best left as it is. The caller frees `mended` either way. */
-bool tr_mend_fbx_binary(tr_bytes file, tr_buffer *mended, tr_points *far_points);
+/* False if the file is best left as it is. The caller frees `rewritten` either way. */
+bool tr_rewrite_fbx_binary(tr_bytes file, tr_buffer *rewritten, tr_points *far_points);

@@ -142,8 +142,8 @@ static void restore_nodes(tr_conversion *conversion, const tr_json *gltf)
             continue;
         restore_name(&model->nodes.items[node->node], json, meshes);
         restore_position(model, &model->nodes.items[node->node], json);
-        for (uint32_t k = 0; weights->members.count && k < node->holders; k++)
-            set_weights(model, &model->nodes.items[node->first_holder + k], weights, users);
+        for (uint32_t k = 0; weights->members.count && k < node->mesh_nodes; k++)
+            set_weights(model, &model->nodes.items[node->first_mesh_node + k], weights, users);
     }
     free(users);
 }
@@ -173,7 +173,7 @@ static void step_target(const tr_conversion *conversion, tr_clip *clip, const tr
     const char *path = tr_json_text(target, "path");
     for (size_t i = 0; node && i < clip->tracks.count; i++) {
         tr_clip_track *track = &clip->tracks.items[i];
-        bool is_own = track->channel == TR_CHANNEL_MORPH ? track->node - node->first_holder < node->holders
+        bool is_own = track->channel == TR_CHANNEL_MORPH ? track->node - node->first_mesh_node < node->mesh_nodes
                                                          : track->node == node->node;
         if (is_own && !stepped[i] && is_text(path, paths[track->channel])) {
             make_stepped(track);
@@ -225,7 +225,7 @@ static bool read_copy(tr_import_job *job, tr_buffer *file, bool packed)
     char *text = file->items + (packed ? GLB_HEADER_SIZE : 0);
     size_t size = file->count - (size_t)(text - file->items);
     if (packed)
-        size = (size_t)tr_min((double)size, tr_little_number(file->items + GLB_JSON_SIZE_OFFSET, 4));
+        size = (size_t)tr_min((double)size, tr_little_endian(file->items + GLB_JSON_SIZE_OFFSET, 4));
     tr_json gltf = tr_json_parse_members(text, size, needed);
     hide_names(&gltf, text);
     const tr_dialect dialect = {"glTF",
@@ -242,7 +242,7 @@ static bool read_copy(tr_import_job *job, tr_buffer *file, bool packed)
 static bool read_gltf(tr_import_job *job, tr_bytes file)
 {
     bool packed = tr_has_mark(file, "glTF");
-    if (packed && (file.size < GLB_HEADER_SIZE || tr_little_number(file.data + 8, 4) > file.size))
+    if (packed && (file.size < GLB_HEADER_SIZE || tr_little_endian(file.data + 8, 4) > file.size))
         return tr_import_job_fail(job, "the glTF file is cut short");
     job->names_are_uris = true;
     tr_buffer copy = {0};
@@ -253,10 +253,10 @@ static bool read_gltf(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_gltf(const tr_file_head *sample)
+static bool recognise_gltf(const tr_file_head *head)
 {
-    const char *text = sample->text;
-    return tr_has_mark(sample->file, "glTF") ||
+    const char *text = head->text;
+    return tr_has_mark(head->file, "glTF") ||
            (*text == '{' &&
             (strstr(text, "\"asset\"") || strstr(text, "\"accessors\"") || strstr(text, "\"buffers\"")));
 }

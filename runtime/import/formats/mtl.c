@@ -133,5 +133,5 @@ void tr_mtl_maps_free(tr_mtl_maps *maps)
         free(map->library);
     }
     free(maps->items);
-    free(maps->slip);
+    free(maps->typo);
 }

@@ -13,10 +13,10 @@ typedef struct {
 typedef struct {
     tr_mtl_map *items;
     size_t count, capacity;
-    char *slip; /* the error for a slip in some MTL file, or NULL */
+    char *typo; /* the error for a typo in some MTL file, or NULL */
 } tr_mtl_maps;
 
-/* Appends the lines, which tr_mend_lines has tidied and which this cuts up, to `text` with stand-ins. */
+/* Appends the lines, which tr_normalise_lines has tidied and which this cuts up, to `text` with stand-ins. */
 void tr_mtl_take_maps(tr_mtl_maps *maps, const char *library, char *lines, tr_buffer *text);
 
 /* Borrowed. NULL unless the name is a stand-in. `maps` may be NULL. */

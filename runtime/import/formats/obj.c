@@ -70,7 +70,7 @@ static bool check_listed(checker *c, int list)
     bool fits = list == POSITIONS ? count >= 3 && count <= 7 && count != 5
                 : list == UVS     ? count == 2 || count == 3
                                   : count == 3;
-    return fits || tr_import_job_slip(c->job, c->words.line, "\"%s\" needs %s, but here it has %zu numbers",
+    return fits || tr_import_job_typo(c->job, c->words.line, "\"%s\" needs %s, but here it has %zu numbers",
                                       LIST_KEYWORDS[list], needs[list], count);
 }
 
@@ -88,7 +88,7 @@ static bool check_corner(checker *c, tr_bytes word)
             break;
         if (at > digits && (!index || (is_relative && index > c->counts[list])) &&
             (list == POSITIONS || c->counts[list]))
-            return tr_import_job_slip(c->job, c->words.line,
+            return tr_import_job_typo(c->job, c->words.line,
                                       "\"%.*s\" uses a \"%s\" that is not there; they count from 1", TR_SHOWN(word),
                                       LIST_KEYWORDS[list]);
         if (!is_relative && index > c->highest[list].index) {
@@ -98,7 +98,7 @@ static bool check_corner(checker *c, tr_bytes word)
         if (at == end || ++at == end)
             return true;
     }
-    return tr_import_job_slip(c->job, c->words.line, "\"%.*s\" is not a corner such as 7, 7/2 or 7/2/3",
+    return tr_import_job_typo(c->job, c->words.line, "\"%.*s\" is not a corner such as 7, 7/2 or 7/2/3",
                               TR_SHOWN(word));
 }
 
@@ -109,10 +109,10 @@ static bool check_corners(checker *c, size_t least)
         if (!check_corner(c, word))
             return false;
     return count >= least ||
-           tr_import_job_slip(c->job, c->words.line, "it needs at least %zu corners, and has %zu", least, count);
+           tr_import_job_typo(c->job, c->words.line, "it needs at least %zu corners, and has %zu", least, count);
 }
 
-/* Exporters add lines of their own, so one is a slip only if it holds nothing but numbers, or nearly has a keyword. */
+/* Exporters add lines of their own, so one is a typo only if it holds nothing but numbers, or nearly has a keyword. */
 static bool check_unknown(checker *c, tr_bytes keyword, const char *const *keywords)
 {
     size_t values = 0, numeric = 0;
@@ -121,7 +121,7 @@ static bool check_unknown(checker *c, tr_bytes keyword, const char *const *keywo
     if (values && !tr_check_spelling(c->job, keyword, c->words.line, keywords))
         return false;
     return values < 2 || numeric < values ||
-           tr_import_job_slip(c->job, c->words.line, "\"%.*s\" is no keyword, such as v, vt, vn or f",
+           tr_import_job_typo(c->job, c->words.line, "\"%.*s\" is no keyword, such as v, vt, vn or f",
                               TR_SHOWN(keyword));
 }
 
@@ -158,7 +158,7 @@ static bool check_mtl_line(checker *c, tr_bytes keyword)
     size_t count;
     return take_numbers(c, &count, &(double){0}) &&
            (count <= 1 || count == 3 || (is_color && count == 4) ||
-            tr_import_job_slip(c->job, c->words.line, "\"%.*s\" needs %s, and has %zu", TR_SHOWN(keyword),
+            tr_import_job_typo(c->job, c->words.line, "\"%.*s\" needs %s, and has %zu", TR_SHOWN(keyword),
                                is_color ? "three numbers" : "one number", count));
 }
 
@@ -179,10 +179,10 @@ static bool check_obj(tr_import_job *job, const char *text)
     /* Some exporters give every corner a normal or texture coordinates, and list none. */
     for (int list = 0; list < LIST_COUNT; list++)
         if (c.highest[list].index > c.counts[list] && (list == POSITIONS || c.counts[list]))
-            return tr_import_job_slip(job, c.highest[list].line, "it uses \"%s\" number %zu, but the file has only %zu",
+            return tr_import_job_typo(job, c.highest[list].line, "it uses \"%s\" number %zu, but the file has only %zu",
                                       LIST_KEYWORDS[list], c.highest[list].index, c.counts[list]);
     return !c.weighted_line || !c.has_unweighted ||
-           tr_import_job_slip(job, c.weighted_line, "this \"v\" has four numbers, unlike the others");
+           tr_import_job_typo(job, c.weighted_line, "this \"v\" has four numbers, unlike the others");
 }
 
 /* Nothing in a material runs to thousands, so its commas are not in doubt. */
@@ -196,19 +196,19 @@ static void add_leading_zeros(tr_buffer *text)
 {
     if (!strstr(text->items, " ."))
         return;
-    tr_buffer mended = {0};
+    tr_buffer rewritten = {0};
     const char *from = text->items, *line = from;
     for (const char *at = from; *at; at++) {
         line = *at == '\n' ? at + 1 : line;
         if (*line == 'v' && *at == '.' && at[-1] == ' ') {
-            tr_buffer_append(&mended, from, (size_t)(at - from));
-            tr_buffer_append(&mended, "0", 1);
+            tr_buffer_append(&rewritten, from, (size_t)(at - from));
+            tr_buffer_append(&rewritten, "0", 1);
             from = at;
         }
     }
-    tr_buffer_append(&mended, from, strlen(from));
+    tr_buffer_append(&rewritten, from, strlen(from));
     free(text->items);
-    *text = mended;
+    *text = rewritten;
 }
 
 /* Assimp would read a remark after a vertex or face as more of it. */
@@ -226,7 +226,7 @@ static void blank_remarks(tr_buffer *text)
 }
 
 /* Assimp drops a vertex whose colour has an alpha, and divides by a fourth number, which would spoil a placeholder. */
-static void mend_vertices(tr_buffer *text, tr_points *far_points)
+static void fix_vertices(tr_buffer *text, tr_points *far_points)
 {
     tr_rewriter rewriter = {text, far_points};
     for (tr_words words = {text->items}; *words.at;
@@ -249,12 +249,12 @@ static void mend_vertices(tr_buffer *text, tr_points *far_points)
     tr_rewriter_finish(&rewriter);
 }
 
-static void mend_obj(tr_buffer *text, tr_points *far_points)
+static void normalise_obj(tr_buffer *text, tr_points *far_points)
 {
-    tr_mend_lines(text);
+    tr_normalise_lines(text);
     blank_remarks(text);
     add_leading_zeros(text);
-    mend_vertices(text, far_points);
+    fix_vertices(text, far_points);
 }
 
 /* People rename the pair of files, and the old name stays inside. */
@@ -287,10 +287,10 @@ static void add_library(tr_import_job *job, tr_mtl_maps *maps, const char *name,
         tr_import_job_warn(job,
                            tr_format("the material file \"%s\" cannot be used: it is not in the MTL format", name));
     } else if (!check_mtl(job, lines.items)) {
-        free(maps->slip);
-        maps->slip = tr_format("the material file \"%.300s\", %s", name, job->err->message);
+        free(maps->typo);
+        maps->typo = tr_format("the material file \"%.300s\", %s", name, job->err->message);
     } else {
-        tr_mend_lines(&lines);
+        tr_normalise_lines(&lines);
         tr_mtl_take_maps(maps, path ? path : "", lines.items, text);
     }
     free(path);
@@ -370,18 +370,18 @@ static bool read_obj(tr_import_job *job, tr_bytes file)
                 (!ends_within_line(&text) || tr_import_job_fail(job, "the OBJ file is cut short")) &&
                 check_obj(job, text.items);
     if (read)
-        mend_obj(&text, &far_points);
+        normalise_obj(&text, &far_points);
     read = read && tr_assimp_read(job, tr_bytes_of(&text), &dialect) &&
-           (!maps.slip || tr_import_job_fail(job, "%s", maps.slip));
+           (!maps.typo || tr_import_job_fail(job, "%s", maps.typo));
     tr_mtl_maps_free(&maps);
     free(far_points.items);
     free(text.items);
     return read;
 }
 
-static bool recognise_obj(const tr_file_head *sample)
+static bool recognise_obj(const tr_file_head *head)
 {
-    return sample->is_text && (tr_has_line(sample->text, "v") || tr_has_line(sample->text, "mtllib"));
+    return head->is_text && (tr_has_line(head->text, "v") || tr_has_line(head->text, "mtllib"));
 }
 
 const tr_format_reader TR_OBJ_READER = {recognise_obj, read_obj};

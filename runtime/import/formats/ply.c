@@ -51,9 +51,9 @@ static bool fail_short(const reader *r)
         r->element->line, r->element->count, TR_SHOWN(r->element->name), r->number);
 }
 
-static bool slip_in_record(const reader *r, const char *cause)
+static bool typo_in_record(const reader *r, const char *cause)
 {
-    return tr_import_job_slip(r->job, r->binary.data ? r->element->line : r->words.line,
+    return tr_import_job_typo(r->job, r->binary.data ? r->element->line : r->words.line,
                               "%.*s %zu of %zu %s; check it against the header's counts and properties",
                               TR_SHOWN(r->element->name), r->number + 1, r->element->count, cause);
 }
@@ -89,7 +89,7 @@ static bool take_value(reader *r, tr_ply_type type, double *value)
         return tr_expect_number(r->job, &r->separators, word, r->words.line, value);
     *value = 0;
     tr_words rest = r->words;
-    return r->job->is_stored || tr_take_any_word(&rest, &word) ? slip_in_record(r, "has too few values")
+    return r->job->is_stored || tr_take_any_word(&rest, &word) ? typo_in_record(r, "has too few values")
                                                                : fail_short(r);
 }
 
@@ -99,7 +99,7 @@ static bool take_list(reader *r, const tr_ply_property *property)
     if (!take_value(r, property->length_type, &length))
         return false;
     if (!tr_is_index(length, UINT32_MAX))
-        return slip_in_record(r, "has a list whose length is not a whole number");
+        return typo_in_record(r, "has a list whose length is not a whole number");
     size_t left = r->binary.data ? r->binary.size : strnlen(r->words.at, (size_t)length);
     if (length > (double)left)
         return fail_short(r);
@@ -141,7 +141,7 @@ static bool take_record(reader *r)
     }
     bool has_more = !r->binary.data && tr_take_word(&r->words, &word) && *word.data != '#';
     tr_skip_line(&r->words);
-    return !has_more || slip_in_record(r, "has too many values");
+    return !has_more || typo_in_record(r, "has too many values");
 }
 
 static void keep_color(const reader *r, palette *colors)
@@ -176,7 +176,7 @@ static bool keep_face(reader *r, const double *corners, size_t count, size_t uvs
         if (!tr_is_index(corners[i], r->vertex_count)) {
             char *cause =
                 tr_format("uses vertex %.15g, but the %zu vertices count from 0", corners[i], r->vertex_count);
-            bool goes_on = slip_in_record(r, cause);
+            bool goes_on = typo_in_record(r, cause);
             free(cause);
             r->corners.count -= i;
             r->corner_uvs.count -= uvs;
@@ -227,10 +227,10 @@ static bool check_nothing_follows(reader *r)
     const char *cause = "the file holds more than its header's counts say";
     for (size_t i = 0; r->element && i < r->binary.size; i++)
         if (!strchr(" \r\n\x1a", r->binary.data[i]))
-            return tr_import_job_slip(r->job, r->element->line, "%s", cause);
+            return tr_import_job_typo(r->job, r->element->line, "%s", cause);
     for (tr_bytes word; !r->binary.data && tr_take_any_word(&r->words, &word); tr_skip_line(&r->words))
         if (tr_word_number(word, &(double){0}))
-            return tr_import_job_slip(r->job, r->words.line, "%s", cause);
+            return tr_import_job_typo(r->job, r->words.line, "%s", cause);
     return true;
 }
 
@@ -358,7 +358,7 @@ static void add_model(reader *r)
     for (int i = 0; i < 3; i++)
         if (geometries[i]) {
             geometries[i]->material = tr_textured_material(r->job, image);
-            tr_add_holder(r->job, parent, tr_add_shape(r->job, geometries[i], origin, TR_USUAL_SMOOTHING));
+            tr_add_mesh_node(r->job, parent, tr_add_shape(r->job, geometries[i], origin, TR_USUAL_SMOOTHING));
         }
 }
 
@@ -403,9 +403,9 @@ static bool read_ply(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_ply(const tr_file_head *sample)
+static bool recognise_ply(const tr_file_head *head)
 {
-    return strncasecmp(sample->text, "ply", 3) == 0 && tr_has_line(sample->text, "format");
+    return strncasecmp(head->text, "ply", 3) == 0 && tr_has_line(head->text, "format");
 }
 
 const tr_format_reader TR_PLY_READER = {recognise_ply, read_ply};

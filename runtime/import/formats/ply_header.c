@@ -25,7 +25,7 @@ static bool read_type(tr_import_job *job, tr_words *words, tr_bytes word, tr_ply
             return true;
         }
     *type = (tr_ply_type){4, true, true};
-    return tr_import_job_slip(job, words->line, "\"%.*s\" is not a type such as float, int or uchar", TR_SHOWN(word));
+    return tr_import_job_typo(job, words->line, "\"%.*s\" is not a type such as float, int or uchar", TR_SHOWN(word));
 }
 
 static const char *const ROLE_NAMES[TR_PLY_ROLE_COUNT][5] = {
@@ -48,7 +48,7 @@ static const char *const ROLE_NAMES[TR_PLY_ROLE_COUNT][5] = {
 static bool read_property(tr_import_job *job, tr_words *words, tr_ply_header *header)
 {
     if (!header->elements.count)
-        return tr_import_job_slip(job, words->line, "this property comes before any element");
+        return tr_import_job_typo(job, words->line, "this property comes before any element");
     tr_ply_property property = {0};
     tr_bytes word;
     tr_take_word(words, &word);
@@ -80,7 +80,7 @@ static bool read_element(tr_import_job *job, tr_words *words, tr_ply_header *hea
     TR_PUSH(header->elements, (tr_ply_element){name, is_count ? (size_t)count : 0, words->line});
     bool is_plain = is_count && strspn(word.data, "0123456789") == word.size &&
                     !(tr_take_word(words, &more) && tr_word_number(more, &count));
-    return is_plain || tr_import_job_slip(job, words->line,
+    return is_plain || tr_import_job_typo(job, words->line,
                                           "an element needs a name and a whole number, as in \"element vertex 1200\"");
 }
 
@@ -90,7 +90,7 @@ static bool read_format(tr_import_job *job, tr_words *words, tr_ply_header *head
     tr_take_word(words, &word);
     header->big_endian = tr_word_is(word, "binary_big_endian");
     return header->big_endian || tr_word_is(word, "binary_little_endian") || tr_word_is(word, "ascii") ||
-           tr_import_job_slip(job, words->line, "the format must be ascii, binary_little_endian or binary_big_endian");
+           tr_import_job_typo(job, words->line, "the format must be ascii, binary_little_endian or binary_big_endian");
 }
 
 static void read_comment(tr_words *words, tr_ply_header *header)
@@ -124,7 +124,7 @@ static bool check_triple(tr_import_job *job, const tr_ply_element *element, tr_p
     const bool *has = element->has + first;
     for (int i = 0; i < 3; i++)
         if (!has[i] && (is_needed || has[0] + has[1] + has[2] == 2))
-            return tr_import_job_slip(job, element->line, "this element has no property \"%s\"",
+            return tr_import_job_typo(job, element->line, "this element has no property \"%s\"",
                                       ROLE_NAMES[first + i][0]);
     return true;
 }
@@ -136,17 +136,17 @@ static bool check_element(tr_import_job *job, const tr_ply_header *header, const
         return true;
     if (!tr_word_is(element->name, meant))
         return tr_ply_element_named(header, meant) ||
-               tr_import_job_slip(job, element->line, "\"%.*s\" is no element that Troupe knows (did you mean \"%s\"?)",
+               tr_import_job_typo(job, element->line, "\"%.*s\" is no element that Troupe knows (did you mean \"%s\"?)",
                                   TR_SHOWN(element->name), meant);
     if (element != tr_ply_element_named(header, meant))
-        return tr_import_job_slip(job, element->line, "the header already has an element \"%s\"", meant);
+        return tr_import_job_typo(job, element->line, "the header already has an element \"%s\"", meant);
     if (!check_triple(job, element, TR_PLY_RED, false))
         return false;
     bool is_flat = element->properties.count == 2 && element->has[TR_PLY_X] && element->has[TR_PLY_Y];
     if (tr_word_is(element->name, "vertex"))
         return is_flat || (check_triple(job, element, TR_PLY_X, true) && check_triple(job, element, TR_PLY_NX, false));
     return element->has[TR_PLY_CORNERS] ||
-           tr_import_job_slip(job, element->line, "this element has no list property \"vertex_indices\"");
+           tr_import_job_typo(job, element->line, "this element has no list property \"vertex_indices\"");
 }
 
 bool tr_ply_read_header(tr_import_job *job, tr_words *words, tr_ply_header *header)

@@ -28,7 +28,7 @@ static bool read_points(tr_import_job *job, char *text, tr_points *points)
             return tr_import_job_fail(job, "line %zu is corrupt or cut short: it should be like \"X: 1 Y: 2 Z: 3\"",
                                       number);
         if (!tr_ends_cleanly(rest) &&
-            !tr_import_job_slip(job, number, "\"%.40s\" follows the point's last number", rest))
+            !tr_import_job_typo(job, number, "\"%.40s\" follows the point's last number", rest))
             return false;
         tr_separators_note(&separators, (tr_bytes){line, (size_t)(rest - line)}, number);
         TR_PUSH(*points, point);
@@ -47,7 +47,7 @@ static void add_points(tr_import_job *job, const tr_points *points)
         uint32_t index = tr_geometry_add_vertex(geometry, tr_sub(*point, origin), TR_ZERO, 0, 0);
         TR_PUSH(geometry->indices, index);
     }
-    tr_add_holder(job, TR_NONE, tr_add_shape(job, geometry, origin, TR_USUAL_SMOOTHING));
+    tr_add_mesh_node(job, TR_NONE, tr_add_shape(job, geometry, origin, TR_USUAL_SMOOTHING));
 }
 
 static bool read_point_cloud(tr_import_job *job, tr_bytes file)
@@ -62,9 +62,9 @@ static bool read_point_cloud(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_point_cloud(const tr_file_head *sample)
+static bool recognise_point_cloud(const tr_file_head *head)
 {
-    const char *at = sample->text;
+    const char *at = head->text;
     double number;
     if (!tr_scan_number(&at, &number))
         return false;

@@ -70,7 +70,7 @@ static bool read_numbers(reader *r, double *numbers, size_t count, const char *e
     if (!rest)
         return fail_in_line(r, line, expected);
     return tr_ends_cleanly(rest) ||
-           tr_import_job_slip(r->job, r->line_number,
+           tr_import_job_typo(r->job, r->line_number,
                               "it holds more than %s; a comma parts numbers, so decimals need a point", expected);
 }
 
@@ -122,7 +122,7 @@ static bool read_triangles(reader *r)
         if (!read_numbers(r, n, 10, "a triangle's ten numbers"))
             return false;
         if (n[0] != -1 && r->textures.count && !tr_is_index(n[0], r->textures.count) &&
-            !tr_import_job_slip(r->job, r->line_number, "it uses texture %.15g, but the %zu textures count from 0",
+            !tr_import_job_typo(r->job, r->line_number, "it uses texture %.15g, but the %zu textures count from 0",
                                 n[0], r->textures.count))
             return false;
         triangle added = {tr_is_index(n[0], r->textures.count) ? (uint32_t)n[0] : TR_NONE,
@@ -162,7 +162,7 @@ static bool check_later_frames(reader *r)
             break;
     }
     return !r->vertices.count || count % r->vertices.count == 0 ||
-           tr_import_job_slip(r->job, last_line, "the file has %zu vertices, though its counts say %zu for each frame",
+           tr_import_job_typo(r->job, last_line, "the file has %zu vertices, though its counts say %zu for each frame",
                               r->vertices.count + count, r->vertices.count);
 }
 
@@ -176,24 +176,24 @@ static bool check_parts(const reader *r)
         first++;
     free(is_claimed);
     return first == r->triangles.count ||
-           tr_import_job_slip(r->job, r->parts.items[0].line, "of the parts from here on, none holds triangle %zu",
+           tr_import_job_typo(r->job, r->parts.items[0].line, "of the parts from here on, none holds triangle %zu",
                               first);
 }
 
 typedef struct {
     const tr_vec3 *vertices;
     const triangle *triangles;
-} piece;
+} triangle_run;
 
 static tr_vec3 first_corner(const void *context, size_t index)
 {
-    const piece *p = context;
+    const triangle_run *p = context;
     return p->vertices[p->triangles[index].corners[0].vertex];
 }
 
 static uint32_t add_triangles(reader *r, const triangle *triangles, size_t count)
 {
-    tr_vec3 origin = tr_choose_origin(count, first_corner, &(piece){r->vertices.items, triangles});
+    tr_vec3 origin = tr_choose_origin(count, first_corner, &(triangle_run){r->vertices.items, triangles});
     tr_geometry *geometry = tr_geometry_create();
     geometry->two_sided = true;
     uint32_t texture = triangles->texture;
@@ -226,7 +226,7 @@ static void add_part(reader *r, const part *p)
     for (size_t start = 0, end = 0; !one_texture && start < p->count; start = end) {
         while (end < p->count && own[end].texture == own[start].texture)
             end++;
-        tr_add_holder(r->job, node, add_triangles(r, own + start, end - start));
+        tr_add_mesh_node(r->job, node, add_triangles(r, own + start, end - start));
     }
 }
 
@@ -261,9 +261,9 @@ static bool read_s3d(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_s3d(const tr_file_head *sample)
+static bool recognise_s3d(const tr_file_head *head)
 {
-    char *text = tr_copy_text(sample->text);
+    char *text = tr_copy_text(head->text);
     reader r = {.unread = text};
     bool recognised = tr_starts_with(text, "//") && read_counts(&r);
     free(text);

@@ -18,7 +18,7 @@ static const tr_dialect DIALECT = {"STL", "stl", .ignores_normals = true, .is_de
 
 static size_t binary_size(tr_bytes file)
 {
-    return HEADER_SIZE + (file.size < HEADER_SIZE ? 0 : (size_t)tr_little_number(file.data + 80, 4) * FACE_SIZE);
+    return HEADER_SIZE + (file.size < HEADER_SIZE ? 0 : (size_t)tr_little_endian(file.data + 80, 4) * FACE_SIZE);
 }
 
 /* Some programs write the keywords in capitals, which Assimp does not know. */
@@ -62,7 +62,7 @@ static bool check_facets(tr_import_job *job, const char *text)
             continue;
         }
         if (after_vertex && tr_word_number(word, &number))
-            sound = tr_import_job_slip(job, words.line, "this vertex has more than three numbers");
+            sound = tr_import_job_typo(job, words.line, "this vertex has more than three numbers");
         after_vertex = false;
         if (tr_word_is(word, "vertex")) {
             corners++;
@@ -71,7 +71,7 @@ static bool check_facets(tr_import_job *job, const char *text)
             tr_skip_line(&words);
         } else if (tr_word_is(word, "endfacet") || tr_word_is(word, "facet")) {
             if (corners != 3 && (corners || tr_word_is(word, "endfacet")))
-                sound = tr_import_job_slip(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3",
+                sound = tr_import_job_typo(job, words.line, "the facet that ends here has %zu of \"vertex\", not 3",
                                            corners);
             corners = 0;
         } else if (sound && isalpha((unsigned char)*word.data) &&
@@ -85,7 +85,7 @@ static bool check_facets(tr_import_job *job, const char *text)
 static bool read_text(tr_import_job *job, tr_buffer *text)
 {
     bool is_sound = check_facets(job, text->items);
-    tr_mend_lines(text);
+    tr_normalise_lines(text);
     lower_keywords(text->items);
     if (!ends_properly(text))
         return tr_import_job_fail(job, "the STL file is cut short");
@@ -118,10 +118,10 @@ static bool read_stl(tr_import_job *job, tr_bytes file)
     return read;
 }
 
-static bool recognise_stl(const tr_file_head *sample)
+static bool recognise_stl(const tr_file_head *head)
 {
-    return (sample->file.size > HEADER_SIZE && binary_size(sample->file) == sample->file.size) ||
-           (strncasecmp(sample->text, "solid", 5) == 0 && tr_has_line(sample->text, "facet"));
+    return (head->file.size > HEADER_SIZE && binary_size(head->file) == head->file.size) ||
+           (strncasecmp(head->text, "solid", 5) == 0 && tr_has_line(head->text, "facet"));
 }
 
 const tr_format_reader TR_STL_READER = {recognise_stl, read_stl};

@@ -200,9 +200,9 @@ static bool read_vrml(tr_import_job *job, tr_bytes bytes)
     return read;
 }
 
-static bool recognise_vrml(const tr_file_head *sample)
+static bool recognise_vrml(const tr_file_head *head)
 {
-    return tr_starts_with(sample->text, "#VRML");
+    return tr_starts_with(head->text, "#VRML");
 }
 
 const tr_format_reader TR_VRML_READER = {recognise_vrml, read_vrml};

@@ -39,7 +39,7 @@ typedef struct tr_vrml_file {
 tr_vrml_file *tr_vrml_parse(tr_import_job *job, const char *text, tr_texts *skipped);
 void tr_vrml_free(tr_vrml_file *file);
 
-/* Whether a node of a type that no PROTO declares is free of slips. */
+/* Whether a node of a type that no PROTO declares is free of typos. */
 bool tr_vrml_check_node(tr_import_job *job, const tr_vrml_node *node);
 
 /* These accept a NULL node, and a field that is absent is empty. */

@@ -1,4 +1,4 @@
-/* VRML97's nodes and fields (ISO/IEC 14772-1, clause 6), against which a file is checked for slips of the hand. */
+/* VRML97's nodes and fields (ISO/IEC 14772-1, clause 6), against which a file is checked for typos. */
 #include "import/formats/vrml.h"
 
 #include "import/text/scan.h"
@@ -87,7 +87,7 @@ static bool check_type(tr_import_job *job, const tr_vrml_node *node)
     tr_suggestion suggestion = {.word = node->type};
     for (size_t row = 0; row < TR_COUNT(NODES); row++)
         tr_suggestion_offer(&suggestion, NODES[row].type);
-    return !suggestion.best || tr_import_job_slip(job, node->line, "\"%s\" is no VRML node (did you mean \"%s\"?)",
+    return !suggestion.best || tr_import_job_typo(job, node->line, "\"%s\" is no VRML node (did you mean \"%s\"?)",
                                                   node->type, suggestion.best);
 }
 
@@ -102,7 +102,7 @@ static tr_bytes kind_of(const char *fields, const char *name)
     return (tr_bytes){"", 0};
 }
 
-static bool slip_of_name(tr_import_job *job, const tr_vrml_node *node, const char *fields, const tr_vrml_field *field)
+static bool typo_of_name(tr_import_job *job, const tr_vrml_node *node, const char *fields, const tr_vrml_field *field)
 {
     char *names = tr_copy_text(fields), *rest = NULL;
     tr_suggestion suggestion = {.word = field->name};
@@ -111,9 +111,9 @@ static bool slip_of_name(tr_import_job *job, const tr_vrml_node *node, const cha
         tr_suggestion_offer(&suggestion, name);
     }
     bool goes_on = suggestion.best
-                       ? tr_import_job_slip(job, field->line, "%s has no field \"%.60s\" (did you mean \"%s\"?)",
+                       ? tr_import_job_typo(job, field->line, "%s has no field \"%.60s\" (did you mean \"%s\"?)",
                                             node->type, field->name, suggestion.best)
-                       : tr_import_job_slip(job, field->line, "%s has no field \"%.60s\"; is a bracket missing?",
+                       : tr_import_job_typo(job, field->line, "%s has no field \"%.60s\"; is a bracket missing?",
                                             node->type, field->name);
     free(names);
     return goes_on;
@@ -124,14 +124,14 @@ static bool check_numbers(tr_import_job *job, const tr_vrml_field *field, size_t
     size_t count = field->numbers.count;
     const char *hint = field->tight_comma_line ? "; a comma parts numbers, so decimals need a point" : "";
     if (!is_list && count != width)
-        return tr_import_job_slip(job, field->line, "%s needs %zu number%s, and has %zu%s", field->name, width,
+        return tr_import_job_typo(job, field->line, "%s needs %zu number%s, and has %zu%s", field->name, width,
                                   width > 1 ? "s" : "", count, hint);
     /* `1,5 2,5 0` has commas where the rest of the list has blanks. */
     bool mixes = is_list && width > 1 && field->tight_comma_line && field->inner_gaps[width - 2].has_comma &&
                  field->inner_gaps[width - 2].has_blank;
     if (count % width == 0 && !mixes)
         return true;
-    return tr_import_job_slip(job, field->tight_comma_line ? field->tight_comma_line : field->line,
+    return tr_import_job_typo(job, field->tight_comma_line ? field->tight_comma_line : field->line,
                               "the %zu numbers of %s are not in groups of %zu%s", count, field->name, width, hint);
 }
 
@@ -139,7 +139,7 @@ static bool check_indices(tr_import_job *job, const tr_vrml_field *field, size_t
 {
     TR_EACH (index, field->numbers)
         if (*index != -1 && !tr_is_index(*index, count))
-            return tr_import_job_slip(job, field->line, "%s has %.15g, but the %zu %s count from 0, and -1 ends a face",
+            return tr_import_job_typo(job, field->line, "%s has %.15g, but the %zu %s count from 0, and -1 ends a face",
                                       field->name, *index, count, things);
     return true;
 }
@@ -150,7 +150,7 @@ static bool check_value(tr_import_job *job, const tr_vrml_field *field, tr_bytes
     bool is_numeric = first == 'i' || (first >= '1' && first <= '4'), is_text = first == 't';
     if ((field->numbers.count && !is_numeric) || (field->texts.count && !is_text) ||
         (field->nodes.count && (is_numeric || is_text)))
-        return tr_import_job_slip(job, field->line, "%s may hold only %s", field->name,
+        return tr_import_job_typo(job, field->line, "%s may hold only %s", field->name,
                                   is_numeric ? "numbers"
                                   : is_text  ? "quoted text"
                                              : "nodes");
@@ -158,7 +158,7 @@ static bool check_value(tr_import_job *job, const tr_vrml_field *field, tr_bytes
         return first == 'i' || check_numbers(job, field, (size_t)(first - '0'), kind.size > 1);
     const tr_vrml_node *held = first != 'n' && field->nodes.count ? field->nodes.items[0] : NULL;
     return !held || tr_word_is(kind, held->type) || row_of(held->type) == TR_COUNT(NODES) ||
-           tr_import_job_slip(job, field->line, "%s must hold %.*s, not %s", field->name, TR_SHOWN(kind), held->type);
+           tr_import_job_typo(job, field->line, "%s must hold %.*s, not %s", field->name, TR_SHOWN(kind), held->type);
 }
 
 static bool says_the_same(const tr_vrml_field *a, const tr_vrml_field *b)
@@ -180,7 +180,7 @@ static bool check_counts(tr_import_job *job, const tr_vrml_node *node)
         double across = tr_vrml_number(node, "xDimension", 0, 0), down = tr_vrml_number(node, "zDimension", 0, 0);
         size_t count = tr_vrml_field_of(node, "height")->numbers.count;
         return across * down == (double)count ||
-               tr_import_job_slip(job, node->line, "this ElevationGrid is %.15g by %.15g, but has %zu heights", across,
+               tr_import_job_typo(job, node->line, "this ElevationGrid is %.15g by %.15g, but has %zu heights", across,
                                   down, count);
     }
     size_t points = triples_in(node, "coord", "point"), colors = triples_in(node, "color", "color");
@@ -197,11 +197,11 @@ bool tr_vrml_check_node(tr_import_job *job, const tr_vrml_node *node)
         return true;
     TR_EACH (field, node->fields) {
         tr_bytes kind = kind_of(NODES[row].fields, field->name);
-        if (!(kind.size ? check_value(job, field, kind) : slip_of_name(job, node, NODES[row].fields, field)))
+        if (!(kind.size ? check_value(job, field, kind) : typo_of_name(job, node, NODES[row].fields, field)))
             return false;
         const tr_vrml_field *first = tr_vrml_field_of(node, field->name);
         if (first != field && !says_the_same(first, field))
-            return tr_import_job_slip(job, field->line, "this %s has %s already, on line %zu", node->type, field->name,
+            return tr_import_job_typo(job, field->line, "this %s has %s already, on line %zu", node->type, field->name,
                                       first->line);
     }
     return check_counts(job, node);

@@ -143,7 +143,7 @@ static bool take_number(parser *p, tr_vrml_field *field)
     TR_PUSH(field->numbers, number);
     note_gap(p, field);
     return *p->at == '-' || strchr(ENDS_WORD, *p->at) ||
-           tr_import_job_slip(p->job, line_of(p), "\"%.*s\" is joined to a number",
+           tr_import_job_typo(p->job, line_of(p), "\"%.*s\" is joined to a number",
                               (int)tr_min((double)strcspn(p->at, ENDS_WORD), 40), p->at);
 }
 
@@ -232,7 +232,7 @@ static bool take_node(parser *p, tr_vrml_field *field)
         else
             tr_texts_add_once(p->skipped, "USE of an undefined name");
         bool goes_on = used || p->has_script ||
-                       tr_import_job_slip(p->job, line_of(p), "no DEF before this USE defines \"%.60s\"", name);
+                       tr_import_job_typo(p->job, line_of(p), "no DEF before this USE defines \"%.60s\"", name);
         free(name);
         return goes_on;
     }

@@ -49,8 +49,8 @@ static tr_image *load_texture(tr_import_job *job, const tr_vrml_node *texture, t
     return urls->count ? tr_texture_from_file(job, urls->items[urls->count - 1]) : NULL;
 }
 
-static tr_model_material *make_surface(tr_import_job *job, const tr_vrml_node *shape, tr_topology topology,
-                                       tr_texts *skipped)
+static tr_model_material *make_material(tr_import_job *job, const tr_vrml_node *shape, tr_topology topology,
+                                        tr_texts *skipped)
 {
     const tr_vrml_node *appearance = tr_vrml_child(shape, "appearance");
     const tr_vrml_node *material = tr_vrml_child(appearance, "material"),
@@ -58,8 +58,8 @@ static tr_model_material *make_surface(tr_import_job *job, const tr_vrml_node *s
     tr_image *image = topology == TR_TRIANGLES ? load_texture(job, texture, skipped) : NULL;
     if (!material && !image)
         return NULL;
-    tr_model_material surface = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
-    tr_model_material_values *values = &surface.values;
+    tr_model_material model_material = {TR_PLAIN_MODEL_MATERIAL, {[TR_BASE_MAP] = image}};
+    tr_model_material_values *values = &model_material.values;
     bool tinted = !image && !tr_vrml_child(tr_vrml_child(shape, "geometry"), "color");
     if (topology == TR_TRIANGLES)
         apply_material(values, material, tinted);
@@ -69,7 +69,7 @@ static tr_model_material *make_surface(tr_import_job *job, const tr_vrml_node *s
     values->alpha_mode = values->base[3] < 1 ? TR_BLEND : image ? tr_texture_alpha_mode(job, image) : TR_OPAQUE;
     values->wrap_u = tr_vrml_number(texture, "repeatS", 0, 1) != 0 ? TR_REPEAT : TR_CLAMP;
     values->wrap_v = tr_vrml_number(texture, "repeatT", 0, 1) != 0 ? TR_REPEAT : TR_CLAMP;
-    return tr_model_material_copy(&surface);
+    return tr_model_material_copy(&model_material);
 }
 
 /* VRML moves, then turns, then scales, with its second coordinate upwards. */
@@ -97,6 +97,6 @@ uint32_t tr_vrml_add_shape(tr_import_job *job, const tr_vrml_node *shape, tr_tex
     if (transform)
         transform_uvs(geometry, transform);
     if (geometry->indices.count)
-        geometry->material = make_surface(job, shape, geometry->topology, skipped);
+        geometry->material = make_material(job, shape, geometry->topology, skipped);
     return tr_add_shape(job, geometry, origin, (tr_smoothing){tr_degrees(tr_vrml_number(node, "creaseAngle", 0, 0))});
 }

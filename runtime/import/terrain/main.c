@@ -40,18 +40,18 @@ static void prepare_gdal(void)
     OSRRelease(system);
 }
 
-bool tr_survey_fail(const tr_grid_survey *survey)
+bool tr_grid_reader_fail(const tr_grid_reader *reader)
 {
-    const char *cause = CPLGetLastErrorMsg(), *title = FORMATS[survey->format].title;
-    if (survey->format == TR_SRTM_GRID)
-        return tr_import_job_fail(survey->job,
+    const char *cause = CPLGetLastErrorMsg(), *title = FORMATS[reader->format].title;
+    if (reader->format == TR_SRTM_GRID)
+        return tr_import_job_fail(reader->job,
                                   "it is cut short, or no SRTM tile: those are 1201 or 3601 samples square");
     /* GDAL often begins with its own name for the file. */
-    while (strstr(cause, TR_SURVEY_FOLDER) && strstr(cause, ": "))
+    while (strstr(cause, TR_GDAL_MEMORY_FOLDER) && strstr(cause, ": "))
         cause = strstr(cause, ": ") + 2;
-    if (!*cause || strstr(cause, TR_SURVEY_FOLDER))
-        return tr_import_job_fail(survey->job, "the %s is corrupt or cut short", title);
-    return tr_import_job_fail(survey->job, "the %s is corrupt or cut short (%.200s)", title, cause);
+    if (!*cause || strstr(cause, TR_GDAL_MEMORY_FOLDER))
+        return tr_import_job_fail(reader->job, "the %s is corrupt or cut short", title);
+    return tr_import_job_fail(reader->job, "the %s is corrupt or cut short (%.200s)", title, cause);
 }
 
 /* Only its name, such as N44W072, tells where a tile lies, and so how wide it is. */
@@ -60,24 +60,24 @@ static char *tile_path(tr_import_job *job)
     for (const char *at = job->name; *at; at++)
         if (strchr("NSns", at[0]) && strspn(at + 1, "0123456789") == 2 && at[1] < '9' && at[3] &&
             strchr("EWew", at[3]) && strspn(at + 4, "0123456789") >= 3)
-            return tr_format(TR_SURVEY_FOLDER "%.7s.hgt", at);
+            return tr_format(TR_GDAL_MEMORY_FOLDER "%.7s.hgt", at);
     tr_import_job_warn(job,
                        tr_copy_text("its name does not say where it lies, as N44W072.hgt does, so it is as wide as "
                                     "a tile on the equator"));
-    return tr_copy_text(TR_SURVEY_FOLDER "N00E000.hgt");
+    return tr_copy_text(TR_GDAL_MEMORY_FOLDER "N00E000.hgt");
 }
 
 static bool open_and_read(tr_import_job *job, tr_grid_format format, tr_bytes file)
 {
-    char *path = format == TR_SRTM_GRID ? tile_path(job) : tr_copy_text(TR_SURVEY_FOLDER "grid");
+    char *path = format == TR_SRTM_GRID ? tile_path(job) : tr_copy_text(TR_GDAL_MEMORY_FOLDER "grid");
     VSIFCloseL(VSIFileFromMemBuffer(path, (GByte *)file.data, file.size, FALSE));
     const char *const drivers[] = {FORMATS[format].driver, NULL};
     CPLErrorReset();
-    tr_grid_survey survey = {job, format, file,
+    tr_grid_reader reader = {job, format, file,
                              GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, drivers, NULL, NULL)};
-    bool read = survey.dataset ? tr_survey_heights(&survey) : tr_survey_fail(&survey);
-    if (survey.dataset)
-        GDALClose(survey.dataset);
+    bool read = reader.dataset ? tr_read_grid_heights(&reader) : tr_grid_reader_fail(&reader);
+    if (reader.dataset)
+        GDALClose(reader.dataset);
     VSIUnlink(path);
     free(path);
     return read;
@@ -94,16 +94,16 @@ static bool read_format(tr_import_job *job, tr_grid_format format, tr_bytes file
     return read;
 }
 
-static bool read_sampled(tr_import_job *job, const tr_file_head *sample)
+static bool read_recognised(tr_import_job *job, const tr_file_head *head)
 {
-    if (TR_ZIP_READER.recognise(sample))
-        return TR_ZIP_READER.read(job, sample->file);
-    if (TR_GZIP_READER.recognise(sample))
-        return TR_GZIP_READER.read(job, sample->file);
-    tr_grid_format format = tr_grid_format_of(job->name, sample);
+    if (TR_ZIP_READER.recognise(head))
+        return TR_ZIP_READER.read(job, head->file);
+    if (TR_GZIP_READER.recognise(head))
+        return TR_GZIP_READER.read(job, head->file);
+    tr_grid_format format = tr_grid_format_of(job->name, head);
     if (format != TR_NO_GRID)
-        return read_format(job, format, sample->file);
-    const char *mistake = tr_common_mistake(sample);
+        return read_format(job, format, head->file);
+    const char *mistake = tr_common_mistake(head);
     return tr_import_job_fail(job, "%s",
                               mistake ? mistake : "it is not a USGS DEM, SRTM tile, ESRI ASCII grid, GeoTIFF or PNG");
 }
@@ -111,15 +111,16 @@ static bool read_sampled(tr_import_job *job, const tr_file_head *sample)
 static bool read_any_grid(tr_import_job *job, tr_bytes file)
 {
     tr_buffer start = {0};
-    tr_file_head sample = tr_sample_of(file, &start);
-    bool read = read_sampled(job, &sample);
+    tr_file_head head = tr_file_head_of(file, &start);
+    bool read = read_recognised(job, &head);
     free(start.items);
     return read;
 }
 
 static tr_model *import_terrain(const char *name, tr_bytes file, tr_import_source source, tr_error *err)
 {
-    tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_grid, tr_grid_merit}, err);
+    tr_import_job job =
+        tr_import_job_begin(name, file.size, source, (tr_formats){read_any_grid, tr_grid_priority}, err);
     if (read_any_grid(&job, file))
         return job.model;
     tr_model_release(job.model);

@@ -25,11 +25,11 @@ static bool fetch_beside(const tr_import_job *job, const char *extension, tr_buf
     return found;
 }
 
-static bool read_world_file(const tr_grid_survey *survey, double transform[6])
+static bool read_world_file(const tr_grid_reader *reader, double transform[6])
 {
-    static const char path[] = TR_SURVEY_FOLDER "world";
+    static const char path[] = TR_GDAL_MEMORY_FOLDER "world";
     tr_buffer text = {0};
-    bool found = fetch_beside(survey->job, survey->format == TR_PNG_GRID ? "pgw" : "tfw", &text);
+    bool found = fetch_beside(reader->job, reader->format == TR_PNG_GRID ? "pgw" : "tfw", &text);
     if (found) {
         VSIFCloseL(VSIFileFromMemBuffer(path, (GByte *)text.items, text.count, FALSE));
         found = GDALLoadWorldFile(path, transform);
@@ -92,9 +92,9 @@ static double metres_in(const char *unit)
     return 0;
 }
 
-static double height_unit(const tr_grid_survey *survey, OGRSpatialReferenceH system, const char *projection)
+static double height_unit(const tr_grid_reader *reader, OGRSpatialReferenceH system, const char *projection)
 {
-    double stated = metres_in(GDALGetRasterUnitType(GDALGetRasterBand(survey->dataset, 1)));
+    double stated = metres_in(GDALGetRasterUnitType(GDALGetRasterBand(reader->dataset, 1)));
     if (stated > 0)
         return stated;
     if (system && OSRIsVertical(system))
@@ -139,11 +139,11 @@ static map_unit on_map(OGRSpatialReferenceH system, double y)
 }
 
 /* GDAL tells this only for some projections. */
-static bool is_dem_in_feet(const tr_grid_survey *survey)
+static bool is_dem_in_feet(const tr_grid_reader *reader)
 {
     enum { GROUND_UNIT_CODE = 533 };
-    return survey->format == TR_DEM_GRID && survey->file.size > GROUND_UNIT_CODE &&
-           survey->file.data[GROUND_UNIT_CODE] == '1';
+    return reader->format == TR_DEM_GRID && reader->file.size > GROUND_UNIT_CODE &&
+           reader->file.data[GROUND_UNIT_CODE] == '1';
 }
 
 /* A grid with a corner at 0 0 is more likely a small scan than the Gulf of Guinea. */
@@ -154,13 +154,13 @@ static bool looks_like_degrees(const double transform[6], double y)
     return cell < 0.02 && fabs(west) <= 360 && fabs(y) < 90 && !starts_at_origin;
 }
 
-static map_unit unit_of_map(const tr_grid_survey *survey, OGRSpatialReferenceH system, const char *projection,
+static map_unit unit_of_map(const tr_grid_reader *reader, OGRSpatialReferenceH system, const char *projection,
                             const double transform[6])
 {
     double y =
         transform[3] +
-        (transform[4] * GDALGetRasterXSize(survey->dataset) + transform[5] * GDALGetRasterYSize(survey->dataset)) / 2;
-    if (is_dem_in_feet(survey))
+        (transform[4] * GDALGetRasterXSize(reader->dataset) + transform[5] * GDALGetRasterYSize(reader->dataset)) / 2;
+    if (is_dem_in_feet(reader))
         return (map_unit){SURVEY_FOOT, SURVEY_FOOT};
     if (system && OSRIsGeographic(system))
         return on_globe(system,
@@ -169,29 +169,29 @@ static map_unit unit_of_map(const tr_grid_survey *survey, OGRSpatialReferenceH s
         return on_map(system, y);
     if (!looks_like_degrees(transform, y))
         return (map_unit){1, 1};
-    tr_import_job_warn(survey->job, tr_copy_text("it has no .prj file, and its tiny cells are taken to be in degrees"));
+    tr_import_job_warn(reader->job, tr_copy_text("it has no .prj file, and its tiny cells are taken to be in degrees"));
     return on_globe(NULL, DEGREE, y);
 }
 
-tr_grid_scale tr_survey_scale(const tr_grid_survey *survey)
+tr_grid_scale tr_read_grid_scale(const tr_grid_reader *reader)
 {
     double transform[6];
-    if (GDALGetGeoTransform(survey->dataset, transform) != CE_None && !read_world_file(survey, transform))
-        return (tr_grid_scale){USUAL_SPACING, USUAL_SPACING, height_unit(survey, NULL, NULL), false};
-    OGRSpatialReferenceH system = GDALGetSpatialRef(survey->dataset), parsed = NULL;
+    if (GDALGetGeoTransform(reader->dataset, transform) != CE_None && !read_world_file(reader, transform))
+        return (tr_grid_scale){USUAL_SPACING, USUAL_SPACING, height_unit(reader, NULL, NULL), false};
+    OGRSpatialReferenceH system = GDALGetSpatialRef(reader->dataset), parsed = NULL;
     tr_buffer projection = {0};
-    if (!system && fetch_beside(survey->job, "prj", &projection)) {
+    if (!system && fetch_beside(reader->job, "prj", &projection)) {
         system = parsed = parse_projection(projection.items);
         if (!parsed)
-            tr_import_job_warn(survey->job, tr_copy_text("its .prj file makes no sense, so its scale may be wrong"));
+            tr_import_job_warn(reader->job, tr_copy_text("its .prj file makes no sense, so its scale may be wrong"));
     }
-    map_unit unit = unit_of_map(survey, system, projection.items, transform);
+    map_unit unit = unit_of_map(reader, system, projection.items, transform);
     if (transform[2] != 0 || transform[4] != 0)
-        tr_import_job_warn(survey->job,
+        tr_import_job_warn(reader->job,
                            tr_copy_text("its rows do not run east and west, so north is not quite towards -Z"));
     tr_grid_scale scale = {copysign(hypot(transform[1] * unit.east, transform[4] * unit.north), transform[1]),
                            copysign(hypot(transform[2] * unit.east, transform[5] * unit.north), -transform[5]),
-                           height_unit(survey, system, projection.items), true};
+                           height_unit(reader, system, projection.items), true};
     if (parsed)
         OSRRelease(parsed);
     free(projection.items);

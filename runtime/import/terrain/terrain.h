@@ -11,7 +11,7 @@ typedef struct {
     tr_grid_format format;
     tr_bytes file; /* as GDAL is given it */
     GDALDatasetH dataset;
-} tr_grid_survey;
+} tr_grid_reader;
 
 /* The file's text as GDAL expects it, however it was saved. The caller frees `text` either way. */
 bool tr_tidy_ascii_grid(tr_import_job *job, tr_bytes file, tr_buffer *text);
@@ -24,12 +24,12 @@ typedef struct {
 } tr_grid_scale;
 
 /* It may ask for side files. */
-tr_grid_scale tr_survey_scale(const tr_grid_survey *survey);
+tr_grid_scale tr_read_grid_scale(const tr_grid_reader *reader);
 
 /* Gives the job's model its grid, or fills its error. */
-bool tr_survey_heights(const tr_grid_survey *survey);
+bool tr_read_grid_heights(const tr_grid_reader *reader);
 
 /* Fills the job's error with what GDAL last said, and is false. */
-bool tr_survey_fail(const tr_grid_survey *survey);
+bool tr_grid_reader_fail(const tr_grid_reader *reader);
 
-#define TR_SURVEY_FOLDER "/vsimem/"
+#define TR_GDAL_MEMORY_FOLDER "/vsimem/"

@@ -85,7 +85,7 @@ typedef struct {
     bool is_ragged;              /* before its last line */
 } tally;
 
-/* A program may wrap its lines at any length, so they tell of a slip only where there is one for each row or column. */
+/* A program may wrap its lines at any length, so they tell of a typo only where there is one for each row or column. */
 static bool check_tally(const grid *g, const tally *t)
 {
     double columns = g->settings[COLUMNS], rows = g->settings[ROWS];

@@ -21,14 +21,14 @@ static bool is_decimal_comma(const char *text, const char *comma)
     return (start == text || parts_words(start[-1])) && parts_words(*end);
 }
 
-void tr_mend_decimal_commas(tr_buffer *text)
+void tr_normalise_decimal_commas(tr_buffer *text)
 {
     for (char *comma = strchr(text->items, ','); comma; comma = strchr(comma + 1, ','))
         if (is_decimal_comma(text->items, comma))
             *comma = '.';
 }
 
-void tr_mend_lines(tr_buffer *text)
+void tr_normalise_lines(tr_buffer *text)
 {
     tr_buffer_append(text, "\n", 1);
     char *to = text->items, *line = to;
@@ -47,5 +47,5 @@ void tr_mend_lines(tr_buffer *text)
     }
     *to = '\0';
     text->count = (size_t)(to - text->items);
-    tr_mend_decimal_commas(text);
+    tr_normalise_decimal_commas(text);
 }

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-tr_file_head tr_sample_of(tr_bytes file, tr_buffer *room)
+tr_file_head tr_file_head_of(tr_bytes file, tr_buffer *room)
 {
-    enum { SAMPLE_SIZE = 1 << 16 };
-    bool is_text = tr_decode_text(file.data, file.size < SAMPLE_SIZE ? file.size : SAMPLE_SIZE, room);
+    enum { HEAD_SIZE = 1 << 16 };
+    bool is_text = tr_decode_text(file.data, file.size < HEAD_SIZE ? file.size : HEAD_SIZE, room);
     return (tr_file_head){file, room->items + strspn(room->items, " \t\n"), is_text};
 }
 
@@ -35,13 +35,13 @@ static bool is_web_page(const char *text)
                             tr_has_line(text, "<head") || tr_has_line(text, "<body") || strstr(text, "<html"));
 }
 
-const char *tr_common_mistake(const tr_file_head *sample)
+const char *tr_common_mistake(const tr_file_head *head)
 {
-    if (sample->is_text && !*sample->text && sample->file.size < 4096)
+    if (head->is_text && !*head->text && head->file.size < 4096)
         return "it is empty";
-    if (is_web_page(sample->text) && !strstr(sample->text, "<COLLADA"))
+    if (is_web_page(head->text) && !strstr(head->text, "<COLLADA"))
         return "it is an HTML page, not a model, picture or sound; the address of the raw file may be different";
-    if (tr_starts_with(sample->text, "version https://git-lfs"))
+    if (tr_starts_with(head->text, "version https://git-lfs"))
         return "it is a Git LFS pointer, not the file that it stands for";
     return NULL;
 }
@@ -70,29 +70,27 @@ static bool is_tiff(tr_bytes file)
     return false;
 }
 
-static bool is_srtm(const char *name, const tr_file_head *sample)
+static bool is_srtm(const char *name, const tr_file_head *head)
 {
-    size_t size = sample->file.size;
+    size_t size = head->file.size;
     bool fits = size == (size_t)2 * 1201 * 1201 || size == (size_t)2 * 3601 * 3601 || size == (size_t)2 * 1801 * 3601;
-    return tr_ends_with_any_case(name, ".hgt") ? !tr_common_mistake(sample) && !tr_has_mark(sample->file, "PK\3\4") &&
-                                                     !tr_has_mark(sample->file, "\x1f\x8b")
-                                               : fits && !strchr(name, '.');
+    return tr_ends_with_any_case(name, ".hgt")
+               ? !tr_common_mistake(head) && !tr_has_mark(head->file, "PK\3\4") && !tr_has_mark(head->file, "\x1f\x8b")
+               : fits && !strchr(name, '.');
 }
 
-tr_grid_format tr_grid_format_of(const char *name, const tr_file_head *sample)
+tr_grid_format tr_grid_format_of(const char *name, const tr_file_head *head)
 {
-    if (is_tiff(sample->file))
+    if (is_tiff(head->file))
         return TR_TIFF_GRID;
-    if (tr_has_mark(sample->file, "\x89PNG"))
+    if (tr_has_mark(head->file, "\x89PNG"))
         return TR_PNG_GRID;
-    if (tr_has_line(sample->text, "ncols") + tr_has_line(sample->text, "nrows") +
-            tr_has_line(sample->text, "cellsize") >=
-        2)
+    if (tr_has_line(head->text, "ncols") + tr_has_line(head->text, "nrows") + tr_has_line(head->text, "cellsize") >= 2)
         return TR_ASCII_GRID;
-    return is_dem(sample->text) ? TR_DEM_GRID : is_srtm(name, sample) ? TR_SRTM_GRID : TR_NO_GRID;
+    return is_dem(head->text) ? TR_DEM_GRID : is_srtm(name, head) ? TR_SRTM_GRID : TR_NO_GRID;
 }
 
-int tr_grid_merit(const char *name)
+int tr_grid_priority(const char *name)
 {
     static const char *const worst_first[] = {".png", ".tiff", ".tif", ".asc", ".dem.gz", ".dem", ".hgt"};
     for (size_t i = 0; i < TR_COUNT(worst_first); i++)

@@ -65,7 +65,7 @@ bool tr_check_spelling(tr_import_job *job, tr_bytes word, size_t line, const cha
 {
     const char *meant = tr_word_is_among(word, keywords) ? NULL : tr_word_meant(word, keywords);
     return !meant ||
-           tr_import_job_slip(job, line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(word), meant);
+           tr_import_job_typo(job, line, "\"%.*s\" is no keyword (did you mean \"%s\"?)", TR_SHOWN(word), meant);
 }
 
 /* Such as `nan`, `-nan(ind)`, `inf` and `1.#QNAN0`. */
@@ -132,7 +132,7 @@ bool tr_separators_check(const tr_separators *separators, tr_import_job *job)
     bool has_decimal_commas = separators->comma.is_decimal && !separators->point.is_decimal;
     const __typeof__(separators->point) *other = has_decimal_commas ? &separators->point : &separators->comma;
     return !other->line ||
-           tr_import_job_slip(
+           tr_import_job_typo(
                job, other->line,
                "\"%.*s\" may have a thousands separator or a decimal one; write every number with a decimal "
                "point, and nothing between its thousands",
@@ -147,6 +147,6 @@ bool tr_expect_number(tr_import_job *job, tr_separators *separators, tr_bytes wo
     }
     *number = 0;
     bool has_both = memchr(word.data, ',', word.size) && memchr(word.data, '.', word.size);
-    return tr_import_job_slip(job, line, "\"%.*s\" is not a number%s", TR_SHOWN(word),
+    return tr_import_job_typo(job, line, "\"%.*s\" is not a number%s", TR_SHOWN(word),
                               has_both ? "; put blanks between numbers, and nothing between thousands" : "");
 }

@@ -27,7 +27,7 @@ bool tr_word_is_among(tr_bytes word, const char *const *texts);
 /* The one of `texts` that the word is, or is a likely misspelling of; or NULL. */
 const char *tr_word_meant(tr_bytes word, const char *const *texts);
 
-/* A word that is a likely misspelling of one of `keywords` is a slip. */
+/* A word that is a likely misspelling of one of `keywords` is a typo. */
 bool tr_check_spelling(tr_import_job *job, tr_bytes word, size_t line, const char *const *keywords);
 
 /* For `%.*s`. */
@@ -50,8 +50,8 @@ typedef struct {
 /* Notes every number in the text. */
 void tr_separators_note(tr_separators *separators, tr_bytes text, size_t line);
 
-/* Once all are noted. A number that is still in doubt is a slip. */
+/* Once all are noted. A number that is still in doubt is a typo. */
 bool tr_separators_check(const tr_separators *separators, tr_import_job *job);
 
-/* Reads the word as tr_word_number does, and notes it. Anything else is a slip, and gives 0. */
+/* Reads the word as tr_word_number does, and notes it. Anything else is a typo, and gives 0. */
 bool tr_expect_number(tr_import_job *job, tr_separators *separators, tr_bytes word, size_t line, double *number);

@@ -3,15 +3,31 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {
-    "INSTANCED",   "DEPTH_ONLY",    "PER_PIXEL",   "SHADOWS",      "LAMPS",        "VERTEX_COLORS", "TWO_SIDED",
-    "FINISH",      "CUTS_OUT",      "BASE_MAP",    "NORMAL_MAP",   "EMISSIVE_MAP", "METAL_MAP",     "AIR",
-    "PLAIN_BRUSH", "PICTURE_BRUSH", "PLATE_BRUSH", "RIBBON_BRUSH", "GLOW_BRUSH",   "PUFF_BRUSH"};
+static const char *const FEATURE_NAMES[] = {"INSTANCED",
+                                            "DEPTH_ONLY",
+                                            "PER_PIXEL",
+                                            "SHADOWS",
+                                            "LOCAL_LIGHTS",
+                                            "VERTEX_COLORS",
+                                            "TWO_SIDED",
+                                            "MATERIAL_MAPS",
+                                            "CUTS_OUT",
+                                            "BASE_MAP",
+                                            "NORMAL_MAP",
+                                            "EMISSIVE_MAP",
+                                            "METAL_MAP",
+                                            "ATMOSPHERE",
+                                            "PLAIN_QUADS",
+                                            "PICTURE_QUADS",
+                                            "ROUNDED_RECTANGLE_QUADS",
+                                            "RIBBON_QUADS",
+                                            "GLOW_QUADS",
+                                            "PUFF_QUADS"};
 
 static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"
 };
-static const char AIR_SOURCE[] = {
+static const char ATMOSPHERE_SOURCE[] = {
 #include "shaders/atmosphere.glsl.inc"
 };
 static const char SHADOW_SOURCE[] = {
@@ -30,13 +46,13 @@ static const char OVERLAY_FRAGMENT_SOURCE[] = {
 #include "shaders/overlay.frag.glsl.inc"
 };
 
-static const tr_shader SURFACE = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
+static const tr_shader MESH = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
 static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
 
 static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
 {
     tr_buffer header = {0};
-    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LAMPS %d\n", TR_MAX_LOCAL_LIGHTS);
+    tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LOCAL_LIGHTS %d\n", TR_MAX_LOCAL_LIGHTS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
         tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
@@ -44,7 +60,7 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
     bool is_vertex = stage == GL_VERTEX_SHADER;
     const char *sources[] = {header.items,
                              LIGHTING_SOURCE,
-                             AIR_SOURCE,
+                             ATMOSPHERE_SOURCE,
                              is_vertex ? "" : SHADOW_SOURCE,
                              source->common ? source->common : "",
                              "\n#line 1\n",
@@ -78,9 +94,9 @@ static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned fea
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked) {
         bind_block(program, "Pass", TR_PASS_BLOCK);
-        bind_block(program, "Lamps", TR_LOCAL_LIGHT_BLOCK);
-        bind_block(program, "Finish", TR_MATERIAL_MAPS_BLOCK);
-        bind_block(program, "Air", TR_ATMOSPHERE_BLOCK);
+        bind_block(program, "LocalLights", TR_LOCAL_LIGHT_BLOCK);
+        bind_block(program, "MaterialMaps", TR_MATERIAL_MAPS_BLOCK);
+        bind_block(program, "Atmosphere", TR_ATMOSPHERE_BLOCK);
         bind_block(program, "Own", TR_OWN_BLOCK);
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
@@ -114,7 +130,7 @@ GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned fe
 
 void tr_use_program(tr_programs *programs, unsigned features)
 {
-    tr_use_shader(programs, features >= TR_PLAIN_BRUSH ? &OVERLAY : &SURFACE, features);
+    tr_use_shader(programs, features >= TR_PLAIN_QUADS ? &OVERLAY : &MESH, features);
 }
 
 void tr_programs_free(tr_programs *programs)

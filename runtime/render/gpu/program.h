@@ -19,12 +19,12 @@ enum {
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
     TR_ATMOSPHERE = 1 << 13,
     /* One of these gives an overlay's program. */
-    TR_PLAIN_BRUSH = 1 << 14,
-    TR_PICTURE_BRUSH = 1 << 15,
-    TR_ROUNDED_RECTANGLE_BRUSH = 1 << 16,
-    TR_RIBBON_BRUSH = 1 << 17,
-    TR_GLOW_BRUSH = 1 << 18,
-    TR_PUFF_BRUSH = 1 << 19,
+    TR_PLAIN_QUADS = 1 << 14,
+    TR_PICTURE_QUADS = 1 << 15,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 16,
+    TR_RIBBON_QUADS = 1 << 17,
+    TR_GLOW_QUADS = 1 << 18,
+    TR_PUFF_QUADS = 1 << 19,
     TR_FIRST_SWITCH = 1 << 20, /* and one for each further switch of a tr_shader */
 };
 
@@ -70,6 +70,6 @@ typedef struct {
 /* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
 GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features);
 
-/* The shader of surfaces, or with a brush that of overlays. */
+/* The shader of surfaces, or with a shader that of overlays. */
 void tr_use_program(tr_programs *programs, unsigned features);
 void tr_programs_free(tr_programs *programs);

@@ -60,7 +60,8 @@ static uint64_t corners_of(const uint32_t *indices, uint64_t kept)
 }
 
 /* Notes in `placed` where each went. Columns are stored whole, and so spill into the next vertex's room. */
-static void add_vertices(tr_merger *merger, const tr_item *item, float cofactors[3][3], uint64_t used, uint16_t *placed)
+static void add_vertices(tr_batcher *batcher, const tr_item *item, float cofactors[3][3], uint64_t used,
+                         uint16_t *placed)
 {
     column moving[4], turning[3];
 #pragma GCC unroll 4
@@ -70,8 +71,8 @@ static void add_vertices(tr_merger *merger, const tr_item *item, float cofactors
     for (int k = 0; k < 3; k++)
         turning[k] = (column){cofactors[0][k], cofactors[1][k], cofactors[2][k], 0};
     const tr_vertex *from = item->geometry->vertices.items;
-    char *to = (char *)(merger->vertices.items + merger->vertices.count);
-    size_t count = merger->vertices.count;
+    char *to = (char *)(batcher->vertices.items + batcher->vertices.count);
+    size_t count = batcher->vertices.count;
     for (; used; used &= used - 1, to += sizeof(tr_merged_vertex)) {
         int index = __builtin_ctzll(used);
         column position = combine(moving, from[index].position) + moving[3];
@@ -80,122 +81,122 @@ static void add_vertices(tr_merger *merger, const tr_item *item, float cofactors
         memcpy(to + offsetof(tr_merged_vertex, normal), &normal, sizeof normal);
         placed[index] = (uint16_t)count++;
     }
-    merger->vertices.count = count;
+    batcher->vertices.count = count;
 }
 
-static void add_triangles(tr_merger *merger, const tr_item *item, float cofactors[3][3], uint64_t kept)
+static void add_triangles(tr_batcher *batcher, const tr_item *item, float cofactors[3][3], uint64_t kept)
 {
     const uint32_t *indices = item->geometry->indices.items;
-    uint16_t *out = merger->indices.items + merger->indices.count, placed[TR_MOST_MERGED_VERTICES] = {0};
-    add_vertices(merger, item, cofactors, corners_of(indices, kept), placed);
+    uint16_t *out = batcher->indices.items + batcher->indices.count, placed[TR_MOST_MERGED_VERTICES] = {0};
+    add_vertices(batcher, item, cofactors, corners_of(indices, kept), placed);
     for (int first = item->mirrored ? 2 : 0; kept; kept &= kept - 1) {
         const uint32_t *corner = indices + (size_t)__builtin_ctzll(kept) * 3;
         *out++ = placed[corner[first]];
         *out++ = placed[corner[1]];
         *out++ = placed[corner[2 - first]];
     }
-    merger->indices.count = (size_t)(out - merger->indices.items);
+    batcher->indices.count = (size_t)(out - batcher->indices.items);
 }
 
-static void fill_looks(tr_merger *merger, size_t end)
+static void fill_colors(tr_batcher *batcher, size_t end)
 {
-    for (size_t i = merger->looks.count; i < end; i++)
-        memcpy(&merger->looks.items[i], merger->material->linear, sizeof(tr_merged_look));
-    merger->looks.count = end;
+    for (size_t i = batcher->colors.count; i < end; i++)
+        memcpy(&batcher->colors.items[i], batcher->material->linear, sizeof(tr_merged_colors));
+    batcher->colors.count = end;
 }
 
-static void add_item(tr_merger *merger, const tr_item *item, const tr_triangle_block *blocks, tr_triangle_culler *sieve,
-                     const float viewer[4])
+static void add_item(tr_batcher *batcher, const tr_item *item, const tr_triangle_block *blocks,
+                     tr_triangle_culler *cull, const float viewer[4])
 {
-    tr_triangle_culling sifting = {blocks, item->geometry->indices.count / 3, .rows = item->rows,
-                                   .grid = merger->grid && is_fine(item, merger->grid) ? merger->grid : NULL};
+    tr_triangle_culling culling = {blocks, item->geometry->indices.count / 3, .rows = item->rows,
+                                   .grid = batcher->grid && is_fine(item, batcher->grid) ? batcher->grid : NULL};
     float cofactors[3][3];
-    find_cofactors(item, viewer, cofactors, sifting.viewer);
-    uint64_t kept = sieve(&sifting);
+    find_cofactors(item, viewer, cofactors, culling.viewer);
+    uint64_t kept = cull(&culling);
     if (!kept)
         return;
-    if (item->material != merger->material)
-        fill_looks(merger, merger->vertices.count);
-    merger->material = item->material;
-    add_triangles(merger, item, cofactors, kept);
+    if (item->material != batcher->material)
+        fill_colors(batcher, batcher->vertices.count);
+    batcher->material = item->material;
+    add_triangles(batcher, item, cofactors, kept);
 }
 
-static void prepare(tr_merger *merger)
+static void prepare(tr_batcher *batcher)
 {
-    TR_RESERVE(merger->vertices, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
-    TR_RESERVE(merger->looks, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
-    TR_RESERVE(merger->indices, BATCH_INDICES + TR_MOST_MERGED_TRIANGLES * 3);
-    glGenVertexArrays(1, &merger->vertex_array);
-    glGenBuffers(1, &merger->vertex_buffer);
-    glGenBuffers(1, &merger->look_buffer);
-    glGenBuffers(1, &merger->index_buffer);
-    glBindVertexArray(merger->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, merger->vertex_buffer);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, merger->index_buffer);
+    TR_RESERVE(batcher->vertices, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
+    TR_RESERVE(batcher->colors, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
+    TR_RESERVE(batcher->indices, BATCH_INDICES + TR_MOST_MERGED_TRIANGLES * 3);
+    glGenVertexArrays(1, &batcher->vertex_array);
+    glGenBuffers(1, &batcher->vertex_buffer);
+    glGenBuffers(1, &batcher->color_buffer);
+    glGenBuffers(1, &batcher->index_buffer);
+    glBindVertexArray(batcher->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batcher->vertex_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batcher->index_buffer);
     size_t stride = sizeof(tr_merged_vertex);
     tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, stride, offsetof(tr_merged_vertex, position));
     tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, stride, offsetof(tr_merged_vertex, normal));
-    glBindBuffer(GL_ARRAY_BUFFER, merger->look_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, batcher->color_buffer);
     for (GLuint i = 0; i < 3; i++)
-        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_merged_look), i * sizeof(float[4]));
+        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_merged_colors), i * sizeof(float[4]));
 }
 
 /* A look that the whole batch shares is sent once, as that of its only instance. */
-static void send_looks(tr_merger *merger)
+static void send_colors(tr_batcher *batcher)
 {
-    bool shared = !merger->looks.count;
-    fill_looks(merger, shared ? 1 : merger->vertices.count);
-    glBindBuffer(GL_ARRAY_BUFFER, merger->look_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(merger->looks.count * sizeof(tr_merged_look)), merger->looks.items,
+    bool shared = !batcher->colors.count;
+    fill_colors(batcher, shared ? 1 : batcher->vertices.count);
+    glBindBuffer(GL_ARRAY_BUFFER, batcher->color_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batcher->colors.count * sizeof(tr_merged_colors)), batcher->colors.items,
                  GL_STREAM_DRAW);
     for (GLuint i = 0; i < 3; i++)
         glVertexAttribDivisor(TR_IN_DIFFUSE + i, shared);
 }
 
-static size_t send(tr_merger *merger)
+static size_t send(tr_batcher *batcher)
 {
-    size_t count = merger->indices.count;
+    size_t count = batcher->indices.count;
     if (!count)
         return 0;
-    send_looks(merger);
-    glBindBuffer(GL_ARRAY_BUFFER, merger->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(merger->vertices.count * sizeof(tr_merged_vertex)),
-                 merger->vertices.items, GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(uint16_t)), merger->indices.items,
+    send_colors(batcher);
+    glBindBuffer(GL_ARRAY_BUFFER, batcher->vertex_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batcher->vertices.count * sizeof(tr_merged_vertex)),
+                 batcher->vertices.items, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(uint16_t)), batcher->indices.items,
                  GL_STREAM_DRAW);
     glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_SHORT, NULL);
-    merger->vertices.count = merger->looks.count = merger->indices.count = 0;
+    batcher->vertices.count = batcher->colors.count = batcher->indices.count = 0;
     return 1;
 }
 
-size_t tr_merger_draw(tr_merger *merger, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
-                      const float viewer[4])
+size_t tr_batcher_draw(tr_batcher *batcher, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
+                       const float viewer[4])
 {
-    if (!merger->vertex_array)
-        prepare(merger);
-    glBindVertexArray(merger->vertex_array);
+    if (!batcher->vertex_array)
+        prepare(batcher);
+    glBindVertexArray(batcher->vertex_array);
     size_t draws = 0;
-    tr_triangle_culler *sieve = tr_fastest_triangle_culler();
+    tr_triangle_culler *cull = tr_fastest_triangle_culler();
     const tr_triangle_block *blocks = NULL;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || items[i].item->geometry != items[i - 1].item->geometry)
             blocks = tr_gpu_blocks(cache, items[i].item->geometry);
-        add_item(merger, items[i].item, blocks, sieve, viewer);
-        if (merger->vertices.count >= BATCH_VERTICES || merger->indices.count >= BATCH_INDICES) {
-            draws += send(merger);
+        add_item(batcher, items[i].item, blocks, cull, viewer);
+        if (batcher->vertices.count >= BATCH_VERTICES || batcher->indices.count >= BATCH_INDICES) {
+            draws += send(batcher);
             glFlush();
         }
     }
-    return draws + send(merger);
+    return draws + send(batcher);
 }
 
-void tr_merger_free(tr_merger *merger)
+void tr_batcher_free(tr_batcher *batcher)
 {
-    glDeleteVertexArrays(1, &merger->vertex_array);
-    glDeleteBuffers(1, &merger->vertex_buffer);
-    glDeleteBuffers(1, &merger->look_buffer);
-    glDeleteBuffers(1, &merger->index_buffer);
-    free(merger->vertices.items);
-    free(merger->looks.items);
-    free(merger->indices.items);
+    glDeleteVertexArrays(1, &batcher->vertex_array);
+    glDeleteBuffers(1, &batcher->vertex_buffer);
+    glDeleteBuffers(1, &batcher->color_buffer);
+    glDeleteBuffers(1, &batcher->index_buffer);
+    free(batcher->vertices.items);
+    free(batcher->colors.items);
+    free(batcher->indices.items);
 }

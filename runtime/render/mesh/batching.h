@@ -11,20 +11,20 @@ typedef struct {
 
 typedef struct {
     float rows[3][4];
-} tr_merged_look;
+} tr_merged_colors;
 
 /* Zeroed is ready. */
 typedef struct {
     TR_ARRAY(tr_merged_vertex) vertices;
-    TR_ARRAY(tr_merged_look) looks; /* of the vertices before the material last changed */
-    const tr_material *material;    /* of the rest */
+    TR_ARRAY(tr_merged_colors) colors; /* of the vertices before the material last changed */
+    const tr_material *material;       /* of the rest */
     TR_ARRAY(uint16_t) indices;
-    GLuint vertex_array, vertex_buffer, look_buffer, index_buffer;
+    GLuint vertex_array, vertex_buffer, color_buffer, index_buffer;
     const tr_pixel_grid *grid; /* the owner's to set, while it holds for what is drawn */
-} tr_merger;
+} tr_batcher;
 
 /* Draws the items with the program in use, and returns the number of draws. `viewer` is the eye and 1, or the
  * direction to a far light and 0. */
-size_t tr_merger_draw(tr_merger *merger, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
-                      const float viewer[4]);
-void tr_merger_free(tr_merger *merger);
+size_t tr_batcher_draw(tr_batcher *batcher, tr_gpu_cache *cache, const tr_sorted_item *items, size_t count,
+                       const float viewer[4]);
+void tr_batcher_free(tr_batcher *batcher);

@@ -9,7 +9,7 @@
 
 typedef struct {
     float rows[3][4];
-    float look[3][4];
+    float colors[3][4];
 } tr_instance;
 
 /* Zeroed is ready. */
@@ -17,25 +17,26 @@ typedef struct {
     tr_programs programs;
     tr_gpu_cache cache;
     tr_texture_cache textures;
-    tr_merger merger;
-    tr_poser poser;
+    tr_batcher batcher;
+    tr_skinning skinning;
     TR_ARRAY(tr_instance) instances;
     size_t items_drawn, instances_drawn; /* of the loaded list */
     float sharpness;                     /* how many pixels are drawn along one of the picture's */
     GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
-} tr_painter;
+} tr_draw_context;
 
 /* Before each drawing: lets go of what the world has let go of. */
-void tr_painter_begin(tr_painter *painter, double sharpness);
+void tr_draw_context_begin(tr_draw_context *context, double sharpness);
 
-void tr_painter_set_block(tr_painter *painter, GLuint binding, const void *bytes, size_t size);
+void tr_draw_context_set_block(tr_draw_context *context, GLuint binding, const void *bytes, size_t size);
 
-/* Draws into the bound framebuffer and returns the number of draws. For `viewer`, see tr_merger_draw. */
-size_t tr_painter_draw(tr_painter *painter, const tr_draw_list *list, unsigned features, const float viewer[4]);
+/* Draws into the bound framebuffer and returns the number of draws. For `viewer`, see tr_batcher_draw. */
+size_t tr_draw_context_draw(tr_draw_context *context, const tr_draw_list *list, unsigned features,
+                            const float viewer[4]);
 
 /* The same in stages, so that other things can be drawn between: each goes on from the last, up to item `end`. */
-void tr_painter_load(tr_painter *painter, const tr_draw_list *list);
-size_t tr_painter_draw_until(tr_painter *painter, const tr_draw_list *list, size_t end, unsigned features,
-                             const float viewer[4]);
+void tr_draw_context_load(tr_draw_context *context, const tr_draw_list *list);
+size_t tr_draw_context_draw_until(tr_draw_context *context, const tr_draw_list *list, size_t end, unsigned features,
+                                  const float viewer[4]);
 
-void tr_painter_free(tr_painter *painter);
+void tr_draw_context_free(tr_draw_context *context);

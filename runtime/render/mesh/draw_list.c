@@ -38,32 +38,33 @@ static bool is_small(const tr_geometry *geometry)
 }
 
 /* False if it would not show in this pass. */
-static bool choose_look(const tr_world *world, tr_node piece, const tr_geometry *geometry, const tr_pass *pass,
-                        tr_item *item)
+static bool choose_material(const tr_world *world, tr_node drawable, const tr_geometry *geometry, const tr_pass *pass,
+                            tr_item *item)
 {
-    const tr_model_material *surface = geometry->material;
-    item->material = tr_node_material(world, piece);
+    const tr_model_material *model_material = geometry->material;
+    item->material = tr_node_material(world, drawable);
     item->texture = item->material->look.texture;
     item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
-    if (surface && !tr_look_gives(&item->material->look, TR_TEXTURE))
-        item->texture = surface->maps[TR_BASE_MAP];
-    if (surface && item->alpha_mode == TR_OPAQUE)
-        item->alpha_mode = surface->values.alpha_mode;
+    if (model_material && !tr_look_gives(&item->material->look, TR_TEXTURE))
+        item->texture = model_material->maps[TR_BASE_MAP];
+    if (model_material && item->alpha_mode == TR_OPAQUE)
+        item->alpha_mode = model_material->values.alpha_mode;
 
     float opacity = item->material->linear[TR_DIFFUSE][3];
-    item->translucent =
-        !pass->casters_only && (opacity < 1 || item->alpha_mode == TR_BLEND || (geometry->translucent && !surface));
-    if (surface && item->alpha_mode == TR_BLEND)
-        opacity *= surface->values.base[3];
+    item->translucent = !pass->casters_only &&
+                        (opacity < 1 || item->alpha_mode == TR_BLEND || (geometry->translucent && !model_material));
+    if (model_material && item->alpha_mode == TR_BLEND)
+        opacity *= model_material->values.base[3];
     return pass->casters_only ? opacity >= 0.5F && geometry->topology == TR_TRIANGLES : opacity > 0;
 }
 
-static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass, tr_item *item)
+static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pass, tr_item *item)
 {
-    const tr_mesh *mesh = tr_node_mesh(world, piece);
-    if (!mesh || !tr_node_is_for(world, piece, pass->user) || !choose_look(world, piece, mesh->geometry, pass, item))
+    const tr_mesh *mesh = tr_node_mesh(world, drawable);
+    if (!mesh || !tr_node_is_for(world, drawable, pass->user) ||
+        !choose_material(world, drawable, mesh->geometry, pass, item))
         return false;
-    tr_oriented_box own = tr_drawable_box(world, piece);
+    tr_oriented_box own = tr_drawable_box(world, drawable);
     tr_affine frame = own.frame;
     frame.origin = tr_sub(frame.origin, pass->region.origin);
     tr_box box = tr_box_transformed(own.box, &frame);
@@ -81,7 +82,7 @@ static bool make_item(const tr_world *world, tr_node piece, const tr_pass *pass,
     tr_to_floats(centre, item->centre);
     tr_to_floats(half, item->half);
     item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
-    item->node = piece;
+    item->node = drawable;
     item->mirrored = tr_affine_determinant(&frame) < 0;
     item->merged = pass->merge_small && !item->texture && is_small(item->geometry);
     item->inside = tr_region_touches(&pass->region, centre, half);
@@ -128,13 +129,13 @@ static void sort_by_key(tr_draw_list *list, int bits)
     }
 }
 
-/* Where the slots lie close together, filing each piece under its own is quicker than sorting. */
+/* Where the slots lie close together, filing each drawable under its own is quicker than sorting. */
 static bool file_found_by_slot(tr_draw_list *list)
 {
     enum { SPARSEST = 4 };
     uint32_t first = UINT32_MAX, last = 0;
-    TR_EACH (piece, list->found) {
-        uint32_t slot = tr_node_slot(*piece);
+    TR_EACH (drawable, list->found) {
+        uint32_t slot = tr_node_slot(*drawable);
         first = slot < first ? slot : first;
         last = slot > last ? slot : last;
     }
@@ -143,8 +144,8 @@ static bool file_found_by_slot(tr_draw_list *list)
         return false;
     TR_RESERVE(list->by_slot, span);
     memset(list->by_slot.items, 0, span * sizeof(tr_node));
-    TR_EACH (piece, list->found)
-        list->by_slot.items[tr_node_slot(*piece) - first] = *piece;
+    TR_EACH (drawable, list->found)
+        list->by_slot.items[tr_node_slot(*drawable) - first] = *drawable;
     for (size_t i = 0; i < span; i++) {
         list->found.items[count] = list->by_slot.items[i];
         count += list->by_slot.items[i] != TR_WORLD;
@@ -158,8 +159,8 @@ static void sort_found_by_slot(tr_draw_list *list)
     _Static_assert(TR_SLOT_BITS % 8 == 0, "the sort takes whole bytes");
     if (file_found_by_slot(list))
         return;
-    TR_EACH (piece, list->found)
-        list->order.items[list->order.count++].key = *piece;
+    TR_EACH (drawable, list->found)
+        list->order.items[list->order.count++].key = *drawable;
     sort_by_key(list, TR_SLOT_BITS);
     for (size_t i = 0; i < list->found.count; i++)
         list->found.items[i] = list->order.items[i].key;
@@ -175,9 +176,9 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
     TR_RESERVE(list->items, list->found.count);
     TR_RESERVE(list->order, list->found.count);
     sort_found_by_slot(list);
-    TR_EACH (piece, list->found) {
+    TR_EACH (drawable, list->found) {
         tr_item *item = &list->items.items[list->items.count];
-        if (!make_item(world, *piece, pass, item) || (culling && !item->inside))
+        if (!make_item(world, *drawable, pass, item) || (culling && !item->inside))
             continue;
         list->items.count++;
         list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};

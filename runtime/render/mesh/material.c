@@ -9,30 +9,30 @@ static void make_white(float color[4])
     color[0] = color[1] = color[2] = 1;
 }
 
-void tr_item_look(const tr_item *item, float look[3][4])
+void tr_item_colors(const tr_item *item, float colors[3][4])
 {
     const tr_look *given = &item->material->look;
-    const tr_model_material *surface = item->geometry->material;
-    memcpy(look, item->material->linear, sizeof item->material->linear);
+    const tr_model_material *model_material = item->geometry->material;
+    memcpy(colors, item->material->linear, sizeof item->material->linear);
     /* What has colours of its own is tinted only by one that the script gave. */
-    if ((surface || item->texture || item->geometry->colored) && !tr_look_gives(given, TR_DIFFUSE)) {
-        make_white(look[TR_DIFFUSE]);
+    if ((model_material || item->texture || item->geometry->colored) && !tr_look_gives(given, TR_DIFFUSE)) {
+        make_white(colors[TR_DIFFUSE]);
         if (!tr_look_gives(given, TR_AMBIENT))
-            make_white(look[TR_AMBIENT]);
+            make_white(colors[TR_AMBIENT]);
     }
     if (item->geometry->topology != TR_TRIANGLES ||
-        (surface && (surface->values.flags & TR_MATERIAL_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
-        look[TR_AMBIENT][3] = 1;
-    if (!surface || item->geometry->topology == TR_POINTS)
+        (model_material && (model_material->values.flags & TR_MATERIAL_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
+        colors[TR_AMBIENT][3] = 1;
+    if (!model_material || item->geometry->topology == TR_POINTS)
         return;
-    bool metallic = surface->values.flags & TR_MATERIAL_METALLIC;
+    bool metallic = model_material->values.flags & TR_MATERIAL_METALLIC;
     if (!tr_look_gives(given, TR_SPECULAR))
-        make_white(look[TR_SPECULAR]);
+        make_white(colors[TR_SPECULAR]);
     for (int i = 0; i < 3 && !metallic; i++)
-        look[TR_SPECULAR][i] *= surface->values.specular[i];
+        colors[TR_SPECULAR][i] *= model_material->values.specular[i];
     if (!tr_look_gives(given, TR_SHININESS))
-        look[TR_SPECULAR][3] =
-            metallic ? -1 : (float)tr_clamp(surface->values.shininess, 0, 1000); /* -1: from the roughness */
+        colors[TR_SPECULAR][3] =
+            metallic ? -1 : (float)tr_clamp(model_material->values.shininess, 0, 1000); /* -1: from the roughness */
 }
 
 static tr_image *halved(const tr_image *image)
@@ -117,10 +117,10 @@ void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_
 unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
                                   tr_material_maps_uniforms *uniforms)
 {
-    const tr_model_material *surface = item->geometry->material;
-    if ((!surface && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
+    const tr_model_material *model_material = item->geometry->material;
+    if ((!model_material && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
         return 0;
-    tr_model_material_values values = surface ? surface->values : TR_PLAIN_MODEL_MATERIAL;
+    tr_model_material_values values = model_material ? model_material->values : TR_PLAIN_MODEL_MATERIAL;
     const double *tile = item->material->look.tile;
     *uniforms = (tr_material_maps_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
                                             .metal = {values.metalness, values.roughness,
@@ -132,7 +132,7 @@ unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, 
 
     unsigned features = TR_MATERIAL_MAPS | (depth_only || item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0U);
     for (tr_map map = 0; map < (depth_only ? 1 : TR_MAP_COUNT); map++) {
-        tr_image *image = map == TR_BASE_MAP ? item->texture : surface ? surface->maps[map] : NULL;
+        tr_image *image = map == TR_BASE_MAP ? item->texture : model_material ? model_material->maps[map] : NULL;
         if (image) {
             tr_bind_map(cache, map, image, &values);
             features |= (unsigned)TR_FIRST_MAP_FEATURE << map;

@@ -26,7 +26,7 @@ typedef struct {
 } tr_texture_cache;
 
 /* The item's three colours, as the shaders take them. */
-void tr_item_look(const tr_item *item, float look[3][4]);
+void tr_item_colors(const tr_item *item, float colors[3][4]);
 
 /* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
 unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,

@@ -20,7 +20,7 @@ typedef struct {
     tr_box in_light;
     double nearest, furthest;
     tr_vec3 anchor; /* in light space: maps move in whole texels from here, so that their edges do not crawl */
-} survey;
+} view_bounds;
 
 /* A square window of light space, and its place in the atlas. */
 typedef struct {
@@ -40,9 +40,9 @@ static tr_box box_in_light(const tr_axes *sun, const tr_item *item)
     return tr_box_around(along_axes(sun, tr_from_floats(item->centre)), along_axes(&reach, tr_from_floats(item->half)));
 }
 
-static survey survey_view(const tr_shadow_job *job)
+static view_bounds measure_view(const tr_shadow_job *job)
 {
-    survey s = {.in_light = TR_EMPTY_BOX, .nearest = INFINITY};
+    view_bounds s = {.in_light = TR_EMPTY_BOX, .nearest = INFINITY};
     tr_axes_facing(job->sun_forward, TR_AXIS_Y, TR_AXIS_X, &s.sun);
     tr_vec3 forward = job->view->axes.forward;
     double largest = -1;
@@ -60,9 +60,9 @@ static survey survey_view(const tr_shadow_job *job)
             s.anchor = along_axes(&s.sun, (tr_vec3){item->rows[0][3], item->rows[1][3], item->rows[2][3]});
         }
     }
-    if (job->outdoors->takes_shadows)
-        s = (survey){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * job->view->far)), 0, job->view->far,
-                     along_axes(&s.sun, tr_scale(job->view->eye, -1))};
+    if (job->scenery_job->takes_shadows)
+        s = (view_bounds){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * job->view->far)), 0, job->view->far,
+                          along_axes(&s.sun, tr_scale(job->view->eye, -1))};
     return s;
 }
 
@@ -79,7 +79,7 @@ static tr_vec3 nearby_anchor(const tr_view *view, const tr_axes *sun, double sid
     return along_axes(sun, (tr_vec3){-remainder(eye.x, side), -remainder(eye.y, side), -remainder(eye.z, side)});
 }
 
-static void fit_slice(const tr_shadow_job *job, const survey *s, double from, double to, cascade *c)
+static void fit_slice(const tr_shadow_job *job, const view_bounds *s, double from, double to, cascade *c)
 {
     /* The smallest sphere around the slice has the same size whichever way the camera turns. */
     double spread = tr_view_slope(job->view) * hypot((double)job->width / job->height, 1);
@@ -115,12 +115,12 @@ static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const casc
                      .user = job->view->user};
 }
 
-static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, const tr_axes *sun,
+static void draw_cascade(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job, const tr_axes *sun,
                          const cascade *c, float window[4], float depth[4])
 {
     tr_pass pass = pass_for(job, sun, c);
     tr_draw_list_gather(&shadows->casters, job->world, &pass);
-    double shallowest = c->deepest - pass.pixel_size - (job->outdoors->takes_shadows ? c->side + SCENERY_REACH : 0);
+    double shallowest = c->deepest - pass.pixel_size - (job->scenery_job->takes_shadows ? c->side + SCENERY_REACH : 0);
     TR_EACH (item, shadows->casters.items)
         if (item->inside)
             shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - pass.pixel_size);
@@ -131,12 +131,12 @@ static void draw_cascade(tr_shadows *shadows, tr_painter *painter, const tr_shad
     tr_matrix_set_row(uniforms.to_clip, 1, tr_scale(sun->up, 2 / c->side), -2 * c->centre.y / c->side);
     tr_matrix_set_row(uniforms.to_clip, 2, tr_scale(sun->forward, 2 / range), -1 - 2 * shallowest / range);
     tr_matrix_set_row(uniforms.to_clip, 3, TR_ZERO, 1);
-    tr_painter_set_block(painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    tr_draw_context_set_block(context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     float to_sun[4] = {0};
     tr_to_floats(tr_scale(sun->forward, -1), to_sun);
     glViewport(c->x, c->y, c->texels, c->texels);
-    tr_painter_draw(painter, &shadows->casters, TR_DEPTH_ONLY, to_sun);
-    tr_scenery_cast(job->scenery, job->outdoors, &pass);
+    tr_draw_context_draw(context, &shadows->casters, TR_DEPTH_ONLY, to_sun);
+    tr_scenery_cast(job->scenery, job->scenery_job, &pass);
 
     window[0] = (float)((c->x + c->texels / 2.0) / shadows->size + c->centre.x * per_metre);
     window[1] = (float)((c->y + c->texels / 2.0) / shadows->size - c->centre.y * per_metre);
@@ -171,7 +171,7 @@ static void begin_atlas(tr_shadows *shadows, int size)
 }
 
 /* Both give the distance at which each slice ends, and return the number of slices. */
-static int slice_around_shapes(const tr_shadow_job *job, const survey *s, double ends[TR_MAX_CASCADES])
+static int slice_around_shapes(const tr_shadow_job *job, const view_bounds *s, double ends[TR_MAX_CASCADES])
 {
     /* The last of the reach fades out, so it must end beyond what it is to cover. */
     double near = tr_max(s->nearest, job->view->near),
@@ -196,13 +196,14 @@ static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES]
     return TR_MAX_CASCADES;
 }
 
-bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, tr_shadow_uniforms *uniforms)
+bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
+                     tr_shadow_uniforms *uniforms)
 {
-    survey s = survey_view(job);
+    view_bounds s = measure_view(job);
     if (tr_box_is_empty(s.in_light))
         return false;
     double ends[TR_MAX_CASCADES];
-    int count = job->outdoors->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
+    int count = job->scenery_job->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
 
     begin_atlas(shadows, (int)tr_min(job->height > 900   ? 4096
                                      : job->height > 500 ? 3072
@@ -219,7 +220,7 @@ bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_j
         int texels = shadows->size / 2;
         cascade c = {.x = i % 2 * texels, .y = i / 2 * texels, .texels = texels};
         fit_slice(job, &s, from, to, &c);
-        draw_cascade(shadows, painter, job, &s.sun, &c, uniforms->cascade_window[i], uniforms->cascade_depth[i]);
+        draw_cascade(shadows, context, job, &s.sun, &c, uniforms->cascade_window[i], uniforms->cascade_depth[i]);
         from = to;
     }
     glDisable(GL_POLYGON_OFFSET_FILL);

@@ -18,9 +18,10 @@ typedef struct {
     const tr_draw_list *receivers;
     bool merge_small;
     tr_scenery_states *scenery;
-    tr_scenery_job *outdoors;
+    tr_scenery_job *scenery_job;
 } tr_shadow_job;
 
 /* Draws the maps and leaves the atlas bound. False, having drawn nothing, if nothing is in view. */
-bool tr_shadows_draw(tr_shadows *shadows, tr_painter *painter, const tr_shadow_job *job, tr_shadow_uniforms *uniforms);
+bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
+                     tr_shadow_uniforms *uniforms);
 void tr_shadows_free(tr_shadows *shadows);

@@ -12,10 +12,10 @@ typedef struct {
     uint64_t drawing;
     tr_sparse by_slot;
     TR_ARRAY(tr_morph_vertex) vertices;
-} tr_poser;
+} tr_skinning;
 
-void tr_poser_begin_drawing(tr_poser *poser);
+void tr_skinning_begin_drawing(tr_skinning *skinning);
 
-/* Points the bound vertex array's positions and normals at the piece's own. */
-void tr_poser_bind(tr_poser *poser, const tr_world *world, tr_node piece);
-void tr_poser_free(tr_poser *poser);
+/* Points the bound vertex array's positions and normals at the drawable's own. */
+void tr_skinning_bind(tr_skinning *skinning, const tr_world *world, tr_node drawable);
+void tr_skinning_free(tr_skinning *skinning);

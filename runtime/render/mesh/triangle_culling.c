@@ -1,7 +1,7 @@
 /* The loops over lanes have no branches, so that the compiler turns them into vector instructions. */
 #include "render/mesh/triangle_culling.h"
 
-#define IN_EACH_SIEVE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* A triangle is tried against a square of this many centres each way, and kept if it reaches further. */
 enum { SPAN = 3 };
@@ -10,7 +10,7 @@ static const uint32_t LANE_BITS[TR_CULLING_LANES] = {1, 2, 4, 8, 16, 32, 64, 128
 
 typedef struct {
     float x[TR_CULLING_LANES], y[TR_CULLING_LANES], w[TR_CULLING_LANES];
-} spots;
+} projected_points;
 
 tr_triangle_block *tr_triangle_blocks(const tr_geometry *geometry)
 {
@@ -46,29 +46,29 @@ tr_pixel_grid tr_pixel_grid_for(const float to_clip[16], int width, int height, 
     return grid;
 }
 
-IN_EACH_SIEVE float least(float a, float b)
+ALWAYS_INLINE float least(float a, float b)
 {
     return a < b ? a : b;
 }
 
-IN_EACH_SIEVE float most(float a, float b)
+ALWAYS_INLINE float most(float a, float b)
 {
     return a > b ? a : b;
 }
 
-IN_EACH_SIEVE float along(const float row[4], float x, float y, float z)
+ALWAYS_INLINE float along(const float row[4], float x, float y, float z)
 {
     return row[0] * x + row[1] * y + row[2] * z + row[3];
 }
 
 /* The sum has no bits left for a fraction. */
-IN_EACH_SIEVE float next_whole(float value)
+ALWAYS_INLINE float next_integer(float value)
 {
     float sum = value + 0.5F + 0x1.8p23F;
     return sum - 0x1.8p23F;
 }
 
-IN_EACH_SIEVE uint32_t facing(const tr_triangle_block *block, const float viewer[4])
+ALWAYS_INLINE uint32_t facing(const tr_triangle_block *block, const float viewer[4])
 {
     uint32_t bits = 0;
     for (int i = 0; i < TR_CULLING_LANES; i++) {
@@ -79,9 +79,9 @@ IN_EACH_SIEVE uint32_t facing(const tr_triangle_block *block, const float viewer
     return bits;
 }
 
-/* Corners are placed just as the merger places them, so that both round alike. */
-IN_EACH_SIEVE void project(const float corner[3][TR_CULLING_LANES], const float rows[3][4], const tr_pixel_grid *grid,
-                           spots *restrict out)
+/* Corners are placed just as the batcher places them, so that both round alike. */
+ALWAYS_INLINE void project(const float corner[3][TR_CULLING_LANES], const float rows[3][4], const tr_pixel_grid *grid,
+                           projected_points *restrict out)
 {
     for (int i = 0; i < TR_CULLING_LANES; i++) {
         float x = along(rows[0], corner[0][i], corner[1][i], corner[2][i]);
@@ -99,19 +99,19 @@ typedef struct {
     float at_first, across, up;
 } edge;
 
-IN_EACH_SIEVE edge edge_from(float x, float y, float dx, float dy, float winding, float margin)
+ALWAYS_INLINE edge edge_from(float x, float y, float dx, float dy, float winding, float margin)
 {
     float slack = margin * (fabsf(dx) + fabsf(dy)) + 1e-5F;
     return (edge){winding * (dy * x - dx * y) + slack, -winding * dy, winding * dx};
 }
 
-IN_EACH_SIEVE float inside(edge side, int across, int up)
+ALWAYS_INLINE float inside(edge side, int across, int up)
 {
     float in_row = up ? side.at_first + side.up * (float)up : side.at_first;
     return across ? in_row + side.across * (float)across : in_row;
 }
 
-IN_EACH_SIEVE float deepest_centre(edge a, edge b, edge c)
+ALWAYS_INLINE float deepest_centre(edge a, edge b, edge c)
 {
     float deepest = -1;
 #pragma GCC unroll 9
@@ -122,12 +122,13 @@ IN_EACH_SIEVE float deepest_centre(edge a, edge b, edge c)
     return deepest;
 }
 
-IN_EACH_SIEVE uint32_t between_centres(const spots *a, const spots *b, const spots *c, float margin)
+ALWAYS_INLINE uint32_t between_centres(const projected_points *a, const projected_points *b, const projected_points *c,
+                                       float margin)
 {
     uint32_t bits = 0;
     for (int i = 0; i < TR_CULLING_LANES; i++) {
-        float left = next_whole(least(a->x[i], least(b->x[i], c->x[i])) - margin);
-        float bottom = next_whole(least(a->y[i], least(b->y[i], c->y[i])) - margin);
+        float left = next_integer(least(a->x[i], least(b->x[i], c->x[i])) - margin);
+        float bottom = next_integer(least(a->y[i], least(b->y[i], c->y[i])) - margin);
         float ax = a->x[i] - left, bx = b->x[i] - left, cx = c->x[i] - left;
         float ay = a->y[i] - bottom, by = b->y[i] - bottom, cy = c->y[i] - bottom;
         float right = most(ax, most(bx, cx)) + margin, top = most(ay, most(by, cy)) + margin;
@@ -142,32 +143,32 @@ IN_EACH_SIEVE uint32_t between_centres(const spots *a, const spots *b, const spo
     return bits;
 }
 
-IN_EACH_SIEVE uint64_t sift(const tr_triangle_culling *sifting)
+ALWAYS_INLINE uint64_t cull_triangles(const tr_triangle_culling *culling)
 {
     uint64_t kept = 0;
-    for (size_t first = 0; first < sifting->triangle_count; first += TR_CULLING_LANES) {
-        const tr_triangle_block *block = &sifting->blocks[first / TR_CULLING_LANES];
-        uint32_t bits = facing(block, sifting->viewer);
-        if (bits && sifting->grid) {
-            spots corners[3];
+    for (size_t first = 0; first < culling->triangle_count; first += TR_CULLING_LANES) {
+        const tr_triangle_block *block = &culling->blocks[first / TR_CULLING_LANES];
+        uint32_t bits = facing(block, culling->viewer);
+        if (bits && culling->grid) {
+            projected_points corners[3];
             for (int k = 0; k < 3; k++)
-                project(block->corners[k], sifting->rows, sifting->grid, &corners[k]);
-            bits &= ~between_centres(&corners[0], &corners[1], &corners[2], sifting->grid->margin);
+                project(block->corners[k], culling->rows, culling->grid, &corners[k]);
+            bits &= ~between_centres(&corners[0], &corners[1], &corners[2], culling->grid->margin);
         }
         kept |= (uint64_t)bits << first;
     }
     return kept;
 }
 
-uint64_t tr_cull_triangles_portably(const tr_triangle_culling *sifting)
+uint64_t tr_cull_triangles_portably(const tr_triangle_culling *culling)
 {
-    return sift(sifting);
+    return cull_triangles(culling);
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static uint64_t sift_with_avx2(const tr_triangle_culling *sifting)
+__attribute__((target("avx2"))) static uint64_t cull_triangles_with_avx2(const tr_triangle_culling *culling)
 {
-    return sift(sifting);
+    return cull_triangles(culling);
 }
 #endif
 
@@ -175,7 +176,7 @@ tr_triangle_culler *tr_fastest_triangle_culler(void)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
-        return sift_with_avx2;
+        return cull_triangles_with_avx2;
 #endif
     return tr_cull_triangles_portably;
 }

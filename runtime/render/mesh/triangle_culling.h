@@ -28,10 +28,10 @@ typedef struct {
 } tr_triangle_culling;
 
 /* Returns a bit for each triangle kept. */
-typedef uint64_t tr_triangle_culler(const tr_triangle_culling *sifting);
+typedef uint64_t tr_triangle_culler(const tr_triangle_culling *culling);
 
 /* Both give the same answers. */
-uint64_t tr_cull_triangles_portably(const tr_triangle_culling *sifting);
+uint64_t tr_cull_triangles_portably(const tr_triangle_culling *culling);
 tr_triangle_culler *tr_fastest_triangle_culler(void);
 
 /* The caller frees them. */

@@ -38,18 +38,18 @@ typedef struct {
 } wanted_tile;
 
 typedef struct {
-    const tr_planting *tree;
+    const tr_tree_instance *tree;
     tr_vec3 origin;
     double distance;
 } near_tree;
 
 typedef struct {
-    tr_tree_kit kit;
+    tr_tree_assets assets;
     tr_forest_tiles tiles;
     detail detail;
     TR_ARRAY(wanted_tile) wanted;
     TR_ARRAY(near_tree) near;
-    tr_plantings sorted, sent; /* the impostors of those, and what the buffer holds */
+    tr_tree_instances sorted, sent; /* the impostors of those, and what the buffer holds */
     GLuint sorted_buffer;
 } forests;
 
@@ -84,11 +84,11 @@ static bool may_be_seen(const tr_scenery_job *job, tr_map_rect area)
                              tr_add(tr_box_half(box), (tr_vec3){TR_TALLEST_TREE, ANY_HEIGHT, TR_TALLEST_TREE}));
 }
 
-static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, int storey)
+static void want_level(forests *f, const tr_scenery_job *job, tr_node forest, int level)
 {
-    tr_placed_forest woods = tr_node_woods(job->world, forest);
-    double least = tr_forest_level_least_rank(storey), side = tr_forest_square_side(storey);
-    if (least >= tr_forest_rank_limit(&woods.forest))
+    tr_placed_forest placed = tr_node_woods(job->world, forest);
+    double least = tr_forest_level_least_rank(level), side = tr_forest_square_side(level);
+    if (least >= tr_forest_rank_limit(&placed.forest))
         return;
     double reach = least > 0 ? tr_min(sqrt(f->detail.thinning / least), f->detail.reach) : f->detail.reach;
     double ahead = FORESIGHT * reach;
@@ -96,11 +96,11 @@ static void want_storey(forests *f, const tr_scenery_job *job, tr_node forest, i
     int64_t last_row = (int64_t)floor((eye.z + ahead) / side), last_column = (int64_t)floor((eye.x + ahead) / side);
     for (int64_t row = (int64_t)floor((eye.z - ahead) / side); row <= last_row; row++)
         for (int64_t column = (int64_t)floor((eye.x - ahead) / side); column <= last_column; column++) {
-            tr_forest_square square = {forest, storey, column, row};
-            tr_map_rect area = tr_forest_square_tract(square);
+            tr_forest_square square = {forest, level, column, row};
+            tr_map_rect area = tr_forest_square_rect(square);
             double distance = distance_to(area, eye.x, eye.z);
             if (distance > ahead ||
-                (woods.forest.radius > 0 && distance_to(area, woods.x, woods.z) > woods.forest.radius))
+                (placed.forest.radius > 0 && distance_to(area, placed.x, placed.z) > placed.forest.radius))
                 continue;
             bool is_needed = distance < reach && ((is_fine(job) && distance < SHADOW_REACH) || may_be_seen(job, area));
             TR_PUSH(f->wanted, (wanted_tile){tr_forest_tiles_want(&f->tiles, square), distance, is_needed});
@@ -119,23 +119,23 @@ static int by_urgency(const void *first, const void *second)
     if (a->is_needed != b->is_needed)
         return a->is_needed ? -1 : 1;
     int order = compare(a->distance, b->distance);
-    return order ? order : a->tile->square.storey - b->tile->square.storey;
+    return order ? order : a->tile->square.level - b->tile->square.level;
 }
 
 static bool update(forests *f, const tr_scenery_job *job, const tr_land *land, tr_forest_tile *tile, bool may_begin)
 {
-    tr_placed_forest woods = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_tract(tile->square));
-    return tr_forest_tile_update(&f->tiles, tile, &woods, land, job->job_system, may_begin);
+    tr_placed_forest placed = tr_node_woods_in(job->world, tile->square.forest, tr_forest_square_rect(tile->square));
+    return tr_forest_tile_update(&f->tiles, tile, &placed, land, job->job_system, may_begin);
 }
 
-static void update_in_a_hurry(forests *f, tr_scenery_job *job, const tr_land *land)
+static void update_without_waiting(forests *f, tr_scenery_job *job, const tr_land *land)
 {
     TR_EACH (wanted, f->wanted)
         if (!update(f, job, land, wanted->tile, f->tiles.jobs < MOST_JOBS))
             job->counts.is_incomplete = true;
 }
 
-static void update_wholly(forests *f, const tr_scenery_job *job, const tr_land *land)
+static void update_and_wait(forests *f, const tr_scenery_job *job, const tr_land *land)
 {
     TR_EACH (wanted, f->wanted)
         if (wanted->is_needed) {
@@ -156,18 +156,18 @@ static void prepare(void *state, tr_scenery_job *job)
     f->wanted.count = 0;
     TR_EACH (node, *tr_world_scenery(job->world))
         if (tr_node_forest(job->world, *node) && tr_view_shows(&job->shot->view, job->world, *node))
-            for (int storey = 0; storey < TR_FOREST_LEVELS; storey++)
-                want_storey(f, job, *node, storey);
+            for (int level = 0; level < TR_FOREST_LEVELS; level++)
+                want_level(f, job, *node, level);
     if (!f->wanted.count)
         return;
     qsort(f->wanted.items, f->wanted.count, sizeof *f->wanted.items, by_urgency);
     tr_land land = tr_world_land(job->world);
     if (job->shot->is_hurried)
-        update_in_a_hurry(f, job, &land);
+        update_without_waiting(f, job, &land);
     else
-        update_wholly(f, job, &land);
-    if (!f->kit.meshes)
-        tr_tree_kit_make(&f->kit, job->painter);
+        update_and_wait(f, job, &land);
+    if (!f->assets.meshes)
+        tr_tree_assets_make(&f->assets, job->context);
     TR_EACH (wanted, f->wanted)
         if (wanted->is_needed && wanted->tile->trees.count)
             f->detail.sorted_reach =
@@ -187,8 +187,8 @@ static void begin_trees(const forests *f, const tr_scenery_job *job)
                    (float)f->detail.thinning,
                    (float)f->detail.reach,
                    (float)(0.999 * f->detail.sorted_reach)};
-    tr_painter_set_block(job->painter, TR_OWN_BLOCK, own, sizeof own);
-    tr_tree_kit_bind_maps(&f->kit, is_fine(job) || !job->software);
+    tr_draw_context_set_block(job->context, TR_OWN_BLOCK, own, sizeof own);
+    tr_tree_assets_bind_maps(&f->assets, is_fine(job) || !job->software);
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
 }
@@ -207,7 +207,7 @@ static double distance_within(const wanted_tile *wanted, const tr_region *region
     return shows ? tr_distance_to_box(centre, half) : INFINITY;
 }
 
-static size_t count_below(const tr_plantings *trees, double rank)
+static size_t count_below(const tr_tree_instances *trees, double rank)
 {
     size_t low = 0, high = trees->count;
     while (low < high) {
@@ -230,8 +230,8 @@ static void draw_impostors(const forests *f, const tr_scenery_job *job, const tr
             distance < f->detail.reach ? count_below(&tile->trees, f->detail.thinning / (distance * distance)) : 0;
         if (!count)
             continue;
-        counts->triangles += tr_draw_impostors(&f->kit, tile->buffer, count, tr_sub(tile->origin, job->shot->view.eye),
-                                               tile->rank_limit);
+        counts->triangles += tr_draw_impostors(&f->assets, tile->buffer, count,
+                                               tr_sub(tile->origin, job->shot->view.eye), tile->rank_limit);
         if (++counts->draws % DRAWS_PER_FLUSH == 0)
             tr_scenery_flush(job);
     }
@@ -266,7 +266,7 @@ static void draw_meshes(const forests *f, tr_scenery_job *job)
 {
     TR_EACH (near, f->near)
         if (near->distance < f->detail.mesh_reach * near->tree->height) {
-            job->counts.triangles += tr_draw_tree(&f->kit, near->tree, near->origin);
+            job->counts.triangles += tr_draw_tree(&f->assets, near->tree, near->origin);
             if (++job->counts.draws % DRAWS_PER_FLUSH == 0)
                 tr_scenery_flush(job);
         }
@@ -277,7 +277,7 @@ static void draw_sorted_impostors(forests *f, tr_scenery_job *job)
     f->sorted.count = 0;
     TR_EACH (near, f->near)
         if (near->distance < f->detail.sorted_reach) {
-            tr_planting tree = *near->tree;
+            tr_tree_instance tree = *near->tree;
             tr_to_floats(tr_add(near->origin, tr_from_floats(tree.foot)), tree.foot);
             TR_PUSH(f->sorted, tree);
         }
@@ -285,12 +285,12 @@ static void draw_sorted_impostors(forests *f, tr_scenery_job *job)
         return;
     if (f->sorted.count != f->sent.count ||
         memcmp(f->sorted.items, f->sent.items, f->sent.count * sizeof *f->sent.items) != 0) {
-        tr_plantings spare = f->sent;
+        tr_tree_instances spare = f->sent;
         f->sent = f->sorted;
         f->sorted = spare;
         tr_upload_impostors(&f->sorted_buffer, f->sent.items, f->sent.count, GL_STREAM_DRAW);
     }
-    job->counts.triangles += tr_draw_impostors(&f->kit, f->sorted_buffer, f->sent.count, TR_ZERO, 0);
+    job->counts.triangles += tr_draw_impostors(&f->assets, f->sorted_buffer, f->sent.count, TR_ZERO, 0);
     job->counts.draws++;
 }
 
@@ -301,7 +301,7 @@ static void cast(void *state, tr_scenery_job *job, const tr_pass *pass)
     if (!f->wanted.count || pass->pixel_size > COARSEST_SHADOW)
         return;
     begin_trees(f, job);
-    tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, TR_IMPOSTOR | TR_DEPTH_ONLY);
+    tr_use_shader(&job->context->programs, &TR_TREE_SHADER, TR_IMPOSTOR | TR_DEPTH_ONLY);
     draw_impostors(f, job, &pass->region, NULL, &(tr_render_counts){0});
 }
 
@@ -314,10 +314,10 @@ static void draw(void *state, tr_scenery_job *job)
     if (is_fine(job))
         glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     gather_near(f, &job->pass->region);
-    tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features);
+    tr_use_shader(&job->context->programs, &TR_TREE_SHADER, job->features);
     draw_meshes(f, job);
     tr_scenery_flush(job);
-    tr_use_shader(&job->painter->programs, &TR_TREE_SHADER, job->features | TR_IMPOSTOR);
+    tr_use_shader(&job->context->programs, &TR_TREE_SHADER, job->features | TR_IMPOSTOR);
     draw_sorted_impostors(f, job);
     tr_scenery_flush(job);
     draw_impostors(f, job, &job->pass->region, job->horizon, &job->counts);
@@ -329,7 +329,7 @@ static void free_forests(void *state, const tr_job_system *job_system)
 {
     forests *f = state;
     tr_forest_tiles_free(&f->tiles, job_system);
-    tr_tree_kit_free(&f->kit);
+    tr_tree_assets_free(&f->assets);
     free(f->wanted.items);
     free(f->near.items);
     free(f->sorted.items);

@@ -4,13 +4,13 @@
 #include "scene/transform.h"
 
 enum { MOST_WATERS = 8, TILES_PER_FLUSH = 16 };
-enum { DRAPE_UNIT = TR_FIRST_MAP_UNIT + TR_BASE_MAP, NORMALS_UNIT, TURF_UNIT, STONE_UNIT, GRAIN_UNIT };
-enum { DRAPED = TR_FIRST_SWITCH, GRAINED = DRAPED << 1, SIDE = DRAPED << 2, SUNKEN = DRAPED << 3 };
+enum { DRAPE_UNIT = TR_FIRST_MAP_UNIT + TR_BASE_MAP, NORMALS_UNIT, TURF_UNIT, STONE_UNIT, DETAIL_UNIT };
+enum { DRAPED = TR_FIRST_SWITCH, DETAILED = DRAPED << 1, SIDE = DRAPED << 2, SUNKEN = DRAPED << 3 };
 
 /* Every texture repeats a whole number of times in this distance. */
 static const double PERIOD = 8192;
 /* Low quality gives a grain to the levels below this. */
-enum { GRAINED_LEVELS = 1 };
+enum { DETAILED_LEVELS = 1 };
 /* As in ground.vert.glsl: that far under water, low quality has no detail finer than its vertices. */
 static const double SUNKEN_DEPTH = 0.7;
 
@@ -26,8 +26,8 @@ static const char FRAGMENT_SOURCE[] = {
 
 static const tr_shader SHADER = {VERTEX_SOURCE,
                                  FRAGMENT_SOURCE,
-                                 {"baseMap", "normalMap", "turfMap", "stoneMap", "grainMap"},
-                                 {"DRAPED", "GRAINED", "SIDE", "SUNKEN"},
+                                 {"baseMap", "normalMap", "turfMap", "stoneMap", "detailMap"},
+                                 {"DRAPED", "DETAILED", "SIDE", "SUNKEN"},
                                  .common = COMMON_SOURCE};
 
 /* Matches the block in ground.glsl. */
@@ -109,13 +109,13 @@ static void describe_belts(ground_uniforms *uniforms, const tr_land *land, tr_ve
 static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, const tr_material *material)
 {
     tr_vec3 eye = job->shot->view.eye;
-    double step = tr_tile_side(&g->tree.grade, 0), snow_line = land->terrain.snow_line;
+    double step = tr_tile_side(&g->tree.resolution, 0), snow_line = land->terrain.snow_line;
     g->anchor = (tr_vec3){eye.x - wrap(eye.x, step), 0, eye.z - wrap(eye.z, step)};
     g->drape = material->look.texture;
     ground_uniforms *uniforms = &g->uniforms;
     *uniforms = (ground_uniforms){.eye[3] = (float)g->tree.altitude,
                                   .wrapped[3] = (float)(snow_line - eye.y),
-                                  .fades = {150, 900, (float)g->tree.reach[GRAINED_LEVELS - 1]}};
+                                  .fades = {150, 900, (float)g->tree.reach[DETAILED_LEVELS - 1]}};
     tr_to_floats(tr_sub(eye, g->anchor), uniforms->eye);
     tr_to_floats((tr_vec3){wrap(eye.x, PERIOD), wrap(eye.y, PERIOD), wrap(eye.z, PERIOD)}, uniforms->wrapped);
     tr_to_floats(tr_look_gives(&material->look, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE]) : TR_ONES,
@@ -177,7 +177,7 @@ static void prepare_ground(void *state, tr_scenery_job *job)
 /* Patches drawn one after another, with the program that they share. */
 typedef struct {
     const ground *ground;
-    tr_painter *painter;
+    tr_draw_context *context;
     unsigned features;
     GLint corner, morph, outward;
     tr_render_counts counts;
@@ -187,7 +187,7 @@ static void use_features(run *r, unsigned features)
 {
     if (features == r->features && r->counts.draws)
         return;
-    GLuint program = tr_use_shader(&r->painter->programs, &SHADER, features);
+    GLuint program = tr_use_shader(&r->context->programs, &SHADER, features);
     r->features = features;
     r->corner = glGetUniformLocation(program, "tileCorner");
     r->morph = glGetUniformLocation(program, "tileMorph");
@@ -198,11 +198,11 @@ static void bind_tile(run *r, const tr_ground_tile *tile, unsigned features)
 {
     const tr_ground_tree *tree = &r->ground->tree;
     int level = tile->place.level;
-    tr_map_rect tract = tr_tile_tract(&tree->grade, tile->place);
-    double width = tr_ground_morph_width(tree, level), texels = tr_tile_texels(&tree->grade, level);
+    tr_map_rect rect = tr_tile_rect(&tree->resolution, tile->place);
+    double width = tr_ground_morph_width(tree, level), texels = tr_tile_texels(&tree->resolution, level);
     use_features(r, features);
-    glUniform4f(r->corner, (float)(tract.min_x - r->ground->anchor.x), (float)(tract.min_z - r->ground->anchor.z),
-                (float)(texels / (texels + 1) / (tract.max_x - tract.min_x)), (float)(0.5 / (texels + 1)));
+    glUniform4f(r->corner, (float)(rect.min_x - r->ground->anchor.x), (float)(rect.min_z - r->ground->anchor.z),
+                (float)(texels / (texels + 1) / (rect.max_x - rect.min_x)), (float)(0.5 / (texels + 1)));
     /* It ends a little early, lest rounding leave a vertex short. */
     glUniform2f(r->morph, (float)(tree->reach[level] - width), (float)(1.01 / width));
     glBindVertexArray(tile->vertex_array);
@@ -219,7 +219,7 @@ static void draw_indices(run *r, int first, int count)
 
 static void draw_quarters(run *r, unsigned quarters)
 {
-    int each = tr_quarter_index_count(r->ground->tree.grade.cells);
+    int each = tr_quarter_index_count(r->ground->tree.resolution.cells);
     for (int first = 0, end; first < 4; first = end + 1) {
         for (end = first; quarters >> end & 1;)
             end++;
@@ -231,7 +231,7 @@ static void draw_quarters(run *r, unsigned quarters)
 static void draw_sides(run *r, const tr_ground_tile *tile, unsigned quarters, unsigned features)
 {
     static const float OUTWARD[4][3] = {{-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
-    int cells = tile->grade.cells, each = tr_side_index_count(cells);
+    int cells = tile->resolution.cells, each = tr_side_index_count(cells);
     for (int i = 0; i < 16; i++)
         if (quarters >> (i / 4) & 1 && tile->edges[i / 4] >> (i % 4) & 1) {
             bind_tile(r, tile, features);
@@ -275,8 +275,8 @@ static void draw_surfaces(run *r, const tr_scenery_job *job, const tr_pass *pass
         unsigned quarters = quarters_to_draw(r->ground, job, patch, pass, features);
         if (!quarters)
             continue;
-        bool is_grained = is_plain && !(features & SUNKEN) && patch->tile->place.level < GRAINED_LEVELS;
-        bind_tile(r, patch->tile, is_grained ? features | GRAINED : features);
+        bool is_detailed = is_plain && !(features & SUNKEN) && patch->tile->place.level < DETAILED_LEVELS;
+        bind_tile(r, patch->tile, is_detailed ? features | DETAILED : features);
         draw_quarters(r, quarters);
         if (++r->counts.visible % TILES_PER_FLUSH == 0)
             tr_scenery_flush(job);
@@ -285,8 +285,8 @@ static void draw_surfaces(run *r, const tr_scenery_job *job, const tr_pass *pass
 
 static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job, const tr_pass *pass, unsigned features)
 {
-    run r = {g, job->painter};
-    tr_painter_set_block(job->painter, TR_OWN_BLOCK, &g->uniforms, sizeof g->uniforms);
+    run r = {g, job->context};
+    tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &g->uniforms, sizeof g->uniforms);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glActiveTexture(GL_TEXTURE0 + NORMALS_UNIT);
@@ -315,22 +315,22 @@ static void draw_ground(void *state, tr_scenery_job *job)
     const ground *g = state;
     if (!g->tree.patches.count)
         return;
-    /* Vertices are close enough together to show a lamp's pool of light. */
+    /* Vertices are close enough together to show a local light's pool of light. */
     unsigned features = job->shot->quality == TR_HIGH_QUALITY ? job->features : job->features & ~(unsigned)TR_PER_PIXEL;
     if (g->drape) {
-        tr_bind_map(&job->painter->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_MODEL_MATERIAL);
+        tr_bind_map(&job->context->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_MODEL_MATERIAL);
         features |= TR_PER_PIXEL | DRAPED;
     }
     glActiveTexture(GL_TEXTURE0 + TURF_UNIT);
     glBindTexture(GL_TEXTURE_2D, g->turf);
     glActiveTexture(GL_TEXTURE0 + STONE_UNIT);
     glBindTexture(GL_TEXTURE_2D, g->stone);
-    glActiveTexture(GL_TEXTURE0 + GRAIN_UNIT);
+    glActiveTexture(GL_TEXTURE0 + DETAIL_UNIT);
     glBindTexture(GL_TEXTURE_2D, g->turf);
-    glBindSampler(GRAIN_UNIT, job->software ? g->quick_sampler : 0);
+    glBindSampler(DETAIL_UNIT, job->software ? g->quick_sampler : 0);
     glFrontFace(GL_CCW);
     tr_render_counts counts = draw_patches(g, job, job->pass, features);
-    glBindSampler(GRAIN_UNIT, 0);
+    glBindSampler(DETAIL_UNIT, 0);
     tr_scenery_flush(job);
     job->counts.visible += counts.draws > 0;
     job->counts.draws += counts.draws;

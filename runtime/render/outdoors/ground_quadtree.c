@@ -48,13 +48,13 @@ static tr_ground_tile *find_tile(const tr_ground_tree *tree, tr_tile_place place
 
 static double side_of(const update *u, int level)
 {
-    return tr_tile_side(&u->tree->grade, level);
+    return tr_tile_side(&u->tree->resolution, level);
 }
 
 /* Infinite for one that is off a grid. */
 static double distance_to(const update *u, tr_tile_place place)
 {
-    tr_map_rect t = tr_tile_tract(&u->tree->grade, place);
+    tr_map_rect t = tr_tile_rect(&u->tree->resolution, place);
     if (t.min_x >= u->extent.max.x || t.max_x <= u->extent.min.x || t.min_z >= u->extent.max.z ||
         t.max_z <= u->extent.min.z)
         return INFINITY;
@@ -106,14 +106,14 @@ static uint64_t gather_forests(tr_ground_tree *tree, const tr_scenery_job *job)
 
 static uint64_t stamp_of(const update *u, tr_tile_place place)
 {
-    return tr_land_stamp(u->land, tr_tile_surroundings(&u->tree->grade, place)) + u->forest_stamp;
+    return tr_land_stamp(u->land, tr_tile_surroundings(&u->tree->resolution, place)) + u->forest_stamp;
 }
 
 static void order_tile(const update *u, tr_tile_place place, bool with_map)
 {
-    tr_ground_grade grade = u->tree->grade;
-    grade.texels = with_map ? grade.texels : 0;
-    tr_ground_tile *tile = tr_tile_create(&grade, place, u->land, &u->tree->forests);
+    tr_ground_resolution resolution = u->tree->resolution;
+    resolution.texels = with_map ? resolution.texels : 0;
+    tr_ground_tile *tile = tr_tile_create(&resolution, place, u->land, &u->tree->forests);
     tile->stamp = stamp_of(u, place);
     tile->version = u->version;
     TR_PUSH(u->tree->batch, tile);
@@ -175,7 +175,7 @@ static void order_batch(const update *u)
     tr_ground_tree *tree = u->tree;
     bool hurried = u->is_hurried;
     TR_EACH (tile, tree->tiles)
-        if (!holds(u, *tile) || (hurried && (*tile)->grade.texels != tree->grade.texels))
+        if (!holds(u, *tile) || (hurried && (*tile)->resolution.texels != tree->resolution.texels))
             order_tile(u, (*tile)->place, hurried);
     size_t most = hurried ? tree->batch.count + BATCH : SIZE_MAX;
     for (int level = u->top; level >= 0; level--) {
@@ -240,7 +240,7 @@ static bool buries_the_eye(const update *u)
         level++;
     if (level == 0 || REACH * side_of(u, level - 1) <= u->tree->altitude)
         return false;
-    double step = side_of(u, level + 1) / u->tree->grade.cells, heights[3 * 3];
+    double step = side_of(u, level + 1) / u->tree->resolution.cells, heights[3 * 3];
     tr_land_sample(u->land, floor(u->eye.x / step) * step, floor(u->eye.z / step) * step, step / 2, 3, 3, heights);
     for (size_t i = 0; i < TR_COUNT(heights); i++)
         if (heights[i] > u->eye.y - OVER_FEET)
@@ -306,24 +306,24 @@ static void make_missing_maps(const update *u)
     choose_patches(u);
 }
 
-static tr_ground_grade grade_for(const tr_scenery_job *job, const tr_land *land)
+static tr_ground_resolution resolution_for(const tr_scenery_job *job, const tr_land *land)
 {
     /* A grid is mostly seen from afar, where it has few levels to pay for. */
     if (job->shot->quality == TR_LOW_QUALITY && land->source != TR_GRID_LAND)
-        return (tr_ground_grade){tr_land_spacing(land), 16, 64};
+        return (tr_ground_resolution){tr_land_spacing(land), 16, 64};
     int height = job->shot->quality == TR_HIGH_QUALITY ? job->shot->height : 0;
-    return (tr_ground_grade){tr_land_spacing(land), height > 900 ? 64 : 32,
-                             height > 500 && land->source == TR_GRID_LAND ? 256 : 128};
+    return (tr_ground_resolution){tr_land_spacing(land), height > 900 ? 64 : 32,
+                                  height > 500 && land->source == TR_GRID_LAND ? 256 : 128};
 }
 
 void tr_ground_tree_update(tr_ground_tree *tree, tr_scenery_job *job, const tr_land *land)
 {
-    tr_ground_grade grade = grade_for(job, land);
-    if (grade.spacing != tree->grade.spacing || grade.cells != tree->grade.cells ||
-        grade.texels != tree->grade.texels) {
+    tr_ground_resolution resolution = resolution_for(job, land);
+    if (resolution.spacing != tree->resolution.spacing || resolution.cells != tree->resolution.cells ||
+        resolution.texels != tree->resolution.texels) {
         tr_ground_tree_free(tree, job->job_system);
-        tree->grade = grade;
-        tree->indices = tr_tile_make_indices(grade.cells);
+        tree->resolution = resolution;
+        tree->indices = tr_tile_make_indices(resolution.cells);
     }
     update u = {tree, job, land, job->shot->view.eye, tr_land_extent(land), .forest_stamp = gather_forests(tree, job)};
     u.version = tr_land_version(land) + u.forest_stamp;
@@ -362,7 +362,7 @@ void tr_ground_tree_free(tr_ground_tree *tree, const tr_job_system *job_system)
 
 double tr_ground_morph_width(const tr_ground_tree *tree, int level)
 {
-    return MORPH_WIDTH * tr_tile_side(&tree->grade, level);
+    return MORPH_WIDTH * tr_tile_side(&tree->resolution, level);
 }
 
 unsigned tr_ground_shows(const tr_ground_patch *patch, const tr_world *world, const tr_pass *pass)

@@ -18,7 +18,7 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    tr_ground_grade grade;
+    tr_ground_resolution resolution;
     GLuint indices;
     tr_table table;
     TR_ARRAY(tr_ground_tile *) tiles;

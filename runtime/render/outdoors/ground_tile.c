@@ -14,35 +14,35 @@ typedef struct {
     int width;
 } samples;
 
-double tr_tile_side(const tr_ground_grade *grade, int level)
+double tr_tile_side(const tr_ground_resolution *resolution, int level)
 {
-    return grade->spacing * grade->cells * (double)((int64_t)1 << level);
+    return resolution->spacing * resolution->cells * (double)((int64_t)1 << level);
 }
 
-tr_map_rect tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place)
+tr_map_rect tr_tile_rect(const tr_ground_resolution *resolution, tr_tile_place place)
 {
-    double side = tr_tile_side(grade, place.level), x = (double)place.column * side, z = (double)place.row * side;
+    double side = tr_tile_side(resolution, place.level), x = (double)place.column * side, z = (double)place.row * side;
     return (tr_map_rect){x, z, x + side, z + side};
 }
 
-tr_map_rect tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place)
+tr_map_rect tr_tile_surroundings(const tr_ground_resolution *resolution, tr_tile_place place)
 {
-    tr_map_rect tract = tr_tile_tract(grade, place);
-    double border = BORDER * tr_tile_side(grade, place.level) / grade->cells;
-    return (tr_map_rect){tract.min_x - border, tract.min_z - border, tract.max_x + border, tract.max_z + border};
+    tr_map_rect rect = tr_tile_rect(resolution, place);
+    double border = BORDER * tr_tile_side(resolution, place.level) / resolution->cells;
+    return (tr_map_rect){rect.min_x - border, rect.min_z - border, rect.max_x + border, rect.max_z + border};
 }
 
-int tr_tile_texels(const tr_ground_grade *grade, int level)
+int tr_tile_texels(const tr_ground_resolution *resolution, int level)
 {
-    return (int)tr_min(grade->texels, tr_tile_side(grade, level) / grade->spacing);
+    return (int)tr_min(resolution->texels, tr_tile_side(resolution, level) / resolution->spacing);
 }
 
 static samples take_samples(const tr_ground_tile *tile, int spaces)
 {
-    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
-    samples s = {.step = (tract.max_x - tract.min_x) / spaces, .width = spaces + 1 + 2 * BORDER};
+    tr_map_rect rect = tr_tile_rect(&tile->resolution, tile->place);
+    samples s = {.step = (rect.max_x - rect.min_x) / spaces, .width = spaces + 1 + 2 * BORDER};
     s.heights = tr_alloc((size_t)s.width * (size_t)s.width, sizeof *s.heights);
-    tr_land_sample(&tile->land, tract.min_x - BORDER * s.step, tract.min_z - BORDER * s.step, s.step, s.width, s.width,
+    tr_land_sample(&tile->land, rect.min_x - BORDER * s.step, rect.min_z - BORDER * s.step, s.step, s.width, s.width,
                    s.heights);
     return s;
 }
@@ -67,22 +67,22 @@ static uint8_t signed_byte(double value)
 static double cover_at(const tr_ground_tile *tile, tr_vec3 point, tr_vec3 normal)
 {
     double cover = 0;
-    TR_EACH (woods, tile->forests)
-        cover += tr_forest_cover(woods, &tile->land, point.x, point.z, point.y, normal.y);
+    TR_EACH (placed, tile->forests)
+        cover += tr_forest_cover(placed, &tile->land, point.x, point.z, point.y, normal.y);
     return tr_min(cover, 1);
 }
 
 /* Points beyond a grid are drawn in to its edge, where they have the same height. */
-static tr_vec3 point_at(const tr_map_rect *tract, const tr_box *extent, const samples *s, int column, int row)
+static tr_vec3 point_at(const tr_map_rect *rect, const tr_box *extent, const samples *s, int column, int row)
 {
-    return (tr_vec3){tr_clamp(tract->min_x + column * s->step, extent->min.x, extent->max.x), height_at(s, column, row),
-                     tr_clamp(tract->min_z + row * s->step, extent->min.z, extent->max.z)};
+    return (tr_vec3){tr_clamp(rect->min_x + column * s->step, extent->min.x, extent->max.x), height_at(s, column, row),
+                     tr_clamp(rect->min_z + row * s->step, extent->min.z, extent->max.z)};
 }
 
 static void set_state(const tr_ground_tile *tile, tr_ground_vertex *vertex, int state, tr_vec3 point, tr_vec3 normal)
 {
-    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
-    tr_to_floats(tr_sub(point, (tr_vec3){tract.min_x, 0, tract.min_z}), vertex->position[state]);
+    tr_map_rect rect = tr_tile_rect(&tile->resolution, tile->place);
+    tr_to_floats(tr_sub(point, (tr_vec3){rect.min_x, 0, rect.min_z}), vertex->position[state]);
     uint8_t *bytes = vertex->normal_and_cover[state];
     bytes[0] = signed_byte(normal.x);
     bytes[1] = signed_byte(normal.y);
@@ -92,12 +92,12 @@ static void set_state(const tr_ground_tile *tile, tr_ground_vertex *vertex, int 
 
 static void make_vertices(tr_ground_tile *tile, const tr_box *extent, const samples *s)
 {
-    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
-    int width = tile->grade.cells + 1;
+    tr_map_rect rect = tr_tile_rect(&tile->resolution, tile->place);
+    int width = tile->resolution.cells + 1;
     for (int row = 0; row < width; row++)
         for (int column = 0; column < width; column++) {
             tr_ground_vertex *vertex = &tile->vertices[row * width + column];
-            tr_vec3 point = point_at(&tract, extent, s, column, row);
+            tr_vec3 point = point_at(&rect, extent, s, column, row);
             if (row % 2 || column % 2)
                 *vertex = tile->vertices[(row & ~1) * width + (column & ~1)];
             else
@@ -113,12 +113,12 @@ static double foot_of(const tr_box *extent)
 
 static void measure_quarter(tr_ground_tile *tile, const tr_box *extent, const samples *s, int quarter)
 {
-    tr_map_rect tract = tr_tile_tract(&tile->grade, tile->place);
-    int half = tile->grade.cells / 2, west = quarter % 2 * half, north = quarter / 2 * half;
+    tr_map_rect rect = tr_tile_rect(&tile->resolution, tile->place);
+    int half = tile->resolution.cells / 2, west = quarter % 2 * half, north = quarter / 2 * half;
     tr_box box = TR_EMPTY_BOX;
     for (int row = north; row <= north + half; row++)
         for (int column = west; column <= west + half; column++)
-            box = tr_box_join(box, tr_box_around(point_at(&tract, extent, s, column, row), TR_ZERO));
+            box = tr_box_join(box, tr_box_around(point_at(&rect, extent, s, column, row), TR_ZERO));
     if (box.min.x == box.max.x || box.min.z == box.max.z) {
         tile->boxes[quarter] = TR_EMPTY_BOX;
         return;
@@ -144,11 +144,11 @@ static void add_foot(tr_ground_tile *tile, float foot)
 static void make_mesh(tr_ground_tile *tile)
 {
     tr_box extent = tr_land_extent(&tile->land);
-    samples s = take_samples(tile, tile->grade.cells);
+    samples s = take_samples(tile, tile->resolution.cells);
     for (int quarter = 0; quarter < 4; quarter++)
         measure_quarter(tile, &extent, &s, quarter);
     bool has_side = tile->edges[0] | tile->edges[1] | tile->edges[2] | tile->edges[3];
-    tile->vertex_count = (size_t)(tile->grade.cells + 1) * (size_t)(tile->grade.cells + 1);
+    tile->vertex_count = (size_t)(tile->resolution.cells + 1) * (size_t)(tile->resolution.cells + 1);
     tile->vertices = tr_alloc(tile->vertex_count * (has_side ? 2 : 1), sizeof *tile->vertices);
     make_vertices(tile, &extent, &s);
     if (has_side)
@@ -167,8 +167,8 @@ static tr_vec3 coarse_normal_at(const samples *s, int column, int row)
 
 static void make_map(tr_ground_tile *tile)
 {
-    int texels = tr_tile_texels(&tile->grade, tile->place.level);
-    bool next_is_coarser = tr_tile_texels(&tile->grade, tile->place.level + 1) == texels;
+    int texels = tr_tile_texels(&tile->resolution, tile->place.level);
+    bool next_is_coarser = tr_tile_texels(&tile->resolution, tile->place.level + 1) == texels;
     samples s = take_samples(tile, texels);
     tile->normals = tr_alloc((size_t)(texels + 1) * (size_t)(texels + 1), sizeof *tile->normals);
     for (int row = 0; row <= texels; row++)
@@ -188,26 +188,26 @@ static void make_tile(tr_job *job)
 {
     tr_ground_tile *tile = (tr_ground_tile *)job;
     make_mesh(tile);
-    if (tile->grade.texels)
+    if (tile->resolution.texels)
         make_map(tile);
 }
 
-tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
+tr_ground_tile *tr_tile_create(const tr_ground_resolution *resolution, tr_tile_place place, const tr_land *land,
                                const tr_placed_forest_list *forests)
 {
     tr_ground_tile *tile = TR_NEW(tr_ground_tile);
     tile->job.work = make_tile;
     tile->place = place;
-    tile->grade = *grade;
-    tile->land = tr_land_excerpt(land, tr_tile_surroundings(grade, place));
+    tile->resolution = *resolution;
+    tile->land = tr_land_snapshot(land, tr_tile_surroundings(resolution, place));
     TR_EACH (forest, *forests)
         TR_PUSH(tile->forests, *forest);
     return tile;
 }
 
-static void free_makings(tr_ground_tile *tile)
+static void free_build_data(tr_ground_tile *tile)
 {
-    tr_land_free_excerpt(&tile->land);
+    tr_land_free_snapshot(&tile->land);
     free(tile->forests.items);
     free(tile->vertices);
     free(tile->normals);
@@ -215,7 +215,7 @@ static void free_makings(tr_ground_tile *tile)
 
 static void upload_map(tr_ground_tile *tile)
 {
-    int width = tr_tile_texels(&tile->grade, tile->place.level) + 1;
+    int width = tr_tile_texels(&tile->resolution, tile->place.level) + 1;
     glGenTextures(1, &tile->map);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
     glBindTexture(GL_TEXTURE_2D, tile->map);
@@ -244,13 +244,13 @@ void tr_tile_upload(tr_ground_tile *tile, GLuint indices)
     }
     if (tile->normals)
         upload_map(tile);
-    free_makings(tile);
+    free_build_data(tile);
 }
 
 void tr_tile_destroy(tr_ground_tile *tile)
 {
     if (!tile->vertex_array)
-        free_makings(tile);
+        free_build_data(tile);
     glDeleteVertexArrays(1, &tile->vertex_array);
     glDeleteBuffers(1, &tile->buffer);
     glDeleteTextures(1, &tile->map);

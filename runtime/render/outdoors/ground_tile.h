@@ -11,7 +11,7 @@ typedef struct {
     double spacing; /* of the vertices at level 0; each level doubles it */
     int cells;      /* along a tile's side */
     int texels;     /* the most along a side of its map of normals; 0 for no map */
-} tr_ground_grade;
+} tr_ground_resolution;
 
 typedef struct {
     int level;
@@ -30,7 +30,7 @@ typedef struct {
     tr_job job;
     tr_link link;
     tr_tile_place place;
-    tr_ground_grade grade;
+    tr_ground_resolution resolution;
     uint64_t stamp, version; /* of what it was made from, and when that was last found to hold */
 
     /* Its quarters, row by row; those off a grid are empty. Each has a bit for each of its sides that is on the grid's
@@ -47,17 +47,17 @@ typedef struct {
     uint8_t (*normals)[4]; /* x and z, and the same as the next level has them */
 } tr_ground_tile;
 
-double tr_tile_side(const tr_ground_grade *grade, int level);
-tr_map_rect tr_tile_tract(const tr_ground_grade *grade, tr_tile_place place);
+double tr_tile_side(const tr_ground_resolution *resolution, int level);
+tr_map_rect tr_tile_rect(const tr_ground_resolution *resolution, tr_tile_place place);
 
 /* All that bears on it, which reaches a little beyond it. */
-tr_map_rect tr_tile_surroundings(const tr_ground_grade *grade, tr_tile_place place);
+tr_map_rect tr_tile_surroundings(const tr_ground_resolution *resolution, tr_tile_place place);
 
 /* The spaces between the texels along a side of its map. */
-int tr_tile_texels(const tr_ground_grade *grade, int level);
+int tr_tile_texels(const tr_ground_resolution *resolution, int level);
 
 /* Ready for its job to be given. Once that is done, upload it or destroy it. */
-tr_ground_tile *tr_tile_create(const tr_ground_grade *grade, tr_tile_place place, const tr_land *land,
+tr_ground_tile *tr_tile_create(const tr_ground_resolution *resolution, tr_tile_place place, const tr_land *land,
                                const tr_placed_forest_list *forests);
 void tr_tile_upload(tr_ground_tile *tile, GLuint indices);
 void tr_tile_destroy(tr_ground_tile *tile);

@@ -11,7 +11,7 @@ static void add_noise(float *field, uint64_t seed, int across, int down, float w
 {
     float *knots = tr_alloc((size_t)across * (size_t)down, sizeof *knots);
     for (int i = 0; i < across * down; i++)
-        knots[i] = weight * (float)(2 * tr_next_share(&seed) - 1);
+        knots[i] = weight * (float)(2 * tr_next_random(&seed) - 1);
     for (int i = 0; i < TEXELS; i++) {
         int x = i % SIDE * across, y = i / SIDE * down, left = x / SIDE, right = (left + 1) % across;
         int top = y / SIDE * across, bottom = (y / SIDE + 1) % down * across;
@@ -45,8 +45,10 @@ static float *make_blades(void)
     float *field = make_clouds(20, 12, 12, 0.8F);
     uint64_t seed = 2;
     for (int blade = 0; blade < 9000; blade++) {
-        double x = SIDE * tr_next_share(&seed), y = SIDE * tr_next_share(&seed), angle = 6.283 * tr_next_share(&seed);
-        double tone = 1.2 * tr_next_share(&seed) - 0.5 + 0.5 * *texel_at(field, x, y), dx = cos(angle), dy = sin(angle);
+        double x = SIDE * tr_next_random(&seed), y = SIDE * tr_next_random(&seed),
+               angle = 6.283 * tr_next_random(&seed);
+        double tone = 1.2 * tr_next_random(&seed) - 0.5 + 0.5 * *texel_at(field, x, y), dx = cos(angle),
+               dy = sin(angle);
         for (int i = 0; i < 8; i++)
             *texel_at(field, x + i * dx, y + i * dy) = (float)(tone + 0.09 * (i - 5));
     }
@@ -60,9 +62,9 @@ static float *make_pebbles(void)
         field[i] *= 0.3F;
     uint64_t seed = 3;
     for (int pebble = 0; pebble < 900; pebble++) {
-        double x = SIDE * tr_next_share(&seed), y = SIDE * tr_next_share(&seed),
-               tone = 1.2 * tr_next_share(&seed) - 0.45;
-        double size = 1.5 + 5 * pow(tr_next_share(&seed), 3), stretch = 0.7 + 0.6 * tr_next_share(&seed);
+        double x = SIDE * tr_next_random(&seed), y = SIDE * tr_next_random(&seed),
+               tone = 1.2 * tr_next_random(&seed) - 0.45;
+        double size = 1.5 + 5 * pow(tr_next_random(&seed), 3), stretch = 0.7 + 0.6 * tr_next_random(&seed);
         for (int down = -12; down <= 12; down++)
             for (int across = -12; across <= 12; across++) {
                 double away = (across * across * stretch + down * down / stretch) / (size * size);
@@ -130,7 +132,7 @@ static void add_octave(float *heights, uint64_t seed, int cells, double weight)
 {
     tr_vec3 *slopes = tr_alloc((size_t)cells * (size_t)cells, sizeof *slopes);
     for (int i = 0; i < cells * cells; i++) {
-        double angle = 2 * TR_PI * tr_hash_share(tr_hash_place(seed, i, cells));
+        double angle = 2 * TR_PI * tr_hash_to_unit(tr_hash_place(seed, i, cells));
         slopes[i] = (tr_vec3){cos(angle), sin(angle), 0};
     }
     for (int i = 0; i < SIDE * SIDE; i++) {
@@ -192,9 +194,9 @@ enum { RIPPLES_SIDE = 128, RIPPLES = 56, SWELLS = 8 };
 static void add_wave(tr_vec3 *texels, const double sines[RIPPLES_SIDE], uint64_t *random, double fewest, double most,
                      bool is_swell)
 {
-    double crests = fewest * pow(most / fewest, tr_next_share(random)), heading = 2 * TR_PI * tr_next_share(random);
+    double crests = fewest * pow(most / fewest, tr_next_random(random)), heading = 2 * TR_PI * tr_next_random(random);
     int across = (int)lround(crests * cos(heading)), down = (int)lround(crests * sin(heading));
-    int phase = (int)(RIPPLES_SIDE * tr_next_share(random));
+    int phase = (int)(RIPPLES_SIDE * tr_next_random(random));
     tr_vec3 weight = is_swell ? (tr_vec3){0, 0, 0.1} : (tr_vec3){0.04 * across / crests, 0.04 * down / crests, 0};
     for (int row = 0; row < RIPPLES_SIDE; row++)
         for (int column = 0; column < RIPPLES_SIDE; column++, texels++)

@@ -12,7 +12,7 @@ typedef struct {
     const tr_world *world;
     const tr_shot *shot;
     const tr_pass *pass;
-    tr_painter *painter;
+    tr_draw_context *context;
     const tr_job_system *job_system; /* may be NULL */
     bool software;
     unsigned features; /* of the lighting; `prepare` may add to them, and does not yet see the rest */

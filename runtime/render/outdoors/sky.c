@@ -49,14 +49,14 @@ typedef struct {
 
 /* All that decides how the sky looks. It has no padding, so that it can be compared as bytes. */
 typedef struct {
-    tr_atmosphere_uniforms air;
+    tr_atmosphere_uniforms atmosphere;
     sky_uniforms own;
     unsigned features;
     int map_side;
-} sky_look;
+} sky_settings;
 
 typedef struct {
-    sky_look look, mapped;
+    sky_settings settings, mapped;
     GLuint no_vertices, clouds, map, map_framebuffer;
     tr_image *picture, *panorama; /* references, or NULL */
     tr_skybox_colors picture_colors;
@@ -90,7 +90,7 @@ static void place_clouds(sky_uniforms *own, const tr_sky *sky, const tr_daylight
     tr_to_floats(tr_scale(day->to_sun, lean), own->to_cloud_light);
 }
 
-static void place_heavens(sky_uniforms *own, const tr_daylight *day)
+static void place_sun_and_moon(sky_uniforms *own, const tr_daylight *day)
 {
     double clear = 1 - day->gloom;
     tr_to_floats(day->to_sun, own->to_sun);
@@ -105,33 +105,33 @@ static void place_heavens(sky_uniforms *own, const tr_daylight *day)
     tr_to_floats(day->to_sun, own->star_axes[2]);
 }
 
-static sky_look look_of(const sky_state *state, const tr_scenery_job *job, const tr_sky *sky)
+static sky_settings settings_of(const sky_state *state, const tr_scenery_job *job, const tr_sky *sky)
 {
     double time = tr_blend_time(job->world);
     const tr_view *view = &job->shot->view;
     tr_daylight day = tr_sky_daylight(sky, time);
     tr_vec3 sunward = {day.to_sun.x, 0, day.to_sun.z};
     tr_normalize(&sunward);
-    sky_look look = {.features = TR_ATMOSPHERE | (sky->fog > 0 ? FOG : 0U),
-                     .map_side = job->shot->quality == TR_HIGH_QUALITY ? LARGE_MAP : SMALL_MAP};
+    sky_settings settings = {.features = TR_ATMOSPHERE | (sky->fog > 0 ? FOG : 0U),
+                             .map_side = job->shot->quality == TR_HIGH_QUALITY ? LARGE_MAP : SMALL_MAP};
     if (state->panorama) {
         memcpy(day.colors, state->picture_colors.colors, sizeof day.colors);
         sunward = state->picture_colors.sunward;
-        look.features |= PANORAMA;
+        settings.features |= PANORAMA;
         /* Only land has an edge to hide. */
-        look.own.view_right[3] = tr_world_terrain(job->world) ? (float)tr_min(4 * sky->haze, 1) : 0;
+        settings.own.view_right[3] = tr_world_terrain(job->world) ? (float)tr_min(4 * sky->haze, 1) : 0;
     } else {
-        look.features |= day.cover > 0 ? CLOUDS : 0U;
-        place_clouds(&look.own, sky, &day, view->eye, time);
-        place_heavens(&look.own, &day);
+        settings.features |= day.cover > 0 ? CLOUDS : 0U;
+        place_clouds(&settings.own, sky, &day, view->eye, time);
+        place_sun_and_moon(&settings.own, &day);
     }
-    look.air = tr_atmosphere_of(job->world, view, &day, sunward);
-    return look;
+    settings.atmosphere = tr_atmosphere_of(job->world, view, &day, sunward);
+    return settings;
 }
 
-static void bind_maps(sky_state *state, tr_painter *painter)
+static void bind_maps(sky_state *state, tr_draw_context *context)
 {
-    GLuint panorama = state->panorama ? tr_picture_texture(&painter->textures, state->panorama) : 0;
+    GLuint panorama = state->panorama ? tr_picture_texture(&context->textures, state->panorama) : 0;
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT + 1);
     glBindTexture(GL_TEXTURE_2D, panorama);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
@@ -163,23 +163,23 @@ static void make_map(sky_state *state, int side)
 }
 
 /* What skyToward() reads. */
-static void draw_map(sky_state *state, tr_painter *painter)
+static void draw_map(sky_state *state, tr_draw_context *context)
 {
-    int side = state->look.map_side;
+    int side = state->settings.map_side;
     glActiveTexture(GL_TEXTURE0 + TR_SKY_UNIT);
     if (side != state->mapped.map_side)
         make_map(state, side);
     glBindTexture(GL_TEXTURE_2D, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, state->map_framebuffer);
     glViewport(0, 0, side, side);
-    sky_uniforms own = state->look.own;
+    sky_uniforms own = state->settings.own;
     own.view_up[3] = level_of_detail(state->panorama, TR_PI / side);
-    tr_painter_set_block(painter, TR_OWN_BLOCK, &own, sizeof own);
-    tr_painter_set_block(painter, TR_PASS_BLOCK, &(tr_pass_uniforms){0}, sizeof(tr_pass_uniforms));
-    bind_maps(state, painter);
-    tr_use_shader(&painter->programs, &SHADER, state->look.features | INTO_MAP);
+    tr_draw_context_set_block(context, TR_OWN_BLOCK, &own, sizeof own);
+    tr_draw_context_set_block(context, TR_PASS_BLOCK, &(tr_pass_uniforms){0}, sizeof(tr_pass_uniforms));
+    bind_maps(state, context);
+    tr_use_shader(&context->programs, &SHADER, state->settings.features | INTO_MAP);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    state->mapped = state->look;
+    state->mapped = state->settings;
 }
 
 static void prepare_sky(void *data, tr_scenery_job *job)
@@ -190,10 +190,11 @@ static void prepare_sky(void *data, tr_scenery_job *job)
     if (!node)
         return;
     job->features |= TR_ATMOSPHERE;
-    state->look = look_of(state, job, tr_node_sky(job->world, node));
-    tr_painter_set_block(job->painter, TR_ATMOSPHERE_BLOCK, &state->look.air, sizeof state->look.air);
-    if (memcmp((const char *)&state->look, (const char *)&state->mapped, sizeof state->look) != 0)
-        draw_map(state, job->painter);
+    state->settings = settings_of(state, job, tr_node_sky(job->world, node));
+    tr_draw_context_set_block(job->context, TR_ATMOSPHERE_BLOCK, &state->settings.atmosphere,
+                              sizeof state->settings.atmosphere);
+    if (memcmp((const char *)&state->settings, (const char *)&state->mapped, sizeof state->settings) != 0)
+        draw_map(state, job->context);
     glActiveTexture(GL_TEXTURE0 + TR_SKY_UNIT);
     glBindTexture(GL_TEXTURE_2D, state->map);
 }
@@ -202,7 +203,7 @@ static void draw_stars(tr_scenery_job *job, unsigned features)
 {
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    tr_use_shader(&job->painter->programs, &SHADER, features | STARS);
+    tr_use_shader(&job->context->programs, &SHADER, features | STARS);
     glDrawArrays(GL_TRIANGLES, 0, 6 * STAR_COUNT);
     glDisable(GL_BLEND);
     job->counts.draws++;
@@ -215,22 +216,22 @@ static void draw_sky(void *data, tr_scenery_job *job)
     sky_state *state = data;
     const tr_shot *shot = job->shot;
     double slope = tr_view_slope(&shot->view), pixel_angle = 2 * slope / shot->height;
-    sky_uniforms own = state->look.own;
+    sky_uniforms own = state->settings.own;
     tr_to_floats(tr_scale(shot->view.axes.side, -slope * shot->width / shot->height), own.view_right);
     tr_to_floats(tr_scale(shot->view.axes.up, slope), own.view_up);
     tr_to_floats(shot->view.axes.forward, own.view_forward);
     own.view_up[3] = level_of_detail(state->panorama, pixel_angle);
     own.to_sun[3] = (float)pixel_angle;
-    tr_painter_set_block(job->painter, TR_OWN_BLOCK, &own, sizeof own);
-    bind_maps(state, job->painter);
+    tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &own, sizeof own);
+    bind_maps(state, job->context);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_FALSE);
-    tr_use_shader(&job->painter->programs, &SHADER, state->look.features | (own.sun_disc[3] > 0 ? MOON : 0U));
+    tr_use_shader(&job->context->programs, &SHADER, state->settings.features | (own.sun_disc[3] > 0 ? MOON : 0U));
     glDrawArrays(GL_TRIANGLES, 0, 3);
     job->counts.draws++;
     if (own.to_moon[3] > 0)
-        draw_stars(job, state->look.features);
+        draw_stars(job, state->settings.features);
     glDepthMask(GL_TRUE);
 }
 

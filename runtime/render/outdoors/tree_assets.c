@@ -3,7 +3,7 @@
 #include "render/outdoors/tree_texture.h"
 
 /* As in tree.vert.glsl. */
-enum { IN_PLACE, IN_LOOKS, IN_RANK, IN_ORIGIN, IN_POSITION, IN_NORMAL, IN_SURFACE };
+enum { IN_PLACE, IN_VARIATION, IN_RANK, IN_ORIGIN, IN_POSITION, IN_NORMAL, IN_FOLIAGE };
 
 /* The impostors' maps have a column for each variant, and a row for each view, from level to straight down. */
 enum { VIEWS = 4, FRAME_WIDTH = 128, FRAME_HEIGHT = 256, COARSEST_LEVEL = 5 };
@@ -18,7 +18,7 @@ static const char FRAGMENT_SOURCE[] = {
 };
 
 const tr_shader TR_TREE_SHADER = {
-    VERTEX_SOURCE, FRAGMENT_SOURCE, {"surfaceMap", "colorMap", "normalMap"}, {"IMPOSTOR", "BAKING", "BAKING_NORMALS"}};
+    VERTEX_SOURCE, FRAGMENT_SOURCE, {"foliageMap", "colorMap", "normalMap"}, {"IMPOSTOR", "BAKING", "BAKING_NORMALS"}};
 
 static void point_at(GLuint attribute, GLint count, GLenum type, size_t stride, size_t offset)
 {
@@ -26,36 +26,36 @@ static void point_at(GLuint attribute, GLint count, GLenum type, size_t stride, 
     glVertexAttribPointer(attribute, count, type, GL_FALSE, (GLsizei)stride, tr_gl_offset(offset));
 }
 
-static void make_meshes(tr_tree_kit *kit)
+static void make_meshes(tr_tree_assets *assets)
 {
     tr_tree_mesh mesh = {0};
     for (int variant = 0; variant < TR_TREE_VARIANTS; variant++) {
         tr_shape_tree(&mesh, variant);
-        kit->first_index[variant + 1] = mesh.indices.count;
+        assets->first_index[variant + 1] = mesh.indices.count;
     }
-    glGenVertexArrays(1, &kit->meshes);
-    glBindVertexArray(kit->meshes);
-    kit->vertices =
+    glGenVertexArrays(1, &assets->meshes);
+    glBindVertexArray(assets->meshes);
+    assets->vertices =
         tr_gl_static_buffer(GL_ARRAY_BUFFER, mesh.vertices.items, mesh.vertices.count * sizeof(tr_tree_vertex));
-    kit->indices =
+    assets->indices =
         tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.items, mesh.indices.count * sizeof(uint16_t));
     point_at(IN_POSITION, 3, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, position));
     point_at(IN_NORMAL, 3, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, normal));
-    point_at(IN_SURFACE, 4, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, uv));
+    point_at(IN_FOLIAGE, 4, GL_FLOAT, sizeof(tr_tree_vertex), offsetof(tr_tree_vertex, uv));
     free(mesh.vertices.items);
     free(mesh.indices.items);
 }
 
 /* Impostors are not instanced, since software OpenGL is slow to begin each instance. */
-static void make_quads(tr_tree_kit *kit)
+static void make_quads(tr_tree_assets *assets)
 {
     static const int corners[] = {0, 1, 2, 1, 3, 2};
     uint16_t indices[6 * QUADS_PER_DRAW];
     for (int i = 0; i < 6 * QUADS_PER_DRAW; i++)
         indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
-    glGenVertexArrays(1, &kit->impostors);
-    glBindVertexArray(kit->impostors);
-    kit->quads = tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, sizeof indices);
+    glGenVertexArrays(1, &assets->impostors);
+    glBindVertexArray(assets->impostors);
+    assets->quads = tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, sizeof indices);
 }
 
 static void set_origin(tr_vec3 origin, double extra)
@@ -63,20 +63,20 @@ static void set_origin(tr_vec3 origin, double extra)
     glVertexAttrib4f(IN_ORIGIN, (float)origin.x, (float)origin.y, (float)origin.z, (float)extra);
 }
 
-size_t tr_draw_tree(const tr_tree_kit *kit, const tr_planting *tree, tr_vec3 origin)
+size_t tr_draw_tree(const tr_tree_assets *assets, const tr_tree_instance *tree, tr_vec3 origin)
 {
-    size_t first = kit->first_index[tree->variant], count = kit->first_index[tree->variant + 1] - first;
-    glBindVertexArray(kit->meshes);
+    size_t first = assets->first_index[tree->variant], count = assets->first_index[tree->variant + 1] - first;
+    glBindVertexArray(assets->meshes);
     glVertexAttrib4f(IN_PLACE, tree->foot[0], tree->foot[1], tree->foot[2], tree->height);
-    glVertexAttrib4f(IN_LOOKS, tree->variant, tree->turn, tree->tint, tree->lean);
+    glVertexAttrib4f(IN_VARIATION, tree->variant, tree->turn, tree->tint, tree->lean);
     set_origin(origin, 0);
     glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_SHORT, tr_gl_offset(first * sizeof(uint16_t)));
     return count / 3;
 }
 
-void tr_upload_impostors(GLuint *buffer, const tr_planting *trees, size_t count, GLenum usage)
+void tr_upload_impostors(GLuint *buffer, const tr_tree_instance *trees, size_t count, GLenum usage)
 {
-    tr_planting *corners = tr_alloc(4 * count, sizeof *corners);
+    tr_tree_instance *corners = tr_alloc(4 * count, sizeof *corners);
     for (size_t i = 0; i < 4 * count; i++)
         corners[i] = trees[i / 4];
     if (!*buffer)
@@ -86,16 +86,17 @@ void tr_upload_impostors(GLuint *buffer, const tr_planting *trees, size_t count,
     free(corners);
 }
 
-size_t tr_draw_impostors(const tr_tree_kit *kit, GLuint buffer, size_t count, tr_vec3 origin, double rank_limit)
+size_t tr_draw_impostors(const tr_tree_assets *assets, GLuint buffer, size_t count, tr_vec3 origin, double rank_limit)
 {
-    glBindVertexArray(kit->impostors);
+    glBindVertexArray(assets->impostors);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     set_origin(origin, rank_limit);
     for (size_t first = 0; first < count; first += QUADS_PER_DRAW) {
-        size_t start = 4 * first * sizeof(tr_planting), left = count - first;
-        point_at(IN_PLACE, 4, GL_FLOAT, sizeof(tr_planting), start + offsetof(tr_planting, foot));
-        point_at(IN_RANK, 1, GL_FLOAT, sizeof(tr_planting), start + offsetof(tr_planting, rank));
-        point_at(IN_LOOKS, 4, GL_UNSIGNED_BYTE, sizeof(tr_planting), start + offsetof(tr_planting, variant));
+        size_t start = 4 * first * sizeof(tr_tree_instance), left = count - first;
+        point_at(IN_PLACE, 4, GL_FLOAT, sizeof(tr_tree_instance), start + offsetof(tr_tree_instance, foot));
+        point_at(IN_RANK, 1, GL_FLOAT, sizeof(tr_tree_instance), start + offsetof(tr_tree_instance, rank));
+        point_at(IN_VARIATION, 4, GL_UNSIGNED_BYTE, sizeof(tr_tree_instance),
+                 start + offsetof(tr_tree_instance, variant));
         glDrawElements(GL_TRIANGLES, 6 * (left < QUADS_PER_DRAW ? (GLsizei)left : QUADS_PER_DRAW), GL_UNSIGNED_SHORT,
                        NULL);
     }
@@ -103,7 +104,7 @@ size_t tr_draw_impostors(const tr_tree_kit *kit, GLuint buffer, size_t count, tr
 }
 
 /* Into the bound framebuffer. It is cleared to zero, so that colours at edges come out multiplied by their opacity. */
-static GLuint bake(const tr_tree_kit *kit, tr_painter *painter, unsigned features)
+static GLuint bake(const tr_tree_assets *assets, tr_draw_context *context, unsigned features)
 {
     GLuint map = 0;
     glGenTextures(1, &map);
@@ -114,19 +115,19 @@ static GLuint bake(const tr_tree_kit *kit, tr_painter *painter, unsigned feature
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, map, 0);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glBindTexture(GL_TEXTURE_2D, kit->maps[TR_TREE_SURFACE_MAP]);
-    tr_use_shader(&painter->programs, &TR_TREE_SHADER, features);
+    glBindTexture(GL_TEXTURE_2D, assets->maps[TR_TREE_FOLIAGE_MAP]);
+    tr_use_shader(&context->programs, &TR_TREE_SHADER, features);
     for (int view = 0; view < VIEWS; view++)
         for (int variant = 0; variant < TR_TREE_VARIANTS; variant++) {
             glViewport(variant * FRAME_WIDTH, view * FRAME_HEIGHT, FRAME_WIDTH, FRAME_HEIGHT);
-            tr_draw_tree(kit, &(tr_planting){.variant = (uint8_t)variant, .lean = (uint8_t)view}, TR_ZERO);
+            tr_draw_tree(assets, &(tr_tree_instance){.variant = (uint8_t)variant, .lean = (uint8_t)view}, TR_ZERO);
         }
     glBindTexture(GL_TEXTURE_2D, map);
     glGenerateMipmap(GL_TEXTURE_2D);
     return map;
 }
 
-static void make_impostors(tr_tree_kit *kit, tr_painter *painter)
+static void make_impostors(tr_tree_assets *assets, tr_draw_context *context)
 {
     GLuint framebuffer = 0, depth = 0;
     glGenFramebuffers(1, &framebuffer);
@@ -139,37 +140,37 @@ static void make_impostors(tr_tree_kit *kit, tr_painter *painter)
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
     /* A browser will not draw while a block has no buffer, used or not. */
-    tr_painter_set_block(painter, TR_PASS_BLOCK, &(tr_pass_uniforms){0}, sizeof(tr_pass_uniforms));
-    kit->maps[TR_IMPOSTOR_COLOR_MAP] = bake(kit, painter, TR_BAKING);
-    kit->maps[TR_IMPOSTOR_NORMAL_MAP] = bake(kit, painter, TR_BAKING | TR_BAKING_NORMALS);
+    tr_draw_context_set_block(context, TR_PASS_BLOCK, &(tr_pass_uniforms){0}, sizeof(tr_pass_uniforms));
+    assets->maps[TR_IMPOSTOR_COLOR_MAP] = bake(assets, context, TR_BAKING);
+    assets->maps[TR_IMPOSTOR_NORMAL_MAP] = bake(assets, context, TR_BAKING | TR_BAKING_NORMALS);
     glDeleteFramebuffers(1, &framebuffer);
     glDeleteRenderbuffers(1, &depth);
 }
 
-void tr_tree_kit_make(tr_tree_kit *kit, tr_painter *painter)
+void tr_tree_assets_make(tr_tree_assets *assets, tr_draw_context *context)
 {
-    make_meshes(kit);
-    make_quads(kit);
+    make_meshes(assets);
+    make_quads(assets);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    kit->maps[TR_TREE_SURFACE_MAP] = tr_make_tree_texture();
+    assets->maps[TR_TREE_FOLIAGE_MAP] = tr_make_tree_texture();
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    make_impostors(kit, painter);
+    make_impostors(assets, context);
 }
 
-void tr_tree_kit_bind_maps(const tr_tree_kit *kit, bool filtered)
+void tr_tree_assets_bind_maps(const tr_tree_assets *assets, bool filtered)
 {
     for (GLuint i = 0; i < TR_TREE_MAPS; i++) {
         glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT + i);
-        glBindTexture(GL_TEXTURE_2D, kit->maps[i]);
+        glBindTexture(GL_TEXTURE_2D, assets->maps[i]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                         filtered ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filtered ? GL_LINEAR : GL_NEAREST);
     }
 }
 
-void tr_tree_kit_free(tr_tree_kit *kit)
+void tr_tree_assets_free(tr_tree_assets *assets)
 {
-    glDeleteVertexArrays(2, (GLuint[]){kit->meshes, kit->impostors});
-    glDeleteBuffers(3, (GLuint[]){kit->vertices, kit->indices, kit->quads});
-    glDeleteTextures(TR_TREE_MAPS, kit->maps);
+    glDeleteVertexArrays(2, (GLuint[]){assets->meshes, assets->impostors});
+    glDeleteBuffers(3, (GLuint[]){assets->vertices, assets->indices, assets->quads});
+    glDeleteTextures(TR_TREE_MAPS, assets->maps);
 }

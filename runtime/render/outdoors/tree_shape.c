@@ -23,7 +23,7 @@ typedef struct {
 
 static double between(builder *b, double low, double high)
 {
-    return low + (high - low) * tr_next_share(&b->random);
+    return low + (high - low) * tr_next_random(&b->random);
 }
 
 static tr_vec3 unit(tr_vec3 v)

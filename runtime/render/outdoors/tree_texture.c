@@ -28,7 +28,7 @@ typedef struct {
 
 static double between(canvas *c, double low, double high)
 {
-    return low + (high - low) * tr_next_share(&c->random);
+    return low + (high - low) * tr_next_random(&c->random);
 }
 
 static texel texel_of(tr_vec3 color, uint8_t alpha)
@@ -138,7 +138,7 @@ static void paint_leaves(canvas *c)
 }
 
 /* Noise in cells of that size, which repeats both ways. */
-static double grain(uint64_t seed, int column, int row, double width, double height)
+static double cell_noise(uint64_t seed, int column, int row, double width, double height)
 {
     double u = (double)column / SWATCH, v = (double)row / HEIGHT, sum = 0;
     for (int i = 0; i < 4; i++) {
@@ -151,14 +151,14 @@ static double grain(uint64_t seed, int column, int row, double width, double hei
 
 static tr_vec3 spruce_bark(int column, int row)
 {
-    double scales = 0.6 * grain(1, column, row, 9, 10) + 0.4 * grain(2, column, row, 4, 3);
+    double scales = 0.6 * cell_noise(1, column, row, 9, 10) + 0.4 * cell_noise(2, column, row, 4, 3);
     return tr_scale(tr_mix((tr_vec3){0.41, 0.34, 0.29}, (tr_vec3){0.43, 0.41, 0.38}, 0.5 + 0.5 * scales),
                     0.95 + 0.35 * scales);
 }
 
 static tr_vec3 birch_bark(int column, int row)
 {
-    double dashes = grain(3, column, row, 17, 1.7), scars = grain(4, column, row, 52, 15) + 0.35 * dashes;
+    double dashes = cell_noise(3, column, row, 17, 1.7), scars = cell_noise(4, column, row, 52, 15) + 0.35 * dashes;
     double dark = tr_max(0.6 * tr_clamp((dashes - 0.55) * 5, 0, 1), tr_clamp((scars - 0.55) * 8, 0, 1));
     return tr_mix(tr_scale((tr_vec3){0.86, 0.84, 0.79}, 1 + 0.08 * scars), (tr_vec3){0.17, 0.16, 0.15}, dark);
 }

@@ -204,8 +204,8 @@ static void use(tr_scenery_job *job, const uniforms *own, unsigned switches)
 {
     bool is_fine = job->shot->quality == TR_HIGH_QUALITY;
     unsigned features = is_fine ? job->features | FINE : job->features & ~(unsigned)(TR_LOCAL_LIGHTS | TR_PER_PIXEL);
-    tr_painter_set_block(job->painter, TR_OWN_BLOCK, own, sizeof *own);
-    tr_use_shader(&job->painter->programs, &SHADER, features | switches);
+    tr_draw_context_set_block(job->context, TR_OWN_BLOCK, own, sizeof *own);
+    tr_use_shader(&job->context->programs, &SHADER, features | switches);
     job->counts.draws++;
 }
 
@@ -250,8 +250,8 @@ static void set_up(state *own, const tr_shot *shot)
 static tr_node water_around_eye(const tr_scenery_job *job)
 {
     tr_vec3 eye = job->shot->view.eye;
-    tr_water_spot spot = tr_world_water_at(job->world, eye.x, eye.z);
-    return eye.y < spot.height && tr_view_shows(&job->shot->view, job->world, spot.node) ? spot.node : TR_WORLD;
+    tr_water_spot uv = tr_world_water_at(job->world, eye.x, eye.z);
+    return eye.y < uv.height && tr_view_shows(&job->shot->view, job->world, uv.node) ? uv.node : TR_WORLD;
 }
 
 static void draw(void *own, tr_scenery_job *job)

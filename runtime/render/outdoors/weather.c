@@ -96,11 +96,11 @@ static void map_roofs(void *data, tr_scenery_job *job)
     tr_matrix_set_row(uniforms.to_clip, 1, (tr_vec3){0, 0, -1 / half}, state->middle.z / half);
     tr_matrix_set_row(uniforms.to_clip, 2, (tr_vec3){0, -2 / range, 0}, 1 - 2 * half / range);
     tr_matrix_set_row(uniforms.to_clip, 3, TR_ZERO, 1);
-    tr_painter_set_block(job->painter, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    tr_draw_context_set_block(job->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     glBindFramebuffer(GL_FRAMEBUFFER, state->framebuffer);
     glViewport(0, 0, ROOF_TEXELS, ROOF_TEXELS);
     glClear(GL_DEPTH_BUFFER_BIT);
-    tr_painter_draw(job->painter, &state->shelters, TR_DEPTH_ONLY, (float[]){0, 1, 0, 0});
+    tr_draw_context_draw(job->context, &state->shelters, TR_DEPTH_ONLY, (float[]){0, 1, 0, 0});
 }
 
 static double share_of(double value)
@@ -125,8 +125,8 @@ static void draw_box(const weather_state *state, tr_scenery_job *job, const fall
         .brightness = (float)kind->brightness};
     tr_to_floats(tr_scale(wind, 1 / kind->speed), own.blown);
     tr_to_floats(tr_scale(tr_add_scaled(wind, TR_AXIS_Y, -kind->speed), kind->shutter / 2), own.streak);
-    tr_painter_set_block(job->painter, TR_OWN_BLOCK, &own, sizeof own);
-    tr_use_shader(&job->painter->programs, &SHADER, TR_ATMOSPHERE | kind->features);
+    tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &own, sizeof own);
+    tr_use_shader(&job->context->programs, &SHADER, TR_ATMOSPHERE | kind->features);
     glDrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)ceil(kind->most * amount));
     job->counts.draws++;
 }

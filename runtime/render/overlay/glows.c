@@ -17,17 +17,17 @@ static tr_color deepened(tr_color color)
                       color.a};
 }
 
-static void add_glow(const tr_quad_batch *sketch, tr_node sphere, tr_node light)
+static void add_glow(const tr_quad_batch *batch, tr_node sphere, tr_node light)
 {
-    const tr_world *world = sketch->world;
-    tr_oriented_box body = tr_body_of(sketch, sphere);
-    tr_vec3 middle = body.frame.origin, lamp = tr_sub(tr_node_world_position(world, light), sketch->view->eye);
+    const tr_world *world = batch->world;
+    tr_oriented_box body = tr_body_of(batch, sphere);
+    tr_vec3 middle = body.frame.origin, local_light = tr_sub(tr_node_world_position(world, light), batch->view->eye);
     tr_vec3 radii = tr_scale(tr_stretch_of(&body.frame), body.box.max.x);
     double radius = tr_largest(radii), distance = tr_length(middle);
     bool is_round = tr_min(radii.x, tr_min(radii.y, radii.z)) > 0.9 * radius;
     tr_axes axes;
-    if (!is_round || !(distance > radius && distance < TR_DRAWABLE) || tr_distance(lamp, middle) > radius / 2 ||
-        !tr_axes_facing(middle, sketch->view->axes.up, sketch->view->axes.side, &axes))
+    if (!is_round || !(distance > radius && distance < TR_DRAWABLE) || tr_distance(local_light, middle) > radius / 2 ||
+        !tr_axes_facing(middle, batch->view->axes.up, batch->view->axes.side, &axes))
         return;
     /* Square to the line of sight, and touching the sphere's near side. */
     double ahead = distance - radius, outline = ahead * tan(asin(radius / distance));
@@ -36,25 +36,25 @@ static void add_glow(const tr_quad_batch *sketch, tr_node sphere, tr_node light)
     tr_color color = deepened(tr_shown_color(world, sphere));
     color.a *= tr_min(tr_node_light(world, light)->intensity, 1);
     tr_rectangle edges = tr_rectangle_about_origin(REACH, REACH);
-    tr_overlay_begin_stroke(sketch->in_world, tr_stroke_at(sketch, TR_GLOW_BRUSH, frame.origin, sphere));
-    tr_overlay_add_rectangle(sketch->in_world, &frame, edges, color, edges, REACH,
+    tr_overlay_begin_run(batch->in_world, tr_quad_run_at(batch, TR_GLOW_QUADS, frame.origin, sphere));
+    tr_overlay_add_rectangle(batch->in_world, &frame, edges, color, edges, REACH,
                              tr_node_material(world, sphere)->look.texture ? TEXTURED_RIM : PLAIN_RIM);
 }
 
-void tr_batch_glows(const tr_quad_batch *sketch)
+void tr_batch_glows(const tr_quad_batch *batch)
 {
-    const tr_world *world = sketch->world;
+    const tr_world *world = batch->world;
     tr_nodes around = {0};
     TR_EACH (light, *tr_world_lights(world)) {
-        if (tr_node_light(world, *light)->type != TR_POINT_LIGHT || !tr_view_shows(sketch->view, world, *light))
+        if (tr_node_light(world, *light)->type != TR_POINT_LIGHT || !tr_view_shows(batch->view, world, *light))
             continue;
-        tr_region spot = tr_region_from_box(tr_box_around(tr_node_world_position(world, *light), TR_ZERO));
+        tr_region uv = tr_region_from_box(tr_box_around(tr_node_world_position(world, *light), TR_ZERO));
         around.count = 0;
-        tr_find_drawables(world, &spot, &around);
-        TR_EACH (piece, around)
-            if (tr_is_sphere(world, *piece) && tr_view_shows(sketch->view, world, *piece) &&
-                tr_node_material(world, *piece)->look.unlit != 0)
-                add_glow(sketch, *piece, *light);
+        tr_find_drawables(world, &uv, &around);
+        TR_EACH (drawable, around)
+            if (tr_is_sphere(world, *drawable) && tr_view_shows(batch->view, world, *drawable) &&
+                tr_node_material(world, *drawable)->look.unlit != 0)
+                add_glow(batch, *drawable, *light);
     }
     free(around.items);
 }

@@ -20,14 +20,14 @@ tr_label_layout tr_label_layout_create(tr_extent screen)
 {
     tr_label_layout layout = {screen, .columns = (int)(screen.width / CELL) + 2,
                               .rows = (int)(screen.height / CELL) + 2};
-    layout.crowd = tr_alloc((size_t)layout.columns * (size_t)layout.rows, sizeof *layout.crowd);
+    layout.density = tr_alloc((size_t)layout.columns * (size_t)layout.rows, sizeof *layout.density);
     return layout;
 }
 
 void tr_label_layout_free(tr_label_layout *layout)
 {
     free(layout->placed.items);
-    free(layout->crowd);
+    free(layout->density);
 }
 
 /* The four points of the grid around a place, and the share that each has of it. */
@@ -40,7 +40,7 @@ static surroundings surroundings_of(const tr_label_layout *layout, double x, dou
 {
     double across = tr_clamp(x + layout->screen.width / 2, 0, layout->screen.width) / CELL;
     double up = tr_clamp(y + layout->screen.height / 2, 0, layout->screen.height) / CELL;
-    float *low = layout->crowd + (ptrdiff_t)up * layout->columns + (ptrdiff_t)across, *high = low + layout->columns;
+    float *low = layout->density + (ptrdiff_t)up * layout->columns + (ptrdiff_t)across, *high = low + layout->columns;
     double u = across - floor(across), v = up - floor(up);
     return (surroundings){{low, low + 1, high, high + 1}, {(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v}};
 }
@@ -55,10 +55,10 @@ void tr_label_layout_expect(tr_label_layout *layout, double x, double y)
 static double freedom_at(const tr_label_layout *layout, double x, double y)
 {
     surroundings near = surroundings_of(layout, x, y);
-    double crowd = 0;
+    double density = 0;
     for (int i = 0; i < 4; i++)
-        crowd += *near.points[i] * near.shares[i];
-    return tr_clamp((CROWD - crowd) / (CROWD - FEW), 0, 1);
+        density += *near.points[i] * near.shares[i];
+    return tr_clamp((CROWD - density) / (CROWD - FEW), 0, 1);
 }
 
 static double gap_across(const tr_label_box *a, const tr_label_box *b)

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     tr_extent screen;
     TR_ARRAY(tr_label_box) placed;
-    float *crowd; /* how many labels are near each point of a grid */
+    float *density; /* how many labels are near each point of a grid */
     int columns, rows;
 } tr_label_layout;
 

@@ -1,4 +1,4 @@
-/* Labels: where each belongs on the screen, and its lettering. */
+/* Labels: where each belongs on the screen, and its texture. */
 #include "render/overlay/label_layout.h"
 #include "render/overlay/quad_batch.h"
 
@@ -15,75 +15,74 @@ typedef struct {
     tr_node node;
     double x, y; /* just above its object, in ems */
     double opacity;
-} wish;
+} candidate;
 
-typedef TR_ARRAY(wish) wishes;
+typedef TR_ARRAY(candidate) candidates;
 
 /* From the middle of the picture, in halves of its height. */
-static double offset_along(const tr_quad_batch *sketch, tr_vec3 point, tr_vec3 axis)
+static double offset_along(const tr_quad_batch *batch, tr_vec3 point, tr_vec3 axis)
 {
-    return tr_dot(point, axis) /
-           (tr_max(tr_dot(point, sketch->view->axes.forward), sketch->view->near) * sketch->slope);
+    return tr_dot(point, axis) / (tr_max(tr_dot(point, batch->view->axes.forward), batch->view->near) * batch->slope);
 }
 
 /* A sphere goes by its outline, since its box would bob as it spins. */
-static double top_of(const tr_quad_batch *sketch, const tr_oriented_box *body, bool is_sphere)
+static double top_of(const tr_quad_batch *batch, const tr_oriented_box *body, bool is_sphere)
 {
     const tr_affine *frame = &body->frame;
-    tr_vec3 up = sketch->view->axes.up;
+    tr_vec3 up = batch->view->axes.up;
     if (is_sphere) {
         /* The plane through the eye that touches its top leans further up, the nearer it is. */
         tr_vec3 reach = {tr_dot(frame->x, up), tr_dot(frame->y, up), tr_dot(frame->z, up)};
         double radius = body->box.max.y * tr_length(reach);
-        double height = tr_dot(frame->origin, up), depth = tr_dot(frame->origin, sketch->view->axes.forward);
+        double height = tr_dot(frame->origin, up), depth = tr_dot(frame->origin, batch->view->axes.forward);
         double angle = atan2(height, depth) + asin(tr_min(radius / hypot(height, depth), 1));
-        return tan(tr_min(angle, 1.57)) / sketch->slope;
+        return tan(tr_min(angle, 1.57)) / batch->slope;
     }
     double top = -INFINITY;
     for (int i = 0; i < 8; i++) {
         const tr_box *box = &body->box;
         tr_vec3 corner = {i & 1 ? box->max.x : box->min.x, i & 2 ? box->max.y : box->min.y,
                           i & 4 ? box->max.z : box->min.z};
-        top = tr_max(top, offset_along(sketch, tr_affine_point(frame, corner), up));
+        top = tr_max(top, offset_along(batch, tr_affine_point(frame, corner), up));
     }
     return top;
 }
 
 /* False if its object is not in view. */
-static bool make_wish(const tr_quad_batch *sketch, tr_node node, tr_extent screen, wish *w)
+static bool make_candidate(const tr_quad_batch *batch, tr_node node, tr_extent screen, candidate *w)
 {
-    const tr_view *view = sketch->view;
-    if (!tr_view_shows(sketch->view, sketch->world, node) || tr_node_is_on_screen(sketch->world, node))
+    const tr_view *view = batch->view;
+    if (!tr_view_shows(batch->view, batch->world, node) || tr_node_is_on_screen(batch->world, node))
         return false;
-    tr_oriented_box body = tr_body_of(sketch, node);
+    tr_oriented_box body = tr_body_of(batch, node);
     tr_vec3 middle = tr_affine_point(&body.frame, tr_box_centre(body.box));
     double depth = tr_dot(middle, view->axes.forward), ems = screen.height / 2;
     if (!(depth > view->near && depth < view->far))
         return false;
-    double x = -offset_along(sketch, middle, view->axes.side) * ems,
-           y = offset_along(sketch, middle, view->axes.up) * ems;
+    double x = -offset_along(batch, middle, view->axes.side) * ems,
+           y = offset_along(batch, middle, view->axes.up) * ems;
     /* It fades as the object's middle goes an em out of the picture. */
     double outside = tr_max(fabs(x) - screen.width / 2, fabs(y) - screen.height / 2);
     if (!(outside < 1))
         return false;
-    *w = (wish){node, x, top_of(sketch, &body, tr_is_sphere(sketch->world, node)) * ems + ABOVE,
-                tr_node_material(sketch->world, node)->look.opacity * tr_min(1 - outside, 1)};
+    *w = (candidate){node, x, top_of(batch, &body, tr_is_sphere(batch->world, node)) * ems + ABOVE,
+                     tr_node_material(batch->world, node)->look.opacity * tr_min(1 - outside, 1)};
     return w->opacity > 0 && isfinite(w->y);
 }
 
 /* By nothing that motion changes, or labels would trade places. */
-static int compare_wishes(const void *a, const void *b)
+static int compare_candidates(const void *a, const void *b)
 {
-    uint32_t x = tr_node_slot(((const wish *)a)->node), y = tr_node_slot(((const wish *)b)->node);
+    uint32_t x = tr_node_slot(((const candidate *)a)->node), y = tr_node_slot(((const candidate *)b)->node);
     return (x > y) - (x < y);
 }
 
-static void add_label(const tr_quad_batch *sketch, tr_label_layout *layout, const wish *w, double size)
+static void add_label(const tr_quad_batch *batch, tr_label_layout *layout, const candidate *w, double size)
 {
     if (tr_label_layout_is_hopeless(layout, w->x, w->y))
         return;
-    tr_inscription inscription = {tr_node_label(sketch->world, w->node), TR_NO_TEXT, WRAP, 0.5, {1, 1, 1, 1}, 1};
-    tr_extent extent = tr_letterer_measure(sketch->letterer, &inscription);
+    tr_styled_text styled = {tr_node_label(batch->world, w->node), TR_NO_TEXT, WRAP, 0.5, {1, 1, 1, 1}, 1};
+    tr_extent extent = tr_text_cache_measure(batch->text_cache, &styled);
     if (extent.width <= 0)
         return;
     tr_label_box box = tr_label_layout_place(layout, w->x, w->y, extent, tr_min(w->opacity * 10, 1));
@@ -91,28 +90,28 @@ static void add_label(const tr_quad_batch *sketch, tr_label_layout *layout, cons
     if (opacity <= 0)
         return;
     tr_affine frame = {{size, 0, 0}, {0, size, 0}, TR_ZERO, {box.x * size, box.y * size, 0}};
-    tr_add_lettering(sketch->on_screen, (tr_stroke){.depth = TR_LABEL_DEPTH}, &frame, extent,
-                     tr_letterer_draw(sketch->letterer, &inscription, size * sketch->screen_pixels, false), opacity);
+    tr_add_text_quad(batch->on_screen, (tr_quad_run){.depth = TR_LABEL_DEPTH}, &frame, extent,
+                     tr_text_cache_texture(batch->text_cache, &styled, size * batch->screen_pixels, false), opacity);
 }
 
-void tr_batch_labels(const tr_quad_batch *sketch)
+void tr_batch_labels(const tr_quad_batch *batch)
 {
-    double size = tr_max(SIZE, LEAST_PIXELS / sketch->screen_pixels);
-    tr_extent screen = {sketch->screen.width / size, sketch->screen.height / size};
-    wishes all = {0};
-    TR_EACH (node, *tr_world_labelled(sketch->world)) {
-        wish w;
-        if (make_wish(sketch, *node, screen, &w))
+    double size = tr_max(SIZE, LEAST_PIXELS / batch->screen_pixels);
+    tr_extent screen = {batch->screen.width / size, batch->screen.height / size};
+    candidates all = {0};
+    TR_EACH (node, *tr_world_labelled(batch->world)) {
+        candidate w;
+        if (make_candidate(batch, *node, screen, &w))
             TR_PUSH(all, w);
     }
     if (!all.items)
         return;
-    qsort(all.items, all.count, sizeof *all.items, compare_wishes);
+    qsort(all.items, all.count, sizeof *all.items, compare_candidates);
     tr_label_layout layout = tr_label_layout_create(screen);
     TR_EACH (w, all)
         tr_label_layout_expect(&layout, w->x, w->y);
     TR_EACH (w, all)
-        add_label(sketch, &layout, w, size);
+        add_label(batch, &layout, w, size);
     tr_label_layout_free(&layout);
     free(all.items);
 }

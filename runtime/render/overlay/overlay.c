@@ -6,14 +6,14 @@
 
 void tr_overlay_clear(tr_overlay *overlay)
 {
-    overlay->vertices.count = overlay->strokes.count = 0;
+    overlay->vertices.count = overlay->runs.count = 0;
 }
 
-void tr_overlay_begin_stroke(tr_overlay *overlay, tr_stroke stroke)
+void tr_overlay_begin_run(tr_overlay *overlay, tr_quad_run run)
 {
-    stroke.first = overlay->vertices.count;
-    stroke.count = 0;
-    TR_PUSH(overlay->strokes, stroke);
+    run.first = overlay->vertices.count;
+    run.count = 0;
+    TR_PUSH(overlay->runs, run);
 }
 
 tr_overlay_vertex tr_overlay_vertex_at(tr_vec3 position, tr_color color)
@@ -29,26 +29,26 @@ void tr_overlay_add_quad(tr_overlay *overlay, const tr_overlay_vertex corners[4]
     static const int order[] = {0, 1, 2, 2, 1, 3};
     for (size_t i = 0; i < TR_COUNT(order); i++)
         TR_PUSH(overlay->vertices, corners[order[i]]);
-    overlay->strokes.items[overlay->strokes.count - 1].count += TR_COUNT(order);
+    overlay->runs.items[overlay->runs.count - 1].count += TR_COUNT(order);
 }
 
 void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_rectangle rectangle, tr_color color,
-                              tr_rectangle spots, double z, double w)
+                              tr_rectangle uvs, double z, double w)
 {
     tr_overlay_vertex corners[4];
     for (int i = 0; i < 4; i++) {
         bool right = i & 1, top = i & 2;
         tr_vec3 corner = {right ? rectangle.right : rectangle.left, top ? rectangle.top : rectangle.bottom, 0};
         corners[i] = tr_overlay_vertex_at(tr_affine_point(frame, corner), color);
-        tr_to_floats((tr_vec3){right ? spots.right : spots.left, top ? spots.top : spots.bottom, z}, corners[i].spot);
-        corners[i].spot[3] = (float)w;
+        tr_to_floats((tr_vec3){right ? uvs.right : uvs.left, top ? uvs.top : uvs.bottom, z}, corners[i].uv);
+        corners[i].uv[3] = (float)w;
     }
     tr_overlay_add_quad(overlay, corners);
 }
 
-static int compare_strokes(const void *a, const void *b)
+static int compare_runs(const void *a, const void *b)
 {
-    const tr_stroke *x = a, *y = b;
+    const tr_quad_run *x = a, *y = b;
     if (x->depth != y->depth)
         return x->depth > y->depth ? -1 : 1;
     if (x->rank != y->rank)
@@ -64,21 +64,21 @@ static void make_buffer(tr_overlay *overlay)
     glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
     tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, position));
     tr_gpu_attribute(TR_IN_COLOR, 4, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, color));
-    tr_gpu_attribute(TR_IN_UV, 4, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, spot));
+    tr_gpu_attribute(TR_IN_UV, 4, GL_FLOAT, sizeof(tr_overlay_vertex), offsetof(tr_overlay_vertex, uv));
 }
 
 void tr_overlay_finish(tr_overlay *overlay)
 {
-    if (!overlay->strokes.count)
+    if (!overlay->runs.count)
         return;
-    qsort(overlay->strokes.items, overlay->strokes.count, sizeof(tr_stroke), compare_strokes);
+    qsort(overlay->runs.items, overlay->runs.count, sizeof(tr_quad_run), compare_runs);
     TR_RESERVE(overlay->sorted, overlay->vertices.count);
     size_t count = 0;
-    TR_EACH (stroke, overlay->strokes) {
-        memcpy(overlay->sorted.items + count, overlay->vertices.items + stroke->first,
-               stroke->count * sizeof(tr_overlay_vertex));
-        stroke->first = count;
-        count += stroke->count;
+    TR_EACH (run, overlay->runs) {
+        memcpy(overlay->sorted.items + count, overlay->vertices.items + run->first,
+               run->count * sizeof(tr_overlay_vertex));
+        run->first = count;
+        count += run->count;
     }
     if (!overlay->buffer)
         make_buffer(overlay);
@@ -87,7 +87,7 @@ void tr_overlay_finish(tr_overlay *overlay)
                  GL_STREAM_DRAW);
 }
 
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end)
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, size_t first, size_t end)
 {
     glBindVertexArray(overlay->vertex_array);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
@@ -99,11 +99,11 @@ size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigne
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -8);
     size_t draws = 0;
-    for (const tr_stroke *strokes = overlay->strokes.items; first < end; draws++) {
-        tr_stroke run = strokes[first++];
-        for (; first < end && strokes[first].brush == run.brush && strokes[first].texture == run.texture; first++)
-            run.count += strokes[first].count;
-        tr_use_program(programs, run.brush | air);
+    for (const tr_quad_run *runs = overlay->runs.items; first < end; draws++) {
+        tr_quad_run run = runs[first++];
+        for (; first < end && runs[first].shading == run.shading && runs[first].texture == run.texture; first++)
+            run.count += runs[first].count;
+        tr_use_program(programs, run.shading | atmosphere);
         glBindTexture(GL_TEXTURE_2D, run.texture);
         glDrawArrays(GL_TRIANGLES, (GLint)run.first, (GLsizei)run.count);
     }
@@ -119,5 +119,5 @@ void tr_overlay_free(tr_overlay *overlay)
     glDeleteBuffers(1, &overlay->buffer);
     free(overlay->vertices.items);
     free(overlay->sorted.items);
-    free(overlay->strokes.items);
+    free(overlay->runs.items);
 }

@@ -8,30 +8,30 @@
 typedef struct {
     float position[3];
     float color[4]; /* sRGB, multiplied by alpha */
-    /* To TR_PICTURE_BRUSH, a place in the texture.
-     * To TR_ROUNDED_RECTANGLE_BRUSH, the place from the middle and the centre of a corner's arc, in that arc's radii.
-     * To TR_RIBBON_BRUSH, the place across it, from -1 to 1.
-     * To TR_GLOW_BRUSH, the place from the middle and how far it reaches, in radii of what glows; then the power of
+    /* To TR_PICTURE_QUADS, a place in the texture.
+     * To TR_ROUNDED_RECTANGLE_QUADS, the place from the middle and the centre of a corner's arc, in that arc's radii.
+     * To TR_RIBBON_QUADS, the place across it, from -1 to 1.
+     * To TR_GLOW_QUADS, the place from the middle and how far it reaches, in radii of what glows; then the power of
      * the radius by which it tints that.
-     * To TR_PUFF_BRUSH, the place from the middle, in its radii; then the share of it that is light, and hides nothing.
+     * To TR_PUFF_QUADS, the place from the middle, in its radii; then the share of it that is light, and hides nothing.
      */
-    float spot[4];
+    float uv[4];
 } tr_overlay_vertex;
 
 /* A run of quads. Deeper ones are drawn first, then those of lower rank, then those begun first. */
 typedef struct {
-    unsigned brush;
+    unsigned shading;
     GLuint texture;
     double depth;
     uint64_t rank;
     double distance; /* from the eye, which sorts it among translucent shapes */
     size_t first, count;
-} tr_stroke;
+} tr_quad_run;
 
 /* Zeroed is empty. */
 typedef struct tr_overlay {
     TR_ARRAY(tr_overlay_vertex) vertices, sorted;
-    TR_ARRAY(tr_stroke) strokes;
+    TR_ARRAY(tr_quad_run) runs;
     GLuint vertex_array, buffer;
 } tr_overlay;
 
@@ -47,23 +47,23 @@ static inline tr_rectangle tr_rectangle_about_origin(double half_width, double h
 
 void tr_overlay_clear(tr_overlay *overlay);
 
-/* The quads that follow belong to this stroke, whose `first` and `count` are filled in. */
-void tr_overlay_begin_stroke(tr_overlay *overlay, tr_stroke stroke);
+/* The quads that follow belong to this run, whose `first` and `count` are filled in. */
+void tr_overlay_begin_run(tr_overlay *overlay, tr_quad_run run);
 
 tr_overlay_vertex tr_overlay_vertex_at(tr_vec3 position, tr_color color);
 
 /* The first two corners are one end, and the last two the other, in the same order. */
 void tr_overlay_add_quad(tr_overlay *overlay, const tr_overlay_vertex corners[4]);
 
-/* The first two numbers of each corner's spot come from `spots`, and the others are `z` and `w`. */
+/* The first two numbers of each corner's uv come from `uvs`, and the others are `z` and `w`. */
 void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_rectangle rectangle, tr_color color,
-                              tr_rectangle spots, double z, double w);
+                              tr_rectangle uvs, double z, double w);
 
-/* Sorts the strokes and sends them to OpenGL. */
+/* Sorts the runs and sends them to OpenGL. */
 void tr_overlay_finish(tr_overlay *overlay);
 
-/* Draws some of the sorted strokes with the Pass block's matrix, and returns the number of draws. `air` is
+/* Draws some of the sorted runs with the Pass block's matrix, and returns the number of draws. `atmosphere` is
  * TR_ATMOSPHERE, to fade them in haze and fog, or 0. */
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned air, size_t first, size_t end);
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, size_t first, size_t end);
 
 void tr_overlay_free(tr_overlay *overlay);

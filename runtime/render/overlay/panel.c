@@ -24,10 +24,10 @@ void tr_panel_rounded_rectangle(tr_panel *panel, tr_area area, double corner, do
         TR_PUSH(panel->marks, (tr_mark){area, corner, turn, {.color = color}});
 }
 
-static tr_inscription inscribe(const char *text, size_t size, const tr_pen *pen)
+static tr_styled_text styled_text_of(const char *text, size_t size, const tr_pen *pen)
 {
     const char *font = pen->monospaced ? "Monospace" : pen->bold ? "Bold" : "";
-    return (tr_inscription){{text, size},
+    return (tr_styled_text){{text, size},
                             {font, strlen(font)},
                             pen->wrap > 0 ? tr_max(pen->wrap / pen->size, 1) : TR_LONGEST_LINE,
                             pen->centred ? 0.5 : 0,
@@ -36,15 +36,15 @@ static tr_inscription inscribe(const char *text, size_t size, const tr_pen *pen)
 
 tr_extent tr_panel_measure(const tr_panel *panel, const char *text, tr_pen pen)
 {
-    tr_inscription inscription = inscribe(text, strlen(text), &pen);
-    tr_extent ems = tr_letterer_measure(panel->letterer, &inscription);
+    tr_styled_text styled = styled_text_of(text, strlen(text), &pen);
+    tr_extent ems = tr_text_cache_measure(panel->text_cache, &styled);
     return (tr_extent){ems.width * pen.size, ems.height * pen.size};
 }
 
 tr_extent tr_panel_locate(const tr_panel *panel, const char *text, tr_pen pen, size_t offset)
 {
-    tr_inscription inscription = inscribe(text, strlen(text), &pen);
-    tr_extent ems = tr_letterer_locate(panel->letterer, &inscription, offset);
+    tr_styled_text styled = styled_text_of(text, strlen(text), &pen);
+    tr_extent ems = tr_text_cache_locate(panel->text_cache, &styled, offset);
     return (tr_extent){ems.width * pen.size, ems.height * pen.size};
 }
 
@@ -74,12 +74,12 @@ uint64_t tr_panel_digest(const tr_panel *panel)
     return digest;
 }
 
-static void add_plate(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
+static void add_rounded_rectangle(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
 {
     double turn = tr_radians(mark->turn), x = mark->area.width / 2, y = mark->area.height / 2, corner = mark->corner;
     tr_affine frame = {{cos(turn), -sin(turn), 0}, {sin(turn), cos(turn), 0}, TR_ZERO, middle};
-    tr_overlay_begin_stroke(overlay, (tr_stroke){.brush = TR_ROUNDED_RECTANGLE_BRUSH});
-    /* The brush softens the pixel inside its edge, so the edge is put half a pixel further out. */
+    tr_overlay_begin_run(overlay, (tr_quad_run){.shading = TR_ROUNDED_RECTANGLE_QUADS});
+    /* The shader softens the pixel inside its edge, so the edge is put half a pixel further out. */
     x += 0.5, y += 0.5, corner += 0.5;
     tr_overlay_add_rectangle(overlay, &frame, tr_rectangle_about_origin(x, y), mark->pen.color,
                              tr_rectangle_about_origin(x / corner, y / corner), x / corner - 1, y / corner - 1);
@@ -88,10 +88,10 @@ static void add_plate(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
 static void add_words(const tr_panel *panel, double scale, tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)
 {
     double em = mark->pen.size;
-    tr_inscription inscription = inscribe(panel->texts.items + mark->start, mark->size, &mark->pen);
-    tr_add_lettering(overlay, (tr_stroke){0}, &(tr_affine){{em, 0, 0}, {0, em, 0}, TR_ZERO, middle},
+    tr_styled_text styled = styled_text_of(panel->texts.items + mark->start, mark->size, &mark->pen);
+    tr_add_text_quad(overlay, (tr_quad_run){0}, &(tr_affine){{em, 0, 0}, {0, em, 0}, TR_ZERO, middle},
                      (tr_extent){mark->area.width / em, mark->area.height / em},
-                     tr_letterer_draw(panel->letterer, &inscription, em * scale, false), mark->pen.color.a);
+                     tr_text_cache_texture(panel->text_cache, &styled, em * scale, false), mark->pen.color.a);
 }
 
 void tr_panel_batch(const tr_panel *panel, double scale, tr_overlay *overlay)
@@ -103,7 +103,7 @@ void tr_panel_batch(const tr_panel *panel, double scale, tr_overlay *overlay)
         if (mark->size)
             add_words(panel, scale, overlay, mark, middle);
         else
-            add_plate(overlay, mark, middle);
+            add_rounded_rectangle(overlay, mark, middle);
     }
     tr_overlay_finish(overlay);
 }

@@ -1,5 +1,5 @@
-/* Plates and words to lay over a drawing: the viewer's own controls, which are no part of any world. Places are in
- * pixels from the top left, and later marks cover earlier ones. */
+/* Rounded rectangles and texts to lay over a drawing: the viewer's own controls, which are no part of any world. Places
+ * are in pixels from the top left, and later marks cover earlier ones. */
 #pragma once
 
 #include "base/text.h"
@@ -18,13 +18,13 @@ typedef struct {
 
 typedef struct {
     tr_area area;
-    double corner, turn; /* a plate's */
-    tr_pen pen;          /* a plate has only its colour */
+    double corner, turn; /* a rectangle's */
+    tr_pen pen;          /* a rectangle has only its colour */
     size_t start, size;  /* of its text, among the panel's */
 } tr_mark;
 
 typedef struct {
-    struct tr_letterer *letterer;
+    struct tr_text_cache *text_cache;
     double width, height;
     TR_ARRAY(tr_mark) marks;
     tr_buffer texts;

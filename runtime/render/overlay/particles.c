@@ -55,7 +55,7 @@ static const tr_color FLAKE_COLORS[] = {
 // clang-format on
 
 typedef struct {
-    const tr_quad_batch *sketch;
+    const tr_quad_batch *batch;
     tr_emitter emitter;
     tr_node node;
     double scale, age, end; /* the last two from its start */
@@ -131,21 +131,21 @@ static void tumble(particle *p, double radius, tr_affine *frame)
 
 static void draw_particle(const source *from, particle *p)
 {
-    const tr_quad_batch *sketch = from->sketch;
+    const tr_quad_batch *batch = from->batch;
     const layer *kind = p->layer;
     double radius = (kind->radii[0] + (kind->radii[1] - kind->radii[0]) * p->share) * from->scale;
     radius *= 0.7 + 0.3 * roll(&p->dice);
-    tr_affine frame = {tr_scale(sketch->view->axes.side, radius), tr_scale(sketch->view->axes.up, radius), TR_ZERO,
+    tr_affine frame = {tr_scale(batch->view->axes.side, radius), tr_scale(batch->view->axes.up, radius), TR_ZERO,
                        position_at(from, p, p->age)};
     tr_color color = shade_of(from, p);
     if (kind->form == STREAK)
         stretch_along_its_way(from, p, radius, &frame);
     if (kind->form == FLAKE)
         tumble(p, radius, &frame);
-    unsigned brush = kind->form == FLAKE ? TR_PLAIN_BRUSH : TR_PUFF_BRUSH;
+    unsigned shading = kind->form == FLAKE ? TR_PLAIN_QUADS : TR_PUFF_QUADS;
     tr_rectangle edges = tr_rectangle_about_origin(1, 1);
-    tr_overlay_begin_stroke(sketch->in_world, tr_stroke_at(sketch, brush, frame.origin, p->dice));
-    tr_overlay_add_rectangle(sketch->in_world, &frame, edges, color, edges, kind->glow, 0);
+    tr_overlay_begin_run(batch->in_world, tr_quad_run_at(batch, shading, frame.origin, p->dice));
+    tr_overlay_add_rectangle(batch->in_world, &frame, edges, color, edges, kind->glow, 0);
 }
 
 static void launch(const source *from, const layer *kind, uint64_t dice, double born)
@@ -155,8 +155,8 @@ static void launch(const source *from, const layer *kind, uint64_t dice, double 
     /* A stream stops in time for its last particle to die as the emitter does. */
     if (born < 0 || p.share >= 1 || (born > 0 && born + life > from->end))
         return;
-    tr_trail_point then = tr_node_as_it_was(from->sketch->world, from->node, from->emitter.since + born);
-    p.origin = tr_sub(then.position, from->sketch->view->eye);
+    tr_trail_point then = tr_node_as_it_was(from->batch->world, from->node, from->emitter.since + born);
+    p.origin = tr_sub(then.position, from->batch->view->eye);
     p.axes = tr_quat_axes(then.orientation);
     p.start = direction_within(&p.axes, 180, &p.dice);
     p.start = tr_scale(p.start, kind->scatter * roll(&p.dice));
@@ -180,15 +180,15 @@ static void draw_layer(const source *from, const layer *kind, uint64_t seed)
 
 static void draw_emitter(source from, tr_node node)
 {
-    const tr_world *world = from.sketch->world;
+    const tr_world *world = from.batch->world;
     tr_affine frame = tr_node_transform(world, node);
     from.emitter = tr_node_emitter(world, node);
     from.scale = tr_largest(tr_stretch_of(&frame));
     from.age = tr_blend_time(world) - from.emitter.since;
-    tr_vec3 origin = tr_sub(frame.origin, from.sketch->view->eye);
+    tr_vec3 origin = tr_sub(frame.origin, from.batch->view->eye);
     double reach = REACH * from.scale + tr_node_history_reach(world, node);
     if (!(from.age >= 0 && from.age < 1e15 && tr_length(origin) + reach < TR_DRAWABLE) ||
-        !tr_region_touches(from.sketch->frustum, origin, tr_scale(TR_ONES, reach)))
+        !tr_region_touches(from.batch->frustum, origin, tr_scale(TR_ONES, reach)))
         return;
     from.node = node;
     from.end = tr_node_end_time(world, node) - from.emitter.since;
@@ -199,10 +199,10 @@ static void draw_emitter(source from, tr_node node)
                    tr_hash_number((uint64_t)from.emitter.pattern * MOST_LAYERS + (uint64_t)i));
 }
 
-void tr_batch_particles(const tr_quad_batch *sketch)
+void tr_batch_particles(const tr_quad_batch *batch)
 {
     size_t room = MOST_PARTICLES;
-    TR_EACH (node, *tr_world_emitters(sketch->world))
-        if (tr_view_shows(sketch->view, sketch->world, *node))
-            draw_emitter((source){.sketch = sketch, .room = &room}, *node);
+    TR_EACH (node, *tr_world_emitters(batch->world))
+        if (tr_view_shows(batch->view, batch->world, *node))
+            draw_emitter((source){.batch = batch, .room = &room}, *node);
 }

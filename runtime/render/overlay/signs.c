@@ -20,11 +20,11 @@ typedef struct {
     bool is_text;
     tr_color color;
     double opacity; /* without its colour's alpha */
-    tr_inscription inscription;
+    tr_styled_text styled;
     tr_extent extent, padding;
 
     tr_overlay *overlay;
-    tr_stroke stroke;
+    tr_quad_run run;
     tr_affine frame; /* from its middle */
     double pixels;   /* to one of its lengths */
     bool slanted;
@@ -44,23 +44,23 @@ static double align_of(const tr_sign *sign)
 }
 
 /* False if there is nothing to show. */
-static bool measure(const tr_quad_batch *sketch, sheet *s)
+static bool measure(const tr_quad_batch *batch, sheet *s)
 {
     const tr_sign *sign = s->sign;
     if (!s->is_text) {
-        s->extent = (tr_extent){tr_sign_extent(sketch->world, s->node).width / sign->size, 1};
+        s->extent = (tr_extent){tr_sign_extent(batch->world, s->node).width / sign->size, 1};
         return true;
     }
     if (sign->backdrop.a > 0)
         s->padding = PADDING;
     double outline = sign->outline * (1 - sign->backdrop.a);
-    s->inscription = (tr_inscription){sign->text, sign->font, tr_sign_wrap(sign), align_of(sign), s->color, outline};
-    s->extent = tr_letterer_measure(sketch->letterer, &s->inscription);
+    s->styled = (tr_styled_text){sign->text, sign->font, tr_sign_wrap(sign), align_of(sign), s->color, outline};
+    s->extent = tr_text_cache_measure(batch->text_cache, &s->styled);
     /* Only if need be, since a text that grows would otherwise be a new one at every size. */
-    double room = tr_max((sketch->screen.width - 2 * SCREEN_MARGIN) / sign->size - 2 * s->padding.width, 1);
+    double room = tr_max((batch->screen.width - 2 * SCREEN_MARGIN) / sign->size - 2 * s->padding.width, 1);
     if (sign->anchor != TR_IN_WORLD && s->extent.width > room) {
-        s->inscription.wrap = room;
-        s->extent = tr_letterer_measure(sketch->letterer, &s->inscription);
+        s->styled.wrap = room;
+        s->extent = tr_text_cache_measure(batch->text_cache, &s->styled);
     }
     return s->extent.width > 0;
 }
@@ -78,44 +78,44 @@ static tr_affine facing_frame(const tr_world *world, const sheet *s, tr_vec3 rig
                        .y = tr_scale(tr_add_scaled(tr_scale(up, cos(roll)), right, -sin(roll)), scale.y * size)};
 }
 
-static bool place_on_screen(const tr_quad_batch *sketch, sheet *s)
+static bool place_on_screen(const tr_quad_batch *batch, sheet *s)
 {
-    if (!measure(sketch, s))
+    if (!measure(batch, s))
         return false;
-    const tr_pose *pose = tr_node_pose(sketch->world, s->node);
+    const tr_pose *pose = tr_node_pose(batch->world, s->node);
     tr_vec3 scale = tr_scale(tr_abs(pose->scale), s->sign->size);
-    tr_vec3 room = {sketch->screen.width / 2 - SCREEN_MARGIN, sketch->screen.height / 2 - SCREEN_MARGIN, 0};
-    s->frame = facing_frame(sketch->world, s, TR_AXIS_X, TR_AXIS_Y, pose->scale);
+    tr_vec3 room = {batch->screen.width / 2 - SCREEN_MARGIN, batch->screen.height / 2 - SCREEN_MARGIN, 0};
+    s->frame = facing_frame(batch->world, s, TR_AXIS_X, TR_AXIS_Y, pose->scale);
     s->frame.origin = tr_add(tr_mul(direction_of(s->sign->anchor), tr_sub(room, tr_mul(half_size(s), scale))),
                              (tr_vec3){pose->position.x, pose->position.y, 0});
-    s->overlay = sketch->on_screen;
-    s->stroke = (tr_stroke){.depth = -pose->position.z};
-    s->pixels = tr_max(scale.x, scale.y) * sketch->screen_pixels;
+    s->overlay = batch->on_screen;
+    s->run = (tr_quad_run){.depth = -pose->position.z};
+    s->pixels = tr_max(scale.x, scale.y) * batch->screen_pixels;
     s->slanted = tr_max(scale.x, scale.y) > 1.5 * tr_min(scale.x, scale.y);
     return true;
 }
 
-static bool place_in_world(const tr_quad_batch *sketch, sheet *s)
+static bool place_in_world(const tr_quad_batch *batch, sheet *s)
 {
-    const tr_axes *eye = &sketch->view->axes;
-    tr_oriented_box own = tr_drawable_box(sketch->world, s->node);
-    tr_vec3 middle = tr_sub(own.frame.origin, sketch->view->eye);
+    const tr_axes *eye = &batch->view->axes;
+    tr_oriented_box own = tr_drawable_box(batch->world, s->node);
+    tr_vec3 middle = tr_sub(own.frame.origin, batch->view->eye);
     tr_vec3 scale = {tr_length(own.frame.x), tr_length(own.frame.y), 0};
     double size = s->sign->size, reach = GUESS_ALLOWANCE * tr_largest(scale) * (tr_length(own.box.max) + size);
     if (!(tr_length(middle) + reach < TR_DRAWABLE) ||
-        !tr_region_touches(sketch->frustum, middle, tr_scale(TR_ONES, reach)) || !measure(sketch, s))
+        !tr_region_touches(batch->frustum, middle, tr_scale(TR_ONES, reach)) || !measure(batch, s))
         return false;
     s->slanted = !s->sign->billboard;
     s->frame = s->slanted ? (tr_affine){.x = tr_scale(own.frame.x, size), .y = tr_scale(own.frame.y, size)}
-                          : facing_frame(sketch->world, s, tr_scale(eye->side, -1), eye->up, scale);
+                          : facing_frame(batch->world, s, tr_scale(eye->side, -1), eye->up, scale);
     s->frame.origin = middle;
-    s->overlay = sketch->in_world;
-    s->stroke = tr_stroke_at(sketch, 0, middle, 0);
+    s->overlay = batch->in_world;
+    s->run = tr_quad_run_at(batch, 0, middle, 0);
 
     tr_box box = tr_box_transformed(tr_box_around(TR_ZERO, half_size(s)), &s->frame);
-    double depth = s->slanted ? tr_distance_to_box(middle, tr_box_half(box)) : s->stroke.depth;
-    s->pixels = tr_largest(scale) * size * tr_pixels_per_metre(sketch, depth);
-    return tr_region_touches(sketch->frustum, middle,
+    double depth = s->slanted ? tr_distance_to_box(middle, tr_box_half(box)) : s->run.depth;
+    s->pixels = tr_largest(scale) * size * tr_pixels_per_metre(batch, depth);
+    return tr_region_touches(batch->frustum, middle,
                              tr_add_scaled(tr_box_half(box), TR_ONES, tr_largest(scale) * size));
 }
 
@@ -124,51 +124,51 @@ static void add_backdrop(sheet *s)
     tr_vec3 half = half_size(s), radii = tr_scale(half, 1 / CORNER);
     tr_color color = s->sign->backdrop;
     color.a *= s->opacity;
-    s->stroke.brush = TR_ROUNDED_RECTANGLE_BRUSH;
-    tr_overlay_begin_stroke(s->overlay, s->stroke);
+    s->run.shading = TR_ROUNDED_RECTANGLE_QUADS;
+    tr_overlay_begin_run(s->overlay, s->run);
     tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(half.x, half.y), color,
                              tr_rectangle_about_origin(radii.x, radii.y), radii.x - 1, radii.y - 1);
 }
 
-static void add_text(const tr_quad_batch *sketch, sheet *s)
+static void add_text(const tr_quad_batch *batch, sheet *s)
 {
     if (s->sign->backdrop.a > 0)
         add_backdrop(s);
-    tr_lettering lettering = tr_letterer_draw(sketch->letterer, &s->inscription, s->pixels, s->slanted);
-    tr_add_lettering(s->overlay, s->stroke, &s->frame, s->extent, lettering, s->color.a * s->opacity);
+    tr_text_texture text_texture = tr_text_cache_texture(batch->text_cache, &s->styled, s->pixels, s->slanted);
+    tr_add_text_quad(s->overlay, s->run, &s->frame, s->extent, text_texture, s->color.a * s->opacity);
 }
 
-static void add_picture(const tr_quad_batch *sketch, sheet *s)
+static void add_picture(const tr_quad_batch *batch, sheet *s)
 {
-    tr_image *image = tr_node_material(sketch->world, s->node)->look.texture;
-    s->stroke.brush = image ? TR_PICTURE_BRUSH : TR_PLAIN_BRUSH;
-    s->stroke.texture = image ? tr_picture_texture(sketch->textures, image) : 0;
+    tr_image *image = tr_node_material(batch->world, s->node)->look.texture;
+    s->run.shading = image ? TR_PICTURE_QUADS : TR_PLAIN_QUADS;
+    s->run.texture = image ? tr_picture_texture(batch->textures, image) : 0;
     s->color.a *= s->opacity;
-    tr_overlay_begin_stroke(s->overlay, s->stroke);
+    tr_overlay_begin_run(s->overlay, s->run);
     tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(s->extent.width / 2, 0.5), s->color,
                              (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
-static void add_sign(const tr_quad_batch *sketch, tr_node node)
+static void add_sign(const tr_quad_batch *batch, tr_node node)
 {
-    const tr_world *world = sketch->world;
+    const tr_world *world = batch->world;
     sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
     tr_node_get_look(world, node, TR_DIFFUSE, &s.color);
     s.opacity = tr_node_material(world, node)->look.opacity * tr_sign_presence(world, node);
     if (s.opacity <= 0 || s.sign->size < TR_ABOVE_ZERO ||
-        !(s.sign->anchor == TR_IN_WORLD ? place_in_world(sketch, &s) : place_on_screen(sketch, &s)))
+        !(s.sign->anchor == TR_IN_WORLD ? place_in_world(batch, &s) : place_on_screen(batch, &s)))
         return;
     /* At one depth, texts go over pictures, and newer over older. */
-    s.stroke.rank = (uint64_t)s.is_text << 63 | s.sign->serial;
+    s.run.rank = (uint64_t)s.is_text << 63 | s.sign->serial;
     if (s.is_text)
-        add_text(sketch, &s);
+        add_text(batch, &s);
     else
-        add_picture(sketch, &s);
+        add_picture(batch, &s);
 }
 
-void tr_batch_signs(const tr_quad_batch *sketch)
+void tr_batch_signs(const tr_quad_batch *batch)
 {
-    TR_EACH (node, *tr_world_signs(sketch->world))
-        if (tr_view_shows(sketch->view, sketch->world, *node))
-            add_sign(sketch, *node);
+    TR_EACH (node, *tr_world_signs(batch->world))
+        if (tr_view_shows(batch->view, batch->world, *node))
+            add_sign(batch, *node);
 }

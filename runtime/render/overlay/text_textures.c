@@ -23,97 +23,97 @@ typedef struct {
     double align, em, outline;
     uint8_t color[4];
     uint32_t mipmapped;
-} manner;
+} text_style;
 
-typedef struct tr_lettering_entry {
+typedef struct tr_text_cache_entry {
     tr_link link;
     char *key;
     size_t key_size, bytes;
     uint64_t last_drawing;
     bool ready;
     tr_extent extent;
-    tr_lettering lettering;
+    tr_text_texture text_texture;
 } entry;
 
-static void append_to_key(tr_letterer *letterer, const void *bytes, size_t size)
+static void append_to_key(tr_text_cache *text_cache, const void *bytes, size_t size)
 {
-    TR_RESERVE(letterer->key, letterer->key.count + size);
+    TR_RESERVE(text_cache->key, text_cache->key.count + size);
     if (size)
-        memcpy(letterer->key.items + letterer->key.count, bytes, size);
-    letterer->key.count += size;
+        memcpy(text_cache->key.items + text_cache->key.count, bytes, size);
+    text_cache->key.count += size;
 }
 
-static entry *find_or_add(tr_letterer *letterer, const tr_inscription *inscription, manner how, size_t texels)
+static entry *find_or_add(tr_text_cache *text_cache, const tr_styled_text *styled, text_style how, size_t texels)
 {
-    how.wrap = inscription->wrap;
-    how.font_size = inscription->font.size;
-    letterer->key.count = 0;
-    append_to_key(letterer, &how, sizeof how);
-    append_to_key(letterer, inscription->font.bytes, inscription->font.size);
-    append_to_key(letterer, inscription->text.bytes, inscription->text.size);
-    const char *key = letterer->key.items;
-    size_t size = letterer->key.count;
+    how.wrap = styled->wrap;
+    how.font_size = styled->font.size;
+    text_cache->key.count = 0;
+    append_to_key(text_cache, &how, sizeof how);
+    append_to_key(text_cache, styled->font.bytes, styled->font.size);
+    append_to_key(text_cache, styled->text.bytes, styled->text.size);
+    const char *key = text_cache->key.items;
+    size_t size = text_cache->key.count;
     uint64_t hash = tr_hash_bytes(key, size);
-    entry *found = tr_table_find(&letterer->table, hash);
+    entry *found = tr_table_find(&text_cache->table, hash);
     while (found && (found->key_size != size || memcmp(found->key, key, size) != 0))
         found = tr_table_find_next(&found->link);
     if (!found) {
         found = TR_NEW(entry);
         *found = (entry){.key = tr_copy(key, size), .key_size = size, .bytes = ENTRY_BYTES + size + texels * 4};
-        tr_table_add(&letterer->table, &found->link, hash);
-        TR_PUSH(letterer->all, found);
-        letterer->bytes += found->bytes;
+        tr_table_add(&text_cache->table, &found->link, hash);
+        TR_PUSH(text_cache->all, found);
+        text_cache->bytes += found->bytes;
     }
-    if (found->last_drawing != letterer->drawing)
-        letterer->bytes_in_use += found->bytes;
-    found->last_drawing = letterer->drawing;
+    if (found->last_drawing != text_cache->drawing)
+        text_cache->bytes_in_use += found->bytes;
+    found->last_drawing = text_cache->drawing;
     return found;
 }
 
-static tr_paragraph passage_for(const tr_inscription *inscription)
+static tr_paragraph paragraph_for(const tr_styled_text *styled)
 {
-    return (tr_paragraph){tr_text_printable(inscription->text), tr_text_printable(inscription->font), inscription->wrap,
-                          inscription->align};
+    return (tr_paragraph){tr_text_printable(styled->text), tr_text_printable(styled->font), styled->wrap,
+                          styled->align};
 }
 
-static void free_passage(const tr_paragraph *passage)
+static void free_paragraph(const tr_paragraph *paragraph)
 {
-    free((char *)passage->text);
-    free((char *)passage->font);
+    free((char *)paragraph->text);
+    free((char *)paragraph->font);
 }
 
-tr_extent tr_letterer_measure(tr_letterer *letterer, const tr_inscription *inscription)
+tr_extent tr_text_cache_measure(tr_text_cache *text_cache, const tr_styled_text *styled)
 {
-    if (!letterer->typesetter || !inscription->text.size)
+    if (!text_cache->typesetter || !styled->text.size)
         return (tr_extent){0};
-    entry *found = find_or_add(letterer, inscription, (manner){0}, 0);
+    entry *found = find_or_add(text_cache, styled, (text_style){0}, 0);
     if (!found->ready) {
-        if (!letterer->fonts)
-            letterer->fonts = letterer->typesetter->open();
-        tr_paragraph passage = passage_for(inscription);
-        found->extent = letterer->typesetter->measure(letterer->fonts, &passage);
+        if (!text_cache->fonts)
+            text_cache->fonts = text_cache->typesetter->open();
+        tr_paragraph paragraph = paragraph_for(styled);
+        found->extent = text_cache->typesetter->measure(text_cache->fonts, &paragraph);
         found->ready = true;
-        free_passage(&passage);
+        free_paragraph(&paragraph);
     }
     return found->extent;
 }
 
-tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscription, size_t offset)
+tr_extent tr_text_cache_locate(tr_text_cache *text_cache, const tr_styled_text *styled, size_t offset)
 {
-    if (tr_letterer_measure(letterer, inscription).height == 0)
+    if (tr_text_cache_measure(text_cache, styled).height == 0)
         return (tr_extent){0};
-    tr_paragraph passage = passage_for(inscription);
-    tr_extent place = letterer->typesetter->locate(letterer->fonts, &passage, offset);
-    free_passage(&passage);
+    tr_paragraph paragraph = paragraph_for(styled);
+    tr_extent place = text_cache->typesetter->locate(text_cache->fonts, &paragraph, offset);
+    free_paragraph(&paragraph);
     return place;
 }
 
 /* In steps, so that a text that grows is seldom drawn again. Small text gets spare texels, which keep it sharp
  * wherever it falls between pixels. */
-static double texels_to_the_em(const tr_letterer *letterer, tr_extent padded, double em_pixels)
+static double texels_to_the_em(const tr_text_cache *text_cache, tr_extent padded, double em_pixels)
 {
     int side = tr_gl_largest_texture();
-    double room = tr_clamp(((double)DRAWING_BYTES - (double)letterer->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
+    double room = tr_clamp(((double)DRAWING_BYTES - (double)text_cache->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
     double fits = tr_min((tr_min(side, MOST_TEXT_SIDE) - 1) / tr_max(padded.width, padded.height),
                          sqrt(room / (padded.width * padded.height)));
     double wanted = tr_clamp(tr_min(em_pixels * 1.5, em_pixels + 32), LEAST_EM, MOST_EM);
@@ -168,11 +168,11 @@ static void outline_canvas(const tr_canvas *canvas, tr_color color)
     free(distances);
 }
 
-static tr_color outline_for(const tr_inscription *inscription)
+static tr_color outline_for(const tr_styled_text *styled)
 {
-    const tr_color *ink = &inscription->color;
+    const tr_color *ink = &styled->color;
     double shade = 0.3 * ink->r + 0.59 * ink->g + 0.11 * ink->b < 0.25 ? 1 : 0;
-    return (tr_color){shade, shade, shade, 0.8 * inscription->outline};
+    return (tr_color){shade, shade, shade, 0.8 * styled->outline};
 }
 
 static GLuint upload(const tr_canvas *canvas, bool mipmapped)
@@ -191,69 +191,68 @@ static GLuint upload(const tr_canvas *canvas, bool mipmapped)
     return texture;
 }
 
-tr_lettering tr_letterer_draw(tr_letterer *letterer, const tr_inscription *inscription, double em_pixels, bool slanted)
+tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled_text *styled, double em_pixels,
+                                      bool slanted)
 {
-    tr_extent extent = tr_letterer_measure(letterer, inscription);
+    tr_extent extent = tr_text_cache_measure(text_cache, styled);
     tr_extent padded = {extent.width + 2 * MARGIN, extent.height + 2 * MARGIN};
-    double em = texels_to_the_em(letterer, padded, em_pixels);
+    double em = texels_to_the_em(text_cache, padded, em_pixels);
     tr_canvas canvas = {NULL, (int)ceil(padded.width * em), (int)ceil(padded.height * em), em, MARGIN};
     size_t texels = (size_t)canvas.width * (size_t)canvas.height;
-    manner how = {.align = inscription->align,
-                  .em = em,
-                  .outline = inscription->outline,
-                  .mipmapped = slanted || em > 2.2 * em_pixels};
-    tr_color ink = {inscription->color.r, inscription->color.g, inscription->color.b, 1};
+    text_style how = {
+        .align = styled->align, .em = em, .outline = styled->outline, .mipmapped = slanted || em > 2.2 * em_pixels};
+    tr_color ink = {styled->color.r, styled->color.g, styled->color.b, 1};
     tr_color_to_bytes(ink, how.color);
-    entry *found = find_or_add(letterer, inscription, how, texels);
+    entry *found = find_or_add(text_cache, styled, how, texels);
     if (found->ready)
-        return found->lettering;
+        return found->text_texture;
 
     canvas.pixels = tr_alloc(texels, 4);
-    tr_paragraph passage = passage_for(inscription);
-    letterer->typesetter->draw(letterer->fonts, &passage, ink, &canvas);
-    free_passage(&passage);
-    if (inscription->outline > 0)
-        outline_canvas(&canvas, outline_for(inscription));
-    found->lettering = (tr_lettering){upload(&canvas, how.mipmapped), -MARGIN, -MARGIN, canvas.width / em - MARGIN,
-                                      canvas.height / em - MARGIN};
+    tr_paragraph paragraph = paragraph_for(styled);
+    text_cache->typesetter->draw(text_cache->fonts, &paragraph, ink, &canvas);
+    free_paragraph(&paragraph);
+    if (styled->outline > 0)
+        outline_canvas(&canvas, outline_for(styled));
+    found->text_texture = (tr_text_texture){upload(&canvas, how.mipmapped), -MARGIN, -MARGIN,
+                                            canvas.width / em - MARGIN, canvas.height / em - MARGIN};
     found->ready = true;
     free(canvas.pixels);
-    return found->lettering;
+    return found->text_texture;
 }
 
-static void drop_unused(tr_letterer *letterer)
+static void drop_unused(tr_text_cache *text_cache)
 {
     size_t kept = 0;
-    TR_EACH (each, letterer->all) {
+    TR_EACH (each, text_cache->all) {
         entry *e = *each;
-        if (e->last_drawing == letterer->drawing) {
-            letterer->all.items[kept++] = e;
+        if (e->last_drawing == text_cache->drawing) {
+            text_cache->all.items[kept++] = e;
             continue;
         }
-        glDeleteTextures(1, &e->lettering.texture);
-        tr_table_remove(&letterer->table, &e->link);
-        letterer->bytes -= e->bytes;
+        glDeleteTextures(1, &e->text_texture.texture);
+        tr_table_remove(&text_cache->table, &e->link);
+        text_cache->bytes -= e->bytes;
         free(e->key);
         free(e);
     }
-    letterer->all.count = kept;
+    text_cache->all.count = kept;
 }
 
-void tr_letterer_begin(tr_letterer *letterer)
+void tr_text_cache_begin(tr_text_cache *text_cache)
 {
-    if (letterer->bytes > letterer->bytes_in_use + SPARE_BYTES)
-        drop_unused(letterer);
-    letterer->drawing++;
-    letterer->bytes_in_use = 0;
+    if (text_cache->bytes > text_cache->bytes_in_use + SPARE_BYTES)
+        drop_unused(text_cache);
+    text_cache->drawing++;
+    text_cache->bytes_in_use = 0;
 }
 
-void tr_letterer_free(tr_letterer *letterer)
+void tr_text_cache_free(tr_text_cache *text_cache)
 {
-    letterer->drawing++;
-    drop_unused(letterer);
-    if (letterer->fonts)
-        letterer->typesetter->close(letterer->fonts);
-    tr_table_free(&letterer->table);
-    free(letterer->all.items);
-    free(letterer->key.items);
+    text_cache->drawing++;
+    drop_unused(text_cache);
+    if (text_cache->fonts)
+        text_cache->typesetter->close(text_cache->fonts);
+    tr_table_free(&text_cache->table);
+    free(text_cache->all.items);
+    free(text_cache->key.items);
 }

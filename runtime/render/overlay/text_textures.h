@@ -10,35 +10,36 @@ typedef struct {
     double wrap, align;
     tr_color color;
     double outline; /* its strength, from 0 to 1 */
-} tr_inscription;
+} tr_styled_text;
 
 /* The texture's edges are in ems from the top left of the text's box, rightward and downward. */
 typedef struct {
     GLuint texture;
     double left, top, right, bottom;
-} tr_lettering;
+} tr_text_texture;
 
 /* Zero it and set `typesetter`. Without one, no text has any extent. */
-typedef struct tr_letterer {
+typedef struct tr_text_cache {
     const tr_typesetter *typesetter;
     void *fonts;
     tr_table table;
-    TR_ARRAY(struct tr_lettering_entry *) all;
+    TR_ARRAY(struct tr_text_cache_entry *) all;
     TR_ARRAY(char) key;
     uint64_t drawing;
     size_t bytes, bytes_in_use; /* of all that it holds, and of what this drawing has asked for */
-} tr_letterer;
+} tr_text_cache;
 
 /* Before each drawing: lets go of what the last did not use, once there is enough of that. */
-void tr_letterer_begin(tr_letterer *letterer);
+void tr_text_cache_begin(tr_text_cache *text_cache);
 
-tr_extent tr_letterer_measure(tr_letterer *letterer, const tr_inscription *inscription);
+tr_extent tr_text_cache_measure(tr_text_cache *text_cache, const tr_styled_text *styled);
 
 /* For a printable text: from the top left of its box to the top of a caret before that byte. */
-tr_extent tr_letterer_locate(tr_letterer *letterer, const tr_inscription *inscription, size_t offset);
+tr_extent tr_text_cache_locate(tr_text_cache *text_cache, const tr_styled_text *styled, size_t offset);
 
 /* For a text that has some extent, and whose em covers that many pixels where it is nearest. `slanted` is for one
  * that is not seen square on. Valid for this drawing. */
-tr_lettering tr_letterer_draw(tr_letterer *letterer, const tr_inscription *inscription, double em_pixels, bool slanted);
+tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled_text *styled, double em_pixels,
+                                      bool slanted);
 
-void tr_letterer_free(tr_letterer *letterer);
+void tr_text_cache_free(tr_text_cache *text_cache);

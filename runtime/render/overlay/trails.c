@@ -9,10 +9,10 @@
 static const double WIDTH = 0.6, LEAST_WIDTH = 0.005, LEAST_PIXELS = 2;
 
 /* A ribbon is sorted among other translucent things in lengths of this many quads. */
-enum { STROKE_QUADS = 16 };
+enum { RUN_QUADS = 16 };
 
 typedef struct {
-    const tr_quad_batch *sketch;
+    const tr_quad_batch *batch;
     tr_node node;
     tr_color color;
     double width, seconds, now;
@@ -21,20 +21,20 @@ typedef struct {
     size_t quads;
 } ribbon;
 
-static double width_for(const tr_quad_batch *sketch, tr_node node)
+static double width_for(const tr_quad_batch *batch, tr_node node)
 {
-    tr_oriented_box body = tr_body_of(sketch, node);
+    tr_oriented_box body = tr_body_of(batch, node);
     tr_vec3 size = tr_mul(tr_sub(body.box.max, body.box.min), tr_stretch_of(&body.frame));
     return WIDTH * tr_clamp(size.z, tr_min(size.x, size.y), tr_max(size.x, size.y));
 }
 
 /* Makes the points relative to the eye, and drops those where it stood still. False if there is nothing to draw. */
-static bool tidy_path(const tr_quad_batch *sketch, tr_trail_points *path, double width)
+static bool tidy_path(const tr_quad_batch *batch, tr_trail_points *path, double width)
 {
     size_t kept = 0;
     tr_box box = TR_EMPTY_BOX;
     TR_EACH (point, *path) {
-        point->position = tr_sub(point->position, sketch->view->eye);
+        point->position = tr_sub(point->position, batch->view->eye);
         if (!(tr_length(point->position) + width < TR_DRAWABLE))
             return false;
         box = tr_box_join(box, (tr_box){point->position, point->position});
@@ -44,9 +44,9 @@ static bool tidy_path(const tr_quad_batch *sketch, tr_trail_points *path, double
             path->items[0].time = point->time;
     }
     path->count = kept;
-    double reach = width + 0.1 * tr_length(tr_box_centre(box)) * sketch->slope;
+    double reach = width + 0.1 * tr_length(tr_box_centre(box)) * batch->slope;
     return kept > 1 &&
-           tr_region_touches(sketch->frustum, tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, reach));
+           tr_region_touches(batch->frustum, tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, reach));
 }
 
 static tr_vec3 heading_at(const tr_trail_points *path, size_t i)
@@ -61,7 +61,7 @@ static tr_vec3 heading_at(const tr_trail_points *path, size_t i)
 
 static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
 {
-    const tr_quad_batch *sketch = r->sketch;
+    const tr_quad_batch *batch = r->batch;
     tr_vec3 across = tr_cross(heading, point->position);
     /* Seen end on, it may turn more tightly than it is wide and overlap itself, so there it is narrower. */
     double side_on = tr_length(across) / tr_max(tr_length(heading) * tr_length(point->position), 1e-300);
@@ -70,8 +70,8 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
         r->across = tr_scale(across, tr_dot(across, r->across) < 0 ? -1 : 1);
 
     double life = tr_clamp(1 - (r->now - point->time) / r->seconds, 0, 1);
-    double least_pixels = tr_max(LEAST_WIDTH * sketch->world_rows, LEAST_PIXELS);
-    double least = least_pixels / tr_pixels_per_metre(sketch, tr_dot(point->position, sketch->view->axes.forward));
+    double least_pixels = tr_max(LEAST_WIDTH * batch->world_rows, LEAST_PIXELS);
+    double least = least_pixels / tr_pixels_per_metre(batch, tr_dot(point->position, batch->view->axes.forward));
     double half = tr_max(r->width * (0.2 + 0.8 * life) * (0.4 + 0.6 * side_on), least) / 2;
     tr_color color = r->color;
     /* It clears as the eye comes near, so that a camera can follow in it. */
@@ -79,7 +79,7 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
     for (int i = 0; i < 2; i++) {
         r->corners[i] = r->corners[i + 2];
         r->corners[i + 2] = tr_overlay_vertex_at(tr_add_scaled(point->position, r->across, i ? half : -half), color);
-        r->corners[i + 2].spot[0] = i ? 1.0F : -1.0F;
+        r->corners[i + 2].uv[0] = i ? 1.0F : -1.0F;
     }
 }
 
@@ -89,30 +89,30 @@ static void add_ribbon(ribbon *r, const tr_trail_points *path)
         advance(r, &path->items[i], heading_at(path, i));
         if (i == 0 || path->items[i].jumped)
             continue;
-        if (r->quads++ % STROKE_QUADS == 0)
-            tr_overlay_begin_stroke(r->sketch->in_world,
-                                    tr_stroke_at(r->sketch, TR_RIBBON_BRUSH, path->items[i].position, r->node));
-        tr_overlay_add_quad(r->sketch->in_world, r->corners);
+        if (r->quads++ % RUN_QUADS == 0)
+            tr_overlay_begin_run(r->batch->in_world,
+                                 tr_quad_run_at(r->batch, TR_RIBBON_QUADS, path->items[i].position, r->node));
+        tr_overlay_add_quad(r->batch->in_world, r->corners);
     }
 }
 
-void tr_batch_trails(const tr_quad_batch *sketch)
+void tr_batch_trails(const tr_quad_batch *batch)
 {
-    const tr_world *world = sketch->world;
+    const tr_world *world = batch->world;
     tr_trail_points path = {0};
     TR_EACH (node, *tr_world_trailing(world)) {
-        if (tr_node_trail(world, *node) == 0 || !tr_view_shows(sketch->view, world, *node) ||
+        if (tr_node_trail(world, *node) == 0 || !tr_view_shows(batch->view, world, *node) ||
             tr_node_is_on_screen(world, *node))
             continue;
         tr_trail_path(world, *node, &path);
-        ribbon r = {sketch,
+        ribbon r = {batch,
                     *node,
                     tr_shown_color(world, *node),
-                    width_for(sketch, *node),
+                    width_for(batch, *node),
                     tr_node_trail(world, *node),
                     tr_blend_time(world),
-                    sketch->view->axes.up};
-        if (r.color.a > 0 && tidy_path(sketch, &path, r.width))
+                    batch->view->axes.up};
+        if (r.color.a > 0 && tidy_path(batch, &path, r.width))
             add_ribbon(&r, &path);
     }
     free(path.items);

@@ -1,6 +1,6 @@
 // Shared by both stages: what the sky and the air do to a colour. All are linear, and directions are unit vectors.
 
-#if AIR
+#if ATMOSPHERE
 // The upper half of the sky, as a disc with the horizon at its rim. It holds square roots.
 uniform sampler2D skyMap;
 const float SKY_MAP_RIM = 0.49;
@@ -12,24 +12,24 @@ vec3 skyToward(vec3 direction)
     return root * root;
 }
 
-struct Heavens {
+struct SkyGradient {
     vec3 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo, sunward, toHalo;
 };
 
-Heavens theHeavens()
+SkyGradient skyGradient()
 {
-    return Heavens(theAir.zenith.rgb, theAir.lowSky.rgb, theAir.sunwardLowSky.rgb, theAir.horizon.rgb,
-                   theAir.sunwardHorizon.rgb, theAir.halo.rgb, theAir.sunward.xyz, theAir.toHalo.xyz);
+    return SkyGradient(atmosphere.zenith.rgb, atmosphere.lowSky.rgb, atmosphere.sunwardLowSky.rgb, atmosphere.horizon.rgb,
+                   atmosphere.sunwardHorizon.rgb, atmosphere.halo.rgb, atmosphere.sunward.xyz, atmosphere.toHalo.xyz);
 }
 
-float haloOf(Heavens sky, vec3 direction)
+float haloOf(SkyGradient sky, vec3 direction)
 {
     float away = 1.0 - dot(direction, sky.toHalo);
     return 0.42 / (1.0 + 22.0 * away) + 0.6 / (1.0 + 420.0 * away);
 }
 
 // With no clouds. Below the horizon, it darkens as far-off land would.
-vec3 clearSkyOf(Heavens sky, vec3 direction)
+vec3 clearSkyOf(SkyGradient sky, vec3 direction)
 {
     float up = max(direction.y, 0.0), side = dot(direction, sky.sunward) * 0.5 + 0.5;
     side *= side * side;
@@ -41,47 +41,47 @@ vec3 clearSkyOf(Heavens sky, vec3 direction)
 }
 
 // Close to exp(-thickness), and cheaper.
-vec4 airPassing(vec4 thickness)
+vec4 transmittance(vec4 thickness)
 {
     vec4 root = 1.0 / (1.0 + thickness * (0.5 + thickness * 0.15));
     return root * root;
 }
 
 // How much of each colour gets through the haze, and how much of all through the fog.
-vec4 airClearness(vec3 position, float range)
+vec4 atmosphereTransmittance(vec3 position, float range)
 {
     // Fog thins with the cube of height, which has this mean between two heights.
-    float from = 1.0 + max(theAir.fogLayer.x, 0.0), to = 1.0 + max(theAir.fogLayer.x + position.y * theAir.fogLayer.y, 0.0);
+    float from = 1.0 + max(atmosphere.fogLayer.x, 0.0), to = 1.0 + max(atmosphere.fogLayer.x + position.y * atmosphere.fogLayer.y, 0.0);
     float thinning = 1.0 / (from * to);
     // Haze sets in gently, since the least of it would grey the shadows close by. It too thins with height.
-    vec3 haze = theAir.haze.rgb * (1.3 * range / ((range + theAir.fogLayer.z) * (1.0 + (from + to - 2.0) * theAir.fogLayer.w)));
-    vec4 clear = airPassing(range * vec4(haze, theAir.fogColor.w * 0.5 * (from + to) * thinning * thinning));
-    return vec4(clear.rgb * (1.0 - smoothstep(0.6, 0.98, range * theAir.haze.w)), clear.a);
+    vec3 haze = atmosphere.haze.rgb * (1.3 * range / ((range + atmosphere.fogLayer.z) * (1.0 + (from + to - 2.0) * atmosphere.fogLayer.w)));
+    vec4 clear = transmittance(range * vec4(haze, atmosphere.fogColor.w * 0.5 * (from + to) * thinning * thinning));
+    return vec4(clear.rgb * (1.0 - smoothstep(0.6, 0.98, range * atmosphere.haze.w)), clear.a);
 }
 
 vec3 fogToward(vec3 direction)
 {
-    return theAir.fogColor.rgb + 0.5 * theAir.halo.rgb * haloOf(theHeavens(), direction);
+    return atmosphere.fogColor.rgb + 0.5 * atmosphere.halo.rgb * haloOf(skyGradient(), direction);
 }
 
 // The colour at an eye-relative position, as it reaches the eye.
-vec3 throughAir(vec3 color, vec3 position)
+vec3 throughAtmosphere(vec3 color, vec3 position)
 {
     float range = max(length(position), 1e-6);
     vec3 direction = position / range;
-    vec4 clear = airClearness(position, range);
-    return mix(fogToward(direction), mix(clearSkyOf(theHeavens(), direction), color, clear.rgb), clear.a);
+    vec4 clear = atmosphereTransmittance(position, range);
+    return mix(fogToward(direction), mix(clearSkyOf(skyGradient(), direction), color, clear.rgb), clear.a);
 }
 
 // How much of something there is left to see, from 0 to 1.
 float clarityAt(vec3 position)
 {
-    vec4 clear = airClearness(position, length(position));
+    vec4 clear = atmosphereTransmittance(position, length(position));
     return clear.g * clear.a;
 }
 
-// Stars, drops and flakes are specks: squares of six vertices, each with four random numbers from 0 to 1.
-vec4 speckRandom(uint number)
+// Stars, drops and flakes are sprites: squares of six vertices, each with four random numbers from 0 to 1.
+vec4 spriteRandom(uint number)
 {
     uvec4 bits = (number * 4u + uvec4(1u, 2u, 3u, 4u)) * 0x9e3779b9u;
     bits = (bits ^ bits >> 16u) * 0x7feb352du;
@@ -89,7 +89,7 @@ vec4 speckRandom(uint number)
     return vec4(bits >> 8u) / 16777216.0;
 }
 
-vec2 speckCorner(int vertex)
+vec2 spriteCorner(int vertex)
 {
     int corner = vertex % 6;
     return vec2(corner == 1 || corner > 3 ? 1.0 : -1.0, corner == 2 || corner == 3 || corner == 5 ? 1.0 : -1.0);
@@ -97,10 +97,10 @@ vec2 speckCorner(int vertex)
 #else
 vec3 skyToward(vec3 direction)
 {
-    return decode(stageBackground.rgb);
+    return fromSrgb(stageBackground.rgb);
 }
 
-vec3 throughAir(vec3 color, vec3 position)
+vec3 throughAtmosphere(vec3 color, vec3 position)
 {
     return color;
 }

@@ -30,24 +30,24 @@ void main()
 
 flat in vec3 toSun;
 in vec3 shaded, sunlit;
-#if GRAINED
+#if DETAILED
 in vec3 grain;
-uniform sampler2D grainMap; // the turf, with a cheaper filter
+uniform sampler2D detailMap; // the turf, with a cheaper filter
 #endif
 out vec4 pixel;
 
 void main()
 {
     pixel = vec4(sqrt(mix(shaded, sunlit, max(dot(groundNormal(), toSun), 0.0))), 1.0);
-#if GRAINED
-    pixel.rgb *= 1.0 + grain.z * (texture(grainMap, grain.xy).g - 0.5);
+#if DETAILED
+    pixel.rgb *= 1.0 + grain.z * (texture(detailMap, grain.xy).g - 0.5);
 #endif
 }
 
 #else
 
 in vec3 position;
-in vec4 look;
+in vec4 normalAndCover;
 out vec4 pixel;
 uniform sampler2D baseMap, stoneMap;
 uniform vec3 outward;
@@ -66,7 +66,7 @@ vec4 rockAt(vec3 normal, float repeats)
     return mix(vec4(south.b, south.a, 0.0, south.r), vec4(0.0, east.a, east.b, east.r), share);
 }
 
-Surface naturalSurface(vec3 normal)
+ShadingPoint naturalGround(vec3 normal)
 {
     vec4 wide = signedTexture(turfMap, turned(position, 4.0, 1.0)) * broadShare(position);
     vec4 middle = signedTexture(turfMap, turned(position, 53.0, -38.0));
@@ -78,7 +78,7 @@ Surface naturalSurface(vec3 normal)
     float close = middle.r + 0.45 * near.r + 0.1 * blades;
     Layers layers = layersAt(position, normal, wide.r, close + 0.5 * crags.w * smoothstep(0.05, 0.2, 1.0 - normal.y));
     layers.sand = smoothstep(0.3, 0.7, layers.sand - 0.28 * blades);
-    vec3 grass = grassAt(position, wide.r, close, clamp(look.w, 0.0, 1.0)) * (1.0 + 0.65 * blades + 0.3 * near.g);
+    vec3 grass = grassAt(position, wide.r, close, clamp(normalAndCover.w, 0.0, 1.0)) * (1.0 + 0.65 * blades + 0.3 * near.g);
     float shingle = 0.25 + 0.75 * smoothstep(-0.2, 0.2, close);
     vec3 tones = 1.0 + vec3(0.6 * pebbles + 0.4 * near.r, 0.8 * shingle * pebbles - 0.25 * shingle,
                             0.6 * crags.w + 0.55 * cracks.w + 0.15 * pebbles);
@@ -92,17 +92,17 @@ Surface naturalSurface(vec3 normal)
 void main()
 {
 #if SIDE
-    Surface s = matte(position, outward, mix(EARTH, GREY_ROCK, 0.5) * 0.7);
+    ShadingPoint s = matte(position, outward, mix(EARTH, GREY_ROCK, 0.5) * 0.7);
 #elif DRAPED
-    Surface s = matte(position, groundNormal(), texture(baseMap, drape.xy + position.xz * drape.zw).rgb);
+    ShadingPoint s = matte(position, groundNormal(), texture(baseMap, drape.xy + position.xz * drape.zw).rgb);
 #else
-    Surface s = naturalSurface(groundNormal());
+    ShadingPoint s = naturalGround(groundNormal());
 #endif
-    Surface smoothed = s;
+    ShadingPoint smoothed = s;
 #if !SIDE
-    smoothed.normal = normalize(look.xyz);
+    smoothed.normal = normalize(normalAndCover.xyz);
 #endif
-    pixel = vec4(encode(throughAir(shade(s, sunlightOn(smoothed)), position)), 1.0);
+    pixel = vec4(toSrgb(throughAtmosphere(shade(s, sunlightOn(smoothed)), position)), 1.0);
 }
 
 #endif

@@ -92,8 +92,8 @@ vec3 layered(vec3 grass, Layers layers, float broad, vec3 tones)
     return mix(color, SILT, 0.9 * smoothstep(0.0, 4.0, -layers.aboveWater));
 }
 
-Surface matte(vec3 position, vec3 normal, vec3 color)
+ShadingPoint matte(vec3 position, vec3 normal, vec3 color)
 {
     color *= tintAndWaterCount.rgb;
-    return Surface(position, normal, vec4(color, 1.0), vec4(color, 0.0), vec4(0.0, 0.0, 0.0, 1.0));
+    return ShadingPoint(position, normal, vec4(color, 1.0), vec4(color, 0.0), vec4(0.0, 0.0, 0.0, 1.0));
 }

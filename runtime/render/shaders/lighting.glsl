@@ -1,10 +1,10 @@
-// Shared by both stages. Positions are relative to the eye, and colours are linear until encode().
+// Shared by both stages. Positions are relative to the eye, and colours are linear until toSrgb().
 // The blocks match lighting.h, air.h and finish.h.
 
 layout(std140) uniform Pass {
     mat4 toClip;
     vec4 toSunAndFill, sunDiffuse, sunSpecular;
-    vec4 ambientAndLampCount;
+    vec4 ambientAndLightCount;
     vec4 stageBackground;
     mat4 toLight;
     mat4 cascadeWindow, cascadeDepth;
@@ -12,34 +12,34 @@ layout(std140) uniform Pass {
     vec4 viewForwardAndTexel;
 };
 
-#if LAMPS
-struct Lamp {
+#if LOCAL_LIGHTS
+struct LocalLight {
     vec4 place, aim, diffuse, specular;
 };
-layout(std140) uniform Lamps {
-    Lamp lamps[MAX_LAMPS];
+layout(std140) uniform LocalLights {
+    LocalLight localLights[MAX_LOCAL_LIGHTS];
 };
 #endif
 
-#if AIR
-layout(std140) uniform Air {
+#if ATMOSPHERE
+layout(std140) uniform Atmosphere {
     vec4 skyFill, groundFill;
     vec4 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo;
     vec4 sunward, toHalo;
     vec4 haze, fogColor, fogLayer;
-} theAir;
+} atmosphere;
 #endif
 
-#if FINISH
-layout(std140) uniform Finish {
-    vec4 finishBase;
+#if MATERIAL_MAPS
+layout(std140) uniform MaterialMaps {
+    vec4 materialBase;
     vec4 emissiveAndCutoff;
-    vec4 finishMetal; // metalness, roughness, whether those apply, and whether alpha blends
-    vec4 finishTile;
+    vec4 materialMetal; // metalness, roughness, whether those apply, and whether alpha blends
+    vec4 materialTile;
 };
 #endif
 
-struct Surface {
+struct ShadingPoint {
     vec3 position, normal;
     vec4 diffuse;  // and opacity
     vec4 ambient;  // and whether it is unlit
@@ -48,9 +48,9 @@ struct Surface {
 
 // A soft fill from the sky, so that shaded sides keep their shape. It leans, so that no two sides are alike.
 const vec3 TO_SKY = vec3(0.28, 0.94, 0.19);
-#if AIR
-#define SKY theAir.skyFill.rgb
-#define GROUND theAir.groundFill.rgb
+#if ATMOSPHERE
+#define SKY atmosphere.skyFill.rgb
+#define GROUND atmosphere.groundFill.rgb
 #else
 const vec3 SKY = vec3(0.29, 0.32, 0.38), GROUND = vec3(0.11, 0.10, 0.09);
 #endif
@@ -62,7 +62,7 @@ vec3 safeNormalize(vec3 v)
     return v * inversesqrt(max(dot(v, v), 1e-36));
 }
 
-vec3 reflected(Surface s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
+vec3 reflected(ShadingPoint s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
 {
     float facing = max(dot(s.normal, toSource), 0.0);
     float mirror = max(dot(s.normal, safeNormalize(toSource + toEye)), 1e-4);
@@ -72,44 +72,44 @@ vec3 reflected(Surface s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular
 }
 
 // Bright light rolls off instead of clipping.
-vec3 shoulder(vec3 color)
+vec3 toneMap(vec3 color)
 {
     vec3 excess = max(color - 0.8, 0.0);
     return color - excess + excess / (1.0 + excess * 5.0);
 }
 
-vec3 shade(Surface s, float sunlight)
+vec3 shade(ShadingPoint s, float sunlight)
 {
     vec3 toEye = safeNormalize(-s.position);
     vec3 direct = sunlight * reflected(s, toEye, toSunAndFill.xyz, sunDiffuse.rgb, sunSpecular.rgb);
-#if LAMPS
-    for (int i = 0; i < int(ambientAndLampCount.w); i++) {
-        vec3 offset = lamps[i].place.xyz - s.position * lamps[i].place.w;
-        vec3 toLamp = safeNormalize(offset);
-        float fade = max(1.0 - dot(offset, offset) * lamps[i].specular.w, 0.0);
-        float beam = clamp((-dot(toLamp, lamps[i].aim.xyz) - lamps[i].aim.w) * lamps[i].diffuse.w, 0.0, 1.0);
+#if LOCAL_LIGHTS
+    for (int i = 0; i < int(ambientAndLightCount.w); i++) {
+        vec3 offset = localLights[i].place.xyz - s.position * localLights[i].place.w;
+        vec3 toLocalLight = safeNormalize(offset);
+        float fade = max(1.0 - dot(offset, offset) * localLights[i].specular.w, 0.0);
+        float beam = clamp((-dot(toLocalLight, localLights[i].aim.xyz) - localLights[i].aim.w) * localLights[i].diffuse.w, 0.0, 1.0);
         float strength = fade * fade * fade * beam * beam * (3.0 - 2.0 * beam);
         if (strength > 0.0)
-            direct += strength * reflected(s, toEye, toLamp, lamps[i].diffuse.rgb, lamps[i].specular.rgb);
+            direct += strength * reflected(s, toEye, toLocalLight, localLights[i].diffuse.rgb, localLights[i].specular.rgb);
     }
 #endif
-    vec3 fill = toSunAndFill.w * mix(GROUND, SKY, dot(s.normal, TO_SKY) * 0.5 + 0.5) + ambientAndLampCount.rgb;
-    return mix(shoulder(DIRECT * direct + fill * s.ambient.rgb), s.diffuse.rgb, s.ambient.a);
+    vec3 fill = toSunAndFill.w * mix(GROUND, SKY, dot(s.normal, TO_SKY) * 0.5 + 0.5) + ambientAndLightCount.rgb;
+    return mix(toneMap(DIRECT * direct + fill * s.ambient.rgb), s.diffuse.rgb, s.ambient.a);
 }
 
-vec3 encode(vec3 linear)
+vec3 toSrgb(vec3 linear)
 {
     return mix(linear * 12.92, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 
-// Within a quarter of a step of encode() from 0 to 1, and far cheaper in software.
-vec3 encodeQuickly(vec3 linear)
+// Within a quarter of a step of toSrgb() from 0 to 1, and far cheaper in software.
+vec3 toSrgbQuickly(vec3 linear)
 {
     vec3 root = sqrt(sqrt(clamp(linear, 0.0031308, 1.0)));
     return min(linear * 12.92, -0.07297 + root * (0.26172 + root * (0.94401 - 0.13308 * root)));
 }
 
-vec3 decode(vec3 srgb)
+vec3 fromSrgb(vec3 srgb)
 {
     return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
 }

@@ -1,11 +1,11 @@
-#if FINISH
+#if MATERIAL_MAPS
 in vec2 uv;
 uniform sampler2D baseMap, normalMap, emissiveMap, metalMap;
 
 // It may discard, after which the derivatives that `texture` and `dFdx` need are undefined: use those first.
 vec4 baseColor(vec4 vertexColor)
 {
-    vec4 color = finishBase * vertexColor;
+    vec4 color = materialBase * vertexColor;
 #if BASE_MAP
     color *= texture(baseMap, uv);
 #endif
@@ -13,7 +13,7 @@ vec4 baseColor(vec4 vertexColor)
     if (color.a < emissiveAndCutoff.w)
         discard;
 #endif
-    return vec4(color.rgb, mix(1.0, color.a, finishMetal.w));
+    return vec4(color.rgb, mix(1.0, color.a, materialMetal.w));
 }
 #endif
 
@@ -59,32 +59,32 @@ vec3 bumped(vec3 n)
 }
 #endif
 
-#if FINISH
+#if MATERIAL_MAPS
 vec2 metalAndRoughness()
 {
 #if METAL_MAP
-    return finishMetal.xy * texture(metalMap, uv).bg;
+    return materialMetal.xy * texture(metalMap, uv).bg;
 #else
-    return finishMetal.xy;
+    return materialMetal.xy;
 #endif
 }
 
 // Metal and roughness, in the terms of the one lighting model. With no surroundings to mirror, metal keeps some
 // diffuse light and gets more of the sky's, or it would be black.
-void applyMetal(inout Surface s, vec3 base, vec2 metalAndRough)
+void applyMetal(inout ShadingPoint s, vec3 base, vec2 metalAndRough)
 {
-    float metal = clamp(metalAndRough.x, 0.0, 1.0) * finishMetal.z * (1.0 - s.ambient.a);
+    float metal = clamp(metalAndRough.x, 0.0, 1.0) * materialMetal.z * (1.0 - s.ambient.a);
     float rough = clamp(metalAndRough.y, 0.2, 1.0);
     s.diffuse.rgb *= 1.0 - 0.6 * metal;
     s.ambient.rgb *= 1.0 + 0.5 * metal;
-    s.specular.rgb *= mix(vec3(1.0), mix(vec3(0.1), base * 1.5, metal), finishMetal.z);
+    s.specular.rgb *= mix(vec3(1.0), mix(vec3(0.1), base * 1.5, metal), materialMetal.z);
     s.specular.a = s.specular.a < 0.0 ? min(2.0 / pow(rough, 4.0) - 1.0, 1000.0) : s.specular.a;
 }
 #endif
 
 void main()
 {
-    Surface s = Surface(position, safeNormalize(normal), diffuse, ambient, specular);
+    ShadingPoint s = ShadingPoint(position, safeNormalize(normal), diffuse, ambient, specular);
     vec4 base = vec4(1.0);
     vec3 glow = vec3(0.0);
 #if VERTEX_COLORS
@@ -99,7 +99,7 @@ void main()
 #if NORMAL_MAP
     s.normal = bumped(s.normal);
 #endif
-#if FINISH
+#if MATERIAL_MAPS
     glow = emissiveAndCutoff.rgb * s.diffuse.rgb;
 #if EMISSIVE_MAP
     glow *= texture(emissiveMap, uv).rgb;
@@ -110,7 +110,7 @@ void main()
 #endif
     s.diffuse *= base;
     s.ambient.rgb *= base.rgb;
-    pixel = vec4(encode(throughAir(shade(s, sunlight) + glow, position)), s.diffuse.a);
+    pixel = vec4(toSrgb(throughAtmosphere(shade(s, sunlight) + glow, position)), s.diffuse.a);
 }
 
 #endif

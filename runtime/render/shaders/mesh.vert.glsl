@@ -9,7 +9,7 @@ layout(location = 7) in vec4 inRowY;
 layout(location = 8) in vec4 inRowZ;
 layout(location = 9) in vec2 inUv;
 
-#if FINISH
+#if MATERIAL_MAPS
 out vec2 uv;
 #endif
 
@@ -27,7 +27,7 @@ out vec4 shaded;
 
 void main()
 {
-    Surface s = Surface(inPosition, inNormal, inDiffuse, inAmbient, inSpecular);
+    ShadingPoint s = ShadingPoint(inPosition, inNormal, inDiffuse, inAmbient, inSpecular);
 #if INSTANCED
     vec4 point = vec4(inPosition, 1.0);
     s.position = vec3(dot(inRowX, point), dot(inRowY, point), dot(inRowZ, point));
@@ -40,12 +40,12 @@ void main()
 #if INSTANCED
     gl_PointSize = inSpecular.a;
 #endif
-#if FINISH
-    uv = inUv * finishTile.xy;
+#if MATERIAL_MAPS
+    uv = inUv * materialTile.xy;
 #endif
 
 #if VERTEX_COLORS
-    vec4 vertexColor = vec4(decode(inColor.rgb), inColor.a);
+    vec4 vertexColor = vec4(fromSrgb(inColor.rgb), inColor.a);
 #endif
 #if PER_PIXEL
     position = s.position;
@@ -64,6 +64,6 @@ void main()
 #if TWO_SIDED
     s.normal = faceforward(s.normal, s.position, s.normal);
 #endif
-    shaded = vec4(encode(throughAir(shade(s, 1.0), s.position)), s.diffuse.a);
+    shaded = vec4(toSrgb(throughAtmosphere(shade(s, 1.0), s.position)), s.diffuse.a);
 #endif
 }

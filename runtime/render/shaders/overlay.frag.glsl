@@ -1,6 +1,6 @@
-// Colours are sRGB, and multiplied by their alpha. overlay.h says what `spot` means to each brush.
+// Colours are sRGB, and multiplied by their alpha. overlay.h says what `uv` means to each kind of quad.
 
-in vec4 color, spot;
+in vec4 color, uv;
 out vec4 pixel;
 uniform sampler2D baseMap;
 
@@ -8,23 +8,23 @@ void main()
 {
     // Antialiasing may read values from a little beyond an edge.
     pixel = clamp(color, 0.0, 1.0);
-#if PICTURE_BRUSH
+#if PICTURE_QUADS
     // The bias keeps letters sharp.
-    pixel *= texture(baseMap, spot.xy, -0.7);
-#elif PLATE_BRUSH
-    float outside = length(max(abs(spot.xy) - spot.zw, 0.0)) - 1.0;
-    float pixelSize = 0.5 * (length(dFdx(spot.xy)) + length(dFdy(spot.xy)));
+    pixel *= texture(baseMap, uv.xy, -0.7);
+#elif ROUNDED_RECTANGLE_QUADS
+    float outside = length(max(abs(uv.xy) - uv.zw, 0.0)) - 1.0;
+    float pixelSize = 0.5 * (length(dFdx(uv.xy)) + length(dFdy(uv.xy)));
     pixel *= clamp(-outside / max(pixelSize, 1e-6), 0.0, 1.0);
-#elif RIBBON_BRUSH
-    float across = max(1.0 - spot.x * spot.x, 0.0);
+#elif RIBBON_QUADS
+    float across = max(1.0 - uv.x * uv.x, 0.0);
     pixel *= across * across;
-#elif GLOW_BRUSH
-    float radius = length(spot.xy), away = clamp((radius - 1.0) / (spot.z - 1.0), 0.0, 1.0);
-    float rim = pow(min(radius, 1.0), spot.w);
+#elif GLOW_QUADS
+    float radius = length(uv.xy), away = clamp((radius - 1.0) / (uv.z - 1.0), 0.0, 1.0);
+    float rim = pow(min(radius, 1.0), uv.w);
     pixel *= rim * (1.0 - away) * (1.0 - away) * (0.45 * exp(-3.0 * away) + 0.55 * exp(-24.0 * away));
-#elif PUFF_BRUSH
-    float inside = max(1.0 - dot(spot.xy, spot.xy), 0.0);
+#elif PUFF_QUADS
+    float inside = max(1.0 - dot(uv.xy, uv.xy), 0.0);
     pixel *= inside * inside;
-    pixel.a *= 1.0 - spot.z;
+    pixel.a *= 1.0 - uv.z;
 #endif
 }

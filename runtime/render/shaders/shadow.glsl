@@ -17,7 +17,7 @@ float softLookup(vec3 at)
     return 0.3 * lookUpRow(at, -1.0) + 0.4 * lookUpRow(at, 0.0) + 0.3 * lookUpRow(at, 1.0);
 }
 
-float sunlightOn(Surface s)
+float sunlightOn(ShadingPoint s)
 {
     float depth = dot(s.position, viewForwardAndTexel.xyz);
     vec4 within = step(vec4(depth), cascadeEnds);
@@ -32,7 +32,7 @@ float sunlightOn(Surface s)
     return mix(lit, 1.0, smoothstep(0.85 * cascadeEnds.w, cascadeEnds.w, depth));
 }
 #else
-float sunlightOn(Surface s)
+float sunlightOn(ShadingPoint s)
 {
     return 1.0;
 }

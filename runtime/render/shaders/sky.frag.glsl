@@ -16,9 +16,9 @@ flat in vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
 
 const float SUN_RADIUS = 0.016, MOON_RADIUS = 0.024;
 
-Heavens heavens()
+SkyGradient unpackGradient()
 {
-    return Heavens(zenith.rgb, lowSky.rgb, sunwardLowSky.rgb, horizon.rgb, sunwardHorizon.rgb, halo.rgb,
+    return SkyGradient(zenith.rgb, lowSky.rgb, sunwardLowSky.rgb, horizon.rgb, sunwardHorizon.rgb, halo.rgb,
                    vec3(zenith.w, lowSky.w, sunwardLowSky.w), vec3(horizon.w, sunwardHorizon.w, halo.w));
 }
 
@@ -33,9 +33,9 @@ vec4 cloudsToward(vec3 direction)
     vec2 slope = broad.gb - 0.5 + (fine.bg - 0.5) * 0.3;
     // From below, a cloud's nearer edge shows its lit top.
     float lit = 0.85 - depth * cloudField.w - dot(slope, vec2(sunColor.w, cloudBase.w) * 1.5 - direction.xz * 0.8);
-    float side = dot(direction, heavens().sunward) * 0.5 + 0.5;
+    float side = dot(direction, unpackGradient().sunward) * 0.5 + 0.5;
     vec3 color = mix(cloudBase.rgb, cloudTop.rgb, clamp(lit, 0.0, 1.0) * mix(cloudTop.w, 1.0, side));
-    color += halo.rgb * haloOf(heavens(), direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
+    color += halo.rgb * haloOf(unpackGradient(), direction) * clamp(1.6 - depth * 6.0, 0.3, 1.6);
     return vec4(color, smoothstep(0.0, 0.15, depth) * smoothstep(0.0, 0.16, direction.y));
 #else
     return vec4(0.0);
@@ -59,10 +59,10 @@ vec3 withMoon(vec3 color, vec3 direction)
 
 vec3 skyAlong(vec3 direction)
 {
-    vec3 color = clearSkyOf(heavens(), direction);
+    vec3 color = clearSkyOf(unpackGradient(), direction);
 #if PANORAMA
     vec2 at = vec2(atan(direction.x, -direction.z) / 6.2831853 + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / 3.14159265);
-    vec3 picture = decode(textureLod(panorama, at, viewUp.w).rgb);
+    vec3 picture = fromSrgb(textureLod(panorama, at, viewUp.w).rgb);
     color = mix(color, picture, clamp(1.0 - viewRight.w * (1.0 - smoothstep(0.0, 0.08, direction.y)), 0.0, 1.0));
 #else
 #if !INTO_MAP
@@ -79,7 +79,7 @@ vec3 skyAlong(vec3 direction)
 
 float seenThroughFog(vec3 direction)
 {
-    return airClearness(direction / theAir.haze.w, 1.0 / theAir.haze.w).a;
+    return atmosphereTransmittance(direction / atmosphere.haze.w, 1.0 / atmosphere.haze.w).a;
 }
 
 #if STARS
@@ -109,7 +109,7 @@ void main()
 #else
     // A grain too fine to see breaks up the bands of a slow gradient.
     float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    pixel = vec4(encodeQuickly(color) + grain / 260.0, 1.0);
+    pixel = vec4(toSrgbQuickly(color) + grain / 260.0, 1.0);
 #endif
 }
 #endif

@@ -9,13 +9,13 @@ layout(std140) uniform Own {
 
 out vec3 ray;
 
-// Software reads these much faster than uniforms. The heavens are packed, since WebGL may pass on only 15 vectors.
+// Software reads these much faster than uniforms. The gradient is packed, since WebGL may pass on only 15 vectors.
 flat out vec4 zenith, lowSky, sunwardLowSky, horizon, sunwardHorizon, halo;
 flat out vec4 sunPlace, sunColor, cloudTop, cloudBase, cloudField;
 
 void passOnConstants()
 {
-    Heavens sky = theHeavens();
+    SkyGradient sky = skyGradient();
     zenith = vec4(sky.zenith, sky.sunward.x);
     lowSky = vec4(sky.lowSky, sky.sunward.y);
     sunwardLowSky = vec4(sky.sunwardLowSky, sky.sunward.z);
@@ -37,7 +37,7 @@ void main()
 {
     passOnConstants();
     int star = gl_VertexID / 6;
-    vec4 random = speckRandom(uint(star));
+    vec4 random = spriteRandom(uint(star));
     // Half of them crowd into a band, as the Milky Way.
     float height = random.x * 2.0 - 1.0, angle = random.y * 6.2831853;
     bool isInBand = star % 2 == 0;
@@ -47,7 +47,7 @@ void main()
     float brightness = 0.1 + 0.25 * random.z * random.z + (isInBand ? 0.0 : 1.1 * pow(random.z, 24.0));
     starlight = mix(vec3(0.7, 0.82, 1.0), vec3(1.0, 0.88, 0.72), random.w * random.w) * brightness;
     starlight *= toMoonAndStars.w * smoothstep(0.0, 0.3, ray.y) * step(dot(ray, toMoonAndStars.xyz), 0.9996);
-    spot = speckCorner(gl_VertexID);
+    spot = spriteCorner(gl_VertexID);
     float radius = max(1.3 * toSunAndPixel.w, 0.002) * (0.9 + 0.5 * brightness) * step(0.0, ray.y);
     vec3 offset = normalize(viewRight.xyz) * spot.x + normalize(viewUp.xyz) * spot.y;
     gl_Position = (toClip * vec4(ray + offset * radius * dot(ray, viewForward.xyz), 0.0)).xyww;

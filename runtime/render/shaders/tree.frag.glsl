@@ -1,6 +1,6 @@
 // The maps hold the square roots of linear colours. An impostor's are multiplied by their opacity.
 
-uniform sampler2D surfaceMap, colorMap, normalMap;
+uniform sampler2D foliageMap, colorMap, normalMap;
 
 in vec2 uv;
 out vec4 pixel;
@@ -11,7 +11,7 @@ in float openness;
 
 void main()
 {
-    vec4 texel = texture(surfaceMap, uv);
+    vec4 texel = texture(foliageMap, uv);
     if (texel.a < 0.45)
         discard;
     pixel = vec4(BAKING_NORMALS == 1 ? normalize(facing) * 0.5 + 0.5 : texel.rgb * sqrt(openness), 1.0);
@@ -53,7 +53,7 @@ void main()
 #if IMPOSTOR
     vec4 texel = bakedIn(colorMap);
 #else
-    vec4 texel = texture(surfaceMap, uv);
+    vec4 texel = texture(foliageMap, uv);
 #endif
 
 #if DEPTH_ONLY
@@ -73,10 +73,10 @@ void main()
     if (min(edge, faded) < 0.13)
         discard;
     vec4 albedo = vec4(texel.rgb * texel.rgb * tint, 0.0);
-    Surface s = Surface(at, safeNormalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), lifted = s;
+    ShadingPoint s = ShadingPoint(at, safeNormalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), lifted = s;
     lifted.position += toSunAndFill.xyz * acrossAndLift.w;
     // Some sunlight is scattered into the deepest crown.
-    pixel = vec4(encode(throughAir(shade(s, 0.12 + 0.88 * sunlightOn(lifted)), at)), min(edge, faded));
+    pixel = vec4(toSrgb(throughAtmosphere(shade(s, 0.12 + 0.88 * sunlightOn(lifted)), at)), min(edge, faded));
 #else
     if (texel.a < CUTOFF || dither() > presenceAndBlend.x)
         discard;

@@ -1,14 +1,14 @@
 // A tree as a mesh, or as an impostor: a quad that faces the viewer, and shows pictures baked from that mesh.
 
 layout(location = 0) in vec4 place;  // its foot, from the origin, and its height
-layout(location = 1) in vec4 looks;  // bytes: variant, turn, tint and lean; in baking, the last is the view
+layout(location = 1) in vec4 variation;  // bytes: variant, turn, tint and lean; in baking, the last is the view
 layout(location = 3) in vec4 origin; // from the eye, and the forest's rank limit
 #if IMPOSTOR
 layout(location = 2) in float rank;
 #else
 layout(location = 4) in vec3 position;
 layout(location = 5) in vec3 normal;
-layout(location = 6) in vec4 surface; // uv, openness and leafiness
+layout(location = 6) in vec4 foliage; // uv, openness and leafiness
 #endif
 
 const float VARIANTS = 8.0, VIEWS = 4.0, TURN = 6.2831853;
@@ -18,7 +18,7 @@ flat out vec2 presenceAndBlend; // how far it has faded in, and how much of the 
 
 bool isSpruce()
 {
-    return looks.x < VARIANTS / 2.0;
+    return variation.x < VARIANTS / 2.0;
 }
 
 float crownReach()
@@ -38,13 +38,13 @@ out float openness;
 
 void main()
 {
-    float rise = looks.w / (VIEWS - 1.0), run = sqrt(1.0 - rise * rise);
+    float rise = variation.w / (VIEWS - 1.0), run = sqrt(1.0 - rise * rise);
     mat3 toView = mat3(1.0, 0.0, 0.0, 0.0, run, rise, 0.0, -rise, run);
     vec3 seen = toView * vec3(position.x, max(position.y, -0.025) - 0.5, position.z);
     gl_Position = vec4(seen.xy / frameFor(rise), -seen.z, 1.0);
-    uv = surface.xy;
+    uv = foliage.xy;
     facing = toView * normal;
-    openness = surface.z;
+    openness = foliage.z;
 }
 #else
 
@@ -68,15 +68,15 @@ out vec3 light;
 // How far the top of a tree one unit tall leans and sways. The clock wraps at a hundred turns.
 vec3 bend()
 {
-    float heading = looks.w * 2.4, phase = looks.y + windAndTime.w * (0.9 + 0.1 * mod(looks.w, 5.0));
-    float sway = 0.7 + 0.5 * sin(phase) * (0.7 + 0.3 * sin(0.23 * windAndTime.w + looks.z));
-    return vec3(cos(heading), 0.0, sin(heading)) * looks.w / 255.0 * (isSpruce() ? 0.035 : 0.1) +
+    float heading = variation.w * 2.4, phase = variation.y + windAndTime.w * (0.9 + 0.1 * mod(variation.w, 5.0));
+    float sway = 0.7 + 0.5 * sin(phase) * (0.7 + 0.3 * sin(0.23 * windAndTime.w + variation.z));
+    return vec3(cos(heading), 0.0, sin(heading)) * variation.w / 255.0 * (isSpruce() ? 0.035 : 0.1) +
            windAndTime.xyz * sway * (isSpruce() ? 0.04 : 0.06);
 }
 
 vec3 foliageTint()
 {
-    float hue = looks.z / 255.0, brightness = 0.8 + 0.4 * fract(looks.z / 16.0);
+    float hue = variation.z / 255.0, brightness = 0.8 + 0.4 * fract(variation.z / 16.0);
     return brightness * mix(vec3(0.82, 0.96, 1.12), vec3(1.28, 1.08, 0.85), hue * hue);
 }
 
@@ -99,9 +99,9 @@ void finish(vec3 point, vec3 direction, vec3 color, vec3 across, float lift)
 #else
     // Lit as a dim surface, which most of a tree is, and scaled up.
     vec4 albedo = vec4(color * 0.1, 0.0);
-    vec3 lit = shade(Surface(point, normalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), 0.8);
-    dark = encodeQuickly(throughAir(vec3(0.0), point));
-    light = encodeQuickly(throughAir(lit, point));
+    vec3 lit = shade(ShadingPoint(point, normalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), 0.8);
+    dark = toSrgbQuickly(throughAtmosphere(vec3(0.0), point));
+    light = toSrgbQuickly(throughAtmosphere(lit, point));
     dark *= dark;
     light = (light * light - dark) * 10.0;
 #endif
@@ -133,7 +133,7 @@ void main()
     float rise = clamp(toViewer.y, 0.0, 1.0), run = sqrt(1.0 - rise * rise);
     vec2 level = normalize(toViewer.xz + vec2(0.0, 1e-6));
     vec3 toward = vec3(level.x * run, rise, level.y * run), up = vec3(-level.x * rise, run, -level.y * rise);
-    vec3 across = vec3(level.y, 0.0, -level.x) * (looks.y < 128.0 ? 1.0 : -1.0);
+    vec3 across = vec3(level.y, 0.0, -level.x) * (variation.y < 128.0 ? 1.0 : -1.0);
 
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2.0 - 1.0;
     vec3 direction = across * corner.x * 0.9 + vec3(level.x, 0.0, level.y) * 0.6 * run + up * corner.y * rise * 0.7;
@@ -145,7 +145,7 @@ void main()
                  bend() * size.y * (0.5 + 0.5 * corner.y * run);
 
     float view = min(rise * (VIEWS - 1.0), VIEWS - 1.001);
-    uv = (vec2(looks.x, floor(view)) + 0.5 + 0.5 * corner) / vec2(VARIANTS, VIEWS);
+    uv = (vec2(variation.x, floor(view)) + 0.5 + 0.5 * corner) / vec2(VARIANTS, VIEWS);
     presenceAndBlend = vec2(presence, smoothstep(0.3, 0.7, fract(view)));
 #if PER_PIXEL
     direction = toward;
@@ -160,18 +160,18 @@ void main()
 #else
 void main()
 {
-    float angle = looks.y * TURN / 256.0, leafy = sign(surface.w);
+    float angle = variation.y * TURN / 256.0, leafy = sign(foliage.w);
     mat3 turn = mat3(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
     vec3 foot = origin.xyz + place.xyz;
     float gone = handover(length(foot + vec3(0.0, 0.5 * place.w, 0.0)));
-    float flutter = surface.w * length(windAndTime.xyz) * 0.014 * sin(3.7 * windAndTime.w + dot(position, vec3(70.0)));
+    float flutter = foliage.w * length(windAndTime.xyz) * 0.014 * sin(3.7 * windAndTime.w + dot(position, vec3(70.0)));
     // Near by it curves, so that the trunk is where walkers meet it; an impostor can only slant.
     vec3 bent = bend() * position.y * mix(position.y, 1.0, gone) + flutter * vec3(0.7, 0.5, 0.5);
-    uv = surface.xy;
+    uv = foliage.xy;
     presenceAndBlend = vec2(min(2.0 - 2.0 * gone, 1.0), 0.0);
     // Light comes through foliage as well as off it.
     vec3 direction = turn * normal + 0.3 * leafy * toSunAndFill.xyz;
-    finish(foot + (turn * position + bent) * place.w, direction, surface.z * mix(vec3(1.0), foliageTint(), leafy),
+    finish(foot + (turn * position + bent) * place.w, direction, foliage.z * mix(vec3(1.0), foliageTint(), leafy),
            vec3(0.0), place.w * mix(0.025, crownReach() * mix(0.35, 1.0, gone), leafy));
 }
 #endif

@@ -47,7 +47,7 @@ float glitter(vec3 toward, vec2 slope, float spacing)
 vec3 fromFrame(vec3 color)
 {
 #if FINE
-    return decode(color);
+    return fromSrgb(color);
 #else
     return color * color;
 #endif
@@ -56,7 +56,7 @@ vec3 fromFrame(vec3 color)
 vec4 toFrame(vec3 color)
 {
 #if FINE
-    return vec4(encode(color), 1.0);
+    return vec4(toSrgb(color), 1.0);
 #else
     return vec4(sqrt(color), 1.0);
 #endif
@@ -88,7 +88,7 @@ void main()
     ivec2 at = ivec2(gl_FragCoord.xy);
 #if MURK
     float ahead = aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy);
-    pixel = vec4(encode(murk(decode(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
+    pixel = vec4(toSrgb(murk(fromSrgb(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
 #else
     float distance = length(position);
     vec3 toward = position / distance;
@@ -113,13 +113,13 @@ void main()
 #endif
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 #if BENEATH
-    pixel = vec4(encode(murk(fromBeneath(toward, normal), distance)), 1.0);
+    pixel = vec4(toSrgb(murk(fromBeneath(toward, normal), distance)), 1.0);
 #else
     float behind = waterBehind(at, distance), depth = behind * abs(toward.y);
 #if FINE
     vec3 ray = mirroredRay(toward, normalize(normal + UP)), mirrored = findMirrored(position, ray, 20, 5, 10);
-    float sunlight = sunlightOn(Surface(position, UP, vec4(0.0), vec4(0.0), vec4(0.0)));
-    vec3 veil = throughAir(vec3(0.0), position), clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
+    float sunlight = sunlightOn(ShadingPoint(position, UP, vec4(0.0), vec4(0.0), vec4(0.0)));
+    vec3 veil = throughAtmosphere(vec3(0.0), position), clearness = throughAtmosphere(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);
     vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb;
     sunSeen *= sunlight * opennessAt(mirrored);

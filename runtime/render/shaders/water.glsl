@@ -138,7 +138,7 @@ float fresnel(float facing)
 vec3 glowOfDepths(vec3 position, float sunlight)
 {
     vec3 color = depthsAndMurkiness.rgb;
-    return shade(Surface(position, UP, vec4(color, 1.0), vec4(color, 0.0), vec4(0.0, 0.0, 0.0, 1.0)), sunlight);
+    return shade(ShadingPoint(position, UP, vec4(color, 1.0), vec4(color, 0.0), vec4(0.0, 0.0, 0.0, 1.0)), sunlight);
 }
 
 // The share of each colour that is left after that many metres. Red goes first.

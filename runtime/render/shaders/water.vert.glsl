@@ -30,8 +30,8 @@ void main()
     gl_Position = toClip * vec4(position, 1.0);
     gl_Position.z = min(gl_Position.z, gl_Position.w * 0.9999997);
 #if !FINE
-    vec3 toward = safeNormalize(position), veil = throughAir(vec3(0.0), position);
-    vec3 clearness = throughAir(vec3(0.5), position) * 2.0 - veil * 2.0;
+    vec3 toward = safeNormalize(position), veil = throughAtmosphere(vec3(0.0), position);
+    vec3 clearness = throughAtmosphere(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 ray = mirroredRay(toward, safeNormalize(vec3(-0.3 * waves.x, 1.0, -0.3 * waves.y)));
     waveSlope = waves.xy;
     rippleSpot = rippleCoordinates(0, place);

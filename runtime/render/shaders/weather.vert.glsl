@@ -19,7 +19,7 @@ bool isSheltered(vec3 position)
 
 void main()
 {
-    vec4 random = speckRandom(uint(gl_VertexID / 6) + uint(pixelAndSeed.y));
+    vec4 random = spriteRandom(uint(gl_VertexID / 6) + uint(pixelAndSeed.y));
     float side = eyeInBoxAndSide.w;
     // Each falls through the box a whole number of times in a cycle, and the wind counts from the start of that fall.
     float speed = 7.0 + floor(random.w * 3.0), fallen = fract(random.y + blownAndFallen.w * speed);
@@ -34,9 +34,9 @@ void main()
     float radius = streakAndRadius.w * (0.6 + 0.8 * random.w), drawn = max(radius, range * pixelAndSeed.x * 0.9);
     float opacity = pixelAndSeed.z * sqrt(radius / drawn) * (1.0 - smoothstep(0.36, 0.5, range / side)) * smoothstep(0.3, 0.9, range);
     opacity *= smoothstep(0.0, 0.04, min(fallen, 1.0 - fallen));
-    color = vec4(encode(theAir.fogColor.rgb * pixelAndSeed.w + 0.5 * SKY), 1.0) * opacity;
+    color = vec4(toSrgb(atmosphere.fogColor.rgb * pixelAndSeed.w + 0.5 * SKY), 1.0) * opacity;
 
-    spot = speckCorner(gl_VertexID);
+    spot = spriteCorner(gl_VertexID);
     vec3 across = safeNormalize(cross(streakAndRadius.xyz, position)), along = safeNormalize(cross(position, across));
     vec3 offset = (across * spot.x + along * spot.y) * drawn + streakAndRadius.xyz * spot.y;
     gl_Position = opacity > 0.004 && !isSheltered(position) ? toClip * vec4(position + offset, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);

@@ -1,23 +1,23 @@
-/* A slip of the hand in a text file gives the value that was meant, or an error with its line and cause. */
+/* A typo in a text file gives the value that was meant, or an error with its line and cause. */
 #include "fixture.h"
 
 typedef struct {
     const char *from, *to;
     const char *error; /* NULL if the file still means the same */
-} slip;
+} typo;
 
-#define SLIPS(...) ((slip[]){__VA_ARGS__, {0}})
+#define SLIPS(...) ((typo[]){__VA_ARGS__, {0}})
 
 /* Each sample is one triangle within these bounds. */
 static const tr_vec3 CORNER = {1021.5, 2.25, 0};
 
-static void try_slips(const char *name, const char *sample, const slip *slips)
+static void try_typos(const char *name, const char *sample, const typo *typos)
 {
     assert_imports(name, (tr_bytes){sample, strlen(sample)}, 1, TR_ZERO, CORNER);
-    for (; slips->from; slips++) {
-        char *text = replaced(sample, slips->from, slips->to);
-        if (slips->error)
-            assert_refused(name, (tr_bytes){text, strlen(text)}, slips->error);
+    for (; typos->from; typos++) {
+        char *text = replaced(sample, typos->from, typos->to);
+        if (typos->error)
+            assert_refused(name, (tr_bytes){text, strlen(text)}, typos->error);
         else
             assert_imports(name, (tr_bytes){text, strlen(text)}, 1, TR_ZERO, CORNER);
         free(text);
@@ -28,7 +28,7 @@ static void try_slips(const char *name, const char *sample, const slip *slips)
 
 static void in_obj(void **state)
 {
-    try_slips(
+    try_typos(
         "a.obj", OBJ,
         SLIPS({"2.25", "2,25"}, {"2.25 0", "2.25 0 1 0 0 0.5"}, {"f 1 2", "f 1 \\\n2"}, {"f 1 2 3", "f -3 -2 -1#"},
               {"\n\n", "\nMade by hand\n"}, {"1021.5", "1,021.5", "line 3: \"1,021.5\" is not a number"},
@@ -52,7 +52,7 @@ static void in_mtl(void **state)
 
 static void in_stl(void **state)
 {
-    try_slips("a.stl",
+    try_typos("a.stl",
               "solid 1,000 vertex\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1021.5 0 0\nvertex 0 2.25 0\n"
               "endloop\nendfacet\nendsolid\n",
               SLIPS({"2.25", "2,25"}, {"1021.5", "1,021.5", "line 5: \"1,021.5\" is not"},
@@ -67,7 +67,7 @@ static void in_stl(void **state)
 
 static void in_ply(void **state)
 {
-    try_slips("a.ply", PLY,
+    try_typos("a.ply", PLY,
               SLIPS({"2.25", "2,25"}, {"1 2\n", "1 2\n\nthe end\n"}, {"1021.5", "1,021.5", "line 11: \"1,021.5\""},
                     {"vertex 3", "vertex 2", "line 12: face 1 of 1 has too many values"},
                     {"vertex 3", "vertex 4", "line 13: vertex 4 of 4 has too many values"},
@@ -85,7 +85,7 @@ static void in_ply(void **state)
 
 static void in_vrml(void **state)
 {
-    try_slips("a.wrl",
+    try_typos("a.wrl",
               "#VRML V2.0 utf8\nTransform { translation 0 0 0 children [\nShape { geometry IndexedFaceSet {\n"
               "coord Coordinate { point [0 0 0, 1021.5 0 0, 0 2.25 0] }\ncoordIndex [0,1,2,-1] } } ] }\n",
               SLIPS({"0 0 0, 1021.5 0 0, 0 2.25 0", "0,0,0, 1021.5,0,0,0,2.25,0"},
@@ -111,7 +111,7 @@ static void in_vrml(void **state)
 
 static void in_s3d(void **state)
 {
-    try_slips("a.s3d",
+    try_typos("a.s3d",
               "// v\n103\n// n\n0,1,3,1,1,0,0\n// p\n0,3,0,1,\"a\"\n// f\n-1, 0,0,0, 1,0,0, 2,0,0\n// "
               "v\n0,0,0\n1021.5,0,0\n0,2.25,0\n",
               SLIPS({"2.25,0\n", "2.25,0 // top\n1,1,1\n2,2,2\n3,3,3\n"},
@@ -125,7 +125,7 @@ static void in_s3d(void **state)
 
 static void in_asc_and_point_clouds(void **state)
 {
-    try_slips("a.asc",
+    try_typos("a.asc",
               "Named object: \"a\"\nVertex 0: X:0 Y:0 Z:0\nVertex 1: X:1021.5 Y:0 Z:0\nVertex 2: X:0 Y:0 Z:2.25\nFace "
               "0: A:0 B:1 C:2\n",
               SLIPS({"2.25", "2,25"}, {"2.25", "1,002.25", "line 4: \".25\" follows a number"},
@@ -139,7 +139,7 @@ static void in_asc_and_point_clouds(void **state)
 
 static void in_collada(void **state)
 {
-    try_slips("a.dae", COLLADA("\n0 0 0\n1021.5 0 0\n0 2.25 0", "\n<translate>0 0 0</translate>"),
+    try_typos("a.dae", COLLADA("\n0 0 0\n1021.5 0 0\n0 2.25 0", "\n<translate>0 0 0</translate>"),
               SLIPS({"2.25", "2,25"}, {"1021.5", "1,021.5", "line 3: \"1,021.5\" is not"},
                     {"1021.5", "1 021.5", "line 1: this list should have 9 numbers, and has 10"},
                     {"0 0 0</tr", "0 0</tr", "line 5: this list should have 3"}));
@@ -153,7 +153,7 @@ static void padding_may_end_a_text(void **state)
     assert_refused("a.obj", BYTES(OBJ "\0f 1 2 3\n"), "line 7 has binary data");
 }
 
-static void a_stored_model_is_not_refused_for_a_slip(void **state)
+static void a_stored_model_is_not_refused_for_a_typo(void **state)
 {
     const fixture stored[] = {
         {"a.obj", BYTES(OBJ "V 1 2 3\n")},
@@ -182,7 +182,7 @@ int main(void)
         cmocka_unit_test(in_asc_and_point_clouds),
         cmocka_unit_test(in_collada),
         cmocka_unit_test(padding_may_end_a_text),
-        cmocka_unit_test(a_stored_model_is_not_refused_for_a_slip),
+        cmocka_unit_test(a_stored_model_is_not_refused_for_a_typo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
