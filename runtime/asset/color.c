@@ -1,3 +1,4 @@
+/* Parses colours, and converts sRGB to linear light. */
 #include "asset/color.h"
 
 #include "base/text.h"

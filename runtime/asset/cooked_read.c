@@ -1,3 +1,4 @@
+/* Reads and validates the cooked format, which cooked_write.c lays out. */
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
 #include "base/text.h"

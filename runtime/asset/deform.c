@@ -1,3 +1,4 @@
+/* Linear blend skinning and morph targets, on the CPU. */
 #include "asset/deform.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Height grids: rounding, digests, and Catmull-Rom interpolation. */
 #include "asset/elevation.h"
 
 #include "base/table.h"

@@ -22,7 +22,7 @@ typedef struct tr_elevation {
 /* All zeros, with one reference. */
 tr_elevation *tr_elevation_create(uint32_t columns, uint32_t rows);
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 tr_elevation *tr_elevation_retain(tr_elevation *elevation);
 void tr_elevation_release(tr_elevation *elevation);
 

@@ -1,3 +1,4 @@
+/* Builds geometry: polygons by ear clipping, normals and bounds. */
 #include "asset/geometry.h"
 
 #include <string.h>

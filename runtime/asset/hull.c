@@ -1,3 +1,4 @@
+/* Approximate convex hulls, built incrementally from the furthest vertex, as in Quickhull. */
 #include "asset/hull.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Images' lifetimes, and the choice of their alpha mode. */
 #include "asset/image.h"
 
 tr_image *tr_image_create(uint32_t width, uint32_t height)

@@ -24,7 +24,7 @@ typedef struct tr_image {
 /* All zeros, with one reference. Each side must be from 1 to the limit. */
 tr_image *tr_image_create(uint32_t width, uint32_t height);
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 tr_image *tr_image_retain(tr_image *image);
 void tr_image_release(tr_image *image);
 

@@ -18,7 +18,7 @@ typedef enum {
                               failed */
     TR_IMPORT_COOKED,      /* the result; see cooked.h */
     TR_IMPORT_FAILED,      /* why, in words that leave out the main file's name */
-    TR_IMPORT_STORED_NAME, /* as NAME, for a model that a world has stored, which is not refused for a slip */
+    TR_IMPORT_STORED_NAME, /* as NAME, for a model that a world has stored, which is not refused for a typo */
 } tr_import_message;
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Interns meshes, so that equal primitives share one. */
 #include "asset/mesh.h"
 
 static uint64_t hash_of(const tr_primitive *primitive)

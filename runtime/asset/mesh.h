@@ -25,11 +25,11 @@ typedef struct tr_mesh {
     bool is_unit_shape;
 } tr_mesh;
 
-/* Both return a reference that the caller releases. The second takes over the caller's reference to `geometry`. */
+/* The caller releases the mesh. tr_mesh_from_geometry takes over the caller's reference to `geometry`. */
 tr_mesh *tr_mesh_from_primitive(tr_mesh_library *library, const tr_primitive *primitive);
 tr_mesh *tr_mesh_from_geometry(tr_mesh_library *library, tr_geometry *geometry);
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 tr_mesh *tr_mesh_retain(tr_mesh *mesh);
 void tr_mesh_release(tr_mesh *mesh);
 

@@ -1,3 +1,4 @@
+/* Models' lifetimes, kinds and warnings. */
 #include "asset/model.h"
 
 #include <stdio.h>

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct tr_model {
     TR_ARRAY(tr_model_node) nodes;
     TR_ARRAY(tr_geometry *) geometries; /* finished, and none empty */
-    TR_ARRAY(tr_image *) images;        /* every one that a geometry's surface uses */
+    TR_ARRAY(tr_image *) images;        /* every one that a geometry's material uses */
     TR_ARRAY(tr_clip) clips;
     tr_sound *sound;         /* never empty; NULL unless that is all it holds */
     tr_elevation *elevation; /* finished; NULL unless that is all it holds */
@@ -50,7 +50,7 @@ typedef struct tr_model {
 /* Empty, with one reference. */
 tr_model *tr_model_create(void);
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 tr_model *tr_model_retain(tr_model *model);
 void tr_model_release(tr_model *model);
 

@@ -1,4 +1,4 @@
-/* A material as a file describes it. An object's own look tints it. */
+/* A material as a file describes it. An object's own material tints it. */
 #pragma once
 
 #include "asset/image.h"

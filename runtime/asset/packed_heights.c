@@ -1,3 +1,4 @@
+/* Compresses height grids by planar prediction and bit packing. */
 #include "asset/packed_heights.h"
 
 #include <math.h>

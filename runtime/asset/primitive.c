@@ -1,3 +1,4 @@
+/* Tessellates the primitive shapes, with levels of detail for the round ones. */
 #include "asset/primitive.h"
 
 bool tr_primitive_is_sound(const tr_primitive *primitive)

@@ -1,4 +1,4 @@
-/* The classic shapes. */
+/* The primitive shapes that scripts create. */
 #pragma once
 
 #include "asset/geometry.h"

@@ -1,3 +1,4 @@
+/* A recursive-descent parser for room files. */
 #include "asset/room_file.h"
 
 #include "base/encoding.h"

@@ -1,3 +1,4 @@
+/* Sounds' lifetimes. */
 #include "asset/sound.h"
 
 tr_sound *tr_sound_create(uint32_t rate, uint32_t channels, size_t frames)

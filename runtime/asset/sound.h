@@ -16,7 +16,7 @@ typedef struct tr_sound {
 /* Silent, with one reference. */
 tr_sound *tr_sound_create(uint32_t rate, uint32_t channels, size_t frames);
 
-/* Both accept NULL. */
+/* Retaining and releasing accept NULL. */
 tr_sound *tr_sound_retain(tr_sound *sound);
 void tr_sound_release(tr_sound *sound);
 

@@ -1,6 +1,7 @@
+/* A bounding volume hierarchy of a geometry's triangles, searched by branch and bound. */
 #include "asset/triangle_tree.h"
 
-/* Below the first depth, branches are halved by count, which 32 more levels always finish. */
+/* Below DEEPEST_BY_PLACE, branches are halved by count, which 32 more levels always finish. */
 enum { LEAF_SIZE = 6, DEEPEST_BY_PLACE = 48, DEEPEST = DEEPEST_BY_PLACE + 34 };
 
 typedef struct tr_triangle_branch {

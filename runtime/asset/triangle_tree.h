@@ -1,4 +1,4 @@
-/* Finding the best of a geometry's triangles, by any measure, without trying them all. */
+/* Finds the best of a geometry's triangles, by any measure, through a bounding volume hierarchy. */
 #pragma once
 
 #include "asset/geometry.h"

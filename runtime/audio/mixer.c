@@ -1,3 +1,4 @@
+/* Resamples, pans, sums and limits a world's sounds. */
 #include "audio/mixer.h"
 
 #include "scene/node.h"

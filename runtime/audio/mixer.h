@@ -16,10 +16,10 @@ tr_mixer *tr_mixer_create(double longest_delay);
 void tr_mixer_destroy(tr_mixer *mixer);
 
 /* Call after every frame, on the world's thread. The next sample mixed stands for the time `from` on the world's
- * clock, and volumes and directions interpolation from there to what they are now. A sound that began earlier is joined
+ * clock, and volumes and directions ramp from there to what they are now. A sound that began earlier is joined
  * where it has got to. */
 void tr_mixer_listen(tr_mixer *mixer, const tr_world *world, const tr_view *view, double from);
 
-/* Touches no world, so another thread may call it, though not during the above. Past the time last listened to,
+/* Touches no world, so another thread may call it, though not during tr_mixer_listen. Past the time last listened to,
  * sounds go on as they were. */
 void tr_mixer_mix(tr_mixer *mixer, tr_stereo *samples, size_t count);

@@ -1,3 +1,4 @@
+/* Reads zip and gzip files through libarchive, and picks the model in a zip. */
 #include "import/archive.h"
 
 #include "asset/import_protocol.h"

@@ -1,3 +1,4 @@
+/* The importer's sandbox: resource limits and a seccomp allow-list. */
 #include "import/confine.h"
 
 #include "base/memory.h"

@@ -6,5 +6,5 @@
 /* Afterwards the process can compute, allocate and use its three standard streams, and nothing else. */
 bool tr_confine(tr_error *err);
 
-/* The same, but that it may go on reading what `prepare`, unless that is NULL, has opened. */
+/* As tr_confine, but first calls `prepare`, which may be NULL. Files that it opens stay readable. */
 bool tr_confine_after(void (*prepare)(void), tr_error *err);

@@ -1,3 +1,4 @@
+/* Chooses a file's reader by its content, or failing that by its extension. */
 #include "import/format.h"
 
 #include "asset/import_protocol.h"

@@ -11,7 +11,7 @@ typedef struct {
 /* The model in a file, or NULL. `name` is only a hint at the format. */
 tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
-/* The same, except that the extension of `name` alone decides the format. */
+/* As tr_import, except that the extension of `name` alone decides the format. */
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
 uint32_t tr_little_endian(const char *bytes, int size);

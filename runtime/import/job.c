@@ -1,3 +1,4 @@
+/* An import's errors, warnings and text decoding. */
 #include "import/job.h"
 
 #include "asset/import_protocol.h"

@@ -62,8 +62,8 @@ tr_import_job tr_import_job_begin(const char *name, size_t size, tr_import_sourc
 
 #define tr_import_job_fail(job, ...) tr_fail((job)->err, TR_FILE, __VA_ARGS__)
 
-/* For a typo, past which a reader could go on only by guessing. Fails the job, naming the line, and is
- * false. A stored model was accepted once and nobody can mend it, so there it is true, and the reader goes on. */
+/* Reports a typo that a reader could get past only by guessing: fails the job, naming the line, and returns false. For
+ * a stored model it returns true and the reader goes on, because the model was accepted once and nobody can edit it. */
 bool tr_import_job_typo(tr_import_job *job, size_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Decodes a file that ought to be text. The caller frees `text` either way. */

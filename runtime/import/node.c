@@ -1,3 +1,4 @@
+/* Adds nodes to a model, splitting a sheared frame between two of them. */
 #include "import/node.h"
 
 static tr_vec3 sane_vector(tr_vec3 v)

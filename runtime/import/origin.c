@@ -1,3 +1,4 @@
+/* Keeps map coordinates exact through floats, by local origins and placeholders. */
 #include "import/origin.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Decodes pictures through libpng, libjpeg and stb_image, and applies EXIF orientation. */
 #include "import/picture.h"
 
 #include "import/format.h"

@@ -1,3 +1,4 @@
+/* The importer's side of asset/import_protocol.h. */
 #include "import/serve.h"
 
 #include "asset/cooked.h"

@@ -1,3 +1,4 @@
+/* Cleans a reader's geometry, makes its normals, and welds its vertices. */
 #include "import/shape.h"
 
 #include <meshoptimizer.h>

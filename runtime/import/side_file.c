@@ -1,3 +1,4 @@
+/* Guesses where a model's side files are, and asks for them. */
 #include "import/side_file.h"
 
 #include "asset/import_protocol.h"

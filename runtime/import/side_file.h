@@ -7,7 +7,8 @@
  * caller frees. If there is none, `why` gets words to follow the name. */
 bool tr_side_file_find(tr_import_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why);
 
-/* The same, for a caller with guesses of its own. A fault of the network ends a search, or each guess would wait. */
+/* As tr_side_file_find, for a caller with guesses of its own. A fault of the network ends a search, or each guess would
+ * wait. */
 typedef enum { TR_FOUND, TR_NOT_FOUND, TR_UNREACHABLE } tr_search;
 tr_search tr_side_file_search(tr_import_job *job, const char *written, tr_buffer *bytes, char **path, tr_buffer *why);
 
@@ -17,8 +18,8 @@ void tr_side_file_report(tr_import_job *job, const char *kind, const char *writt
 /* Says which files are about to be asked for, so that downloads can overlap. */
 void tr_side_files_expect(tr_import_job *job, const tr_texts *written);
 
-/* The same in two steps: where each file may be; then every first guess together, every second for those that are
- * left, and so on. That empties the list. */
+/* As tr_side_files_expect, in two steps: where each file may be; then every first guess together, every second for
+ * those that are left, and so on. That empties the list. */
 typedef TR_ARRAY(tr_texts) tr_guesses;
 void tr_guesses_add(const tr_import_job *job, tr_guesses *guesses, const char *written);
 void tr_guesses_fetch_ahead(tr_import_job *job, tr_guesses *guesses);

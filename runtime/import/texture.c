@@ -1,3 +1,4 @@
+/* Fetches, decodes and shares a model's textures. */
 #include "import/texture.h"
 
 #include "import/picture.h"

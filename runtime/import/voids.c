@@ -1,5 +1,6 @@
-/* A grid half as fine is filled first. That gives the voids their broad shape, and a few sweeps of averaging join them
- * to their rims, so the work is in proportion to the grid however large its holes. */
+/* Fills voids by multigrid relaxation. A grid half as fine is filled first. That gives the voids their broad shape, and
+ * a few sweeps of averaging join them to their rims, so the work is in proportion to the grid however large its holes.
+ */
 #include "import/voids.h"
 
 #include "base/vector.h"

@@ -3,5 +3,5 @@
 
 #include "asset/elevation.h"
 
-/* Replaces each NaN, as a skin stretched from the samples around. False if there are none. */
+/* Replaces each NaN, by smooth interpolation from the samples around. False if there are none. */
 bool tr_fill_voids(tr_elevation *grid);

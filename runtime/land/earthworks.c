@@ -1,3 +1,4 @@
+/* Keeps earthworks in a quadtree, and applies them to heights and trees. */
 #include "land/earthworks.h"
 
 #include "base/table.h"
@@ -26,7 +27,7 @@ typedef struct quarter {
 struct tr_earthworks {
     quarter *root;
     tr_table by_id, by_pile;
-    size_t counts[2]; /* these two by whether they are stored */
+    size_t counts[2]; /* each indexed by whether they are stored */
     uint64_t next_ids[2];
     uint64_t version;
 };

@@ -17,9 +17,9 @@ typedef enum {
 } tr_earthwork_kind;
 
 enum {
-    TR_MOST_EARTHWORKS = 250000, /* these two count the stored and the others apart */
-    TR_MOST_IN_A_PILE = 200,
-    TR_WIDEST_EARTHWORK = 2048, /* its radius */
+    TR_MOST_EARTHWORKS = 250000, /* stored earthworks are counted apart from the others */
+    TR_MOST_IN_A_PILE = 200,     /* also counted apart; see tr_pile */
+    TR_WIDEST_EARTHWORK = 2048,  /* its radius */
     TR_HIGHEST_EARTHWORK = 100000,
 };
 

@@ -39,8 +39,8 @@ typedef TR_ARRAY(tr_tree) tr_trees;
 /* Appends the standing trees whose feet are in the area, in no particular order. The work goes by the area's size. */
 void tr_forest_find(const tr_placed_forest *placed, const tr_land *land, tr_map_rect area, tr_trees *found);
 
-/* Each tree is in one level. A level has a quarter of the trees of the one before, all of lower rank, and costs a
- * quarter as much to find. */
+/* Each tree is in one level of detail. A level has a quarter of the trees of the one before, all of lower rank, and
+ * costs a quarter as much to find. */
 enum { TR_FOREST_LEVELS = 6 };
 void tr_forest_find_level(const tr_placed_forest *placed, const tr_land *land, int level, tr_map_rect area,
                           tr_trees *found);

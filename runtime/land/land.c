@@ -1,3 +1,4 @@
+/* Samples the ground's height, from its source and its earthworks. */
 #include "land/land.h"
 
 #include "base/table.h"
@@ -38,7 +39,7 @@ double tr_land_base_height(const tr_land *land, double x, double z)
                                                  : tr_elevation_height(land->elevation, x, z));
 }
 
-/* The bits of tr_land_base_height, sooner. */
+/* The same results as tr_land_base_height, but faster. */
 static void sample_first_row(const tr_land *land, double x, double z, double step, int columns, double *heights)
 {
     if (land->source != TR_PROCEDURAL_LAND) {

@@ -34,7 +34,8 @@ void tr_land_sample(const tr_land *land, double x, double z, double step, int co
 /* Of the true surface. `normal` may be NULL. */
 double tr_land_height(const tr_land *land, double x, double z, tr_vec3 *normal);
 
-/* Changes whenever anything does; the second, only with what bears on that area. Both suit a cache's key, in any world.
+/* Digests for a cache's key, valid in any world. The version changes with any change to the land, and the stamp only
+ * with a change that affects the area.
  */
 uint64_t tr_land_version(const tr_land *land);
 uint64_t tr_land_stamp(const tr_land *land, tr_map_rect area);

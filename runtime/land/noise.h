@@ -17,13 +17,13 @@ static inline double tr_hash_to_unit(uint64_t hash)
     return (double)(int64_t)(hash >> 11) * 0x1p-53;
 }
 
-/* The next of a run of them. */
+/* SplitMix64: the next number of a sequence, from 0 up to 1. */
 static inline double tr_next_random(uint64_t *state)
 {
     return tr_hash_to_unit(tr_hash_number(*state += 0x9e3779b97f4a7c15U));
 }
 
-/* Smooth, from -1 to 1, with about one bump to a unit. */
+/* Value noise: smooth, from -1 to 1, with about one bump to a unit. */
 static inline double tr_noise(uint64_t seed, double x, double z)
 {
     double west = floor(x), north = floor(z), u = x - west, v = z - north;

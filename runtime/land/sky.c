@@ -1,3 +1,4 @@
+/* The paths of the sun and the moon, and the palettes that give the sky its colours. */
 #include "land/sky.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* Converts between cube faces, crosses and equirectangular panoramas. */
 #include "land/skybox.h"
 
 /* Where a face looks, which ways are right and down in it, and its place in a cross that lies on its side. */

@@ -1,3 +1,4 @@
+/* The ground's triangles, and ray marching against them. */
 #include "land/surface.h"
 
 enum { WIDEST_PATCH = 48, MOST_STRIDES = 1 << 15, MOST_REFINEMENTS = 60 };
@@ -109,7 +110,8 @@ static double stride_from(const ray *b, probe here)
     return tr_max(edge, tr_max(fabs(here.gap) / closing, LEAST_SHARE * here.distance));
 }
 
-/* Between probes on either side of the surface. Every other guess halves the span, so that it always narrows. */
+/* False position between probes on either side of the surface. Every other step bisects, so that it always converges.
+ */
 static double crossing(const ray *b, probe near, probe far)
 {
     probe guess = far;

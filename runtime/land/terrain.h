@@ -16,5 +16,5 @@ typedef struct {
 
 double tr_terrain_height(const tr_terrain *terrain, double x, double z);
 
-/* The same bits, sooner, for several places that share a z. `heights` may be `x`. */
+/* The same results as tr_terrain_height, but faster, for several places that share a z. `heights` may be `x`. */
 void tr_terrain_heights(const tr_terrain *terrain, const double *x, double z, int count, double *heights);

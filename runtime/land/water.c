@@ -1,3 +1,4 @@
+/* Waves, as a sum of sines. */
 #include "land/water.h"
 
 #include "land/noise.h"

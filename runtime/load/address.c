@@ -1,3 +1,4 @@
+/* Tells public addresses from private and reserved ones, against server-side request forgery. */
 #include "load/address.h"
 
 #include "base/memory.h"

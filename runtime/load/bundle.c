@@ -1,3 +1,4 @@
+/* Packs and unpacks bundles. */
 #include "load/bundle.h"
 
 #include "asset/import_protocol.h"

@@ -1,3 +1,4 @@
+/* The disk cache's files, their checksums, and eviction of the least recently used. */
 #include "load/cache.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* BLAKE2b digests, through libsodium. */
 #include "load/content.h"
 
 #include <string.h>

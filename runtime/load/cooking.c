@@ -1,3 +1,4 @@
+/* Gets a cooked model from the cache, or else from the importer, which speaks asset/import_protocol.h. */
 #include "load/cooking.h"
 
 #include "asset/cooked.h"

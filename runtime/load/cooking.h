@@ -1,4 +1,4 @@
-/* One load from start to end, on the calling thread: from the cache if it can be, and else from the importer. */
+/* One load from start to end, on the calling thread. The model comes from the cache, or else from the importer. */
 #pragma once
 
 #include "base/blob.h"

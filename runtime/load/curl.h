@@ -36,7 +36,7 @@ typedef struct {
     TR_CURL_FUNCTIONS(TR_CURL_POINTER)
 } tr_curl_functions;
 
-/* Filled in once, by the first tr_curl_load that succeeds. Every URL passes through tr_resolve_url, which calls that.
+/* Filled in once, by tr_curl_load. Every URL passes through tr_resolve_url, which calls that.
  */
 extern tr_curl_functions tr_curl;
 

@@ -1,3 +1,4 @@
+/* Schedules a load's downloads, with their redirects, retries and revalidation. */
 #include "load/fetch.h"
 
 #include "asset/import_protocol.h"

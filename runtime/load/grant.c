@@ -1,3 +1,4 @@
+/* Resolves a side file's path one folder at a time, so that it cannot leave the allowed tree. */
 #include "load/grant.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Reads Cache-Control, and stores downloads with their validators. */
 #include "load/http_cache.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* A load's settings from the environment, and its limits. */
 #include "load/job.h"
 
 #include "base/clock.h"

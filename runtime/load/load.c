@@ -1,3 +1,4 @@
+/* The thread that runs a load. */
 #include "load/load.h"
 
 #include "asset/import_protocol.h"

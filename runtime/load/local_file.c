@@ -1,3 +1,4 @@
+/* Reads and hashes local files, and remembers the digests of large ones. */
 #include "load/local_file.h"
 
 #include "asset/import_protocol.h"

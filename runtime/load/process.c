@@ -1,3 +1,4 @@
+/* Spawns the importer, and passes bytes to and from it within a time limit. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for closing the descriptors that the child inherits */
 #include "load/process.h"
 

@@ -1,3 +1,4 @@
+/* Sets up one libcurl transfer, and explains how it ended. */
 #include "load/request.h"
 
 #include "asset/import_protocol.h"

@@ -1,3 +1,4 @@
+/* Reads a model's files from the disk, the web or a bundle, and records which were used. */
 #include "load/source.h"
 
 #include "base/file.h"

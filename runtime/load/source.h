@@ -1,4 +1,4 @@
-/* Where a model and its side files come from: the disk, the web or a bundle, and only one.  Errors give the cause
+/* Where a model and its side files come from: the disk, the web or a bundle, and only one. Errors give the cause
  * alone. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* Resolves and splits URLs, through libcurl's parser. */
 #include "load/url.h"
 
 #include "base/text.h"

@@ -9,10 +9,10 @@ bool tr_has_scheme(const char *text);
 /* The whole URL, in one spelling and with no fragment. `base` may be NULL. NULL unless it is valid http or https. */
 char *tr_resolve_url(const char *base, const char *reference, tr_error *err);
 
-/* The same for a side file's name, which is a plain path or a whole URL. */
+/* As tr_resolve_url, for a side file's name, which is a plain path or a whole URL. */
 char *tr_side_file_url(const char *base, const char *name, tr_error *err);
 
-/* These take what tr_resolve_url gave. The first is `host:port`, and the second is decoded. */
+/* For a URL from tr_resolve_url: its `host:port`, and its file name, percent-decoded. */
 char *tr_url_server(const char *url);
 char *tr_url_file_name(const char *url);
 

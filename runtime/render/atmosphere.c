@@ -1,3 +1,4 @@
+/* Fills the Atmosphere uniform block from the sky's properties. */
 #include "render/atmosphere.h"
 
 #include "scene/outdoors/outdoors.h"

@@ -1,3 +1,4 @@
+/* Chooses the near plane, for the best depth precision. */
 #include "render/depth_range.h"
 
 #include "scene/outdoors/outdoors.h"

@@ -1,4 +1,4 @@
-/* Keeps depths apart from the air, where the lens's own near plane would make distant shores flicker. */
+/* Moves the near plane out when the eye is high up, where the lens's own would make distant shores z-fight. */
 #pragma once
 
 #include "render/mesh/draw_list.h"

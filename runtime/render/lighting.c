@@ -1,3 +1,4 @@
+/* Chooses the sun and the local lights of a view. */
 #include "render/lighting.h"
 
 #include "land/sky.h"

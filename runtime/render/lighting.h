@@ -1,4 +1,4 @@
-/* The lights of a view, as the shaders take them. Both blocks match lighting.glsl. */
+/* The lights of a view, as the shaders take them. The uniform blocks match lighting.glsl. */
 #pragma once
 
 #include "scene/view.h"

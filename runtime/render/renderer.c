@@ -1,3 +1,4 @@
+/* The order of a frame's passes. */
 #include "render/renderer.h"
 
 #include "render/depth_range.h"
@@ -19,7 +20,7 @@ struct tr_renderer {
     tr_lighting lighting;
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
-    tr_target picture, intermediate; /* the second for a world that is antialiased or stretched */
+    tr_target picture, intermediate; /* a world that is antialiased or stretched goes through `intermediate` */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     bool software, merge_small;
@@ -98,7 +99,7 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     tr_lighting_gather(lighting, world, &shot->view, &scenery_job->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
     if (lighting->local_light_count) {
-        /* A local light's pool of light may fall wholly between the corners of a floor. */
+        /* Lit per vertex, a floor could miss a local light that falls between its corners. */
         features |= TR_LOCAL_LIGHTS | TR_PER_PIXEL;
         tr_draw_context_set_block(&renderer->context, TR_LOCAL_LIGHT_BLOCK, lighting->local_lights,
                                   sizeof lighting->local_lights);
@@ -152,7 +153,7 @@ static void draw_preview(tr_renderer *renderer, const tr_world *preview, const t
     tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
 }
 
-/* After antialiasing, which it has no need of. */
+/* Draws the screen overlay. It needs no antialiasing, and so goes straight into the final picture. */
 static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
 {
     if (!renderer->on_screen.runs.count)

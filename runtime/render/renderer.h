@@ -18,9 +18,8 @@ typedef struct {
     int width, height;
     tr_quality quality;
     const tr_world *preview; /* a second world, drawn into the first and lit by it; or NULL */
-    bool is_hurried;         /* it goes without scenery that is still being made, where a film would wait */
-    double sharpness; /* between 0 and 1, the world is drawn that much smaller and stretched; what is on the screen is
-                         not */
+    bool is_hurried;         /* do not wait for scenery that is still being built; a film does wait */
+    double sharpness; /* resolution scale of the world, if between 0 and 1; screen overlays keep full resolution */
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */
@@ -41,23 +40,23 @@ void tr_renderer_set_job_system(tr_renderer *renderer, const tr_job_system *job_
 
 bool tr_renderer_is_software(const tr_renderer *renderer);
 
-/* Small meshes are merged on software OpenGL and instanced on a GPU; this overrides that. */
+/* Small meshes are batched on software OpenGL and instanced on a GPU; this overrides that. */
 void tr_renderer_set_merging(tr_renderer *renderer, bool merge);
 
-/* Draws off screen. The rest are about that last drawing. */
+/* Draws off screen, into a picture that can then be presented or read. */
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err);
 
 /* An empty panel whose texts this renderer measures. */
 tr_panel tr_renderer_panel(tr_renderer *renderer);
 
-/* Over that drawing. */
+/* Over the last picture drawn. */
 void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel);
 
 /* Into the window's back buffer. */
 void tr_renderer_present(const tr_renderer *renderer);
 
-/* Waits until it is done. */
+/* Waits until OpenGL has finished drawing. */
 void tr_renderer_finish(const tr_renderer *renderer);
 
 /* Four bytes a pixel, of which the last means nothing, from the bottom row up. */

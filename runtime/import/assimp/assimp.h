@@ -1,4 +1,4 @@
-/* Reading through Assimp. A format's own file mends the input, and describes what Assimp makes of it. */
+/* Reading through Assimp. A format's own file prepares the input, and describes what Assimp makes of it. */
 #pragma once
 
 #include "import/format.h"

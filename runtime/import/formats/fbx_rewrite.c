@@ -1,3 +1,4 @@
+/* Rewrites text and binary FBX files before Assimp reads them. */
 #include "import/formats/fbx_rewrite.h"
 
 #include "import/format.h"

@@ -1,5 +1,5 @@
 /* Rewriting an FBX file for Assimp. Newer exporters leave the normals out of a blend shape, and Assimp then drops the
- * shape, so these put in zeros. They also put in placeholders for far points. */
+ * shape, so zeros are put in for them. Far points are replaced by placeholders (origin.h). */
 #pragma once
 
 #include "import/origin.h"

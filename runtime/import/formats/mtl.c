@@ -1,3 +1,4 @@
+/* Parses the lines of an MTL file that name textures. */
 #include "import/formats/mtl.h"
 
 #include "import/job.h"

@@ -1,3 +1,4 @@
+/* Parses and checks a PLY file's header. */
 #include "import/formats/ply_header.h"
 
 #include "import/text/scan.h"

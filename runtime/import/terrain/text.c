@@ -1,3 +1,4 @@
+/* Checks and normalises ASCII grids and USGS DEMs before GDAL reads them. */
 #include "base/encoding.h"
 #include "import/terrain/terrain.h"
 #include "import/text/words.h"

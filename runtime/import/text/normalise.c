@@ -1,3 +1,4 @@
+/* Normalises decimal commas, blanks and empty lines. */
 #include "import/text/normalise.h"
 
 #include <ctype.h>

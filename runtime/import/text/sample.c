@@ -1,3 +1,4 @@
+/* Recognises grids, and files that were downloaded by mistake, from their first bytes. */
 #include "import/text/sample.h"
 
 #include "base/encoding.h"

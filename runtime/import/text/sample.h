@@ -9,7 +9,7 @@ typedef struct {
     bool is_text;     /* there was no NUL */
 } tr_file_head;
 
-/* The sample borrows from `room`, which the caller frees. */
+/* The result borrows from `room`, which the caller frees. */
 tr_file_head tr_file_head_of(tr_bytes file, tr_buffer *room);
 
 bool tr_has_mark(tr_bytes file, const char *mark);

@@ -1,3 +1,4 @@
+/* Scans lines, words and numbers. */
 #include "import/text/scan.h"
 
 #include "import/job.h"

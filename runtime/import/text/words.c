@@ -1,3 +1,4 @@
+/* A tokeniser that counts lines, and checks spelling and decimal separators. */
 #include "import/text/words.h"
 
 #include <string.h>

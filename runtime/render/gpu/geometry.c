@@ -1,3 +1,4 @@
+/* Uploads and caches vertex and index buffers. */
 #include "render/gpu/geometry.h"
 
 #include "render/gpu/program.h"

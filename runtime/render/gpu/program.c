@@ -1,3 +1,4 @@
+/* Compiles, links and caches shader variants. */
 #include "render/gpu/program.h"
 
 #include "base/text.h"

@@ -44,8 +44,8 @@ enum {
 enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
 enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
 
-/* Both sources follow lighting.glsl and atmosphere.glsl, and the second shadow.glsl too. They may have a block named
- * Own. */
+/* lighting.glsl and atmosphere.glsl go before each source, and shadow.glsl before the fragment source. They may have a
+ * block named Own. */
 typedef struct {
     const char *vertex, *fragment;
     const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
@@ -70,6 +70,6 @@ typedef struct {
 /* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
 GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features);
 
-/* The shader of surfaces, or with a shader that of overlays. */
+/* Uses the mesh shader, or the overlay shader if the features name a kind of quad. */
 void tr_use_program(tr_programs *programs, unsigned features);
 void tr_programs_free(tr_programs *programs);

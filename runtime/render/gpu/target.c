@@ -1,3 +1,4 @@
+/* Framebuffers, and blits between them. */
 #include "render/gpu/target.h"
 
 static GLuint attach(const tr_target *target, GLenum attachment, GLenum format)

@@ -1,3 +1,4 @@
+/* Dynamic batching: transforms small meshes on the CPU into one vertex buffer. */
 #include "render/mesh/batching.h"
 
 #include "render/gpu/program.h"
@@ -141,7 +142,7 @@ static void prepare(tr_batcher *batcher)
         tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_merged_colors), i * sizeof(float[4]));
 }
 
-/* A look that the whole batch shares is sent once, as that of its only instance. */
+/* Colours that the whole batch shares are sent once, as those of its only instance. */
 static void send_colors(tr_batcher *batcher)
 {
     bool shared = !batcher->colors.count;

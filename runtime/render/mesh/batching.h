@@ -1,5 +1,6 @@
-/* Small meshes placed on the CPU and sent together, without the triangles that cannot show. Software OpenGL pays for
- * every instance and every triangle that it is handed, so there this is several times as fast as instancing. */
+/* Dynamic batching: small meshes are transformed on the CPU and sent together, without the triangles that cannot show.
+ * Software OpenGL pays for every instance and every triangle that it is handed, so there this is several times as fast
+ * as instancing. */
 #pragma once
 
 #include "render/gpu/geometry.h"

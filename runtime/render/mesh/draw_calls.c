@@ -1,3 +1,4 @@
+/* Draws a draw list as instanced draws and batches. */
 #include "render/mesh/draw_calls.h"
 
 #include <string.h>

@@ -34,7 +34,8 @@ void tr_draw_context_set_block(tr_draw_context *context, GLuint binding, const v
 size_t tr_draw_context_draw(tr_draw_context *context, const tr_draw_list *list, unsigned features,
                             const float viewer[4]);
 
-/* The same in stages, so that other things can be drawn between: each goes on from the last, up to item `end`. */
+/* Draws a list in stages, so that other things can be drawn between. Load it once; each tr_draw_context_draw_until then
+ * goes on from where the last stopped, up to item `end`. */
 void tr_draw_context_load(tr_draw_context *context, const tr_draw_list *list);
 size_t tr_draw_context_draw_until(tr_draw_context *context, const tr_draw_list *list, size_t end, unsigned features,
                                   const float viewer[4]);

@@ -1,3 +1,4 @@
+/* Frustum culling, the choice of levels of detail, and sorting. */
 #include "render/mesh/draw_list.h"
 
 #include "asset/deform.h"

@@ -1,3 +1,4 @@
+/* Combines an object's material with its model's, and caches textures. */
 #include "render/mesh/material.h"
 
 #include "render/gpu/program.h"

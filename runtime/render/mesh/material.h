@@ -1,4 +1,4 @@
-/* What textures and a file's material add to an object's look. */
+/* Combines an object's material with its textures and its model's material. */
 #pragma once
 
 #include "render/gpu/gl.h"

@@ -1,3 +1,4 @@
+/* Cascaded shadow maps, fitted to bounding spheres and snapped to texels. */
 #include "render/mesh/shadow.h"
 
 #include "render/depth_range.h"
@@ -170,7 +171,7 @@ static void begin_atlas(tr_shadows *shadows, int size)
     glClear(GL_DEPTH_BUFFER_BIT);
 }
 
-/* Both give the distance at which each slice ends, and return the number of slices. */
+/* Gives the distance at which each slice ends, and returns the number of slices. */
 static int slice_around_shapes(const tr_shadow_job *job, const view_bounds *s, double ends[TR_MAX_CASCADES])
 {
     /* The last of the reach fades out, so it must end beyond what it is to cover. */
@@ -184,7 +185,8 @@ static int slice_around_shapes(const tr_shadow_job *job, const view_bounds *s, d
     return count;
 }
 
-/* Three slices for what stands on the ground near the eye, and one in which hills shade valleys. */
+/* As slice_around_shapes, but with three slices for what stands on the ground near the eye, and one in which hills
+ * shade valleys. */
 static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES])
 {
     double altitude = tr_altitude(job->world, job->view->eye);

@@ -1,3 +1,4 @@
+/* Uploads skinned and morphed vertices, once for each frame. */
 #include "render/mesh/skinning.h"
 
 #include "render/gpu/geometry.h"

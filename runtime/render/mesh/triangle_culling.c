@@ -1,4 +1,5 @@
-/* The loops over lanes have no branches, so that the compiler turns them into vector instructions. */
+/* Triangle culling, compiled both portably and for AVX2. The loops over lanes have no branches, so that the compiler
+ * turns them into vector instructions. */
 #include "render/mesh/triangle_culling.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -61,7 +62,7 @@ ALWAYS_INLINE float along(const float row[4], float x, float y, float z)
     return row[0] * x + row[1] * y + row[2] * z + row[3];
 }
 
-/* The sum has no bits left for a fraction. */
+/* Adding 1.5 * 2^23 leaves a float no bits for a fraction, which rounds it without a call. */
 ALWAYS_INLINE float next_integer(float value)
 {
     float sum = value + 0.5F + 0x1.8p23F;

@@ -1,5 +1,5 @@
-/* Picks the triangles of a small mesh that could mark the picture, eight at a time. It leaves out those that face away,
- * and those that fall between the centres of pixels, as most do in a far crowd. */
+/* Back-face and sub-pixel culling on the CPU, eight triangles at a time. Software OpenGL pays for each triangle that it
+ * is sent, and most of a distant mesh's fall between the centres of pixels. */
 #pragma once
 
 #include "asset/geometry.h"
@@ -30,7 +30,7 @@ typedef struct {
 /* Returns a bit for each triangle kept. */
 typedef uint64_t tr_triangle_culler(const tr_triangle_culling *culling);
 
-/* Both give the same answers. */
+/* The portable culler and the fastest one give the same answers. */
 uint64_t tr_cull_triangles_portably(const tr_triangle_culling *culling);
 tr_triangle_culler *tr_fastest_triangle_culler(void);
 

@@ -1,3 +1,4 @@
+/* Builds and caches the tiles of a forest. */
 #include "render/outdoors/forest_tiles.h"
 
 #include "land/noise.h"

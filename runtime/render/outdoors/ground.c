@@ -9,7 +9,7 @@ enum { DRAPED = TR_FIRST_SWITCH, DETAILED = DRAPED << 1, SIDE = DRAPED << 2, SUN
 
 /* Every texture repeats a whole number of times in this distance. */
 static const double PERIOD = 8192;
-/* Low quality gives a grain to the levels below this. */
+/* At low quality, the levels below this get a detail texture. */
 enum { DETAILED_LEVELS = 1 };
 /* As in ground.vert.glsl: that far under water, low quality has no detail finer than its vertices. */
 static const double SUNKEN_DEPTH = 0.7;
@@ -36,7 +36,7 @@ typedef struct {
     float wrapped[4]; /* the eye within the textures' period; and the snow line, from the eye */
     float tint[4];    /* and the number of waters */
     float drape[4];   /* the picture's coordinates at the eye, and their change in a metre */
-    float fades[4];   /* where the canopy begins and is whole, and where the grain of low quality ends */
+    float fades[4];   /* where the canopy begins and is whole, and where low quality's detail texture ends */
     float
         belts[4]; /* how tall the belts below the snow are; a grid's lowest point from the eye, and one over its rise */
     float waters[MOST_WATERS][4]; /* from the eye; and the radius */
@@ -315,7 +315,7 @@ static void draw_ground(void *state, tr_scenery_job *job)
     const ground *g = state;
     if (!g->tree.patches.count)
         return;
-    /* Vertices are close enough together to show a local light's pool of light. */
+    /* Vertices are close enough together to show where a local light falls. */
     unsigned features = job->shot->quality == TR_HIGH_QUALITY ? job->features : job->features & ~(unsigned)TR_PER_PIXEL;
     if (g->drape) {
         tr_bind_map(&job->context->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_MODEL_MATERIAL);

@@ -1,3 +1,4 @@
+/* The ground's levels of detail: a quadtree with vertex morphing, as in CDLOD. */
 #include "render/outdoors/ground_quadtree.h"
 
 #include "render/depth_range.h"
@@ -168,8 +169,8 @@ static void drop_far_tiles(const update *u)
     }
 }
 
-/* All that no longer hold, and what is missing, from the coarsest down. One who hurries may turn round at any moment;
- * anyone else is spared the maps until they are seen. */
+/* All that no longer hold, and what is missing, from the coarsest down. A window's viewer may turn round at any moment,
+ * so a hurried shot makes every normal map; a film makes only those that it sees. */
 static void order_batch(const update *u)
 {
     tr_ground_tree *tree = u->tree;

@@ -1,3 +1,4 @@
+/* Builds a ground tile's vertices and normal map. */
 #include "render/outdoors/ground_tile.h"
 
 #include "render/gpu/program.h"

@@ -1,3 +1,4 @@
+/* Horizon occlusion culling. */
 #include "render/outdoors/horizon.h"
 
 /* The first band ends here, and each doubling of distance has this many. */

@@ -1,3 +1,4 @@
+/* Makes the textures of turf, stone, clouds and ripples from noise. */
 #include "render/outdoors/noise_textures.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* The table of outdoor layers, in drawing order. */
 #include "render/outdoors/scenery.h"
 
 #include "scene/outdoors/outdoors.h"

@@ -1,4 +1,4 @@
-/* The layer that draws the sky behind everything, and tells the other shaders about the air. */
+/* The layer that draws the sky behind everything, and tells the other shaders about the atmosphere. */
 #include "land/skybox.h"
 #include "render/atmosphere.h"
 #include "render/outdoors/noise_textures.h"

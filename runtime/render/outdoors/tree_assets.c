@@ -1,3 +1,4 @@
+/* Uploads the trees' meshes, bakes their impostors, and draws both. */
 #include "render/outdoors/tree_assets.h"
 
 #include "render/outdoors/tree_texture.h"

@@ -1,4 +1,4 @@
-/* What every tree is drawn with: the meshes, their texture, and pictures of them to stand in far away. */
+/* What every tree is drawn with: the meshes, their texture, and the impostors that stand in for them far away. */
 #pragma once
 
 #include "render/mesh/draw_calls.h"
@@ -31,7 +31,7 @@ void tr_tree_assets_bind_maps(const tr_tree_assets *assets, bool filtered);
 /* Makes the buffer if it is 0. */
 void tr_upload_impostors(GLuint *buffer, const tr_tree_instance *trees, size_t count, GLenum usage);
 
-/* With the shader in use. Both return the number of triangles. `origin` is that of the feet, from the eye.
+/* With the shader in use. Each returns the number of triangles. `origin` is that of the feet, from the eye.
  * A rank limit of 0 marks the near impostors, which the others leave out. */
 size_t tr_draw_tree(const tr_tree_assets *assets, const tr_tree_instance *tree, tr_vec3 origin);
 size_t tr_draw_impostors(const tr_tree_assets *assets, GLuint buffer, size_t count, tr_vec3 origin, double rank_limit);

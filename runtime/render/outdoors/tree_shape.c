@@ -1,3 +1,4 @@
+/* Generates the meshes of spruces and birches. */
 #include "render/outdoors/tree_shape.h"
 
 #include "base/vector.h"

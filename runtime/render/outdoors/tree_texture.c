@@ -1,3 +1,4 @@
+/* Paints the texture atlas of needles, leaves and bark. */
 #include "render/outdoors/tree_texture.h"
 
 #include "base/memory.h"

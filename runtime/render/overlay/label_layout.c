@@ -1,3 +1,4 @@
+/* Places labels greedily, each moving or fading to avoid those placed already. */
 #include "render/overlay/label_layout.h"
 
 #include "scene/blend.h"

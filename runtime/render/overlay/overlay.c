@@ -1,3 +1,4 @@
+/* Collects, sorts and draws runs of quads. */
 #include "render/overlay/overlay.h"
 
 #include "render/gpu/geometry.h"

@@ -1,3 +1,4 @@
+/* Turns a panel's rectangles and texts into quads. */
 #include "render/overlay/panel.h"
 
 #include "render/overlay/quad_batch.h"

@@ -36,7 +36,7 @@ void tr_panel_free(tr_panel *panel);
 /* With corners of that radius, and turned clockwise about its middle by that many degrees. */
 void tr_panel_rounded_rectangle(tr_panel *panel, tr_area area, double corner, double turn, tr_color color);
 
-/* Texts are never markup. The first two return the text's box. */
+/* Texts are never markup. Writing and measuring return the text's box. */
 tr_extent tr_panel_write(tr_panel *panel, double x, double y, const char *text, tr_pen pen);
 tr_extent tr_panel_measure(const tr_panel *panel, const char *text, tr_pen pen);
 

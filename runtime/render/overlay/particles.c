@@ -68,7 +68,7 @@ typedef struct {
     const layer *layer;
     uint64_t dice;
     double age, share; /* of its life */
-    tr_vec3 origin;    /* from the eye: these two are the emitter's, as it was born */
+    tr_vec3 origin;    /* the emitter's, from the eye, when the particle was born */
     tr_axes axes;
     tr_vec3 start, velocity;
 } particle;

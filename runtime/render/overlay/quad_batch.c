@@ -1,3 +1,4 @@
+/* Gathers a frame's quads from each of their sources. */
 #include "render/overlay/quad_batch.h"
 
 #include "scene/node.h"

@@ -22,7 +22,7 @@ typedef struct {
     const tr_world *preview; /* whose signs are drawn too; or NULL */
 } tr_quad_batch;
 
-/* Depths on the screen, both behind any sign's. */
+/* Depths of labels and of the fade on the screen, behind any sign's. */
 #define TR_LABEL_DEPTH (3 * TR_MAX_DISTANCE)
 #define TR_FADE_DEPTH (2 * TR_MAX_DISTANCE)
 

@@ -1,3 +1,4 @@
+/* Rasterises, outlines and caches texts. */
 #include "render/overlay/text_textures.h"
 
 #include "render/gpu/program.h"
@@ -16,7 +17,7 @@ enum { SPARE_BYTES = 16 << 20, DRAWING_BYTES = 256 << 20 };
 /* The least that an entry counts as, for what the driver keeps with a texture. */
 enum { ENTRY_BYTES = 2048 };
 
-/* Has no padding, so that it can be hashed and compared as bytes. All but the first two are 0 for a measurement. */
+/* Has no padding, so that it can be hashed and compared as bytes. A measurement sets only `wrap` and `font_size`. */
 typedef struct {
     double wrap;
     uint64_t font_size;

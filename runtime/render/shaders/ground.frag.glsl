@@ -1,3 +1,4 @@
+// Shades the ground.
 #if !DEPTH_ONLY && !SUNKEN
 in vec3 spot;
 uniform sampler2D normalMap;

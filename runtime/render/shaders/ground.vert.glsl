@@ -1,3 +1,4 @@
+// Morphs a ground tile's vertices towards the next level of detail.
 layout(location = 0) in vec3 inPosition;
 layout(location = 1) in vec3 inNextPosition;
 layout(location = 2) in vec4 inNormalAndCover;
@@ -11,7 +12,7 @@ out vec3 spot; // in the tile's map, and how far it has turned
 #endif
 #if PER_PIXEL
 out vec3 position;
-out vec4 normalAndCover; // the normal and the cover
+out vec4 normalAndCover; // the cover is by trees
 #elif SUNKEN
 out vec3 shaded;
 #elif !DEPTH_ONLY

@@ -1,5 +1,5 @@
 // Shared by both stages. Positions are relative to the eye, and colours are linear until toSrgb().
-// The blocks match lighting.h, air.h and finish.h.
+// The blocks match lighting.h, atmosphere.h and mesh/material.h.
 
 layout(std140) uniform Pass {
     mat4 toClip;
@@ -46,7 +46,7 @@ struct ShadingPoint {
     vec4 specular; // and shininess
 };
 
-// A soft fill from the sky, so that shaded sides keep their shape. It leans, so that no two sides are alike.
+// Hemisphere lighting: a soft fill from the sky, so that shaded sides keep their shape. It leans, so that no two sides are alike.
 const vec3 TO_SKY = vec3(0.28, 0.94, 0.19);
 #if ATMOSPHERE
 #define SKY atmosphere.skyFill.rgb
@@ -62,6 +62,7 @@ vec3 safeNormalize(vec3 v)
     return v * inversesqrt(max(dot(v, v), 1e-36));
 }
 
+// Lambert diffuse and Blinn-Phong specular.
 vec3 reflected(ShadingPoint s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
 {
     float facing = max(dot(s.normal, toSource), 0.0);
@@ -71,7 +72,7 @@ vec3 reflected(ShadingPoint s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 spe
     return facing * (s.diffuse.rgb * diffuse + s.specular.rgb * specular * highlight);
 }
 
-// Bright light rolls off instead of clipping.
+// Tone mapping: linear up to 0.8, above which bright light rolls off instead of clipping.
 vec3 toneMap(vec3 color)
 {
     vec3 excess = max(color - 0.8, 0.0);

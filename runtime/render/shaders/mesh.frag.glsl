@@ -1,3 +1,4 @@
+// Shades a mesh with its material and maps.
 #if MATERIAL_MAPS
 in vec2 uv;
 uniform sampler2D baseMap, normalMap, emissiveMap, metalMap;

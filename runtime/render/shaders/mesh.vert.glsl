@@ -1,3 +1,4 @@
+// Places a mesh's vertices, and lights them unless that is done for each pixel.
 layout(location = 0) in vec3 inPosition;
 layout(location = 1) in vec3 inNormal;
 layout(location = 2) in vec4 inColor;

@@ -1,3 +1,4 @@
+// Places an overlay's quads, and fades them in haze.
 layout(location = 0) in vec3 inPosition;
 layout(location = 2) in vec4 inColor;
 layout(location = 9) in vec4 inUv;

@@ -11,7 +11,7 @@ float lookUpRow(vec3 at, float y)
            0.3 * textureLod(shadowMap, at + across, 0.0);
 }
 
-// Each lookup already blends four texels, so three rows of three give an even edge about four texels wide.
+// Percentage-closer filtering. Each lookup already blends four texels, so three rows of three give an even edge about four texels wide.
 float softLookup(vec3 at)
 {
     return 0.3 * lookUpRow(at, -1.0) + 0.4 * lookUpRow(at, 0.0) + 0.3 * lookUpRow(at, 1.0);
@@ -24,7 +24,7 @@ float sunlightOn(ShadingPoint s)
     vec4 chosen = within - vec4(0.0, within.xyz);
     vec4 window = cascadeWindow * chosen, range = cascadeDepth * chosen;
 
-    // Stepping off the surface keeps it from shading itself; the more so, the more it slopes away from the sun.
+    // Normal offset: stepping off the surface keeps it from shading itself; the more so, the more it slopes away from the sun.
     float facing = clamp(dot(s.normal, toSunAndFill.xyz), 0.0, 1.0);
     vec3 lifted = s.position + s.normal * window.w * (0.5 + 1.5 * sqrt(1.0 - facing * facing));
     vec3 inLight = (toLight * vec4(lifted, 1.0)).xyz;

@@ -107,7 +107,7 @@ void main()
 #if INTO_MAP
     pixel = vec4(sqrt(color), 1.0);
 #else
-    // A grain too fine to see breaks up the bands of a slow gradient.
+    // Dithering breaks up the bands of a slow gradient.
     float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     pixel = vec4(toSrgbQuickly(color) + grain / 260.0, 1.0);
 #endif

@@ -1,3 +1,4 @@
+// Shades water: ripples, wakes, reflection and refraction.
 in vec3 position;
 flat in vec4 sunAndMurkiness, depthScaleAndFrame, turnRoughnessAndGrowth;
 #if !FINE

@@ -81,6 +81,7 @@ vec2 besideWhatHides(vec2 spot, float nearest, int peeks)
     return beside + 0.003 * sign(beside - spot);
 }
 
+// Screen-space reflection.
 // Where the frame shows what a ray from the surface meets, and how far to believe it. The ray is followed across the
 // screen to its vanishing point, where the sky is. What is nearer than its start cannot be in its way.
 vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings, int peeks)

@@ -1,3 +1,4 @@
+// Builds the rings of the water's surface from vertex indices, and lifts them by the waves.
 out vec3 position;
 // Software reads these faster than uniforms, and need not work them out for each pixel.
 flat out vec4 sunAndMurkiness, depthScaleAndFrame, turnRoughnessAndGrowth;

@@ -1,3 +1,4 @@
+// Shades a raindrop or a snowflake.
 in vec2 spot;
 in vec4 color;
 out vec4 pixel;
