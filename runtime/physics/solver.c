@@ -133,8 +133,9 @@ static dBodyID body_in(const tr_physics *physics, const tr_island *island, tr_no
 
 static void drive(const tr_physics *physics, dJointID joint, const tr_hinge_drive *wanted, const tr_rigid_body *rigid)
 {
-    double grip =
-        tr_min(tr_drawable_surface(physics->world, rigid->node).friction / TR_USUAL_PHYSICS_MATERIAL.friction, 1);
+    double grip = tr_min(tr_drawable_surface(physics->world, rigid->node).friction /
+                             tr_node_physics_material(physics->world, TR_WORLD).friction,
+                         1);
     double resistance = HINGE_RESISTANCE * grip * rigid->mass * tr_length(physics->gravity) * rigid->radius;
     dJointSetHingeParam(joint, dParamLoStop, tr_radians(wanted->min));
     dJointSetHingeParam(joint, dParamHiStop, tr_radians(wanted->max));

@@ -1,9 +1,18 @@
+/* Interpolates poses between the last frame and this one, for drawing. */
 #include "scene/blend.h"
 
-#include "scene/record.h"
+#include "scene/component.h"
 
 /* Motion that starts from rest at even acceleration triples its first step. */
 static const double LARGEST_SPEED_UP = 4;
+
+/* How far an object moved in the last frame in which it moved. */
+typedef struct {
+    uint64_t frame;
+    double distance, degrees, growth;
+} pace_row;
+
+const tr_component TR_PACE_DESCRIPTOR = {sizeof(pace_row), .flags = TR_NOT_CLONED};
 
 void tr_blend_enable(tr_world *world)
 {
@@ -23,11 +32,10 @@ void tr_blend_keep_pose(tr_world *world, tr_node node)
     TR_PUSH(world->poses_before, (tr_kept_pose){node, record->pose});
 }
 
-static tr_pace_row pace_between(const tr_world *world, const tr_pose *from, const tr_pose *to)
+static pace_row pace_between(const tr_world *world, const tr_pose *from, const tr_pose *to)
 {
-    return (tr_pace_row){world->frame, tr_distance(from->position, to->position),
-                         tr_quat_degrees_between(from->orientation, to->orientation),
-                         tr_distance(from->scale, to->scale)};
+    return (pace_row){world->frame, tr_distance(from->position, to->position),
+                      tr_quat_degrees_between(from->orientation, to->orientation), tr_distance(from->scale, to->scale)};
 }
 
 void tr_blend_next_frame(tr_world *world)
@@ -36,8 +44,8 @@ void tr_blend_next_frame(tr_world *world)
         if (!tr_node_exists(world, kept->node))
             continue;
         tr_record *record = tr_record_of(world, kept->node);
-        *(tr_pace_row *)tr_side_make(world, TR_PACES, kept->node) = pace_between(world, &kept->pose, &record->pose);
-        record->flags |= TR_HAS_PACE;
+        *(pace_row *)tr_component_edit(world, kept->node, TR_PACE_COMPONENT) =
+            pace_between(world, &kept->pose, &record->pose);
         tr_set_flag(record, TR_POSE_KEPT, false);
     }
     world->poses_before.count = 0;
@@ -47,11 +55,11 @@ void tr_blend_next_frame(tr_world *world)
 static void blend_pose(tr_world *world, const tr_kept_pose *kept, double share)
 {
     tr_record *record = tr_record_of(world, kept->node);
-    const tr_pace_row *usual = record->flags & TR_HAS_PACE ? tr_side_row(world, TR_PACES, kept->node) : NULL;
+    const pace_row *usual = tr_component_find(world, kept->node, TR_PACE_COMPONENT);
     if (!usual || usual->frame + 1 != world->frame)
         return;
     const tr_pose *from = &kept->pose, to = record->pose;
-    tr_pace_row pace = pace_between(world, from, &to);
+    pace_row pace = pace_between(world, from, &to);
     TR_PUSH(world->poses_set_aside, (tr_kept_pose){kept->node, to});
     if (pace.distance <= usual->distance * LARGEST_SPEED_UP)
         record->pose.position = tr_mix(from->position, to.position, share);

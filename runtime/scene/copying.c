@@ -1,12 +1,12 @@
+/* What a replica needs beyond the property table. */
 #include "scene/copying.h"
 
-#include "scene/components/lifetime.h"
+#include "scene/component.h"
 #include "scene/outdoors/earthworks.h"
-#include "scene/record.h"
 
 bool tr_node_keeps_angles(const tr_world *world, tr_node node)
 {
-    return tr_record_of(world, node)->flags & TR_HAS_ANGLES;
+    return tr_record_of(world, node)->flags & TR_KEEPS_ANGLES;
 }
 
 void tr_node_copy_orientation(tr_world *world, tr_node node, tr_quat orientation)
@@ -31,8 +31,8 @@ void tr_node_set_in_model(tr_world *world, tr_node node, bool in_model)
 void tr_node_give_mesh(tr_world *world, tr_node group, tr_mesh *mesh)
 {
     tr_record *record = tr_record_of(world, group);
-    TR_REQUIRE(record->kind == TR_GROUP);
-    record->kind = TR_SHAPE;
+    TR_REQUIRE(tr_record_kind(record) == TR_GROUP);
+    tr_record_set_kind(record, TR_SHAPE);
     record->mesh = tr_mesh_retain(mesh);
     tr_derived_invalidate(world, group);
     tr_journal_note(world, group, TR_ALL_PROPERTIES);
@@ -40,26 +40,15 @@ void tr_node_give_mesh(tr_world *world, tr_node group, tr_mesh *mesh)
 
 void tr_node_give_voice(tr_world *world, tr_node node, const tr_voice *voice)
 {
-    *(tr_voice *)tr_side_make(world, TR_VOICES, node) = *voice;
-    if (tr_sound_retain(voice->sound))
-        tr_sparse_set_add(&world->rosters[TR_SOUND_SET], node);
+    tr_node_set_voice(world, node, voice);
     tr_journal_note(world, node, TR_ALL_PROPERTIES);
 }
 
 void tr_sign_set_origin(tr_world *world, tr_node node, double made_at, uint64_t serial)
 {
-    tr_sign *sign = tr_side_row(world, TR_SIGNS, node);
+    tr_sign *sign = tr_component_row(world, node, TR_SIGN_COMPONENT);
     sign->made_at = made_at;
     sign->serial = serial;
-}
-
-tr_rig *tr_node_rig(const tr_world *world, tr_node node, uint32_t *index)
-{
-    if (!(tr_record_of(world, node)->flags & TR_HAS_RIG))
-        return NULL;
-    const tr_rig_row *row = tr_side_row(world, TR_RIGS, node);
-    *index = row->index;
-    return row->rig;
 }
 
 tr_rig *tr_rig_begin(tr_model *model)
@@ -86,7 +75,7 @@ bool tr_rig_take(tr_world *world, tr_rig *rig, tr_node group, uint32_t index, bo
 static size_t joint_count(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
-    return record->mesh && (record->flags & TR_HAS_RIG) ? record->mesh->geometry->joints.count : 0;
+    return record->mesh && tr_record_has(record, TR_RIG_COMPONENT) ? record->mesh->geometry->joints.count : 0;
 }
 
 const tr_affine *tr_node_held_joints(const tr_world *world, tr_node node, size_t *count)
@@ -116,7 +105,6 @@ void tr_node_withdraw(tr_world *world, tr_node node)
         tr_node_delete(world, tr_node_first_part(world, node));
     tr_node_reset(world, node);
     tr_node_place(world, node, TR_WORLD, NULL);
-    tr_node_set_end_time(world, node, INFINITY);
 }
 
 void tr_world_start_afresh(tr_world *world, const tr_world_settings *settings)

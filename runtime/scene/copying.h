@@ -1,4 +1,4 @@
-/* What a copy of a world needs beyond the property table: to read what objects are made of, and to give them that
+/* What a replica needs beyond the property table: to read what objects are made of, and to give them that
  * later, when their assets have come. */
 #pragma once
 
@@ -22,9 +22,6 @@ void tr_node_give_mesh(tr_world *world, tr_node group, tr_mesh *mesh);
 void tr_node_give_voice(tr_world *world, tr_node node, const tr_voice *voice);
 
 void tr_sign_set_origin(tr_world *world, tr_node node, double made_at, uint64_t serial);
-
-/* NULL if it did not come from a model. `index` is of its node there, or TR_NONE for the whole. */
-tr_rig *tr_node_rig(const tr_world *world, tr_node node, uint32_t *index);
 
 /* With one reference. */
 tr_rig *tr_rig_begin(tr_model *model);

@@ -2,15 +2,15 @@
 #include "scene/query.h"
 #include "scene/record.h"
 
-static bool may_be_piece(const tr_record *record)
+static bool may_be_drawable(const tr_record *record)
 {
-    return record->mesh || record->look || (record->kind & TR_ANY_SIGN);
+    return record->mesh || (record->components & (TR_WITH(TR_BODY_COMPONENT) | TR_WITH(TR_SIGN_COMPONENT)));
 }
 
 void tr_derived_queue(tr_world *world, uint32_t slot)
 {
     tr_record *record = &world->records.items[slot];
-    if (may_be_piece(record) && !(record->flags & TR_QUEUED)) {
+    if (may_be_drawable(record) && !(record->flags & TR_QUEUED)) {
         TR_PUSH(world->derived->queue, slot);
         record->flags |= TR_QUEUED;
     }
@@ -20,7 +20,7 @@ static void mark(tr_world *world, uint32_t slot)
 {
     tr_derived_queue(world, slot);
     world->records.items[slot].flags |= TR_STALE;
-    if (world->records.items[slot].flags & TR_HAS_RIG)
+    if (tr_record_has(&world->records.items[slot], TR_RIG_COMPONENT))
         tr_rig_queue_skins(world, slot);
 }
 
@@ -50,14 +50,15 @@ static void inherit(const tr_world *world, uint32_t slot)
     tr_inheritance from = parent->parent ? *(tr_inheritance *)tr_sparse_at(&derived->inheritance, record->parent)
                                          : (tr_inheritance){tr_affine_from_pose(&parent->pose), parent->material,
                                                             !(parent->flags & TR_HIDDEN), parent->flags & TR_TRAITS};
-    if ((record->flags & TR_IN_MODEL) && (parent->flags & TR_HAS_MODELLING)) {
+    if ((record->flags & TR_IN_MODEL) && tr_record_has(parent, TR_MODELLING_COMPONENT)) {
         tr_affine modelling = tr_node_geometry_transform(world, tr_handle_at(world, record->parent));
         from.transform = tr_affine_mul(&from.transform, &modelling);
     }
     tr_inheritance *own = tr_sparse_make(&derived->inheritance, slot);
     tr_affine local = tr_affine_from_pose(&record->pose);
     /* A headlamp does not take the colour of its car. */
-    tr_material *material = tr_material_merge(record->kind == TR_LIGHT ? NULL : from.material, record->material);
+    tr_material *material =
+        tr_material_merge(tr_record_kind(record) == TR_LIGHT ? NULL : from.material, record->material);
     tr_material_release(own->material);
     *own = (tr_inheritance){tr_affine_mul(&from.transform, &local), material,
                             from.shown && !(record->flags & TR_HIDDEN), from.traits | (record->flags & TR_TRAITS)};
@@ -101,7 +102,7 @@ void tr_derived_set_trait(tr_world *world, tr_node node, uint32_t trait, bool on
 }
 
 /* `box` is NULL for what is not solid. */
-static void file_solid(const tr_world *world, uint32_t slot, const tr_box *box, bool is_ground)
+static void index_solid(const tr_world *world, uint32_t slot, const tr_box *box, bool is_ground)
 {
     tr_derived *derived = world->derived;
     tr_record *record = &world->records.items[slot];
@@ -118,26 +119,26 @@ static void file_solid(const tr_world *world, uint32_t slot, const tr_box *box, 
     tr_set_flag(record, TR_GROUND, is_ground);
 }
 
-static void file_piece(const tr_world *world, tr_node node)
+static void index_drawable(const tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node), traits = tr_derived_traits(world, node);
     if (!tr_node_shown(world, node) || !tr_is_drawable(world, node) || (traits & TR_VEILED)) {
         tr_index_remove(world->derived->index, slot);
-        file_solid(world, slot, NULL, false);
+        index_solid(world, slot, NULL, false);
         return;
     }
     tr_box box = tr_drawable_aabb(world, node);
     tr_index_put(world->derived->index, slot, box);
     const tr_mesh *mesh = world->records.items[slot].mesh;
     bool solid = (traits & (TR_SOLID | TR_BODY)) == TR_SOLID && mesh && mesh->geometry->topology == TR_TRIANGLES;
-    file_solid(world, slot, solid ? &box : NULL, solid && !(traits & TR_OWNED));
+    index_solid(world, slot, solid ? &box : NULL, solid && !(traits & TR_OWNED));
 }
 
 void tr_derived_forget(tr_world *world, tr_node node)
 {
     if (world->contacts)
         world->contact_hooks->node_deleted(world, node);
-    file_solid(world, tr_node_slot(node), NULL, false);
+    index_solid(world, tr_node_slot(node), NULL, false);
     tr_index_remove(world->derived->index, tr_node_slot(node));
     if (tr_record_of(world, node)->flags & TR_HAS_INHERITANCE) {
         tr_inheritance *inheritance = tr_sparse_at(&world->derived->inheritance, tr_node_slot(node));
@@ -154,15 +155,15 @@ const tr_index *tr_derived_index(const tr_world *world)
         tr_record *record = &world->records.items[*slot];
         tr_node node = tr_handle_at(world, *slot);
         tr_set_flag(record, TR_QUEUED, false);
-        if (!may_be_piece(record))
+        if (!may_be_drawable(record))
             continue;
-        if (record->flags & TR_HAS_RIG)
+        if (tr_record_has(record, TR_RIG_COMPONENT))
             tr_rig_note_indexed(world, node);
         /* A stale shape is always queued, so a shape that leaves the queue must not stay stale. */
         if (record->parent)
             refresh(world, *slot);
         tr_set_flag(record, TR_STALE, false);
-        file_piece(world, node);
+        index_drawable(world, node);
         if (world->contacts)
             world->contact_hooks->drawable_changed(world, node);
     }

@@ -1,19 +1,44 @@
-/* Making, copying and deleting objects. */
+/* Making, cloning, resetting and deleting objects, and the components of cameras, lights and sounds. */
 #include "scene/node.h"
 
-#include "scene/components/body.h"
-#include "scene/components/label.h"
+#include "scene/component.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
-#include "scene/components/physics_material.h"
-#include "scene/components/tag.h"
-#include "scene/components/velocity.h"
-#include "scene/record.h"
 
-#include <string.h>
+#define KIND_DESCRIPTOR(id, bit, ...) [bit] = {__VA_ARGS__},
+static const tr_kind_descriptor KINDS[TR_KIND_COUNT] = {TR_KINDS(KIND_DESCRIPTOR)};
 
-static const tr_lens DEFAULT_LENS = {.fov = 60, .near = 0.1, .far = 10000, .mode = TR_FLY};
-static const tr_light DEFAULT_LIGHT = {.type = TR_POINT_LIGHT, .intensity = 1, .range = 0, .cone = 60};
+static void retain_sound(tr_world *world, tr_node node, void *row)
+{
+    tr_sound_retain(((tr_voice *)row)->sound);
+}
+
+/* On a replica, a voice has no sound until that has been downloaded. */
+static void list_if_audible(tr_world *world, tr_node node, void *row)
+{
+    tr_component_set_member(world, node, TR_VOICE_COMPONENT, ((tr_voice *)row)->sound != NULL);
+}
+
+static void release_sound(tr_world *world, tr_node node, void *row)
+{
+    tr_sound_release(((tr_voice *)row)->sound);
+}
+
+const tr_component TR_DATA_DESCRIPTOR = {sizeof(tr_text), .flags = TR_DROPPED_AT_DEFAULT};
+const tr_component TR_LENS_DESCRIPTOR = {sizeof(tr_lens)};
+const tr_component TR_LIGHT_DESCRIPTOR = {sizeof(tr_light), .flags = TR_LISTED};
+const tr_component TR_VOICE_DESCRIPTOR = {sizeof(tr_voice), &(const tr_voice){.speed = 1}, .copy = retain_sound,
+                                          .changed = list_if_audible, .release = release_sound};
+
+const tr_kind_descriptor *tr_kind_describe(tr_kind kind)
+{
+    return &KINDS[__builtin_ctz(kind ? kind : TR_GROUP)];
+}
+
+const char *tr_kind_name(tr_kind kind)
+{
+    return tr_kind_describe(kind)->name;
+}
 
 bool tr_check_room(const tr_world *world, size_t wanted, tr_error *err)
 {
@@ -32,29 +57,21 @@ static uint32_t take_slot(tr_world *world)
     return (uint32_t)world->records.count - 1;
 }
 
-static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *mesh)
+static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *mesh, tr_component_mask components)
 {
     uint32_t slot = take_slot(world);
     tr_record *record = &world->records.items[slot];
     *record = (tr_record){.pose = TR_REST_POSE,
                           .mesh = tr_mesh_retain(mesh),
                           .generation = record->generation,
-                          .flags = TR_ALIVE | (record->flags & TR_QUEUED),
-                          .kind = (uint16_t)kind};
+                          .flags = TR_ALIVE | (record->flags & TR_QUEUED)};
+    tr_record_set_kind(record, kind);
     tr_tree_link(world, slot, tr_node_slot(parent));
     world->object_count++;
 
     tr_node node = tr_handle_at(world, slot);
-    if (kind == TR_CAMERA)
-        *(tr_lens *)tr_side_make(world, TR_LENSES, node) = DEFAULT_LENS;
-    if (kind == TR_LIGHT) {
-        *(tr_light *)tr_side_make(world, TR_LIGHTS, node) = DEFAULT_LIGHT;
-        tr_sparse_set_add(&world->rosters[TR_LIGHT_SET], node);
-    }
-    if (kind & TR_ANY_SIGN)
-        tr_sign_add(world, node);
-    if (kind & TR_ANY_SCENERY)
-        tr_scenery_add(world, node);
+    if (components)
+        tr_components_add(world, node, components);
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CREATED);
     return node;
@@ -63,87 +80,38 @@ static tr_node add_node(tr_world *world, tr_node parent, tr_kind kind, tr_mesh *
 tr_node tr_node_create(tr_world *world, tr_kind kind, tr_mesh *mesh, tr_error *err)
 {
     TR_REQUIRE((kind == TR_SHAPE) == (mesh != NULL));
-    return tr_check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh) : TR_WORLD;
+    return tr_check_room(world, 1, err) ? add_node(world, TR_WORLD, kind, mesh, tr_kind_describe(kind)->components)
+                                        : TR_WORLD;
 }
 
-static void give_voice(tr_world *world, tr_node node, const tr_voice *voice)
+void tr_node_set_voice(tr_world *world, tr_node node, const tr_voice *voice)
 {
-    *(tr_voice *)tr_side_make(world, TR_VOICES, node) = *voice;
+    tr_voice *row = tr_component_edit(world, node, TR_VOICE_COMPONENT);
     tr_sound_retain(voice->sound);
-    tr_sparse_set_add(&world->rosters[TR_SOUND_SET], node);
+    tr_sound_release(row->sound);
+    *row = *voice;
+    tr_component_changed(world, node, TR_VOICE_COMPONENT);
 }
 
 tr_node tr_node_create_sound(tr_world *world, const tr_voice *voice, tr_error *err)
 {
     tr_node node = tr_node_create(world, TR_SOUND, NULL, err);
     if (node)
-        give_voice(world, node, voice);
+        tr_node_set_voice(world, node, voice);
     if (node && !voice->loop)
         tr_node_set_end_time(world, node, voice->start + tr_sound_seconds(voice->sound) / voice->speed);
     return node;
 }
 
-void tr_node_set_data(tr_world *world, tr_node node, const char *bytes, size_t size)
-{
-    tr_record *record = tr_record_of(world, node);
-    tr_data_row row = {size ? tr_copy(bytes, size) : NULL, size};
-    if (record->flags & TR_HAS_DATA)
-        free(((tr_data_row *)tr_side_row(world, TR_DATA, node))->bytes);
-    if (row.bytes)
-        *(tr_data_row *)tr_side_make(world, TR_DATA, node) = row;
-    tr_set_flag(record, TR_HAS_DATA, size > 0);
-}
-
-static void copy_row(tr_world *world, tr_side_table table, tr_node from, tr_node to)
-{
-    memcpy(tr_side_make(world, table, to), tr_side_row(world, table, from), world->side[table].item_size);
-}
-
 static tr_node copy_node(tr_world *world, tr_node original, tr_node parent)
 {
     const tr_record from = *tr_record_of(world, original);
-    tr_node copy = add_node(world, parent, from.kind, from.mesh);
+    tr_node copy = add_node(world, parent, tr_record_kind(&from), from.mesh, 0);
     tr_record *record = tr_record_of(world, copy);
     record->pose = from.pose;
     record->material = tr_material_retain(from.material);
-    record->flags |=
-        from.flags & (TR_HIDDEN | TR_HAS_ANGLES | TR_HAD_ANGLES | TR_HAS_MODELLING | TR_IN_MODEL | TR_SOLID);
-    if (from.flags & TR_HAD_ANGLES)
-        copy_row(world, TR_ANGLES, original, copy);
-    if (from.flags & TR_HAS_MODELLING)
-        copy_row(world, TR_MODELLING, original, copy);
-    if (from.kind == TR_CAMERA)
-        copy_row(world, TR_LENSES, original, copy);
-    if (from.kind == TR_LIGHT)
-        copy_row(world, TR_LIGHTS, original, copy);
-    if (from.kind == TR_SOUND)
-        give_voice(world, copy, tr_node_voice(world, original));
-    if (from.kind & TR_ANY_SIGN)
-        tr_sign_copy(world, original, copy);
-    if (from.kind & TR_ANY_SCENERY) {
-        copy_row(world, TR_SCENERY, original, copy);
-        tr_elevation_retain(tr_node_elevation(world, copy));
-    }
-    tr_footing footing = tr_node_footing(world, original);
-    tr_node_set_footing(world, copy, &footing);
-    tr_node_set_label(world, copy, tr_node_label(world, original));
-    tr_node_set_audience(world, copy, tr_node_audience(world, original));
-    tr_node_set_body_look(world, copy, from.look);
-    tr_node_set_trail(world, copy, tr_node_trail(world, original));
-    tr_node_set_velocity(world, copy, tr_node_velocity(world, original));
-    tr_node_set_spin(world, copy, tr_node_spin(world, original));
-    tr_node_set_physics_material(world, copy, tr_node_physics_material(world, original));
-    tr_emitter emitter = tr_node_emitter(world, original);
-    tr_node_set_emitter(world, copy, &emitter);
-    if (tr_sparse_set_has(&world->rosters[TR_MORTAL_SET], original))
-        tr_node_set_end_time(world, copy, tr_node_end_time(world, original));
-    tr_rig_copy(world, original, copy);
-    if (from.flags & TR_HAS_TAGS)
-        tr_node_set_tags(world, copy, tr_node_tags(world, original));
-    if (from.flags & TR_HAS_DATA) {
-        const tr_data_row *data = tr_side_row(world, TR_DATA, original);
-        tr_node_set_data(world, copy, data->bytes, data->size);
-    }
+    record->flags |= from.flags & TR_SETTING_FLAGS;
+    tr_components_copy(world, original, copy);
     return copy;
 }
 
@@ -171,33 +139,15 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
     return clone;
 }
 
-static void drop_ownerships(tr_world *world, tr_node node)
-{
-    tr_record *record = tr_record_of(world, node);
-    if (record->flags & TR_HAS_TAGS)
-        tr_node_set_tags(world, node, "");
-    tr_node_set_data(world, node, NULL, 0);
-    tr_node_set_label(world, node, TR_NO_TEXT);
-    tr_node_set_trail(world, node, 0);
-    tr_node_set_velocity(world, node, TR_ZERO);
-    tr_node_set_spin(world, node, TR_ZERO);
-    tr_node_set_physics_material(world, node, TR_USUAL_PHYSICS_MATERIAL);
-    tr_node_set_footing(world, node, &(tr_footing){0});
-    tr_material_release(record->material);
-    record->material = NULL;
-}
-
 void tr_node_reset(tr_world *world, tr_node node)
 {
-    drop_ownerships(world, node);
     tr_record *record = tr_record_of(world, node);
-    tr_set_flag(record,
-                TR_HIDDEN | TR_HAS_ANGLES | TR_HAD_ANGLES | TR_HAS_MODELLING | TR_HAS_PACE | TR_SOLID | TR_PRIVATE |
-                    TR_HAS_BELONGING,
-                false);
+    tr_components_remove(world, node, ~TR_WITH(TR_NAME_COMPONENT));
+    tr_components_add(world, node, tr_kind_describe(tr_record_kind(record))->components);
+    tr_material_release(record->material);
+    record->material = NULL;
     record->pose = TR_REST_POSE;
-    if (record->kind == TR_CAMERA)
-        *(tr_lens *)tr_side_row(world, TR_LENSES, node) = DEFAULT_LENS;
+    tr_set_flag(record, TR_SETTING_FLAGS, false);
     tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_ALL_PROPERTIES);
 }
@@ -206,20 +156,13 @@ static void delete_leaf(tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node);
     tr_record *record = tr_record_of(world, node);
-    drop_ownerships(world, node);
-    for (int i = 0; i < TR_SPARSE_SET_COUNT; i++)
-        tr_sparse_set_drop(&world->rosters[i], node);
-    if (record->kind & TR_ANY_SIGN)
-        tr_sign_drop(world, node);
-    tr_elevation_release(tr_node_elevation(world, node));
-    if (record->kind == TR_SOUND)
-        tr_sound_release(tr_node_voice(world, node)->sound);
+    tr_components_remove(world, node, record->components);
+    tr_material_release(record->material);
+    record->material = NULL;
     if (node == world->settings.camera) {
         world->settings.camera = world->first_camera;
         tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
     }
-    tr_rig_leave(world, node);
-    tr_name_drop(world, node);
     tr_derived_forget(world, node);
     tr_journal_note(world, node, TR_DELETED);
     tr_mesh_release(record->mesh);
@@ -233,7 +176,7 @@ static void delete_leaf(tr_world *world, tr_node node)
     }
 }
 
-static void set_down(tr_world *world, tr_node camera)
+static void move_to_top_level(tr_world *world, tr_node camera)
 {
     tr_pose pose = {tr_node_world_position(world, camera), tr_quat_from_axes(tr_node_world_axes(world, camera)),
                     TR_ONES};
@@ -246,7 +189,7 @@ void tr_node_delete(tr_world *world, tr_node node)
 {
     TR_REQUIRE(node != TR_WORLD && node != world->first_camera);
     if (world->first_camera && tr_node_contains(world, node, world->first_camera))
-        set_down(world, world->first_camera);
+        move_to_top_level(world, world->first_camera);
     for (tr_node at = node;;) {
         while (tr_node_first_part(world, at))
             at = tr_node_first_part(world, at);
@@ -267,22 +210,7 @@ bool tr_node_exists(const tr_world *world, tr_node node)
 
 tr_kind tr_node_kind(const tr_world *world, tr_node node)
 {
-    return tr_record_of(world, node)->kind;
-}
-
-const char *tr_kind_name(tr_kind kind)
-{
-    return kind == TR_SHAPE          ? "shape"
-           : kind == TR_CAMERA       ? "camera"
-           : kind == TR_LIGHT        ? "light"
-           : kind == TR_SOUND        ? "sound"
-           : kind == TR_TEXT_SIGN    ? "text"
-           : kind == TR_PICTURE_SIGN ? "picture"
-           : kind == TR_TERRAIN      ? "terrain"
-           : kind == TR_FOREST       ? "forest"
-           : kind == TR_WATER        ? "body of water"
-           : kind == TR_SKY          ? "sky"
-                                     : "group";
+    return tr_record_kind(tr_record_of(world, node));
 }
 
 const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node)
@@ -292,25 +220,25 @@ const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node)
 
 const tr_lens *tr_node_lens(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) == TR_CAMERA ? tr_side_row(world, TR_LENSES, node) : NULL;
+    return tr_component_find(world, node, TR_LENS_COMPONENT);
 }
 
 const tr_light *tr_node_light(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) == TR_LIGHT ? tr_side_row(world, TR_LIGHTS, node) : NULL;
+    return tr_component_find(world, node, TR_LIGHT_COMPONENT);
 }
 
 const tr_voice *tr_node_voice(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) == TR_SOUND ? tr_side_row(world, TR_VOICES, node) : NULL;
+    return tr_component_find(world, node, TR_VOICE_COMPONENT);
 }
 
 const tr_nodes *tr_world_sounds(const tr_world *world)
 {
-    return &world->rosters[TR_SOUND_SET].nodes;
+    return tr_component_members(world, TR_VOICE_COMPONENT);
 }
 
 const tr_nodes *tr_world_lights(const tr_world *world)
 {
-    return &world->rosters[TR_LIGHT_SET].nodes;
+    return tr_component_members(world, TR_LIGHT_COMPONENT);
 }

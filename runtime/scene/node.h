@@ -2,25 +2,8 @@
 #pragma once
 
 #include "asset/sound.h"
+#include "scene/kind.h"
 #include "scene/world.h"
-
-/* Bits, so that a property can name several. */
-typedef enum {
-    TR_GROUP = 1,
-    TR_SHAPE = 2,
-    TR_CAMERA = 4,
-    TR_LIGHT = 8,
-    TR_SOUND = 16,
-    TR_TEXT_SIGN = 32,
-    TR_PICTURE_SIGN = 64,
-    TR_ANY_SIGN = TR_TEXT_SIGN | TR_PICTURE_SIGN,
-    TR_TERRAIN = 128,
-    TR_FOREST = 256,
-    TR_WATER = 512,
-    TR_SKY = 1024,
-    TR_ANY_SCENERY = TR_TERRAIN | TR_FOREST | TR_WATER | TR_SKY,
-    TR_ANY_KIND = 2047
-} tr_kind;
 
 typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
 
@@ -31,7 +14,7 @@ typedef struct {
 
 typedef enum { TR_SUN, TR_POINT_LIGHT, TR_SPOT_LIGHT } tr_light_type;
 
-/* A light's colours are in its look, like any object's. */
+/* A light's colours are in its material, like any object's. */
 typedef struct {
     int type;
     double intensity, range, cone;
@@ -57,11 +40,10 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err);
 /* With its parts. The first camera is never deleted: among the parts, it is set down where it stands. */
 void tr_node_delete(tr_world *world, tr_node node);
 
-/* Takes any number at all. */
+/* Accepts any number, not only a live handle. */
 bool tr_node_exists(const tr_world *world, tr_node node);
 
 tr_kind tr_node_kind(const tr_world *world, tr_node node);
-const char *tr_kind_name(tr_kind kind);
 
 /* Borrowed, or NULL for an object of another kind. */
 const tr_mesh *tr_node_mesh(const tr_world *world, tr_node node);
@@ -93,5 +75,5 @@ bool tr_node_contains(const tr_world *world, tr_node whole, tr_node node);
 /* Whether `node` may become a part of `parent` under `name`, which may be NULL. */
 bool tr_node_check_place(const tr_world *world, tr_node node, tr_node parent, const char *name, tr_error *err);
 
-/* Only after that check. The object keeps its local numbers. */
+/* Only where tr_node_check_place allows it. The object keeps its local numbers. */
 void tr_node_place(tr_world *world, tr_node node, tr_node parent, const char *name);

@@ -10,8 +10,8 @@ static tr_box own_bounds(const tr_world *world, tr_node drawable, const tr_recor
 {
     const tr_mesh *mesh = record->mesh;
     if (!mesh)
-        return record->look ? TR_BODY_BOX : tr_sign_box(world, drawable);
-    if ((record->flags & TR_HAS_RIG) && tr_geometry_deforms(mesh->geometry))
+        return tr_record_has(record, TR_BODY_COMPONENT) ? TR_BODY_BOX : tr_sign_box(world, drawable);
+    if (tr_record_has(record, TR_RIG_COMPONENT) && tr_geometry_deforms(mesh->geometry))
         return tr_deformed_bounds(mesh->geometry, tr_drawable_deformation(world, drawable));
     return mesh->bounds;
 }
@@ -20,10 +20,11 @@ tr_oriented_box tr_drawable_box(const tr_world *world, tr_node drawable)
 {
     const tr_record *record = tr_record_of(world, drawable);
     /* The commonest case, worked out in place. */
-    if (record->mesh && !record->parent && !(record->flags & (TR_HAS_MODELLING | TR_HAS_RIG)))
+    if (record->mesh && !record->parent &&
+        !(record->components & (TR_WITH(TR_MODELLING_COMPONENT) | TR_WITH(TR_RIG_COMPONENT))))
         return (tr_oriented_box){record->mesh->bounds, tr_affine_from_pose(&record->pose)};
     tr_affine frame = tr_node_transform(world, drawable);
-    if (record->flags & TR_HAS_MODELLING) {
+    if (tr_record_has(record, TR_MODELLING_COMPONENT)) {
         tr_affine modelling = tr_node_geometry_transform(world, drawable);
         frame = tr_affine_mul(&frame, &modelling);
     }
@@ -113,15 +114,13 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent)
         tr_node_set_scale(world, node, tr_scale(tr_node_pose(world, node)->scale, factor));
         return;
     }
-    tr_modelling modelling = tr_node_modelling(world, node);
-    modelling.scale = tr_scale(modelling.scale, factor);
-    tr_node_set_modelling(world, node, &modelling);
+    tr_node_set_model_scale(world, node, tr_scale(tr_node_modelling(world, node).scale, factor));
 }
 
 bool tr_node_is_collidable(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
-    return (record->mesh || record->look) && !(record->flags & TR_COSTUME);
+    return (record->mesh || tr_record_has(record, TR_BODY_COMPONENT)) && !(record->flags & TR_COSTUME);
 }
 
 void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_search_effort effort,
@@ -136,7 +135,7 @@ void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_se
     tr_vec3 stretch = record->mesh->stretch;
     tr_affine frame = {tr_scale(own.frame.x, stretch.x), tr_scale(own.frame.y, stretch.y),
                        tr_scale(own.frame.z, stretch.z), own.frame.origin};
-    if (!(record->flags & TR_HAS_RIG) || !tr_geometry_deforms(geometry)) {
+    if (!tr_record_has(record, TR_RIG_COMPONENT) || !tr_geometry_deforms(geometry)) {
         tr_search_geometry(geometry, &frame, effort.triangles, search);
     } else if (geometry->vertices.count > effort.posed_vertices) {
         tr_search_box(&own, search);

@@ -1,7 +1,21 @@
+/* Poses, Euler angles and modelling transforms, and conversions between a parent's frame and the world's. */
 #include "scene/transform.h"
 
-#include "scene/property.h"
-#include "scene/record.h"
+#include "scene/component.h"
+
+typedef struct {
+    tr_angles angles;
+    tr_angles given;  /* as each was last set */
+    unsigned derived; /* a bit for each that has been worked out from the orientation since */
+} angles_row;
+
+static void modelling_changed(tr_world *world, tr_node node, void *row)
+{
+    tr_derived_invalidate(world, node);
+}
+
+const tr_component TR_ANGLES_DESCRIPTOR = {sizeof(angles_row)};
+const tr_component TR_MODELLING_DESCRIPTOR = {sizeof(tr_modelling), .changed = modelling_changed};
 
 static tr_record *begin_move(tr_world *world, tr_node node, tr_change_mask what)
 {
@@ -31,7 +45,7 @@ void tr_node_set_orientation(tr_world *world, tr_node node, tr_quat orientation)
     tr_record *record =
         begin_move(world, node, TR_CHANGED(TR_PROP_ORIENTATION, TR_PROP_YAW, TR_PROP_PITCH, TR_PROP_ROLL));
     record->pose.orientation = tr_quat_normalized(orientation);
-    tr_set_flag(record, TR_HAS_ANGLES, false);
+    tr_set_flag(record, TR_KEEPS_ANGLES, false);
 }
 
 void tr_node_set_scale(tr_world *world, tr_node node, tr_vec3 scale)
@@ -49,8 +63,8 @@ void tr_node_set_pose(tr_world *world, tr_node node, const tr_pose *pose)
 tr_angles tr_node_angles(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
-    if (record->flags & TR_HAS_ANGLES)
-        return ((const tr_angles_row *)tr_side_row(world, TR_ANGLES, node))->angles;
+    if (record->flags & TR_KEEPS_ANGLES)
+        return ((const angles_row *)tr_component_row(world, node, TR_ANGLES_COMPONENT))->angles;
     tr_angles angles = tr_quat_angles(record->pose.orientation);
     return (tr_angles){tr_tidy(angles.yaw, 360), tr_tidy(angles.pitch, 360), tr_tidy(angles.roll, 360)};
 }
@@ -60,38 +74,36 @@ static unsigned angle_bit(size_t field)
     return 1U << field / sizeof(double);
 }
 
-static tr_angles_row angles_row_of(const tr_world *world, tr_node node)
+static angles_row angles_row_of(const tr_world *world, tr_node node)
 {
-    uint32_t flags = tr_record_of(world, node)->flags;
-    tr_angles_row row =
-        flags & TR_HAD_ANGLES ? *(tr_angles_row *)tr_side_row(world, TR_ANGLES, node) : (tr_angles_row){0};
-    row.derived = flags & TR_HAS_ANGLES ? row.derived : ~0U;
+    angles_row row = *(const angles_row *)tr_component_read(world, node, TR_ANGLES_COMPONENT);
+    row.derived = tr_record_of(world, node)->flags & TR_KEEPS_ANGLES ? row.derived : ~0U;
     row.angles = tr_node_angles(world, node);
     return row;
 }
 
-static void put_angles(tr_world *world, tr_node node, tr_angles_row row)
+static void put_angles(tr_world *world, tr_node node, angles_row row)
 {
     tr_node_set_orientation(world, node, tr_quat_from_angles(row.angles));
-    *(tr_angles_row *)tr_side_make(world, TR_ANGLES, node) = row;
-    tr_record_of(world, node)->flags |= TR_HAS_ANGLES | TR_HAD_ANGLES;
+    *(angles_row *)tr_component_edit(world, node, TR_ANGLES_COMPONENT) = row;
+    tr_record_of(world, node)->flags |= TR_KEEPS_ANGLES;
 }
 
 void tr_node_set_angles(tr_world *world, tr_node node, tr_angles angles)
 {
-    put_angles(world, node, (tr_angles_row){angles, angles});
+    put_angles(world, node, (angles_row){angles, angles});
 }
 
 void tr_node_adjust_angles(tr_world *world, tr_node node, tr_angles angles)
 {
-    tr_angles_row row = angles_row_of(world, node);
+    angles_row row = angles_row_of(world, node);
     row.angles = angles;
     put_angles(world, node, row);
 }
 
 void tr_node_set_angle(tr_world *world, tr_node node, size_t field, double angle)
 {
-    tr_angles_row row = angles_row_of(world, node);
+    angles_row row = angles_row_of(world, node);
     *tr_angle_at(&row.angles, field) = *tr_angle_at(&row.given, field) = angle;
     row.derived &= ~angle_bit(field);
     put_angles(world, node, row);
@@ -104,7 +116,7 @@ static double within_half_a_turn(double angle, double near)
 }
 
 /* Pitching past the vertical reads as a smaller pitch, with the yaw and the roll both turned half round. */
-static bool has_pitched_over(const tr_angles_row *row)
+static bool has_pitched_over(const angles_row *row)
 {
     return row->derived == ~0U && fabs(remainder(row->angles.yaw - row->given.yaw, 360)) > 90 &&
            fabs(remainder(row->angles.roll - row->given.roll, 360)) > 90;
@@ -112,7 +124,7 @@ static bool has_pitched_over(const tr_angles_row *row)
 
 void tr_node_unwrap_angle(tr_world *world, tr_node node, size_t field, double target)
 {
-    tr_angles_row row = angles_row_of(world, node);
+    angles_row row = angles_row_of(world, node);
     if (!(row.derived & angle_bit(field)))
         return;
     double *angle = tr_angle_at(&row.angles, field), given = *tr_angle_at(&row.given, field);
@@ -128,26 +140,14 @@ void tr_node_unwrap_angle(tr_world *world, tr_node node, size_t field, double ta
 
 tr_modelling tr_node_modelling(const tr_world *world, tr_node node)
 {
-    if (tr_record_of(world, node)->flags & TR_HAS_MODELLING)
-        return *(tr_modelling *)tr_side_row(world, TR_MODELLING, node);
-    return (tr_modelling){.scale = TR_ONES};
+    return *(const tr_modelling *)tr_component_read(world, node, TR_MODELLING_COMPONENT);
 }
 
-/* Notes only the fields that differ, so that an animation of one does not have the others sent in every tick. */
-void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling)
+void tr_node_set_model_scale(tr_world *world, tr_node node, tr_vec3 scale)
 {
-    tr_modelling old = tr_node_modelling(world, node);
-    if (!tr_same(old.scale, modelling->scale))
-        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_SCALE));
-    if (!tr_same(old.rotation, modelling->rotation))
-        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_ROTATION));
-    if (!tr_same(old.offset, modelling->offset))
-        tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_OFFSET));
-    if (!tr_same(old.center, modelling->center))
-        tr_journal_note(world, node, TR_CHANGED(TR_PROP_CENTER));
-    *(tr_modelling *)tr_side_make(world, TR_MODELLING, node) = *modelling;
-    tr_record_of(world, node)->flags |= TR_HAS_MODELLING;
-    tr_derived_invalidate(world, node);
+    ((tr_modelling *)tr_component_edit(world, node, TR_MODELLING_COMPONENT))->scale = scale;
+    tr_component_changed(world, node, TR_MODELLING_COMPONENT);
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_MODEL_SCALE));
 }
 
 tr_affine tr_node_transform(const tr_world *world, tr_node node)

@@ -46,7 +46,7 @@ static inline tr_angles tr_twin_angles(tr_angles angles)
 void tr_node_unwrap_angle(tr_world *world, tr_node node, size_t field, double target);
 
 tr_modelling tr_node_modelling(const tr_world *world, tr_node node);
-void tr_node_set_modelling(tr_world *world, tr_node node, const tr_modelling *modelling);
+void tr_node_set_model_scale(tr_world *world, tr_node node, tr_vec3 scale);
 
 /* From the object's frame to the world's. Accepts TR_WORLD. */
 tr_affine tr_node_transform(const tr_world *world, tr_node node);

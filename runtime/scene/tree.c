@@ -1,8 +1,7 @@
 /* The links between objects and their parts. Nothing here recurses, so nesting has no limit. */
 #include "base/text.h"
+#include "scene/component.h"
 #include "scene/components/name.h"
-#include "scene/property.h"
-#include "scene/record.h"
 
 #include <string.h>
 
@@ -86,11 +85,12 @@ bool tr_node_check_place(const tr_world *world, tr_node node, tr_node parent, co
 void tr_node_place(tr_world *world, tr_node node, tr_node parent, const char *name)
 {
     char *kept_name = name ? tr_copy_text(name) : NULL; /* `name` may be the object's own */
-    tr_name_drop(world, node);
+    tr_components_remove(world, node, TR_WITH(TR_NAME_COMPONENT));
     if (parent != tr_node_parent(world, node)) {
         tr_tree_unlink(world, tr_node_slot(node));
         tr_tree_link(world, tr_node_slot(node), tr_node_slot(parent));
-        tr_set_flag(tr_record_of(world, node), TR_HAS_PACE | TR_IN_MODEL, false);
+        tr_components_remove(world, node, TR_WITH(TR_PACE_COMPONENT));
+        tr_set_flag(tr_record_of(world, node), TR_IN_MODEL, false);
         tr_derived_invalidate(world, node);
         world->structure_version++;
     }

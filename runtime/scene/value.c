@@ -1,3 +1,4 @@
+/* Sizes, ranges and descriptions of the types of value. */
 #include "scene/value.h"
 
 #include "base/text.h"
@@ -10,6 +11,16 @@ tr_text tr_text_copy(tr_text text)
 void tr_text_free(tr_text copy)
 {
     free((char *)copy.bytes);
+}
+
+size_t tr_type_size(const tr_type *type)
+{
+    static const size_t sizes[] = {
+        [TR_FLAG] = sizeof(bool),          [TR_NUMBER] = sizeof(double),   [TR_INTEGER] = sizeof(double),
+        [TR_CHOICE] = sizeof(int),         [TR_VECTOR] = sizeof(tr_vec3),  [TR_SCALE] = sizeof(tr_vec3),
+        [TR_QUATERNION] = sizeof(tr_quat), [TR_COLOR] = sizeof(tr_color),  [TR_TEXT] = sizeof(tr_text),
+        [TR_PAIR] = sizeof(double[2]),     [TR_IMAGE] = sizeof(tr_image *)};
+    return sizes[type->kind];
 }
 
 static bool within(const tr_type *type, double number)

@@ -64,6 +64,9 @@ typedef struct {
 /* A `min` that means "more than nothing". */
 #define TR_ABOVE_ZERO 1e-9
 
+/* How many bytes at the start of a tr_value hold a value of this type. 0 for a type that a field cannot hold. */
+size_t tr_type_size(const tr_type *type);
+
 bool tr_value_in_range(const tr_type *type, const tr_value *value);
 
 /* What would be right, to follow "must be": "a number from 0 to 1". The caller frees it. */

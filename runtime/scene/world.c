@@ -1,33 +1,10 @@
+/* Creating, clearing and destroying a world, and its clock and settings. */
 #include "scene/world.h"
 
+#include "scene/component.h"
+#include "scene/components/emitter.h"
 #include "scene/components/name.h"
-#include "scene/components/physics_material.h"
 #include "scene/outdoors/earthworks.h"
-#include "scene/property.h"
-#include "scene/record.h"
-
-static const size_t SIDE_ROW_SIZES[TR_SIDE_TABLE_COUNT] = {
-    [TR_NAMES] = sizeof(tr_name_row),
-    [TR_TAGS] = sizeof(tr_tags_row),
-    [TR_DATA] = sizeof(tr_data_row),
-    [TR_ANGLES] = sizeof(tr_angles_row),
-    [TR_MODELLING] = sizeof(tr_modelling),
-    [TR_LENSES] = sizeof(tr_lens),
-    [TR_LIGHTS] = sizeof(tr_light),
-    [TR_PACES] = sizeof(tr_pace_row),
-    [TR_RIGS] = sizeof(tr_rig_row),
-    [TR_VOICES] = sizeof(tr_voice),
-    [TR_END_TIMES] = sizeof(double),
-    [TR_SIGNS] = sizeof(tr_sign),
-    [TR_LABELS] = sizeof(tr_text),
-    [TR_TRAILS] = sizeof(tr_trail_row),
-    [TR_OWNERSHIPS] = sizeof(tr_belonging_row),
-    [TR_FLIGHTS] = sizeof(tr_flight_row),
-    [TR_EMITTERS] = sizeof(tr_emitter),
-    [TR_PHYSICS_MATERIALS] = sizeof(tr_physics_material),
-    [TR_SCENERY] = sizeof(tr_scenery_row),
-    [TR_FOOTINGS] = sizeof(tr_footing),
-};
 
 static void reset_first_camera(tr_world *world)
 {
@@ -44,8 +21,7 @@ static void reset_first_camera(tr_world *world)
 tr_world *tr_world_create(void)
 {
     tr_world *world = TR_NEW(tr_world);
-    for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
-        world->side[i].item_size = SIDE_ROW_SIZES[i];
+    tr_component_tables_init(world);
     world->earthworks = tr_earthworks_create();
     world->derived = TR_NEW(tr_derived);
     world->derived->inheritance.item_size = sizeof(tr_inheritance);
@@ -105,15 +81,12 @@ void tr_world_destroy(tr_world *world)
     free(derived->found.items);
     free(derived->deformation.joints.items);
     free(derived);
-    for (int i = 0; i < TR_SIDE_TABLE_COUNT; i++)
-        tr_sparse_free(&world->side[i]);
+    tr_component_tables_free(world);
     tr_table_free(&world->name_groups);
     tr_table_free(&world->names);
     tr_table_free(&world->tags);
     tr_mesh_library_free(&world->meshes);
     free(world->records.items);
-    for (int i = 0; i < TR_SPARSE_SET_COUNT; i++)
-        tr_sparse_set_free(&world->rosters[i]);
     free(world->journal.items);
     free(world->poses_before.items);
     free(world->poses_set_aside.items);

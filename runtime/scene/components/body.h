@@ -10,6 +10,10 @@ enum { TR_LOOK_COUNT = 12 };
 
 #define TR_BODY_BOX ((tr_box){{-0.3, 0, -0.3}, {0.3, 1.75, 0.3}})
 
+typedef struct {
+    double look;
+} tr_body_settings;
+
 int tr_node_body_look(const tr_world *world, tr_node node);
 void tr_node_set_body_look(tr_world *world, tr_node group, int look);
 

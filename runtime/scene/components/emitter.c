@@ -1,24 +1,21 @@
+/* The component of groups that give off particles. */
 #include "scene/components/emitter.h"
 
-#include "scene/record.h"
+#include "scene/component.h"
 
 const char *const TR_PRESET_NAMES[] = {"none", "explosion", "sparks", "confetti", "fire", "smoke", "fountain", NULL};
 
+const tr_component TR_EMITTER_DESCRIPTOR = {sizeof(tr_emitter), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT};
+
 tr_emitter tr_node_emitter(const tr_world *world, tr_node node)
 {
-    if (!tr_sparse_set_has(&world->rosters[TR_EMITTER_SET], node))
-        return (tr_emitter){.amount = 1};
-    return *(const tr_emitter *)tr_side_row(world, TR_EMITTERS, node);
+    return *(const tr_emitter *)tr_component_read(world, node, TR_EMITTER_COMPONENT);
 }
 
 void tr_node_set_emitter(tr_world *world, tr_node node, const tr_emitter *emitter)
 {
-    if (!emitter->preset && emitter->amount == 1 && emitter->pattern == 0 && emitter->since == 0) {
-        tr_sparse_set_drop(&world->rosters[TR_EMITTER_SET], node);
-        return;
-    }
-    tr_sparse_set_add(&world->rosters[TR_EMITTER_SET], node);
-    *(tr_emitter *)tr_side_make(world, TR_EMITTERS, node) = *emitter;
+    *(tr_emitter *)tr_component_edit(world, node, TR_EMITTER_COMPONENT) = *emitter;
+    tr_component_changed(world, node, TR_EMITTER_COMPONENT);
 }
 
 double tr_preset_seconds(tr_preset preset)
@@ -28,7 +25,7 @@ double tr_preset_seconds(tr_preset preset)
 
 const tr_nodes *tr_world_emitters(const tr_world *world)
 {
-    return &world->rosters[TR_EMITTER_SET].nodes;
+    return tr_component_members(world, TR_EMITTER_COMPONENT);
 }
 
 bool tr_particles_are_moving(const tr_world *world)

@@ -1,43 +1,37 @@
+/* The component that holds an object's -label. */
 #include "scene/components/label.h"
 
-#include "scene/property.h"
-#include "scene/record.h"
+#include "scene/component.h"
+
+static void list_if_shown(tr_world *world, tr_node node, void *row)
+{
+    tr_component_set_member(world, node, TR_LABEL_COMPONENT,
+                            ((tr_label *)row)->text.size && !(tr_record_of(world, node)->flags & TR_LABEL_WITHHELD));
+}
+
+const tr_component TR_LABEL_DESCRIPTOR = {sizeof(tr_label), .flags = TR_DROPPED_AT_DEFAULT, .changed = list_if_shown};
 
 tr_text tr_node_label(const tr_world *world, tr_node node)
 {
-    return tr_record_of(world, node)->flags & TR_HAS_LABEL ? *(tr_text *)tr_side_row(world, TR_LABELS, node)
-                                                           : TR_NO_TEXT;
-}
-
-static void enrol(tr_world *world, tr_node node)
-{
-    if ((tr_record_of(world, node)->flags & (TR_HAS_LABEL | TR_LABEL_WITHHELD)) == TR_HAS_LABEL)
-        tr_sparse_set_add(&world->rosters[TR_LABEL_SET], node);
-    else
-        tr_sparse_set_drop(&world->rosters[TR_LABEL_SET], node);
+    return ((const tr_label *)tr_component_read(world, node, TR_LABEL_COMPONENT))->text;
 }
 
 void tr_node_withhold_label(tr_world *world, tr_node node, bool withheld)
 {
     tr_set_flag(tr_record_of(world, node), TR_LABEL_WITHHELD, withheld);
-    enrol(world, node);
+    if (tr_component_find(world, node, TR_LABEL_COMPONENT))
+        tr_component_changed(world, node, TR_LABEL_COMPONENT);
 }
 
 void tr_node_set_label(tr_world *world, tr_node node, tr_text label)
 {
-    tr_text old = tr_node_label(world, node);
-    if (!old.size && !label.size)
+    if (!label.size && !tr_node_label(world, node).size)
         return;
-    if (label.size)
-        *(tr_text *)tr_side_make(world, TR_LABELS, node) = tr_text_copy(label);
-    tr_set_flag(tr_record_of(world, node), TR_HAS_LABEL, label.size > 0);
-    enrol(world, node);
-    if (old.size)
-        tr_text_free(old);
+    tr_component_set_field(world, node, tr_property_by_id(TR_PROP_LABEL), &(tr_value){.text = label});
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_LABEL));
 }
 
 const tr_nodes *tr_world_labelled(const tr_world *world)
 {
-    return &world->rosters[TR_LABEL_SET].nodes;
+    return tr_component_members(world, TR_LABEL_COMPONENT);
 }

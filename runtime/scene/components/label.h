@@ -3,6 +3,10 @@
 
 #include "scene/value.h"
 
+typedef struct {
+    tr_text text;
+} tr_label;
+
 /* Borrowed until it next changes; empty for none. */
 tr_text tr_node_label(const tr_world *world, tr_node node);
 void tr_node_set_label(tr_world *world, tr_node node, tr_text label);

@@ -1,3 +1,4 @@
+/* Materials are interned, so equal ones are one object. */
 #include "scene/components/material.h"
 
 #include "scene/property.h"
@@ -5,33 +6,17 @@
 
 #include <string.h>
 
-static const tr_look PLAIN = {{0.8, 0.8, 0.8, 1}, {0.8, 0.8, 0.8, 1}, {0.3, 0.3, 0.3, 1}, 32, 1, 0, {1, 1}, 5};
-static const tr_look PLAIN_LIGHT = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 1, 1, 1}, 32, 1, 0, {1, 1}, 5, .for_light = true};
+static const tr_color WHITE = {1, 1, 1, 1}, BLACK = {0, 0, 0, 1};
 
-static const struct {
-    size_t offset, size;
-    tr_property_id property;
-} FIELDS[TR_LOOK_FIELD_COUNT] = {
-    [TR_DIFFUSE] = {offsetof(tr_look, diffuse), sizeof(tr_color), TR_PROP_COLOR},
-    [TR_AMBIENT] = {offsetof(tr_look, ambient), sizeof(tr_color), TR_PROP_AMBIENT},
-    [TR_SPECULAR] = {offsetof(tr_look, specular), sizeof(tr_color), TR_PROP_SPECULAR},
-    [TR_SHININESS] = {offsetof(tr_look, shininess), sizeof(double), TR_PROP_SHININESS},
-    [TR_OPACITY] = {offsetof(tr_look, opacity), sizeof(double), TR_PROP_OPACITY},
-    [TR_UNLIT] = {offsetof(tr_look, unlit), sizeof(double), TR_PROP_UNLIT},
-    [TR_TEXTURE] = {offsetof(tr_look, texture), sizeof(tr_image *), TR_PROP_TEXTURE},
-    [TR_TILE] = {offsetof(tr_look, tile), sizeof(double[2]), TR_PROP_TILE},
-    [TR_POINT_SIZE] = {offsetof(tr_look, point_size), sizeof(double), TR_PROP_POINT_SIZE},
-};
-
-static const void *field_in(const tr_look *look, tr_look_field field)
+static const void *field_in(const tr_look *look, const tr_property *property)
 {
-    return (const char *)look + FIELDS[field].offset;
+    return (const char *)look + property->field;
 }
 
-static void give(tr_look *look, tr_look_field field, const void *value)
+static void give(tr_look *look, const tr_property *property, const void *value)
 {
-    memcpy((char *)look + FIELDS[field].offset, value, FIELDS[field].size);
-    look->given |= 1U << field;
+    memcpy((char *)look + property->field, value, property->field_size);
+    look->given |= 1U << property->material_field;
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size)
@@ -62,8 +47,25 @@ static tr_material *intern(tr_material_library *library, const tr_look *look)
 
 void tr_material_library_init(tr_material_library *library)
 {
-    library->plain = intern(library, &PLAIN);
-    library->plain_light = intern(library, &PLAIN_LIGHT);
+    tr_look look = {0};
+    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
+        const tr_property *property = tr_property_by_id(id);
+        if (!property->access->inherited)
+            continue;
+        TR_REQUIRE(property->field_size ==
+                   (property->type.kind == TR_FLAG ? sizeof(double) : tr_type_size(&property->type)));
+        library->properties[property->material_field] = property;
+        tr_value value = property->default_text ? tr_property_default(property) : (tr_value){.color = BLACK};
+        give(&look, property, property->type.kind == TR_FLAG ? &(tr_value){.number = value.flag} : &value);
+    }
+    look.given = 0;
+    look.ambient = look.diffuse;
+    library->plain = intern(library, &look);
+
+    look.diffuse = look.specular = WHITE;
+    look.ambient = BLACK;
+    look.for_light = true;
+    library->plain_light = intern(library, &look);
 }
 
 void tr_material_library_free(tr_material_library *library)
@@ -106,17 +108,18 @@ tr_material *tr_material_merge(tr_material *inherited, tr_material *own)
         return tr_material_retain(own);
     if (!own && !inherited->look.for_light)
         return tr_material_retain(inherited);
-    tr_look look = own ? own->look : PLAIN;
+    tr_material_library *library = inherited->library;
+    tr_look look = (own ? own : library->plain)->look;
     for (tr_look_field field = 0; field < TR_LOOK_FIELD_COUNT; field++)
         if (wanted >> field & 1)
-            give(&look, field, field_in(&inherited->look, field));
+            give(&look, library->properties[field], field_in(&inherited->look, library->properties[field]));
     follow_color(&look);
-    return intern(inherited->library, &look);
+    return intern(library, &look);
 }
 
 static const tr_material *plain_for(const tr_world *world, const tr_record *record)
 {
-    return record->kind == TR_LIGHT ? world->derived->materials.plain_light : world->derived->materials.plain;
+    return tr_record_kind(record) == TR_LIGHT ? world->derived->materials.plain_light : world->derived->materials.plain;
 }
 
 const tr_material *tr_node_material(const tr_world *world, tr_node node)
@@ -131,7 +134,8 @@ void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const 
     tr_record *record = tr_record_of(world, node);
     const tr_look *plain = &plain_for(world, record)->look;
     tr_look look = record->material ? record->material->look : *plain;
-    give(&look, field, value ? value : field_in(plain, field));
+    const tr_property *property = world->derived->materials.properties[field];
+    give(&look, property, value ? value : field_in(plain, property));
     if (!value)
         look.given &= ~(1U << field);
     follow_color(&look);
@@ -140,17 +144,18 @@ void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const 
     record->material = look.given ? intern(&world->derived->materials, &look) : NULL;
     tr_material_release(old);
     /* A picture takes its shape from its texture. */
-    if (record->parent || record->first_part || record->kind == TR_PICTURE_SIGN)
+    if (record->parent || record->first_part || tr_record_kind(record) == TR_PICTURE_SIGN)
         tr_derived_invalidate(world, node);
-    tr_journal_note(world, node, TR_CHANGED(FIELDS[field].property));
+    tr_journal_note(world, node, TR_CHANGED(tr_property_id_of(property)));
 }
 
 void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value)
 {
     const tr_look *look = &tr_node_material(world, node)->look;
     bool starts_white = field == TR_DIFFUSE && (tr_node_kind(world, node) & TR_ANY_SIGN);
-    memcpy(value, field_in(starts_white && !tr_look_gives(look, field) ? &PLAIN_LIGHT : look, field),
-           FIELDS[field].size);
+    const tr_property *property = world->derived->materials.properties[field];
+    memcpy(value, starts_white && !tr_look_gives(look, field) ? &WHITE : field_in(look, property),
+           property->field_size);
 }
 
 bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field)

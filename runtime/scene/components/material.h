@@ -16,7 +16,8 @@ typedef enum {
     TR_LOOK_FIELD_COUNT
 } tr_look_field;
 
-/* Has no padding, so that it can be hashed and compared as bytes. */
+/* Each field is described by its row in scene/properties.def, and a flag is held as a double. It has no padding, so
+ * that it can be hashed and compared as bytes. */
 typedef struct {
     tr_color diffuse, ambient, specular;
     double shininess, opacity, unlit, tile[2], point_size;
@@ -45,6 +46,7 @@ typedef struct {
 } tr_material;
 
 struct tr_material_library {
+    const struct tr_property *properties[TR_LOOK_FIELD_COUNT]; /* the one that sets each field */
     tr_table table;
     tr_material *plain, *plain_light; /* for objects and lights that set nothing */
 };

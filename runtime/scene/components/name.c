@@ -1,18 +1,25 @@
+/* Names: interned once, and found by a hash of parent and name. */
 #include "scene/components/name.h"
 
 #include "base/text.h"
-#include "scene/record.h"
+#include "scene/component.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* All the objects that have one name. */
-struct tr_name_group {
+typedef struct {
     tr_link link;
     size_t count;
     uint32_t slots; /* all of them XORed together, which is the slot itself when there is only one */
     char text[];
-};
+} name_group;
+
+typedef struct {
+    tr_link link; /* by parent and name */
+    name_group *group;
+    uint32_t slot;
+} name_row;
 
 bool tr_check_name(const char *name, tr_error *err)
 {
@@ -31,22 +38,22 @@ bool tr_check_name(const char *name, tr_error *err)
     return !problem || tr_fail(err, TR_NAME, "\"%s\" will not do as a name: a name cannot %s", name, problem);
 }
 
-static tr_name_group *find_group(const tr_world *world, const char *name)
+static name_group *find_group(const tr_world *world, const char *name)
 {
-    tr_name_group *group = tr_table_find(&world->name_groups, tr_hash_bytes(name, strlen(name)));
+    name_group *group = tr_table_find(&world->name_groups, tr_hash_bytes(name, strlen(name)));
     while (group && strcmp(group->text, name) != 0)
         group = tr_table_find_next(&group->link);
     return group;
 }
 
-static uint64_t hash_of_place(uint32_t parent, const tr_name_group *group)
+static uint64_t hash_of_place(uint32_t parent, const name_group *group)
 {
     return tr_hash_number(group->link.hash + parent);
 }
 
 void tr_name_add(tr_world *world, tr_node node, const char *name)
 {
-    tr_name_group *group = find_group(world, name);
+    name_group *group = find_group(world, name);
     if (!group) {
         size_t length = strlen(name);
         group = tr_alloc(1, sizeof *group + length + 1);
@@ -54,44 +61,41 @@ void tr_name_add(tr_world *world, tr_node node, const char *name)
         tr_table_add(&world->name_groups, &group->link, tr_hash_bytes(name, length));
     }
     tr_record *record = tr_record_of(world, node);
-    tr_name_row *row = tr_side_make(world, TR_NAMES, node);
-    *row = (tr_name_row){.group = group, .slot = tr_node_slot(node)};
+    name_row *row = tr_component_add(world, node, TR_NAME_COMPONENT);
+    *row = (name_row){.group = group, .slot = tr_node_slot(node)};
     tr_table_add(&world->names, &row->link, hash_of_place(record->parent, group));
     group->count++;
     group->slots ^= row->slot;
-    record->flags |= TR_HAS_NAME;
 }
 
-void tr_name_drop(tr_world *world, tr_node node)
+static void release_name(tr_world *world, tr_node node, void *data)
 {
-    tr_record *record = tr_record_of(world, node);
-    if (!(record->flags & TR_HAS_NAME))
-        return;
-    tr_name_row *row = tr_side_row(world, TR_NAMES, node);
+    name_row *row = data;
     tr_table_remove(&world->names, &row->link);
     row->group->slots ^= row->slot;
     if (--row->group->count == 0) {
         tr_table_remove(&world->name_groups, &row->group->link);
         free(row->group);
     }
-    tr_set_flag(record, TR_HAS_NAME, false);
 }
 
-static const tr_name_group *group_of(const tr_world *world, tr_node node)
+/* A clone is the original's sibling, so it cannot have the same name; tr_node_clone names its parts. */
+const tr_component TR_NAME_DESCRIPTOR = {sizeof(name_row), .flags = TR_NOT_CLONED, .release = release_name};
+
+static const name_group *group_of(const tr_world *world, tr_node node)
 {
-    bool named = tr_record_of(world, node)->flags & TR_HAS_NAME;
-    return named ? ((tr_name_row *)tr_side_row(world, TR_NAMES, node))->group : NULL;
+    return ((const name_row *)tr_component_read(world, node, TR_NAME_COMPONENT))->group;
 }
 
 const char *tr_node_name(const tr_world *world, tr_node node)
 {
-    const tr_name_group *group = group_of(world, node);
+    const name_group *group = group_of(world, node);
     return group ? group->text : NULL;
 }
 
-static tr_node part_in_group(const tr_world *world, tr_node parent, const tr_name_group *group)
+static tr_node part_in_group(const tr_world *world, tr_node parent, const name_group *group)
 {
-    const tr_name_row *row = tr_table_find(&world->names, hash_of_place(tr_node_slot(parent), group));
+    const name_row *row = tr_table_find(&world->names, hash_of_place(tr_node_slot(parent), group));
     for (; row; row = tr_table_find_next(&row->link))
         if (row->group == group && world->records.items[row->slot].parent == tr_node_slot(parent))
             return tr_handle_at(world, row->slot);
@@ -100,14 +104,14 @@ static tr_node part_in_group(const tr_world *world, tr_node parent, const tr_nam
 
 tr_node tr_find_part(const tr_world *world, tr_node parent, const char *name)
 {
-    const tr_name_group *group = find_group(world, name);
+    const name_group *group = find_group(world, name);
     return group ? part_in_group(world, parent, group) : TR_WORLD;
 }
 
 /* How many objects within `whole` the name could mean. If that is one, `found` is it. */
 static size_t find_within(const tr_world *world, tr_node whole, const char *name, tr_node *found)
 {
-    const tr_name_group *group = find_group(world, name);
+    const name_group *group = find_group(world, name);
     if (!group)
         return 0;
     *found = part_in_group(world, whole, group);

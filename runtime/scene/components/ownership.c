@@ -1,24 +1,36 @@
+/* The component that holds an object's owner, build number and audience. */
 #include "scene/components/ownership.h"
 
-#include "scene/property.h"
-#include "scene/record.h"
+#include "scene/component.h"
 
-static tr_belonging_row row_of(const tr_world *world, tr_node node)
+typedef struct {
+    tr_user_id owner, audience;
+    uint64_t build;
+} ownership_row;
+
+/* A clone of an avatar or a build is the script's own. */
+static void disown_clone(tr_world *world, tr_node copy, void *data)
 {
-    bool has_row = tr_record_of(world, node)->flags & TR_HAS_BELONGING;
-    return has_row ? *(tr_belonging_row *)tr_side_row(world, TR_OWNERSHIPS, node) : (tr_belonging_row){0};
+    ownership_row *row = data;
+    row->owner = row->build = 0;
 }
 
-static void keep_row(tr_world *world, tr_node node, tr_belonging_row row, tr_change_mask what)
+const tr_component TR_OWNERSHIP_DESCRIPTOR = {sizeof(ownership_row), .copy = disown_clone};
+
+static ownership_row row_of(const tr_world *world, tr_node node)
 {
-    *(tr_belonging_row *)tr_side_make(world, TR_OWNERSHIPS, node) = row;
-    tr_record_of(world, node)->flags |= TR_HAS_BELONGING;
+    return *(const ownership_row *)tr_component_read(world, node, TR_OWNERSHIP_COMPONENT);
+}
+
+static void keep_row(tr_world *world, tr_node node, ownership_row row, tr_change_mask what)
+{
+    *(ownership_row *)tr_component_edit(world, node, TR_OWNERSHIP_COMPONENT) = row;
     tr_journal_note(world, node, what);
 }
 
 void tr_node_set_owner(tr_world *world, tr_node node, tr_user_id owner, uint64_t build)
 {
-    tr_belonging_row row = row_of(world, node);
+    ownership_row row = row_of(world, node);
     if (row.owner == owner && row.build == build)
         return;
     row.owner = owner;
@@ -53,7 +65,7 @@ tr_user_id tr_node_audience(const tr_world *world, tr_node node)
 
 void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience)
 {
-    tr_belonging_row row = row_of(world, node);
+    ownership_row row = row_of(world, node);
     if (row.audience == audience)
         return;
     row.audience = audience;

@@ -1,37 +1,30 @@
+/* The component that holds mass, friction and bounce. */
 #include "scene/components/physics_material.h"
 
-#include "scene/record.h"
+#include "scene/component.h"
+
+static void list_if_rigid(tr_world *world, tr_node node, void *row)
+{
+    tr_component_set_member(world, node, TR_PHYSICS_MATERIAL_COMPONENT, ((tr_physics_material *)row)->mass > 0);
+}
+
+const tr_component TR_PHYSICS_MATERIAL_DESCRIPTOR = {sizeof(tr_physics_material), .flags = TR_DROPPED_AT_DEFAULT,
+                                                     .changed = list_if_rigid};
 
 tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node)
 {
-    if (!tr_sparse_set_has(&world->rosters[TR_PHYSICS_MATERIAL_SET], node))
-        return TR_USUAL_PHYSICS_MATERIAL;
-    return *(const tr_physics_material *)tr_side_row(world, TR_PHYSICS_MATERIALS, node);
-}
-
-void tr_node_set_physics_material(tr_world *world, tr_node node, tr_physics_material physics_material)
-{
-    if (physics_material.mass > 0)
-        tr_sparse_set_add(&world->rosters[TR_MASS_SET], node);
-    else
-        tr_sparse_set_drop(&world->rosters[TR_MASS_SET], node);
-    if (physics_material.mass == 0 && physics_material.friction == TR_USUAL_PHYSICS_MATERIAL.friction &&
-        physics_material.bounce == 0) {
-        tr_sparse_set_drop(&world->rosters[TR_PHYSICS_MATERIAL_SET], node);
-        return;
-    }
-    tr_sparse_set_add(&world->rosters[TR_PHYSICS_MATERIAL_SET], node);
-    *(tr_physics_material *)tr_side_make(world, TR_PHYSICS_MATERIALS, node) = physics_material;
+    return *(const tr_physics_material *)tr_component_read(world, node, TR_PHYSICS_MATERIAL_COMPONENT);
 }
 
 tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece)
 {
-    tr_physics_material surface = TR_USUAL_PHYSICS_MATERIAL;
+    const tr_physics_material plain = tr_node_physics_material(world, TR_WORLD);
+    tr_physics_material surface = plain;
     for (tr_node node = piece; node; node = tr_node_parent(world, node)) {
         tr_physics_material own = tr_node_physics_material(world, node);
-        if (surface.friction == TR_USUAL_PHYSICS_MATERIAL.friction)
+        if (surface.friction == plain.friction)
             surface.friction = own.friction;
-        if (surface.bounce == 0)
+        if (surface.bounce == plain.bounce)
             surface.bounce = own.bounce;
     }
     return surface;
@@ -43,7 +36,7 @@ tr_node tr_node_rigid_root(const tr_world *world, tr_node node)
     for (; node; node = tr_node_parent(world, node)) {
         if (tr_record_of(world, node)->flags & TR_OWNED)
             return TR_WORLD;
-        if (tr_sparse_set_has(&world->rosters[TR_MASS_SET], node))
+        if (tr_node_physics_material(world, node).mass > 0)
             whole = node;
     }
     return whole;
@@ -51,7 +44,7 @@ tr_node tr_node_rigid_root(const tr_world *world, tr_node node)
 
 bool tr_world_has_mass(const tr_world *world)
 {
-    return world->rosters[TR_MASS_SET].nodes.count > 0;
+    return tr_component_members(world, TR_PHYSICS_MATERIAL_COMPONENT)->count > 0;
 }
 
 bool tr_check_rigid_speed(tr_vec3 velocity, tr_vec3 spin, tr_error *err)

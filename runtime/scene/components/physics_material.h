@@ -13,14 +13,10 @@ typedef struct {
     double mass, friction, bounce;
 } tr_physics_material;
 
-#define TR_USUAL_PHYSICS_MATERIAL ((tr_physics_material){.friction = 0.6})
-
+/* For TR_WORLD, the defaults. */
 tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node);
 
-/* The caller notes the change in the journal. */
-void tr_node_set_physics_material(tr_world *world, tr_node node, tr_physics_material physics_material);
-
-/* Its friction and bounce, each from the nearest object around it where that is not the usual. */
+/* Its friction and bounce, each from the nearest object around it where that is not the default. */
 tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece);
 
 /* The outermost object with a mass that it is, or is a part of; else TR_WORLD. Avatars and builds have none. */

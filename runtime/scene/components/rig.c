@@ -1,7 +1,7 @@
+/* Which object is which of a model's nodes, and the joints and morph weights that deform its meshes. */
 #include "scene/components/rig.h"
 
-#include "scene/property.h"
-#include "scene/record.h"
+#include "scene/component.h"
 
 /* What one of the model's nodes became. */
 typedef struct {
@@ -20,9 +20,15 @@ struct tr_rig {
     size_t references;
 };
 
-static tr_rig_row *row_of(const tr_world *world, tr_node node)
+typedef struct {
+    tr_rig *rig;
+    uint32_t index;  /* of its node in the model; TR_NONE for the model's root object */
+    double *weights; /* of its geometry's morphs */
+} rig_row;
+
+static rig_row *row_of(const tr_world *world, tr_node node)
 {
-    return tr_record_of(world, node)->flags & TR_HAS_RIG ? tr_side_row(world, TR_RIGS, node) : NULL;
+    return tr_component_find(world, node, TR_RIG_COMPONENT);
 }
 
 static size_t morph_count(const tr_world *world, tr_node node)
@@ -63,8 +69,8 @@ void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
 {
     const tr_mesh *mesh = tr_node_mesh(world, node);
     size_t morphs = morph_count(world, node);
-    tr_rig_row *row = tr_side_make(world, TR_RIGS, node);
-    *row = (tr_rig_row){rig, index, morphs ? tr_alloc(morphs, sizeof(double)) : NULL};
+    rig_row *row = tr_component_edit(world, node, TR_RIG_COMPONENT);
+    *row = (rig_row){rig, index, morphs ? tr_alloc(morphs, sizeof(double)) : NULL};
     for (size_t i = 0; i < morphs; i++)
         row->weights[i] = mesh->geometry->morphs.items[i].weight;
     if (index != TR_NONE)
@@ -72,14 +78,11 @@ void tr_rig_join(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
     if (is_skin(world, node))
         TR_PUSH(rig->skins, node);
     rig->references++;
-    tr_record_of(world, node)->flags |= TR_HAS_RIG;
 }
 
-void tr_rig_leave(tr_world *world, tr_node node)
+static void leave_rig(tr_world *world, tr_node node, void *data)
 {
-    tr_rig_row *row = row_of(world, node);
-    if (!row)
-        return;
+    const rig_row *row = data;
     tr_rig *rig = row->rig;
     for (size_t i = 0; is_skin(world, node) && i < rig->skins.count; i++)
         if (rig->skins.items[i] == node)
@@ -108,20 +111,28 @@ void tr_rig_release(tr_rig *rig)
     free(rig);
 }
 
-void tr_rig_copy(tr_world *world, tr_node original, tr_node copy)
+static void join_cloned_rig(tr_world *world, tr_node copy, void *row)
 {
-    const tr_rig_row *from = row_of(world, original);
-    if (!from)
-        return;
-    if (!from->rig->clone)
-        from->rig->clone = tr_rig_create(from->rig->model);
-    tr_rig_join(world, from->rig->clone, copy, from->index);
-    if (from->index != TR_NONE) {
-        tr_rig *clone = from->rig->clone;
-        clone->members.items[clone->members.count - 1].posed = member_of(from->rig, from->index)->posed;
-    }
-    if (from->weights)
-        tr_node_set_morph_weights(world, copy, from->weights, morph_count(world, original));
+    const rig_row from = *(rig_row *)row;
+    if (!from.rig->clone)
+        from.rig->clone = tr_rig_create(from.rig->model);
+    tr_rig *clone = from.rig->clone;
+    tr_rig_join(world, clone, copy, from.index);
+    if (from.index != TR_NONE)
+        clone->members.items[clone->members.count - 1].posed = member_of(from.rig, from.index)->posed;
+    if (from.weights)
+        tr_node_set_morph_weights(world, copy, from.weights, morph_count(world, copy));
+}
+
+const tr_component TR_RIG_DESCRIPTOR = {sizeof(rig_row), .copy = join_cloned_rig, .release = leave_rig};
+
+tr_rig *tr_node_rig(const tr_world *world, tr_node node, uint32_t *index)
+{
+    const rig_row *row = row_of(world, node);
+    if (!row)
+        return NULL;
+    *index = row->index;
+    return row->rig;
 }
 
 static void hold_lost_joints(const tr_world *world, tr_node original, const tr_rig *clone)
@@ -147,7 +158,7 @@ static void finish_clone(const tr_world *world, const tr_rig *original, tr_rig *
 void tr_rig_end_copying(tr_world *world, tr_node original)
 {
     TR_EACH_IN_TREE (node, world, original) {
-        const tr_rig_row *row = row_of(world, node);
+        const rig_row *row = row_of(world, node);
         if (row && row->rig->clone) {
             finish_clone(world, row->rig, row->rig->clone);
             row->rig->clone = NULL;
@@ -157,7 +168,7 @@ void tr_rig_end_copying(tr_world *world, tr_node original)
 
 void tr_rig_queue_skins(tr_world *world, uint32_t slot)
 {
-    tr_rig *rig = ((tr_rig_row *)tr_sparse_at(&world->side[TR_RIGS], slot))->rig;
+    tr_rig *rig = ((rig_row *)tr_sparse_at(&world->components[TR_RIG_COMPONENT].rows, slot))->rig;
     if (rig->skins_are_queued)
         return;
     TR_EACH (skin, rig->skins)
@@ -172,7 +183,7 @@ void tr_rig_note_indexed(const tr_world *world, tr_node piece)
 
 const tr_model *tr_node_model(const tr_world *world, tr_node node)
 {
-    const tr_rig_row *row = row_of(world, node);
+    const rig_row *row = row_of(world, node);
     return row && row->index == TR_NONE ? row->rig->model : NULL;
 }
 
@@ -202,7 +213,7 @@ void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_
 
 const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node piece)
 {
-    const tr_rig_row *row = row_of(world, piece);
+    const rig_row *row = row_of(world, piece);
     tr_deformation *deformation = &world->derived->deformation;
     deformation->weights = row->weights;
     deformation->joints.count = 0;
@@ -262,6 +273,6 @@ void tr_rig_enrol(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
 
 tr_affine **tr_skin_held_joints(const tr_world *world, tr_node skin)
 {
-    const tr_rig_row *row = row_of(world, skin);
+    const rig_row *row = row_of(world, skin);
     return &member_of(row->rig, row->index)->held;
 }

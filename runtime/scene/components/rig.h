@@ -31,6 +31,10 @@ void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weig
 
 /* For scene/copying.c, which puts rigs together a part at a time. */
 typedef struct tr_rig tr_rig;
+
+/* NULL if it did not come from a model. `index` is of its node there, or TR_NONE for the model's root object. */
+tr_rig *tr_node_rig(const tr_world *world, tr_node node, uint32_t *index);
+
 tr_rig *tr_rig_retain(tr_rig *rig);
 void tr_rig_release(tr_rig *rig);
 tr_model *tr_rig_model(const tr_rig *rig);

@@ -1,61 +1,52 @@
+/* The component of texts and pictures: their size, and their fading in and out. */
 #include "scene/components/sign.h"
 
 #include "scene/blend.h"
+#include "scene/component.h"
 #include "scene/components/lifetime.h"
-#include "scene/record.h"
 
-static const double TEXT_SIZE = 0.5, PICTURE_SIZE = 2;
+/* A picture starts at this -size, and a text at the property's default. */
+static const double PICTURE_SIZE = 2;
 
 static tr_sign *row_of(const tr_world *world, tr_node node)
 {
-    return tr_side_row(world, TR_SIGNS, node);
+    return tr_component_row(world, node, TR_SIGN_COMPONENT);
 }
 
-void tr_sign_add(tr_world *world, tr_node node)
+static void stamp(tr_world *world, tr_node node, void *row)
 {
-    *(tr_sign *)tr_side_make(world, TR_SIGNS, node) =
-        (tr_sign){.text = tr_text_copy(TR_NO_TEXT),
-                  .font = tr_text_copy(TR_NO_TEXT),
-                  .size = tr_node_kind(world, node) == TR_TEXT_SIGN ? TEXT_SIZE : PICTURE_SIZE,
-                  .billboard = true,
-                  .outline = true,
-                  .made_at = world->time,
-                  .serial = ++world->signs_made};
-    tr_sparse_set_add(&world->rosters[TR_SIGN_SET], node);
+    tr_sign *sign = row;
+    sign->made_at = world->time;
+    sign->serial = ++world->signs_made;
 }
 
-void tr_sign_drop(tr_world *world, tr_node node)
+static void sign_added(tr_world *world, tr_node node, void *row)
 {
-    tr_text_free(row_of(world, node)->text);
-    tr_text_free(row_of(world, node)->font);
+    stamp(world, node, row);
+    if (tr_node_kind(world, node) == TR_PICTURE_SIGN)
+        ((tr_sign *)row)->size = PICTURE_SIZE;
 }
 
-void tr_sign_copy(tr_world *world, tr_node original, tr_node copy)
+static void sign_changed(tr_world *world, tr_node node, void *row)
 {
-    tr_sign sign = *row_of(world, original), *row = row_of(world, copy);
-    sign.text = tr_text_copy(sign.text);
-    sign.font = tr_text_copy(sign.font);
-    sign.made_at = row->made_at;
-    sign.serial = row->serial;
-    tr_sign_drop(world, copy);
-    *row = sign;
-    tr_sign_refresh(world, copy);
-}
-
-void tr_sign_refresh(tr_world *world, tr_node node)
-{
-    tr_sign *sign = row_of(world, node);
+    tr_sign *sign = row;
     sign->estimate = tr_text_estimate(sign->text, tr_sign_wrap(sign));
     if (sign->fade_time > 0)
-        tr_sparse_set_add(&world->rosters[TR_FADING_SET], node);
+        tr_components_add(world, node, TR_WITH(TR_FADING_COMPONENT));
     else
-        tr_sparse_set_drop(&world->rosters[TR_FADING_SET], node);
+        tr_components_remove(world, node, TR_WITH(TR_FADING_COMPONENT));
     tr_derived_queue(world, tr_node_slot(node));
 }
 
+const tr_component TR_SIGN_DESCRIPTOR = {sizeof(tr_sign), .flags = TR_LISTED, .added = sign_added, .copy = stamp,
+                                         .changed = sign_changed};
+
+/* Marks the signs that have a -fadetime. */
+const tr_component TR_FADING_DESCRIPTOR = {.flags = TR_LISTED | TR_NOT_CLONED};
+
 const tr_sign *tr_node_sign(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) & TR_ANY_SIGN ? row_of(world, node) : NULL;
+    return tr_component_find(world, node, TR_SIGN_COMPONENT);
 }
 
 bool tr_node_is_on_screen(const tr_world *world, tr_node node)
@@ -66,7 +57,7 @@ bool tr_node_is_on_screen(const tr_world *world, tr_node node)
 
 const tr_nodes *tr_world_signs(const tr_world *world)
 {
-    return &world->rosters[TR_SIGN_SET].nodes;
+    return tr_component_members(world, TR_SIGN_COMPONENT);
 }
 
 double tr_sign_wrap(const tr_sign *sign)
@@ -107,7 +98,7 @@ double tr_sign_presence(const tr_world *world, tr_node node)
 
 bool tr_signs_are_fading(const tr_world *world)
 {
-    TR_EACH (node, world->rosters[TR_FADING_SET].nodes)
+    TR_EACH (node, *tr_component_members(world, TR_FADING_COMPONENT))
         if (presence_at(world, *node, world->time_before) != presence_at(world, *node, world->time))
             return true;
     return false;

@@ -1,9 +1,9 @@
+/* Tags, with an inverted index from each tag to the objects that carry it. */
 #include "scene/components/tag.h"
 
 #include "base/text.h"
+#include "scene/component.h"
 #include "scene/components/name.h"
-#include "scene/property.h"
-#include "scene/record.h"
 
 #include <string.h>
 
@@ -14,10 +14,15 @@ typedef struct {
     char text[];
 } tag_group;
 
-struct tr_membership {
+struct tag_membership {
     tag_group *group;
     size_t place;
 };
+
+typedef struct {
+    char *text;
+    TR_ARRAY(struct tag_membership) memberships;
+} tags_row;
 
 /* Steps over the next tag and returns its length; 0 at the end. */
 static size_t next_tag(const char **rest, const char **tag)
@@ -50,7 +55,7 @@ static tag_group *find_group(const tr_world *world, const char *tag, size_t leng
     return group;
 }
 
-static struct tr_membership *membership_in(const tr_tags_row *row, const tag_group *group)
+static struct tag_membership *membership_in(const tags_row *row, const tag_group *group)
 {
     TR_EACH (membership, row->memberships)
         if (membership->group == group)
@@ -63,14 +68,14 @@ static void close_gaps(tr_world *world, tag_group *group)
     size_t kept = 0;
     TR_EACH (member, group->members)
         if (*member) {
-            membership_in(tr_side_row(world, TR_TAGS, *member), group)->place = kept;
+            membership_in(tr_component_row(world, *member, TR_TAGS_COMPONENT), group)->place = kept;
             group->members.items[kept++] = *member;
         }
     group->members.count = kept;
     group->gaps = 0;
 }
 
-static void leave(tr_world *world, struct tr_membership membership)
+static void leave(tr_world *world, struct tag_membership membership)
 {
     tag_group *group = membership.group;
     group->members.items[membership.place] = TR_WORLD;
@@ -83,7 +88,7 @@ static void leave(tr_world *world, struct tr_membership membership)
     }
 }
 
-static struct tr_membership join(tr_world *world, tr_node node, tag_group *group, const char *tag, size_t length)
+static struct tag_membership join(tr_world *world, tr_node node, tag_group *group, const char *tag, size_t length)
 {
     if (!group) {
         group = tr_alloc(1, sizeof *group + length + 1);
@@ -91,22 +96,21 @@ static struct tr_membership join(tr_world *world, tr_node node, tag_group *group
         tr_table_add(&world->tags, &group->link, tr_hash_bytes(tag, length));
     }
     TR_PUSH(group->members, node);
-    return (struct tr_membership){group, group->members.count - 1};
+    return (struct tag_membership){group, group->members.count - 1};
 }
 
 void tr_node_set_tags(tr_world *world, tr_node node, const char *tags)
 {
-    tr_record *record = tr_record_of(world, node);
-    tr_tags_row *row = tr_side_make(world, TR_TAGS, node), old = *row;
-    *row = (tr_tags_row){0};
+    tags_row *row = tr_component_edit(world, node, TR_TAGS_COMPONENT), old = *row;
+    *row = (tags_row){0};
     tr_buffer text = {0};
     const char *tag;
     for (size_t length; (length = next_tag(&tags, &tag));) {
         tag_group *group = find_group(world, tag, length);
         if (membership_in(row, group))
             continue;
-        const struct tr_membership *held = membership_in(&old, group);
-        struct tr_membership membership = held ? *held : join(world, node, group, tag, length);
+        const struct tag_membership *held = membership_in(&old, group);
+        struct tag_membership membership = held ? *held : join(world, node, group, tag, length);
         TR_PUSH(row->memberships, membership);
         tr_buffer_print(&text, "%s%.*s", text.count ? " " : "", (int)length, tag);
     }
@@ -116,24 +120,43 @@ void tr_node_set_tags(tr_world *world, tr_node node, const char *tags)
             leave(world, *membership);
     free(old.memberships.items);
     free(old.text);
-    tr_set_flag(record, TR_HAS_TAGS, row->text != NULL);
+    if (!row->text)
+        tr_components_remove(world, node, TR_WITH(TR_TAGS_COMPONENT));
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_TAG));
 }
 
-static const tr_tags_row *row_of(const tr_world *world, tr_node node)
+static void copy_tags(tr_world *world, tr_node copy, void *row)
 {
-    return tr_record_of(world, node)->flags & TR_HAS_TAGS ? tr_side_row(world, TR_TAGS, node) : NULL;
+    const char *tags = ((tags_row *)row)->text;
+    *(tags_row *)row = (tags_row){0};
+    tr_node_set_tags(world, copy, tags);
+}
+
+static void release_tags(tr_world *world, tr_node node, void *data)
+{
+    tags_row *row = data;
+    TR_EACH (membership, row->memberships)
+        leave(world, *membership);
+    free(row->memberships.items);
+    free(row->text);
+}
+
+const tr_component TR_TAGS_DESCRIPTOR = {sizeof(tags_row), .copy = copy_tags, .release = release_tags};
+
+static const tags_row *row_of(const tr_world *world, tr_node node)
+{
+    return tr_component_find(world, node, TR_TAGS_COMPONENT);
 }
 
 const char *tr_node_tags(const tr_world *world, tr_node node)
 {
-    const tr_tags_row *row = row_of(world, node);
+    const tags_row *row = row_of(world, node);
     return row ? row->text : "";
 }
 
 bool tr_node_has_tag(const tr_world *world, tr_node node, const char *tag)
 {
-    const tr_tags_row *row = row_of(world, node);
+    const tags_row *row = row_of(world, node);
     return row && membership_in(row, find_group(world, tag, strlen(tag)));
 }
 

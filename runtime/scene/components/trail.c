@@ -1,55 +1,49 @@
+/* Records where objects have been, for trails and particles. */
 #include "scene/components/trail.h"
 
 #include "scene/blend.h"
+#include "scene/component.h"
 #include "scene/components/emitter.h"
-#include "scene/property.h"
-#include "scene/record.h"
 
 #include <string.h>
 
 /* A step this many times longer than the two before it is a jump. No ease speeds up so fast. */
 static const double JUMP = 20;
 
-static tr_trail_row *row_of(const tr_world *world, tr_node node)
+static void begin_history(tr_world *world, tr_node node, void *row)
 {
-    return tr_side_row(world, TR_TRAILS, node);
+    ((tr_trail *)row)->history = (tr_trail_history){.moved_at = -INFINITY};
 }
 
-static bool has_history(const tr_world *world, tr_node node)
+static void release_history(tr_world *world, tr_node node, void *row)
 {
-    return tr_sparse_set_has(&world->rosters[TR_TRAIL_SET], node);
+    free(((tr_trail *)row)->history.points.items);
 }
 
-static void begin_history(tr_world *world, tr_node node)
+const tr_component TR_TRAIL_DESCRIPTOR = {sizeof(tr_trail), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT,
+                                          .added = begin_history, .copy = begin_history, .release = release_history};
+
+/* Empty for an object that has none. */
+static const tr_trail_history *history_of(const tr_world *world, tr_node node)
 {
-    if (has_history(world, node))
-        return;
-    *(tr_trail_row *)tr_side_make(world, TR_TRAILS, node) = (tr_trail_row){.moved_at = -INFINITY};
-    tr_sparse_set_add(&world->rosters[TR_TRAIL_SET], node);
+    return &((const tr_trail *)tr_component_read(world, node, TR_TRAIL_COMPONENT))->history;
 }
 
 double tr_node_trail(const tr_world *world, tr_node node)
 {
-    return has_history(world, node) ? row_of(world, node)->seconds : 0;
+    return ((const tr_trail *)tr_component_read(world, node, TR_TRAIL_COMPONENT))->seconds;
 }
 
 void tr_node_set_trail(tr_world *world, tr_node node, double seconds)
 {
-    double old = tr_node_trail(world, node);
-    if (seconds > 0) {
-        begin_history(world, node);
-        row_of(world, node)->seconds = seconds;
-    } else if (has_history(world, node)) {
-        free(row_of(world, node)->points.items);
-        tr_sparse_set_drop(&world->rosters[TR_TRAIL_SET], node);
-    }
-    if (seconds != old)
+    if (seconds != tr_node_trail(world, node))
         tr_journal_note(world, node, TR_CHANGED(TR_PROP_TRAIL));
+    tr_component_set_field(world, node, tr_property_by_id(TR_PROP_TRAIL), &(tr_value){.number = seconds});
 }
 
 const tr_nodes *tr_world_trailing(const tr_world *world)
 {
-    return &world->rosters[TR_TRAIL_SET].nodes;
+    return tr_component_members(world, TR_TRAIL_COMPONENT);
 }
 
 /* Keeps one point from before `time`, for the tail to be found from, and leaves room for one more. */
@@ -69,7 +63,7 @@ static bool stand_alike(const tr_trail_point *a, const tr_trail_point *b)
     return tr_same(a->position, b->position) && x->x == y->x && x->y == y->y && x->z == y->z && x->w == y->w;
 }
 
-static bool last_point_is_needless(const tr_trail_row *trail, const tr_trail_point *next, double span)
+static bool last_point_is_needless(const tr_trail_history *trail, const tr_trail_point *next, double span)
 {
     if (trail->points.count < 2 || next->jumped)
         return false;
@@ -78,7 +72,7 @@ static bool last_point_is_needless(const tr_trail_row *trail, const tr_trail_poi
     return !last->jumped && (resting || last->time - before->time < span / (TR_MAX_TRAIL_POINTS - 8));
 }
 
-static void record(tr_trail_row *trail, tr_trail_point point, double span)
+static void record(tr_trail_history *trail, tr_trail_point point, double span)
 {
     tr_trail_points *points = &trail->points;
     double step = points->count ? tr_distance(points->items[points->count - 1].position, point.position) : 0;
@@ -102,11 +96,12 @@ static tr_trail_point present_point(const tr_world *world, tr_node node, bool em
 void tr_trails_record(tr_world *world)
 {
     TR_EACH (node, *tr_world_emitters(world))
-        begin_history(world, *node);
+        tr_components_add(world, *node, TR_WITH(TR_TRAIL_COMPONENT));
     TR_EACH (node, *tr_world_trailing(world)) {
-        tr_trail_row *trail = row_of(world, *node);
+        tr_trail *row = tr_component_row(world, *node, TR_TRAIL_COMPONENT);
+        tr_trail_history *trail = &row->history;
         bool emits = tr_node_emitter(world, *node).preset != TR_NO_PARTICLES;
-        double span = tr_max(trail->seconds, emits ? TR_LONGEST_PARTICLE_LIFE : 0);
+        double span = tr_max(row->seconds, emits ? TR_LONGEST_PARTICLE_LIFE : 0);
         tr_trail_point point = present_point(world, *node, emits);
         if (span > 0 && tr_node_shown(world, *node) && tr_finite(point.position)) {
             forget_before(&trail->points, world->time_before - span);
@@ -121,7 +116,7 @@ void tr_trails_record(tr_world *world)
 bool tr_trails_are_changing(const tr_world *world)
 {
     TR_EACH (node, *tr_world_trailing(world))
-        if (world->time_before < row_of(world, *node)->moved_at + row_of(world, *node)->seconds)
+        if (world->time_before < history_of(world, *node)->moved_at + tr_node_trail(world, *node))
             return true;
     return false;
 }
@@ -142,17 +137,18 @@ static void extend(tr_trail_points *path, tr_trail_point point, double tail_time
 
 void tr_trail_path(const tr_world *world, tr_node node, tr_trail_points *path)
 {
-    const tr_trail_row *trail = row_of(world, node);
+    const tr_trail_history *trail = history_of(world, node);
     tr_trail_point head = {tr_node_world_position(world, node), tr_blend_time(world)};
+    double tail_time = head.time - tr_node_trail(world, node);
     path->count = 0;
     TR_EACH (point, trail->points) {
         if (point->time >= head.time) {
             head.jumped = point->jumped;
             break;
         }
-        extend(path, *point, head.time - trail->seconds);
+        extend(path, *point, tail_time);
     }
-    extend(path, head, head.time - trail->seconds);
+    extend(path, head, tail_time);
 }
 
 /* The first point that is not earlier than `time`; or the count. */
@@ -171,7 +167,7 @@ static size_t first_point_from(const tr_trail_points *points, double time)
 
 tr_trail_point tr_node_as_it_was(const tr_world *world, tr_node node, double time)
 {
-    const tr_trail_points *points = has_history(world, node) ? &row_of(world, node)->points : &(tr_trail_points){0};
+    const tr_trail_points *points = &history_of(world, node)->points;
     size_t next = first_point_from(points, time);
     /* In the frame that is being shown, nothing has been recorded yet. */
     tr_trail_point to = next < points->count ? points->items[next] : present_point(world, node, true);
@@ -187,11 +183,11 @@ tr_trail_point tr_node_as_it_was(const tr_world *world, tr_node node, double tim
 
 double tr_node_history_reach(const tr_world *world, tr_node node)
 {
-    if (!has_history(world, node))
+    if (!history_of(world, node)->points.count)
         return 0;
     tr_vec3 here = tr_node_world_position(world, node);
     double reach = 0;
-    TR_EACH (point, row_of(world, node)->points)
+    TR_EACH (point, history_of(world, node)->points)
         reach = tr_max(reach, tr_distance(here, point->position));
     return reach;
 }

@@ -16,6 +16,17 @@ typedef struct {
 
 typedef TR_ARRAY(tr_trail_point) tr_trail_points;
 
+typedef struct {
+    double moved_at;
+    double last_steps[2]; /* how far it went in each of the last two frames */
+    tr_trail_points points;
+} tr_trail_history;
+
+typedef struct {
+    double seconds;
+    tr_trail_history history;
+} tr_trail;
+
 /* In seconds. 0 is none, and forgets its history. */
 double tr_node_trail(const tr_world *world, tr_node node);
 void tr_node_set_trail(tr_world *world, tr_node node, double seconds);

@@ -1,37 +1,33 @@
+/* The component that holds velocity and spin, and the motion of what has no mass. */
 #include "scene/components/velocity.h"
 
-#include "scene/property.h"
-#include "scene/record.h"
+#include "scene/component.h"
+#include "scene/components/physics_material.h"
+
+static void restart_flight(tr_world *world, tr_node node, void *row)
+{
+    ((tr_flight *)row)->under_way = false;
+}
+
+const tr_component TR_VELOCITY_DESCRIPTOR = {sizeof(tr_flight), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT,
+                                             .changed = restart_flight};
 
 tr_vec3 tr_node_velocity(const tr_world *world, tr_node node)
 {
-    if (!tr_sparse_set_has(&world->rosters[TR_FLYING_SET], node))
-        return TR_ZERO;
-    return ((const tr_flight_row *)tr_side_row(world, TR_FLIGHTS, node))->velocity;
+    return ((const tr_flight *)tr_component_read(world, node, TR_VELOCITY_COMPONENT))->velocity;
 }
 
 tr_vec3 tr_node_spin(const tr_world *world, tr_node node)
 {
-    if (!tr_sparse_set_has(&world->rosters[TR_FLYING_SET], node))
-        return TR_ZERO;
-    return ((const tr_flight_row *)tr_side_row(world, TR_FLIGHTS, node))->spin;
-}
-
-static void set_flight(tr_world *world, tr_node node, tr_vec3 velocity, tr_vec3 spin)
-{
-    if (tr_same(velocity, TR_ZERO) && tr_same(spin, TR_ZERO)) {
-        tr_sparse_set_drop(&world->rosters[TR_FLYING_SET], node);
-    } else {
-        tr_sparse_set_add(&world->rosters[TR_FLYING_SET], node);
-        *(tr_flight_row *)tr_side_make(world, TR_FLIGHTS, node) = (tr_flight_row){.velocity = velocity, .spin = spin};
-    }
+    return ((const tr_flight *)tr_component_read(world, node, TR_VELOCITY_COMPONENT))->spin;
 }
 
 void tr_node_set_velocity(tr_world *world, tr_node node, tr_vec3 velocity)
 {
     if (tr_same(velocity, tr_node_velocity(world, node)))
         return;
-    set_flight(world, node, velocity, tr_node_spin(world, node));
+    ((tr_flight *)tr_component_edit(world, node, TR_VELOCITY_COMPONENT))->velocity = velocity;
+    tr_component_changed(world, node, TR_VELOCITY_COMPONENT);
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_VELOCITY));
 }
 
@@ -39,7 +35,8 @@ void tr_node_set_spin(tr_world *world, tr_node node, tr_vec3 spin)
 {
     if (tr_same(spin, tr_node_spin(world, node)))
         return;
-    set_flight(world, node, tr_node_velocity(world, node), spin);
+    ((tr_flight *)tr_component_edit(world, node, TR_VELOCITY_COMPONENT))->spin = spin;
+    tr_component_changed(world, node, TR_VELOCITY_COMPONENT);
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_SPIN));
 }
 
@@ -49,11 +46,14 @@ static double within_the_world(double coordinate)
 }
 
 /* Measured from where the flight began, so that rounding does not add up. Any other move begins it afresh. */
-static void fly(tr_world *world, tr_node node, tr_flight_row *flight)
+static void fly(tr_world *world, tr_node node, tr_flight *flight)
 {
     tr_vec3 position = tr_node_pose(world, node)->position;
-    if (!flight->under_way || !tr_same(position, flight->reached))
-        *flight = (tr_flight_row){flight->velocity, flight->spin, position, position, world->time_before, true};
+    if (!flight->under_way || !tr_same(position, flight->reached)) {
+        flight->start = position;
+        flight->start_time = world->time_before;
+        flight->under_way = true;
+    }
     tr_vec3 to = tr_add_scaled(flight->start, flight->velocity, world->time - flight->start_time);
     flight->reached = (tr_vec3){within_the_world(to.x), within_the_world(to.y), within_the_world(to.z)};
     tr_node_set_position(world, node, flight->reached);
@@ -69,9 +69,9 @@ static void turn(tr_world *world, tr_node node, tr_vec3 spin)
 
 void tr_world_fly(tr_world *world)
 {
-    TR_EACH (node, world->rosters[TR_FLYING_SET].nodes) {
-        tr_flight_row *flight = tr_side_row(world, TR_FLIGHTS, *node);
-        if (tr_sparse_set_has(&world->rosters[TR_MASS_SET], *node)) {
+    TR_EACH (node, *tr_component_members(world, TR_VELOCITY_COMPONENT)) {
+        tr_flight *flight = tr_component_row(world, *node, TR_VELOCITY_COMPONENT);
+        if (tr_world_has_mass(world) && tr_node_physics_material(world, *node).mass > 0) {
             flight->under_way = false;
             continue;
         }
@@ -84,5 +84,5 @@ void tr_world_fly(tr_world *world)
 
 bool tr_world_has_flight(const tr_world *world)
 {
-    return world->rosters[TR_FLYING_SET].nodes.count > 0;
+    return tr_component_members(world, TR_VELOCITY_COMPONENT)->count > 0;
 }

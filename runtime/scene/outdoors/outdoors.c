@@ -1,32 +1,43 @@
+/* The components of terrain, forests, water and sky, and the land that a world's terrain describes. */
 #include "scene/outdoors/outdoors.h"
 
 #include "land/sky.h"
 #include "land/surface.h"
+#include "scene/component.h"
 #include "scene/outdoors/trees.h"
-#include "scene/property.h"
-#include "scene/record.h"
 
-static const tr_terrain USUAL_TERRAIN = {
-    .seed = 1, .generator = TR_NEWEST_GENERATOR, .relief = 400, .breadth = 2000, .snow_line = 330};
-static const tr_forest USUAL_FOREST = {
-    .seed = 1, .density = 150, .steepest = 35, .timber_line = 220, .shore_line = 1, .birch = 0.25};
-static const tr_water USUAL_WATER = {.waves = 0.1};
-static const tr_sky USUAL_SKY = {.start_hour = 10, .clouds = 0.3, .haze = 0.3};
+typedef struct {
+    tr_terrain terrain;      /* first, so that its properties' offsets hold for the row */
+    tr_elevation *elevation; /* or NULL */
+} terrain_row;
 
-void tr_scenery_add(tr_world *world, tr_node node)
+static void use_newest_generator(tr_world *world, tr_node node, void *row)
 {
-    tr_kind kind = tr_node_kind(world, node);
-    *(tr_scenery_row *)tr_side_make(world, TR_SCENERY, node) =
-        kind == TR_TERRAIN  ? (tr_scenery_row){.terrain = USUAL_TERRAIN}
-        : kind == TR_FOREST ? (tr_scenery_row){.forest = USUAL_FOREST}
-        : kind == TR_WATER  ? (tr_scenery_row){.water = USUAL_WATER}
-                            : (tr_scenery_row){.sky = USUAL_SKY};
-    tr_sparse_set_add(&world->rosters[TR_SCENERY_SET], node);
+    ((terrain_row *)row)->terrain.generator = TR_NEWEST_GENERATOR;
 }
+
+static void retain_elevation(tr_world *world, tr_node node, void *row)
+{
+    tr_elevation_retain(((terrain_row *)row)->elevation);
+}
+
+static void release_elevation(tr_world *world, tr_node node, void *row)
+{
+    tr_elevation_release(((terrain_row *)row)->elevation);
+}
+
+/* Marks terrain, forests, water and skies, so that they are in one list. */
+const tr_component TR_SCENERY_DESCRIPTOR = {.flags = TR_LISTED};
+const tr_component TR_TERRAIN_DESCRIPTOR = {sizeof(terrain_row), .added = use_newest_generator,
+                                            .copy = retain_elevation, .release = release_elevation};
+const tr_component TR_FOREST_DESCRIPTOR = {sizeof(tr_forest)};
+const tr_component TR_WATER_DESCRIPTOR = {sizeof(tr_water)};
+const tr_component TR_SKY_DESCRIPTOR = {sizeof(tr_sky)};
+const tr_component TR_FOOTING_DESCRIPTOR = {sizeof(tr_footing), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT};
 
 const tr_nodes *tr_world_scenery(const tr_world *world)
 {
-    return &world->rosters[TR_SCENERY_SET].nodes;
+    return tr_component_members(world, TR_SCENERY_COMPONENT);
 }
 
 static tr_node shown_of_kind(const tr_world *world, tr_kind kind)
@@ -63,29 +74,24 @@ static void hide_rivals(tr_world *world, tr_node node)
 void tr_scenery_supersede(tr_world *world, tr_node whole)
 {
     TR_EACH (node, *tr_world_scenery(world))
-        if (tr_node_kind(world, *node) & (TR_TERRAIN | TR_SKY) && is_visible(world, *node) &&
+        if ((tr_kind_describe(tr_node_kind(world, *node))->flags & TR_ONLY_ONE_SHOWN) && is_visible(world, *node) &&
             tr_node_contains(world, whole, *node))
             hide_rivals(world, *node);
 }
 
-static void *row_of_kind(const tr_world *world, tr_node node, tr_kind kind)
-{
-    return tr_node_kind(world, node) == kind ? tr_side_row(world, TR_SCENERY, node) : NULL;
-}
-
 const tr_forest *tr_node_forest(const tr_world *world, tr_node node)
 {
-    return row_of_kind(world, node, TR_FOREST);
+    return tr_component_find(world, node, TR_FOREST_COMPONENT);
 }
 
 const tr_water *tr_node_water(const tr_world *world, tr_node node)
 {
-    return row_of_kind(world, node, TR_WATER);
+    return tr_component_find(world, node, TR_WATER_COMPONENT);
 }
 
 const tr_sky *tr_node_sky(const tr_world *world, tr_node node)
 {
-    return row_of_kind(world, node, TR_SKY);
+    return tr_component_find(world, node, TR_SKY_COMPONENT);
 }
 
 /* Turns count for nothing, so the scales only multiply. */
@@ -101,7 +107,7 @@ static tr_vec3 scale_in_world(const tr_world *world, tr_node node)
 
 static tr_land land_of(const tr_world *world, tr_node terrain)
 {
-    const tr_scenery_row *row = tr_side_row(world, TR_SCENERY, terrain);
+    const terrain_row *row = tr_component_row(world, terrain, TR_TERRAIN_COMPONENT);
     return (tr_land){row->elevation ? TR_GRID_LAND : TR_PROCEDURAL_LAND,
                      row->terrain,
                      row->elevation,
@@ -176,13 +182,13 @@ tr_vec3 tr_world_wind(const tr_world *world)
 
 tr_elevation *tr_node_elevation(const tr_world *world, tr_node node)
 {
-    const tr_scenery_row *row = row_of_kind(world, node, TR_TERRAIN);
+    const terrain_row *row = tr_component_find(world, node, TR_TERRAIN_COMPONENT);
     return row ? row->elevation : NULL;
 }
 
 void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elevation)
 {
-    tr_scenery_row *row = tr_side_row(world, TR_SCENERY, terrain);
+    terrain_row *row = tr_component_row(world, terrain, TR_TERRAIN_COMPONENT);
     tr_elevation_retain(elevation);
     tr_elevation_release(row->elevation);
     row->elevation = elevation;
@@ -190,25 +196,12 @@ void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elev
 
 tr_footing tr_node_footing(const tr_world *world, tr_node node)
 {
-    if (!tr_sparse_set_has(&world->rosters[TR_FOOTING_SET], node))
-        return (tr_footing){0};
-    return *(const tr_footing *)tr_side_row(world, TR_FOOTINGS, node);
-}
-
-void tr_node_set_footing(tr_world *world, tr_node node, const tr_footing *footing)
-{
-    if (!footing->grounded && !footing->afloat && footing->clearance == 0 && footing->lean == 0 &&
-        footing->drift == 0) {
-        tr_sparse_set_drop(&world->rosters[TR_FOOTING_SET], node);
-        return;
-    }
-    tr_sparse_set_add(&world->rosters[TR_FOOTING_SET], node);
-    *(tr_footing *)tr_side_make(world, TR_FOOTINGS, node) = *footing;
+    return *(const tr_footing *)tr_component_read(world, node, TR_FOOTING_COMPONENT);
 }
 
 const tr_nodes *tr_world_footed(const tr_world *world)
 {
-    return &world->rosters[TR_FOOTING_SET].nodes;
+    return tr_component_members(world, TR_FOOTING_COMPONENT);
 }
 
 bool tr_scenery_is_moving(const tr_world *world)

@@ -47,7 +47,6 @@ typedef struct {
 } tr_footing;
 
 tr_footing tr_node_footing(const tr_world *world, tr_node node);
-void tr_node_set_footing(tr_world *world, tr_node node, const tr_footing *footing);
 
 /* Borrowed, in no particular order: those whose footing is not the default. */
 const tr_nodes *tr_world_footed(const tr_world *world);
