@@ -15,7 +15,7 @@ static const uint32_t FNV_OFFSET_BASIS = 2166136261U, FNV_PRIME = 16777619;
 
 static bool is_equipment(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) & (TR_CAMERA | TR_LIGHT | TR_SOUND) || tr_node_is_costume(world, node);
+    return (tr_kind_describe(tr_node_kind(world, node))->flags & TR_EQUIPMENT) || tr_node_is_costume(world, node);
 }
 
 static bool is_counted(const tr_world *world, tr_node node, bool as_equipment)

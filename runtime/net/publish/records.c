@@ -7,9 +7,6 @@
 #include "scene/copying.h"
 #include "scene/outdoors/outdoors.h"
 
-enum { KINDS = 16 };
-_Static_assert(TR_ANY_KIND < 1 << KINDS, "there is a default object for each kind");
-
 struct tr_record_writer {
     const tr_world *world;
     tr_entity_table *entities;
@@ -17,7 +14,7 @@ struct tr_record_writer {
 
     /* A fresh object of each kind, in a world of their own, from which defaults are read. */
     tr_world *defaults;
-    tr_node default_objects[KINDS];
+    tr_node default_objects[TR_KIND_COUNT];
     tr_buffer default_field;
 };
 
@@ -44,8 +41,6 @@ static tr_node default_object(tr_record_writer *writer, tr_kind kind)
         kind == TR_SHAPE ? tr_mesh_from_primitive(tr_world_meshes(writer->defaults), &(tr_primitive){0}) : NULL;
     *node = tr_node_create(writer->defaults, kind, mesh, &(tr_error){0});
     tr_mesh_release(mesh);
-    if (kind == TR_SOUND)
-        tr_node_give_voice(writer->defaults, *node, &(tr_voice){.volume = 1});
     return *node;
 }
 

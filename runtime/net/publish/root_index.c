@@ -95,7 +95,7 @@ static bool is_always_wanted(const tr_world *world, tr_node node)
 {
     const tr_light *light = tr_node_light(world, node);
     const tr_voice *voice = tr_node_voice(world, node);
-    return (tr_node_kind(world, node) & (TR_CAMERA | TR_ANY_SCENERY)) || tr_node_is_on_screen(world, node) ||
+    return (tr_kind_describe(tr_node_kind(world, node))->flags & TR_SENT_TO_ALL) || tr_node_is_on_screen(world, node) ||
            (voice && !voice->placed) || (light && (light->type == TR_SUN || light->range == 0));
 }
 

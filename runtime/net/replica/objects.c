@@ -63,8 +63,6 @@ static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
     tr_mesh *mesh = kind == TR_SHAPE ? primitive_among(world, fields) : NULL;
     tr_node node = tr_node_create(world, kind == TR_SHAPE && !mesh ? TR_GROUP : kind, mesh, &(tr_error){0});
     tr_mesh_release(mesh);
-    if (node && kind == TR_SOUND)
-        tr_node_give_voice(world, node, &(tr_voice){.volume = 1, .speed = 1});
     return node;
 }
 

@@ -20,10 +20,8 @@ const tr_type TR_USER_TYPE = USER_TYPE;
 // clang-format off
 static const tr_parameter_type TYPES[] = {
     {"object",   TR_AS_ONE_OBJECT, {0}, 0},
-    {"camera",   TR_AS_ONE_OBJECT, {0}, TR_CAMERA},
     {"objects",  TR_AS_OBJECTS,    {0}, 0},
     {"selection", TR_AS_SELECTION, {0}, 0},
-    {"lights",   TR_AS_OBJECTS,    {0}, TR_LIGHT},
     {"word",     TR_AS_WORD,       {0}, 0},
     {"spot",     TR_AS_SPOT, {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},
     {"parent",   TR_AS_VALUE, {TR_NODE, 0, 0, NULL}, 0},
@@ -46,6 +44,18 @@ static const tr_parameter_type TYPES[] = {
 };
 // clang-format on
 
+/* A kind's name, as in `camera`, is one object of that kind; its plural, as in `lights`, is any number of them. */
+static tr_parameter_type kind_type_named(const char *name)
+{
+    for (int bit = 0;; bit++) {
+        TR_REQUIRE(bit < TR_KIND_COUNT);
+        const char *kind = tr_kind_name(1 << bit);
+        size_t length = strlen(kind);
+        if (strncmp(name, kind, length) == 0 && (!name[length] || strcmp(name + length, "s") == 0))
+            return (tr_parameter_type){kind, name[length] ? TR_AS_OBJECTS : TR_AS_ONE_OBJECT, {0}, 1U << bit};
+    }
+}
+
 /* A type that starts with a dash is that property's. */
 static tr_parameter_type type_named(const char *name)
 {
@@ -55,8 +65,7 @@ static tr_parameter_type type_named(const char *name)
     size_t i = 0;
     while (i < TR_COUNT(TYPES) && strcmp(TYPES[i].name, name) != 0)
         i++;
-    TR_REQUIRE(i < TR_COUNT(TYPES));
-    return TYPES[i];
+    return i < TR_COUNT(TYPES) ? TYPES[i] : kind_type_named(name);
 }
 
 static tr_parameter parse_parameter(const char *text, size_t length)

@@ -128,8 +128,10 @@ static bool emit_particles(tr_call *call)
     tr_node node = tr_node_create(call->world, TR_GROUP, NULL, &call->err);
     if (!node)
         return false;
-    tr_emitter emitter = {call->arg[0].value.choice, 1, (double)(tr_hash_number(node) % PATTERNS),
-                          tr_run_clock(call->script)};
+    tr_emitter emitter = tr_node_emitter(call->world, node);
+    emitter.preset = call->arg[0].value.choice;
+    emitter.pattern = (double)(tr_hash_number(node) % PATTERNS);
+    emitter.since = tr_run_clock(call->script);
     tr_node_set_emitter(call->world, node, &emitter);
     if (!tr_finish_making(call, node))
         return false;
