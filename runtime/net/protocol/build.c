@@ -1,5 +1,11 @@
-/* A build's specification: its place in a request, its limits, and its pose. */
+/* A build: its fields in a request, their limits, and the object that it becomes. */
 #include "net/protocol/build.h"
+
+#include "scene/components/rig.h"
+#include "scene/components/text_metrics.h"
+#include "scene/property.h"
+#include "scene/query.h"
+#include "scene/transform.h"
 
 #include <string.h>
 
@@ -151,4 +157,244 @@ tr_box tr_build_box(const tr_build_spec *spec)
 {
     const tr_catalogue_entry *entry = tr_catalogue_find(spec->what);
     return entry ? entry->box : MODEL_BOX;
+}
+
+typedef enum { SOLID = 1, GLOWS = 2, WRITTEN_ON = 4 } part_trait;
+
+typedef struct tr_catalogue_part {
+    tr_primitive primitive; /* with no size, the end of the list */
+    tr_vec3 at;
+    double pitch;
+    unsigned traits;
+    const char *color; /* or NULL for the build's own */
+} part;
+
+enum {
+    PLAIN = TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | TR_BUILD_COLOR | TR_BUILD_TAG,
+    UPRIGHT = -90,
+};
+
+/* Worlds store only a catalogue entry's name, so its shapes and colours must never change. Add another entry instead.
+ */
+#define WOOD "#7a5636"
+#define IRON "#3c4148"
+
+// clang-format off
+#define STEP(n) {{TR_CUBE, {2, 0.2 * (n), 0.4}}, {0, 0.1 * (n), 0.4 * (n) - 2.2}, 0, SOLID}
+
+static const part
+    CUBE[] = {{{TR_CUBE, {1, 1, 1}}, .traits = SOLID}, {{0}}},
+    SPHERE[] = {{{TR_SPHERE, {0.5}}, .traits = SOLID}, {{0}}},
+    CYLINDER[] = {{{TR_CYLINDER, {0.5, 0.5, 1}}, {0, 0, 0}, UPRIGHT, SOLID}, {{0}}},
+    PYRAMID[] = {{{TR_PYRAMID, {1, 1}}, .traits = SOLID}, {{0}}},
+    WALL[] = {{{TR_CUBE, {4, 3, 0.2}}, {0, 1.5, 0}, 0, SOLID}, {{0}}},
+    FLOOR[] = {{{TR_CUBE, {4, 0.1, 4}}, {0, 0.05, 0}, 0, SOLID}, {{0}}},
+    RAMP[] = {{{TR_CUBE, {2, 0.1, 4.42}}, {0, 0.966, 0}, -26.565, SOLID}, {{0}}},
+    STAIRS[] = {STEP(1), STEP(2), STEP(3), STEP(4), STEP(5), STEP(6), STEP(7), STEP(8), STEP(9), STEP(10), {{0}}},
+    TREE[] = {{{TR_CYLINDER, {0.14, 0.2, 2}}, {0, 0, 0}, UPRIGHT, SOLID, WOOD},
+              {{TR_SPHERE, {1.1}}, {0, 2.9, 0}},
+              {{TR_SPHERE, {0.75}}, {0.65, 2.35, 0.3}},
+              {{TR_SPHERE, {0.7}}, {-0.7, 2.45, -0.25}}, {{0}}},
+    LAMP[] = {{{TR_CYLINDER, {0.07, 0.16, 0.4}}, {0, 0, 0}, UPRIGHT, SOLID, IRON},
+              {{TR_CYLINDER, {0.04, 0.05, 2.2}}, {0, 0.4, 0}, UPRIGHT, SOLID, IRON},
+              {{TR_SPHERE, {0.22}}, {0, 2.78, 0}, 0, GLOWS}, {{0}}},
+    SIGN[] = {{{TR_CUBE, {2, 1, 0.08}}, {0, 1.5, 0}, 0, SOLID | WRITTEN_ON},
+              {{TR_CUBE, {0.08, 1, 0.08}}, {-0.8, 0.5, 0}, 0, SOLID, WOOD},
+              {{TR_CUBE, {0.08, 1, 0.08}}, {0.8, 0.5, 0}, 0, SOLID, WOOD}, {{0}}},
+    TELEPORT[] = {{{TR_CYLINDER, {0.7, 0.75, 0.08}}, {0, 0, 0}, UPRIGHT, 0, IRON},
+                  {{TR_CYLINDER, {0.6, 0.6, 0.1}}, {0, 0, 0}, UPRIGHT, GLOWS}, {{0}}},
+    LINK[] = {{{TR_CUBE, {1.6, 0.6, 0.08}}, {0, 1.5, 0}, 0, SOLID | WRITTEN_ON},
+              {{TR_CUBE, {0.08, 1.2, 0.08}}, {0, 0.6, 0}, 0, SOLID, IRON},
+              {{TR_SPHERE, {0.1}}, {0, 1.9, 0}, 0, GLOWS, "#8fd0ff"}, {{0}}},
+    STAND_IN[] = {{{TR_CUBE, {1, 1, 1}}, {0, 0.5, 0}, 0, SOLID}, {{0}}};
+
+const tr_catalogue_entry TR_CATALOGUE[] = {
+    {"cube", "A block.", PLAIN, {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}, "#d9b382", CUBE},
+    {"sphere", "A ball.", PLAIN, {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}, "#d95f4c", SPHERE},
+    {"cylinder", "A drum or a column.", PLAIN, {{-0.5, 0, -0.5}, {0.5, 1, 0.5}}, "#6fa3c7", CYLINDER},
+    {"pyramid", "A pyramid or a roof.", PLAIN, {{-0.5, 0, -0.5}, {0.5, 1, 0.5}}, "#e0b13e", PYRAMID},
+    {"wall", "A wall, 4 m long.", PLAIN, {{-2, 0, -0.1}, {2, 3, 0.1}}, "#e3d9c6", WALL},
+    {"floor", "A floor, 4 m square.", PLAIN, {{-2, 0, -2}, {2, 0.1, 2}}, "#b08a5e", FLOOR},
+    {"ramp", "A slope, 2 m high.", PLAIN, {{-1, 0, -2}, {1, 2, 2}}, "#b08a5e", RAMP},
+    {"stairs", "Ten steps, 2 m high.", PLAIN, {{-1, 0, -2}, {1, 2, 2}}, "#b9b5ad", STAIRS},
+    {"tree", "A tree.", PLAIN, {{-1.4, 0, -1.1}, {1.4, 4, 1.1}}, "#4f9147", TREE},
+    {"lamp", "A glowing globe on a post.", PLAIN, {{-0.22, 0, -0.22}, {0.22, 3, 0.22}}, "#ffe9a8", LAMP},
+    {"sign", "A board with your words.", PLAIN | TR_BUILD_TEXT, {{-1, 0, -0.05}, {1, 2, 0.05}}, "#3f5648", SIGN},
+    {"teleport", "A pad that sends people elsewhere.", PLAIN | TR_BUILD_TARGET | TR_BUILD_TEXT,
+     {{-0.75, 0, -0.75}, {0.75, 0.1, 0.75}}, "#58e0e8", TELEPORT},
+    {"link", "A board that opens a web page.", PLAIN | TR_BUILD_URL | TR_BUILD_TEXT,
+     {{-0.8, 0, -0.1}, {0.8, 2, 0.1}}, "#2a62b8", LINK},
+    {0},
+};
+// clang-format on
+
+const tr_catalogue_entry *tr_catalogue_find(const char *name)
+{
+    for (const tr_catalogue_entry *entry = TR_CATALOGUE; name && entry->name; entry++)
+        if (strcmp(entry->name, name) == 0)
+            return entry;
+    return NULL;
+}
+
+/* For values that are known to be valid. */
+static void set(tr_world *world, tr_node node, tr_property_id id, tr_value value)
+{
+    tr_error unused;
+    tr_node_set(world, node, id, value, &unused);
+}
+
+static void set_color(tr_world *world, tr_node node, const char *name)
+{
+    tr_value value = {0};
+    tr_color_parse(name, &value.color);
+    set(world, node, TR_PROP_COLOR, value);
+}
+
+static tr_text words_of(const tr_build_spec *spec)
+{
+    const char *words = spec->given & TR_BUILD_TEXT && *spec->text ? spec->text
+                        : spec->given & TR_BUILD_URL               ? spec->url
+                                                                   : "";
+    return (tr_text){words, strlen(words)};
+}
+
+/* With a margin, since real fonts may run wider than the estimate. */
+static double size_that_fits(tr_text words, tr_extent room)
+{
+    double size = 0.3;
+    while (size > 0.01 && tr_text_estimate(words, 0.8 * room.width / size).height * size > room.height)
+        size *= 0.9;
+    return size;
+}
+
+/* On both faces, in white edged with black, which can be read on any colour. */
+static bool write_on(tr_world *world, tr_node root, const part *board, tr_text words, tr_error *err)
+{
+    const double *sides = board->primitive.size;
+    tr_extent room = {sides[0] - 0.2, sides[1] - 0.15};
+    double size = size_that_fits(words, room);
+    for (int side = 1; side >= -1; side -= 2) {
+        tr_node text = tr_node_create(world, TR_TEXT_SIGN, NULL, err);
+        if (!text)
+            return false;
+        tr_node_place(world, text, root, side > 0 ? "front" : "back");
+        tr_node_set_position(world, text, tr_add_scaled(board->at, TR_AXIS_Z, side * (sides[2] / 2 + 0.01)));
+        set(world, text, TR_PROP_YAW, (tr_value){.number = side > 0 ? 0 : 180});
+        set(world, text, TR_PROP_BILLBOARD, (tr_value){.flag = false});
+        set(world, text, TR_PROP_SIZE, (tr_value){.number = size});
+        set(world, text, TR_PROP_WRAP, (tr_value){.number = room.width});
+        set(world, text, TR_PROP_TEXT, (tr_value){.text = words});
+        set_color(world, text, "#ffffff");
+    }
+    return true;
+}
+
+static tr_node make_part(tr_world *world, const part *plan, tr_error *err)
+{
+    tr_mesh *mesh = tr_mesh_from_primitive(tr_world_meshes(world), &plan->primitive);
+    tr_node node = tr_node_create(world, TR_SHAPE, mesh, err);
+    tr_mesh_release(mesh);
+    if (!node)
+        return TR_WORLD;
+    tr_node_set_pose(world, node, &(tr_pose){plan->at, tr_quat_about(TR_AXIS_X, plan->pitch), TR_ONES});
+    if (plan->color)
+        set_color(world, node, plan->color);
+    if (plan->traits & GLOWS)
+        set(world, node, TR_PROP_UNLIT, (tr_value){.flag = true});
+    if (plan->traits & SOLID)
+        set(world, node, TR_PROP_SOLID, (tr_value){.flag = true});
+    return node;
+}
+
+static bool is_part(const part *plan)
+{
+    return plan->primitive.size[0] > 0;
+}
+
+static bool add_parts(tr_world *world, tr_node root, const part *parts, const tr_build_spec *spec, tr_error *err)
+{
+    tr_text words = words_of(spec);
+    for (const part *plan = parts; is_part(plan); plan++) {
+        tr_node node = make_part(world, plan, err);
+        if (!node)
+            return false;
+        tr_node_place(world, node, root, NULL);
+        if (plan->traits & WRITTEN_ON && words.size && !write_on(world, root, plan, words, err))
+            return false;
+    }
+    if (parts == TELEPORT)
+        set(world, root, TR_PROP_LABEL, (tr_value){.text = words});
+    return true;
+}
+
+/* Its longest side fills the box, and it stands on the middle of the box's floor. */
+static bool add_model(tr_world *world, tr_node root, tr_model *model, tr_box box, tr_error *err)
+{
+    tr_node node = tr_node_from_model(world, model, NULL, err);
+    if (!node)
+        return false;
+    tr_box bounds = tr_node_bounds(world, node);
+    double scale = tr_largest(tr_box_half(box)) / tr_max(tr_largest(tr_box_half(bounds)), 1e-8);
+    tr_vec3 foot = {tr_box_centre(bounds).x, bounds.min.y, tr_box_centre(bounds).z};
+    if (tr_finite(foot) && scale > 0)
+        tr_node_set_pose(world, node, &(tr_pose){tr_scale(foot, -scale), TR_NO_TURN, tr_scale(TR_ONES, scale)});
+    tr_node_place(world, node, root, "model");
+    set(world, node, TR_PROP_SOLID, (tr_value){.flag = true});
+    return true;
+}
+
+void tr_build_adjust(tr_world *world, tr_node node, const tr_build_spec *spec)
+{
+    const tr_catalogue_entry *entry = tr_catalogue_find(spec->what);
+    tr_pose pose = tr_build_pose(spec);
+    tr_node_set_pose(world, node, &pose);
+    tr_node_set_angles(world, node, (tr_angles){spec->given & TR_BUILD_YAW ? spec->yaw : 0});
+    if (entry && !(spec->given & TR_BUILD_COLOR))
+        set_color(world, node, entry->color);
+    else
+        set(world, node, TR_PROP_COLOR, (tr_value){.color = spec->color, .unset = !(spec->given & TR_BUILD_COLOR)});
+    char *tag = spec->given & TR_BUILD_TAG && *spec->tag ? tr_format("build:%s", spec->tag) : tr_copy_text("");
+    set(world, node, TR_PROP_TAG, (tr_value){.text = {tag, strlen(tag)}});
+    free(tag);
+}
+
+tr_node tr_build_make(tr_world *world, const tr_build_spec *spec, tr_model *model, tr_error *err)
+{
+    const tr_catalogue_entry *entry = tr_catalogue_find(spec->what);
+    const part *parts = entry ? entry->parts : STAND_IN;
+    bool is_one_shape = !is_part(parts + 1) && !parts->pitch && tr_same(parts->at, TR_ZERO);
+    tr_node node = is_one_shape ? make_part(world, parts, err) : tr_node_create(world, TR_GROUP, NULL, err);
+    if (!node)
+        return TR_WORLD;
+    if (!is_one_shape && !(model && !entry ? add_model(world, node, model, tr_build_box(spec), err)
+                                           : add_parts(world, node, parts, spec, err))) {
+        tr_node_delete(world, node);
+        return TR_WORLD;
+    }
+    tr_build_adjust(world, node, spec);
+    return node;
+}
+
+static bool has_shape_at(const tr_world *world, tr_node root, tr_vec3 at)
+{
+    TR_EACH_PART (node, world, root)
+        if (tr_node_mesh(world, node) && tr_distance(tr_node_pose(world, node)->position, at) < 1e-3)
+            return true;
+    return false;
+}
+
+/* No two entries with different fields have the same number of shapes in the same places. A model is one part. */
+unsigned tr_build_fields(const tr_world *world, tr_node node)
+{
+    ptrdiff_t shapes = 0;
+    TR_EACH_PART (each, world, node)
+        shapes += tr_node_mesh(world, each) != NULL;
+    for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++) {
+        const part *plan = entry->parts;
+        while (is_part(plan) && has_shape_at(world, node, plan->at))
+            plan++;
+        if (!is_part(plan) && plan - entry->parts == shapes)
+            return entry->fields;
+    }
+    return PLAIN;
 }
