@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-enum { TR_PROTOCOL_VERSION = 1 };
-
 typedef enum { TR_JSON_NULL, TR_JSON_FLAG, TR_JSON_NUMBER, TR_JSON_TEXT, TR_JSON_ARRAY, TR_JSON_OBJECT } tr_json_kind;
 
 /* Keys and texts are sound UTF-8 with no NUL inside, and numbers are finite. */

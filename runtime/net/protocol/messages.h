@@ -6,6 +6,8 @@
 #include "asset/color.h"
 #include "base/json.h"
 
+enum { TR_PROTOCOL_VERSION = 1 };
+
 /* The table is a set of X macros. MESSAGE(SAY, say, FIELD(text, text)) is {"type":"say","text":"..."} on the wire, and
  * in C it is TR_MESSAGE_SAY and a tr_say_message. A field is FIELD(kind, name), and its C type is tr_message_KIND.
  * Fields are written in the order that they have here. */
