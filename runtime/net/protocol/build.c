@@ -174,8 +174,7 @@ enum {
     UPRIGHT = -90,
 };
 
-/* Worlds store only a catalogue entry's name, so its shapes and colours must never change. Add another entry instead.
- */
+/* Worlds store only an entry's name, so its shapes and colours must never change. Add another entry instead. */
 #define WOOD "#7a5636"
 #define IRON "#3c4148"
 
