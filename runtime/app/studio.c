@@ -1,3 +1,4 @@
+/* Passes keys and the pointer to the author's overlays, and lays them out. */
 #include "app/studio.h"
 
 #include <stdio.h>

@@ -14,7 +14,7 @@ typedef struct {
     double copied_until;
 } tr_studio;
 
-/* False for input that is for the console. `key` is as there. */
+/* False for input that is for the console. `key` is as for tr_console_take. */
 bool tr_studio_take(tr_studio *studio, tr_window *window, const tr_input *input, const char *key, double now);
 
 void tr_studio_lay_out(tr_studio *studio, const tr_view *view, int width, int height, double now);

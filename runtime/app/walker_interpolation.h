@@ -1,4 +1,4 @@
-/* A host moves its walkers only once a tick. For drawing a replay, this spreads each such move over the following tick.
+/* A host moves its walkers only once a tick. To draw a replay, this spreads each move over the following tick.
  */
 #pragma once
 

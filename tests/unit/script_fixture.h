@@ -75,7 +75,8 @@ static inline void open_on(play *p, tr_stage *stage, const char *text, tr_script
     stage->store = (tr_stage_store){p, on_recall, on_remember};
     options.path = path;
     options.library = "lib";
-    options.loader = tr_importer_loader("");
+    if (!options.loader.start)
+        options.loader = tr_importer_loader("");
     tr_error err;
     p->script = tr_script_open(stage, &options, &err);
     unlink(path);

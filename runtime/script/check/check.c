@@ -60,7 +60,7 @@ static void check_parsed_command(tr_checker *checker, const tr_parsed_command *p
 static void check_command(tr_checker *checker, const Tcl_Parse *parse)
 {
     size_t scratch_count = checker->script->scratch.count;
-    tr_parsed_command parsed = tr_parsed_command_of_command(checker, parse);
+    tr_parsed_command parsed = tr_words_of_command(checker, parse);
     if (parsed.count && (parsed.items[0].value || checker->is_learning || !tr_check_foreign_command(checker, &parsed)))
         check_parsed_command(checker, &parsed);
     tr_check_substitutions(checker, parse);

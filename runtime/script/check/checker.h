@@ -53,9 +53,9 @@ static inline const char *tr_parsed_command_text(const tr_parsed_command *parsed
 
 bool tr_parsed_command_has(const tr_parsed_command *parsed, size_t index, const char *text);
 
-/* Free either result with tr_parsed_command_free. That of a word is empty unless the word is a verbatim list. */
-tr_parsed_command tr_parsed_command_of_command(tr_checker *checker, const Tcl_Parse *parse);
-tr_parsed_command tr_parsed_command_of_list(const tr_parsed_word *word);
+/* Free either result with tr_parsed_command_free. That of a list is empty unless the word is a verbatim list. */
+tr_parsed_command tr_words_of_command(tr_checker *checker, const Tcl_Parse *parse);
+tr_parsed_command tr_words_of_list(const tr_parsed_word *word);
 void tr_parsed_command_free(tr_parsed_command *parsed);
 
 /* The start of that text, as UTF-8 for a message. Valid while the command in hand is being checked. */

@@ -89,7 +89,7 @@ static void append_known_ending(tr_checker *checker, const Tcl_Token *word, tr_b
     if (first != last || first->type != TCL_TOKEN_COMMAND ||
         Tcl_ParseCommand(NULL, first->start + 1, first->size - 2, 0, &parse) != TCL_OK)
         return;
-    tr_parsed_command parsed = tr_parsed_command_of_command(checker, &parse);
+    tr_parsed_command parsed = tr_words_of_command(checker, &parse);
     for (size_t i = 3;
          tr_parsed_command_has(&parsed, 0, "file") && tr_parsed_command_has(&parsed, 1, "join") && i < parsed.count;
          i++)

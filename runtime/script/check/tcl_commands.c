@@ -101,7 +101,7 @@ static void check_switch(tr_checker *checker, const tr_parsed_command *parsed)
         at += tr_parsed_command_has(parsed, at, "-matchvar") || tr_parsed_command_has(parsed, at, "-indexvar") ? 2 : 1;
     }
     if (at + 2 == parsed->count) {
-        tr_parsed_command cases = tr_parsed_command_of_list(last_of(parsed));
+        tr_parsed_command cases = tr_words_of_list(last_of(parsed));
         check_cases(checker, &cases, 0);
         tr_parsed_command_free(&cases);
     } else if (at + 1 < parsed->count && parsed->items[at + 1].value) {
@@ -127,7 +127,7 @@ static void check_proc(tr_checker *checker, const tr_parsed_command *parsed)
 
 static void check_apply(tr_checker *checker, const tr_parsed_command *parsed)
 {
-    tr_parsed_command lambda = tr_parsed_command_of_list(&parsed->items[1]);
+    tr_parsed_command lambda = tr_words_of_list(&parsed->items[1]);
     if (lambda.count > 2)
         tr_learn_namespace(checker, tr_parsed_command_text(&lambda, 2));
     if (lambda.count > 1)

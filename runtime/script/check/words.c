@@ -29,7 +29,7 @@ static tr_parsed_word word_of(Tcl_Interp *interp, Tcl_Token *token)
     return word;
 }
 
-tr_parsed_command tr_parsed_command_of_command(tr_checker *checker, const Tcl_Parse *parse)
+tr_parsed_command tr_words_of_command(tr_checker *checker, const Tcl_Parse *parse)
 {
     tr_parsed_command parsed = {0};
     Tcl_Token *token = parse->tokenPtr;
@@ -53,7 +53,7 @@ static const char *end_of_element(const char *start, const char *end)
     return at;
 }
 
-tr_parsed_command tr_parsed_command_of_list(const tr_parsed_word *word)
+tr_parsed_command tr_words_of_list(const tr_parsed_word *word)
 {
     tr_parsed_command parsed = {0};
     if (!word->is_verbatim || !tr_list_of(word->value).count)

@@ -5,6 +5,7 @@
 #include "script/binding/command.h"
 #include "stage/simulation.h"
 
+/* None of these commands is a TR_QUERY, so none runs on a bot's stage, which has no simulation. */
 static tr_physics *physics_of(const tr_call *call)
 {
     return call->stage->simulation->physics;
@@ -79,7 +80,7 @@ static bool hinge_object(tr_call *call)
 
 static bool check_hinged(tr_call *call, tr_node body)
 {
-    return (call->stage->simulation && tr_physics_hinge_drive(physics_of(call), body)) ||
+    return tr_physics_hinge_drive(physics_of(call), body) ||
            tr_fail(&call->err, TR_OBJECT, "that object has no hinge; give it one with HingeObject");
 }
 

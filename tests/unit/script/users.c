@@ -108,7 +108,7 @@ static void chat_and_commands_stay_text(void **state)
     finish(&p);
 }
 
-static void a_click_on_a_part_reaches_its_whole_in_the_order_written(void **state)
+static void a_click_on_a_part_reaches_its_parent_in_the_order_written(void **state)
 {
     play p = {0};
     start(&p, "set t [CreateCube 1 1 1 -name tank -tag armour]; CreateCube 1 1 1 -name gun -parent tank\n"
@@ -326,7 +326,7 @@ int main(void)
         cmocka_unit_test(a_flood_from_everyone_is_cut_short),
         cmocka_unit_test(a_flood_from_one_user_leaves_room_for_others),
         cmocka_unit_test(chat_and_commands_stay_text),
-        cmocka_unit_test(a_click_on_a_part_reaches_its_whole_in_the_order_written),
+        cmocka_unit_test(a_click_on_a_part_reaches_its_parent_in_the_order_written),
         cmocka_unit_test(a_question_ends_with_its_answer_another_question_or_a_departure),
         cmocka_unit_test(nothing_breaks_for_one_who_has_left),
         cmocka_unit_test(roles_include_those_below),
