@@ -167,9 +167,9 @@ static void clips_are_played_by_the_replica(void **state)
 {
     theatre *t = *state;
     tr_model *puppet = make_puppet();
-    tr_node whole = tr_node_from_model(t->world, puppet, NULL, &(tr_error){0});
+    tr_node root = tr_node_from_model(t->world, puppet, NULL, &(tr_error){0});
     tr_model_release(puppet);
-    tr_play_clip(&t->stage->clips, t->world, whole, &(tr_playback){0, 1}, 0);
+    tr_play_clip(&t->stage->clips, t->world, root, &(tr_playback){0, 1}, 0);
     run_frames(t, 30);
     watcher *w = add_watcher(t, 2, 100);
     w->withholds_assets = true;
@@ -181,7 +181,7 @@ static void clips_are_played_by_the_replica(void **state)
     run_frames(t, 30);
     assert_true(tr_replica_has_arrived(w->replica));
     assert_int_equal(w->bytes, 10 * 19);
-    assert_near(seen_at(t, w, tr_model_part(t->world, whole, 2)).y, tr_world_time(w->world), 1e-6);
+    assert_near(seen_at(t, w, tr_model_part(t->world, root, 2)).y, tr_world_time(w->world), 1e-6);
     run_frames(t, 90);
     assert_copied(t, w, 0);
 }
@@ -272,14 +272,14 @@ static void the_nearest_are_in_every_packet_wherever_the_eye_jumps(void **state)
         TR_PUSH(walkers, add_avatar(t, 3, (tr_vec3){i * i * 0.01, 0, 0}));
     watcher *w = add_watcher(t, 2, 1e4);
     w->latency = INFINITY;
-    for (int round = 0; round < 40; round++) {
-        bool is_at_far_end = round / 3 % 2;
+    for (int tick = 0; tick < 40; tick++) {
+        bool is_at_far_end = tick / 3 % 2;
         w->viewpoint.eye.x = is_at_far_end ? 900 : 0;
         tr_reader samples = walk_a_round(t, w, &walkers, TR_SECTION_AVATARS);
         size_t nearest = 0, all = 0;
         for (tr_sample sample; tr_get_sample(&samples, &sample); all++)
             nearest += is_at_far_end ? sample.pose.position.x > 710 : sample.pose.position.x < 11;
-        if (round > 2) {
+        if (tick > 2) {
             assert_int_equal(nearest, 34);
             assert_in_range(all, 34, 200);
         }
@@ -294,9 +294,9 @@ static void a_walkers_turns_cost_no_records_until_they_stop(void **state)
     watcher *w = add_watcher(t, 2, 100);
     w->latency = 0.2;
     run_frames(t, 30);
-    for (int round = 0; round < 60; round++) {
-        if (round % 20 == 0)
-            tr_node_set_angles(t->world, avatar, (tr_angles){10.001 + round});
+    for (int tick = 0; tick < 60; tick++) {
+        if (tick % 20 == 0)
+            tr_node_set_angles(t->world, avatar, (tr_angles){10.001 + tick});
         tr_reader records = walk_a_round(t, w, &(tr_nodes){&avatar, 1}, TR_SECTION_OBJECTS);
         assert_int_equal(tr_reader_left(&records), 0);
     }

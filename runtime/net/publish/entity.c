@@ -46,16 +46,6 @@ static object_row *find_row(const tr_entity_table *table, tr_node node)
     return row && row->node == node ? row : NULL;
 }
 
-void tr_entity_forget(tr_entity_table *table, tr_node node)
-{
-    object_row *row = find_row(table, node);
-    if (!row)
-        return;
-    while (row->entity)
-        tr_replicated_entity_drop(row->entity->watchers.items[0]);
-    *row = (object_row){0};
-}
-
 uint64_t tr_entity_id(tr_entity_table *table, tr_node node)
 {
     if (!tr_node_exists(table->source.world, node))
@@ -170,8 +160,10 @@ void tr_scope_init(tr_scope *scope, tr_entity_table *table)
 void tr_scope_free(tr_scope *scope)
 {
     for (size_t i = 0; i < scope->by_id.bucket_count; i++)
-        while (scope->by_id.buckets[i])
-            tr_replicated_entity_drop((tr_replicated_entity *)scope->by_id.buckets[i]);
+        for (tr_link *link = scope->by_id.buckets[i], *next; link; link = next) {
+            next = link->next;
+            tr_replicated_entity_drop((tr_replicated_entity *)link);
+        }
     tr_table_free(&scope->by_id);
     tr_sparse_free(&scope->slots);
     tr_sampler_free(&scope->avatars);
@@ -253,7 +245,7 @@ void tr_replicated_entity_update_sampling(tr_replicated_entity *replicated)
     }
 }
 
-void tr_replicated_entity_drop(tr_replicated_entity *replicated)
+static void leave_scope(tr_replicated_entity *replicated)
 {
     tr_scope *scope = replicated->scope;
     tr_entity *entity = replicated->entity;
@@ -266,6 +258,26 @@ void tr_replicated_entity_drop(tr_replicated_entity *replicated)
     tr_replicated_entity *last = entity->watchers.items[--entity->watchers.count];
     entity->watchers.items[last->watcher_place = replicated->watcher_place] = last;
     free(replicated);
+}
+
+void tr_replicated_entity_drop(tr_replicated_entity *replicated)
+{
+    tr_entity_table *table = replicated->scope->table;
+    tr_entity *entity = replicated->entity;
+    leave_scope(replicated);
     if (!entity->watchers.count)
-        free_entity(scope->table, entity);
+        free_entity(table, entity);
+}
+
+void tr_entity_forget(tr_entity_table *table, tr_node node)
+{
+    object_row *row = find_row(table, node);
+    if (!row)
+        return;
+    if (row->entity) {
+        for (size_t i = row->entity->watchers.count; i-- > 0;)
+            leave_scope(row->entity->watchers.items[i]);
+        free_entity(table, row->entity);
+    }
+    *row = (object_row){0};
 }
