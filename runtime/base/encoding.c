@@ -45,6 +45,8 @@ static size_t normalise(char *text, size_t size)
     while (size - from >= 3 && memcmp(text + from, "\xef\xbb\xbf", 3) == 0)
         from += 3;
     size = size_without_padding(text, size);
+    if (!from && !memchr(text, '\r', size))
+        from = kept = size; /* nothing has to move */
     for (; from < size; from++) {
         if (text[from] != '\r')
             text[kept++] = text[from];
