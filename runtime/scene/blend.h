@@ -3,7 +3,7 @@
 
 #include "scene/world.h"
 
-/* From now on, remember the pose that each moved object began the frame with. */
+/* Makes the world remember the pose that each moved object began the frame with. */
 void tr_blend_enable(tr_world *world);
 
 /* Whether anything moved or faded in this frame. */
@@ -14,7 +14,7 @@ bool tr_blend_has_motion(const tr_world *world);
 void tr_blend_begin(tr_world *world, double share);
 void tr_blend_end(tr_world *world);
 
-/* Until tr_blend_end, and likewise unnoticed. */
+/* Gives it this pose until tr_blend_end, unnoticed by the journal. */
 void tr_blend_show_as(tr_world *world, tr_node node, const tr_pose *pose);
 
 /* The moment being shown: the world's time, or while blending a little before it. */

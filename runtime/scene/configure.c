@@ -91,17 +91,16 @@ static bool check_owned(const tr_world *world, tr_node node, const linked_values
 {
     bool moves = linked->parent && linked->parent->node != tr_node_parent(world, node);
     bool ends = linked->lifetime && linked->lifetime->number > 0;
-    tr_node whole =
-        (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_root(world, node) : TR_WORLD;
+    tr_node root = (moves || ends) && node != tr_world_first_camera(world) ? tr_node_owned_root(world, node) : TR_WORLD;
     /* What is attached to an avatar is the script's, such as a flag that it carries. */
-    if (!whole || (node != whole && !tr_node_build(world, whole)))
+    if (!root || (node != root && !tr_node_build(world, root)))
         return true;
-    const char *what = tr_node_build(world, whole) ? "build" : "avatar";
+    const char *what = tr_node_build(world, root) ? "build" : "avatar";
     if (ends)
         return tr_fail(err, TR_OBJECT, "a visitor's %s, or a part of one, takes no -lifetime", what);
-    if (node == whole)
+    if (node == root)
         return tr_fail(err, TR_OBJECT, "a visitor's %s cannot become a part of another object; move it instead", what);
-    return tr_node_contains(world, whole, linked->parent->node) ||
+    return tr_node_contains(world, root, linked->parent->node) ||
            tr_fail(err, TR_OBJECT, "a part of a visitor's %s cannot be taken out of it; clone the part instead", what);
 }
 
@@ -227,7 +226,7 @@ bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting
     return true;
 }
 
-/* Spared the limits on rigid bodies: a copy of a world is told a mass and a speed one at a time, in either order, and
+/* Spared the limits on rigid bodies: a replica is told a mass and a speed one at a time, in either order, and
  * physics holds to its limits whatever it finds. */
 bool tr_node_set(tr_world *world, tr_node node, tr_property_id id, tr_value value, tr_error *err)
 {

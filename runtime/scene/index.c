@@ -1,8 +1,9 @@
+/* A loose octree (Ulrich), whose root doubles to hold what is put in it. */
 #include "scene/index.h"
 
 #include <float.h>
 
-enum { CROWD = 48, NO_CELL = 0, ROOT = 1, DEEPEST = 64 };
+enum { CELL_CAPACITY = 48, NO_CELL = 0, ROOT = 1, DEEPEST = 64 };
 
 /* An item's box may reach this many half-widths from the centre of its cell. */
 static const double LOOSENESS = 1.5;
@@ -149,7 +150,7 @@ static uint32_t sink(tr_index *index, uint32_t id, uint32_t item, const extent *
     return id;
 }
 
-static void resettle(tr_index *index, uint32_t id)
+static void redistribute(tr_index *index, uint32_t id)
 {
     cell before = index->cells.items[id];
     index->cells.items[id].entries = (cell){0}.entries;
@@ -184,14 +185,14 @@ static void insert(tr_index *index, uint32_t item, const extent *box)
     if (reach > index->cells.items[ROOT].half_width && reach <= LARGEST_HALF_WIDTH) {
         while (reach > index->cells.items[ROOT].half_width)
             double_root(index);
-        resettle(index, ROOT);
+        redistribute(index, ROOT);
     }
     uint32_t id = sink(index, ROOT, item, box);
-    /* Splitting may leave the whole crowd in one child, which then splits in its turn. */
-    while (!index->cells.items[id].split && index->cells.items[id].entries.count > CROWD &&
+    /* Splitting may leave every entry in one child, which then splits in its turn. */
+    while (!index->cells.items[id].split && index->cells.items[id].entries.count > CELL_CAPACITY &&
            index->cells.items[id].half_width > SMALLEST_HALF_WIDTH) {
         index->cells.items[id].split = true;
-        resettle(index, id);
+        redistribute(index, id);
         id = index->places.items[item].cell;
     }
 }
@@ -199,7 +200,7 @@ static void insert(tr_index *index, uint32_t item, const extent *box)
 static void prune(tr_index *index, uint32_t id)
 {
     for (cell *at = &index->cells.items[id]; !at->child_count; at = &index->cells.items[id]) {
-        if (at->entries.count < CROWD / 2)
+        if (at->entries.count < CELL_CAPACITY / 2)
             at->split = false;
         if (at->entries.count || id == ROOT)
             return;

@@ -15,7 +15,7 @@ void tr_index_destroy(tr_index *index);
 /* Adds the item, or moves it. Items are small, dense numbers. A box that is not finite is in every search. */
 void tr_index_put(tr_index *index, uint32_t item, tr_box box);
 
-/* A hint, for one who is putting these items in order: starts to fetch from memory what the next few will need. */
+/* For a caller about to put `items` in this order: prefetches what a few items further on will need. */
 void tr_index_expect(const tr_index *index, const uint32_t *items, size_t count);
 
 /* Does nothing if it is absent. */
@@ -24,7 +24,7 @@ void tr_index_remove(tr_index *index, uint32_t item);
 /* Appends every item whose box touches the region, and perhaps some that miss by a hair. */
 void tr_index_search(const tr_index *index, const tr_region *region, tr_index_items *found);
 
-/* The same for an upright box, and quicker. */
+/* As tr_index_search, for an axis-aligned box, and quicker. */
 void tr_index_search_box(const tr_index *index, tr_box box, tr_index_items *found);
 
 size_t tr_index_cell_count(const tr_index *index);

@@ -57,20 +57,20 @@ const tr_nodes *tr_world_sounds(const tr_world *world);
 
 tr_node tr_node_parent(const tr_world *world, tr_node node);
 
-/* These accept TR_WORLD as the whole, and go in the order that parts were attached. */
-tr_node tr_node_first_part(const tr_world *world, tr_node whole);
+/* Children come in the order that they were attached. `root` may be TR_WORLD. */
+tr_node tr_node_first_part(const tr_world *world, tr_node root);
 tr_node tr_node_next_sibling(const tr_world *world, tr_node node);
-tr_node tr_node_next_in_tree(const tr_world *world, tr_node whole, tr_node node);
+tr_node tr_node_next_in_tree(const tr_world *world, tr_node root, tr_node node);
 
-#define TR_EACH_PART(part, world, whole) \
-    for (tr_node part = tr_node_first_part(world, whole); (part); (part) = tr_node_next_sibling(world, part))
+#define TR_EACH_PART(part, world, root) \
+    for (tr_node part = tr_node_first_part(world, root); (part); (part) = tr_node_next_sibling(world, part))
 
 /* The object and everything in it, parents first. */
-#define TR_EACH_IN_TREE(node, world, whole) \
-    for (tr_node node = (whole); (node); (node) = tr_node_next_in_tree(world, whole, node))
+#define TR_EACH_IN_TREE(node, world, root) \
+    for (tr_node node = (root); (node); (node) = tr_node_next_in_tree(world, root, node))
 
-/* True also for the object itself. Costs the smaller of the node's depth and the whole's size. */
-bool tr_node_contains(const tr_world *world, tr_node whole, tr_node node);
+/* True also for the object itself. Costs the smaller of the node's depth and the size of the root's subtree. */
+bool tr_node_contains(const tr_world *world, tr_node root, tr_node node);
 
 /* Whether `node` may become a part of `parent` under `name`, which may be NULL. */
 bool tr_node_check_place(const tr_world *world, tr_node node, tr_node parent, const char *name, tr_error *err);

@@ -138,10 +138,10 @@ static tr_value get_morph(const tr_world *world, tr_node node, const tr_property
 
 static void set_morph(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
-    /* A file's mesh is often several pieces, one for each material, which take their weights together. */
-    TR_EACH_IN_TREE (piece, world, node)
-        if (value->numbers.count && tr_node_morph_weights(world, piece, &(size_t){0}))
-            tr_node_set_morph_weights(world, piece, value->numbers.items, value->numbers.count);
+    /* A file's mesh is often several drawables, one for each material, which take their weights together. */
+    TR_EACH_IN_TREE (drawable, world, node)
+        if (value->numbers.count && tr_node_morph_weights(world, drawable, &(size_t){0}))
+            tr_node_set_morph_weights(world, drawable, value->numbers.items, value->numbers.count);
 }
 
 static tr_value get_lifetime(const tr_world *world, tr_node node, const tr_property *property)

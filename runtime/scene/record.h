@@ -174,7 +174,7 @@ static inline bool tr_is_drawable(const tr_world *world, tr_node node)
 
 /* Call after any change to an object's pose, material, visibility, shape or parent. */
 void tr_derived_invalidate(tr_world *world, tr_node node);
-/* For a change to a piece's box alone. */
+/* For a change to a drawable's box alone. */
 void tr_derived_queue(tr_world *world, uint32_t slot);
 void tr_derived_forget(tr_world *world, tr_node node);
 const tr_inheritance *tr_derived_inheritance(const tr_world *world, tr_node part);
@@ -222,4 +222,4 @@ void tr_rig_end_copying(tr_world *world, tr_node original);
 
 /* A skin's box follows its bones. */
 void tr_rig_queue_skins(tr_world *world, uint32_t slot);
-void tr_rig_note_indexed(const tr_world *world, tr_node piece);
+void tr_rig_note_indexed(const tr_world *world, tr_node drawable);

@@ -1,31 +1,32 @@
+/* A sparse set: a dense array of handles, and the place of each in it by slot. */
 #include "scene/sparse_set.h"
 
-bool tr_sparse_set_has(const tr_sparse_set *roster, tr_node node)
+bool tr_sparse_set_has(const tr_sparse_set *set, tr_node node)
 {
-    const uint32_t *place = roster->nodes.count ? tr_sparse_find(&roster->places, tr_node_slot(node)) : NULL;
-    return place && *place < roster->nodes.count && roster->nodes.items[*place] == node;
+    const uint32_t *place = set->nodes.count ? tr_sparse_find(&set->places, tr_node_slot(node)) : NULL;
+    return place && *place < set->nodes.count && set->nodes.items[*place] == node;
 }
 
-void tr_sparse_set_add(tr_sparse_set *roster, tr_node node)
+void tr_sparse_set_add(tr_sparse_set *set, tr_node node)
 {
-    if (tr_sparse_set_has(roster, node))
+    if (tr_sparse_set_has(set, node))
         return;
-    roster->places.item_size = sizeof(uint32_t);
-    *(uint32_t *)tr_sparse_make(&roster->places, tr_node_slot(node)) = (uint32_t)roster->nodes.count;
-    TR_PUSH(roster->nodes, node);
+    set->places.item_size = sizeof(uint32_t);
+    *(uint32_t *)tr_sparse_make(&set->places, tr_node_slot(node)) = (uint32_t)set->nodes.count;
+    TR_PUSH(set->nodes, node);
 }
 
-void tr_sparse_set_drop(tr_sparse_set *roster, tr_node node)
+void tr_sparse_set_drop(tr_sparse_set *set, tr_node node)
 {
-    if (!tr_sparse_set_has(roster, node))
+    if (!tr_sparse_set_has(set, node))
         return;
-    uint32_t place = *(uint32_t *)tr_sparse_at(&roster->places, tr_node_slot(node));
-    tr_node moved = roster->nodes.items[place] = roster->nodes.items[--roster->nodes.count];
-    *(uint32_t *)tr_sparse_at(&roster->places, tr_node_slot(moved)) = place;
+    uint32_t place = *(uint32_t *)tr_sparse_at(&set->places, tr_node_slot(node));
+    tr_node moved = set->nodes.items[place] = set->nodes.items[--set->nodes.count];
+    *(uint32_t *)tr_sparse_at(&set->places, tr_node_slot(moved)) = place;
 }
 
-void tr_sparse_set_free(tr_sparse_set *roster)
+void tr_sparse_set_free(tr_sparse_set *set)
 {
-    free(roster->nodes.items);
-    tr_sparse_free(&roster->places);
+    free(set->nodes.items);
+    tr_sparse_free(&set->places);
 }

@@ -1,4 +1,4 @@
-/* A list of the few objects that have something in common, which takes and drops one in constant time. */
+/* A sparse set of objects: adding, dropping and testing take constant time, and the members are in one array. */
 #pragma once
 
 #include "base/sparse.h"
@@ -10,10 +10,10 @@ typedef struct {
     tr_sparse places;
 } tr_sparse_set;
 
-bool tr_sparse_set_has(const tr_sparse_set *roster, tr_node node);
+bool tr_sparse_set_has(const tr_sparse_set *set, tr_node node);
 
-/* Neither minds whether the object is on it already. */
-void tr_sparse_set_add(tr_sparse_set *roster, tr_node node);
-void tr_sparse_set_drop(tr_sparse_set *roster, tr_node node);
+/* Adding a member, or dropping what is no member, does nothing. */
+void tr_sparse_set_add(tr_sparse_set *set, tr_node node);
+void tr_sparse_set_drop(tr_sparse_set *set, tr_node node);
 
-void tr_sparse_set_free(tr_sparse_set *roster);
+void tr_sparse_set_free(tr_sparse_set *set);

@@ -66,8 +66,10 @@ tr_axes tr_node_world_axes(const tr_world *world, tr_node node);
 bool tr_node_localize_vector(const tr_world *world, tr_node node, tr_vec3 vector, tr_vec3 *local);
 bool tr_node_localize_point(const tr_world *world, tr_node node, tr_vec3 point, tr_vec3 *local);
 
-/* These leave the object as it is if its parent is scaled flat, or if `forward` is zero. */
+/* Does nothing if its parent is scaled flat. */
 void tr_node_set_world_position(tr_world *world, tr_node node, tr_vec3 position);
+
+/* Does nothing if its parent is scaled flat, or if `forward` is zero. */
 void tr_node_set_world_facing(tr_world *world, tr_node node, tr_vec3 forward, tr_vec3 up);
 
 /* The pose that would keep the object's world position, orientation and size under `parent`. */

@@ -9,18 +9,18 @@ tr_node tr_node_parent(const tr_world *world, tr_node node)
 {
     return tr_handle_at(world, tr_record_of(world, node)->parent);
 }
-tr_node tr_node_first_part(const tr_world *world, tr_node whole)
+tr_node tr_node_first_part(const tr_world *world, tr_node root)
 {
-    return tr_handle_at(world, tr_record_of(world, whole)->first_part);
+    return tr_handle_at(world, tr_record_of(world, root)->first_part);
 }
 tr_node tr_node_next_sibling(const tr_world *world, tr_node node)
 {
     return tr_handle_at(world, tr_record_of(world, node)->next);
 }
 
-tr_node tr_node_next_in_tree(const tr_world *world, tr_node whole, tr_node node)
+tr_node tr_node_next_in_tree(const tr_world *world, tr_node root, tr_node node)
 {
-    const tr_record *record = tr_record_of(world, node), *top = tr_record_of(world, whole);
+    const tr_record *record = tr_record_of(world, node), *top = tr_record_of(world, root);
     if (record->first_part)
         return tr_handle_at(world, record->first_part);
     while (record != top && !record->next)
@@ -28,11 +28,11 @@ tr_node tr_node_next_in_tree(const tr_world *world, tr_node whole, tr_node node)
     return record == top ? TR_WORLD : tr_handle_at(world, record->next);
 }
 
-bool tr_node_contains(const tr_world *world, tr_node whole, tr_node node)
+bool tr_node_contains(const tr_world *world, tr_node root, tr_node node)
 {
-    /* A whole that has fewer objects than the steps climbed so far cannot be further up. */
-    for (tr_node counted = whole; node && counted; counted = tr_node_next_in_tree(world, whole, counted)) {
-        if (node == whole)
+    /* A subtree that has fewer objects than the steps climbed so far cannot be further up. */
+    for (tr_node counted = root; node && counted; counted = tr_node_next_in_tree(world, root, counted)) {
+        if (node == root)
             return true;
         node = tr_node_parent(world, node);
     }

@@ -1,3 +1,4 @@
+/* A camera's view, and the directions and regions that follow from it. */
 #include "scene/view.h"
 
 #include "scene/components/material.h"

@@ -37,10 +37,10 @@ tr_world *tr_world_create(void)
 }
 
 /* Newest first, so that the slots are handed out again in their first order. */
-static void delete_parts(tr_world *world, tr_node whole, tr_node spared)
+static void delete_parts(tr_world *world, tr_node root, tr_node spared)
 {
     tr_nodes doomed = {0};
-    TR_EACH_PART (part, world, whole)
+    TR_EACH_PART (part, world, root)
         if (part != spared && !(tr_record_of(world, part)->flags & TR_OWNED))
             TR_PUSH(doomed, part);
     while (doomed.count)

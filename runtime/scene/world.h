@@ -1,6 +1,6 @@
 /* The world: every object, and the few settings that belong to none.
  *
- * Derived data (world transforms, inherited looks, the spatial index) is brought up to date by whichever query
+ * Derived data (world transforms, inherited materials, the spatial index) is brought up to date by whichever query
  * needs it, so queries take a const world and always see earlier changes. A world belongs to one thread. */
 #pragma once
 

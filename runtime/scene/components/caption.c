@@ -1,3 +1,4 @@
+/* Makes the world's one caption, and replaces the one before it. */
 #include "scene/components/caption.h"
 
 #include "scene/components/lifetime.h"

@@ -6,7 +6,7 @@
 
 typedef enum { TR_NO_PARTICLES, TR_EXPLOSION, TR_SPARKS, TR_CONFETTI, TR_FIRE, TR_SMOKE, TR_FOUNTAIN } tr_preset;
 
-/* In that order, and ending with NULL. */
+/* Indexed by tr_preset, and ending with NULL. */
 extern const char *const TR_PRESET_NAMES[];
 
 /* No particle of any preset lives longer, in seconds. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-typedef enum { LEFT_OUT, FRAME_ONLY, WHOLE } usage;
+typedef enum { LEFT_OUT, FRAME_ONLY, DRAWN } usage;
 
 /* NULL for no name. The caller frees it. */
 static char *mended_name(const char *name)
@@ -142,31 +142,31 @@ static void choose_nodes(const tr_model *model, uint32_t top, usage *usages)
 {
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         uint32_t parent = model->nodes.items[i].parent;
-        usages[i] = top == TR_NONE || i == top || (parent != TR_NONE && usages[parent] == WHOLE) ? WHOLE : LEFT_OUT;
+        usages[i] = top == TR_NONE || i == top || (parent != TR_NONE && usages[parent] == DRAWN) ? DRAWN : LEFT_OUT;
     }
     if (top == TR_NONE)
         return;
     keep_frames_of(model, model->nodes.items[top].parent, usages);
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         uint32_t geometry = model->nodes.items[i].geometry;
-        if (usages[i] == WHOLE && geometry != TR_NONE)
+        if (usages[i] == DRAWN && geometry != TR_NONE)
             TR_EACH (joint, model->geometries.items[geometry]->joints)
                 keep_frames_of(model, joint->node, usages);
     }
 }
 
-static void add_part(tr_world *world, tr_rig *rig, const tr_model *model, uint32_t index, usage use, tr_node whole,
+static void add_part(tr_world *world, tr_rig *rig, const tr_model *model, uint32_t index, usage use, tr_node root,
                      tr_node holder)
 {
     const tr_model_node *node = &model->nodes.items[index];
-    tr_geometry *geometry = use == WHOLE && node->geometry != TR_NONE ? model->geometries.items[node->geometry] : NULL;
+    tr_geometry *geometry = use == DRAWN && node->geometry != TR_NONE ? model->geometries.items[node->geometry] : NULL;
     tr_mesh *mesh = geometry ? tr_mesh_from_geometry(&world->meshes, tr_geometry_retain(geometry)) : NULL;
     tr_node part = tr_node_create(world, mesh ? TR_SHAPE : TR_GROUP, mesh, &(tr_error){0});
     tr_mesh_release(mesh);
-    tr_node parent = node->parent == TR_NONE ? holder : tr_model_part(world, whole, node->parent);
+    tr_node parent = node->parent == TR_NONE ? holder : tr_model_part(world, root, node->parent);
     place_part(world, part, parent, node->name, index);
     tr_node_set_pose(world, part, &node->pose);
-    tr_set_flag(tr_record_of(world, part), TR_IN_MODEL, parent == whole);
+    tr_set_flag(tr_record_of(world, part), TR_IN_MODEL, parent == root);
     tr_rig_join(world, rig, part, index);
 }
 
@@ -175,22 +175,22 @@ tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, t
     uint32_t top = TR_NONE;
     if ((part && !find_node(model, part, &top, err)) || !tr_check_room(world, model->nodes.count + 2, err))
         return TR_WORLD;
-    tr_node whole = tr_node_create(world, TR_GROUP, NULL, err),
-            holder = part ? tr_node_create(world, TR_GROUP, NULL, err) : whole;
+    tr_node root = tr_node_create(world, TR_GROUP, NULL, err),
+            holder = part ? tr_node_create(world, TR_GROUP, NULL, err) : root;
     tr_rig *rig = tr_rig_create(model);
-    tr_rig_join(world, rig, whole, TR_NONE);
+    tr_rig_join(world, rig, root, TR_NONE);
 
     usage *usages = tr_alloc(model->nodes.count, sizeof *usages);
     choose_nodes(model, top, usages);
     for (uint32_t i = 0; i < model->nodes.count; i++)
         if (usages[i] != LEFT_OUT)
-            add_part(world, rig, model, i, usages[i], whole, holder);
+            add_part(world, rig, model, i, usages[i], root, holder);
     free(usages);
     if (part) {
         tr_node_set_position(world, holder,
-                             tr_scale(tr_node_world_position(world, tr_model_part(world, whole, top)), -1));
-        tr_node_place(world, holder, whole, NULL);
+                             tr_scale(tr_node_world_position(world, tr_model_part(world, root, top)), -1));
+        tr_node_place(world, holder, root, NULL);
         tr_record_of(world, holder)->flags |= TR_IN_MODEL;
     }
-    return whole;
+    return root;
 }

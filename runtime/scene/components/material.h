@@ -1,4 +1,4 @@
-/* How objects look. A material never changes: equal ones are shared, and a change makes or finds another. */
+/* Materials. A material never changes: equal ones are shared, and a change makes or finds another. */
 #pragma once
 
 #include "scene/world.h"
@@ -54,7 +54,7 @@ struct tr_material_library {
 void tr_material_library_init(tr_material_library *library);
 void tr_material_library_free(tr_material_library *library);
 
-/* All of these accept NULL, the material that sets nothing. */
+/* NULL is the material that sets nothing; retaining, releasing and merging accept it. */
 tr_material *tr_material_retain(tr_material *material);
 void tr_material_release(tr_material *material);
 

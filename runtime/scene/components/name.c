@@ -108,51 +108,51 @@ tr_node tr_find_part(const tr_world *world, tr_node parent, const char *name)
     return group ? part_in_group(world, parent, group) : TR_WORLD;
 }
 
-/* How many objects within `whole` the name could mean. If that is one, `found` is it. */
-static size_t find_within(const tr_world *world, tr_node whole, const char *name, tr_node *found)
+/* How many objects within `root` the name could mean. If that is one, `found` is it. */
+static size_t find_within(const tr_world *world, tr_node root, const char *name, tr_node *found)
 {
     const name_group *group = find_group(world, name);
     if (!group)
         return 0;
-    *found = part_in_group(world, whole, group);
+    *found = part_in_group(world, root, group);
     if (*found)
         return 1;
-    if (whole == TR_WORLD) {
+    if (root == TR_WORLD) {
         *found = group->count == 1 ? tr_handle_at(world, group->slots) : TR_WORLD;
         return group->count;
     }
     size_t count = 0;
-    TR_EACH_IN_TREE (node, world, whole)
-        if (node != whole && group_of(world, node) == group) {
+    TR_EACH_IN_TREE (node, world, root)
+        if (node != root && group_of(world, node) == group) {
             *found = node;
             count++;
         }
     return count;
 }
 
-static void suggest_name(const tr_world *world, tr_node whole, const char *name, tr_error *err)
+static void suggest_name(const tr_world *world, tr_node root, const char *name, tr_error *err)
 {
     enum { MOST_TRIED = 2000 };
     tr_suggestion suggestion = {.word = name};
-    tr_node node = tr_node_first_part(world, whole);
-    for (int tried = 0; node && tried < MOST_TRIED; tried++, node = tr_node_next_in_tree(world, whole, node))
+    tr_node node = tr_node_first_part(world, root);
+    for (int tried = 0; node && tried < MOST_TRIED; tried++, node = tr_node_next_in_tree(world, root, node))
         if (tr_node_name(world, node))
             tr_suggestion_offer(&suggestion, tr_node_name(world, node));
     if (suggestion.best)
         tr_error_append(err, " (did you mean \"%s\"?)", suggestion.best);
 }
 
-static tr_node find_name(const tr_world *world, tr_node whole, const char *name, tr_error *err)
+static tr_node find_name(const tr_world *world, tr_node root, const char *name, tr_error *err)
 {
     tr_node found = TR_WORLD;
-    size_t count = find_within(world, whole, name, &found);
+    size_t count = find_within(world, root, name, &found);
     if (count == 1 || !err)
         return count == 1 ? found : TR_WORLD;
     if (count) {
         tr_error_set(err, TR_OBJECT, "%zu parts are named \"%s\"; give a path such as whole/%s", count, name, name);
     } else {
-        tr_error_set(err, TR_OBJECT, "there is no %s named \"%s\"", whole ? "part" : "object", name);
-        suggest_name(world, whole, name, err);
+        tr_error_set(err, TR_OBJECT, "there is no %s named \"%s\"", root ? "part" : "object", name);
+        suggest_name(world, root, name, err);
     }
     return TR_WORLD;
 }

@@ -16,11 +16,11 @@ tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node
     return *(const tr_physics_material *)tr_component_read(world, node, TR_PHYSICS_MATERIAL_COMPONENT);
 }
 
-tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece)
+tr_physics_material tr_drawable_surface(const tr_world *world, tr_node drawable)
 {
     const tr_physics_material plain = tr_node_physics_material(world, TR_WORLD);
     tr_physics_material surface = plain;
-    for (tr_node node = piece; node; node = tr_node_parent(world, node)) {
+    for (tr_node node = drawable; node; node = tr_node_parent(world, node)) {
         tr_physics_material own = tr_node_physics_material(world, node);
         if (surface.friction == plain.friction)
             surface.friction = own.friction;
@@ -32,14 +32,14 @@ tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece)
 
 tr_node tr_node_rigid_root(const tr_world *world, tr_node node)
 {
-    tr_node whole = TR_WORLD;
+    tr_node root = TR_WORLD;
     for (; node; node = tr_node_parent(world, node)) {
         if (tr_record_of(world, node)->flags & TR_OWNED)
             return TR_WORLD;
         if (tr_node_physics_material(world, node).mass > 0)
-            whole = node;
+            root = node;
     }
-    return whole;
+    return root;
 }
 
 bool tr_world_has_mass(const tr_world *world)

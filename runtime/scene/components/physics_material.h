@@ -17,7 +17,7 @@ typedef struct {
 tr_physics_material tr_node_physics_material(const tr_world *world, tr_node node);
 
 /* Its friction and bounce, each from the nearest object around it where that is not the default. */
-tr_physics_material tr_drawable_surface(const tr_world *world, tr_node piece);
+tr_physics_material tr_drawable_surface(const tr_world *world, tr_node drawable);
 
 /* The outermost object with a mass that it is, or is a part of; else TR_WORLD. Avatars and builds have none. */
 tr_node tr_node_rigid_root(const tr_world *world, tr_node node);

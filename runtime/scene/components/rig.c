@@ -176,9 +176,9 @@ void tr_rig_queue_skins(tr_world *world, uint32_t slot)
     rig->skins_are_queued = rig->skins.count > 0;
 }
 
-void tr_rig_note_indexed(const tr_world *world, tr_node piece)
+void tr_rig_note_indexed(const tr_world *world, tr_node drawable)
 {
-    row_of(world, piece)->rig->skins_are_queued = false;
+    row_of(world, drawable)->rig->skins_are_queued = false;
 }
 
 const tr_model *tr_node_model(const tr_world *world, tr_node node)
@@ -193,38 +193,38 @@ static tr_node live_part(const tr_world *world, const tr_rig *rig, uint32_t inde
     return part && tr_node_exists(world, part->node) ? part->node : TR_WORLD;
 }
 
-tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index)
+tr_node tr_model_part(const tr_world *world, tr_node root, uint32_t index)
 {
-    return live_part(world, row_of(world, whole)->rig, index);
+    return live_part(world, row_of(world, root)->rig, index);
 }
 
-bool tr_model_part_is_posed(const tr_world *world, tr_node whole, uint32_t index, tr_channel channel)
+bool tr_model_part_is_posed(const tr_world *world, tr_node root, uint32_t index, tr_channel channel)
 {
-    const member *part = member_of(row_of(world, whole)->rig, index);
+    const member *part = member_of(row_of(world, root)->rig, index);
     return part && part->posed >> channel & 1;
 }
 
-void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_channel channel, bool posed)
+void tr_model_part_set_posed(tr_world *world, tr_node root, uint32_t index, tr_channel channel, bool posed)
 {
-    member *part = member_of(row_of(world, whole)->rig, index);
+    member *part = member_of(row_of(world, root)->rig, index);
     if (part)
         part->posed = (uint8_t)(posed ? part->posed | 1 << channel : part->posed & ~(1 << channel));
 }
 
-const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node piece)
+const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node drawable)
 {
-    const rig_row *row = row_of(world, piece);
+    const rig_row *row = row_of(world, drawable);
     tr_deformation *deformation = &world->derived->deformation;
     deformation->weights = row->weights;
     deformation->joints.count = 0;
-    tr_affine own = tr_node_transform(world, piece);
+    tr_affine own = tr_node_transform(world, drawable);
     const tr_affine *held = member_of(row->rig, row->index)->held;
-    TR_EACH (joint, tr_node_mesh(world, piece)->geometry->joints) {
+    TR_EACH (joint, tr_node_mesh(world, drawable)->geometry->joints) {
         tr_node bone = live_part(world, row->rig, joint->node);
-        tr_affine in_world = tr_node_transform(world, bone), in_piece;
-        bool is_placed = bone && tr_affine_within(&own, &in_world, &in_piece);
+        tr_affine in_world = tr_node_transform(world, bone), in_drawable;
+        bool is_placed = bone && tr_affine_within(&own, &in_world, &in_drawable);
         tr_affine otherwise = held ? held[deformation->joints.count] : TR_IDENTITY;
-        TR_PUSH(deformation->joints, is_placed ? tr_affine_mul(&in_piece, &joint->inverse_bind) : otherwise);
+        TR_PUSH(deformation->joints, is_placed ? tr_affine_mul(&in_drawable, &joint->inverse_bind) : otherwise);
     }
     return deformation;
 }

@@ -14,14 +14,14 @@ tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, t
 const tr_model *tr_node_model(const tr_world *world, tr_node node);
 
 /* What one of the model's nodes became, or TR_WORLD if that is gone. */
-tr_node tr_model_part(const tr_world *world, tr_node whole, uint32_t index);
+tr_node tr_model_part(const tr_world *world, tr_node root, uint32_t index);
 
 /* Whether a clip has taken that channel from rest. The note outlasts the clip, and clones get it with the pose. */
-bool tr_model_part_is_posed(const tr_world *world, tr_node whole, uint32_t index, tr_channel channel);
-void tr_model_part_set_posed(tr_world *world, tr_node whole, uint32_t index, tr_channel channel, bool posed);
+bool tr_model_part_is_posed(const tr_world *world, tr_node root, uint32_t index, tr_channel channel);
+void tr_model_part_set_posed(tr_world *world, tr_node root, uint32_t index, tr_channel channel, bool posed);
 
-/* For a piece whose geometry deforms. Borrowed until the next call. */
-const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node piece);
+/* For a drawable whose geometry deforms. Borrowed until the next call. */
+const tr_deformation *tr_drawable_deformation(const tr_world *world, tr_node drawable);
 
 /* Borrowed: one for each morph of the object's own geometry. */
 const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t *count);

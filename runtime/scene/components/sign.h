@@ -7,7 +7,7 @@
 /* The screen is this many units high, whatever its pixels, so that a size that suits the world suits it too. */
 #define TR_SCREEN_HEIGHT 10.0
 
-/* After the first, in reading order. */
+/* The places on the screen are in reading order. */
 typedef enum {
     TR_IN_WORLD,
     TR_TOP_LEFT,
@@ -30,7 +30,7 @@ typedef struct {
     int anchor, alignment;
     bool billboard, outline;
 
-    /* These follow from the rest, or from when it was made. */
+    /* Not properties: worked out from the text, or noted when the sign was made. */
     tr_extent estimate;
     double made_at;
     uint64_t serial;

@@ -1,3 +1,4 @@
+/* The -solid trait, and searches of the index of solids. */
 #include "scene/components/solid.h"
 
 #include "scene/outdoors/outdoors.h"
@@ -15,10 +16,10 @@ void tr_node_set_solid(tr_world *world, tr_node node, bool solid)
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_SOLID));
 }
 
-bool tr_drawable_is_solid(const tr_world *world, tr_node piece)
+bool tr_drawable_is_solid(const tr_world *world, tr_node drawable)
 {
     tr_derived_index(world);
-    return tr_record_of(world, piece)->flags & TR_AMONG_SOLIDS;
+    return tr_record_of(world, drawable)->flags & TR_AMONG_SOLIDS;
 }
 
 void tr_find_solids(const tr_world *world, tr_box box, tr_user_id user, tr_nodes *found)

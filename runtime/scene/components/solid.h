@@ -7,7 +7,7 @@
 bool tr_node_solid(const tr_world *world, tr_node node);
 void tr_node_set_solid(tr_world *world, tr_node node, bool solid);
 
-bool tr_drawable_is_solid(const tr_world *world, tr_node piece);
+bool tr_drawable_is_solid(const tr_world *world, tr_node drawable);
 
 /* Appends those that the user can see and whose upright boxes touch this one, in no particular order. */
 void tr_find_solids(const tr_world *world, tr_box box, tr_user_id user, tr_nodes *found);

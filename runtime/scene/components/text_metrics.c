@@ -1,3 +1,4 @@
+/* Estimates a text's size and reading time from the usual widths of its characters. */
 #include "scene/components/text_metrics.h"
 
 #include "base/encoding.h"

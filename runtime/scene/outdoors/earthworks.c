@@ -1,3 +1,4 @@
+/* Adds and removes earthworks, and notes each change in the journal. */
 #include "scene/outdoors/earthworks.h"
 
 #include "scene/outdoors/outdoors.h"

@@ -9,7 +9,7 @@ const tr_earthworks *tr_world_earthworks(const tr_world *world);
 /* Makes `work` the one of that id, or with NULL removes it. Either way the id is then used up. */
 void tr_world_set_earthwork(tr_world *world, uint64_t id, const tr_earthwork *work);
 
-/* For a copy, which trusts nobody: it skips one that is far past the limits. One with no radius has gone. */
+/* For a replica, which trusts nobody: it skips one that is far past the limits. One with no radius has gone. */
 void tr_world_copy_earthwork(tr_world *world, tr_earthwork work);
 
 /* All that are stored, or all that are not. */

@@ -1,3 +1,4 @@
+/* Puts objects on the ground or the water, and tilts them with it. */
 #include "scene/outdoors/grounding.h"
 
 #include "land/surface.h"
@@ -10,11 +11,11 @@
 #include "scene/query.h"
 #include "scene/transform.h"
 
-/* What is as near as this is let be, so that rounding never keeps a world from being still. */
+/* A difference this small is left alone, so that rounding never keeps a world from being still. */
 static const double NEAR_ENOUGH = 1e-9;
 
 /* A thing leans by the ground this far to each side, as a share of its size, so that it rides over small bumps. */
-static const double PLAYER_STATE = 0.4, NARROWEST_PLAYER_STATE = 0.5;
+static const double FOOTPRINT = 0.4, NARROWEST_FOOTPRINT = 0.5;
 
 typedef struct {
     double height;
@@ -29,12 +30,11 @@ static double surface_at(const tr_world *world, const tr_footing *footing, doubl
     return isinf(water) || tr_land_covers(&land, x, z) ? tr_max(water, tr_land_height(&land, x, z, NULL)) : water;
 }
 
-static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double player_state)
+static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double reach)
 {
-    tr_vec3 normal = {
-        surface_at(world, footing, at.x - player_state, at.z) - surface_at(world, footing, at.x + player_state, at.z),
-        2 * player_state,
-        surface_at(world, footing, at.x, at.z - player_state) - surface_at(world, footing, at.x, at.z + player_state)};
+    tr_vec3 normal = {surface_at(world, footing, at.x - reach, at.z) - surface_at(world, footing, at.x + reach, at.z),
+                      2 * reach,
+                      surface_at(world, footing, at.x, at.z - reach) - surface_at(world, footing, at.x, at.z + reach)};
     return tr_normalize(&normal) ? normal : TR_AXIS_Y;
 }
 
@@ -42,8 +42,8 @@ static support support_under(const tr_world *world, tr_node node, const tr_footi
 {
     support under = {surface_at(world, footing, at.x, at.z), TR_AXIS_Y};
     if (footing->lean > 0)
-        under.normal = broad_normal(world, footing, at,
-                                    tr_max(PLAYER_STATE * tr_node_extent(world, node), NARROWEST_PLAYER_STATE));
+        under.normal =
+            broad_normal(world, footing, at, tr_max(FOOTPRINT * tr_node_extent(world, node), NARROWEST_FOOTPRINT));
     return under;
 }
 
@@ -86,11 +86,11 @@ static void set_down(tr_world *world, tr_node node)
         lean(world, node, tr_mix(TR_AXIS_Y, under.normal, footing.lean));
 }
 
-void tr_node_keep_footing(tr_world *world, tr_node whole)
+void tr_node_keep_footing(tr_world *world, tr_node root)
 {
-    if (!whole || !tr_world_footed(world)->count || !tr_node_exists(world, whole))
+    if (!root || !tr_world_footed(world)->count || !tr_node_exists(world, root))
         return;
-    TR_EACH_IN_TREE (node, world, whole)
+    TR_EACH_IN_TREE (node, world, root)
         set_down(world, node);
 }
 

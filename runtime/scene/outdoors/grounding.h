@@ -7,8 +7,8 @@
 bool tr_node_can_keep_footing(const tr_world *world, tr_node node);
 
 /* Sets down the object and its parts, where they ask for it. */
-void tr_node_keep_footing(tr_world *world, tr_node whole);
+void tr_node_keep_footing(tr_world *world, tr_node root);
 
-/* The same for all that the journal says have changed, and for everything if the ground has since the
+/* Sets down all that the journal says have changed; or everything, if the ground has changed since the
  * call that left `ground_version`. */
 void tr_world_keep_footings(tr_world *world, uint64_t *ground_version);

@@ -71,11 +71,11 @@ static void hide_rivals(tr_world *world, tr_node node)
             tr_node_set(world, *rival, TR_PROP_VISIBLE, (tr_value){.flag = false}, &never);
 }
 
-void tr_scenery_supersede(tr_world *world, tr_node whole)
+void tr_scenery_supersede(tr_world *world, tr_node root)
 {
     TR_EACH (node, *tr_world_scenery(world))
         if ((tr_kind_describe(tr_node_kind(world, *node))->flags & TR_ONLY_ONE_SHOWN) && is_visible(world, *node) &&
-            tr_node_contains(world, whole, *node))
+            tr_node_contains(world, root, *node))
             hide_rivals(world, *node);
 }
 

@@ -6,7 +6,7 @@
 #include "land/scenery.h"
 #include "scene/world.h"
 
-/* Borrowed, in no particular order: the objects of these kinds, shown or not. */
+/* Borrowed, in no particular order: every terrain, forest, body of water and sky, shown or not. */
 const tr_nodes *tr_world_scenery(const tr_world *world);
 
 /* The one that is shown, or TR_WORLD. */
@@ -14,7 +14,7 @@ tr_node tr_world_terrain(const tr_world *world);
 tr_node tr_world_sky(const tr_world *world);
 
 /* A world shows one terrain and one sky: any within this object that is -visible hides the others of its kind. */
-void tr_scenery_supersede(tr_world *world, tr_node whole);
+void tr_scenery_supersede(tr_world *world, tr_node root);
 
 /* Borrowed, or NULL for an object of another kind. */
 const tr_forest *tr_node_forest(const tr_world *world, tr_node node);
