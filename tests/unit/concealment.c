@@ -55,8 +55,8 @@ static void give_secret(scene *s, tr_node node, tr_property_id id)
 /* In the next tick's message to that watcher. */
 static bool is_told(scene *s, watcher *w)
 {
-    s->t.now += FRAMES_A_ROUND * FRAME;
-    send_round(&s->t);
+    s->t.now += FRAMES_A_TICK * FRAME;
+    send_tick(&s->t);
     TR_REQUIRE(w->in_flight.items);
     const tr_buffer *bytes = &w->in_flight.items[w->in_flight.count - 1].bytes;
     return memmem(bytes->items, bytes->count, SECRET, strlen(SECRET));
@@ -130,7 +130,7 @@ static void pictures_and_sounds_are_not_offered_until_they_show(void **state)
     run_frames(&s->t, 15);
     assert_int_equal(s->assets, 0);
     put(s, s->group, TR_PROP_VISIBLE, (tr_value){.flag = true});
-    run_frames(&s->t, FRAMES_A_ROUND);
+    run_frames(&s->t, FRAMES_A_TICK);
     assert_int_equal(s->assets, 2);
     run_frames(&s->t, 15);
     assert_copied(&s->t, s->w, 0);

@@ -148,7 +148,7 @@ static void compare_with_movie(const places *where, const char *script)
     begin_take(&second, where, script);
     for (int frame = 0; frame < FRAMES; frame++, step(&second, NULL)) {
         show(playing, second.stage->time);
-        if (frame % FRAMES_A_ROUND == 0)
+        if (frame % FRAMES_A_TICK == 0)
             assert_shows(playing, &second, "playing");
         if (frame % FRAMES_APART == 0) {
             show(seeking, film.seconds);

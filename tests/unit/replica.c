@@ -253,7 +253,7 @@ static tr_reader walk_a_round(theatre *t, const watcher *w, const tr_nodes *walk
     TR_EACH (walker, *walkers)
         tr_node_set_position(t->world, *walker,
                              tr_add_scaled(tr_node_pose(t->world, *walker)->position, TR_AXIS_Z, 0.01));
-    run_frames(t, FRAMES_A_ROUND);
+    run_frames(t, FRAMES_A_TICK);
     TR_REQUIRE(w->in_flight.items);
     const tr_buffer *sent = &w->in_flight.items[w->in_flight.count - 1].bytes;
     tr_reader in = tr_reader_of(sent->items, sent->count), body;

@@ -139,7 +139,7 @@ static void what_clients_take_no_trajectory_for_is_sent_in_every_tick(void **sta
 {
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++)
         if (is_sent_as_values(id))
-            assert_int_equal(animate(tr_property_by_id(id), TR_SKY, &(bool){0}).records, (FRAMES - 6) / FRAMES_A_ROUND);
+            assert_int_equal(animate(tr_property_by_id(id), TR_SKY, &(bool){0}).records, (FRAMES - 6) / FRAMES_A_TICK);
 }
 
 static void each_property_has_a_journal_bit_of_its_own(void **state)

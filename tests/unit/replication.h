@@ -17,7 +17,7 @@
 #include "stage/stage.h"
 #include "unit.h"
 
-enum { FRAMES_A_ROUND = 3 };
+enum { FRAMES_A_TICK = 3 };
 #define FRAME (1.0 / 60)
 
 typedef struct {
@@ -88,7 +88,7 @@ static inline void close_theatre(theatre *t)
     tr_stage_destroy(t->stage);
 }
 
-static inline void send_round(theatre *t)
+static inline void send_tick(theatre *t)
 {
     tr_publisher_begin_tick(t->publisher, t->now);
     TR_EACH (each, t->watchers) {
@@ -139,8 +139,8 @@ static inline void run_frames(theatre *t, int count)
         tr_publisher_absorb(t->publisher);
         if (!t->is_stalled)
             tr_stage_step(t->stage);
-        if (++t->frames % FRAMES_A_ROUND == 0)
-            send_round(t);
+        if (++t->frames % FRAMES_A_TICK == 0)
+            send_tick(t);
         TR_EACH (w, t->watchers)
             watch(t, *w);
     }
