@@ -13,26 +13,26 @@ static const double BUBBLE_REACH = 40;
 
 enum { LONGEST_NAME = 64, LONGEST_REMARK = 4000, LONGEST_BUBBLE = 180, MOST_BUBBLES = 12 };
 
-static void free_remark(const tr_remark *remark)
+static void free_entry(const tr_chat_entry *entry)
 {
-    free(remark->heading);
-    free(remark->text);
+    free(entry->heading);
+    free(entry->text);
 }
 
 void tr_chat_log_free(tr_chat_log *log)
 {
-    TR_EACH (remark, log->remarks)
-        free_remark(remark);
-    free(log->remarks.items);
+    TR_EACH (entry, log->entries)
+        free_entry(entry);
+    free(log->entries.items);
 }
 
-static void add(tr_chat_log *log, tr_remark remark)
+static void add(tr_chat_log *log, tr_chat_entry entry)
 {
-    if (log->remarks.count == TR_MOST_REMARKS) {
-        free_remark(log->remarks.items);
-        memmove(log->remarks.items, log->remarks.items + 1, --log->remarks.count * sizeof remark);
+    if (log->entries.count == TR_MOST_CHAT_ENTRIES) {
+        free_entry(log->entries.items);
+        memmove(log->entries.items, log->entries.items + 1, --log->entries.count * sizeof entry);
     }
-    TR_PUSH(log->remarks, remark);
+    TR_PUSH(log->entries, entry);
     /* Someone who is reading back keeps their place. */
     if (log->scrolled)
         tr_chat_log_scroll(log, 1);
@@ -44,7 +44,7 @@ void tr_chat_log_note(tr_chat_log *log, const char *text, tr_color color, double
     for (size_t size; *text; text += size + (text[size] != '\0')) {
         size = strcspn(text, "\n");
         char *line = tr_format("\u200e%.*s", (int)size, text);
-        add(log, (tr_remark){tr_copy_text(""), tr_shortened(line, LONGEST_REMARK), .color = color, .time = now});
+        add(log, (tr_chat_entry){tr_copy_text(""), tr_shortened(line, LONGEST_REMARK), .color = color, .time = now});
         free(line);
     }
 }
@@ -61,9 +61,9 @@ static void add_speech(tr_chat_log *log, const tr_news *news, double now)
 {
     bool is_private = news->kind == TR_HEARD_PRIVATE;
     char *name = name_in_line(news->name), *to = name_in_line(news->to);
-    add(log, (tr_remark){is_private ? tr_format("%s › %s", name, to) : tr_copy_text(name),
-                         tr_shortened(news->text, LONGEST_REMARK), tr_color_of_user(news->user),
-                         is_private ? (tr_color){0.86, 0.78, 1, 1} : TR_INK, is_private ? 0 : news->user, now});
+    add(log, (tr_chat_entry){is_private ? tr_format("%s › %s", name, to) : tr_copy_text(name),
+                             tr_shortened(news->text, LONGEST_REMARK), tr_color_of_user(news->user),
+                             is_private ? (tr_color){0.86, 0.78, 1, 1} : TR_INK, is_private ? 0 : news->user, now});
     free(name);
     free(to);
 }
@@ -77,13 +77,13 @@ void tr_chat_log_hear(tr_chat_log *log, const tr_news *news, double now)
     else if (news->kind == TR_HEARD_TELL && strchr(news->text, '\n'))
         tr_chat_log_note(log, news->text, TR_ACCENT, now);
     else if (news->kind == TR_HEARD_TELL && *news->text)
-        add(log,
-            (tr_remark){tr_copy_text(""), tr_shortened(news->text, LONGEST_REMARK), .color = TR_ACCENT, .time = now});
+        add(log, (tr_chat_entry){tr_copy_text(""), tr_shortened(news->text, LONGEST_REMARK), .color = TR_ACCENT,
+                                 .time = now});
 }
 
-void tr_chat_log_scroll(tr_chat_log *log, int remarks)
+void tr_chat_log_scroll(tr_chat_log *log, int entries)
 {
-    log->scrolled = (size_t)tr_max(tr_min((double)log->scrolled + remarks, (double)log->remarks.count - 1), 0);
+    log->scrolled = (size_t)tr_max(tr_min((double)log->scrolled + entries, (double)log->entries.count - 1), 0);
 }
 
 static double opacity_at(double age, double lifetime)
@@ -92,21 +92,21 @@ static double opacity_at(double age, double lifetime)
 }
 
 /* Returns its top. One that does not fit below `room` is left out, unless `must_show`. */
-static double draw_remark(tr_hud *hud, const tr_remark *remark, tr_area room, double opacity, bool must_show)
+static double draw_entry(tr_hud *hud, const tr_chat_entry *entry, tr_area room, double opacity, bool must_show)
 {
     tr_panel *panel = &hud->panel;
     double em = hud->em, width = room.width - em;
-    tr_pen bold = {em, width / 2, tr_faded(remark->heading_color, opacity), true};
-    tr_extent heading = tr_panel_measure(panel, remark->heading, bold);
+    tr_pen bold = {em, width / 2, tr_faded(entry->heading_color, opacity), true};
+    tr_extent heading = tr_panel_measure(panel, entry->heading, bold);
     double indent = heading.width > 0 ? heading.width + 0.5 * em : 0;
-    tr_pen pen = {em, width - indent, tr_faded(remark->color, opacity)};
-    tr_extent text = tr_panel_measure(panel, remark->text, pen);
+    tr_pen pen = {em, width - indent, tr_faded(entry->color, opacity)};
+    tr_extent text = tr_panel_measure(panel, entry->text, pen);
     double height = round(tr_max(heading.height, text.height) + 0.4 * em), top = room.y + room.height - height;
     if (top < room.y && !must_show)
         return top;
     tr_hud_shade(hud, (tr_area){room.x, top, round(indent + text.width + em), height}, opacity);
-    tr_panel_write(panel, room.x + 0.5 * em, top + 0.2 * em, remark->heading, bold);
-    tr_panel_write(panel, room.x + 0.5 * em + indent, top + 0.2 * em, remark->text, pen);
+    tr_panel_write(panel, room.x + 0.5 * em, top + 0.2 * em, entry->heading, bold);
+    tr_panel_write(panel, room.x + 0.5 * em + indent, top + 0.2 * em, entry->text, pen);
     return top;
 }
 
@@ -116,15 +116,16 @@ void tr_chat_log_draw(const tr_chat_log *log, tr_hud *hud, tr_area area, bool is
     if (log->scrolled) {
         char text[64], none[] = "";
         snprintf(text, sizeof text, "%zu newer: Page Down", log->scrolled);
-        area.height = draw_remark(hud, &(tr_remark){none, text, .color = TR_QUIET_INK}, area, 1, true) - gap - area.y;
+        area.height =
+            draw_entry(hud, &(tr_chat_entry){none, text, .color = TR_QUIET_INK}, area, 1, true) - gap - area.y;
     }
-    size_t shown = log->remarks.count - log->scrolled;
+    size_t shown = log->entries.count - log->scrolled;
     for (size_t i = shown; i-- && (area.height > 0 || i + 1 == shown);) {
-        const tr_remark *remark = &log->remarks.items[i];
-        double opacity = is_open || log->scrolled ? 1 : opacity_at(now - remark->time, LOG_TIME);
+        const tr_chat_entry *entry = &log->entries.items[i];
+        double opacity = is_open || log->scrolled ? 1 : opacity_at(now - entry->time, LOG_TIME);
         if (opacity == 0)
             return;
-        area.height = draw_remark(hud, remark, area, opacity, i + 1 == shown) - gap - area.y;
+        area.height = draw_entry(hud, entry, area, opacity, i + 1 == shown) - gap - area.y;
     }
 }
 
@@ -196,19 +197,19 @@ void tr_draw_bubbles(const tr_chat_log *log, tr_hud *hud, const tr_visitor *visi
                      tr_node unseen, double now)
 {
     bubbles placed = {0};
-    for (size_t i = log->remarks.count; i-- && placed.count < MOST_BUBBLES;) {
-        const tr_remark *remark = &log->remarks.items[i];
-        if (now - remark->time > MOST_BUBBLE_TIME)
+    for (size_t i = log->entries.count; i-- && placed.count < MOST_BUBBLES;) {
+        const tr_chat_entry *entry = &log->entries.items[i];
+        if (now - entry->time > MOST_BUBBLE_TIME)
             return;
-        const tr_person *person = remark->speaker ? tr_visitor_person(visitor, remark->speaker) : NULL;
+        const tr_person *person = entry->speaker ? tr_visitor_person(visitor, entry->speaker) : NULL;
         tr_node avatar = person ? tr_visitor_node(visitor, person->avatar) : TR_WORLD;
-        double x, y, reading = tr_text_reading_time((tr_text){remark->text, strlen(remark->text)});
-        if (!avatar || avatar == unseen || has_bubble(&placed, remark->speaker) ||
+        double x, y, reading = tr_text_reading_time((tr_text){entry->text, strlen(entry->text)});
+        if (!avatar || avatar == unseen || has_bubble(&placed, entry->speaker) ||
             !place_over(hud, tr_visitor_world(visitor), avatar, view, &x, &y))
             continue;
-        double opacity = opacity_at(now - remark->time, tr_clamp(reading, LEAST_BUBBLE_TIME, MOST_BUBBLE_TIME));
-        tr_area area = opacity > 0 ? draw_bubble(hud, &placed, remark->text, x, y, opacity) : (tr_area){0};
+        double opacity = opacity_at(now - entry->time, tr_clamp(reading, LEAST_BUBBLE_TIME, MOST_BUBBLE_TIME));
+        tr_area area = opacity > 0 ? draw_bubble(hud, &placed, entry->text, x, y, opacity) : (tr_area){0};
         placed.areas[placed.count] = area;
-        placed.speakers[placed.count++] = remark->speaker;
+        placed.speakers[placed.count++] = entry->speaker;
     }
 }

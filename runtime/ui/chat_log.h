@@ -4,18 +4,18 @@
 #include "net/visitor/visitor.h"
 #include "ui/hud.h"
 
-enum { TR_MOST_REMARKS = 500 };
+enum { TR_MOST_CHAT_ENTRIES = 500 };
 
 typedef struct {
     char *heading, *text;
     tr_color heading_color, color;
     tr_user_id speaker; /* whose bubble it goes in, or 0 */
     double time;
-} tr_remark;
+} tr_chat_entry;
 
 /* Zeroed is empty. */
 typedef struct {
-    TR_ARRAY(tr_remark) remarks;
+    TR_ARRAY(tr_chat_entry) entries;
     size_t scrolled; /* how many of the latest are below the log's foot */
 } tr_chat_log;
 
@@ -26,9 +26,9 @@ void tr_chat_log_hear(tr_chat_log *log, const tr_news *news, double now);
 void tr_chat_log_note(tr_chat_log *log, const char *text, tr_color color, double now);
 
 /* Positive goes back. */
-void tr_chat_log_scroll(tr_chat_log *log, int remarks);
+void tr_chat_log_scroll(tr_chat_log *log, int entries);
 
-/* Upwards from the foot of the area. Unless it is open, old remarks are left out. */
+/* Upwards from the foot of the area. Unless it is open, old entries are left out. */
 void tr_chat_log_draw(const tr_chat_log *log, tr_hud *hud, tr_area area, bool is_open, double now);
 
 /* `unseen` is an avatar that gets none. */

@@ -28,9 +28,9 @@ static bool wear(tr_console *c, const char *name, const char *rest, tr_error *er
 
 static bool set_color(tr_console *c, const char *name, const char *rest, tr_error *err)
 {
-    if (!tr_color_parse(rest, &c->bench.spec.color))
+    if (!tr_color_parse(rest, &c->build_tool.spec.color))
         return tr_fail(err, TR_VALUE, "/color takes a CSS name or #rrggbb, as in /color teal");
-    c->bench.spec.given |= TR_BUILD_COLOR;
+    c->build_tool.spec.given |= TR_BUILD_COLOR;
     return true;
 }
 
@@ -39,7 +39,7 @@ static bool set_scale(tr_console *c, const char *name, const char *rest, tr_erro
     tr_vec3 scale;
     if (!tr_parse_point(rest, &scale) || tr_largest(scale) > 100 || tr_largest(tr_scale(scale, -1)) > -0.01)
         return tr_fail(err, TR_VALUE, "/scale takes three numbers from 0.01 to 100, as in /scale 4 0.2 1");
-    tr_build_tool_rescale(&c->bench, scale);
+    tr_build_tool_rescale(&c->build_tool, scale);
     return true;
 }
 
@@ -61,7 +61,7 @@ bool tr_console_command(tr_console *c, const char *line)
     for (size_t i = 0; i < TR_COUNT(COMMANDS); i++) {
         const char *name = COMMANDS[i].name;
         if (strlen(name) != size || strncmp(line, name, size) != 0 ||
-            (COMMANDS[i].needs_building && !c->bench.is_active))
+            (COMMANDS[i].needs_building && !c->build_tool.is_active))
             continue;
         tr_error err;
         if (!COMMANDS[i].run(c, name, line + size + strspn(line + size, " "), &err))

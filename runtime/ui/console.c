@@ -15,7 +15,7 @@ tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_p
     c->viewpoint = viewpoint;
     c->is_hosted = is_hosted;
     c->hud.panel = panel;
-    c->bench = tr_build_tool_create();
+    c->build_tool = tr_build_tool_create();
     c->now = c->active_at = now;
     c->hint_until = now + HINT_TIME;
     c->unfocused_at = INFINITY;
@@ -29,7 +29,7 @@ void tr_console_destroy(tr_console *c)
     tr_chat_log_free(&c->log);
     tr_radar_free(&c->radar);
     tr_keypad_free(&c->keypad);
-    tr_build_tool_free(&c->bench);
+    tr_build_tool_free(&c->build_tool);
     tr_line_free(&c->chat);
     tr_line_free(&c->reply);
     tr_line_free(&c->question.answer);
@@ -77,8 +77,8 @@ static tr_hit pick(const tr_console *c)
 static tr_node build_at(const tr_console *c, tr_hit hit)
 {
     const tr_world *world = tr_visitor_world(c->visitor);
-    tr_node whole = hit.node ? tr_node_owned_root(world, hit.node) : TR_WORLD;
-    return whole && tr_node_build(world, whole) ? whole : TR_WORLD;
+    tr_node root = hit.node ? tr_node_owned_root(world, hit.node) : TR_WORLD;
+    return root && tr_node_build(world, root) ? root : TR_WORLD;
 }
 
 static void click_button(tr_console *c, const tr_button *button)
@@ -115,7 +115,7 @@ static void press(tr_console *c, int number)
             click_button(c, button);
         return;
     }
-    tr_pointer_press(&c->pointer, number, c->bench.is_active ? (tr_hit){TR_WORLD} : pick(c), c->now);
+    tr_pointer_press(&c->pointer, number, c->build_tool.is_active ? (tr_hit){TR_WORLD} : pick(c), c->now);
     if (!may_look_around(c))
         tr_pointer_announce(&c->pointer, c->visitor);
 }
@@ -123,7 +123,7 @@ static void press(tr_console *c, int number)
 static void release(tr_console *c)
 {
     tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c);
-    bool was_building = c->bench.is_active;
+    bool was_building = c->build_tool.is_active;
     if (!c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
         tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
     tr_pointer_release(&c->pointer, c->visitor, was_building ? (tr_hit){TR_WORLD} : hit);
@@ -234,14 +234,14 @@ void tr_console_notify(tr_console *c, const char *text)
 
 static void watch_pointer(tr_console *c)
 {
-    bool hovers = tr_console_visit(c)->script_reads_hover && !c->bench.is_active;
+    bool hovers = tr_console_visit(c)->script_reads_hover && !c->build_tool.is_active;
     if (tr_pointer_is_resting(&c->pointer, c->now))
         tr_pointer_announce(&c->pointer, c->visitor);
     if (c->now < c->hover_due || (c->pointer.button && c->pointer.is_dragging))
         return;
     c->hover_due = c->now + HOVER_PERIOD;
-    tr_hit hit = hovers || c->bench.is_active ? pick(c) : (tr_hit){TR_WORLD};
-    c->pointed_build = c->bench.is_active ? build_at(c, hit) : TR_WORLD;
+    tr_hit hit = hovers || c->build_tool.is_active ? pick(c) : (tr_hit){TR_WORLD};
+    c->pointed_build = c->build_tool.is_active ? build_at(c, hit) : TR_WORLD;
     tr_pointer_hover(&c->pointer, c->visitor, hovers ? hit : (tr_hit){TR_WORLD});
 }
 
@@ -266,7 +266,7 @@ void tr_console_update(tr_console *c, double now)
     tr_console_follow_build_tool(c);
     /* In an upright picture, the whole step would put the avatar out of sight. */
     double room = tr_min(0.8 * c->hud.panel.width / tr_max(c->hud.panel.height, 1), 1);
-    c->viewpoint->over_shoulder = c->bench.is_active ? room : 0;
+    c->viewpoint->over_shoulder = c->build_tool.is_active ? room : 0;
     if (tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
     watch_pointer(c);
@@ -275,18 +275,18 @@ void tr_console_update(tr_console *c, double now)
 
 void tr_console_forget_world(tr_console *c)
 {
-    c->bench.original = c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.node = TR_WORLD;
+    c->build_tool.original = c->pointed_build = c->pointer.hovered = c->pointer.pressed_on.node = TR_WORLD;
     c->radar.builds.count = 0;
 }
 
 uint64_t tr_console_digest(const tr_console *c)
 {
-    return tr_panel_digest(&c->hud.panel) ^ (c->bench.is_picking ? 0 : c->bench.look);
+    return tr_panel_digest(&c->hud.panel) ^ (c->build_tool.is_picking ? 0 : c->build_tool.digest);
 }
 
 const tr_world *tr_console_preview(const tr_console *c)
 {
-    return c->bench.is_active && !c->bench.is_picking ? c->bench.preview : NULL;
+    return c->build_tool.is_active && !c->build_tool.is_picking ? c->build_tool.preview : NULL;
 }
 
 bool tr_console_is_typing(const tr_console *c)

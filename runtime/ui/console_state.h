@@ -34,11 +34,11 @@ struct tr_console {
     tr_radar radar;
     tr_keypad keypad;
     tr_pointer pointer;
-    tr_build_tool bench;
+    tr_build_tool build_tool;
     tr_node pointed_build; /* while building: the one under the pointer */
-    double bench_usable_at;
+    double build_tool_usable_at;
     struct {
-        uint64_t request, look;
+        uint64_t request, digest;
         double unseen_until; /* it may be built, and not yet in view */
         tr_buffer change;    /* what was in hand, if it was an existing build */
     } placed;                /* the latest */
@@ -128,6 +128,6 @@ void tr_console_follow_build_tool(tr_console *console);
 void tr_console_write_drafts(const tr_console *console, tr_buffer *out);
 void tr_console_read_drafts(tr_console *console, const tr_json *drafts);
 
-/* marks.c */
+/* picture_overlays.c */
 tr_area tr_radar_corner(const tr_hud *hud);
 void tr_draw_owner(tr_console *console);

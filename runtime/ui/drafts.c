@@ -9,8 +9,8 @@ void tr_console_write_drafts(const tr_console *c, tr_buffer *out)
         tr_json_put_text(out, "question", box->text);
         tr_json_put_text(out, "answer", box->answer.text);
     }
-    if (c->bench.is_active)
-        tr_build_tool_write(&c->bench, out, "hand");
+    if (c->build_tool.is_active)
+        tr_build_tool_write(&c->build_tool, out, "hand");
     if (c->typing == TR_TYPING_DETAIL) {
         tr_json_put_id(out, "detail", c->detail);
         tr_json_put_text(out, "reply", c->reply.text);
@@ -47,7 +47,7 @@ void tr_console_read_drafts(tr_console *c, const tr_json *drafts)
         tr_console_follow_question(c);
     }
     if (hand)
-        tr_build_tool_read(&c->bench, hand);
+        tr_build_tool_read(&c->build_tool, hand);
     if (hand && reply && detail && detail <= TR_DETAIL_DESTINATION) {
         tr_console_ask_detail(c, (tr_detail)detail);
         tr_line_set(&c->reply, reply);

@@ -48,7 +48,7 @@ char *tr_isolated(const char *text);
 /* At most `size` bytes and an ellipsis, on one line. The caller frees it. */
 char *tr_shortened(const char *text, size_t size);
 
-/* The dark plate that text is read against. */
+/* The dark background that text is read against. */
 void tr_hud_shade(tr_hud *hud, tr_area area, double opacity);
 void tr_hud_dot(tr_hud *hud, double x, double y, double radius, tr_color color);
 
@@ -79,7 +79,7 @@ typedef struct {
 void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns);
 double tr_hints_width(const tr_hud *hud, const tr_hint *hints);
 
-/* A short text on a plate of its own, centred on `x` and kept inside the window. */
+/* A short text on a background of its own, centred on `x` and kept inside the window. */
 tr_area tr_hud_tag(tr_hud *hud, double x, double y, const char *text, tr_color ink, double opacity);
 
 /* Where a point of the world is in the window. False if it is behind the eye. */

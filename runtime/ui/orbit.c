@@ -10,15 +10,15 @@ static const double DEGREES_PER_HEIGHT = 180, ZOOM_PER_NOTCH = 0.88, MOST_NOTCHE
 static double depth_of_subject(const tr_world *world, const tr_view *view)
 {
     tr_region frustum = tr_view_frustum(view, 1);
-    tr_nodes pieces = {0};
-    tr_find_drawables(world, &frustum, &pieces);
+    tr_nodes drawables = {0};
+    tr_find_drawables(world, &frustum, &drawables);
     double sum = 0;
-    TR_EACH (piece, pieces) {
-        tr_oriented_box own = tr_drawable_box(world, *piece);
+    TR_EACH (drawable, drawables) {
+        tr_oriented_box own = tr_drawable_box(world, *drawable);
         sum += tr_dot(tr_sub(tr_affine_point(&own.frame, tr_box_centre(own.box)), view->eye), view->axes.forward);
     }
-    free(pieces.items);
-    double depth = pieces.count ? sum / (double)pieces.count : 0;
+    free(drawables.items);
+    double depth = drawables.count ? sum / (double)drawables.count : 0;
     return depth > view->near ? depth : 10;
 }
 

@@ -15,10 +15,10 @@ tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_vi
     return tr_pick(tr_visitor_world(visitor), &ray);
 }
 
-static void tell(tr_visitor *visitor, const char *event, tr_node piece, tr_vec3 point, int button)
+static void tell(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point, int button)
 {
-    if (piece && tr_node_exists(tr_visitor_world(visitor), piece))
-        tr_visitor_mouse(visitor, event, piece, point, button);
+    if (drawable && tr_node_exists(tr_visitor_world(visitor), drawable))
+        tr_visitor_mouse(visitor, event, drawable, point, button);
 }
 
 void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)

@@ -35,10 +35,10 @@ static void survey(tr_radar *radar, const tr_world *world, tr_vec3 centre, tr_us
     tr_nodes found = {0};
     tr_find_drawables(world, &around, &found);
     size_t count = 0;
-    TR_EACH (piece, found) {
-        tr_node whole = tr_node_owned_root(world, *piece);
-        if (whole && tr_node_build(world, whole))
-            found.items[count++] = whole;
+    TR_EACH (drawable, found) {
+        tr_node root = tr_node_owned_root(world, *drawable);
+        if (root && tr_node_build(world, root))
+            found.items[count++] = root;
     }
     if (count)
         qsort(found.items, count, sizeof *found.items, by_handle);

@@ -1,7 +1,7 @@
 /* Where typed text goes: to the chat, to the script's question, or into a build. */
 #include "ui/console_state.h"
 
-enum { REMARKS_A_PAGE = 5 };
+enum { ENTRIES_A_PAGE = 5 };
 
 void tr_console_release_keys(tr_console *c)
 {
@@ -18,7 +18,7 @@ void tr_console_begin_typing(tr_console *c, tr_typing typing)
 
 void tr_console_ask_detail(tr_console *c, tr_detail detail)
 {
-    char *text = tr_build_tool_detail(&c->bench, c->visitor, detail);
+    char *text = tr_build_tool_detail(&c->build_tool, c->visitor, detail);
     tr_line_set(&c->reply, text);
     free(text);
     c->detail = detail;
@@ -27,13 +27,13 @@ void tr_console_ask_detail(tr_console *c, tr_detail detail)
 
 const char *tr_console_detail_question(const tr_console *c)
 {
-    const tr_build_tool *bench = &c->bench;
+    const tr_build_tool *tool = &c->build_tool;
     tr_detail detail = c->detail;
     if (detail != TR_DETAIL_DESTINATION)
         return detail == TR_DETAIL_TEXT ? "What should it say?" : "Which model? Give its URL, or the path of a file.";
-    if (bench->fields & TR_BUILD_URL)
+    if (tool->fields & TR_BUILD_URL)
         return "Which web page should it open?";
-    return bench->selected
+    return tool->selected
                ? "Where should it lead? Give x y z."
                : "Where should it lead? Give x y z, or keep the spot where you stand and carry the pad elsewhere.";
 }
@@ -68,7 +68,7 @@ static void submit_detail(tr_console *c)
 {
     tr_error err;
     char *text = tr_line_take(&c->reply);
-    if (tr_build_tool_set_detail(&c->bench, c->detail, text, &err)) {
+    if (tr_build_tool_set_detail(&c->build_tool, c->detail, text, &err)) {
         c->outcome_until = 0;
         end_typing(c);
     } else {
@@ -104,7 +104,7 @@ void tr_console_type(tr_console *c, const tr_input *input)
     } else if (input->edit == TR_TEXT_EDIT_CANCEL) {
         cancel(c);
     } else if (input->edit == TR_TEXT_EDIT_PAGE_UP || input->edit == TR_TEXT_EDIT_PAGE_DOWN) {
-        tr_chat_log_scroll(&c->log, input->edit == TR_TEXT_EDIT_PAGE_UP ? REMARKS_A_PAGE : -REMARKS_A_PAGE);
+        tr_chat_log_scroll(&c->log, input->edit == TR_TEXT_EDIT_PAGE_UP ? ENTRIES_A_PAGE : -ENTRIES_A_PAGE);
     } else {
         tr_line_edit(line, input->edit);
     }

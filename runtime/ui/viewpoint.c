@@ -15,7 +15,7 @@ static const double RISE = 0.1, SHOULDER = 0.42;
 
 tr_viewpoint tr_viewpoint_create(void)
 {
-    return (tr_viewpoint){.pitch = USUAL_PITCH, .distance = USUAL_DISTANCE, .leash = INFINITY};
+    return (tr_viewpoint){.pitch = USUAL_PITCH, .distance = USUAL_DISTANCE, .boom_length = INFINITY};
 }
 
 bool tr_has_own_view(const tr_viewpoint *viewpoint, const tr_visitor *visitor)
@@ -76,12 +76,13 @@ void tr_viewpoint_follow(tr_viewpoint *viewpoint, const tr_visitor *visitor, dou
     if (visit->teleports != viewpoint->teleports || !viewpoint->avatar) {
         viewpoint->yaw = visit->teleports ? visit->teleport_yaw : tr_node_angles(tr_visitor_world(visitor), avatar).yaw;
         viewpoint->pitch = viewpoint->first_person ? 0 : USUAL_PITCH;
-        viewpoint->leash = INFINITY;
+        viewpoint->boom_length = INFINITY;
     }
     viewpoint->teleports = visit->teleports;
     viewpoint->avatar = avatar;
     tr_view eyes = eyes_view(viewpoint, visitor);
-    viewpoint->leash = tr_min(viewpoint->leash + EASING_OUT * seconds, room_behind(viewpoint, visitor, &eyes));
+    viewpoint->boom_length =
+        tr_min(viewpoint->boom_length + EASING_OUT * seconds, room_behind(viewpoint, visitor, &eyes));
 }
 
 void tr_viewpoint_drag(tr_viewpoint *viewpoint, const tr_visitor *visitor, double dx, double dy)
@@ -110,13 +111,13 @@ tr_view tr_viewpoint_view(const tr_viewpoint *viewpoint, const tr_visitor *visit
     if (!tr_has_own_view(viewpoint, visitor))
         return tr_orbit_view(&viewpoint->orbit, camera_view(visitor));
     tr_view view = eyes_view(viewpoint, visitor);
-    double behind = tr_min(viewpoint->leash, room_behind(viewpoint, visitor, &view));
+    double behind = tr_min(viewpoint->boom_length, room_behind(viewpoint, visitor, &view));
     view.eye = tr_add_scaled(view.eye, way_back(viewpoint, &view), behind);
     return view;
 }
 
 tr_node tr_viewpoint_unseen(const tr_viewpoint *viewpoint, const tr_visitor *visitor)
 {
-    bool is_near = viewpoint->first_person || viewpoint->leash < IN_THE_WAY;
+    bool is_near = viewpoint->first_person || viewpoint->boom_length < IN_THE_WAY;
     return is_near && tr_has_own_view(viewpoint, visitor) ? tr_visitor_avatar(visitor) : TR_WORLD;
 }

@@ -83,13 +83,13 @@ test('a question is answered', async () => {
     await kit.hears('answered 56');
 });
 
-test('keys go by position, and those that open a field are wishes', async () => {
+test('keys go by position, and the page is asked to open the chat and the help', async () => {
     await kit.tap('Quote');
     await kit.hears('pressed apostrophe');
     assert.equal(await kit.call('key', 'MediaPlayPause', true), false);
     await kit.tap('Slash');
     await kit.tap('F1');
-    assert.deepEqual(await kit.heard('wish'), [{ kind: 'chat', text: '/' }, { kind: 'help', text: '' }]);
+    assert.deepEqual(await kit.heard('open'), [{ kind: 'chat', text: '/' }, { kind: 'help', text: '' }]);
 });
 
 test('a click reaches the script, and a drag looks around', async () => {

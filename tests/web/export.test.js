@@ -193,7 +193,7 @@ test('its sound is played', async (t) => {
     await waitFor(() => page.evaluate(() => globalThis.wasHeard), 'the chime');
 });
 
-test('it says what is wrong with a missing asset, a cut reel and a file address', async (t) => {
+test('it says what is wrong with a missing asset, a cut film and a file address', async (t) => {
     exportTo('damaged', 'beep.tcl', '--', 'chime.ogg');
     fs.rmSync(inScratch(`damaged/${assets('damaged')[0]}`));
     const page = await watch(t, 'damaged');

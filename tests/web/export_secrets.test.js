@@ -18,8 +18,8 @@ test("an export holds only what is shown at some time, and has the length given 
   );
   const words = ["export", "quiz.tcl", "--duration", "3", "-o", "site"];
   assert.match(execFileSync(troupe, words, { cwd: scratch, encoding: "utf8" }), /3\.00 seconds/);
-  const reel = fs.readFileSync(path.join(scratch, "site/film.reel"));
-  const texts = ["Never labelled", "Never shown", "Shown later"].filter((text) => reel.includes(text));
+  const film = fs.readFileSync(path.join(scratch, "site/film.reel"));
+  const texts = ["Never labelled", "Never shown", "Shown later"].filter((text) => film.includes(text));
   const assets = fs.readdirSync(path.join(scratch, "site")).filter((name) => name.endsWith(".asset"));
   assert.deepEqual({ texts, assets }, { texts: ["Shown later"], assets: [] });
 });

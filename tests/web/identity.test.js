@@ -32,7 +32,7 @@ async function openTab(t, url) {
 }
 
 async function selfOf(page) {
-    await page.locator('#gate').waitFor({ state: 'hidden' });
+    await page.locator('#join-screen').waitFor({ state: 'hidden' });
     const { user, people } = await stateOf(page);
     const { id, name, roles } = people.find((person) => person.id === user);
     return { id, name, roles };

@@ -3,7 +3,7 @@ import { openPage, withQuery } from './harness.js';
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
-export const arrival = (page) => page.locator('#gate').waitFor({ state: 'hidden' });
+export const arrival = (page) => page.locator('#join-screen').waitFor({ state: 'hidden' });
 export const stateOf = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).state);
 export const measure = (page) => page.evaluate(async () => (await (await import('./main.js')).joining).measure());
 export const button = (page, name) => page.getByRole('button', { name, exact: true });

@@ -21,7 +21,7 @@ async function join(credentials) {
     Object.assign(canvas.style, { width: '320px', height: '180px' });
     document.body.replaceChildren(canvas);
     window.engine = await createEngine(canvas, { quality: 'low' });
-    window.heard = { news: [], secret: [], wish: [], state: [] };
+    window.heard = { news: [], secret: [], open: [], state: [] };
     for (const name in window.heard) window.engine.on(name, (value) => window.heard[name].push(value));
     window.engine.join(credentials);
 }

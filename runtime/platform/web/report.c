@@ -60,9 +60,9 @@ void tr_web_note_secret(void *visit, const char *secret)
     tr_json_close(out, '}');
 }
 
-void tr_web_note_wish(tr_web_visit *v, const char *kind, const char *text)
+void tr_web_ask_to_open(tr_web_visit *v, const char *kind, const char *text)
 {
-    tr_buffer *out = open_event(v, "wish");
+    tr_buffer *out = open_event(v, "open");
     tr_json_open(out, "value", '{');
     tr_json_put_text(out, "kind", kind);
     tr_json_put_text(out, "text", text);
@@ -132,9 +132,9 @@ static void put_outcome(const tr_web_visit *v, tr_buffer *out)
 
 static void put_palette(const tr_web_visit *v, tr_buffer *out)
 {
-    const tr_build_tool *bench = &v->console->bench;
+    const tr_build_tool *tool = &v->console->build_tool;
     tr_json_open(out, "palette", '[');
-    for (int item = bench->first_item; item < bench->end_item; item++) {
+    for (int item = tool->first_item; item < tool->end_item; item++) {
         const tr_catalogue_entry *entry = tr_palette_entry(item);
         tr_json_open(out, NULL, '{');
         tr_json_put_id(out, "item", (uint64_t)item);
@@ -148,26 +148,26 @@ static void put_palette(const tr_web_visit *v, tr_buffer *out)
 
 static void put_hand(const tr_web_visit *v, tr_buffer *out)
 {
-    const tr_build_tool *bench = &v->console->bench;
-    if (!bench->is_active) {
+    const tr_build_tool *tool = &v->console->build_tool;
+    if (!tool->is_active) {
         put_null(out, "hand");
         return;
     }
-    bool digs = tr_build_tool_digs(bench);
+    bool digs = tr_build_tool_digs(tool);
     tr_json_open(out, "hand", '{');
-    tr_json_put_id(out, "item", (uint64_t)bench->item);
-    tr_json_put_flag(out, "selected", bench->selected);
-    tr_json_put_flag(out, "picking", bench->is_picking);
-    tr_json_put_flag(out, "carried", bench->is_carried);
-    tr_json_put_flag(out, "snaps", bench->snaps);
+    tr_json_put_id(out, "item", (uint64_t)tool->item);
+    tr_json_put_flag(out, "selected", tool->selected);
+    tr_json_put_flag(out, "picking", tool->is_picking);
+    tr_json_put_flag(out, "carried", tool->is_carried);
+    tr_json_put_flag(out, "snaps", tool->snaps);
     tr_json_put_flag(out, "digs", digs);
     if (digs)
-        tr_json_put_number(out, "across", 2 * bench->dig.radius);
-    if (digs && tr_dig_earthwork(&bench->dig).kind == TR_RAISING)
-        tr_json_put_number(out, "height", bench->dig.height);
+        tr_json_put_number(out, "across", 2 * tool->dig.radius);
+    if (digs && tr_dig_earthwork(&tool->dig).kind == TR_RAISING)
+        tr_json_put_number(out, "height", tool->dig.height);
     tr_json_open(out, "takes", '[');
     for (tr_detail detail = TR_DETAIL_SOURCE; detail <= TR_DETAIL_DESTINATION; detail++)
-        if (tr_build_tool_takes(bench, detail))
+        if (tr_build_tool_takes(tool, detail))
             tr_json_put_text(out, NULL, tr_web_detail_name(detail));
     tr_json_close(out, ']');
     tr_json_close(out, '}');

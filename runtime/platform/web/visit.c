@@ -26,7 +26,7 @@ void tr_web_join(tr_web_visit *v, const tr_json *credentials)
     tr_web_link_open(v, credentials);
     v->stepped_at = tr_real_seconds();
     v->viewpoint = tr_viewpoint_create();
-    v->wardrobe = tr_avatar_dressing_create(tr_visitor_world(v->visitor));
+    v->dressing = tr_avatar_dressing_create(tr_visitor_world(v->visitor));
     v->console = tr_console_create(v->visitor, &v->viewpoint, tr_display_panel(v->display), true, v->stepped_at);
     v->console->overhear = tr_web_note_news;
     v->console->context = v;
@@ -43,7 +43,7 @@ static void advance(tr_web_visit *v)
     tr_visitor_advance(v->visitor, now);
     tr_web_link_advance(v, seconds, now);
     tr_viewpoint_follow(&v->viewpoint, v->visitor, tr_max(tr_world_time(world) - v->world_time, 0));
-    tr_avatar_dressing_update(v->wardrobe, tr_viewpoint_unseen(&v->viewpoint, v->visitor));
+    tr_avatar_dressing_update(v->dressing, tr_viewpoint_unseen(&v->viewpoint, v->visitor));
     v->world_time = tr_world_time(world);
     tr_console_update(v->console, now);
     /* The page has its own field for the answer. */

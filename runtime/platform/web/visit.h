@@ -25,7 +25,7 @@ typedef struct {
     double silence; /* for which it has listened and heard nothing */
 
     tr_viewpoint viewpoint;
-    tr_avatar_dressing *wardrobe;
+    tr_avatar_dressing *dressing;
     tr_console *console;
     tr_web_speaker speaker;
     double stepped_at, world_time;
@@ -53,8 +53,8 @@ EMSCRIPTEN_KEEPALIVE void tr_web_receive(tr_web_visit *visit, const char *bytes,
 EMSCRIPTEN_KEEPALIVE void tr_web_closed(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE void tr_web_fetched(tr_web_visit *visit, const char *hash, const void *bytes, size_t size);
 
-/* actions.c: carries out a JSON object with a "type". False if nothing was done. */
-EMSCRIPTEN_KEEPALIVE bool tr_web_give(tr_web_visit *visit, const char *action, size_t size);
+/* input.c: carries out a JSON object with a "type". False if nothing was done. */
+EMSCRIPTEN_KEEPALIVE bool tr_web_send(tr_web_visit *visit, const char *action, size_t size);
 EMSCRIPTEN_KEEPALIVE size_t tr_web_largest_upload(void);
 
 /* report.c: JSON texts, borrowed until the next of any. The first holds the events and the members of the state that
@@ -64,5 +64,5 @@ EMSCRIPTEN_KEEPALIVE const char *tr_web_measure(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE const char *tr_web_drafts(tr_web_visit *visit);
 void tr_web_note_news(void *visit, const tr_news *news);
 void tr_web_note_secret(void *visit, const char *secret);
-void tr_web_note_wish(tr_web_visit *visit, const char *kind, const char *text);
+void tr_web_ask_to_open(tr_web_visit *visit, const char *kind, const char *text);
 const char *tr_web_detail_name(tr_detail detail);

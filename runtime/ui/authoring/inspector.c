@@ -30,21 +30,21 @@ static bool may_move(const tr_inspector *in)
     return in->messages && has_choice(in) && !tr_node_owned_root(world_of(in), in->chosen);
 }
 
-static bool is_in_choice(const tr_inspector *in, tr_node piece)
+static bool is_in_choice(const tr_inspector *in, tr_node drawable)
 {
-    return has_choice(in) && piece && tr_node_contains(world_of(in), in->chosen, piece);
+    return has_choice(in) && drawable && tr_node_contains(world_of(in), in->chosen, drawable);
 }
 
-/* The whole at first, and a level further in with each click on it. */
-static void choose(tr_inspector *in, tr_node piece)
+/* The root at first, and a level further in with each click on it. */
+static void choose(tr_inspector *in, tr_node drawable)
 {
     const tr_world *world = world_of(in);
-    if (piece && !tr_node_exists(world, piece))
+    if (drawable && !tr_node_exists(world, drawable))
         return;
-    tr_node whole = is_in_choice(in, piece) && piece != in->chosen ? in->chosen : TR_WORLD;
-    while (piece && tr_node_parent(world, piece) != whole)
-        piece = tr_node_parent(world, piece);
-    in->chosen = piece;
+    tr_node parent = is_in_choice(in, drawable) && drawable != in->chosen ? in->chosen : TR_WORLD;
+    while (drawable && tr_node_parent(world, drawable) != parent)
+        drawable = tr_node_parent(world, drawable);
+    in->chosen = drawable;
 }
 
 static void press(tr_inspector *in, const tr_hud *hud, const tr_view *view, int button)

@@ -22,13 +22,13 @@ static const char *const SWATCHES[] = {"#d95f4c", "#ee9a45", "#f2d15c", "#6dbb63
 
 tr_build_tool tr_build_tool_create(void)
 {
-    tr_build_tool bench = {.snaps = true,
-                           .end_item = tr_palette_size(),
-                           .dig = {.radius = 3, .height = 1},
-                           .reach = USUAL_REACH,
-                           .preview = tr_world_create()};
-    tr_build_tool_choose(&bench, 0);
-    return bench;
+    tr_build_tool tool = {.snaps = true,
+                          .end_item = tr_palette_size(),
+                          .dig = {.radius = 3, .height = 1},
+                          .reach = USUAL_REACH,
+                          .preview = tr_world_create()};
+    tr_build_tool_choose(&tool, 0);
+    return tool;
 }
 
 static void replace(char **text, char *replacement)
@@ -37,21 +37,21 @@ static void replace(char **text, char *replacement)
     *text = replacement;
 }
 
-static void put_down(tr_build_tool *bench)
+static void put_down(tr_build_tool *tool)
 {
-    replace(&bench->source, NULL);
-    replace(&bench->text, NULL);
-    replace(&bench->url, NULL);
-    bench->turn = bench->lift = 0;
-    bench->selected = bench->original = bench->ghost = TR_WORLD;
-    bench->is_picking = bench->closes_after = false;
-    bench->swatch = -1;
+    replace(&tool->source, NULL);
+    replace(&tool->text, NULL);
+    replace(&tool->url, NULL);
+    tool->turn = tool->lift = 0;
+    tool->selected = tool->original = tool->ghost = TR_WORLD;
+    tool->is_picking = tool->closes_after = false;
+    tool->swatch = -1;
 }
 
-void tr_build_tool_free(tr_build_tool *bench)
+void tr_build_tool_free(tr_build_tool *tool)
 {
-    put_down(bench);
-    tr_world_destroy(bench->preview);
+    put_down(tool);
+    tr_world_destroy(tool->preview);
 }
 
 int tr_palette_size(void)
@@ -67,32 +67,32 @@ const tr_catalogue_entry *tr_palette_entry(int item)
     return item < tr_palette_size() ? &TR_CATALOGUE[item] : &TR_TERRAIN_BRUSHES[item - tr_palette_size()];
 }
 
-bool tr_build_tool_digs(const tr_build_tool *bench)
+bool tr_build_tool_digs(const tr_build_tool *tool)
 {
-    return !bench->selected && bench->item >= tr_palette_size();
+    return !tool->selected && tool->item >= tr_palette_size();
 }
 
-void tr_build_tool_choose(tr_build_tool *bench, int item)
+void tr_build_tool_choose(tr_build_tool *tool, int item)
 {
-    put_down(bench);
+    put_down(tool);
     const char *name = item < tr_palette_size() ? TR_CATALOGUE[item].name : NULL;
-    bench->item = item;
-    bench->fields = tr_palette_entry(item)->fields;
-    bench->is_carried = true;
-    bench->spec = (tr_build_spec){name ? name : "upload", TR_BUILD_AT | TR_BUILD_YAW, .scale = TR_ONES};
-    bench->box = tr_build_box(&bench->spec);
+    tool->item = item;
+    tool->fields = tr_palette_entry(item)->fields;
+    tool->is_carried = true;
+    tool->spec = (tr_build_spec){name ? name : "upload", TR_BUILD_AT | TR_BUILD_YAW, .scale = TR_ONES};
+    tool->box = tr_build_box(&tool->spec);
 }
 
 /* Around its shapes, in its own frame. */
 static tr_box box_of(const tr_world *world, tr_node build)
 {
-    tr_affine whole = tr_node_transform(world, build), within;
+    tr_affine frame = tr_node_transform(world, build), within;
     tr_box box = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (node, world, build) {
         if (!tr_node_mesh(world, node))
             continue;
         tr_oriented_box own = tr_drawable_box(world, node);
-        if (tr_affine_within(&whole, &own.frame, &within))
+        if (tr_affine_within(&frame, &own.frame, &within))
             box = tr_box_join(box, tr_box_transformed(own.box, &within));
     }
     return tr_box_is_empty(box) ? tr_box_around(TR_ZERO, TR_ONES) : box;
@@ -106,23 +106,23 @@ static tr_text words_on(const tr_world *world, tr_node build)
     return tr_node_label(world, build);
 }
 
-void tr_build_tool_select(tr_build_tool *bench, const tr_world *world, tr_node build)
+void tr_build_tool_select(tr_build_tool *tool, const tr_world *world, tr_node build)
 {
-    put_down(bench);
+    put_down(tool);
     const tr_pose *pose = tr_node_pose(world, build);
-    bench->selected = tr_node_build(world, build);
-    bench->original = build;
-    bench->fields = tr_build_fields(world, build);
-    bench->is_carried = false;
-    bench->spec = (tr_build_spec){.at = pose->position, .yaw = tr_node_angles(world, build).yaw, .scale = pose->scale};
-    bench->box = box_of(world, build);
-    bench->text = tr_text_printable(words_on(world, build));
+    tool->selected = tr_node_build(world, build);
+    tool->original = build;
+    tool->fields = tr_build_fields(world, build);
+    tool->is_carried = false;
+    tool->spec = (tr_build_spec){.at = pose->position, .yaw = tr_node_angles(world, build).yaw, .scale = pose->scale};
+    tool->box = box_of(world, build);
+    tool->text = tr_text_printable(words_on(world, build));
 }
 
-void tr_build_tool_let_go(tr_build_tool *bench)
+void tr_build_tool_let_go(tr_build_tool *tool)
 {
-    bench->is_active &= !bench->closes_after;
-    tr_build_tool_choose(bench, bench->item);
+    tool->is_active &= !tool->closes_after;
+    tr_build_tool_choose(tool, tool->item);
 }
 
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
@@ -133,70 +133,70 @@ bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
            (self && (strstr(self->roles, "admin") || strstr(self->roles, "moderator")));
 }
 
-static void turn(tr_build_tool *bench, double degrees)
+static void turn(tr_build_tool *tool, double degrees)
 {
-    bench->turn += degrees;
-    bench->spec.yaw = remainder(bench->spec.yaw + degrees, 360);
-    bench->spec.given |= TR_BUILD_YAW;
+    tool->turn += degrees;
+    tool->spec.yaw = remainder(tool->spec.yaw + degrees, 360);
+    tool->spec.given |= TR_BUILD_YAW;
 }
 
-static void lift(tr_build_tool *bench, double metres)
+static void lift(tr_build_tool *tool, double metres)
 {
-    bench->lift += metres;
-    bench->spec.at.y += metres;
-    bench->spec.given |= TR_BUILD_AT;
+    tool->lift += metres;
+    tool->spec.at.y += metres;
+    tool->spec.given |= TR_BUILD_AT;
 }
 
-void tr_build_tool_rescale(tr_build_tool *bench, tr_vec3 scale)
+void tr_build_tool_rescale(tr_build_tool *tool, tr_vec3 scale)
 {
-    tr_build_spec *spec = &bench->spec;
-    spec->at.y -= bench->box.min.y * (scale.y - spec->scale.y);
+    tr_build_spec *spec = &tool->spec;
+    spec->at.y -= tool->box.min.y * (scale.y - spec->scale.y);
     spec->scale = scale;
     spec->given |= TR_BUILD_SCALE | TR_BUILD_AT;
 }
 
-static void resize(tr_build_tool *bench, double factor)
+static void resize(tr_build_tool *tool, double factor)
 {
-    tr_vec3 scale = tr_scale(bench->spec.scale, factor);
+    tr_vec3 scale = tr_scale(tool->spec.scale, factor);
     scale = (tr_vec3){tr_tidy(scale.x, 1e3), tr_tidy(scale.y, 1e3), tr_tidy(scale.z, 1e3)};
-    double side = 2 * tr_largest(tr_mul(tr_box_half(bench->box), scale));
+    double side = 2 * tr_largest(tr_mul(tr_box_half(tool->box), scale));
     if (factor > 1 ? tr_largest(scale) > MOST_SCALE || side > TR_MAX_BUILD_SIDE
                    : -tr_largest(tr_scale(scale, -1)) < LEAST_SCALE)
         return;
-    tr_build_tool_rescale(bench, scale);
+    tr_build_tool_rescale(tool, scale);
 }
 
-static void recolor(tr_build_tool *bench, double step)
+static void recolor(tr_build_tool *tool, double step)
 {
-    bench->swatch = (bench->swatch + 1) % (int)TR_COUNT(SWATCHES);
-    tr_color_parse(SWATCHES[bench->swatch], &bench->spec.color);
-    bench->spec.given |= TR_BUILD_COLOR;
+    tool->swatch = (tool->swatch + 1) % (int)TR_COUNT(SWATCHES);
+    tr_color_parse(SWATCHES[tool->swatch], &tool->spec.color);
+    tool->spec.given |= TR_BUILD_COLOR;
 }
 
-static void push(tr_build_tool *bench, double metres)
+static void push(tr_build_tool *tool, double metres)
 {
-    bench->reach = tr_clamp(bench->reach + metres, GRID, MOST_REACH);
+    tool->reach = tr_clamp(tool->reach + metres, GRID, MOST_REACH);
 }
 
-static void toggle_grid(tr_build_tool *bench, double unused)
+static void toggle_grid(tr_build_tool *tool, double unused)
 {
-    bench->snaps = !bench->snaps;
+    tool->snaps = !tool->snaps;
 }
 
-static void pick_up(tr_build_tool *bench, double unused)
+static void pick_up(tr_build_tool *tool, double unused)
 {
-    bench->is_carried = true;
-    bench->lift = 0;
-    bench->spec.given |= TR_BUILD_AT;
+    tool->is_carried = true;
+    tool->lift = 0;
+    tool->spec.given |= TR_BUILD_AT;
 }
 
-bool tr_build_tool_adjust(tr_build_tool *bench, const char *key)
+bool tr_build_tool_adjust(tr_build_tool *tool, const char *key)
 {
-    if (tr_build_tool_digs(bench) && tr_terrain_brush_adjust(&bench->dig, key))
+    if (tr_build_tool_digs(tool) && tr_terrain_brush_adjust(&tool->dig, key))
         return true;
     const struct {
         const char *key;
-        void (*apply)(tr_build_tool *bench, double amount);
+        void (*apply)(tr_build_tool *tool, double amount);
         double amount;
     } keys[] = {{"q", turn, TURN_STEP},
                 {"e", turn, -TURN_STEP},
@@ -211,7 +211,7 @@ bool tr_build_tool_adjust(tr_build_tool *bench, const char *key)
                 {"m", pick_up}};
     for (size_t i = 0; i < TR_COUNT(keys); i++)
         if (strcmp(key, keys[i].key) == 0) {
-            keys[i].apply(bench, keys[i].amount);
+            keys[i].apply(tool, keys[i].amount);
             return true;
         }
     return false;
@@ -224,14 +224,14 @@ static double snapped(double value, double step)
 
 /* The height of what a thing at that spot would rest on; over a drop, the terrain's or else that of the avatar's feet.
  */
-static double support_at(const tr_build_tool *bench, const tr_world *world, tr_vec3 spot)
+static double support_at(const tr_build_tool *tool, const tr_world *world, tr_vec3 spot)
 {
     tr_land land = tr_world_land(world);
     spot = tr_above_ground(world, spot);
     tr_ray down = {tr_add_scaled(spot, TR_AXIS_Y, HIGHEST_SUPPORT),
                    {0, -1, 0},
                    HIGHEST_SUPPORT + DEEPEST_SUPPORT,
-                   bench->original,
+                   tool->original,
                    .solid_only = true};
     tr_hit hit = tr_pick(world, &down);
     if (!hit.node && tr_land_covers(&land, spot.x, spot.z))
@@ -239,148 +239,147 @@ static double support_at(const tr_build_tool *bench, const tr_world *world, tr_v
     return tr_tidy(hit.node ? hit.point.y : spot.y, 1e6);
 }
 
-static void carry(tr_build_tool *bench, const tr_world *world, tr_vec3 feet, double heading)
+static void carry(tr_build_tool *tool, const tr_world *world, tr_vec3 feet, double heading)
 {
-    tr_build_spec *spec = &bench->spec;
-    if (!bench->selected)
-        spec->yaw = remainder(snapped(heading, bench->snaps ? 90 : 1) + 180 + bench->turn, 360) + 0.0;
-    tr_vec3 half = tr_mul(tr_box_half(bench->box), spec->scale);
+    tr_build_spec *spec = &tool->spec;
+    if (!tool->selected)
+        spec->yaw = remainder(snapped(heading, tool->snaps ? 90 : 1) + 180 + tool->turn, 360) + 0.0;
+    tr_vec3 half = tr_mul(tr_box_half(tool->box), spec->scale);
     double askew = tr_radians(spec->yaw - heading);
-    double distance = bench->reach + fabs(half.x * sin(askew)) + fabs(half.z * cos(askew));
+    double distance = tool->reach + fabs(half.x * sin(askew)) + fabs(half.z * cos(askew));
     tr_vec3 at = tr_add_scaled(feet, (tr_vec3){sin(tr_radians(heading)), 0, cos(tr_radians(heading))}, distance);
-    if (bench->snaps)
+    if (tool->snaps)
         at = (tr_vec3){snapped(at.x, GRID), at.y, snapped(at.z, GRID)};
-    spec->at = (tr_vec3){at.x, support_at(bench, world, at) - bench->box.min.y * spec->scale.y + bench->lift, at.z};
+    spec->at = (tr_vec3){at.x, support_at(tool, world, at) - tool->box.min.y * spec->scale.y + tool->lift, at.z};
 }
 
 /* A selected build is shown as a box around it. */
-static void pose_ghost(tr_build_tool *bench)
+static void pose_ghost(tr_build_tool *tool)
 {
-    tr_build_spec spec = bench->spec;
-    if (bench->selected) {
+    tr_build_spec spec = tool->spec;
+    if (tool->selected) {
         tr_pose pose = {spec.at, tr_quat_about(TR_AXIS_Y, spec.yaw), spec.scale};
         tr_affine frame = tr_affine_from_pose(&pose);
-        spec.at = tr_affine_point(&frame, tr_box_centre(bench->box));
+        spec.at = tr_affine_point(&frame, tr_box_centre(tool->box));
         spec.scale =
-            tr_add_scaled(tr_mul(tr_scale(tr_box_half(bench->box), 2), spec.scale), TR_ONES, 4 * GHOST_SWELLING);
+            tr_add_scaled(tr_mul(tr_scale(tr_box_half(tool->box), 2), spec.scale), TR_ONES, 4 * GHOST_SWELLING);
         spec.color = spec.given & TR_BUILD_COLOR ? spec.color : (tr_color){1, 0.85, 0.45, 1};
         spec.given = TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | TR_BUILD_COLOR;
         spec.what = "cube";
     }
     tr_error impossible;
-    if (!bench->ghost) {
-        tr_world_clear(bench->preview);
-        tr_journal_clear(bench->preview);
-        bench->ghost = tr_build_make(bench->preview, &spec, NULL, &impossible);
-        TR_REQUIRE(bench->ghost);
-        tr_node_set_look(bench->preview, bench->ghost, TR_OPACITY, &GHOST_OPACITY);
+    if (!tool->ghost) {
+        tr_world_clear(tool->preview);
+        tr_journal_clear(tool->preview);
+        tool->ghost = tr_build_make(tool->preview, &spec, NULL, &impossible);
+        TR_REQUIRE(tool->ghost);
+        tr_node_set_look(tool->preview, tool->ghost, TR_OPACITY, &GHOST_OPACITY);
     }
     /* Or it would flicker against the one that has just been built there. */
     spec.scale = tr_scale(spec.scale, 1 + GHOST_SWELLING);
     spec.given |= TR_BUILD_SCALE;
-    tr_build_adjust(bench->preview, bench->ghost, &spec);
-    double look[] = {spec.at.x,    spec.at.y,    spec.at.z,    spec.yaw,     spec.scale.x,        spec.scale.y,
-                     spec.scale.z, spec.color.r, spec.color.g, spec.color.b, (double)bench->ghost};
-    bench->look = tr_hash_bytes(look, sizeof look);
+    tr_build_adjust(tool->preview, tool->ghost, &spec);
+    double look[] = {spec.at.x,    spec.at.y,    spec.at.z,    spec.yaw,     spec.scale.x,       spec.scale.y,
+                     spec.scale.z, spec.color.r, spec.color.g, spec.color.b, (double)tool->ghost};
+    tool->digest = tr_hash_bytes(look, sizeof look);
 }
 
 /* They would show through the preview, backwards. */
-static void hide_far_texts(tr_build_tool *bench, double heading)
+static void hide_far_texts(tr_build_tool *tool, double heading)
 {
     tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
-    TR_EACH (text, *tr_world_signs(bench->preview)) {
-        double opacity = tr_dot(tr_node_world_axes(bench->preview, *text).forward, ahead) < 0;
-        tr_node_set_look(bench->preview, *text, TR_OPACITY, &opacity);
+    TR_EACH (text, *tr_world_signs(tool->preview)) {
+        double opacity = tr_dot(tr_node_world_axes(tool->preview, *text).forward, ahead) < 0;
+        tr_node_set_look(tool->preview, *text, TR_OPACITY, &opacity);
     }
 }
 
-static void stock_palette(tr_build_tool *bench, const tr_visit *visit)
+static void stock_palette(tr_build_tool *tool, const tr_visit *visit)
 {
-    bench->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
-    bench->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
-    if (!bench->selected && (bench->item < bench->first_item || bench->item >= bench->end_item))
-        tr_build_tool_choose(bench, bench->first_item);
+    tool->first_item = visit->may_dig && !visit->may_build ? tr_palette_size() : 0;
+    tool->end_item = tr_palette_size() + (visit->may_dig ? TR_DIG_TOOLS : 0);
+    if (!tool->selected && (tool->item < tool->first_item || tool->item >= tool->end_item))
+        tr_build_tool_choose(tool, tool->first_item);
 }
 
 /* A build gets a new object when the script or the connection starts again. */
-static void find_original(tr_build_tool *bench, const tr_world *world)
+static void find_original(tr_build_tool *tool, const tr_world *world)
 {
-    if (bench->original && tr_node_exists(world, bench->original) &&
-        tr_node_build(world, bench->original) == bench->selected)
+    if (tool->original && tr_node_exists(world, tool->original) &&
+        tr_node_build(world, tool->original) == tool->selected)
         return;
-    bench->original = TR_WORLD;
+    tool->original = TR_WORLD;
     TR_EACH_PART (node, world, TR_WORLD)
-        if (tr_node_build(world, node) == bench->selected)
-            bench->original = node;
+        if (tr_node_build(world, node) == tool->selected)
+            tool->original = node;
 }
 
-void tr_build_tool_update(tr_build_tool *bench, const tr_visitor *visitor, double heading)
+void tr_build_tool_update(tr_build_tool *tool, const tr_visitor *visitor, double heading)
 {
     const tr_world *world = tr_visitor_world(visitor);
     tr_node avatar = tr_visitor_avatar(visitor);
-    if (!bench->is_active && (bench->selected || bench->is_picking))
-        tr_build_tool_choose(bench, bench->item);
-    if (bench->selected)
-        find_original(bench, world);
-    if (bench->is_active && !avatar)
+    if (!tool->is_active && (tool->selected || tool->is_picking))
+        tr_build_tool_choose(tool, tool->item);
+    if (tool->selected)
+        find_original(tool, world);
+    if (tool->is_active && !avatar)
         return;
-    stock_palette(bench, tr_visitor_state(visitor));
-    if (bench->is_active && tr_build_tool_digs(bench)) {
-        bench->dig.tool = (tr_dig_tool)(bench->item - tr_palette_size());
-        tr_terrain_brush_aim(&bench->dig, world, tr_node_world_position(world, avatar), heading, bench->reach);
-        bench->look = tr_terrain_brush_show(&bench->dig, world, bench->preview, bench->look);
+    stock_palette(tool, tr_visitor_state(visitor));
+    if (tool->is_active && tr_build_tool_digs(tool)) {
+        tool->dig.tool = (tr_dig_tool)(tool->item - tr_palette_size());
+        tr_terrain_brush_aim(&tool->dig, world, tr_node_world_position(world, avatar), heading, tool->reach);
+        tool->digest = tr_terrain_brush_show(&tool->dig, world, tool->preview, tool->digest);
         return;
     }
-    bench->look = 0;
-    if (!bench->is_active)
+    tool->digest = 0;
+    if (!tool->is_active)
         return;
-    if (bench->is_carried)
-        carry(bench, world, tr_node_world_position(world, avatar), heading);
-    pose_ghost(bench);
-    hide_far_texts(bench, heading);
+    if (tool->is_carried)
+        carry(tool, world, tr_node_world_position(world, avatar), heading);
+    pose_ghost(tool);
+    hide_far_texts(tool, heading);
 }
 
-bool tr_build_tool_takes(const tr_build_tool *bench, tr_detail detail)
+bool tr_build_tool_takes(const tr_build_tool *tool, tr_detail detail)
 {
     if (detail == TR_DETAIL_SOURCE)
-        return !bench->selected && !tr_palette_entry(bench->item)->name;
-    return bench->fields & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
+        return !tool->selected && !tr_palette_entry(tool->item)->name;
+    return tool->fields & (detail == TR_DETAIL_TEXT ? TR_BUILD_TEXT : TR_BUILD_TARGET | TR_BUILD_URL);
 }
 
-tr_detail tr_build_tool_lacks(const tr_build_tool *bench)
+tr_detail tr_build_tool_lacks(const tr_build_tool *tool)
 {
-    unsigned lacking = bench->selected ? 0 : bench->fields & ~bench->spec.given;
-    if (tr_build_tool_takes(bench, TR_DETAIL_SOURCE) && !bench->source)
+    unsigned lacking = tool->selected ? 0 : tool->fields & ~tool->spec.given;
+    if (tr_build_tool_takes(tool, TR_DETAIL_SOURCE) && !tool->source)
         return TR_DETAIL_SOURCE;
     if (lacking & (TR_BUILD_TARGET | TR_BUILD_URL))
         return TR_DETAIL_DESTINATION;
-    return lacking & TR_BUILD_TEXT && !tr_build_tool_takes(bench, TR_DETAIL_DESTINATION) ? TR_DETAIL_TEXT
-                                                                                         : TR_NO_DETAIL;
+    return lacking & TR_BUILD_TEXT && !tr_build_tool_takes(tool, TR_DETAIL_DESTINATION) ? TR_DETAIL_TEXT : TR_NO_DETAIL;
 }
 
-char *tr_build_tool_detail(const tr_build_tool *bench, const tr_visitor *visitor, tr_detail detail)
+char *tr_build_tool_detail(const tr_build_tool *tool, const tr_visitor *visitor, tr_detail detail)
 {
     tr_node avatar = tr_visitor_avatar(visitor);
-    bool has_target = bench->spec.given & TR_BUILD_TARGET;
+    bool has_target = tool->spec.given & TR_BUILD_TARGET;
     /* Where a selected build leads is not known here, and no guess must take its place unnoticed. */
     if (detail == TR_DETAIL_DESTINATION &&
-        (has_target || (!bench->selected && bench->fields & TR_BUILD_TARGET && avatar))) {
-        tr_vec3 here = has_target ? bench->spec.target : tr_node_world_position(tr_visitor_world(visitor), avatar);
+        (has_target || (!tool->selected && tool->fields & TR_BUILD_TARGET && avatar))) {
+        tr_vec3 here = has_target ? tool->spec.target : tr_node_world_position(tr_visitor_world(visitor), avatar);
         return tr_format("%.2f %.2f %.2f", here.x, here.y, here.z);
     }
-    const char *text = detail == TR_DETAIL_SOURCE ? bench->source : detail == TR_DETAIL_TEXT ? bench->text : bench->url;
+    const char *text = detail == TR_DETAIL_SOURCE ? tool->source : detail == TR_DETAIL_TEXT ? tool->text : tool->url;
     return tr_copy_text(text ? text : "");
 }
 
-static bool set_destination(tr_build_tool *bench, const char *typed, tr_error *err)
+static bool set_destination(tr_build_tool *tool, const char *typed, tr_error *err)
 {
-    unsigned fields = bench->fields;
+    unsigned fields = tool->fields;
     if (fields & TR_BUILD_URL && tr_is_url(typed)) {
-        replace(&bench->url, tr_copy_text(typed));
-        bench->spec.url = bench->url;
-        bench->spec.given |= TR_BUILD_URL;
-    } else if (fields & TR_BUILD_TARGET && tr_parse_point(typed, &bench->spec.target)) {
-        bench->spec.given |= TR_BUILD_TARGET;
+        replace(&tool->url, tr_copy_text(typed));
+        tool->spec.url = tool->url;
+        tool->spec.given |= TR_BUILD_URL;
+    } else if (fields & TR_BUILD_TARGET && tr_parse_point(typed, &tool->spec.target)) {
+        tool->spec.given |= TR_BUILD_TARGET;
     } else {
         return tr_fail(err, TR_VALUE,
                        "a teleport leads to three numbers, such as 4 0 -10, and a link to an http or https URL");
@@ -388,21 +387,21 @@ static bool set_destination(tr_build_tool *bench, const char *typed, tr_error *e
     return true;
 }
 
-bool tr_build_tool_set_detail(tr_build_tool *bench, tr_detail detail, const char *typed, tr_error *err)
+bool tr_build_tool_set_detail(tr_build_tool *tool, tr_detail detail, const char *typed, tr_error *err)
 {
-    bench->ghost = TR_WORLD;
+    tool->ghost = TR_WORLD;
     if (detail == TR_DETAIL_DESTINATION)
-        return set_destination(bench, typed, err);
+        return set_destination(tool, typed, err);
     if (detail == TR_DETAIL_SOURCE) {
-        replace(&bench->source, tr_model_source(typed, err));
-        return bench->source != NULL;
+        replace(&tool->source, tr_model_source(typed, err));
+        return tool->source != NULL;
     }
     if (strlen(typed) > TR_MAX_BUILD_TEXT)
         return tr_fail(err, TR_LIMIT, "a build's text is at most %d bytes, and this has %zu", TR_MAX_BUILD_TEXT,
                        strlen(typed));
-    replace(&bench->text, tr_copy_text(typed));
-    bench->spec.text = bench->text;
-    bench->spec.given |= TR_BUILD_TEXT;
+    replace(&tool->text, tr_copy_text(typed));
+    tool->spec.text = tool->text;
+    tool->spec.given |= TR_BUILD_TEXT;
     return true;
 }
 
@@ -411,10 +410,10 @@ static bool is_near(tr_vec3 a, tr_vec3 b, double tolerance)
     return tr_largest(tr_abs(tr_sub(a, b))) < tolerance;
 }
 
-bool tr_build_tool_is_built_already(const tr_build_tool *bench, const tr_world *world)
+bool tr_build_tool_is_built_already(const tr_build_tool *tool, const tr_world *world)
 {
     const double SAME = 1e-3, SAME_BOX = 0.1; /* the catalogue's boxes are rounded */
-    const tr_build_spec *spec = &bench->spec;
+    const tr_build_spec *spec = &tool->spec;
     TR_EACH_PART (node, world, TR_WORLD) {
         const tr_pose *pose = tr_node_pose(world, node);
         if (!tr_node_build(world, node) || !is_near(pose->position, spec->at, SAME) ||
@@ -422,17 +421,17 @@ bool tr_build_tool_is_built_already(const tr_build_tool *bench, const tr_world *
             fabs(remainder(tr_node_angles(world, node).yaw - spec->yaw, 360)) > SAME)
             continue;
         tr_box box = box_of(world, node);
-        if (is_near(box.min, bench->box.min, SAME_BOX) && is_near(box.max, bench->box.max, SAME_BOX))
+        if (is_near(box.min, tool->box.min, SAME_BOX) && is_near(box.max, tool->box.max, SAME_BOX))
             return true;
     }
     return false;
 }
 
-uint64_t tr_build_tool_place(const tr_build_tool *bench, tr_visitor *visitor, tr_error *err)
+uint64_t tr_build_tool_place(const tr_build_tool *tool, tr_visitor *visitor, tr_error *err)
 {
-    if (!tr_build_tool_digs(bench))
-        return tr_send_request(visitor, bench->selected ? "change" : "build", bench->selected, &bench->spec,
-                               bench->source, err);
-    tr_message message = {TR_MESSAGE_DIG, .request = tr_dig_request(&bench->dig)};
+    if (!tr_build_tool_digs(tool))
+        return tr_send_request(visitor, tool->selected ? "change" : "build", tool->selected, &tool->spec, tool->source,
+                               err);
+    tr_message message = {TR_MESSAGE_DIG, .request = tr_dig_request(&tool->dig)};
     return tr_visitor_request(visitor, message, NULL, NULL);
 }

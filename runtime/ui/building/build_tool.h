@@ -26,53 +26,53 @@ typedef struct {
     char *source, *text, *url;
 
     tr_world *preview;
-    tr_node ghost; /* TR_WORLD when it must be made again */
-    uint64_t look; /* changes when the preview does */
+    tr_node ghost;   /* TR_WORLD when it must be made again */
+    uint64_t digest; /* changes when the preview does */
 } tr_build_tool;
 
 tr_build_tool tr_build_tool_create(void);
-void tr_build_tool_free(tr_build_tool *bench);
+void tr_build_tool_free(tr_build_tool *tool);
 
 /* Without the terrain brushes. */
 int tr_palette_size(void);
 
 /* A model's has no name. */
 const tr_catalogue_entry *tr_palette_entry(int item);
-bool tr_build_tool_digs(const tr_build_tool *bench);
+bool tr_build_tool_digs(const tr_build_tool *tool);
 
 /* Drops any selection. */
-void tr_build_tool_choose(tr_build_tool *bench, int item);
-void tr_build_tool_select(tr_build_tool *bench, const tr_world *world, tr_node build);
+void tr_build_tool_choose(tr_build_tool *tool, int item);
+void tr_build_tool_select(tr_build_tool *tool, const tr_world *world, tr_node build);
 
 /* Ends the changing of a selected build. */
-void tr_build_tool_let_go(tr_build_tool *bench);
+void tr_build_tool_let_go(tr_build_tool *tool);
 
 /* Theirs, or anyone's if they are a moderator. */
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build);
 
 /* Carries out a key that shapes or moves what is in hand; false for any other. */
-bool tr_build_tool_adjust(tr_build_tool *bench, const char *key);
+bool tr_build_tool_adjust(tr_build_tool *tool, const char *key);
 
 /* Its foot stays where it is. */
-void tr_build_tool_rescale(tr_build_tool *bench, tr_vec3 scale);
+void tr_build_tool_rescale(tr_build_tool *tool, tr_vec3 scale);
 
 /* Keeps the preview ahead of the avatar, resting on what is under it, and finds a selected build's object again. */
-void tr_build_tool_update(tr_build_tool *bench, const tr_visitor *visitor, double heading);
+void tr_build_tool_update(tr_build_tool *tool, const tr_visitor *visitor, double heading);
 
 /* Whether such a build may have that detail, and the first that it must have and lacks. */
-bool tr_build_tool_takes(const tr_build_tool *bench, tr_detail detail);
-tr_detail tr_build_tool_lacks(const tr_build_tool *bench);
+bool tr_build_tool_takes(const tr_build_tool *tool, tr_detail detail);
+tr_detail tr_build_tool_lacks(const tr_build_tool *tool);
 
 /* What to start typing from. The caller frees it. */
-char *tr_build_tool_detail(const tr_build_tool *bench, const tr_visitor *visitor, tr_detail detail);
-bool tr_build_tool_set_detail(tr_build_tool *bench, tr_detail detail, const char *typed, tr_error *err);
+char *tr_build_tool_detail(const tr_build_tool *tool, const tr_visitor *visitor, tr_detail detail);
+bool tr_build_tool_set_detail(tr_build_tool *tool, tr_detail detail, const char *typed, tr_error *err);
 
 /* Whether a build of the same extent stands exactly where the new one would. */
-bool tr_build_tool_is_built_already(const tr_build_tool *bench, const tr_world *world);
+bool tr_build_tool_is_built_already(const tr_build_tool *tool, const tr_world *world);
 
 /* Asks to build or dig it, or to save the changes to a selected one. Gives the request's number, or 0 on failure. */
-uint64_t tr_build_tool_place(const tr_build_tool *bench, tr_visitor *visitor, tr_error *err);
+uint64_t tr_build_tool_place(const tr_build_tool *tool, tr_visitor *visitor, tr_error *err);
 
-/* workbench_json.c: what is in hand, as a JSON object. Reading it opens the build tool. */
-void tr_build_tool_write(const tr_build_tool *bench, tr_buffer *out, const char *key);
-void tr_build_tool_read(tr_build_tool *bench, const tr_json *saved);
+/* build_tool_json.c: what is in hand, as a JSON object. Reading it opens the build tool. */
+void tr_build_tool_write(const tr_build_tool *tool, tr_buffer *out, const char *key);
+void tr_build_tool_read(tr_build_tool *tool, const tr_json *saved);

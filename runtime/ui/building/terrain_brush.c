@@ -62,12 +62,12 @@ static void add_bead(const tr_dig *dig, const tr_land *land, tr_world *preview, 
     tr_build_make(preview, &bead, NULL, &impossible);
 }
 
-uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look)
+uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t shown)
 {
     tr_land land = tr_world_land(world);
     double numbers[] = {dig->tool, dig->at.x, dig->at.y, dig->at.z, dig->radius, dig->height};
     uint64_t digest = tr_hash_bytes(numbers, sizeof numbers) + tr_land_version(&land);
-    if (digest == look)
+    if (digest == shown)
         return digest;
     tr_world_clear(preview);
     tr_journal_clear(preview);

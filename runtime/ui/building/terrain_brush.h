@@ -13,5 +13,5 @@ bool tr_terrain_brush_adjust(tr_dig *dig, const char *key);
 /* Puts its near rim so far ahead of those feet. A flattening is to their height. */
 void tr_terrain_brush_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach);
 
-/* Makes the preview show it, if `look` is not its digest already. Returns that digest. */
-uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t look);
+/* Makes the preview show it, if `shown` is not its digest already. Returns that digest. */
+uint64_t tr_terrain_brush_show(const tr_dig *dig, const tr_world *world, tr_world *preview, uint64_t shown);

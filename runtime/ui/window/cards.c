@@ -50,41 +50,41 @@ static void draw_item(tr_hud *hud, int item, int place, tr_area area, bool is_ch
     TR_PUSH(hud->buttons, (tr_button){area, .item = item});
 }
 
-static void draw_items(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
+static void draw_items(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
 {
     double gap = round(0.25 * hud->em), width = floor((card->width + gap) / PALETTE_COLUMNS),
            height = round(1.8 * hud->em);
-    int count = bench->end_item - bench->first_item, rows = (count + PALETTE_COLUMNS - 1) / PALETTE_COLUMNS;
+    int count = tool->end_item - tool->first_item, rows = (count + PALETTE_COLUMNS - 1) / PALETTE_COLUMNS;
     for (int place = 0; place < count; place++) {
-        int item = bench->first_item + place, row = place / PALETTE_COLUMNS, column = place % PALETTE_COLUMNS;
+        int item = tool->first_item + place, row = place / PALETTE_COLUMNS, column = place % PALETTE_COLUMNS;
         draw_item(hud, item, place,
                   (tr_area){round(card->x) + column * width, round(card->y) + row * height, width - gap, height - gap},
-                  item == bench->item);
+                  item == tool->item);
     }
     card->y += rows * height + gap;
 }
 
-static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
+static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
 {
-    bool selected = bench->selected, is_model = tr_build_tool_takes(bench, TR_DETAIL_SOURCE);
+    bool selected = tool->selected, is_model = tr_build_tool_takes(tool, TR_DETAIL_SOURCE);
     const tr_hint hints[] = {{"Click", selected ? "save" : "place", "p"},
                              {"Tab", selected ? NULL : "next", "tab"},
                              {"M", selected ? "move" : NULL, "m"},
                              {"Q E", "turn", "e"},
                              {"− +", "size", "equal"},
                              {"Z X", "lower, raise", "x"},
-                             {"[ ]", bench->is_carried ? "near, far" : NULL, "bracketright"},
+                             {"[ ]", tool->is_carried ? "near, far" : NULL, "bracketright"},
                              {"R", "colour", "r"},
                              {"G",
-                              !bench->is_carried ? NULL
-                              : bench->snaps     ? "grid is on"
-                                                 : "grid is off",
+                              !tool->is_carried ? NULL
+                              : tool->snaps     ? "grid is on"
+                                                : "grid is off",
                               "g"},
-                             {"T", tr_build_tool_takes(bench, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
+                             {"T", tr_build_tool_takes(tool, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
                              {"L",
-                              is_model                                            ? "file or URL"
-                              : tr_build_tool_takes(bench, TR_DETAIL_DESTINATION) ? "leads to"
-                                                                                  : NULL,
+                              is_model                                           ? "file or URL"
+                              : tr_build_tool_takes(tool, TR_DETAIL_DESTINATION) ? "leads to"
+                                                                                 : NULL,
                               "l"},
                              {"Del", selected ? "delete" : NULL, "delete"},
                              {"U", selected ? NULL : "undo", "u"},
@@ -94,11 +94,11 @@ static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_build_tool *
     tr_card_hints(hud, card, hints, 2);
 }
 
-static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_build_tool *bench)
+static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
 {
-    const tr_dig *dig = &bench->dig;
+    const tr_dig *dig = &tool->dig;
     char *width = tr_format("%g m across", 2 * dig->radius), *height = tr_format("by %g m", dig->height);
-    const tr_hint hints[] = {{"Click", tr_palette_entry(bench->item)->name, "p"},
+    const tr_hint hints[] = {{"Click", tr_palette_entry(tool->item)->name, "p"},
                              {"Tab", "next", "tab"},
                              {"− +", width, "equal"},
                              {"Z X", tr_dig_earthwork(dig).kind == TR_RAISING ? height : NULL, "x"},
@@ -115,18 +115,18 @@ static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_build_tool *b
 tr_area tr_draw_palette(tr_console *c)
 {
     tr_hud *hud = &c->hud;
-    const tr_build_tool *bench = &c->bench;
-    const tr_catalogue_entry *entry = tr_palette_entry(bench->item);
+    const tr_build_tool *tool = &c->build_tool;
+    const tr_catalogue_entry *entry = tr_palette_entry(tool->item);
     /* A low window has room only for the name of what is chosen, and the keys. */
     bool is_roomy = hud->panel.height >= 30 * hud->em;
     const char *name = entry->name ? entry->name : "model";
     tr_card card = tr_hud_open_card(hud, hud->margin, hud->margin, width_for(hud, PALETTE_WIDTH));
-    tr_card_write(hud, &card, bench->selected ? "Change this build" : is_roomy ? "Build" : name, heading_pen(hud));
-    if (!bench->selected && is_roomy) {
-        draw_items(hud, &card, bench);
+    tr_card_write(hud, &card, tool->selected ? "Change this build" : is_roomy ? "Build" : name, heading_pen(hud));
+    if (!tool->selected && is_roomy) {
+        draw_items(hud, &card, tool);
         tr_card_write(hud, &card, entry->name ? entry->help : "Your own, from a file or a URL.", note_pen(hud));
     }
-    (tr_build_tool_digs(bench) ? draw_digging_keys : draw_building_keys)(hud, &card, bench);
+    (tr_build_tool_digs(tool) ? draw_digging_keys : draw_building_keys)(hud, &card, tool);
     return tr_hud_close_card(hud, &card);
 }
 

@@ -115,7 +115,7 @@ const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, 
     tr_draw_bubbles(&c->log, hud, c->visitor, view, tr_viewpoint_unseen(c->viewpoint, c->visitor), now);
     if (tr_console_is_social(c))
         draw_corner(c);
-    tr_area palette = c->bench.is_active ? tr_draw_palette(c) : (tr_area){0};
+    tr_area palette = c->build_tool.is_active ? tr_draw_palette(c) : (tr_area){0};
     draw_conversation(c, palette.y + palette.height + hud->margin);
     tr_draw_owner(c);
     if (tr_console_visit(c)->fault)

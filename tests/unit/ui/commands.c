@@ -161,10 +161,10 @@ static tr_question *ask(window *w, const char *text)
     return question;
 }
 
-static const char *last_remark(const window *w)
+static const char *last_entry(const window *w)
 {
     const tr_chat_log *log = &w->console->log;
-    return log->remarks.count ? log->remarks.items[log->remarks.count - 1].text : "";
+    return log->entries.count ? log->entries.items[log->entries.count - 1].text : "";
 }
 
 static void typing_outlasts_its_question(void **state)
@@ -192,7 +192,7 @@ static void an_answer_never_goes_to_another_question(void **state)
     tr_question *first = ask(w, "Who?");
     type(w, "Wal");
     tr_question *second = ask(w, "Where?");
-    assert_non_null(strstr(last_remark(w), "your answer was not sent: Wal"));
+    assert_non_null(strstr(last_entry(w), "your answer was not sent: Wal"));
     assert_string_equal(w->console->question.answer.text, "");
     tr_stage_withdraw_question(w->stage, me(w));
     wait_for(w, 3);
@@ -254,17 +254,17 @@ static void take_up_new(window *w, const char *what)
     assert_true(tr_send_request(w->visitor, "build", 0, &spec, NULL, &(tr_error){0}));
     outcome(w);
     click(w, TR_RIGHT_BUTTON, build_numbered(w, 1));
-    assert_int_equal(w->console->bench.selected, 1);
+    assert_int_equal(w->console->build_tool.selected, 1);
 }
 
 static void only_a_builds_own_details_are_offered(void **state)
 {
     window *w = *state;
     take_up_new(w, "wall");
-    assert_false(tr_build_tool_takes(&w->console->bench, TR_DETAIL_TEXT));
-    assert_false(tr_build_tool_takes(&w->console->bench, TR_DETAIL_DESTINATION));
+    assert_false(tr_build_tool_takes(&w->console->build_tool, TR_DETAIL_TEXT));
+    assert_false(tr_build_tool_takes(&w->console->build_tool, TR_DETAIL_DESTINATION));
     tap(w, "escape");
-    assert_false(w->console->bench.is_active);
+    assert_false(w->console->build_tool.is_active);
 }
 
 static void a_refused_change_comes_back_into_hand(void **state)
@@ -290,13 +290,13 @@ static void a_change_outlasts_its_object_or_is_explained(void **state)
     tr_node_delete(w->stage->world, build_numbered(w, 1)); /* the host puts it back, as after a reload */
     tr_console_update(w->console, w->now);
     wait_for(w, 10);
-    assert_int_equal(w->console->bench.original, build_numbered(w, 1));
-    assert_true(w->console->bench.spec.given);
+    assert_int_equal(w->console->build_tool.original, build_numbered(w, 1));
+    assert_true(w->console->build_tool.spec.given);
     assert_true(tr_send_request(w->visitor, "delete", 1, NULL, NULL, &(tr_error){0}));
     outcome(w);
     wait_for(w, 10);
-    assert_non_null(strstr(last_remark(w), "Your change was not saved: that build has gone"));
-    assert_false(w->console->bench.is_active);
+    assert_non_null(strstr(last_entry(w), "Your change was not saved: that build has gone"));
+    assert_false(w->console->build_tool.is_active);
 }
 
 int main(void)

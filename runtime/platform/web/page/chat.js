@@ -4,12 +4,12 @@ import { setUpDrafts } from './drafts.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
-const MOST_REMARKS = 500;
+const MOST_ENTRIES = 500;
 const MOST_RECALLED = 100;
-const REMARK_MS = 14000;
+const ENTRY_MS = 14000;
 
 /** @param {import('./engine.js').News} news */
-function remarkFor({ kind, name, color, to, text }) {
+function entryFor({ kind, name, color, to, text }) {
     if (kind === 'tell') return make('p', { className: 'tell', dir: 'auto' }, text);
     if (kind === 'notice') return make('p', { className: 'note' }, text);
     if (kind !== 'chat' && kind !== 'private') return null;
@@ -18,13 +18,13 @@ function remarkFor({ kind, name, color, to, text }) {
     return make('p', { className: kind }, heading, ' ', make('span', { dir: 'auto' }, text));
 }
 
-/** @param {HTMLElement} log @param {HTMLElement} remark */
-function addRemark(log, remark) {
+/** @param {HTMLElement} log @param {HTMLElement} entry */
+function addEntry(log, entry) {
     const isReadingBack = byId('chat').matches(':focus-within') && log.scrollHeight - log.scrollTop > log.clientHeight + 8;
-    log.append(remark);
-    if (log.childElementCount > MOST_REMARKS) log.firstElementChild?.remove();
+    log.append(entry);
+    if (log.childElementCount > MOST_ENTRIES) log.firstElementChild?.remove();
     if (!isReadingBack) log.scrollTop = log.scrollHeight;
-    setTimeout(() => remark.classList.add('old'), REMARK_MS);
+    setTimeout(() => entry.classList.add('old'), ENTRY_MS);
 }
 
 /** Up and Down go through earlier lines. @param {HTMLInputElement} line @returns {(sent: string) => void} */
@@ -73,14 +73,14 @@ export function setUpChat(engine) {
     });
     new ResizeObserver(showLatest).observe(log);
     byId('chat-button').onclick = () => (document.activeElement === line ? focusWorld() : line.focus());
-    engine.on('wish', ({ kind, text }) => {
+    engine.on('open', ({ kind, text }) => {
         if (kind !== 'chat') return;
         line.focus();
         if (text) line.value = text;
     });
     engine.on('news', (news) => {
-        const remark = news.text && remarkFor(news);
-        if (remark) addRemark(log, remark);
+        const entry = news.text && entryFor(news);
+        if (entry) addEntry(log, entry);
     });
 }
 
@@ -91,7 +91,7 @@ export function setUpQuestions(engine) {
     const pass = () => engine.answer('');
     onEntry(line, () => line.value.trim() && engine.answer(line.value), pass);
     byId('pass').onclick = pass;
-    engine.on('wish', ({ kind }) => kind === 'answer' && line.focus());
+    engine.on('open', ({ kind }) => kind === 'answer' && line.focus());
     line.addEventListener('input', () => engine.draftAnswer(line.value));
     watch(engine, ['questionNote'], ({ questionNote }) => {
         setText(byId('question-note'), questionNote ?? '');

@@ -44,7 +44,7 @@ function restore(engine, by) {
     engine.restore(kept.drafts);
     byId('chat-line', HTMLInputElement).value = kept.chat;
     byId('answer', HTMLInputElement).value = engine.state.answer;
-    // Once the gate has opened, which gives the focus to the world.
+    // Once the join screen has gone, which gives the focus to the world.
     if (FIELDS.includes(kept.focus)) queueMicrotask(() => goOnTyping(byId(kept.focus, HTMLInputElement)));
 }
 

@@ -26,8 +26,8 @@ import { Connection } from "./connection.js";
  * @property {boolean} carried it goes ahead of the avatar
  * @property {boolean} snaps to the grid
  * @property {boolean} digs
- * @property {number} [across] metres, for a spade
- * @property {number} [height] metres, for a spade that raises or lowers
+ * @property {number} [across] metres, for a terrain brush
+ * @property {number} [height] metres, for a terrain brush that raises or lowers
  * @property {DetailKind[]} takes the details that it may have
  *
  * @typedef {object} State Replaced whenever it changes. Members that have not changed keep their identity.
@@ -71,7 +71,7 @@ import { Connection } from "./connection.js";
  * @property {string} secret to keep, and to offer first at the next `join`
  * @property {string} remembered before each `secret`: a stand-in for it that brings no roles
  * @property {string} token the invitation's, when it has been replaced
- * @property {{kind: "chat" | "answer" | "help", text: string}} wish a key has asked for that part of the page
+ * @property {{kind: "chat" | "answer" | "help", text: string}} open a key has asked for that part of the page
  * @property {void} frame after each step of the world, drawn or not
  * @property {void} leave
  * @property {Error} crash the viewer has stopped for good
@@ -154,7 +154,7 @@ export class Engine {
   join({ name, token, adminKey, secrets = [], device, resume = false }) {
     if (this.#isRunning) return;
     this.#isRunning = true;
-    this.#give("join", {
+    this.#send("join", {
       name: name || null,
       token: token || null,
       admin: adminKey || null,
@@ -163,7 +163,7 @@ export class Engine {
       resume,
       nonce: String(crypto.getRandomValues(new BigUint64Array(1))[0]),
     });
-    const noteFocus = () => this.#give("focus", { on: document.hasFocus() && !document.hidden });
+    const noteFocus = () => this.#send("focus", { on: document.hasFocus() && !document.hidden });
     addEventListener("focus", noteFocus);
     addEventListener("blur", noteFocus);
     document.addEventListener("visibilitychange", noteFocus);
@@ -182,17 +182,17 @@ export class Engine {
 
   /** Chat, or a command that starts with a slash. @param {string} text */
   say(text) {
-    return this.#give("say", { text });
+    return this.#send("say", { text });
   }
 
   /** An empty text passes. @param {string} text */
   answer(text) {
-    return this.#give("answer", { text });
+    return this.#send("answer", { text });
   }
 
   /** What they have typed so far, so that it is kept if the question goes. @param {string} text */
   draftAnswer(text) {
-    this.#give("draftAnswer", { text });
+    this.#send("draftAnswer", { text });
   }
 
   /** @returns {?object} all that is begun and not saved, for `restore`; null once they have left */
@@ -202,16 +202,16 @@ export class Engine {
 
   /** @param {object} drafts the same user's, from an earlier page */
   restore(drafts) {
-    this.#give("restore", drafts);
+    this.#send("restore", drafts);
   }
 
   dismissLink() {
-    this.#give("dismiss");
+    this.#send("dismiss");
   }
 
   /** It also follows idleness and hiding by itself. @param {boolean} on */
   setAway(on) {
-    this.#give("away", { on });
+    this.#send("away", { on });
   }
 
   /**
@@ -221,17 +221,17 @@ export class Engine {
    * @returns {boolean} whether the viewer knows that key
    */
   key(code, down) {
-    return this.#give("key", { code, down });
+    return this.#send("key", { code, down });
   }
 
   /** When a field takes the keyboard. */
   releaseKeys() {
-    this.#give("release");
+    this.#send("release");
   }
 
   /** Each from -1 to 1; it stands until the next. @param {number} right @param {number} ahead */
   stick(right, ahead, run = false) {
-    this.#give("stick", { right, ahead, run });
+    this.#send("stick", { right, ahead, run });
   }
 
   /**
@@ -255,7 +255,7 @@ export class Engine {
 
   /** It has left the canvas, or its press is not to be a click, as when a second finger lands. */
   pointerCancel() {
-    this.#give("leave");
+    this.#send("leave");
   }
 
   /** Looks around with no pointer. @param {number} dx @param {number} dy CSS pixels */
@@ -265,7 +265,7 @@ export class Engine {
 
   /** @param {number} notches positive goes nearer */
   wheel(notches) {
-    this.#give("wheel", { notches });
+    this.#send("wheel", { notches });
   }
 
   /** @param {number} ratio of the fingers' distance to what it was at the last call */
@@ -275,22 +275,22 @@ export class Engine {
 
   /** @param {boolean} on */
   setFlying(on) {
-    this.#give("fly", { on });
+    this.#send("fly", { on });
   }
 
   /** @param {boolean} on */
   setFirstPerson(on) {
-    this.#give("firstPerson", { on });
+    this.#send("firstPerson", { on });
   }
 
   /** @param {boolean} on */
   setBuilding(on) {
-    return this.#give("build", { on });
+    return this.#send("build", { on });
   }
 
   /** Sets `state.detail` if the item needs one. @param {number} item */
   choose(item) {
-    return this.#give("choose", { item });
+    return this.#send("choose", { item });
   }
 
   /** Takes in hand the build at that place. @param {number} x @param {number} y */
@@ -301,59 +301,59 @@ export class Engine {
 
   /** Makes clicks take a build in hand, until one has. @param {boolean} on */
   setPicking(on) {
-    return this.#give("pick", { on });
+    return this.#send("pick", { on });
   }
 
   /** @param {Adjustment} how */
   adjust(how) {
-    return this.#give("adjust", { how });
+    return this.#send("adjust", { how });
   }
 
   /** @param {string} color a CSS name or #rrggbb */
   setColor(color) {
-    return this.#give("shape", { line: `/color ${color}` });
+    return this.#send("shape", { line: `/color ${color}` });
   }
 
   /** @param {number} x @param {number} y @param {number} z */
   setScale(x, y, z) {
-    return this.#give("shape", { line: `/scale ${x} ${y} ${z}` });
+    return this.#send("shape", { line: `/scale ${x} ${y} ${z}` });
   }
 
   /** Sets `state.detail`. @param {DetailKind} kind */
   askDetail(kind) {
-    return this.#give("askDetail", { kind });
+    return this.#send("askDetail", { kind });
   }
 
   /** @param {string} text */
   setDetail(text) {
-    return this.#give("detail", { text });
+    return this.#send("detail", { text });
   }
 
   cancelDetail() {
-    this.#give("cancelDetail");
+    this.#send("cancelDetail");
   }
 
   /** Makes it the source of the model in hand. It is uploaded by `place`. @param {File} file */
   async useModel(file) {
-    return this.#give("model", await this.#offer("model", file));
+    return this.#send("model", await this.#offer("model", file));
   }
 
   /** Uploads it as their avatar. @param {File} file */
   async wear(file) {
-    return this.#give("wear", await this.#offer("wear", file));
+    return this.#send("wear", await this.#offer("wear", file));
   }
 
   /** Builds or digs what is in hand, or saves a selected build. The second half of a double click does nothing. */
   place() {
-    return this.#give("place");
+    return this.#send("place");
   }
 
   undo() {
-    return this.#give("undo");
+    return this.#send("undo");
   }
 
   redo() {
-    return this.#give("redo");
+    return this.#send("redo");
   }
 
   /** The plot that they stand on. */
@@ -392,9 +392,9 @@ export class Engine {
   }
 
   /** @param {string} type */
-  #give(type, fields = {}) {
+  #send(type, fields = {}) {
     if (!this.#isRunning) return false;
-    const isDone = this.#withJson({ type, ...fields }, (at, size) => this.viewer._tr_web_give(this.visit, at, size));
+    const isDone = this.#withJson({ type, ...fields }, (at, size) => this.viewer._tr_web_send(this.visit, at, size));
     this.#readReport();
     this.#wake();
     return Boolean(isDone);
@@ -403,7 +403,7 @@ export class Engine {
   /** @param {string} type @param {number} x @param {number} y */
   #point(type, x, y, fields = {}) {
     const { clientWidth, clientHeight } = this.#canvas;
-    this.#give(type, { x: x / clientWidth, y: y / clientHeight, ...fields });
+    this.#send(type, { x: x / clientWidth, y: y / clientHeight, ...fields });
   }
 
   /** @param {string} name @param {unknown} [value] */

@@ -1,9 +1,9 @@
 // The player of an exported film: its clock and its controls.
 import { steerCamera } from './film_camera.js';
-import { openCinema } from './film_cinema.js';
+import { openPlayer } from './film_player.js';
 import { Speaker } from './speaker.js';
 
-/** @typedef {import('./film_cinema.js').Cinema} Cinema */
+/** @typedef {import('./film_player.js').Player} Player */
 
 const SKIP_SECONDS = 5;
 const REPEATING_KEYS = ['j', 'l'];
@@ -85,14 +85,14 @@ class Playback {
 
 /**
  * @param {Playback} playback
- * @param {Cinema} cinema
+ * @param {Player} player
  */
-function showState(playback, cinema) {
+function showState(playback, player) {
     const [now, length] = [playback.time, playback.seconds].map(spell);
     if (element('time').textContent !== `${now} / ${length}`) element('time').textContent = `${now} / ${length}`;
     seekBar.valueAsNumber = playback.time;
     element('play').classList.toggle('playing', playback.isPlaying);
-    element('return').hidden = !cinema.isFree();
+    element('return').hidden = !player.isFree();
     setAttribute('seek', 'aria-valuetext', `${now} of ${length}`);
     setAttribute('play', 'aria-label', playback.isPlaying ? 'Pause' : 'Play');
     setAttribute('loop', 'aria-pressed', playback.loops);
@@ -123,9 +123,9 @@ function wireSeekBar(playback) {
 
 /**
  * @param {Playback} playback
- * @param {Cinema} cinema
+ * @param {Player} player
  */
-function wireControls(playback, cinema) {
+function wireControls(playback, player) {
     const buttons = {
         play: () => playback.toggle(),
         loop: () => (playback.loops = !playback.loops),
@@ -133,7 +133,7 @@ function wireControls(playback, cinema) {
         help: () => (element('keys').hidden = !element('keys').hidden),
         full: toggleFullScreen,
         return() {
-            cinema.returnToScript();
+            player.returnToScript();
             element('picture').focus();
         },
     };
@@ -162,18 +162,18 @@ function wireControls(playback, cinema) {
     element('controls').removeAttribute('disabled');
 }
 
-/** @param {Cinema} cinema */
-function play(cinema) {
-    const playback = new Playback(cinema.seconds);
-    document.title = cinema.title;
-    element('picture').setAttribute('aria-label', cinema.title);
-    element('picture').style.setProperty('--aspect', String(cinema.aspect));
+/** @param {Player} player */
+function play(player) {
+    const playback = new Playback(player.seconds);
+    document.title = player.title;
+    element('picture').setAttribute('aria-label', player.title);
+    element('picture').style.setProperty('--aspect', String(player.aspect));
     element('picture').hidden = false;
-    cinema.frame(playback.time, false);
+    player.frame(playback.time, false);
     element('notice').hidden = true;
-    wireControls(playback, cinema);
+    wireControls(playback, player);
     speaker.wake();
-    const steer = steerCamera(element('picture'), cinema);
+    const steer = steerCamera(element('picture'), player);
     /** @type {number | undefined} */
     let last;
     /** @param {number} now */
@@ -183,8 +183,8 @@ function play(cinema) {
         try {
             steer(seconds);
             const flows = playback.advance(seconds);
-            cinema.frame(playback.time, flows);
-            showState(playback, cinema);
+            player.frame(playback.time, flows);
+            showState(playback, player);
             requestAnimationFrame(onFrame);
         } catch (error) {
             complain(/** @type {Error} */ (error));
@@ -195,6 +195,6 @@ function play(cinema) {
 
 /** @param {number} share */
 const onProgress = (share) => setAttribute('progress', 'value', share);
-openCinema({ selector: '#picture', quality: query.get('quality') ?? 'auto', speaker, onProgress })
+openPlayer({ selector: '#picture', quality: query.get('quality') ?? 'auto', speaker, onProgress })
     .then(play)
     .catch(complain);

@@ -1,9 +1,9 @@
 // Turns the mouse, fingers and keys into moves of the free camera.
 import { preventFlings } from './flings.js';
 
-/** @typedef {import('./film_cinema.js').Cinema} Cinema */
+/** @typedef {import('./film_player.js').Player} Player */
 /** @typedef {{ x: number, y: number, isDragging?: boolean }} Place */
-/** @typedef {(cinema: Cinema, seconds: number) => void} Effect */
+/** @typedef {(player: Player, seconds: number) => void} Effect */
 
 const PIXELS_A_NOTCH = 100;
 const LINES_A_NOTCH = 3;
@@ -16,26 +16,26 @@ const SHORTEST_PRESS = 1 / 30;
  * @type {Map<string, Effect>}
  */
 const KEYS = new Map([
-    ['ArrowLeft', (cinema, seconds) => cinema.orbit(0.5 * seconds, 0)],
-    ['ArrowRight', (cinema, seconds) => cinema.orbit(-0.5 * seconds, 0)],
-    ['ArrowUp', (cinema, seconds) => cinema.orbit(0, 0.4 * seconds)],
-    ['ArrowDown', (cinema, seconds) => cinema.orbit(0, -0.4 * seconds)],
-    ['KeyW', (cinema, seconds) => cinema.move(0, 0, 0.8 * seconds)],
-    ['KeyS', (cinema, seconds) => cinema.move(0, 0, -0.8 * seconds)],
-    ['KeyA', (cinema, seconds) => cinema.move(-0.8 * seconds, 0, 0)],
-    ['KeyD', (cinema, seconds) => cinema.move(0.8 * seconds, 0, 0)],
-    ['KeyE', (cinema, seconds) => cinema.move(0, 0.8 * seconds, 0)],
-    ['KeyQ', (cinema, seconds) => cinema.move(0, -0.8 * seconds, 0)],
-    ['+', (cinema, seconds) => cinema.zoom(8 * seconds)],
-    ['=', (cinema, seconds) => cinema.zoom(8 * seconds)],
-    ['-', (cinema, seconds) => cinema.zoom(-8 * seconds)],
+    ['ArrowLeft', (player, seconds) => player.orbit(0.5 * seconds, 0)],
+    ['ArrowRight', (player, seconds) => player.orbit(-0.5 * seconds, 0)],
+    ['ArrowUp', (player, seconds) => player.orbit(0, 0.4 * seconds)],
+    ['ArrowDown', (player, seconds) => player.orbit(0, -0.4 * seconds)],
+    ['KeyW', (player, seconds) => player.move(0, 0, 0.8 * seconds)],
+    ['KeyS', (player, seconds) => player.move(0, 0, -0.8 * seconds)],
+    ['KeyA', (player, seconds) => player.move(-0.8 * seconds, 0, 0)],
+    ['KeyD', (player, seconds) => player.move(0.8 * seconds, 0, 0)],
+    ['KeyE', (player, seconds) => player.move(0, 0.8 * seconds, 0)],
+    ['KeyQ', (player, seconds) => player.move(0, -0.8 * seconds, 0)],
+    ['+', (player, seconds) => player.zoom(8 * seconds)],
+    ['=', (player, seconds) => player.zoom(8 * seconds)],
+    ['-', (player, seconds) => player.zoom(-8 * seconds)],
 ]);
 
 /**
  * @param {HTMLElement} canvas
- * @param {Cinema} cinema
+ * @param {Player} player
  */
-function followPointers(canvas, cinema) {
+function followPointers(canvas, player) {
     /** @type {Map<number, Place>} */
     const pointers = new Map();
     /** @param {PointerEvent} event */
@@ -55,12 +55,12 @@ function followPointers(canvas, cinema) {
         const dy = (to.y - from.y) / canvas.clientHeight;
         const other = [...pointers.values()].find((each) => each !== to);
         if (other) {
-            cinema.zoom(NOTCHES_A_DOUBLING * Math.log2(distance(to, other) / distance(from, other)));
-            cinema.move(-dx / 2, dy / 2, 0);
+            player.zoom(NOTCHES_A_DOUBLING * Math.log2(distance(to, other) / distance(from, other)));
+            player.move(-dx / 2, dy / 2, 0);
         } else if (event.buttons > 1 || event.shiftKey) {
-            cinema.move(-dx, dy, 0);
+            player.move(-dx, dy, 0);
         } else {
-            cinema.orbit(dx, dy);
+            player.orbit(dx, dy);
         }
     });
     canvas.addEventListener('lostpointercapture', (event) => pointers.delete(event.pointerId));
@@ -68,7 +68,7 @@ function followPointers(canvas, cinema) {
     /** @param {WheelEvent} event */
     const zoom = (event) => {
         event.preventDefault();
-        cinema.zoom(-event.deltaY / (event.deltaMode ? LINES_A_NOTCH : PIXELS_A_NOTCH));
+        player.zoom(-event.deltaY / (event.deltaMode ? LINES_A_NOTCH : PIXELS_A_NOTCH));
     };
     canvas.addEventListener('wheel', zoom, { passive: false });
 }
@@ -76,23 +76,23 @@ function followPointers(canvas, cinema) {
 /**
  * Gives a function to call on each frame, with the seconds since the last.
  * @param {HTMLElement} canvas
- * @param {Cinema} cinema
+ * @param {Player} player
  * @returns {(seconds: number) => void}
  */
-export function steerCamera(canvas, cinema) {
+export function steerCamera(canvas, player) {
     /** @type {Map<string, Effect>} */
     const held = new Map();
-    followPointers(canvas, cinema);
+    followPointers(canvas, player);
     preventFlings(canvas);
     addEventListener('keydown', (event) => {
         const effect = KEYS.get(event.code) ?? KEYS.get(event.key);
         if (!effect || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();
         // A tap may be over before the next frame.
-        if (!event.repeat) effect(cinema, SHORTEST_PRESS);
+        if (!event.repeat) effect(player, SHORTEST_PRESS);
         held.set(event.code, effect);
     });
     addEventListener('keyup', (event) => held.delete(event.code));
     addEventListener('blur', () => held.clear());
-    return (seconds) => held.forEach((effect) => effect(cinema, seconds));
+    return (seconds) => held.forEach((effect) => effect(player, seconds));
 }

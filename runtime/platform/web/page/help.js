@@ -68,7 +68,7 @@ export function setUpHelp(engine) {
         if (!dialog.open) dialog.showModal();
     };
     byId('help-button').onclick = open;
-    engine.on('wish', ({ kind }) => kind === 'help' && open());
+    engine.on('open', ({ kind }) => kind === 'help' && open());
     dialog.addEventListener('keydown', (event) => {
         if (event.code !== 'F1') return;
         event.preventDefault();

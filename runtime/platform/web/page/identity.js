@@ -2,7 +2,7 @@
 // at that computer must get no roles from it, so whatever gives roles is kept only in this page's memory.
 import { redeem } from './connection.js';
 import { byId } from './dom.js';
-import { showProgress, showTrouble } from './gate.js';
+import { showProgress, showTrouble } from './join_screen.js';
 
 /**
  * @typedef {object} Session what a reload hands on to the next page

@@ -2,7 +2,7 @@
 import { setUpChat, setUpQuestions } from './chat.js';
 import { setUpKeyboard, setUpPointers } from './controls.js';
 import { asSentence, byId } from './dom.js';
-import { askName, followPresence, showProgress, showTrouble } from './gate.js';
+import { askName, followPresence, showProgress, showTrouble } from './join_screen.js';
 import { setUpHelp } from './help.js';
 import { credentialsFor, keep, keepIdentity, openSession, recall } from './identity.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';

@@ -5,15 +5,15 @@ import { asSentence, byId, focusWorld, onEntry, setText, watch } from './dom.js'
 function show(title, text, part) {
     for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     byId('world').inert = true;
-    byId('gate').hidden = false;
-    setText(byId('gate-title'), title);
-    setText(byId('gate-text'), text);
+    byId('join-screen').hidden = false;
+    setText(byId('join-screen-title'), title);
+    setText(byId('join-screen-text'), text);
     for (const id of ['name-form', 'loading', 'retry']) byId(id).hidden = id !== part;
 }
 
 function enter() {
-    if (byId('gate').hidden) return;
-    byId('gate').hidden = true;
+    if (byId('join-screen').hidden) return;
+    byId('join-screen').hidden = true;
     byId('world').inert = false;
     (byId('question').hidden ? focusWorld : () => byId('answer').focus())();
 }

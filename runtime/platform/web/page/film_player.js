@@ -1,16 +1,16 @@
 // Fetches an export's files, and hands them to platform/web/film_player_ui.c.
 import startViewer from './viewer.js';
 
-const REEL = 'film.reel';
+const FILM_FILE = 'film.reel';
 const LARGEST_FILE = 512 << 20;
 const FETCHES_AT_ONCE = 6;
 
 /**
- * @typedef {object} Cinema
+ * @typedef {object} Player
  * @property {string} title
  * @property {number} seconds
  * @property {number} aspect
- * @property {(time: number, flows: boolean) => void} frame Throws if the reel is damaged.
+ * @property {(time: number, flows: boolean) => void} frame Throws if the film is damaged.
  * @property {(dx: number, dy: number) => void} orbit
  * @property {(notches: number) => void} zoom
  * @property {(right: number, up: number, forward: number) => void} move
@@ -43,9 +43,9 @@ async function download(name, { cache = 'default', onBytes = () => {} } = {}) {
  * @param {any} viewer
  */
 function bind(viewer) {
-    const cinema = viewer._tr_player_ui_create();
+    const player = viewer._tr_player_ui_create();
     /** @type {(name: string, ...numbers: (number | boolean)[]) => number} */
-    const call = (name, ...numbers) => viewer[`_tr_player_ui_${name}`](cinema, ...numbers);
+    const call = (name, ...numbers) => viewer[`_tr_player_ui_${name}`](player, ...numbers);
     return {
         call,
         /** @type {(name: string, ...numbers: number[]) => string} */
@@ -54,7 +54,7 @@ function bind(viewer) {
         fill: (address, bytes) => viewer.HEAPU8.set(bytes, address),
         /** @type {(selector: string, quality: string) => boolean} */
         openDisplay: (...texts) =>
-            viewer.ccall('tr_player_ui_open_display', 'boolean', ['number', 'string', 'string'], [cinema, ...texts]),
+            viewer.ccall('tr_player_ui_open_display', 'boolean', ['number', 'string', 'string'], [player, ...texts]),
     };
 }
 
@@ -81,17 +81,17 @@ async function loadAssets({ call, text, fill }, onProgress) {
 /**
  * Rejects with an error whose message is for the viewer to read.
  * @param {{ selector: string, quality: string, speaker: object, onProgress: (share: number) => void }} options
- * @returns {Promise<Cinema>}
+ * @returns {Promise<Player>}
  */
-export async function openCinema({ selector, quality, speaker, onProgress }) {
+export async function openPlayer({ selector, quality, speaker, onProgress }) {
     // Fetched here, since compiling as it streams would need the server to know the type.
-    const [wasmBinary, reel] = await Promise.all(
-        ['viewer.wasm', REEL].map((name) => download(name, { cache: 'no-cache' })),
+    const [wasmBinary, film] = await Promise.all(
+        ['viewer.wasm', FILM_FILE].map((name) => download(name, { cache: 'no-cache' })),
     );
     const bound = bind(await startViewer({ wasmBinary, speaker }));
     const { call, text, fill, openDisplay } = bound;
-    const failure = () => new Error(`“${REEL}” cannot be played: ${text('error')}.`);
-    fill(call('film_room', reel.length), reel);
+    const failure = () => new Error(`“${FILM_FILE}” cannot be played: ${text('error')}.`);
+    fill(call('film_room', film.length), film);
     if (!call('read_film')) throw failure();
     if (!openDisplay(selector, quality)) {
         throw new Error('This film needs WebGL 2, which this browser lacks or has turned off.');

@@ -187,7 +187,7 @@ static bool set_building(tr_console *c, const tr_json *action)
 
 static bool set_picking(tr_console *c, const tr_json *action)
 {
-    c->bench.is_picking = tr_json_flag(action, "on") && !c->bench.selected;
+    c->build_tool.is_picking = tr_json_flag(action, "on") && !c->build_tool.selected;
     return true;
 }
 
@@ -205,7 +205,7 @@ static bool place(tr_console *c, const tr_json *action)
 static bool choose(tr_console *c, const tr_json *action)
 {
     double item = number_of(action, "item");
-    if (item < c->bench.first_item || item >= c->bench.end_item)
+    if (item < c->build_tool.first_item || item >= c->build_tool.end_item)
         return false;
     tr_console_choose(c, (int)item);
     return true;
@@ -226,7 +226,7 @@ static bool adjust(tr_console *c, const tr_json *action)
                                           {"move", "m"},
                                           {"delete", "delete"}};
     const char *how = text_of(action, "how");
-    if (strcmp(how, "deselect") == 0 && c->bench.selected)
+    if (strcmp(how, "deselect") == 0 && c->build_tool.selected)
         return tr_console_shortcut(c, "escape");
     for (size_t i = 0; i < TR_COUNT(keys); i++)
         if (strcmp(how, keys[i][0]) == 0)
@@ -243,7 +243,7 @@ static bool ask_detail(tr_console *c, const tr_json *action)
 {
     for (tr_detail detail = TR_DETAIL_SOURCE; detail <= TR_DETAIL_DESTINATION; detail++)
         if (strcmp(text_of(action, "kind"), tr_web_detail_name(detail)) == 0 &&
-            tr_build_tool_takes(&c->bench, detail)) {
+            tr_build_tool_takes(&c->build_tool, detail)) {
             tr_console_ask_detail(c, detail);
             return true;
         }
@@ -273,10 +273,10 @@ static bool use_model(tr_console *c, const tr_json *action)
     tr_error err;
     if (!check_size(c, action))
         return false;
-    if (!tr_build_tool_takes(&c->bench, TR_DETAIL_SOURCE))
-        tr_build_tool_choose(&c->bench, tr_palette_size() - 1);
+    if (!tr_build_tool_takes(&c->build_tool, TR_DETAIL_SOURCE))
+        tr_build_tool_choose(&c->build_tool, tr_palette_size() - 1);
     cancel_detail(c, action);
-    return tr_build_tool_set_detail(&c->bench, TR_DETAIL_SOURCE, text_of(action, "source"), &err) ||
+    return tr_build_tool_set_detail(&c->build_tool, TR_DETAIL_SOURCE, text_of(action, "source"), &err) ||
            refuse(c, err.message);
 }
 
@@ -323,13 +323,13 @@ static const struct {
                {"model", use_model, true}};
 
 /* Where the desktop would open a line or a card, the page is asked to. */
-static void pass_on_wishes(tr_web_visit *v)
+static void open_in_page(tr_web_visit *v)
 {
     tr_console *c = v->console;
     if (c->shows_help)
-        tr_web_note_wish(v, "help", "");
+        tr_web_ask_to_open(v, "help", "");
     if (c->typing == TR_TYPING_CHAT || c->typing == TR_TYPING_ANSWER) {
-        tr_web_note_wish(v, c->typing == TR_TYPING_CHAT ? "chat" : "answer", c->chat.text);
+        tr_web_ask_to_open(v, c->typing == TR_TYPING_CHAT ? "chat" : "answer", c->chat.text);
         c->typing = TR_NOT_TYPING;
     }
     c->shows_help = false;
@@ -342,14 +342,14 @@ static bool act(tr_web_visit *v, const tr_json *action)
     c->now = tr_real_seconds();
     for (size_t i = 0; i < TR_COUNT(ACTIONS); i++)
         if (strcmp(text_of(action, "type"), ACTIONS[i].type) == 0) {
-            bool is_done = (c->bench.is_active || !ACTIONS[i].needs_building) && ACTIONS[i].run(c, action);
-            pass_on_wishes(v);
+            bool is_done = (c->build_tool.is_active || !ACTIONS[i].needs_building) && ACTIONS[i].run(c, action);
+            open_in_page(v);
             return is_done;
         }
     return false;
 }
 
-bool tr_web_give(tr_web_visit *v, const char *action, size_t size)
+bool tr_web_send(tr_web_visit *v, const char *action, size_t size)
 {
     tr_json parsed;
     bool is_done = tr_json_parse(action, size, &parsed);

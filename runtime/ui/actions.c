@@ -22,13 +22,13 @@ static bool answer_link(tr_console *c, const char *key)
 
 static bool choose_by_key(tr_console *c, const char *key)
 {
-    int first = c->bench.first_item, count = c->bench.end_item - first;
+    int first = c->build_tool.first_item, count = c->build_tool.end_item - first;
     if (is(key, "tab"))
-        tr_build_tool_choose(&c->bench,
-                             first + (c->bench.item - first + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) %
-                                         count);
+        tr_build_tool_choose(
+            &c->build_tool,
+            first + (c->build_tool.item - first + (tr_keypad_holds(&c->keypad, "shift") ? count - 1 : 1)) % count);
     else if (key[0] >= '0' && key[0] <= '9')
-        tr_build_tool_choose(&c->bench, first + (key[0] - '0' + 9) % 10 % count);
+        tr_build_tool_choose(&c->build_tool, first + (key[0] - '0' + 9) % 10 % count);
     else
         return false;
     return true;
@@ -36,30 +36,30 @@ static bool choose_by_key(tr_console *c, const char *key)
 
 static bool build_by_key(tr_console *c, const char *key)
 {
-    tr_build_tool *bench = &c->bench;
-    tr_detail detail = is(key, "t")                                   ? TR_DETAIL_TEXT
-                       : !is(key, "l")                                ? TR_NO_DETAIL
-                       : tr_build_tool_takes(bench, TR_DETAIL_SOURCE) ? TR_DETAIL_SOURCE
-                                                                      : TR_DETAIL_DESTINATION;
+    tr_build_tool *tool = &c->build_tool;
+    tr_detail detail = is(key, "t")                                  ? TR_DETAIL_TEXT
+                       : !is(key, "l")                               ? TR_NO_DETAIL
+                       : tr_build_tool_takes(tool, TR_DETAIL_SOURCE) ? TR_DETAIL_SOURCE
+                                                                     : TR_DETAIL_DESTINATION;
     tr_error impossible;
-    if (detail && tr_build_tool_takes(bench, detail)) {
+    if (detail && tr_build_tool_takes(tool, detail)) {
         tr_console_ask_detail(c, detail);
     } else if (is(key, "p")) {
         tr_console_place(c);
     } else if (is(key, "u") || is(key, "y")) {
         tr_console_step_through_history(c, is(key, "u") ? "undo" : "redo");
-    } else if (bench->selected && (is(key, "delete") || is(key, "backspace"))) {
-        tr_send_request(c->visitor, "delete", bench->selected, NULL, NULL, &impossible);
+    } else if (tool->selected && (is(key, "delete") || is(key, "backspace"))) {
+        tr_send_request(c->visitor, "delete", tool->selected, NULL, NULL, &impossible);
         c->placed.unseen_until = 0;
-        tr_build_tool_let_go(bench);
-    } else if (is(key, "escape") && bench->selected) {
-        tr_build_tool_let_go(bench);
-    } else if (is(key, "escape") && bench->is_picking) {
-        bench->is_picking = false;
+        tr_build_tool_let_go(tool);
+    } else if (is(key, "escape") && tool->selected) {
+        tr_build_tool_let_go(tool);
+    } else if (is(key, "escape") && tool->is_picking) {
+        tool->is_picking = false;
     } else if (is(key, "escape")) {
         tr_console_set_building(c, false);
     } else {
-        return choose_by_key(c, key) || tr_build_tool_adjust(bench, key);
+        return choose_by_key(c, key) || tr_build_tool_adjust(tool, key);
     }
     return true;
 }
@@ -71,7 +71,7 @@ static void walk_by_key(tr_console *c, const char *key)
     if (is(key, "v"))
         c->viewpoint->first_person = !c->viewpoint->first_person;
     if (is(key, "b") && (visit->may_build || visit->may_dig))
-        tr_console_set_building(c, !c->bench.is_active);
+        tr_console_set_building(c, !c->build_tool.is_active);
     if (is(key, "f") && visit->walk.may_fly) {
         c->keypad.flying = !c->keypad.flying;
         tr_console_report(c, c->keypad.flying ? "Flying: Space rises, C sinks, F lands" : "Walking", false);
@@ -108,7 +108,7 @@ bool tr_console_shortcut(tr_console *c, const char *key)
         tr_console_begin_typing(c, TR_TYPING_ANSWER);
     else if (c->question.is_open && is(key, "escape"))
         tr_console_pass_question(c);
-    else if (!(tr_console_is_social(c) && chat_by_key(c, key)) && !(c->bench.is_active && build_by_key(c, key))) {
+    else if (!(tr_console_is_social(c) && chat_by_key(c, key)) && !(c->build_tool.is_active && build_by_key(c, key))) {
         if (visit->walks)
             walk_by_key(c, key);
         c->wants_to_close |= is(key, "escape") && (visit->presence == TR_TURNED_AWAY ||
