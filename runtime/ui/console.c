@@ -83,10 +83,8 @@ static tr_node build_at(const tr_console *c, tr_hit hit)
 
 static void click_button(tr_console *c, const tr_button *button)
 {
-    if (button->action && strcmp(button->action, "p") == 0 && !c->typing)
-        tr_console_click_to_place(c);
-    else if (button->action)
-        tr_console_shortcut(c, button->action);
+    if (button->action)
+        tr_console_act(c, button->action);
     else if (button->item >= 0)
         tr_console_choose(c, button->item);
 }
@@ -167,7 +165,7 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
         c->active_at = now;
     switch (input->type) {
     case TR_INPUT_KEY:
-        if (key && !(input->down && tr_console_shortcut(c, key)))
+        if (key && !(input->down && tr_console_press_key(c, key)))
             tr_keypad_press(&c->keypad, c->visitor, key, input->down);
         break;
     case TR_INPUT_TEXT:
@@ -202,7 +200,9 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
 
 void tr_console_steer(tr_console *c, double seconds)
 {
-    tr_keypad_steer(&c->keypad, c->visitor, c->viewpoint, seconds);
+    double down[TR_CONTROL_COUNT];
+    tr_read_controls(&c->keypad, down);
+    tr_keypad_steer(&c->keypad, down, c->visitor, c->viewpoint, seconds);
     const tr_walk_input *steering = tr_visitor_steering(c->visitor);
     if (steering->ahead != 0 || steering->right != 0)
         c->hint_until = tr_min(c->hint_until, c->now + HINT_TIME_ONCE_WALKING);
@@ -245,7 +245,7 @@ static void watch_pointer(tr_console *c)
     tr_pointer_hover(&c->pointer, c->visitor, hovers ? hit : (tr_hit){TR_WORLD});
 }
 
-/* Only when that changes, so that it leaves a typed /away alone. */
+/* The host is told only when idleness begins or ends, so that a typed /away is left alone. */
 static void watch_idleness(tr_console *c)
 {
     bool is_idle = c->now > c->active_at + IDLE_TIME || c->now > tr_max(c->unfocused_at, c->active_at) + UNFOCUSED_TIME;

@@ -1,6 +1,7 @@
 /* Shared by the files that make up the console, and by the desktop's and the page's ways of showing it. */
 #pragma once
 
+#include "ui/actions.h"
 #include "ui/building/build_tool.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
@@ -53,7 +54,7 @@ struct tr_console {
     } pressed;
 
     tr_typing typing;
-    tr_line chat, reply; /* the second is for details */
+    tr_line chat, reply; /* `reply` is for a build's details */
     tr_question_box question;
     tr_detail detail;
     char *link; /* that awaits their yes or no; or NULL */
@@ -71,14 +72,8 @@ static inline const tr_visit *tr_console_visit(const tr_console *console)
     return tr_visitor_state(console->visitor);
 }
 
-/* A game that is played by keyboard may fire with it. */
-static inline bool tr_console_leaves_enter(const tr_console *c)
-{
-    return !tr_console_visit(c)->walks && tr_console_visit(c)->script_reads_keys;
-}
-
 /* Whether it has chat, help and the rest at all. */
-static inline bool tr_console_is_social(const tr_console *console)
+static inline bool tr_console_has_chat(const tr_console *console)
 {
     return console->is_hosted || tr_console_visit(console)->walks || tr_console_visit(console)->script_reads_chat;
 }
@@ -98,7 +93,7 @@ void tr_console_ask_detail(tr_console *console, tr_detail detail);
 const char *tr_console_detail_question(const tr_console *console);
 void tr_console_type(tr_console *console, const tr_input *input);
 
-/* question.c. The first two give what the box shows, or NULL: the question, and why it cannot be answered. */
+/* question.c. The box shows the question, and a note on why it cannot be answered; either may be NULL. */
 const char *tr_console_question(const tr_console *console);
 const char *tr_console_question_note(const tr_console *console);
 void tr_console_follow_question(tr_console *console);
@@ -107,9 +102,6 @@ void tr_console_pass_question(tr_console *console);
 
 /* commands.c: false for a line that is for the host. */
 bool tr_console_command(tr_console *console, const char *line);
-
-/* shortcuts.c: false for a key that is for the world. */
-bool tr_console_shortcut(tr_console *console, const char *key);
 
 /* build_controls.c. Those that return a flag give false if nothing was done. */
 bool tr_console_set_building(tr_console *console, bool on);
@@ -124,7 +116,7 @@ void tr_console_step_through_history(tr_console *console, const char *type);
 void tr_console_hear_placing(tr_console *console, const tr_news *outcome);
 void tr_console_follow_build_tool(tr_console *console);
 
-/* drafts.c: the first adds members to an open object. */
+/* drafts.c. Writing adds members to an open object. */
 void tr_console_write_drafts(const tr_console *console, tr_buffer *out);
 void tr_console_read_drafts(tr_console *console, const tr_json *drafts);
 

@@ -50,30 +50,28 @@ void tr_keypad_release_all(tr_keypad *keypad, tr_visitor *visitor)
     keypad->stick.ahead = keypad->stick.right = 0;
 }
 
-static bool counts(const tr_keypad *keypad, const char *key)
+bool tr_keypad_was_down(const tr_keypad *keypad, const char *key)
 {
     return tr_keypad_holds(keypad, key) || was_tapped(keypad, key);
 }
 
-static double between(const tr_keypad *keypad, const char *more, const char *less)
-{
-    return (double)counts(keypad, more) - (double)counts(keypad, less);
-}
-
-void tr_keypad_steer(tr_keypad *keypad, tr_visitor *visitor, tr_viewpoint *viewpoint, double seconds)
+void tr_keypad_steer(tr_keypad *keypad, const double down[TR_CONTROL_COUNT], tr_visitor *visitor,
+                     tr_viewpoint *viewpoint, double seconds)
 {
     const tr_visit *visit = tr_visitor_state(visitor);
     if (visit->walks) {
-        double ahead = between(keypad, "w", "s") + between(keypad, "up", "down") + keypad->stick.ahead;
+        double ahead = down[TR_CONTROL_FORWARD] - down[TR_CONTROL_BACK] + keypad->stick.ahead;
+        double turn = down[TR_CONTROL_TURN_LEFT] - down[TR_CONTROL_TURN_RIGHT];
         keypad->flying &= visit->walk.may_fly;
-        viewpoint->yaw = remainder(viewpoint->yaw + between(keypad, "left", "right") * DEGREES_A_SECOND * seconds, 360);
-        tr_walk_input input = {.ahead = tr_clamp(ahead, -1, 1),
-                               .right = tr_clamp(between(keypad, "d", "a") + keypad->stick.right, -1, 1),
-                               .rise = keypad->flying ? between(keypad, "space", "c") : 0,
-                               .yaw = viewpoint->yaw,
-                               .run = counts(keypad, "shift") || keypad->stick.runs,
-                               .jump = !keypad->flying && counts(keypad, "space"),
-                               .fly = keypad->flying};
+        viewpoint->yaw = remainder(viewpoint->yaw + turn * DEGREES_A_SECOND * seconds, 360);
+        tr_walk_input input = {
+            .ahead = tr_clamp(ahead, -1, 1),
+            .right = tr_clamp(down[TR_CONTROL_RIGHT] - down[TR_CONTROL_LEFT] + keypad->stick.right, -1, 1),
+            .rise = keypad->flying ? down[TR_CONTROL_JUMP] - down[TR_CONTROL_SINK] : 0,
+            .yaw = viewpoint->yaw,
+            .run = down[TR_CONTROL_RUN] > 0 || keypad->stick.runs,
+            .jump = !keypad->flying && down[TR_CONTROL_JUMP] > 0,
+            .fly = keypad->flying};
         tr_visitor_steer(visitor, &input);
     }
     keypad->tapped.count = 0;

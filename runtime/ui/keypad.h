@@ -3,6 +3,21 @@
 
 #include "ui/viewpoint.h"
 
+/* What a held key may steer. ui/actions.c gives each its keys. */
+typedef enum {
+    TR_NO_CONTROL,
+    TR_CONTROL_FORWARD,
+    TR_CONTROL_BACK,
+    TR_CONTROL_LEFT,
+    TR_CONTROL_RIGHT,
+    TR_CONTROL_TURN_LEFT,
+    TR_CONTROL_TURN_RIGHT,
+    TR_CONTROL_RUN,
+    TR_CONTROL_JUMP,
+    TR_CONTROL_SINK,
+    TR_CONTROL_COUNT
+} tr_control;
+
 /* Zeroed has none held. */
 typedef struct {
     TR_ARRAY(const char *) held, tapped; /* the names are borrowed for good */
@@ -19,5 +34,9 @@ void tr_keypad_press(tr_keypad *keypad, tr_visitor *visitor, const char *key, bo
 void tr_keypad_release_all(tr_keypad *keypad, tr_visitor *visitor);
 bool tr_keypad_holds(const tr_keypad *keypad, const char *key);
 
-/* Before each step of the world, `seconds` after the last. A key that came and went meanwhile counts for this one. */
-void tr_keypad_steer(tr_keypad *keypad, tr_visitor *visitor, tr_viewpoint *viewpoint, double seconds);
+/* Whether it is held, or was tapped since the last step. */
+bool tr_keypad_was_down(const tr_keypad *keypad, const char *key);
+
+/* Before each step of the world, `seconds` after the previous one. `down` counts the keys of each control. */
+void tr_keypad_steer(tr_keypad *keypad, const double down[TR_CONTROL_COUNT], tr_visitor *visitor,
+                     tr_viewpoint *viewpoint, double seconds);

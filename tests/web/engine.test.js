@@ -46,25 +46,26 @@ async function save(method, ...args) {
 }
 
 async function choose(name) {
-    await kit.call('setBuilding', true);
+    if (!(await kit.state()).hand) await kit.call('act', 'build');
+    await kit.call('act', 'cancel');
     await kit.call('choose', (await kit.state()).palette.find((item) => item.name === name).item);
 }
 
 test('the state tells who is here, and a secret is given to keep', async () => {
-    const { people, user, walks, mayBuild, mayDig, hand } = await kit.state();
+    const { people, user, walks, hand } = await kit.state();
     assert.deepEqual(people.map(({ id, name }) => [id, name]), [[user, 'Kit']]);
-    assert.deepEqual([walks, mayBuild, mayDig, hand], [true, true, false, null]);
+    assert.deepEqual({ walks, hand }, { walks: true, hand: null });
     assert.equal((await kit.heard('secret')).length, 1);
 });
 
 test('a world that stands still is not drawn again', async () => {
-    await kit.call('setFirstPerson', true); // or they would see their own figure breathe
+    await kit.call('act', 'first_person'); // or they would see their own figure breathe
     await waitFor(async () => {
         const { drawings } = await kit.call('measure');
         await sleep(1000);
         return drawings > 0 && (await kit.call('measure')).drawings === drawings;
     });
-    await kit.call('setFirstPerson', false);
+    await kit.call('act', 'first_person');
 });
 
 test('chat comes back as it was said, and what cannot be sent is refused', async () => {
@@ -92,6 +93,16 @@ test('keys go by position, and the page is asked to open the chat and the help',
     assert.deepEqual(await kit.heard('open'), [{ kind: 'chat', text: '/' }, { kind: 'help', text: '' }]);
 });
 
+test('an action is asked for by id, and only one that applies is done', async () => {
+    assert.equal(await kit.call('act', 'no_such_action'), false);
+    assert.equal(await kit.call('act', 'place'), false);
+    assert.equal(await kit.call('hold', 'sink', true), false);
+    const [, ground] = await position();
+    await kit.call('hold', 'jump', true);
+    await waitFor(async () => (await position())[1] > ground + 0.1);
+    await kit.call('hold', 'jump', false);
+});
+
 test('a click reaches the script, and a drag looks around', async () => {
     await kit.call('pointerDown', 100, 40, 2);
     await kit.call('pointerUp', 100, 40, 2);
@@ -116,16 +127,17 @@ test('keys and the stick walk', async () => {
 
 test('a build is placed, selected, deleted and brought back', async () => {
     await choose('cube');
-    await kit.call('setScale', 3, 3, 3);
-    await save('place');
+    await kit.call('say', '/scale 3 3 3');
+    await save('act', 'place');
     assert.equal(await countBuilds(), 1);
     await waitFor(async () => {
-        await kit.call('select', 205, 80);
+        await kit.call('pointerDown', 205, 80, 2);
+        await kit.call('pointerUp', 205, 80, 2);
         return (await kit.state()).hand.selected;
     });
-    await save('adjust', 'delete');
+    await save('act', 'delete');
     assert.equal(await countBuilds(), 0);
-    await save('undo');
+    await save('act', 'undo');
     assert.equal(await countBuilds(), 1);
 });
 
@@ -149,7 +161,7 @@ test('a model is uploaded, and comes back as an asset although the first fetch f
     };
     assert.equal(await kit.page.evaluate(offer, 33 << 20), false);
     assert.equal(await kit.page.evaluate(offer, 100_000), true);
-    await save('place');
+    await save('act', 'place');
     assert.equal(await countBuilds(), 2);
     await kit.until(({ loading }) => loading.done > done && loading.done === loading.total);
     assert.deepEqual(kit.page.problems, []);

@@ -41,13 +41,13 @@ test('after a restart they are the same user, and each edit is made once', async
     const { user } = await kit.state();
 
     // The first edit is stored, but its answer is lost. The second is made while the host is away.
-    await kit.call('setBuilding', true);
+    await kit.call('act', 'build');
     await kit.page.evaluate(() => {
         const { viewer } = window.engine;
         const receive = viewer._tr_web_receive;
         viewer._tr_web_receive = () => {};
         window.listenAgain = () => (viewer._tr_web_receive = receive);
-        window.engine.place();
+        window.engine.act('place');
     });
     let tries = 0;
     await waitFor(async () => (await sleep(500), await countBuilds(witness, `try${++tries}`)) === 1);
@@ -55,8 +55,8 @@ test('after a restart they are the same user, and each edit is made once', async
     await host.stop('SIGKILL');
     await kit.until(({ presence }) => presence === 'connecting');
     await kit.page.evaluate(() => window.listenAgain());
-    await kit.call('adjust', 'further');
-    await kit.call('place');
+    await kit.call('act', 'further');
+    await kit.call('act', 'place');
     assert.equal((await kit.state()).pending, 2);
     assert.equal(await kit.call('say', 'anyone?'), false);
     const before = await kit.call('measure');
@@ -98,8 +98,8 @@ async function hideForAMinute(t, way, restartsHost) {
     const { user } = await kit.state();
     await waitFor(async () => (await kit.call('measure')).drawings > 5);
     const before = await kit.call('measure');
-    await kit.call('setBuilding', true);
-    await kit.call('place');
+    await kit.call('act', 'build');
+    await kit.call('act', 'place');
     const show = await WAYS_TO_HIDE[way](kit.page);
     await sleep(HIDDEN_MS / 2);
     if (restartsHost) {

@@ -70,14 +70,14 @@ void tr_web_ask_to_open(tr_web_visit *v, const char *kind, const char *text)
     tr_json_close(out, '}');
 }
 
-const char *tr_web_detail_name(tr_detail detail)
+static const char *detail_name(tr_detail detail)
 {
     static const char *const names[] = {
         [TR_DETAIL_SOURCE] = "source", [TR_DETAIL_TEXT] = "text", [TR_DETAIL_DESTINATION] = "destination"};
     return names[detail];
 }
 
-static void put_standing(const tr_web_visit *v, tr_buffer *out)
+static void put_status(const tr_web_visit *v, tr_buffer *out)
 {
     static const char *const presences[] = {[TR_CONNECTING] = "connecting",
                                             [TR_ARRIVING] = "arriving",
@@ -99,13 +99,7 @@ static void put_standing(const tr_web_visit *v, tr_buffer *out)
         put_optional(out, texts[i][0], texts[i][1]);
     tr_json_put_flag(out, "hasBeenPresent", c->has_been_present);
     tr_json_put_flag(out, "walks", visit->walks);
-    tr_json_put_flag(out, "mayBuild", visit->may_build);
-    tr_json_put_flag(out, "mayDig", visit->may_dig);
-    tr_json_put_flag(out, "mayFly", visit->walk.may_fly);
-    tr_json_put_flag(out, "flying", c->keypad.flying);
-    tr_json_put_flag(out, "firstPerson", v->viewpoint.first_person);
     tr_json_put_flag(out, "readsKeys", visit->script_reads_keys);
-    tr_json_put_flag(out, "readsMouse", visit->script_reads_mouse);
 }
 
 static void put_loading(const tr_web_visit *v, tr_buffer *out)
@@ -158,18 +152,11 @@ static void put_hand(const tr_web_visit *v, tr_buffer *out)
     tr_json_put_id(out, "item", (uint64_t)tool->item);
     tr_json_put_flag(out, "selected", tool->selected);
     tr_json_put_flag(out, "picking", tool->is_picking);
-    tr_json_put_flag(out, "carried", tool->is_carried);
-    tr_json_put_flag(out, "snaps", tool->snaps);
     tr_json_put_flag(out, "digs", digs);
     if (digs)
         tr_json_put_number(out, "across", 2 * tool->dig.radius);
     if (digs && tr_dig_earthwork(&tool->dig).kind == TR_RAISING)
         tr_json_put_number(out, "height", tool->dig.height);
-    tr_json_open(out, "takes", '[');
-    for (tr_detail detail = TR_DETAIL_SOURCE; detail <= TR_DETAIL_DESTINATION; detail++)
-        if (tr_build_tool_takes(tool, detail))
-            tr_json_put_text(out, NULL, tr_web_detail_name(detail));
-    tr_json_close(out, ']');
     tr_json_close(out, '}');
 }
 
@@ -181,7 +168,7 @@ static void put_detail(const tr_web_visit *v, tr_buffer *out)
         return;
     }
     tr_json_open(out, "detail", '{');
-    tr_json_put_text(out, "kind", tr_web_detail_name(c->detail));
+    tr_json_put_text(out, "kind", detail_name(c->detail));
     tr_json_put_text(out, "question",
                      c->detail == TR_DETAIL_SOURCE ? "Which model? Choose a file, or give a URL."
                                                    : tr_console_detail_question(c));
@@ -218,10 +205,45 @@ static void put_people(tr_web_visit *v, tr_buffer *out)
     tr_json_close(out, ']');
 }
 
+static void put_action(const tr_action *action, unsigned conditions, tr_buffer *out)
+{
+    tr_json_open(out, NULL, '{');
+    put_optional(out, "id", action->id);
+    put_optional(out, "cap", action->cap);
+    tr_json_put_text(out, "label", action->label);
+    tr_json_put_flag(out, "shown", tr_action_is_shown(action, conditions));
+    tr_json_put_flag(out, "held", action->control != TR_NO_CONTROL);
+    if (action->pressed_when)
+        tr_json_put_flag(out, "pressed", conditions & action->pressed_when);
+    tr_json_close(out, '}');
+}
+
+/* Hidden rows are sent too, so that the page can make each button once, in its place. */
+static void put_actions(tr_web_visit *v, tr_buffer *out)
+{
+    static const char *const lists[] = {
+        [TR_LIST_KEYS] = "keys",   [TR_LIST_GESTURES] = "gestures", [TR_LIST_COMMANDS] = "commands",
+        [TR_LIST_PLACE] = "place", [TR_LIST_ADJUST] = "adjust",     [TR_LIST_EDIT] = "edit",
+        [TR_LIST_MOVES] = "moves"};
+    unsigned conditions = tr_console_conditions(v->console) | TR_IN_PAGE;
+    if (conditions == v->conditions)
+        return;
+    v->conditions = conditions;
+    tr_json_open(out, "actions", '{');
+    for (tr_action_list list = TR_LIST_KEYS; list < TR_COUNT(lists); list++) {
+        tr_json_open(out, lists[list], '[');
+        for (size_t i = 0; i < TR_ACTION_COUNT; i++)
+            if (TR_ACTIONS[i].list == list)
+                put_action(&TR_ACTIONS[i], conditions, out);
+        tr_json_close(out, ']');
+    }
+    tr_json_close(out, '}');
+}
+
 static void put_changes(tr_web_visit *v, tr_buffer *out)
 {
     static void (*const parts[TR_STATE_PARTS])(const tr_web_visit *, tr_buffer *) = {
-        put_standing, put_loading, put_outcome, put_palette, put_hand, put_detail};
+        put_status, put_loading, put_outcome, put_palette, put_hand, put_detail};
     for (size_t i = 0; i < TR_STATE_PARTS; i++) {
         size_t start = out->count;
         parts[i](v, out);
@@ -232,6 +254,7 @@ static void put_changes(tr_web_visit *v, tr_buffer *out)
         v->reported[i] = digest;
     }
     put_people(v, out);
+    put_actions(v, out);
 }
 
 static tr_buffer *begin_report(tr_web_visit *v)

@@ -17,7 +17,7 @@ typedef struct {
     tr_display *display;
     bool shows_radar;
 
-    /* From here on, set by joining. */
+    /* tr_web_join sets the other members. */
     tr_visitor *visitor;
     tr_downloads downloads;
     tr_redial redial;
@@ -30,12 +30,13 @@ typedef struct {
     tr_web_speaker speaker;
     double stepped_at, world_time;
     bool changed; /* since the last drawing */
-    tr_view view; /* these two as last looked at */
+    tr_view view; /* as it was at the last look for changes, like the digest in `overlays` */
     uint64_t overlays, drawings;
 
     tr_buffer events, report;
     uint64_t reported[TR_STATE_PARTS],
-        people_version; /* what the page was last told: digests, and the list's version */
+        people_version;  /* what the page was last told: digests, and the list's version */
+    unsigned conditions; /* under which it was last told of the actions */
 } tr_web_visit;
 
 /* visit.c. The options are a JSON object. NULL where there is no WebGL 2. */
@@ -45,7 +46,7 @@ void tr_web_join(tr_web_visit *visit, const tr_json *credentials);
 /* Moves the visit on to this moment. True if another step should come at the next animation frame. */
 EMSCRIPTEN_KEEPALIVE bool tr_web_step(tr_web_visit *visit, bool may_draw);
 
-/* link.c: the first makes the visitor. A download that failed has a size of 0. */
+/* link.c. tr_web_link_open makes the visitor. A download that failed has a size of 0. */
 void tr_web_link_open(tr_web_visit *visit, const tr_json *credentials);
 void tr_web_link_advance(tr_web_visit *visit, double seconds, double now);
 EMSCRIPTEN_KEEPALIVE void tr_web_opened(tr_web_visit *visit);
@@ -54,15 +55,16 @@ EMSCRIPTEN_KEEPALIVE void tr_web_closed(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE void tr_web_fetched(tr_web_visit *visit, const char *hash, const void *bytes, size_t size);
 
 /* input.c: carries out a JSON object with a "type". False if nothing was done. */
-EMSCRIPTEN_KEEPALIVE bool tr_web_send(tr_web_visit *visit, const char *action, size_t size);
+EMSCRIPTEN_KEEPALIVE bool tr_web_send(tr_web_visit *visit, const char *message, size_t size);
+/* The id of the action that the key with that KeyboardEvent code would run, or "". */
+EMSCRIPTEN_KEEPALIVE const char *tr_web_action_for_key(const tr_web_visit *visit, const char *code);
 EMSCRIPTEN_KEEPALIVE size_t tr_web_largest_upload(void);
 
-/* report.c: JSON texts, borrowed until the next of any. The first holds the events and the members of the state that
- * are new since it was last asked for, and is NULL if there are none. */
+/* report.c. Each JSON text is borrowed until another is asked for. A report holds the events and the members of the
+ * state that are new since the previous report, and is NULL if there are none. */
 EMSCRIPTEN_KEEPALIVE const char *tr_web_report(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE const char *tr_web_measure(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE const char *tr_web_drafts(tr_web_visit *visit);
 void tr_web_note_news(void *visit, const tr_news *news);
 void tr_web_note_secret(void *visit, const char *secret);
 void tr_web_ask_to_open(tr_web_visit *visit, const char *kind, const char *text);
-const char *tr_web_detail_name(tr_detail detail);

@@ -168,7 +168,7 @@ static void give_up(tr_console *c, const char *why)
         tr_console_notify(c, text);
         free(text);
     }
-    /* Or the click that was meant to save would build. */
+    /* With the palette left open, the click that was meant to save would build something new. */
     tr_console_set_building(c, false);
 }
 

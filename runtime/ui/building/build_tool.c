@@ -133,15 +133,21 @@ bool tr_may_change_build(const tr_visitor *visitor, tr_node build)
            (self && (strstr(self->roles, "admin") || strstr(self->roles, "moderator")));
 }
 
-static void turn(tr_build_tool *tool, double degrees)
+void tr_build_tool_turn(tr_build_tool *tool, int direction)
 {
+    double degrees = direction * TURN_STEP;
     tool->turn += degrees;
     tool->spec.yaw = remainder(tool->spec.yaw + degrees, 360);
     tool->spec.given |= TR_BUILD_YAW;
 }
 
-static void lift(tr_build_tool *tool, double metres)
+void tr_build_tool_lift(tr_build_tool *tool, int direction)
 {
+    if (tr_build_tool_digs(tool)) {
+        tr_terrain_brush_change_height(&tool->dig, direction);
+        return;
+    }
+    double metres = direction * LIFT_STEP;
     tool->lift += metres;
     tool->spec.at.y += metres;
     tool->spec.given |= TR_BUILD_AT;
@@ -155,8 +161,13 @@ void tr_build_tool_rescale(tr_build_tool *tool, tr_vec3 scale)
     spec->given |= TR_BUILD_SCALE | TR_BUILD_AT;
 }
 
-static void resize(tr_build_tool *tool, double factor)
+void tr_build_tool_resize(tr_build_tool *tool, int direction)
 {
+    if (tr_build_tool_digs(tool)) {
+        tr_terrain_brush_resize(&tool->dig, direction);
+        return;
+    }
+    double factor = direction > 0 ? SIZE_STEP : 1 / SIZE_STEP;
     tr_vec3 scale = tr_scale(tool->spec.scale, factor);
     scale = (tr_vec3){tr_tidy(scale.x, 1e3), tr_tidy(scale.y, 1e3), tr_tidy(scale.z, 1e3)};
     double side = 2 * tr_largest(tr_mul(tr_box_half(tool->box), scale));
@@ -166,55 +177,23 @@ static void resize(tr_build_tool *tool, double factor)
     tr_build_tool_rescale(tool, scale);
 }
 
-static void recolor(tr_build_tool *tool, double step)
+void tr_build_tool_next_color(tr_build_tool *tool)
 {
     tool->swatch = (tool->swatch + 1) % (int)TR_COUNT(SWATCHES);
     tr_color_parse(SWATCHES[tool->swatch], &tool->spec.color);
     tool->spec.given |= TR_BUILD_COLOR;
 }
 
-static void push(tr_build_tool *tool, double metres)
+void tr_build_tool_push(tr_build_tool *tool, int direction)
 {
-    tool->reach = tr_clamp(tool->reach + metres, GRID, MOST_REACH);
+    tool->reach = tr_clamp(tool->reach + direction * GRID, GRID, MOST_REACH);
 }
 
-static void toggle_grid(tr_build_tool *tool, double unused)
-{
-    tool->snaps = !tool->snaps;
-}
-
-static void pick_up(tr_build_tool *tool, double unused)
+void tr_build_tool_pick_up(tr_build_tool *tool)
 {
     tool->is_carried = true;
     tool->lift = 0;
     tool->spec.given |= TR_BUILD_AT;
-}
-
-bool tr_build_tool_adjust(tr_build_tool *tool, const char *key)
-{
-    if (tr_build_tool_digs(tool) && tr_terrain_brush_adjust(&tool->dig, key))
-        return true;
-    const struct {
-        const char *key;
-        void (*apply)(tr_build_tool *tool, double amount);
-        double amount;
-    } keys[] = {{"q", turn, TURN_STEP},
-                {"e", turn, -TURN_STEP},
-                {"z", lift, -LIFT_STEP},
-                {"x", lift, LIFT_STEP},
-                {"minus", resize, 1 / SIZE_STEP},
-                {"equal", resize, SIZE_STEP},
-                {"bracketleft", push, -GRID},
-                {"bracketright", push, GRID},
-                {"r", recolor},
-                {"g", toggle_grid},
-                {"m", pick_up}};
-    for (size_t i = 0; i < TR_COUNT(keys); i++)
-        if (strcmp(key, keys[i].key) == 0) {
-            keys[i].apply(tool, keys[i].amount);
-            return true;
-        }
-    return false;
 }
 
 static double snapped(double value, double step)
@@ -275,7 +254,7 @@ static void pose_ghost(tr_build_tool *tool)
         TR_REQUIRE(tool->ghost);
         tr_node_set_look(tool->preview, tool->ghost, TR_OPACITY, &GHOST_OPACITY);
     }
-    /* Or it would flicker against the one that has just been built there. */
+    /* Slightly larger, to avoid z-fighting with a build that has just been placed there. */
     spec.scale = tr_scale(spec.scale, 1 + GHOST_SWELLING);
     spec.given |= TR_BUILD_SCALE;
     tr_build_adjust(tool->preview, tool->ghost, &spec);
@@ -284,7 +263,7 @@ static void pose_ghost(tr_build_tool *tool)
     tool->digest = tr_hash_bytes(look, sizeof look);
 }
 
-/* They would show through the preview, backwards. */
+/* Texts on the far side would show through the translucent preview, backwards. */
 static void hide_far_texts(tr_build_tool *tool, double heading)
 {
     tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
@@ -434,4 +413,59 @@ uint64_t tr_build_tool_place(const tr_build_tool *tool, tr_visitor *visitor, tr_
                                err);
     tr_message message = {TR_MESSAGE_DIG, .request = tr_dig_request(&tool->dig)};
     return tr_visitor_request(visitor, message, NULL, NULL);
+}
+
+void tr_build_tool_write(const tr_build_tool *tool, tr_buffer *out, const char *key)
+{
+    tr_build_spec whole = tool->spec;
+    whole.given |= TR_BUILD_AT | TR_BUILD_YAW | TR_BUILD_SCALE | (tool->text ? TR_BUILD_TEXT : 0);
+    whole.text = tool->text;
+    tr_json_open(out, key, '{');
+    tr_build_spec_write(&whole, out);
+    tr_json_put_id(out, "given", tool->spec.given);
+    tr_json_put_id(out, "item", (uint64_t)tool->item);
+    tr_json_put_id(out, "selected", tool->selected);
+    tr_json_put_id(out, "fields", tool->fields);
+    tr_json_put_flag(out, "carried", tool->is_carried);
+    tr_json_put_flag(out, "closesAfter", tool->closes_after);
+    tr_json_put_flag(out, "snaps", tool->snaps);
+    tr_json_put_vector(out, "min", tool->box.min);
+    tr_json_put_vector(out, "max", tool->box.max);
+    tr_json_put_number(out, "turn", tool->turn);
+    tr_json_put_number(out, "lift", tool->lift);
+    tr_json_put_number(out, "reach", tool->reach);
+    if (tool->source)
+        tr_json_put_text(out, "source", tool->source);
+    tr_json_close(out, '}');
+}
+
+void tr_build_tool_read(tr_build_tool *tool, const tr_json *saved)
+{
+    tr_build_spec spec;
+    tr_error unused;
+    uint64_t item = tr_json_id(saved, "item");
+    if (item >= (uint64_t)tr_palette_size() + TR_DIG_TOOLS || !tr_build_spec_read(saved, &spec, &unused))
+        return;
+    tr_build_tool_choose(tool, (int)item);
+    tool->is_active = true;
+    tool->selected = tr_json_id(saved, "selected");
+    tr_replace_text(&tool->text, spec.text);
+    tr_replace_text(&tool->url, spec.url);
+    spec.what = tool->selected ? NULL : tool->spec.what;
+    spec.text = tool->text;
+    spec.url = tool->url;
+    spec.given &= (unsigned)tr_json_id(saved, "given") & ~(unsigned)TR_BUILD_TAG;
+    tool->spec = spec;
+    tool->fields = (unsigned)tr_json_id(saved, "fields");
+    tool->is_carried = tr_json_flag(saved, "carried");
+    tool->closes_after = tr_json_flag(saved, "closesAfter");
+    tool->snaps = tr_json_flag(saved, "snaps");
+    tr_json_vector(saved, "min", &tool->box.min);
+    tr_json_vector(saved, "max", &tool->box.max);
+    tr_json_number(saved, "turn", &tool->turn);
+    tr_json_number(saved, "lift", &tool->lift);
+    tr_json_number(saved, "reach", &tool->reach);
+    /* A file that can no longer be read is asked for again. */
+    if (tr_json_text(saved, "source"))
+        tool->source = tr_model_source(tr_json_text(saved, "source"), &unused);
 }

@@ -50,8 +50,16 @@ void tr_build_tool_let_go(tr_build_tool *tool);
 /* Theirs, or anyone's if they are a moderator. */
 bool tr_may_change_build(const tr_visitor *visitor, tr_node build);
 
-/* Carries out a key that shapes or moves what is in hand; false for any other. */
-bool tr_build_tool_adjust(tr_build_tool *tool, const char *key);
+/* Each adjusts what is in hand by one step. `direction` is 1 for left, higher, larger or further, and -1 for the
+ * opposite. */
+void tr_build_tool_turn(tr_build_tool *tool, int direction);
+void tr_build_tool_lift(tr_build_tool *tool, int direction);
+void tr_build_tool_resize(tr_build_tool *tool, int direction);
+void tr_build_tool_push(tr_build_tool *tool, int direction);
+void tr_build_tool_next_color(tr_build_tool *tool);
+
+/* Makes a selected build go ahead of the avatar, as a new one does. */
+void tr_build_tool_pick_up(tr_build_tool *tool);
 
 /* Its foot stays where it is. */
 void tr_build_tool_rescale(tr_build_tool *tool, tr_vec3 scale);
@@ -73,6 +81,6 @@ bool tr_build_tool_is_built_already(const tr_build_tool *tool, const tr_world *w
 /* Asks to build or dig it, or to save the changes to a selected one. Gives the request's number, or 0 on failure. */
 uint64_t tr_build_tool_place(const tr_build_tool *tool, tr_visitor *visitor, tr_error *err);
 
-/* build_tool_json.c: what is in hand, as a JSON object. Reading it opens the build tool. */
+/* What is in hand, as a JSON object. Reading it opens the build tool. */
 void tr_build_tool_write(const tr_build_tool *tool, tr_buffer *out, const char *key);
 void tr_build_tool_read(tr_build_tool *tool, const tr_json *saved);

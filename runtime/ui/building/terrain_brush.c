@@ -4,9 +4,7 @@
 #include "scene/journal.h"
 #include "scene/outdoors/outdoors.h"
 
-#include <string.h>
-
-enum { RINGS = 4, BEADS_A_RING = 10 }; /* the innermost has so many, the next twice that, and so on */
+enum { RINGS = 4, BEADS_A_RING = 10 }; /* ring n, counted from the middle, has n times as many */
 
 static const double HEIGHT_STEP = 0.25;
 
@@ -18,19 +16,15 @@ const tr_catalogue_entry TR_TERRAIN_BRUSHES[TR_DIG_TOOLS] = {
     [TR_DIG_RESTORE] = {"restore", "Takes back your digging in the ring."},
 };
 
-bool tr_terrain_brush_adjust(tr_dig *dig, const char *key)
+void tr_terrain_brush_resize(tr_dig *dig, int direction)
 {
-    if (strcmp(key, "minus") == 0)
-        dig->radius = tr_max(1, floor(dig->radius * 0.75));
-    else if (strcmp(key, "equal") == 0)
-        dig->radius = tr_min(TR_WIDEST_DIG, ceil(dig->radius / 0.75));
-    else if (strcmp(key, "z") == 0)
-        dig->height = tr_max(HEIGHT_STEP, dig->height - HEIGHT_STEP);
-    else if (strcmp(key, "x") == 0)
-        dig->height = tr_min(TR_DEEPEST_DIG, dig->height + HEIGHT_STEP);
-    else
-        return false;
-    return true;
+    dig->radius =
+        direction < 0 ? tr_max(1, floor(dig->radius * 0.75)) : tr_min(TR_WIDEST_DIG, ceil(dig->radius / 0.75));
+}
+
+void tr_terrain_brush_change_height(tr_dig *dig, int direction)
+{
+    dig->height = tr_clamp(dig->height + direction * HEIGHT_STEP, HEIGHT_STEP, TR_DEEPEST_DIG);
 }
 
 static tr_vec3 towards(tr_vec3 from, double degrees, double distance)

@@ -7,8 +7,9 @@
 /* Only their names and their help are filled in. */
 extern const tr_catalogue_entry TR_TERRAIN_BRUSHES[TR_DIG_TOOLS];
 
-/* Carries out a key that changes its size; false for any other. */
-bool tr_terrain_brush_adjust(tr_dig *dig, const char *key);
+/* By one step; `direction` is 1 or -1. */
+void tr_terrain_brush_resize(tr_dig *dig, int direction);
+void tr_terrain_brush_change_height(tr_dig *dig, int direction);
 
 /* Puts its near rim so far ahead of those feet. A flattening is to their height. */
 void tr_terrain_brush_aim(tr_dig *dig, const tr_world *world, tr_vec3 feet, double heading, double reach);

@@ -37,6 +37,37 @@ static void centre(tr_hud *hud, const tr_card *card)
     tr_hud_move_card(hud, card, (hud->panel.width - area.width) / 2, tr_max(hud->panel.height - area.height, 0) / 2);
 }
 
+tr_hint *tr_action_hints(const tr_console *c, tr_action_list first, tr_action_list last)
+{
+    unsigned conditions = tr_console_conditions(c) | TR_IN_WINDOW;
+    tr_hint *hints = tr_alloc(TR_ACTION_COUNT + 1, sizeof *hints), *next = hints;
+    for (const tr_action *action = TR_ACTIONS; action < TR_ACTIONS + TR_ACTION_COUNT; action++) {
+        if (action->list < first || action->list > last || !tr_action_is_shown(action, conditions))
+            continue;
+        const char *label = action->hint.label ? action->hint.label : action->label;
+        /* The help is for reading, so a click on it can only close it. */
+        bool is_button = action->id && (action->list != TR_LIST_KEYS || strcmp(action->id, "help") == 0);
+        *next++ = (tr_hint){action->hint.cap ? action->hint.cap : action->cap,
+                            action->hint.describe ? action->hint.describe(c) : tr_copy_text(label),
+                            is_button ? action->id : NULL};
+    }
+    return hints;
+}
+
+void tr_free_hints(tr_hint *hints)
+{
+    for (const tr_hint *hint = hints; hint->meaning; hint++)
+        free((char *)hint->meaning);
+    free(hints);
+}
+
+static void draw_actions(tr_console *c, tr_card *card, tr_action_list first, tr_action_list last, int columns)
+{
+    tr_hint *hints = tr_action_hints(c, first, last);
+    tr_card_hints(&c->hud, card, hints, columns);
+    tr_free_hints(hints);
+}
+
 static void draw_item(tr_hud *hud, int item, int place, tr_area area, bool is_chosen)
 {
     const tr_catalogue_entry *entry = tr_palette_entry(item);
@@ -64,54 +95,6 @@ static void draw_items(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
     card->y += rows * height + gap;
 }
 
-static void draw_building_keys(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
-{
-    bool selected = tool->selected, is_model = tr_build_tool_takes(tool, TR_DETAIL_SOURCE);
-    const tr_hint hints[] = {{"Click", selected ? "save" : "place", "p"},
-                             {"Tab", selected ? NULL : "next", "tab"},
-                             {"M", selected ? "move" : NULL, "m"},
-                             {"Q E", "turn", "e"},
-                             {"− +", "size", "equal"},
-                             {"Z X", "lower, raise", "x"},
-                             {"[ ]", tool->is_carried ? "near, far" : NULL, "bracketright"},
-                             {"R", "colour", "r"},
-                             {"G",
-                              !tool->is_carried ? NULL
-                              : tool->snaps     ? "grid is on"
-                                                : "grid is off",
-                              "g"},
-                             {"T", tr_build_tool_takes(tool, TR_DETAIL_TEXT) ? "text" : NULL, "t"},
-                             {"L",
-                              is_model                                           ? "file or URL"
-                              : tr_build_tool_takes(tool, TR_DETAIL_DESTINATION) ? "leads to"
-                                                                                 : NULL,
-                              "l"},
-                             {"Del", selected ? "delete" : NULL, "delete"},
-                             {"U", selected ? NULL : "undo", "u"},
-                             {"Y", selected ? NULL : "redo", "y"},
-                             {"Esc", selected ? "leave it" : "done", "escape"},
-                             {0}};
-    tr_card_hints(hud, card, hints, 2);
-}
-
-static void draw_digging_keys(tr_hud *hud, tr_card *card, const tr_build_tool *tool)
-{
-    const tr_dig *dig = &tool->dig;
-    char *width = tr_format("%g m across", 2 * dig->radius), *height = tr_format("by %g m", dig->height);
-    const tr_hint hints[] = {{"Click", tr_palette_entry(tool->item)->name, "p"},
-                             {"Tab", "next", "tab"},
-                             {"− +", width, "equal"},
-                             {"Z X", tr_dig_earthwork(dig).kind == TR_RAISING ? height : NULL, "x"},
-                             {"[ ]", "near, far", "bracketright"},
-                             {"U", "undo", "u"},
-                             {"Y", "redo", "y"},
-                             {"Esc", "done", "escape"},
-                             {0}};
-    tr_card_hints(hud, card, hints, 2);
-    free(width);
-    free(height);
-}
-
 tr_area tr_draw_palette(tr_console *c)
 {
     tr_hud *hud = &c->hud;
@@ -126,7 +109,7 @@ tr_area tr_draw_palette(tr_console *c)
         draw_items(hud, &card, tool);
         tr_card_write(hud, &card, entry->name ? entry->help : "Your own, from a file or a URL.", note_pen(hud));
     }
-    (tr_build_tool_digs(tool) ? draw_digging_keys : draw_building_keys)(hud, &card, tool);
+    draw_actions(c, &card, TR_LIST_PLACE, TR_LIST_EDIT, 2);
     return tr_hud_close_card(hud, &card);
 }
 
@@ -148,15 +131,7 @@ tr_area tr_draw_reply(tr_console *c, double foot)
         tr_card_line(hud, &card, is_detail ? &c->reply : &c->question.answer,
                      is_detail ? "Type, or paste with Ctrl+V" : "Your answer");
     if (c->typing != TR_TYPING_CHAT)
-        tr_card_hints(hud, &card,
-                      (tr_hint[]){{"Enter", is_detail ? "done" : "answer", "enter"},
-                                  {"Esc",
-                                   is_detail ? "cancel"
-                                   : note    ? "close"
-                                             : "pass",
-                                   "escape"},
-                                  {0}},
-                      1);
+        draw_actions(c, &card, TR_LIST_REPLY, TR_LIST_REPLY, 1);
     tr_area area = tr_hud_close_card(hud, &card);
     area.y = foot - area.height;
     tr_hud_move_card(hud, &card, 0, area.y);
@@ -181,7 +156,7 @@ void tr_draw_link(tr_console *c)
     tr_card_write(hud, &card, "Open this page in your browser?", heading_pen(hud));
     double size = size_to_fit(hud, url, hud->em, card.width, hud->panel.height - 7 * hud->em);
     tr_card_write(hud, &card, url, (tr_pen){size, 0, TR_ACCENT});
-    tr_card_hints(hud, &card, (tr_hint[]){{"Y", "open it", "y"}, {"N", "stay here", "n"}, {0}}, 1);
+    draw_actions(c, &card, TR_LIST_LINK, TR_LIST_LINK, 1);
     centre(hud, &card);
     free(url);
 }
@@ -189,46 +164,15 @@ void tr_draw_link(tr_console *c)
 void tr_draw_help(tr_console *c)
 {
     tr_hud *hud = &c->hud;
-    const tr_visit *visit = tr_console_visit(c);
-    bool walks = visit->walks, builds = walks && (visit->may_build || visit->may_dig),
-         is_roomy = hud->panel.height >= 24 * hud->em;
-    const tr_hint keys[] = {{"W A S D", walks ? "walk" : NULL},
-                            {"Arrows", walks ? "walk and turn" : NULL},
-                            {"Shift", walks ? "run" : NULL},
-                            {"Space", walks ? "jump" : NULL},
-                            {"Drag", walks || !visit->script_reads_keys ? "look around" : NULL},
-                            {"Click", walks || visit->script_reads_mouse ? "use something" : NULL},
-                            {"V", walks ? "first or third person" : NULL},
-                            {"Wheel", walks || !visit->script_reads_keys ? "nearer, further" : NULL},
-                            {"F", walks && visit->walk.may_fly ? "fly or land" : NULL},
-                            {"B", builds ? "build" : NULL},
-                            {"Right-click", walks && visit->may_build ? "change your build" : NULL},
-                            {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat"},
-                            {"Page Up", "read back, in chat"},
-                            {"F4", c->is_hosted ? NULL : "message window"},
-                            {"F5", "inspector"},
-                            {"Ctrl+Q", "leave"},
-                            {"F1", "close this", "f1"},
-                            {0}};
-    const tr_hint commands[] = {{"/nick", "change your name"},
-                                {"/who", "who is here"},
-                                {"/msg", "speak to one person"},
-                                {"/look", walks ? "change your figure" : NULL},
-                                {"/wear", walks ? "a model's file or URL" : NULL},
-                                {"/undo", walks ? "your last edit" : NULL},
-                                {"/redo", walks ? "what you last undid" : NULL},
-                                {"/claim", builds ? "the land you stand on" : NULL},
-                                {"/unclaim", builds ? "give it up" : NULL},
-                                {"/help", "all the others"},
-                                {0}};
+    bool is_roomy = hud->panel.height >= 24 * hud->em;
     tr_card card = tr_hud_open_card(hud, 0, 0, width_for(hud, HELP_WIDTH));
     if (is_roomy)
         tr_card_write(hud, &card, "Getting about", heading_pen(hud));
-    tr_card_hints(hud, &card, keys, 2);
+    draw_actions(c, &card, TR_LIST_KEYS, TR_LIST_KEYS, 2);
     if (is_roomy) {
         card.y += 0.4 * hud->em;
         tr_card_write(hud, &card, "In the chat", heading_pen(hud));
-        tr_card_hints(hud, &card, commands, 2);
+        draw_actions(c, &card, TR_LIST_COMMANDS, TR_LIST_COMMANDS, 2);
     }
     centre(hud, &card);
 }
@@ -254,7 +198,7 @@ void tr_draw_absence(tr_console *c)
     tr_card card = tr_hud_open_card(hud, 0, 0, width_for(hud, DIALOG_WIDTH));
     tr_card_write(hud, &card, "You have been turned away", heading_pen(hud));
     tr_card_write(hud, &card, reason, (tr_pen){hud->em, 0, TR_BAD});
-    tr_card_hints(hud, &card, (tr_hint[]){{"Esc", "close the window", "escape"}, {0}}, 1);
+    draw_actions(c, &card, TR_LIST_REFUSAL, TR_LIST_REFUSAL, 1);
     centre(hud, &card);
     free(reason);
 }

@@ -3,7 +3,12 @@
 
 #include "ui/console_state.h"
 
-/* The first two return the area that they cover. */
+/* The hints of the actions that show in the lists from `first` to `last`, for tr_card_hints. Free them with
+ * tr_free_hints. */
+tr_hint *tr_action_hints(const tr_console *console, tr_action_list first, tr_action_list last);
+void tr_free_hints(tr_hint *hints);
+
+/* Those that return an area return the one that they cover. */
 tr_area tr_draw_palette(tr_console *console);
 tr_area tr_draw_reply(tr_console *console, double foot);
 void tr_draw_fault(tr_console *console);

@@ -22,7 +22,7 @@ static void draw_corner(tr_console *c)
     char text[64] = "F1 help";
     if (c->is_hosted && visit->presence == TR_PRESENT)
         snprintf(text, sizeof text, "%zu here · F1 help", visit->people.count);
-    TR_PUSH(hud->buttons, (tr_button){tr_hud_tag(hud, radar.x + side / 2, y, text, TR_QUIET_INK, 1), "f1"});
+    TR_PUSH(hud->buttons, (tr_button){tr_hud_tag(hud, radar.x + side / 2, y, text, TR_QUIET_INK, 1), "help"});
 }
 
 static void draw_status(tr_console *c, double left)
@@ -52,29 +52,21 @@ static void draw_status(tr_console *c, double left)
         tr_hud_tag(hud, (left + hud->panel.width) / 2, hud->margin, text, ink, 1);
 }
 
-/* Each of these stands on `foot`, and returns where the next can. */
+/* Its bottom edge is at `foot`. Returns the foot for whatever goes on top of it. */
 static double draw_hint(tr_console *c, double foot)
 {
     tr_hud *hud = &c->hud;
-    const tr_visit *visit = tr_console_visit(c);
-    const tr_hint hints[] = {{"W A S D", visit->walks ? "walk" : NULL},
-                             {"Drag", visit->walks ? "look" : NULL},
-                             {tr_console_leaves_enter(c) ? "F2" : "Enter", "chat", "f2"},
-                             {"B",
-                              !visit->walks      ? NULL
-                              : visit->may_build ? "build"
-                              : visit->may_dig   ? "dig"
-                                                 : NULL,
-                              "b"},
-                             {0}};
+    tr_hint *hints = tr_action_hints(c, TR_LIST_WELCOME, TR_LIST_WELCOME);
     double width = tr_min(tr_hints_width(hud, hints), hud->panel.width - 2 * hud->margin);
     tr_card card = tr_hud_open_card(hud, hud->margin, 0, width);
     tr_card_hints(hud, &card, hints, 1);
+    tr_free_hints(hints);
     foot -= tr_hud_close_card(hud, &card).height;
     tr_hud_move_card(hud, &card, 0, foot);
     return foot - 0.4 * hud->em;
 }
 
+/* Takes and returns a foot, as draw_hint does. */
 static double draw_chat_line(tr_console *c, double width, double foot)
 {
     tr_hud *hud = &c->hud;
@@ -95,7 +87,7 @@ static void draw_conversation(tr_console *c, double top)
     bool is_open = c->typing == TR_TYPING_CHAT;
     if (is_open)
         foot = draw_chat_line(c, width, foot);
-    else if (c->now < c->hint_until && tr_console_is_social(c) && visit->presence == TR_PRESENT &&
+    else if (c->now < c->hint_until && tr_console_has_chat(c) && visit->presence == TR_PRESENT &&
              !tr_console_question(c))
         foot = draw_hint(c, foot);
     if (c->typing == TR_TYPING_DETAIL || tr_console_question(c)) {
@@ -113,7 +105,7 @@ const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, 
     c->now = now;
     tr_hud_begin(hud, width, height);
     tr_draw_bubbles(&c->log, hud, c->visitor, view, tr_viewpoint_unseen(c->viewpoint, c->visitor), now);
-    if (tr_console_is_social(c))
+    if (tr_console_has_chat(c))
         draw_corner(c);
     tr_area palette = c->build_tool.is_active ? tr_draw_palette(c) : (tr_area){0};
     draw_conversation(c, palette.y + palette.height + hud->margin);

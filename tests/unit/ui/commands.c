@@ -299,6 +299,37 @@ static void a_change_outlasts_its_object_or_is_explained(void **state)
     assert_false(w->console->build_tool.is_active);
 }
 
+static void escape_closes_what_is_on_top(void **state)
+{
+    window *w = *state;
+    tr_console *c = w->console;
+    tap(w, "b");
+    tap(w, "f1");
+    c->link = tr_copy_text("http://example.test/");
+    const char *const in_order[] = {"refuse_link", "help", "stop_building"};
+    for (size_t i = 0; i < TR_COUNT(in_order); i++) {
+        assert_string_equal(tr_action_for_key(c, "escape")->id, in_order[i]);
+        tap(w, "escape");
+    }
+    assert_null(tr_action_for_key(c, "escape"));
+    assert_false(c->build_tool.is_active);
+}
+
+static void an_action_is_done_only_where_it_applies(void **state)
+{
+    tr_console *c = ((window *)*state)->console;
+    assert_false(tr_console_act(c, "grid"));
+    assert_true(tr_console_act(c, "build"));
+    assert_true(tr_console_act(c, "grid"));
+    assert_false(c->build_tool.snaps);
+    assert_true(tr_console_act(c, "chat"));
+    assert_false(tr_console_act(c, "grid"));
+    assert_false(tr_console_hold(c, "jump", true));
+    assert_true(tr_console_act(c, "cancel"));
+    assert_true(tr_console_hold(c, "jump", true));
+    assert_true(tr_keypad_holds(&c->keypad, "space"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +342,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(only_a_builds_own_details_are_offered, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_refused_change_comes_back_into_hand, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_change_outlasts_its_object_or_is_explained, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(escape_closes_what_is_on_top, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_action_is_done_only_where_it_applies, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,14 +21,21 @@ import { Connection } from "./connection.js";
  *
  * @typedef {object} Hand what is about to be built, changed or dug
  * @property {number} item
- * @property {boolean} selected it is an existing build, which `place` saves
+ * @property {boolean} selected it is an existing build, which the action "place" saves
  * @property {boolean} picking the next click takes a build in hand
- * @property {boolean} carried it goes ahead of the avatar
- * @property {boolean} snaps to the grid
  * @property {boolean} digs
  * @property {number} [across] metres, for a terrain brush
  * @property {number} [height] metres, for a terrain brush that raises or lowers
- * @property {DetailKind[]} takes the details that it may have
+ *
+ * @typedef {object} Action a row of the table in ui/actions.c; several rows may share an id
+ * @property {?string} id what `act` or `hold` takes; null if the row only explains something
+ * @property {?string} cap its key or gesture, as it is shown
+ * @property {string} label
+ * @property {boolean} shown
+ * @property {boolean} held it is for `hold`
+ * @property {boolean} [pressed] only a toggle has this
+ *
+ * @typedef {"keys" | "gestures" | "commands" | "place" | "adjust" | "edit" | "moves"} ActionList
  *
  * @typedef {object} State Replaced whenever it changes. Members that have not changed keep their identity.
  * @property {"connecting" | "arriving" | "present" | "turnedAway"} presence
@@ -41,21 +48,16 @@ import { Connection } from "./connection.js";
  * @property {?string} question for `answer`; it outlasts the host's question while they may be typing
  * @property {?string} questionNote why it cannot be answered at present
  * @property {string} answer their draft
- * @property {?string} link for `dismissLink`; the page opens it if they agree
+ * @property {?string} link awaits the action "open_link" or "refuse_link"
  * @property {?string} fault in the script, for an admin
  * @property {?{text: string, failed: boolean}} outcome of what they last asked for, for as long as it should show
  * @property {number} pending edits not yet saved
  * @property {boolean} walks
- * @property {boolean} mayBuild
- * @property {boolean} mayDig
- * @property {boolean} mayFly
- * @property {boolean} flying
- * @property {boolean} firstPerson
  * @property {boolean} readsKeys the script does; if nobody walks, Enter is then the script's and F2 chats
- * @property {boolean} readsMouse
+ * @property {Record<ActionList, Action[]>} actions
  * @property {Item[]} palette
  * @property {?Hand} hand null unless they are building
- * @property {?{kind: DetailKind, question: string, text: string}} detail awaits `setDetail` or `cancelDetail`
+ * @property {?{kind: DetailKind, question: string, text: string}} detail awaits `setDetail` or the action "cancel"
  *
  * @typedef {object} News
  * @property {"chat" | "private" | "tell" | "notice" | "question" | "link" | "done" | "failed"} kind
@@ -83,9 +85,6 @@ import { Connection } from "./connection.js";
  * @property {string[]} [secrets] the latest first; at most 30 are offered
  * @property {string} [device] the same for everyone who uses this browser
  * @property {boolean} [resume] to stand where they last stood
- *
- * @typedef {"turnLeft" | "turnRight" | "lower" | "raise" | "smaller" | "larger" | "nearer" | "further" | "color" |
- *     "grid" | "move" | "delete" | "deselect"} Adjustment
  */
 
 /** In milliseconds: how often a world that shows nothing new is stepped, and how late a frame may be. */
@@ -178,7 +177,7 @@ export class Engine {
     this.#emit("leave");
   }
 
-  // Each action that returns a flag gives false if nothing was done; `state.outcome` may then say why.
+  // Each method that returns a flag gives false if nothing was done; `state.outcome` may then say why.
 
   /** Chat, or a command that starts with a slash. @param {string} text */
   say(text) {
@@ -205,13 +204,23 @@ export class Engine {
     this.#send("restore", drafts);
   }
 
-  dismissLink() {
-    this.#send("dismiss");
+  /** Does what a click on that action's button does, if it applies. @param {string} id */
+  act(id) {
+    return this.#send("act", { id });
   }
 
-  /** It also follows idleness and hiding by itself. @param {boolean} on */
-  setAway(on) {
-    this.#send("away", { on });
+  /** For an action that lasts as long as its button is down. @param {string} id @param {boolean} down */
+  hold(id, down) {
+    return this.#send("hold", { id, down });
+  }
+
+  /**
+   * For dialogs, whose keys must not reach the world.
+   * @param {string} code a KeyboardEvent's
+   * @returns {string} the id of the action that this key would do, or ""
+   */
+  actionForKey(code) {
+    return this.viewer.ccall("tr_web_action_for_key", "string", ["number", "string"], [this.visit, code]);
   }
 
   /**
@@ -273,55 +282,9 @@ export class Engine {
     this.wheel(6 * Math.log(ratio));
   }
 
-  /** @param {boolean} on */
-  setFlying(on) {
-    this.#send("fly", { on });
-  }
-
-  /** @param {boolean} on */
-  setFirstPerson(on) {
-    this.#send("firstPerson", { on });
-  }
-
-  /** @param {boolean} on */
-  setBuilding(on) {
-    return this.#send("build", { on });
-  }
-
   /** Sets `state.detail` if the item needs one. @param {number} item */
   choose(item) {
     return this.#send("choose", { item });
-  }
-
-  /** Takes in hand the build at that place. @param {number} x @param {number} y */
-  select(x, y) {
-    this.pointerDown(x, y, 2);
-    this.pointerUp(x, y, 2);
-  }
-
-  /** Makes clicks take a build in hand, until one has. @param {boolean} on */
-  setPicking(on) {
-    return this.#send("pick", { on });
-  }
-
-  /** @param {Adjustment} how */
-  adjust(how) {
-    return this.#send("adjust", { how });
-  }
-
-  /** @param {string} color a CSS name or #rrggbb */
-  setColor(color) {
-    return this.#send("shape", { line: `/color ${color}` });
-  }
-
-  /** @param {number} x @param {number} y @param {number} z */
-  setScale(x, y, z) {
-    return this.#send("shape", { line: `/scale ${x} ${y} ${z}` });
-  }
-
-  /** Sets `state.detail`. @param {DetailKind} kind */
-  askDetail(kind) {
-    return this.#send("askDetail", { kind });
   }
 
   /** @param {string} text */
@@ -329,11 +292,7 @@ export class Engine {
     return this.#send("detail", { text });
   }
 
-  cancelDetail() {
-    this.#send("cancelDetail");
-  }
-
-  /** Makes it the source of the model in hand. It is uploaded by `place`. @param {File} file */
+  /** Makes it the source of the model in hand. It is uploaded by the action "place". @param {File} file */
   async useModel(file) {
     return this.#send("model", await this.#offer("model", file));
   }
@@ -341,24 +300,6 @@ export class Engine {
   /** Uploads it as their avatar. @param {File} file */
   async wear(file) {
     return this.#send("wear", await this.#offer("wear", file));
-  }
-
-  /** Builds or digs what is in hand, or saves a selected build. The second half of a double click does nothing. */
-  place() {
-    return this.#send("place");
-  }
-
-  undo() {
-    return this.#send("undo");
-  }
-
-  redo() {
-    return this.#send("redo");
-  }
-
-  /** The plot that they stand on. */
-  claim(on = true) {
-    return this.say(on ? "/claim" : "/unclaim");
   }
 
   /**

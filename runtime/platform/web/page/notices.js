@@ -51,16 +51,11 @@ function webAddress(link) {
 /** @param {Engine} engine */
 export function setUpLinks(engine) {
     const dialog = byId('link', HTMLDialogElement);
-    const open = () => {
-        const address = webAddress(engine.state.link);
-        if (address) window.open(address, '_blank', 'noopener,noreferrer');
-        engine.dismissLink();
-    };
-    byId('link-open').onclick = open;
-    byId('link-stay').onclick = dialog.oncancel = () => engine.dismissLink();
+    byId('link-open').onclick = () => engine.act('open_link');
+    byId('link-stay').onclick = dialog.oncancel = () => engine.act('refuse_link');
     dialog.addEventListener('keydown', ({ code }) => {
-        if (code === 'KeyY') open();
-        if (code === 'KeyN') engine.dismissLink();
+        const id = engine.actionForKey(code);
+        if (id === 'open_link' || id === 'refuse_link') engine.act(id);
     });
     watch(engine, ['link'], ({ link }) => {
         const address = webAddress(link);

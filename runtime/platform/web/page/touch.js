@@ -1,5 +1,6 @@
 // The controls on a touch screen: a stick, buttons to jump and fly, and keys for a script that reads them.
-import { byId, disclose, isTyping, make, setText, watch } from './dom.js';
+import { actionButtons, onHold } from './actions.js';
+import { byId, disclose, isTyping, make, watch } from './dom.js';
 import { preventFlings } from './flings.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
@@ -63,29 +64,11 @@ function setUpStick(engine) {
     stick.addEventListener('lostpointercapture', () => push(0, 0));
 }
 
-/** Makes the button stand for a key, for as long as it is held. @param {Engine} engine @param {HTMLElement} button @param {string} code */
-function actAsKey(engine, button, code) {
-    /** @param {boolean} down */
-    const press = (down) => {
-        button.classList.toggle('held', down);
-        engine.key(code, down);
-    };
-    button.addEventListener('pointerdown', ({ pointerId }) => {
-        button.setPointerCapture(pointerId);
-        press(true);
-    });
-    button.addEventListener('lostpointercapture', () => press(false));
-    button.addEventListener('contextmenu', (event) => event.preventDefault());
-    // A screen reader clicks with no pointer.
-    button.addEventListener('click', ({ detail }) => detail || [true, false].forEach(press));
-    return button;
-}
-
-/** @param {Engine} engine */
+/** An on-screen keyboard, for a script that reads keys. @param {Engine} engine */
 function setUpKeys(engine) {
     /** @param {string[][]} keys */
     const row = (keys) => {
-        const buttons = keys.map(([label, code]) => actAsKey(engine, make('button', { type: 'button' }, label), code));
+        const buttons = keys.map(([label, code]) => onHold(make('button', { type: 'button' }, label), (down) => engine.key(code, down)));
         return make('div', { className: 'row' }, ...buttons);
     };
     /** @param {string} sign */
@@ -110,14 +93,6 @@ export function setUpTouch(engine) {
     setUpStick(engine);
     setUpKeys(engine);
     for (const id of ['stick', 'moves', 'keys']) preventFlings(byId(id));
-    actAsKey(engine, byId('jump'), 'Space');
-    actAsKey(engine, byId('sink'), 'KeyC');
-    byId('fly').onclick = () => engine.setFlying(!engine.state.flying);
-    watch(engine, ['walks', 'mayFly', 'flying'], ({ walks, mayFly, flying }) => {
-        byId('stick').hidden = byId('moves').hidden = !walks;
-        byId('fly').hidden = !mayFly;
-        byId('sink').hidden = !flying;
-        setText(byId('fly'), flying ? 'Land' : 'Fly');
-        setText(byId('jump'), flying ? 'Up' : 'Jump');
-    });
+    byId('moves').append(...actionButtons(engine, 'moves').values());
+    watch(engine, ['walks'], ({ walks }) => (byId('stick').hidden = byId('moves').hidden = !walks));
 }
