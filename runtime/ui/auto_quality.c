@@ -1,3 +1,4 @@
+/* Adaptive quality and dynamic resolution, from the times of frames. */
 #include "ui/auto_quality.h"
 
 /* Slower than a browser that saves power by drawing 30 frames a second. A quick frame would still not be slow with
@@ -24,49 +25,49 @@ tr_auto_quality tr_auto_quality_adapting(void)
     return (tr_auto_quality){TR_HIGH_QUALITY, .sharpness = 1, .least_sharpness = LEAST_SHARPNESS};
 }
 
-static void lighten(tr_auto_quality *pace, double frame)
+static void lighten(tr_auto_quality *control, double frame)
 {
-    if (pace->quality == TR_HIGH_QUALITY) {
-        pace->quality = TR_LOW_QUALITY;
+    if (control->quality == TR_HIGH_QUALITY) {
+        control->quality = TR_LOW_QUALITY;
         return;
     }
-    if (pace->sharpness == 1 && frame < pace->futile_below)
+    if (control->sharpness == 1 && frame < control->futile_below)
         return;
-    if (pace->sharpness == 1)
-        pace->sharp_frame = frame;
-    if (pace->sharpness * STEP >= tr_max(pace->least_sharpness, LEAST_SHARPNESS)) {
-        pace->sharpness *= STEP;
-    } else if (pace->sharpness < 1 && frame > pace->sharp_frame * WORTHWHILE) {
+    if (control->sharpness == 1)
+        control->sharp_frame = frame;
+    if (control->sharpness * STEP >= tr_max(control->least_sharpness, LEAST_SHARPNESS)) {
+        control->sharpness *= STEP;
+    } else if (control->sharpness < 1 && frame > control->sharp_frame * WORTHWHILE) {
         /* Either pixels are not the cost, or the scene has grown heavier. Sharp frames will tell which. */
-        pace->sharpness = 1;
-        pace->futile_below = frame * CLEARLY_SLOWER;
+        control->sharpness = 1;
+        control->futile_below = frame * CLEARLY_SLOWER;
     }
 }
 
-static void sharpen(tr_auto_quality *pace)
+static void sharpen(tr_auto_quality *control)
 {
-    pace->sharpness = pace->sharpness / STEP > 0.99 ? 1 : pace->sharpness / STEP;
+    control->sharpness = control->sharpness / STEP > 0.99 ? 1 : control->sharpness / STEP;
 }
 
-void tr_auto_quality_note(tr_auto_quality *pace, double seconds)
+void tr_auto_quality_note(tr_auto_quality *control, double seconds)
 {
-    while (pace->sharpness < tr_min(pace->least_sharpness, 1))
-        sharpen(pace);
+    while (control->sharpness < tr_min(control->least_sharpness, 1))
+        sharpen(control);
     bool is_slow = seconds > SLOW_FRAME,
-         counts = !pace->is_fixed && (is_slow || (seconds > 0 && seconds < QUICK_FRAME));
-    if (!counts || is_slow != pace->were_slow)
-        pace->seconds = pace->frames = 0;
-    pace->were_slow = is_slow;
-    pace->frames += counts;
-    pace->seconds += counts ? seconds : 0;
-    if (pace->frames < FRAMES_TO_JUDGE || pace->seconds < SECONDS_TO_JUDGE)
+         counts = !control->is_fixed && (is_slow || (seconds > 0 && seconds < QUICK_FRAME));
+    if (!counts || is_slow != control->were_slow)
+        control->seconds = control->frames = 0;
+    control->were_slow = is_slow;
+    control->frames += counts;
+    control->seconds += counts ? seconds : 0;
+    if (control->frames < FRAMES_TO_JUDGE || control->seconds < SECONDS_TO_JUDGE)
         return;
-    double frame = pace->seconds / pace->frames;
-    pace->seconds = pace->frames = 0;
+    double frame = control->seconds / control->frames;
+    control->seconds = control->frames = 0;
     if (is_slow) {
-        lighten(pace, frame);
+        lighten(control, frame);
     } else {
-        sharpen(pace);
-        pace->futile_below = 0;
+        sharpen(control);
+        control->futile_below = 0;
     }
 }

@@ -20,4 +20,4 @@ tr_auto_quality tr_auto_quality_fixed(tr_quality quality);
 tr_auto_quality tr_auto_quality_adapting(void);
 
 /* After each frame; 0 for one that was not drawn. */
-void tr_auto_quality_note(tr_auto_quality *pace, double seconds);
+void tr_auto_quality_note(tr_auto_quality *control, double seconds);

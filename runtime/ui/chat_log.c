@@ -1,3 +1,4 @@
+/* Keeps what has been said, and draws the log and the speech bubbles. */
 #include "ui/chat_log.h"
 
 #include "scene/transform.h"

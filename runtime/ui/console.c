@@ -1,3 +1,4 @@
+/* Routes a visitor's input, and hears the host's news. */
 #include "ui/console_state.h"
 
 #include <string.h>

@@ -7,14 +7,14 @@
 
 typedef struct tr_console tr_console;
 
-/* Borrows the first two, and takes over the panel. `is_hosted` if there may be other people. */
+/* Borrows the visitor and the viewpoint, and takes over the panel. `is_hosted` if there may be other people. */
 tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_panel panel, bool is_hosted, double now);
 void tr_console_destroy(tr_console *console);
 
 /* `key` is the lasting name of a TR_INPUT_KEY's key, or NULL if it has none. */
 void tr_console_take(tr_console *console, const tr_input *input, const char *key, double now);
 
-/* Before each step of the world, `seconds` after the last, and after it. */
+/* Steer before each step of the world, `seconds` after the previous one, and update after it. */
 void tr_console_steer(tr_console *console, double seconds);
 void tr_console_update(tr_console *console, double now);
 

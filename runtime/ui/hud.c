@@ -1,3 +1,4 @@
+/* The overlays' widgets: cards, hints, tags and text boxes, in immediate mode. */
 #include "ui/hud.h"
 
 #include <string.h>

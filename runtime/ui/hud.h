@@ -52,7 +52,7 @@ char *tr_shortened(const char *text, size_t size);
 void tr_hud_shade(tr_hud *hud, tr_area area, double opacity);
 void tr_hud_dot(tr_hud *hud, double x, double y, double radius, tr_color color);
 
-/* A card is as tall as what is put on it between these two. It takes the clicks that land on it. */
+/* A card is as tall as what is put on it between opening and closing it. It takes the clicks that land on it. */
 typedef struct {
     size_t mark, button;
     double x, y, width; /* of the room inside it; move `y` down past each thing */

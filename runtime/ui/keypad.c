@@ -1,3 +1,4 @@
+/* Tracks the keys that are held, and turns the controls into the avatar's input. */
 #include "ui/keypad.h"
 
 #include <string.h>

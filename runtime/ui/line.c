@@ -1,3 +1,4 @@
+/* Editing a line of text by grapheme clusters, and its history. */
 #include "ui/line.h"
 
 #include "base/encoding.h"

@@ -1,3 +1,4 @@
+/* The orbit camera: turning round a pivot, and zooming towards it. */
 #include "ui/orbit.h"
 
 #include "collision/picking.h"
@@ -29,7 +30,7 @@ static void find_pivot(tr_orbit *orbit, const tr_world *world, tr_view view)
     double distance;
     tr_node hit = tr_pick_by_box(world, view.eye, view.axes.forward, view.far, &distance);
     orbit->pivot = depth_of_subject(world, &view);
-    /* Where the camera looks at something nearer than the crowd, such as the ground, that is the subject. */
+    /* Where the camera looks at something much nearer than the average, such as the ground, that is the subject. */
     if (hit && (distance < orbit->pivot / 2 || tr_node_kind(world, hit) == TR_TERRAIN))
         orbit->pivot = distance;
 }

@@ -1,4 +1,5 @@
-/* What the controls need from where they run. desktop/ defines these for the program, and web/ for the browser. */
+/* What the controls need from where they run. platform/linux/ defines these for the program, and platform/web/ for the
+ * browser. */
 #pragma once
 
 #include "base/blob.h"

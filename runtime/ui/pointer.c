@@ -1,3 +1,4 @@
+/* Picks what is under the pointer, and sends its events to the world. */
 #include "ui/pointer.h"
 
 #include "scene/node.h"

@@ -33,5 +33,5 @@ void tr_pointer_travel(tr_pointer *pointer, double pixels);
 /* Unless it was a drag, the world hears `down` if it has not yet, and then `up` on what is hit now. */
 void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit);
 
-/* The world hears `leave` and `enter` if this is another drawable than the last. */
+/* The world hears `leave` and `enter` if this is another drawable than at the previous call. */
 void tr_pointer_hover(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit);

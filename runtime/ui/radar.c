@@ -1,3 +1,4 @@
+/* Finds the builds near a walker, and draws the radar. */
 #include "ui/radar.h"
 
 #include "scene/query.h"

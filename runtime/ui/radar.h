@@ -21,8 +21,8 @@ typedef struct {
 
 void tr_radar_free(tr_radar *radar);
 
-/* Rightward and downward from the middle, in radii, for someone facing `heading`. It goes by the root of the distance,
- * which spreads out those who are near. What is out of range is on the rim, and then this is false. */
+/* Rightward and downward from the middle, in radii, for someone facing `heading`. It goes by the square root of the
+ * distance, which spreads out those who are near. What is out of range is on the rim, and then this is false. */
 bool tr_radar_place(tr_vec3 offset, double heading, double *x, double *y);
 
 /* Fills a square. `now` is in real seconds. */

@@ -1,3 +1,4 @@
+/* A walker's first- and third-person camera, on a boom that walls shorten. */
 #include "ui/viewpoint.h"
 
 #include "collision/picking.h"

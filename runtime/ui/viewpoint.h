@@ -8,7 +8,8 @@ typedef struct {
     tr_orbit orbit;     /* bends a script's camera */
     double yaw, pitch;  /* of a walker's own view, in degrees; pitch is downward */
     double distance;    /* that they like to be behind their avatar */
-    double boom_length; /* that they may be for now, which eases out again after a wall */
+    double boom_length; /* how far behind it they may be at present: a wall shortens this camera boom, and it eases out
+                           again */
     bool first_person;
     double over_shoulder; /* from 0 to 1: how far aside, to see what is just ahead of the avatar */
     bool keeps_camera;    /* even where a walker would have their own view, as in a film */

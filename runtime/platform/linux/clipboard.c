@@ -1,3 +1,4 @@
+/* Reads and serves X selections. */
 #include "platform/linux/clipboard.h"
 
 #include "base/clock.h"

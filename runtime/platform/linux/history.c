@@ -1,3 +1,4 @@
+/* Reads and adds to the prompt's history file. */
 #include "platform/linux/history.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Finds the program's own files, and the user's data folder. */
 #include "platform/linux/home.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Keeps and locks the files that hold a visitor's secrets. */
 #include "platform/linux/identity.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* The connection to an X input method. */
 #include "platform/linux/input_method.h"
 
 #include "base/encoding.h"

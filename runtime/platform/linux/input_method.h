@@ -6,7 +6,7 @@
 
 #include <X11/Xlib.h>
 
-/* Set the first two. It must then stay where it is. */
+/* Set `display` and `window`. It must then stay where it is. */
 typedef struct {
     Display *display;
     Window window;

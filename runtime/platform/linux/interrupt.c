@@ -1,3 +1,4 @@
+/* The handlers of SIGINT, SIGTERM and SIGHUP. */
 #include "platform/linux/interrupt.h"
 
 #include <signal.h>

@@ -1,3 +1,4 @@
+/* A thread pool for the job system. */
 #include "platform/linux/job_threads.h"
 
 #include "base/thread.h"

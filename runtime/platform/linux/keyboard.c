@@ -1,3 +1,4 @@
+/* Turns X key events into keys, texts and edits. */
 #include "platform/linux/keyboard.h"
 
 #include "platform/linux/clipboard.h"

@@ -26,5 +26,5 @@ bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
 /* Puts it on the clipboard, for as long as the keyboard is open and is read. */
 void tr_keyboard_copy(tr_keyboard *keyboard, const char *text);
 
-/* The text that is selected anywhere on the display, likewise. */
+/* The text that is selected anywhere on the display. Borrowed until the keyboard is next read. */
 const char *tr_keyboard_selected_text(tr_keyboard *keyboard);

@@ -1,3 +1,4 @@
+/* Makes an OpenGL context through EGL. */
 #include "platform/linux/offscreen.h"
 
 #include "base/memory.h"

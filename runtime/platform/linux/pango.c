@@ -1,3 +1,4 @@
+/* The typesetter that uses Pango and Cairo. */
 #include "platform/linux/pango.h"
 
 #include "ui/platform.h"

@@ -1,3 +1,4 @@
+/* Sound output through OpenAL. */
 #include "platform/linux/speaker.h"
 
 #include "audio/mixer.h"

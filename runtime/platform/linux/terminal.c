@@ -1,3 +1,4 @@
+/* The terminal's line editor, which runs libedit in a thread. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for pipe2 and wcwidth */
 #include "platform/linux/terminal.h"
 

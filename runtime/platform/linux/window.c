@@ -1,3 +1,4 @@
+/* Opens the freeglut window, and queues its input. */
 #include "platform/linux/window.h"
 
 #include "platform/linux/keyboard.h"

@@ -1,3 +1,4 @@
+/* The canvas: its WebGL context, its size and its quality. */
 #include "platform/web/display.h"
 
 #include "base/clock.h"

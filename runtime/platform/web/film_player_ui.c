@@ -1,4 +1,4 @@
-/* What page/film.js calls to show an exported film. The page owns the clock and fetches the files. */
+/* What page/film_player.js calls to show an exported film. The page owns the clock and fetches the files. */
 #include "base/table.h"
 #include "character/avatar.h"
 #include "platform/web/display.h"
@@ -170,7 +170,7 @@ FOR_THE_PAGE(bool tr_player_ui_frame(tr_player_ui *ui, double time, bool flows))
     return true;
 }
 
-/* These follow the first frame. `dx` and `dy` are shares of the picture's height. */
+/* The camera may be moved only after the first frame. `dx` and `dy` are shares of the picture's height. */
 FOR_THE_PAGE(void tr_player_ui_orbit(tr_player_ui *ui, double dx, double dy))
 {
     tr_orbit_drag(&ui->orbit, world_of(ui), unbent_view(ui), dx, dy);

@@ -1,3 +1,4 @@
+/* Runs background jobs in a time slice of each frame. */
 #include "platform/web/job_slices.h"
 
 #include "base/clock.h"

@@ -1,3 +1,4 @@
+/* Mixes the world's sounds into the page's queue of audio buffers. */
 #include "platform/web/speaker.h"
 
 #include "scene/node.h"

@@ -1,3 +1,4 @@
+/* The bridge to page/typesetter.js, which sets text. */
 #include "platform/web/typesetter.h"
 
 #include <emscripten.h>

@@ -1,3 +1,4 @@
+/* A page's frame: steps the visitor, and draws when something has changed. */
 #include "platform/web/visit.h"
 
 #include "base/clock.h"

@@ -1,3 +1,4 @@
+/* Writes paths, values and commands as a script would give them. */
 #include "ui/authoring/description.h"
 
 #include "scene/components/name.h"

@@ -1,3 +1,4 @@
+/* The inspector: choosing and dragging an object, its outline and its card. */
 #include "ui/authoring/inspector.h"
 
 #include "scene/query.h"

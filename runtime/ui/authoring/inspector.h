@@ -6,7 +6,7 @@
 #include "ui/pointer.h"
 #include "ui/viewpoint.h"
 
-/* Set the first three; the rest starts zeroed. */
+/* Set `visitor`, `viewpoint` and `messages`; the rest starts zeroed. */
 typedef struct {
     tr_visitor *visitor;
     tr_viewpoint *viewpoint;

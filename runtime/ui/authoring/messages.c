@@ -1,3 +1,4 @@
+/* The message window: its rows, its line, completion and drawing. */
 #include "ui/authoring/messages.h"
 
 #include <stdio.h>
@@ -139,7 +140,7 @@ static tr_pen code_pen(const tr_hud *hud, double width, tr_color color)
     return (tr_pen){round(0.92 * hud->em), width, color, .monospaced = true};
 }
 
-/* Each of these stands on `foot`, and returns where the next can. */
+/* Its bottom edge is at `foot`. Returns the foot for whatever goes on top of it. */
 static double draw_line(const tr_messages *m, tr_hud *hud, const tr_card *card, double foot)
 {
     tr_panel *panel = &hud->panel;

@@ -1,3 +1,4 @@
+/* What is in hand: adjusting it, carrying it, its preview, and its form as JSON. */
 #include "ui/building/build_tool.h"
 
 #include "collision/picking.h"

@@ -1,3 +1,4 @@
+/* Makes the requests that build, change and upload. */
 #include "ui/building/edit_requests.h"
 
 #include "base/encoding.h"

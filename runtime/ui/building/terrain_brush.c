@@ -1,3 +1,4 @@
+/* Sizes, aims and previews a terrain brush. */
 #include "ui/building/terrain_brush.h"
 
 #include "base/table.h"

@@ -1,3 +1,4 @@
+/* Draws the window's larger overlays, with their hints from the table of actions. */
 #include "ui/window/cards.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Lays out the console's overlays in a window. */
 #include "ui/window/layout.h"
 
 #include "ui/window/cards.h"
