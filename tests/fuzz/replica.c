@@ -5,11 +5,11 @@
 #include "asset/cooked.h"
 #include "net/protocol/state.h"
 #include "net/publish/publisher.h"
-#include "scene/copying.h"
 #include "scene/journal.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
+#include "scene/replica_access.h"
 #include "scene/transform.h"
 #include "stage/stage.h"
 

@@ -4,8 +4,8 @@
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
-#include "scene/copying.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/replica_access.h"
 
 struct tr_record_writer {
     const tr_world *world;

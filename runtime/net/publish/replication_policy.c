@@ -4,7 +4,7 @@
 
 #include "scene/components/ownership.h"
 #include "scene/components/sign.h"
-#include "scene/copying.h"
+#include "scene/replica_access.h"
 #include "scene/transform.h"
 
 /* A replica shows the past, and must not be told that a trajectory is over while it is still following it. */

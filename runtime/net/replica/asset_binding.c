@@ -4,8 +4,8 @@
 #include "net/replica/animation.h"
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
-#include "scene/copying.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/replica_access.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "net/replica/interpolation.h"
 
 #include "net/replica/objects.h"
-#include "scene/copying.h"
+#include "scene/replica_access.h"
 #include "scene/transform.h"
 
 #include <string.h>

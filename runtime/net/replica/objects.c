@@ -3,7 +3,7 @@
 
 #include "base/encoding.h"
 #include "scene/components/name.h"
-#include "scene/copying.h"
+#include "scene/replica_access.h"
 
 #include <string.h>
 

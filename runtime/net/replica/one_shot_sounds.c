@@ -2,7 +2,7 @@
 #include "net/replica/one_shot_sounds.h"
 
 #include "scene/components/lifetime.h"
-#include "scene/copying.h"
+#include "scene/replica_access.h"
 #include "scene/transform.h"
 
 enum { MOST_ONE_SHOTS = 256 };

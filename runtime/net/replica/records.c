@@ -11,8 +11,8 @@
 #include "scene/components/lifetime.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
-#include "scene/copying.h"
 #include "scene/journal.h"
+#include "scene/replica_access.h"
 #include "scene/transform.h"
 
 #include <string.h>

@@ -8,8 +8,8 @@
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
 #include "net/replica/records.h"
-#include "scene/copying.h"
 #include "scene/outdoors/earthworks.h"
+#include "scene/replica_access.h"
 
 #include <string.h>
 

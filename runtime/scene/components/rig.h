@@ -29,7 +29,7 @@ const double *tr_node_morph_weights(const tr_world *world, tr_node node, size_t 
 /* Morphs past `count` get 0, and weights past the last morph are dropped. */
 void tr_node_set_morph_weights(tr_world *world, tr_node node, const double *weights, size_t count);
 
-/* For scene/copying.c, which puts rigs together a part at a time. */
+/* For scene/replica_access.c, which puts rigs together a part at a time. */
 typedef struct tr_rig tr_rig;
 
 /* NULL if it did not come from a model. `index` is of its node there, or TR_NONE for the model's root object. */

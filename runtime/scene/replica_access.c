@@ -1,5 +1,5 @@
 /* What a replica needs beyond the property table. */
-#include "scene/copying.h"
+#include "scene/replica_access.h"
 
 #include "scene/component.h"
 #include "scene/outdoors/earthworks.h"
