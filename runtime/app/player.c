@@ -166,7 +166,7 @@ static void step(player *p, double seconds)
         enter_reloaded_world(p);
     play_sounds(p);
     if (!is_paused(p) || tr_world_time(p->world) != time)
-        p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_restless(p->world);
+        p->changed |= tr_journal_changes(p->world)->count > 0 || tr_world_is_animating(p->world);
 }
 
 static void advance_movie(player *p, double now)

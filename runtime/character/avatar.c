@@ -46,7 +46,7 @@ bool tr_avatar_wear(tr_world *world, tr_node avatar, tr_model *model, tr_error *
         tr_node_delete(world, worn);
         return false;
     }
-    tr_node old = tr_find_part(world, avatar, TR_WORN_MODEL);
+    tr_node old = tr_find_child(world, avatar, TR_WORN_MODEL);
     if (old && old == tr_world_first_camera(world))
         tr_node_place(world, old, avatar, NULL);
     else if (old)
@@ -131,7 +131,7 @@ static void play_worn_model(worn_model *worn, tr_world *world, const tr_gait *ga
 static void forget_worn_model(worn_model *worn, tr_world *world)
 {
     if (tr_node_exists(world, worn->root))
-        tr_node_veil(world, worn->root, false);
+        tr_node_hide_locally(world, worn->root, false);
     tr_clips_clear(&worn->players);
     *worn = (worn_model){0};
 }
@@ -222,12 +222,12 @@ static tr_mesh *const *meshes_of(tr_avatar_dressing *dressing, int look)
 static bool dress(tr_avatar_dressing *dressing, wearer *w, bool is_seen)
 {
     tr_world *world = dressing->world;
-    tr_node model = tr_find_part(world, w->body, TR_WORN_MODEL);
+    tr_node model = tr_find_child(world, w->body, TR_WORN_MODEL);
     if (model != w->worn.root)
         forget_worn_model(&w->worn, world);
     w->worn.root = model;
     if (model)
-        tr_node_veil(world, model, !is_seen);
+        tr_node_hide_locally(world, model, !is_seen);
     tr_node_withhold_label(world, w->body, !is_seen);
 
     int look = is_seen && !model ? tr_node_body_look(world, w->body) : 0;

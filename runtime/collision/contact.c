@@ -113,7 +113,7 @@ void tr_contacts_note_change(const tr_world *world, tr_node drawable)
 {
     tr_contact_row_of(world, drawable)->swept = false;
     tr_sparse_set_add(&world->contacts->changed, drawable);
-    if ((tr_derived_traits(world, drawable) & (TR_VEILED | TR_COSTUME)) == TR_VEILED)
+    if ((tr_derived_traits(world, drawable) & (TR_HIDDEN_LOCALLY | TR_COSTUME)) == TR_HIDDEN_LOCALLY)
         tr_sparse_set_add(&world->contacts->veiled, drawable);
     else
         tr_sparse_set_drop(&world->contacts->veiled, drawable);
@@ -400,7 +400,7 @@ static void refilter_ground(tr_world *world)
     unsigned roles = terrain ? tr_contact_roles(world, terrain) : 0;
     uint64_t version = roles ? tr_world_landforms_version(world) + roles : 0;
     if (version != world->contacts->landforms_version)
-        TR_EACH_PART (root, world, TR_WORLD)
+        TR_EACH_CHILD (root, world, TR_WORLD)
             tr_contacts_refilter(world, root);
     world->contacts->landforms_version = version;
 }

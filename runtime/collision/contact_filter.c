@@ -53,7 +53,7 @@ static void enable_word(tr_world *world, const tr_contact_filter *filter)
 
 static void refilter_all(tr_world *world)
 {
-    TR_EACH_PART (root, world, TR_WORLD)
+    TR_EACH_CHILD (root, world, TR_WORLD)
         tr_contacts_refilter(world, root);
 }
 

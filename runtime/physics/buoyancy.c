@@ -78,7 +78,7 @@ static void add_buoyancy(const tr_physics *physics, const tr_island_member *memb
 /* The wind only pushes, along its own direction, and never slows a body that outruns it. */
 static void add_wind(const tr_world *world, const tr_island_member *member)
 {
-    tr_vec3 wind = tr_scale(tr_world_wind(world), tr_node_footing(world, member->rigid.node).drift), direction = wind;
+    tr_vec3 wind = tr_scale(tr_world_wind(world), tr_node_grounding(world, member->rigid.node).drift), direction = wind;
     if (!tr_normalize(&direction))
         return;
     double lag = tr_dot(tr_sub(wind, tr_from_ode(dBodyGetLinearVel(member->body))), direction);

@@ -17,13 +17,13 @@ static double depth_at(const tr_world *world, tr_vec3 at)
 }
 
 /* What has touched the bed can still be carried off into deeper water. */
-static bool runs_aground(const tr_world *world, const tr_footing *footing, tr_vec3 from, tr_vec3 to)
+static bool runs_aground(const tr_world *world, const tr_grounding *footing, tr_vec3 from, tr_vec3 to)
 {
     double here = depth_at(world, from), there = depth_at(world, to);
     return here <= 0 || (there <= tr_max(-footing->clearance, 0) && there <= here);
 }
 
-static void carry(tr_world *world, tr_node node, const tr_footing *footing, double seconds)
+static void carry(tr_world *world, tr_node node, const tr_grounding *footing, double seconds)
 {
     tr_vec3 from = tr_node_world_position(world, node), velocity = tr_scale(tr_world_wind(world), footing->drift);
     if (footing->afloat)
@@ -38,12 +38,12 @@ static void carry(tr_world *world, tr_node node, const tr_footing *footing, doub
 
 void tr_world_drift(tr_world *world, double seconds)
 {
-    TR_EACH (node, *tr_world_footed(world)) {
-        tr_footing footing = tr_node_footing(world, *node);
-        if (!(footing.afloat || footing.drift > 0) || !tr_node_can_keep_footing(world, *node))
+    TR_EACH (node, *tr_world_grounded(world)) {
+        tr_grounding footing = tr_node_grounding(world, *node);
+        if (!(footing.afloat || footing.drift > 0) || !tr_node_can_be_grounded(world, *node))
             continue;
         carry(world, *node, &footing, seconds);
         if (footing.afloat)
-            tr_node_keep_footing(world, *node);
+            tr_node_apply_grounding(world, *node);
     }
 }

@@ -20,7 +20,7 @@ void tr_blend_enable(tr_world *world)
 }
 bool tr_blend_has_motion(const tr_world *world)
 {
-    return world->poses_before.count > 0 || tr_world_is_restless(world);
+    return world->poses_before.count > 0 || tr_world_is_animating(world);
 }
 
 void tr_blend_keep_pose(tr_world *world, tr_node node)

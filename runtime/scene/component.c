@@ -52,8 +52,8 @@ void tr_component_tables_init(tr_world *world)
     }
     for (tr_property_id each = 1; each < TR_PROPERTY_END; each++) {
         const tr_property *property = tr_property_by_id(each);
-        EACH_COMPONENT(id, property->components)
-        add_field(&world->components[id], property);
+        EACH_COMPONENT (id, property->components)
+            add_field(&world->components[id], property);
     }
 }
 
@@ -93,15 +93,14 @@ void *tr_component_add(tr_world *world, tr_node node, tr_component_id id)
 
 void tr_components_add(tr_world *world, tr_node node, tr_component_mask components)
 {
-    EACH_COMPONENT(id, components & ~tr_record_of(world, node)->components)
-    tr_component_add(world, node, id);
+    EACH_COMPONENT (id, components & ~tr_record_of(world, node)->components)
+        tr_component_add(world, node, id);
 }
 
 void tr_components_remove(tr_world *world, tr_node node, tr_component_mask components)
 {
     tr_record *record = tr_record_of(world, node);
-    EACH_COMPONENT(id, components & record->components)
-    {
+    EACH_COMPONENT (id, components & record->components) {
         void *row = row_unless_marker(world, node, id);
         if (DESCRIPTORS[id]->release)
             DESCRIPTORS[id]->release(world, node, row);
@@ -114,8 +113,7 @@ void tr_components_remove(tr_world *world, tr_node node, tr_component_mask compo
 
 void tr_components_copy(tr_world *world, tr_node original, tr_node copy)
 {
-    EACH_COMPONENT(id, tr_record_of(world, original)->components)
-    {
+    EACH_COMPONENT (id, tr_record_of(world, original)->components) {
         if (DESCRIPTORS[id]->flags & TR_NOT_CLONED)
             continue;
         void *row = attach(world, copy, id, row_unless_marker(world, original, id));

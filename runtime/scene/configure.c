@@ -221,7 +221,7 @@ bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting
     apply(world, nodes, settings, count);
     TR_EACH (node, *nodes) {
         tr_scenery_supersede(world, *node);
-        tr_node_keep_footing(world, *node);
+        tr_node_apply_grounding(world, *node);
     }
     return true;
 }

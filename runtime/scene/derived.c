@@ -29,10 +29,10 @@ void tr_derived_invalidate(tr_world *world, tr_node node)
     const tr_record *records = world->records.items;
     uint32_t top = tr_node_slot(node);
     for (uint32_t slot = top;;) {
-        bool parts_are_stale = records[slot].flags & TR_STALE;
+        bool children_are_stale = records[slot].flags & TR_STALE;
         mark(world, slot);
-        if (!parts_are_stale && records[slot].first_part) {
-            slot = records[slot].first_part;
+        if (!children_are_stale && records[slot].first_child) {
+            slot = records[slot].first_child;
             continue;
         }
         while (slot != top && !records[slot].next)
@@ -122,7 +122,7 @@ static void index_solid(const tr_world *world, uint32_t slot, const tr_box *box,
 static void index_drawable(const tr_world *world, tr_node node)
 {
     uint32_t slot = tr_node_slot(node), traits = tr_derived_traits(world, node);
-    if (!tr_node_shown(world, node) || !tr_is_drawable(world, node) || (traits & TR_VEILED)) {
+    if (!tr_node_shown(world, node) || !tr_is_drawable(world, node) || (traits & TR_HIDDEN_LOCALLY)) {
         tr_index_remove(world->derived->index, slot);
         index_solid(world, slot, NULL, false);
         return;

@@ -181,7 +181,7 @@ static void move_to_top_level(tr_world *world, tr_node camera)
     tr_pose pose = {tr_node_world_position(world, camera), tr_quat_from_axes(tr_node_world_axes(world, camera)),
                     TR_ONES};
     const char *name = tr_node_name(world, camera);
-    tr_node_place(world, camera, TR_WORLD, name && !tr_find_part(world, TR_WORLD, name) ? name : NULL);
+    tr_node_place(world, camera, TR_WORLD, name && !tr_find_child(world, TR_WORLD, name) ? name : NULL);
     tr_node_set_pose(world, camera, &pose);
 }
 
@@ -191,8 +191,8 @@ void tr_node_delete(tr_world *world, tr_node node)
     if (world->first_camera && tr_node_contains(world, node, world->first_camera))
         move_to_top_level(world, world->first_camera);
     for (tr_node at = node;;) {
-        while (tr_node_first_part(world, at))
-            at = tr_node_first_part(world, at);
+        while (tr_node_first_child(world, at))
+            at = tr_node_first_child(world, at);
         tr_node parent = tr_node_parent(world, at);
         delete_leaf(world, at);
         if (at == node)

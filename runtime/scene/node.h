@@ -58,12 +58,12 @@ const tr_nodes *tr_world_sounds(const tr_world *world);
 tr_node tr_node_parent(const tr_world *world, tr_node node);
 
 /* Children come in the order that they were attached. `root` may be TR_WORLD. */
-tr_node tr_node_first_part(const tr_world *world, tr_node root);
+tr_node tr_node_first_child(const tr_world *world, tr_node root);
 tr_node tr_node_next_sibling(const tr_world *world, tr_node node);
 tr_node tr_node_next_in_tree(const tr_world *world, tr_node root, tr_node node);
 
-#define TR_EACH_PART(part, world, root) \
-    for (tr_node part = tr_node_first_part(world, root); (part); (part) = tr_node_next_sibling(world, part))
+#define TR_EACH_CHILD(part, world, root) \
+    for (tr_node part = tr_node_first_child(world, root); (part); (part) = tr_node_next_sibling(world, part))
 
 /* The object and everything in it, parents first. */
 #define TR_EACH_IN_TREE(node, world, root) \

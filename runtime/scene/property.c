@@ -116,8 +116,8 @@ static void set_fit(tr_world *world, tr_node node, const tr_property *property, 
 
 static tr_value get_material(const tr_world *world, tr_node node, const tr_property *property)
 {
-    tr_value value = {.unset = !tr_node_sets_look(world, node, property->material_field)};
-    tr_node_get_look(world, node, property->material_field, &value);
+    tr_value value = {.unset = !tr_node_sets_material_field(world, node, property->material_field)};
+    tr_node_get_material_field(world, node, property->material_field, &value);
     if (property->type.kind == TR_FLAG)
         return (tr_value){.flag = value.number != 0, .unset = value.unset};
     return value;
@@ -126,7 +126,7 @@ static tr_value get_material(const tr_world *world, tr_node node, const tr_prope
 static void set_material(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
     tr_value stored = property->type.kind == TR_FLAG && !value->unset ? (tr_value){.number = value->flag} : *value;
-    tr_node_set_look(world, node, property->material_field, value->unset ? NULL : &stored);
+    tr_node_set_material_field(world, node, property->material_field, value->unset ? NULL : &stored);
 }
 
 static tr_value get_morph(const tr_world *world, tr_node node, const tr_property *property)
@@ -290,7 +290,7 @@ static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL
 
 /* A field of the material, which parts inherit. */
 #define MATERIAL(field, member) \
-    &(const tr_accessor){get_material, set_material, .inherited = true}, MEMBER(tr_look, member), 0, field
+    &(const tr_accessor){get_material, set_material, .inherited = true}, MEMBER(tr_material_values, member), 0, field
 
 #define ANGLE(member) &(const tr_accessor){get_angle, set_angle}, MEMBER(tr_angles, member), 0, 0
 

@@ -41,7 +41,7 @@ struct tr_property {
     const tr_accessor *access;
     size_t field, field_size;     /* its offset and size, if it is kept in a struct */
     tr_component_mask components; /* those that it is a field of */
-    unsigned material_field;      /* its tr_look_field, if it is inherited */
+    unsigned material_field;      /* its tr_material_field, if it is inherited */
     const char *default_text;     /* NULL if it starts from other properties */
     const char *help;
     unsigned replication; /* TR_HOST_ONLY and the other flags of its enum */

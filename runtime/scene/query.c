@@ -86,7 +86,7 @@ static tr_box bounds_within(const tr_world *world, tr_node root)
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
         if (tr_is_drawable(world, at.node) && !(record->flags & TR_COSTUME))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
-        TR_EACH_PART (child, world, at.node) {
+        TR_EACH_CHILD (child, world, at.node) {
             bool in_model = tr_record_of(world, child)->flags & TR_IN_MODEL;
             tr_affine local = tr_affine_from_pose(tr_node_pose(world, child));
             if (in_model || at.node != root || !has_own_geometry(world, root))

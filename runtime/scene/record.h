@@ -33,9 +33,9 @@ enum {
     TR_OWNED = 1 << 12,
     TR_BODY = 1 << 13,
     TR_COSTUME = 1 << 14,
-    TR_VEILED = 1 << 15,
+    TR_HIDDEN_LOCALLY = 1 << 15,
     TR_PRIVATE = 1 << 16,
-    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_VEILED | TR_PRIVATE,
+    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_HIDDEN_LOCALLY | TR_PRIVATE,
 
     /* The flags that hold settings: a clone takes them, and a reset clears them. */
     TR_SETTING_FLAGS = TR_HIDDEN | TR_IN_MODEL | TR_KEEPS_ANGLES | TR_SOLID | TR_PRIVATE,
@@ -46,7 +46,7 @@ typedef struct {
     tr_pose pose;
     tr_mesh *mesh;
     tr_material *material; /* only what it set itself, or NULL */
-    uint32_t parent, first_part;
+    uint32_t parent, first_child;
     uint32_t next, previous; /* the first part's `previous` is the last; a free slot's `next` is the next free one */
     uint32_t generation;
     uint32_t change; /* its place in the journal plus one, or 0 */

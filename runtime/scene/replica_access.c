@@ -67,7 +67,7 @@ bool tr_rig_take(tr_world *world, tr_rig *rig, tr_node group, uint32_t index, bo
         tr_node_give_mesh(world, group, mesh);
         tr_mesh_release(mesh);
     }
-    tr_rig_enrol(world, rig, group, index);
+    tr_rig_insert(world, rig, group, index);
     tr_derived_invalidate(world, group);
     return true;
 }
@@ -95,24 +95,24 @@ void tr_node_hold_joints(tr_world *world, tr_node node, const tr_affine *joints,
     tr_derived_queue(world, tr_node_slot(node));
 }
 
-void tr_node_withdraw(tr_world *world, tr_node node)
+void tr_node_delete_or_reset(tr_world *world, tr_node node)
 {
     if (node != world->first_camera) {
         tr_node_delete(world, node);
         return;
     }
-    while (tr_node_first_part(world, node))
-        tr_node_delete(world, tr_node_first_part(world, node));
+    while (tr_node_first_child(world, node))
+        tr_node_delete(world, tr_node_first_child(world, node));
     tr_node_reset(world, node);
     tr_node_place(world, node, TR_WORLD, NULL);
 }
 
-void tr_world_start_afresh(tr_world *world, const tr_world_settings *settings)
+void tr_world_reset(tr_world *world, const tr_world_settings *settings)
 {
-    tr_node_withdraw(world, world->first_camera);
-    for (tr_node node = tr_node_first_part(world, TR_WORLD), next; node; node = next) {
+    tr_node_delete_or_reset(world, world->first_camera);
+    for (tr_node node = tr_node_first_child(world, TR_WORLD), next; node; node = next) {
         next = tr_node_next_sibling(world, node);
-        tr_node_withdraw(world, node);
+        tr_node_delete_or_reset(world, node);
     }
     tr_world_set_settings(world, settings);
     tr_world_remove_earthworks(world, true);

@@ -37,7 +37,7 @@ const tr_affine *tr_node_held_joints(const tr_world *world, tr_node node, size_t
 void tr_node_hold_joints(tr_world *world, tr_node node, const tr_affine *joints, size_t count);
 
 /* Deletes every object, whoever owns it, and puts the first camera and the settings back as they started. */
-void tr_world_start_afresh(tr_world *world, const tr_world_settings *settings);
+void tr_world_reset(tr_world *world, const tr_world_settings *settings);
 
 /* Deletes the object with its parts; the first camera is reset instead. */
-void tr_node_withdraw(tr_world *world, tr_node node);
+void tr_node_delete_or_reset(tr_world *world, tr_node node);

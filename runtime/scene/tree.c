@@ -9,9 +9,9 @@ tr_node tr_node_parent(const tr_world *world, tr_node node)
 {
     return tr_handle_at(world, tr_record_of(world, node)->parent);
 }
-tr_node tr_node_first_part(const tr_world *world, tr_node root)
+tr_node tr_node_first_child(const tr_world *world, tr_node root)
 {
-    return tr_handle_at(world, tr_record_of(world, root)->first_part);
+    return tr_handle_at(world, tr_record_of(world, root)->first_child);
 }
 tr_node tr_node_next_sibling(const tr_world *world, tr_node node)
 {
@@ -21,8 +21,8 @@ tr_node tr_node_next_sibling(const tr_world *world, tr_node node)
 tr_node tr_node_next_in_tree(const tr_world *world, tr_node root, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node), *top = tr_record_of(world, root);
-    if (record->first_part)
-        return tr_handle_at(world, record->first_part);
+    if (record->first_child)
+        return tr_handle_at(world, record->first_child);
     while (record != top && !record->next)
         record = &world->records.items[record->parent];
     return record == top ? TR_WORLD : tr_handle_at(world, record->next);
@@ -42,7 +42,7 @@ bool tr_node_contains(const tr_world *world, tr_node root, tr_node node)
 void tr_tree_link(tr_world *world, uint32_t slot, uint32_t parent)
 {
     tr_record *records = world->records.items, *record = &records[slot];
-    uint32_t first = records[parent].first_part;
+    uint32_t first = records[parent].first_child;
     record->parent = parent;
     record->next = 0;
     if (first) {
@@ -51,16 +51,16 @@ void tr_tree_link(tr_world *world, uint32_t slot, uint32_t parent)
         records[first].previous = slot;
     } else {
         record->previous = slot;
-        records[parent].first_part = slot;
+        records[parent].first_child = slot;
     }
 }
 
 void tr_tree_unlink(tr_world *world, uint32_t slot)
 {
     tr_record *records = world->records.items, *record = &records[slot], *parent = &records[record->parent];
-    records[record->next ? record->next : parent->first_part].previous = record->previous;
-    if (parent->first_part == slot)
-        parent->first_part = record->next;
+    records[record->next ? record->next : parent->first_child].previous = record->previous;
+    if (parent->first_child == slot)
+        parent->first_child = record->next;
     else
         records[record->previous].next = record->next;
 }
@@ -75,7 +75,7 @@ bool tr_node_check_place(const tr_world *world, tr_node node, tr_node parent, co
         return true;
     if (!tr_check_name(name, err))
         return false;
-    tr_node namesake = tr_find_part(world, parent, name);
+    tr_node namesake = tr_find_child(world, parent, name);
     if (namesake && namesake != node)
         return tr_fail(err, TR_NAME, "%s named \"%s\"; names are unique among siblings",
                        parent ? "that parent already has a part" : "there is already a top-level object", name);

@@ -10,7 +10,7 @@ static void reset_first_camera(tr_world *world)
 {
     tr_node camera = world->first_camera;
     tr_node_reset(world, camera);
-    tr_node namesake = tr_find_part(world, TR_WORLD, "camera");
+    tr_node namesake = tr_find_child(world, TR_WORLD, "camera");
     tr_node_place(world, camera, TR_WORLD, namesake && namesake != camera ? NULL : "camera");
     tr_node_set_angles(world, camera, (tr_angles){.yaw = 180});
     tr_world_settings settings = world->settings;
@@ -37,10 +37,10 @@ tr_world *tr_world_create(void)
 }
 
 /* Newest first, so that the slots are handed out again in their first order. */
-static void delete_parts(tr_world *world, tr_node root, tr_node spared)
+static void delete_children(tr_world *world, tr_node root, tr_node spared)
 {
     tr_nodes doomed = {0};
-    TR_EACH_PART (part, world, root)
+    TR_EACH_CHILD (part, world, root)
         if (part != spared && !(tr_record_of(world, part)->flags & TR_OWNED))
             TR_PUSH(doomed, part);
     while (doomed.count)
@@ -50,8 +50,8 @@ static void delete_parts(tr_world *world, tr_node root, tr_node spared)
 
 void tr_world_clear(tr_world *world)
 {
-    delete_parts(world, world->first_camera, TR_WORLD);
-    delete_parts(world, TR_WORLD, world->first_camera);
+    delete_children(world, world->first_camera, TR_WORLD);
+    delete_children(world, TR_WORLD, world->first_camera);
     tr_world_remove_earthworks(world, false);
     reset_first_camera(world);
 }
@@ -64,8 +64,8 @@ void tr_world_destroy(tr_world *world)
     tr_index_clear(derived->index);
     tr_index_clear(derived->solids);
     world->first_camera = world->settings.camera = TR_WORLD;
-    while (tr_node_first_part(world, TR_WORLD)) {
-        tr_node_delete(world, tr_node_first_part(world, TR_WORLD));
+    while (tr_node_first_child(world, TR_WORLD)) {
+        tr_node_delete(world, tr_node_first_child(world, TR_WORLD));
         tr_journal_clear(world);
     }
     if (world->contacts)
@@ -121,7 +121,7 @@ void tr_world_end_frame(tr_world *world)
     tr_trails_record(world);
 }
 
-bool tr_world_is_restless(const tr_world *world)
+bool tr_world_is_animating(const tr_world *world)
 {
     return tr_signs_are_fading(world) || tr_trails_are_changing(world) || tr_particles_are_moving(world) ||
            tr_scenery_is_moving(world);

@@ -55,7 +55,7 @@ void tr_world_set_time(tr_world *world, double time);
 void tr_world_end_frame(tr_world *world);
 
 /* Whether its picture changes with the clock alone, with nothing in the journal. */
-bool tr_world_is_restless(const tr_world *world);
+bool tr_world_is_animating(const tr_world *world);
 
 tr_node tr_world_first_camera(const tr_world *world);
 tr_mesh_library *tr_world_meshes(tr_world *world);

@@ -27,7 +27,7 @@ static long number_of(const tr_world *world, tr_node node)
 {
     bool as_equipment = is_equipment(world, node);
     long number = 1;
-    for (tr_node child = tr_node_first_part(world, tr_node_parent(world, node)); child != node;
+    for (tr_node child = tr_node_first_child(world, tr_node_parent(world, node)); child != node;
          child = tr_node_next_sibling(world, child))
         number += is_counted(world, child, as_equipment);
     return as_equipment ? -number : number;
@@ -55,9 +55,9 @@ static tr_node take_step(const tr_world *world, tr_node parent, const char *step
 {
     double number;
     if (!tr_parse_decimal(step, &number))
-        return tr_find_part(world, parent, step);
+        return tr_find_child(world, parent, step);
     size_t count = 0;
-    TR_EACH_PART (child, world, parent)
+    TR_EACH_CHILD (child, world, parent)
         if (is_counted(world, child, number < 0) && (double)++count == fabs(number))
             return child;
     return TR_WORLD;
@@ -120,7 +120,7 @@ static void add_color(uint32_t *checksum, const tr_world *world, tr_node node)
 tr_checksum tr_world_checksum(const tr_world *world)
 {
     tr_checksum checksum = {0, FNV_OFFSET_BASIS, FNV_OFFSET_BASIS};
-    TR_EACH_PART (root, world, TR_WORLD)
+    TR_EACH_CHILD (root, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, root) {
             if (tr_node_is_costume(world, node))
                 continue;

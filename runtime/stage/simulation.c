@@ -39,7 +39,7 @@ void tr_simulation_destroy(tr_simulation *simulation)
 
 static void keep_footings(tr_stage *stage)
 {
-    tr_world_keep_footings(stage->world, &stage->simulation->ground_version);
+    tr_world_apply_grounding(stage->world, &stage->simulation->ground_version);
 }
 
 void tr_simulation_begin_frame(tr_stage *stage)
@@ -56,7 +56,7 @@ void tr_simulation_advance(tr_stage *stage)
     tr_world_delete_ended(stage->world);
     tr_scores_advance(&stage->scores);
     tr_movers_advance(&stage->movers);
-    tr_world_fly(stage->world);
+    tr_world_apply_velocities(stage->world);
     tr_world_drift(stage->world, stage->dt);
     keep_footings(stage);
     tr_continuous_end(stage->world);
@@ -100,6 +100,6 @@ void tr_simulation_end_frame(tr_stage *stage)
 
 bool tr_simulation_is_busy(const tr_simulation *simulation)
 {
-    return tr_world_awaits_an_end(simulation->world) || tr_world_has_flight(simulation->world) ||
+    return tr_world_awaits_an_end(simulation->world) || tr_world_has_velocities(simulation->world) ||
            tr_physics_is_busy(simulation->physics);
 }

@@ -87,7 +87,7 @@ void tr_stand_first_camera(tr_stage *stage)
 {
     tr_world *world = stage->world;
     tr_node camera = tr_world_first_camera(world);
-    if (!tr_world_terrain(world) || tr_node_parent(world, camera) || tr_node_footing(world, camera).grounded ||
+    if (!tr_world_terrain(world) || tr_node_parent(world, camera) || tr_node_grounding(world, camera).grounded ||
         !tr_same(tr_node_pose(world, camera)->position, (tr_vec3){0, stage->first_camera_rise, 0}))
         return;
     tr_vec3 feet = tr_above_ground(world, (tr_vec3){0, tr_max(tr_world_water_level(world, 0, 0), -TR_WALKER_EYES), 0});

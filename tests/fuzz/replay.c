@@ -23,7 +23,7 @@ static tr_stage *create_stage(tr_replay *replay)
 static void check_world(const tr_world *world)
 {
     tr_world_checksum(world);
-    TR_EACH_PART (whole, world, TR_WORLD)
+    TR_EACH_CHILD (whole, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, whole) {
             char *route = tr_route_to(world, node);
             TR_REQUIRE(tr_follow_route(world, route) == node && tr_finite(tr_node_world_position(world, node)));

@@ -132,7 +132,7 @@ static const char *ask(site *s, tr_user_id id, const char *type, const char *fie
 
 static tr_node object_of(const site *s, uint64_t build)
 {
-    TR_EACH_PART (node, s->stage->world, TR_WORLD)
+    TR_EACH_CHILD (node, s->stage->world, TR_WORLD)
         if (tr_node_build(s->stage->world, node) == build)
             return node;
     return TR_WORLD;
@@ -386,9 +386,9 @@ static void teleports_and_links_act(void **state)
     step_to(&s, (tr_vec3){31, 0, 0});
     assert_near(step_to(&s, (tr_vec3){30.5, 0, 0}), (tr_vec3){2, 0, 0});
     tr_world *world = s.stage->world;
-    tr_building_click(s.building, user(&s, ADA), tr_node_first_part(world, object_of(&s, 1)));
+    tr_building_click(s.building, user(&s, ADA), tr_node_first_child(world, object_of(&s, 1)));
     assert_near(tr_node_world_position(world, user(&s, ADA)->avatar), (tr_vec3){30, 1, 0});
-    tr_building_click(s.building, user(&s, ADA), tr_node_first_part(world, object_of(&s, 3)));
+    tr_building_click(s.building, user(&s, ADA), tr_node_first_child(world, object_of(&s, 3)));
     assert_string_equal(next(&s), "{\"type\":\"link\",\"url\":\"https://example.org/\"}");
     close_site(&s);
 }
@@ -423,7 +423,7 @@ static const char *upload(site *s, const char *type, const char *bytes)
 
 static bool wears_model(const site *s)
 {
-    return tr_find_part(s->stage->world, user(s, ADA)->avatar, TR_WORN_MODEL);
+    return tr_find_child(s->stage->world, user(s, ADA)->avatar, TR_WORN_MODEL);
 }
 
 static void models_are_stored_once_fitted_and_worn(void **state)

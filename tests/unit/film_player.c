@@ -110,7 +110,7 @@ static const char *what_differs(const tr_world *world, tr_node node, const tr_wo
 static size_t count_objects(const tr_world *world)
 {
     size_t count = 0;
-    TR_EACH_PART (whole, world, TR_WORLD)
+    TR_EACH_CHILD (whole, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, whole)
             count += tr_node_kind(world, node) != TR_SOUND;
     return count;
@@ -121,7 +121,7 @@ static void assert_shows(const tr_film_player *film_player, const take *t, const
     const tr_replica *replica = tr_film_player_replica(film_player);
     const tr_world *world = t->stage->world, *shown = tr_replica_world(replica);
     assert_true(fabs(tr_world_time(shown) - t->stage->time) < 1e-9);
-    TR_EACH_PART (whole, world, TR_WORLD)
+    TR_EACH_CHILD (whole, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, whole) {
             uint64_t id = tr_film_writer_id(t->writer, node);
             const char *difference = what_differs(world, node, shown, tr_replica_node(replica, id));
@@ -179,7 +179,7 @@ static void a_crowd_is_neither_late_nor_coarse(void **state)
     for (int i = 0; i < CUBES; i++)
         add_cube(t.stage->world, (tr_vec3){i * 1000.0, 0, 0}, 1);
     for (int frame = 1; frame <= 9; frame++) {
-        TR_EACH_PART (cube, t.stage->world, TR_WORLD)
+        TR_EACH_CHILD (cube, t.stage->world, TR_WORLD)
             tr_node_set_position(t.stage->world, cube, tr_add(tr_node_pose(t.stage->world, cube)->position, TR_ONES));
         tr_film_writer_add_frame(t.writer, t.stage->time, NULL, false);
         step(&t, NULL);

@@ -265,7 +265,7 @@ static void a_grid_ends_at_its_edge_and_wears_its_picture(void **state)
     tr_elevation_release(grid);
     tr_image *image = tr_image_create(1, 2);
     memcpy(image->pixels, (uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255}, 8);
-    tr_node_set_look(f->world, f->terrain, TR_TEXTURE, &image);
+    tr_node_set_material_field(f->world, f->terrain, TR_TEXTURE, &image);
     tr_image_release(image);
     /* From straight above, with north up, the picture is 200 km high. */
     f->shot.view = (tr_view){{0, 1e5, 0}, .fov = 90, .near = 0.1, .far = 1e6};

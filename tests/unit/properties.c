@@ -130,7 +130,7 @@ static tr_node clone_of(const trial *c, tr_node node)
     if (!tr_node_name(world, node) || c->property->type.kind == TR_NUMBERS)
         return tr_node_clone(world, node, &(tr_error){0});
     tr_node_place(world, node, c->other, tr_node_name(world, node));
-    return tr_node_first_part(world, tr_node_clone(world, c->other, &(tr_error){0}));
+    return tr_node_first_child(world, tr_node_clone(world, c->other, &(tr_error){0}));
 }
 
 static void expect_on_replica(const trial *c, const char *what, const watcher *w, tr_node node, tr_value value)

@@ -53,7 +53,7 @@ static void instancing_and_merging_agree(void **state)
                            (tr_vec3){i % 10 - 4.5, row - 4.5, -10 - i % 3});
         tr_node_set_angles(world, node, (tr_angles){random_between(&seed, 0, 360), i * 7.0, 0});
         tr_node_set_scale(world, node, (tr_vec3){i % 5 ? 0.7 : -0.7, 1, 0.4});
-        tr_node_set_look(world, node, TR_DIFFUSE, &(tr_color){random_between(&seed, 0, 1), 0.5, 0.5, 1});
+        tr_node_set_material_field(world, node, TR_DIFFUSE, &(tr_color){random_between(&seed, 0, 1), 0.5, 0.5, 1});
     }
     tr_renderer *renderer = tr_renderer_create(NULL);
     uint8_t *merged = tr_alloc(PIXELS, 4), *instanced = tr_alloc(PIXELS, 4);
@@ -79,7 +79,7 @@ static void merging_loses_nothing_of_a_far_crowd(void **state)
         tr_node node = add(world, (tr_primitive){TR_CUBE, {1, 1, 1}},
                            (tr_vec3){random_between(&seed, -50, 50), random_between(&seed, -50, 50), -140});
         tr_node_set_angles(world, node, (tr_angles){i * 13.0, i * 7.0, 0});
-        tr_node_set_look(world, node, TR_DIFFUSE, &(tr_color){i / 2000 == 1 ? i % 3 / 2.0 : 1, 0.9, 0.5, 1});
+        tr_node_set_material_field(world, node, TR_DIFFUSE, &(tr_color){i / 2000 == 1 ? i % 3 / 2.0 : 1, 0.9, 0.5, 1});
     }
     tr_renderer *renderer = tr_renderer_create(NULL);
     uint8_t *merged = tr_alloc(PIXELS, 4), *instanced = tr_alloc(PIXELS, 4);
@@ -242,7 +242,7 @@ static void fonts_are_opened_late_and_a_text_is_drawn_once(void **state)
     tr_node text = add_screen_text(world, TR_CENTER);
     for (int i = 0; i < 5; i++) {
         tr_node_set_position(world, text, (tr_vec3){i * 0.1, 0, 0});
-        tr_node_set_look(world, text, TR_OPACITY, &(double){1 - i * 0.1});
+        tr_node_set_material_field(world, text, TR_OPACITY, &(double){1 - i * 0.1});
         assert_int_equal(draw(renderer, world, TR_LOW_QUALITY, NULL).draws, 1);
     }
     assert_int_equal(times_opened, 1);

@@ -25,7 +25,7 @@ static tr_vec3 any_point(play *p)
 static tr_node any_node(play *p)
 {
     size_t left = below(p, tr_world_object_count(p->t.world));
-    TR_EACH_PART (root, p->t.world, TR_WORLD)
+    TR_EACH_CHILD (root, p->t.world, TR_WORLD)
         TR_EACH_IN_TREE (node, p->t.world, root)
             if (!left--)
                 return node;
@@ -130,7 +130,7 @@ static void direct(play *p, tr_node node)
     settings.fade.a = settings.background.g = settings.fill = random_between(&p->seed, 0, 1);
     settings.camera = tr_node_kind(p->t.world, node) == TR_CAMERA ? node : settings.camera;
     tr_world_set_settings(p->t.world, &settings);
-    TR_EACH_PART (root, p->t.world, TR_WORLD)
+    TR_EACH_CHILD (root, p->t.world, TR_WORLD)
         if (tr_node_model(p->t.world, root) && below(p, 2))
             tr_play_clip(&p->t.stage->clips, p->t.world, root, &(tr_playback){0, 3, 0.1 * (double)below(p, 3)},
                          tr_world_time(p->t.world));

@@ -199,7 +199,7 @@ static inline bool same_value(const theatre *t, const watcher *w, const tr_type 
 static inline bool lacks_bones(const theatre *t, const watcher *w, tr_node skin)
 {
     const tr_rig *rig = tr_node_rig(t->world, skin, &(uint32_t){0});
-    for (tr_node node = tr_node_first_part(t->world, TR_WORLD); rig && node;
+    for (tr_node node = tr_node_first_child(t->world, TR_WORLD); rig && node;
          node = tr_node_next_in_tree(t->world, TR_WORLD, node))
         if (tr_node_rig(t->world, node, &(uint32_t){0}) == rig && !tr_node_is_for(t->world, node, w->user))
             return true;
@@ -253,7 +253,7 @@ static inline bool is_in_muted_sound(const tr_world *world, tr_node node)
 static inline void assert_copied(const theatre *t, const watcher *w, double tolerance)
 {
     size_t count = 0;
-    TR_EACH_PART (whole, t->world, TR_WORLD)
+    TR_EACH_CHILD (whole, t->world, TR_WORLD)
         TR_EACH_IN_TREE (node, t->world, whole) {
             bool is_for_them =
                 tr_node_is_for(t->world, node, w->user) && (copy_of(t, w, node) || !is_in_muted_sound(t->world, node));

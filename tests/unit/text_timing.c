@@ -67,7 +67,7 @@ static void a_trail_is_restless_until_it_has_caught_up(void **state)
     tr_node mover = add_mover(world, 0.95);
     for (int frame = 0; frame <= 40; frame++) {
         play_frame(world, frame, mover, tr_clamp(frame, 10, 20));
-        assert_int_equal(tr_world_is_restless(world), frame > 10 && frame <= 30);
+        assert_int_equal(tr_world_is_animating(world), frame > 10 && frame <= 30);
         if (frame == 25)
             assert_runs_between(world, mover, 15.5, 20);
     }
@@ -98,10 +98,10 @@ static void a_caption_is_restless_only_while_it_fades(void **state)
     tr_caption_show(world, caption, 3);
     for (int frame = 11; frame < 30; frame++) {
         play_frame(world, frame, TR_WORLD, 0);
-        assert_int_equal(tr_world_is_restless(world), frame <= 13 || frame >= 28);
+        assert_int_equal(tr_world_is_animating(world), frame <= 13 || frame >= 28);
         tr_blend_begin(world, 0.25);
         if (frame == 12)
-            assert_float_equal(tr_sign_presence(world, caption), 0.5, 1e-6);
+            assert_float_equal(tr_sign_fade(world, caption), 0.5, 1e-6);
         tr_blend_end(world);
     }
     tr_world_destroy(world);

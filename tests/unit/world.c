@@ -289,7 +289,7 @@ static void what_a_visitor_owns_is_not_the_scripts(void **state)
     assert_true(tr_node_set(world, build, TR_PROP_NAME, (tr_value){.text = {"camera", 6}}, &err));
     tr_world_clear(world);
     assert_int_equal(tr_world_object_count(world), 3);
-    assert_int_equal(tr_find_part(world, TR_WORLD, "camera"), build);
+    assert_int_equal(tr_find_child(world, TR_WORLD, "camera"), build);
     assert_int_equal(tr_node_owner(world, build) * 10 + tr_node_build(world, build), 59);
     tr_world_destroy(world);
 }

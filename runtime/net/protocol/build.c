@@ -376,7 +376,7 @@ tr_node tr_build_make(tr_world *world, const tr_build_spec *spec, tr_model *mode
 
 static bool has_shape_at(const tr_world *world, tr_node root, tr_vec3 at)
 {
-    TR_EACH_PART (node, world, root)
+    TR_EACH_CHILD (node, world, root)
         if (tr_node_mesh(world, node) && tr_distance(tr_node_pose(world, node)->position, at) < 1e-3)
             return true;
     return false;
@@ -386,7 +386,7 @@ static bool has_shape_at(const tr_world *world, tr_node root, tr_vec3 at)
 unsigned tr_build_fields(const tr_world *world, tr_node node)
 {
     ptrdiff_t shapes = 0;
-    TR_EACH_PART (each, world, node)
+    TR_EACH_CHILD (each, world, node)
         shapes += tr_node_mesh(world, each) != NULL;
     for (const tr_catalogue_entry *entry = TR_CATALOGUE; entry->name; entry++) {
         const part *plan = entry->parts;

@@ -29,11 +29,11 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
         return false;
     if (!tr_node_shown(world, node))
         return true;
-    const tr_look *look = &tr_node_material(world, node)->look;
+    const tr_material_values *look = &tr_node_material(world, node)->values;
     if (id == TR_PROP_LABEL)
         return look->opacity == 0;
     /* A child inherits the texture, and may have an opacity of its own. */
-    if (id == TR_PROP_TEXTURE && tr_node_first_part(world, node))
+    if (id == TR_PROP_TEXTURE && tr_node_first_child(world, node))
         return false;
     /* A backdrop does not take the letters' colour, and is as large as they are. */
     const tr_sign *sign = tr_node_sign(world, node);

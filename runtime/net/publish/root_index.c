@@ -62,7 +62,7 @@ static member *member_of(tr_root_index *index, tr_node node)
 void tr_root_index_init(tr_root_index *index, const tr_world *world)
 {
     *index = (tr_root_index){world, {sizeof(member)}, {sizeof(tr_root)}, .index = tr_index_create()};
-    TR_EACH_PART (root, world, TR_WORLD)
+    TR_EACH_CHILD (root, world, TR_WORLD)
         mark_stale(index, member_of(index, root)->node);
 }
 

@@ -56,7 +56,7 @@ static tr_node make_node(tr_replica *replica, uint64_t number, tr_reader fields)
     tr_world *world = replica->world;
     tr_node first_camera = tr_world_first_camera(world);
     if (number == TR_FIRST_CAMERA_KIND && !tr_replica_object_at(replica, first_camera)) {
-        tr_node_withdraw(world, first_camera);
+        tr_node_delete_or_reset(world, first_camera);
         return first_camera;
     }
     tr_kind kind = kind_for(number);
@@ -90,7 +90,7 @@ void tr_replica_object_place(tr_replica *replica, tr_replica_object *object, tr_
         return;
     char *name = length ? tr_mend_utf8((const char *)given.at, length) : NULL;
     bool is_named = name && tr_check_name(name, &(tr_error){0});
-    tr_node namesake = is_named ? tr_find_part(world, parent, name) : TR_WORLD;
+    tr_node namesake = is_named ? tr_find_child(world, parent, name) : TR_WORLD;
     if (namesake)
         tr_node_place(world, namesake, parent, NULL);
     tr_node_place(world, object->node, parent, is_named ? name : NULL);

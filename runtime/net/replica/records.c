@@ -30,7 +30,7 @@ static void free_object(tr_replica *replica, tr_replica_object *object)
 /* The host says of each child whether it has gone too, or where it is now. */
 static void detach_children(tr_replica *replica, tr_node parent)
 {
-    for (tr_node child = tr_node_first_part(replica->world, parent), next; child; child = next) {
+    for (tr_node child = tr_node_first_child(replica->world, parent), next; child; child = next) {
         next = tr_node_next_sibling(replica->world, child);
         if (tr_replica_object_at(replica, child))
             tr_node_place(replica->world, child, TR_WORLD, NULL);
@@ -45,7 +45,7 @@ static void remove_object(tr_replica *replica, uint64_t id)
     if (tr_node_exists(replica->world, object->node)) {
         detach_children(replica, object->node);
         if (!tr_one_shots_adopt(replica, object))
-            tr_node_withdraw(replica->world, object->node);
+            tr_node_delete_or_reset(replica->world, object->node);
     }
     free_object(replica, object);
 }

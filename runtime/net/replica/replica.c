@@ -47,7 +47,7 @@ static void start_afresh(tr_replica *replica)
 {
     forget_all(replica);
     tr_asset_cache_start_afresh(&replica->assets);
-    tr_world_start_afresh(replica->world, &replica->first_settings);
+    tr_world_reset(replica->world, &replica->first_settings);
     replica->clips = (tr_clip_players){.channels_allowed = channels_driven, .context = replica};
     replica->settings = replica->first_settings;
     replica->settings_start = INFINITY;

@@ -50,7 +50,7 @@ static void advance(tr_web_visit *v)
     /* The page has its own field for the answer. */
     if (v->console->typing == TR_TYPING_ANSWER)
         v->console->typing = TR_NOT_TYPING;
-    v->changed |= tr_journal_changes(world)->count > 0 || tr_world_is_restless(world);
+    v->changed |= tr_journal_changes(world)->count > 0 || tr_world_is_animating(world);
 }
 
 /* Only what belongs with the picture: the page shows the rest. */

@@ -32,7 +32,7 @@ void tr_draw_context_load(tr_draw_context *context, const tr_draw_list *list)
         /* Points are unlit, which leaves the place of their shininess free. */
         if (sorted->item->geometry->topology == TR_POINTS)
             instance->colors[TR_SPECULAR][3] =
-                fmaxf((float)sorted->item->material->look.point_size * context->sharpness, 1);
+                fmaxf((float)sorted->item->material->values.point_size * context->sharpness, 1);
     }
     if (!context->instance_buffer)
         glGenBuffers(1, &context->instance_buffer);
@@ -80,7 +80,7 @@ static bool go_together(const tr_item *a, const tr_item *b)
 {
     if (a->translucent != b->translucent || a->merged || b->merged)
         return a->translucent == b->translucent && a->merged == b->merged;
-    const double *a_tile = a->material->look.tile, *b_tile = b->material->look.tile;
+    const double *a_tile = a->material->values.tile, *b_tile = b->material->values.tile;
     return a->geometry == b->geometry && a->mirrored == b->mirrored && a->texture == b->texture &&
            a->alpha_mode == b->alpha_mode && a_tile[0] == b_tile[0] && a_tile[1] == b_tile[1] &&
            !tr_geometry_deforms(a->geometry);

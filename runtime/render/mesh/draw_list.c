@@ -44,9 +44,9 @@ static bool choose_material(const tr_world *world, tr_node drawable, const tr_ge
 {
     const tr_model_material *model_material = geometry->material;
     item->material = tr_node_material(world, drawable);
-    item->texture = item->material->look.texture;
+    item->texture = item->material->values.texture;
     item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
-    if (model_material && !tr_look_gives(&item->material->look, TR_TEXTURE))
+    if (model_material && !tr_material_gives(&item->material->values, TR_TEXTURE))
         item->texture = model_material->maps[TR_BASE_MAP];
     if (model_material && item->alpha_mode == TR_OPAQUE)
         item->alpha_mode = model_material->values.alpha_mode;

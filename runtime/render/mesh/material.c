@@ -12,26 +12,26 @@ static void make_white(float color[4])
 
 void tr_item_colors(const tr_item *item, float colors[3][4])
 {
-    const tr_look *given = &item->material->look;
+    const tr_material_values *given = &item->material->values;
     const tr_model_material *model_material = item->geometry->material;
     memcpy(colors, item->material->linear, sizeof item->material->linear);
     /* What has colours of its own is tinted only by one that the script gave. */
-    if ((model_material || item->texture || item->geometry->colored) && !tr_look_gives(given, TR_DIFFUSE)) {
+    if ((model_material || item->texture || item->geometry->colored) && !tr_material_gives(given, TR_DIFFUSE)) {
         make_white(colors[TR_DIFFUSE]);
-        if (!tr_look_gives(given, TR_AMBIENT))
+        if (!tr_material_gives(given, TR_AMBIENT))
             make_white(colors[TR_AMBIENT]);
     }
     if (item->geometry->topology != TR_TRIANGLES ||
-        (model_material && (model_material->values.flags & TR_MATERIAL_UNLIT) && !tr_look_gives(given, TR_UNLIT)))
+        (model_material && (model_material->values.flags & TR_MATERIAL_UNLIT) && !tr_material_gives(given, TR_UNLIT)))
         colors[TR_AMBIENT][3] = 1;
     if (!model_material || item->geometry->topology == TR_POINTS)
         return;
     bool metallic = model_material->values.flags & TR_MATERIAL_METALLIC;
-    if (!tr_look_gives(given, TR_SPECULAR))
+    if (!tr_material_gives(given, TR_SPECULAR))
         make_white(colors[TR_SPECULAR]);
     for (int i = 0; i < 3 && !metallic; i++)
         colors[TR_SPECULAR][i] *= model_material->values.specular[i];
-    if (!tr_look_gives(given, TR_SHININESS))
+    if (!tr_material_gives(given, TR_SHININESS))
         colors[TR_SPECULAR][3] =
             metallic ? -1 : (float)tr_clamp(model_material->values.shininess, 0, 1000); /* -1: from the roughness */
 }
@@ -122,7 +122,7 @@ unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, 
     if ((!model_material && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
         return 0;
     tr_model_material_values values = model_material ? model_material->values : TR_PLAIN_MODEL_MATERIAL;
-    const double *tile = item->material->look.tile;
+    const double *tile = item->material->values.tile;
     *uniforms = (tr_material_maps_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
                                             .metal = {values.metalness, values.roughness,
                                                       values.flags & TR_MATERIAL_METALLIC ? 1.0F : 0.0F,

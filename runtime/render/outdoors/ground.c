@@ -83,7 +83,7 @@ static void describe_waters(ground_uniforms *uniforms, const tr_world *world, co
 }
 
 /* A picture covers a grid, or a square of this side on endless land, as many times as `-tile` says. */
-static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const tr_look *look, tr_vec3 eye)
+static void describe_drape(ground_uniforms *uniforms, const tr_land *land, const tr_material_values *look, tr_vec3 eye)
 {
     static const double ENDLESS_SIDE = 10;
     tr_box box = land->source == TR_GRID_LAND
@@ -111,18 +111,19 @@ static void describe(ground *g, const tr_scenery_job *job, const tr_land *land, 
     tr_vec3 eye = job->shot->view.eye;
     double step = tr_tile_side(&g->tree.resolution, 0), snow_line = land->terrain.snow_line;
     g->anchor = (tr_vec3){eye.x - wrap(eye.x, step), 0, eye.z - wrap(eye.z, step)};
-    g->drape = material->look.texture;
+    g->drape = material->values.texture;
     ground_uniforms *uniforms = &g->uniforms;
     *uniforms = (ground_uniforms){.eye[3] = (float)g->tree.altitude,
                                   .wrapped[3] = (float)(snow_line - eye.y),
                                   .fades = {150, 900, (float)g->tree.reach[DETAILED_LEVELS - 1]}};
     tr_to_floats(tr_sub(eye, g->anchor), uniforms->eye);
     tr_to_floats((tr_vec3){wrap(eye.x, PERIOD), wrap(eye.y, PERIOD), wrap(eye.z, PERIOD)}, uniforms->wrapped);
-    tr_to_floats(tr_look_gives(&material->look, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE]) : TR_ONES,
+    tr_to_floats(tr_material_gives(&material->values, TR_DIFFUSE) ? tr_from_floats(material->linear[TR_DIFFUSE])
+                                                                  : TR_ONES,
                  uniforms->tint);
     describe_waters(uniforms, job->world, &job->shot->view);
     describe_belts(uniforms, land, eye);
-    describe_drape(uniforms, land, &material->look, eye);
+    describe_drape(uniforms, land, &material->values, eye);
 }
 
 static tr_box from_eye(tr_box box, const tr_scenery_job *job)

@@ -186,7 +186,7 @@ static void prepare_sky(void *data, tr_scenery_job *job)
 {
     sky_state *state = data;
     tr_node node = tr_world_sky(job->world);
-    take_picture(state, node ? tr_node_material(job->world, node)->look.texture : NULL);
+    take_picture(state, node ? tr_node_material(job->world, node)->values.texture : NULL);
     if (!node)
         return;
     job->features |= TR_ATMOSPHERE;

@@ -169,8 +169,8 @@ static void add_wake(uniforms *own, tr_vec3 place, tr_vec3 velocity)
 static void set_wakes(const tr_scenery_job *job, tr_node water, uniforms *own)
 {
     const tr_world *world = job->world;
-    TR_EACH (node, *tr_world_footed(world)) {
-        if (!tr_node_footing(world, *node).afloat || !tr_view_shows(&job->shot->view, world, *node))
+    TR_EACH (node, *tr_world_grounded(world)) {
+        if (!tr_node_grounding(world, *node).afloat || !tr_view_shows(&job->shot->view, world, *node))
             continue;
         tr_affine frame = tr_node_parent_frame(world, *node);
         tr_vec3 velocity = tr_affine_vector(&frame, tr_node_velocity(world, *node));
@@ -193,7 +193,7 @@ static uniforms uniforms_for(const tr_scenery_job *job, tr_node node)
                     .murkiness = material->linear[TR_DIFFUSE][3],
                     .pixel_growth = (float)job->pass->pixel_growth};
     tr_to_floats(middle, own.middle);
-    bool is_colored = tr_look_gives(&material->look, TR_DIFFUSE);
+    bool is_colored = tr_material_gives(&material->values, TR_DIFFUSE);
     tr_to_floats(is_colored ? tr_from_floats(material->linear[TR_DIFFUSE]) : USUAL_DEPTHS, own.depths);
     set_waves(job, water, &own);
     set_wakes(job, node, &own);

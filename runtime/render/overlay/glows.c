@@ -38,7 +38,7 @@ static void add_glow(const tr_quad_batch *batch, tr_node sphere, tr_node light)
     tr_rectangle edges = tr_rectangle_about_origin(REACH, REACH);
     tr_overlay_begin_run(batch->in_world, tr_quad_run_at(batch, TR_GLOW_QUADS, frame.origin, sphere));
     tr_overlay_add_rectangle(batch->in_world, &frame, edges, color, edges, REACH,
-                             tr_node_material(world, sphere)->look.texture ? TEXTURED_RIM : PLAIN_RIM);
+                             tr_node_material(world, sphere)->values.texture ? TEXTURED_RIM : PLAIN_RIM);
 }
 
 void tr_batch_glows(const tr_quad_batch *batch)
@@ -53,7 +53,7 @@ void tr_batch_glows(const tr_quad_batch *batch)
         tr_find_drawables(world, &uv, &around);
         TR_EACH (drawable, around)
             if (tr_is_sphere(world, *drawable) && tr_view_shows(batch->view, world, *drawable) &&
-                tr_node_material(world, *drawable)->look.unlit != 0)
+                tr_node_material(world, *drawable)->values.unlit != 0)
                 add_glow(batch, *drawable, *light);
     }
     free(around.items);

@@ -66,7 +66,7 @@ static bool make_candidate(const tr_quad_batch *batch, tr_node node, tr_extent s
     if (!(outside < 1))
         return false;
     *w = (candidate){node, x, top_of(batch, &body, tr_is_sphere(batch->world, node)) * ems + ABOVE,
-                     tr_node_material(batch->world, node)->look.opacity * tr_min(1 - outside, 1)};
+                     tr_node_material(batch->world, node)->values.opacity * tr_min(1 - outside, 1)};
     return w->opacity > 0 && isfinite(w->y);
 }
 

@@ -193,7 +193,7 @@ static void draw_emitter(source from, tr_node node)
     from.node = node;
     from.end = tr_node_end_time(world, node) - from.emitter.since;
     from.tint = tr_shown_color(world, node);
-    from.is_tinted = tr_node_sets_look(world, node, TR_DIFFUSE);
+    from.is_tinted = tr_node_sets_material_field(world, node, TR_DIFFUSE);
     for (int i = 0; i < MOST_LAYERS; i++)
         draw_layer(&from, &PRESETS[from.emitter.preset][i],
                    tr_hash_number((uint64_t)from.emitter.pattern * MOST_LAYERS + (uint64_t)i));

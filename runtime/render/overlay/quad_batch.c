@@ -6,8 +6,8 @@
 tr_color tr_shown_color(const tr_world *world, tr_node node)
 {
     tr_color color;
-    tr_node_get_look(world, node, TR_DIFFUSE, &color);
-    color.a *= tr_node_material(world, node)->look.opacity;
+    tr_node_get_material_field(world, node, TR_DIFFUSE, &color);
+    color.a *= tr_node_material(world, node)->values.opacity;
     return color;
 }
 

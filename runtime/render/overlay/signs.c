@@ -140,7 +140,7 @@ static void add_text(const tr_quad_batch *batch, sheet *s)
 
 static void add_picture(const tr_quad_batch *batch, sheet *s)
 {
-    tr_image *image = tr_node_material(batch->world, s->node)->look.texture;
+    tr_image *image = tr_node_material(batch->world, s->node)->values.texture;
     s->run.shading = image ? TR_PICTURE_QUADS : TR_PLAIN_QUADS;
     s->run.texture = image ? tr_picture_texture(batch->textures, image) : 0;
     s->color.a *= s->opacity;
@@ -153,8 +153,8 @@ static void add_sign(const tr_quad_batch *batch, tr_node node)
 {
     const tr_world *world = batch->world;
     sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
-    tr_node_get_look(world, node, TR_DIFFUSE, &s.color);
-    s.opacity = tr_node_material(world, node)->look.opacity * tr_sign_presence(world, node);
+    tr_node_get_material_field(world, node, TR_DIFFUSE, &s.color);
+    s.opacity = tr_node_material(world, node)->values.opacity * tr_sign_fade(world, node);
     if (s.opacity <= 0 || s.sign->size < TR_ABOVE_ZERO ||
         !(s.sign->anchor == TR_IN_WORLD ? place_in_world(batch, &s) : place_on_screen(batch, &s)))
         return;

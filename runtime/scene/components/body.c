@@ -44,7 +44,7 @@ bool tr_node_is_costume(const tr_world *world, tr_node node)
     return tr_record_of(world, node)->flags & TR_COSTUME;
 }
 
-void tr_node_veil(tr_world *world, tr_node node, bool veiled)
+void tr_node_hide_locally(tr_world *world, tr_node node, bool hidden)
 {
-    tr_derived_set_trait(world, node, TR_VEILED, veiled);
+    tr_derived_set_trait(world, node, TR_HIDDEN_LOCALLY, hidden);
 }

@@ -26,4 +26,4 @@ void tr_node_make_costume(tr_world *world, tr_node node);
 bool tr_node_is_costume(const tr_world *world, tr_node node);
 
 /* Keeps it and its parts out of the picture, unknown to scripts and the journal. */
-void tr_node_veil(tr_world *world, tr_node node, bool veiled);
+void tr_node_hide_locally(tr_world *world, tr_node node, bool hidden);

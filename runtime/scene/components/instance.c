@@ -31,7 +31,7 @@ static void place_part(tr_world *world, tr_node part, tr_node parent, const char
     enum { COUNTED_NAMESAKES = 100 };
     char *stem = mended_name(file_name), *name = stem ? tr_copy_text(stem) : NULL;
     /* Past a few namesakes, counting on from the node's own number finds a free one at once. */
-    for (uint32_t number = 2; name && tr_find_part(world, parent, name);
+    for (uint32_t number = 2; name && tr_find_child(world, parent, name);
          number += number == COUNTED_NAMESAKES ? index : 1) {
         free(name);
         name = tr_format("%s_%u", stem, number);

@@ -8,15 +8,15 @@
 
 static const tr_color WHITE = {1, 1, 1, 1}, BLACK = {0, 0, 0, 1};
 
-static const void *field_in(const tr_look *look, const tr_property *property)
+static const void *field_in(const tr_material_values *values, const tr_property *property)
 {
-    return (const char *)look + property->field;
+    return (const char *)values + property->field;
 }
 
-static void give(tr_look *look, const tr_property *property, const void *value)
+static void give(tr_material_values *values, const tr_property *property, const void *value)
 {
-    memcpy((char *)look + property->field, value, property->field_size);
-    look->given |= 1U << property->material_field;
+    memcpy((char *)values + property->field, value, property->field_size);
+    values->given |= 1U << property->material_field;
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size)
@@ -24,30 +24,30 @@ static bool same_bytes(const void *a, const void *b, size_t size)
     return memcmp(a, b, size) == 0;
 }
 
-static tr_material *intern(tr_material_library *library, const tr_look *look)
+static tr_material *intern(tr_material_library *library, const tr_material_values *values)
 {
-    uint64_t hash = tr_hash_bytes(look, sizeof *look);
+    uint64_t hash = tr_hash_bytes(values, sizeof *values);
     tr_material *material = tr_table_find(&library->table, hash);
     for (; material; material = tr_table_find_next(&material->link))
-        if (same_bytes(&material->look, look, sizeof *look))
+        if (same_bytes(&material->values, values, sizeof *values))
             return tr_material_retain(material);
 
     material = TR_NEW(tr_material);
-    *material = (tr_material){.look = *look, .library = library, .references = 1};
-    tr_image_retain(look->texture);
-    tr_color_to_linear(look->diffuse, material->linear[TR_DIFFUSE]);
-    tr_color_to_linear(look->ambient, material->linear[TR_AMBIENT]);
-    tr_color_to_linear(look->specular, material->linear[TR_SPECULAR]);
-    material->linear[TR_DIFFUSE][3] *= (float)look->opacity;
-    material->linear[TR_AMBIENT][3] = (float)look->unlit;
-    material->linear[TR_SPECULAR][3] = (float)look->shininess;
+    *material = (tr_material){.values = *values, .library = library, .references = 1};
+    tr_image_retain(values->texture);
+    tr_color_to_linear(values->diffuse, material->linear[TR_DIFFUSE]);
+    tr_color_to_linear(values->ambient, material->linear[TR_AMBIENT]);
+    tr_color_to_linear(values->specular, material->linear[TR_SPECULAR]);
+    material->linear[TR_DIFFUSE][3] *= (float)values->opacity;
+    material->linear[TR_AMBIENT][3] = (float)values->unlit;
+    material->linear[TR_SPECULAR][3] = (float)values->shininess;
     tr_table_add(&library->table, &material->link, hash);
     return material;
 }
 
 void tr_material_library_init(tr_material_library *library)
 {
-    tr_look look = {0};
+    tr_material_values values = {0};
     for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
         const tr_property *property = tr_property_by_id(id);
         if (!property->access->inherited)
@@ -56,16 +56,16 @@ void tr_material_library_init(tr_material_library *library)
                    (property->type.kind == TR_FLAG ? sizeof(double) : tr_type_size(&property->type)));
         library->properties[property->material_field] = property;
         tr_value value = property->default_text ? tr_property_default(property) : (tr_value){.color = BLACK};
-        give(&look, property, property->type.kind == TR_FLAG ? &(tr_value){.number = value.flag} : &value);
+        give(&values, property, property->type.kind == TR_FLAG ? &(tr_value){.number = value.flag} : &value);
     }
-    look.given = 0;
-    look.ambient = look.diffuse;
-    library->plain = intern(library, &look);
+    values.given = 0;
+    values.ambient = values.diffuse;
+    library->plain = intern(library, &values);
 
-    look.diffuse = look.specular = WHITE;
-    look.ambient = BLACK;
-    look.for_light = true;
-    library->plain_light = intern(library, &look);
+    values.diffuse = values.specular = WHITE;
+    values.ambient = BLACK;
+    values.for_light = true;
+    library->plain_light = intern(library, &values);
 }
 
 void tr_material_library_free(tr_material_library *library)
@@ -87,34 +87,34 @@ void tr_material_release(tr_material *material)
 {
     if (material && --material->references == 0) {
         tr_table_remove(&material->library->table, &material->link);
-        tr_image_release(material->look.texture);
+        tr_image_release(material->values.texture);
         free(material);
     }
 }
 
 /* Until they are given colours of their own, an object's shade and a light's highlights follow its colour. */
-static void follow_color(tr_look *look)
+static void follow_color(tr_material_values *values)
 {
-    if (!tr_look_gives(look, TR_AMBIENT) && !look->for_light)
-        look->ambient = look->diffuse;
-    if (!tr_look_gives(look, TR_SPECULAR) && look->for_light)
-        look->specular = look->diffuse;
+    if (!tr_material_gives(values, TR_AMBIENT) && !values->for_light)
+        values->ambient = values->diffuse;
+    if (!tr_material_gives(values, TR_SPECULAR) && values->for_light)
+        values->specular = values->diffuse;
 }
 
 tr_material *tr_material_merge(tr_material *inherited, tr_material *own)
 {
-    uint32_t wanted = inherited ? inherited->look.given & ~(own ? own->look.given : 0) : 0;
+    uint32_t wanted = inherited ? inherited->values.given & ~(own ? own->values.given : 0) : 0;
     if (!wanted)
         return tr_material_retain(own);
-    if (!own && !inherited->look.for_light)
+    if (!own && !inherited->values.for_light)
         return tr_material_retain(inherited);
     tr_material_library *library = inherited->library;
-    tr_look look = (own ? own : library->plain)->look;
-    for (tr_look_field field = 0; field < TR_LOOK_FIELD_COUNT; field++)
+    tr_material_values values = (own ? own : library->plain)->values;
+    for (tr_material_field field = 0; field < TR_MATERIAL_FIELD_COUNT; field++)
         if (wanted >> field & 1)
-            give(&look, library->properties[field], field_in(&inherited->look, library->properties[field]));
-    follow_color(&look);
-    return intern(library, &look);
+            give(&values, library->properties[field], field_in(&inherited->values, library->properties[field]));
+    follow_color(&values);
+    return intern(library, &values);
 }
 
 static const tr_material *plain_for(const tr_world *world, const tr_record *record)
@@ -129,39 +129,39 @@ const tr_material *tr_node_material(const tr_world *world, tr_node node)
     return material ? material : plain_for(world, record);
 }
 
-void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const void *value)
+void tr_node_set_material_field(tr_world *world, tr_node node, tr_material_field field, const void *value)
 {
     tr_record *record = tr_record_of(world, node);
-    const tr_look *plain = &plain_for(world, record)->look;
-    tr_look look = record->material ? record->material->look : *plain;
+    const tr_material_values *plain = &plain_for(world, record)->values;
+    tr_material_values values = record->material ? record->material->values : *plain;
     const tr_property *property = world->derived->materials.properties[field];
-    give(&look, property, value ? value : field_in(plain, property));
+    give(&values, property, value ? value : field_in(plain, property));
     if (!value)
-        look.given &= ~(1U << field);
-    follow_color(&look);
+        values.given &= ~(1U << field);
+    follow_color(&values);
 
     tr_material *old = record->material;
-    record->material = look.given ? intern(&world->derived->materials, &look) : NULL;
+    record->material = values.given ? intern(&world->derived->materials, &values) : NULL;
     tr_material_release(old);
     /* A picture takes its shape from its texture. */
-    if (record->parent || record->first_part || tr_record_kind(record) == TR_PICTURE_SIGN)
+    if (record->parent || record->first_child || tr_record_kind(record) == TR_PICTURE_SIGN)
         tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CHANGED(tr_property_id_of(property)));
 }
 
-void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value)
+void tr_node_get_material_field(const tr_world *world, tr_node node, tr_material_field field, void *value)
 {
-    const tr_look *look = &tr_node_material(world, node)->look;
+    const tr_material_values *values = &tr_node_material(world, node)->values;
     bool starts_white = field == TR_DIFFUSE && (tr_node_kind(world, node) & TR_ANY_SIGN);
     const tr_property *property = world->derived->materials.properties[field];
-    memcpy(value, starts_white && !tr_look_gives(look, field) ? &WHITE : field_in(look, property),
+    memcpy(value, starts_white && !tr_material_gives(values, field) ? &WHITE : field_in(values, property),
            property->field_size);
 }
 
-bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field)
+bool tr_node_sets_material_field(const tr_world *world, tr_node node, tr_material_field field)
 {
     const tr_material *own = tr_record_of(world, node)->material;
-    return own && tr_look_gives(&own->look, field);
+    return own && tr_material_gives(&own->values, field);
 }
 
 bool tr_node_shown(const tr_world *world, tr_node node)

@@ -13,8 +13,8 @@ typedef enum {
     TR_TEXTURE,
     TR_TILE,
     TR_POINT_SIZE,
-    TR_LOOK_FIELD_COUNT
-} tr_look_field;
+    TR_MATERIAL_FIELD_COUNT
+} tr_material_field;
 
 /* Each field is described by its row in scene/properties.def, and a flag is held as a double. It has no padding, so
  * that it can be hashed and compared as bytes. */
@@ -27,18 +27,18 @@ typedef struct {
     };
     uint32_t given;     /* a bit for each field that was set; the others hold their defaults */
     uint32_t for_light; /* lights have defaults of their own */
-} tr_look;
+} tr_material_values;
 
-static inline bool tr_look_gives(const tr_look *look, tr_look_field field)
+static inline bool tr_material_gives(const tr_material_values *values, tr_material_field field)
 {
-    return look->given >> field & 1;
+    return values->given >> field & 1;
 }
 
 typedef struct tr_material_library tr_material_library;
 
 typedef struct {
     tr_link link;
-    tr_look look;
+    tr_material_values values;
     /* The three colours in linear light, for the renderer. Their fourth numbers are opacity, unlit and shininess. */
     float linear[3][4];
     tr_material_library *library;
@@ -46,7 +46,7 @@ typedef struct {
 } tr_material;
 
 struct tr_material_library {
-    const struct tr_property *properties[TR_LOOK_FIELD_COUNT]; /* the one that sets each field */
+    const struct tr_property *properties[TR_MATERIAL_FIELD_COUNT]; /* the one that sets each field */
     tr_table table;
     tr_material *plain, *plain_light; /* for objects and lights that set nothing */
 };
@@ -65,9 +65,9 @@ tr_material *tr_material_merge(tr_material *inherited, tr_material *own);
 const tr_material *tr_node_material(const tr_world *world, tr_node node);
 
 /* `value` points to a value of the field's type; NULL goes back to inheriting. */
-void tr_node_set_look(tr_world *world, tr_node node, tr_look_field field, const void *value);
-void tr_node_get_look(const tr_world *world, tr_node node, tr_look_field field, void *value);
-bool tr_node_sets_look(const tr_world *world, tr_node node, tr_look_field field);
+void tr_node_set_material_field(tr_world *world, tr_node node, tr_material_field field, const void *value);
+void tr_node_get_material_field(const tr_world *world, tr_node node, tr_material_field field, void *value);
+bool tr_node_sets_material_field(const tr_world *world, tr_node node, tr_material_field field);
 
 /* Whether neither it nor any parent is hidden. */
 bool tr_node_shown(const tr_world *world, tr_node node);

@@ -102,7 +102,7 @@ static tr_node part_in_group(const tr_world *world, tr_node parent, const name_g
     return TR_WORLD;
 }
 
-tr_node tr_find_part(const tr_world *world, tr_node parent, const char *name)
+tr_node tr_find_child(const tr_world *world, tr_node parent, const char *name)
 {
     const name_group *group = find_group(world, name);
     return group ? part_in_group(world, parent, group) : TR_WORLD;
@@ -134,7 +134,7 @@ static void suggest_name(const tr_world *world, tr_node root, const char *name, 
 {
     enum { MOST_TRIED = 2000 };
     tr_suggestion suggestion = {.word = name};
-    tr_node node = tr_node_first_part(world, root);
+    tr_node node = tr_node_first_child(world, root);
     for (int tried = 0; node && tried < MOST_TRIED; tried++, node = tr_node_next_in_tree(world, root, node))
         if (tr_node_name(world, node))
             tr_suggestion_offer(&suggestion, tr_node_name(world, node));

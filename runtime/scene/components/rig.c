@@ -253,7 +253,7 @@ bool tr_rig_has_part(const tr_world *world, const tr_rig *rig, uint32_t index)
     return live_part(world, rig, index) != TR_WORLD;
 }
 
-void tr_rig_enrol(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
+void tr_rig_insert(tr_world *world, tr_rig *rig, tr_node node, uint32_t index)
 {
     bool replaces = member_of(rig, index) != NULL;
     tr_rig_join(world, rig, node, index);

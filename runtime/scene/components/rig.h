@@ -41,7 +41,7 @@ tr_model *tr_rig_model(const tr_rig *rig);
 bool tr_rig_has_part(const tr_world *world, const tr_rig *rig, uint32_t index);
 
 /* Joins in any order, in place of a part that is gone. */
-void tr_rig_enrol(tr_world *world, tr_rig *rig, tr_node node, uint32_t index);
+void tr_rig_insert(tr_world *world, tr_rig *rig, tr_node node, uint32_t index);
 
 /* Where a skin that was cloned without all its bones keeps its joints: NULL, or one for each, which the rig frees. */
 tr_affine **tr_skin_held_joints(const tr_world *world, tr_node skin);

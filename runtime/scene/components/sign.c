@@ -70,7 +70,7 @@ tr_extent tr_sign_extent(const tr_world *world, tr_node node)
     const tr_sign *sign = row_of(world, node);
     if (tr_node_kind(world, node) == TR_TEXT_SIGN)
         return (tr_extent){sign->estimate.width * sign->size, sign->estimate.height * sign->size};
-    const tr_image *image = tr_node_material(world, node)->look.texture;
+    const tr_image *image = tr_node_material(world, node)->values.texture;
     return (tr_extent){image ? sign->size * image->width / image->height : sign->size, sign->size};
 }
 
@@ -81,7 +81,7 @@ tr_box tr_sign_box(const tr_world *world, tr_node node)
     return tr_box_around(TR_ZERO, (tr_vec3){extent.width / 2, extent.height / 2, depth / 2});
 }
 
-static double presence_at(const tr_world *world, tr_node node, double time)
+static double fade_at(const tr_world *world, tr_node node, double time)
 {
     const tr_sign *sign = row_of(world, node);
     if (sign->fade_time == 0)
@@ -91,15 +91,15 @@ static double presence_at(const tr_world *world, tr_node node, double time)
     return tr_smooth_clamped(tr_min(age, tr_node_end_time(world, node) - time) / sign->fade_time);
 }
 
-double tr_sign_presence(const tr_world *world, tr_node node)
+double tr_sign_fade(const tr_world *world, tr_node node)
 {
-    return presence_at(world, node, tr_blend_time(world));
+    return fade_at(world, node, tr_blend_time(world));
 }
 
 bool tr_signs_are_fading(const tr_world *world)
 {
     TR_EACH (node, *tr_component_members(world, TR_FADING_COMPONENT))
-        if (presence_at(world, *node, world->time_before) != presence_at(world, *node, world->time))
+        if (fade_at(world, *node, world->time_before) != fade_at(world, *node, world->time))
             return true;
     return false;
 }

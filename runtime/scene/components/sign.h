@@ -54,4 +54,4 @@ tr_extent tr_sign_extent(const tr_world *world, tr_node node);
 tr_box tr_sign_box(const tr_world *world, tr_node node);
 
 /* From 0 to 1: how far it has faded in, or has yet to fade out, at the moment being shown. */
-double tr_sign_presence(const tr_world *world, tr_node node);
+double tr_sign_fade(const tr_world *world, tr_node node);

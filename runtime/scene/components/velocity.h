@@ -10,7 +10,7 @@ typedef struct {
     tr_vec3 start, reached;
     double start_time;
     bool under_way;
-} tr_flight;
+} tr_velocity;
 
 /* In its parent's frame, for each second. */
 tr_vec3 tr_node_velocity(const tr_world *world, tr_node node);
@@ -21,5 +21,5 @@ tr_vec3 tr_node_spin(const tr_world *world, tr_node node);
 void tr_node_set_spin(tr_world *world, tr_node node, tr_vec3 spin);
 
 /* From the last frame's time to this one's. What has a mass is left to physics. */
-void tr_world_fly(tr_world *world);
-bool tr_world_has_flight(const tr_world *world);
+void tr_world_apply_velocities(tr_world *world);
+bool tr_world_has_velocities(const tr_world *world);

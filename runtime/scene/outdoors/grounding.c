@@ -23,27 +23,27 @@ typedef struct {
 } support;
 
 /* Where there is no terrain, water has no bed. */
-static double surface_at(const tr_world *world, const tr_footing *footing, double x, double z)
+static double surface_at(const tr_world *world, const tr_grounding *grounding, double x, double z)
 {
     tr_land land = tr_world_land(world);
-    double water = footing->afloat ? tr_world_water_at(world, x, z).height : -INFINITY;
+    double water = grounding->afloat ? tr_world_water_at(world, x, z).height : -INFINITY;
     return isinf(water) || tr_land_covers(&land, x, z) ? tr_max(water, tr_land_height(&land, x, z, NULL)) : water;
 }
 
-static tr_vec3 broad_normal(const tr_world *world, const tr_footing *footing, tr_vec3 at, double reach)
+static tr_vec3 broad_normal(const tr_world *world, const tr_grounding *grounding, tr_vec3 at, double reach)
 {
-    tr_vec3 normal = {surface_at(world, footing, at.x - reach, at.z) - surface_at(world, footing, at.x + reach, at.z),
-                      2 * reach,
-                      surface_at(world, footing, at.x, at.z - reach) - surface_at(world, footing, at.x, at.z + reach)};
+    tr_vec3 normal = {
+        surface_at(world, grounding, at.x - reach, at.z) - surface_at(world, grounding, at.x + reach, at.z), 2 * reach,
+        surface_at(world, grounding, at.x, at.z - reach) - surface_at(world, grounding, at.x, at.z + reach)};
     return tr_normalize(&normal) ? normal : TR_AXIS_Y;
 }
 
-static support support_under(const tr_world *world, tr_node node, const tr_footing *footing, tr_vec3 at)
+static support support_under(const tr_world *world, tr_node node, const tr_grounding *grounding, tr_vec3 at)
 {
-    support under = {surface_at(world, footing, at.x, at.z), TR_AXIS_Y};
-    if (footing->lean > 0)
+    support under = {surface_at(world, grounding, at.x, at.z), TR_AXIS_Y};
+    if (grounding->lean > 0)
         under.normal =
-            broad_normal(world, footing, at, tr_max(FOOTPRINT * tr_node_extent(world, node), NARROWEST_FOOTPRINT));
+            broad_normal(world, grounding, at, tr_max(FOOTPRINT * tr_node_extent(world, node), NARROWEST_FOOTPRINT));
     return under;
 }
 
@@ -62,10 +62,10 @@ static void lean(tr_world *world, tr_node node, tr_vec3 up)
         tr_node_adjust_angles(world, node, (tr_angles){yaw, angles.pitch, angles.roll});
 }
 
-bool tr_node_can_keep_footing(const tr_world *world, tr_node node)
+bool tr_node_can_be_grounded(const tr_world *world, tr_node node)
 {
     /* What carries the terrain or the water would chase it upwards for ever. */
-    tr_kind supports = tr_node_footing(world, node).afloat ? TR_TERRAIN | TR_WATER : TR_TERRAIN;
+    tr_kind supports = tr_node_grounding(world, node).afloat ? TR_TERRAIN | TR_WATER : TR_TERRAIN;
     TR_EACH (scenery, *tr_world_scenery(world))
         if (tr_node_kind(world, *scenery) & supports && tr_node_contains(world, node, *scenery))
             return false;
@@ -74,37 +74,37 @@ bool tr_node_can_keep_footing(const tr_world *world, tr_node node)
 
 static void set_down(tr_world *world, tr_node node)
 {
-    tr_footing footing = tr_node_footing(world, node);
-    if (!(footing.grounded || footing.afloat) || !tr_node_can_keep_footing(world, node))
+    tr_grounding grounding = tr_node_grounding(world, node);
+    if (!(grounding.grounded || grounding.afloat) || !tr_node_can_be_grounded(world, node))
         return;
     tr_vec3 at = tr_node_world_position(world, node);
-    support under = support_under(world, node, &footing, at);
-    double height = tr_clamp(under.height + footing.clearance, -TR_MAX_DISTANCE, TR_MAX_DISTANCE);
+    support under = support_under(world, node, &grounding, at);
+    double height = tr_clamp(under.height + grounding.clearance, -TR_MAX_DISTANCE, TR_MAX_DISTANCE);
     if (fabs(height - at.y) > NEAR_ENOUGH)
         tr_node_set_world_position(world, node, (tr_vec3){at.x, height, at.z});
-    if (footing.lean > 0)
-        lean(world, node, tr_mix(TR_AXIS_Y, under.normal, footing.lean));
+    if (grounding.lean > 0)
+        lean(world, node, tr_mix(TR_AXIS_Y, under.normal, grounding.lean));
 }
 
-void tr_node_keep_footing(tr_world *world, tr_node root)
+void tr_node_apply_grounding(tr_world *world, tr_node root)
 {
-    if (!root || !tr_world_footed(world)->count || !tr_node_exists(world, root))
+    if (!root || !tr_world_grounded(world)->count || !tr_node_exists(world, root))
         return;
     TR_EACH_IN_TREE (node, world, root)
         set_down(world, node);
 }
 
-void tr_world_keep_footings(tr_world *world, uint64_t *ground_version)
+void tr_world_apply_grounding(tr_world *world, uint64_t *ground_version)
 {
-    if (!tr_world_footed(world)->count)
+    if (!tr_world_grounded(world)->count)
         return;
     tr_land land = tr_world_land(world);
     uint64_t version = tr_land_version(&land);
     if (version != *ground_version)
-        TR_EACH (node, *tr_world_footed(world))
-            tr_node_keep_footing(world, *node);
+        TR_EACH (node, *tr_world_grounded(world))
+            tr_node_apply_grounding(world, *node);
     *ground_version = version;
     const tr_changes *changes = tr_journal_changes(world);
     for (size_t i = 0, count = changes->count; i < count; i++)
-        tr_node_keep_footing(world, changes->items[i].node);
+        tr_node_apply_grounding(world, changes->items[i].node);
 }

@@ -33,7 +33,7 @@ const tr_component TR_TERRAIN_DESCRIPTOR = {sizeof(terrain_row), .added = use_ne
 const tr_component TR_FOREST_DESCRIPTOR = {sizeof(tr_forest)};
 const tr_component TR_WATER_DESCRIPTOR = {sizeof(tr_water)};
 const tr_component TR_SKY_DESCRIPTOR = {sizeof(tr_sky)};
-const tr_component TR_FOOTING_DESCRIPTOR = {sizeof(tr_footing), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT};
+const tr_component TR_GROUNDING_DESCRIPTOR = {sizeof(tr_grounding), .flags = TR_LISTED | TR_DROPPED_AT_DEFAULT};
 
 const tr_nodes *tr_world_scenery(const tr_world *world)
 {
@@ -194,14 +194,14 @@ void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elev
     row->elevation = elevation;
 }
 
-tr_footing tr_node_footing(const tr_world *world, tr_node node)
+tr_grounding tr_node_grounding(const tr_world *world, tr_node node)
 {
-    return *(const tr_footing *)tr_component_read(world, node, TR_FOOTING_COMPONENT);
+    return *(const tr_grounding *)tr_component_read(world, node, TR_GROUNDING_COMPONENT);
 }
 
-const tr_nodes *tr_world_footed(const tr_world *world)
+const tr_nodes *tr_world_grounded(const tr_world *world)
 {
-    return tr_component_members(world, TR_FOOTING_COMPONENT);
+    return tr_component_members(world, TR_GROUNDING_COMPONENT);
 }
 
 bool tr_scenery_is_moving(const tr_world *world)

@@ -44,9 +44,9 @@ void tr_node_give_elevation(tr_world *world, tr_node terrain, tr_elevation *elev
 typedef struct {
     bool grounded, afloat;
     double clearance, lean, drift;
-} tr_footing;
+} tr_grounding;
 
-tr_footing tr_node_footing(const tr_world *world, tr_node node);
+tr_grounding tr_node_grounding(const tr_world *world, tr_node node);
 
-/* Borrowed, in no particular order: those whose footing is not the default. */
-const tr_nodes *tr_world_footed(const tr_world *world);
+/* Borrowed, in no particular order: those whose grounding is not the default. */
+const tr_nodes *tr_world_grounded(const tr_world *world);

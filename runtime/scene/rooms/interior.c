@@ -49,7 +49,7 @@ static char *numbered(const char *name, unsigned number)
 static bool is_taken(const tr_world *world, tr_node parent, const char *name, unsigned number)
 {
     char *candidate = numbered(name, number);
-    bool taken = tr_find_part(world, parent, candidate) != TR_WORLD;
+    bool taken = tr_find_child(world, parent, candidate) != TR_WORLD;
     free(candidate);
     return taken;
 }
@@ -110,12 +110,12 @@ void tr_add_slab(tr_world *world, tr_node parent, tr_box box)
     tr_node slab = tr_add_block(world, parent, NULL, box);
     tr_node_set_tags(world, slab, SLAB_TAG);
     /* Once a metre, so that a texture keeps its scale however the wall is cut. */
-    tr_node_set_look(world, slab, TR_TILE, (double[]){tr_min(size.x, 1e6), tr_min(size.y, 1e6)});
+    tr_node_set_material_field(world, slab, TR_TILE, (double[]){tr_min(size.x, 1e6), tr_min(size.y, 1e6)});
 }
 
 void tr_paint(tr_world *world, tr_node node, tr_color color)
 {
-    tr_node_set_look(world, node, TR_DIFFUSE, &color);
+    tr_node_set_material_field(world, node, TR_DIFFUSE, &color);
 }
 
 /* The floor hangs below 0 and the rest stops as far short of the height, so stacked rooms share no visible face. */
@@ -201,8 +201,8 @@ void tr_build_ramp(tr_world *world, tr_node ramp, tr_vec3 size)
 tr_node tr_door_leaf(const tr_world *world, tr_node node)
 {
     for (; node; node = tr_node_parent(world, node)) {
-        tr_node leaf = tr_find_part(world, node, "leaf");
-        if (leaf && tr_find_part(world, leaf, "panel"))
+        tr_node leaf = tr_find_child(world, node, "leaf");
+        if (leaf && tr_find_child(world, leaf, "panel"))
             return leaf;
     }
     return TR_WORLD;
@@ -250,7 +250,7 @@ static void make_cut(tr_world *world, const slab_cut *cut)
 static bool may_cut(const tr_world *world, tr_node within, tr_node drawable)
 {
     return tr_node_has_tag(world, drawable, SLAB_TAG) && tr_node_mesh(world, drawable) &&
-           !tr_node_first_part(world, drawable) && !tr_node_owned_root(world, drawable) &&
+           !tr_node_first_child(world, drawable) && !tr_node_owned_root(world, drawable) &&
            (!within || tr_node_contains(world, within, drawable));
 }
 

@@ -253,7 +253,7 @@ static tr_node add_box(plan *p, tr_node parent, const tr_entry *record, bool blo
     tr_box bounds = TR_EMPTY_BOX;
     add_faces(p, box, record, &bounds);
     if (blocks && !tr_box_is_empty(bounds))
-        tr_node_set_look(p->world, tr_add_block(p->world, box, "bulk", bounds), TR_OPACITY, &(double){0});
+        tr_node_set_material_field(p->world, tr_add_block(p->world, box, "bulk", bounds), TR_OPACITY, &(double){0});
     return box;
 }
 
@@ -407,7 +407,7 @@ static void finish_floor_or_ceiling(plan *p, tr_node room, const tr_entry *recor
     const tr_entry *wall = tr_entry_field(record, name);
     if (!wall || !wall->is_record)
         return;
-    tr_node side = tr_find_part(p->world, room, name);
+    tr_node side = tr_find_child(p->world, room, name);
     if (tr_entry_field(wall, "coords")) {
         tr_vec3 corners[4];
         read_points(p, wall, corners, 4);
@@ -430,14 +430,14 @@ static void add_room(plan *p, tr_node parent, const tr_entry *record)
     tr_vec3 middle = tr_add(corner, (tr_vec3){size.x / 2, 0, size.z / 2});
     tr_node room = tr_add_group(p->world, parent, text_of(record, "name", "room"), TR_ZERO);
     tr_build_room(p->world, room, size, WALL_THICKNESS);
-    TR_EACH_PART (side, p->world, room) {
+    TR_EACH_CHILD (side, p->world, room) {
         tr_node_set_position(p->world, side, tr_add(tr_node_pose(p->world, side)->position, middle));
         tr_node_set_solid(p->world, side, true);
         apply_material(p, side, record);
     }
     if (!p->first_room) {
         p->first_room = room;
-        tr_node_set_position(p->world, tr_find_part(p->world, p->root, "eye"),
+        tr_node_set_position(p->world, tr_find_child(p->world, p->root, "eye"),
                              tr_add_scaled(middle, TR_AXIS_Y, EYE_HEIGHT));
     }
     finish_floor_or_ceiling(p, room, record, "floor");

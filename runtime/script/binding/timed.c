@@ -105,7 +105,7 @@ bool tr_perform(tr_call *call, tr_node node, tr_motion *motion)
     tr_timed *timed = &call->timed;
     if (!tr_call_takes_time(call)) {
         tr_movers_perform(&call->stage->movers, node, motion);
-        tr_node_keep_footing(call->world, node);
+        tr_node_apply_grounding(call->world, node);
         return true;
     }
     tr_movers_start(&call->stage->movers, node, motion, &timed->timing, timed->ticket);

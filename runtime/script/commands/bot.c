@@ -127,7 +127,7 @@ static bool is_built(void *context)
     }
     if (!e->build)
         return false;
-    TR_EACH_PART (node, e->stage->world, TR_WORLD)
+    TR_EACH_CHILD (node, e->stage->world, TR_WORLD)
         e->built = tr_node_build(e->stage->world, node) == e->build ? node : e->built;
     return e->built || e->stage->time > e->deadline;
 }

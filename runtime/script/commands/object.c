@@ -115,7 +115,7 @@ static bool find_objects(tr_call *call)
 static bool get_object_parts(tr_call *call)
 {
     Tcl_Obj *handles = Tcl_NewObj();
-    TR_EACH_PART (part, call->world, call->arg[0].value.node)
+    TR_EACH_CHILD (part, call->world, call->arg[0].value.node)
         if (!tr_node_is_costume(call->world, part))
             tr_append(handles, tr_new_node(part));
     return tr_return(call, handles);

@@ -212,7 +212,7 @@ static bool create_skybox(tr_call *call)
     tr_image *cross = load_cross(call);
     tr_node sky = cross ? tr_node_create(call->world, TR_SKY, NULL, &call->err) : TR_WORLD;
     if (sky)
-        tr_node_set_look(call->world, sky, TR_TEXTURE, (const void *)&cross);
+        tr_node_set_material_field(call->world, sky, TR_TEXTURE, (const void *)&cross);
     tr_image_release(cross);
     return tr_finish_making(call, sky);
 }

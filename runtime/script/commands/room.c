@@ -195,7 +195,7 @@ static bool load_rooms(tr_call *call)
     if (!tr_finish_making(call, rooms))
         return false;
     if (is_as_it_started(call->world, camera)) {
-        tr_node eye = tr_find_part(call->world, rooms, "eye");
+        tr_node eye = tr_find_child(call->world, rooms, "eye");
         tr_node_set_world_position(call->world, camera, tr_node_world_position(call->world, eye));
         tr_node_set_world_facing(call->world, camera, tr_node_world_axes(call->world, eye).forward, TR_AXIS_Y);
     }

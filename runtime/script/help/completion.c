@@ -47,7 +47,7 @@ static void offer_objects(const search *s)
          *prefix = tr_format(slash ? "%s/" : "%s", path);
     tr_node parent = slash ? tr_find_path(world, path, NULL) : TR_WORLD;
     if (parent || !slash)
-        TR_EACH_PART (part, world, parent)
+        TR_EACH_CHILD (part, world, parent)
             if (tr_node_name(world, part))
                 offer(s, prefix, tr_node_name(world, part));
     free(path);

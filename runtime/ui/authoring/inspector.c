@@ -212,7 +212,7 @@ static void draw_path(const tr_inspector *in, tr_hud *hud, tr_card *card)
     const tr_world *world = world_of(in);
     char *path = tr_describe_path(world, in->chosen), *shown = tr_shortened(path, LONGEST_PATH_SHOWN);
     size_t parts = 0;
-    TR_EACH_PART (part, world, in->chosen)
+    TR_EACH_CHILD (part, world, in->chosen)
         parts++;
     const char *kind = tr_kind_name(tr_node_kind(world, in->chosen));
     char *note = parts ? tr_format("%s with %zu part%s; click again to go in", kind, parts, parts > 1 ? "s" : "")

@@ -101,7 +101,7 @@ static tr_box box_of(const tr_world *world, tr_node build)
 
 static tr_text words_on(const tr_world *world, tr_node build)
 {
-    TR_EACH_PART (part, world, build)
+    TR_EACH_CHILD (part, world, build)
         if (tr_node_sign(world, part))
             return tr_node_sign(world, part)->text;
     return tr_node_label(world, build);
@@ -253,7 +253,7 @@ static void pose_ghost(tr_build_tool *tool)
         tr_journal_clear(tool->preview);
         tool->ghost = tr_build_make(tool->preview, &spec, NULL, &impossible);
         TR_REQUIRE(tool->ghost);
-        tr_node_set_look(tool->preview, tool->ghost, TR_OPACITY, &GHOST_OPACITY);
+        tr_node_set_material_field(tool->preview, tool->ghost, TR_OPACITY, &GHOST_OPACITY);
     }
     /* Slightly larger, to avoid z-fighting with a build that has just been placed there. */
     spec.scale = tr_scale(spec.scale, 1 + GHOST_SWELLING);
@@ -270,7 +270,7 @@ static void hide_far_texts(tr_build_tool *tool, double heading)
     tr_vec3 ahead = {sin(tr_radians(heading)), 0, cos(tr_radians(heading))};
     TR_EACH (text, *tr_world_signs(tool->preview)) {
         double opacity = tr_dot(tr_node_world_axes(tool->preview, *text).forward, ahead) < 0;
-        tr_node_set_look(tool->preview, *text, TR_OPACITY, &opacity);
+        tr_node_set_material_field(tool->preview, *text, TR_OPACITY, &opacity);
     }
 }
 
@@ -289,7 +289,7 @@ static void find_original(tr_build_tool *tool, const tr_world *world)
         tr_node_build(world, tool->original) == tool->selected)
         return;
     tool->original = TR_WORLD;
-    TR_EACH_PART (node, world, TR_WORLD)
+    TR_EACH_CHILD (node, world, TR_WORLD)
         if (tr_node_build(world, node) == tool->selected)
             tool->original = node;
 }
@@ -394,7 +394,7 @@ bool tr_build_tool_is_built_already(const tr_build_tool *tool, const tr_world *w
 {
     const double SAME = 1e-3, SAME_BOX = 0.1; /* the catalogue's boxes are rounded */
     const tr_build_spec *spec = &tool->spec;
-    TR_EACH_PART (node, world, TR_WORLD) {
+    TR_EACH_CHILD (node, world, TR_WORLD) {
         const tr_pose *pose = tr_node_pose(world, node);
         if (!tr_node_build(world, node) || !is_near(pose->position, spec->at, SAME) ||
             !is_near(pose->scale, spec->scale, SAME) ||

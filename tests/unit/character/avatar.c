@@ -35,7 +35,7 @@ static size_t shapes_drawn(const tr_world *world)
 
 static const tr_mesh *trunk_of(const tr_world *world, tr_node body)
 {
-    return tr_node_mesh(world, tr_node_first_part(world, body));
+    return tr_node_mesh(world, tr_node_first_child(world, body));
 }
 
 static void a_figure_is_only_drawn(void **state)
@@ -54,7 +54,7 @@ static void a_figure_is_only_drawn(void **state)
     assert_int_equal(tr_pick(world, &(tr_ray){{0.33, 5, 0}, {0, -1, 0}, 10}).node, TR_WORLD);
 
     tr_node twin = tr_node_clone(world, body, NULL);
-    assert_int_equal(tr_node_first_part(world, twin), TR_WORLD);
+    assert_int_equal(tr_node_first_child(world, twin), TR_WORLD);
     pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_ptr_equal(trunk_of(world, twin), trunk_of(world, body));
     tr_avatar_dressing_destroy(dressing);
@@ -70,7 +70,7 @@ static void figures_follow_every_change_to_the_world(void **state)
     tr_node_set_owner(world, visitor, 2, 0);
     pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     tr_node_set_body_look(world, guide, 2);
-    tr_node_delete(world, tr_node_first_part(world, tr_node_first_part(world, visitor)));
+    tr_node_delete(world, tr_node_first_child(world, tr_node_first_child(world, visitor)));
     pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_ptr_not_equal(trunk_of(world, guide), trunk_of(world, visitor));
     assert_int_equal(shapes_drawn(world), 2 * TR_FIGURE_JOINTS);
@@ -80,7 +80,7 @@ static void figures_follow_every_change_to_the_world(void **state)
     tr_node_set_body_look(world, visitor, 0);
     pass_frames(world, dressing, TR_WORLD, TR_ZERO, 1);
     assert_int_equal(tr_world_object_count(world), 3 + TR_FIGURE_JOINTS);
-    assert_int_equal(tr_node_first_part(world, visitor), TR_WORLD);
+    assert_int_equal(tr_node_first_child(world, visitor), TR_WORLD);
     tr_avatar_dressing_destroy(dressing);
     tr_world_destroy(world);
 }
@@ -129,7 +129,7 @@ static void a_worn_model_is_sized_and_plays_its_own_clips(void **state)
     add_clip(model, "jump", 3);
     tr_node body = tr_avatar_create(world, 1, NULL);
     assert_true(tr_avatar_wear(world, body, model, NULL));
-    tr_node worn = tr_find_part(world, body, TR_WORN_MODEL), flag = tr_model_part(world, worn, 0);
+    tr_node worn = tr_find_child(world, body, TR_WORN_MODEL), flag = tr_model_part(world, worn, 0);
     assert_near(tr_distance(tr_node_bounds(world, worn).max, (tr_vec3){0.4375, 1.75, 0}), 0, 1e-9);
 
     pass_frames(world, dressing, body, TR_ZERO, 30);

@@ -203,7 +203,7 @@ static void an_answer_never_goes_to_another_question(void **state)
 
 static tr_node build_numbered(const window *w, uint64_t id)
 {
-    TR_EACH_PART (node, w->stage->world, TR_WORLD)
+    TR_EACH_CHILD (node, w->stage->world, TR_WORLD)
         if (tr_node_build(w->stage->world, node) == id)
             return node;
     return TR_WORLD;
