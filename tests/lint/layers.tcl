@@ -57,9 +57,10 @@ proc checkIncludes {folder} {
 }
 
 proc visit {folder} {
-    set count [llength [glob -nocomplain -types f -directory $::root/$folder *]]
+    set files [glob -nocomplain -tails -types f -directory $::root/$folder *]
+    set count [llength $files]
     if {$count > $::mostFiles} { complain "$folder/ holds $count files, and may hold $::mostFiles" }
-    if {$count && [regexp {^runtime/(.+)} $folder -> inner]} { checkIncludes $inner }
+    if {$files ni {"" README.md} && [regexp {^runtime/(.+)} $folder -> inner]} { checkIncludes $inner }
     foreach name [lsort [glob -nocomplain -tails -types d -directory $::root/$folder *]] { visit $folder/$name }
 }
 
