@@ -36,7 +36,7 @@ void tr_screen_move(tr_screen *screen, tr_world *world);
 /* With a title, as a window. Does nothing if it is open. */
 bool tr_screen_open(tr_screen *screen, int width, int height, const char *title, tr_error *err);
 
-/* Once everything has moved in a frame: brings the viewpoint and the avatars' costumes up to date. */
+/* Once everything has moved in a frame: brings the viewpoint and the avatars' figures up to date. */
 void tr_screen_follow(tr_screen *screen);
 
 tr_view tr_screen_view(const tr_screen *screen);

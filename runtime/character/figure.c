@@ -33,7 +33,7 @@ tr_figure tr_figure_create(tr_world *world, tr_node body, tr_mesh *const meshes[
         return figure;
     for (int i = 0; i < TR_FIGURE_JOINTS; i++) {
         tr_node joint = figure.joints[i] = tr_node_create(world, TR_SHAPE, meshes[JOINTS[i].segment], &(tr_error){0});
-        tr_node_make_costume(world, joint);
+        tr_node_make_render_only(world, joint);
         tr_node_place(world, joint, i == TRUNK ? body : figure.joints[JOINTS[i].parent], NULL);
         tr_node_set_position(world, joint, JOINTS[i].position);
     }

@@ -11,7 +11,7 @@ static const double SMOOTHING = 0.07, FADE = 0.07, SLOWEST_WALK = 0.12, SLOWEST_
 static const double LONGEST_JUMP = 0.8, FASTEST_DESCENT = 8.5;
 
 /* Feet this near the ground are on it: others are seen a little off their true path. */
-static const double FOOTING = 0.25, LOOKING_INTERVAL = 0.5;
+static const double SUPPORT_DISTANCE = 0.25, LOOKING_INTERVAL = 0.5;
 
 tr_gait tr_gait_begin(const tr_world *world, tr_node body)
 {
@@ -21,7 +21,7 @@ tr_gait tr_gait_begin(const tr_world *world, tr_node body)
                      .position = tr_node_pose(world, body)->position,
                      .since_rising = INFINITY,
                      .since_looking_down = start * LOOKING_INTERVAL,
-                     .has_footing = true};
+                     .is_supported = true};
 }
 
 double tr_gait_cycle_length(const tr_gait *gait)
@@ -49,21 +49,21 @@ static void look_down(tr_gait *gait, const tr_world *world, tr_node body)
     tr_vec3 feet = tr_node_world_position(world, body);
     tr_surroundings near = {world};
     tr_surroundings_gather(&near, feet, 0);
-    gait->has_footing = tr_probe_ground(&near, feet, 0) > -FOOTING;
+    gait->is_supported = tr_probe_ground(&near, feet, 0) > -SUPPORT_DISTANCE;
     tr_surroundings_free(&near);
     gait->since_looking_down = 0;
-    if (gait->has_footing)
+    if (gait->is_supported)
         return;
     tr_hit hit =
         tr_pick(world, &(tr_ray){tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_STEP_HEIGHT), {0, -1, 0}, 1000, body});
     gait->is_over_something = hit.node != TR_WORLD;
-    gait->has_footing = hit.distance < TR_WALKER_STEP_HEIGHT + FOOTING;
+    gait->is_supported = hit.distance < TR_WALKER_STEP_HEIGHT + SUPPORT_DISTANCE;
 }
 
 static tr_activity classify(tr_gait *gait, double seconds)
 {
     /* With nothing beneath it at all, only rising or falling shows that it has left its unseen floor. */
-    bool aloft = !gait->has_footing && (gait->is_over_something || gait->since_rising < 0.1);
+    bool aloft = !gait->is_supported && (gait->is_over_something || gait->since_rising < 0.1);
     gait->in_air = aloft ? gait->in_air + seconds : 0;
     if (aloft)
         return gait->in_air > LONGEST_JUMP && gait->rise > -FASTEST_DESCENT ? TR_FLYING : TR_JUMPING;

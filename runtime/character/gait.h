@@ -15,7 +15,7 @@ typedef struct {
 
     tr_vec3 position;
     double recent_speed, since_rising, since_looking_down, in_air;
-    bool has_footing, is_over_something;
+    bool is_supported, is_over_something;
 } tr_gait;
 
 tr_gait tr_gait_begin(const tr_world *world, tr_node body);

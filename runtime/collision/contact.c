@@ -100,23 +100,23 @@ void tr_contacts_forget(tr_world *world, tr_node node)
     free(row->pairs.items);
     *row = (tr_contact_row){0};
     tr_sparse_set_drop(&world->contacts->changed, node);
-    tr_sparse_set_drop(&world->contacts->veiled, node);
+    tr_sparse_set_drop(&world->contacts->hidden_locally, node);
 }
 
 static bool can_touch(const tr_world *world, tr_node node)
 {
     return tr_node_is_collidable(world, node) && tr_node_shown(world, node) &&
-           !(tr_derived_traits(world, node) & TR_COSTUME);
+           !(tr_derived_traits(world, node) & TR_RENDER_ONLY);
 }
 
 void tr_contacts_note_change(const tr_world *world, tr_node drawable)
 {
     tr_contact_row_of(world, drawable)->swept = false;
     tr_sparse_set_add(&world->contacts->changed, drawable);
-    if ((tr_derived_traits(world, drawable) & (TR_HIDDEN_LOCALLY | TR_COSTUME)) == TR_HIDDEN_LOCALLY)
-        tr_sparse_set_add(&world->contacts->veiled, drawable);
+    if ((tr_derived_traits(world, drawable) & (TR_HIDDEN_LOCALLY | TR_RENDER_ONLY)) == TR_HIDDEN_LOCALLY)
+        tr_sparse_set_add(&world->contacts->hidden_locally, drawable);
     else
-        tr_sparse_set_drop(&world->contacts->veiled, drawable);
+        tr_sparse_set_drop(&world->contacts->hidden_locally, drawable);
 }
 
 static tr_moving_box box_at_rest(const tr_world *world, tr_node drawable, unsigned roles)
@@ -210,7 +210,7 @@ static void query_statics(const tr_world *world, const tr_moving_box *moving)
     tr_index_search_box(world->derived->index, fat_bounds(moving), &contacts->found);
     TR_EACH (slot, contacts->found)
         collide_with_static(world, moving, tr_handle_at(world, *slot));
-    TR_EACH (drawable, contacts->veiled.nodes)
+    TR_EACH (drawable, contacts->hidden_locally.nodes)
         collide_with_static(world, moving, *drawable);
 }
 

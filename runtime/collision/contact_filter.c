@@ -74,7 +74,7 @@ static void destroy(tr_contacts *contacts)
     free_words(&contacts->names);
     tr_table_free(&contacts->pairs);
     tr_sparse_set_free(&contacts->changed);
-    tr_sparse_set_free(&contacts->veiled);
+    tr_sparse_set_free(&contacts->hidden_locally);
     tr_broad_phase_free(&contacts->broad_phase);
     free(contacts->moved.items);
     free(contacts->found.items);

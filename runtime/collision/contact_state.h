@@ -43,7 +43,7 @@ struct tr_contacts {
     tr_table tags, names; /* of tr_named_roles */
     tr_table pairs;       /* by their two drawables */
     tr_sparse_set changed;
-    tr_sparse_set veiled; /* drawables that the world's index leaves out */
+    tr_sparse_set hidden_locally; /* drawables that the world's index leaves out */
     uint64_t pass;
     bool in_pass;
     TR_ARRAY(tr_moving_box) moved;

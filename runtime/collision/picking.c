@@ -109,7 +109,7 @@ static tr_region region_along(tr_vec3 start, tr_vec3 unit_direction, double reac
 
 static bool passes_filter(const tr_world *world, const tr_ray *ray, tr_node drawable)
 {
-    return !tr_node_is_costume(world, drawable) && tr_node_is_for(world, drawable, ray->user) &&
+    return !tr_node_is_render_only(world, drawable) && tr_node_is_for(world, drawable, ray->user) &&
            !(ray->ignored && tr_node_contains(world, ray->ignored, drawable)) &&
            !(ray->solid_only && !tr_drawable_is_solid(world, drawable));
 }

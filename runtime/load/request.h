@@ -52,7 +52,7 @@ typedef enum {
     TR_REPLY_REDIRECT,
     TR_REPLY_MISSING,
     TR_REPLY_UNREACHABLE, /* the network or the server is down, so an old copy will do */
-    TR_REPLY_BUSY,        /* likewise, but it is worth asking again after a while */
+    TR_REPLY_BUSY,        /* an old copy will do, and it is worth asking again after a while */
     TR_REPLY_UNDECODABLE, /* its Content-Encoding is unknown or untrue, so it is worth asking again undecoded */
     TR_REPLY_FAILED,
 } tr_reply;

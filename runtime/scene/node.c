@@ -126,7 +126,7 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
     tr_node clone = copy_node(world, original, tr_node_parent(world, original));
     tr_node last = original, last_copy = clone;
     for (tr_node part = original; (part = tr_node_next_in_tree(world, original, part));) {
-        if (tr_record_of(world, part)->flags & TR_COSTUME)
+        if (tr_record_of(world, part)->flags & TR_RENDER_ONLY)
             continue;
         for (; last != tr_node_parent(world, part); last = tr_node_parent(world, last))
             last_copy = tr_node_parent(world, last_copy);

@@ -57,7 +57,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
     TR_EACH_IN_TREE (drawable, world, node)
-        if (tr_is_drawable(world, drawable) && !tr_node_is_costume(world, drawable))
+        if (tr_is_drawable(world, drawable) && !tr_node_is_render_only(world, drawable))
             bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
         else if (tr_node_kind(world, drawable) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, drawable));
@@ -84,7 +84,7 @@ static tr_box bounds_within(const tr_world *world, tr_node root)
         nested_frame at = pending.items[--pending.count];
         const tr_record *record = tr_record_of(world, at.node);
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
-        if (tr_is_drawable(world, at.node) && !(record->flags & TR_COSTUME))
+        if (tr_is_drawable(world, at.node) && !(record->flags & TR_RENDER_ONLY))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
         TR_EACH_CHILD (child, world, at.node) {
             bool in_model = tr_record_of(world, child)->flags & TR_IN_MODEL;
@@ -120,7 +120,7 @@ void tr_node_set_extent(tr_world *world, tr_node node, double extent)
 bool tr_node_is_collidable(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
-    return (record->mesh || tr_record_has(record, TR_BODY_COMPONENT)) && !(record->flags & TR_COSTUME);
+    return (record->mesh || tr_record_has(record, TR_BODY_COMPONENT)) && !(record->flags & TR_RENDER_ONLY);
 }
 
 void tr_search_shape(const tr_world *world, tr_node shape, tr_vec3 origin, tr_search_effort effort,

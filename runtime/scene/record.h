@@ -32,10 +32,10 @@ enum {
     TR_SOLID = 1 << 11,
     TR_OWNED = 1 << 12,
     TR_BODY = 1 << 13,
-    TR_COSTUME = 1 << 14,
+    TR_RENDER_ONLY = 1 << 14,
     TR_HIDDEN_LOCALLY = 1 << 15,
     TR_PRIVATE = 1 << 16,
-    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_COSTUME | TR_HIDDEN_LOCALLY | TR_PRIVATE,
+    TR_TRAITS = TR_SOLID | TR_OWNED | TR_BODY | TR_RENDER_ONLY | TR_HIDDEN_LOCALLY | TR_PRIVATE,
 
     /* The flags that hold settings: a clone takes them, and a reset clears them. */
     TR_SETTING_FLAGS = TR_HIDDEN | TR_IN_MODEL | TR_KEEPS_ANGLES | TR_SOLID | TR_PRIVATE,

@@ -15,7 +15,7 @@ static const uint32_t FNV_OFFSET_BASIS = 2166136261U, FNV_PRIME = 16777619;
 
 static bool is_equipment(const tr_world *world, tr_node node)
 {
-    return (tr_kind_describe(tr_node_kind(world, node))->flags & TR_EQUIPMENT) || tr_node_is_costume(world, node);
+    return (tr_kind_describe(tr_node_kind(world, node))->flags & TR_EQUIPMENT) || tr_node_is_render_only(world, node);
 }
 
 static bool is_counted(const tr_world *world, tr_node node, bool as_equipment)
@@ -122,7 +122,7 @@ tr_checksum tr_world_checksum(const tr_world *world)
     tr_checksum checksum = {0, FNV_OFFSET_BASIS, FNV_OFFSET_BASIS};
     TR_EACH_CHILD (root, world, TR_WORLD)
         TR_EACH_IN_TREE (node, world, root) {
-            if (tr_node_is_costume(world, node))
+            if (tr_node_is_render_only(world, node))
                 continue;
             bool is_story = !is_equipment(world, node);
             checksum.objects += is_story;

@@ -6,7 +6,8 @@
 #include "scene/world.h"
 
 /* Steps from the top, with a slash between: a name, or a number that counts a nameless object among the nameless
- * children of its parent, from 1. Cameras, lights, sounds and costumes are counted apart, below 0. The caller frees it.
+ * children of its parent, from 1. Cameras, lights, sounds and render-only objects are counted apart, below 0. The
+ * caller frees it.
  */
 char *tr_route_to(const tr_world *world, tr_node node);
 

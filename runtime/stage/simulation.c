@@ -37,7 +37,7 @@ void tr_simulation_destroy(tr_simulation *simulation)
     free(simulation);
 }
 
-static void keep_footings(tr_stage *stage)
+static void update_grounding(tr_stage *stage)
 {
     tr_world_apply_grounding(stage->world, &stage->simulation->ground_version);
 }
@@ -58,7 +58,7 @@ void tr_simulation_advance(tr_stage *stage)
     tr_movers_advance(&stage->movers);
     tr_world_apply_velocities(stage->world);
     tr_world_drift(stage->world, stage->dt);
-    keep_footings(stage);
+    update_grounding(stage);
     tr_continuous_end(stage->world);
     tr_physics_advance(stage->simulation->physics, stage->dt);
 }
@@ -75,7 +75,7 @@ void tr_simulation_report_collisions(tr_stage *stage)
     if (!tr_contacts_are_enabled(stage->world))
         return;
     tr_tracking_update(&stage->tracking, stage->world);
-    keep_footings(stage);
+    update_grounding(stage);
     tr_contacts_report(stage->world, raise_collision, stage);
 }
 
@@ -91,9 +91,9 @@ void tr_simulation_end_frame(tr_stage *stage)
 {
     end_deleted_subtitle(stage);
     tr_stand_first_camera(stage);
-    keep_footings(stage);
+    update_grounding(stage);
     tr_tracking_update(&stage->tracking, stage->world);
-    keep_footings(stage); /* of the trackers, which have now seen where their targets stand */
+    update_grounding(stage); /* of the trackers, which have now seen where their targets stand */
     tr_physics_wake_changed(stage->simulation->physics);
     tr_world_end_frame(stage->world);
 }

@@ -114,7 +114,7 @@ static void take_back_attachments(tr_world *world, tr_node avatar)
     tr_node worn = tr_find_child(world, avatar, TR_WORN_MODEL);
     for (tr_node part = tr_node_first_child(world, avatar), next; part; part = next) {
         next = tr_node_next_sibling(world, part);
-        if (part != worn && !tr_node_is_costume(world, part))
+        if (part != worn && !tr_node_is_render_only(world, part))
             tr_node_delete(world, part);
     }
 }

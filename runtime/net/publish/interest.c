@@ -49,7 +49,7 @@ static bool is_wanted(const tr_interest *interest, tr_node node, bool is_held)
 {
     const tr_world *world = interest->roots->world;
     tr_user_id audience = tr_node_audience(world, node);
-    if ((audience && audience != interest->user) || tr_node_is_costume(world, node) ||
+    if ((audience && audience != interest->user) || tr_node_is_render_only(world, node) ||
         (!is_held && tr_withhold_object(interest->concealment, node)))
         return false;
     tr_node parent = tr_node_parent(world, node);
@@ -107,7 +107,7 @@ static subject subject_of(const tr_root_index *roots, tr_node node)
 {
     const tr_world *world = roots->world;
     if (!tr_node_exists(world, node) || tr_node_parent(world, node) || tr_node_audience(world, node) ||
-        tr_node_is_costume(world, node))
+        tr_node_is_render_only(world, node))
         return (subject){node};
     return (subject){node, true, tr_root_bounds(roots, tr_node_slot(node))};
 }

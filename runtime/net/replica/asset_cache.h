@@ -13,7 +13,7 @@ typedef struct {
     bool is_awaited, holds_up_arrival;
 } tr_cached_asset;
 
-/* Set the first two; the rest starts zeroed. */
+/* Set `want` and `context`; the rest starts zeroed. */
 typedef struct {
     void (*want)(void *context, const char *hash);
     void *context;

@@ -1,4 +1,4 @@
-/* The component of groups that have a -look, and the traits of their costumes. */
+/* The component of groups that have a -look, and the render-only objects that show them. */
 #include "scene/components/body.h"
 
 #include "scene/component.h"
@@ -34,14 +34,14 @@ const tr_nodes *tr_world_bodies(const tr_world *world)
     return tr_component_members(world, TR_BODY_COMPONENT);
 }
 
-void tr_node_make_costume(tr_world *world, tr_node node)
+void tr_node_make_render_only(tr_world *world, tr_node node)
 {
-    tr_derived_set_trait(world, node, TR_COSTUME, true);
+    tr_derived_set_trait(world, node, TR_RENDER_ONLY, true);
 }
 
-bool tr_node_is_costume(const tr_world *world, tr_node node)
+bool tr_node_is_render_only(const tr_world *world, tr_node node)
 {
-    return tr_record_of(world, node)->flags & TR_COSTUME;
+    return tr_record_of(world, node)->flags & TR_RENDER_ONLY;
 }
 
 void tr_node_hide_locally(tr_world *world, tr_node node, bool hidden)

@@ -1,5 +1,5 @@
-/* A group with a -look is a body: it takes up a person's room, and is not itself drawn. Whoever draws the world puts a
- * costume on it. */
+/* A group with a -look is a body: it takes up a person's room, and is not itself drawn. Whoever draws the world gives
+ * it render-only children. */
 #pragma once
 
 #include "base/volume.h"
@@ -20,10 +20,10 @@ void tr_node_set_body_look(tr_world *world, tr_node group, int look);
 /* Borrowed, in no particular order. */
 const tr_nodes *tr_world_bodies(const tr_world *world);
 
-/* A costume is only drawn: it is never cloned, measured, hit or picked, so a script runs the same with or without it.
+/* A render-only object is never cloned, measured, hit or picked, so a script runs the same with or without it.
  * Mark each of its objects. */
-void tr_node_make_costume(tr_world *world, tr_node node);
-bool tr_node_is_costume(const tr_world *world, tr_node node);
+void tr_node_make_render_only(tr_world *world, tr_node node);
+bool tr_node_is_render_only(const tr_world *world, tr_node node);
 
 /* Keeps it and its parts out of the picture, unknown to scripts and the journal. */
 void tr_node_hide_locally(tr_world *world, tr_node node, bool hidden);

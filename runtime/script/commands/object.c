@@ -116,7 +116,7 @@ static bool get_object_parts(tr_call *call)
 {
     Tcl_Obj *handles = Tcl_NewObj();
     TR_EACH_CHILD (part, call->world, call->arg[0].value.node)
-        if (!tr_node_is_costume(call->world, part))
+        if (!tr_node_is_render_only(call->world, part))
             tr_append(handles, tr_new_node(part));
     return tr_return(call, handles);
 }
