@@ -5,7 +5,7 @@
 
 /* Stacked on one of Tcl's standard channels. */
 typedef struct {
-    Tcl_Channel channel, below; /* the first is NULL once closed, which a script may do */
+    Tcl_Channel channel, below; /* `channel` is NULL once closed, which a script may do */
     tr_echo_function *hear;
     void *context;
 } tap;

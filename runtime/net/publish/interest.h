@@ -6,7 +6,7 @@
 #include "net/publish/root_index.h"
 #include "scene/components/ownership.h"
 
-/* Set the first three and initialize the scope; the rest starts zeroed. */
+/* Set `roots`, `concealment` and `user`, and initialize the scope; the rest starts zeroed. */
 typedef struct {
     tr_root_index *roots;
     tr_concealment *concealment;

@@ -5,7 +5,7 @@
 
 typedef TR_ARRAY(struct tr_one_shot_sound) tr_one_shot_list;
 
-/* Set the first; the rest starts zeroed. */
+/* Set `entities`; the rest starts zeroed. */
 typedef struct {
     tr_entity_table *entities;
     tr_one_shot_list started; /* the short sounds made since the last tick */

@@ -58,7 +58,7 @@ typedef struct {
     const tr_quad_batch *batch;
     tr_emitter emitter;
     tr_node node;
-    double scale, age, end; /* the last two from its start */
+    double scale, age, end; /* `age` and `end` count from its start */
     tr_color tint;
     bool is_tinted;
     size_t *room; /* how many more particles this drawing takes */

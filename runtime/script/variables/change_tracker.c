@@ -18,7 +18,7 @@ typedef struct tr_tracker_node node;
 typedef struct {
     tr_link link;           /* by element */
     Tcl_HashEntry *element; /* NULL once removed */
-    Tcl_Obj *leaf;          /* its value is one of these two, or it has none */
+    Tcl_Obj *leaf;          /* its value, unless that is a container or it has none */
     node *inner;
     size_t index, size;
     bool is_first, is_touched;
