@@ -28,8 +28,9 @@ web_link = $(emcc) $(WEB_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVI
     --extern-pre-js $(WASM)/imports.js $(addprefix --js-library ,$(filter %.js,$^)) -o $@ $(filter %.o %.a,$^)
 
 .PHONY: web web-probes
+# A host serves whatever is in the folder, so files that the page no longer has are removed.
 web: $(BUILD)/web/viewer.js $(PAGE)
-	@:
+	@rm -f $(filter-out $^ %/viewer.wasm,$(wildcard $(BUILD)/web/*))
 
 $(BUILD)/web/viewer.js: $(WEB_SOURCES:%.c=$(WASM)/%.o) $(WASM)/libportable.a $(WEB_LIBRARIES) | $(WASM)/imports.js
 	@mkdir -p $(@D) && echo "link $@"
