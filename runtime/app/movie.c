@@ -76,6 +76,7 @@ static bool open_script(tr_movie *movie, tr_error *err)
     movie->reloader = (tr_reloader){tr_launch_script_options(&movie->paths, options), options->width, options->height,
                                     .outputs = {movie, capture, while_loading, note_caption}, .move = move_to};
     movie->reloader.script.is_live = movie->in_window || options->shell;
+    movie->reloader.script.has_window = movie->in_window;
     if (options->replay && !tr_replay_player_open(movie, &movie->reloader.script, err))
         return false;
     bool ok = tr_reloader_open(&movie->reloader, err);
@@ -97,8 +98,8 @@ static bool admit_user(tr_movie *movie, tr_error *err)
         options->data && options->output ? tr_store_open_copy(options->data, err) : tr_store_open(options->data, err);
     if (!store)
         return false;
-    if (!tr_open_requested_recorder(&movie->paths, options, is_live ? TR_PLAYED_IN_WINDOW : TR_PLAYED_HEADLESS,
-                                    &movie->recorder, err)) {
+    tr_play_mode mode = movie->in_window ? TR_PLAYED_IN_WINDOW : is_live ? TR_PLAYED_IN_SHELL : TR_PLAYED_HEADLESS;
+    if (!tr_open_requested_recorder(&movie->paths, options, mode, &movie->recorder, err)) {
         tr_store_close(store, &(tr_error){0});
         return false;
     }

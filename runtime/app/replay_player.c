@@ -64,6 +64,7 @@ bool tr_replay_player_open(tr_movie *movie, tr_script_options *script, tr_error 
     movie->playback.listener = (tr_prompt_listener){&movie->playback, ignore_answer, ignore_fault, wants_stop};
     script->listener = facts->has_interruptions ? &movie->playback.listener : NULL;
     script->is_live = facts->mode != TR_PLAYED_HEADLESS;
+    script->has_window = facts->mode == TR_PLAYED_IN_WINDOW;
     script->is_hosted = facts->mode == TR_PLAYED_ON_HOST;
     script->is_restricted = script->is_hosted && !options->trust;
     script->seed = options->seed ? options->seed : facts->seed;

@@ -27,7 +27,8 @@ static const syntax FRACTION = {AS_NUMBER, 0, 1};
 static const syntax UNIT = {AS_NUMBER, -1.001, 1.001};
 static const syntax SCALE = {AS_NUMBER, -TR_MAX_SCALE, TR_MAX_SCALE};
 static const syntax ZOOM = {AS_NUMBER, -100, 100};
-static const syntax MODE = {AS_CHOICE, .words = {"headless", "window", "host"}, "headless, window or host"};
+static const syntax MODE = {AS_CHOICE, .words = {"headless", "window", "host", "shell"},
+                            "headless, window, host or shell"};
 static const syntax STROKE = {AS_CHOICE, .words = {"raise", "flatten", "fell"}, "raise, flatten or fell"};
 static const syntax UP_OR_DOWN = {AS_CHOICE, .words = {"up", "down"}, "down or up"};
 static const syntax MOUSE_EVENT = {AS_CHOICE, TR_MOUSE_DOWN, .words = {"down", "up", "enter", "leave"},
@@ -100,6 +101,7 @@ static const struct {
         USER_FIELD, FIELD("EVENT", mouse.type, MOUSE_EVENT), FIELD("OBJECT", mouse.route, TEXT),
         FIELD("BUTTON", mouse.button, BUTTON),
         FIELD("X", mouse.point.x, NUMBER), FIELD("Y", mouse.point.y, NUMBER), FIELD("Z", mouse.point.z, NUMBER)}},
+    [TR_INPUT_EVENT_CLICK] = {"click", {USER_FIELD}},
     [TR_INPUT_EVENT_CHAT] = {"chat", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_COMMAND] = {"command", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_ANSWER] = {"answer", {USER_FIELD, FIELD("TEXT", text, TEXT)}},

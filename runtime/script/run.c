@@ -6,6 +6,7 @@
 #include "script/fault.h"
 #include "script/handler.h"
 #include "script/variables/persist.h"
+#include "script/variables/tween.h"
 #include "script/watchdog.h"
 
 #include <inttypes.h>
@@ -351,9 +352,11 @@ static int after_yield(void *data[], Tcl_Interp *interp, int code)
         Tcl_ResetResult(interp);
         return code;
     }
-    if (data[2] && !Tcl_InterpDeleted(interp))
-        tr_movers_stop(&script->stage->movers, (tr_motion_filter){.any_node = true, .ticket = (uintptr_t)data[2]},
-                       false);
+    if (data[2] && !Tcl_InterpDeleted(interp)) {
+        tr_motion_filter awaited = {.any_node = true, .ticket = (uintptr_t)data[2]};
+        tr_movers_stop(&script->stage->movers, awaited, false);
+        tr_variable_tween_stop(script, awaited.ticket, false);
+    }
     if (adopted_id)
         tr_run_cancel(script, (uint64_t)adopted_id);
     else if (script->scheduler.current)
@@ -459,8 +462,10 @@ void tr_runs_resume_due(tr_script *script)
         else
             advance(script, run);
         /* Motions that start at one moment must all see the world as it stood then. */
-        if (!scheduler->by_time.count || scheduler->by_time.items[0]->wake > moment + TR_INSTANT)
+        if (!scheduler->by_time.count || scheduler->by_time.items[0]->wake > moment + TR_INSTANT) {
             tr_movers_catch_up(&script->stage->movers);
+            tr_variable_tweens_catch_up(script);
+        }
         take_endings(script);
     }
 }

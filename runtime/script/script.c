@@ -10,6 +10,7 @@
 #include "script/variables/closure.h"
 #include "script/variables/persist.h"
 #include "script/variables/scope_analysis.h"
+#include "script/variables/tween.h"
 #include "script/variables/watch.h"
 #include "script/watchdog.h"
 #include "stage/input_event.h"
@@ -72,13 +73,15 @@ static void resume_waits(void *context)
     tr_script *script = context;
     if (!script->embedding)
         pump_tcl_events(script);
+    tr_variable_tweens_advance(script);
     tr_runs_resume_due(script);
 }
 
 static bool is_busy(void *context)
 {
     const tr_script *script = context;
-    return tr_handlers_want_frames(script) || tr_runs_are_waiting(script) || script->watches.any_is_due;
+    return tr_handlers_want_frames(script) || tr_runs_are_waiting(script) || script->watches.any_is_due ||
+           script->tweens.by_name.count;
 }
 
 static void end_frame(void *context)
@@ -170,6 +173,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .used_files = options->used_files,
                           .faults_halt = !options->is_live,
                           .is_hosted = options->is_hosted,
+                          .has_window = options->has_window,
                           .supervision = {options->heartbeat},
                           .seed = options->seed,
                           .assets = {.loader = options->loader, .pause_handlers = options->is_live}};
@@ -225,6 +229,7 @@ void tr_script_close(tr_script *script)
     tr_scores_clear(&script->stage->scores);
     tr_prompt_listen(script, NULL);
     tr_runs_free(script);
+    tr_variable_tweens_free(script);
     tr_watches_free(script);
     tr_persistents_free(script);
     if (script->interp && !script->embedding)

@@ -17,8 +17,9 @@ typedef struct {
     char *const *arguments;
     int argument_count;
     uint64_t seed;
-    bool is_live;   /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
-    bool is_hosted; /* a run that holds up the frame for too long is ended */
+    bool is_live;    /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
+    bool has_window; /* or had, when it was recorded */
+    bool is_hosted;  /* a run that holds up the frame for too long is ended */
     bool is_restricted;                        /* it meets strangers' text, so it has few rights */
     const char *const *allowed_fetches;        /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
     struct tr_visitor *bot;                    /* whom it plays, on a stage with no simulation; or NULL */

@@ -65,6 +65,13 @@ typedef struct {
 } tr_watches;
 
 typedef struct {
+    TR_ARRAY(struct tr_variable_tween *) all; /* in the order started; those that are over stay until the next frame */
+    tr_table by_name;                         /* those in progress */
+    size_t caught_up;                         /* how many of `all` have been advanced to the stage's time */
+    bool is_advancing;
+} tr_variable_tweens;
+
+typedef struct {
     bool is_on;
     double clock, last_read;  /* `clock` leaves out time that is nobody's fault */
     double busy, busy_read;   /* the thread's processor time, and when that was read */
@@ -122,7 +129,7 @@ struct tr_script {
     Tcl_Obj *words[TR_WORD_COUNT];
     tr_stage *stage;
     struct tr_visitor *bot; /* or NULL */
-    bool faults_halt, is_hosted;
+    bool faults_halt, is_hosted, has_window;
     bool unwinding;           /* every run is being abandoned, so their errors are not faults */
     TR_ARRAY(char *) scratch; /* text converted for the commands in progress */
     TR_ARRAY(struct tr_binding *) bindings;
@@ -136,6 +143,7 @@ struct tr_script {
     tr_scheduler scheduler;
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
+    tr_variable_tweens tweens;
     tr_time_checks time_checks;
     tr_watchdog watchdog;
     tr_supervision supervision;

@@ -106,6 +106,10 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
     tr_host *host = peer->host;
     const tr_world *world = host->stage->world;
     const char *event = message->event;
+    if (event && strcmp(event, "click") == 0) {
+        tr_stage_click(host->stage, peer->user);
+        return;
+    }
     uint64_t id = message->object, button = message->button;
     tr_node drawable = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
     size_t i = 0;

@@ -40,6 +40,22 @@ void tr_input_note_departure(tr_stage *stage, tr_user *user)
         queue(stage, user, (tr_event){.type = TR_USER_LEAVE});
 }
 
+/* False if it does not count. */
+static bool count_click(tr_stage *stage, const tr_user *user)
+{
+    if (!stage->clicks.are_awaited || !tr_roles_include(user->roles, "admin"))
+        return false;
+    stage->clicks.count++;
+    stage->clicks.last_user = user->id;
+    return true;
+}
+
+void tr_stage_click(tr_stage *stage, tr_user *user)
+{
+    if (count_click(stage, user))
+        tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_CLICK, user->id});
+}
+
 void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
 {
     TR_REQUIRE(tr_key_name(key));
@@ -48,6 +64,8 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_KEY, user->id, .key = {key, down}});
     user->queued.keys_down[key] = down;
     queue(stage, user, (tr_event){.type = down ? TR_KEY_DOWN : TR_KEY_UP, .key = key});
+    if (down && (key == tr_key_by_name("space") || key == tr_key_by_name("right")))
+        count_click(stage, user);
 }
 
 void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node drawable, tr_vec3 point, int button)

@@ -112,6 +112,8 @@ void tr_stage_repeat(tr_stage *stage, const tr_input_event *event)
         tr_stage_user_key(stage, user, event->key.code, event->key.down);
     else if (kind == TR_INPUT_EVENT_MOUSE)
         repeat_mouse(stage, user, event);
+    else if (kind == TR_INPUT_EVENT_CLICK)
+        tr_stage_click(stage, user);
     else if (kind == TR_INPUT_EVENT_CHAT)
         tr_stage_chat(stage, user, event->text.bytes);
     else if (kind == TR_INPUT_EVENT_COMMAND)

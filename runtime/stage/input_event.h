@@ -40,6 +40,7 @@ typedef enum {
     TR_INPUT_EVENT_LEAVE,
     TR_INPUT_EVENT_KEY,
     TR_INPUT_EVENT_MOUSE,
+    TR_INPUT_EVENT_CLICK,
     TR_INPUT_EVENT_CHAT,
     TR_INPUT_EVENT_COMMAND,
     TR_INPUT_EVENT_ANSWER,
@@ -51,7 +52,7 @@ typedef enum {
     TR_INPUT_EVENT_COUNT
 } tr_input_event_kind;
 
-typedef enum { TR_PLAYED_HEADLESS, TR_PLAYED_IN_WINDOW, TR_PLAYED_ON_HOST } tr_play_mode;
+typedef enum { TR_PLAYED_HEADLESS, TR_PLAYED_IN_WINDOW, TR_PLAYED_ON_HOST, TR_PLAYED_IN_SHELL } tr_play_mode;
 
 /* A user's own view, and how they have bent the script's camera. Angles are in degrees. */
 typedef struct {

@@ -94,6 +94,9 @@ void tr_stage_answer(struct tr_stage *stage, tr_user *user, uint64_t question, c
 /* `type` is one of the four mouse events of event.h; buttons are 1 left, 2 middle and 3 right. */
 void tr_stage_mouse(struct tr_stage *stage, tr_user *user, int type, tr_node drawable, tr_vec3 point, int button);
 
+/* A click or tap, whether or not on an object. Only an admin's counts. */
+void tr_stage_click(struct tr_stage *stage, tr_user *user);
+
 /* A chat line without its slash. False, queueing nothing, if the script has no handler for that command. */
 bool tr_stage_command(struct tr_stage *stage, tr_user *user, const char *line);
 

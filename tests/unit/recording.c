@@ -35,6 +35,7 @@ static const char *const ONE_OF_EACH[TR_INPUT_EVENT_COUNT] = {
     "leave 2",
     "key 2 space down",
     "mouse 2 enter \"a/1\" 3 4 5 6",
+    "click 2",
     "chat 2 \"hello\"",
     "command 2 \"go\"",
     "answer 2 \"56\"",

@@ -210,6 +210,11 @@ void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node drawable, tr_vec
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});
 }
 
+void tr_visitor_click(tr_visitor *v)
+{
+    tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = {.event = "click"}});
+}
+
 uint64_t tr_visitor_request(tr_visitor *v, tr_message message, const char *file_name, tr_blob *file)
 {
     return tr_requests_add(&v->requests, v->link.nonce, message, file_name, file);

@@ -129,6 +129,9 @@ void tr_visitor_set_away(tr_visitor *visitor, bool away);
  */
 void tr_visitor_mouse(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point, int button);
 
+/* A click or tap anywhere, for WaitForClick. It comes after any `up` on an object. */
+void tr_visitor_click(tr_visitor *visitor);
+
 /* Gives a request an id, and sends it until it is answered, also after reconnecting. `file` is
  * uploaded after it under `file_name`, or is NULL. Returns the number that the news of it will carry. */
 uint64_t tr_visitor_request(tr_visitor *visitor, tr_message message, const char *file_name, tr_blob *file);

@@ -49,6 +49,8 @@ static bool check_argument(reading *r, const tr_parameter *parameter, size_t cou
     tr_argument_reading how = parameter->type.reading;
     if (how == TR_AS_VALUE || (how == TR_AS_SPOT && strpbrk(tr_parsed_command_text(r->parsed, r->at), " \t\n")))
         return check_value(r, &parameter->type.type, parameter->name, count);
+    if (strcmp(parameter->name, "expression") == 0)
+        tr_check_vector(r->checker, word);
     if (how != TR_AS_WORD || !word->value)
         return true;
     if (strcmp(parameter->name, "script") == 0)

@@ -1,4 +1,5 @@
 /* Expressions and conditions. */
+#include "script/binding/vector_expression.h"
 #include "script/check/checker.h"
 
 #include <ctype.h>
@@ -51,21 +52,35 @@ static void note_unreadable(tr_checker *checker, const tr_parsed_word *word)
                     tr_excerpt(checker, word->start, word->end), mend);
 }
 
-static void check_expression(tr_checker *checker, const tr_parsed_word *word)
+static void check_expr_operator(tr_checker *checker, const Tcl_Token *token)
+{
+    if (*token->start == '/')
+        check_division(checker, token);
+    else if (isalpha((unsigned char)*token->start))
+        check_function(checker, token);
+}
+
+static void check_vector_operator(tr_checker *checker, const Tcl_Token *token)
+{
+    tr_error err;
+    bool is_tcl_function;
+    if (!tr_check_vector_operator(token, &is_tcl_function, &err))
+        tr_note_mistake(checker, token->start, "Vector: %s", err.message);
+    else if (is_tcl_function)
+        check_function(checker, token);
+}
+
+static void check_expression(tr_checker *checker, const tr_parsed_word *word,
+                             void (*check_operator)(tr_checker *checker, const Tcl_Token *token))
 {
     Tcl_Parse parse;
     if (Tcl_ParseExpr(checker->script->interp, word->start, (Tcl_Size)(word->end - word->start), &parse) != TCL_OK) {
         note_unreadable(checker, word);
         return;
     }
-    for (const Tcl_Token *token = parse.tokenPtr; token < parse.tokenPtr + parse.numTokens; token++) {
-        if (token->type != TCL_TOKEN_OPERATOR || checker->is_learning)
-            continue;
-        if (*token->start == '/')
-            check_division(checker, token);
-        else if (isalpha((unsigned char)*token->start))
-            check_function(checker, token);
-    }
+    for (const Tcl_Token *token = parse.tokenPtr; token < parse.tokenPtr + parse.numTokens; token++)
+        if (token->type == TCL_TOKEN_OPERATOR && !checker->is_learning)
+            check_operator(checker, token);
     tr_check_substitutions(checker, &parse);
     Tcl_FreeParse(&parse);
 }
@@ -82,20 +97,34 @@ static const char *as_written(tr_checker *checker, const tr_parsed_word *first, 
     return tr_excerpt(checker, first->token->start + is_quoted, last->token->start + last->token->size - is_quoted);
 }
 
+static void check_braces(tr_checker *checker, const char *command, const tr_parsed_word *first,
+                         const tr_parsed_word *last)
+{
+    if (first != last || !(first->is_braced || is_one_substitution(first->token)))
+        tr_note_mistake(checker, first->start, "an expression without braces is substituted twice; write: %s {%s}",
+                        command, as_written(checker, first, last));
+}
+
 void tr_check_expr(tr_checker *checker, const tr_parsed_command *parsed)
 {
     const tr_parsed_word *first = &parsed->items[1], *last = &parsed->items[parsed->count - 1];
-    if (first != last || !(first->is_braced || is_one_substitution(first->token)))
-        tr_note_mistake(checker, first->start, "an expression without braces is substituted twice; write: expr {%s}",
-                        as_written(checker, first, last));
+    check_braces(checker, "expr", first, last);
     if (first == last && first->is_verbatim)
-        check_expression(checker, first);
+        check_expression(checker, first, check_expr_operator);
+}
+
+void tr_check_vector(tr_checker *checker, const tr_parsed_word *word)
+{
+    if (word->token)
+        check_braces(checker, "Vector", word, word);
+    if (word->is_verbatim)
+        check_expression(checker, word, check_vector_operator);
 }
 
 void tr_check_condition(tr_checker *checker, const tr_parsed_word *word)
 {
     if (word->is_verbatim)
-        check_expression(checker, word);
+        check_expression(checker, word, check_expr_operator);
     else
         tr_note_mistake(checker, word->start,
                         "a condition without braces is substituted before it is tested; write {%s}",

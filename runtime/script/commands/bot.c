@@ -87,6 +87,7 @@ static bool click(tr_call *call)
     tr_vec3 point = tr_box_centre(tr_node_bounds(call->world, node));
     tr_visitor_mouse(call->script->bot, "down", node, point, 1);
     tr_visitor_mouse(call->script->bot, "up", node, point, 1);
+    tr_visitor_click(call->script->bot);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "script/binding/timed.h"
 #include "script/run.h"
 #include "script/variables/closure.h"
+#include "script/variables/tween.h"
 
 static bool do_together(tr_call *call)
 {
@@ -42,6 +43,8 @@ static bool visit_motions(tr_call *call, void (*visit)(tr_call *call, tr_motion_
 static void stop_some(tr_call *call, tr_motion_filter filter)
 {
     tr_movers_stop(&call->stage->movers, filter, call->arg[1].value.flag);
+    if (filter.any_node)
+        tr_variable_tween_stop(call->script, filter.ticket, call->arg[1].value.flag);
 }
 
 static bool stop_motion(tr_call *call)
@@ -51,7 +54,8 @@ static bool stop_motion(tr_call *call)
 
 static void note_if_moving(tr_call *call, tr_motion_filter filter)
 {
-    if (tr_movers_has(&call->stage->movers, filter))
+    if (tr_movers_has(&call->stage->movers, filter) ||
+        (filter.any_node && tr_variable_tween_is_running(call->script, filter.ticket)))
         tr_return(call, Tcl_NewWideIntObj(1));
 }
 
@@ -150,6 +154,10 @@ const tr_command TR_MOTION_COMMANDS[] = {
      "`-ease name`, `-repeat count` or `-repeat forever`, `-pingpong 1` and `-wait 0`. It waits until it is done, or "
      "else returns a handle for `StopMotion`.",
      "AnimateObject ball -at {0 4 0} -color gold -over 2 -ease bounce", .seconds = 1},
+    {"AnimateVariable", tr_animate_variable, "variable:word value:word", TR_TIMED,
+     "Changes a top-level variable or array element gradually, over one second unless told. It holds a number, or a "
+     "list of as many numbers as the value. Setting it, or animating it again, takes over.",
+     "set size 1; Watch size { SetObject ball -scale $size }; AnimateVariable size 3 -over 2", .seconds = 1},
     {"DoTogether", do_together, "script:word | ?script ...?", TR_REST | TR_QUERY,
      "Starts each script as a run of its own, as `Spawn` does, and waits until all have ended.",
      "DoTogether { MoveObjectForward tank 8 -over 2 } { TurnObject tank 90 -over 2 }"},

@@ -138,16 +138,46 @@ const tr_command TR_STAGE_COMMANDS[] = {
 /* A loop of shorter waits than this would all but hang its frame. */
 static const double SHORTEST_WAIT = 1e-6;
 
+static bool pause_for(tr_call *call, double seconds)
+{
+    return tr_wait(call, seconds < SHORTEST_WAIT ? -1 : tr_run_clock(call->script) + seconds);
+}
+
 static bool wait_for(tr_call *call)
 {
-    double seconds = call->arg[0].value.number;
-    return tr_wait(call, seconds < SHORTEST_WAIT ? -1 : tr_run_clock(call->script) + seconds);
+    return pause_for(call, call->arg[0].value.number);
 }
 
 static bool wait_until(tr_call *call)
 {
     double time = call->arg[0].value.number;
     return time <= tr_run_clock(call->script) + TR_INSTANT || tr_wait(call, time);
+}
+
+typedef struct {
+    const tr_stage *stage;
+    uint64_t clicks_before;
+} click_wait;
+
+static bool was_clicked(void *context)
+{
+    const click_wait *wait = context;
+    return wait->stage->clicks.count > wait->clicks_before;
+}
+
+static bool credit_clicker(tr_call *call, void *context)
+{
+    tr_cause_take_input(call->script, call->stage->clicks.last_user);
+    return true;
+}
+
+static bool wait_for_click(tr_call *call)
+{
+    if (!call->script->has_window && !call->script->is_hosted)
+        return pause_for(call, call->arg[0].word ? call->arg[0].value.number : 2);
+    call->stage->clicks.are_awaited = true;
+    click_wait wait = {call->stage, call->stage->clicks.count};
+    return tr_wait_until(call, (tr_awaited){tr_copy(&wait, sizeof wait), was_clicked, credit_clicker, free});
 }
 
 static bool spawn(tr_call *call)
@@ -203,6 +233,10 @@ const tr_command TR_TIME_COMMANDS[] = {
     {"WaitUntil", wait_until, "time:seconds", TR_QUERY,
      "Pauses this run until the movie's clock reaches that time, if it has not already.",
      "WaitUntil 2"},
+    {"WaitForClick", wait_for_click, "-or:seconds", TR_QUERY,
+     "Pauses this run until a click or tap anywhere, Space or Right; on a host, an admin's. Where nobody can click, as "
+     "in a film, it waits `-or` seconds (2).",
+     "Spawn { WaitForClick -or 3; SetBackGroundColor navy }"},
     {"Spawn", spawn, "script:word", TR_QUERY,
      "Starts a separate run, which goes at once up to its first wait. It sees variables as a handler does.",
      "Spawn { Wait 1; DeleteObject ball }"},
