@@ -125,7 +125,10 @@ static void release(tr_console *c)
     bool was_building = c->build_tool.is_active;
     if (!c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
         tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
+    bool is_click = c->pointer.button == TR_LEFT_BUTTON && !c->pointer.is_dragging && !was_building;
     tr_pointer_release(&c->pointer, c->visitor, was_building ? (tr_hit){TR_WORLD} : hit);
+    if (is_click)
+        tr_visitor_click(c->visitor);
 }
 
 void tr_console_look_around(tr_console *c, double dx, double dy)
