@@ -20,6 +20,7 @@ struct tr_renderer {
     tr_lighting lighting;
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
+    tr_hit_regions regions;
     tr_target picture, intermediate; /* a world that is antialiased or stretched goes through `intermediate` */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
@@ -54,6 +55,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_text_cache_free(&renderer->text_cache);
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
+    free(renderer->regions.all.items);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
@@ -223,10 +225,14 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                     .merge_small = renderer->merge_small, .user = shot->view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
+    /* Only a hurried shot is for a window: a screenshot may have another size and view. */
+    tr_hit_regions *regions = shot->is_hurried ? &renderer->regions : NULL;
+    if (regions)
+        regions->all.count = 0;
     tr_batch_all(&(tr_quad_batch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
                                   shot->height / screen.height, world_shot.height, &renderer->text_cache,
-                                  &renderer->context.textures, &renderer->in_world, &renderer->on_screen,
-                                  shot->preview});
+                                  &renderer->context.textures, &renderer->in_world, &renderer->on_screen, shot->preview,
+                                  regions});
     world_shot.view.near = tr_furthest_near_plane(world, shot, &renderer->list, &renderer->in_world);
     tr_scenery_job scenery_job = {
         world, &world_shot, &pass, &renderer->context, renderer->job_system, renderer->software};
@@ -247,7 +253,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
 
 tr_panel tr_renderer_panel(tr_renderer *renderer)
 {
-    return (tr_panel){.text_cache = &renderer->text_cache};
+    return (tr_panel){.text_cache = &renderer->text_cache, .regions = &renderer->regions};
 }
 
 void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)

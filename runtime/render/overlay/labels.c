@@ -90,6 +90,7 @@ static void add_label(const tr_quad_batch *batch, tr_label_layout *layout, const
     if (opacity <= 0)
         return;
     tr_affine frame = {{size, 0, 0}, {0, size, 0}, TR_ZERO, {box.x * size, box.y * size, 0}};
+    tr_hit_regions_add(batch->regions, (tr_hit_region){w->node, frame, extent, TR_LABEL_DEPTH});
     tr_add_text_quad(batch->on_screen, (tr_quad_run){.depth = TR_LABEL_DEPTH}, &frame, extent,
                      tr_text_cache_texture(batch->text_cache, &styled, size * batch->screen_pixels, false), opacity);
 }

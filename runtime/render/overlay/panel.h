@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     struct tr_text_cache *text_cache;
+    const struct tr_hit_regions *regions; /* of the drawing that it lies over; or NULL */
     double width, height;
     TR_ARRAY(tr_mark) marks;
     tr_buffer texts;

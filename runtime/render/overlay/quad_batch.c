@@ -62,6 +62,7 @@ void tr_batch_all(const tr_quad_batch *batch)
     if (batch->preview) {
         tr_quad_batch previewed = *batch;
         previewed.world = batch->preview;
+        previewed.regions = NULL;
         tr_batch_signs(&previewed);
     }
     add_fade(batch);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/mesh/material.h"
+#include "render/overlay/hit_regions.h"
 #include "render/overlay/overlay.h"
 #include "render/overlay/text_textures.h"
 #include "scene/transform.h"
@@ -20,6 +21,7 @@ typedef struct {
     tr_overlay *in_world;    /* relative to the eye */
     tr_overlay *on_screen;   /* in the screen's units, right and up from its middle */
     const tr_world *preview; /* whose signs are drawn too; or NULL */
+    tr_hit_regions *regions; /* to add to; or NULL */
 } tr_quad_batch;
 
 /* Depths of labels and of the fade on the screen, behind any sign's. */

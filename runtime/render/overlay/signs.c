@@ -160,6 +160,9 @@ static void add_sign(const tr_quad_batch *batch, tr_node node)
         return;
     /* At one depth, texts go over pictures, and newer over older. */
     s.run.rank = (uint64_t)s.is_text << 63 | s.sign->serial;
+    tr_extent size = {2 * half_size(&s).x, 2 * half_size(&s).y};
+    if (s.sign->anchor != TR_IN_WORLD && (s.color.a > 0 || s.padding.width > 0))
+        tr_hit_regions_add(batch->regions, (tr_hit_region){node, s.frame, size, s.run.depth, s.run.rank});
     if (s.is_text)
         add_text(batch, &s);
     else
