@@ -314,11 +314,19 @@ static bool call_function(machine *m, const step *s)
                 (int)s->token[1].size, s->token[1].start);
     Tcl_Obj *command = tr_keep(Tcl_NewListObj(s->count + 1, NULL));
     tr_append(command, s->word);
-    for (int i = 0; i < s->count; i++)
-        tr_append(command, Tcl_NewDoubleObj(m->end[i].v.x));
+    /* The only one of Tcl's functions that refuses a real number. */
+    bool is_seed = is_spelt(s->token + 1, "srand");
+    for (int i = 0; i < s->count; i++) {
+        double number = m->end[i].v.x;
+        tr_append(command, is_seed ? Tcl_NewWideIntObj((Tcl_WideInt)fmod(number, 0x1p31)) : Tcl_NewDoubleObj(number));
+    }
     tr_list words = tr_list_of(command);
     int code = Tcl_EvalObjv(m->call->script->interp, words.count, words.items, 0);
     tr_drop(command);
+    Tcl_Obj *result = Tcl_GetObjResult(m->call->script->interp);
+    if (code == TCL_OK && result->typePtr == m->call->script->double_type && !isfinite(result->internalRep.doubleValue))
+        return tr_fail(&m->call->err, TR_VALUE, "the result of %.*s is too large, or not a real number",
+                       (int)s->token[1].size, s->token[1].start);
     return push_result(m, s, code);
 }
 

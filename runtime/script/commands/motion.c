@@ -157,7 +157,7 @@ const tr_command TR_MOTION_COMMANDS[] = {
     {"AnimateVariable", tr_animate_variable, "variable:word value:word", TR_TIMED,
      "Changes a top-level variable or array element gradually, over one second unless told. It holds a number, or a "
      "list of as many numbers as the value. Setting it, or animating it again, takes over.",
-     "set size 1; Watch size { SetObject ball -scale $size }; AnimateVariable size 3 -over 2", .seconds = 1},
+     "set ::size 1; Watch size { SetObject ball -scale $size }; AnimateVariable size 3 -over 2", .seconds = 1},
     {"DoTogether", do_together, "script:word | ?script ...?", TR_REST | TR_QUERY,
      "Starts each script as a run of its own, as `Spawn` does, and waits until all have ended.",
      "DoTogether { MoveObjectForward tank 8 -over 2 } { TurnObject tank 90 -over 2 }"},
