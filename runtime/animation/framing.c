@@ -1,6 +1,7 @@
 /* Fits a camera around objects, and places one object by another, from their bounding boxes. */
 #include "animation/framing.h"
 
+#include "scene/components/line.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -13,6 +14,9 @@ static void gather(const tr_world *world, tr_node root, tr_node apart, const tr_
     size_t before = found->count;
     tr_affine within;
     TR_EACH_IN_TREE (node, world, root) {
+        const tr_line *line = apart && tr_node_contains(world, apart, node) ? NULL : tr_node_line(world, node);
+        if (line && line->points.count && tr_affine_within(frame, &TR_IDENTITY, &within))
+            TR_PUSH(*found, tr_box_transformed(tr_line_bounds(world, node), &within));
         bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
         if (!(is_terrain || tr_node_is_collidable(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;

@@ -3,6 +3,7 @@
 
 #include "animation/owned_value.h"
 #include "animation/steering.h"
+#include "scene/components/line.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -176,6 +177,10 @@ static void tween(tr_motion *m, const tr_subject *s, tr_timing_phase progress)
     }
     if (m->rebasing && tr_is_angle(id)) {
         tween_rebased_angle(m, s, progress.share);
+        return;
+    }
+    if (id == TR_PROP_POINTS) {
+        tr_line_morph(s->world, s->node, m->tween.from.points, m->tween.to.points, progress.share);
         return;
     }
     bool adds_up = id == TR_PROP_SCALE || (pose_claimed(m) & ORIENTATION);

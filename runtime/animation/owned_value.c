@@ -11,6 +11,9 @@ tr_value tr_value_keep(const tr_type *type, const tr_value *value)
     if (type->kind == TR_NUMBERS)
         kept.numbers.items =
             value->numbers.count ? tr_copy(value->numbers.items, value->numbers.count * sizeof(double)) : NULL;
+    if (type->kind == TR_LINE_POINTS)
+        kept.points.items =
+            value->points.count ? tr_copy(value->points.items, value->points.count * sizeof(tr_line_point)) : NULL;
     if (type->kind == TR_IMAGE)
         tr_image_retain(kept.image);
     return kept;
@@ -22,6 +25,8 @@ void tr_value_drop(const tr_type *type, tr_value *kept)
         free((char *)kept->text.bytes);
     if (type->kind == TR_NUMBERS)
         free((double *)kept->numbers.items);
+    if (type->kind == TR_LINE_POINTS)
+        free((tr_line_point *)kept->points.items);
     if (type->kind == TR_IMAGE)
         tr_image_release(kept->image);
 }

@@ -4,6 +4,7 @@
 #include "render/depth_range.h"
 #include "render/gpu/target.h"
 #include "render/mesh/shadow.h"
+#include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
 #include "scene/components/sign.h"
 
@@ -21,6 +22,7 @@ struct tr_renderer {
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
     tr_hit_regions regions;
+    tr_lines lines;
     tr_target picture, intermediate; /* a world that is antialiased or stretched goes through `intermediate` */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
@@ -56,6 +58,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
     free(renderer->regions.all.items);
+    tr_lines_free(&renderer->lines);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
@@ -122,8 +125,8 @@ static bool goes_before(const tr_item *item, const tr_quad_run *run)
     return tr_length(tr_from_floats(item->centre)) > run->distance;
 }
 
-/* The opaque shapes, the scenery, and then the overlay's runs in their places among the translucent shapes. Returns
- * the number of draws. */
+/* The opaque shapes, lines and scenery, and then the overlay's runs in their places among the translucent shapes.
+ * Returns the number of draws. */
 static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
 {
     /* Haze cannot be worked out from the corners of a wide floor. */
@@ -136,7 +139,11 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
     while (item < list->order.count && !list->order.items[item].item->translucent)
         item++;
     draws += tr_draw_context_draw_until(context, list, item, features, EYE);
+    const tr_shot *shot = scenery_job->shot;
+    tr_line_pass line_pass = {&shot->view, shot->width, shot->height, features & TR_ATMOSPHERE};
+    draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_OPAQUE_LINE_PIXELS);
     tr_scenery_draw(&renderer->scenery, scenery_job);
+    draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_BLENDED_LINE_PIXELS);
     for (size_t first = 0, end; first < run_count; first = end) {
         while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))
             item++;
@@ -233,7 +240,10 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                                   shot->height / screen.height, world_shot.height, &renderer->text_cache,
                                   &renderer->context.textures, &renderer->in_world, &renderer->on_screen, shot->preview,
                                   regions});
-    world_shot.view.near = tr_furthest_near_plane(world, shot, &renderer->list, &renderer->in_world);
+    tr_lines_gather(&renderer->lines, world, &shot->view, &pass.region);
+    double near = tr_furthest_near_plane(world, shot, &renderer->list, &renderer->in_world);
+    if (near < renderer->lines.nearest)
+        world_shot.view.near = near;
     tr_scenery_job scenery_job = {
         world, &world_shot, &pass, &renderer->context, renderer->job_system, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &scenery_job);
@@ -242,7 +252,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
         return false;
 
     *counts = scenery_job.counts;
-    counts->visible += renderer->list.items.count;
+    counts->visible += renderer->list.items.count + renderer->lines.visible;
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
     counts->draws += draw_screen(renderer, screen);

@@ -1,4 +1,5 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/components/ownership.h"
 #include "scene/components/physics_material.h"
@@ -42,6 +43,8 @@ static bool check_value(const tr_setting *setting, tr_error *err)
     size_t most = id == TR_PROP_FONT ? TR_MAX_FONT_BYTES : TR_MAX_TEXT_BYTES;
     if ((id == TR_PROP_TEXT || id == TR_PROP_LABEL || id == TR_PROP_FONT) && value->text.size > most)
         return tr_fail(err, TR_LIMIT, "%s holds at most %zu bytes, not %zu", property->name, most, value->text.size);
+    if (id == TR_PROP_POINTS && value->points.count > TR_MAX_LINE_POINTS)
+        return tr_fail(err, TR_LIMIT, "a line has at most %d points, not %zu", TR_MAX_LINE_POINTS, value->points.count);
     if ((id == TR_PROP_NAME || id == TR_PROP_TAG) && strlen(value->text.bytes) != value->text.size)
         return tr_fail(err, TR_NAME, "%s cannot hold a NUL character", property->name);
     return id != TR_PROP_TAG || tr_check_tags(value->text.bytes, err);

@@ -1,4 +1,5 @@
 /* Keeps inherited data and the spatial index in step with the objects, at a cost that follows the change. */
+#include "scene/components/line.h"
 #include "scene/query.h"
 #include "scene/record.h"
 
@@ -22,6 +23,8 @@ static void mark(tr_world *world, uint32_t slot)
     world->records.items[slot].flags |= TR_STALE;
     if (tr_record_has(&world->records.items[slot], TR_RIG_COMPONENT))
         tr_rig_queue_skins(world, slot);
+    if (tr_record_has(&world->records.items[slot], TR_LINE_COMPONENT))
+        tr_line_invalidate(world, tr_handle_at(world, slot));
 }
 
 void tr_derived_invalidate(tr_world *world, tr_node node)

@@ -33,6 +33,7 @@
     ROW(TR_FOREST_COMPONENT,           TR_FOREST_DESCRIPTOR) \
     ROW(TR_WATER_COMPONENT,            TR_WATER_DESCRIPTOR) \
     ROW(TR_SKY_COMPONENT,              TR_SKY_DESCRIPTOR) \
+    ROW(TR_LINE_COMPONENT,             TR_LINE_DESCRIPTOR) \
     ROW(TR_RIG_COMPONENT,              TR_RIG_DESCRIPTOR) \
     ROW(TR_NAME_COMPONENT,             TR_NAME_DESCRIPTOR)
 
@@ -53,7 +54,8 @@
     ROW(TR_WATER,        9,  "body of water", TR_WITH(TR_SCENERY_COMPONENT) | TR_WITH(TR_WATER_COMPONENT), \
         TR_SENT_TO_ALL) \
     ROW(TR_SKY,          10, "sky",           TR_WITH(TR_SCENERY_COMPONENT) | TR_WITH(TR_SKY_COMPONENT), \
-        TR_SENT_TO_ALL | TR_ONLY_ONE_SHOWN)
+        TR_SENT_TO_ALL | TR_ONLY_ONE_SHOWN) \
+    ROW(TR_LINE,         11, "line",          TR_WITH(TR_LINE_COMPONENT),  0)
 
 // clang-format on
 

@@ -3,6 +3,7 @@
 
 #include "scene/component.h"
 #include "scene/components/lifetime.h"
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 
 #define KIND_DESCRIPTOR(id, bit, ...) [bit] = {__VA_ARGS__},
@@ -136,6 +137,7 @@ tr_node tr_node_clone(tr_world *world, tr_node original, tr_error *err)
             tr_name_add(world, last_copy, tr_node_name(world, part));
     }
     tr_rig_end_copying(world, original);
+    tr_lines_end_copying(world, original, clone);
     return clone;
 }
 

@@ -7,6 +7,7 @@
 #include "scene/components/emitter.h"
 #include "scene/components/label.h"
 #include "scene/components/lifetime.h"
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/components/physics_material.h"
 #include "scene/components/rig.h"
@@ -220,6 +221,17 @@ static void set_spin(tr_world *world, tr_node node, const tr_property *property,
     tr_node_set_spin(world, node, value->vector);
 }
 
+static tr_value get_points(const tr_world *world, tr_node node, const tr_property *property)
+{
+    const tr_line *line = tr_node_line(world, node);
+    return (tr_value){.points = {line->points.items, line->points.count}};
+}
+
+static void set_points(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    tr_line_set_points(world, node, value->points);
+}
+
 static tr_value get_hour(const tr_world *world, tr_node node, const tr_property *property)
 {
     return (tr_value){.number = tr_tidy(tr_sky_hour(tr_node_sky(world, node), world->time), 24)};
@@ -254,6 +266,7 @@ static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
 static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright",    "left", "center",
                                       "right", "bottomleft", "bottom", "bottomright", NULL};
 static const char *const TERRAIN_STYLES[] = {"natural", "classic", NULL};
+static const char *const ARROW_ENDS[] = {"none", "first", "last", "both", NULL};
 static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL};
 
 // clang-format off

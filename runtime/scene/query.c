@@ -2,6 +2,7 @@
 #include "scene/query.h"
 
 #include "scene/components/body.h"
+#include "scene/components/line.h"
 #include "scene/components/rig.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/record.h"
@@ -61,6 +62,8 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
             bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
         else if (tr_node_kind(world, drawable) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, drawable));
+        else if (tr_node_line(world, drawable))
+            bounds = tr_box_join(bounds, tr_line_bounds(world, drawable));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
 }
 
@@ -86,6 +89,9 @@ static tr_box bounds_within(const tr_world *world, tr_node root)
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
         if (tr_is_drawable(world, at.node) && !(record->flags & TR_RENDER_ONLY))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
+        const tr_line *line = tr_node_line(world, at.node);
+        if (line && !tr_box_is_empty(line->fixed_bounds))
+            bounds = tr_box_join(bounds, tr_box_transformed(line->fixed_bounds, &at.to_root));
         TR_EACH_CHILD (child, world, at.node) {
             bool in_model = tr_record_of(world, child)->flags & TR_IN_MODEL;
             tr_affine local = tr_affine_from_pose(tr_node_pose(world, child));

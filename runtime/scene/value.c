@@ -56,6 +56,12 @@ bool tr_value_in_range(const tr_type *type, const tr_value *value)
             if (!within(type, *number))
                 return false;
         return true;
+    case TR_LINE_POINTS:
+        TR_EACH (point, value->points)
+            if (!within(type, point->position.x) || !within(type, point->position.y) ||
+                !within(type, point->position.z))
+                return false;
+        return true;
     case TR_QUATERNION:
         return isnormal(tr_quat_dot(value->quaternion, value->quaternion));
     case TR_COLOR:
@@ -101,6 +107,7 @@ char *tr_type_describe(const tr_type *type)
         [TR_NODE] = "an object",
         [TR_PAIR] = "one number or two",
         [TR_NUMBERS] = "a list of numbers",
+        [TR_LINE_POINTS] = "a list of points, each an object or {x y z}",
         [TR_IMAGE] = "an image's file or URL, or {} for none",
     };
     tr_buffer text = {0};

@@ -17,6 +17,7 @@ typedef enum {
     TR_NODE,
     TR_PAIR,    /* two numbers, which may be written as one */
     TR_NUMBERS, /* any count of them */
+    TR_LINE_POINTS,
     TR_IMAGE,
 } tr_value_kind;
 
@@ -39,6 +40,17 @@ typedef struct {
 } tr_numbers;
 
 typedef struct {
+    tr_vec3 position; /* in the line's own frame; with an object, where that was last seen */
+    tr_node object;   /* which it follows, or TR_WORLD */
+} tr_line_point;
+
+/* Borrowed. */
+typedef struct {
+    const tr_line_point *items;
+    size_t count;
+} tr_line_points;
+
+typedef struct {
     union {
         bool flag;
         double number; /* integers too */
@@ -50,6 +62,7 @@ typedef struct {
         tr_node node;
         double pair[2];
         tr_numbers numbers;
+        tr_line_points points;
         tr_image *image; /* borrowed, or NULL for none */
     };
     bool unset; /* for a property that can be inherited: not set on this object */

@@ -3,6 +3,7 @@
 
 #include "scene/component.h"
 #include "scene/components/emitter.h"
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/outdoors/earthworks.h"
 
@@ -119,6 +120,7 @@ void tr_world_set_time(tr_world *world, double time)
 void tr_world_end_frame(tr_world *world)
 {
     tr_trails_record(world);
+    tr_lines_end_frame(world);
 }
 
 bool tr_world_is_animating(const tr_world *world)

@@ -33,6 +33,7 @@ static double other_number(const tr_type *type, double from)
 static tr_value other_value(const trial *c, tr_value from)
 {
     static const double weight = 0.5;
+    static const tr_line_point points[] = {{{1, 2, 3}}, {{0.1, 0, -4}}};
     const tr_type *type = &c->property->type;
     switch (type->kind) {
     case TR_FLAG:
@@ -50,6 +51,8 @@ static tr_value other_value(const trial *c, tr_value from)
         return (tr_value){.node = c->other};
     case TR_NUMBERS:
         return (tr_value){.numbers = {&weight, 1}};
+    case TR_LINE_POINTS:
+        return (tr_value){.points = {points, TR_COUNT(points)}};
     case TR_IMAGE:
         return (tr_value){.image = c->image};
     default: {

@@ -90,6 +90,8 @@ static tr_value any_value(play *p, const tr_property *property, double *room)
         return (tr_value){.node = below(p, 4) ? any_node(p) : TR_WORLD};
     case TR_IMAGE:
         return (tr_value){.image = below(p, 3) ? p->images[below(p, 2)] : NULL};
+    case TR_LINE_POINTS:
+        return (tr_value){0};
     case TR_QUATERNION:
         return (tr_value){.quaternion = {room[0], -room[1], room[2], room[3]}};
     default:

@@ -189,6 +189,11 @@ static inline bool same_value(const theatre *t, const watcher *w, const tr_type 
         return a.text.size == b.text.size && !memcmp(a.text.bytes, b.text.bytes, a.text.size);
     case TR_NODE:
         return copy_of(t, w, a.node) == b.node;
+    case TR_LINE_POINTS:
+        for (size_t i = 0; i < a.points.count && i < b.points.count; i++)
+            if (tr_distance(a.points.items[i].position, b.points.items[i].position) > tolerance)
+                return false;
+        return a.points.count == b.points.count;
     case TR_IMAGE:
         return same_image(a.image, b.image);
     default:

@@ -71,7 +71,7 @@ static void set_any_property(sandbox *s, tr_node node)
         value = (tr_value){.node = TR_WORLD};
     if (property->type.kind == TR_TEXT || property->type.kind == TR_WORDS)
         value = (tr_value){.text = {text, (size_t)snprintf(text, sizeof text, "w%zu", random_below(&s->seed, 9))}};
-    if (property->type.kind == TR_IMAGE || property->type.kind == TR_NUMBERS)
+    if (property->type.kind == TR_IMAGE || property->type.kind == TR_NUMBERS || property->type.kind == TR_LINE_POINTS)
         value = (tr_value){0};
     value.unset = property->access->inherited && random_below(&s->seed, 4) == 0;
     tr_node_set(s->world, node, id, value, &(tr_error){0});

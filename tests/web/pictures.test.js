@@ -39,6 +39,14 @@ const SCENES = {
         CreateCube 1 1 1 -at {4 0.5 -1} -texture {${assets}/boards.png}
         CreateImage {${assets}/leaf.png} -at {-3 2.6 0} -size 1.5`,
     ],
+    lines: [
+        STILL,
+        `${FLOOR}
+        CreateSphere 0.5 -name ball -at {0 1 0} -color gold
+        CreateArrow {-4 3 0} ball -color crimson -width 0.15
+        CreateLine {{-4 0.5 -1} {3 1.5 -1} {4 3 0} {1 3 0}} -color navy -width 0.3 -opacity 0.6
+        CreateLine {{2 0 -5} {1 0 50}} -color white -width 0.2 -dash 0.4`,
+    ],
     model: [
         STILL,
         `SetStage -background #202838

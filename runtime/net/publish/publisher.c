@@ -6,6 +6,7 @@
 #include "net/publish/one_shot_sounds.h"
 #include "net/publish/records.h"
 #include "net/publish/replication_policy.h"
+#include "scene/components/line.h"
 #include "scene/outdoors/earthworks.h"
 
 /* In bytes. Objects that change again and again have a budget, or they would take all that a link can carry. */
@@ -131,6 +132,31 @@ static void update_scopes(tr_publisher *publisher)
     publisher->to_review.count = 0;
 }
 
+static bool lacks_followed(const tr_scope *scope, const tr_line *line)
+{
+    TR_EACH (index, line->following) {
+        tr_node object = line->points.items[*index].object;
+        if (object && !tr_scope_has_slot(scope, tr_node_slot(object)))
+            return true;
+    }
+    return false;
+}
+
+/* A viewer who lacks an object that a line follows is sent the line's points as that object moves. */
+static void resend_moved_lines(tr_publisher *publisher)
+{
+    const tr_tick *tick = &publisher->entities.tick;
+    TR_EACH (node, *tr_world_lines(publisher->world)) {
+        const tr_line *line = tr_node_line(publisher->world, *node);
+        bool has_moved =
+            line->following.count && line->moved_at > tick->moment.world - tick->world_seconds - TR_INSTANT;
+        const tr_entity *entity = has_moved ? tr_entity_find(&publisher->entities, *node) : NULL;
+        for (size_t i = 0; entity && i < entity->watchers.count; i++)
+            if (lacks_followed(entity->watchers.items[i]->scope, line))
+                tr_replicated_entity_mark_dirty(entity->watchers.items[i], (tr_fields){TR_CHANGED(TR_PROP_POINTS)});
+    }
+}
+
 void tr_publisher_begin_tick(tr_publisher *publisher, double now)
 {
     tr_tick *tick = &publisher->entities.tick;
@@ -141,6 +167,7 @@ void tr_publisher_begin_tick(tr_publisher *publisher, double now)
     tr_asset_registry_expire(&publisher->entities.assets, now);
     update_scopes(publisher);
     tr_replication_advance(&publisher->entities);
+    resend_moved_lines(publisher);
     tr_one_shot_sounds_begin_tick(&publisher->sounds);
 }
 

@@ -67,6 +67,16 @@ static void put_image(tr_record_writer *writer, tr_entity *entity, uint64_t key,
         tr_put_bytes_field(out, key, entity->picture ? entity->picture->hash : NULL, value.image ? TR_HASH_SIZE : 0);
 }
 
+static void put_line_points(tr_record_writer *writer, uint64_t key, tr_line_points points, tr_buffer *out)
+{
+    size_t mark = tr_field_begin(out, key);
+    TR_EACH (point, points) {
+        tr_put_count(out, tr_entity_id(writer->entities, point->object));
+        tr_put_vector(out, point->position);
+    }
+    tr_section_end(out, mark);
+}
+
 static bool is_default(tr_record_writer *writer, tr_kind kind, const tr_property *property, const char *field,
                        size_t size)
 {
@@ -88,6 +98,8 @@ static void put_property(tr_record_writer *writer, tr_entity *entity, const tr_p
         return;
     if (property->type.kind == TR_IMAGE) {
         put_image(writer, entity, key, value, out);
+    } else if (property->type.kind == TR_LINE_POINTS) {
+        put_line_points(writer, key, value.points, out);
     } else if (property->type.kind == TR_NODE) {
         tr_put_count_field(out, key, tr_entity_id(writer->entities, value.node));
     } else {

@@ -3,6 +3,7 @@
 
 #include "net/protocol/state.h"
 #include "scene/components/body.h"
+#include "scene/components/line.h"
 #include "scene/components/sign.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -95,12 +96,19 @@ static bool is_always_wanted(const tr_world *world, tr_node node)
 {
     const tr_light *light = tr_node_light(world, node);
     const tr_voice *voice = tr_node_voice(world, node);
+    /* A line that follows objects changes its bounds with no entry in the journal. */
+    const tr_line *line = tr_node_line(world, node);
+    if (line && line->following.count)
+        return true;
     return (tr_kind_describe(tr_node_kind(world, node))->flags & TR_SENT_TO_ALL) || tr_node_is_on_screen(world, node) ||
            (voice && !voice->placed) || (light && (light->type == TR_SUN || light->range == 0));
 }
 
 static tr_box own_box(const tr_world *world, tr_node node)
 {
+    const tr_line *line = tr_node_line(world, node);
+    if (line && line->points.count)
+        return tr_line_bounds(world, node);
     if (tr_node_mesh(world, node) || tr_node_sign(world, node) || tr_node_body_look(world, node)) {
         tr_oriented_box drawable = tr_drawable_box(world, node);
         return tr_box_transformed(drawable.box, &drawable.frame);

@@ -105,6 +105,7 @@ void tr_replica_object_free(tr_replica *replica, tr_replica_object *object)
         *place = NULL;
     replica->memory -= object->memory;
     tr_table_remove(&replica->objects, &object->link);
+    free(object->followed_ids.items);
     free(object);
 }
 

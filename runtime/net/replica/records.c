@@ -9,6 +9,7 @@
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
 #include "scene/components/lifetime.h"
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
 #include "scene/journal.h"
@@ -19,6 +20,9 @@
 
 /* For the texts, paths and morph weights of all objects together, which the count of objects does not bound. */
 enum { MOST_MEMORY = 512 << 20, LONGEST_TEXT = 1 << 17, BYTES_A_KNOT = 240 };
+
+/* A handle that no object has. It marks a point of a line as one that follows, until its object is looked up. */
+static const tr_node ABSENT_OBJECT = UINT64_MAX;
 
 static void free_object(tr_replica *replica, tr_replica_object *object)
 {
@@ -82,6 +86,35 @@ static void read_text(tr_world *world, tr_node node, const tr_property *property
     free(text);
 }
 
+static void read_line_points(tr_replica *replica, tr_replica_object *object, tr_reader in)
+{
+    TR_ARRAY(tr_line_point) points = {0};
+    object->followed_ids.count = 0;
+    while (tr_reader_left(&in) && points.count < TR_MAX_LINE_POINTS) {
+        uint64_t id = tr_get_count(&in);
+        tr_vec3 position = tr_get_vector(&in);
+        if (in.failed || !(tr_largest(tr_abs(position)) <= TR_MAX_DISTANCE))
+            break;
+        TR_PUSH(points, (tr_line_point){position, id ? ABSENT_OBJECT : TR_WORLD});
+        if (id)
+            TR_PUSH(object->followed_ids, id);
+    }
+    tr_line_set_points(replica->world, object->node, (tr_line_points){points.items, points.count});
+    free(points.items);
+}
+
+/* Objects come and go in any order, so each line's are looked up again after every batch of records. */
+static void bind_lines(tr_replica *replica)
+{
+    TR_EACH (node, *tr_world_lines(replica->world)) {
+        const tr_line *line = tr_node_line(replica->world, *node);
+        const tr_replica_object *object = line->following.count ? tr_replica_object_at(replica, *node) : NULL;
+        for (size_t i = 0; object && i < object->followed_ids.count && i < line->following.count; i++)
+            tr_line_follow(replica->world, *node, line->following.items[i],
+                           tr_replica_node(replica, object->followed_ids.items[i]));
+    }
+}
+
 static const tr_property *property_for(const tr_replica *replica, const tr_replica_object *object, uint64_t id)
 {
     if (!id || id >= TR_PROPERTY_END)
@@ -102,6 +135,8 @@ static bool read_property(tr_replica *replica, tr_replica_object *object, const 
         read_text(replica->world, object->node, property, field);
     } else if (property->type.kind == TR_IMAGE) {
         tr_asset_binding_read_picture(replica, object, property, field);
+    } else if (property->type.kind == TR_LINE_POINTS) {
+        read_line_points(replica, object, field->body);
     } else if (property->type.kind == TR_NODE) {
         value.node = tr_replica_node(replica, field->count);
         tr_node_set(replica->world, object->node, tr_property_id_of(property), value, &(tr_error){0});
@@ -157,6 +192,9 @@ static size_t memory_of(const tr_world *world, const tr_replica_object *object)
     TR_EACH (followed, object->trajectories)
         memory += sizeof *followed +
                   (followed->trajectory.spline ? tr_spline_knot_count(followed->trajectory.spline) * BYTES_A_KNOT : 0);
+    const tr_line *line = tr_node_line(world, object->node);
+    if (line)
+        memory += line->points.count * sizeof(tr_line_point) + object->followed_ids.capacity * sizeof(uint64_t);
     return memory + morphs * sizeof(double);
 }
 
@@ -204,6 +242,7 @@ void tr_records_read(tr_replica *replica, tr_reader section)
     uint64_t id;
     for (tr_reader fields; tr_get_section(&section, &id, &fields);)
         read_record(replica, id, fields);
+    bind_lines(replica);
 }
 
 static void read_color(const tr_wire_field *field, tr_color *color)

@@ -35,6 +35,8 @@ typedef struct {
     struct tr_shared_rig *rig;
     bool is_awaiting;
 
+    TR_ARRAY(uint64_t) followed_ids; /* a line's: one for each of its following points */
+
     TR_ARRAY(tr_followed_trajectory) trajectories;
     TR_ARRAY(tr_clip_layer) layers;
     uint64_t last_layer_played;

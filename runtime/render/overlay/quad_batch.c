@@ -1,6 +1,7 @@
 /* Gathers a frame's quads from each of their sources. */
 #include "render/overlay/quad_batch.h"
 
+#include "scene/components/line.h"
 #include "scene/node.h"
 
 tr_color tr_shown_color(const tr_world *world, tr_node node)
@@ -13,6 +14,11 @@ tr_color tr_shown_color(const tr_world *world, tr_node node)
 
 tr_oriented_box tr_body_of(const tr_quad_batch *batch, tr_node node)
 {
+    const tr_line *line = tr_node_line(batch->world, node);
+    if (line && line->points.count) {
+        tr_vec3 point = tr_sub(tr_line_label_point(batch->world, node), batch->view->eye);
+        return (tr_oriented_box){{point, point}, TR_IDENTITY};
+    }
     tr_oriented_box body = tr_node_mesh(batch->world, node)
                                ? tr_drawable_box(batch->world, node)
                                : (tr_oriented_box){tr_node_bounds(batch->world, node), TR_IDENTITY};

@@ -55,7 +55,7 @@ static inline tr_vec3 tr_stretch_of(const tr_affine *frame)
 /* The object's colour, with its opacity. */
 tr_color tr_shown_color(const tr_world *world, tr_node node);
 
-/* Relative to the eye: around its own geometry if it has any, else around its parts. */
+/* Relative to the eye: around its own geometry if it has any, else around its parts. A line's is one point. */
 tr_oriented_box tr_body_of(const tr_quad_batch *batch, tr_node node);
 bool tr_is_sphere(const tr_world *world, tr_node node);
 

@@ -143,8 +143,8 @@ void tr_node_set_material_field(tr_world *world, tr_node node, tr_material_field
     tr_material *old = record->material;
     record->material = values.given ? intern(&world->derived->materials, &values) : NULL;
     tr_material_release(old);
-    /* A picture takes its shape from its texture. */
-    if (record->parent || record->first_child || tr_record_kind(record) == TR_PICTURE_SIGN)
+    /* A picture takes its shape from its texture, and a line's digest covers its colour. */
+    if (record->parent || record->first_child || (tr_record_kind(record) & (TR_PICTURE_SIGN | TR_LINE)))
         tr_derived_invalidate(world, node);
     tr_journal_note(world, node, TR_CHANGED(tr_property_id_of(property)));
 }

@@ -4,6 +4,7 @@
 #include "scene/components/name.h"
 #include "scene/components/tag.h"
 #include "scene/node.h"
+#include "scene/transform.h"
 #include "script/assets.h"
 
 #include <ctype.h>
@@ -238,6 +239,39 @@ void tr_error_append_suggestion(tr_error *err, const char *suggestion)
         tr_error_append(err, " (did you mean %s?)", suggestion);
 }
 
+bool tr_line_point_of(tr_script *script, const char *what, Tcl_Obj *word, tr_line_point *point, tr_error *err)
+{
+    *point = (tr_line_point){0};
+    double numbers[4];
+    int count = word->typePtr == script->integer_type ? 1 : numbers_of(script, &word, 1, numbers);
+    if (count == 3 && tr_largest(tr_abs((tr_vec3){numbers[0], numbers[1], numbers[2]})) <= TR_MAX_DISTANCE) {
+        point->position = (tr_vec3){numbers[0], numbers[1], numbers[2]};
+        return true;
+    }
+    point->object = count > 1 ? TR_WORLD : tr_node_of(script, word, err);
+    if (!point->object && (count || strpbrk(Tcl_GetString(word), " $"))) {
+        tr_error_set(err, TR_VALUE, "%s must be an object, or three numbers {x y z} within ±%g", what, TR_MAX_DISTANCE);
+        tr_error_append_word(script, err, word);
+        if (strchr(Tcl_GetString(word), '$'))
+            tr_error_append(err, " (braces keep $ from working: use [list ...])");
+    }
+    return point->object;
+}
+
+static bool line_points_of(tr_script *script, const char *what, Tcl_Obj *word, tr_line_points *points, tr_error *err)
+{
+    tr_list list;
+    if (Tcl_ListObjGetElements(NULL, word, &list.count, &list.items) != TCL_OK)
+        return tr_fail(err, TR_VALUE, "%s must be a list of points, each an object or {x y z}", what);
+    tr_line_point *items = tr_alloc((size_t)list.count, sizeof *items);
+    TR_PUSH(script->scratch, (char *)items);
+    *points = (tr_line_points){items, (size_t)list.count};
+    for (Tcl_Size i = 0; i < list.count; i++)
+        if (!tr_line_point_of(script, "each point", list.items[i], &items[i], err))
+            return false;
+    return true;
+}
+
 bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_Obj *const *words, int count,
                  tr_value *value, tr_error *err)
 {
@@ -247,6 +281,8 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
         value->node = is_world ? TR_WORLD : tr_node_of(script, words[0], err);
         return is_world || value->node;
     }
+    if (type->kind == TR_LINE_POINTS)
+        return line_points_of(script, what, words[0], &value->points, err);
     if (type->kind == TR_IMAGE) {
         const char *name = tr_text_of(script, words[0]).bytes;
         value->image = *name ? tr_script_load_image(script, name, err) : NULL;
@@ -276,6 +312,16 @@ static Tcl_Obj *new_words(const tr_script *script, const char *text)
     return list;
 }
 
+static Tcl_Obj *new_line_points(const tr_script *script, tr_line_points points)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    TR_EACH (point, points)
+        tr_append(list, tr_node_exists(script->stage->world, point->object)
+                            ? tr_new_node(point->object)
+                            : tr_new_numbers((double[]){point->position.x, point->position.y, point->position.z}, 3));
+    return list;
+}
+
 Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_value *value)
 {
     const tr_quat *q = &value->quaternion;
@@ -302,6 +348,8 @@ Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_val
         return tr_new_numbers(value->pair, 2);
     case TR_NUMBERS:
         return tr_new_numbers(value->numbers.items, (int)value->numbers.count);
+    case TR_LINE_POINTS:
+        return new_line_points(script, value->points);
     case TR_IMAGE:
         return tr_new_string(script, value->image ? value->image->name : "");
     case TR_WORDS:

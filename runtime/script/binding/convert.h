@@ -26,6 +26,9 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
                  tr_value *value, tr_error *err);
 Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_value *value);
 
+/* An object, or {x y z}. */
+bool tr_line_point_of(tr_script *script, const char *what, Tcl_Obj *word, tr_line_point *point, tr_error *err);
+
 /* A handle, a name, a path, or a @tag that exactly one object carries. With `err` NULL, misses are cheap. */
 tr_node tr_node_of(tr_script *script, Tcl_Obj *object, tr_error *err);
 

@@ -143,7 +143,8 @@ static bool check_gradual(tr_call *call, const tr_setting *setting)
     const tr_property *property = setting->property;
     if (setting->value.unset)
         return tr_fail(&call->err, TR_VALUE, "%s cannot change gradually to inherit; give a value", property->name);
-    return (tr_type_is_gradual(&property->type) && tr_property_id_of(property) != TR_PROP_LIFETIME) ||
+    tr_property_id id = tr_property_id_of(property);
+    return (tr_type_is_gradual(&property->type) && id != TR_PROP_LIFETIME) || id == TR_PROP_POINTS ||
            tr_fail(&call->err, TR_VALUE, "%s cannot change gradually; set it with SetObject, or in a score",
                    property->name);
 }

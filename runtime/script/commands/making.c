@@ -1,5 +1,6 @@
 /* Commands that create, clone and delete shapes, groups and lights. */
 #include "animation/steering.h"
+#include "scene/components/line.h"
 #include "scene/transform.h"
 #include "script/binding/command.h"
 #include "script/binding/mesh_arguments.h"
@@ -59,6 +60,34 @@ static bool create_mesh(tr_call *call)
     return geometry && make_shape(call, tr_mesh_from_geometry(tr_world_meshes(call->world), geometry));
 }
 
+static bool make_line(tr_call *call, tr_line_points points, int heads)
+{
+    tr_node node = tr_node_create(call->world, TR_LINE, NULL, &call->err);
+    if (!node)
+        return false;
+    if (tr_node_set(call->world, node, TR_PROP_POINTS, (tr_value){.points = points}, &call->err) &&
+        tr_node_set(call->world, node, TR_PROP_ARROW, (tr_value){.choice = heads}, &call->err))
+        return tr_finish_making(call, node);
+    tr_node_delete(call->world, node);
+    return false;
+}
+
+static bool create_line(tr_call *call)
+{
+    tr_value value;
+    return tr_value_of(call->script, &tr_property_by_id(TR_PROP_POINTS)->type, "points", &call->arg[0].word, 1, &value,
+                       &call->err) &&
+           make_line(call, value.points, 0);
+}
+
+static bool create_arrow(tr_call *call)
+{
+    tr_line_point ends[2];
+    return tr_line_point_of(call->script, "from", call->arg[0].word, &ends[0], &call->err) &&
+           tr_line_point_of(call->script, "to", call->arg[1].word, &ends[1], &call->err) &&
+           make_line(call, (tr_line_points){ends, TR_COUNT(ends)}, TR_HEAD_AT_LAST);
+}
+
 static bool create_group(tr_call *call)
 {
     return tr_finish_making(call, tr_node_create(call->world, TR_GROUP, NULL, &call->err));
@@ -115,6 +144,13 @@ const tr_command TR_MAKING_COMMANDS[] = {
      "shows their backs. `-uv` is a flat list of two numbers for each point: its place in a `-texture`, from 0 to 1, "
      "starting at the top left.",
      "CreateMesh {{0 0 0} {1 0 0} {0 1 0}} {{0 1 2}} -colors {red lime blue}"},
+    {"CreateLine", create_line, "points:word", TR_PROPERTIES,
+     "A line through a list of points. Each is `{x y z}`, or an object, which it follows. Its `-width` is the same at "
+     "any distance, and lights do not change its colour.",
+     "CreateLine {{0 2 0} ball {2 0 0}} -color gold -dash 0.2"},
+    {"CreateArrow", create_arrow, "from:word to:word", TR_PROPERTIES,
+     "A line with an arrowhead at `to`. Each end is `{x y z}`, or an object, which it follows.",
+     "CreateArrow {0 3 0} ball -color tomato -width 0.08"},
     {"CreateGroup", create_group, "", TR_PROPERTIES,
      "An object with no shape, to hold parts.",
      "CreateGroup -name fleet"},
