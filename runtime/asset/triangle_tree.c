@@ -129,6 +129,7 @@ static void offer_leaf(const tr_geometry *geometry, candidate at, const tr_affin
         tr_vec3 corners[3];
         for (int k = 0; k < 3; k++)
             corners[k] = tr_affine_point(frame, tr_from_floats(corner_of(geometry, geometry->leaves[i], k)));
+        search->vertices = &geometry->indices.items[(size_t)geometry->leaves[i] * 3];
         search->offer(search, corners);
     }
 }
@@ -165,6 +166,7 @@ void tr_search_posed(const tr_geometry *geometry, const tr_morph_vertex *vertice
         tr_vec3 corners[3];
         for (size_t k = 0; k < 3; k++)
             corners[k] = tr_affine_point(frame, tr_from_floats(vertices[geometry->indices.items[i + k]].position));
+        search->vertices = &geometry->indices.items[i];
         search->offer(search, corners);
     }
 }
@@ -174,6 +176,7 @@ void tr_search_box(const tr_oriented_box *box, tr_triangle_search *search)
     static const uint8_t FACES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                         {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
     tr_vec3 at[8], min = box->box.min, max = box->box.max;
+    search->vertices = NULL;
     for (int i = 0; i < 8; i++)
         at[i] = tr_affine_point(&box->frame,
                                 (tr_vec3){i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z});

@@ -10,6 +10,7 @@ typedef struct tr_triangle_search {
     /* Lowers `best` if the triangle beats it. */
     void (*offer)(struct tr_triangle_search *search, const tr_vec3 corners[3]);
     double best;
+    const uint32_t *vertices; /* the indices of the triangle on offer, or NULL if it is a box's */
 } tr_triangle_search;
 
 /* Among the triangles as `frame` places them, the most promising first, and giving up after about `most`. The first

@@ -3,12 +3,14 @@
 #include "collision/picking.h"
 
 #include "collision/landforms.h"
+#include "collision/transparency.h"
 #include "scene/components/body.h"
 #include "scene/components/sign.h"
 #include "scene/components/solid.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
+#include "scene/transform.h"
 
 /* A skin or morph with more vertices is picked by its box. */
 static const tr_search_effort EFFORT = {.triangles = SIZE_MAX, .posed_vertices = 200000};
@@ -20,6 +22,9 @@ static const double TOLERANCE = 1e-9;
 typedef struct {
     tr_triangle_search search;
     tr_vec3 direction, normal;
+    const tr_axes *eye;
+    const tr_world *world;
+    tr_node drawable; /* that is being searched */
 } ray_search;
 
 static void clip_to_slab(double step, double low, double high, double *enter, double *leave)
@@ -45,6 +50,13 @@ static double distance_to_box(const tr_triangle_search *search, tr_box box)
     return enter <= leave ? enter : INFINITY;
 }
 
+static bool is_clear_at(const ray_search *ray, double u, double v, bool is_clockwise)
+{
+    return ray->eye && ray->search.vertices &&
+           tr_shape_is_clear_at(ray->world, ray->drawable, ray->search.vertices, (double[]){1 - u - v, u, v},
+                                is_clockwise);
+}
+
 /* The Möller-Trumbore test, from either side. */
 static void ray_triangle(tr_triangle_search *search, const tr_vec3 corners[3])
 {
@@ -57,7 +69,7 @@ static void ray_triangle(tr_triangle_search *search, const tr_vec3 corners[3])
     double distance = tr_dot(normal, corners[0]) / facing;
     double u = tr_dot(across, swept) / facing, v = -tr_dot(along, swept) / facing;
     if (distance >= 0 && distance < search->best && u >= -TOLERANCE && v >= -TOLERANCE && u + v <= 1 + TOLERANCE &&
-        tr_normalize(&normal)) {
+        tr_normalize(&normal) && !is_clear_at(ray, u, v, facing > 0)) {
         search->best = distance;
         ray->normal = facing > 0 ? tr_sub(TR_ZERO, normal) : normal;
     }
@@ -74,9 +86,37 @@ static tr_oriented_box turned_to_face(tr_oriented_box sign, tr_vec3 direction)
     return sign;
 }
 
+/* As it is drawn: a billboard lies parallel to the picture, turned there by its roll. */
+static void cast_at_seen_sign(const tr_world *world, tr_node sign, tr_vec3 start, ray_search *ray)
+{
+    tr_oriented_box own = tr_drawable_box(world, sign);
+    tr_vec3 right = own.frame.x, up = own.frame.y, middle = tr_sub(own.frame.origin, start);
+    if (tr_node_sign(world, sign)->billboard) {
+        double roll = tr_radians(tr_node_angles(world, sign).roll);
+        right =
+            tr_scale(tr_add_scaled(tr_scale(ray->eye->side, -cos(roll)), ray->eye->up, sin(roll)), tr_length(right));
+        up = tr_scale(tr_add_scaled(tr_scale(ray->eye->up, cos(roll)), ray->eye->side, sin(roll)), tr_length(up));
+    }
+    right = tr_scale(right, 2 * own.box.max.x);
+    up = tr_scale(up, 2 * own.box.max.y);
+    tr_vec3 normal = tr_cross(right, up), swept = tr_cross(middle, ray->direction);
+    double facing = tr_dot(normal, ray->direction), distance = tr_dot(normal, middle) / facing;
+    double u = 0.5 + tr_dot(up, swept) / facing, v = 0.5 + tr_dot(right, swept) / facing;
+    if (distance >= 0 && distance < ray->search.best && u >= 0 && u <= 1 && v >= 0 && v <= 1 && tr_normalize(&normal) &&
+        !tr_sign_is_clear_at(world, sign, u, v)) {
+        ray->search.best = distance;
+        ray->normal = facing > 0 ? tr_sub(TR_ZERO, normal) : normal;
+    }
+}
+
 static void cast_at_drawable(const tr_world *world, tr_node drawable, tr_vec3 start, ray_search *ray)
 {
     const tr_mesh *mesh = tr_node_mesh(world, drawable);
+    ray->drawable = drawable;
+    if (ray->eye && tr_node_sign(world, drawable)) {
+        cast_at_seen_sign(world, drawable, start, ray);
+        return;
+    }
     if (mesh && mesh->geometry->topology == TR_TRIANGLES) {
         tr_search_shape(world, drawable, start, EFFORT, &ray->search);
         return;
@@ -122,7 +162,10 @@ tr_hit tr_pick(const tr_world *world, const tr_ray *ray)
     tr_region beam = region_along(ray->start, ray->direction, ray->reach);
     tr_nodes drawables = {0};
     tr_find_drawables(world, &beam, &drawables);
-    ray_search nearest = {{distance_to_box, ray_triangle, nextafter(ray->reach, INFINITY)}, ray->direction};
+    ray_search nearest = {{distance_to_box, ray_triangle, nextafter(ray->reach, INFINITY)},
+                          ray->direction,
+                          .eye = ray->eye,
+                          .world = world};
     TR_EACH (drawable, drawables) {
         double before = nearest.search.best;
         if (passes_filter(world, ray, *drawable))

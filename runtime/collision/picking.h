@@ -9,6 +9,9 @@ typedef struct {
     tr_node ignored; /* with its descendants; may be TR_WORLD */
     bool solid_only;
     tr_user_id user; /* passes through what is for somebody else; with 0, meets everything */
+    /* A viewer's axes, or NULL. With them it meets what they see: billboards face them, and clear pixels let it pass.
+     */
+    const tr_axes *eye;
 } tr_ray;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "script/handler.h"
 
 #include "collision/contact.h"
+#include "scene/components/sign.h"
 #include "scene/components/tag.h"
 #include "script/handler_index.h"
 #include "script/run.h"
@@ -176,6 +177,15 @@ static bool mouse_concerns(const tr_world *world, const tr_event *event, tr_node
            !(tr_node_exists(world, event->adjoining) && tr_node_contains(world, object, event->adjoining));
 }
 
+/* With no `-object`, one that asks where but not what is about places in the world, which the screen has none of. */
+static bool wants_only_places(const tr_handler *handler)
+{
+    unsigned fields = 0;
+    for (int i = 0; i < handler->field_count; i++)
+        fields |= 1U << handler->fields[i];
+    return (fields >> TR_FIELD_POINT & 1) && !(fields >> TR_FIELD_OBJECT & 1);
+}
+
 /* `object` becomes the one that passed the filter. */
 static bool wants(tr_script *script, const tr_handler *handler, const tr_event *event, const tr_nodes *objects,
                   tr_node *object)
@@ -191,8 +201,10 @@ static bool wants(tr_script *script, const tr_handler *handler, const tr_event *
     tr_scratch_release(script, scratch_count);
     if (!passes || !tr_is_mouse_event(event->type))
         return passes;
-    return handler->object ? mouse_concerns(script->stage->world, event, *object)
-                           : tr_node_exists(script->stage->world, *object);
+    const tr_world *world = script->stage->world;
+    if (handler->object)
+        return mouse_concerns(world, event, *object);
+    return tr_node_exists(world, *object) && !(wants_only_places(handler) && tr_node_is_on_screen(world, *object));
 }
 
 static Tcl_Obj *split_at_spaces(const tr_script *script, const char *text)
@@ -349,6 +361,23 @@ bool tr_handlers_know_command(tr_script *script, const char *name)
     tr_handlers_end_search(&search);
     tr_scratch_release(script, scratch_count);
     return is_known;
+}
+
+void tr_handlers_list_mouse_filters(void *context, tr_event_type type, tr_nodes *objects, tr_buffer *words)
+{
+    tr_script *script = context;
+    size_t scratch_count = script->scratch.count;
+    TR_EACH (each, script->handlers[type].all) {
+        const tr_handler *handler = *each;
+        const char *tag = handler->object && !handler->handle ? tr_tag_of(script, handler->object) : NULL;
+        if (!handler->object)
+            tr_buffer_print(words, "%s ", wants_only_places(handler) ? "world" : "any");
+        else if (tag)
+            tr_buffer_print(words, "@%s ", tag);
+        else
+            TR_PUSH(*objects, handler->handle ? handler->handle : tr_node_of(script, handler->object, NULL));
+    }
+    tr_scratch_release(script, scratch_count);
 }
 
 bool tr_handlers_want_frames(const tr_script *script)

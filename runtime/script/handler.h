@@ -10,6 +10,9 @@ bool tr_declare_handler(tr_call *call);
 bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err);
 
 bool tr_handlers_know_command(tr_script *script, const char *name);
+/* A tr_director's `list_mouse_filters`, whose context is the script. */
+void tr_handlers_list_mouse_filters(void *context, tr_event_type type, tr_nodes *objects, tr_buffer *words);
+
 bool tr_handlers_want_frames(const tr_script *script);
 void tr_handler_run_ended(tr_handler *handler);
 

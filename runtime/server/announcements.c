@@ -38,6 +38,34 @@ static uint64_t id_of(const tr_host *host, tr_node node)
     return host->publisher ? tr_publisher_id(host->publisher, node) : node;
 }
 
+/* For the handlers of the events from `first` to `last`. NULL if there are none; the caller frees it. */
+static char *mouse_filters(const tr_host *host, tr_event_type first, tr_event_type last)
+{
+    const tr_director *director = &host->stage->director;
+    tr_nodes objects = {0};
+    tr_buffer words = {0};
+    for (tr_event_type type = first; director->list_mouse_filters && type <= last; type++)
+        director->list_mouse_filters(director->context, type, &objects, &words);
+    TR_EACH (object, objects)
+        if (*object && id_of(host, *object))
+            tr_buffer_print(&words, "%llu ", (unsigned long long)id_of(host, *object));
+    free(objects.items);
+    if (words.count)
+        words.items[words.count - 1] = 0;
+    return words.items;
+}
+
+void tr_host_check_mouse_filters(tr_host *host)
+{
+    host->filters_hash = 0;
+    for (tr_event_type type = TR_MOUSE_DOWN; type <= TR_MOUSE_LEAVE; type++) {
+        char *filters = mouse_filters(host, type, type);
+        host->filters_hash =
+            tr_hash_number(host->filters_hash) + (filters ? tr_hash_bytes(filters, strlen(filters)) : 0);
+        free(filters);
+    }
+}
+
 static void summarise(const tr_peer *peer, tr_world_summary *summary)
 {
     const tr_stage *stage = peer->host->stage;
@@ -48,6 +76,7 @@ static void summarise(const tr_peer *peer, tr_world_summary *summary)
     if (fault && tr_roles_include(peer->user->roles, "admin"))
         summary->fault_hash = tr_hash_bytes(fault, strlen(fault)) | 1;
     summary->camera = camera == tr_world_get_settings(stage->world)->camera ? 0 : id_of(peer->host, camera);
+    summary->filters_hash = peer->host->filters_hash;
     summary->own_view = camera == TR_WORLD;
     summary->spawn = stage->rules.walk.spawn;
     summary->speed = stage->rules.walk.speed;
@@ -84,8 +113,17 @@ void tr_peer_send_world_settings(tr_peer *peer)
     for (size_t i = 0; i < TR_COUNT(readable); i++)
         if (now.reads[i])
             TR_PUSH(message.world.reads.list, readable[i]);
+    char *down = mouse_filters(peer->host, TR_MOUSE_DOWN, TR_MOUSE_DOWN);
+    char *up = mouse_filters(peer->host, TR_MOUSE_UP, TR_MOUSE_UP);
+    char *hover = mouse_filters(peer->host, TR_MOUSE_ENTER, TR_MOUSE_LEAVE);
+    message.world.down = down;
+    message.world.up = up;
+    message.world.hover = hover;
     tr_peer_send(peer, &message);
     tr_message_free(&message);
+    free(down);
+    free(up);
+    free(hover);
 }
 
 /* The caller frees the message. */

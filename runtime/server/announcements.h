@@ -10,6 +10,9 @@ void tr_host_ask(void *context, tr_user *user, uint64_t question, const char *te
 /* Sends the question that awaits their answer, or withdraws the last one if none does. */
 void tr_peer_send_question(tr_peer *peer);
 
+/* Each tick, before the `world` messages: notes whether the mouse handlers are for other objects. */
+void tr_host_check_mouse_filters(tr_host *host);
+
 /* Sends a `world` message, if it would differ from the last. */
 void tr_peer_send_world_settings(tr_peer *peer);
 

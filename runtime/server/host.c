@@ -342,6 +342,7 @@ static void run_tick(tr_host *host)
     if (host->publisher)
         tr_publisher_begin_tick(host->publisher, host->now);
     tr_host_announce_people(host);
+    tr_host_check_mouse_filters(host);
     TR_EACH_PRESENT (peer, host) {
         tr_peer_send_world_settings(peer);
         send_state(peer);

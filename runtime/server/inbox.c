@@ -2,6 +2,7 @@
 #include "server/inbox.h"
 
 #include "scene/components/material.h"
+#include "scene/components/sign.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -85,11 +86,22 @@ static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, tr_messa
     return point;
 }
 
+/* The host knows the height of a visitor's screen, but not its width. */
+static tr_vec3 point_on_screen(tr_message_point claimed)
+{
+    tr_vec3 point = claimed.value;
+    bool is_valid = claimed.given && !claimed.mistyped && fabs(point.x) <= TR_SCREEN_HEIGHT * TR_MAX_STAGE_SIDE &&
+                    fabs(point.y) <= TR_SCREEN_HEIGHT / 2;
+    return is_valid ? (tr_vec3){point.x, point.y, 0} : TR_ZERO;
+}
+
 /* The point is the visitor's word, so it is held to where the object is. */
 static tr_vec3 point_near(const tr_world *world, tr_node drawable, tr_message_point claimed)
 {
     if (tr_node_kind(world, drawable) & TR_ANY_SCENERY)
         return point_on_scenery(world, drawable, claimed);
+    if (tr_node_is_on_screen(world, drawable))
+        return point_on_screen(claimed);
     tr_box box = tr_node_bounds(world, drawable);
     tr_vec3 point = claimed.value, centre = tr_box_centre(box);
     bool is_near = claimed.given && !claimed.mistyped &&
@@ -116,7 +128,8 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
     while (event && i < TR_COUNT(events) && strcmp(event, events[i].name) != 0)
         i++;
     if (!event || i == TR_COUNT(events) || button > 3 || !tr_node_exists(world, drawable) ||
-        (!tr_node_shown(world, drawable) && events[i].type != TR_MOUSE_LEAVE))
+        (!(tr_node_shown(world, drawable) && tr_node_is_for(world, drawable, peer->user->id)) &&
+         events[i].type != TR_MOUSE_LEAVE))
         return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
     tr_stage_mouse(host->stage, peer->user, (int)events[i].type, drawable, point_near(world, drawable, message->point),

@@ -12,7 +12,7 @@ enum { TR_LONGEST_CHAT = 2000, TR_CHAT_BUCKETS = 1024 };
 
 /* Enough of a `world` message to tell when another is due. It is compared as bytes, so zero it first. */
 typedef struct {
-    uint64_t title_hash, fault_hash, camera;
+    uint64_t title_hash, fault_hash, filters_hash, camera;
     tr_vec3 spawn;
     double speed;
     int width, height;
@@ -69,8 +69,9 @@ struct tr_host {
     TR_ARRAY(tr_held_line) held;
     struct {
         uint64_t next_id, version;
-    } loaded;    /* of the stored earthworks, when a stage was last given them */
-    char *fault; /* or NULL */
+    } loaded;              /* of the stored earthworks, when a stage was last given them */
+    char *fault;           /* or NULL */
+    uint64_t filters_hash; /* of the mouse handlers' filters, at the last tick */
     char fresh_seed[24];
     tr_account local_account;
     tr_token_bucket new_accounts;

@@ -26,6 +26,9 @@ typedef struct {
     bool (*knows_command)(void *context, const char *name);
     /* Between frames: gives the store what has changed. False if that was undone instead. */
     bool (*save)(void *context);
+    /* Appends what the handlers of a mouse event are for: objects, and the other words of docs/protocol.md's filters.
+     */
+    void (*list_mouse_filters)(void *context, tr_event_type type, tr_nodes *objects, tr_buffer *words);
 } tr_director;
 
 /* In bytes. `expected` is 0 if it is unknown. */

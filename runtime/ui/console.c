@@ -9,6 +9,8 @@ static const double GOOD_NEWS_TIME = 3, BAD_NEWS_TIME = 8, HOVER_PERIOD = 0.05;
 
 static const double DOUBLE_CLICK_PIXELS = 5;
 
+enum { CLICKS = TR_HEARS_DOWN | TR_HEARS_UP };
+
 tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_panel panel, bool is_hosted, double now)
 {
     tr_console *c = TR_NEW(tr_console);
@@ -66,13 +68,14 @@ static bool may_look_around(const tr_console *c)
            (!tr_console_visit(c)->walks && !tr_console_visit(c)->script_reads_keys);
 }
 
-static tr_hit pick(const tr_console *c)
+static tr_hit pick(const tr_console *c, unsigned events)
 {
     const tr_visit *visit = tr_console_visit(c);
     if (!visit->walks && !visit->script_reads_mouse && !visit->script_reads_hover)
         return (tr_hit){TR_WORLD};
     tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
-    return tr_pointer_pick(&c->pointer, &c->hud, c->visitor, &view);
+    return c->build_tool.is_active ? tr_pointer_pick_to_build(&c->pointer, &c->hud, c->visitor, &view)
+                                   : tr_pointer_pick(&c->pointer, &c->hud, c->visitor, &view, events);
 }
 
 static tr_node build_at(const tr_console *c, tr_hit hit)
@@ -114,14 +117,16 @@ static void press(tr_console *c, int number)
             click_button(c, button);
         return;
     }
-    tr_pointer_press(&c->pointer, number, c->build_tool.is_active ? (tr_hit){TR_WORLD} : pick(c), c->now);
-    if (!may_look_around(c))
+    tr_pointer_press(&c->pointer, number, c->build_tool.is_active ? (tr_hit){TR_WORLD} : pick(c, CLICKS), c->now);
+    c->pointer.is_handled = tr_script_hears(c->visitor, TR_HEARS_DOWN, c->pointer.pressed_on.node);
+    tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
+    if (!may_look_around(c) || (number == TR_LEFT_BUTTON && tr_pointer_is_captured(&c->pointer, c->visitor, &view)))
         tr_pointer_announce(&c->pointer, c->visitor);
 }
 
 static void release(tr_console *c)
 {
-    tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c);
+    tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c, CLICKS);
     bool was_building = c->build_tool.is_active;
     if (!c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
         tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
@@ -150,7 +155,9 @@ static void take_pointer(tr_console *c, const tr_input *input)
         release(c);
     if (input->type == TR_INPUT_DRAG && pointer->button && may_look_around(c)) {
         tr_pointer_travel(pointer, hypot(input->dx, input->dy));
-        tr_console_look_around(c, input->dx, input->dy);
+        /* A press is either the script's or the view's, and a shaky click is still a click. */
+        if (!pointer->is_handled || (pointer->is_dragging && !pointer->is_announced))
+            tr_console_look_around(c, input->dx, input->dy);
     }
 }
 
@@ -239,12 +246,12 @@ void tr_console_notify(tr_console *c, const char *text)
 static void watch_pointer(tr_console *c)
 {
     bool hovers = tr_console_visit(c)->script_reads_hover && !c->build_tool.is_active;
-    if (tr_pointer_is_resting(&c->pointer, c->now))
+    if (c->pointer.is_handled && tr_pointer_is_resting(&c->pointer, c->now))
         tr_pointer_announce(&c->pointer, c->visitor);
     if (c->now < c->hover_due || (c->pointer.button && c->pointer.is_dragging))
         return;
     c->hover_due = c->now + HOVER_PERIOD;
-    tr_hit hit = hovers || c->build_tool.is_active ? pick(c) : (tr_hit){TR_WORLD};
+    tr_hit hit = hovers || c->build_tool.is_active ? pick(c, CLICKS | TR_HEARS_HOVER) : (tr_hit){TR_WORLD};
     c->pointed_build = c->build_tool.is_active ? build_at(c, hit) : TR_WORLD;
     tr_pointer_hover(&c->pointer, c->visitor, hovers ? hit : (tr_hit){TR_WORLD});
 }

@@ -1,19 +1,44 @@
 /* Picks what is under the pointer, and sends its events to the world. */
 #include "ui/pointer.h"
 
+#include "scene/components/sign.h"
 #include "scene/node.h"
+#include "scene/query.h"
 
 static const double SHAKE_PIXELS = 5, RESTING_SECONDS = 0.4;
 
-tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view)
+static bool is_over_picture(const tr_pointer *pointer, const tr_hud *hud)
 {
-    if (!pointer->is_inside || tr_hud_button_at(hud, pointer->x, pointer->y))
-        return (tr_hit){TR_WORLD};
+    return pointer->is_inside && !tr_hud_button_at(hud, pointer->x, pointer->y);
+}
+
+static tr_hit pick_in_world(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
+                            const tr_view *view, const tr_axes *eye)
+{
     tr_vec3 direction = tr_hud_unproject(hud, view, pointer->x + 0.5, pointer->y + 0.5);
     double slant = 1 / tr_dot(direction, view->axes.forward);
-    tr_ray ray = {tr_add_scaled(view->eye, direction, view->near * slant), direction, (view->far - view->near) * slant,
-                  tr_visitor_avatar(visitor), .user = view->user};
+    tr_ray ray = {tr_add_scaled(view->eye, direction, view->near * slant),
+                  direction,
+                  (view->far - view->near) * slant,
+                  tr_visitor_avatar(visitor),
+                  .user = view->user,
+                  .eye = eye};
     return tr_pick(tr_visitor_world(visitor), &ray);
+}
+
+tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view,
+                       unsigned events)
+{
+    if (!is_over_picture(pointer, hud))
+        return (tr_hit){TR_WORLD};
+    tr_hit hit = tr_pick_on_screen(&hud->panel, visitor, events, pointer->x + 0.5, pointer->y + 0.5);
+    return hit.node ? hit : pick_in_world(pointer, hud, visitor, view, &view->axes);
+}
+
+tr_hit tr_pointer_pick_to_build(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
+                                const tr_view *view)
+{
+    return is_over_picture(pointer, hud) ? pick_in_world(pointer, hud, visitor, view, NULL) : (tr_hit){TR_WORLD};
 }
 
 static void tell(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point, int button)
@@ -36,6 +61,18 @@ void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor)
     if (!pointer->is_announced)
         tell(visitor, "down", pointer->pressed_on.node, pointer->pressed_on.point, pointer->button);
     pointer->is_announced = true;
+}
+
+bool tr_pointer_is_captured(const tr_pointer *pointer, const tr_visitor *visitor, const tr_view *view)
+{
+    const tr_world *world = tr_visitor_world(visitor);
+    tr_node node = pointer->pressed_on.node;
+    if (!tr_script_names(visitor, TR_HEARS_DOWN, node) || (tr_node_kind(world, node) & TR_ANY_SCENERY))
+        return false;
+    if (tr_node_is_on_screen(world, node))
+        return true;
+    tr_box box = tr_node_bounds(world, node);
+    return tr_length(tr_box_half(box)) < tr_view_slope(view) * tr_length(tr_sub(tr_box_centre(box), view->eye));
 }
 
 bool tr_pointer_is_resting(const tr_pointer *pointer, double now)

@@ -3,6 +3,7 @@
 
 #include "collision/picking.h"
 #include "net/visitor/visitor.h"
+#include "ui/hit_testing.h"
 #include "ui/hud.h"
 
 /* Zeroed is outside the window. */
@@ -12,17 +13,28 @@ typedef struct {
     int button; /* that is held, or 0 */
     double pressed_at, travel;
     bool is_dragging, is_announced;
+    bool is_handled; /* a `mousedown` handler would run for what it was pressed on */
     tr_hit pressed_on;
     tr_node hovered;
     tr_vec3 hovered_point;
 } tr_pointer;
 
-/* What is under it. The visitor's own avatar never is. */
-tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view);
+/* What is seen under it in the world, or on the screen if the script hears one of `events` there (TR_HEARS_DOWN and so
+ * on). The visitor's own avatar never is. */
+tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor, const tr_view *view,
+                       unsigned events);
+
+/* What is under it in the world, clear pixels included, so that no build is too clear to be taken in hand. */
+tr_hit tr_pointer_pick_to_build(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
+                                const tr_view *view);
 
 /* The world hears of a press only when it is announced, so that one that turns into a drag can go unheard. */
 void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now);
 void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor);
+
+/* Whether the press is the script's from its start: a `mousedown` handler names the object, and that is not scenery or
+ * so large that people must drag on it to look around. */
+bool tr_pointer_is_captured(const tr_pointer *pointer, const tr_visitor *visitor, const tr_view *view);
 
 /* Whether it has been held still for long enough to be meant as a press. */
 bool tr_pointer_is_resting(const tr_pointer *pointer, double now);

@@ -29,7 +29,7 @@ static const char *const EXAMPLES[] = {
     "{'type':'redeemed','secret':'s','admin':'a'}",
     "{'type':'refused','reason':'full','retry':false}",
     ("{'type':'world','title':'T','size':[640,480],'walks':true,'speed':4.5,'fly':false,'spawn':[0,1,0],'build':true,"
-     "'dig':true,'reads':['keys','chat'],'fault':'oops','camera':9}"),
+     "'dig':true,'reads':['keys','chat'],'fault':'oops','camera':9,'down':'7 @door','up':'any','hover':'world'}"),
     ("{'type':'world','title':'T','size':[1,1],'walks':false,'speed':0,'fly':false,'spawn':[0,0,0],'build':false,"
      "'reads':[],'camera':'own'}"),
     "{'type':'resumed'}",

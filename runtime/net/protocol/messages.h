@@ -47,7 +47,8 @@ enum { TR_PROTOCOL_VERSION = 1 };
     MESSAGE(WORLD, world,             FIELD(text, title) FIELD(size, size) FIELD(flag, walks) FIELD(number, speed) \
                                       FIELD(flag, fly) FIELD(point, spawn) FIELD(flag, build) \
                                       FIELD(optional_flag, dig) FIELD(texts, reads) FIELD(text, fault) \
-                                      FIELD(id_or_text, camera)) \
+                                      FIELD(id_or_text, camera) FIELD(text, down) FIELD(text, up) \
+                                      FIELD(text, hover)) \
     MESSAGE(RESUMED, resumed, ) \
     MESSAGE(PEOPLE, people,           FIELD(people, here) FIELD(ids, left)) \
     MESSAGE(CHAT, chat,               FIELD(text, kind) FIELD(optional_id, user) FIELD(text, name) FIELD(text, text) \

@@ -142,6 +142,9 @@ static void on_world(tr_visitor *v, const tr_world_message *message)
     visit->script_reads_mouse = lists(reads, "mouse");
     visit->script_reads_hover = lists(reads, "hover");
     visit->script_reads_chat = lists(reads, "chat");
+    tr_replace_text(&visit->down_filters, message->down);
+    tr_replace_text(&visit->up_filters, message->up);
+    tr_replace_text(&visit->hover_filters, message->hover);
     const char *camera = message->camera.text;
     v->own_view = camera && strcmp(camera, "own") == 0;
     v->camera = message->camera.id;

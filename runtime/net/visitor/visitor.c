@@ -33,6 +33,9 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
+    free(v->visit.down_filters);
+    free(v->visit.up_filters);
+    free(v->visit.hover_filters);
     void *owned[] = {v->token,         v->admin_key,   v->secrets,           v->name,
                      v->visit.trouble, v->visit.title, v->visit.question,    v->visit.people.items,
                      v->visit.fault,   v->device,      v->unconfirmed_lines, v};

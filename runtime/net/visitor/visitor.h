@@ -70,6 +70,8 @@ typedef struct {
     bool walks, may_build, may_dig;
     tr_walk_rules walk;
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
+    /* What the script's mouse handlers are for, as the `world` message gives it; or NULL. */
+    char *down_filters, *up_filters, *hover_filters;
     char *question;      /* that awaits their answer; or NULL */
     uint64_t teleports;  /* how often they have been put somewhere */
     double teleport_yaw; /* and the way they then faced */

@@ -50,7 +50,7 @@ static void choose(tr_inspector *in, tr_node drawable)
 
 static void press(tr_inspector *in, const tr_hud *hud, const tr_view *view, int button)
 {
-    tr_hit hit = tr_pointer_pick(&in->pointer, hud, in->visitor, view);
+    tr_hit hit = tr_pointer_pick(&in->pointer, hud, in->visitor, view, 0);
     tr_pointer_press(&in->pointer, button, hit, 0);
     in->holds = button == TR_LEFT_BUTTON && may_move(in) && is_in_choice(in, hit.node);
     in->grip = hit.point;
