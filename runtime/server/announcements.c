@@ -1,6 +1,11 @@
 /* Composes the `chat`, `ask`, `world` and `people` messages from the stage. */
 #include "server/announcements.h"
 
+#include "scene/components/sign.h"
+
+/* The whole list is sent again whenever it changes. */
+enum { MOST_MOUSE_OBJECTS = 2000 };
+
 void tr_host_tell(void *context, tr_user *user, const char *text)
 {
     tr_host *host = context;
@@ -38,6 +43,20 @@ static uint64_t id_of(const tr_host *host, tr_node node)
     return host->publisher ? tr_publisher_id(host->publisher, node) : node;
 }
 
+/* Those on the screen come first, since they take no clicks unless they are listed. */
+static void list_objects(const tr_host *host, const tr_nodes *objects, tr_buffer *words)
+{
+    const tr_world *world = host->stage->world;
+    size_t count = 0;
+    for (int on_screen = 1; on_screen >= 0; on_screen--)
+        TR_EACH (object, *objects)
+            if (*object && tr_node_exists(world, *object) && tr_node_is_on_screen(world, *object) == on_screen &&
+                ++count <= MOST_MOUSE_OBJECTS)
+                tr_buffer_print(words, "%llu ", (unsigned long long)id_of(host, *object));
+    if (count > MOST_MOUSE_OBJECTS)
+        tr_buffer_print(words, "world ");
+}
+
 /* For the handlers of the events from `first` to `last`. NULL if there are none; the caller frees it. */
 static char *mouse_filters(const tr_host *host, tr_event_type first, tr_event_type last)
 {
@@ -46,9 +65,7 @@ static char *mouse_filters(const tr_host *host, tr_event_type first, tr_event_ty
     tr_buffer words = {0};
     for (tr_event_type type = first; director->list_mouse_filters && type <= last; type++)
         director->list_mouse_filters(director->context, type, &objects, &words);
-    TR_EACH (object, objects)
-        if (*object && id_of(host, *object))
-            tr_buffer_print(&words, "%llu ", (unsigned long long)id_of(host, *object));
+    list_objects(host, &objects, &words);
     free(objects.items);
     if (words.count)
         words.items[words.count - 1] = 0;
