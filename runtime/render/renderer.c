@@ -125,7 +125,7 @@ static bool goes_before(const tr_item *item, const tr_quad_run *run)
     return tr_length(tr_from_floats(item->centre)) > run->distance;
 }
 
-/* The opaque shapes, lines and scenery, and then the overlay's runs in their places among the translucent shapes.
+/* The opaque shapes, scenery and lines, and then the overlay's runs in their places among the translucent shapes.
  * Returns the number of draws. */
 static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
 {
@@ -139,10 +139,10 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
     while (item < list->order.count && !list->order.items[item].item->translucent)
         item++;
     draws += tr_draw_context_draw_until(context, list, item, features, EYE);
+    tr_scenery_draw(&renderer->scenery, scenery_job);
     const tr_shot *shot = scenery_job->shot;
     tr_line_pass line_pass = {&shot->view, shot->width, shot->height, features & TR_ATMOSPHERE};
     draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_OPAQUE_LINE_PIXELS);
-    tr_scenery_draw(&renderer->scenery, scenery_job);
     draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_BLENDED_LINE_PIXELS);
     for (size_t first = 0, end; first < run_count; first = end) {
         while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))

@@ -29,7 +29,7 @@ static bool looks_like_arithmetic(const char *text)
 static bool check_value(reading *r, const tr_type *type, const char *what, size_t count)
 {
     Tcl_Obj *words[4];
-    if (type->kind == TR_NODE || type->kind == TR_IMAGE || count > TR_COUNT(words))
+    if (type->kind == TR_NODE || type->kind == TR_IMAGE || type->kind == TR_LINE_POINTS || count > TR_COUNT(words))
         return true;
     for (size_t i = 0; i < count; i++) {
         words[i] = r->parsed->items[r->at + i].value;
