@@ -227,9 +227,20 @@ static tr_value get_points(const tr_world *world, tr_node node, const tr_propert
     return (tr_value){.points = {line->points.items, line->points.count}};
 }
 
+static bool same_points(tr_line_points a, tr_line_points b)
+{
+    for (size_t i = 0; i < a.count && i < b.count; i++)
+        if (a.items[i].object != b.items[i].object ||
+            (!a.items[i].object && !tr_same(a.items[i].position, b.items[i].position)))
+            return false;
+    return a.count == b.count;
+}
+
+/* A score sets them in every frame, and each change sends them all to every visitor. */
 static void set_points(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
-    tr_line_set_points(world, node, value->points);
+    if (!same_points(get_points(world, node, property).points, value->points))
+        tr_line_set_points(world, node, value->points);
 }
 
 static tr_value get_hour(const tr_world *world, tr_node node, const tr_property *property)

@@ -249,6 +249,10 @@ bool tr_line_point_of(tr_script *script, const char *what, Tcl_Obj *word, tr_lin
         return true;
     }
     point->object = count > 1 ? TR_WORLD : tr_node_of(script, word, err);
+    /* A timed change may outlast the object, and then has only this to go by. */
+    if (point->object &&
+        tr_largest(tr_abs(tr_node_world_position(script->stage->world, point->object))) <= TR_MAX_DISTANCE)
+        point->position = tr_node_world_position(script->stage->world, point->object);
     if (!point->object && (count || strpbrk(Tcl_GetString(word), " $"))) {
         tr_error_set(err, TR_VALUE, "%s must be an object, or three numbers {x y z} within ±%g", what, TR_MAX_DISTANCE);
         tr_error_append_word(script, err, word);
