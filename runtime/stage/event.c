@@ -30,11 +30,11 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
         "on message -name paint {object value} { SetObject $object -color $value }"},
     [TR_MOUSE_DOWN] = {"mousedown", FIELD(OBJECT), MOUSE_FIELDS,
         "When a button goes down over an object. `-object` matches it or a part of it, and `object` is then the one "
-        "that matched; with no filter it is the piece under the pointer. `point` is in the world. Buttons are 1 (left), "
-        "2 and 3.",
+        "that matched; with no filter it is the piece under the pointer. `point` is in the world; for a text or "
+        "picture on the screen it is `x y 0`, in screen units from the centre. Buttons are 1 (left), 2 and 3.",
         "on mousedown -object tank {point} { CreateSphere 0.1 -at $point }"},
     [TR_MOUSE_UP] = {"mouseup", FIELD(OBJECT), MOUSE_FIELDS,
-        "When a button comes up over an object.",
+        "When a button comes up over an object or its label. Texts and pictures on the screen count.",
         "on mouseup -object @tree {object} { DeleteObject $object }"},
     [TR_MOUSE_ENTER] = {"mouseenter", FIELD(OBJECT), MOUSE_FIELDS,
         "When the pointer comes onto an object.",
