@@ -17,9 +17,9 @@ typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL
 typedef struct {
     char *text; /* of the latest question; or NULL */
     bool is_open;
-    tr_line answer;   /* to that question, should it be asked again */
-    char *sent;       /* the answer that was given to it; or NULL */
-    double needed_at; /* when the box last had a question or a text */
+    tr_line_editor answer; /* to that question, should it be asked again */
+    char *sent;            /* the answer that was given to it; or NULL */
+    double needed_at;      /* when the box last had a question or a text */
 } tr_question_box;
 
 struct tr_console {
@@ -54,7 +54,7 @@ struct tr_console {
     } pressed;
 
     tr_typing typing;
-    tr_line chat, reply; /* `reply` is for a build's details */
+    tr_line_editor chat, reply; /* `reply` is for a build's details */
     tr_question_box question;
     tr_detail detail;
     char *link; /* that awaits their yes or no; or NULL */

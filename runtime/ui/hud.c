@@ -130,7 +130,7 @@ void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen)
     card->y += tr_panel_write(&hud->panel, card->x, card->y, text, pen).height + GAP * hud->em;
 }
 
-void tr_card_line(tr_hud *hud, tr_card *card, const tr_line *line, const char *placeholder)
+void tr_card_line(tr_hud *hud, tr_card *card, const tr_line_editor *line, const char *placeholder)
 {
     tr_panel *panel = &hud->panel;
     double em = hud->em, x = card->x + 0.5 * em, y = card->y + 0.3 * em, row = TR_LINE_PITCH * em;

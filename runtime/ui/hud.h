@@ -67,7 +67,7 @@ void tr_hud_move_card(tr_hud *hud, const tr_card *card, double dx, double dy);
 void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen);
 
 /* A box with the line in it, or with the placeholder while that is empty. */
-void tr_card_line(tr_hud *hud, tr_card *card, const tr_line *line, const char *placeholder);
+void tr_card_line(tr_hud *hud, tr_card *card, const tr_line_editor *line, const char *placeholder);
 
 /* `cap` is what is printed on the key, and `action` is the id of what a click on the hint does, or NULL. */
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-void tr_line_free(tr_line *line)
+void tr_line_free(tr_line_editor *line)
 {
     tr_texts_free(&line->history);
     free(line->draft);
@@ -24,17 +24,17 @@ static size_t break_from(const char *text, size_t at, int step)
     return at;
 }
 
-static size_t character_before(const tr_line *line)
+static size_t character_before(const tr_line_editor *line)
 {
     return line->caret ? break_from(line->text, line->caret - 1, -1) : 0;
 }
 
-static size_t character_after(const tr_line *line)
+static size_t character_after(const tr_line_editor *line)
 {
     return break_from(line->text, line->caret + 1, 1);
 }
 
-static size_t word_before(const tr_line *line)
+static size_t word_before(const tr_line_editor *line)
 {
     size_t at = line->caret;
     while (at && line->text[at - 1] == ' ')
@@ -44,7 +44,7 @@ static size_t word_before(const tr_line *line)
     return break_from(line->text, at, -1);
 }
 
-static size_t word_after(const tr_line *line)
+static size_t word_after(const tr_line_editor *line)
 {
     size_t at = line->caret + strspn(line->text + line->caret, " ");
     return break_from(line->text, at + strcspn(line->text + at, " "), 1);
@@ -67,7 +67,7 @@ char *tr_typeable(const char *text)
     return plain.items;
 }
 
-bool tr_line_insert(tr_line *line, const char *text)
+bool tr_line_insert(tr_line_editor *line, const char *text)
 {
     char *plain = tr_typeable(text), *rest = line->text + line->caret;
     size_t room = TR_LONGEST_TYPED_LINE - strlen(line->text), size = break_from(plain, room, -1);
@@ -79,25 +79,25 @@ bool tr_line_insert(tr_line *line, const char *text)
     return fitted;
 }
 
-void tr_line_set(tr_line *line, const char *text)
+void tr_line_set(tr_line_editor *line, const char *text)
 {
     line->text[0] = '\0';
     line->caret = 0;
     tr_line_insert(line, text);
 }
 
-static void erase(tr_line *line, size_t from, size_t to)
+static void erase(tr_line_editor *line, size_t from, size_t to)
 {
     memmove(line->text + from, line->text + to, strlen(line->text + to) + 1);
     line->caret = from;
 }
 
-void tr_line_erase_back(tr_line *line, size_t from)
+void tr_line_erase_back(tr_line_editor *line, size_t from)
 {
     erase(line, from, line->caret);
 }
 
-static void recall(tr_line *line, size_t back)
+static void recall(tr_line_editor *line, size_t back)
 {
     if (back > line->history.count)
         return;
@@ -109,7 +109,7 @@ static void recall(tr_line *line, size_t back)
     tr_line_set(line, back ? line->history.items[line->history.count - back] : line->draft);
 }
 
-void tr_line_edit(tr_line *line, tr_text_edit edit)
+void tr_line_edit(tr_line_editor *line, tr_text_edit edit)
 {
     // clang-format off
     switch (edit) {
@@ -141,7 +141,7 @@ static void remember(tr_texts *history, const char *text)
     TR_PUSH(*history, tr_copy_text(text));
 }
 
-char *tr_line_take(tr_line *line)
+char *tr_line_take(tr_line_editor *line)
 {
     const char *start = line->text + strspn(line->text, " ");
     size_t size = strlen(start);
@@ -154,7 +154,7 @@ char *tr_line_take(tr_line *line)
     return text;
 }
 
-char *tr_line_excerpt(const tr_line *line, size_t size, size_t *caret)
+char *tr_line_excerpt(const tr_line_editor *line, size_t size, size_t *caret)
 {
     static const char ellipsis[] = "…";
     size_t whole = strlen(line->text), start = 0, end = whole;

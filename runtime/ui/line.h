@@ -13,25 +13,25 @@ typedef struct {
     tr_texts history;
     size_t recalled; /* how far back in the history it stands */
     char *draft;     /* what was there before that */
-} tr_line;
+} tr_line_editor;
 
-void tr_line_free(tr_line *line);
+void tr_line_free(tr_line_editor *line);
 
 /* Any bytes, as a line would take them. The caller frees it. */
 char *tr_typeable(const char *text);
 
 /* Takes any bytes. Line ends and tabs become spaces. False if it did not all fit, and was cut between characters. */
-bool tr_line_insert(tr_line *line, const char *text);
-void tr_line_set(tr_line *line, const char *text);
+bool tr_line_insert(tr_line_editor *line, const char *text);
+void tr_line_set(tr_line_editor *line, const char *text);
 
 /* From that byte up to the caret. */
-void tr_line_erase_back(tr_line *line, size_t from);
+void tr_line_erase_back(tr_line_editor *line, size_t from);
 
 /* Ignores the edits that are not about the line itself. */
-void tr_line_edit(tr_line *line, tr_text_edit edit);
+void tr_line_edit(tr_line_editor *line, tr_text_edit edit);
 
 /* Empties it, and gives its text, without spaces at either end, to the history and to the caller, who frees it. */
-char *tr_line_take(tr_line *line);
+char *tr_line_take(tr_line_editor *line);
 
 /* Some `size` bytes of it around the caret, with an ellipsis where there is more. The caller frees it. */
-char *tr_line_excerpt(const tr_line *line, size_t size, size_t *caret);
+char *tr_line_excerpt(const tr_line_editor *line, size_t size, size_t *caret);

@@ -91,9 +91,9 @@ void tr_console_type(tr_console *c, const tr_input *input)
 {
     static void (*const submit[])(tr_console *) = {
         [TR_TYPING_CHAT] = submit_chat, [TR_TYPING_ANSWER] = submit_answer, [TR_TYPING_DETAIL] = submit_detail};
-    tr_line *line = c->typing == TR_TYPING_CHAT     ? &c->chat
-                    : c->typing == TR_TYPING_ANSWER ? &c->question.answer
-                                                    : &c->reply;
+    tr_line_editor *line = c->typing == TR_TYPING_CHAT     ? &c->chat
+                           : c->typing == TR_TYPING_ANSWER ? &c->question.answer
+                                                           : &c->reply;
     if (!c->typing)
         return;
     if (input->type == TR_INPUT_TEXT) {

@@ -35,7 +35,7 @@ typedef struct {
     TR_ARRAY(tr_message_row) rows;
     tr_buffer output; /* that no line end has followed yet */
     size_t scrolled;  /* how many of the latest rows are below its foot */
-    tr_line line;
+    tr_line_editor line;
     bool continues; /* the line will go on with an unfinished command */
     tr_texts choices;
 } tr_messages;

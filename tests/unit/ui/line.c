@@ -11,7 +11,7 @@
 
 static void characters_go_whole(void **state)
 {
-    tr_line line = {0};
+    tr_line_editor line = {0};
     tr_line_insert(&line, "e\u0301日" FAMILY "🇯🇵🇫🇷بَ");
     const char *left[] = {
         ("e\u0301日" FAMILY "🇯🇵🇫🇷"), ("e\u0301日" FAMILY "🇯🇵"), ("e\u0301日" FAMILY), "e\u0301日", "e\u0301", "", ""};
@@ -23,7 +23,7 @@ static void characters_go_whole(void **state)
 
 static void the_caret_steps_over_characters_and_words(void **state)
 {
-    tr_line line = {0};
+    tr_line_editor line = {0};
     tr_line_insert(&line, "a" FAMILY " bc  d");
     const struct {
         tr_text_edit edit;
@@ -43,7 +43,7 @@ static void the_caret_steps_over_characters_and_words(void **state)
 
 static void a_paste_becomes_one_sound_line(void **state)
 {
-    tr_line line = {0};
+    tr_line_editor line = {0};
     assert_true(tr_line_insert(&line, "a\r\nb\tc\x1b\x7f\xc2\x85\xff\u2028[exit] $x {\xe6\x97"));
     assert_string_equal(line.text, "a b c [exit] $x {");
 }
@@ -53,7 +53,7 @@ static void a_long_paste_is_cut_between_characters(void **state)
     tr_buffer paste = {0};
     for (int i = 0; i < 200; i++)
         tr_buffer_print(&paste, FAMILY);
-    tr_line line = {0};
+    tr_line_editor line = {0};
     tr_line_insert(&line, "end");
     tr_line_edit(&line, TR_TEXT_EDIT_HOME);
     assert_false(tr_line_insert(&line, paste.items));
@@ -62,7 +62,7 @@ static void a_long_paste_is_cut_between_characters(void **state)
     free(paste.items);
 }
 
-static void take(tr_line *line, const char *typed, const char *expected)
+static void take(tr_line_editor *line, const char *typed, const char *expected)
 {
     tr_line_insert(line, typed);
     char *text = tr_line_take(line);
@@ -72,7 +72,7 @@ static void take(tr_line *line, const char *typed, const char *expected)
 
 static void history_keeps_the_draft_and_skips_repeats(void **state)
 {
-    tr_line line = {0};
+    tr_line_editor line = {0};
     take(&line, "  one ", "one");
     take(&line, "two", "two");
     take(&line, "two", "two");
@@ -101,7 +101,7 @@ static void an_excerpt_holds_the_caret(void **state)
         size_t caret, shown_caret;
         const char *shown;
     } cases[] = {{0, 0, "一二三…"}, {12, 9, "…三四五…"}, {21, 12, "…五六七"}};
-    tr_line line = {0};
+    tr_line_editor line = {0};
     tr_line_insert(&line, "一二三四五六七");
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         size_t caret;
