@@ -33,7 +33,8 @@ proc targetsFor {file} {
     set text [fullText $file]
     set targets [lmap source [glob $::here/support/*.c] {
         set name [file rootname [file tail $source]]
-        if {![regexp "support/$name\\M" $text]} continue
+        # The name alone, since a test may put the path together.
+        if {![regexp "\\m$name\\M" $text]} continue
         string cat $::build/tests/support/ $name
     }]
     if {![string match *.c $file]} { return [lappend targets program] }
