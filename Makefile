@@ -43,7 +43,7 @@ demo: all
 
 test:
 	$(call need,build run terrain test)
-	+@targets=$$(tclsh8.6 tests/run.tcl --targets $(BUILD) $(ONLY)) && $(build:@%=%) $$targets
+	+@targets=$$(tclsh8.6 tests/run.tcl --targets $(BUILD) $(ONLY)) && $(build:@%=%) --silent $$targets
 	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
 
 test-large: web

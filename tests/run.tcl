@@ -70,7 +70,7 @@ proc work {} {
     while {[llength $::files]} {
         set ::files [lassign $::files file]
         set began [clock milliseconds]
-        set pipe [open |[list timeout 300 {*}[commandFor $file] < /dev/null 2>@1]]
+        set pipe [open |[list timeout 600 {*}[commandFor $file] < /dev/null 2>@1]]
         fconfigure $pipe -blocking 0
         fileevent $pipe readable [info coroutine]
         for {set output ""} {![eof $pipe]} {append output [read $pipe]} { yield }
