@@ -27,6 +27,17 @@ Tcl_HashTable *tr_elements_of_dict(const tr_script *script, Tcl_Obj *value)
     return table;
 }
 
+bool tr_is_traced_behind_another(const tr_script *script, Tcl_Obj *name, Tcl_VarTraceProc *own, const void *context)
+{
+    Var *holder, *variable = TclObjLookupVar(script->interp, name, NULL, TCL_GLOBAL_ONLY, "read", 0, 0, &holder);
+    Tcl_HashEntry *traces = variable ? Tcl_FindHashEntry(&((Interp *)script->interp)->varTraces, variable) : NULL;
+    for (VarTrace *trace = traces ? Tcl_GetHashValue(traces) : NULL; trace && trace->clientData != context;
+         trace = trace->nextPtr)
+        if (trace->traceProc != own && (trace->flags & TCL_TRACE_WRITES))
+            return true;
+    return false;
+}
+
 Tcl_HashTable *tr_elements_of_array(const tr_script *script, Tcl_Obj *name)
 {
     Var *holder, *variable = TclObjLookupVar(script->interp, name, NULL, TCL_GLOBAL_ONLY, "read", 0, 0, &holder);

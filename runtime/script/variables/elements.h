@@ -8,6 +8,9 @@
 /* NULL unless the value is held as a dict at this moment, and is not empty. */
 Tcl_HashTable *tr_elements_of_dict(const tr_script *script, Tcl_Obj *value);
 
+/* Whether a write to that top-level variable calls some other procedure's trace before the one with this context. */
+bool tr_is_traced_behind_another(const tr_script *script, Tcl_Obj *name, Tcl_VarTraceProc *own, const void *context);
+
 /* NULL unless that top-level variable is an array. */
 Tcl_HashTable *tr_elements_of_array(const tr_script *script, Tcl_Obj *name);
 

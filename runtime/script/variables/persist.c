@@ -168,12 +168,14 @@ void tr_persistents_note_wait(tr_script *script)
     }
 }
 
-/* A trace of the script's can keep ours from being called, so now and then each is looked at anyway. */
+/* A trace that the script adds and removes within one frame leaves no sign, so now and then each is looked at anyway.
+ */
 static bool is_to_be_looked_at(const tr_script *script, persistent *kept)
 {
     enum { FRAMES_BETWEEN_LOOKS = 16 };
     const tr_variable *variable = &kept->variable;
-    if (variable->is_traced && !variable->was_written && !variable->is_array && script->stage->frame < kept->next_look)
+    if (variable->is_traced && !variable->was_written && !variable->is_array &&
+        script->stage->frame < kept->next_look && !tr_variable_may_have_missed_a_write(variable))
         return false;
     kept->next_look = script->stage->frame + FRAMES_BETWEEN_LOOKS;
     return true;

@@ -21,10 +21,25 @@ static char *note_write(void *context, Tcl_Interp *interp, const char *name, con
     return NULL;
 }
 
+/* Tcl calls the newest trace first, and one that fails keeps the rest from hearing of a write that it does not undo. */
+bool tr_variable_may_have_missed_a_write(const tr_variable *variable)
+{
+    return variable->is_traced && tr_is_traced_behind_another(variable->script, variable->name, note_write, variable);
+}
+
+static void remove_trace(tr_variable *variable)
+{
+    if (variable->is_traced)
+        Tcl_UntraceVar2(variable->script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable);
+    variable->is_traced = false;
+}
+
 /* Tracing one that does not exist would half make it. */
 static bool look_at(tr_variable *variable, Tcl_Obj *value)
 {
     tr_script *script = variable->script;
+    if (tr_variable_may_have_missed_a_write(variable))
+        remove_trace(variable); /* so that it is compared, and then traced ahead of the script's own */
     Tcl_HashTable *elements = value ? NULL : tr_elements_of_array(script, variable->name);
     bool was_written = variable->was_written || !variable->is_traced || value != variable->address;
     bool has_changed = elements ? tr_tracker_follow_array(script, &variable->tracker, elements)
@@ -64,8 +79,7 @@ void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name
 
 void tr_variable_free(tr_variable *variable)
 {
-    if (variable->is_traced)
-        Tcl_UntraceVar2(variable->script->interp, Tcl_GetString(variable->name), NULL, TRACED, note_write, variable);
+    remove_trace(variable);
     tr_tracker_free(&variable->tracker);
     tr_drop(variable->name);
 }

@@ -23,6 +23,9 @@ typedef struct tr_variable {
 void tr_variable_observe(tr_variable *variable, tr_script *script, Tcl_Obj *name);
 void tr_variable_free(tr_variable *variable);
 
+/* True from when the script adds a write trace of its own until the next refresh. */
+bool tr_variable_may_have_missed_a_write(const tr_variable *variable);
+
 /* Looks again, and tells whether it has changed. */
 bool tr_variable_refresh(tr_variable *variable);
 

@@ -20,6 +20,23 @@ static void only_changes_are_stored_by_whatever_route(void **state)
     finish(&p);
 }
 
+static void a_change_is_stored_at_once_though_the_scripts_trace_fails(void **state)
+{
+    play p = {0};
+    start(&p, "Persist n 0; Watch n {}; incr n; Wait 0\n"
+              "incr n; Wait 0\n"
+              "trace add variable n write {error no ;#}; catch {incr n}; Wait 0\n"
+              "catch {incr n}; Wait 0\n"
+              "catch {incr n}");
+    static const char *const expected[] = {"keep n=1|", "keep n=2|", "keep n=3|", "keep n=4|", "keep n=5|"};
+    for (size_t i = 0; i < TR_COUNT(expected); i++) {
+        tr_script_save(p.script);
+        expect_log(&p, expected[i]);
+        step(&p, 1);
+    }
+    finish(&p);
+}
+
 #define ODD_TEXT "set odd \"a\\0b\\r\\n\\x1a\\xff \\ud83d { \\\\ 😀 عربى\\n\"\n"
 
 static void any_text_comes_back_after_a_restart(void **state)
@@ -101,6 +118,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_changes_are_stored_by_whatever_route),
+        cmocka_unit_test(a_change_is_stored_at_once_though_the_scripts_trace_fails),
         cmocka_unit_test(any_text_comes_back_after_a_restart),
         cmocka_unit_test(a_value_past_the_limit_is_not_stored),
         cmocka_unit_test(a_watch_on_a_large_value_runs_only_when_its_text_changes),
