@@ -22,6 +22,7 @@ struct tr_renderer {
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
     tr_hit_regions regions;
+    tr_screen_state screen;
     tr_lines lines;
     tr_target picture, intermediate; /* a world that is antialiased or stretched goes through `intermediate` */
     tr_scenery_states scenery;
@@ -263,7 +264,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
 
 tr_panel tr_renderer_panel(tr_renderer *renderer)
 {
-    return (tr_panel){.text_cache = &renderer->text_cache, .regions = &renderer->regions};
+    return (tr_panel){.text_cache = &renderer->text_cache, .regions = &renderer->regions, .screen = &renderer->screen};
 }
 
 void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)

@@ -19,7 +19,8 @@ typedef struct {
     tr_quality quality;
     const tr_world *preview; /* a second world, drawn into the first and lit by it; or NULL */
     bool is_hurried;         /* do not wait for scenery that is still being built; a film does wait */
-    double sharpness; /* resolution scale of the world, if between 0 and 1; screen overlays keep full resolution */
+    double sharpness;    /* resolution scale of the world, if between 0 and 1; screen overlays keep full resolution */
+    tr_extent page_size; /* in a page, the picture's size in CSS pixels */
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */

@@ -2,6 +2,7 @@
 #include "render/overlay/panel.h"
 
 #include "render/overlay/quad_batch.h"
+#include "scene/components/sign.h"
 
 #include <string.h>
 
@@ -62,6 +63,18 @@ tr_extent tr_panel_write(tr_panel *panel, double x, double y, const char *text, 
     return extent;
 }
 
+tr_screen_layout tr_panel_layout(const tr_panel *panel)
+{
+    if (panel->screen && panel->screen->layout.unit > 0)
+        return panel->screen->layout;
+    return (tr_screen_layout){{panel->width, panel->height},
+                              .pixel_ratio = 1,
+                              .scale = 1,
+                              .picture = {0, 0, panel->width, panel->height},
+                              .safe = {0, 0, panel->width, panel->height},
+                              .unit = panel->height / TR_SCREEN_HEIGHT};
+}
+
 uint64_t tr_panel_digest(const tr_panel *panel)
 {
     uint64_t digest = panel->texts.count ? tr_hash_bytes(panel->texts.items, panel->texts.count) : 0;
@@ -72,7 +85,7 @@ uint64_t tr_panel_digest(const tr_panel *panel)
                          color->r, color->g, color->b,    color->a};
         digest = tr_hash_number(digest) ^ tr_hash_bytes(look, sizeof look);
     }
-    return digest;
+    return panel->screen ? digest ^ tr_screen_viewer_digest(&panel->screen->viewer) : digest;
 }
 
 static void add_rounded_rectangle(tr_overlay *overlay, const tr_mark *mark, tr_vec3 middle)

@@ -3,11 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "scene/components/text_metrics.h"
-
-typedef struct {
-    double x, y, width, height;
-} tr_area;
+#include "render/screen/layout.h"
 
 typedef struct {
     double size; /* of an em */
@@ -26,6 +22,7 @@ typedef struct {
 typedef struct {
     struct tr_text_cache *text_cache;
     const struct tr_hit_regions *regions; /* of the drawing that it lies over; or NULL */
+    tr_screen_state *screen;              /* that drawing's layout, and the viewer for the next; or NULL */
     double width, height;
     TR_ARRAY(tr_mark) marks;
     tr_buffer texts;
@@ -44,7 +41,10 @@ tr_extent tr_panel_measure(const tr_panel *panel, const char *text, tr_pen pen);
 /* From the top left of a printable text's box to the top of a caret before that byte. */
 tr_extent tr_panel_locate(const tr_panel *panel, const char *text, tr_pen pen, size_t offset);
 
-/* Differs between panels that look different. */
+/* The layout of the drawing that it lies over. Before there is one, that of a picture which fills the panel. */
+tr_screen_layout tr_panel_layout(const tr_panel *panel);
+
+/* Differs between panels that look different, or whose viewers see different things. */
 uint64_t tr_panel_digest(const tr_panel *panel);
 
 /* For the renderer: fills the overlay afresh, in pixels right and up from the middle. `scale` is the picture's pixels

@@ -1,0 +1,138 @@
+/* Where a script's screen objects go: texts, pictures, controls and panels, and the world's picture beside them.
+ *
+ * Places are in layout pixels from the top left: CSS pixels in a page, and the picture's own in a window or a film. So
+ * they are those of a pointer and of a tr_panel. */
+#pragma once
+
+#include "base/affine.h"
+#include "scene/components/text_metrics.h"
+#include "scene/view.h"
+
+typedef struct {
+    double x, y, width, height;
+} tr_area;
+
+static inline bool tr_area_holds(tr_area area, double x, double y)
+{
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+/* What both cover, which has no width or height if they are apart. */
+static inline tr_area tr_area_common(tr_area a, tr_area b)
+{
+    double x = tr_max(a.x, b.x), y = tr_max(a.y, b.y);
+    double width = tr_min(a.x + a.width, b.x + b.width) - x, height = tr_min(a.y + a.height, b.y + b.height) - y;
+    return width > 0 && height > 0 ? (tr_area){x, y, width, height} : (tr_area){x, y, 0, 0};
+}
+
+typedef struct {
+    double left, top, right, bottom;
+} tr_insets;
+
+/* A stack is a column of controls that can scroll. The first is the stage's own panel, each tr_anchor has the one with
+ * its number, and the last is an open list's. */
+enum { TR_STAGE_STACK = 0, TR_LIST_STACK = 10, TR_STACK_COUNT };
+
+/* What someone at a window or a page is doing to the screen. Zeroed is nobody, as for a film. */
+typedef struct {
+    bool is_present;   /* they can work controls, which are then large enough for a finger, and scroll */
+    const char *roles; /* theirs, borrowed until the next drawing: controls for other roles are greyed */
+    tr_insets insets;  /* kept free for Troupe's own bars; the world's picture goes on under them */
+
+    tr_node hovered, pressed, focused; /* controls, or TR_WORLD; only the focused one gets a ring */
+    int option;                        /* of a choice: the one that is hovered or pressed, from 1; else 0 */
+    tr_node open_list;                 /* the choice whose list is dropped down */
+
+    /* Borrowed until the next drawing. The control `ahead` shows this value in place of its own: what its user has just
+     * set, or a field's draft. */
+    tr_node ahead;
+    const char *value;
+
+    tr_node edited;          /* the field that shows a caret */
+    size_t caret, selection; /* bytes into its text; the selection reaches from one to the other */
+    bool is_edited_natively; /* a page has its own input over that field, so its text is not drawn */
+
+    double scroll[TR_STACK_COUNT]; /* how far each is scrolled down; see tr_screen_scroll */
+} tr_screen_viewer;
+
+typedef struct {
+    tr_node node;
+    tr_area area;    /* all of it, where it is scrolled to; a control takes presses all over it */
+    tr_area visible; /* what is not scrolled out of view; may be empty */
+    int stack;       /* that scrolls it, or -1 */
+    bool is_enabled; /* a control that this viewer may work */
+
+    tr_area box;   /* a button, a switch, a field's frame, a closed list, or all of a choice's segments */
+    tr_area track; /* a slider's: the thumb's middle goes from its left (the least) to its right */
+    tr_area thumb;
+    tr_area label, text; /* where its label goes, and its value or what is typed in it */
+
+    /* A choice's, among the layout's `options`, in order: its segments or, while a list is open, its rows. */
+    bool is_list;
+    size_t first_option, option_count;
+
+    double unit; /* a text's or picture's: the pixels to one unit of its -size */
+    double wrap; /* a text's, in ems */
+} tr_screen_item;
+
+typedef struct {
+    tr_area area;          /* its window; empty if there is no such stack */
+    double scroll, length; /* the scroll in use, and the height of all that is in it */
+} tr_screen_stack;
+
+typedef struct {
+    tr_extent size;
+    double pixel_ratio;  /* the picture's pixels to a layout pixel */
+    double scale;        /* of controls: at 1, a row is 44 pixels high */
+    tr_area picture;     /* where the world is drawn, centred */
+    tr_area stage_panel; /* the rest: beside or under the picture; empty if no control is there */
+    tr_area safe;        /* the picture within the insets: what anchors refer to */
+    double unit;         /* pixels to one of the screen's units */
+    double widening;     /* how many times the view's slope is widened, for `SetStage -fit contain`; 0 counts as 1 */
+
+    TR_ARRAY(tr_screen_item) items; /* controls and panels in reading order, with the texts and pictures on screen */
+    TR_ARRAY(tr_area) options;
+    tr_screen_stack stacks[TR_STACK_COUNT];
+} tr_screen_layout;
+
+/* A renderer keeps one for its hurried shots, and each of its tr_panels points to it. Fill in `viewer` before a
+ * drawing. `layout` is the last drawing's, so its objects may have been deleted since; it is zeroed before the first.
+ */
+typedef struct tr_screen_state {
+    tr_screen_viewer viewer;
+    tr_screen_layout layout;
+} tr_screen_state;
+
+/* Differs between viewers who see different things. */
+uint64_t tr_screen_viewer_digest(const tr_screen_viewer *viewer);
+
+/* NULL if it is not on the screen. */
+const tr_screen_item *tr_screen_find(const tr_screen_layout *layout, tr_node node);
+
+/* The topmost control there, or else the panel; or NULL. `option`, if not NULL, gets a choice's segment or row, from 1,
+ * or 0. */
+const tr_screen_item *tr_screen_item_at(const tr_screen_layout *layout, double x, double y, int *option);
+
+/* Whether a panel, a control or an open list hides the world there. */
+bool tr_screen_covers(const tr_screen_layout *layout, double x, double y);
+
+/* The topmost stack there that is longer than its window, or -1. */
+int tr_screen_stack_at(const tr_screen_layout *layout, double x, double y);
+
+/* Scrolls a stack down by that many pixels, as far as it goes. */
+void tr_screen_scroll(tr_screen_state *state, int stack, double pixels);
+
+/* Scrolls just enough to show a control or, with an `option` from 1, that row of its open list. */
+void tr_screen_reveal(tr_screen_state *state, tr_node node, int option);
+
+/* The view as the picture shows it. */
+tr_view tr_screen_fit_view(const tr_screen_layout *layout, const tr_view *view);
+
+/* In the screen's units, right and up from the `center` anchor. */
+tr_vec3 tr_screen_point(const tr_screen_layout *layout, double x, double y);
+
+/* Where a point of the world is drawn. False if it is behind the eye. */
+bool tr_screen_project(const tr_screen_layout *layout, const tr_view *view, tr_vec3 point, double *x, double *y);
+
+/* The direction from the eye through that place, of unit length. */
+tr_vec3 tr_screen_unproject(const tr_screen_layout *layout, const tr_view *view, double x, double y);
