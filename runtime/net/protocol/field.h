@@ -22,7 +22,15 @@ typedef enum {
 } tr_extra;
 
 /* The fields of the world's settings, which are written as extras. Permanent. */
-typedef enum { TR_SET_BACKGROUND, TR_SET_FADE, TR_SET_FILL, TR_SET_CAMERA, TR_SET_CULLING } tr_setting_field;
+typedef enum {
+    TR_SET_BACKGROUND,
+    TR_SET_FADE,
+    TR_SET_FILL,
+    TR_SET_CAMERA,
+    TR_SET_CULLING,
+    TR_SET_ASPECT,
+    TR_SET_CONTAIN
+} tr_setting_field;
 
 /* A kind, for the camera that a world starts with. */
 enum { TR_FIRST_CAMERA_KIND = 0 };

@@ -260,7 +260,8 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
     replica->settings_before = *tr_world_get_settings(replica->world);
     replica->settings_start = is_gradual ? replica->timeline.shown.real : INFINITY;
     replica->settings_received = replica->stamp.real;
-    double fill;
+    settings->aspect = 0;
+    double fill, aspect;
     for (tr_wire_field field; tr_get_field(&section, &field);) {
         if (field.key == TR_EXTRA_KEY(TR_SET_BACKGROUND))
             read_color(&field, &settings->background);
@@ -272,6 +273,10 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
             replica->camera = field.count;
         else if (field.key == TR_EXTRA_KEY(TR_SET_CULLING))
             settings->culling = field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_ASPECT) && tr_field_numbers(&field, &aspect, 1))
+            settings->aspect = tr_clamp(aspect, 0, 1e4);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_CONTAIN))
+            settings->contain = field.count;
     }
 }
 
@@ -300,6 +305,7 @@ void tr_settings_show(tr_replica *replica)
     shown.camera = camera && camera->kind == TR_CAMERA ? camera->node : tr_world_first_camera(replica->world);
     const tr_world_settings *present = tr_world_get_settings(replica->world);
     if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
-        shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling)
+        shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling ||
+        shown.aspect != present->aspect || shown.contain != present->contain)
         tr_world_set_settings(replica->world, &shown);
 }

@@ -160,7 +160,8 @@ bool tr_display_draw(tr_display *display, const tr_world *world, const tr_view *
     if (is_lost(display))
         return true;
     picture_status *status = &display->status;
-    tr_shot shot = {*view, status->width, status->height, status->quality, preview, .is_hurried = true};
+    tr_shot shot = {
+        *view, status->width, status->height, status->quality, preview, .is_hurried = true, .page_size = display->size};
     display->has_picture = tr_renderer_draw(display->renderer, world, &shot, &status->counts, err);
     return display->has_picture || is_lost(display);
 }
