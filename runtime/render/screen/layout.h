@@ -33,6 +33,12 @@ typedef struct {
  * its number, and the last is an open list's. */
 enum { TR_STAGE_STACK = 0, TR_LIST_STACK = 10, TR_STACK_COUNT };
 
+/* A value that a control shows in place of its own: what its user has just set, or a field's draft. */
+typedef struct {
+    tr_node node;
+    const char *value;
+} tr_shown_value;
+
 /* What someone at a window or a page is doing to the screen. Zeroed is nobody, as for a film. */
 typedef struct {
     bool is_present;   /* they can work controls, which are then large enough for a finger, and scroll */
@@ -43,10 +49,8 @@ typedef struct {
     int option;                        /* of a choice: the one that is hovered or pressed, from 1; else 0 */
     tr_node open_list;                 /* the choice whose list is dropped down */
 
-    /* Borrowed until the next drawing. The control `ahead` shows this value in place of its own: what its user has just
-     * set, or a field's draft. */
-    tr_node ahead;
-    const char *value;
+    const tr_shown_value *ahead; /* borrowed until the next drawing */
+    size_t ahead_count;
 
     tr_node edited;          /* the field that shows a caret */
     size_t caret, selection; /* bytes into its text; the selection reaches from one to the other */
@@ -65,6 +69,7 @@ typedef struct {
     tr_area box;   /* a button, a switch, a field's frame, a closed list, or all of a choice's segments */
     tr_area track; /* a slider's: the thumb's middle goes from its left (the least) to its right */
     tr_area thumb;
+    tr_area caret;       /* of the field being edited */
     tr_area label, text; /* where its label goes, and its value or what is typed in it */
 
     /* A choice's, among the layout's `options`, in order: its segments or, while a list is open, its rows. */
