@@ -87,7 +87,7 @@ static void pass_on_news(bot *b, tr_visitor *visitor)
         if (news->kind <= TR_HEARD_NOTICE)
             tr_stage_hear_chat(b->stage, news->user, news->name, news->text);
         else if (news->kind == TR_HEARD_QUESTION)
-            tr_stage_hear_question(b->stage, news->text);
+            tr_stage_hear_question(b->stage, news->text, &tr_visitor_state(visitor)->choices);
 }
 
 /* Its clock starts at the world's. */

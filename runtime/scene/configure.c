@@ -1,4 +1,5 @@
 /* Setting several properties as one step: everything is checked before anything changes. */
+#include "scene/components/control.h"
 #include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/components/ownership.h"
@@ -47,7 +48,7 @@ static bool check_value(const tr_setting *setting, tr_error *err)
         return tr_fail(err, TR_LIMIT, "a line has at most %d points, not %zu", TR_MAX_LINE_POINTS, value->points.count);
     if ((id == TR_PROP_NAME || id == TR_PROP_TAG) && strlen(value->text.bytes) != value->text.size)
         return tr_fail(err, TR_NAME, "%s cannot hold a NUL character", property->name);
-    return id != TR_PROP_TAG || tr_check_tags(value->text.bytes, err);
+    return id == TR_PROP_TAG ? tr_check_tags(value->text.bytes, err) : tr_control_check_size(setting, err);
 }
 
 static linked_values find_linked(const tr_setting *settings, size_t count)
@@ -198,7 +199,7 @@ bool tr_nodes_check(const tr_world *world, const tr_nodes *nodes, const tr_setti
     if (!check_all(world, nodes, settings, count, &linked, err))
         return false;
     TR_EACH (node, *nodes)
-        if (!check_rigid(world, *node, &linked, err))
+        if (!check_rigid(world, *node, &linked, err) || !tr_control_check_settings(world, *node, settings, count, err))
             return false;
     return true;
 }
@@ -229,8 +230,8 @@ bool tr_nodes_configure(tr_world *world, const tr_nodes *nodes, const tr_setting
     return true;
 }
 
-/* Spared the limits on rigid bodies: a replica is told a mass and a speed one at a time, in either order, and
- * physics holds to its limits whatever it finds. */
+/* Spared the limits on rigid bodies and sliders: a replica is told a mass and a speed, or the ends of a range, one at a
+ * time and in either order. Physics and the sliders hold to their limits whatever they find. */
 bool tr_node_set(tr_world *world, tr_node node, tr_property_id id, tr_value value, tr_error *err)
 {
     tr_nodes nodes = {&node, 1, 0};

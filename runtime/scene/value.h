@@ -72,6 +72,7 @@ typedef struct {
     tr_value_kind kind;
     double min, max; /* for a number, or each number of several; for a choice, `min` is the number of the first */
     const char *const *choices; /* ends with NULL */
+    bool is_lines;              /* for a text: scripts give and get it as a list of its lines */
 } tr_type;
 
 /* A `min` that means "more than nothing". */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "scene/components/body.h"
+#include "scene/components/control.h"
 #include "scene/components/name.h"
 #include "scene/property.h"
 #include "scene/transform.h"
@@ -109,6 +110,8 @@ static void add_object(uint32_t *checksum, const tr_world *world, tr_node node)
     add_text(checksum, value_of(world, node, TR_PROP_LABEL).text.bytes);
     if (tr_node_kind(world, node) == TR_TEXT_SIGN)
         add_text(checksum, value_of(world, node, TR_PROP_TEXT).text.bytes);
+    if (tr_node_control(world, node))
+        add_text(checksum, tr_node_control(world, node)->value.bytes);
 }
 
 static void add_color(uint32_t *checksum, const tr_world *world, tr_node node)

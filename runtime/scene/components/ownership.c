@@ -3,6 +3,8 @@
 
 #include "scene/component.h"
 
+#include <string.h>
+
 typedef struct {
     tr_user_id owner, audience;
     uint64_t build;
@@ -80,4 +82,26 @@ bool tr_node_is_for(const tr_world *world, tr_node node, tr_user_id user)
         if (tr_node_audience(world, node) && tr_node_audience(world, node) != user)
             return false;
     return true;
+}
+
+static bool has_word(const char *words, const char *word)
+{
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length && length == strlen(word) && memcmp(words, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool tr_roles_include(const char *roles, const char *role)
+{
+    static const char *const ranks[] = {"builder", "moderator", "admin"};
+    bool is_high_enough = false;
+    for (size_t i = 0; roles && i < TR_COUNT(ranks); i++) {
+        is_high_enough = is_high_enough || strcmp(ranks[i], role) == 0;
+        if (is_high_enough && has_word(roles, ranks[i]))
+            return true;
+    }
+    return roles && has_word(roles, role);
 }

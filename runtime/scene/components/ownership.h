@@ -24,3 +24,6 @@ void tr_node_set_audience(tr_world *world, tr_node node, tr_user_id audience);
 
 /* Whether neither it nor anything that it is a part of is for somebody else. For user 0, everything is. */
 bool tr_node_is_for(const tr_world *world, tr_node node, tr_user_id user);
+
+/* `roles` are words with a space between, or NULL. `admin` includes `moderator`, and that includes `builder`. */
+bool tr_roles_include(const char *roles, const char *role);

@@ -1,6 +1,7 @@
 /* Converts texts, numbers, vectors and objects between Tcl and C. */
 #include "script/binding/convert.h"
 
+#include "scene/components/control.h"
 #include "scene/components/name.h"
 #include "scene/components/tag.h"
 #include "scene/node.h"
@@ -165,6 +166,30 @@ static bool words_of(tr_script *script, Tcl_Obj *word, tr_text *text)
     return plain;
 }
 
+static bool choices_of(tr_script *script, const char *what, Tcl_Obj *word, tr_text *text, tr_error *err)
+{
+    tr_list list;
+    if (Tcl_ListObjGetElements(NULL, word, &list.count, &list.items) != TCL_OK)
+        return tr_fail(err, TR_VALUE, "%s must be a list, such as {red green {sky blue}}", what);
+    if (list.count > TR_MAX_CHOICES)
+        return tr_fail(err, TR_LIMIT, "there can be at most %d choices, not %d", TR_MAX_CHOICES, (int)list.count);
+    tr_buffer joined = {0};
+    tr_buffer_append(&joined, "", 0);
+    int broken = 0;
+    for (int i = 0; i < list.count && !broken; i++) {
+        tr_text one = tr_text_of(script, list.items[i]);
+        broken = !one.size || memchr(one.bytes, '\n', one.size) ? i + 1 : 0;
+        tr_buffer_append(&joined, "\n", i > 0);
+        tr_buffer_append(&joined, one.bytes, one.size);
+    }
+    TR_PUSH(script->scratch, joined.items);
+    *text = (tr_text){joined.items, joined.count};
+    if (broken)
+        return tr_fail(err, TR_VALUE, "choice %d %s", broken,
+                       *Tcl_GetString(list.items[broken - 1]) ? "has more than one line" : "is empty");
+    return tr_choices_check(*text, err);
+}
+
 static bool several_numbers_of(const tr_script *script, tr_value_kind kind, Tcl_Obj *const *words, int count,
                                tr_value *value)
 {
@@ -287,6 +312,8 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
     }
     if (type->kind == TR_LINE_POINTS)
         return line_points_of(script, what, words[0], &value->points, err);
+    if (type->is_lines)
+        return choices_of(script, what, words[0], &value->text, err);
     if (type->kind == TR_IMAGE) {
         const char *name = tr_text_of(script, words[0]).bytes;
         value->image = *name ? tr_script_load_image(script, name, err) : NULL;
@@ -308,12 +335,17 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
     return false;
 }
 
-static Tcl_Obj *new_words(const tr_script *script, const char *text)
+static Tcl_Obj *new_split(const tr_script *script, const char *text, const char *separator)
 {
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    for (size_t length; (length = strcspn(text, " ")); text += length + (text[length] == ' '))
+    for (size_t length; (length = strcspn(text, separator)); text += length + (text[length] != '\0'))
         tr_append(list, tr_new_text(script, text, length));
     return list;
+}
+
+Tcl_Obj *tr_new_lines(const tr_script *script, const char *utf8)
+{
+    return new_split(script, utf8, "\n");
 }
 
 static Tcl_Obj *new_line_points(const tr_script *script, tr_line_points points)
@@ -347,6 +379,8 @@ Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_val
     case TR_COLOR:
         return tr_new_numbers((double[]){c->r, c->g, c->b, c->a}, 4);
     case TR_TEXT:
+        if (type->is_lines)
+            return tr_new_lines(script, value->text.bytes);
         return tr_new_text(script, value->text.bytes, value->text.size);
     case TR_PAIR:
         return tr_new_numbers(value->pair, 2);
@@ -357,7 +391,7 @@ Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_val
     case TR_IMAGE:
         return tr_new_string(script, value->image ? value->image->name : "");
     case TR_WORDS:
-        return new_words(script, value->text.bytes);
+        return new_split(script, value->text.bytes, " ");
     default:
         return tr_new_node(value->node);
     }

@@ -10,6 +10,7 @@ void tr_scratch_release(tr_script *script, size_t keep_count);
 
 Tcl_Obj *tr_new_text(const tr_script *script, const char *utf8, size_t size);
 Tcl_Obj *tr_new_string(const tr_script *script, const char *utf8);
+Tcl_Obj *tr_new_lines(const tr_script *script, const char *utf8); /* as a list */
 Tcl_Obj *tr_new_numbers(const double *numbers, int count);
 Tcl_Obj *tr_new_node(tr_node node);
 

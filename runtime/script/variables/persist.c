@@ -156,6 +156,18 @@ bool tr_declare_persistent(tr_call *call)
     return true;
 }
 
+bool tr_was_recalled(const tr_script *script, Tcl_Obj *name)
+{
+    const char *text = Tcl_GetString(name);
+    size_t length = strcspn(text, "(");
+    TR_EACH (each, script->persistents) {
+        const char *declared = Tcl_GetString((*each)->variable.name);
+        if (strncmp(declared, text, length) == 0 && !declared[length])
+            return (*each)->recalled && ((*each)->is_array || !(*each)->has_been_written);
+    }
+    return false;
+}
+
 /* After a traced write, a change may be another run's. */
 void tr_persistents_note_wait(tr_script *script)
 {

@@ -11,3 +11,7 @@ bool tr_declare_persistent(tr_call *call);
 void tr_persistents_note_wait(tr_script *script);
 
 void tr_persistents_free(tr_script *script);
+
+/* Whether Persist gave the variable a stored value, and nothing has set it since; or gave one to that element's array.
+ */
+bool tr_was_recalled(const tr_script *script, Tcl_Obj *name);

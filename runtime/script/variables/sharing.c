@@ -180,6 +180,16 @@ static uintptr_t start_of_frame(Tcl_Interp *interp)
     return is_lambda(frame) ? (uintptr_t)frame->clientData : 0;
 }
 
+void tr_share_from_now_on(tr_script *script, Tcl_Obj *name)
+{
+    const char *text = Tcl_GetString(name);
+    Tcl_Obj *whole = tr_keep(Tcl_NewStringObj(text, (Tcl_Size)strcspn(text, "(")));
+    tr_set_add(script->scopes.declared, whole);
+    if (start_of_frame(script->interp) && rules_share(&script->scopes, whole, true))
+        link_global(script->interp, whole);
+    tr_drop(whole);
+}
+
 static void link_if_shared(Tcl_Interp *interp, Tcl_Obj *name)
 {
     sharing *s = sharing_of(interp);

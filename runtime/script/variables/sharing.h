@@ -11,6 +11,9 @@
 /* Adds that command, unless it is there. What this allocates goes with the interpreter. */
 void tr_sharing_install(tr_script *script);
 
+/* Makes handlers share the variable, or that element's array, whether or not it exists. So does the one that calls. */
+void tr_share_from_now_on(tr_script *script, Tcl_Obj *name);
+
 /* Whether a run that started at this moment would share the variable. */
 bool tr_is_shared(tr_script *script, Tcl_Obj *name);
 

@@ -9,6 +9,7 @@
 #include "server/accounts/sanctions.h"
 #include "server/announcements.h"
 #include "server/places.h"
+#include "server/questions.h"
 
 enum { MOST_ACCOUNTS = 1000000 };
 

@@ -287,7 +287,7 @@ static void a_bot_can_look_but_not_touch(void **state)
             (tr_script_options){.bot = (struct tr_visitor *)&bot});
     begin(&bot);
     tr_stage_hear_chat(bot.stage, 9, "Cy", "hi");
-    tr_stage_hear_question(bot.stage, "why");
+    tr_stage_hear_question(bot.stage, "why", &(tr_texts){0});
     step(&bot, 4);
     assert_true(bot.stage->stopping);
     assert_true(tr_world_time(host.stage->world) == 0);

@@ -156,7 +156,7 @@ static tr_user *me(const window *w)
 
 static tr_question *ask(window *w, const char *text)
 {
-    tr_question *question = tr_stage_ask(w->stage, me(w), text);
+    tr_question *question = tr_stage_ask(w->stage, me(w), text, "");
     wait_for(w, 0.1);
     return question;
 }
