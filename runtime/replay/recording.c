@@ -102,6 +102,8 @@ static const struct {
         FIELD("BUTTON", mouse.button, BUTTON),
         FIELD("X", mouse.point.x, NUMBER), FIELD("Y", mouse.point.y, NUMBER), FIELD("Z", mouse.point.z, NUMBER)}},
     [TR_INPUT_EVENT_CLICK] = {"click", {USER_FIELD}},
+    [TR_INPUT_EVENT_CONTROL] = {"control", {
+        USER_FIELD, FIELD("OBJECT", control.route, TEXT), FIELD("VALUE", control.value, TEXT)}},
     [TR_INPUT_EVENT_CHAT] = {"chat", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_COMMAND] = {"command", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_ANSWER] = {"answer", {USER_FIELD, FIELD("TEXT", text, TEXT)}},

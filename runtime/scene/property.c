@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "scene/component.h"
 #include "scene/components/body.h"
+#include "scene/components/control.h"
 #include "scene/components/emitter.h"
 #include "scene/components/label.h"
 #include "scene/components/lifetime.h"
@@ -288,6 +289,7 @@ static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL
 #define PLAIN(kind) {kind, 0, 0, NULL}
 #define NUMBER(min, max) {TR_NUMBER, min, max, NULL}
 #define CHOICE(words) {TR_CHOICE, 0, 0, words}
+#define LINES {TR_TEXT, .is_lines = true}
 #define POINT {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}
 #define FACTORS {TR_SCALE, -TR_MAX_SCALE, TR_MAX_SCALE, NULL}
 #define DEGREES NUMBER(-1e12, 1e12)

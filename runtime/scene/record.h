@@ -4,6 +4,7 @@
 #include "asset/deform.h"
 #include "asset/model.h"
 #include "base/sparse.h"
+#include "scene/components/control.h"
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 #include "scene/index.h"
@@ -124,6 +125,10 @@ struct tr_world {
         void (*read)(void *context);
         void *context;
     } last_reader;
+    struct {
+        tr_control_observer *call;
+        void *context;
+    } control_observer;
     bool keeps_poses;
     uint64_t frame;
     TR_ARRAY(tr_kept_pose) poses_before, poses_set_aside;

@@ -195,8 +195,9 @@ static bool wants(tr_script *script, const tr_handler *handler, const tr_event *
     size_t scratch_count = script->scratch.count;
     bool passes = (handler->key == TR_NO_KEY || handler->key == event->key) && name_passes(script, handler, event);
     if (passes && handler->object) {
-        *object = matching_object(script, handler->object, handler->handle, objects);
-        passes = *object != TR_WORLD;
+        tr_node matched = matching_object(script, handler->object, handler->handle, objects);
+        passes = matched != TR_WORLD;
+        *object = event->type == TR_CHANGE ? *object : matched;
     }
     tr_scratch_release(script, scratch_count);
     if (!passes || !tr_is_mouse_event(event->type))
@@ -240,6 +241,8 @@ static Tcl_Obj *field_value(const tr_script *script, const tr_event *event, tr_n
         return Tcl_NewWideIntObj(event->button);
     case TR_FIELD_TEXT:
         return tr_new_string(script, event->text);
+    case TR_FIELD_CHOICES:
+        return tr_new_lines(script, event->name);
     case TR_FIELD_WORDS:
         return split_at_spaces(script, event->text);
     default:
@@ -336,8 +339,9 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
     if (event->type == TR_COLLIDE)
         return dispatch_collision(script, event, err);
     tr_nodes objects = {0};
-    for (tr_node object = event->object; object;
-         object = tr_is_mouse_event(event->type) ? tr_node_parent(script->stage->world, object) : TR_WORLD)
+    for (tr_node object = event->object; object; object = tr_is_mouse_event(event->type) || event->type == TR_CHANGE
+                                                              ? tr_node_parent(script->stage->world, object)
+                                                              : TR_WORLD)
         TR_PUSH(objects, object);
     tr_handler_search search = tr_handlers_search(script, event, &objects);
     bool ok = true;

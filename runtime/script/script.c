@@ -10,6 +10,7 @@
 #include "script/variables/closure.h"
 #include "script/variables/persist.h"
 #include "script/variables/scope_analysis.h"
+#include "script/variables/ties.h"
 #include "script/variables/tween.h"
 #include "script/variables/watch.h"
 #include "script/watchdog.h"
@@ -50,7 +51,10 @@ static void handle_event(void *context, const tr_event *event)
     if (event->type == TR_START_MOVIE)
         reseed_random(script);
     tr_cause_take_event(script, event);
-    tr_handlers_dispatch(script, event, &unreachable);
+    if (event->type == TR_CHANGE)
+        tr_ties_take_change(script, event);
+    else
+        tr_handlers_dispatch(script, event, &unreachable);
     script->cause = (tr_cause){TR_CAUSE_UNKNOWN};
 }
 
@@ -86,6 +90,7 @@ static bool is_busy(void *context)
 
 static void end_frame(void *context)
 {
+    tr_ties_end_frame(context);
     tr_watches_run_due(context);
 }
 
@@ -231,6 +236,7 @@ void tr_script_close(tr_script *script)
     tr_prompt_listen(script, NULL);
     tr_runs_free(script);
     tr_variable_tweens_free(script);
+    tr_ties_free(script);
     tr_watches_free(script);
     tr_persistents_free(script);
     if (script->interp && !script->embedding)

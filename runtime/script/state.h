@@ -72,6 +72,14 @@ typedef struct {
 } tr_variable_tweens;
 
 typedef struct {
+    tr_table by_control, actions;
+    tr_nodes changed; /* controls whose variables have yet to follow them */
+    tr_nodes written; /* controls whose variables were set in this frame */
+    uint64_t last_action;
+    bool is_observing;
+} tr_ties;
+
+typedef struct {
     bool is_on;
     double clock, last_read;  /* `clock` leaves out time that is nobody's fault */
     double busy, busy_read;   /* the thread's processor time, and when that was read */
@@ -144,6 +152,7 @@ struct tr_script {
     tr_event_handlers handlers[TR_EVENT_COUNT];
     tr_watches watches;
     tr_variable_tweens tweens;
+    tr_ties ties;
     tr_time_checks time_checks;
     tr_watchdog watchdog;
     tr_supervision supervision;

@@ -1,7 +1,8 @@
-/* Composes the `chat`, `ask`, `world` and `people` messages from the stage. */
+/* Composes the `chat`, `world` and `people` messages from the stage. */
 #include "server/announcements.h"
 
 #include "scene/components/sign.h"
+#include "server/questions.h"
 
 /* The whole list is sent again whenever it changes. */
 enum { MOST_MOUSE_OBJECTS = 2000 };
@@ -15,14 +16,6 @@ void tr_host_tell(void *context, tr_user *user, const char *text)
     else
         TR_EACH_PRESENT (peer, host)
             tr_peer_post(peer, &message, TR_TOLD_MESSAGE);
-    free(message.items);
-}
-
-void tr_peer_send_question(tr_peer *peer)
-{
-    tr_buffer message = tr_message_write(
-        &(tr_message){TR_MESSAGE_ASK, .ask = {.question = peer->question, .text = peer->question_text}});
-    tr_peer_post(peer, &message, TR_ASKED_MESSAGE);
     free(message.items);
 }
 

@@ -7,9 +7,6 @@
 void tr_host_tell(void *context, tr_user *user, const char *text);
 void tr_host_ask(void *context, tr_user *user, uint64_t question, const char *text);
 
-/* Sends the question that awaits their answer, or withdraws the last one if none does. */
-void tr_peer_send_question(tr_peer *peer);
-
 /* Each tick, before the `world` messages: notes whether the mouse handlers are for other objects. */
 void tr_host_check_mouse_filters(tr_host *host);
 

@@ -6,6 +6,7 @@
 #include "server/accounts/credentials.h"
 #include "server/announcements.h"
 #include "server/building/building.h"
+#include "server/controls.h"
 #include "server/inbox.h"
 #include "server/places.h"
 #include "server/staged_reload.h"
@@ -133,6 +134,7 @@ static void free_peer(tr_peer *peer)
 {
     drop_streams(peer);
     tr_outbox_free(&peer->outbox);
+    tr_peer_free_controls(peer);
     free(peer->inbox.items);
     free(peer->secret);
     free(peer->question_text);
@@ -162,6 +164,7 @@ static void detach(tr_host *host)
         drop_streams(peer);
         if (!peer->user)
             continue;
+        tr_peer_keep_controls(peer);
         if (peer->question_text)
             tr_host_ask(host, peer->user, peer->question, NULL);
         if (peer->dropped)
@@ -253,6 +256,8 @@ static void update_peers(tr_host *host)
 {
     TR_EACH (each, host->peers) {
         tr_peer *peer = *each;
+        if (peer->controls.kept.count)
+            tr_peer_resume_controls(peer);
         if (peer->inbox.count || peer->overflowed)
             tr_peer_read_inbox(peer);
         if (!peer->account && !peer->dropped && host->now > peer->connected_at + TIME_TO_GREET)
@@ -346,6 +351,7 @@ static void run_tick(tr_host *host)
     TR_EACH_PRESENT (peer, host) {
         tr_peer_send_world_settings(peer);
         send_state(peer);
+        tr_peer_settle_controls(peer);
     }
 }
 

@@ -8,10 +8,10 @@
 #include "scene/transform.h"
 #include "server/accounts/admission.h"
 #include "server/accounts/credentials.h"
-#include "server/accounts/nickname.h"
-#include "server/accounts/sanctions.h"
 #include "server/announcements.h"
 #include "server/chat.h"
+#include "server/controls.h"
+#include "server/questions.h"
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
 
@@ -58,10 +58,7 @@ static void on_answer(tr_peer *peer, const tr_answer_message *message)
         tr_peer_send_question(peer);
         return;
     }
-    /* The script might show the answer, so a muted user can only pass. */
-    if (peer->account->muted && *text)
-        tr_peer_tell_of_mute(peer);
-    char *line = tr_line_tidy(peer->account->muted ? "" : text);
+    char *line = tr_peer_accept_answer(peer, text);
     tr_replace_text(&peer->question_text, NULL);
     tr_stage_answer(peer->host->stage, peer->user, peer->question, line);
     free(line);
@@ -136,6 +133,11 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
                    button ? (int)button : is_press);
     if (events[i].type == TR_MOUSE_UP && button <= 1)
         tr_building_click(host->building, peer->user, drawable);
+}
+
+static void on_control(tr_peer *peer, const tr_control_message *message)
+{
+    tr_peer_take_control(peer, message);
 }
 
 static void on_away(tr_peer *peer, const tr_away_message *message)

@@ -49,6 +49,11 @@ struct tr_peer {
     tr_world_summary announced_world;
     uint64_t question;
     char *question_text;
+    struct {
+        uint64_t unsettled; /* the serial of their latest change, or 0 */
+        TR_ARRAY(struct tr_kept_value) kept;
+        tr_token_bucket mute_notices;
+    } controls; /* for controls.c */
 };
 
 /* What a script told or asked during a staged reload. */

@@ -55,14 +55,18 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
         "For a chat line `/name ...`, which others do not see. `words` is a list of what follows the name, split at "
         "spaces.",
         "on command -name roll {user words} { Tell $user [expr {1 + int(rand() * 6)}] }"},
-    [TR_QUESTION_PUT] = {"ask", 0, FIELD(TEXT),
-        "For a bot: when the world's script asks it a question.",
+    [TR_QUESTION_PUT] = {"ask", 0, FIELD(TEXT) | FIELD(CHOICES),
+        "For a bot: when the world's script asks it a question. `choices` is empty if it takes any answer.",
         "on ask {text} { Answer 56 }"},
     [TR_COLLIDE] = {"collide", FIELD(OBJECT) | FIELD(WITH), FIELD(OBJECT) | FIELD(OTHER) | FIELD(POINT),
         "Once, when the boxes of two objects begin to touch. Each filter matches an object with its parts, and `object` "
         "and `other` are the two that matched. Velocity and timed motion are swept, so nothing is too fast to hit; "
         "instant moves are jumps.",
         "on collide -object ball -with @tree {other point} { DeleteObject $other; EmitParticles sparks -at $point }"},
+    [TR_CHANGE] = {"change", FIELD(OBJECT), FIELD(OBJECT) | FIELD(VALUE) | FIELD(USER),
+        "After a user has changed a control, whose variable already has the `value`. `-object` matches the control or "
+        "a panel that it is in; `object` is always the control.",
+        "on change {object value} { puts \"[GetObject $object -label] is now $value\" }"},
 };
 // clang-format on
 
@@ -74,10 +78,11 @@ const tr_event_info *tr_event_info_for(tr_event_type type)
 const char *tr_field_name(tr_field field)
 {
     static const char *const names[TR_FIELD_COUNT] = {
-        [TR_FIELD_DT] = "dt",       [TR_FIELD_FRAME] = "frame",   [TR_FIELD_TIME] = "time", [TR_FIELD_KEY] = "key",
-        [TR_FIELD_USER] = "user",   [TR_FIELD_OBJECT] = "object", [TR_FIELD_NAME] = "name", [TR_FIELD_VALUE] = "value",
-        [TR_FIELD_POINT] = "point", [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text", [TR_FIELD_WORDS] = "words",
-        [TR_FIELD_OTHER] = "other", [TR_FIELD_WITH] = "with",
+        [TR_FIELD_DT] = "dt",         [TR_FIELD_FRAME] = "frame", [TR_FIELD_TIME] = "time",
+        [TR_FIELD_KEY] = "key",       [TR_FIELD_USER] = "user",   [TR_FIELD_OBJECT] = "object",
+        [TR_FIELD_NAME] = "name",     [TR_FIELD_VALUE] = "value", [TR_FIELD_POINT] = "point",
+        [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text",   [TR_FIELD_WORDS] = "words",
+        [TR_FIELD_OTHER] = "other",   [TR_FIELD_WITH] = "with",   [TR_FIELD_CHOICES] = "choices",
     };
     return names[field];
 }

@@ -22,6 +22,7 @@ typedef enum {
     TR_CHAT_COMMAND,
     TR_QUESTION_PUT,
     TR_COLLIDE,
+    TR_CHANGE, /* in the queue, also a button's press; there `name` is the user's roles, and `text` the value */
     TR_EVENT_COUNT
 } tr_event_type;
 
@@ -39,6 +40,7 @@ typedef enum {
     TR_FIELD_TEXT,
     TR_FIELD_WORDS,
     TR_FIELD_OTHER,
+    TR_FIELD_CHOICES,
     TR_FIELD_WITH, /* only ever a filter */
     TR_FIELD_COUNT
 } tr_field;
@@ -51,7 +53,8 @@ typedef struct {
     tr_node object, other;
     tr_node adjoining; /* the drawable that the pointer came straight from, or went straight to */
     tr_vec3 point;
-    char *name, *text;     /* of a speaker and their line, or of a command and its words; or NULL */
+    char *name,
+        *text; /* of a speaker and their line, or of a command and its words; a question's choices and text; or NULL */
     void *message, *value; /* in the script's own form */
 } tr_event;
 

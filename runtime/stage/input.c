@@ -1,6 +1,7 @@
 /* Queues users' input between frames, within bounds, and delivers it as events. */
 #include "stage/input.h"
 
+#include "scene/components/control.h"
 #include "stage/draining.h"
 #include "stage/input_event.h"
 
@@ -83,6 +84,37 @@ void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node drawable, 
     queue(stage, user, event);
 }
 
+/* NULL if they have none queued. */
+static tr_event *last_change(const tr_stage *stage, const tr_user *user, tr_node control)
+{
+    for (size_t i = stage->input.count; user->queued.count && i-- > 0;) {
+        tr_event *event = &stage->input.items[i];
+        if (event->type == TR_CHANGE && event->user == user->id && event->object == control)
+            return event;
+    }
+    return NULL;
+}
+
+void tr_stage_control(tr_stage *stage, tr_user *user, tr_node control, const char *text)
+{
+    const tr_world *world = stage->world;
+    bool is_press = tr_node_kind(world, control) == TR_BUTTON_CONTROL;
+    if (!tr_control_allows(world, control, user->id, user->roles) ||
+        (is_press && (!has_room(stage, user) || tr_stage_refuses_click(stage, user, TR_MOUSE_UP))))
+        return;
+    char *value = tr_control_accept(world, control, text, &(tr_error){0});
+    if (!value)
+        return;
+    tr_stage_note_control(stage, user, control, value);
+    tr_event *replaced = has_room(stage, user) ? NULL : last_change(stage, user, control);
+    if (replaced) {
+        free(replaced->text);
+        replaced->text = value;
+    } else {
+        queue(stage, user, (tr_event){TR_CHANGE, .object = control, .name = tr_copy_text(user->roles), .text = value});
+    }
+}
+
 void tr_stage_chat(tr_stage *stage, tr_user *user, const char *text)
 {
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_CHAT, user->id, .text = tr_input_event_text(text)});
@@ -113,10 +145,15 @@ void tr_stage_hear_chat(tr_stage *stage, tr_user_id speaker, const char *name, c
               (tr_event){TR_CHAT_LINE, .user = speaker, .name = tr_copy_text(name), .text = tr_copy_text(text)});
 }
 
-void tr_stage_hear_question(tr_stage *stage, const char *text)
+void tr_stage_hear_question(tr_stage *stage, const char *text, const tr_texts *choices)
 {
-    if (has_room(stage, NULL))
-        queue(stage, NULL, (tr_event){TR_QUESTION_PUT, .text = tr_copy_text(text)});
+    if (!has_room(stage, NULL))
+        return;
+    tr_buffer lines = {0};
+    tr_buffer_append(&lines, "", 0);
+    TR_EACH (choice, *choices)
+        tr_buffer_print(&lines, "%s%s", choice == choices->items ? "" : "\n", *choice);
+    queue(stage, NULL, (tr_event){TR_QUESTION_PUT, .name = lines.items, .text = tr_copy_text(text)});
 }
 
 /* A key that comes and goes between frames is still down for one. Its release waits, and so does all that its user

@@ -40,6 +40,16 @@ void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *e
     free(route);
 }
 
+void tr_stage_note_control(tr_stage *stage, const tr_user *user, tr_node control, const char *value)
+{
+    if (!stage->input_log.record)
+        return;
+    char *route = tr_route_to(stage->world, control);
+    tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_CONTROL, user->id,
+                                           .control = {tr_input_event_text(route), tr_input_event_text(value)}});
+    free(route);
+}
+
 void tr_stage_note_place(tr_stage *stage, const tr_user *user)
 {
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_PLACE, user->id,
@@ -82,6 +92,13 @@ static void repeat_mouse(tr_stage *stage, tr_user *user, const tr_input_event *e
         tr_stage_mouse(stage, user, event->mouse.type, drawable, event->mouse.point, event->mouse.button);
 }
 
+static void repeat_control(tr_stage *stage, tr_user *user, const tr_input_event *event)
+{
+    tr_node control = tr_follow_route(stage->world, event->control.route.bytes);
+    if (control)
+        tr_stage_control(stage, user, control, event->control.value.bytes);
+}
+
 static void repeat_presence(tr_stage *stage, tr_user *user, const tr_input_event *event)
 {
     tr_user described = {.id = event->user,
@@ -114,6 +131,8 @@ void tr_stage_repeat(tr_stage *stage, const tr_input_event *event)
         repeat_mouse(stage, user, event);
     else if (kind == TR_INPUT_EVENT_CLICK)
         tr_stage_click(stage, user);
+    else if (kind == TR_INPUT_EVENT_CONTROL)
+        repeat_control(stage, user, event);
     else if (kind == TR_INPUT_EVENT_CHAT)
         tr_stage_chat(stage, user, event->text.bytes);
     else if (kind == TR_INPUT_EVENT_COMMAND)

@@ -41,6 +41,7 @@ typedef enum {
     TR_INPUT_EVENT_KEY,
     TR_INPUT_EVENT_MOUSE,
     TR_INPUT_EVENT_CLICK,
+    TR_INPUT_EVENT_CONTROL,
     TR_INPUT_EVENT_CHAT,
     TR_INPUT_EVENT_COMMAND,
     TR_INPUT_EVENT_ANSWER,
@@ -101,6 +102,9 @@ typedef struct tr_input_event {
             tr_text route;
             tr_vec3 point;
         } mouse;
+        struct {
+            tr_text route, value;
+        } control;
         double heading;
         struct {
             tr_vec3 position;
@@ -120,6 +124,7 @@ tr_text tr_input_event_text(const char *text);
 void tr_stage_note(tr_stage *stage, const tr_input_event *event);
 void tr_stage_note_user(tr_stage *stage, tr_input_event_kind kind, const tr_user *user);
 void tr_stage_note_mouse(tr_stage *stage, const tr_user *user, const tr_event *event);
+void tr_stage_note_control(tr_stage *stage, const tr_user *user, tr_node control, const char *value);
 
 /* `place` is for an avatar that was moved, or turned by angles; `pose` is for one whose whole pose was set. */
 void tr_stage_note_place(tr_stage *stage, const tr_user *user);

@@ -2,6 +2,7 @@
 #include "stage/users.h"
 
 #include "character/avatar.h"
+#include "scene/components/control.h"
 #include "scene/components/label.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/property.h"
@@ -198,28 +199,6 @@ void tr_users_free(tr_stage *stage)
     tr_table_free(&stage->users_by_id);
 }
 
-static bool has_word(const char *words, const char *word)
-{
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length && length == strlen(word) && memcmp(words, word, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-bool tr_roles_include(const char *roles, const char *role)
-{
-    static const char *const ranks[] = {"builder", "moderator", "admin"};
-    bool is_high_enough = false;
-    for (size_t i = 0; roles && i < TR_COUNT(ranks); i++) {
-        is_high_enough = is_high_enough || strcmp(ranks[i], role) == 0;
-        if (is_high_enough && has_word(roles, ranks[i]))
-            return true;
-    }
-    return roles && has_word(roles, role);
-}
-
 static bool admits(tr_build_rule rule, const tr_user *user)
 {
     return rule == TR_EVERYONE_BUILDS ||
@@ -236,11 +215,11 @@ bool tr_user_may_dig(const tr_stage *stage, const tr_user *user)
     return admits(stage->rules.dig, user);
 }
 
-tr_question *tr_stage_ask(tr_stage *stage, tr_user *user, const char *text)
+tr_question *tr_stage_ask(tr_stage *stage, tr_user *user, const char *text, const char *choices)
 {
     close_question(user);
     tr_question *question = user->question = TR_NEW(tr_question);
-    *question = (tr_question){++stage->last_question, user};
+    *question = (tr_question){++stage->last_question, user, .choices = tr_copy_text(choices)};
     stage->messenger.ask(stage->messenger.context, user, question->id, text);
     return question;
 }
@@ -259,7 +238,8 @@ void tr_stage_answer(tr_stage *stage, tr_user *user, uint64_t question, const ch
     if (!user->question || user->question->id != question)
         return;
     tr_stage_note(stage, &(tr_input_event){TR_INPUT_EVENT_ANSWER, user->id, .text = tr_input_event_text(text)});
-    user->question->answer = tr_copy_text(text);
+    tr_text choices = tr_input_event_text(user->question->choices);
+    user->question->answer = tr_copy_text(!choices.size || tr_choices_index(choices, text) >= 0 ? text : "");
     close_question(user);
 }
 
@@ -268,5 +248,6 @@ void tr_question_free(tr_question *question)
     if (question->user)
         close_question(question->user);
     free(question->answer);
+    free(question->choices);
     free(question);
 }

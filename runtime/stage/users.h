@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "character/walk.h"
 #include "scene/components/ownership.h"
 #include "stage/services.h"
@@ -25,6 +26,7 @@ typedef struct {
     uint64_t id;
     struct tr_user *user; /* until it is answered or withdrawn */
     char *answer;         /* or NULL */
+    char *choices;        /* with a newline between each and the next; empty if it takes any answer */
 } tr_question;
 
 /* Moments in the directing of cameras, counted by the stage. The latest that concerns a user decides their view. */
@@ -65,8 +67,6 @@ void tr_stage_update_user(struct tr_stage *stage, tr_user *user, const tr_user *
 /* NULL unless they are here. */
 tr_user *tr_stage_user(const struct tr_stage *stage, tr_user_id id);
 
-/* `admin` includes `moderator`, and that includes `builder`. */
-bool tr_roles_include(const char *roles, const char *role);
 bool tr_user_may_build(const struct tr_stage *stage, const tr_user *user);
 bool tr_user_may_dig(const struct tr_stage *stage, const tr_user *user);
 
@@ -79,8 +79,9 @@ void tr_user_walked(struct tr_stage *stage, tr_user *user);
 /* Gives every user an avatar, from now on. False past the limit of objects. */
 bool tr_stage_set_rules(struct tr_stage *stage, const tr_world_rules *rules, tr_error *err);
 
-/* In place of any earlier question. The user must be able to answer. */
-tr_question *tr_stage_ask(struct tr_stage *stage, tr_user *user, const char *text);
+/* In place of any earlier question. The user must be able to answer. `choices` is as in tr_question, and an answer that
+ * is not among them counts as the empty one. */
+tr_question *tr_stage_ask(struct tr_stage *stage, tr_user *user, const char *text, const char *choices);
 void tr_stage_withdraw_question(struct tr_stage *stage, tr_user *user);
 void tr_question_free(tr_question *question);
 
@@ -97,9 +98,13 @@ void tr_stage_mouse(struct tr_stage *stage, tr_user *user, int type, tr_node dra
 /* A click or tap, whether or not on an object. Only an admin's counts. */
 void tr_stage_click(struct tr_stage *stage, tr_user *user);
 
+/* Gives a control a value, or presses a button, if the user may and the value is one for it. Past the bound on a
+ * user's events, a value replaces their last one for that control, so the latest is never dropped. */
+void tr_stage_control(struct tr_stage *stage, tr_user *user, tr_node control, const char *text);
+
 /* A chat line without its slash. False, queueing nothing, if the script has no handler for that command. */
 bool tr_stage_command(struct tr_stage *stage, tr_user *user, const char *line);
 
 /* For a bot's stage: a line from anyone at all, and a question put to the bot. */
 void tr_stage_hear_chat(struct tr_stage *stage, tr_user_id speaker, const char *name, const char *text);
-void tr_stage_hear_question(struct tr_stage *stage, const char *text);
+void tr_stage_hear_question(struct tr_stage *stage, const char *text, const tr_texts *choices);

@@ -13,6 +13,7 @@ static const char *const EXAMPLES[] = {
     "{'type':'answer','question':3,'text':''}",
     "{'type':'key','key':'space','down':false}",
     "{'type':'mouse','event':'enter','object':7,'point':[1,0.5,-2],'button':0}",
+    "{'type':'control','object':7,'kind':4096,'key':'length','value':'0.3','serial':1}",
     "{'type':'away','away':true}",
     "{'type':'build','what':'upload','at':[0,1,2],'id':'a-1','file':'cat.glb','size':99}",
     ("{'type':'change','build':4,'at':[0,1,2],'yaw':0,'scale':[1,2,3],'color':'#ff000080','text':'','target':[4,5,6],"
@@ -38,7 +39,9 @@ static const char *const EXAMPLES[] = {
     "{'type':'chat','kind':'private','user':2,'name':'Ann','text':'Hi','to':'Bob'}",
     "{'type':'chat','kind':'notice','text':'Hi'}",
     "{'type':'ask','question':3,'text':'Why?'}",
+    "{'type':'ask','question':3,'text':'Go? (Yes / No)','prompt':'Go?','choices':['Yes','No']}",
     "{'type':'ask','question':3}",
+    "{'type':'settled','serial':1}",
     "{'type':'link','url':'https://example.org/'}",
     "{'type':'done','id':'a-4','build':4,'text':'Undone'}",
     "{'type':'done','id':'a-6'}",

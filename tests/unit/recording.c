@@ -36,6 +36,7 @@ static const char *const ONE_OF_EACH[TR_INPUT_EVENT_COUNT] = {
     "key 2 space down",
     "mouse 2 enter \"a/1\" 3 4 5 6",
     "click 2",
+    "control 2 \"panel/1\" \"0.3\"",
     "chat 2 \"hello\"",
     "command 2 \"go\"",
     "answer 2 \"56\"",

@@ -25,6 +25,7 @@ enum { TR_PROTOCOL_VERSION = 1 };
     MESSAGE(ANSWER, answer, FIELD(id, question) FIELD(text, text)) \
     MESSAGE(KEY, key,       FIELD(text, key) FIELD(flag, down)) \
     MESSAGE(MOUSE, mouse,   FIELD(text, event) FIELD(id, object) FIELD(point, point) FIELD(id, button)) \
+    MESSAGE(CONTROL, control, FIELD(id, object) FIELD(id, kind) FIELD(text, key) FIELD(text, value) FIELD(id, serial)) \
     MESSAGE(AWAY, away,     FIELD(flag, away))
 
 /* To the host, which answers each with `done` or `failed`. They share one struct, tr_request_message. */
@@ -53,7 +54,9 @@ enum { TR_PROTOCOL_VERSION = 1 };
     MESSAGE(PEOPLE, people,           FIELD(people, here) FIELD(ids, left)) \
     MESSAGE(CHAT, chat,               FIELD(text, kind) FIELD(optional_id, user) FIELD(text, name) FIELD(text, text) \
                                       FIELD(text, to)) \
-    MESSAGE(ASK, ask,                 FIELD(id, question) FIELD(text, text)) \
+    MESSAGE(ASK, ask,                 FIELD(id, question) FIELD(text, text) FIELD(text, prompt) \
+                                      FIELD(texts, choices)) \
+    MESSAGE(SETTLED, settled,         FIELD(id, serial)) \
     MESSAGE(LINK, link,               FIELD(text, url)) \
     MESSAGE(DONE, done,               FIELD(text, id) FIELD(optional_id, build) FIELD(text, text)) \
     MESSAGE(FAILED, failed,           FIELD(text, id) FIELD(text, reason))

@@ -1,6 +1,7 @@
 /* Judges what can be seen, and keeps the list of what has been withheld. */
 #include "net/publish/concealment.h"
 
+#include "scene/components/control.h"
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 
@@ -30,7 +31,7 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
     if (!tr_node_shown(world, node))
         return true;
     const tr_material_values *look = &tr_node_material(world, node)->values;
-    if (id == TR_PROP_LABEL)
+    if (id == TR_PROP_LABEL || tr_node_control(world, node))
         return look->opacity == 0;
     /* A child inherits the texture, and may have an opacity of its own. */
     if (id == TR_PROP_TEXTURE && tr_node_first_child(world, node))

@@ -268,3 +268,13 @@ bool tr_replica_has_arrived(const tr_replica *replica)
 {
     return replica->has_arrived;
 }
+
+double tr_replica_latest_stamp(const tr_replica *replica)
+{
+    return (replica->packets.count ? replica->packets.items[replica->packets.count - 1].stamp : replica->stamp).real;
+}
+
+bool tr_replica_has_applied(const tr_replica *replica, double stamp)
+{
+    return !replica->packets.count || replica->packets.items[0].stamp.real > stamp;
+}

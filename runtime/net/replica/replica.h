@@ -39,3 +39,7 @@ bool tr_replica_has_arrived(const tr_replica *replica);
 /* Each gives 0 for what the other end does not know. */
 tr_node tr_replica_node(const tr_replica *replica, uint64_t id);
 uint64_t tr_replica_id(const tr_replica *replica, tr_node node);
+
+/* The host's clock in the latest packet, and whether the world has taken in all packets up to one of that stamp. */
+double tr_replica_latest_stamp(const tr_replica *replica);
+bool tr_replica_has_applied(const tr_replica *replica, double stamp);

@@ -1,6 +1,8 @@
 /* Handles the host's text messages, and holds the visitor's side of chat and questions. */
 #include "net/visitor/control_messages.h"
 
+#include "net/visitor/control_changes.h"
+#include "scene/components/control.h"
 #include "scene/transform.h"
 
 enum { MOST_PEOPLE = 20000, LONGEST_NAME = 1024, LONGEST_TEXT = 65536 };
@@ -226,8 +228,17 @@ static void on_ask(tr_visitor *v, const tr_ask_message *message)
     if (!asks && message->question != v->question)
         return;
     v->question = message->question;
-    tr_replace_text(&v->visit.question,
-                    asks ? add_news(v, news_of(TR_HEARD_QUESTION, NULL, NULL, message->text))->text : NULL);
+    const char *text = message->prompt ? message->prompt : message->text;
+    tr_replace_text(&v->visit.question, asks ? add_news(v, news_of(TR_HEARD_QUESTION, NULL, NULL, text))->text : NULL);
+    tr_texts_free(&v->visit.choices);
+    TR_EACH (choice, message->choices.list)
+        if (asks && v->visit.choices.count < TR_MAX_CHOICES)
+            TR_PUSH(v->visit.choices, copy_of(*choice, TR_MAX_CHOICE_BYTES));
+}
+
+static void on_settled(tr_visitor *v, const tr_settled_message *message)
+{
+    tr_control_changes_settle(v, message->serial);
 }
 
 static void on_link(tr_visitor *v, const tr_link_message *message)
@@ -334,6 +345,7 @@ void tr_visitor_answer(tr_visitor *v, const char *text)
     if (v->visit.question)
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_ANSWER, .answer = {.question = v->question, .text = text}});
     tr_replace_text(&v->visit.question, NULL);
+    tr_texts_free(&v->visit.choices);
 }
 
 void tr_visitor_set_away(tr_visitor *v, bool away)

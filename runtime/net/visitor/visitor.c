@@ -1,4 +1,5 @@
 /* A visitor's life: connecting, the copy of the world, and walking in it. */
+#include "net/visitor/control_changes.h"
 #include "net/visitor/control_messages.h"
 #include "scene/journal.h"
 #include "scene/node.h"
@@ -30,6 +31,8 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_news_free(&v->news_in_hand);
     tr_visitor_forget_people(v);
     tr_requests_free(&v->requests);
+    tr_control_changes_free(v);
+    tr_texts_free(&v->visit.choices);
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);
@@ -85,6 +88,8 @@ void tr_visitor_disconnected(tr_visitor *v, const char *why)
     if (v->visit.presence != TR_TURNED_AWAY)
         v->visit.presence = TR_CONNECTING;
     tr_visitor_report_unconfirmed(v);
+    tr_control_changes_rewind(v);
+    tr_texts_free(&v->visit.choices);
     tr_replace_text(&v->visit.question, NULL);
 }
 
@@ -151,6 +156,7 @@ void tr_visitor_advance(tr_visitor *v, double now)
         walk(v, now);
         tr_world_end_frame(world);
     }
+    tr_control_changes_advance(v, now);
     if (tr_visitor_is_admitted(v))
         tr_requests_send(&v->requests, &v->link, now);
 }
@@ -225,5 +231,5 @@ uint64_t tr_visitor_request(tr_visitor *v, tr_message message, const char *file_
 
 size_t tr_visitor_pending(const tr_visitor *v)
 {
-    return v->requests.pending.count;
+    return v->requests.pending.count + tr_control_changes_unsent(v);
 }

@@ -73,6 +73,7 @@ typedef struct {
     /* What the script's mouse handlers are for, as the `world` message gives it; or NULL. */
     char *down_filters, *up_filters, *hover_filters;
     char *question;      /* that awaits their answer; or NULL */
+    tr_texts choices;    /* while there is a question: the answers to pick from, or none if it takes any */
     uint64_t teleports;  /* how often they have been put somewhere */
     double teleport_yaw; /* and the way they then faced */
 } tr_visit;
@@ -138,7 +139,7 @@ void tr_visitor_click(tr_visitor *visitor);
  * uploaded after it under `file_name`, or is NULL. Returns the number that the news of it will carry. */
 uint64_t tr_visitor_request(tr_visitor *visitor, tr_message message, const char *file_name, tr_blob *file);
 
-/* How many requests await their answer. */
+/* How many requests await their answer, and changes of controls their turn to be sent. */
 size_t tr_visitor_pending(const tr_visitor *visitor);
 
 /* For one who would rather ask than watch the news. NULL until the request is answered, and once many more have been.

@@ -1,6 +1,7 @@
 /* A visitor's state, which only net/visitor/ sees. */
 #pragma once
 
+#include "base/token_bucket.h"
 #include "net/replica/replica.h"
 #include "net/visitor/prediction.h"
 #include "net/visitor/requests.h"
@@ -16,6 +17,12 @@ struct tr_visitor {
     uint64_t earlier_teleports; /* on connections before this one */
     tr_walk_input steering;
     tr_requests requests;
+    struct {
+        TR_ARRAY(struct tr_pending_change) all; /* oldest first */
+        tr_token_bucket rate;
+        uint64_t last_serial;
+        double now;
+    } changes; /* of controls */
     bool away, resumes;
     bool has_state; /* some has come on this connection */
     bool own_view;

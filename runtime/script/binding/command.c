@@ -4,6 +4,7 @@
 #include "script/binding/timed.h"
 #include "script/embedded.h"
 #include "script/run.h"
+#include "script/variables/ties.h"
 
 typedef struct tr_binding {
     tr_script *script;
@@ -35,6 +36,7 @@ const tr_command_group *tr_command_groups(void)
         {"Water", TR_WATER_COMMANDS},
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
+        {"Controls", TR_CONTROL_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
         {"Time and events", TR_TIME_COMMANDS},
@@ -110,6 +112,8 @@ static int invoke(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const w
     call.timed.given = 0;
 
     bool ok = tr_call_parse(&call, &bound->signature, (tr_list){(Tcl_Obj **)words + 1, count - 1}) && perform(&call);
+    if (ok && script->ties.changed.count && !call.waits)
+        ok = tr_ties_update(script, &call.err);
     if (script->assets.pending) {
         /* A failed command has changed nothing, so it can simply be given again next frame. */
         script->assets.pending = false;

@@ -1,7 +1,9 @@
 /* What a bot can do. It is a visitor like any other, so each is a message to the host. */
 #include "net/protocol/build.h"
 #include "net/protocol/earthwork.h"
+#include "net/visitor/control_changes.h"
 #include "net/visitor/visitor.h"
+#include "scene/components/control.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -84,6 +86,12 @@ static bool walk_to(tr_call *call)
 static bool click(tr_call *call)
 {
     tr_node node = call->arg[0].value.node;
+    if (tr_node_kind(call->world, node) & (TR_BUTTON_CONTROL | TR_TOGGLE_CONTROL)) {
+        const char *pending = tr_visitor_pending_value(call->script->bot, node);
+        bool is_on = tr_toggle_state(pending ? pending : tr_node_control(call->world, node)->value.bytes) == 1;
+        tr_visitor_set_control(call->script->bot, node, is_on ? "0" : "1");
+        return true;
+    }
     tr_vec3 point = tr_box_centre(tr_node_bounds(call->world, node));
     tr_visitor_mouse(call->script->bot, "down", node, point, 1);
     tr_visitor_mouse(call->script->bot, "up", node, point, 1);
@@ -233,7 +241,7 @@ const tr_command TR_BOT_COMMANDS[] = {
      "Walks straight towards that place. It returns 1 on arriving, or 0 after two seconds of getting no nearer.",
      "WalkTo 4 -2"},
     {"Click", click, "object:object", TR_BOT_ONLY,
-     "Presses and releases the left button on its middle.",
+     "Presses and releases the left button on its middle. That presses a button, and flips a toggle.",
      "Click door"},
     {"Answer", answer, "text:text", TR_BOT_ONLY,
      "Answers the world's `Ask`, waiting up to five seconds for the question to come.",

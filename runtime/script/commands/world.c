@@ -139,7 +139,8 @@ static bool ask(tr_call *call)
         return false;
     if (!user || !user->can_answer || !call->stage->messenger.ask)
         return tr_return(call, Tcl_NewObj());
-    tr_question *question = tr_stage_ask(call->stage, user, call->arg[1].value.text.bytes);
+    tr_question *question = tr_stage_ask(call->stage, user, call->arg[1].value.text.bytes,
+                                         call->arg[2].word ? call->arg[2].value.text.bytes : "");
     return tr_wait_until(call, (tr_awaited){question, is_settled, return_answer, free_question});
 }
 
@@ -221,9 +222,9 @@ const tr_command TR_WORLD_COMMANDS[] = {
     {"Tell", tell, "userOrAll:word text:text", 0,
      "Puts a line in that user's chat, or with `all` in everyone's. To one who has left, it does nothing.",
      "Tell all \"The tour starts in a minute\""},
-    {"Ask", ask, "user:user question:text", 0,
+    {"Ask", ask, "user:user question:text -choices:-choices", 0,
      "Shows them a question, and waits for the answer. That is empty if they leave, are asked something else, or "
-     "cannot answer.",
+     "cannot answer. With `-choices` they get a button for each, and the answer is one of those, or empty.",
      "on mouseup -object ball {user} { if {[Ask $user \"7 x 8?\"] eq \"56\"} { Tell $user Right } }"},
     {"TeleportUser", teleport_user, "userOrAll:word objectOrPoint:spot -yaw:number", 0,
      "Puts their feet at a point `{x y z}`, at an object, or on top of a `-solid` one; and turns them to `-yaw`.",
