@@ -66,6 +66,18 @@ proc reasonsIn {output} {
     return " for want of: [join [lmap {- name} [regexp -all -inline -line {^\t\d+\t(.*)$} $table] {set name}] {, }]"
 }
 
+# The lines that name a failed test, or a sanitizer's finding.
+proc headlinesIn {output} {
+    set lines [regexp -all -inline -line {^(?:==== \S+ .+ FAILED|\[  FAILED  \] \D.*|SUMMARY: .*|.*runtime error: .*)$} $output]
+    lsort -unique $lines
+}
+
+# Last, so that the end of a long log says what went wrong.
+proc reportFailures {} {
+    dict for {name output} $::failures { puts "\n$name:\n$output" }
+    dict for {name output} $::failures { puts "FAILED: [join [list $name {*}[headlinesIn $output]] "\n    "]" }
+}
+
 proc work {} {
     while {[llength $::files]} {
         set ::files [lassign $::files file]
@@ -76,7 +88,7 @@ proc work {} {
         for {set output ""} {![eof $pipe]} {append output [read $pipe]} { yield }
         fconfigure $pipe -blocking 1
         lassign [countsIn $output [expr {![catch {close $pipe}]}]] passed failed skipped
-        if {$failed} { puts $output }
+        if {$failed} { dict set ::failures [nameOf $file] $output }
         puts [format "%-42s %3d ok %5.1f s%s%s" [nameOf $file] $passed [expr {([clock milliseconds] - $began) / 1e3}] \
             [expr {$failed ? ", $failed FAILED" : ""}] [expr {$skipped ? ", $skipped skipped[reasonsIn $output]" : ""}]]
         incr ::passed $passed
@@ -111,8 +123,9 @@ encoding system utf-8
 fconfigure stdout -encoding utf-8
 
 # One more than there are cores, since many tests spend their time waiting.
-lassign [list 0 0 0 [expr {[exec nproc] + 1}]] passed failed skipped workers
+lassign [list 0 0 0 {} [expr {[exec nproc] + 1}]] passed failed skipped failures workers
 for {set i $workers} {$i} {incr i -1} { coroutine worker$i work }
 while {$workers} { vwait workers }
+reportFailures
 puts "$passed passed, $failed failed, $skipped skipped"
 exit [expr {$failed || !$passed}]
