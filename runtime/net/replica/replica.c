@@ -46,6 +46,7 @@ static void forget_all(tr_replica *replica)
 static void start_afresh(tr_replica *replica)
 {
     forget_all(replica);
+    replica->fresh_starts++;
     tr_asset_cache_start_afresh(&replica->assets);
     tr_world_reset(replica->world, &replica->first_settings);
     replica->clips = (tr_clip_players){.channels_allowed = channels_driven, .context = replica};
@@ -267,6 +268,11 @@ tr_asset_need tr_replica_asset_need(const tr_replica *replica, const char *hash)
 bool tr_replica_has_arrived(const tr_replica *replica)
 {
     return replica->has_arrived;
+}
+
+uint64_t tr_replica_fresh_starts(const tr_replica *replica)
+{
+    return replica->fresh_starts;
 }
 
 double tr_replica_latest_stamp(const tr_replica *replica)

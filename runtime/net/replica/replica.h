@@ -40,6 +40,8 @@ bool tr_replica_has_arrived(const tr_replica *replica);
 tr_node tr_replica_node(const tr_replica *replica, uint64_t id);
 uint64_t tr_replica_id(const tr_replica *replica, tr_node node);
 
+uint64_t tr_replica_fresh_starts(const tr_replica *replica);
+
 /* The host's clock in the latest packet, and whether the world has taken in all packets up to one of that stamp. */
 double tr_replica_latest_stamp(const tr_replica *replica);
 bool tr_replica_has_applied(const tr_replica *replica, double stamp);

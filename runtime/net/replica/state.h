@@ -70,6 +70,7 @@ struct tr_replica {
     size_t packet_bytes;
     tr_moment stamp; /* of the packet being applied */
     bool has_received_all, has_arrived;
+    uint64_t fresh_starts;
 
     tr_table objects, rigs, interpolations;
     tr_sparse by_slot;

@@ -49,6 +49,7 @@ void tr_visitor_destroy(tr_visitor *v)
 void tr_visitor_move(tr_visitor *v, tr_world *world)
 {
     v->link.world = world;
+    v->moves++;
     tr_visitor_await_player_state(v, false);
 }
 
@@ -169,6 +170,11 @@ const tr_visit *tr_visitor_state(const tr_visitor *v)
 tr_world *tr_visitor_world(const tr_visitor *v)
 {
     return v->replica ? tr_replica_world(v->replica) : v->link.world;
+}
+
+uint64_t tr_visitor_fresh_starts(const tr_visitor *v)
+{
+    return v->replica ? tr_replica_fresh_starts(v->replica) : v->moves;
 }
 
 /* With no copy between, an object's handle serves as its id. */

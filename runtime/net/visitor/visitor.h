@@ -91,6 +91,9 @@ void tr_visitor_look_on(tr_visitor *visitor, tr_user_id user, tr_node avatar, tr
 /* The same one until they are moved. */
 tr_world *tr_visitor_world(const tr_visitor *visitor);
 
+/* Changes whenever all their objects are replaced, by a reload or a reconnection. */
+uint64_t tr_visitor_fresh_starts(const tr_visitor *visitor);
+
 /* Each is TR_WORLD if there is none in view. With no camera, a walker has a view of their own. */
 tr_node tr_visitor_node(const tr_visitor *visitor, uint64_t id);
 tr_node tr_visitor_avatar(const tr_visitor *visitor);

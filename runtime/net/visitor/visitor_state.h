@@ -26,6 +26,7 @@ struct tr_visitor {
     bool away, resumes;
     bool has_state; /* some has come on this connection */
     bool own_view;
+    uint64_t moves; /* to another world, for one who is alone */
     uint64_t camera; /* or 0 for the shared one */
     uint64_t question;
     char *unconfirmed_lines; /* of chat that the host has yet to send back, with newlines between; or NULL */
