@@ -1,7 +1,7 @@
 /* The table of keys' names and positions. */
 #include "base/keys.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <strings.h>
@@ -97,6 +97,23 @@ static const struct {
     {"kp7", "KP7 Numpad7", ""},
     {"kp8", "KP8 Numpad8", ""},
     {"kp9", "KP9 Numpad9", ""},
+    /* The last TR_PAD_BUTTONS rows, in the order of their numbers. */
+    {"pad-a", "", ""},
+    {"pad-b", "", ""},
+    {"pad-x", "", ""},
+    {"pad-y", "", ""},
+    {"pad-lb", "", ""},
+    {"pad-rb", "", ""},
+    {"pad-lt", "", ""},
+    {"pad-rt", "", ""},
+    {"pad-back", "", ""},
+    {"pad-start", "", ""},
+    {"pad-ls", "", ""},
+    {"pad-rs", "", ""},
+    {"pad-up", "", ""},
+    {"pad-down", "", ""},
+    {"pad-left", "", ""},
+    {"pad-right", "", ""},
 };
 
 _Static_assert(TR_COUNT(KEYS) <= TR_MAX_KEYS, "every key needs a place in the stage's state");
@@ -124,4 +141,56 @@ tr_key tr_key_by_position(const char *position)
 const char *tr_key_name(tr_key key)
 {
     return key >= 0 && (size_t)key < TR_COUNT(KEYS) ? KEYS[key].name : NULL;
+}
+
+tr_key tr_key_of_pad_button(int button)
+{
+    return (tr_key)TR_COUNT(KEYS) - TR_PAD_BUTTONS + button;
+}
+
+bool tr_key_is_on_pad(tr_key key)
+{
+    return key >= tr_key_of_pad_button(0);
+}
+
+char *tr_key_cap(tr_key key)
+{
+    static const char *const caps[][2] = {{"left", "←"},
+                                          {"right", "→"},
+                                          {"up", "↑"},
+                                          {"down", "↓"},
+                                          {"escape", "Esc"},
+                                          {"control", "Ctrl"},
+                                          {"lb", "LB"},
+                                          {"rb", "RB"},
+                                          {"lt", "LT"},
+                                          {"rt", "RT"},
+                                          {"ls", "LS"},
+                                          {"rs", "RS"},
+                                          {"pageup", "Page Up"},
+                                          {"pagedown", "Page Down"},
+                                          {"capslock", "Caps Lock"}};
+    bool is_on_pad = tr_key_is_on_pad(key);
+    const char *name = strlen(KEYS[key].other_name) == 1 ? KEYS[key].other_name : KEYS[key].name;
+    name += is_on_pad ? strlen("pad-") : 0;
+    for (size_t i = 0; i < TR_COUNT(caps); i++)
+        name = strcmp(name, caps[i][0]) == 0 ? caps[i][1] : name;
+    return tr_format("%s%c%s", is_on_pad ? "Pad " : "", *name >= 'a' && *name <= 'z' ? *name - 'a' + 'A' : *name,
+                     name + 1);
+}
+
+tr_key_use *tr_key_use_of(const tr_key_uses *uses, tr_key key)
+{
+    TR_EACH (use, *uses)
+        if (use->key == key)
+            return use;
+    return NULL;
+}
+
+void tr_key_uses_free(tr_key_uses *uses)
+{
+    TR_EACH (use, *uses)
+        free(use->text);
+    free(uses->items);
+    *uses = (tr_key_uses){0};
 }

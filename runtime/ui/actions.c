@@ -243,7 +243,8 @@ const tr_action TR_ACTIONS[] = {
     {"chat", {"f2"}, "F2", "chat", TR_LIST_KEYS, TR_IF_CHAT, open_chat, .hidden_when = TR_IF_ENTER_CHATS},
     {"command", {"slash"}, .when = TR_IF_ENTER_CHATS, open_chat, true},
     EXPLAIN(TR_LIST_KEYS, "Page Up", "read back, in chat", 0),
-    EXPLAIN(TR_LIST_KEYS, "Tab", "go to the buttons", TR_IN_PAGE),
+    EXPLAIN(TR_LIST_KEYS, "Tab", "next control or object", 0),
+    EXPLAIN(TR_LIST_KEYS, "Tab, Enter", "use it; arrows adjust", 0),
     /* app/ takes F3, F4 and F5 before the console sees them, and the keyboard takes Ctrl+Q. */
     {NULL, {"f3"}, .when = TR_IN_WINDOW},
     {NULL, {"f4"}, "F4", "message window", TR_LIST_KEYS, TR_IN_WINDOW, .hidden_when = TR_IF_HOSTED},

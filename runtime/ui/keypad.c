@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static const double DEGREES_A_SECOND = 130;
-
 void tr_keypad_free(tr_keypad *keypad)
 {
     free(keypad->held.items);
@@ -64,7 +62,7 @@ void tr_keypad_steer(tr_keypad *keypad, const double down[TR_CONTROL_COUNT], tr_
         double ahead = down[TR_CONTROL_FORWARD] - down[TR_CONTROL_BACK] + keypad->stick.ahead;
         double turn = down[TR_CONTROL_TURN_LEFT] - down[TR_CONTROL_TURN_RIGHT];
         keypad->flying &= visit->walk.may_fly;
-        viewpoint->yaw = remainder(viewpoint->yaw + turn * DEGREES_A_SECOND * seconds, 360);
+        viewpoint->yaw = remainder(viewpoint->yaw + turn * TR_TURNING_SPEED * seconds, 360);
         tr_walk_input input = {
             .ahead = tr_clamp(ahead, -1, 1),
             .right = tr_clamp(down[TR_CONTROL_RIGHT] - down[TR_CONTROL_LEFT] + keypad->stick.right, -1, 1),

@@ -43,6 +43,7 @@ static const struct {
     {XK_Return, XK_KP_Enter, 0, TR_TEXT_EDIT_SUBMIT},
     {XK_Escape, XK_Escape, 0, TR_TEXT_EDIT_CANCEL},
     {XK_Tab, XK_KP_Tab, 0, TR_TEXT_EDIT_COMPLETE},
+    {XK_ISO_Left_Tab, XK_ISO_Left_Tab, 0, TR_TEXT_EDIT_COMPLETE},
 };
 
 static void read_positions(tr_keyboard *keyboard)
@@ -209,8 +210,11 @@ static bool read_focus(tr_keyboard *keyboard, bool gained, tr_input *input)
 
 static bool read_event(tr_keyboard *keyboard, XEvent *event, tr_input *input)
 {
-    if (event->type == KeyPress || event->type == KeyRelease)
-        return read_key(keyboard, event, input);
+    if (event->type == KeyPress || event->type == KeyRelease) {
+        bool has_input = read_key(keyboard, event, input);
+        input->shifted = event->xkey.state & ShiftMask;
+        return has_input;
+    }
     if (XFilterEvent(event, None))
         return false;
     if (event->type == SelectionRequest)

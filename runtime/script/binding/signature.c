@@ -40,6 +40,8 @@ static const tr_parameter_type TYPES[] = {
     {"user",     TR_AS_VALUE, USER_TYPE, 0},
     {"capacity", TR_AS_VALUE, {TR_INTEGER, 1, TR_MAX_CAPACITY, NULL}, 0},
     {"builders", TR_AS_VALUE, {TR_CHOICE, TR_NOBODY_BUILDS, 0, BUILDERS}, 0},
+    {"stick",    TR_AS_VALUE, {TR_CHOICE, TR_LEFT_STICK, 0, TR_STICK_NAMES}, 0},
+    {"view",     TR_AS_VALUE, {TR_CHOICE, TR_ANY_PERSON, 0, TR_VIEW_RULE_NAMES}, 0},
     {"preset",   TR_AS_VALUE, {TR_CHOICE, TR_EXPLOSION, 0, TR_PRESET_NAMES + TR_EXPLOSION}, 0},
 };
 // clang-format on

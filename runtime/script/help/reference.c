@@ -90,8 +90,11 @@ static void write_keys(tr_page *page)
 {
     tr_buffer names = {0};
     tr_buffer_print(&names, "Keys go by position, under their US names:");
-    for (tr_key key = 0; tr_key_name(key); key++)
+    for (tr_key key = 0; tr_key_name(key); key++) {
+        if (key == tr_key_of_pad_button(0))
+            tr_buffer_print(&names, ". A gamepad's buttons go by position too, under their Xbox names:");
         tr_buffer_print(&names, page->markdown ? " `%s`" : " %s", tr_key_name(key));
+    }
     tr_page_text(page, names.items);
     free(names.items);
 }
