@@ -31,6 +31,7 @@ static const syntax MODE = {AS_CHOICE, .words = {"headless", "window", "host", "
                             "headless, window, host or shell"};
 static const syntax STROKE = {AS_CHOICE, .words = {"raise", "flatten", "fell"}, "raise, flatten or fell"};
 static const syntax UP_OR_DOWN = {AS_CHOICE, .words = {"up", "down"}, "down or up"};
+static const syntax SIDE = {AS_CHOICE, .words = {"left", "right"}, "left or right"};
 static const syntax MOUSE_EVENT = {AS_CHOICE, TR_MOUSE_DOWN, .words = {"down", "up", "enter", "leave"},
                                    "down, up, enter or leave"};
 
@@ -107,6 +108,13 @@ static const struct {
     [TR_INPUT_EVENT_CHAT] = {"chat", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_COMMAND] = {"command", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_ANSWER] = {"answer", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
+    [TR_INPUT_EVENT_STICK] = {"stick", {
+        USER_FIELD, FIELD("left|right", stick.side, SIDE), FIELD("X", stick.tilt.x, UNIT),
+        FIELD("Y", stick.tilt.y, UNIT)}},
+    [TR_INPUT_EVENT_AIM] = {"aim", {
+        USER_FIELD, FIELD("OWN", aim.is_own, FLAG),
+        FIELD("X", aim.offset.x, NUMBER), FIELD("Y", aim.offset.y, NUMBER), FIELD("Z", aim.offset.z, NUMBER),
+        FIELD("DX", aim.direction.x, UNIT), FIELD("DY", aim.direction.y, UNIT), FIELD("DZ", aim.direction.z, UNIT)}},
     [TR_INPUT_EVENT_WALK] = {"walk", {USER_FIELD}},
     [TR_INPUT_EVENT_HEADING] = {"heading", {USER_FIELD, FIELD("YAW", heading, NUMBER)}},
     [TR_INPUT_EVENT_PLACE] = {"place", {

@@ -6,6 +6,7 @@
 #include "scene/components/tag.h"
 #include "script/handler_index.h"
 #include "script/run.h"
+#include "stage/player_input.h"
 
 #include <string.h>
 #include <strings.h>
@@ -112,11 +113,10 @@ static bool read_declaration(tr_call *call, tr_handler *handler)
     return true;
 }
 
-static void note_interest(tr_stage *stage, tr_event_type type)
+static void note_interest(tr_stage *stage, tr_event_type type, tr_key key)
 {
-    bool keys = type == TR_KEY_DOWN || type == TR_KEY_UP;
-    stage->script_reads_input |= keys;
-    stage->script_reads_keys |= keys;
+    if (type == TR_KEY_DOWN || type == TR_KEY_UP)
+        tr_stage_want_key(stage, key);
     stage->script_reads_mouse |= type == TR_MOUSE_DOWN || type == TR_MOUSE_UP;
     stage->script_reads_hover |= type == TR_MOUSE_ENTER || type == TR_MOUSE_LEAVE;
     stage->script_reads_chat |= type == TR_CHAT_LINE || type == TR_CHAT_COMMAND;
@@ -141,7 +141,7 @@ bool tr_declare_handler(tr_call *call)
         tr_handler_free(handler);
         return false;
     }
-    note_interest(call->stage, handler->type);
+    note_interest(call->stage, handler->type, handler->key);
     if (handler->type == TR_COLLIDE && call->stage->simulation) {
         want_contacts(call->script, TR_SUBJECT, handler->object, handler->handle);
         want_contacts(call->script, TR_PARTNER, handler->with, handler->with_handle);

@@ -9,6 +9,7 @@
 #include "server/controls.h"
 #include "server/inbox.h"
 #include "server/places.h"
+#include "server/player_input.h"
 #include "server/staged_reload.h"
 #include "server/store/builds.h"
 #include "server/store/earthworks.h"
@@ -201,6 +202,7 @@ void tr_host_attach(tr_host *host, tr_stage *stage)
     TR_EACH (user, stage->users) {
         tr_peer *peer = (*user)->attendant;
         peer->user = *user;
+        peer->announced_input = UINT64_MAX; /* so that they send their sticks and aim to the new script */
         tr_peer_reset_streams(peer);
     }
     TR_EACH (peer, host->peers)
@@ -350,6 +352,7 @@ static void run_tick(tr_host *host)
     tr_host_check_mouse_filters(host);
     TR_EACH_PRESENT (peer, host) {
         tr_peer_send_world_settings(peer);
+        tr_peer_send_wanted_input(peer);
         send_state(peer);
         tr_peer_settle_controls(peer);
     }

@@ -11,6 +11,7 @@
 #include "server/announcements.h"
 #include "server/chat.h"
 #include "server/controls.h"
+#include "server/player_input.h"
 #include "server/questions.h"
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
@@ -138,6 +139,16 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
 static void on_control(tr_peer *peer, const tr_control_message *message)
 {
     tr_peer_take_control(peer, message);
+}
+
+static void on_stick(tr_peer *peer, const tr_stick_message *message)
+{
+    tr_peer_take_stick(peer, message);
+}
+
+static void on_aim(tr_peer *peer, const tr_aim_message *message)
+{
+    tr_peer_take_aim(peer, message);
 }
 
 static void on_away(tr_peer *peer, const tr_away_message *message)

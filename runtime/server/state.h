@@ -47,6 +47,7 @@ struct tr_peer {
     } place; /* for places.c */
     tr_node announced_avatar;
     tr_world_summary announced_world;
+    uint64_t announced_input; /* see player_input.c */
     uint64_t question;
     char *question_text;
     struct {

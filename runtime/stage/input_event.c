@@ -3,6 +3,7 @@
 #include "scene/node.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/transform.h"
+#include "stage/player_input.h"
 
 #include <string.h>
 
@@ -139,6 +140,10 @@ void tr_stage_repeat(tr_stage *stage, const tr_input_event *event)
         tr_stage_command(stage, user, event->text.bytes);
     else if (kind == TR_INPUT_EVENT_ANSWER && user->question)
         tr_stage_answer(stage, user, user->question->id, event->text.bytes);
+    else if (kind == TR_INPUT_EVENT_STICK)
+        tr_stage_tilt_stick(stage, user, (tr_stick_side)event->stick.side, event->stick.tilt);
+    else if (kind == TR_INPUT_EVENT_AIM)
+        tr_stage_aim(stage, user, event->aim);
     else if (kind == TR_INPUT_EVENT_WALK)
         tr_user_walked(stage, user);
     else if ((kind == TR_INPUT_EVENT_PLACE || kind == TR_INPUT_EVENT_POSE) &&

@@ -45,6 +45,8 @@ typedef enum {
     TR_INPUT_EVENT_CHAT,
     TR_INPUT_EVENT_COMMAND,
     TR_INPUT_EVENT_ANSWER,
+    TR_INPUT_EVENT_STICK,
+    TR_INPUT_EVENT_AIM,
     TR_INPUT_EVENT_WALK,
     TR_INPUT_EVENT_HEADING,
     TR_INPUT_EVENT_PLACE,
@@ -105,6 +107,11 @@ typedef struct tr_input_event {
         struct {
             tr_text route, value;
         } control;
+        struct {
+            int side;
+            tr_stick tilt;
+        } stick;
+        tr_aim aim;
         double heading;
         struct {
             tr_vec3 position;

@@ -45,6 +45,7 @@ void tr_stage_destroy(tr_stage *stage)
     tr_simulation_destroy(stage->simulation);
     free(stage->window.title);
     tr_input_free(stage);
+    tr_key_uses_free(&stage->wanted_input.keys);
     tr_users_free(stage);
     free(stage);
 }

@@ -98,6 +98,7 @@ typedef struct tr_stage {
     unsigned keys_down[TR_MAX_KEYS]; /* by how many users */
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     bool script_reads_input; /* so the viewer's own controls keep out of its way */
+    tr_wanted_input wanted_input;
     struct {
         bool are_awaited; /* the script has called WaitForClick */
         uint64_t count;

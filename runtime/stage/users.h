@@ -1,9 +1,9 @@
 /* The people in a movie, and the rules that its script sets for them. */
 #pragma once
 
-#include "base/keys.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "character/player_input.h"
 #include "character/walk.h"
 #include "scene/components/ownership.h"
 #include "stage/services.h"
@@ -47,6 +47,10 @@ typedef struct tr_user {
     tr_question *question;
     tr_node camera, own_camera, caption; /* `camera` is the one chosen for them, and may be `own_camera` */
     tr_view_cue directed, freed;
+    tr_stick sticks[TR_STICK_COUNT];
+    tr_aim aim; /* zeroed until they send one */
+    tr_user_options options;
+    uint64_t options_version; /* counts their changes */
     struct {
         bool announced, keys_down[TR_MAX_KEYS]; /* as they will be once the queue is delivered */
         bool pressed[TR_MAX_KEYS], held_back;   /* in `frame` */

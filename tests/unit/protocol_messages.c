@@ -12,6 +12,10 @@ static const char *const EXAMPLES[] = {
     "{'type':'say','text':'Hello'}",
     "{'type':'answer','question':3,'text':''}",
     "{'type':'key','key':'space','down':false}",
+    "{'type':'stick','side':'left','x':0.5,'y':-0.25}",
+    "{'type':'aim','own':true,'offset':[0,0.5,4],'direction':[0,0,-1]}",
+    ("{'type':'input','keys':['space','r'],'labels':['Fire',''],'any':false,'sticks':['left'],'aim':true,"
+     "'view':'first','mouselook':true}"),
     "{'type':'mouse','event':'enter','object':7,'point':[1,0.5,-2],'button':0}",
     "{'type':'control','object':7,'kind':4096,'key':'length','value':'0.3','serial':1}",
     "{'type':'away','away':true}",

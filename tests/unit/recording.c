@@ -40,6 +40,8 @@ static const char *const ONE_OF_EACH[TR_INPUT_EVENT_COUNT] = {
     "chat 2 \"hello\"",
     "command 2 \"go\"",
     "answer 2 \"56\"",
+    "stick 2 right 0.5 -0.25",
+    "aim 2 1 3 4 5 0.1 0.2 0.3",
     "walk 2",
     "heading 2 0.10000000000000002",
     "place 2 3 4 5 6 7 8",

@@ -24,6 +24,8 @@ enum { TR_PROTOCOL_VERSION = 1 };
     MESSAGE(SAY, say,       FIELD(text, text)) \
     MESSAGE(ANSWER, answer, FIELD(id, question) FIELD(text, text)) \
     MESSAGE(KEY, key,       FIELD(text, key) FIELD(flag, down)) \
+    MESSAGE(STICK, stick,   FIELD(text, side) FIELD(number, x) FIELD(number, y)) \
+    MESSAGE(AIM, aim,       FIELD(flag, own) FIELD(point, offset) FIELD(point, direction)) \
     MESSAGE(MOUSE, mouse,   FIELD(text, event) FIELD(id, object) FIELD(point, point) FIELD(id, button)) \
     MESSAGE(CONTROL, control, FIELD(id, object) FIELD(id, kind) FIELD(text, key) FIELD(text, value) FIELD(id, serial)) \
     MESSAGE(AWAY, away,     FIELD(flag, away))
@@ -50,6 +52,8 @@ enum { TR_PROTOCOL_VERSION = 1 };
                                       FIELD(optional_flag, dig) FIELD(texts, reads) FIELD(text, fault) \
                                       FIELD(id_or_text, camera) FIELD(text, down) FIELD(text, up) \
                                       FIELD(text, hover)) \
+    MESSAGE(INPUT, input,             FIELD(texts, keys) FIELD(texts, labels) FIELD(flag, any) FIELD(texts, sticks) \
+                                      FIELD(flag, aim) FIELD(text, view) FIELD(flag, mouselook)) \
     MESSAGE(RESUMED, resumed, ) \
     MESSAGE(PEOPLE, people,           FIELD(people, here) FIELD(ids, left)) \
     MESSAGE(CHAT, chat,               FIELD(text, kind) FIELD(optional_id, user) FIELD(text, name) FIELD(text, text) \

@@ -2,6 +2,7 @@
 #include "net/visitor/control_messages.h"
 
 #include "net/visitor/control_changes.h"
+#include "net/visitor/player_input.h"
 #include "scene/components/control.h"
 #include "scene/transform.h"
 
@@ -99,6 +100,7 @@ static void on_welcome(tr_visitor *v, const tr_welcome_message *message)
     v->visit.presence = v->replica ? TR_ARRIVING : TR_PRESENT;
     tr_replace_text(&v->visit.trouble, NULL);
     tr_visitor_forget_people(v);
+    tr_visitor_take_wanted_input(v, &(tr_input_message){0});
     if (v->away) {
         v->away = false;
         tr_visitor_set_away(v, true);
@@ -150,6 +152,11 @@ static void on_world(tr_visitor *v, const tr_world_message *message)
     const char *camera = message->camera.text;
     v->own_view = camera && strcmp(camera, "own") == 0;
     v->camera = message->camera.id;
+}
+
+static void on_input(tr_visitor *v, const tr_input_message *message)
+{
+    tr_visitor_take_wanted_input(v, message);
 }
 
 static void on_resumed(tr_visitor *v, const tr_resumed_message *message)
@@ -314,6 +321,7 @@ void tr_visitor_send(tr_visitor *v, const tr_message *message)
 {
     if (!tr_visitor_is_admitted(v) && message->type != TR_MESSAGE_HELLO)
         return;
+    tr_visitor_send_aim_before(v, message);
     tr_buffer text = tr_message_write(message);
     v->link.send(v->link.context, text.items, text.count, false);
     free(text.items);

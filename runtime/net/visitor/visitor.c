@@ -14,6 +14,7 @@ tr_visitor *tr_visitor_create(const tr_visitor_link *link, const tr_credentials 
     tr_replace_text(&v->name, credentials->name);
     tr_replace_text(&v->device, credentials->device);
     v->resumes = credentials->resumes;
+    v->sent.aim = TR_STRAIGHT_AIM;
     v->visit = (tr_visit){.title = tr_copy_text("Troupe"), .width = 1280, .height = 720};
     v->replica = link->world ? NULL : tr_replica_create(link->want_asset, link->context);
     v->prediction = tr_prediction_create();
@@ -33,6 +34,7 @@ void tr_visitor_destroy(tr_visitor *v)
     tr_requests_free(&v->requests);
     tr_control_changes_free(v);
     tr_texts_free(&v->visit.choices);
+    tr_key_uses_free(&v->visit.input.keys);
     tr_prediction_destroy(v->prediction);
     if (v->replica)
         tr_replica_destroy(v->replica);

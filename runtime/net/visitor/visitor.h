@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/blob.h"
+#include "character/player_input.h"
 #include "character/walk.h"
 #include "net/protocol/messages.h"
 #include "net/replica/replica.h"
@@ -69,6 +70,8 @@ typedef struct {
     uint64_t people_version;
     bool walks, may_build, may_dig;
     tr_walk_rules walk;
+    tr_wanted_input input;
+    tr_user_options options;
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
     /* What the script's mouse handlers are for, as the `world` message gives it; or NULL. */
     char *down_filters, *up_filters, *hover_filters;

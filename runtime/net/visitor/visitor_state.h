@@ -16,6 +16,13 @@ struct tr_visitor {
     tr_prediction *prediction;
     uint64_t earlier_teleports; /* on connections before this one */
     tr_walk_input steering;
+    tr_aim aim; /* zeroed for a bot */
+    struct {
+        tr_stick sticks[TR_STICK_COUNT];
+        tr_aim aim;
+        bool is_stick_known[TR_STICK_COUNT], is_aim_known; /* the host still has it */
+        double sticks_due[TR_STICK_COUNT], aim_due;
+    } sent;
     tr_requests requests;
     struct {
         TR_ARRAY(struct tr_pending_change) all; /* oldest first */

@@ -41,6 +41,7 @@ const tr_command_group *tr_command_groups(void)
         {"The stage", TR_STAGE_COMMANDS},
         {"Time and events", TR_TIME_COMMANDS},
         {"Worlds", TR_WORLD_COMMANDS},
+        {"Keys, sticks and views", TR_PLAYER_INPUT_COMMANDS},
         {"Bots", TR_BOT_COMMANDS},
         {0},
     };

@@ -7,6 +7,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "script/commands/held_key.h"
 #include "script/run.h"
 
 static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
@@ -243,6 +244,10 @@ const tr_command TR_BOT_COMMANDS[] = {
     {"Click", click, "object:object", TR_BOT_ONLY,
      "Presses and releases the left button on its middle. That presses a button, and flips a toggle.",
      "Click door"},
+    {"HoldKey", tr_hold_key, "key:word seconds:seconds", TR_BOT_ONLY,
+     "Presses the key, waits that long, and lets it go. The script hears it, and where people walk it walks, turns, runs "
+     "or jumps as theirs would.",
+     "HoldKey w 0.2"},
     {"Answer", answer, "text:text", TR_BOT_ONLY,
      "Answers the world's `Ask`, waiting up to five seconds for the question to come.",
      "Click quiz; Answer 56"},

@@ -6,6 +6,7 @@
 #include "script/run.h"
 #include "script/sandbox.h"
 #include "script/variables/closure.h"
+#include "stage/player_input.h"
 
 #include <string.h>
 
@@ -67,7 +68,7 @@ static bool key_pressed(tr_call *call)
     tr_user *user;
     if (!tr_key_of(call, call->arg[0].word, &key))
         return false;
-    call->stage->script_reads_input = call->stage->script_reads_keys = true;
+    tr_stage_want_key(call->stage, key);
     bool is_down =
         tr_find_viewer(call, &call->arg[1], &user) && (user ? user->keys_down[key] : call->stage->keys_down[key] > 0);
     if (is_down)
