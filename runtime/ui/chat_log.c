@@ -111,6 +111,24 @@ static double draw_entry(tr_hud *hud, const tr_chat_entry *entry, tr_area room, 
     return top;
 }
 
+/* As draw_entry, with as much of the text as fits. */
+static double draw_start_of_entry(tr_hud *hud, const tr_chat_entry *entry, tr_area room, double opacity)
+{
+    double top = draw_entry(hud, entry, room, opacity, false);
+    for (size_t size = strlen(entry->text); top < room.y && (size = size * 3 / 4);) {
+        tr_chat_entry start = *entry;
+        start.text = tr_shortened(entry->text, size);
+        top = draw_entry(hud, &start, room, opacity, false);
+        free(start.text);
+    }
+    return top;
+}
+
+bool tr_chat_log_has_news(const tr_chat_log *log, double now)
+{
+    return log->entries.count && now < log->entries.items[log->entries.count - 1].time + LOG_TIME;
+}
+
 void tr_chat_log_draw(const tr_chat_log *log, tr_hud *hud, tr_area area, bool is_open, double now)
 {
     double gap = round(0.2 * hud->em);
@@ -126,7 +144,10 @@ void tr_chat_log_draw(const tr_chat_log *log, tr_hud *hud, tr_area area, bool is
         double opacity = is_open || log->scrolled ? 1 : opacity_at(now - entry->time, LOG_TIME);
         if (opacity == 0)
             return;
-        area.height = draw_entry(hud, entry, area, opacity, i + 1 == shown) - gap - area.y;
+        bool is_latest = i + 1 == shown;
+        double top = is_latest && !is_open ? draw_start_of_entry(hud, entry, area, opacity)
+                                           : draw_entry(hud, entry, area, opacity, is_latest);
+        area.height = top - gap - area.y;
     }
 }
 
@@ -134,19 +155,15 @@ typedef struct {
     tr_area areas[MOST_BUBBLES];
     tr_user_id speakers[MOST_BUBBLES];
     size_t count;
+    const tr_free_space *space;
 } bubbles;
-
-static bool overlap(tr_area a, tr_area b)
-{
-    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
 
 /* Older ones give way upwards. */
 static tr_area clear_of(const bubbles *placed, tr_area area, double gap)
 {
     for (size_t round = 0; round < placed->count; round++)
         for (size_t i = 0; i < placed->count; i++)
-            if (overlap(area, placed->areas[i]))
+            if (tr_area_common(area, placed->areas[i]).width > 0)
                 area.y = placed->areas[i].y - gap - area.height;
     return area;
 }
@@ -160,9 +177,14 @@ static tr_area draw_bubble(tr_hud *hud, const bubbles *placed, const char *words
     tr_pen pen = {em, 15 * em, tr_faded(TR_DARK_INK, opacity), .centred = true};
     tr_extent size = tr_panel_measure(panel, text, pen);
     tr_area area = {0, 0, round(size.width + 1.4 * em), round(size.height + 0.7 * em)};
-    area.x = round(tr_clamp(x - area.width / 2, 0, panel->width - area.width));
-    area.y = round(tr_max(y - tail / 2 - area.height, 0));
+    tr_area bounds = placed->space->bounds;
+    area.x = round(tr_clamp(x - area.width / 2, bounds.x, bounds.x + bounds.width - area.width));
+    area.y = round(tr_max(y - tail / 2 - area.height, bounds.y));
     area = clear_of(placed, area, tail);
+    if (!tr_free_space_is_clear(placed->space, area)) {
+        free(text);
+        return (tr_area){0};
+    }
     x = tr_clamp(x, area.x + em, area.x + area.width - em);
     tr_color paper = {1, 1, 1, opacity};
     tr_panel_rounded_rectangle(panel, (tr_area){area.x - 1, area.y - 1, area.width + 2, area.height + 3}, 0.8 * em, 0,
@@ -190,14 +212,15 @@ static bool place_over(const tr_hud *hud, const tr_world *world, tr_node avatar,
     tr_vec3 head = tr_add_scaled(tr_node_world_position(world, avatar), TR_AXIS_Y, TR_WALKER_HEIGHT + 0.05);
     if (tr_distance(head, view->eye) > BUBBLE_REACH || !tr_hud_project(hud, view, head, x, y))
         return false;
-    *y -= tr_max(0.055 * hud->panel.height, 16);
-    return *x > 0 && *x < hud->panel.width && *y < hud->panel.height;
+    tr_area picture = tr_panel_layout(&hud->panel).picture;
+    *y -= tr_max(0.055 * picture.height, 16);
+    return *x > picture.x && *x < picture.x + picture.width && *y < picture.y + picture.height;
 }
 
-void tr_draw_bubbles(const tr_chat_log *log, tr_hud *hud, const tr_visitor *visitor, const tr_view *view,
-                     tr_node unseen, double now)
+void tr_draw_bubbles(const tr_chat_log *log, tr_hud *hud, const tr_free_space *space, const tr_visitor *visitor,
+                     const tr_view *view, tr_node unseen, double now)
 {
-    bubbles placed = {0};
+    bubbles placed = {.space = space};
     for (size_t i = log->entries.count; i-- && placed.count < MOST_BUBBLES;) {
         const tr_chat_entry *entry = &log->entries.items[i];
         if (now - entry->time > MOST_BUBBLE_TIME)

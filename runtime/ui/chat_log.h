@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/visitor/visitor.h"
+#include "ui/free_space.h"
 #include "ui/hud.h"
 
 enum { TR_MOST_CHAT_ENTRIES = 500 };
@@ -28,9 +29,12 @@ void tr_chat_log_note(tr_chat_log *log, const char *text, tr_color color, double
 /* Positive goes back. */
 void tr_chat_log_scroll(tr_chat_log *log, int entries);
 
-/* Upwards from the foot of the area. Unless it is open, old entries are left out. */
+/* Upwards from the foot of the area. Unless it is open, old entries are left out, and the latest is cut to fit. */
 void tr_chat_log_draw(const tr_chat_log *log, tr_hud *hud, tr_area area, bool is_open, double now);
 
-/* `unseen` is an avatar that gets none. */
-void tr_draw_bubbles(const tr_chat_log *log, tr_hud *hud, const tr_visitor *visitor, const tr_view *view,
-                     tr_node unseen, double now);
+/* Whether it has an entry that has not faded. */
+bool tr_chat_log_has_news(const tr_chat_log *log, double now);
+
+/* `unseen` is an avatar that gets none. A bubble that would cover an obstacle is left out. */
+void tr_draw_bubbles(const tr_chat_log *log, tr_hud *hud, const tr_free_space *space, const tr_visitor *visitor,
+                     const tr_view *view, tr_node unseen, double now);

@@ -28,8 +28,7 @@ void tr_hud_free(tr_hud *hud)
 const tr_button *tr_hud_button_at(const tr_hud *hud, double x, double y)
 {
     for (size_t i = hud->buttons.count; i--;) {
-        const tr_area *area = &hud->buttons.items[i].area;
-        if (x >= area->x && x < area->x + area->width && y >= area->y && y < area->y + area->height)
+        if (tr_area_holds(hud->buttons.items[i].area, x, y))
             return &hud->buttons.items[i];
     }
     return NULL;
@@ -124,6 +123,19 @@ void tr_hud_move_card(tr_hud *hud, const tr_card *card, double dx, double dy)
     }
 }
 
+void tr_hud_drop_card(tr_hud *hud, const tr_card *card)
+{
+    hud->panel.marks.count = card->mark;
+    hud->buttons.count = card->button;
+}
+
+double tr_hud_size_to_fit(const tr_hud *hud, const char *text, double size, tr_extent room)
+{
+    while (size > 4 && tr_panel_measure(&hud->panel, text, (tr_pen){size, room.width}).height > room.height)
+        size *= 0.85;
+    return size;
+}
+
 void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen)
 {
     pen.wrap = card->width;
@@ -201,35 +213,38 @@ void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns
     card->y += height + GAP * hud->em;
 }
 
+/* Within the picture, so that it can be placed beside the stage's panel. */
+static tr_pen tag_pen(const tr_hud *hud, tr_color ink)
+{
+    double room = tr_panel_layout(&hud->panel).picture.width - 2 * hud->margin;
+    return (tr_pen){0.9 * hud->em, tr_clamp(room - 1.2 * hud->em - 1, hud->em, 30 * hud->em), ink, .centred = true};
+}
+
+tr_extent tr_hud_tag_size(const tr_hud *hud, const char *text)
+{
+    tr_extent size = tr_panel_measure(&hud->panel, text, tag_pen(hud, TR_INK));
+    return (tr_extent){round(size.width + 1.2 * hud->em), round(size.height + 0.5 * hud->em)};
+}
+
 tr_area tr_hud_tag(tr_hud *hud, double x, double y, const char *text, tr_color ink, double opacity)
 {
-    double em = hud->em, room = hud->panel.width - 2 * hud->margin;
-    tr_pen pen = {0.9 * em, tr_min(room - 1.2 * em, 30 * em), tr_faded(ink, opacity), .centred = true};
-    tr_extent size = tr_panel_measure(&hud->panel, text, pen);
-    tr_area area = {0, round(y), round(size.width + 1.2 * em), round(size.height + 0.5 * em)};
-    area.x = round(tr_clamp(x - area.width / 2, hud->margin, hud->margin + room - area.width));
+    tr_extent size = tr_hud_tag_size(hud, text);
+    tr_area area = {round(tr_clamp(x - size.width / 2, hud->margin, hud->panel.width - hud->margin - size.width)),
+                    round(y), size.width, size.height};
     tr_hud_shade(hud, area, opacity);
-    tr_panel_write(&hud->panel, area.x + 0.6 * em, area.y + 0.25 * em, text, pen);
+    tr_panel_write(&hud->panel, area.x + 0.6 * hud->em, area.y + 0.25 * hud->em, text,
+                   tag_pen(hud, tr_faded(ink, opacity)));
     return area;
 }
 
 bool tr_hud_project(const tr_hud *hud, const tr_view *view, tr_vec3 point, double *x, double *y)
 {
-    tr_vec3 offset = tr_sub(point, view->eye);
-    double depth = tr_dot(offset, view->axes.forward);
-    if (!(depth > view->near))
-        return false;
-    double pixels = hud->panel.height / (2 * tr_view_slope(view) * depth);
-    *x = hud->panel.width / 2 - pixels * tr_dot(offset, view->axes.side);
-    *y = hud->panel.height / 2 - pixels * tr_dot(offset, view->axes.up);
-    return true;
+    tr_screen_layout layout = tr_panel_layout(&hud->panel);
+    return tr_screen_project(&layout, view, point, x, y);
 }
 
 tr_vec3 tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y)
 {
-    double slope = 2 * tr_view_slope(view) / hud->panel.height;
-    tr_vec3 direction = tr_add_scaled(view->axes.forward, view->axes.side, slope * (hud->panel.width / 2 - x));
-    direction = tr_add_scaled(direction, view->axes.up, slope * (hud->panel.height / 2 - y));
-    tr_normalize(&direction);
-    return direction;
+    tr_screen_layout layout = tr_panel_layout(&hud->panel);
+    return tr_screen_unproject(&layout, view, x, y);
 }

@@ -13,11 +13,14 @@
 #define TR_GOOD ((tr_color){0.55, 0.9, 0.62, 1})
 #define TR_BAD ((tr_color){1, 0.6, 0.55, 1})
 
-/* A click there does the action with that id, or with no action chooses that item of a list. */
+enum { TR_MORE_CHOICES = -1 };
+
+/* A click there does the action with that id, or gives that choice, or with neither chooses that item of a list. */
 typedef struct {
     tr_area area;
     const char *action;
     int item;
+    int choice; /* among a question's, from 1; or TR_MORE_CHOICES */
 } tr_button;
 
 typedef struct {
@@ -64,6 +67,12 @@ tr_area tr_hud_close_card(tr_hud *hud, const tr_card *card);
 /* Moves the card last closed, with all that is on it. */
 void tr_hud_move_card(tr_hud *hud, const tr_card *card, double dx, double dy);
 
+/* Takes away the card last closed, with all that is on it. */
+void tr_hud_drop_card(tr_hud *hud, const tr_card *card);
+
+/* The largest up to `size` at which the text, wrapped, fits the room. */
+double tr_hud_size_to_fit(const tr_hud *hud, const char *text, double size, tr_extent room);
+
 void tr_card_write(tr_hud *hud, tr_card *card, const char *text, tr_pen pen);
 
 /* A box with the line in it, or with the placeholder while that is empty. */
@@ -81,6 +90,7 @@ double tr_hints_width(const tr_hud *hud, const tr_hint *hints);
 
 /* A short text on a background of its own, centred on `x` and kept inside the window. */
 tr_area tr_hud_tag(tr_hud *hud, double x, double y, const char *text, tr_color ink, double opacity);
+tr_extent tr_hud_tag_size(const tr_hud *hud, const char *text);
 
 /* Where a point of the world is in the window. False if it is behind the eye. */
 bool tr_hud_project(const tr_hud *hud, const tr_view *view, tr_vec3 point, double *x, double *y);

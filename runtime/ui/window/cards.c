@@ -24,14 +24,6 @@ static tr_pen note_pen(const tr_hud *hud)
     return (tr_pen){0.85 * hud->em, 0, TR_QUIET_INK};
 }
 
-/* The largest up to `size` at which the text is no taller than that. */
-static double size_to_fit(const tr_hud *hud, const char *text, double size, double width, double height)
-{
-    while (size > 4 && tr_panel_measure(&hud->panel, text, (tr_pen){size, width}).height > height)
-        size *= 0.85;
-    return size;
-}
-
 static void centre(tr_hud *hud, const tr_card *card)
 {
     tr_area area = tr_hud_close_card(hud, card);
@@ -114,29 +106,38 @@ tr_area tr_draw_palette(tr_console *c)
     return tr_hud_close_card(hud, &card);
 }
 
-tr_area tr_draw_reply(tr_console *c, double foot)
+tr_area tr_draw_reply(tr_console *c, tr_area room)
 {
     tr_hud *hud = &c->hud;
     bool is_detail = c->typing == TR_TYPING_DETAIL, is_open = is_detail || c->typing == TR_TYPING_ANSWER;
     const char *whole = is_detail ? tr_console_detail_question(c) : tr_console_question(c);
     const char *note = is_detail ? NULL : tr_console_question_note(c);
     char *question = strlen(whole) > LONGEST_QUESTION ? tr_shortened(whole, LONGEST_QUESTION) : tr_copy_text(whole);
-    double width = width_for(hud, DIALOG_WIDTH);
-    tr_card card = tr_hud_open_card(hud, round((hud->panel.width - width) / 2), 0, width);
-    double size = size_to_fit(hud, question, 1.15 * hud->em, card.width, foot - 7 * hud->em);
-    tr_card_write(hud, &card, question, (tr_pen){size, 0, is_detail ? TR_INK : TR_ACCENT});
+    bool has_choices = !is_detail && c->question.choices.count;
+    tr_card card = tr_hud_open_card(hud, room.x, 0, room.width);
+    /* The rest is for the card's edges, its hints and the note. */
+    double inside = room.height - (note ? 5.5 : 3.5) * hud->em;
+    tr_extent for_question = {card.width,
+                              has_choices ? tr_min(inside - 5 * hud->em, 0.6 * inside) : inside - 3.5 * hud->em};
+    tr_card_write(
+        hud, &card, question,
+        (tr_pen){tr_hud_size_to_fit(hud, question, 1.15 * hud->em, for_question), 0, is_detail ? TR_INK : TR_ACCENT});
     free(question);
     if (note)
         tr_card_write(hud, &card, note, note_pen(hud));
-    if (is_open)
+    if (has_choices)
+        tr_draw_choices(c, &card, room.height - 2.6 * hud->em - card.y);
+    else if (is_open)
         tr_card_line(hud, &card, is_detail ? &c->reply : &c->question.answer,
                      is_detail ? "Type, or paste with Ctrl+V" : "Your answer");
-    if (c->typing != TR_TYPING_CHAT)
+    if (has_choices && is_open && !note && !c->question.marked)
+        tr_card_hints(hud, &card, (tr_hint[]){{"Arrows", "choose"}, {"Esc", "pass", "pass"}, {0}}, 1);
+    else if (c->typing != TR_TYPING_CHAT)
         draw_actions(c, &card, TR_LIST_REPLY, TR_LIST_REPLY, 1);
     tr_area area = tr_hud_close_card(hud, &card);
-    area.y = foot - area.height;
+    area.y = room.y + room.height - area.height;
     tr_hud_move_card(hud, &card, 0, area.y);
-    hud->caret_y += is_open ? area.y : 0;
+    hud->caret_y += is_open && !has_choices ? area.y : 0;
     return area;
 }
 
@@ -155,7 +156,7 @@ void tr_draw_link(tr_console *c)
     char *url = spelt_out(c->link);
     tr_card card = tr_hud_open_card(hud, 0, 0, width_for(hud, strlen(c->link) > 300 ? INFINITY : DIALOG_WIDTH));
     tr_card_write(hud, &card, "Open this page in your browser?", heading_pen(hud));
-    double size = size_to_fit(hud, url, hud->em, card.width, hud->panel.height - 7 * hud->em);
+    double size = tr_hud_size_to_fit(hud, url, hud->em, (tr_extent){card.width, hud->panel.height - 7 * hud->em});
     tr_card_write(hud, &card, url, (tr_pen){size, 0, TR_ACCENT});
     draw_actions(c, &card, TR_LIST_LINK, TR_LIST_LINK, 1);
     centre(hud, &card);

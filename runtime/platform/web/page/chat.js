@@ -1,6 +1,5 @@
-// What has been said, the line to say more, and the script's questions.
-import { byId, focusWorld, isComposing, isTyping, make, nameTag, onEntry, setText, watch } from './dom.js';
-import { setUpDrafts } from './drafts.js';
+// What has been said, and the line to say more.
+import { byId, focusWorld, isComposing, make, nameTag, onEntry } from './dom.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -82,28 +81,4 @@ export function setUpChat(engine) {
         const entry = news.text && entryFor(news);
         if (entry) addEntry(log, entry);
     });
-}
-
-/** @param {Engine} engine */
-export function setUpQuestions(engine) {
-    const form = byId('question');
-    const line = byId('answer', HTMLInputElement);
-    const pass = () => engine.answer('');
-    onEntry(line, () => line.value.trim() && engine.answer(line.value), pass);
-    byId('pass').onclick = pass;
-    engine.on('open', ({ kind }) => kind === 'answer' && line.focus());
-    line.addEventListener('input', () => engine.draftAnswer(line.value));
-    watch(engine, ['questionNote'], ({ questionNote }) => {
-        setText(byId('question-note'), questionNote ?? '');
-        setText(byId('pass'), questionNote ? 'Close' : 'Pass');
-    });
-    watch(engine, ['question'], ({ question, answer }) => {
-        const isAsked = typeof question === 'string';
-        if (!isAsked && form.contains(document.activeElement)) focusWorld();
-        form.hidden = !isAsked;
-        setText(byId('question-text'), question ?? '');
-        line.value = isAsked ? answer : '';
-        if (isAsked && !isTyping()) line.focus();
-    });
-    setUpDrafts(engine);
 }

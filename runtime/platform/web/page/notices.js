@@ -5,7 +5,10 @@ import { asSentence, byId, disclose, make, nameTag, setText, watch } from './dom
 
 /** @param {Engine} engine */
 export function setUpNotices(engine) {
-    watch(engine, ['title'], ({ title }) => (document.title = title || 'Troupe'));
+    watch(engine, ['title'], ({ title }) => {
+        document.title = title || 'Troupe';
+        setText(byId('title'), title ?? '');
+    });
     watch(engine, ['presence', 'hasBeenPresent', 'trouble'], ({ presence, hasBeenPresent, trouble }) => {
         const isBroken = hasBeenPresent && presence === 'connecting';
         setText(byId('connection'), isBroken ? `${trouble ? asSentence(trouble) : ''} Reconnecting…` : '');
