@@ -29,6 +29,7 @@ tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_p
 void tr_console_destroy(tr_console *c)
 {
     tr_hud_free(&c->hud);
+    tr_free_space_free(&c->free_space);
     tr_chat_log_free(&c->log);
     tr_radar_free(&c->radar);
     tr_keypad_free(&c->keypad);
@@ -36,6 +37,7 @@ void tr_console_destroy(tr_console *c)
     tr_line_free(&c->chat);
     tr_line_free(&c->reply);
     tr_line_free(&c->question.answer);
+    tr_texts_free(&c->question.choices);
     free(c->question.text);
     free(c->question.sent);
     free(c->placed.change.items);
@@ -89,6 +91,8 @@ static void click_button(tr_console *c, const tr_button *button)
 {
     if (button->action)
         tr_console_act(c, button->action);
+    else if (button->choice)
+        tr_console_click_choice(c, button->choice);
     else if (button->item >= 0)
         tr_console_choose(c, button->item);
 }

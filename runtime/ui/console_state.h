@@ -5,6 +5,7 @@
 #include "ui/building/build_tool.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
+#include "ui/free_space.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
@@ -17,9 +18,12 @@ typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL
 typedef struct {
     char *text; /* of the latest question; or NULL */
     bool is_open;
-    tr_line_editor answer; /* to that question, should it be asked again */
-    char *sent;            /* the answer that was given to it; or NULL */
-    double needed_at;      /* when the box last had a question or a text */
+    tr_line_editor answer;   /* to that question, should it be asked again */
+    char *sent;              /* the answer that was given to it; or NULL */
+    double needed_at;        /* when the box last had a question or a text */
+    tr_texts choices;        /* none if the answer is typed */
+    size_t marked;           /* the choice that Enter gives, from 1; or 0 */
+    size_t shown, next_page; /* a window shows the page with the choice `shown`; the next starts with `next_page` */
 } tr_question_box;
 
 struct tr_console {
@@ -31,6 +35,7 @@ struct tr_console {
     void *context;
 
     tr_hud hud;
+    tr_free_space free_space;
     tr_chat_log log;
     tr_radar radar;
     tr_keypad keypad;
@@ -99,6 +104,10 @@ const char *tr_console_question_note(const tr_console *console);
 void tr_console_follow_question(tr_console *console);
 bool tr_console_send_answer(tr_console *console);
 void tr_console_pass_question(tr_console *console);
+bool tr_console_choose_answer(tr_console *console, size_t index);
+/* Does what a key means among the question's choices. False if there are none, or it is not for them. */
+bool tr_console_type_choice(tr_console *console, const tr_input *input);
+void tr_console_click_choice(tr_console *console, int choice);
 
 /* commands.c: false for a line that is for the host. */
 bool tr_console_command(tr_console *console, const char *line);
@@ -120,6 +129,11 @@ void tr_console_follow_build_tool(tr_console *console);
 void tr_console_write_drafts(const tr_console *console, tr_buffer *out);
 void tr_console_read_drafts(tr_console *console, const tr_json *drafts);
 
-/* picture_overlays.c */
-tr_area tr_radar_corner(const tr_hud *hud);
+/* picture_overlays.c. Beginning surveys the free space and draws the speech bubbles; the others take places in it. */
+void tr_begin_overlays(tr_console *console, const tr_view *view, tr_area bounds, double gap);
+/* Leaves room for something of that size under it, and gives that room; empty if there is no place for both. */
+tr_area tr_draw_radar(tr_console *console, tr_extent caption);
+tr_area tr_place_notice(tr_console *console, tr_extent size);
+/* For the log, the chat line and the question, stacked up from its foot. Empty if there is no room for the log. */
+tr_area tr_place_conversation(tr_console *console, double em, bool is_chatting);
 void tr_draw_owner(tr_console *console);

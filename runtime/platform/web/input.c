@@ -66,6 +66,18 @@ static bool answer(tr_console *c, const tr_json *message)
     return true;
 }
 
+static bool choose_answer(tr_console *c, const tr_json *message)
+{
+    double index = number_of(message, "index");
+    return index >= 0 && index < (double)c->question.choices.count && tr_console_choose_answer(c, (size_t)index);
+}
+
+static bool take_layout(tr_console *c, const tr_json *message)
+{
+    tr_web_read_layout(c->context, message);
+    return true;
+}
+
 static bool restore_drafts(tr_console *c, const tr_json *message)
 {
     tr_console_read_drafts(c, message);
@@ -220,6 +232,8 @@ static const struct {
 } HANDLERS[] = {{"say", say},
                 {"answer", answer},
                 {"draftAnswer", draft_answer},
+                {"chooseAnswer", choose_answer},
+                {"layout", take_layout},
                 {"restore", restore_drafts},
                 {"act", act},
                 {"hold", hold},

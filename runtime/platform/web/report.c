@@ -102,6 +102,15 @@ static void put_status(const tr_web_visit *v, tr_buffer *out)
     tr_json_put_flag(out, "readsKeys", visit->script_reads_keys);
 }
 
+static void put_choices(const tr_web_visit *v, tr_buffer *out)
+{
+    const tr_question_box *box = &v->console->question;
+    tr_json_open(out, "choices", '[');
+    for (size_t i = 0; box->is_open && i < box->choices.count; i++)
+        tr_json_put_text(out, NULL, box->choices.items[i]);
+    tr_json_close(out, ']');
+}
+
 static void put_loading(const tr_web_visit *v, tr_buffer *out)
 {
     const tr_downloads *downloads = &v->downloads;
@@ -243,7 +252,7 @@ static void put_actions(tr_web_visit *v, tr_buffer *out)
 static void put_changes(tr_web_visit *v, tr_buffer *out)
 {
     static void (*const parts[TR_STATE_PARTS])(const tr_web_visit *, tr_buffer *) = {
-        put_status, put_loading, put_outcome, put_palette, put_hand, put_detail};
+        put_status, put_choices, tr_web_put_places, put_loading, put_outcome, put_palette, put_hand, put_detail};
     for (size_t i = 0; i < TR_STATE_PARTS; i++) {
         size_t start = out->count;
         parts[i](v, out);
@@ -296,6 +305,7 @@ const char *tr_web_measure(tr_web_visit *v)
         put_null(out, "position");
     tr_json_put_number(out, "yaw", v->viewpoint.yaw);
     tr_json_put_id(out, "objects", tr_world_object_count(world));
+    tr_web_measure_screen(v, out);
     tr_json_put_id(out, "drawings", v->drawings);
     tr_json_put_id(out, "memory", (uint64_t)mallinfo().uordblks);
     tr_json_close(out, '}');

@@ -53,23 +53,11 @@ static void advance(tr_web_visit *v)
     v->changed |= tr_journal_changes(world)->count > 0 || tr_world_is_animating(world);
 }
 
-/* Only what belongs with the picture: the page shows the rest. */
-static void lay_out(tr_web_visit *v, const tr_view *view)
-{
-    tr_console *c = v->console;
-    tr_extent size = tr_display_size(v->display);
-    tr_hud_begin(&c->hud, size.width, size.height);
-    tr_draw_bubbles(&c->log, &c->hud, v->visitor, view, tr_viewpoint_unseen(&v->viewpoint, v->visitor), c->now);
-    if (v->shows_radar && tr_visitor_avatar(v->visitor))
-        tr_radar_draw(&c->radar, &c->hud, tr_radar_corner(&c->hud), v->visitor, v->viewpoint.yaw, c->now);
-    tr_draw_owner(c);
-}
-
 /* The view and the overlays can change while the world stands still. */
 static void look_for_changes(tr_web_visit *v)
 {
     tr_view view = tr_viewpoint_view(&v->viewpoint, v->visitor);
-    lay_out(v, &view);
+    tr_web_lay_out(v, &view);
     uint64_t overlays = tr_console_digest(v->console);
     v->changed |= overlays != v->overlays || !tr_view_looks_same(&view, &v->view);
     v->view = view;
@@ -79,10 +67,14 @@ static void look_for_changes(tr_web_visit *v)
 static void draw(tr_web_visit *v)
 {
     tr_error err;
-    if (tr_display_draw(v->display, tr_visitor_world(v->visitor), &v->view, tr_console_preview(v->console), &err))
+    if (tr_display_draw(v->display, tr_visitor_world(v->visitor), &v->view, tr_console_preview(v->console), &err)) {
+        /* The drawing has moved the script's objects, which the overlays keep clear of. */
+        look_for_changes(v);
+        v->page.is_rearranged = false;
         tr_display_present(v->display, &v->console->hud.panel);
-    else
+    } else {
         tr_console_report(v->console, err.message, true);
+    }
     v->changed = false;
     v->drawings++;
 }

@@ -10,7 +10,16 @@
 
 #include <emscripten.h>
 
-enum { TR_STATE_PARTS = 6 };
+enum { TR_STATE_PARTS = 8 };
+
+/* Where the page's own parts are, as page/engine.js describes a Layout. Zeroed is a bare canvas. */
+typedef struct {
+    tr_area bounds, inner, notices;
+    tr_areas bars, panels;
+    double em;
+    bool is_chatting;
+    bool is_rearranged; /* the bars have changed since the last drawing */
+} tr_page_layout;
 
 /* It lasts as long as the page. Times are real seconds. */
 typedef struct {
@@ -27,6 +36,7 @@ typedef struct {
     tr_viewpoint viewpoint;
     tr_avatar_dressing *dressing;
     tr_console *console;
+    tr_page_layout page;
     tr_web_speaker speaker;
     double stepped_at, world_time;
     bool changed; /* since the last drawing */
@@ -45,6 +55,12 @@ void tr_web_join(tr_web_visit *visit, const tr_json *credentials);
 
 /* Moves the visit on to this moment. True if another step should come at the next animation frame. */
 EMSCRIPTEN_KEEPALIVE bool tr_web_step(tr_web_visit *visit, bool may_draw);
+
+/* page_layout.c. Laying out draws only what belongs with the picture, and finds places for what the page shows. */
+void tr_web_read_layout(tr_web_visit *visit, const tr_json *message);
+void tr_web_lay_out(tr_web_visit *visit, const tr_view *view);
+void tr_web_put_places(const tr_web_visit *visit, tr_buffer *out);
+void tr_web_measure_screen(const tr_web_visit *visit, tr_buffer *out);
 
 /* link.c. tr_web_link_open makes the visitor. A download that failed has a size of 0. */
 void tr_web_link_open(tr_web_visit *visit, const tr_json *credentials);

@@ -37,6 +37,17 @@ import { Connection } from "./connection.js";
  *
  * @typedef {"keys" | "gestures" | "commands" | "place" | "adjust" | "edit" | "moves"} ActionList
  *
+ * @typedef {{x: number, y: number, width: number, height: number}} Area in CSS pixels from the canvas's top left
+ *
+ * @typedef {object} Layout where the page's own parts are
+ * @property {Area} bounds what a notch and an on-screen keyboard leave
+ * @property {Area} inner what the bars leave of that, for the script's screen objects
+ * @property {Area[]} bars
+ * @property {Area[]} panels that the visitor has opened
+ * @property {Area} notices only its size counts
+ * @property {number} em of the page's text
+ * @property {boolean} isChatting
+ *
  * @typedef {object} State Replaced whenever it changes. Members that have not changed keep their identity.
  * @property {"connecting" | "arriving" | "present" | "turnedAway"} presence
  * @property {boolean} hasBeenPresent so that "connecting" means reconnecting
@@ -46,6 +57,7 @@ import { Connection } from "./connection.js";
  * @property {number} user their own id; 0 until admitted
  * @property {Person[]} people themselves among them
  * @property {?string} question for `answer`; it outlasts the host's question while they may be typing
+ * @property {string[]} choices the question's, for `chooseAnswer`; none if the answer is typed
  * @property {?string} questionNote why it cannot be answered at present
  * @property {string} answer their draft
  * @property {?string} link awaits the action "open_link" or "refuse_link"
@@ -55,6 +67,7 @@ import { Connection } from "./connection.js";
  * @property {boolean} walks
  * @property {boolean} readsKeys the script does; if nobody walks, Enter is then the script's and F2 chats
  * @property {Record<ActionList, Action[]>} actions
+ * @property {{notices: Area, conversation: Area}} places clear of the script's objects; empty where there is no room
  * @property {Item[]} palette
  * @property {?Hand} hand null unless they are building
  * @property {?{kind: DetailKind, question: string, text: string}} detail awaits `setDetail` or the action "cancel"
@@ -189,6 +202,16 @@ export class Engine {
     return this.#send("answer", { text });
   }
 
+  /** @param {number} index among `state.choices` */
+  chooseAnswer(index) {
+    return this.#send("chooseAnswer", { index });
+  }
+
+  /** It stands until the next, and `state.places` follows. @param {Layout} layout */
+  layOut(layout) {
+    this.#send("layout", layout);
+  }
+
   /** What they have typed so far, so that it is kept if the question goes. @param {string} text */
   draftAnswer(text) {
     this.#send("draftAnswer", { text });
@@ -303,8 +326,9 @@ export class Engine {
   }
 
   /**
-   * @returns {{position: ?number[], yaw: number, objects: number, drawings: number, memory: number}} where their avatar
-   *     stands and looks, and what the viewer holds: `memory` is bytes in use
+   * @returns {{position: ?number[], yaw: number, objects: number, drawings: number, memory: number, radar: Area,
+   *     onScreen: Area[]}} where their avatar stands and looks, what the viewer holds (`memory` is bytes in use), and
+   *     where the radar and the script's screen objects are
    */
   measure() {
     return JSON.parse(this.viewer.UTF8ToString(this.viewer._tr_web_measure(this.visit)));

@@ -1,12 +1,14 @@
 // The page of a hosted world: asks for a name while the viewer loads, then joins.
-import { setUpChat, setUpQuestions } from './chat.js';
+import { setUpChat } from './chat.js';
 import { setUpKeyboard, setUpPointers } from './controls.js';
 import { asSentence, byId } from './dom.js';
 import { askName, followPresence, showProgress, showTrouble } from './join_screen.js';
 import { setUpHelp } from './help.js';
 import { credentialsFor, keep, keepIdentity, openSession, recall } from './identity.js';
+import { setUpLayout } from './layout.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
 import { setUpPalette } from './palette.js';
+import { setUpQuestions } from './question.js';
 import { Speaker } from './speaker.js';
 import { fitToDevice, setUpTouch } from './touch.js';
 
@@ -21,6 +23,7 @@ const PARTS = [
     setUpNotices,
     setUpLinks,
     setUpHelp,
+    setUpLayout,
 ];
 
 const OTHER_WAYS = 'Try an up-to-date Firefox, Chrome, Edge or Safari, or join with the Troupe program.';
