@@ -6,7 +6,7 @@
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
-#include "scene/components/sign.h"
+#include "render/screen/control_layer.h"
 
 #include <string.h>
 
@@ -23,8 +23,11 @@ struct tr_renderer {
     tr_overlay in_world, on_screen;
     tr_hit_regions regions;
     tr_screen_state screen;
+    tr_screen_layout film_layout; /* for shots that are not hurried */
+    tr_control_layer controls;
     tr_lines lines;
-    tr_target picture, intermediate; /* a world that is antialiased or stretched goes through `intermediate` */
+    tr_target picture, intermediate; /* a world that is antialiased, stretched or shifted goes through `intermediate` */
+    tr_target resolved;              /* and then through this, if it is both antialiased and above the stage's panel */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     bool software, merge_small;
@@ -59,10 +62,15 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
     free(renderer->regions.all.items);
+    tr_screen_layout_free(&renderer->screen.layout);
+    tr_screen_layout_free(&renderer->film_layout);
+    tr_control_layer_free(&renderer->controls);
     tr_lines_free(&renderer->lines);
+    tr_target_free(&renderer->resolved);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
+                              .screen.viewer = renderer->screen.viewer,
                               .job_system = renderer->job_system,
                               .software = renderer->software,
                               .merge_small = renderer->merge_small};
@@ -128,7 +136,7 @@ static bool goes_before(const tr_item *item, const tr_quad_run *run)
 
 /* The opaque shapes, scenery and lines, and then the overlay's runs in their places among the translucent shapes.
  * Returns the number of draws. */
-static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
+static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, const tr_screen_layout *layout)
 {
     /* Haze cannot be worked out from the corners of a wide floor. */
     unsigned features = scenery_job->features | (scenery_job->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
@@ -142,7 +150,10 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job)
     draws += tr_draw_context_draw_until(context, list, item, features, EYE);
     tr_scenery_draw(&renderer->scenery, scenery_job);
     const tr_shot *shot = scenery_job->shot;
-    tr_line_pass line_pass = {&shot->view, shot->width, shot->height, features & TR_ATMOSPHERE};
+    /* A line thinner than this would all but vanish from a stage that is fitted to a phone. */
+    double width_unit = tr_max(layout->unit * TR_SCREEN_HEIGHT, tr_min(layout->safe.width, layout->safe.height));
+    tr_line_pass line_pass = {&shot->view, shot->width, shot->height, width_unit / layout->picture.height,
+                              features & TR_ATMOSPHERE};
     draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_OPAQUE_LINE_PIXELS);
     draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_BLENDED_LINE_PIXELS);
     for (size_t first = 0, end; first < run_count; first = end) {
@@ -163,13 +174,18 @@ static void draw_preview(tr_renderer *renderer, const tr_world *preview, const t
     tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
 }
 
-/* Draws the screen overlay. It needs no antialiasing, and so goes straight into the final picture. */
-static size_t draw_screen(tr_renderer *renderer, tr_extent screen)
+/* Draws the screen overlay, whose coordinates are `top_left` and `bottom_right` at the picture's corners. It needs no
+ * antialiasing, and so goes straight into the final picture. */
+static size_t draw_screen(tr_renderer *renderer, tr_vec3 top_left, tr_vec3 bottom_right)
 {
     if (!renderer->on_screen.runs.count)
         return 0;
-    tr_pass_uniforms uniforms = {
-        .to_clip = {[0] = (float)(2 / screen.width), [5] = (float)(2 / screen.height), [15] = 1}};
+    double width = bottom_right.x - top_left.x, height = top_left.y - bottom_right.y;
+    tr_pass_uniforms uniforms = {.to_clip = {[0] = (float)(2 / width),
+                                             [5] = (float)(2 / height),
+                                             [12] = (float)(-(top_left.x + bottom_right.x) / width),
+                                             [13] = (float)(-(top_left.y + bottom_right.y) / height),
+                                             [15] = 1}};
     tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
     glDisable(GL_DEPTH_TEST);
@@ -185,23 +201,46 @@ static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
     return tr_pixel_grid_for(to_clip, shot->width, shot->height, subpixel_bits);
 }
 
-/* The shot at the size that its world is drawn. */
-static tr_shot reduced(const tr_shot *shot)
+/* The shot as its world is drawn: fitted to its place in the picture, and perhaps at a lower resolution. */
+static tr_shot world_shot_of(const tr_shot *shot, const tr_screen_layout *layout, tr_pixel_box place)
 {
-    tr_shot small = *shot;
-    if (shot->quality == TR_LOW_QUALITY && shot->sharpness > 0 && shot->sharpness < 1) {
-        small.width = (int)ceil(shot->width * shot->sharpness);
-        small.height = (int)ceil(shot->height * shot->sharpness);
-    }
-    return small;
+    tr_shot fitted = *shot;
+    bool is_reduced = shot->quality == TR_LOW_QUALITY && shot->sharpness > 0 && shot->sharpness < 1;
+    fitted.view = tr_screen_fit_view(layout, &shot->view);
+    fitted.width = is_reduced ? (int)ceil(place.width * shot->sharpness) : place.width;
+    fitted.height = is_reduced ? (int)ceil(place.height * shot->sharpness) : place.height;
+    return fitted;
 }
 
-static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, const tr_shot *full_size, tr_error *err)
+/* Where the world goes in the final picture. */
+static tr_pixel_box place_of_world(const tr_screen_job *job)
+{
+    tr_area area = tr_screen_pixels_of(job, job->layout->picture);
+    int width = (int)tr_max(area.width, 1), height = (int)tr_max(area.height, 1);
+    return (tr_pixel_box){0, job->height - height, width, height};
+}
+
+static bool copy_world(tr_renderer *renderer, tr_pixel_box place, tr_error *err)
+{
+    const tr_target *source = &renderer->intermediate;
+    tr_pixel_box whole = {0, 0, source->width, source->height};
+    if (source->samples && place.y) {
+        if (!tr_target_prepare(&renderer->resolved, whole.width, whole.height, 0, err))
+            return false;
+        tr_blit(source->framebuffer, whole, renderer->resolved.framebuffer, whole);
+        source = &renderer->resolved;
+    }
+    tr_blit(source->framebuffer, whole, renderer->picture.framebuffer, place);
+    return true;
+}
+
+static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, const tr_screen_job *screen, tr_error *err)
 {
     const tr_shot *shot = job->shot;
+    tr_pixel_box place = place_of_world(screen);
     bool antialias = shot->quality == TR_HIGH_QUALITY;
-    bool is_indirect = antialias || shot->width != full_size->width || shot->height != full_size->height;
-    if (!tr_target_prepare(&renderer->picture, full_size->width, full_size->height, 0, err) ||
+    bool is_indirect = antialias || place.y || shot->width != place.width || shot->height != place.height;
+    if (!tr_target_prepare(&renderer->picture, screen->width, screen->height, 0, err) ||
         (is_indirect &&
          !tr_target_prepare(&renderer->intermediate, shot->width, shot->height, antialias ? SAMPLES : 0, err)))
         return false;
@@ -211,52 +250,64 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     tr_pixel_grid grid = pixel_grid_of(shot);
     renderer->context.batcher.grid = antialias ? NULL : &grid;
-    size_t draws = draw_world(renderer, job);
+    size_t draws = draw_world(renderer, job, screen->layout);
     renderer->context.batcher.grid = NULL;
     job->counts.draws += draws;
     if (shot->preview)
         draw_preview(renderer, shot->preview, job->pass, job->features);
-    if (is_indirect)
-        tr_target_copy(&renderer->intermediate, renderer->picture.framebuffer, full_size->width, full_size->height);
-    glViewport(0, 0, full_size->width, full_size->height);
-    return true;
+    glViewport(0, 0, screen->width, screen->height);
+    return !is_indirect || copy_world(renderer, place, err);
 }
 
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
-    tr_shot world_shot = reduced(shot);
-    double sharpness = (double)world_shot.height / shot->height;
-    tr_draw_context_begin(&renderer->context, sharpness);
-    tr_pass pass = {tr_view_frustum(&shot->view, (double)world_shot.width / world_shot.height),
-                    .pixel_growth = 2 * tr_view_slope(&shot->view) / world_shot.height,
-                    .merge_small = renderer->merge_small, .user = shot->view.user};
-    tr_draw_list_gather(&renderer->list, world, &pass);
-    tr_extent screen = {TR_SCREEN_HEIGHT * shot->width / shot->height, TR_SCREEN_HEIGHT};
+    static const tr_screen_viewer nobody = {0};
     /* Only a hurried shot is for a window: a screenshot may have another size and view. */
+    tr_screen_layout *layout = shot->is_hurried ? &renderer->screen.layout : &renderer->film_layout;
     tr_hit_regions *regions = shot->is_hurried ? &renderer->regions : NULL;
     if (regions)
         regions->all.count = 0;
-    tr_batch_all(&(tr_quad_batch){world, &shot->view, &pass.region, tr_view_slope(&shot->view), screen,
-                                  shot->height / screen.height, world_shot.height, &renderer->text_cache,
-                                  &renderer->context.textures, &renderer->in_world, &renderer->on_screen, shot->preview,
-                                  regions});
-    tr_lines_gather(&renderer->lines, world, &shot->view, &pass.region);
-    double near = tr_furthest_near_plane(world, shot, &renderer->list, &renderer->in_world);
+    tr_screen_job screen = {world,
+                            shot->view.user,
+                            shot->is_hurried ? &renderer->screen.viewer : &nobody,
+                            &renderer->text_cache,
+                            shot->width,
+                            shot->height,
+                            shot->page_size,
+                            layout};
+    tr_text_cache_begin(&renderer->text_cache);
+    tr_screen_lay_out(&screen);
+
+    tr_pixel_box place = place_of_world(&screen);
+    tr_shot world_shot = world_shot_of(shot, layout, place);
+    const tr_view view = world_shot.view;
+    tr_draw_context_begin(&renderer->context, (double)world_shot.height / place.height);
+    tr_pass pass = {tr_view_frustum(&view, (double)world_shot.width / world_shot.height),
+                    .pixel_growth = 2 * tr_view_slope(&view) / world_shot.height, .merge_small = renderer->merge_small,
+                    .user = view.user};
+    tr_draw_list_gather(&renderer->list, world, &pass);
+    tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,
+                                  &renderer->text_cache, &renderer->context.textures, &renderer->in_world,
+                                  &renderer->on_screen, shot->preview, regions});
+    tr_lines_gather(&renderer->lines, world, &view, &pass.region);
+    double near = tr_furthest_near_plane(world, &world_shot, &renderer->list, &renderer->in_world);
     if (near < renderer->lines.nearest)
         world_shot.view.near = near;
     tr_scenery_job scenery_job = {
         world, &world_shot, &pass, &renderer->context, renderer->job_system, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &scenery_job);
     scenery_job.features |= prepare_lighting(renderer, &scenery_job);
-    if (!draw_world_to_target(renderer, &scenery_job, shot, err))
+    if (!draw_world_to_target(renderer, &scenery_job, &screen, err))
         return false;
 
     *counts = scenery_job.counts;
     counts->visible += renderer->list.items.count + renderer->lines.visible;
     TR_EACH (item, renderer->list.items)
         counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
-    counts->draws += draw_screen(renderer, screen);
+    counts->draws += draw_screen(renderer, tr_screen_point(layout, 0, 0),
+                                 tr_screen_point(layout, layout->size.width, layout->size.height));
+    counts->draws += tr_control_layer_draw(&renderer->controls, &screen, &renderer->context, &renderer->picture);
     if (renderer->context.programs.failed)
         *err = renderer->context.programs.failure;
     return !renderer->context.programs.failed;
@@ -272,12 +323,14 @@ void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
     if (!panel->marks.count)
         return;
     tr_panel_batch(panel, renderer->picture.height / panel->height, &renderer->on_screen);
-    draw_screen(renderer, (tr_extent){panel->width, panel->height});
+    tr_vec3 top_left = {-panel->width / 2, panel->height / 2, 0};
+    draw_screen(renderer, top_left, tr_scale(top_left, -1));
 }
 
 void tr_renderer_present(const tr_renderer *renderer)
 {
-    tr_target_copy(&renderer->picture, 0, renderer->picture.width, renderer->picture.height);
+    tr_pixel_box whole = {0, 0, renderer->picture.width, renderer->picture.height};
+    tr_blit(renderer->picture.framebuffer, whole, 0, whole);
 }
 void tr_renderer_finish(const tr_renderer *renderer)
 {

@@ -1,6 +1,8 @@
 /* Framebuffers, and blits between them. */
 #include "render/gpu/target.h"
 
+#include "render/gpu/program.h"
+
 static GLuint attach(const tr_target *target, GLenum attachment, GLenum format)
 {
     GLuint buffer;
@@ -30,12 +32,13 @@ bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr
                    height, samples ? " or --quality low" : "");
 }
 
-void tr_target_copy(const tr_target *target, GLuint framebuffer, int width, int height)
+void tr_blit(GLuint source, tr_pixel_box from, GLuint destination, tr_pixel_box to)
 {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                      width == target->width && height == target->height ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
+    glBlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, to.x, to.y, to.x + to.width,
+                      to.y + to.height, GL_COLOR_BUFFER_BIT,
+                      from.width == to.width && from.height == to.height ? GL_NEAREST : GL_LINEAR);
 }
 
 void tr_target_free(tr_target *target)
@@ -46,12 +49,12 @@ void tr_target_free(tr_target *target)
     *target = (tr_target){0};
 }
 
-static GLuint attach_texture(const tr_frame_copy *copy, GLenum attachment, GLint stored_as, GLenum format, GLenum type)
+static GLuint attach_texture(int width, int height, GLenum attachment, GLint stored_as, GLenum format, GLenum type)
 {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, stored_as, copy->width, copy->height, 0, format, type, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, stored_as, width, height, 0, format, type, NULL);
     GLint filter = format == GL_RGBA ? GL_LINEAR : GL_NEAREST;
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
@@ -61,14 +64,35 @@ static GLuint attach_texture(const tr_frame_copy *copy, GLenum attachment, GLint
     return texture;
 }
 
+void tr_texture_target_prepare(tr_texture_target *target, int width, int height)
+{
+    if (target->width != width || target->height != height) {
+        tr_texture_target_free(target);
+        *target = (tr_texture_target){.width = width, .height = height};
+        glGenFramebuffers(1, &target->framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
+        target->texture = attach_texture(width, height, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+}
+
+void tr_texture_target_free(tr_texture_target *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+    *target = (tr_texture_target){0};
+}
+
 static void remake_copy(tr_frame_copy *copy, int width, int height)
 {
     tr_frame_copy_free(copy);
     *copy = (tr_frame_copy){.width = width, .height = height};
     glGenFramebuffers(1, &copy->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, copy->framebuffer);
-    copy->color = attach_texture(copy, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
-    copy->depth = attach_texture(copy, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+    copy->color = attach_texture(width, height, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    copy->depth =
+        attach_texture(width, height, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
 }
 
 void tr_frame_copy_take(tr_frame_copy *copy, int width, int height, GLuint unit)

@@ -13,9 +13,25 @@ typedef struct {
 /* Binds it, remaking it if it differs. With `samples` 0 it is not antialiased. */
 bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr_error *err);
 
-/* Into a framebuffer of that size. Only one that is not antialiased can be stretched. */
-void tr_target_copy(const tr_target *target, GLuint framebuffer, int width, int height);
 void tr_target_free(tr_target *target);
+
+/* Right and up from the bottom left. */
+typedef struct {
+    int x, y, width, height;
+} tr_pixel_box;
+
+/* Copies colours between framebuffers. From one that is antialiased, WebGL can neither stretch nor shift them. */
+void tr_blit(GLuint source, tr_pixel_box from, GLuint destination, tr_pixel_box to);
+
+/* A target with no depths, whose colours are a texture. Zeroed is empty. */
+typedef struct {
+    GLuint framebuffer, texture;
+    int width, height;
+} tr_texture_target;
+
+/* Binds it, remaking it if it differs. */
+void tr_texture_target_prepare(tr_texture_target *target, int width, int height);
+void tr_texture_target_free(tr_texture_target *target);
 
 /* What has been drawn so far, as textures that the rest of the frame can read. Zeroed is empty. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "render/overlay/label_layout.h"
 #include "render/overlay/quad_batch.h"
 
+#include "render/screen/arranging.h"
 #include "scene/components/label.h"
 #include "scene/components/sign.h"
 
@@ -89,16 +90,20 @@ static void add_label(const tr_quad_batch *batch, tr_label_layout *layout, const
     double opacity = w->opacity * tr_label_opacity(&box);
     if (opacity <= 0)
         return;
-    tr_affine frame = {{size, 0, 0}, {0, size, 0}, TR_ZERO, {box.x * size, box.y * size, 0}};
+    const tr_screen_layout *screen = batch->layout;
+    tr_vec3 middle = tr_add_scaled(tr_middle_of(screen, screen->picture), (tr_vec3){box.x, box.y, 0}, size);
+    tr_affine frame = {{size, 0, 0}, {0, size, 0}, TR_ZERO, middle};
     tr_hit_regions_add(batch->regions, (tr_hit_region){w->node, frame, extent, TR_LABEL_DEPTH});
-    tr_add_text_quad(batch->on_screen, (tr_quad_run){.depth = TR_LABEL_DEPTH}, &frame, extent,
-                     tr_text_cache_texture(batch->text_cache, &styled, size * batch->screen_pixels, false), opacity);
+    tr_add_text_quad(
+        batch->on_screen, (tr_quad_run){.depth = TR_LABEL_DEPTH}, &frame, extent,
+        tr_text_cache_texture(batch->text_cache, &styled, size * screen->unit * screen->pixel_ratio, false), opacity);
 }
 
 void tr_batch_labels(const tr_quad_batch *batch)
 {
-    double size = tr_max(SIZE, LEAST_PIXELS / batch->screen_pixels);
-    tr_extent screen = {batch->screen.width / size, batch->screen.height / size};
+    const tr_screen_layout *laid = batch->layout;
+    double em = tr_max(tr_screen_text_size(laid, SIZE), LEAST_PIXELS / laid->pixel_ratio), size = em / laid->unit;
+    tr_extent screen = {laid->picture.width / em, laid->picture.height / em};
     candidates all = {0};
     TR_EACH (node, *tr_world_labelled(batch->world)) {
         candidate w;

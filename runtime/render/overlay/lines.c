@@ -211,6 +211,7 @@ size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line
     glUniform3fv(glGetUniformLocation(program, "eyeLow"), 1, eye_low);
     glUniform4f(glGetUniformLocation(program, "sizeNearAndSlope"), (float)pass->width, (float)pass->height,
                 (float)pass->view->near, (float)tr_view_slope(pass->view));
+    glUniform1f(glGetUniformLocation(program, "widthShare"), (float)pass->width_share);
     glDisable(GL_CULL_FACE);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);

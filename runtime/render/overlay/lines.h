@@ -27,6 +27,7 @@ void tr_lines_gather(tr_lines *lines, const tr_world *world, const tr_view *view
 typedef struct {
     const tr_view *view;
     int width, height;   /* in pixels */
+    double width_share;  /* of the picture's height, that ten units of a line's width come to; at most 1 */
     unsigned atmosphere; /* TR_ATMOSPHERE or 0 */
 } tr_line_pass;
 

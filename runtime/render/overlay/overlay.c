@@ -94,7 +94,7 @@ size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigne
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
     glDisable(GL_CULL_FACE);
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_FALSE);
     /* A sign that lies on a wall wins over it. */
     glEnable(GL_POLYGON_OFFSET_FILL);

@@ -2,7 +2,7 @@
 #include "render/overlay/panel.h"
 
 #include "render/overlay/quad_batch.h"
-#include "scene/components/sign.h"
+#include "render/screen/arranging.h"
 
 #include <string.h>
 
@@ -73,6 +73,13 @@ tr_screen_layout tr_panel_layout(const tr_panel *panel)
                               .picture = {0, 0, panel->width, panel->height},
                               .safe = {0, 0, panel->width, panel->height},
                               .unit = panel->height / TR_SCREEN_HEIGHT};
+}
+
+size_t tr_panel_caret_at(const tr_panel *panel, tr_node field, const char *text, double x)
+{
+    tr_screen_layout layout = tr_panel_layout(panel);
+    const tr_screen_item *item = tr_screen_find(&layout, field);
+    return item ? tr_field_caret_at(panel->text_cache, &layout, item, text, x) : strlen(text);
 }
 
 uint64_t tr_panel_digest(const tr_panel *panel)

@@ -44,6 +44,9 @@ tr_extent tr_panel_locate(const tr_panel *panel, const char *text, tr_pen pen, s
 /* The layout of the drawing that it lies over. Before there is one, that of a picture which fills the panel. */
 tr_screen_layout tr_panel_layout(const tr_panel *panel);
 
+/* The byte of `text`, which a field on the screen shows, whose caret is nearest to `x`. */
+size_t tr_panel_caret_at(const tr_panel *panel, tr_node field, const char *text, double x);
+
 /* Differs between panels that look different, or whose viewers see different things. */
 uint64_t tr_panel_digest(const tr_panel *panel);
 

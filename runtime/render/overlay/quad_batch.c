@@ -46,30 +46,31 @@ void tr_add_text_quad(tr_overlay *overlay, tr_quad_run run, const tr_affine *fra
 
 static void add_fade(const tr_quad_batch *batch)
 {
+    const tr_screen_layout *layout = batch->layout;
     tr_color fade = tr_world_get_settings(batch->world)->fade;
     if (fade.a <= 0)
         return;
     tr_overlay_begin_run(batch->on_screen, (tr_quad_run){.shading = TR_PLAIN_QUADS, .depth = TR_FADE_DEPTH});
-    tr_overlay_add_rectangle(batch->on_screen, &TR_IDENTITY,
-                             tr_rectangle_about_origin(batch->screen.width, batch->screen.height), fade,
-                             (tr_rectangle){0}, 0, 0);
+    tr_overlay_add_rectangle(
+        batch->on_screen, &TR_IDENTITY,
+        tr_rectangle_about_origin(layout->size.width / layout->unit, layout->size.height / layout->unit), fade,
+        (tr_rectangle){0}, 0, 0);
 }
 
 void tr_batch_all(const tr_quad_batch *batch)
 {
-    tr_text_cache_begin(batch->text_cache);
     tr_overlay_clear(batch->in_world);
     tr_overlay_clear(batch->on_screen);
     tr_batch_glows(batch);
     tr_batch_trails(batch);
     tr_batch_particles(batch);
     tr_batch_labels(batch);
-    tr_batch_signs(batch);
+    tr_batch_world_signs(batch);
+    tr_batch_screen_signs(batch);
     if (batch->preview) {
         tr_quad_batch previewed = *batch;
         previewed.world = batch->preview;
-        previewed.regions = NULL;
-        tr_batch_signs(&previewed);
+        tr_batch_world_signs(&previewed);
     }
     add_fade(batch);
     tr_overlay_finish(batch->in_world);

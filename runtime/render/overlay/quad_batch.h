@@ -5,6 +5,7 @@
 #include "render/overlay/hit_regions.h"
 #include "render/overlay/overlay.h"
 #include "render/overlay/text_textures.h"
+#include "render/screen/layout.h"
 #include "scene/transform.h"
 #include "scene/view.h"
 
@@ -12,14 +13,13 @@ typedef struct {
     const tr_world *world;
     const tr_view *view;
     const tr_region *frustum;
-    double slope;         /* the view's */
-    tr_extent screen;     /* in its units */
-    double screen_pixels; /* to one of those units */
-    double world_rows;    /* of pixels; fewer than the screen's while the world is drawn smaller */
+    double slope; /* the view's */
+    const tr_screen_layout *layout;
+    double world_rows; /* of pixels; fewer than the screen's while the world is drawn smaller */
     tr_text_cache *text_cache;
     tr_texture_cache *textures;
     tr_overlay *in_world;    /* relative to the eye */
-    tr_overlay *on_screen;   /* in the screen's units, right and up from its middle */
+    tr_overlay *on_screen;   /* in the screen's units, as tr_screen_point gives them */
     const tr_world *preview; /* whose signs are drawn too; or NULL */
     tr_hit_regions *regions; /* to add to; or NULL */
 } tr_quad_batch;
@@ -35,6 +35,12 @@ typedef struct {
 static inline double tr_pixels_per_metre(const tr_quad_batch *batch, double depth)
 {
     return batch->world_rows / (2 * batch->slope * tr_max(depth, batch->view->near));
+}
+
+/* In the screen's units. */
+static inline tr_vec3 tr_middle_of(const tr_screen_layout *layout, tr_area area)
+{
+    return tr_screen_point(layout, area.x + area.width / 2, area.y + area.height / 2);
 }
 
 /* A run in the world, sorted as if it were all at that point. */
@@ -63,8 +69,9 @@ bool tr_is_sphere(const tr_world *world, tr_node node);
 void tr_add_text_quad(tr_overlay *overlay, tr_quad_run run, const tr_affine *frame, tr_extent extent,
                       tr_text_texture text_texture, double opacity);
 
-/* Each is in a file of its own. */
-void tr_batch_signs(const tr_quad_batch *batch);
+/* The sources of quads. */
+void tr_batch_world_signs(const tr_quad_batch *batch);
+void tr_batch_screen_signs(const tr_quad_batch *batch);
 void tr_batch_labels(const tr_quad_batch *batch);
 void tr_batch_trails(const tr_quad_batch *batch);
 void tr_batch_glows(const tr_quad_batch *batch);

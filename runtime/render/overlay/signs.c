@@ -1,13 +1,9 @@
 /* Texts and pictures, in the world and on the screen. */
 #include "render/overlay/quad_batch.h"
 
-#include "scene/components/sign.h"
+#include "render/screen/arranging.h"
 
-/* Between an anchored sign and the screen's edge, in the screen's units. */
-static const double SCREEN_MARGIN = 0.3;
-
-/* How far a backdrop reaches beyond its text, and the radius of its corners, in ems. */
-static const tr_extent PADDING = {0.55, 0.22};
+/* The radius of a backdrop's corners, in ems. */
 static const double CORNER = 0.3;
 
 /* A text's box is a guess, so it is culled as if it were this much larger. */
@@ -30,38 +26,18 @@ typedef struct {
     bool slanted;
 } sheet;
 
-/* -1, 0 or 1: rightward and upward from the middle of the screen. */
-static tr_vec3 direction_of(tr_anchor anchor)
-{
-    int column = ((int)anchor - TR_TOP_LEFT) % 3, row = ((int)anchor - TR_TOP_LEFT) / 3;
-    return anchor == TR_IN_WORLD ? TR_ZERO : (tr_vec3){column - 1, 1 - row, 0};
-}
-
-static double align_of(const tr_sign *sign)
-{
-    return sign->alignment == TR_ALIGN_AUTO ? (direction_of(sign->anchor).x + 1) / 2
-                                            : (sign->alignment - TR_ALIGN_LEFT) / 2.0;
-}
-
-/* False if there is nothing to show. */
-static bool measure(const tr_quad_batch *batch, sheet *s)
+/* False if there is nothing to show. `wrap` is in ems. */
+static bool measure(const tr_quad_batch *batch, sheet *s, double wrap)
 {
     const tr_sign *sign = s->sign;
     if (!s->is_text) {
         s->extent = (tr_extent){tr_sign_extent(batch->world, s->node).width / sign->size, 1};
         return true;
     }
-    if (sign->backdrop.a > 0)
-        s->padding = PADDING;
+    s->padding = tr_sign_padding(sign);
     double outline = sign->outline * (1 - sign->backdrop.a);
-    s->styled = (tr_styled_text){sign->text, sign->font, tr_sign_wrap(sign), align_of(sign), s->color, outline};
+    s->styled = (tr_styled_text){sign->text, sign->font, wrap, tr_sign_align(sign), s->color, outline};
     s->extent = tr_text_cache_measure(batch->text_cache, &s->styled);
-    /* Only if need be, since a text that grows would otherwise be a new one at every size. */
-    double room = tr_max((batch->screen.width - 2 * SCREEN_MARGIN) / sign->size - 2 * s->padding.width, 1);
-    if (sign->anchor != TR_IN_WORLD && s->extent.width > room) {
-        s->styled.wrap = room;
-        s->extent = tr_text_cache_measure(batch->text_cache, &s->styled);
-    }
     return s->extent.width > 0;
 }
 
@@ -78,19 +54,18 @@ static tr_affine facing_frame(const tr_world *world, const sheet *s, tr_vec3 rig
                        .y = tr_scale(tr_add_scaled(tr_scale(up, cos(roll)), right, -sin(roll)), scale.y * size)};
 }
 
-static bool place_on_screen(const tr_quad_batch *batch, sheet *s)
+static bool place_on_screen(const tr_quad_batch *batch, sheet *s, const tr_screen_item *item)
 {
-    if (!measure(batch, s))
+    if (!measure(batch, s, item->wrap))
         return false;
+    const tr_screen_layout *layout = batch->layout;
     const tr_pose *pose = tr_node_pose(batch->world, s->node);
     tr_vec3 scale = tr_scale(tr_abs(pose->scale), s->sign->size);
-    tr_vec3 room = {batch->screen.width / 2 - SCREEN_MARGIN, batch->screen.height / 2 - SCREEN_MARGIN, 0};
-    s->frame = facing_frame(batch->world, s, TR_AXIS_X, TR_AXIS_Y, pose->scale);
-    s->frame.origin = tr_add(tr_mul(direction_of(s->sign->anchor), tr_sub(room, tr_mul(half_size(s), scale))),
-                             (tr_vec3){pose->position.x, pose->position.y, 0});
+    s->frame = facing_frame(batch->world, s, TR_AXIS_X, TR_AXIS_Y, tr_scale(pose->scale, item->unit / layout->unit));
+    s->frame.origin = tr_middle_of(layout, item->area);
     s->overlay = batch->on_screen;
     s->run = (tr_quad_run){.depth = -pose->position.z};
-    s->pixels = tr_max(scale.x, scale.y) * batch->screen_pixels;
+    s->pixels = tr_max(scale.x, scale.y) * item->unit * layout->pixel_ratio;
     s->slanted = tr_max(scale.x, scale.y) > 1.5 * tr_min(scale.x, scale.y);
     return true;
 }
@@ -103,7 +78,8 @@ static bool place_in_world(const tr_quad_batch *batch, sheet *s)
     tr_vec3 scale = {tr_length(own.frame.x), tr_length(own.frame.y), 0};
     double size = s->sign->size, reach = GUESS_ALLOWANCE * tr_largest(scale) * (tr_length(own.box.max) + size);
     if (!(tr_length(middle) + reach < TR_DRAWABLE) ||
-        !tr_region_touches(batch->frustum, middle, tr_scale(TR_ONES, reach)) || !measure(batch, s))
+        !tr_region_touches(batch->frustum, middle, tr_scale(TR_ONES, reach)) ||
+        !measure(batch, s, tr_sign_wrap(s->sign)))
         return false;
     s->slanted = !s->sign->billboard;
     s->frame = s->slanted ? (tr_affine){.x = tr_scale(own.frame.x, size), .y = tr_scale(own.frame.y, size)}
@@ -149,19 +125,20 @@ static void add_picture(const tr_quad_batch *batch, sheet *s)
                              (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
-static void add_sign(const tr_quad_batch *batch, tr_node node)
+/* `item` is NULL for a sign in the world. */
+static void add_sign(const tr_quad_batch *batch, tr_node node, const tr_screen_item *item)
 {
     const tr_world *world = batch->world;
     sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
     tr_node_get_material_field(world, node, TR_DIFFUSE, &s.color);
-    s.opacity = tr_node_material(world, node)->values.opacity * tr_sign_fade(world, node);
+    s.opacity = tr_sign_opacity(world, node);
     if (s.opacity <= 0 || s.sign->size < TR_ABOVE_ZERO ||
-        !(s.sign->anchor == TR_IN_WORLD ? place_in_world(batch, &s) : place_on_screen(batch, &s)))
+        !(item ? place_on_screen(batch, &s, item) : place_in_world(batch, &s)))
         return;
     /* At one depth, texts go over pictures, and newer over older. */
     s.run.rank = (uint64_t)s.is_text << 63 | s.sign->serial;
     tr_extent size = {2 * half_size(&s).x, 2 * half_size(&s).y};
-    if (s.sign->anchor != TR_IN_WORLD && (s.color.a > 0 || s.padding.width > 0))
+    if (item && (s.color.a > 0 || s.padding.width > 0))
         tr_hit_regions_add(batch->regions, (tr_hit_region){node, s.frame, size, s.run.depth, s.run.rank});
     if (s.is_text)
         add_text(batch, &s);
@@ -169,9 +146,34 @@ static void add_sign(const tr_quad_batch *batch, tr_node node)
         add_picture(batch, &s);
 }
 
-void tr_batch_signs(const tr_quad_batch *batch)
+void tr_batch_world_signs(const tr_quad_batch *batch)
 {
     TR_EACH (node, *tr_world_signs(batch->world))
-        if (tr_view_shows(batch->view, batch->world, *node))
-            add_sign(batch, *node);
+        if (!tr_node_is_on_screen(batch->world, *node) && tr_view_shows(batch->view, batch->world, *node))
+            add_sign(batch, *node, NULL);
+}
+
+/* A text or picture in a panel is painted with the controls, over all else. */
+static void add_panel_region(const tr_quad_batch *batch, const tr_screen_item *item)
+{
+    const tr_screen_layout *layout = batch->layout;
+    tr_area area = tr_area_common(item->box, item->visible);
+    tr_affine frame = {TR_AXIS_X, TR_AXIS_Y, TR_ZERO, tr_middle_of(layout, area)};
+    if (area.width > 0)
+        tr_hit_regions_add(batch->regions, (tr_hit_region){item->node,
+                                                           frame,
+                                                           {area.width / layout->unit, area.height / layout->unit},
+                                                           -TR_FADE_DEPTH});
+}
+
+void tr_batch_screen_signs(const tr_quad_batch *batch)
+{
+    const tr_screen_layout *layout = batch->layout;
+    for (size_t i = 0; i < layout->items.count; i++) {
+        const tr_screen_item *item = &layout->items.items[i];
+        if (i >= layout->stacked_count)
+            add_sign(batch, item->node, item);
+        else if (item->unit > 0)
+            add_panel_region(batch, item);
+    }
 }

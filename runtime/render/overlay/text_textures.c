@@ -21,7 +21,7 @@ enum { ENTRY_BYTES = 2048 };
 typedef struct {
     double wrap;
     uint64_t font_size;
-    double align, em, outline;
+    double align, em, margin, outline;
     uint8_t color[4];
     uint32_t mipmapped;
 } text_style;
@@ -192,16 +192,20 @@ static GLuint upload(const tr_canvas *canvas, bool mipmapped)
     return texture;
 }
 
-tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled_text *styled, double em_pixels,
-                                      bool slanted)
+static tr_extent padded_extent(tr_text_cache *text_cache, const tr_styled_text *styled, double margin)
 {
     tr_extent extent = tr_text_cache_measure(text_cache, styled);
-    tr_extent padded = {extent.width + 2 * MARGIN, extent.height + 2 * MARGIN};
-    double em = texels_to_the_em(text_cache, padded, em_pixels);
-    tr_canvas canvas = {NULL, (int)ceil(padded.width * em), (int)ceil(padded.height * em), em, MARGIN};
+    return (tr_extent){extent.width + 2 * margin, extent.height + 2 * margin};
+}
+
+static tr_text_texture texture_at(tr_text_cache *text_cache, const tr_styled_text *styled, double em, double margin,
+                                  bool mipmapped)
+{
+    tr_extent padded = padded_extent(text_cache, styled, margin);
+    tr_canvas canvas = {NULL, (int)ceil(padded.width * em), (int)ceil(padded.height * em), em, margin};
     size_t texels = (size_t)canvas.width * (size_t)canvas.height;
     text_style how = {
-        .align = styled->align, .em = em, .outline = styled->outline, .mipmapped = slanted || em > 2.2 * em_pixels};
+        .align = styled->align, .em = em, .margin = margin, .outline = styled->outline, .mipmapped = mipmapped};
     tr_color ink = {styled->color.r, styled->color.g, styled->color.b, 1};
     tr_color_to_bytes(ink, how.color);
     entry *found = find_or_add(text_cache, styled, how, texels);
@@ -214,11 +218,25 @@ tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled
     free_paragraph(&paragraph);
     if (styled->outline > 0)
         outline_canvas(&canvas, outline_for(styled));
-    found->text_texture = (tr_text_texture){upload(&canvas, how.mipmapped), -MARGIN, -MARGIN,
-                                            canvas.width / em - MARGIN, canvas.height / em - MARGIN};
+    found->text_texture = (tr_text_texture){upload(&canvas, how.mipmapped), -margin, -margin,
+                                            canvas.width / em - margin, canvas.height / em - margin};
     found->ready = true;
     free(canvas.pixels);
     return found->text_texture;
+}
+
+tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled_text *styled, double em_pixels,
+                                      bool slanted)
+{
+    double em = texels_to_the_em(text_cache, padded_extent(text_cache, styled, MARGIN), em_pixels);
+    return texture_at(text_cache, styled, em, MARGIN, slanted || em > 2.2 * em_pixels);
+}
+
+tr_text_texture tr_text_cache_exact_texture(tr_text_cache *text_cache, const tr_styled_text *styled, int em_pixels)
+{
+    double margin = ceil(MARGIN * em_pixels) / em_pixels;
+    double most = texels_to_the_em(text_cache, padded_extent(text_cache, styled, margin), em_pixels);
+    return texture_at(text_cache, styled, tr_min(em_pixels, most), margin, false);
 }
 
 static void drop_unused(tr_text_cache *text_cache)

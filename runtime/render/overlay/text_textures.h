@@ -42,4 +42,7 @@ tr_extent tr_text_cache_locate(tr_text_cache *text_cache, const tr_styled_text *
 tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled_text *styled, double em_pixels,
                                       bool slanted);
 
+/* With one texel to a pixel, for a text whose em is that many pixels and whose box starts on a pixel's corner. */
+tr_text_texture tr_text_cache_exact_texture(tr_text_cache *text_cache, const tr_styled_text *styled, int em_pixels);
+
 void tr_text_cache_free(tr_text_cache *text_cache);

@@ -25,12 +25,23 @@ static inline tr_area tr_area_common(tr_area a, tr_area b)
     return width > 0 && height > 0 ? (tr_area){x, y, width, height} : (tr_area){x, y, 0, 0};
 }
 
+/* The smallest that holds both. An empty one counts for nothing. */
+tr_area tr_area_join(tr_area a, tr_area b);
+
+static inline tr_area tr_area_grown(tr_area area, double by)
+{
+    return (tr_area){area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by};
+}
+
+/* If it overlaps the obstacle, moves it up or down until that gap is between them, and returns true. */
+bool tr_area_move_past(tr_area *area, tr_area obstacle, bool upward, double gap);
+
 typedef struct {
     double left, top, right, bottom;
 } tr_insets;
 
-/* A stack is a column of controls that can scroll. The first is the stage's own panel, each tr_anchor has the one with
- * its number, and the last is an open list's. */
+/* A stack is something that can scroll. The first is the stage's own panel, the last is an open list, and the others
+ * are for anchored cards that are too long. */
 enum { TR_STAGE_STACK = 0, TR_LIST_STACK = 10, TR_STACK_COUNT };
 
 /* A value that a control shows in place of its own: what its user has just set, or a field's draft. */
@@ -78,12 +89,27 @@ typedef struct {
 
     double unit; /* a text's or picture's: the pixels to one unit of its -size */
     double wrap; /* a text's, in ems */
+
+    double scale;      /* in a stack: the layout's, times what its -size asks for */
+    bool has_rule;     /* a line parts it from the row above */
+    size_t text_start; /* an edited field shows its text from this byte */
+    double text_shift; /* and moved this far to the left */
 } tr_screen_item;
 
 typedef struct {
     tr_area area;          /* its window; empty if there is no such stack */
     double scroll, length; /* the scroll in use, and the height of all that is in it */
 } tr_screen_stack;
+
+/* The controls of the stage's panel, or those that share an anchor and an -at. */
+typedef struct {
+    tr_area area;
+    int stack;      /* or -1 */
+    bool has_plate; /* an anchored one floats on a plate, unless it has only buttons */
+    double scale, opacity;
+    size_t first_item, item_count;
+    size_t left_out; /* the controls that a film has no room for */
+} tr_screen_card;
 
 typedef struct {
     tr_extent size;
@@ -98,6 +124,9 @@ typedef struct {
     TR_ARRAY(tr_screen_item) items; /* controls and panels in reading order, with the texts and pictures on screen */
     TR_ARRAY(tr_area) options;
     tr_screen_stack stacks[TR_STACK_COUNT];
+    TR_ARRAY(tr_screen_card) cards;
+    size_t stacked_count; /* the first items are on cards; the rest are texts and pictures by themselves */
+    uint64_t digest;      /* of all that the cards follow from */
 } tr_screen_layout;
 
 /* A renderer keeps one for its hurried shots, and each of its tr_panels points to it. Fill in `viewer` before a

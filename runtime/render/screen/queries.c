@@ -5,6 +5,22 @@
 
 #include <string.h>
 
+tr_area tr_area_join(tr_area a, tr_area b)
+{
+    if (a.width <= 0 || a.height <= 0 || b.width <= 0 || b.height <= 0)
+        return b.width > 0 && b.height > 0 ? b : a;
+    double x = tr_min(a.x, b.x), y = tr_min(a.y, b.y);
+    return (tr_area){x, y, tr_max(a.x + a.width, b.x + b.width) - x, tr_max(a.y + a.height, b.y + b.height) - y};
+}
+
+bool tr_area_move_past(tr_area *area, tr_area obstacle, bool upward, double gap)
+{
+    if (tr_area_common(*area, obstacle).width <= 0)
+        return false;
+    area->y = upward ? obstacle.y - gap - area->height : obstacle.y + obstacle.height + gap;
+    return true;
+}
+
 static uint64_t hash_text(const char *text)
 {
     return text ? tr_hash_bytes(text, strlen(text)) : 0;
@@ -54,6 +70,9 @@ const tr_screen_item *tr_screen_item_at(const tr_screen_layout *layout, double x
 
 bool tr_screen_covers(const tr_screen_layout *layout, double x, double y)
 {
+    TR_EACH (card, layout->cards)
+        if (card->has_plate && tr_area_holds(card->area, x, y))
+            return true;
     return tr_area_holds(layout->stage_panel, x, y) || tr_screen_item_at(layout, x, y, NULL);
 }
 

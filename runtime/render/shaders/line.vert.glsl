@@ -12,6 +12,7 @@ layout(location = 8) in vec3 inStyle;
 
 uniform vec3 eye, eyeLow;
 uniform vec4 sizeNearAndSlope;
+uniform float widthShare;
 
 // Places and sizes are in pixels.
 flat out vec4 ends, neighbours, color;
@@ -64,9 +65,9 @@ void main()
     dashAndJoins = vec4(inDash.xy, vec2(joins));
     course = vec4(inDash.z + span * distance(start, end), depths);
 
-    float rows = sizeNearAndSlope.y, width = inStyle.x * rows, halfWidth = max(width, 1.0) / 2.0;
+    float rows = sizeNearAndSlope.y, width = inStyle.x * widthShare * rows, halfWidth = max(width, 1.0) / 2.0;
     float extent = distance(ends.xy, ends.zw);
-    vec2 heads = inStyle.yz * vec2(isWhole) * (HEAD_WIDTHS * width + HEAD_EXTRA * rows);
+    vec2 heads = inStyle.yz * vec2(isWhole) * (HEAD_WIDTHS * width + HEAD_EXTRA * widthShare * rows);
     // The heads of a short arrow shrink to fit it.
     if (!any(joins))
         heads *= min(extent / max(heads.x + heads.y, 1e-6), 1.0);

@@ -3,6 +3,7 @@
 
 #include "scene/blend.h"
 #include "scene/component.h"
+#include "scene/components/control.h"
 #include "scene/components/lifetime.h"
 
 /* A picture starts at this -size, and a text at the property's default. */
@@ -52,7 +53,7 @@ const tr_sign *tr_node_sign(const tr_world *world, tr_node node)
 bool tr_node_is_on_screen(const tr_world *world, tr_node node)
 {
     const tr_sign *sign = tr_node_sign(world, node);
-    return sign && sign->anchor != TR_IN_WORLD;
+    return sign && (sign->anchor != TR_IN_WORLD || tr_node_control(world, node) || tr_node_is_in_panel(world, node));
 }
 
 const tr_nodes *tr_world_signs(const tr_world *world)
