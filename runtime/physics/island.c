@@ -11,7 +11,8 @@ static const double TIME_TO_SLEEP = 0.5;
 static double max_translation_of(const tr_physics *physics, const tr_rigid_body *rigid, double seconds)
 {
     const tr_physics_row *row = tr_physics_find_row(physics, rigid->node);
-    double gain = (tr_length(physics->gravity) + tr_length(row->force) / rigid->mass) * seconds;
+    double gain =
+        (tr_length(physics->gravity) + tr_length(row->force) / rigid->mass + tr_strongest_pull(row, rigid)) * seconds;
     return tr_min(tr_length(rigid->velocity) + gain, TR_MAX_RIGID_SPEED) * seconds + SPECULATIVE_DISTANCE;
 }
 

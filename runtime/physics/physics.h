@@ -35,6 +35,12 @@ bool tr_physics_check_push(tr_physics *physics, tr_node body, const tr_push *pus
 /* Call it only if tr_physics_check_push has accepted the push. */
 void tr_physics_push(tr_physics *physics, tr_node body, const tr_push *push);
 
+/* Takes hold of a body by that point, which tr_physics_pull then draws towards a target. A level pull leaves its height
+ * to gravity. Pulling does nothing for a body that was out of play when grabbed. */
+void tr_physics_grab(tr_physics *physics, tr_node body, tr_vec3 point, bool is_level);
+void tr_physics_pull(tr_physics *physics, tr_node body, tr_vec3 target);
+void tr_physics_let_go(tr_physics *physics, tr_node body);
+
 typedef struct {
     double min, max;      /* degrees from where it was hinged; infinite for no limit */
     double speed, torque; /* of the motor, which is off with no torque */

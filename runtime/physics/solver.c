@@ -276,6 +276,7 @@ static void add_forces(const substep *sub, tr_island_member *member)
     dBodyAddForce(member->body, member->row->force.x, member->row->force.y, member->row->force.z);
     dBodyAddTorque(member->body, member->row->torque.x, member->row->torque.y, member->row->torque.z);
     tr_physics_add_fluid_forces(sub->physics, sub->island, member);
+    tr_physics_add_pull(sub->physics, sub->island, member, sub->seconds);
 }
 
 /* How far along the ray a sphere of that radius can go, up to `distance`. It stops a little way in, so that the next
@@ -365,7 +366,7 @@ static void finish_move(const substep *sub, tr_island_member *member, tr_vec3 fr
     tr_vec3 to = tr_from_ode(dBodyGetPosition(body));
     tr_vec3 gain = tr_sub(tr_from_ode(dBodyGetLinearVel(body)), member->start_velocity);
     tr_vec3 pull = tr_add_scaled(sub->physics->gravity, member->row->force, 1 / member->rigid.mass);
-    member->flies = !dBodyGetNumJoints(body) ||
+    member->flies = (!dBodyGetNumJoints(body) && !member->row->pull.exists) ||
                     (!member->row->hinge.exists && tr_distance(gain, tr_scale(pull, sub->seconds)) < 1e-9);
     /* ODE moves a body by its speed at the end of the substep, which in free flight is too far by just this. */
     if (member->flies)

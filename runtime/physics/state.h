@@ -98,6 +98,13 @@ typedef struct {
     tr_hinge_drive drive;
 } tr_hinge;
 
+typedef struct {
+    bool exists, is_level;
+    tr_vec3 anchor; /* the point that is held, from the centre of mass and in the body's frame */
+    tr_vec3 offset; /* from the target to where that point should be */
+    tr_vec3 target;
+} tr_pull;
+
 /* What is kept between steps for a body, a hinge's base, or an obstacle that a body has come near. */
 typedef struct {
     tr_node node;
@@ -106,6 +113,7 @@ typedef struct {
     tr_nodes hinged; /* the bodies hinged to it; some may have come off since */
 
     tr_hinge hinge;
+    tr_pull pull;
     tr_vec3 force, torque;
     double sleep_time;
     bool is_moving;         /* false at rest or out of play */
@@ -232,6 +240,13 @@ void tr_solver_close(tr_physics *physics);
 
 /* controls.c. NULL if the body has no hinge. */
 const tr_hinge *tr_hinge_of(const tr_physics *physics, tr_node body);
+
+/* pulling.c. The most that a pull can accelerate the body by; 0 if it has none. */
+double tr_strongest_pull(const tr_physics_row *row, const tr_rigid_body *rigid);
+
+/* Call it before each substep. */
+void tr_physics_add_pull(const tr_physics *physics, const tr_island *island, const tr_island_member *member,
+                         double seconds);
 
 /* buoyancy.c. Call it before each substep. */
 void tr_physics_add_fluid_forces(const tr_physics *physics, const tr_island *island, const tr_island_member *member);

@@ -6,6 +6,7 @@
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 #include "scene/components/tag.h"
+#include "scene/draggable.h"
 #include "scene/query.h"
 
 #include <string.h>
@@ -43,14 +44,23 @@ static bool passes_filter_on_screen(const tr_visitor *visitor, const char *filte
     return strcmp(filter, "world") != 0 && passes_filter(visitor, filter, node);
 }
 
-static bool any_filter(const tr_visitor *visitor, unsigned events, tr_node node,
-                       bool (*test)(const tr_visitor *, const char *, tr_node))
+static bool passes_as_any(const tr_visitor *visitor, const char *filter, tr_node node)
+{
+    return strcmp(filter, "any") == 0 && passes_filter(visitor, filter, node);
+}
+
+static bool is_for_places(const tr_visitor *visitor, const char *filter, tr_node unused)
+{
+    return strcmp(filter, "world") == 0;
+}
+
+typedef bool filter_test(const tr_visitor *visitor, const char *filter, tr_node node);
+
+static bool search_filters(const tr_visitor *visitor, unsigned events, tr_node node, filter_test *test)
 {
     const tr_visit *visit = tr_visitor_state(visitor);
-    const char *lists[] = {visit->down_filters, visit->up_filters, visit->hover_filters};
+    const char *lists[] = {visit->down_filters, visit->up_filters, visit->hover_filters, visit->drag_filters};
     bool passes = false;
-    if (!node || !tr_node_exists(tr_visitor_world(visitor), node))
-        return false;
     for (size_t i = 0; i < TR_COUNT(lists) && !passes; i++) {
         if (!(events >> i & 1) || !lists[i])
             continue;
@@ -60,6 +70,21 @@ static bool any_filter(const tr_visitor *visitor, unsigned events, tr_node node,
         free(words);
     }
     return passes;
+}
+
+static bool any_filter(const tr_visitor *visitor, unsigned events, tr_node node, filter_test *test)
+{
+    return node && tr_node_exists(tr_visitor_world(visitor), node) && search_filters(visitor, events, node, test);
+}
+
+bool tr_script_hears_any(const tr_visitor *visitor, unsigned events, tr_node node)
+{
+    return any_filter(visitor, events, node, passes_as_any);
+}
+
+bool tr_script_hears_places(const tr_visitor *visitor, unsigned events)
+{
+    return search_filters(visitor, events, TR_WORLD, is_for_places);
 }
 
 bool tr_script_hears(const tr_visitor *visitor, unsigned events, tr_node node)
@@ -91,14 +116,15 @@ static bool takes(const tr_visitor *visitor, unsigned events, tr_node node)
     tr_node root = tr_node_owned_root(world, node);
     if (root && root == tr_visitor_avatar(visitor) && !tr_node_is_on_screen(world, node))
         return false;
-    return (root && tr_node_build(world, root)) || any_filter(visitor, events, node, passes_filter_on_screen);
+    return (root && tr_node_build(world, root)) || ((events & TR_HEARS_DRAG) && tr_draggable_around(world, node)) ||
+           any_filter(visitor, events, node, passes_filter_on_screen);
 }
 
 tr_hit tr_pick_on_screen(const tr_panel *panel, const tr_visitor *visitor, unsigned events, double x, double y)
 {
     const tr_world *world = tr_visitor_world(visitor);
-    tr_vec3 point =
-        tr_scale((tr_vec3){x - panel->width / 2, panel->height / 2 - y, 0}, TR_SCREEN_HEIGHT / panel->height);
+    tr_screen_layout layout = tr_panel_layout(panel);
+    tr_vec3 point = tr_screen_point(&layout, x, y);
     const tr_hit_region *top = NULL;
     if (!panel->regions)
         return (tr_hit){TR_WORLD};

@@ -42,6 +42,8 @@ static double elevation_of(const tr_view *view)
 
 void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, tr_view view, double dx, double dy)
 {
+    if (tr_world_get_settings(world)->locks_view)
+        return;
     find_pivot(orbit, world, view);
     double elevation = elevation_of(&view);
     orbit->yaw -= dx * DEGREES_PER_HEIGHT;
@@ -51,6 +53,8 @@ void tr_orbit_drag(tr_orbit *orbit, const tr_world *world, tr_view view, double 
 
 void tr_orbit_zoom(tr_orbit *orbit, const tr_world *world, tr_view view, double notches)
 {
+    if (tr_world_get_settings(world)->locks_view)
+        return;
     find_pivot(orbit, world, view);
     orbit->zoom = tr_clamp(orbit->zoom + notches, -MOST_NOTCHES, MOST_NOTCHES);
 }

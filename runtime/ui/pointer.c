@@ -35,6 +35,12 @@ tr_hit tr_pointer_pick(const tr_pointer *pointer, const tr_hud *hud, const tr_vi
     return hit.node ? hit : pick_in_world(pointer, hud, visitor, view, &view->axes);
 }
 
+tr_hit tr_pointer_pick_in_world(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
+                                const tr_view *view)
+{
+    return is_over_picture(pointer, hud) ? pick_in_world(pointer, hud, visitor, view, &view->axes) : (tr_hit){TR_WORLD};
+}
+
 tr_hit tr_pointer_pick_to_build(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
                                 const tr_view *view)
 {
@@ -52,6 +58,8 @@ void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)
     pointer->button = button;
     pointer->pressed_on = hit;
     pointer->pressed_at = now;
+    pointer->pressed_x = pointer->x;
+    pointer->pressed_y = pointer->y;
     pointer->travel = 0;
     pointer->is_dragging = pointer->is_announced = false;
 }
@@ -63,16 +71,20 @@ void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor)
     pointer->is_announced = true;
 }
 
+bool tr_is_backdrop(const tr_world *world, const tr_view *view, tr_node drawable)
+{
+    if (tr_node_kind(world, drawable) & TR_ANY_SCENERY)
+        return true;
+    if (tr_node_is_on_screen(world, drawable))
+        return false;
+    tr_box box = tr_node_bounds(world, drawable);
+    return tr_length(tr_box_half(box)) >= tr_view_slope(view) * tr_length(tr_sub(tr_box_centre(box), view->eye));
+}
+
 bool tr_pointer_is_captured(const tr_pointer *pointer, const tr_visitor *visitor, const tr_view *view)
 {
-    const tr_world *world = tr_visitor_world(visitor);
     tr_node node = pointer->pressed_on.node;
-    if (!tr_script_names(visitor, TR_HEARS_DOWN, node) || (tr_node_kind(world, node) & TR_ANY_SCENERY))
-        return false;
-    if (tr_node_is_on_screen(world, node))
-        return true;
-    tr_box box = tr_node_bounds(world, node);
-    return tr_length(tr_box_half(box)) < tr_view_slope(view) * tr_length(tr_sub(tr_box_centre(box), view->eye));
+    return tr_script_names(visitor, TR_HEARS_DOWN, node) && !tr_is_backdrop(tr_visitor_world(visitor), view, node);
 }
 
 bool tr_pointer_is_resting(const tr_pointer *pointer, double now)

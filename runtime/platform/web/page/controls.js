@@ -14,9 +14,13 @@ const NOTCH = [100, 3, 1];
 const DOUBLE_MS = 500;
 const DOUBLE_PIXELS = 12;
 
+/** In CSS pixels: half a fingertip. */
+const TOUCH_SLOP = 22;
+
 /** Fields, dialogs and the browser's shortcuts keep their keys. @param {KeyboardEvent} event */
-function isForWorld({ target, code, ctrlKey, altKey, metaKey }) {
-    if (!(target instanceof Element) || byId('world').inert || target.closest('input, dialog, #chat-log')) return false;
+function isForWorld({ target, code, ctrlKey, altKey, metaKey, defaultPrevented }) {
+    if (defaultPrevented || !(target instanceof Element) || byId('world').inert) return false;
+    if (target.closest('input, dialog, #chat-log, #mirrors')) return false;
     if (target.closest('button') && CONTROL_KEYS.includes(code)) return false;
     return !metaKey && (!(ctrlKey || altKey) || /^(Control|Alt|Shift)/.test(code));
 }
@@ -81,12 +85,13 @@ function ignoreStrayPresses() {
     addEventListener('click', (event) => event.detail && ignore(event), { capture: true });
 }
 
-/** One pointer clicks or looks around, and two pinch. @param {Engine} engine */
+/** One pointer clicks, drags or looks around, and two pinch. @param {Engine} engine */
 export function setUpPointers(engine) {
     const canvas = byId('canvas');
     preventFlings(canvas);
     ignoreStrayPresses();
     watch(engine, ['walks'], ({ walks }) => byId('world').classList.toggle('staged', !walks));
+    watch(engine, ['cursor'], ({ cursor }) => (canvas.style.cursor = cursor));
     /** @type {Map<number, PointerEvent>} */
     const pressed = new Map();
     let isPinching = false;
@@ -101,7 +106,7 @@ export function setUpPointers(engine) {
         isPinching = pressed.size > 1;
         if (isPinching) return engine.pointerCancel();
         engine.pointerMove(event.offsetX, event.offsetY);
-        engine.pointerDown(event.offsetX, event.offsetY, event.button);
+        engine.pointerDown(event.offsetX, event.offsetY, event.button, event.pointerType === 'touch' ? TOUCH_SLOP : 0);
     });
     canvas.addEventListener('pointermove', (event) => {
         if (!isPinching) return engine.pointerMove(event.offsetX, event.offsetY);
@@ -115,12 +120,13 @@ export function setUpPointers(engine) {
         const press = pressed.get(event.pointerId);
         if (!press) return;
         pressed.delete(event.pointerId);
-        if (isPinching || event.type === 'pointercancel') engine.pointerCancel();
+        if (isPinching || event.type !== 'pointerup') engine.pointerCancel();
         else engine.pointerUp(event.offsetX, event.offsetY, press.button);
         isPinching &&= pressed.size > 0;
     };
     canvas.addEventListener('pointerup', lift);
     canvas.addEventListener('pointercancel', lift);
+    canvas.addEventListener('lostpointercapture', lift);
     canvas.addEventListener('pointerleave', () => engine.pointerCancel());
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     // The mouse event that follows a tap would take the focus back from a question that the tap brought up.
