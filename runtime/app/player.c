@@ -362,6 +362,7 @@ static bool play_once(player *p, tr_error *err)
     agree_on_size(p);
     tr_console_update(p->console, now);
     tr_window_set_typing(window, is_typing(p));
+    tr_window_set_cursor(window, tr_console_cursor(p->console));
     look_for_changes(p, now);
     if (!draw_if_due(p, now, err))
         return false;
