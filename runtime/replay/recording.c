@@ -52,6 +52,8 @@ enum { MOST_FIELDS = 11 };
      _Generic((tr_input_event){0}.member, bool: IN_BOOL, int: IN_INT, uint32_t: IN_UINT32, uint64_t: IN_UINT64, \
               double: IN_DOUBLE, tr_text: IN_TEXT)}
 #define USER_FIELD FIELD("USER", user, USER)
+#define POINT_FIELDS(member) \
+    FIELD("X", pointer.member.x, NUMBER), FIELD("Y", pointer.member.y, NUMBER), FIELD("Z", pointer.member.z, NUMBER)
 #define PROFILE_FIELDS USER_FIELD, FIELD("NAME", profile.name, TEXT), FIELD("ROLES", profile.roles, TEXT)
 
 static const struct {
@@ -105,6 +107,14 @@ static const struct {
     [TR_INPUT_EVENT_CLICK] = {"click", {USER_FIELD}},
     [TR_INPUT_EVENT_CONTROL] = {"control", {
         USER_FIELD, FIELD("OBJECT", control.route, TEXT), FIELD("VALUE", control.value, TEXT)}},
+    [TR_INPUT_EVENT_GRAB] = {"grab", {
+        USER_FIELD, FIELD("OBJECT", pointer.route, TEXT), POINT_FIELDS(point), POINT_FIELDS(other)}},
+    [TR_INPUT_EVENT_DRAG] = {"drag", {USER_FIELD, POINT_FIELDS(point), POINT_FIELDS(other)}},
+    [TR_INPUT_EVENT_DROP] = {"drop", {USER_FIELD}},
+    [TR_INPUT_EVENT_MOVE] = {"move", {
+        USER_FIELD, FIELD("OBJECT", pointer.route, TEXT), POINT_FIELDS(point),
+        FIELD("X", pointer.other.x, NUMBER), FIELD("Y", pointer.other.y, NUMBER)}},
+    [TR_INPUT_EVENT_WHEEL] = {"wheel", {USER_FIELD, FIELD("AMOUNT", amount, NUMBER)}},
     [TR_INPUT_EVENT_CHAT] = {"chat", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_COMMAND] = {"command", {USER_FIELD, FIELD("TEXT", text, TEXT)}},
     [TR_INPUT_EVENT_ANSWER] = {"answer", {USER_FIELD, FIELD("TEXT", text, TEXT)}},

@@ -279,6 +279,7 @@ static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright
                                       "right", "bottomleft", "bottom", "bottomright", NULL};
 static const char *const TERRAIN_STYLES[] = {"natural", "classic", NULL};
 static const char *const ARROW_ENDS[] = {"none", "first", "last", "both", NULL};
+static const char *const DRAG_PLANES[] = {"none", "view", "level", NULL};
 static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL};
 
 // clang-format off

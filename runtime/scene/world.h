@@ -32,8 +32,9 @@ typedef struct {
     double fill;    /* scales the soft light from the sky */
     tr_node camera; /* the one in use */
     bool culling;
-    double aspect; /* the stage's width over its height; 0 if whoever sent the world did not say */
-    bool contain;  /* a screen narrower than that shows the stage's whole width */
+    double aspect;   /* the stage's width over its height; 0 if whoever sent the world did not say */
+    bool contain;    /* a screen narrower than that shows the stage's whole width */
+    bool locks_view; /* users can neither orbit nor zoom the camera's view */
 } tr_world_settings;
 
 /* It starts with one object, the first camera. */

@@ -62,6 +62,17 @@ static bool find_field(tr_call *call, const tr_handler *handler, Tcl_Obj *word, 
     return false;
 }
 
+static bool read_plane(tr_call *call, Tcl_Obj *word, tr_drag_plane *plane)
+{
+    const char *name = Tcl_GetString(word);
+    *plane = strcmp(name, "view") == 0 ? TR_VIEW_PLANE : strcmp(name, "level") == 0 ? TR_LEVEL_PLANE : TR_NO_PLANE;
+    if (*plane)
+        return true;
+    tr_error_set(&call->err, TR_VALUE, "-plane must be view or level");
+    tr_error_append_word(call->script, &call->err, word);
+    return false;
+}
+
 static bool read_filter(tr_call *call, tr_handler *handler, Tcl_Obj *option, Tcl_Obj *value)
 {
     tr_field field;
@@ -69,6 +80,8 @@ static bool read_filter(tr_call *call, tr_handler *handler, Tcl_Obj *option, Tcl
         return false;
     if (field == TR_FIELD_KEY)
         return tr_key_of(call, value, &handler->key);
+    if (field == TR_FIELD_PLANE)
+        return read_plane(call, value, &handler->plane);
     bool is_with = field == TR_FIELD_WITH;
     tr_replace(field == TR_FIELD_NAME ? &handler->name : is_with ? &handler->with : &handler->object, value);
     const char *text = Tcl_GetString(value);
@@ -119,6 +132,8 @@ static void note_interest(tr_stage *stage, tr_event_type type, tr_key key)
         tr_stage_want_key(stage, key);
     stage->script_reads_mouse |= type == TR_MOUSE_DOWN || type == TR_MOUSE_UP;
     stage->script_reads_hover |= type == TR_MOUSE_ENTER || type == TR_MOUSE_LEAVE;
+    stage->script_reads_moves |= type == TR_MOUSE_MOVE;
+    stage->script_reads_wheel |= type == TR_WHEEL;
     stage->script_reads_chat |= type == TR_CHAT_LINE || type == TR_CHAT_COMMAND;
 }
 
@@ -230,7 +245,13 @@ static Tcl_Obj *field_value(const tr_script *script, const tr_event *event, tr_n
     case TR_FIELD_USER:
         return Tcl_NewWideIntObj((Tcl_WideInt)event->user);
     case TR_FIELD_OBJECT:
-        return tr_new_node(object);
+        return object || event->type == TR_MESSAGE ? tr_new_node(object) : Tcl_NewObj();
+    case TR_FIELD_X:
+        return Tcl_NewDoubleObj(tr_tidy(event->x, 1));
+    case TR_FIELD_Y:
+        return Tcl_NewDoubleObj(tr_tidy(event->y, 1));
+    case TR_FIELD_AMOUNT:
+        return Tcl_NewDoubleObj(event->amount);
     case TR_FIELD_OTHER:
         return tr_new_node(event->other);
     case TR_FIELD_NAME:
@@ -334,8 +355,58 @@ static bool dispatch_collision(tr_script *script, const tr_event *event, tr_erro
     return ok;
 }
 
+/* False if the handler is not for a drag of the first of `objects`, which are a drawable and its ancestors. */
+static bool listens_to_drag(tr_script *script, const tr_handler *handler, const tr_nodes *objects, tr_node *object)
+{
+    const tr_world *world = script->stage->world;
+    tr_node drawable = objects->count ? objects->items[0] : TR_WORLD;
+    if (handler->object) {
+        size_t scratch_count = script->scratch.count;
+        *object = matching_object(script, handler->object, handler->handle, objects);
+        tr_scratch_release(script, scratch_count);
+        return *object != TR_WORLD;
+    }
+    *object = wants_only_places(handler) ? TR_WORLD : drawable;
+    if (wants_only_places(handler))
+        return !drawable || !tr_node_is_on_screen(world, drawable);
+    /* Avatars and builds are users' own, unless the script names them. */
+    return handler->type == TR_DROP || (drawable && !tr_node_owned_root(world, drawable));
+}
+
+void tr_handlers_list_drag_listeners(void *context, tr_node drawable, tr_drag_listeners *listeners)
+{
+    tr_script *script = context;
+    tr_nodes objects = {0};
+    for (tr_node object = drawable; object; object = tr_node_parent(script->stage->world, object))
+        TR_PUSH(objects, object);
+    for (tr_event_type type = TR_DRAG; type <= TR_DROP; type++) {
+        tr_handler_search search = tr_handlers_search(script, &(tr_event){type}, &objects);
+        tr_node object;
+        for (tr_handler *handler; (handler = tr_handlers_next(&search));)
+            if (listens_to_drag(script, handler, &objects, &object))
+                TR_PUSH(*listeners, (tr_drag_listener){type, handler->order, object, handler->plane, handler->object});
+        tr_handlers_end_search(&search);
+    }
+    free(objects.items);
+}
+
+static int compare_with_order(const void *order, const void *handler)
+{
+    uint64_t wanted = *(const uint64_t *)order, own = (*(tr_handler *const *)handler)->order;
+    return (wanted > own) - (wanted < own);
+}
+
+static bool dispatch_to_listener(tr_script *script, const tr_event *event, tr_error *err)
+{
+    const tr_handler_list *all = &script->handlers[event->type].all;
+    tr_handler **handler = bsearch(&event->handler, all->items, all->count, sizeof(tr_handler *), compare_with_order);
+    return !handler || script->unwinding || start(script, *handler, event, event->object, err);
+}
+
 bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *err)
 {
+    if (event->handler)
+        return dispatch_to_listener(script, event, err);
     if (event->type == TR_COLLIDE)
         return dispatch_collision(script, event, err);
     tr_nodes objects = {0};
@@ -374,6 +445,9 @@ void tr_handlers_list_mouse_filters(void *context, tr_event_type type, tr_nodes 
     TR_EACH (each, script->handlers[type].all) {
         const tr_handler *handler = *each;
         const char *tag = handler->object && !handler->handle ? tr_tag_of(script, handler->object) : NULL;
+        /* It hears the drags that others begin, and begins none. */
+        if (!handler->object && type == TR_DROP)
+            continue;
         if (!handler->object)
             tr_buffer_print(words, "%s ", wants_only_places(handler) ? "world" : "any");
         else if (tag)

@@ -12,6 +12,8 @@ bool tr_handlers_dispatch(tr_script *script, const tr_event *event, tr_error *er
 bool tr_handlers_know_command(tr_script *script, const char *name);
 /* A tr_director's `list_mouse_filters`, whose context is the script. */
 void tr_handlers_list_mouse_filters(void *context, tr_event_type type, tr_nodes *objects, tr_buffer *words);
+/* A tr_director's `list_drag_listeners`, whose context is the script. */
+void tr_handlers_list_drag_listeners(void *context, tr_node drawable, tr_drag_listeners *listeners);
 
 bool tr_handlers_want_frames(const tr_script *script);
 void tr_handler_run_ended(tr_handler *handler);

@@ -14,6 +14,7 @@ struct tr_handler {
     tr_node handle;         /* if the object was given as one */
     Tcl_Obj *with;          /* the filter for the other of two objects, or NULL */
     tr_node with_handle;
+    tr_drag_plane plane;
     size_t runs;
 };
 

@@ -198,8 +198,15 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
     if (options->is_hosted)
         tr_watchdog_start(script);
     tr_prompt_listen(script, options->listener);
-    stage->director = (tr_director){script,    handle_event,  resume_waits, is_busy,
-                                    end_frame, knows_command, save,         tr_handlers_list_mouse_filters};
+    stage->director = (tr_director){script,
+                                    handle_event,
+                                    resume_waits,
+                                    is_busy,
+                                    end_frame,
+                                    knows_command,
+                                    save,
+                                    tr_handlers_list_mouse_filters,
+                                    tr_handlers_list_drag_listeners};
     return script;
 }
 

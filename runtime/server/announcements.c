@@ -37,7 +37,7 @@ static uint64_t id_of(const tr_host *host, tr_node node)
 }
 
 /* Those on the screen come first, since they take no clicks unless they are listed. */
-static void list_objects(const tr_host *host, const tr_nodes *objects, tr_buffer *words)
+static void list_objects(const tr_host *host, const tr_nodes *objects, const char *the_rest, tr_buffer *words)
 {
     const tr_world *world = host->stage->world;
     size_t count = 0;
@@ -47,7 +47,7 @@ static void list_objects(const tr_host *host, const tr_nodes *objects, tr_buffer
                 ++count <= MOST_MOUSE_OBJECTS)
                 tr_buffer_print(words, "%llu ", (unsigned long long)id_of(host, *object));
     if (count > MOST_MOUSE_OBJECTS)
-        tr_buffer_print(words, "world ");
+        tr_buffer_print(words, "%s ", the_rest);
 }
 
 /* For the handlers of the events from `first` to `last`. NULL if there are none; the caller frees it. */
@@ -58,7 +58,7 @@ static char *mouse_filters(const tr_host *host, tr_event_type first, tr_event_ty
     tr_buffer words = {0};
     for (tr_event_type type = first; director->list_mouse_filters && type <= last; type++)
         director->list_mouse_filters(director->context, type, &objects, &words);
-    list_objects(host, &objects, &words);
+    list_objects(host, &objects, last < TR_DRAG ? "world" : "any", &words);
     free(objects.items);
     if (words.count)
         words.items[words.count - 1] = 0;
@@ -68,7 +68,7 @@ static char *mouse_filters(const tr_host *host, tr_event_type first, tr_event_ty
 void tr_host_check_mouse_filters(tr_host *host)
 {
     host->filters_hash = 0;
-    for (tr_event_type type = TR_MOUSE_DOWN; type <= TR_MOUSE_LEAVE; type++) {
+    for (tr_event_type type = TR_MOUSE_DOWN; type <= TR_DROP; type++) {
         char *filters = mouse_filters(host, type, type);
         host->filters_hash =
             tr_hash_number(host->filters_hash) + (filters ? tr_hash_bytes(filters, strlen(filters)) : 0);
@@ -97,13 +97,13 @@ static void summarise(const tr_peer *peer, tr_world_summary *summary)
     summary->builds = tr_user_may_build(stage, peer->user);
     summary->digs = tr_user_may_dig(stage, peer->user);
     const bool reads[] = {stage->script_reads_keys, stage->script_reads_mouse, stage->script_reads_hover,
-                          stage->script_reads_chat};
+                          stage->script_reads_chat, stage->script_reads_moves, stage->script_reads_wheel};
     memcpy(summary->reads, reads, sizeof reads);
 }
 
 void tr_peer_send_world_settings(tr_peer *peer)
 {
-    static const char *const readable[] = {"keys", "mouse", "hover", "chat"};
+    static const char *const readable[] = {"keys", "mouse", "hover", "chat", "moves", "wheel"};
     tr_world_summary now;
     summarise(peer, &now);
     if (memcmp((const char *)&now, (const char *)&peer->announced_world, sizeof now) == 0)
@@ -126,14 +126,17 @@ void tr_peer_send_world_settings(tr_peer *peer)
     char *down = mouse_filters(peer->host, TR_MOUSE_DOWN, TR_MOUSE_DOWN);
     char *up = mouse_filters(peer->host, TR_MOUSE_UP, TR_MOUSE_UP);
     char *hover = mouse_filters(peer->host, TR_MOUSE_ENTER, TR_MOUSE_LEAVE);
+    char *drag = mouse_filters(peer->host, TR_DRAG, TR_DROP);
     message.world.down = down;
     message.world.up = up;
     message.world.hover = hover;
+    message.world.drag = drag;
     tr_peer_send(peer, &message);
     tr_message_free(&message);
     free(down);
     free(up);
     free(hover);
+    free(drag);
 }
 
 /* The caller frees the message. */

@@ -366,6 +366,8 @@ double tr_host_update(tr_host *host, double now)
     update_peers(host);
     tr_store_poll(host->options.store);
     (host->options.unattended ? tr_building_catch_up : tr_building_update)(host->building);
+    TR_EACH_PRESENT (peer, host)
+        tr_peer_follow_drag(peer);
     if (host->options.alone || now >= host->tick_due) {
         /* A late tick is made up for, but a long stall is not. */
         host->tick_due = tr_max(host->tick_due, now - 0.5 / TR_TICKS_A_SECOND) + 1.0 / TR_TICKS_A_SECOND;

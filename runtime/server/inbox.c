@@ -13,6 +13,7 @@
 #include "server/controls.h"
 #include "server/player_input.h"
 #include "server/questions.h"
+#include "stage/dragging.h"
 
 enum { TEXT_MESSAGE, BINARY_MESSAGE, FULLEST_INBOX = 4 << 20, FULLEST_BEFORE_ADMISSION = 16 << 10 };
 
@@ -84,12 +85,12 @@ static tr_vec3 point_on_scenery(const tr_world *world, tr_node scenery, tr_messa
     return point;
 }
 
-/* The host knows the height of a visitor's screen, but not its width. */
+/* The host does not know the shape of a visitor's screen. */
 static tr_vec3 point_on_screen(tr_message_point claimed)
 {
     tr_vec3 point = claimed.value;
     bool is_valid = claimed.given && !claimed.mistyped && fabs(point.x) <= TR_SCREEN_HEIGHT * TR_MAX_STAGE_SIDE &&
-                    fabs(point.y) <= TR_SCREEN_HEIGHT / 2;
+                    fabs(point.y) <= TR_SCREEN_HEIGHT * TR_MAX_STAGE_SIDE;
     return is_valid ? (tr_vec3){point.x, point.y, 0} : TR_ZERO;
 }
 
@@ -107,6 +108,20 @@ static tr_vec3 point_near(const tr_world *world, tr_node drawable, tr_message_po
     return is_near ? point : centre;
 }
 
+static tr_node node_sent_as(const tr_peer *peer, uint64_t id)
+{
+    tr_node node = peer->host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
+    return tr_node_exists(peer->host->stage->world, node) ? node : TR_WORLD;
+}
+
+/* TR_WORLD unless they can see it. */
+static tr_node node_seen_as(const tr_peer *peer, uint64_t id)
+{
+    const tr_world *world = peer->host->stage->world;
+    tr_node node = node_sent_as(peer, id);
+    return node && tr_node_shown(world, node) && tr_node_is_for(world, node, peer->user->id) ? node : TR_WORLD;
+}
+
 static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
 {
     static const struct {
@@ -120,14 +135,14 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
         tr_stage_click(host->stage, peer->user);
         return;
     }
-    uint64_t id = message->object, button = message->button;
-    tr_node drawable = host->options.alone ? id : peer->viewer ? tr_viewer_node(peer->viewer, id) : TR_WORLD;
+    uint64_t button = message->button;
     size_t i = 0;
     while (event && i < TR_COUNT(events) && strcmp(event, events[i].name) != 0)
         i++;
-    if (!event || i == TR_COUNT(events) || button > 3 || !tr_node_exists(world, drawable) ||
-        (!(tr_node_shown(world, drawable) && tr_node_is_for(world, drawable, peer->user->id)) &&
-         events[i].type != TR_MOUSE_LEAVE))
+    if (!event || i == TR_COUNT(events) || button > 3)
+        return;
+    tr_node drawable = (events[i].type == TR_MOUSE_LEAVE ? node_sent_as : node_seen_as)(peer, message->object);
+    if (!drawable)
         return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
     tr_stage_mouse(host->stage, peer->user, (int)events[i].type, drawable, point_near(world, drawable, message->point),
@@ -149,6 +164,33 @@ static void on_stick(tr_peer *peer, const tr_stick_message *message)
 static void on_aim(tr_peer *peer, const tr_aim_message *message)
 {
     tr_peer_take_aim(peer, message);
+}
+
+static void on_grab(tr_peer *peer, const tr_grab_message *message)
+{
+    tr_node drawable = node_seen_as(peer, message->object);
+    tr_peer_grab(peer, message, drawable,
+                 drawable ? point_near(peer->host->stage->world, drawable, message->point) : message->point.value);
+}
+
+static void on_drag(tr_peer *peer, const tr_drag_message *message)
+{
+    tr_peer_drag_to(peer, message);
+}
+
+static void on_drop(tr_peer *peer, const tr_drop_message *message)
+{
+    tr_stage_drop(peer->host->stage, peer->user);
+}
+
+static void on_move(tr_peer *peer, const tr_move_message *message)
+{
+    tr_peer_move_pointer(peer, message, node_seen_as(peer, message->object));
+}
+
+static void on_wheel(tr_peer *peer, const tr_wheel_message *message)
+{
+    tr_peer_turn_wheel(peer, message);
 }
 
 static void on_away(tr_peer *peer, const tr_away_message *message)

@@ -5,6 +5,7 @@
 #include "net/publish/publisher.h"
 #include "server/building/building.h"
 #include "server/delivery.h"
+#include "server/dragging.h"
 #include "server/host.h"
 #include "server/player_movement.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     tr_vec3 spawn;
     double speed;
     int width, height;
-    bool walks, flies, builds, digs, own_view, reads[4];
+    bool walks, flies, builds, digs, own_view, reads[6];
 } tr_world_summary;
 
 struct tr_peer {
@@ -46,6 +47,7 @@ struct tr_peer {
         bool is_unsaved, is_to_be_restored, is_at_spawn;
     } place; /* for places.c */
     tr_node announced_avatar;
+    tr_peer_drag drag;
     tr_world_summary announced_world;
     uint64_t announced_input; /* see player_input.c */
     uint64_t question;

@@ -4,6 +4,7 @@
 #define FIELD(name) (1U << TR_FIELD_##name)
 #define FRAME_FIELDS (FIELD(DT) | FIELD(FRAME) | FIELD(TIME))
 #define MOUSE_FIELDS (FIELD(OBJECT) | FIELD(POINT) | FIELD(BUTTON) | FIELD(USER))
+#define DRAG_FIELDS (FIELD(OBJECT) | FIELD(POINT) | FIELD(USER))
 
 // clang-format off
 static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
@@ -42,6 +43,24 @@ static const tr_event_info EVENTS[TR_EVENT_COUNT] = {
     [TR_MOUSE_LEAVE] = {"mouseleave", FIELD(OBJECT), MOUSE_FIELDS,
         "When the pointer goes off an object.",
         "on mouseleave -object ball { SetObject ball -color white }"},
+    [TR_DRAG] = {"drag", FIELD(OBJECT) | FIELD(PLANE), DRAG_FIELDS,
+        "As a pointer that was pressed on an object moves. `point` is on a plane through the grabbed point: `-plane "
+        "view` faces the user, and `level` is level. For a text or picture on the screen it is `x y 0`, in screen "
+        "units. One user holds an object at a time.",
+        "on drag -object ball -plane level {point} { SetObject ball -at $point }"},
+    [TR_DROP] = {"drop", FIELD(OBJECT) | FIELD(PLANE), DRAG_FIELDS,
+        "When a drag ends, wherever the pointer is let go; also when its user leaves, or its object is hidden or "
+        "deleted. `point` is the drag's last.",
+        "on drop -object ball {point} { puts \"left at $point\" }"},
+    [TR_MOUSE_MOVE] = {"mousemove", 0, DRAG_FIELDS | FIELD(X) | FIELD(Y),
+        "When the pointer moves. `x` and `y` are in screen units from the centre. `object` is the piece of the world "
+        "under it, and `point` is on that; over nothing, `object` is empty and `point` is as deep in the view as the "
+        "origin.",
+        "on mousemove {x} { SetObject ball -at [list $x 0 0] }"},
+    [TR_WHEEL] = {"wheel", 0, FIELD(AMOUNT) | FIELD(USER),
+        "When the wheel turns or two fingers pinch, which then does not zoom the view. `amount` is in notches: above 0 "
+        "for a turn away from the user, or for fingers that spread.",
+        "on wheel {amount} { TurnObject tank [expr {10 * $amount}] }"},
     [TR_USER_JOIN] = {"userjoin", 0, FIELD(USER),
         "When someone arrives; for those who are there from the start, just after `startmovie`.",
         "on userjoin {user} { Tell $user \"Welcome, [UserName $user]\" }"},
@@ -83,6 +102,8 @@ const char *tr_field_name(tr_field field)
         [TR_FIELD_NAME] = "name",     [TR_FIELD_VALUE] = "value", [TR_FIELD_POINT] = "point",
         [TR_FIELD_BUTTON] = "button", [TR_FIELD_TEXT] = "text",   [TR_FIELD_WORDS] = "words",
         [TR_FIELD_OTHER] = "other",   [TR_FIELD_WITH] = "with",   [TR_FIELD_CHOICES] = "choices",
+        [TR_FIELD_X] = "x",           [TR_FIELD_Y] = "y",         [TR_FIELD_AMOUNT] = "amount",
+        [TR_FIELD_PLANE] = "plane",
     };
     return names[field];
 }

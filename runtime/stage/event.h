@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "scene/components/ownership.h"
+#include "scene/draggable.h"
 
 typedef enum {
     TR_START_MOVIE,
@@ -16,6 +17,10 @@ typedef enum {
     TR_MOUSE_UP,
     TR_MOUSE_ENTER,
     TR_MOUSE_LEAVE,
+    TR_DRAG,
+    TR_DROP,
+    TR_MOUSE_MOVE,
+    TR_WHEEL,
     TR_USER_JOIN,
     TR_USER_LEAVE,
     TR_CHAT_LINE,
@@ -41,7 +46,11 @@ typedef enum {
     TR_FIELD_WORDS,
     TR_FIELD_OTHER,
     TR_FIELD_CHOICES,
-    TR_FIELD_WITH, /* only ever a filter */
+    TR_FIELD_X,
+    TR_FIELD_Y,
+    TR_FIELD_AMOUNT,
+    TR_FIELD_WITH,  /* only ever a filter */
+    TR_FIELD_PLANE, /* only ever a filter */
     TR_FIELD_COUNT
 } tr_field;
 
@@ -56,7 +65,24 @@ typedef struct {
     char *name,
         *text; /* of a speaker and their line, or of a command and its words; a question's choices and text; or NULL */
     void *message, *value; /* in the script's own form */
+    double x, y, amount;
+    uint64_t handler; /* of a drag or drop: the one listener's that it is for */
+    struct {
+        bool is_grab;
+        tr_vec3 from, level;
+    } drag; /* of a TR_DRAG that is still queued */
 } tr_event;
+
+/* A handler that hears a drag's TR_DRAG or TR_DROP events. */
+typedef struct {
+    tr_event_type type;
+    uint64_t handler;    /* the director's number for it, never 0 */
+    tr_node object;      /* TR_WORLD if it wants only places */
+    tr_drag_plane plane; /* that it asks for, if any */
+    bool is_named;       /* its -object matched */
+} tr_drag_listener;
+
+typedef TR_ARRAY(tr_drag_listener) tr_drag_listeners;
 
 static inline bool tr_is_mouse_event(int type)
 {

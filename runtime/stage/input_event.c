@@ -3,6 +3,7 @@
 #include "scene/node.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/transform.h"
+#include "stage/dragging.h"
 #include "stage/player_input.h"
 
 #include <string.h>
@@ -100,6 +101,21 @@ static void repeat_control(tr_stage *stage, tr_user *user, const tr_input_event 
         tr_stage_control(stage, user, control, event->control.value.bytes);
 }
 
+static void repeat_pointer(tr_stage *stage, tr_user *user, const tr_input_event *event)
+{
+    tr_text route = event->pointer.route;
+    tr_vec3 point = event->pointer.point, other = event->pointer.other;
+    tr_node drawable = route.size ? tr_follow_route(stage->world, route.bytes) : TR_WORLD;
+    if (event->kind == TR_INPUT_EVENT_GRAB && (drawable || !route.size))
+        tr_stage_grab(stage, user, drawable, point, other);
+    else if (event->kind == TR_INPUT_EVENT_DRAG)
+        tr_stage_drag(stage, user, (tr_drag_points){point, other});
+    else if (event->kind == TR_INPUT_EVENT_DROP)
+        tr_stage_drop(stage, user);
+    else if (event->kind == TR_INPUT_EVENT_MOVE)
+        tr_stage_mouse_move(stage, user, drawable, point, other.x, other.y);
+}
+
 static void repeat_presence(tr_stage *stage, tr_user *user, const tr_input_event *event)
 {
     tr_user described = {.id = event->user,
@@ -134,6 +150,10 @@ void tr_stage_repeat(tr_stage *stage, const tr_input_event *event)
         tr_stage_click(stage, user);
     else if (kind == TR_INPUT_EVENT_CONTROL)
         repeat_control(stage, user, event);
+    else if (kind >= TR_INPUT_EVENT_GRAB && kind <= TR_INPUT_EVENT_MOVE)
+        repeat_pointer(stage, user, event);
+    else if (kind == TR_INPUT_EVENT_WHEEL)
+        tr_stage_wheel(stage, user, event->amount);
     else if (kind == TR_INPUT_EVENT_CHAT)
         tr_stage_chat(stage, user, event->text.bytes);
     else if (kind == TR_INPUT_EVENT_COMMAND)

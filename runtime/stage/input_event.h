@@ -42,6 +42,11 @@ typedef enum {
     TR_INPUT_EVENT_MOUSE,
     TR_INPUT_EVENT_CLICK,
     TR_INPUT_EVENT_CONTROL,
+    TR_INPUT_EVENT_GRAB,
+    TR_INPUT_EVENT_DRAG,
+    TR_INPUT_EVENT_DROP,
+    TR_INPUT_EVENT_MOVE,
+    TR_INPUT_EVENT_WHEEL,
     TR_INPUT_EVENT_CHAT,
     TR_INPUT_EVENT_COMMAND,
     TR_INPUT_EVENT_ANSWER,
@@ -112,6 +117,12 @@ typedef struct tr_input_event {
             tr_stick tilt;
         } stick;
         tr_aim aim;
+        struct {
+            tr_text route;
+            tr_vec3 point;
+            tr_vec3 other; /* GRAB: the object's position; DRAG: on the level plane; MOVE: on the screen */
+        } pointer;
+        double amount; /* WHEEL */
         double heading;
         struct {
             tr_vec3 position;

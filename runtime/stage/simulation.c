@@ -9,6 +9,7 @@
 #include "scene/components/velocity.h"
 #include "scene/journal.h"
 #include "scene/outdoors/grounding.h"
+#include "stage/dragging.h"
 #include "stage/input.h"
 #include "stage/views.h"
 
@@ -50,6 +51,7 @@ void tr_simulation_begin_frame(tr_stage *stage)
 
 void tr_simulation_advance(tr_stage *stage)
 {
+    tr_holds_begin_motion(stage);
     tr_continuous_begin(stage->world);
     tr_clips_advance(&stage->clips, stage->world, stage->time);
     /* Before the scores, so that a short sound which a cue starts is still there to be heard. */
@@ -58,6 +60,7 @@ void tr_simulation_advance(tr_stage *stage)
     tr_movers_advance(&stage->movers);
     tr_world_apply_velocities(stage->world);
     tr_world_drift(stage->world, stage->dt);
+    tr_holds_end_motion(stage);
     update_grounding(stage);
     tr_continuous_end(stage->world);
     tr_physics_advance(stage->simulation->physics, stage->dt);

@@ -3,6 +3,7 @@
 
 #include "character/avatar.h"
 #include "scene/components/name.h"
+#include "stage/dragging.h"
 #include "stage/input.h"
 #include "stage/simulation.h"
 #include "stage/views.h"
@@ -46,6 +47,7 @@ void tr_stage_destroy(tr_stage *stage)
     free(stage->window.title);
     tr_input_free(stage);
     tr_key_uses_free(&stage->wanted_input.keys);
+    tr_holds_free(stage);
     tr_users_free(stage);
     free(stage);
 }
@@ -90,6 +92,7 @@ void tr_stage_start(tr_stage *stage)
 
 void tr_stage_finish(tr_stage *stage)
 {
+    tr_holds_end_all(stage);
     tr_stage_raise(stage, &(tr_event){.type = TR_STOP_MOVIE});
     TR_EACH (user, stage->users)
         tr_stage_withdraw_question(stage, *user);
@@ -102,6 +105,7 @@ void tr_stage_step(tr_stage *stage)
     stage->time = stage->tempo_time + (double)(stage->frame - stage->tempo_frame) / stage->tempo;
     simulate(stage, tr_simulation_begin_frame);
     tr_input_deliver(stage);
+    tr_holds_end_lost(stage);
     tr_stage_raise(stage, &(tr_event){.type = TR_ENTER_FRAME});
     simulate(stage, tr_simulation_advance);
     if (!stage->halted && stage->director.resume_waits)

@@ -29,6 +29,8 @@ typedef struct {
     /* Appends what the handlers of a mouse event are for: objects, and the other words of docs/protocol.md's filters.
      */
     void (*list_mouse_filters)(void *context, tr_event_type type, tr_nodes *objects, tr_buffer *words);
+    /* Appends the handlers that a drag of that drawable, or of TR_WORLD for none, would run: those of `drag` first. */
+    void (*list_drag_listeners)(void *context, tr_node drawable, tr_drag_listeners *listeners);
 } tr_director;
 
 /* In bytes. `expected` is 0 if it is unknown. */
@@ -92,11 +94,13 @@ typedef struct tr_stage {
     double tempo_time;
 
     TR_ARRAY(tr_event) input;
+    TR_ARRAY(struct tr_hold) holds;
     TR_ARRAY(struct tr_postponed_command) postponed;
     bool is_draining;                /* see stage/draining.h */
     bool has_had_input;              /* some user has walked, or given the script input */
     unsigned keys_down[TR_MAX_KEYS]; /* by how many users */
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
+    bool script_reads_moves, script_reads_wheel;
     bool script_reads_input; /* so the viewer's own controls keep out of its way */
     tr_wanted_input wanted_input;
     struct {

@@ -56,7 +56,14 @@ typedef struct tr_user {
         bool pressed[TR_MAX_KEYS], held_back;   /* in `frame` */
         uint64_t frame;
         unsigned count;
+        bool is_dragging;
+        unsigned grabs;
+        size_t coalescing[3]; /* where their latest drag, mousemove and wheel are in the queue, from 1; or 0 */
     } queued;
+    struct {
+        bool was_granted;
+        tr_node object;
+    } last_grab;
 } tr_user;
 
 /* Copies the texts, gives them an avatar if the world is walked, and queues `userjoin`. Nobody of that id is here. */

@@ -5,11 +5,7 @@
 
 /* In seconds. */
 static const double IDLE_TIME = 300, UNFOCUSED_TIME = 60, HINT_TIME = 25, HINT_TIME_ONCE_WALKING = 5;
-static const double GOOD_NEWS_TIME = 3, BAD_NEWS_TIME = 8, HOVER_PERIOD = 0.05;
-
-static const double DOUBLE_CLICK_PIXELS = 5;
-
-enum { CLICKS = TR_HEARS_DOWN | TR_HEARS_UP };
+static const double GOOD_NEWS_TIME = 3, BAD_NEWS_TIME = 8;
 
 tr_console *tr_console_create(tr_visitor *visitor, tr_viewpoint *viewpoint, tr_panel panel, bool is_hosted, double now)
 {
@@ -63,116 +59,6 @@ void tr_console_report(tr_console *c, const char *outcome, bool has_failed)
     c->outcome_until = c->now + (has_failed ? BAD_NEWS_TIME : GOOD_NEWS_TIME);
 }
 
-/* A script that reads keys has its own way of moving the view. */
-static bool may_look_around(const tr_console *c)
-{
-    return tr_has_own_view(c->viewpoint, c->visitor) ||
-           (!tr_console_visit(c)->walks && !tr_console_visit(c)->script_reads_keys);
-}
-
-static tr_hit pick(const tr_console *c, unsigned events)
-{
-    const tr_visit *visit = tr_console_visit(c);
-    if (!visit->walks && !visit->script_reads_mouse && !visit->script_reads_hover)
-        return (tr_hit){TR_WORLD};
-    tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
-    return c->build_tool.is_active ? tr_pointer_pick_to_build(&c->pointer, &c->hud, c->visitor, &view)
-                                   : tr_pointer_pick(&c->pointer, &c->hud, c->visitor, &view, events);
-}
-
-static tr_node build_at(const tr_console *c, tr_hit hit)
-{
-    const tr_world *world = tr_visitor_world(c->visitor);
-    tr_node root = hit.node ? tr_node_owned_root(world, hit.node) : TR_WORLD;
-    return root && tr_node_build(world, root) ? root : TR_WORLD;
-}
-
-static void click_button(tr_console *c, const tr_button *button)
-{
-    if (button->action)
-        tr_console_act(c, button->action);
-    else if (button->choice)
-        tr_console_click_choice(c, button->choice);
-    else if (button->item >= 0)
-        tr_console_choose(c, button->item);
-}
-
-/* The first half of a double click may put another button, or the world, under the second. */
-static bool is_stray_press(tr_console *c, const tr_button *button)
-{
-    tr_button on = button ? *button : (tr_button){0};
-    bool is_stray = c->now < c->pressed.time + TR_DOUBLE_CLICK_SECONDS &&
-                    hypot(c->pointer.x - c->pressed.x, c->pointer.y - c->pressed.y) <= DOUBLE_CLICK_PIXELS &&
-                    (on.action != c->pressed.on.action || on.item != c->pressed.on.item);
-    c->pressed.time = c->now;
-    c->pressed.x = c->pointer.x;
-    c->pressed.y = c->pointer.y;
-    c->pressed.on = on;
-    return is_stray;
-}
-
-static void press(tr_console *c, int number)
-{
-    const tr_button *button = tr_hud_button_at(&c->hud, c->pointer.x, c->pointer.y);
-    if (number == TR_LEFT_BUTTON && is_stray_press(c, button))
-        return;
-    if (button) {
-        if (number == TR_LEFT_BUTTON)
-            click_button(c, button);
-        return;
-    }
-    tr_pointer_press(&c->pointer, number, c->build_tool.is_active ? (tr_hit){TR_WORLD} : pick(c, CLICKS), c->now);
-    c->pointer.is_handled = tr_script_hears(c->visitor, TR_HEARS_DOWN, c->pointer.pressed_on.node);
-    tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
-    if (!may_look_around(c) || (number == TR_LEFT_BUTTON && tr_pointer_is_captured(&c->pointer, c->visitor, &view)))
-        tr_pointer_announce(&c->pointer, c->visitor);
-}
-
-static void release(tr_console *c)
-{
-    tr_hit hit = c->pointer.is_dragging ? (tr_hit){TR_WORLD} : pick(c, CLICKS);
-    bool was_building = c->build_tool.is_active;
-    if (!c->pointer.is_dragging && c->typing != TR_TYPING_DETAIL)
-        tr_console_click_to_build(c, c->pointer.button, build_at(c, hit));
-    bool is_click = c->pointer.button == TR_LEFT_BUTTON && !c->pointer.is_dragging && !was_building;
-    tr_pointer_release(&c->pointer, c->visitor, was_building ? (tr_hit){TR_WORLD} : hit);
-    if (is_click)
-        tr_visitor_click(c->visitor);
-}
-
-void tr_console_look_around(tr_console *c, double dx, double dy)
-{
-    if (may_look_around(c))
-        tr_viewpoint_drag(c->viewpoint, c->visitor, dx / c->hud.panel.height, dy / c->hud.panel.height);
-}
-
-static void take_pointer(tr_console *c, const tr_input *input)
-{
-    tr_pointer *pointer = &c->pointer;
-    const tr_panel *window = &c->hud.panel;
-    pointer->x = input->x;
-    pointer->y = input->y;
-    pointer->is_inside = input->x >= 0 && input->y >= 0 && input->x < window->width && input->y < window->height;
-    if (input->type == TR_INPUT_BUTTON && input->down && !pointer->button)
-        press(c, input->button);
-    else if (input->type == TR_INPUT_BUTTON && !input->down && input->button == pointer->button)
-        release(c);
-    if (input->type == TR_INPUT_DRAG && pointer->button && may_look_around(c)) {
-        tr_pointer_travel(pointer, hypot(input->dx, input->dy));
-        /* A press is either the script's or the view's, and a shaky click is still a click. */
-        if (!pointer->is_handled || (pointer->is_dragging && !pointer->is_announced))
-            tr_console_look_around(c, input->dx, input->dy);
-    }
-}
-
-static void take_wheel(tr_console *c, double notches)
-{
-    if (c->typing == TR_TYPING_CHAT)
-        tr_chat_log_scroll(&c->log, (int)notches);
-    else if (may_look_around(c))
-        tr_viewpoint_zoom(c->viewpoint, c->visitor, notches);
-}
-
 void tr_console_take(tr_console *c, const tr_input *input, const char *key, double now)
 {
     c->now = now;
@@ -192,18 +78,16 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
         break;
     case TR_INPUT_FOCUS_LOST:
         c->unfocused_at = now;
+        tr_console_point(c, input);
         tr_keypad_release_all(&c->keypad, c->visitor);
         break;
     case TR_INPUT_BUTTON:
     case TR_INPUT_DRAG:
     case TR_INPUT_HOVER:
-        take_pointer(c, input);
-        break;
     case TR_INPUT_POINTER_LEFT:
-        c->pointer.is_inside = false;
-        break;
+    case TR_INPUT_POINTER_CANCELLED:
     case TR_INPUT_WHEEL:
-        take_wheel(c, input->dy);
+        tr_console_point(c, input);
         break;
     case TR_INPUT_CLOSE:
         c->wants_to_close = true;
@@ -247,19 +131,6 @@ void tr_console_notify(tr_console *c, const char *text)
     hear(c, &(tr_news){TR_HEARD_NOTICE, .name = "", .to = "", .text = (char *)text});
 }
 
-static void watch_pointer(tr_console *c)
-{
-    bool hovers = tr_console_visit(c)->script_reads_hover && !c->build_tool.is_active;
-    if (c->pointer.is_handled && tr_pointer_is_resting(&c->pointer, c->now))
-        tr_pointer_announce(&c->pointer, c->visitor);
-    if (c->now < c->hover_due || (c->pointer.button && c->pointer.is_dragging))
-        return;
-    c->hover_due = c->now + HOVER_PERIOD;
-    tr_hit hit = hovers || c->build_tool.is_active ? pick(c, CLICKS | TR_HEARS_HOVER) : (tr_hit){TR_WORLD};
-    c->pointed_build = c->build_tool.is_active ? build_at(c, hit) : TR_WORLD;
-    tr_pointer_hover(&c->pointer, c->visitor, hovers ? hit : (tr_hit){TR_WORLD});
-}
-
 /* The host is told only when idleness begins or ends, so that a typed /away is left alone. */
 static void watch_idleness(tr_console *c)
 {
@@ -284,7 +155,7 @@ void tr_console_update(tr_console *c, double now)
     c->viewpoint->over_shoulder = c->build_tool.is_active ? room : 0;
     if (tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
-    watch_pointer(c);
+    tr_console_follow_pointer(c);
     watch_idleness(c);
 }
 

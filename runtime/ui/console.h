@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/hud.h"
+#include "ui/input.h"
 #include "ui/viewpoint.h"
 
 typedef struct tr_console tr_console;
@@ -30,5 +31,6 @@ uint64_t tr_console_digest(const tr_console *console);
 /* What is about to be built; NULL if nothing is. */
 const tr_world *tr_console_preview(const tr_console *console);
 
+tr_cursor tr_console_cursor(const tr_console *console);
 bool tr_console_is_typing(const tr_console *console);
 bool tr_console_wants_to_close(const tr_console *console);

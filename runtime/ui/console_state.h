@@ -5,6 +5,7 @@
 #include "ui/building/build_tool.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
+#include "ui/dragging.h"
 #include "ui/free_space.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
@@ -40,6 +41,7 @@ struct tr_console {
     tr_radar radar;
     tr_keypad keypad;
     tr_pointer pointer;
+    tr_grab grab;
     tr_build_tool build_tool;
     tr_node pointed_build; /* while building: the one under the pointer */
     double build_tool_usable_at;
@@ -87,10 +89,15 @@ static inline bool tr_console_has_chat(const tr_console *console)
 void tr_console_report(tr_console *console, const char *outcome, bool has_failed);
 /* Adds a line to the chat log. */
 void tr_console_notify(tr_console *console, const char *text);
-/* By that many pixels. */
-void tr_console_look_around(tr_console *console, double dx, double dy);
 /* Has the lasting text `success` reported if that request is granted. False if it is 0. */
 bool tr_console_await(tr_console *console, uint64_t request, const char *success);
+
+/* pointer_routing.c. Takes a pointer's input, the wheel, or the loss of focus. */
+void tr_console_point(tr_console *console, const tr_input *input);
+void tr_console_follow_pointer(tr_console *console);
+bool tr_console_may_look_around(const tr_console *console);
+/* By that many pixels. */
+void tr_console_look_around(tr_console *console, double dx, double dy);
 
 /* typing.c */
 void tr_console_begin_typing(tr_console *console, tr_typing typing);

@@ -13,6 +13,7 @@ typedef enum {
     TR_INPUT_DRAG,
     TR_INPUT_HOVER,
     TR_INPUT_POINTER_LEFT,
+    TR_INPUT_POINTER_CANCELLED, /* it has left, and any press ends without being a click */
     TR_INPUT_WHEEL,
     TR_INPUT_REDRAW,
     TR_INPUT_CLOSE
@@ -40,6 +41,9 @@ typedef enum {
     TR_TEXT_EDIT_INTERRUPT,
 } tr_text_edit;
 
+/* The hand is for what can be clicked. */
+typedef enum { TR_ARROW_CURSOR, TR_HAND_CURSOR, TR_GRAB_CURSOR, TR_GRABBING_CURSOR } tr_cursor;
+
 enum { TR_LEFT_BUTTON = 1, TR_MIDDLE_BUTTON, TR_RIGHT_BUTTON };
 
 typedef struct {
@@ -52,4 +56,5 @@ typedef struct {
     const char *text; /* meant as UTF-8, though another program may have sent anything */
     tr_text_edit edit;
     bool shifted; /* during a drag */
+    double slop;  /* of a press by a finger: how many pixels it may miss by */
 } tr_input;

@@ -18,6 +18,11 @@ static const char *const EXAMPLES[] = {
      "'view':'first','mouselook':true}"),
     "{'type':'mouse','event':'enter','object':7,'point':[1,0.5,-2],'button':0}",
     "{'type':'control','object':7,'kind':4096,'key':'length','value':'0.3','serial':1}",
+    "{'type':'grab','drag':1,'object':7,'point':[1,0.5,-2],'from':[1,0,-2]}",
+    "{'type':'drag','point':[1,2,3],'level':[4,5,6]}",
+    "{'type':'drop'}",
+    "{'type':'move','object':7,'point':[1,2,3],'x':-4,'y':0.5}",
+    "{'type':'wheel','amount':-1.5}",
     "{'type':'away','away':true}",
     "{'type':'build','what':'upload','at':[0,1,2],'id':'a-1','file':'cat.glb','size':99}",
     ("{'type':'change','build':4,'at':[0,1,2],'yaw':0,'scale':[1,2,3],'color':'#ff000080','text':'','target':[4,5,6],"
@@ -34,9 +39,12 @@ static const char *const EXAMPLES[] = {
     "{'type':'redeemed','secret':'s','admin':'a'}",
     "{'type':'refused','reason':'full','retry':false}",
     ("{'type':'world','title':'T','size':[640,480],'walks':true,'speed':4.5,'fly':false,'spawn':[0,1,0],'build':true,"
-     "'dig':true,'reads':['keys','chat'],'fault':'oops','camera':9,'down':'7 @door','up':'any','hover':'world'}"),
+     "'dig':true,'reads':['keys','chat'],'fault':'oops','camera':9,'down':'7 @door','up':'any','hover':'world',"
+     "'drag':'8'}"),
     ("{'type':'world','title':'T','size':[1,1],'walks':false,'speed':0,'fly':false,'spawn':[0,0,0],'build':false,"
      "'reads':[],'camera':'own'}"),
+    ("{'type':'held','drag':1,'granted':true,'steered':false,'over':false,'object':7,'at':[1,2,3],'forward':[0,0,1],"
+     "'up':[0,1,0]}"),
     "{'type':'resumed'}",
     "{'type':'people','here':[{'user':2,'name':'Ann','roles':'','away':false,'avatar':0}]}",
     "{'type':'people','here':[],'left':[2,3]}",

@@ -29,7 +29,8 @@ typedef enum {
     TR_SET_CAMERA,
     TR_SET_CULLING,
     TR_SET_ASPECT,
-    TR_SET_CONTAIN
+    TR_SET_CONTAIN,
+    TR_SET_LOCKS_VIEW
 } tr_setting_field;
 
 /* A kind, for the camera that a world starts with. */

@@ -8,6 +8,9 @@
 
 enum { TR_PROTOCOL_VERSION = 1 };
 
+/* For this many seconds after a drag, `held` messages go on giving its object's pose. */
+#define TR_HELD_AFTER_DROP 1.0
+
 /* The table is a set of X macros. MESSAGE(SAY, say, FIELD(text, text)) is {"type":"say","text":"..."} on the wire, and
  * in C it is TR_MESSAGE_SAY and a tr_say_message. A field is FIELD(kind, name), and its C type is tr_message_KIND.
  * Fields are written in the order that they have here. */
@@ -28,6 +31,11 @@ enum { TR_PROTOCOL_VERSION = 1 };
     MESSAGE(AIM, aim,       FIELD(flag, own) FIELD(point, offset) FIELD(point, direction)) \
     MESSAGE(MOUSE, mouse,   FIELD(text, event) FIELD(id, object) FIELD(point, point) FIELD(id, button)) \
     MESSAGE(CONTROL, control, FIELD(id, object) FIELD(id, kind) FIELD(text, key) FIELD(text, value) FIELD(id, serial)) \
+    MESSAGE(GRAB, grab,     FIELD(id, drag) FIELD(optional_id, object) FIELD(point, point) FIELD(point, from)) \
+    MESSAGE(DRAG, drag,     FIELD(point, point) FIELD(point, level)) \
+    MESSAGE(DROP, drop, ) \
+    MESSAGE(MOVE, move,     FIELD(optional_id, object) FIELD(point, point) FIELD(number, x) FIELD(number, y)) \
+    MESSAGE(WHEEL, wheel,   FIELD(number, amount)) \
     MESSAGE(AWAY, away,     FIELD(flag, away))
 
 /* To the host, which answers each with `done` or `failed`. They share one struct, tr_request_message. */
@@ -51,7 +59,10 @@ enum { TR_PROTOCOL_VERSION = 1 };
                                       FIELD(flag, fly) FIELD(point, spawn) FIELD(flag, build) \
                                       FIELD(optional_flag, dig) FIELD(texts, reads) FIELD(text, fault) \
                                       FIELD(id_or_text, camera) FIELD(text, down) FIELD(text, up) \
-                                      FIELD(text, hover)) \
+                                      FIELD(text, hover) FIELD(text, drag)) \
+    MESSAGE(HELD, held,               FIELD(id, drag) FIELD(flag, granted) FIELD(flag, steered) FIELD(flag, over) \
+                                      FIELD(optional_id, object) FIELD(point, at) FIELD(point, forward) \
+                                      FIELD(point, up)) \
     MESSAGE(INPUT, input,             FIELD(texts, keys) FIELD(texts, labels) FIELD(flag, any) FIELD(texts, sticks) \
                                       FIELD(flag, aim) FIELD(text, view) FIELD(flag, mouselook)) \
     MESSAGE(RESUMED, resumed, ) \

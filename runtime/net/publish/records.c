@@ -261,5 +261,6 @@ void tr_write_settings(tr_record_writer *writer, tr_buffer *out)
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CULLING), settings->culling);
     tr_put_numbers_field(out, TR_EXTRA_KEY(TR_SET_ASPECT), &settings->aspect, 1);
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CONTAIN), settings->contain);
+    tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_LOCKS_VIEW), settings->locks_view);
     tr_section_end(out, mark);
 }

@@ -277,6 +277,8 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
             settings->aspect = tr_clamp(aspect, 0, 1e4);
         else if (field.key == TR_EXTRA_KEY(TR_SET_CONTAIN))
             settings->contain = field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_LOCKS_VIEW))
+            settings->locks_view = field.count;
     }
 }
 
@@ -306,6 +308,6 @@ void tr_settings_show(tr_replica *replica)
     const tr_world_settings *present = tr_world_get_settings(replica->world);
     if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
         shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling ||
-        shown.aspect != present->aspect || shown.contain != present->contain)
+        shown.aspect != present->aspect || shown.contain != present->contain || shown.locks_view != present->locks_view)
         tr_world_set_settings(replica->world, &shown);
 }

@@ -146,9 +146,12 @@ static void on_world(tr_visitor *v, const tr_world_message *message)
     visit->script_reads_mouse = lists(reads, "mouse");
     visit->script_reads_hover = lists(reads, "hover");
     visit->script_reads_chat = lists(reads, "chat");
+    visit->script_reads_moves = lists(reads, "moves");
+    visit->script_reads_wheel = lists(reads, "wheel");
     tr_replace_text(&visit->down_filters, message->down);
     tr_replace_text(&visit->up_filters, message->up);
     tr_replace_text(&visit->hover_filters, message->hover);
+    tr_replace_text(&visit->drag_filters, message->drag);
     const char *camera = message->camera.text;
     v->own_view = camera && strcmp(camera, "own") == 0;
     v->camera = message->camera.id;
@@ -157,6 +160,11 @@ static void on_world(tr_visitor *v, const tr_world_message *message)
 static void on_input(tr_visitor *v, const tr_input_message *message)
 {
     tr_visitor_take_wanted_input(v, message);
+}
+
+static void on_held(tr_visitor *v, const tr_held_message *message)
+{
+    tr_visitor_hear_held(v, message);
 }
 
 static void on_resumed(tr_visitor *v, const tr_resumed_message *message)

@@ -41,6 +41,7 @@ void tr_visitor_destroy(tr_visitor *v)
     free(v->visit.down_filters);
     free(v->visit.up_filters);
     free(v->visit.hover_filters);
+    free(v->visit.drag_filters);
     void *owned[] = {v->token,         v->admin_key,   v->secrets,           v->name,
                      v->visit.trouble, v->visit.title, v->visit.question,    v->visit.people.items,
                      v->visit.fault,   v->device,      v->unconfirmed_lines, v};
@@ -52,6 +53,7 @@ void tr_visitor_move(tr_visitor *v, tr_world *world)
 {
     v->link.world = world;
     v->moves++;
+    tr_visitor_forget_drag(v);
     tr_visitor_await_player_state(v, false);
 }
 
@@ -93,6 +95,7 @@ void tr_visitor_disconnected(tr_visitor *v, const char *why)
     tr_visitor_report_unconfirmed(v);
     tr_control_changes_rewind(v);
     tr_texts_free(&v->visit.choices);
+    tr_visitor_forget_drag(v);
     tr_replace_text(&v->visit.question, NULL);
 }
 
@@ -153,13 +156,16 @@ void tr_visitor_advance(tr_visitor *v, double now)
     if (v->replica) {
         tr_world *world = tr_replica_world(v->replica);
         tr_journal_clear(world);
+        tr_visitor_undo_drag_prediction(v);
         tr_replica_advance(v->replica, now);
         if (v->visit.presence == TR_ARRIVING && v->has_state && tr_replica_has_arrived(v->replica))
             v->visit.presence = TR_PRESENT;
         walk(v, now);
-        tr_world_end_frame(world);
     }
     tr_control_changes_advance(v, now);
+    tr_visitor_advance_drag(v, now);
+    if (v->replica)
+        tr_world_end_frame(tr_replica_world(v->replica));
     if (tr_visitor_is_admitted(v))
         tr_requests_send(&v->requests, &v->link, now);
 }
@@ -216,12 +222,18 @@ void tr_visitor_key(tr_visitor *v, const char *key_name, bool down)
     tr_visitor_send(v, &(tr_message){TR_MESSAGE_KEY, .key = {.key = key_name, .down = down}});
 }
 
-void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node drawable, tr_vec3 point, int button)
+uint64_t tr_visitor_id_near(const tr_visitor *v, tr_node node)
 {
     const tr_world *world = tr_visitor_world(v);
     uint64_t id = 0;
-    for (; !id && tr_node_exists(world, drawable); drawable = tr_node_parent(world, drawable))
-        id = v->replica ? tr_replica_id(v->replica, drawable) : drawable;
+    for (; !id && tr_node_exists(world, node); node = tr_node_parent(world, node))
+        id = v->replica ? tr_replica_id(v->replica, node) : node;
+    return id;
+}
+
+void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node drawable, tr_vec3 point, int button)
+{
+    uint64_t id = tr_visitor_id_near(v, drawable);
     tr_mouse_message mouse = {.event = event, .object = id, .point = {true, point}, .button = (uint64_t)button};
     if (id)
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});

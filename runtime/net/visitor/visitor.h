@@ -73,8 +73,9 @@ typedef struct {
     tr_wanted_input input;
     tr_user_options options;
     bool script_reads_keys, script_reads_mouse, script_reads_hover, script_reads_chat;
+    bool script_reads_moves, script_reads_wheel;
     /* What the script's mouse handlers are for, as the `world` message gives it; or NULL. */
-    char *down_filters, *up_filters, *hover_filters;
+    char *down_filters, *up_filters, *hover_filters, *drag_filters;
     char *question;      /* that awaits their answer; or NULL */
     tr_texts choices;    /* while there is a question: the answers to pick from, or none if it takes any */
     uint64_t teleports;  /* how often they have been put somewhere */

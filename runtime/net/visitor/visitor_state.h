@@ -3,6 +3,7 @@
 
 #include "base/token_bucket.h"
 #include "net/replica/replica.h"
+#include "net/visitor/dragging.h"
 #include "net/visitor/prediction.h"
 #include "net/visitor/requests.h"
 
@@ -30,10 +31,11 @@ struct tr_visitor {
         uint64_t last_serial;
         double now;
     } changes; /* of controls */
+    tr_visitor_drag_state drag;
     bool away, resumes;
     bool has_state; /* some has come on this connection */
     bool own_view;
-    uint64_t moves; /* to another world, for one who is alone */
+    uint64_t moves;  /* to another world, for one who is alone */
     uint64_t camera; /* or 0 for the shared one */
     uint64_t question;
     char *unconfirmed_lines; /* of chat that the host has yet to send back, with newlines between; or NULL */
@@ -43,6 +45,9 @@ struct tr_visitor {
     tr_news news_in_hand;
     tr_news outcomes[TR_OUTCOMES_KEPT]; /* by their numbers */
 };
+
+/* Of the object or, if the host does not know that, of its nearest parent that it does. 0 if there is none. */
+uint64_t tr_visitor_id_near(const tr_visitor *v, tr_node node);
 
 static inline bool tr_visitor_is_admitted(const tr_visitor *v)
 {

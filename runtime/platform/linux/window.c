@@ -8,6 +8,7 @@
 #include <GL/freeglut.h>
 #include <GL/freeglut_ucall.h>
 #include <X11/Xutil.h>
+#include <X11/cursorfont.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -21,6 +22,7 @@ struct tr_window {
     size_t inputs_taken;
     int width, height, pointer_x, pointer_y;
     bool closed, typing;
+    tr_cursor cursor;
 };
 
 static const char NO_DISPLAY_ADVICE[] = "use `troupe render SCRIPT -o picture.png`, or add --headless";
@@ -209,6 +211,21 @@ void tr_window_set_title(tr_window *window, const char *title)
                         XInternAtom(display, "UTF8_STRING", False), 8, PropModeReplace, (const unsigned char *)title,
                         (int)strlen(title));
     XFlush(display);
+}
+
+void tr_window_set_cursor(tr_window *window, tr_cursor cursor)
+{
+    /* Xlib takes these from the user's cursor theme, if there is one. */
+    static const unsigned shapes[] = {
+        [TR_HAND_CURSOR] = XC_hand2, [TR_GRAB_CURSOR] = XC_hand1, [TR_GRABBING_CURSOR] = XC_fleur};
+    if (cursor == window->cursor)
+        return;
+    window->cursor = cursor;
+    Cursor made = cursor == TR_ARROW_CURSOR ? None : XCreateFontCursor(window->display, shapes[cursor]);
+    XDefineCursor(window->display, window->id, made);
+    if (made)
+        XFreeCursor(window->display, made);
+    XFlush(window->display);
 }
 
 void tr_window_swap(tr_window *window)

@@ -17,6 +17,7 @@ void tr_window_close(tr_window *window);
 void tr_window_get_size(const tr_window *window, int *width, int *height);
 void tr_window_resize(tr_window *window, int width, int height);
 void tr_window_set_title(tr_window *window, const char *title);
+void tr_window_set_cursor(tr_window *window, tr_cursor cursor);
 void tr_window_swap(tr_window *window);
 
 /* Sleeps until there is input, for at most that long. */

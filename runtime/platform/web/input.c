@@ -140,6 +140,7 @@ static bool press_button(tr_console *c, const tr_json *message)
     tr_input input = pointing(c, message, TR_INPUT_BUTTON);
     input.button = (int)tr_clamp(number_of(message, "button"), 0, TR_RIGHT_BUTTON + 1);
     input.down = tr_json_flag(message, "down");
+    input.slop = number_of(message, "slop") * c->hud.panel.height;
     if (input.button < TR_LEFT_BUTTON || input.button > TR_RIGHT_BUTTON)
         return false;
     take(c, input);
@@ -155,14 +156,9 @@ static bool move_pointer(tr_console *c, const tr_json *message)
     return true;
 }
 
-/* It ends as a drag does, which is no click. */
 static bool cancel_pointer(tr_console *c, const tr_json *message)
 {
-    if (c->pointer.button) {
-        c->pointer.is_dragging = true;
-        take(c, (tr_input){TR_INPUT_BUTTON, .button = c->pointer.button});
-    }
-    take(c, (tr_input){TR_INPUT_POINTER_LEFT});
+    take(c, (tr_input){TR_INPUT_POINTER_CANCELLED});
     return true;
 }
 

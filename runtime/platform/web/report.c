@@ -100,6 +100,11 @@ static void put_status(const tr_web_visit *v, tr_buffer *out)
     tr_json_put_flag(out, "hasBeenPresent", c->has_been_present);
     tr_json_put_flag(out, "walks", visit->walks);
     tr_json_put_flag(out, "readsKeys", visit->script_reads_keys);
+    static const char *const cursors[] = {[TR_ARROW_CURSOR] = "",
+                                          [TR_HAND_CURSOR] = "pointer",
+                                          [TR_GRAB_CURSOR] = "grab",
+                                          [TR_GRABBING_CURSOR] = "grabbing"};
+    tr_json_put_text(out, "cursor", cursors[tr_console_cursor(c)]);
 }
 
 static void put_choices(const tr_web_visit *v, tr_buffer *out)

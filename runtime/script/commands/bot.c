@@ -2,6 +2,7 @@
 #include "net/protocol/build.h"
 #include "net/protocol/earthwork.h"
 #include "net/visitor/control_changes.h"
+#include "net/visitor/dragging.h"
 #include "net/visitor/visitor.h"
 #include "scene/components/control.h"
 #include "scene/outdoors/outdoors.h"
@@ -11,6 +12,7 @@
 #include "script/run.h"
 
 static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
+static const double DRAGGING_TIME = 0.5;
 
 /* Something that takes a bot some frames. */
 typedef struct {
@@ -98,6 +100,68 @@ static bool click(tr_call *call)
     tr_visitor_mouse(call->script->bot, "up", node, point, 1);
     tr_visitor_click(call->script->bot);
     return true;
+}
+
+/* A drag that a bot is making. */
+typedef struct {
+    tr_visitor *bot;
+    const tr_stage *stage;
+    uint64_t number;
+    tr_vec3 from, to;
+    double start, seconds;
+} pending_drag;
+
+static const tr_visitor_drag_state *state_of(const pending_drag *drag)
+{
+    const tr_visitor_drag_state *state = tr_visitor_latest_drag(drag->bot);
+    return state->number == drag->number ? state : NULL;
+}
+
+static bool drag_on(void *context)
+{
+    const pending_drag *drag = context;
+    const tr_visitor_drag_state *state = state_of(drag);
+    if (!state)
+        return true;
+    double share = drag->seconds > 0 ? (drag->stage->time - drag->start) / drag->seconds : 1;
+    tr_vec3 point = share < 1 ? tr_mix(drag->from, drag->to, tr_smooth_clamped(share)) : drag->to;
+    tr_visitor_drag(drag->bot, (tr_drag_points){point, point});
+    if (share >= 1)
+        tr_visitor_drop(drag->bot);
+    return state->is_over && !state->object;
+}
+
+static bool tell_if_held(tr_call *call, void *context)
+{
+    const tr_visitor_drag_state *state = state_of(context);
+    return tr_return(call, Tcl_NewWideIntObj(state && state->was_granted));
+}
+
+/* The run may be ended in the middle of it. */
+static void free_pending_drag(void *context)
+{
+    if (state_of(context))
+        tr_visitor_drop(((pending_drag *)context)->bot);
+    free(context);
+}
+
+static bool drag_object(tr_call *call)
+{
+    if (!tr_check_can_wait(call))
+        return false;
+    tr_visitor *bot = call->script->bot;
+    tr_node node = call->arg[0].value.node;
+    tr_vec3 from = tr_dragged_position(call->world, node);
+    tr_visitor_grab(bot, node, from);
+    pending_drag *drag = TR_NEW(pending_drag);
+    *drag = (pending_drag){bot,
+                           call->stage,
+                           tr_visitor_latest_drag(bot)->number,
+                           from,
+                           call->arg[1].value.vector,
+                           call->stage->time,
+                           call->arg[2].word ? call->arg[2].value.number : DRAGGING_TIME};
+    return tr_wait_until(call, (tr_awaited){drag, drag_on, tell_if_held, free_pending_drag});
 }
 
 static bool has_question(void *context)
@@ -248,6 +312,10 @@ const tr_command TR_BOT_COMMANDS[] = {
      "Presses the key, waits that long, and lets it go. The script hears it, and where people walk it walks, turns, runs "
      "or jumps as theirs would.",
      "HoldKey w 0.2"},
+    {"Drag", drag_object, "object:object point:vector -over:seconds", TR_BOT_ONLY,
+     "Grabs it by its origin, moves the pointer to that point in `-over` seconds (0.5), and lets go. It returns 1, or 0 "
+     "if the object cannot be dragged or someone else holds it.",
+     "Drag door {2 0 1}"},
     {"Answer", answer, "text:text", TR_BOT_ONLY,
      "Answers the world's `Ask`, waiting up to five seconds for the question to come.",
      "Click quiz; Answer 56"},

@@ -29,6 +29,7 @@ static bool size_of(tr_call *call, const tr_argument *arg, double *width, double
 static bool set_stage(tr_call *call)
 {
     const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
+    const tr_argument *orbit = &call->arg[4];
     tr_stage_frame *window = &call->stage->window;
     double width, height;
     if (size->word && !size_of(call, size, &width, &height))
@@ -44,6 +45,11 @@ static bool set_stage(tr_call *call)
     if (fill->word) {
         tr_world_settings settings = *tr_world_get_settings(call->world);
         settings.fill = fill->value.number;
+        tr_world_set_settings(call->world, &settings);
+    }
+    if (orbit->word) {
+        tr_world_settings settings = *tr_world_get_settings(call->world);
+        settings.locks_view = !orbit->value.flag;
         tr_world_set_settings(call->world, &settings);
     }
     return true;
@@ -111,10 +117,11 @@ static bool get_stats(tr_call *call)
 
 // clang-format off
 const tr_command TR_STAGE_COMMANDS[] = {
-    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity", 0,
+    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
-     "0 leaves only the script's own lights. It is dimmer under a black background with no sun.",
+     "0 leaves only the script's own lights. It is dimmer under a black background with no sun. `-orbit 0` stops "
+     "users turning and zooming the camera's view.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
     {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
      "Sets the background colour. Pictures are opaque, whatever its alpha.",

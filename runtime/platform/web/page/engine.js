@@ -66,6 +66,7 @@ import { Connection } from "./connection.js";
  * @property {number} pending edits not yet saved
  * @property {boolean} walks
  * @property {boolean} readsKeys the script does; if nobody walks, Enter is then the script's and F2 chats
+ * @property {string} cursor the CSS cursor for what the pointer is on, or empty
  * @property {Record<ActionList, Action[]>} actions
  * @property {{notices: Area, conversation: Area}} places clear of the script's objects; empty where there is no room
  * @property {Item[]} palette
@@ -270,9 +271,11 @@ export class Engine {
    * Places are in CSS pixels from the canvas's top left. A press and a release with little between is a click; while
    * building, button 0 places and button 2 selects.
    * @param {number} x @param {number} y @param {number} button a PointerEvent's
+   * @param {number} reach how far a finger may miss what it drags
    */
-  pointerDown(x, y, button = 0) {
-    this.#point("button", x, y, { button: button + 1, down: true });
+  pointerDown(x, y, button = 0, reach = 0) {
+    const slop = reach / this.#canvas.clientHeight;
+    this.#point("button", x, y, { button: button + 1, down: true, slop });
   }
 
   /** @param {number} x @param {number} y */
