@@ -9,6 +9,7 @@
 static const char *const AIM_MODES[] = {"free", "level", NULL};
 static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
 static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
+static const char *const FITS[] = {"height", "contain", NULL};
 static const char *const BUILDERS[] = {"nobody", "admin", "builder", "everyone", NULL};
 
 #define USER_TYPE                 \
@@ -42,6 +43,7 @@ static const tr_parameter_type TYPES[] = {
     {"builders", TR_AS_VALUE, {TR_CHOICE, TR_NOBODY_BUILDS, 0, BUILDERS}, 0},
     {"stick",    TR_AS_VALUE, {TR_CHOICE, TR_LEFT_STICK, 0, TR_STICK_NAMES}, 0},
     {"view",     TR_AS_VALUE, {TR_CHOICE, TR_ANY_PERSON, 0, TR_VIEW_RULE_NAMES}, 0},
+    {"fit",      TR_AS_VALUE, {TR_CHOICE, 0, 0, FITS}, 0},
     {"preset",   TR_AS_VALUE, {TR_CHOICE, TR_EXPLOSION, 0, TR_PRESET_NAMES + TR_EXPLOSION}, 0},
 };
 // clang-format on

@@ -29,7 +29,7 @@ static bool size_of(tr_call *call, const tr_argument *arg, double *width, double
 static bool set_stage(tr_call *call)
 {
     const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
-    const tr_argument *orbit = &call->arg[4];
+    const tr_argument *orbit = &call->arg[4], *fit = &call->arg[5];
     tr_stage_frame *window = &call->stage->window;
     double width, height;
     if (size->word && !size_of(call, size, &width, &height))
@@ -42,16 +42,17 @@ static bool set_stage(tr_call *call)
         set_background(call, background->value.color);
     if (title->word)
         tr_stage_set_title(call->stage, title->value.text.bytes);
-    if (fill->word) {
-        tr_world_settings settings = *tr_world_get_settings(call->world);
+    tr_world_settings settings = *tr_world_get_settings(call->world);
+    if (size->word)
+        settings.aspect = width / height;
+    if (fill->word)
         settings.fill = fill->value.number;
-        tr_world_set_settings(call->world, &settings);
-    }
-    if (orbit->word) {
-        tr_world_settings settings = *tr_world_get_settings(call->world);
+    if (orbit->word)
         settings.locks_view = !orbit->value.flag;
+    if (fit->word)
+        settings.contain = fit->value.choice != 0;
+    if (size->word || fill->word || orbit->word || fit->word)
         tr_world_set_settings(call->world, &settings);
-    }
     return true;
 }
 
@@ -117,11 +118,12 @@ static bool get_stats(tr_call *call)
 
 // clang-format off
 const tr_command TR_STAGE_COMMANDS[] = {
-    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag", 0,
+    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag -fit:fit", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
      "0 leaves only the script's own lights. It is dimmer under a black background with no sun. `-orbit 0` stops "
-     "users turning and zooming the camera's view.",
+     "users turning and zooming the camera's view. A screen of another shape shows the stage's full height, so a "
+     "narrow one cuts off its sides; `-fit contain` keeps all of it in view.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
     {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
      "Sets the background colour. Pictures are opaque, whatever its alpha.",
