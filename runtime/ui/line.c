@@ -86,6 +86,11 @@ void tr_line_set(tr_line_editor *line, const char *text)
     tr_line_insert(line, text);
 }
 
+void tr_line_place_caret(tr_line_editor *line, size_t at)
+{
+    line->caret = break_from(line->text, at, -1);
+}
+
 static void erase(tr_line_editor *line, size_t from, size_t to)
 {
     memmove(line->text + from, line->text + to, strlen(line->text + to) + 1);

@@ -24,6 +24,9 @@ char *tr_typeable(const char *text);
 bool tr_line_insert(tr_line_editor *line, const char *text);
 void tr_line_set(tr_line_editor *line, const char *text);
 
+/* At that byte, or at the start of the character that holds it. */
+void tr_line_place_caret(tr_line_editor *line, size_t at);
+
 /* From that byte up to the caret. */
 void tr_line_erase_back(tr_line_editor *line, size_t from);
 

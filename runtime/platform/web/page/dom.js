@@ -83,7 +83,7 @@ export function focusWorld() {
 }
 
 export function isTyping() {
-    return document.activeElement instanceof HTMLInputElement;
+    return document.activeElement instanceof HTMLInputElement && document.activeElement.type === 'text';
 }
 
 export function usesTouch() {
