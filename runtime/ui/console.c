@@ -28,6 +28,7 @@ void tr_console_destroy(tr_console *c)
     tr_free_space_free(&c->free_space);
     tr_chat_log_free(&c->log);
     tr_radar_free(&c->radar);
+    tr_controls_free(&c->controls);
     tr_keypad_free(&c->keypad);
     tr_build_tool_free(&c->build_tool);
     tr_line_free(&c->chat);
@@ -66,7 +67,7 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
         c->active_at = now;
     switch (input->type) {
     case TR_INPUT_KEY:
-        if (key && !(input->down && tr_console_press_key(c, key)))
+        if (key && !tr_focus_take_key(c, input, key) && !(input->down && tr_console_press_key(c, key)))
             tr_keypad_press(&c->keypad, c->visitor, key, input->down);
         break;
     case TR_INPUT_TEXT:
@@ -78,8 +79,9 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
         break;
     case TR_INPUT_FOCUS_LOST:
         c->unfocused_at = now;
+        tr_console_point_at_controls(c, input);
         tr_console_point(c, input);
-        tr_keypad_release_all(&c->keypad, c->visitor);
+        tr_console_release_keys(c);
         break;
     case TR_INPUT_BUTTON:
     case TR_INPUT_DRAG:
@@ -87,7 +89,8 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
     case TR_INPUT_POINTER_LEFT:
     case TR_INPUT_POINTER_CANCELLED:
     case TR_INPUT_WHEEL:
-        tr_console_point(c, input);
+        if (!tr_console_point_at_controls(c, input))
+            tr_console_point(c, input);
         break;
     case TR_INPUT_CLOSE:
         c->wants_to_close = true;
@@ -156,6 +159,7 @@ void tr_console_update(tr_console *c, double now)
     if (tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
     tr_console_follow_pointer(c);
+    tr_controls_update(c);
     watch_idleness(c);
 }
 

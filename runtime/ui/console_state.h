@@ -5,13 +5,14 @@
 #include "ui/building/build_tool.h"
 #include "ui/chat_log.h"
 #include "ui/console.h"
+#include "ui/controls/controls.h"
 #include "ui/dragging.h"
 #include "ui/free_space.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
 
-typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL } tr_typing;
+typedef enum { TR_NOT_TYPING, TR_TYPING_CHAT, TR_TYPING_ANSWER, TR_TYPING_DETAIL, TR_TYPING_FIELD } tr_typing;
 
 #define TR_DOUBLE_CLICK_SECONDS 0.5
 #define TR_NOT_CONNECTED "There is no connection, so that has not been sent."
@@ -42,6 +43,7 @@ struct tr_console {
     tr_keypad keypad;
     tr_pointer pointer;
     tr_grab grab;
+    tr_controls controls;
     tr_build_tool build_tool;
     tr_node pointed_build; /* while building: the one under the pointer */
     double build_tool_usable_at;
@@ -136,7 +138,8 @@ void tr_console_follow_build_tool(tr_console *console);
 void tr_console_write_drafts(const tr_console *console, tr_buffer *out);
 void tr_console_read_drafts(tr_console *console, const tr_json *drafts);
 
-/* picture_overlays.c. Beginning surveys the free space and draws the speech bubbles; the others take places in it. */
+/* picture_overlays.c. Beginning surveys the free space, and draws speech bubbles and the focus; the others take places.
+ */
 void tr_begin_overlays(tr_console *console, const tr_view *view, tr_area bounds, double gap);
 /* Leaves room for something of that size under it, and gives that room; empty if there is no place for both. */
 tr_area tr_draw_radar(tr_console *console, tr_extent caption);

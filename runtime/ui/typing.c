@@ -1,4 +1,4 @@
-/* Where typed text goes: to the chat, to the script's question, or into a build. */
+/* Where typed text goes: to the chat, to the script's question or fields, or into a build. */
 #include "ui/console_state.h"
 
 enum { ENTRIES_A_PAGE = 5 };
@@ -6,6 +6,7 @@ enum { ENTRIES_A_PAGE = 5 };
 void tr_console_release_keys(tr_console *c)
 {
     tr_keypad_release_all(&c->keypad, c->visitor);
+    tr_focus_release_keys(c);
 }
 
 void tr_console_begin_typing(tr_console *c, tr_typing typing)
@@ -96,7 +97,9 @@ void tr_console_type(tr_console *c, const tr_input *input)
                                                            : &c->reply;
     if (!c->typing)
         return;
-    if (input->type == TR_INPUT_TEXT) {
+    if (c->typing == TR_TYPING_FIELD) {
+        tr_text_field_type(c, input);
+    } else if (input->type == TR_INPUT_TEXT) {
         if (!tr_line_insert(line, input->text))
             tr_console_report(c, "The line is full, so the rest was left out.", true);
     } else if (input->edit == TR_TEXT_EDIT_SUBMIT) {

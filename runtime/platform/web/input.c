@@ -2,6 +2,7 @@
  */
 #include "base/clock.h"
 #include "base/keys.h"
+#include "platform/web/mirrors.h"
 #include "platform/web/visit.h"
 
 static const char *text_of(const tr_json *message, const char *key)
@@ -242,6 +243,7 @@ static const struct {
                 {"leave", cancel_pointer},
                 {"drag", drag},
                 {"wheel", turn_wheel},
+                {"mirror", tr_work_mirror},
                 {"wear", wear},
                 {"choose", choose, true},
                 {"detail", set_detail, true},

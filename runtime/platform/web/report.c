@@ -1,5 +1,6 @@
 /* What the page is told, in the shapes that page/engine.js describes. */
 #include "base/table.h"
+#include "platform/web/mirrors.h"
 #include "platform/web/visit.h"
 #include "scene/transform.h"
 
@@ -257,7 +258,8 @@ static void put_actions(tr_web_visit *v, tr_buffer *out)
 static void put_changes(tr_web_visit *v, tr_buffer *out)
 {
     static void (*const parts[TR_STATE_PARTS])(const tr_web_visit *, tr_buffer *) = {
-        put_status, put_choices, tr_web_put_places, put_loading, put_outcome, put_palette, put_hand, put_detail};
+        put_status,  put_choices, tr_web_put_places, put_loading,     put_outcome,
+        put_palette, put_hand,    put_detail,        tr_web_put_focus};
     for (size_t i = 0; i < TR_STATE_PARTS; i++) {
         size_t start = out->count;
         parts[i](v, out);
@@ -269,6 +271,7 @@ static void put_changes(tr_web_visit *v, tr_buffer *out)
     }
     put_people(v, out);
     put_actions(v, out);
+    tr_web_put_mirrors(v, out);
 }
 
 static tr_buffer *begin_report(tr_web_visit *v)

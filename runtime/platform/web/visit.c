@@ -31,6 +31,7 @@ void tr_web_join(tr_web_visit *v, const tr_json *credentials)
     v->console = tr_console_create(v->visitor, &v->viewpoint, tr_display_panel(v->display), true, v->stepped_at);
     v->console->overhear = tr_web_note_news;
     v->console->context = v;
+    v->console->controls.is_mirrored = true;
     tr_extent size = tr_display_size(v->display);
     tr_hud_begin(&v->console->hud, size.width, size.height);
 }
@@ -88,6 +89,7 @@ bool tr_web_step(tr_web_visit *v, bool may_draw)
     look_for_changes(v);
     tr_web_speaker_listen(&v->speaker, tr_visitor_world(v->visitor), &v->view);
     bool is_busy = v->changed || v->console->keypad.held.count || tr_visitor_pending(v->visitor) ||
+                   tr_controls_are_busy(v->console) ||
                    (v->speaker.mixer && tr_world_sounds(tr_visitor_world(v->visitor))->count);
     if (v->changed && v->console->has_been_present)
         draw(v);

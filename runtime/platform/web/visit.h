@@ -10,7 +10,7 @@
 
 #include <emscripten.h>
 
-enum { TR_STATE_PARTS = 8 };
+enum { TR_STATE_PARTS = 9 };
 
 /* Where the page's own parts are, as page/engine.js describes a Layout. Zeroed is a bare canvas. */
 typedef struct {
@@ -46,6 +46,7 @@ typedef struct {
     tr_buffer events, report;
     uint64_t reported[TR_STATE_PARTS],
         people_version;  /* what the page was last told: digests, and the list's version */
+    uint64_t mirrors;    /* their digest, when it was last told of them */
     unsigned conditions; /* under which it was last told of the actions */
 } tr_web_visit;
 

@@ -69,6 +69,8 @@ import { Connection } from "./connection.js";
  * @property {string} cursor the CSS cursor for what the pointer is on, or empty
  * @property {Record<ActionList, Action[]>} actions
  * @property {{notices: Area, conversation: Area}} places clear of the script's objects; empty where there is no room
+ * @property {import('./mirrors.js').Mirrors} mirrors the script's controls
+ * @property {import('./mirrors.js').Focus} focus
  * @property {Item[]} palette
  * @property {?Hand} hand null unless they are building
  * @property {?{kind: DetailKind, question: string, text: string}} detail awaits `setDetail` or the action "cancel"
@@ -306,6 +308,11 @@ export class Engine {
   /** @param {number} ratio of the fingers' distance to what it was at the last call */
   pinch(ratio) {
     this.wheel(6 * Math.log(ratio));
+  }
+
+  /** @param {{event: string}} what was done to one of `state.mirrors`, as mirrors.c reads it */
+  workMirror(what) {
+    return this.#send("mirror", what);
   }
 
   /** Sets `state.detail` if the item needs one. @param {number} item */

@@ -6,6 +6,7 @@ import { askName, followPresence, showProgress, showTrouble } from './join_scree
 import { setUpHelp } from './help.js';
 import { credentialsFor, keep, keepIdentity, openSession, recall } from './identity.js';
 import { setUpLayout } from './layout.js';
+import { setUpMirrors } from './mirrors.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
 import { setUpPalette } from './palette.js';
 import { setUpQuestions } from './question.js';
@@ -16,6 +17,7 @@ const PARTS = [
     setUpKeyboard,
     setUpPointers,
     setUpTouch,
+    setUpMirrors,
     setUpChat,
     setUpQuestions,
     setUpPalette,
