@@ -77,6 +77,7 @@ typedef struct {
     tr_nodes written; /* controls whose variables were set in this frame */
     uint64_t last_action;
     bool is_observing;
+    bool is_recalling; /* a stored value that a control cannot hold is then passed over, and is no error */
 } tr_ties;
 
 typedef struct {

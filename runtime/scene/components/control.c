@@ -179,7 +179,13 @@ void tr_control_set_action(tr_world *world, tr_node button, uint64_t action)
 void tr_control_set_observed(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
 {
     tr_property_id id = tr_property_id_of(property);
+    tr_text variable = tr_node_control(world, node)->variable;
+    bool renames = id == TR_PROP_VARIABLE && variable.size && world->control_observer.call &&
+                   strcmp(variable.bytes, tr_node_label(world, node).bytes) == 0;
     set_field(world, node, property, value);
+    /* Its caption is its variable's name, until set. A replica, which has no observer, is told of the caption. */
+    if (renames)
+        tr_node_set_label(world, node, tr_node_control(world, node)->variable);
     notify(world, node,
            id == TR_PROP_VARIABLE ? TR_CONTROL_RETIED
            : id == TR_PROP_VALUE  ? TR_CONTROL_ASSIGNED

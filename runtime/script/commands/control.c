@@ -107,7 +107,7 @@ const tr_command TR_CONTROL_COMMANDS[] = {
      "A switch, for 1 or 0. A control's caption is its `-label`, which starts as its variable's name.",
      "CreateToggle running -label Swinging"},
     {"CreateChoice", create_choice, "variable:text choices:-choices", TR_PROPERTIES,
-     "A choice of one from a list. While the variable is empty, nothing is chosen.",
+     "A choice of one from a list, whose first is the first legal value. While the variable is empty, nothing is chosen.",
      "CreateChoice planet {Earth Moon Mars}"},
     {"CreateField", create_field, "variable:text", TR_PROPERTIES,
      "A line of text to type in, of up to 2,000 bytes.",

@@ -93,7 +93,9 @@ static bool recall(tr_script *script, persistent *kept, tr_text stored, tr_error
     kept->recalled = digest_of(stored);
     kept->variable.on_write = NULL;
     Tcl_Obj *value = tr_keep(stored.bytes ? tr_new_text(script, stored.bytes, stored.size) : kept->by_default);
+    script->ties.is_recalling = stored.bytes != NULL;
     bool ok = assign(script, kept, value, err);
+    script->ties.is_recalling = false;
     tr_drop(value);
     kept->variable.on_write = note_write;
     /* An array's elements may have come back in another order, so its next change is given whole. */

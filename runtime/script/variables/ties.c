@@ -37,6 +37,11 @@ static tr_world *world_of(const tie *t)
     return t->script->stage->world;
 }
 
+static tr_kind kind_of(const tie *t)
+{
+    return tr_node_kind(world_of(t), t->control);
+}
+
 static tie *tie_of(const tr_script *script, tr_node control)
 {
     return tr_table_find(&script->ties.by_control, tr_hash_number(control));
@@ -48,6 +53,8 @@ static action *action_of(const tr_script *script, tr_node button)
 }
 
 /* ---- From a variable to its control ---- */
+
+static Tcl_VarTraceProc follow_variable;
 
 /* A control shows at most a field's worth of it, on one line. The caller frees it. */
 static char *shown_text(const tie *t, Tcl_Obj *value)
@@ -66,23 +73,40 @@ static char *shown_text(const tie *t, Tcl_Obj *value)
 static bool can_hold(const tie *t, Tcl_Obj *value, const char *what, tr_error *err)
 {
     char *text = shown_text(t, value);
-    bool ok = tr_control_can_hold(tr_node_kind(world_of(t), t->control), tr_node_control(world_of(t), t->control), text,
-                                  what, err);
+    bool ok = tr_control_can_hold(kind_of(t), tr_node_control(world_of(t), t->control), text, what, err);
     free(text);
     return ok;
 }
 
-/* False, showing nothing, if a slider or a toggle cannot. A choice shows anything else as nothing chosen. */
+/* Goes through the ties of one variable, starting from NULL. */
+static const tie *next_tie(const tr_script *script, Tcl_Obj *name, const tie *previous)
+{
+    return Tcl_VarTraceInfo2(script->interp, Tcl_GetString(name), NULL, TCL_GLOBAL_ONLY, follow_variable,
+                             (void *)previous);
+}
+
+/* Whether the variable may have that value, as far as this control is concerned. A choice allows what another control
+ * of the same variable can hold, so that it may offer presets for a slider or a field. */
+static bool permits(const tie *t, Tcl_Obj *name, Tcl_Obj *value, const char *what, tr_error *err)
+{
+    if (can_hold(t, value, what, err))
+        return true;
+    for (const tie *other = NULL; kind_of(t) == TR_CHOICE_CONTROL && (other = next_tie(t->script, name, other));)
+        if (can_hold(other, value, what, &(tr_error){0}))
+            return true;
+    return false;
+}
+
+/* False, changing nothing, for a value that it does not permit. */
 static bool show(const tie *t, Tcl_Obj *value, tr_error *err)
 {
-    tr_kind kind = tr_node_kind(world_of(t), t->control);
+    if (!permits(t, t->name, value, "it", err))
+        return false;
     char *text = shown_text(t, value);
-    bool ok = kind == TR_CHOICE_CONTROL || tr_control_can_hold(kind, NULL, text, "it", err);
-    const char *shown = !ok || kind != TR_TOGGLE_CONTROL ? text : tr_toggle_state(text) ? "1" : "0";
-    if (ok)
-        tr_control_show_value(world_of(t), t->control, (tr_text){shown, strlen(shown)});
+    const char *shown = kind_of(t) != TR_TOGGLE_CONTROL ? text : tr_toggle_state(text) ? "1" : "0";
+    tr_control_show_value(world_of(t), t->control, (tr_text){shown, strlen(shown)});
     free(text);
-    return ok;
+    return true;
 }
 
 static Tcl_Obj *new_shown_value(const tie *t)
@@ -114,7 +138,7 @@ static char *follow_variable(void *context, Tcl_Interp *interp, const char *name
     if (show(t, value, &err))
         return NULL;
     Tcl_ObjSetVar2(interp, t->name, NULL, new_shown_value(t), TCL_GLOBAL_ONLY);
-    return (char *)tr_keep(tr_new_string(t->script, err.message));
+    return t->script->ties.is_recalling ? NULL : (char *)tr_keep(tr_new_string(t->script, err.message));
 }
 
 /* NULL if it is unset, or if a trace of the script's has deleted the control. The caller drops it. */
@@ -166,7 +190,7 @@ static bool write_variable(tr_script *script, Tcl_Obj *name, Tcl_Obj *value, tr_
 static Tcl_Obj *new_first_value(const tie *t)
 {
     const tr_control_settings *settings = tr_node_control(world_of(t), t->control);
-    tr_kind kind = tr_node_kind(world_of(t), t->control);
+    tr_kind kind = kind_of(t);
     char *text = kind == TR_SLIDER_CONTROL   ? tr_slider_value_at(settings, 0)
                  : kind == TR_CHOICE_CONTROL ? tr_choices_at(settings->choices, 0)
                                              : tr_copy_text(kind == TR_TOGGLE_CONTROL ? "0" : "");
@@ -186,7 +210,7 @@ static bool prepare_variable(tr_script *script, tr_node control, Tcl_Obj *name, 
     if (!value && tr_elements_of_array(script, name))
         return tr_fail(err, TR_NAME, "\"%.200s\" is an array; give one of its elements, such as %.200s(1)", text, text);
     char *what = tr_format("the variable \"%.200s\"", text);
-    bool is_set = value != NULL, is_right = is_set && can_hold(t, value, what, err);
+    bool is_set = value != NULL, is_right = is_set && permits(t, name, value, what, err);
     free(what);
     tr_drop(value);
     /* What an earlier version of the script stored must not keep this one from starting. */
@@ -221,7 +245,7 @@ static bool retie(tr_script *script, tr_node control, unsigned changes, tr_error
 static Tcl_Obj *new_narrowed_value(const tie *t)
 {
     const tr_control_settings *settings = tr_node_control(world_of(t), t->control);
-    if (tr_node_kind(world_of(t), t->control) == TR_CHOICE_CONTROL)
+    if (kind_of(t) == TR_CHOICE_CONTROL)
         return settings->value.size && tr_choices_index(settings->choices, settings->value.bytes) < 0
                    ? new_first_value(t)
                    : NULL;
@@ -303,14 +327,22 @@ static void press(tr_script *script, const tr_event *event)
                  (tr_origin){code->closure.body, code->closure.declaration}, &(tr_error){0});
 }
 
-/* A field may share its variable with a slider, and a user's text must not be the script's fault. */
+/* Tcl's `expr` reads 010 as eight, and 08 as no number at all. */
+static bool is_within_range(const tie *slider, Tcl_Obj *value)
+{
+    const tr_control_settings *settings = tr_node_control(world_of(slider), slider->control);
+    double number, for_tcl;
+    return tr_parse_decimal(Tcl_GetString(value), &number) && Tcl_GetDoubleFromObj(NULL, value, &for_tcl) == TCL_OK &&
+           number == for_tcl && number >= settings->min && number <= settings->max;
+}
+
+/* A field may share its variable with a slider. A user's text must then neither be a fault in the script, nor get round
+ * the slider's range. */
 static bool suits_every_control(const tie *t, Tcl_Obj *value)
 {
-    const char *name = Tcl_GetString(t->name);
-    for (const tie *other = NULL;
-         (other = Tcl_VarTraceInfo2(t->script->interp, name, NULL, TCL_GLOBAL_ONLY, follow_variable, (void *)other));)
-        if ((tr_node_kind(world_of(t), other->control) & (TR_SLIDER_CONTROL | TR_TOGGLE_CONTROL)) &&
-            !can_hold(other, value, "", &(tr_error){0}))
+    for (const tie *other = NULL; (other = next_tie(t->script, t->name, other));)
+        if (!permits(other, t->name, value, "", &(tr_error){0}) ||
+            (kind_of(t) == TR_FIELD_CONTROL && kind_of(other) == TR_SLIDER_CONTROL && !is_within_range(other, value)))
             return false;
     return true;
 }
