@@ -10,15 +10,25 @@
 
 /* So few objects are quicker to try one by one than to search for. */
 enum { FEW = 16 };
+/* So few steps up the tree are not worth saving. */
+enum { FEW_STEPS = 1024 };
 
-/* Whether the node is a selected object, or a descendant of one. */
-static bool is_selected(const tr_world *world, tr_selection selection, tr_node node)
+/* Tells whether a drawable is in a selection by climbing its ancestors. Once climbing has cost as much as listing the
+ * selection would, it searches that list instead, so that deep trees do not take quadratic time. */
+typedef struct {
+    tr_selection selection;
+    size_t steps, steps_at_next_listing;
+    bool is_listed;
+    tr_nodes sorted;
+} membership;
+
+/* Whether the node is a selected object, or a descendant of one. Counts the ancestors tried in `steps`. */
+static bool is_selected(const tr_world *world, tr_selection selection, tr_node node, size_t *steps)
 {
-    if (!selection.tag)
-        return tr_node_contains(world, selection.node, node);
-    while (node && !tr_node_has_tag(world, node, selection.tag))
-        node = tr_node_parent(world, node);
-    return node != TR_WORLD;
+    for (; node; node = tr_node_parent(world, node), ++*steps)
+        if (selection.tag ? tr_node_has_tag(world, node, selection.tag) : node == selection.node)
+            return true;
+    return !selection.tag && selection.node == TR_WORLD;
 }
 
 static bool can_collide(const tr_world *world, tr_node node)
@@ -48,6 +58,25 @@ static bool list_drawables(const tr_world *world, tr_selection selection, size_t
     return seen <= most;
 }
 
+static int compare_nodes(const void *a, const void *b)
+{
+    tr_node x = *(const tr_node *)a, y = *(const tr_node *)b;
+    return (x > y) - (x < y);
+}
+
+static bool is_member(const tr_world *world, membership *m, tr_node drawable)
+{
+    if (!m->is_listed && m->steps > m->steps_at_next_listing) {
+        m->steps_at_next_listing = 4 * m->steps;
+        m->is_listed = list_drawables(world, m->selection, m->steps, &m->sorted) && m->sorted.count;
+        if (m->is_listed)
+            qsort(m->sorted.items, m->sorted.count, sizeof drawable, compare_nodes);
+    }
+    if (m->is_listed)
+        return bsearch(&drawable, m->sorted.items, m->sorted.count, sizeof drawable, compare_nodes) != NULL;
+    return is_selected(world, m->selection, drawable, &m->steps);
+}
+
 static bool overlaps_any(const tr_world *world, tr_node drawable, const tr_nodes *others)
 {
     tr_oriented_box box = tr_drawable_box(world, drawable);
@@ -59,7 +88,7 @@ static bool overlaps_any(const tr_world *world, tr_node drawable, const tr_nodes
     return false;
 }
 
-static void list_near(const tr_world *world, tr_node drawable, tr_selection among, tr_nodes *near)
+static void list_near(const tr_world *world, tr_node drawable, membership *among, tr_nodes *near)
 {
     tr_box box = tr_drawable_aabb(world, drawable);
     double rounding = 1e-9 * tr_largest(tr_box_half(box)) + 1e-14 * tr_largest(tr_abs(box.max));
@@ -69,7 +98,7 @@ static void list_near(const tr_world *world, tr_node drawable, tr_selection amon
     tr_find_drawables(world, &region, near);
     size_t kept = 0;
     TR_EACH (candidate, *near)
-        if (can_collide(world, *candidate) && is_selected(world, among, *candidate))
+        if (can_collide(world, *candidate) && is_member(world, among, *candidate))
             near->items[kept++] = *candidate;
     near->count = kept;
 }
@@ -77,7 +106,7 @@ static void list_near(const tr_world *world, tr_node drawable, tr_selection amon
 /* Whether `ground` includes the terrain, and a drawable of `others` touches that. */
 static bool ground_overlaps(const tr_world *world, tr_selection ground, tr_selection others)
 {
-    if (!tr_world_terrain(world) || !is_selected(world, ground, tr_world_terrain(world)))
+    if (!tr_world_terrain(world) || !is_selected(world, ground, tr_world_terrain(world), &(size_t){0}))
         return false;
     tr_nodes drawables = {0};
     list_drawables(world, others, SIZE_MAX, &drawables);
@@ -101,13 +130,15 @@ bool tr_selections_overlap(const tr_world *world, tr_selection these, tr_selecti
             break;
         }
     bool search = !list_drawables(world, larger, FEW, &others);
+    membership among = {larger, .steps_at_next_listing = FEW_STEPS};
     bool hit = ground_overlaps(world, these, those) || ground_overlaps(world, those, these);
     for (size_t i = 0; i < drawables.count && !hit; i++) {
         if (search)
-            list_near(world, drawables.items[i], larger, &others);
+            list_near(world, drawables.items[i], &among, &others);
         hit = overlaps_any(world, drawables.items[i], &others);
     }
     free(drawables.items);
     free(others.items);
+    free(among.sorted.items);
     return hit;
 }
