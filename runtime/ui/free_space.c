@@ -23,11 +23,6 @@ void tr_free_space_forget(tr_free_space *space)
         space->places[i].best_at = -INFINITY;
 }
 
-static tr_area grown(tr_area area, double by)
-{
-    return (tr_area){area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by};
-}
-
 /* Outward to whole pixels, so that places are whole and rounding never makes two touch. */
 static tr_area rounded_out(tr_area area)
 {
@@ -39,7 +34,7 @@ void tr_free_space_take(tr_free_space *space, tr_area area, bool is_overlay)
 {
     if (!(area.width > 0 && area.height > 0))
         return;
-    TR_PUSH(space->obstacles, (tr_obstacle){rounded_out(grown(area, space->gap)), is_overlay});
+    TR_PUSH(space->obstacles, (tr_obstacle){rounded_out(tr_area_grown(area, space->gap)), is_overlay});
     space->is_sorted = false;
 }
 
@@ -52,7 +47,9 @@ static bool is_background(const tr_screen_layout *layout, const tr_world *world,
 void tr_free_space_begin(tr_free_space *space, const tr_screen_layout *layout, const tr_world *world, tr_area bounds,
                          double gap)
 {
-    bounds = rounded_out(grown(tr_area_common(bounds, layout->picture), -gap));
+    /* Or a bar that ends at the picture's edge would reach a pixel into the bounds. */
+    gap = round(gap);
+    bounds = rounded_out(tr_area_grown(tr_area_common(bounds, layout->picture), -gap));
     if (!tr_same_area(bounds, space->bounds))
         tr_free_space_forget(space);
     space->bounds = bounds;
