@@ -95,7 +95,7 @@ void tr_console_type(tr_console *c, const tr_input *input)
     tr_line_editor *line = c->typing == TR_TYPING_CHAT     ? &c->chat
                            : c->typing == TR_TYPING_ANSWER ? &c->question.answer
                                                            : &c->reply;
-    if (!c->typing)
+    if (!c->typing || (c->typing == TR_TYPING_ANSWER && tr_console_type_choice(c, input)))
         return;
     if (c->typing == TR_TYPING_FIELD) {
         tr_text_field_type(c, input);
