@@ -161,6 +161,8 @@ static void follow(tr_movie *movie)
     bool turns = !r->uses_camera && (r->view_is_new || r->view.kind == TR_INPUT_EVENT_HEADING);
     if (turns)
         take_view(viewpoint, &r->view);
+    if (user && user->options.view != TR_ANY_PERSON)
+        viewpoint->first_person = user->options.view == TR_FIRST_PERSON;
     dress_avatars(movie);
     /* Following turns a view that has only just found its avatar. */
     if (turns && r->view.kind == TR_INPUT_EVENT_VIEW)

@@ -1,4 +1,4 @@
-/* The keys that are held: they steer the avatar, and the script hears of them too. */
+/* The keys that are held and the sticks that are tilted: they steer the avatar, and the script hears of them too. */
 #pragma once
 
 #include "ui/viewpoint.h"
@@ -22,10 +22,9 @@ typedef enum {
 typedef struct {
     TR_ARRAY(const char *) held, tapped; /* the names are borrowed for good */
     bool flying;
-    struct {
-        double ahead, right;
-        bool runs;
-    } stick; /* on a touch screen; it adds to the keys */
+    tr_stick touch_sticks[TR_STICK_COUNT], pad_sticks[TR_STICK_COUNT];
+    bool is_at_rim;       /* the left stick of a touch screen is, which runs */
+    unsigned pad_buttons; /* as the gamepads last were, whether or not their presses were heard */
 } tr_keypad;
 
 void tr_keypad_free(tr_keypad *keypad);
@@ -33,6 +32,12 @@ void tr_keypad_free(tr_keypad *keypad);
 void tr_keypad_press(tr_keypad *keypad, tr_visitor *visitor, const char *key, bool down);
 void tr_keypad_release_all(tr_keypad *keypad, tr_visitor *visitor);
 bool tr_keypad_holds(const tr_keypad *keypad, const char *key);
+
+/* Whether any key is held or any stick is tilted. */
+bool tr_keypad_is_in_use(const tr_keypad *keypad);
+
+/* The sum of the touch screen's and the gamepads'. */
+tr_stick tr_keypad_stick(const tr_keypad *keypad, tr_stick_side side);
 
 /* Whether it is held, or was tapped since the last step. */
 bool tr_keypad_was_down(const tr_keypad *keypad, const char *key);

@@ -7,12 +7,15 @@
 static const double DEGREES_PER_HEIGHT = 150, STEEPEST = 85, USUAL_PITCH = 12, ZOOM_PER_NOTCH = 0.85;
 
 /* In metres, and metres a second. */
-static const double USUAL_DISTANCE = 4, NEAREST = 1.2, FURTHEST = 20, IN_THE_WAY = 0.7, EASING_OUT = 8;
+static const double USUAL_DISTANCE = 4, NEAREST = 1.2, FURTHEST = TR_LONGEST_BOOM, IN_THE_WAY = 0.7, EASING_OUT = 8;
 static const double NEAR_PLANE = 0.08, CLEARANCE = 0.2;
 
 /* Of the distance behind: how far above the eyes the view is, and how far to their left, which puts what is ahead
  * clear of the palette. */
 static const double RISE = 0.1, SHOULDER = 0.42;
+
+/* In metres. With mouse look a camera turns where it stands, which is an orbit about a pivot this near. */
+static const double NEAREST_PIVOT = 0.001;
 
 tr_viewpoint tr_viewpoint_create(void)
 {
@@ -68,10 +71,24 @@ static double room_behind(const tr_viewpoint *viewpoint, const tr_visitor *visit
     return room;
 }
 
+static void keep_to_rule(tr_viewpoint *viewpoint, const tr_visitor *visitor)
+{
+    int rule = tr_visitor_state(visitor)->options.view;
+    if (rule != TR_ANY_PERSON)
+        viewpoint->first_person = rule == TR_FIRST_PERSON;
+}
+
 void tr_viewpoint_follow(tr_viewpoint *viewpoint, const tr_visitor *visitor, double seconds)
 {
     const tr_visit *visit = tr_visitor_state(visitor);
     tr_node avatar = tr_visitor_avatar(visitor);
+    if (visit->options.mouse_look != viewpoint->has_mouse_look)
+        viewpoint->orbit = (tr_orbit){0};
+    viewpoint->has_mouse_look = visit->options.mouse_look;
+    /* A view that the script puts into first person starts level, as it would have on arrival. */
+    if (visit->options.view == TR_FIRST_PERSON && !viewpoint->first_person && viewpoint->pitch == USUAL_PITCH)
+        viewpoint->pitch = 0;
+    keep_to_rule(viewpoint, visitor);
     if (!avatar)
         return;
     if (visit->teleports != viewpoint->teleports || !viewpoint->avatar) {
@@ -89,6 +106,8 @@ void tr_viewpoint_follow(tr_viewpoint *viewpoint, const tr_visitor *visitor, dou
 void tr_viewpoint_drag(tr_viewpoint *viewpoint, const tr_visitor *visitor, double dx, double dy)
 {
     if (!tr_has_own_view(viewpoint, visitor)) {
+        if (viewpoint->has_mouse_look)
+            viewpoint->orbit.pivot = NEAREST_PIVOT;
         tr_orbit_drag(&viewpoint->orbit, tr_visitor_world(visitor), camera_view(visitor), dx, dy);
         return;
     }
@@ -96,15 +115,22 @@ void tr_viewpoint_drag(tr_viewpoint *viewpoint, const tr_visitor *visitor, doubl
     viewpoint->pitch = tr_clamp(viewpoint->pitch + dy * DEGREES_PER_HEIGHT, -STEEPEST, STEEPEST);
 }
 
+void tr_viewpoint_turn(tr_viewpoint *viewpoint, const tr_visitor *visitor, double degrees_right, double degrees_down)
+{
+    tr_viewpoint_drag(viewpoint, visitor, degrees_right / DEGREES_PER_HEIGHT, degrees_down / DEGREES_PER_HEIGHT);
+}
+
 void tr_viewpoint_zoom(tr_viewpoint *viewpoint, const tr_visitor *visitor, double notches)
 {
     if (!tr_has_own_view(viewpoint, visitor)) {
-        tr_orbit_zoom(&viewpoint->orbit, tr_visitor_world(visitor), camera_view(visitor), notches);
+        if (!viewpoint->has_mouse_look)
+            tr_orbit_zoom(&viewpoint->orbit, tr_visitor_world(visitor), camera_view(visitor), notches);
         return;
     }
     double wanted = viewpoint->first_person ? NEAREST : viewpoint->distance * pow(ZOOM_PER_NOTCH, notches);
     viewpoint->first_person = notches > 0 && wanted <= NEAREST;
     viewpoint->distance = tr_clamp(wanted, NEAREST, FURTHEST);
+    keep_to_rule(viewpoint, visitor);
 }
 
 tr_view tr_viewpoint_view(const tr_viewpoint *viewpoint, const tr_visitor *visitor)
@@ -115,6 +141,21 @@ tr_view tr_viewpoint_view(const tr_viewpoint *viewpoint, const tr_visitor *visit
     double behind = tr_min(viewpoint->boom_length, room_behind(viewpoint, visitor, &view));
     view.eye = tr_add_scaled(view.eye, way_back(viewpoint, &view), behind);
     return view;
+}
+
+static tr_vec3 in_axes(const tr_axes *axes, tr_vec3 v)
+{
+    return (tr_vec3){tr_dot(v, axes->side), tr_dot(v, axes->up), tr_dot(v, axes->forward)};
+}
+
+tr_aim tr_viewpoint_aim(const tr_viewpoint *viewpoint, const tr_visitor *visitor)
+{
+    tr_view view = tr_viewpoint_view(viewpoint, visitor);
+    if (tr_has_own_view(viewpoint, visitor))
+        return (tr_aim){true, tr_sub(view.eye, eyes_view(viewpoint, visitor).eye), view.axes.forward};
+    tr_view camera = camera_view(visitor);
+    return (tr_aim){false, in_axes(&camera.axes, tr_sub(view.eye, camera.eye)),
+                    in_axes(&camera.axes, view.axes.forward)};
 }
 
 tr_node tr_viewpoint_unseen(const tr_viewpoint *viewpoint, const tr_visitor *visitor)

@@ -120,9 +120,9 @@ test('keys and the stick walk', async () => {
     await kit.call('key', 'KeyW', true);
     await waitFor(async () => (await position())[2] < -1);
     await kit.call('key', 'KeyW', false);
-    await kit.call('stick', 0.5, 0);
+    await kit.call('play', 'stick', { side: 'left', tilt: { x: 0.5, y: 0 } });
     await waitFor(async () => (await position())[0] > 1);
-    await kit.call('stick', 0, 0);
+    await kit.call('play', 'stick', { side: 'left', tilt: { x: 0, y: 0 } });
 });
 
 test('a build is placed, selected, deleted and brought back', async () => {

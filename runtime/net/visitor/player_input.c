@@ -84,6 +84,6 @@ void tr_visitor_send_aim_before(tr_visitor *v, const tr_message *message)
     const tr_visit *visit = &v->visit;
     if ((message->type == TR_MESSAGE_KEY && message->key.down && visit->script_reads_keys) ||
         (message->type == TR_MESSAGE_MOUSE && message->mouse.button && visit->script_reads_mouse) ||
-        (message->type == TR_MESSAGE_SAY && visit->script_reads_chat))
+        message->type == TR_MESSAGE_CONTROL || (message->type == TR_MESSAGE_SAY && visit->script_reads_chat))
         send_aim(v);
 }

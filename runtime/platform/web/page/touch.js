@@ -1,9 +1,24 @@
-// The controls on a touch screen: a stick, buttons to jump and fly, and keys for a script that reads them.
+// The controls on a touch screen: sticks, buttons to jump and fly, and buttons for the script's keys.
 import { actionButtons, onHold } from './actions.js';
-import { byId, disclose, isTyping, make, watch } from './dom.js';
+import { byId, disclose, isTyping, make, setText, watch } from './dom.js';
 import { preventFlings } from './flings.js';
 
-/** @typedef {import('./engine.js').Engine} Engine */
+/**
+ * @typedef {import('./engine.js').Engine} Engine
+ *
+ * @typedef {object} KeyLine as in ui/game/key_help.h
+ * @property {string} cap
+ * @property {string} text
+ * @property {string} [key] that its button presses
+ * @property {'left' | 'right'} [stick] that it explains, in place of a key
+ *
+ * @typedef {object} Game what the script wants of keys and sticks
+ * @property {KeyLine[]} help
+ * @property {KeyLine[]} buttons
+ * @property {boolean} needsKeyboard it may want keys that have no button
+ * @property {boolean} left it reads that stick
+ * @property {boolean} right
+ */
 
 /** As shares of the stick's radius. */
 const DEAD_ZONE = 0.15;
@@ -39,16 +54,19 @@ export function fitToDevice() {
     seen.addEventListener('scroll', fit);
 }
 
-/** @param {Engine} engine */
-function setUpStick(engine) {
-    const stick = byId('stick');
+/** @param {Engine} engine @param {'left' | 'right'} side @param {HTMLElement} stick */
+function setUpStick(engine, side, stick) {
+    const knob = make('div', { className: 'knob' });
+    const caption = make('bdi', {});
+    stick.append(knob, caption);
+    preventFlings(stick);
     /** @param {number} right @param {number} down each in radii */
     const push = (right, down) => {
         const reach = Math.hypot(right, down);
         const scale = reach < DEAD_ZONE ? 0 : 1 / Math.max(reach, KNOB_TRAVEL);
         const travel = (scale * KNOB_TRAVEL * stick.offsetWidth) / 2;
-        byId('knob').style.transform = `translate(${right * travel}px, ${down * travel}px)`;
-        engine.stick(right * scale, -down * scale, reach >= 1);
+        knob.style.transform = `translate(${right * travel}px, ${down * travel}px)`;
+        engine.play('stick', { side, tilt: { x: right * scale, y: -down * scale }, isAtRim: reach >= 1 });
     };
     /** @param {PointerEvent} event */
     const follow = (event) => {
@@ -62,10 +80,38 @@ function setUpStick(engine) {
     });
     stick.addEventListener('pointermove', follow);
     stick.addEventListener('lostpointercapture', () => push(0, 0));
+    watch(engine, ['game', 'walks'], ({ game, walks }) => {
+        stick.hidden = !game[side] && !(walks && side === 'left');
+        setText(caption, game.help.flatMap((line) => (line.stick === side ? [line.text] : [])).join(', '));
+    });
 }
 
-/** An on-screen keyboard, for a script that reads keys. @param {Engine} engine */
-function setUpKeys(engine) {
+/** A button stays for as long as its key has one, so that it keeps a finger that is on it. @param {Engine} engine */
+function setUpKeyButtons(engine) {
+    const keys = byId('keys');
+    /** @type {Map<string, HTMLElement>} */
+    let shown = new Map();
+    /** @param {string} key */
+    const buttonFor = (key) =>
+        shown.get(key) ?? onHold(make('button', { type: 'button' }, make('bdi', {})), (down) => engine.play('key', { key, down }));
+    watch(engine, ['game'], ({ game }) => {
+        const wanted = new Map(game.buttons.map(({ key = '' }) => [key, buttonFor(key)]));
+        const gone = [...shown].filter(([key]) => !wanted.has(key));
+        shown = wanted;
+        for (const [, button] of gone) button.remove();
+        for (const [place, button] of [...wanted.values()].entries()) {
+            setText(button.children[0], game.buttons[place].text);
+            button.style.order = String(place - wanted.size);
+            if (!button.isConnected) keys.append(button);
+        }
+        keys.hidden = !wanted.size;
+        // A button that has left the page is not told of its finger's release.
+        for (const [key, button] of gone) if (button.classList.contains('held')) engine.play('key', { key, down: false });
+    });
+}
+
+/** An on-screen keyboard, for a script that may want keys that have no button. @param {Engine} engine */
+function setUpLetters(engine) {
     /** @param {string[][]} keys */
     const row = (keys) => {
         const buttons = keys.map(([label, code]) => onHold(make('button', { type: 'button' }, label), (down) => engine.key(code, down)));
@@ -74,25 +120,24 @@ function setUpKeys(engine) {
     /** @param {string} sign */
     const keyFor = (sign) => [sign, `${sign <= '9' ? 'Digit' : 'Key'}${sign}`];
     const letters = byId('letters');
-    letters.append(...LETTER_ROWS.map((signs) => row([...signs].map(keyFor))));
-    byId('keys').append(row(MAIN_KEYS));
+    letters.append(...LETTER_ROWS.map((signs) => row([...signs].map(keyFor))), row(MAIN_KEYS));
     /** @param {boolean} wantsLetters */
     const show = (wantsLetters) => {
-        const { readsKeys, walks } = engine.state;
-        byId('keys-button').hidden = !readsKeys;
-        disclose(byId('keys-button'), letters, readsKeys && wantsLetters);
-        byId('keys').hidden = !readsKeys || (walks && !wantsLetters);
-        byId('overlays').classList.toggle('keying', !byId('keys').hidden);
+        const { needsKeyboard } = engine.state.game;
+        byId('keys-button').hidden = !needsKeyboard;
+        disclose(byId('keys-button'), letters, needsKeyboard && wantsLetters);
     };
     byId('keys-button').onclick = () => show(letters.hidden);
-    watch(engine, ['readsKeys', 'walks'], () => show(!letters.hidden));
+    watch(engine, ['game'], () => show(!letters.hidden));
 }
 
 /** @param {Engine} engine */
 export function setUpTouch(engine) {
-    setUpStick(engine);
-    setUpKeys(engine);
-    for (const id of ['stick', 'moves', 'keys']) preventFlings(byId(id));
+    setUpStick(engine, 'left', byId('stick'));
+    setUpStick(engine, 'right', byId('right-stick'));
+    setUpKeyButtons(engine);
+    setUpLetters(engine);
+    for (const id of ['moves', 'keys', 'letters']) preventFlings(byId(id));
     byId('moves').append(...actionButtons(engine, 'moves').values());
-    watch(engine, ['walks'], ({ walks }) => (byId('stick').hidden = byId('moves').hidden = !walks));
+    watch(engine, ['walks'], ({ walks }) => (byId('moves').hidden = !walks));
 }
