@@ -2,6 +2,7 @@
 #include "ui/actions.h"
 
 #include "ui/console_state.h"
+#include "ui/game/key_help.h"
 
 #include <string.h>
 
@@ -232,7 +233,7 @@ const tr_action TR_ACTIONS[] = {
     {"jump", {"space"}, "Space", "jump", TR_LIST_KEYS, TR_IF_WALKING, .control = TR_CONTROL_JUMP},
     EXPLAIN(TR_LIST_KEYS, "Drag", "look around", TR_IF_MAY_LOOK),
     EXPLAIN(TR_LIST_KEYS, "Click", "use something", TR_IF_MAY_CLICK),
-    {"first_person", {"v"}, "V", "first or third person", TR_LIST_KEYS, TR_IF_WALKING, toggle_first_person,
+    {"first_person", {"v"}, "V", "first or third person", TR_LIST_KEYS, TR_IF_MAY_CHANGE_VIEW, toggle_first_person,
      .script_hears = true},
     EXPLAIN(TR_LIST_KEYS, "Wheel", "nearer, further", TR_IF_MAY_LOOK),
     {"fly", {"f"}, "F", "fly or land; C sinks", TR_LIST_KEYS, TR_IF_MAY_FLY, toggle_flying_and_name_keys,
@@ -242,7 +243,7 @@ const tr_action TR_ACTIONS[] = {
     {"chat", {"enter"}, "Enter", "chat", TR_LIST_KEYS, TR_IF_ENTER_CHATS, open_chat},
     {"chat", {"f2"}, "F2", "chat", TR_LIST_KEYS, TR_IF_CHAT, open_chat, .hidden_when = TR_IF_ENTER_CHATS},
     {"command", {"slash"}, .when = TR_IF_ENTER_CHATS, open_chat, true},
-    EXPLAIN(TR_LIST_KEYS, "Page Up", "read back, in chat", 0),
+    EXPLAIN(TR_LIST_KEYS, "Page Up", "read back, in chat", TR_IF_CHAT),
     EXPLAIN(TR_LIST_KEYS, "Tab", "next control or object", 0),
     EXPLAIN(TR_LIST_KEYS, "Tab, Enter", "use it; arrows adjust", 0),
     /* app/ takes F3, F4 and F5 before the console sees them, and the keyboard takes Ctrl+Q. */
@@ -250,8 +251,8 @@ const tr_action TR_ACTIONS[] = {
     {NULL, {"f4"}, "F4", "message window", TR_LIST_KEYS, TR_IN_WINDOW, .hidden_when = TR_IF_HOSTED},
     {NULL, {"f5"}, "F5", "inspector", TR_LIST_KEYS, TR_IN_WINDOW},
     EXPLAIN(TR_LIST_KEYS, "Ctrl+Q", "leave", TR_IN_WINDOW),
-    {"help", {"f1"}, "F1", "close this", TR_LIST_KEYS, TR_IF_CHAT, toggle_help},
-    {"help", {"escape"}, .when = TR_IF_CHAT | TR_IF_HELP_OPEN, toggle_help},
+    {"help", {"f1"}, "F1", "close this", TR_LIST_KEYS, TR_IF_HELP, toggle_help},
+    {"help", {"escape"}, .when = TR_IF_HELP_OPEN, toggle_help},
 
     /* Building. Where the window has one hint for two keys, the second row carries it. */
     {"place", {"p"}, "P", "place", TR_LIST_PLACE, TR_IF_BUILDING, place, .click = place_once,
@@ -311,13 +312,12 @@ const tr_action TR_ACTIONS[] = {
     EXPLAIN(TR_LIST_GESTURES, "Drag", "look around", TR_IF_MAY_LOOK),
     EXPLAIN(TR_LIST_GESTURES, "Pinch", "nearer, further", TR_IF_MAY_LOOK),
     EXPLAIN(TR_LIST_GESTURES, "Tap", "use something", TR_IF_MAY_CLICK),
-    EXPLAIN(TR_LIST_GESTURES, "Keys", "more keys for this game", TR_IF_SCRIPT_READS_KEYS),
 
     /* On arrival. */
     EXPLAIN(TR_LIST_WELCOME, "W A S D", "walk", TR_IF_WALKING),
     EXPLAIN(TR_LIST_WELCOME, "Drag", "look", TR_IF_WALKING),
     {"chat", {0}, "Enter", "chat", TR_LIST_WELCOME, TR_IF_ENTER_CHATS},
-    {"chat", {0}, "F2", "chat", TR_LIST_WELCOME, .hidden_when = TR_IF_ENTER_CHATS},
+    {"chat", {0}, "F2", "chat", TR_LIST_WELCOME, TR_IF_CHAT, .hidden_when = TR_IF_ENTER_CHATS},
     {"build", {0}, "B", "build", TR_LIST_WELCOME, TR_IF_MAY_BUILD},
     {"build", {0}, "B", "dig", TR_LIST_WELCOME, TR_IF_MAY_EDIT, .hidden_when = TR_IF_MAY_BUILD},
 
@@ -353,7 +353,9 @@ static unsigned world_conditions(const tr_console *c)
     return bit(c->is_hosted, TR_IF_HOSTED) | bit(has_chat, TR_IF_CHAT) |
            bit(has_chat && !is_keyboard_game, TR_IF_ENTER_CHATS) |
            bit(visit->presence == TR_TURNED_AWAY || (!has_chat && !visit->script_reads_keys), TR_IF_ESCAPE_LEAVES) |
-           bit(visit->script_reads_keys, TR_IF_SCRIPT_READS_KEYS) | bit(!is_keyboard_game, TR_IF_MAY_LOOK) |
+           bit(has_chat || tr_describes_keys(visit), TR_IF_HELP) |
+           bit(!is_keyboard_game || visit->options.mouse_look, TR_IF_MAY_LOOK) |
+           bit(walks && visit->options.view == TR_ANY_PERSON, TR_IF_MAY_CHANGE_VIEW) |
            bit(walks || visit->script_reads_mouse, TR_IF_MAY_CLICK) | bit(walks, TR_IF_WALKING) |
            bit(may_fly, TR_IF_MAY_FLY) | bit(may_fly && c->keypad.flying, TR_IF_FLYING) |
            bit(walks && visit->may_build, TR_IF_MAY_BUILD) |

@@ -10,10 +10,10 @@ typedef enum {
     TR_IN_WINDOW = 1 << 0, /* whoever draws a list adds this or TR_IN_PAGE */
     TR_IN_PAGE = 1 << 1,
     TR_IF_HOSTED = 1 << 2,
-    TR_IF_CHAT = 1 << 3, /* there is a chat and a help */
+    TR_IF_CHAT = 1 << 3,
     TR_IF_ENTER_CHATS = 1 << 4,
     TR_IF_ESCAPE_LEAVES = 1 << 5,
-    TR_IF_SCRIPT_READS_KEYS = 1 << 6,
+    TR_IF_HELP = 1 << 6,
     TR_IF_MAY_LOOK = 1 << 7,
     TR_IF_MAY_CLICK = 1 << 8,
     TR_IF_WALKING = 1 << 9, /* the world has avatars */
@@ -37,6 +37,7 @@ typedef enum {
     TR_IF_TAKES_TEXT = 1 << 27,
     TR_IF_TAKES_SOURCE = 1 << 28,
     TR_IF_TAKES_DESTINATION = 1 << 29,
+    TR_IF_MAY_CHANGE_VIEW = 1 << 30, /* between first and third person */
 } tr_action_condition;
 
 /* Where an action is shown. */

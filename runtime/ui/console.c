@@ -1,5 +1,7 @@
 /* Routes a visitor's input, and hears the host's news. */
+#include "net/visitor/player_input.h"
 #include "ui/console_state.h"
+#include "ui/game/gamepad.h"
 
 #include <string.h>
 
@@ -60,11 +62,20 @@ void tr_console_report(tr_console *c, const char *outcome, bool has_failed)
     c->outcome_until = c->now + (has_failed ? BAD_NEWS_TIME : GOOD_NEWS_TIME);
 }
 
+static void aim(tr_console *c)
+{
+    tr_visitor_aim(c->visitor, tr_viewpoint_aim(c->viewpoint, c->visitor), c->now);
+}
+
 void tr_console_take(tr_console *c, const tr_input *input, const char *key, double now)
 {
     c->now = now;
     if (input->type != TR_INPUT_REDRAW && input->type != TR_INPUT_FOCUS_LOST)
         c->active_at = now;
+    if (input->down)
+        aim(c);
+    if (tr_mouse_look_take(c, input, key))
+        return;
     switch (input->type) {
     case TR_INPUT_KEY:
         if (key && !tr_focus_take_key(c, input, key) && !(input->down && tr_console_press_key(c, key)))
@@ -89,7 +100,7 @@ void tr_console_take(tr_console *c, const tr_input *input, const char *key, doub
     case TR_INPUT_POINTER_LEFT:
     case TR_INPUT_POINTER_CANCELLED:
     case TR_INPUT_WHEEL:
-        if (!tr_console_point_at_controls(c, input))
+        if (!tr_console_point_at_controls(c, input) && !tr_mouse_look_take_click(c, input))
             tr_console_point(c, input);
         break;
     case TR_INPUT_CLOSE:
@@ -104,7 +115,10 @@ void tr_console_steer(tr_console *c, double seconds)
 {
     double down[TR_CONTROL_COUNT];
     tr_read_controls(&c->keypad, down);
+    tr_read_gamepad_controls(&c->keypad, down);
+    tr_console_follow_sticks(c, seconds);
     tr_keypad_steer(&c->keypad, down, c->visitor, c->viewpoint, seconds);
+    aim(c);
     const tr_walk_input *steering = tr_visitor_steering(c->visitor);
     if (steering->ahead != 0 || steering->right != 0)
         c->hint_until = tr_min(c->hint_until, c->now + HINT_TIME_ONCE_WALKING);
@@ -147,7 +161,7 @@ void tr_console_update(tr_console *c, double now)
 {
     c->now = now;
     c->has_been_present |= tr_console_visit(c)->presence == TR_PRESENT;
-    if (c->keypad.held.count || c->keypad.stick.ahead != 0 || c->keypad.stick.right != 0)
+    if (tr_keypad_is_in_use(&c->keypad))
         c->active_at = now;
     for (const tr_news *news; (news = tr_visitor_take_news(c->visitor));)
         hear(c, news);
@@ -158,6 +172,7 @@ void tr_console_update(tr_console *c, double now)
     c->viewpoint->over_shoulder = c->build_tool.is_active ? room : 0;
     if (tr_console_visit(c)->presence == TR_TURNED_AWAY)
         c->typing = TR_NOT_TYPING;
+    tr_mouse_look_update(c);
     tr_console_follow_pointer(c);
     tr_controls_update(c);
     watch_idleness(c);

@@ -8,6 +8,7 @@
 #include "ui/controls/controls.h"
 #include "ui/dragging.h"
 #include "ui/free_space.h"
+#include "ui/game/mouse_look.h"
 #include "ui/keypad.h"
 #include "ui/pointer.h"
 #include "ui/radar.h"
@@ -42,6 +43,7 @@ struct tr_console {
     tr_radar radar;
     tr_keypad keypad;
     tr_pointer pointer;
+    tr_mouse_look mouse_look;
     tr_grab grab;
     tr_controls controls;
     tr_build_tool build_tool;

@@ -2,6 +2,7 @@
 #include "platform/linux/window.h"
 
 #include "platform/linux/keyboard.h"
+#include "platform/linux/pointer_lock.h"
 
 #include <epoxy/glx.h>
 
@@ -23,6 +24,7 @@ struct tr_window {
     int width, height, pointer_x, pointer_y;
     bool closed, typing;
     tr_cursor cursor;
+    tr_pointer_lock lock;
 };
 
 static const char NO_DISPLAY_ADVICE[] = "use `troupe render SCRIPT -o picture.png`, or add --headless";
@@ -104,7 +106,9 @@ static void on_button(int button, int state, int x, int y, void *context)
 
 static void on_hover(int x, int y, void *context)
 {
-    add_input(context, (tr_input){TR_INPUT_HOVER, .x = x, .y = y});
+    tr_window *window = context;
+    add_input(window, window->lock.is_locked ? tr_pointer_lock_move(&window->lock, x, y)
+                                             : (tr_input){TR_INPUT_HOVER, .x = x, .y = y});
 }
 
 static void on_entry(int state, void *context)
@@ -126,6 +130,10 @@ static bool is_shift_held(const tr_window *window)
 static void on_drag(int x, int y, void *context)
 {
     tr_window *window = context;
+    if (window->lock.is_locked) {
+        on_hover(x, y, window);
+        return;
+    }
     add_input(window, (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x,
                                  .dy = y - window->pointer_y, .shifted = is_shift_held(window)});
     window->pointer_x = x;
@@ -226,6 +234,11 @@ void tr_window_set_cursor(tr_window *window, tr_cursor cursor)
     if (made)
         XFreeCursor(window->display, made);
     XFlush(window->display);
+}
+
+bool tr_window_lock_pointer(tr_window *window, bool locks)
+{
+    return tr_pointer_lock_set(&window->lock, window->display, window->id, locks);
 }
 
 void tr_window_swap(tr_window *window)

@@ -20,6 +20,9 @@ void tr_window_set_title(tr_window *window, const char *title);
 void tr_window_set_cursor(tr_window *window, tr_cursor cursor);
 void tr_window_swap(tr_window *window);
 
+/* A locked pointer is unseen and cannot leave, and its motions have a `dx` and `dy`. False if the display refuses. */
+bool tr_window_lock_pointer(tr_window *window, bool locks);
+
 /* Sleeps until there is input, for at most that long. */
 void tr_window_wait(tr_window *window, double seconds);
 

@@ -2,6 +2,7 @@
  */
 #include "base/clock.h"
 #include "base/keys.h"
+#include "platform/web/game_input.h"
 #include "platform/web/mirrors.h"
 #include "platform/web/visit.h"
 
@@ -121,14 +122,6 @@ static bool release_keys(tr_console *c, const tr_json *message)
     return true;
 }
 
-static bool tilt_stick(tr_console *c, const tr_json *message)
-{
-    c->keypad.stick.ahead = number_of(message, "ahead");
-    c->keypad.stick.right = number_of(message, "right");
-    c->keypad.stick.runs = tr_json_flag(message, "run");
-    return true;
-}
-
 /* The page gives places as shares of the canvas. */
 static tr_input pointing(const tr_console *c, const tr_json *message, tr_input_type type)
 {
@@ -237,7 +230,7 @@ static const struct {
                 {"focus", set_focus},
                 {"key", press_key},
                 {"release", release_keys},
-                {"stick", tilt_stick},
+                {"play", tr_web_take_game_input},
                 {"button", press_button},
                 {"move", move_pointer},
                 {"leave", cancel_pointer},

@@ -1,5 +1,6 @@
 /* What the page is told, in the shapes that page/engine.js describes. */
 #include "base/table.h"
+#include "platform/web/game_input.h"
 #include "platform/web/mirrors.h"
 #include "platform/web/visit.h"
 #include "scene/transform.h"
@@ -100,7 +101,6 @@ static void put_status(const tr_web_visit *v, tr_buffer *out)
         put_optional(out, texts[i][0], texts[i][1]);
     tr_json_put_flag(out, "hasBeenPresent", c->has_been_present);
     tr_json_put_flag(out, "walks", visit->walks);
-    tr_json_put_flag(out, "readsKeys", visit->script_reads_keys);
     static const char *const cursors[] = {[TR_ARROW_CURSOR] = "",
                                           [TR_HAND_CURSOR] = "pointer",
                                           [TR_GRAB_CURSOR] = "grab",
@@ -257,9 +257,17 @@ static void put_actions(tr_web_visit *v, tr_buffer *out)
 
 static void put_changes(tr_web_visit *v, tr_buffer *out)
 {
-    static void (*const parts[TR_STATE_PARTS])(const tr_web_visit *, tr_buffer *) = {
-        put_status,  put_choices, tr_web_put_places, put_loading,     put_outcome,
-        put_palette, put_hand,    put_detail,        tr_web_put_focus};
+    static void (*const parts[TR_STATE_PARTS])(const tr_web_visit *, tr_buffer *) = {put_status,
+                                                                                     put_choices,
+                                                                                     tr_web_put_places,
+                                                                                     put_loading,
+                                                                                     put_outcome,
+                                                                                     put_palette,
+                                                                                     put_hand,
+                                                                                     put_detail,
+                                                                                     tr_web_put_focus,
+                                                                                     tr_web_put_game_input,
+                                                                                     tr_web_put_pointer_lock};
     for (size_t i = 0; i < TR_STATE_PARTS; i++) {
         size_t start = out->count;
         parts[i](v, out);

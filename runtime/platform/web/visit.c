@@ -88,7 +88,7 @@ bool tr_web_step(tr_web_visit *v, bool may_draw)
     v->changed |= tr_display_begin(v->display);
     look_for_changes(v);
     tr_web_speaker_listen(&v->speaker, tr_visitor_world(v->visitor), &v->view);
-    bool is_busy = v->changed || v->console->keypad.held.count || tr_visitor_pending(v->visitor) ||
+    bool is_busy = v->changed || tr_keypad_is_in_use(&v->console->keypad) || tr_visitor_pending(v->visitor) ||
                    tr_controls_are_busy(v->console) ||
                    (v->speaker.mixer && tr_world_sounds(tr_visitor_world(v->visitor))->count);
     if (v->changed && v->console->has_been_present)

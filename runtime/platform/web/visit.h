@@ -10,7 +10,7 @@
 
 #include <emscripten.h>
 
-enum { TR_STATE_PARTS = 9 };
+enum { TR_STATE_PARTS = 11 };
 
 /* Where the page's own parts are, as page/engine.js describes a Layout. Zeroed is a bare canvas. */
 typedef struct {

@@ -65,7 +65,8 @@ import { Connection } from "./connection.js";
  * @property {?{text: string, failed: boolean}} outcome of what they last asked for, for as long as it should show
  * @property {number} pending edits not yet saved
  * @property {boolean} walks
- * @property {boolean} readsKeys the script does; if nobody walks, Enter is then the script's and F2 chats
+ * @property {import('./touch.js').Game} game
+ * @property {boolean} locksPointer for mouse look
  * @property {string} cursor the CSS cursor for what the pointer is on, or empty
  * @property {Record<ActionList, Action[]>} actions
  * @property {{notices: Area, conversation: Area}} places clear of the script's objects; empty where there is no room
@@ -264,9 +265,12 @@ export class Engine {
     this.#send("release");
   }
 
-  /** Each from -1 to 1; it stands until the next. @param {number} right @param {number} ahead */
-  stick(right, ahead, run = false) {
-    this.#send("stick", { right, ahead, run });
+  /**
+   * Tells of sticks, gamepads, the buttons for the script's keys and a locked pointer, as game_input.c reads them.
+   * @param {"stick" | "key" | "gamepads" | "motion" | "button" | "freed"} event
+   */
+  play(event, fields = {}) {
+    return this.#send("play", { event, ...fields });
   }
 
   /**

@@ -2,6 +2,7 @@
 import { setUpChat } from './chat.js';
 import { setUpKeyboard, setUpPointers } from './controls.js';
 import { asSentence, byId } from './dom.js';
+import { setUpGamepads } from './gamepads.js';
 import { askName, followPresence, showProgress, showTrouble } from './join_screen.js';
 import { setUpHelp } from './help.js';
 import { credentialsFor, keep, keepIdentity, openSession, recall } from './identity.js';
@@ -9,6 +10,7 @@ import { setUpLayout } from './layout.js';
 import { setUpMirrors } from './mirrors.js';
 import { setUpLinks, setUpNotices, setUpPeople } from './notices.js';
 import { setUpPalette } from './palette.js';
+import { setUpPointerLock } from './pointer_lock.js';
 import { setUpQuestions } from './question.js';
 import { Speaker } from './speaker.js';
 import { fitToDevice, setUpTouch } from './touch.js';
@@ -16,6 +18,8 @@ import { fitToDevice, setUpTouch } from './touch.js';
 const PARTS = [
     setUpKeyboard,
     setUpPointers,
+    setUpPointerLock,
+    setUpGamepads,
     setUpTouch,
     setUpMirrors,
     setUpChat,
