@@ -195,7 +195,8 @@ on userjoin {user} {
 }
 on chat {user text} { if {[string match -nocase *guide* $text]} { answer $user $text } }
 on mouseup -object guide {user} {
-    set question [Ask $user "What would you like to know?"]
+    set question [Ask $user "What shall I tell you about?" \
+        -choices {Building "The guest book" "The bell" "The fountain" People}]
     if {$question ne ""} { answer $user $question }
 }
 
