@@ -93,7 +93,7 @@ bool tr_console_click_to_place(tr_console *c)
     tr_vec3 aim = aim_of(&c->build_tool);
     bool was_selected = c->build_tool.selected;
     /* Heights are not compared, since the preview climbs onto what the first click built. */
-    if (c->now < c->clicked.time + TR_DOUBLE_CLICK_SECONDS &&
+    if (isfinite(c->clicked.time) &&
         (c->clicked.changes_hand || (aim.x == c->clicked.aim.x && aim.z == c->clicked.aim.z)))
         return false;
     if (!tr_console_place(c))
@@ -177,6 +177,9 @@ void tr_console_follow_build_tool(tr_console *c)
 {
     const tr_visit *visit = tr_console_visit(c);
     tr_build_tool *tool = &c->build_tool;
+    /* Judged here and not at the second click, which a slow frame may have kept waiting. */
+    if (c->now >= c->clicked.time + TR_DOUBLE_CLICK_SECONDS)
+        c->clicked.time = -INFINITY;
     tr_build_tool_update(tool, c->visitor, c->viewpoint->yaw);
     bool has_avatar = tr_visitor_avatar(c->visitor),
          has_right = visit->may_build || (visit->may_dig && !tool->selected);

@@ -219,9 +219,8 @@ static void a_double_click_builds_once(void **state)
     window *w = *state;
     tap(w, "b");
     click(w, TR_LEFT_BUTTON, TR_WORLD);
-    double first = w->now;
     outcome(w);
-    w->console->now = first + 0.3;
+    w->console->now += 2; /* a slow frame keeps the second half waiting */
     click(w, TR_LEFT_BUTTON, TR_WORLD);
     outcome(w);
     assert_int_equal(tr_store_count(w->store).builds, 1);
