@@ -87,14 +87,9 @@ void tr_keyboard_close(tr_keyboard *keyboard)
     free(keyboard);
 }
 
-bool tr_keyboard_has_events(tr_keyboard *keyboard)
+Display *tr_keyboard_display(const tr_keyboard *keyboard)
 {
-    return XPending(keyboard->display) > 0;
-}
-
-int tr_keyboard_descriptor(const tr_keyboard *keyboard)
-{
-    return ConnectionNumber(keyboard->display);
+    return keyboard->display;
 }
 
 void tr_keyboard_set_typing(tr_keyboard *keyboard, bool typing)
@@ -208,7 +203,7 @@ static bool read_focus(tr_keyboard *keyboard, bool gained, tr_input *input)
     return true;
 }
 
-static bool read_event(tr_keyboard *keyboard, XEvent *event, tr_input *input)
+bool tr_keyboard_read(tr_keyboard *keyboard, XEvent *event, tr_input *input)
 {
     if (event->type == KeyPress || event->type == KeyRelease) {
         bool has_input = read_key(keyboard, event, input);
@@ -226,12 +221,22 @@ static bool read_event(tr_keyboard *keyboard, XEvent *event, tr_input *input)
     return (event->type == FocusIn || event->type == FocusOut) && read_focus(keyboard, event->type == FocusIn, input);
 }
 
+bool tr_keyboard_has_events(tr_keyboard *keyboard)
+{
+    return XPending(keyboard->display) > 0;
+}
+
+int tr_keyboard_descriptor(const tr_keyboard *keyboard)
+{
+    return ConnectionNumber(keyboard->display);
+}
+
 bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input)
 {
     while (XPending(keyboard->display)) {
         XEvent event;
         XNextEvent(keyboard->display, &event);
-        if (read_event(keyboard, &event, input))
+        if (tr_keyboard_read(keyboard, &event, input))
             return true;
     }
     return false;

@@ -12,19 +12,22 @@ typedef struct tr_keyboard tr_keyboard;
 tr_keyboard *tr_keyboard_open(Display *owner, Window window);
 void tr_keyboard_close(tr_keyboard *keyboard);
 
-/* Whether an event has arrived; if none has, the descriptor becomes readable when one does. */
-bool tr_keyboard_has_events(tr_keyboard *keyboard);
-int tr_keyboard_descriptor(const tr_keyboard *keyboard);
+/* The keyboard's own connection. Its events are to be given to tr_keyboard_read. */
+Display *tr_keyboard_display(const tr_keyboard *keyboard);
 
 /* While typing, keys give texts and edits, and those that were already held give nothing. */
 void tr_keyboard_set_typing(tr_keyboard *keyboard, bool typing);
 void tr_keyboard_set_caret(tr_keyboard *keyboard, int x, int y);
 
-/* False if nothing has arrived. A held key repeats only while typing. A text is borrowed until the next call. */
-bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
+/* False if the event is no input. A held key repeats only while typing. A text is borrowed until the next call. */
+bool tr_keyboard_read(tr_keyboard *keyboard, XEvent *event, tr_input *input);
 
 /* Puts it on the clipboard, for as long as the keyboard is open and is read. */
 void tr_keyboard_copy(tr_keyboard *keyboard, const char *text);
 
 /* The text that is selected anywhere on the display. Borrowed until the keyboard is next read. */
 const char *tr_keyboard_selected_text(tr_keyboard *keyboard);
+
+bool tr_keyboard_has_events(tr_keyboard *keyboard);
+int tr_keyboard_descriptor(const tr_keyboard *keyboard);
+bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
