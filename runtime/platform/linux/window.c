@@ -94,14 +94,17 @@ static void on_close(void *context)
     add_input(context, (tr_input){.type = TR_INPUT_CLOSE});
 }
 
-static void on_button(int button, int state, int x, int y, void *context)
+/* X gives each notch of the wheel as a press of button 4 or 5. */
+static void on_button(tr_window *window, const XButtonEvent *event)
 {
-    tr_window *window = context;
-    window->pointer_x = x;
-    window->pointer_y = y;
-    if (button <= GLUT_RIGHT_BUTTON)
-        add_input(window, (tr_input){TR_INPUT_BUTTON, .down = state == GLUT_DOWN, .button = TR_LEFT_BUTTON + button,
-                                     .x = x, .y = y});
+    bool down = event->type == ButtonPress;
+    window->pointer_x = event->x;
+    window->pointer_y = event->y;
+    if (event->button <= Button3)
+        add_input(window, (tr_input){TR_INPUT_BUTTON, .down = down, .button = (int)event->button, .x = event->x,
+                                     .y = event->y});
+    else if (event->button <= Button5 && down)
+        add_input(window, (tr_input){TR_INPUT_WHEEL, .dy = event->button == Button4 ? 1 : -1});
 }
 
 static void on_hover(int x, int y, void *context)
@@ -111,23 +114,7 @@ static void on_hover(int x, int y, void *context)
                                              : (tr_input){TR_INPUT_HOVER, .x = x, .y = y});
 }
 
-static void on_entry(int state, void *context)
-{
-    if (state == GLUT_LEFT)
-        add_input(context, (tr_input){TR_INPUT_POINTER_LEFT});
-}
-
-/* freeglut reports no modifiers with a motion that came through XInput. */
-static bool is_shift_held(const tr_window *window)
-{
-    Window root, child;
-    int unused;
-    unsigned state = 0;
-    XQueryPointer(window->display, window->id, &root, &child, &unused, &unused, &unused, &unused, &state);
-    return state & ShiftMask;
-}
-
-static void on_drag(int x, int y, void *context)
+static void on_drag(int x, int y, bool shifted, void *context)
 {
     tr_window *window = context;
     if (window->lock.is_locked) {
@@ -135,15 +122,37 @@ static void on_drag(int x, int y, void *context)
         return;
     }
     add_input(window, (tr_input){TR_INPUT_DRAG, .x = x, .y = y, .dx = x - window->pointer_x,
-                                 .dy = y - window->pointer_y, .shifted = is_shift_held(window)});
+                                 .dy = y - window->pointer_y, .shifted = shifted});
     window->pointer_x = x;
     window->pointer_y = y;
 }
 
-static void on_wheel(int wheel, int direction, int x, int y, void *context)
+/* False for any other event. */
+static bool on_pointer_event(tr_window *window, const XEvent *event)
 {
-    if (wheel == 0)
-        add_input(context, (tr_input){.type = TR_INPUT_WHEEL, .dy = direction});
+    const XMotionEvent *motion = &event->xmotion;
+    if (event->type == ButtonPress || event->type == ButtonRelease)
+        on_button(window, &event->xbutton);
+    else if (event->type == MotionNotify && (motion->state & (Button1Mask | Button2Mask | Button3Mask)))
+        on_drag(motion->x, motion->y, motion->state & ShiftMask, window);
+    else if (event->type == MotionNotify)
+        on_hover(motion->x, motion->y, window);
+    else if (event->type == LeaveNotify)
+        add_input(window, (tr_input){TR_INPUT_POINTER_LEFT});
+    else
+        return false;
+    return true;
+}
+
+/* Clicks keep their order among keys only if both come by one connection. freeglut listens to the window itself, so
+ * the pointer's events are taken from an unseen child that covers it. */
+static void listen_to_pointer(Display *display, Window window)
+{
+    enum { SIDE = 1 << 14 };
+    XSetWindowAttributes events = {.event_mask =
+                                       ButtonPressMask | ButtonReleaseMask | PointerMotionMask | LeaveWindowMask};
+    XMapWindow(display, XCreateWindow(display, window, 0, 0, SIDE, SIDE, 0, 0, InputOnly, NULL, CWEventMask, &events));
+    XSync(display, False);
 }
 
 static void create_glut_window(int width, int height)
@@ -177,11 +186,7 @@ tr_window *tr_window_open(int width, int height, const char *title, tr_error *er
     glutDisplayFuncUcall(on_display, window);
     glutReshapeFuncUcall(on_reshape, window);
     glutCloseFuncUcall(on_close, window);
-    glutMouseFuncUcall(on_button, window);
-    glutMotionFuncUcall(on_drag, window);
-    glutPassiveMotionFuncUcall(on_hover, window);
-    glutEntryFuncUcall(on_entry, window);
-    glutMouseWheelFuncUcall(on_wheel, window);
+    listen_to_pointer(tr_keyboard_display(keyboard), window->id);
     tr_window_set_title(window, title);
     return window;
 }
@@ -261,20 +266,26 @@ static void read_input(tr_window *window)
 
 void tr_window_wait(tr_window *window, double seconds)
 {
+    Display *input = tr_keyboard_display(window->keyboard);
     read_input(window);
-    if (window->inputs.count || tr_keyboard_has_events(window->keyboard) || seconds <= 0)
+    if (window->inputs.count || XPending(input) || seconds <= 0)
         return;
-    struct pollfd sources[] = {{ConnectionNumber(window->display), POLLIN, 0},
-                               {tr_keyboard_descriptor(window->keyboard), POLLIN, 0}};
+    struct pollfd sources[] = {{ConnectionNumber(window->display), POLLIN, 0}, {ConnectionNumber(input), POLLIN, 0}};
     poll(sources, TR_COUNT(sources), (int)ceil(seconds * 1000));
     read_input(window);
 }
 
 bool tr_window_next_input(tr_window *window, tr_input *input)
 {
-    if (window->inputs_taken == window->inputs.count) {
+    Display *display = tr_keyboard_display(window->keyboard);
+    while (window->inputs_taken == window->inputs.count) {
         window->inputs_taken = window->inputs.count = 0;
-        return tr_keyboard_next(window->keyboard, input);
+        if (!XPending(display))
+            return false;
+        XEvent event;
+        XNextEvent(display, &event);
+        if (!on_pointer_event(window, &event) && tr_keyboard_read(window->keyboard, &event, input))
+            return true;
     }
     *input = window->inputs.items[window->inputs_taken++];
     if (window->typing && input->type == TR_INPUT_BUTTON && input->button == TR_MIDDLE_BUTTON && input->down)
