@@ -184,16 +184,19 @@ double tr_hints_width(const tr_hud *hud, const tr_hint *hints)
     return width;
 }
 
-static void draw_hint(tr_hud *hud, const tr_hint *hint, tr_area area)
+/* Its meaning wraps at `right`. Returns the height that this adds. */
+static double draw_hint(tr_hud *hud, const tr_hint *hint, tr_area area, double right)
 {
     double size = HINT_SIZE * hud->em, cap = cap_width(hud, hint),
            y = area.y + (area.height - TR_LINE_PITCH * size) / 2;
     tr_panel_rounded_rectangle(&hud->panel, (tr_area){area.x, area.y, cap, area.height}, 0.3 * size, 0,
                                tr_faded(TR_INK, 0.17));
     tr_panel_write(&hud->panel, area.x + 0.45 * size, y, hint->cap, (tr_pen){size, 0, TR_INK, true});
-    tr_panel_write(&hud->panel, area.x + cap + 0.45 * size, y, hint->meaning, (tr_pen){size, 0, TR_QUIET_INK});
+    double x = area.x + cap + 0.45 * size, wrap = area.x + area.width > right + 1 ? tr_max(right - x, size) : 0;
+    tr_extent text = tr_panel_write(&hud->panel, x, y, hint->meaning, (tr_pen){size, wrap, TR_QUIET_INK});
     if (hint->action)
         TR_PUSH(hud->buttons, (tr_button){area, hint->action});
+    return wrap > 0 ? round(tr_max(text.height - TR_LINE_PITCH * size, 0)) : 0;
 }
 
 void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns)
@@ -207,7 +210,8 @@ void tr_card_hints(tr_hud *hud, tr_card *card, const tr_hint *hints, int columns
             x = 0;
             card->y += round(height + 0.3 * hud->em);
         }
-        draw_hint(hud, hints, (tr_area){round(card->x + x), round(card->y), width, height});
+        card->y +=
+            draw_hint(hud, hints, (tr_area){round(card->x + x), round(card->y), width, height}, card->x + card->width);
         x = columns > 1 ? ceil((x + width) / column) * column : x + width + HINT_GAP * hud->em;
     }
     card->y += height + GAP * hud->em;

@@ -1,13 +1,15 @@
 /* Draws the window's larger overlays, with their hints from the table of actions. */
 #include "ui/window/cards.h"
 
+#include "ui/game/key_help.h"
+
 #include <stdio.h>
 #include <string.h>
 
 /* In ems. */
 static const double PALETTE_WIDTH = 19.5, DIALOG_WIDTH = 27, HELP_WIDTH = 34;
 
-enum { PALETTE_COLUMNS = 3, LONGEST_QUESTION = 1500 };
+enum { PALETTE_COLUMNS = 3, LONGEST_QUESTION = 1500, LONGEST_CAP = 24, MOST_WELCOME_KEYS = 6 };
 
 static double width_for(const tr_hud *hud, double ems)
 {
@@ -33,14 +35,19 @@ static void centre(tr_hud *hud, const tr_card *card)
 tr_hint *tr_action_hints(const tr_console *c, tr_action_list first, tr_action_list last)
 {
     unsigned conditions = tr_console_conditions(c) | TR_IN_WINDOW;
-    tr_hint *hints = tr_alloc(TR_ACTION_COUNT + 1, sizeof *hints), *next = hints;
+    size_t most_keys = first == TR_LIST_KEYS ? SIZE_MAX : first == TR_LIST_WELCOME ? MOST_WELCOME_KEYS : 0;
+    tr_key_lines keys = most_keys ? tr_key_help(tr_console_visit(c)) : (tr_key_lines){0};
+    tr_hint *hints = tr_alloc(keys.count + TR_ACTION_COUNT + 1, sizeof *hints), *next = hints;
+    for (size_t i = 0; i < keys.count && i < most_keys; i++)
+        *next++ = (tr_hint){tr_shortened(keys.items[i].cap, LONGEST_CAP), tr_isolated(keys.items[i].text)};
+    tr_key_lines_free(&keys);
     for (const tr_action *action = TR_ACTIONS; action < TR_ACTIONS + TR_ACTION_COUNT; action++) {
         if (action->list < first || action->list > last || !tr_action_is_shown(action, conditions))
             continue;
         const char *label = action->hint.label ? action->hint.label : action->label;
         /* The help is for reading, so a click on it can only close it. */
         bool is_button = action->id && (action->list != TR_LIST_KEYS || strcmp(action->id, "help") == 0);
-        *next++ = (tr_hint){action->hint.cap ? action->hint.cap : action->cap,
+        *next++ = (tr_hint){tr_copy_text(action->hint.cap ? action->hint.cap : action->cap),
                             action->hint.describe ? action->hint.describe(c) : tr_copy_text(label),
                             is_button ? action->id : NULL};
     }
@@ -49,8 +56,10 @@ tr_hint *tr_action_hints(const tr_console *c, tr_action_list first, tr_action_li
 
 void tr_free_hints(tr_hint *hints)
 {
-    for (const tr_hint *hint = hints; hint->meaning; hint++)
+    for (const tr_hint *hint = hints; hint->meaning; hint++) {
+        free((char *)hint->cap);
         free((char *)hint->meaning);
+    }
     free(hints);
 }
 
@@ -171,7 +180,7 @@ void tr_draw_help(tr_console *c)
     if (is_roomy)
         tr_card_write(hud, &card, "Getting about", heading_pen(hud));
     draw_actions(c, &card, TR_LIST_KEYS, TR_LIST_KEYS, 2);
-    if (is_roomy) {
+    if (is_roomy && tr_console_has_chat(c)) {
         card.y += 0.4 * hud->em;
         tr_card_write(hud, &card, "In the chat", heading_pen(hud));
         draw_actions(c, &card, TR_LIST_COMMANDS, TR_LIST_COMMANDS, 2);

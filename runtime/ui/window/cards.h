@@ -3,8 +3,8 @@
 
 #include "ui/console_state.h"
 
-/* The hints of the actions that show in the lists from `first` to `last`, for tr_card_hints. Free them with
- * tr_free_hints. */
+/* The hints of the actions that show in the lists from `first` to `last`, for tr_card_hints. The help and the welcome
+ * start with the script's keys. Free them with tr_free_hints. */
 tr_hint *tr_action_hints(const tr_console *console, tr_action_list first, tr_action_list last);
 void tr_free_hints(tr_hint *hints);
 

@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool has_help(const tr_console *c)
+{
+    return tr_console_conditions(c) & TR_IF_HELP;
+}
+
 /* The radar, and under it a tag that opens the help. */
 static void draw_corner(tr_console *c)
 {
@@ -13,8 +18,8 @@ static void draw_corner(tr_console *c)
     const tr_visit *visit = tr_console_visit(c);
     char text[64] = "F1 help";
     /* The log had no room in the last layout. */
-    bool has_news =
-        c->free_space.places[TR_CONVERSATION_PLACE].area.height <= 0 && tr_chat_log_has_news(&c->log, c->now);
+    bool has_news = tr_console_has_chat(c) && c->free_space.places[TR_CONVERSATION_PLACE].area.height <= 0 &&
+                    tr_chat_log_has_news(&c->log, c->now);
     if (has_news)
         strcpy(text, "F2 new chat");
     else if (c->is_hosted && visit->presence == TR_PRESENT)
@@ -105,8 +110,7 @@ static void draw_conversation(tr_console *c)
         draw_chat_line(c, &room);
     if (c->typing == TR_TYPING_DETAIL || tr_console_question(c))
         room.height -= tr_draw_reply(c, room).height + round(0.4 * hud->em);
-    else if (!is_open && c->now < c->hint_until && tr_console_has_chat(c) &&
-             tr_console_visit(c)->presence == TR_PRESENT)
+    else if (!is_open && c->now < c->hint_until && has_help(c) && tr_console_visit(c)->presence == TR_PRESENT)
         draw_hint(c, &room);
     tr_chat_log_draw(&c->log, hud, room, is_open, c->now);
 }
@@ -117,7 +121,7 @@ const tr_hud *tr_console_lay_out(tr_console *c, const tr_view *view, int width, 
     c->now = now;
     tr_hud_begin(hud, width, height);
     tr_begin_overlays(c, view, (tr_area){0, 0, width, height}, hud->margin);
-    if (tr_console_has_chat(c))
+    if (has_help(c))
         draw_corner(c);
     if (c->build_tool.is_active)
         tr_free_space_take(&c->free_space, tr_draw_palette(c), true);
