@@ -5,7 +5,7 @@ import { byId, watch } from './dom.js';
 /** @typedef {import('./engine.js').Engine} Engine */
 /** @typedef {import('./engine.js').Area} Area */
 
-const BARS = ['toolbar', 'stick', 'buttons', 'letters'];
+const BARS = ['toolbar', 'stick', 'buttons', 'keys', 'letters'];
 const PANELS = ['people', 'palette'];
 
 /** @param {string} id @returns {Area} */
