@@ -4,11 +4,13 @@
 #include "app/studio.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "platform/linux/gamepads.h"
 #include "platform/linux/speaker.h"
 #include "scene/blend.h"
 #include "scene/journal.h"
 #include "scene/outdoors/outdoors.h"
 #include "ui/console.h"
+#include "ui/game/mouse_look.h"
 #include "ui/window/layout.h"
 
 #include <stdio.h>
@@ -37,6 +39,7 @@ typedef struct {
     tr_world *world;
     tr_console *console;
     tr_speaker *speaker;
+    tr_gamepads *gamepads;
     double frame_due, drawing_due, still_since, stepped_at; /* in real time */
     bool changed;                                           /* since the last drawing */
     bool blending;                                          /* the last drawing was part of the way through a move */
@@ -99,6 +102,8 @@ static void take_all_input(player *p)
     p->postponed.count = 0;
     for (tr_input input; !p->postponed.count && tr_window_next_input(p->screen->window, &input);)
         take_input(p, &input);
+    for (tr_gamepad pad; !p->postponed.count && tr_gamepads_next(p->gamepads, tr_real_seconds(), &pad);)
+        tr_console_take_gamepad(p->console, pad, tr_real_seconds());
 }
 
 /* The script and the user may each resize the stage; whichever did so last wins. */
@@ -318,6 +323,7 @@ static bool while_held_up(void *context)
 {
     player *p = context;
     tr_window *window = p->screen->window;
+    tr_window_lock_pointer(window, false); /* a busy script must not keep the pointer */
     tr_error ignored; /* the next ordinary drawing will meet it again */
     double now = tr_real_seconds();
     if (p->world != tr_visitor_world(p->screen->visitor))
@@ -352,6 +358,15 @@ static void attend_to_shell(player *p)
     shell->has_given = false;
 }
 
+/* The message window and the inspector need the pointer. */
+static void lock_pointer(player *p)
+{
+    if (tr_console_locks_pointer(p->console) && (p->studio.shows_messages || p->studio.shows_inspector))
+        tr_console_free_pointer(p->console, false);
+    if (!tr_window_lock_pointer(p->screen->window, tr_console_locks_pointer(p->console)))
+        tr_console_free_pointer(p->console, true);
+}
+
 static bool play_once(player *p, tr_error *err)
 {
     tr_window *window = p->screen->window;
@@ -363,6 +378,7 @@ static bool play_once(player *p, tr_error *err)
     tr_console_update(p->console, now);
     tr_window_set_typing(window, is_typing(p));
     tr_window_set_cursor(window, tr_console_cursor(p->console));
+    lock_pointer(p);
     look_for_changes(p, now);
     if (!draw_if_due(p, now, err))
         return false;
@@ -406,6 +422,7 @@ bool tr_play_in_window(const tr_player_source *source, tr_error *err)
                 tr_console_create(screen->visitor, &screen->viewpoint, tr_renderer_panel(screen->renderer),
                                   !source->tempo, now),
                 tr_speaker_create(),
+                tr_gamepads_create(),
                 .frame_due = now,
                 .stepped_at = now,
                 .counted_since = now,
@@ -419,6 +436,7 @@ bool tr_play_in_window(const tr_player_source *source, tr_error *err)
     while (ok && !is_over(&p))
         ok = play_once(&p, err);
     close_studio(&p);
+    tr_gamepads_destroy(p.gamepads);
     tr_speaker_destroy(p.speaker);
     tr_console_destroy(p.console);
     free(p.title);
