@@ -10,11 +10,11 @@ static const double MOST_NOTCHES_SENT = 100;
 
 enum { CLICKS = TR_HEARS_DOWN | TR_HEARS_UP, PRESSES = CLICKS | TR_HEARS_DRAG };
 
-/* A script that reads keys has its own way of moving the view. */
+/* A script that reads keys has its own way of moving the view, unless it asks for mouse look. */
 bool tr_console_may_look_around(const tr_console *c)
 {
     return tr_has_own_view(c->viewpoint, c->visitor) ||
-           (!tr_console_visit(c)->walks && !tr_console_visit(c)->script_reads_keys &&
+           (!tr_console_visit(c)->walks && (!tr_console_visit(c)->script_reads_keys || tr_console_visit(c)->options.mouse_look) &&
             !tr_world_get_settings(tr_visitor_world(c->visitor))->locks_view);
 }
 
@@ -211,7 +211,9 @@ static tr_cursor cursor_over(const tr_console *c, tr_node node)
 
 tr_cursor tr_console_cursor(const tr_console *c)
 {
-    return c->pointer.has_grabbed && tr_console_grabbed_object(c) ? TR_GRABBING_CURSOR : c->pointer.cursor;
+    if (c->pointer.has_grabbed && tr_console_grabbed_object(c))
+        return TR_GRABBING_CURSOR;
+    return c->controls.hovered || c->controls.press.control.node ? TR_HAND_CURSOR : c->pointer.cursor;
 }
 
 static void hover(tr_console *c)
