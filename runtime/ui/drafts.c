@@ -15,6 +15,7 @@ void tr_console_write_drafts(const tr_console *c, tr_buffer *out)
         tr_json_put_id(out, "detail", c->detail);
         tr_json_put_text(out, "reply", c->reply.text);
     }
+    tr_controls_write_draft(c, out);
     tr_visitor_write_requests(c->visitor, out, "requests");
 }
 
@@ -52,6 +53,7 @@ void tr_console_read_drafts(tr_console *c, const tr_json *drafts)
         tr_console_ask_detail(c, (tr_detail)detail);
         tr_line_set(&c->reply, reply);
     }
+    tr_controls_read_draft(c, drafts);
     if (requests)
         read_requests(c, requests);
 }
