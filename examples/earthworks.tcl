@@ -18,4 +18,5 @@ on mouseup {point button} {
     lassign $point x - z
     RaiseGround $x $z 5 [expr {$button == 1 ? 1 : -1}]
 }
+DescribeKey space "Start again"
 on keydown -key space { RestoreGround 0 0 2000 }

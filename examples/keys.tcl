@@ -9,6 +9,7 @@ for {set i 0} {$i < 12} {incr i} {
 SetCameraPosition 0 12 14
 CameraPointAt 0 0 1
 
+foreach {key text} {left Left  right Right  up Ahead  down Back} { DescribeKey $key $text }
 on enterframe {dt} {
     TurnObject player [expr {200 * $dt * ([KeyPressed left] - [KeyPressed right])}]
     MoveObjectForward player [expr {8 * $dt * ([KeyPressed up] - [KeyPressed down])}]

@@ -17,5 +17,6 @@ CreateSphere 0.8 -name ball -at {-5 6.5 0} -color dimgray -mass 600
 CreateCube 5 0.06 0.06 -parent ball -at {2.5 0 0} -color black
 HingeObject ball -to beam -at {0 6.5 0} -axis {0 0 1}
 
+DescribeKey space "Push the ball"
 on keydown -key space { ApplyImpulse ball {3000 0 0} }
 Wait 8

@@ -29,4 +29,5 @@ proc hop {object} {
     LiftObject $object -1.5 -over 0.7 -ease bounce-out
 }
 on mousedown -object @ball {object} { hop $object }
+DescribeKey space Hop
 on keydown -key space { hop star }

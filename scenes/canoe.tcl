@@ -1,7 +1,7 @@
 # Paddle a lake in a boreal forest as the sun sets. With `troupe host canoe`, each visitor has a canoe.
-#   up or W  paddle      left, right or A D  turn      down or S  back water
+#   up or W  paddle      left, right or A D  turn      down or S  back water      or a phone's or a gamepad's stick
 # Left alone, it paddles by itself. `troupe run canoe -- 6.5` starts at that hour.
-SetStage -title "Canoe: the arrow keys paddle"
+SetStage -title Canoe
 CreateTerrain -seed 7 -relief 300
 CreateForest -density 260 -birch 0.25 -shoreline 0.3
 CreateWater -waves 0.02
@@ -75,8 +75,7 @@ on userjoin {user} {
 }
 on userleave {user} { DeleteObject canoe$user; DeleteObject boom$user }
 
-proc held {user keys} { tcl::mathfunc::max {*}[lmap key $keys {KeyPressed $key -user $user}] }
-proc axis {user minus plus} { expr {[held $user $plus] - [held $user $minus]} }
+foreach key {w a s d up left down right} { DescribeKey $key Paddle }
 
 # The depth of the lake, that far from the canoe on a heading.
 proc sounding {canoe yaw distance} {
@@ -98,8 +97,8 @@ proc paddle {canoe user} {
         set dt [expr {[GetTime] - $before}]
         set before [GetTime]
         set yaw [GetObject $canoe -yaw]
-        set push [axis $user {s down} {w up}]
-        set steer [axis $user {d right} {a left}]
+        lassign [GetStick -user $user] right push
+        set steer [expr {-$right}]
         if {$push || $steer} { set steeredAt $before }
         if {$before - $steeredAt > 8} {
             set steer [expr {[sounding $canoe $yaw 25] < 1 || [sounding $canoe $yaw 6] < 0.3}]

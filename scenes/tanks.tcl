@@ -1,7 +1,7 @@
 # A tank battle in a forest, against the computer's red tank and, with `troupe host tanks`, against each other.
 #   arrows or W A S D  drive      Q E  turn the turret      space  fire      C  next camera      Escape  quit, when alone
-# Until you touch a key, your gunner fights without you.
-SetStage -background #a8d0f0 -title "Tanks: arrows drive, Q and E aim, space fires, C changes the camera"
+# A phone has a stick and buttons for these, and a gamepad works too. Until you touch any, your gunner fights without you.
+SetStage -background #a8d0f0 -title Tanks
 AddPositionalLight -6 7 4 0 -color #fff2dc -intensity 1.15
 CreateCube 4000 1 4000 -name ground -at {0 -0.5 0} -color #86a854 -specular black
 SetObject camera -near 0.5 -far 3000 -at {10 22 -38}
@@ -143,9 +143,22 @@ proc useCameraMode {user mode} {
     DeleteObject $perch
 }
 
-# --- Driving.
+# --- Driving. Keys with the same text share a line of the help and a button, and the stick's keys give it its caption.
+foreach {text keys} {
+    Drive {w a s d up left down right}   "Aim left" {q pad-lb}   "Aim right" {e pad-rb}
+    Camera {c pad-y}   Fire {space pad-a pad-rt}
+} {
+    foreach key $keys { DescribeKey $key $text }
+}
+
 proc held {user keys} { tcl::mathfunc::max {*}[lmap key $keys {KeyPressed $key -user $user}] }
-proc axis {user minus plus} { expr {[held $user $plus] - [held $user $minus]} }
+
+proc takeOver {side} {
+    if {![dict exists $::automatic $side]} return
+    dict unset ::automatic $side
+    dict set ::score $side 0
+    ObjectReleaseObject $side/turret
+}
 
 # Puts a tank that has come too near a trunk or another tank back out, so that it slides around them.
 proc keepClear {side} {
@@ -163,9 +176,11 @@ proc keepClear {side} {
 on enterframe {dt} {
     dict for {side user} $drivers {
         if {![dict get $armour $side]} continue
-        TurnObject $side [expr {70 * $dt * [axis $user {d right} {a left}]}]
-        TurnObject $side/turret [expr {90 * $dt * [axis $user e q]}]
-        MoveObjectForward $side [expr {16 * $dt * [axis $user {s down} {w up}]}]
+        lassign [GetStick -user $user] right ahead
+        if {$right || $ahead} { takeOver $side }
+        TurnObject $side [expr {-70 * $dt * $right}]
+        TurnObject $side/turret [expr {90 * $dt * ([held $user {q pad-lb}] - [held $user {e pad-rb}])}]
+        MoveObjectForward $side [expr {16 * $dt * $ahead}]
         keepClear $side
     }
 }
@@ -175,14 +190,10 @@ on keydown {key user} {
     if {$key eq "escape" && $user == 1} StopMovie
     set side [sideOf $user]
     if {$side eq ""} return
-    if {[dict exists $automatic $side]} {
-        dict unset automatic $side
-        dict set score $side 0
-        ObjectReleaseObject $side/turret
-    }
+    takeOver $side
     switch $key {
-        c { useCameraMode $user [dict get {follow align  align watch  watch follow} $::cameraMode($user)] }
-        space { fire $side }
+        c - pad-y { useCameraMode $user [dict get {follow align  align watch  watch follow} $::cameraMode($user)] }
+        space - pad-a - pad-rt { fire $side }
     }
 }
 
