@@ -18,6 +18,8 @@ export function setUpPointerLock(engine) {
         if (!isLocked()) engine.play('freed');
         else if (!engine.state.locksPointer) document.exitPointerLock();
     });
+    // The chat, a dialog or a control has taken the keyboard.
+    addEventListener('focusin', ({ target }) => target !== canvas && isLocked() && document.exitPointerLock());
 
     /**
      * Takes the event before the canvas's own listeners, which need a pointer that has a place.
