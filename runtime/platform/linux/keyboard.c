@@ -220,24 +220,3 @@ bool tr_keyboard_read(tr_keyboard *keyboard, XEvent *event, tr_input *input)
         XRefreshKeyboardMapping(&event->xmapping);
     return (event->type == FocusIn || event->type == FocusOut) && read_focus(keyboard, event->type == FocusIn, input);
 }
-
-bool tr_keyboard_has_events(tr_keyboard *keyboard)
-{
-    return XPending(keyboard->display) > 0;
-}
-
-int tr_keyboard_descriptor(const tr_keyboard *keyboard)
-{
-    return ConnectionNumber(keyboard->display);
-}
-
-bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input)
-{
-    while (XPending(keyboard->display)) {
-        XEvent event;
-        XNextEvent(keyboard->display, &event);
-        if (tr_keyboard_read(keyboard, &event, input))
-            return true;
-    }
-    return false;
-}

@@ -27,7 +27,3 @@ void tr_keyboard_copy(tr_keyboard *keyboard, const char *text);
 
 /* The text that is selected anywhere on the display. Borrowed until the keyboard is next read. */
 const char *tr_keyboard_selected_text(tr_keyboard *keyboard);
-
-bool tr_keyboard_has_events(tr_keyboard *keyboard);
-int tr_keyboard_descriptor(const tr_keyboard *keyboard);
-bool tr_keyboard_next(tr_keyboard *keyboard, tr_input *input);
