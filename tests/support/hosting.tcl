@@ -19,6 +19,11 @@ proc halt {pipe {signal TERM}} {
     expr {[catch {close $pipe}] ? [lindex $::errorCode 2] : 0}
 }
 
+proc whileStopped {process script} {
+    exec sh -c "kill -STOP $process"
+    try { uplevel 1 $script } finally { exec sh -c "kill -CONT $process" }
+}
+
 proc haltAll {} { foreach pipe $::running { halt $pipe KILL } }
 
 rename finish finishAlone

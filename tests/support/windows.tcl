@@ -16,6 +16,8 @@ proc showWindow {left args} {
     set pipe [launch $::scratch/windows.err $::build/troupe {*}$args]
     waitFor {[llength [windowIds]] > [llength $before]}
     foreach id [windowIds] { if {$id ni $before} break }
+    # It takes no input until it has its own title.
+    waitFor {[xdo getwindowname $id] ne "troupe"}
     xdo windowmove $id $left 0
     set window [dict create pipe $pipe id $id left $left]
     turnTo $window
@@ -28,6 +30,9 @@ proc turnTo {window} {
 }
 
 proc pointAt {x y args} { xdo mousemove [expr {[dict get $::current left] + $x}] $y {*}$args }
+
+# The current window finds all of the script's input waiting for it, as it would after a slow frame.
+proc inOneFrame {script} { uplevel 1 [list whileStopped [pid [dict get $::current pipe]] $script] }
 
 proc copyText {text {selection clipboard}} {
     writeFile $::scratch/copied $text
