@@ -87,7 +87,9 @@ proc work {} {
         fileevent $pipe readable [info coroutine]
         for {set output ""} {![eof $pipe]} {append output [read $pipe]} { yield }
         fconfigure $pipe -blocking 1
-        lassign [countsIn $output [expr {![catch {close $pipe}]}]] passed failed skipped
+        set endedWell [expr {![catch {close $pipe} - options]}]
+        if {!$endedWell && [lindex [dict get $options -errorcode] 2] eq 124} { append output "\nSUMMARY: it ran out of time" }
+        lassign [countsIn $output $endedWell] passed failed skipped
         if {$failed} { dict set ::failures [nameOf $file] $output }
         puts [format "%-42s %3d ok %5.1f s%s%s" [nameOf $file] $passed [expr {([clock milliseconds] - $began) / 1e3}] \
             [expr {$failed ? ", $failed FAILED" : ""}] [expr {$skipped ? ", $skipped skipped[reasonsIn $output]" : ""}]]

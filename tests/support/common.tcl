@@ -44,6 +44,12 @@ proc check {name description body result {match near}} {
     test $name $description -setup $setup -body [list apply [list {} $body]] -match $match -result $result
 }
 
+proc waitFor {condition} {
+    for {set deadline [expr {[clock seconds] + 90}]} {![uplevel 1 [list expr $condition]]} {after 20} {
+        if {[clock seconds] > $deadline} { error "gave up waiting for: $condition" }
+    }
+}
+
 # The message of the error that the script raises.
 proc refusal {script} {
     if {![catch {uplevel 1 $script} message]} { return "no error" }

@@ -11,9 +11,3 @@ proc stopXvfb {} {
     catch {close $::xvfb}
     unset ::xvfb ::env(DISPLAY)
 }
-
-proc waitFor {condition} {
-    for {set deadline [expr {[clock seconds] + 60}]} {![uplevel 1 [list expr $condition]]} {after 20} {
-        if {[clock seconds] > $deadline} { error "gave up waiting for: $condition" }
-    }
-}
