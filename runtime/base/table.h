@@ -33,3 +33,9 @@ static inline uint64_t tr_hash_number(uint64_t number)
     number = (number ^ (number >> 27)) * 0x94d049bb133111ebU;
     return number ^ (number >> 31);
 }
+
+/* The hash of what `hash` was made from, followed by those bytes. */
+static inline uint64_t tr_hash_more(uint64_t hash, const void *bytes, size_t size)
+{
+    return tr_hash_number(hash) ^ (size ? tr_hash_bytes(bytes, size) : 0);
+}

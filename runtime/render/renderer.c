@@ -1,16 +1,21 @@
 /* The order of a frame's passes. */
 #include "render/renderer.h"
 
+#include "render/damage.h"
 #include "render/depth_range.h"
 #include "render/gpu/target.h"
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
 #include "render/screen/control_layer.h"
+#include "scene/outdoors/outdoors.h"
 
 #include <string.h>
 
 enum { SAMPLES = 4 };
+
+/* On software OpenGL, this many segments cost more to draw again than it costs to keep the picture and compare. */
+enum { MANY_SEGMENTS = 300 };
 
 static const float EYE[] = {0, 0, 0, 1};
 
@@ -19,6 +24,7 @@ struct tr_renderer {
     tr_shadows shadows;
     tr_draw_list list, preview;
     tr_lighting lighting;
+    uint64_t lighting_digest;
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
     tr_hit_regions regions;
@@ -26,8 +32,10 @@ struct tr_renderer {
     tr_screen_layout film_layout; /* for shots that are not hurried */
     tr_control_layer controls;
     tr_lines lines;
-    tr_target picture, intermediate; /* a world that is antialiased, stretched or shifted goes through `intermediate` */
-    tr_target resolved;              /* and then through this, if it is both antialiased and above the stage's panel */
+    tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
+    tr_target picture,
+        intermediate;   /* a world that is antialiased, stretched, shifted or kept uses through `intermediate` */
+    tr_target resolved; /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     bool software, merge_small;
@@ -66,6 +74,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_screen_layout_free(&renderer->film_layout);
     tr_control_layer_free(&renderer->controls);
     tr_lines_free(&renderer->lines);
+    tr_damage_free(&renderer->damage);
     tr_target_free(&renderer->resolved);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
@@ -126,6 +135,8 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
         features |= TR_SHADOWS;
     tr_view_matrix(&shot->view, (double)shot->width / shot->height, uniforms.to_clip);
     tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
+    renderer->lighting_digest = tr_hash_more(tr_hash_bytes(&uniforms, sizeof uniforms), lighting->local_lights,
+                                             lighting->local_light_count * sizeof(tr_local_light));
     return features;
 }
 
@@ -136,7 +147,7 @@ static bool goes_before(const tr_item *item, const tr_quad_run *run)
 
 /* The opaque shapes, scenery and lines, and then the overlay's runs in their places among the translucent shapes.
  * Returns the number of draws. */
-static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, const tr_screen_layout *layout)
+static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, const tr_line_pass *line_pass)
 {
     /* Haze cannot be worked out from the corners of a wide floor. */
     unsigned features = scenery_job->features | (scenery_job->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
@@ -149,13 +160,8 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, con
         item++;
     draws += tr_draw_context_draw_until(context, list, item, features, EYE);
     tr_scenery_draw(&renderer->scenery, scenery_job);
-    const tr_shot *shot = scenery_job->shot;
-    /* A line thinner than this would all but vanish from a stage that is fitted to a phone. */
-    double width_unit = tr_max(layout->unit * TR_SCREEN_HEIGHT, tr_min(layout->safe.width, layout->safe.height));
-    tr_line_pass line_pass = {&shot->view, shot->width, shot->height, width_unit / layout->picture.height,
-                              features & TR_ATMOSPHERE};
-    draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_OPAQUE_LINE_PIXELS);
-    draws += tr_lines_draw(&renderer->lines, &context->programs, &line_pass, TR_BLENDED_LINE_PIXELS);
+    draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_OPAQUE_LINE_PIXELS);
+    draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_BLENDED_LINE_PIXELS);
     for (size_t first = 0, end; first < run_count; first = end) {
         while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))
             item++;
@@ -220,43 +226,89 @@ static tr_pixel_box place_of_world(const tr_screen_job *job)
     return (tr_pixel_box){0, job->height - height, width, height};
 }
 
-static bool copy_world(tr_renderer *renderer, tr_pixel_box place, tr_error *err)
+static tr_line_pass line_pass_of(const tr_scenery_job *job, const tr_screen_layout *layout)
 {
-    const tr_target *source = &renderer->intermediate;
-    tr_pixel_box whole = {0, 0, source->width, source->height};
-    if (source->samples && place.y) {
-        if (!tr_target_prepare(&renderer->resolved, whole.width, whole.height, 0, err))
-            return false;
-        tr_blit(source->framebuffer, whole, renderer->resolved.framebuffer, whole);
-        source = &renderer->resolved;
-    }
-    tr_blit(source->framebuffer, whole, renderer->picture.framebuffer, place);
-    return true;
+    /* A line thinner than this would all but vanish from a stage that is fitted to a phone. */
+    double width_unit = tr_max(layout->unit * TR_SCREEN_HEIGHT, tr_min(layout->safe.width, layout->safe.height));
+    return (tr_line_pass){&job->shot->view, job->shot->width, job->shot->height, width_unit / layout->picture.height,
+                          job->features & TR_ATMOSPHERE};
+}
+
+static tr_pixel_box find_damage(tr_renderer *renderer, const tr_scenery_job *job, const tr_line_pass *line_pass)
+{
+    tr_color background = tr_world_get_settings(job->world)->background;
+    const double settings[] = {background.r,
+                               background.g,
+                               background.b,
+                               job->shot->quality,
+                               job->features,
+                               renderer->merge_small,
+                               renderer->context.sharpness};
+    return tr_damage_find(&renderer->damage,
+                          &(tr_damage_job){*line_pass, tr_hash_bytes(settings, sizeof settings),
+                                           renderer->lighting_digest, job->features & TR_SHADOWS, &renderer->list,
+                                           &renderer->lines, &renderer->in_world, renderer->context.textures.freed});
+}
+
+/* Clears and draws that part of the bound target, and leaves the rest as it is. */
+static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_pass *line_pass, tr_pixel_box part)
+{
+    const tr_shot *shot = job->shot;
+    tr_color background = tr_world_get_settings(job->world)->background;
+    glViewport(0, 0, shot->width, shot->height);
+    glScissor(part.x, part.y, part.width, part.height);
+    if (part.width < shot->width || part.height < shot->height)
+        glEnable(GL_SCISSOR_TEST);
+    glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    tr_lines_choose(&renderer->lines, line_pass, part);
+    tr_pixel_grid grid = pixel_grid_of(shot);
+    renderer->context.batcher.grid = shot->quality == TR_HIGH_QUALITY ? NULL : &grid;
+    size_t draws = draw_world(renderer, job, line_pass);
+    renderer->context.batcher.grid = NULL;
+    job->counts.draws += draws;
+    if (shot->preview)
+        draw_preview(renderer, shot->preview, job->pass, job->features);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+/* llvmpipe's scissor is half a pixel out among the samples of a pixel, so what is resolved keeps clear of its edge. */
+static tr_pixel_box with_border(tr_pixel_box part, const tr_shot *shot)
+{
+    enum { BORDER = 2 };
+    int x = (int)tr_max(part.x - BORDER, 0), y = (int)tr_max(part.y - BORDER, 0);
+    return (tr_pixel_box){x, y, (int)tr_min(part.x + part.width + BORDER, shot->width) - x,
+                          (int)tr_min(part.y + part.height + BORDER, shot->height) - y};
 }
 
 static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, const tr_screen_job *screen, tr_error *err)
 {
     const tr_shot *shot = job->shot;
-    tr_pixel_box place = place_of_world(screen);
+    tr_pixel_box place = place_of_world(screen), whole = {0, 0, shot->width, shot->height};
     bool antialias = shot->quality == TR_HIGH_QUALITY;
-    bool is_indirect = antialias || place.y || shot->width != place.width || shot->height != place.height;
-    if (!tr_target_prepare(&renderer->picture, screen->width, screen->height, 0, err) ||
-        (is_indirect &&
-         !tr_target_prepare(&renderer->intermediate, shot->width, shot->height, antialias ? SAMPLES : 0, err)))
+    bool is_kept = renderer->software && renderer->lines.visible_segments >= MANY_SEGMENTS && !shot->preview &&
+                   !tr_world_scenery(job->world)->count;
+    bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
+    bool is_resolved_apart = antialias && (is_kept || place.y);
+    tr_target *drawn = &renderer->intermediate, *resolved = is_resolved_apart ? &renderer->resolved : drawn;
+    bool is_ready = tr_target_prepare(&renderer->picture, screen->width, screen->height, 0, err) &&
+                    (!is_resolved_apart || tr_target_prepare(resolved, shot->width, shot->height, 0, err)) &&
+                    (!is_indirect || tr_target_prepare(drawn, shot->width, shot->height, antialias ? SAMPLES : 0, err));
+    if (!is_ready || !is_kept)
+        tr_damage_forget(&renderer->damage);
+    if (!is_ready)
         return false;
-    tr_color background = tr_world_get_settings(job->world)->background;
-    glViewport(0, 0, shot->width, shot->height);
-    glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    tr_pixel_grid grid = pixel_grid_of(shot);
-    renderer->context.batcher.grid = antialias ? NULL : &grid;
-    size_t draws = draw_world(renderer, job, screen->layout);
-    renderer->context.batcher.grid = NULL;
-    job->counts.draws += draws;
-    if (shot->preview)
-        draw_preview(renderer, shot->preview, job->pass, job->features);
+    tr_line_pass line_pass = line_pass_of(job, screen->layout);
+    tr_pixel_box part = is_kept ? find_damage(renderer, job, &line_pass) : whole;
+    if (!tr_pixel_box_is_empty(part)) {
+        draw_part(renderer, job, &line_pass, antialias ? with_border(part, shot) : part);
+        if (is_resolved_apart)
+            tr_blit(drawn->framebuffer, part, resolved->framebuffer, part);
+    }
     glViewport(0, 0, screen->width, screen->height);
-    return !is_indirect || copy_world(renderer, place, err);
+    if (is_indirect)
+        tr_blit(resolved->framebuffer, whole, renderer->picture.framebuffer, place);
+    return true;
 }
 
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
@@ -266,8 +318,8 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     /* Only a hurried shot is for a window: a screenshot may have another size and view. */
     tr_screen_layout *layout = shot->is_hurried ? &renderer->screen.layout : &renderer->film_layout;
     tr_hit_regions *regions = shot->is_hurried ? &renderer->regions : NULL;
-    if (regions)
-        regions->all.count = 0;
+    if (shot->is_hurried)
+        renderer->regions.all.count = 0;
     tr_screen_job screen = {world,
                             shot->view.user,
                             shot->is_hurried ? &renderer->screen.viewer : &nobody,

@@ -6,8 +6,8 @@ source $here/rounds.tcl
 lassign $argv build pattern
 set env(vblank_mode) 0
 
-proc troupe {scene argument {quality low}} {
-    list $::build/troupe run $::here/$scene.tcl --headless --draw --quality $quality --size 640x360 -- $argument
+proc troupe {scene arguments {quality low}} {
+    list $::build/troupe run $::here/$scene.tcl --headless --draw --quality $quality --size 640x360 -- {*}$arguments
 }
 
 proc undrawn {command} { lsearch -all -inline -not -exact $command --draw }
@@ -44,10 +44,16 @@ dict set cases "tween 10k, Troupe" [troupe tween 10000]
 dict set cases "tween 10k, Godot" [godot tween 10000]
 dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
 dict set cases "tween 100k, Troupe before drawing" [undrawn [troupe tween 100000]]
-dict set cases "lines, none, with no driver" [driverless [troupe lines 0]]
-dict set cases "lines, 10k segments in one, with no driver" [driverless [troupe lines 1]]
-dict set cases "lines, 10k of one segment, with no driver" [driverless [troupe lines 10000]]
-dict set cases "lines, 10k segments in one" [troupe lines 1]
+set differences {}
+foreach {view motion quality} {"" {} low ", orbiting" orbit low ", high quality" {} high} {
+    foreach {label counts} {"none" {0 0} "100 and one line" {100 1} "100 and 10k lines" {100 10000}} {
+        set command [troupe controls [concat $counts $motion] $quality]
+        foreach {driver command} [list "" $command ", no driver" [driverless $command]] {
+            dict set cases "controls, $label$view$driver" $command
+            if {$label ne "none"} { lappend differences "controls, $label$view$driver" "controls, none$view$driver" }
+        }
+    }
+}
 dict set cases "collide 10k, Troupe" [undrawn [troupe collide 10000]]
 dict set cases "collide 100k, Troupe" [undrawn [troupe collide 100000]]
 foreach quality {low high} {
@@ -101,3 +107,4 @@ foreach case [dict keys $cases] {
         [median [figures $case visible]]]
 }
 printRatios "Frame time" frame_ms $comparisons
+printDifferences "Processor time, in ms," frame_ms $differences

@@ -1,6 +1,7 @@
 /* Framebuffers, and blits between them. */
 #include "render/gpu/target.h"
 
+#include "base/affine.h"
 #include "render/gpu/program.h"
 
 static GLuint attach(const tr_target *target, GLenum attachment, GLenum format)
@@ -30,6 +31,15 @@ bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr
     tr_target_free(target);
     return tr_fail(err, TR_DISPLAY, "the OpenGL driver cannot draw a picture of %dx%d; try a smaller size%s", width,
                    height, samples ? " or --quality low" : "");
+}
+
+tr_pixel_box tr_pixel_box_join(tr_pixel_box a, tr_pixel_box b)
+{
+    if (tr_pixel_box_is_empty(a) || tr_pixel_box_is_empty(b))
+        return tr_pixel_box_is_empty(a) ? b : a;
+    int x = (int)tr_min(a.x, b.x), y = (int)tr_min(a.y, b.y);
+    return (tr_pixel_box){x, y, (int)tr_max(a.x + a.width, b.x + b.width) - x,
+                          (int)tr_max(a.y + a.height, b.y + b.height) - y};
 }
 
 void tr_blit(GLuint source, tr_pixel_box from, GLuint destination, tr_pixel_box to)

@@ -20,6 +20,19 @@ typedef struct {
     int x, y, width, height;
 } tr_pixel_box;
 
+static inline bool tr_pixel_box_is_empty(tr_pixel_box box)
+{
+    return box.width <= 0 || box.height <= 0;
+}
+
+static inline bool tr_pixel_boxes_overlap(tr_pixel_box a, tr_pixel_box b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+/* The smallest that holds both. An empty one counts for nothing. */
+tr_pixel_box tr_pixel_box_join(tr_pixel_box a, tr_pixel_box b);
+
 /* Copies colours between framebuffers. From one that is antialiased, WebGL can neither stretch nor shift them. */
 void tr_blit(GLuint source, tr_pixel_box from, GLuint destination, tr_pixel_box to);
 

@@ -156,6 +156,7 @@ void tr_sweep_textures(tr_texture_cache *cache, bool all)
         tr_table_remove(&cache->table, &texture->link);
         tr_image_release(texture->image);
         free(texture);
+        cache->freed++;
     }
     cache->all.count = kept;
 }

@@ -23,6 +23,7 @@ typedef struct tr_gpu_texture {
 typedef struct {
     tr_table table;
     TR_ARRAY(tr_gpu_texture *) all;
+    uint64_t freed; /* how many copies, so far */
 } tr_texture_cache;
 
 /* The item's three colours, as the shaders take them. */

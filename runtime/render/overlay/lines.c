@@ -6,8 +6,15 @@
 #include "scene/components/line.h"
 #include "scene/components/sign.h"
 
+#include <string.h>
+
 /* A change to one line remakes its batch, which holds this many points unless one line has more. */
 enum { BATCH_POINTS = 512, CORNERS = 4 };
+
+static const uint32_t TRIANGLES[] = {0, 1, 2, 2, 1, 3};
+
+/* As in line.vert.glsl: an arrowhead's length is this many widths, and this share of the picture's height more. */
+static const double HEAD_WIDTHS = 3.5, HEAD_EXTRA = 0.012;
 
 /* How far an arrowhead may reach from the line, in the line's widths. */
 static const double HEAD_REACH = 3;
@@ -75,6 +82,9 @@ static void add_segments(tr_line_batch *batch, const tr_line *line, tr_color col
         travelled += tr_distance(at[0], at[1]);
         for (int corner = 0; corner < CORNERS; corner++)
             TR_PUSH(*out, s);
+        TR_PUSH(batch->segments,
+                (tr_line_segment){
+                    tr_hash_bytes(&s, sizeof s), {at[0], at[1]}, (float)line->width, s.style[1] + s.style[2] > 0});
         batch->bounds = tr_box_join(batch->bounds, tr_box_join((tr_box){at[0], at[0]}, (tr_box){at[1], at[1]}));
     }
 }
@@ -100,30 +110,47 @@ static void make_buffers(tr_line_batch *batch)
 
 static void upload(tr_line_batch *batch, const corners *all)
 {
-    static const uint32_t order[] = {0, 1, 2, 2, 1, 3};
     if (!batch->vertex_array)
         make_buffers(batch);
-    glBindVertexArray(batch->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(all->count * sizeof(segment)), all->items, GL_STATIC_DRAW);
-    if (batch->segments == all->count / CORNERS)
-        return;
-    batch->segments = all->count / CORNERS;
-    size_t count = batch->segments * TR_COUNT(order);
-    uint32_t *indices = tr_alloc(count, sizeof *indices);
-    for (size_t i = 0; i < count; i++)
-        indices[i] = (uint32_t)(i / TR_COUNT(order) * CORNERS) + order[i % TR_COUNT(order)];
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
-    free(indices);
 }
 
-static void remake(tr_line_batch *batch, const tr_world *world, const tr_nodes *members)
+static void note_change(tr_line_changes *changes, const tr_line_segment *s)
 {
+    for (int i = 0; i < 2; i++)
+        changes->bounds = tr_box_join(changes->bounds, (tr_box){s->ends[i], s->ends[i]});
+    changes->widest = tr_max(changes->widest, s->width);
+    changes->has_head |= s->has_head;
+}
+
+/* Notes the segments that differ between two states of a batch, leaving out what they start and end with alike. */
+static void note_changes(tr_line_changes *changes, const tr_line_batch *before, const tr_line_batch *after)
+{
+    const tr_line_segment *old = before->segments.items, *new = after->segments.items;
+    size_t old_count = before->segments.count, new_count = after->segments.count;
+    while (old_count && new_count && old[old_count - 1].digest == new[new_count - 1].digest)
+        old_count--, new_count--;
+    for (size_t i = 0; i < old_count || i < new_count; i++) {
+        if (i < old_count && i < new_count && old[i].digest == new[i].digest)
+            continue;
+        if (i < old_count)
+            note_change(changes, &old[i]);
+        if (i < new_count)
+            note_change(changes, &new[i]);
+    }
+}
+
+static void remake(tr_lines *lines, tr_line_batch *batch, const tr_world *world)
+{
+    tr_line_batch before = *batch;
     corners all = {0};
     path points = {0};
     batch->bounds = TR_EMPTY_BOX;
     batch->widest = 0;
-    TR_EACH (node, *members) {
+    batch->covered_digest = 0;
+    memset(&batch->segments, 0, sizeof batch->segments);
+    TR_EACH (node, lines->members) {
         const tr_line *line = tr_node_line(world, *node);
         tr_color color = tr_shown_color(world, *node);
         if (color.a <= 0 || line->width <= 0)
@@ -132,6 +159,10 @@ static void remake(tr_line_batch *batch, const tr_world *world, const tr_nodes *
         add_segments(batch, line, color, &points, &all);
     }
     upload(batch, &all);
+    note_changes(&lines->changes, &before, batch);
+    if (batch->segments.count != before.segments.count || batch->chosen != batch->segments.count)
+        batch->chosen = 0;
+    free(before.segments.items);
     free(all.items);
     free(points.items);
 }
@@ -141,12 +172,14 @@ static void free_batch(tr_line_batch *batch)
     glDeleteVertexArrays(1, &batch->vertex_array);
     glDeleteBuffers(1, &batch->vertices);
     glDeleteBuffers(1, &batch->indices);
+    free(batch->segments.items);
+    free(batch->covered.items);
 }
 
 static void cull(tr_lines *lines, tr_line_batch *batch, const tr_view *view, const tr_region *frustum)
 {
     batch->is_in_view = false;
-    if (!batch->segments)
+    if (!batch->segments.count)
         return;
     tr_vec3 centre = tr_sub(tr_box_centre(batch->bounds), view->eye), half = tr_box_half(batch->bounds);
     double picture_height = 2 * tr_view_slope(view) * (tr_length(centre) + tr_length(half));
@@ -155,6 +188,7 @@ static void cull(tr_lines *lines, tr_line_batch *batch, const tr_view *view, con
     if (!batch->is_in_view)
         return;
     lines->visible += lines->members.count;
+    lines->visible_segments += batch->segments.count;
     lines->nearest =
         tr_min(lines->nearest, tr_dot(centre, view->axes.forward) - tr_dot(half, tr_abs(view->axes.forward)));
 }
@@ -183,7 +217,8 @@ static uint64_t take_members(tr_lines *lines, const tr_world *world, const tr_vi
 void tr_lines_gather(tr_lines *lines, const tr_world *world, const tr_view *view, const tr_region *frustum)
 {
     lines->nearest = INFINITY;
-    lines->visible = 0;
+    lines->visible = lines->visible_segments = 0;
+    lines->changes = (tr_line_changes){TR_EMPTY_BOX};
     size_t used = 0;
     for (size_t next = 0; next < tr_world_lines(world)->count; used++) {
         uint64_t digest = take_members(lines, world, view, &next);
@@ -191,12 +226,64 @@ void tr_lines_gather(tr_lines *lines, const tr_world *world, const tr_view *view
             TR_PUSH(lines->batches, (tr_line_batch){0});
         tr_line_batch *batch = &lines->batches.items[used];
         if (batch->digest != digest)
-            remake(batch, world, &lines->members);
+            remake(lines, batch, world);
         batch->digest = digest;
         cull(lines, batch, view, tr_world_get_settings(world)->culling ? frustum : NULL);
     }
-    while (lines->batches.count > used)
-        free_batch(&lines->batches.items[--lines->batches.count]);
+    while (lines->batches.count > used) {
+        tr_line_batch *batch = &lines->batches.items[--lines->batches.count];
+        note_changes(&lines->changes, batch, &(tr_line_batch){0});
+        free_batch(batch);
+    }
+}
+
+uint64_t tr_line_pass_digest(const tr_line_pass *pass)
+{
+    const tr_view *view = pass->view;
+    const tr_vec3 frame[] = {view->eye, view->axes.side, view->axes.up, view->axes.forward};
+    const double numbers[] = {view->fov, view->near, view->far, pass->width, pass->height, pass->width_share};
+    return tr_hash_more(tr_hash_bytes(frame, sizeof frame), numbers, sizeof numbers);
+}
+
+double tr_line_reach(const tr_line_pass *pass, double width, bool has_head)
+{
+    double share = width / TR_SCREEN_HEIGHT;
+    return (has_head ? 1.1 * (HEAD_WIDTHS * share + HEAD_EXTRA) : share / 2) * pass->width_share * pass->height + 2;
+}
+
+static void find_covered(tr_line_batch *batch, const tr_line_pass *pass)
+{
+    tr_projection projection = tr_projection_of(pass->view, pass->width, pass->height);
+    batch->covered.count = 0;
+    TR_EACH (s, batch->segments) {
+        const tr_vec3 ends[] = {tr_sub(s->ends[0], pass->view->eye), tr_sub(s->ends[1], pass->view->eye)};
+        TR_PUSH(batch->covered, tr_projected_box(&projection, ends, 2, tr_line_reach(pass, s->width, s->has_head)));
+    }
+}
+
+void tr_lines_choose(tr_lines *lines, const tr_line_pass *pass, tr_pixel_box part)
+{
+    bool is_whole = part.width == pass->width && part.height == pass->height;
+    uint64_t digest = tr_line_pass_digest(pass);
+    TR_EACH (batch, lines->batches) {
+        if (!batch->is_in_view || (is_whole && batch->chosen == batch->segments.count))
+            continue;
+        if (!is_whole && batch->covered_digest != digest) {
+            find_covered(batch, pass);
+            batch->covered_digest = digest;
+        }
+        lines->indices.count = 0;
+        for (uint32_t i = 0; i < batch->segments.count; i++)
+            if (is_whole || tr_pixel_boxes_overlap(batch->covered.items[i], part))
+                for (size_t corner = 0; corner < TR_COUNT(TRIANGLES); corner++)
+                    TR_PUSH(lines->indices, i * CORNERS + TRIANGLES[corner]);
+        batch->chosen = lines->indices.count / TR_COUNT(TRIANGLES);
+        if (!batch->chosen)
+            continue;
+        glBindVertexArray(batch->vertex_array);
+        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(lines->indices.count * sizeof(uint32_t)),
+                     lines->indices.items, GL_DYNAMIC_DRAW);
+    }
 }
 
 size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line_pass *pass, tr_line_pixels pixels)
@@ -218,10 +305,10 @@ size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line
     glDepthMask(!blends);
     size_t draws = 0;
     TR_EACH (batch, lines->batches) {
-        if (!batch->is_in_view)
+        if (!batch->is_in_view || !batch->chosen)
             continue;
         glBindVertexArray(batch->vertex_array);
-        glDrawElements(GL_TRIANGLES, (GLsizei)(batch->segments * 6), GL_UNSIGNED_INT, NULL);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(batch->chosen * TR_COUNT(TRIANGLES)), GL_UNSIGNED_INT, NULL);
         draws++;
     }
     glDepthMask(GL_TRUE);
@@ -235,4 +322,5 @@ void tr_lines_free(tr_lines *lines)
         free_batch(batch);
     free(lines->batches.items);
     free(lines->members.items);
+    free(lines->indices.items);
 }

@@ -1,4 +1,5 @@
-/* Keeps the painted controls in a texture. The stage's panel is opaque, so it is copied; the rest is blended. */
+/* Keeps the painted controls in a texture. What is opaque is copied, which software OpenGL does far faster than
+ * it blends. */
 #include "render/screen/control_layer.h"
 
 #include "render/lighting.h"
@@ -30,11 +31,10 @@ static size_t repaint(tr_control_layer *layer, const tr_screen_job *job, tr_draw
     return layer->quads.runs.count ? draw_quads(layer, job, context) : 0;
 }
 
-static void add_part(tr_control_layer *layer, const tr_screen_job *job, tr_area area, double scale, double opacity)
+/* `area` is in the picture's pixels, as is that of `copy_part`. */
+static void blend_part(tr_control_layer *layer, const tr_screen_job *job, tr_area area, double opacity)
 {
-    area = tr_area_common(tr_area_grown(area, TR_CARD_FRINGE * scale), job->layout->picture);
-    area = tr_screen_pixels_of(job, area);
-    if (area.width <= 0 || opacity <= 0)
+    if (area.width <= 0 || area.height <= 0 || opacity <= 0)
         return;
     tr_rectangle edges = {area.x, area.y, area.x + area.width, area.y + area.height};
     tr_overlay_begin_run(&layer->quads, (tr_quad_run){TR_PICTURE_QUADS, layer->target.texture});
@@ -42,6 +42,35 @@ static void add_part(tr_control_layer *layer, const tr_screen_job *job, tr_area 
                              (tr_rectangle){edges.left / job->width, 1 - edges.bottom / job->height,
                                             edges.right / job->width, 1 - edges.top / job->height},
                              0, 0);
+}
+
+static void copy_part(const tr_control_layer *layer, const tr_target *picture, tr_area area)
+{
+    tr_pixel_box box = {(int)area.x, picture->height - (int)(area.y + area.height), (int)area.width, (int)area.height};
+    if (!tr_pixel_box_is_empty(box))
+        tr_blit(layer->target.framebuffer, box, picture->framebuffer, box);
+}
+
+static tr_area pixels_over_world(const tr_screen_job *job, tr_area area)
+{
+    return tr_screen_pixels_of(job, tr_area_common(area, job->layout->picture));
+}
+
+static void add_card(tr_control_layer *layer, const tr_screen_job *job, const tr_target *picture,
+                     const tr_screen_card *card)
+{
+    tr_area all = pixels_over_world(job, tr_area_grown(card->area, TR_CARD_FRINGE * card->scale));
+    tr_area solid = pixels_over_world(job, tr_area_grown(card->area, -TR_CARD_CORNER * card->scale / 3 - 2));
+    if (!card->has_plate || card->opacity < 1 || solid.width <= 0) {
+        blend_part(layer, job, all, card->opacity);
+        return;
+    }
+    copy_part(layer, picture, solid);
+    double right = solid.x + solid.width, bottom = solid.y + solid.height;
+    blend_part(layer, job, (tr_area){all.x, all.y, all.width, solid.y - all.y}, 1);
+    blend_part(layer, job, (tr_area){all.x, solid.y, solid.x - all.x, solid.height}, 1);
+    blend_part(layer, job, (tr_area){right, solid.y, all.x + all.width - right, solid.height}, 1);
+    blend_part(layer, job, (tr_area){all.x, bottom, all.width, all.y + all.height - bottom}, 1);
 }
 
 size_t tr_control_layer_draw(tr_control_layer *layer, const tr_screen_job *job, tr_draw_context *context,
@@ -52,16 +81,13 @@ size_t tr_control_layer_draw(tr_control_layer *layer, const tr_screen_job *job, 
         return 0;
     size_t draws = layer->layout_digest == layout->digest ? 0 : repaint(layer, job, context);
     tr_overlay_clear(&layer->quads);
+    copy_part(layer, picture, tr_screen_pixels_of(job, layout->stage_panel));
     TR_EACH (card, layout->cards)
         if (card->stack != TR_STAGE_STACK)
-            add_part(layer, job, card->area, card->scale, card->opacity);
-    if (layout->stacks[TR_LIST_STACK].area.height > 0)
-        add_part(layer, job, layout->stacks[TR_LIST_STACK].area, layout->scale, 1);
-    if (layout->stage_panel.width > 0) {
-        tr_area panel = tr_screen_pixels_of(job, layout->stage_panel);
-        tr_pixel_box box = {(int)panel.x, 0, (int)panel.width, (int)panel.height};
-        tr_blit(layer->target.framebuffer, box, picture->framebuffer, box);
-    }
+            add_card(layer, job, picture, card);
+    tr_area list = layout->stacks[TR_LIST_STACK].area;
+    if (list.height > 0)
+        blend_part(layer, job, pixels_over_world(job, tr_area_grown(list, TR_CARD_FRINGE * layout->scale)), 1);
     glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
     return draws + (layer->quads.runs.count ? draw_quads(layer, job, context) : 0);
 }

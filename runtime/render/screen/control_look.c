@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CORNER = 8, CARD_CORNER = 12 };
+enum { CORNER = 8 };
 
 typedef struct {
     tr_color surface; /* of a card */
@@ -21,10 +21,10 @@ static const theme DARK = {
     {0.098, 0.106, 0.129, 1}, {0.153, 0.165, 0.2, 1}, {0.96, 0.97, 0.98, 1}, {0.92, 0.93, 0.95, 1}, {0.45, 0.66, 1, 1}};
 
 /* Shares of the way from the surface's colour to the ink's. */
-static const double RULE = 0.13, TROUGH = 0.1, GROOVE = 0.22, FRAME = 0.3, SWITCH_OFF = 0.38, QUIET = 0.65;
+static const double RULE = 0.13, TROUGH = 0.1, GROOVE = 0.22, FRAME = 0.46, QUIET = 0.65;
 
 /* How strongly a control shows while it is greyed. */
-static const double GREYED = 0.45;
+static const double GREYED = 0.55;
 
 /* One row while it is painted. */
 typedef struct {
@@ -147,8 +147,7 @@ static void paint_toggle(const row *r)
     bool is_on = tr_toggle_state(r->value) == 1;
     paint_label(r, false, 0, r->colors.ink);
     paint_ring(r, r->item->box, INFINITY);
-    tr_paint_box(r->painter, r->item->box, INFINITY,
-                 stirred(r, is_on ? r->colors.accent : shade(&r->colors, SWITCH_OFF)));
+    tr_paint_box(r->painter, r->item->box, INFINITY, stirred(r, is_on ? r->colors.accent : shade(&r->colors, FRAME)));
     tr_paint_box(r->painter, r->item->thumb, INFINITY, r->colors.knob);
 }
 
@@ -160,7 +159,7 @@ static tr_color ink_on_accent(const row *r)
 
 static tr_color accent_under_words(const row *r)
 {
-    return r->item->is_enabled ? r->colors.accent : shade(&r->colors, FRAME);
+    return r->item->is_enabled ? r->colors.accent : shade(&r->colors, GROOVE);
 }
 
 static void paint_button(const row *r)
@@ -318,7 +317,7 @@ static void paint_row(tr_painter *painter, const tr_screen_card *card, const tr_
     if (item->has_rule) {
         tr_area above = kind == TR_PANEL ? item->label : item->area;
         tr_paint_box(painter,
-                     (tr_area){above.x, above.y - 10 * card->scale, above.width, tr_hairline(painter, card->scale)}, 0,
+                     (tr_area){above.x, above.y - 12 * card->scale, above.width, tr_hairline(painter, card->scale)}, 0,
                      shade(theme_of(world), RULE));
     }
     if (kind == TR_SLIDER_CONTROL)
@@ -345,7 +344,7 @@ static void paint_scroll_bar(tr_painter *painter, const tr_screen_stack *stack, 
     double room = window->height - 16 * s, length = tr_max(room * window->height / stack->length, tr_min(24 * s, room));
     double y = window->y + 8 * s + (room - length) * stack->scroll / (stack->length - window->height);
     tr_paint_box(painter, (tr_area){window->x + window->width - 8 * s, y, 4 * s, length}, INFINITY,
-                 shade(theme_of(painter->job->world), SWITCH_OFF));
+                 shade(theme_of(painter->job->world), FRAME));
 }
 
 /* A plate that floats over the picture. Its shadow is a few ever larger and fainter boxes. */
@@ -354,7 +353,7 @@ static void paint_plate(tr_painter *painter, tr_area area, double corner, double
     for (int reach = 1; reach <= 5; reach++) {
         tr_area shadow = tr_area_grown(area, reach * s);
         shadow.y += 2 * s;
-        tr_paint_box(painter, shadow, corner + reach * s, (tr_color){0, 0, 0, 0.022});
+        tr_paint_box(painter, shadow, corner + reach * s, (tr_color){0, 0, 0, 0.004 * (7 - reach)});
     }
     paint_framed(painter, area, corner, tr_hairline(painter, s), shade(theme_of(painter->job->world), RULE), fill);
 }
@@ -375,7 +374,7 @@ static void paint_note(tr_painter *painter, const tr_screen_card *card)
     double s = card->scale;
     tr_control_font font = tr_control_font_at(painter->job->layout, 13 * s, false);
     font.align = 1;
-    char *note = tr_format("+%zu", card->left_out);
+    char *note = tr_format("%zu more", card->left_out);
     tr_area area = {card->area.x, card->area.y + card->area.height - 26 * s, card->area.width - 16 * s, 20 * s};
     tr_paint_words(painter, (tr_text){note, strlen(note)}, font, area, shade(theme_of(painter->job->world), QUIET));
     free(note);
@@ -389,7 +388,7 @@ static void paint_card(tr_painter *painter, const tr_screen_card *card)
     if (is_stage_panel)
         paint_stage_panel(painter);
     else if (card->has_plate)
-        paint_plate(painter, card->area, CARD_CORNER * card->scale, card->scale,
+        paint_plate(painter, card->area, TR_CARD_CORNER * card->scale, card->scale,
                     theme_of(painter->job->world)->surface);
     /* Rings reach past a card that has no plate. */
     bool is_bare = !is_stage_panel && !card->has_plate;

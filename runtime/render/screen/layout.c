@@ -93,11 +93,6 @@ static void fit_stage(const tr_screen_job *job)
     layout->widening = widening > 1 + 1e-9 ? widening : 1;
 }
 
-static uint64_t mix(uint64_t digest, const void *bytes, size_t size)
-{
-    return tr_hash_number(digest) ^ (size ? tr_hash_bytes(bytes, size) : 0);
-}
-
 static uint64_t mix_sign(uint64_t digest, const tr_world *world, tr_node node)
 {
     const tr_sign *sign = tr_node_sign(world, node);
@@ -109,8 +104,11 @@ static uint64_t mix_sign(uint64_t digest, const tr_world *world, tr_node node)
                               sign->alignment, at.x,       at.y,
                               scale.x,         scale.y,    tr_sign_opacity(world, node)};
     const tr_color colors[] = {material->diffuse, sign->backdrop};
-    digest = mix(mix(mix(digest, ids, sizeof ids), numbers, sizeof numbers), colors, sizeof colors);
-    return mix(mix(digest, sign->text.bytes, sign->text.size), sign->font.bytes, sign->font.size);
+    digest = tr_hash_more(digest, ids, sizeof ids);
+    digest = tr_hash_more(digest, numbers, sizeof numbers);
+    digest = tr_hash_more(digest, colors, sizeof colors);
+    digest = tr_hash_more(digest, sign->text.bytes, sign->text.size);
+    return tr_hash_more(digest, sign->font.bytes, sign->font.size);
 }
 
 static uint64_t mix_control(uint64_t digest, const tr_control_settings *control, tr_text label)
@@ -118,8 +116,8 @@ static uint64_t mix_control(uint64_t digest, const tr_control_settings *control,
     const tr_text texts[] = {label, control->value, control->unit, control->role, control->choices};
     const double numbers[] = {control->min, control->max, control->step, control->enabled};
     for (size_t i = 0; i < TR_COUNT(texts); i++)
-        digest = mix(digest, texts[i].bytes, texts[i].size);
-    return mix(digest, numbers, sizeof numbers);
+        digest = tr_hash_more(digest, texts[i].bytes, texts[i].size);
+    return tr_hash_more(digest, numbers, sizeof numbers);
 }
 
 /* Of all that the places and the look of controls follow from. Anchored ones also make way for signs. */
@@ -129,7 +127,7 @@ static uint64_t digest_of(const tr_screen_job *job)
     const tr_world_settings *settings = tr_world_get_settings(world);
     const double numbers[] = {job->width,       job->height,       job->page_size.width, job->page_size.height,
                               settings->aspect, settings->contain, (double)job->user};
-    uint64_t digest = mix(tr_screen_viewer_digest(job->viewer), numbers, sizeof numbers);
+    uint64_t digest = tr_hash_more(tr_screen_viewer_digest(job->viewer), numbers, sizeof numbers);
     if (!tr_world_controls(world)->count)
         return digest;
     bool minds_signs = false;
@@ -145,7 +143,7 @@ static uint64_t digest_of(const tr_screen_job *job)
         if (control)
             digest = mix_control(digest, control, tr_node_label(world, *node));
     }
-    return mix(digest, &settings->background, sizeof settings->background);
+    return tr_hash_more(digest, &settings->background, sizeof settings->background);
 }
 
 static void place_controls(const tr_screen_job *job)

@@ -52,9 +52,10 @@ typedef struct {
 
 /* What someone at a window or a page is doing to the screen. Zeroed is nobody, as for a film. */
 typedef struct {
-    bool is_present;   /* they can work controls, which are then large enough for a finger, and scroll */
-    const char *roles; /* theirs, borrowed until the next drawing: controls for other roles are greyed */
-    tr_insets insets;  /* kept free for Troupe's own bars; the world's picture goes on under them */
+    bool is_present;      /* they can work controls, which are then large enough for a finger, and scroll */
+    const char *roles;    /* theirs, borrowed until the next drawing: controls for other roles are greyed */
+    tr_insets insets;     /* kept free for Troupe's own bars; the world's picture goes on under them */
+    bool has_own_caption; /* a page shows captions itself, so they are neither placed nor drawn */
 
     tr_node hovered, pressed, focused; /* controls, or TR_WORLD; only the focused one gets a ring */
     int option;                        /* of a choice: the one that is hovered or pressed, from 1; else 0 */
@@ -126,6 +127,7 @@ typedef struct {
     tr_screen_stack stacks[TR_STACK_COUNT];
     TR_ARRAY(tr_screen_card) cards;
     size_t stacked_count; /* the first items are on cards; the rest are texts and pictures by themselves */
+    tr_node caption;      /* the newest that shows, whoever draws it; or TR_WORLD */
     uint64_t digest;      /* of all that the cards follow from */
 } tr_screen_layout;
 

@@ -22,7 +22,7 @@ double tr_hairline(const tr_painter *painter, double scale)
 
 static void note(tr_painter *painter, const void *bytes, size_t size)
 {
-    painter->digest = tr_hash_number(painter->digest) ^ (size ? tr_hash_bytes(bytes, size) : 0);
+    painter->digest = tr_hash_more(painter->digest, bytes, size);
 }
 
 static void add_quad(tr_painter *painter, tr_quad_run run, const tr_affine *frame, tr_rectangle edges, tr_color color,

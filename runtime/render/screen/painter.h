@@ -39,3 +39,6 @@ void tr_paint_controls(tr_painter *painter);
 
 /* How far a ring or a shadow may reach beyond a card or a list, in pixels at a scale of 1. */
 enum { TR_CARD_FRINGE = 8 };
+
+/* The radius of a plate's corners, at a scale of 1. */
+enum { TR_CARD_CORNER = 12 };

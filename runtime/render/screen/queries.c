@@ -28,12 +28,12 @@ static uint64_t hash_text(const char *text)
 
 uint64_t tr_screen_viewer_digest(const tr_screen_viewer *v)
 {
-    const uint64_t doing[] = {v->is_present, hash_text(v->roles), v->hovered,           v->pressed,
-                              v->focused,    (uint64_t)v->option, v->open_list,         v->edited,
-                              v->caret,      v->selection,        v->is_edited_natively};
+    const uint64_t doing[] = {v->is_present,         hash_text(v->roles), v->hovered, v->pressed, v->focused,
+                              (uint64_t)v->option,   v->open_list,        v->edited,  v->caret,   v->selection,
+                              v->is_edited_natively, v->has_own_caption};
     uint64_t digest = tr_hash_bytes(doing, sizeof doing);
-    digest = tr_hash_number(digest) ^ tr_hash_bytes(&v->insets, sizeof v->insets);
-    digest = tr_hash_number(digest) ^ tr_hash_bytes(v->scroll, sizeof v->scroll);
+    digest = tr_hash_more(digest, &v->insets, sizeof v->insets);
+    digest = tr_hash_more(digest, v->scroll, sizeof v->scroll);
     for (size_t i = 0; i < v->ahead_count; i++)
         digest = tr_hash_number(digest ^ v->ahead[i].node) ^ hash_text(v->ahead[i].value);
     return digest;

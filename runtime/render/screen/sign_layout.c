@@ -49,11 +49,15 @@ static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item)
     const tr_sign *sign = tr_node_sign(job->world, item->node);
     tr_styled_text styled = {sign->text, sign->font, tr_sign_wrap(sign)};
     tr_extent ems = tr_text_cache_measure(job->text_cache, &styled);
-    double least = tr_is_caption(job->world, item->node) ? LEAST_CAPTION : LEAST_TEXT;
+    bool is_caption = tr_is_caption(job->world, item->node);
+    double least = is_caption ? LEAST_CAPTION : LEAST_TEXT;
     double em = at_least(layout, sign->size, least), padding = 2 * tr_sign_padding(sign).width;
     double room = layout->safe.width - 2 * TR_SCREEN_MARGIN * layout->unit;
     if (tr_screen_is_cramped(layout))
         em = tr_min(em, tr_max(room / (tr_min(ems.width, SHORTEST_LINE) + padding), least * layout->scale));
+    /* A page's pixels have a known size, so a caption stays legible in however small a frame. */
+    if (is_caption && job->page_size.height > 0)
+        em = tr_max(em, LEAST_CAPTION);
     /* Only if need be, since a text that grows would otherwise be a new one at every size. */
     double longest = tr_max(room / em - padding, 1);
     if (ems.width > longest + 1e-9) {
@@ -144,22 +148,27 @@ void tr_place_signs(const tr_screen_job *job)
     tr_screen_layout *layout = job->layout;
     const tr_world *world = job->world;
     size_t first = layout->items.count;
-    TR_EACH (node, *tr_world_signs(world))
-        if (tr_node_sign(world, *node)->anchor != TR_IN_WORLD && !tr_node_control(world, *node) &&
-            !tr_node_is_in_panel(world, *node) && tr_screen_shows(job, *node))
+    layout->caption = TR_WORLD;
+    TR_EACH (node, *tr_world_signs(world)) {
+        const tr_sign *sign = tr_node_sign(world, *node);
+        if (sign->anchor == TR_IN_WORLD || tr_node_control(world, *node) || tr_node_is_in_panel(world, *node) ||
+            !tr_screen_shows(job, *node))
+            continue;
+        bool is_caption = tr_is_caption(world, *node);
+        if (is_caption && (!layout->caption || sign->serial > tr_node_sign(world, layout->caption)->serial))
+            layout->caption = *node;
+        if (!is_caption || !job->viewer->has_own_caption)
             add_sign(job, *node);
+    }
     size_t count = layout->items.count - first;
     if (!count)
         return;
-    tr_screen_item *signs = layout->items.items + first, *caption = NULL;
+    tr_screen_item *signs = layout->items.items + first;
     if (tr_screen_is_cramped(layout))
         part_anchors(job, signs, count);
     for (size_t i = 0; i < count; i++)
-        if (tr_is_caption(world, signs[i].node) &&
-            (!caption || tr_node_sign(world, signs[i].node)->serial > tr_node_sign(world, caption->node)->serial))
-            caption = &signs[i];
-    if (caption)
-        clear_caption(job, caption, signs, count);
+        if (signs[i].node == layout->caption)
+            clear_caption(job, &signs[i], signs, count);
     for (size_t i = 0; i < count; i++)
         signs[i].visible = tr_area_common(signs[i].area, layout->picture);
 }

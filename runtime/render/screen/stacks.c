@@ -5,7 +5,7 @@
 #include "scene/components/control.h"
 #include "scene/transform.h"
 
-enum { PADDING = 16, PADDING_ABOVE = 12, ROW_GAP = 6, RULE_GAP = 20, COLUMN_GAP = 24, CARD_GAP = 8, NOTE_HEIGHT = 20 };
+enum { PADDING = 16, PADDING_ABOVE = 14, ROW_GAP = 10, RULE_GAP = 24, COLUMN_GAP = 24, CARD_GAP = 8, NOTE_HEIGHT = 20 };
 enum { NARROWEST_COLUMN = 128, LEAST_SIDE_COLUMN = 176, MOST_COLUMNS = 8 };
 
 /* The stage's panel takes at most this share of the room. */
@@ -159,14 +159,6 @@ static int columns_in(const flow *f, double room, double width)
     return (int)tr_clamp(floor((room + gap) / (width + gap)), 1, MOST_COLUMNS);
 }
 
-/* As few columns as keep it within the room, each from `least` to `most` wide. */
-static void flow_down(const tr_screen_job *job, flow *f, tr_extent room, double least, double most)
-{
-    measure_rows(job, f, tr_min(tr_max(tr_min(natural_width(job, f), most), least), room.width));
-    int columns = columns_in(f, room.width, f->width), needed = pack(job, f, room.height);
-    balance(job, f, needed < columns ? needed : columns);
-}
-
 /* In columns that fill the room's width; in more and narrower ones if only those make it fit. */
 static void flow_across(const tr_screen_job *job, flow *f, tr_extent room)
 {
@@ -182,10 +174,26 @@ static void flow_across(const tr_screen_job *job, flow *f, tr_extent room)
     }
 }
 
+static double least_film_scale(const tr_screen_job *job)
+{
+    return tr_max(job->layout->scale * FILM_SHRINK, LEAST_SCALE);
+}
+
+/* As few columns as keep it within the room, each from `least` to `most` wide. */
+static void flow_down(const tr_screen_job *job, flow *f, tr_extent room, double least, double most)
+{
+    measure_rows(job, f, tr_min(tr_max(tr_min(natural_width(job, f), most), least), room.width));
+    int columns = columns_in(f, room.width, f->width), needed = pack(job, f, room.height);
+    balance(job, f, needed < columns ? needed : columns);
+    /* Nobody can scroll a film, so there narrow columns are better than controls that are left out. */
+    if (f->height > room.height && !job->viewer->is_present && f->scale <= least_film_scale(job))
+        flow_across(job, f, room);
+}
+
 /* Whether a film's flow was too long, and has been given a smaller scale to try again with. */
 static bool shrinks(const tr_screen_job *job, flow *f, double room)
 {
-    double least = tr_max(job->layout->scale * FILM_SHRINK, LEAST_SCALE);
+    double least = least_film_scale(job);
     if (job->viewer->is_present || f->height <= room || f->scale <= least)
         return false;
     f->scale = tr_max(f->scale * 0.88, least);

@@ -1,0 +1,102 @@
+/* Compares each drawing's shapes and quads with the last one's, by their digests. */
+#include "render/damage.h"
+
+#include "asset/deform.h"
+#include "render/mesh/material.h"
+
+/* For rounding, and for the samples that antialias an edge. */
+static const double MARGIN = 2;
+
+static tr_drawn_thing thing_for_item(const tr_damage *damage, const tr_damage_job *job, const tr_item *item)
+{
+    const tr_material_values *material = &item->material->values;
+    bool is_unknown = job->has_shadows || tr_geometry_deforms(item->geometry);
+    const uint64_t ids[] = {item->node,    (uintptr_t)item->geometry,        (uintptr_t)item->texture, item->alpha_mode,
+                            job->lighting, is_unknown ? damage->drawings : 0};
+    const double numbers[] = {material->tile[0], material->tile[1], material->point_size};
+    float colors[3][4];
+    tr_item_colors(item, colors);
+    uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), numbers, sizeof numbers);
+    digest = tr_hash_more(tr_hash_more(digest, colors, sizeof colors), item->rows, sizeof item->rows);
+    return (tr_drawn_thing){digest, tr_box_around(tr_from_floats(item->centre), tr_from_floats(item->half)),
+                            MARGIN + (item->geometry->topology == TR_POINTS ? material->point_size : 0)};
+}
+
+static tr_drawn_thing thing_for_run(const tr_damage_job *job, const tr_quad_run *run)
+{
+    const tr_overlay_vertex *vertices = job->quads->sorted.items + run->first;
+    const uint64_t ids[] = {run->shading, run->texture, run->texture ? job->freed_textures : 0, run->rank};
+    const double order[] = {run->depth, run->distance};
+    uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), order, sizeof order);
+    tr_drawn_thing thing = {tr_hash_more(digest, vertices, run->count * sizeof *vertices), TR_EMPTY_BOX, MARGIN};
+    for (size_t i = 0; i < run->count; i++)
+        thing.bounds = tr_box_join(thing.bounds, tr_box_around(tr_from_floats(vertices[i].position), TR_ZERO));
+    return thing;
+}
+
+static int compare_digests(const void *first, const void *second)
+{
+    const tr_drawn_thing *a = first, *b = second;
+    return (a->digest > b->digest) - (a->digest < b->digest);
+}
+
+static tr_pixel_box pixels_of(const tr_line_pass *pass, const tr_drawn_thing *thing)
+{
+    if (tr_box_is_empty(thing->bounds))
+        return (tr_pixel_box){0};
+    tr_vec3 corners[8], low = thing->bounds.min, high = thing->bounds.max;
+    for (int i = 0; i < 8; i++)
+        corners[i] = (tr_vec3){i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+    tr_projection projection = tr_projection_of(pass->view, pass->width, pass->height);
+    return tr_projected_box(&projection, corners, TR_COUNT(corners), thing->margin);
+}
+
+/* Of the things that are in only one of the two lists. */
+static tr_pixel_box pixels_of_difference(const tr_line_pass *pass, const tr_drawn_things *a, const tr_drawn_things *b)
+{
+    tr_pixel_box box = {0};
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        int order = i == a->count ? 1 : j == b->count ? -1 : compare_digests(&a->items[i], &b->items[j]);
+        if (order)
+            box = tr_pixel_box_join(box, pixels_of(pass, order < 0 ? &a->items[i] : &b->items[j]));
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return box;
+}
+
+tr_pixel_box tr_damage_find(tr_damage *damage, const tr_damage_job *job)
+{
+    const tr_line_pass *pass = &job->pass;
+    tr_drawn_things last = damage->last, next = damage->next;
+    damage->drawings++;
+    next.count = 0;
+    TR_EACH (item, job->list->items)
+        TR_PUSH(next, thing_for_item(damage, job, item));
+    TR_EACH (run, job->quads->runs)
+        TR_PUSH(next, thing_for_run(job, run));
+    if (next.count)
+        qsort(next.items, next.count, sizeof *next.items, compare_digests);
+    uint64_t view_digest = tr_hash_number(tr_line_pass_digest(pass) ^ job->settings);
+    bool is_comparable = view_digest == damage->view_digest;
+    *damage = (tr_damage){view_digest, damage->drawings, next, last};
+    if (!is_comparable)
+        return (tr_pixel_box){0, 0, pass->width, pass->height};
+    const tr_line_changes *changes = &job->lines->changes;
+    tr_drawn_thing lines = {.bounds = changes->bounds, tr_line_reach(pass, changes->widest, changes->has_head)};
+    if (!tr_box_is_empty(lines.bounds))
+        lines.bounds = (tr_box){tr_sub(lines.bounds.min, pass->view->eye), tr_sub(lines.bounds.max, pass->view->eye)};
+    return tr_pixel_box_join(pixels_of(pass, &lines), pixels_of_difference(pass, &last, &next));
+}
+
+void tr_damage_forget(tr_damage *damage)
+{
+    damage->view_digest = 0;
+}
+
+void tr_damage_free(tr_damage *damage)
+{
+    free(damage->last.items);
+    free(damage->next.items);
+    *damage = (tr_damage){0};
+}
