@@ -18,7 +18,7 @@ static tr_geometry *level_for(tr_geometry *geometry, const tr_affine *frame, tr_
     if (!geometry->straight_along_z)
         stretch = tr_max(stretch, tr_length(frame->z));
     double distance = tr_distance_to_box(centre, half);
-    double tolerated = TOLERATED_PIXELS * (pass->pixel_size + pass->pixel_growth * distance);
+    double tolerated = TOLERATED_PIXELS * tr_max(pass->pixel_size, pass->pixel_growth * distance);
     while (geometry->coarser && geometry->coarser->error * stretch <= tolerated)
         geometry = geometry->coarser;
     return geometry;

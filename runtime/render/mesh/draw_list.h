@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     tr_region region;
-    /* A pixel covers pixel_size + pixel_growth * distance. */
+    /* A pixel covers the larger of pixel_size and pixel_growth * distance. */
     double pixel_size, pixel_growth;
     bool merge_small, casters_only;
     tr_user_id user; /* the view's */
