@@ -5,6 +5,7 @@
 #include "app/importer_loader.h"
 #include "replay/film_writer.h"
 #include "replication.h"
+#include "scene/components/control.h"
 #include "scene/components/material.h"
 #include "script/script.h"
 
@@ -103,6 +104,10 @@ static const char *what_differs(const tr_world *world, tr_node node, const tr_wo
         return "place or scale";
     if (tr_quat_degrees_between(a->orientation, b->orientation) > 0.5)
         return "orientation";
+    const tr_control_settings *control = tr_node_shown(world, node) ? tr_node_control(world, node) : NULL;
+    if (control && (strcmp(control->value.bytes, tr_node_control(shown, copy)->value.bytes) != 0 ||
+                    strcmp(control->choices.bytes, tr_node_control(shown, copy)->choices.bytes) != 0))
+        return "value or choices";
     return tr_node_shown(world, node) != tr_node_shown(shown, copy) ? "being shown" : NULL;
 }
 
@@ -168,6 +173,7 @@ static void scenes_are_shown_as_they_ran(void **state)
     compare_with_movie(*state, "scenes/tanks.tcl");
     compare_with_movie(*state, "scenes/airmail.tcl");
     compare_with_movie(*state, "scenes/canoe.tcl");
+    compare_with_movie(*state, "tests/fixtures/moving_controls.tcl");
 }
 
 static void a_crowd_is_neither_late_nor_coarse(void **state)

@@ -228,6 +228,9 @@ bool tr_control_check_settings(const tr_world *world, tr_node node, const tr_set
             value = setting->value.text.bytes;
         else if (id == TR_PROP_VARIABLE && !setting->value.text.size)
             return tr_fail(err, TR_NAME, "a control needs the name of a variable");
+        else if (id == TR_PROP_VARIABLE && tr_parse_decimal(setting->value.text.bytes, &(double){0}))
+            return tr_fail(err, TR_NAME, "a control needs the name of a variable, without $, not the number %s",
+                           setting->value.text.bytes);
     }
     if (sets_range && wanted.min > wanted.max)
         return tr_fail(err, TR_VALUE, "min (%.15g) must not be above max (%.15g)", wanted.min, wanted.max);

@@ -1,6 +1,8 @@
 /* Commands that make controls and panels, and the one with which a bot works them. */
-#include "scene/components/control.h"
+#include "script/commands/control.h"
+
 #include "net/visitor/control_changes.h"
+#include "scene/components/control.h"
 #include "script/variables/ties.h"
 
 /* The command's arguments go ahead of its options, so that all are checked together. */
@@ -76,7 +78,7 @@ static bool create_panel(tr_call *call)
 }
 
 /* Whether the bot may work it is for the host to say. */
-static bool set_control(tr_call *call)
+bool tr_set_control(tr_call *call)
 {
     tr_node control = call->arg[0].value.node;
     tr_kind kind = tr_node_kind(call->world, control);
@@ -119,10 +121,6 @@ const tr_command TR_CONTROL_COMMANDS[] = {
      "Stacks its parts in the order in which they were made: controls, texts, pictures and other panels. Controls and "
      "panels that are in none, and have no `-anchor`, stack in the stage's own.",
      "CreateToggle lights -parent [CreatePanel -anchor topleft]"},
-    {"SetControl", set_control, "control:object ?value:text", TR_BOT_ONLY,
-     "For a bot: gives a control a value as a user does, or presses a button, which needs none. It does not wait; "
-     "`GetObject control -value` shows the value once the host has taken it.",
-     "SetControl length 2"},
     {0},
 };
 // clang-format on

@@ -236,6 +236,8 @@ static bool retie(tr_script *script, tr_node control, unsigned changes, tr_error
     } else if (t && t->name) {
         tr_node_set(world, control, TR_PROP_VARIABLE, (tr_value){.text = tr_text_of(script, t->name)}, &(tr_error){0});
         t->changes = 0;
+    } else if (t) {
+        tr_node_delete(world, control);
     }
     tr_drop(name);
     return ok;

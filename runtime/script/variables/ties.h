@@ -10,7 +10,8 @@ void tr_ties_prepare(tr_script *script);
 void tr_tie_button(tr_script *script, tr_node button, Tcl_Obj *body);
 
 /* After a command that has changed controls: ties them, and sets their variables. That may run any trace, but leaves
- * the interpreter's result alone. If a variable will not do, the control keeps the one that it had. */
+ * the interpreter's result alone. If a variable will not do, the control keeps the one that it had; a new control
+ * is deleted. */
 bool tr_ties_update(tr_script *script, tr_error *err);
 
 /* For a user's TR_CHANGE: sets the variable and raises `change`, or runs the button's code, if that is still allowed.

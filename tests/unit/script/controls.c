@@ -186,7 +186,8 @@ static void a_flood_is_cut_short_but_its_last_value_holds(void **state)
 
 static void a_users_value_is_stored_and_comes_back(void **state)
 {
-    const char *const scripts[] = {"Persist x 1; CreateSlider x 0 9 -name s", "CreateSlider x 0 9 -name s; Persist x 1"};
+    const char *const scripts[] = {"Persist x 1; CreateSlider x 0 9 -name s",
+                                   "CreateSlider x 0 9 -name s; Persist x 1"};
     for (size_t i = 0; i < TR_COUNT(scripts); i++) {
         play p = {0};
         start(&p, scripts[i]);
