@@ -8,6 +8,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
+#include "script/commands/control.h"
 #include "script/commands/held_key.h"
 #include "script/run.h"
 
@@ -308,6 +309,10 @@ const tr_command TR_BOT_COMMANDS[] = {
     {"Click", click, "object:object", TR_BOT_ONLY,
      "Presses and releases the left button on its middle. That presses a button, and flips a toggle.",
      "Click door"},
+    {"SetControl", tr_set_control, "control:object ?value:text", TR_BOT_ONLY,
+     "Gives a control a value as a user does, or presses a button, which needs none. It does not wait; "
+     "`GetObject control -value` shows the value once the host has taken it.",
+     "SetControl length 2"},
     {"HoldKey", tr_hold_key, "key:word seconds:seconds", TR_BOT_ONLY,
      "Presses the key, waits that long, and lets it go. The script hears it, and where people walk it walks, turns, runs "
      "or jumps as theirs would.",
