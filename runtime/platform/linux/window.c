@@ -243,7 +243,7 @@ void tr_window_set_cursor(tr_window *window, tr_cursor cursor)
 
 bool tr_window_lock_pointer(tr_window *window, bool locks)
 {
-    return tr_pointer_lock_set(&window->lock, window->display, window->id, locks);
+    return tr_pointer_lock_set(&window->lock, tr_keyboard_display(window->keyboard), window->id, locks);
 }
 
 void tr_window_swap(tr_window *window)
