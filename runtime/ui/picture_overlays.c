@@ -16,6 +16,7 @@ void tr_begin_overlays(tr_console *c, const tr_view *view, tr_area bounds, doubl
     tr_draw_bubbles(&c->log, &c->hud, &c->free_space, c->visitor, view, tr_viewpoint_unseen(c->viewpoint, c->visitor),
                     c->now);
     tr_draw_crosshair(c);
+    tr_focus_draw(c, view);
 }
 
 tr_area tr_draw_radar(tr_console *c, tr_extent caption)
