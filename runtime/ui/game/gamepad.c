@@ -39,14 +39,22 @@ static tr_stick past_dead_zone(tr_stick stick)
     return tr_stick_clamped(stick.x * scale, stick.y * scale);
 }
 
+/* A window's question takes edits, not keys. Without this, only a keyboard could get out of it. */
+static bool work_question(tr_console *c, const char *key)
+{
+    bool is_asked = c->question.is_open && (!c->typing || c->typing == TR_TYPING_ANSWER);
+    for (size_t i = 0; is_asked && i < TR_COUNT(BUTTONS); i++)
+        if (strcmp(BUTTONS[i].key, key) == 0) {
+            tr_console_begin_typing(c, TR_TYPING_ANSWER);
+            tr_console_take(c, &(tr_input){TR_INPUT_EDIT, .edit = BUTTONS[i].edit}, NULL, c->now);
+            return true;
+        }
+    return false;
+}
+
 static void press(tr_console *c, const char *key, bool down)
 {
-    /* A window's question takes edits, not keys. Without this, only a keyboard could get out of it. */
-    bool answers = down && c->typing == TR_TYPING_ANSWER;
-    for (size_t i = 0; answers && i < TR_COUNT(BUTTONS); i++)
-        if (strcmp(BUTTONS[i].key, key) == 0)
-            tr_console_take(c, &(tr_input){TR_INPUT_EDIT, .edit = BUTTONS[i].edit}, NULL, c->now);
-    if (!answers)
+    if (!down || !work_question(c, key))
         tr_console_take(c, &(tr_input){TR_INPUT_KEY, .down = down}, key, c->now);
 }
 
@@ -56,11 +64,11 @@ void tr_console_take_gamepad(tr_console *c, tr_gamepad gamepad, double now)
     bool has_focus = isinf(c->unfocused_at);
     c->now = now;
     c->keypad.pad_buttons = gamepad.buttons;
-    for (int side = 0; side < TR_STICK_COUNT; side++)
-        c->keypad.pad_sticks[side] = has_focus ? past_dead_zone(gamepad.sticks[side]) : (tr_stick){0};
     for (int button = 0; has_focus && button < TR_PAD_BUTTONS; button++)
         if (changed >> button & 1)
             press(c, tr_key_name(tr_key_of_pad_button(button)), gamepad.buttons >> button & 1);
+    for (int side = 0; side < TR_STICK_COUNT; side++)
+        c->keypad.pad_sticks[side] = has_focus ? past_dead_zone(gamepad.sticks[side]) : (tr_stick){0};
 }
 
 void tr_console_follow_sticks(tr_console *c, double seconds)
