@@ -23,8 +23,10 @@ static bool is(const held_key *held, const char *key)
 static void steer(held_key *held, bool down)
 {
     tr_walk_input input = *tr_visitor_steering(held->bot);
-    int ahead = is(held, "w") + is(held, "up") - is(held, "s") - is(held, "down");
-    int right = is(held, "d") - is(held, "a"), turn = is(held, "left") - is(held, "right");
+    int ahead =
+        is(held, "w") + is(held, "up") + is(held, "pad-up") - is(held, "s") - is(held, "down") - is(held, "pad-down");
+    int right = is(held, "d") + is(held, "pad-right") - is(held, "a") - is(held, "pad-left");
+    int turn = is(held, "left") - is(held, "right");
     input.ahead = ahead ? ahead * down : input.ahead;
     input.right = right ? right * down : input.right;
     input.jump = is(held, "space") || is(held, "pad-a") ? down : input.jump;
