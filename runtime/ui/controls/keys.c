@@ -101,16 +101,19 @@ static bool is_keyboard_game(const tr_console *c)
     return tr_console_visit(c)->script_reads_keys && !tr_console_visit(c)->walks;
 }
 
+static bool are_keys_free(const tr_console *c)
+{
+    return !tr_console_visit(c)->script_reads_keys && !tr_console_visit(c)->walks;
+}
+
 static bool work_object(tr_console *c, meaning m)
 {
     tr_focus *focus = &c->controls.focus;
-    const tr_visit *visit = tr_console_visit(c);
     if (m == USE) {
         tr_focus_press_object(c);
         return true;
     }
-    bool are_arrows_free = !visit->walks && !visit->script_reads_keys;
-    if (!is_arrow(m) || !(focus->is_carrying || (are_arrows_free && tr_focus_take_object(c))))
+    if (!is_arrow(m) || !(focus->is_carrying || (are_keys_free(c) && tr_focus_take_object(c))))
         return false;
     double pixels = NUDGE * tr_panel_layout(&c->hud.panel).picture.height;
     tr_console_nudge_object(c, pixels * ((m == RIGHT) - (m == LEFT)), pixels * ((m == DOWN) - (m == UP)));
@@ -173,15 +176,17 @@ static bool press(tr_console *c, const char *key, bool shifted)
             move(c, key, m, shifted);
         return false;
     }
-    /* A walker can still jump with the focus on an object. */
-    if (!has_focus(c) || (focus->object && tr_console_visit(c)->walks && strcmp(key, "space") == 0))
+    if (!has_focus(c))
         return false;
+    /* Space jumps or fires, whatever object has the focus. */
+    if (focus->object && strcmp(key, "space") == 0 && !are_keys_free(c))
+        m = OTHER;
     /* In a game, the focus may have come by a Tab that was meant for the script. So on an object it withholds no key
      * until it carries something, and it leaves as soon as they play on. */
-    bool is_shared = focus->object && !focus->is_carrying && is_keyboard_game(c);
+    bool is_on_object = focus->object && !focus->is_carrying, is_shared = is_on_object && is_keyboard_game(c);
     if (m == LET_GO) {
         let_go(c);
-        return !is_shared;
+        return !(is_on_object && tr_console_visit(c)->script_reads_keys);
     }
     if (work(c, m)) {
         focus->key = key;

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     tr_node node;
     bool is_on_screen;
+    bool is_anonymous; /* only a handler with no -object would hear of it */
     double distance;
     tr_area area;
 } stop;
@@ -50,7 +51,8 @@ static int by_handle(const void *a, const void *b)
 static int by_distance(const void *a, const void *b)
 {
     const stop *first = a, *second = b;
-    int nearer = order(first->distance, second->distance);
+    int nearer = first->is_anonymous != second->is_anonymous ? first->is_anonymous - second->is_anonymous
+                                                             : order(first->distance, second->distance);
     return nearer ? nearer : by_handle(&first->node, &second->node);
 }
 
@@ -60,7 +62,8 @@ static int by_place(const void *a, const void *b)
     const tr_area *p = &first->area, *q = &second->area;
     int across = order(round(p->x + p->width / 2), round(q->x + q->width / 2));
     int down = order(round(p->y + p->height / 2), round(q->y + q->height / 2));
-    const int orders[] = {second->is_on_screen - first->is_on_screen, first->is_on_screen ? down : 0, across, down};
+    const int orders[] = {second->is_on_screen - first->is_on_screen, first->is_anonymous - second->is_anonymous,
+                          first->is_on_screen ? down : 0, across, down};
     for (size_t i = 0; i < TR_COUNT(orders); i++)
         if (orders[i])
             return orders[i];
@@ -151,11 +154,10 @@ static void append_some(tr_nodes *to, const tr_nodes *from)
         TR_PUSH(*to, from->items[i]);
 }
 
-static tr_nodes find_candidates(const tr_console *c, const tr_view *view)
+static tr_nodes find_candidates(const tr_console *c, const tr_view *view, const filters *f)
 {
     const tr_world *world = tr_visitor_world(c->visitor);
     tr_screen_layout layout = tr_panel_layout(&c->hud.panel);
-    filters f = read_filters(c->visitor);
     tr_nodes found = {0}, tagged = {0};
     find_nearest_drawables(world, &layout, *view, &found);
     if (c->hud.panel.regions)
@@ -163,18 +165,16 @@ static tr_nodes find_candidates(const tr_console *c, const tr_view *view)
             if (tr_node_exists(world, region->node))
                 TR_PUSH(found, region->node);
     /* These are listed outright, so that no crowd of nearer things hides them. */
-    TR_EACH (tag, f.tags)
+    TR_EACH (tag, f->tags)
         if (tagged.count + tr_count_tagged(world, *tag) <= MOST_CANDIDATES)
             tr_find_tagged(world, *tag, &tagged);
     append_some(&found, &tagged);
-    append_some(&found, &f.objects);
+    append_some(&found, &f->objects);
     append_some(&found, tr_world_draggables(world));
     TR_EACH (node, found)
-        *node = usable_around(&f, c->visitor, *node);
+        *node = usable_around(f, c->visitor, *node);
     sort(found.items, found.count, sizeof(tr_node), by_handle);
     free(tagged.items);
-    free(f.objects.items);
-    tr_texts_free(&f.tags);
     return found;
 }
 
@@ -239,13 +239,16 @@ void tr_find_usable(const tr_console *c, tr_nodes *found)
 {
     const tr_world *world = tr_visitor_world(c->visitor);
     tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
-    tr_nodes candidates = find_candidates(c, &view);
+    filters f = read_filters(c->visitor);
+    tr_nodes candidates = find_candidates(c, &view, &f);
     TR_ARRAY(stop) stops = {0};
     for (size_t i = 0; i < candidates.count; i++) {
         stop each = {candidates.items[i]};
         if ((i && each.node == candidates.items[i - 1]) || !tr_usable_area(c, &view, each.node, &each.area))
             continue;
         each.is_on_screen = tr_node_is_on_screen(world, each.node);
+        each.is_anonymous =
+            !each.is_on_screen && !is_singled_out(&f, world, each.node) && !purpose_of_build(world, each.node);
         each.distance = each.is_on_screen ? 0 : tr_distance(view.eye, tr_node_world_position(world, each.node));
         TR_PUSH(stops, each);
     }
@@ -257,6 +260,8 @@ void tr_find_usable(const tr_console *c, tr_nodes *found)
         TR_PUSH(*found, each->node);
     free(stops.items);
     free(candidates.items);
+    free(f.objects.items);
+    tr_texts_free(&f.tags);
 }
 
 /* Tries the middle of a box's place in the picture, and then points towards its corners. */

@@ -6,7 +6,8 @@
 enum { TR_MOST_FOCUS_STOPS = 200 };
 
 /* Fills `found` with the nearest of them: texts and pictures on the screen in reading order, and then the world's
- * objects from left to right. Some may be hidden behind others. */
+ * objects from left to right, with those that the script singles out before the rest. Some may be hidden behind others.
+ */
 void tr_find_usable(const tr_console *console, tr_nodes *found);
 
 /* Around it in the picture. False if it is gone, not shown, or out of view. */

@@ -164,6 +164,8 @@ class MirrorLayer {
     #press;
     /** The latest input was a pointer's, so the focus needs no ring. */
     #wasPointed = false;
+    /** The latest key was an Escape here, so Tab skips the rest, of which there may be hundreds. */
+    #hasEscaped = false;
     /** The mirrors as they were last shown, and whether a control was awaited. @type {[Mirrors?, boolean?]} */
     #shown = [];
 
@@ -287,13 +289,13 @@ class MirrorLayer {
         if (mirrors && focus) this.#show(mirrors, focus);
     }
 
-    /** @param {KeyboardEvent} event */
-    #pressTab(event) {
+    /** @param {KeyboardEvent} event @param {boolean} hasEscaped */
+    #pressTab(event, hasEscaped) {
         const { shiftKey } = event;
         const isOnCanvas = event.target === byId('canvas');
         if (this.#engine.state.hand || (isOnCanvas && shiftKey)) return;
         event.stopPropagation();
-        this.#send('tab', { shifted: shiftKey });
+        if (!isOnCanvas || !hasEscaped) this.#send('tab', { shifted: shiftKey });
         if (!event.repeat) this.#send('key', { code: 'Tab' });
         const { control, object } = this.#engine.state.focus;
         if (control || object || shiftKey) event.preventDefault();
@@ -305,7 +307,9 @@ class MirrorLayer {
         const { target, code, key, repeat, shiftKey, ctrlKey, altKey, metaKey } = event;
         if (!(target instanceof Element) || byId('world').inert || ctrlKey || altKey || metaKey) return;
         const isHere = this.#root.contains(target) || (target === document.body && this.#engine.state.focus.control);
-        if (code === 'Tab' && !isComposing(event) && (isHere || target === byId('canvas'))) return this.#pressTab(event);
+        const hasEscaped = this.#hasEscaped;
+        this.#hasEscaped = code === 'Escape' && Boolean(isHere);
+        if (code === 'Tab' && !isComposing(event) && (isHere || target === byId('canvas'))) return this.#pressTab(event, hasEscaped);
         if (!isHere) return;
         event.stopPropagation();
         if (isComposing(event) || BROWSER_KEYS.includes(code)) return;
