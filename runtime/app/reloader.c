@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "server/delivery.h"
+#include "stage/dragging.h"
 #include "stage/draining.h"
 
 #include <math.h>
@@ -103,7 +104,10 @@ bool tr_reloader_may_end(tr_reloader *reloader, double now)
     reloader->is_ending = true;
     /* Where one purchase begins before the last has ended, there would never be a moment with none. */
     stage->is_draining |= tr_script_has_users_mid_change(reloader->now.script, reloader->grace_began);
-    return now >= reloader->grace_ends || !tr_script_is_mid_change(reloader->now.script, reloader->grace_ends - now);
+    /* A `drop` handler may store where its object is, and the next top level must find that. */
+    bool awaits_drops = tr_stage_drop_all(stage);
+    return now >= reloader->grace_ends ||
+           !(awaits_drops || tr_script_is_mid_change(reloader->now.script, reloader->grace_ends - now));
 }
 
 static void call_off_ending(tr_reloader *reloader)

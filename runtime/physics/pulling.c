@@ -52,6 +52,18 @@ static tr_vec3 no_longer_than(tr_vec3 vector, double most)
     return length > most ? tr_scale(vector, most / length) : vector;
 }
 
+/* On a fixed hinge the held point can only go round a circle. Straining for a target that is off it would use up the
+ * spring's strength, and leave too little for damping. So this gives the gap along the circle's tangent, as an arc. */
+static tr_vec3 gap_round_hinge(dJointID hinge, tr_vec3 held, tr_vec3 gap)
+{
+    dVector3 anchor, direction;
+    dJointGetHingeAnchor(hinge, anchor);
+    dJointGetHingeAxis(hinge, direction);
+    tr_vec3 axis = tr_from_ode(direction), spoke = tr_sub(held, tr_from_ode(anchor));
+    tr_vec3 tangent = tr_cross(axis, spoke), target = tr_add(spoke, gap);
+    return tr_scale(tangent, atan2(tr_dot(target, tangent), tr_dot(target, tr_cross(tangent, axis))));
+}
+
 /* Of the held point, which is at the end of `arm`. */
 static tr_vec3 wanted_acceleration(const tr_island *island, const tr_island_member *member, tr_vec3 arm)
 {
@@ -62,6 +74,8 @@ static tr_vec3 wanted_acceleration(const tr_island *island, const tr_island_memb
                               tr_cross(tr_from_ode(dBodyGetAngularVel(member->body)), arm));
     if (pull->is_level)
         gap.y = velocity.y = 0;
+    if (member->hinge && !dJointGetBody(member->hinge, 1))
+        gap = gap_round_hinge(member->hinge, held, gap);
     /* No faster than it can stop from in time. */
     double strongest = tr_strongest_pull(member->row, &member->rigid);
     tr_vec3 wanted = no_longer_than(tr_scale(gap, CLOSING_RATE), sqrt(strongest * tr_length(gap)));

@@ -47,6 +47,19 @@ static tr_vec3 held_within(tr_vec3 point, tr_vec3 centre, double reach)
     return distance > reach ? tr_mix(centre, point, reach / distance) : point;
 }
 
+/* Where they saw it, if that is likely. A claim cannot take it off its plane. */
+static tr_vec3 start_of(const tr_world *world, tr_node draggable, tr_message_point claimed)
+{
+    tr_vec3 present = tr_dragged_position(world, draggable), seen = claimed.value;
+    if (!is_point(claimed) || tr_distance(present, seen) > GRAB_SLACK)
+        return present;
+    if (tr_node_is_on_screen(world, draggable))
+        seen.z = present.z;
+    else if (tr_node_drag_plane(world, draggable) == TR_LEVEL_PLANE)
+        seen.y = present.y;
+    return seen;
+}
+
 void tr_peer_grab(tr_peer *peer, const tr_grab_message *message, tr_node drawable, tr_vec3 point)
 {
     const tr_world *world = peer->host->stage->world;
@@ -56,9 +69,7 @@ void tr_peer_grab(tr_peer *peer, const tr_grab_message *message, tr_node drawabl
         return;
     tr_peer_drag *drag = &peer->drag;
     tr_node draggable = tr_draggable_around(world, drawable);
-    tr_vec3 from = draggable ? tr_dragged_position(world, draggable) : TR_ZERO;
-    if (draggable && is_point(message->from) && tr_distance(from, message->from.value) <= GRAB_SLACK)
-        from = message->from.value;
+    tr_vec3 from = draggable ? start_of(world, draggable, message->from) : TR_ZERO;
     drag->grabbed = point;
     drag->is_on_screen = drawable && tr_node_is_on_screen(world, drawable);
     drag->reach = DRAG_REACH * (drag->is_on_screen ? 1 : tr_max(tr_distance(position_of(peer), drag->grabbed), 1));
@@ -87,11 +98,10 @@ void tr_peer_drag_to(tr_peer *peer, const tr_drag_message *message)
     tr_stage_drag(peer->host->stage, peer->user, points);
 }
 
-void tr_peer_move_pointer(tr_peer *peer, const tr_move_message *message, tr_node drawable)
+void tr_peer_move_pointer(tr_peer *peer, const tr_move_message *message, tr_node drawable, tr_vec3 point)
 {
     if (is_point(message->point) && is_number(message->x, WIDEST_SCREEN) && is_number(message->y, WIDEST_SCREEN))
-        tr_stage_mouse_move(peer->host->stage, peer->user, drawable, message->point.value, message->x.value,
-                            message->y.value);
+        tr_stage_mouse_move(peer->host->stage, peer->user, drawable, point, message->x.value, message->y.value);
 }
 
 void tr_peer_turn_wheel(tr_peer *peer, const tr_wheel_message *message)

@@ -19,8 +19,8 @@ typedef struct {
 void tr_peer_grab(tr_peer *peer, const tr_grab_message *message, tr_node drawable, tr_vec3 point);
 void tr_peer_drag_to(tr_peer *peer, const tr_drag_message *message);
 
-/* `drawable` is as for tr_peer_grab. */
-void tr_peer_move_pointer(tr_peer *peer, const tr_move_message *message, tr_node drawable);
+/* `drawable` and `point` are as for tr_peer_grab. */
+void tr_peer_move_pointer(tr_peer *peer, const tr_move_message *message, tr_node drawable, tr_vec3 point);
 void tr_peer_turn_wheel(tr_peer *peer, const tr_wheel_message *message);
 
 /* Call it at each of the host's updates, for each peer that is present. */

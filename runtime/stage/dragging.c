@@ -53,6 +53,13 @@ void tr_stage_drop(tr_stage *stage, tr_user *user)
     tr_input_queue(stage, user, (tr_event){TR_DROP});
 }
 
+bool tr_stage_drop_all(tr_stage *stage)
+{
+    TR_EACH (user, stage->users)
+        tr_stage_drop(stage, *user);
+    return stage->holds.count && !stage->stopping && !stage->halted;
+}
+
 void tr_stage_mouse_move(tr_stage *stage, tr_user *user, tr_node drawable, tr_vec3 point, double x, double y)
 {
     if (!stage->script_reads_moves || !tr_input_has_room(stage, user))
@@ -184,10 +191,12 @@ static const tr_hold *grant(tr_stage *stage, const tr_event *event)
         free(hold.listeners.items);
         return NULL;
     }
-    if (is_carried(stage->world, &hold))
+    /* It stays where it is until the first move, so that it never goes anywhere unheard by the handlers. */
+    if (is_carried(stage->world, &hold)) {
         tr_movers_make_way(&stage->movers, hold.object,
                            &(tr_motion){TR_TWEEN, .tween.property = tr_property_by_id(TR_PROP_AT)});
-    carry(stage, &hold);
+        hold.put = tr_dragged_position(stage->world, hold.object);
+    }
     TR_PUSH(stage->holds, hold);
     return &stage->holds.items[stage->holds.count - 1];
 }

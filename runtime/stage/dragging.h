@@ -22,6 +22,9 @@ void tr_stage_grab(tr_stage *stage, tr_user *user, tr_node drawable, tr_vec3 poi
 void tr_stage_drag(tr_stage *stage, tr_user *user, tr_drag_points points);
 void tr_stage_drop(tr_stage *stage, tr_user *user);
 
+/* Queues a drop for everyone who is dragging. True if a frame that is still to come will end a drag. */
+bool tr_stage_drop_all(tr_stage *stage);
+
 /* `drawable` may be TR_WORLD. `x` and `y` are in the screen's units. */
 void tr_stage_mouse_move(tr_stage *stage, tr_user *user, tr_node drawable, tr_vec3 point, double x, double y);
 void tr_stage_wheel(tr_stage *stage, tr_user *user, double amount);

@@ -14,7 +14,8 @@ enum { CLICKS = TR_HEARS_DOWN | TR_HEARS_UP, PRESSES = CLICKS | TR_HEARS_DRAG };
 bool tr_console_may_look_around(const tr_console *c)
 {
     return tr_has_own_view(c->viewpoint, c->visitor) ||
-           (!tr_console_visit(c)->walks && (!tr_console_visit(c)->script_reads_keys || tr_console_visit(c)->options.mouse_look) &&
+           (!tr_console_visit(c)->walks &&
+            (!tr_console_visit(c)->script_reads_keys || tr_console_visit(c)->options.mouse_look) &&
             !tr_world_get_settings(tr_visitor_world(c->visitor))->locks_view);
 }
 
@@ -213,7 +214,8 @@ tr_cursor tr_console_cursor(const tr_console *c)
 {
     if (c->pointer.has_grabbed && tr_console_grabbed_object(c))
         return TR_GRABBING_CURSOR;
-    return c->controls.hovered || c->controls.press.control.node ? TR_HAND_CURSOR : c->pointer.cursor;
+    bool is_on_control = c->controls.press.control.node || tr_controls_item(c, c->controls.hovered);
+    return is_on_control ? TR_HAND_CURSOR : c->pointer.cursor;
 }
 
 static void hover(tr_console *c)
