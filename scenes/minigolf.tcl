@@ -1,5 +1,6 @@
-# Three holes of minigolf. Click where the ball should roll to: the further off, the harder the putt.
-# Hosted, everyone has a ball of their own. Until somebody putts, a caddie shows the way.
+# Three holes of minigolf. Drag from your ball to where it should roll: the further off, the harder the putt.
+# By keyboard, Tab and Enter take the putter, the arrows aim it, and Enter putts.
+# Hosted, everyone has a ball of their own. Until somebody plays, a caddie shows the way.
 SetStage -size 1280x720 -background #bfe3f2 -title Minigolf
 Persist best {}
 AddPositionalLight -0.5 1 0.6 0
@@ -56,6 +57,10 @@ proc startRound {player} {
     dict set ::rounds $player {hole 1 putts 0}
     CreateSphere 0.1 -name ball$player -tag ball -data $player -mass 0.05 -color white -trail 0.4 -label [UserName $player]
     CreateText "" -name card$player -anchor topleft -size 0.4 -backdrop #0008 -user $player
+    # The putter is a halo round the ball that only its player has, so nobody else can take hold of it.
+    CreateGroup -name kit$player -user $player
+    CreateSphere 0.25 -name putter -tag putter -parent kit$player -color #ffd70060 -unlit 1 -visible 0
+    CreateArrow ball$player {0 0 0} -name aim -parent kit$player -color gold -visible 0
     teeUp $player
 }
 
@@ -64,6 +69,7 @@ proc endRound {player} {
     dict unset ::rounds $player
     DeleteObject ball$player
     DeleteObject card$player
+    DeleteObject kit$player
 }
 
 proc speedOf {ball} {
@@ -91,7 +97,8 @@ proc sink {player} {
     if {$player && (![dict exists $::best $player] || $putts < [dict get $::best $player])} {
         dict set ::best $player $putts
     }
-    Caption "Round in $putts putts. Click to play." -over 4 -wait 0 -user $player
+    Caption "Round in $putts putts." -over 4 -wait 0 -user $player
+    if {$player} { SetObject play$player -visible 1 }
 }
 
 on enterframe {
@@ -99,6 +106,7 @@ on enterframe {
         set player [GetObject $ball -data]
         # The carpet slows a rolling ball.
         ApplyForce $ball [lmap part [GetObject $ball -velocity] {expr {-0.07 * $part}}]
+        SetObject kit$player/putter -at [GetObjectPosition $ball] -visible [expr {$player && [speedOf $ball] <= 0.2}]
         if {[DistanceBtwObjects $ball cup[dict get $rounds $player hole]] < 0.25 && [speedOf $ball] < 2.5} {
             sink $player
         } elseif {[lindex [GetObjectPosition $ball] 1] < -1} {
@@ -106,11 +114,27 @@ on enterframe {
         }
     }
 }
-on mousedown {user point} {
-    endRound 0
-    if {[dict exists $rounds $user]} { putt $user $point } else { startRound $user }
+on drag -object @putter -plane level {user point} {
+    SetObject kit$user/aim -points [list ball$user $point] -visible 1
 }
-on userleave {user} { endRound $user }
+on drop -object @putter {object user point} {
+    if {![ObjectExists $object]} return
+    SetObject kit$user/aim -visible 0
+    # Letting go on the ball is no putt.
+    if {[Vector {length($point - [GetObjectPosition ball$user])}] > 0.3} { putt $user $point }
+}
+on userjoin {user} {
+    CreateButton Play {
+        SetObject play$user -visible 0
+        endRound 0
+        startRound $user
+        Caption "Drag from your ball to the cup." -over 4 -wait 0 -user $user
+    } -name play$user -tag play -anchor top -user $user
+}
+on userleave {user} {
+    endRound $user
+    DeleteObject play$user
+}
 
 # The caddie goes round the right of whatever is in the way, and then for the cup.
 proc advice {player} {
@@ -121,7 +145,6 @@ proc advice {player} {
 
 SetObject camera -fov 40
 FrameObjects hole2 -from {0 0.6 1} -margin 0.5
-Caption "Click to play, and then click where the ball should roll." -over 4 -wait 0
 Wait 2
 if {$rounds eq {}} { startRound 0 }
 Wait 1
