@@ -185,7 +185,10 @@ static void on_drop(tr_peer *peer, const tr_drop_message *message)
 
 static void on_move(tr_peer *peer, const tr_move_message *message)
 {
-    tr_peer_move_pointer(peer, message, node_seen_as(peer, message->object));
+    tr_node drawable = node_seen_as(peer, message->object);
+    tr_peer_move_pointer(peer, message, drawable,
+                         drawable ? point_near(peer->host->stage->world, drawable, message->point)
+                                  : message->point.value);
 }
 
 static void on_wheel(tr_peer *peer, const tr_wheel_message *message)

@@ -5,6 +5,7 @@
 #include "net/visitor/dragging.h"
 #include "net/visitor/visitor.h"
 #include "scene/components/control.h"
+#include "scene/components/physics_material.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -13,7 +14,7 @@
 #include "script/run.h"
 
 static const double NEAR_ENOUGH = 0.05, STUCK_AFTER = 2, PATIENCE_FOR_A_QUESTION = 5, PATIENCE_FOR_A_SIGHT = 2;
-static const double DRAGGING_TIME = 0.5;
+static const double DRAGGING_TIME = 0.5, SETTLING_TIME = 0.5;
 
 /* Something that takes a bot some frames. */
 typedef struct {
@@ -110,6 +111,7 @@ typedef struct {
     uint64_t number;
     tr_vec3 from, to;
     double start, seconds;
+    double rest; /* before it lets go, so that a body is not thrown */
 } pending_drag;
 
 static const tr_visitor_drag_state *state_of(const pending_drag *drag)
@@ -124,10 +126,10 @@ static bool drag_on(void *context)
     const tr_visitor_drag_state *state = state_of(drag);
     if (!state)
         return true;
-    double share = drag->seconds > 0 ? (drag->stage->time - drag->start) / drag->seconds : 1;
+    double elapsed = drag->stage->time - drag->start, share = elapsed < drag->seconds ? elapsed / drag->seconds : 1;
     tr_vec3 point = share < 1 ? tr_mix(drag->from, drag->to, tr_smooth_clamped(share)) : drag->to;
     tr_visitor_drag(drag->bot, (tr_drag_points){point, point});
-    if (share >= 1)
+    if (elapsed >= drag->seconds + drag->rest)
         tr_visitor_drop(drag->bot);
     return state->is_over && !state->object;
 }
@@ -161,7 +163,8 @@ static bool drag_object(tr_call *call)
                            from,
                            call->arg[1].value.vector,
                            call->stage->time,
-                           call->arg[2].word ? call->arg[2].value.number : DRAGGING_TIME};
+                           call->arg[2].word ? call->arg[2].value.number : DRAGGING_TIME,
+                           tr_node_rigid_root(call->world, node) ? SETTLING_TIME : 0};
     return tr_wait_until(call, (tr_awaited){drag, drag_on, tell_if_held, free_pending_drag});
 }
 
