@@ -155,6 +155,35 @@ test('the camera is free while paused, by mouse, keys and fingers, and goes back
     assert.deepEqual(page.problems, []);
 });
 
+test('captions go under the picture on an upright phone, and into it on its side', async (t) => {
+    const words = 'One ball is <b>a hundred</b> times as heavy as the other. Which of the two lands first?';
+    writeFile('spoken.tcl', `SetStage -background red; Caption {${words}} -anchor center -size 2 -backdrop blue -color blue -over 4; Wait 2`);
+    exportTo('spoken', 'spoken.tcl');
+    const page = await watch(t, 'spoken', 'paused&time=2', { viewport: { width: 320, height: 568 } });
+    const caption = page.getByText(words);
+    await caption.waitFor();
+    await sees(page, 'red');
+    const [picture, text, bar] = await Promise.all(['#picture', '#caption', '#controls'].map((id) => page.locator(id).boundingBox()));
+    assert.ok(picture.y + picture.height <= text.y && text.y + text.height <= bar.y, JSON.stringify({ picture, text, bar }));
+    const look = await caption.evaluate((p) => ({ size: getComputedStyle(p).fontSize, isWhole: p.scrollHeight === p.clientHeight }));
+    assert.deepEqual(look, { size: '18px', isWhole: true });
+    await page.setViewportSize({ width: 568, height: 320 });
+    await sees(page, 'blue');
+    assert.equal((await caption.boundingBox()).height, 1);
+    await page.getByRole('slider').fill('5');
+    await caption.waitFor({ state: 'detached' });
+    assert.deepEqual(page.problems, []);
+});
+
+test('a stage that fits any shape fills the page above the buttons', async (t) => {
+    writeFile('fitted.tcl', 'SetStage -fit contain; Wait 1');
+    exportTo('fitted', 'fitted.tcl');
+    const page = await watch(t, 'fitted', 'paused', { viewport: { width: 320, height: 568 } });
+    await page.locator('#screen.filled').waitFor();
+    const [picture, bar] = await Promise.all(['#picture', '#controls'].map((id) => page.locator(id).boundingBox()));
+    assert.deepEqual(picture, { x: 0, y: 0, width: 320, height: bar.y });
+});
+
 test('a tap counts straight after a flick on the picture', async (t) => {
     const page = await watch(t, 'story', 'paused', { hasTouch: true, isMobile: true });
     await sees(page, 'red');

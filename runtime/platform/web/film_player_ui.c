@@ -4,6 +4,7 @@
 #include "platform/web/display.h"
 #include "platform/web/speaker.h"
 #include "replay/film/film_player.h"
+#include "scene/components/sign.h"
 #include "ui/orbit.h"
 
 #include <emscripten.h>
@@ -168,6 +169,26 @@ FOR_THE_PAGE(bool tr_player_ui_frame(tr_player_ui *ui, double time, bool flows))
         return false;
     tr_display_present(ui->display, NULL);
     return true;
+}
+
+/* Whether, as of the last frame, the stage fits itself to a picture of any shape. */
+FOR_THE_PAGE(bool tr_player_ui_fits_any_shape(const tr_player_ui *ui))
+{
+    return tr_world_get_settings(world_of(ui))->contain;
+}
+
+/* Of the last frame, whether or not it is drawn. Empty if there is none. */
+FOR_THE_PAGE(const char *tr_player_ui_caption(const tr_player_ui *ui))
+{
+    tr_node caption = tr_display_panel(ui->display).screen->layout.caption;
+    bool shows = caption && tr_node_exists(world_of(ui), caption);
+    return shows ? tr_node_sign(world_of(ui), caption)->text.bytes : "";
+}
+
+FOR_THE_PAGE(void tr_player_ui_draw_captions(tr_player_ui *ui, bool draws))
+{
+    tr_display_panel(ui->display).screen->viewer.has_own_caption = !draws;
+    ui->must_draw = true;
 }
 
 /* The camera may be moved only after the first frame. `dx` and `dy` are shares of the picture's height. */

@@ -12,6 +12,9 @@ const SEEK_KEYS = new Map([['ArrowLeft', -1], ['ArrowDown', -1], ['ArrowRight', 
 /** After a longer wait for a frame, as in a hidden tab, the film goes on from where it was. */
 const LONGEST_FRAME = 0.5;
 
+/** In CSS pixels. With this much room under the picture, captions go there. */
+const CAPTION_ROOM = 72;
+
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const seekBar = /** @type {HTMLInputElement} */ (element('seek'));
@@ -34,10 +37,15 @@ function setAttribute(id, name, value) {
     if (element(id).getAttribute(name) !== String(value)) element(id).setAttribute(name, String(value));
 }
 
+/** @param {string} id @param {string} text */
+function setText(id, text) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+}
+
 /** @param {Error} error */
 function complain(error) {
     element('message').textContent = error.message;
-    element('progress').hidden = element('picture').hidden = element('return').hidden = true;
+    element('progress').hidden = element('picture').hidden = element('return').hidden = element('caption').hidden = true;
     element('notice').hidden = false;
     element('controls').toggleAttribute('disabled', true);
 }
@@ -89,7 +97,9 @@ class Playback {
  */
 function showState(playback, player) {
     const [now, length] = [playback.time, playback.seconds].map(spell);
-    if (element('time').textContent !== `${now} / ${length}`) element('time').textContent = `${now} / ${length}`;
+    setText('time', `${now} / ${length}`);
+    setText('caption', player.caption());
+    element('screen').classList.toggle('filled', player.fitsAnyShape());
     seekBar.valueAsNumber = playback.time;
     element('play').classList.toggle('playing', playback.isPlaying);
     element('return').hidden = !player.isFree();
@@ -100,6 +110,18 @@ function showState(playback, player) {
     setAttribute('mute', 'title', speaker.isSilent ? 'Turn the sound on' : 'Mute');
     setAttribute('full', 'aria-pressed', Boolean(document.fullscreenElement));
     setAttribute('help', 'aria-expanded', !element('keys').hidden);
+}
+
+/** A caption that is drawn in the picture is still in the page, for screen readers. @param {Player} player */
+function placeCaptions(player) {
+    const place = () => {
+        const hasRoom = element('screen').clientHeight - element('picture').clientHeight >= CAPTION_ROOM;
+        element('caption').classList.toggle('unseen', !hasRoom);
+        player.drawCaptions(!hasRoom);
+    };
+    place();
+    const observer = new ResizeObserver(place);
+    for (const id of ['screen', 'picture']) observer.observe(element(id));
 }
 
 function toggleFullScreen() {
@@ -167,8 +189,9 @@ function play(player) {
     const playback = new Playback(player.seconds);
     document.title = player.title;
     element('picture').setAttribute('aria-label', player.title);
-    element('picture').style.setProperty('--aspect', String(player.aspect));
+    element('screen').style.setProperty('--aspect', String(player.aspect));
     element('picture').hidden = false;
+    placeCaptions(player);
     player.frame(playback.time, false);
     element('notice').hidden = true;
     wireControls(playback, player);

@@ -11,6 +11,9 @@ const FETCHES_AT_ONCE = 6;
  * @property {number} seconds
  * @property {number} aspect
  * @property {(time: number, flows: boolean) => void} frame Throws if the film is damaged.
+ * @property {() => boolean} fitsAnyShape
+ * @property {() => string} caption Of the last frame; empty if it has none.
+ * @property {(draws: boolean) => void} drawCaptions
  * @property {(dx: number, dy: number) => void} orbit
  * @property {(notches: number) => void} zoom
  * @property {(right: number, up: number, forward: number) => void} move
@@ -104,6 +107,9 @@ export async function openPlayer({ selector, quality, speaker, onProgress }) {
         frame(time, flows) {
             if (!call('frame', time, flows)) throw failure();
         },
+        fitsAnyShape: () => Boolean(call('fits_any_shape')),
+        caption: () => text('caption'),
+        drawCaptions: (draws) => call('draw_captions', draws),
         orbit: (dx, dy) => call('orbit', dx, dy),
         zoom: (notches) => call('zoom', notches),
         move: (right, up, forward) => call('move', right, up, forward),
