@@ -101,7 +101,9 @@ static void consider(const tr_free_space *space, const tr_place_request *request
     tr_area area = within(gap, request), home = home_of(space, request);
     double across = fabs(area.x - column_x(space, home_column(request), area.width));
     double along = request->home >= TR_BOTTOM_LEFT ? home.y + home.height - area.y - area.height : area.y - home.y;
-    double cost = across + along + SHRINKING_COST * (home.width - area.width + home.height - area.height);
+    /* A question asks for all the height that there is, but seldom uses it, so it does not move far to get it. */
+    double enough = request->is_essential ? tr_min(home.height, 2 * request->least.height) : home.height;
+    double cost = across + along + SHRINKING_COST * (home.width - area.width + tr_max(enough - area.height, 0));
     if (cost < best->cost)
         *best = (candidate){area, cost};
 }

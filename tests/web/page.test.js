@@ -133,7 +133,7 @@ test('a tap counts straight after a flick on the world, the stick or a key', asy
         await keys.tap();
         await flick(page, button(page, 'K'));
         await keys.tap();
-        await button(page, 'K').waitFor({ state: 'hidden' });
+        await page.locator('#letters').waitFor({ state: 'hidden' });
     }
     assert.deepEqual(page.problems, []);
 });
