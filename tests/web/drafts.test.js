@@ -44,8 +44,10 @@ test('an answer is typed on through a network drop, a crash, a saved script and 
     await page.keyboard.type('the ');
     const note = page.locator('#question-note');
 
-    await Promise.all([note.getByText('Reconnecting').waitFor(), relay.child.stdin.write('cut\n')]);
+    relay.child.stdin.write('stall 600000\ncut\n');
+    await note.getByText('Reconnecting').waitFor();
     await page.keyboard.type('web ');
+    relay.child.stdin.write('stall 0\n');
     await waitFor(async () => !(await stateOf(page)).questionNote);
 
     await host.stop('SIGKILL');

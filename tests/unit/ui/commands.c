@@ -219,7 +219,7 @@ static void a_double_click_builds_once(void **state)
     window *w = *state;
     tap(w, "b");
     click(w, TR_LEFT_BUTTON, TR_WORLD);
-    outcome(w);
+    wait_for(w, 0.3);
     w->console->now += 2; /* a slow frame keeps the second half waiting */
     click(w, TR_LEFT_BUTTON, TR_WORLD);
     outcome(w);
