@@ -91,9 +91,9 @@ const SCENES = {
     ],
 };
 
-function renderOnDesktop(script, name, quality) {
+function renderOnDesktop(script, name, quality, { width, height } = viewport) {
     const file = path.join(folder, `${name}-${quality}-desktop.png`);
-    const size = `${viewport.width}x${viewport.height}`;
+    const size = `${width}x${height}`;
     execFileSync(troupe, ['render', script, '-o', file, '--size', size, '--quality', quality, '--duration', '0.1']);
     return fs.readFileSync(file);
 }
@@ -131,6 +131,28 @@ for (const [name, [tolerance, text]] of Object.entries(SCENES)) {
         });
     }
 }
+
+test('controls under the picture of an upright phone, and a ball that moves among many lines', async (t) => {
+    const phone = { width: 390, height: 700 };
+    const text = `SetStage -background white -fit contain
+        SetCameraPosition 0 0 5
+        for {set i 0} {$i < 400} {incr i} { lappend points [Vector {$i / 100.0 * vec(cos($i / 9.0), sin($i / 9.0), 0)}] }
+        CreateLine $points -color navy
+        CreateSphere 1.5 -name ball -at {-2 0 0} -color tomato
+        CreateSlider length 0 2 -unit m
+        CreateChoice planet {Earth Moon}
+        CreateToggle grid -anchor topleft
+        proc move {} { SetObject ball -at {2 1 0}; set ::length 2; set ::planet Moon }
+        on chat move`;
+    const script = writeFile('phone.tcl', text);
+    const host = await startHost(script);
+    const page = await openCanvas(host, 'high', { viewport: phone });
+    t.after(() => page.close().then(() => host.stop()));
+    await assertBecomes(page, renderOnDesktop(script, 'phone', 'high', phone), STILL);
+    await page.evaluate(() => window.engine.say('move'));
+    const moved = renderOnDesktop(writeFile('moved.tcl', `${text}\nmove`), 'moved', 'high', phone);
+    t.diagnostic(await assertBecomes(page, moved, STILL, path.join(folder, 'moved-high-browser.png')));
+});
 
 test('the tolerance tells a picture with shadows from one without', async () => {
     const script = writeFile('shapes.tcl', SCENES.shapes[1]);

@@ -94,7 +94,7 @@ static tr_area place_labelled_box(const tr_screen_job *job, tr_screen_item *item
 {
     double s = item->scale;
     place_label(job, item, item->area.width, false);
-    double above = item->label.height > 0 ? item->label.height + 2 * s : 0;
+    double above = item->label.height > 0 ? item->label.height + 4 * s : 0;
     tr_area row = {item->area.x, item->area.y + above, item->area.width, TR_ROW_HEIGHT * s};
     item->area.height = above + row.height;
     item->box = box_in(row, s);
