@@ -51,21 +51,49 @@ static tr_pixel_box pixels_of(const tr_line_pass *pass, const tr_drawn_thing *th
     return tr_projected_box(&projection, corners, TR_COUNT(corners), thing->margin);
 }
 
-/* Of the things that are in only one of the two lists. */
-static tr_pixel_box pixels_of_difference(const tr_line_pass *pass, const tr_drawn_things *a, const tr_drawn_things *b)
+static double area_of(tr_pixel_box box)
 {
-    tr_pixel_box box = {0};
+    return (double)box.width * box.height;
+}
+
+/* Joins it to the box that grows least by it, if that saves pixels or there is no room for another. */
+static void add_box(tr_damaged_boxes *all, const tr_damage_job *job, const tr_drawn_thing *thing)
+{
+    tr_pixel_box box = pixels_of(&job->pass, thing);
+    while (!tr_pixel_box_is_empty(box)) {
+        size_t best = 0;
+        double least = INFINITY;
+        for (size_t i = 0; i < all->count; i++) {
+            double growth = area_of(tr_pixel_box_join(all->boxes[i], box)) - area_of(all->boxes[i]);
+            if (growth < least) {
+                least = growth;
+                best = i;
+            }
+        }
+        if (least > area_of(box) && all->count < (job->wants_one_box ? 1 : TR_MOST_DAMAGED_BOXES)) {
+            all->boxes[all->count++] = box;
+            return;
+        }
+        /* The larger box may now take in others. */
+        box = tr_pixel_box_join(all->boxes[best], box);
+        all->boxes[best] = all->boxes[--all->count];
+    }
+}
+
+/* Adds the things that are in only one of the two lists. */
+static void add_difference(tr_damaged_boxes *all, const tr_damage_job *job, const tr_drawn_things *a,
+                           const tr_drawn_things *b)
+{
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = i == a->count ? 1 : j == b->count ? -1 : compare_digests(&a->items[i], &b->items[j]);
         if (order)
-            box = tr_pixel_box_join(box, pixels_of(pass, order < 0 ? &a->items[i] : &b->items[j]));
+            add_box(all, job, order < 0 ? &a->items[i] : &b->items[j]);
         i += order <= 0;
         j += order >= 0;
     }
-    return box;
 }
 
-tr_pixel_box tr_damage_find(tr_damage *damage, const tr_damage_job *job)
+tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job)
 {
     const tr_line_pass *pass = &job->pass;
     tr_drawn_things last = damage->last, next = damage->next;
@@ -81,12 +109,15 @@ tr_pixel_box tr_damage_find(tr_damage *damage, const tr_damage_job *job)
     bool is_comparable = view_digest == damage->view_digest;
     *damage = (tr_damage){view_digest, damage->drawings, next, last};
     if (!is_comparable)
-        return (tr_pixel_box){0, 0, pass->width, pass->height};
+        return (tr_damaged_boxes){{{0, 0, pass->width, pass->height}}, 1};
     const tr_line_changes *changes = &job->lines->changes;
     tr_drawn_thing lines = {.bounds = changes->bounds, tr_line_reach(pass, changes->widest, changes->has_head)};
     if (!tr_box_is_empty(lines.bounds))
         lines.bounds = (tr_box){tr_sub(lines.bounds.min, pass->view->eye), tr_sub(lines.bounds.max, pass->view->eye)};
-    return tr_pixel_box_join(pixels_of(pass, &lines), pixels_of_difference(pass, &last, &next));
+    tr_damaged_boxes all = {0};
+    add_box(&all, job, &lines);
+    add_difference(&all, job, &last, &next);
+    return all;
 }
 
 void tr_damage_forget(tr_damage *damage)

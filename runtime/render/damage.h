@@ -1,4 +1,4 @@
-/* Damage tracking: finds the part of the world's picture that differs from the last drawing's, so that only that part
+/* Damage tracking: finds the parts of the world's picture that differ from the last drawing's, so that only those
  * need be drawn again. It knows shapes, lines and quads, but not scenery. */
 #pragma once
 
@@ -29,12 +29,20 @@ typedef struct {
     const tr_draw_list *list;
     const tr_lines *lines;
     const tr_overlay *quads; /* finished */
+    bool wants_one_box;
     uint64_t freed_textures; /* so far, since a new texture may take a freed one's name */
 } tr_damage_job;
 
-/* Notes what is about to be drawn, and returns the box outside which it looks as the last drawing did. That may be
- * empty, or the whole picture. */
-tr_pixel_box tr_damage_find(tr_damage *damage, const tr_damage_job *job);
+enum { TR_MOST_DAMAGED_BOXES = 4 };
+
+/* They may overlap. None is empty. */
+typedef struct {
+    tr_pixel_box boxes[TR_MOST_DAMAGED_BOXES];
+    size_t count;
+} tr_damaged_boxes;
+
+/* Notes what is about to be drawn, and returns the boxes outside which it looks as the last drawing did. */
+tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job);
 
 /* For a drawing that it is not told of: the next is then wholly damaged. */
 void tr_damage_forget(tr_damage *damage);

@@ -234,7 +234,15 @@ static tr_line_pass line_pass_of(const tr_scenery_job *job, const tr_screen_layo
                           job->features & TR_ATMOSPHERE};
 }
 
-static tr_pixel_box find_damage(tr_renderer *renderer, const tr_scenery_job *job, const tr_line_pass *line_pass)
+static size_t triangles_in(const tr_draw_list *list)
+{
+    size_t count = 0;
+    TR_EACH (item, list->items)
+        count += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
+    return count;
+}
+
+static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job *job, const tr_line_pass *line_pass)
 {
     tr_color background = tr_world_get_settings(job->world)->background;
     const double settings[] = {background.r,
@@ -244,10 +252,12 @@ static tr_pixel_box find_damage(tr_renderer *renderer, const tr_scenery_job *job
                                job->features,
                                renderer->merge_small,
                                renderer->context.sharpness};
-    return tr_damage_find(&renderer->damage,
-                          &(tr_damage_job){*line_pass, tr_hash_bytes(settings, sizeof settings),
-                                           renderer->lighting_digest, job->features & TR_SHADOWS, &renderer->list,
-                                           &renderer->lines, &renderer->in_world, renderer->context.textures.freed});
+    /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
+    bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_segments;
+    return tr_damage_find(&renderer->damage, &(tr_damage_job){*line_pass, tr_hash_bytes(settings, sizeof settings),
+                                                              renderer->lighting_digest, job->features & TR_SHADOWS,
+                                                              &renderer->list, &renderer->lines, &renderer->in_world,
+                                                              wants_one_box, renderer->context.textures.freed});
 }
 
 /* Clears and draws that part of the bound target, and leaves the rest as it is. */
@@ -299,8 +309,10 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
     if (!is_ready)
         return false;
     tr_line_pass line_pass = line_pass_of(job, screen->layout);
-    tr_pixel_box part = is_kept ? find_damage(renderer, job, &line_pass) : whole;
-    if (!tr_pixel_box_is_empty(part)) {
+    tr_damaged_boxes damaged = is_kept ? find_damage(renderer, job, &line_pass) : (tr_damaged_boxes){{whole}, 1};
+    for (size_t i = 0; i < damaged.count; i++) {
+        tr_pixel_box part = damaged.boxes[i];
+        glBindFramebuffer(GL_FRAMEBUFFER, is_indirect ? drawn->framebuffer : renderer->picture.framebuffer);
         draw_part(renderer, job, &line_pass, antialias ? with_border(part, shot) : part);
         if (is_resolved_apart)
             tr_blit(drawn->framebuffer, part, resolved->framebuffer, part);
@@ -355,8 +367,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
 
     *counts = scenery_job.counts;
     counts->visible += renderer->list.items.count + renderer->lines.visible;
-    TR_EACH (item, renderer->list.items)
-        counts->triangles += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
+    counts->triangles += triangles_in(&renderer->list);
     counts->draws += draw_screen(renderer, tr_screen_point(layout, 0, 0),
                                  tr_screen_point(layout, layout->size.width, layout->size.height));
     counts->draws += tr_control_layer_draw(&renderer->controls, &screen, &renderer->context, &renderer->picture);

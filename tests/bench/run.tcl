@@ -46,7 +46,7 @@ dict set cases "tween 10k, Troupe before drawing" [undrawn [troupe tween 10000]]
 dict set cases "tween 100k, Troupe before drawing" [undrawn [troupe tween 100000]]
 set differences {}
 foreach {view motion quality} {"" {} low ", orbiting" orbit low ", high quality" {} high} {
-    foreach {label counts} {"none" {0 0} "100 and one line" {100 1} "100 and 10k lines" {100 10000}} {
+    foreach {label counts} {"none" {0 0} "one line alone" {0 1} "100 and one line" {100 1} "100 and 10k lines" {100 10000}} {
         set command [troupe controls [concat $counts $motion] $quality]
         foreach {driver command} [list "" $command ", no driver" [driverless $command]] {
             dict set cases "controls, $label$view$driver" $command

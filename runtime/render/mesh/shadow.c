@@ -113,7 +113,11 @@ static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const casc
                          {tr_scale(sun->forward, -1), c->deepest}},
                         5};
     /* A caster at a finer level of detail than the view's would stand out of its own surface, and shade it in spots. */
-    return (tr_pass){column, c->side / c->texels, job->scenery_job->pass->pixel_growth, .merge_small = job->merge_small, .casters_only = true,
+    return (tr_pass){column,
+                     c->side / c->texels,
+                     job->scenery_job->pass->pixel_growth,
+                     .merge_small = job->merge_small,
+                     .casters_only = true,
                      .user = job->view->user};
 }
 

@@ -98,7 +98,7 @@ size_t tr_field_excerpt_start(const char *text, size_t caret)
 {
     /* In steps, so that the text stays still while the caret moves a little. */
     enum { STEP = LINE_BYTES / 4 };
-    return caret < 3 * STEP || caret > strlen(text) ? 0 : character_start(text, (caret / STEP - 2) * STEP);
+    return caret / STEP < 3 || caret > strlen(text) ? 0 : character_start(text, (caret / STEP - 2) * STEP);
 }
 
 size_t tr_field_caret_at(tr_text_cache *text_cache, const tr_screen_layout *layout, const tr_screen_item *field,

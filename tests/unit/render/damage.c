@@ -11,18 +11,20 @@ static const char SCENE[] = "set points {}\n"
                             "CreateLine $points -name spiral -width 0.15 -color gold\n"
                             "CreateCube 12 0.1 6 -name floor -at {0 -2 0}\n"
                             "CreateCube 0.6 0.6 0.6 -name box -at {-2 1 0} -color red\n"
-                            "CreateSphere 0.4 -name ball -at {2 0 1} -color blue -opacity 0.5\n"
+                            "CreateCube 0.6 0.6 0.6 -name glass -at {2 0 1} -color blue -opacity 0.5\n"
                             "CreateArrow {0 0 0} box -name arrow -width 0.3\n"
                             "CreateText 11 -name words -at {1 1.5 0}";
 
 static const char *const CHANGES[] = {
     "SetObject box -at {-1.5 0.5 0.5}",
     "SetObject box -yaw 30",
+    "foreach x {-4 -2 0 2 3 4} { CreateCube 0.3 0.3 0.3 -at [list $x [expr {$x % 3}] 0] -tag crowd }",
+    "DeleteObject @crowd",
     "SetObject box -color lime",
     "SetObject box -texture boards.png",
     "SetObject box -tile {3 3}",
-    "SetObject ball -opacity 0.8",
-    "SetObject ball -visible 0",
+    "SetObject glass -opacity 0.8",
+    "SetObject glass -visible 0",
     "SetObject words -text 88",
     "SetObject words -color red",
     "CreateImage leaf.png -name picture -at {-1 -1 1} -size 1",
@@ -36,6 +38,8 @@ static const char *const CHANGES[] = {
     "DeleteObject arrow",
     "AddPositionalLight 0 -1 1 1 -name lamp -color red",
     "SetObject lamp -at {1 -1 1}",
+    "CreateSphere 1 -at {3 0 1} -name ball",
+    "SetObject ball -at {-3 0 1}",
     "SetStage -background navy",
     "MoveCamera 0.5",
     "SetObject spiral -visible 0; SetObject box -at {0 0 0}",
@@ -97,7 +101,7 @@ static void lines_are_drawn_again_only_where_something_changed(void **state)
     assert_int_equal(draws_after(s, "list"), 3); /* the box, and the line's opaque and blended pixels */
     assert_int_equal(draws_after(s, "list"), 0);
     assert_int_equal(draws_after(s, "TurnObject box 10"), 1);
-    assert_int_equal(draws_after(s, "SetObject box -at {-2 0 0}"), 3);
+    assert_int_equal(draws_after(s, "SetObject box -at {-2 0 0}"), 1 + 3); /* where it was, and where it is */
 }
 
 int main(void)
