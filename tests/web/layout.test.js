@@ -112,16 +112,21 @@ test('a choice is made by mouse, finger or keys, and stays text', async (t) => {
         for (const key of keys) await page.keyboard.press(key);
     };
     const ways = [
-        ['<b>oak', () => button(page, '<b>oak').click()],
         ['ash', () => button(page, 'ash').tap()],
+        ['<b>oak', () => button(page, '<b>oak').click()],
         ['fir', () => press('w', 'Space', '4')],
         ['<b>oak', () => press('Tab', 'Tab', 'Enter')],
         ['yew', () => press('ArrowUp', 'Space')],
         ['', () => press('Escape')],
     ];
     for (const [expected, answer] of ways) {
-        await say(page, '/do quiz');
+        await page.keyboard.press('F2');
+        await page.keyboard.insertText('/do quiz');
+        // The question comes while the Enter that asked for it is still down, and repeating.
+        await page.keyboard.down('Enter');
         await page.getByRole('form', { name: 'Which?' }).waitFor();
+        await page.keyboard.down('Enter');
+        await page.keyboard.up('Enter');
         await answer();
         assert.equal(await host.next(/^</), `<${expected}>`);
         await page.locator('#question').waitFor({ state: 'hidden' });

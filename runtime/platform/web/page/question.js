@@ -14,10 +14,10 @@ const DIGITS = 9;
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-/** @returns {() => boolean} whether a key is down */
+/** Enter does not count, since it often brings the question up itself. @returns {() => boolean} whether a key is down */
 function watchKeys() {
     const held = new Set();
-    addEventListener('keydown', ({ code }) => held.add(code), { capture: true });
+    addEventListener('keydown', ({ code, key }) => key === 'Enter' || held.add(code), { capture: true });
     // While Command is down, macOS tells of no other key's release.
     addEventListener('keyup', ({ code, key }) => (key === 'Meta' ? held.clear() : held.delete(code)), { capture: true });
     addEventListener('blur', () => held.clear());
@@ -79,6 +79,7 @@ function takeChoiceKey(engine, event) {
     event.preventDefault();
     event.stopPropagation();
     const at = buttons.findIndex((button) => button === target);
+    if (repeat && key === 'Enter') return;
     if (step) buttons.at(at < 0 ? Math.min(step, 0) : (at + step) % buttons.length)?.focus();
     else if (!repeat && digit) engine.chooseAnswer(digit - 1);
     else if (!repeat) engine.answer('');
