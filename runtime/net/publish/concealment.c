@@ -31,14 +31,17 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
     if (!tr_node_shown(world, node))
         return true;
     const tr_material_values *look = &tr_node_material(world, node)->values;
-    if (id == TR_PROP_LABEL || tr_node_control(world, node))
+    if (tr_node_control(world, node))
+        return look->opacity == 0 || !tr_sign_has_size(world, node);
+    if (id == TR_PROP_LABEL)
         return look->opacity == 0;
     /* A child inherits the texture, and may have an opacity of its own. */
     if (id == TR_PROP_TEXTURE && tr_node_first_child(world, node))
         return false;
     /* A backdrop does not take the letters' colour, and is as large as they are. */
     const tr_sign *sign = tr_node_sign(world, node);
-    return look->opacity == 0 || (sign && sign->size == 0) || (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
+    return look->opacity == 0 || (sign && !tr_sign_has_size(world, node)) ||
+           (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
 }
 
 /* An object is listed for as long as its row holds its handle. */

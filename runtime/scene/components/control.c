@@ -47,6 +47,13 @@ bool tr_node_is_in_panel(const tr_world *world, tr_node node)
     return tr_node_kind(world, tr_node_parent(world, node)) == TR_PANEL;
 }
 
+bool tr_sign_has_size(const tr_world *world, tr_node sign)
+{
+    while (tr_node_sign(world, sign)->size > 0 && tr_node_is_in_panel(world, sign))
+        sign = tr_node_parent(world, sign);
+    return tr_node_sign(world, sign)->size > 0;
+}
+
 typedef struct {
     uint64_t serial;
     tr_node node;
@@ -100,7 +107,7 @@ void tr_panel_parts(const tr_world *world, tr_node panel, tr_nodes *parts)
 static bool is_seen_by(const tr_world *world, tr_node node, tr_user_id user)
 {
     return tr_node_shown(world, node) && tr_node_is_for(world, node, user) &&
-           tr_node_material(world, node)->values.opacity > 0 && tr_node_sign(world, node)->size > 0;
+           tr_node_material(world, node)->values.opacity > 0 && tr_sign_has_size(world, node);
 }
 
 void tr_controls_in_order(const tr_world *world, tr_user_id user, tr_nodes *controls)
@@ -205,8 +212,8 @@ bool tr_control_check_size(const tr_setting *setting, tr_error *err)
         return tr_fail(err, TR_LIMIT, "%s holds at most %zu bytes, not %zu", setting->property->name, most, text.size);
     if (strlen(text.bytes) != text.size)
         return tr_fail(err, TR_VALUE, "%s cannot hold a NUL character", setting->property->name);
-    return id != TR_PROP_ROLE || !strpbrk(text.bytes, " \t\n") ||
-           tr_fail(err, TR_VALUE, "-role must be one role, such as admin, not \"%.60s\"", text.bytes);
+    return id != TR_PROP_ROLE || !strpbrk(text.bytes, " \t\n,ABCDEFGHIJKLMNOPQRSTUVWXYZ") ||
+           tr_fail(err, TR_VALUE, "-role must be one role in lower case, such as admin, not \"%.60s\"", text.bytes);
 }
 
 bool tr_control_check_settings(const tr_world *world, tr_node node, const tr_setting *settings, size_t count,

@@ -35,6 +35,9 @@ const tr_nodes *tr_world_controls(const tr_world *world);
 /* Whether its parent is a panel. */
 bool tr_node_is_in_panel(const tr_world *world, tr_node node);
 
+/* Whether the -size of a sign, and of every panel that it is in, is above 0. */
+bool tr_sign_has_size(const tr_world *world, tr_node sign);
+
 /* Appends what a panel stacks, shown or not, in the order in which they were made: controls, panels, texts and
  * pictures. TR_WORLD stands for the stage's own panel, which stacks the controls and panels that are in no other and
  * have no -anchor. */

@@ -144,6 +144,8 @@ static bool check_gradual(tr_call *call, const tr_setting *setting)
     if (setting->value.unset)
         return tr_fail(&call->err, TR_VALUE, "%s cannot change gradually to inherit; give a value", property->name);
     tr_property_id id = tr_property_id_of(property);
+    if (id == TR_PROP_VALUE)
+        return tr_fail(&call->err, TR_VALUE, "-value follows the control's variable; use AnimateVariable on that");
     return (tr_type_is_gradual(&property->type) && id != TR_PROP_LIFETIME) || id == TR_PROP_POINTS ||
            tr_fail(&call->err, TR_VALUE, "%s cannot change gradually; set it with SetObject, or in a score",
                    property->name);

@@ -147,6 +147,9 @@ bool tr_check_vector_operator(const Tcl_Token *token, bool *is_tcl_function, tr_
     *is_tcl_function = !op && !is_for_texts && isalnum((unsigned char)*token->start);
     if (op && op->count != count)
         return tr_fail(err, TR_USAGE, "%s needs %s, but was given %d", op->name, op->needs, count);
+    /* In `expr` it is exclusive or, which is never what a formula means. */
+    if (is_spelt(token, "^"))
+        return tr_fail(err, TR_USAGE, "a power is written with **, not ^");
     return op || *is_tcl_function || is_lazy(token) ||
            tr_fail(err, TR_USAGE, "%.*s is not for real numbers or vectors; put that part in [expr {...}]",
                    (int)token->size, token->start);
