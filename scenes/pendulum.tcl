@@ -22,8 +22,8 @@ CreateLine {{0 0 0} {0 -2.5 0}} -color #a9b0b8 -width 0.01 -dash 0.06
 CreateArrow {0 0 0} {0 -1 0} -name weight -tag arrow -color royalblue -width 0.025
 CreateArrow {0 0 0} {1 0 0} -name velocity -tag arrow -color seagreen -width 0.025
 CreateText "Drag the ball, and let go" -name period -at {0 0.5 0} -size 0.26 -color #27384a -outline 0
-CreateText Weight -tag arrow -at {-1.5 -3.1 0} -size 0.22 -color royalblue -outline 0
-CreateText Velocity -tag arrow -at {1.5 -3.1 0} -size 0.22 -color seagreen -outline 0
+CreateText Weight -tag arrow -anchor bottomleft -color royalblue -outline 0
+CreateText Velocity -tag arrow -anchor bottomright -color seagreen -outline 0
 
 Watch mass { SetObject bob -scale [set radius [expr {0.11 * $mass ** (1 / 3.0)}]] }
 Watch arrows { SetObject @arrow -visible $arrows }
