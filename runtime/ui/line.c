@@ -67,8 +67,26 @@ char *tr_typeable(const char *text)
     return plain.items;
 }
 
+static void erase(tr_line_editor *line, size_t from, size_t to)
+{
+    memmove(line->text + from, line->text + to, strlen(line->text + to) + 1);
+    line->caret = from;
+    line->selected = 0;
+}
+
+static size_t selection_start(const tr_line_editor *line)
+{
+    return line->caret - (size_t)(line->selected < 0 ? -line->selected : 0);
+}
+
+static size_t selection_end(const tr_line_editor *line)
+{
+    return line->caret + (size_t)(line->selected > 0 ? line->selected : 0);
+}
+
 bool tr_line_insert(tr_line_editor *line, const char *text)
 {
+    erase(line, selection_start(line), selection_end(line));
     char *plain = tr_typeable(text), *rest = line->text + line->caret;
     size_t room = TR_LONGEST_TYPED_LINE - strlen(line->text), size = break_from(plain, room, -1);
     memmove(rest + size, rest, strlen(rest) + 1);
@@ -81,20 +99,21 @@ bool tr_line_insert(tr_line_editor *line, const char *text)
 
 void tr_line_set(tr_line_editor *line, const char *text)
 {
-    line->text[0] = '\0';
-    line->caret = 0;
+    erase(line, 0, strlen(line->text));
     tr_line_insert(line, text);
 }
 
 void tr_line_place_caret(tr_line_editor *line, size_t at)
 {
     line->caret = break_from(line->text, at, -1);
+    line->selected = 0;
 }
 
-static void erase(tr_line_editor *line, size_t from, size_t to)
+void tr_line_select_to(tr_line_editor *line, size_t at)
 {
-    memmove(line->text + from, line->text + to, strlen(line->text + to) + 1);
-    line->caret = from;
+    ptrdiff_t anchor = (ptrdiff_t)line->caret + line->selected;
+    tr_line_place_caret(line, at);
+    line->selected = anchor - (ptrdiff_t)line->caret;
 }
 
 void tr_line_erase_back(tr_line_editor *line, size_t from)
@@ -114,16 +133,54 @@ static void recall(tr_line_editor *line, size_t back)
     tr_line_set(line, back ? line->history.items[line->history.count - back] : line->draft);
 }
 
-void tr_line_edit(tr_line_editor *line, tr_text_edit edit)
+/* Where the edit takes the caret. False if it is no move. */
+static bool destination(const tr_line_editor *line, tr_text_edit edit, size_t *at)
 {
     // clang-format off
     switch (edit) {
-    case TR_TEXT_EDIT_LEFT:       line->caret = character_before(line); break;
-    case TR_TEXT_EDIT_RIGHT:      line->caret = character_after(line); break;
-    case TR_TEXT_EDIT_WORD_LEFT:  line->caret = word_before(line); break;
-    case TR_TEXT_EDIT_WORD_RIGHT: line->caret = word_after(line); break;
-    case TR_TEXT_EDIT_HOME:       line->caret = 0; break;
-    case TR_TEXT_EDIT_END:        line->caret = strlen(line->text); break;
+    case TR_TEXT_EDIT_LEFT:       *at = character_before(line); return true;
+    case TR_TEXT_EDIT_RIGHT:      *at = character_after(line); return true;
+    case TR_TEXT_EDIT_WORD_LEFT:  *at = word_before(line); return true;
+    case TR_TEXT_EDIT_WORD_RIGHT: *at = word_after(line); return true;
+    case TR_TEXT_EDIT_HOME:       *at = 0; return true;
+    case TR_TEXT_EDIT_END:        *at = strlen(line->text); return true;
+    default:                      return false;
+    }
+    // clang-format on
+}
+
+/* False if there is no selection, or it makes no difference to the edit. */
+static bool edit_selection(tr_line_editor *line, tr_text_edit edit)
+{
+    if (!line->selected)
+        return false;
+    if (edit == TR_TEXT_EDIT_LEFT || edit == TR_TEXT_EDIT_RIGHT)
+        tr_line_place_caret(line, edit == TR_TEXT_EDIT_LEFT ? selection_start(line) : selection_end(line));
+    else if (edit == TR_TEXT_EDIT_BACKSPACE || edit == TR_TEXT_EDIT_DELETE || edit == TR_TEXT_EDIT_ERASE_WORD)
+        erase(line, selection_start(line), selection_end(line));
+    else
+        return false;
+    return true;
+}
+
+void tr_line_edit_selecting(tr_line_editor *line, tr_text_edit edit)
+{
+    size_t at;
+    if (destination(line, edit, &at))
+        tr_line_select_to(line, at);
+    else
+        tr_line_edit(line, edit);
+}
+
+void tr_line_edit(tr_line_editor *line, tr_text_edit edit)
+{
+    size_t at;
+    if (edit_selection(line, edit))
+        return;
+    if (destination(line, edit, &at))
+        tr_line_place_caret(line, at);
+    // clang-format off
+    switch (edit) {
     case TR_TEXT_EDIT_BACKSPACE:  erase(line, character_before(line), line->caret); break;
     case TR_TEXT_EDIT_DELETE:     erase(line, line->caret, character_after(line)); break;
     case TR_TEXT_EDIT_ERASE_WORD: erase(line, word_before(line), line->caret); break;

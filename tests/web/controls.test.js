@@ -102,6 +102,37 @@ test('the keyboard alone works the pendulum, and is not trapped', async (t) => {
     assert.deepEqual(page.problems, []);
 });
 
+const QUIZ = `
+    fconfigure stdout -buffering line
+    SetCameraPosition 0 0 5
+    proc quiz {user} { puts [Ask $user First? -choices {a b}][Ask $user Second? -choices {c d}] }
+    CreateSlider n 0 10 -step 1
+    CreateButton Quiz { quiz $user }
+    CreateCube 1 1 1 -name sphinx
+    on mouseup -object sphinx {user} { quiz $user }
+`;
+
+test('a clicked slider takes the arrows, and the focus comes back from questions to what asked them', async (t) => {
+    const host = await hostScript(QUIZ);
+    t.after(() => host.stop());
+    const page = await join(t, host.url, 'Kit');
+    await stroke(mouseOf(page), await within(slider(page, 'n')));
+    await page.locator('#mirrors input:focus').waitFor();
+    await page.keyboard.press('ArrowRight');
+    assert.equal(await valueOf(page, 'n'), '6');
+    for (const name of ['Quiz', 'sphinx']) {
+        await page.keyboard.press('Tab');
+        await page.keyboard.press('Enter');
+        for (const question of ['First?', 'Second?']) {
+            await page.locator('#question:focus', { hasText: question }).waitFor();
+            await page.keyboard.press('2');
+        }
+        await expectLines(host, 'bd');
+        await page.locator('#mirrors :focus', { hasText: name }).waitFor();
+    }
+    assert.deepEqual(page.problems, []);
+});
+
 const FORM = `
     fconfigure stdout -buffering line
     CreateField words -label {<b>Name</b>}

@@ -236,6 +236,8 @@ static bool work(tr_console *c, const tr_json *message, const char *event)
     const char *text = tr_json_text(message, "text");
     if (strcmp(event, "focus") == 0 && control) {
         tr_focus_control(c, control, tr_json_flag(message, "shown"));
+    } else if (strcmp(event, "object") == 0) {
+        return tr_focus_object(c, tr_json_id(message, "id"));
     } else if (strcmp(event, "blur") == 0) {
         tr_focus_clear(c);
     } else if (strcmp(event, "type") == 0 && text) {

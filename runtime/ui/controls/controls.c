@@ -192,7 +192,8 @@ static void show(tr_console *c, tr_screen_state *screen)
     viewer->ahead = controls->ahead.items;
     viewer->ahead_count = controls->ahead.count;
     viewer->edited = c->typing == TR_TYPING_FIELD ? focus->control.node : TR_WORLD;
-    viewer->caret = viewer->selection = viewer->edited ? controls->draft.caret : 0;
+    viewer->caret = viewer->edited ? controls->draft.caret : 0;
+    viewer->selection = viewer->edited ? (size_t)((ptrdiff_t)viewer->caret + controls->draft.selected) : 0;
     viewer->is_edited_natively = viewer->edited && controls->is_mirrored;
 }
 

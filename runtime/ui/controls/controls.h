@@ -23,13 +23,13 @@ typedef struct {
     double slop;        /* how far it may move and still be a tap */
     double thumb_shift; /* from the pointer to the middle of the thumb that it holds */
     bool is_on_mirror;  /* a page reports it apart from the pointer on the world, so that each can have a finger */
-    bool is_sliding, is_scrolling, is_inside;
+    bool is_sliding, is_scrolling, is_selecting, is_inside;
     char *value; /* the latest that it gave a slider; or NULL */
 } tr_control_press;
 
 typedef struct {
     tr_control_ref control;
-    bool is_shown; /* the keyboard brought it there; a clicked field or list has the focus with no ring */
+    bool is_shown; /* the keyboard brought it there; a clicked slider, field or list has it with no ring */
 
     tr_node object;    /* in place of a control */
     tr_nodes objects;  /* those that were usable when the focus came to them, in its order */
@@ -103,6 +103,9 @@ void tr_text_field_follow(tr_console *console);
 
 /* focus.c */
 void tr_focus_control(tr_console *console, tr_node control, bool is_shown);
+
+/* As the keyboard does. False, changing nothing, if the object cannot be reached. */
+bool tr_focus_object(tr_console *console, tr_node object);
 void tr_focus_clear(tr_console *console);
 
 /* To the next or, with -1, the previous. False past either end, where nothing has the focus. */
@@ -126,6 +129,9 @@ void tr_focus_draw(tr_console *console, const tr_view *view);
 
 /* keys.c. False if the table of actions, the keypad and the script should have the key. */
 bool tr_focus_take_key(tr_console *console, const tr_input *input, const char *key);
+
+/* Whether neither walking nor the script has a use for the keys. */
+bool tr_focus_keys_are_free(const tr_console *console);
 
 /* Tab or, with Shift, the other way. A page calls this itself, since only it knows whether the key is the browser's. */
 void tr_focus_take_tab(tr_console *console, bool shifted);

@@ -65,12 +65,16 @@ void tr_text_field_replace(tr_console *c, const char *text)
     insert(c, text);
 }
 
-static void edit(tr_console *c, tr_text_edit edit)
+static void edit(tr_console *c, tr_text_edit edit, bool shifted)
 {
     tr_line_editor *draft = &c->controls.draft;
     size_t size = strlen(draft->text);
-    if (edit != TR_TEXT_EDIT_OLDER && edit != TR_TEXT_EDIT_NEWER)
-        tr_line_edit(draft, edit);
+    if (edit == TR_TEXT_EDIT_SELECT_ALL) {
+        tr_line_place_caret(draft, 0);
+        tr_line_select_to(draft, size);
+    } else if (edit != TR_TEXT_EDIT_OLDER && edit != TR_TEXT_EDIT_NEWER) {
+        (shifted ? tr_line_edit_selecting : tr_line_edit)(draft, edit);
+    }
     if (strlen(draft->text) != size)
         send_draft(c);
 }
@@ -86,6 +90,6 @@ void tr_text_field_type(tr_console *c, const tr_input *input)
                (input->edit == TR_TEXT_EDIT_SUBMIT && !c->controls.focus.is_shown)) {
         tr_focus_clear(c);
     } else if (is_editable(c)) {
-        edit(c, input->edit);
+        edit(c, input->edit, input->shifted);
     }
 }

@@ -89,6 +89,21 @@ void tr_focus_control(tr_console *c, tr_node control, bool is_shown)
     focus->is_shown = is_shown;
 }
 
+bool tr_focus_object(tr_console *c, tr_node object)
+{
+    tr_focus *focus = &c->controls.focus;
+    tr_hit hit = tr_usable_hit(c, object);
+    if (!hit.node)
+        return false;
+    tr_focus_clear(c);
+    focus->object = object;
+    focus->entered = hit;
+    focus->is_shown = true;
+    if (tr_console_visit(c)->script_reads_hover)
+        tell_object(c, "enter", hit, 0);
+    return true;
+}
+
 /* The place of `node` among `nodes`; if it is not there, the place just outside, from which `direction` leads in. */
 static ptrdiff_t place_of(const tr_nodes *nodes, tr_node node, int direction)
 {
@@ -120,18 +135,9 @@ static bool move_among_objects(tr_console *c, tr_node from, int direction)
     if (!from)
         tr_find_usable(c, &focus->objects);
     for (ptrdiff_t i = place_of(&focus->objects, from, direction) + direction;
-         i >= 0 && (size_t)i < focus->objects.count; i += direction) {
-        tr_hit hit = tr_usable_hit(c, focus->objects.items[i]);
-        if (!hit.node)
-            continue;
-        tr_focus_clear(c);
-        focus->object = focus->objects.items[i];
-        focus->entered = hit;
-        focus->is_shown = true;
-        if (tr_console_visit(c)->script_reads_hover)
-            tell_object(c, "enter", hit, 0);
-        return true;
-    }
+         i >= 0 && (size_t)i < focus->objects.count; i += direction)
+        if (tr_focus_object(c, focus->objects.items[i]))
+            return true;
     return false;
 }
 

@@ -84,8 +84,10 @@ static bool work_control(tr_console *c, meaning m)
     tr_node node = controls->focus.control.node;
     tr_kind kind = controls->focus.control.kind;
     bool adjusts = kind == TR_SLIDER_CONTROL || kind == TR_CHOICE_CONTROL;
-    if (m != USE && !adjusts)
+    if (m == USE ? kind == TR_SLIDER_CONTROL : !adjusts)
         return false;
+    /* A slider that was clicked shows its ring once it has taken a key. */
+    controls->focus.is_shown |= kind == TR_SLIDER_CONTROL;
     if (!node || !tr_node_exists(tr_visitor_world(c->visitor), node))
         return true;
     if (m == USE)
@@ -101,7 +103,7 @@ static bool is_keyboard_game(const tr_console *c)
     return tr_console_visit(c)->script_reads_keys && !tr_console_visit(c)->walks;
 }
 
-static bool are_keys_free(const tr_console *c)
+bool tr_focus_keys_are_free(const tr_console *c)
 {
     return !tr_console_visit(c)->script_reads_keys && !tr_console_visit(c)->walks;
 }
@@ -113,7 +115,7 @@ static bool work_object(tr_console *c, meaning m)
         tr_focus_press_object(c);
         return true;
     }
-    if (!is_arrow(m) || !(focus->is_carrying || (are_keys_free(c) && tr_focus_take_object(c))))
+    if (!is_arrow(m) || !(focus->is_carrying || (tr_focus_keys_are_free(c) && tr_focus_take_object(c))))
         return false;
     double pixels = NUDGE * tr_panel_layout(&c->hud.panel).picture.height;
     tr_console_nudge_object(c, pixels * ((m == RIGHT) - (m == LEFT)), pixels * ((m == DOWN) - (m == UP)));
@@ -179,7 +181,7 @@ static bool press(tr_console *c, const char *key, bool shifted)
     if (!has_focus(c))
         return false;
     /* Space jumps or fires, whatever object has the focus. */
-    if (focus->object && strcmp(key, "space") == 0 && !are_keys_free(c))
+    if (focus->object && strcmp(key, "space") == 0 && !tr_focus_keys_are_free(c))
         m = OTHER;
     /* In a game, the focus may have come by a Tab that was meant for the script. So on an object it withholds no key
      * until it carries something, and it leaves as soon as they play on. */

@@ -75,6 +75,30 @@ static void begin(tr_console *c, const tr_input *input)
         slide(c, input->x);
 }
 
+static void click_field(tr_console *c, const tr_screen_item *item, double x, double y)
+{
+    tr_line_editor *draft = &c->controls.draft;
+    bool is_in_box = tr_area_holds(item->box, x, y);
+    tr_focus_control(c, item->node, false);
+    if (is_in_box && !c->controls.is_mirrored)
+        tr_line_place_caret(draft, tr_panel_caret_at(&c->hud.panel, item->node, draft->text, x));
+}
+
+/* A mouse that drags through a field's text selects it. A page's own element does that for itself. */
+static void select_to(tr_console *c, double x)
+{
+    tr_control_press *press = &c->controls.press;
+    tr_line_editor *draft = &c->controls.draft;
+    const tr_screen_item *item = tr_controls_item(c, press->control.node);
+    if (!item || press->slop > 0 || c->controls.is_mirrored || !tr_area_holds(item->box, press->x, press->y))
+        return;
+    if (!press->is_selecting)
+        click_field(c, item, press->x, press->y);
+    press->is_selecting = true;
+    if (c->controls.focus.control.node == item->node)
+        tr_line_select_to(draft, tr_panel_caret_at(&c->hud.panel, item->node, draft->text, x));
+}
+
 static void move(tr_console *c, double x, double y)
 {
     tr_control_press *press = &c->controls.press;
@@ -89,19 +113,12 @@ static void move(tr_console *c, double x, double y)
         press->y = y;
     } else if (press->is_sliding && is_slider && (press->value || across > 0)) {
         slide(c, x);
+    } else if (press->control.kind == TR_FIELD_CONTROL && (press->is_selecting || across > 0)) {
+        select_to(c, x);
     }
     int option = 0;
     const tr_screen_item *item = control_at(c, x, y, &option);
     press->is_inside = item && item->node == press->control.node && option == press->option;
-}
-
-static void click_field(tr_console *c, const tr_screen_item *item, double x, double y)
-{
-    tr_line_editor *draft = &c->controls.draft;
-    bool is_in_box = tr_area_holds(item->box, x, y);
-    tr_focus_control(c, item->node, false);
-    if (is_in_box && !c->controls.is_mirrored)
-        tr_line_place_caret(draft, tr_panel_caret_at(&c->hud.panel, item->node, draft->text, x));
 }
 
 static void click(tr_console *c, double x, double y)
@@ -153,10 +170,13 @@ static void go_on(tr_console *c, const tr_input *input)
     bool is_release = input->type == TR_INPUT_BUTTON && !input->down && input->button == press->button;
     if (is_release || input->type == TR_INPUT_DRAG || input->type == TR_INPUT_HOVER)
         move(c, input->x, input->y);
-    if (is_release && press->is_inside && !press->is_scrolling)
+    if (is_release && press->is_inside && !press->is_scrolling && !press->is_selecting)
         click(c, input->x, input->y);
     else if (is_release && !press->control.kind && !press->is_scrolling)
         click_sign(c, input->x, input->y);
+    if (is_release && press->control.kind == TR_SLIDER_CONTROL && press->slop == 0 && tr_focus_keys_are_free(c) &&
+        tr_controls_item(c, press->control.node))
+        tr_focus_control(c, press->control.node, false);
     if (is_release || input->type == TR_INPUT_POINTER_CANCELLED) {
         c->controls.hovered = TR_WORLD;
         end(c);

@@ -1,6 +1,7 @@
 /* Finds the usable objects in view, where they are in the picture, and what to call them. */
 #include "ui/controls/usable.h"
 
+#include "asset/mesh.h"
 #include "net/protocol/build.h"
 #include "render/overlay/hit_regions.h"
 #include "scene/components/control.h"
@@ -324,14 +325,25 @@ static tr_text words_on(const tr_world *world, tr_node object)
     return TR_NO_TEXT;
 }
 
+static const char *kind_word(const tr_world *world, tr_node object)
+{
+    static const char *const SHAPES[] = {[TR_CUBE] = "cube",
+                                         [TR_SPHERE] = "sphere",
+                                         [TR_PYRAMID] = "pyramid",
+                                         [TR_CYLINDER] = "cylinder",
+                                         [TR_DISC] = "disc"};
+    const tr_mesh *mesh = tr_node_mesh(world, object);
+    if (mesh && (mesh->unit_shape || mesh->is_unit_shape))
+        return SHAPES[mesh->primitive.shape];
+    return mesh || tr_node_model(world, object) ? "model" : tr_kind_name(tr_node_kind(world, object));
+}
+
 char *tr_usable_name(const tr_world *world, tr_node object)
 {
     char *words = tr_text_printable(words_on(world, object));
     const char *name = tr_node_name(world, object), *tags = tr_node_tags(world, object);
     unsigned purpose = purpose_of_build(world, object);
-    const char *kind = purpose                                          ? purpose & TR_BUILD_URL ? "link" : "teleport"
-                       : tr_node_kind(world, object) == TR_PICTURE_SIGN ? "picture"
-                                                                        : "object";
+    const char *kind = !purpose ? kind_word(world, object) : purpose & TR_BUILD_URL ? "link" : "teleport";
     char *chosen = tr_shortened(*words ? words : name ? name : *tags && !purpose ? tags : kind, LONGEST_NAME);
     free(words);
     return chosen;

@@ -346,6 +346,58 @@ static void keys_work_sliders_toggles_and_buttons(void **state)
     expect_told(d, "tab|tab|tab|88 1|space|");
 }
 
+static void a_clicked_slider_takes_the_arrows_and_no_other_key(void **state)
+{
+    desk *d = sit_down(state, "CreateSlider n 0 10 -step 1");
+    click(d, place_of(d, "n").track);
+    assert_false(d->console->controls.focus.is_shown);
+    tap_keys(d, "right", "right");
+    assert_string_equal(shown(d, "n"), "7");
+    assert_true(d->console->controls.focus.is_shown);
+    tap_keys(d, "enter");
+    assert_int_equal(d->console->typing, TR_TYPING_CHAT);
+}
+
+static void a_clicked_slider_leaves_a_game_its_arrows(void **state)
+{
+    desk *d = sit_down(state, "CreateSlider n 0 10 -step 1; on keydown {key} {tell $key $n}");
+    click(d, place_of(d, "n").track);
+    tap_keys(d, "right");
+    expect_told(d, "right 5|");
+}
+
+static void select_by(desk *d, tr_text_edit how)
+{
+    take(d, (tr_input){TR_INPUT_EDIT, .edit = how, .shifted = true});
+}
+
+static void typing_replaces_what_is_selected_in_a_field(void **state)
+{
+    desk *d = sit_down(state, "set words {one two café}; CreateField words");
+    tap_keys(d, "tab");
+    select_by(d, TR_TEXT_EDIT_LEFT);
+    select_by(d, TR_TEXT_EDIT_LEFT);
+    assert_int_equal(d->console->hud.panel.screen->viewer.caret, strlen("one two ca"));
+    assert_int_equal(d->console->hud.panel.screen->viewer.selection, strlen("one two café"));
+    type(d, "t");
+    assert_string_equal(shown(d, "words"), "one two cat");
+    select_by(d, TR_TEXT_EDIT_WORD_LEFT);
+    edit(d, TR_TEXT_EDIT_LEFT);
+    select_by(d, TR_TEXT_EDIT_HOME);
+    edit(d, TR_TEXT_EDIT_BACKSPACE);
+    assert_string_equal(shown(d, "words"), "cat");
+    edit(d, TR_TEXT_EDIT_SELECT_ALL);
+    type(d, "dog");
+    edit(d, TR_TEXT_EDIT_CANCEL);
+    wait_until(d, strcmp(hosts(d, "words"), "dog") == 0);
+
+    press_at(d, within(place_of(d, "words").box, 0.9), 0);
+    drag_to(d, within(place_of(d, "words").box, 0.5));
+    release_at(d, within(place_of(d, "words").box, 0.01));
+    type(d, "hen");
+    assert_string_equal(shown(d, "words"), "hen");
+}
+
 static void a_held_arrow_repeats(void **state)
 {
     desk *d = sit_down(state, "CreateSlider n 0 5 -step 1");
@@ -440,6 +492,13 @@ static void the_focus_visits_only_what_can_be_seen_and_used(void **state)
     expect_round(d, true, "Pull me|door|crate|Again|Go|");
 }
 
+static void an_object_with_no_name_is_called_by_its_shape(void **state)
+{
+    desk *d = sit_down(state, "CreateCube 1 1 1 -at {-2 0 0}; CreateSphere 0.5; CreateCylinder 0 0.5 1 -at {2 0 0}\n"
+                              "on mouseup {object} {}");
+    expect_round(d, false, "cube|sphere|cylinder|");
+}
+
 static void enter_clicks_the_focused_object(void **state)
 {
     desk *d = sit_down(state, "CreateCube 1 1 1 -name box\n"
@@ -520,11 +579,15 @@ int main(void)
         cmocka_unit_test_teardown(a_press_counts_only_if_it_ends_on_a_control_that_may_be_worked, leave),
         cmocka_unit_test_teardown(choices_are_made_by_pointer_and_by_keys, leave),
         cmocka_unit_test_teardown(keys_work_sliders_toggles_and_buttons, leave),
+        cmocka_unit_test_teardown(a_clicked_slider_takes_the_arrows_and_no_other_key, leave),
+        cmocka_unit_test_teardown(a_clicked_slider_leaves_a_game_its_arrows, leave),
+        cmocka_unit_test_teardown(typing_replaces_what_is_selected_in_a_field, leave),
         cmocka_unit_test_teardown(a_held_arrow_repeats, leave),
         cmocka_unit_test_teardown(the_echo_of_a_field_undoes_no_letter, leave),
         cmocka_unit_test_teardown(a_reload_loses_neither_a_held_slider_nor_half_a_word, leave),
         cmocka_unit_test_teardown(a_long_panel_scrolls_by_finger_wheel_and_focus, leave),
         cmocka_unit_test_teardown(the_focus_visits_only_what_can_be_seen_and_used, leave),
+        cmocka_unit_test_teardown(an_object_with_no_name_is_called_by_its_shape, leave),
         cmocka_unit_test_teardown(enter_clicks_the_focused_object, leave),
         cmocka_unit_test_teardown(arrows_drag_and_escape_puts_back, leave),
         cmocka_unit_test_teardown(a_game_still_hears_every_key, leave),

@@ -49,6 +49,9 @@ const BROWSER_KEYS = ['F5', 'F6', 'F11', 'F12'];
 /** The elements that the browser works by itself. */
 const NATIVE = 'input[type=text], select';
 
+/** @param {?EventTarget} target */
+const isInQuestion = (target) => target instanceof Node && byId('question').contains(target);
+
 /** @param {HTMLElement} element @param {Area} area @param {Area} [within] */
 function place(element, [x, y, width, height], [left, top] = [0, 0, 0, 0]) {
     Object.assign(element.style, { left: `${x - left}px`, top: `${y - top}px`, width: `${width}px`, height: `${height}px` });
@@ -166,6 +169,8 @@ class MirrorLayer {
     #wasPointed = false;
     /** The latest key was an Escape here, so Tab skips the rest, of which there may be hundreds. */
     #hasEscaped = false;
+    /** What had the keyboard's focus when a question took it. @type {{mirror?: Mirror, object?: number} | undefined} */
+    #beforeQuestion;
     /** The mirrors as they were last shown, and whether a control was awaited. @type {[Mirrors?, boolean?]} */
     #shown = [];
 
@@ -277,10 +282,28 @@ class MirrorLayer {
             // It stays where it is while they are in another window, and on a control that the script has disabled.
             const stays = target === document.activeElement || (target instanceof Element && target.matches(':disabled'));
             const isWithin = relatedTarget instanceof Node && this.#root.contains(relatedTarget);
-            if (!this.#isMovingFocus && !stays && !isWithin) this.#send('blur');
+            if (this.#isMovingFocus || stays || isWithin) return;
+            const isKept = isInQuestion(relatedTarget) && !this.#wasPointed;
+            this.#beforeQuestion = isKept ? { mirror: this.#mirrorOf(target), object: this.#engine.state.focus.object?.id } : undefined;
+            this.#send('blur');
+        });
+        byId('question').addEventListener('focusout', ({ relatedTarget }) => {
+            if (relatedTarget && !isInQuestion(relatedTarget)) this.#leaveQuestion(relatedTarget === byId('canvas'));
         });
         // The browser gives the focus to the world as the join screen goes, and when they come back from a dialog.
         byId('canvas').addEventListener('focus', () => this.#isMovingFocus || queueMicrotask(() => this.#refresh()));
+    }
+
+    /** Waits for the viewer's news to end, in which the next question may come. @param {boolean} isForWorld */
+    #leaveQuestion(isForWorld) {
+        queueMicrotask(() => {
+            if (isInQuestion(document.activeElement)) return;
+            const { mirror, object } = this.#beforeQuestion ?? {};
+            this.#beforeQuestion = undefined;
+            if (!isForWorld || document.activeElement !== byId('canvas')) return;
+            if (mirror?.frame.isConnected) this.#send('focus', { id: mirror.item.id, shown: true });
+            else if (object) this.#send('object', { id: object });
+        });
     }
 
     #refresh() {
