@@ -155,6 +155,8 @@ static bool read_typed(tr_keyboard *keyboard, XKeyEvent *event, tr_input *input)
     for (size_t i = 0; i < TR_COUNT(EDITS); i++)
         if ((symbol == EDITS[i].symbol || symbol == EDITS[i].keypad_symbol) && !(EDITS[i].modifier & ~event->state))
             return give_edit(input, EDITS[i].edit);
+    if (is_shortcut(keyboard, event, symbol, 'a', "AC01"))
+        return give_edit(input, TR_TEXT_EDIT_SELECT_ALL);
     if (is_shortcut(keyboard, event, symbol, 'c', "AB03"))
         return give_edit(input, TR_TEXT_EDIT_INTERRUPT);
     if (is_shortcut(keyboard, event, symbol, 'u', "AD07"))

@@ -107,9 +107,10 @@ char *tr_usage_of(const tr_command *command)
     tr_buffer usage = {0};
     tr_buffer_print(&usage, "%s", command->name);
     for (const tr_parameter *p = signature.parameters; p < signature.parameters + signature.count; p++) {
-        bool named_by_type = p->type.type.kind == TR_FLAG && p->type.reading == TR_AS_VALUE;
+        bool is_flag = p->type.type.kind == TR_FLAG && p->type.reading == TR_AS_VALUE;
+        bool is_time = strcmp(p->type.name, "seconds") == 0;
         if (p->is_option)
-            tr_buffer_print(&usage, " ?%s %s?", p->name, named_by_type ? "flag" : p->name + 1);
+            tr_buffer_print(&usage, " ?%s %s?", p->name, is_flag ? "flag" : is_time ? "seconds" : p->name + 1);
         else
             tr_buffer_print(&usage, p->optional ? " ?%s?" : " %s", p->name);
     }
