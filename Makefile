@@ -69,8 +69,8 @@ lint: node_modules/.package-lock.json
 	$(call need,build run terrain web node test lint)
 	node_modules/.bin/eslint --max-warnings 0 .
 	node_modules/.bin/tsc
-	+$(build) lint BUILD=$(BUILD)/lint
-	+$(build) check-scripts BUILD=$(BUILD)/lint
+	+$(build) lint
+	+$(build) check-scripts
 
 format:
 	$(call need,build lint)

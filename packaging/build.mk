@@ -20,7 +20,10 @@ LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pt
 # The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
 SHAREABLE := -fPIC -fvisibility=hidden
 
-compile = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
+# Linting a file also leaves its object, so that nothing is compiled twice. Both depend on the same headers.
+dependencies = -MMD -MP -MT $(basename $@).o -MT $(basename $@).checked
+
+compile = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(dependencies)
 link = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
 # Of those folders and all within them.
@@ -115,7 +118,7 @@ check-scripts: $(BUILD)/troupe
 
 $(BUILD)/%.checked: %.c .clang-tidy packaging/build.mk | $(SHADERS)
 	@mkdir -p $(@D) && echo "check $<"
-	@$(compile) -Werror -MT $@ -MT $(basename $@).o -c -o $(basename $@).o $<
+	@$(compile) -Werror -c -o $(basename $@).o $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 

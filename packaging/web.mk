@@ -17,7 +17,7 @@ WEB_PROBES := $(wildcard tests/web/*.c)
 
 WEB_LANGUAGE := $(DIALECT) -isystem $(WASM)/include
 WEB_NEEDS := packaging/web.mk | $(SHADERS) $(WASM)/include/jsmn.h
-web_compile = $(emcc) $(WEB_LANGUAGE) $(WARNINGS) $(WEB_CFLAGS) -MMD -MP
+web_compile = $(emcc) $(WEB_LANGUAGE) $(WARNINGS) $(WEB_CFLAGS) $(dependencies)
 
 # An ES module whose default export starts it. It evaluates no text, so it runs under a strict content security policy.
 # Memory stops at 2 GB, which keeps the sum of two sizes within a size_t.
@@ -65,14 +65,14 @@ $(WASM)/include/jsmn.h: /usr/include/jsmn.h
 web_tidy = $(WEB_LANGUAGE) $(WARNINGS) --target=wasm32-unknown-emscripten --sysroot=$$(em-config CACHE)/sysroot \
     -Xclang -iwithsysroot/include/compat
 
-$(patsubst %.c,$(BUILD)/%.checked,$(WEB_SOURCES) $(WEB_PROBES)): $(BUILD)/%.checked: %.c .clang-tidy $(WEB_NEEDS)
+$(WASM)/%.checked: %.c .clang-tidy $(WEB_NEEDS)
 	@mkdir -p $(@D) && echo "check $<"
-	@$(web_compile) -Werror -MT $@ -MT $(basename $@).o -c -o $(basename $@).o $<
+	@$(web_compile) -Werror -c -o $(basename $@).o $<
 	@clang-tidy --quiet $< -- $(web_tidy) > $@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 FORMATTED += $(WEB_SOURCES) $(WEB_PROBES)
-lint: $(patsubst %.c,$(BUILD)/%.checked,$(WEB_SOURCES) $(WEB_PROBES))
+lint: $(patsubst %.c,$(WASM)/%.checked,$(WEB_SOURCES) $(WEB_PROBES))
 
 -include $(patsubst %.c,$(WASM)/%.d,$(PORTABLE) $(WEB_SOURCES) $(WEB_PROBES))
--include $(patsubst %.c,$(BUILD)/%.d,$(WEB_SOURCES) $(WEB_PROBES))
+-include $(WEB_PROBES:%.c=$(BUILD)/%.d)
