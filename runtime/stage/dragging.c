@@ -81,12 +81,27 @@ void tr_stage_wheel(tr_stage *stage, tr_user *user, double amount)
     tr_input_coalesce(stage, user, TR_WHEEL)->amount += amount;
 }
 
+static int compare_with_holder(const void *user, const void *hold)
+{
+    tr_user_id wanted = *(const tr_user_id *)user, holder = ((const tr_hold *)hold)->user;
+    return (wanted > holder) - (wanted < holder);
+}
+
+/* Holds are kept in the order of their users, since each user's is looked up in every frame. */
 static tr_hold *hold_of(const tr_stage *stage, tr_user_id user)
 {
-    TR_EACH (hold, stage->holds)
-        if (hold->user == user)
-            return hold;
-    return NULL;
+    return stage->holds.count
+               ? bsearch(&user, stage->holds.items, stage->holds.count, sizeof(tr_hold), compare_with_holder)
+               : NULL;
+}
+
+static void insert_hold(tr_stage *stage, const tr_hold *hold)
+{
+    TR_RESERVE(stage->holds, stage->holds.count + 1);
+    tr_hold *place = &stage->holds.items[stage->holds.count++];
+    for (; place > stage->holds.items && place[-1].user > hold->user; place--)
+        *place = place[-1];
+    *place = *hold;
 }
 
 const tr_hold *tr_stage_hold_of(const tr_stage *stage, tr_user_id user)
@@ -111,14 +126,17 @@ static tr_node body_to_pull(const tr_world *world, const tr_hold *hold)
     return is_in_world ? tr_node_rigid_root(world, hold->object) : TR_WORLD;
 }
 
-/* Whether the object itself is put where the pointer is. */
+/* Whether the object itself is put where the pointer is. A press that has not moved may be a click, which has no `drop`
+ * to put things right, so it must not stop an object on its way to a square. */
 static bool is_carried(const tr_world *world, const tr_hold *hold)
 {
-    return hold->plane && !is_lost(world, hold) && !body_to_pull(world, hold);
+    return hold->has_moved && hold->plane && !is_lost(world, hold) && !body_to_pull(world, hold);
 }
 
 bool tr_hold_follows_pointer(const tr_stage *stage, const tr_hold *hold)
 {
+    if (!hold->has_moved)
+        return hold->plane && !body_to_pull(stage->world, hold);
     return is_carried(stage->world, hold) &&
            tr_distance(tr_dragged_position(stage->world, hold->object), hold->put) <= 1e-9 * (1 + tr_length(hold->put));
 }
@@ -191,14 +209,8 @@ static const tr_hold *grant(tr_stage *stage, const tr_event *event)
         free(hold.listeners.items);
         return NULL;
     }
-    /* It stays where it is until the first move, so that it never goes anywhere unheard by the handlers. */
-    if (is_carried(stage->world, &hold)) {
-        tr_movers_make_way(&stage->movers, hold.object,
-                           &(tr_motion){TR_TWEEN, .tween.property = tr_property_by_id(TR_PROP_AT)});
-        hold.put = tr_dragged_position(stage->world, hold.object);
-    }
-    TR_PUSH(stage->holds, hold);
-    return &stage->holds.items[stage->holds.count - 1];
+    insert_hold(stage, &hold);
+    return hold_of(stage, event->user);
 }
 
 static void grab(tr_stage *stage, const tr_event *event)
@@ -223,8 +235,12 @@ static void tell_listeners(tr_stage *stage, const tr_hold *hold, tr_event_type t
 
 static void move(tr_stage *stage, tr_hold *hold, tr_drag_points points)
 {
+    bool is_first = !hold->has_moved;
     hold->points = points;
     hold->has_moved = true;
+    if (is_first && is_carried(stage->world, hold))
+        tr_movers_make_way(&stage->movers, hold->object,
+                           &(tr_motion){TR_TWEEN, .tween.property = tr_property_by_id(TR_PROP_AT)});
     carry(stage, hold);
     tell_listeners(stage, hold, TR_DRAG);
 }

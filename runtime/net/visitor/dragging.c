@@ -74,7 +74,7 @@ void tr_visitor_drag(tr_visitor *v, tr_drag_points points)
     if (!drag->is_pressed || (tr_same(points.view, drag->points.view) && tr_same(points.level, drag->points.level)))
         return;
     drag->points = points;
-    drag->is_unsent = true;
+    drag->has_moved = drag->is_unsent = true;
     send_move_if_due(v);
 }
 
@@ -192,7 +192,8 @@ static double share_of_replica(const tr_visitor_drag_state *drag)
 static void predict(tr_world *world, tr_visitor_drag_state *drag, double seconds)
 {
     tr_held_pose replicated = pose_of(world, drag->object);
-    if (drag->plane) {
+    /* Until the first move, the host lets the object go on as it was. */
+    if (drag->plane && (drag->has_moved || !drag->has_latest)) {
         drag->smoothed = replicated;
         drag->smoothed.at = tr_add(drag->from, tr_sub(tr_drag_point_on(&drag->points, drag->plane), drag->grabbed));
     } else if (drag->has_latest) {

@@ -30,7 +30,7 @@ typedef struct {
     /* The rest is for net/visitor/. */
     tr_vec3 grabbed, from;
     tr_drag_points points;
-    bool is_unsent;
+    bool has_moved, is_unsent;
     double now, sent_at, ended_at;
     tr_node object;      /* that is shown ahead of the replica; or TR_WORLD */
     tr_drag_plane plane; /* on which its moves are predicted; with TR_NO_PLANE, `latest` is shown */
