@@ -160,10 +160,11 @@ bool tr_console_grab_at_pointer(tr_console *c, tr_hit hit, double slop)
         return false;
     double x = c->pointer.x + 0.5, y = c->pointer.y + 0.5;
     tr_view view = view_of(c);
-    /* A finger just beside a small piece means that piece, and not the board that it stands on. */
-    bool is_target =
-        hit.node && !tr_is_backdrop(world, &view, hit.node) &&
-        (tr_is_grabbable(c->visitor, hit.node) || tr_script_names(c->visitor, TR_HEARS_DOWN | TR_HEARS_UP, hit.node));
+    /* A finger that drags from just beside a small piece means that piece, and not the square that it stands on. A tap
+     * still goes to the square. */
+    bool is_target = hit.node && !tr_is_backdrop(world, &view, hit.node) &&
+                     (tr_is_grabbable(c->visitor, hit.node) || tr_script_names(c->visitor, TR_HEARS_DOWN, hit.node) ||
+                      tr_node_is_on_screen(world, hit.node));
     if (!is_target && slop > 0 && grab_nearby(c, slop))
         return true;
     if (tr_console_would_grab(c, hit.node))

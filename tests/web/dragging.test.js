@@ -69,14 +69,25 @@ test('a mouse drags at once, lets go outside the page, and moves and scrolls for
     assert.deepEqual(page.problems, []);
 });
 
-test('a finger that just misses a small object drags it, and a cancelled touch drops it', async (t) => {
-    const host = await hostScript(TABLE);
+test('a finger that just misses a small object taps its square but drags the object, until its own touch ends', async (t) => {
+    const host = await hostScript(`${TABLE}
+        on mouseup -object [CreateCube 1 1 0.001 -at {0 0 -0.1} -color navy] { puts "tapped the square" }
+    `);
     const page = await join(t, host.url, 'Kit', PHONE);
     const input = await page.context().newCDPSession(page);
     const touch = (type, ...touchPoints) => input.send('Input.dispatchTouchEvent', { type, touchPoints });
     const [card, dot] = [await look(page, isMagenta), await look(page, isLime)];
+    await page.touchscreen.tap(card.x + 24, card.y);
+    await host.next(/^tapped the square/);
     await touch('touchStart', { x: card.x + 24, y: card.y });
-    await touch('touchMove', { x: card.x + 84, y: card.y + 90 });
+    await cursorIs(page, 'grabbing');
+    const [finger, palm] = [{ x: card.x + 54, y: card.y + 20, id: 0 }, { x: 40, y: 500, id: 1 }];
+    await touch('touchMove', finger);
+    await showsCardAt(page, { x: card.x + 30, y: card.y + 20 });
+    await touch('touchStart', finger, palm);
+    await touch('touchMove', finger, { ...palm, x: 80 });
+    await touch('touchEnd', { ...palm, x: 80 });
+    await touch('touchMove', { ...finger, x: card.x + 84, y: card.y + 90 });
     await showsCardAt(page, { x: card.x + 60, y: card.y + 90 });
     await touch('touchCancel');
     const [x, y] = await nextDrop(host);

@@ -51,6 +51,22 @@ test('on a phone, tanks has a stick and a few labelled buttons, which two thumbs
     assert.deepEqual(page.problems, []);
 });
 
+test('the first tap after a mouse was used is over before the touch controls move anything', async (t) => {
+    const host = await hostScript(`${COMMON} on userjoin {user} { puts "chose [Ask $user Which? -choices {one two three}]" }`);
+    const page = await join(t, host.url, 'Thumb', PHONE);
+    const isForTouch = () => page.locator('html.touch').count();
+    await button(page, 'two').waitFor();
+    await page.mouse.click(180, 150);
+    await waitFor(async () => !(await isForTouch()));
+    await page.evaluate(() =>
+        addEventListener('click', () => (document.body.dataset.clickedAs = document.documentElement.className), { capture: true }),
+    );
+    await button(page, 'two').tap();
+    await hear(host, 'chose two');
+    assert.doesNotMatch(await page.locator('body').getAttribute('data-clicked-as'), /touch/);
+    await waitFor(isForTouch);
+});
+
 test('a script that describes no key has buttons for those it names, and a description stays text', async (t) => {
     const host = await hostScript(`${COMMON}
         on enterframe { show held [lmap key {w up left r} {KeyPressed $key}] }

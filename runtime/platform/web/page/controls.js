@@ -17,6 +17,9 @@ const DOUBLE_PIXELS = 12;
 /** In CSS pixels: half a fingertip. */
 const TOUCH_SLOP = 22;
 
+/** @param {PointerEvent} a @param {PointerEvent} b */
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
 /** Fields, dialogs and the browser's shortcuts keep their keys. @param {KeyboardEvent} event */
 function isForWorld({ target, code, ctrlKey, altKey, metaKey, defaultPrevented }) {
     if (defaultPrevented || !(target instanceof Element) || byId('world').inert) return false;
@@ -75,7 +78,7 @@ function ignoreStrayPresses() {
             last?.on &&
                 last.on !== on &&
                 event.timeStamp - last.event.timeStamp < DOUBLE_MS &&
-                Math.hypot(event.clientX - last.event.clientX, event.clientY - last.event.clientY) < DOUBLE_PIXELS,
+                distance(event, last.event) < DOUBLE_PIXELS,
         );
         last = { event, on };
         ignore(event);
@@ -95,11 +98,16 @@ export function setUpPointers(engine) {
     /** @type {Map<number, PointerEvent>} */
     const pressed = new Map();
     let isPinching = false;
+    /** A finger that has moved an object keeps it, though a palm or a thumb brushes the screen. */
+    let isDragging = false;
+    /** @param {PointerEvent} event */
+    const isExtra = ({ pointerId }) => isDragging && !pressed.has(pointerId);
     const spread = () => {
         const [a, b] = pressed.values();
-        return Math.max(Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY), 1);
+        return Math.max(distance(a, b), 1);
     };
     canvas.addEventListener('pointerdown', (event) => {
+        if (isExtra(event)) return;
         focusWorld();
         canvas.setPointerCapture(event.pointerId);
         pressed.set(event.pointerId, event);
@@ -109,8 +117,11 @@ export function setUpPointers(engine) {
         engine.pointerDown(event.offsetX, event.offsetY, event.button, event.pointerType === 'touch' ? TOUCH_SLOP : 0);
     });
     canvas.addEventListener('pointermove', (event) => {
+        const press = pressed.get(event.pointerId);
+        if (!press && pressed.size) return;
+        if (press && engine.state.cursor === 'grabbing') isDragging ||= distance(press, event) > DOUBLE_PIXELS;
         if (!isPinching) return engine.pointerMove(event.offsetX, event.offsetY);
-        if (pressed.size < 2 || !pressed.has(event.pointerId)) return;
+        if (pressed.size < 2) return;
         const before = spread();
         pressed.set(event.pointerId, event);
         engine.pinch(spread() / before);
@@ -123,11 +134,12 @@ export function setUpPointers(engine) {
         if (isPinching || event.type !== 'pointerup') engine.pointerCancel();
         else engine.pointerUp(event.offsetX, event.offsetY, press.button);
         isPinching &&= pressed.size > 0;
+        isDragging = false;
     };
     canvas.addEventListener('pointerup', lift);
     canvas.addEventListener('pointercancel', lift);
     canvas.addEventListener('lostpointercapture', lift);
-    canvas.addEventListener('pointerleave', () => engine.pointerCancel());
+    canvas.addEventListener('pointerleave', (event) => isExtra(event) || engine.pointerCancel());
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     // The mouse event that follows a tap would take the focus back from a question that the tap brought up.
     canvas.addEventListener('mousedown', (event) => event.preventDefault());

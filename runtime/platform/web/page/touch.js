@@ -39,8 +39,14 @@ const MAIN_KEYS = [
 export function fitToDevice() {
     const { classList, style } = document.documentElement;
     classList.toggle('touch', matchMedia('(pointer: coarse)').matches);
-    // On release, so that nothing moves from under a press.
-    addEventListener('pointerup', ({ pointerType }) => setTimeout(() => classList.toggle('touch', pointerType !== 'mouse')));
+    let isTouch = classList.contains('touch');
+    const follow = () => setTimeout(() => classList.toggle('touch', isTouch));
+    // On release, so that nothing moves from under a press. A tap finds its button again for the click, so that waits too.
+    addEventListener('pointerup', ({ pointerType, target }) => {
+        isTouch = pointerType !== 'mouse';
+        if (!isTouch || !(target instanceof Element && target.closest('button'))) follow();
+    });
+    addEventListener('click', follow, { capture: true });
     for (const change of ['focusin', 'focusout']) addEventListener(change, () => classList.toggle('typing', isTyping()));
     const seen = window.visualViewport;
     if (!seen) return;
