@@ -47,10 +47,18 @@ tr_hit tr_pointer_pick_to_build(const tr_pointer *pointer, const tr_hud *hud, co
     return is_over_picture(pointer, hud) ? pick_in_world(pointer, hud, visitor, view, NULL) : (tr_hit){TR_WORLD};
 }
 
-static void tell(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point, int button)
+static void tell_of_hover(tr_visitor *visitor, const char *event, tr_node drawable, tr_vec3 point)
 {
     if (drawable && tr_node_exists(tr_visitor_world(visitor), drawable))
-        tr_visitor_mouse(visitor, event, drawable, point, button);
+        tr_visitor_mouse(visitor, event, drawable, point, 0);
+}
+
+/* What was pressed may have been shot away by the time of the release, which a trigger's handler must still hear. */
+static void tell_of_button(const tr_pointer *pointer, tr_visitor *visitor, const char *event, tr_hit hit)
+{
+    bool is_on_object = hit.node && tr_node_exists(tr_visitor_world(visitor), hit.node);
+    if (is_on_object || pointer->is_trigger)
+        tr_visitor_mouse(visitor, event, is_on_object ? hit.node : TR_WORLD, hit.point, pointer->button);
 }
 
 void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)
@@ -67,7 +75,7 @@ void tr_pointer_press(tr_pointer *pointer, int button, tr_hit hit, double now)
 void tr_pointer_announce(tr_pointer *pointer, tr_visitor *visitor)
 {
     if (!pointer->is_announced)
-        tell(visitor, "down", pointer->pressed_on.node, pointer->pressed_on.point, pointer->button);
+        tell_of_button(pointer, visitor, "down", pointer->pressed_on);
     pointer->is_announced = true;
 }
 
@@ -102,9 +110,9 @@ void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
 {
     if (!pointer->is_dragging) {
         tr_pointer_announce(pointer, visitor);
-        tell(visitor, "up", hit.node, hit.point, pointer->button);
+        tell_of_button(pointer, visitor, "up", hit);
     } else if (pointer->is_announced) {
-        tell(visitor, "up", pointer->pressed_on.node, pointer->pressed_on.point, pointer->button);
+        tell_of_button(pointer, visitor, "up", pointer->pressed_on);
     }
     pointer->button = 0;
 }
@@ -112,8 +120,8 @@ void tr_pointer_release(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
 void tr_pointer_hover(tr_pointer *pointer, tr_visitor *visitor, tr_hit hit)
 {
     if (hit.node != pointer->hovered) {
-        tell(visitor, "leave", pointer->hovered, pointer->hovered_point, 0);
-        tell(visitor, "enter", hit.node, hit.point, 0);
+        tell_of_hover(visitor, "leave", pointer->hovered, pointer->hovered_point);
+        tell_of_hover(visitor, "enter", hit.node, hit.point);
     }
     pointer->hovered = hit.node;
     pointer->hovered_point = hit.point;

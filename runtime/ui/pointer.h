@@ -19,6 +19,7 @@ typedef struct {
     tr_node hovered;
     tr_vec3 hovered_point;
     bool has_grabbed; /* the press began a drag for the script */
+    bool is_trigger;  /* the script hears of the press even if it is on nothing */
     tr_cursor cursor; /* for what it hovers over */
 
     /* What the script has yet to hear of, and when it may. */

@@ -80,6 +80,7 @@ static void press(tr_console *c, int number, double slop)
     }
     tr_hit hit = is_building ? (tr_hit){TR_WORLD} : pick(c, is_left ? PRESSES : CLICKS);
     tr_pointer_press(pointer, number, hit, c->now);
+    pointer->is_trigger = tr_console_visit(c)->options.mouse_look && !is_building;
     pointer->is_handled = tr_script_hears(c->visitor, TR_HEARS_DOWN, hit.node);
     tr_view view = tr_viewpoint_view(c->viewpoint, c->visitor);
     pointer->has_grabbed = is_left && !is_building && tr_console_grab_at_pointer(c, hit, slop);
