@@ -192,13 +192,18 @@ static bool mouse_concerns(const tr_world *world, const tr_event *event, tr_node
            !(tr_node_exists(world, event->adjoining) && tr_node_contains(world, object, event->adjoining));
 }
 
+static bool asks_for(const tr_handler *handler, tr_field field)
+{
+    for (int i = 0; i < handler->field_count; i++)
+        if (handler->fields[i] == field)
+            return true;
+    return false;
+}
+
 /* With no `-object`, one that asks where but not what is about places in the world, which the screen has none of. */
 static bool wants_only_places(const tr_handler *handler)
 {
-    unsigned fields = 0;
-    for (int i = 0; i < handler->field_count; i++)
-        fields |= 1U << handler->fields[i];
-    return (fields >> TR_FIELD_POINT & 1) && !(fields >> TR_FIELD_OBJECT & 1);
+    return asks_for(handler, TR_FIELD_POINT) && !asks_for(handler, TR_FIELD_OBJECT);
 }
 
 /* `object` becomes the one that passed the filter. */
@@ -220,6 +225,8 @@ static bool wants(tr_script *script, const tr_handler *handler, const tr_event *
     const tr_world *world = script->stage->world;
     if (handler->object)
         return mouse_concerns(world, event, *object);
+    if (!event->object)
+        return !asks_for(handler, TR_FIELD_OBJECT) && !asks_for(handler, TR_FIELD_POINT);
     return tr_node_exists(world, *object) && !(wants_only_places(handler) && tr_node_is_on_screen(world, *object));
 }
 

@@ -142,12 +142,10 @@ static void on_mouse(tr_peer *peer, const tr_mouse_message *message)
     if (!event || i == TR_COUNT(events) || button > 3)
         return;
     tr_node drawable = (events[i].type == TR_MOUSE_LEAVE ? node_sent_as : node_seen_as)(peer, message->object);
-    if (!drawable)
-        return;
     bool is_press = events[i].type == TR_MOUSE_DOWN || events[i].type == TR_MOUSE_UP;
-    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, drawable, point_near(world, drawable, message->point),
-                   button ? (int)button : is_press);
-    if (events[i].type == TR_MOUSE_UP && button <= 1)
+    tr_stage_mouse(host->stage, peer->user, (int)events[i].type, drawable,
+                   drawable ? point_near(world, drawable, message->point) : TR_ZERO, button ? (int)button : is_press);
+    if (drawable && events[i].type == TR_MOUSE_UP && button <= 1)
         tr_building_click(host->building, peer->user, drawable);
 }
 

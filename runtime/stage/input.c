@@ -87,10 +87,17 @@ void tr_stage_user_key(tr_stage *stage, tr_user *user, tr_key key, bool down)
         count_click(stage, user);
 }
 
+/* With mouse look a button is a trigger, which works when aimed at the sky, or at what has just gone. */
+static bool is_trigger(const tr_user *user, int type)
+{
+    return user && user->options.mouse_look && (type == TR_MOUSE_DOWN || type == TR_MOUSE_UP);
+}
+
 void tr_stage_mouse(tr_stage *stage, tr_user *user, int type, tr_node drawable, tr_vec3 point, int button)
 {
     TR_REQUIRE(tr_is_mouse_event(type));
-    if (!tr_input_has_room(stage, user) || tr_stage_refuses_click(stage, user, type))
+    if (!(drawable || is_trigger(user, type)) || !tr_input_has_room(stage, user) ||
+        tr_stage_refuses_click(stage, user, type))
         return;
     tr_event event = {.type = type, .object = drawable, .point = point, .button = button};
     tr_stage_note_mouse(stage, user, &event);
@@ -222,11 +229,12 @@ void tr_input_deliver(tr_stage *stage)
         }
         if (user)
             take_effect(stage, user, &event);
-        if (event.type == TR_MOUSE_MOVE && !tr_node_exists(stage->world, event.object))
+        if ((event.type == TR_MOUSE_MOVE || is_trigger(user, (int)event.type)) &&
+            !tr_node_exists(stage->world, event.object))
             event.object = TR_WORLD;
         if (event.type == TR_DRAG || event.type == TR_DROP)
             tr_holds_deliver(stage, &event);
-        else if (!tr_is_mouse_event(event.type) || tr_node_exists(stage->world, event.object))
+        else if (!tr_is_mouse_event(event.type) || !event.object || tr_node_exists(stage->world, event.object))
             tr_stage_raise(stage, &event);
         free_event(&event);
     }

@@ -89,8 +89,9 @@ static void put_avatar(tr_world *world, tr_node avatar, const tr_input_event *ev
 
 static void repeat_mouse(tr_stage *stage, tr_user *user, const tr_input_event *event)
 {
-    tr_node drawable = tr_follow_route(stage->world, event->mouse.route.bytes);
-    if (drawable)
+    tr_text route = event->mouse.route;
+    tr_node drawable = route.size ? tr_follow_route(stage->world, route.bytes) : TR_WORLD;
+    if (drawable || !route.size)
         tr_stage_mouse(stage, user, event->mouse.type, drawable, event->mouse.point, event->mouse.button);
 }
 

@@ -350,11 +350,12 @@ static unsigned world_conditions(const tr_console *c)
     bool walks = visit->walks, has_chat = tr_console_has_chat(c), may_fly = walks && visit->walk.may_fly;
     /* A game that is played by keyboard, with no avatar, may fire with Enter and has its own way to move the view. */
     bool is_keyboard_game = !walks && visit->script_reads_keys;
+    bool is_view_locked = !walks && tr_world_get_settings(tr_visitor_world(c->visitor))->locks_view;
     return bit(c->is_hosted, TR_IF_HOSTED) | bit(has_chat, TR_IF_CHAT) |
            bit(has_chat && !is_keyboard_game, TR_IF_ENTER_CHATS) |
            bit(visit->presence == TR_TURNED_AWAY || (!has_chat && !visit->script_reads_keys), TR_IF_ESCAPE_LEAVES) |
            bit(has_chat || tr_describes_keys(visit), TR_IF_HELP) |
-           bit(!is_keyboard_game || visit->options.mouse_look, TR_IF_MAY_LOOK) |
+           bit(!is_view_locked && (!is_keyboard_game || visit->options.mouse_look), TR_IF_MAY_LOOK) |
            bit(walks && visit->options.view == TR_ANY_PERSON, TR_IF_MAY_CHANGE_VIEW) |
            bit(walks || visit->script_reads_mouse, TR_IF_MAY_CLICK) | bit(walks, TR_IF_WALKING) |
            bit(may_fly, TR_IF_MAY_FLY) | bit(may_fly && c->keypad.flying, TR_IF_FLYING) |

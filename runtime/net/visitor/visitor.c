@@ -235,7 +235,7 @@ void tr_visitor_mouse(tr_visitor *v, const char *event, tr_node drawable, tr_vec
 {
     uint64_t id = tr_visitor_id_near(v, drawable);
     tr_mouse_message mouse = {.event = event, .object = id, .point = {true, point}, .button = (uint64_t)button};
-    if (id)
+    if (id || !drawable)
         tr_visitor_send(v, &(tr_message){TR_MESSAGE_MOUSE, .mouse = mouse});
 }
 
