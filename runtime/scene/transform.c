@@ -24,7 +24,8 @@ static tr_record *begin_move(tr_world *world, tr_node node, tr_change_mask what)
         world->contact_hooks->before_move(world, node);
     if (world->keeps_poses && !(record->flags & TR_POSE_KEPT))
         tr_blend_keep_pose(world, node);
-    if (!(record->flags & TR_STALE))
+    /* A line with no parent stays stale, yet keeps a digest of its pose. */
+    if (!(record->flags & TR_STALE) || tr_record_has(record, TR_LINE_COMPONENT))
         tr_derived_invalidate(world, node);
     tr_journal_note(world, node, what);
     return record;
