@@ -2,7 +2,6 @@
 #include "render/damage.h"
 
 #include "asset/deform.h"
-#include "render/mesh/material.h"
 
 /* For rounding, and for the samples that antialias an edge. */
 static const double MARGIN = 2;
@@ -13,11 +12,9 @@ static tr_drawn_thing thing_for_item(const tr_damage *damage, const tr_damage_jo
     bool is_unknown = job->has_shadows || tr_geometry_deforms(item->geometry);
     const uint64_t ids[] = {item->node,    (uintptr_t)item->geometry,        (uintptr_t)item->texture, item->alpha_mode,
                             job->lighting, is_unknown ? damage->drawings : 0};
-    const double numbers[] = {material->tile[0], material->tile[1], material->point_size};
-    float colors[3][4];
-    tr_item_colors(item, colors);
-    uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), numbers, sizeof numbers);
-    digest = tr_hash_more(tr_hash_more(digest, colors, sizeof colors), item->rows, sizeof item->rows);
+    /* The whole material, so that a field that is added to it counts too. */
+    uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), material, sizeof *material);
+    digest = tr_hash_more(digest, item->rows, sizeof item->rows);
     return (tr_drawn_thing){digest, tr_box_around(tr_from_floats(item->centre), tr_from_floats(item->half)),
                             MARGIN + (item->geometry->topology == TR_POINTS ? material->point_size : 0)};
 }

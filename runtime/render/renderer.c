@@ -33,9 +33,9 @@ struct tr_renderer {
     tr_control_layer controls;
     tr_lines lines;
     tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
-    tr_target picture,
-        intermediate;   /* a world that is antialiased, stretched, shifted or kept uses through `intermediate` */
-    tr_target resolved; /* and then through this, if it is antialiased and either kept or shifted */
+    tr_target picture;
+    tr_target intermediate; /* a world that is antialiased, stretched, shifted or kept goes through this */
+    tr_target resolved;     /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     bool software, merge_small;
@@ -244,20 +244,16 @@ static size_t triangles_in(const tr_draw_list *list)
 
 static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job *job, const tr_line_pass *line_pass)
 {
-    tr_color background = tr_world_get_settings(job->world)->background;
-    const double settings[] = {background.r,
-                               background.g,
-                               background.b,
-                               job->shot->quality,
-                               job->features,
-                               renderer->merge_small,
-                               renderer->context.sharpness};
+    const double options[] = {job->shot->quality, job->features, renderer->merge_small, renderer->context.sharpness};
+    /* All of the settings, so that one that is added counts too. At worst, their padding costs a needless drawing. */
+    uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
+                                     sizeof(tr_world_settings));
     /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
     bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_segments;
-    return tr_damage_find(&renderer->damage, &(tr_damage_job){*line_pass, tr_hash_bytes(settings, sizeof settings),
-                                                              renderer->lighting_digest, job->features & TR_SHADOWS,
-                                                              &renderer->list, &renderer->lines, &renderer->in_world,
-                                                              wants_one_box, renderer->context.textures.freed});
+    return tr_damage_find(&renderer->damage,
+                          &(tr_damage_job){*line_pass, settings, renderer->lighting_digest, job->features & TR_SHADOWS,
+                                           &renderer->list, &renderer->lines, &renderer->in_world, wants_one_box,
+                                           renderer->context.textures.freed});
 }
 
 /* Clears and draws that part of the bound target, and leaves the rest as it is. */

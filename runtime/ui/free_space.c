@@ -23,18 +23,12 @@ void tr_free_space_forget(tr_free_space *space)
         space->places[i].best_at = -INFINITY;
 }
 
-/* Outward to whole pixels, so that places are whole and rounding never makes two touch. */
-static tr_area rounded_out(tr_area area)
-{
-    double x = floor(area.x), y = floor(area.y);
-    return (tr_area){x, y, ceil(area.x + area.width) - x, ceil(area.y + area.height) - y};
-}
-
 void tr_free_space_take(tr_free_space *space, tr_area area, bool is_overlay)
 {
     if (!(area.width > 0 && area.height > 0))
         return;
-    TR_PUSH(space->obstacles, (tr_obstacle){rounded_out(tr_area_grown(area, space->gap)), is_overlay});
+    /* So that places are whole, and rounding never makes two touch. */
+    TR_PUSH(space->obstacles, (tr_obstacle){tr_area_rounded_out(tr_area_grown(area, space->gap)), is_overlay});
     space->is_sorted = false;
 }
 
@@ -49,7 +43,7 @@ void tr_free_space_begin(tr_free_space *space, const tr_screen_layout *layout, c
 {
     /* Or a bar that ends at the picture's edge would reach a pixel into the bounds. */
     gap = round(gap);
-    bounds = rounded_out(tr_area_grown(tr_area_common(bounds, layout->picture), -gap));
+    bounds = tr_area_rounded_out(tr_area_grown(tr_area_common(bounds, layout->picture), -gap));
     if (!tr_same_area(bounds, space->bounds))
         tr_free_space_forget(space);
     space->bounds = bounds;

@@ -6,6 +6,7 @@
 void tr_draw_context_begin(tr_draw_context *context, double sharpness)
 {
     context->sharpness = (float)sharpness;
+    context->programs.in_use = 0; /* another renderer may share the OpenGL context */
     tr_gpu_sweep(&context->cache);
     tr_sweep_textures(&context->textures, false);
     tr_skinning_begin_drawing(&context->skinning);

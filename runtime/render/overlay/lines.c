@@ -16,9 +16,6 @@ static const uint32_t TRIANGLES[] = {0, 1, 2, 2, 1, 3};
 /* As in line.vert.glsl: an arrowhead's length is this many widths, and this share of the picture's height more. */
 static const double HEAD_WIDTHS = 3.5, HEAD_EXTRA = 0.012;
 
-/* How far an arrowhead may reach from the line, in the line's widths. */
-static const double HEAD_REACH = 3;
-
 /* A segment's four corners are all the same, and the shader tells them apart by gl_VertexID. Each end is the sum of two
  * floats, so that it keeps its precision far from the origin. */
 typedef struct {
@@ -176,6 +173,12 @@ static void free_batch(tr_line_batch *batch)
     free(batch->covered.items);
 }
 
+/* How far an arrowhead may reach from its line, as a share of the picture's height. */
+static double head_reach(double width)
+{
+    return 1.1 * (HEAD_WIDTHS * width / TR_SCREEN_HEIGHT + HEAD_EXTRA);
+}
+
 static void cull(tr_lines *lines, tr_line_batch *batch, const tr_view *view, const tr_region *frustum)
 {
     batch->is_in_view = false;
@@ -183,7 +186,7 @@ static void cull(tr_lines *lines, tr_line_batch *batch, const tr_view *view, con
         return;
     tr_vec3 centre = tr_sub(tr_box_centre(batch->bounds), view->eye), half = tr_box_half(batch->bounds);
     double picture_height = 2 * tr_view_slope(view) * (tr_length(centre) + tr_length(half));
-    double reach = HEAD_REACH * batch->widest / TR_SCREEN_HEIGHT * picture_height;
+    double reach = head_reach(batch->widest) * picture_height;
     batch->is_in_view = !frustum || tr_region_touches(frustum, centre, tr_add_scaled(half, TR_ONES, reach));
     if (!batch->is_in_view)
         return;
@@ -247,8 +250,7 @@ uint64_t tr_line_pass_digest(const tr_line_pass *pass)
 
 double tr_line_reach(const tr_line_pass *pass, double width, bool has_head)
 {
-    double share = width / TR_SCREEN_HEIGHT;
-    return (has_head ? 1.1 * (HEAD_WIDTHS * share + HEAD_EXTRA) : share / 2) * pass->width_share * pass->height + 2;
+    return (has_head ? head_reach(width) : width / TR_SCREEN_HEIGHT / 2) * pass->width_share * pass->height + 2;
 }
 
 static void find_covered(tr_line_batch *batch, const tr_line_pass *pass)

@@ -54,7 +54,7 @@ double tr_sign_align(const tr_sign *sign);
 /* Adds an item for each anchored text and picture that is in no panel. */
 void tr_place_signs(const tr_screen_job *job);
 
-/* A text that fades in and out on a backdrop. That is all that a replica knows of one. */
+/* A replica is not told which text is the caption, so there it goes by a caption's usual style. */
 bool tr_is_caption(const tr_world *world, tr_node node);
 
 /* Stacks of controls: stacks.c. */
@@ -64,6 +64,9 @@ void tr_place_stage_panel(const tr_screen_job *job);
 
 /* Places the anchored controls and panels, clear of the signs where there is room. */
 void tr_place_anchored_controls(const tr_screen_job *job, const tr_screen_item *signs, size_t count);
+
+/* The anchor of the taller of two cards that cover each other, or TR_IN_WORLD. Those with an -at do not count. */
+tr_anchor tr_anchor_to_dock(const tr_screen_layout *layout);
 
 /* One row of a stack: control_layout.c. Lengths are in pixels at a scale of 1. */
 
@@ -77,6 +80,9 @@ double tr_row_width(const tr_screen_job *job, const tr_screen_item *item);
 
 /* Lays its parts out from the top left of its area, across that area's width, and sets the area's height. */
 void tr_row_arrange(const tr_screen_job *job, tr_screen_item *item);
+
+/* Moves a slider's or a toggle's thumb to its value. Nothing else in a row follows that, unless it is being edited. */
+void tr_place_thumb(const tr_screen_job *job, tr_screen_item *item);
 
 /* Drops down the list that the viewer has open, if any. */
 void tr_place_open_list(const tr_screen_job *job);

@@ -15,23 +15,58 @@ static size_t draw_quads(tr_control_layer *layer, const tr_screen_job *job, tr_d
     return tr_overlay_draw(&layer->quads, &context->programs, 0, 0, layer->quads.runs.count);
 }
 
-static size_t repaint(tr_control_layer *layer, const tr_screen_job *job, tr_draw_context *context)
+/* Holds the quads of both paintings, but for those that they start and end with alike. */
+static tr_area damage_between(tr_painted_quads before, tr_painted_quads after)
 {
-    tr_painter painter = {job, &context->textures, &layer->quads,
-                          .digest = (uint64_t)job->width << 32 | (uint64_t)job->height};
-    tr_overlay_clear(&layer->quads);
-    tr_paint_controls(&painter);
-    layer->layout_digest = job->layout->digest;
-    if (painter.digest == layer->paint_digest)
-        return 0;
-    layer->paint_digest = painter.digest;
-    tr_texture_target_prepare(&layer->target, job->width, job->height);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT);
-    return layer->quads.runs.count ? draw_quads(layer, job, context) : 0;
+    while (before.count && after.count && before.items[before.count - 1].digest == after.items[after.count - 1].digest)
+        before.count--, after.count--;
+    size_t first = 0;
+    while (first < before.count && first < after.count && before.items[first].digest == after.items[first].digest)
+        first++;
+    tr_area damage = {0};
+    for (size_t i = first; i < before.count; i++)
+        damage = tr_area_join(damage, before.items[i].bounds);
+    for (size_t i = first; i < after.count; i++)
+        damage = tr_area_join(damage, after.items[i].bounds);
+    return damage;
 }
 
-/* `area` is in the picture's pixels, as is that of `copy_part`. */
+/* `area` is in the picture's pixels, from here on. */
+static tr_pixel_box box_of(const tr_screen_job *job, tr_area area)
+{
+    return (tr_pixel_box){(int)area.x, job->height - (int)(area.y + area.height), (int)area.width, (int)area.height};
+}
+
+static size_t repaint(tr_control_layer *layer, const tr_screen_job *job, tr_draw_context *context)
+{
+    tr_painter painter = {job, &context->textures, &layer->quads};
+    tr_overlay_clear(&layer->quads);
+    tr_paint_controls(&painter);
+    tr_area whole = {0, 0, job->width, job->height};
+    bool is_resized = layer->target.width != job->width || layer->target.height != job->height;
+    tr_area damage =
+        is_resized ? whole : tr_area_common(tr_area_rounded_out(damage_between(layer->painted, painter.quads)), whole);
+    free(layer->painted.items);
+    layer->painted = painter.quads;
+    layer->layout_digest = job->layout->digest;
+    if (damage.width <= 0)
+        return 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < layer->painted.count; i++)
+        if (tr_area_common(layer->painted.items[i].bounds, damage).width > 0)
+            layer->quads.runs.items[kept++] = layer->quads.runs.items[i];
+    layer->quads.runs.count = kept;
+    tr_texture_target_prepare(&layer->target, job->width, job->height);
+    tr_pixel_box box = box_of(job, damage);
+    glScissor(box.x, box.y, box.width, box.height);
+    glEnable(GL_SCISSOR_TEST);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    size_t draws = kept ? draw_quads(layer, job, context) : 0;
+    glDisable(GL_SCISSOR_TEST);
+    return draws;
+}
+
 static void blend_part(tr_control_layer *layer, const tr_screen_job *job, tr_area area, double opacity)
 {
     if (area.width <= 0 || area.height <= 0 || opacity <= 0)
@@ -44,9 +79,9 @@ static void blend_part(tr_control_layer *layer, const tr_screen_job *job, tr_are
                              0, 0);
 }
 
-static void copy_part(const tr_control_layer *layer, const tr_target *picture, tr_area area)
+static void copy_part(const tr_control_layer *layer, const tr_screen_job *job, const tr_target *picture, tr_area area)
 {
-    tr_pixel_box box = {(int)area.x, picture->height - (int)(area.y + area.height), (int)area.width, (int)area.height};
+    tr_pixel_box box = box_of(job, area);
     if (!tr_pixel_box_is_empty(box))
         tr_blit(layer->target.framebuffer, box, picture->framebuffer, box);
 }
@@ -65,7 +100,7 @@ static void add_card(tr_control_layer *layer, const tr_screen_job *job, const tr
         blend_part(layer, job, all, card->opacity);
         return;
     }
-    copy_part(layer, picture, solid);
+    copy_part(layer, job, picture, solid);
     double right = solid.x + solid.width, bottom = solid.y + solid.height;
     blend_part(layer, job, (tr_area){all.x, all.y, all.width, solid.y - all.y}, 1);
     blend_part(layer, job, (tr_area){all.x, solid.y, solid.x - all.x, solid.height}, 1);
@@ -77,11 +112,14 @@ size_t tr_control_layer_draw(tr_control_layer *layer, const tr_screen_job *job, 
                              const tr_target *picture)
 {
     const tr_screen_layout *layout = job->layout;
-    if (!layout->cards.count)
+    if (!layout->cards.count) {
+        /* The digest holds images' addresses, which others may take before there are cards again. */
+        layer->layout_digest = 0;
         return 0;
+    }
     size_t draws = layer->layout_digest == layout->digest ? 0 : repaint(layer, job, context);
     tr_overlay_clear(&layer->quads);
-    copy_part(layer, picture, tr_screen_pixels_of(job, layout->stage_panel));
+    copy_part(layer, job, picture, tr_screen_pixels_of(job, layout->stage_panel));
     TR_EACH (card, layout->cards)
         if (card->stack != TR_STAGE_STACK)
             add_card(layer, job, picture, card);
@@ -96,4 +134,5 @@ void tr_control_layer_free(tr_control_layer *layer)
 {
     tr_texture_target_free(&layer->target);
     tr_overlay_free(&layer->quads);
+    free(layer->painted.items);
 }

@@ -1,4 +1,4 @@
-/* A picture of the controls alone, which is painted again only when they change, and laid over each frame. */
+/* A picture of the controls alone, which is painted again only where they change, and laid over each frame. */
 #pragma once
 
 #include "render/gpu/target.h"
@@ -9,7 +9,8 @@
 typedef struct {
     tr_texture_target target;
     tr_overlay quads;
-    uint64_t layout_digest, paint_digest; /* of what it shows */
+    uint64_t layout_digest;   /* of what it shows */
+    tr_painted_quads painted; /* what it shows */
 } tr_control_layer;
 
 /* Lays the job's controls over the picture. Returns the number of draws. */

@@ -118,15 +118,17 @@ static void arrange_slider(const tr_screen_job *job, tr_screen_item *item)
     double s = item->scale, line = font_of(job, item, true).size * TR_LINE_PITCH;
     /* Room for the ends of its range, whatever it shows, so that the label stays still as it slides. */
     double value_width = tr_min(tr_max(display_width(job, item, 0), display_width(job, item, 1)), 0.6 * area->width);
-    place_label(job, item, area->width - value_width - GAP * s, false);
-    double label_end = tr_min(label_width(job, item, false), item->label.width) + GAP * s / 2;
-    double above = tr_max(item->label.height, line);
+    double beside = area->width - value_width - GAP * s, words = label_width(job, item, false);
+    /* In a narrow strip beside the value, a label would be broken within its words. */
+    bool is_over_value = words > beside && beside < area->width / 2;
+    place_label(job, item, is_over_value ? area->width : beside, false);
+    double label_end = is_over_value ? 0 : tr_min(words, beside) + GAP * s / 2;
+    double above = is_over_value ? item->label.height + line : tr_max(item->label.height, line);
     item->text = (tr_area){area->x + label_end, area->y + above - line, area->width - label_end, line};
     area->height = above + SLIDER_HEIGHT * s;
     double middle = area->y + above + SLIDER_HEIGHT * s / 2, thumb = THUMB * s;
     item->track = (tr_area){area->x + thumb / 2, middle - TRACK * s / 2, area->width - thumb, TRACK * s};
-    double share = tr_slider_share(tr_node_control(job->world, item->node), tr_shown_value_of(job, item->node));
-    item->thumb = (tr_area){area->x + share * item->track.width, middle - thumb / 2, thumb, thumb};
+    item->thumb = (tr_area){0, middle - thumb / 2, thumb, thumb};
 }
 
 static void arrange_toggle(const tr_screen_job *job, tr_screen_item *item)
@@ -137,8 +139,20 @@ static void arrange_toggle(const tr_screen_job *job, tr_screen_item *item)
     centre_label(item, 2);
     item->box = (tr_area){area->x + area->width - SWITCH_WIDTH * s, area->y + (area->height - SWITCH_HEIGHT * s) / 2,
                           SWITCH_WIDTH * s, SWITCH_HEIGHT * s};
-    bool is_on = tr_toggle_state(tr_shown_value_of(job, item->node)) == 1;
-    item->thumb = (tr_area){item->box.x + (is_on ? item->box.width - rim - knob : rim), item->box.y + rim, knob, knob};
+    item->thumb = (tr_area){0, item->box.y + rim, knob, knob};
+}
+
+void tr_place_thumb(const tr_screen_job *job, tr_screen_item *item)
+{
+    tr_kind kind = tr_node_kind(job->world, item->node);
+    if (kind == TR_SLIDER_CONTROL) {
+        double share = tr_slider_share(tr_node_control(job->world, item->node), tr_shown_value_of(job, item->node));
+        item->thumb.x = item->area.x + share * item->track.width;
+    } else if (kind == TR_TOGGLE_CONTROL) {
+        double rim = item->thumb.y - item->box.y;
+        bool is_on = tr_toggle_state(tr_shown_value_of(job, item->node)) == 1;
+        item->thumb.x = item->box.x + (is_on ? item->box.width - rim - item->thumb.width : rim);
+    }
 }
 
 static void arrange_button(const tr_screen_job *job, tr_screen_item *item)

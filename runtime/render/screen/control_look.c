@@ -118,7 +118,7 @@ static void paint_ring(const row *r, tr_area area, double corner)
     paint_framed(r->painter, tr_area_grown(area, 2 * line), corner + 2 * line, line, colors->ink, colors->surface);
 }
 
-static tr_color stirred(const row *r, tr_color color)
+static tr_color highlighted(const row *r, tr_color color)
 {
     return blend(color, r->colors.ink, 0.28 * r->emphasis);
 }
@@ -147,7 +147,8 @@ static void paint_toggle(const row *r)
     bool is_on = tr_toggle_state(r->value) == 1;
     paint_label(r, false, 0, r->colors.ink);
     paint_ring(r, r->item->box, INFINITY);
-    tr_paint_box(r->painter, r->item->box, INFINITY, stirred(r, is_on ? r->colors.accent : shade(&r->colors, FRAME)));
+    tr_paint_box(r->painter, r->item->box, INFINITY,
+                 highlighted(r, is_on ? r->colors.accent : shade(&r->colors, FRAME)));
     tr_paint_box(r->painter, r->item->thumb, INFINITY, r->colors.knob);
 }
 
@@ -165,7 +166,7 @@ static tr_color accent_under_words(const row *r)
 static void paint_button(const row *r)
 {
     paint_ring(r, r->item->box, CORNER * r->s);
-    tr_paint_box(r->painter, r->item->box, CORNER * r->s, stirred(r, accent_under_words(r)));
+    tr_paint_box(r->painter, r->item->box, CORNER * r->s, highlighted(r, accent_under_words(r)));
     paint_label(r, true, 0.5, ink_on_accent(r));
 }
 
@@ -197,11 +198,11 @@ static void paint_segments(const row *r)
     for (size_t i = 0;
          i < item->option_count && tr_choices_next(tr_node_control(job->world, item->node)->choices, &choice); i++) {
         tr_area segment = tr_area_common(job->layout->options.items[item->first_option + i], item->box);
-        bool chosen = is_chosen(r, choice), is_stirred = r->emphasis > 0 && r->viewer->option == (int)i + 1;
+        bool chosen = is_chosen(r, choice), is_highlighted = r->emphasis > 0 && r->viewer->option == (int)i + 1;
         tr_color fill = chosen ? accent_under_words(r) : shade(&r->colors, TROUGH);
-        if (chosen || is_stirred)
+        if (chosen || is_highlighted)
             tr_paint_box(r->painter, tr_area_grown(segment, -rim), CORNER * r->s - rim / 2,
-                         is_stirred ? stirred(r, fill) : fill);
+                         is_highlighted ? highlighted(r, fill) : fill);
         paint_line(r, choice, font_of(r, false, 0.5), segment, chosen ? ink_on_accent(r) : r->colors.ink);
     }
 }

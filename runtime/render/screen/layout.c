@@ -6,6 +6,8 @@
 #include "scene/components/material.h"
 #include "scene/transform.h"
 
+#include <string.h>
+
 /* The screens at which controls have a scale of 1. */
 static const tr_extent USUAL_SCREEN = {1280, 720}, USUAL_PHONE = {390, 700};
 
@@ -79,6 +81,10 @@ static void fit_stage(const tr_screen_job *job)
     double text_aspect = tr_min(settings->aspect, 1);
     if (settings->contain || picture.width < layout->size.width)
         text_aspect = tr_max(text_aspect, aspect);
+    /* A film's shape was chosen by its author, who counts on its being ten units high. */
+    bool is_film = !job->viewer->is_present && job->page_size.height <= 0;
+    if (is_film && !settings->contain && !layout->cards.count)
+        text_aspect = 0;
     layout->safe = safe;
     layout->unit = tr_max(tr_min(safe.height, safe.width / tr_max(text_aspect, 1e-9)), 1e-3) / TR_SCREEN_HEIGHT;
 
@@ -98,8 +104,13 @@ static uint64_t mix_sign(uint64_t digest, const tr_world *world, tr_node node)
     const tr_sign *sign = tr_node_sign(world, node);
     const tr_material_values *material = &tr_node_material(world, node)->values;
     tr_vec3 at = tr_node_pose(world, node)->position, scale = tr_node_pose(world, node)->scale;
-    const uint64_t ids[] = {node,         tr_node_parent(world, node), tr_node_kind(world, node),
-                            sign->serial, material->texture_bits,      material->given};
+    const uint64_t ids[] = {node,
+                            tr_node_parent(world, node),
+                            tr_node_kind(world, node),
+                            sign->serial,
+                            material->texture_bits,
+                            material->given,
+                            tr_node_sets_material_field(world, node, TR_DIFFUSE)};
     const double numbers[] = {sign->size,      sign->wrap, sign->anchor,
                               sign->alignment, at.x,       at.y,
                               scale.x,         scale.y,    tr_sign_opacity(world, node)};
@@ -113,21 +124,33 @@ static uint64_t mix_sign(uint64_t digest, const tr_world *world, tr_node node)
 
 static uint64_t mix_control(uint64_t digest, const tr_control_settings *control, tr_text label)
 {
-    const tr_text texts[] = {label, control->value, control->unit, control->role, control->choices};
+    const tr_text texts[] = {label, control->unit, control->role, control->choices};
     const double numbers[] = {control->min, control->max, control->step, control->enabled};
     for (size_t i = 0; i < TR_COUNT(texts); i++)
         digest = tr_hash_more(digest, texts[i].bytes, texts[i].size);
     return tr_hash_more(digest, numbers, sizeof numbers);
 }
 
-/* Of all that the places and the look of controls follow from. Anchored ones also make way for signs. */
-static uint64_t digest_of(const tr_screen_job *job)
+/* Without what changes only how controls look, so that hovering and sliding place nothing again. */
+static uint64_t viewer_placement_digest(const tr_screen_job *job)
+{
+    tr_screen_viewer viewer = *job->viewer;
+    viewer.hovered = viewer.pressed = viewer.focused = TR_WORLD;
+    viewer.option = 0;
+    viewer.ahead_count = 0;
+    bool is_editing = tr_node_exists(job->world, viewer.edited) && tr_node_control(job->world, viewer.edited);
+    const char *draft = is_editing ? tr_shown_value_of(job, viewer.edited) : "";
+    return tr_hash_more(tr_screen_viewer_digest(&viewer), draft, strlen(draft));
+}
+
+/* Anchored controls also make way for signs. */
+static uint64_t placement_digest(const tr_screen_job *job)
 {
     const tr_world *world = job->world;
     const tr_world_settings *settings = tr_world_get_settings(world);
     const double numbers[] = {job->width,       job->height,       job->page_size.width, job->page_size.height,
                               settings->aspect, settings->contain, (double)job->user};
-    uint64_t digest = tr_hash_more(tr_screen_viewer_digest(job->viewer), numbers, sizeof numbers);
+    uint64_t digest = tr_hash_more(viewer_placement_digest(job), numbers, sizeof numbers);
     if (!tr_world_controls(world)->count)
         return digest;
     bool minds_signs = false;
@@ -146,12 +169,16 @@ static uint64_t digest_of(const tr_screen_job *job)
     return tr_hash_more(digest, &settings->background, sizeof settings->background);
 }
 
-static void place_controls(const tr_screen_job *job)
+static void place_cards(const tr_screen_job *job, unsigned docked)
 {
     tr_screen_layout *layout = job->layout;
     tr_extent size = job->page_size.height > 0 ? job->page_size : (tr_extent){job->width, job->height};
-    *layout = (tr_screen_layout){size, job->height / size.height, .items = layout->items, .options = layout->options,
-                                 .cards = layout->cards};
+    *layout = (tr_screen_layout){size,
+                                 job->height / size.height,
+                                 .items = layout->items,
+                                 .options = layout->options,
+                                 .cards = layout->cards,
+                                 .docked = docked};
     layout->items.count = layout->options.count = layout->cards.count = 0;
     layout->scale = scale_for(job);
     tr_place_stage_panel(job);
@@ -165,6 +192,14 @@ static void place_controls(const tr_screen_job *job)
     layout->items.count = first_sign;
     tr_place_anchored_controls(job, signs, count);
     free(signs);
+}
+
+static void place_controls(const tr_screen_job *job)
+{
+    tr_screen_layout *layout = job->layout;
+    place_cards(job, 0);
+    for (tr_anchor anchor; (anchor = tr_anchor_to_dock(layout)) != TR_IN_WORLD;)
+        place_cards(job, layout->docked | 1U << anchor);
     tr_place_open_list(job);
     layout->stacked_count = layout->items.count;
 }
@@ -172,11 +207,21 @@ static void place_controls(const tr_screen_job *job)
 void tr_screen_lay_out(const tr_screen_job *job)
 {
     tr_screen_layout *layout = job->layout;
-    uint64_t digest = digest_of(job);
-    if (digest != layout->digest)
+    uint64_t digest = placement_digest(job);
+    if (digest != layout->placement_digest)
         place_controls(job);
-    layout->digest = digest;
+    layout->placement_digest = digest;
     layout->items.count = layout->stacked_count;
+    digest = tr_hash_number(digest) ^ tr_screen_viewer_digest(job->viewer);
+    TR_EACH (item, layout->items) {
+        const tr_control_settings *control = tr_node_control(job->world, item->node);
+        if (control)
+            digest = tr_hash_more(digest, control->value.bytes, control->value.size);
+    }
+    if (digest != layout->digest)
+        TR_EACH (item, layout->items)
+            tr_place_thumb(job, item);
+    layout->digest = digest;
     tr_place_signs(job);
 }
 

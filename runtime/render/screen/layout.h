@@ -33,6 +33,13 @@ static inline tr_area tr_area_grown(tr_area area, double by)
     return (tr_area){area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by};
 }
 
+/* Outward, to whole pixels. */
+static inline tr_area tr_area_rounded_out(tr_area area)
+{
+    double x = floor(area.x), y = floor(area.y);
+    return (tr_area){x, y, ceil(area.x + area.width) - x, ceil(area.y + area.height) - y};
+}
+
 /* If it overlaps the obstacle, moves it up or down until that gap is between them, and returns true. */
 bool tr_area_move_past(tr_area *area, tr_area obstacle, bool upward, double gap);
 
@@ -109,6 +116,7 @@ typedef struct {
     bool has_plate; /* an anchored one floats on a plate, unless it has only buttons */
     double scale, opacity;
     size_t first_item, item_count;
+    int anchor;      /* a tr_anchor, if it has no -at and so may be docked; else TR_IN_WORLD */
     size_t left_out; /* the controls that a film has no room for */
 } tr_screen_card;
 
@@ -118,6 +126,7 @@ typedef struct {
     double scale;        /* of controls: at 1, a row is 44 pixels high */
     tr_area picture;     /* where the world is drawn, centred */
     tr_area stage_panel; /* the rest: beside or under the picture; empty if no control is there */
+    unsigned docked;     /* a bit for each anchor whose card has no room, and whose controls are in the stage's panel */
     tr_area safe;        /* the picture within the insets: what anchors refer to */
     double unit;         /* pixels to one of the screen's units */
     double widening;     /* how many times the view's slope is widened, for `SetStage -fit contain`; 0 counts as 1 */
@@ -126,9 +135,10 @@ typedef struct {
     TR_ARRAY(tr_area) options;
     tr_screen_stack stacks[TR_STACK_COUNT];
     TR_ARRAY(tr_screen_card) cards;
-    size_t stacked_count; /* the first items are on cards; the rest are texts and pictures by themselves */
-    tr_node caption;      /* the newest that shows, whoever draws it; or TR_WORLD */
-    uint64_t digest;      /* of all that the cards follow from */
+    size_t stacked_count;      /* the first items are on cards; the rest are texts and pictures by themselves */
+    tr_node caption;           /* the newest that shows, whoever draws it; or TR_WORLD */
+    uint64_t placement_digest; /* of all that the cards' places follow from */
+    uint64_t digest;           /* of that, and of what else their look does */
 } tr_screen_layout;
 
 /* A renderer keeps one for its hurried shots, and each of its tr_panels points to it. Fill in `viewer` before a

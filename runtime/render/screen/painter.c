@@ -20,23 +20,30 @@ double tr_hairline(const tr_painter *painter, double scale)
     return tr_max(floor(scale * ratio + 0.25), 1) / ratio;
 }
 
-static void note(tr_painter *painter, const void *bytes, size_t size)
-{
-    painter->digest = tr_hash_more(painter->digest, bytes, size);
-}
+/* What fills a quad. A texture's name cannot stand for its pixels, since a freed name is used again. */
+typedef struct {
+    tr_quad_run run;
+    uint64_t texture_digest;
+} fill;
 
-static void add_quad(tr_painter *painter, tr_quad_run run, const tr_affine *frame, tr_rectangle edges, tr_color color,
+static void add_quad(tr_painter *painter, fill with, const tr_affine *frame, tr_rectangle edges, tr_color color,
                      tr_rectangle uvs, tr_extent corner)
 {
     tr_overlay *overlay = painter->overlay;
     size_t first = overlay->vertices.count;
-    tr_overlay_begin_run(overlay, run);
+    tr_overlay_begin_run(overlay, with.run);
     tr_overlay_add_rectangle(overlay, frame, edges, color, uvs, corner.width, corner.height);
-    note(painter, overlay->vertices.items + first, (overlay->vertices.count - first) * sizeof(tr_overlay_vertex));
+    const tr_overlay_vertex *vertices = overlay->vertices.items + first;
+    size_t count = overlay->vertices.count - first;
+    tr_painted_quad quad = {tr_hash_more(with.texture_digest + with.run.shading, vertices, count * sizeof *vertices)};
+    for (size_t i = 0; i < count; i++)
+        quad.bounds =
+            tr_area_join(quad.bounds, tr_area_grown((tr_area){vertices[i].position[0], vertices[i].position[1]}, 1));
+    TR_PUSH(painter->quads, quad);
 }
 
 /* `area` is in the picture's pixels, and `uvs` has the values at its edges, with `bottom` for its top. */
-static void add_clipped(tr_painter *painter, tr_quad_run run, tr_area area, tr_color color, tr_rectangle uvs,
+static void add_clipped(tr_painter *painter, fill with, tr_area area, tr_color color, tr_rectangle uvs,
                         tr_extent corner)
 {
     tr_area seen = tr_area_common(area, tr_screen_pixels_of(painter->job, painter->clip));
@@ -44,7 +51,7 @@ static void add_clipped(tr_painter *painter, tr_quad_run run, tr_area area, tr_c
         return;
     double across = (uvs.right - uvs.left) / area.width, down = (uvs.top - uvs.bottom) / area.height;
     double left = uvs.left + (seen.x - area.x) * across, top = uvs.bottom + (seen.y - area.y) * down;
-    add_quad(painter, run, &TR_IDENTITY, (tr_rectangle){seen.x, seen.y, seen.x + seen.width, seen.y + seen.height},
+    add_quad(painter, with, &TR_IDENTITY, (tr_rectangle){seen.x, seen.y, seen.x + seen.width, seen.y + seen.height},
              color, (tr_rectangle){left, top, left + seen.width * across, top + seen.height * down}, corner);
 }
 
@@ -57,14 +64,14 @@ void tr_paint_box(tr_painter *painter, tr_area area, double corner, tr_color col
     if (pixels.width <= 0 || pixels.height <= 0)
         return;
     if (corner <= 0) {
-        add_clipped(painter, (tr_quad_run){TR_PLAIN_QUADS}, pixels, color, (tr_rectangle){0}, (tr_extent){0});
+        add_clipped(painter, (fill){{TR_PLAIN_QUADS}}, pixels, color, (tr_rectangle){0}, (tr_extent){0});
         return;
     }
     /* The shader softens the pixel inside its edge, so the edge is put half a pixel further out. */
     pixels = tr_area_grown(pixels, 0.5);
     double radius = tr_min(corner * painter->job->layout->pixel_ratio + 0.5, tr_min(pixels.width, pixels.height) / 2);
     double x = pixels.width / 2 / radius, y = pixels.height / 2 / radius;
-    add_clipped(painter, (tr_quad_run){TR_ROUNDED_RECTANGLE_QUADS}, pixels, color, tr_rectangle_about_origin(x, y),
+    add_clipped(painter, (fill){{TR_ROUNDED_RECTANGLE_QUADS}}, pixels, color, tr_rectangle_about_origin(x, y),
                 (tr_extent){x - 1, y - 1});
 }
 
@@ -77,8 +84,8 @@ void tr_paint_stroke(tr_painter *painter, tr_vec3 from, tr_vec3 to, double thick
     tr_vec3 along = tr_sub(to, from);
     tr_normalize(&along);
     tr_affine frame = {along, {-along.y, along.x, 0}, TR_ZERO, tr_scale(tr_add(from, to), ratio / 2)};
-    add_quad(painter, (tr_quad_run){TR_ROUNDED_RECTANGLE_QUADS}, &frame, tr_rectangle_about_origin(reach, radius),
-             color, tr_rectangle_about_origin(reach / radius, 1), (tr_extent){reach / radius - 1, 0});
+    add_quad(painter, (fill){{TR_ROUNDED_RECTANGLE_QUADS}}, &frame, tr_rectangle_about_origin(reach, radius), color,
+             tr_rectangle_about_origin(reach / radius, 1), (tr_extent){reach / radius - 1, 0});
 }
 
 void tr_paint_text(tr_painter *painter, const tr_styled_text *styled, double em, double x, double y)
@@ -92,12 +99,11 @@ void tr_paint_text(tr_painter *painter, const tr_styled_text *styled, double em,
     tr_area corner = tr_screen_pixels_of(job, (tr_area){x, y});
     tr_area area = {corner.x + texture.left * pixels, corner.y + texture.top * pixels,
                     (texture.right - texture.left) * pixels, (texture.bottom - texture.top) * pixels};
-    add_clipped(painter, (tr_quad_run){TR_PICTURE_QUADS, texture.texture}, area, (tr_color){1, 1, 1, styled->color.a},
-                (tr_rectangle){0, 0, 1, 1}, (tr_extent){0});
     const double style[] = {styled->color.r, styled->color.g, styled->color.b, styled->align, styled->wrap};
-    note(painter, style, sizeof style);
-    note(painter, styled->text.bytes, styled->text.size);
-    note(painter, styled->font.bytes, styled->font.size);
+    uint64_t digest = tr_hash_more(tr_hash_bytes(style, sizeof style), styled->text.bytes, styled->text.size);
+    digest = tr_hash_more(digest, styled->font.bytes, styled->font.size);
+    add_clipped(painter, (fill){{TR_PICTURE_QUADS, texture.texture}, digest}, area,
+                (tr_color){1, 1, 1, styled->color.a}, (tr_rectangle){0, 0, 1, 1}, (tr_extent){0});
 }
 
 void tr_paint_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color)
@@ -116,7 +122,8 @@ void tr_paint_picture(tr_painter *painter, tr_image *image, tr_area area, tr_col
 {
     tr_quad_run run = {image ? TR_PICTURE_QUADS : TR_PLAIN_QUADS,
                        image ? tr_picture_texture(painter->textures, image) : 0};
-    add_clipped(painter, run, tr_screen_pixels_of(painter->job, area), color, (tr_rectangle){0, 0, 1, 1},
-                (tr_extent){0});
-    painter->digest ^= tr_hash_number((uintptr_t)image);
+    /* A new image may be at a freed one's address. */
+    uint64_t digest = tr_hash_number((uintptr_t)image) ^ painter->textures->freed;
+    add_clipped(painter, (fill){run, digest}, tr_screen_pixels_of(painter->job, area), color,
+                (tr_rectangle){0, 0, 1, 1}, (tr_extent){0});
 }

@@ -7,11 +7,18 @@
 #include "render/screen/arranging.h"
 
 typedef struct {
+    uint64_t digest; /* of all that its pixels follow from */
+    tr_area bounds;  /* in the picture's pixels */
+} tr_painted_quad;
+
+typedef TR_ARRAY(tr_painted_quad) tr_painted_quads;
+
+typedef struct {
     const tr_screen_job *job;
     tr_texture_cache *textures;
     tr_overlay *overlay; /* in the picture's pixels, right and down from its top left */
     tr_area clip;
-    uint64_t digest; /* of all that has been painted */
+    tr_painted_quads quads; /* one for each of the overlay's runs; the caller frees them */
 } tr_painter;
 
 /* In the picture's pixels, with whole edges. */

@@ -1,6 +1,7 @@
 /* Places the texts and pictures that are anchored to the screen, and keeps texts legible where it is cramped. */
 #include "render/screen/arranging.h"
 
+#include "scene/components/caption.h"
 #include "scene/components/control.h"
 #include "scene/components/lifetime.h"
 #include "scene/transform.h"
@@ -10,6 +11,9 @@ static const double LEAST_TEXT = 13, LEAST_CAPTION = 16;
 
 /* On a cramped screen, a text shrinks rather than wrap at fewer ems than this. */
 static const double SHORTEST_LINE = 12;
+
+/* The least room beside a card that a caption is wrapped to, in pixels at a scale of 1. */
+static const double NARROWEST_CAPTION = 120;
 
 /* Between things that are moved apart, in the screen's units. */
 static const double CLEARANCE = 0.15;
@@ -28,7 +32,8 @@ double tr_sign_align(const tr_sign *sign)
 bool tr_is_caption(const tr_world *world, tr_node node)
 {
     const tr_sign *sign = tr_node_sign(world, node);
-    return sign->fade_time > 0 && sign->backdrop.a > 0 && isfinite(tr_node_end_time(world, node));
+    return node == tr_world_caption(world) ||
+           (sign->fade_time > 0 && sign->backdrop.a > 0 && !sign->outline && isfinite(tr_node_end_time(world, node)));
 }
 
 static double at_least(const tr_screen_layout *layout, double size, double least)
@@ -43,7 +48,7 @@ double tr_screen_text_size(const tr_screen_layout *layout, double size)
 }
 
 /* Sets the item's unit and wrap, and returns its size in ems, without its backdrop. */
-static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item)
+static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item, double width)
 {
     const tr_screen_layout *layout = job->layout;
     const tr_sign *sign = tr_node_sign(job->world, item->node);
@@ -52,7 +57,7 @@ static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item)
     bool is_caption = tr_is_caption(job->world, item->node);
     double least = is_caption ? LEAST_CAPTION : LEAST_TEXT;
     double em = at_least(layout, sign->size, least), padding = 2 * tr_sign_padding(sign).width;
-    double room = layout->safe.width - 2 * TR_SCREEN_MARGIN * layout->unit;
+    double room = width - 2 * TR_SCREEN_MARGIN * layout->unit;
     if (tr_screen_is_cramped(layout))
         em = tr_min(em, tr_max(room / (tr_min(ems.width, SHORTEST_LINE) + padding), least * layout->scale));
     /* A page's pixels have a known size, so a caption stays legible in however small a frame. */
@@ -69,23 +74,24 @@ static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item)
     return ems;
 }
 
-static void add_sign(const tr_screen_job *job, tr_node node)
+/* A text wraps to `width`. False if there is nothing to show. */
+static bool place_sign(const tr_screen_job *job, tr_node node, double width, tr_screen_item *item)
 {
-    tr_screen_layout *layout = job->layout;
+    const tr_screen_layout *layout = job->layout;
     const tr_sign *sign = tr_node_sign(job->world, node);
-    tr_screen_item item = {node, .stack = -1, .unit = layout->unit};
+    *item = (tr_screen_item){node, .stack = -1, .unit = layout->unit};
     tr_extent size = tr_sign_extent(job->world, node);
     if (tr_node_kind(job->world, node) == TR_TEXT_SIGN) {
-        tr_extent ems = measure_text(job, &item), padding = tr_sign_padding(sign);
+        tr_extent ems = measure_text(job, item, width), padding = tr_sign_padding(sign);
         if (ems.width <= 0)
-            return;
+            return false;
         size =
             (tr_extent){(ems.width + 2 * padding.width) * sign->size, (ems.height + 2 * padding.height) * sign->size};
     }
     const tr_pose *pose = tr_node_pose(job->world, node);
-    size = (tr_extent){size.width * item.unit * fabs(pose->scale.x), size.height * item.unit * fabs(pose->scale.y)};
-    item.area = tr_screen_anchored(layout, sign->anchor, size, TR_SCREEN_MARGIN * layout->unit, pose->position);
-    TR_PUSH(layout->items, item);
+    size = (tr_extent){size.width * item->unit * fabs(pose->scale.x), size.height * item->unit * fabs(pose->scale.y)};
+    item->area = tr_screen_anchored(layout, sign->anchor, size, TR_SCREEN_MARGIN * layout->unit, pose->position);
+    return true;
 }
 
 static bool is_lasting_text(const tr_world *world, tr_node node)
@@ -120,9 +126,9 @@ static void part_anchors(const tr_screen_job *job, tr_screen_item *signs, size_t
             signs[i].area.y += shifts[tr_node_sign(job->world, signs[i].node)->anchor];
 }
 
-/* Moves a caption inward from the top or the bottom until it covers no control, and no text of that edge. It stays
- * where it is if there is no such place. */
-static void clear_caption(const tr_screen_job *job, tr_screen_item *caption, const tr_screen_item *signs, size_t count)
+/* Moves a caption inward from the top or the bottom until it covers no control, and no text of that edge. If there is
+ * no such place, it stays where it is and the result is false. */
+static bool move_caption(const tr_screen_job *job, tr_screen_item *caption, const tr_screen_item *signs, size_t count)
 {
     enum { MOST_PASSES = 8 };
     const tr_screen_layout *layout = job->layout;
@@ -139,8 +145,34 @@ static void clear_caption(const tr_screen_job *job, tr_screen_item *caption, con
                 tr_anchor_direction(tr_node_sign(job->world, signs[i].node)->anchor).y == edge)
                 has_moved |= tr_area_move_past(&area, signs[i].area, edge < 0, gap);
     }
-    if (area.y >= layout->safe.y && area.y + area.height <= layout->safe.y + layout->safe.height)
+    bool fits = area.y >= layout->safe.y && area.y + area.height <= layout->safe.y + layout->safe.height;
+    if (fits)
         caption->area = area;
+    return fits;
+}
+
+/* Where a caption cannot get past the cards, it wraps to the room between the tall ones. */
+static void clear_caption(const tr_screen_job *job, tr_screen_item *caption, const tr_screen_item *signs, size_t count)
+{
+    if (move_caption(job, caption, signs, count))
+        return;
+    const tr_area *safe = &job->layout->safe;
+    double left = safe->x, right = safe->x + safe->width, middle = (left + right) / 2;
+    TR_EACH (card, job->layout->cards) {
+        if (card->stack == TR_STAGE_STACK || card->area.height < safe->height / 3)
+            continue;
+        if (card->area.x + card->area.width / 2 < middle)
+            left = tr_max(left, card->area.x + card->area.width);
+        else
+            right = tr_min(right, card->area.x);
+    }
+    tr_screen_item narrower;
+    if (right - left < NARROWEST_CAPTION * job->layout->scale ||
+        !place_sign(job, caption->node, right - left, &narrower))
+        return;
+    narrower.area.x = (left + right - narrower.area.width) / 2;
+    if (move_caption(job, &narrower, signs, count))
+        *caption = narrower;
 }
 
 void tr_place_signs(const tr_screen_job *job)
@@ -157,8 +189,9 @@ void tr_place_signs(const tr_screen_job *job)
         bool is_caption = tr_is_caption(world, *node);
         if (is_caption && (!layout->caption || sign->serial > tr_node_sign(world, layout->caption)->serial))
             layout->caption = *node;
-        if (!is_caption || !job->viewer->has_own_caption)
-            add_sign(job, *node);
+        tr_screen_item item;
+        if ((!is_caption || !job->viewer->has_own_caption) && place_sign(job, *node, layout->safe.width, &item))
+            TR_PUSH(layout->items, item);
     }
     size_t count = layout->items.count - first;
     if (!count)

@@ -11,6 +11,8 @@ enum { NARROWEST_COLUMN = 128, LEAST_SIDE_COLUMN = 176, MOST_COLUMNS = 8 };
 /* The stage's panel takes at most this share of the room. */
 static const double PANEL_SHARE = 0.5;
 
+static const double UPRIGHT_CARD_SHARE = 0.75;
+
 /* Nobody can scroll a film, so its controls may shrink this much to fit, though not below the least scale. */
 static const double FILM_SHRINK = 0.7, LEAST_SCALE = 0.65;
 
@@ -159,19 +161,27 @@ static int columns_in(const flow *f, double room, double width)
     return (int)tr_clamp(floor((room + gap) / (width + gap)), 1, MOST_COLUMNS);
 }
 
+static void flow_in_columns(const tr_screen_job *job, flow *f, double width, int columns)
+{
+    double gap = COLUMN_GAP * f->scale;
+    columns = (int)tr_min(columns, (double)f->rows.count);
+    measure_rows(job, f, (width + gap) / columns - gap);
+    balance(job, f, columns);
+}
+
 /* In columns that fill the room's width; in more and narrower ones if only those make it fit. */
 static void flow_across(const tr_screen_job *job, flow *f, tr_extent room)
 {
-    double gap = COLUMN_GAP * f->scale, narrowest = NARROWEST_COLUMN * f->scale;
+    double narrowest = NARROWEST_COLUMN * f->scale;
     int usual = columns_in(f, room.width, tr_max(natural_width(job, f), narrowest));
-    int tries[] = {usual, columns_in(f, room.width, narrowest), usual};
-    for (size_t i = 0; i < (job->viewer->is_present ? 3U : 2U); i++) {
-        int columns = (int)tr_min(tries[i], (double)f->rows.count);
-        measure_rows(job, f, (room.width + gap) / columns - gap);
-        balance(job, f, columns);
+    int most = columns_in(f, room.width, narrowest);
+    for (int columns = usual; columns <= most; columns++) {
+        flow_in_columns(job, f, room.width, columns);
         if (f->height <= room.height)
             return;
     }
+    if (job->viewer->is_present && most > usual)
+        flow_in_columns(job, f, room.width, usual);
 }
 
 static double least_film_scale(const tr_screen_job *job)
@@ -278,26 +288,6 @@ static tr_area flow_stage_panel(const tr_screen_job *job, flow *f, bool is_uprig
     return (tr_area){left, safe.y, safe.x + safe.width - left, safe.height};
 }
 
-void tr_place_stage_panel(const tr_screen_job *job)
-{
-    tr_screen_layout *layout = job->layout;
-    tr_extent size = layout->size;
-    layout->picture = (tr_area){0, 0, size.width, size.height};
-    tr_nodes roots = {0};
-    tr_panel_parts(job->world, TR_WORLD, &roots);
-    flow f = {gather_rows(job, roots.items, roots.count), layout->scale};
-    bool is_upright = size.width < size.height;
-    tr_area area = f.rows.count ? flow_stage_panel(job, &f, is_upright) : (tr_area){0};
-    if (f.height > 0 && (is_upright ? area.y : area.x) >= 1) {
-        *(is_upright ? &layout->picture.height : &layout->picture.width) = is_upright ? area.y : area.x;
-        layout->stage_panel = is_upright ? (tr_area){0, area.y, size.width, size.height - area.y}
-                                         : (tr_area){area.x, 0, size.width - area.x, size.height};
-        add_card(job, &f, (tr_screen_card){area, TR_STAGE_STACK, .opacity = 1}, padding_of(&f));
-    }
-    free(roots.items);
-    free(f.rows.items);
-}
-
 /* An outermost control or panel that has an anchor. */
 typedef struct {
     tr_node node;
@@ -305,6 +295,8 @@ typedef struct {
     tr_vec3 at;
     uint64_t serial;
 } anchored;
+
+typedef TR_ARRAY(anchored) anchored_list;
 
 /* In reading order; 0 for two that share a card. */
 static int compare_places(const anchored *a, const anchored *b)
@@ -321,6 +313,53 @@ static int compare_anchored(const void *first, const void *second)
     const anchored *a = first, *b = second;
     int order = compare_places(a, b);
     return order ? order : (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+static bool is_shifted(const anchored *place)
+{
+    return place->at.x != 0 || place->at.y != 0;
+}
+
+/* Those that are docked, or the others, in reading order. The caller frees them. */
+static anchored_list find_anchored(const tr_screen_job *job, bool docked)
+{
+    const tr_world *world = job->world;
+    anchored_list all = {0};
+    TR_EACH (node, *tr_world_controls(world)) {
+        const tr_sign *sign = tr_node_sign(world, *node);
+        if (sign->anchor == TR_IN_WORLD || tr_node_is_in_panel(world, *node))
+            continue;
+        anchored place = {*node, sign->anchor, tr_node_pose(world, *node)->position, sign->serial};
+        if (docked == (!is_shifted(&place) && job->layout->docked >> place.anchor & 1))
+            TR_PUSH(all, place);
+    }
+    if (all.items)
+        qsort(all.items, all.count, sizeof *all.items, compare_anchored);
+    return all;
+}
+
+void tr_place_stage_panel(const tr_screen_job *job)
+{
+    tr_screen_layout *layout = job->layout;
+    tr_extent size = layout->size;
+    layout->picture = (tr_area){0, 0, size.width, size.height};
+    tr_nodes roots = {0};
+    tr_panel_parts(job->world, TR_WORLD, &roots);
+    anchored_list docked = find_anchored(job, true);
+    TR_EACH (each, docked)
+        TR_PUSH(roots, each->node);
+    free(docked.items);
+    flow f = {gather_rows(job, roots.items, roots.count), layout->scale};
+    bool is_upright = size.width < size.height;
+    tr_area area = f.rows.count ? flow_stage_panel(job, &f, is_upright) : (tr_area){0};
+    if (f.height > 0 && (is_upright ? area.y : area.x) >= 1) {
+        *(is_upright ? &layout->picture.height : &layout->picture.width) = is_upright ? area.y : area.x;
+        layout->stage_panel = is_upright ? (tr_area){0, area.y, size.width, size.height - area.y}
+                                         : (tr_area){area.x, 0, size.width - area.x, size.height};
+        add_card(job, &f, (tr_screen_card){area, TR_STAGE_STACK, .opacity = 1}, padding_of(&f));
+    }
+    free(roots.items);
+    free(f.rows.items);
 }
 
 /* Whether a card at that anchor makes way for the sign: a small one along the same edge, or a text right there. */
@@ -379,10 +418,13 @@ static void place_card(const tr_screen_job *job, flow *f, const anchored *place,
         has_plate |= tr_node_kind(job->world, r->node) != TR_BUTTON_CONTROL;
     double margin = tr_max(TR_SCREEN_MARGIN * layout->unit, CARD_GAP * layout->scale);
     tr_area room = tr_area_grown(layout->safe, -margin);
-    tr_extent padding, inside;
+    /* On an upright screen nothing fits beside a card, so one that can scroll leaves room for a caption. */
+    bool leaves_room =
+        job->viewer->is_present && layout->size.width < layout->size.height && place->anchor != TR_CENTER;
+    tr_extent most = {room.width, room.height * (leaves_room ? UPRIGHT_CARD_SHARE : 1)}, padding, inside;
     do {
         padding = has_plate ? padding_of(f) : (tr_extent){0};
-        inside = less_padding((tr_extent){room.width, room.height}, padding);
+        inside = less_padding(most, padding);
         flow_down(job, f, inside, 0, INFINITY);
     } while (shrinks(job, f, inside.height));
     if (f->height <= 0)
@@ -396,24 +438,18 @@ static void place_card(const tr_screen_job *job, flow *f, const anchored *place,
         area.x = tr_max(tr_min(area.x, room.x + room.width - area.width), room.x);
         area.y = tr_max(tr_min(area.y, room.y + room.height - area.height), room.y);
     }
-    if (place->at.x == 0 && place->at.y == 0)
+    if (!is_shifted(place))
         area = clear_card(job, area, place->anchor, room, signs, count);
     area.x = round(area.x), area.y = round(area.y);
     int stack = f->height + 2 * padding.height > area.height + 0.5 ? free_stack(layout, place->anchor) : -1;
-    add_card(job, f, (tr_screen_card){area, stack, has_plate}, padding);
+    add_card(job, f,
+             (tr_screen_card){area, stack, has_plate, .anchor = is_shifted(place) ? TR_IN_WORLD : (int)place->anchor},
+             padding);
 }
 
 void tr_place_anchored_controls(const tr_screen_job *job, const tr_screen_item *signs, size_t count)
 {
-    const tr_world *world = job->world;
-    TR_ARRAY(anchored) all = {0};
-    TR_EACH (node, *tr_world_controls(world)) {
-        const tr_sign *sign = tr_node_sign(world, *node);
-        if (sign->anchor != TR_IN_WORLD && !tr_node_is_in_panel(world, *node))
-            TR_PUSH(all, (anchored){*node, sign->anchor, tr_node_pose(world, *node)->position, sign->serial});
-    }
-    if (all.items)
-        qsort(all.items, all.count, sizeof *all.items, compare_anchored);
+    anchored_list all = find_anchored(job, false);
     tr_nodes roots = {0};
     for (size_t i = 0; i < all.count; i++) {
         TR_PUSH(roots, all.items[i].node);
@@ -426,4 +462,16 @@ void tr_place_anchored_controls(const tr_screen_job *job, const tr_screen_item *
     }
     free(roots.items);
     free(all.items);
+}
+
+tr_anchor tr_anchor_to_dock(const tr_screen_layout *layout)
+{
+    const tr_screen_card *at[TR_BOTTOM_RIGHT + 1] = {0};
+    TR_EACH (card, layout->cards)
+        at[card->anchor] = card;
+    for (int a = TR_TOP_LEFT; a <= TR_BOTTOM_RIGHT; a++)
+        for (int b = TR_TOP_LEFT; at[a] && b < a; b++)
+            if (at[b] && tr_area_common(at[a]->area, at[b]->area).width > 0)
+                return at[b]->area.height > at[a]->area.height ? b : a;
+    return TR_IN_WORLD;
 }

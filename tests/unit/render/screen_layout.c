@@ -175,6 +175,69 @@ static void a_caption_is_legible_and_covers_no_control(void **state)
     assert_null(tr_screen_find(layout, layout->caption));
 }
 
+static void cards_with_no_room_are_docked_in_the_stage_panel(void **state)
+{
+    studio *s = *state;
+    give(s, "foreach anchor {topleft top topright left center right bottomleft bottom bottomright} {\n"
+            "    CreateSlider $anchor 0 1 -anchor $anchor\n"
+            "}");
+    for (size_t i = 0; i < TR_COUNT(SCREENS); i++) {
+        const tr_screen_layout *layout = show(s, SCREENS[i], NULL);
+        assert_int_equal(layout->items.count, 9);
+        TR_EACH (item, layout->items)
+            for (const tr_screen_item *other = layout->items.items; other < item; other++)
+                assert_false(overlap(item->visible, other->visible));
+    }
+    assert_int_equal(show(s, (tr_extent){1280, 720}, NULL)->cards.count, 9);
+    assert_int_equal(show(s, (tr_extent){1280, 720}, NULL)->picture.width, 1280);
+}
+
+static void a_tall_card_does_not_hide_the_caption(void **state)
+{
+    studio *s = *state;
+    give(s,
+         "CreatePanel -name card -anchor topleft; foreach v {a b c d e f g h i} { CreateSlider $v 0 1 -parent card }\n"
+         "Caption {A longer string swings more slowly, whatever the mass of the bob.} -over 99 -wait 0");
+    const tr_extent screens[] = {{320, 568}, {390, 700}, {568, 320}, {1280, 720}};
+    for (size_t i = 0; i < TR_COUNT(screens); i++) {
+        const tr_screen_layout *layout = show(s, screens[i], NULL);
+        tr_area caption = tr_screen_find(layout, layout->caption)->area;
+        assert_true(is_within(caption, layout->picture));
+        assert_false(overlap(caption, layout->cards.items[0].area));
+    }
+}
+
+static void a_caption_is_told_from_a_text_that_looks_like_one(void **state)
+{
+    studio *s = *state;
+    give(s, "CreateText +10 -anchor top -backdrop black -fadetime 0.3 -lifetime 99");
+    assert_int_equal(show(s, SCREENS[0], NULL)->caption, TR_WORLD);
+    give(s, "Caption Plain -name plain -backdrop {0 0 0 0} -outline 1 -over 99 -wait 0");
+    assert_int_equal(show(s, SCREENS[0], NULL)->caption, find(s, "plain"));
+}
+
+static void a_film_of_any_shape_is_ten_units_high(void **state)
+{
+    studio *s = *state;
+    enum { ACROSS = 40, DOWN = 100 };
+    static uint8_t pixels[DOWN][ACROSS][4];
+    give(s, "CreateImage boards.png -anchor center -size 10 -texture {} -color red");
+    shoot(s, s->renderer, (tr_shot){.width = ACROSS, DOWN}, &pixels[0][0][0]);
+    assert_memory_equal(pixels[0][ACROSS / 2], ((uint8_t[]){255, 0, 0}), 3);
+    assert_memory_equal(pixels[DOWN - 1][ACROSS / 2], ((uint8_t[]){255, 0, 0}), 3);
+}
+
+static void a_long_value_goes_under_its_label(void **state)
+{
+    studio *s = *state;
+    give(s, "CreateSlider a 0 100 -name slider -label {Initial velocity} -unit {metres a second}");
+    show(s, (tr_extent){568, 320}, NULL);
+    const tr_screen_item *slider = item_of(s, "slider");
+    assert_true(slider->label.height < 2 * 15);
+    assert_true(slider->text.width == slider->area.width);
+    assert_false(overlap(slider->label, slider->text));
+}
+
 static void texts_and_controls_keep_within_the_insets(void **state)
 {
     studio *s = *state;
@@ -268,6 +331,11 @@ int main(void)
         studio_test(a_panel_stacks_its_parts_in_order),
         studio_test(a_contained_stage_is_all_in_view_and_no_smaller_than_need_be),
         studio_test(a_caption_is_legible_and_covers_no_control),
+        studio_test(cards_with_no_room_are_docked_in_the_stage_panel),
+        studio_test(a_tall_card_does_not_hide_the_caption),
+        studio_test(a_caption_is_told_from_a_text_that_looks_like_one),
+        studio_test(a_film_of_any_shape_is_ten_units_high),
+        studio_test(a_long_value_goes_under_its_label),
         studio_test(texts_and_controls_keep_within_the_insets),
         studio_test(every_state_of_every_control_looks_different),
         studio_test(a_control_for_another_role_looks_disabled),
