@@ -31,7 +31,7 @@ static bool set_stage(tr_call *call)
     const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
     const tr_argument *orbit = &call->arg[4], *fit = &call->arg[5];
     tr_stage_frame *window = &call->stage->window;
-    double width, height;
+    double width = 1, height = 1;
     if (size->word && !size_of(call, size, &width, &height))
         return false;
     if (size->word && !window->size_is_fixed) {
