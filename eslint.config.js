@@ -27,6 +27,8 @@ export default [
       ],
     },
   },
+  { files: ["runtime/platform/studio/offline/**"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["packaging/**"], languageOptions: { globals: globals.node } },
   // Tests run in Node, and hand functions to the page.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
