@@ -1,0 +1,205 @@
+// The form of a live page: reading the piece that it carries, and writing one as a single file.
+// app/live/live_page.c writes the same form, as a single file or as a folder.
+//
+// A page is the template, live.html, with its empty <title> filled in and these in place of PLACEHOLDER:
+//
+//     <script type="application/json" id="manifest">the Manifest</script>
+//     <script type="application/gzip" id="NAME">a blob, gzipped, in base64</script>      for each, in a single file
+//     <script>the player's script</script>                                              or, in a folder, <script src>
+//
+// In a folder, each blob is a plain file of that name beside index.html.
+
+export const FORMAT = 1;
+export const PLACEHOLDER = '<!-- piece -->';
+/** In the module's file system: the script's folder, which is also the working folder. */
+export const MOVIE_FOLDER = '/movie';
+/** In the module's file system: lib/. The bundled samples are in its assets/. */
+export const LIBRARY_FOLDER = '/troupe/lib';
+
+/**
+ * A location is a URL, an absolute path, or a path from MOVIE_FOLDER, which may start with "../".
+ * @typedef {object} Manifest
+ * @property {number} format FORMAT
+ * @property {string} id names the piece's storage
+ * @property {string} title
+ * @property {string} script the location of the one to run
+ * @property {string[]} arguments
+ * @property {string} seed in decimal, since it has 64 bits
+ * @property {string} module the blob that is the player's WebAssembly
+ * @property {Record<string, string>} files the blob of each location that the script may read as it is
+ * @property {Record<string, string>} assets the blob of each location's cooked model, picture or sound
+ * @property {Record<string, string>} terrains the same for LoadTerrain, which cooks a grey picture differently
+ * @property {Record<string, number>} sizes of each blob, in bytes
+ */
+
+/**
+ * All that a page carries. The maps' keys are as resolveLocation gives them.
+ * @typedef {object} Piece
+ * @property {string} id
+ * @property {string} title
+ * @property {string} script
+ * @property {string[]} arguments
+ * @property {string} seed
+ * @property {Uint8Array<ArrayBuffer>} module
+ * @property {Map<string, Uint8Array<ArrayBuffer>>} files readPiece adds an empty one for each local asset and terrain
+ *     that has none, since a script and its commands ask whether a file exists before they load it
+ * @property {Map<string, Uint8Array<ArrayBuffer>>} assets
+ * @property {Map<string, Uint8Array<ArrayBuffer>>} terrains
+ */
+
+/** @param {string} location */
+const isUrl = (location) => /^https?:\/\//i.test(location);
+
+/**
+ * A URL as it is, and any other location as an absolute path with no "." or ".." in it.
+ * @param {string} location
+ */
+export function resolveLocation(location) {
+    if (isUrl(location)) return location;
+    const parts = [];
+    for (const part of (location.startsWith('/') ? location : `${MOVIE_FOLDER}/${location}`).split('/')) {
+        if (part === '..') parts.pop();
+        else if (part && part !== '.') parts.push(part);
+    }
+    return `/${parts.join('/')}`;
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {CompressionStream | DecompressionStream} transform
+ */
+function pipe(bytes, transform) {
+    return new Blob([bytes]).stream().pipeThrough(transform);
+}
+
+/** @param {string} text */
+function fromBase64(text) {
+    const binary = atob(text);
+    const bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+    return bytes;
+}
+
+/** @param {Uint8Array} bytes */
+function toBase64(bytes) {
+    const MOST_ARGUMENTS = 8192;
+    let binary = '';
+    for (let i = 0; i < bytes.length; i += MOST_ARGUMENTS) {
+        binary += String.fromCharCode(...bytes.subarray(i, i + MOST_ARGUMENTS));
+    }
+    return btoa(binary);
+}
+
+/** @param {string} name */
+async function openBlob(name) {
+    const element = document.getElementById(name);
+    if (element) {
+        element.remove();
+        return pipe(fromBase64(element.textContent ?? ''), new DecompressionStream('gzip'));
+    }
+    if (location.protocol === 'file:') {
+        throw new Error(
+            'Browsers play this folder only from a web server. To open a piece from disk, export it as one .html file.',
+        );
+    }
+    const response = await fetch(name).catch(() => null);
+    if (!response?.ok || !response.body) {
+        throw new Error(`The file ${name} could not be downloaded${response ? ` (error ${response.status})` : ''}.`);
+    }
+    return response.body;
+}
+
+/**
+ * @param {string} name
+ * @param {number} size
+ * @param {(count: number) => void} onBytes
+ */
+async function readBlob(name, size, onBytes) {
+    const reader = (await openBlob(name)).getReader();
+    const bytes = new Uint8Array(size);
+    let count = 0;
+    for (let chunk; count <= size && (chunk = (await reader.read()).value); count += chunk.length) {
+        if (count + chunk.length > size) continue;
+        bytes.set(chunk, count);
+        onBytes(chunk.length);
+    }
+    if (count !== size) throw new Error(`The file ${name} is damaged: it should have ${size} bytes.`);
+    return bytes;
+}
+
+/**
+ * Reads the piece of this page, once. It fails with a message for the user.
+ * @param {(received: number, expected: number) => void} [onProgress] in bytes
+ * @returns {Promise<Piece>}
+ */
+export async function readPiece(onProgress) {
+    /** @type {Manifest | null} */
+    const manifest = JSON.parse(document.getElementById('manifest')?.textContent ?? 'null');
+    if (manifest?.format !== FORMAT) throw new Error('This page holds no piece that its player can read.');
+    const sizes = Object.entries(manifest.sizes);
+    const expected = sizes.reduce((sum, [, size]) => sum + size, 0);
+    let received = 0;
+    /** @param {number} count */
+    const onBytes = (count) => onProgress?.((received += count), expected);
+    /** @type {Record<string, Uint8Array<ArrayBuffer>>} */
+    const blobs = {};
+    // A few at a time, since browsers fail requests when thousands are waiting.
+    const queue = sizes.values();
+    const work = async () => {
+        for (const [name, size] of queue) blobs[name] = await readBlob(name, size, onBytes);
+    };
+    await Promise.all(Array.from({ length: 8 }, work));
+
+    const [files, assets, terrains] = [manifest.files, manifest.assets, manifest.terrains].map(
+        (names) => new Map(Object.entries(names).map(([place, name]) => [resolveLocation(place), blobs[name]])),
+    );
+    for (const place of [...assets.keys(), ...terrains.keys()]) {
+        if (!isUrl(place) && !files.has(place)) files.set(place, new Uint8Array());
+    }
+    const { id, title, script, seed } = manifest;
+    const module = blobs[manifest.module];
+    return { id, title, script, arguments: manifest.arguments, seed, module, files, assets, terrains };
+}
+
+/**
+ * The text of one .html file that plays the piece. The keys of the piece's maps may be any locations.
+ * @param {Piece} piece
+ * @param {string} template the text of live.html
+ * @param {string} playerScript the text of the script that goes with the piece's module
+ */
+export async function writeSingleFile(piece, template, playerScript) {
+    /** @type {Map<Uint8Array<ArrayBuffer>, string>} */
+    const blobs = new Map();
+    /** @param {Uint8Array<ArrayBuffer>} bytes */
+    const nameOf = (bytes) => {
+        const name = blobs.get(bytes) ?? `${blobs.size}.blob`;
+        blobs.set(bytes, name);
+        return name;
+    };
+    const [files, assets, terrains] = [piece.files, piece.assets, piece.terrains].map((map) =>
+        Object.fromEntries([...map].map(([place, bytes]) => [place, nameOf(bytes)])),
+    );
+    const module = nameOf(piece.module);
+    const sizes = Object.fromEntries([...blobs].map(([bytes, name]) => [name, bytes.length]));
+    /** @type {Manifest} */
+    const manifest = { ...piece, format: FORMAT, module, files, assets, terrains, sizes };
+
+    const json = JSON.stringify(manifest).replaceAll('<', '\\u003c');
+    const elements = [scriptElement(' type="application/json" id="manifest"', json)];
+    for (const [bytes, name] of blobs) {
+        const packed = await new Response(pipe(bytes, new CompressionStream('gzip'))).arrayBuffer();
+        elements.push(scriptElement(` type="application/gzip" id="${name}"`, toBase64(new Uint8Array(packed))));
+    }
+    elements.push(scriptElement('', playerScript.replace(/<(?=\/script|!--)/gi, '\\x3c')));
+    const title = piece.title.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    const [before, after] = template.split(PLACEHOLDER);
+    return before.replace('<title></title>', () => `<title>${title}</title>`) + elements.join('\n') + after;
+}
+
+/**
+ * @param {string} attributes
+ * @param {string} text
+ */
+function scriptElement(attributes, text) {
+    return `<script${attributes}>${text}</script>`;
+}
