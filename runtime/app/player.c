@@ -1,7 +1,7 @@
 /* The window's loop: takes input, advances the world, and draws when something has changed. */
 #include "app/player.h"
 
-#include "app/studio.h"
+#include "app/authoring_overlays.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "platform/linux/gamepads.h"
@@ -54,7 +54,7 @@ typedef struct {
     int drawings;
     char *title;
 
-    tr_studio studio;
+    tr_authoring_overlays authoring;
     bool is_muted;                /* for a pause */
     TR_ARRAY(tr_input) postponed; /* came while a run held everything up; their texts are copies */
 } player;
@@ -71,7 +71,7 @@ static bool is_paused(const player *p)
 
 static bool is_typing(const player *p)
 {
-    return p->studio.shows_messages || tr_console_is_typing(p->console);
+    return p->authoring.shows_messages || tr_console_is_typing(p->console);
 }
 
 static const char *key_of(const tr_input *input)
@@ -85,9 +85,9 @@ static void take_input(player *p, const tr_input *input)
     if (key && input->down && strcmp(key, "f3") == 0)
         p->show_counts = !p->show_counts;
     p->changed |= input->type == TR_INPUT_REDRAW;
-    if (!tr_studio_take(&p->studio, p->screen->window, input, key, tr_real_seconds()))
+    if (!tr_authoring_overlays_take(&p->authoring, p->screen->window, input, key, tr_real_seconds()))
         tr_console_take(p->console, input, key, tr_real_seconds());
-    if (p->studio.shows_messages)
+    if (p->authoring.shows_messages)
         tr_console_release_keys(p->console);
     tr_window_set_typing(p->screen->window, is_typing(p));
 }
@@ -157,7 +157,7 @@ static void enter_reloaded_world(player *p)
     tr_blend_enable(p->world);
     tr_speaker_forget_world(p->speaker);
     tr_console_forget_world(p->console);
-    tr_inspector_let_go(&p->studio.inspector);
+    tr_inspector_let_go(&p->authoring.inspector);
     p->changed = true;
 }
 
@@ -197,8 +197,8 @@ static void look_for_changes(player *p, double now)
 {
     tr_view view = tr_screen_view(p->screen);
     tr_console_lay_out(p->console, &view, p->width, p->height, now);
-    tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
-    uint64_t overlays = tr_console_digest(p->console) ^ tr_hash_number(tr_panel_digest(&p->studio.hud.panel));
+    tr_authoring_overlays_lay_out(&p->authoring, &view, p->width, p->height, now);
+    uint64_t overlays = tr_console_digest(p->console) ^ tr_hash_number(tr_panel_digest(&p->authoring.hud.panel));
     p->changed |= overlays != p->overlays || !tr_view_looks_same(&view, &p->view);
     p->view = view;
     p->overlays = overlays;
@@ -247,13 +247,13 @@ static bool compose(player *p, double share, double now, tr_error *err)
     bool ok = tr_screen_draw(p->screen, &view, p->width, p->height, tr_console_preview(p->console), err);
     p->screen->is_hurried = false;
     const tr_hud *hud = tr_console_lay_out(p->console, &view, p->width, p->height, now);
-    tr_studio_lay_out(&p->studio, &view, p->width, p->height, now);
+    tr_authoring_overlays_lay_out(&p->authoring, &view, p->width, p->height, now);
     tr_blend_end(p->world);
     if (ok) {
         tr_renderer_draw_panel(p->screen->renderer, &hud->panel);
-        tr_renderer_draw_panel(p->screen->renderer, &p->studio.hud.panel);
+        tr_renderer_draw_panel(p->screen->renderer, &p->authoring.hud.panel);
     }
-    hud = p->studio.shows_messages ? &p->studio.hud : hud;
+    hud = p->authoring.shows_messages ? &p->authoring.hud : hud;
     if (is_typing(p))
         tr_window_set_caret(p->screen->window, (int)hud->caret_x, (int)hud->caret_y);
     return ok;
@@ -324,17 +324,17 @@ static bool while_held_up(void *context)
     player *p = context;
     tr_window *window = p->screen->window;
     tr_window_lock_pointer(window, false); /* a busy script must not keep the pointer */
-    tr_error ignored; /* the next ordinary drawing will meet it again */
+    tr_error ignored;                      /* the next ordinary drawing will meet it again */
     double now = tr_real_seconds();
     if (p->world != tr_visitor_world(p->screen->visitor))
         enter_reloaded_world(p);
-    p->studio.is_held_up = true;
+    p->authoring.is_held_up = true;
     if (now > p->drawing_due + HELD_UP_DRAWING_GAP && compose(p, 1, now, &ignored)) {
         tr_renderer_present(p->screen->renderer);
         tr_window_swap(window);
         p->drawing_due = tr_real_seconds();
     }
-    p->studio.is_held_up = false;
+    p->authoring.is_held_up = false;
     p->changed = true;
     tr_window_wait(window, 0);
     for (tr_input input; tr_window_next_input(window, &input);) {
@@ -361,7 +361,7 @@ static void attend_to_shell(player *p)
 /* The message window and the inspector need the pointer. */
 static void lock_pointer(player *p)
 {
-    if (tr_console_locks_pointer(p->console) && (p->studio.shows_messages || p->studio.shows_inspector))
+    if (tr_console_locks_pointer(p->console) && (p->authoring.shows_messages || p->authoring.shows_inspector))
         tr_console_free_pointer(p->console, false);
     if (!tr_window_lock_pointer(p->screen->window, tr_console_locks_pointer(p->console)))
         tr_console_free_pointer(p->console, true);
@@ -391,25 +391,26 @@ static bool play_once(player *p, tr_error *err)
     return true;
 }
 
-static void open_studio(player *p)
+static void open_authoring(player *p)
 {
     tr_shell *shell = p->source->shell;
-    p->studio = (tr_studio){{tr_renderer_panel(p->screen->renderer)},
-                            {p->screen->visitor, &p->screen->viewpoint, shell ? &shell->messages : NULL}};
+    p->authoring =
+        (tr_authoring_overlays){{tr_renderer_panel(p->screen->renderer)},
+                                {p->screen->visitor, &p->screen->viewpoint, shell ? &shell->messages : NULL}};
     if (shell) {
         shell->while_held_up = while_held_up;
         shell->context = p;
     }
 }
 
-static void close_studio(player *p)
+static void close_authoring(player *p)
 {
     if (p->source->shell)
         p->source->shell->while_held_up = NULL;
     TR_EACH (input, p->postponed)
         free((char *)input->text);
     free(p->postponed.items);
-    tr_hud_free(&p->studio.hud);
+    tr_hud_free(&p->authoring.hud);
 }
 
 bool tr_play_in_window(const tr_player_source *source, tr_error *err)
@@ -431,11 +432,11 @@ bool tr_play_in_window(const tr_player_source *source, tr_error *err)
         tr_blend_enable(p.world);
     tr_window_get_size(screen->window, &p.width, &p.height);
     play_sounds(&p);
-    open_studio(&p);
+    open_authoring(&p);
     bool ok = true;
     while (ok && !is_over(&p))
         ok = play_once(&p, err);
-    close_studio(&p);
+    close_authoring(&p);
     tr_gamepads_destroy(p.gamepads);
     tr_speaker_destroy(p.speaker);
     tr_console_destroy(p.console);

@@ -12,9 +12,11 @@ typedef struct {
     bool shows_messages, shows_inspector;
     bool is_held_up; /* by a run that has not waited for a long time */
     double copied_until;
-} tr_studio;
+} tr_authoring_overlays;
 
 /* False for input that is for the console. `key` is as for tr_console_take. */
-bool tr_studio_take(tr_studio *studio, tr_window *window, const tr_input *input, const char *key, double now);
+bool tr_authoring_overlays_take(tr_authoring_overlays *overlays, tr_window *window, const tr_input *input,
+                                const char *key, double now);
 
-void tr_studio_lay_out(tr_studio *studio, const tr_view *view, int width, int height, double now);
+void tr_authoring_overlays_lay_out(tr_authoring_overlays *overlays, const tr_view *view, int width, int height,
+                                   double now);
