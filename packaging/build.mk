@@ -142,3 +142,4 @@ install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
 include packaging/import.mk
 include packaging/web.mk
+include packaging/studio.mk
