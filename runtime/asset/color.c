@@ -1,6 +1,7 @@
 /* Parses colours, and converts sRGB to linear light. */
 #include "asset/color.h"
 
+#include "asset/color_names.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -192,6 +193,11 @@ bool tr_color_parse(const char *text, tr_color *color)
         }
     *color = (tr_color){0};
     return strcasecmp(text, "transparent") == 0;
+}
+
+const char *tr_color_name(size_t index)
+{
+    return index < TR_COUNT(NAMED) ? NAMED[index].name : NULL;
 }
 
 const char *tr_color_nearest_name(const char *text)

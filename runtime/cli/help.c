@@ -212,6 +212,8 @@ int tr_help_subcommand(const tr_launch_options *options)
         write_man_page(&page.text);
     } else if (options->completion) {
         write_completion(&page.text);
+    } else if (options->json) {
+        tr_reference_write_json(&page.text);
     } else if (!options->subject && options->markdown) {
         write_everything(&page);
     } else if (!options->subject) {

@@ -173,7 +173,8 @@ static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_e
         return NULL;
     asset *a = find_or_start(script, location, as_terrain);
     free(location);
-    bool may_pause = script->assets.pause_handlers && tr_run_is_handler(script);
+    bool may_pause = script->assets.pause_handlers &&
+                     (tr_run_is_handler(script) || (script->assets.loader.cannot_block && script->stage->started));
     double began = a->load ? tr_real_seconds() : 0;
     bool has_ended = !a->load || (may_pause ? ends_in_time : wait_for)(script, a);
     if (a->load)

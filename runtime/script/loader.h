@@ -27,4 +27,5 @@ typedef struct {
      * failure, with an error that names the location and the cause. */
     tr_model *(*finish)(void *load, tr_used_files *used, tr_error *err);
     void (*cancel)(void *load);
+    bool cannot_block; /* so a top level that has already waited once pauses for a load, as a handler does */
 } tr_loader;

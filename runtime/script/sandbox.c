@@ -9,8 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool tr_refuse(tr_error *err, const char *what)
+bool tr_refuse(const tr_script *script, tr_error *err, const char *what)
 {
+    if (tr_is_in_studio(script))
+        return tr_fail(err, TR_FILE, "a script in the studio may not %s", what);
     return tr_fail(err, TR_FILE, "a hosted script may not %s, unless it is hosted with --trust", what);
 }
 
@@ -78,7 +80,7 @@ static bool check_real_path(const tr_script *script, const char *real, const cha
     if (!why)
         return true;
     char *what = tr_format("read \"%.300s\", which %s", name, why);
-    tr_refuse(err, what);
+    tr_refuse(script, err, what);
     free(what);
     return false;
 }
@@ -139,6 +141,19 @@ static int readable_command(void *context, Tcl_Interp *interp, int count, Tcl_Ob
     return ok ? TCL_OK : TCL_ERROR;
 }
 
+/* `Refuse what ?word ...?`, for the parent interpreter. The words are those of a command that it stands in for. */
+static int refuse_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj *const words[])
+{
+    tr_script *script = context;
+    size_t scratch_count = script->scratch.count;
+    tr_error err;
+    tr_refuse(script, &err, count > 1 ? tr_text_of(script, words[1]).bytes : "do that");
+    Tcl_SetObjResult(interp, tr_new_string(script, err.message));
+    Tcl_SetErrorCode(interp, "TROUPE", tr_error_code_name(err.code), (char *)NULL);
+    tr_scratch_release(script, scratch_count);
+    return TCL_ERROR;
+}
+
 static void allow_folder(tr_script *script, const char *folder)
 {
     char *real = folder ? realpath(folder, NULL) : NULL;
@@ -173,6 +188,7 @@ bool tr_sandbox_open(tr_script *script, const tr_script_options *options, tr_err
     TR_PUSH(script->sandbox.fetches, NULL);
     Tcl_Interp *parent = script->sandbox.parent = Tcl_CreateInterp();
     Tcl_CreateObjCommand(parent, "Readable", readable_command, script, NULL);
+    Tcl_CreateObjCommand(parent, "Refuse", refuse_command, script, NULL);
     if (start_parent(script, options->library) && Tcl_EvalEx(parent, "CreateSandbox", -1, 0) == TCL_OK)
         script->interp = Tcl_GetChild(parent, "sandbox");
     return script->interp || tr_fail(err, TR_FILE, "cannot start Tcl: %s", Tcl_GetStringResult(parent));

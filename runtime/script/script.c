@@ -179,6 +179,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
                           .faults_halt = !options->is_live,
                           .is_hosted = options->is_hosted,
                           .has_window = options->has_window,
+                          .watchdog = {.allowance = options->allowance},
                           .supervision = {options->heartbeat},
                           .seed = options->seed,
                           .assets = {.loader = options->loader, .pause_handlers = options->is_live}};
@@ -195,7 +196,7 @@ tr_script *tr_script_open(tr_stage *stage, const tr_script_options *options, tr_
         tr_script_close(script);
         return NULL;
     }
-    if (options->is_hosted)
+    if (options->is_hosted || options->allowance > 0)
         tr_watchdog_start(script);
     tr_prompt_listen(script, options->listener);
     stage->director = (tr_director){script,
@@ -220,12 +221,12 @@ void tr_script_begin(tr_script *script)
 
 void tr_script_begin_within(tr_script *script, double seconds)
 {
-    if (!script->is_hosted)
-        tr_watchdog_start(script);
+    bool was_watched = script->watchdog.is_on;
+    tr_watchdog_start(script);
     script->watchdog.opening_allowance = seconds;
     tr_script_begin(script);
     script->watchdog.opening_allowance = 0;
-    if (!script->is_hosted)
+    if (!was_watched)
         tr_watchdog_stop(script);
 }
 

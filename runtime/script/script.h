@@ -17,9 +17,10 @@ typedef struct {
     char *const *arguments;
     int argument_count;
     uint64_t seed;
-    bool is_live;    /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
-    bool has_window; /* or had, when it was recorded */
-    bool is_hosted;  /* a run that holds up the frame for too long is ended */
+    bool is_live;     /* someone is watching: a fault ends only its run, and a handler's loading pauses only that run */
+    bool has_window;  /* or had, when it was recorded */
+    bool is_hosted;   /* a run that holds up the frame for too long is ended */
+    double allowance; /* if positive, any run that holds up the frame for so many seconds is ended */
     bool is_restricted;                        /* it meets strangers' text, so it has few rights */
     const char *const *allowed_fetches;        /* for a restricted one: HOST:PORT, ending with NULL; or NULL */
     struct tr_visitor *bot;                    /* whom it plays, on a stage with no simulation; or NULL */
@@ -39,6 +40,10 @@ void tr_script_begin_within(tr_script *script, double seconds);
 
 /* The fault that ended the top level, as `file:line: message`, or the load that it gave up. Borrowed; or NULL. */
 const char *tr_script_failure(const tr_script *script);
+
+/* For a script that was cut off in the midst of a command, and will not go on: the file and line that were running.
+ * Borrowed; NULL if that is not known. It allocates nothing, since memory may be what ran out. */
+const char *tr_script_running_place(const tr_script *script, size_t *line);
 
 /* The latest time that any run is now waiting for; 0 if none is. */
 double tr_script_latest_wait(const tr_script *script);

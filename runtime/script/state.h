@@ -85,6 +85,7 @@ typedef struct {
     double clock, last_read;  /* `clock` leaves out time that is nobody's fault */
     double busy, busy_read;   /* the thread's processor time, and when that was read */
     bool has_been_idle;       /* for long, in this time slice */
+    double allowance;         /* for every run, as in tr_script_options; or 0 */
     double opening_allowance; /* while a reload's top level runs; else 0 */
     struct tr_time_slice *innermost, *overdue;
     TR_ARRAY(struct tr_overrun_record) records;

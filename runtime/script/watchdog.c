@@ -3,10 +3,13 @@
 
 #include "base/clock.h"
 #include "script/fault.h"
+#include "script/sandbox.h"
 #include "script/supervision.h"
 #include "script/time_checks.h"
 
 enum { MOST_OVERRUNS_A_FRAME = 5 };
+/* Drawing more could hold up the whole browser, and the graphics driver cannot be interrupted. */
+enum { MOST_OBJECTS_IN_STUDIO = 250000 };
 static const double TOP_LEVEL_ALLOWANCE = 60, USUAL_ALLOWANCE = 1;
 /* A body gets less time for a while after an overrun, so that a visitor who can bring one about cannot keep the world
  * standing still. */
@@ -45,13 +48,19 @@ static double read_clock(tr_watchdog *watchdog)
     return watchdog->clock;
 }
 
+static bool has_made_too_many(const tr_script *script, const tr_time_slice *slice)
+{
+    size_t count = tr_world_object_count(script->stage->world);
+    return tr_is_in_studio(script) && count > MOST_OBJECTS_IN_STUDIO && count > slice->objects;
+}
+
 bool tr_watchdog_finds_overdue(tr_script *script)
 {
     tr_watchdog *watchdog = &script->watchdog;
     double now = read_clock(watchdog);
     tr_beat(script->supervision.heartbeat);
     for (tr_time_slice *slice = watchdog->innermost; slice; slice = slice->outer)
-        if (now - slice->began > slice->allowance)
+        if (now - slice->began > slice->allowance || has_made_too_many(script, slice))
             watchdog->overdue = slice;
     return watchdog->overdue != NULL;
 }
@@ -95,6 +104,8 @@ bool tr_watchdog_admits(const tr_script *script, tr_origin origin)
 
 static double allowance_for(const tr_script *script, tr_origin origin)
 {
+    if (script->watchdog.allowance > 0)
+        return script->watchdog.allowance;
     if (origin.body && script->is_hosted)
         return USUAL_ALLOWANCE;
     return script->watchdog.opening_allowance > 0 ? script->watchdog.opening_allowance : TOP_LEVEL_ALLOWANCE;
@@ -106,7 +117,8 @@ void tr_time_slice_begin(tr_script *script, tr_time_slice *slice, tr_origin orig
     if (!watchdog->is_on)
         return;
     const overrun_record *record = record_of(script, origin.body);
-    *slice = (tr_time_slice){watchdog->innermost, read_clock(watchdog), allowance_for(script, origin), origin};
+    *slice = (tr_time_slice){watchdog->innermost, read_clock(watchdog), allowance_for(script, origin), origin,
+                             tr_world_object_count(script->stage->world)};
     if (record && watchdog->last_read - record->when < SHORT_ALLOWANCE_PERIOD)
         slice->allowance = SHORT_ALLOWANCE;
     if (!watchdog->innermost) {
@@ -132,8 +144,13 @@ static void note_overrun(tr_script *script, Tcl_Obj *body)
 
 static void report(tr_script *script, const tr_time_slice *slice, tr_origin origin)
 {
-    char *message = tr_format("ended for holding up the world for more than %g s; a long loop must Wait now and then%s",
-                              slice->allowance, origin.every_frame ? ". It will not be started again" : "");
+    const char *sequel = origin.every_frame ? ". It will not be started again" : "";
+    char *message =
+        has_made_too_many(script, slice)
+            ? tr_format("ended for making more than %d objects, which is the studio's limit%s", MOST_OBJECTS_IN_STUDIO,
+                        sequel)
+            : tr_format("ended for holding up the world for more than %g s; a long loop must Wait now and then%s",
+                        slice->allowance, sequel);
     Tcl_SetObjResult(script->interp, Tcl_NewStringObj(message, -1));
     free(message);
     origin.every_frame = false; /* it is news, even at a place that has failed before */

@@ -1,4 +1,4 @@
-/* On a host, and in a reload: ends any run that holds up the frame for too long, past every `catch`. */
+/* On a host, in a reload and in a browser: ends any run that holds up the frame for too long, past every `catch`. */
 #pragma once
 
 #include "script/run.h"
@@ -8,6 +8,7 @@ typedef struct tr_time_slice {
     struct tr_time_slice *outer;
     double began, allowance;
     tr_origin origin;
+    size_t objects; /* in the world when it began */
 } tr_time_slice;
 
 void tr_watchdog_start(tr_script *script);

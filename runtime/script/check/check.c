@@ -190,9 +190,11 @@ void tr_script_check(tr_script *script, tr_buffer *report)
                           .namespaces = tr_keep(Tcl_NewDictObj())};
     const tr_source *source = script->sources.items[0];
     TR_PUSH(checker.files, (tr_checked_file){source, realpath(source->path, NULL)});
-    /* The one script of ours that runs in another interpreter, with a command that only it is given. */
-    if (tr_ends_with_any_case(source->path, "lib/sandbox.tcl"))
+    /* The one script of ours that runs in another interpreter, with commands that only it is given. */
+    if (tr_ends_with_any_case(source->path, "lib/sandbox.tcl")) {
         tr_learn_text(&checker, "Readable");
+        tr_learn_text(&checker, "Refuse");
+    }
     read_files(&checker);
     checker.is_learning = false;
     read_files(&checker);

@@ -25,7 +25,7 @@ static void write_command(tr_page *page, const tr_command *command)
     free(text.items);
 }
 
-static void write_property(tr_page *page, const tr_property *property)
+char *tr_reference_property_help(const tr_property *property)
 {
     tr_buffer text = {0};
     char *type = tr_type_describe(&property->type);
@@ -38,12 +38,18 @@ static void write_property(tr_page *page, const tr_property *property)
     if (property->default_text && *property->default_text)
         tr_buffer_print(&text, ". Default `%s`", property->default_text);
     tr_buffer_print(&text, ".");
-    tr_page_item(page, property->name, text.items);
     free(type);
-    free(text.items);
+    return text.items;
 }
 
-static void write_event(tr_page *page, const tr_event_info *event)
+static void write_property(tr_page *page, const tr_property *property)
+{
+    char *help = tr_reference_property_help(property);
+    tr_page_item(page, property->name, help);
+    free(help);
+}
+
+char *tr_reference_event_usage(const tr_event_info *event)
 {
     tr_buffer usage = {0};
     tr_buffer_print(&usage, "on %s", event->name);
@@ -54,8 +60,14 @@ static void write_event(tr_page *page, const tr_event_info *event)
         if (event->fields >> field & 1)
             tr_buffer_print(&usage, "%s%s", event->fields & ((1U << field) - 1) ? " " : " ?{", tr_field_name(field));
     tr_buffer_print(&usage, "%s body", event->fields ? "}?" : "");
-    tr_page_entry(page, usage.items, event->help, event->example);
-    free(usage.items);
+    return usage.items;
+}
+
+static void write_event(tr_page *page, const tr_event_info *event)
+{
+    char *usage = tr_reference_event_usage(event);
+    tr_page_entry(page, usage, event->help, event->example);
+    free(usage);
 }
 
 static void write_command_names(tr_page *page)

@@ -9,8 +9,8 @@
  *   while it is unchanged: only arrays that are new to the scene are sent and decoded.
  * @property {(path: string) => Promise<Uint8Array | null>} [cook] Gives a file in Troupe's own format, or null. It is asked
  *   for what the browser cannot decode, such as a model, and for an example's assets, which need not be in `files`.
- * @property {{load: () => Promise<Uint8Array | null>, save: (bytes: Uint8Array) => Promise<void>}} [data] Keeps what the
- *   script stores with `Persist`. Without it, that lasts until another project is run.
+ * @property {{read: () => Promise<any>, write: (changes: any) => Promise<void>}} [data] Keeps what the script stores with
+ *   `Persist`: an IndexedDbBackend. Without it, that lasts until another project is run.
  */
 
 /**
@@ -31,9 +31,10 @@
  * @property {{name: string, alias?: string, group: string, usage: string, help: string, example: string, takesProperties: boolean,
  *   parameters: {name: string, type: string, words: number, optional: boolean, choices?: string[]}[],
  *   options: {name: string, type: string, choices?: string[]}[]}[]} commands
- * @property {{name: string, help: string, choices?: string[]}[]} properties Each name starts with "-", as an option's does.
+ * @property {{name: string, help: string, type: string, choices?: string[]}[]} properties Each name starts with "-", as an option's does.
  * @property {{name: string, usage: string, help: string, example: string, filters: string[], fields: string[]}[]} events
  * @property {string[]} keys
+ * @property {string[]} colors The names that a value of the type "color" may have.
  */
 
 /**
@@ -45,6 +46,7 @@
  * - "moved", {command: string}: an object was dragged while inspecting, and this command puts it there.
  * - "halt", a Finding: as "fault", which comes too, but the player had to be started again. Until the script is edited, run it
  *   only when the user asks.
+ * - "trouble", {text: string}: the project's data cannot be stored; empty once it can again.
  * - "rerun": Ctrl+Enter was pressed in the scene.
  *
  * Methods reject with an Error whose message is a sentence for the user.
