@@ -148,7 +148,7 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "its mend, and exits with 1 if there is any."},
     {"new", "NAME", "a name for the scene", " ", tr_new_subcommand,
      "Writes a starter scene to `NAME.tcl`, unless that exists."},
-    {"help", "[NAME]", NULL, " --markdown --man --completion ", tr_help_subcommand,
+    {"help", "[NAME]", NULL, " --markdown --json --man --completion ", tr_help_subcommand,
      "Explains a subcommand, command, property or event; or lists `commands`, `properties`, `events`, `keys` or `scenes`."},
     {0},
 };

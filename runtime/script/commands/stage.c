@@ -93,7 +93,7 @@ static bool screenshot(tr_call *call)
         return false;
     }
     if (tr_is_restricted(call->script))
-        return tr_refuse(&call->err, "write files");
+        return tr_refuse(call->script, &call->err, "write files");
     if (!outputs->capture)
         return tr_fail(&call->err, TR_DISPLAY, "nothing can be drawn here");
     return outputs->capture(outputs->context, path.bytes, &call->err);
