@@ -1,20 +1,31 @@
 // The form of a live page: reading the piece that it carries, and writing one as a single file.
 // app/live/live_page.c writes the same form, as a single file or as a folder.
 //
-// A page is the template, live.html, with its empty <title> filled in and these in place of PLACEHOLDER:
+// The player makes its own markup, so a page has only a title and these:
 //
 //     <script type="application/json" id="manifest">the Manifest</script>
 //     <script type="application/gzip" id="NAME">a blob, gzipped, in base64</script>      for each, in a single file
-//     <script>the player's script</script>                                              or, in a folder, <script src>
+//     <script>the module's script</script> <script>live.js</script>                     or, in a folder, <script src>
 //
 // In a folder, each blob is a plain file of that name beside index.html.
 
 export const FORMAT = 1;
-export const PLACEHOLDER = '<!-- piece -->';
 /** In the module's file system: the script's folder, which is also the working folder. */
 export const MOVIE_FOLDER = '/movie';
 /** In the module's file system: lib/. The bundled samples are in its assets/. */
 export const LIBRARY_FOLDER = '/troupe/lib';
+
+const PAGE_START = `<!doctype html>
+<!-- A live page, written by Troupe. -->
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; \
+script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; style-src 'unsafe-inline'; \
+img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="dark">
+<link rel="icon" href="data:,">
+`;
 
 /**
  * A location is a URL, an absolute path, or a path from MOVIE_FOLDER, which may start with "../".
@@ -164,10 +175,9 @@ export async function readPiece(onProgress) {
 /**
  * The text of one .html file that plays the piece. The keys of the piece's maps may be any locations.
  * @param {Piece} piece
- * @param {string} template the text of live.html
- * @param {string} playerScript the text of the script that goes with the piece's module
+ * @param {string[]} scripts the texts of the script that goes with the piece's module, and of live.js
  */
-export async function writeSingleFile(piece, template, playerScript) {
+export async function writeSingleFile(piece, scripts) {
     /** @type {Map<Uint8Array<ArrayBuffer>, string>} */
     const blobs = new Map();
     /** @param {Uint8Array<ArrayBuffer>} bytes */
@@ -190,10 +200,13 @@ export async function writeSingleFile(piece, template, playerScript) {
         const packed = await new Response(pipe(bytes, new CompressionStream('gzip'))).arrayBuffer();
         elements.push(scriptElement(` type="application/gzip" id="${name}"`, toBase64(new Uint8Array(packed))));
     }
-    elements.push(scriptElement('', playerScript.replace(/<(?=\/script|!--)/gi, '\\x3c')));
+    for (const text of scripts) elements.push(scriptElement('', text.replace(/<(?=\/script|!--)/gi, '\\x3c')));
     const title = piece.title.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-    const [before, after] = template.split(PLACEHOLDER);
-    return before.replace('<title></title>', () => `<title>${title}</title>`) + elements.join('\n') + after;
+    return `${PAGE_START}<title>${title}</title>
+<body>
+<noscript>This page needs JavaScript.</noscript>
+${elements.join('\n')}
+`;
 }
 
 /**
