@@ -4,9 +4,8 @@
 #include "scene/components/control.h"
 #include "server/accounts/nickname.h"
 #include "server/accounts/sanctions.h"
+#include "server/accounts/unicode.h"
 #include "stage/input_event.h"
-
-#include <glib.h>
 
 /* Those of the open question; none if it takes any answer. The caller frees them. */
 static tr_texts choices_for(const tr_peer *peer)
@@ -44,14 +43,12 @@ void tr_peer_send_question(tr_peer *peer)
     tr_texts_free(&choices);
 }
 
-/* For Unicode's caseless matching. The caller frees it with g_free. */
+/* For caseless matching. The caller frees it. */
 static char *folded(const char *text)
 {
-    char *line = tr_line_tidy(text), *caseless = g_utf8_casefold(line, -1);
-    char *normal = g_utf8_normalize(caseless, -1, G_NORMALIZE_ALL);
+    char *line = tr_line_tidy(text), *caseless = tr_fold_case(line);
     free(line);
-    g_free(caseless);
-    return normal;
+    return caseless;
 }
 
 /* The one that the text is, or else the only one that it differs from in case and outer spaces alone; or NULL. */
@@ -64,14 +61,14 @@ static const char *choice_meant(const tr_texts *choices, const char *text)
     const char *found = NULL;
     size_t count = 0;
     TR_EACH (choice, *choices) {
-        char *each = g_utf8_validate(*choice, -1, NULL) ? folded(*choice) : NULL;
-        if (g_strcmp0(each, wanted) == 0) {
+        char *each = tr_is_utf8(*choice, strlen(*choice)) ? folded(*choice) : NULL;
+        if (each && strcmp(each, wanted) == 0) {
             found = *choice;
             count++;
         }
-        g_free(each);
+        free(each);
     }
-    g_free(wanted);
+    free(wanted);
     return count == 1 ? found : NULL;
 }
 

@@ -1,15 +1,7 @@
 #include "server/store/earthworks.h"
 
 #include "server/store/digging.h"
-#include "server/store/history.h"
 #include "server/store/state.h"
-
-typedef struct tr_caused_change {
-    tr_earthwork work;
-    bool is_added;
-    tr_user_id user;
-    uint64_t input;
-} caused_change;
 
 typedef struct {
     tr_task task;
@@ -67,7 +59,7 @@ void tr_store_credit_earthwork(tr_store *store, uint64_t id, const tr_earthwork 
 {
     const tr_earthwork *whole = work ? work : tr_earthworks_get(store->earthworks.all, id);
     if (whole)
-        TR_PUSH(store->earthworks.caused, (caused_change){*whole, work != NULL, user, input});
+        TR_PUSH(store->earthworks.caused, (tr_caused_change){*whole, work != NULL, user, input});
 }
 
 uint64_t tr_store_first_unsaved_earthwork(const tr_store *store)
@@ -77,14 +69,8 @@ uint64_t tr_store_first_unsaved_earthwork(const tr_store *store)
 
 static void run_save(tr_task *task, tr_database *db)
 {
-    TR_EACH (change, ((save_task *)task)->caused) {
-        int64_t serial = tr_record_scripted(db, change->user, change->input, change->is_added);
-        tr_user_id owner =
-            (tr_user_id)tr_sql_run(db, "SELECT owner FROM earthworks WHERE id = ?", "i", change->work.id);
-        tr_list_earthwork(db, change->user, serial, &change->work, owner);
-    }
-    TR_EACH (change, ((save_task *)task)->changes)
-        tr_write_earthwork(db, change, 0);
+    const save_task *save = (save_task *)task;
+    tr_write_scripted_earthworks(db, &save->changes, &save->caused);
 }
 
 static void end_save(tr_task *task)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "land/earthworks.h"
+#include "server/store/database.h"
 #include "server/store/store.h"
 
 const tr_earthworks *tr_store_earthworks(const tr_store *store);
@@ -22,7 +23,14 @@ uint64_t tr_store_first_unsaved_earthwork(const tr_store *store);
 
 /* The rest is for the store's own files. */
 
-typedef TR_ARRAY(struct tr_caused_change) tr_caused_changes;
+typedef struct {
+    tr_earthwork work;
+    bool is_added;
+    tr_user_id user;
+    uint64_t input;
+} tr_caused_change;
+
+typedef TR_ARRAY(tr_caused_change) tr_caused_changes;
 
 typedef struct {
     tr_earthworks *all;
@@ -36,6 +44,9 @@ bool tr_earthwork_cache_load(tr_store *store, tr_error *err);
 
 /* A task that stores the unsaved earthworks, for the caller to run and end. NULL if there are none. */
 struct tr_task *tr_earthwork_cache_take_unsaved(tr_store *store);
+
+/* That task's writing, which history.c does. A change with no radius is a removal. */
+void tr_write_scripted_earthworks(tr_database *db, const tr_earthwork_list *changes, const tr_caused_changes *caused);
 
 /* Into memory only. One with no radius has gone. */
 void tr_earthwork_cache_apply(tr_store *store, const tr_earthwork *change);

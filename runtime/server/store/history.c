@@ -2,6 +2,7 @@
 
 #include "server/store/build_rows.h"
 #include "server/store/digging.h"
+#include "server/store/earthworks.h"
 #include "server/store/models.h"
 #include "server/store/plots.h"
 
@@ -89,7 +90,8 @@ void tr_record_digging(tr_editing *editing, bool added)
     record(editing->db, user, coming_or_going((entry){DIGGING, editing->serial, .owner = user}, added));
 }
 
-int64_t tr_record_scripted(tr_database *db, tr_user_id user, uint64_t input, bool added)
+/* The serial of the edit that holds the earthworks which the script added, or removed, in answer to that input. */
+static int64_t record_scripted(tr_database *db, tr_user_id user, uint64_t input, bool added)
 {
     int64_t serial = tr_sql_run(db,
                                 "SELECT serial FROM (SELECT * FROM edits WHERE user = ? ORDER BY serial DESC LIMIT 1)"
@@ -312,4 +314,16 @@ bool tr_revert_batch(tr_editing *editing)
         outcome->has_more = outcome->undone + outcome->spared == REVERTS_A_BATCH;
     }
     return true;
+}
+
+void tr_write_scripted_earthworks(tr_database *db, const tr_earthwork_list *changes, const tr_caused_changes *caused)
+{
+    TR_EACH (change, *caused) {
+        int64_t serial = record_scripted(db, change->user, change->input, change->is_added);
+        tr_user_id owner =
+            (tr_user_id)tr_sql_run(db, "SELECT owner FROM earthworks WHERE id = ?", "i", change->work.id);
+        tr_list_earthwork(db, change->user, serial, &change->work, owner);
+    }
+    TR_EACH (change, *changes)
+        tr_write_earthwork(db, change, 0);
 }

@@ -14,9 +14,6 @@ void tr_record_build(tr_editing *editing, const tr_stored_build *now, char *old_
 void tr_record_plot(tr_editing *editing, tr_user_id owner, tr_square plot, bool claimed);
 void tr_record_outfit(tr_editing *editing, char *old_model, char *new_model);
 
-/* The serial of the edit that holds the earthworks which the script added, or removed, in answer to that input. */
-int64_t tr_record_scripted(tr_database *db, tr_user_id user, uint64_t input, bool added);
-
 /* Undoes the latest edit that stands, or redoes the one that was last undone. */
 bool tr_step_through_history(tr_editing *editing, bool redoes);
 

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "server/store/state.h"
-#include "server/store/stored_text.h"
 
 /* In seconds. A variable that changes in every frame costs only so many commits, unless someone is waiting for them. */
 static const double SAVE_INTERVAL = 0.1, RETRY_INTERVAL = 0.5;
@@ -173,52 +172,17 @@ size_t tr_account_count(const tr_store *store)
     return store->cache.by_id.count;
 }
 
-static void load_accounts(tr_key_value_cache *cache, tr_database *db)
+void tr_key_value_cache_add_account(tr_key_value_cache *cache, const tr_account *account)
 {
-    sqlite3_stmt *row =
-        tr_sql(db, "SELECT id, name, name_key, roles, look, banned, muted, secret_hash FROM accounts", "");
-    while (tr_sql_next(db, row)) {
-        tr_account account = {.id = (tr_user_id)sqlite3_column_int64(row, 0),
-                              .name = (char *)sqlite3_column_text(row, 1),
-                              .name_key = (char *)sqlite3_column_text(row, 2),
-                              .roles = (char *)sqlite3_column_text(row, 3),
-                              .look = sqlite3_column_int(row, 4),
-                              .banned = sqlite3_column_int(row, 5),
-                              .muted = sqlite3_column_int(row, 6)};
-        if (sqlite3_column_bytes(row, 7) == TR_SECRET_HASH_SIZE)
-            memcpy(account.secret_hash, sqlite3_column_blob(row, 7), TR_SECRET_HASH_SIZE);
-        put_account(cache, &account);
-    }
+    put_account(cache, account);
 }
 
-static void load_values(tr_store *store, tr_key_space space, const char *sql)
+tr_stored_text *tr_key_value_cache_add_value(tr_key_value_cache *cache, tr_key_space space, const char *name,
+                                             const char *bytes, size_t size)
 {
-    for (sqlite3_stmt *row = tr_sql(&store->db, sql, ""); tr_sql_next(&store->db, row);) {
-        entry *item = add_value(&store->cache, space, (const char *)sqlite3_column_text(row, 0));
-        const char *bytes = sqlite3_column_blob(row, 1);
-        tr_rope_splice(&item->value.rope, 0, 0, bytes, (size_t)sqlite3_column_bytes(row, 1));
-        if (space == TR_VARIABLE)
-            tr_stored_text_read_log(&item->value, &store->db, item->name);
-    }
-}
-
-void tr_key_value_cache_load(tr_store *store)
-{
-    /* On a full disk an account may have been lost where a smaller edit was not; its id is still taken. */
-    store->cache.last_id = (tr_user_id)tr_sql_run(
-        &store->db, "SELECT max(?, ifnull((SELECT max(user) FROM requests), 0))", "i", (int64_t)TR_LOCAL_USER);
-    load_accounts(&store->cache, &store->db);
-    load_values(store, TR_SETTING, "SELECT name, value FROM settings WHERE name IS NOT NULL");
-    load_values(store, TR_VARIABLE, "SELECT name, value FROM variables WHERE name IS NOT NULL");
-}
-
-static void write_account(tr_database *db, const tr_account *account)
-{
-    tr_blob *hash = tr_blob_create(account->secret_hash, TR_SECRET_HASH_SIZE);
-    tr_sql_run(db, "REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "itttiiib", account->id, account->name,
-               account->name_key, account->roles, (int64_t)account->look, (int64_t)account->banned,
-               (int64_t)account->muted, hash);
-    tr_blob_release(hash);
+    entry *item = add_value(cache, space, name);
+    tr_rope_splice(&item->value.rope, 0, 0, bytes, size);
+    return &item->value;
 }
 
 static void run_save(tr_task *task, tr_database *db)
@@ -226,12 +190,10 @@ static void run_save(tr_task *task, tr_database *db)
     const save_task *save = (save_task *)task;
     TR_EACH (taken, save->snapshots) {
         const entry *item = taken->original;
-        if (!item->name)
-            write_account(db, &taken->account);
-        else if (item->space == TR_VARIABLE)
-            tr_text_delta_write(&taken->value, db, item->name);
-        else if (taken->value.snapshot)
-            tr_sql_run(db, "REPLACE INTO settings VALUES (?, ?)", "tb", item->name, taken->value.snapshot);
+        if (item->name)
+            tr_write_value(db, item->space, item->name, &taken->value);
+        else
+            tr_write_account(db, &taken->account);
     }
     if (save->earthworks)
         save->earthworks->run(save->earthworks, db);
@@ -299,6 +261,7 @@ void tr_key_value_cache_save(tr_store *store)
                         store,
                         ++cache->last_begun,
                         .earthworks = tr_earthwork_cache_take_unsaved(store)};
+    save->task.only_keys_and_values = !save->earthworks;
     TR_EACH (item, cache->unsaved)
         TR_PUSH(save->snapshots, (*item)->name ? (snapshot){*item, tr_stored_text_delta(&(*item)->value)}
                                                : (snapshot){*item, .account = copy_account(&(*item)->account)});
@@ -340,11 +303,6 @@ void tr_key_value_cache_compact(tr_store *store)
 uint64_t tr_store_ticket(const tr_store *store)
 {
     return store->cache.last_begun + has_unqueued(store);
-}
-
-bool tr_store_has_committed(const tr_store *store, uint64_t ticket)
-{
-    return !store->path || ticket <= store->cache.last_confirmed;
 }
 
 void tr_store_hurry(tr_store *store, uint64_t ticket)

@@ -4,7 +4,9 @@
 
 #include "base/rope.h"
 #include "base/table.h"
+#include "server/store/database.h"
 #include "server/store/store.h"
+#include "server/store/stored_text.h"
 
 /* The variable must have a value, which the splices fit. */
 void tr_store_amend(tr_store *store, const char *name, const tr_splices *splices);
@@ -30,7 +32,17 @@ typedef struct {
     double next_save;
 } tr_key_value_cache;
 
+/* Reading and writing are done by key_value_rows.c, or in a browser by its own file. A failure is the database's fault.
+ */
 void tr_key_value_cache_load(tr_store *store);
+void tr_write_account(tr_database *db, const tr_account *account);
+void tr_write_value(tr_database *db, tr_key_space space, const char *name, const tr_text_delta *delta);
+
+/* For tr_key_value_cache_load: what is stored already. Each copies what it is given. */
+void tr_key_value_cache_add_account(tr_key_value_cache *cache, const tr_account *account);
+tr_stored_text *tr_key_value_cache_add_value(tr_key_value_cache *cache, tr_key_space space, const char *name,
+                                             const char *bytes, size_t size);
+
 void tr_key_value_cache_free(tr_key_value_cache *cache);
 
 /* Queues one transaction, of all the accounts, settings, variables and earthworks that are unsaved. */

@@ -129,13 +129,23 @@ bool tr_schema_check_version(tr_database *db, tr_error *err)
     return db->failed ? tr_fail(err, TR_FILE, "%s", db->fault.message) : check_version(version, err);
 }
 
+static bool uses_log(tr_database *db)
+{
+    sqlite3_stmt *row = tr_sql(db, "PRAGMA journal_mode", "");
+    bool is_wal = tr_sql_next(db, row) && sqlite3_stricmp((const char *)sqlite3_column_text(row, 0), "wal") == 0;
+    sqlite3_reset(row);
+    return is_wal;
+}
+
 bool tr_schema_migrate(tr_database *db)
 {
     int64_t version = tr_sql_run(db, "PRAGMA user_version", "");
     if (version == VERSION)
         return !db->failed;
     /* Without the log, the new version reaches the header at once, which is where older programs look. */
-    tr_sql_script(db, "PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE");
+    if (uses_log(db))
+        tr_sql_script(db, "PRAGMA journal_mode = DELETE");
+    tr_sql_script(db, "BEGIN IMMEDIATE");
     for (; version < VERSION; version++)
         tr_sql_script(db, MIGRATIONS[version]);
     char *stamp = tr_format("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT", APPLICATION_ID, VERSION);

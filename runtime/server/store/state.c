@@ -2,17 +2,14 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "server/store/schema.h"
 
 /* In seconds: between probes of whether trouble is over. */
 static const double PROBE_INTERVAL = 1;
 
 void tr_store_enqueue(tr_store *store, tr_task *task)
 {
-    if (!store->writer) {
-        TR_REQUIRE(tr_database_open(&store->db, NULL) && tr_schema_migrate(&store->db));
-        store->writer = tr_writer_create(&store->db, NULL, NULL);
-    }
+    if (!store->writer)
+        store->writer = tr_writer_create_in_memory(&store->db);
     store->tasks_under_way++;
     tr_writer_submit(store->writer, task);
 }
@@ -42,4 +39,24 @@ tr_store_totals tr_read_totals(tr_database *db)
 {
     return (tr_store_totals){(uint64_t)tr_sql_run(db, "SELECT builds FROM totals", ""),
                              (uint64_t)tr_sql_run(db, "SELECT model_bytes FROM totals", "")};
+}
+
+bool tr_store_has_file(const tr_store *store)
+{
+    return store->path != NULL;
+}
+
+const char *tr_store_trouble(const tr_store *store)
+{
+    return store->trouble;
+}
+
+tr_store_totals tr_store_count(const tr_store *store)
+{
+    return store->totals;
+}
+
+tr_user_id tr_store_plot_owner(const tr_store *store, tr_square plot)
+{
+    return tr_claims_owner(&store->claims, plot);
 }

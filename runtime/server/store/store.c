@@ -62,11 +62,6 @@ tr_store *tr_store_open_copy(const char *path, tr_error *err)
     return tr_open_private_copy(&store->db, path, err) && load(store, err) ? store : fail_to_open(store, path, err);
 }
 
-bool tr_store_has_file(const tr_store *store)
-{
-    return store->path != NULL;
-}
-
 /* About as much writing as an edit, with nothing to show for it. */
 static void run_probe(tr_task *task, tr_database *db)
 {
@@ -111,19 +106,9 @@ void tr_store_flush(tr_store *store)
         tr_store_end_tasks(store, true);
 }
 
-const char *tr_store_trouble(const tr_store *store)
+bool tr_store_has_committed(const tr_store *store, uint64_t ticket)
 {
-    return store->trouble;
-}
-
-tr_store_totals tr_store_count(const tr_store *store)
-{
-    return store->totals;
-}
-
-tr_user_id tr_store_plot_owner(const tr_store *store, tr_square plot)
-{
-    return tr_claims_owner(&store->claims, plot);
+    return !store->path || ticket <= store->cache.last_confirmed;
 }
 
 bool tr_store_close(tr_store *store, tr_error *err)

@@ -93,23 +93,14 @@ void tr_stored_text_free(tr_stored_text *text)
     tr_text_delta_free(&text->unconfirmed);
 }
 
-void tr_stored_text_read_log(tr_stored_text *text, tr_database *db, const char *name)
+bool tr_stored_text_load_splice(tr_stored_text *text, int64_t serial, const tr_splice *splice)
 {
-    sqlite3_stmt *row = tr_sql(
-        db, "SELECT serial, start, removed, inserted FROM splices WHERE variable = ? ORDER BY serial", "t", name);
-    while (tr_sql_next(db, row)) {
-        size_t start = (size_t)sqlite3_column_int64(row, 1), removed = (size_t)sqlite3_column_int64(row, 2);
-        if (sqlite3_column_int64(row, 0) != text->unconfirmed.first_serial++ || start > text->rope.size ||
-            removed > text->rope.size - start) {
-            tr_error_set(&db->fault, TR_FILE, "the splices of its variable \"%s\" do not fit its value", name);
-            db->failed = true;
-            return;
-        }
-        const char *inserted = sqlite3_column_blob(row, 3);
-        size_t size = (size_t)sqlite3_column_bytes(row, 3);
-        tr_rope_splice(&text->rope, start, removed, inserted, size);
-        text->log_cost += TR_COST_OF_A_SPLICE + size;
-    }
+    if (serial != text->unconfirmed.first_serial++ || splice->start > text->rope.size ||
+        splice->removed > text->rope.size - splice->start)
+        return false;
+    tr_rope_splice(&text->rope, splice->start, splice->removed, splice->inserted, splice->size);
+    text->log_cost += TR_COST_OF_A_SPLICE + splice->size;
+    return true;
 }
 
 const tr_blob *tr_stored_text_get(tr_stored_text *text)
@@ -163,20 +154,6 @@ tr_text_delta tr_stored_text_delta(tr_stored_text *text)
     TR_EACH (splice, all->splices)
         tr_splices_add(&copy.splices, splice->start, splice->removed, splice->inserted, splice->size);
     return copy;
-}
-
-/* A trigger empties the log when the snapshot is replaced. */
-void tr_text_delta_write(const tr_text_delta *delta, tr_database *db, const char *name)
-{
-    if (delta->snapshot)
-        tr_sql_run(db, "REPLACE INTO variables VALUES (?, ?)", "tb", name, delta->snapshot);
-    int64_t serial = delta->first_serial;
-    TR_EACH (splice, delta->splices) {
-        tr_blob *inserted = tr_blob_create(splice->inserted, splice->size);
-        tr_sql_run(db, "REPLACE INTO splices VALUES (?, ?, ?, ?, ?)", "tiiib", name, serial++, (int64_t)splice->start,
-                   (int64_t)splice->removed, inserted);
-        tr_blob_release(inserted);
-    }
 }
 
 void tr_stored_text_confirm(tr_stored_text *text, const tr_text_delta *delta)

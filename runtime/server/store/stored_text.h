@@ -2,8 +2,8 @@
  * log, and a new snapshot is written once the log has grown as large as the value. */
 #pragma once
 
+#include "base/blob.h"
 #include "base/rope.h"
-#include "server/store/database.h"
 
 /* What a commit is to write. It holds all that no earlier commit has confirmed, and may be written twice. */
 typedef struct {
@@ -24,8 +24,8 @@ typedef struct {
 
 void tr_stored_text_free(tr_stored_text *text);
 
-/* Once the rope holds the file's snapshot. A log that does not fit it is a fault of the database. */
-void tr_stored_text_read_log(tr_stored_text *text, tr_database *db, const char *name);
+/* Once the rope holds the file's snapshot. False if the splice is not the log's next, or does not fit. */
+bool tr_stored_text_load_splice(tr_stored_text *text, int64_t serial, const tr_splice *splice);
 
 /* Borrowed until it changes. */
 const tr_blob *tr_stored_text_get(tr_stored_text *text);
@@ -38,7 +38,6 @@ bool tr_stored_text_compact(tr_stored_text *text);
 
 /* The caller frees it. */
 tr_text_delta tr_stored_text_delta(tr_stored_text *text);
-void tr_text_delta_write(const tr_text_delta *delta, tr_database *db, const char *name);
 void tr_text_delta_free(tr_text_delta *delta);
 
 /* That delta has been committed. */

@@ -1,6 +1,8 @@
 #include "server/store/writer.h"
 
+#include "base/text.h"
 #include "base/thread.h"
+#include "server/store/schema.h"
 
 #include <pthread.h>
 
@@ -135,6 +137,12 @@ tr_writer *tr_writer_create(tr_database *db, tr_data_file *file, tr_error *err)
     tr_error_set(err, TR_LIMIT, "cannot start a thread: %s", strerror(fault));
     tr_writer_destroy(writer);
     return NULL;
+}
+
+tr_writer *tr_writer_create_in_memory(tr_database *db)
+{
+    TR_REQUIRE(tr_database_open(db, NULL) && tr_schema_migrate(db));
+    return tr_writer_create(db, NULL, NULL);
 }
 
 void tr_writer_destroy(tr_writer *writer)

@@ -7,6 +7,7 @@
 /* Make this a task's first member, and cast. */
 typedef struct tr_task {
     bool writes;
+    bool only_keys_and_values; /* which a browser keeps without SQLite */
     /* On the writer's thread; again from the start, if a group that it was in is rolled back. */
     void (*run)(struct tr_task *task, tr_database *db);
     /* On the owner's thread, once it is on disk or has failed. Tasks end in the order that they ran. */
@@ -23,6 +24,9 @@ typedef struct tr_writer tr_writer;
 /* It takes over the file. With NULL for that, it has no thread and works inside tr_writer_take. NULL if no thread can
  * be started. */
 tr_writer *tr_writer_create(tr_database *db, tr_data_file *file, tr_error *err);
+
+/* Opens an empty database in memory, and gives a writer for it. */
+tr_writer *tr_writer_create_in_memory(tr_database *db);
 
 /* Only once every task has been taken back. */
 void tr_writer_destroy(tr_writer *writer);
