@@ -31,7 +31,7 @@ files_in = $(sort $(shell find $(1) -name '$(2)'))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 WEB_SOURCES := $(call files_in,runtime/platform/web,*.c)
-SOURCES := $(filter-out $(WEB_SOURCES) runtime/import/terrain/%,$(call files_in,runtime,*.c))
+SOURCES := $(filter-out $(WEB_SOURCES) runtime/platform/live/% runtime/import/terrain/%,$(call files_in,runtime,*.c))
 IMPORTER := $(call objects_of,$(filter runtime/import/%,$(SOURCES)))
 CORE := $(call objects_of,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
 CLI := $(call objects_of,$(filter runtime/cli/%,$(SOURCES)))
@@ -109,7 +109,7 @@ lint: $(patsubst %.c,$(BUILD)/%.checked,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURC
 
 # In one translation unit, so that no two headers give one name different meanings.
 lint-headers:
-	@printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter-out runtime/platform/web/%,$(call files_in,runtime,*.h))) | \
+	@printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter-out runtime/platform/web/% runtime/platform/live/%,$(call files_in,runtime,*.h))) | \
 	    $(CC) $(LANGUAGE) $(TCL_PRIVATE) $(GDAL_HEADERS) $(WARNINGS) -Werror -fsyntax-only -x c -
 
 check-scripts: $(BUILD)/troupe
