@@ -106,6 +106,25 @@ bool tr_is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+/* One that is in use is known by its side files, and is never opened: closing it would drop this process's locks. */
+bool tr_is_database(const char *real)
+{
+    static const char *const side_files[] = {"-wal", "-shm", "-journal"}, HEADER[] = "SQLite format 3";
+    for (size_t i = 0; i < TR_COUNT(side_files); i++) {
+        char *side_file = tr_format("%s%s", real, side_files[i]);
+        bool found = tr_ends_with_any_case(real, side_files[i]) || access(side_file, F_OK) == 0;
+        free(side_file);
+        if (found)
+            return true;
+    }
+    char start[sizeof HEADER];
+    FILE *file = tr_is_file(real) ? fopen(real, "rbe") : NULL;
+    bool found = file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, HEADER, sizeof start) == 0;
+    if (file)
+        fclose(file);
+    return found;
+}
+
 /* Saving by rename gives another inode, whatever the time and size. */
 uint64_t tr_file_stamp(const char *path)
 {
