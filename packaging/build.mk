@@ -97,7 +97,8 @@ $(BUILD)/tests/bench/osg: tests/bench/osg.cpp
 	@$(CXX) -std=c++17 -O2 -Wall -o $@ $< -losg -losgDB -losgViewer -lOpenThreads -lGL
 
 FORMATTED := $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(call files_in,runtime tests,*.h) tests/bench/osg.cpp
-SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging/unpack-nginx
+SHELL_SCRIPTS := .ci/run packaging/install-packages packaging/make-deb packaging/unpack-nginx packaging/fetch-source \
+    $(wildcard packaging/wasm/build-*)
 
 format:
 	clang-format -i $(FORMATTED)
