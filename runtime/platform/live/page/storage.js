@@ -79,6 +79,7 @@ export class Storage {
     #lastWrite = 0;
     #nextWrite = 0;
     #timer = 0;
+    #isLeaving = false;
     #listening = new AbortController();
 
     /**
@@ -112,8 +113,14 @@ export class Storage {
         this.#trouble = trouble;
         if (holdsUsersData(records.keys())) this.#tell(trouble);
         const { signal } = this.#listening;
-        addEventListener('pagehide', () => this.flush(), { signal });
+        for (const type of ['pagehide', 'pageshow']) addEventListener(type, () => this.#notePage(type), { signal });
         document.addEventListener('visibilitychange', () => this.flush(), { signal });
+    }
+
+    /** @param {string} type */
+    #notePage(type) {
+        this.#isLeaving = type === 'pagehide';
+        this.flush();
     }
 
     /** The same records, whose changes are stored nowhere. */
@@ -175,7 +182,9 @@ export class Storage {
         }
         if (this.#refusal && holdsUsersData(this.#uncommitted.keys())) this.#tell(this.#refusal);
         this.#uncommitted.clear();
-        this.#schedule();
+        // What `stopmovie` changes as the page leaves has no later chance.
+        if (this.#isLeaving) this.flush();
+        else this.#schedule();
     }
 
     get settled() {
