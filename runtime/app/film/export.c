@@ -1,11 +1,13 @@
 /* `troupe export`: plays a movie, and writes it and the viewer to a folder that any web server can serve. */
 #include "app/film/export_folder.h"
 #include "app/film/progress_bar.h"
+#include "app/live/words.h"
 #include "app/loops.h"
 #include "base/file.h"
 #include "platform/linux/home.h"
 #include "platform/linux/interrupt.h"
 #include "replay/film_writer.h"
+#include "script/file_observer.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -154,10 +156,23 @@ static bool play_through(exporting *e)
     return ok && tr_export_folder_add(&e->folder, FILM_FILE_NAME, film_file->items, film_file->count, &e->err);
 }
 
+static bool takes_input(tr_script *script)
+{
+    tr_buffer text = {0};
+    tr_script_words words = {0};
+    tr_script_append_sources(script, &text);
+    tr_split_script(text.items, &words);
+    bool takes = tr_words_take_input(&words);
+    tr_script_words_free(&words);
+    free(text.items);
+    return takes;
+}
+
 static int write_folder(exporting *e, const tr_launch_options *options)
 {
     bool ok = tr_movie_open(&e->movie, options, false, &e->err) && play_through(e);
     double seconds = ok ? tr_movie_time(&e->movie) : 0;
+    bool ignores_input = ok && !options->replay && takes_input(e->movie.script);
     int status = tr_movie_close(&e->movie, ok ? NULL : &e->err);
     if (tr_was_interrupted())
         fprintf(stderr, "troupe: interrupted, so \"%s\" was not written\n", options->output);
@@ -167,6 +182,8 @@ static int write_folder(exporting *e, const tr_launch_options *options)
         return tr_complain(&e->err, TR_EXIT_FAULT);
     printf("wrote %s: %.2f seconds, in %.0f kB besides the viewer. Put that folder on any web server.\n",
            options->output, seconds, ceil((double)tr_film_writer_size(e->writer) / 1e3));
+    if (ignores_input)
+        puts("This script takes input, which an exported film ignores. Add --live for a page that people can play.");
     return 0;
 }
 

@@ -48,6 +48,15 @@ static bool read_list(tr_export_folder *folder, tr_error *err)
     return ok;
 }
 
+bool tr_export_wrote(const char *path)
+{
+    tr_export_folder folder = {tr_folder_of(path)};
+    const char *slash = strrchr(path, '/');
+    bool wrote = read_list(&folder, &(tr_error){0}) && has(&folder.earlier, slash ? slash + 1 : path);
+    tr_export_folder_close(&folder);
+    return wrote;
+}
+
 bool tr_export_folder_open(tr_export_folder *folder, const char *path, tr_error *err)
 {
     *folder = (tr_export_folder){.is_new = mkdir(path, 0777) == 0};

@@ -21,5 +21,8 @@ bool tr_export_folder_add(tr_export_folder *folder, const char *name, const void
 /* Moves the files in, in the order of their adding, and removes what is left of the earlier export. */
 bool tr_export_folder_commit(tr_export_folder *folder, tr_error *err);
 
+/* Whether the list in the file's folder says that an export wrote it. */
+bool tr_export_wrote(const char *path);
+
 /* Without a commit, it leaves all as it was. */
 void tr_export_folder_close(tr_export_folder *folder);

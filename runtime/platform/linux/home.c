@@ -26,18 +26,23 @@ char *tr_find_importer(void)
     return path;
 }
 
-char *tr_find_web_viewer(void)
+char *tr_find_web_part(const char *name, const char *file)
 {
     /* Beside the program in a build folder; installed. */
-    static const char *const places[] = {"web", "../share/troupe/web"};
-    char *folder = own_folder(), *viewer = NULL;
-    for (size_t i = 0; i < TR_COUNT(places) && !viewer; i++) {
-        char *mark = tr_format("%s/%s/viewer.wasm", folder, places[i]);
-        viewer = tr_is_file(mark) ? tr_folder_of(mark) : NULL;
+    static const char *const places[] = {"", "../share/troupe/"};
+    char *folder = own_folder(), *found = NULL;
+    for (size_t i = 0; i < TR_COUNT(places) && !found; i++) {
+        char *mark = tr_format("%s/%s%s/%s", folder, places[i], name, file);
+        found = tr_is_file(mark) ? tr_folder_of(mark) : NULL;
         free(mark);
     }
     free(folder);
-    return viewer;
+    return found;
+}
+
+char *tr_find_web_viewer(void)
+{
+    return tr_find_web_part("web", "viewer.wasm");
 }
 
 char *tr_find_home(tr_error *err)

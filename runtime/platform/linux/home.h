@@ -10,6 +10,9 @@ char *tr_find_home(tr_error *err);
 /* Where the importer is, or should be. The caller frees it. */
 char *tr_find_importer(void);
 
+/* A folder that `make web` builds, such as `live`, if it has that file; else NULL. The caller frees it. */
+char *tr_find_web_part(const char *name, const char *file);
+
 /* The web viewer's folder, which the caller frees; or NULL if that was not built. */
 char *tr_find_web_viewer(void);
 

@@ -1,0 +1,383 @@
+/* Plays a script to see what it uses, and then adds what its text and the command line name. */
+#include "app/live/gather.h"
+
+#include "app/film/export_folder.h"
+#include "app/live/private_files.h"
+#include "app/movie.h"
+#include "base/file.h"
+#include "load/load.h"
+#include "platform/linux/interrupt.h"
+#include "replay/film/film_file.h"
+
+#include <dirent.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Seconds of the movie's clock, for one that does not end and is given no length. */
+static const double USUAL_LENGTH = 30;
+enum { MOST_WORDS_JOINED = 8 };
+
+typedef struct {
+    tr_piece *piece;
+    tr_script *script;
+    size_t words_read;
+    bool loads_terrain;
+    tr_texts outsiders,
+        claimed; /* real paths: that --include gave from outside the folder; those that a script names */
+} gathering;
+
+static bool has_ending(const char *path, const char *spaced_endings)
+{
+    const char *dot = strrchr(path, '.');
+    for (const char *at = spaced_endings; dot && *at; at += strcspn(at, " "), at += strspn(at, " "))
+        if (strlen(dot) == strcspn(at, " ") && strncasecmp(dot, at, strlen(dot)) == 0)
+            return true;
+    return false;
+}
+
+static bool looks_like_asset(const char *path)
+{
+    return has_ending(path, ".png .jpg .jpeg .tga .wav .ogg .flac .mp3 .opus .glb .gltf .fbx .ply .dae .wrl .vrml .stl "
+                            ".3ds .obj");
+}
+
+static bool is_listed(const tr_texts *paths, const char *path)
+{
+    TR_EACH (each, *paths)
+        if (path && strcmp(*each, path) == 0)
+            return true;
+    return false;
+}
+
+static void note_left_out(tr_piece *piece, const tr_error *why)
+{
+    tr_piece_note(piece, tr_format("left out: %s", why->message));
+}
+
+static void add_or_note(tr_piece *piece, tr_file_use use, const char *path)
+{
+    tr_error err;
+    if (!tr_piece_add(piece, use, path, &err))
+        note_left_out(piece, &err);
+}
+
+static void on_use(void *piece, tr_file_use use, const char *path)
+{
+    /* Looking for one package reads the index of every package on the machine. */
+    bool is_foreign_index = tr_ends_with_any_case(path, "/pkgIndex.tcl") && tr_starts_with(path, "/usr/");
+    bool is_loaded = use == TR_USE_ASSET || use == TR_USE_TERRAIN;
+    if (use == TR_USE_WRITE || (is_loaded && tr_is_url(path)) || (tr_is_file(path) && !is_foreign_index))
+        add_or_note(piece, use, path);
+}
+
+/* For a file that the script has not been seen to use: cooked if it can be, and else as it is. */
+static bool add_by_content(gathering *g, const char *path, tr_error *err)
+{
+    tr_piece *piece = g->piece;
+    if (tr_piece_has(piece, path))
+        return true;
+    if (has_ending(path, ".tcl .tm"))
+        return tr_piece_add(piece, TR_USE_SOURCE, path, err);
+    if (has_ending(path, ".dat"))
+        return tr_piece_add(piece, TR_USE_ROOMS, path, err);
+    if (has_ending(path, ".txt .csv .tsv .json .md") && !tr_is_url(path))
+        return tr_piece_add(piece, TR_USE_READ, path, err);
+    if (tr_piece_add(piece, TR_USE_ASSET, path, err)) {
+        if (g->loads_terrain && has_ending(path, ".png")) /* it may be a height map */
+            tr_piece_add(piece, TR_USE_TERRAIN, path, &(tr_error){0});
+        return true;
+    }
+    if (tr_load_met_terrain(err))
+        return tr_piece_add(piece, TR_USE_TERRAIN, path, err);
+    return !looks_like_asset(path) && !tr_is_url(path) && tr_piece_add(piece, TR_USE_READ, path, err);
+}
+
+/* Replaces a `$folder` at its start by the top-level variable's value, or by `.` if there is none. */
+static char *substitute_folder(const gathering *g, const char *word)
+{
+    size_t size = strcspn(word, "/");
+    if (word[0] != '$')
+        return tr_copy_text(word);
+    char *name = word[1] == '{' && size > 3 ? tr_copy(word + 2, size - 3) : tr_copy(word + 1, size - 1);
+    char *value = tr_script_variable(g->script, name), *path = tr_format("%s%s", value ? value : ".", word + size);
+    free(name);
+    free(value);
+    return path;
+}
+
+/* The path that the word stands for, with the words before it if they are those of a `file join`. */
+static char *name_at(const gathering *g, size_t index)
+{
+    const tr_script_words *words = &g->piece->words;
+    int first = 0;
+    for (int back = 1; back <= MOST_WORDS_JOINED && !first; back++)
+        if (!strcmp(tr_word_near(words, index, -back), "join") &&
+            !strcmp(tr_word_near(words, index, -back - 1), "file"))
+            first = 1 - back;
+    tr_buffer joined = {0};
+    for (int i = first; i <= 0; i++) {
+        const char *word = tr_word_near(words, index, i);
+        if (i < 0 && strcmp(word, "script") == 0) /* [file dirname [info script]] */
+            joined.count = 0;
+        else
+            tr_buffer_print(&joined, "%s%s", joined.count ? "/" : "", word);
+    }
+    char *name = substitute_folder(g, joined.items);
+    free(joined.items);
+    return name;
+}
+
+/* Where the script would find it, or NULL. */
+static char *find_file(const tr_piece *piece, const char *name)
+{
+    char *places[] = {*name == '/' ? NULL : tr_format("%s/%s", piece->folder, name), tr_copy_text(name),
+                      strchr(name, '/') ? NULL : tr_format("%s/%s", piece->samples, name)};
+    char *found = NULL;
+    for (size_t i = 0; i < TR_COUNT(places); i++)
+        if (!found && places[i] && tr_is_file(places[i]))
+            found = places[i];
+        else
+            free(places[i]);
+    return found;
+}
+
+/* A model's name may go on after a #, to something inside the file. */
+static char *find_named(const tr_piece *piece, char *name)
+{
+    char *path = find_file(piece, name), *mark = strrchr(name, '#');
+    if (path || !mark)
+        return path;
+    *mark = '\0';
+    return find_file(piece, name);
+}
+
+static bool may_take(gathering *g, const char *path)
+{
+    char *real = realpath(path, NULL);
+    bool is_included = is_listed(&g->outsiders, real);
+    if (is_included)
+        TR_PUSH(g->claimed, tr_copy_text(real));
+    free(real);
+    if (is_included || tr_piece_owns(g->piece, path) || tr_piece_has(g->piece, path))
+        return true;
+    tr_piece_note(g->piece, tr_format("left out: \"%s\" is outside the script's folder, and the script did not use it "
+                                      "just now; if it will, add it with --include",
+                                      tr_piece_label(g->piece, path)));
+    return false;
+}
+
+/* The command before the name tells its use, if it is one that takes only one kind of file. */
+static void add_named(gathering *g, const char *path, const char *before, bool is_encoded)
+{
+    tr_error err;
+    if (is_encoded || strcmp(before, "open") == 0)
+        add_or_note(g->piece, TR_USE_READ, path);
+    else if (strcmp(before, "source") == 0)
+        add_or_note(g->piece, TR_USE_SOURCE, path);
+    else if (strcmp(before, "LoadRooms") == 0)
+        add_or_note(g->piece, TR_USE_ROOMS, path);
+    else if (strcmp(before, "LoadTerrain") == 0)
+        add_or_note(g->piece, TR_USE_TERRAIN, path);
+    else if (!add_by_content(g, path, &err))
+        note_left_out(g->piece, &err);
+}
+
+static bool may_name_file(const tr_script_words *words, size_t index)
+{
+    const tr_script_word *word = &words->items[index];
+    const char *before = tr_word_near(words, index, -1), *after = tr_word_near(words, index, 1);
+    if (strcmp(before, "Screenshot") == 0 || strcmp(after, "w") == 0 || strcmp(after, "wb") == 0 ||
+        (strcmp(before, "open") == 0 && strcmp(after, "a") == 0))
+        return false;
+    if (word->is_prose)
+        return looks_like_asset(word->text) || strcmp(before, "source") == 0;
+    if (strcmp(before, "open") == 0 || strcmp(before, "source") == 0)
+        return word->text[0] != '$' || strchr(word->text, '/');
+    return strchr(word->text, '.') && !tr_parse_decimal(word->text, &(double){0});
+}
+
+/* Nothing is downloaded unless the script or the user asks for it. */
+static void note_unfound(tr_piece *piece, const char *word)
+{
+    bool is_computed = strchr(word, '$') && !strchr(word, ' ');
+    if (looks_like_asset(word) && (is_computed || (tr_is_url(word) && !tr_piece_has(piece, word))))
+        tr_piece_note(piece, tr_format("\"%s\" is %s; add with --include what the script did not load just now", word,
+                                       is_computed ? "worked out as the script runs" : "an address"));
+}
+
+/* A script that is added brings more words. */
+static void add_literal_names(gathering *g)
+{
+    const tr_script_words *words = &g->piece->words;
+    for (; g->words_read < words->count && !tr_was_interrupted(); g->words_read++) {
+        size_t i = g->words_read;
+        if (!may_name_file(words, i))
+            continue;
+        char *name = name_at(g, i), *path = find_named(g->piece, name);
+        const char *before = tr_word_near(words, i, -1);
+        bool is_encoded = strcmp(tr_word_near(words, i, -2), "-encoding") == 0 && strcmp(before, "utf-8") != 0;
+        if (!path)
+            note_unfound(g->piece, words->items[i].text);
+        else if (may_take(g, path))
+            add_named(g, path, before, is_encoded);
+        free(name);
+        free(path);
+    }
+}
+
+/* A room file names its textures from its own folder. */
+static void add_textures(gathering *g, const char *room_file)
+{
+    tr_buffer text = {0};
+    char *folder = tr_folder_of(room_file), *rest = NULL;
+    if (!tr_read_file(room_file, TR_LARGEST_FILM, &text, &(tr_error){0}))
+        text.count = 0;
+    for (char *at = text.items, *word; text.count && (word = strtok_r(at, " \t\r\n{}[],\"", &rest)); at = NULL) {
+        char *path = tr_format("%s/%s", folder, word);
+        for (char *c = path + strlen(folder); (c = strchr(c, '\\'));)
+            *c = '/';
+        if (looks_like_asset(path) && tr_is_file(path) && may_take(g, path))
+            add_or_note(g->piece, TR_USE_ASSET, path);
+        free(path);
+    }
+    free(folder);
+    free(text.items);
+}
+
+/* `is_named` if the user gave just this file, and not a folder or a pattern that holds it. */
+static bool include_file(gathering *g, const char *path, bool is_named, tr_error *err)
+{
+    if (!tr_piece_owns(g->piece, path)) {
+        char *real = realpath(path, NULL);
+        if (real)
+            TR_PUSH(g->outsiders, real);
+        return true;
+    }
+    if (!is_named && (tr_is_live_page(path) || tr_export_wrote(path)))
+        return true;
+    /* So that it is known by the script's folder, even if it was given from the working folder. */
+    char *folder = tr_folder_of(path), *real_folder = realpath(folder, NULL);
+    const char *slash = strrchr(path, '/');
+    char *absolute =
+        *path == '/' || !real_folder ? tr_copy_text(path) : tr_format("%s/%s", real_folder, slash ? slash + 1 : path);
+    bool ok = add_by_content(g, absolute, err);
+    if (!ok && !is_named)
+        note_left_out(g->piece, err);
+    free(folder);
+    free(real_folder);
+    free(absolute);
+    return ok || !is_named;
+}
+
+/* Links to folders are not followed from within a folder, since they may lead in a circle. */
+static bool include_path(gathering *g, const char *path, bool is_named, tr_error *err)
+{
+    if (tr_is_file(path))
+        return include_file(g, path, is_named, err);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    bool ok = count >= 0 || !is_named || tr_fail(err, TR_FILE, "cannot read \"%s\": %s", path, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        char *inner = tr_format("%s%s%s", path, tr_ends_with_any_case(path, "/") ? "" : "/", entries[i]->d_name);
+        struct stat status;
+        if (entries[i]->d_name[0] != '.' && !tr_was_interrupted() && !g->piece->is_overfull &&
+            lstat(inner, &status) == 0 && (S_ISDIR(status.st_mode) || tr_is_file(inner)))
+            include_path(g, inner, false, err);
+        free(inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+/* In that folder, whose own name is no pattern. */
+static bool include_matches(gathering *g, const char *folder, const char *pattern, tr_error *err)
+{
+    tr_buffer whole = {0};
+    for (const char *c = *pattern == '/' ? "" : folder; *c; c++)
+        tr_buffer_print(&whole, "%s%c", strchr("*?[\\{}", *c) ? "\\" : "", *c);
+    tr_buffer_print(&whole, "%s%s", *pattern == '/' ? "" : "/", pattern);
+    glob_t matches = {0};
+    bool found = glob(whole.items, GLOB_BRACE, NULL, &matches) == 0;
+    for (size_t i = 0; found && i < matches.gl_pathc; i++)
+        include_path(g, matches.gl_pathv[i], false, err);
+    globfree(&matches);
+    free(whole.items);
+    return found;
+}
+
+/* As the script's own files are: beside it, then in the working folder, then among the samples. */
+static bool include(gathering *g, const char *name, tr_error *err)
+{
+    if (tr_is_url(name))
+        return add_by_content(g, name, err);
+    const char *folders[] = {g->piece->folder, g->piece->first_folder, g->piece->samples};
+    for (size_t i = 0; *name && i < TR_COUNT(folders); i++) {
+        char *path = *name == '/' || folders[i] == g->piece->first_folder ? tr_copy_text(name)
+                                                                          : tr_format("%s/%s", folders[i], name);
+        bool exists = access(path, F_OK) == 0, ok = exists && include_path(g, path, true, err);
+        free(path);
+        if (exists || include_matches(g, folders[i], name, err))
+            return ok || !exists;
+    }
+    return tr_fail(err, TR_FILE, "there is no such file or folder");
+}
+
+static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
+{
+    tr_piece *piece = g->piece;
+    if (chdir(piece->first_folder) != 0)
+        return tr_fail(err, TR_FILE, "cannot go back to the folder \"%s\"", piece->first_folder);
+    for (size_t i = 0; i < piece->words.count; i++)
+        g->loads_terrain |=
+            !strcmp(piece->words.items[i].text, "LoadTerrain") && !strchr(tr_word_near(&piece->words, i, 1), '.');
+    for (; *includes; includes++)
+        if (!include(g, *includes, err)) {
+            tr_error_prepend(err, "--include %s: ", *includes);
+            return false;
+        }
+    add_literal_names(g);
+    for (size_t i = 0; i < piece->room_files.count; i++)
+        add_textures(g, piece->room_files.items[i]);
+    TR_EACH (path, g->outsiders)
+        if (!is_listed(&g->claimed, *path) && !tr_piece_has(piece, *path))
+            tr_piece_note(piece, tr_format("left out: \"%s\" is outside the script's folder, and the script does not "
+                                           "name it; copy it into the folder",
+                                           *path));
+    return !piece->is_overfull || tr_fail(err, TR_LIMIT, "the export is over the limit of %d MB, or of %d files",
+                                          TR_LARGEST_FILM >> 20, TR_MOST_FILM_ASSETS);
+}
+
+static void play(tr_movie *movie, const tr_piece *piece)
+{
+    bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
+    tr_movie_start(movie);
+    while (tr_movie_has_next_frame(movie) && !piece->is_overfull && (has_length || tr_movie_time(movie) < USUAL_LENGTH))
+        tr_movie_step(movie);
+}
+
+int tr_gather(tr_piece *piece, const tr_launch_options *options)
+{
+    /* With an absolute path, what the script finds beside itself is told apart from what it finds in the working
+     * folder. */
+    tr_launch_options playing = *options;
+    playing.subject = piece->script;
+    for (int i = 0; i < options->argument_count; i++)
+        tr_piece_add_argument(piece, options->arguments[i]);
+    tr_movie movie;
+    tr_error err;
+    tr_file_observer observer = {piece, on_use};
+    gathering g = {piece};
+    bool ok = tr_movie_open(&movie, &playing, false, &err);
+    if (ok) {
+        g.script = movie.script;
+        tr_script_observe_files(movie.script, &observer);
+        play(&movie, piece);
+        piece->title = tr_copy_text(movie.stage->window.title);
+        ok = movie.stage->exit_status || tr_was_interrupted() || add_unseen(&g, options->includes, &err);
+    }
+    tr_texts_free(&g.outsiders);
+    tr_texts_free(&g.claimed);
+    return tr_movie_close(&movie, ok ? NULL : &err);
+}

@@ -1,0 +1,25 @@
+/* The words of a script's text, and what they tell without running it. Tcl cannot know whether text in braces or quotes
+ * is a script, a list or a name until it is used, so it is taken as all three. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    char *text;
+    bool starts_line;
+    bool is_prose; /* one of several between quotes */
+} tr_script_word;
+
+/* Zeroed is empty. */
+typedef TR_ARRAY(tr_script_word) tr_script_words;
+
+/* Appends each word outside comments. Text with spaces between quotes or braces also comes whole, before its words. A
+ * path that goes on from a `[command]` starts with `./`. */
+void tr_split_script(const char *text, tr_script_words *words);
+void tr_script_words_free(tr_script_words *words);
+
+/* The word that many places after the one at `index`, or before it; "" if their line has none. */
+const char *tr_word_near(const tr_script_words *words, size_t index, int offset);
+
+/* Whether the script has controls, walkers, or handlers for keys, the pointer or chat. */
+bool tr_words_take_input(const tr_script_words *words);
