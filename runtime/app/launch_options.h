@@ -6,7 +6,7 @@
 
 enum { TR_EXIT_FAULT = 1, TR_EXIT_USAGE = 2 };
 
-enum { TR_MOST_ALLOWED_FETCHES = 32 };
+enum { TR_MOST_ALLOWED_FETCHES = 32, TR_MOST_INCLUDES = 256 };
 
 typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH } tr_quality_choice;
 
@@ -17,8 +17,10 @@ typedef struct {
     const char *data, *listen, *certificate, *key, *name, *bot;
     const char *record, *replay, *camera;
     const char *allowed_fetches[TR_MOST_ALLOWED_FETCHES + 1]; /* ends with NULL */
+    const char *includes[TR_MOST_INCLUDES + 1];               /* ends with NULL */
+    const char *storage;
     double count;
-    bool open, trust, new_invitation, shell;
+    bool live, open, trust, new_invitation, shell;
     double frames, duration, fps;
     int width, height;
     uint64_t seed;

@@ -14,6 +14,9 @@ int tr_render_movie(const tr_launch_options *options, const tr_output_name *name
 /* To the folder `options->output`, as a web page. */
 int tr_export_movie(const tr_launch_options *options);
 
+/* To the folder or .html file `options->output`, as a page that runs the script. */
+int tr_export_live(const tr_launch_options *options);
+
 /* As a shared world. */
 int tr_host_world(const tr_launch_options *options);
 

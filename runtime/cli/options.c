@@ -79,11 +79,22 @@ static bool read_allowed_fetch(tr_launch_options *options, const char *value, tr
     return true;
 }
 
+static bool read_include(tr_launch_options *options, const char *value, tr_error *err)
+{
+    size_t count = 0;
+    while (options->includes[count])
+        count++;
+    if (count == TR_MOST_INCLUDES)
+        return tr_fail(err, TR_USAGE, "can be given at most %d times; name a folder or a pattern", TR_MOST_INCLUDES);
+    options->includes[count] = value;
+    return true;
+}
+
 #define FIELD(name) offsetof(tr_launch_options, name)
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
-    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1; for `export`, a folder."},
+    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1; for `export`, a folder, or with `--live` also `x.html`."},
     {"--headless", NULL, NULL, FIELD(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
     {"--draw", NULL, NULL, FIELD(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
@@ -100,6 +111,9 @@ const tr_flag TR_FLAGS[] = {
     {"--replay", "FILE", NULL, FIELD(replay),
      "Takes the users, their input, the seed and the arguments from a recording. If the world then turns out differently, `--headless` exits with 1, and a window or a film warns."},
     {"--camera", "NAME", NULL, FIELD(camera), "With `--replay`, looks through this camera of the script's, or follows the user of this name."},
+    {"--live", NULL, NULL, FIELD(live), "Writes a page that runs the script itself, so that keys, clicks and controls work. The script and its files become public."},
+    {"--include", "FILE", read_include, 0, "With `--live`, adds a file, a folder, a quoted pattern or a URL that the script does not name in full. It can be given several times."},
+    {"--storage", "NAME", NULL, FIELD(storage), "With `--live`, names what browsers keep for the piece. Without it the name comes from the script's path, so moving the script starts afresh."},
     {"--listen", "ADDR:PORT", NULL, FIELD(listen), "Where to listen (`127.0.0.1:7480`, which is this machine alone). `0.0.0.0` is every network, and port 0 picks one."},
     {"--allow-fetch", "HOST:PORT", read_allowed_fetch, 0, "Lets models be fetched from a server on this machine or its networks. It can be given several times."},
     {"--open", NULL, NULL, FIELD(open), "Anyone who can reach the host may join and read `/metrics`, with no invitation."},
@@ -128,9 +142,10 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
     {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
-    {"export", "SCRIPT -o DIR [-- ARG...]", "a script", " -o --frames --duration --size --seed --data --replay --camera --trust -- ", tr_export_subcommand,
+    {"export", "SCRIPT -o DIR [-- ARG...]", "a script", " -o --frames --duration --size --seed --data --replay --camera --trust --live --include --storage -- ", tr_export_subcommand,
      "Writes a folder that plays the scene in a browser, from any web server, with pause, seek and a free camera. "
-     "A script that never ends needs a length. It replaces an earlier export in DIR, but no other file."},
+     "A script that never ends needs a length. It replaces an earlier export in DIR, but no other file. "
+     "With `--live` the page runs the script, and may be one `.html` file."},
     {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --shell --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
      "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
     {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,

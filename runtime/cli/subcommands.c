@@ -48,7 +48,11 @@ int tr_export_subcommand(const tr_launch_options *options)
 {
     if (!options->output || !options->output[0])
         return fail_usage("export needs a folder to write: -o DIR");
-    return tr_export_movie(options);
+    if (!options->live && (options->includes[0] || options->storage))
+        return fail_usage("--include and --storage go with --live");
+    if (options->live && (options->data || options->replay || options->trust))
+        return fail_usage("--data, --replay and --trust do not go with --live: a live page starts with no data");
+    return options->live ? tr_export_live(options) : tr_export_movie(options);
 }
 
 /* The viewer is an ordinary script, lib/view.tcl. */
