@@ -101,7 +101,8 @@ static traffic animate(const tr_property *property, tr_kind kind, bool *was_foll
 /* The protocol has no trajectory for these, and clients would skip one (docs/protocol-state.md). */
 static bool is_sent_as_values(tr_property_id id)
 {
-    return id == TR_PROP_DAY_LENGTH || id == TR_PROP_WIND || id == TR_PROP_WIND_OFFSET;
+    return id == TR_PROP_DAY_LENGTH || id == TR_PROP_WIND || id == TR_PROP_WIND_OFFSET || id == TR_PROP_MIN ||
+           id == TR_PROP_MAX || id == TR_PROP_STEP;
 }
 
 /* -morph is a list of any length, and a script cannot animate -lifetime. */
@@ -137,9 +138,12 @@ static void an_animation_of_any_numeric_property_is_one_record(void **state)
 
 static void what_clients_take_no_trajectory_for_is_sent_in_every_tick(void **state)
 {
-    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++)
+    for (tr_property_id id = 1; id < TR_PROPERTY_END; id++) {
+        const tr_property *property = tr_property_by_id(id);
+        tr_kind kind = property->kinds & TR_SKY ? TR_SKY : TR_SLIDER_CONTROL;
         if (is_sent_as_values(id))
-            assert_int_equal(animate(tr_property_by_id(id), TR_SKY, &(bool){0}).records, (FRAMES - 6) / FRAMES_A_TICK);
+            assert_int_equal(animate(property, kind, &(bool){0}).records, (FRAMES - 6) / FRAMES_A_TICK);
+    }
 }
 
 static void each_property_has_a_journal_bit_of_its_own(void **state)
