@@ -1,4 +1,5 @@
 /* Takes the place of Tcl's files for processes, sockets and loadable libraries, which a browser lacks. */
+#define KEEP_EMIT_MACROS
 #include "tclInt.h"
 #include "tclCompile.h"
 #include "tclOOInt.h"
@@ -15,6 +16,36 @@ const TclOOStubs tclOOStubs = {TCL_STUB_MAGIC};
 const struct {
     int magic;
 } tclTomMathStubs = {TCL_STUB_MAGIC};
+
+void(TclEmitOpcode)(int op, CompileEnv *env)
+{
+    TclEmitOpcode(op, env);
+}
+
+void(TclEmitInstInt1)(int op, int operand, CompileEnv *env)
+{
+    TclEmitInstInt1(op, operand, env);
+}
+
+void(TclEmitInstInt4)(int op, int operand, CompileEnv *env)
+{
+    TclEmitInstInt4(op, operand, env);
+}
+
+void(TclEmitInt1)(int operand, CompileEnv *env)
+{
+    TclEmitInt1(operand, env);
+}
+
+void(TclEmitInt4)(int operand, CompileEnv *env)
+{
+    TclEmitInt4(operand, env);
+}
+
+void(TclEmitPush)(int literal, CompileEnv *env)
+{
+    TclEmitPush(literal, env);
+}
 
 static int refuse(Tcl_Interp *interp, const char *what)
 {

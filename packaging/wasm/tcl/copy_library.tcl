@@ -23,5 +23,7 @@ proc stripped {script} {
 foreach name {init.tcl clock.tcl parray.tcl tm.tcl package.tcl word.tcl msgcat/msgcat.tcl msgcat/pkgIndex.tcl} {
     write $to/$name [stripped [contents $from/$name]]
 }
+file mkdir $to/encoding
+file copy $from/encoding/ascii.enc $from/encoding/cp1252.enc $to/encoding
 set index [split [contents $from/tclIndex] \n]
 write $to/tclIndex [join [lsearch -all -inline -regexp $index {^# Tcl autoload|(parray|tm|package|word)\.tcl}] \n]
