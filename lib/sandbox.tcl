@@ -1,6 +1,6 @@
 # Runs in the parent of a restricted script's interpreter, the sandbox. The sandbox starts as one of Tcl's safe
 # interpreters, loses every command that is not listed here, and reaches files only through the Sandbox_ procs.
-# `Readable path` is in C: it gives the file's real path, or refuses it.
+# `Readable path` is in C: it gives the file's real path, or refuses it. So is `Refuse what`, which throws the error.
 
 set kept {
     :: {
@@ -30,10 +30,6 @@ set refused {
     ::tcl::info::nameofexecutable "ask about the machine"
 }
 set mostOpenFiles 64
-
-proc Refuse {what args} {
-    throw {TROUPE FILE} "a hosted script may not $what, unless it is hosted with --trust"
-}
 
 # Where Tcl keeps the modules that come with it.
 proc ModuleFolders {} {

@@ -62,15 +62,49 @@ char *tr_describe_value(const tr_world *world, const tr_type *type, const tr_val
     // clang-format on
 }
 
-char *tr_describe_placing(const tr_world *world, tr_node node, tr_vec3 position)
+/* As one word of Tcl, whatever it holds. */
+static void append_escaped(tr_buffer *command, const char *text)
 {
-    char *path = tr_describe_path(world, node), *point = describe_vector(position);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        tr_buffer_print(command, *at <= ' ' ? "\\%03o" : strchr("\\\"$;[]{}", *at) ? "\\%c" : "%c", *at);
+}
+
+char *tr_describe_setting(const tr_world *world, tr_node node, const tr_property *property, const char *value)
+{
+    char *path = tr_describe_path(world, node);
     tr_buffer command = {0};
     tr_buffer_print(&command, "SetObject ");
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-        tr_buffer_print(&command, *at <= ' ' ? "\\%03o" : strchr("\\\"$;[]{}", *at) ? "\\%c" : "%c", *at);
-    tr_buffer_print(&command, " -at {%s}", point);
+    append_escaped(&command, path);
+    tr_buffer_print(&command, " %s ", property->name);
+    if (!*value || (strchr(value, ' ') && !strpbrk(value, "\\{}\n")))
+        tr_buffer_print(&command, "{%s}", value);
+    else
+        append_escaped(&command, value);
     free(path);
-    free(point);
     return command.items;
+}
+
+char *tr_describe_placing(const tr_world *world, tr_node node, tr_vec3 position)
+{
+    char *point = describe_vector(position);
+    char *command = tr_describe_setting(world, node, tr_property_by_id(TR_PROP_AT), point);
+    free(point);
+    return command;
+}
+
+char *tr_describe_property(const tr_world *world, tr_node node, const tr_property *property)
+{
+    if (!property->name || !(property->kinds & tr_node_kind(world, node)))
+        return NULL;
+    tr_value value = tr_node_get(world, node, property);
+    return value.unset ? NULL : tr_describe_value(world, &property->type, &value);
+}
+
+bool tr_is_notable(tr_property_id id, const char *value)
+{
+    const tr_property *property = tr_property_by_id(id);
+    const char *usual = property->default_text ? property->default_text : "";
+    bool is_pose = id == TR_PROP_AT || id == TR_PROP_YAW || id == TR_PROP_SCALE;
+    bool is_blank = !*value || (!*usual && strcmp(value, "0") == 0);
+    return is_pose || !(id == TR_PROP_NAME || id == TR_PROP_PARENT || is_blank || strcmp(value, usual) == 0);
 }

@@ -138,52 +138,54 @@ char *tr_inspector_command(const tr_inspector *in)
     return has_choice(in) ? tr_describe_placing(world, in->chosen, tr_node_pose(world, in->chosen)->position) : NULL;
 }
 
-/* Only the part that is ahead of the eye. */
-static void draw_edge(tr_hud *hud, const tr_view *view, tr_vec3 a, tr_vec3 b, double width, tr_color color)
+/* Only the part that is ahead of the eye. False if there is none. */
+static bool project_edge(const tr_hud *hud, const tr_view *view, tr_vec3 a, tr_vec3 b, tr_outline_edge *edge)
 {
     double depth_a = tr_dot(tr_sub(a, view->eye), view->axes.forward) - 2 * view->near;
-    double depth_b = tr_dot(tr_sub(b, view->eye), view->axes.forward) - 2 * view->near, ax, ay, bx, by;
+    double depth_b = tr_dot(tr_sub(b, view->eye), view->axes.forward) - 2 * view->near;
     if (depth_a <= 0 && depth_b <= 0)
-        return;
+        return false;
     if (depth_a < 0 || depth_b < 0)
         *(depth_a < 0 ? &a : &b) = tr_add_scaled(a, tr_sub(b, a), depth_a / (depth_a - depth_b));
-    if (!tr_hud_project(hud, view, a, &ax, &ay) || !tr_hud_project(hud, view, b, &bx, &by))
-        return;
-    double length = hypot(bx - ax, by - ay) + width;
-    tr_panel_rounded_rectangle(&hud->panel, (tr_area){(ax + bx - length) / 2, (ay + by - width) / 2, length, width},
-                               width / 2, tr_degrees(atan2(by - ay, bx - ax)), color);
+    return tr_hud_project(hud, view, a, &edge->ax, &edge->ay) && tr_hud_project(hud, view, b, &edge->bx, &edge->by);
 }
 
-static void draw_box(tr_hud *hud, const tr_view *view, tr_box box, double width, tr_color color)
+tr_outline tr_inspector_outline(const tr_inspector *in, const tr_hud *hud, const tr_view *view)
 {
+    tr_outline outline = {0};
+    if (!has_choice(in))
+        return outline;
+    tr_box box = tr_node_bounds(world_of(in), in->chosen);
     for (int corner = 0; corner < 8; corner++)
         for (int axis = 1; axis < 8; axis *= 2)
             if (!(corner & axis))
-                draw_edge(hud, view, tr_box_corner(box, corner), tr_box_corner(box, corner | axis), width, color);
+                outline.count += project_edge(hud, view, tr_box_corner(box, corner), tr_box_corner(box, corner | axis),
+                                              &outline.items[outline.count]);
+    return outline;
+}
+
+static void draw_edges(tr_hud *hud, const tr_outline *outline, double width, tr_color color)
+{
+    for (const tr_outline_edge *e = outline->items; e < outline->items + outline->count; e++) {
+        double length = hypot(e->bx - e->ax, e->by - e->ay) + width;
+        tr_area area = {(e->ax + e->bx - length) / 2, (e->ay + e->by - width) / 2, length, width};
+        tr_panel_rounded_rectangle(&hud->panel, area, width / 2, tr_degrees(atan2(e->by - e->ay, e->bx - e->ax)),
+                                   color);
+    }
 }
 
 void tr_inspector_draw_outline(const tr_inspector *in, tr_hud *hud, const tr_view *view)
 {
-    if (!has_choice(in))
-        return;
-    tr_box box = tr_node_bounds(world_of(in), in->chosen);
+    tr_outline outline = tr_inspector_outline(in, hud, view);
     double width = round(hud->em / 8);
-    draw_box(hud, view, box, width + 2, tr_faded(TR_DARK_INK, 0.4));
-    draw_box(hud, view, box, width, TR_ACCENT);
+    draw_edges(hud, &outline, width + 2, tr_faded(TR_DARK_INK, 0.4));
+    draw_edges(hud, &outline, width, TR_ACCENT);
 }
 
-/* NULL unless it says something of this object that is not true of every new one. */
 static char *notable_value(const tr_world *world, tr_node node, tr_property_id id)
 {
-    const tr_property *property = tr_property_by_id(id);
-    if (!property->name || id == TR_PROP_NAME || id == TR_PROP_PARENT || !(property->kinds & tr_node_kind(world, node)))
-        return NULL;
-    tr_value value = tr_node_get(world, node, property);
-    char *text = value.unset ? NULL : tr_describe_value(world, &property->type, &value);
-    const char *usual = property->default_text ? property->default_text : "";
-    bool is_pose = id == TR_PROP_AT || id == TR_PROP_YAW || id == TR_PROP_SCALE;
-    bool is_blank = text && (!*text || (!*usual && strcmp(text, "0") == 0));
-    if (text && !is_pose && (is_blank || strcmp(text, usual) == 0))
+    char *text = tr_describe_property(world, node, tr_property_by_id(id));
+    if (text && !tr_is_notable(id, text))
         tr_replace_text(&text, NULL);
     return text;
 }

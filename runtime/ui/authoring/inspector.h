@@ -27,6 +27,18 @@ void tr_inspector_let_go(tr_inspector *inspector);
 /* The command that puts the chosen object where it is, which the caller frees; or NULL. */
 char *tr_inspector_command(const tr_inspector *inspector);
 
+typedef struct {
+    double ax, ay, bx, by;
+} tr_outline_edge;
+
+typedef struct {
+    tr_outline_edge items[12];
+    size_t count;
+} tr_outline;
+
+/* The edges of the chosen object's box, in the window. */
+tr_outline tr_inspector_outline(const tr_inspector *inspector, const tr_hud *hud, const tr_view *view);
+
 void tr_inspector_draw_outline(const tr_inspector *inspector, tr_hud *hud, const tr_view *view);
 
 /* At the top right, and no lower than `foot`. */
