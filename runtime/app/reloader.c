@@ -59,6 +59,7 @@ void tr_reloader_close(tr_reloader *reloader)
 {
     tr_used_files_destroy(close_instance(&reloader->now));
     tr_used_files_destroy(reloader->failed_files);
+    free(reloader->failure);
     free(reloader->first_folder);
 }
 
@@ -116,6 +117,12 @@ static void call_off_ending(tr_reloader *reloader)
     tr_stage_stop_draining(reloader->now.stage, reloader->now.stage);
 }
 
+static void note_failure(tr_reloader *reloader, const char *fault)
+{
+    tr_replace_text(&reloader->failure, fault);
+    tr_host_show_fault(reloader->host, fault);
+}
+
 static bool run_staged_top_level(tr_reloader *reloader, tr_script_instance *next)
 {
     /* One that is over anyway goes first, so that the new top level sees all that `stopmovie` stores. */
@@ -128,7 +135,7 @@ static bool run_staged_top_level(tr_reloader *reloader, tr_script_instance *next
     reloader->staged = NULL;
     const char *fault = tr_script_failure(next->script);
     if (fault)
-        tr_host_show_fault(reloader->host, fault);
+        note_failure(reloader, fault);
     else if (!reloader->now.stage->stopping)
         tr_host_keep_places(reloader->host, next->stage);
     return !fault;
@@ -147,7 +154,7 @@ static bool stage_next(tr_reloader *reloader, tr_script_instance *next)
     if (open_instance(reloader, next, &err))
         return run_staged_top_level(reloader, next);
     fprintf(stderr, "troupe: %s\n", err.message);
-    tr_host_show_fault(reloader->host, err.message);
+    note_failure(reloader, err.message);
     return false;
 }
 
@@ -192,6 +199,7 @@ bool tr_reloader_renew(tr_reloader *reloader)
     char *folder = realpath(".", NULL);
     tr_used_files_destroy(reloader->failed_files);
     reloader->failed_files = NULL;
+    tr_replace_text(&reloader->failure, NULL);
     reloader->changes = 0;
     reloader->is_outdated = reloader->is_ending = false;
     tr_script_instance next;

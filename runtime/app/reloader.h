@@ -24,6 +24,7 @@ typedef struct {
     tr_script_instance now;
     tr_stage *staged;            /* the next instance's, while its top level runs; else NULL */
     tr_used_files *failed_files; /* of the last attempt, if that failed; else NULL */
+    char *failure;               /* and why it did */
     char *first_folder;          /* the working one, before any script changed it */
     uint64_t changes;
     bool is_outdated, is_ending; /* `is_ending` from the first call of tr_reloader_may_end */

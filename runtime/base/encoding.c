@@ -2,28 +2,8 @@
 #include "base/encoding.h"
 
 #include <string.h>
-#include <unicode/ucnv.h>
 
-enum { CTRL_Z = 0x1a, MOST_UTF8_FOR_A_BYTE = 3 };
-
-/* Appends bytes that are not UTF-8 already. False if there are more of them than ICU can count. */
-static bool convert(const char *bytes, size_t size, tr_buffer *text)
-{
-    if (size > INT32_MAX)
-        return false;
-    UErrorCode status = U_ZERO_ERROR;
-    int32_t mark_size = 0;
-    const char *marked = ucnv_detectUnicodeSignature(bytes, (int32_t)size, &mark_size, &status);
-    if (mark_size == sizeof(UChar))
-        size -= size % sizeof(UChar); /* a lone byte after UTF-16 is padding, such as Ctrl-Z */
-    size_t room = size < INT32_MAX / MOST_UTF8_FOR_A_BYTE ? size * MOST_UTF8_FOR_A_BYTE : INT32_MAX;
-    TR_RESERVE(*text, text->count + room + 1);
-    int32_t length = ucnv_convert("UTF-8", marked ? marked : "windows-1252", text->items + text->count, (int32_t)room,
-                                  bytes, (int32_t)size, &status);
-    text->count += U_SUCCESS(status) ? (size_t)length : 0;
-    text->items[text->count] = '\0';
-    return U_SUCCESS(status);
-}
+enum { CTRL_Z = 0x1a };
 
 /* Some programs write out their string's terminator, pad to a block or end with DOS's mark; editors then add a line
  * end. */
@@ -63,7 +43,7 @@ bool tr_decode_text(const void *bytes, size_t size, tr_buffer *text)
     tr_buffer_append(text, "", 0);
     if (tr_is_utf8(bytes, size))
         tr_buffer_append(text, bytes, size);
-    else if (!convert(bytes, size, text))
+    else if (!tr_convert_to_utf8(bytes, size, text))
         return false;
     text->count = start + normalise(text->items + start, text->count - start);
     return !memchr(text->items + start, '\0', text->count - start);

@@ -33,7 +33,7 @@ export async function openCanvas(host, quality, { initScript, ...options } = {})
     const token = new URLSearchParams(new URL(host.url).hash.slice(1)).get('token');
     await page.evaluate(
         async ([quality, token]) => {
-            const { createEngine } = await import('./engine.js');
+            const { createEngine } = await import('./visit.js');
             const canvas = document.createElement('canvas');
             canvas.style.cssText = 'position: fixed; left: 0; top: 0; width: 100vw; height: 100vh';
             document.body.replaceChildren(canvas);

@@ -16,7 +16,7 @@ function allowHiding() {
 }
 
 async function join(credentials) {
-    const { createEngine } = await import(new URL('engine.js', location.href).href);
+    const { createEngine } = await import(new URL('visit.js', location.href).href);
     const canvas = document.createElement('canvas');
     Object.assign(canvas.style, { width: '320px', height: '180px' });
     document.body.replaceChildren(canvas);

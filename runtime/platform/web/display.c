@@ -154,6 +154,11 @@ tr_extent tr_display_size(const tr_display *display)
     return display->size;
 }
 
+const tr_render_counts *tr_display_counts(const tr_display *display)
+{
+    return &display->status.counts;
+}
+
 bool tr_display_draw(tr_display *display, const tr_world *world, const tr_view *view, const tr_world *preview,
                      tr_error *err)
 {

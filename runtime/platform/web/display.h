@@ -17,6 +17,9 @@ bool tr_display_begin(tr_display *display);
 /* In CSS pixels, as pointer events are. Never less than 1 by 1. */
 tr_extent tr_display_size(const tr_display *display);
 
+/* Of the last drawing. */
+const tr_render_counts *tr_display_counts(const tr_display *display);
+
 /* Off screen, without waiting for scenery. `preview` may be NULL. While the context is lost, it draws nothing and gives
  * true. */
 bool tr_display_draw(tr_display *display, const tr_world *world, const tr_view *view, const tr_world *preview,

@@ -272,11 +272,7 @@ static bool dispatch(tr_web_visit *v, const tr_json *message)
 bool tr_web_send(tr_web_visit *v, const char *message, size_t size)
 {
     tr_json parsed;
-    bool is_done = tr_json_parse(message, size, &parsed);
-    if (is_done && v->console)
-        is_done = dispatch(v, &parsed);
-    else if (is_done)
-        tr_web_join(v, &parsed);
+    bool is_done = tr_json_parse(message, size, &parsed) && dispatch(v, &parsed);
     tr_json_free(&parsed);
     return is_done;
 }

@@ -1,9 +1,14 @@
-/* The visitor's way to the host, through page/connection.js: the socket, reconnecting, and downloads. */
+/* A visit to a host, through page/connection.js: the socket, reconnecting, downloads, and each step. */
 #include "base/clock.h"
 #include "platform/web/visit.h"
+#include "scene/journal.h"
+#include "scene/outdoors/outdoors.h"
 
 /* A page cannot see heartbeats, but the host sends its clock. Only time in which steps ran counts, in seconds. */
 static const double LONGEST_SILENCE = 20;
+
+/* No key counts for longer than this, in seconds. */
+static const double LONGEST_STEP = 0.25;
 
 /* clang-format off */
 EM_JS(void, tr_js_open_socket, (void), { Module["connection"].open(); })
@@ -54,7 +59,16 @@ static void note_remembered(void *context, const char *remembered)
     note_text(context, "remembered", remembered);
 }
 
-void tr_web_link_open(tr_web_visit *v, const tr_json *credentials)
+tr_web_visit *tr_web_open(const char *options, size_t size)
+{
+    tr_web_visit *v = TR_NEW(tr_web_visit);
+    if (tr_web_visit_open(v, options, size))
+        return v;
+    free(v);
+    return NULL;
+}
+
+static void make_visitor(tr_web_visit *v, const tr_json *credentials)
 {
     tr_visitor_link link = {v, send_on, backlog_of, want_asset, tr_web_note_secret, .keep_token = note_token};
     link.keep_remembered = note_remembered;
@@ -66,6 +80,15 @@ void tr_web_link_open(tr_web_visit *v, const tr_json *credentials)
     v->downloads = (tr_downloads){v, fetch_asset, v->visitor};
 }
 
+void tr_web_join(tr_web_visit *v, const char *credentials, size_t size)
+{
+    tr_json given;
+    TR_REQUIRE(tr_json_parse(credentials, size, &given));
+    make_visitor(v, &given);
+    tr_json_free(&given);
+    tr_web_visit_enter(v, true);
+}
+
 static void drop(tr_web_visit *v, const char *why)
 {
     tr_js_close_socket();
@@ -74,7 +97,7 @@ static void drop(tr_web_visit *v, const char *why)
     tr_redial_put_off(&v->redial, tr_real_seconds(), emscripten_random());
 }
 
-void tr_web_link_advance(tr_web_visit *v, double seconds, double now)
+static void tend_link(tr_web_visit *v, double seconds, double now)
 {
     tr_presence presence = tr_visitor_state(v->visitor)->presence;
     if (presence == TR_PRESENT)
@@ -90,6 +113,20 @@ void tr_web_link_advance(tr_web_visit *v, double seconds, double now)
         v->silence = 0;
         tr_js_open_socket();
     }
+}
+
+bool tr_web_step(tr_web_visit *v, bool may_draw)
+{
+    tr_world *world = tr_visitor_world(v->visitor);
+    double now = tr_real_seconds(), seconds = tr_min(now - v->stepped_at, LONGEST_STEP);
+    v->stepped_at = now;
+    tr_console_steer(v->console, seconds);
+    tr_visitor_advance(v->visitor, now);
+    tend_link(v, seconds, now);
+    tr_web_visit_follow(v);
+    tr_web_visit_update(v, now);
+    v->changed |= tr_journal_changes(world)->count > 0 || tr_world_is_animating(world);
+    return may_draw ? tr_web_visit_show(v) : v->changed;
 }
 
 void tr_web_opened(tr_web_visit *v)

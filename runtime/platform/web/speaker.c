@@ -26,7 +26,7 @@ void tr_web_speaker_hush(tr_web_speaker *speaker)
 
 void tr_web_speaker_listen(tr_web_speaker *speaker, const tr_world *world, const tr_view *view)
 {
-    if (!speaker->mixer && !tr_world_sounds(world)->count)
+    if (speaker->is_off || (!speaker->mixer && !tr_world_sounds(world)->count))
         return;
     int count = samples_wanted(TR_MIX_RATE);
     if (count < 0) {

@@ -7,6 +7,7 @@
 typedef struct {
     tr_mixer *mixer;       /* NULL while nobody listens */
     double listened_until; /* on the world's clock */
+    bool is_off;           /* set by the owner, while that clock stands still */
 } tr_web_speaker;
 
 /* Call at every animation frame, drawn or not. */

@@ -1,34 +1,26 @@
-/* A page's frame: steps the visitor, and draws when something has changed. */
+/* A page's visitor, in a hosted world or alone: their console, and drawing when something has changed. */
 #include "platform/web/visit.h"
 
 #include "base/clock.h"
-#include "scene/journal.h"
 #include "scene/node.h"
-#include "scene/outdoors/outdoors.h"
 
-/* No key counts for longer than this, in seconds. */
-static const double LONGEST_STEP = 0.25;
-
-tr_web_visit *tr_web_open(const char *options, size_t size)
+bool tr_web_visit_open(tr_web_visit *v, const char *options, size_t size)
 {
     tr_json given;
     tr_error err;
     TR_REQUIRE(tr_json_parse(options, size, &given));
-    tr_display *display = tr_display_open(tr_json_text(&given, "canvas"), tr_json_text(&given, "quality"), &err);
-    tr_web_visit *v = display ? TR_NEW(tr_web_visit) : NULL;
-    if (v)
-        *v = (tr_web_visit){display, tr_json_flag(&given, "radar")};
+    *v = (tr_web_visit){tr_display_open(tr_json_text(&given, "canvas"), tr_json_text(&given, "quality"), &err),
+                        tr_json_flag(&given, "radar")};
     tr_json_free(&given);
-    return v;
+    return v->display != NULL;
 }
 
-void tr_web_join(tr_web_visit *v, const tr_json *credentials)
+void tr_web_visit_enter(tr_web_visit *v, bool is_hosted)
 {
-    tr_web_link_open(v, credentials);
     v->stepped_at = tr_real_seconds();
     v->viewpoint = tr_viewpoint_create();
     v->dressing = tr_avatar_dressing_create(tr_visitor_world(v->visitor));
-    v->console = tr_console_create(v->visitor, &v->viewpoint, tr_display_panel(v->display), true, v->stepped_at);
+    v->console = tr_console_create(v->visitor, &v->viewpoint, tr_display_panel(v->display), is_hosted, v->stepped_at);
     v->console->overhear = tr_web_note_news;
     v->console->context = v;
     v->console->controls.is_mirrored = true;
@@ -36,22 +28,20 @@ void tr_web_join(tr_web_visit *v, const tr_json *credentials)
     tr_hud_begin(&v->console->hud, size.width, size.height);
 }
 
-static void advance(tr_web_visit *v)
+void tr_web_visit_follow(tr_web_visit *v)
 {
-    tr_world *world = tr_visitor_world(v->visitor);
-    double now = tr_real_seconds(), seconds = tr_min(now - v->stepped_at, LONGEST_STEP);
-    v->stepped_at = now;
-    tr_console_steer(v->console, seconds);
-    tr_visitor_advance(v->visitor, now);
-    tr_web_link_advance(v, seconds, now);
-    tr_viewpoint_follow(&v->viewpoint, v->visitor, tr_max(tr_world_time(world) - v->world_time, 0));
+    double time = tr_world_time(tr_visitor_world(v->visitor));
+    tr_viewpoint_follow(&v->viewpoint, v->visitor, tr_max(time - v->world_time, 0));
     tr_avatar_dressing_update(v->dressing, tr_viewpoint_unseen(&v->viewpoint, v->visitor));
-    v->world_time = tr_world_time(world);
+    v->world_time = time;
+}
+
+void tr_web_visit_update(tr_web_visit *v, double now)
+{
     tr_console_update(v->console, now);
     /* The page has its own field for the answer. */
     if (v->console->typing == TR_TYPING_ANSWER)
         v->console->typing = TR_NOT_TYPING;
-    v->changed |= tr_journal_changes(world)->count > 0 || tr_world_is_animating(world);
 }
 
 /* The view and the overlays can change while the world stands still. */
@@ -80,11 +70,8 @@ static void draw(tr_web_visit *v)
     v->drawings++;
 }
 
-bool tr_web_step(tr_web_visit *v, bool may_draw)
+bool tr_web_visit_show(tr_web_visit *v)
 {
-    advance(v);
-    if (!may_draw)
-        return v->changed;
     v->changed |= tr_display_begin(v->display);
     look_for_changes(v);
     tr_web_speaker_listen(&v->speaker, tr_visitor_world(v->visitor), &v->view);

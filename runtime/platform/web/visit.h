@@ -1,4 +1,5 @@
-/* A visit to a host from a page. page/engine.js and page/connection.js call the exported functions. */
+/* A page's visit to a world: a host's (link.c), or that of a script in the page (platform/live/). page/engine.js,
+ * page/visit.js and page/connection.js call the exported functions. */
 #pragma once
 
 #include "character/avatar.h"
@@ -26,7 +27,7 @@ typedef struct {
     tr_display *display;
     bool shows_radar;
 
-    /* tr_web_join sets the other members. */
+    /* The other members are set once there is a visitor. */
     tr_visitor *visitor;
     tr_downloads downloads;
     tr_redial redial;
@@ -50,12 +51,15 @@ typedef struct {
     unsigned conditions; /* under which it was last told of the actions */
 } tr_web_visit;
 
-/* visit.c. The options are a JSON object. NULL where there is no WebGL 2. */
-EMSCRIPTEN_KEEPALIVE tr_web_visit *tr_web_open(const char *options, size_t size);
-void tr_web_join(tr_web_visit *visit, const tr_json *credentials);
-
-/* Moves the visit on to this moment. True if another step should come at the next animation frame. */
-EMSCRIPTEN_KEEPALIVE bool tr_web_step(tr_web_visit *visit, bool may_draw);
+/* visit.c. The options are a JSON object. False where there is no WebGL 2. */
+bool tr_web_visit_open(tr_web_visit *visit, const char *options, size_t size);
+/* Once `visitor` is set: gives them a viewpoint and a console. */
+void tr_web_visit_enter(tr_web_visit *visit, bool is_hosted);
+/* Follow after each step of the world, and update before each showing. */
+void tr_web_visit_follow(tr_web_visit *visit);
+void tr_web_visit_update(tr_web_visit *visit, double now);
+/* Plays the sounds, and draws if anything has changed. True if it should be called at the next animation frame. */
+bool tr_web_visit_show(tr_web_visit *visit);
 
 /* page_layout.c. Laying out draws only what belongs with the picture, and finds places for what the page shows. */
 void tr_web_read_layout(tr_web_visit *visit, const tr_json *message);
@@ -63,9 +67,12 @@ void tr_web_lay_out(tr_web_visit *visit, const tr_view *view);
 void tr_web_put_places(const tr_web_visit *visit, tr_buffer *out);
 void tr_web_measure_screen(const tr_web_visit *visit, tr_buffer *out);
 
-/* link.c. tr_web_link_open makes the visitor. A download that failed has a size of 0. */
-void tr_web_link_open(tr_web_visit *visit, const tr_json *credentials);
-void tr_web_link_advance(tr_web_visit *visit, double seconds, double now);
+/* link.c. Options and credentials are JSON objects. Opening gives NULL where there is no WebGL 2. */
+EMSCRIPTEN_KEEPALIVE tr_web_visit *tr_web_open(const char *options, size_t size);
+EMSCRIPTEN_KEEPALIVE void tr_web_join(tr_web_visit *visit, const char *credentials, size_t size);
+/* Moves the visit on to this moment. True if another step should come at the next animation frame. */
+EMSCRIPTEN_KEEPALIVE bool tr_web_step(tr_web_visit *visit, bool may_draw);
+/* A download that failed has a size of 0. */
 EMSCRIPTEN_KEEPALIVE void tr_web_opened(tr_web_visit *visit);
 EMSCRIPTEN_KEEPALIVE void tr_web_receive(tr_web_visit *visit, const char *bytes, size_t size, bool binary);
 EMSCRIPTEN_KEEPALIVE void tr_web_closed(tr_web_visit *visit);

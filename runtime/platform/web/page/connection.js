@@ -1,4 +1,5 @@
 // The socket and the downloads, which the viewer's C starts and is told about. Addresses are relative to the page.
+import { lend } from "./lend.js";
 
 /** In milliseconds: a download that brings nothing for this long has failed. */
 const LONGEST_STALL = 30000;
@@ -48,21 +49,6 @@ export class Connection {
     this.#onHeard = onHeard;
   }
 
-  /**
-   * Copies the bytes into the viewer's memory, with a NUL after them, for the length of a call.
-   * @param {Uint8Array} bytes
-   * @param {(address: number, size: number) => number} call
-   */
-  lend(bytes, call) {
-    const address = this.#viewer._malloc(bytes.length + 1);
-    if (!address) throw new RangeError("The viewer is out of memory.");
-    this.#viewer.HEAPU8.set(bytes, address);
-    this.#viewer.HEAPU8[address + bytes.length] = 0;
-    const result = call(address, bytes.length);
-    this.#viewer._free(address);
-    return result;
-  }
-
   open() {
     const socket = (this.#socket = openSocket());
     socket.binaryType = "arraybuffer";
@@ -70,7 +56,7 @@ export class Connection {
     socket.onmessage = ({ data }) => {
       const isBinary = typeof data !== "string";
       const bytes = isBinary ? new Uint8Array(data) : new TextEncoder().encode(data);
-      this.lend(bytes, (address, size) => this.#viewer._tr_web_receive(this.visit, address, size, isBinary));
+      lend(this.#viewer, bytes, (address, size) => this.#viewer._tr_web_receive(this.visit, address, size, isBinary));
       this.#onHeard();
     };
     socket.onclose = () => {
@@ -107,8 +93,8 @@ export class Connection {
   async fetchAsset(hash) {
     const bytes = await download(`assets/${hash}`).catch(() => new Uint8Array());
     if (this.#isStopped) return;
-    this.lend(new TextEncoder().encode(hash), (name) =>
-      this.lend(bytes, (address, size) => this.#viewer._tr_web_fetched(this.visit, name, address, size)),
+    lend(this.#viewer, new TextEncoder().encode(hash), (name) =>
+      lend(this.#viewer, bytes, (address, size) => this.#viewer._tr_web_fetched(this.visit, name, address, size)),
     );
     this.#onHeard();
   }

@@ -1,7 +1,6 @@
-// The page's way into the viewer. All that is decided, from walking to when to try again, is decided in C; this file
-// carries commands in and reports out, and runs the frames.
-import createViewer from "./viewer.js";
-import { Connection } from "./connection.js";
+// The page's way into the WebAssembly module. All that is decided, from walking to when to try again, is decided in C; this
+// file carries commands in and reports out, and runs the frames. visit.js extends it for a hosted world.
+import { lend } from "./lend.js";
 
 /**
  * @typedef {object} Person
@@ -94,70 +93,61 @@ import { Connection } from "./connection.js";
  * @property {void} frame after each step of the world, drawn or not
  * @property {void} leave
  * @property {Error} crash the viewer has stopped for good
- *
- * @typedef {object} Credentials
- * @property {string} [name]
- * @property {string} [token]
- * @property {string} [adminKey]
- * @property {string[]} [secrets] the latest first; at most 30 are offered
- * @property {string} [device] the same for everyone who uses this browser
- * @property {boolean} [resume] to stand where they last stood
  */
 
 /** In milliseconds: how often a world that shows nothing new is stepped, and how late a frame may be. */
 const IDLE_GAP = 50;
-const LONGEST_GAP = 250;
+export const LONGEST_GAP = 250;
 
-const MOST_SECRETS = 30;
-
-/**
- * Loads the viewer. Rejects with an Error named "NoWebGL" where there is no WebGL 2.
- * @param {HTMLCanvasElement} canvas sized by CSS
- * @param {{quality?: ?string, radar?: boolean, speaker?: object}} [options] quality is "auto", "low" or "high"
- */
-export async function createEngine(canvas, options = {}) {
-  const viewer = await createViewer({ canvas, speaker: options.speaker });
-  return new Engine(viewer, canvas, options);
-}
-
+/** @template {Events} [Heard=Events] */
 export class Engine {
-  /** Empty until `join`. @type {State} */
+  /** Empty until it starts. @type {State} */
   state = /** @type {State} */ ({});
 
   /** The Emscripten module, and the address of the C `tr_web_visit`, for exported functions that take one. */
   viewer;
   visit;
 
+  /** While it is set, no frames run. Call `wake` after clearing it. */
+  isResting = false;
+
   #canvas;
-  #connection;
+  #stepInC;
   /** @type {Map<string, Set<(value: any) => void>>} */
   #listeners = new Map();
   #animation = 0;
   #idleTimer = 0;
   #lateTimer = 0;
-  #steppedAt = 0;
   #isRunning = false;
 
   /**
+   * Throws an Error named "NoWebGL" where there is no WebGL 2.
    * @param {any} viewer
    * @param {HTMLCanvasElement} canvas
    * @param {{quality?: ?string, radar?: boolean}} options
+   * @param {(options: number, size: number) => number} open the export that makes the visit
+   * @param {(visit: number, mayDraw: boolean) => boolean} step the one that moves it on, and says whether it is busy
    */
-  constructor(viewer, canvas, options) {
+  constructor(viewer, canvas, options, open, step) {
     this.viewer = viewer;
     this.#canvas = canvas;
-    this.#connection = viewer.connection = new Connection(viewer, () => this.#hear());
+    this.#stepInC = step;
     viewer.offered = new Map();
     canvas.id ||= "world";
     const opening = { canvas: `#${canvas.id}`, quality: options.quality ?? "auto", radar: options.radar ?? true };
-    this.visit = this.#connection.visit = this.#withJson(opening, viewer._tr_web_open);
+    this.visit = this.withJson(opening, open);
     if (!this.visit) throw Object.assign(new Error("This browser has no WebGL 2."), { name: "NoWebGL" });
+    const noteFocus = () => this.#send("focus", { on: document.hasFocus() && !document.hidden });
+    addEventListener("focus", noteFocus);
+    addEventListener("blur", noteFocus);
+    document.addEventListener("visibilitychange", noteFocus);
+    document.addEventListener("resume", () => this.wake());
   }
 
   /**
-   * @template {keyof Events} Name
+   * @template {keyof Heard & string} Name
    * @param {Name} name
-   * @param {(value: Events[Name]) => void} listener
+   * @param {(value: Heard[Name]) => void} listener
    * @returns {() => void} stops listening
    */
   on(name, listener) {
@@ -166,32 +156,21 @@ export class Engine {
     return () => listeners.delete(listener);
   }
 
-  /** Once. From then on it reconnects by itself, until it is turned away. @param {Credentials} credentials */
-  join({ name, token, adminKey, secrets = [], device, resume = false }) {
-    if (this.#isRunning) return;
-    this.#isRunning = true;
-    this.#send("join", {
-      name: name || null,
-      token: token || null,
-      admin: adminKey || null,
-      secrets: secrets.slice(0, MOST_SECRETS).join(" "),
-      device: device || null,
-      resume,
-      nonce: String(crypto.getRandomValues(new BigUint64Array(1))[0]),
-    });
-    const noteFocus = () => this.#send("focus", { on: document.hasFocus() && !document.hidden });
-    addEventListener("focus", noteFocus);
-    addEventListener("blur", noteFocus);
-    document.addEventListener("visibilitychange", noteFocus);
-    document.addEventListener("resume", () => this.#wake());
-    this.#step(false);
+  get isRunning() {
+    return this.#isRunning;
   }
 
-  /** For good. */
+  /** Once the module has a visitor: takes input, and runs frames. */
+  start() {
+    this.#isRunning = true;
+    this.#readReport();
+    this.step(false);
+    this.wake();
+  }
+
   leave() {
     this.#isRunning = false;
-    this.#connection.stop();
-    this.#emit("leave");
+    this.emit("leave");
   }
 
   // Each method that returns a flag gives false if nothing was done; `state.outcome` may then say why.
@@ -363,19 +342,19 @@ export class Engine {
   }
 
   /** @param {object} value @param {(address: number, size: number) => number} call */
-  #withJson(value, call) {
+  withJson(value, call) {
     // Half of a surrogate pair would be escaped, where the encoder mends it.
     const mend = (/** @type {string} */ _, /** @type {unknown} */ member) =>
       typeof member === "string" ? member.replace(/[\p{Cs}\0]/gu, "\ufffd") : member;
-    return this.#connection.lend(new TextEncoder().encode(JSON.stringify(value, mend)), call);
+    return lend(this.viewer, new TextEncoder().encode(JSON.stringify(value, mend)), call);
   }
 
   /** @param {string} type */
   #send(type, fields = {}) {
     if (!this.#isRunning) return false;
-    const isDone = this.#withJson({ type, ...fields }, (at, size) => this.viewer._tr_web_send(this.visit, at, size));
+    const isDone = this.withJson({ type, ...fields }, (at, size) => this.viewer._tr_web_send(this.visit, at, size));
     this.#readReport();
-    this.#wake();
+    this.wake();
     return Boolean(isDone);
   }
 
@@ -386,7 +365,7 @@ export class Engine {
   }
 
   /** @param {string} name @param {unknown} [value] */
-  #emit(name, value) {
+  emit(name, value) {
     for (const listener of this.#listeners.get(name) ?? []) {
       try {
         listener(value);
@@ -402,48 +381,42 @@ export class Engine {
     const { state, events } = JSON.parse(this.viewer.UTF8ToString(address));
     if (Object.keys(state).length) {
       this.state = { ...this.state, ...state };
-      this.#emit("state", this.state);
+      this.emit("state", this.state);
     }
-    for (const { name, value } of events) this.#emit(name, value);
+    for (const { name, value } of events) this.emit(name, value);
   }
 
-  /** A hidden tab has no frames, and its timers may come once a minute, so what the host sends moves it on too. */
-  #hear() {
-    if (performance.now() > this.#steppedAt + LONGEST_GAP) this.#step(false);
-  }
-
-  #wake() {
+  wake() {
     if (!this.#isRunning || this.#animation) return;
     this.#animation = requestAnimationFrame(() => {
       this.#animation = 0;
-      this.#step(true);
+      this.step(true);
     });
   }
 
   /** @param {boolean} mayDraw */
-  #step(mayDraw) {
-    if (!this.#isRunning) return;
+  step(mayDraw) {
+    if (!this.#isRunning || this.isResting) return;
     let isBusy;
     try {
-      isBusy = this.viewer._tr_web_step(this.visit, mayDraw);
+      isBusy = this.#stepInC(this.visit, mayDraw);
     } catch (error) {
-      this.#crash(error);
+      this.crash(error);
       return;
     }
-    this.#steppedAt = performance.now();
     clearTimeout(this.#idleTimer);
     clearTimeout(this.#lateTimer);
-    this.#lateTimer = setTimeout(() => this.#step(false), LONGEST_GAP);
-    if (isBusy) this.#wake();
-    else this.#idleTimer = setTimeout(() => this.#wake(), IDLE_GAP);
+    this.#lateTimer = setTimeout(() => this.step(false), LONGEST_GAP);
+    if (isBusy) this.wake();
+    else this.#idleTimer = setTimeout(() => this.wake(), IDLE_GAP);
     this.#readReport();
-    this.#emit("frame");
+    this.emit("frame");
   }
 
   /** @param {unknown} error */
-  #crash(error) {
+  crash(error) {
     this.leave();
-    this.#emit("crash", error);
+    this.emit("crash", error);
     reportError(error);
   }
 }

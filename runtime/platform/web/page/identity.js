@@ -188,7 +188,7 @@ function forget(secret) {
     }
 }
 
-/** @param {string} name @returns {import('./engine.js').Credentials} */
+/** @param {string} name @returns {import('./visit.js').Credentials} */
 export function credentialsFor(name) {
     const trusted = secretsOn(TRUSTED);
     const goesAsItIs = (/** @type {string} */ secret) => trusted.includes(secret) || secret.startsWith(REMEMBERED);

@@ -2,6 +2,7 @@
 import { setUpChat } from './chat.js';
 import { setUpKeyboard, setUpPointers } from './controls.js';
 import { asSentence, byId } from './dom.js';
+import { setUpDrafts } from './drafts.js';
 import { setUpGamepads } from './gamepads.js';
 import { askName, followPresence, showProgress, showTrouble } from './join_screen.js';
 import { setUpHelp } from './help.js';
@@ -24,6 +25,7 @@ const PARTS = [
     setUpMirrors,
     setUpChat,
     setUpQuestions,
+    setUpDrafts,
     setUpPalette,
     setUpPeople,
     setUpNotices,
@@ -49,7 +51,7 @@ function createSpeaker() {
 async function loadEngine(quality) {
     if (typeof WebAssembly !== 'object') throw Object.assign(new Error(), { name: 'NoWebAssembly' });
     const options = { quality, speaker: createSpeaker() };
-    const { createEngine } = await import('./engine.js');
+    const { createEngine } = await import('./visit.js');
     return createEngine(byId('canvas', HTMLCanvasElement), options);
 }
 

@@ -1,6 +1,5 @@
 // The script's question, with a line for the answer or a button for each choice.
 import { byId, focusWorld, isTyping, make, onEntry, setText, watch } from './dom.js';
-import { setUpDrafts } from './drafts.js';
 
 /** @typedef {import('./engine.js').Engine} Engine */
 
@@ -125,5 +124,4 @@ export function setUpQuestions(engine) {
         if (questionNote && byId('choices').contains(document.activeElement)) form.focus();
         for (const button of byId('choices').querySelectorAll('button')) button.disabled = Boolean(questionNote);
     });
-    setUpDrafts(engine);
 }

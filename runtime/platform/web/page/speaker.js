@@ -78,6 +78,14 @@ export class Speaker {
         if (this.#context.state !== 'running') this.#context.resume().catch(() => {});
     }
 
+    /** A track of all that is played, which lasts until it is stopped; none while nothing can be heard. */
+    capture() {
+        if (!this.#context || this.isSilent) return undefined;
+        const tap = this.#context.createMediaStreamDestination();
+        this.#volume?.connect(tap);
+        return tap.stream.getAudioTracks()[0];
+    }
+
     /**
      * @param {number} rate samples a second
      * @returns {number} how many samples to mix now, or -1 while nothing can be heard
