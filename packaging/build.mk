@@ -143,4 +143,5 @@ install: program $(BUILD)/troupe.1 $(BUILD)/troupe.bash $(BUILD)/installed-index
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES))
 include packaging/import.mk
 include packaging/web.mk
+include packaging/live.mk
 include packaging/studio.mk
