@@ -35,6 +35,7 @@ int tr_run_subcommand(const tr_launch_options *options);
 int tr_shell_subcommand(const tr_launch_options *options);
 int tr_render_subcommand(const tr_launch_options *options);
 int tr_export_subcommand(const tr_launch_options *options);
+int tr_studio_subcommand(const tr_launch_options *options);
 int tr_view_subcommand(const tr_launch_options *options);
 int tr_info_subcommand(const tr_launch_options *options);
 int tr_check_subcommand(const tr_launch_options *options);

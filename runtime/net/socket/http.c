@@ -1,4 +1,4 @@
-/* A server's side of HTTP: replies, and the way in to a WebSocket. */
+/* A server's side of HTTP: requests, replies, and the way in to a WebSocket. */
 #include "net/socket/network.h"
 
 #include <poll.h>
@@ -14,6 +14,14 @@ static const char SECURITY_HEADERS[] = "X-Content-Type-Options: nosniff\r\n"
 typedef struct {
     char text[LONGEST_HEADER];
 } header;
+
+/* A request, and the texts that it points to. */
+struct tr_http_incoming {
+    tr_http_request head;
+    header token, host, if_match;
+    char *path;
+    tr_buffer body;
+};
 
 static bool has_header(struct lws *wsi, enum lws_token_indexes token)
 {
@@ -66,9 +74,20 @@ static const char *status_phrase(int status)
     static const struct {
         int status;
         const char *phrase;
-    } phrases[] = {
-        {200, "OK"},        {304, "Not Modified"}, {400, "Bad Request"},        {401, "Unauthorized"},
-        {403, "Forbidden"}, {404, "Not Found"},    {405, "Method Not Allowed"}, {503, "Service Unavailable"}};
+    } phrases[] = {{200, "OK"},
+                   {202, "Accepted"},
+                   {304, "Not Modified"},
+                   {400, "Bad Request"},
+                   {401, "Unauthorized"},
+                   {403, "Forbidden"},
+                   {404, "Not Found"},
+                   {405, "Method Not Allowed"},
+                   {409, "Conflict"},
+                   {411, "Length Required"},
+                   {413, "Content Too Large"},
+                   {422, "Unprocessable Content"},
+                   {503, "Service Unavailable"},
+                   {507, "Insufficient Storage"}};
     for (size_t i = 0; i < TR_COUNT(phrases); i++)
         if (phrases[i].status == status)
             return phrases[i].phrase;
@@ -137,6 +156,10 @@ static void allow_own_sockets(tr_buffer *head, struct lws *wsi)
  * only under 'unsafe-eval', and does not count WebSockets as 'self', so it alone gets a policy that says both. */
 static void describe_policy(tr_buffer *head, struct lws *wsi, const tr_http_reply *reply)
 {
+    if (reply->has_own_policy) {
+        tr_buffer_print(head, "Content-Security-Policy: frame-ancestors 'self'\r\n");
+        return;
+    }
     bool is_page = reply->type && tr_starts_with(reply->type, "text/html");
     bool is_for_old_safari = is_page && is_safari_before_16(wsi);
     tr_buffer_print(head,
@@ -165,7 +188,11 @@ static bool write_head(struct lws *wsi, const tr_http_reply *reply, const char *
 
 static int refuse(struct lws *wsi, int status)
 {
-    write_head(wsi, &(tr_http_reply){status}, "Allow: GET, HEAD\r\nConnection: close\r\n");
+    const tr_socket *socket = lws_get_opaque_user_data(wsi);
+    char *more = tr_format("Allow: GET, HEAD%s\r\nConnection: close\r\n",
+                           socket->server->options.largest_body ? ", PUT, POST, DELETE" : "");
+    write_head(wsi, &(tr_http_reply){status}, more);
+    free(more);
     return -1;
 }
 
@@ -185,19 +212,28 @@ void tr_http_end_reply(tr_socket *socket)
     socket->body = NULL;
 }
 
-static int begin_reply(tr_socket *socket, const char *path)
+void tr_http_end_request(tr_socket *socket)
+{
+    if (!socket->request)
+        return;
+    free(socket->request->path);
+    free(socket->request->body.items);
+    free(socket->request);
+    socket->request = NULL;
+}
+
+/* Once the whole request has come. */
+static int begin_reply(tr_socket *socket)
 {
     struct lws *wsi = socket->wsi;
-    bool wants_body = has_header(wsi, WSI_TOKEN_GET_URI);
-    if (!wants_body && !has_header(wsi, WSI_TOKEN_HEAD_URI))
-        return refuse(wsi, 405);
-    if (strtoull(header_of(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH).text, NULL, 10) ||
-        has_header(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
-        return refuse(wsi, 400);
     const tr_server_options *options = &socket->server->options;
-    header token = token_of(wsi);
-    tr_http_request request = {path, token.text, takes_gzip(wsi)};
+    tr_http_request request = socket->request->head;
+    bool wants_body = request.method != TR_HTTP_HEAD;
+    if (socket->request->body.count)
+        request.body = socket->request->body.items;
+    request.body_size = socket->request->body.count;
     tr_http_reply reply = options->serve ? options->serve(options->context, &request) : (tr_http_reply){404};
+    tr_http_end_request(socket);
     if (has_current_copy(wsi, &reply))
         reply.status = 304;
     tr_http_end_reply(socket);
@@ -210,6 +246,76 @@ static int begin_reply(tr_socket *socket, const char *path)
     set_reading(wsi, false);
     lws_callback_on_writable(wsi);
     return write_head(wsi, &reply, "") ? 0 : -1;
+}
+
+/* An origin never spells out its scheme's usual port, though a Host may. */
+static bool origin_is(const char *origin, const char *host)
+{
+    if (!tr_is_url(origin))
+        return false;
+    const char *name = strstr(origin, "://") + 3, *usual_port = strncasecmp(origin, "https", 5) == 0 ? ":443" : ":80";
+    size_t length = strlen(name);
+    return length && strncasecmp(name, host, length) == 0 && (!host[length] || strcmp(host + length, usual_port) == 0);
+}
+
+static bool find_method(struct lws *wsi, const tr_server_options *options, tr_http_method *method)
+{
+    static const enum lws_token_indexes tokens[] = {[TR_HTTP_GET] = WSI_TOKEN_GET_URI,
+                                                    [TR_HTTP_HEAD] = WSI_TOKEN_HEAD_URI,
+                                                    [TR_HTTP_PUT] = WSI_TOKEN_PUT_URI,
+                                                    [TR_HTTP_POST] = WSI_TOKEN_POST_URI,
+                                                    [TR_HTTP_DELETE] = WSI_TOKEN_DELETE_URI};
+    for (*method = 0; *method <= (options->largest_body ? TR_HTTP_DELETE : TR_HTTP_HEAD); ++*method)
+        if (has_header(wsi, tokens[*method]))
+            return true;
+    return false;
+}
+
+static tr_http_incoming *read_head(struct lws *wsi, tr_http_method method, const char *path)
+{
+    tr_http_incoming *incoming = TR_NEW(tr_http_incoming);
+    *incoming = (tr_http_incoming){.token = token_of(wsi),
+                                   .host = header_of(wsi, WSI_TOKEN_HOST),
+                                   .if_match = header_of(wsi, WSI_TOKEN_HTTP_IF_MATCH),
+                                   .path = tr_copy_text(path)};
+    bool is_cross_origin =
+        has_header(wsi, WSI_TOKEN_ORIGIN) && !origin_is(header_of(wsi, WSI_TOKEN_ORIGIN).text, incoming->host.text);
+    incoming->head = (tr_http_request){incoming->path,      incoming->token.text,    takes_gzip(wsi), method,
+                                       incoming->host.text, incoming->if_match.text, is_cross_origin, ""};
+    return incoming;
+}
+
+static int begin_request(tr_socket *socket, const char *path)
+{
+    struct lws *wsi = socket->wsi;
+    const tr_server_options *options = &socket->server->options;
+    tr_http_method method;
+    if (!find_method(wsi, options, &method))
+        return refuse(wsi, 405);
+    bool takes_body = method == TR_HTTP_PUT || method == TR_HTTP_POST;
+    unsigned long long size = strtoull(header_of(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH).text, NULL, 10);
+    if ((size && !takes_body) || has_header(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
+        return refuse(wsi, 400);
+    tr_http_end_request(socket);
+    socket->request = read_head(wsi, method, path);
+    int status = options->screen ? options->screen(options->context, &socket->request->head) : 0;
+    if (status)
+        return refuse(wsi, status);
+    if (takes_body && !has_header(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH))
+        return refuse(wsi, 411);
+    if (size > options->largest_body)
+        return refuse(wsi, 413);
+    return size ? 0 : begin_reply(socket);
+}
+
+static int continue_request(tr_socket *socket, const void *bytes, size_t size)
+{
+    if (!socket->request || !size)
+        return 0;
+    socket->quiet_seconds = 0;
+    socket->loop->had_activity = true;
+    tr_buffer_append(&socket->request->body, bytes, size);
+    return 0;
 }
 
 static int continue_reply(tr_socket *socket)
@@ -250,16 +356,6 @@ void tr_http_continue_replies(tr_loop *loop)
     }
 }
 
-/* An origin never spells out its scheme's usual port, though a Host may. */
-static bool origin_is(const char *origin, const char *host)
-{
-    if (!tr_is_url(origin))
-        return false;
-    const char *name = strstr(origin, "://") + 3, *usual_port = strncasecmp(origin, "https", 5) == 0 ? ":443" : ":80";
-    size_t length = strlen(name);
-    return length && strncasecmp(name, host, length) == 0 && (!host[length] || strcmp(host + length, usual_port) == 0);
-}
-
 /* A page cannot add X-Forwarded-Host to a WebSocket, so believing that lets no other site in. */
 static bool origin_is_own(struct lws *wsi)
 {
@@ -298,7 +394,11 @@ int tr_http_event(struct lws *wsi, enum lws_callback_reasons reason, void *user,
     tr_socket *socket = wsi ? lws_get_opaque_user_data(wsi) : NULL;
     switch (reason) {
     case LWS_CALLBACK_HTTP:
-        return socket ? begin_reply(socket, bytes) : -1;
+        return socket ? begin_request(socket, bytes) : -1;
+    case LWS_CALLBACK_HTTP_BODY:
+        return socket ? continue_request(socket, bytes, size) : -1;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION: /* also after an empty POST, which has its reply already */
+        return !socket ? -1 : socket->request ? begin_reply(socket) : 0;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return socket ? continue_reply(socket) : -1;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:

@@ -13,6 +13,7 @@ enum { TR_CHUNK_SIZE = 32 << 10 };
 
 typedef struct tr_outgoing tr_outgoing;
 typedef struct tr_connector tr_connector;
+typedef struct tr_http_incoming tr_http_incoming;
 typedef struct tr_asset_queue tr_asset_queue;
 
 struct tr_loop {
@@ -60,7 +61,8 @@ struct tr_socket {
 
     tr_server *server; /* NULL for one that we connect */
     char address[INET6_ADDRSTRLEN];
-    tr_blob *body; /* of the HTTP reply that is being sent */
+    tr_http_incoming *request; /* the HTTP request whose body is being read, or NULL */
+    tr_blob *body;             /* of the HTTP reply that is being sent */
     size_t body_sent;
 
     tr_connector *connector; /* NULL for a server's */
@@ -99,6 +101,7 @@ void tr_server_free(tr_server *server); /* once it has stopped, and the loop has
 int tr_http_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes, size_t size);
 void tr_http_continue_replies(tr_loop *loop); /* after each pass of the loop */
 void tr_http_end_reply(tr_socket *socket);
+void tr_http_end_request(tr_socket *socket);
 
 /* Stop, let the loop run dry, and then free. Both accept NULL. */
 void tr_asset_queue_stop(tr_asset_queue *assets);

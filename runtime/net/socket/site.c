@@ -12,24 +12,32 @@
 
 enum { LARGEST_FILE = 64 << 20, GZIP_WINDOW = 16 + MAX_WBITS, GZIP_MEMORY = 8 };
 
+typedef enum { PAGE_FILES, ALL_FILES } file_choice;
+
 struct tr_site_file {
     char *name, *tag;
     const char *type;
     tr_blob *plain, *gzipped; /* `gzipped` is NULL if it would be no smaller */
 };
 
-static const char *type_of(const char *name)
+static const char *type_of(const char *name, file_choice which)
 {
     static const struct {
         const char *ending, *type;
+        file_choice first_in;
     } types[] = {{".html", "text/html; charset=utf-8"},
                  {".css", "text/css; charset=utf-8"},
                  {".js", "text/javascript; charset=utf-8"},
                  {".wasm", "application/wasm"},
                  {".svg", "image/svg+xml"},
-                 {".png", "image/png"}};
+                 {".png", "image/png"},
+                 {".jpg", "image/jpeg", ALL_FILES},
+                 {".json", "application/json", ALL_FILES},
+                 {".webmanifest", "application/manifest+json", ALL_FILES},
+                 {".txt", "text/plain; charset=utf-8", ALL_FILES},
+                 {"", "application/octet-stream", ALL_FILES}};
     for (size_t i = 0; i < TR_COUNT(types) && name[0] != '.'; i++)
-        if (tr_ends_with_any_case(name, types[i].ending))
+        if (which >= types[i].first_in && tr_ends_with_any_case(name, types[i].ending))
             return types[i].type;
     return NULL;
 }
@@ -52,21 +60,21 @@ static tr_blob *gzip(const tr_blob *plain)
 
 void tr_site_add(tr_site *site, const char *name, const void *bytes, size_t size)
 {
-    if (!type_of(name))
+    if (!type_of(name, ALL_FILES))
         return;
     tr_site_file *file = TR_NEW(tr_site_file);
     tr_digest digest = tr_digest_of(bytes, size);
-    *file = (tr_site_file){tr_copy_text(name), tr_format("\"%.32s\"", digest.text), type_of(name),
+    *file = (tr_site_file){tr_copy_text(name), tr_format("\"%.32s\"", digest.text), type_of(name, ALL_FILES),
                            tr_blob_create(bytes, size)};
     file->gzipped = gzip(file->plain);
     TR_PUSH(*site, file);
 }
 
-static bool add_file(tr_site *site, const char *folder, const char *name, tr_error *err)
+static bool add_file(tr_site *site, const char *folder, const char *name, file_choice which, tr_error *err)
 {
     char *path = tr_format("%s/%s", folder, name);
     tr_buffer bytes = {0};
-    bool is_wanted = type_of(name) && tr_is_file(path);
+    bool is_wanted = type_of(name, which) && tr_is_file(path);
     bool ok = !is_wanted || tr_read_file(path, LARGEST_FILE, &bytes, err);
     if (is_wanted && ok)
         tr_site_add(site, name, bytes.count ? bytes.items : "", bytes.count);
@@ -75,16 +83,26 @@ static bool add_file(tr_site *site, const char *folder, const char *name, tr_err
     return ok;
 }
 
-bool tr_site_add_folder(tr_site *site, const char *folder, tr_error *err)
+static bool add_folder(tr_site *site, const char *folder, file_choice which, tr_error *err)
 {
     DIR *listing = opendir(folder);
     if (!listing)
         return tr_fail(err, TR_FILE, "cannot read the folder \"%s\": %s", folder, strerror(errno));
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(listing));)
-        ok = add_file(site, folder, entry->d_name, err);
+        ok = add_file(site, folder, entry->d_name, which, err);
     closedir(listing);
     return ok;
+}
+
+bool tr_site_add_folder(tr_site *site, const char *folder, tr_error *err)
+{
+    return add_folder(site, folder, PAGE_FILES, err);
+}
+
+bool tr_site_add_whole_folder(tr_site *site, const char *folder, tr_error *err)
+{
+    return add_folder(site, folder, ALL_FILES, err);
 }
 
 void tr_site_free(tr_site *site)

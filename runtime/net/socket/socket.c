@@ -109,6 +109,7 @@ static void free_socket(tr_socket *socket)
     if (socket->connector)
         tr_connector_free(socket->connector);
     tr_http_end_reply(socket);
+    tr_http_end_request(socket);
     free(socket->incoming.items);
     free(socket->why_ended);
     free(socket);

@@ -52,10 +52,17 @@ void tr_socket_close(tr_socket *socket); /* normally */
  * used. Never NULL: any failure comes as `closed`. What is sent before it has opened waits. */
 tr_socket *tr_socket_connect(tr_loop *loop, const char *url, tr_socket_limits limits, tr_socket_handler handler);
 
+typedef enum { TR_HTTP_GET, TR_HTTP_HEAD, TR_HTTP_PUT, TR_HTTP_POST, TR_HTTP_DELETE } tr_http_method;
+
 typedef struct {
-    const char *path;  /* without its query */
+    const char *path;  /* decoded, and without its query */
     const char *token; /* from `Authorization: Bearer`, or `?token=`; else empty */
     bool takes_gzip;
+    tr_http_method method;
+    const char *host, *if_match; /* those headers; else empty */
+    bool is_cross_origin;        /* it has an Origin, which is not its Host */
+    const char *body;            /* with a NUL after it */
+    size_t body_size;
 } tr_http_request;
 
 typedef struct {
@@ -65,6 +72,8 @@ typedef struct {
     bool immutable;
     const char *tag; /* in quotes, or NULL. With one, a browser keeps the body, and asks each time if it has changed. */
     bool gzipped;
+    bool has_own_policy; /* a page that states its content security policy itself; only other sites' framing is
+                            forbidden */
 } tr_http_reply;
 
 typedef struct {
@@ -74,8 +83,11 @@ typedef struct {
     void *context;
     /* A WebSocket at /socket, whose Origin is absent or this server's own. Fill the handler, or be false. */
     bool (*accept)(void *context, tr_socket *socket, const char *address, tr_socket_handler *handler);
-    tr_http_reply (*serve)(void *context, const tr_http_request *request); /* GET and HEAD */
+    tr_http_reply (*serve)(void *context, const tr_http_request *request);
     const int *listener; /* a descriptor that listens there already, which the server takes over; or NULL */
+    size_t largest_body; /* with 0, the only methods are GET and HEAD */
+    /* Sees each request before its body is read, and gives 0 or the status to refuse it with. May be NULL. */
+    int (*screen)(void *context, const tr_http_request *request);
 } tr_server_options;
 
 /* It lasts as long as the loop. NULL on failure. */
