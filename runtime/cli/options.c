@@ -94,7 +94,7 @@ static bool read_include(tr_launch_options *options, const char *value, tr_error
 
 // clang-format off
 const tr_flag TR_FLAGS[] = {
-    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1; for `export`, a folder, or with `--live` also `x.html`."},
+    {"-o", "OUT", NULL, FIELD(output), "Where to write: for `render`, `x.mp4`, `x.webm` or `x.gif` for a film, `x.png` for one picture, or `x-%04d.png` for one file each, numbered from 1; for `export`, a folder, or with `--live` also `x.html`; for `studio`, a folder."},
     {"--headless", NULL, NULL, FIELD(headless), "No window, no waiting for the clock, and no drawing except for `Screenshot`."},
     {"--draw", NULL, NULL, FIELD(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
@@ -114,7 +114,7 @@ const tr_flag TR_FLAGS[] = {
     {"--live", NULL, NULL, FIELD(live), "Writes a page that runs the script itself, so that keys, clicks and controls work. The script and its files become public."},
     {"--include", "FILE", read_include, 0, "With `--live`, adds a file, a folder, a quoted pattern or a URL that the script does not name in full. It can be given several times."},
     {"--storage", "NAME", NULL, FIELD(storage), "With `--live`, names what browsers keep for the piece. Without it the name comes from the script's path, so moving the script starts afresh."},
-    {"--listen", "ADDR:PORT", NULL, FIELD(listen), "Where to listen (`127.0.0.1:7480`, which is this machine alone). `0.0.0.0` is every network, and port 0 picks one."},
+    {"--listen", "ADDR:PORT", NULL, FIELD(listen), "Where to listen (`127.0.0.1:7480`, which is this machine alone). `0.0.0.0` is every network, and port 0 picks one. The studio listens on this machine alone, at port 7481 if that is free."},
     {"--allow-fetch", "HOST:PORT", read_allowed_fetch, 0, "Lets models be fetched from a server on this machine or its networks. It can be given several times."},
     {"--open", NULL, NULL, FIELD(open), "Anyone who can reach the host may join and read `/metrics`, with no invitation."},
     {"--trust", NULL, NULL, FIELD(trust), "The script keeps its user's rights: `exec`, `socket`, `load`, and any file or address. With `--replay`, the commands that were typed during the recording are run too."},
@@ -146,6 +146,9 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "Writes a folder that plays the scene in a browser, from any web server, with pause, seek and a free camera. "
      "A script that never ends needs a length. It replaces an earlier export in DIR, but no other file. "
      "With `--live` the page runs the script, and may be one `.html` file."},
+    {"studio", "[FOLDER | -o DIR]", NULL, " -o --listen ", tr_studio_subcommand,
+     "Serves an editor, beside the running scene, to this machine's browser, and prints its link. It saves to the files of FOLDER, or of the current folder. "
+     "With `-o` it writes the editor as a site for any web server instead, which keeps its projects in the browser."},
     {"host", "SCRIPT [-- ARG...]", "a script", " --frames --duration --seed --data --record --listen --allow-fetch --open --trust --shell --new-invitation --tls-cert --tls-key -- ", tr_host_subcommand,
      "Runs a script as a shared world, with no display, and prints its invitation. `StopMovie` starts the script afresh."},
     {"join", "URL [-- ARG...]", "the link that the host printed", " --frames --duration --size --seed --quality --name --bot --count -- ", tr_join_subcommand,
