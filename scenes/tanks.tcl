@@ -216,8 +216,6 @@ on enterframe {time} {
 }
 
 # --- Firing, hits and wrecks.
-set sounds [file dirname [info script]]/../lib/assets
-
 proc fire {side} {
     if {![dict get $::armour $side] || [GetTime] < $::reloadedAt($side)} return
     set ::reloadedAt($side) [expr {[GetTime] + 0.6}]
@@ -226,13 +224,13 @@ proc fire {side} {
     CreateSphere 0.35 -tag shell -data $side -at $muzzle -color gold -unlit 1 -trail 0.15 -lifetime 2.5 \
         -velocity [list [expr {70 * $x}] -1 [expr {70 * $z}]]
     EmitParticles explosion -at $muzzle -scale 0.35
-    PlaySound $::sounds/shot.ogg -at $muzzle -range 150
+    PlaySound shot.ogg -at $muzzle -range 150
 }
 
 proc explode {place size} {
     EmitParticles explosion -at $place -scale $size
     AddPositionalLight {*}$place 1 -color orange -intensity 4 -range 25 -lifetime 0.2
-    PlaySound $::sounds/blast.ogg -at $place -range 200 -volume [expr {$size / 2.5}]
+    PlaySound blast.ogg -at $place -range 200 -volume [expr {$size / 2.5}]
 }
 
 proc credit {side} {
