@@ -1,17 +1,18 @@
 // The projects that this browser keeps, in IndexedDB.
 import { openDB } from 'idb';
+import { IndexedDbBackend } from '../../live/page/storage_indexeddb.js';
 import { StoreError } from './store.js';
 
 /** @typedef {import('./store.js').Store} Store */
 /**
- * `example` names the example whose assets it uses. `deleted` is when it was put in the bin.
- * @typedef {{format: number, id: string, name: string, main: string, changed: number, example?: string, deleted?: number}} Project
+ * `main` is the script that runs. `deleted` is when it was put in the bin.
+ * @typedef {{format: number, id: string, name: string, main: string, changed: number, deleted?: number}} Project
  * @typedef {{key?: number, project: string, path: string, bytes: Uint8Array, deleted: number}} DeletedFile
  * @typedef {(name: string) => any} Tables Gives an object store of the transaction, as `idb` wraps it.
  */
 
 export const PROJECT_FORMAT = 1;
-const TABLES = ['projects', 'entries', 'contents', 'bin', 'data'];
+const TABLES = ['projects', 'entries', 'contents', 'bin'];
 
 /** `crypto.randomUUID` needs HTTPS, which a school's own server may lack. */
 export function randomId() {
@@ -34,6 +35,7 @@ export class Database {
     /** @type {Promise<import('idb').IDBPDatabase> | null} */
     #connection = null;
 
+    /** @returns {Promise<import('idb').IDBPDatabase>} */
     #connect() {
         const forget = () => (this.#connection = null);
         const connection = openDB('troupe-studio', PROJECT_FORMAT, {
@@ -42,7 +44,6 @@ export class Database {
                 database.createObjectStore('entries');
                 database.createObjectStore('contents');
                 database.createObjectStore('bin', { keyPath: 'key', autoIncrement: true });
-                database.createObjectStore('data');
             },
             blocking: () => connection.then((database) => database.close()).then(forget),
             terminated: forget,
@@ -77,6 +78,11 @@ export class Database {
         return projects.sort((a, b) => b.changed - a.changed);
     }
 
+    /** @param {string} id @returns {Promise<Project | undefined>} */
+    project(id) {
+        return this.transact('readonly', (table) => table('projects').get(id));
+    }
+
     /** Changes only these members, so that another tab's changes to the rest stay. @param {string} id @param {Partial<Project>} changes */
     update(id, changes) {
         return this.transact('readwrite', async (table) => {
@@ -109,19 +115,11 @@ export class Database {
             for (const { id, deleted } of await table('projects').getAll()) {
                 if (!deleted) continue;
                 for (const name of ['entries', 'contents']) await table(name).delete(keysOf(id));
-                for (const name of ['projects', 'data']) await table(name).delete(id);
+                await table('projects').delete(id);
+                // This waits for any tab that has the data open, so the transaction does not wait for it.
+                IndexedDbBackend.remove(id).catch(() => {});
             }
         });
-    }
-
-    /** What the project's script keeps with `Persist`. @param {string} id */
-    readData(id) {
-        return this.transact('readonly', (table) => table('data').get(id));
-    }
-
-    /** @param {string} id @param {unknown} data */
-    writeData(id, data) {
-        return this.transact('readwrite', (table) => table('data').put(data, id));
     }
 }
 

@@ -11,6 +11,8 @@ export const isScript = (path) => /\.tcl$/i.test(path);
 export const baseName = (path) => path.slice(path.lastIndexOf('/') + 1);
 /** @param {string} text */
 export const encode = (text) => new TextEncoder().encode(text);
+/** A regular expression that matches just this text. @param {string} text */
+export const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** Without a byte order mark, UTF-16 shows by the zero bytes of its ASCII characters. @param {Uint8Array} bytes */
 function guessEncoding(bytes) {

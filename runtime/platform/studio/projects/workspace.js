@@ -1,7 +1,8 @@
 // The open project: its files in memory, saved as they change and refreshed when something else changes them.
+import { BrowserStore } from './database.js';
 import { Drafts } from './drafts.js';
 import { StoreError } from './store.js';
-import { areEqual, baseName, decode, encode, freePath, isScript, isText } from './text.js';
+import { areEqual, baseName, decode, encode, escapePattern, freePath, isScript, isText } from './text.js';
 
 export const MAX_FILE_BYTES = 32 << 20;
 export const MAX_TEXT_BYTES = 2 << 20;
@@ -30,7 +31,7 @@ const hasCode = (error, code) => error instanceof StoreError && error.code === c
 export class Workspace {
     /** @type {Map<string, ProjectFile>} */
     files = new Map();
-    /** Stored files that were too big to open. @type {string[]} */
+    /** Stored files that are too big to open, or cannot be read. @type {string[]} */
     leftOut = [];
     /** Why the last save failed. @type {Error | null} */
     problem = null;
@@ -58,15 +59,18 @@ export class Workspace {
         return [...this.files.values()].reduce((sum, file) => sum + file.bytes.length, 0);
     }
 
-    /** Starts a project that is not stored yet. @param {Map<string, Uint8Array>} files */
-    fill(files) {
-        for (const [path, bytes] of files) this.files.set(path, makeFile(path, bytes, null));
-        this.isUntouched = true;
+    /** A file that is stored only when something is changed. Gives its path. @param {string} wanted @param {Uint8Array} bytes */
+    offer(wanted, bytes) {
+        const path = this.freePath(wanted);
+        this.isUntouched = !this.hasUnsaved;
+        this.files.set(path, makeFile(path, bytes, null));
+        return path;
     }
 
     /** Reads a stored project, with whatever a tab had typed and not saved. Gives the files that this added. */
     async load() {
-        await this.refresh();
+        // Drafts are worth opening even when the browser's database is not there.
+        await this.refresh().catch((error) => this.store instanceof BrowserStore || Promise.reject(error));
         /** @type {string[]} */
         const recovered = [];
         this.#drafts.takeOver(({ path, text, base }) => {
@@ -90,7 +94,7 @@ export class Workspace {
             const text = isScript(user) && this.files.get(user)?.text;
             if (!text) continue;
             for (const path of this.files.keys()) {
-                const name = baseName(path).replace(/[^\p{L}\p{N}\s]/gu, (c) => `[${c.replace(/[\\\]^]/, '\\$&')}]`);
+                const name = escapePattern(baseName(path));
                 if (new RegExp(`(?<![\\p{L}\\p{N}_.-])${name}`, 'u').test(text)) used.add(path);
             }
         }
@@ -140,6 +144,7 @@ export class Workspace {
 
     /** Never rejects: `problem` says what went wrong. */
     save() {
+        if (this.isUntouched) for (const [path, file] of this.files) this.#keepDraft(path, file);
         this.isUntouched = false;
         this.listener.savingChanged();
         return this.#enqueue(async () => {
@@ -157,12 +162,11 @@ export class Workspace {
     /** Takes in what other tabs and programs have changed. Unsaved files are left for `save` to settle. */
     refresh() {
         return this.#enqueue(async () => {
-            if (this.isUntouched) return;
             const entries = await this.store.list();
             entries.sort((a, b) => Number(isScript(b.path)) - Number(isScript(a.path)) || a.size - b.size);
             const listed = new Set(entries.map((entry) => entry.path));
             // A browser that has cleared its storage lists nothing; then the files here are the only copy.
-            if (!listed.size && this.files.size && !this.store.cook) return this.#storeAgain();
+            if (!listed.size && this.files.size && this.store instanceof BrowserStore) return this.#storeAgain();
             const gone = [...this.files].filter(([path, file]) => !listed.has(path) && !file.isUnsaved);
             for (const [path] of gone) this.files.delete(path);
             let hasChanged = gone.length > 0;
@@ -173,7 +177,7 @@ export class Workspace {
                     const file = this.files.get(path);
                     if (!file && (size > MAX_FILE_BYTES || total + size > MAX_PROJECT_BYTES)) this.leftOut.push(path);
                     else if (file?.version !== version && !file?.isUnsaved) hasChanged = (await this.#read(path)) || hasChanged;
-                    total += size;
+                    if (this.files.has(path)) total += size;
                 }
             } finally {
                 if (hasChanged) this.listener.filesChanged();
@@ -182,6 +186,7 @@ export class Workspace {
     }
 
     #storeAgain() {
+        if (this.isUntouched) return;
         for (const file of this.files.values()) Object.assign(file, { version: null, isUnsaved: true });
         this.save();
     }
@@ -191,7 +196,10 @@ export class Workspace {
      * @param {string} path
      */
     async #read(path) {
-        const stored = await this.#readIfThere(path);
+        const stored = await this.#readIfThere(path).catch((error) => {
+            if (!hasCode(error, 'refused')) throw error;
+            this.leftOut.push(path);
+        });
         const file = this.files.get(path);
         if (!stored || file?.isUnsaved) return false;
         this.files.set(path, makeFile(path, stored.bytes, stored.version));
