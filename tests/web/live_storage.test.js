@@ -34,7 +34,7 @@ const BUILDING = `
     on command -name dig {user} { RaiseGround 20 20 4 3; Tell $user Dug }
     on command -name count {} {
         set builds [lmap each [FindObjectsNear {0 0 0} 200] { if {![GetObject $each -build]} continue }]
-        puts "count [llength $builds] [expr {[GetPlotOwner 0 0] ne {}}] [format %.2f [GetGroundHeight 20 20]]"
+        puts "count [llength $builds] [expr {[GetPlotOwner 0 0] != 0}] [format %.2f [GetGroundHeight 20 20]]"
     }
 `;
 
@@ -88,7 +88,7 @@ const notice = (page, text) => page.locator('#storage-notice', { hasText: text }
 
 async function wish(page, text, number) {
     await say(page, '/wish');
-    await page.locator('#question input').fill(text);
+    await page.locator('#answer').fill(text);
     await page.keyboard.press('Enter');
     await told(page, `Wish ${number} is afloat`);
 }
@@ -98,7 +98,7 @@ function countBytes() {
     const { put } = IDBObjectStore.prototype;
     window.bytesPut = 0;
     IDBObjectStore.prototype.put = function (value, key) {
-        window.bytesPut += value.length;
+        window.bytesPut += value.length ?? 0;
         return put.call(this, value, key);
     };
 }
@@ -184,7 +184,8 @@ test('without locks, the tab that stores something first is the one that saves',
     await wish(second, 'two', 2);
     await wish(first, 'stray', 2);
     await notice(first, 'has been changed in another tab; reload').waitFor();
-    assert.match(await reload(first), /^\{one two\}/);
+    assert.equal(await reload(first), '{one two} {onetwo} 0');
+    assert.equal(await reload(first), '{one two} {onetwo} 1');
 });
 
 test('while the storage is full the piece plays on, and its changes are stored once there is room', async (t) => {

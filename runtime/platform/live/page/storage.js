@@ -112,6 +112,7 @@ export class Storage {
         this.#records = records;
         this.#trouble = trouble;
         if (holdsUsersData(records.keys())) this.#tell(trouble);
+        this.#schedule();
         const { signal } = this.#listening;
         for (const type of ['pagehide', 'pageshow']) addEventListener(type, () => this.#notePage(type), { signal });
         document.addEventListener('visibilitychange', () => this.flush(), { signal });
@@ -211,8 +212,9 @@ export class Storage {
         if (message !== this.#told) this.#onTrouble((this.#told = message));
     }
 
+    /** In trouble, even a write of nothing is worth trying: it finds out when that is over. */
     #schedule() {
-        if (!this.#backend || !this.#unsaved.size || this.#writesUnderWay || this.#timer) return;
+        if (!this.#backend || !(this.#unsaved.size || this.#trouble) || this.#writesUnderWay || this.#timer) return;
         const delay = this.#nextWrite - performance.now();
         if (delay > 0) this.#timer = setTimeout(() => this.#write(), delay);
         else this.#write();

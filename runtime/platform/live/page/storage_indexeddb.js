@@ -2,7 +2,8 @@
 //
 // Two tabs must not both write, since each has its own copy in memory. A Web Lock lets the second know from the start.
 // Plain http has no locks, and a lock may be won after the other tab has written. So each write also leaves a random
-// revision, and a tab may write only over the revision that it read or one of its own.
+// revision, and a tab may write only over the revision that it read or one of its own. A unique index enforces that, by
+// letting the store of revisions hold only one. So a write needs no answer before it commits, and succeeds as the tab closes.
 
 /** @typedef {import('./storage.js').Records} Records */
 /** @typedef {import('./storage.js').Changes} Changes */
@@ -47,14 +48,13 @@ export class IndexedDbBackend {
     #name;
     /** @type {IDBDatabase | null} */
     #database = null;
-    /** @type {string | undefined} */
-    #revisionRead;
+    /** @type {IDBValidKey[]} one, or none if nothing was stored */
+    #revisionsRead = [];
     #writer = crypto.getRandomValues(new Uint32Array(4)).join('-');
     #writes = 0;
     /** @type {'absent' | 'waiting' | 'held'} */
     #lock = 'absent';
-    /** Whether nobody else can have written since the records were read. */
-    #isSoleWriter = false;
+    #isOutdated = false;
     #closing = new AbortController();
 
     /** @param {string} id of the piece or project */
@@ -98,7 +98,7 @@ export class IndexedDbBackend {
         const request = indexedDB.open(this.#name, 1);
         request.onupgradeneeded = () => {
             request.result.createObjectStore(RECORDS);
-            request.result.createObjectStore(REVISION);
+            request.result.createObjectStore(REVISION).createIndex('slot', 'slot', { unique: true });
         };
         const database = await resultOf(request);
         database.onversionchange = () => database.close();
@@ -109,16 +109,14 @@ export class IndexedDbBackend {
     async read() {
         try {
             await this.#requestLock();
-            const hasLock = this.#lock === 'held';
             this.#database ??= await this.#open();
             const transaction = this.#database.transaction([RECORDS, REVISION]);
-            const [keys, values, revision] = await Promise.all([
+            const [keys, values, revisions] = await Promise.all([
                 resultOf(transaction.objectStore(RECORDS).getAllKeys()),
                 resultOf(transaction.objectStore(RECORDS).getAll()),
-                resultOf(transaction.objectStore(REVISION).get(0)),
+                resultOf(transaction.objectStore(REVISION).getAllKeys()),
             ]);
-            this.#revisionRead = revision;
-            this.#isSoleWriter = hasLock;
+            this.#revisionsRead = revisions;
             const records = new Map(keys.map((key, i) => [String(key), values[i]]));
             return { records, trouble: this.#lock === 'waiting' ? IN_USE : null };
         } catch (error) {
@@ -129,6 +127,7 @@ export class IndexedDbBackend {
     /** @param {Changes} changes */
     async write(changes) {
         if (this.#lock === 'waiting') throw new Error(IN_USE);
+        if (this.#isOutdated) throw new Error(OUTDATED);
         try {
             await this.#transact(changes);
         } catch (error) {
@@ -136,36 +135,30 @@ export class IndexedDbBackend {
         }
     }
 
-    /** @param {string | undefined} revision */
-    #mayReplace(revision) {
-        return revision === this.#revisionRead || Boolean(revision?.startsWith(`${this.#writer}:`));
-    }
-
     /** @param {Changes} changes */
     #transact(changes) {
         return new Promise((resolve, reject) => {
             if (!this.#database) throw new DOMException('', 'InvalidStateError');
             const transaction = this.#database.transaction([RECORDS, REVISION], 'readwrite', { durability: 'strict' });
-            const [records, revision] = [transaction.objectStore(RECORDS), transaction.objectStore(REVISION)];
-            const found = revision.get(0);
-            transaction.onabort = () => reject(transaction.error ?? new Error(OUTDATED));
-            transaction.oncomplete = () => {
-                this.#isSoleWriter = this.#lock === 'held';
-                resolve(undefined);
-            };
+            const [records, revisions] = [transaction.objectStore(RECORDS), transaction.objectStore(REVISION)];
+            transaction.oncomplete = resolve;
+            transaction.onabort = () => reject(this.#isOutdated ? new Error(OUTDATED) : transaction.error);
             try {
-                revision.put(`${this.#writer}:${++this.#writes}`, 0);
+                for (const revision of this.#revisionsRead) revisions.delete(revision);
+                revisions.delete(IDBKeyRange.bound([this.#writer, 0], [this.#writer, Infinity]));
+                const claim = revisions.add({ slot: 0 }, [this.#writer, ++this.#writes]);
+                claim.onerror = () => {
+                    this.#isOutdated ||= claim.error?.name === 'ConstraintError';
+                };
                 for (const [key, bytes] of changes) {
                     if (bytes) records.put(bytes, key);
                     else records.delete(key);
                 }
+                transaction.commit();
             } catch (error) {
                 transaction.abort();
                 throw error;
             }
-            // Committing at once needs no more of the page, so it also succeeds while the tab is closing.
-            if (this.#isSoleWriter) transaction.commit();
-            else found.onsuccess = () => this.#mayReplace(found.result) || transaction.abort();
         });
     }
 
