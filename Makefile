@@ -1,11 +1,12 @@
 # make            build build/troupe               make test        the tests
-# make demo       play the tank scene              make test-web    the viewer's tests, in Chromium
-# make web        add the viewer for browsers      make test-large  limits that take minutes and gigabytes to reach
+# make demo       play the tank scene              make test-web    the browser's tests, in Chromium
+# make web        add what runs in browsers        make test-large  limits that take minutes and gigabytes to reach
 # make terrain    add the reader of terrain files  make sanitize    the tests under ASan and UBSan
 # make install    under PREFIX and DESTDIR         make races       the tests under ThreadSanitizer
 # make deb        a Debian package                 make fuzz        the fuzzers, briefly, or for FUZZ_SECONDS each
 # make docs       the reference                    make soak        ten minutes of a busy host, which must not grow
 # make lint       the linters                      make bench       the benchmarks
+# make site       the manual and the studio, as a static site
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -17,7 +18,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web demo test test-large test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
+.PHONY: all terrain web site demo test test-large test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -28,9 +29,12 @@ terrain:
 	$(call need,build run terrain)
 	+$(build) program
 
-web:
-	$(call need,build run web)
-	+$(build) program web
+web: node_modules/.package-lock.json
+	$(call need,build run web node)
+	+$(build) program web live studio
+
+site: web
+	+$(build) site
 
 node_modules/.package-lock.json: package.json package-lock.json
 	$(call need,node)
@@ -51,8 +55,8 @@ test-large: web
 	+$(build) program test-programs
 	@TROUPE_BUILD=$(abspath $(BUILD)) tclsh8.6 tests/large/limits.test
 
-test-web: web node_modules/.package-lock.json
-	$(call need,node test test-web)
+test-web: web
+	$(call need,test test-web)
 	@packaging/unpack-nginx $(BUILD)/tools
 	+$(build) test-programs web-probes
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
@@ -100,11 +104,11 @@ soak:
 docs: all
 	$(BUILD)/troupe help --markdown > docs/reference.md
 
-# A viewer that was once built is brought up to date, so that it always matches the program.
-has_viewer = $(wildcard $(BUILD)/web/viewer.wasm)
-install: all $(if $(has_viewer),web)
-	+$(build) install
-	$(if $(has_viewer),install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/troupe/web" $(BUILD)/web/*.*)
+# What was once built for browsers is brought up to date, so that it always matches the program.
+built_parts = $(patsubst $(BUILD)/%/,%,$(dir $(wildcard $(addprefix $(BUILD)/,web/viewer.wasm live/player.wasm studio/index.html))))
+install: all
+	+$(build) install $(built_parts)
+	for part in $(built_parts); do install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/troupe/$$part" $(BUILD)/$$part/*.* || exit; done
 
 uninstall:
 	rm -rf "$(DESTDIR)$(PREFIX)/bin/troupe" "$(DESTDIR)$(PREFIX)/share/troupe" "$(DESTDIR)$(PREFIX)/share/doc/troupe" \
