@@ -1,8 +1,10 @@
 # What every test file shares. Each runs in a scratch folder of its own, and ends with `finish`.
+set root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
+set inBrowser [expr {$tcl_platform(os) eq "Emscripten"}]
+if {$inBrowser} { source $root/tests/browsers/scripts/browser.tcl }
 package require tcltest
 namespace import tcltest::test
 
-set root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
 set build [expr {[info exists env(TROUPE_BUILD)] ? $env(TROUPE_BUILD) : "$root/build"}]
 set scratch [exec mktemp -d]
 cd $scratch
@@ -13,7 +15,7 @@ tcltest::configure -tmpdir $scratch
 tcltest::testConstraint unsanitized [expr {[file tail $build] ni {sanitize races}}]
 # ThreadSanitizer holds a signal back until the program next calls the C library.
 tcltest::testConstraint promptSignals [expr {[file tail $build] ne "races"}]
-tcltest::testConstraint gdal [file exists $build/troupe-import-terrain]
+tcltest::testConstraint gdal [expr {$inBrowser || [file exists $build/troupe-import-terrain]}]
 
 # For a test of a bundled script.
 proc constraintsOf {path} { expr {[string match *LoadTerrain* [readFile $path]] ? "gdal" : ""} }
@@ -82,13 +84,17 @@ proc outcome {args} {
     list $status [string trimright [readFile $::scratch/.out]] [string trimright [readFile $::scratch/.err]]
 }
 
-proc troupe {args} { outcome $::build/troupe {*}$args }
+proc troupe {args} {
+    if {$::inBrowser} { return [runInPage {*}$args] }
+    outcome $::build/troupe {*}$args
+}
 
 # Saves the script as s.tcl and runs it headless.
 proc play {script args} { troupe run [writeFile s.tcl $script] --headless {*}$args }
 
 # A picture is {width height bytes}.
 proc loadPicture {path} {
+    if {$::inBrowser} { return [loadPpm $path] }
     set pipe [open |[list $::build/tests/support/pixels $path] rb]
     try { list {*}[gets $pipe] [read $pipe] } finally { close $pipe }
 }

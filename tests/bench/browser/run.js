@@ -1,0 +1,73 @@
+// The swarm in one Chromium: Troupe's player beside three.js. Each round runs every case, so that whatever else the machine
+// is doing falls on all of them alike.
+//   usage: node run.js BUILD        env: ROUNDS (5), FRAMES (60), SHOTS (a folder for each case's last picture)
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const COUNT = 10_000;
+const CASES = { troupe: "Troupe", instanced: "three.js, one instanced mesh", meshes: "three.js, a mesh for each cube" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".tcl": "text/plain" };
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const build = path.resolve(process.argv[2] ?? "build");
+const { ROUNDS = 5, FRAMES = 60, SHOTS, CHROMIUM } = process.env;
+
+function serve(request, reply) {
+  const { pathname } = new URL(request.url, "http://localhost");
+  const file = path.join(pathname.startsWith("/live/") ? build : root, pathname);
+  const type = fs.existsSync(file) && TYPES[path.extname(file)];
+  reply.writeHead(type ? 200 : 404, { "Content-Type": type || "text/plain" }).end(type ? fs.readFileSync(file) : "");
+}
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+async function measure(browser, address, name) {
+  const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
+  await page.goto(address);
+  const { frame, thread, picture } = await page.evaluate(
+    async (given) => (await import("./swarm.js")).measure(...given),
+    [name, COUNT, Number(FRAMES)],
+  );
+  await page.close();
+  if (SHOTS) fs.writeFileSync(path.join(SHOTS, `${name}.png`), picture.split(",")[1], "base64");
+  return { frame: median(frame), thread: median(thread) };
+}
+
+function printRatio(rounds, figure, peer) {
+  const ratios = rounds.map((round) => round[peer][figure] / round.troupe[figure]);
+  const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2));
+  console.log(`${figure === "frame" ? "Frame" : "Page's thread"}: ${middle} times as fast as ${CASES[peer]} (${least} to ${most})`);
+}
+
+const server = http.createServer(serve);
+await once(server.listen(0, "127.0.0.1"), "listening");
+const address = `http://127.0.0.1:${server.address().port}/tests/bench/browser/swarm.html`;
+const browser = await chromium.launch({
+  executablePath: CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  args: [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ],
+});
+try {
+  const rounds = Array.from({ length: Number(ROUNDS) }, () => ({}));
+  for (const round of rounds) for (const name in CASES) round[name] = await measure(browser, address, name);
+  for (const [name, title] of Object.entries(CASES)) {
+    const [frame, thread] = ["frame", "thread"].map((figure) => median(rounds.map((round) => round[name][figure])).toFixed(1));
+    console.log(`swarm 10k in Chromium, ${title}: ${frame} ms a frame, of which ${thread} ms on the page's thread`);
+  }
+  printRatio(rounds, "frame", "instanced");
+  printRatio(rounds, "thread", "meshes");
+} finally {
+  await browser.close();
+  server.close();
+}
