@@ -6,6 +6,11 @@ use strict;
 my $literal = qr/"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/s;
 
 s{($literal)|/\*.*?\*/}{$1 // ' '}gse;
+
+# These lengths stay as they are, since Tcl calls its comparisons and memcmp through the same pointer.
+s{\bunsigned long (n|numChars|numBytes)\)}{size_t $1)}g;
+s{(Tcl_UniChar ?\*,\s*)unsigned long\)}{$1size_t)}g;
+
 s{$literal(*SKIP)(*F)|\blong\b(?:\s+long\b)?(?!\s+double)}{long long}g;
 s{$literal(*SKIP)(*F)|\b((?:0x[0-9A-Fa-f]+|\d+)[uU]?)[lL]\b}{$1LL}g;
 s{\b(U?)LONG_(MAX|MIN)\b}{$1LLONG_$2}g;
