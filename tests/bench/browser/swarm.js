@@ -17,7 +17,6 @@ async function setUpTroupe(canvas, count) {
   ]);
   const { ok, fault } = await player.run({ files, script: "main.tcl", arguments: [String(count)] });
   if (!ok) throw new Error(fault);
-  player.isResting = true;
   return () => {
     // Resuming makes exactly one frame due.
     player.paused = false;
@@ -69,6 +68,7 @@ export async function measure(name, count, frames) {
     const began = performance.now();
     play();
     thread.push(performance.now() - began);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     frame.push(performance.now() - began);
   }

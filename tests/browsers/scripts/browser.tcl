@@ -1,6 +1,8 @@
 # What tests/support/common.tcl needs in a page, where there is no other process.
 source /tests/tcltest.tm
-tcltest::configure -skip {}
+
+# These need the desktop's program or a real file system.
+tcltest::configure -skip {fit-contain checked}
 
 proc exec {args} {
     switch -glob -- $args {
