@@ -145,3 +145,4 @@ include packaging/import.mk
 include packaging/web.mk
 include packaging/live.mk
 include packaging/studio.mk
+include packaging/wasm/tests.mk
