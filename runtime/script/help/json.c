@@ -1,6 +1,6 @@
 /* Writes the tables of commands, properties, events, keys and colours as JSON, for an editor's completion and help. */
-#include "asset/color_names.h"
 #include "base/json.h"
+#include "asset/color_names.h"
 #include "script/binding/signature.h"
 #include "script/binding/timed.h"
 #include "script/help/reference.h"

@@ -1,4 +1,5 @@
 // The script of the sandboxed frame: runs the player, and answers scene.js.
+/* global createPlayerModule */
 import { LIBRARY_FOLDER, MOVIE_FOLDER } from '../../live/page/manifest.js';
 import { createSpeaker, openPage, setUpControls } from '../../live/page/page.js';
 import { createPlayer } from '../../live/page/player.js';

@@ -121,6 +121,7 @@ export class Scene extends EventTarget {
     run(project) {
         const copy = { ...project, files: new Map(project.files) };
         if (this.#nextRun) return Object.assign(this.#nextRun, { project: copy }).outcome;
+        /** @type {{project: Project, outcome: Promise<Outcome>}} */
         const next = {
             project: copy,
             outcome: this.#inTurn(() => {
