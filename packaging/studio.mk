@@ -3,8 +3,7 @@
 STUDIO := $(BUILD)/studio
 STUDIO_PARTS := $(BUILD)/studio-parts
 STUDIO_PAGE := runtime/platform/studio
-STUDIO_BUNDLES := $(if $(wildcard $(STUDIO_PAGE)/page/main.js),$(STUDIO_PARTS)/studio.js) \
-    $(if $(wildcard $(STUDIO_PAGE)/scene/frame.js),$(STUDIO_PARTS)/frame.js)
+STUDIO_BUNDLES := $(STUDIO_PARTS)/studio.js $(STUDIO_PARTS)/frame.js
 STUDIO_COPIES := $(STUDIO_BUNDLES) $(STUDIO_PARTS)/commands.json $(LIVE)/player-full.js $(LIVE)/live.js \
     $(wildcard $(addprefix $(STUDIO_PAGE)/page/*.,html css svg webmanifest))
 STUDIO_SAMPLES := $(STUDIO_PARTS)/samples/index.html
@@ -13,10 +12,10 @@ studio_bundle = esbuild $(1) --bundle --format=iife --target=es2022 --minify $(L
     --outfile=$@ --metafile=$@.meta
 
 .PHONY: studio site
-studio: $(STUDIO)/examples.json
+studio: $(STUDIO)/index.html
 	@:
 
-$(STUDIO)/examples.json: $(STUDIO_COPIES) $(STUDIO_SAMPLES) lib/starter.tcl $(wildcard examples/*.tcl scenes/*.tcl) \
+$(STUDIO)/index.html: $(STUDIO_COPIES) $(STUDIO_SAMPLES) lib/starter.tcl $(wildcard examples/*.tcl scenes/*.tcl) \
     $(call files_in,packaging/studio $(STUDIO_PAGE),*.*) LICENSE
 	@echo "link $(STUDIO)"
 	@node packaging/studio/assemble.js $(STUDIO) $(STUDIO_SAMPLES) $(STUDIO_COPIES) $(LIVE)/player-full.wasm

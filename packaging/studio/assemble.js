@@ -65,7 +65,7 @@ core.set("samples.json", JSON.stringify(samples));
 core.set("folder.json", "null");
 core.set("examples.json", JSON.stringify(addExamples(samples)));
 rest.set("licences.txt", licencesOf(copies.map((file) => `${file}.meta`).filter(fs.existsSync)));
-if (fs.existsSync(WORKER)) rest.set(path.basename(WORKER), bundleWorker());
+rest.set(path.basename(WORKER), bundleWorker());
 
 fs.rmSync(folder, { recursive: true, force: true });
 fs.mkdirSync(folder, { recursive: true });
