@@ -3,6 +3,9 @@
 include packaging/wasm_libraries.mk
 include packaging/live_server.mk
 
+# What the player adds to the viewer is optimised for size, since every visitor to a live page downloads it.
+LIVE_CFLAGS := $(WEB_CFLAGS:-O2=-Os)
+
 LIVE := $(BUILD)/live
 LIVE_SOURCES := $(call files_in,runtime/platform/live,*.c)
 LIVE_SMALL := $(filter %_small.c,$(LIVE_SOURCES))
@@ -18,6 +21,7 @@ wasm_library = $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,$(1))
 
 LIVE_TARGETS := $(foreach kind,o checked,$(patsubst %.c,$(WASM)/%.$(kind),$(LIVE_SOURCES) $(LIVE_SHARED)))
 $(LIVE_TARGETS): private WEB_LANGUAGE += $(WASM_LIBRARY_FLAGS)
+$(LIVE_TARGETS): private override WEB_CFLAGS := $(LIVE_CFLAGS)
 $(LIVE_TARGETS): | $(call wasm_library,tcl ode sqlite3)
 
 # Given to esbuild for any script that imports page/page.js.
@@ -29,7 +33,7 @@ live: $(LIVE)/player.js $(LIVE)/player-full.js $(LIVE)/live.js
 
 # A classic script that defines createPlayerModule, so that it also runs from a file and in a sandboxed frame. The
 # objects come before the archives, in which they replace what needs a desktop.
-live_link = $(emcc) $(WEB_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_NAME=createPlayerModule -sENVIRONMENT=web \
+live_link = $(emcc) $(LIVE_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_NAME=createPlayerModule -sENVIRONMENT=web \
     -sDYNAMIC_EXECUTION=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH=1 -sMAXIMUM_MEMORY=2GB \
     $(WASM_LIBRARY_LINK) -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=ccall,UTF8ToString,FS \
     --embed-file $(WASM_LIBRARIES)/tcl@/tcl $(foreach file,$(LIVE_LIBRARY),--embed-file $(file)@/troupe/$(file)) \
