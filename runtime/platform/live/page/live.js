@@ -10,6 +10,7 @@ import { storageNotice } from './storage_notice.js';
 /** @typedef {import('./player.js').Player} Player */
 
 const OTHER_BROWSERS = 'Try an up-to-date Firefox, Chrome, Edge or Safari.';
+const FAULT_MS = 10000;
 
 /** @param {string} label @param {() => void} onclick */
 const button = (label, onclick) => make('button', { type: 'button', className: 'primary', onclick }, label);
@@ -48,16 +49,16 @@ function assetsOf({ assets, terrains }) {
     };
 }
 
-/** A page has no terminal, so a handler's fault is shown where a top level's is, until that shows one. @param {Player} player */
+/** A top level's fault stays on show. A page has no terminal, so any other is shown for a while too. @param {Player} player */
 function showFaults(player) {
-    const FAULT_MS = 10000;
+    const notice = make('p', { id: 'passing-fault', className: 'notice bad' });
     let timer = 0;
+    notice.setAttribute('role', 'alert');
+    byId('notices').append(notice);
     player.on('fault', (text) => {
-        if (player.state.fault) return;
-        byId('fault').hidden = false;
-        setText(byId('fault-text'), text);
+        setText(notice, text);
         clearTimeout(timer);
-        timer = setTimeout(() => (byId('fault').hidden = !player.state.fault), FAULT_MS);
+        timer = setTimeout(() => setText(notice, ''), FAULT_MS);
     });
 }
 
@@ -92,13 +93,13 @@ async function start() {
         speaker: createSpeaker(),
     });
     player.on('output', ({ text, isError }) => (isError ? console.error : console.log)(text));
+    showFaults(player);
     await painted();
     const { fault } = await player.run(piece);
     if (!player.isRunning) throw new Error(fault ?? '');
     byId('cover').remove();
     player.on('crash', ({ message }) => showTrouble('The piece has stopped', message));
     setUpControls(player);
-    showFaults(player);
     offerReplay(player, piece);
     restOutOfView(player);
     // Taking the focus would scroll the page around a frame, and take its keys.

@@ -45,6 +45,7 @@ export function openPage() {
     for (const part of body.querySelectorAll(ONLY_WHEN_HOSTED)) part.remove();
     document.head.append(make('style', {}, viewerStyle, mirrorsStyle, liveStyle));
     document.body.prepend(...body.children);
+    setText(byId('canvas-help'), 'Tab leads to the controls and the objects that you can use. F1 lists any other keys.');
     fitToDevice();
     return byId('canvas', HTMLCanvasElement);
 }
@@ -66,7 +67,7 @@ export function setUpControls(player) {
 /** As in a window, a piece that has no use for the chat or the help shows no sign of them. @param {Player} player */
 function setUpToolbar(player) {
     watch(player, ['actions'], (state) => {
-        byId('chat-button').hidden = byId('chat-form').hidden = !isOffered(state, 'chat');
+        byId('chat-button').hidden = !isOffered(state, 'chat');
         byId('help-button').hidden = byId('mute-button').hidden = !isOffered(state, 'help');
     });
 }
