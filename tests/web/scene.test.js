@@ -103,13 +103,19 @@ test('dropped pictures and sounds are assets, and other files say why they are n
     assert.match((await page.run('LoadModel car.obj', { 'car.obj': 'v 0 0 0' })).fault.message, /troupe studio FOLDER/);
 });
 
-test('a live page plays from disk, and holds no file that the script does not name', async () => {
-    const files = { 'skin.png': await pictureOf('red'), 'diary.txt': 'private' };
+test('the bundled samples load by name, also a name that is worked out', async () => {
+    const script = 'LoadRooms annex.dat; LoadModel robot.gltf; PlaySound [string cat chime .ogg]';
+    assert.deepEqual(await page.run(script), { ok: true, fault: null });
+});
+
+test('a live page plays from disk, and holds neither a database nor a picture that was since removed', async () => {
+    const files = { 'skin.png': await pictureOf('red'), 'old.world': 'SQLite format 3' };
+    assert.equal((await page.run(cube('-texture private.png'), { 'private.png': files['skin.png'] })).ok, true);
     const html = await page.evaluate(
         async ([...given]) => (await window.scene.livePage(window.project(...given))).text(),
         [cube('-texture skin.png') + 'puts "texture [GetObject box -texture]"', files],
     );
-    assert.ok(!html.includes('diary.txt'));
+    assert.deepEqual(html.match(/old\.world|private\.png/g), null);
     const lines = [];
     const prepare = (opening) => opening.on('console', (message) => lines.push(message.text()));
     const live = await openPage(`${pathToFileURL(writeFile('piece.html', html))}?quality=low`, { prepare, viewport: { width: 160, height: 120 } });

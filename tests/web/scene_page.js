@@ -24,10 +24,12 @@ after(() => server.close().closeAllConnections());
 export const base = `http://127.0.0.1:${server.address().port}`;
 
 /** Runs in the page. Sets `scene`, `heard` (each event's details, by type), `project` and `middleOf`. */
-async function setUp(options) {
+export async function setUp(options) {
     const { Scene } = await import('/source/studio/scene/scene.js');
     const player = async (name) => new Uint8Array(await (await fetch(`/built/${name}`)).arrayBuffer());
-    const scene = new Scene(document.body, { player, samples: async () => [], bundled: async () => null }, options);
+    const blobs = await (await fetch('/built/samples.json')).json();
+    const resources = { player, samples: async () => Object.keys(blobs), bundled: (name) => player(blobs[name]) };
+    const scene = new Scene(document.body, resources, options);
     const heard = {};
     for (const type of ['fault', 'output', 'answer', 'pick', 'moved', 'halt', 'rerun']) {
         heard[type] = [];

@@ -13,7 +13,7 @@ const MOST_REQUESTS = 4096;
 export const isScript = (path) => /\.(tcl|tm)$/i.test(path);
 
 /** @param {string} path */
-export const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
+const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
 
 /** @param {Project} project */
 function textOfScripts({ files, script }) {

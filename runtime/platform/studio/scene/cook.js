@@ -1,5 +1,6 @@
 // Cooks pictures and sounds with the browser's decoders, in the layout that asset/cooked_write.c writes.
 
+const MARK = new TextEncoder().encode('TRPC');
 const LAYOUT = 2;
 /** Larger pictures, such as a phone's photographs, are scaled down to this. */
 const LONGEST_SIDE = 4096;
@@ -12,6 +13,8 @@ const isPicture = (path) => /\.(png|jpe?g|gif|bmp|webp|avif)$/i.test(path);
 const isSound = (path) => /\.(wav|ogg|oga|opus|flac|mp3|m4a|aac)$/i.test(path);
 /** @param {string} path */
 export const canCook = (path) => isPicture(path) || isSound(path);
+/** @param {Uint8Array} bytes */
+export const isCooked = (bytes) => MARK.every((byte, i) => bytes[i] === byte);
 
 /**
  * The mark and the layout, 32-bit numbers, room for so many bytes of data, and then `zeros` empty lists.
@@ -22,7 +25,7 @@ export const canCook = (path) => isPicture(path) || isSound(path);
 function layOut(numbers, size, zeros) {
     const start = 8 + 4 * numbers.length;
     const bytes = new Uint8Array(start + size + 4 * zeros);
-    bytes.set(new TextEncoder().encode('TRPC'));
+    bytes.set(MARK);
     new Uint32Array(bytes.buffer, 4, 1 + numbers.length).set([LAYOUT, ...numbers]);
     return { bytes, start };
 }

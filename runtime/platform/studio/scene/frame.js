@@ -5,6 +5,7 @@ import { createSpeaker, openPage, setUpControls } from '../../live/page/page.js'
 import { createPlayer } from '../../live/page/player.js';
 import { Storage } from '../../live/page/storage.js';
 import { Channel, messageOf } from './channel.js';
+import { isCooked } from './cook.js';
 import { Guard } from './guard.js';
 import { InspectorOverlay } from './inspector_overlay.js';
 import { lineWriter, RateLimit } from './output.js';
@@ -134,9 +135,15 @@ function takeFiles({ changed, removed, assetsChanged }) {
     for (const key of assets.keys()) if (assetsChanged && !key.includes(` ${LIBRARY_FOLDER}/`)) assets.delete(key);
 }
 
+/** A sample that is not cooked, such as a room file, is read as a file. @param {Request} request */
+async function prefetch(request) {
+    const bytes = await assetFor(request);
+    if (samples.has(request.location) && !isCooked(bytes)) samples.set(request.location, bytes);
+}
+
 /** @param {{script: string, named: Request[]}} movie */
 async function run({ script, named }) {
-    await Promise.allSettled(named.map(assetFor));
+    await Promise.allSettled(named.map(prefetch));
     const outcome = await player.reload({ script, files: new Map([...samples, ...files]) });
     if (player.isRunning && !hasControls) setUpControls(player);
     hasControls ||= player.isRunning;

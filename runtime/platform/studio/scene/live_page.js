@@ -1,9 +1,11 @@
 // Writes a project as one HTML file that plays it.
 import { MOVIE_FOLDER, writeSingleFile } from '../../live/page/manifest.js';
-import { isScript, nameOf } from './assets.js';
-import { canCook } from './cook.js';
+import { isScript } from './assets.js';
+import { canCook, isCooked } from './cook.js';
+import { projectPath } from './untrusted.js';
 
 /** @typedef {import('./scene.js').Project} Project */
+/** @typedef {import('./assets.js').Request} Request */
 
 const decoder = new TextDecoder();
 
@@ -11,39 +13,35 @@ const decoder = new TextDecoder();
 const isDatabase = (path, bytes) => /-(wal|shm|journal)$/.test(path) || decoder.decode(bytes.subarray(0, 15)) === 'SQLite format 3';
 
 /**
- * A page is public, so it gets only the script and the files that are named in it, or in a script that it names.
- * A name counts without its extension too, as in `PlaySound $note.wav`.
+ * A model's name may go on after a #, to something inside the file.
  * @param {Project} project
+ * @param {Request} request
  */
-function namedFiles({ files, script }) {
-    const named = new Map([...files].filter(([path]) => path === script));
-    for (const [from, text] of named) {
-        if (from !== script && !isScript(from)) continue;
-        const written = decoder.decode(text);
-        const words = new Set(written.split(/[^\p{L}\p{N}_-]+/u));
-        for (const [path, bytes] of files) {
-            const isNamed = written.includes(nameOf(path)) || (canCook(path) && words.has(nameOf(path).replace(/\.\w+$/, '')));
-            if (isNamed && !isDatabase(path, bytes)) named.set(path, bytes);
-        }
-    }
-    return named;
+function isPublished({ files }, { location }) {
+    const path = projectPath(location);
+    return path === null || files.has(path) || files.has(path.replace(/#[^#]*$/, ''));
 }
 
 /**
- * @param {Project} project
- * @param {import('./assets.js').Assets} assets Those that the scene has loaded go in too.
+ * @param {Project} project With only the files that are to become public.
+ * @param {Request[]} loaded What the scene has asked for, which tells how each file is used.
+ * @param {import('./assets.js').Assets} assets
  * @param {import('./scene.js').Resources} resources
  */
-export async function writeLivePage(project, assets, resources) {
-    const named = [...namedFiles(project)].map(([path, bytes]) => ({ location: `${MOVIE_FOLDER}/${path}`, bytes }));
+export async function writeLivePage(project, loaded, assets, resources) {
     const [files, models, terrains] = [new Map(), new Map(), new Map()];
-    const guessed = named.filter(({ location }) => !isScript(location)).map(({ location }) => ({ location, asTerrain: false }));
-    for (const request of [...assets.requests, ...(await assets.named(project)), ...guessed]) {
-        // A name that turns out to be no asset is the script's to complain of, if it ever loads it.
-        const bytes = await assets.get(project, request).catch(() => null);
-        if (bytes) (request.asTerrain ? terrains : models).set(request.location, bytes);
+    const requests = [...loaded.filter((request) => isPublished(project, request)), ...(await assets.named(project))];
+    for (const [path, bytes] of project.files) {
+        const location = `${MOVIE_FOLDER}/${path}`;
+        if (isDatabase(path, bytes) || requests.some((request) => request.location === location)) continue;
+        if (!canCook(path)) files.set(location, bytes);
+        if (!isScript(path)) requests.push({ location, asTerrain: false });
     }
-    for (const { location, bytes } of named) if (!models.has(location) && !terrains.has(location)) files.set(location, bytes);
+    for (const request of requests) {
+        // A file that turns out to be no asset is the script's to complain of, if it ever loads it.
+        const bytes = await assets.get(project, request).catch(() => null);
+        if (bytes) (!isCooked(bytes) ? files : request.asTerrain ? terrains : models).set(request.location, bytes);
+    }
     const [module, ...scripts] = await Promise.all(['player-full.wasm', 'player-full.js', 'live.js'].map((name) => resources.player(name)));
     const { id, title, script } = project;
     const piece = { id: `studio-${id}`, title, script, arguments: [], seed: '0', files, assets: models, terrains };

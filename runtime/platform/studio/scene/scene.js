@@ -23,7 +23,8 @@ import * as untrusted from './untrusted.js';
  * @property {(name: string) => Promise<Uint8Array>} player A file of build/live/, or "frame.js", which is scene/frame.js
  *   bundled as a classic script.
  * @property {() => Promise<string[]>} samples The names of the files in lib/assets/, such as "robot.gltf".
- * @property {(name: string, asTerrain: boolean) => Promise<Uint8Array | null>} bundled One of those, cooked; or null.
+ * @property {(name: string, asTerrain: boolean) => Promise<Uint8Array | null>} bundled One of those, cooked unless it is a
+ *   room file; or null.
  */
 
 /** @typedef {{file: string | null, line: number | null, message: string}} Finding `file` is a key of the project's files. */
@@ -240,15 +241,12 @@ export class Scene extends EventTarget {
     }
 
     /**
-     * One HTML file, as `troupe export --live` writes it. It holds the files that the scripts name, and the assets that
-     * the scene has loaded.
-     * @param {Project} project
+     * One HTML file, as `troupe export --live` writes it.
+     * @param {Project} project With only the files that are to become public.
      */
     livePage(project) {
-        return this.#inTurn(async () => {
-            await this.#send(project);
-            return writeLivePage(project, this.#assets, this.#resources);
-        });
+        const loaded = this.#project?.id === project.id ? this.#assets.requests : [];
+        return writeLivePage(project, loaded, new Assets(this.#resources), this.#resources);
     }
 
     /**
@@ -373,8 +371,8 @@ export class Scene extends EventTarget {
         const latest = () => (this.#project?.id === project.id ? this.#project : project);
         return {
             asset: (request) => this.#assets.get(latest(), { location: text(request.location), asTerrain: request.asTerrain === true }),
-            readData: () => project.data?.read(),
-            writeData: (changes) => project.data?.write(untrusted.changes(changes)),
+            readData: () => latest().data?.read(),
+            writeData: (changes) => latest().data?.write(untrusted.changes(changes)),
             trouble: (message) => this.#emit('trouble', { text: text(message) }),
             output: (line) => this.#emit('output', { text: text(line.text), isError: line.isError === true }),
             answer: (answer) => this.#emit('answer', { text: text(answer.text), failed: answer.failed === true }),
