@@ -33,13 +33,13 @@ function valuesOf({ table, paths, text }, option) {
     const type = option?.type ?? '';
     if (option?.choices?.length) return asChoices(option.choices);
     if (type === 'color') return asChoices(table.colors, 'color');
-    if (type === 'key') return asChoices(table.keys);
-    if (type === 'property') return table.properties.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
-    if (/^(objects?|camera|light)$/.test(type)) {
+    if (/^-?key$/.test(option?.name ?? '')) return asChoices(table.keys);
+    if (/^-?property$/.test(option?.name ?? '')) return table.properties.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
+    if (/^(objects?|selection|spot|camera|light)$/.test(type)) {
         const tags = findAll(text, /\s-tag\s+([\w-]+)/g).map((tag) => `@${tag}`);
         return asChoices([...findAll(text, /\s-name\s+([\w-]+)/g), ...tags]);
     }
-    return /image|texture|sound|model|file|location/.test(`${type} ${option?.name}`) ? asChoices(paths) : [];
+    return /image|file/.test(`${type} ${option?.name}`) ? asChoices(paths) : [];
 }
 
 /** The parameter that follows these words, if no option has come yet. @param {CommandTable} table @param {string[]} words */
@@ -62,7 +62,8 @@ function choicesFor(sources, words, typed) {
     const wanted = options.find(({ name }) => name === words.at(-1)) ?? nextParameter(table, words);
     const values = valuesOf(sources, wanted);
     if (values.length && (!typed.startsWith('-') || values[0].label.startsWith('-'))) return values;
-    if (typed ? !/^-[a-z]*$/i.test(typed) : wanted) return [];
+    // Where a value is due, a lone "-" starts a negative number.
+    if (!(wanted ? /^-[a-z]+$/i : /^(-[a-z]*)?$/i).test(typed)) return [];
     return options.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
 }
 

@@ -2,7 +2,7 @@
 import { CodeEditor } from '../editor/code_editor.js';
 import { BrowserStore, Database } from '../projects/database.js';
 import { encode, isScript } from '../projects/text.js';
-import { byId } from './dom.js';
+import { byId, dismiss } from './dom.js';
 import { remember } from './settings.js';
 
 /** @typedef {import('../projects/workspace.js').Workspace} Workspace */
@@ -76,6 +76,8 @@ export class Studio extends EventTarget {
             savingChanged: () => ifOpen(() => this.emit('saving')),
             conflict: (path, copy) => ifOpen(() => this.#followCopy(path, copy)),
         };
+        // Their buttons would act on the project that is being left.
+        for (const key of ['news', 'conflict', 'size']) dismiss(key);
         this.editor.closeAll();
         this.path = '';
         this.#settle();

@@ -167,22 +167,28 @@ export class Workspace {
             const listed = new Set(entries.map((entry) => entry.path));
             // A browser that has cleared its storage lists nothing; then the files here are the only copy.
             if (!listed.size && this.files.size && this.store instanceof BrowserStore) return this.#storeAgain();
-            const gone = [...this.files].filter(([path, file]) => !listed.has(path) && !file.isUnsaved);
-            for (const [path] of gone) this.files.delete(path);
-            let hasChanged = gone.length > 0;
+            let hasChanged = false;
             let total = 0;
             this.leftOut = [];
             try {
                 for (const { path, version, size } of entries) {
                     const file = this.files.get(path);
                     if (!file && (size > MAX_FILE_BYTES || total + size > MAX_PROJECT_BYTES)) this.leftOut.push(path);
-                    else if (file?.version !== version && !file?.isUnsaved) hasChanged = (await this.#read(path)) || hasChanged;
+                    else if (file?.version !== version && !this.#isEdited(path)) hasChanged = (await this.#read(path)) || hasChanged;
                     if (this.files.has(path)) total += size;
+                }
+                for (const [path, file] of this.files) {
+                    if (!listed.has(path) && !file.isUnsaved) hasChanged = this.files.delete(path);
                 }
             } finally {
                 if (hasChanged) this.listener.filesChanged();
             }
         });
+    }
+
+    /** @param {string} path */
+    #isEdited(path) {
+        return !this.isUntouched && this.files.get(path)?.isUnsaved;
     }
 
     #storeAgain() {
@@ -201,7 +207,7 @@ export class Workspace {
             this.leftOut.push(path);
         });
         const file = this.files.get(path);
-        if (!stored || file?.isUnsaved) return false;
+        if (!stored || this.#isEdited(path)) return false;
         this.files.set(path, makeFile(path, stored.bytes, stored.version));
         if (file) this.listener.filesChanged();
         return !file;
