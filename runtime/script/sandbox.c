@@ -47,25 +47,6 @@ static bool is_inside(const tr_script *script, const char *real)
     return false;
 }
 
-/* One that is in use is known by its side files, and is never opened: closing it would drop this process's locks. */
-static bool is_database(const char *real)
-{
-    static const char *const side_files[] = {"-wal", "-shm", "-journal"}, HEADER[] = "SQLite format 3";
-    for (size_t i = 0; i < TR_COUNT(side_files); i++) {
-        char *side_file = tr_format("%s%s", real, side_files[i]);
-        bool found = tr_ends_with_any_case(real, side_files[i]) || access(side_file, F_OK) == 0;
-        free(side_file);
-        if (found)
-            return true;
-    }
-    char start[sizeof HEADER];
-    FILE *file = tr_is_file(real) ? fopen(real, "rbe") : NULL;
-    bool found = file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, HEADER, sizeof start) == 0;
-    if (file)
-        fclose(file);
-    return found;
-}
-
 /* `name` is the path as the script gave it. */
 static bool check_real_path(const tr_script *script, const char *real, const char *name, tr_error *err)
 {
@@ -75,7 +56,7 @@ static bool check_real_path(const tr_script *script, const char *real, const cha
         why = "is outside its own folder";
     else if (stat(real, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
         why = "is not a plain file";
-    else if (is_database(real))
+    else if (tr_is_database(real))
         why = "is a database, such as a world's data file";
     if (!why)
         return true;
