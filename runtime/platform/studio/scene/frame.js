@@ -243,5 +243,8 @@ addEventListener(
     },
     { capture: true },
 );
-// A trap in a call that the player does not watch, such as one that brings it a key.
-addEventListener('error', ({ error }) => error instanceof WebAssembly.RuntimeError && halt(messageOf(error)));
+addEventListener('error', (event) => {
+    // A trap in a call that the player does not watch, such as one that brings it a key.
+    if (event.error instanceof WebAssembly.RuntimeError) halt(messageOf(event.error));
+    if (hasHalted) event.preventDefault(); // the studio has been told
+});
