@@ -9,7 +9,10 @@ import * as studio from './studio_page.js';
 
 const { append, downloadBy, drop, openStudio, press, run, script, see, studioFile, whenOpen, write } = studio;
 const site = await studio.serveStudio();
-const blocks = Array.from(fs.readFileSync(`${root}/docs/tutorial.md`, 'utf8').matchAll(/```tcl\n(.*?)```/gs), (match) => match[1]);
+const blocks = Array.from(
+    fs.readFileSync(`${root}/docs/tutorial.md`, 'utf8').matchAll(/```tcl\n(.*?)```/gs),
+    (match) => match[1],
+);
 
 /** Runs in the page. Counts the pixels of the rover's orange, the ground's green and a pure blue. */
 async function countColors(bytes) {
@@ -30,7 +33,10 @@ async function countColors(bytes) {
 const colorsIn = (page, bytes) => page.evaluate(countColors, [...bytes]);
 const hasRover = ({ orange, green }) => orange > 20 && green > 2000;
 const whenShows = (page, selector, isRight) =>
-    waitFor(async () => isRight(await colorsIn(page, await page.locator(selector).screenshot())), `${isRight} in the picture`);
+    waitFor(
+        async () => isRight(await colorsIn(page, await page.locator(selector).screenshot())),
+        `${isRight} in the picture`,
+    );
 
 /** Types a command in the message window, and gives its result. */
 async function answerTo(page, command) {
@@ -49,7 +55,12 @@ test('a newcomer in the studio', async (t) => {
 
     await t.test('fetches under 2 MB before the first picture', async () => {
         await page.locator('#scene[aria-busy=false]').waitFor();
-        const names = new Set(site.asked.slice(0, site.asked.includes('service_worker.js') ? site.asked.indexOf('service_worker.js') : undefined));
+        const names = new Set(
+            site.asked.slice(
+                0,
+                site.asked.includes('service_worker.js') ? site.asked.indexOf('service_worker.js') : undefined,
+            ),
+        );
         const size = [...names].reduce((sum, name) => sum + gzipSync(studioFile(name)).length, 0);
         t.diagnostic(`${size} bytes, gzipped`);
         assert.ok(names.has('player-full.wasm') && size < 2e6, `${size} bytes`);
@@ -66,9 +77,14 @@ test('a newcomer in the studio', async (t) => {
         await whenShows(page, '#stage', hasRover);
         await page.locator('#stage').click();
         await page.keyboard.down('ArrowUp');
-        await page.locator('#scene iframe').contentFrame().locator('canvas').first().evaluate(async () => {
-            for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame);
-        });
+        await page
+            .locator('#scene iframe')
+            .contentFrame()
+            .locator('canvas')
+            .first()
+            .evaluate(async () => {
+                for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame);
+            });
         await page.keyboard.up('ArrowUp');
         assert.ok(Number(await answerTo(page, 'lindex [GetObjectPosition rover] 2')) > 0);
     });
@@ -77,7 +93,10 @@ test('a newcomer in the studio', async (t) => {
         const line = blocks.join('').split('\n').length;
         await append(page, 'CreateCube 1 1 1 -name box -at {2 1 2} -colr blue\n');
         await see(page, 'This is the last scene that worked.');
-        assert.match(await page.locator('#mistakes').textContent(), new RegExp(`^Line ${line} .*unknown option "-colr"`));
+        assert.match(
+            await page.locator('#mistakes').textContent(),
+            new RegExp(`^Line ${line} .*unknown option "-colr"`),
+        );
         assert.equal(await page.locator('.cm-lintRange-error').textContent(), '-colr');
         await whenShows(page, '#stage', hasRover);
         await press(page, 'Change to -color');

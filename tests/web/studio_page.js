@@ -17,7 +17,9 @@ export async function serveStudio(replaced = {}) {
         const name = /^\/class\/studio\/([\w.-]*)(\?|$)/.exec(request.url)?.[1] || 'index.html';
         const isThere = fs.existsSync(path.join(build, 'studio', name)) && replaced[name] !== null;
         site.asked.push(name);
-        response.writeHead(isThere ? 200 : 404, { 'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream' });
+        response.writeHead(isThere ? 200 : 404, {
+            'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream',
+        });
         response.end(isThere ? (replaced[name] ?? studioFile(name)) : '');
     });
     await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -47,8 +49,10 @@ export const whenSaved = (page) => page.locator('#saved', { hasText: /^Saved in/
 export const fileNames = (page) => page.locator('#files button').allTextContents();
 
 /** Only the lines in and near the view are in the page. */
-export const script = async (page) => (await page.locator('.cm-line').allTextContents()).join('\n');
-export const whenScriptIs = (page, text) => waitFor(async () => (await script(page)) === text, `the script ${JSON.stringify(text)}`);
+export const script = async (page) =>
+    (await page.locator('.cm-line:not(:has(.cm-placeholder))').allTextContents()).join('\n');
+export const whenScriptIs = (page, text) =>
+    waitFor(async () => (await script(page)) === text, `the script ${JSON.stringify(text)}`);
 
 export async function write(page, text, where = 'Control+a') {
     await page.getByRole('textbox', { name: 'Script' }).press(where);
@@ -66,11 +70,16 @@ export async function run(page) {
 
 /** Drops files, given as {name: bytes}, on the page. */
 export function drop(page, files) {
-    return page.evaluate((files) => {
-        const dataTransfer = new DataTransfer();
-        for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-        document.querySelector('.cm-content').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    }, Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]));
+    return page.evaluate(
+        (files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            document
+                .querySelector('.cm-content')
+                .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+        },
+        Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]),
+    );
 }
 
 /** Presses the button, and gives the path of the file that comes. */

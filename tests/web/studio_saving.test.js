@@ -7,7 +7,8 @@ import { packLink } from '../../runtime/platform/studio/projects/link.js';
 import { launch, scratch, troupe, waitFor, writeFile } from './harness.js';
 import * as studio from './studio_page.js';
 
-const { append, downloadBy, drop, fileNames, openTab, press, script, see, whenOpen, whenSaved, whenScriptIs, write } = studio;
+const { append, downloadBy, drop, fileNames, openTab, press, script, see, whenOpen, whenSaved, whenScriptIs, write } =
+    studio;
 const { url } = await studio.serveStudio({ 'player-full.wasm': null });
 
 async function open(t, address = url, options = {}) {
@@ -25,15 +26,18 @@ async function openWith(t, text) {
 
 /** Until `release` is called in the page, its saves and those of other tabs wait. */
 function holdDatabase(page) {
-    return page.evaluate(() => new Promise((held) => {
-        indexedDB.open('troupe-studio').onsuccess = ({ target }) => {
-            const table = target.result.transaction('entries', 'readwrite').objectStore('entries');
-            let isHeld = true;
-            window.release = () => (isHeld = false);
-            const spin = () => isHeld && (table.count().onsuccess = () => (held(), spin()));
-            spin();
-        };
-    }));
+    return page.evaluate(
+        () =>
+            new Promise((held) => {
+                indexedDB.open('troupe-studio').onsuccess = ({ target }) => {
+                    const table = target.result.transaction('entries', 'readwrite').objectStore('entries');
+                    let isHeld = true;
+                    window.release = () => (isHeld = false);
+                    const spin = () => isHeld && (table.count().onsuccess = () => (held(), spin()));
+                    spin();
+                };
+            }),
+    );
 }
 
 test('typing survives a crash of the tab, even in the middle of a save', async (t) => {
@@ -106,8 +110,11 @@ test('a full storage is said, the work can be downloaded, and saving goes on whe
 
 test('with no storage the studio works, says so, and asks before the work is left', async (t) => {
     const refuse = () => {
-        const get = () => { throw new DOMException('Denied', 'SecurityError'); };
-        for (const name of ['indexedDB', 'localStorage', 'sessionStorage']) Object.defineProperty(window, name, { get });
+        const get = () => {
+            throw new DOMException('Denied', 'SecurityError');
+        };
+        for (const name of ['indexedDB', 'localStorage', 'sessionStorage'])
+            Object.defineProperty(window, name, { get });
     };
     const page = await open(t, url, { prepare: (page) => page.addInitScript(refuse) });
     await write(page, 'puts precious');
@@ -140,7 +147,8 @@ test('files are dropped in, renamed, deleted and brought back, and leave and ret
     await whenOpen(page);
     assert.deepEqual(await fileNames(page), [main]);
     await press(page, 'Projects and examples');
-    for (const name of ['Bring back a.tcl', 'Delete My scene', 'Bring back My scene', /^My scene/]) await press(page, name);
+    for (const name of ['Bring back a.tcl', 'Delete My scene', 'Bring back My scene', /^My scene/])
+        await press(page, name);
     await whenScriptIs(page, 'puts main');
     await press(page, 'Download');
     await drop(page, { 'Copy.zip': fs.readFileSync(await downloadBy(page, /^Script and files/, scratch)) });

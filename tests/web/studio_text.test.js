@@ -9,7 +9,11 @@ import { packLink, unpackLink } from '../../runtime/platform/studio/projects/lin
 import { decode, freePath, plainName } from '../../runtime/platform/studio/projects/text.js';
 import { studioFile } from './studio_page.js';
 
-const project = { name: 'Åsa’s 🎈', main: 'main.tcl', files: { 'main.tcl': 'source parts/b.tcl\n', 'parts/b.tcl': 'puts "héj"' } };
+const project = {
+    name: 'Åsa’s 🎈',
+    main: 'main.tcl',
+    files: { 'main.tcl': 'source parts/b.tcl\n', 'parts/b.tcl': 'puts "héj"' },
+};
 const linkTo = (value, format = 1) => `#project=${format}.${deflateSync(JSON.stringify(value)).toString('base64url')}`;
 
 test('a link carries a project, also when mail has wrapped it or added a full stop', async () => {
@@ -21,9 +25,15 @@ test('a link carries a project, also when mail has wrapped it or added a full st
 
 test('a link that is cut anywhere, or changed, is called broken', async () => {
     const link = linkTo(project);
-    for (let length = '#project='.length; length < link.length; length++) await assert.rejects(unpackLink(link.slice(0, length)), /broken/);
+    for (let length = '#project='.length; length < link.length; length++)
+        await assert.rejects(unpackLink(link.slice(0, length)), /broken/);
     await assert.rejects(unpackLink(link.slice(0, 50) + (link[50] === 'A' ? 'B' : 'A') + link.slice(51)), /broken/);
-    for (const value of [null, { main: 'a.tcl', files: {} }, { main: 'a.tcl', files: { 'a.tcl': 1 } }, { main: '../a.tcl', files: { '../a.tcl': '' } }]) {
+    for (const value of [
+        null,
+        { main: 'a.tcl', files: {} },
+        { main: 'a.tcl', files: { 'a.tcl': 1 } },
+        { main: '../a.tcl', files: { '../a.tcl': '' } },
+    ]) {
         await assert.rejects(unpackLink(linkTo(value)), /broken/);
     }
 });
@@ -55,14 +65,19 @@ test('a script is read as editors save it', () => {
 test("a dropped file's name becomes one word, and takes no other file's", () => {
     assert.equal(plainName('My cat [1] (copy).PNG'), 'My-cat-1-copy.PNG');
     assert.equal(plainName('猫.png'), '猫.png');
-    assert.equal(freePath('a.b/cat.png', (path) => !path.includes('3')), 'a.b/cat-3.png');
+    assert.equal(
+        freePath('a.b/cat.png', (path) => !path.includes('3')),
+        'a.b/cat-3.png',
+    );
 });
 
 const table = JSON.parse(studioFile('commands.json'));
 const stateOf = (doc) => EditorState.create({ doc, selection: { anchor: doc.length } });
 
 function offered(doc) {
-    const result = completeFrom(() => ({ table, paths: ['cat.png'] }))(new CompletionContext(stateOf(doc), doc.length, false));
+    const result = completeFrom(() => ({ table, paths: ['cat.png'] }))(
+        new CompletionContext(stateOf(doc), doc.length, false),
+    );
     return result?.options.map(({ label }) => label) ?? [];
 }
 
@@ -80,8 +95,15 @@ test('completion offers what may stand at the cursor', () => {
         'set score 0\nputs "$sc': '$score',
         'CreateCube 1 1 1 -texture c': 'cat.png',
     };
-    for (const [typed, wanted] of Object.entries(cases)) assert.ok(offered(typed).includes(wanted), `${wanted} after ${typed}`);
-    for (const typed of ['# Create', 'puts "Create', 'CreateCube 1 1 1 -color red', 'TurnObject a -', 'CreateCube 1 1 1 -at {0 -']) {
+    for (const [typed, wanted] of Object.entries(cases))
+        assert.ok(offered(typed).includes(wanted), `${wanted} after ${typed}`);
+    for (const typed of [
+        '# Create',
+        'puts "Create',
+        'CreateCube 1 1 1 -color red',
+        'TurnObject a -',
+        'CreateCube 1 1 1 -at {0 -',
+    ]) {
         assert.deepEqual(offered(typed), [], typed);
     }
 });

@@ -12,6 +12,9 @@ import { tcl } from './language.js';
 
 const { Decoration, EditorView, MatchDecorator, ViewPlugin, keymap } = View;
 
+const FIRST_LINES =
+    'Type your script here. For a start, try:\n\nCreateCube 1 1 1 -color tomato\nSetCameraPosition 2 2 3\nCameraPointAt 0 0 0';
+
 /** Marks a change that came from the store, and so is not to be saved. */
 const fromStore = Annotation.define();
 
@@ -99,7 +102,10 @@ export class CodeEditor {
         }
         const shown = this.#view.state.doc.toString();
         if (shown === text) return;
-        this.#view.dispatch({ changes: difference(shown, text), annotations: [fromStore.of(true), isolateHistory.of('full')] });
+        this.#view.dispatch({
+            changes: difference(shown, text),
+            annotations: [fromStore.of(true), isolateHistory.of('full')],
+        });
     }
 
     /** The document and its history go with the file. @param {string} from @param {string} to */
@@ -136,7 +142,12 @@ export class CodeEditor {
         const { doc } = this.#view.state;
         const insert = `${doc.lineAt(doc.length).length ? '\n' : ''}${text}\n`;
         const selection = { anchor: doc.length + insert.length };
-        this.#view.dispatch({ changes: { from: doc.length, insert }, selection, scrollIntoView: true, annotations: isolateHistory.of('full') });
+        this.#view.dispatch({
+            changes: { from: doc.length, insert },
+            selection,
+            scrollIntoView: true,
+            annotations: isolateHistory.of('full'),
+        });
         this.focus();
     }
 
@@ -152,7 +163,8 @@ export class CodeEditor {
 
     /** @param {View.ViewUpdate} update */
     #onUpdate({ docChanged, selectionSet, state, transactions }) {
-        if (docChanged && !transactions.some((each) => each.annotation(fromStore))) this.#hooks.edited(this.path, state.doc.toString());
+        if (docChanged && !transactions.some((each) => each.annotation(fromStore)))
+            this.#hooks.edited(this.path, state.doc.toString());
         if (docChanged || selectionSet) this.#hooks.moved(state);
     }
 
@@ -164,10 +176,24 @@ export class CodeEditor {
             addToOptions: [{ render: swatchInList, position: 20 }],
         });
         const extensions = [
-            isScript(this.path) ? [tcl, completion, swatches, indentOnInput(), bracketMatching()] : [],
-            [lintGutter(), View.lineNumbers(), View.highlightActiveLine(), View.highlightActiveLineGutter(), View.highlightSpecialChars()],
+            isScript(this.path)
+                ? [tcl, completion, swatches, indentOnInput(), bracketMatching(), View.placeholder(FIRST_LINES)]
+                : [],
+            [
+                lintGutter(),
+                View.lineNumbers(),
+                View.highlightActiveLine(),
+                View.highlightActiveLineGutter(),
+                View.highlightSpecialChars(),
+            ],
             [history(), indentUnit.of('    '), EditorView.lineWrapping, EditorView.darkTheme.of(true)],
-            keymap.of([{ key: 'Tab', run: acceptCompletion }, indentWithTab, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+            keymap.of([
+                { key: 'Tab', run: acceptCompletion },
+                indentWithTab,
+                ...defaultKeymap,
+                ...historyKeymap,
+                ...searchKeymap,
+            ]),
             EditorView.contentAttributes.of({ 'aria-label': 'Script', 'aria-describedby': 'editor-keys' }),
             EditorView.updateListener.of((update) => this.#onUpdate(update)),
         ];

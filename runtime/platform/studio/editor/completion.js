@@ -18,7 +18,8 @@ const findAll = (text, pattern) => Array.from(text.matchAll(pattern), (match) =>
 /** @param {CommandTable} table @param {string} name */
 const findCommand = (table, name) => table.commands.find((command) => command.name === name || command.alias === name);
 /** @param {CommandTable} table @param {string[]} words */
-const findEvent = (table, words) => (words[0] === 'on' ? table.events.find((event) => event.name === words[1]) : undefined);
+const findEvent = (table, words) =>
+    words[0] === 'on' ? table.events.find((event) => event.name === words[1]) : undefined;
 
 /** @param {CommandTable} table @param {string[]} words @returns {Option[]} */
 function optionsOf(table, words) {
@@ -34,7 +35,8 @@ function valuesOf({ table, paths, text }, option) {
     if (option?.choices?.length) return asChoices(option.choices);
     if (type === 'color') return asChoices(table.colors, 'color');
     if (/^-?key$/.test(option?.name ?? '')) return asChoices(table.keys);
-    if (/^-?property$/.test(option?.name ?? '')) return table.properties.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
+    if (/^-?property$/.test(option?.name ?? ''))
+        return table.properties.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
     if (/^(objects?|selection|spot|camera|light)$/.test(type)) {
         const tags = findAll(text, /\s-tag\s+([\w-]+)/g).map((tag) => `@${tag}`);
         return asChoices([...findAll(text, /\s-name\s+([\w-]+)/g), ...tags]);
@@ -57,7 +59,8 @@ function choicesFor(sources, words, typed) {
         return [...commands, ...asChoices([...TCL_COMMANDS, ...findAll(text, /\bproc\s+([\w:]+)/g)])];
     }
     if (words[0] === 'source') return asChoices(sources.paths);
-    if (words[0] === 'on' && words.length === 1) return table.events.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
+    if (words[0] === 'on' && words.length === 1)
+        return table.events.map(({ name, help }) => ({ label: name, info: asInfo(help) }));
     const options = optionsOf(table, words);
     const wanted = options.find(({ name }) => name === words.at(-1)) ?? nextParameter(table, words);
     const values = valuesOf(sources, wanted);
@@ -81,9 +84,15 @@ function choicesAt(sources, levels) {
         return { typed: variable, options: asChoices([...names, ...used].map((name) => `$${name}`)) };
     }
     const event = outer && findEvent(sources.table, outer.words);
-    const mayBeFields = event && outer.words.indexOf('{') === outer.words.length - 1 && words.every((word) => event.fields.includes(word));
+    const mayBeFields =
+        event &&
+        outer.words.indexOf('{') === outer.words.length - 1 &&
+        words.every((word) => event.fields.includes(word));
     const options = level.isScript ? choicesFor(sources, words, typed) : [];
-    return { typed, options: mayBeFields ? [...event.fields.map((label) => ({ label, boost: 1 })), ...options] : options };
+    return {
+        typed,
+        options: mayBeFields ? [...event.fields.map((label) => ({ label, boost: 1 })), ...options] : options,
+    };
 }
 
 /**
@@ -96,7 +105,8 @@ export function completeFrom(getSources) {
         if (!table) return null;
         const { typed, options } = choicesAt({ table, paths, text: state.doc.toString() }, levelsAt(state.doc, pos));
         // Once a word is whole the list closes, so that Enter starts a new line.
-        if (!explicit && (!typed || /^[-\d.]*\d/.test(typed) || options.some(({ label }) => label === typed))) return null;
+        if (!explicit && (!typed || /^[-\d.]*\d/.test(typed) || options.some(({ label }) => label === typed)))
+            return null;
         return { from: pos - typed.length, options };
     };
 }
@@ -111,7 +121,11 @@ export function topicAt(table, state) {
     const rest = /^[\w-]*/.exec(state.sliceDoc(head, head + 40))?.[0] ?? '';
     for (const { words, isScript } of levelsAt(state.doc, head + rest.length).reverse()) {
         const topic = isScript && (findEvent(table, words) ?? findCommand(table, words[0] ?? ''));
-        if (topic) return { topic, option: optionsOf(table, words).find(({ name, help }) => help && words.slice(-2).includes(name)) };
+        if (topic)
+            return {
+                topic,
+                option: optionsOf(table, words).find(({ name, help }) => help && words.slice(-2).includes(name)),
+            };
     }
     return null;
 }

@@ -9,9 +9,12 @@ import { tags } from '@lezer/highlight';
  * @typedef {{levels: Level[], isContinued: boolean}} State
  */
 
-export const TCL_COMMANDS = `after append apply array break catch concat continue dict error eval expr for foreach format
+export const TCL_COMMANDS =
+    `after append apply array break catch concat continue dict error eval expr for foreach format
     global if incr info join lappend lassign lindex linsert list llength lmap lrange lrepeat lreplace lreverse lsearch lset lsort
-    namespace proc puts regexp regsub return scan set source split string subst switch try unset upvar variable while`.split(/\s+/);
+    namespace proc puts regexp regsub return scan set source split string subst switch try unset upvar variable while`.split(
+        /\s+/,
+    );
 
 const VARIABLE = /^\$(\{[^}]*\}|(\w|::)+)/;
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
@@ -61,7 +64,8 @@ function styleOfWord({ isScript, words }, word) {
     if (/^-[a-z]/i.test(word)) return 'propertyName';
     if (/^@./.test(word)) return 'labelName';
     if (!isScript) return null;
-    if (words.length > 1) return words[0] === 'on' && words.length === 2 || ['else', 'elseif'].includes(word) ? 'keyword' : null;
+    if (words.length > 1)
+        return (words[0] === 'on' && words.length === 2) || ['else', 'elseif'].includes(word) ? 'keyword' : null;
     if (word === 'on' || TCL_COMMANDS.includes(word)) return 'keyword';
     return /^[A-Z]/.test(word) ? 'className' : null;
 }
@@ -123,10 +127,23 @@ const language = StreamLanguage.define({
     startState,
     token,
     copyState: (state) => ({ ...state, levels: state.levels.map((level) => ({ ...level, words: [...level.words] })) }),
-    indent: (state, after, { unit }) => unit * Math.max(0, state.levels.length - 1 + Number(state.isContinued) - Number(/^[}\]]/.test(after))),
+    indent: (state, after, { unit }) =>
+        unit * Math.max(0, state.levels.length - 1 + Number(state.isContinued) - Number(/^[}\]]/.test(after))),
     languageData: { commentTokens: { line: '#' }, indentOnInput: /^\s*\}$/ },
 });
 
-const STYLES = /** @type {const} */ (['comment', 'string', 'number', 'keyword', 'className', 'propertyName', 'variableName', 'labelName']);
+const STYLES = /** @type {const} */ ([
+    'comment',
+    'string',
+    'number',
+    'keyword',
+    'className',
+    'propertyName',
+    'variableName',
+    'labelName',
+]);
 
-export const tcl = [language, syntaxHighlighting(HighlightStyle.define(STYLES.map((name) => ({ tag: tags[name], class: `tcl-${name}` }))))];
+export const tcl = [
+    language,
+    syntaxHighlighting(HighlightStyle.define(STYLES.map((name) => ({ tag: tags[name], class: `tcl-${name}` })))),
+];

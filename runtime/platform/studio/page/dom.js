@@ -44,10 +44,18 @@ export function dismiss(key) {
  */
 export function notify(text, { key = 'news', isBad = false, stays = isBad, actions = {} } = {}) {
     dismiss(key);
-    const notice = make('div', { id: `notice-${key}`, className: `notice ${isBad ? 'bad' : ''}`, role: isBad ? 'alert' : 'status' });
+    const notice = make('div', {
+        id: `notice-${key}`,
+        className: `notice ${isBad ? 'bad' : ''}`,
+        role: isBad ? 'alert' : 'status',
+    });
     const choose = (/** @type {() => unknown} */ action) => () => (notice.remove(), action());
     const buttons = Object.entries(actions).map(([label, action]) => button(label, choose(action)));
-    notice.append(make('p', {}, text), ...buttons, button('✕', () => notice.remove(), { ariaLabel: 'Close this message', className: 'plain' }));
+    notice.append(
+        make('p', {}, text),
+        ...buttons,
+        button('✕', () => notice.remove(), { ariaLabel: 'Close this message', className: 'plain' }),
+    );
     byId('notices').append(notice);
     if (!stays && !buttons.length) setTimeout(() => notice.remove(), NOTICE_MS);
 }
@@ -68,7 +76,8 @@ export function openDialog(title, ...content) {
 }
 
 /** @param {HTMLDialogElement} dialog @returns {Promise<string>} */
-const answerOf = (dialog) => new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue)));
+const answerOf = (dialog) =>
+    new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue)));
 
 /** Gives the choice, or "" if the dialog is closed. The first is the safe one. @param {string} title @param {string} text @param {string[]} choices */
 export function choose(title, text, choices) {
@@ -83,7 +92,12 @@ export function choose(title, text, choices) {
 export async function askName(title, value, problemOf) {
     const input = make('input', { value, ariaLabel: 'Name', autocapitalize: 'off', spellcheck: false });
     const problem = make('p', { className: 'problem', role: 'alert' });
-    const dialog = openDialog(title, input, problem, make('div', { className: 'row' }, make('button', { value: 'ok', className: 'primary' }, 'OK')));
+    const dialog = openDialog(
+        title,
+        input,
+        problem,
+        make('div', { className: 'row' }, make('button', { value: 'ok', className: 'primary' }, 'OK')),
+    );
     input.setSelectionRange(0, value.lastIndexOf('.'));
     dialog.addEventListener('submit', (event) => {
         problem.textContent = problemOf(input.value.trim());

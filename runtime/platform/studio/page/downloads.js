@@ -36,17 +36,27 @@ async function share(studio) {
     const result = make('span', { role: 'status' });
     const copy = async () => {
         field.select();
-        const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+        const isCopied = await navigator.clipboard?.writeText(link).then(
+            () => true,
+            () => false,
+        );
         result.textContent = isCopied || document.execCommand('copy') ? 'Copied.' : 'Press Ctrl+C to copy it.';
     };
     const warnings = [
-        leftOut.length && `A link holds only text, so it leaves out ${leftOut.join(', ')}. To send everything, download a live page.`,
-        link.length > LONG_LINK && 'This link is long, and some apps cut long links. If it does not open, send a download instead.',
-        /^(localhost|127\.|\[::1\])/.test(location.hostname) && 'This studio runs on your own computer, so its links open only here. For other people, download a live page.',
+        leftOut.length &&
+            `A link holds only text, so it leaves out ${leftOut.join(', ')}. To send everything, download a live page.`,
+        link.length > LONG_LINK &&
+            'This link is long, and some apps cut long links. If it does not open, send a download instead.',
+        /^(localhost|127\.|\[::1\])/.test(location.hostname) &&
+            'This studio runs on your own computer, so its links open only here. For other people, download a live page.',
     ];
     openDialog(
         'Share a link',
-        make('p', {}, `Whoever opens it gets their own copy of ${Object.keys(files).join(', ')}. After you make changes, share a new link.`),
+        make(
+            'p',
+            {},
+            `Whoever opens it gets their own copy of ${Object.keys(files).join(', ')}. After you make changes, share a new link.`,
+        ),
         field,
         make('div', { className: 'row' }, button('Copy the link', copy, { className: 'primary' }), result),
         ...warnings.flatMap((text) => (text ? [make('p', { className: 'warning' }, text)] : [])),
@@ -87,9 +97,21 @@ export function offerDownloads(studio, runner) {
     onClick('download', () => {
         const isOneScript = studio.publishedPaths.length === 1 && isScript(studio.publishedPaths[0]);
         openMenu('Download', [
-            ['Live page', 'One file that plays your scene in any browser, even with no internet.', () => downloadLivePage(studio, runner)],
-            [isOneScript ? 'Script' : 'Script and files', 'A safe copy, which you can open in the studio again.', () => downloadProject(studio)],
-            ['Picture', 'The scene as it looks now.', async () => download(fileName(studio, 'png'), await runner.scene.picture())],
+            [
+                'Live page',
+                'One file that plays your scene in any browser, even with no internet.',
+                () => downloadLivePage(studio, runner),
+            ],
+            [
+                isOneScript ? 'Script' : 'Script and files',
+                'A safe copy, which you can open in the studio again.',
+                () => downloadProject(studio),
+            ],
+            [
+                'Picture',
+                'The scene as it looks now.',
+                async () => download(fileName(studio, 'png'), await runner.scene.picture()),
+            ],
             ['Film', 'A video of the scene, with its sound.', () => downloadFilm(studio, runner)],
         ]);
     });

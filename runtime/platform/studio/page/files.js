@@ -1,7 +1,21 @@
 // The row of files above the editor, and making, renaming, deleting and dropping in files.
 import { baseName, isScript, isText, pathProblem, plainName } from '../projects/text.js';
 import { MAX_FILE_BYTES, MAX_PROJECT_BYTES, MAX_TEXT_BYTES } from '../projects/workspace.js';
-import { askName, attempt, button, byId, choose, chooseFiles, download, keyed, make, notify, onClick, openMenu, refill } from './dom.js';
+import {
+    askName,
+    attempt,
+    button,
+    byId,
+    choose,
+    chooseFiles,
+    download,
+    keyed,
+    make,
+    notify,
+    onClick,
+    openMenu,
+    refill,
+} from './dom.js';
 
 /** @typedef {import('./studio.js').Studio} Studio */
 
@@ -32,7 +46,9 @@ async function addFile(studio, file) {
     const problem = sizeProblem(file.name, file.size, MAX_PROJECT_BYTES - workspace.size);
     if (problem) throw new Error(problem);
     if (!studio.isFolder && !isText(file.name) && !PICTURE.test(file.name) && !SOUND.test(file.name)) {
-        throw new Error(`The studio cannot use ${file.name}. It takes scripts (.tcl), pictures (such as .png and .jpg) and sounds (such as .mp3 and .wav).`);
+        throw new Error(
+            `The studio cannot use ${file.name}. It takes scripts (.tcl), pictures (such as .png and .jpg) and sounds (such as .mp3 and .wav).`,
+        );
     }
     const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name} could not be read.`)));
     const path = workspace.add(plainName(file.name), new Uint8Array(bytes));
@@ -58,7 +74,10 @@ async function askPath(studio, title, path) {
         const wanted = complete(typed);
         if (wanted !== path && studio.workspace.files.has(wanted)) return `There is already a file called ${wanted}.`;
         if (typed && isText(path) !== isText(wanted)) return `Its name must end in ${extension}.`;
-        return pathProblem(wanted) || (path === studio.project.main && !isScript(wanted) ? 'Its name must end in .tcl.' : '');
+        return (
+            pathProblem(wanted) ||
+            (path === studio.project.main && !isScript(wanted) ? 'Its name must end in .tcl.' : '')
+        );
     });
     return name && complete(name);
 }
@@ -102,13 +121,18 @@ export async function deleteFile(studio, path) {
     const file = { project: studio.project.id, path, bytes, deleted: Date.now() };
     const key = await studio.database.putInBin(file).catch(() => undefined);
     if (key === undefined && !studio.isFolder) {
-        const choice = await choose(`Delete ${path}?`, 'It cannot be kept in the bin, so it will be gone for good.', ['Keep it', 'Delete it']);
+        const choice = await choose(`Delete ${path}?`, 'It cannot be kept in the bin, so it will be gone for good.', [
+            'Keep it',
+            'Delete it',
+        ]);
         if (choice !== 'Delete it') return;
     }
     await workspace.remove(path);
     studio.filesChanged();
     studio.emit('saving');
-    notify(`Deleted ${path}.`, { actions: { 'Bring it back': async () => studio.show(await restoreFile(studio, { ...file, key })) } });
+    notify(`Deleted ${path}.`, {
+        actions: { 'Bring it back': async () => studio.show(await restoreFile(studio, { ...file, key })) },
+    });
 }
 
 /** @param {Studio} studio */
@@ -117,7 +141,11 @@ function openFileMenu(studio) {
     /** @type {Parameters<typeof openMenu>[1]} */
     const items = [
         ['Rename', 'Give it another name.', () => renameFile(studio, path)],
-        ['Download', 'Keep a copy on your computer.', () => download(baseName(path), blobOf(workspace.files.get(path)?.bytes))],
+        [
+            'Download',
+            'Keep a copy on your computer.',
+            () => download(baseName(path), blobOf(workspace.files.get(path)?.bytes)),
+        ],
         ['Delete', 'You can bring it back from the bin.', () => deleteFile(studio, path)],
     ];
     if (isScript(path) && path !== project.main) {
@@ -127,25 +155,40 @@ function openFileMenu(studio) {
 }
 
 /** @param {Uint8Array | undefined} bytes */
-export const blobOf = (bytes) => new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes ?? new Uint8Array())], { type: 'application/octet-stream' });
+export const blobOf = (bytes) =>
+    new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes ?? new Uint8Array())], {
+        type: 'application/octet-stream',
+    });
 
 /** In a folder, a script that no other one mentions is a scene of its own. @param {Studio} studio @param {string} path */
 function chooseFile(studio, path) {
     studio.show(path);
     if (!studio.isFolder || !isScript(path) || path === studio.project.main) return;
-    const isMentioned = [...studio.workspace.files].some(([other, { text }]) =>
-        other !== path && isScript(other) && text?.split('\n').some((line) => /\bsource\s/.test(line) && line.includes(baseName(path))),
+    const isMentioned = [...studio.workspace.files].some(
+        ([other, { text }]) =>
+            other !== path &&
+            isScript(other) &&
+            text?.split('\n').some((line) => /\bsource\s/.test(line) && line.includes(baseName(path))),
     );
     return isMentioned || studio.updateProject({ main: path });
 }
 
 /** @param {Studio} studio */
 function showTabs(studio) {
-    const paths = [...studio.workspace.files.keys()].sort((a, b) => Number(isScript(b)) - Number(isScript(a)) || a.localeCompare(b));
+    const paths = [...studio.workspace.files.keys()].sort(
+        (a, b) => Number(isScript(b)) - Number(isScript(a)) || a.localeCompare(b),
+    );
     const tabs = paths.map((path) => {
         const isMain = path === studio.project.main;
-        const properties = { ariaCurrent: String(path === studio.path), className: isMain ? 'main' : '', title: isMain ? 'This is the script that runs' : '' };
-        return keyed(path, button(path, () => chooseFile(studio, path), properties));
+        const properties = {
+            ariaCurrent: String(path === studio.path),
+            className: isMain ? 'main' : '',
+            title: isMain ? 'This is the script that runs' : '',
+        };
+        return keyed(
+            path,
+            button(path, () => chooseFile(studio, path), properties),
+        );
     });
     refill(byId('files'), tabs);
     tabs[paths.indexOf(studio.path)]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -166,9 +209,16 @@ function watchPreview(studio) {
         shown = file?.bytes;
         URL.revokeObjectURL(src);
         src = URL.createObjectURL(blobOf(file?.bytes));
-        const media = PICTURE.test(path) ? make('img', { src, alt: path }) : SOUND.test(path) ? make('audio', { src, controls: true }) : '';
+        const media = PICTURE.test(path)
+            ? make('img', { src, alt: path })
+            : SOUND.test(path)
+              ? make('audio', { src, controls: true })
+              : '';
         const example = exampleFor(studio, path);
-        const use = [make('pre', {}, example), button('Use it in my script', () => studio.append(example), { className: 'primary' })];
+        const use = [
+            make('pre', {}, example),
+            button('Use it in my script', () => studio.append(example), { className: 'primary' }),
+        ];
         byId('preview').title = path;
         byId('preview').replaceChildren(media, ...(example ? use : ['This file cannot be edited here.']));
     });
@@ -178,12 +228,17 @@ function watchPreview(studio) {
 export function acceptDrops(use) {
     const cover = byId('drop');
     /** @param {'dragenter' | 'dragover' | 'drop'} type @param {(files: File[]) => void} handle */
-    const onFiles = (type, handle) => addEventListener(type, (event) => {
-        if (!event.dataTransfer?.types.includes('Files')) return;
-        event.preventDefault();
-        event.stopPropagation();
-        handle([...event.dataTransfer.files]);
-    }, true);
+    const onFiles = (type, handle) =>
+        addEventListener(
+            type,
+            (event) => {
+                if (!event.dataTransfer?.types.includes('Files')) return;
+                event.preventDefault();
+                event.stopPropagation();
+                handle([...event.dataTransfer.files]);
+            },
+            true,
+        );
     for (const type of /** @type {const} */ (['dragenter', 'dragover'])) onFiles(type, () => (cover.hidden = false));
     for (const type of ['dragleave', 'pointermove']) cover.addEventListener(type, () => (cover.hidden = true));
     onFiles('drop', (files) => {
@@ -199,8 +254,14 @@ export function showFiles(studio) {
     onClick('file-menu', () => openFileMenu(studio));
     onClick('undo', studio.editor.undo);
     onClick('redo', studio.editor.redo);
-    onClick('add', () => openMenu('Add to this project', [
-        ['A picture, sound or script', 'From your computer. You can also drop files on this page.', () => chooseFiles((files) => addFiles(studio, files))],
-        ['A new script', 'An empty file to write in.', () => newScript(studio)],
-    ]));
+    onClick('add', () =>
+        openMenu('Add to this project', [
+            [
+                'A picture, sound or script',
+                'From your computer. You can also drop files on this page.',
+                () => chooseFiles((files) => addFiles(studio, files)),
+            ],
+            ['A new script', 'An empty file to write in.', () => newScript(studio)],
+        ]),
+    );
 }

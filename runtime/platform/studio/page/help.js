@@ -19,7 +19,9 @@ function topicsOf(table) {
 function showTopic(studio, { usage, help, example }) {
     const back = button('← All commands', () => search(studio, ''), { className: 'plain' });
     const heading = make('h3', { tabIndex: -1 }, make('code', {}, usage));
-    const use = example ? [make('pre', {}, example), button('Add this to my script', () => studio.append(example))] : [];
+    const use = example
+        ? [make('pre', {}, example), button('Add this to my script', () => studio.append(example))]
+        : [];
     byId('help-text').replaceChildren(heading, make('p', {}, ...helpText(help)), ...use, back);
     showPanel('help');
     byId('help-text').scrollTop = 0;
@@ -30,16 +32,24 @@ function showTopic(studio, { usage, help, example }) {
 function search(studio, query) {
     byId('help-search', HTMLInputElement).value = query;
     const words = query.toLowerCase().replaceAll('colour', 'color').split(/\s+/).filter(Boolean);
-    const has = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().replaceAll('colour', 'color').includes(word));
+    const has = (/** @type {string} */ text) =>
+        words.every((word) => text.toLowerCase().replaceAll('colour', 'color').includes(word));
     /** @type {Map<string, HTMLElement[]>} */
     const groups = new Map(words.length ? [['In the name', []]] : []);
     for (const topic of studio.table ? topicsOf(studio.table) : []) {
         if (!has(`${topic.name} ${topic.help} ${topic.group}`)) continue;
         const group = words.length && has(topic.name) ? 'In the name' : topic.group;
-        groups.set(group, [...(groups.get(group) ?? []), button(topic.name, () => showTopic(studio, topic), { className: 'chip' })]);
+        groups.set(group, [
+            ...(groups.get(group) ?? []),
+            button(topic.name, () => showTopic(studio, topic), { className: 'chip' }),
+        ]);
     }
-    const sections = [...groups].flatMap(([group, chips]) => (chips.length ? [make('h3', {}, group), make('div', { className: 'row' }, ...chips)] : []));
-    byId('help-text').replaceChildren(...(sections.length ? sections : ['Nothing has those words in it. Try one word, such as “sound”.']));
+    const sections = [...groups].flatMap(([group, chips]) =>
+        chips.length ? [make('h3', {}, group), make('div', { className: 'row' }, ...chips)] : [],
+    );
+    byId('help-text').replaceChildren(
+        ...(sections.length ? sections : ['Nothing has those words in it. Try one word, such as “sound”.']),
+    );
 }
 
 /** Call it once the studio has its table. @param {Studio} studio */
@@ -54,8 +64,16 @@ export function offerHelp(studio) {
         if (!found) return hint.replaceChildren(...welcome);
         const { option } = found;
         const about = option?.help ? `\`${option.name}\` ${option.help}` : firstSentence(found.topic.help);
-        const text = make('div', {}, make('code', { className: 'usage' }, found.topic.usage), make('p', {}, ...helpText(about)));
-        hint.replaceChildren(text, button('More', () => showTopic(studio, found.topic), { ariaLabel: `More about ${found.topic.name}` }));
+        const text = make(
+            'div',
+            {},
+            make('code', { className: 'usage' }, found.topic.usage),
+            make('p', {}, ...helpText(about)),
+        );
+        hint.replaceChildren(
+            text,
+            button('More', () => showTopic(studio, found.topic), { ariaLabel: `More about ${found.topic.name}` }),
+        );
     });
     addEventListener('keydown', (event) => {
         if (event.key !== 'F1') return;

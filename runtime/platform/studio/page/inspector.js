@@ -28,7 +28,10 @@ export class Inspector {
         studio.on('ran', () => (this.#expanded.clear(), restart()));
         document.addEventListener('panel', restart);
         // While the scene is stopped or starting, there is nothing new to show.
-        const poll = () => this.#refresh().catch(() => {}).then(() => setTimeout(poll, REFRESH_MS));
+        const poll = () =>
+            this.#refresh()
+                .catch(() => {})
+                .then(() => setTimeout(poll, REFRESH_MS));
         poll();
     }
 
@@ -46,7 +49,9 @@ export class Inspector {
     async #refresh() {
         if (!isPanelShown('objects') || document.hidden) return;
         const rows = await this.#rows(undefined);
-        const summary = rows.map((row) => row.textContent + row.querySelector('.object')?.getAttribute('data-key')).join() + this.#chosen;
+        const summary =
+            rows.map((row) => row.textContent + row.querySelector('.object')?.getAttribute('data-key')).join() +
+            this.#chosen;
         if (summary !== this.#treeShown) refill(byId('tree'), rows);
         this.#treeShown = summary;
         this.#showProperties(this.#chosen ? await this.#scene.describe(this.#chosen) : null);
@@ -59,8 +64,15 @@ export class Inspector {
         for (const { id, name, kind, parts } of objects) {
             const isOpen = this.#expanded.has(id);
             const toggle = () => (this.#expanded[isOpen ? 'delete' : 'add'](id), this.#refresh());
-            const opener = button(isOpen ? '▾' : '▸', toggle, { ariaLabel: `Parts of ${name || kind}`, ariaExpanded: String(isOpen), className: 'plain opener' });
-            const label = button(name, () => this.#choose(id), { className: 'plain object', ariaCurrent: String(id === this.#chosen) });
+            const opener = button(isOpen ? '▾' : '▸', toggle, {
+                ariaLabel: `Parts of ${name || kind}`,
+                ariaExpanded: String(isOpen),
+                className: 'plain opener',
+            });
+            const label = button(name, () => this.#choose(id), {
+                className: 'plain object',
+                ariaCurrent: String(id === this.#chosen),
+            });
             label.append(' ', make('span', { className: 'quiet' }, kind));
             const children = parts && isOpen ? make('ul', {}, ...(await this.#rows(id))) : '';
             rows.push(make('li', {}, parts ? keyed(`parts ${id}`, opener) : '', keyed(String(id), label), children));
@@ -71,7 +83,10 @@ export class Inspector {
 
     /** @param {Description | null} object */
     #showProperties(object) {
-        setText(byId('object-name'), object ? object.path : 'Click something in the scene, or in the list. Drag it to move it.');
+        setText(
+            byId('object-name'),
+            object ? object.path : 'Click something in the scene, or in the list. Drag it to move it.',
+        );
         if ((object?.id ?? 0) !== this.#fieldsOf) {
             this.#fieldsOf = object?.id ?? 0;
             this.#fields.clear();
@@ -89,12 +104,16 @@ export class Inspector {
         const field = make('input', { autocapitalize: 'off', spellcheck: false });
         field.onchange = () => attempt(async () => this.#offer(await this.#scene.setProperty(id, name, field.value)));
         this.#fields.set(name, field);
-        const title = this.#studio.table?.properties.find((property) => property.name === name)?.help.replaceAll('`', '') ?? '';
+        const title =
+            this.#studio.table?.properties.find((property) => property.name === name)?.help.replaceAll('`', '') ?? '';
         return make('label', { title, className: notable ? '' : 'quiet' }, make('code', {}, name), field);
     }
 
     /** A change made here lasts only until the next run, unless it goes in the script. @param {string} command */
     #offer(command) {
-        byId('change').replaceChildren(make('code', {}, command), button('Keep it in my script', () => this.#studio.append(command)));
+        byId('change').replaceChildren(
+            make('code', {}, command),
+            button('Keep it in my script', () => this.#studio.append(command)),
+        );
     }
 }

@@ -39,8 +39,13 @@ function arrangeDivider() {
     };
     place(recall('split') ?? 50);
     divider.addEventListener('pointerdown', (event) => divider.setPointerCapture(event.pointerId));
-    divider.addEventListener('pointermove', (event) => divider.hasPointerCapture(event.pointerId) && place((100 * event.clientX) / innerWidth));
-    divider.addEventListener('keydown', ({ key }) => place(Number(divider.ariaValueNow) + ({ ArrowLeft: -5, ArrowRight: 5 }[key] ?? 0)));
+    divider.addEventListener(
+        'pointermove',
+        (event) => divider.hasPointerCapture(event.pointerId) && place((100 * event.clientX) / innerWidth),
+    );
+    divider.addEventListener('keydown', ({ key }) =>
+        place(Number(divider.ariaValueNow) + ({ ArrowLeft: -5, ArrowRight: 5 }[key] ?? 0)),
+    );
 }
 
 export function arrangePage() {

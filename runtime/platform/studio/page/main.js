@@ -61,6 +61,7 @@ async function start() {
     watchSaving(studio);
     bindKeys(studio, runner);
     acceptDrops((files) => (files.some(isZip) ? openFiles(studio, files) : addFiles(studio, files)));
+    runner.on('drag', () => (byId('drop').hidden = false));
     attempt(async () => {
         studio.table = await loadCommandTable();
         offerHelp(studio);
@@ -72,5 +73,8 @@ async function start() {
 
 start().catch((error) => {
     setText(byId('scene-status'), '');
-    notify(`The studio could not start. ${messageOf(error)}`, { isBad: true, actions: { 'Try again': () => location.reload() } });
+    notify(`The studio could not start. ${messageOf(error)}`, {
+        isBad: true,
+        actions: { 'Try again': () => location.reload() },
+    });
 });

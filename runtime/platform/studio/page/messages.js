@@ -14,7 +14,8 @@ class Log {
     /** @param {string} text @param {'' | 'typed' | 'problem'} className */
     add(text, className) {
         if (!this.#waiting.length) requestAnimationFrame(() => this.#flush());
-        if (this.#waiting.push({ text: text.slice(0, MAX_LINE_LENGTH), className }) > 2 * MAX_LINES) this.#waiting.splice(0, MAX_LINES);
+        if (this.#waiting.push({ text: text.slice(0, MAX_LINE_LENGTH), className }) > 2 * MAX_LINES)
+            this.#waiting.splice(0, MAX_LINES);
     }
 
     clear() {
@@ -41,7 +42,8 @@ async function complete(scene, line, log) {
     if (!words.length || line.value !== typed) return;
     let common = words[0];
     while (!words.every((word) => word.startsWith(common))) common = common.slice(0, -1);
-    if (start + common.length >= typed.length) line.value = typed.slice(0, start) + common + (words.length === 1 ? ' ' : '');
+    if (start + common.length >= typed.length)
+        line.value = typed.slice(0, start) + common + (words.length === 1 ? ' ' : '');
     if (words.length > 1) log.add(words.join('  '), 'typed');
 }
 
@@ -64,7 +66,8 @@ function offerPrompt(scene, log) {
         const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
         if (step) line.value = history[(recalled = Math.max(0, Math.min(history.length, recalled + step)))] ?? '';
         // Tab moves on as usual unless there is a word to complete.
-        else if (event.key === 'Tab' && !event.shiftKey && /\S$/.test(line.value)) attempt(() => complete(scene, line, log));
+        else if (event.key === 'Tab' && !event.shiftKey && /\S$/.test(line.value))
+            attempt(() => complete(scene, line, log));
         else if (event.key === 'Escape') attempt(() => ((line.value = unfinished = ''), scene.interrupt()));
         else return;
         event.preventDefault();

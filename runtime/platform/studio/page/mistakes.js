@@ -17,12 +17,16 @@ function describe(studio, { file, line, message }) {
 function row(studio, finding, index) {
     const { file, line, message } = finding;
     const { place, text } = describe(studio, finding);
-    if (!file || !line || !studio.workspace.files.has(file)) return make('li', {}, make('span', {}, `${place} ${text}`));
+    if (!file || !line || !studio.workspace.files.has(file))
+        return make('li', {}, make('span', {}, `${place} ${text}`));
     const go = (/** @type {string | undefined} */ replacement) => {
         studio.show(file);
         studio.editor.goTo(line, message, replacement);
     };
-    const opener = keyed(String(index), button(make('strong', {}, place), () => go(undefined), { className: 'plain' }));
+    const opener = keyed(
+        String(index),
+        button(make('strong', {}, place), () => go(undefined), { className: 'plain' }),
+    );
     opener.append(' ', text);
     const suggestion = /"[^"]+".*did you mean "?([^\s"?]+)"?\?/.exec(text)?.[1];
     return make('li', {}, opener, suggestion ? button(`Change to ${suggestion}`, () => go(suggestion)) : '');
@@ -34,7 +38,10 @@ export function showMistakes(studio) {
     let mistakes = [];
     const show = () => {
         studio.editor.mark(mistakes.filter(({ file }) => file === studio.editor.path));
-        refill(byId('mistakes'), mistakes.slice(0, MAX_LISTED).map((finding, i) => row(studio, finding, i)));
+        refill(
+            byId('mistakes'),
+            mistakes.slice(0, MAX_LISTED).map((finding, i) => row(studio, finding, i)),
+        );
     };
     studio.on('view', show);
     studio.on('mistakes', (latest) => {

@@ -15,7 +15,11 @@ export async function workOffline(mayLeave) {
     };
     const offer = () => {
         if (!registration.waiting || !registration.active) return;
-        notify('A new version of the studio is ready.', { key: 'update', stays: true, actions: { 'Use it now': update } });
+        notify('A new version of the studio is ready.', {
+            key: 'update',
+            stays: true,
+            actions: { 'Use it now': update },
+        });
     };
     const watch = () => registration.installing?.addEventListener('statechange', offer);
     registration.addEventListener('updatefound', watch);

@@ -24,13 +24,19 @@ const encodeAll = (texts) => new Map(Object.entries(texts).map(([path, text]) =>
 /** @param {Studio} studio @param {Workspace} workspace @param {string[]} recovered */
 function openLoaded(studio, workspace, recovered) {
     studio.open(workspace);
-    if (recovered.length) notify(`Some typing had not been saved last time. It is safe in ${recovered.join(', ')}.`, { stays: true });
-    if (workspace.leftOut.length) notify(`The studio left these out, since they are too big or cannot be read: ${workspace.leftOut.join(', ')}.`, { key: 'size', stays: true });
+    if (recovered.length)
+        notify(`Some typing had not been saved last time. It is safe in ${recovered.join(', ')}.`, { stays: true });
+    if (workspace.leftOut.length)
+        notify(
+            `The studio left these out, since they are too big or cannot be read: ${workspace.leftOut.join(', ')}.`,
+            { key: 'size', stays: true },
+        );
 }
 
 /** False if nothing of it is there. @param {Studio} studio @param {Project} project */
 export async function openProject(studio, project) {
-    if (project.format > PROJECT_FORMAT) throw new Error(`“${project.name}” was saved by a newer studio. Reload this page while you are online.`);
+    if (project.format > PROJECT_FORMAT)
+        throw new Error(`“${project.name}” was saved by a newer studio. Reload this page while you are online.`);
     const workspace = new Workspace(project, new BrowserStore(studio.database, project));
     const recovered = await workspace.load();
     if (!workspace.files.size) return false;
@@ -42,7 +48,10 @@ export async function openProject(studio, project) {
 export async function openServedFolder(studio, folder) {
     const id = `folder:${folder.id}`;
     const last = recall('project');
-    const workspace = new Workspace({ format: PROJECT_FORMAT, id, name: folder.name, main: last?.id === id ? last.main : '', changed: 0 }, folder);
+    const workspace = new Workspace(
+        { format: PROJECT_FORMAT, id, name: folder.name, main: last?.id === id ? last.main : '', changed: 0 },
+        folder,
+    );
     const recovered = await workspace.load();
     if (![...workspace.files.keys()].some(isScript)) workspace.offer('main.tcl', await starterScript());
     openLoaded(studio, workspace, recovered);
@@ -53,7 +62,8 @@ async function addToFolder(studio, { name, main, files }) {
     const { workspace } = studio;
     const stem = plainName(name).toLowerCase();
     let folder = stem;
-    for (let n = 2; [...workspace.files.keys()].some((path) => `${path}/`.startsWith(`${folder}/`)); n++) folder = `${stem}-${n}`;
+    for (let n = 2; [...workspace.files.keys()].some((path) => `${path}/`.startsWith(`${folder}/`)); n++)
+        folder = `${stem}-${n}`;
     let script = '';
     for (const [path, bytes] of files) {
         const added = workspace.add(files.size > 1 ? `${folder}/${path}` : `${stem}.tcl`, bytes);
@@ -70,7 +80,9 @@ async function addToFolder(studio, { name, main, files }) {
 export async function createProject(studio, content, { isKept }) {
     if (studio.isFolder) return addToFolder(studio, content).then(() => true);
     if (!(await mayLeave(studio))) return false;
-    const names = (await studio.database.projects().catch(() => [])).filter(({ deleted }) => !deleted).map(({ name }) => name);
+    const names = (await studio.database.projects().catch(() => []))
+        .filter(({ deleted }) => !deleted)
+        .map(({ name }) => name);
     let name = projectName(content.name);
     for (let n = 2; names.includes(name); n++) name = `${projectName(content.name)} ${n}`;
     const project = { format: PROJECT_FORMAT, id: randomId(), name, main: content.main, changed: Date.now() };
@@ -86,7 +98,14 @@ export async function openExample(studio, name) {
     const example = (await loadExamples()).find((each) => each.name === name);
     if (!example) throw new Error(`There is no example called “${name}”.`);
     const title = example.kind === 'starter' ? 'My scene' : name.charAt(0).toUpperCase() + name.slice(1);
-    if (!(await createProject(studio, { name: title, main: example.main, files: encodeAll(example.files) }, { isKept: false }))) return;
+    if (
+        !(await createProject(
+            studio,
+            { name: title, main: example.main, files: encodeAll(example.files) },
+            { isKept: false },
+        ))
+    )
+        return;
     remember('example', { id: studio.project.id, name });
 }
 
@@ -97,7 +116,11 @@ async function starterScript() {
 
 /** @param {Studio} studio */
 export function openBlank(studio) {
-    return createProject(studio, { name: 'My scene', main: 'main.tcl', files: encodeAll({ 'main.tcl': '' }) }, { isKept: false });
+    return createProject(
+        studio,
+        { name: 'My scene', main: 'main.tcl', files: encodeAll({ 'main.tcl': '' }) },
+        { isKept: false },
+    );
 }
 
 /** What this tab had open, or else the latest project, or else the starter. @param {Studio} studio */
@@ -108,7 +131,8 @@ export async function openLast(studio) {
     // A project that never reached the database may have left drafts.
     const wanted = stored ?? (last && !last.id.startsWith('folder:') ? last : null);
     if (wanted && !wanted.deleted && wanted.format <= PROJECT_FORMAT && (await openProject(studio, wanted))) return;
-    if (last && !stored && example?.id === last.id) return openExample(studio, example.name).catch(() => openBlank(studio));
+    if (last && !stored && example?.id === last.id)
+        return openExample(studio, example.name).catch(() => openBlank(studio));
     const latest = projects.find(({ deleted, format }) => !deleted && format <= PROJECT_FORMAT);
     if (latest && (await openProject(studio, latest))) return;
     await openExample(studio, 'starter').catch(() => openBlank(studio));
@@ -124,8 +148,14 @@ export async function openAddress(studio) {
         const { name, main, files } = await unpackLink(hash);
         const question = `This link holds ${Object.keys(files).join(', ')}. Add a copy to your folder?`;
         if (studio.isFolder && (await choose('Open this link?', question, ['No', 'Add it'])) !== 'Add it') return;
-        if (!(await createProject(studio, { name, main, files: encodeAll(files) }, { isKept: true })) || studio.isFolder) return;
-        notify(`“${studio.project.name}” came from a link. This copy is yours to change, and your other work is under Projects.`);
+        if (
+            !(await createProject(studio, { name, main, files: encodeAll(files) }, { isKept: true })) ||
+            studio.isFolder
+        )
+            return;
+        notify(
+            `“${studio.project.name}” came from a link. This copy is yours to change, and your other work is under Projects.`,
+        );
     } finally {
         history.replaceState(null, '', location.pathname + location.search);
     }
@@ -139,7 +169,10 @@ async function unzip(zip) {
     /** @param {import('fflate').UnzipFileInfo} entry */
     const filter = ({ name, originalSize }) => {
         if (problem || pathProblem(name) || name.startsWith('__MACOSX')) return false;
-        problem = ++count > MAX_ZIP_FILES ? `${zip.name} holds more than ${MAX_ZIP_FILES} files.` : sizeProblem(name, originalSize, room);
+        problem =
+            ++count > MAX_ZIP_FILES
+                ? `${zip.name} holds more than ${MAX_ZIP_FILES} files.`
+                : sizeProblem(name, originalSize, room);
         room -= originalSize;
         return !problem;
     };
@@ -170,5 +203,9 @@ export async function openFiles(studio, chosen) {
     }
     const main = [...files.keys()].find(isScript);
     if (!main) throw new Error('There is no script in that. A script’s name ends in .tcl.');
-    await createProject(studio, { name: baseName(zip?.name ?? main).replace(/\.\w+$/, ''), main, files }, { isKept: true });
+    await createProject(
+        studio,
+        { name: baseName(zip?.name ?? main).replace(/\.\w+$/, ''), main, files },
+        { isKept: true },
+    );
 }

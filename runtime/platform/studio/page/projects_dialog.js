@@ -40,15 +40,27 @@ function projectRow(studio, project) {
         if (isOpen || !(await mayLeave(studio))) return;
         if (!(await openProject(studio, project))) throw new Error(`“${project.name}” could not be read.`);
     };
-    const opener = button(make('strong', {}, project.name), andClose(open), { className: 'menu-item', ariaCurrent: String(isOpen) });
+    const opener = button(make('strong', {}, project.name), andClose(open), {
+        className: 'menu-item',
+        ariaCurrent: String(isOpen),
+    });
     opener.append(make('span', { className: 'quiet' }, isOpen ? 'Open now' : when(project.changed)));
-    const remove = button('Delete', andRefresh(studio, () => deleteProject(studio, project)), { ariaLabel: `Delete ${project.name}`, className: 'plain' });
+    const remove = button(
+        'Delete',
+        andRefresh(studio, () => deleteProject(studio, project)),
+        { ariaLabel: `Delete ${project.name}`, className: 'plain' },
+    );
     return make('li', {}, keyed(project.id, opener), remove);
 }
 
 /** @param {Studio} studio @param {string} name @param {() => Promise<unknown>} restore */
 function binRow(studio, name, restore) {
-    return make('li', {}, make('span', {}, name), button('Bring back', andRefresh(studio, restore), { ariaLabel: `Bring back ${name}` }));
+    return make(
+        'li',
+        {},
+        make('span', {}, name),
+        button('Bring back', andRefresh(studio, restore), { ariaLabel: `Bring back ${name}` }),
+    );
 }
 
 /** @param {Studio} studio */
@@ -59,9 +71,14 @@ async function showProjects(studio) {
     try {
         const projects = isFolder ? [] : await database.projects();
         const files = await database.filesInBin(studio.project.id);
-        refill(byId('project-list'), projects.filter(({ deleted }) => !deleted).map((project) => projectRow(studio, project)));
+        refill(
+            byId('project-list'),
+            projects.filter(({ deleted }) => !deleted).map((project) => projectRow(studio, project)),
+        );
         const bin = [
-            ...projects.filter(({ deleted }) => deleted).map(({ id, name }) => binRow(studio, name, () => database.update(id, { deleted: undefined }))),
+            ...projects
+                .filter(({ deleted }) => deleted)
+                .map(({ id, name }) => binRow(studio, name, () => database.update(id, { deleted: undefined }))),
             ...files.map((file) => binRow(studio, file.path, () => restoreFile(studio, file))),
         ];
         refill(byId('bin-list'), bin);
@@ -75,12 +92,18 @@ async function showProjects(studio) {
 async function showExamples(studio) {
     const examples = await loadExamples();
     for (const kind of ['example', 'scene']) {
-        const cards = examples.filter((example) => example.kind === kind).map(({ name, about, picture }) => {
-            const card = button(make('strong', {}, name), andClose(() => openExample(studio, name)), { className: 'card' });
-            if (picture) card.prepend(make('img', { loading: 'lazy', src: picture, alt: '' }));
-            card.append(make('span', { className: 'quiet' }, about));
-            return make('li', {}, card);
-        });
+        const cards = examples
+            .filter((example) => example.kind === kind)
+            .map(({ name, about, picture }) => {
+                const card = button(
+                    make('strong', {}, name),
+                    andClose(() => openExample(studio, name)),
+                    { className: 'card' },
+                );
+                if (picture) card.prepend(make('img', { loading: 'lazy', src: picture, alt: '' }));
+                card.append(make('span', { className: 'quiet' }, about));
+                return make('li', {}, card);
+            });
         if (!byId(`${kind}-list`).childElementCount) byId(`${kind}-list`).append(...cards);
     }
 }
@@ -88,7 +111,8 @@ async function showExamples(studio) {
 /** @param {Studio} studio */
 async function emptyBin(studio) {
     const text = 'Every deleted project and file will be gone for good.';
-    if ((await choose('Empty the bin?', text, ['Keep them', 'Empty it'])) === 'Empty it') await studio.database.emptyBin();
+    if ((await choose('Empty the bin?', text, ['Keep them', 'Empty it'])) === 'Empty it')
+        await studio.database.emptyBin();
 }
 
 /** @param {Studio} studio */
@@ -101,7 +125,10 @@ function showName(studio) {
     };
     studio.on('view', show);
     field.addEventListener('input', () => attempt(() => studio.updateProject({ name: projectName(field.value) })));
-    field.addEventListener('keydown', (event) => event.key === 'Enter' && !event.isComposing && (event.preventDefault(), studio.editor.focus()));
+    field.addEventListener(
+        'keydown',
+        (event) => event.key === 'Enter' && !event.isComposing && (event.preventDefault(), studio.editor.focus()),
+    );
     field.addEventListener('blur', show);
 }
 
@@ -114,7 +141,16 @@ export function offerProjects(studio) {
         await showExamples(studio);
     });
     onClick('close-projects', () => dialog().close());
-    onClick('new-project', andClose(() => openBlank(studio).then(studio.editor.focus)));
-    onClick('open-files', andClose(() => chooseFiles((files) => openFiles(studio, files))));
-    onClick('empty-bin', andRefresh(studio, () => emptyBin(studio)));
+    onClick(
+        'new-project',
+        andClose(() => openBlank(studio).then(studio.editor.focus)),
+    );
+    onClick(
+        'open-files',
+        andClose(() => chooseFiles((files) => openFiles(studio, files))),
+    );
+    onClick(
+        'empty-bin',
+        andRefresh(studio, () => emptyBin(studio)),
+    );
 }

@@ -56,7 +56,7 @@ export class Runner {
         studio.on('change', () => this.#afterPause());
         this.on('fault', (fault) => this.#addFault(fault));
         this.on('halt', () => this.#say('Your script was stopped. Mend it, or press Run to try again.'));
-        this.on('trouble', ({ text }) => (text ? notify(`What your scene remembers is not being saved: ${text}.`, { key: 'data', isBad: true }) : dismiss('data')));
+        this.on('trouble', ({ text }) => (text ? notify(text, { key: 'data', isBad: true }) : dismiss('data')));
         this.on('rerun', () => this.run());
         addEventListener('pagehide', () => remember('starting', null));
         onClick('run', () => this.run().then(() => this.hasFailed || this.focusScene()));
@@ -97,13 +97,21 @@ export class Runner {
         this.#studio.emit('running');
         byId('scene').ariaBusy = 'true';
         remember('starting', project.id);
-        const { ok, fault } = await this.scene.run(project).catch((error) => ({ ok: false, fault: { file: null, line: null, message: messageOf(error) } }));
+        const { ok, fault } = await this.scene
+            .run(project)
+            .catch((error) => ({ ok: false, fault: { file: null, line: null, message: messageOf(error) } }));
         if (turn !== this.#turn) return;
         remember('starting', null);
         this.hasFailed = !ok;
         this.#hasPicture ||= ok;
         if (fault) this.#addFault(fault);
-        this.#say(ok ? '' : this.#hasPicture ? 'Your script has a mistake. This is the last scene that worked.' : 'Your script has a mistake, so it cannot start yet.');
+        this.#say(
+            ok
+                ? ''
+                : this.#hasPicture
+                  ? 'Your script has a mistake. This is the last scene that worked.'
+                  : 'Your script has a mistake, so it cannot start yet.',
+        );
         if (ok && this.#isPaused) await this.#pause(false).catch(() => {});
         if (ok) this.#studio.emit('ran');
         await this.#check();
@@ -112,7 +120,13 @@ export class Runner {
 
     /** A script that took its tab down must not do so again before it can be mended. */
     #start() {
-        this.#data?.close();
+        // The last project's `stopmovie` may yet store something.
+        const last = this.#data;
+        if (last)
+            this.scene
+                .stop()
+                .catch(() => {})
+                .then(() => last.close());
         this.#data = new ProjectData(this.#studio.workspace);
         dismiss('data');
         this.#hasPicture = false;
@@ -154,15 +168,17 @@ export class Runner {
 
     /** A finding says more than the fault that it causes on the same line. */
     #showMistakes() {
-        const faults = this.#faults.filter((fault) => !this.#findings.some(({ file, line }) => file === fault.file && line === fault.line));
+        const faults = this.#faults.filter(
+            (fault) => !this.#findings.some(({ file, line }) => file === fault.file && line === fault.line),
+        );
         this.#studio.emit('mistakes', [...faults, ...this.#findings]);
     }
 
     /** @param {boolean} isPaused */
     async #pause(isPaused) {
-        await this.scene.pause(isPaused);
         this.#isPaused = isPaused;
         byId('pause').ariaPressed = String(isPaused);
+        await this.scene.pause(isPaused);
     }
 
     async #stop() {

@@ -47,7 +47,8 @@ function showStatus(studio) {
         byId('saved').classList.toggle('problem', failure !== '');
         const actions = { 'Download my work': () => downloadProject(studio) };
         if (!failure) dismiss('storage');
-        else if (failure !== told) notify(`Your work is not being saved. ${failure}`, { key: 'storage', isBad: true, actions });
+        else if (failure !== told)
+            notify(`Your work is not being saved. ${failure}`, { key: 'storage', isBad: true, actions });
         told = failure;
     });
 }

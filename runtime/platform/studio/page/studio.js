@@ -132,7 +132,10 @@ export class Studio extends EventTarget {
         const { files, project } = this.workspace;
         const scripts = [...files.keys()].filter((path) => isScript(path) && files.get(path)?.text !== null).sort();
         if (!scripts.includes(project.main)) {
-            project.main = scripts.find((path) => path === 'main.tcl') ?? scripts.find((path) => !path.includes('/')) ?? scripts[0];
+            project.main =
+                scripts.find((path) => path === 'main.tcl') ??
+                scripts.find((path) => !path.includes('/')) ??
+                scripts[0];
         }
         project.main ??= this.workspace.offer('main.tcl', encode(''));
         this.show(files.has(this.path) ? this.path : project.main);

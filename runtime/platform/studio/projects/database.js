@@ -27,7 +27,8 @@ function explain(error) {
     if (error instanceof StoreError) return error;
     const name = error instanceof Error ? error.name : '';
     if (name === 'QuotaExceededError') return new StoreError('full', 'This browser has no room left.');
-    if (name === 'VersionError') return new StoreError('unreachable', 'A newer studio has been used here, so reload this page.');
+    if (name === 'VersionError')
+        return new StoreError('unreachable', 'A newer studio has been used here, so reload this page.');
     return new StoreError('unreachable', 'This browser is not letting the studio keep anything.');
 }
 
@@ -179,7 +180,8 @@ export class BrowserStore {
     /** @param {Tables} table @param {string} path @param {string | null} expected */
     async #expect(table, path, expected) {
         const entry = await table('entries').get([this.project.id, path]);
-        if ((entry?.version ?? null) !== expected) throw new StoreError('conflict', `${path} was changed in another tab.`);
+        if ((entry?.version ?? null) !== expected)
+            throw new StoreError('conflict', `${path} was changed in another tab.`);
     }
 
     /** @param {Tables} table @param {string} path @param {Uint8Array} bytes @param {string} version */

@@ -25,7 +25,9 @@ export async function packLink(project) {
     if (json.length > MAX_LINK_BYTES || Object.keys(project.files).length > MAX_LINK_FILES) {
         throw new LinkError('This project is too big for a link. Download it and send the file instead.');
     }
-    const packed = await new Response(new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+    const packed = await new Response(
+        new Blob([json]).stream().pipeThrough(new CompressionStream('deflate')),
+    ).arrayBuffer();
     const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(''));
     return `${PREFIX}${FORMAT}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
@@ -35,7 +37,8 @@ async function inflate(base64url) {
     const packed = Uint8Array.from(atob(base64url.replaceAll('-', '+').replaceAll('_', '/')), (c) => c.charCodeAt(0));
     let offset = 0;
     const pieces = new ReadableStream({
-        pull: (stream) => (offset < packed.length ? stream.enqueue(packed.subarray(offset, (offset += 1024))) : stream.close()),
+        pull: (stream) =>
+            offset < packed.length ? stream.enqueue(packed.subarray(offset, (offset += 1024))) : stream.close(),
     });
     const reader = pieces.pipeThrough(new DecompressionStream('deflate')).getReader();
     const chunks = [];
@@ -52,7 +55,8 @@ function validate({ name, main, files }) {
     const entries = Object.entries(files);
     if (entries.length > MAX_LINK_FILES) throw new LinkError(TOO_BIG);
     const isSound = entries.every(([path, text]) => typeof text === 'string' && isText(path) && !pathProblem(path));
-    if (!isSound || typeof main !== 'string' || !isScript(main) || !Object.hasOwn(files, main)) throw new LinkError(DAMAGED);
+    if (!isSound || typeof main !== 'string' || !isScript(main) || !Object.hasOwn(files, main))
+        throw new LinkError(DAMAGED);
     return { name: typeof name === 'string' ? name : '', main, files };
 }
 

@@ -23,12 +23,12 @@
 /** @typedef {"conflict" | "missing" | "full" | "unreachable" | "refused"} StoreErrorCode */
 
 export class StoreError extends Error {
-  /**
-   * @param {StoreErrorCode} code
-   * @param {string} message A sentence for the user.
-   */
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
+    /**
+     * @param {StoreErrorCode} code
+     * @param {string} message A sentence for the user.
+     */
+    constructor(code, message) {
+        super(message);
+        this.code = code;
+    }
 }

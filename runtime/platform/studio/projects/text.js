@@ -48,14 +48,23 @@ export function pathProblem(path) {
     if (!path) return 'A file needs a name.';
     if ([...path].length > MAX_NAME_LENGTH) return `A name can have at most ${MAX_NAME_LENGTH} letters.`;
     if (/[\p{Cc}\\:*?"<>|]/u.test(path)) return 'A name cannot have any of these in it: \\ : * ? " < > |';
-    if (path.split('/').some((part) => !part || part.startsWith('.'))) return 'A name cannot start with a dot or a slash.';
+    if (path.split('/').some((part) => !part || part.startsWith('.')))
+        return 'A name cannot start with a dot or a slash.';
     return '';
 }
 
 /** A name that is one word to Tcl, and that every file system takes. @param {string} name */
 export function plainName(name) {
-    const plain = name.normalize().replace(/[^\p{L}\p{M}\p{N}._]+/gu, '-').replace(/^[-.]+|-$|-(?=\.)/g, '');
-    return [...plain].slice(20 - MAX_NAME_LENGTH).join('').replace(/^\.+/, '') || 'untitled';
+    const plain = name
+        .normalize()
+        .replace(/[^\p{L}\p{M}\p{N}._]+/gu, '-')
+        .replace(/^[-.]+|-$|-(?=\.)/g, '');
+    return (
+        [...plain]
+            .slice(20 - MAX_NAME_LENGTH)
+            .join('')
+            .replace(/^\.+/, '') || 'untitled'
+    );
 }
 
 /**

@@ -174,7 +174,8 @@ export class Workspace {
                 for (const { path, version, size } of entries) {
                     const file = this.files.get(path);
                     if (!file && (size > MAX_FILE_BYTES || total + size > MAX_PROJECT_BYTES)) this.leftOut.push(path);
-                    else if (file?.version !== version && !this.#isEdited(path)) hasChanged = (await this.#read(path)) || hasChanged;
+                    else if (file?.version !== version && !this.#isEdited(path))
+                        hasChanged = (await this.#read(path)) || hasChanged;
                     if (this.files.has(path)) total += size;
                 }
                 for (const [path, file] of this.files) {
