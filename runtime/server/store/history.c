@@ -6,6 +6,8 @@
 #include "server/store/models.h"
 #include "server/store/plots.h"
 
+#include <time.h>
+
 enum { REVERTS_A_BATCH = 200, REMEMBERED_REQUESTS = 2 * TR_MOST_BUILDS_EACH };
 
 typedef enum { BUILD, PLOT, OUTFIT, DIGGING, SCRIPTED } entry_kind;
@@ -52,12 +54,14 @@ static void forget_undone(tr_database *db, tr_user_id user)
 
 static void record(tr_database *db, tr_user_id user, entry edit)
 {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
     forget_undone(db, user);
     tr_sql_run(db,
                "INSERT INTO edits (user, serial, time, kind, build, owner, plot_x, plot_z, model, old, new)"
-               " VALUES (?, ?, (julianday('now') - 2440587.5) * 86400, ?, ?, ?, ?, ?, ?, ?, ?)",
-               "iitiiiittt", user, edit.serial, KINDS[edit.kind], edit.subject, edit.owner, edit.plot.x, edit.plot.z,
-               edit.model, edit.before, edit.after);
+               " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               "iidtiiiittt", user, edit.serial, (double)now.tv_sec + (double)now.tv_nsec / 1e9, KINDS[edit.kind],
+               edit.subject, edit.owner, edit.plot.x, edit.plot.z, edit.model, edit.before, edit.after);
 }
 
 static entry coming_or_going(entry edit, bool comes)

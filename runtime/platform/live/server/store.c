@@ -26,11 +26,14 @@ tr_task *tr_writer_take(tr_writer *writer, bool wait)
 {
     tr_task *first = writer->first;
     writer->first = NULL;
-    for (tr_task *task = first; task; task = task->next)
-        if (task->only_keys_and_values)
+    for (tr_task *task = first; task; task = task->next) {
+        if (task->only_keys_and_values) {
             task->run(task, writer->db);
-        else
+            task->changed_something = true;
+        } else {
             tr_tables_run(writer->db, writer->is_kept, task);
+        }
+    }
     return first;
 }
 
