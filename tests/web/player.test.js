@@ -107,6 +107,7 @@ exportLive(
      on keydown -key f { error "no <b>good</b>" }
      on keydown -key q { StopMovie }
      on keydown -key m { SetObject box [string reverse ssam-] 1 }
+     on keydown -key a {user} { puts "answer [Ask $user Why?]" }
      on stopmovie { puts stopped }
      puts "one\\ntwo é"`,
 );
@@ -156,7 +157,7 @@ writeFile(
     'site/article.html',
     `<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
      <body style="margin: 0; height: 3000px">
-     <iframe src="box/index.html?quality=low" width="400" height="300" style="border: 0"></iframe>`,
+     <iframe src="box/index.html?quality=low" sandbox="allow-scripts allow-same-origin" width="400" height="300" style="border: 0"></iframe>`,
 );
 
 test('in a frame, it leaves scrolling to the page, and rests out of view', async (t) => {
@@ -177,6 +178,11 @@ test('in a frame, it leaves scrolling to the page, and rests out of view', async
     assert.equal(await scrolled(), 0, 'a finger on the box');
 
     await page.mouse.click(30, 200);
+    await page.keyboard.press('a');
+    await frame.getByLabel('Why?').and(frame.locator('input')).fill('because');
+    await page.keyboard.press('Enter');
+    await waitFor(() => page.lines.includes('answer because'), 'an answer, though the frame may not submit forms');
+
     await page.mouse.wheel(0, 40);
     await waitFor(async () => (await scrolled()) === 40, 'the wheel to scroll');
 

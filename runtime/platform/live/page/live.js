@@ -1,4 +1,5 @@
 // A live page: loads the piece that it carries, and plays it.
+/* global createPlayerModule */
 import { asSentence, byId, focusWorld, make, setText } from '../../web/page/dom.js';
 import { restOutOfView, shareScrolling } from './embedding.js';
 import { readPiece } from './manifest.js';

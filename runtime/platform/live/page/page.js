@@ -39,12 +39,30 @@ const PARTS = [
 
 const ONLY_WHEN_HOSTED = '#join-screen, #leaving, .leave, #people-button, #fault .quiet';
 
+/**
+ * A sandboxed frame may not submit forms, and gets no event for trying. Enter in a field clicks the form's button too.
+ * @param {HTMLFormElement} form
+ */
+function submitByScript(form) {
+    form.addEventListener('click', (event) => {
+        if (!(event.target instanceof Element) || event.target.closest('button')?.type !== 'submit') return;
+        event.preventDefault();
+        if (form.method === 'dialog') form.closest('dialog')?.close();
+        else form.dispatchEvent(new Event('submit', { cancelable: true }));
+    });
+}
+
 /** Fills the document's body, and returns the canvas to give to createPlayer. */
 export function openPage() {
     const { body } = new DOMParser().parseFromString(viewerMarkup, 'text/html');
     for (const part of body.querySelectorAll(ONLY_WHEN_HOSTED)) part.remove();
     document.head.append(make('style', {}, viewerStyle, mirrorsStyle, liveStyle));
+    // In another site's frame, adding these to the document is reported as an error. They are for when a dialog opens.
+    const focusedFirst = body.querySelectorAll('[autofocus]');
+    for (const element of focusedFirst) element.removeAttribute('autofocus');
+    for (const form of body.querySelectorAll('form')) submitByScript(form);
     document.body.prepend(...body.children);
+    for (const element of focusedFirst) element.setAttribute('autofocus', '');
     setText(byId('canvas-help'), 'Tab leads to the controls and the objects that you can use. F1 lists any other keys.');
     fitToDevice();
     return byId('canvas', HTMLCanvasElement);
