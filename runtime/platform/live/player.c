@@ -39,6 +39,11 @@ static bool never_stop(void *context)
     return false;
 }
 
+static bool refuse_capture(void *context, const char *path, tr_error *err)
+{
+    return tr_fail(err, TR_FILE, "a page in a browser cannot save a picture as a file");
+}
+
 /* A download cannot go on while the page's one thread waits for it. */
 static bool give_up_load(void *context, const char *location, const tr_download_progress *progress)
 {
@@ -114,7 +119,7 @@ static void unload(tr_live_player *p)
 tr_live_outcome tr_live_start(tr_live_player *p, const char *options, size_t size)
 {
     tr_error err;
-    p->reloader = (tr_reloader){.outputs = {p, .while_loading = give_up_load}, .move = move_to};
+    p->reloader = (tr_reloader){.outputs = {p, refuse_capture, give_up_load}, .move = move_to};
     take_options(p, options, size);
     tr_store *store = tr_reloader_open(&p->reloader, &err) ? tr_store_open("browser", &err) : NULL;
     if (!store) {

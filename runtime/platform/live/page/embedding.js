@@ -15,7 +15,7 @@ export function shareScrolling(player) {
     let isEngaged = false;
     let takesFinger = false;
     document.documentElement.classList.add('embedded');
-    canvas.addEventListener('pointerup', () => (isEngaged = true));
+    addEventListener('pointerup', () => (isEngaged = true), { capture: true });
     document.documentElement.addEventListener('pointerleave', ({ pointerType }) => (isEngaged &&= pointerType !== 'mouse'));
     addEventListener('blur', () => (isEngaged = false));
     new IntersectionObserver(() => (isEngaged = false), { threshold: 0.5 }).observe(canvas);
