@@ -28,7 +28,8 @@ function addSamples() {
 }
 
 function addExample(script, kind) {
-  const text = fs.readFileSync(script, "utf8");
+  let text = fs.readFileSync(script, "utf8");
+  if (kind === "starter") text = text.replace(/ `troupe .*/, ""); // the studio has no command line
   const name = path.basename(script, ".tcl");
   const main = kind === "starter" ? "main.tcl" : `${name}.tcl`;
   const comment = text.match(/^(# \S.*\n)*/)[0].replaceAll("\n#", "").slice(2);
@@ -47,8 +48,13 @@ function canPlay(script, samples) {
 }
 
 function addExamples(samples) {
-  const scriptsIn = (place) => fs.readdirSync(place).filter((name) => name.endsWith(".tcl")).sort().map((name) => `${place}/${name}`);
-  const add = (place, kind) => scriptsIn(place).filter((script) => canPlay(script, samples)).map((script) => addExample(script, kind));
+  const add = (place, kind) =>
+    fs
+      .readdirSync(place)
+      .sort()
+      .map((name) => `${place}/${name}`)
+      .filter((script) => script.endsWith(".tcl") && canPlay(script, samples))
+      .map((script) => addExample(script, kind));
   return [addExample("lib/starter.tcl", "starter"), ...add("examples", "example"), ...add("scenes", "scene")];
 }
 

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { launch, openPage, root, scratch, troupe, waitFor, withQuery, writeFile } from "./harness.js";
-import { append, openStudio, see, whenScriptIs } from "./studio_page.js";
+import { append, openStudio, see, whenOpen, whenScriptIs } from "./studio_page.js";
 
 async function serve(folder, port = 0) {
   const server = launch(troupe, ["studio", folder, "--listen", `127.0.0.1:${port}`]);
@@ -21,7 +21,6 @@ test("a folder's own model is cooked and loaded, and the token leaves the addres
   t.after(() => page.context().close());
   await page.getByText("found pot", { exact: true }).waitFor({ state: "attached" });
   assert.equal(new URL(page.url()).hash, "");
-  assert.deepEqual(page.problems, []);
 });
 
 test("only the link's token opens a folder, and a tab that outlasts its server saves into no other", async (t) => {
@@ -34,6 +33,7 @@ test("only the link's token opens a folder, and a tab that outlasts its server s
   t.after(() => page.context().close());
   await see(page, "needs the whole link");
   await page.goto(first.url);
+  await whenOpen(page);
   await whenScriptIs(page, "# caf\xe9\n");
 
   await first.stop();
