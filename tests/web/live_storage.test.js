@@ -7,11 +7,10 @@ import { notice, open, openTab, printed, publish, reload, served, told, wish, WI
 import { outcome, say } from './page.js';
 
 const BUILDING = `
-    CreateTerrain -seed 7
-    SetWorld -build everyone -sight 50
+    CreateCube 300 1 300 -at {0 -0.5 0} -solid 1
+    SetWorld -build everyone -dig everyone
     on command -name far {user} {
-        SetObjectPosition [UserAvatar $user] 88 [GetGroundHeight 88 88] 88
-        Wait 0.2
+        SetObjectPosition [UserAvatar $user] 88 0 88
         Tell $user Arrived
     }
     on command -name dig {user} { RaiseGround 20 20 4 3; Tell $user Dug }
@@ -67,8 +66,6 @@ test('the full player finds the variables of the small one, and keeps builds, cl
     await wish(page, 'walls', 1);
     publish('growing', WISHES + BUILDING);
     assert.equal(await reload(page), '{walls} {walls} 1');
-    const natural = Number((await count()).split(' ')[2]);
-    const [flat, raised] = [natural, natural + 3].map((height) => height.toFixed(2));
 
     await say(page, '/dig');
     await told(page, 'Dug');
@@ -76,19 +73,19 @@ test('the full player finds the variables of the small one, and keeps builds, cl
     await Promise.all([outcome(page, 'This plot is yours'), say(page, '/claim')]);
     for (const key of ['v', 'b', '5', ']', ']']) await page.keyboard.press(key);
     await page.keyboard.press('p');
-    await waitFor(async () => (await count()) === `1 1 ${raised}`);
+    await waitFor(async () => (await count()) === '1 1 3.00');
     await reload(page);
     await goFar();
-    await waitFor(async () => (await count()) === `1 1 ${raised}`);
+    await waitFor(async () => (await count()) === '1 1 3.00');
 
     const bytes = await bytesPutBy(page, () => Promise.all([outcome(page, 'Undone: building'), say(page, '/undo')]));
     assert.ok(bytes < 15 * 4096, `an undo wrote ${bytes} bytes`);
     await Promise.all([outcome(page, 'Undone: claiming'), say(page, '/undo')]);
     await say(page, '/undo');
-    await waitFor(async () => (await count()) === `0 0 ${flat}`);
+    await waitFor(async () => (await count()) === '0 0 0.00');
     await reload(page);
     await goFar();
-    assert.equal(await count(), `0 0 ${flat}`);
+    assert.equal(await count(), '0 0 0.00');
     assert.deepEqual(page.problems, []);
 });
 
