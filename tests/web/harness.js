@@ -110,7 +110,7 @@ export function withQuery(link, query = {}) {
   return url.href;
 }
 
-function browserOptions() {
+export function browserOptions() {
   return {
     executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome"),
     args: [

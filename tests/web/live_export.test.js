@@ -1,0 +1,60 @@
+// `troupe export --live` as one file, opened from disk.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { openPage, root, scratch, troupe, waitFor, writeFile } from './harness.js';
+
+const TITLE = '</title></script><!-- & é';
+
+function exportTo(output) {
+    const words = ['export', 'piece/main.tcl', '--live', '-o', output, '--', writeFile('far/note.txt', 'given')];
+    const env = { ...process.env, XDG_CACHE_HOME: `${scratch}/cache` };
+    const { status, stderr } = spawnSync(troupe, words, { cwd: scratch, env, encoding: 'utf8' });
+    assert.equal(status, 0, stderr);
+}
+
+writeFile(
+    'piece/main.tcl',
+    `SetStage -title {${TITLE}}
+     source ../common/old.tcl
+     puts "$word [read [open [lindex $argv 0]]]"
+     CreateCube 4 4 4 -name box -at {0 0 -5}
+     on mouseup -object box {
+         SetObject box -texture "pictures/a leaf.png"
+         PlaySound thud.wav
+         LoadRooms annex.dat
+         puts "clicked [read [open words.txt]]"
+     }`,
+);
+writeFile('common/old.tcl', Buffer.from('set word caf\xe9\r\n', 'latin1'));
+writeFile('piece/words.txt', '</script>');
+writeFile('piece/pictures/a leaf.png', fs.readFileSync(`${root}/lib/assets/leaf.png`));
+
+test('one file plays from disk, with what its handlers use, and asks for nothing else', async (t) => {
+    exportTo('piece.html');
+    const [lines, requests] = [[], []];
+    const url = `${pathToFileURL(path.join(scratch, 'piece.html'))}?quality=low`;
+    const prepare = (page) => {
+        page.on('console', (message) => message.type() === 'log' && lines.push(message.text()));
+        page.on('request', (request) => /^(blob|data):/.test(request.url()) || requests.push(request.url()));
+    };
+    const page = await openPage(url, { prepare, viewport: { width: 320, height: 240 } });
+    t.after(() => page.context().close());
+    assert.ok(await page.evaluate(async () => Boolean(await window.playing)), await page.innerText('body'));
+    await page.mouse.click(160, 120);
+    await waitFor(() => lines.length === 2 || page.problems.length);
+    assert.deepEqual(page.problems, []);
+    assert.deepEqual(lines, ['café given', 'clicked </script>']);
+    assert.deepEqual(requests, [url]);
+    assert.equal(await page.title(), TITLE);
+});
+
+test('a folder that is opened from disk says what to do', async (t) => {
+    exportTo('folder');
+    const page = await openPage(String(pathToFileURL(path.join(scratch, 'folder/index.html'))));
+    t.after(() => page.context().close());
+    await page.getByText('export it as one .html file').waitFor();
+});
