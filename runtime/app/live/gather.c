@@ -156,9 +156,8 @@ static bool may_take(gathering *g, const char *path)
 {
     char *real = realpath(path, NULL);
     bool is_included = is_listed(&g->outsiders, real);
-    if (is_included)
-        TR_PUSH(g->claimed, tr_copy_text(real));
-    free(real);
+    if (real)
+        TR_PUSH(g->claimed, real);
     if (is_included || tr_piece_owns(g->piece, path) || tr_piece_has(g->piece, path))
         return true;
     tr_piece_note(g->piece, tr_format("left out: \"%s\" is outside the script's folder, and the script did not use it "
@@ -212,6 +211,10 @@ static void add_literal_names(gathering *g)
     const tr_script_words *words = &g->piece->words;
     for (; g->words_read < words->count && !tr_was_interrupted(); g->words_read++) {
         size_t i = g->words_read;
+        if (strcmp(words->items[i].text, "glob") == 0 && !words->items[i].is_prose &&
+            strcmp(tr_word_near(words, i, -1), "-match") != 0)
+            tr_piece_note(g->piece,
+                          tr_copy_text("in the page, glob finds only the files listed; add others with --include"));
         if (!may_name_file(words, i))
             continue;
         char *name = name_at(g, i), *path = find_named(g->piece, name);
@@ -324,6 +327,20 @@ static bool include(gathering *g, const char *name, tr_error *err)
     return tr_fail(err, TR_FILE, "there is no such file or folder");
 }
 
+static void note_unclaimed(const gathering *g)
+{
+    const char *first = NULL;
+    size_t count = 0;
+    TR_EACH (path, g->outsiders)
+        if (!is_listed(&g->claimed, *path) && !tr_piece_has(g->piece, *path) && !count++)
+            first = *path;
+    if (first)
+        tr_piece_note(g->piece,
+                      tr_format("left out: %zu of the files given by --include, such as \"%s\", for being outside "
+                                "the script's folder and not named in the script; copy them into the folder",
+                                count, first));
+}
+
 static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
 {
     tr_piece *piece = g->piece;
@@ -340,11 +357,7 @@ static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
     add_literal_names(g);
     for (size_t i = 0; i < piece->room_files.count; i++)
         add_textures(g, piece->room_files.items[i]);
-    TR_EACH (path, g->outsiders)
-        if (!is_listed(&g->claimed, *path) && !tr_piece_has(piece, *path))
-            tr_piece_note(piece, tr_format("left out: \"%s\" is outside the script's folder, and the script does not "
-                                           "name it; copy it into the folder",
-                                           *path));
+    note_unclaimed(g);
     return !piece->is_overfull || tr_fail(err, TR_LIMIT, "the export is over the limit of %d MB, or of %d files",
                                           TR_LARGEST_FILM >> 20, TR_MOST_FILM_ASSETS);
 }

@@ -6,7 +6,6 @@
 #include "base/json.h"
 #include "load/content.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <strings.h>
 #define ZLIB_CONST
@@ -26,6 +25,7 @@ typedef struct {
 
 typedef struct {
     TR_ARRAY(named_blob) blobs; /* each once */
+    GHashTable *names;          /* of the blobs */
     tr_blob *scripts[SCRIPT_COUNT];
     tr_buffer manifest;
 } contents;
@@ -39,11 +39,12 @@ static char *name_of(const tr_blob *bytes, const char *ending)
 static const char *add_blob(contents *c, tr_blob *bytes, const char *ending)
 {
     char *name = name_of(bytes, ending);
-    TR_EACH (known, c->blobs)
-        if (strcmp(known->name, name) == 0) {
-            free(name);
-            return known->name;
-        }
+    const char *known = g_hash_table_lookup(c->names, name);
+    if (known) {
+        free(name);
+        return known;
+    }
+    g_hash_table_add(c->names, name);
     TR_PUSH(c->blobs, (named_blob){name, tr_blob_retain(bytes)});
     return name;
 }
@@ -106,7 +107,8 @@ static void put_manifest(contents *c, const tr_live_page *page, tr_blob *module)
 static bool list_contents(contents *c, const tr_live_page *page, tr_error *err)
 {
     const char *build = page->is_full ? "player-full" : "player";
-    *c = (contents){.scripts = {read_player_file(page, build, ".js", err), read_player_file(page, "live", ".js", err)}};
+    *c = (contents){.names = g_hash_table_new(g_str_hash, g_str_equal),
+                    .scripts = {read_player_file(page, build, ".js", err), read_player_file(page, "live", ".js", err)}};
     tr_blob *module = read_player_file(page, build, ".wasm", err);
     bool ok = module && c->scripts[0] && c->scripts[1];
     if (ok)
@@ -123,6 +125,7 @@ static void free_contents(contents *c)
     }
     for (int i = 0; i < SCRIPT_COUNT; i++)
         tr_blob_release(c->scripts[i]);
+    g_hash_table_destroy(c->names);
     free(c->blobs.items);
     free(c->manifest.items);
 }

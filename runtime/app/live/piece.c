@@ -9,8 +9,6 @@
 #include "platform/linux/interrupt.h"
 #include "replay/film/film_file.h"
 
-#include <glib.h>
-
 /* As in platform/live/page/manifest.js. */
 #define MOVIE_FOLDER "/movie"
 #define SAMPLES_FOLDER "/troupe/lib/assets"
@@ -131,19 +129,22 @@ static char *location_of(const tr_piece *piece, const char *path)
     return location;
 }
 
-/* With TR_PIECE_KIND_COUNT, of any kind. */
-static bool has_entry(const tr_piece *piece, tr_piece_kind kind, const char *location)
+static unsigned kinds_at(const tr_piece *piece, const char *location)
 {
-    TR_EACH (entry, piece->entries)
-        if ((kind == TR_PIECE_KIND_COUNT || entry->kind == kind) && strcmp(entry->location, location) == 0)
-            return true;
-    return false;
+    return location ? GPOINTER_TO_UINT(g_hash_table_lookup(piece->kinds, location)) : 0;
+}
+
+static void push_entry(tr_piece *piece, tr_piece_entry entry)
+{
+    unsigned kinds = kinds_at(piece, entry.location) | 1U << entry.kind;
+    g_hash_table_insert(piece->kinds, entry.location, GUINT_TO_POINTER(kinds));
+    TR_PUSH(piece->entries, entry);
 }
 
 bool tr_piece_has(const tr_piece *piece, const char *path)
 {
     char *location = location_of(piece, path);
-    bool has = location && has_entry(piece, TR_PIECE_KIND_COUNT, location);
+    bool has = kinds_at(piece, location);
     free(location);
     return has;
 }
@@ -197,14 +198,14 @@ static bool add_entry(tr_piece *piece, tr_file_use use, tr_piece_kind kind, cons
     if (ok) {
         const char *label = tr_piece_label(piece, path);
         tr_blob *blob = tr_blob_create(bytes.items, bytes.count);
-        TR_PUSH(piece->entries, (tr_piece_entry){kind, tr_copy_text(location), tr_copy_text(label), blob});
+        push_entry(piece, (tr_piece_entry){kind, tr_copy_text(location), tr_copy_text(label), blob});
         bool is_absolute = *path == '/' && piece->entries.count > 1 && is_spelled_out(piece, path);
         if (is_absolute)
             tr_piece_note(piece, tr_format("the script spells out the path to \"%s\", so that is public too", label));
         /* It may be asked for by either name. */
         if (is_absolute && label != path)
-            TR_PUSH(piece->entries, (tr_piece_entry){kind, g_canonicalize_filename(path, "/"), tr_copy_text(path),
-                                                     tr_blob_retain(blob)});
+            push_entry(piece, (tr_piece_entry){kind, g_canonicalize_filename(path, "/"), tr_copy_text(path),
+                                               tr_blob_retain(blob)});
         piece->size += bytes.count;
         piece->is_overfull |= piece->size > TR_LARGEST_FILM || piece->entries.count > TR_MOST_FILM_ASSETS;
     }
@@ -243,8 +244,8 @@ bool tr_piece_add(tr_piece *piece, tr_file_use use, const char *path, tr_error *
                          : use == TR_USE_TERRAIN ? TR_PIECE_TERRAIN
                                                  : TR_PIECE_FILE;
     char *location = location_of(piece, path), *real = tr_is_url(path) ? NULL : realpath(path, NULL);
-    bool is_needless = piece->is_overfull || (real && is_listed(&piece->written, real)) ||
-                       (location && has_entry(piece, kind, location));
+    bool is_needless =
+        piece->is_overfull || (real && is_listed(&piece->written, real)) || kinds_at(piece, location) & 1U << kind;
     bool ok =
         is_needless || (check_public(piece, path, location, err) && add_entry(piece, use, kind, path, location, err));
     if (ok && use == TR_USE_ROOMS)
@@ -266,7 +267,8 @@ bool tr_piece_open(tr_piece *piece, const char *script, const char *library, con
     *piece = (tr_piece){.folder = realpath(folder, NULL),
                         .samples = tr_format("%s/assets", library),
                         .first_folder = realpath(".", NULL),
-                        .importer = importer};
+                        .importer = importer,
+                        .kinds = g_hash_table_new(g_str_hash, g_str_equal)};
     free(folder);
     if (!piece->folder || !piece->first_folder || !tr_is_file(script))
         return tr_fail(err, TR_FILE, "cannot export \"%s\": it is not a file in a folder", script);
@@ -304,6 +306,8 @@ void tr_piece_free(tr_piece *piece)
                      piece->samples,       piece->first_folder, piece->title};
     for (size_t i = 0; i < TR_COUNT(owned); i++)
         free(owned[i]);
+    if (piece->kinds)
+        g_hash_table_destroy(piece->kinds);
     tr_script_words_free(&piece->words);
     tr_texts_free(&piece->arguments);
     tr_texts_free(&piece->room_files);

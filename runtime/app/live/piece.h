@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "script/file_observer.h"
 
+#include <glib.h>
+
 typedef enum { TR_PIECE_FILE, TR_PIECE_ASSET, TR_PIECE_TERRAIN, TR_PIECE_KIND_COUNT } tr_piece_kind;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     tr_texts arguments; /* as the page gives them */
     TR_ARRAY(tr_piece_mount) mounts;
     TR_ARRAY(tr_piece_entry) entries; /* starting with the script */
+    GHashTable *kinds;                /* of each location, a bit for each kind of entry that it has */
     size_t size;
     tr_script_words words; /* of all its scripts */
     tr_texts room_files;   /* their paths */
