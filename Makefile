@@ -7,6 +7,7 @@
 # make docs       the reference                    make soak        ten minutes of a busy host, which must not grow
 # make lint       the linters                      make bench       the benchmarks
 # make site       the manual and the studio, as a static site
+# make test-browsers  whole scenes and the longer tests, in Chromium and Firefox
 #
 # Each of these first installs the packages that it lacks (packaging/packages.txt), then builds through build.mk.
 
@@ -18,7 +19,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web site demo test test-large test-web sanitize races lint format fuzz bench soak docs install uninstall deb clean
+.PHONY: all terrain web site demo test test-large test-web test-browsers sanitize races lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -60,6 +61,10 @@ test-web: web
 	@packaging/unpack-nginx $(BUILD)/tools
 	+$(build) test-programs web-probes
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
+
+test-browsers: web
+	$(call need,test test-web test-browsers)
+	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/browsers/*$(ONLY)*.test.js
 
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -fno-omit-frame-pointer' \
