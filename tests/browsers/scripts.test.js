@@ -9,7 +9,7 @@ import { json } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { build, openPage, root, scratch, troupe } from "../web/harness.js";
 
-const FOLDERS = ["lib", "tests/script", "tests/support", "tests/fixtures", "tests/browsers/scripts", "packaging/assets", "docs"];
+const FOLDERS = ["lib", "tests", "packaging/assets", "docs"];
 const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
 
 function pageFiles() {

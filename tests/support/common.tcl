@@ -94,7 +94,7 @@ proc play {script args} { troupe run [writeFile s.tcl $script] --headless {*}$ar
 
 # A picture is {width height bytes}.
 proc loadPicture {path} {
-    if {$::inBrowser} { return [loadPpm $path] }
+    if {$::inBrowser} { return [decodePicture $path] }
     set pipe [open |[list $::build/tests/support/pixels $path] rb]
     try { list {*}[gets $pipe] [read $pipe] } finally { close $pipe }
 }

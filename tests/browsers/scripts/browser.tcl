@@ -1,35 +1,44 @@
 # What tests/support/common.tcl needs in a page, where there is no other process.
 source /tests/tcltest.tm
 
-# These need the desktop's program or a real file system.
-tcltest::configure -skip {fit-contain checked}
+# This one runs `troupe check`, which needs a process.
+tcltest::configure -skip checked
 
 proc exec {args} {
     switch -glob -- $args {
         {mktemp -d} { return /movie }
         {*/troupe help --markdown} { return [readFile /tests/help.md] }
+        {timeout * */troupe run *} { return [lindex [runInPage {*}[lrange $args 3 end]] 1] }
         {*/support/pixels *} { return [comparePictures {*}[lrange $args 1 end]] }
     }
     error "a page cannot run: $args"
 }
 
-# `troupe run SCRIPT --headless ?--seed N?`, in a module of its own.
-proc runInPage {args} {
-    if {![regexp {^run (\S+) --headless(?: --seed (\d+))?$} $args -> script seed]} { error "a page cannot run: troupe $args" }
-    writeFile /dev/troupe $script\n$seed
+# `troupe run SCRIPT --headless`, or `troupe render SCRIPT -o PICTURE`, in a module of its own.
+proc runInPage {command script args} {
+    if {$command ni {run render}} { error "a page cannot run: troupe $command" }
+    array set given [list --seed 0 --size 0x0 --frames [expr {$command eq "run" ? -1 : 0}] \
+        --quality high -o {} {*}[lsearch -all -inline -not -exact $args --headless]]
+    set flags [list [expr {$given(--quality) eq "low"}] [expr {$command eq "render"}]]
+    writeFile /dev/troupe [join [list $script $given(--seed) {*}[split $given(--size) x] $given(--frames) {*}$flags] \n]
+    if {$command eq "render"} { file rename -force /tmp/picture $given(-o) }
     lmap name {status stdout stderr} { string trimright [readFile /tmp/$name] }
 }
 
-proc loadPpm {path} {
-    set channel [open $path rb]
-    lassign [list [gets $channel] [gets $channel] [gets $channel]] - size
-    try { list {*}$size [read $channel] } finally { close $channel }
+# Of a picture that headless.c wrote.
+proc decodePicture {path} {
+    binary scan [readFile $path -translation binary] @16II@33I@41a* width height size rest
+    set rows [zlib decompress [string range $rest 0 $size-1]]
+    for {set at 1} {$at < [string length $rows]} {incr at [expr {3 * $width + 1}]} {
+        append bytes [string range $rows $at [expr {$at + 3 * $width - 1}]]
+    }
+    list $width $height $bytes
 }
 
 # As tests/support/pixels.c does.
 proc comparePictures {pathA pathB} {
-    binary scan [lindex [loadPpm $pathA] 2] cu* a
-    binary scan [lindex [loadPpm $pathB] 2] cu* b
+    binary scan [lindex [decodePicture $pathA] 2] cu* a
+    binary scan [lindex [decodePicture $pathB] 2] cu* b
     lassign {0 0} largest differing
     foreach {ra ga ba} $a {rb gb bb} $b {
         set here [expr {max(abs($ra - $rb), abs($ga - $gb), abs($ba - $bb))}]

@@ -26,21 +26,22 @@ function cook(FS, location, asTerrain) {
   return fromBase64(request.responseText);
 }
 
-/** Tcl opens /dev/troupe, writes a script's path and a seed, and finds how it went in /tmp/status, stdout and stderr. */
+/** Tcl opens /dev/troupe, writes run_headless's arguments a line each, and finds each member of the outcome in /tmp. */
 function addLauncher(FS, world) {
   const device = FS.makedev(80, 0);
   FS.registerDevice(device, {
     write(stream, heap, offset, length) {
-      const [script, seed] = new TextDecoder().decode(heap.slice(offset, offset + length)).split("\n");
-      const outcome = run(world, script, Number(seed), [...filesIn(FS, "/movie")]);
-      for (const [name, text] of Object.entries(outcome)) FS.writeFile(`/tmp/${name}`, String(text));
+      const [script, ...numbers] = new TextDecoder().decode(heap.slice(offset, offset + length)).split("\n");
+      const outcome = run(world, [script, world.library, ...numbers.map(Number)], [...filesIn(FS, "/movie")]);
+      for (const [name, value] of Object.entries(outcome)) FS.writeFile(`/tmp/${name}`, name === "status" ? String(value) : value);
       return length;
     },
   });
   FS.mkdev("/dev/troupe", device);
 }
 
-function run(world, script, seed, scratch) {
+/** `words` are the arguments of run_headless. */
+function run(world, words, scratch) {
   const outcome = { status: 0, stdout: "", stderr: "" };
   const module = {
     typesetter: new Typesetter(),
@@ -63,7 +64,8 @@ function run(world, script, seed, scratch) {
   }
   addLauncher(FS, world);
   try {
-    outcome.status = module.ccall("run_headless", "number", ["string", "string", "number"], [script, world.library, seed]);
+    outcome.status = module.ccall("run_headless", "number", words.map((word) => typeof word), words);
+    if (FS.analyzePath("/tmp/render").exists) outcome.picture = FS.readFile("/tmp/render");
   } catch (error) {
     outcome.status = 134;
     outcome.stderr += error.stack ?? error;
@@ -74,5 +76,5 @@ function run(world, script, seed, scratch) {
 export async function runTestFile(script, library) {
   const compiled = await WebAssembly.compileStreaming(fetch("/headless.wasm"));
   const files = (await (await fetch("/files")).json()).map(([path, text]) => [path, fromBase64(text)]);
-  return run({ compiled, files, library }, script, 0, []);
+  return run({ compiled, files, library }, [script, library, 0, 0, 0, -1, 0, 0], []);
 }
