@@ -18,7 +18,8 @@ define build_wasm_library
 @echo "compile $(2) for browsers"
 @rm -rf $(BUILD)/wasm/objects/$(2) && mkdir -p $(BUILD)/wasm/objects/$(2) $(@D) $(WASM_LIBRARIES)/include
 @cd $(BUILD)/wasm/objects/$(2) && NODE_PATH=/usr/share/nodejs EMCC='$(filter-out ccache,$(EMCC))' EMAR='$(EMAR)' \
-    $(if $(filter ccache,$(EMCC)),EM_COMPILER_WRAPPER=ccache) $(abspath $(1) $(WASM_SOURCES)/$(2) $(WASM_LIBRARIES))
+    $(if $(filter ccache,$(EMCC)),EM_COMPILER_WRAPPER=ccache) \
+    $(foreach path,$(1) $(WASM_SOURCES)/$(2) $(WASM_LIBRARIES),'$(abspath $(path))')
 endef
 
 $(WASM_LIBRARIES)/lib/libtcl.a: packaging/wasm/build-tcl $(wildcard packaging/wasm/tcl/*) | $(WASM_FETCHED)

@@ -1,4 +1,5 @@
-/* `troupe run --headless` for a page, so that tests/script can run there. It is linked with the full player's objects. */
+/* `troupe run --headless` for a page, so that tests/script can run there. It is linked with the full player's objects.
+ */
 #include "base/file.h"
 #include "platform/live/player.h"
 #include "platform/web/typesetter.h"
@@ -17,7 +18,8 @@ typedef struct {
     double time;
 } headless_movie;
 
-EMSCRIPTEN_KEEPALIVE int run_headless(const char *path, const char *library, unsigned seed, int width, int height, int frames, bool is_low, bool renders);
+EMSCRIPTEN_KEEPALIVE int run_headless(const char *path, const char *library, unsigned seed, int width, int height,
+                                      int frames, bool is_low, bool renders);
 
 static void follow(headless_movie *m)
 {
@@ -86,8 +88,13 @@ static bool capture(void *context, const char *path, tr_error *err)
         return false;
     if (!m->renderer)
         m->renderer = tr_renderer_create(tr_browser_typesetter());
-    tr_shot shot = {tr_viewpoint_view(&m->viewpoint, tr_local_session_visitor(m->session)), stage->window.width,
-                    stage->window.height, m->quality, NULL, false, 1};
+    tr_shot shot = {tr_viewpoint_view(&m->viewpoint, tr_local_session_visitor(m->session)),
+                    stage->window.width,
+                    stage->window.height,
+                    m->quality,
+                    NULL,
+                    false,
+                    1};
     tr_render_counts counts = {0};
     bool is_drawn = tr_renderer_draw(m->renderer, stage->world, &shot, &counts, err);
     stage->last_drawing = (tr_drawing_counts){counts.visible, counts.draws, counts.triangles};
@@ -96,16 +103,20 @@ static bool capture(void *context, const char *path, tr_error *err)
 
 static bool has_next_frame(const tr_stage *stage, int frames)
 {
-    return !tr_stage_is_over(stage) && (frames >= 0 ? (int)stage->frame < frames : stage->frame == 0 || !tr_stage_is_idle(stage));
+    return !tr_stage_is_over(stage) &&
+           (frames >= 0 ? (int)stage->frame < frames : stage->frame == 0 || !tr_stage_is_idle(stage));
 }
 
 /* Gives the exit status. `frames` is negative for no limit. Rendering saves the last picture as /tmp/render.
  * A module runs one script, and is then dropped. */
-int run_headless(const char *path, const char *library, unsigned seed, int width, int height, int frames, bool is_low, bool renders)
+int run_headless(const char *path, const char *library, unsigned seed, int width, int height, int frames, bool is_low,
+                 bool renders)
 {
     static headless_movie m;
     tr_error err;
-    m.reloader = (tr_reloader){{.path = path, .library = library, .loader = tr_live_loader(), .seed = seed}, width, height,
+    m.reloader = (tr_reloader){{.path = path, .library = library, .loader = tr_live_loader(), .seed = seed},
+                               width,
+                               height,
                                .outputs = {&m, capture}};
     m.quality = is_low ? TR_LOW_QUALITY : TR_HIGH_QUALITY;
     m.reloader.script.loader.cannot_block = false;
