@@ -63,7 +63,8 @@ test-web: web
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
 
 test-browsers: web
-	$(call need,test test-web test-browsers)
+	$(call need,test test-web test-browsers terrain)
+	+$(build) wasm-script-tests
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/browsers/*$(ONLY)*.test.js
 
 sanitize:
@@ -89,8 +90,8 @@ fuzz:
 	$(call need,build fuzz)
 	+$(build) fuzz
 
-bench: terrain
-	$(call need,bench)
+bench: terrain web
+	$(call need,bench test-web)
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/window.tcl $(BUILD) $(ONLY)
@@ -100,6 +101,7 @@ bench: terrain
 	@tclsh8.6 tests/bench/persist.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
+	@$(if $(filter-out browser,$(ONLY)),:,node tests/bench/browser/run.js $(BUILD))
 
 soak:
 	$(call need,build run test)
