@@ -131,6 +131,14 @@ test('files are dropped in, renamed, deleted and brought back, and leave and ret
     await drop(page, { 'my notes.tcl': Buffer.from('\ufeffputs "é"\r\nputs 2', 'utf16le'), 'essay.docx': 'PK' });
     await whenScriptIs(page, 'puts "é"\nputs 2');
     await see(page, 'The studio cannot use essay.docx');
+    await page.evaluate(() => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData('text/plain', 'x'.repeat(2 << 20));
+        document.querySelector('.cm-content').dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+    });
+    await see(page, 'That is too much text.');
+    await drop(page, { 'cut.zip': 'PK' });
+    await see(page, 'cut.zip is damaged');
     await press(page, 'Rename or delete this file');
     await press(page, /^Rename Give/);
     await page.getByLabel('Name', { exact: true }).fill(main);

@@ -48,7 +48,10 @@ function swatchInList({ type, label }) {
     return element;
 }
 
-/** One change that spans all the differences, so that a cursor outside them stays put. @param {string} before @param {string} after */
+/**
+ * One change that spans all the differences, so that a cursor outside them stays put.
+ * @param {string} before @param {string} after
+ */
 function difference(before, after) {
     const shorter = Math.min(before.length, after.length);
     let from = 0;
@@ -58,7 +61,10 @@ function difference(before, after) {
     return { from, to: before.length - tail, insert: after.slice(from, after.length - tail) };
 }
 
-/** The first word on the line that the message quotes, or else the whole line. @param {import('@codemirror/state').Line} line @param {string} message */
+/**
+ * The first word on the line that the message quotes, or else the whole line.
+ * @param {import('@codemirror/state').Line} line @param {string} message
+ */
 function rangeOf(line, message) {
     const word = /"([^"]+)"/.exec(message)?.[1] ?? '';
     const column = word ? line.text.search(new RegExp(`(?<![\\w-])${escapePattern(word)}(?!\\w)`)) : -1;
@@ -69,6 +75,7 @@ function rangeOf(line, message) {
 /**
  * @typedef {object} EditorHooks
  * @property {(path: string, text: string) => void} edited
+ * @property {(doc: import('@codemirror/state').Text) => boolean} allows Whether the text may grow to this.
  * @property {(state: EditorState) => void} moved The cursor or the text has changed.
  * @property {Parameters<typeof completeFrom>[0]} sources
  */
@@ -129,7 +136,10 @@ export class CodeEditor {
         this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
     }
 
-    /** Puts the cursor at a mistake, or puts `replacement` for the word that it quotes. @param {number} line @param {string} message @param {string} [replacement] */
+    /**
+     * Puts the cursor at a mistake, or puts `replacement` for the word that it quotes.
+     * @param {number} line @param {string} message @param {string} [replacement]
+     */
     goTo(line, message, replacement) {
         const { from, to, isWord } = rangeOf(this.#line(line), message);
         const changes = replacement && isWord ? { from, to, insert: replacement } : undefined;
@@ -195,6 +205,9 @@ export class CodeEditor {
                 ...searchKeymap,
             ]),
             EditorView.contentAttributes.of({ 'aria-label': 'Script', 'aria-describedby': 'editor-keys' }),
+            EditorState.changeFilter.of(
+                ({ newDoc, startState }) => newDoc.length <= startState.doc.length || this.#hooks.allows(newDoc),
+            ),
             EditorView.updateListener.of((update) => this.#onUpdate(update)),
         ];
         return EditorState.create({ doc, extensions });

@@ -44,14 +44,22 @@ function valuesOf({ table, paths, text }, option) {
     return /image|file/.test(`${type} ${option?.name}`) ? asChoices(paths) : [];
 }
 
-/** The parameter that follows these words, if no option has come yet. @param {CommandTable} table @param {string[]} words */
+/**
+ * The parameter that follows these words, if no option has come yet.
+ * @param {CommandTable} table @param {string[]} words
+ */
 function nextParameter(table, words) {
     if (words.some((word) => /^-[a-z]/.test(word))) return undefined;
     let count = 1;
     return findCommand(table, words[0])?.parameters.find((parameter) => (count += parameter.words) > words.length);
 }
 
-/** @param {Sources} sources @param {string[]} words Those before the one being typed. @param {string} typed @returns {Completion[]} */
+/**
+ * @param {Sources} sources
+ * @param {string[]} words Those before the one being typed.
+ * @param {string} typed
+ * @returns {Completion[]}
+ */
 function choicesFor(sources, words, typed) {
     const { table, text } = sources;
     if (!words.length) {

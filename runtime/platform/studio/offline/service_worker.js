@@ -1,7 +1,10 @@
 // Keeps one whole version of the studio, so that it starts with no network and its files always belong together.
 /* global STUDIO_FILES */
 
-/** The build lists the files, and `version` is a hash of them all. @type {{version: string, core: string[], rest: string[]}} */
+/**
+ * The build lists the files, and `version` is a hash of them all.
+ * @type {{version: string, core: string[], rest: string[]}}
+ */
 // @ts-expect-error The build defines it.
 const { version, core, rest } = STUDIO_FILES;
 /** The page's types have no service worker's scope. @type {any} */
@@ -26,7 +29,10 @@ async function activate() {
     await worker.clients.claim();
 }
 
-/** The page is kept under its folder's address, since many servers redirect "index.html" there. @param {Request} request */
+/**
+ * The page is kept under its folder's address, since many servers redirect "index.html" there.
+ * @param {Request} request
+ */
 async function answer(request) {
     const address = new URL(request.url.replace(/[?#].*/, '').replace(/\/index\.html$/, '/'));
     return (await caches.match(address, { cacheName: CACHE, ignoreVary: true }).catch(() => null)) ?? fetch(request);

@@ -79,7 +79,10 @@ export function openDialog(title, ...content) {
 const answerOf = (dialog) =>
     new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue)));
 
-/** Gives the choice, or "" if the dialog is closed. The first is the safe one. @param {string} title @param {string} text @param {string[]} choices */
+/**
+ * Gives the choice, or "" if the dialog is closed. The first is the safe one.
+ * @param {string} title @param {string} text @param {string[]} choices
+ */
 export function choose(title, text, choices) {
     const buttons = choices.map((value, i) => make('button', { value, className: i ? '' : 'primary' }, value));
     return answerOf(openDialog(title, make('p', {}, text), make('div', { className: 'row' }, ...buttons)));
@@ -106,7 +109,10 @@ export async function askName(title, value, problemOf) {
     return (await answerOf(dialog)) ? input.value.trim() : null;
 }
 
-/** A dialog of large buttons, each with a line that explains it. @param {string} title @param {[string, string, () => unknown][]} items */
+/**
+ * A dialog of large buttons, each with a line that explains it.
+ * @param {string} title @param {[string, string, () => unknown][]} items
+ */
 export function openMenu(title, items) {
     const buttons = items.map(([label, about, action]) => {
         const item = button(make('strong', {}, label), () => (dialog.close(), action()), { className: 'menu-item' });
@@ -131,7 +137,10 @@ export function chooseFiles(use) {
     chooser.click();
 }
 
-/** Puts new children in a list, and the focus back on the one that has the `data-key` it was on. @param {HTMLElement} list @param {Node[]} children */
+/**
+ * Puts new children in a list, and the focus back on the one that has the `data-key` it was on.
+ * @param {HTMLElement} list @param {Node[]} children
+ */
 export function refill(list, children) {
     const focused = document.activeElement;
     const key = focused instanceof HTMLElement && list.contains(focused) ? focused.dataset.key : undefined;

@@ -23,11 +23,16 @@ const PICTURE = /\.(png|jpe?g|gif|webp|bmp|avif)$/i;
 const SOUND = /\.(wav|ogg|oga|opus|mp3|m4a|flac)$/i;
 const MODEL = /\.(glb|gltf|obj|fbx|dae|stl|ply|3ds)$/i;
 
-/** @param {Studio} studio @param {string} path The line that puts the file to use, or "". */
-function exampleFor(studio, path) {
+/** The Tcl word by which the script that runs names the file. @param {Studio} studio @param {string} path */
+function wordFor(studio, path) {
     const folder = studio.project.main.slice(0, -baseName(studio.project.main).length);
     const relative = path.startsWith(folder) ? path.slice(folder.length) : folder.replace(/[^/]+/g, '..') + path;
-    const word = relative.replace(/[\s$[\]{};]/g, '\\$&');
+    return relative.replace(/[\s$[\]{};]/g, '\\$&');
+}
+
+/** The line that puts the file to use, or "". @param {Studio} studio @param {string} path */
+function exampleFor(studio, path) {
+    const word = wordFor(studio, path);
     if (PICTURE.test(path)) return `CreateCube 2 2 2 -at {0 1 0} -color white -texture ${word}`;
     if (SOUND.test(path)) return `PlaySound ${word}`;
     return MODEL.test(path) && studio.isFolder ? `LoadModel ${word} -fit 2` : '';
@@ -90,7 +95,7 @@ async function newScript(studio) {
     studio.editor.focus();
     if (!isScript(path)) return;
     const { main } = studio.project;
-    const source = () => (studio.show(main), studio.append(`source ${path.replace(/[\s$[\]{};]/g, '\\$&')}`));
+    const source = () => (studio.show(main), studio.append(`source ${wordFor(studio, path)}`));
     notify(`${main} is the script that runs. What is ${path} for?`, {
         actions: { [`Make it part of ${main}`]: source, 'Run it instead': () => studio.updateProject({ main: path }) },
     });
@@ -160,7 +165,10 @@ export const blobOf = (bytes) =>
         type: 'application/octet-stream',
     });
 
-/** In a folder, a script that no other one mentions is a scene of its own. @param {Studio} studio @param {string} path */
+/**
+ * In a folder, a script that no other one mentions is a scene of its own.
+ * @param {Studio} studio @param {string} path
+ */
 function chooseFile(studio, path) {
     studio.show(path);
     if (!studio.isFolder || !isScript(path) || path === studio.project.main) return;
@@ -224,7 +232,10 @@ function watchPreview(studio) {
     });
 }
 
-/** A cover goes over the page during a drag, since the scene's frame would otherwise take the drop. @param {(files: File[]) => unknown} use */
+/**
+ * A cover goes over the page during a drag, since the scene's frame would otherwise take the drop.
+ * @param {(files: File[]) => unknown} use
+ */
 export function acceptDrops(use) {
     const cover = byId('drop');
     /** @param {'dragenter' | 'dragover' | 'drop'} type @param {(files: File[]) => void} handle */

@@ -57,7 +57,10 @@ export async function openServedFolder(studio, folder) {
     openLoaded(studio, workspace, recovered);
 }
 
-/** In a served folder, a new project is a new script, or a new folder of files. @param {Studio} studio @param {Content} content */
+/**
+ * In a served folder, a new project is a new script, or a new folder of files.
+ * @param {Studio} studio @param {Content} content
+ */
 async function addToFolder(studio, { name, main, files }) {
     const { workspace } = studio;
     const stem = plainName(name).toLowerCase();
@@ -138,7 +141,10 @@ export async function openLast(studio) {
     await openExample(studio, 'starter').catch(() => openBlank(studio));
 }
 
-/** Opens what the address names after its "#", and takes that out so that a reload makes no second copy. @param {Studio} studio */
+/**
+ * Opens what the address names after its "#", and takes that out so that a reload makes no second copy.
+ * @param {Studio} studio
+ */
 export async function openAddress(studio) {
     const { hash } = location;
     const example = /^#example=([\w-]+)$/.exec(hash)?.[1];
@@ -190,7 +196,10 @@ async function unzip(zip) {
 /** @param {File} file */
 export const isZip = (file) => /\.zip$/i.test(file.name);
 
-/** A new project from a zip, or from a script and the files that go with it. @param {Studio} studio @param {File[]} chosen */
+/**
+ * A new project from a zip, or from a script and the files that go with it.
+ * @param {Studio} studio @param {File[]} chosen
+ */
 export async function openFiles(studio, chosen) {
     const zip = chosen.find(isZip);
     const files = zip ? await unzip(zip) : new Map();

@@ -15,7 +15,10 @@ const when = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', 
 /** @param {() => unknown} action */
 const andClose = (action) => () => (dialog().close(), action());
 
-/** For what leaves the dialog open, where a notice would be hidden behind it. @param {Studio} studio @param {() => Promise<unknown>} action */
+/**
+ * For what leaves the dialog open, where a notice would be hidden behind it.
+ * @param {Studio} studio @param {() => Promise<unknown>} action
+ */
 const andRefresh = (studio, action) => async () => {
     const problem = await action().then(() => '', messageOf);
     await showProjects(studio);

@@ -2,11 +2,19 @@
 import { CodeEditor } from '../editor/code_editor.js';
 import { BrowserStore, Database } from '../projects/database.js';
 import { encode, isScript } from '../projects/text.js';
-import { byId, dismiss } from './dom.js';
+import { MAX_TEXT_BYTES } from '../projects/workspace.js';
+import { byId, dismiss, notify } from './dom.js';
 import { remember } from './settings.js';
 
 /** @typedef {import('../projects/workspace.js').Workspace} Workspace */
 /** @typedef {import('../projects/database.js').Project} Project */
+
+/** A longer text would be saved, and could not be edited when it was next opened. @param {import('@codemirror/state').Text} doc */
+function fitsInFile(doc) {
+    if (3 * doc.length < MAX_TEXT_BYTES || encode(doc.toString()).length + doc.lines <= MAX_TEXT_BYTES) return true;
+    notify(`That is too much text. A file can hold ${MAX_TEXT_BYTES >> 20} MB of it.`, { key: 'size', isBad: true });
+    return false;
+}
 
 /**
  * Its events:
@@ -31,6 +39,7 @@ export class Studio extends EventTarget {
             this.#workspace?.edit(path, text);
             this.emit('change');
         },
+        allows: fitsInFile,
         moved: (state) => this.emit('cursor', state),
         sources: () => ({ table: this.table, paths: [...this.workspace.files.keys()] }),
     });
@@ -141,7 +150,10 @@ export class Studio extends EventTarget {
         this.show(files.has(this.path) ? this.path : project.main);
     }
 
-    /** Typing goes on in the copy, so no keystroke lands in the other writer's text. @param {string} path @param {string} copy */
+    /**
+     * Typing goes on in the copy, so no keystroke lands in the other writer's text.
+     * @param {string} path @param {string} copy
+     */
     #followCopy(path, copy) {
         this.editor.rename(path, copy);
         if (this.path === path) this.path = copy;

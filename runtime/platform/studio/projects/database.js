@@ -84,7 +84,10 @@ export class Database {
         return this.transact('readonly', (table) => table('projects').get(id));
     }
 
-    /** Changes only these members, so that another tab's changes to the rest stay. @param {string} id @param {Partial<Project>} changes */
+    /**
+     * Changes only these members, so that another tab's changes to the rest stay.
+     * @param {string} id @param {Partial<Project>} changes
+     */
     update(id, changes) {
         return this.transact('readwrite', async (table) => {
             const project = await table('projects').get(id);

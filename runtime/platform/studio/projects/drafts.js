@@ -6,7 +6,10 @@ const FORMAT = 1;
 // A longer text would make each keystroke slow.
 const MAX_DRAFT_LENGTH = 500_000;
 
-/** `base` is the version of the stored file that the text was typed over. @typedef {{path: string, text: string, base: string | null}} Draft */
+/**
+ * `base` is the version of the stored file that the text was typed over.
+ * @typedef {{path: string, text: string, base: string | null}} Draft
+ */
 
 export class Drafts {
     #tab = randomId();

@@ -7,6 +7,8 @@ import { areEqual, baseName, decode, encode, escapePattern, freePath, isScript, 
 export const MAX_FILE_BYTES = 32 << 20;
 export const MAX_TEXT_BYTES = 2 << 20;
 export const MAX_PROJECT_BYTES = 128 << 20;
+// Reading all of a folder with more files would be slow, and few of them would have to do with its scripts.
+const CROWDED_FOLDER = 200;
 
 /**
  * `text` is null for what cannot be edited. `version` is that of the stored file, and null until there is one.
@@ -59,7 +61,10 @@ export class Workspace {
         return [...this.files.values()].reduce((sum, file) => sum + file.bytes.length, 0);
     }
 
-    /** A file that is stored only when something is changed. Gives its path. @param {string} wanted @param {Uint8Array} bytes */
+    /**
+     * A file that is stored only when something is changed. Gives its path.
+     * @param {string} wanted @param {Uint8Array} bytes
+     */
     offer(wanted, bytes) {
         const path = this.freePath(wanted);
         this.isUntouched = !this.hasUnsaved;
@@ -167,12 +172,14 @@ export class Workspace {
             const listed = new Set(entries.map((entry) => entry.path));
             // A browser that has cleared its storage lists nothing; then the files here are the only copy.
             if (!listed.size && this.files.size && this.store instanceof BrowserStore) return this.#storeAgain();
+            const isCrowded = entries.length > CROWDED_FOLDER && !(this.store instanceof BrowserStore);
             let hasChanged = false;
             let total = 0;
             this.leftOut = [];
             try {
                 for (const { path, version, size } of entries) {
                     const file = this.files.get(path);
+                    if (!file && isCrowded && !isScript(path) && !this.#isNamed(path)) continue;
                     if (!file && (size > MAX_FILE_BYTES || total + size > MAX_PROJECT_BYTES)) this.leftOut.push(path);
                     else if (file?.version !== version && !this.#isEdited(path))
                         hasChanged = (await this.#read(path)) || hasChanged;
@@ -185,6 +192,12 @@ export class Workspace {
                 if (hasChanged) this.listener.filesChanged();
             }
         });
+    }
+
+    /** @param {string} path */
+    #isNamed(path) {
+        const name = baseName(path);
+        return [...this.files].some(([user, { text }]) => isScript(user) && text?.includes(name));
     }
 
     /** @param {string} path */
@@ -258,7 +271,10 @@ export class Workspace {
         else this.#drafts.drop(path);
     }
 
-    /** One call to the store at a time, so that each knows the versions that the last left. @template T @param {() => Promise<T>} work */
+    /**
+     * One call to the store at a time, so that each knows the versions that the last left.
+     * @template T @param {() => Promise<T>} work
+     */
     #enqueue(work) {
         const result = this.#queue.then(work);
         this.#queue = result.catch(() => {});
