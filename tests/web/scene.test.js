@@ -103,6 +103,17 @@ test('dropped pictures and sounds are assets, and other files say why they are n
     assert.match((await page.run('LoadModel car.obj', { 'car.obj': 'v 0 0 0' })).fault.message, /troupe studio FOLDER/);
 });
 
+test('the page hears of Ctrl+Enter and of dragged files, which only the frame sees', async () => {
+    await page.mouse.click(5, 5);
+    await page.keyboard.press('Control+Enter');
+    await page.frames()[1].evaluate(() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([], 'skin.png'));
+        document.body.dispatchEvent(new DragEvent('dragenter', { dataTransfer, bubbles: true }));
+    });
+    await waitFor(async () => (await page.heard('rerun')).length && (await page.heard('drag')).length);
+});
+
 test('the bundled samples load by name, also a name that is worked out', async () => {
     const script = 'LoadRooms annex.dat; LoadModel robot.gltf; PlaySound [string cat chime .ogg]';
     assert.deepEqual(await page.run(script), { ok: true, fault: null });

@@ -31,7 +31,7 @@ export async function setUp(options) {
     const resources = { player, samples: async () => Object.keys(blobs), bundled: (name) => player(blobs[name]) };
     const scene = new Scene(document.body, resources, options);
     const heard = {};
-    for (const type of ['fault', 'output', 'answer', 'pick', 'moved', 'halt', 'rerun']) {
+    for (const type of ['fault', 'output', 'answer', 'pick', 'moved', 'halt', 'rerun', 'drag']) {
         heard[type] = [];
         scene.addEventListener(type, ({ detail }) => heard[type].push(detail));
     }

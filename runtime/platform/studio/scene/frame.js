@@ -243,6 +243,7 @@ addEventListener(
     },
     { capture: true },
 );
+addEventListener('dragenter', ({ dataTransfer }) => dataTransfer?.types.includes('Files') && page.tell('drag'));
 addEventListener('error', (event) => {
     // A trap in a call that the player does not watch, such as one that brings it a key.
     if (event.error instanceof WebAssembly.RuntimeError) halt(messageOf(event.error));

@@ -78,6 +78,7 @@ class Halt extends Error {
  * - "halt", a Finding: as "fault", which comes too, but the player had to be started again. Until the script is edited, run it
  *   only when the user asks.
  * - "trouble", {text: string}: the project's data cannot be stored; empty once it can again.
+ * - "drag": files are being dragged over the scene, which hides them from the page until that covers it.
  * - "rerun": Ctrl+Enter was pressed in the scene.
  *
  * Methods reject with an Error whose message is a sentence for the user.
@@ -379,6 +380,7 @@ export class Scene extends EventTarget {
             fault: (fault) => this.#emit('fault', untrusted.finding(fault, latest().files)),
             pick: (id) => this.#emit('pick', { id: untrusted.count(id) }),
             moved: (command) => this.#emit('moved', { command: text(command) }),
+            drag: () => this.#emit('drag'),
             rerun: () => this.#emit('rerun'),
             halt,
         };
