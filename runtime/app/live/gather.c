@@ -152,6 +152,18 @@ static char *find_named(const tr_piece *piece, char *name)
     return find_file(piece, name);
 }
 
+/* By itself too, since a `file join` earlier in its line may have ended. */
+static char *find_word(const gathering *g, size_t index)
+{
+    char *joined = name_at(g, index), *alone = substitute_folder(g, g->piece->words.items[index].text);
+    char *path = find_named(g->piece, joined);
+    if (!path && strcmp(joined, alone) != 0)
+        path = find_named(g->piece, alone);
+    free(joined);
+    free(alone);
+    return path;
+}
+
 static bool may_take(gathering *g, const char *path)
 {
     char *real = realpath(path, NULL);
@@ -182,12 +194,21 @@ static void add_named(gathering *g, const char *path, const char *before, bool i
         note_left_out(g->piece, &err);
 }
 
+static bool is_output(const tr_script_words *words, size_t index)
+{
+    const char *after = tr_word_near(words, index, 1);
+    bool is_write_mode = *after && strchr("wa", *after) && (!after[1] || strcmp(after + 1, "b") == 0);
+    for (int back = 1; is_write_mode && back <= MOST_WORDS_JOINED; back++)
+        if (strcmp(tr_word_near(words, index, -back), "open") == 0)
+            return true;
+    return strcmp(tr_word_near(words, index, -1), "Screenshot") == 0;
+}
+
 static bool may_name_file(const tr_script_words *words, size_t index)
 {
     const tr_script_word *word = &words->items[index];
-    const char *before = tr_word_near(words, index, -1), *after = tr_word_near(words, index, 1);
-    if (strcmp(before, "Screenshot") == 0 || strcmp(after, "w") == 0 || strcmp(after, "wb") == 0 ||
-        (strcmp(before, "open") == 0 && strcmp(after, "a") == 0))
+    const char *before = tr_word_near(words, index, -1);
+    if (is_output(words, index))
         return false;
     if (word->is_prose)
         return looks_like_asset(word->text) || strcmp(before, "source") == 0;
@@ -217,14 +238,13 @@ static void add_literal_names(gathering *g)
                           tr_copy_text("in the page, glob finds only the files listed; add others with --include"));
         if (!may_name_file(words, i))
             continue;
-        char *name = name_at(g, i), *path = find_named(g->piece, name);
+        char *path = find_word(g, i);
         const char *before = tr_word_near(words, i, -1);
         bool is_encoded = strcmp(tr_word_near(words, i, -2), "-encoding") == 0 && strcmp(before, "utf-8") != 0;
         if (!path)
             note_unfound(g->piece, words->items[i].text);
         else if (may_take(g, path))
             add_named(g, path, before, is_encoded);
-        free(name);
         free(path);
     }
 }
