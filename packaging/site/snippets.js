@@ -16,24 +16,26 @@ const CAST = {
   crate: "CreateCube 1 1 1 -name crate -at {-3 0.5 -2} -color peru -mass 1",
   lamp: "AddPositionalLight 0 5 0 1 -name lamp",
   robot: "LoadModel robot.gltf -name robot -at {3 0 -3}",
-  door: "CreateRoom 4 3 4 -at {0 0 8}\nCreateDoor 1 2 -name door -at {0 0 6}",
+  door: "CreateRoom 4 3 4 -at {0 0.01 -2}\nCreateDoor 1 2 -name door -at {0 0.01 0}",
   telescope: "CreateCylinder 0.2 0.3 2 -name telescope -at {0 1 0} -color goldenrod",
-  moon: "CreateSphere 1 -name moon -at {-4 4 8} -color ivory",
+  moon: "CreateSphere 1 -name moon -at {-4 4 -8} -color ivory",
   intro: "AddMarker [CreateScore intro] 4 end",
 };
 
 function castFor(script) {
-  const isNeeded = (names) => new RegExp(`(?<!\\$)\\b(${names})\\b`).test(script) && !new RegExp(`(-name|CreateScore) (${names})\\b`).test(script);
-  return Object.entries(CAST).flatMap(([names, commands]) => (isNeeded(names) ? [commands] : []));
+  const isNamed = (names) => new RegExp(`(?<!\\$)\\b(${names})\\b`).test(script);
+  const isMade = (names) => new RegExp(`(-name|CreateScore) (${names})\\b`).test(script);
+  return Object.entries(CAST).flatMap(([names, commands]) => (isNamed(names) && !isMade(names) ? [commands] : []));
 }
 
 /** A fragment gets a floor and a camera, so that there is something to see. */
 function staged(script, cast = []) {
   const isOutdoors = /(Create|Load)Terrain/.test(script);
+  const hasGround = isOutdoors || /CreateCube \d\d|Create(Forest|Water)|(Create|Load)Room/.test(script);
   const setting = [...cast];
   if (!/SetCameraPosition/.test(script)) {
-    if (!isOutdoors) setting.unshift("CreateCube 40 1 40 -at {0 -0.5 0} -color darkseagreen -solid 1");
-    setting.push(isOutdoors ? "SetCameraPosition 0 300 -400\nCameraPointAt 0 60 0" : "SetCameraPosition 0 5 -11\nCameraPointAt 0 1 0");
+    if (!hasGround) setting.unshift("CreateCube 40 1 40 -at {0 -0.5 0} -color darkseagreen -solid 1");
+    setting.push(isOutdoors ? "SetCameraPosition 0 300 -400\nCameraPointAt 0 60 0" : "SetCameraPosition 0 4 10\nCameraPointAt 0 1 0");
   }
   return setting.length ? `# A setting for the example.\n${setting.join("\n")}\n\n# The example.\n${script}` : script;
 }

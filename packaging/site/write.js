@@ -9,7 +9,12 @@ const [folder, troupe, studio] = process.argv.slice(2).map((argument) => path.re
 const markdown = new MarkdownIt();
 const { escapeHtml } = markdown.utils;
 
-const NAVIGATION = { Troupe: "index.html", Tutorial: "docs/tutorial.html", Reference: "docs/reference.html", Studio: "studio/index.html" };
+const NAVIGATION = {
+  Troupe: "index.html",
+  Contents: "index.html#documentation",
+  Reference: "docs/reference.html",
+  Studio: "studio/index.html",
+};
 const FEWEST_SECTIONS_LISTED = 4;
 
 const placeOf = (source) => (source === "README.md" ? "index.html" : source.replace(/\.md$/, ".html"));
