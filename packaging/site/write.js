@@ -116,7 +116,7 @@ ${body.replace("</h1>\n", (end) => end + contentsOf(page))}</main>
 `;
 }
 
-const guides = fs.readdirSync("docs").filter((name) => name.endsWith(".md"));
+const guides = fs.readdirSync("docs", { recursive: true }).filter((name) => name.endsWith(".md"));
 const sources = ["README.md", "CHANGELOG.md", ...guides.map((name) => `docs/${name}`)];
 const pages = new Map(sources.map((source) => [source, readPage(source)]));
 

@@ -25,7 +25,7 @@ const base = `http://127.0.0.1:${server.address().port}/manual/`;
 test("every page fits a phone, and has its pictures", async (t) => {
   const page = await openPage(`${base}index.html`, { viewport: { width: 360, height: 640 } });
   t.after(() => page.context().close());
-  const guides = fs.readdirSync(`${site}/docs`).filter((name) => name.endsWith(".html"));
+  const guides = fs.readdirSync(`${site}/docs`, { recursive: true }).filter((name) => name.endsWith(".html"));
   const tooWide = [];
   for (const place of ["index.html", "CHANGELOG.html", ...guides.map((name) => `docs/${name}`)]) {
     await page.goto(base + place);
