@@ -62,7 +62,7 @@ test-web: web
 	+$(build) test-programs web-probes
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
 
-test-browsers: web
+test-browsers: site
 	$(call need,test test-web test-browsers terrain)
 	+$(build) wasm-script-tests
 	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/browsers/*$(ONLY)*.test.js
