@@ -102,6 +102,11 @@ bool tr_prompt_run(tr_script *script, const char *command)
     return !script->prompt.was_stopped;
 }
 
+bool tr_prompt_is_busy(const tr_script *script)
+{
+    return script->scheduler.current != NULL;
+}
+
 size_t tr_prompt_waiting_count(const tr_script *script)
 {
     Tcl_Size count = 0;

@@ -26,6 +26,9 @@ bool tr_prompt_run(tr_script *script, const char *command);
 /* A command that abandons the earlier ones that are still waiting. */
 #define TR_STOP_TYPED_COMMANDS "::troupe::StopTyped"
 
+/* Whether a run is in progress. It may be asked in the midst of anything. */
+bool tr_prompt_is_busy(const tr_script *script);
+
 size_t tr_prompt_waiting_count(const tr_script *script);
 
 /* Whether it has no brace, bracket or quote left open. Any thread may ask. */

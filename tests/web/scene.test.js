@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { Guard } from '../../runtime/platform/studio/scene/guard.js';
 import { openPage, root, waitFor, writeFile } from './harness.js';
 import { base, openScene, requests } from './scene_page.js';
 
@@ -144,6 +145,21 @@ test('a film shows the scene', async () => {
         return window.middleOf(video);
     });
     assert.ok(red > 200 && green < 60 && blue < 60, `${red} ${green} ${blue}`);
+});
+
+test('long waits outside the script, as for the graphics driver, are not held against it', (t) => {
+    let now = 0;
+    let isInScript = false;
+    let imports;
+    t.mock.method(performance, 'now', () => now);
+    t.mock.method(WebAssembly, 'instantiate', (module, given) => (imports = given));
+    new Guard(8, () => isInScript, () => {}).instantiate(null, {});
+    const waitRepeatedly = () => {
+        for (let i = 0; i < 20; i++, now += 3000) imports.troupe.refuel();
+    };
+    waitRepeatedly();
+    isInScript = true;
+    assert.throws(waitRepeatedly, /cut off/);
 });
 
 test('an endless loop is stopped at its line, even inside catch', async () => {

@@ -24,6 +24,8 @@ typedef struct {
 EMSCRIPTEN_KEEPALIVE tr_authoring *tr_authoring_open(tr_live_player *player);
 /* The reply is borrowed until the next request. It is empty if the request needs a script and none is loaded. */
 EMSCRIPTEN_KEEPALIVE const char *tr_authoring_ask(tr_authoring *a, const char *request, size_t size);
+/* Whether a run of the script is in progress. It may be asked in the midst of any other call. */
+EMSCRIPTEN_KEEPALIVE bool tr_authoring_is_in_script(const tr_authoring *a);
 /* "file:line", or "", for a script that has been cut off. It allocates nothing. */
 EMSCRIPTEN_KEEPALIVE const char *tr_authoring_running_place(const tr_authoring *a);
 
@@ -277,12 +279,24 @@ const char *tr_authoring_ask(tr_authoring *a, const char *request, size_t size)
     return a->reply.items;
 }
 
+/* That of a reload in progress, or else the one that is playing; or NULL. */
+static const tr_script *newest_script(const tr_authoring *a)
+{
+    const tr_reloader *reloader = &a->player->reloader;
+    const tr_stage *stage = reloader->staged ? reloader->staged : a->player->session ? reloader->now.stage : NULL;
+    return stage ? stage->director.context : NULL;
+}
+
+bool tr_authoring_is_in_script(const tr_authoring *a)
+{
+    const tr_script *script = newest_script(a);
+    return script && tr_prompt_is_busy(script);
+}
+
 const char *tr_authoring_running_place(const tr_authoring *a)
 {
     static char place[1024];
-    const tr_reloader *reloader = &a->player->reloader;
-    const tr_stage *stage = reloader->staged ? reloader->staged : a->player->session ? reloader->now.stage : NULL;
-    const tr_script *script = stage ? stage->director.context : NULL;
+    const tr_script *script = newest_script(a);
     size_t line = 0;
     const char *path = script ? tr_script_running_place(script, &line) : NULL;
     if (!path)

@@ -108,7 +108,8 @@ function listenToPlayer(guard) {
 /** @param {{module: Uint8Array, samples: string[], hasData: boolean, quality: ?string, allowance: number}} options */
 async function open({ module, hasData, quality, allowance, ...options }) {
     const seconds = allowance + GRACE;
-    const guard = new Guard(seconds, () => halt(`stopped for keeping the browser busy for more than ${seconds} s at a time`));
+    const isInScript = () => Boolean(authoring && player.viewer._tr_authoring_is_in_script(authoring));
+    const guard = new Guard(seconds, isInScript, () => halt(`stopped for keeping the browser busy for more than ${seconds} s at a time`));
     const [wasm, opened] = await Promise.all([Guard.compile(module), openStorage(hasData)]);
     storage = opened;
     player = await new Promise((resolve, reject) => {
