@@ -130,7 +130,10 @@ test('a live page prints, rests, follows a drag at once, shows faults, and ends'
     await page.mouse.move(260, 180);
     await waitFor(() => page.lines.includes('dragged'));
     const movesInNextPicture = async ({ player } = window) => {
-        await new Promise((resolve) => player.on('frame', () => setTimeout(resolve, 1000 / 60)));
+        // No other step may come first, and a frame must be due.
+        player.isResting = true;
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        player.isResting = false;
         const before = player.measure().drawings;
         let hasMoved = false;
         player.on('output', () => (hasMoved = true));
