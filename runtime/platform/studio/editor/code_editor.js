@@ -208,6 +208,8 @@ export class CodeEditor {
             EditorState.changeFilter.of(
                 ({ newDoc, startState }) => newDoc.length <= startState.doc.length || this.#hooks.allows(newDoc),
             ),
+            // Room below the cursor, so that the list of mistakes does not cover it on appearing.
+            EditorView.scrollMargins.of(() => ({ bottom: 64 })),
             EditorView.updateListener.of((update) => this.#onUpdate(update)),
         ];
         return EditorState.create({ doc, extensions });
