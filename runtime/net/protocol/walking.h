@@ -1,4 +1,4 @@
-/* The two sections by which a visitor walks; docs/protocol-walking.md has their bytes. */
+/* The two sections by which a visitor walks; docs/protocol-state.md has their bytes. */
 #pragma once
 
 #include "character/walk.h"
