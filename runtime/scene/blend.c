@@ -6,10 +6,14 @@
 /* Motion that starts from rest at even acceleration triples its first step. */
 static const double LARGEST_SPEED_UP = 4;
 
-/* How far an object moved in the last frame in which it moved. */
+/* About 5 degrees, below which mixing linearly is out by less than a thousandth of a degree. */
+static const double SMALL_TURN = 0.044;
+
+/* How far an object moved in the last frame in which it moved. `turn` is the distance between the quaternions, which
+ * grows almost as the angle does and needs no trigonometry. */
 typedef struct {
     uint64_t frame;
-    double distance, degrees, growth;
+    double distance, turn, growth;
 } pace_row;
 
 const tr_component TR_PACE_DESCRIPTOR = {sizeof(pace_row), .flags = TR_NOT_CLONED};
@@ -32,10 +36,24 @@ void tr_blend_keep_pose(tr_world *world, tr_node node)
     TR_PUSH(world->poses_before, (tr_kept_pose){node, record->pose});
 }
 
+static double turn_between(tr_quat a, tr_quat b)
+{
+    double sign = copysign(1, tr_quat_dot(a, b));
+    tr_quat gap = {a.x - sign * b.x, a.y - sign * b.y, a.z - sign * b.z, a.w - sign * b.w};
+    return sqrt(tr_quat_dot(gap, gap));
+}
+
+static tr_quat mix_linearly(tr_quat from, tr_quat to, double share)
+{
+    double a = 1 - share, b = copysign(share, tr_quat_dot(from, to));
+    return tr_quat_normalized(
+        (tr_quat){a * from.x + b * to.x, a * from.y + b * to.y, a * from.z + b * to.z, a * from.w + b * to.w});
+}
+
 static pace_row pace_between(const tr_world *world, const tr_pose *from, const tr_pose *to)
 {
     return (pace_row){world->frame, tr_distance(from->position, to->position),
-                      tr_quat_degrees_between(from->orientation, to->orientation), tr_distance(from->scale, to->scale)};
+                      turn_between(from->orientation, to->orientation), tr_distance(from->scale, to->scale)};
 }
 
 void tr_blend_next_frame(tr_world *world)
@@ -63,8 +81,9 @@ static void blend_pose(tr_world *world, const tr_kept_pose *kept, double share)
     TR_PUSH(world->poses_set_aside, (tr_kept_pose){kept->node, to});
     if (pace.distance <= usual->distance * LARGEST_SPEED_UP)
         record->pose.position = tr_mix(from->position, to.position, share);
-    if (pace.degrees <= usual->degrees * LARGEST_SPEED_UP)
-        record->pose.orientation = tr_quat_mix(from->orientation, to.orientation, share);
+    if (pace.turn <= usual->turn * LARGEST_SPEED_UP)
+        record->pose.orientation = pace.turn < SMALL_TURN ? mix_linearly(from->orientation, to.orientation, share)
+                                                          : tr_quat_mix(from->orientation, to.orientation, share);
     if (pace.growth <= usual->growth * LARGEST_SPEED_UP)
         record->pose.scale = tr_mix(from->scale, to.scale, share);
     tr_derived_invalidate(world, kept->node);

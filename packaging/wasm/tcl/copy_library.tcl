@@ -23,6 +23,8 @@ proc stripped {script} {
 foreach name {init.tcl clock.tcl parray.tcl tm.tcl package.tcl word.tcl msgcat/msgcat.tcl msgcat/pkgIndex.tcl} {
     write $to/$name [stripped [contents $from/$name]]
 }
+# Without these, `clock format -locale` would quietly answer in English.
+foreach name [glob -tails -directory $from msgs/*.msg] { write $to/$name [stripped [contents $from/$name]] }
 file mkdir $to/encoding
 file copy $from/encoding/ascii.enc $from/encoding/cp1252.enc $to/encoding
 set index [split [contents $from/tclIndex] \n]

@@ -26,22 +26,32 @@ function serve(request, reply) {
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
+/** Processor time of the page's thread, which does everything up to the GL calls. Another process draws. */
+async function threadSeconds(session) {
+  return (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
 async function measure(browser, address, name) {
   const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
   await page.goto(address);
-  const { frame, thread, picture } = await page.evaluate(
-    async (given) => (await import("./swarm.js")).measure(...given),
-    [name, COUNT, Number(FRAMES)],
-  );
+  const play = await page.evaluateHandle(async (given) => (await import("./swarm.js")).setUp(...given), [name, COUNT]);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const before = await threadSeconds(session);
+  const times = await play.evaluate((play, frames) => play(frames), Number(FRAMES));
+  const thread = (1000 * ((await threadSeconds(session)) - before)) / times.length;
+  if (SHOTS) {
+    const picture = await play.evaluate((play) => play(1) && document.querySelector("canvas").toDataURL());
+    fs.writeFileSync(path.join(SHOTS, `${name}.png`), picture.split(",")[1], "base64");
+  }
   await page.close();
-  if (SHOTS) fs.writeFileSync(path.join(SHOTS, `${name}.png`), picture.split(",")[1], "base64");
-  return { frame: median(frame), thread: median(thread) };
+  return { frame: median(times), thread };
 }
 
 function printRatio(rounds, figure, peer) {
   const ratios = rounds.map((round) => round[peer][figure] / round.troupe[figure]);
   const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2));
-  console.log(`${figure === "frame" ? "Frame" : "Page's thread"}: ${middle} times as fast as ${CASES[peer]} (${least} to ${most})`);
+  console.log(`${figure === "frame" ? "Frame" : "Processor time before drawing"}: ${middle} times as fast as ${CASES[peer]} (${least} to ${most})`);
 }
 
 const server = http.createServer(serve);
@@ -63,7 +73,7 @@ try {
   for (const round of rounds) for (const name in CASES) round[name] = await measure(browser, address, name);
   for (const [name, title] of Object.entries(CASES)) {
     const [frame, thread] = ["frame", "thread"].map((figure) => median(rounds.map((round) => round[name][figure])).toFixed(1));
-    console.log(`swarm 10k in Chromium, ${title}: ${frame} ms a frame, of which ${thread} ms on the page's thread`);
+    console.log(`swarm 10k in Chromium, ${title}: ${frame} ms a frame, and ${thread} ms of processor time before drawing`);
   }
   printRatio(rounds, "frame", "instanced");
   printRatio(rounds, "thread", "meshes");

@@ -17,10 +17,12 @@ async function setUpTroupe(canvas, count) {
   ]);
   const { ok, fault } = await player.run({ files, script: "main.tcl", arguments: [String(count)] });
   if (!ok) throw new Error(fault);
+  player.isResting = true;
   return () => {
-    // Resuming makes exactly one frame due.
-    player.paused = false;
+    // Resuming makes exactly one frame due, and resting keeps the page from playing others.
+    player.isResting = player.paused = false;
     player.step(true);
+    player.isResting = true;
   };
 }
 
@@ -57,20 +59,19 @@ function setUpThree(canvas, count, isInstanced) {
   };
 }
 
-/** In milliseconds for each frame: until every GL call has been made, and until the picture can be read. */
-export async function measure(name, count, frames) {
+/** Warms up, and gives a function that plays so many frames and tells how many milliseconds each took until it could be read. */
+export async function setUp(name, count) {
   const canvas = document.querySelector("canvas");
-  const play = name === "troupe" ? await setUpTroupe(canvas, count) : setUpThree(canvas, count, name === "instanced");
+  const step = name === "troupe" ? await setUpTroupe(canvas, count) : setUpThree(canvas, count, name === "instanced");
   const gl = canvas.getContext("webgl2");
-  const thread = [];
-  const frame = [];
-  for (let i = 0; i < WARM_UP + frames; i++) {
-    const began = performance.now();
-    play();
-    thread.push(performance.now() - began);
-    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    frame.push(performance.now() - began);
-  }
-  return { thread: thread.slice(WARM_UP), frame: frame.slice(WARM_UP), picture: canvas.toDataURL() };
+  const play = (frames) =>
+    Array.from({ length: frames }, () => {
+      const began = performance.now();
+      step();
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+      return performance.now() - began;
+    });
+  play(WARM_UP);
+  return play;
 }
