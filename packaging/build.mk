@@ -145,4 +145,5 @@ include packaging/import.mk
 include packaging/web.mk
 include packaging/live.mk
 include packaging/studio.mk
+include packaging/wasm/speed.mk
 include packaging/wasm/tests.mk
