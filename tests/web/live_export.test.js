@@ -26,6 +26,7 @@ writeFile(
          SetObject box -texture "pictures/a leaf.png"
          PlaySound thud.wav
          LoadRooms annex.dat
+         puts "[clock format 0 -format %H:%M -timezone :Asia/Kolkata] [encoding convertfrom cp1250 \\xb3]"
          puts "clicked [read [open words.txt]]"
      }`,
 );
@@ -45,9 +46,9 @@ test('one file plays from disk, with what its handlers use, and asks for nothing
     t.after(() => page.context().close());
     assert.ok(await page.evaluate(async () => Boolean(await window.playing)), await page.innerText('body'));
     await page.mouse.click(160, 120);
-    await waitFor(() => lines.length === 2 || page.problems.length);
+    await waitFor(() => lines.length === 3 || page.problems.length);
     assert.deepEqual(page.problems, []);
-    assert.deepEqual(lines, ['café given', 'clicked </script>']);
+    assert.deepEqual(lines, ['café given', '05:30 ł', 'clicked </script>']);
     assert.deepEqual(requests, [url]);
     assert.equal(await page.title(), TITLE);
 });

@@ -14,17 +14,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEXT_ENDINGS ".txt .csv .tsv .json .md"
+
 /* Seconds of the movie's clock, for one that does not end and is given no length. */
 static const double USUAL_LENGTH = 30;
-enum { MOST_WORDS_JOINED = 8 };
 
 typedef struct {
     tr_piece *piece;
     tr_script *script;
     size_t words_read;
     bool loads_terrain;
-    tr_texts outsiders,
-        claimed; /* real paths: that --include gave from outside the folder; those that a script names */
+    char *tcl_library;
+    tr_texts outsiders; /* real paths that --include gave from outside the folder */
+    tr_texts claimed;   /* real paths that a script names */
+    tr_texts doubtful;  /* files that are named, but perhaps not to be read */
 } gathering;
 
 static bool has_ending(const char *path, const char *spaced_endings)
@@ -40,14 +43,6 @@ static bool looks_like_asset(const char *path)
 {
     return has_ending(path, ".png .jpg .jpeg .tga .wav .ogg .flac .mp3 .opus .glb .gltf .fbx .ply .dae .wrl .vrml .stl "
                             ".3ds .obj");
-}
-
-static bool is_listed(const tr_texts *paths, const char *path)
-{
-    TR_EACH (each, *paths)
-        if (path && strcmp(*each, path) == 0)
-            return true;
-    return false;
 }
 
 static void note_left_out(tr_piece *piece, const tr_error *why)
@@ -66,6 +61,9 @@ static void on_use(void *piece, tr_file_use use, const char *path)
 {
     /* Looking for one package reads the index of every package on the machine. */
     bool is_foreign_index = tr_ends_with_any_case(path, "/pkgIndex.tcl") && tr_starts_with(path, "/usr/");
+    /* A page has its visitor's time zone, and must not tell its author's. */
+    if (strcmp(path, "/etc/localtime") == 0 || tr_starts_with(path, TR_ZONES_FOLDER "/"))
+        return;
     bool is_loaded = use == TR_USE_ASSET || use == TR_USE_TERRAIN;
     if (use == TR_USE_WRITE || (is_loaded && tr_is_url(path)) || (tr_is_file(path) && !is_foreign_index))
         add_or_note(piece, use, path);
@@ -81,7 +79,7 @@ static bool add_by_content(gathering *g, const char *path, tr_error *err)
         return tr_piece_add(piece, TR_USE_SOURCE, path, err);
     if (has_ending(path, ".dat"))
         return tr_piece_add(piece, TR_USE_ROOMS, path, err);
-    if (has_ending(path, ".txt .csv .tsv .json .md") && !tr_is_url(path))
+    if (has_ending(path, TEXT_ENDINGS) && !tr_is_url(path))
         return tr_piece_add(piece, TR_USE_READ, path, err);
     if (tr_piece_add(piece, TR_USE_ASSET, path, err)) {
         if (g->loads_terrain && has_ending(path, ".png")) /* it may be a height map */
@@ -111,7 +109,7 @@ static char *name_at(const gathering *g, size_t index)
 {
     const tr_script_words *words = &g->piece->words;
     int first = 0;
-    for (int back = 1; back <= MOST_WORDS_JOINED && !first; back++)
+    for (int back = 1; back <= TR_MOST_WORDS_IN_A_NAME && !first; back++)
         if (!strcmp(tr_word_near(words, index, -back), "join") &&
             !strcmp(tr_word_near(words, index, -back - 1), "file"))
             first = 1 - back;
@@ -167,7 +165,7 @@ static char *find_word(const gathering *g, size_t index)
 static bool may_take(gathering *g, const char *path)
 {
     char *real = realpath(path, NULL);
-    bool is_included = is_listed(&g->outsiders, real);
+    bool is_included = real && tr_is_listed(&g->outsiders, real);
     if (real)
         TR_PUSH(g->claimed, real);
     if (is_included || tr_piece_owns(g->piece, path) || tr_piece_has(g->piece, path))
@@ -194,36 +192,67 @@ static void add_named(gathering *g, const char *path, const char *before, bool i
         note_left_out(g->piece, &err);
 }
 
-static bool is_output(const tr_script_words *words, size_t index)
-{
-    const char *after = tr_word_near(words, index, 1);
-    bool is_write_mode = *after && strchr("wa", *after) && (!after[1] || strcmp(after + 1, "b") == 0);
-    for (int back = 1; is_write_mode && back <= MOST_WORDS_JOINED; back++)
-        if (strcmp(tr_word_near(words, index, -back), "open") == 0)
-            return true;
-    return strcmp(tr_word_near(words, index, -1), "Screenshot") == 0;
-}
-
 static bool may_name_file(const tr_script_words *words, size_t index)
 {
     const tr_script_word *word = &words->items[index];
-    const char *before = tr_word_near(words, index, -1);
-    if (is_output(words, index))
+    if (tr_word_is_output(words, index))
         return false;
-    if (word->is_prose)
-        return looks_like_asset(word->text) || strcmp(before, "source") == 0;
-    if (strcmp(before, "open") == 0 || strcmp(before, "source") == 0)
-        return word->text[0] != '$' || strchr(word->text, '/');
+    if (!word->is_prose && tr_word_is_among(tr_word_near(words, index, -1), " open source "))
+        return word->text[0] != '$' || strpbrk(word->text, "/.");
     return strchr(word->text, '.') && !tr_parse_decimal(word->text, &(double){0});
 }
 
-/* Nothing is downloaded unless the script or the user asks for it. */
-static void note_unfound(tr_piece *piece, const char *word)
+/* A sentence may speak of a teacher's notes, and a script may log its pupils' marks. */
+static bool is_doubtful(const tr_script_words *words, size_t index)
 {
-    bool is_computed = strchr(word, '$') && !strchr(word, ' ');
-    if (looks_like_asset(word) && (is_computed || (tr_is_url(word) && !tr_piece_has(piece, word))))
-        tr_piece_note(piece, tr_format("\"%s\" is %s; add with --include what the script did not load just now", word,
+    const tr_script_word *word = &words->items[index];
+    if (word->is_prose)
+        return !looks_like_asset(word->text) && strcmp(tr_word_near(words, index, -1), "source") != 0;
+    return tr_word_is_set_for_output(words, index);
+}
+
+/* Nothing is downloaded unless the script or the user asks for it. */
+static void note_unfound(tr_piece *piece, const tr_script_word *word)
+{
+    const char *text = word->text;
+    bool is_computed = !strchr(text, ' ') && strpbrk(text, tr_is_url(text) ? "$[" : "$[%");
+    bool is_data = is_computed && !word->is_prose && has_ending(text, ".tcl .dat " TEXT_ENDINGS);
+    if (is_data || (looks_like_asset(text) && (is_computed || (tr_is_url(text) && !tr_piece_has(piece, text)))))
+        tr_piece_note(piece, tr_format("\"%s\" is %s; add with --include what the script did not load just now", text,
                                        is_computed ? "worked out as the script runs" : "an address"));
+}
+
+static void note_command(tr_piece *piece, const tr_script_word *word)
+{
+    if (!word->starts_command || word->is_prose)
+        return;
+    if (strcmp(word->text, "glob") == 0)
+        tr_piece_note(piece, tr_copy_text("in the page, glob finds only the files listed; add others with --include"));
+    else if (tr_word_is_among(word->text, " exec socket Screenshot "))
+        tr_piece_note(piece, tr_format("the script has the command %s, which fails in a page", word->text));
+}
+
+static void add_if_there(tr_piece *piece, char *path)
+{
+    if (!strstr(path, "..") && tr_is_file(path))
+        add_or_note(piece, TR_USE_READ, path);
+    free(path);
+}
+
+/* The player has no time zones and few encodings of its own, to keep it small. */
+static void add_zone_or_encoding(const gathering *g, size_t index)
+{
+    const char *before = tr_word_near(&g->piece->words, index, -1);
+    bool is_encoding = g->tcl_library && tr_word_is_among(before, " -encoding convertfrom convertto ");
+    bool is_zone = strcmp(before, "-timezone") == 0;
+    const char *text = g->piece->words.items[index].text;
+    char *word = is_encoding || is_zone ? substitute_folder(g, text) : tr_copy_text(text);
+    const char *zone = word + (*word == ':');
+    if (is_encoding && !tr_word_is_among(word, " ascii cp1252 iso8859-1 "))
+        add_if_there(g->piece, tr_format("%s/encoding/%s.enc", g->tcl_library, word));
+    else if (g_ascii_isupper(*zone) && (is_zone || strchr(zone, '/')))
+        add_if_there(g->piece, tr_format(TR_ZONES_FOLDER "/%s", zone));
+    free(word);
 }
 
 /* A script that is added brings more words. */
@@ -232,21 +261,30 @@ static void add_literal_names(gathering *g)
     const tr_script_words *words = &g->piece->words;
     for (; g->words_read < words->count && !tr_was_interrupted(); g->words_read++) {
         size_t i = g->words_read;
-        if (strcmp(words->items[i].text, "glob") == 0 && !words->items[i].is_prose &&
-            strcmp(tr_word_near(words, i, -1), "-match") != 0)
-            tr_piece_note(g->piece,
-                          tr_copy_text("in the page, glob finds only the files listed; add others with --include"));
+        note_command(g->piece, &words->items[i]);
+        add_zone_or_encoding(g, i);
         if (!may_name_file(words, i))
             continue;
         char *path = find_word(g, i);
         const char *before = tr_word_near(words, i, -1);
         bool is_encoded = strcmp(tr_word_near(words, i, -2), "-encoding") == 0 && strcmp(before, "utf-8") != 0;
         if (!path)
-            note_unfound(g->piece, words->items[i].text);
+            note_unfound(g->piece, &words->items[i]);
+        else if (is_doubtful(words, i))
+            TR_PUSH(g->doubtful, tr_copy_text(path));
         else if (may_take(g, path))
             add_named(g, path, before, is_encoded);
         free(path);
     }
+}
+
+static void note_doubtful(const gathering *g)
+{
+    TR_EACH (path, g->doubtful)
+        if (!tr_piece_has(g->piece, *path))
+            tr_piece_note(g->piece, tr_format("left out: \"%s\" is named only in a sentence, or to be written; if the "
+                                              "script reads it, add it with --include",
+                                              tr_piece_label(g->piece, *path)));
 }
 
 /* A room file names its textures from its own folder. */
@@ -352,7 +390,7 @@ static void note_unclaimed(const gathering *g)
     const char *first = NULL;
     size_t count = 0;
     TR_EACH (path, g->outsiders)
-        if (!is_listed(&g->claimed, *path) && !tr_piece_has(g->piece, *path) && !count++)
+        if (!tr_is_listed(&g->claimed, *path) && !tr_piece_has(g->piece, *path) && !count++)
             first = *path;
     if (first)
         tr_piece_note(g->piece,
@@ -374,7 +412,11 @@ static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
             tr_error_prepend(err, "--include %s: ", *includes);
             return false;
         }
+    g->tcl_library = tr_script_variable(g->script, "tcl_library");
+    if (g->tcl_library)
+        tr_piece_mount_tcl_library(piece, g->tcl_library);
     add_literal_names(g);
+    note_doubtful(g);
     for (size_t i = 0; i < piece->room_files.count; i++)
         add_textures(g, piece->room_files.items[i]);
     note_unclaimed(g);
@@ -412,5 +454,7 @@ int tr_gather(tr_piece *piece, const tr_launch_options *options)
     }
     tr_texts_free(&g.outsiders);
     tr_texts_free(&g.claimed);
+    tr_texts_free(&g.doubtful);
+    free(g.tcl_library);
     return tr_movie_close(&movie, ok ? NULL : &err);
 }

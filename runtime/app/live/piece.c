@@ -12,6 +12,8 @@
 /* As in platform/live/page/manifest.js. */
 #define MOVIE_FOLDER "/movie"
 #define SAMPLES_FOLDER "/troupe/lib/assets"
+/* As in packaging/live.mk. */
+#define TCL_FOLDER "/tcl"
 
 static const double WAIT_SECONDS = 0.1;
 
@@ -24,7 +26,7 @@ static const char *within(const char *path, const char *folder)
     return strncmp(path, folder, size) == 0 && (!path[size] || path[size] == '/') ? path + size : NULL;
 }
 
-static bool is_listed(const tr_texts *texts, const char *text)
+bool tr_is_listed(const tr_texts *texts, const char *text)
 {
     TR_EACH (each, *texts)
         if (strcmp(*each, text) == 0)
@@ -34,7 +36,7 @@ static bool is_listed(const tr_texts *texts, const char *text)
 
 static void keep_once(tr_texts *texts, char *text)
 {
-    if (is_listed(texts, text))
+    if (tr_is_listed(texts, text))
         free(text);
     else
         TR_PUSH(*texts, text);
@@ -168,7 +170,7 @@ static bool cook(const tr_piece *piece, const char *path, bool as_terrain, tr_bu
     return true;
 }
 
-/* A script becomes UTF-8 here, since the player has no ICU to decode it with. */
+/* A script becomes UTF-8 here, since a browser decodes fewer encodings than ICU. */
 static bool read_for(tr_piece *piece, tr_file_use use, const char *path, tr_buffer *bytes, tr_error *err)
 {
     if (use == TR_USE_ASSET || use == TR_USE_TERRAIN)
@@ -245,7 +247,7 @@ bool tr_piece_add(tr_piece *piece, tr_file_use use, const char *path, tr_error *
                                                  : TR_PIECE_FILE;
     char *location = location_of(piece, path), *real = tr_is_url(path) ? NULL : realpath(path, NULL);
     bool is_needless =
-        piece->is_overfull || (real && is_listed(&piece->written, real)) || kinds_at(piece, location) & 1U << kind;
+        piece->is_overfull || (real && tr_is_listed(&piece->written, real)) || kinds_at(piece, location) & 1U << kind;
     bool ok =
         is_needless || (check_public(piece, path, location, err) && add_entry(piece, use, kind, path, location, err));
     if (ok && use == TR_USE_ROOMS)
@@ -275,10 +277,16 @@ bool tr_piece_open(tr_piece *piece, const char *script, const char *library, con
     piece->script = tr_format("%s/%s", piece->folder, name);
     mount(piece, piece->samples, tr_copy_text(SAMPLES_FOLDER));
     mount(piece, piece->folder, tr_copy_text(MOVIE_FOLDER));
+    mount(piece, TR_ZONES_FOLDER, tr_copy_text(TR_ZONES_FOLDER));
     char *location = tr_format(MOVIE_FOLDER "/%s", name);
     bool ok = add_entry(piece, TR_USE_SOURCE, TR_PIECE_FILE, piece->script, location, err);
     free(location);
     return ok;
+}
+
+void tr_piece_mount_tcl_library(tr_piece *piece, const char *library)
+{
+    mount(piece, library, tr_copy_text(TCL_FOLDER));
 }
 
 void tr_piece_add_argument(tr_piece *piece, const char *argument)

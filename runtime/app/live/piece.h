@@ -38,9 +38,15 @@ typedef struct {
     bool is_overfull;
 } tr_piece;
 
+/* Where Tcl looks for time zones, here and in the page. */
+#define TR_ZONES_FOLDER "/usr/share/zoneinfo"
+
 /* Starts with the script alone. `importer` is borrowed. Free it either way. */
 bool tr_piece_open(tr_piece *piece, const char *script, const char *library, const char *importer, tr_error *err);
 void tr_piece_free(tr_piece *piece);
+
+/* Lets files from Tcl's own library be added, to the page's smaller copy of that. */
+void tr_piece_mount_tcl_library(tr_piece *piece, const char *library);
 
 /* An argument that is the absolute path of a file is changed, so that the page does not tell where that was. */
 void tr_piece_add_argument(tr_piece *piece, const char *argument);
@@ -57,6 +63,8 @@ bool tr_piece_owns(const tr_piece *piece, const char *path);
 
 /* Borrowed from `path`: it without the script's folder, or a sample's name. */
 const char *tr_piece_label(const tr_piece *piece, const char *path);
+
+bool tr_is_listed(const tr_texts *texts, const char *text);
 
 /* Takes the text, and keeps it unless it has the same already. */
 void tr_piece_note(tr_piece *piece, char *text);
