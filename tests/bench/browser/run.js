@@ -10,7 +10,12 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const COUNT = 10_000;
-const CASES = { troupe: "Troupe", instanced: "three.js, one instanced mesh", meshes: "three.js, a mesh for each cube" };
+const CASES = {
+  troupe: "Troupe",
+  undrawn: "Troupe before drawing",
+  instanced: "three.js, one instanced mesh",
+  meshes: "three.js, a mesh for each cube",
+};
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".tcl": "text/plain" };
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -48,10 +53,10 @@ async function measure(browser, address, name) {
   return { frame: median(times), thread };
 }
 
-function printRatio(rounds, figure, peer) {
-  const ratios = rounds.map((round) => round[peer][figure] / round.troupe[figure]);
+function printRatio(rounds, figure, own, peer) {
+  const ratios = rounds.map((round) => round[peer][figure] / round[own][figure]);
   const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2));
-  console.log(`${figure === "frame" ? "Frame" : "Processor time before drawing"}: ${middle} times as fast as ${CASES[peer]} (${least} to ${most})`);
+  console.log(`${figure === "frame" ? "Frame" : "Page's thread"}: ${CASES[own]} is ${middle} times as fast as ${CASES[peer]} (${least} to ${most})`);
 }
 
 const server = http.createServer(serve);
@@ -73,10 +78,11 @@ try {
   for (const round of rounds) for (const name in CASES) round[name] = await measure(browser, address, name);
   for (const [name, title] of Object.entries(CASES)) {
     const [frame, thread] = ["frame", "thread"].map((figure) => median(rounds.map((round) => round[name][figure])).toFixed(1));
-    console.log(`swarm 10k in Chromium, ${title}: ${frame} ms a frame, and ${thread} ms of processor time before drawing`);
+    console.log(`swarm 10k in Chromium, ${title}: ${frame} ms a frame, and ${thread} ms of processor time on the page's thread`);
   }
-  printRatio(rounds, "frame", "instanced");
-  printRatio(rounds, "thread", "meshes");
+  printRatio(rounds, "frame", "troupe", "instanced");
+  printRatio(rounds, "thread", "undrawn", "meshes");
+  printRatio(rounds, "thread", "troupe", "meshes");
 } finally {
   await browser.close();
   server.close();

@@ -6,7 +6,7 @@ const WARM_UP = 20;
 
 const download = async (address) => new Uint8Array(await (await fetch(address)).arrayBuffer());
 
-async function setUpTroupe(canvas, count) {
+async function setUpTroupe(canvas, count, draws) {
   const wasm = await download("/live/player.wasm");
   const player = await createPlayer(canvas, { createModule: globalThis.createPlayerModule, wasm, quality: "low" });
   const files = new Map([
@@ -21,7 +21,7 @@ async function setUpTroupe(canvas, count) {
   return () => {
     // Resuming makes exactly one frame due, and resting keeps the page from playing others.
     player.isResting = player.paused = false;
-    player.step(true);
+    player.step(draws);
     player.isResting = true;
   };
 }
@@ -62,7 +62,8 @@ function setUpThree(canvas, count, isInstanced) {
 /** Warms up, and gives a function that plays so many frames and tells how many milliseconds each took until it could be read. */
 export async function setUp(name, count) {
   const canvas = document.querySelector("canvas");
-  const step = name === "troupe" ? await setUpTroupe(canvas, count) : setUpThree(canvas, count, name === "instanced");
+  const isThree = name === "instanced" || name === "meshes";
+  const step = isThree ? setUpThree(canvas, count, name === "instanced") : await setUpTroupe(canvas, count, name === "troupe");
   const gl = canvas.getContext("webgl2");
   const play = (frames) =>
     Array.from({ length: frames }, () => {
