@@ -80,6 +80,16 @@ static bool write_page(exporting *e, tr_error *err)
     return false;
 }
 
+/* The script's own folder may hold a world's data, or notes. */
+static bool holds_script(const exporting *e)
+{
+    char *real = e->file ? NULL : realpath(e->options->output, NULL), *start = real ? tr_format("%s/", real) : NULL;
+    bool holds = start && tr_starts_with(e->piece.script, start);
+    free(real);
+    free(start);
+    return holds;
+}
+
 static void report(const exporting *e)
 {
     printf("wrote %s. Anyone who gets the page can read all that it holds:\n", e->options->output);
@@ -87,6 +97,10 @@ static void report(const exporting *e)
         printf("%9.0f kB  %s\n", ceil((double)entry->bytes->size / 1e3), entry->label);
     puts(e->file ? "Open that file in a browser, or put it on any web server." : "Put that folder on any web server.");
     fflush(stdout);
+    if (holds_script(e))
+        fprintf(stderr,
+                "troupe: warning: that folder also holds the script and all that is beside it, which a web server "
+                "would make public too; export to a folder of its own\n");
     TR_EACH (note, e->piece.notes)
         fprintf(stderr, "troupe: warning: %s\n", *note);
 }
