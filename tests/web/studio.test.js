@@ -111,7 +111,12 @@ test('a newcomer in the studio', async (t) => {
     await t.test('changes an object in the inspector, and keeps the change', async () => {
         await run(page);
         await page.getByRole('tab', { name: 'Inspector' }).click();
+        await page.getByRole('button', { name: 'shape', exact: true }).first().click();
+        await page.getByLabel('-yaw', { exact: true }).fill('1');
+        await page.keyboard.press('Enter');
+        await see(page, /^-yaw 1To keep this, put it on the line/);
         await press(page, 'box shape');
+        await page.locator('#object-name', { hasText: 'box' }).waitFor();
         await page.getByLabel('-yaw', { exact: true }).fill('45');
         await page.keyboard.press('Enter');
         await press(page, 'Keep it in my script');

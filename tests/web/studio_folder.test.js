@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { packLink } from "../../runtime/platform/studio/projects/link.js";
 import { launch, openPage, root, scratch, troupe, waitFor, withQuery, writeFile } from "./harness.js";
-import { append, openStudio, see, whenOpen, whenScriptIs } from "./studio_page.js";
+import { append, drop, openStudio, press, see, whenOpen, whenScriptIs } from "./studio_page.js";
 
 async function serve(folder, port = 0) {
   const server = launch(troupe, ["studio", folder, "--listen", `127.0.0.1:${port}`]);
@@ -21,6 +22,37 @@ test("a folder's own model is cooked and loaded, and the token leaves the addres
   t.after(() => page.context().close());
   await page.getByText("found pot", { exact: true }).waitFor({ state: "attached" });
   assert.equal(new URL(page.url()).hash, "");
+});
+
+test("a script from a link gets neither the folder's files nor another script's data", async (t) => {
+  const start = "SetStage -size 64x36\nPersist best 0\n";
+  writeFile("mine/main.tcl", `${start}puts "mine had $best"\nset best 99`);
+  writeFile("mine/diary.txt", "secret");
+  const { url } = await serve("mine");
+  const page = await openStudio(url);
+  t.after(() => page.context().close());
+  const printed = (text) => page.locator("#log div", { hasText: text }).textContent();
+  assert.equal(await printed("mine had"), "mine had 0");
+
+  const script = `${start}puts "theirs has $best, refused [catch {open diary.txt}] [catch {open ../diary.txt}]"\nset best 1`;
+  await page.goto(url.split("#")[0] + (await packLink({ name: "Gift", main: "main.tcl", files: { "main.tcl": script } })));
+  await press(page, "Add it");
+  assert.equal(await printed("theirs has"), "theirs has 0, refused 1 1");
+
+  await drop(page, { "notes.txt": "mine" });
+  await see(page, "Added gift/notes.txt.");
+  await press(page, "+ Add");
+  await press(page, /^A new script/);
+  await page.getByLabel("Name", { exact: true }).fill("part");
+  await press(page, "OK");
+  await press(page, "Make it part of gift/main.tcl");
+  await whenScriptIs(page, `${script}\nsource part.tcl\n`);
+  await press(page, "Share");
+  await see(page, "their own copy of gift/main.tcl, gift/part.tcl. ");
+  await page.keyboard.press("Escape");
+
+  await page.locator("#files").getByText("main.tcl", { exact: true }).click();
+  assert.equal(await printed("mine had"), "mine had 99");
 });
 
 test("only the link's token opens a folder, and a tab that outlasts its server saves into no other", async (t) => {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { zipSync } from 'fflate';
 import { packLink } from '../../runtime/platform/studio/projects/link.js';
 import { launch, scratch, troupe, waitFor, writeFile } from './harness.js';
 import * as studio from './studio_page.js';
@@ -164,6 +165,18 @@ test('files are dropped in, renamed, deleted and brought back, and leave and ret
     assert.equal(await script(page), 'puts main');
     await press(page, 'a.tcl');
     assert.equal(await script(page), 'puts "é"\nputs 2');
+});
+
+test('a zip of a folder runs the script that sources the others, and dropped files go beside that', async (t) => {
+    const page = await open(t);
+    const zip = zipSync({ 'game/enemy.tcl': Buffer.from('puts enemy'), 'game/play.tcl': Buffer.from('source enemy.tcl') });
+    await drop(page, { 'game.zip': zip });
+    await whenScriptIs(page, 'source enemy.tcl');
+    await drop(page, { 'boom.wav': 'RIFF' });
+    await press(page, 'Use it in my script');
+    await whenScriptIs(page, 'source enemy.tcl\nPlaySound boom.wav\n');
+    await press(page, 'game/boom.wav');
+    await page.locator('#undo').waitFor({ state: 'hidden' });
 });
 
 test("a served folder's real files are saved, and edits made outside are taken in or kept apart", async (t) => {

@@ -1,5 +1,5 @@
 // The row of files above the editor, and making, renaming, deleting and dropping in files.
-import { baseName, isScript, isText, pathProblem, plainName } from '../projects/text.js';
+import { baseName, folderOf, isScript, isSourced, isText, pathProblem, plainName } from '../projects/text.js';
 import { MAX_FILE_BYTES, MAX_PROJECT_BYTES, MAX_TEXT_BYTES } from '../projects/workspace.js';
 import {
     askName,
@@ -25,7 +25,7 @@ const MODEL = /\.(glb|gltf|obj|fbx|dae|stl|ply|3ds)$/i;
 
 /** The Tcl word by which the script that runs names the file. @param {Studio} studio @param {string} path */
 function wordFor(studio, path) {
-    const folder = studio.project.main.slice(0, -baseName(studio.project.main).length);
+    const folder = folderOf(studio.project.main);
     const relative = path.startsWith(folder) ? path.slice(folder.length) : folder.replace(/[^/]+/g, '..') + path;
     return relative.replace(/[\s$[\]{};]/g, '\\$&');
 }
@@ -56,7 +56,8 @@ async function addFile(studio, file) {
         );
     }
     const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name} could not be read.`)));
-    const path = workspace.add(plainName(file.name), new Uint8Array(bytes));
+    // Beside the script that runs, which reads nothing outside its own folder.
+    const path = workspace.add(folderOf(studio.project.main) + plainName(file.name), new Uint8Array(bytes));
     const example = exampleFor(studio, path);
     if (isText(path)) studio.show(path);
     /** @type {Record<string, () => unknown>} */
@@ -71,11 +72,14 @@ export async function addFiles(studio, files) {
     for (const file of files) await attempt(() => addFile(studio, file));
 }
 
-/** @param {Studio} studio @param {string} title @param {string} path Its name now, or one to suggest. */
-async function askPath(studio, title, path) {
+/**
+ * @param {Studio} studio @param {string} title @param {string} path Its name now, or one to suggest.
+ * @param {string} [folder] The start of the path, which is not asked for.
+ */
+async function askPath(studio, title, path, folder = '') {
     const extension = /\.[^./]*$/.exec(path)?.[0] ?? '';
-    const complete = (/** @type {string} */ name) => (name && !/\.\w+$/.test(name) ? name + extension : name);
-    const name = await askName(title, path, (typed) => {
+    const complete = (/** @type {string} */ name) => name && folder + name + (/\.\w+$/.test(name) ? '' : extension);
+    const name = await askName(title, path.slice(folder.length), (typed) => {
         const wanted = complete(typed);
         if (wanted !== path && studio.workspace.files.has(wanted)) return `There is already a file called ${wanted}.`;
         if (typed && isText(path) !== isText(wanted)) return `Its name must end in ${extension}.`;
@@ -89,7 +93,8 @@ async function askPath(studio, title, path) {
 
 /** @param {Studio} studio */
 async function newScript(studio) {
-    const path = await askPath(studio, 'Name the new script', studio.workspace.freePath('script.tcl'));
+    const folder = folderOf(studio.project.main);
+    const path = await askPath(studio, 'Name the new script', studio.workspace.freePath(`${folder}script.tcl`), folder);
     if (!path) return;
     studio.show(studio.workspace.add(path, new Uint8Array()));
     studio.editor.focus();
@@ -166,19 +171,15 @@ export const blobOf = (bytes) =>
     });
 
 /**
- * In a folder, a script that no other one mentions is a scene of its own.
+ * In a folder, a script that no other one sources is a scene of its own.
  * @param {Studio} studio @param {string} path
  */
 function chooseFile(studio, path) {
     studio.show(path);
     if (!studio.isFolder || !isScript(path) || path === studio.project.main) return;
-    const isMentioned = [...studio.workspace.files].some(
-        ([other, { text }]) =>
-            other !== path &&
-            isScript(other) &&
-            text?.split('\n').some((line) => /\bsource\s/.test(line) && line.includes(baseName(path))),
-    );
-    return isMentioned || studio.updateProject({ main: path });
+    /** @type {[string, string | null][]} */
+    const texts = [...studio.workspace.files].map(([each, { text }]) => [each, text]);
+    return isSourced(path, texts) || studio.updateProject({ main: path });
 }
 
 /** @param {Studio} studio */
@@ -213,6 +214,8 @@ function watchPreview(studio) {
         const isEditable = typeof file?.text === 'string';
         byId('editor').hidden = !isEditable;
         byId('preview').hidden = isEditable;
+        // They would change a script that cannot be seen.
+        for (const id of ['undo', 'redo']) byId(id).hidden = !isEditable;
         if (isEditable || (file?.bytes === shown && byId('preview').title === path)) return;
         shown = file?.bytes;
         URL.revokeObjectURL(src);

@@ -111,9 +111,13 @@ export class Inspector {
 
     /** A change made here lasts only until the next run, unless it goes in the script. @param {string} command */
     #offer(command) {
+        // An object with no name goes by its number, which is another's as soon as the script makes one before it.
+        const setting = /^SetObject \d+(?:\/\S*)? (.*)/s.exec(command)?.[1];
         byId('change').replaceChildren(
-            make('code', {}, command),
-            button('Keep it in my script', () => this.#studio.append(command)),
+            make('code', {}, setting ?? command),
+            setting
+                ? make('span', {}, 'To keep this, put it on the line that makes the object.')
+                : button('Keep it in my script', () => this.#studio.append(command)),
         );
     }
 }

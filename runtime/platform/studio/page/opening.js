@@ -2,7 +2,7 @@
 import { unzipSync } from 'fflate';
 import { BrowserStore, PROJECT_FORMAT, randomId } from '../projects/database.js';
 import { isProjectLink, unpackLink } from '../projects/link.js';
-import { baseName, encode, isScript, pathProblem, plainName } from '../projects/text.js';
+import { baseName, decode, encode, isScript, isSourced, pathProblem, plainName } from '../projects/text.js';
 import { MAX_PROJECT_BYTES, Workspace } from '../projects/workspace.js';
 import { choose, notify } from './dom.js';
 import { sizeProblem } from './files.js';
@@ -12,7 +12,7 @@ import { recall, remember } from './settings.js';
 
 /** @typedef {import('./studio.js').Studio} Studio */
 /** @typedef {import('../projects/database.js').Project} Project */
-/** @typedef {{name: string, main: string, files: Map<string, Uint8Array>}} Content */
+/** @typedef {{name: string, main: string, files: Map<string, Uint8Array>, isFromLink?: boolean}} Content */
 
 const MAX_ZIP_FILES = 1000;
 
@@ -58,18 +58,23 @@ export async function openServedFolder(studio, folder) {
 }
 
 /**
- * In a served folder, a new project is a new script, or a new folder of files.
+ * In a served folder, a new project is a new script, or a new folder of files. A script may read all of the folder that
+ * it is in, so one from a link always gets its own.
  * @param {Studio} studio @param {Content} content
  */
-async function addToFolder(studio, { name, main, files }) {
+async function addToFolder(studio, { name, main, files, isFromLink }) {
     const { workspace } = studio;
+    const hasOwnFolder = isFromLink || files.size > 1;
+    // The workspace lacks stored files that are too big or too many.
+    const stored = hasOwnFolder ? await workspace.store.list() : [];
+    const taken = [...workspace.files.keys(), ...stored.map(({ path }) => path)];
     const stem = plainName(name).toLowerCase();
     let folder = stem;
-    for (let n = 2; [...workspace.files.keys()].some((path) => `${path}/`.startsWith(`${folder}/`)); n++)
+    for (let n = 2; taken.some((path) => `${path}/`.startsWith(`${folder}/`)); n++)
         folder = `${stem}-${n}`;
     let script = '';
     for (const [path, bytes] of files) {
-        const added = workspace.add(files.size > 1 ? `${folder}/${path}` : `${stem}.tcl`, bytes);
+        const added = workspace.add(hasOwnFolder ? `${folder}/${path}` : `${stem}.tcl`, bytes);
         if (path === main) script = added;
     }
     studio.show(script);
@@ -154,11 +159,8 @@ export async function openAddress(studio) {
         const { name, main, files } = await unpackLink(hash);
         const question = `This link holds ${Object.keys(files).join(', ')}. Add a copy to your folder?`;
         if (studio.isFolder && (await choose('Open this link?', question, ['No', 'Add it'])) !== 'Add it') return;
-        if (
-            !(await createProject(studio, { name, main, files: encodeAll(files) }, { isKept: true })) ||
-            studio.isFolder
-        )
-            return;
+        const content = { name, main, files: encodeAll(files), isFromLink: true };
+        if (!(await createProject(studio, content, { isKept: true })) || studio.isFolder) return;
         notify(
             `“${studio.project.name}” came from a link. This copy is yours to change, and your other work is under Projects.`,
         );
@@ -210,7 +212,10 @@ export async function openFiles(studio, chosen) {
         files.set(file.name, new Uint8Array(await file.arrayBuffer()));
         room -= file.size;
     }
-    const main = [...files.keys()].find(isScript);
+    const scripts = [...files.keys()].filter(isScript);
+    /** @type {[string, string][]} */
+    const texts = scripts.map((path) => [path, decode(files.get(path)).text]);
+    const main = scripts.find((path) => !isSourced(path, texts)) ?? scripts[0];
     if (!main) throw new Error('There is no script in that. A script’s name ends in .tcl.');
     await createProject(
         studio,

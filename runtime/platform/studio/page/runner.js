@@ -12,9 +12,10 @@ const PAUSE_MS = 600;
 
 /** What a script keeps with `Persist`. An example that has kept something becomes a project, or that would be lost. */
 class ProjectData extends IndexedDbBackend {
-    /** @param {import('../projects/workspace.js').Workspace} workspace */
-    constructor(workspace) {
-        super(workspace.project.id);
+    /** @param {string} id @param {import('../projects/workspace.js').Workspace} workspace */
+    constructor(id, workspace) {
+        super(id);
+        this.id = id;
         this.workspace = workspace;
     }
 
@@ -23,6 +24,12 @@ class ProjectData extends IndexedDbBackend {
         if (this.workspace.isUntouched) this.workspace.save();
         return super.write(changes);
     }
+}
+
+/** The player's words alone would seem to be about the user's typing. @param {string} trouble Empty once it is over. */
+function tellOfData(trouble) {
+    if (trouble) notify(`About what your script keeps with Persist: ${trouble}`, { key: 'data', isBad: true });
+    else dismiss('data');
 }
 
 /** Emits the studio's events "mistakes", with the Findings, "running" before a run, and "ran" after one that went well. */
@@ -53,10 +60,10 @@ export class Runner {
         this.#auto.checked = recall('auto') ?? true;
         this.#auto.onchange = () => (remember('auto', this.#auto.checked), this.#auto.checked && this.run());
         studio.on('open', () => this.#start());
-        studio.on('change', () => this.#afterPause());
+        studio.on('change', () => (this.#data?.id === studio.sceneId ? this.#afterPause() : this.#start()));
         this.on('fault', (fault) => this.#addFault(fault));
         this.on('halt', () => this.#say('Your script was stopped. Mend it, or press Run to try again.'));
-        this.on('trouble', ({ text }) => (text ? notify(text, { key: 'data', isBad: true }) : dismiss('data')));
+        this.on('trouble', ({ text }) => tellOfData(text));
         this.on('rerun', () => this.run());
         addEventListener('pagehide', () => remember('starting', null));
         onClick('run', () => this.run().then(() => this.hasFailed || this.focusScene()));
@@ -75,7 +82,7 @@ export class Runner {
 
     /** @param {string[]} [paths] @returns {import('../scene/scene.js').Project} */
     sceneProject(paths) {
-        const { workspace, project } = this.#studio;
+        const { workspace, project, sceneId } = this.#studio;
         const files = new Map();
         for (const [path, { bytes, text }] of workspace.files) {
             if (text !== null && !this.#plainTexts.has(bytes)) this.#plainTexts.set(bytes, encode(decode(bytes).text));
@@ -85,7 +92,7 @@ export class Runner {
         /** @type {import('../scene/scene.js').Project['cook']} */
         const cook = store.cook && (async (path, terrain) => (await store.cook?.(path, { terrain })) ?? null);
         const data = this.#data;
-        return { id: project.id, title: project.name, script: project.main, files, cook, data };
+        return { id: sceneId, title: project.name, script: project.main, files, cook, data };
     }
 
     /** Never rejects. */
@@ -127,12 +134,12 @@ export class Runner {
                 .stop()
                 .catch(() => {})
                 .then(() => last.close());
-        this.#data = new ProjectData(this.#studio.workspace);
+        this.#data = new ProjectData(this.#studio.sceneId, this.#studio.workspace);
         dismiss('data');
         this.#hasPicture = false;
         this.#findings = this.#faults = [];
         this.#showMistakes();
-        if (recall('starting') !== this.#studio.project.id) {
+        if (recall('starting') !== this.#studio.sceneId) {
             this.#say('Getting the stage ready…');
             return this.run();
         }

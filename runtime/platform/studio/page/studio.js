@@ -61,6 +61,11 @@ export class Studio extends EventTarget {
         return this.isOpen && !(this.workspace.store instanceof BrowserStore);
     }
 
+    /** Names the scene and its `Persist` data. In a folder, each script has its own. */
+    get sceneId() {
+        return this.isFolder ? `${this.project.id}/${this.project.main}` : this.project.id;
+    }
+
     /** The files that leave with a link or a download. A folder may hold much that has nothing to do with the script. */
     get publishedPaths() {
         return this.isFolder ? this.workspace.usedBy(this.project.main) : [...this.workspace.files.keys()];

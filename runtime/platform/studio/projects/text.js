@@ -9,10 +9,18 @@ export const isText = (path) => TEXT_NAME.test(path);
 export const isScript = (path) => /\.tcl$/i.test(path);
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf('/') + 1);
+/** With its last slash, or "". @param {string} path */
+export const folderOf = (path) => path.slice(0, path.lastIndexOf('/') + 1);
 /** @param {string} text */
 export const encode = (text) => new TextEncoder().encode(text);
 /** A regular expression that matches just this text. @param {string} text */
 export const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Whether another of the scripts sources this one. @param {string} path @param {[string, string | null][]} texts By path. */
+export function isSourced(path, texts) {
+    const names = (/** @type {string} */ line) => /\bsource\s/.test(line) && line.includes(baseName(path));
+    return texts.some(([other, text]) => other !== path && isScript(other) && text?.split('\n').some(names));
+}
 
 /** Without a byte order mark, UTF-16 shows by the zero bytes of its ASCII characters. @param {Uint8Array} bytes */
 function guessEncoding(bytes) {

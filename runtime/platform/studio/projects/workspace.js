@@ -2,7 +2,7 @@
 import { BrowserStore } from './database.js';
 import { Drafts } from './drafts.js';
 import { StoreError } from './store.js';
-import { areEqual, baseName, decode, encode, escapePattern, freePath, isScript, isText } from './text.js';
+import { areEqual, baseName, decode, encode, escapePattern, folderOf, freePath, isScript, isText } from './text.js';
 
 export const MAX_FILE_BYTES = 32 << 20;
 export const MAX_TEXT_BYTES = 2 << 20;
@@ -92,13 +92,18 @@ export class Workspace {
         return freePath(path, (candidate) => this.files.has(candidate) || this.leftOut.includes(candidate), suffix);
     }
 
-    /** The script and the files whose names it mentions, and so on through those. @param {string} script */
+    /**
+     * The script and the files whose names it mentions, and so on through those. What lies outside its own folder it may
+     * not read, so naming that must not publish it.
+     * @param {string} script
+     */
     usedBy(script) {
+        const readable = [...this.files.keys()].filter((path) => path.startsWith(folderOf(script)));
         const used = new Set(this.files.has(script) ? [script] : []);
         for (const user of used) {
             const text = isScript(user) && this.files.get(user)?.text;
             if (!text) continue;
-            for (const path of this.files.keys()) {
+            for (const path of readable) {
                 const name = escapePattern(baseName(path));
                 if (new RegExp(`(?<![\\p{L}\\p{N}_.-])${name}`, 'u').test(text)) used.add(path);
             }
