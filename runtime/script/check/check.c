@@ -61,7 +61,9 @@ static void check_command(tr_checker *checker, const Tcl_Parse *parse)
 {
     size_t scratch_count = checker->script->scratch.count;
     tr_parsed_command parsed = tr_words_of_command(checker, parse);
-    if (parsed.count && (parsed.items[0].value || checker->is_learning || !tr_check_foreign_command(checker, &parsed)))
+    bool is_misquoted = !checker->is_learning && tr_check_curly_quotes(checker, &parsed);
+    if (parsed.count && !is_misquoted &&
+        (parsed.items[0].value || checker->is_learning || !tr_check_foreign_command(checker, &parsed)))
         check_parsed_command(checker, &parsed);
     tr_check_substitutions(checker, parse);
     tr_parsed_command_free(&parsed);

@@ -78,6 +78,7 @@ void tr_check_last_comment(tr_checker *checker, const Tcl_Parse *parse, const ch
 
 /* other_languages.c: each is true if it has reported a habit from another language. */
 bool tr_check_foreign_comment(tr_checker *checker, const char *start);
+bool tr_check_curly_quotes(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_check_missing_space(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_check_foreign_command(tr_checker *checker, const tr_parsed_command *parsed);
 bool tr_check_foreign_arguments(tr_checker *checker, const tr_parsed_command *parsed);

@@ -41,6 +41,25 @@ bool tr_check_missing_space(tr_checker *checker, const tr_parsed_command *parsed
     return true;
 }
 
+/* Word processors put them in place of straight ones. Round a single word they may be meant. */
+bool tr_check_curly_quotes(tr_checker *checker, const tr_parsed_command *parsed)
+{
+    static const char OPENING[] = "“", CLOSING[] = "”";
+    const char *opened = NULL;
+    TR_EACH (word, *parsed) {
+        const char *start = word->token->start, *end = start + word->token->size;
+        size_t size = sizeof CLOSING - 1;
+        bool closes = (size_t)(end - start) >= size && memcmp(end - size, CLOSING, size) == 0;
+        if (opened && closes) {
+            tr_note_mistake(checker, opened, "curly quotes do not hold words together; write straight ones: \"");
+            return true;
+        }
+        if (!closes && tr_starts_with(start, OPENING))
+            opened = start;
+    }
+    return false;
+}
+
 static const char *end_of(const tr_parsed_command *parsed)
 {
     const Tcl_Token *last = parsed->items[parsed->count - 1].token;
