@@ -15,11 +15,12 @@ static void drop(studio_load *place)
     if (place->load)
         tr_load_cancel(place->load);
     free(place->real);
+    free(place->folder);
     *place = (studio_load){0};
 }
 
 /* NULL while every place is taken. */
-static studio_load *find_or_start(tr_studio_cooking *cooking, const char *real, bool as_terrain)
+static studio_load *find_or_start(tr_studio_cooking *cooking, const char *folder, const char *real, bool as_terrain)
 {
     uint64_t stamp = tr_file_stamp(real);
     studio_load *spare = NULL;
@@ -28,13 +29,15 @@ static studio_load *find_or_start(tr_studio_cooking *cooking, const char *real, 
             drop(place);
         if (!place->load)
             spare = place;
-        else if (place->stamp == stamp && place->as_terrain == as_terrain && strcmp(place->real, real) == 0)
+        else if (place->stamp == stamp && place->as_terrain == as_terrain && strcmp(place->real, real) == 0 &&
+                 strcmp(place->folder, folder) == 0)
             return place;
     }
-    tr_load_options options = {cooking->importer, .guarded = true, .folders = (const char *[]){cooking->root, NULL},
+    tr_load_options options = {cooking->importer, .guarded = true, .folders = (const char *[]){folder, NULL},
                                .as_terrain = as_terrain};
     if (spare)
-        *spare = (studio_load){tr_load_start_with(real, &options), tr_copy_text(real), stamp, as_terrain};
+        *spare = (studio_load){tr_load_start_with(real, &options), tr_copy_text(real), tr_copy_text(folder), stamp,
+                               as_terrain};
     return spare;
 }
 
@@ -75,12 +78,24 @@ static bool finish(const char *root, studio_load *place, tr_buffer *cooked, tr_e
     return true;
 }
 
-bool tr_studio_cook(tr_studio_cooking *cooking, const char *path, bool as_terrain, tr_buffer *cooked, tr_error *err)
+static char *folder_of_script(const char *root, const char *script, tr_error *err)
+{
+    char *real = tr_folder_resolve(root, script, err), *folder = real ? tr_folder_of(real) : NULL;
+    free(real);
+    return folder;
+}
+
+bool tr_studio_cook(tr_studio_cooking *cooking, const char *script, const char *path, bool as_terrain,
+                    tr_buffer *cooked, tr_error *err)
 {
     char *real = tr_folder_resolve(cooking->root, path, err);
-    if (!real)
+    char *folder = real ? folder_of_script(cooking->root, script, err) : NULL;
+    if (!folder) {
+        free(real);
         return false;
-    studio_load *place = find_or_start(cooking, real, as_terrain);
+    }
+    studio_load *place = find_or_start(cooking, folder, real, as_terrain);
+    free(folder);
     free(real);
     if (!place)
         return true;

@@ -10,14 +10,16 @@ typedef struct {
     const char *root, *importer;
     struct tr_studio_load {
         tr_load *load; /* NULL if the place is free */
-        char *real;
+        char *real, *folder;
         uint64_t stamp;
         bool as_terrain;
         double asked_at;
     } loads[TR_STUDIO_LOADS];
 } tr_studio_cooking;
 
-/* Starts or goes on with cooking the file. On success `cooked` stays empty until it has ended: ask again. */
-bool tr_studio_cook(tr_studio_cooking *cooking, const char *path, bool as_terrain, tr_buffer *cooked, tr_error *err);
+/* Starts or goes on with cooking the file, from what lies in the folder of `script`, which may be a stranger's. On
+ * success `cooked` stays empty until it has ended: ask again. */
+bool tr_studio_cook(tr_studio_cooking *cooking, const char *script, const char *path, bool as_terrain,
+                    tr_buffer *cooked, tr_error *err);
 
 void tr_studio_cooking_free(tr_studio_cooking *cooking);

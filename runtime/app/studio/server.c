@@ -99,21 +99,21 @@ static int rename_file(studio *s, const char *path, const tr_http_request *reque
     return (int)tr_folder_rename(s->root, path, strlen(request->body) == request->body_size ? request->body : "", err);
 }
 
-static int cook(studio *s, const char *path, bool as_terrain, tr_buffer *body, tr_error *err)
+static int cook(studio *s, const char *script, const char *path, bool as_terrain, tr_buffer *body, tr_error *err)
 {
-    if (!tr_studio_cook(&s->cooking, path, as_terrain, body, err))
+    if (!tr_studio_cook(&s->cooking, script, path, as_terrain, body, err))
         return 422;
     return body->count ? 200 : 202;
 }
 
 static int cook_asset(studio *s, const char *path, const tr_http_request *request, tr_buffer *body, tr_error *err)
 {
-    return cook(s, path, false, body, err);
+    return cook(s, request->body, path, false, body, err);
 }
 
 static int cook_terrain(studio *s, const char *path, const tr_http_request *request, tr_buffer *body, tr_error *err)
 {
-    return cook(s, path, true, body, err);
+    return cook(s, request->body, path, true, body, err);
 }
 
 static const struct {
@@ -121,10 +121,10 @@ static const struct {
     const char *prefix;
     route *answer;
 } ROUTES[] = {
-    {TR_HTTP_GET, FOLDER_ROUTES "list", list_files},       {TR_HTTP_GET, FOLDER_ROUTES "file/", read_file},
-    {TR_HTTP_PUT, FOLDER_ROUTES "file/", write_file},      {TR_HTTP_DELETE, FOLDER_ROUTES "file/", remove_file},
-    {TR_HTTP_POST, FOLDER_ROUTES "rename/", rename_file},  {TR_HTTP_GET, FOLDER_ROUTES "cooked/", cook_asset},
-    {TR_HTTP_GET, FOLDER_ROUTES "terrain/", cook_terrain},
+    {TR_HTTP_GET, FOLDER_ROUTES "list", list_files},        {TR_HTTP_GET, FOLDER_ROUTES "file/", read_file},
+    {TR_HTTP_PUT, FOLDER_ROUTES "file/", write_file},       {TR_HTTP_DELETE, FOLDER_ROUTES "file/", remove_file},
+    {TR_HTTP_POST, FOLDER_ROUTES "rename/", rename_file},   {TR_HTTP_POST, FOLDER_ROUTES "cooked/", cook_asset},
+    {TR_HTTP_POST, FOLDER_ROUTES "terrain/", cook_terrain},
 };
 
 static tr_http_reply serve(void *context, const tr_http_request *request)

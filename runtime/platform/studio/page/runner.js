@@ -90,7 +90,7 @@ export class Runner {
         }
         const { store } = workspace;
         /** @type {import('../scene/scene.js').Project['cook']} */
-        const cook = store.cook && (async (path, terrain) => (await store.cook?.(path, { terrain })) ?? null);
+        const cook = store.cook && (async (path, terrain) => (await store.cook?.(path, { script: project.main, terrain })) ?? null);
         const data = this.#data;
         return { id: sceneId, title: project.name, script: project.main, files, cook, data };
     }

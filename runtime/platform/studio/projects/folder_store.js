@@ -114,11 +114,11 @@ export class FolderStore {
 
   /**
    * @param {string} path
-   * @param {{terrain?: boolean}} [options] `terrain` cooks it for LoadTerrain.
+   * @param {{script: string, terrain?: boolean}} options Only the folder of `script` is read. `terrain` cooks it for LoadTerrain.
    */
-  async cook(path, { terrain = false } = {}) {
+  async cook(path, { script, terrain = false }) {
     for (;;) {
-      const cooked = await this.#request("GET", `${terrain ? "terrain" : "cooked"}/${encodePath(path)}`);
+      const cooked = await this.#request("POST", `${terrain ? "terrain" : "cooked"}/${encodePath(path)}`, { body: script });
       if (cooked) return cooked;
       await new Promise((resolve) => setTimeout(resolve, COOKING_POLL_MS));
     }

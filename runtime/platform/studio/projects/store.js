@@ -16,7 +16,7 @@
  *   Rejects with "conflict", and writes nothing, unless the file is at version `expected`; null means that it must not exist.
  * @property {(from: string, to: string) => Promise<void>} rename Rejects with "conflict" if `to` exists.
  * @property {(path: string, expected: string) => Promise<void>} remove Rejects with "conflict" unless the file is at that version.
- * @property {(path: string, options?: {terrain?: boolean}) => Promise<Uint8Array>} [cook] The file in Troupe's own format,
+ * @property {(path: string, options: {script: string, terrain?: boolean}) => Promise<Uint8Array>} [cook] The file in Troupe's own format,
  *   where there is an importer.
  */
 
