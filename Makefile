@@ -101,7 +101,8 @@ bench: terrain web
 	@tclsh8.6 tests/bench/persist.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/hosting.tcl $(BUILD) $(ONLY)
-	@$(if $(filter-out browser,$(ONLY)),:,node tests/bench/browser/run.js $(BUILD))
+	@$(if $(filter-out browser,$(ONLY)),:,node tests/bench/browser/run.js $(BUILD) && \
+	    TROUPE_BUILD=$(BUILD) node tests/bench/browser/edit.js)
 
 soak:
 	$(call need,build run test)
