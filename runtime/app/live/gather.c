@@ -197,7 +197,7 @@ static bool may_name_file(const tr_script_words *words, size_t index)
     const tr_script_word *word = &words->items[index];
     if (tr_word_is_output(words, index))
         return false;
-    if (!word->is_prose && tr_word_is_among(tr_word_near(words, index, -1), " open source "))
+    if (!word->is_prose && tr_is_listed_word(tr_word_near(words, index, -1), " open source "))
         return word->text[0] != '$' || strpbrk(word->text, "/.");
     return strchr(word->text, '.') && !tr_parse_decimal(word->text, &(double){0});
 }
@@ -228,7 +228,7 @@ static void note_command(tr_piece *piece, const tr_script_word *word)
         return;
     if (strcmp(word->text, "glob") == 0)
         tr_piece_note(piece, tr_copy_text("in the page, glob finds only the files listed; add others with --include"));
-    else if (tr_word_is_among(word->text, " exec socket Screenshot "))
+    else if (tr_is_listed_word(word->text, " exec socket Screenshot "))
         tr_piece_note(piece, tr_format("the script has the command %s, which fails in a page", word->text));
 }
 
@@ -243,12 +243,12 @@ static void add_if_there(tr_piece *piece, char *path)
 static void add_zone_or_encoding(const gathering *g, size_t index)
 {
     const char *before = tr_word_near(&g->piece->words, index, -1);
-    bool is_encoding = g->tcl_library && tr_word_is_among(before, " -encoding convertfrom convertto ");
+    bool is_encoding = g->tcl_library && tr_is_listed_word(before, " -encoding convertfrom convertto ");
     bool is_zone = strcmp(before, "-timezone") == 0;
     const char *text = g->piece->words.items[index].text;
     char *word = is_encoding || is_zone ? substitute_folder(g, text) : tr_copy_text(text);
     const char *zone = word + (*word == ':');
-    if (is_encoding && !tr_word_is_among(word, " ascii cp1252 iso8859-1 "))
+    if (is_encoding && !tr_is_listed_word(word, " ascii cp1252 iso8859-1 "))
         add_if_there(g->piece, tr_format("%s/encoding/%s.enc", g->tcl_library, word));
     else if (g_ascii_isupper(*zone) && (is_zone || strchr(zone, '/')))
         add_if_there(g->piece, tr_format(TR_ZONES_FOLDER "/%s", zone));

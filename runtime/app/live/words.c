@@ -48,10 +48,10 @@ static bool is_at_text(const splitter *s)
 {
     size_t count = s->words->count - s->first;
     const tr_script_word *next = count ? s->words->items + s->words->count : NULL;
-    return (count > 0 && tr_word_is_among(next[-1].text, " -text -label -title -choices ")) ||
+    return (count > 0 && tr_is_listed_word(next[-1].text, " -text -label -title -choices ")) ||
            (count > 0 && next[-1].starts_command &&
-            tr_word_is_among(next[-1].text, " CreateText CreateButton Caption Say puts ")) ||
-           (count > 1 && next[-2].starts_command && tr_word_is_among(next[-2].text, " Tell Ask "));
+            tr_is_listed_word(next[-1].text, " CreateText CreateButton Caption Say puts ")) ||
+           (count > 1 && next[-2].starts_command && tr_is_listed_word(next[-2].text, " Tell Ask "));
 }
 
 /* `at` is just past the opening mark. */
@@ -151,7 +151,7 @@ const char *tr_word_near(const tr_script_words *words, size_t index, int offset)
     return words->items[index].text;
 }
 
-bool tr_word_is_among(const char *word, const char *spaced_words)
+bool tr_is_listed_word(const char *word, const char *spaced_words)
 {
     char *spaced = tr_format(" %s ", word);
     bool found = !strchr(word, ' ') && strstr(spaced_words, spaced);
@@ -171,7 +171,7 @@ static int places_after(const tr_script_words *words, size_t index, const char *
 bool tr_word_is_output(const tr_script_words *words, size_t index)
 {
     const char *after = tr_word_near(words, index, 1);
-    bool is_write_mode = tr_word_is_among(after, " w wb w+ a ab ") || strstr(after, "WRONLY");
+    bool is_write_mode = tr_is_listed_word(after, " w wb w+ a ab ") || strstr(after, "WRONLY");
     return (is_write_mode && places_after(words, index, "open")) ||
            strcmp(tr_word_near(words, index, -1), "Screenshot") == 0;
 }
@@ -203,8 +203,9 @@ bool tr_words_take_input(const tr_script_words *words)
                                  "change chat command ";
     for (size_t i = 0; i < words->count; i++) {
         const tr_script_word *word = &words->items[i];
-        if (!word->is_prose && (tr_word_is_among(word->text, COMMANDS) ||
-                                (strcmp(word->text, "on") == 0 && tr_word_is_among(tr_word_near(words, i, 1), EVENTS))))
+        if (!word->is_prose &&
+            (tr_is_listed_word(word->text, COMMANDS) ||
+             (strcmp(word->text, "on") == 0 && tr_is_listed_word(tr_word_near(words, i, 1), EVENTS))))
             return true;
     }
     return false;

@@ -25,7 +25,7 @@ enum { TR_MOST_WORDS_IN_A_NAME = 8 }; /* as in a `file join` */
 const char *tr_word_near(const tr_script_words *words, size_t index, int offset);
 
 /* `spaced_words` starts and ends with a space. */
-bool tr_word_is_among(const char *word, const char *spaced_words);
+bool tr_is_listed_word(const char *word, const char *spaced_words);
 
 /* Whether the word at `index` names a file that its command only writes. */
 bool tr_word_is_output(const tr_script_words *words, size_t index);
