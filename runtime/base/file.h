@@ -25,7 +25,7 @@ bool tr_check_writable(const char *path, tr_error *err);
 
 bool tr_is_file(const char *path);
 
-/* Whether the path, which has no links in it, is an SQLite database such as a world's data file, or the side file of one. */
+/* Whether the path, which has no links in it, is an SQLite database such as a world's data file, or its side file. */
 bool tr_is_database(const char *real);
 
 /* Different after each save; 0 if there is no such file. */
