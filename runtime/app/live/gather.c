@@ -202,13 +202,16 @@ static bool may_name_file(const tr_script_words *words, size_t index)
     return strchr(word->text, '.') && !tr_parse_decimal(word->text, &(double){0});
 }
 
-/* A sentence may speak of a teacher's notes, and a script may log its pupils' marks. */
+/* A sentence may speak of a teacher's notes, and a script may log its pupils' marks, or ask whether it has. */
 static bool is_doubtful(const tr_script_words *words, size_t index)
 {
     const tr_script_word *word = &words->items[index];
     if (word->is_prose)
         return !looks_like_asset(word->text) && strcmp(tr_word_near(words, index, -1), "source") != 0;
-    return tr_word_is_set_for_output(words, index);
+    bool is_only_asked_about =
+        strcmp(tr_word_near(words, index, -2), "file") == 0 &&
+        tr_is_listed_word(tr_word_near(words, index, -1), " exists isfile readable writable size mtime delete ");
+    return is_only_asked_about || tr_word_is_set_for_output(words, index);
 }
 
 /* Nothing is downloaded unless the script or the user asks for it. */
@@ -282,9 +285,11 @@ static void note_doubtful(const gathering *g)
 {
     TR_EACH (path, g->doubtful)
         if (!tr_piece_has(g->piece, *path))
-            tr_piece_note(g->piece, tr_format("left out: \"%s\" is named only in a sentence, or to be written; if the "
-                                              "script reads it, add it with --include",
-                                              tr_piece_label(g->piece, *path)));
+            tr_piece_note(
+                g->piece,
+                tr_format("left out: \"%s\" is named only in a sentence or a `file` command, or to be written; if the "
+                          "script reads it, add it with --include",
+                          tr_piece_label(g->piece, *path)));
 }
 
 /* A room file names its textures from its own folder. */
