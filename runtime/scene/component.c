@@ -7,8 +7,8 @@
 #define DESCRIPTOR_ADDRESS(id, descriptor) [id] = &(descriptor),
 static const tr_component *const DESCRIPTORS[TR_COMPONENT_COUNT] = {TR_COMPONENTS(DESCRIPTOR_ADDRESS)};
 
-#define EACH_COMPONENT(id, mask)                                                       \
-    for (tr_component_mask left = (mask), id; left && ((id) = __builtin_ctz(left), 1); \
+#define EACH_COMPONENT(id, mask)                                                         \
+    for (tr_component_mask left = (mask), id; left && ((id) = __builtin_ctzll(left), 1); \
          left &= left - 1) // NOLINT(bugprone-macro-parentheses)
 
 static void *field_in(void *row, const tr_property *property)
@@ -159,7 +159,7 @@ void tr_component_changed(tr_world *world, tr_node node, tr_component_id id)
 static tr_component_id component_for(const tr_world *world, tr_node node, const tr_property *property)
 {
     tr_component_mask held = property->components & tr_record_of(world, node)->components;
-    return __builtin_ctz(held ? held : property->components);
+    return __builtin_ctzll(held ? held : property->components);
 }
 
 tr_value tr_component_get_field(const tr_world *world, tr_node node, const tr_property *property)

@@ -80,9 +80,10 @@ enum {
 typedef enum { TR_COMPONENTS(TR_COMPONENT_ID) TR_COMPONENT_COUNT } tr_component_id;
 
 /* A set of components. */
-typedef uint32_t tr_component_mask;
+typedef uint64_t tr_component_mask;
+enum { TR_COMPONENT_BITS = 41 };
 #define TR_WITH(component) ((tr_component_mask)1 << (component))
-_Static_assert(TR_COMPONENT_COUNT <= 8 * sizeof(tr_component_mask), "each component has a bit in an object's record");
+_Static_assert((int)TR_COMPONENT_COUNT <= TR_COMPONENT_BITS, "each component has a bit in an object's record");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): each row adds one term to an expression
 #define TR_KIND_ID(id, bit, ...) id = 1 << (bit),

@@ -51,9 +51,9 @@ typedef struct {
     uint32_t next, previous; /* the first part's `previous` is the last; a free slot's `next` is the next free one */
     uint32_t generation;
     uint32_t change; /* its place in the journal plus one, or 0 */
-    tr_component_mask components;
-    uint32_t flags : 24;
-    uint32_t kind_number : 8; /* its kind's bit plus one; 0 for the world and for a free slot */
+    tr_component_mask components : TR_COMPONENT_BITS;
+    uint64_t flags : 18;
+    uint64_t kind_number : 5; /* its kind's bit plus one; 0 for the world and for a free slot */
 } tr_record;
 
 _Static_assert(sizeof(tr_record) <= 128, "a record fills two cache lines at most");
