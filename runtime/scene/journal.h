@@ -11,6 +11,7 @@ enum {
     TR_DELETED_BIT,                   /* comes with no other bit */
     TR_SETTINGS_BIT,                  /* on TR_WORLD */
     TR_EARTHWORKS_BIT,                /* on TR_WORLD */
+    TR_SAMPLES_BIT,                   /* on a plot */
     TR_MASK_BITS
 };
 

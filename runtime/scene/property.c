@@ -16,6 +16,7 @@
 #include "scene/components/tag.h"
 #include "scene/components/trail.h"
 #include "scene/components/velocity.h"
+#include "scene/plots/plot.h"
 #include "scene/query.h"
 
 #include <string.h>
@@ -279,6 +280,7 @@ static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright
                                       "right", "bottomleft", "bottom", "bottomright", NULL};
 static const char *const TERRAIN_STYLES[] = {"natural", "classic", NULL};
 static const char *const ARROW_ENDS[] = {"none", "first", "last", "both", NULL};
+static const char *const PLOT_STYLES[] = {"dots", "line", "bars", NULL};
 static const char *const DRAG_PLANES[] = {"none", "view", "level", NULL};
 static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL};
 
