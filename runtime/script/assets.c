@@ -43,7 +43,8 @@ static bool is_in_use(const asset *a)
     if (!model)
         return a->load != NULL;
     return model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
-           (model->sound && model->sound->references > 1) || (model->elevation && model->elevation->references > 1);
+           (model->sound && model->sound->references > 1) || (model->elevation && model->elevation->references > 1) ||
+           (model->outline && model->outline->references > 1);
 }
 
 static bool is_worth_keeping(const tr_assets *assets, const asset *a, size_t *room_for_sounds)
@@ -84,7 +85,7 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
-    if (!tr_is_url(location)) {
+    if (!tr_is_url(location) && !tr_starts_with(location, TR_FORMULA_SCHEME)) {
         tr_used_files_note(script->used_files, location, script->full_folder);
         stat(location, &status);
     }
@@ -164,13 +165,9 @@ char *tr_sample_or_own(const tr_script *script, const char *name)
     return tr_copy_text(name);
 }
 
-static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_error *err)
+/* Frees the location. */
+static tr_model *load_from(tr_script *script, const char *name, char *location, bool as_terrain, tr_error *err)
 {
-    char *file = tr_sample_or_own(script, name);
-    char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
-    free(file);
-    if (!location)
-        return NULL;
     asset *a = find_or_start(script, location, as_terrain);
     free(location);
     bool may_pause = script->assets.pause_handlers &&
@@ -192,6 +189,31 @@ static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_e
     if (!a->model)
         *err = a->failure;
     return a->model;
+}
+
+static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_error *err)
+{
+    char *file = tr_sample_or_own(script, name);
+    char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
+    free(file);
+    if (location && tr_starts_with(location, TR_FORMULA_SCHEME)) {
+        char *path = tr_format("./%s", location);
+        free(location);
+        location = path;
+    }
+    return location ? load_from(script, name, location, as_terrain, err) : NULL;
+}
+
+tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error *err)
+{
+    if (strlen(tex) > TR_MAX_TEX_BYTES) {
+        tr_error_set(err, TR_LIMIT, "a formula can have at most %d bytes of TeX", TR_MAX_TEX_BYTES);
+        return NULL;
+    }
+    const tr_model *model = load_from(script, tex, tr_format(TR_FORMULA_SCHEME "%s", tex), false, err);
+    if (model && !model->outline)
+        tr_error_set(err, TR_FILE, "\"%s\" is %s, not a formula", tex, tr_model_kind(model));
+    return model ? model->outline : NULL;
 }
 
 tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)

@@ -16,4 +16,8 @@ tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *er
 tr_elevation *tr_script_load_elevation(tr_script *script, const char *name, tr_error *err);
 tr_sound *tr_script_load_sound(tr_script *script, const char *name, tr_error *err);
 
+/* The outlines of a TeX string, borrowed and pending as above. A mistake in it is a TR_VALUE error that points at it.
+ */
+tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error *err);
+
 void tr_assets_free(tr_script *script);

@@ -7,9 +7,13 @@
 #include "script/used_files.h"
 #include "stage/stage.h"
 
+/* A formula's location is this, and then its TeX. Its model holds an outline. */
+#define TR_FORMULA_SCHEME "tex:"
+enum { TR_MAX_TEX_BYTES = 10000 };
+
 /* Borrowed for the call. */
 typedef struct {
-    const char *location; /* a path or a URL */
+    const char *location; /* a path, a URL or a formula */
     bool as_terrain;
     bool is_restricted;         /* it may not connect to private addresses */
     const char *const *allowed; /* HOST:PORT that it may connect to even so, ending with NULL; or NULL */
