@@ -11,8 +11,12 @@ enum { TR_COOKED_VERSION = 4 };
 /* Written in the bytes. Exported films hold cooked models, so every layout that was released must stay readable. */
 enum { TR_COOKED_LAYOUT = 2 };
 #define TR_COOKED_MARK "TRPC"
+#define TR_OUTLINE_MARK "TRPO"
 
 void tr_cook(const tr_model *model, tr_buffer *bytes);
+
+/* As tr_cook does a model that holds it. */
+void tr_cook_outline(const tr_outline *outline, tr_buffer *bytes);
 
 /* Trusts nothing: what it returns keeps every promise in model.h and geometry.h, holds only finite numbers, and takes
  * memory in proportion to `size`. NULL on failure. */

@@ -278,31 +278,87 @@ static void take_texts(reader *r, tr_texts *texts)
     }
 }
 
+static void take_ems(reader *r, float *number)
+{
+    take(r, number, sizeof *number);
+    expect(r, *number >= 0 && *number <= TR_MAX_OUTLINE_EMS, "a formula has an impossible size");
+}
+
+static bool is_near(float x, float y)
+{
+    return fabsf(x) <= TR_MAX_OUTLINE_EMS && fabsf(y) <= TR_MAX_OUTLINE_EMS;
+}
+
+static void take_glyph(reader *r, tr_outline *outline)
+{
+    tr_outline_glyph glyph = {.symbol = take_number(r)};
+    TAKE_ARRAY(r, glyph.points);
+    TAKE_ARRAY(r, glyph.contour_ends);
+    TR_PUSH(outline->glyphs, glyph);
+    TR_EACH (point, glyph.points)
+        expect(r, is_near(point->x, point->y), "a symbol has an impossible size");
+    uint32_t start = 0;
+    TR_EACH (end, glyph.contour_ends) {
+        expect(r, *end > start && *end % 2 == 0, "a symbol has a broken contour");
+        start = *end;
+    }
+    expect(r, start && start == glyph.points.count, "a symbol's contours do not match its points");
+}
+
+static void take_outline(reader *r, tr_model *model)
+{
+    tr_outline *outline = model->outline = tr_outline_create();
+    take_ems(r, &outline->width);
+    take_ems(r, &outline->ascent);
+    take_ems(r, &outline->descent);
+    EACH_LISTED (r)
+        take_glyph(r, outline);
+    TAKE_ARRAY(r, outline->placements);
+    uint64_t points = 0;
+    TR_EACH (placed, outline->placements)
+        if (expect(r,
+                   placed->glyph < outline->glyphs.count && is_near(placed->x, placed->y) &&
+                       is_near(placed->scale_x, placed->scale_y),
+                   "a symbol is missing or far out of place"))
+            points += outline->glyphs.items[placed->glyph].points.count;
+    expect(r,
+           outline->placements.count <= TR_MAX_OUTLINE_PLACEMENTS && points <= TR_MAX_OUTLINE_POINTS &&
+               outline->glyphs.count <= outline->placements.count,
+           "a formula has too many symbols");
+}
+
+static void take_model(reader *r, tr_model *model)
+{
+    expect(r, take_number(r) == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
+    EACH_LISTED (r)
+        take_image(r, model);
+    EACH_LISTED (r)
+        take_geometry(r, model);
+    EACH_LISTED (r)
+        take_node(r, model);
+    EACH_LISTED (r)
+        take_clip(r, model);
+    EACH_LISTED (r)
+        take_sound(r, model);
+    take_texts(r, &model->missing);
+    take_texts(r, &model->warnings);
+    take_elevation(r, model);
+    TR_EACH (geometry, model->geometries)
+        TR_EACH (joint, (*geometry)->joints)
+            expect(r, joint->node < model->nodes.count, "a skin hangs on a part that is not there");
+    expect(r, model->nodes.count || tr_model_is_image(model) || model->sound || model->elevation, "it holds nothing");
+}
+
 tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
 {
     reader r = {bytes, (const char *)bytes + size, NULL};
     char mark[4];
     take(&r, mark, sizeof mark);
-    expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format");
-    expect(&r, take_number(&r) == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
     tr_model *model = tr_model_create();
-    EACH_LISTED (&r)
-        take_image(&r, model);
-    EACH_LISTED (&r)
-        take_geometry(&r, model);
-    EACH_LISTED (&r)
-        take_node(&r, model);
-    EACH_LISTED (&r)
-        take_clip(&r, model);
-    EACH_LISTED (&r)
-        take_sound(&r, model);
-    take_texts(&r, &model->missing);
-    take_texts(&r, &model->warnings);
-    take_elevation(&r, model);
-    TR_EACH (geometry, model->geometries)
-        TR_EACH (joint, (*geometry)->joints)
-            expect(&r, joint->node < model->nodes.count, "a skin hangs on a part that is not there");
-    expect(&r, model->nodes.count || tr_model_is_image(model) || model->sound || model->elevation, "it holds nothing");
+    if (memcmp(mark, TR_OUTLINE_MARK, sizeof mark) == 0)
+        take_outline(&r, model);
+    else if (expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format"))
+        take_model(&r, model);
     if (expect(&r, r.at == r.end, "it goes on past its end"))
         return model;
     tr_model_release(model);

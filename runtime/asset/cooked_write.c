@@ -1,6 +1,6 @@
 /* The layout, in order: a mark and the version; images, geometries, nodes, clips, sounds (one at most), missing files
  * and warnings; then, for a terrain alone, a second mark and its grid. Each list, array and text is a 32-bit count and
- * then its items, little-endian. */
+ * then its items, little-endian. A formula has a mark of its own, and then its box, glyphs and placements. */
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
 
@@ -95,8 +95,26 @@ static void put_elevation(tr_buffer *bytes, const tr_elevation *grid)
     tr_pack_heights(grid, bytes);
 }
 
+void tr_cook_outline(const tr_outline *outline, tr_buffer *bytes)
+{
+    const float box[] = {outline->width, outline->ascent, outline->descent};
+    tr_buffer_append(bytes, TR_OUTLINE_MARK, 4);
+    tr_buffer_append(bytes, box, sizeof box);
+    put_number(bytes, outline->glyphs.count);
+    TR_EACH (glyph, outline->glyphs) {
+        put_number(bytes, glyph->symbol);
+        PUT_ARRAY(bytes, glyph->points);
+        PUT_ARRAY(bytes, glyph->contour_ends);
+    }
+    PUT_ARRAY(bytes, outline->placements);
+}
+
 void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
+    if (model->outline) {
+        tr_cook_outline(model->outline, bytes);
+        return;
+    }
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);
     put_number(bytes, TR_COOKED_LAYOUT);
     put_number(bytes, model->images.count);

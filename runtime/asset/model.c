@@ -40,6 +40,7 @@ void tr_model_release(tr_model *model)
     TR_EACH (clip, model->clips)
         free_clip(clip);
     tr_sound_release(model->sound);
+    tr_outline_release(model->outline);
     tr_elevation_release(model->elevation);
     free(model->nodes.items);
     free(model->geometries.items);
@@ -54,6 +55,8 @@ const char *tr_model_kind(const tr_model *model)
 {
     if (model->elevation)
         return "a terrain";
+    if (model->outline)
+        return "a formula";
     return model->sound ? "a sound" : tr_model_is_image(model) ? "an image" : "a model";
 }
 

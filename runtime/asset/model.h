@@ -1,11 +1,12 @@
 /* What a foreign file becomes: a tree of nodes with geometry, and clips that move them. Y is up, and where the file
  * declares its units they are metres. An image file is a model with one image and no nodes, and a
- * sound file one with only a sound, and a terrain one with only a grid.
+ * sound file one with only a sound, a terrain one with only a grid, and a formula one with only an outline.
  * Shared by reference count; filled in once, and then never changed. */
 #pragma once
 
 #include "asset/elevation.h"
 #include "asset/geometry.h"
+#include "asset/outline.h"
 #include "asset/sound.h"
 #include "base/text.h"
 
@@ -42,6 +43,7 @@ typedef struct tr_model {
     TR_ARRAY(tr_clip) clips;
     tr_sound *sound;         /* never empty; NULL unless that is all it holds */
     tr_elevation *elevation; /* finished; NULL unless that is all it holds */
+    tr_outline *outline;     /* NULL unless that is all it holds */
     tr_texts missing;        /* side files that were not found, as the file names them */
     tr_texts warnings;       /* for the user, one for each missing file too; they leave out the model's own name */
     uint32_t references;
@@ -59,7 +61,7 @@ static inline bool tr_model_is_image(const tr_model *model)
     return !model->nodes.count && model->images.count == 1;
 }
 
-/* "a model", "an image", "a sound" or "a terrain". */
+/* "a model", "an image", "a sound", "a terrain" or "a formula". */
 const char *tr_model_kind(const tr_model *model);
 
 /* To standard error, each after the model's location. */

@@ -150,9 +150,9 @@ static bool project_edge(const tr_hud *hud, const tr_view *view, tr_vec3 a, tr_v
     return tr_hud_project(hud, view, a, &edge->ax, &edge->ay) && tr_hud_project(hud, view, b, &edge->bx, &edge->by);
 }
 
-tr_outline tr_inspector_outline(const tr_inspector *in, const tr_hud *hud, const tr_view *view)
+tr_box_outline tr_inspector_outline(const tr_inspector *in, const tr_hud *hud, const tr_view *view)
 {
-    tr_outline outline = {0};
+    tr_box_outline outline = {0};
     if (!has_choice(in))
         return outline;
     tr_box box = tr_node_bounds(world_of(in), in->chosen);
@@ -164,7 +164,7 @@ tr_outline tr_inspector_outline(const tr_inspector *in, const tr_hud *hud, const
     return outline;
 }
 
-static void draw_edges(tr_hud *hud, const tr_outline *outline, double width, tr_color color)
+static void draw_edges(tr_hud *hud, const tr_box_outline *outline, double width, tr_color color)
 {
     for (const tr_outline_edge *e = outline->items; e < outline->items + outline->count; e++) {
         double length = hypot(e->bx - e->ax, e->by - e->ay) + width;
@@ -176,7 +176,7 @@ static void draw_edges(tr_hud *hud, const tr_outline *outline, double width, tr_
 
 void tr_inspector_draw_outline(const tr_inspector *in, tr_hud *hud, const tr_view *view)
 {
-    tr_outline outline = tr_inspector_outline(in, hud, view);
+    tr_box_outline outline = tr_inspector_outline(in, hud, view);
     double width = round(hud->em / 8);
     draw_edges(hud, &outline, width + 2, tr_faded(TR_DARK_INK, 0.4));
     draw_edges(hud, &outline, width, TR_ACCENT);

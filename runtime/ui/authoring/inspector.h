@@ -34,10 +34,10 @@ typedef struct {
 typedef struct {
     tr_outline_edge items[12];
     size_t count;
-} tr_outline;
+} tr_box_outline;
 
 /* The edges of the chosen object's box, in the window. */
-tr_outline tr_inspector_outline(const tr_inspector *inspector, const tr_hud *hud, const tr_view *view);
+tr_box_outline tr_inspector_outline(const tr_inspector *inspector, const tr_hud *hud, const tr_view *view);
 
 void tr_inspector_draw_outline(const tr_inspector *inspector, tr_hud *hud, const tr_view *view);
 

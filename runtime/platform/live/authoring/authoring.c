@@ -240,7 +240,7 @@ static void point(tr_authoring *a, const tr_json *request)
 static void outline(tr_authoring *a, const tr_json *request)
 {
     const tr_web_visit *v = &a->player->visit;
-    tr_outline edges = tr_inspector_outline(&a->inspector, &v->console->hud, &v->view);
+    tr_box_outline edges = tr_inspector_outline(&a->inspector, &v->console->hud, &v->view);
     tr_buffer path = {0};
     for (const tr_outline_edge *e = edges.items; e < edges.items + edges.count; e++)
         tr_buffer_print(&path, "M%.1f %.1fL%.1f %.1f", e->ax, e->ay, e->bx, e->by);
