@@ -9,6 +9,7 @@
 #include "scene/components/velocity.h"
 #include "scene/outdoors/grounding.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/plots/axes.h"
 #include "scene/property.h"
 #include "scene/query.h"
 #include "scene/transform.h"
@@ -43,8 +44,11 @@ static bool check_value(const tr_setting *setting, tr_error *err)
         return false;
     }
     tr_property_id id = tr_property_id_of(property);
-    size_t most = id == TR_PROP_FONT ? TR_MAX_FONT_BYTES : TR_MAX_TEXT_BYTES;
-    if ((id == TR_PROP_TEXT || id == TR_PROP_LABEL || id == TR_PROP_FONT) && value->text.size > most)
+    size_t most = id == TR_PROP_FONT     ? TR_MAX_FONT_BYTES
+                  : id == TR_PROP_TITLES ? TR_MAX_TITLE_BYTES
+                                         : TR_MAX_TEXT_BYTES;
+    if ((id == TR_PROP_TEXT || id == TR_PROP_LABEL || id == TR_PROP_FONT || id == TR_PROP_TITLES) &&
+        value->text.size > most)
         return tr_fail(err, TR_LIMIT, "%s holds at most %zu bytes, not %zu", property->name, most, value->text.size);
     if (id == TR_PROP_POINTS && value->points.count > TR_MAX_LINE_POINTS)
         return tr_fail(err, TR_LIMIT, "a line has at most %d points, not %zu", TR_MAX_LINE_POINTS, value->points.count);

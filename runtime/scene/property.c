@@ -16,6 +16,7 @@
 #include "scene/components/tag.h"
 #include "scene/components/trail.h"
 #include "scene/components/velocity.h"
+#include "scene/plots/axes.h"
 #include "scene/plots/plot.h"
 #include "scene/query.h"
 
@@ -293,6 +294,9 @@ static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL
 #define NUMBER(min, max) {TR_NUMBER, min, max, NULL}
 #define CHOICE(words) {TR_CHOICE, 0, 0, words}
 #define LINES {TR_TEXT, .is_lines = true}
+#define TITLES {TR_TEXT, .notation = TR_TITLES}
+#define LENGTHS {TR_VECTOR, 0, TR_MAX_SCALE, .notation = TR_LENGTHS}
+#define AXIS_RANGE(written) {TR_VECTOR, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE, .notation = written}
 #define POINT {TR_VECTOR, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}
 #define FACTORS {TR_SCALE, -TR_MAX_SCALE, TR_MAX_SCALE, NULL}
 #define DEGREES NUMBER(-1e12, 1e12)
@@ -383,6 +387,8 @@ tr_value tr_property_default(const tr_property *property)
     const char *text = property->default_text;
     size_t size = tr_type_size(&property->type);
     TR_REQUIRE(text && size);
+    if (property->type.notation == TR_RANGE || property->type.notation == TR_RANGE_OR_NONE)
+        return (tr_value){.vector = strcmp(text, "none") == 0 ? TR_NO_RANGE : TR_AUTO_RANGE};
     switch (property->type.kind) {
     case TR_FLAG:
         return (tr_value){.flag = strcmp(text, "0") != 0};

@@ -5,6 +5,7 @@
 #include "scene/components/line.h"
 #include "scene/components/rig.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/plots/axes.h"
 #include "scene/record.h"
 
 static tr_box own_bounds(const tr_world *world, tr_node drawable, const tr_record *record)
@@ -54,6 +55,17 @@ void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes 
         found->items[found->count++] = tr_handle_at(world, *slot);
 }
 
+static bool is_axes_in_world(const tr_world *world, tr_node node)
+{
+    return tr_node_axes(world, node) && !tr_node_is_on_screen(world, node);
+}
+
+static tr_box axes_aabb(const tr_world *world, tr_node axes)
+{
+    tr_affine frame = tr_node_transform(world, axes);
+    return tr_box_transformed(tr_axes_bounds(world, axes), &frame);
+}
+
 tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
     tr_box bounds = TR_EMPTY_BOX;
@@ -62,6 +74,8 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
             bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
         else if (tr_node_kind(world, drawable) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, drawable));
+        else if (is_axes_in_world(world, drawable))
+            bounds = tr_box_join(bounds, axes_aabb(world, drawable));
         else if (tr_node_line(world, drawable))
             bounds = tr_box_join(bounds, tr_line_bounds(world, drawable));
     return tr_box_is_empty(bounds) ? tr_box_around(tr_node_world_position(world, node), TR_ZERO) : bounds;
@@ -89,6 +103,8 @@ static tr_box bounds_within(const tr_world *world, tr_node root)
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
         if (tr_is_drawable(world, at.node) && !(record->flags & TR_RENDER_ONLY))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
+        if (is_axes_in_world(world, at.node))
+            bounds = tr_box_join(bounds, tr_box_transformed(tr_axes_bounds(world, at.node), &at.to_root));
         const tr_line *line = tr_node_line(world, at.node);
         if (line && !tr_box_is_empty(line->fixed_bounds))
             bounds = tr_box_join(bounds, tr_box_transformed(line->fixed_bounds, &at.to_root));

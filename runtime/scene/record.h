@@ -172,7 +172,8 @@ static inline bool tr_is_drawable(const tr_world *world, tr_node node)
 {
     const tr_record *record = tr_record_of(world, node);
     return record->mesh || tr_record_has(record, TR_BODY_COMPONENT) ||
-           (tr_record_has(record, TR_SIGN_COMPONENT) && !tr_node_is_on_screen(world, node));
+           (tr_record_has(record, TR_SIGN_COMPONENT) && !tr_record_has(record, TR_AXES_COMPONENT) &&
+            !tr_node_is_on_screen(world, node));
 }
 
 /* derived.c */

@@ -110,8 +110,14 @@ char *tr_type_describe(const tr_type *type)
         [TR_LINE_POINTS] = "a list of points, each an object or {x y z}",
         [TR_IMAGE] = "an image's file or URL, or {} for none",
     };
+    static const char *const notations[] = {
+        [TR_RANGE] = "auto or {from to ?step?}, rising,",
+        [TR_RANGE_OR_NONE] = "none, auto or {from to ?step?}, rising,",
+        [TR_LENGTHS] = "one, two or three lengths",
+        [TR_TITLES] = "a list of up to three titles, each on one line",
+    };
     tr_buffer text = {0};
-    tr_buffer_print(&text, "%s", nouns[type->kind]);
+    tr_buffer_print(&text, "%s", type->notation ? notations[type->notation] : nouns[type->kind]);
     if (type->kind == TR_CHOICE)
         describe_choices(type, &text);
     else if (type->kind == TR_INTEGER || (type->min < type->max && type->kind != TR_COLOR))

@@ -68,11 +68,15 @@ typedef struct {
     bool unset; /* for a property that can be inherited: not set on this object */
 } tr_value;
 
+/* How scripts write the vectors and the text that axes have. */
+typedef enum { TR_USUAL_NOTATION, TR_RANGE, TR_RANGE_OR_NONE, TR_LENGTHS, TR_TITLES } tr_notation;
+
 typedef struct {
     tr_value_kind kind;
     double min, max; /* for a number, or each number of several; for a choice, `min` is the number of the first */
     const char *const *choices; /* ends with NULL */
     bool is_lines;              /* for a text: scripts give and get it as a list of its lines */
+    tr_notation notation;
 } tr_type;
 
 /* A `min` that means "more than nothing". */

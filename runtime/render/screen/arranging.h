@@ -19,12 +19,6 @@ typedef struct {
 void tr_screen_lay_out(const tr_screen_job *job);
 void tr_screen_layout_free(tr_screen_layout *layout);
 
-/* Between an anchored object and the screen's edge, in the screen's units. */
-#define TR_SCREEN_MARGIN 0.3
-
-/* -1, 0 or 1: rightward and upward from the middle of the screen. */
-tr_vec3 tr_anchor_direction(tr_anchor anchor);
-
 /* The part of the whole screen that is within the viewer's insets. */
 tr_area tr_screen_within_insets(const tr_screen_job *job);
 

@@ -14,12 +14,6 @@ static const tr_extent USUAL_SCREEN = {1280, 720}, USUAL_PHONE = {390, 700};
 /* Insets leave at least this share of the screen's width and height. */
 static const double LEAST_ROOM = 0.3;
 
-tr_vec3 tr_anchor_direction(tr_anchor anchor)
-{
-    int column = ((int)anchor - TR_TOP_LEFT) % 3, row = ((int)anchor - TR_TOP_LEFT) / 3;
-    return anchor == TR_IN_WORLD ? TR_ZERO : (tr_vec3){column - 1, 1 - row, 0};
-}
-
 tr_area tr_screen_within_insets(const tr_screen_job *job)
 {
     tr_insets in = job->viewer->insets;

@@ -5,6 +5,7 @@
 #include "scene/component.h"
 #include "scene/components/control.h"
 #include "scene/components/lifetime.h"
+#include "scene/plots/axes.h"
 
 /* A picture starts at this -size, and a text at the property's default. */
 static const double PICTURE_SIZE = 2;
@@ -56,6 +57,12 @@ bool tr_node_is_on_screen(const tr_world *world, tr_node node)
     return sign && (sign->anchor != TR_IN_WORLD || tr_node_control(world, node) || tr_node_is_in_panel(world, node));
 }
 
+tr_vec3 tr_anchor_direction(tr_anchor anchor)
+{
+    int column = ((int)anchor - TR_TOP_LEFT) % 3, row = ((int)anchor - TR_TOP_LEFT) / 3;
+    return anchor == TR_IN_WORLD ? TR_ZERO : (tr_vec3){column - 1, 1 - row, 0};
+}
+
 const tr_nodes *tr_world_signs(const tr_world *world)
 {
     return tr_component_members(world, TR_SIGN_COMPONENT);
@@ -71,6 +78,8 @@ tr_extent tr_sign_extent(const tr_world *world, tr_node node)
     const tr_sign *sign = row_of(world, node);
     if (tr_node_kind(world, node) == TR_TEXT_SIGN)
         return (tr_extent){sign->estimate.width * sign->size, sign->estimate.height * sign->size};
+    if (tr_node_kind(world, node) == TR_AXES)
+        return tr_axes_extent(world, node);
     const tr_image *image = tr_node_material(world, node)->values.texture;
     return (tr_extent){image ? sign->size * image->width / image->height : sign->size, sign->size};
 }

@@ -21,6 +21,12 @@ typedef enum {
     TR_BOTTOM_RIGHT
 } tr_anchor;
 
+/* Between an anchored object and the screen's edge, in the screen's units. */
+#define TR_SCREEN_MARGIN 0.3
+
+/* -1, 0 or 1: rightward and upward from the middle of the screen. */
+tr_vec3 tr_anchor_direction(tr_anchor anchor);
+
 typedef enum { TR_ALIGN_AUTO, TR_ALIGN_LEFT, TR_ALIGN_CENTER, TR_ALIGN_RIGHT } tr_alignment;
 
 typedef struct {

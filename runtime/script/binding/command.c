@@ -19,6 +19,7 @@ const tr_command_group *tr_command_groups(void)
         {"Models", TR_MODEL_COMMANDS},
         {"Properties and queries", TR_OBJECT_COMMANDS},
         {"Moving and aiming", TR_MOVING_COMMANDS},
+        {"Axes", TR_AXES_COMMANDS},
         {"Vectors", TR_VECTOR_COMMANDS},
         {"Cameras", TR_CAMERA_COMMANDS},
         {"Lights", TR_LIGHT_COMMANDS},

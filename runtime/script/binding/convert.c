@@ -7,6 +7,7 @@
 #include "scene/node.h"
 #include "scene/transform.h"
 #include "script/assets.h"
+#include "script/plots/axes_values.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -312,6 +313,8 @@ bool tr_value_of(tr_script *script, const tr_type *type, const char *what, Tcl_O
     }
     if (type->kind == TR_LINE_POINTS)
         return line_points_of(script, what, words[0], &value->points, err);
+    if (type->notation)
+        return tr_axes_value_of(script, type, what, words[0], value, err);
     if (type->is_lines)
         return choices_of(script, what, words[0], &value->text, err);
     if (type->kind == TR_IMAGE) {
@@ -360,6 +363,8 @@ static Tcl_Obj *new_line_points(const tr_script *script, tr_line_points points)
 
 Tcl_Obj *tr_new_value(const tr_script *script, const tr_type *type, const tr_value *value)
 {
+    if (type->notation)
+        return tr_new_axes_value(script, type, value);
     const tr_quat *q = &value->quaternion;
     const tr_color *c = &value->color;
     switch (type->kind) {

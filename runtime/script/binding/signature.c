@@ -2,6 +2,7 @@
 #include "script/binding/signature.h"
 
 #include "scene/components/emitter.h"
+#include "scene/plots/axes.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -29,6 +30,7 @@ static const tr_parameter_type TYPES[] = {
     {"flag",     TR_AS_VALUE, {TR_FLAG, 0, 0, NULL}, 0},
     {"text",     TR_AS_VALUE, {TR_TEXT, 0, 0, NULL}, 0},
     {"number",   TR_AS_VALUE, {TR_NUMBER, -TR_MAX_DISTANCE, TR_MAX_DISTANCE, NULL}, 0},
+    {"datum",    TR_AS_VALUE, {TR_NUMBER, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE, NULL}, 0},
     {"size",     TR_AS_VALUE, {TR_NUMBER, TR_ABOVE_ZERO, TR_MAX_SCALE, NULL}, 0},
     {"radius",   TR_AS_VALUE, {TR_NUMBER, 0, TR_MAX_SCALE, NULL}, 0},
     {"seconds",  TR_AS_VALUE, {TR_NUMBER, 0, 1e12, NULL}, 0},
