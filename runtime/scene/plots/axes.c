@@ -1,0 +1,164 @@
+/* The component of axes, and where they put their data. */
+#include "scene/plots/axes.h"
+
+#include "scene/component.h"
+#include "scene/plots/plot.h"
+
+/* What `auto` shows of an axis on which no plot has data. */
+static const tr_range EMPTY_RANGE = {-5, 5};
+
+/* The lengths of the axes where a unit is not a metre and there is no -box. */
+static const double SCREEN_BOX[2][3] = {{4, 2.4}, {3, 3, 2}}, WORLD_BOX[2][3] = {{8, 5}, {6, 6, 4}};
+
+/* With a unit to a metre, axes outside these lengths would not show between a camera's usual -near and -far. */
+static const double SHORTEST = 1e-2, LONGEST = 5e3, FURTHEST = 1e9;
+
+/* The room for labels and titles round axes on the screen, in ems. */
+static const struct margins {
+    double left, right, bottom, top;
+} MARGINS[2] = {{3.4, 1.2, 3.2, 2.1}, {3.5, 3.5, 2.5, 1}};
+
+/* Where 3D axes on the screen are seen from, in degrees. */
+static const double AZIMUTH = 30, ELEVATION = 25;
+
+const tr_component TR_AXES_DESCRIPTOR = {sizeof(tr_axes_settings), .flags = TR_LISTED};
+
+const tr_axes_settings *tr_node_axes(const tr_world *world, tr_node node)
+{
+    return tr_component_find(world, node, TR_AXES_COMPONENT);
+}
+
+const tr_nodes *tr_world_axes(const tr_world *world)
+{
+    return tr_component_members(world, TR_AXES_COMPONENT);
+}
+
+static double along(tr_vec3 v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+static tr_range range_of_data(const tr_world *world, tr_node axes, int axis)
+{
+    tr_box all = TR_EMPTY_BOX;
+    TR_EACH_CHILD (part, world, axes)
+        if (tr_node_plot(world, part))
+            all = tr_box_join(all, tr_plot_data_extent(world, part));
+    double low = along(all.min, axis), high = along(all.max, axis);
+    return low <= high ? tr_range_around(tr_clamp(low, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE),
+                                         tr_clamp(high, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE))
+                       : EMPTY_RANGE;
+}
+
+/* A replica may be told any three numbers, and an animation passes through others. */
+static tr_range range_of(const tr_world *world, tr_node axes, int axis)
+{
+    tr_vec3 given = tr_node_axes(world, axes)->ranges[axis];
+    if (given.x == 0 && given.y == 0)
+        return range_of_data(world, axes, axis);
+    return tr_range_widened((tr_range){tr_min(given.x, given.y), tr_max(given.x, given.y), tr_max(given.z, 0)});
+}
+
+static bool fits_in_metres(const tr_axes_map *map, tr_vec3 box)
+{
+    for (int axis = 0; axis < map->dimensions; axis++) {
+        tr_range range = map->range[axis];
+        double span = range.to - range.from;
+        if (along(box, axis) == 0 && (span < SHORTEST || span > LONGEST || fabs(range.from) > FURTHEST))
+            return false;
+    }
+    return true;
+}
+
+tr_axes_map tr_axes_map_of(const tr_world *world, tr_node axes)
+{
+    const tr_axes_settings *settings = tr_node_axes(world, axes);
+    tr_axes_map map = {.range[2] = {-1, 1},
+                       .dimensions = settings->ranges[2].z < 0 ? 2 : 3,
+                       .is_on_screen = tr_node_is_on_screen(world, axes)};
+    for (int axis = 0; axis < map.dimensions; axis++)
+        map.range[axis] = range_of(world, axes, axis);
+    bool is_metric = !map.is_on_screen && fits_in_metres(&map, settings->box);
+    const double *usual = (map.is_on_screen ? SCREEN_BOX : WORLD_BOX)[map.dimensions - 2];
+    for (int axis = 0; axis < map.dimensions; axis++) {
+        tr_range range = map.range[axis];
+        double span = range.to - range.from, given = along(settings->box, axis);
+        map.length[axis] = given > 0 ? given : is_metric ? span : usual[axis];
+        /* A scaled range that does not reach 0 begins or ends at the origin, or a plot of years would be far away. */
+        map.start[axis] = given == 0 && is_metric ? range.from : tr_clamp(range.from / span, -1, 0) * map.length[axis];
+    }
+    return map;
+}
+
+tr_vec3 tr_axes_fraction(const tr_axes_map *map, tr_vec3 data)
+{
+    const tr_range *r = map->range;
+    return (tr_vec3){(data.x - r[0].from) / (r[0].to - r[0].from), (data.y - r[1].from) / (r[1].to - r[1].from),
+                     (data.z - r[2].from) / (r[2].to - r[2].from)};
+}
+
+tr_affine tr_axes_unit_box(const tr_axes_map *map)
+{
+    const double *start = map->start, *length = map->length;
+    if (map->dimensions == 2)
+        return (tr_affine){{length[0], 0, 0}, {0, length[1], 0}, TR_ZERO, {start[0], start[1], 0}};
+    return (tr_affine){{length[0], 0, 0}, {0, 0, -length[1]}, {0, length[2], 0}, {start[0], start[2], -start[1]}};
+}
+
+tr_vec3 tr_axes_point(const tr_axes_map *map, tr_vec3 data)
+{
+    tr_affine unit_box = tr_axes_unit_box(map);
+    return tr_affine_point(&unit_box, tr_axes_fraction(map, data));
+}
+
+tr_box tr_axes_box(const tr_axes_map *map)
+{
+    tr_affine unit_box = tr_axes_unit_box(map);
+    return tr_box_transformed((tr_box){TR_ZERO, TR_ONES}, &unit_box);
+}
+
+tr_box tr_axes_bounds(const tr_world *world, tr_node axes)
+{
+    tr_axes_map map = tr_axes_map_of(world, axes);
+    return tr_axes_box(&map);
+}
+
+/* Of the ranges alone. For 3D axes it is what they sweep as they turn, so that turning does not move them. */
+static tr_extent inner_extent(const tr_axes_map *map)
+{
+    if (map->dimensions == 2)
+        return (tr_extent){map->length[0], map->length[1]};
+    double diagonal = hypot(map->length[0], map->length[1]), elevation = tr_radians(ELEVATION);
+    return (tr_extent){diagonal, diagonal * sin(elevation) + map->length[2] * cos(elevation)};
+}
+
+tr_extent tr_axes_extent(const tr_world *world, tr_node axes)
+{
+    tr_axes_map map = tr_axes_map_of(world, axes);
+    const struct margins *margins = &MARGINS[map.dimensions - 2];
+    tr_extent inner = inner_extent(&map);
+    double em = tr_node_sign(world, axes)->size;
+    return (tr_extent){inner.width + (margins->left + margins->right) * em,
+                       inner.height + (margins->bottom + margins->top) * em};
+}
+
+static tr_affine turned(double yaw, double pitch)
+{
+    double a = tr_radians(yaw), e = tr_radians(pitch);
+    return (tr_affine){
+        {cos(a), sin(a) * sin(e), -sin(a) * cos(e)}, {0, cos(e), sin(e)}, {sin(a), -cos(a) * sin(e), cos(a) * cos(e)}};
+}
+
+tr_affine tr_axes_screen_frame(const tr_world *world, tr_node axes)
+{
+    tr_axes_map map = tr_axes_map_of(world, axes);
+    const struct margins *margins = &MARGINS[map.dimensions - 2];
+    tr_angles angles = tr_node_angles(world, axes);
+    tr_affine frame = map.dimensions == 2 ? TR_IDENTITY : turned(angles.yaw - AZIMUTH, angles.pitch + ELEVATION);
+    double em = tr_node_sign(world, axes)->size;
+    tr_box box = tr_axes_box(&map);
+    tr_vec3 middle = {(margins->left - margins->right) * em / 2, (margins->bottom - margins->top) * em / 2, 0};
+    frame.origin = tr_sub(middle, tr_affine_vector(&frame, tr_scale(tr_add(box.min, box.max), 0.5)));
+    tr_vec3 scale = tr_abs(tr_node_pose(world, axes)->scale);
+    return tr_affine_mul(&(tr_affine){{scale.x, 0, 0}, {0, scale.y, 0}, TR_AXIS_Z}, &frame);
+}
