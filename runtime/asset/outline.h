@@ -24,7 +24,9 @@ typedef struct {
 typedef struct {
     uint32_t glyph;
     float x, y, scale_x, scale_y;
-    uint8_t color[4]; /* sRGB and alpha, from \color; with an alpha of 0, it takes the object's colour */
+    uint8_t color[4]; /* sRGB from \color, and then how much of that replaces the object's colour */
+    uint8_t fade;     /* 0 is opaque and 255 gone; only a morph that was cut short has any */
+    uint8_t unused[3];
 } tr_outline_placement;
 
 typedef struct tr_outline {
