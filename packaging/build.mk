@@ -15,7 +15,7 @@ LANGUAGE := $(DIALECT) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(L
 # For tclInt.h, which says how an array holds its elements, and has variable resolvers.
 TCL_PRIVATE := -DHAVE_UNISTD_H $(addprefix -isystem $(shell pkg-config --variable=includedir tcl8.6)/tcl-private/,generic unix)
 $(BUILD)/runtime/script/variables/%: private LANGUAGE += $(TCL_PRIVATE)
-LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lm -pthread
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lglut -lmeshoptimizer -lcsv -lm -pthread
 
 # The same objects go into the program and the Tcl package. Hidden names keep their calls direct.
 SHAREABLE := -fPIC -fvisibility=hidden

@@ -12,7 +12,7 @@ LIVE_SMALL := $(filter %_small.c,$(LIVE_SOURCES))
 LIVE_FULL := $(filter %_full.c runtime/platform/live/authoring/%,$(LIVE_SOURCES))
 LIVE_BOTH := $(filter-out $(LIVE_SMALL) $(LIVE_FULL),$(LIVE_SOURCES)) \
     $(filter-out %/link.c %/film_player_ui.c,$(WEB_SOURCES))
-LIVE_SHARED := $(call files_in,$(addprefix runtime/,script stage physics),*.c) $(LIVE_SERVER) \
+LIVE_SHARED := $(call files_in,$(addprefix runtime/,script stage physics asset/table),*.c) $(LIVE_SERVER) \
     runtime/app/local_session.c runtime/app/reloader.c
 LIVE_LIBRARY := $(filter-out lib/blank.tcl lib/starter.tcl lib/view.tcl,$(wildcard lib/*.tcl))
 
@@ -22,7 +22,7 @@ wasm_library = $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,$(1))
 LIVE_TARGETS := $(foreach kind,o checked,$(patsubst %.c,$(WASM)/%.$(kind),$(LIVE_SOURCES) $(LIVE_SHARED)))
 $(LIVE_TARGETS): private WEB_LANGUAGE += $(WASM_LIBRARY_FLAGS)
 $(LIVE_TARGETS): private override WEB_CFLAGS := $(LIVE_CFLAGS)
-$(LIVE_TARGETS): | $(call wasm_library,tcl ode sqlite3)
+$(LIVE_TARGETS): | $(call wasm_library,tcl csv ode sqlite3)
 
 # Given to esbuild for any script that imports page/page.js.
 LIVE_LOADERS := --loader:.html=text --loader:.css=text
@@ -39,7 +39,7 @@ live_link = $(emcc) $(LIVE_CFLAGS) --no-entry -sMODULARIZE=1 -sEXPORT_NAME=creat
     --embed-file $(WASM_LIBRARIES)/tcl@/tcl $(foreach file,$(LIVE_LIBRARY),--embed-file $(file)@/troupe/$(file)) \
     $(if $(filter %/libode.a,$^),-sDEFAULT_TO_CXX=1) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 
-LIVE_PARTS := $(call wasm_objects,$(LIVE_BOTH)) $(WASM)/liblive.a $(WASM)/libportable.a $(call wasm_library,tcl) \
+LIVE_PARTS := $(call wasm_objects,$(LIVE_BOTH)) $(WASM)/liblive.a $(WASM)/libportable.a $(call wasm_library,tcl csv) \
     $(LIVE_LIBRARY) packaging/live.mk
 LIVE_FULL_PARTS := $(LIVE_PARTS) $(call wasm_objects,$(LIVE_FULL)) $(call wasm_library,ode sqlite3)
 

@@ -1,13 +1,13 @@
-# Tcl, ODE and SQLite as WebAssembly, from the system's source packages. packaging/wasm/README.md says how they differ.
-#   WASM_SOURCES=FOLDER     has the sources already, as tcl8.6/, ode/ and sqlite3/
+# Tcl, libcsv, ODE and SQLite as WebAssembly, from the system's source packages. packaging/wasm/README.md says how they differ.
+#   WASM_SOURCES=FOLDER     has the sources already, as tcl8.6/, libcsv/, ode/ and sqlite3/
 #   WASM_LIBRARIES=FOLDER   has the libraries already built
 
 ifndef WASM_SOURCES
 WASM_SOURCES := $(BUILD)/wasm/sources
 WASM_FETCHED := $(WASM_SOURCES)/fetched
 $(WASM_FETCHED):
-	@echo "fetch the sources of Tcl, ODE and SQLite"
-	@packaging/fetch-source $(@D) tcl8.6 ode sqlite3 && touch $@
+	@echo "fetch the sources of Tcl, libcsv, ODE and SQLite"
+	@packaging/fetch-source $(@D) tcl8.6 libcsv ode sqlite3 && touch $@
 endif
 
 ifndef WASM_LIBRARIES
@@ -24,6 +24,8 @@ endef
 
 $(WASM_LIBRARIES)/lib/libtcl.a: packaging/wasm/build-tcl $(wildcard packaging/wasm/tcl/*) | $(WASM_FETCHED)
 	$(call build_wasm_library,$<,tcl8.6)
+$(WASM_LIBRARIES)/lib/libcsv.a: packaging/wasm/build-csv | $(WASM_FETCHED)
+	$(call build_wasm_library,$<,libcsv)
 $(WASM_LIBRARIES)/lib/libode.a: packaging/wasm/build-ode | $(WASM_FETCHED)
 	$(call build_wasm_library,$<,ode)
 $(WASM_LIBRARIES)/lib/libsqlite3.a: packaging/wasm/build-sqlite | $(WASM_FETCHED)
@@ -35,5 +37,5 @@ WASM_LIBRARY_FLAGS := -isystem $(WASM_LIBRARIES)/include -DHAVE_TCL_CONFIG_H
 WASM_LIBRARY_LINK := -sTOTAL_STACK=4MB -sWASM_BIGINT=1
 
 .PHONY: wasm-libraries
-wasm-libraries: $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,tcl ode sqlite3)
+wasm-libraries: $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,tcl csv ode sqlite3)
 	@:

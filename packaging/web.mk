@@ -9,8 +9,8 @@ emcc = NODE_PATH=/usr/share/nodejs $(EMCC)
 WASM := $(BUILD)/wasm
 PORTABLE_FOLDERS := base asset land scene collision animation character audio render net/protocol net/replica net/visitor \
     replay/film ui
-# A browser has no ICU.
-PORTABLE := $(filter-out runtime/ui/window/% runtime/base/encoding_icu.c,$(call files_in,$(PORTABLE_FOLDERS:%=runtime/%),*.c))
+# A browser has no ICU, and only scripts read tables.
+PORTABLE := $(filter-out runtime/ui/window/% runtime/asset/table/% runtime/base/encoding_icu.c,$(call files_in,$(PORTABLE_FOLDERS:%=runtime/%),*.c))
 WEB_LIBRARIES := $(wildcard runtime/platform/web/*.js)
 PAGE := $(patsubst runtime/platform/web/page/%,$(BUILD)/web/%,$(wildcard runtime/platform/web/page/*.*))
 WEB_PROBES := $(wildcard tests/web/*.c)

@@ -4,6 +4,7 @@ import fs from "node:fs";
 /** What is linked into the player, and the Debian package that has its copyright file. */
 const LINKED = {
   Tcl: "tcl8.6-dev",
+  libcsv: "libcsv-dev",
   ODE: "libode-dev",
   SQLite: "libsqlite3-dev",
   jsmn: "libjsmn-dev",

@@ -6,6 +6,7 @@
 static void *start(const void *importer, const tr_loader_request *request)
 {
     return tr_load_start_with(request->location, &(tr_load_options){.importer = importer,
+                                                                    .as_bytes = request->as_bytes,
                                                                     .guarded = request->is_restricted,
                                                                     .allowed = request->allowed,
                                                                     .folders = request->folders,

@@ -12,6 +12,7 @@ enum { TR_COOKED_VERSION = 4 };
 enum { TR_COOKED_LAYOUT = 2 };
 #define TR_COOKED_MARK "TRPC"
 #define TR_OUTLINE_MARK "TRPO"
+#define TR_FILE_MARK "TRPF"
 
 void tr_cook(const tr_model *model, tr_buffer *bytes);
 

@@ -327,6 +327,12 @@ static void take_outline(reader *r, tr_model *model)
            "a formula has too many symbols");
 }
 
+static void take_file(reader *r, tr_model *model)
+{
+    model->file = tr_blob_create(r->at, (size_t)(r->end - r->at));
+    r->at = r->end;
+}
+
 static void take_model(reader *r, tr_model *model)
 {
     expect(r, take_number(r) == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
@@ -357,6 +363,8 @@ tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
     tr_model *model = tr_model_create();
     if (memcmp(mark, TR_OUTLINE_MARK, sizeof mark) == 0)
         take_outline(&r, model);
+    else if (memcmp(mark, TR_FILE_MARK, sizeof mark) == 0)
+        take_file(&r, model);
     else if (expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format"))
         take_model(&r, model);
     if (expect(&r, r.at == r.end, "it goes on past its end"))

@@ -1,6 +1,7 @@
 /* The layout, in order: a mark and the version; images, geometries, nodes, clips, sounds (one at most), missing files
  * and warnings; then, for a terrain alone, a second mark and its grid. Each list, array and text is a 32-bit count and
- * then its items, little-endian. A formula has a mark of its own, and then its box, glyphs and placements. */
+ * then its items, little-endian. A formula has a mark of its own, and then its box, glyphs and placements. A file
+ * has another, and then its bytes. */
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
 
@@ -113,6 +114,11 @@ void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
     if (model->outline) {
         tr_cook_outline(model->outline, bytes);
+        return;
+    }
+    if (model->file) {
+        tr_buffer_append(bytes, TR_FILE_MARK, 4);
+        tr_buffer_append(bytes, model->file->bytes, model->file->size);
         return;
     }
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);

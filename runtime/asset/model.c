@@ -41,6 +41,7 @@ void tr_model_release(tr_model *model)
         free_clip(clip);
     tr_sound_release(model->sound);
     tr_outline_release(model->outline);
+    tr_blob_release(model->file);
     tr_elevation_release(model->elevation);
     free(model->nodes.items);
     free(model->geometries.items);
@@ -57,6 +58,8 @@ const char *tr_model_kind(const tr_model *model)
         return "a terrain";
     if (model->outline)
         return "a formula";
+    if (model->file)
+        return "a file";
     return model->sound ? "a sound" : tr_model_is_image(model) ? "an image" : "a model";
 }
 

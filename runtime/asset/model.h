@@ -8,6 +8,7 @@
 #include "asset/geometry.h"
 #include "asset/outline.h"
 #include "asset/sound.h"
+#include "base/blob.h"
 #include "base/text.h"
 
 enum { TR_MAX_MODEL_NODES = 1000000 };
@@ -44,6 +45,7 @@ typedef struct tr_model {
     tr_sound *sound;         /* never empty; NULL unless that is all it holds */
     tr_elevation *elevation; /* finished; NULL unless that is all it holds */
     tr_outline *outline;     /* NULL unless that is all it holds */
+    tr_blob *file;           /* bytes as they were read, for a table; NULL unless that is all it holds */
     tr_texts missing;        /* side files that were not found, as the file names them */
     tr_texts warnings;       /* for the user, one for each missing file too; they leave out the model's own name */
     uint32_t references;
@@ -61,7 +63,7 @@ static inline bool tr_model_is_image(const tr_model *model)
     return !model->nodes.count && model->images.count == 1;
 }
 
-/* "a model", "an image", "a sound", "a terrain" or "a formula". */
+/* "a model", "an image", "a sound", "a terrain", "a formula" or "a file". */
 const char *tr_model_kind(const tr_model *model);
 
 /* To standard error, each after the model's location. */

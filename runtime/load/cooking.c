@@ -213,13 +213,25 @@ static tr_model *cook(tr_load_source *source, tr_error *err)
     return model;
 }
 
+static tr_model *uncooked(tr_load_source *source, tr_error *err)
+{
+    if (!tr_load_source_read_main(source, err))
+        return NULL;
+    tr_model *model = tr_model_create();
+    model->file = tr_blob_create(source->main.bytes, source->main.size);
+    return model;
+}
+
 tr_model *tr_obtain_model(tr_load_job *job, const char *location, const tr_blob *bundle, tr_blob **files, tr_error *err)
 {
     tr_cache cache = {.job = job};
     tr_load_source source;
     tr_model *model = NULL;
-    if (bundle ? tr_load_source_open_bundle(&source, &cache, bundle, err)
-               : tr_load_source_open(&source, &cache, location, err)) {
+    bool is_open = bundle ? tr_load_source_open_bundle(&source, &cache, bundle, err)
+                          : tr_load_source_open(&source, &cache, location, err);
+    if (is_open && job->as_bytes) {
+        model = uncooked(&source, err);
+    } else if (is_open) {
         model = recall(&source);
         model = model ? model : cook(&source, err);
         if (!may_store(&source))

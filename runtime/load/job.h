@@ -24,7 +24,8 @@ typedef struct {
     uint64_t download_limit, cache_limit;
     char *certificates; /* a file of those to trust, or NULL for the system's */
 
-    bool guarded, urls_only, confined, keep_files, as_terrain; /* as in tr_load_options; `confined` is to `folders` */
+    bool guarded, urls_only, confined, keep_files, as_terrain,
+        as_bytes; /* as in tr_load_options; `confined` is to `folders` */
     tr_texts allowed, folders;
     uint64_t most_bytes;
     double most_seconds, began;

@@ -60,6 +60,7 @@ static void init_job(tr_load_job *job, const tr_load_options *options)
     tr_load_job_init(job, importer);
     free(importer);
     job->as_terrain = options->as_terrain;
+    job->as_bytes = options->as_bytes;
     job->guarded = options->guarded;
     job->allowed = copy_texts(options->guarded ? options->allowed : NULL);
     job->urls_only = options->urls_only;

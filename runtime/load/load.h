@@ -22,6 +22,7 @@ typedef struct {
     uint64_t most_bytes;        /* of all its files together, and 0 for the usual limit */
     double most_seconds;        /* for the whole load, and 0 for none */
     bool as_terrain;            /* by troupe-import-terrain, which lies beside the importer */
+    bool as_bytes;              /* not cooked: the model holds the file */
     bool keep_files;            /* for tr_load_take_files */
 } tr_load_options;
 

@@ -16,6 +16,8 @@ enum { UNUSED_KEPT = 8 };
 static const size_t ROOM_FOR_UNUSED_SOUNDS = (size_t)256 << 20;
 static const double WAIT_SECONDS = 0.05, WAIT_SECONDS_IN_FRAME = 0.004;
 
+typedef enum { AS_MODEL, AS_TERRAIN, AS_BYTES } reading;
+
 /* Being loaded, loaded, or lately failed. */
 typedef struct tr_asset {
     char *location;
@@ -23,7 +25,8 @@ typedef struct tr_asset {
     void *load;         /* the loader's, until it has ended */
     tr_model *model;
     tr_error failure;
-    bool as_terrain, paused_a_run;
+    reading how;
+    bool paused_a_run;
     uint64_t ended_in; /* the frame */
     uint64_t last_used;
 } asset;
@@ -63,25 +66,27 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-/* A failure is kept only for the other runs that were paused on the same load. */
+/* A failure, or a download that may change, is kept only for the other runs that were paused on the same load. */
 static bool is_outdated(const tr_script *script, const asset *a, const struct stat *status)
 {
-    return !a->load && (!is_same_file(&a->status, status) ||
-                        (!a->model && (!a->paused_a_run || a->ended_in != script->stage->frame)));
+    return !a->load &&
+           (!is_same_file(&a->status, status) ||
+            ((!a->model || a->how == AS_BYTES) && (!a->paused_a_run || a->ended_in != script->stage->frame)));
 }
 
-static void *start_load(const tr_script *script, const char *location, bool as_terrain)
+static void *start_load(const tr_script *script, const char *location, reading how)
 {
     const tr_loader *loader = &script->assets.loader;
     return loader->start(loader->context,
                          &(tr_loader_request){.location = location,
-                                              .as_terrain = as_terrain,
+                                              .as_terrain = how == AS_TERRAIN,
+                                              .as_bytes = how == AS_BYTES,
                                               .is_restricted = tr_is_restricted(script),
                                               .allowed = (const char *const *)script->sandbox.fetches.items,
                                               .folders = (const char *const *)script->sandbox.folders.items});
 }
 
-static asset *find_or_start(tr_script *script, const char *location, bool as_terrain)
+static asset *find_or_start(tr_script *script, const char *location, reading how)
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
@@ -93,7 +98,7 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
     size_t kept = 0, room_for_sounds = ROOM_FOR_UNUSED_SOUNDS;
     TR_EACH (each, assets->known) {
         asset *a = *each;
-        bool matches = strcmp(a->location, location) == 0 && a->as_terrain == as_terrain;
+        bool matches = strcmp(a->location, location) == 0 && a->how == how;
         if (matches ? is_outdated(script, a, &status) : !is_worth_keeping(assets, a, &room_for_sounds)) {
             free_asset(assets, a);
             continue;
@@ -104,8 +109,7 @@ static asset *find_or_start(tr_script *script, const char *location, bool as_ter
     assets->known.count = kept;
     if (!found) {
         found = TR_NEW(asset);
-        *found =
-            (asset){tr_copy_text(location), status, start_load(script, location, as_terrain), .as_terrain = as_terrain};
+        *found = (asset){tr_copy_text(location), status, start_load(script, location, how), .how = how};
         TR_PUSH(assets->known, found);
         assets->loads++;
     }
@@ -166,9 +170,9 @@ char *tr_sample_or_own(const tr_script *script, const char *name)
 }
 
 /* Frees the location. */
-static tr_model *load_from(tr_script *script, const char *name, char *location, bool as_terrain, tr_error *err)
+static tr_model *load_from(tr_script *script, const char *name, char *location, reading how, tr_error *err)
 {
-    asset *a = find_or_start(script, location, as_terrain);
+    asset *a = find_or_start(script, location, how);
     free(location);
     bool may_pause = script->assets.pause_handlers &&
                      (tr_run_is_handler(script) || (script->assets.loader.cannot_block && script->stage->started));
@@ -191,7 +195,7 @@ static tr_model *load_from(tr_script *script, const char *name, char *location, 
     return a->model;
 }
 
-static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_error *err)
+static tr_model *load(tr_script *script, const char *name, reading how, tr_error *err)
 {
     char *file = tr_sample_or_own(script, name);
     char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
@@ -201,7 +205,7 @@ static tr_model *load(tr_script *script, const char *name, bool as_terrain, tr_e
         free(location);
         location = path;
     }
-    return location ? load_from(script, name, location, as_terrain, err) : NULL;
+    return location ? load_from(script, name, location, how, err) : NULL;
 }
 
 tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error *err)
@@ -210,7 +214,7 @@ tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error 
         tr_error_set(err, TR_LIMIT, "a formula can have at most %d bytes of TeX", TR_MAX_TEX_BYTES);
         return NULL;
     }
-    const tr_model *model = load_from(script, tex, tr_format(TR_FORMULA_SCHEME "%s", tex), false, err);
+    const tr_model *model = load_from(script, tex, tr_format(TR_FORMULA_SCHEME "%s", tex), AS_MODEL, err);
     if (model && !model->outline)
         tr_error_set(err, TR_FILE, "\"%s\" is %s, not a formula", tex, tr_model_kind(model));
     return model ? model->outline : NULL;
@@ -218,15 +222,23 @@ tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error 
 
 tr_model *tr_script_load_asset(tr_script *script, const char *name, tr_error *err)
 {
-    return load(script, name, false, err);
+    return load(script, name, AS_MODEL, err);
 }
 
 tr_elevation *tr_script_load_elevation(tr_script *script, const char *name, tr_error *err)
 {
-    const tr_model *model = load(script, name, true, err);
+    const tr_model *model = load(script, name, AS_TERRAIN, err);
     if (model && !model->elevation)
         tr_error_set(err, TR_FILE, "\"%s\" is %s, not a terrain", name, tr_model_kind(model));
     return model ? model->elevation : NULL;
+}
+
+const tr_blob *tr_script_download(tr_script *script, const char *url, tr_error *err)
+{
+    const tr_model *model = load(script, url, AS_BYTES, err);
+    if (model && !model->file)
+        tr_error_set(err, TR_FILE, "\"%s\" is %s, not a table", url, tr_model_kind(model));
+    return model ? model->file : NULL;
 }
 
 tr_image *tr_script_load_image(tr_script *script, const char *name, tr_error *err)

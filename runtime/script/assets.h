@@ -20,4 +20,7 @@ tr_sound *tr_script_load_sound(tr_script *script, const char *name, tr_error *er
  */
 tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error *err);
 
+/* The bytes at a URL, borrowed and pending as above. Each call asks for them again. */
+const tr_blob *tr_script_download(tr_script *script, const char *url, tr_error *err);
+
 void tr_assets_free(tr_script *script);

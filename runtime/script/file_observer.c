@@ -11,7 +11,8 @@
 static const char TRACES[] = "trace add execution ::troupe::Source enter {::troupe::Observe source}\n"
                              "trace add execution ::troupe::tcl_source enter {::troupe::Observe encoded}\n"
                              "trace add execution ::troupe::tcl_open enter {::troupe::Observe open}\n"
-                             "trace add execution ::LoadRooms enter {::troupe::Observe rooms}";
+                             "trace add execution ::LoadRooms enter {::troupe::Observe rooms}\n"
+                             "trace add execution ::LoadTable enter {::troupe::Observe table}";
 
 static bool is_in_tcl_library(tr_script *script, const char *path)
 {
@@ -24,9 +25,10 @@ static void observe_call(tr_file_observer *observer, const char *kind, tr_list c
     tr_script *script = observer->script;
     bool is_encoded = strcmp(kind, "encoded") == 0;
     const char *name = tr_text_of(script, call.items[is_encoded ? call.count - 1 : 1]).bytes;
-    if (strcmp(kind, "rooms") == 0) {
+    bool is_rooms = strcmp(kind, "rooms") == 0;
+    if (is_rooms || strcmp(kind, "table") == 0) {
         char *file = tr_sample_or_own(script, name), *path = tr_resolve_path(script, file);
-        observer->on_use(observer->context, TR_USE_ROOMS, path);
+        observer->on_use(observer->context, is_rooms ? TR_USE_ROOMS : TR_USE_READ, path);
         free(file);
         free(path);
     } else if (!is_in_tcl_library(script, name)) {
@@ -54,7 +56,8 @@ static int observe_command(void *context, Tcl_Interp *interp, int count, Tcl_Obj
 static void *start_load(const void *context, const tr_loader_request *request)
 {
     const tr_file_observer *observer = context;
-    observer->on_use(observer->context, request->as_terrain ? TR_USE_TERRAIN : TR_USE_ASSET, request->location);
+    tr_file_use use = request->as_bytes ? TR_USE_DOWNLOAD : request->as_terrain ? TR_USE_TERRAIN : TR_USE_ASSET;
+    observer->on_use(observer->context, use, request->location);
     return observer->loader.start(observer->loader.context, request);
 }
 

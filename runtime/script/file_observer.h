@@ -11,6 +11,7 @@ typedef enum {
     TR_USE_ROOMS,
     TR_USE_ASSET,
     TR_USE_TERRAIN,
+    TR_USE_DOWNLOAD, /* a URL whose bytes are read as they are */
 } tr_file_use;
 
 /* The owner sets the first two fields. */

@@ -15,6 +15,7 @@ enum { TR_MAX_TEX_BYTES = 10000 };
 typedef struct {
     const char *location; /* a path, a URL or a formula */
     bool as_terrain;
+    bool as_bytes;              /* not cooked: the model holds the file */
     bool is_restricted;         /* it may not connect to private addresses */
     const char *const *allowed; /* HOST:PORT that it may connect to even so, ending with NULL; or NULL */
     const char *const *folders; /* the only trees that local files may come from, ending with NULL; or NULL for any */

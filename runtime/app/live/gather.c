@@ -64,7 +64,7 @@ static void on_use(void *piece, tr_file_use use, const char *path)
     /* A page has its visitor's time zone, and must not tell its author's. */
     if (strcmp(path, "/etc/localtime") == 0 || tr_starts_with(path, TR_ZONES_FOLDER "/"))
         return;
-    bool is_loaded = use == TR_USE_ASSET || use == TR_USE_TERRAIN;
+    bool is_loaded = use == TR_USE_ASSET || use == TR_USE_TERRAIN || use == TR_USE_DOWNLOAD;
     if (use == TR_USE_WRITE || (is_loaded && tr_is_url(path)) || (tr_is_file(path) && !is_foreign_index))
         add_or_note(piece, use, path);
 }
@@ -79,8 +79,8 @@ static bool add_by_content(gathering *g, const char *path, tr_error *err)
         return tr_piece_add(piece, TR_USE_SOURCE, path, err);
     if (has_ending(path, ".dat"))
         return tr_piece_add(piece, TR_USE_ROOMS, path, err);
-    if (has_ending(path, TEXT_ENDINGS) && !tr_is_url(path))
-        return tr_piece_add(piece, TR_USE_READ, path, err);
+    if (has_ending(path, TEXT_ENDINGS))
+        return tr_piece_add(piece, tr_is_url(path) ? TR_USE_DOWNLOAD : TR_USE_READ, path, err);
     if (tr_piece_add(piece, TR_USE_ASSET, path, err)) {
         if (g->loads_terrain && has_ending(path, ".png")) /* it may be a height map */
             tr_piece_add(piece, TR_USE_TERRAIN, path, &(tr_error){0});
@@ -180,7 +180,7 @@ static bool may_take(gathering *g, const char *path)
 static void add_named(gathering *g, const char *path, const char *before, bool is_encoded)
 {
     tr_error err;
-    if (is_encoded || strcmp(before, "open") == 0)
+    if (is_encoded || tr_is_listed_word(before, " open LoadTable "))
         add_or_note(g->piece, TR_USE_READ, path);
     else if (strcmp(before, "source") == 0)
         add_or_note(g->piece, TR_USE_SOURCE, path);
@@ -220,7 +220,8 @@ static void note_unfound(tr_piece *piece, const tr_script_word *word)
     const char *text = word->text;
     bool is_computed = !strchr(text, ' ') && strpbrk(text, tr_is_url(text) ? "$[" : "$[%");
     bool is_data = is_computed && !word->is_prose && has_ending(text, ".tcl .dat " TEXT_ENDINGS);
-    if (is_data || (looks_like_asset(text) && (is_computed || (tr_is_url(text) && !tr_piece_has(piece, text)))))
+    bool is_loadable = looks_like_asset(text) || (tr_is_url(text) && has_ending(text, ".csv .tsv"));
+    if (is_data || (is_loadable && (is_computed || (tr_is_url(text) && !tr_piece_has(piece, text)))))
         tr_piece_note(piece, tr_format("\"%s\" is %s; add with --include what the script did not load just now", text,
                                        is_computed ? "worked out as the script runs" : "an address"));
 }

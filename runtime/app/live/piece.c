@@ -151,9 +151,10 @@ bool tr_piece_has(const tr_piece *piece, const char *path)
     return has;
 }
 
-static bool cook(const tr_piece *piece, const char *path, bool as_terrain, tr_buffer *bytes, tr_error *err)
+static bool cook(const tr_piece *piece, const char *path, tr_file_use use, tr_buffer *bytes, tr_error *err)
 {
-    tr_load *load = tr_load_start_with(path, &(tr_load_options){piece->importer, .as_terrain = as_terrain});
+    tr_load *load = tr_load_start_with(path, &(tr_load_options){piece->importer, .as_terrain = use == TR_USE_TERRAIN,
+                                                                .as_bytes = use == TR_USE_DOWNLOAD});
     while (!tr_load_wait(load, WAIT_SECONDS))
         if (tr_was_interrupted()) {
             tr_load_cancel(load);
@@ -173,8 +174,8 @@ static bool cook(const tr_piece *piece, const char *path, bool as_terrain, tr_bu
 /* A script becomes UTF-8 here, since a browser decodes fewer encodings than ICU. */
 static bool read_for(tr_piece *piece, tr_file_use use, const char *path, tr_buffer *bytes, tr_error *err)
 {
-    if (use == TR_USE_ASSET || use == TR_USE_TERRAIN)
-        return cook(piece, path, use == TR_USE_TERRAIN, bytes, err);
+    if (use == TR_USE_ASSET || use == TR_USE_TERRAIN || use == TR_USE_DOWNLOAD)
+        return cook(piece, path, use, bytes, err);
     if (!tr_read_file(path, TR_LARGEST_FILM, bytes, err)) {
         piece->is_overfull |= err->code == TR_LIMIT;
         return false;
@@ -242,9 +243,9 @@ bool tr_piece_add(tr_piece *piece, tr_file_use use, const char *path, tr_error *
         free(real_folder);
         return true;
     }
-    tr_piece_kind kind = use == TR_USE_ASSET     ? TR_PIECE_ASSET
-                         : use == TR_USE_TERRAIN ? TR_PIECE_TERRAIN
-                                                 : TR_PIECE_FILE;
+    tr_piece_kind kind = use == TR_USE_ASSET || use == TR_USE_DOWNLOAD ? TR_PIECE_ASSET
+                         : use == TR_USE_TERRAIN                       ? TR_PIECE_TERRAIN
+                                                                       : TR_PIECE_FILE;
     char *location = location_of(piece, path), *real = tr_is_url(path) ? NULL : realpath(path, NULL);
     bool is_needless =
         piece->is_overfull || (real && tr_is_listed(&piece->written, real)) || kinds_at(piece, location) & 1U << kind;

@@ -37,6 +37,7 @@ const tr_command_group *tr_command_groups(void)
         {"Water", TR_WATER_COMMANDS},
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
+        {"Tables", TR_TABLE_COMMANDS},
         {"Controls", TR_CONTROL_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},

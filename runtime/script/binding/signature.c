@@ -1,6 +1,7 @@
 /* The parameter types, and the parser of a command's signature. */
 #include "script/binding/signature.h"
 
+#include "asset/table/table.h"
 #include "scene/components/emitter.h"
 #include "scene/plots/axes.h"
 #include "scene/transform.h"
@@ -12,6 +13,7 @@ static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
 static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
 static const char *const FITS[] = {"height", "contain", NULL};
 static const char *const BUILDERS[] = {"nobody", "admin", "builder", "everyone", NULL};
+static const char *const DECIMAL_MARKS[] = {"point", "comma", NULL};
 
 #define USER_TYPE                 \
     {                             \
@@ -46,6 +48,8 @@ static const tr_parameter_type TYPES[] = {
     {"stick",    TR_AS_VALUE, {TR_CHOICE, TR_LEFT_STICK, 0, TR_STICK_NAMES}, 0},
     {"view",     TR_AS_VALUE, {TR_CHOICE, TR_ANY_PERSON, 0, TR_VIEW_RULE_NAMES}, 0},
     {"fit",      TR_AS_VALUE, {TR_CHOICE, 0, 0, FITS}, 0},
+    {"mark",     TR_AS_VALUE, {TR_CHOICE, TR_DECIMAL_POINT, 0, DECIMAL_MARKS}, 0},
+    {"count",    TR_AS_VALUE, {TR_INTEGER, 0, 1e9, NULL}, 0},
     {"preset",   TR_AS_VALUE, {TR_CHOICE, TR_EXPLOSION, 0, TR_PRESET_NAMES + TR_EXPLOSION}, 0},
 };
 // clang-format on

@@ -1,0 +1,205 @@
+/* Gathers records into named columns. */
+#include "asset/table/table.h"
+
+#include "asset/table/dialect.h"
+#include "asset/table/numbers.h"
+#include "asset/table/records.h"
+#include "base/encoding.h"
+
+#include <strings.h>
+
+typedef struct {
+    tr_data_table *table;
+    tr_table_dialect dialect;
+    tr_buffer header;
+    size_t rows_before_notes; /* all rows, unless the last are lone cells of text after a gap */
+    uint32_t last_line;
+    bool has_failed;
+    tr_error *err;
+} gathering;
+
+/* A name that was wrapped in its cell is one line. NumPy starts its header with "# ". */
+static char *tidy_name(const char *cell, bool is_first)
+{
+    tr_buffer name = {0};
+    tr_buffer_append(&name, "", 0);
+    for (const char *at = cell + (is_first && tr_starts_with(cell, "# ") ? 2 : 0); *at;) {
+        size_t space = tr_space_length(at);
+        if (!space || (name.count && name.items[name.count - 1] != ' '))
+            tr_buffer_append(&name, space ? " " : at, 1);
+        at += space ? space : 1;
+    }
+    return name.items;
+}
+
+static void add_columns(gathering *g, const tr_csv_record *record, bool is_header)
+{
+    TR_EACH_CELL (cell, record->cells)
+        TR_PUSH(g->table->columns, (tr_table_column){tidy_name(is_header ? cell : "", cell == record->cells.items)});
+    if (is_header)
+        tr_buffer_append(&g->header, record->cells.items, record->cells.count);
+}
+
+static const char *lone_cell(const tr_csv_record *record)
+{
+    TR_EACH_CELL (cell, record->cells)
+        if (*cell && record->filled == 1)
+            return cell;
+    return NULL;
+}
+
+static bool add_row(gathering *g, const tr_csv_record *record)
+{
+    tr_data_table *table = g->table;
+    if (record->extent > table->columns.count)
+        return tr_fail(g->err, TR_FILE,
+                       "line %u has %zu cells, but the table has %zu column%s; a cell that holds the separator needs "
+                       "quotes round it",
+                       record->line, record->extent, table->columns.count, table->columns.count == 1 ? "" : "s");
+    if ((table->lines.count + 1) * table->columns.count > TR_MAX_TABLE_CELLS)
+        return tr_fail(g->err, TR_LIMIT, "it has more than %d cells", TR_MAX_TABLE_CELLS);
+    const char *cell = record->cells.items, *end = cell + record->cells.count;
+    TR_EACH (column, table->columns) {
+        size_t size = cell < end ? strlen(cell) + 1 : 0;
+        tr_buffer_append(&column->cells, size ? cell : "", size ? size : 1);
+        cell += size;
+    }
+    TR_PUSH(table->lines, record->line);
+    return true;
+}
+
+static bool on_record(void *context, const tr_csv_record *record)
+{
+    gathering *g = context;
+    tr_data_table *table = g->table;
+    if ((int)record->line < g->dialect.header_line)
+        return true;
+    bool is_header = !table->columns.count && g->dialect.header_line != TR_NO_HEADER;
+    if (!table->columns.count)
+        add_columns(g, record, is_header);
+    const char *lone = table->columns.count > 1 ? lone_cell(record) : NULL;
+    bool follows_gap = record->line > g->last_line + 1;
+    g->last_line = record->line;
+    /* Files that were joined repeat the header. */
+    bool repeats_header = table->columns.count > 1 && g->header.count && record->cells.count == g->header.count &&
+                          memcmp(record->cells.items, g->header.items, g->header.count) == 0;
+    if (is_header || repeats_header || (lone && record->count == 1 && *lone == '#'))
+        return true;
+    bool is_note = lone && !tr_cell_is_number(lone) && strchr(lone, ' ') && table->lines.count &&
+                   (follows_gap || g->rows_before_notes < table->lines.count);
+    g->has_failed = !add_row(g, record);
+    g->rows_before_notes = is_note ? g->rows_before_notes : table->lines.count;
+    return !g->has_failed;
+}
+
+static void keep_rows(tr_data_table *table, size_t count)
+{
+    TR_EACH (column, table->columns)
+        for (size_t row = table->lines.count; row > count; row--)
+            do
+                column->cells.count--;
+            while (column->cells.count && column->cells.items[column->cells.count - 1]);
+    table->lines.count = count;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const tr_table_column *)a)->name, ((const tr_table_column *)b)->name);
+}
+
+/* A column with no name takes its number, or is dropped if it is empty too. */
+static bool name_columns(tr_data_table *table, int header_line, tr_error *err)
+{
+    size_t kept = 0, number = 0;
+    TR_EACH (column, table->columns) {
+        number++;
+        if (!*column->name) {
+            free(column->name);
+            column->name = column->cells.count > table->lines.count ? tr_format("%zu", number) : NULL;
+        }
+        if (column->name)
+            table->columns.items[kept++] = *column;
+        else
+            free(column->cells.items);
+    }
+    table->columns.count = kept;
+    if (!kept)
+        return tr_fail(err, TR_FILE, "it holds no table%s", header_line > 0 ? " from that line on" : "");
+    tr_table_column *sorted = memcpy(tr_alloc(kept, sizeof *sorted), table->columns.items, kept * sizeof *sorted);
+    qsort(sorted, kept, sizeof *sorted, compare_names);
+    bool ok = true;
+    for (size_t i = 1; ok && i < kept; i++)
+        ok = compare_names(&sorted[i - 1], &sorted[i]) != 0 ||
+             tr_fail(err, TR_FILE, "line %d names two columns \"%.60s\"", header_line, sorted[i].name);
+    free(sorted);
+    return ok;
+}
+
+static bool check_text_columns(const tr_data_table *table, const tr_texts *names, tr_error *err)
+{
+    TR_EACH (name, *names) {
+        bool exists = false;
+        TR_EACH (column, table->columns)
+            exists = exists || strcmp(column->name, *name) == 0;
+        if (!exists)
+            return tr_fail(err, TR_VALUE, "-text names \"%.60s\", but there is no such column", *name);
+    }
+    return true;
+}
+
+/* A single column whose first cell is such as "1 2.5". */
+static bool check_not_aligned(const tr_data_table *table, tr_error *err)
+{
+    const tr_table_column *column = table->columns.items;
+    if (table->columns.count > 1 || !table->lines.count || !strchr(column->name, ' '))
+        return true;
+    const char *cell = column->cells.items, *last_space = strrchr(cell, ' ');
+    return !last_space || tr_cell_is_number(cell) || !tr_cell_is_number(last_space + 1) ||
+           tr_fail(err, TR_FILE, "line %u has only spaces between its cells; separate them with commas or tabs",
+                   table->lines.items[0]);
+}
+
+static bool decode(const char *bytes, size_t size, tr_buffer *text, tr_error *err)
+{
+    if (size > (size_t)TR_MAX_TABLE_MEGABYTES << 20)
+        return tr_fail(err, TR_LIMIT, "it is over the limit of %d MB", TR_MAX_TABLE_MEGABYTES);
+    if (size >= 4 && (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0))
+        return tr_fail(err, TR_FILE, "it is a workbook or an archive; save the sheet as CSV");
+    if (!tr_decode_text(size ? bytes : "", size, text))
+        return tr_fail(err, TR_FILE, "it is not a text file%s", tr_encoding_advice(text));
+    const char *start = text->items + strspn(text->items, " \t\n");
+    if (!start[strspn(start, " \t\n,;|")])
+        return tr_fail(err, TR_FILE, "it holds no table");
+    if (strncasecmp(start, "<!doctype", 9) == 0 || strncasecmp(start, "<html", 5) == 0 ||
+        tr_starts_with(start, "<?xml"))
+        return tr_fail(err, TR_FILE, "it is a web page, not CSV; use the page's link for downloading the file");
+    return true;
+}
+
+bool tr_data_table_read(tr_data_table *table, const void *bytes, size_t size, const tr_table_options *options,
+                        tr_error *err)
+{
+    *table = (tr_data_table){0};
+    tr_buffer text = {0};
+    gathering g = {table, .err = err};
+    bool ok = decode(bytes, size, &text, err) && tr_detect_dialect(text.items, options, &g.dialect, err) &&
+              tr_read_csv_records(text.items, g.dialect.separator, on_record, &g, err) && !g.has_failed;
+    free(text.items);
+    free(g.header.items);
+    if (ok)
+        keep_rows(table, g.rows_before_notes);
+    return ok && name_columns(table, g.dialect.header_line, err) &&
+           check_text_columns(table, &options->text_columns, err) &&
+           (options->text_columns.count || check_not_aligned(table, err)) &&
+           tr_table_read_numbers(table, g.dialect.separator ? g.dialect.separator : ',', options, err);
+}
+
+void tr_data_table_free(tr_data_table *table)
+{
+    TR_EACH (column, table->columns) {
+        free(column->name);
+        free(column->cells.items);
+    }
+    free(table->columns.items);
+    free(table->lines.items);
+}
