@@ -92,7 +92,7 @@ extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COM
     TR_EARTHWORK_COMMANDS[], TR_PLAYER_INPUT_COMMANDS[], TR_VECTOR_COMMANDS[], TR_TABLE_COMMANDS[],
     TR_CONTROL_COMMANDS[];
 
-extern const tr_command TR_AXES_COMMANDS[];
+extern const tr_command TR_AXES_COMMANDS[], TR_DATA_PLOT_COMMANDS[];
 
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];
