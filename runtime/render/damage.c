@@ -54,9 +54,8 @@ static double area_of(tr_pixel_box box)
 }
 
 /* Joins it to the box that grows least by it, if that saves pixels or there is no room for another. */
-static void add_box(tr_damaged_boxes *all, const tr_damage_job *job, const tr_drawn_thing *thing)
+static void add_box(tr_damaged_boxes *all, const tr_damage_job *job, tr_pixel_box box)
 {
-    tr_pixel_box box = pixels_of(&job->pass, thing);
     while (!tr_pixel_box_is_empty(box)) {
         size_t best = 0;
         double least = INFINITY;
@@ -84,7 +83,7 @@ static void add_difference(tr_damaged_boxes *all, const tr_damage_job *job, cons
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = i == a->count ? 1 : j == b->count ? -1 : compare_digests(&a->items[i], &b->items[j]);
         if (order)
-            add_box(all, job, order < 0 ? &a->items[i] : &b->items[j]);
+            add_box(all, job, pixels_of(&job->pass, order < 0 ? &a->items[i] : &b->items[j]));
         i += order <= 0;
         j += order >= 0;
     }
@@ -107,12 +106,8 @@ tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job)
     *damage = (tr_damage){view_digest, damage->drawings, next, last};
     if (!is_comparable)
         return (tr_damaged_boxes){{{0, 0, pass->width, pass->height}}, 1};
-    const tr_line_changes *changes = &job->lines->changes;
-    tr_drawn_thing lines = {.bounds = changes->bounds, tr_line_reach(pass, changes->widest, changes->has_head)};
-    if (!tr_box_is_empty(lines.bounds))
-        lines.bounds = (tr_box){tr_sub(lines.bounds.min, pass->view->eye), tr_sub(lines.bounds.max, pass->view->eye)};
     tr_damaged_boxes all = {0};
-    add_box(&all, job, &lines);
+    add_box(&all, job, job->lines->changed);
     add_difference(&all, job, &last, &next);
     return all;
 }

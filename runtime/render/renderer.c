@@ -14,8 +14,8 @@
 
 enum { SAMPLES = 4 };
 
-/* On software OpenGL, this many segments cost more to draw again than it costs to keep the picture and compare. */
-enum { MANY_SEGMENTS = 300 };
+/* On software OpenGL, this many quads of lines cost more to draw again than to keep the picture and compare. */
+enum { MANY_QUADS = 100 };
 
 static const float EYE[] = {0, 0, 0, 1};
 
@@ -249,7 +249,7 @@ static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job 
     uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
                                      sizeof(tr_world_settings));
     /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
-    bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_segments;
+    bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_quads;
     return tr_damage_find(&renderer->damage,
                           &(tr_damage_job){*line_pass, settings, renderer->lighting_digest, job->features & TR_SHADOWS,
                                            &renderer->list, &renderer->lines, &renderer->in_world, wants_one_box,
@@ -292,7 +292,9 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
     const tr_shot *shot = job->shot;
     tr_pixel_box place = place_of_world(screen), whole = {0, 0, shot->width, shot->height};
     bool antialias = shot->quality == TR_HIGH_QUALITY;
-    bool is_kept = renderer->software && renderer->lines.visible_segments >= MANY_SEGMENTS && !shot->preview &&
+    tr_line_pass line_pass = line_pass_of(job, screen->layout);
+    tr_lines_stroke(&renderer->lines, &line_pass);
+    bool is_kept = renderer->software && renderer->lines.visible_quads >= MANY_QUADS && !shot->preview &&
                    !tr_world_scenery(job->world)->count;
     bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
     bool is_resolved_apart = antialias && (is_kept || place.y);
@@ -304,7 +306,6 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
         tr_damage_forget(&renderer->damage);
     if (!is_ready)
         return false;
-    tr_line_pass line_pass = line_pass_of(job, screen->layout);
     tr_damaged_boxes damaged = is_kept ? find_damage(renderer, job, &line_pass) : (tr_damaged_boxes){{whole}, 1};
     for (size_t i = 0; i < damaged.count; i++) {
         tr_pixel_box part = damaged.boxes[i];
@@ -344,12 +345,13 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     const tr_view view = world_shot.view;
     tr_draw_context_begin(&renderer->context, (double)world_shot.height / place.height);
     tr_pass pass = {tr_view_frustum(&view, (double)world_shot.width / world_shot.height),
-                    .pixel_growth = 2 * tr_view_slope(&view) / world_shot.height, .merge_small = renderer->merge_small,
-                    .user = view.user};
+                    .pixel_size = view.height / world_shot.height,
+                    .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
+                    .merge_small = renderer->merge_small, .user = view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
     tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,
                                   &renderer->text_cache, &renderer->context.textures, &renderer->in_world,
-                                  &renderer->on_screen, shot->preview, regions});
+                                  &renderer->on_screen, shot->preview, regions, &renderer->lines});
     tr_lines_gather(&renderer->lines, world, &view, &pass.region);
     double near = tr_furthest_near_plane(world, &world_shot, &renderer->list, &renderer->in_world);
     if (near < renderer->lines.nearest)

@@ -7,9 +7,11 @@
 
 typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
 
+enum { TR_PERSPECTIVE, TR_ORTHOGRAPHIC };
+
 typedef struct {
-    double fov, near, far;
-    int mode;
+    double fov, near, far, height;
+    int mode, projection;
 } tr_lens;
 
 typedef enum { TR_SUN, TR_POINT_LIGHT, TR_SPOT_LIGHT } tr_light_type;

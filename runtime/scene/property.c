@@ -282,6 +282,7 @@ static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright
 static const char *const TERRAIN_STYLES[] = {"natural", "classic", NULL};
 static const char *const ARROW_ENDS[] = {"none", "first", "last", "both", NULL};
 static const char *const PLOT_STYLES[] = {"dots", "line", "bars", NULL};
+static const char *const PROJECTIONS[] = {"perspective", "ortho", NULL};
 static const char *const DRAG_PLANES[] = {"none", "view", "level", NULL};
 static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL};
 

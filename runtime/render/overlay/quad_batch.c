@@ -44,6 +44,33 @@ void tr_add_text_quad(tr_overlay *overlay, tr_quad_run run, const tr_affine *fra
     tr_overlay_add_rectangle(overlay, frame, edges, (tr_color){1, 1, 1, opacity}, (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
+void tr_add_polyline(const tr_quad_batch *batch, const tr_polyline *line)
+{
+    tr_lines_add(batch->lines, line);
+}
+
+void tr_add_screen_polyline(const tr_quad_batch *batch, tr_quad_run run, const tr_polyline *line)
+{
+    const tr_screen_layout *layout = batch->layout;
+    double pixels = layout->unit * layout->pixel_ratio;
+    int width = (int)ceil(layout->size.width * layout->pixel_ratio);
+    int height = (int)ceil(layout->size.height * layout->pixel_ratio);
+    tr_stroker stroker = {{{pixels, 0, 0}, {0, pixels, 0}, TR_ZERO, pixels, -1, 1, width, height, true},
+                          tr_screen_point(layout, layout->size.width / 2, layout->size.height / 2),
+                          pixels};
+    tr_stroke(&stroker, line);
+    TR_EACH (corner, stroker.corners) {
+        tr_vec3 offset = {corner->position[0] - width / 2.0, corner->position[1] - height / 2.0, 0};
+        tr_to_floats(tr_add_scaled(stroker.eye, offset, 1 / pixels), corner->position);
+    }
+    run.shading = TR_ROUNDED_RECTANGLE_QUADS;
+    if (stroker.corners.count)
+        tr_overlay_begin_run(batch->on_screen, run);
+    for (size_t i = 0; i < stroker.corners.count; i += 4)
+        tr_overlay_add_quad(batch->on_screen, &stroker.corners.items[i]);
+    tr_stroker_free(&stroker);
+}
+
 static void add_fade(const tr_quad_batch *batch)
 {
     const tr_screen_layout *layout = batch->layout;
@@ -61,6 +88,7 @@ void tr_batch_all(const tr_quad_batch *batch)
 {
     tr_overlay_clear(batch->in_world);
     tr_overlay_clear(batch->on_screen);
+    tr_lines_begin(batch->lines);
     tr_batch_glows(batch);
     tr_batch_trails(batch);
     tr_batch_particles(batch);

@@ -3,6 +3,7 @@
 
 #include "render/mesh/material.h"
 #include "render/overlay/hit_regions.h"
+#include "render/overlay/lines.h"
 #include "render/overlay/overlay.h"
 #include "render/overlay/text_textures.h"
 #include "render/screen/layout.h"
@@ -22,19 +23,18 @@ typedef struct {
     tr_overlay *on_screen;   /* in the screen's units, as tr_screen_point gives them */
     const tr_world *preview; /* whose signs are drawn too; or NULL */
     tr_hit_regions *regions; /* to add to; or NULL */
+    tr_lines *lines;
 } tr_quad_batch;
 
 /* Depths of labels and of the fade on the screen, behind any sign's. */
 #define TR_LABEL_DEPTH (3 * TR_MAX_DISTANCE)
 #define TR_FADE_DEPTH (2 * TR_MAX_DISTANCE)
 
-/* Further from the eye than this, squares overflow a float. */
-#define TR_DRAWABLE 1e18
-
 /* How many pixels a metre covers, that far ahead of the eye. */
 static inline double tr_pixels_per_metre(const tr_quad_batch *batch, double depth)
 {
-    return batch->world_rows / (2 * batch->slope * tr_max(depth, batch->view->near));
+    return batch->world_rows /
+           (batch->view->height > 0 ? batch->view->height : 2 * batch->slope * tr_max(depth, batch->view->near));
 }
 
 /* In the screen's units. */
@@ -68,6 +68,12 @@ bool tr_is_sphere(const tr_world *world, tr_node node);
 /* Adds a text's texture, for a frame that is in ems and at the middle of the text's box. */
 void tr_add_text_quad(tr_overlay *overlay, tr_quad_run run, const tr_affine *frame, tr_extent extent,
                       tr_text_texture text_texture, double opacity);
+
+/* Its points are in the world, not relative to the eye, and are copied. Shapes hide it, and it hides them. */
+void tr_add_polyline(const tr_quad_batch *batch, const tr_polyline *line);
+
+/* Its points and dashes are in the screen's units. `run` gives its depth and rank among the signs. */
+void tr_add_screen_polyline(const tr_quad_batch *batch, tr_quad_run run, const tr_polyline *line);
 
 /* The sources of quads. */
 void tr_batch_world_signs(const tr_quad_batch *batch);
