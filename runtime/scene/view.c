@@ -13,8 +13,12 @@ tr_view tr_view_of(const tr_world *world)
 tr_view tr_view_through(const tr_world *world, tr_node camera)
 {
     const tr_lens *lens = tr_node_lens(world, camera);
-    return (tr_view){tr_node_world_position(world, camera), tr_node_world_axes(world, camera), lens->fov, lens->near,
-                     lens->far};
+    return (tr_view){tr_node_world_position(world, camera),
+                     tr_node_world_axes(world, camera),
+                     lens->fov,
+                     lens->near,
+                     lens->far,
+                     .height = lens->projection == TR_ORTHOGRAPHIC ? lens->height : 0};
 }
 
 bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node)
@@ -27,15 +31,27 @@ double tr_view_slope(const tr_view *view)
     return tan(tr_radians(view->fov / 2));
 }
 
+double tr_view_height_at(const tr_view *view, double depth)
+{
+    return view->height > 0 ? view->height : 2 * tr_view_slope(view) * depth;
+}
+
+tr_vec3 tr_view_direction_to(const tr_view *view, tr_vec3 point)
+{
+    double distance = tr_length(point);
+    return view->height > 0 || distance == 0 ? view->axes.forward : tr_scale(point, 1 / distance);
+}
+
 tr_region tr_view_frustum(const tr_view *view, double aspect)
 {
     const tr_axes *axes = &view->axes;
-    tr_vec3 tall = tr_scale(axes->forward, tr_view_slope(view)), wide = tr_scale(tall, aspect);
+    double half = view->height / 2;
+    tr_vec3 tall = tr_scale(axes->forward, half > 0 ? 0 : tr_view_slope(view)), wide = tr_scale(tall, aspect);
     return (tr_region){view->eye,
-                       {{tr_add(wide, axes->side), 0},
-                        {tr_sub(wide, axes->side), 0},
-                        {tr_add(tall, axes->up), 0},
-                        {tr_sub(tall, axes->up), 0},
+                       {{tr_add(wide, axes->side), half * aspect},
+                        {tr_sub(wide, axes->side), half * aspect},
+                        {tr_add(tall, axes->up), half},
+                        {tr_sub(tall, axes->up), half},
                         {axes->forward, -view->near},
                         {tr_scale(axes->forward, -1), view->far}},
                        6};
@@ -51,9 +67,14 @@ void tr_matrix_set_row(float matrix[16], int row, tr_vec3 direction, double offs
 
 void tr_view_matrix(const tr_view *view, double aspect, float matrix[16])
 {
-    double focal = 1 / tr_view_slope(view), depth = view->far - view->near;
+    double focal = 2 / tr_view_height_at(view, 1), depth = view->far - view->near;
     tr_matrix_set_row(matrix, 0, tr_scale(view->axes.side, -focal / aspect), 0);
     tr_matrix_set_row(matrix, 1, tr_scale(view->axes.up, focal), 0);
+    if (view->height > 0) {
+        tr_matrix_set_row(matrix, 2, tr_scale(view->axes.forward, 2 / depth), -(view->far + view->near) / depth);
+        tr_matrix_set_row(matrix, 3, TR_ZERO, 1);
+        return;
+    }
     tr_matrix_set_row(matrix, 2, tr_scale(view->axes.forward, (view->far + view->near) / depth),
                       -2 * view->far * view->near / depth);
     tr_matrix_set_row(matrix, 3, view->axes.forward, 0);
@@ -62,5 +83,5 @@ void tr_view_matrix(const tr_view *view, double aspect, float matrix[16])
 bool tr_view_looks_same(const tr_view *a, const tr_view *b)
 {
     return tr_same(a->eye, b->eye) && tr_same(a->axes.forward, b->axes.forward) && tr_same(a->axes.up, b->axes.up) &&
-           a->fov == b->fov;
+           a->fov == b->fov && a->height == b->height;
 }

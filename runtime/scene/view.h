@@ -8,6 +8,7 @@ typedef struct {
     tr_axes axes; /* the viewer's right is minus `side` */
     double fov, near, far;
     tr_user_id user; /* whose it is, and so is spared what is meant for others; 0 sees all */
+    double height;   /* in metres, if it is orthographic; else 0 */
 } tr_view;
 
 /* Through the camera in use. */
@@ -20,8 +21,14 @@ bool tr_view_looks_same(const tr_view *a, const tr_view *b);
 /* Whether the object is shown, and is not for someone else alone. */
 bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node);
 
-/* Half the picture's height, one unit ahead of the eye. */
+/* The tangent of half the field of view. An orthographic view uses that only for the sky. */
 double tr_view_slope(const tr_view *view);
+
+/* How many metres the picture's height covers, that far ahead of the eye. */
+double tr_view_height_at(const tr_view *view, double depth);
+
+/* The unit vector along which the view sees that eye-relative point. */
+tr_vec3 tr_view_direction_to(const tr_view *view, tr_vec3 point);
 
 tr_region tr_view_frustum(const tr_view *view, double aspect);
 

@@ -1,47 +1,46 @@
-/* Lines and arrows. Their segments stay on the GPU, in batches of many lines, and the vertex shader widens them. */
+/* Lines in the world. Their quads stay on the GPU, in batches of many lines, until the lines or the view change. */
 #pragma once
 
-#include "render/gpu/program.h"
-#include "render/projection.h"
+#include "render/overlay/stroke.h"
 
-/* What is kept of a segment, to tell whether it has changed and where it is drawn. */
+/* A polyline whose points, and colours if it has them, start at those places in its batch's arrays. */
 typedef struct {
-    uint64_t digest;
-    tr_vec3 ends[2];
-    float width;
-    bool has_head;
-} tr_line_segment;
+    tr_polyline line;
+    size_t first_point, first_color;
+    bool has_colors;
+} tr_batched_line;
 
 typedef struct {
     uint64_t digest; /* of the lines that it was made from */
+    TR_ARRAY(tr_batched_line) lines;
+    TR_ARRAY(tr_vec3) points;
+    TR_ARRAY(tr_color) colors;
+    tr_box bounds;
+    uint64_t stroked_digest; /* of the lines and the pass that `corners` are for */
+    tr_stroke_corners corners;
     GLuint vertex_array, vertices, indices;
-    TR_ARRAY(tr_line_segment) segments;
-    TR_ARRAY(tr_pixel_box) covered; /* by each segment */
-    uint64_t covered_digest;        /* of the pass that those are for; or 0 */
-    size_t chosen;                  /* how many segments `indices` holds */
-    tr_box bounds;
-    double widest;
-    bool is_in_view;
+    size_t chosen;  /* how many quads `indices` holds */
+    bool is_in_use; /* in this drawing */
 } tr_line_batch;
-
-/* The segments that have come or gone. */
-typedef struct {
-    tr_box bounds;
-    double widest;
-    bool has_head;
-} tr_line_changes;
 
 /* Zeroed is empty. */
 typedef struct {
-    TR_ARRAY(tr_line_batch) batches;
-    tr_nodes members; /* of the batch being gathered */
-    double nearest;   /* how far ahead of the eye those in view begin */
-    size_t visible, visible_segments;
-    tr_line_changes changes; /* in the last gathering */
+    TR_ARRAY(tr_line_batch) batches; /* the first is for tr_lines_add, and the others for line objects */
+    tr_nodes members;                /* of the batch being gathered */
+    double nearest;                  /* how far ahead of the eye those in view begin */
+    size_t visible, visible_quads;
+    tr_pixel_box changed; /* holds the quads that came or went in the last stroking */
+    tr_stroker stroker;
     TR_ARRAY(uint32_t) indices;
 } tr_lines;
 
-/* Remakes the batches whose lines have changed, and culls the batches. */
+/* Begins a drawing, by forgetting what was added to the last. */
+void tr_lines_begin(tr_lines *lines);
+
+/* Copies it. */
+void tr_lines_add(tr_lines *lines, const tr_polyline *line);
+
+/* Adds the world's line objects, and culls the batches. */
 void tr_lines_gather(tr_lines *lines, const tr_world *world, const tr_view *view, const tr_region *frustum);
 
 typedef struct {
@@ -54,10 +53,10 @@ typedef struct {
 /* Differs between passes that put a line on different pixels. */
 uint64_t tr_line_pass_digest(const tr_line_pass *pass);
 
-/* How many pixels a segment of that -width may reach from the straight line between its ends. */
-double tr_line_reach(const tr_line_pass *pass, double width, bool has_head);
+/* After gathering: makes the quads of the batches whose lines or pass have changed. */
+void tr_lines_stroke(tr_lines *lines, const tr_line_pass *pass);
 
-/* Before drawing: chooses the segments that may touch that part of the picture. */
+/* Before drawing: chooses the quads that may touch that part of the picture. */
 void tr_lines_choose(tr_lines *lines, const tr_line_pass *pass, tr_pixel_box part);
 
 /* A line's opaque pixels write depth. Its edges, and all of a translucent line, are blended over what is behind. */

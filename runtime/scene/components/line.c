@@ -55,6 +55,13 @@ static void free_points(tr_world *world, tr_node node, void *row)
 const tr_component TR_LINE_DESCRIPTOR = {sizeof(tr_line),     .flags = TR_LISTED,       .added = start_empty,
                                          .copy = copy_points, .changed = forget_digest, .release = free_points};
 
+const tr_component TR_DRAWN_DESCRIPTOR = {sizeof(double), .flags = TR_DROPPED_AT_DEFAULT};
+
+double tr_node_drawn(const tr_world *world, tr_node node)
+{
+    return *(const double *)tr_component_read(world, node, TR_DRAWN_COMPONENT);
+}
+
 const tr_line *tr_node_line(const tr_world *world, tr_node node)
 {
     return tr_component_find(world, node, TR_LINE_COMPONENT);
@@ -222,9 +229,10 @@ uint64_t tr_line_digest(const tr_world *world, tr_node node)
         tr_node_get_material_field(world, node, TR_DIFFUSE, &look.color);
         line->digest = tr_hash_bytes(&look, sizeof look) ^ line->points_hash;
     }
+    double drawn = tr_node_drawn(world, node);
+    uint64_t digest = drawn < 1 ? tr_hash_more(line->digest, &drawn, sizeof drawn) : line->digest;
     if (!line->following.count)
-        return line->digest;
-    uint64_t digest = line->digest;
+        return digest;
     tr_affine frame = tr_node_transform(world, node);
     TR_EACH (index, line->following) {
         tr_vec3 position = tr_line_drawn_point(world, node, &frame, *index);

@@ -26,6 +26,9 @@ const tr_line *tr_node_line(const tr_world *world, tr_node node);
 /* Borrowed, in no particular order. */
 const tr_nodes *tr_world_lines(const tr_world *world);
 
+/* Its -drawn, which is 1 for a kind that has none. */
+double tr_node_drawn(const tr_world *world, tr_node node);
+
 void tr_line_set_points(tr_world *world, tr_node node, tr_line_points points);
 
 /* Sets the points `share` of the way between two lists. The shorter list repeats points, and so keeps its shape. */
