@@ -6,6 +6,7 @@
 # make deb        a Debian package                 make fuzz        the fuzzers, briefly, or for FUZZ_SECONDS each
 # make docs       the reference                    make soak        ten minutes of a busy host, which must not grow
 # make lint       the linters                      make bench       the benchmarks
+# make formulas   add the helper that sets formulas, with MathJax
 # make site       the manual and the studio, as a static site
 # make test-browsers  whole scenes and the longer tests, in Chromium and Firefox
 #
@@ -19,7 +20,7 @@ need = @packaging/install-packages $(1)
 jobs := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 build = @$(MAKE) --no-print-directory $(jobs) -f packaging/build.mk
 
-.PHONY: all terrain web site demo test test-large test-web test-browsers sanitize races lint format fuzz bench soak docs install uninstall deb clean
+.PHONY: all terrain formulas web site demo test test-large test-web test-browsers sanitize races lint format fuzz bench soak docs install uninstall deb clean
 .NOTPARALLEL:
 
 all:
@@ -30,8 +31,12 @@ terrain:
 	$(call need,build run terrain)
 	+$(build) program
 
+formulas: node_modules/.package-lock.json
+	$(call need,build run formulas)
+	+$(build) program
+
 web: node_modules/.package-lock.json
-	$(call need,build run web node)
+	$(call need,build run formulas web node)
 	+$(build) program web live studio
 
 site: web
@@ -46,8 +51,8 @@ demo: all
 	    $(BUILD)/troupe render tanks -o $(BUILD)/tanks.png --duration 2 && \
 	    echo "There is no display, so here is a picture of the scene: $(abspath $(BUILD))/tanks.png"; fi
 
-test:
-	$(call need,build run terrain test)
+test: node_modules/.package-lock.json
+	$(call need,build run terrain formulas test)
 	+@targets=$$(tclsh8.6 tests/run.tcl --targets $(BUILD) $(ONLY)) && $(build:@%=%) --silent $$targets
 	@tclsh8.6 tests/run.tcl $(BUILD) $(ONLY)
 
@@ -76,7 +81,7 @@ races:
 	@LP_NUM_THREADS=0 $(MAKE) --no-print-directory test BUILD=$(BUILD)/races CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
 
 lint: node_modules/.package-lock.json
-	$(call need,build run terrain web node test lint)
+	$(call need,build run terrain formulas web node test lint)
 	node_modules/.bin/eslint --max-warnings 0 .
 	node_modules/.bin/tsc
 	+$(build) lint

@@ -52,5 +52,6 @@ FORMATTED += $(FUZZ_SOURCES) tests/bench/publishing.c
 lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES) tests/bench/publishing.c)
 
 include packaging/terrain.mk
+include packaging/formulas.mk
 
 -include $(FUZZ_OBJECTS:.o=.d) $(BUILD)/tests/bench/publishing.d

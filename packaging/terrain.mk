@@ -11,7 +11,7 @@ GDAL_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags gdal))
 $(BUILD)/runtime/import/terrain/%: private LANGUAGE += $(GDAL_HEADERS)
 
 $(TERRAIN_IMPORTER): $(TERRAIN_SOURCES:%.c=$(BUILD)/%.o) \
-    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job serve side_file voids text/sample text/words) $(BUILD)/libtroupe.a
+    $(patsubst %,$(BUILD)/runtime/import/%.o,archive confine job messages serve side_file voids text/sample text/words) $(BUILD)/libtroupe.a
 	@echo "link $@"
 	@$(link) -o $@ $^ $(shell pkg-config --libs gdal) $(LDLIBS)
 

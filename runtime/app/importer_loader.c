@@ -2,9 +2,16 @@
 #include "app/importer_loader.h"
 
 #include "load/load.h"
+#include "load/tex_helper.h"
 
 static void *start(const void *importer, const tr_loader_request *request)
 {
+    if (tr_starts_with(request->location, TR_FORMULA_SCHEME)) {
+        if (!*request->kept)
+            *request->kept = tr_tex_helper_create();
+        return tr_load_start_with(request->location + strlen(TR_FORMULA_SCHEME),
+                                  &(tr_load_options){.importer = importer, .tex = *request->kept});
+    }
     return tr_load_start_with(request->location, &(tr_load_options){.importer = importer,
                                                                     .as_bytes = request->as_bytes,
                                                                     .guarded = request->is_restricted,
@@ -41,7 +48,12 @@ static void cancel(void *load)
     tr_load_cancel(load);
 }
 
+static void release(void *kept)
+{
+    tr_tex_helper_free(kept);
+}
+
 tr_loader tr_importer_loader(const char *importer)
 {
-    return (tr_loader){importer, start, wait_for, progress_of, finish, cancel};
+    return (tr_loader){importer, start, wait_for, progress_of, finish, cancel, .release = release};
 }

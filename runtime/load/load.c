@@ -6,6 +6,7 @@
 #include "base/thread.h"
 #include "load/bundle.h"
 #include "load/cooking.h"
+#include "load/tex_helper.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -15,6 +16,7 @@ struct tr_load {
     tr_load_job job;
     char *location; /* of a bundle, its main file's name */
     tr_blob *bundle;
+    tr_tex_helper *tex;
     tr_model *model; /* this, the files and the error are the worker's until it has ended */
     tr_blob *files;
     tr_error error;
@@ -28,7 +30,8 @@ struct tr_load {
 static void *work(void *data)
 {
     tr_load *load = data;
-    load->model = tr_obtain_model(&load->job, load->location, load->bundle, &load->files, &load->error);
+    load->model = load->tex ? tr_obtain_formula(load->tex, &load->job, load->location, &load->error)
+                            : tr_obtain_model(&load->job, load->location, load->bundle, &load->files, &load->error);
     pthread_mutex_lock(&load->lock);
     load->ended = true;
     pthread_cond_broadcast(&load->ending);
@@ -56,7 +59,10 @@ static tr_texts copy_texts(const char *const *texts)
 
 static void init_job(tr_load_job *job, const tr_load_options *options)
 {
-    char *importer = tr_format("%s%s", options->importer, options->as_terrain ? "-terrain" : "");
+    char *importer = tr_format("%s%s", options->importer,
+                               options->tex          ? "-tex"
+                               : options->as_terrain ? "-terrain"
+                                                     : "");
     tr_load_job_init(job, importer);
     free(importer);
     job->as_terrain = options->as_terrain;
@@ -77,6 +83,7 @@ static tr_load *start(const char *location, tr_blob *bundle, const tr_load_optio
     init_job(&load->job, options);
     load->location = tr_copy_text(location);
     load->bundle = tr_blob_retain(bundle);
+    load->tex = options->tex;
     init_waiting(load);
     int fault = tr_try_thread(&load->worker, work, load);
     load->has_worker = !fault;
@@ -147,7 +154,9 @@ tr_model *tr_load_finish(tr_load *load, tr_error *err)
     if (load->has_worker)
         pthread_join(load->worker, NULL);
     tr_model *model = load->model;
-    if (!model) /* a signed URL can be so long as to crowd out the cause */
+    if (!model && load->tex)
+        *err = load->error;
+    else if (!model) /* a signed URL can be so long as to crowd out the cause */
         tr_error_set(err, load->error.code, "cannot load \"%.500s\": %s", load->location, load->error.message);
     pthread_cond_destroy(&load->ending);
     pthread_mutex_destroy(&load->lock);

@@ -24,6 +24,7 @@ typedef struct {
     bool as_terrain;            /* by troupe-import-terrain, which lies beside the importer */
     bool as_bytes;              /* not cooked: the model holds the file */
     bool keep_files;            /* for tr_load_take_files */
+    struct tr_tex_helper *tex;  /* if given, the location is TeX for it to set; it must outlive the load */
 } tr_load_options;
 
 tr_load *tr_load_start_with(const char *location, const tr_load_options *options);

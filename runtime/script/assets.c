@@ -74,7 +74,7 @@ static bool is_outdated(const tr_script *script, const asset *a, const struct st
             ((!a->model || a->how == AS_BYTES) && (!a->paused_a_run || a->ended_in != script->stage->frame)));
 }
 
-static void *start_load(const tr_script *script, const char *location, reading how)
+static void *start_load(tr_script *script, const char *location, reading how)
 {
     const tr_loader *loader = &script->assets.loader;
     return loader->start(loader->context,
@@ -83,7 +83,8 @@ static void *start_load(const tr_script *script, const char *location, reading h
                                               .as_bytes = how == AS_BYTES,
                                               .is_restricted = tr_is_restricted(script),
                                               .allowed = (const char *const *)script->sandbox.fetches.items,
-                                              .folders = (const char *const *)script->sandbox.folders.items});
+                                              .folders = (const char *const *)script->sandbox.folders.items,
+                                              .kept = &script->assets.kept});
 }
 
 static asset *find_or_start(tr_script *script, const char *location, reading how)
@@ -269,5 +270,7 @@ void tr_assets_free(tr_script *script)
     TR_EACH (each, script->assets.known)
         free_asset(&script->assets, *each);
     free(script->assets.known.items);
+    if (script->assets.loader.release)
+        script->assets.loader.release(script->assets.kept);
     free(script->assets.samples);
 }

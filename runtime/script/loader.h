@@ -19,6 +19,7 @@ typedef struct {
     bool is_restricted;         /* it may not connect to private addresses */
     const char *const *allowed; /* HOST:PORT that it may connect to even so, ending with NULL; or NULL */
     const char *const *folders; /* the only trees that local files may come from, ending with NULL; or NULL for any */
+    void **kept;                /* for what the loader keeps between one script's loads; NULL at first */
 } tr_loader_request;
 
 /* Each load that `start` returns is freed by exactly one of `finish` and `cancel`. */
@@ -32,5 +33,6 @@ typedef struct {
      * failure, with an error that names the location and the cause. */
     tr_model *(*finish)(void *load, tr_used_files *used, tr_error *err);
     void (*cancel)(void *load);
-    bool cannot_block; /* so a top level that has already waited once pauses for a load, as a handler does */
+    bool cannot_block;           /* so a top level that has already waited once pauses for a load, as a handler does */
+    void (*release)(void *kept); /* once the script has no loads left; may be NULL */
 } tr_loader;

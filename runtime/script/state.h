@@ -111,6 +111,7 @@ typedef struct {
     TR_ARRAY(struct tr_asset *) known;
     uint64_t loads;
     tr_loader loader;
+    void *kept;    /* the loader's */
     char *samples; /* the folder lib/assets/; NULL if the script has no library */
     bool pause_handlers;
     bool pending; /* the command in progress failed only because a load has not ended */
