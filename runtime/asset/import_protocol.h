@@ -3,7 +3,10 @@
  *
  *   troupe:    NAME or STORED_NAME, then FILE
  *   importer:  any number of WANT, each answered by FILE or REFUSED, and of WILL_WANT, which has no answer
- *   importer:  COOKED or FAILED, and exits */
+ *   importer:  COOKED or FAILED, and exits
+ *
+ * troupe-import-tex is sent only a FILE, which is TeX, and after COOKED or FAILED waits for the next. Its WANT is a 0
+ * or 1 for bold, another for italic, and a text; the FILE that answers is as load/text_path.h says. */
 #pragma once
 
 #include <stdint.h>
@@ -31,3 +34,4 @@ typedef struct {
 #define TR_MAX_FILE_SIZE ((uint64_t)2 << 30)
 #define TR_MAX_COOKED_SIZE ((uint64_t)4 << 30)
 enum { TR_MAX_SIDE_NAME = 4096, TR_MAX_SIDE_REQUESTS = 20000 };
+enum { TR_MAX_SHAPED_CHARACTERS = 500 }; /* in all the WANTs of one formula */

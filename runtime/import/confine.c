@@ -101,6 +101,8 @@ bool tr_confine_after(void (*prepare)(void), tr_error *err)
     int status = filter ? allow_calls(filter) : -ENOMEM;
     if (!status && prepare)
         status = allow_reading_open_files(filter);
+    if (!status && prepare) /* which may have started threads */
+        status = seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1);
     if (!status)
         status = seccomp_load(filter);
     seccomp_release(filter);
