@@ -16,7 +16,7 @@ PAGE := $(patsubst runtime/platform/web/page/%,$(BUILD)/web/%,$(wildcard runtime
 WEB_PROBES := $(wildcard tests/web/*.c)
 
 WEB_LANGUAGE := $(DIALECT) -isystem $(WASM)/include
-WEB_NEEDS := packaging/web.mk | $(SHADERS) $(WASM)/include/jsmn.h
+WEB_NEEDS := packaging/web.mk | $(SHADERS) $(WASM)/include/jsmn.h $(WASM)/include/stb_truetype.h
 web_compile = $(emcc) $(WEB_LANGUAGE) $(WARNINGS) $(WEB_CFLAGS) $(dependencies)
 
 # An ES module whose default export starts it. It evaluates no text, so it runs under a strict content security policy.
@@ -60,6 +60,9 @@ $(WASM)/%.o: %.c $(WEB_NEEDS)
 
 # Alone in its folder, since the system's other headers are not for WebAssembly.
 $(WASM)/include/jsmn.h: /usr/include/jsmn.h
+	@mkdir -p $(@D) && cp $< $@
+
+$(WASM)/include/stb_truetype.h: /usr/include/stb/stb_truetype.h
 	@mkdir -p $(@D) && cp $< $@
 
 web_tidy = $(WEB_LANGUAGE) $(WARNINGS) --target=wasm32-unknown-emscripten --sysroot=$$(em-config CACHE)/sysroot \

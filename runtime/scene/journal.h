@@ -12,6 +12,7 @@ enum {
     TR_SETTINGS_BIT,                  /* on TR_WORLD */
     TR_EARTHWORKS_BIT,                /* on TR_WORLD */
     TR_SAMPLES_BIT,                   /* on a plot */
+    TR_OUTLINES_BIT,                  /* on a formula or axes */
     TR_MASK_BITS
 };
 

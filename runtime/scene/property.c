@@ -17,6 +17,7 @@
 #include "scene/components/trail.h"
 #include "scene/components/velocity.h"
 #include "scene/plots/axes.h"
+#include "scene/plots/formula.h"
 #include "scene/plots/plot.h"
 #include "scene/query.h"
 

@@ -108,7 +108,7 @@ static void add_object(uint32_t *checksum, const tr_world *world, tr_node node)
     add_numbers(checksum, (double[]){tr_node_kind(world, node), value_of(world, node, TR_PROP_VISIBLE).flag}, 2);
     add_text(checksum, tr_node_name(world, node));
     add_text(checksum, value_of(world, node, TR_PROP_LABEL).text.bytes);
-    if (tr_node_kind(world, node) == TR_TEXT_SIGN)
+    if (tr_node_kind(world, node) & TR_ANY_TEXT)
         add_text(checksum, value_of(world, node, TR_PROP_TEXT).text.bytes);
     if (tr_node_control(world, node))
         add_text(checksum, tr_node_control(world, node)->value.bytes);

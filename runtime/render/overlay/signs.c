@@ -129,7 +129,7 @@ static void add_picture(const tr_quad_batch *batch, sheet *s)
 static void add_sign(const tr_quad_batch *batch, tr_node node, const tr_screen_item *item)
 {
     const tr_world *world = batch->world;
-    if (tr_node_kind(world, node) == TR_AXES)
+    if (tr_node_kind(world, node) & (TR_AXES | TR_FORMULA))
         return;
     sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
     tr_node_get_material_field(world, node, TR_DIFFUSE, &s.color);

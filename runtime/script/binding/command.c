@@ -3,6 +3,7 @@
 #include "script/binding/camera_user.h"
 #include "script/binding/timed.h"
 #include "script/embedded.h"
+#include "script/plots/typesetting.h"
 #include "script/run.h"
 #include "script/variables/ties.h"
 
@@ -39,6 +40,7 @@ const tr_command_group *tr_command_groups(void)
         {"Earthworks", TR_EARTHWORK_COMMANDS},
         {"Text", TR_TEXT_COMMANDS},
         {"Tables", TR_TABLE_COMMANDS},
+        {"Formulas", TR_FORMULA_COMMANDS},
         {"Controls", TR_CONTROL_COMMANDS},
         {"Sound", TR_SOUND_COMMANDS},
         {"The stage", TR_STAGE_COMMANDS},
@@ -196,8 +198,7 @@ bool tr_finish_making(tr_call *call, tr_node node)
 {
     if (!node)
         return false;
-    if (tr_nodes_configure(call->world, &(tr_nodes){&node, 1, 0}, call->settings.items, call->settings.count,
-                           &call->err))
+    if (tr_configure_and_typeset(call, &(tr_nodes){&node, 1, 0}, call->settings.items, call->settings.count))
         return tr_return(call, tr_new_node(node));
     tr_node_delete(call->world, node);
     return false;

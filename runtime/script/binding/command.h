@@ -94,6 +94,8 @@ extern const tr_command TR_MAKING_COMMANDS[], TR_MODEL_COMMANDS[], TR_OBJECT_COM
 
 extern const tr_command TR_AXES_COMMANDS[], TR_DATA_PLOT_COMMANDS[];
 
+extern const tr_command TR_FORMULA_COMMANDS[];
+
 /* For lib/ alone, and not in the reference. */
 extern const tr_command TR_LIBRARY_COMMANDS[];
 

@@ -3,6 +3,7 @@
 
 #include "animation/owned_value.h"
 #include "scene/outdoors/grounding.h"
+#include "script/plots/typesetting.h"
 #include "script/run.h"
 
 #include <inttypes.h>
@@ -138,12 +139,14 @@ bool tr_perform_facing(tr_call *call, tr_vec3 direction)
                       &(tr_motion){TR_AIM, .aim = {.at.spot.offset = direction, .is_direction = true}});
 }
 
-static bool check_gradual(tr_call *call, const tr_setting *setting)
+static bool check_gradual(tr_call *call, const tr_nodes *nodes, const tr_setting *setting)
 {
     const tr_property *property = setting->property;
     if (setting->value.unset)
         return tr_fail(&call->err, TR_VALUE, "%s cannot change gradually to inherit; give a value", property->name);
     tr_property_id id = tr_property_id_of(property);
+    if (id == TR_PROP_TEXT && tr_are_formulas(call->world, nodes))
+        return true;
     if (id == TR_PROP_VALUE)
         return tr_fail(&call->err, TR_VALUE, "-value follows the control's variable; use AnimateVariable on that");
     return (tr_type_is_gradual(&property->type) && id != TR_PROP_LIFETIME) || id == TR_PROP_POINTS ||
@@ -155,15 +158,18 @@ bool tr_perform_settings(tr_call *call, const tr_nodes *nodes, const tr_setting 
 {
     bool gradual = tr_call_takes_time(call);
     for (size_t i = 0; gradual && i < count; i++)
-        if (!check_gradual(call, &settings[i]))
+        if (!check_gradual(call, nodes, &settings[i]))
             return false;
-    if (!(gradual ? tr_nodes_check(call->world, nodes, settings, count, &call->err)
-                  : tr_nodes_configure(call->world, nodes, settings, count, &call->err)))
+    if (!(gradual ? tr_nodes_check(call->world, nodes, settings, count, &call->err) &&
+                        tr_morph_formulas(call, nodes, settings, count)
+                  : tr_configure_and_typeset(call, nodes, settings, count)))
         return false;
     if (!gradual && !call->stage->movers.motion_count)
         return true;
     TR_EACH (node, *nodes)
         for (size_t i = 0; i < count; i++) {
+            if (gradual && tr_property_id_of(settings[i].property) == TR_PROP_TEXT)
+                continue;
             tr_motion tween = {TR_TWEEN, .tween = {settings[i].property, settings[i].value}};
             if (gradual)
                 tr_perform(call, *node, &tween);
