@@ -26,7 +26,7 @@ static double alpha_at(const tr_image *image, double u, double v, tr_wrap wrap_u
 bool tr_sign_is_clear_at(const tr_world *world, tr_node sign, double u, double v)
 {
     const tr_image *image = tr_node_material(world, sign)->values.texture;
-    return image && tr_node_kind(world, sign) != TR_TEXT_SIGN && alpha_at(image, u, v, TR_CLAMP, TR_CLAMP) < FAINTEST;
+    return image && !(tr_node_kind(world, sign) & TR_ANY_TEXT) && alpha_at(image, u, v, TR_CLAMP, TR_CLAMP) < FAINTEST;
 }
 
 bool tr_shape_is_clear_at(const tr_world *world, tr_node shape, const uint32_t vertices[3], const double weights[3],

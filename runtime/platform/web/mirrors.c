@@ -115,7 +115,7 @@ static void put_mirror(const tr_console *c, const tr_screen_item *item, tr_buffe
     tr_json_put_id(out, "panel", tr_node_is_in_panel(world, node) ? tr_node_parent(world, node) : TR_WORLD);
     tr_json_put_text(out, "kind", kind_name(kind, item->is_list));
     tr_json_put_text(out, "key", kind & TR_ANY_CONTROL ? tr_control_key(world, node) : "");
-    tr_text label = kind == TR_TEXT_SIGN ? tr_node_sign(world, node)->text : tr_node_label(world, node);
+    tr_text label = kind & TR_ANY_TEXT ? tr_node_sign(world, node)->text : tr_node_label(world, node);
     put_owned_text(out, "label",
                    label.size || !(kind & TR_TIED_CONTROL) ? tr_text_printable(label)
                                                            : tr_copy_text(tr_control_key(world, node)));

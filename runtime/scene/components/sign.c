@@ -6,6 +6,7 @@
 #include "scene/components/control.h"
 #include "scene/components/lifetime.h"
 #include "scene/plots/axes.h"
+#include "scene/plots/formula.h"
 
 /* A picture starts at this -size, and a text at the property's default. */
 static const double PICTURE_SIZE = 2;
@@ -78,6 +79,10 @@ tr_extent tr_sign_extent(const tr_world *world, tr_node node)
     const tr_sign *sign = row_of(world, node);
     if (tr_node_kind(world, node) == TR_TEXT_SIGN)
         return (tr_extent){sign->estimate.width * sign->size, sign->estimate.height * sign->size};
+    if (tr_node_kind(world, node) == TR_FORMULA) {
+        tr_extent ems = tr_formula_extent(tr_node_formula(world, node));
+        return (tr_extent){ems.width * sign->size, ems.height * sign->size};
+    }
     if (tr_node_kind(world, node) == TR_AXES)
         return tr_axes_extent(world, node);
     const tr_image *image = tr_node_material(world, node)->values.texture;
