@@ -156,6 +156,7 @@ struct tr_script {
     tr_watches watches;
     tr_variable_tweens tweens;
     tr_ties ties;
+    struct tr_formula_plots *formula_plots; /* NULL until there is one */
     tr_time_checks time_checks;
     tr_watchdog watchdog;
     tr_supervision supervision;

@@ -21,6 +21,7 @@ const tr_command_group *tr_command_groups(void)
         {"Properties and queries", TR_OBJECT_COMMANDS},
         {"Moving and aiming", TR_MOVING_COMMANDS},
         {"Axes", TR_AXES_COMMANDS},
+        {"Plots of formulas", TR_FORMULA_PLOT_COMMANDS},
         {"Plots of data", TR_DATA_PLOT_COMMANDS},
         {"Vectors", TR_VECTOR_COMMANDS},
         {"Cameras", TR_CAMERA_COMMANDS},

@@ -5,6 +5,7 @@
 #include "script/binding/command.h"
 #include "script/binding/mesh_arguments.h"
 #include "script/binding/timed.h"
+#include "script/plots/formula_plots.h"
 
 static bool make_shape(tr_call *call, tr_mesh *mesh)
 {
@@ -94,7 +95,8 @@ static bool create_group(tr_call *call)
 }
 static bool clone_object(tr_call *call)
 {
-    return tr_finish_making(call, tr_node_clone(call->world, call->arg[0].value.node, &call->err));
+    tr_node original = call->arg[0].value.node;
+    return tr_finish_cloning(call, original, tr_node_clone(call->world, original, &call->err));
 }
 
 static bool check_deletable(tr_call *call)

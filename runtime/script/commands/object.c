@@ -8,11 +8,14 @@
 #include "scene/transform.h"
 #include "script/binding/arguments.h"
 #include "script/binding/timed.h"
+#include "script/plots/formula_plots.h"
 
 bool tr_set_properties(tr_call *call)
 {
     if (!call->settings.count)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: give a property and its value");
+    if (tr_call_changes_samples(call))
+        return tr_set_plot_properties(call);
     return tr_perform_settings(call, &call->arg[0].nodes, call->settings.items, call->settings.count);
 }
 
