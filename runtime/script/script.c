@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "script/assets.h"
 #include "script/handler.h"
+#include "script/plots/formula_plots.h"
 #include "script/prompt.h"
 #include "script/sandbox.h"
 #include "script/source.h"
@@ -78,6 +79,7 @@ static void resume_waits(void *context)
     if (!script->embedding)
         pump_tcl_events(script);
     tr_variable_tweens_advance(script);
+    tr_formula_plots_end_morphs(script);
     tr_runs_resume_due(script);
 }
 
@@ -92,6 +94,7 @@ static void end_frame(void *context)
 {
     tr_ties_end_frame(context);
     tr_watches_run_due(context);
+    tr_formula_plots_follow(context);
 }
 
 static bool knows_command(void *context, const char *name)
@@ -246,6 +249,7 @@ void tr_script_close(tr_script *script)
     tr_variable_tweens_free(script);
     tr_ties_free(script);
     tr_watches_free(script);
+    tr_formula_plots_free(script);
     tr_persistents_free(script);
     if (script->interp && !script->embedding)
         Tcl_DeleteInterp(script->interp);

@@ -1,0 +1,146 @@
+/* Surfaces and fields, which are sampled on even grids. */
+#include "script/plots/sampling.h"
+
+enum { BISECTIONS = 16, CLIMBING_STEPS = 80 };
+
+/* A value that grows this many times over as it is approached is taken to be infinite. */
+static const double POLE_GROWTH = 50;
+
+typedef struct {
+    const tr_sampling *sampling;
+    tr_vector_function function;
+    tr_samples *samples;
+    double *heights;
+    size_t spare;
+} surface;
+
+static double probe(surface *s, tr_vec3 place)
+{
+    s->spare -= s->spare > 0;
+    return s->function.at(s->function.context, place).z;
+}
+
+/* Bisects towards the point at which the height turns over, to see whether it grows without bound there. */
+static bool has_pole_between(surface *s, size_t first, size_t second)
+{
+    tr_vec3 a = tr_sample_place(s->samples, first), b = tr_sample_place(s->samples, second);
+    double step = fabs(b.z - a.z), level = (a.z + b.z) / 2;
+    for (int i = 0; i < BISECTIONS && s->spare; i++) {
+        tr_vec3 middle = tr_mix(a, b, 0.5);
+        middle.z = probe(s, middle);
+        if (isinf(middle.z))
+            return true;
+        *(fabs(middle.z - a.z) < fabs(middle.z - b.z) ? &a : &b) = middle;
+        if (fabs(b.z - a.z) > 2 * step && (a.z > level) != (b.z > level) && i >= 3)
+            return fabs(b.z - a.z) > 4 * step;
+        if (!(fabs(b.z - a.z) >= step))
+            return false;
+    }
+    return false;
+}
+
+/* Across a pole such as tan's, the height rises, leaps down and rises again; a wall there would be false. Of the two
+ * corners, the one that is nearer to the pole becomes a gap. */
+static void break_at_poles(surface *s)
+{
+    size_t side = s->sampling->side;
+    const double *z = s->heights;
+    TR_ARRAY(size_t) gaps = {0};
+    for (size_t stride = 1; stride <= side; stride *= side)
+        for (size_t line = 0; line < side; line++)
+            for (size_t i = 0, at = line * (side / stride); i + 1 < side; i++, at += stride) {
+                double step = z[at + stride] - z[at];
+                double before = i ? z[at] - z[at - stride] : 0;
+                double after = i + 2 < side ? z[at + 2 * stride] - z[at + stride] : 0;
+                if (step * before <= 0 && step * after <= 0 && step * (before + after) < 0 &&
+                    has_pole_between(s, at, at + stride))
+                    TR_PUSH(gaps, fabs(before) > fabs(after) ? at : at + stride);
+            }
+    TR_EACH (gap, gaps)
+        s->heights[*gap] = NAN;
+    free(gaps.items);
+}
+
+/* Climbs from the grid's highest point, or with a `sign` of -1 descends from its lowest, by compass search. */
+static bool is_unbounded(surface *s, double sign, double span)
+{
+    const tr_sampling *job = s->sampling;
+    size_t best = 0;
+    for (size_t i = 1; i < s->samples->count; i++)
+        if (sign * s->heights[i] > sign * s->heights[best] || isnan(s->heights[best]))
+            best = i;
+    tr_vec3 start = tr_sample_place(s->samples, best), top = start;
+    tr_vec3 stride = tr_scale(tr_sub(job->to, job->from), 0.5 / (double)(job->side - 1));
+    for (int step = 0; step < CLIMBING_STEPS && isfinite(top.z); step++) {
+        tr_vec3 from = top;
+        for (int way = 0; way < 4; way++) {
+            tr_vec3 next = {tr_clamp(from.x + stride.x * ((way == 0) - (way == 1)), job->from.x, job->to.x),
+                            tr_clamp(from.y + stride.y * ((way == 2) - (way == 3)), job->from.y, job->to.y)};
+            next.z = probe(s, next);
+            top = sign * next.z > sign * top.z ? next : top;
+        }
+        stride = tr_scale(stride, top.z == from.z ? 0.5 : 1);
+    }
+    return isinf(top.z) || sign * (top.z - start.z) > POLE_GROWTH * span;
+}
+
+static tr_interval limits_of(surface *s)
+{
+    tr_interval range = TR_EMPTY_INTERVAL, limits = {-INFINITY, INFINITY};
+    size_t count = s->samples->count;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(s->heights[i]))
+            range = tr_interval_join(range, (tr_interval){s->heights[i], s->heights[i]});
+    if (!(range.min < range.max))
+        return limits;
+    bool rises = is_unbounded(s, 1, range.max - range.min), falls = is_unbounded(s, -1, range.max - range.min);
+    if (!rises && !falls)
+        return limits;
+    double *values = tr_copy(s->heights, count * sizeof *values);
+    tr_interval fences = tr_fences_round(tr_interdecile_range(values, count));
+    free(values);
+    return (tr_interval){falls ? fences.min : limits.min, rises ? fences.max : limits.max};
+}
+
+tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function function)
+{
+    size_t side = sampling->side;
+    TR_REQUIRE(side >= 2);
+    tr_samples *samples = tr_samples_create(TR_SURFACE_SAMPLES, TR_COLUMNS_XYZ, side * side);
+    double *x = tr_samples_column(samples, TR_COLUMN_X)->values, *y = tr_samples_column(samples, TR_COLUMN_Y)->values;
+    surface s = {sampling, function, samples, tr_samples_column(samples, TR_COLUMN_Z)->values, sampling->spare};
+    samples->across = side;
+    for (size_t i = 0; i < samples->count; i++) {
+        x[i] = i < side ? tr_grid_place(sampling->from.x, sampling->to.x, i, side) : x[i - side];
+        y[i] = tr_grid_place(sampling->from.y, sampling->to.y, i / side, side);
+        s.heights[i] = function.at(function.context, (tr_vec3){x[i], y[i]}).z;
+    }
+    bool is_auto = sampling->view[2].min > sampling->view[2].max;
+    tr_interval limits = is_auto ? limits_of(&s) : (tr_interval){-INFINITY, INFINITY};
+    break_at_poles(&s);
+    tr_samples_finish(samples);
+    tr_interval *heights = &samples->extent[2];
+    *heights = (tr_interval){tr_max(heights->min, limits.min), tr_min(heights->max, limits.max)};
+    return samples;
+}
+
+tr_samples *tr_sample_field(const tr_sampling *sampling, tr_vector_function function, int dimensions)
+{
+    size_t side = sampling->side;
+    tr_samples *samples =
+        tr_samples_create(TR_FIELD_SAMPLES, sampling->columns, side * side * (dimensions == 3 ? side : 1));
+    tr_vec3 cell = tr_scale(tr_sub(sampling->to, sampling->from), 1 / (double)side);
+    for (size_t i = 0; i < samples->count; i++) {
+        size_t column = i % side, line = i / side % side, layer = i / side / side;
+        tr_vec3 middle = {(double)column + 0.5, (double)line + 0.5, (double)layer + 0.5};
+        tr_vec3 place = tr_add(sampling->from, tr_mul(cell, middle)), vector = function.at(function.context, place);
+        if (!tr_finite(vector))
+            place = vector = (tr_vec3){NAN, NAN, NAN};
+        const double values[] = {place.x, place.y, place.z, vector.x, vector.y, vector.z};
+        for (tr_column_id id = TR_COLUMN_X; id <= TR_COLUMN_DZ; id++)
+            if (sampling->columns >> id & 1)
+                tr_samples_column(samples, id)->values[i] = values[id];
+    }
+    tr_samples_finish(samples);
+    return samples;
+}
