@@ -6,6 +6,7 @@
 #include "asset/table/records.h"
 #include "base/encoding.h"
 
+#include <math.h>
 #include <strings.h>
 
 typedef struct {
@@ -48,6 +49,15 @@ static const char *lone_cell(const tr_csv_record *record)
     return NULL;
 }
 
+/* A line of dashes under the names, as a rule or for columns that have no unit. */
+static bool is_underline(const tr_data_table *table, const tr_csv_record *record)
+{
+    TR_EACH_CELL (cell, record->cells)
+        if (cell[strspn(cell, "-=:")])
+            return false;
+    return !table->lines.count && table->columns.count > 1;
+}
+
 static bool add_row(gathering *g, const tr_csv_record *record)
 {
     tr_data_table *table = g->table;
@@ -83,7 +93,8 @@ static bool on_record(void *context, const tr_csv_record *record)
     /* Files that were joined repeat the header. */
     bool repeats_header = table->columns.count > 1 && g->header.count && record->cells.count == g->header.count &&
                           memcmp(record->cells.items, g->header.items, g->header.count) == 0;
-    if (is_header || repeats_header || (lone && record->count == 1 && *lone == '#'))
+    bool is_comment = lone && record->count == 1 && (*lone == '#' || tr_starts_with(lone, "```"));
+    if (is_header || repeats_header || is_comment || is_underline(table, record))
         return true;
     bool is_note = lone && !tr_cell_is_number(lone) && strchr(lone, ' ') && table->lines.count &&
                    (follows_gap || g->rows_before_notes < table->lines.count);
@@ -100,6 +111,42 @@ static void keep_rows(tr_data_table *table, size_t count)
                 column->cells.count--;
             while (column->cells.count && column->cells.items[column->cells.count - 1]);
     table->lines.count = count;
+}
+
+static bool is_summary_label(const char *cell)
+{
+    static const char *const words[] = {"tota", "grand total", "sum",  "average", "mean", "gesamt",
+                                        "somm", "итог",        "Итог", "合計",    "合计"};
+    for (size_t i = 0; i < TR_COUNT(words); i++)
+        if (strncasecmp(cell, words[i], strlen(words[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Whether the last row is labelled as a total or a mean, and in some column is that of the rows above, give or take
+ * rounding. The label alone could be a name. */
+static bool ends_with_summary(const tr_data_table *table)
+{
+    bool is_labelled = false, adds_up = false;
+    TR_EACH (column, table->columns) {
+        const char *last = "";
+        TR_EACH_CELL (cell, column->cells)
+            last = cell;
+        is_labelled = is_labelled || is_summary_label(last);
+    }
+    TR_EACH (column, table->columns) {
+        if (!is_labelled || !column->is_numeric)
+            continue;
+        double sum = 0, last = NAN, count = 0;
+        TR_EACH_CELL (cell, column->cells) {
+            sum += isnan(last) ? 0 : last;
+            count += !isnan(last);
+            last = *cell ? strtod(cell, NULL) : NAN;
+        }
+        double slack = 0.005 * fabs(last);
+        adds_up = adds_up || (count > 1 && (fabs(sum - last) <= slack || fabs(sum / count - last) <= slack));
+    }
+    return adds_up;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -188,10 +235,13 @@ bool tr_data_table_read(tr_data_table *table, const void *bytes, size_t size, co
     free(g.header.items);
     if (ok)
         keep_rows(table, g.rows_before_notes);
-    return ok && name_columns(table, g.dialect.header_line, err) &&
-           check_text_columns(table, &options->text_columns, err) &&
-           (options->text_columns.count || check_not_aligned(table, err)) &&
-           tr_table_read_numbers(table, g.dialect.separator ? g.dialect.separator : ',', options, err);
+    ok = ok && name_columns(table, g.dialect.header_line, err) &&
+         check_text_columns(table, &options->text_columns, err) &&
+         (options->text_columns.count || check_not_aligned(table, err)) &&
+         tr_table_read_numbers(table, g.dialect.separator ? g.dialect.separator : ',', options, err);
+    if (ok && ends_with_summary(table))
+        keep_rows(table, table->lines.count - 1);
+    return ok;
 }
 
 void tr_data_table_free(tr_data_table *table)
