@@ -7,6 +7,7 @@
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
+#include "render/plots/plots.h"
 #include "render/screen/control_layer.h"
 #include "scene/outdoors/outdoors.h"
 
@@ -32,6 +33,7 @@ struct tr_renderer {
     tr_screen_layout film_layout; /* for shots that are not hurried */
     tr_control_layer controls;
     tr_lines lines;
+    tr_plot_cache plots;
     tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
     tr_target picture;
     tr_target intermediate; /* a world that is antialiased, stretched, shifted or kept goes through this */
@@ -74,6 +76,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_screen_layout_free(&renderer->film_layout);
     tr_control_layer_free(&renderer->controls);
     tr_lines_free(&renderer->lines);
+    tr_plot_cache_free(&renderer->plots);
     tr_damage_free(&renderer->damage);
     tr_target_free(&renderer->resolved);
     tr_target_free(&renderer->picture);
@@ -162,6 +165,7 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, con
     tr_scenery_draw(&renderer->scenery, scenery_job);
     draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_OPAQUE_LINE_PIXELS);
     draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_BLENDED_LINE_PIXELS);
+    draws += tr_plots_draw(&renderer->plots, &context->programs, line_pass->atmosphere);
     for (size_t first = 0, end; first < run_count; first = end) {
         while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))
             item++;
@@ -226,12 +230,12 @@ static tr_pixel_box place_of_world(const tr_screen_job *job)
     return (tr_pixel_box){0, job->height - height, width, height};
 }
 
-static tr_line_pass line_pass_of(const tr_scenery_job *job, const tr_screen_layout *layout)
+static tr_line_pass line_pass_of(const tr_shot *shot, const tr_screen_layout *layout, unsigned features)
 {
     /* A line thinner than this would all but vanish from a stage that is fitted to a phone. */
     double width_unit = tr_max(layout->unit * TR_SCREEN_HEIGHT, tr_min(layout->safe.width, layout->safe.height));
-    return (tr_line_pass){&job->shot->view, job->shot->width, job->shot->height, width_unit / layout->picture.height,
-                          job->features & TR_ATMOSPHERE};
+    return (tr_line_pass){&shot->view, shot->width, shot->height, width_unit / layout->picture.height,
+                          features & TR_ATMOSPHERE};
 }
 
 static size_t triangles_in(const tr_draw_list *list)
@@ -248,6 +252,7 @@ static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job 
     /* All of the settings, so that one that is added counts too. At worst, their padding costs a needless drawing. */
     uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
                                      sizeof(tr_world_settings));
+    settings ^= renderer->plots.raster_digest;
     /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
     bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_quads;
     return tr_damage_find(&renderer->damage,
@@ -292,9 +297,10 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
     const tr_shot *shot = job->shot;
     tr_pixel_box place = place_of_world(screen), whole = {0, 0, shot->width, shot->height};
     bool antialias = shot->quality == TR_HIGH_QUALITY;
-    tr_line_pass line_pass = line_pass_of(job, screen->layout);
+    tr_line_pass line_pass = line_pass_of(shot, screen->layout, job->features);
     tr_lines_stroke(&renderer->lines, &line_pass);
-    bool is_kept = renderer->software && renderer->lines.visible_quads >= MANY_QUADS && !shot->preview &&
+    bool is_kept = renderer->software &&
+                   (renderer->lines.visible_quads >= MANY_QUADS || renderer->plots.raster_count) && !shot->preview &&
                    !tr_world_scenery(job->world)->count;
     bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
     bool is_resolved_apart = antialias && (is_kept || place.y);
@@ -349,9 +355,11 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                     .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
                     .merge_small = renderer->merge_small, .user = view.user};
     tr_draw_list_gather(&renderer->list, world, &pass);
+    renderer->plots.pass = line_pass_of(&world_shot, layout, 0);
     tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,
                                   &renderer->text_cache, &renderer->context.textures, &renderer->in_world,
-                                  &renderer->on_screen, shot->preview, regions, &renderer->lines});
+                                  &renderer->on_screen, shot->preview, regions, &renderer->lines, &renderer->plots});
+    tr_draw_list_add(&renderer->list, &pass, renderer->plots.shapes.items, renderer->plots.shapes.count);
     tr_lines_gather(&renderer->lines, world, &view, &pass.region);
     double near = tr_furthest_near_plane(world, &world_shot, &renderer->list, &renderer->in_world);
     if (near < renderer->lines.nearest)
@@ -364,7 +372,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
         return false;
 
     *counts = scenery_job.counts;
-    counts->visible += renderer->list.items.count + renderer->lines.visible;
+    counts->visible += renderer->list.items.count + renderer->lines.visible + renderer->plots.raster_count;
     counts->triangles += triangles_in(&renderer->list);
     counts->draws += draw_screen(renderer, tr_screen_point(layout, 0, 0),
                                  tr_screen_point(layout, layout->size.width, layout->size.height));

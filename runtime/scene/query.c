@@ -5,7 +5,7 @@
 #include "scene/components/line.h"
 #include "scene/components/rig.h"
 #include "scene/outdoors/outdoors.h"
-#include "scene/plots/axes.h"
+#include "scene/plots/marks.h"
 #include "scene/record.h"
 
 static tr_box own_bounds(const tr_world *world, tr_node drawable, const tr_record *record)
@@ -66,9 +66,17 @@ static tr_box axes_aabb(const tr_world *world, tr_node axes)
     return tr_box_transformed(tr_axes_bounds(world, axes), &frame);
 }
 
+static tr_box plot_aabb(const tr_world *world, tr_node plot)
+{
+    tr_affine frame = tr_node_transform(world, plot);
+    tr_box own = tr_plot_bounds(world, plot);
+    return tr_box_is_empty(own) ? own : tr_box_transformed(own, &frame);
+}
+
 tr_box tr_node_bounds(const tr_world *world, tr_node node)
 {
-    tr_box bounds = TR_EMPTY_BOX;
+    /* Any plot further down lies within its axes. */
+    tr_box bounds = tr_node_plot(world, node) ? plot_aabb(world, node) : TR_EMPTY_BOX;
     TR_EACH_IN_TREE (drawable, world, node)
         if (tr_is_drawable(world, drawable) && !tr_node_is_render_only(world, drawable))
             bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
@@ -94,7 +102,7 @@ static bool has_own_geometry(const tr_world *world, tr_node node)
 /* In the root's frame. Built up from local poses, since the root's own transform may have no inverse. */
 static tr_box bounds_within(const tr_world *world, tr_node root)
 {
-    tr_box bounds = TR_EMPTY_BOX;
+    tr_box bounds = tr_plot_bounds(world, root);
     TR_ARRAY(nested_frame) pending = {0};
     TR_PUSH(pending, (nested_frame){root, TR_IDENTITY});
     while (pending.count) {

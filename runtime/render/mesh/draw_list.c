@@ -39,11 +39,11 @@ static bool is_small(const tr_geometry *geometry)
 }
 
 /* False if it would not show in this pass. */
-static bool choose_material(const tr_world *world, tr_node drawable, const tr_geometry *geometry, const tr_pass *pass,
+static bool choose_material(const tr_material *material, const tr_geometry *geometry, const tr_pass *pass,
                             tr_item *item)
 {
     const tr_model_material *model_material = geometry->material;
-    item->material = tr_node_material(world, drawable);
+    item->material = material;
     item->texture = item->material->values.texture;
     item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
     if (model_material && !tr_material_gives(&item->material->values, TR_TEXTURE))
@@ -59,22 +59,19 @@ static bool choose_material(const tr_world *world, tr_node drawable, const tr_ge
     return pass->casters_only ? opacity >= 0.5F && geometry->topology == TR_TRIANGLES : opacity > 0;
 }
 
-static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pass, tr_item *item)
+/* `stretch` takes the geometry to the frame of `own`. False if it is too far away to draw. */
+static inline bool place_item(tr_geometry *geometry, tr_oriented_box own, tr_vec3 stretch, const tr_pass *pass,
+                              tr_item *item)
 {
-    const tr_mesh *mesh = tr_node_mesh(world, drawable);
-    if (!mesh || !tr_node_is_for(world, drawable, pass->user) ||
-        !choose_material(world, drawable, mesh->geometry, pass, item))
-        return false;
-    tr_oriented_box own = tr_drawable_box(world, drawable);
     tr_affine frame = own.frame;
     frame.origin = tr_sub(frame.origin, pass->region.origin);
     tr_box box = tr_box_transformed(own.box, &frame);
     tr_vec3 centre = tr_box_centre(box), half = tr_box_half(box);
     if (!(tr_dot(centre, centre) + tr_dot(half, half) < 1e36))
         return false;
-    frame.x = tr_scale(frame.x, mesh->stretch.x);
-    frame.y = tr_scale(frame.y, mesh->stretch.y);
-    frame.z = tr_scale(frame.z, mesh->stretch.z);
+    frame.x = tr_scale(frame.x, stretch.x);
+    frame.y = tr_scale(frame.y, stretch.y);
+    frame.z = tr_scale(frame.z, stretch.z);
 
     store_column(item->rows, 0, frame.x);
     store_column(item->rows, 1, frame.y);
@@ -82,12 +79,20 @@ static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pa
     store_column(item->rows, 3, frame.origin);
     tr_to_floats(centre, item->centre);
     tr_to_floats(half, item->half);
-    item->geometry = level_for(mesh->geometry, &frame, centre, half, pass);
-    item->node = drawable;
+    item->geometry = level_for(geometry, &frame, centre, half, pass);
     item->mirrored = tr_affine_determinant(&frame) < 0;
     item->merged = pass->merge_small && !item->texture && is_small(item->geometry);
     item->inside = tr_region_touches(&pass->region, centre, half);
     return true;
+}
+
+static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pass, tr_item *item)
+{
+    const tr_mesh *mesh = tr_node_mesh(world, drawable);
+    item->node = drawable;
+    return mesh && tr_node_is_for(world, drawable, pass->user) &&
+           choose_material(tr_node_material(world, drawable), mesh->geometry, pass, item) &&
+           place_item(mesh->geometry, tr_drawable_box(world, drawable), mesh->stretch, pass, item);
 }
 
 static uint64_t key_for(const tr_item *item)
@@ -184,6 +189,24 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
         list->items.count++;
         list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
     }
+    sort_by_key(list, 64);
+}
+
+void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_shape *shapes, size_t count)
+{
+    if (!count)
+        return;
+    for (const tr_loose_shape *shape = shapes; shape < shapes + count; shape++) {
+        tr_item item = {.node = shape->node};
+        if (choose_material(shape->material, shape->geometry, pass, &item) &&
+            place_item(shape->geometry, (tr_oriented_box){shape->geometry->bounds, shape->frame}, TR_ONES, pass,
+                       &item) &&
+            item.inside)
+            TR_PUSH(list->items, item);
+    }
+    list->order.count = 0; /* the items may have moved */
+    TR_EACH (item, list->items)
+        TR_PUSH(list->order, (tr_sorted_item){key_for(item), item});
     sort_by_key(list, 64);
 }
 

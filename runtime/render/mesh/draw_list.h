@@ -43,6 +43,18 @@ typedef struct {
 /* Opaque items come first, grouped so that equal geometry is together, then translucent ones from back to front.
  * The order never depends on what was culled. */
 void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pass *pass);
+
+/* Geometry that the world does not hold, such as a plot's. It takes shadows, and casts none. */
+typedef struct {
+    tr_node node;
+    tr_geometry *geometry;       /* borrowed until the list is next gathered */
+    const tr_material *material; /* likewise */
+    tr_affine frame;             /* to the world */
+} tr_loose_shape;
+
+/* After gathering, with the same pass. */
+void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_shape *shapes, size_t count);
+
 void tr_draw_list_free(tr_draw_list *list);
 
 enum { TR_MOST_MERGED_VERTICES = 64, TR_MOST_MERGED_TRIANGLES = 64 };

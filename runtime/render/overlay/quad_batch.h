@@ -24,6 +24,7 @@ typedef struct {
     const tr_world *preview; /* whose signs are drawn too; or NULL */
     tr_hit_regions *regions; /* to add to; or NULL */
     tr_lines *lines;
+    struct tr_plot_cache *plots;
 } tr_quad_batch;
 
 /* Depths of labels and of the fade on the screen, behind any sign's. */
@@ -78,6 +79,7 @@ void tr_add_screen_polyline(const tr_quad_batch *batch, tr_quad_run run, const t
 /* The sources of quads. */
 void tr_batch_world_signs(const tr_quad_batch *batch);
 void tr_batch_screen_signs(const tr_quad_batch *batch);
+void tr_batch_plots(const tr_quad_batch *batch);
 void tr_batch_labels(const tr_quad_batch *batch);
 void tr_batch_trails(const tr_quad_batch *batch);
 void tr_batch_glows(const tr_quad_batch *batch);
