@@ -93,6 +93,21 @@ tr_samples *tr_plot_shown(const tr_world *world, tr_node node)
     return plot->mixed;
 }
 
+bool tr_plot_has_bars(const tr_plot *plot)
+{
+    return plot->samples && plot->samples->form == TR_POINT_SAMPLES && plot->style == TR_AS_BARS;
+}
+
+double tr_bar_spacing(const tr_samples *samples, int axis)
+{
+    if (!samples->steps[axis])
+        return 1;
+    /* Unsorted rows may lie closer together than any two in a row do. On a grid, places repeat. */
+    double even = (samples->ranges[axis].max - samples->ranges[axis].min) / (double)samples->steps[axis];
+    bool is_grid = samples->columns >> TR_COLUMN_Z & 1;
+    return is_grid || !(even > 0) ? samples->least_step[axis] : tr_min(samples->least_step[axis], even);
+}
+
 tr_box tr_plot_data_extent(const tr_world *world, tr_node node)
 {
     const tr_plot *plot = plot_of(world, node);
@@ -103,6 +118,14 @@ tr_box tr_plot_data_extent(const tr_world *world, tr_node node)
         extent[axis] = plot->samples->extent[axis];
         if (plot->start && plot->blend < 1)
             extent[axis] = tr_interval_join(extent[axis], plot->start->extent[axis]);
+    }
+    if (tr_plot_has_bars(plot) && extent[0].min <= extent[0].max) {
+        int up = plot->samples->columns >> TR_COLUMN_Z & 1 ? 2 : 1;
+        extent[up] = tr_interval_join(extent[up], (tr_interval){0, 0});
+        for (int axis = 0; axis < up; axis++) {
+            double room = tr_bar_spacing(plot->samples, axis) / 2;
+            extent[axis] = (tr_interval){extent[axis].min - room, extent[axis].max + room};
+        }
     }
     return (tr_box){{extent[0].min, extent[1].min, extent[2].min}, {extent[0].max, extent[1].max, extent[2].max}};
 }
@@ -117,13 +140,15 @@ tr_colormap tr_plot_colormap(const tr_plot *plot)
 
 double tr_plot_dot_width(const tr_plot *plot, const tr_samples *samples, double size)
 {
-    /* The more dots there are, the smaller they get, so that a cloud keeps its shape. */
-    double width = plot->width * tr_clamp(4 * pow(100 / (double)(samples->count + 1), 0.25), 0.5, 4);
+    /* The more dots there are, the smaller they get, so that a cloud keeps its shape. They shrink in steps too
+     * small to see, so that one more seldom changes the others. */
+    double doublings = floor(4 * log2((double)(samples->count + 1) / 100)) / 4;
+    double width = plot->width * tr_clamp(4 * exp2(-doublings / 4), 0.5, 4);
     tr_interval sizes = samples->ranges[TR_COLUMN_SIZE];
     if (!(sizes.min < sizes.max))
         return width;
     double zero = tr_min(sizes.min, 0), share = isfinite(size) ? (size - zero) / (sizes.max - zero) : 0;
-    return width * tr_max(3.5 * sqrt(tr_clamp(share, 0, 1)), 0.4);
+    return width * tr_max(2.5 * sqrt(tr_clamp(share, 0, 1)), 0.4);
 }
 
 tr_color tr_plot_color(const tr_world *world, tr_node node)

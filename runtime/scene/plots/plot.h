@@ -37,6 +37,11 @@ void tr_plot_set_samples(tr_world *world, tr_node node, tr_samples *start, tr_sa
 /* What it shows just now, or NULL. Borrowed until the world next changes. */
 tr_samples *tr_plot_shown(const tr_world *world, tr_node node);
 
+bool tr_plot_has_bars(const tr_plot *plot);
+
+/* How far apart bars stand along that axis, in the data's units. */
+double tr_bar_spacing(const tr_samples *samples, int axis);
+
 /* The data that `auto` ranges should hold: both ends of a morph, and bars down to 0. On an axis in which it has no say,
  * `min` is above `max`. */
 tr_box tr_plot_data_extent(const tr_world *world, tr_node node);

@@ -29,6 +29,9 @@ static void summarize_row(tr_samples *samples, size_t row)
         if (!isnan(value))
             memcpy(&bits, &value, sizeof bits);
         samples->digest = tr_hash_number(samples->digest + 1) ^ bits;
+        double step = row && id <= TR_COLUMN_Z ? fabs(value - tr_sample_value(samples, id, row - 1)) : 0;
+        if (step > 0 && isfinite(step))
+            samples->least_step[id] = samples->steps[id]++ ? tr_min(samples->least_step[id], step) : step;
         if (is_gap || !isfinite(value))
             continue;
         samples->ranges[id] = tr_interval_join(samples->ranges[id], (tr_interval){value, value});
@@ -44,6 +47,7 @@ void tr_samples_finish(tr_samples *samples)
     for (int id = 0; id < TR_COLUMN_COUNT; id++)
         samples->ranges[id] = TR_EMPTY_INTERVAL;
     memcpy(samples->extent, samples->ranges, sizeof samples->extent);
+    memset(samples->steps, 0, sizeof samples->steps);
     for (size_t row = 0; row < samples->count; row++)
         summarize_row(samples, row);
 }

@@ -68,6 +68,10 @@ typedef struct {
     /* What `auto` ranges should hold: at first the ranges of x, y and z. Whoever makes the samples may then narrow one
      * to leave out poles, or empty one that came from the axes. */
     tr_interval extent[3];
+    /* On each axis, how often a row's place differs from that of the row before, and by how little. It is the spacing
+     * of a grid or of sorted data. */
+    size_t steps[3];
+    double least_step[3];
     uint64_t digest; /* of the form and the rows, however they were put together */
 } tr_samples;
 
