@@ -158,15 +158,18 @@ static bool detect_header(const sample *s, int *line, tr_error *err)
 static char declared_separator(const char *text)
 {
     text += *text == '"';
-    return strncasecmp(text, "sep=", 4) == 0 && text[4] && text[4] != '\n' && (unsigned char)text[4] < 0x80 ? text[4]
-                                                                                                            : '\0';
+    if (strncasecmp(text, "sep=", 4) != 0 || text[4] == '\n' || (unsigned char)text[4] >= 0x80)
+        return 0;
+    return text[4];
 }
 
 bool tr_detect_dialect(const char *text, const tr_table_options *options, tr_table_dialect *dialect, tr_error *err)
 {
     char declared = declared_separator(text);
     sample s = {.first_line = options->header_line > 0 ? (uint32_t)options->header_line : declared ? 2 : 1};
-    *dialect = (tr_table_dialect){options->separator ? options->separator : declared, options->header_line};
+    *dialect = (tr_table_dialect){options->separator, options->header_line};
+    if (!dialect->separator)
+        dialect->separator = declared;
     if (!dialect->separator)
         dialect->separator = detect_separator(&s, text);
     if (dialect->header_line)

@@ -223,7 +223,7 @@ static bool choose_mark(const tr_table_column *column, const evidence *e, tr_dec
     *mark = e->needs_point.cell ? TR_DECIMAL_POINT : e->needs_comma.cell ? TR_DECIMAL_COMMA : given ? given : elsewhere;
     if (given && *mark != given)
         return fail_at(err, column, decisive, "does not have the decimal mark that -decimal gives");
-    example doubt = e->ambiguous_comma.cell || separator == ',' ? e->ambiguous_comma : e->ambiguous_point;
+    example doubt = e->ambiguous_comma.cell || !separator || separator == ',' ? e->ambiguous_comma : e->ambiguous_point;
     return *mark || !doubt.cell ||
            fail_at(err, column, doubt,
                    "could be a fraction, or thousands; say which with -decimal point or -decimal comma");

@@ -164,10 +164,12 @@ static bool name_columns(tr_data_table *table, int header_line, tr_error *err)
             free(column->name);
             column->name = column->cells.count > table->lines.count ? tr_format("%zu", number) : NULL;
         }
-        if (column->name)
-            table->columns.items[kept++] = *column;
+        tr_table_column named = *column;
+        *column = (tr_table_column){0};
+        if (named.name)
+            table->columns.items[kept++] = named;
         else
-            free(column->cells.items);
+            free(named.cells.items);
     }
     table->columns.count = kept;
     if (!kept)
@@ -238,7 +240,7 @@ bool tr_data_table_read(tr_data_table *table, const void *bytes, size_t size, co
     ok = ok && name_columns(table, g.dialect.header_line, err) &&
          check_text_columns(table, &options->text_columns, err) &&
          (options->text_columns.count || check_not_aligned(table, err)) &&
-         tr_table_read_numbers(table, g.dialect.separator ? g.dialect.separator : ',', options, err);
+         tr_table_read_numbers(table, g.dialect.separator, options, err);
     if (ok && ends_with_summary(table))
         keep_rows(table, table->lines.count - 1);
     return ok;
