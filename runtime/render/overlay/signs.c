@@ -1,7 +1,11 @@
-/* Texts and pictures, in the world and on the screen. */
+/* Texts, formulas and pictures, in the world and on the screen. */
 #include "render/overlay/quad_batch.h"
 
+#include "render/overlay/text_wipe.h"
+#include "render/plots/formula_quads.h"
 #include "render/screen/arranging.h"
+#include "scene/components/line.h"
+#include "scene/plots/formula.h"
 
 /* The radius of a backdrop's corners, in ems. */
 static const double CORNER = 0.3;
@@ -13,7 +17,9 @@ static const double GUESS_ALLOWANCE = 3;
 typedef struct {
     tr_node node;
     const tr_sign *sign;
-    bool is_text;
+    bool is_text;              /* or a formula */
+    const tr_formula *formula; /* or NULL */
+    double drawn;
     tr_color color;
     double opacity; /* without its colour's alpha */
     tr_styled_text styled;
@@ -35,6 +41,10 @@ static bool measure(const tr_quad_batch *batch, sheet *s, double wrap)
         return true;
     }
     s->padding = tr_sign_padding(sign);
+    if (s->formula) {
+        s->extent = tr_formula_extent(s->formula);
+        return s->extent.width > 0;
+    }
     double outline = sign->outline * (1 - sign->backdrop.a);
     s->styled = (tr_styled_text){sign->text, sign->font, wrap, tr_sign_align(sign), s->color, outline};
     s->extent = tr_text_cache_measure(batch->text_cache, &s->styled);
@@ -99,7 +109,7 @@ static void add_backdrop(sheet *s)
 {
     tr_vec3 half = half_size(s), radii = tr_scale(half, 1 / CORNER);
     tr_color color = s->sign->backdrop;
-    color.a *= s->opacity;
+    color.a *= s->opacity * tr_backdrop_share(s->drawn);
     s->run.shading = TR_ROUNDED_RECTANGLE_QUADS;
     tr_overlay_begin_run(s->overlay, s->run);
     tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(half.x, half.y), color,
@@ -110,8 +120,18 @@ static void add_text(const tr_quad_batch *batch, sheet *s)
 {
     if (s->sign->backdrop.a > 0)
         add_backdrop(s);
+    double opacity = s->color.a * s->opacity;
+    if (s->formula) {
+        tr_formula_look look = tr_formula_look_of(batch->world, s->node, s->color);
+        tr_add_formula_quads(batch, s->overlay, s->run, &s->frame, &look, opacity);
+        return;
+    }
     tr_text_texture text_texture = tr_text_cache_texture(batch->text_cache, &s->styled, s->pixels, s->slanted);
-    tr_add_text_quad(s->overlay, s->run, &s->frame, s->extent, text_texture, s->color.a * s->opacity);
+    if (s->drawn == 1)
+        tr_add_text_quad(s->overlay, s->run, &s->frame, s->extent, text_texture, opacity);
+    else
+        tr_add_wiped_text_quads(s->overlay, s->run, &s->frame, s->extent, text_texture, opacity,
+                                tr_text_wipe_at(batch->text_cache, &s->styled, s->drawn));
 }
 
 static void add_picture(const tr_quad_batch *batch, sheet *s)
@@ -129,12 +149,13 @@ static void add_picture(const tr_quad_batch *batch, sheet *s)
 static void add_sign(const tr_quad_batch *batch, tr_node node, const tr_screen_item *item)
 {
     const tr_world *world = batch->world;
-    if (tr_node_kind(world, node) & (TR_AXES | TR_FORMULA))
+    if (tr_node_kind(world, node) == TR_AXES)
         return;
-    sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) == TR_TEXT_SIGN};
+    sheet s = {node, tr_node_sign(world, node), tr_node_kind(world, node) & TR_ANY_TEXT, tr_node_formula(world, node),
+               tr_node_drawn(world, node)};
     tr_node_get_material_field(world, node, TR_DIFFUSE, &s.color);
     s.opacity = tr_sign_opacity(world, node);
-    if (s.opacity <= 0 || s.sign->size < TR_ABOVE_ZERO ||
+    if (s.opacity <= 0 || s.drawn == 0 || s.sign->size < TR_ABOVE_ZERO ||
         !(item ? place_on_screen(batch, &s, item) : place_in_world(batch, &s)))
         return;
     /* At one depth, texts go over pictures, and newer over older. */

@@ -42,6 +42,12 @@ double tr_screen_text_size(const tr_screen_layout *layout, double size);
 /* How far a text's backdrop reaches beyond it, in ems. */
 tr_extent tr_sign_padding(const tr_sign *sign);
 
+/* How much of its backdrop shows at that -drawn: it comes in ahead of the letters. */
+static inline double tr_backdrop_share(double drawn)
+{
+    return tr_min(8 * drawn, 1);
+}
+
 /* The share of a line's spare room that goes on its left. */
 double tr_sign_align(const tr_sign *sign);
 

@@ -3,6 +3,7 @@
 
 #include "scene/components/control.h"
 #include "scene/components/label.h"
+#include "scene/plots/formula.h"
 
 #include <string.h>
 
@@ -45,6 +46,14 @@ static tr_extent picture_size(const tr_screen_job *job, const tr_screen_item *it
     return (tr_extent){extent.width * item->unit, extent.height * item->unit};
 }
 
+/* With its backdrop, in the ems of a text. */
+static tr_extent padded_formula(const tr_screen_job *job, const tr_screen_item *item)
+{
+    tr_extent ems = tr_formula_extent(tr_node_formula(job->world, item->node));
+    tr_extent padding = tr_sign_padding(tr_node_sign(job->world, item->node));
+    return (tr_extent){ems.width + 2 * padding.width, ems.height + 2 * padding.height};
+}
+
 double tr_row_width(const tr_screen_job *job, const tr_screen_item *item)
 {
     double s = item->scale, most = TR_COLUMN_WIDTH * s;
@@ -61,6 +70,8 @@ double tr_row_width(const tr_screen_job *job, const tr_screen_item *item)
         return tr_min(tr_text_width(job->text_cache, sign->text, font) + 2 * tr_sign_padding(sign).width * font.size,
                       sign->wrap > 0 ? sign->wrap * item->unit : TR_COLUMN_WIDTH / TR_PANEL_UNIT * item->unit);
     }
+    case TR_FORMULA:
+        return tr_min(padded_formula(job, item).width * tr_panel_text_font(job, item).size, most);
     case TR_PICTURE_SIGN:
         return picture_size(job, item).width;
     default:
@@ -226,6 +237,17 @@ static void arrange_text(const tr_screen_job *job, tr_screen_item *item)
     free(text.text);
 }
 
+/* One that is too wide shrinks. */
+static void arrange_formula(const tr_screen_job *job, tr_screen_item *item)
+{
+    tr_extent ems = tr_formula_extent(tr_node_formula(job->world, item->node)), padded = padded_formula(job, item);
+    double em = ems.width > 0 ? tr_min(tr_panel_text_font(job, item).size, item->area.width / padded.width) : 0;
+    item->area.height = padded.height * em;
+    item->box = item->area;
+    item->text = (tr_area){item->area.x + (item->area.width - ems.width * em) / 2,
+                           item->area.y + (padded.height - ems.height) * em / 2, ems.width * em, ems.height * em};
+}
+
 static void arrange_picture(const tr_screen_job *job, tr_screen_item *item)
 {
     tr_extent size = picture_size(job, item);
@@ -255,6 +277,9 @@ void tr_row_arrange(const tr_screen_job *job, tr_screen_item *item)
         break;
     case TR_TEXT_SIGN:
         arrange_text(job, item);
+        break;
+    case TR_FORMULA:
+        arrange_formula(job, item);
         break;
     case TR_PICTURE_SIGN:
         arrange_picture(job, item);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "scene/components/control.h"
 #include "scene/components/label.h"
+#include "scene/components/line.h"
 
 #include <string.h>
 
@@ -275,12 +276,17 @@ static void paint_sign(const row *r, double strength)
     const theme *colors = theme_of(job->world);
     tr_color ground = blend(colors->surface, sign->backdrop, sign->backdrop.a);
     tr_color ink = has_color ? standing_out(colors, material->diffuse, 3) : colors->ink;
+    double drawn = tr_node_drawn(job->world, item->node);
     if (sign->backdrop.a > 0) {
-        tr_paint_box(r->painter, item->box, CORNER * r->s, blend(colors->surface, ground, strength));
+        tr_paint_box(r->painter, item->box, CORNER * r->s,
+                     blend(colors->surface, ground, strength * tr_backdrop_share(drawn)));
         ink = has_color ? material->diffuse : ink_on(ground);
     }
     ink.a *= strength;
-    tr_paint_words(r->painter, sign->text, tr_panel_text_font(job, item), item->text, ink);
+    if (tr_node_kind(job->world, item->node) == TR_FORMULA)
+        tr_paint_formula(r->painter, item->node, item->text, ink);
+    else if (drawn > 0)
+        tr_paint_drawn_words(r->painter, sign->text, tr_panel_text_font(job, item), item->text, ink, drawn);
 }
 
 /* `strength` is how opaque it is against its card. */

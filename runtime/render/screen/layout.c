@@ -3,7 +3,9 @@
 
 #include "scene/components/control.h"
 #include "scene/components/label.h"
+#include "scene/components/line.h"
 #include "scene/components/material.h"
+#include "scene/plots/formula.h"
 #include "scene/transform.h"
 
 #include <string.h>
@@ -98,16 +100,26 @@ static uint64_t mix_sign(uint64_t digest, const tr_world *world, tr_node node)
     const tr_sign *sign = tr_node_sign(world, node);
     const tr_material_values *material = &tr_node_material(world, node)->values;
     tr_vec3 at = tr_node_pose(world, node)->position, scale = tr_node_pose(world, node)->scale;
+    const tr_formula *formula = tr_node_formula(world, node);
     const uint64_t ids[] = {node,
+                            formula ? formula->morph.digest : 0,
                             tr_node_parent(world, node),
                             tr_node_kind(world, node),
                             sign->serial,
                             material->texture_bits,
                             material->given,
                             tr_node_sets_material_field(world, node, TR_DIFFUSE)};
-    const double numbers[] = {sign->size,      sign->wrap, sign->anchor,
-                              sign->alignment, at.x,       at.y,
-                              scale.x,         scale.y,    tr_sign_opacity(world, node)};
+    const double numbers[] = {sign->size,
+                              sign->wrap,
+                              sign->anchor,
+                              sign->alignment,
+                              at.x,
+                              at.y,
+                              scale.x,
+                              scale.y,
+                              tr_sign_opacity(world, node),
+                              tr_node_drawn(world, node),
+                              formula ? formula->blend : 1};
     const tr_color colors[] = {material->diffuse, sign->backdrop};
     digest = tr_hash_more(digest, ids, sizeof ids);
     digest = tr_hash_more(digest, numbers, sizeof numbers);

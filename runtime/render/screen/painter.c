@@ -1,6 +1,9 @@
 /* Makes the quads that controls are painted with. */
 #include "render/screen/painter.h"
 
+#include "render/overlay/text_wipe.h"
+#include "render/plots/formula_quads.h"
+
 static tr_extent pixel_ratios(const tr_screen_job *job)
 {
     return (tr_extent){job->width / job->layout->size.width, job->height / job->layout->size.height};
@@ -106,16 +109,59 @@ void tr_paint_text(tr_painter *painter, const tr_styled_text *styled, double em,
                 (tr_color){1, 1, 1, styled->color.a}, (tr_rectangle){0, 0, 1, 1}, (tr_extent){0});
 }
 
-void tr_paint_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color)
+static void paint_wiped_text(tr_painter *painter, const tr_styled_text *styled, double em, double x, double y,
+                             double drawn)
+{
+    tr_text_wipe wipe = tr_text_wipe_at(painter->job->text_cache, styled, drawn);
+    tr_area all = painter->clip;
+    double top = tr_max(y + wipe.top * em, all.y), bottom = tr_min(y + wipe.bottom * em, all.y + all.height);
+    double edge = x + (wipe.solid + wipe.clear) / 2 * em;
+    const tr_area shown[] = {{all.x, all.y, all.width, top - all.y},
+                             {wipe.solid < wipe.clear ? edge - all.width : edge, top, all.width, bottom - top}};
+    for (size_t i = 0; i < TR_COUNT(shown); i++) {
+        painter->clip = tr_area_common(shown[i], all);
+        tr_paint_text(painter, styled, em, x, y);
+    }
+    painter->clip = all;
+}
+
+void tr_paint_drawn_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color,
+                          double drawn)
 {
     if (!text.size || tr_area_common(area, painter->clip).width <= 0)
         return;
     int lines = (int)tr_max(floor(area.height / (font.size * TR_LINE_PITCH) + 0.01), 1);
     tr_fitted_text fitted = tr_fit_text(painter->job->text_cache, text, font, area.width, lines);
     fitted.styled.color = color;
-    tr_paint_text(painter, &fitted.styled, font.size, area.x + font.align * (area.width - fitted.size.width),
-                  area.y + (area.height - fitted.size.height) / 2);
+    double x = area.x + font.align * (area.width - fitted.size.width),
+           y = area.y + (area.height - fitted.size.height) / 2;
+    if (drawn == 1)
+        tr_paint_text(painter, &fitted.styled, font.size, x, y);
+    else
+        paint_wiped_text(painter, &fitted.styled, font.size, x, y, drawn);
     free(fitted.text);
+}
+
+void tr_paint_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color)
+{
+    tr_paint_drawn_words(painter, text, font, area, color, 1);
+}
+
+void tr_paint_formula(tr_painter *painter, tr_node formula, tr_area area, tr_color color)
+{
+    const tr_screen_job *job = painter->job;
+    if (area.width <= 0)
+        return;
+    tr_formula_look look = tr_formula_look_of(job->world, formula, color);
+    look.outline = 0;
+    double ratio = job->layout->pixel_ratio,
+           em = area.width / tr_formula_morph_extent(look.morph, look.blend).width * ratio;
+    tr_vec3 middle = {(area.x + area.width / 2) * ratio, (area.y + area.height / 2) * ratio, 0};
+    tr_formula_texture exact =
+        tr_formula_exact_texture(job->text_cache, &look, &(tr_affine){{em, 0, 0}, {0, -em, 0}, TR_ZERO, middle},
+                                 tr_screen_pixels_of(job, painter->clip));
+    add_clipped(painter, (fill){{TR_PICTURE_QUADS, exact.texture}, exact.digest}, exact.area,
+                (tr_color){1, 1, 1, color.a}, (tr_rectangle){0, 0, 1, 1}, (tr_extent){0});
 }
 
 void tr_paint_picture(tr_painter *painter, tr_image *image, tr_area area, tr_color color)

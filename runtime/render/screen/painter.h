@@ -38,6 +38,13 @@ void tr_paint_text(tr_painter *painter, const tr_styled_text *styled, double em,
 /* As many lines as fit in the area, centred from top to bottom. */
 void tr_paint_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color);
 
+/* As much of them as that -drawn shows. */
+void tr_paint_drawn_words(tr_painter *painter, tr_text text, tr_control_font font, tr_area area, tr_color color,
+                          double drawn);
+
+/* With its box filling the area. */
+void tr_paint_formula(tr_painter *painter, tr_node formula, tr_area area, tr_color color);
+
 /* `image` may be NULL, for a plain rectangle. */
 void tr_paint_picture(tr_painter *painter, tr_image *image, tr_area area, tr_color color);
 

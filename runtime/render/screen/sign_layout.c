@@ -4,6 +4,7 @@
 #include "scene/components/caption.h"
 #include "scene/components/control.h"
 #include "scene/components/lifetime.h"
+#include "scene/plots/formula.h"
 #include "scene/transform.h"
 
 /* A cramped screen shrinks no text below these sizes, in pixels at a scale of 1. */
@@ -33,7 +34,8 @@ bool tr_is_caption(const tr_world *world, tr_node node)
 {
     const tr_sign *sign = tr_node_sign(world, node);
     return node == tr_world_caption(world) ||
-           (sign->fade_time > 0 && sign->backdrop.a > 0 && !sign->outline && isfinite(tr_node_end_time(world, node)));
+           (!tr_node_formula(world, node) && sign->fade_time > 0 && sign->backdrop.a > 0 && !sign->outline &&
+            isfinite(tr_node_end_time(world, node)));
 }
 
 static double at_least(const tr_screen_layout *layout, double size, double least)
@@ -74,6 +76,18 @@ static tr_extent measure_text(const tr_screen_job *job, tr_screen_item *item, do
     return ems;
 }
 
+/* As measure_text. A formula cannot wrap, so one that is too wide shrinks. */
+static tr_extent measure_formula(const tr_screen_job *job, tr_screen_item *item, double width)
+{
+    const tr_sign *sign = tr_node_sign(job->world, item->node);
+    tr_extent ems = tr_formula_extent(tr_node_formula(job->world, item->node));
+    double room = tr_max(width - 2 * TR_SCREEN_MARGIN * job->layout->unit, 1);
+    double em =
+        tr_min(tr_screen_text_size(job->layout, sign->size), room / (ems.width + 2 * tr_sign_padding(sign).width));
+    item->unit = sign->size > 0 ? em / sign->size : 0;
+    return ems;
+}
+
 /* A text wraps to `width`. False if there is nothing to show. */
 static bool place_sign(const tr_screen_job *job, tr_node node, double width, tr_screen_item *item)
 {
@@ -81,8 +95,10 @@ static bool place_sign(const tr_screen_job *job, tr_node node, double width, tr_
     const tr_sign *sign = tr_node_sign(job->world, node);
     *item = (tr_screen_item){node, .stack = -1, .unit = layout->unit};
     tr_extent size = tr_sign_extent(job->world, node);
-    if (tr_node_kind(job->world, node) == TR_TEXT_SIGN) {
-        tr_extent ems = measure_text(job, item, width), padding = tr_sign_padding(sign);
+    tr_kind kind = tr_node_kind(job->world, node);
+    if (kind & TR_ANY_TEXT) {
+        tr_extent ems = (kind == TR_FORMULA ? measure_formula : measure_text)(job, item, width);
+        tr_extent padding = tr_sign_padding(sign);
         if (ems.width <= 0)
             return false;
         size =
@@ -96,7 +112,7 @@ static bool place_sign(const tr_screen_job *job, tr_node node, double width, tr_
 
 static bool is_lasting_text(const tr_world *world, tr_node node)
 {
-    return tr_node_kind(world, node) == TR_TEXT_SIGN && !tr_is_caption(world, node);
+    return (tr_node_kind(world, node) & TR_ANY_TEXT) && !tr_is_caption(world, node);
 }
 
 /* Where the texts of two anchors along the top or the bottom meet, moves all that is at the later one inward. */

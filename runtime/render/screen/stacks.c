@@ -81,7 +81,7 @@ static tr_screen_item item_for(const tr_screen_job *job, const flow *f, const ro
 {
     tr_screen_item item = {r->node, {.width = f->width}, .scale = f->scale * r->factor};
     tr_kind kind = tr_node_kind(job->world, r->node);
-    if (kind == TR_TEXT_SIGN)
+    if (kind & TR_ANY_TEXT)
         item.unit = TR_PANEL_UNIT * item.scale * USUAL_SIZE / tr_node_sign(job->world, r->node)->size;
     else if (kind == TR_PICTURE_SIGN)
         item.unit = TR_PANEL_UNIT * item.scale;
@@ -369,7 +369,7 @@ static bool is_obstacle(const tr_screen_job *job, const tr_screen_item *sign, tr
     double edge = tr_anchor_direction(anchor).y;
     if (tr_is_caption(job->world, sign->node) || tr_anchor_direction(own).y != edge)
         return false;
-    if (tr_node_kind(job->world, sign->node) == TR_TEXT_SIGN)
+    if (tr_node_kind(job->world, sign->node) & TR_ANY_TEXT)
         return edge != 0 || (own == anchor && tr_node_pose(job->world, sign->node)->position.x == 0);
     return edge != 0 && sign->area.height < job->layout->safe.height / 3;
 }
