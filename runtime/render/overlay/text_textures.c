@@ -109,14 +109,19 @@ tr_extent tr_text_cache_locate(tr_text_cache *text_cache, const tr_styled_text *
     return place;
 }
 
+double tr_text_cache_fitting_scale(const tr_text_cache *text_cache, tr_extent size)
+{
+    int side = tr_gl_largest_texture();
+    double room = tr_clamp(((double)DRAWING_BYTES - (double)text_cache->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
+    return tr_min((tr_min(side, MOST_TEXT_SIDE) - 1) / tr_max(size.width, size.height),
+                  sqrt(room / (size.width * size.height)));
+}
+
 /* In steps, so that a text that grows is seldom drawn again. Small text gets spare texels, which keep it sharp
  * wherever it falls between pixels. */
 static double texels_to_the_em(const tr_text_cache *text_cache, tr_extent padded, double em_pixels)
 {
-    int side = tr_gl_largest_texture();
-    double room = tr_clamp(((double)DRAWING_BYTES - (double)text_cache->bytes_in_use) / 16, FEW_TEXELS, MOST_TEXELS);
-    double fits = tr_min((tr_min(side, MOST_TEXT_SIDE) - 1) / tr_max(padded.width, padded.height),
-                         sqrt(room / (padded.width * padded.height)));
+    double fits = tr_text_cache_fitting_scale(text_cache, padded);
     double wanted = tr_clamp(tr_min(em_pixels * 1.5, em_pixels + 32), LEAST_EM, MOST_EM);
     return exp2(tr_min(ceil(2 * log2(wanted)), floor(2 * log2(fits))) / 2);
 }
@@ -169,11 +174,10 @@ static void outline_canvas(const tr_canvas *canvas, tr_color color)
     free(distances);
 }
 
-static tr_color outline_for(const tr_styled_text *styled)
+tr_color tr_text_outline_color(tr_color ink, double strength)
 {
-    const tr_color *ink = &styled->color;
-    double shade = 0.3 * ink->r + 0.59 * ink->g + 0.11 * ink->b < 0.25 ? 1 : 0;
-    return (tr_color){shade, shade, shade, 0.8 * styled->outline};
+    double shade = 0.3 * ink.r + 0.59 * ink.g + 0.11 * ink.b < 0.25 ? 1 : 0;
+    return (tr_color){shade, shade, shade, 0.8 * strength};
 }
 
 static GLuint upload(const tr_canvas *canvas, bool mipmapped)
@@ -217,7 +221,7 @@ static tr_text_texture texture_at(tr_text_cache *text_cache, const tr_styled_tex
     text_cache->typesetter->draw(text_cache->fonts, &paragraph, ink, &canvas);
     free_paragraph(&paragraph);
     if (styled->outline > 0)
-        outline_canvas(&canvas, outline_for(styled));
+        outline_canvas(&canvas, tr_text_outline_color(ink, styled->outline));
     found->text_texture = (tr_text_texture){upload(&canvas, how.mipmapped), -margin, -margin,
                                             canvas.width / em - margin, canvas.height / em - margin};
     found->ready = true;
@@ -237,6 +241,23 @@ tr_text_texture tr_text_cache_exact_texture(tr_text_cache *text_cache, const tr_
     double margin = ceil(MARGIN * em_pixels) / em_pixels;
     double most = texels_to_the_em(text_cache, padded_extent(text_cache, styled, margin), em_pixels);
     return texture_at(text_cache, styled, tr_min(em_pixels, most), margin, false);
+}
+
+GLuint tr_text_cache_drawn_texture(tr_text_cache *text_cache, const tr_drawn_texture *drawn)
+{
+    const uint64_t key[] = {drawn->digest, (uint64_t)drawn->width, (uint64_t)drawn->height};
+    size_t texels = (size_t)drawn->width * (size_t)drawn->height;
+    /* No text has a negative wrap, so none has this key. */
+    entry *found = find_or_add(text_cache, &(tr_styled_text){{(const char *)key, sizeof key}, .wrap = -1},
+                               (text_style){.mipmapped = drawn->mipmapped}, texels);
+    if (!found->ready) {
+        tr_canvas canvas = {tr_alloc(texels, 4), drawn->width, drawn->height};
+        drawn->draw(drawn->context, &canvas);
+        found->text_texture.texture = upload(&canvas, drawn->mipmapped);
+        found->ready = true;
+        free(canvas.pixels);
+    }
+    return found->text_texture.texture;
 }
 
 static void drop_unused(tr_text_cache *text_cache)

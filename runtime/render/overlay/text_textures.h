@@ -4,6 +4,9 @@
 #include "render/gpu/gl.h"
 #include "render/typesetter.h"
 
+/* Of the edge round letters of that colour. */
+tr_color tr_text_outline_color(tr_color ink, double strength);
+
 /* The text and the font may hold any bytes. For the numbers, see tr_paragraph. */
 typedef struct {
     tr_text text, font;
@@ -44,5 +47,20 @@ tr_text_texture tr_text_cache_texture(tr_text_cache *text_cache, const tr_styled
 
 /* With one texel to a pixel, for a text whose em is that many pixels and whose box starts on a pixel's corner. */
 tr_text_texture tr_text_cache_exact_texture(tr_text_cache *text_cache, const tr_styled_text *styled, int em_pixels);
+
+/* Lettering that its owner draws, such as a formula. */
+typedef struct {
+    uint64_t digest; /* of all that `draw` goes by */
+    int width, height;
+    bool mipmapped;
+    void (*draw)(const void *context, const tr_canvas *clear);
+    const void *context;
+} tr_drawn_texture;
+
+/* Draws it only if the cache lacks it. Valid for this drawing. */
+GLuint tr_text_cache_drawn_texture(tr_text_cache *text_cache, const tr_drawn_texture *drawn);
+
+/* The most texels to each unit of that size that a new texture may have. */
+double tr_text_cache_fitting_scale(const tr_text_cache *text_cache, tr_extent size);
 
 void tr_text_cache_free(tr_text_cache *text_cache);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Kept clear above and below the symbols, and the least that a box reaches from its baseline. */
-static const double LEADING = 0.05, LEAST_ASCENT = 0.9, LEAST_DESCENT = 0.3;
+static const double LEADING = 0.05, LEAST_ASCENT = 0.865, LEAST_DESCENT = 0.3;
 
 /* Symbols that leave are gone by this share, and those that come start as long before the end. */
 static const double FADE_SHARE = 0.55;
