@@ -8,6 +8,9 @@
 #include "scene/journal.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/plots/axes.h"
+#include "scene/plots/formula.h"
+#include "scene/plots/plot.h"
 #include "scene/query.h"
 #include "scene/replica_access.h"
 #include "scene/transform.h"
@@ -20,7 +23,7 @@
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-enum { MESSAGE, ASSET, PAUSE, SEED_KINDS = 5 };
+enum { MESSAGE, ASSET, PAUSE, SEED_KINDS = 8 };
 
 typedef struct {
     tr_replica *replica;
@@ -33,6 +36,18 @@ static void note_wanted(void *context, const char *hash)
     memcpy(((visit *)context)->wanted, hash, TR_HASH_TEXT_SIZE);
 }
 
+static void look_at_plot(const tr_world *world, tr_node plot)
+{
+    const tr_samples *samples = tr_plot_shown(world, plot);
+    for (tr_column_id id = 0; samples && id < TR_COLUMN_COUNT; id++) {
+        size_t categories = tr_samples_column(samples, id)->categories.count;
+        for (size_t row = 0; categories && row < samples->count; row++)
+            TR_REQUIRE(isnan(tr_sample_value(samples, id, row)) ||
+                       (size_t)tr_sample_value(samples, id, row) < categories);
+    }
+    tr_drawable_aabb(world, plot);
+}
+
 static void look(visit *v, double seconds)
 {
     tr_world *world = tr_replica_world(v->replica);
@@ -42,6 +57,10 @@ static void look(visit *v, double seconds)
     tr_nodes found = {0};
     tr_find_drawables(world, &(tr_region){0}, &found);
     free(found.items);
+    TR_EACH (plot, *tr_world_plots(world))
+        look_at_plot(world, *plot);
+    TR_EACH (axes, *tr_world_axes(world))
+        tr_axes_bounds(world, *axes);
     tr_land land = tr_world_land(world);
     TR_REQUIRE(isfinite(tr_land_height(&land, 1, 1, NULL)));
 }
@@ -103,8 +122,69 @@ static tr_node add_traveller(tr_stage *stage)
     return node;
 }
 
+static tr_samples *make_samples(tr_sample_form form, double height)
+{
+    tr_samples *samples = tr_samples_create(form, TR_COLUMNS_XYZ, 9);
+    samples->across = 3;
+    for (int row = 0; row < 9; row++) {
+        tr_samples_column(samples, TR_COLUMN_X)->values[row] = row % 2;
+        tr_samples_column(samples, TR_COLUMN_Z)->values[row] = row == 4 ? NAN : height * sin(row);
+    }
+    for (int i = 0; i < 2 && form == TR_POINT_SAMPLES; i++)
+        TR_PUSH(tr_samples_column(samples, TR_COLUMN_X)->categories, tr_format("word %d", i));
+    tr_samples_finish(samples);
+    return samples;
+}
+
+static void begin_blend(tr_stage *stage, tr_node node)
+{
+    tr_motion motion = {TR_TWEEN, .tween = {tr_property_by_id(TR_PROP_BLEND), {.number = 1}}};
+    tr_node_set(stage->world, node, TR_PROP_BLEND, (tr_value){.number = 0}, &(tr_error){0});
+    tr_movers_start(&stage->movers, node, &motion, &(tr_timing){0, 0.2, 1}, (tr_ticket){1});
+}
+
+static tr_node add_plot(tr_stage *stage, tr_sample_form form)
+{
+    tr_error err;
+    tr_node plot = tr_plot_create(stage->world, tr_node_create(stage->world, TR_AXES, NULL, &err), &err);
+    tr_samples *start = form == TR_POINT_SAMPLES ? NULL : make_samples(form, 1), *end = make_samples(form, 2);
+    tr_plot_set_samples(stage->world, plot, start, end);
+    tr_samples_release(start);
+    tr_samples_release(end);
+    begin_blend(stage, plot);
+    return plot;
+}
+
+static void grow_plot(tr_world *world, tr_node node, double y)
+{
+    const tr_plot *plot = tr_node_plot(world, node);
+    if (!plot || plot->samples->form != TR_POINT_SAMPLES)
+        return;
+    tr_samples *longer = tr_samples_append(plot->samples, (double[TR_COLUMN_COUNT]){1, y});
+    tr_plot_set_samples(world, node, NULL, longer);
+    tr_samples_release(longer);
+}
+
+static tr_node add_formula(tr_stage *stage)
+{
+    tr_node formula = tr_node_create(stage->world, TR_FORMULA, NULL, &(tr_error){0});
+    tr_outline *outline = tr_outline_create();
+    tr_outline_glyph glyph = {'x'};
+    for (int i = 0; i < 6; i++)
+        TR_PUSH(glyph.points, (tr_outline_point){cosf((float)i), sinf((float)i)});
+    TR_PUSH(glyph.contour_ends, 6);
+    TR_PUSH(outline->glyphs, glyph);
+    TR_PUSH(outline->placements, (tr_outline_placement){.scale_x = 1, .scale_y = 1});
+    tr_node_set_outlines(stage->world, formula, (tr_outline_set){{outline, outline}});
+    tr_outline_release(outline);
+    begin_blend(stage, formula);
+    return formula;
+}
+
 static tr_node add_subject(tr_stage *stage, int kind)
 {
+    if (kind >= 5)
+        return kind == 5 ? add_formula(stage) : add_plot(stage, kind == 6 ? TR_SURFACE_SAMPLES : TR_POINT_SAMPLES);
     if (kind < 3)
         return kind == 0 ? add_puppet(stage) : kind == 1 ? add_sign(stage->world) : add_traveller(stage);
     if (kind == 3) {
@@ -148,6 +228,7 @@ static void record(int kind, tr_buffer *seed)
             tr_node_delete(stage->world, node);
         } else if (tr_node_exists(stage->world, node) && frame > 6) {
             tr_node_set_pose(stage->world, node, &(tr_pose){{frame, 0, 0}, {0, frame, 0, 9}, {frame, 1, 1}});
+            grow_plot(stage->world, node, frame / 7.0);
             tr_node_set(stage->world, node, TR_PROP_OPACITY, (tr_value){.number = frame / 32.0}, &(tr_error){0});
         }
         tr_earthwork work = {1 + (uint64_t)frame % 5, (tr_earthwork_kind)(frame % 3), kind, 0, frame, 2};

@@ -18,6 +18,7 @@ typedef enum {
     TR_EXTRA_TRAJECTORIES,
     TR_EXTRA_CLIPS,
     TR_EXTRA_DRIVEN,
+    TR_EXTRA_OUTLINES, /* goes wherever -text or -titles does */
     TR_EXTRA_COUNT
 } tr_extra;
 

@@ -26,6 +26,8 @@ static void cook(tr_asset_kind kind, void *source, tr_buffer *bytes)
         model = (tr_model){.images = {&image, 1}};
     } else if (kind == TR_ASSET_GRID) {
         model.elevation = tr_elevation_retain(source);
+    } else if (kind == TR_ASSET_OUTLINE) {
+        model.outline = tr_outline_retain(source);
     } else {
         model.sound = tr_sound_retain(source);
     }
@@ -44,6 +46,8 @@ static void free_asset(tr_asset_registry *registry, tr_registered_asset *asset)
         tr_image_release(asset->source);
     else if (asset->kind == TR_ASSET_GRID)
         tr_elevation_release(asset->source);
+    else if (asset->kind == TR_ASSET_OUTLINE)
+        tr_outline_release(asset->source);
     else
         tr_sound_release(asset->source);
     tr_blob_release(asset->cooked);

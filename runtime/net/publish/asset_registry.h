@@ -4,7 +4,14 @@
 #include "base/blob.h"
 #include "net/protocol/field.h"
 
-typedef enum { TR_ASSET_MODEL, TR_ASSET_GEOMETRY, TR_ASSET_IMAGE, TR_ASSET_SOUND, TR_ASSET_GRID } tr_asset_kind;
+typedef enum {
+    TR_ASSET_MODEL,
+    TR_ASSET_GEOMETRY,
+    TR_ASSET_IMAGE,
+    TR_ASSET_SOUND,
+    TR_ASSET_GRID,
+    TR_ASSET_OUTLINE
+} tr_asset_kind;
 
 typedef struct {
     tr_link by_source, by_hash;
@@ -26,7 +33,7 @@ typedef struct {
     void *context;
 } tr_asset_registry;
 
-/* `source` is a tr_model, tr_geometry, tr_image, tr_sound or tr_elevation. It is cooked the first time. */
+/* `source` is a tr_model, tr_geometry, tr_image, tr_sound, tr_elevation or tr_outline. It is cooked the first time. */
 tr_registered_asset *tr_registered_asset_take(tr_asset_registry *registry, tr_asset_kind kind, void *source);
 
 /* Accepts NULL. */

@@ -27,7 +27,8 @@ void tr_entity_table_init(tr_entity_table *table, tr_publisher_source source)
     /* Ticks start late enough that tick 0, which stands for "never", is long ago. */
     *table = (tr_entity_table){.source = source,
                                .tick = {TR_RESTING_TICKS + 1, {0, tr_world_time(source.world)}},
-                               .unsent = tr_properties_flagged(TR_HOST_ONLY | TR_SENT_AS_EXTRA),
+                               .unsent = tr_mask_union(tr_properties_flagged(TR_HOST_ONLY | TR_SENT_AS_EXTRA),
+                                                       TR_CHANGED(TR_SAMPLES_BIT, TR_OUTLINES_BIT)),
                                .rows = {sizeof(object_row)}};
 }
 
@@ -38,6 +39,7 @@ void tr_entity_table_free(tr_entity_table *table)
     tr_table_free(&table->rig_ids);
     free(table->active.items);
     free(table->tick.encoded.items);
+    free(table->tick.blocks.items);
 }
 
 static object_row *find_row(const tr_entity_table *table, tr_node node)
@@ -80,6 +82,8 @@ static void free_entity(tr_entity_table *table, tr_entity *entity)
     tr_trajectories_free(&entity->trajectories);
     tr_registered_asset_release(&table->assets, entity->asset);
     tr_registered_asset_release(&table->assets, entity->picture);
+    for (int slot = 0; slot < TR_OUTLINE_SLOTS; slot++)
+        tr_registered_asset_release(&table->assets, entity->outlines[slot]);
     if (entity->rig && --entity->rig->uses == 0) {
         tr_table_remove(&table->rig_ids, &entity->rig->link);
         free(entity->rig);
@@ -131,7 +135,7 @@ static void begin_queue(tr_queue_link *head)
     head->next = head->previous = head;
 }
 
-static void leave_queue(tr_queue_link *link)
+void tr_queue_leave(tr_queue_link *link)
 {
     if (!link->next)
         return;
@@ -140,9 +144,9 @@ static void leave_queue(tr_queue_link *link)
     *link = (tr_queue_link){0};
 }
 
-static void join_queue(tr_queue_link *link, tr_queue_link *head)
+void tr_queue_join(tr_queue_link *link, tr_queue_link *head)
 {
-    leave_queue(link);
+    tr_queue_leave(link);
     *link = (tr_queue_link){head, head->previous};
     head->previous->next = link;
     head->previous = link;
@@ -155,6 +159,7 @@ void tr_scope_init(tr_scope *scope, tr_entity_table *table)
     begin_queue(&scope->arrivals);
     begin_queue(&scope->changes);
     begin_queue(&scope->repeats);
+    begin_queue(&scope->plots);
 }
 
 void tr_scope_free(tr_scope *scope)
@@ -186,7 +191,7 @@ void tr_scope_add(tr_scope *scope, tr_entity *entity)
     TR_PUSH(entity->watchers, replicated);
     tr_table_add(&scope->by_id, &replicated->link, tr_hash_number(entity->id));
     toggle_slot(scope, tr_node_slot(entity->node));
-    join_queue(&replicated->queue, &scope->arrivals);
+    tr_queue_join(&replicated->queue, &scope->arrivals);
 }
 
 tr_replicated_entity *tr_scope_find(const tr_scope *scope, tr_node node)
@@ -208,14 +213,14 @@ void tr_replicated_entity_mark_dirty(tr_replicated_entity *replicated, tr_fields
     bool repeats =
         scope->table->tick.number - replicated->sent_in < TR_RESTING_TICKS && !replicated->entity->sample.is_urgent;
     if (newly_placed || !replicated->queue.next)
-        join_queue(&replicated->queue, repeats && !newly_placed ? &scope->repeats : &scope->changes);
+        tr_queue_join(&replicated->queue, repeats && !newly_placed ? &scope->repeats : &scope->changes);
 }
 
 void tr_replicated_entity_mark_sent(tr_replicated_entity *replicated)
 {
     replicated->dirty = (tr_fields){0};
     replicated->sent_in = replicated->scope->table->tick.number;
-    leave_queue(&replicated->queue);
+    tr_queue_leave(&replicated->queue);
     tr_replicated_entity_update_sampling(replicated);
 }
 
@@ -245,14 +250,25 @@ void tr_replicated_entity_update_sampling(tr_replicated_entity *replicated)
     }
 }
 
+static void free_transfer(tr_plot_transfer *transfer)
+{
+    if (!transfer)
+        return;
+    tr_queue_leave(&transfer->queue);
+    tr_samples_release(transfer->start);
+    tr_samples_release(transfer->samples);
+    free(transfer);
+}
+
 static void leave_scope(tr_replicated_entity *replicated)
 {
     tr_scope *scope = replicated->scope;
     tr_entity *entity = replicated->entity;
     if (replicated->sent_in)
         TR_PUSH(scope->gone, entity->id);
-    leave_queue(&replicated->queue);
+    tr_queue_leave(&replicated->queue);
     stop_sampling(replicated);
+    free_transfer(replicated->plot);
     tr_table_remove(&scope->by_id, &replicated->link);
     toggle_slot(scope, tr_node_slot(entity->node));
     tr_replicated_entity *last = entity->watchers.items[--entity->watchers.count];

@@ -10,6 +10,8 @@
 #include "net/publish/sampler.h"
 #include "net/publish/source.h"
 #include "scene/journal.h"
+#include "scene/plots/formula.h"
+#include "scene/plots/samples.h"
 
 #define TR_EXTRA_BIT(extra) (1U << (extra))
 #define TR_ORIENTATION_PROPERTIES TR_CHANGED(TR_PROP_ORIENTATION, TR_PROP_YAW, TR_PROP_PITCH, TR_PROP_ROLL)
@@ -47,7 +49,7 @@ typedef struct {
     tr_node node;
     uint64_t id;
     TR_ARRAY(tr_replicated_entity *) watchers;
-    tr_registered_asset *asset, *picture;
+    tr_registered_asset *asset, *picture, *outlines[TR_OUTLINE_SLOTS];
     struct tr_rig_id *rig;
 
     /* The record that was last encoded for it: in which tick, or 0 if it is out of date, and with which fields. */
@@ -84,6 +86,22 @@ typedef struct tr_queue_link {
     struct tr_queue_link *next, *previous;
 } tr_queue_link;
 
+/* Each is safe whether or not the link is in a queue. Joining puts it last. */
+void tr_queue_join(tr_queue_link *link, tr_queue_link *head);
+void tr_queue_leave(tr_queue_link *link);
+
+typedef enum { TR_ALL_SENT, TR_SENDING_START, TR_SENDING_SAMPLES, TR_APPENDING } tr_transfer_stage;
+
+/* How far one viewer has been sent one plot's samples. It is plot_feed.c's. */
+typedef struct {
+    tr_queue_link queue;
+    const tr_entity *entity;
+    tr_samples *start, *samples; /* references to what the viewer has, or is being sent; either may be NULL */
+    tr_transfer_stage stage;
+    size_t rows_sent; /* in that stage */
+    bool is_rationed;
+} tr_plot_transfer;
+
 /* The entities that one viewer has, or is about to be sent. */
 typedef struct {
     tr_entity_table *table;
@@ -93,6 +111,7 @@ typedef struct {
 
     /* A dirty one waits in one of these: if it was never sent, was last sent long ago, or was sent lately. */
     tr_queue_link arrivals, changes, repeats;
+    tr_queue_link plots;     /* the transfers that may have something to send */
     TR_ARRAY(uint64_t) gone; /* the ids that the viewer must be told to remove */
     tr_sampler avatars, others;
 } tr_scope;
@@ -102,6 +121,7 @@ struct tr_replicated_entity {
     tr_queue_link queue;
     tr_scope *scope;
     tr_entity *entity;
+    tr_plot_transfer *plot; /* for a plot, once it has had a record */
     tr_fields dirty;
     uint64_t sent_in;       /* the tick of its last record; 0 until it has had one */
     uint32_t watcher_place; /* its index among its entity's watchers */

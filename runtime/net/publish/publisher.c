@@ -4,6 +4,7 @@
 
 #include "net/publish/earthwork_feed.h"
 #include "net/publish/one_shot_sounds.h"
+#include "net/publish/plot_feed.h"
 #include "net/publish/records.h"
 #include "net/publish/replication_policy.h"
 #include "scene/components/line.h"
@@ -33,6 +34,7 @@ struct tr_viewer {
     tr_publisher *publisher;
     size_t place; /* its index among the publisher's viewers */
     tr_earthwork_feed earthworks;
+    tr_plot_feed plots;
     double last_written; /* in real seconds */
     uint64_t settings_version;
     bool has_arrived;
@@ -96,6 +98,8 @@ static void note_change(tr_publisher *publisher, const tr_change *change)
     /* This cannot wait for the tick: a record must never be written for a tree that viewers are not about to have. */
     if (tr_masks_overlap(change->what, TR_CHANGED(TR_PROP_PARENT, TR_PROP_NAME)))
         tr_entity_mark_dirty(entity, (tr_fields){.extras = TR_EXTRA_BIT(TR_EXTRA_PLACE)});
+    if (tr_masks_overlap(change->what, TR_CHANGED(TR_SAMPLES_BIT, TR_PROP_BLEND)))
+        tr_plot_feed_note(entity);
     entity->changed = tr_mask_union(entity->changed, change->what);
     entity->frames++;
     entity->record_tick = 0;
@@ -163,7 +167,7 @@ void tr_publisher_begin_tick(tr_publisher *publisher, double now)
     tick->number++;
     tick->world_seconds = tr_world_time(publisher->world) - tick->moment.world;
     tick->moment = (tr_moment){now, tr_world_time(publisher->world)};
-    tick->encoded.count = 0;
+    tick->encoded.count = tick->blocks.count = 0;
     tr_asset_registry_expire(&publisher->entities.assets, now);
     update_scopes(publisher);
     tr_replication_advance(&publisher->entities);
@@ -202,6 +206,8 @@ tr_node tr_viewer_node(const tr_viewer *viewer, uint64_t id)
 static void write_record(tr_publisher *publisher, tr_replicated_entity *replicated, tr_buffer *out)
 {
     tr_write_record(publisher->records, replicated->entity, replicated->dirty, out);
+    if (!replicated->sent_in && tr_node_kind(publisher->world, replicated->entity->node) == TR_PLOT)
+        tr_plot_feed_begin(replicated);
     tr_replicated_entity_mark_sent(replicated);
 }
 
@@ -289,6 +295,7 @@ void tr_viewer_write(tr_viewer *viewer, const tr_viewer_position *viewpoint, tr_
                                               limit - room / 4, packet);
     write_gone(scope, limit, packet);
     write_objects(publisher, scope, limit, viewpoint->is_unrationed, packet);
+    tr_plot_feed_write(&viewer->plots, scope, limit, viewpoint->is_unrationed, packet);
     if (viewer->settings_version != publisher->settings_version)
         tr_write_settings(publisher->records, packet);
     if (room)

@@ -193,6 +193,27 @@ static void put_clips(const tr_record_writer *writer, tr_node node, tr_buffer *o
     tr_section_end(out, mark);
 }
 
+/* Outlines can be read, so they are withheld along with the text that they were typeset from. */
+static void put_outlines(tr_record_writer *writer, tr_entity *entity, tr_change_mask changed, tr_buffer *out)
+{
+    tr_kind kind = tr_node_kind(writer->world, entity->node);
+    tr_property_id text = kind == TR_AXES ? TR_PROP_TITLES : TR_PROP_TEXT;
+    if (!(kind & (TR_FORMULA | TR_AXES)) || !tr_mask_has(changed, text) ||
+        tr_withhold_property(writer->concealment, entity->node, text))
+        return;
+    tr_asset_registry *assets = &writer->entities->assets;
+    tr_outline_set outlines = tr_node_outlines(writer->world, entity->node);
+    size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_OUTLINES));
+    for (int slot = 0; slot < TR_OUTLINE_SLOTS; slot++) {
+        tr_outline *outline = outlines.slots[slot];
+        tr_registered_asset *asset = outline ? tr_registered_asset_take(assets, TR_ASSET_OUTLINE, outline) : NULL;
+        tr_registered_asset_release(assets, entity->outlines[slot]);
+        entity->outlines[slot] = asset;
+        tr_put_sized(out, asset ? asset->hash : NULL, asset ? TR_HASH_SIZE : 0);
+    }
+    tr_section_end(out, mark);
+}
+
 /* The extras that a first record needs: those that are not at their defaults. */
 static unsigned extras_in_use(const tr_world *world, const tr_entity *entity)
 {
@@ -215,6 +236,7 @@ static void put_record(tr_record_writer *writer, tr_entity *entity, tr_fields fi
         put_construction(writer, entity, out);
     if (extras & TR_EXTRA_BIT(TR_EXTRA_PLACE))
         put_place(writer, entity->node, out);
+    put_outlines(writer, entity, fields.properties, out);
     for (tr_property_id id; (id = tr_mask_pop(&fields.properties)) < TR_PROPERTY_END;)
         if (id && is_sent(writer->world, entity->node, tr_property_by_id(id)))
             put_property(writer, entity, tr_property_by_id(id), is_first, out);

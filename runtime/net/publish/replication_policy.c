@@ -257,6 +257,8 @@ static void advance(tr_entity_table *table, tr_entity *entity)
     fields.extras |= follow_clips(table, entity);
     if (tr_mask_has(entity->changed, TR_PROP_LIFETIME))
         fields.extras |= TR_EXTRA_BIT(TR_EXTRA_END);
+    if (tr_mask_has(entity->changed, TR_OUTLINES_BIT))
+        fields.properties = tr_mask_union(fields.properties, TR_CHANGED(TR_PROP_TEXT, TR_PROP_TITLES));
     entity->changed = (tr_change_mask){0};
     entity->frames = 0;
     if (!tr_fields_are_empty(fields))

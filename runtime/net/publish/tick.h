@@ -8,11 +8,18 @@ typedef struct {
     uint32_t offset, size;
 } tr_span;
 
+/* Rows of a plot's samples, by a hash of which they are. */
+typedef struct {
+    uint64_t key;
+    tr_span bytes;
+} tr_shared_block;
+
 typedef struct {
     uint64_t number;
     tr_moment moment;
     double world_seconds; /* since the tick before */
     tr_buffer encoded;    /* samples and records, which are encoded once and copied into each packet */
+    TR_ARRAY(tr_shared_block) blocks;
 } tr_tick;
 
 /* All that has been encoded since the buffer had that size. */

@@ -57,7 +57,8 @@ static bool drive_the_same(const tr_trajectory *a, const tr_trajectory *b)
            (either_is_quaternion && tr_pose_channel_of(a->property) == tr_pose_channel_of(b->property));
 }
 
-/* An old trajectory goes on until the new one for its property starts. */
+/* An old trajectory goes on until the new one for its property starts. One of -blend does not, since the ends of the
+ * new morph come with its successor. */
 void tr_animation_read_trajectories(tr_replica *replica, tr_replica_object *object, tr_reader in)
 {
     size_t old = object->trajectories.count;
@@ -75,7 +76,7 @@ void tr_animation_read_trajectories(tr_replica *replica, tr_replica_object *obje
         tr_interpolation_cancel(replica, object->id, tr_pose_channel_of(trajectory.property));
         for (size_t i = 0; i < old; i++)
             if (drive_the_same(&object->trajectories.items[i].trajectory, &trajectory) &&
-                !object->trajectories.items[i].is_smoothing)
+                !object->trajectories.items[i].is_smoothing && trajectory.property != TR_PROP_BLEND)
                 object->trajectories.items[i].until = tr_min(trajectory.timing.start, replica->stamp.world);
     }
     follow_trajectories(replica->world, object);

@@ -4,6 +4,7 @@
 #include "net/replica/animation.h"
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
+#include "net/replica/outlines.h"
 #include "scene/outdoors/outdoors.h"
 #include "scene/replica_access.h"
 
@@ -150,7 +151,7 @@ static bool bind_what_has_come(tr_replica *replica, tr_replica_object *object)
         bind_asset(replica, object);
     if (object->picture_property && !object->picture->is_awaited)
         bind_picture(replica->world, object);
-    return object->asset_use == TR_EXTRA_KIND && !object->picture_property;
+    return tr_outlines_bind(replica, object) && object->asset_use == TR_EXTRA_KIND && !object->picture_property;
 }
 
 void tr_bind_assets(tr_replica *replica, tr_replica_object *object)
@@ -182,6 +183,7 @@ void tr_asset_binding_release(tr_replica *replica, tr_replica_object *object)
 {
     tr_cached_asset_release(&replica->assets, object->asset);
     tr_cached_asset_release(&replica->assets, object->picture);
+    tr_outlines_release(replica, object);
     free(object->held_joints.items);
     free(object->morph.items);
     if (!object->rig || --object->rig->uses)

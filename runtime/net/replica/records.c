@@ -8,6 +8,8 @@
 #include "net/replica/interpolation.h"
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
+#include "net/replica/outlines.h"
+#include "net/replica/plots.h"
 #include "scene/components/lifetime.h"
 #include "scene/components/line.h"
 #include "scene/components/name.h"
@@ -28,6 +30,7 @@ static void free_object(tr_replica *replica, tr_replica_object *object)
 {
     tr_asset_binding_release(replica, object);
     tr_animation_release(replica, object);
+    tr_plots_release(replica, object);
     tr_replica_object_free(replica, object);
 }
 
@@ -173,6 +176,8 @@ static void read_extra(tr_replica *replica, tr_replica_object *object, tr_extra 
         tr_animation_read_trajectories(replica, object, field->body);
     } else if (extra == TR_EXTRA_CLIPS) {
         tr_animation_read_clips(replica, object, field->body);
+    } else if (extra == TR_EXTRA_OUTLINES) {
+        tr_outlines_read(replica, object, field->body);
     } else if (extra == TR_EXTRA_DRIVEN) {
         object->driven = (unsigned)field->count;
         tr_interpolation_cancel(replica, object->id, object->driven);

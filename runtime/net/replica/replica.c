@@ -7,6 +7,7 @@
 #include "net/replica/interpolation.h"
 #include "net/replica/objects.h"
 #include "net/replica/one_shot_sounds.h"
+#include "net/replica/plots.h"
 #include "net/replica/records.h"
 #include "scene/outdoors/earthworks.h"
 #include "scene/replica_access.h"
@@ -116,6 +117,8 @@ static void apply_packet(tr_replica *replica, const tr_packet *packet)
             tr_one_shots_read(replica, body);
         else if (type == TR_SECTION_EARTHWORKS)
             read_earthworks(replica->world, body);
+        else if (type == TR_SECTION_PLOTS)
+            tr_plots_read(replica, body);
         else if (type == TR_SECTION_ARRIVED)
             replica->has_received_all = replica->assets.has_all_names = true;
     }
@@ -160,7 +163,7 @@ static bool is_well_formed(uint64_t type, tr_reader body)
         return are_fields(body);
     while (type == TR_SECTION_OBJECTS && tr_get_section(&body, &id, &fields))
         body.failed |= !are_fields(fields);
-    while (type == TR_SECTION_EARTHWORKS && tr_get_section(&body, &id, &fields))
+    while ((type == TR_SECTION_EARTHWORKS || type == TR_SECTION_PLOTS) && tr_get_section(&body, &id, &fields))
         continue;
     while (type == TR_SECTION_GONE && tr_reader_left(&body))
         tr_get_count(&body);

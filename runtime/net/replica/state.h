@@ -37,6 +37,9 @@ typedef struct {
 
     TR_ARRAY(uint64_t) followed_ids; /* a line's: one for each of its following points */
 
+    struct tr_outline_binding *outlines; /* a formula's, or those of axes' titles; or NULL */
+    struct tr_plot_assembly *plot;       /* a plot's, once it has been sent any samples */
+
     TR_ARRAY(tr_followed_trajectory) trajectories;
     TR_ARRAY(tr_clip_layer) layers;
     uint64_t last_layer_played;
@@ -74,7 +77,7 @@ struct tr_replica {
 
     tr_table objects, rigs, interpolations;
     tr_sparse by_slot;
-    size_t memory;
+    size_t memory, plot_memory;
     tr_ids awaiting, on_trajectory;
     TR_ARRAY(struct tr_interpolation *) all_interpolations;
     tr_clip_players clips;
