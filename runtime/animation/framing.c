@@ -2,11 +2,36 @@
 #include "animation/framing.h"
 
 #include "scene/components/line.h"
+#include "scene/components/sign.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/plots/axes.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 
 typedef TR_ARRAY(tr_box) boxes;
+
+/* Corner by corner, since a box round them all would leave axes small in the picture. */
+static void gather_axes(const tr_world *world, tr_node axes, const tr_affine *frame, boxes *found)
+{
+    tr_affine own = tr_node_transform(world, axes), within;
+    tr_box box = tr_axes_bounds(world, axes);
+    for (int i = 0; i < 8 && tr_affine_within(frame, &own, &within); i++) {
+        tr_vec3 corner = tr_affine_point(&within, tr_box_corner(box, i));
+        TR_PUSH(*found, (tr_box){corner, corner});
+    }
+}
+
+/* The share of the picture's half width and half height that the labels of axes leave for the objects. */
+static tr_extent share_within_labels(const tr_world *world, const tr_nodes *nodes, double aspect)
+{
+    static const tr_extent LABEL_EMS = {4, 3};
+    double em = 0;
+    TR_EACH (root, *nodes)
+        TR_EACH_IN_TREE (node, world, *root)
+            if (tr_node_is_axes_in_world(world, node))
+                em = tr_max(em, tr_node_sign(world, node)->size / (TR_SCREEN_HEIGHT / 2));
+    return (tr_extent){tr_max(1 - LABEL_EMS.width * em / aspect, 0.4), tr_max(1 - LABEL_EMS.height * em, 0.4)};
+}
 
 /* The box of each drawable but those in `apart`, as seen from `frame`; with no drawables, the object's origin. */
 static void gather(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame, boxes *found)
@@ -17,6 +42,8 @@ static void gather(const tr_world *world, tr_node root, tr_node apart, const tr_
         const tr_line *line = apart && tr_node_contains(world, apart, node) ? NULL : tr_node_line(world, node);
         if (line && line->points.count && tr_affine_within(frame, &TR_IDENTITY, &within))
             TR_PUSH(*found, tr_box_transformed(tr_line_bounds(world, node), &within));
+        if (tr_node_is_axes_in_world(world, node) && !(apart && tr_node_contains(world, apart, node)))
+            gather_axes(world, node, frame, found);
         bool is_terrain = tr_node_kind(world, node) == TR_TERRAIN;
         if (!(is_terrain || tr_node_is_collidable(world, node)) || (apart && tr_node_contains(world, apart, node)))
             continue;
@@ -49,9 +76,11 @@ tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axe
     tr_box all = join_all(&drawables);
     tr_vec3 centre = tr_box_centre(all), half = tr_box_half(all);
     double slope = tan(tr_radians(fov / 2)) / (1 + margin), distance = half.z * 1.5;
+    tr_extent share = share_within_labels(world, nodes, aspect);
     TR_EACH (box, drawables) {
         tr_vec3 reach = tr_add(tr_abs(tr_sub(tr_box_centre(*box), centre)), tr_box_half(*box));
-        distance = tr_max(distance, tr_max(reach.x / aspect, reach.y) / slope + centre.z - box->min.z);
+        double height = tr_max(reach.x / aspect / share.width, reach.y / share.height);
+        distance = tr_max(distance, height / slope + centre.z - box->min.z);
     }
     free(drawables.items);
     return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z};

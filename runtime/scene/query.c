@@ -55,11 +55,6 @@ void tr_find_drawables(const tr_world *world, const tr_region *region, tr_nodes 
         found->items[found->count++] = tr_handle_at(world, *slot);
 }
 
-static bool is_axes_in_world(const tr_world *world, tr_node node)
-{
-    return tr_node_axes(world, node) && !tr_node_is_on_screen(world, node);
-}
-
 static tr_box axes_aabb(const tr_world *world, tr_node axes)
 {
     tr_affine frame = tr_node_transform(world, axes);
@@ -82,7 +77,7 @@ tr_box tr_node_bounds(const tr_world *world, tr_node node)
             bounds = tr_box_join(bounds, tr_drawable_aabb(world, drawable));
         else if (tr_node_kind(world, drawable) == TR_TERRAIN)
             bounds = tr_box_join(bounds, tr_terrain_bounds(world, drawable));
-        else if (is_axes_in_world(world, drawable))
+        else if (tr_node_is_axes_in_world(world, drawable))
             bounds = tr_box_join(bounds, axes_aabb(world, drawable));
         else if (tr_node_line(world, drawable))
             bounds = tr_box_join(bounds, tr_line_bounds(world, drawable));
@@ -111,7 +106,7 @@ static tr_box bounds_within(const tr_world *world, tr_node root)
         tr_affine modelling = tr_node_geometry_transform(world, at.node), own = tr_affine_mul(&at.to_root, &modelling);
         if (tr_is_drawable(world, at.node) && !(record->flags & TR_RENDER_ONLY))
             bounds = tr_box_join(bounds, tr_box_transformed(own_bounds(world, at.node, record), &own));
-        if (is_axes_in_world(world, at.node))
+        if (tr_node_is_axes_in_world(world, at.node))
             bounds = tr_box_join(bounds, tr_box_transformed(tr_axes_bounds(world, at.node), &at.to_root));
         const tr_line *line = tr_node_line(world, at.node);
         if (line && !tr_box_is_empty(line->fixed_bounds))

@@ -95,6 +95,7 @@ void tr_batch_all(const tr_quad_batch *batch)
     tr_batch_labels(batch);
     tr_batch_world_signs(batch);
     tr_batch_screen_signs(batch);
+    tr_batch_axes(batch);
     tr_batch_plots(batch);
     if (batch->preview) {
         tr_quad_batch previewed = *batch;

@@ -80,6 +80,7 @@ void tr_add_screen_polyline(const tr_quad_batch *batch, tr_quad_run run, const t
 void tr_batch_world_signs(const tr_quad_batch *batch);
 void tr_batch_screen_signs(const tr_quad_batch *batch);
 void tr_batch_plots(const tr_quad_batch *batch);
+void tr_batch_axes(const tr_quad_batch *batch);
 void tr_batch_labels(const tr_quad_batch *batch);
 void tr_batch_trails(const tr_quad_batch *batch);
 void tr_batch_glows(const tr_quad_batch *batch);
