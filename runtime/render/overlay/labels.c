@@ -53,7 +53,9 @@ static double top_of(const tr_quad_batch *batch, const tr_oriented_box *body, bo
 static bool make_candidate(const tr_quad_batch *batch, tr_node node, tr_extent screen, candidate *w)
 {
     const tr_view *view = batch->view;
-    if (!tr_view_shows(batch->view, batch->world, node) || tr_node_is_on_screen(batch->world, node))
+    /* A plot's label is in its legend. */
+    if (!tr_view_shows(batch->view, batch->world, node) || tr_node_is_on_screen(batch->world, node) ||
+        tr_node_kind(batch->world, node) == TR_PLOT)
         return false;
     tr_oriented_box body = tr_body_of(batch, node);
     tr_vec3 middle = tr_affine_point(&body.frame, tr_box_centre(body.box));

@@ -4,6 +4,8 @@
 #include "scene/component.h"
 #include "scene/plots/plot.h"
 
+#include <string.h>
+
 /* What `auto` shows of an axis on which no plot has data. */
 static const tr_range EMPTY_RANGE = {-5, 5};
 
@@ -13,10 +15,13 @@ static const double SCREEN_BOX[2][3] = {{4, 2.4}, {3, 3, 2}}, WORLD_BOX[2][3] = 
 /* With a unit to a metre, axes outside these lengths would not show between a camera's usual -near and -far. */
 static const double SHORTEST = 1e-2, LONGEST = 5e3, FURTHEST = 1e9;
 
+/* An `auto` range is not chosen by the script, so it may make one axis at most this many times as long as another. */
+static const double MOST_ELONGATION = 10;
+
 /* The room for labels and titles round axes on the screen, in ems. */
 static const struct margins {
     double left, right, bottom, top;
-} MARGINS[2] = {{3.4, 1.2, 3.2, 2.1}, {3.5, 3.5, 2.5, 1}};
+} MARGINS[2] = {{3.4, 1.4, 3.4, 2.3}, {3.5, 3.5, 3, 2}};
 
 /* Where 3D axes on the screen are seen from, in degrees. */
 static const double AZIMUTH = 30, ELEVATION = 25;
@@ -26,6 +31,11 @@ const tr_component TR_AXES_DESCRIPTOR = {sizeof(tr_axes_settings), .flags = TR_L
 const tr_axes_settings *tr_node_axes(const tr_world *world, tr_node node)
 {
     return tr_component_find(world, node, TR_AXES_COMPONENT);
+}
+
+bool tr_node_is_axes_in_world(const tr_world *world, tr_node node)
+{
+    return tr_node_axes(world, node) && !tr_node_is_on_screen(world, node);
 }
 
 const tr_nodes *tr_world_axes(const tr_world *world)
@@ -38,6 +48,51 @@ static double along(tr_vec3 v, int axis)
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+static bool is_auto(tr_vec3 range)
+{
+    return range.x == 0 && range.y == 0;
+}
+
+const tr_sample_column *tr_axis_column(const tr_world *world, tr_node axes, int axis)
+{
+    const tr_sample_column *best = NULL;
+    TR_EACH_CHILD (part, world, axes) {
+        const tr_plot *plot = tr_node_plot(world, part);
+        const tr_sample_column *column = plot && plot->samples ? tr_samples_column(plot->samples, axis) : NULL;
+        if (column && (!best || column->categories.count > best->categories.count))
+            best = column;
+    }
+    return best;
+}
+
+/* The heading that all its plots of tables share on that axis, or NULL. */
+static const char *shared_heading(const tr_world *world, tr_node axes, int axis)
+{
+    const char *shared = NULL;
+    TR_EACH_CHILD (part, world, axes) {
+        const tr_plot *plot = tr_node_plot(world, part);
+        const char *name = plot && plot->samples ? tr_samples_column(plot->samples, axis)->name : NULL;
+        if (name && shared && strcmp(name, shared) != 0)
+            return NULL;
+        shared = name ? name : shared;
+    }
+    return shared;
+}
+
+tr_text tr_axis_title(const tr_world *world, tr_node axes, int axis)
+{
+    tr_text titles = tr_node_axes(world, axes)->titles;
+    const char *line = titles.size ? titles.bytes : NULL;
+    for (int i = 0; i < axis && line; i++) {
+        line = strchr(line, '\n');
+        line = line ? line + 1 : NULL;
+    }
+    if (line)
+        return (tr_text){line, strcspn(line, "\n")};
+    const char *heading = shared_heading(world, axes, axis);
+    return heading ? (tr_text){heading, strlen(heading)} : TR_NO_TEXT;
+}
+
 static tr_range range_of_data(const tr_world *world, tr_node axes, int axis)
 {
     tr_box all = TR_EMPTY_BOX;
@@ -45,6 +100,9 @@ static tr_range range_of_data(const tr_world *world, tr_node axes, int axis)
         if (tr_node_plot(world, part))
             all = tr_box_join(all, tr_plot_data_extent(world, part));
     double low = along(all.min, axis), high = along(all.max, axis);
+    const tr_sample_column *column = tr_axis_column(world, axes, axis);
+    if (column && column->categories.count)
+        return (tr_range){-0.5, (double)column->categories.count - 0.5};
     return low <= high ? tr_range_around(tr_clamp(low, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE),
                                          tr_clamp(high, -TR_MAX_AXIS_VALUE, TR_MAX_AXIS_VALUE))
                        : EMPTY_RANGE;
@@ -54,20 +112,26 @@ static tr_range range_of_data(const tr_world *world, tr_node axes, int axis)
 static tr_range range_of(const tr_world *world, tr_node axes, int axis)
 {
     tr_vec3 given = tr_node_axes(world, axes)->ranges[axis];
-    if (given.x == 0 && given.y == 0)
+    if (is_auto(given))
         return range_of_data(world, axes, axis);
     return tr_range_widened((tr_range){tr_min(given.x, given.y), tr_max(given.x, given.y), tr_max(given.z, 0)});
 }
 
-static bool fits_in_metres(const tr_axes_map *map, tr_vec3 box)
+static bool fits_in_metres(const tr_axes_map *map, const tr_axes_settings *settings)
 {
+    double shortest = INFINITY, longest = 0;
+    bool has_auto = false;
     for (int axis = 0; axis < map->dimensions; axis++) {
         tr_range range = map->range[axis];
-        double span = range.to - range.from;
-        if (along(box, axis) == 0 && (span < SHORTEST || span > LONGEST || fabs(range.from) > FURTHEST))
+        if (along(settings->box, axis) > 0)
+            continue;
+        if (fabs(range.from) > FURTHEST)
             return false;
+        shortest = tr_min(shortest, range.to - range.from);
+        longest = tr_max(longest, range.to - range.from);
+        has_auto |= is_auto(settings->ranges[axis]);
     }
-    return true;
+    return shortest >= SHORTEST && longest <= LONGEST && !(has_auto && longest > MOST_ELONGATION * shortest);
 }
 
 tr_axes_map tr_axes_map_of(const tr_world *world, tr_node axes)
@@ -78,7 +142,7 @@ tr_axes_map tr_axes_map_of(const tr_world *world, tr_node axes)
                        .is_on_screen = tr_node_is_on_screen(world, axes)};
     for (int axis = 0; axis < map.dimensions; axis++)
         map.range[axis] = range_of(world, axes, axis);
-    bool is_metric = !map.is_on_screen && fits_in_metres(&map, settings->box);
+    bool is_metric = !map.is_on_screen && fits_in_metres(&map, settings);
     const double *usual = (map.is_on_screen ? SCREEN_BOX : WORLD_BOX)[map.dimensions - 2];
     for (int axis = 0; axis < map.dimensions; axis++) {
         tr_range range = map.range[axis];

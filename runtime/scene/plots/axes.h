@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/components/text_metrics.h"
+#include "scene/plots/samples.h"
 #include "scene/plots/ticks.h"
 
 /* -x, -y and -z are each kept as the vector {from, to, step}. These two stand for words. */
@@ -23,8 +24,16 @@ typedef struct {
 /* Borrowed, or NULL for an object of another kind. */
 const tr_axes_settings *tr_node_axes(const tr_world *world, tr_node node);
 
+bool tr_node_is_axes_in_world(const tr_world *world, tr_node node);
+
 /* Borrowed, in no particular order. */
 const tr_nodes *tr_world_axes(const tr_world *world);
+
+/* Borrowed: the column with the most categories that its plots have on that axis, or NULL if they have no samples. */
+const tr_sample_column *tr_axis_column(const tr_world *world, tr_node axes, int axis);
+
+/* Borrowed, and not always followed by a 0: from -titles, or else the heading of the column that is plotted there. */
+tr_text tr_axis_title(const tr_world *world, tr_node axes, int axis);
 
 /* In 2D, x goes along +X and y along +Y. In 3D, x goes along +X, y along -Z and z along +Y. The arrays are in the order
  * of the data: x, y, z. Lengths are in metres, or in the screen's units. */
@@ -50,7 +59,7 @@ tr_vec3 tr_axes_point(const tr_axes_map *map, tr_vec3 data);
 /* What the ranges cover, in the axes' frame. */
 tr_box tr_axes_box(const tr_axes_map *map);
 
-/* In the axes' frame, with room for their labels. */
+/* The same, from the object. Labels are not in it: they have a size on the screen, and none in the world. */
 tr_box tr_axes_bounds(const tr_world *world, tr_node axes);
 
 /* For axes on the screen: their size in its units, with their labels and before -scale. It needs no fonts, and does not

@@ -10,8 +10,10 @@ static const double LABEL_SIZE = 0.3;
 static bool create_axes(tr_call *call)
 {
     tr_node axes = tr_node_create(call->world, TR_AXES, NULL, &call->err);
-    if (axes)
+    if (axes) {
         tr_node_set(call->world, axes, TR_PROP_SIZE, (tr_value){.number = LABEL_SIZE}, &call->err);
+        tr_node_set(call->world, axes, TR_PROP_GRID, (tr_value){.number = 1}, &call->err);
+    }
     return tr_finish_making(call, axes);
 }
 
@@ -49,7 +51,8 @@ static bool get_axes_point(tr_call *call)
 const tr_command TR_AXES_COMMANDS[] = {
     {"CreateAxes", create_axes, "", TR_PROPERTIES,
      "Axes for plots, with the ranges `-x` and `-y`. With `-z` they are 3D: x goes along +X, y along -Z, and z up. A "
-     "unit is a metre, unless `-box` gives their size. With `-anchor` they are on the screen.",
+     "unit is a metre, unless `-box` gives their size. With `-anchor` they are on the screen. They start "
+     "with `-grid 1`, and labels of `-size 0.3` in the screen's units.",
      "CreateAxes -x {-3 3 1} -y {-2 2} -titles {time height}"},
     {"GetAxesPoint", get_axes_point, "axes:axes x:datum y:datum ?z:datum", TR_QUERY,
      "Where that point of the axes is in the world. For axes on the screen, it is the `-at` that puts an object with "
