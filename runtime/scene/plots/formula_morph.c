@@ -9,7 +9,7 @@
 static const double LEADING = 0.05, LEAST_ASCENT = 0.865, LEAST_DESCENT = 0.3;
 
 /* Symbols that leave are gone by this share, and those that come start as long before the end. */
-static const double FADE_SHARE = 0.55;
+static const double FADE_SHARE = 0.6;
 
 /* The size of a symbol that has faded out, as a share of its own. */
 static const double FADED_SIZE = 0.6;
@@ -33,6 +33,7 @@ typedef struct symbol {
     uint64_t key; /* the same for those that may match */
     double left, right, middle_y;
     const struct symbol *match;
+    tr_vec3 drift; /* of one with no match, to where it would be in the other formula */
 } symbol;
 
 typedef TR_ARRAY(symbol) symbols;
@@ -87,18 +88,20 @@ static symbol symbol_at(const tr_outline *outline, const tr_outline_placement *p
                             placed->scale_y,
                             {color[0] / 255.0, color[1] / 255.0, color[2] / 255.0, color[3] / 255.0},
                             1 - placed->fade / 255.0};
+    pose.low = pose.high = pose.glyph->points.items[0];
+    TR_EACH (point, pose.glyph->points) {
+        pose.low = (tr_outline_point){fminf(pose.low.x, point->x), fminf(pose.low.y, point->y)};
+        pose.high = (tr_outline_point){fmaxf(pose.high.x, point->x), fmaxf(pose.high.y, point->y)};
+    }
     tr_box ink = tr_posed_symbol_bounds(&pose);
     return (symbol){pose, shape_digest(pose.glyph), ink.min.x, ink.max.x, (ink.min.y + ink.max.y) / 2};
 }
 
 tr_box tr_posed_symbol_bounds(const tr_posed_symbol *pose)
 {
-    tr_box box = TR_EMPTY_BOX;
-    TR_EACH (point, pose->glyph->points) {
-        tr_vec3 place = {pose->x + pose->scale_x * point->x, pose->y + pose->scale_y * point->y, 0};
-        box = tr_box_join(box, (tr_box){place, place});
-    }
-    return box;
+    tr_vec3 a = {pose->x + pose->scale_x * pose->low.x, pose->y + pose->scale_y * pose->low.y, 0};
+    tr_vec3 b = {pose->x + pose->scale_x * pose->high.x, pose->y + pose->scale_y * pose->high.y, 0};
+    return tr_box_join((tr_box){a, a}, (tr_box){b, b});
 }
 
 /* Upright letters have their ASCII codes, and italic ones others. A capital starts a new word, as in NaCl. */
@@ -172,31 +175,24 @@ static void match_symbols(const symbols *start, const symbols *end)
     free(runs.items);
 }
 
-/* Where a symbol with no match fades to, or from: shrunk about its middle, which is shifted. */
-static tr_posed_symbol faded(const symbol *s, tr_vec3 shift)
+/* Where a symbol with no match fades to, or from: shrunk about its middle, which drifts. */
+static tr_posed_symbol faded(const symbol *s)
 {
     tr_posed_symbol pose = s->pose;
-    pose.x = mix((s->left + s->right) / 2, pose.x, FADED_SIZE) + shift.x;
-    pose.y = mix(s->middle_y, pose.y, FADED_SIZE) + shift.y;
+    pose.x = mix((s->left + s->right) / 2, pose.x, FADED_SIZE) + s->drift.x;
+    pose.y = mix(s->middle_y, pose.y, FADED_SIZE) + s->drift.y;
     pose.scale_x *= FADED_SIZE;
     pose.scale_y *= FADED_SIZE;
     pose.opacity = 0;
     return pose;
 }
 
-/* A symbol with no match keeps its share of the way across the box, and its height above the baseline. */
-static tr_vec3 shift_between(const symbol *s, tr_formula_box own, tr_formula_box other)
-{
-    return (tr_vec3){own.width > 0 ? (s->left + s->right) / 2 * (other.width / own.width - 1) : 0,
-                     (own.ascent - own.descent - other.ascent + other.descent) / 2, 0};
-}
-
 /* Whether the symbol changes places with another along the line. */
-static bool passes_another(const symbols *end, size_t index)
+static bool passes_another(const symbols *all, size_t index)
 {
-    const symbol *s = &end->items[index];
-    for (size_t i = index > SEARCH_BAND ? index - SEARCH_BAND : 0; i < end->count && i <= index + SEARCH_BAND; i++) {
-        const symbol *other = &end->items[i];
+    const symbol *s = &all->items[index];
+    for (size_t i = index > SEARCH_BAND ? index - SEARCH_BAND : 0; i < all->count && i <= index + SEARCH_BAND; i++) {
+        const symbol *other = &all->items[i];
         if (other->match && ((other->right <= s->left && other->match->left >= s->match->right) ||
                              (other->left >= s->right && other->match->right <= s->match->left)))
             return true;
@@ -204,18 +200,42 @@ static bool passes_another(const symbols *end, size_t index)
     return false;
 }
 
+/* Symbols with no match drift as their neighbours do, so that they run into none: by linear interpolation between the
+ * nearest that keep their order, or the ends of the box. They keep their height above the baseline. */
+static void find_drifts(const symbols *all, tr_formula_box own, tr_formula_box other)
+{
+    double rise = (own.ascent - own.descent - other.ascent + other.descent) / 2;
+    double left = -own.width / 2, left_drift = (own.width - other.width) / 2;
+    for (size_t first = 0, end = 0; end <= all->count; end++) {
+        const symbol *fixed = end < all->count ? &all->items[end] : NULL;
+        if (fixed && (!fixed->match || passes_another(all, end)))
+            continue;
+        double right = fixed ? fixed->left : own.width / 2;
+        double right_drift = (fixed ? fixed->match->left : other.width / 2) - right;
+        for (; first < end; first++) {
+            symbol *s = &all->items[first];
+            double share = right > left ? tr_clamp(((s->left + s->right) / 2 - left) / (right - left), 0, 1) : 0;
+            s->drift = (tr_vec3){mix(left_drift, right_drift, share), rise, 0};
+        }
+        left = fixed ? fixed->right : right;
+        left_drift = right_drift;
+    }
+}
+
 static void add_tracks(tr_formula_morph *morph, const symbols *start, const symbols *end)
 {
     tr_formula_box from = tr_formula_morph_box(morph, 0), to = tr_formula_morph_box(morph, 1);
+    find_drifts(start, from, to);
+    find_drifts(end, to, from);
     track *next = morph->tracks = tr_alloc(start->count + end->count + 1, sizeof *next);
     TR_EACH (s, *start)
         if (!s->match)
-            *next++ = (track){s->pose, faded(s, shift_between(s, from, to))};
+            *next++ = (track){s->pose, faded(s)};
     for (size_t i = 0; i < end->count; i++, next++) {
         const symbol *s = &end->items[i];
         *next = (track){s->pose, s->pose};
         if (morph->start)
-            next->from = s->match ? s->match->pose : faded(s, shift_between(s, to, from));
+            next->from = s->match ? s->match->pose : faded(s);
         if (s->match && passes_another(end, i))
             next->swing = tr_clamp(SWING * (next->to.x - next->from.x), -WIDEST_SWING, WIDEST_SWING);
     }
@@ -271,7 +291,9 @@ tr_posed_symbol tr_formula_morph_pose(const tr_formula_morph *morph, size_t inde
                              mix(a->scale_y, b->scale_y, share),
                              {mix(a->color.r, b->color.r, weight), mix(a->color.g, b->color.g, weight),
                               mix(a->color.b, b->color.b, weight), tint},
-                             mix(a->opacity, b->opacity, fade)};
+                             mix(a->opacity, b->opacity, fade),
+                             b->low,
+                             b->high};
 }
 
 /* `copy` holds the index of its copy plus one, or 0 until there is one. */

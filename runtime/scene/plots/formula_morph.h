@@ -29,6 +29,7 @@ typedef struct {
     double x, y, scale_x, scale_y;
     tr_color color; /* its alpha is how far it replaces the object's colour */
     double opacity;
+    tr_outline_point low, high; /* the corners of the box round the glyph's own points */
 } tr_posed_symbol;
 
 /* Around its control points. */

@@ -30,6 +30,9 @@ static const char *const CHANGES[] = {
     "SetObject glass -visible 0",
     "SetObject words -text 88",
     "SetObject words -color red",
+    "CreateFormula {x + 1} -name law -at {-1 1.5 1}",
+    "SetObject law -text {1 + x}",
+    "SetObject law -drawn 0.5",
     "CreateImage leaf.png -name picture -at {-1 -1 1} -size 1",
     "DeleteObject picture; CreateImage glaze.png -at {-1 -1 1} -size 1",
     "SetObject arrow -arrow both",
@@ -60,6 +63,7 @@ static const char *const CHANGES[] = {
 static const char *const MOTIONS[] = {
     "PlayAnimation [LoadModel robot.gltf -name moving -fit 3] walk",
     "CreateText Fading -name moving -at {0 0 2} -fadetime 1",
+    "AnimateObject [CreateFormula {a + b} -name moving -at {0 0 2}] -text {b - a} -ease linear -wait 0",
     "CreateGroup -name moving -particles fire -scale 3 -at {0 0 1}",
     "CreateSphere 0.3 -name moving -trail 1 -label Comet -velocity {9 0 0} -at {0 0 2}",
     "AddPositionalLight 0 0 0 1 -parent [CreateSphere 0.3 -name moving -unlit 1 -at {0 0 2} -velocity {9 0 0}]",
@@ -202,6 +206,7 @@ static void every_property_in_the_world_shows(void **state)
     static const char *const makers[] = {"CreateCube 1 1 1 -at {0 0 1}",
                                          "LoadModel urchin.gltf",
                                          "CreateText Words -at {0 0 1} -size 1",
+                                         "CreateFormula x^2 -at {0 0 1} -size 1",
                                          "CreateImage leaf.png -at {0 0 1}",
                                          "CreateArrow {0 -1 1} {2 1 1} -width 0.3",
                                          "AddPositionalLight 0 0 2 1"};
@@ -220,9 +225,10 @@ static void every_property_of_the_camera_shows(void **state)
 
 static void every_property_of_a_control_shows(void **state)
 {
-    static const char *const makers[] = {"CreateSlider a 0 5 -parent card", "CreateChoice b {x y}",
-                                         "CreatePanel -label P -parent card", "CreateText Words -parent card",
-                                         "CreateImage leaf.png -size 1 -parent card"};
+    static const char *const makers[] = {
+        "CreateSlider a 0 5 -parent card",   "CreateChoice b {x y}",
+        "CreatePanel -label P -parent card", "CreateText Words -parent card",
+        "CreateFormula x^2 -parent card",    "CreateImage leaf.png -size 1 -parent card"};
     give(*state, "set a 1; CreatePanel -name card -anchor left -color red -size 0.3");
     check_objects(*state, makers, TR_COUNT(makers));
 }
