@@ -60,7 +60,7 @@ void tr_raster_add_dot(tr_raster *raster, tr_vec3 centre, double radius, tr_colo
             float added = (float)(alpha * coverage) * (is_over ? 1 : 1 - (float)pixel[3] / 255);
             float kept = is_over ? 1 - added : 1;
             /* A pixel's depth is that of whatever gives most of its colour. */
-            if (255 * added >= kept * (float)pixel[3] || (is_over && coverage >= 0.5))
+            if (255 * added >= kept * (float)pixel[3])
                 raster->depths[at] = (float)centre.z;
             for (int i = 0; i < 4; i++)
                 pixel[i] = (uint8_t)((float)pixel[i] * kept + paint[i] * added + 0.5F);

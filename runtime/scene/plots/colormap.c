@@ -36,9 +36,26 @@ tr_color tr_colormap_color(tr_colormap map, double share)
     return (tr_color){rgb.x, rgb.y, rgb.z, 1};
 }
 
+static double luma(tr_color color)
+{
+    return 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b;
+}
+
+tr_interval tr_colormap_part_on(tr_colormap map, tr_color background)
+{
+    const double LEAST_CONTRAST = 0.22, STEP = 1.0 / 32, MOST_CUT = 0.3;
+    double cuts[2] = {0}, behind = luma(background);
+    /* A diverging map must keep its middle where it is, and on a middling background no end is the one at fault. */
+    for (int end = 0; end < 2 && map != TR_COOLWARM && fabs(behind - 0.5) > 0.3; end++)
+        while (cuts[end] < MOST_CUT &&
+               fabs(luma(tr_colormap_color(map, end ? 1 - cuts[end] : cuts[end])) - behind) < LEAST_CONTRAST)
+            cuts[end] += STEP;
+    return (tr_interval){cuts[0], 1 - cuts[1]};
+}
+
 tr_color tr_palette_color(size_t index, tr_color background)
 {
-    bool is_light = 0.2126 * background.r + 0.7152 * background.g + 0.0722 * background.b > 0.5;
+    bool is_light = luma(background) > 0.5;
     tr_vec3 rgb = unpack((is_light ? ON_LIGHT : ON_DARK)[index % TR_PALETTE_SIZE]);
     return (tr_color){rgb.x, rgb.y, rgb.z, 1};
 }

@@ -58,14 +58,12 @@ tr_color_scale tr_plot_color_scale(const tr_world *world, tr_node node, const tr
         tr_range shown = map->range[scale.column];
         if (scale.column < map->dimensions)
             scale.range = (tr_interval){tr_max(scale.range.min, shown.from), tr_min(scale.range.max, shown.to)};
-        else if (samples->extent[TR_COLUMN_Z].min < samples->extent[TR_COLUMN_Z].max)
-            scale.range = samples->extent[TR_COLUMN_Z];
-        /* A heat map has nothing but colour to show heights with. */
-        if (samples->form == TR_SURFACE_SAMPLES && map->dimensions == 2 && !scale.colormap)
-            scale.colormap = TR_VIRIDIS;
     }
     if (!scale.colormap)
         scale.range = (tr_interval){0, 0};
+    /* A surface is seen whole, but a small mark in the background's colour would be lost. */
+    bool is_whole = samples->form == TR_SURFACE_SAMPLES || !scale.colormap;
+    scale.part = is_whole ? (tr_interval){0, 1} : tr_colormap_part_on(scale.colormap, scale.background);
     scale.is_used = scale.colormap || scale.is_categorical;
     return scale;
 }
@@ -79,7 +77,8 @@ tr_color tr_scale_color(const tr_color_scale *scale, double value)
     if (scale->is_categorical)
         return tr_palette_color((size_t)tr_clamp(value + 0.5, 0, TR_MAX_CATEGORIES), scale->background);
     double span = scale->range.max - scale->range.min;
-    return tr_colormap_color(scale->colormap, span > 0 ? (value - scale->range.min) / span : 0.5);
+    double share = span > 0 ? tr_clamp((value - scale->range.min) / span, 0, 1) : 0.5;
+    return tr_colormap_color(scale->colormap, scale->part.min + share * (scale->part.max - scale->part.min));
 }
 
 bool tr_plot_view_of(const tr_world *world, tr_node node, tr_plot_view *view)
@@ -252,21 +251,23 @@ void tr_make_arrows(const tr_plot_view *view, tr_path *arrows)
 {
     const tr_samples *field = view->samples;
     const tr_axes_map *map = &view->map;
-    double stretch[3] = {0}, shrink[3] = {0}, spacing = map->length[0] / 2;
-    for (int axis = 0; axis < map->dimensions; axis++) {
-        stretch[axis] = map->length[axis] / span_of(map, axis);
-        shrink[axis] = 1 / span_of(map, axis);
+    /* Lengths are measured in cells of the field's grid. With one place along an axis, a cell is like the others. */
+    double cells[3] = {0}, shrink[3] = {0}, smallest = 0.5;
+    for (int axis = 0; axis < map->dimensions; axis++)
         if (field->steps[axis])
-            spacing = tr_min(spacing, field->least_step[axis] * stretch[axis]);
+            smallest = tr_min(smallest, field->least_step[axis] / span_of(map, axis));
+    for (int axis = 0; axis < map->dimensions; axis++) {
+        shrink[axis] = 1 / span_of(map, axis);
+        cells[axis] = field->steps[axis] ? 1 / field->least_step[axis] : shrink[axis] / smallest;
     }
-    tr_vec3 to_frame = {stretch[0], stretch[1], stretch[2]}, to_unit_box = {shrink[0], shrink[1], shrink[2]};
-    double reference = reference_length(field, to_frame);
+    tr_vec3 to_cells = {cells[0], cells[1], cells[2]}, to_unit_box = {shrink[0], shrink[1], shrink[2]};
+    double reference = reference_length(field, to_cells);
     for (size_t row = 0, rows = tr_drawn_rows(view); row < rows; row++) {
         tr_vec3 place = tr_mark_place(view, row), vector = tr_sample_vector(field, TR_COLUMN_DX, row);
-        double length = tr_length(tr_mul(vector, to_frame));
+        double length = tr_length(tr_mul(vector, to_cells));
         if (!tr_in_unit_box(place) || !(length > 0) || !isfinite(length))
             continue;
-        double factor = ARROW_SHARE * spacing * tr_drawn_share(view, row) / tr_max(length, reference);
+        double factor = ARROW_SHARE * tr_drawn_share(view, row) / tr_max(length, reference);
         tr_vec3 half = tr_scale(tr_mul(vector, to_unit_box), factor / 2);
         tr_vec3 tail = tr_sub(place, half), tip = tr_add(place, half);
         if (!clip_end(&tail, tip) || !clip_end(&tip, tail))

@@ -8,7 +8,8 @@
 
 /* From a number to a colour, without the plot's opacity. It has no padding, so that it can be hashed. */
 typedef struct {
-    tr_interval range; /* the numbers at the two ends of the colour map */
+    tr_interval range; /* the numbers at its two ends */
+    tr_interval part;  /* of the colour map, that they span */
     tr_color plain, background;
     int colormap, is_categorical;
     int column;  /* whose numbers they are; TR_COLUMN_DX for the lengths of a field's vectors */
