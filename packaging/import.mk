@@ -51,6 +51,7 @@ $(BUILD)/tests/bench/publishing: %: %.o $(BUILD)/libtroupe.a
 FORMATTED += $(FUZZ_SOURCES) tests/bench/publishing.c
 lint: $(patsubst %.c,$(BUILD)/%.checked,$(FUZZ_SOURCES) tests/bench/publishing.c)
 
+include packaging/speech.mk
 include packaging/terrain.mk
 include packaging/formulas.mk
 

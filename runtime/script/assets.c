@@ -1,6 +1,7 @@
 /* A script's asset cache, and how a run waits for a load. */
 #include "script/assets.h"
 
+#include "asset/speech.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "script/sandbox.h"
@@ -91,7 +92,7 @@ static asset *find_or_start(tr_script *script, const char *location, reading how
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
-    if (!tr_is_url(location) && !tr_starts_with(location, TR_FORMULA_SCHEME)) {
+    if (!tr_is_url(location) && !tr_starts_with(location, TR_FORMULA_SCHEME) && !tr_is_speech(location)) {
         tr_used_files_note(script->used_files, location, script->full_folder);
         stat(location, &status);
     }
@@ -201,7 +202,7 @@ static tr_model *load(tr_script *script, const char *name, reading how, tr_error
     char *file = tr_sample_or_own(script, name);
     char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
     free(file);
-    if (location && tr_starts_with(location, TR_FORMULA_SCHEME)) {
+    if (location && (tr_starts_with(location, TR_FORMULA_SCHEME) || tr_is_speech(location))) {
         char *path = tr_format("./%s", location);
         free(location);
         location = path;
@@ -263,6 +264,16 @@ tr_sound *tr_script_load_sound(tr_script *script, const char *name, tr_error *er
     if (model && !model->sound)
         tr_error_set(err, TR_FILE, "\"%s\" is %s, not a sound", name, tr_model_kind(model));
     return model ? model->sound : NULL;
+}
+
+bool tr_script_load_speech(tr_script *script, const char *language, const char *text, tr_sound **sound, tr_error *err)
+{
+    char *location = tr_speech_location(language, text, err);
+    if (!location)
+        return false;
+    const tr_model *model = load_from(script, text, location, false, err);
+    *sound = model ? model->sound : NULL;
+    return model || (script->assets.loader.speak && !script->assets.pending && !script->unwinding);
 }
 
 void tr_assets_free(tr_script *script)

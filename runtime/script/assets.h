@@ -23,4 +23,8 @@ tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error 
 /* The bytes at a URL, borrowed and pending as above. Each call asks for them again. */
 const tr_blob *tr_script_download(tr_script *script, const char *url, tr_error *err);
 
+/* The text as it is said in that language, borrowed and pending as above. It succeeds with no sound if the loader has
+ * none for it, but can `speak`. */
+bool tr_script_load_speech(tr_script *script, const char *language, const char *text, tr_sound **sound, tr_error *err);
+
 void tr_assets_free(tr_script *script);

@@ -35,4 +35,6 @@ typedef struct {
     void (*cancel)(void *load);
     bool cannot_block;           /* so a top level that has already waited once pauses for a load, as a handler does */
     void (*release)(void *kept); /* once the script has no loads left; may be NULL */
+    /* Where speech cannot be cooked: has the platform say the text, in place of what it is saying. Else NULL. */
+    void (*speak)(const char *language, const char *text);
 } tr_loader;

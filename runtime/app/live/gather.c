@@ -4,6 +4,7 @@
 #include "app/film/export_folder.h"
 #include "app/live/private_files.h"
 #include "app/movie.h"
+#include "asset/speech.h"
 #include "base/file.h"
 #include "load/load.h"
 #include "platform/linux/interrupt.h"
@@ -17,7 +18,7 @@
 #define TEXT_ENDINGS ".txt .csv .tsv .json .md"
 
 /* Seconds of the movie's clock, for one that does not end and is given no length. */
-static const double USUAL_LENGTH = 30;
+static const double USUAL_LENGTH = 30, LONGEST_NARRATION = 600;
 
 typedef struct {
     tr_piece *piece;
@@ -65,7 +66,8 @@ static void on_use(void *piece, tr_file_use use, const char *path)
     if (strcmp(path, "/etc/localtime") == 0 || tr_starts_with(path, TR_ZONES_FOLDER "/"))
         return;
     bool is_loaded = use == TR_USE_ASSET || use == TR_USE_TERRAIN || use == TR_USE_DOWNLOAD;
-    if (use == TR_USE_WRITE || (is_loaded && tr_is_url(path)) || (tr_is_file(path) && !is_foreign_index))
+    if (use == TR_USE_WRITE || (is_loaded && (tr_is_url(path) || tr_is_speech(path))) ||
+        (tr_is_file(path) && !is_foreign_index))
         add_or_note(piece, use, path);
 }
 
@@ -259,6 +261,26 @@ static void add_zone_or_encoding(const gathering *g, size_t index)
     free(word);
 }
 
+/* Cooks what `Caption TEXT ... -voice LANGUAGE` would say, if the text is written out. */
+static void add_speech(const gathering *g, size_t index)
+{
+    const tr_script_words *words = &g->piece->words;
+    if (!words->items[index].starts_command || strcmp(words->items[index].text, "Caption") != 0)
+        return;
+    const char *text = tr_word_near(words, index, 1), *word = text;
+    int after = 2;
+    while (*word && strcmp(word, "-voice") != 0 && strcmp(word, "Caption") != 0)
+        word = tr_word_near(words, index, after++);
+    if (strcmp(word, "-voice") != 0 || strpbrk(text, "$[\\"))
+        return;
+    char *language = substitute_folder(g, tr_word_near(words, index, after));
+    char *location = tr_speech_location(language, text, &(tr_error){0});
+    if (location)
+        add_or_note(g->piece, TR_USE_ASSET, location);
+    free(language);
+    free(location);
+}
+
 /* A script that is added brings more words. */
 static void add_literal_names(gathering *g)
 {
@@ -267,6 +289,7 @@ static void add_literal_names(gathering *g)
         size_t i = g->words_read;
         note_command(g->piece, &words->items[i]);
         add_zone_or_encoding(g, i);
+        add_speech(g, i);
         if (!may_name_file(words, i))
             continue;
         char *path = find_word(g, i);
@@ -430,12 +453,19 @@ static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
                                           TR_LARGEST_FILM >> 20, TR_MOST_FILM_ASSETS);
 }
 
+/* A narrated film is played on for as long as it finds new things to say, since a page cannot cook them. */
 static void play(tr_movie *movie, const tr_piece *piece)
 {
     bool has_length = movie->options->frames >= 0 || movie->options->duration >= 0;
+    double end = USUAL_LENGTH;
     tr_movie_start(movie);
-    while (tr_movie_has_next_frame(movie) && !piece->is_overfull && (has_length || tr_movie_time(movie) < USUAL_LENGTH))
+    for (size_t seen = 0;
+         tr_movie_has_next_frame(movie) && !piece->is_overfull && (has_length || tr_movie_time(movie) < end);) {
         tr_movie_step(movie);
+        for (; seen < piece->entries.count; seen++)
+            if (tr_is_speech(piece->entries.items[seen].label))
+                end = tr_min(tr_movie_time(movie) + USUAL_LENGTH, LONGEST_NARRATION);
+    }
 }
 
 int tr_gather(tr_piece *piece, const tr_launch_options *options)

@@ -3,6 +3,7 @@
 
 #include "app/live/private_files.h"
 #include "asset/cooked.h"
+#include "asset/speech.h"
 #include "base/encoding.h"
 #include "base/file.h"
 #include "load/load.h"
@@ -121,6 +122,8 @@ static char *location_of(const tr_piece *piece, const char *path)
 {
     if (tr_is_url(path))
         return tr_copy_text(path);
+    if (tr_is_speech(path))
+        return tr_speech_page_path(path);
     if (*path == '/')
         return location_of_absolute(piece, path);
     char *here = realpath(".", NULL), *absolute = tr_format("%s/%s", here ? here : "", path);
