@@ -37,6 +37,7 @@ void tr_load_job_init(tr_load_job *job, const char *importer)
 void tr_load_job_free(tr_load_job *job)
 {
     free(job->importer);
+    free(job->language);
     free(job->cache_folder);
     free(job->certificates);
     tr_texts_free(&job->environment);

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     char *importer;
+    char *language;        /* of speech, which has an importer of its own; else NULL */
     tr_texts environment;  /* for the importer; the last is NULL */
     char *cache_folder;    /* NULL if the user has no home */
     double import_seconds; /* 0 to go by the input's size */

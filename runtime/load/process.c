@@ -35,7 +35,7 @@ static int spawn(tr_process *process, int socket)
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-    char *arguments[] = {process->job->importer, NULL};
+    char *arguments[] = {process->job->importer, process->job->language, NULL};
     int fault =
         posix_spawn(&process->id, arguments[0], &actions, &attributes, arguments, process->job->environment.items);
     posix_spawnattr_destroy(&attributes);
@@ -49,6 +49,10 @@ static bool fail_to_start(const tr_load_job *job, int fault, tr_error *err)
         return tr_fail(err, TR_FILE,
                        "terrain files need GDAL, which this Troupe was built without; run `make terrain` "
                        "in its source folder, and `make install` again if it was installed");
+    if (job->language && fault == ENOENT)
+        return tr_fail(err, TR_FILE,
+                       "speech needs eSpeak NG, which this Troupe was built without; install libespeak-ng-dev, and "
+                       "build it again");
     return tr_fail(err, TR_FILE, "cannot run the importer \"%s\": %s", job->importer, strerror(fault));
 }
 

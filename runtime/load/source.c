@@ -1,6 +1,7 @@
 /* Reads a model's files from the disk, the web or a bundle, and records which were used. */
 #include "load/source.h"
 
+#include "asset/speech.h"
 #include "base/file.h"
 #include "load/grant.h"
 #include "load/local_file.h"
@@ -40,6 +41,22 @@ static bool open_local(tr_load_source *source, tr_error *err)
     bool ok = source->base || tr_fail_from_errno(err);
     free(folder);
     return ok;
+}
+
+/* The text stands for the main file, so that what is cooked from it is cached as any file's is. */
+static bool open_speech(tr_load_source *source, tr_error *err)
+{
+    tr_load_job *job = source->cache->job;
+    const char *language = strchr(source->location, ':') + 1, *text = strchr(language, ':');
+    if (!text)
+        return tr_fail(err, TR_FILE, "there is no such file");
+    job->language = tr_copy(language, (size_t)(text++ - language));
+    char *importer = tr_format("%s-speech", job->importer);
+    free(job->importer);
+    job->importer = importer;
+    source->name = tr_format("speech/%s", job->language); /* which no file's name can be */
+    source->main = (tr_content){tr_digest_of(text, strlen(text)), text, strlen(text)};
+    return true;
 }
 
 /* A redirect may lead from a short link to the real name, or from the real name to a bare number. */
@@ -93,6 +110,8 @@ static bool use_main(tr_load_source *source, tr_error *err)
 bool tr_load_source_open(tr_load_source *source, tr_cache *cache, const char *location, tr_error *err)
 {
     *source = (tr_load_source){.cache = cache, .location = location};
+    if (tr_is_speech(location) && !cache->job->urls_only)
+        return open_speech(source, err);
     return (tr_has_scheme(location) ? open_remote(source, err) : open_local(source, err)) && use_main(source, err);
 }
 
@@ -134,6 +153,8 @@ static void note_stamp(tr_load_job *job, const char *path)
 
 static bool local_side_file(tr_load_source *source, const char *name, tr_need need, tr_content *content, tr_error *err)
 {
+    if (!source->base)
+        return tr_fail(err, TR_FILE, "speech has no side files");
     if (tr_has_scheme(name))
         return tr_fail(err, TR_FILE, "a model on disk may not name a URL");
     char *named = tr_folder_path(source->base, name);

@@ -1,6 +1,7 @@
 /* A script's loader in a page, which has no importer: the module's `loads` (page/assets.js) give assets already cooked.
  */
 #include "asset/cooked.h"
+#include "asset/speech.h"
 #include "platform/linux/home.h"
 #include "platform/live/player.h"
 
@@ -13,6 +14,9 @@ EM_JS(bool, tr_js_load_has_failed, (int number), { return Module["loads"].hasFai
 EM_JS(size_t, tr_js_load_size, (int number), { return Module["loads"].bytesOf(number).length; })
 EM_JS(void, tr_js_read_load, (int number, char *bytes), { HEAPU8.set(Module["loads"].bytesOf(number), bytes); })
 EM_JS(void, tr_js_forget_load, (int number), { Module["loads"].forget(number); })
+EM_JS(void, tr_js_speak, (const char *language, const char *text), {
+    Module["speak"](UTF8ToString(language), UTF8ToString(text));
+})
 /* clang-format on */
 
 typedef struct {
@@ -23,7 +27,8 @@ typedef struct {
 static void *start(const void *context, const tr_loader_request *request)
 {
     page_load *load = TR_NEW(page_load);
-    *load = (page_load){tr_js_start_load(request->location, request->as_terrain), tr_copy_text(request->location)};
+    char *location = (tr_is_speech(request->location) ? tr_speech_page_path : tr_copy_text)(request->location);
+    *load = (page_load){tr_js_start_load(location, request->as_terrain), location};
     return load;
 }
 
@@ -62,9 +67,14 @@ static tr_model *finish(void *context, tr_used_files *used, tr_error *err)
     return model;
 }
 
+static void speak(const char *language, const char *text)
+{
+    tr_js_speak(language, text);
+}
+
 tr_loader tr_live_loader(void)
 {
-    return (tr_loader){NULL, start, has_ended, progress_of, finish, cancel, .cannot_block = true};
+    return (tr_loader){NULL, start, has_ended, progress_of, finish, cancel, .cannot_block = true, .speak = speak};
 }
 
 char *tr_find_importer(void)

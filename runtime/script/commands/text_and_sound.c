@@ -83,23 +83,68 @@ static void tell_outputs(const tr_call *call, tr_node caption, double start, dou
     call->stage->subtitle = (__typeof__(call->stage->subtitle)){caption, end};
 }
 
+/* Leaves `sound` NULL if the caption has none. */
+static bool load_narration(tr_call *call, tr_sound **sound)
+{
+    const tr_argument *file = &call->arg[3], *voice = &call->arg[4];
+    tr_text text = call->arg[0].value.text;
+    bool has_file = file->word && file->value.text.size, has_voice = voice->word && voice->value.text.size;
+    if (has_file && has_voice)
+        return tr_fail(&call->err, TR_VALUE, "a caption takes -sound or -voice, but not both");
+    if (has_file)
+        return (*sound = tr_script_load_sound(call->script, file->value.text.bytes, &call->err)) != NULL;
+    if (!has_voice || !text.size)
+        return true;
+    char *printable = tr_text_printable(text);
+    bool ok = tr_script_load_speech(call->script, voice->value.text.bytes, printable, sound, &call->err);
+    free(printable);
+    return ok;
+}
+
+/* As a part of the caption, it is heard by those who see that, and stops when that is deleted or replaced. */
+static bool add_narration(tr_call *call, tr_node caption, tr_sound *sound, double start)
+{
+    tr_voice voice = {.sound = sound, .volume = 1, .start = start, .speed = 1};
+    tr_node node = tr_node_create_sound(call->world, &voice, &call->err);
+    if (node && tr_node_set(call->world, node, TR_PROP_PARENT, (tr_value){.node = caption}, &call->err))
+        return true;
+    if (node)
+        tr_node_delete(call->world, node);
+    return false;
+}
+
+/* In a page, the browser says what was not cooked. Any other caption silences it. */
+static void tell_platform(const tr_call *call, const tr_sound *sound)
+{
+    const tr_argument *voice = &call->arg[4];
+    bool is_unsaid = !sound && voice->word && voice->value.text.size;
+    if (call->script->assets.loader.speak)
+        call->script->assets.loader.speak(is_unsaid ? voice->value.text.bytes : "",
+                                          is_unsaid ? call->arg[0].value.text.bytes : "");
+}
+
 static bool show_caption(tr_call *call)
 {
     const tr_argument *over = &call->arg[1], *wait = &call->arg[2];
     tr_text text = call->arg[0].value.text;
-    double seconds = over->word ? over->value.number : tr_text_reading_time(text);
+    tr_sound *sound = NULL;
+    if (!load_narration(call, &sound))
+        return false;
+    double seconds = over->word ? over->value.number : sound ? tr_sound_seconds(sound) : tr_text_reading_time(text);
     double start = tr_run_clock(call->script), end = start + seconds;
     bool waits = (!wait->word || wait->value.flag) && seconds > TR_INSTANT;
 
     tr_node caption = tr_caption_create(call->world, text, seconds, &call->err);
     if (!tr_finish_making(call, caption))
         return false;
-    if (!check_outlives_old_caption(call, caption) || (waits && !tr_wait_while_it_lasts(call, caption, end))) {
+    if (!check_outlives_old_caption(call, caption) || (sound && !add_narration(call, caption, sound, start)) ||
+        (waits && !tr_wait_while_it_lasts(call, caption, end))) {
         tr_node_delete(call->world, caption);
         return false;
     }
     replace_caption(call, caption, end);
     tell_outputs(call, caption, start, end);
+    tell_platform(call, sound);
     return true;
 }
 
@@ -113,9 +158,10 @@ const tr_command TR_TEXT_COMMANDS[] = {
      "A flat, unlit picture, placed as a text is: in the world, or with `-anchor` on the screen. `-size` is its "
      "height, and `-texture` changes what it shows.",
      "CreateImage leaf.png -anchor topright -size 1.5"},
-    {"Caption", show_caption, "text:text -over:seconds -wait:flag", TR_PROPERTIES,
+    {"Caption", show_caption, "text:text -over:seconds -wait:flag -sound:text -voice:text", TR_PROPERTIES,
      "Shows a text at the foot of the screen, in place of any other caption, and waits until it has gone. Without "
-     "`-over` it stays long enough to be read. With `-wait 0` it returns the text's handle at once. One with "
+     "`-over` it stays long enough to be read, or as long as its narration: `-sound` plays a file or URL, and `-voice` "
+     "speaks the text in a language such as `en` or `pt-BR`. With `-wait 0` it returns the text's handle at once. One with "
      "`-user` replaces only that user's own.",
      "Caption \"The inner planets\" -over 2"},
     {0},

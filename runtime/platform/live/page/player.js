@@ -3,6 +3,7 @@ import { Engine } from '../../web/page/engine.js';
 import { Typesetter } from '../../web/page/typesetter.js';
 import { Loads } from './assets.js';
 import { MOVIE_FOLDER, resolveLocation } from './manifest.js';
+import { speak } from './speech.js';
 
 /**
  * @typedef {object} PlayerOptions
@@ -59,6 +60,7 @@ export async function createPlayer(canvas, options) {
             storage: options.storage,
             typesetter: new Typesetter(),
             loads: new Loads(options.assets ?? (() => null)),
+            speak: (/** @type {string} */ language, /** @type {string} */ text) => speak(language, options.speaker?.muted ? '' : text),
             /** @param {WebAssembly.Imports} imports @param {(instance: WebAssembly.Instance) => void} receive */
             instantiateWasm(imports, receive) {
                 WebAssembly.instantiate(compiled, imports).then(receive).catch(reject);
@@ -128,6 +130,7 @@ export class Player extends Engine {
     /** Fires `stopmovie`, and ends the script. The canvas keeps its last picture. */
     stop() {
         if (!this.isRunning) return;
+        speak('', '');
         this.leave();
         this.call(() => this.viewer._tr_live_stop(this.visit));
     }
