@@ -40,6 +40,7 @@ struct tr_renderer {
     tr_target resolved;     /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
+    tr_color backing;
     bool software, merge_small;
 };
 
@@ -108,6 +109,11 @@ bool tr_renderer_is_software(const tr_renderer *renderer)
 void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 {
     renderer->merge_small = merge;
+}
+void tr_renderer_set_backing(tr_renderer *renderer, tr_color color)
+{
+    renderer->backing = color;
+    tr_damage_forget(&renderer->damage);
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
@@ -265,7 +271,7 @@ static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job 
 static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_pass *line_pass, tr_pixel_box part)
 {
     const tr_shot *shot = job->shot;
-    tr_color background = tr_world_get_settings(job->world)->background;
+    tr_color background = renderer->backing.a > 0 ? renderer->backing : tr_world_get_settings(job->world)->background;
     glViewport(0, 0, shot->width, shot->height);
     glScissor(part.x, part.y, part.width, part.height);
     if (part.width < shot->width || part.height < shot->height)

@@ -44,6 +44,9 @@ bool tr_renderer_is_software(const tr_renderer *renderer);
 /* Small meshes are batched on software OpenGL and instanced on a GPU; this overrides that. */
 void tr_renderer_set_merging(tr_renderer *renderer, bool merge);
 
+/* Unless its alpha is 0, this colour is behind the world. The background colour still sets the light and the inks. */
+void tr_renderer_set_backing(tr_renderer *renderer, tr_color color);
+
 /* Draws off screen, into a picture that can then be presented or read. */
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err);
