@@ -21,12 +21,12 @@ typedef struct {
     const char *storage;
     double count;
     bool live, open, trust, new_invitation, shell;
-    double frames, duration, fps;
+    double frames, duration, fps, from;
     int width, height;
     uint64_t seed;
     bool has_seed;
     tr_quality_choice quality;
-    bool headless, draw, markdown, man, completion, json;
+    bool headless, draw, transparent, markdown, man, completion, json;
     bool files_are_the_users; /* the script is ours, so its folder is no place to look for them */
     char *const *arguments;
     int argument_count;

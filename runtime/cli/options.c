@@ -24,6 +24,10 @@ static bool read_duration(tr_launch_options *options, const char *value, tr_erro
 {
     return read_number(value, 0, 1e9, false, &options->duration, err);
 }
+static bool read_from(tr_launch_options *options, const char *value, tr_error *err)
+{
+    return read_number(value, 0, 1e9, false, &options->from, err);
+}
 static bool read_fps(tr_launch_options *options, const char *value, tr_error *err)
 {
     return read_number(value, 0.01, 1000, false, &options->fps, err);
@@ -99,6 +103,8 @@ const tr_flag TR_FLAGS[] = {
     {"--draw", NULL, NULL, FIELD(draw), "With `--headless`, draws and finishes every frame off screen."},
     {"--frames", "N", read_frames, 0, "Ends after this many of the world's frames, of which there are 60 a second unless `SetTempo` says otherwise."},
     {"--duration", "SECONDS", read_duration, 0, "Ends at this time on the movie's clock."},
+    {"--from", "SECONDS", read_from, 0, "Plays until this time on the movie's clock without drawing, and renders from there."},
+    {"--transparent", NULL, NULL, FIELD(transparent), "Leaves out the background, in PNG and WebM."},
     {"--fps", "N", read_fps, 0, "Pictures for each second of the movie (30). It changes the sampling, never the story."},
     {"--size", "WxH", read_size, 0, "The picture's size, overriding `SetStage`."},
     {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world. Without it, a host seeds `rand()` afresh at `startmovie`."},
@@ -139,7 +145,7 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
     {"shell", "[SCRIPT] [-- ARG...]", NULL, " --headless --frames --duration --size --seed --quality --data --record -- ", tr_shell_subcommand,
      "A Tcl prompt in the terminal, beside the live window of a script or of an empty stage. Tab completes, Ctrl-C stops a command, "
      "and `/pause`, `/step` and `/play` work the clock. From a pipe, each command starts when the last has ended."},
-    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
+    {"render", "SCRIPT -o OUT [-- ARG...]", "a script", " -o --frames --duration --from --transparent --fps --size --seed --quality --data --replay --camera --trust -- ", tr_render_subcommand,
      "Renders a script to a film or to PNG, with no display. Films need the program `ffmpeg`, and their captions are also written as subtitles. "
      "One picture is of the last frame, which is frame 1 unless a length is given."},
     {"export", "SCRIPT -o DIR [-- ARG...]", "a script", " -o --frames --duration --size --seed --data --replay --camera --trust --live --include --storage -- ", tr_export_subcommand,
@@ -155,7 +161,7 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "Enters a shared world, and comes back by itself if the connection breaks."},
     {"backup", "FILE -o OUT", "a world's data file", " -o ", tr_backup_subcommand,
      "Copies a world's data file, safely even while it is being hosted."},
-    {"view", "FILE_OR_URL [-o OUT]", "a file or URL", " -o --frames --duration --fps --size --quality ", tr_view_subcommand,
+    {"view", "FILE_OR_URL [-o OUT]", "a file or URL", " -o --frames --duration --transparent --fps --size --quality ", tr_view_subcommand,
      "Shows a model or image, framed, playing its first clip. Dragging orbits and the wheel zooms. With `-o` it saves a picture instead."},
     {"info", "FILE_OR_URL", "a file or URL", " --json ", tr_info_subcommand,
      "Describes a model: its `triangles`, `lines` and `points` as drawn, `textures`, `bounds`, `animations`, `missing` side "
@@ -227,13 +233,17 @@ static bool check_companions(const tr_launch_options *options, tr_error *err)
 {
     if (options->record && options->replay)
         return tr_fail(err, TR_USAGE, "--record and --replay do not go together");
+    if (options->transparent && !options->output)
+        return tr_fail(err, TR_USAGE, "--transparent goes with -o x.png or -o x.webm");
+    if (options->duration >= 0 && options->from >= options->duration)
+        return tr_fail(err, TR_USAGE, "--from must be less than --duration, which is the time at which the movie ends");
     return !options->camera || options->replay || tr_fail(err, TR_USAGE, "--camera goes with --replay");
 }
 
 bool tr_options_parse(tr_launch_options *options, const tr_subcommand *subcommand, char *const *words, int count,
                       tr_error *err)
 {
-    *options = (tr_launch_options){.frames = -1, .duration = -1, .fps = 30, .width = -1, .height = -1};
+    *options = (tr_launch_options){.frames = -1, .duration = -1, .fps = 30, .from = -1, .width = -1, .height = -1};
     for (int i = 0; i < count; i++) {
         if (strcmp(words[i], "--") == 0 && takes(subcommand, "--")) {
             options->arguments = words + i + 1;

@@ -40,8 +40,14 @@ int tr_render_subcommand(const tr_launch_options *options)
 {
     tr_output_name name = {0};
     tr_error err;
-    return tr_parse_output_name(options->output, &name, &err) ? tr_render_movie(options, &name)
-                                                              : tr_complain(&err, TR_SHOW_USAGE);
+    if (!tr_parse_output_name(options->output, &name, &err))
+        return tr_complain(&err, TR_SHOW_USAGE);
+    if (options->transparent && name.film && !name.film->has_alpha) {
+        tr_error_set(&err, TR_USAGE, "--transparent: a %s has no alpha channel; write a .webm or .png instead",
+                     name.film->extension);
+        return tr_complain(&err, TR_SHOW_USAGE);
+    }
+    return tr_render_movie(options, &name);
 }
 
 int tr_export_subcommand(const tr_launch_options *options)

@@ -15,6 +15,7 @@
 struct tr_film {
     const char *path;
     tr_film_plan plan;
+    double start;
     tr_give_up *give_up;
     tr_ffmpeg ffmpeg;
     tr_feeder *feeder;  /* from the first picture on */
@@ -72,14 +73,20 @@ static void close_file(int *file)
     *file = -1;
 }
 
-tr_film *tr_film_open(const char *path, double rate, tr_give_up *give_up, tr_error *err)
+tr_film *tr_film_open(const char *path, tr_film_options options, tr_give_up *give_up, tr_error *err)
 {
     tr_film *film = TR_NEW(tr_film);
-    *film = (tr_film){path, {tr_film_format_of(path), .rate = rate, .pictures = -1, .extra = -1, .whole = -1}, give_up};
+    *film = (tr_film){path,
+                      {tr_film_format_of(path), .rate = options.rate, .is_transparent = options.is_transparent,
+                       .pictures = -1, .extra = -1, .whole = -1},
+                      options.start,
+                      give_up};
     tr_film_plan *plan = &film->plan;
     bool ok = check_ffmpeg(film, err) && open_nameless_file(film, &plan->pictures, err) &&
               open_nameless_file(film, &plan->extra, err) && open_nameless_file(film, &plan->whole, err);
-    film->soundtrack = (tr_soundtrack){tr_mixer_create(INFINITY), plan->extra};
+    film->soundtrack =
+        (tr_soundtrack){tr_mixer_create(INFINITY), plan->extra, .first_sample = llround(options.start * TR_MIX_RATE),
+                        .has_sound = options.is_part && plan->format->audio_encoder};
     if (explain(film, ok, err))
         return film;
     tr_film_close(film);
@@ -127,19 +134,19 @@ static bool end_first_pass(tr_film *film, bool took_all, tr_error *err)
            (took_all || tr_fail(err, TR_FILE, "ffmpeg ended before the last picture"));
 }
 
-bool tr_film_add_picture(tr_film *film, const tr_renderer *renderer, int width, int height, tr_error *err)
+uint8_t *tr_film_next_picture(tr_film *film, int width, int height, tr_error *err)
 {
     if (film->feeder)
         tr_feeder_send(film->feeder);
-    else if (!start_first_pass(film, width, height, err))
-        return explain(film, false, err);
+    else if (!explain(film, start_first_pass(film, width, height, err), err))
+        return NULL;
     TR_REQUIRE(width == film->plan.width && height == film->plan.height);
     uint8_t *pixels = tr_feeder_next_picture(film->feeder, film->give_up);
-    if (!pixels)
-        return explain(film, end_first_pass(film, false, err), err);
-    tr_renderer_read(renderer, pixels);
-    film->picture_count++;
-    return true;
+    if (pixels)
+        film->picture_count++;
+    else
+        explain(film, end_first_pass(film, false, err), err);
+    return pixels;
 }
 
 void tr_film_change_world(tr_film *film, double time)
@@ -215,11 +222,16 @@ static bool put_in_place(const tr_film *film, const tr_subtitles *subtitles, tr_
 bool tr_film_finish(tr_film *film, double seconds, const tr_subtitles *subtitles, tr_error *err)
 {
     TR_REQUIRE(film->feeder);
-    if (film->picture_count > 1 && film->picture_count > lround((seconds + TR_INSTANT) * film->plan.rate))
+    if (film->picture_count > 1 && film->picture_count > lround((seconds - film->start + TR_INSTANT) * film->plan.rate))
         film->picture_count--;
     else
         tr_feeder_send(film->feeder);
     bool encoded =
         end_first_pass(film, tr_feeder_drain(film->feeder, film->give_up), err) && run_second_pass(film, err);
-    return explain(film, encoded, err) && put_in_place(film, subtitles, err);
+    tr_subtitles own = {0};
+    TR_EACH (subtitle, *subtitles)
+        tr_subtitles_add(&own, subtitle->text, subtitle->start - film->start, subtitle->end - film->start);
+    bool ok = explain(film, encoded, err) && put_in_place(film, &own, err);
+    tr_subtitles_free(&own);
+    return ok;
 }

@@ -4,7 +4,7 @@
 #include "audio/mixer.h"
 
 /* Left to itself, ffmpeg converts by one matrix and players guess another. */
-#define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format=yuv420p"
+#define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format="
 /* ffmpeg 7 takes these from the pictures, and earlier versions from the options. */
 #define COLOR_TAGS                                                                       \
     ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv " \
@@ -18,7 +18,7 @@ static const tr_film_format FORMATS[] = {
     {".mp4", "libx264", "-preset veryfast -crf 17", "aac", "-b:a 192k",
      "-f mp4 -movflags +faststart", INFINITY, .needs_even_sides = true},
     {".webm", "libvpx-vp9", "-deadline realtime -cpu-used 6 -row-mt 1 -crf 24 -b:v 0", "libopus", "-b:a 128k",
-     "-f webm", INFINITY, .has_webvtt = true},
+     "-f webm", INFINITY, .has_webvtt = true, .has_alpha = true},
     /* Browsers slow a delay of under two hundredths of a second to ten. */
     {".gif", "gif", "", NULL, NULL, "-f gif -loop 0", 50, .has_palette = true},
 };
@@ -41,8 +41,8 @@ char *tr_first_pass(const tr_film_plan *plan)
 {
     const tr_film_format *format = plan->format;
     tr_buffer line = {0};
-    tr_buffer_print(&line, "-f rawvideo -pixel_format rgb0 -video_size %dx%d -framerate %.9g -i pipe:0 ", plan->width,
-                    plan->height, plan->rate);
+    tr_buffer_print(&line, "-f rawvideo -pixel_format %s -video_size %dx%d -framerate %.9g -i pipe:0 ",
+                    plan->is_transparent ? "rgba" : "rgb0", plan->width, plan->height, plan->rate);
     if (format->has_palette) {
         /* The pictures wait on disk, without loss: in one pass ffmpeg would hold them all in memory. */
         tr_buffer_print(&line,
@@ -56,8 +56,9 @@ char *tr_first_pass(const tr_film_plan *plan)
     if (format->needs_even_sides && (right || bottom))
         tr_buffer_print(&line, "format=gbrp,pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,", plan->width + right,
                         plan->height + bottom, right, bottom);
-    tr_buffer_print(&line, TO_YUV COLOR_TAGS " -c:v %s %s " REPEATABLE " %s /dev/fd/%d", format->video_encoder,
-                    format->video_options, format->container, plan->pictures);
+    tr_buffer_print(&line, TO_YUV "%s" COLOR_TAGS " -c:v %s %s " REPEATABLE " %s /dev/fd/%d",
+                    plan->is_transparent ? "yuva420p" : "yuv420p", format->video_encoder, format->video_options,
+                    format->container, plan->pictures);
     return line.items;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     const char *audio_encoder, *audio_options; /* NULL if it has no sound */
     const char *container;
     double highest_rate;
-    bool needs_even_sides, has_palette, has_webvtt;
+    bool needs_even_sides, has_palette, has_webvtt, has_alpha;
 } tr_film_format;
 
 /* By the name's extension. NULL if it is no film. */
@@ -23,11 +23,12 @@ typedef struct {
     const tr_film_format *format;
     int width, height;
     double rate;
+    bool is_transparent;
     /* Descriptors: what the first pass writes; the palette or the soundtrack; what the second pass writes. */
     int pictures, extra, whole;
 } tr_film_plan;
 
-/* The arguments of each pass, which the caller frees. The first reads pictures, as the renderer gives them, from its
- * standard input. */
+/* The arguments of each pass, which the caller frees. The first reads pictures, as tr_film_next_picture takes them,
+ * from its standard input. */
 char *tr_first_pass(const tr_film_plan *plan);
 char *tr_second_pass(const tr_film_plan *plan, long picture_count);

@@ -126,7 +126,7 @@ const tr_command TR_STAGE_COMMANDS[] = {
      "narrow one cuts off its sides; `-fit contain` keeps all of it in view.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
     {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
-     "Sets the background colour. Pictures are opaque, whatever its alpha.",
+     "Sets the background colour. Its alpha counts for nothing; `troupe render --transparent` leaves it out.",
      "SetBackGroundColor 0.5 0.7 1 1"},
     {"FrustumCull", frustum_cull, "flag:flag", 0,
      "Whether what is out of view is skipped. It is on unless turned off, and never changes the picture.",
