@@ -13,7 +13,7 @@ FUZZED_READERS := asc ply point_cloud s3d vrml
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 PLAIN_FUZZERS := $(filter-out reader,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZERS := $(FUZZED_READERS) $(PLAIN_FUZZERS)
-FUZZED_FOLDERS := base asset land import scene collision animation character physics stage net load replay server
+FUZZED_FOLDERS := base asset land import scene collision animation character physics stage net load replay server script
 FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ)/%.o,$(filter-out %/main.c %/confine.c,$(filter $(addsuffix /%,$(FUZZED_FOLDERS:%=runtime/%)),$(SOURCES))))
 fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
@@ -21,7 +21,7 @@ fuzz_compile = clang $(LANGUAGE) -O1 -g -fsanitize=address,undefined,float-cast-
 fuzz: $(FUZZERS:%=fuzz-%)
 
 # Each of its runs starts a whole host.
-fuzz-host: FUZZ_RUNS = 3000
+fuzz-host fuzz-plot_formula: FUZZ_RUNS = 3000
 
 fuzz_length = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=$(FUZZ_RUNS))
 

@@ -47,6 +47,10 @@ static bool check_argument(reading *r, const tr_parameter *parameter, size_t cou
 {
     const tr_parsed_word *word = &r->parsed->items[r->at];
     tr_argument_reading how = parameter->type.reading;
+    if (strcmp(parameter->name, "formula") == 0)
+        tr_check_plot_formula(r->checker, word, "x");
+    if (strcmp(parameter->name, "formulas") == 0)
+        tr_check_plot_formula(r->checker, word, strcmp(r->call.command->name, "PlotCurve") == 0 ? "t" : "xy");
     if (how == TR_AS_VALUE || (how == TR_AS_SPOT && strpbrk(tr_parsed_command_text(r->parsed, r->at), " \t\n")))
         return check_value(r, &parameter->type.type, parameter->name, count);
     if (strcmp(parameter->name, "expression") == 0)
@@ -102,6 +106,8 @@ static bool check_option_value(reading *r, const char *name)
         if (strcmp(tr_timed_option_name(option), name) == 0)
             return !value || tr_timed_read(&r->call, option, value);
     const tr_property *property = tr_property_of(&r->call, &r->signature, r->parsed->items[r->at - 1].value);
+    if (property == tr_property_by_id(TR_PROP_FORMULA))
+        tr_check_plot_formula(r->checker, &r->parsed->items[r->at], "");
     return property && ((property->access->inherited && tr_parsed_command_has(r->parsed, r->at, "inherit")) ||
                         check_value(r, &property->type, property->name, 1));
 }

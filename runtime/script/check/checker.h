@@ -103,6 +103,8 @@ bool tr_check_count(tr_checker *checker, const tr_parsed_command *parsed, size_t
 /* expression.c */
 void tr_check_expr(tr_checker *checker, const tr_parsed_command *parsed);
 void tr_check_vector(tr_checker *checker, const tr_parsed_word *word);
+/* `own` has the letters of its own variables. That of a -formula is empty, since the kind of its plot is unknown. */
+void tr_check_plot_formula(tr_checker *checker, const tr_parsed_word *word, const char *own);
 void tr_check_condition(tr_checker *checker, const tr_parsed_word *word);
 
 /* tcl_commands.c and call.c: each is false if the command is none of Tcl's that it knows, or none of Troupe's. */

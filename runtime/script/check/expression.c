@@ -1,6 +1,7 @@
 /* Expressions and conditions. */
 #include "script/binding/vector_expression.h"
 #include "script/check/checker.h"
+#include "script/plots/formula.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -119,6 +120,61 @@ void tr_check_vector(tr_checker *checker, const tr_parsed_word *word)
         check_braces(checker, "Vector", word, word);
     if (word->is_verbatim)
         check_expression(checker, word, check_vector_operator);
+}
+
+static bool substitutes_own_variable(const Tcl_Token *word)
+{
+    for (const Tcl_Token *part = word + 1; part <= word + word->numComponents; part++)
+        if (part->type == TCL_TOKEN_VARIABLE && part[1].size == 1 && strchr("xyzt", *part[1].start))
+            return true;
+    return false;
+}
+
+static bool escapes_a_variable(const Tcl_Token *word)
+{
+    for (const Tcl_Token *part = word + 1; part <= word + word->numComponents; part++)
+        if (part->type == TCL_TOKEN_BS && part->start[1] == '$')
+            return true;
+    return false;
+}
+
+static void check_one_formula(tr_checker *checker, const tr_parsed_word *word, const char *own)
+{
+    tr_error err;
+    if (word->value && !tr_check_formula_text(checker->script, word->value, own, &err))
+        tr_note_mistake(checker, word->start, "in the formula {%s}: %s", tr_excerpt(checker, word->start, word->end),
+                        err.message);
+    else if (word->is_verbatim)
+        check_expression(checker, word, check_expr_operator);
+}
+
+static bool are_all_formulas(tr_checker *checker, const tr_parsed_command *list)
+{
+    TR_EACH (item, *list)
+        if (item->value && !tr_check_formula_text(checker->script, item->value, "", &(tr_error){0}))
+            return false;
+    return list->count == 2 || list->count == 3;
+}
+
+void tr_check_plot_formula(tr_checker *checker, const tr_parsed_word *word, const char *own)
+{
+    if (word->token && !word->value && !is_one_substitution(word->token) && substitutes_own_variable(word->token) &&
+        !escapes_a_variable(word->token))
+        tr_note_mistake(checker, word->start, "a formula without braces has its variables replaced at once; write {%s}",
+                        as_written(checker, word, word));
+    if (!word->is_verbatim)
+        return;
+    tr_parsed_command list = tr_words_of_list(word);
+    bool is_list = *own ? strcmp(own, "x") != 0 : *word->start == '{' || are_all_formulas(checker, &list);
+    if (!is_list)
+        check_one_formula(checker, word, own);
+    else if (list.count != 2 && list.count != 3)
+        tr_note_mistake(checker, word->start,
+                        "give a list of two or three formulas, with braces round each that has spaces");
+    else
+        TR_EACH (item, list)
+            check_one_formula(checker, item, own);
+    tr_parsed_command_free(&list);
 }
 
 void tr_check_condition(tr_checker *checker, const tr_parsed_word *word)

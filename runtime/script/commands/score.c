@@ -1,5 +1,6 @@
 /* Commands that create and play scores. */
 #include "script/binding/timed.h"
+#include "script/plots/formula_plots.h"
 #include "script/plots/typesetting.h"
 #include "script/run.h"
 #include "script/variables/closure.h"
@@ -90,7 +91,7 @@ static bool add_keyframe(tr_call *call)
         if (tr_property_id_of(setting->property) == TR_PROP_LIFETIME)
             return tr_fail(&call->err, TR_VALUE, "-lifetime cannot have keyframes; set it in a cue");
     if (!tr_nodes_check(call->world, &call->arg[2].nodes, call->settings.items, call->settings.count, &call->err) ||
-        !tr_typeset_keyframes(call, &call->arg[2].nodes))
+        !tr_check_formula_setting(call, &call->arg[2].nodes) || !tr_typeset_keyframes(call, &call->arg[2].nodes))
         return false;
     TR_EACH (node, call->arg[2].nodes)
         TR_EACH (setting, call->settings) {
