@@ -54,6 +54,11 @@ foreach {view motion quality} {"" {} low ", orbiting" orbit low ", high quality"
         }
     }
 }
+dict set cases "surface 64, Troupe" [troupe surface 64]
+dict set cases "surface 64, Troupe with a still slider" [troupe surface {64 still}]
+dict set cases "surface 64, Troupe with no driver" [driverless [troupe surface 64]]
+dict set cases "surface 64, Troupe before drawing" [undrawn [troupe surface 64]]
+dict set cases "surface 256, Troupe before drawing" [undrawn [troupe surface 256]]
 dict set cases "collide 10k, Troupe" [undrawn [troupe collide 10000]]
 dict set cases "collide 100k, Troupe" [undrawn [troupe collide 100000]]
 foreach quality {low high} {
@@ -77,6 +82,8 @@ set comparisons {
     "forest 100k, Troupe" "forest 10k, Troupe"
     "tween 10k, Godot" "tween 10k, Troupe"
     "tween 100k, Troupe before drawing" "tween 10k, Troupe before drawing"
+    "surface 64, Troupe" "surface 64, Troupe with a still slider"
+    "surface 256, Troupe before drawing" "surface 64, Troupe before drawing"
     "collide 100k, Troupe" "collide 10k, Troupe"
     "tanks low, not culled" "tanks low, culled"
     "tanks high, not culled" "tanks high, culled"

@@ -230,36 +230,58 @@ static bool widen_view(curve *c)
     return has_widened;
 }
 
-static void add_gap(rows *found, double t)
+/* Right beside a pole, every interval is too steep; that makes one gap, with no specks in it. */
+static void add_gap(const curve *c, rows *found, double t)
 {
-    if (!found->count || tr_finite(found->items[found->count - 1].point))
+    double speck = fabs(c->sampling->to.x - c->sampling->from.x) * 1e-9;
+    for (size_t i = found->count; i-- > 0 && fabs(found->items[i].t - t) < speck;)
+        if (!tr_finite(found->items[i].point))
+            found->count = i + 1;
+    if (tr_finite(found->items[found->count - 1].point))
         TR_PUSH(*found, (row){t, GAP});
 }
 
-/* Bisection leaves a crowd of points beside each gap, of which the last is enough. */
-static bool is_needed(const curve *c, const knot *k, const rows *found)
+static tr_vec3 in_view(const curve *c, tr_vec3 v)
 {
-    return k->is_broken || !tr_finite(c->knots.items[k->next].point) ||
-           !(distance(c, found->items[found->count - 1].point, k->point) < TOLERANCE);
+    return (tr_vec3){v.x / span_of(c->view[0]), v.y / span_of(c->view[1]), v.z / span_of(c->view[2])};
+}
+
+/* Whether the knots after `first`, up to `last`, lie along the stroke from `first` to the knot after `last`. Bisection
+ * leaves many such, on steep slopes and beside gaps. */
+static bool are_in_line(const curve *c, const knot *first, const knot *last)
+{
+    enum { LONGEST_RUN = 32 };
+    tr_vec3 stroke = in_view(c, tr_sub(c->knots.items[last->next].point, first->point));
+    const knot *k = first;
+    for (int run = 0; run < LONGEST_RUN && k != last; run++) {
+        k = &c->knots.items[k->next];
+        tr_vec3 offset = in_view(c, tr_sub(k->point, first->point));
+        double share = tr_clamp(tr_dot(offset, stroke) / tr_max(tr_dot(stroke, stroke), 1e-300), 0, 1);
+        if (k->is_broken || !(tr_distance(offset, tr_scale(stroke, share)) < TOLERANCE))
+            return false;
+    }
+    return k == last && !first->is_broken;
 }
 
 /* The first and the last are at the ends of the domain. */
 static rows rows_of(const curve *c)
 {
     rows found = {0};
-    for (const knot *k = c->knots.items;; k = &c->knots.items[k->next]) {
-        bool is_on_grid = k < c->knots.items + c->sampling->side;
-        if (is_on_grid && (!c->sampling->is_adaptive || !k->next || !found.count))
+    const knot *kept = c->knots.items;
+    for (const knot *k = kept;; k = &c->knots.items[k->next]) {
+        bool is_on_grid = k < c->knots.items + c->sampling->side, is_adaptive = c->sampling->is_adaptive;
+        bool is_finite = tr_finite(k->point);
+        if (is_on_grid ? is_finite || !is_adaptive || !k->next || !found.count
+                       : is_finite && is_adaptive && !are_in_line(c, kept, k)) {
             TR_PUSH(found, (row){k->t, k->point});
-        else if (!tr_finite(k->point))
-            add_gap(&found, k->t);
-        else if (c->sampling->is_adaptive &&
-                 (!tr_finite(found.items[found.count - 1].point) || is_needed(c, k, &found)))
-            TR_PUSH(found, (row){k->t, k->point});
+            kept = k;
+        } else if (!is_finite) {
+            add_gap(c, &found, k->t);
+        }
         if (!k->next)
             return found;
         if (k->is_broken)
-            add_gap(&found, (k->t + c->knots.items[k->next].t) / 2);
+            add_gap(c, &found, (k->t + c->knots.items[k->next].t) / 2);
     }
 }
 

@@ -146,35 +146,59 @@ static size_t count_substitutions(const char *text)
     return count;
 }
 
-static void append_advice_on_word(tr_error *err, const char *word, size_t size, const char *own)
+static void append_advice_on_word(tr_error *err, const char *start, size_t size)
 {
-    int shown = (int)(size < 40 ? size : 40);
-    if (size == 2 && strncasecmp(word, "pi", 2) == 0)
+    char *word = tr_copy(start, size < 40 ? size : 40);
+    if (strcasecmp(word, "pi") == 0)
         tr_error_append(err, "; for pi, write acos(-1)");
-    else if (size == 1 && *word == 'e')
-        tr_error_append(err, "; for a power of e, write exp($%c)", *own);
+    else if (strcmp(word, "e") == 0)
+        tr_error_append(err, "; for a power of e, write exp(...)");
     else if (isdigit((unsigned char)*word))
         tr_error_append(err, "; write * between factors, and $ before a variable");
+    else if (tr_scalar_operator_named(word, 1))
+        tr_error_append(err, "; write %s(...), with parentheses", word);
     else
-        tr_error_append(err, "; write $%.*s for a variable, or %.*s(...) for a function", shown, word, shown, word);
+        tr_error_append(err, "; write $%s for a variable", word);
+    free(word);
+}
+
+/* For the habits of mathematics on paper. */
+static const char *advice_on(const char *cause, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (equals && equals[1] != '=' && (equals == text || !strchr("<>!", equals[-1])))
+        return "give only the right side of an equation, and compare with ==";
+    if (strstr(cause, "character \"²") || strstr(cause, "character \"³"))
+        return "a power is written with **";
+    if (tr_starts_with(cause, "invalid character \"\\"))
+        return "a plot's formula is an expr, such as sin($x), and not TeX";
+    if (tr_starts_with(cause, "invalid character") && strchr(cause, '"')[1] & 0x80)
+        return "write * for times, / for divided by, - for minus and acos(-1) for pi";
+    if (tr_starts_with(cause, "missing operand") && strchr(text, '|') && !strstr(text, "||"))
+        return "for an absolute value, write abs(...)";
+    if (tr_starts_with(cause, "unexpected \",\""))
+        return "write a point in a decimal number";
+    return tr_starts_with(cause, "missing operator") ? "write * between factors" : NULL;
 }
 
 static bool fail_to_parse(const tr_plot_formula *formula, tr_error *err)
 {
     const char *cause = tr_text_of(formula->script, Tcl_GetObjResult(formula->script->interp)).bytes;
-    const char *quote = strchr(cause, '"'), *equals = strchr(formula->text, '=');
+    const char *quote = strchr(cause, '"'), *advice = advice_on(cause, formula->text);
     tr_error_set(err, TR_VALUE, "%.*s", (int)strcspn(cause, "\n"), cause);
-    /* Tcl shows the place with this mark, on a line of its own. */
-    const char *mark = strstr(err->message, " at _@_"), *place = strstr(cause, "\nin expression ");
-    if (mark && place)
-        tr_error_append(err, " in %.*s", (int)strcspn(place + 1, "\n") - (int)strlen("in expression "),
-                        place + strlen("\nin expression "));
-    if (equals && equals[1] != '=' && (equals == formula->text || !strchr("<>!", equals[-1])))
-        tr_error_append(err, "; give only the right side of an equation, and compare with ==");
+    /* Tcl ends its first line with this mark, and puts it at the place in an excerpt on the second. */
+    char *mark = strstr(err->message, " at _@_");
+    const char *place = mark ? strstr(cause + strcspn(cause, "\n"), "_@_") : NULL;
+    if (place) {
+        *mark = '\0';
+        place += strlen("_@_");
+        tr_error_append(err, place[0] == '"' && !place[1] ? " at the end" : " before \"%.*s", (int)strcspn(place, "\n"),
+                        place);
+    }
+    if (advice)
+        tr_error_append(err, "; %s", advice);
     else if (tr_starts_with(cause, "invalid bareword") && quote)
-        append_advice_on_word(err, quote + 1, strcspn(quote + 1, "\""), formula->own);
-    else if (tr_starts_with(cause, "missing operator"))
-        tr_error_append(err, "; write * between factors, and a point in a decimal number");
+        append_advice_on_word(err, quote + 1, strcspn(quote + 1, "\""));
     Tcl_ResetResult(formula->script->interp);
     return false;
 }
@@ -191,7 +215,7 @@ static bool is_real(const tr_plot_formula *formula, const Tcl_Token *operand)
     char *name = tr_copy(operand[1].start, (size_t)operand[1].size);
     const tr_scalar_operator *op = tr_scalar_operator_named(name, 1);
     free(name);
-    return op && !op->apply;
+    return op && (!op->apply || strcmp(op->name, "sqrt") == 0);
 }
 
 static bool compile_operator(tr_plot_formula *formula, step *s, tr_error *err)
@@ -230,6 +254,8 @@ static bool compile_operand(const tr_plot_formula *formula, step *s, bool *is_ar
         return *is_arithmetic || !is_bare ||
                tr_fail(err, TR_VALUE, "write $%.40s for a variable", written(formula->script, part));
     }
+    if (part && part->numComponents > 1 && part[1].size == 1 && strchr(formula->own, *part[1].start))
+        return tr_fail(err, TR_VALUE, "$%c( names an element of an array; write * between factors", *part[1].start);
     s->count = part ? own_index(formula->own, part) : -1;
     s->kind = s->count >= 0 ? OWN_VARIABLE : VARIABLE;
     *is_arithmetic = part && (s->count >= 0 || is_plain_variable(formula->own, part));
@@ -461,7 +487,7 @@ static void note_unreadable(tr_plot_formula *formula, const Tcl_Token *variable,
 static tr_scalar read_variable(tr_plot_formula *formula, const Tcl_Token *subexpression)
 {
     Tcl_Obj *word = value_of(formula, subexpression);
-    tr_scalar value;
+    tr_scalar value = {0};
     if (!word || !scalar_of(formula->script, word, &value)) {
         note_unreadable(formula, subexpression + 1, word);
         value = (tr_scalar){NAN};

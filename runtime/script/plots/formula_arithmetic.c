@@ -71,6 +71,7 @@ DEFINE(absolute,      like(v[0], fabs(ONLY)))
 DEFINE(to_real,       (tr_scalar){ONLY})
 DEFINE(to_whole,      whole(trunc(ONLY)))
 DEFINE(nearest_whole, whole(round(ONLY)))
+DEFINE(square_root,   ((tr_scalar){sqrt(ONLY), .is_quiet = ONLY < 0}))
 DEFINE(whole_root,    whole(floor(sqrt(ONLY))))
 // clang-format on
 
@@ -90,7 +91,8 @@ DEFINE(smallest, extreme(v, count, -1))
 static const tr_scalar_operator OPERATORS[] = {
     {"+", 2, add}, {"-", 2, subtract}, {"*", 2, multiply}, {"/", 2, divide}, {"**", 2, power},
     {"+", 1, same}, {"-", 1, negate}, {"!", 1, is_false},
-    {"<", 2, less}, {"<=", 2, at_most}, {">", 2, greater}, {">=", 2, at_least}, {"==", 2, equal}, {"!=", 2, unequal},
+    {"<", 2, less, .compares = true}, {"<=", 2, at_most, .compares = true}, {"==", 2, equal, .compares = true},
+    {">", 2, greater, .compares = true}, {">=", 2, at_least, .compares = true}, {"!=", 2, unequal, .compares = true},
     {"&&", 2, both, .is_lazy = true}, {"||", 2, either, .is_lazy = true}, {"?", 3, choose, .is_lazy = true},
     {"%", 2, modulo, .needs_whole = true}, {"~", 1, bit_not, .needs_whole = true},
     {"&", 2, bit_and, .needs_whole = true}, {"|", 2, bit_or, .needs_whole = true}, {"^", 2, bit_xor, .needs_whole = true},
@@ -98,7 +100,7 @@ static const tr_scalar_operator OPERATORS[] = {
     {"sin", 1, .unary = sin}, {"cos", 1, .unary = cos}, {"tan", 1, .unary = tan},
     {"asin", 1, .unary = asin}, {"acos", 1, .unary = acos}, {"atan", 1, .unary = atan},
     {"sinh", 1, .unary = sinh}, {"cosh", 1, .unary = cosh}, {"tanh", 1, .unary = tanh},
-    {"exp", 1, .unary = exp}, {"log", 1, .unary = log}, {"log10", 1, .unary = log10}, {"sqrt", 1, .unary = sqrt},
+    {"exp", 1, .unary = exp}, {"log", 1, .unary = log}, {"log10", 1, .unary = log10}, {"sqrt", 1, square_root},
     {"floor", 1, .unary = floor}, {"ceil", 1, .unary = ceil},
     {"atan2", 2, .binary = atan2}, {"hypot", 2, .binary = hypot}, {"pow", 2, .binary = pow}, {"fmod", 2, .binary = fmod},
     {"abs", 1, absolute}, {"bool", 1, is_true}, {"double", 1, to_real}, {"round", 1, nearest_whole},
@@ -126,7 +128,7 @@ void tr_suggest_scalar_function(tr_suggestion *suggestion)
 tr_scalar tr_scalar_operate(const tr_scalar_operator *op, const tr_scalar *v, int count)
 {
     for (int i = 0; i < count && !op->is_lazy; i++)
-        if (isnan(v[i].number) || (op->needs_whole && !v[i].is_whole))
+        if ((isnan(v[i].number) && !(op->compares && v[i].is_quiet)) || (op->needs_whole && !v[i].is_whole))
             return (tr_scalar){NAN};
     return op->apply ? op->apply(v, count) : (tr_scalar){op->unary ? op->unary(ONLY) : op->binary(LEFT, RIGHT)};
 }

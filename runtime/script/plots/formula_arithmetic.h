@@ -7,6 +7,7 @@
 typedef struct {
     double number;
     bool is_whole;
+    bool is_quiet; /* the NaN that sqrt gives, which `expr` will still compare */
 } tr_scalar;
 
 /* Its operands are in `v`, the last first. */
@@ -17,7 +18,8 @@ typedef struct {
     int count;                 /* of its operands; -1 for one or more */
     tr_scalar_function *apply; /* or NULL for one of these two: */
     double (*unary)(double), (*binary)(double, double);
-    bool is_lazy;     /* an error in an operand that it does not need is no error */
+    bool is_lazy; /* an error in an operand that it does not need is no error */
+    bool compares;
     bool needs_whole; /* it fails for any other number */
 } tr_scalar_operator;
 

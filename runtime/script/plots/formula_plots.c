@@ -422,8 +422,10 @@ static bool recompile(tr_script *script, follower *f, int dimensions)
 {
     const char *text = formula_of(script->stage->world, f->node);
     const tr_formula_source *old = source_of(&f->recipe);
-    if (old->dimensions == dimensions && strcmp(text, old->text) == 0)
+    if (old->dimensions == dimensions && strcmp(text, old->text) == 0) {
+        tr_replace_text(&f->refused, NULL);
         return true;
+    }
     char *attempt = tr_format("%d %s", dimensions, text);
     bool is_new = !f->refused || strcmp(f->refused, attempt) != 0;
     tr_error err;

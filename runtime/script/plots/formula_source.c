@@ -71,8 +71,12 @@ void tr_formula_source_release(tr_formula_source *source)
 bool tr_formula_source_check(const tr_formula_source *source, tr_error *err)
 {
     for (int i = 0; i < source->count; i++)
-        if (!tr_plot_formula_check(source->formulas[i], err))
+        if (!tr_plot_formula_check(source->formulas[i], err)) {
+            const char *missing = source->kind == TR_FUNCTION_SOURCE ? "$y is not set" : "$z is not set";
+            if (source->dimensions == 2 && tr_starts_with(err->message, missing))
+                tr_error_append(err, ", since the axes have no -z");
             return false;
+        }
     return true;
 }
 
@@ -178,11 +182,11 @@ static bool choose_side(const tr_formula_source *source, double given, size_t *s
                    *side);
 }
 
-/* A visitor may have written the formula, and a variable may have it sampled again in every frame. Each formula is
- * judged alone, so that what is allowed does not depend on a morph in progress. */
-static bool limit_work(const tr_source_mix *mixes, int count, tr_sampling *sampling, tr_error *err)
+/* A visitor may have written the formula, and a variable may have it sampled again in every frame. A morph's start is
+ * never the cause of an error: if interruptions have made it too long, the morph starts at its end. */
+static bool limit_work(tr_vector_function *functions, int count, tr_sampling *sampling, tr_error *err)
 {
-    const tr_source_mix *target = &mixes[count - 1];
+    const tr_source_mix *target = functions[1].context;
     size_t places = (size_t)pow((double)sampling->side, tr_max(axes_covered(target->sources[0]), 1));
     size_t length = length_of(target), affordable = TR_MAX_HOSTED_FORMULA_WORK / length;
     if (places > affordable)
@@ -190,7 +194,9 @@ static bool limit_work(const tr_source_mix *mixes, int count, tr_sampling *sampl
                        "without --trust a hosted formula of %zu operators and operands can be worked out at no more "
                        "than %zu places, not %zu; shorten it, or lower -samples",
                        length, affordable, places);
-    affordable = TR_MAX_HOSTED_FORMULA_WORK / (length + (count == 2 ? length_of(mixes) : 0));
+    if (places > TR_MAX_HOSTED_FORMULA_WORK / length_of(functions[0].context))
+        functions[0] = functions[1];
+    affordable = TR_MAX_HOSTED_FORMULA_WORK / (length + (count == 2 ? length_of(functions[0].context) : 0));
     if (affordable < sampling->spare)
         sampling->spare = affordable > LEAST_SPARE ? affordable : LEAST_SPARE;
     return true;
@@ -210,9 +216,9 @@ bool tr_sample_sources(const tr_script *script, const tr_plot_domain *domain, co
     if (!choose_side(source, domain->side, &sampling.side, err))
         return false;
     sampling.spare = SPARE + 2 * sampling.side;
-    if (tr_allows_only_arithmetic(script) && !limit_work(mixes, count, &sampling, err))
+    tr_vector_function functions[] = {{mix_at, &mixes[0]}, {mix_at, &mixes[count - 1]}};
+    if (tr_allows_only_arithmetic(script) && !limit_work(functions, count, &sampling, err))
         return false;
-    const tr_vector_function functions[] = {{mix_at, &mixes[0]}, {mix_at, &mixes[count - 1]}};
     if (source->kind == TR_FIELD_SOURCE)
         sampling.columns |= is_solid ? TR_COLUMNS_DXYZ : TR_COLUMNS_DXY;
     if (covered < 2)

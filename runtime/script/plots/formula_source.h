@@ -10,7 +10,7 @@ enum {
     TR_MAX_FIELD_ARROWS = 10000,
     /* Without --trust: a hosted formula's operators and operands, times the places at which they are worked out. */
     TR_MAX_HOSTED_FORMULA_WORK = 2000000,
-    TR_MOST_MIXED_SOURCES = 4,
+    TR_MOST_MIXED_SOURCES = 8,
 };
 
 /* In the order in which they are sampled, since each may cover an `auto` range that those before it have set. */

@@ -14,38 +14,36 @@ typedef struct {
     size_t spare;
 } surface;
 
+typedef TR_ARRAY(size_t) indices;
+
 static double probe(surface *s, tr_vec3 place)
 {
     s->spare -= s->spare > 0;
     return s->function.at(s->function.context, place).z;
 }
 
-/* Bisects towards the point at which the height turns over, to see whether it grows without bound there. */
+/* Bisects towards the steepest point, to see whether the step there grows without bound. */
 static bool has_pole_between(surface *s, size_t first, size_t second)
 {
     tr_vec3 a = tr_sample_place(s->samples, first), b = tr_sample_place(s->samples, second);
-    double step = fabs(b.z - a.z), level = (a.z + b.z) / 2;
-    for (int i = 0; i < BISECTIONS && s->spare; i++) {
+    double step = fabs(b.z - a.z);
+    for (int i = 0; i < BISECTIONS && s->spare && fabs(b.z - a.z) >= step; i++) {
         tr_vec3 middle = tr_mix(a, b, 0.5);
         middle.z = probe(s, middle);
         if (isinf(middle.z))
             return true;
         *(fabs(middle.z - a.z) < fabs(middle.z - b.z) ? &a : &b) = middle;
-        if (fabs(b.z - a.z) > 2 * step && (a.z > level) != (b.z > level) && i >= 3)
-            return fabs(b.z - a.z) > 4 * step;
-        if (!(fabs(b.z - a.z) >= step))
-            return false;
     }
-    return false;
+    return fabs(b.z - a.z) > POLE_GROWTH * step;
 }
 
 /* Across a pole such as tan's, the height rises, leaps down and rises again; a wall there would be false. Of the two
- * corners, the one that is nearer to the pole becomes a gap. */
-static void break_at_poles(surface *s)
+ * corners, the one that is nearer to the pole is listed. */
+static indices find_poles(surface *s)
 {
     size_t side = s->sampling->side;
     const double *z = s->heights;
-    TR_ARRAY(size_t) gaps = {0};
+    indices gaps = {0};
     for (size_t stride = 1; stride <= side; stride *= side)
         for (size_t line = 0; line < side; line++)
             for (size_t i = 0, at = line * (side / stride); i + 1 < side; i++, at += stride) {
@@ -56,9 +54,51 @@ static void break_at_poles(surface *s)
                     has_pole_between(s, at, at + stride))
                     TR_PUSH(gaps, fabs(before) > fabs(after) ? at : at + stride);
             }
-    TR_EACH (gap, gaps)
-        s->heights[*gap] = NAN;
-    free(gaps.items);
+    return gaps;
+}
+
+/* Bisects for the last point with a height on the way from `inside`. False if the height runs off to infinity there. */
+static bool find_edge(surface *s, tr_vec3 inside, tr_vec3 outside, tr_vec3 *edge)
+{
+    double first = inside.z, halfway = first;
+    for (int i = 0; i < BISECTIONS; i++) {
+        tr_vec3 middle = tr_mix(inside, outside, 0.5);
+        middle.z = probe(s, middle);
+        *(isfinite(middle.z) ? &inside : &outside) = middle;
+        halfway = i < BISECTIONS / 2 ? inside.z : halfway;
+    }
+    *edge = inside;
+    return fabs(inside.z - halfway) <= fabs(halfway - first) / 2;
+}
+
+/* Moves each gap that is next to the surface onto the edge of the function's domain, or a hemisphere would have a
+ * serrated rim. */
+static void snap_to_edges(surface *s)
+{
+    size_t side = s->sampling->side, count = s->samples->count;
+    bool *was_gap = tr_alloc(count, sizeof *was_gap);
+    for (size_t i = 0; i < count; i++)
+        was_gap[i] = !isfinite(s->heights[i]);
+    for (size_t i = 0; i < count && s->spare; i++) {
+        if (!isnan(s->heights[i]))
+            continue;
+        const size_t neighbours[] = {i % side ? i - 1 : i, (i + 1) % side ? i + 1 : i, i >= side ? i - side : i,
+                                     i + side < count ? i + side : i};
+        tr_vec3 gap = tr_sample_place(s->samples, i), best = gap, edge;
+        double least = INFINITY;
+        for (const size_t *other = neighbours; other < neighbours + TR_COUNT(neighbours); other++) {
+            if (was_gap[*other] || !find_edge(s, tr_sample_place(s->samples, *other), gap, &edge))
+                continue;
+            tr_vec3 size = tr_sub(s->sampling->to, s->sampling->from);
+            double distance = fabs(edge.x - gap.x) / size.x + fabs(edge.y - gap.y) / size.y;
+            best = distance < least ? edge : best;
+            least = tr_min(least, distance);
+        }
+        tr_samples_column(s->samples, TR_COLUMN_X)->values[i] = best.x;
+        tr_samples_column(s->samples, TR_COLUMN_Y)->values[i] = best.y;
+        s->heights[i] = best.z;
+    }
+    free(was_gap);
 }
 
 /* Climbs from the grid's highest point, or with a `sign` of -1 descends from its lowest, by compass search. */
@@ -117,7 +157,11 @@ tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function fu
     }
     bool is_auto = sampling->view[2].min > sampling->view[2].max;
     tr_interval limits = is_auto ? limits_of(&s) : (tr_interval){-INFINITY, INFINITY};
-    break_at_poles(&s);
+    indices beside_poles = find_poles(&s);
+    snap_to_edges(&s);
+    TR_EACH (gap, beside_poles)
+        s.heights[*gap] = NAN;
+    free(beside_poles.items);
     tr_samples_finish(samples);
     tr_interval *heights = &samples->extent[2];
     *heights = (tr_interval){tr_max(heights->min, limits.min), tr_min(heights->max, limits.max)};
