@@ -24,13 +24,16 @@ static void gather_axes(const tr_world *world, tr_node axes, const tr_affine *fr
 /* The share of the picture's half width and half height that the labels of axes leave for the objects. */
 static tr_extent share_within_labels(const tr_world *world, const tr_nodes *nodes, double aspect)
 {
-    static const tr_extent LABEL_EMS = {4, 3};
-    double em = 0;
+    tr_extent room = {0};
     TR_EACH (root, *nodes)
         TR_EACH_IN_TREE (node, world, *root)
-            if (tr_node_is_axes_in_world(world, node))
-                em = tr_max(em, tr_node_sign(world, node)->size / (TR_SCREEN_HEIGHT / 2));
-    return (tr_extent){tr_max(1 - LABEL_EMS.width * em / aspect, 0.4), tr_max(1 - LABEL_EMS.height * em, 0.4)};
+            if (tr_node_is_axes_in_world(world, node)) {
+                tr_axes_margins margins = tr_axes_margins_of(world, node);
+                double em = tr_node_sign(world, node)->size / (TR_SCREEN_HEIGHT / 2);
+                room.width = tr_max(room.width, (margins.left + 1) * em);
+                room.height = tr_max(room.height, tr_max(margins.top, margins.bottom) * em);
+            }
+    return (tr_extent){tr_max(1 - room.width / aspect, 0.4), tr_max(1 - room.height, 0.4)};
 }
 
 /* The box of each drawable but those in `apart`, as seen from `frame`; with no drawables, the object's origin. */
