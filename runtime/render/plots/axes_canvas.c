@@ -171,3 +171,9 @@ tr_rectangle tr_rectangle_of_area(const tr_screen_layout *layout, tr_area area)
     tr_vec3 high = tr_screen_point(layout, area.x + area.width, area.y);
     return (tr_rectangle){low.x, low.y, high.x, high.y};
 }
+
+tr_rectangle tr_axes_label_area(const tr_axes_label *label)
+{
+    double x = label->middle.x, y = label->middle.y, across = label->size.width / 2, up = label->size.height / 2;
+    return (tr_rectangle){x - across, y - up, x + across, y + up};
+}

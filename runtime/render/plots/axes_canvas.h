@@ -46,6 +46,8 @@ void tr_axes_label_append(tr_axes_label *label, tr_text text, size_t most);
 /* Sets its `em` and `size`. */
 void tr_axes_label_measure(const tr_axes_canvas *canvas, tr_axes_label *label, double em);
 
+tr_rectangle tr_axes_label_area(const tr_axes_label *label);
+
 /* With a `run`, it is on the screen; with NULL, in the world at its depth, facing the eye. */
 void tr_axes_label_draw(const tr_axes_canvas *canvas, const tr_axes_label *label, const tr_quad_run *run);
 

@@ -1,6 +1,7 @@
 /* Draws axes and their legends. Their plots are drawn apart, over the grid and under the labels. */
 #include "render/plots/axes_layout.h"
 #include "render/plots/legend.h"
+#include "scene/components/line.h"
 #include "scene/components/sign.h"
 
 /* Axes on the screen lie on a plate of the background's colour, which keeps the world from showing through them. */
@@ -21,12 +22,13 @@ static void add_plate(const tr_axes_canvas *canvas, tr_quad_run run)
                                        run.rank});
 }
 
-/* What else is on the screen, but for pictures, which may be tints over everything. */
-static void add_screen_obstacles(const tr_quad_batch *batch, tr_node axes, tr_axes_layout *layout)
+/* Labels in the world give way to what is on the screen, but for pictures, which may be tints over everything. */
+static void add_screen_obstacles(const tr_quad_batch *batch, tr_axes_layout *layout)
 {
     const tr_screen_layout *screen = batch->layout;
     TR_EACH (item, screen->items)
-        if (item->node != axes && item->visible.width > 0 && tr_node_kind(batch->world, item->node) != TR_PICTURE_SIGN)
+        if (item->visible.width > 0 && tr_node_drawn(batch->world, item->node) > 0 &&
+            tr_node_kind(batch->world, item->node) != TR_PICTURE_SIGN)
             TR_PUSH(layout->obstacles, tr_rectangle_of_area(screen, item->visible));
 }
 
@@ -40,15 +42,10 @@ static void draw_axes(const tr_axes_canvas *canvas, tr_axes_layout *layout)
     layout->obstacles.count = 0;
     if (is_on_screen)
         add_plate(canvas, under);
-    add_screen_obstacles(batch, canvas->node, layout);
-    tr_rectangle legend;
-    bool has_legend = tr_draw_legend(canvas, over, layout->obstacles.items, layout->obstacles.count, &legend);
-    /* Only labels in the world give way: a script has put what is on the screen where it is. */
-    if (is_on_screen)
-        layout->obstacles.count = 0;
-    else if (has_legend)
-        TR_PUSH(layout->obstacles, legend);
+    else
+        add_screen_obstacles(batch, layout);
     tr_axes_lay_out(canvas, layout);
+    tr_draw_legend(canvas, over, layout);
     TR_EACH (line, layout->lines) {
         tr_polyline stroke = {line->ends, 2, canvas->ink, .width = line->width};
         stroke.color.a = line->opacity * canvas->opacity;

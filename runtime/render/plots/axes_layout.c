@@ -1,11 +1,11 @@
 /* Grids lie on the floor and on the far walls of the ranges' box. Each axis is ticked along an edge on the box's
- * outline, so labels keep clear of the plots. They are thinned to every second, fifth or tenth until they fit. */
+ * silhouette, so labels keep clear of the plots. They are thinned to every second, fifth or tenth until they fit. */
 #include "render/plots/axes_layout.h"
 
 #include <string.h>
 
 /* Lengths are in ems. */
-static const double TICK_LENGTH = 0.3, TICK_GAP = 0.3, TITLE_GAP = 0.35, TITLE_SIZE = 1.15;
+static const double TICK_LENGTH = 0.3, TICK_GAP = 0.3, TITLE_GAP = 0.35;
 static const tr_extent LABEL_GAP = {0.55, 0.2};
 static const double DIGIT_HEIGHT = 0.8;
 static const double SHORTEST_AXIS = 1.5;
@@ -31,6 +31,7 @@ typedef struct {
     tr_vec3 ends[2]; /* of as much as is before the eye */
     tr_vec3 outward; /* at right angles to it, away from the box, and of unit length */
     double opacity;  /* of its ticks and labels */
+    double fitness;  /* above 0 if it is a good place for labels, and near 0 if a small turn would change that */
     double reach;    /* how far outward those go */
 } edge;
 
@@ -38,6 +39,7 @@ typedef struct {
     const tr_axes_canvas *canvas;
     tr_axes_layout *layout;
     axis axes[3];
+    double facing[3][2]; /* for the faces at the two ends of each axis: above 0 if the eye sees it from outside */
 } job;
 
 static tr_vec3 with(tr_vec3 v, int index, double value)
@@ -75,7 +77,7 @@ static axis axis_of(const tr_axes_canvas *canvas, int index)
     double distance = tr_distance(tr_affine_point(&canvas->box, (tr_vec3){0.5, 0.5, 0.5}), canvas->batch->view->eye);
     double ems = tr_length(box_side(canvas, index)) * tr_axes_magnification(canvas, distance) / canvas->em;
     bool is_upright = index == canvas->map.dimensions - 1;
-    a.ticks = tr_ticks_of(range, tr_min(ems / (is_upright ? 1.55 : 2.4), 12));
+    a.ticks = tr_ticks_of(range, tr_min(ems / (is_upright ? 1.55 : 2.4), 10));
     return a;
 }
 
@@ -106,15 +108,15 @@ static void rule_face(const job *j, tr_vec3 corner, int along, int across, doubl
     }
 }
 
-/* A wall shows from inside the box, and fades out as it turns edge on. */
-static double wall_opacity(const tr_axes_canvas *canvas, int index, int side)
+/* The cosine of the angle between the face's outward normal and the way to the eye. */
+static double facing_of(const tr_axes_canvas *canvas, int index, int side)
 {
     const tr_view *view = canvas->batch->view;
     tr_vec3 middle = tr_affine_point(&canvas->box, with((tr_vec3){0.5, 0.5, 0.5}, index, side));
-    tr_vec3 inward = tr_scale(box_side(canvas, index), side ? -1 : 1);
+    tr_vec3 normal = tr_scale(box_side(canvas, index), side ? 1 : -1);
     tr_vec3 to_eye =
         canvas->map.is_on_screen ? TR_AXIS_Z : tr_scale(tr_view_direction_to(view, tr_sub(middle, view->eye)), -1);
-    return tr_normalize(&inward) && tr_normalize(&to_eye) ? tr_smooth_clamped(tr_dot(inward, to_eye) / 0.25) : 0;
+    return tr_normalize(&normal) ? tr_dot(normal, to_eye) : 0;
 }
 
 static void add_grids(const job *j)
@@ -123,7 +125,8 @@ static void add_grids(const job *j)
     rule_face(j, TR_ZERO, 1, 0, 1);
     for (int wall = 0; wall < 4 && j->canvas->map.dimensions == 3; wall++) {
         int index = wall / 2, side = wall % 2;
-        double opacity = wall_opacity(j->canvas, index, side);
+        /* A wall shows from inside the box, and fades out as it turns edge on. */
+        double opacity = tr_smooth_clamped(-j->facing[index][side] / 0.25);
         rule_face(j, with(TR_ZERO, index, side), !index, 2, opacity);
         rule_face(j, with(TR_ZERO, index, side), 2, !index, opacity);
     }
@@ -157,16 +160,10 @@ static edge edge_at(const job *j, int index, tr_vec3 corner)
     return e;
 }
 
-static tr_rectangle rectangle_of(const tr_axes_label *label)
-{
-    double x = label->middle.x, y = label->middle.y, across = label->size.width / 2, up = label->size.height / 2;
-    return (tr_rectangle){x - across, y - up, x + across, y + up};
-}
-
 /* The room between them, in multiples of what the label needs; below 0 if they overlap. */
 static double clearance(const tr_axes_label *label, tr_rectangle b)
 {
-    tr_rectangle a = rectangle_of(label);
+    tr_rectangle a = tr_axes_label_area(label);
     return tr_max(tr_max(a.left - b.right, b.left - a.right) / LABEL_GAP.width,
                   tr_max(a.bottom - b.top, b.bottom - a.top) / LABEL_GAP.height) /
            label->em;
@@ -177,7 +174,7 @@ static double room_around(const job *j, const tr_axes_label *label)
 {
     double room = INFINITY;
     TR_EACH (other, j->layout->labels)
-        room = tr_min(room, clearance(label, rectangle_of(other)));
+        room = tr_min(room, clearance(label, tr_axes_label_area(other)));
     TR_EACH (obstacle, j->layout->obstacles)
         room = tr_min(room, clearance(label, *obstacle));
     return room;
@@ -190,11 +187,16 @@ static double depth_before(const tr_axes_canvas *canvas, double depth, double re
     return tr_max(depth - 3 * reach / tr_axes_magnification(canvas, depth), least);
 }
 
-/* It fades out before it would touch another. */
+/* A label fades out before it would touch anything. */
+static double opacity_at(double clearance)
+{
+    return tr_smooth_clamped((clearance - 0.5) / 0.25);
+}
+
 static void add_label(const job *j, tr_axes_label label)
 {
     const tr_screen_layout *screen = j->canvas->batch->layout;
-    label.opacity *= tr_smooth_clamped((room_around(j, &label) - 0.5) / 0.25) *
+    label.opacity *= opacity_at(room_around(j, &label)) *
                      tr_smooth_clamped(label.em * screen->unit * screen->pixel_ratio - LEGIBLE_PIXELS + 1);
     if (label.opacity > 0 && label.size.width > 0)
         TR_PUSH(j->layout->labels, label);
@@ -255,7 +257,7 @@ static bool labels_fit(const job *j, const edge *e, fitting fit)
         for (int i = 0; i < count && i < 2; i++)
             if (clearance(&label, before[i]) < 1)
                 return false;
-        before[count++ % 2] = rectangle_of(&label);
+        before[count++ % 2] = tr_axes_label_area(&label);
     }
     return true;
 }
@@ -271,7 +273,7 @@ static double scale_within_margin(const job *j, const edge *e)
     tr_axes_label label;
     for (int tick = 0; tick < e->axis->ticks.count; tick++)
         if (tick_label(j, e, (fitting){1, 1, 1}, tick, &label))
-            scale = tr_min(scale, (rectangle_of(&label).right - limit) / label.size.width);
+            scale = tr_min(scale, (tr_axes_label_area(&label).right - limit) / label.size.width);
     return tr_max(scale, 0.6);
 }
 
@@ -326,17 +328,30 @@ static tr_axes_label title_of(const job *j, const axis *a)
     if (*note && *label.text)
         tr_axes_label_append(&label, (tr_text){"  ", 2}, 2);
     tr_axes_label_append(&label, (tr_text){note, strlen(note)}, sizeof note);
-    tr_axes_label_measure(j->canvas, &label, j->canvas->em * TITLE_SIZE);
+    tr_axes_label_measure(j->canvas, &label, j->canvas->em * TR_AXIS_TITLE_SIZE);
     double widest = tr_length(box_side(j->canvas, 0)) + 2 * j->canvas->em;
     if (j->canvas->map.is_on_screen && label.size.width > widest)
         tr_axes_label_measure(j->canvas, &label, label.em * tr_max(widest / label.size.width, 0.55));
     return label;
 }
 
+/* Moves it the least that gives it room, up to a few ems: `away`, or to either side of that. */
+static void nudge(const job *j, tr_axes_label *label, tr_vec3 away)
+{
+    enum { STEPS = 40 };
+    const tr_vec3 start = label->middle, directions[] = {away, {away.y, -away.x, 0}, {-away.y, away.x, 0}};
+    for (int step = 0; step < STEPS; step++)
+        for (size_t i = 0; i < TR_COUNT(directions); i++) {
+            label->middle = tr_add_scaled(start, directions[i], step * 0.1 * label->em);
+            if (room_around(j, label) >= 1)
+                return;
+        }
+    label->middle = start;
+}
+
 /* Titles are always level. An upright axis has its title past its end, and the others beyond their labels. */
 static void add_title(const job *j, const edge *e)
 {
-    enum { MOST_NUDGES = 30 };
     const tr_axes_canvas *canvas = j->canvas;
     tr_axes_label label = title_of(j, e->axis);
     label.opacity = e->opacity;
@@ -355,41 +370,43 @@ static void add_title(const job *j, const edge *e)
             return;
         put_beside(j, e, &label, middle, e->reach + TITLE_GAP * canvas->em);
     }
-    for (int i = 0; i < MOST_NUDGES && room_around(j, &label) < 1; i++)
-        label.middle = tr_add_scaled(label.middle, away, 0.1 * canvas->em);
+    nudge(j, &label, away);
     add_label(j, label);
 }
 
-/* Of an axis's two edges on the floor, the one further from the box's middle in the picture is on its outline. Where
- * they are about to trade places, the other fades in, so that labels do not jump. */
-static void choose_floor_edges(const job *j, int index, edge *best, edge *other)
+/* Of the four along an axis. Those whose fitness is above `threshold` come first. The upright axis then prefers the
+ * left, and the others the floor and then the right. */
+static edge best_edge(const job *j, int index, double threshold)
 {
-    static const double HANDOVER = 0.05;
-    tr_vec3 centre;
-    tr_axes_project(j->canvas, (tr_vec3){0.5, 0.5, 0.5}, &centre);
-    edge edges[2];
-    double distances[2];
-    for (int side = 0; side < 2; side++) {
-        edges[side] = edge_at(j, index, with(TR_ZERO, !index, side));
-        distances[side] = tr_dot(tr_sub(edges[side].ends[0], centre), edges[side].outward);
-    }
-    int side = distances[1] > distances[0];
-    *best = edges[side];
-    *other = edges[!side];
-    bool is_opposite = tr_dot(best->outward, other->outward) < 0.5 && best->outward.x * other->outward.x < 0;
-    other->opacity *= is_opposite ? tr_smooth_clamped(1 - (1 - distances[!side] / distances[side]) / HANDOVER) : 0;
-}
-
-static edge leftmost_upright_edge(const job *j)
-{
-    edge best = edge_at(j, 2, TR_ZERO);
-    for (int corner = 1; corner < 4; corner++) {
-        edge e = edge_at(j, 2, (tr_vec3){corner & 1, corner >> 1, 0});
-        double lead = best.ends[0].x + best.ends[1].x - e.ends[0].x - e.ends[1].x;
-        if (tr_length(e.outward) > 0 && (lead > 0 || tr_length(best.outward) == 0))
+    int first = index == 0 ? 1 : 0, second = index == 2 ? 1 : 2;
+    edge best = {0};
+    double most = -INFINITY;
+    for (int i = 0; i < 4; i++) {
+        edge e = edge_at(j, index, with(with(TR_ZERO, first, i & 1), second, i >> 1));
+        /* An edge is on the silhouette if just one of its two faces is seen from outside. */
+        double a = j->facing[first][i & 1], b = j->facing[second][i >> 1];
+        e.fitness = (tr_min(fabs(a), fabs(b)) + 1e-9) * ((a > 0) != (b > 0) ? 1 : -1);
+        /* One that runs straight up the left would read as more of the upright axis. */
+        if (index < 2 && e.corner.z == 0)
+            e.fitness = tr_min(e.fitness, e.outward.x + 0.9);
+        double merit = 8 * (e.fitness > threshold) + (index == 2 ? -e.outward.x : 4 * (e.corner.z == 0) + e.outward.x);
+        if (merit > most) {
+            most = merit;
             best = e;
+        }
     }
     return best;
+}
+
+/* The edge across the box that takes over when the camera turns a little. It fades in, so that labels do not jump. */
+static edge next_edge(const job *j, const edge *present)
+{
+    static const double HANDOVER = 0.03;
+    bool is_leaving = present->fitness > 0 && present->fitness < HANDOVER;
+    edge next = best_edge(j, present->axis->index, is_leaving ? HANDOVER : -HANDOVER);
+    double nearness = 1 - fabs(is_leaving ? present->fitness : next.fitness) / HANDOVER;
+    next.opacity *= tr_dot(next.outward, present->outward) < 0 ? tr_smooth_clamped(nearness) : 0;
+    return next;
 }
 
 void tr_axes_lay_out(const tr_axes_canvas *canvas, tr_axes_layout *layout)
@@ -397,17 +414,22 @@ void tr_axes_lay_out(const tr_axes_canvas *canvas, tr_axes_layout *layout)
     layout->lines.count = layout->labels.count = 0;
     job j = {canvas, layout};
     int dimensions = canvas->map.dimensions;
-    for (int index = 0; index < dimensions; index++)
+    for (int index = 0; index < dimensions; index++) {
         j.axes[index] = axis_of(canvas, index);
+        for (int side = 0; side < 2; side++)
+            j.facing[index][side] = facing_of(canvas, index, side);
+    }
     add_grids(&j);
     edge edges[5] = {0}; /* in order of their claim to room */
     if (dimensions == 2) {
         edges[0] = edge_at(&j, 0, TR_ZERO);
         edges[1] = edge_at(&j, 1, TR_ZERO);
     } else {
-        edges[0] = leftmost_upright_edge(&j);
-        choose_floor_edges(&j, 0, &edges[1], &edges[3]);
-        choose_floor_edges(&j, 1, &edges[2], &edges[4]);
+        edges[0] = best_edge(&j, 2, 0);
+        for (int index = 0; index < 2; index++) {
+            edges[1 + index] = best_edge(&j, index, 0);
+            edges[3 + index] = next_edge(&j, &edges[1 + index]);
+        }
     }
     for (int i = 0; i < 2 * dimensions - 1 && edges[i].axis; i++) {
         add_line(&j, edges[i].corner, edges[i].axis->index, AXIS_WIDTH,
@@ -418,6 +440,12 @@ void tr_axes_lay_out(const tr_axes_canvas *canvas, tr_axes_layout *layout)
     for (size_t i = 0; i < TR_COUNT(edges); i++)
         if (edges[i].opacity > 0)
             add_title(&j, &edges[i]);
+}
+
+void tr_axes_make_way(tr_axes_layout *layout, tr_rectangle area)
+{
+    TR_EACH (label, layout->labels)
+        label->opacity *= opacity_at(clearance(label, area));
 }
 
 void tr_axes_layout_free(tr_axes_layout *layout)

@@ -18,4 +18,7 @@ typedef struct {
 /* Replaces its lines and labels. */
 void tr_axes_lay_out(const tr_axes_canvas *canvas, tr_axes_layout *layout);
 
+/* Fades out the labels that are in that area, or almost. */
+void tr_axes_make_way(tr_axes_layout *layout, tr_rectangle area);
+
 void tr_axes_layout_free(tr_axes_layout *layout);

@@ -1,5 +1,6 @@
 #include "render/plots/legend.h"
 
+#include "render/screen/arranging.h"
 #include "scene/components/label.h"
 #include "scene/components/line.h"
 #include "scene/components/sign.h"
@@ -11,7 +12,7 @@
 
 /* In ems. */
 static const double PADDING = 0.5, ROW_HEIGHT = 1.3, KEY_WIDTH = 1.4, KEY_GAP = 0.45, BAR_HEIGHT = 7, BAR_WIDTH = 0.9;
-static const double LABEL_ALLOWANCE = 3; /* beside axes in the world */
+static const double ENTRY_GAP = 1; /* in a legend of one line */
 
 static const double PLATE_OPACITY = 0.85;
 
@@ -37,6 +38,7 @@ typedef struct {
     size_t left_out;
     double key_width;
     tr_extent size;
+    bool is_one_line; /* its rows go side by side */
 } legend;
 
 static tr_text text_of(const char *string)
@@ -143,42 +145,35 @@ static bool is_shown_plot(const tr_quad_batch *batch, tr_node node)
            tr_plot_color(batch->world, node).a > 0 && tr_node_drawn(batch->world, node) > 0;
 }
 
-/* What tells a plot with no -label from the others: its column's heading, or the formula of a curve in 2D. */
-static tr_axes_label implied_name(const tr_axes_canvas *canvas, tr_node node)
+/* Of the column that gives its heights, or NULL. */
+static const char *heading_of(const tr_axes_canvas *canvas, tr_node plot)
 {
-    const tr_plot *plot = tr_node_plot(canvas->batch->world, node);
-    tr_axes_label name = {0};
-    tr_axes_label_append(&name, text_of(tr_samples_column(plot->samples, canvas->map.dimensions - 1)->name),
-                         LONGEST_NAME);
-    if (plot->samples->form == TR_CURVE_SAMPLES && canvas->map.dimensions == 2) {
-        size_t size = 0;
-        for (size_t i = 0; i < plot->formula.size && size + 1 < sizeof name.text; i++)
-            if (plot->formula.bytes[i] != '$')
-                name.text[size++] = plot->formula.bytes[i];
-        name.text[size] = 0;
-    }
-    return name;
+    return tr_samples_column(tr_node_plot(canvas->batch->world, plot)->samples, canvas->map.dimensions - 1)->name;
 }
 
-/* Plots with a -label are named. If none has one, the others are, provided that they differ in name. */
+static bool headings_differ(const tr_axes_canvas *canvas)
+{
+    const char *first = NULL;
+    TR_EACH_CHILD (part, canvas->batch->world, canvas->node) {
+        const char *heading = is_shown_plot(canvas->batch, part) ? heading_of(canvas, part) : NULL;
+        if (first && heading && strcmp(first, heading) != 0)
+            return true;
+        first = first ? first : heading;
+    }
+    return false;
+}
+
+/* A plot goes by its -label, or by its heading where that tells it from another. */
 static void add_names(legend *l)
 {
     const tr_quad_batch *batch = l->canvas->batch;
-    bool has_labels = false, names_differ = false;
-    tr_axes_label first = {0};
+    bool uses_headings = headings_differ(l->canvas);
     TR_EACH_CHILD (part, batch->world, l->canvas->node) {
         if (!is_shown_plot(batch, part))
             continue;
-        tr_axes_label name = implied_name(l->canvas, part);
-        has_labels |= tr_node_label(batch->world, part).size > 0;
-        first = *first.text ? first : name;
-        names_differ |= *name.text && strcmp(name.text, first.text) != 0;
-    }
-    TR_EACH_CHILD (part, batch->world, l->canvas->node) {
-        if (!is_shown_plot(batch, part) || !(has_labels || names_differ))
-            continue;
-        tr_axes_label implied = implied_name(l->canvas, part);
-        tr_text name = has_labels ? tr_node_label(batch->world, part) : text_of(implied.text);
+        tr_text name = tr_node_label(batch->world, part);
+        if (!name.size && uses_headings)
+            name = text_of(heading_of(l->canvas, part));
         tr_color_scale scale = tr_plot_color_scale(batch->world, part, &l->canvas->map);
         tr_color color = scale.is_categorical ? l->canvas->ink
                          : scale.colormap     ? tr_colormap_color(scale.colormap, 0.6)
@@ -219,14 +214,9 @@ static void measure(legend *l)
     l->size = (tr_extent){l->size.width + 2 * PADDING * em, l->size.height + 2 * PADDING * em};
 }
 
-/* Around the axes in the picture, with their labels. False if the eye is among them. */
-static bool find_outline(const tr_axes_canvas *canvas, tr_rectangle *outline)
+/* Around their ranges in the picture. False if the eye is among them. */
+static bool find_ranges(const tr_axes_canvas *canvas, tr_rectangle *ranges)
 {
-    const tr_screen_layout *screen = canvas->batch->layout;
-    if (canvas->map.is_on_screen) {
-        *outline = tr_rectangle_of_area(screen, tr_screen_find(screen, canvas->node)->area);
-        return true;
-    }
     tr_box all = TR_EMPTY_BOX;
     for (int corner = 0; corner < 8; corner++) {
         tr_vec3 place;
@@ -234,9 +224,19 @@ static bool find_outline(const tr_axes_canvas *canvas, tr_rectangle *outline)
             return false;
         all = tr_box_join(all, (tr_box){place, place});
     }
-    double room = LABEL_ALLOWANCE * canvas->em, right = canvas->map.dimensions == 2 ? canvas->em : room;
-    *outline = (tr_rectangle){all.min.x - room, all.min.y - room, all.max.x + right, all.max.y};
+    *ranges = (tr_rectangle){all.min.x, all.min.y, all.max.x, all.max.y};
     return true;
+}
+
+static tr_rectangle with_labels(const tr_axes_canvas *canvas, tr_rectangle ranges)
+{
+    const tr_screen_layout *screen = canvas->batch->layout;
+    if (canvas->map.is_on_screen)
+        return tr_rectangle_of_area(screen, tr_screen_find(screen, canvas->node)->area);
+    tr_axes_margins margins = tr_axes_margins_of(canvas->batch->world, canvas->node);
+    double em = canvas->em;
+    return (tr_rectangle){ranges.left - margins.left * em, ranges.bottom - margins.bottom * em,
+                          ranges.right + margins.right * em, ranges.top + margins.top * em};
 }
 
 static double overlap(tr_rectangle a, tr_rectangle b)
@@ -245,33 +245,64 @@ static double overlap(tr_rectangle a, tr_rectangle b)
            tr_max(tr_min(a.top, b.top) - tr_max(a.bottom, b.bottom), 0);
 }
 
-/* The first place that covers least, once it is moved into the picture. False if the axes are out of sight. */
-static bool place(const legend *l, const tr_rectangle *obstacles, size_t obstacle_count, tr_rectangle *best)
+/* How much of that area other things on the screen take. Captions come and go, and the legend must not dodge each. */
+static double taken_from(const tr_axes_canvas *canvas, tr_rectangle area)
+{
+    const tr_world *world = canvas->batch->world;
+    double taken = 0;
+    TR_EACH (item, canvas->batch->layout->items)
+        if (item->node != canvas->node && tr_node_kind(world, item->node) != TR_PICTURE_SIGN &&
+            !tr_is_caption(world, item->node))
+            taken += overlap(area, tr_rectangle_of_area(canvas->batch->layout, item->visible));
+    return taken;
+}
+
+static double entry_width(const legend *l, const row *r)
+{
+    return l->key_width + (KEY_GAP + ENTRY_GAP) * l->canvas->em + r->label.size.width;
+}
+
+/* A few names fit in one line over 2D axes, to the right of the upright axis's title. */
+static bool place_in_one_line(const legend *l, const tr_axes_layout *layout, tr_rectangle ranges, tr_rectangle *area)
 {
     const tr_screen_layout *screen = l->canvas->batch->layout;
-    tr_rectangle safe = tr_rectangle_of_area(screen, screen->safe), o;
-    if (!find_outline(l->canvas, &o) || overlap(o, safe) == 0)
-        return false;
+    double em = l->canvas->em, bottom = ranges.top + 0.2 * em, right = ranges.right + PADDING * em;
+    *area =
+        (tr_rectangle){right + (ENTRY_GAP - 2 * PADDING) * em, bottom, right, bottom + (ROW_HEIGHT + 2 * PADDING) * em};
+    bool fits = l->canvas->map.dimensions == 2;
+    TR_EACH (r, l->rows) {
+        area->left -= entry_width(l, r);
+        fits = fits && r->key != NO_KEY && r->height <= ROW_HEIGHT * em;
+    }
+    TR_EACH (label, layout->labels)
+        fits = fits && overlap(*area, tr_axes_label_area(label)) == 0;
+    tr_rectangle safe = tr_rectangle_of_area(screen, screen->safe);
+    return fits && area->left > tr_max(ranges.left, safe.left) && area->right < safe.right && area->top < safe.top &&
+           taken_from(l->canvas, *area) == 0;
+}
+
+/* The first place round `o` that covers least, once it is moved into the picture. */
+static tr_rectangle place_beside(const legend *l, tr_rectangle o)
+{
+    tr_rectangle safe = tr_rectangle_of_area(l->canvas->batch->layout, l->canvas->batch->layout->safe), best = {0};
     double width = l->size.width, height = l->size.height, margin = TR_SCREEN_MARGIN / 2, least = INFINITY;
     const tr_vec3 top_lefts[] = {{o.right, o.top},
                                  {o.right, o.bottom + height},
                                  {o.right - width, o.bottom},
-                                 {o.right - width, o.top + height + 2 * l->canvas->em * !l->canvas->map.is_on_screen},
+                                 {o.right - width, o.top + height},
                                  {o.left - width, o.top}};
     for (size_t i = 0; i < TR_COUNT(top_lefts); i++) {
         double left = tr_max(tr_min(top_lefts[i].x, safe.right - margin - width), safe.left + margin);
         double top = tr_min(tr_max(top_lefts[i].y, safe.bottom + margin + height), safe.top - margin);
         tr_rectangle area = {left, top - height, left + width, top};
-        double covered = overlap(area, o);
-        for (size_t k = 0; k < obstacle_count; k++)
-            covered += overlap(area, obstacles[k]);
+        double covered = overlap(area, o) + taken_from(l->canvas, area);
         /* A later place must be clearly better, or the legend would flit between two. */
         if (covered < least - 0.2 * width * height) {
             least = covered;
-            *best = area;
+            best = area;
         }
     }
-    return true;
+    return best;
 }
 
 static void draw_label(const legend *l, tr_quad_run run, tr_axes_label label, double left, double y)
@@ -337,21 +368,33 @@ static void draw(const legend *l, tr_quad_run run, tr_rectangle area)
         double y = top - r->height / 2;
         draw_key(l, run, r, (tr_vec3){left + l->key_width / 2, y, 0});
         draw_label(l, run, r->label, left + (r->key ? l->key_width + KEY_GAP * em : 0), y);
-        top -= r->height;
+        if (l->is_one_line)
+            left += entry_width(l, r);
+        else
+            top -= r->height;
     }
 }
 
-bool tr_draw_legend(const tr_axes_canvas *canvas, tr_quad_run run, const tr_rectangle *obstacles, size_t obstacle_count,
-                    tr_rectangle *area)
+void tr_draw_legend(const tr_axes_canvas *canvas, tr_quad_run run, tr_axes_layout *layout)
 {
-    if (!canvas->map.is_on_screen && canvas->em < LEAST_SHARE * tr_node_sign(canvas->batch->world, canvas->node)->size)
-        return false;
+    const tr_screen_layout *screen = canvas->batch->layout;
+    tr_rectangle ranges, area;
+    if (!find_ranges(canvas, &ranges) || overlap(ranges, tr_rectangle_of_area(screen, screen->safe)) == 0 ||
+        (!canvas->map.is_on_screen &&
+         canvas->em < LEAST_SHARE * tr_node_sign(canvas->batch->world, canvas->node)->size))
+        return;
     legend l = {canvas, .key_width = KEY_WIDTH * canvas->em};
     gather(&l);
-    measure(&l);
-    bool is_shown = l.rows.count && place(&l, obstacles, obstacle_count, area);
-    if (is_shown)
-        draw(&l, run, *area);
+    if (!l.rows.items)
+        return;
+    l.is_one_line = place_in_one_line(&l, layout, ranges, &area);
+    if (!l.is_one_line) {
+        measure(&l);
+        area = place_beside(&l, with_labels(canvas, ranges));
+    }
+    draw(&l, run, area);
+    double padding = PADDING * canvas->em;
+    tr_axes_make_way(
+        layout, (tr_rectangle){area.left + padding, area.bottom + padding, area.right - padding, area.top - padding});
     free(l.rows.items);
-    return is_shown;
 }

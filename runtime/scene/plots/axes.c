@@ -2,6 +2,7 @@
 #include "scene/plots/axes.h"
 
 #include "scene/component.h"
+#include "scene/plots/formula.h"
 #include "scene/plots/plot.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@
 static const tr_range EMPTY_RANGE = {-5, 5};
 
 /* The lengths of the axes where a unit is not a metre and there is no -box. */
-static const double SCREEN_BOX[2][3] = {{4, 2.4}, {3, 3, 2}}, WORLD_BOX[2][3] = {{8, 5}, {6, 6, 4}};
+static const double SCREEN_BOX[2][3] = {{3.6, 2.1}, {3, 3, 2}}, WORLD_BOX[2][3] = {{8, 5}, {6, 6, 4}};
 
 /* With a unit to a metre, axes outside these lengths would not show between a camera's usual -near and -far. */
 static const double SHORTEST = 1e-2, LONGEST = 5e3, FURTHEST = 1e9;
@@ -18,10 +19,8 @@ static const double SHORTEST = 1e-2, LONGEST = 5e3, FURTHEST = 1e9;
 /* An `auto` range is not chosen by the script, so it may make one axis at most this many times as long as another. */
 static const double MOST_ELONGATION = 10;
 
-/* The room for labels and titles round axes on the screen, in ems. */
-static const struct margins {
-    double left, right, bottom, top;
-} MARGINS[2] = {{3.4, 1.4, 3.4, 2.3}, {3.5, 3.5, 3, 2}};
+/* In 2D and in 3D. */
+static const tr_axes_margins MARGINS[2] = {{3.4, 1.4, 3.4, 2.3}, {3.5, 3.5, 3, 2}};
 
 /* Where 3D axes on the screen are seen from, in degrees. */
 static const double AZIMUTH = 30, ELEVATION = 25;
@@ -196,14 +195,30 @@ static tr_extent inner_extent(const tr_axes_map *map)
     return (tr_extent){diagonal, diagonal * sin(elevation) + map->length[2] * cos(elevation)};
 }
 
+/* How many ems taller than a line of text that title is, as a fraction or a matrix may be. */
+static double extra_title_height(const tr_world *world, tr_node axes, int axis)
+{
+    const tr_formula_morph *formula = tr_axes_title_formula(world, axes, axis);
+    return formula ? tr_max(tr_formula_morph_extent(formula, 1).height - 1, 0) * TR_AXIS_TITLE_SIZE : 0;
+}
+
+tr_axes_margins tr_axes_margins_of(const tr_world *world, tr_node axes)
+{
+    int upright = tr_node_axes(world, axes)->ranges[2].z < 0 ? 1 : 2;
+    tr_axes_margins margins = MARGINS[upright - 1];
+    margins.top += extra_title_height(world, axes, upright);
+    margins.bottom += tr_max(extra_title_height(world, axes, 0), extra_title_height(world, axes, upright - 1));
+    return margins;
+}
+
 tr_extent tr_axes_extent(const tr_world *world, tr_node axes)
 {
     tr_axes_map map = tr_axes_map_of(world, axes);
-    const struct margins *margins = &MARGINS[map.dimensions - 2];
+    tr_axes_margins margins = tr_axes_margins_of(world, axes);
     tr_extent inner = inner_extent(&map);
     double em = tr_node_sign(world, axes)->size;
-    return (tr_extent){inner.width + (margins->left + margins->right) * em,
-                       inner.height + (margins->bottom + margins->top) * em};
+    return (tr_extent){inner.width + (margins.left + margins.right) * em,
+                       inner.height + (margins.bottom + margins.top) * em};
 }
 
 static tr_affine turned(double yaw, double pitch)
@@ -216,12 +231,12 @@ static tr_affine turned(double yaw, double pitch)
 tr_affine tr_axes_screen_frame(const tr_world *world, tr_node axes)
 {
     tr_axes_map map = tr_axes_map_of(world, axes);
-    const struct margins *margins = &MARGINS[map.dimensions - 2];
+    tr_axes_margins margins = tr_axes_margins_of(world, axes);
     tr_angles angles = tr_node_angles(world, axes);
     tr_affine frame = map.dimensions == 2 ? TR_IDENTITY : turned(angles.yaw - AZIMUTH, angles.pitch + ELEVATION);
     double em = tr_node_sign(world, axes)->size;
     tr_box box = tr_axes_box(&map);
-    tr_vec3 middle = {(margins->left - margins->right) * em / 2, (margins->bottom - margins->top) * em / 2, 0};
+    tr_vec3 middle = {(margins.left - margins.right) * em / 2, (margins.bottom - margins.top) * em / 2, 0};
     frame.origin = tr_sub(middle, tr_affine_vector(&frame, tr_scale(tr_add(box.min, box.max), 0.5)));
     tr_vec3 scale = tr_abs(tr_node_pose(world, axes)->scale);
     return tr_affine_mul(&(tr_affine){{scale.x, 0, 0}, {0, scale.y, 0}, TR_AXIS_Z}, &frame);

@@ -62,6 +62,16 @@ tr_box tr_axes_box(const tr_axes_map *map);
 /* The same, from the object. Labels are not in it: they have a size on the screen, and none in the world. */
 tr_box tr_axes_bounds(const tr_world *world, tr_node axes);
 
+/* In ems: multiples of their -size. */
+#define TR_AXIS_TITLE_SIZE 1.15
+
+typedef struct {
+    double left, right, bottom, top;
+} tr_axes_margins;
+
+/* The room that their labels and titles take round them in the picture, in ems. */
+tr_axes_margins tr_axes_margins_of(const tr_world *world, tr_node axes);
+
 /* For axes on the screen: their size in its units, with their labels and before -scale. It needs no fonts, and does not
  * follow the data, so a script can tell where a point is drawn. */
 tr_extent tr_axes_extent(const tr_world *world, tr_node axes);
