@@ -15,6 +15,8 @@ const NAVIGATION = {
   Reference: "docs/reference.html",
   Studio: "studio/index.html",
 };
+/** Each of their snippets builds on those before it. */
+const TUTORIALS = ["docs/tutorial.md", "docs/explaining/narrated-film.md", "docs/explaining/live-lesson.md"];
 const FEWEST_SECTIONS_LISTED = 4;
 
 const placeOf = (source) => (source === "README.md" ? "index.html" : source.replace(/\.md$/, ".html"));
@@ -72,7 +74,7 @@ function linkSnippets(page) {
   for (const token of page.tokens) {
     if (token.type === "heading_open") name = token.meta.tag === "h3" ? token.meta.text.replace(/^((on )?\S+).*/, "$1") : token.meta.text;
     if (token.type !== "fence" || token.info !== "tcl") continue;
-    const script = scriptFor(troupe, token.content, earlier, page.source === "docs/tutorial.md");
+    const script = scriptFor(troupe, token.content, earlier, TUTORIALS.includes(page.source));
     counts.all++;
     if (!script) continue;
     counts.linked++;
