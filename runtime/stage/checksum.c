@@ -4,6 +4,7 @@
 #include "scene/components/body.h"
 #include "scene/components/control.h"
 #include "scene/components/name.h"
+#include "scene/plots/plot.h"
 #include "scene/property.h"
 #include "scene/transform.h"
 
@@ -98,6 +99,16 @@ static tr_value value_of(const tr_world *world, tr_node node, tr_property_id id)
     return tr_node_get(world, node, tr_property_by_id(id));
 }
 
+/* A formula's samples are left out, since where they fall can turn on the last bit of a sine. */
+static void add_plot(uint32_t *checksum, const tr_plot *plot)
+{
+    add_text(checksum, plot->formula.bytes);
+    if (!plot->samples || plot->samples->form != TR_POINT_SAMPLES || !plot->samples->count)
+        return;
+    tr_vec3 last = tr_sample_place(plot->samples, plot->samples->count - 1);
+    add_numbers(checksum, (double[]){(double)plot->samples->count, last.x, last.y, last.z}, tr_finite(last) ? 4 : 1);
+}
+
 static void add_object(uint32_t *checksum, const tr_world *world, tr_node node)
 {
     tr_vec3 at = tr_node_world_position(world, node), scale = tr_node_pose(world, node)->scale;
@@ -110,6 +121,8 @@ static void add_object(uint32_t *checksum, const tr_world *world, tr_node node)
     add_text(checksum, value_of(world, node, TR_PROP_LABEL).text.bytes);
     if (tr_node_kind(world, node) & TR_ANY_TEXT)
         add_text(checksum, value_of(world, node, TR_PROP_TEXT).text.bytes);
+    if (tr_node_plot(world, node))
+        add_plot(checksum, tr_node_plot(world, node));
     if (tr_node_control(world, node))
         add_text(checksum, tr_node_control(world, node)->value.bytes);
 }
