@@ -30,17 +30,8 @@ static const char *cell_text(const cells *column, Tcl_Size row)
 
 static bool cell_number(const tr_script *script, const cells *column, Tcl_Size row, double *number)
 {
-    if (column->objects)
-        return tr_number_of(script, column->objects[row], number);
-    const char *text = column->strings[row];
-    if (tr_parse_decimal(text, number))
-        return true;
-    if (!*text || !strchr("+-0", *text))
-        return false;
-    Tcl_Obj *cell = tr_keep(Tcl_NewStringObj(text, -1)); /* such as 0x1f */
-    bool is_number = tr_number_of(script, cell, number);
-    tr_drop(cell);
-    return is_number;
+    return column->objects ? tr_number_of(script, column->objects[row], number)
+                           : tr_parse_decimal(column->strings[row], number);
 }
 
 /* What statistics programs and spreadsheets write among numbers where they have none. */
@@ -124,7 +115,7 @@ static bool read_column(tr_script *script, const cells *from, tr_samples *sample
     }
     if (!words)
         return true;
-    if (id == TR_COLUMN_SIZE || numbers > words)
+    if (id == TR_COLUMN_SIZE || numbers >= words)
         return fail_at_cell(script, from, first_word,
                             id == TR_COLUMN_SIZE ? "a number to size by" : "a number like the others, or empty", err);
     tr_copy_categories(to, known);
