@@ -186,3 +186,15 @@ test('a half typed field outlasts a reload of the script, and of the page', asyn
     await button(page, 'Send').evaluate((send) => send.click());
     assert.equal(await host.next(/^sent/), 'sent pendulum Left Monday 0');
 });
+
+test("a panel's formula is drawn, and a screen reader gets its TeX as it changes", async (t) => {
+    const host = await hostScript(String.raw`CreatePanel -name card -anchor left
+        CreateFormula {E = mc^2} -name law -parent card
+        CreateButton Next {AnimateObject law -text {\color{lime} \blacksquare} -over 0.2}`);
+    t.after(() => host.stop());
+    const page = await join(t, host.url, 'Kit');
+    await page.getByText('E = mc^2').waitFor({ state: 'attached' });
+    await stroke(mouseOf(page), await within(button(page, 'Next')));
+    await page.getByText('blacksquare').waitFor({ state: 'attached' });
+    await find(() => pagePicture(page), isGreen);
+});
