@@ -36,8 +36,8 @@ struct tr_renderer {
     tr_plot_cache plots;
     tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
     tr_target picture;
-    tr_target intermediate; /* a world that is antialiased, stretched, shifted or kept goes through this */
-    tr_target resolved;     /* and then through this, if it is antialiased and either kept or shifted */
+    tr_target intermediate;     /* a world that is antialiased, stretched, shifted or kept goes through this */
+    tr_texture_target resolved; /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     tr_color backing;
@@ -79,7 +79,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_lines_free(&renderer->lines);
     tr_plot_cache_free(&renderer->plots);
     tr_damage_free(&renderer->damage);
-    tr_target_free(&renderer->resolved);
+    tr_texture_target_free(&renderer->resolved);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
@@ -310,25 +310,27 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
                    !tr_world_scenery(job->world)->count;
     bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
     bool is_resolved_apart = antialias && (is_kept || place.y);
-    tr_target *drawn = &renderer->intermediate, *resolved = is_resolved_apart ? &renderer->resolved : drawn;
+    tr_target *drawn = &renderer->intermediate;
     bool is_ready = tr_target_prepare(&renderer->picture, screen->width, screen->height, 0, err) &&
-                    (!is_resolved_apart || tr_target_prepare(resolved, shot->width, shot->height, 0, err)) &&
                     (!is_indirect || tr_target_prepare(drawn, shot->width, shot->height, antialias ? SAMPLES : 0, err));
     if (!is_ready || !is_kept)
         tr_damage_forget(&renderer->damage);
     if (!is_ready)
         return false;
+    if (is_resolved_apart)
+        tr_texture_target_prepare(&renderer->resolved, shot->width, shot->height);
+    GLuint resolved = is_resolved_apart ? renderer->resolved.framebuffer : drawn->framebuffer;
     tr_damaged_boxes damaged = is_kept ? find_damage(renderer, job, &line_pass) : (tr_damaged_boxes){{whole}, 1};
     for (size_t i = 0; i < damaged.count; i++) {
         tr_pixel_box part = damaged.boxes[i];
         glBindFramebuffer(GL_FRAMEBUFFER, is_indirect ? drawn->framebuffer : renderer->picture.framebuffer);
         draw_part(renderer, job, &line_pass, antialias ? with_border(part, shot) : part);
         if (is_resolved_apart)
-            tr_blit(drawn->framebuffer, part, resolved->framebuffer, part);
+            tr_blit(drawn->framebuffer, part, resolved, part);
     }
     glViewport(0, 0, screen->width, screen->height);
     if (is_indirect)
-        tr_blit(resolved->framebuffer, whole, renderer->picture.framebuffer, place);
+        tr_blit(resolved, whole, renderer->picture.framebuffer, place);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "render/mesh/shadow.h"
 
 #include "render/depth_range.h"
+#include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
 
 /* Each slice ends about this many times further than it begins. */
@@ -203,11 +204,24 @@ static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES]
     return TR_MAX_CASCADES;
 }
 
+/* Shapes that the world does not hold, such as plots, cast no shadows. With only those, there may be none to draw. */
+static bool has_casters(tr_shadows *shadows, const tr_shadow_job *job)
+{
+    if (tr_world_scenery(job->world)->count)
+        return true;
+    TR_EACH (item, job->receivers->items)
+        if (tr_node_mesh(job->world, item->node))
+            return true;
+    tr_pass everywhere = {.region.origin = job->view->eye, .casters_only = true, .user = job->view->user};
+    tr_draw_list_gather(&shadows->casters, job->world, &everywhere);
+    return shadows->casters.items.count > 0;
+}
+
 bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
                      tr_shadow_uniforms *uniforms)
 {
     view_bounds s = measure_view(job);
-    if (tr_box_is_empty(s.in_light))
+    if (tr_box_is_empty(s.in_light) || !has_casters(shadows, job))
         return false;
     double ends[TR_MAX_CASCADES];
     int count = job->scenery_job->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
