@@ -408,7 +408,7 @@ static void add_raster(const drawing *d)
         return;
     size_t painted = cached->raster_source.samples ? cached->raster_source.samples->count : 0;
     change difference = update_source(&cached->raster_source, settings_of_raster(d, widest), samples);
-    if (difference == APPENDED && has_dots && d->view.drawn == 1) {
+    if (difference == APPENDED && has_dots && cached->raster.colors && d->view.drawn == 1) {
         add_dots(d, painted, &cached->raster);
     } else if (difference != UNCHANGED) {
         tr_raster_clear(&cached->raster, box);
@@ -423,6 +423,9 @@ static void add_raster(const drawing *d)
     cached->is_raster_in_world = !d->view.map.is_on_screen;
     cached->is_opaque = d->opacity == 1;
     tr_raster_upload(&cached->raster, cached->is_raster_in_world);
+    /* The pixels are worth their memory only to a plot that is growing. */
+    if (difference == CHANGED)
+        tr_raster_drop_pixels(&cached->raster);
     if (!cached->is_raster_in_world) {
         add_raster_quad(d, has_dots ? 1 : d->opacity);
         return;

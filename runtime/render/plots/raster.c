@@ -11,11 +11,18 @@ static const char FRAGMENT_SOURCE[] = {
 };
 static const tr_shader SHADER = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"colors", "depths"}};
 
+void tr_raster_drop_pixels(tr_raster *raster)
+{
+    free(raster->colors);
+    free(raster->depths);
+    raster->colors = NULL;
+    raster->depths = NULL;
+}
+
 void tr_raster_clear(tr_raster *raster, tr_pixel_box box)
 {
     size_t count = (size_t)box.width * (size_t)box.height;
-    free(raster->colors);
-    free(raster->depths);
+    tr_raster_drop_pixels(raster);
     raster->colors = tr_alloc(count, sizeof *raster->colors);
     raster->depths = tr_alloc(count, sizeof *raster->depths);
     for (size_t i = 0; i < count; i++)
@@ -168,7 +175,6 @@ void tr_raster_free(tr_raster *raster)
     glDeleteTextures(1, &raster->color_texture);
     glDeleteTextures(1, &raster->depth_texture);
     glDeleteVertexArrays(1, &raster->vertex_array);
-    free(raster->colors);
-    free(raster->depths);
+    tr_raster_drop_pixels(raster);
     *raster = (tr_raster){0};
 }

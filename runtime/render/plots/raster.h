@@ -27,6 +27,9 @@ void tr_raster_add_triangle(tr_raster *raster, const tr_vec3 corners[3], const t
 /* Brings the textures up to date. Only a raster that is drawn in the world needs its depths. */
 void tr_raster_upload(tr_raster *raster, bool with_depths);
 
+/* Keeps only the textures. Nothing more can be added until it is cleared. */
+void tr_raster_drop_pixels(tr_raster *raster);
+
 /* Draws it into the world's picture, with the Pass block's matrix. `atmosphere` is TR_ATMOSPHERE or 0. */
 void tr_raster_draw(const tr_raster *raster, tr_programs *programs, const tr_projection *projection,
                     unsigned atmosphere, bool writes_depth);

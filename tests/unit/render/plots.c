@@ -209,6 +209,18 @@ static void a_surface_is_lit_on_both_sides_and_coloured_by_height(void **state)
         assert_in_range(pixel[i], wanted[i] - 8, wanted[i] + 8);
 }
 
+static void a_surface_takes_the_shadow_of_a_shape_that_is_out_of_view(void **state)
+{
+    studio *s = *state;
+    start_over(s, SOLID_AXES[0]);
+    give(s, "PlotFunction a 0.3 -color red");
+    shoot(s, s->renderer, (tr_shot){.width = WIDTH, HEIGHT, TR_HIGH_QUALITY}, picture);
+    int lit = redness(pixel_at(s, "1.5 -1.5 0.3"));
+    give(s, "CreateSphere 2 -at {-26.5 35.3 23.66}"); /* 50 metres towards the sun */
+    shoot(s, s->renderer, (tr_shot){.width = WIDTH, HEIGHT, TR_HIGH_QUALITY}, picture);
+    assert_true(redness(pixel_at(s, "1.5 -1.5 0.3")) < lit - 30);
+}
+
 static void grid_lines_darken_a_surface_only_where_they_run(void **state)
 {
     studio *s = *state;
@@ -318,12 +330,15 @@ static const char *const CHANGES[] = {
     "SetObject land -opacity 0.5",
     "set n [lrepeat 1500 1.5]; PlotPoints a [dict create x $n y $n z $n] -z z -name cloud -width 0.2",
     "AddPlotPoint cloud -2 -2 1.5",
+    "AddPlotPoint cloud -2 1 1.5",
     "SetObject cloud -color lime",
     "SetObject cloud -opacity 0.4",
     "SetObject cloud -width 0.3",
     "SetObject cloud -as line",
     "AddPlotPoint cloud 2 -2 1.5",
     "SetObject cloud -as bars",
+    "AddPlotPoint cloud -2 2 2",
+    "AddPlotPoint cloud 2 -2 2",
     "SetObject cloud -as dots",
     "SetObject a -x {-4 4}",
     "SetObject a -yaw 20",
@@ -369,6 +384,7 @@ int main(void)
         studio_test(columns_give_dots_their_colours_and_areas),
         studio_test(a_surface_is_cut_at_its_axes_and_open_at_gaps_and_poles),
         studio_test(a_surface_is_lit_on_both_sides_and_coloured_by_height),
+        studio_test(a_surface_takes_the_shadow_of_a_shape_that_is_out_of_view),
         studio_test(grid_lines_darken_a_surface_only_where_they_run),
         studio_test(a_morph_passes_between_its_ends),
         studio_test(arrows_point_along_the_field_and_keep_their_proportions),
