@@ -86,7 +86,8 @@ tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axe
         distance = tr_max(distance, height / slope + centre.z - box->min.z);
     }
     free(drawables.items);
-    return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z};
+    return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z,
+                        2 * tr_max(half.x / aspect, half.y) * (1 + margin)};
 }
 
 static tr_box box_within(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame)

@@ -6,6 +6,7 @@
 typedef struct {
     tr_vec3 centre;
     double distance, depth; /* from the centre: to the camera, and to the furthest of them along the view */
+    double height;          /* for an orthographic camera; 0 if they have no size */
 } tr_framing;
 
 /* For a camera that looks along `view`. A margin of 0.1 leaves a tenth of their size to spare. */

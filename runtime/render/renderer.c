@@ -18,7 +18,8 @@ enum { SAMPLES = 4 };
 /* On software OpenGL, this many quads of lines cost more to draw again than to keep the picture and compare. */
 enum { MANY_QUADS = 100 };
 
-static const float EYE[] = {0, 0, 0, 1};
+/* All that unlit things need, to fade in haze. */
+static const unsigned AIR_FEATURES = TR_ATMOSPHERE | TR_ORTHO;
 
 struct tr_renderer {
     tr_draw_context context;
@@ -142,6 +143,11 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     if (shot->quality == TR_HIGH_QUALITY && lighting->has_sun &&
         tr_shadows_draw(&renderer->shadows, &renderer->context, &job, &uniforms.shadow))
         features |= TR_SHADOWS;
+    if (shot->view.height > 0) {
+        features |= TR_ORTHO;
+        tr_to_floats(shot->view.axes.forward, uniforms.sight);
+        uniforms.sight[3] = (float)(2 * tr_view_slope(&shot->view) / shot->view.height);
+    }
     tr_view_matrix(&shot->view, (double)shot->width / shot->height, uniforms.to_clip);
     tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     renderer->lighting_digest = tr_hash_more(tr_hash_bytes(&uniforms, sizeof uniforms), lighting->local_lights,
@@ -149,9 +155,16 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     return features;
 }
 
-static bool goes_before(const tr_item *item, const tr_quad_run *run)
+/* In homogeneous coordinates, where an orthographic view's eye is at infinity. */
+static void find_viewer(const tr_pass *pass, float viewer[4])
 {
-    return tr_length(tr_from_floats(item->centre)) > run->distance;
+    tr_to_floats(tr_scale(pass->sight, -1), viewer);
+    viewer[3] = tr_same(pass->sight, TR_ZERO) ? 1 : 0;
+}
+
+static bool goes_before(const tr_draw_list *list, const tr_item *item, const tr_quad_run *run)
+{
+    return tr_item_distance(list, item) > run->distance;
 }
 
 /* The opaque shapes, scenery and lines, and then the overlay's runs in their places among the translucent shapes.
@@ -164,30 +177,35 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, con
     const tr_draw_list *list = &renderer->list;
     const tr_quad_run *runs = renderer->in_world.runs.items;
     size_t draws = 0, item = 0, run_count = renderer->in_world.runs.count;
+    float viewer[4];
+    find_viewer(scenery_job->pass, viewer);
     tr_draw_context_load(context, list);
     while (item < list->order.count && !list->order.items[item].item->translucent)
         item++;
-    draws += tr_draw_context_draw_until(context, list, item, features, EYE);
+    draws += tr_draw_context_draw_until(context, list, item, features, viewer);
     tr_scenery_draw(&renderer->scenery, scenery_job);
     draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_OPAQUE_LINE_PIXELS);
     draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_BLENDED_LINE_PIXELS);
     draws += tr_plots_draw(&renderer->plots, &context->programs, line_pass->atmosphere);
     for (size_t first = 0, end; first < run_count; first = end) {
-        while (item < list->order.count && goes_before(list->order.items[item].item, &runs[first]))
+        while (item < list->order.count && goes_before(list, list->order.items[item].item, &runs[first]))
             item++;
         end = first + 1;
-        while (end < run_count && !(item < list->order.count && goes_before(list->order.items[item].item, &runs[end])))
+        while (end < run_count &&
+               !(item < list->order.count && goes_before(list, list->order.items[item].item, &runs[end])))
             end++;
-        draws += tr_draw_context_draw_until(context, list, item, features, EYE);
-        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & TR_ATMOSPHERE, first, end);
+        draws += tr_draw_context_draw_until(context, list, item, features, viewer);
+        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & AIR_FEATURES, first, end);
     }
-    return draws + tr_draw_context_draw_until(context, list, list->order.count, features, EYE);
+    return draws + tr_draw_context_draw_until(context, list, list->order.count, features, viewer);
 }
 
 static void draw_preview(tr_renderer *renderer, const tr_world *preview, const tr_pass *pass, unsigned features)
 {
+    float viewer[4];
+    find_viewer(pass, viewer);
     tr_draw_list_gather(&renderer->preview, preview, pass);
-    tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, EYE);
+    tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, viewer);
 }
 
 /* Draws the screen overlay, whose coordinates are `top_left` and `bottom_right` at the picture's corners. It needs no
@@ -361,7 +379,9 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_pass pass = {tr_view_frustum(&view, (double)world_shot.width / world_shot.height),
                     .pixel_size = view.height / world_shot.height,
                     .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
-                    .merge_small = renderer->merge_small, .user = view.user};
+                    .merge_small = renderer->merge_small,
+                    .user = view.user,
+                    .sight = view.height > 0 ? view.axes.forward : TR_ZERO};
     tr_draw_list_gather(&renderer->list, world, &pass);
     renderer->plots.pass = line_pass_of(&world_shot, layout, 0);
     tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,

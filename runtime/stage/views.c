@@ -46,7 +46,8 @@ void tr_user_walked(tr_stage *stage, tr_user *user)
 
 static tr_node create_own_camera(tr_stage *stage, const tr_user *user, tr_error *err)
 {
-    static const tr_property_id lens[] = {TR_PROP_FOV, TR_PROP_NEAR, TR_PROP_FAR, TR_PROP_MODE};
+    static const tr_property_id lens[] = {TR_PROP_FOV,  TR_PROP_NEAR,       TR_PROP_FAR,
+                                          TR_PROP_MODE, TR_PROP_PROJECTION, TR_PROP_HEIGHT};
     tr_world *world = stage->world;
     tr_node seen_through = tr_user_camera(stage, user), camera = tr_node_create(world, TR_CAMERA, NULL, err);
     if (!camera)

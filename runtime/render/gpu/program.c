@@ -4,26 +4,11 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {"INSTANCED",
-                                            "DEPTH_ONLY",
-                                            "PER_PIXEL",
-                                            "SHADOWS",
-                                            "LOCAL_LIGHTS",
-                                            "VERTEX_COLORS",
-                                            "TWO_SIDED",
-                                            "MATERIAL_MAPS",
-                                            "CUTS_OUT",
-                                            "BASE_MAP",
-                                            "NORMAL_MAP",
-                                            "EMISSIVE_MAP",
-                                            "METAL_MAP",
-                                            "ATMOSPHERE",
-                                            "PLAIN_QUADS",
-                                            "PICTURE_QUADS",
-                                            "ROUNDED_RECTANGLE_QUADS",
-                                            "RIBBON_QUADS",
-                                            "GLOW_QUADS",
-                                            "PUFF_QUADS"};
+static const char *const FEATURE_NAMES[] = {
+    "INSTANCED",    "DEPTH_ONLY",    "PER_PIXEL", "SHADOWS",     "LOCAL_LIGHTS",  "VERTEX_COLORS",
+    "TWO_SIDED",    "MATERIAL_MAPS", "CUTS_OUT",  "BASE_MAP",    "NORMAL_MAP",    "EMISSIVE_MAP",
+    "METAL_MAP",    "ATMOSPHERE",    "ORTHO",     "PLAIN_QUADS", "PICTURE_QUADS", "ROUNDED_RECTANGLE_QUADS",
+    "RIBBON_QUADS", "GLOW_QUADS",    "PUFF_QUADS"};
 
 static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"

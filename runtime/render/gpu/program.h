@@ -18,14 +18,15 @@ enum {
     TR_CUTS_OUT = 1 << 8,
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
     TR_ATMOSPHERE = 1 << 13,
+    TR_ORTHO = 1 << 14, /* the view is orthographic */
     /* One of these gives an overlay's program. */
-    TR_PLAIN_QUADS = 1 << 14,
-    TR_PICTURE_QUADS = 1 << 15,
-    TR_ROUNDED_RECTANGLE_QUADS = 1 << 16,
-    TR_RIBBON_QUADS = 1 << 17,
-    TR_GLOW_QUADS = 1 << 18,
-    TR_PUFF_QUADS = 1 << 19,
-    TR_FIRST_SWITCH = 1 << 20, /* and one for each further switch of a tr_shader */
+    TR_PLAIN_QUADS = 1 << 15,
+    TR_PICTURE_QUADS = 1 << 16,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 17,
+    TR_RIBBON_QUADS = 1 << 18,
+    TR_GLOW_QUADS = 1 << 19,
+    TR_PUFF_QUADS = 1 << 20,
+    TR_FIRST_SWITCH = 1 << 21, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in mesh.vert.glsl. */

@@ -95,14 +95,20 @@ static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pa
            place_item(mesh->geometry, tr_drawable_box(world, drawable), mesh->stretch, pass, item);
 }
 
-static uint64_t key_for(const tr_item *item)
+double tr_item_distance(const tr_draw_list *list, const tr_item *item)
+{
+    tr_vec3 centre = tr_from_floats(item->centre);
+    return tr_same(list->sight, TR_ZERO) ? tr_length(centre) : tr_max(tr_dot(centre, list->sight), 0);
+}
+
+static uint64_t key_for(const tr_draw_list *list, const tr_item *item)
 {
     /* Serials that wrap round only cost a few more draws. */
     uint64_t shape = item->geometry->serial & 0x3ffffff, texture = item->texture ? item->texture->serial & 0xfff : 0;
     uint64_t group = item->merged ? 0 : (shape << 12 | texture) << 1 | item->mirrored;
     if (item->translucent) {
         /* Positive floats sort as their bits do. */
-        float distance = (float)tr_length(tr_from_floats(item->centre));
+        float distance = (float)tr_item_distance(list, item);
         uint32_t bits;
         memcpy(&bits, &distance, sizeof bits);
         group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
@@ -177,6 +183,7 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
 {
     bool culling = tr_world_get_settings(world)->culling;
     list->world = world;
+    list->sight = pass->sight;
     list->found.count = list->items.count = list->order.count = 0;
     tr_find_drawables(world, culling ? &pass->region : &(tr_region){0}, &list->found);
     TR_RESERVE(list->items, list->found.count);
@@ -187,7 +194,7 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
         if (!make_item(world, *drawable, pass, item) || (culling && !item->inside))
             continue;
         list->items.count++;
-        list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
+        list->order.items[list->order.count++] = (tr_sorted_item){key_for(list, item), item};
     }
     sort_by_key(list, 64);
 }
@@ -206,7 +213,7 @@ void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_sh
     }
     list->order.count = 0; /* the items may have moved */
     TR_EACH (item, list->items)
-        TR_PUSH(list->order, (tr_sorted_item){key_for(item), item});
+        TR_PUSH(list->order, (tr_sorted_item){key_for(list, item), item});
     sort_by_key(list, 64);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 /* Zeroed is empty. Keep one between frames, and it stops allocating. */
 typedef struct {
     const tr_world *world;
+    tr_vec3 sight; /* its pass's */
     TR_ARRAY(tr_item) items;
     TR_ARRAY(tr_sorted_item) order, spare;
     tr_nodes found, by_slot;
@@ -38,6 +39,7 @@ typedef struct {
     double pixel_size, pixel_growth;
     bool merge_small, casters_only;
     tr_user_id user; /* the view's */
+    tr_vec3 sight;   /* the direction of an orthographic view; else zero */
 } tr_pass;
 
 /* Opaque items come first, grouped so that equal geometry is together, then translucent ones from back to front.
@@ -56,5 +58,8 @@ typedef struct {
 void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_shape *shapes, size_t count);
 
 void tr_draw_list_free(tr_draw_list *list);
+
+/* Along the line of sight to its middle. Translucent items are sorted by this. */
+double tr_item_distance(const tr_draw_list *list, const tr_item *item);
 
 enum { TR_MOST_MERGED_VERTICES = 64, TR_MOST_MERGED_TRIANGLES = 64 };

@@ -42,6 +42,32 @@ static tr_box box_in_light(const tr_axes *sun, const tr_item *item)
     return tr_box_around(along_axes(sun, tr_from_floats(item->centre)), along_axes(&reach, tr_from_floats(item->half)));
 }
 
+/* Narrows a range of depths to where the view's axis, which moves by `step` for each metre, is within a slab. */
+static void clip_to_slab(double step, double low, double high, double *from, double *to)
+{
+    if (fabs(step) < 1e-9)
+        return;
+    *from = tr_max(*from, tr_min(low / step, high / step));
+    *to = tr_min(*to, tr_max(low / step, high / step));
+}
+
+/* An orthographic view sees only a short stretch of a wide floor: where its axis runs through the floor's box, grown by
+ * the view's cross section. */
+static void include_visible_depths(const tr_shadow_job *job, tr_vec3 centre, tr_vec3 half, view_bounds *s)
+{
+    const tr_view *view = job->view;
+    tr_vec3 forward = view->axes.forward;
+    double middle = tr_dot(centre, forward), reach = tr_dot(half, tr_abs(forward));
+    double from = tr_max(middle - reach, view->near), to = tr_min(middle + reach, view->far);
+    tr_vec3 section = tr_add_scaled(tr_abs(view->axes.up), tr_abs(view->axes.side), (double)job->width / job->height);
+    tr_box grown = tr_box_around(centre, tr_add_scaled(half, section, view->height / 2));
+    clip_to_slab(forward.x, grown.min.x, grown.max.x, &from, &to);
+    clip_to_slab(forward.y, grown.min.y, grown.max.y, &from, &to);
+    clip_to_slab(forward.z, grown.min.z, grown.max.z, &from, &to);
+    s->nearest = tr_min(s->nearest, from);
+    s->furthest = tr_max(s->furthest, to);
+}
+
 static view_bounds measure_view(const tr_shadow_job *job)
 {
     view_bounds s = {.in_light = TR_EMPTY_BOX, .nearest = INFINITY};
@@ -54,8 +80,12 @@ static view_bounds measure_view(const tr_shadow_job *job)
             continue;
         tr_vec3 centre = tr_from_floats(item->centre), half = tr_from_floats(item->half);
         s.in_light = tr_box_join(s.in_light, box_in_light(&s.sun, item));
-        s.nearest = tr_min(s.nearest, tr_distance_to_box(centre, half));
-        s.furthest = tr_max(s.furthest, tr_dot(centre, forward) + tr_dot(half, tr_abs(forward)));
+        if (job->view->height > 0) {
+            include_visible_depths(job, centre, half, &s);
+        } else {
+            s.nearest = tr_min(s.nearest, tr_distance_to_box(centre, half));
+            s.furthest = tr_max(s.furthest, tr_dot(centre, forward) + tr_dot(half, tr_abs(forward)));
+        }
         /* The largest thing is most likely the ground. Unlike the world's origin, it moves with the scene. */
         if (tr_largest(half) > largest) {
             largest = tr_largest(half);
@@ -63,8 +93,8 @@ static view_bounds measure_view(const tr_shadow_job *job)
         }
     }
     if (job->scenery_job->takes_shadows)
-        s = (view_bounds){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * job->view->far)), 0, job->view->far,
-                          along_axes(&s.sun, tr_scale(job->view->eye, -1))};
+        s = (view_bounds){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * (job->view->far + job->view->height))), 0,
+                          job->view->far, along_axes(&s.sun, tr_scale(job->view->eye, -1))};
     return s;
 }
 
@@ -81,11 +111,23 @@ static tr_vec3 nearby_anchor(const tr_view *view, const tr_axes *sun, double sid
     return along_axes(sun, (tr_vec3){-remainder(eye.x, side), -remainder(eye.y, side), -remainder(eye.z, side)});
 }
 
+/* Of an orthographic view, in metres. */
+static double diagonal_of(const tr_shadow_job *job)
+{
+    return job->view->height * hypot((double)job->width / job->height, 1);
+}
+
 static void fit_slice(const tr_shadow_job *job, const view_bounds *s, double from, double to, cascade *c)
 {
     /* The smallest sphere around the slice has the same size whichever way the camera turns. */
     double spread = tr_view_slope(job->view) * hypot((double)job->width / job->height, 1);
     double middle = tr_min((from + to) / 2 * (1 + spread * spread), to), radius = hypot(to - middle, to * spread);
+    if (job->view->height > 0) {
+        from = tr_max(from, s->nearest);
+        to = tr_max(tr_min(to, s->furthest), from);
+        middle = (from + to) / 2;
+        radius = hypot(to - middle, diagonal_of(job) / 2);
+    }
     tr_box box =
         tr_box_around(along_axes(&s->sun, tr_scale(job->view->axes.forward, middle)), tr_scale(TR_ONES, radius));
     box.min = (tr_vec3){tr_max(box.min.x, s->in_light.min.x), tr_max(box.min.y, s->in_light.min.y), box.min.z};
@@ -115,7 +157,7 @@ static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const casc
                         5};
     /* A caster at a finer level of detail than the view's would stand out of its own surface, and shade it in spots. */
     return (tr_pass){column,
-                     c->side / c->texels,
+                     tr_max(c->side / c->texels, job->scenery_job->pass->pixel_size),
                      job->scenery_job->pass->pixel_growth,
                      .merge_small = job->merge_small,
                      .casters_only = true,
@@ -127,10 +169,11 @@ static void draw_cascade(tr_shadows *shadows, tr_draw_context *context, const tr
 {
     tr_pass pass = pass_for(job, sun, c);
     tr_draw_list_gather(&shadows->casters, job->world, &pass);
-    double shallowest = c->deepest - pass.pixel_size - (job->scenery_job->takes_shadows ? c->side + SCENERY_REACH : 0);
+    double texel = c->side / c->texels;
+    double shallowest = c->deepest - texel - (job->scenery_job->takes_shadows ? c->side + SCENERY_REACH : 0);
     TR_EACH (item, shadows->casters.items)
         if (item->inside)
-            shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - pass.pixel_size);
+            shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - texel);
     double range = c->deepest - shallowest, per_metre = c->texels / (c->side * shadows->size);
 
     tr_pass_uniforms uniforms = {0};
@@ -148,7 +191,7 @@ static void draw_cascade(tr_shadows *shadows, tr_draw_context *context, const tr
     window[0] = (float)((c->x + c->texels / 2.0) / shadows->size + c->centre.x * per_metre);
     window[1] = (float)((c->y + c->texels / 2.0) / shadows->size - c->centre.y * per_metre);
     window[2] = (float)per_metre;
-    window[3] = (float)pass.pixel_size;
+    window[3] = (float)texel;
     depth[0] = (float)(-shallowest / range);
     depth[1] = (float)(1 / range);
 }
@@ -191,6 +234,17 @@ static int slice_around_shapes(const tr_shadow_job *job, const view_bounds *s, d
     return count;
 }
 
+/* As slice_around_shapes, but the slices start at the nearest thing, wherever the eye is, and the first is as deep as
+ * the view is wide. */
+static int slice_orthographic(const tr_shadow_job *job, const view_bounds *s, double ends[TR_MAX_CASCADES])
+{
+    double first = diagonal_of(job), ratio = tr_max((s->furthest - s->nearest) / first, 1);
+    int count = (int)tr_min(1 + ceil(log(ratio) / log(SLICE_RATIO)), TR_MAX_CASCADES);
+    for (int i = 0; i < TR_MAX_CASCADES; i++)
+        ends[i] = i < count - 1 ? s->nearest + first * pow(ratio, i / (count - 1.0)) : s->furthest * 1.2;
+    return count;
+}
+
 /* As slice_around_shapes, but with three slices for what stands on the ground near the eye, and one in which hills
  * shade valleys. */
 static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES])
@@ -224,7 +278,9 @@ bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_sha
     if (tr_box_is_empty(s.in_light) || !has_casters(shadows, job))
         return false;
     double ends[TR_MAX_CASCADES];
-    int count = job->scenery_job->takes_shadows ? slice_outdoors(job, ends) : slice_around_shapes(job, &s, ends);
+    int count = job->scenery_job->takes_shadows ? slice_outdoors(job, ends)
+                : job->view->height > 0         ? slice_orthographic(job, &s, ends)
+                                                : slice_around_shapes(job, &s, ends);
 
     begin_atlas(shadows, (int)tr_min(job->height > 900   ? 4096
                                      : job->height > 500 ? 3072

@@ -47,6 +47,31 @@ void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_re
     tr_overlay_add_quad(overlay, corners);
 }
 
+void tr_overlay_add_feathered_picture(tr_overlay *overlay, const tr_affine *frame, double half_width,
+                                      double half_height, tr_color color, double pixel)
+{
+    /* Half a pixel each way, as a share of the half size. */
+    double x = pixel / (2 * half_width * tr_length(frame->x)), y = pixel / (2 * half_height * tr_length(frame->y));
+    if (!isfinite(x + y))
+        return;
+    color.a /= tr_max(x, 1) * tr_max(y, 1);
+    tr_overlay_vertex rings[2][4];
+    for (int outer = 0; outer < 2; outer++)
+        for (int i = 0; i < 4; i++) {
+            double across = (outer ? 1 + x : fabs(1 - x)) * (i & 1 ? 1 : -1);
+            double up = (outer ? 1 + y : fabs(1 - y)) * (i & 2 ? 1 : -1);
+            tr_vec3 corner = tr_affine_point(frame, (tr_vec3){across * half_width, up * half_height, 0});
+            rings[outer][i] = tr_overlay_vertex_at(corner, outer ? (tr_color){0} : color);
+            tr_to_floats((tr_vec3){0.5 + across / 2, 0.5 - up / 2, 0}, rings[outer][i].uv);
+        }
+    tr_overlay_add_quad(overlay, rings[0]);
+    static const int SIDES[][2] = {{0, 1}, {1, 3}, {3, 2}, {2, 0}};
+    for (size_t i = 0; i < TR_COUNT(SIDES); i++) {
+        int a = SIDES[i][0], b = SIDES[i][1];
+        tr_overlay_add_quad(overlay, (tr_overlay_vertex[]){rings[0][a], rings[0][b], rings[1][a], rings[1][b]});
+    }
+}
+
 static int compare_runs(const void *a, const void *b)
 {
     const tr_quad_run *x = a, *y = b;

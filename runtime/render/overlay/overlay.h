@@ -59,11 +59,16 @@ void tr_overlay_add_quad(tr_overlay *overlay, const tr_overlay_vertex corners[4]
 void tr_overlay_add_rectangle(tr_overlay *overlay, const tr_affine *frame, tr_rectangle rectangle, tr_color color,
                               tr_rectangle uvs, double z, double w);
 
+/* As a picture's rectangle of those half sizes about the frame's origin, whose edges fade across one pixel. `pixel` is
+ * a pixel's size in the overlay's units. */
+void tr_overlay_add_feathered_picture(tr_overlay *overlay, const tr_affine *frame, double half_width,
+                                      double half_height, tr_color color, double pixel);
+
 /* Sorts the runs and sends them to OpenGL. */
 void tr_overlay_finish(tr_overlay *overlay);
 
-/* Draws some of the sorted runs with the Pass block's matrix, and returns the number of draws. `atmosphere` is
- * TR_ATMOSPHERE, to fade them in haze and fog, or 0. */
+/* Draws some of the sorted runs with the Pass block's matrix, and returns the number of draws. `atmosphere` has
+ * TR_ATMOSPHERE, to fade them in haze and fog, and TR_ORTHO, where those apply. */
 size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, size_t first, size_t end);
 
 void tr_overlay_free(tr_overlay *overlay);

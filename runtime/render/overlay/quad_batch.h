@@ -50,7 +50,7 @@ static inline tr_quad_run tr_quad_run_at(const tr_quad_batch *batch, unsigned sh
     return (tr_quad_run){.shading = shading,
                          .depth = tr_dot(point, batch->view->axes.forward),
                          .rank = rank,
-                         .distance = tr_length(point)};
+                         .distance = tr_view_distance_to(batch->view, point)};
 }
 
 /* How long it makes each of its axes. */

@@ -141,8 +141,14 @@ static void add_picture(const tr_quad_batch *batch, sheet *s)
     s->run.texture = image ? tr_picture_texture(batch->textures, image) : 0;
     s->color.a *= s->opacity;
     tr_overlay_begin_run(s->overlay, s->run);
-    tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(s->extent.width / 2, 0.5), s->color,
-                             (tr_rectangle){0, 1, 1, 0}, 0, 0);
+    /* An upright one has no steps to smooth, and with hard edges it meets its neighbour without a seam. */
+    bool is_turned = tr_min(fabs(s->frame.x.x), fabs(s->frame.x.y)) > 1e-9 * tr_length(s->frame.x);
+    if (is_turned && s->overlay == batch->on_screen)
+        tr_overlay_add_feathered_picture(s->overlay, &s->frame, s->extent.width / 2, 0.5, s->color,
+                                         1 / (batch->layout->unit * batch->layout->pixel_ratio));
+    else
+        tr_overlay_add_rectangle(s->overlay, &s->frame, tr_rectangle_about_origin(s->extent.width / 2, 0.5), s->color,
+                                 (tr_rectangle){0, 1, 1, 0}, 0, 0);
 }
 
 /* `item` is NULL for a sign in the world. */

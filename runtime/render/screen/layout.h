@@ -180,5 +180,5 @@ tr_vec3 tr_screen_point(const tr_screen_layout *layout, double x, double y);
 /* Where a point of the world is drawn. False if it is behind the eye. */
 bool tr_screen_project(const tr_screen_layout *layout, const tr_view *view, tr_vec3 point, double *x, double *y);
 
-/* The direction from the eye through that place, of unit length. */
-tr_vec3 tr_screen_unproject(const tr_screen_layout *layout, const tr_view *view, double x, double y);
+/* Through that place. */
+tr_line_of_sight tr_screen_unproject(const tr_screen_layout *layout, const tr_view *view, double x, double y);

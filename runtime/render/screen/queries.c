@@ -121,8 +121,10 @@ void tr_screen_reveal(tr_screen_state *state, tr_node node, int option)
 tr_view tr_screen_fit_view(const tr_screen_layout *layout, const tr_view *view)
 {
     tr_view fitted = *view;
-    if (layout->widening > 1)
+    if (layout->widening > 1) {
         fitted.fov = 2 * tr_degrees(atan(tr_view_slope(view) * layout->widening));
+        fitted.height *= layout->widening;
+    }
     return fitted;
 }
 
@@ -137,10 +139,10 @@ tr_vec3 tr_screen_point(const tr_screen_layout *layout, double x, double y)
     return tr_scale(from_middle(layout->safe, x, y), 1 / layout->unit);
 }
 
-/* The pixels that a metre covers, a metre ahead of the eye. */
-static double focal_length(const tr_screen_layout *layout, const tr_view *view)
+/* The pixels that a metre covers, that far ahead of the eye. */
+static double pixels_per_metre(const tr_screen_layout *layout, const tr_view *view, double depth)
 {
-    return layout->picture.height / (2 * tr_view_slope(view) * tr_max(layout->widening, 1));
+    return layout->picture.height / (tr_view_height_at(view, depth) * tr_max(layout->widening, 1));
 }
 
 bool tr_screen_project(const tr_screen_layout *layout, const tr_view *view, tr_vec3 point, double *x, double *y)
@@ -150,17 +152,17 @@ bool tr_screen_project(const tr_screen_layout *layout, const tr_view *view, tr_v
     if (!(depth > view->near))
         return false;
     const tr_area *picture = &layout->picture;
-    double pixels = focal_length(layout, view) / depth;
+    double pixels = pixels_per_metre(layout, view, depth);
     *x = picture->x + picture->width / 2 - pixels * tr_dot(offset, view->axes.side);
     *y = picture->y + picture->height / 2 - pixels * tr_dot(offset, view->axes.up);
     return true;
 }
 
-tr_vec3 tr_screen_unproject(const tr_screen_layout *layout, const tr_view *view, double x, double y)
+tr_line_of_sight tr_screen_unproject(const tr_screen_layout *layout, const tr_view *view, double x, double y)
 {
-    tr_vec3 slopes = tr_scale(from_middle(layout->picture, x, y), 1 / focal_length(layout, view));
-    tr_vec3 direction = tr_add_scaled(view->axes.forward, view->axes.side, -slopes.x);
-    direction = tr_add_scaled(direction, view->axes.up, slopes.y);
-    tr_normalize(&direction);
-    return direction;
+    tr_vec3 metres = tr_scale(from_middle(layout->picture, x, y), 1 / pixels_per_metre(layout, view, 1));
+    tr_vec3 aside = tr_add_scaled(tr_scale(view->axes.side, -metres.x), view->axes.up, metres.y);
+    if (view->height > 0)
+        return (tr_line_of_sight){tr_add(view->eye, aside), view->axes.forward};
+    return (tr_line_of_sight){view->eye, tr_view_direction_to(view, tr_add(view->axes.forward, aside))};
 }

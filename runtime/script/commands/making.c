@@ -49,6 +49,13 @@ static bool create_disc(tr_call *call)
     return make_primitive(call, TR_DISC, 2);
 }
 
+static bool create_torus(tr_call *call)
+{
+    if (call->arg[1].value.number > call->arg[0].value.number)
+        return tr_fail(&call->err, TR_VALUE, "thickness, which is the tube's radius, must be no more than radius");
+    return make_primitive(call, TR_TORUS, 2);
+}
+
 static bool create_mesh(tr_call *call)
 {
     tr_mesh_words words = {.points = call->arg[0].word,
@@ -139,6 +146,10 @@ const tr_command TR_MAKING_COMMANDS[] = {
     {"CreateDisc", create_disc, "innerRadius:radius outerRadius:size", TR_PROPERTIES,
      "A disc or ring in the plane z=0, seen from both sides.",
      "CreateDisc 1.5 2.5 -pitch 70 -color wheat"},
+    {"CreateTorus", create_torus, "radius:size thickness:size", TR_PROPERTIES,
+     "A ring in the plane z=0. `radius` reaches the middle of its tube, and `thickness` is the tube's own radius. "
+     "`-pitch 90` lays it flat.",
+     "CreateTorus 1 0.25 -pitch 90 -color gold"},
     {"CreateMesh", create_mesh, "points:word faces:word -colors:word -smooth:flag -twosided:flag -uv:word", TR_PROPERTIES,
      "A shape of your own. `points` is a list of `{x y z}`. Each face is a list of indices into it, from 0, "
      "anticlockwise seen from the front, and may be concave. Either list may also be flat, three numbers at a time. "
