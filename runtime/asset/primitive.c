@@ -9,6 +9,8 @@ bool tr_primitive_is_sound(const tr_primitive *primitive)
             return false;
     if (primitive->shape == TR_DISC)
         return size[0] < size[1];
+    if (primitive->shape == TR_TORUS)
+        return size[1] > 0 && size[1] <= size[0];
     return primitive->shape != TR_CYLINDER || tr_max(size[0], size[1]) > 0;
 }
 
@@ -29,6 +31,9 @@ tr_primitive tr_primitive_unit(const tr_primitive *primitive, tr_vec3 *stretch)
     case TR_DISC:
         *stretch = (tr_vec3){widest, widest, widest};
         return (tr_primitive){TR_DISC, {size[0] / widest, 1}};
+    case TR_TORUS:
+        *stretch = tr_scale(TR_ONES, size[0] + size[1]);
+        return (tr_primitive){TR_TORUS, {size[0] / stretch->x, size[1] / stretch->x}};
     default:
         *stretch = (tr_vec3){size[0], size[1], size[2]};
         return (tr_primitive){TR_CUBE, {1, 1, 1}};
@@ -140,6 +145,29 @@ static void build_cylinder(tr_geometry *geometry, uint32_t segments, double top,
         add_ring(geometry, segments, 0, bottom, 0, -1);
 }
 
+/* The number round a torus's tube: a multiple of four, which strays about as far as `segments` do round its rim. */
+static uint32_t tube_segments(uint32_t segments, double thickness)
+{
+    return 4 * (uint32_t)ceil(segments * tr_clamp(sqrt(thickness), 0.25, 0.5) / 4);
+}
+
+/* A picture runs once round the ring and once round the tube, with its seams at the top and on the inside. */
+static void build_torus(tr_geometry *geometry, uint32_t segments, double radius, double thickness)
+{
+    uint32_t rings = tube_segments(segments, thickness), stride = segments + 1;
+    for (uint32_t ring = 0; ring <= rings; ring++) {
+        tr_vec3 section = around_z(ring + rings / 2, rings);
+        for (uint32_t i = 0; i <= segments; i++) {
+            tr_vec3 out = around_z(i + segments / 4, segments);
+            tr_vec3 normal = tr_add_scaled(tr_scale(out, section.x), TR_AXIS_Z, section.y);
+            tr_geometry_add_vertex(geometry, tr_add_scaled(tr_scale(out, radius), normal, thickness), normal,
+                                   (double)i / segments, 1 - (double)ring / rings);
+        }
+        if (ring)
+            join_rings(geometry, (ring - 1) * stride, ring * stride, segments, false, false);
+    }
+}
+
 static tr_geometry *build_level(const tr_primitive *unit, uint32_t segments)
 {
     tr_geometry *geometry = tr_geometry_create();
@@ -160,6 +188,9 @@ static tr_geometry *build_level(const tr_primitive *unit, uint32_t segments)
         add_ring(geometry, segments, unit->size[0], 1, 0, 1);
         geometry->two_sided = true;
         break;
+    case TR_TORUS:
+        build_torus(geometry, segments, unit->size[0], unit->size[1]);
+        break;
     }
     tr_geometry_finish(geometry);
     return geometry;
@@ -175,7 +206,9 @@ tr_geometry *tr_primitive_build(const tr_primitive *unit)
     for (size_t i = 0; i < TR_COUNT(segment_counts); i++) {
         tr_geometry *level = build_level(unit, segment_counts[i]);
         level->error = 1 - cos(TR_PI / segment_counts[i]);
-        level->straight_along_z = unit->shape != TR_SPHERE;
+        if (unit->shape == TR_TORUS)
+            level->error += unit->size[1] * (1 - cos(TR_PI / tube_segments(segment_counts[i], unit->size[1])));
+        level->straight_along_z = unit->shape == TR_CYLINDER || unit->shape == TR_DISC;
         level->coarser = finest;
         finest = level;
     }

@@ -3,7 +3,7 @@
 
 #include "asset/geometry.h"
 
-typedef enum { TR_CUBE, TR_SPHERE, TR_PYRAMID, TR_CYLINDER, TR_DISC } tr_shape;
+typedef enum { TR_CUBE, TR_SPHERE, TR_PYRAMID, TR_CYLINDER, TR_DISC, TR_TORUS } tr_shape;
 
 /* `size` holds the arguments of the command that makes the shape, in order, then zeros. */
 typedef struct {

@@ -237,10 +237,9 @@ bool tr_probe_inside_solid(const tr_world *world, tr_node solid, tr_vec3 feet)
     tr_search_shape(world, solid, feet, EFFORT, &capsule.search);
     if (capsule.search.best < TOUCHING * TOUCHING)
         return true;
-    /* These primitives are convex, so a point with a face above it and another below is inside. A model may be a hollow
-     * room. */
+    /* In a convex shape, a point with a face above it and another below is inside. A model may be a hollow room. */
     const tr_mesh *mesh = tr_node_mesh(world, solid);
     feet.y += AXIS_LOW;
-    return mesh->unit_shape && mesh->primitive.shape != TR_DISC && is_covered(world, solid, feet, 1) &&
-           is_covered(world, solid, feet, -1);
+    bool is_convex = mesh->unit_shape && mesh->primitive.shape != TR_DISC && mesh->primitive.shape != TR_TORUS;
+    return is_convex && is_covered(world, solid, feet, 1) && is_covered(world, solid, feet, -1);
 }

@@ -165,11 +165,38 @@ static void wrap_in_hull(tr_physics *physics, tr_collider *collider, tr_vec3 ori
     }
 }
 
+/* A ring of cylinders, since a hull would close its hole. False unless it is a torus that is not stretched. */
+static bool add_torus_colliders(const tr_world *world, tr_node drawable, tr_rigid_body *rigid)
+{
+    enum { LINKS = 16 };
+    const tr_mesh *mesh = tr_node_mesh(world, drawable);
+    if (!mesh || !mesh->unit_shape || mesh->primitive.shape != TR_TORUS)
+        return false;
+    tr_affine frame = tr_drawable_box(world, drawable).frame;
+    double scale = tr_length(frame.x);
+    if (!(scale > 0) || !are_alike(scale, tr_length(frame.y)) || !are_alike(scale, tr_length(frame.z)))
+        return false;
+    double radius = mesh->primitive.size[0] * scale, thickness = mesh->primitive.size[1] * scale;
+    tr_collider whole = box_collider(world, drawable, rigid->transform.position), link = whole;
+    tr_axes axes = tr_quat_axes(whole.transform.rotation);
+    link.kind = TR_CYLINDER_COLLIDER;
+    link.half = thickened((tr_vec3){thickness, thickness, radius * tan(TR_PI / LINKS)});
+    for (int i = 0; i < LINKS; i++) {
+        double angle = 2 * TR_PI * i / LINKS;
+        tr_vec3 out = tr_add_scaled(tr_scale(axes.side, cos(angle)), axes.up, sin(angle));
+        link.transform.position = tr_add_scaled(whole.transform.position, out, radius);
+        link.transform.rotation = tr_quat_from_axes((tr_axes){out, axes.forward, tr_cross(out, axes.forward)});
+        TR_PUSH(rigid->colliders, link);
+    }
+    return true;
+}
+
 static void find_colliders(tr_physics *physics, tr_rigid_body *rigid)
 {
     const tr_world *world = physics->world;
     TR_EACH_IN_TREE (drawable, world, rigid->node) {
-        if (!tr_node_is_collidable(world, drawable) || !tr_node_shown(world, drawable))
+        if (!tr_node_is_collidable(world, drawable) || !tr_node_shown(world, drawable) ||
+            add_torus_colliders(world, drawable, rigid))
             continue;
         tr_collider collider;
         if (!tr_node_mesh(world, drawable))

@@ -37,7 +37,7 @@ double tr_furthest_near_plane(const tr_world *world, const tr_shot *shot, const 
                               const tr_overlay *overlay)
 {
     const tr_view *view = &shot->view;
-    if (!tr_world_scenery(world)->count || shot->preview)
+    if (!tr_world_scenery(world)->count || shot->preview || view->height > 0)
         return view->near;
     double near = tr_min(scenery_near(world, view->eye), view->far / 2);
     tr_vec3 forward = view->axes.forward;

@@ -28,6 +28,7 @@ typedef struct {
     float sun_diffuse[4], sun_specular[4];
     float ambient[4];    /* and the number of local lights */
     float background[4]; /* sRGB */
+    float sight[4]; /* an orthographic view's direction, and the slope of the sky's rays for each metre off its axis */
     tr_shadow_uniforms shadow;
 } tr_pass_uniforms;
 

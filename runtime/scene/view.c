@@ -36,6 +36,11 @@ double tr_view_height_at(const tr_view *view, double depth)
     return view->height > 0 ? view->height : 2 * tr_view_slope(view) * depth;
 }
 
+double tr_view_distance_to(const tr_view *view, tr_vec3 point)
+{
+    return view->height > 0 ? tr_dot(point, view->axes.forward) : tr_length(point);
+}
+
 tr_vec3 tr_view_direction_to(const tr_view *view, tr_vec3 point)
 {
     double distance = tr_length(point);

@@ -11,6 +11,11 @@ typedef struct {
     double height;   /* in metres, if it is orthographic; else 0 */
 } tr_view;
 
+typedef struct {
+    tr_vec3 start;     /* the eye, or in an orthographic view, a point on its plane */
+    tr_vec3 direction; /* of unit length */
+} tr_line_of_sight;
+
 /* Through the camera in use. */
 tr_view tr_view_of(const tr_world *world);
 tr_view tr_view_through(const tr_world *world, tr_node camera);
@@ -21,11 +26,14 @@ bool tr_view_looks_same(const tr_view *a, const tr_view *b);
 /* Whether the object is shown, and is not for someone else alone. */
 bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node);
 
-/* The tangent of half the field of view. An orthographic view uses that only for the sky. */
+/* The tangent of half the field of view. An orthographic view uses that only for the sky and the weather. */
 double tr_view_slope(const tr_view *view);
 
 /* How many metres the picture's height covers, that far ahead of the eye. */
 double tr_view_height_at(const tr_view *view, double depth);
+
+/* How far the line of sight to that eye-relative point runs: from the eye, or if it is orthographic, from its plane. */
+double tr_view_distance_to(const tr_view *view, tr_vec3 point);
 
 /* The unit vector along which the view sees that eye-relative point. */
 tr_vec3 tr_view_direction_to(const tr_view *view, tr_vec3 point);

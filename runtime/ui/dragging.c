@@ -26,8 +26,8 @@ static tr_view view_of(const tr_console *c)
 
 static tr_vec3 point_at_depth(const tr_hud *hud, const tr_view *view, double x, double y, double depth)
 {
-    tr_vec3 sight = tr_hud_unproject(hud, view, x, y);
-    return tr_add_scaled(view->eye, sight, depth / tr_dot(sight, view->axes.forward));
+    tr_line_of_sight sight = tr_hud_unproject(hud, view, x, y);
+    return tr_add_scaled(sight.start, sight.direction, depth / tr_dot(sight.direction, view->axes.forward));
 }
 
 tr_vec3 tr_point_in_space(const tr_hud *hud, const tr_view *view, double x, double y)
@@ -36,8 +36,19 @@ tr_vec3 tr_point_in_space(const tr_hud *hud, const tr_view *view, double x, doub
     return point_at_depth(hud, view, x, y, depth > view->near && depth < view->far ? depth : USUAL_DEPTH);
 }
 
+static tr_vec3 along_parallel_sight(const tr_view *view, double level, tr_vec3 on_view_plane)
+{
+    tr_vec3 sight = view->axes.forward;
+    double rise = on_view_plane.y - level;
+    /* Edge on, up the screen is further away. */
+    tr_vec3 point = tr_add_scaled(on_view_plane, sight, fabs(sight.y) < EDGE_ON ? rise : -rise / sight.y);
+    return (tr_vec3){point.x, level, point.z};
+}
+
 tr_vec3 tr_point_on_level_plane(const tr_view *view, tr_vec3 grabbed, tr_vec3 on_view_plane)
 {
+    if (view->height > 0)
+        return along_parallel_sight(view, grabbed.y, on_view_plane);
     double distance = tr_distance(grabbed, view->eye), drop = grabbed.y - view->eye.y;
     tr_vec3 sight = tr_sub(on_view_plane, view->eye), along = {sight.x, 0, sight.z};
     double run = tr_length(along), furthest = FURTHEST_DRAG * distance;
@@ -52,11 +63,11 @@ tr_vec3 tr_point_on_level_plane(const tr_view *view, tr_vec3 grabbed, tr_vec3 on
 static tr_vec3 point_on_view_plane(const tr_console *c, const tr_view *view, double x, double y)
 {
     const tr_grab *grab = &c->grab;
-    tr_vec3 sight = tr_hud_unproject(&c->hud, view, x, y);
-    double distance = tr_dot(tr_sub(grab->point, view->eye), grab->normal) / tr_dot(sight, grab->normal);
+    tr_line_of_sight sight = tr_hud_unproject(&c->hud, view, x, y);
+    double distance = tr_dot(tr_sub(grab->point, sight.start), grab->normal) / tr_dot(sight.direction, grab->normal);
     bool is_ahead = distance > 0 && distance < FURTHEST_DRAG * tr_distance(grab->point, view->eye);
     if (is_ahead && !tr_has_own_view(c->viewpoint, c->visitor))
-        return tr_add_scaled(view->eye, sight, distance);
+        return tr_add_scaled(sight.start, sight.direction, distance);
     return point_at_depth(&c->hud, view, x, y, grab->depth);
 }
 

@@ -247,7 +247,7 @@ bool tr_hud_project(const tr_hud *hud, const tr_view *view, tr_vec3 point, doubl
     return tr_screen_project(&layout, view, point, x, y);
 }
 
-tr_vec3 tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y)
+tr_line_of_sight tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y)
 {
     tr_screen_layout layout = tr_panel_layout(&hud->panel);
     return tr_screen_unproject(&layout, view, x, y);

@@ -95,5 +95,5 @@ tr_extent tr_hud_tag_size(const tr_hud *hud, const char *text);
 /* Where a point of the world is in the window. False if it is behind the eye. */
 bool tr_hud_project(const tr_hud *hud, const tr_view *view, tr_vec3 point, double *x, double *y);
 
-/* The direction from the eye through that pixel, of unit length. */
-tr_vec3 tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y);
+/* Through that pixel. */
+tr_line_of_sight tr_hud_unproject(const tr_hud *hud, const tr_view *view, double x, double y);

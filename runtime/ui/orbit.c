@@ -66,6 +66,9 @@ tr_view tr_orbit_view(const tr_orbit *orbit, tr_view view)
     tr_vec3 pivot = tr_add_scaled(view.eye, view.axes.forward, orbit->pivot);
     tr_quat tilted = tr_quat_mul(tr_quat_from_axes(view.axes), tr_quat_about(TR_AXIS_X, orbit->pitch));
     view.axes = tr_quat_axes(tr_quat_mul(tr_quat_about(TR_AXIS_Y, orbit->yaw), tilted));
-    view.eye = tr_add_scaled(pivot, view.axes.forward, -orbit->pivot * pow(ZOOM_PER_NOTCH, orbit->zoom));
+    double scale = pow(ZOOM_PER_NOTCH, orbit->zoom);
+    /* To bring an orthographic view nearer would only cut into things. */
+    view.eye = tr_add_scaled(pivot, view.axes.forward, -orbit->pivot * (view.height > 0 ? tr_max(scale, 1) : scale));
+    view.height *= scale;
     return view;
 }

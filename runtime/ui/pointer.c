@@ -15,10 +15,10 @@ static bool is_over_picture(const tr_pointer *pointer, const tr_hud *hud)
 static tr_hit pick_in_world(const tr_pointer *pointer, const tr_hud *hud, const tr_visitor *visitor,
                             const tr_view *view, const tr_axes *eye)
 {
-    tr_vec3 direction = tr_hud_unproject(hud, view, pointer->x + 0.5, pointer->y + 0.5);
-    double slant = 1 / tr_dot(direction, view->axes.forward);
-    tr_ray ray = {tr_add_scaled(view->eye, direction, view->near * slant),
-                  direction,
+    tr_line_of_sight sight = tr_hud_unproject(hud, view, pointer->x + 0.5, pointer->y + 0.5);
+    double slant = 1 / tr_dot(sight.direction, view->axes.forward);
+    tr_ray ray = {tr_add_scaled(sight.start, sight.direction, view->near * slant),
+                  sight.direction,
                   (view->far - view->near) * slant,
                   tr_visitor_avatar(visitor),
                   .user = view->user,
@@ -86,7 +86,7 @@ bool tr_is_backdrop(const tr_world *world, const tr_view *view, tr_node drawable
     if (tr_node_is_on_screen(world, drawable))
         return false;
     tr_box box = tr_node_bounds(world, drawable);
-    return tr_length(tr_box_half(box)) >= tr_view_slope(view) * tr_length(tr_sub(tr_box_centre(box), view->eye));
+    return tr_length(tr_box_half(box)) >= tr_view_height_at(view, tr_distance(tr_box_centre(box), view->eye)) / 2;
 }
 
 bool tr_pointer_is_captured(const tr_pointer *pointer, const tr_visitor *visitor, const tr_view *view)

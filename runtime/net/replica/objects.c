@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* Each cylinder or disc of new proportions costs some 40 kB. */
+/* Each cylinder or disc of new proportions costs some 40 kB, and a torus up to four times that. */
 enum { MOST_OBJECTS = 2000000, MOST_PROPORTIONS = 20000 };
 
 tr_replica_object *tr_replica_object_find(const tr_replica *replica, uint64_t id)
@@ -33,12 +33,12 @@ static tr_mesh *primitive_among(tr_world *world, tr_reader fields)
     for (tr_wire_field field; tr_get_field(&fields, &field);) {
         double numbers[4];
         if (field.key != TR_EXTRA_KEY(TR_EXTRA_PRIMITIVE) || !tr_field_numbers(&field, numbers, 4) || numbers[0] < 0 ||
-            numbers[0] > TR_DISC)
+            numbers[0] > TR_TORUS)
             continue;
         tr_primitive primitive = {(tr_shape)numbers[0], {numbers[1], numbers[2], numbers[3]}};
         bool is_round = primitive.shape == TR_CYLINDER || primitive.shape == TR_DISC;
-        if (tr_primitive_is_sound(&primitive) &&
-            (!is_round || tr_world_meshes(world)->unit_shapes.count < MOST_PROPORTIONS))
+        size_t most = primitive.shape == TR_TORUS ? MOST_PROPORTIONS / 4 : is_round ? MOST_PROPORTIONS : SIZE_MAX;
+        if (tr_primitive_is_sound(&primitive) && tr_world_meshes(world)->unit_shapes.count < most)
             return tr_mesh_from_primitive(tr_world_meshes(world), &primitive);
     }
     return NULL;

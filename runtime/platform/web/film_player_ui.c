@@ -132,7 +132,7 @@ static tr_view unbent_view(const tr_player_ui *ui)
         return ui->anchor;
     if (!tr_film_player_view(ui->film_player, &told))
         return tr_view_of(world_of(ui));
-    return (tr_view){told.eye, tr_quat_axes(told.orientation), told.fov, told.near, told.far};
+    return (tr_view){told.eye, tr_quat_axes(told.orientation), told.fov, told.near, told.far, .height = told.height};
 }
 
 FOR_THE_PAGE(bool tr_player_ui_is_free(const tr_player_ui *ui))
@@ -214,7 +214,7 @@ FOR_THE_PAGE(void tr_player_ui_move(tr_player_ui *ui, double right, double up, d
     tr_vec3 pivot = tr_add_scaled(ui->anchor.eye, ui->anchor.axes.forward, ui->orbit.pivot);
     tr_vec3 step = tr_add_scaled(tr_scale(view.axes.side, -right), view.axes.up, up);
     step = tr_add_scaled(step, view.axes.forward, forward);
-    ui->anchor.eye = tr_add_scaled(ui->anchor.eye, step, 2 * tr_view_slope(&view) * tr_distance(view.eye, pivot));
+    ui->anchor.eye = tr_add_scaled(ui->anchor.eye, step, tr_view_height_at(&view, tr_distance(view.eye, pivot)));
 }
 
 FOR_THE_PAGE(void tr_player_ui_return_to_script(tr_player_ui *ui))

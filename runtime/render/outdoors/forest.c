@@ -61,7 +61,7 @@ static bool is_fine(const tr_scenery_job *job)
 static detail detail_for(const tr_scenery_job *job)
 {
     /* The pixels across something as wide as it is far. */
-    double focal = 1 / job->pass->pixel_growth, bounded = tr_clamp(focal, 300, 800);
+    double focal = job->shot->height / (2 * tr_view_slope(&job->shot->view)), bounded = tr_clamp(focal, 300, 800);
     return (detail){tr_clamp(focal / (is_fine(job) ? 200 : 340), 1.1, 6),
                     (is_fine(job) ? 400 : 110) * bounded * bounded,
                     tr_min((is_fine(job) ? 10 : 7) * bounded, job->shot->view.far), SORTED_REACH};

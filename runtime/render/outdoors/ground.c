@@ -131,12 +131,13 @@ static tr_box from_eye(tr_box box, const tr_scenery_job *job)
     return (tr_box){tr_sub(box.min, job->shot->view.eye), tr_sub(box.max, job->shot->view.eye)};
 }
 
+/* Whether all lines of sight start at one point, which is over the land. */
 static bool is_over_land(const tr_land *land, const tr_view *view)
 {
     tr_box extent = tr_land_extent(land);
     tr_vec3 eye = view->eye;
-    return eye.x > extent.min.x && eye.x < extent.max.x && eye.z > extent.min.z && eye.z < extent.max.z &&
-           eye.y > tr_land_height(land, eye.x, eye.z, NULL) + 2 * view->near;
+    return view->height == 0 && eye.x > extent.min.x && eye.x < extent.max.x && eye.z > extent.min.z &&
+           eye.z < extent.max.z && eye.y > tr_land_height(land, eye.x, eye.z, NULL) + 2 * view->near;
 }
 
 static void find_horizon(ground *g, tr_scenery_job *job)

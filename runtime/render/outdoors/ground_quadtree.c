@@ -80,8 +80,8 @@ static place_list places_within(const update *u, int level, double sides)
 static int find_top(const update *u)
 {
     const tr_shot *shot = u->job->shot;
-    double spread = tr_view_slope(&shot->view) * hypot((double)shot->width / shot->height, 1);
-    double furthest = hypot(shot->view.far * hypot(spread, 1), u->tree->altitude);
+    double spread = tr_view_height_at(&shot->view, shot->view.far) / 2 * hypot((double)shot->width / shot->height, 1);
+    double furthest = hypot(hypot(spread, shot->view.far), u->tree->altitude);
     int level = 0;
     while (level < TR_MOST_GROUND_LEVELS - 2 && (REACH - MORPH_WIDTH) * side_of(u, level) < furthest)
         level++;

@@ -50,9 +50,11 @@ typedef struct {
     float ripples[RIPPLE_LAYERS][4];
     float wakes[MOST_WAKES][4];
     float rings, sector_angle, first_sector, ring_scale;
+    float fan_centre[4];
     float middle[3], radius;
     float depths[3], murkiness;
-    float roughness, wake_count, wake_phase, pixel_growth;
+    float roughness, wake_count, wake_phase;
+    float pixel_growth; /* or in an orthographic view, a pixel's size */
 } uniforms;
 
 typedef struct {
@@ -110,7 +112,7 @@ static sector_range sectors_in_view(const tr_shot *shot, int sectors)
         tr_vec3 ray = corner_ray(shot, corner);
         spread = tr_max(spread, fabs(remainder(atan2(ray.z, ray.x) - ahead, 2 * TR_PI)));
     }
-    if (spread >= 0.49 * TR_PI)
+    if (spread >= 0.49 * TR_PI || shot->view.height > 0)
         return (sector_range){0, sectors};
     return (sector_range){(int)floor((ahead - spread) / angle), (int)ceil(2 * spread / angle) + 1};
 }
@@ -123,7 +125,7 @@ static bool is_in_view(const tr_scenery_job *job, tr_node node)
     tr_vec3 middle = tr_sub(tr_node_world_position(job->world, node), job->shot->view.eye);
     if (water->radius > 0)
         return tr_region_touches(&job->pass->region, middle, (tr_vec3){water->radius, water->waves, water->radius});
-    bool faces_it = fabs(middle.y) <= water->waves;
+    bool faces_it = fabs(middle.y) <= water->waves || job->shot->view.height > 0;
     for (int corner = 0; corner < 4; corner++)
         faces_it |= corner_ray(job->shot, corner).y * middle.y > 0;
     return faces_it;
@@ -181,6 +183,16 @@ static void set_wakes(const tr_scenery_job *job, tr_node water, uniforms *own)
     }
 }
 
+/* The rings are finest at their centre, which for an orthographic view is best in the middle of the picture. */
+static void centre_fan_in_view(const tr_scenery_job *job, double level, uniforms *own)
+{
+    const tr_view *view = &job->shot->view;
+    double depth = view->axes.forward.y != 0 ? tr_clamp(level / view->axes.forward.y, 0, view->far) : 0;
+    tr_to_floats((tr_vec3){view->axes.forward.x * depth, view->axes.forward.z * depth, 0}, own->fan_centre);
+    own->ring_scale = (float)view->height;
+    own->pixel_growth = (float)job->pass->pixel_size;
+}
+
 static uniforms uniforms_for(const tr_scenery_job *job, tr_node node)
 {
     const tr_water *water = tr_node_water(job->world, node);
@@ -192,6 +204,8 @@ static uniforms uniforms_for(const tr_scenery_job *job, tr_node node)
                     .radius = (float)water->radius,
                     .murkiness = material->linear[TR_DIFFUSE][3],
                     .pixel_growth = (float)job->pass->pixel_growth};
+    if (job->shot->view.height > 0)
+        centre_fan_in_view(job, middle.y, &own);
     tr_to_floats(middle, own.middle);
     bool is_colored = tr_material_gives(&material->values, TR_DIFFUSE);
     tr_to_floats(is_colored ? tr_from_floats(material->linear[TR_DIFFUSE]) : USUAL_DEPTHS, own.depths);

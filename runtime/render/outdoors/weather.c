@@ -119,14 +119,14 @@ static void draw_box(const weather_state *state, tr_scenery_job *job, const fall
         .streak[3] = (float)kind->radius,
         .roof_window = {(float)(0.5 - state->middle.x / ROOF_SIDE), (float)(0.5 + state->middle.z / ROOF_SIDE),
                         (float)ROOF_SIDE, (float)(ROOF_REACH + ROOF_SIDE / 2)},
-        .pixel_angle = (float)job->pass->pixel_growth,
+        .pixel_angle = (float)(2 * tr_view_slope(view) / job->shot->height),
         .seed = (float)(side * kind->most),
         .opacity = (float)kind->opacity,
         .brightness = (float)kind->brightness};
     tr_to_floats(tr_scale(wind, 1 / kind->speed), own.blown);
     tr_to_floats(tr_scale(tr_add_scaled(wind, TR_AXIS_Y, -kind->speed), kind->shutter / 2), own.streak);
     tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &own, sizeof own);
-    tr_use_shader(&job->context->programs, &SHADER, TR_ATMOSPHERE | kind->features);
+    tr_use_shader(&job->context->programs, &SHADER, TR_ATMOSPHERE | (job->features & TR_ORTHO) | kind->features);
     glDrawArrays(GL_TRIANGLES, 0, 6 * (GLsizei)ceil(kind->most * amount));
     job->counts.draws++;
 }

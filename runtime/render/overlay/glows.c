@@ -23,16 +23,16 @@ static void add_glow(const tr_quad_batch *batch, tr_node sphere, tr_node light)
     tr_oriented_box body = tr_body_of(batch, sphere);
     tr_vec3 middle = body.frame.origin, local_light = tr_sub(tr_node_world_position(world, light), batch->view->eye);
     tr_vec3 radii = tr_scale(tr_stretch_of(&body.frame), body.box.max.x);
-    double radius = tr_largest(radii), distance = tr_length(middle);
+    double radius = tr_largest(radii), distance = tr_view_distance_to(batch->view, middle);
     bool is_round = tr_min(radii.x, tr_min(radii.y, radii.z)) > 0.9 * radius;
     tr_axes axes;
     if (!is_round || !(distance > radius && distance < TR_DRAWABLE) || tr_distance(local_light, middle) > radius / 2 ||
-        !tr_axes_facing(middle, batch->view->axes.up, batch->view->axes.side, &axes))
+        !tr_axes_facing(tr_view_direction_to(batch->view, middle), batch->view->axes.up, batch->view->axes.side, &axes))
         return;
     /* Square to the line of sight, and touching the sphere's near side. */
-    double ahead = distance - radius, outline = ahead * tan(asin(radius / distance));
+    double outline = batch->view->height > 0 ? radius : (distance - radius) * tan(asin(radius / distance));
     tr_affine frame = {tr_scale(axes.side, outline), tr_scale(axes.up, outline), TR_ZERO,
-                       tr_scale(axes.forward, ahead)};
+                       tr_add_scaled(middle, axes.forward, -radius)};
     tr_color color = deepened(tr_shown_color(world, sphere));
     color.a *= tr_min(tr_node_light(world, light)->intensity, 1);
     tr_rectangle edges = tr_rectangle_about_origin(REACH, REACH);

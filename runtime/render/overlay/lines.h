@@ -47,7 +47,7 @@ typedef struct {
     const tr_view *view;
     int width, height;   /* in pixels */
     double width_share;  /* of the picture's height, that ten units of a line's width come to; at most 1 */
-    unsigned atmosphere; /* TR_ATMOSPHERE or 0 */
+    unsigned atmosphere; /* TR_ATMOSPHERE and TR_ORTHO, where they apply */
 } tr_line_pass;
 
 /* Differs between passes that put a line on different pixels. */

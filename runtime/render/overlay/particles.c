@@ -114,7 +114,8 @@ static tr_color shade_of(const source *from, particle *p)
 static void stretch_along_its_way(const source *from, const particle *p, double radius, tr_affine *frame)
 {
     tr_vec3 way = tr_sub(frame->origin, position_at(from, p, tr_max(p->age - STREAK_SECONDS, 0)));
-    tr_vec3 across = tr_cross(way, frame->origin), along = tr_cross(frame->origin, across);
+    tr_vec3 sight = tr_view_direction_to(from->batch->view, frame->origin);
+    tr_vec3 across = tr_cross(way, sight), along = tr_cross(sight, across);
     if (!tr_normalize(&across) || !tr_normalize(&along))
         return;
     frame->x = tr_scale(across, radius);

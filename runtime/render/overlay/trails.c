@@ -44,7 +44,7 @@ static bool tidy_path(const tr_quad_batch *batch, tr_trail_points *path, double 
             path->items[0].time = point->time;
     }
     path->count = kept;
-    double reach = width + 0.1 * tr_length(tr_box_centre(box)) * batch->slope;
+    double reach = width + 0.05 * tr_view_height_at(batch->view, tr_length(tr_box_centre(box)));
     return kept > 1 &&
            tr_region_touches(batch->frustum, tr_box_centre(box), tr_add_scaled(tr_box_half(box), TR_ONES, reach));
 }
@@ -62,9 +62,9 @@ static tr_vec3 heading_at(const tr_trail_points *path, size_t i)
 static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
 {
     const tr_quad_batch *batch = r->batch;
-    tr_vec3 across = tr_cross(heading, point->position);
+    tr_vec3 across = tr_cross(heading, tr_view_direction_to(batch->view, point->position));
     /* Seen end on, it may turn more tightly than it is wide and overlap itself, so there it is narrower. */
-    double side_on = tr_length(across) / tr_max(tr_length(heading) * tr_length(point->position), 1e-300);
+    double side_on = tr_length(across) / tr_max(tr_length(heading), 1e-300);
     /* Where it doubles back on the screen, the ribbon folds rather than twists. */
     if (tr_normalize(&across))
         r->across = tr_scale(across, tr_dot(across, r->across) < 0 ? -1 : 1);
@@ -75,7 +75,8 @@ static void advance(ribbon *r, const tr_trail_point *point, tr_vec3 heading)
     double half = tr_max(r->width * (0.2 + 0.8 * life) * (0.4 + 0.6 * side_on), least) / 2;
     tr_color color = r->color;
     /* It clears as the eye comes near, so that a camera can follow in it. */
-    color.a *= 0.8 * life * sqrt(life) * tr_clamp(tr_length(point->position) / (8 * half) - 0.25, 0, 1);
+    color.a *=
+        0.8 * life * sqrt(life) * tr_clamp(tr_view_distance_to(batch->view, point->position) / (8 * half) - 0.25, 0, 1);
     for (int i = 0; i < 2; i++) {
         r->corners[i] = r->corners[i + 2];
         r->corners[i + 2] = tr_overlay_vertex_at(tr_add_scaled(point->position, r->across, i ? half : -half), color);

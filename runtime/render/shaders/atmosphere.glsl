@@ -51,7 +51,8 @@ vec4 transmittance(vec4 thickness)
 vec4 atmosphereTransmittance(vec3 position, float range)
 {
     // Fog thins with the cube of height, which has this mean between two heights.
-    float from = 1.0 + max(atmosphere.fogLayer.x, 0.0), to = 1.0 + max(atmosphere.fogLayer.x + position.y * atmosphere.fogLayer.y, 0.0);
+    float from = 1.0 + max(atmosphere.fogLayer.x + (position.y - sightTo(position).y) * atmosphere.fogLayer.y, 0.0);
+    float to = 1.0 + max(atmosphere.fogLayer.x + position.y * atmosphere.fogLayer.y, 0.0);
     float thinning = 1.0 / (from * to);
     // Haze sets in gently, since the least of it would grey the shadows close by. It too thins with height.
     vec3 haze = atmosphere.haze.rgb * (1.3 * range / ((range + atmosphere.fogLayer.z) * (1.0 + (from + to - 2.0) * atmosphere.fogLayer.w)));
@@ -67,8 +68,13 @@ vec3 fogToward(vec3 direction)
 // The colour at an eye-relative position, as it reaches the eye.
 vec3 throughAtmosphere(vec3 color, vec3 position)
 {
-    float range = max(length(position), 1e-6);
+    float range = max(length(sightTo(position)), 1e-6);
+#if ORTHO
+    // The sky keeps its perspective, and what is far off must fade into the part of it that is behind.
+    vec3 direction = normalize(sightAndSkySlope.xyz + (position - sightTo(position)) * sightAndSkySlope.w);
+#else
     vec3 direction = position / range;
+#endif
     vec4 clear = atmosphereTransmittance(position, range);
     return mix(fogToward(direction), mix(clearSkyOf(skyGradient(), direction), color, clear.rgb), clear.a);
 }
@@ -76,7 +82,7 @@ vec3 throughAtmosphere(vec3 color, vec3 position)
 // How much of something there is left to see, from 0 to 1.
 float clarityAt(vec3 position)
 {
-    vec4 clear = atmosphereTransmittance(position, length(position));
+    vec4 clear = atmosphereTransmittance(position, length(sightTo(position)));
     return clear.g * clear.a;
 }
 

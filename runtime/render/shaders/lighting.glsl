@@ -6,6 +6,7 @@ layout(std140) uniform Pass {
     vec4 toSunAndFill, sunDiffuse, sunSpecular;
     vec4 ambientAndLightCount;
     vec4 stageBackground;
+    vec4 sightAndSkySlope;
     mat4 toLight;
     mat4 cascadeWindow, cascadeDepth;
     vec4 cascadeEnds;
@@ -62,6 +63,16 @@ vec3 safeNormalize(vec3 v)
     return v * inversesqrt(max(dot(v, v), 1e-36));
 }
 
+// The line of sight to a position. It starts at the eye, or in an orthographic view, on the eye's plane.
+vec3 sightTo(vec3 position)
+{
+#if ORTHO
+    return sightAndSkySlope.xyz * max(dot(position, sightAndSkySlope.xyz), 1e-6);
+#else
+    return position;
+#endif
+}
+
 // Lambert diffuse and Blinn-Phong specular.
 vec3 reflected(ShadingPoint s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
 {
@@ -81,7 +92,7 @@ vec3 toneMap(vec3 color)
 
 vec3 shade(ShadingPoint s, float sunlight)
 {
-    vec3 toEye = safeNormalize(-s.position);
+    vec3 toEye = safeNormalize(-sightTo(s.position));
     vec3 direct = sunlight * reflected(s, toEye, toSunAndFill.xyz, sunDiffuse.rgb, sunSpecular.rgb);
 #if LOCAL_LIGHTS
     for (int i = 0; i < int(ambientAndLightCount.w); i++) {

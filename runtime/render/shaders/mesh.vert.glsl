@@ -63,7 +63,7 @@ void main()
     s.ambient.rgb *= vertexColor.rgb;
 #endif
 #if TWO_SIDED
-    s.normal = faceforward(s.normal, s.position, s.normal);
+    s.normal = faceforward(s.normal, sightTo(s.position), s.normal);
 #endif
     shaded = vec4(toSrgb(throughAtmosphere(shade(s, 1.0), s.position)), s.diffuse.a);
 #endif

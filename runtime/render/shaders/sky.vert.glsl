@@ -50,7 +50,10 @@ void main()
     spot = spriteCorner(gl_VertexID);
     float radius = max(1.3 * toSunAndPixel.w, 0.002) * (0.9 + 0.5 * brightness) * step(0.0, ray.y);
     vec3 offset = normalize(viewRight.xyz) * spot.x + normalize(viewUp.xyz) * spot.y;
-    gl_Position = (toClip * vec4(ray + offset * radius * dot(ray, viewForward.xyz), 0.0)).xyww;
+    float ahead = dot(ray, viewForward.xyz);
+    vec3 corner = ray + offset * radius * ahead;
+    gl_Position = vec4(dot(corner, viewRight.xyz) / dot(viewRight.xyz, viewRight.xyz),
+                       dot(corner, viewUp.xyz) / dot(viewUp.xyz, viewUp.xyz), ahead, ahead);
 }
 #else
 void main()

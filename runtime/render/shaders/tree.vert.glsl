@@ -126,7 +126,7 @@ void main()
     vec3 toViewer = -normalize(vec3(toClip[0].z, toClip[1].z, toClip[2].z));
     float presence = 1.0;
 #else
-    vec3 toViewer = -middle / distance;
+    vec3 toViewer = -safeNormalize(sightTo(middle));
     float presence = min(2.0 * handover(distance), 1.0);
     size *= origin.w > 0.0 && distance < detail.w ? 0.0 : sign(presence);
 #endif

@@ -66,7 +66,8 @@ vec4 toFrame(vec3 color)
 // How much further than the surface the frame's pixel is. At a smoothed edge it may be nearer, and is no shore.
 float waterBehind(ivec2 at, float distance)
 {
-    return abs(aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy) * gl_FragCoord.w - 1.0) * distance;
+    float ahead = aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy);
+    return ORTHO == 1 ? abs(ahead - distance) : abs(ahead * gl_FragCoord.w - 1.0) * distance;
 }
 
 vec3 murk(vec3 color, float distance)
@@ -91,9 +92,9 @@ void main()
     float ahead = aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy);
     pixel = vec4(toSrgb(murk(fromSrgb(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
 #else
-    float distance = length(position);
-    vec3 toward = position / distance;
-    float spacing = turnRoughnessAndGrowth.w * distance / max(abs(toward.y), 0.02);
+    float distance = length(sightTo(position)), pixelSize = turnRoughnessAndGrowth.w * (ORTHO == 1 ? 1.0 : distance);
+    vec3 toward = sightTo(position) / distance;
+    float spacing = pixelSize / max(abs(toward.y), 0.02);
 #if FINE
     // Gusts roughen it in patches.
     vec3 gust = texture(rippleMap, rippleCoordinates(2, position.xz)).rgb;
@@ -127,7 +128,7 @@ void main()
     vec3 found = textureLod(frameColors, mirrored.xy, 0.0).rgb;
 
     // Ripples bend the view of the bed, but never onto something that stands in front.
-    ivec2 bent = at + ivec2(slope * min(depth, 1.0) * 0.5 / (pixelGrowth * distance));
+    ivec2 bent = at + ivec2(slope * min(depth, 1.0) * 0.5 / pixelSize);
     bent = clamp(bent, ivec2(0), textureSize(frameDepths, 0) - 1);
     if (texelFetch(frameDepths, bent, 0).r > gl_FragCoord.z) {
         at = bent;

@@ -5,6 +5,7 @@ layout(std140) uniform Own {
     vec4 ripples[3];          // each a turn and a shift, from the map to the texture
     vec4 wakes[4];            // place and velocity
     float rings, sectorAngle, firstSector, ringScale;
+    vec4 fanCentre;
     vec4 middleAndRadius;
     vec4 depthsAndMurkiness;
     float roughness, wakeCount, wakePhase, pixelGrowth;
@@ -59,13 +60,21 @@ vec3 onScreen(vec4 clip)
 // What aheadAt() needs to know of the view.
 vec2 depthScale()
 {
+#if ORTHO
+    return vec2(toClip[3].z, (toClip * vec4(sightAndSkySlope.xyz, 0.0)).z);
+#else
     return vec2(toClip[3].z, (toClip * vec4(transpose(toClip)[3].xyz, 0.0)).z);
+#endif
 }
 
 // How far ahead of the eye a depth is.
 float aheadAt(float depth, vec2 scale)
 {
+#if ORTHO
+    return (2.0 * depth - 1.0 - scale.x) / scale.y;
+#else
     return scale.x / min(2.0 * depth - 1.0 - scale.y, -1e-9);
+#endif
 }
 
 // What lies behind something near is not in the frame, so what shows beside that stands in for it.
@@ -86,7 +95,12 @@ vec2 besideWhatHides(vec2 spot, float nearest, int peeks)
 // screen to its vanishing point, where the sky is. What is nearer than its start cannot be in its way.
 vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings, int peeks)
 {
+#if ORTHO
+    // Nothing vanishes here, so the ray is followed for the height of the view.
+    vec4 vanishing = toClip * vec4(position + ray * 2.0 / length(transpose(toClip)[1].xyz), 1.0);
+#else
     vec4 vanishing = toClip * vec4(ray, 0.0);
+#endif
     vec3 from = onScreen(toClip * vec4(position, 1.0));
     vec3 way = onScreen(vec4(vanishing.xyz, max(vanishing.w, 0.02))) - from;
     float end = min(1.0, (1.0 - from.y) / max(way.y, 1e-6)), clear = 0.0, met = 1.0;
@@ -111,7 +125,7 @@ vec3 findMirrored(vec3 position, vec3 ray, int steps, int halvings, int peeks)
     }
     vec2 found = besideWhatHides(from.xy + way.xy * met, from.z, peeks);
     float trust = clamp((1.04 - found.y) * 10.0, 0.0, 1.0) * clamp((0.75 - abs(found.x - 0.5)) * 6.0, 0.0, 1.0);
-    bool isHidden = textureLod(frameDepths, found, 0.0).r < from.z;
+    bool isHidden = textureLod(frameDepths, found, 0.0).r < from.z || (ORTHO == 1 && met == 1.0);
     return vec3(found, isHidden || vanishing.w < 0.02 ? 0.0 : trust);
 }
 

@@ -25,13 +25,15 @@ void main()
     float outward = float(gl_VertexID % spoke) / rings, left = max(1.0 - outward, 0.1 / rings);
     float radius = ringScale * outward / (left * sqrt(left));
     float bearing = mod(float(gl_VertexID / spoke) + firstSector, round(6.2831853 / sectorAngle)) * sectorAngle;
-    vec2 place = radius * vec2(cos(bearing), sin(bearing));
+    vec2 place = fanCentre.xy + radius * vec2(cos(bearing), sin(bearing));
     vec3 waves = wavesAt(place, (ringScale + radius) / (left * rings));
     position = vec3(place.x, middleAndRadius.y + waves.z, place.y);
     gl_Position = toClip * vec4(position, 1.0);
+#if !ORTHO
     gl_Position.z = min(gl_Position.z, gl_Position.w * 0.9999997);
+#endif
 #if !FINE
-    vec3 toward = safeNormalize(position), veil = throughAtmosphere(vec3(0.0), position);
+    vec3 toward = safeNormalize(sightTo(position)), veil = throughAtmosphere(vec3(0.0), position);
     vec3 clearness = throughAtmosphere(vec3(0.5), position) * 2.0 - veil * 2.0;
     vec3 ray = mirroredRay(toward, safeNormalize(vec3(-0.3 * waves.x, 1.0, -0.3 * waves.y)));
     waveSlope = waves.xy;
@@ -45,7 +47,7 @@ void main()
     sunSeen = clearness * sunSpecular.rgb * opennessAt(mirrored);
     // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
     float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r, depthScale());
-    if (mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
+    if (ORTHO == 0 && mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
         vec3 color = textureLod(frameColors, mirrored.xy, 0.0).rgb;
         skySeen = color * color;
         mirrored = vec3(onScreen(toClip * vec4(ray, 0.0)).xy, 0.0);

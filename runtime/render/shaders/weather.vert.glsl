@@ -40,4 +40,9 @@ void main()
     vec3 across = safeNormalize(cross(streakAndRadius.xyz, position)), along = safeNormalize(cross(position, across));
     vec3 offset = (across * spot.x + along * spot.y) * drawn + streakAndRadius.xyz * spot.y;
     gl_Position = opacity > 0.004 && !isSheltered(position) ? toClip * vec4(position + offset, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+#if ORTHO
+    // It keeps its perspective, as the sky does, so that the box fills a view of any height.
+    float divisor = dot(position + offset, sightAndSkySlope.xyz) * sightAndSkySlope.w;
+    gl_Position.zw *= divisor;
+#endif
 }

@@ -6,6 +6,9 @@
 
 enum { MOST_TICKS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
 
+/* A view's flags. */
+enum { IS_CUT = 1 << 0, HAS_HEIGHT = 1 << 1 };
+
 static const double FURTHEST = 1e30;
 
 void tr_put_film_view(tr_buffer *out, const tr_film_view *view)
@@ -17,7 +20,9 @@ void tr_put_film_view(tr_buffer *out, const tr_film_view *view)
     for (size_t i = 0; i < TR_COUNT(numbers); i++)
         tr_put_double(out, numbers[i]);
     tr_put_count(out, view->unseen);
-    tr_put_byte(out, view->is_cut);
+    tr_put_byte(out, (view->is_cut ? IS_CUT : 0) | (view->height > 0 ? HAS_HEIGHT : 0));
+    if (view->height > 0)
+        tr_put_double(out, view->height);
     tr_section_end(out, mark);
 }
 
@@ -25,7 +30,8 @@ bool tr_film_view_is_sound(const tr_film_view *view)
 {
     return tr_largest(tr_abs(view->eye)) <= FURTHEST &&
            fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 && view->fov > 0 && view->fov < 180 &&
-           view->near > 0 && view->far > view->near && view->far <= FURTHEST;
+           view->near > 0 && view->far > view->near && view->far <= FURTHEST && view->height >= 0 &&
+           view->height <= FURTHEST;
 }
 
 bool tr_get_film_view(tr_reader in, tr_film_view *view)
@@ -36,7 +42,9 @@ bool tr_get_film_view(tr_reader in, tr_film_view *view)
     for (size_t i = 0; i < TR_COUNT(numbers); i++)
         *numbers[i] = tr_get_double(&in);
     view->unseen = tr_get_count(&in);
-    view->is_cut = tr_get_byte(&in) & 1;
+    unsigned flags = tr_get_byte(&in);
+    view->is_cut = flags & IS_CUT;
+    view->height = flags & HAS_HEIGHT ? tr_get_double(&in) : 0;
     return !in.failed && tr_film_view_is_sound(view);
 }
 

@@ -131,5 +131,7 @@ bool tr_film_player_view(const tr_film_player *player, tr_film_view *view)
     view->eye = tr_add_scaled(before.eye, tr_sub(view->eye, before.eye), share);
     view->orientation = tr_quat_mix(before.orientation, view->orientation, share);
     view->fov = before.fov + (view->fov - before.fov) * share;
+    if (view->height > 0 && before.height > 0)
+        view->height = before.height + (view->height - before.height) * share;
     return true;
 }

@@ -12,8 +12,13 @@ static tr_framing framing_of(const tr_call *call, const tr_nodes *nodes, tr_vec3
     tr_axes view = tr_node_world_axes(call->world, call->node);
     tr_axes_facing(forward, TR_AXIS_Y, view.side, &view);
     const tr_stage_frame *frame = &call->stage->window;
-    return tr_frame_objects(call->world, nodes, view, tr_node_lens(call->world, call->node)->fov,
-                            (double)frame->width / frame->height, margin);
+    const tr_lens *lens = tr_node_lens(call->world, call->node);
+    tr_framing framing =
+        tr_frame_objects(call->world, nodes, view, lens->fov, (double)frame->width / frame->height, margin);
+    /* An orthographic view is as wide at its near plane, which must keep clear of the floor. */
+    if (lens->projection == TR_ORTHOGRAPHIC)
+        framing.distance += framing.height;
+    return framing;
 }
 
 /* A subject that is very small or very large would otherwise be framed and not drawn. */
@@ -27,6 +32,16 @@ static void widen_lens(tr_call *call, tr_framing framing)
                     &out_of_range);
     if (furthest > lens->far)
         tr_node_set(call->world, call->node, TR_PROP_FAR, (tr_value){.number = furthest}, &out_of_range);
+}
+
+/* An orthographic camera shows no more from further away. */
+static bool fit_height(tr_call *call, tr_framing framing)
+{
+    if (tr_node_lens(call->world, call->node)->projection != TR_ORTHOGRAPHIC || framing.height == 0)
+        return true;
+    tr_setting height = {tr_property_by_id(TR_PROP_HEIGHT),
+                         {.number = tr_clamp(framing.height, 1e-6, TR_MAX_DISTANCE)}};
+    return tr_perform_settings(call, &(tr_nodes){&call->node, 1}, &height, 1);
 }
 
 /* The way that the camera would look from `-from`, if that was given. */
@@ -48,7 +63,8 @@ static bool frame_objects(tr_call *call)
     tr_framing framing = framing_of(call, &objects->nodes, forward, margin->word ? margin->value.number : USUAL_MARGIN);
     widen_lens(call, framing);
     tr_release_tracker(&call->stage->tracking, call->world, call->node);
-    return tr_perform_going(call, (tr_spot){.offset = tr_add_scaled(framing.centre, forward, -framing.distance)}) &&
+    return fit_height(call, framing) &&
+           tr_perform_going(call, (tr_spot){.offset = tr_add_scaled(framing.centre, forward, -framing.distance)}) &&
            tr_perform_aim(call, (tr_spot){.offset = framing.centre});
 }
 
@@ -78,6 +94,8 @@ static bool fly_camera_to(tr_call *call)
     stop.offset = tr_add_scaled(stop.offset, forward, -framing.distance);
     widen_lens(call, framing);
     tr_release_tracker(&call->stage->tracking, call->world, call->node);
+    if (!distance->word && !fit_height(call, framing))
+        return false;
     tr_perform_going(call, stop);
     return (!sight->word && framing.distance == 0) ||
            tr_perform_aim(call, sight->word ? middle_of(call->world, sight) : goal);
@@ -123,7 +141,8 @@ static bool place_object(tr_call *call)
 const tr_command TR_DIRECTING_COMMANDS[] = {
     {"FrameObjects", frame_objects, "objects:objects -from:vector -margin:radius", TR_ON_CAMERA | TR_TIMED,
      "Moves the camera to where they all fit in the picture, with a `-margin` (0.15) of their size to spare. It looks "
-     "the way that it does now, or `-from` a direction. It stops tracking, and widens `-near` and `-far` if it must.",
+     "the way that it does now, or `-from` a direction. It stops tracking, and widens `-near` and `-far` if it must. "
+     "An `ortho` camera gets the `-height` that fits them.",
      "FrameObjects tank -from {1 0.6 1} -over 2"},
     {"FlyCameraTo", fly_camera_to, "objectOrPoint:spot -distance:radius -from:vector -lookat:spot", TR_ON_CAMERA | TR_TIMED,
      "Takes the camera to a point `{x y z}`; or up to an object, even a moving one, to look at its middle from a "

@@ -62,10 +62,11 @@ static void press(tr_inspector *in, const tr_hud *hud, const tr_view *view, int 
 static bool meet_plane(const tr_inspector *in, const tr_hud *hud, const tr_view *view, double x, double y,
                        tr_vec3 *point)
 {
-    tr_vec3 sight = tr_hud_unproject(hud, view, x + 0.5, y + 0.5), to_grip = tr_sub(in->grip, view->eye);
+    tr_line_of_sight sight = tr_hud_unproject(hud, view, x + 0.5, y + 0.5);
+    tr_vec3 to_grip = tr_view_direction_to(view, tr_sub(in->grip, view->eye));
     tr_vec3 normal = in->lifts ? (tr_vec3){to_grip.x, 0, to_grip.z} : (tr_vec3){0, 1, 0};
-    double distance = tr_dot(to_grip, normal) / tr_dot(sight, normal);
-    *point = tr_add_scaled(view->eye, sight, distance);
+    double distance = tr_dot(tr_sub(in->grip, sight.start), normal) / tr_dot(sight.direction, normal);
+    *point = tr_add_scaled(sight.start, sight.direction, distance);
     return distance > view->near && distance < view->far;
 }
 

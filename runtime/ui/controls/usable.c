@@ -274,10 +274,10 @@ static tr_hit hit_within(const tr_console *c, const tr_view *view, tr_node objec
     tr_screen_layout layout = tr_panel_layout(&c->hud.panel);
     tr_area area = area_of_box(&layout, view, box);
     for (size_t i = 0; i < TR_COUNT(SHARES) && area.width > 0; i++) {
-        tr_vec3 direction =
+        tr_line_of_sight sight =
             tr_screen_unproject(&layout, view, area.x + SHARES[i][0] * area.width, area.y + SHARES[i][1] * area.height);
-        tr_ray ray = {tr_add_scaled(view->eye, direction, view->near),
-                      direction,
+        tr_ray ray = {tr_add_scaled(sight.start, sight.direction, view->near),
+                      sight.direction,
                       view->far,
                       tr_visitor_avatar(c->visitor),
                       .user = view->user,
@@ -327,11 +327,8 @@ static tr_text words_on(const tr_world *world, tr_node object)
 
 static const char *kind_word(const tr_world *world, tr_node object)
 {
-    static const char *const SHAPES[] = {[TR_CUBE] = "cube",
-                                         [TR_SPHERE] = "sphere",
-                                         [TR_PYRAMID] = "pyramid",
-                                         [TR_CYLINDER] = "cylinder",
-                                         [TR_DISC] = "disc"};
+    static const char *const SHAPES[] = {[TR_CUBE] = "cube",         [TR_SPHERE] = "sphere", [TR_PYRAMID] = "pyramid",
+                                         [TR_CYLINDER] = "cylinder", [TR_DISC] = "disc",     [TR_TORUS] = "torus"};
     const tr_mesh *mesh = tr_node_mesh(world, object);
     if (mesh && (mesh->unit_shape || mesh->is_unit_shape))
         return SHAPES[mesh->primitive.shape];

@@ -152,8 +152,8 @@ static void a_contained_stage_is_all_in_view_and_no_smaller_than_need_be(void **
         double x, y;
         assert_true(tr_screen_project(layout, &view, (tr_vec3){-10, 5, 0}, &x, &y));
         assert_float_equal(tr_min(x, y), 0, 1e-3);
-        assert_true(tr_distance(tr_screen_unproject(layout, &view, x, y), tr_scale((tr_vec3){-2, 1, -1}, 1 / sqrt(6))) <
-                    1e-9);
+        assert_true(tr_distance(tr_screen_unproject(layout, &view, x, y).direction,
+                                tr_scale((tr_vec3){-2, 1, -1}, 1 / sqrt(6))) < 1e-9);
     }
 }
 
