@@ -16,6 +16,7 @@ enum { UNUSED_KEPT = 8 };
 /* Sounds are unused between one playing and the next, so any number of them are kept, up to this many bytes. */
 static const size_t ROOM_FOR_UNUSED_SOUNDS = (size_t)256 << 20;
 static const double WAIT_SECONDS = 0.05, WAIT_SECONDS_IN_FRAME = 0.004;
+enum { MOST_FORMULAS_WAITING = 500 };
 
 typedef enum { AS_MODEL, AS_TERRAIN, AS_BYTES } reading;
 
@@ -30,6 +31,7 @@ typedef struct tr_asset {
     bool paused_a_run;
     uint64_t ended_in; /* the frame */
     uint64_t last_used;
+    uint64_t waiter, waited_in; /* of a formula: the oldest run that is paused for it, or 0, and the frame */
 } asset;
 
 static void free_asset(const tr_assets *assets, asset *a)
@@ -49,6 +51,12 @@ static bool is_in_use(const asset *a)
     return model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
            (model->sound && model->sound->references > 1) || (model->elevation && model->elevation->references > 1) ||
            (model->outline && model->outline->references > 1);
+}
+
+/* A run that was stopped no longer asks. */
+static bool has_waiter(const tr_script *script, const asset *a)
+{
+    return a->waiter && a->waited_in + 1 >= script->stage->frame;
 }
 
 static bool is_worth_keeping(const tr_assets *assets, const asset *a, size_t *room_for_sounds)
@@ -101,7 +109,8 @@ static asset *find_or_start(tr_script *script, const char *location, reading how
     TR_EACH (each, assets->known) {
         asset *a = *each;
         bool matches = strcmp(a->location, location) == 0 && a->how == how;
-        if (matches ? is_outdated(script, a, &status) : !is_worth_keeping(assets, a, &room_for_sounds)) {
+        if (matches ? is_outdated(script, a, &status)
+                    : !has_waiter(script, a) && !is_worth_keeping(assets, a, &room_for_sounds)) {
             free_asset(assets, a);
             continue;
         }
@@ -142,14 +151,38 @@ static bool wait_for(tr_script *script, asset *a)
     return willing;
 }
 
+static bool is_formula(const asset *a)
+{
+    return tr_starts_with(a->location, TR_FORMULA_SCHEME);
+}
+
+static size_t count_formulas_ahead(const tr_script *script)
+{
+    size_t count = 0;
+    TR_EACH (each, script->assets.known)
+        count += has_waiter(script, *each) && (*each)->waiter < tr_run_current_id(script);
+    return count;
+}
+
+static void note_waiter(const tr_script *script, asset *a, bool is_waiting)
+{
+    uint64_t run = tr_run_current_id(script);
+    if (has_waiter(script, a) && a->waiter < run)
+        return;
+    a->waiter = is_waiting ? run : 0;
+    a->waited_in = script->stage->frame;
+}
+
 /* For a run that may pause. A replay pauses it just as the recording did, however long the load takes now. */
 static bool ends_in_time(tr_script *script, asset *a)
 {
+    /* A formula is usually set well within this, and then follows a slider in the same frame. */
+    double seconds = is_formula(a) && !a->paused_a_run ? WAIT_SECONDS : WAIT_SECONDS_IN_FRAME;
     const tr_input_log *input_log = &script->stage->input_log;
     uint64_t attempt = ++script->stage->load_attempts;
     if (input_log->was_loading)
         return !input_log->was_loading(input_log->context, attempt) && wait_for(script, a);
-    if (script->assets.loader.wait(a->load, WAIT_SECONDS_IN_FRAME))
+    if (script->assets.loader.wait(a->load, seconds))
         return true;
     tr_stage_note(script->stage, &(tr_input_event){TR_INPUT_EVENT_LOADING, .attempt = attempt});
     return false;
@@ -176,10 +209,16 @@ static tr_model *load_from(tr_script *script, const char *name, char *location, 
 {
     asset *a = find_or_start(script, location, how);
     free(location);
-    bool may_pause = script->assets.pause_handlers &&
-                     (tr_run_is_handler(script) || (script->assets.loader.cannot_block && script->stage->started));
+    /* A formula may be a visitor's text, which must not hold up a host. */
+    bool must_not_block = script->assets.loader.cannot_block || (is_formula(a) && tr_run_current_id(script));
+    bool may_pause =
+        script->assets.pause_handlers && (tr_run_is_handler(script) || (must_not_block && script->stage->started));
+    /* Runs get their formulas in turn, or one that was slow to set would replace a later one. */
+    bool takes_turns = may_pause && is_formula(a), is_behind = takes_turns && count_formulas_ahead(script);
     double began = a->load ? tr_real_seconds() : 0;
-    bool has_ended = !a->load || (may_pause ? ends_in_time : wait_for)(script, a);
+    bool has_ended = !is_behind && (!a->load || (may_pause ? ends_in_time : wait_for)(script, a));
+    if (takes_turns)
+        note_waiter(script, a, !has_ended);
     if (a->load)
         tr_watchdog_excuse(script, tr_real_seconds() - began);
     if (!has_ended) {
@@ -214,6 +253,10 @@ tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error 
 {
     if (strlen(tex) > TR_MAX_TEX_BYTES) {
         tr_error_set(err, TR_LIMIT, "a formula can have at most %d bytes of TeX", TR_MAX_TEX_BYTES);
+        return NULL;
+    }
+    if (count_formulas_ahead(script) >= MOST_FORMULAS_WAITING) {
+        tr_error_set(err, TR_LIMIT, "%d formulas are waiting to be set already", MOST_FORMULAS_WAITING);
         return NULL;
     }
     const tr_model *model = load_from(script, tex, tr_format(TR_FORMULA_SCHEME "%s", tex), AS_MODEL, err);

@@ -95,6 +95,8 @@ static void report(const exporting *e)
     printf("wrote %s. Anyone who gets the page can read all that it holds:\n", e->options->output);
     TR_EACH (entry, e->piece.entries)
         printf("%9.0f kB  %s\n", ceil((double)entry->bytes->size / 1e3), entry->label);
+    if (e->piece.needs_mathjax)
+        puts("It also holds MathJax, for formulas that are worked out as the script runs.");
     puts(e->file ? "Open that file in a browser, or put it on any web server." : "Put that folder on any web server.");
     fflush(stdout);
     if (holds_script(e))

@@ -2,6 +2,7 @@
 #include "app/live/gather.h"
 
 #include "app/film/export_folder.h"
+#include "app/live/formulas.h"
 #include "app/live/private_files.h"
 #include "app/movie.h"
 #include "asset/speech.h"
@@ -60,6 +61,10 @@ static void add_or_note(tr_piece *piece, tr_file_use use, const char *path)
 
 static void on_use(void *piece, tr_file_use use, const char *path)
 {
+    if (use == TR_USE_ASSET && tr_starts_with(path, TR_FORMULA_SCHEME)) {
+        tr_piece_note_formula(piece, path + strlen(TR_FORMULA_SCHEME));
+        return;
+    }
     /* Looking for one package reads the index of every package on the machine. */
     bool is_foreign_index = tr_ends_with_any_case(path, "/pkgIndex.tcl") && tr_starts_with(path, "/usr/");
     /* A page has its visitor's time zone, and must not tell its author's. */
@@ -411,6 +416,8 @@ static bool include(gathering *g, const char *name, tr_error *err)
         if (exists || include_matches(g, folders[i], name, err))
             return ok || !exists;
     }
+    if (strcasecmp(name, "mathjax") == 0)
+        return g->piece->needs_mathjax = true;
     return tr_fail(err, TR_FILE, "there is no such file or folder");
 }
 
@@ -445,6 +452,7 @@ static bool add_unseen(gathering *g, const char *const *includes, tr_error *err)
     if (g->tcl_library)
         tr_piece_mount_tcl_library(piece, g->tcl_library);
     add_literal_names(g);
+    tr_piece_add_formulas(piece, g->script);
     note_doubtful(g);
     for (size_t i = 0; i < piece->room_files.count; i++)
         add_textures(g, piece->room_files.items[i]);

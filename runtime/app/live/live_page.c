@@ -27,6 +27,7 @@ typedef struct {
     TR_ARRAY(named_blob) blobs; /* each once */
     GHashTable *names;          /* of the blobs */
     tr_blob *scripts[SCRIPT_COUNT];
+    tr_blob *mathjax; /* NULL unless it is needed */
     tr_buffer manifest;
 } contents;
 
@@ -94,6 +95,8 @@ static void put_manifest(contents *c, const tr_live_page *page, tr_blob *module)
     tr_json_close(out, ']');
     tr_buffer_print(out, ",\"seed\":\"%" PRIu64 "\"", page->seed);
     tr_json_put_text(out, "module", add_blob(c, module, ".wasm"));
+    if (c->mathjax)
+        tr_json_put_text(out, "mathJax", add_blob(c, c->mathjax, ".js"));
     for (tr_piece_kind kind = 0; kind < TR_PIECE_KIND_COUNT; kind++)
         put_entries(c, piece, kind);
     tr_json_open(out, "sizes", '{');
@@ -111,6 +114,8 @@ static bool list_contents(contents *c, const tr_live_page *page, tr_error *err)
                     .scripts = {read_player_file(page, build, ".js", err), read_player_file(page, "live", ".js", err)}};
     tr_blob *module = read_player_file(page, build, ".wasm", err);
     bool ok = module && c->scripts[0] && c->scripts[1];
+    if (ok && page->piece->needs_mathjax)
+        ok = (c->mathjax = read_player_file(page, "formulas", ".js", err));
     if (ok)
         put_manifest(c, page, module);
     tr_blob_release(module);
@@ -125,6 +130,7 @@ static void free_contents(contents *c)
     }
     for (int i = 0; i < SCRIPT_COUNT; i++)
         tr_blob_release(c->scripts[i]);
+    tr_blob_release(c->mathjax);
     g_hash_table_destroy(c->names);
     free(c->blobs.items);
     free(c->manifest.items);

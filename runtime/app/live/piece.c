@@ -146,6 +146,21 @@ static void push_entry(tr_piece *piece, tr_piece_entry entry)
     TR_PUSH(piece->entries, entry);
 }
 
+static void count_bytes(tr_piece *piece, size_t size)
+{
+    piece->size += size;
+    piece->is_overfull |= piece->size > TR_LARGEST_FILM || piece->entries.count > TR_MOST_FILM_ASSETS;
+}
+
+void tr_piece_add_cooked(tr_piece *piece, const char *location, const char *label, const tr_buffer *bytes)
+{
+    if (piece->is_overfull || kinds_at(piece, location))
+        return;
+    tr_blob *blob = tr_blob_create(bytes->items, bytes->count);
+    push_entry(piece, (tr_piece_entry){TR_PIECE_ASSET, tr_copy_text(location), tr_copy_text(label), blob});
+    count_bytes(piece, bytes->count);
+}
+
 bool tr_piece_has(const tr_piece *piece, const char *path)
 {
     char *location = location_of(piece, path);
@@ -187,6 +202,7 @@ static bool read_for(tr_piece *piece, tr_file_use use, const char *path, tr_buff
     bool is_script = use == TR_USE_SOURCE || tr_ends_with_any_case(path, ".tcl");
     if (is_script && tr_decode_text(bytes->items, bytes->count, &text)) {
         tr_split_script(text.items, &piece->words);
+        TR_PUSH(piece->scripts, tr_copy_text(text.items));
         if (use == TR_USE_SOURCE) {
             bytes->count = 0;
             tr_buffer_append(bytes, text.items, text.count);
@@ -212,8 +228,7 @@ static bool add_entry(tr_piece *piece, tr_file_use use, tr_piece_kind kind, cons
         if (is_absolute && label != path)
             push_entry(piece, (tr_piece_entry){kind, g_canonicalize_filename(path, "/"), tr_copy_text(path),
                                                tr_blob_retain(blob)});
-        piece->size += bytes.count;
-        piece->is_overfull |= piece->size > TR_LARGEST_FILM || piece->entries.count > TR_MOST_FILM_ASSETS;
+        count_bytes(piece, bytes.count);
     }
     free(bytes.items);
     return ok;
@@ -274,6 +289,7 @@ bool tr_piece_open(tr_piece *piece, const char *script, const char *library, con
                         .samples = tr_format("%s/assets", library),
                         .first_folder = realpath(".", NULL),
                         .importer = importer,
+                        .formulas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                         .kinds = g_hash_table_new(g_str_hash, g_str_equal)};
     free(folder);
     if (!piece->folder || !piece->first_folder || !tr_is_file(script))
@@ -320,6 +336,9 @@ void tr_piece_free(tr_piece *piece)
         free(owned[i]);
     if (piece->kinds)
         g_hash_table_destroy(piece->kinds);
+    if (piece->formulas)
+        g_hash_table_destroy(piece->formulas);
+    tr_texts_free(&piece->scripts);
     tr_script_words_free(&piece->words);
     tr_texts_free(&piece->arguments);
     tr_texts_free(&piece->room_files);

@@ -12,7 +12,7 @@ typedef enum { TR_PIECE_FILE, TR_PIECE_ASSET, TR_PIECE_TERRAIN, TR_PIECE_KIND_CO
 
 typedef struct {
     tr_piece_kind kind;
-    char *location; /* in the page: a URL, or an absolute path */
+    char *location; /* in the page: a URL, a formula, or an absolute path */
     char *label;    /* what its author would call it */
     tr_blob *bytes; /* cooked, unless it is a TR_PIECE_FILE */
 } tr_piece_entry;
@@ -32,10 +32,12 @@ typedef struct {
     GHashTable *kinds;                /* of each location, a bit for each kind of entry that it has */
     size_t size;
     tr_script_words words; /* of all its scripts */
+    tr_texts scripts;      /* their texts */
+    GHashTable *formulas;  /* the set of TeX that the script has asked for */
     tr_texts room_files;   /* their paths */
     tr_texts written;      /* real paths of the script's own output */
     tr_texts notes;        /* for the author, on what was left out */
-    bool is_overfull;
+    bool is_overfull, needs_mathjax;
 } tr_piece;
 
 /* Where Tcl looks for time zones, here and in the page. */
@@ -54,6 +56,9 @@ void tr_piece_add_argument(tr_piece *piece, const char *argument);
 /* Adds a regular file or a URL in the form that this use needs, unless it is there already. It fails for a private
  * file, and the error then starts with the file's label. */
 bool tr_piece_add(tr_piece *piece, tr_file_use use, const char *path, tr_error *err);
+
+/* Adds an asset that comes from no file, unless it is there already. */
+void tr_piece_add_cooked(tr_piece *piece, const char *location, const char *label, const tr_buffer *bytes);
 
 /* In any form. */
 bool tr_piece_has(const tr_piece *piece, const char *path);

@@ -50,7 +50,7 @@ static bool is_at_text(const splitter *s)
     const tr_script_word *next = count ? s->words->items + s->words->count : NULL;
     return (count > 0 && tr_is_listed_word(next[-1].text, " -text -label -title -choices ")) ||
            (count > 0 && next[-1].starts_command &&
-            tr_is_listed_word(next[-1].text, " CreateText CreateButton Caption Say puts ")) ||
+            tr_is_listed_word(next[-1].text, " CreateText CreateFormula CreateButton Caption Say puts ")) ||
            (count > 1 && next[-2].starts_command && tr_is_listed_word(next[-2].text, " Tell Ask "));
 }
 
