@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 /* A script that shows a changing number must not fill the cache, so only its first formulas go there. */
-enum { MOST_STORED = 1000, LARGEST_REPLY = 16 << 20, SECONDS_FOR_A_FORMULA = 10 };
+enum { MOST_STORED = 1000 };
+enum { LARGEST_REPLY = 16 << 20, SECONDS_FOR_A_FORMULA = 10 };
 
 struct tr_tex_helper {
     pthread_mutex_t turn;
@@ -104,7 +105,7 @@ static tr_model *read_outline(const char *bytes, size_t size, tr_error *err)
 
 static tr_model *cook(tr_tex_helper *helper, tr_load_job *job, const char *tex, tr_buffer *reply, tr_error *err)
 {
-    if (!tr_load_job_may_continue(job, err) || (!helper->is_running && !start(helper, job, err)))
+    if (!helper->is_running && !start(helper, job, err))
         return NULL;
     job->import_seconds = job->import_seconds > 0 ? job->import_seconds : SECONDS_FOR_A_FORMULA;
     helper->process.job = job;
@@ -125,6 +126,20 @@ static tr_model *cook(tr_tex_helper *helper, tr_load_job *job, const char *tex, 
     return model;
 }
 
+/* The lock is held if this succeeds. */
+static bool take_turn(tr_tex_helper *helper, tr_load_job *job, tr_error *err)
+{
+    while (tr_load_job_may_continue(job, err)) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        long nanoseconds = until.tv_nsec + TR_LOAD_JOB_POLL_MS * 1000000L;
+        until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+        if (pthread_mutex_timedlock(&helper->turn, &until) == 0)
+            return true;
+    }
+    return false;
+}
+
 tr_model *tr_obtain_formula(tr_tex_helper *helper, tr_load_job *job, const char *tex, tr_error *err)
 {
     /* With the program's stamp, since another version may set it differently. */
@@ -134,10 +149,9 @@ tr_model *tr_obtain_formula(tr_tex_helper *helper, tr_load_job *job, const char 
     tr_cache_entry entry;
     tr_model *model = tr_cache_find(&cache, key, &entry) ? read_outline(entry.body, entry.body_size, err) : NULL;
     tr_cache_entry_close(&entry);
-    if (model)
+    if (model || !take_turn(helper, job, err))
         return model;
     tr_buffer reply = {0};
-    pthread_mutex_lock(&helper->turn);
     model = cook(helper, job, tex, &reply, err);
     size_t stored = model ? ++helper->stored : 0;
     pthread_mutex_unlock(&helper->turn);

@@ -1,6 +1,7 @@
 /* Observes a script's files by Tcl's execution traces, and by standing in front of its loader. */
 #include "script/file_observer.h"
 
+#include "asset/cooked.h"
 #include "script/assets.h"
 #include "script/binding/convert.h"
 #include "script/source.h"
@@ -77,6 +78,14 @@ void tr_script_append_sources(tr_script *script, tr_buffer *text)
     TR_EACH (source, script->sources)
         tr_buffer_print(text, "%s\n", tr_text_of(script, (*source)->text).bytes);
     tr_scratch_release(script, scratch_count);
+}
+
+bool tr_script_cook_formula(tr_script *script, const char *tex, tr_buffer *bytes)
+{
+    const tr_outline *outline = tr_script_load_formula(script, tex, &(tr_error){0});
+    if (outline)
+        tr_cook_outline(outline, bytes);
+    return outline;
 }
 
 char *tr_script_variable(tr_script *script, const char *name)

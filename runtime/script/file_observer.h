@@ -17,8 +17,8 @@ typedef enum {
 /* The owner sets the first two fields. */
 typedef struct {
     void *context;
-    /* Called just before the use. `location` is a URL, or a path as the system will be given it, which may not exist.
-     * Tcl's own library is left out. */
+    /* Called just before the use. `location` is a URL, a formula, or a path as the system will be given it, which may
+     * not exist. Tcl's own library is left out. */
     void (*on_use)(void *context, tr_file_use use, const char *location);
     tr_script *script;
     tr_loader loader; /* the script's own */
@@ -29,6 +29,9 @@ void tr_script_observe_files(tr_script *script, tr_file_observer *observer);
 
 /* Appends the text of the script and of each file that it has sourced, with a newline after each. */
 void tr_script_append_sources(tr_script *script, tr_buffer *text);
+
+/* Appends its outlines, cooked. False if it cannot be set. */
+bool tr_script_cook_formula(tr_script *script, const char *tex, tr_buffer *bytes);
 
 /* A copy of a top-level variable's value, for the caller to free; NULL if it has none. */
 char *tr_script_variable(tr_script *script, const char *name);

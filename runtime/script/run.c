@@ -54,6 +54,11 @@ bool tr_run_is_handler(const tr_script *script)
     return script->scheduler.current && script->scheduler.current->origin.body;
 }
 
+uint64_t tr_run_current_id(const tr_script *script)
+{
+    return script->scheduler.current ? script->scheduler.current->id : 0;
+}
+
 static tr_run *new_run(tr_script *script, Tcl_Obj *coroutine, Tcl_Obj *command, tr_origin origin)
 {
     tr_run *run = TR_NEW(tr_run);

@@ -30,6 +30,9 @@ double tr_run_clock(const tr_script *script);
 /* Whether the current run is any but the top level. */
 bool tr_run_is_handler(const tr_script *script);
 
+/* A later run has a greater id. 0 outside any run. */
+uint64_t tr_run_current_id(const tr_script *script);
+
 /* The current run, if any, has changed stored state, so a reload gives it time to end. `what` names that in a report,
  * and must outlive the run. */
 void tr_run_note_stored_change(tr_script *script, const char *what);

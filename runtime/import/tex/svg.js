@@ -90,7 +90,7 @@ function stroke(context, style, points) {
 function draw({ kind, attributes, children }, outer) {
     if (!attributes) return;
     const [x, y, width, height, x1, y1, x2, y2] = 'x y width height x1 y1 x2 y2'.split(' ').map((name) => Number(attributes[name] ?? 0));
-    const color = [attributes.fill, attributes.stroke, outer.color].find((each) => each && each !== 'none');
+    const color = [attributes.fill, attributes.stroke].find((each) => each && each !== 'none' && each !== 'currentColor') ?? outer.color;
     const context = { ...outer, color, matrix: attributes.transform ? compose(outer.matrix, attributes.transform) : outer.matrix };
     if (kind === 'svg') {
         const [left, bottom] = attributes.viewBox.split(' ').map(Number);

@@ -14,7 +14,6 @@ import { drawSvg } from './svg.js';
  * @typedef {import('mathjax-full/js/core/MmlTree/MmlNode.js').MmlNode} MmlNode
  */
 
-const MOST_NODES = 20000;
 /** As in asset/import_protocol.h. */
 const MOST_SHAPED_CHARACTERS = 500;
 const adaptor = liteAdaptor();
@@ -33,11 +32,7 @@ class Output extends SVG {
 
     /** @param {MmlNode} math @param {Element} parent */
     processMath(math, parent) {
-        let count = 0;
-        math.walkTree((node) => {
-            if (++count > MOST_NODES) throw new Mistake('it has too many symbols');
-            this.prepare(/** @type {MmlNode} */ (node));
-        });
+        math.walkTree((node) => this.prepare(/** @type {MmlNode} */ (node)));
         super.processMath(math, parent);
     }
 
@@ -47,6 +42,8 @@ class Output extends SVG {
         if (node.isKind('mspace') && node.attributes.get('linebreak') === 'newline') {
             throw new LineBreak('a line cannot break inside a group; use \\begin{gathered}');
         }
+        // MathJax makes a \rule black, unless it is given a colour.
+        if (node.isKind('mspace') && node.attributes.get('mathbackground') === 'black') node.attributes.set('mathbackground', 'currentColor');
         if (!node.isToken) return;
         const variant = String(node.attributes.get('mathvariant'));
         const text = /** @type {import('mathjax-full/js/core/MmlTree/MmlNode.js').AbstractMmlTokenNode} */ (node).getText();
@@ -54,7 +51,7 @@ class Output extends SVG {
         // With a font of its own, the text is shaped whole, as joined and right-to-left scripts need.
         node.attributes.set('fontfamily', 'serif');
         if (variant.includes('bold')) node.attributes.set('fontweight', 'bold');
-        if (variant.includes('italic')) node.attributes.set('fontstyle', 'italic');
+        if (/italic|mathit/.test(variant)) node.attributes.set('fontstyle', 'italic');
         delete node.attributes.getAllAttributes().mathvariant;
         this.styleOf.set(text, variant);
     }
@@ -76,7 +73,7 @@ class Output extends SVG {
             throw new Mistake(`it has more than ${MOST_SHAPED_CHARACTERS} characters in other alphabets`);
         }
         const variant = this.styleOf.get(text) ?? '';
-        const shaped = this.shape(text, variant.includes('bold'), variant.includes('italic'));
+        const shaped = this.shape(text, variant.includes('bold'), /italic|mathit/.test(variant));
         if (!shaped) throw new Mistake(`no font here has outlines for "${text}"`, this.tex.indexOf(text.trim()));
         this.shaped.set(text, shaped);
         return shaped;

@@ -60,7 +60,9 @@ static tr_model *finish(void *context, tr_used_files *used, tr_error *err)
     bool has_failed = tr_js_load_has_failed(load->number);
     tr_error damage;
     tr_model *model = has_failed ? NULL : tr_read_cooked(bytes, size, &damage);
-    if (!model)
+    if (has_failed && tr_starts_with(load->location, TR_FORMULA_SCHEME))
+        tr_error_set(err, TR_VALUE, "%s", bytes);
+    else if (!model)
         tr_error_set(err, TR_FILE, "cannot load \"%s\": %s", load->location, has_failed ? bytes : damage.message);
     free(bytes);
     cancel(load);

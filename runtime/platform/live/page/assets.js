@@ -4,7 +4,7 @@ import { resolveLocation } from './manifest.js';
 /**
  * Gives an asset in Troupe's own format. It throws or rejects to say why it cannot, and null means that there is no such file.
  * @callback AssetSource
- * @param {string} location a URL or an absolute path, as resolveLocation gives it
+ * @param {string} location a URL, a formula or an absolute path, as resolveLocation gives it
  * @param {boolean} asTerrain
  * @returns {?Uint8Array | Promise<?Uint8Array>}
  *

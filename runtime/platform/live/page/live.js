@@ -2,6 +2,7 @@
 /* global createPlayerModule */
 import { asSentence, byId, focusWorld, make, setText } from '../../web/page/dom.js';
 import { restOutOfView, shareScrolling } from './embedding.js';
+import { FORMULA_SCHEME, formulaSource } from './formulas.js';
 import { readPiece } from './manifest.js';
 import { createSpeaker, openPage, setUpControls, showCover } from './page.js';
 import { createPlayer } from './player.js';
@@ -42,9 +43,12 @@ function loadPiece() {
 }
 
 /** @param {import('./manifest.js').Piece} piece @returns {import('./assets.js').AssetSource} */
-function assetsOf({ assets, terrains }) {
+function assetsOf({ assets, terrains, readMathJax }) {
+    const lack = 'this page cannot set new formulas; export the script again, with --include mathjax';
+    const typeset = formulaSource(readMathJax ?? (() => Promise.reject(new Error(lack))));
     return (location, asTerrain) => {
         const bytes = (asTerrain ? terrains : assets).get(location);
+        if (!bytes && location.startsWith(FORMULA_SCHEME)) return typeset(location);
         if (!bytes) throw new Error('it is not in this page; export the script again, and name it with --include');
         return bytes;
     };

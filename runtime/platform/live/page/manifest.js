@@ -9,6 +9,8 @@
 //
 // In a folder, each blob is a plain file of that name beside index.html.
 
+import { FORMULA_SCHEME } from './formulas.js';
+
 export const FORMAT = 1;
 /** In the module's file system: the script's folder, which is also the working folder. */
 export const MOVIE_FOLDER = '/movie';
@@ -28,7 +30,7 @@ img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'">
 `;
 
 /**
- * A location is a URL, an absolute path, or a path from MOVIE_FOLDER, which may start with "../".
+ * A location is a URL, a formula, an absolute path, or a path from MOVIE_FOLDER, which may start with "../".
  * @typedef {object} Manifest
  * @property {number} format FORMAT
  * @property {string} id names the piece's storage
@@ -38,8 +40,9 @@ img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'">
  * @property {string} seed in decimal, since it has 64 bits
  * @property {string} module the blob that is the player's WebAssembly
  * @property {Record<string, string>} files the blob of each location that the script may read as it is
- * @property {Record<string, string>} assets the blob of each location's cooked model, picture or sound
+ * @property {Record<string, string>} assets the blob of each location's cooked model, picture, sound or formula
  * @property {Record<string, string>} terrains the same for LoadTerrain, which cooks a grey picture differently
+ * @property {string} [mathJax] the blob that is formulas.js, if the script may work formulas out; it is read only when one does
  * @property {Record<string, number>} sizes of each blob, in bytes
  */
 
@@ -56,17 +59,18 @@ img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'">
  *     that has none, since a script and its commands ask whether a file exists before they load it
  * @property {Map<string, Uint8Array<ArrayBuffer>>} assets
  * @property {Map<string, Uint8Array<ArrayBuffer>>} terrains
+ * @property {() => Promise<Uint8Array<ArrayBuffer>>} [readMathJax]
  */
 
 /** @param {string} location */
-const isUrl = (location) => /^https?:\/\//i.test(location);
+const isPath = (location) => !/^https?:\/\//i.test(location) && !location.startsWith(FORMULA_SCHEME);
 
 /**
- * A URL as it is, and any other location as an absolute path with no "." or ".." in it.
+ * A URL or a formula as it is, and any other location as an absolute path with no "." or ".." in it.
  * @param {string} location
  */
 export function resolveLocation(location) {
-    if (isUrl(location)) return location;
+    if (!isPath(location)) return location;
     const parts = [];
     for (const part of (location.startsWith('/') ? location : `${MOVIE_FOLDER}/${location}`).split('/')) {
         if (part === '..') parts.pop();
@@ -147,7 +151,8 @@ export async function readPiece(onProgress) {
     /** @type {Manifest | null} */
     const manifest = JSON.parse(document.getElementById('manifest')?.textContent ?? 'null');
     if (manifest?.format !== FORMAT) throw new Error('This page holds no piece that its player can read.');
-    const sizes = Object.entries(manifest.sizes);
+    const { mathJax } = manifest;
+    const sizes = Object.entries(manifest.sizes).filter(([name]) => name !== mathJax);
     const expected = sizes.reduce((sum, [, size]) => sum + size, 0);
     let received = 0;
     /** @param {number} count */
@@ -165,11 +170,12 @@ export async function readPiece(onProgress) {
         (names) => new Map(Object.entries(names).map(([place, name]) => [resolveLocation(place), blobs[name]])),
     );
     for (const place of [...assets.keys(), ...terrains.keys()]) {
-        if (!isUrl(place) && !files.has(place)) files.set(place, new Uint8Array());
+        if (isPath(place) && !files.has(place)) files.set(place, new Uint8Array());
     }
     const { id, title, script, seed } = manifest;
     const module = blobs[manifest.module];
-    return { id, title, script, arguments: manifest.arguments, seed, module, files, assets, terrains };
+    const readMathJax = mathJax ? () => readBlob(mathJax, manifest.sizes[mathJax], () => {}) : undefined;
+    return { id, title, script, arguments: manifest.arguments, seed, module, files, assets, terrains, readMathJax };
 }
 
 /**
@@ -190,9 +196,10 @@ export async function writeSingleFile(piece, scripts) {
         Object.fromEntries([...map].map(([place, bytes]) => [place, nameOf(bytes)])),
     );
     const module = nameOf(piece.module);
+    const mathJax = piece.readMathJax && nameOf(await piece.readMathJax());
     const sizes = Object.fromEntries([...blobs].map(([bytes, name]) => [name, bytes.length]));
     /** @type {Manifest} */
-    const manifest = { ...piece, format: FORMAT, module, files, assets, terrains, sizes };
+    const manifest = { ...piece, format: FORMAT, module, files, assets, terrains, mathJax, sizes };
 
     const json = JSON.stringify(manifest).replaceAll('<', '\\u003c');
     const elements = [scriptElement(' type="application/json" id="manifest"', json)];

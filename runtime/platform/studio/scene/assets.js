@@ -16,7 +16,7 @@ export const isScript = (path) => /\.(tcl|tm)$/i.test(path);
 const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
 
 /** @param {Project} project */
-function textOfScripts({ files, script }) {
+export function textOfScripts({ files, script }) {
     const decoder = new TextDecoder();
     return [...files].map(([path, bytes]) => (isScript(path) || path === script ? decoder.decode(bytes) : '')).join('\n');
 }

@@ -1,5 +1,6 @@
 // The script of the sandboxed frame: runs the player, and answers scene.js.
 /* global createPlayerModule */
+import { FORMULA_SCHEME, formulaSource } from '../../live/page/formulas.js';
 import { LIBRARY_FOLDER, MOVIE_FOLDER } from '../../live/page/manifest.js';
 import { createSpeaker, openPage, setUpControls } from '../../live/page/page.js';
 import { createPlayer } from '../../live/page/player.js';
@@ -23,6 +24,7 @@ const SLOW_FRAME = 250;
 const canvas = openPage();
 const speaker = createSpeaker();
 const overlay = new InspectorOverlay(point);
+const typeset = formulaSource(() => page.call('mathJax'));
 /** @type {Map<string, Uint8Array>} */
 const files = new Map();
 /** @type {Map<string, Uint8Array>} */
@@ -80,6 +82,7 @@ function halt(reason) {
  * @param {Request} request
  */
 function assetFor(request) {
+    if (request.location.startsWith(FORMULA_SCHEME)) return typeset(request.location);
     const key = `${request.asTerrain} ${request.location}`;
     return assets.get(key) ?? page.call('asset', request).then((bytes) => (assets.set(key, bytes), bytes));
 }

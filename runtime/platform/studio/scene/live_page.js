@@ -1,6 +1,6 @@
 // Writes a project as one HTML file that plays it.
 import { MOVIE_FOLDER, writeSingleFile } from '../../live/page/manifest.js';
-import { isScript } from './assets.js';
+import { isScript, textOfScripts } from './assets.js';
 import { canCook, isCooked } from './cook.js';
 import { projectPath } from './untrusted.js';
 
@@ -8,6 +8,8 @@ import { projectPath } from './untrusted.js';
 /** @typedef {import('./assets.js').Request} Request */
 
 const decoder = new TextDecoder();
+/** A formula, or a title with a dollar that Tcl leaves alone. */
+const MAY_HAVE_FORMULAS = /CreateFormula|-titles\s+(\{.*\$|.*[{\\]\$)/;
 
 /** A world's data file, which holds its secrets. @param {string} path @param {Uint8Array} bytes */
 const isDatabase = (path, bytes) => /-(wal|shm|journal)$/.test(path) || decoder.decode(bytes.subarray(0, 15)) === 'SQLite format 3';
@@ -45,8 +47,10 @@ export async function writeLivePage(project, loaded, assets, resources) {
     const [module, ...scripts] = await Promise.all(['player-full.wasm', 'player-full.js', 'live.js'].map((name) => resources.player(name)));
     const { id, title, script } = project;
     const piece = { id: `studio-${id}`, title, script, arguments: [], seed: '0', files, assets: models, terrains };
+    const mathJax = /** @type {() => Promise<Uint8Array<ArrayBuffer>>} */ (() => resources.player('formulas.js'));
+    const readMathJax = MAY_HAVE_FORMULAS.test(textOfScripts(project)) ? mathJax : undefined;
     const page = await writeSingleFile(
-        { ...piece, module: /** @type {Uint8Array<ArrayBuffer>} */ (module) },
+        { ...piece, readMathJax, module: /** @type {Uint8Array<ArrayBuffer>} */ (module) },
         scripts.map((bytes) => decoder.decode(bytes)),
     );
     return new Blob([page], { type: 'text/html' });

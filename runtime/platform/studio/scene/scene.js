@@ -372,6 +372,7 @@ export class Scene extends EventTarget {
         const latest = () => (this.#project?.id === project.id ? this.#project : project);
         return {
             asset: (request) => this.#assets.get(latest(), { location: text(request.location), asTerrain: request.asTerrain === true }),
+            mathJax: () => this.#resources.player('formulas.js'),
             readData: () => latest().data?.read(),
             writeData: (changes) => latest().data?.write(untrusted.changes(changes)),
             trouble: (message) => this.#emit('trouble', { text: text(message) }),
