@@ -265,3 +265,28 @@ test('a reload is staged, a top level gets late assets, and no script holds the 
 
     await assert.rejects(play('run', 'binary format a2145000000 x'), /used up all the memory/);
 });
+
+exportLive(
+    'surface',
+    `CreateSlider height 0 4 -value 1 -label Height
+     CreateAxes -name axes -x {-2 2} -y {-2 2} -z {0 5}
+     PlotFunction axes {$height + 0 * sin($x * $y)} -name land
+     proc half {x} { expr {$x / 2} }
+     on keydown -key m { AnimateObject land -formula {[half $height]} -over 0.2 }
+     on keydown -key e { catch {SetObject land -formula [string repeat \\[ 500]} message; puts $message }
+     on enterframe { puts [format "top %.1f" [lindex [GetObjectBounds land] 4]] }`,
+);
+
+test('a surface follows its slider, morphs, and refuses a wrong formula', async (t) => {
+    const page = await open(t, 'surface/index.html');
+    await started(page);
+    await waitFor(() => page.lines.includes('top 1.0'));
+    await page.getByLabel('Height').press('End');
+    await waitFor(() => page.lines.includes('top 4.0'));
+    await page.mouse.click(240, 340);
+    await page.keyboard.press('e');
+    await waitFor(() => page.lines.some((line) => line.includes('missing close-bracket')));
+    await page.keyboard.press('m');
+    await waitFor(() => page.lines.slice(-3).every((line) => line === 'top 2.0'));
+    assert.deepEqual(page.problems, []);
+});

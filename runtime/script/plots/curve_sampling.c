@@ -237,7 +237,7 @@ static void add_gap(const curve *c, rows *found, double t)
     for (size_t i = found->count; i-- > 0 && fabs(found->items[i].t - t) < speck;)
         if (!tr_finite(found->items[i].point))
             found->count = i + 1;
-    if (tr_finite(found->items[found->count - 1].point))
+    if (!found->count || tr_finite(found->items[found->count - 1].point))
         TR_PUSH(*found, (row){t, GAP});
 }
 

@@ -332,14 +332,23 @@ static Tcl_Obj *new_body(Tcl_Obj *text)
     return Tcl_NewListObj(2, (Tcl_Obj *[]){Tcl_NewStringObj("::expr", -1), text});
 }
 
+/* The names of a closure's copies, in the order of their values. */
+static tr_list copied_names(const tr_closure *closure)
+{
+    tr_list names = tr_list_of(closure->names);
+    Tcl_Size fields = names.count - tr_list_of(closure->copies).count;
+    TR_REQUIRE(names.items);
+    return (tr_list){names.items + fields, names.count - fields};
+}
+
 static void inherit_variables(tr_plot_formula *formula, Tcl_Obj *text, const tr_closure *earlier)
 {
     tr_closure *closure = &formula->closure;
     *closure = (tr_closure){tr_keep(new_body(text)), tr_keep(earlier->declaration), own_names(formula),
                             tr_keep(Tcl_NewObj()),   tr_keep(earlier->arrays),      tr_keep(earlier->namespace)};
-    tr_list names = tr_list_of(earlier->names), copies = tr_list_of(earlier->copies);
+    tr_list names = copied_names(earlier), copies = tr_list_of(earlier->copies);
     for (Tcl_Size i = 0; i < copies.count; i++) {
-        Tcl_Obj *name = names.items[names.count - copies.count + i];
+        Tcl_Obj *name = names.items[i];
         if (strlen(Tcl_GetString(name)) != 1 || !strstr(formula->own, Tcl_GetString(name))) {
             tr_append(closure->names, name);
             tr_append(closure->copies, copies.items[i]);
@@ -357,7 +366,7 @@ static void capture_variables(tr_plot_formula *formula, Tcl_Obj *text)
     tr_drop(fields);
     Tcl_Size own_count = (Tcl_Size)strlen(formula->own);
     for (Tcl_Size i = tr_list_of(closure->copies).count; i-- > 0;) {
-        Tcl_Obj *name = tr_list_of(closure->names).items[own_count + i];
+        Tcl_Obj *name = copied_names(closure).items[i];
         if (!strstr(formula->text, Tcl_GetString(name)) ||
             (!tr_is_only_for_loops(&script->scopes, name) &&
              Tcl_GetVar2Ex(script->interp, Tcl_GetString(name), NULL, TCL_GLOBAL_ONLY))) {
@@ -427,10 +436,10 @@ void tr_plot_formula_free(tr_plot_formula *formula)
 /* The formula's copy, or else the top level's; NULL if there is neither. `index` may be NULL. Borrowed. */
 static Tcl_Obj *look_up(const tr_plot_formula *formula, const char *name, Tcl_Obj *index)
 {
-    tr_list names = tr_list_of(formula->closure.names), copies = tr_list_of(formula->closure.copies);
+    tr_list names = copied_names(&formula->closure), copies = tr_list_of(formula->closure.copies);
     for (Tcl_Size i = 0; i < copies.count; i++) {
         Tcl_Obj *value = copies.items[i];
-        if (strcmp(Tcl_GetString(names.items[names.count - copies.count + i]), name) == 0)
+        if (strcmp(Tcl_GetString(names.items[i]), name) == 0)
             return !index || Tcl_DictObjGet(NULL, copies.items[i], index, &value) == TCL_OK ? value : NULL;
     }
     return Tcl_GetVar2Ex(formula->script->interp, name, index ? Tcl_GetString(index) : NULL, TCL_GLOBAL_ONLY);
@@ -568,6 +577,7 @@ static double evaluate_in_tcl(tr_plot_formula *formula, const double *at)
     tr_script *script = formula->script;
     Tcl_Obj *values[3];
     int count = (int)strlen(formula->own);
+    TR_REQUIRE(count <= 3);
     for (int i = 0; i < count; i++)
         values[i] = Tcl_NewDoubleObj(at[i]);
     int code =

@@ -25,9 +25,15 @@ static int64_t bits_of(double number)
     return fabs(number) < 0x1p63 ? (int64_t)number : 0;
 }
 
+/* fmod takes a step for each bit of the quotient, so one that is far past all precision fails. */
+static double truncated_remainder(double a, double b)
+{
+    return fabs(a / b) < 0x1p100 ? fmod(a, b) : NAN;
+}
+
 static double floored_remainder(double a, double b)
 {
-    double rest = fmod(a, b);
+    double rest = truncated_remainder(a, b);
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
@@ -102,7 +108,7 @@ static const tr_scalar_operator OPERATORS[] = {
     {"sinh", 1, .unary = sinh}, {"cosh", 1, .unary = cosh}, {"tanh", 1, .unary = tanh},
     {"exp", 1, .unary = exp}, {"log", 1, .unary = log}, {"log10", 1, .unary = log10}, {"sqrt", 1, square_root},
     {"floor", 1, .unary = floor}, {"ceil", 1, .unary = ceil},
-    {"atan2", 2, .binary = atan2}, {"hypot", 2, .binary = hypot}, {"pow", 2, .binary = pow}, {"fmod", 2, .binary = fmod},
+    {"atan2", 2, .binary = atan2}, {"hypot", 2, .binary = hypot}, {"pow", 2, .binary = pow}, {"fmod", 2, .binary = truncated_remainder},
     {"abs", 1, absolute}, {"bool", 1, is_true}, {"double", 1, to_real}, {"round", 1, nearest_whole},
     {"int", 1, to_whole}, {"wide", 1, to_whole}, {"entier", 1, to_whole}, {"isqrt", 1, whole_root},
     {"max", -1, largest}, {"min", -1, smallest},

@@ -191,6 +191,7 @@ static bool plan(tr_call *call, tr_node node, tr_source_kind kind, const char *t
     tr_axes_settings ranges = *tr_node_axes(call->world, axes);
     tr_plot plot = *tr_node_plot(call->world, node);
     const tr_formula_source *old = c->recipe.target.count ? source_of(&c->recipe) : NULL;
+    TR_REQUIRE(text || old);
     if (old && old->dimensions != map.dimensions)
         tr_source_mix_clear(&c->recipe.start);
     if ((text || old->dimensions != map.dimensions) &&
@@ -246,7 +247,8 @@ bool tr_make_formula_plot(tr_call *call, tr_source_kind kind)
 
 static bool check_has_formula(tr_call *call, tr_node node)
 {
-    return follower_of(call->script, node) || !setting_of(call, TR_PROP_FORMULA) ||
+    const tr_value *formula = setting_of(call, TR_PROP_FORMULA);
+    return follower_of(call->script, node) || !formula || !formula->text.size ||
            tr_fail(&call->err, TR_OBJECT, "a plot of points has no -formula; PlotFunction makes one that has");
 }
 
@@ -329,7 +331,9 @@ static bool run_blend(tr_call *call, const tr_nodes *nodes)
     blend.value = given ? *given : blend.value;
     TR_EACH (node, *nodes) {
         tr_movers_make_way(&call->stage->movers, *node, &tween);
-        follower_of(call->script, *node)->morph = tr_call_takes_time(call) ? call->timed.ticket.number : 0;
+        follower *f = follower_of(call->script, *node);
+        if (f)
+            f->morph = tr_call_takes_time(call) ? call->timed.ticket.number : 0;
         if (tr_call_takes_time(call))
             tr_node_set(call->world, *node, TR_PROP_BLEND, (tr_value){.number = 0}, &call->err);
     }
@@ -362,7 +366,10 @@ bool tr_check_formula_setting(tr_call *call, const tr_nodes *plots)
     for (size_t i = 0; formula && i < plots->count; i++) {
         if (!check_has_formula(call, plots->items[i]))
             return false;
-        const tr_formula_source *old = source_of(&follower_of(call->script, plots->items[i])->recipe);
+        const follower *f = follower_of(call->script, plots->items[i]);
+        if (!f)
+            continue;
+        const tr_formula_source *old = source_of(&f->recipe);
         tr_formula_source *source =
             tr_formula_source_compile(call->script, old->kind, old->dimensions, formula->text.bytes, old, &call->err);
         if (!source)

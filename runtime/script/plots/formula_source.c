@@ -6,8 +6,8 @@
  * where formulas such as sin(r)/r fail. */
 enum { CURVE_SIDE = 257, SURFACE_SIDE = 64, FLAT_FIELD_SIDE = 16, SOLID_FIELD_SIDE = 6 };
 
-/* Evaluations for looking between those places: the usual number, and the fewest that will do. */
-enum { SPARE = 100000, LEAST_SPARE = 1024 };
+/* Evaluations for looking between those places. */
+enum { SPARE = 100000 };
 
 static const char *own_variables(tr_source_kind kind, int dimensions)
 {
@@ -137,6 +137,7 @@ static size_t length_of(const tr_source_mix *mix)
     for (int i = 0; i < mix->count; i++)
         for (int j = 0; j < mix->sources[i]->count; j++)
             steps += tr_plot_formula_length(mix->sources[i]->formulas[j]);
+    TR_REQUIRE(steps);
     return steps;
 }
 
@@ -198,7 +199,7 @@ static bool limit_work(tr_vector_function *functions, int count, tr_sampling *sa
         functions[0] = functions[1];
     affordable = TR_MAX_HOSTED_FORMULA_WORK / (length + (count == 2 ? length_of(functions[0].context) : 0));
     if (affordable < sampling->spare)
-        sampling->spare = affordable > LEAST_SPARE ? affordable : LEAST_SPARE;
+        sampling->spare = affordable;
     return true;
 }
 

@@ -111,7 +111,7 @@ static bool is_unbounded(surface *s, double sign, double span)
             best = i;
     tr_vec3 start = tr_sample_place(s->samples, best), top = start;
     tr_vec3 stride = tr_scale(tr_sub(job->to, job->from), 0.5 / (double)(job->side - 1));
-    for (int step = 0; step < CLIMBING_STEPS && isfinite(top.z); step++) {
+    for (int step = 0; step < CLIMBING_STEPS && s->spare && isfinite(top.z); step++) {
         tr_vec3 from = top;
         for (int way = 0; way < 4; way++) {
             tr_vec3 next = {tr_clamp(from.x + stride.x * ((way == 0) - (way == 1)), job->from.x, job->to.x),

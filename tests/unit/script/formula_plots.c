@@ -194,6 +194,8 @@ static void a_mistake_names_its_cause_and_changes_nothing(void **state)
         expect_within(tcl("PlotFunction flat {%s}", cases[i][0]), cases[i][1]);
         expect_within(tcl("SetObject it -opacity 0.5 -formula {%s}", cases[i][0]), cases[i][1]);
     }
+    expect_within(tcl("SetObject [PlotPoints solid {} -name data] -formula 1"), "a plot of points has no -formula");
+    assert_string_equal(tcl("SetObject data -formula [GetObject data -formula]"), "");
     expect_within(tcl("PlotCurve flat {2 * cos($t) sin($t)}"), "braces round each");
     expect_within(tcl("PlotField flat {$x $y 1}"), "a third needs axes with -z");
     expect_within(tcl("PlotCurve flat {$t t}"), "in the formula for y: write $t");
