@@ -284,7 +284,7 @@ static void draw_symbol(rasterizer *r, const tr_formula_look *look, const tr_aff
         return;
     }
     draw_glyph(r, symbol.glyph, &frame, 0, 1, ink_of(look, &symbol, filled));
-    draw_glyph(r, symbol.glyph, &frame, PEN_RADIUS * r->em, traced, ink_of(look, &symbol, 1 - filled * filled));
+    draw_glyph(r, symbol.glyph, &frame, PEN_RADIUS * r->em, traced, ink_of(look, &symbol, 1 - pow(filled, 4)));
 }
 
 void tr_formula_rasterize(const tr_formula_look *look, const tr_affine *to_canvas, const tr_canvas *canvas)

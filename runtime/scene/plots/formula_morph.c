@@ -107,12 +107,16 @@ tr_box tr_posed_symbol_bounds(const tr_posed_symbol *pose)
 /* Upright letters have their ASCII codes, and italic ones others. A capital starts a new word, as in NaCl. */
 static bool continues_word(const symbol *before, const symbol *next)
 {
+    enum { RULE = 0, RADICAL = 0x221A };
     uint32_t a = before->pose.glyph->symbol, b = next->pose.glyph->symbol;
+    if (a == RADICAL && b == RULE)
+        return true;
     return ((a >= 'a' && a <= 'z') || (a >= 'A' && a <= 'Z')) && b >= 'a' && b <= 'z' &&
            before->pose.y == next->pose.y && fabs(next->left - before->right) < LETTER_GAP * next->pose.scale_x;
 }
 
-/* A word matches only whole, so that the s of "sin" does not fly to "cos". */
+/* A word matches only whole, so that the s of "sin" does not fly to "cos". A root sign and its bar count as one,
+ * so that bar is never taken for a fraction's. */
 static void key_words(const symbols *all)
 {
     for (size_t first = 0, end; first < all->count; first = end) {
