@@ -2,6 +2,7 @@
 #include "net/publish/concealment.h"
 
 #include "scene/components/control.h"
+#include "scene/components/line.h"
 #include "scene/components/material.h"
 #include "scene/components/sign.h"
 
@@ -30,6 +31,8 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
         return false;
     if (!tr_node_shown(world, node))
         return true;
+    if (id == TR_PROP_TEXT && tr_node_drawn(world, node) == 0)
+        return true;
     const tr_material_values *look = &tr_node_material(world, node)->values;
     if (tr_node_control(world, node))
         return look->opacity == 0 || !tr_sign_has_size(world, node);
@@ -42,6 +45,13 @@ bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id)
     const tr_sign *sign = tr_node_sign(world, node);
     return look->opacity == 0 || (sign && !tr_sign_has_size(world, node)) ||
            (look->diffuse.a == 0 && !(sign && sign->backdrop.a > 0));
+}
+
+tr_outline_set tr_unconcealed_outlines(const tr_world *world, tr_node node)
+{
+    tr_outline_set outlines = tr_node_outlines(world, node);
+    const tr_formula *formula = tr_node_formula(world, node);
+    return formula && formula->blend == 1 ? (tr_outline_set){{outlines.slots[0]}} : outlines;
 }
 
 /* An object is listed for as long as its row holds its handle. */

@@ -18,6 +18,9 @@ void tr_concealment_free(tr_concealment *concealment);
 /* Whether the property is flagged TR_SENT_IF_SEEN, and cannot be seen on this object. */
 bool tr_is_concealed(const tr_world *world, tr_node node, tr_property_id id);
 
+/* Without the start of a morph that is over, which may never have been seen. */
+tr_outline_set tr_unconcealed_outlines(const tr_world *world, tr_node node);
+
 /* Each is true if the thing must not be sent yet, and then lists it for tr_concealment_reveal. */
 bool tr_withhold_property(tr_concealment *concealment, tr_node node, tr_property_id id);
 bool tr_withhold_object(tr_concealment *concealment, tr_node node);

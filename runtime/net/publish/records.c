@@ -202,7 +202,7 @@ static void put_outlines(tr_record_writer *writer, tr_entity *entity, tr_change_
         tr_withhold_property(writer->concealment, entity->node, text))
         return;
     tr_asset_registry *assets = &writer->entities->assets;
-    tr_outline_set outlines = tr_node_outlines(writer->world, entity->node);
+    tr_outline_set outlines = tr_unconcealed_outlines(writer->world, entity->node);
     size_t mark = tr_field_begin(out, TR_EXTRA_KEY(TR_EXTRA_OUTLINES));
     for (int slot = 0; slot < TR_OUTLINE_SLOTS; slot++) {
         tr_outline *outline = outlines.slots[slot];
