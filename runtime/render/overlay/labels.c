@@ -4,6 +4,7 @@
 
 #include "render/screen/arranging.h"
 #include "scene/components/label.h"
+#include "scene/components/line.h"
 #include "scene/components/sign.h"
 
 /* The font's size in the screen's units, unless that would be too few pixels to read. */
@@ -23,7 +24,8 @@ typedef TR_ARRAY(candidate) candidates;
 /* From the middle of the picture, in halves of its height. */
 static double offset_along(const tr_quad_batch *batch, tr_vec3 point, tr_vec3 axis)
 {
-    return tr_dot(point, axis) / (tr_max(tr_dot(point, batch->view->axes.forward), batch->view->near) * batch->slope);
+    return 2 * tr_dot(point, axis) * tr_pixels_per_metre(batch, tr_dot(point, batch->view->axes.forward)) /
+           batch->world_rows;
 }
 
 /* A sphere goes by its outline, since its box would bob as it spins. */
@@ -32,9 +34,11 @@ static double top_of(const tr_quad_batch *batch, const tr_oriented_box *body, bo
     const tr_affine *frame = &body->frame;
     tr_vec3 up = batch->view->axes.up;
     if (is_sphere) {
-        /* The plane through the eye that touches its top leans further up, the nearer it is. */
         tr_vec3 reach = {tr_dot(frame->x, up), tr_dot(frame->y, up), tr_dot(frame->z, up)};
         double radius = body->box.max.y * tr_length(reach);
+        if (batch->view->height > 0)
+            return offset_along(batch, tr_add_scaled(frame->origin, up, radius), up);
+        /* The plane through the eye that touches its top leans further up, the nearer it is. */
         double height = tr_dot(frame->origin, up), depth = tr_dot(frame->origin, batch->view->axes.forward);
         double angle = atan2(height, depth) + asin(tr_min(radius / hypot(height, depth), 1));
         return tan(tr_min(angle, 1.57)) / batch->slope;
@@ -69,7 +73,8 @@ static bool make_candidate(const tr_quad_batch *batch, tr_node node, tr_extent s
     if (!(outside < 1))
         return false;
     *w = (candidate){node, x, top_of(batch, &body, tr_is_sphere(batch->world, node)) * ems + ABOVE,
-                     tr_node_material(batch->world, node)->values.opacity * tr_min(1 - outside, 1)};
+                     tr_node_material(batch->world, node)->values.opacity * tr_node_drawn(batch->world, node) *
+                         tr_min(1 - outside, 1)};
     return w->opacity > 0 && isfinite(w->y);
 }
 

@@ -11,6 +11,9 @@
 /* A change to one line remakes its batch, which holds this many points unless one line has more. */
 enum { BATCH_POINTS = 512, CORNERS = 4 };
 
+/* A little below OPAQUE in line.frag.glsl. */
+static const float NEARLY_OPAQUE = 0.95F;
+
 static const uint32_t TRIANGLES[] = {0, 1, 2, 2, 1, 3};
 
 static const char VERTEX_SOURCE[] = {
@@ -207,8 +210,7 @@ static void stroke_batch(tr_lines *lines, tr_line_batch *batch, const tr_line_pa
     batch->corners = stroker->corners;
     stroker->corners = old;
     note_changes(lines, pass, old, batch->corners);
-    if (batch->corners.count != old.count || batch->chosen * CORNERS != old.count)
-        batch->chosen = 0;
+    batch->chosen = batch->opaque = 0;
     if (batch->corners.count)
         upload(batch);
 }
@@ -243,6 +245,23 @@ void tr_lines_stroke(tr_lines *lines, const tr_line_pass *pass)
         free_batch(&lines->batches.items[--lines->batches.count]);
 }
 
+/* Adds the indices of the opaque quads or of the others, and returns how many quads there then are. `part` may be NULL.
+ */
+static size_t choose_quads(tr_lines *lines, const tr_line_batch *batch, const tr_line_pass *pass,
+                           const tr_pixel_box *part, bool opaque)
+{
+    for (uint32_t i = 0; i < batch->corners.count; i += CORNERS) {
+        const tr_overlay_vertex *quad = &batch->corners.items[i];
+        bool is_opaque = false;
+        for (int corner = 0; corner < CORNERS; corner++)
+            is_opaque |= quad[corner].color[3] >= NEARLY_OPAQUE;
+        if (is_opaque == opaque && (!part || tr_pixel_boxes_overlap(pixels_of(quad, pass), *part)))
+            for (size_t corner = 0; corner < TR_COUNT(TRIANGLES); corner++)
+                TR_PUSH(lines->indices, i + TRIANGLES[corner]);
+    }
+    return lines->indices.count / TR_COUNT(TRIANGLES);
+}
+
 void tr_lines_choose(tr_lines *lines, const tr_line_pass *pass, tr_pixel_box part)
 {
     bool is_whole = part.width == pass->width && part.height == pass->height;
@@ -250,11 +269,8 @@ void tr_lines_choose(tr_lines *lines, const tr_line_pass *pass, tr_pixel_box par
         if (is_whole && batch->chosen * CORNERS == batch->corners.count)
             continue;
         lines->indices.count = 0;
-        for (uint32_t i = 0; i < batch->corners.count; i += CORNERS)
-            if (is_whole || tr_pixel_boxes_overlap(pixels_of(&batch->corners.items[i], pass), part))
-                for (size_t corner = 0; corner < TR_COUNT(TRIANGLES); corner++)
-                    TR_PUSH(lines->indices, i + TRIANGLES[corner]);
-        batch->chosen = lines->indices.count / TR_COUNT(TRIANGLES);
+        batch->opaque = choose_quads(lines, batch, pass, is_whole ? NULL : &part, true);
+        batch->chosen = choose_quads(lines, batch, pass, is_whole ? NULL : &part, false);
         if (!batch->chosen)
             continue;
         glBindVertexArray(batch->vertex_array);
@@ -276,10 +292,11 @@ size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line
     glDepthMask(!blends);
     size_t draws = 0;
     TR_EACH (batch, lines->batches) {
-        if (!batch->chosen)
+        size_t quads = blends ? batch->chosen : batch->opaque;
+        if (!quads)
             continue;
         glBindVertexArray(batch->vertex_array);
-        glDrawElements(GL_TRIANGLES, (GLsizei)(batch->chosen * TR_COUNT(TRIANGLES)), GL_UNSIGNED_INT, NULL);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(quads * TR_COUNT(TRIANGLES)), GL_UNSIGNED_INT, NULL);
         draws++;
     }
     glDepthMask(GL_TRUE);

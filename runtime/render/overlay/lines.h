@@ -20,6 +20,7 @@ typedef struct {
     tr_stroke_corners corners;
     GLuint vertex_array, vertices, indices;
     size_t chosen;  /* how many quads `indices` holds */
+    size_t opaque;  /* how many of those, which come first, may have opaque pixels */
     bool is_in_use; /* in this drawing */
 } tr_line_batch;
 

@@ -152,7 +152,9 @@ static void add_dashes(const stroke *s, const segment *on, quad_end first, quad_
     const vertex *a = on->a, *b = on->b;
     double dash = s->line->dash[0], period = dash + s->line->dash[1];
     double scale = on->length * a->divisor * b->divisor / (b->along - a->along);
-    for (double at = 0, next; at < on->length; at = tr_max(next, at + 0.5)) {
+    double at = -1, next = 0;
+    /* It always gains half a pixel, however the lengths round. */
+    while ((at = tr_max(next, at + 0.5)) < on->length) {
         vertex here = vertex_between(a, b, at / on->length);
         if (period * scale / (here.divisor * here.divisor) < SHORTEST_PERIOD) {
             next = at + 2 * PALE_STRETCH < on->length ? at + PALE_STRETCH : on->length;
