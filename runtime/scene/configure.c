@@ -29,8 +29,8 @@ bool tr_property_applies(const tr_world *world, tr_node node, const tr_property 
     tr_kind wanted = property->kinds & TR_SHAPE ? TR_SHAPE : (tr_kind)(property->kinds & -property->kinds);
     const char *name = property->kinds == TR_CONTROL_OR_PANEL ? "control or a panel"
                        : property->kinds == TR_TIED_CONTROL   ? "control with a variable"
-                                                              : tr_kind_name(wanted);
-    return tr_fail(err, TR_OBJECT, "%s is for a %s, and this object is a %s", property->name, name, tr_kind_name(kind));
+                                                              : tr_kind_noun(wanted);
+    return tr_fail(err, TR_OBJECT, "%s is for a %s, and this object is a %s", property->name, name, tr_kind_noun(kind));
 }
 
 static bool check_value(const tr_setting *setting, tr_error *err)

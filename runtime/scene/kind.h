@@ -124,3 +124,6 @@ typedef struct {
 /* For one kind, not a set of several. TR_WORLD, whose kind is 0, is described as a group. */
 const tr_kind_descriptor *tr_kind_describe(tr_kind kind);
 const char *tr_kind_name(tr_kind kind);
+
+/* Its name as it reads after "a". */
+const char *tr_kind_noun(tr_kind kind);

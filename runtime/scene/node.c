@@ -36,6 +36,11 @@ const tr_kind_descriptor *tr_kind_describe(tr_kind kind)
     return &KINDS[__builtin_ctz(kind ? kind : TR_GROUP)];
 }
 
+const char *tr_kind_noun(tr_kind kind)
+{
+    return kind == TR_AXES ? "set of axes" : tr_kind_name(kind);
+}
+
 const char *tr_kind_name(tr_kind kind)
 {
     return tr_kind_describe(kind)->name;

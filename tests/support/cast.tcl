@@ -9,6 +9,7 @@ proc cast {} {
     LoadModel robot.gltf -name robot
     CreateRoom 4 3 4 -at {0 0 2}
     CreateDoor 1 2 -name door -at {0 0 4}
+    PlotPoints [CreateAxes -name graph] {} -name dots
     foreach score {intro finale 1} { catch {DeleteScore $score} }
     AddMarker [CreateScore intro] 4 end
 }

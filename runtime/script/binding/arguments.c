@@ -30,8 +30,8 @@ static bool read_objects(tr_call *call, const tr_parameter *parameter, tr_argume
         tr_kind kind = tr_node_kind(call->world, arg->nodes.items[i]);
         if (!(kind & parameter->type.kinds))
             return tr_fail(&call->err, TR_OBJECT, "\"%.200s\" is a %s, not a %s",
-                           tr_text_of(call->script, arg->word).bytes, tr_kind_name(kind),
-                           tr_kind_name(parameter->type.kinds));
+                           tr_text_of(call->script, arg->word).bytes, tr_kind_noun(kind),
+                           tr_kind_noun(parameter->type.kinds));
     }
     return true;
 }

@@ -84,7 +84,7 @@ bool tr_set_control(tr_call *call)
     tr_kind kind = tr_node_kind(call->world, control);
     if (!(kind & TR_ANY_CONTROL))
         return tr_fail(&call->err, TR_OBJECT, "\"%.200s\" is a %s, not a control",
-                       tr_text_of(call->script, call->arg[0].word).bytes, tr_kind_name(kind));
+                       tr_text_of(call->script, call->arg[0].word).bytes, tr_kind_noun(kind));
     if (!call->arg[1].word && kind != TR_BUTTON_CONTROL)
         return tr_fail(&call->err, TR_USAGE, "too few arguments: value is missing");
     const char *value = call->arg[1].word ? call->arg[1].value.text.bytes : "";

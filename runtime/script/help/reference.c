@@ -30,7 +30,7 @@ char *tr_reference_property_help(const tr_property *property)
     tr_buffer text = {0};
     char *type = tr_type_describe(&property->type);
     for (unsigned left = property->kinds == TR_ANY_KIND ? 0 : property->kinds; left; left &= left - 1)
-        tr_buffer_print(&text, "%s %s%s", left == property->kinds ? "For a" : " or", tr_kind_name(left & -left),
+        tr_buffer_print(&text, "%s %s%s", left == property->kinds ? "For a" : " or", tr_kind_noun(left & -left),
                         left & (left - 1) ? "" : ". ");
     tr_buffer_print(&text, "%s Takes %s", property->help, type);
     if (property->access->inherited)
