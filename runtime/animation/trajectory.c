@@ -157,11 +157,14 @@ static bool describe_tween(tr_trajectory *trajectory, tr_property_id id, tr_valu
     return true;
 }
 
-/* -hour and -fit are derived, so their trajectories drive the properties that setting them changes. */
+/* -hour and -fit are derived, so their trajectories drive the properties that setting them changes. -points goes by
+ * -blend. */
 static bool describe_property(tr_trajectory *trajectory, const tr_world *world, tr_node node, const tr_motion *motion)
 {
     tr_property_id id = tr_property_id_of(motion->tween.property);
     tr_value from = motion->tween.from, to = motion->tween.to;
+    if (id == TR_PROP_POINTS)
+        return describe_tween(trajectory, TR_PROP_BLEND, (tr_value){.number = 0}, (tr_value){.number = 1});
     if (id != TR_PROP_FIT)
         return describe_tween(trajectory, id == TR_PROP_HOUR ? TR_PROP_START_HOUR : id, from, to);
     double extent = tr_node_extent(world, node);

@@ -231,6 +231,20 @@ static tr_value get_points(const tr_world *world, tr_node node, const tr_propert
     return (tr_value){.points = {line->points.items, line->points.count}};
 }
 
+static tr_value get_blend(const tr_world *world, tr_node node, const tr_property *property)
+{
+    const tr_line *line = tr_node_line(world, node);
+    return line ? (tr_value){.number = line->blend} : tr_component_get_field(world, node, property);
+}
+
+static void set_blend(tr_world *world, tr_node node, const tr_property *property, const tr_value *value)
+{
+    if (tr_node_line(world, node))
+        tr_line_set_blend(world, node, value->number);
+    else
+        set_field(world, node, property, value);
+}
+
 static bool same_points(tr_line_points a, tr_line_points b)
 {
     for (size_t i = 0; i < a.count && i < b.count; i++)
@@ -318,8 +332,9 @@ static const char *const ALIGNMENTS[] = {"auto", "left", "center", "right", NULL
     &(const tr_accessor){tr_component_get_field, set_field}, 0, sizeof(type), TR_WITH(component), 0
 
 /* A field of two components. It compiles only if the field is at the same offset in both. */
-#define SHARED_FIELD(component, type, other_component, other_type, member) \
-    &(const tr_accessor){tr_component_get_field, set_field}, \
+#define SHARED_FIELD(...) SHARED_FIELD_VIA(tr_component_get_field, set_field, __VA_ARGS__)
+#define SHARED_FIELD_VIA(getter, setter, component, type, other_component, other_type, member) \
+    &(const tr_accessor){getter, setter}, \
     0 * sizeof(char[offsetof(type, member) == offsetof(other_type, member) ? 1 : -1]) + MEMBER(type, member), \
     TR_WITH(component) | TR_WITH(other_component), 0
 
