@@ -34,8 +34,37 @@ static void a_line_follows_an_object_in_sight_out_of_sight_and_deleted(void **st
     close_theatre(&t);
 }
 
+static void a_morph_travels_as_its_two_ends(void **state)
+{
+    enum { COUNT = 400, BYTES_A_POINT = 25 };
+    theatre t = open_theatre();
+    watcher *w = add_watcher(&t, 1, SIGHT);
+    tr_node line = tr_node_create(t.world, TR_LINE, NULL, &(tr_error){0});
+    tr_line_set_points(t.world, line, (tr_line_points){(tr_line_point[]){{TR_ZERO}, {{4, 0, 0}}}, 2});
+    run_frames(&t, FRAMES_TO_SETTLE);
+    tr_line_point raised[COUNT] = {0};
+    for (int i = 0; i < COUNT; i++)
+        raised[i].position = (tr_vec3){i / 100.0, 2, 0};
+    size_t before = w->bytes;
+    start_motion(&t, line, tween_of(TR_PROP_POINTS, (tr_value){.points = {raised, COUNT}}), 2, 1);
+    run_frames(&t, 60);
+    watcher *late = add_watcher(&t, 2, SIGHT);
+    run_frames(&t, 30);
+    TR_EACH (each, t.watchers) {
+        const tr_line *copy = tr_node_line((*each)->world, copy_of(&t, *each, line));
+        assert_int_equal(copy->points.count, COUNT);
+        assert_float_equal(copy->points.items[COUNT / 2].position.y, 1.4, 0.15);
+    }
+    run_frames(&t, 2 * FRAMES_TO_SETTLE);
+    assert_copied(&t, w, 0);
+    assert_copied(&t, late, 0);
+    assert_true(w->bytes - before < (size_t)2 * COUNT * BYTES_A_POINT);
+    close_theatre(&t);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_line_follows_an_object_in_sight_out_of_sight_and_deleted)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_line_follows_an_object_in_sight_out_of_sight_and_deleted),
+                                       cmocka_unit_test(a_morph_travels_as_its_two_ends)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

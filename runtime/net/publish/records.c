@@ -2,6 +2,7 @@
 #include "net/publish/records.h"
 
 #include "scene/components/lifetime.h"
+#include "scene/components/line.h"
 #include "scene/components/name.h"
 #include "scene/components/sign.h"
 #include "scene/outdoors/outdoors.h"
@@ -67,13 +68,21 @@ static void put_image(tr_record_writer *writer, tr_entity *entity, uint64_t key,
         tr_put_bytes_field(out, key, entity->picture ? entity->picture->hash : NULL, value.image ? TR_HASH_SIZE : 0);
 }
 
-static void put_line_points(tr_record_writer *writer, uint64_t key, tr_line_points points, tr_buffer *out)
+static void put_points(tr_record_writer *writer, tr_line_points points, tr_buffer *out)
 {
-    size_t mark = tr_field_begin(out, key);
     TR_EACH (point, points) {
         tr_put_count(out, tr_entity_id(writer->entities, point->object));
         tr_put_vector(out, point->position);
     }
+}
+
+static void put_line_points(tr_record_writer *writer, uint64_t key, const tr_line *line, tr_buffer *out)
+{
+    size_t mark = tr_field_begin(out, key);
+    tr_put_count(out, line->ends.from.count);
+    put_points(writer, line->ends.from, out);
+    put_points(writer, line->ends.from.count ? line->ends.to : (tr_line_points){line->points.items, line->points.count},
+               out);
     tr_section_end(out, mark);
 }
 
@@ -99,7 +108,7 @@ static void put_property(tr_record_writer *writer, tr_entity *entity, const tr_p
     if (property->type.kind == TR_IMAGE) {
         put_image(writer, entity, key, value, out);
     } else if (property->type.kind == TR_LINE_POINTS) {
-        put_line_points(writer, key, value.points, out);
+        put_line_points(writer, key, tr_node_line(writer->world, entity->node), out);
     } else if (property->type.kind == TR_NODE) {
         tr_put_count_field(out, key, tr_entity_id(writer->entities, value.node));
     } else {

@@ -93,16 +93,24 @@ static void read_line_points(tr_replica *replica, tr_replica_object *object, tr_
 {
     TR_ARRAY(tr_line_point) points = {0};
     object->followed_ids.count = 0;
-    while (tr_reader_left(&in) && points.count < TR_MAX_LINE_POINTS) {
+    uint64_t told = tr_get_count(&in);
+    size_t from = told <= TR_MAX_LINE_POINTS ? (size_t)told : 0; /* how many are the start of a morph */
+    while (tr_reader_left(&in) && points.count < from + TR_MAX_LINE_POINTS) {
         uint64_t id = tr_get_count(&in);
         tr_vec3 position = tr_get_vector(&in);
         if (in.failed || !(tr_largest(tr_abs(position)) <= TR_MAX_DISTANCE))
             break;
+        id = from ? 0 : id;
         TR_PUSH(points, (tr_line_point){position, id ? ABSENT_OBJECT : TR_WORLD});
         if (id)
             TR_PUSH(object->followed_ids, id);
     }
-    tr_line_set_points(replica->world, object->node, (tr_line_points){points.items, points.count});
+    if (from && from < points.count)
+        tr_line_morph(replica->world, object->node, (tr_line_points){points.items, from},
+                      (tr_line_points){points.items + from, points.count - from},
+                      tr_node_line(replica->world, object->node)->blend);
+    else
+        tr_line_set_points(replica->world, object->node, (tr_line_points){points.items, points.count});
     free(points.items);
 }
 
@@ -199,7 +207,8 @@ static size_t memory_of(const tr_world *world, const tr_replica_object *object)
                   (followed->trajectory.spline ? tr_spline_knot_count(followed->trajectory.spline) * BYTES_A_KNOT : 0);
     const tr_line *line = tr_node_line(world, object->node);
     if (line)
-        memory += line->points.count * sizeof(tr_line_point) + object->followed_ids.capacity * sizeof(uint64_t);
+        memory += (line->points.count + line->ends.from.count + line->ends.to.count) * sizeof(tr_line_point) +
+                  object->followed_ids.capacity * sizeof(uint64_t);
     return memory + morphs * sizeof(double);
 }
 

@@ -14,6 +14,17 @@ static tr_line *line_of(const tr_world *world, tr_node node)
 static void start_empty(tr_world *world, tr_node node, void *row)
 {
     ((tr_line *)row)->fixed_bounds = TR_EMPTY_BOX;
+    ((tr_line *)row)->blend = 1;
+}
+
+static tr_line_points copy_of(tr_line_points points)
+{
+    return (tr_line_points){tr_copy(points.items, points.count * sizeof *points.items), points.count};
+}
+
+static void free_list(tr_line_points points)
+{
+    free((void *)points.items);
 }
 
 /* `line` must own no points. */
@@ -38,6 +49,7 @@ static void take_points(tr_line *line, tr_line_points points)
 static void copy_points(tr_world *world, tr_node node, void *row)
 {
     tr_line *line = row;
+    line->ends = (tr_line_ends){0};
     take_points(line, (tr_line_points){line->points.items, line->points.count});
 }
 
@@ -50,6 +62,8 @@ static void free_points(tr_world *world, tr_node node, void *row)
 {
     free(((tr_line *)row)->points.items);
     free(((tr_line *)row)->following.items);
+    free_list(((tr_line *)row)->ends.from);
+    free_list(((tr_line *)row)->ends.to);
 }
 
 const tr_component TR_LINE_DESCRIPTOR = {sizeof(tr_line),     .flags = TR_LISTED,       .added = start_empty,
@@ -164,6 +178,7 @@ void tr_line_set_points(tr_world *world, tr_node node, tr_line_points points)
 {
     tr_line *line = line_of(world, node), old = *line; /* freed last, because `points` may be borrowed from it */
     take_points(line, points);
+    line->ends = (tr_line_ends){0};
     free_points(world, node, &old);
     note_followed(world, node);
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_POINTS));
@@ -185,23 +200,84 @@ void tr_line_follow(tr_world *world, tr_node node, size_t index, tr_node object)
     tr_journal_note(world, node, TR_CHANGED(TR_PROP_POINTS));
 }
 
-void tr_line_morph(tr_world *world, tr_node node, tr_line_points from, tr_line_points to, double share)
+/* Point `index` of a list that is subdivided into `count` points, among which its own are spread evenly. */
+static tr_line_point subdivided(const tr_world *world, const tr_affine *frame, tr_line_points list, size_t index,
+                                size_t count)
 {
-    if (share == 0 || share == 1 || !from.count || !to.count) {
-        tr_line_set_points(world, node, share == 0 ? from : to);
-        return;
-    }
+    if (list.count == 1)
+        return (tr_line_point){local_position(world, frame, list.items), list.items[0].object};
+    size_t steps = count - 1, segments = list.count - 1, segment = index * segments / steps;
+    size_t first = (segment * steps + segments - 1) / segments,
+           next = ((segment + 1) * steps + segments - 1) / segments;
+    const tr_line_point *point = &list.items[segment];
+    tr_vec3 start = local_position(world, frame, point);
+    if (index == first)
+        return (tr_line_point){start, point->object};
+    return (tr_line_point){
+        tr_mix(start, local_position(world, frame, point + 1), (double)(index - first) / (double)(next - first))};
+}
+
+/* Neither end may be empty. The caller frees the result. */
+static tr_line_points mix_ends(const tr_world *world, tr_node node, tr_line_ends ends, double share)
+{
+    if (share == 0 || share == 1)
+        return copy_of(share == 0 ? ends.from : ends.to);
     tr_affine frame = tr_node_transform(world, node);
-    size_t count = from.count > to.count ? from.count : to.count;
+    size_t count = ends.from.count > ends.to.count ? ends.from.count : ends.to.count;
     tr_line_point *mixed = tr_alloc(count, sizeof *mixed);
     for (size_t i = 0; i < count; i++) {
-        const tr_line_point *a = &from.items[i * from.count / count], *b = &to.items[i * to.count / count];
-        tr_vec3 start = local_position(world, &frame, a), end = local_position(world, &frame, b);
-        mixed[i] = (tr_line_point){tr_add_scaled(start, tr_sub(end, start), share),
-                                   a->object == b->object ? a->object : TR_WORLD};
+        tr_line_point a = subdivided(world, &frame, ends.from, i, count),
+                      b = subdivided(world, &frame, ends.to, i, count);
+        mixed[i] = (tr_line_point){tr_mix(a.position, b.position, share), a.object == b.object ? a.object : TR_WORLD};
     }
-    tr_line_set_points(world, node, (tr_line_points){mixed, count});
-    free(mixed);
+    return (tr_line_points){mixed, count};
+}
+
+void tr_line_set_blend(tr_world *world, tr_node node, double blend)
+{
+    tr_line *line = line_of(world, node);
+    line->blend = tr_clamp(blend, 0, 1);
+    tr_journal_note(world, node, TR_CHANGED(TR_PROP_BLEND));
+    if (!line->ends.from.count)
+        return;
+    tr_line_points mixed = mix_ends(world, node, line->ends, line->blend);
+    free(line->points.items);
+    free(line->following.items);
+    take_points(line, mixed);
+    free_list(mixed);
+}
+
+static bool is_same_list(tr_line_points a, tr_line_points b)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): one is a copy of the other, or they count as different
+    return a.count == b.count && !memcmp(a.items, b.items, a.count * sizeof *a.items);
+}
+
+static bool is_fixed(tr_line_points points)
+{
+    TR_EACH (point, points)
+        if (point->object)
+            return false;
+    return true;
+}
+
+void tr_line_morph(tr_world *world, tr_node node, tr_line_points from, tr_line_points to, double share)
+{
+    tr_line *line = line_of(world, node);
+    if (!from.count || !to.count) {
+        tr_line_set_points(world, node, share == 0 ? from : to);
+    } else if (share < 0 || share > 1 || !is_fixed(from) || !is_fixed(to)) {
+        tr_line_points mixed = mix_ends(world, node, (tr_line_ends){from, to}, share);
+        tr_line_set_points(world, node, mixed);
+        free_list(mixed);
+    } else if (!is_same_list(line->ends.from, from) || !is_same_list(line->ends.to, to)) {
+        tr_line_ends old = line->ends;
+        line->ends = (tr_line_ends){copy_of(from), copy_of(to)};
+        free_list(old.from);
+        free_list(old.to);
+        tr_journal_note(world, node, TR_CHANGED(TR_PROP_POINTS));
+    }
+    tr_line_set_blend(world, node, share);
 }
 
 tr_box tr_line_bounds(const tr_world *world, tr_node node)

@@ -9,6 +9,11 @@ enum { TR_MAX_LINE_POINTS = 20000 };
 /* The choices of -arrow. */
 enum { TR_HEAD_AT_FIRST = 1 << 0, TR_HEAD_AT_LAST = 1 << 1 };
 
+/* The two ends of a morph between fixed points. */
+typedef struct {
+    tr_line_points from, to;
+} tr_line_ends;
+
 typedef struct {
     double width, dash[2];
     int heads;
@@ -16,8 +21,10 @@ typedef struct {
     TR_ARRAY(uint32_t) following; /* the indices of the points that were given as objects */
     tr_box fixed_bounds;          /* of the other points */
     uint64_t points_hash;
-    uint64_t digest; /* 0 while it needs working out */
-    double moved_at; /* the time of the last frame in which a following point moved */
+    uint64_t digest;   /* 0 while it needs working out */
+    double moved_at;   /* the time of the last frame in which a following point moved */
+    tr_line_ends ends; /* owned; empty unless `points` are these, mixed by `blend` */
+    double blend;
 } tr_line;
 
 /* Borrowed, or NULL for an object of another kind. */
@@ -31,8 +38,12 @@ double tr_node_drawn(const tr_world *world, tr_node node);
 
 void tr_line_set_points(tr_world *world, tr_node node, tr_line_points points);
 
-/* Sets the points `share` of the way between two lists. The shorter list repeats points, and so keeps its shape. */
+/* Sets the points `share` of the way between two lists. The shorter one's segments are subdivided, so it keeps
+ * its shape. While the ends stay the same and are fixed, the journal notes only -blend. */
 void tr_line_morph(tr_world *world, tr_node node, tr_line_points from, tr_line_points to, double share);
+
+/* Mixes the ends of its latest morph anew, if it has kept them. */
+void tr_line_set_blend(tr_world *world, tr_node node, double blend);
 
 /* For a replica, which may learn of an object after the line that follows it. `index` is one of `following`. */
 void tr_line_follow(tr_world *world, tr_node node, size_t index, tr_node object);
