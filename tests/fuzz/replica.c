@@ -10,7 +10,7 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/plots/axes.h"
 #include "scene/plots/formula.h"
-#include "scene/plots/plot.h"
+#include "scene/plots/marks.h"
 #include "scene/query.h"
 #include "scene/replica_access.h"
 #include "scene/transform.h"
@@ -36,6 +36,29 @@ static void note_wanted(void *context, const char *hash)
     memcpy(((visit *)context)->wanted, hash, TR_HASH_TEXT_SIZE);
 }
 
+/* As the renderer would. */
+static void make_marks(const tr_world *world, tr_node plot)
+{
+    tr_plot_view view;
+    tr_path path = {0};
+    tr_bars bars = {0};
+    if (!tr_plot_view_of(world, plot, &view))
+        return;
+    tr_mark_type type = tr_mark_type_of(&view);
+    if (type == TR_SURFACE_MARKS) {
+        tr_geometry_release(tr_surface_geometry(&view));
+        tr_make_surface_grid(&view, &path);
+    } else if (type == TR_ARROW_MARKS) {
+        tr_make_arrows(&view, &path);
+    } else if (type == TR_BAR_MARKS) {
+        tr_make_bars(&view, &bars);
+    } else {
+        tr_path_extend(&path, &view);
+    }
+    tr_path_free(&path);
+    free(bars.items);
+}
+
 static void look_at_plot(const tr_world *world, tr_node plot)
 {
     const tr_samples *samples = tr_plot_shown(world, plot);
@@ -45,7 +68,8 @@ static void look_at_plot(const tr_world *world, tr_node plot)
             TR_REQUIRE(isnan(tr_sample_value(samples, id, row)) ||
                        (size_t)tr_sample_value(samples, id, row) < categories);
     }
-    tr_drawable_aabb(world, plot);
+    tr_plot_bounds(world, plot);
+    make_marks(world, plot);
 }
 
 static void look(visit *v, double seconds)
@@ -149,6 +173,10 @@ static tr_node add_plot(tr_stage *stage, tr_sample_form form)
     tr_node plot = tr_plot_create(stage->world, tr_node_create(stage->world, TR_AXES, NULL, &err), &err);
     tr_samples *start = form == TR_POINT_SAMPLES ? NULL : make_samples(form, 1), *end = make_samples(form, 2);
     tr_plot_set_samples(stage->world, plot, start, end);
+    tr_node_set(stage->world, plot, TR_PROP_AS, (tr_value){.choice = TR_AS_BARS}, &err);
+    tr_node_set(stage->world, plot, TR_PROP_GRID, (tr_value){.number = 2}, &err);
+    tr_node_set(stage->world, tr_node_parent(stage->world, plot), TR_PROP_Z_RANGE, (tr_value){.vector = {-1, 1, 0}},
+                &err);
     tr_samples_release(start);
     tr_samples_release(end);
     begin_blend(stage, plot);

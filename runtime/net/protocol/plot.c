@@ -14,6 +14,9 @@ enum { RUN_OF_ZEROS, GAP, FIRST_ERROR };
 static const double POWERS_OF_TEN[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 static const double LARGEST_INTEGER = 0x1p48, STEPS_AN_AXIS = 65536;
 
+/* Well above what a host makes. Drawing a surface takes several times the memory of its rows. */
+enum { MOST_FORMULA_ROWS = 1 << 20 };
+
 /* The protocol has only finite doubles. */
 static const double GAP_DOUBLE = DBL_MAX;
 
@@ -258,7 +261,8 @@ bool tr_get_samples_header(tr_reader in, tr_samples_header *header)
     /* Mixing categories would give values that stand for none, so points never morph. */
     return !in.failed && role <= (form == TR_POINT_SAMPLES ? TR_SAMPLES_ALONE : TR_MORPH_END) &&
            form < TR_SAMPLE_FORM_COUNT && (columns & TR_COLUMNS_XY) == TR_COLUMNS_XY &&
-           columns < 1U << TR_COLUMN_COUNT && count <= TR_MAX_SAMPLES && across <= TR_MAX_SAMPLES &&
+           columns < 1U << TR_COLUMN_COUNT &&
+           count <= (form == TR_POINT_SAMPLES ? TR_MAX_SAMPLES : MOST_FORMULA_ROWS) && across <= TR_MAX_SAMPLES &&
            (form != TR_SURFACE_SAMPLES || (across && count % across == 0));
 }
 

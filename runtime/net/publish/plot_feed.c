@@ -14,6 +14,18 @@ enum { MOST_DEBT = 2 * TR_TICKS_A_SECOND * CREDIT_A_TICK };
 /* Rows that are sent exactly can take eight bytes a column. */
 enum { EXACT_BLOCK_ROWS = 2048, MOST_SHARED_BLOCKS = 64 };
 
+/* In a tick, for all viewers together, so that large plots cannot hold up the world. Small ones go all the same. */
+enum { MOST_ROWS_ENCODED = 1 << 16 };
+
+/* One viewer's section in one tick. */
+typedef struct {
+    tr_plot_feed *feed;
+    tr_entity_table *table;
+    tr_buffer *out;
+    size_t limit;
+    bool is_unrationed;
+} writing;
+
 void tr_plot_feed_begin(tr_replicated_entity *replicated)
 {
     replicated->plot = TR_NEW(tr_plot_transfer);
@@ -38,43 +50,62 @@ static size_t begin_item(const tr_plot_transfer *transfer, tr_plot_item item, tr
     return mark;
 }
 
-/* Viewers who keep up need the same blocks in the same tick, so each is encoded once and copied. */
-static void put_quantized_block(tr_entity_table *table, tr_node axes, const tr_samples *samples, size_t first,
-                                size_t count, tr_buffer *out)
+/* Data is sent exactly, since its axes may later close in on any part of it. A formula is sampled again then. */
+static void encode_block(const tr_world *world, tr_node plot, const tr_samples *samples, size_t first, size_t count,
+                         tr_buffer *out)
 {
-    tr_tick *tick = &table->tick;
-    uint64_t key = tr_hash_more(samples->digest, (size_t[]){first, count}, 2 * sizeof(size_t));
-    TR_EACH (block, tick->blocks)
-        if (block->key == key) {
-            tr_tick_copy(tick, block->bytes, out);
-            return;
-        }
-    tr_axes_map map = tr_axes_map_of(table->source.world, axes);
+    tr_node axes = tr_node_parent(world, plot);
+    if (samples->form == TR_POINT_SAMPLES || !axes || !tr_node_axes(world, axes)) {
+        tr_put_sample_block(out, samples, first, count, NULL);
+        return;
+    }
+    tr_axes_map map = tr_axes_map_of(world, axes);
     double spans[3];
     for (int axis = 0; axis < 3; axis++)
         spans[axis] = axis < map.dimensions ? map.range[axis].to - map.range[axis].from : INFINITY;
-    size_t start = out->count, offset = tick->encoded.count;
     tr_put_sample_block(out, samples, first, count, spans);
-    if (tick->blocks.count < MOST_SHARED_BLOCKS) {
+}
+
+static const tr_shared_block *find_block(const tr_tick *tick, uint64_t key)
+{
+    TR_EACH (block, tick->blocks)
+        if (block->key == key)
+            return block;
+    return NULL;
+}
+
+/* Viewers who keep up need the same blocks in the same tick, so each is encoded once and copied. False if the block
+ * must wait for another tick. */
+static bool put_block(writing *w, tr_plot_transfer *transfer, const tr_samples *samples)
+{
+    tr_tick *tick = &w->table->tick;
+    tr_buffer *out = w->out;
+    size_t first = transfer->rows_sent, left = samples->count - first;
+    size_t most = samples->form == TR_POINT_SAMPLES ? EXACT_BLOCK_ROWS : TR_MOST_BLOCK_ROWS;
+    size_t count = left < most ? left : most;
+    uint64_t key = tr_hash_more(samples->digest, (uint64_t[]){transfer->entity->id, first, count}, 3 * sizeof key);
+    const tr_shared_block *shared = find_block(tick, key);
+    bool is_bulk = left > TR_MOST_BLOCK_ROWS && !w->is_unrationed;
+    if (out->count >= w->limit || (is_bulk && !shared && tick->rows_encoded >= MOST_ROWS_ENCODED))
+        return false;
+    size_t mark = begin_item(transfer, transfer->stage == TR_APPENDING ? TR_PLOT_APPEND : TR_PLOT_ROWS, out);
+    size_t start = out->count, offset = tick->encoded.count;
+    if (shared) {
+        tr_tick_copy(tick, shared->bytes, out);
+    } else {
+        encode_block(w->table->source.world, transfer->entity->node, samples, first, count, out);
+        tick->rows_encoded += count;
+    }
+    if (!shared && tick->blocks.count < MOST_SHARED_BLOCKS) {
         tr_buffer_append(&tick->encoded, out->items + start, out->count - start);
         TR_PUSH(tick->blocks, (tr_shared_block){key, tr_tick_span_from(tick, offset)});
     }
-}
-
-/* Data is sent exactly, since its axes may later close in on any part of it. A formula is sampled again then. */
-static void put_block(tr_entity_table *table, tr_plot_transfer *transfer, const tr_samples *samples, tr_buffer *out)
-{
-    tr_node axes = tr_node_parent(table->source.world, transfer->entity->node);
-    bool is_exact = samples->form == TR_POINT_SAMPLES || !axes || !tr_node_axes(table->source.world, axes);
-    size_t left = samples->count - transfer->rows_sent, most = is_exact ? EXACT_BLOCK_ROWS : TR_MOST_BLOCK_ROWS;
-    size_t count = left < most ? left : most;
-    size_t mark = begin_item(transfer, transfer->stage == TR_APPENDING ? TR_PLOT_APPEND : TR_PLOT_ROWS, out);
-    if (is_exact)
-        tr_put_sample_block(out, samples, transfer->rows_sent, count, NULL);
-    else
-        put_quantized_block(table, axes, samples, transfer->rows_sent, count, out);
+    /* Rows take time to encode, however well they pack, so each costs at least a byte. */
+    if (transfer->is_rationed)
+        w->feed->credit = tr_max(w->feed->credit - tr_max((double)(out->count - mark), (double)count), -MOST_DEBT);
     tr_section_end(out, mark);
     transfer->rows_sent += count;
+    return true;
 }
 
 static void put_header(tr_plot_transfer *transfer, tr_transfer_stage stage, tr_buffer *out)
@@ -89,17 +120,15 @@ static void put_header(tr_plot_transfer *transfer, tr_transfer_stage stage, tr_b
     transfer->rows_sent = 0;
 }
 
-static void continue_transfer(tr_entity_table *table, tr_plot_transfer *transfer, size_t limit, tr_buffer *out)
+static void continue_transfer(writing *w, tr_plot_transfer *transfer)
 {
     while (transfer->stage != TR_ALL_SENT) {
         const tr_samples *samples = transfer->stage == TR_SENDING_START ? transfer->start : transfer->samples;
         if (transfer->rows_sent == samples->count && transfer->stage == TR_SENDING_START)
-            put_header(transfer, TR_SENDING_SAMPLES, out);
+            put_header(transfer, TR_SENDING_SAMPLES, w->out);
         else if (transfer->rows_sent == samples->count)
             transfer->stage = TR_ALL_SENT;
-        else if (out->count < limit)
-            put_block(table, transfer, samples, out);
-        else
+        else if (!put_block(w, transfer, samples))
             return;
     }
 }
@@ -160,21 +189,20 @@ static void begin_transfer(tr_plot_transfer *transfer, const tr_plot *plot, bool
 }
 
 /* Each plot has one turn in a tick. Those that were served go to the back, and those that got nothing stay in front. */
-static void write_transfers(tr_plot_feed *feed, tr_scope *scope, size_t limit, bool is_unrationed, tr_buffer *out)
+static void write_transfers(writing *w, tr_scope *scope)
 {
+    tr_buffer *out = w->out;
     const tr_queue_link *last = scope->plots.previous;
     bool was_last = false;
-    for (tr_queue_link *link = scope->plots.next, *next; !was_last && out->count < limit; link = next) {
+    for (tr_queue_link *link = scope->plots.next, *next; !was_last && out->count < w->limit; link = next) {
         tr_plot_transfer *transfer = (tr_plot_transfer *)link;
         const tr_plot *plot = tr_node_plot(scope->table->source.world, transfer->entity->node);
         size_t before = out->count;
         next = link->next;
         was_last = link == last;
         if (transfer->stage == TR_ALL_SENT && !is_up_to_date(transfer, plot))
-            begin_transfer(transfer, plot, is_unrationed || feed->credit > 0, out);
-        continue_transfer(scope->table, transfer, limit, out);
-        if (transfer->is_rationed)
-            feed->credit = tr_max(feed->credit - (double)(out->count - before), -MOST_DEBT);
+            begin_transfer(transfer, plot, w->is_unrationed || w->feed->credit > 0, out);
+        continue_transfer(w, transfer);
         if (is_up_to_date(transfer, plot))
             tr_queue_leave(link);
         else if (out->count > before)
@@ -190,8 +218,9 @@ void tr_plot_feed_write(tr_plot_feed *feed, tr_scope *scope, size_t limit, bool 
     feed->credit = tr_min(feed->credit + (double)(tick - feed->paid_in) * CREDIT_A_TICK, MOST_CREDIT);
     feed->paid_in = tick;
     size_t start = out->count, mark = tr_section_begin(out, TR_SECTION_PLOTS);
-    write_transfers(feed, scope, is_unrationed || limit < mark + MOST_A_TICK ? limit : mark + MOST_A_TICK,
-                    is_unrationed, out);
+    if (!is_unrationed && limit > mark + MOST_A_TICK)
+        limit = mark + MOST_A_TICK;
+    write_transfers(&(writing){feed, scope->table, out, limit, is_unrationed}, scope);
     if (out->count > mark)
         tr_section_end(out, mark);
     else

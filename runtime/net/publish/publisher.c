@@ -167,7 +167,7 @@ void tr_publisher_begin_tick(tr_publisher *publisher, double now)
     tick->number++;
     tick->world_seconds = tr_world_time(publisher->world) - tick->moment.world;
     tick->moment = (tr_moment){now, tr_world_time(publisher->world)};
-    tick->encoded.count = tick->blocks.count = 0;
+    tick->encoded.count = tick->blocks.count = tick->rows_encoded = 0;
     tr_asset_registry_expire(&publisher->entities.assets, now);
     update_scopes(publisher);
     tr_replication_advance(&publisher->entities);

@@ -2,6 +2,7 @@
  * things is replicated with no code of its own, as samples, and what comes to rest is sent exactly. */
 #include "net/publish/replication_policy.h"
 
+#include "net/publish/concealment.h"
 #include "scene/components/ownership.h"
 #include "scene/components/sign.h"
 #include "scene/replica_access.h"
@@ -247,6 +248,14 @@ static void classify(const tr_world *world, tr_entity *entity)
         entity->is_avatar = tr_node_owner(world, entity->node) && !tr_node_build(world, entity->node);
 }
 
+/* The start of a morph is needed again if its -blend is taken back. */
+static bool has_new_outlines(const tr_world *world, const tr_entity *entity)
+{
+    return tr_mask_has(entity->changed, TR_OUTLINES_BIT) ||
+           (tr_mask_has(entity->changed, TR_PROP_BLEND) && !entity->outlines[1] &&
+            tr_unconcealed_outlines(world, entity->node).slots[1]);
+}
+
 static void advance(tr_entity_table *table, tr_entity *entity)
 {
     classify(table->source.world, entity);
@@ -257,7 +266,7 @@ static void advance(tr_entity_table *table, tr_entity *entity)
     fields.extras |= follow_clips(table, entity);
     if (tr_mask_has(entity->changed, TR_PROP_LIFETIME))
         fields.extras |= TR_EXTRA_BIT(TR_EXTRA_END);
-    if (tr_mask_has(entity->changed, TR_OUTLINES_BIT))
+    if (has_new_outlines(table->source.world, entity))
         fields.properties = tr_mask_union(fields.properties, TR_CHANGED(TR_PROP_TEXT, TR_PROP_TITLES));
     entity->changed = (tr_change_mask){0};
     entity->frames = 0;

@@ -20,6 +20,7 @@ typedef struct {
     double world_seconds; /* since the tick before */
     tr_buffer encoded;    /* samples and records, which are encoded once and copied into each packet */
     TR_ARRAY(tr_shared_block) blocks;
+    size_t rows_encoded; /* of plots */
 } tr_tick;
 
 /* All that has been encoded since the buffer had that size. */

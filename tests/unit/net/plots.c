@@ -224,6 +224,22 @@ static void a_large_plot_comes_in_parts_while_it_grows_and_the_world_goes_on(voi
     close_theatre(&t);
 }
 
+static void rows_that_pack_well_are_still_spread_over_ticks_for_all_viewers(void **state)
+{
+    theatre t = open_theatre();
+    watcher *first = add_watcher(&t, 1, SIGHT), *second = add_watcher(&t, 2, SIGHT);
+    tr_node plot = add_plot(t.world);
+    run_frames(&t, 30);
+    tr_samples *zeros = tr_samples_create(TR_POINT_SAMPLES, TR_COLUMNS_XY, 400000);
+    tr_samples_finish(zeros);
+    give(&t, plot, NULL, zeros);
+    run_frames(&t, 15);
+    assert_null(shown_to(&t, first, plot));
+    run_frames(&t, 15);
+    assert_true(shown_to(&t, first, plot) && shown_to(&t, second, plot));
+    close_theatre(&t);
+}
+
 static void a_plot_that_is_deleted_half_sent_or_comes_back_into_sight(void **state)
 {
     theatre t = open_theatre();
@@ -301,6 +317,27 @@ static void a_hidden_formula_is_withheld_and_a_morph_has_both_ends(void **state)
     close_theatre(&t);
 }
 
+static void a_formula_is_withheld_until_it_is_written_on_and_what_it_was_until_it_goes_back(void **state)
+{
+    theatre t = open_theatre();
+    watcher *w = add_watcher(&t, 1, SIGHT);
+    tr_node formula = tr_node_create(t.world, TR_FORMULA, NULL, &(tr_error){0});
+    tr_node_set(t.world, formula, TR_PROP_DRAWN, (tr_value){.number = 0}, &(tr_error){0});
+    typeset(&t, formula, 3, false);
+    typeset(&t, formula, 4, true);
+    begin_blend(&t, formula, 0.2);
+    run_frames(&t, 30);
+    assert_int_equal(width_in(&t, w, formula, 0), 0);
+    start_motion(&t, formula, tween_of(TR_PROP_DRAWN, (tr_value){.number = 1}), 1, 1);
+    run_frames(&t, 12);
+    assert_int_equal(width_in(&t, w, formula, 0), 4);
+    assert_int_equal(width_in(&t, w, formula, 1), 0);
+    begin_blend(&t, formula, 1);
+    run_frames(&t, 12);
+    assert_int_equal(width_in(&t, w, formula, 1), 3);
+    close_theatre(&t);
+}
+
 static void a_formula_that_changes_faster_than_assets_come_still_changes(void **state)
 {
     theatre t = open_theatre();
@@ -327,9 +364,11 @@ int main(void)
         cmocka_unit_test(a_point_travels_alone_and_exactly),
         cmocka_unit_test(a_surface_that_keeps_changing_is_rationed_and_ends_right),
         cmocka_unit_test(a_large_plot_comes_in_parts_while_it_grows_and_the_world_goes_on),
+        cmocka_unit_test(rows_that_pack_well_are_still_spread_over_ticks_for_all_viewers),
         cmocka_unit_test(a_plot_that_is_deleted_half_sent_or_comes_back_into_sight),
         cmocka_unit_test(every_block_that_is_cut_short_or_too_long_is_refused),
         cmocka_unit_test(a_hidden_formula_is_withheld_and_a_morph_has_both_ends),
+        cmocka_unit_test(a_formula_is_withheld_until_it_is_written_on_and_what_it_was_until_it_goes_back),
         cmocka_unit_test(a_formula_that_changes_faster_than_assets_come_still_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
