@@ -191,7 +191,7 @@ static void add_shape(const drawing *d)
     material->linear[TR_AMBIENT][3] = (float)material->values.unlit;
     for (int i = 0; i < 3 && !tr_material_gives(&material->values, TR_SPECULAR); i++)
         material->linear[TR_SPECULAR][i] *= HIGHLIGHT_SHARE;
-    if (cached->geometry->indices.count)
+    if (cached->geometry && cached->geometry->indices.count)
         TR_PUSH(d->cache->shapes, (tr_loose_shape){d->node, cached->geometry, material, d->frame});
 }
 

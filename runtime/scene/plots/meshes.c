@@ -107,7 +107,7 @@ static double value_at(const lattice *l, size_t index)
 }
 
 /* Each clipping plane adds at most one corner to a triangle. */
-enum { PLANES = 6, MOST_CORNERS = 3 + PLANES };
+enum { PLANES = 6, CLIPPED_CORNERS = 3 + PLANES };
 
 /* How far inside that face of the unit box. -drawn moves the face at x = 1. */
 static double clearance(const lattice *l, tr_vec3 place, int plane)
@@ -120,12 +120,12 @@ static double clearance(const lattice *l, tr_vec3 place, int plane)
 static int clip_polygon(const lattice *l, const corner *in, int count, int plane, corner *out)
 {
     int kept = 0;
-    for (int i = 0; i < count && kept < MOST_CORNERS; i++) {
+    for (int i = 0; i < count && kept < CLIPPED_CORNERS; i++) {
         const corner *a = &in[i], *b = &in[(i + 1) % count];
         double from = clearance(l, a->place, plane), to = clearance(l, b->place, plane);
         if (from >= 0)
             out[kept++] = *a;
-        if ((from >= 0) == (to >= 0) || kept == MOST_CORNERS)
+        if ((from >= 0) == (to >= 0) || kept == CLIPPED_CORNERS)
             continue;
         double share = from / (from - to);
         out[kept++] = (corner){tr_mix(a->place, b->place, share), tr_mix(a->normal, b->normal, share),
@@ -145,7 +145,7 @@ static void add_triangle(const lattice *l, const uint32_t indices[3])
         tr_geometry_add_triangle(l->geometry, indices[0], indices[1], indices[2]);
         return;
     }
-    corner polygons[2][MOST_CORNERS];
+    corner polygons[2][CLIPPED_CORNERS];
     int count = 3;
     for (int i = 0; i < count; i++)
         polygons[0][i] = (corner){l->places[indices[i]], tr_from_floats(l->geometry->vertices.items[indices[i]].normal),
