@@ -63,7 +63,8 @@ static void a_pixel_and_its_ray_agree(void **state)
     assert_true(tr_hud_project(hud, &view, (tr_vec3){2, 1, 3}, &x, &y));
     assert_float_equal(x, 300, 1e-4);
     assert_float_equal(y, 50, 1e-4);
-    assert_true(tr_distance(tr_hud_unproject(hud, &view, 300, 50), (tr_vec3){2.0 / 3, 1.0 / 3, -2.0 / 3}) < 1e-9);
+    assert_true(tr_distance(tr_hud_unproject(hud, &view, 300, 50).direction, (tr_vec3){2.0 / 3, 1.0 / 3, -2.0 / 3}) <
+                1e-9);
     assert_false(tr_hud_project(hud, &view, (tr_vec3){0, 0, 6}, &x, &y));
 }
 
