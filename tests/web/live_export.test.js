@@ -59,3 +59,41 @@ test('a folder that is opened from disk says what to do', async (t) => {
     t.after(() => page.context().close());
     await page.getByText('export it as one .html file').waitFor();
 });
+
+test('a caption is spoken by the sound that the page carries, or else by a voice on the device', async (t) => {
+    writeFile(
+        'piece/main.tcl',
+        `CreateCube 4 4 4 -name box -at {0 0 -5}
+         on mouseup -object box {
+             puts [format %.1f [GetObject [Caption "Hi" -voice en -wait 0] -lifetime]]
+             Wait 1
+             Caption "Number [expr {6 * 7}]" -voice en-GB -wait 0
+         }`,
+    );
+    exportTo('spoken.html');
+    const listen = () => {
+        const { start } = AudioBufferSourceNode.prototype;
+        AudioBufferSourceNode.prototype.start = function (...when) {
+            globalThis.wasHeard ||= this.buffer.getChannelData(0).some((sample) => sample > 0.05);
+            start.apply(this, when);
+        };
+        globalThis.SpeechSynthesisUtterance = function (text) {
+            this.text = text;
+        };
+        speechSynthesis.getVoices = () => [{ lang: 'en-GB' }, { lang: 'de', localService: true }, { lang: 'en-US', localService: true }];
+        speechSynthesis.speak = ({ text, lang }) => console.log(`${lang}: ${text}`);
+    };
+    const lines = [];
+    const prepare = (page) => page.on('console', (message) => message.type() === 'log' && lines.push(message.text())).addInitScript(listen);
+    const page = await openPage(`${pathToFileURL(path.join(scratch, 'spoken.html'))}?quality=low`, { prepare, viewport: { width: 320, height: 240 } });
+    t.after(() => page.context().close());
+    await page.evaluate(async () => void (await window.playing));
+    // A loaded machine may drop the samples of so short a word.
+    await waitFor(async () => {
+        const wanted = lines.length + 2;
+        await page.mouse.click(160, 60);
+        await waitFor(() => lines.length >= wanted || page.problems.length);
+        return page.evaluate(() => globalThis.wasHeard);
+    }, 'the speech');
+    assert.deepEqual({ lines: lines.slice(0, 2), problems: page.problems }, { lines: ['0.6', 'en-US: Number 42'], problems: [] });
+});
