@@ -103,6 +103,7 @@ bench: terrain web
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/points.tcl $(BUILD) $(ONLY)
+	@tclsh8.6 tests/bench/manim.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/growth.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/persist.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/stored.tcl $(BUILD) $(ONLY)
