@@ -65,7 +65,8 @@ test-web: web
 	$(call need,test test-web)
 	@packaging/unpack-nginx $(BUILD)/tools
 	+$(build) test-programs web-probes
-	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec tests/web/*$(ONLY)*.test.js
+	@TROUPE_BUILD=$(BUILD) node --test --test-concurrency=1 --test-reporter=spec \
+	    $(or $(wildcard tests/web/*$(ONLY)*.test.js tests/web/*/*$(ONLY)*.test.js),tests/web/$(ONLY).test.js)
 
 test-browsers: site
 	$(call need,test test-web test-browsers terrain)

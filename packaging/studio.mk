@@ -5,7 +5,7 @@ STUDIO_PARTS := $(BUILD)/studio-parts
 STUDIO_PAGE := runtime/platform/studio
 STUDIO_BUNDLES := $(STUDIO_PARTS)/studio.js $(STUDIO_PARTS)/frame.js
 STUDIO_COPIES := $(STUDIO_BUNDLES) $(STUDIO_PARTS)/commands.json $(LIVE)/player-full.js $(LIVE)/live.js \
-    $(LIVE)/formulas.js \
+    $(BUILD)/tex/formulas.js \
     $(wildcard $(addprefix $(STUDIO_PAGE)/page/*.,html css svg webmanifest))
 STUDIO_SAMPLES := $(STUDIO_PARTS)/samples/index.html
 
