@@ -15,8 +15,10 @@ endef
 
 $(BUILD)/tex/helper.js: runtime/import/tex/helper.js $(TEX_SCRIPTS)
 	$(bundle_mathjax)
-$(BUILD)/live/formulas.js: runtime/import/tex/browser.js $(TEX_SCRIPTS)
+$(BUILD)/tex/formulas.js: runtime/import/tex/browser.js $(TEX_SCRIPTS)
 	$(bundle_mathjax)
+$(BUILD)/live/formulas.js: $(BUILD)/tex/formulas.js
+	@install -D -m 644 $< $@
 live: $(BUILD)/live/formulas.js
 
 ifeq ($(shell pkg-config --exists javascriptcoregtk-4.1 && type esbuild > /dev/null && test -d node_modules/mathjax-full && echo found),found)

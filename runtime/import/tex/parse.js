@@ -37,6 +37,7 @@ let [steps, chemistry] = [0, 0];
 const starts = new WeakMap();
 
 const { parse, GetArgument } = prototype;
+/** @type {TexParser['parse']} */
 prototype.parse = function (kind, input) {
     if (kind !== 'character') return parse.call(this, kind, input);
     if (++steps > MOST_STEPS) throw new Mistake('its macros expand too far');
@@ -47,6 +48,7 @@ prototype.parse = function (kind, input) {
 };
 
 // An alignat makes as many columns as it is told to, before it reads any.
+/** @type {TexParser['GetArgument']} */
 prototype.GetArgument = function (name, mayBeMissing) {
     const argument = GetArgument.call(this, name, mayBeMissing);
     if (name.startsWith('\\begin') && parseInt(argument) > LONGEST_ROW) throw new Mistake('it has too many columns');

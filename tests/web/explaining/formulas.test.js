@@ -4,8 +4,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { openPage, scratch, troupe, waitFor, writeFile } from './harness.js';
-import { downloadBy, openStudio, press, run, see, serveStudio, whenOpen, write } from './studio_page.js';
+import { openPage, scratch, troupe, waitFor, writeFile } from '../harness.js';
+import { downloadBy, openStudio, press, run, serveStudio, whenOpen, write } from '../studio_page.js';
 
 const WIDTH = 'proc width {formula} { lassign [GetObjectBounds $formula] left - - right; format %.2f [expr {$right - $left}] }\n';
 const PLACE = '-billboard 0 -size 1 -at {0 0 -90}';
@@ -71,7 +71,7 @@ test('the studio sets formulas offline, shows their mistakes, and writes a page 
     assert.match((await run(page)).join(), /undefined control sequence \\nosuch/);
     await write(page, String.raw`${WIDTH}puts "width [width [CreateFormula {\rule{5em}{1em}} ${PLACE}]]"`);
     assert.deepEqual(await run(page), []);
-    await see(page, 'width 6.00');
+    await page.getByText('width 6.00').waitFor({ state: 'attached' });
     await press(page, 'Download');
     const published = await openFile(t, await downloadBy(page, /^Live page/, scratch));
     assert.deepEqual(await published.hear(1), ['width 6.00']);
