@@ -33,7 +33,7 @@ static tr_extent share_within_labels(const tr_world *world, const tr_nodes *node
                 room.width = tr_max(room.width, (margins.left + 1) * em);
                 room.height = tr_max(room.height, tr_max(margins.top, margins.bottom) * em);
             }
-    return (tr_extent){tr_max(1 - room.width / aspect, 0.4), tr_max(1 - room.height, 0.4)};
+    return (tr_extent){tr_max(1 - room.width / aspect, 0.65), tr_max(1 - room.height, 0.4)};
 }
 
 /* The box of each drawable but those in `apart`, as seen from `frame`; with no drawables, the object's origin. */
@@ -87,7 +87,7 @@ tr_framing tr_frame_objects(const tr_world *world, const tr_nodes *nodes, tr_axe
     }
     free(drawables.items);
     return (tr_framing){tr_affine_point(&frame, centre), distance > 0 ? distance : FROM_A_POINT, half.z,
-                        2 * tr_max(half.x / aspect, half.y) * (1 + margin)};
+                        2 * tr_max(half.x / aspect / share.width, half.y / share.height) * (1 + margin)};
 }
 
 static tr_box box_within(const tr_world *world, tr_node root, tr_node apart, const tr_affine *frame)
