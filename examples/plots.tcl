@@ -1,5 +1,5 @@
 # A surface that a slider bends, and two of its slices on the screen.
-SetStage -background #10141f -fit contain
+SetStage -background #10141f
 set waves 1
 CreateSlider waves 0 2 -step 0.05 -anchor topleft
 

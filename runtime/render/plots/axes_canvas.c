@@ -12,6 +12,9 @@ static const tr_color LIGHT_INK = {0.9, 0.92, 0.95, 1}, DARK_INK = {0.12, 0.13, 
 /* Labels in the world shrink once the diagonal of their axes would be fewer ems than this. */
 static const double LEAST_DIAGONAL = 11;
 
+/* On a phone, labels on the screen grow by as much as their margins and the screen's can take. */
+static const double MOST_GROWTH = 1.35;
+
 /* Between a formula and the text after it, in ems. */
 static const double SPACE = 0.4;
 
@@ -21,7 +24,9 @@ static void choose_ink(tr_axes_canvas *canvas)
     const tr_material_values *material = &tr_node_material(world, canvas->node)->values;
     tr_color paper = tr_world_get_settings(world)->background;
     bool is_light = 0.2126 * paper.r + 0.7152 * paper.g + 0.0722 * paper.b > 0.5;
-    canvas->paper = paper;
+    /* Rounded as the picture's pixels are, so that a plate does not show against the bare background. */
+    canvas->paper =
+        (tr_color){round(paper.r * 255) / 255, round(paper.g * 255) / 255, round(paper.b * 255) / 255, paper.a};
     canvas->ink = tr_material_gives(material, TR_DIFFUSE) ? material->diffuse : is_light ? DARK_INK : LIGHT_INK;
     /* Scenery hides the background, and may be of any colour. */
     canvas->outline = !canvas->map.is_on_screen && tr_world_scenery(world)->count;
@@ -32,13 +37,14 @@ static double label_size(const tr_axes_canvas *canvas)
 {
     const tr_quad_batch *batch = canvas->batch;
     double size = tr_node_sign(batch->world, canvas->node)->size;
+    double legible = tr_screen_text_size(batch->layout, size) / batch->layout->unit;
     if (canvas->map.is_on_screen) {
         tr_vec3 scale = tr_abs(tr_node_pose(batch->world, canvas->node)->scale);
-        return size * tr_min(scale.x, scale.y);
+        return tr_min(legible, MOST_GROWTH * size) * tr_min(scale.x, scale.y);
     }
     double distance = tr_distance(tr_affine_point(&canvas->box, (tr_vec3){0.5, 0.5, 0.5}), batch->view->eye);
     double diagonal = tr_length(tr_stretch_of(&canvas->box)) * tr_axes_magnification(canvas, distance);
-    return tr_min(tr_screen_text_size(batch->layout, size) / batch->layout->unit, diagonal / LEAST_DIAGONAL);
+    return tr_min(legible, diagonal / LEAST_DIAGONAL);
 }
 
 bool tr_axes_canvas_of(const tr_quad_batch *batch, tr_node axes, tr_axes_canvas *canvas)

@@ -335,6 +335,16 @@ static tr_axes_label title_of(const job *j, const axis *a)
     return label;
 }
 
+/* A long title that reaches out of the picture comes back in, as long as some of it is there. */
+static void keep_in_picture(const job *j, tr_axes_label *label)
+{
+    const tr_screen_layout *screen = j->canvas->batch->layout;
+    tr_rectangle safe = tr_rectangle_of_area(screen, screen->safe), area = tr_axes_label_area(label);
+    double margin = LABEL_GAP.height * label->em;
+    if (area.left < safe.right && area.right > safe.left)
+        label->middle.x += tr_max(safe.left + margin - area.left, 0) - tr_max(area.right - safe.right + margin, 0);
+}
+
 /* Moves it the least that gives it room, up to a few ems: `away`, or to either side of that. */
 static void nudge(const job *j, tr_axes_label *label, tr_vec3 away)
 {
@@ -343,6 +353,7 @@ static void nudge(const job *j, tr_axes_label *label, tr_vec3 away)
     for (int step = 0; step < STEPS; step++)
         for (size_t i = 0; i < TR_COUNT(directions); i++) {
             label->middle = tr_add_scaled(start, directions[i], step * 0.1 * label->em);
+            keep_in_picture(j, label);
             if (room_around(j, label) >= 1)
                 return;
         }

@@ -13,8 +13,10 @@ static tr_framing framing_of(const tr_call *call, const tr_nodes *nodes, tr_vec3
     tr_axes_facing(forward, TR_AXIS_Y, view.side, &view);
     const tr_stage_frame *frame = &call->stage->window;
     const tr_lens *lens = tr_node_lens(call->world, call->node);
-    tr_framing framing =
-        tr_frame_objects(call->world, nodes, view, lens->fov, (double)frame->width / frame->height, margin);
+    /* `-fit contain` already widens the view of a screen that is narrower than the stage. */
+    const tr_world_settings *settings = tr_world_get_settings(call->world);
+    double aspect = tr_max((double)frame->width / frame->height, settings->contain ? settings->aspect : 0);
+    tr_framing framing = tr_frame_objects(call->world, nodes, view, lens->fov, aspect, margin);
     /* An orthographic view is as wide at its near plane, which must keep clear of the floor. */
     if (lens->projection == TR_ORTHOGRAPHIC)
         framing.distance += framing.height;

@@ -96,10 +96,9 @@ static void expect_apart_and_in_picture(const tr_axes_layout *layout, double asp
     }
 }
 
-static void labels_never_overlap_as_the_camera_turns(void **state)
+static void turn_camera_round(studio *s)
 {
     static const double elevations[] = {-25, 0, 10, 30, 55, 89};
-    studio *s = *state;
     give(s, "CreateAxes -name axes -x {1000 1900 100} -y {-3 -1 0.25} -z {0 0.5} -box {6 5 3} "
             "-titles {Year Temperature Height}");
     for (size_t i = 0; i < TR_COUNT(elevations); i++)
@@ -118,6 +117,27 @@ static void labels_never_overlap_as_the_camera_turns(void **state)
             tr_axes_layout_free(&layout);
             free(view);
         }
+}
+
+static void labels_never_overlap_as_the_camera_turns(void **state)
+{
+    turn_camera_round(*state);
+}
+
+static void labels_never_overlap_as_an_orthographic_camera_turns(void **state)
+{
+    give(*state, "SetObject camera -projection ortho");
+    turn_camera_round(*state);
+}
+
+static void a_contained_stage_is_framed_alike_on_a_narrow_screen(void **state)
+{
+    studio *s = *state;
+    give(s, "SetStage -fit contain; CreateAxes -name axes; FrameObjects axes");
+    double wide = tr_view_of(s->play.stage->world).eye.z;
+    s->play.stage->window.width = 390;
+    give(s, "FrameObjects axes");
+    assert_float_equal(tr_view_of(s->play.stage->world).eye.z, wide, 1e-6);
 }
 
 static void labels_never_overlap_as_axes_on_the_screen_turn(void **state)
@@ -154,6 +174,8 @@ int main(void)
         cmocka_unit_test(ticks_are_round_and_short),
         cmocka_unit_test(any_range_has_a_few_ticks_that_differ),
         studio_test(labels_never_overlap_as_the_camera_turns),
+        studio_test(labels_never_overlap_as_an_orthographic_camera_turns),
+        studio_test(a_contained_stage_is_framed_alike_on_a_narrow_screen),
         studio_test(labels_never_overlap_as_axes_on_the_screen_turn),
         studio_test(words_are_ticks_and_headings_are_titles),
     };
