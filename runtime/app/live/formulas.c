@@ -72,9 +72,9 @@ static char *literal_value(const char *word)
 /* Texts and controls have a -text too. */
 static bool may_be_for_formula(const search *s, int option_at)
 {
-    enum { LONGEST_LINE = 1000 };
+    enum { FURTHEST_BACK = 1000 };
     const char *end = s->text.items + option_at, *line = end;
-    while (line > s->text.items && line[-1] != '\n' && end - line < LONGEST_LINE)
+    while (line > s->text.items && line[-1] != '\n' && end - line < FURTHEST_BACK)
         line--;
     GMatchInfo *match = NULL;
     bool may = true;
