@@ -1,6 +1,6 @@
 // `troupe export`, and its folder in a browser, from a server that knows only the types that every server does.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -208,19 +208,26 @@ test('a replay goes on through a fresh start of its script', async (t) => {
     }
 });
 
-test('its sound is played', async (t) => {
-    exportTo('heard', 'beep.tcl', '--', 'chime.ogg');
-    const listen = () => {
-        const start = AudioBufferSourceNode.prototype.start;
-        AudioBufferSourceNode.prototype.start = function (...when) {
-            globalThis.wasHeard ||= this.buffer.getChannelData(0).some((sample) => sample > 0.05);
-            start.apply(this, when);
+writeFile('narrated.tcl', 'Caption {Here is a landscape.} -voice en');
+
+for (const [what, ...words] of [
+    ['sound', 'beep.tcl', '--', 'chime.ogg'],
+    ['narration', 'narrated.tcl'],
+]) {
+    test(`its ${what} is played`, async (t) => {
+        exportTo(what, ...words);
+        const listen = () => {
+            const start = AudioBufferSourceNode.prototype.start;
+            AudioBufferSourceNode.prototype.start = function (...when) {
+                globalThis.wasHeard ||= this.buffer.getChannelData(0).some((sample) => sample > 0.05);
+                start.apply(this, when);
+            };
         };
-    };
-    const page = await watch(t, 'heard', 'paused&loop', { prepare: (fresh) => fresh.addInitScript(listen) });
-    await page.getByRole('button', { name: 'Play' }).click();
-    await waitFor(() => page.evaluate(() => globalThis.wasHeard), 'the chime');
-});
+        const page = await watch(t, what, 'paused&loop', { prepare: (fresh) => fresh.addInitScript(listen) });
+        await page.getByRole('button', { name: 'Play' }).click();
+        await waitFor(() => page.evaluate(() => globalThis.wasHeard), `the ${what}`);
+    });
+}
 
 test('it says what is wrong with a missing asset, a cut film and a file address', async (t) => {
     exportTo('damaged', 'beep.tcl', '--', 'chime.ogg');
@@ -274,4 +281,15 @@ test('it asks for a folder, a length within the limit, and the viewer', () => {
     const alone = spawnSync(inScratch('troupe'), ['export', 'story.tcl', '-o', 'long'], { cwd: scratch, encoding: 'utf8' });
     assert.match(alone.stderr, /make web/);
     assert.ok(!fs.existsSync(inScratch('long')));
+});
+
+test('an export has the builds that are far from the spawn and the camera, and changes nothing', () => {
+    writeFile('world.tcl', 'SetWorld; Persist visits 0; incr visits');
+    execFileSync(troupe, ['run', 'world.tcl', '--headless', '--frames', '1', '--data', 'far.world'], { cwd: scratch });
+    const spec = JSON.stringify({ what: 'sign', at: [64010, 0, 10], text: 'The far shore' });
+    execFileSync('sqlite3', [inScratch('far.world'), `INSERT INTO builds VALUES (1, 1, 1000, 0, 64009, 9, 64011, 11, '${spec}', NULL)`]);
+    const stored = fs.readFileSync(inScratch('far.world'));
+    exportTo('far', 'world.tcl', '--data', 'far.world', '--duration', '0.2');
+    assert.ok(fs.readFileSync(inScratch('far/film.reel')).includes('The far shore'));
+    assert.deepEqual(fs.readFileSync(inScratch('far.world')), stored);
 });

@@ -21,10 +21,10 @@ function render(script, seconds, { width, height } = viewport) {
     return fs.readFileSync(file);
 }
 
-/** Letters are drawn by different libraries, so some pixels always differ. */
+/** Letters are drawn by different libraries, so a few pixels differ. A missing formula is more than that. */
 async function isAlike(page, first, second) {
     const { mean, apart } = await difference(page, first, second);
-    return mean <= 2 && apart <= 2.2;
+    return mean <= 0.3 && apart <= 0.15;
 }
 
 const SCENE = `
@@ -32,7 +32,7 @@ const SCENE = `
     CreateAxes -name axes -x {-3 3 1} -y {-3 3 1} -z {-1 1 1} -titles {x y {$z_0$}}
     set height 1
     PlotFunction axes {$height * sin($x) * cos($y)} -name land -colormap viridis -grid 12
-    CreateFormula {z = \\sin x \\cos y} -name law -anchor topleft
+    CreateFormula {z = \\sin x \\cos y} -name law -anchor topleft -size 1.2
     CreateAxes -name chart -anchor topright -x {0 30 10} -y {-1 1 1} -titles {step loss}
     PlotPoints chart {} -name losses -as line -color tomato
     FrameObjects axes -from {1 0.9 1.4}
@@ -82,11 +82,15 @@ test('the film shows plots, morphs and formulas as they were, seeking either way
 
 test('a visitor sees plots and formulas, and how they change', async (t) => {
     const change = 'set ::height -0.6; AddPlotPoint losses 0 1; AddPlotPoint losses 30 -1; SetObject law -text {z = -0.6}';
-    const script = writeFile('hosted.tcl', `${SCENE}\non chat {} { ${change} }`);
+    const scene = `${SCENE}
+        for {set i 0} {$i < 1500} {incr i} { lappend dots [list [expr {2.8 * sin($i)}] [expr {2.8 * cos($i * 0.3)}] 0.9] }
+        PlotPoints axes $dots -color white -width 0.08
+    `;
+    const script = writeFile('hosted.tcl', `${scene}\non chat {} { ${change} }`);
     const host = await startHost(script);
     const page = await openCanvas(host, 'low', { viewport });
     t.after(() => page.close().then(() => host.stop()));
-    const pictures = [render(script, 0.1), render(writeFile('changed.tcl', SCENE + change), 0.1)];
+    const pictures = [render(script, 0.1), render(writeFile('changed.tcl', scene + change), 0.1)];
     assert.ok(!(await isAlike(page, ...pictures)));
     for (const [index, wanted] of pictures.entries()) {
         const look = () => page.screenshot({ path: path.join(folder, `hosted-${index}-browser.png`) });

@@ -208,7 +208,7 @@ static bool add_column(tr_script *script, Tcl_Obj *list, tr_column_id id, const 
 static bool read_table(tr_script *script, tr_list table, const tr_table_request *request, tr_samples **samples,
                        tr_error *err)
 {
-    Tcl_Size chosen[TR_COLUMN_COUNT];
+    Tcl_Size chosen[TR_COLUMN_COUNT] = {0};
     if (!choose_columns(script, table, request, chosen, err))
         return false;
     for (tr_column_id id = 0; id < TR_COLUMN_COUNT; id++) {
