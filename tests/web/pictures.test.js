@@ -47,6 +47,16 @@ const SCENES = {
         CreateLine {{-4 0.5 -1} {3 1.5 -1} {4 3 0} {1 3 0}} -color navy -width 0.3 -opacity 0.6
         CreateLine {{2 0 -5} {1 0 50}} -color white -width 0.2 -dash 0.4`,
     ],
+    orthographic: [
+        STILL,
+        `${FLOOR}
+        CreateSky -hour 15 -fog 0.2 -clouds 0
+        CreateWater -at {0 -0.5 0} -waves 0
+        CreateTorus 1.5 0.4 -at {0 1.9 0} -color gold
+        CreateArrow {-4 3 0} {-2 1 0} -color crimson -width 0.15 -drawn 0.8
+        SetObject camera -projection ortho -height 12 -at {10 12 20}
+        CameraPointAt 0 1 0`,
+    ],
     model: [
         STILL,
         `SetStage -background #202838
