@@ -18,7 +18,8 @@ static const double GRID_OPACITY = 0.4, ARROW_HEAD_SHARE = 0.45;
 /* How many of its radii a dot comes towards the eye, so that one that lies on a surface or a line shows whole. */
 static const double DOT_BIAS = 2.5;
 
-/* This much of a surface's colour does not depend on the light, so that a colour map can be read on its shaded side. */
+/* This much of a colour map does not depend on the light, so that it can be read on a surface's shaded side. A surface
+ * of one colour has only the light to show its shape, and gets all of it. */
 static const double UNLIT_SHARE = 0.3;
 
 /* Of the usual highlight, which would bleach those colours. */
@@ -187,9 +188,9 @@ static void add_shape(const drawing *d)
         material->values.given &= ~(1U << TR_DIFFUSE | 1U << TR_AMBIENT);
     /* A flat chart has no shape for light to bring out, and its colours should match its legend's. */
     if (!tr_material_gives(&material->values, TR_UNLIT))
-        material->values.unlit = d->view.map.dimensions == 2 ? 1 : UNLIT_SHARE;
+        material->values.unlit = d->view.map.dimensions == 2 ? 1 : d->view.colors.is_used * UNLIT_SHARE;
     material->linear[TR_AMBIENT][3] = (float)material->values.unlit;
-    for (int i = 0; i < 3 && !tr_material_gives(&material->values, TR_SPECULAR); i++)
+    for (int i = 0; i < 3 && d->view.colors.is_used && !tr_material_gives(&material->values, TR_SPECULAR); i++)
         material->linear[TR_SPECULAR][i] *= HIGHLIGHT_SHARE;
     if (cached->geometry && cached->geometry->indices.count)
         TR_PUSH(d->cache->shapes, (tr_loose_shape){d->node, cached->geometry, material, d->frame});

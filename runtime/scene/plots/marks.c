@@ -293,7 +293,7 @@ void tr_make_bars(const tr_plot_view *view, tr_bars *bars)
     tr_vec3 up = is_flat ? TR_AXIS_Y : TR_AXIS_Z, level = tr_sub(TR_ONES, up), half = {halves[0], halves[1], 0};
     double zero = tr_clamp(tr_dot(tr_axes_fraction(&view->map, TR_ZERO), up), 0, 1);
     /* For each cell, one more than the indices of its bars above and below 0. */
-    size_t *taken = view->samples->count > cells ? tr_alloc(2 * cells, sizeof *taken) : NULL;
+    size_t *taken = !is_flat || view->samples->count > cells ? tr_alloc(2 * cells, sizeof *taken) : NULL;
     for (size_t row = 0, rows = tr_drawn_rows(view); row < rows; row++) {
         tr_vec3 place = tr_mark_place(view, row), foot = tr_mul(place, level);
         if (!tr_finite(place))

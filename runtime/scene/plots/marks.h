@@ -82,7 +82,7 @@ typedef struct {
 
 typedef TR_ARRAY(tr_bar) tr_bars;
 
-/* Where there are too many to tell apart, only the furthest from 0 of those in one place are added. */
+/* In 3D, or where there are too many to tell apart, those in one place are merged into the furthest from 0. */
 void tr_make_bars(const tr_plot_view *view, tr_bars *bars);
 
 /* The caller releases these. Their vertices are white unless the colour scale is used. */

@@ -202,7 +202,7 @@ static void a_surface_is_lit_on_both_sides_and_coloured_by_height(void **state)
     show(s, "PlotFunction a {1 - abs($x) / 1.5} -name p -color red");
     assert_true(redness(pixel_at(s, "-1.5 -1.5 0")) > redness(pixel_at(s, "1.5 -1.5 0")) + 30);
     show(s, "FrameObjects a -from {0.3 -2 1}");
-    assert_red(s, "1.5 -1.5 0");
+    assert_in_range(redness(pixel_at(s, "1.5 -1.5 0")), 50, 255); /* the underside has only the fill */
     show(s, "SetObject p -formula {$x / 3} -colormap viridis -unlit 1; FrameObjects a -from {0.3 2 1}");
     const uint8_t *pixel = pixel_at(s, "1.5 -1.3 0.5"), wanted[] = {0x5e, 0xc9, 0x62};
     for (int i = 0; i < 3; i++)
