@@ -6,6 +6,7 @@
 #include "asset/table/records.h"
 #include "base/encoding.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <strings.h>
 
@@ -115,16 +116,27 @@ static void keep_rows(tr_data_table *table, size_t count)
 
 static bool is_summary_label(const char *cell)
 {
-    static const char *const words[] = {"tota", "grand total", "sum",  "average", "mean", "gesamt",
-                                        "somm", "итог",        "Итог", "合計",    "合计"};
+    static const char *const words[] = {"total",          "totals",  "totale",   "totaal", "totalt", "totaux",
+                                        "grand total",    "sum",     "summe",    "summa",  "suma",   "somme",
+                                        "somma",          "average", "averages", "mean",   "gesamt", "gesamtsumme",
+                                        "gesamtergebnis", "итог",    "Итог",     "合計",   "合计"};
+    /* As whole words, since Summer and Sumatra are no sums. */
     for (size_t i = 0; i < TR_COUNT(words); i++)
-        if (strncasecmp(cell, words[i], strlen(words[i])) == 0)
+        if (strncasecmp(cell, words[i], strlen(words[i])) == 0 && !isalpha((unsigned char)cell[strlen(words[i])]))
             return true;
     return false;
 }
 
+/* What a 1 in the place of a number's last digit is worth. */
+static double last_digit_of(const char *number)
+{
+    const char *point = strchr(number, '.'), *exponent = strchr(number, 'e');
+    double decimals = point ? (double)strcspn(point + 1, "e") : 0;
+    return pow(10, (exponent ? strtod(exponent + 1, NULL) : 0) - decimals);
+}
+
 /* Whether the last row is labelled as a total or a mean, and in some column is that of the rows above, give or take
- * rounding. The label alone could be a name. */
+ * rounding. The label alone could be a name, and a constant column proves nothing. */
 static bool ends_with_summary(const tr_data_table *table)
 {
     bool is_labelled = false, adds_up = false;
@@ -137,14 +149,21 @@ static bool ends_with_summary(const tr_data_table *table)
     TR_EACH (column, table->columns) {
         if (!is_labelled || !column->is_numeric)
             continue;
-        double sum = 0, last = NAN, count = 0;
+        double sum = 0, last = NAN, count = 0, least = INFINITY, most = -INFINITY;
+        const char *last_text = "";
         TR_EACH_CELL (cell, column->cells) {
             sum += isnan(last) ? 0 : last;
             count += !isnan(last);
+            least = fmin(least, last);
+            most = fmax(most, last);
             last = *cell ? strtod(cell, NULL) : NAN;
+            last_text = cell;
         }
         double slack = 0.005 * fabs(last);
-        adds_up = adds_up || (count > 1 && (fabs(sum - last) <= slack || fabs(sum / count - last) <= slack));
+        bool is_total = fabs(sum - last) <= slack && (least != 0 || most != 0);
+        bool is_mean =
+            fabs(sum / count - last) <= fmin(slack, last_digit_of(last_text) + 1e-9 * fabs(last)) && least < most;
+        adds_up = adds_up || (count > 1 && (is_total || is_mean));
     }
     return adds_up;
 }
