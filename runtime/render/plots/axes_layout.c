@@ -2,6 +2,8 @@
  * silhouette, so labels keep clear of the plots. They are thinned to every second, fifth or tenth until they fit. */
 #include "render/plots/axes_layout.h"
 
+#include "scene/plots/plot.h"
+
 #include <string.h>
 
 /* Lengths are in ems. */
@@ -63,6 +65,21 @@ static double tick_fraction(const job *j, const axis *a, int tick)
     return fraction_of(j, a->index, tr_tick_value(&a->ticks, tick));
 }
 
+/* Whether all its plots are of data that go up by whole numbers or more, as years and counts do. */
+static bool counts_in_wholes(const tr_axes_canvas *canvas, int index)
+{
+    bool has_data = false;
+    TR_EACH_CHILD (part, canvas->batch->world, canvas->node) {
+        const tr_plot *plot = tr_node_plot(canvas->batch->world, part);
+        const tr_samples *samples = plot ? plot->samples : NULL;
+        if (samples && (samples->form != TR_POINT_SAMPLES || !samples->steps[index] || samples->least_step[index] < 1 ||
+                        fmod(samples->ranges[index].min, 1) != 0 || fmod(samples->ranges[index].max, 1) != 0))
+            return false;
+        has_data |= samples != NULL;
+    }
+    return has_data;
+}
+
 /* The ticks follow the distance to the eye but not its direction, so the grid keeps still as the camera circles. */
 static axis axis_of(const tr_axes_canvas *canvas, int index)
 {
@@ -78,6 +95,8 @@ static axis axis_of(const tr_axes_canvas *canvas, int index)
     double ems = tr_length(box_side(canvas, index)) * tr_axes_magnification(canvas, distance) / canvas->em;
     bool is_upright = index == canvas->map.dimensions - 1;
     a.ticks = tr_ticks_of(range, tr_min(ems / (is_upright ? 1.55 : 2.4), 10));
+    if (range.step == 0 && a.ticks.step < 1 && floor(range.to) > ceil(range.from) && counts_in_wholes(canvas, index))
+        a.ticks = tr_ticks_of((tr_range){range.from, range.to, 1}, 0);
     return a;
 }
 
@@ -345,8 +364,8 @@ static void keep_in_picture(const job *j, tr_axes_label *label)
         label->middle.x += tr_max(safe.left + margin - area.left, 0) - tr_max(area.right - safe.right + margin, 0);
 }
 
-/* Moves it the least that gives it room, up to a few ems: `away`, or to either side of that. */
-static void nudge(const job *j, tr_axes_label *label, tr_vec3 away)
+/* Moves it the least that gives it room, up to a few ems: `away`, or to either side of that. False if there is none. */
+static bool nudge(const job *j, tr_axes_label *label, tr_vec3 away)
 {
     enum { STEPS = 40 };
     const tr_vec3 start = label->middle, directions[] = {away, {away.y, -away.x, 0}, {-away.y, away.x, 0}};
@@ -355,33 +374,36 @@ static void nudge(const job *j, tr_axes_label *label, tr_vec3 away)
             label->middle = tr_add_scaled(start, directions[i], step * 0.1 * label->em);
             keep_in_picture(j, label);
             if (room_around(j, label) >= 1)
-                return;
+                return true;
         }
     label->middle = start;
+    return false;
 }
 
-/* Titles are always level. An upright axis has its title past its end, and the others beyond their labels. */
+/* False if there is no room there. */
+static bool put_past_end(const job *j, const edge *e, tr_axes_label *label)
+{
+    edge end = {.outward = flat(tr_sub(e->ends[1], e->ends[0]))};
+    tr_normalize(&end.outward);
+    put_beside(j, &end, label, e->ends[1], (0.4 + TITLE_GAP) * j->canvas->em);
+    if (j->canvas->map.dimensions == 2)
+        label->middle = tr_add_scaled(label->middle, e->outward, tr_min(e->reach - half_along(label, e->outward), 0));
+    return nudge(j, label, end.outward);
+}
+
+/* Titles are always level, and beyond their axis's labels. An upright axis has its title past its end if it can. */
 static void add_title(const job *j, const edge *e)
 {
     const tr_axes_canvas *canvas = j->canvas;
     tr_axes_label label = title_of(j, e->axis);
     label.opacity = e->opacity;
-    tr_vec3 away = e->outward;
-    if (e->axis->index == canvas->map.dimensions - 1) {
-        edge end = {.outward = flat(tr_sub(e->ends[1], e->ends[0]))};
-        tr_normalize(&end.outward);
-        away = end.outward;
-        put_beside(j, &end, &label, e->ends[1], (0.4 + TITLE_GAP) * canvas->em);
-        if (canvas->map.dimensions == 2)
-            label.middle =
-                tr_add_scaled(label.middle, e->outward, tr_min(e->reach - half_along(&label, e->outward), 0));
-    } else {
+    if (e->axis->index != canvas->map.dimensions - 1 || !put_past_end(j, e, &label)) {
         tr_vec3 middle;
         if (!tr_axes_project(canvas, with(e->corner, e->axis->index, 0.5), &middle))
             return;
         put_beside(j, e, &label, middle, e->reach + TITLE_GAP * canvas->em);
+        nudge(j, &label, e->outward);
     }
-    nudge(j, &label, away);
     add_label(j, label);
 }
 

@@ -59,7 +59,7 @@ static void any_range_has_a_few_ticks_that_differ(void **state)
 }
 
 /* Of the object named `axes`, in a picture of that size. The caller frees it. */
-static tr_axes_layout lay_out(studio *s, int width, int height)
+static tr_axes_layout lay_out_around(studio *s, int width, int height, const tr_rectangle *obstacle)
 {
     const tr_world *world = s->play.stage->world;
     tr_panel panel = tr_renderer_panel(s->renderer);
@@ -72,8 +72,15 @@ static tr_axes_layout lay_out(studio *s, int width, int height)
     tr_axes_canvas canvas;
     tr_axes_layout layout = {0};
     assert_true(tr_axes_canvas_of(&batch, tr_find_path(world, "axes", NULL), &canvas));
+    if (obstacle)
+        TR_PUSH(layout.obstacles, *obstacle);
     tr_axes_lay_out(&canvas, &layout);
     return layout;
+}
+
+static tr_axes_layout lay_out(studio *s, int width, int height)
+{
+    return lay_out_around(s, width, height, NULL);
 }
 
 static int count_shown(const tr_axes_layout *layout, const char *start)
@@ -168,6 +175,25 @@ static void words_are_ticks_and_headings_are_titles(void **state)
     tr_axes_layout_free(&layout);
 }
 
+static void years_have_no_ticks_between_them(void **state)
+{
+    give(*state, "CreateAxes -name axes -anchor center -box {8 5}; PlotPoints axes {{2019 0.5} {2020 0.7} {2021 0.6}}");
+    tr_axes_layout layout = lay_out(*state, 1280, 720);
+    assert_int_equal(count_shown(&layout, "20"), 3);
+    assert_int_equal(count_shown(&layout, "2020."), 0);
+    assert_true(count_shown(&layout, "0.") >= 3);
+    tr_axes_layout_free(&layout);
+}
+
+static void an_upright_title_goes_beside_its_axis_when_the_top_is_covered(void **state)
+{
+    give(*state, "CreateAxes -name axes -z {-5 5} -titles {a b height}; FrameObjects axes -from {1 0.7 1.4}");
+    tr_axes_layout layout = lay_out_around(*state, 1280, 720, &(tr_rectangle){-9, 1.5, 9, 5});
+    assert_int_equal(count_shown(&layout, "height"), 1);
+    expect_apart_and_in_picture(&layout, 16.0 / 9, "covering the top");
+    tr_axes_layout_free(&layout);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +203,8 @@ int main(void)
         studio_test(labels_never_overlap_as_an_orthographic_camera_turns),
         studio_test(a_contained_stage_is_framed_alike_on_a_narrow_screen),
         studio_test(labels_never_overlap_as_axes_on_the_screen_turn),
+        studio_test(years_have_no_ticks_between_them),
+        studio_test(an_upright_title_goes_beside_its_axis_when_the_top_is_covered),
         studio_test(words_are_ticks_and_headings_are_titles),
     };
     tr_offscreen *context = tr_offscreen_create(&(tr_error){0});
