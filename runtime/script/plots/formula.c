@@ -218,6 +218,40 @@ static bool is_real(const tr_plot_formula *formula, const Tcl_Token *operand)
     return op && (!op->apply || strcmp(op->name, "sqrt") == 0);
 }
 
+static bool is_negation(const Tcl_Token *subexpression)
+{
+    return subexpression[1].type == TCL_TOKEN_OPERATOR && is_spelt(subexpression + 1, "-") &&
+           after(subexpression + 2) == after(subexpression);
+}
+
+/* The size of a whole number that is written out, with or without a minus; NaN for any other operand. */
+static double whole_literal(const tr_script *script, const Tcl_Token *operand)
+{
+    const Tcl_Token *part = only_part(is_negation(operand) ? operand + 2 : operand);
+    tr_scalar value;
+    bool is_whole = part && part->type == TCL_TOKEN_TEXT && literal_of(script, part, &value) && value.is_whole;
+    return is_whole ? value.number : NAN;
+}
+
+/* Refuses what `expr` reads otherwise than mathematics does, which would give a wrong graph with no sign of it. */
+static bool check_reads_as_on_paper(tr_script *script, const Tcl_Token *subexpression, tr_error *err)
+{
+    const Tcl_Token *name = subexpression + 1, *left = name + 1, *right = after(left);
+    if (is_spelt(name, "^"))
+        return tr_fail(err, TR_VALUE, "a power is written with **, not ^");
+    if (is_spelt(name, "/") && fmod(whole_literal(script, left), whole_literal(script, right)) > 0)
+        return tr_fail(err, TR_VALUE, "dividing whole numbers drops the fraction; write %.40s/%.0f.0",
+                       written(script, left), whole_literal(script, right) * (is_negation(right) ? -1 : 1));
+    const char *left_end = left->start + left->size;
+    if (!is_spelt(name, "**") || !is_negation(left) || memchr(left_end, ')', (size_t)(name->start - left_end)) ||
+        fmod(whole_literal(script, right), 2) == 1)
+        return true;
+    const char *power = written(script, subexpression), *base = written(script, left);
+    return tr_fail(err, TR_VALUE,
+                   "expr applies a minus before a power; write -(%.60s), or (%.60s)%.60s if you mean that", power + 1,
+                   base, power + strlen(base));
+}
+
 static bool compile_operator(tr_plot_formula *formula, step *s, tr_error *err)
 {
     bool has_real = false;
@@ -234,9 +268,8 @@ static bool compile_operator(tr_plot_formula *formula, step *s, tr_error *err)
                        : s->op->count == 1 ? "one number"
                                            : "one number or more",
                        s->count);
-    /* In `expr` it is exclusive or, which is never what a formula means. */
-    if (*name == '^')
-        return tr_fail(err, TR_VALUE, "a power is written with **, not ^");
+    if (s->count == 2 && !check_reads_as_on_paper(formula->script, s->token, err))
+        return false;
     for (const Tcl_Token *operand = s->token + 2; s->op->needs_whole && operand < after(s->token);
          operand = after(operand))
         has_real |= is_real(formula, operand);

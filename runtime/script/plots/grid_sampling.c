@@ -1,10 +1,13 @@
 /* Surfaces and fields, which are sampled on even grids. */
 #include "script/plots/sampling.h"
 
-enum { BISECTIONS = 16, CLIMBING_STEPS = 80 };
+enum { BISECTIONS = 16, CLIMBING_STEPS = 80, LEAST_SIDE_FOR_JUMPS = 6 };
 
 /* A value that grows this many times over as it is approached is taken to be infinite. */
 static const double POLE_GROWTH = 50;
+
+/* A step may be a jump if it is this many times as high as the two on each side, and more than rounding. */
+static const double JUMP_RATIO = 2, ROUNDING = 1e-11;
 
 typedef struct {
     const tr_sampling *sampling;
@@ -57,6 +60,83 @@ static indices find_poles(surface *s)
     return gaps;
 }
 
+/* Between a sample and the next along a line of the grid. */
+typedef struct {
+    size_t at, stride;
+    bool starts_line;
+    tr_vec3 sides[2]; /* the places just before and after it */
+} jump;
+
+typedef TR_ARRAY(jump) jumps;
+
+/* Of the step after place `i` of a line. Steps that come closer together than this allows are too narrow to draw. */
+static bool stands_out(const surface *s, size_t at, size_t stride, size_t i)
+{
+    const double *z = s->heights;
+    double step = fabs(z[at + stride] - z[at]);
+    if (!(isfinite(step) && step > ROUNDING * fabs(z[at])))
+        return false;
+    for (size_t far = 1; far <= 2; far++)
+        if ((i >= far && JUMP_RATIO * fabs(z[at - far * stride] - z[at - (far - 1) * stride]) > step) ||
+            (i + far + 1 < s->sampling->side &&
+             JUMP_RATIO * fabs(z[at + (far + 1) * stride] - z[at + far * stride]) > step))
+            return false;
+    return true;
+}
+
+/* Bisects towards the steepest point. At a jump, the step there neither dwindles nor grows as at a pole. */
+static bool close_in_on(surface *s, jump *j)
+{
+    tr_vec3 *a = &j->sides[0], *b = &j->sides[1];
+    *a = tr_sample_place(s->samples, j->at);
+    *b = tr_sample_place(s->samples, j->at + j->stride);
+    double step = fabs(b->z - a->z);
+    for (int i = 0; i < BISECTIONS; i++) {
+        tr_vec3 middle = tr_mix(*a, *b, 0.5);
+        middle.z = s->spare ? probe(s, middle) : NAN;
+        *(fabs(middle.z - a->z) < fabs(middle.z - b->z) ? a : b) = middle;
+        if (!(fabs(b->z - a->z) > step / 4 && fabs(b->z - a->z) < step * 4))
+            return false;
+    }
+    return true;
+}
+
+static jumps find_jumps(surface *s)
+{
+    size_t side = s->sampling->side;
+    jumps found = {0};
+    for (size_t stride = 1; stride <= side && side >= LEAST_SIDE_FOR_JUMPS; stride *= side)
+        for (size_t line = 0; line < side; line++)
+            for (size_t i = 0, at = line * (side / stride); i + 1 < side; i++, at += stride) {
+                if (!stands_out(s, at, stride, i))
+                    continue;
+                jump j = {at, stride, !i};
+                if (close_in_on(s, &j))
+                    TR_PUSH(found, j);
+            }
+    return found;
+}
+
+static void move_sample(surface *s, size_t index, tr_vec3 place)
+{
+    tr_samples_column(s->samples, TR_COLUMN_X)->values[index] = place.x;
+    tr_samples_column(s->samples, TR_COLUMN_Y)->values[index] = place.y;
+    s->heights[index] = place.z;
+}
+
+/* The sample before each jump becomes a gap, and its two neighbours move up to the jump, so that no strip is lost. */
+static void open_jumps(surface *s, const jumps *all)
+{
+    TR_EACH (j, *all)
+        s->heights[j->at] = NAN;
+    TR_EACH (j, *all) {
+        if (!j->starts_line && isfinite(s->heights[j->at - j->stride]))
+            move_sample(s, j->at - j->stride, j->sides[0]);
+        if (isfinite(s->heights[j->at + j->stride]))
+            move_sample(s, j->at + j->stride, j->sides[1]);
+    }
+}
+
 /* Bisects for the last point with a height on the way from `inside`. False if the height runs off to infinity there. */
 static bool find_edge(surface *s, tr_vec3 inside, tr_vec3 outside, tr_vec3 *edge)
 {
@@ -94,9 +174,7 @@ static void snap_to_edges(surface *s)
             best = distance < least ? edge : best;
             least = tr_min(least, distance);
         }
-        tr_samples_column(s->samples, TR_COLUMN_X)->values[i] = best.x;
-        tr_samples_column(s->samples, TR_COLUMN_Y)->values[i] = best.y;
-        s->heights[i] = best.z;
+        move_sample(s, i, best);
     }
     free(was_gap);
 }
@@ -158,7 +236,10 @@ tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function fu
     bool is_auto = sampling->view[2].min > sampling->view[2].max;
     tr_interval limits = is_auto ? limits_of(&s) : (tr_interval){-INFINITY, INFINITY};
     indices beside_poles = find_poles(&s);
+    jumps found = find_jumps(&s);
     snap_to_edges(&s);
+    open_jumps(&s, &found);
+    free(found.items);
     TR_EACH (gap, beside_poles)
         s.heights[*gap] = NAN;
     free(beside_poles.items);

@@ -2,7 +2,7 @@
 #include "../script_fixture.h"
 
 #include "scene/plots/axes.h"
-#include "scene/plots/plot.h"
+#include "scene/plots/marks.h"
 #include "script/binding/convert.h"
 
 static play p;
@@ -139,11 +139,12 @@ static void a_formula_gives_what_expr_gives(void **state)
         if (Tcl_GetDoubleFromObj(NULL, Tcl_GetObjResult(p.script->interp), &expected) != TCL_OK)
             expected = NAN;
         bool is_made =
-            '0' == *tcl("catch {DeleteObject it}; catch {PlotCurve flat {0 {%s}} -t {%.17g %.17g} -samples 2 -name it}",
-                        text.items, x, x);
+            '0' ==
+            *tcl("catch {DeleteObject it}; catch {PlotCurve flat {0 {%s}} -t {%.17g %.17g} -samples 2 -name it} why",
+                 text.items, x, x);
         double value = is_made ? tr_sample_place(shown("it"), 0).y : NAN;
-        /* A real operand of % or the like is refused at once, though expr might never reach it. */
-        bool is_compared = is_made || !strpbrk(text.items, "%&>");
+        /* A real operand of % or the like is refused at once, though expr might never reach it. So is 1/2. */
+        bool is_compared = is_made || !(strpbrk(text.items, "%&>") || strstr(tcl("set why"), "; write "));
         if (is_compared && (isfinite(expected) ? value != expected : isfinite(value)))
             fail_msg("%s at %.17g is %.17g, not %.17g", text.items, x, value, expected);
         compared += is_compared && isfinite(expected);
@@ -172,6 +173,12 @@ static void a_mistake_names_its_cause_and_changes_nothing(void **state)
     static const char *const cases[][2] = {
         {"x**2", "write $x"},
         {"$x^2", "with **"},
+        {"exp(-$x**2)", "write -($x**2), or (-$x)**2 if"},
+        {"-($x - 1) ** 2 + 4", "write -(($x - 1) ** 2), or (-($x - 1)) ** 2 if"},
+        {"2 * ( -$x**2 )", "write -($x**2), or (-$x)**2 if"},
+        {"-2**$x", "write -(2**$x)"},
+        {"$x**(1/3)", "write 1/3.0"},
+        {"-1 / 2 * $x", "write -1/2.0"},
         {"2$x", "missing operator before \"$x\"; write * between"},
         {"2x", "write * between"},
         {"$x($x + 1)", "write * between"},
@@ -204,6 +211,15 @@ static void a_mistake_names_its_cause_and_changes_nothing(void **state)
     assert_string_equal(tcl("list [llength [GetObjectParts flat]] [GetObject it -formula] [GetObject it -opacity]"),
                         "1 {$x} 1.0");
     assert_ptr_equal(shown("it"), before);
+}
+
+static void minus_and_division_are_taken_where_expr_and_mathematics_agree(void **state)
+{
+    static const char *const minus_eight[] = {"-$x**3",      "-($x**2) * 2", "-2 * (-$x)**2", "( -$x ) ** 2 - 12",
+                                              "-4 -$x**2",   "-8/2 * $x",    "-$x * 8/2",     "-16 * $x**-1",
+                                              "1/2.0 * -16", "(0 - $x)**3"};
+    for (size_t i = 0; i < TR_COUNT(minus_eight); i++)
+        expect_near(height_at(graph("flat", minus_eight[i], "-samples 11"), 2), -8, 1e-9);
 }
 
 static void a_formula_past_a_limit_is_refused(void **state)
@@ -412,6 +428,32 @@ static void a_surface_covers_its_axes_and_has_no_wall_at_a_pole(void **state)
     expect_near(range_of("solid", 2).to, 1, 0);
 }
 
+static void a_surface_has_no_wall_at_a_jump(void **state)
+{
+    static const char *const terraces[] = {"floor($x / 2)", "hypot($x, $y) < 3", "$x + $y > 0.5"};
+    tcl("SetObject solid -x {-5 5} -y {-5 5}");
+    for (size_t i = 0; i < TR_COUNT(terraces); i++) {
+        graph("solid", terraces[i], "");
+        tr_plot_view view;
+        assert_true(tr_plot_view_of(p.stage->world, named("it"), &view));
+        tr_geometry *mesh = tr_surface_geometry(&view);
+        double area = 0;
+        for (size_t first = 0; first < mesh->indices.count; first += 3) {
+            tr_vec3 at[3];
+            for (size_t corner = 0; corner < 3; corner++)
+                at[corner] = tr_from_floats(mesh->vertices.items[mesh->indices.items[first + corner]].position);
+            assert_true(at[0].z == at[1].z && at[0].z == at[2].z);
+            area += tr_length(tr_cross(tr_sub(at[1], at[0]), tr_sub(at[2], at[0]))) / 2;
+        }
+        expect_near(area, 1, 0.03);
+        tr_geometry_release(mesh);
+    }
+    /* Steep, level but for rounding, and with steps too narrow to draw. */
+    static const char *const whole[] = {"tanh(200 * $x)", "sin($x)**2 + cos($x)**2", "floor(3 * $x)"};
+    for (size_t i = 0; i < TR_COUNT(whole); i++)
+        assert_int_equal(count_gaps(graph("solid", whole[i], "")), 0);
+}
+
 static void a_surface_reaches_the_edge_of_its_domain(void **state)
 {
     const tr_samples *dome = graph("solid", "sqrt(16 - $x**2 - $y**2)", "");
@@ -569,6 +611,7 @@ int main(void)
         TEST(a_formula_gives_what_expr_gives),
         TEST(a_formula_may_call_the_scripts_own_commands),
         TEST(a_mistake_names_its_cause_and_changes_nothing),
+        TEST(minus_and_division_are_taken_where_expr_and_mathematics_agree),
         TEST(a_formula_past_a_limit_is_refused),
         TEST(a_hosted_formula_can_neither_run_commands_nor_stall),
         TEST(a_curve_breaks_at_poles_and_jumps_and_nowhere_else),
@@ -577,6 +620,7 @@ int main(void)
         TEST(constants_and_extreme_ranges_give_one_stroke),
         TEST(a_parametric_curve_runs_over_its_range_and_sets_auto_ranges),
         TEST(a_surface_covers_its_axes_and_has_no_wall_at_a_pole),
+        TEST(a_surface_has_no_wall_at_a_jump),
         TEST(a_surface_reaches_the_edge_of_its_domain),
         TEST(a_field_has_an_arrow_in_the_middle_of_each_cell),
         TEST(a_plot_follows_what_it_depends_on_and_nothing_else),
