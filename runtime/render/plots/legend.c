@@ -151,28 +151,32 @@ static const char *heading_of(const tr_axes_canvas *canvas, tr_node plot)
     return tr_samples_column(tr_node_plot(canvas->batch->world, plot)->samples, canvas->map.dimensions - 1)->name;
 }
 
-static bool headings_differ(const tr_axes_canvas *canvas)
+/* Whether some plot has a -label, or two show different columns. */
+static bool needs_names(const tr_axes_canvas *canvas)
 {
     const char *first = NULL;
     TR_EACH_CHILD (part, canvas->batch->world, canvas->node) {
-        const char *heading = is_shown_plot(canvas->batch, part) ? heading_of(canvas, part) : NULL;
-        if (first && heading && strcmp(first, heading) != 0)
+        if (!is_shown_plot(canvas->batch, part))
+            continue;
+        const char *heading = heading_of(canvas, part);
+        if (tr_node_label(canvas->batch->world, part).size || (first && heading && strcmp(first, heading) != 0))
             return true;
         first = first ? first : heading;
     }
     return false;
 }
 
-/* A plot goes by its -label, or by its heading where that tells it from another. */
+/* A plot goes by its -label, or else by its heading. */
 static void add_names(legend *l)
 {
     const tr_quad_batch *batch = l->canvas->batch;
-    bool uses_headings = headings_differ(l->canvas);
+    if (!needs_names(l->canvas))
+        return;
     TR_EACH_CHILD (part, batch->world, l->canvas->node) {
         if (!is_shown_plot(batch, part))
             continue;
         tr_text name = tr_node_label(batch->world, part);
-        if (!name.size && uses_headings)
+        if (!name.size)
             name = text_of(heading_of(l->canvas, part));
         tr_color_scale scale = tr_plot_color_scale(batch->world, part, &l->canvas->map);
         tr_color color = scale.is_categorical ? l->canvas->ink
