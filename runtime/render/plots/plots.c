@@ -87,7 +87,8 @@ static uint64_t settings_of_marks(const drawing *d)
 {
     const tr_plot_view *view = &d->view;
     /* The stroker leaves off the undrawn part of a path. */
-    const double numbers[] = {d->type, view->plot->grid, d->type == TR_PATH_MARKS ? 1 : view->drawn};
+    const double numbers[] = {d->type, view->plot->grid, d->type == TR_PATH_MARKS ? 1 : view->drawn, view->rank,
+                              view->group_size};
     uint64_t digest = tr_hash_more(tr_hash_bytes(numbers, sizeof numbers), &view->map, sizeof view->map);
     return tr_hash_more(digest, &view->colors, sizeof view->colors);
 }

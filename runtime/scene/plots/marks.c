@@ -81,6 +81,24 @@ tr_color tr_scale_color(const tr_color_scale *scale, double value)
     return tr_colormap_color(scale->colormap, scale->part.min + share * (scale->part.max - scale->part.min));
 }
 
+/* Bars that begin at the same place are taken for columns of one table, and would hide each other. */
+static void find_bar_group(const tr_world *world, tr_node node, tr_plot_view *view)
+{
+    const tr_samples *own = view->plot->samples;
+    view->group_size = 1;
+    if (tr_mark_type_of(view) != TR_BAR_MARKS || !own->count)
+        return;
+    TR_EACH_CHILD (part, world, tr_node_parent(world, node)) {
+        const tr_plot *other = tr_node_plot(world, part);
+        if (part == node) {
+            view->rank = view->group_size - 1;
+        } else if (other && other->style == TR_AS_BARS && other->samples && other->samples->count) {
+            tr_vec3 a = tr_sample_place(own, 0), b = tr_sample_place(other->samples, 0);
+            view->group_size += a.x == b.x && (view->map.dimensions == 2 || a.y == b.y);
+        }
+    }
+}
+
 bool tr_plot_view_of(const tr_world *world, tr_node node, tr_plot_view *view)
 {
     const tr_plot *plot = tr_node_plot(world, node);
@@ -90,6 +108,7 @@ bool tr_plot_view_of(const tr_world *world, tr_node node, tr_plot_view *view)
     *view = (tr_plot_view){plot, tr_plot_shown(world, node), tr_axes_map_of(world, axes),
                            .drawn = tr_node_drawn(world, node)};
     view->colors = tr_plot_color_scale(world, node, &view->map);
+    find_bar_group(world, node, view);
     return true;
 }
 
@@ -290,12 +309,14 @@ void tr_make_bars(const tr_plot_view *view, tr_bars *bars)
     for (int axis = 0; axis < view->map.dimensions - 1; axis++)
         halves[axis] =
             tr_max(BAR_SHARE * tr_bar_spacing(view->samples, axis) / span_of(&view->map, axis), 1 / (double)across) / 2;
+    halves[0] /= view->group_size;
+    tr_vec3 aside = {halves[0] * (2 * view->rank + 1 - view->group_size), 0, 0};
     tr_vec3 up = is_flat ? TR_AXIS_Y : TR_AXIS_Z, level = tr_sub(TR_ONES, up), half = {halves[0], halves[1], 0};
     double zero = tr_clamp(tr_dot(tr_axes_fraction(&view->map, TR_ZERO), up), 0, 1);
     /* For each cell, one more than the indices of its bars above and below 0. */
     size_t *taken = !is_flat || view->samples->count > cells ? tr_alloc(2 * cells, sizeof *taken) : NULL;
     for (size_t row = 0, rows = tr_drawn_rows(view); row < rows; row++) {
-        tr_vec3 place = tr_mark_place(view, row), foot = tr_mul(place, level);
+        tr_vec3 place = tr_mark_place(view, row), foot = tr_add(tr_mul(place, level), aside);
         if (!tr_finite(place))
             continue;
         double top = zero + (tr_clamp(tr_dot(place, up), 0, 1) - zero) * tr_drawn_share(view, row);

@@ -29,6 +29,7 @@ typedef struct {
     tr_axes_map map;
     tr_color_scale colors;
     double drawn;
+    int rank, group_size; /* among the plots whose bars stand side by side with its own */
 } tr_plot_view;
 
 /* False unless it is a plot that has samples, and a part of some axes. */

@@ -158,6 +158,23 @@ static void bars_stand_on_zero_and_come_in_in_order(void **state)
     }
 }
 
+static void bars_at_the_same_places_stand_side_by_side(void **state)
+{
+    studio *s = *state;
+    for (int i = 0; i < 2; i++) {
+        start_over(s, FLAT_AXES[i]);
+        show(s, "PlotPoints a {x {-2.5 2.5} y {2 2}} -name p -as bars -color red");
+        assert_red(s, "3.5 1.5");
+        show(s, "PlotPoints a {x {-2.5 2.5} y {4 -4}} -name q -as bars -color red");
+        assert_red(s, "-3.5 1.5");
+        assert_clear(s, "-3.5 3.5");
+        assert_red(s, "-1.5 3.5");
+        assert_clear(s, "3.5 1.5");
+        show(s, "DeleteObject q");
+        assert_red(s, "3.5 1.5");
+    }
+}
+
 static void columns_give_dots_their_colours_and_areas(void **state)
 {
     studio *s = *state;
@@ -381,6 +398,7 @@ int main(void)
         studio_test(a_curve_has_gaps_at_its_poles_and_outside_its_axes),
         studio_test(drawn_dash_width_and_opacity_change_how_much_ink_there_is),
         studio_test(bars_stand_on_zero_and_come_in_in_order),
+        studio_test(bars_at_the_same_places_stand_side_by_side),
         studio_test(columns_give_dots_their_colours_and_areas),
         studio_test(a_surface_is_cut_at_its_axes_and_open_at_gaps_and_poles),
         studio_test(a_surface_is_lit_on_both_sides_and_coloured_by_height),
