@@ -231,8 +231,9 @@ static inline const char *difference_in(const theatre *t, const watcher *w, tr_n
             tr_is_concealed(t->world, node, id))
             continue;
         tr_value a = tr_node_get(t->world, node, property), b = tr_node_get(w->world, copy, property);
-        if (id == TR_PROP_DATA ? b.text.size
-                               : a.unset != b.unset || !same_value(t, w, &property->type, a, b, tolerance))
+        if (property->replication & TR_HOST_ONLY
+                ? property->type.kind == TR_TEXT && b.text.size
+                : a.unset != b.unset || !same_value(t, w, &property->type, a, b, tolerance))
             return property->name;
     }
     if (tr_node_end_time(t->world, node) != tr_node_end_time(w->world, copy))
