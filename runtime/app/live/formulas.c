@@ -2,33 +2,18 @@
  * only if some formula may be worked out as the script runs. */
 #include "app/live/formulas.h"
 
-/* A command or an option that takes TeX, and the next word: in braces, in quotes or bare. */
-static const char USE[] = "(?<![\\w-])(CreateFormula|-text|-titles)(?:[ \\t]|\\\\\\r?\\n)+"
-                          "((\\{(?:[^{}\\\\]++|\\\\.|(?3))*+\\})|\"(?:[^\"\\\\]++|\\\\.)*+\"|[^\\s;\\]}]+)";
-/* The name of an object that is not a formula, or the variable that holds it. */
-static const char OTHER_OBJECT[] = "(?|set (\\w+) \\[Create(?!Formula)|\\bCreate(?!Formula)[^\\n;]*? -name (\\w+))";
-/* The last command in a line, with the object that it is given. */
-static const char COMMAND[] = ".*\\b(?:(Create\\w+)|\\w+Object \\$?(\\S+))";
-
 typedef struct {
     tr_piece *piece;
     tr_script *script;
-    tr_buffer text;     /* of all the scripts */
-    tr_buffer titles;   /* the lists of them that are written out */
-    GList *played;      /* the TeX that the script asked for */
-    GHashTable *others; /* what OTHER_OBJECT finds */
-    GRegex *command;
+    tr_buffer titles;  /* the lists of them that are written out */
+    GList *played;     /* the TeX that the script asked for */
+    GHashTable *names; /* of objects, or variables that hold them: non-NULL if ever given to a formula */
     bool has_formulas;
 } search;
 
 void tr_piece_note_formula(tr_piece *piece, const char *tex)
 {
     g_hash_table_add(piece->formulas, g_strdup(tex));
-}
-
-static GRegex *compile(const char *pattern)
-{
-    return g_regex_new(pattern, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
 }
 
 static bool carry(search *s, const char *tex)
@@ -69,25 +54,6 @@ static char *literal_value(const char *word)
     return value;
 }
 
-/* Texts and controls have a -text too. */
-static bool may_be_for_formula(const search *s, int option_at)
-{
-    enum { FURTHEST_BACK = 1000 };
-    const char *end = s->text.items + option_at, *line = end;
-    while (line > s->text.items && line[-1] != '\n' && end - line < FURTHEST_BACK)
-        line--;
-    GMatchInfo *match = NULL;
-    bool may = true;
-    if (g_regex_match_full(s->command, line, end - line, 0, G_REGEX_MATCH_ANCHORED, &match, NULL)) {
-        char *maker = g_match_info_fetch(match, 1), *object = g_match_info_fetch(match, 2);
-        may = *maker ? strcmp(maker, "CreateFormula") == 0 : !g_hash_table_contains(s->others, object);
-        g_free(maker);
-        g_free(object);
-    }
-    g_match_info_free(match);
-    return may;
-}
-
 /* Mathematics stands between dollar signs. Only a script's commands turn titles into TeX, so those that were not
  * played are left to the page. */
 static void examine_titles(search *s, const char *list)
@@ -110,46 +76,88 @@ static bool line_shows_mathematics(const char *line)
     return g_strstr_len(line, size, "$}") || g_strstr_len(line, size, "\\$");
 }
 
-static void examine(search *s, const char *taker, int at, const char *word)
+static void examine(search *s, const tr_script_word *taker)
 {
-    bool is_titles = strcmp(taker, "-titles") == 0, is_text = strcmp(taker, "-text") == 0;
-    if (!is_titles && (!s->has_formulas || (is_text && !may_be_for_formula(s, at))))
+    char *word = tr_written_word_after(taker);
+    if (!word)
         return;
     char *value = literal_value(word);
     if (!value)
-        s->piece->needs_mathjax |= s->has_formulas || line_shows_mathematics(s->text.items + at);
-    else if (is_titles)
+        s->piece->needs_mathjax |= s->has_formulas || line_shows_mathematics(taker->end);
+    else if (strcmp(taker->text, "-titles") == 0)
         examine_titles(s, value);
     else if (!carry(s, value)) /* so that the page tells the same mistake */
-        s->piece->needs_mathjax |= !is_text;
+        s->piece->needs_mathjax |= strcmp(taker->text, "-text") != 0;
     free(value);
+    free(word);
 }
 
-static void find_other_objects(search *s)
+static bool makes_formula(const char *command)
 {
-    GRegex *pattern = compile(OTHER_OBJECT);
-    GMatchInfo *match = NULL;
-    for (g_regex_match(pattern, s->text.items, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
-        g_hash_table_add(s->others, g_match_info_fetch(match, 1));
-    g_match_info_free(match);
-    g_regex_unref(pattern);
+    return g_str_has_suffix(command, "CreateFormula");
+}
+
+/* The index of the latest word, up to this one in its line, that makes or changes an object; or -1. `latest` is the
+ * answer for the word before. */
+static ptrdiff_t latest_command(const tr_script_words *words, size_t index, ptrdiff_t latest)
+{
+    const tr_script_word *word = &words->items[index];
+    if (word->starts_command && word->end &&
+        (makes_formula(word->text) || tr_starts_with(word->text, "Create") ||
+         tr_is_listed_word(word->text, " SetObject AnimateObject CloneObject AddKeyframe ")))
+        return (ptrdiff_t)index;
+    return word->starts_line ? -1 : latest;
+}
+
+static void note_names(search *s)
+{
+    const tr_script_words *words = &s->piece->words;
+    ptrdiff_t command = -1;
+    for (size_t i = 0; i < words->count; i++) {
+        command = latest_command(words, i, command);
+        const char *maker = command < 0 ? "" : words->items[command].text, *name = NULL;
+        s->has_formulas |= makes_formula(words->items[i].text);
+        if (command == (ptrdiff_t)i && strcmp(tr_word_near(words, i, -2), "set") == 0)
+            name = tr_word_near(words, i, -1);
+        else if (strcmp(words->items[i].text, "-name") == 0)
+            name = tr_word_near(words, i, 1);
+        if (name && !g_hash_table_lookup(s->names, name))
+            g_hash_table_insert(s->names, (char *)name,
+                                GINT_TO_POINTER(makes_formula(maker) || !tr_starts_with(maker, "Create")));
+    }
+}
+
+/* Texts and controls have a -text too. */
+static bool may_be_for_formula(const search *s, ptrdiff_t command)
+{
+    const tr_script_words *words = &s->piece->words;
+    const char *name = command < 0 ? "" : words->items[command].text;
+    if (!g_str_has_suffix(name, "Object"))
+        return makes_formula(name) || !tr_starts_with(name, "Create");
+    const char *object = tr_word_near(words, (size_t)command, 1);
+    gpointer is_formula = NULL;
+    return !g_hash_table_lookup_extended(s->names, object + (*object == '$'), NULL, &is_formula) || is_formula;
 }
 
 static void examine_uses(search *s)
 {
-    GRegex *pattern = compile(USE);
-    GMatchInfo *match = NULL;
-    for (g_regex_match(pattern, s->text.items, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        char *taker = g_match_info_fetch(match, 1), *word = g_match_info_fetch(match, 2);
-        int at = 0;
-        g_match_info_fetch_pos(match, 1, &at, NULL);
-        examine(s, taker, at, word);
-        g_free(taker);
-        g_free(word);
+    const tr_script_words *words = &s->piece->words;
+    ptrdiff_t command = -1;
+    for (size_t i = 0; i < words->count; i++) {
+        const tr_script_word *word = &words->items[i];
+        command = latest_command(words, i, command);
+        if (makes_formula(word->text) || strcmp(word->text, "-titles") == 0 ||
+            (s->has_formulas && strcmp(word->text, "-text") == 0 && may_be_for_formula(s, command)))
+            examine(s, word);
     }
-    g_match_info_free(match);
-    g_regex_unref(pattern);
+}
+
+static bool is_written_out(const tr_piece *piece, const char *tex)
+{
+    TR_EACH (text, piece->scripts)
+        if (strstr(*text, tex))
+            return true;
+    return false;
 }
 
 /* One that was worked out is left for the page to work out, since it may tell of its author's machine. */
@@ -161,7 +169,7 @@ static void carry_played(search *s, const char *tex)
     char *written = is_wrapped ? tr_copy(tex + wrapping - 1, strlen(tex) - wrapping) : tr_copy_text(tex);
     if (!g_hash_table_contains(s->piece->kinds, location)) {
         bool is_title = s->titles.items && strstr(s->titles.items, written);
-        bool is_carried = strstr(s->text.items, written) && carry(s, tex);
+        bool is_carried = is_written_out(s->piece, written) && carry(s, tex);
         s->piece->needs_mathjax |= !is_title || !is_carried;
     }
     free(written);
@@ -173,35 +181,18 @@ static gint by_bytes(gconstpointer a, gconstpointer b)
     return strcmp(a, b);
 }
 
-static void append_without_comments(tr_buffer *text, const char *script)
-{
-    GRegex *pattern = compile("(?m)^[ \\t]*#[^\\n]*|\\r(?=\\n)");
-    char *bare = g_regex_replace_literal(pattern, script, -1, 0, "", 0, NULL);
-    tr_buffer_print(text, "%s\n", bare ? bare : script);
-    g_free(bare);
-    g_regex_unref(pattern);
-}
-
 void tr_piece_add_formulas(tr_piece *piece, tr_script *script)
 {
-    search s = {piece, script, .others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                .command = compile(COMMAND)};
-    TR_EACH (text, piece->scripts)
-        append_without_comments(&s.text, *text);
     GHashTable *played = piece->formulas;
     piece->formulas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    s.played = g_list_sort(g_hash_table_get_keys(played), by_bytes);
-    if (s.text.items) {
-        s.has_formulas = s.played || strstr(s.text.items, "CreateFormula");
-        find_other_objects(&s);
-        examine_uses(&s);
-        for (const GList *each = s.played; each; each = each->next)
-            carry_played(&s, each->data);
-    }
+    search s = {piece, script, .played = g_list_sort(g_hash_table_get_keys(played), by_bytes),
+                .names = g_hash_table_new(g_str_hash, g_str_equal), .has_formulas = g_hash_table_size(played) > 0};
+    note_names(&s);
+    examine_uses(&s);
+    for (const GList *each = s.played; each; each = each->next)
+        carry_played(&s, each->data);
     g_list_free(s.played);
     g_hash_table_destroy(played);
-    g_hash_table_destroy(s.others);
-    g_regex_unref(s.command);
-    free(s.text.items);
+    g_hash_table_destroy(s.names);
     free(s.titles.items);
 }

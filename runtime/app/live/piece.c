@@ -201,8 +201,9 @@ static bool read_for(tr_piece *piece, tr_file_use use, const char *path, tr_buff
     tr_buffer text = {0};
     bool is_script = use == TR_USE_SOURCE || tr_ends_with_any_case(path, ".tcl");
     if (is_script && tr_decode_text(bytes->items, bytes->count, &text)) {
-        tr_split_script(text.items, &piece->words);
-        TR_PUSH(piece->scripts, tr_copy_text(text.items));
+        char *kept = tr_copy_text(text.items);
+        tr_split_script(kept, &piece->words);
+        TR_PUSH(piece->scripts, kept);
         if (use == TR_USE_SOURCE) {
             bytes->count = 0;
             tr_buffer_append(bytes, text.items, text.count);

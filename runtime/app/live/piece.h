@@ -32,7 +32,7 @@ typedef struct {
     GHashTable *kinds;                /* of each location, a bit for each kind of entry that it has */
     size_t size;
     tr_script_words words; /* of all its scripts */
-    tr_texts scripts;      /* their texts */
+    tr_texts scripts;      /* their texts, which the words point into */
     GHashTable *formulas;  /* the set of TeX that the script has asked for */
     tr_texts room_files;   /* their paths */
     tr_texts written;      /* real paths of the script's own output */

@@ -78,6 +78,7 @@ static const char *add_word(splitter *s, const char *at, bool follows_command)
         at += size;
     }
     add(s, start, word.items);
+    s->words->items[s->words->count - 1].end = at;
     return at;
 }
 
@@ -149,6 +150,19 @@ const char *tr_word_near(const tr_script_words *words, size_t index, int offset)
         if (++index == words->count || words->items[index].starts_line)
             return "";
     return words->items[index].text;
+}
+
+char *tr_written_word_after(const tr_script_word *word)
+{
+    const char *at = word->end;
+    while (at && (*at == ' ' || *at == '\t' || (at[0] == '\\' && at[1] == '\n')))
+        at += *at == '\\' ? 2 : 1;
+    if (at == word->end || strchr("\n;]}", *at))
+        return NULL;
+    const char *end = *at == '{'   ? find_closing_brace(at + 1)
+                      : *at == '"' ? find_mark(at + 1, "\"")
+                                   : at + strcspn(at, " \t\n;]}") - 1;
+    return tr_copy(at, (size_t)(end - at) + (*end != '\0'));
 }
 
 bool tr_is_listed_word(const char *word, const char *spaced_words)

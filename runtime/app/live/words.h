@@ -9,6 +9,7 @@ typedef struct {
     bool starts_line;
     bool starts_command; /* or a list */
     bool is_prose;       /* one of several between quotes, or in the braces that a command shows as text */
+    const char *end;     /* just past it in the script; NULL for one between quotes or braces that comes whole */
 } tr_script_word;
 
 /* Zeroed is empty. */
@@ -23,6 +24,10 @@ enum { TR_MOST_WORDS_IN_A_NAME = 8 }; /* as in a `file join` */
 
 /* The word that many places after the one at `index`, or before it; "" if their line has none. */
 const char *tr_word_near(const tr_script_words *words, size_t index, int offset);
+
+/* The word after this one as it is written, with its braces or quotes, for the caller to free; NULL if the command has
+ * no more. The script's text must still be there. */
+char *tr_written_word_after(const tr_script_word *word);
 
 /* `spaced_words` starts and ends with a space. */
 bool tr_is_listed_word(const char *word, const char *spaced_words);
