@@ -27,9 +27,10 @@ bool tr_property_applies(const tr_world *world, tr_node node, const tr_property 
     if (property->kinds & kind)
         return true;
     tr_kind wanted = property->kinds & TR_SHAPE ? TR_SHAPE : (tr_kind)(property->kinds & -property->kinds);
-    const char *name = property->kinds == TR_CONTROL_OR_PANEL ? "control or a panel"
-                       : property->kinds == TR_TIED_CONTROL   ? "control with a variable"
-                                                              : tr_kind_noun(wanted);
+    const char *name = property->kinds == TR_CONTROL_OR_PANEL         ? "control or a panel"
+                       : property->kinds == TR_TIED_CONTROL           ? "control with a variable"
+                       : tr_property_id_of(property) == TR_PROP_DRAWN ? "line, a plot, a text or a formula"
+                                                                      : tr_kind_noun(wanted);
     return tr_fail(err, TR_OBJECT, "%s is for a %s, and this object is a %s", property->name, name, tr_kind_noun(kind));
 }
 

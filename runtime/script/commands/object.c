@@ -4,6 +4,7 @@
 #include "scene/components/rig.h"
 #include "scene/components/tag.h"
 #include "scene/components/velocity.h"
+#include "scene/plots/formula.h"
 #include "scene/query.h"
 #include "scene/transform.h"
 #include "script/binding/arguments.h"
@@ -31,6 +32,8 @@ static tr_node first_morphed(const tr_world *world, tr_node root)
 static Tcl_Obj *property_value(const tr_call *call, tr_node node, const tr_property *property)
 {
     tr_value value = tr_node_get(call->world, node, property);
+    if (tr_property_id_of(property) == TR_PROP_TEXT && tr_node_formula(call->world, node))
+        value.text = tr_formula_shown_text(call->world, node);
     return tr_new_value(call->script, &property->type, &value);
 }
 
