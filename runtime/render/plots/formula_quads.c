@@ -21,8 +21,12 @@ tr_formula_look tr_formula_look_of(const tr_world *world, tr_node formula, tr_co
 {
     const tr_formula *shown = tr_node_formula(world, formula);
     const tr_sign *sign = tr_node_sign(world, formula);
-    return (tr_formula_look){&shown->morph, shown->blend, tr_node_drawn(world, formula), color,
-                             sign->outline * (1 - sign->backdrop.a)};
+    return (tr_formula_look){&shown->morph,
+                             shown->blend,
+                             tr_node_drawn(world, formula),
+                             color,
+                             sign->outline * (1 - sign->backdrop.a),
+                             tr_formula_is_on_light(world, formula)};
 }
 
 typedef struct {
@@ -39,7 +43,8 @@ static void fill(const void *context, const tr_canvas *canvas)
 static uint64_t digest_of(const filling *f)
 {
     const tr_formula_look *look = f->look;
-    const double numbers[] = {look->blend, look->drawn, look->color.r, look->color.g, look->color.b, look->outline};
+    const double numbers[] = {look->blend,   look->drawn,   look->color.r,    look->color.g,
+                              look->color.b, look->outline, look->is_on_light};
     return tr_hash_more(tr_hash_more(look->morph->digest, numbers, sizeof numbers), &f->to_canvas, sizeof f->to_canvas);
 }
 

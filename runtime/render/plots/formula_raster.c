@@ -265,6 +265,12 @@ static tr_color ink_of(const tr_formula_look *look, const tr_posed_symbol *symbo
     return (tr_color){ink.x, ink.y, ink.z, symbol->opacity * opacity};
 }
 
+static tr_color edge_of(const tr_formula_look *look, tr_color ink)
+{
+    bool stands_out = look->is_on_light && 0.3 * ink.r + 0.59 * ink.g + 0.11 * ink.b < 0.7;
+    return tr_text_outline_color(stands_out ? (tr_color){0} : ink, look->outline);
+}
+
 /* A symbol is written as Manim's are: its border is traced, and then gives way to its filling. */
 static void draw_symbol(rasterizer *r, const tr_formula_look *look, const tr_affine *to_canvas, size_t index,
                         bool is_edge)
@@ -278,7 +284,7 @@ static void draw_symbol(rasterizer *r, const tr_formula_look *look, const tr_aff
                        {symbol.x * r->em, symbol.y * r->em, 0}};
     double done = written(look, index), traced = tr_min(done / 0.6, 1), filled = tr_smooth_clamped(2 * done - 1);
     if (is_edge) {
-        tr_color edge = tr_text_outline_color(ink_of(look, &symbol, 1), look->outline);
+        tr_color edge = edge_of(look, ink_of(look, &symbol, 1));
         edge.a *= symbol.opacity * symbol.opacity * done;
         draw_glyph(r, symbol.glyph, &frame, EDGE_WIDTH * r->em * (0.5 + filled / 2), traced, edge);
         return;

@@ -11,8 +11,9 @@ enum { TR_MAX_FORMULA_CANVAS = 4000 };
 typedef struct {
     const tr_formula_morph *morph;
     double blend, drawn;
-    tr_color color; /* its alpha is ignored */
-    double outline; /* the strength of the edge round its symbols, from 0 to 1 */
+    tr_color color;   /* its alpha is ignored */
+    double outline;   /* the strength of the edge round its symbols, from 0 to 1 */
+    bool is_on_light; /* so that only pale symbols need a dark edge */
 } tr_formula_look;
 
 /* Around all that it draws, in ems from the middle of its box; empty if that is nothing. */

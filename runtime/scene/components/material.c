@@ -1,12 +1,13 @@
 /* Materials are interned, so equal ones are one object. */
 #include "scene/components/material.h"
 
+#include "scene/plots/formula.h"
 #include "scene/property.h"
 #include "scene/record.h"
 
 #include <string.h>
 
-static const tr_color WHITE = {1, 1, 1, 1}, BLACK = {0, 0, 0, 1};
+static const tr_color WHITE = {1, 1, 1, 1}, BLACK = {0, 0, 0, 1}, NEAR_BLACK = {0.12, 0.13, 0.16, 1};
 
 static const void *field_in(const tr_material_values *values, const tr_property *property)
 {
@@ -152,10 +153,12 @@ void tr_node_set_material_field(tr_world *world, tr_node node, tr_material_field
 void tr_node_get_material_field(const tr_world *world, tr_node node, tr_material_field field, void *value)
 {
     const tr_material_values *values = &tr_node_material(world, node)->values;
-    bool starts_white = field == TR_DIFFUSE && (tr_node_kind(world, node) & TR_ANY_SIGN);
     const tr_property *property = world->derived->materials.properties[field];
-    memcpy(value, starts_white && !tr_material_gives(values, field) ? &WHITE : field_in(values, property),
-           property->field_size);
+    const void *found = field_in(values, property);
+    tr_kind kind = tr_node_kind(world, node);
+    if (field == TR_DIFFUSE && (kind & TR_ANY_SIGN) && !tr_material_gives(values, field))
+        found = kind == TR_FORMULA && tr_formula_is_on_light(world, node) ? &NEAR_BLACK : &WHITE;
+    memcpy(value, found, property->field_size);
 }
 
 bool tr_node_sets_material_field(const tr_world *world, tr_node node, tr_material_field field)

@@ -2,7 +2,10 @@
 #include "scene/plots/formula.h"
 
 #include "scene/component.h"
+#include "scene/components/sign.h"
+#include "scene/outdoors/outdoors.h"
 #include "scene/plots/axes.h"
+#include "scene/world.h"
 
 #include <string.h>
 
@@ -16,7 +19,8 @@ static void copy_formula(tr_world *world, tr_node node, void *row)
 {
     tr_formula *formula = row;
     *formula = (tr_formula){.blend = formula->blend,
-                            .morph = tr_formula_morph_between(formula->morph.start, formula->morph.end)};
+                            .morph = tr_formula_morph_between(formula->morph.start, formula->morph.end),
+                            .start_text = tr_text_copy(formula->start_text)};
 }
 
 static void formula_changed(tr_world *world, tr_node node, void *row)
@@ -28,6 +32,7 @@ static void release_formula(tr_world *world, tr_node node, void *row)
 {
     tr_formula *formula = row;
     tr_formula_morph_free(&formula->morph);
+    tr_text_free(formula->start_text);
     TR_EACH (keyframe, formula->keyframes) {
         tr_text_free(keyframe->text);
         tr_outline_release(keyframe->outline);
@@ -109,7 +114,10 @@ void tr_formula_show(tr_world *world, tr_node node, tr_outline *outline)
 
 void tr_formula_begin_morph(tr_world *world, tr_node node, tr_outline *outline)
 {
-    const tr_formula *formula = row_of(world, node);
+    tr_formula *formula = row_of(world, node);
+    tr_text start_text = tr_text_copy(tr_formula_shown_text(world, node));
+    tr_text_free(formula->start_text);
+    formula->start_text = start_text;
     tr_outline *shown = tr_formula_morph_freeze(&formula->morph, formula->blend);
     tr_node_set_outlines(world, node, (tr_outline_set){{outline, shown}});
     tr_outline_release(shown);
@@ -129,6 +137,26 @@ void tr_formula_add_keyframe(tr_world *world, tr_node node, tr_text text, tr_out
     tr_formula *formula = row_of(world, node);
     if (!keyframe_outline(formula, text))
         TR_PUSH(formula->keyframes, (tr_typeset_text){tr_text_copy(text), tr_outline_retain(outline)});
+}
+
+tr_text tr_formula_shown_text(const tr_world *world, tr_node node)
+{
+    const tr_formula *formula = tr_node_formula(world, node);
+    bool is_near_start = formula->morph.start && formula->start_text.bytes && formula->blend < 0.5;
+    return is_near_start ? formula->start_text : tr_node_sign(world, node)->text;
+}
+
+static double luma(tr_color color)
+{
+    return 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b;
+}
+
+bool tr_formula_is_on_light(const tr_world *world, tr_node node)
+{
+    /* Scenery hides the background, and may be of any colour. */
+    double behind = tr_world_scenery(world)->count ? 0 : luma(tr_world_get_settings(world)->background);
+    tr_color backdrop = tr_node_sign(world, node)->backdrop;
+    return behind + (luma(backdrop) - behind) * backdrop.a > 0.5;
 }
 
 tr_extent tr_formula_extent(const tr_formula *formula)

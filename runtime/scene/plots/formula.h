@@ -25,6 +25,7 @@ typedef struct {
     };
     double blend;                        /* at the offset that it has in a tr_plot, whose property it is too */
     TR_ARRAY(tr_typeset_text) keyframes; /* the texts that scores may give it */
+    tr_text start_text;                  /* of its latest morph; a replica has none */
 } tr_formula;
 
 /* Borrowed, or NULL for an object of another kind. */
@@ -39,11 +40,18 @@ void tr_node_set_outlines(tr_world *world, tr_node node, tr_outline_set outlines
 /* Shows `outline` at once, with a -blend of 1. */
 void tr_formula_show(tr_world *world, tr_node node, tr_outline *outline);
 
-/* Readies a morph from whatever it shows now, even half way through another, with a -blend of 0. */
+/* Readies a morph from whatever it shows now, even half way through another, with a -blend of 0. Set its -text after.
+ */
 void tr_formula_begin_morph(tr_world *world, tr_node node, tr_outline *outline);
 
 /* From now on, setting its -text to `text` shows `outline`. Any other -text leaves its outlines as they are. */
 void tr_formula_add_keyframe(tr_world *world, tr_node node, tr_text text, tr_outline *outline);
+
+/* Borrowed. The -text of whichever end of its morph it is nearer to. */
+tr_text tr_formula_shown_text(const tr_world *world, tr_node node);
+
+/* Whether its backdrop, or the plain background that shows through that, is light. */
+bool tr_formula_is_on_light(const tr_world *world, tr_node node);
 
 /* The box in which it is drawn, in multiples of its -size. */
 tr_extent tr_formula_extent(const tr_formula *formula);
