@@ -31,7 +31,7 @@ typedef struct tr_asset {
     bool paused_a_run;
     uint64_t ended_in; /* the frame */
     uint64_t last_used;
-    uint64_t waiter, waited_in; /* of a formula: the oldest run that is paused for it, or 0, and the frame */
+    uint64_t waiter, waited_in; /* of a formula or speech: the oldest run that is paused for it, or 0, and the frame */
 } asset;
 
 static void free_asset(const tr_assets *assets, asset *a)
@@ -96,11 +96,21 @@ static void *start_load(tr_script *script, const char *location, reading how)
                                               .kept = &script->assets.kept});
 }
 
+static bool is_formula(const char *location)
+{
+    return tr_starts_with(location, TR_FORMULA_SCHEME);
+}
+
+static bool is_made_from_text(const char *location)
+{
+    return is_formula(location) || tr_is_speech(location);
+}
+
 static asset *find_or_start(tr_script *script, const char *location, reading how)
 {
     tr_assets *assets = &script->assets;
     struct stat status = {0};
-    if (!tr_is_url(location) && !tr_starts_with(location, TR_FORMULA_SCHEME) && !tr_is_speech(location)) {
+    if (!tr_is_url(location) && !is_made_from_text(location)) {
         tr_used_files_note(script->used_files, location, script->full_folder);
         stat(location, &status);
     }
@@ -151,16 +161,13 @@ static bool wait_for(tr_script *script, asset *a)
     return willing;
 }
 
-static bool is_formula(const asset *a)
-{
-    return tr_starts_with(a->location, TR_FORMULA_SCHEME);
-}
-
-static size_t count_formulas_ahead(const tr_script *script)
+/* Those of that kind that older runs are paused for. */
+static size_t count_ahead(const tr_script *script, bool (*is_of_kind)(const char *location))
 {
     size_t count = 0;
     TR_EACH (each, script->assets.known)
-        count += has_waiter(script, *each) && (*each)->waiter < tr_run_current_id(script);
+        count +=
+            has_waiter(script, *each) && (*each)->waiter < tr_run_current_id(script) && is_of_kind((*each)->location);
     return count;
 }
 
@@ -177,7 +184,7 @@ static void note_waiter(const tr_script *script, asset *a, bool is_waiting)
 static bool ends_in_time(tr_script *script, asset *a)
 {
     /* A formula is usually set well within this, and then follows a slider in the same frame. */
-    double seconds = is_formula(a) && !a->paused_a_run ? WAIT_SECONDS : WAIT_SECONDS_IN_FRAME;
+    double seconds = is_formula(a->location) && !a->paused_a_run ? WAIT_SECONDS : WAIT_SECONDS_IN_FRAME;
     const tr_input_log *input_log = &script->stage->input_log;
     uint64_t attempt = ++script->stage->load_attempts;
     if (input_log->was_loading)
@@ -209,12 +216,14 @@ static tr_model *load_from(tr_script *script, const char *name, char *location, 
 {
     asset *a = find_or_start(script, location, how);
     free(location);
-    /* A formula may be a visitor's text, which must not hold up a host. */
-    bool must_not_block = script->assets.loader.cannot_block || (is_formula(a) && tr_run_current_id(script));
+    /* A formula or speech may be a visitor's text, which must not hold up a host. */
+    bool is_text = is_made_from_text(a->location);
+    bool must_not_block = script->assets.loader.cannot_block || (is_text && tr_run_current_id(script));
     bool may_pause =
         script->assets.pause_handlers && (tr_run_is_handler(script) || (must_not_block && script->stage->started));
-    /* Runs get their formulas in turn, or one that was slow to set would replace a later one. */
-    bool takes_turns = may_pause && is_formula(a), is_behind = takes_turns && count_formulas_ahead(script);
+    /* Runs get them in turn, or one that was slow to make would replace a later one. */
+    bool takes_turns = may_pause && is_text;
+    bool is_behind = takes_turns && count_ahead(script, is_formula(a->location) ? is_formula : tr_is_speech);
     double began = a->load ? tr_real_seconds() : 0;
     bool has_ended = !is_behind && (!a->load || (may_pause ? ends_in_time : wait_for)(script, a));
     if (takes_turns)
@@ -241,7 +250,7 @@ static tr_model *load(tr_script *script, const char *name, reading how, tr_error
     char *file = tr_sample_or_own(script, name);
     char *location = tr_is_url(file) ? tr_copy_text(file) : tr_readable_path(script, file, err);
     free(file);
-    if (location && (tr_starts_with(location, TR_FORMULA_SCHEME) || tr_is_speech(location))) {
+    if (location && is_made_from_text(location)) {
         char *path = tr_format("./%s", location);
         free(location);
         location = path;
@@ -255,7 +264,7 @@ tr_outline *tr_script_load_formula(tr_script *script, const char *tex, tr_error 
         tr_error_set(err, TR_LIMIT, "a formula can have at most %d bytes of TeX", TR_MAX_TEX_BYTES);
         return NULL;
     }
-    if (count_formulas_ahead(script) >= MOST_FORMULAS_WAITING) {
+    if (count_ahead(script, is_formula) >= MOST_FORMULAS_WAITING) {
         tr_error_set(err, TR_LIMIT, "%d formulas are waiting to be set already", MOST_FORMULAS_WAITING);
         return NULL;
     }
@@ -314,7 +323,7 @@ bool tr_script_load_speech(tr_script *script, const char *language, const char *
     char *location = tr_speech_location(language, text, err);
     if (!location)
         return false;
-    const tr_model *model = load_from(script, text, location, false, err);
+    const tr_model *model = load_from(script, text, location, AS_MODEL, err);
     *sound = model ? model->sound : NULL;
     return model || (script->assets.loader.speak && !script->assets.pending && !script->unwinding);
 }
