@@ -258,10 +258,10 @@ static void lines_are_drawn_again_only_where_something_changed(void **state)
     if (!tr_renderer_is_software(s->renderer))
         skip();
     give(s, "CreateLine [lrepeat 200 {-3 0 0} {-2 1 0}]; CreateCube 1 1 1 -name box -at {2 0 0}");
-    assert_int_equal(draws_after(s, "list"), 3); /* the box, and the line's opaque and blended pixels */
+    assert_int_equal(draws_after(s, "list"), 2); /* the box and the line */
     assert_int_equal(draws_after(s, "list"), 0);
     assert_int_equal(draws_after(s, "TurnObject box 10"), 1);
-    assert_int_equal(draws_after(s, "SetObject box -at {-2 0 0}"), 1 + 3); /* where it was, and where it is */
+    assert_int_equal(draws_after(s, "SetObject box -at {-2 0 0}"), 1 + 2); /* where it was, and where it is */
 }
 
 static void a_line_is_drawn_where_it_has_been_moved_to(void **state)
