@@ -10,7 +10,7 @@ typedef enum { TR_FLY, TR_WALK } tr_camera_mode;
 enum { TR_PERSPECTIVE, TR_ORTHOGRAPHIC };
 
 typedef struct {
-    double fov, near, far, height;
+    double fov, near, far, height, focus, aperture;
     int mode, projection;
 } tr_lens;
 
@@ -19,7 +19,7 @@ typedef enum { TR_SUN, TR_POINT_LIGHT, TR_SPOT_LIGHT } tr_light_type;
 /* A light's colours are in its material, like any object's. */
 typedef struct {
     int type;
-    double intensity, range, cone;
+    double intensity, range, cone, softness;
 } tr_light;
 
 /* A sound as it is being played. Where it has got to follows from the world's clock. */

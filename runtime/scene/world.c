@@ -30,8 +30,13 @@ tr_world *tr_world_create(void)
     world->derived->solids = tr_index_create();
     tr_material_library_init(&world->derived->materials);
     TR_PUSH(world->records, (tr_record){.pose = TR_REST_POSE});
-    world->settings =
-        (tr_world_settings){.background = {0.13, 0.15, 0.2, 1}, .fill = 1, .culling = true, .aspect = 16.0 / 9};
+    world->settings = (tr_world_settings){.background = {0.13, 0.15, 0.2, 1},
+                                          .fill = 1,
+                                          .culling = true,
+                                          .aspect = 16.0 / 9,
+                                          .exposure = 1,
+                                          .occlusion = 1,
+                                          .bloom = 0.1};
     tr_error unused;
     world->first_camera = tr_node_create(world, TR_CAMERA, NULL, &unused);
     reset_first_camera(world);

@@ -26,6 +26,11 @@ static inline uint32_t tr_node_slot(tr_node node)
     return (uint32_t)(node & ((1U << TR_SLOT_BITS) - 1));
 }
 
+typedef enum { TR_NEUTRAL_TONEMAP, TR_FILMIC_TONEMAP, TR_NO_TONEMAP } tr_tonemap;
+
+#define TR_MAX_EXPOSURE 1e6
+enum { TR_MAX_OCCLUSION = 4, TR_MAX_BLOOM = 4 };
+
 typedef struct {
     tr_color background;
     tr_color fade;  /* laid over the picture, under screen text, as strongly as its alpha says */
@@ -35,6 +40,9 @@ typedef struct {
     double aspect;   /* the stage's width over its height; 0 if whoever sent the world did not say */
     bool contain;    /* a screen narrower than that shows the stage's whole width */
     bool locks_view; /* users can neither orbit nor zoom the camera's view */
+    tr_tonemap tonemap;
+    double exposure;         /* scales all light before tone mapping */
+    double occlusion, bloom; /* the strengths of those effects */
 } tr_world_settings;
 
 /* It starts with one object, the first camera. */

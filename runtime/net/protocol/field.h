@@ -31,7 +31,9 @@ typedef enum {
     TR_SET_CULLING,
     TR_SET_ASPECT,
     TR_SET_CONTAIN,
-    TR_SET_LOCKS_VIEW
+    TR_SET_LOCKS_VIEW,
+    TR_SET_TONEMAP,
+    TR_SET_EFFECTS
 } tr_setting_field;
 
 /* A kind, for the camera that a world starts with. */

@@ -293,5 +293,8 @@ void tr_write_settings(tr_record_writer *writer, tr_buffer *out)
     tr_put_numbers_field(out, TR_EXTRA_KEY(TR_SET_ASPECT), &settings->aspect, 1);
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_CONTAIN), settings->contain);
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_LOCKS_VIEW), settings->locks_view);
+    tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_TONEMAP), settings->tonemap);
+    tr_put_numbers_field(out, TR_EXTRA_KEY(TR_SET_EFFECTS),
+                         (double[]){settings->exposure, settings->occlusion, settings->bloom}, 3);
     tr_section_end(out, mark);
 }

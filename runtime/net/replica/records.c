@@ -267,6 +267,16 @@ static void read_color(const tr_wire_field *field, tr_color *color)
         *color = value.color;
 }
 
+static void read_effects(const tr_wire_field *field, tr_world_settings *settings)
+{
+    double numbers[3];
+    if (!tr_field_numbers(field, numbers, 3))
+        return;
+    settings->exposure = tr_clamp(numbers[0], 0, TR_MAX_EXPOSURE);
+    settings->occlusion = tr_clamp(numbers[1], 0, TR_MAX_OCCLUSION);
+    settings->bloom = tr_clamp(numbers[2], 0, TR_MAX_BLOOM);
+}
+
 void tr_settings_read(tr_replica *replica, tr_reader section)
 {
     tr_world_settings *settings = &replica->settings;
@@ -293,6 +303,10 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
             settings->contain = field.count;
         else if (field.key == TR_EXTRA_KEY(TR_SET_LOCKS_VIEW))
             settings->locks_view = field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_TONEMAP) && field.count <= TR_NO_TONEMAP)
+            settings->tonemap = (tr_tonemap)field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_EFFECTS))
+            read_effects(&field, settings);
     }
 }
 
@@ -322,6 +336,8 @@ void tr_settings_show(tr_replica *replica)
     const tr_world_settings *present = tr_world_get_settings(replica->world);
     if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
         shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling ||
-        shown.aspect != present->aspect || shown.contain != present->contain || shown.locks_view != present->locks_view)
+        shown.aspect != present->aspect || shown.contain != present->contain ||
+        shown.locks_view != present->locks_view || shown.tonemap != present->tonemap ||
+        shown.exposure != present->exposure || shown.occlusion != present->occlusion || shown.bloom != present->bloom)
         tr_world_set_settings(replica->world, &shown);
 }

@@ -65,6 +65,7 @@ void tr_material_library_init(tr_material_library *library)
 
     values.diffuse = values.specular = WHITE;
     values.ambient = BLACK;
+    values.shadow = 0;
     values.for_light = true;
     library->plain_light = intern(library, &values);
 }

@@ -13,6 +13,12 @@ typedef enum {
     TR_TEXTURE,
     TR_TILE,
     TR_POINT_SIZE,
+    TR_METAL,
+    TR_ROUGHNESS,
+    TR_GLASS,
+    TR_GLOW,
+    TR_SHADOW,
+    TR_SHADOW_ONLY,
     TR_MATERIAL_FIELD_COUNT
 } tr_material_field;
 
@@ -21,6 +27,7 @@ typedef enum {
 typedef struct {
     tr_color diffuse, ambient, specular;
     double shininess, opacity, unlit, tile[2], point_size;
+    double metal, roughness, glass, glow, shadow, shadow_only;
     union {
         tr_image *texture; /* a material holds a reference to it */
         uint64_t texture_bits;

@@ -13,6 +13,7 @@ static const char *const CHASE_MODES[] = {"follow", "align", "watch", NULL};
 static const char *const RELATIONS[] = {"on", "under", "beside", "left", "right", "behind", "before", NULL};
 static const char *const FITS[] = {"height", "contain", NULL};
 static const char *const BUILDERS[] = {"nobody", "admin", "builder", "everyone", NULL};
+static const char *const TONEMAPS[] = {"neutral", "filmic", "none", NULL};
 static const char *const DECIMAL_MARKS[] = {"point", "comma", NULL};
 
 #define USER_TYPE                 \
@@ -48,6 +49,10 @@ static const tr_parameter_type TYPES[] = {
     {"stick",    TR_AS_VALUE, {TR_CHOICE, TR_LEFT_STICK, 0, TR_STICK_NAMES}, 0},
     {"view",     TR_AS_VALUE, {TR_CHOICE, TR_ANY_PERSON, 0, TR_VIEW_RULE_NAMES}, 0},
     {"fit",      TR_AS_VALUE, {TR_CHOICE, 0, 0, FITS}, 0},
+    {"tonemap",  TR_AS_VALUE, {TR_CHOICE, TR_NEUTRAL_TONEMAP, 0, TONEMAPS}, 0},
+    {"exposure", TR_AS_VALUE, {TR_NUMBER, 0, TR_MAX_EXPOSURE, NULL}, 0},
+    {"occlusion", TR_AS_VALUE, {TR_NUMBER, 0, TR_MAX_OCCLUSION, NULL}, 0},
+    {"bloom",    TR_AS_VALUE, {TR_NUMBER, 0, TR_MAX_BLOOM, NULL}, 0},
     {"mark",     TR_AS_VALUE, {TR_CHOICE, TR_DECIMAL_POINT, 0, DECIMAL_MARKS}, 0},
     {"count",    TR_AS_VALUE, {TR_INTEGER, 0, 1e9, NULL}, 0},
     {"preset",   TR_AS_VALUE, {TR_CHOICE, TR_EXPLOSION, 0, TR_PRESET_NAMES + TR_EXPLOSION}, 0},

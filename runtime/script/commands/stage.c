@@ -29,7 +29,8 @@ static bool size_of(tr_call *call, const tr_argument *arg, double *width, double
 static bool set_stage(tr_call *call)
 {
     const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
-    const tr_argument *orbit = &call->arg[4], *fit = &call->arg[5];
+    const tr_argument *orbit = &call->arg[4], *fit = &call->arg[5], *tonemap = &call->arg[6];
+    const tr_argument *exposure = &call->arg[7], *occlusion = &call->arg[8], *bloom = &call->arg[9];
     tr_stage_frame *window = &call->stage->window;
     double width = 1, height = 1;
     if (size->word && !size_of(call, size, &width, &height))
@@ -51,7 +52,16 @@ static bool set_stage(tr_call *call)
         settings.locks_view = !orbit->value.flag;
     if (fit->word)
         settings.contain = fit->value.choice != 0;
-    if (size->word || fill->word || orbit->word || fit->word)
+    if (tonemap->word)
+        settings.tonemap = (tr_tonemap)tonemap->value.choice;
+    if (exposure->word)
+        settings.exposure = exposure->value.number;
+    if (occlusion->word)
+        settings.occlusion = occlusion->value.number;
+    if (bloom->word)
+        settings.bloom = bloom->value.number;
+    if (size->word || fill->word || orbit->word || fit->word || tonemap->word || exposure->word || occlusion->word ||
+        bloom->word)
         tr_world_set_settings(call->world, &settings);
     return true;
 }
@@ -118,7 +128,8 @@ static bool get_stats(tr_call *call)
 
 // clang-format off
 const tr_command TR_STAGE_COMMANDS[] = {
-    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag -fit:fit", 0,
+    {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag -fit:fit "
+     "-tonemap:tonemap -exposure:exposure -occlusion:occlusion -bloom:bloom", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
      "0 leaves only the script's own lights. It is dimmer under a black background with no sun. `-orbit 0` stops "
