@@ -4,12 +4,27 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {
-    "INSTANCED",    "DEPTH_ONLY",    "PER_PIXEL", "SHADOWS",     "LOCAL_LIGHTS",  "VERTEX_COLORS",
-    "TWO_SIDED",    "MATERIAL_MAPS", "CUTS_OUT",  "BASE_MAP",    "NORMAL_MAP",    "EMISSIVE_MAP",
-    "METAL_MAP",    "ATMOSPHERE",    "ORTHO",     "PLAIN_QUADS", "PICTURE_QUADS", "ROUNDED_RECTANGLE_QUADS",
-    "RIBBON_QUADS", "GLOW_QUADS",    "PUFF_QUADS"};
+static const char *const FEATURE_NAMES[] = {"INSTANCED",    "DEPTH_ONLY",      "PER_PIXEL",
+                                            "SHADOWS",      "LOCAL_LIGHTS",    "VERTEX_COLORS",
+                                            "TWO_SIDED",    "MATERIAL_MAPS",   "CUTS_OUT",
+                                            "BASE_MAP",     "NORMAL_MAP",      "EMISSIVE_MAP",
+                                            "METAL_MAP",    "ATMOSPHERE",      "ORTHO",
+                                            "HDR",          "ENVIRONMENT_MAP", "LOCAL_SHADOWS",
+                                            "PLAIN_QUADS",  "PICTURE_QUADS",   "ROUNDED_RECTANGLE_QUADS",
+                                            "RIBBON_QUADS", "GLOW_QUADS",      "PUFF_QUADS"};
 
+static const char PASS_SOURCE[] = {
+#include "shaders/pass.glsl.inc"
+};
+static const char OUTPUT_SOURCE[] = {
+#include "shaders/output.glsl.inc"
+};
+static const char ENVIRONMENT_SOURCE[] = {
+#include "shaders/environment.glsl.inc"
+};
+static const char LOCAL_LIGHTS_SOURCE[] = {
+#include "shaders/local_lights.glsl.inc"
+};
 static const char LIGHTING_SOURCE[] = {
 #include "shaders/lighting.glsl.inc"
 };
@@ -35,16 +50,21 @@ static const char OVERLAY_FRAGMENT_SOURCE[] = {
 static const tr_shader MESH = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
 static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
 
-static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, unsigned features, tr_buffer *log)
+static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, uint64_t features, tr_buffer *log)
 {
     tr_buffer header = {0};
     tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LOCAL_LIGHTS %d\n", TR_MAX_LOCAL_LIGHTS);
     for (size_t i = 0; i < TR_COUNT(FEATURE_NAMES); i++)
-        tr_buffer_print(&header, "#define %s %u\n", FEATURE_NAMES[i], features >> i & 1);
+        tr_buffer_print(&header, "#define %s %d\n", FEATURE_NAMES[i], (int)(features >> i & 1));
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
-        tr_buffer_print(&header, "#define %s %u\n", source->switches[i], features / TR_FIRST_SWITCH >> i & 1);
+        tr_buffer_print(&header, "#define %s %d\n", source->switches[i], (int)(features / TR_FIRST_SWITCH >> i & 1));
     bool is_vertex = stage == GL_VERTEX_SHADER;
+    tr_buffer_print(&header, "#define VERTEX_STAGE %d\n", is_vertex);
     const char *sources[] = {header.items,
+                             PASS_SOURCE,
+                             OUTPUT_SOURCE,
+                             ENVIRONMENT_SOURCE,
+                             LOCAL_LIGHTS_SOURCE,
                              LIGHTING_SOURCE,
                              ATMOSPHERE_SOURCE,
                              is_vertex ? "" : SHADOW_SOURCE,
@@ -69,7 +89,7 @@ static void bind_block(GLuint program, const char *name, GLuint binding)
         glUniformBlockBinding(program, block, binding);
 }
 
-static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned features)
+static GLuint build(tr_programs *programs, const tr_shader *shader, uint64_t features)
 {
     tr_buffer log = {0};
     GLuint program = glCreateProgram();
@@ -100,7 +120,7 @@ static GLuint build(tr_programs *programs, const tr_shader *shader, unsigned fea
     return program;
 }
 
-GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features)
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t features)
 {
     GLuint id = 0;
     TR_EACH (program, programs->built)
@@ -114,7 +134,7 @@ GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned fe
     return id;
 }
 
-void tr_use_program(tr_programs *programs, unsigned features)
+void tr_use_program(tr_programs *programs, uint64_t features)
 {
     tr_use_shader(programs, features >= TR_PLAIN_QUADS ? &OVERLAY : &MESH, features);
 }

@@ -19,14 +19,17 @@ enum {
     TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
     TR_ATMOSPHERE = 1 << 13,
     TR_ORTHO = 1 << 14, /* the view is orthographic */
+    TR_HDR = 1 << 15,   /* the target holds linear light */
+    TR_ENVIRONMENT_MAP = 1 << 16,
+    TR_LOCAL_SHADOWS = 1 << 17,
     /* One of these gives an overlay's program. */
-    TR_PLAIN_QUADS = 1 << 15,
-    TR_PICTURE_QUADS = 1 << 16,
-    TR_ROUNDED_RECTANGLE_QUADS = 1 << 17,
-    TR_RIBBON_QUADS = 1 << 18,
-    TR_GLOW_QUADS = 1 << 19,
-    TR_PUFF_QUADS = 1 << 20,
-    TR_FIRST_SWITCH = 1 << 21, /* and one for each further switch of a tr_shader */
+    TR_PLAIN_QUADS = 1 << 18,
+    TR_PICTURE_QUADS = 1 << 19,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 20,
+    TR_RIBBON_QUADS = 1 << 21,
+    TR_GLOW_QUADS = 1 << 22,
+    TR_PUFF_QUADS = 1 << 23,
+    TR_FIRST_SWITCH = 1 << 24, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in mesh.vert.glsl. */
@@ -45,18 +48,17 @@ enum {
 enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
 enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_FIRST_MAP_UNIT };
 
-/* lighting.glsl and atmosphere.glsl go before each source, and shadow.glsl before the fragment source. They may have a
- * block named Own. */
+/* The shared GLSL that program.c lists goes before each source. They may have a block named Own. */
 typedef struct {
     const char *vertex, *fragment;
-    const char *maps[6];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
-    const char *switches[8]; /* macros, for the features from TR_FIRST_SWITCH */
-    const char *common;      /* goes before both sources; or NULL */
+    const char *maps[12];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
+    const char *switches[40]; /* macros, for the features from TR_FIRST_SWITCH */
+    const char *common;       /* goes before both sources; or NULL */
 } tr_shader;
 
 typedef struct {
     const tr_shader *shader;
-    unsigned features;
+    uint64_t features;
     GLuint id;
 } tr_program;
 
@@ -69,8 +71,8 @@ typedef struct {
 } tr_programs;
 
 /* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
-GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, unsigned features);
+GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t features);
 
 /* Uses the mesh shader, or the overlay shader if the features name a kind of quad. */
-void tr_use_program(tr_programs *programs, unsigned features);
+void tr_use_program(tr_programs *programs, uint64_t features);
 void tr_programs_free(tr_programs *programs);
