@@ -1,4 +1,4 @@
-/* Moves the near plane out when the eye is high up, where the lens's own would make distant shores z-fight. */
+/* Moves the near plane out as far as it can, where the lens's own would make distant faces z-fight. */
 #pragma once
 
 #include "render/mesh/draw_list.h"
@@ -8,6 +8,6 @@
 /* About how far the eye is from the nearest ground. It changes smoothly as the eye moves. */
 double tr_altitude(const tr_world *world, tr_vec3 eye);
 
-/* A near plane, no nearer than the view's, that cuts nothing more away. With no scenery it is the view's. */
+/* A near plane, no nearer than the view's, that cuts nothing more away. */
 double tr_furthest_near_plane(const tr_world *world, const tr_shot *shot, const tr_draw_list *list,
                               const tr_overlay *overlay);

@@ -2,6 +2,7 @@
 #include "render/mesh/draw_list.h"
 
 #include "asset/deform.h"
+#include "render/mesh/nesting.h"
 #include "scene/node.h"
 
 #include <string.h>
@@ -81,7 +82,12 @@ static inline bool place_item(tr_geometry *geometry, tr_oriented_box own, tr_vec
     tr_to_floats(half, item->half);
     item->geometry = level_for(geometry, &frame, centre, half, pass);
     item->mirrored = tr_affine_determinant(&frame) < 0;
-    item->merged = pass->merge_small && !item->texture && is_small(item->geometry);
+    item->sorts_faces =
+        item->translucent && !item->convex && geometry->topology == TR_TRIANGLES && geometry->indices.count > 6;
+    if (item->translucent)
+        item->distance =
+            (float)(tr_same(pass->sight, TR_ZERO) ? tr_length(centre) : tr_max(tr_dot(centre, pass->sight), 0));
+    item->merged = pass->merge_small && !item->sorts_faces && !item->texture && is_small(item->geometry);
     item->inside = tr_region_touches(&pass->region, centre, half);
     return true;
 }
@@ -90,6 +96,7 @@ static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pa
 {
     const tr_mesh *mesh = tr_node_mesh(world, drawable);
     item->node = drawable;
+    item->convex = mesh && mesh->unit_shape && mesh->primitive.shape != TR_TORUS;
     return mesh && tr_node_is_for(world, drawable, pass->user) &&
            choose_material(tr_node_material(world, drawable), mesh->geometry, pass, item) &&
            place_item(mesh->geometry, tr_drawable_box(world, drawable), mesh->stretch, pass, item);
@@ -97,20 +104,18 @@ static bool make_item(const tr_world *world, tr_node drawable, const tr_pass *pa
 
 double tr_item_distance(const tr_draw_list *list, const tr_item *item)
 {
-    tr_vec3 centre = tr_from_floats(item->centre);
-    return tr_same(list->sight, TR_ZERO) ? tr_length(centre) : tr_max(tr_dot(centre, list->sight), 0);
+    return item->distance;
 }
 
-static uint64_t key_for(const tr_draw_list *list, const tr_item *item)
+static uint64_t key_for(const tr_item *item)
 {
     /* Serials that wrap round only cost a few more draws. */
     uint64_t shape = item->geometry->serial & 0x3ffffff, texture = item->texture ? item->texture->serial & 0xfff : 0;
     uint64_t group = item->merged ? 0 : (shape << 12 | texture) << 1 | item->mirrored;
     if (item->translucent) {
         /* Positive floats sort as their bits do. */
-        float distance = (float)tr_item_distance(list, item);
         uint32_t bits;
-        memcpy(&bits, &distance, sizeof bits);
+        memcpy(&bits, &item->distance, sizeof bits);
         group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
     }
     return group;
@@ -194,9 +199,10 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
         if (!make_item(world, *drawable, pass, item) || (culling && !item->inside))
             continue;
         list->items.count++;
-        list->order.items[list->order.count++] = (tr_sorted_item){key_for(list, item), item};
+        list->order.items[list->order.count++] = (tr_sorted_item){key_for(item), item};
     }
     sort_by_key(list, 64);
+    tr_order_nested_items(list);
 }
 
 void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_shape *shapes, size_t count)
@@ -213,8 +219,9 @@ void tr_draw_list_add(tr_draw_list *list, const tr_pass *pass, const tr_loose_sh
     }
     list->order.count = 0; /* the items may have moved */
     TR_EACH (item, list->items)
-        TR_PUSH(list->order, (tr_sorted_item){key_for(list, item), item});
+        TR_PUSH(list->order, (tr_sorted_item){key_for(item), item});
     sort_by_key(list, 64);
+    tr_order_nested_items(list);
 }
 
 void tr_draw_list_free(tr_draw_list *list)
