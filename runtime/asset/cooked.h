@@ -6,10 +6,14 @@
 #include "base/text.h"
 
 /* Part of the cache's key. Raise it whenever the importer would cook some file differently. */
-enum { TR_COOKED_VERSION = 4 };
+enum { TR_COOKED_VERSION = 5 };
 
 /* Written in the bytes. Exported films hold cooked models, so every layout that was released must stay readable. */
-enum { TR_COOKED_LAYOUT = 2 };
+enum { TR_BASIC_LAYOUT = 2, TR_COOKED_LAYOUT = 3 };
+
+/* What the basic layout holds of a material. */
+enum { TR_BASIC_MAP_COUNT = TR_METAL_MAP + 1, TR_BASIC_VALUES_SIZE = offsetof(tr_model_material_values, normal_scale) };
+
 #define TR_COOKED_MARK "TRPC"
 #define TR_OUTLINE_MARK "TRPO"
 #define TR_FILE_MARK "TRPF"

@@ -110,20 +110,34 @@ static void take_image(reader *r, tr_model *model)
     TR_PUSH(model->images, image);
 }
 
+/* For a run of floats within a struct. */
+static void check_floats_at(reader *r, const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof(float)) {
+        float number;
+        memcpy(&number, (const char *)start + at, sizeof number);
+        check_floats(r, &number, 1);
+    }
+}
+
+static void take_maps(reader *r, const tr_model *model, tr_model_material *material, int first, int end)
+{
+    for (int map = first; map < end; map++) {
+        uint32_t index = take_index(r, model->images.count);
+        material->maps[map] = index == TR_NONE ? NULL : tr_image_retain(model->images.items[index]);
+    }
+}
+
 static tr_model_material *take_material(reader *r, const tr_model *model)
 {
     tr_model_material *material = TR_NEW(tr_model_material);
     tr_model_material_values *values = &material->values;
-    take(r, values, sizeof *values);
-    float numbers[offsetof(tr_model_material_values, alpha_mode) / sizeof(float)];
-    memcpy(numbers, values, sizeof numbers);
-    check_floats(r, numbers, TR_COUNT(numbers));
+    *values = TR_PLAIN_MODEL_MATERIAL;
+    take(r, values, TR_BASIC_VALUES_SIZE);
+    check_floats_at(r, values, offsetof(tr_model_material_values, alpha_mode));
     expect(r, values->alpha_mode <= TR_BLEND && values->wrap_u <= TR_MIRROR && values->wrap_v <= TR_MIRROR,
            "a material has an unknown mode");
-    for (int map = 0; map < TR_MAP_COUNT; map++) {
-        uint32_t index = take_index(r, model->images.count);
-        material->maps[map] = index == TR_NONE ? NULL : tr_image_retain(model->images.items[index]);
-    }
+    take_maps(r, model, material, 0, TR_BASIC_MAP_COUNT);
     return material;
 }
 
@@ -333,9 +347,84 @@ static void take_file(reader *r, tr_model *model)
     r->at = r->end;
 }
 
+static void take_material_additions(reader *r, const tr_model *model, tr_model_material *material)
+{
+    char *rest = (char *)&material->values + TR_BASIC_VALUES_SIZE;
+    take(r, rest, sizeof material->values - TR_BASIC_VALUES_SIZE);
+    check_floats_at(r, rest, sizeof material->values - TR_BASIC_VALUES_SIZE);
+    take_maps(r, model, material, TR_BASIC_MAP_COUNT, TR_MAP_COUNT);
+    for (int map = 0; map < TR_MAP_COUNT; map++) {
+        tr_mapping *mapping = &material->mappings[map];
+        if (!material->maps[map])
+            continue;
+        take(r, mapping, sizeof *mapping);
+        check_floats_at(r, mapping->transform, sizeof mapping->transform);
+        expect(r, mapping->uv_set <= 1 && mapping->wrap_u <= TR_MIRROR && mapping->wrap_v <= TR_MIRROR,
+               "a material has an unknown mode");
+    }
+}
+
+/* An array of floats that is empty or has `wanted` items. */
+#define TAKE_OPTIONAL(r, array, wanted, fault)                                            \
+    (TAKE_ARRAY(r, array), expect(r, !(array).count || (array).count == (wanted), fault), \
+     check_floats_at(r, (array).items, (array).count * sizeof *(array).items))
+
+static void take_geometry_additions(reader *r, const tr_model *model, tr_geometry *geometry)
+{
+    TAKE_OPTIONAL(r, geometry->tangents, geometry->vertices.count, "tangents do not fit their mesh");
+    TAKE_OPTIONAL(r, geometry->second_uvs, geometry->vertices.count, "a UV set does not fit its mesh");
+    TR_EACH (morph, geometry->morphs)
+        TAKE_OPTIONAL(r, morph->tangent_shifts, geometry->tangents.count, "a morph does not fit its mesh");
+    if (geometry->material)
+        take_material_additions(r, model, geometry->material);
+}
+
+static void take_lights_and_cameras(reader *r, tr_model *model)
+{
+    TAKE_ARRAY(r, model->lights);
+    TR_EACH (light, model->lights) {
+        check_floats_at(r, (char *)light + offsetof(tr_model_light, color),
+                        sizeof *light - offsetof(tr_model_light, color));
+        expect(r, light->node < model->nodes.count && light->kind <= TR_MODEL_SPOT_LIGHT,
+               "a light is of an unknown kind, or hangs on a part that is not there");
+    }
+    TAKE_ARRAY(r, model->cameras);
+    TR_EACH (camera, model->cameras) {
+        check_floats(r, (float[]){camera->height, camera->near, camera->far}, 3);
+        expect(r, camera->node < model->nodes.count, "a camera hangs on a part that is not there");
+    }
+}
+
+static void take_variant(reader *r, tr_model *model)
+{
+    tr_variant variant = {.name = take_text(r)};
+    EACH_LISTED (r) {
+        tr_variant_material entry = {.geometry = take_number(r)};
+        entry.two_sided = take_number(r) != 0;
+        entry.material = take_material(r, model);
+        take_material_additions(r, model, entry.material);
+        TR_PUSH(variant.materials, entry);
+        expect(r, entry.geometry < model->geometries.count, "a variant is for a mesh that is not there");
+    }
+    TR_PUSH(model->variants, variant);
+}
+
+static void take_additions(reader *r, tr_model *model)
+{
+    TR_EACH (geometry, model->geometries)
+        take_geometry_additions(r, model, *geometry);
+    TR_EACH (clip, model->clips)
+        TR_EACH (track, clip->tracks)
+            TAKE_OPTIONAL(r, track->slopes, 2 * track->values.count, "a clip's slopes do not match its keys");
+    take_lights_and_cameras(r, model);
+    EACH_LISTED (r)
+        take_variant(r, model);
+}
+
 static void take_model(reader *r, tr_model *model)
 {
-    expect(r, take_number(r) == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
+    uint32_t layout = take_number(r);
+    expect(r, layout == TR_BASIC_LAYOUT || layout == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
     EACH_LISTED (r)
         take_image(r, model);
     EACH_LISTED (r)
@@ -348,6 +437,8 @@ static void take_model(reader *r, tr_model *model)
         take_sound(r, model);
     take_texts(r, &model->missing);
     take_texts(r, &model->warnings);
+    if (layout == TR_COOKED_LAYOUT)
+        take_additions(r, model);
     take_elevation(r, model);
     TR_EACH (geometry, model->geometries)
         TR_EACH (joint, (*geometry)->joints)

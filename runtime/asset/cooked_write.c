@@ -1,7 +1,10 @@
 /* The layout, in order: a mark and the version; images, geometries, nodes, clips, sounds (one at most), missing files
  * and warnings; then, for a terrain alone, a second mark and its grid. Each list, array and text is a 32-bit count and
  * then its items, little-endian. A formula has a mark of its own, and then its box, glyphs and placements. A file
- * has another, and then its bytes. */
+ * has another, and then its bytes.
+ *
+ * That is the basic layout. A model that holds more has the next version, and its additions follow its warnings: which
+ * images are RGBE; what each geometry and each track adds; and lights, cameras and variants. */
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
 
@@ -33,15 +36,20 @@ static void put_texts(tr_buffer *bytes, const tr_texts *texts)
         put_text(bytes, *text);
 }
 
-static void put_material(tr_buffer *bytes, const tr_model *model, const tr_model_material *material)
+static void put_maps(tr_buffer *bytes, const tr_model *model, const tr_model_material *material, int first, int end)
 {
-    tr_buffer_append(bytes, &material->values, sizeof material->values);
-    for (int map = 0; map < TR_MAP_COUNT; map++) {
+    for (int map = first; map < end; map++) {
         size_t index = 0;
         while (material->maps[map] && index < model->images.count && model->images.items[index] != material->maps[map])
             index++;
         put_number(bytes, material->maps[map] ? index : TR_NONE);
     }
+}
+
+static void put_material(tr_buffer *bytes, const tr_model *model, const tr_model_material *material)
+{
+    tr_buffer_append(bytes, &material->values, TR_BASIC_VALUES_SIZE);
+    put_maps(bytes, model, material, 0, TR_BASIC_MAP_COUNT);
 }
 
 static void put_geometry(tr_buffer *bytes, const tr_model *model, const tr_geometry *geometry)
@@ -96,6 +104,81 @@ static void put_elevation(tr_buffer *bytes, const tr_elevation *grid)
     tr_pack_heights(grid, bytes);
 }
 
+static bool same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+static bool material_has_additions(const tr_model_material *material)
+{
+    const tr_model_material bare = {material->values};
+    const tr_model_material_values plain = TR_PLAIN_MODEL_MATERIAL;
+    bool more = !same_bytes((const char *)&material->values + TR_BASIC_VALUES_SIZE,
+                            (const char *)&plain + TR_BASIC_VALUES_SIZE, sizeof plain - TR_BASIC_VALUES_SIZE);
+    for (tr_map map = 0; map < TR_MAP_COUNT; map++) {
+        tr_mapping own = tr_mapping_of(material, map), usual = tr_mapping_of(&bare, map);
+        bool alike = same_bytes(&own, &usual, offsetof(tr_mapping, transform));
+        for (int i = 0; i < 6; i++) /* as numbers, since a transform may hold -0 */
+            alike &= own.transform[i / 3][i % 3] == usual.transform[i / 3][i % 3];
+        more |= material->maps[map] && (map > TR_METAL_MAP || !alike);
+    }
+    return more;
+}
+
+static bool has_additions(const tr_model *model)
+{
+    bool more = model->lights.count || model->cameras.count || model->variants.count;
+    TR_EACH (geometry, model->geometries)
+        more |= (*geometry)->tangents.count || (*geometry)->second_uvs.count ||
+                ((*geometry)->material && material_has_additions((*geometry)->material));
+    TR_EACH (clip, model->clips)
+        TR_EACH (track, clip->tracks)
+            more |= track->slopes.count > 0;
+    return more;
+}
+
+static void put_material_additions(tr_buffer *bytes, const tr_model *model, const tr_model_material *material)
+{
+    tr_buffer_append(bytes, (const char *)&material->values + TR_BASIC_VALUES_SIZE,
+                     sizeof material->values - TR_BASIC_VALUES_SIZE);
+    put_maps(bytes, model, material, TR_BASIC_MAP_COUNT, TR_MAP_COUNT);
+    for (int map = 0; map < TR_MAP_COUNT; map++)
+        if (material->maps[map])
+            tr_buffer_append(bytes, &material->mappings[map], sizeof(tr_mapping));
+}
+
+static void put_variant(tr_buffer *bytes, const tr_model *model, const tr_variant *variant)
+{
+    put_text(bytes, variant->name);
+    put_number(bytes, variant->materials.count);
+    TR_EACH (entry, variant->materials) {
+        put_number(bytes, entry->geometry);
+        put_number(bytes, entry->two_sided);
+        put_material(bytes, model, entry->material);
+        put_material_additions(bytes, model, entry->material);
+    }
+}
+
+static void put_additions(tr_buffer *bytes, const tr_model *model)
+{
+    TR_EACH (geometry, model->geometries) {
+        PUT_ARRAY(bytes, (*geometry)->tangents);
+        PUT_ARRAY(bytes, (*geometry)->second_uvs);
+        TR_EACH (morph, (*geometry)->morphs)
+            PUT_ARRAY(bytes, morph->tangent_shifts);
+        if ((*geometry)->material)
+            put_material_additions(bytes, model, (*geometry)->material);
+    }
+    TR_EACH (clip, model->clips)
+        TR_EACH (track, clip->tracks)
+            PUT_ARRAY(bytes, track->slopes);
+    PUT_ARRAY(bytes, model->lights);
+    PUT_ARRAY(bytes, model->cameras);
+    put_number(bytes, model->variants.count);
+    TR_EACH (variant, model->variants)
+        put_variant(bytes, model, variant);
+}
+
 void tr_cook_outline(const tr_outline *outline, tr_buffer *bytes)
 {
     const float box[] = {outline->width, outline->ascent, outline->descent};
@@ -122,7 +205,8 @@ void tr_cook(const tr_model *model, tr_buffer *bytes)
         return;
     }
     tr_buffer_append(bytes, TR_COOKED_MARK, 4);
-    put_number(bytes, TR_COOKED_LAYOUT);
+    bool more = has_additions(model);
+    put_number(bytes, more ? TR_COOKED_LAYOUT : TR_BASIC_LAYOUT);
     put_number(bytes, model->images.count);
     TR_EACH (image, model->images) {
         put_number(bytes, (*image)->width);
@@ -147,6 +231,8 @@ void tr_cook(const tr_model *model, tr_buffer *bytes)
         put_sound(bytes, model->sound);
     put_texts(bytes, &model->missing);
     put_texts(bytes, &model->warnings);
+    if (more)
+        put_additions(bytes, model);
     if (model->elevation)
         put_elevation(bytes, model->elevation);
 }

@@ -65,3 +65,22 @@ void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, t
     for (size_t i = 0; i < geometry->influences.count; i++)
         skin(&geometry->influences.items[i], deformation->joints.items, &vertices[i]);
 }
+
+void tr_deform_tangents(const tr_geometry *geometry, const tr_deformation *deformation, tr_tangent *tangents)
+{
+    for (size_t i = 0; i < geometry->tangents.count; i++)
+        tangents[i] = geometry->tangents.items[i];
+    for (size_t m = 0; m < geometry->morphs.count; m++) {
+        const tr_morph *morph = &geometry->morphs.items[m];
+        for (size_t i = 0; deformation->weights[m] != 0 && i < morph->tangent_shifts.count; i++)
+            for (int k = 0; k < 3; k++)
+                tangents[i].direction[k] +=
+                    (float)deformation->weights[m] * morph->tangent_shifts.items[i].direction[k];
+    }
+    for (size_t i = 0; geometry->influences.count && i < geometry->tangents.count; i++) {
+        tr_morph_vertex vertex = {0};
+        memcpy(vertex.normal, tangents[i].direction, sizeof vertex.normal);
+        skin(&geometry->influences.items[i], deformation->joints.items, &vertex);
+        memcpy(tangents[i].direction, vertex.normal, sizeof vertex.normal);
+    }
+}

@@ -19,3 +19,6 @@ tr_box tr_deformed_bounds(const tr_geometry *geometry, const tr_deformation *def
 
 /* Writes each vertex's position and normal. The normals are not of unit length. */
 void tr_deform(const tr_geometry *geometry, const tr_deformation *deformation, tr_morph_vertex *vertices);
+
+/* The same for each of its tangents. */
+void tr_deform_tangents(const tr_geometry *geometry, const tr_deformation *deformation, tr_tangent *tangents);

@@ -18,13 +18,15 @@ tr_geometry *tr_geometry_retain(tr_geometry *geometry)
 
 static void free_geometry(tr_geometry *geometry)
 {
-    for (int map = 0; geometry->material && map < TR_MAP_COUNT; map++)
-        tr_image_release(geometry->material->maps[map]);
-    TR_EACH (morph, geometry->morphs)
+    TR_EACH (morph, geometry->morphs) {
         free(morph->shifts.items);
+        free(morph->tangent_shifts.items);
+    }
+    free(geometry->tangents.items);
+    free(geometry->second_uvs.items);
     free(geometry->branches.items);
     free(geometry->leaves);
-    free(geometry->material);
+    tr_model_material_free(geometry->material);
     free(geometry->morphs.items);
     free(geometry->joints.items);
     free(geometry->influences.items);
@@ -114,16 +116,34 @@ void tr_geometry_add_polygon(tr_geometry *geometry, const uint32_t *corners, siz
     free(ring);
 }
 
+/* Replaces an array that has an item for each vertex by one that has an item for each index. Others stay. */
+static void *unshared(const tr_geometry *geometry, void *items, size_t *count, size_t *capacity, size_t item_size)
+{
+    if (*count != geometry->vertices.count)
+        return items;
+    char *own = tr_alloc(geometry->indices.count, item_size);
+    for (size_t i = 0; i < geometry->indices.count; i++)
+        memcpy(own + i * item_size, (char *)items + geometry->indices.items[i] * item_size, item_size);
+    free(items);
+    *count = *capacity = geometry->indices.count;
+    return own;
+}
+
+#define UNSHARE(geometry, array) \
+    ((array).items = unshared(geometry, (array).items, &(array).count, &(array).capacity, sizeof *(array).items))
+
 static void unshare_vertices(tr_geometry *geometry)
 {
-    tr_vertex *own = tr_alloc(geometry->indices.count, sizeof *own);
-    for (size_t i = 0; i < geometry->indices.count; i++) {
-        own[i] = geometry->vertices.items[geometry->indices.items[i]];
-        geometry->indices.items[i] = (uint32_t)i;
+    TR_EACH (morph, geometry->morphs) {
+        UNSHARE(geometry, morph->shifts);
+        UNSHARE(geometry, morph->tangent_shifts);
     }
-    free(geometry->vertices.items);
-    geometry->vertices.items = own;
-    geometry->vertices.count = geometry->vertices.capacity = geometry->indices.count;
+    UNSHARE(geometry, geometry->tangents);
+    UNSHARE(geometry, geometry->second_uvs);
+    UNSHARE(geometry, geometry->influences);
+    UNSHARE(geometry, geometry->vertices); /* last, since the others are measured against it */
+    for (size_t i = 0; i < geometry->indices.count; i++)
+        geometry->indices.items[i] = (uint32_t)i;
 }
 
 void tr_geometry_shade(tr_geometry *geometry, bool smooth)

@@ -11,6 +11,15 @@ typedef struct {
     uint8_t color[4]; /* sRGB */
 } tr_vertex;
 
+typedef struct {
+    float direction[3];
+    float sign; /* 1 or -1: the bitangent is cross(normal, direction) * sign, and points to the top of the picture */
+} tr_tangent;
+
+typedef struct {
+    float uv[2];
+} tr_uv;
+
 typedef enum { TR_TRIANGLES, TR_LINES, TR_POINTS } tr_topology;
 
 static inline size_t tr_corners_of(tr_topology topology)
@@ -38,15 +47,18 @@ typedef struct {
 enum { TR_MAX_MORPHS = 1024 };
 
 typedef struct {
-    float weight;                     /* until something sets it */
-    TR_ARRAY(tr_morph_vertex) shifts; /* added to each vertex, times the weight */
-    tr_box bounds;                    /* of the shifts */
+    float weight;                        /* until something sets it */
+    TR_ARRAY(tr_morph_vertex) shifts;    /* added to each vertex, times the weight */
+    tr_box bounds;                       /* of the shifts */
+    TR_ARRAY(tr_tangent) tangent_shifts; /* none, or one for each of the geometry's tangents; signs are ignored */
 } tr_morph;
 
 typedef struct tr_geometry {
     tr_topology topology;
     TR_ARRAY(tr_vertex) vertices;
-    TR_ARRAY(uint32_t) indices; /* three to a triangle, anticlockwise seen from the front */
+    TR_ARRAY(uint32_t) indices;    /* three to a triangle, anticlockwise seen from the front */
+    TR_ARRAY(tr_tangent) tangents; /* none, or one for each vertex */
+    TR_ARRAY(tr_uv) second_uvs;    /* the same */
     bool two_sided;
     bool colored, translucent; /* some vertex is not white; not opaque */
     tr_box bounds;
@@ -81,7 +93,8 @@ void tr_geometry_add_triangle(tr_geometry *geometry, uint32_t a, uint32_t b, uin
 /* Splits a flat polygon, convex or not, into `count - 2` triangles. */
 void tr_geometry_add_polygon(tr_geometry *geometry, const uint32_t *corners, size_t count);
 
-/* Works out normals: smooth across shared vertices, or flat, which gives each triangle its own vertices. */
+/* Works out normals: smooth across shared vertices, or flat, which gives each triangle its own vertices, with all that
+ * they have. */
 void tr_geometry_shade(tr_geometry *geometry, bool smooth);
 
 /* Sets all the bounds, `colored` and `translucent`. */

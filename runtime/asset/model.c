@@ -22,9 +22,18 @@ static void free_clip(tr_clip *clip)
     TR_EACH (track, clip->tracks) {
         free(track->times.items);
         free(track->values.items);
+        free(track->slopes.items);
     }
     free(clip->tracks.items);
     free(clip->name);
+}
+
+static void free_variant(tr_variant *variant)
+{
+    TR_EACH (entry, variant->materials)
+        tr_model_material_free(entry->material);
+    free(variant->materials.items);
+    free(variant->name);
 }
 
 void tr_model_release(tr_model *model)
@@ -39,6 +48,8 @@ void tr_model_release(tr_model *model)
         tr_image_release(*image);
     TR_EACH (clip, model->clips)
         free_clip(clip);
+    TR_EACH (variant, model->variants)
+        free_variant(variant);
     tr_sound_release(model->sound);
     tr_outline_release(model->outline);
     tr_blob_release(model->file);
@@ -47,6 +58,9 @@ void tr_model_release(tr_model *model)
     free(model->geometries.items);
     free(model->images.items);
     free(model->clips.items);
+    free(model->lights.items);
+    free(model->cameras.items);
+    free(model->variants.items);
     tr_texts_free(&model->missing);
     tr_texts_free(&model->warnings);
     free(model);

@@ -23,11 +23,13 @@ typedef struct {
 
 typedef enum { TR_CHANNEL_POSITION, TR_CHANNEL_ORIENTATION, TR_CHANNEL_SCALE, TR_CHANNEL_MORPH } tr_channel;
 
-/* Keys are joined by straight lines, or for orientations the shortest arc. Two keys at one time make a step. */
+/* Keys are joined by straight lines, or for orientations the shortest arc; with slopes, by a cubic Hermite spline. Two
+ * keys at one time make a step. */
 typedef struct {
     uint32_t node, channel;
     TR_ARRAY(float) times;  /* seconds, never decreasing; at least one */
     TR_ARRAY(float) values; /* for each key 3, 4 (x y z w), 3, or a weight for each morph of the node's geometry */
+    TR_ARRAY(float) slopes; /* none, or for each key its in-tangent and then its out-tangent, per second */
 } tr_clip_track;
 
 typedef struct {
@@ -36,12 +38,44 @@ typedef struct {
     TR_ARRAY(tr_clip_track) tracks;
 } tr_clip;
 
+typedef enum { TR_MODEL_SUN, TR_MODEL_POINT_LIGHT, TR_MODEL_SPOT_LIGHT } tr_model_light_kind;
+
+/* As glTF has it: it shines along its node's -Z. Plain 32-bit fields, stored as they are. */
+typedef struct {
+    uint32_t node, kind;
+    float color[3];                 /* linear */
+    float intensity;                /* candela, or for a sun lux */
+    float range;                    /* 0 is no limit */
+    float inner_angle, outer_angle; /* radians from a spot light's axis */
+} tr_model_light;
+
+/* As glTF has it: it looks along its node's -Z, with +Y up. Plain 32-bit fields, stored as they are. */
+typedef struct {
+    uint32_t node, orthographic;
+    float height;    /* the vertical field of view in radians; if orthographic, the view's whole height in metres */
+    float near, far; /* `far` is 0 for no limit */
+} tr_model_camera;
+
+typedef struct {
+    uint32_t geometry, two_sided;
+    tr_model_material *material; /* owned; never NULL */
+} tr_variant_material;
+
+/* Other materials for some of the geometries. */
+typedef struct {
+    char *name;
+    TR_ARRAY(tr_variant_material) materials;
+} tr_variant;
+
 /* It owns everything in it, with a reference to each geometry and image. */
 typedef struct tr_model {
     TR_ARRAY(tr_model_node) nodes;
     TR_ARRAY(tr_geometry *) geometries; /* finished, and none empty */
-    TR_ARRAY(tr_image *) images;        /* every one that a geometry's material uses */
+    TR_ARRAY(tr_image *) images;        /* every one that a geometry's or a variant's material uses */
     TR_ARRAY(tr_clip) clips;
+    TR_ARRAY(tr_model_light) lights;
+    TR_ARRAY(tr_model_camera) cameras;
+    TR_ARRAY(tr_variant) variants;
     tr_sound *sound;         /* never empty; NULL unless that is all it holds */
     tr_elevation *elevation; /* finished; NULL unless that is all it holds */
     tr_outline *outline;     /* NULL unless that is all it holds */
