@@ -21,6 +21,9 @@ typedef struct {
     bool is_hurried;         /* do not wait for scenery that is still being built; a film does wait */
     double sharpness;    /* resolution scale of the world, if between 0 and 1; screen overlays keep full resolution */
     tr_extent page_size; /* in a page, the picture's size in CSS pixels */
+    /* With a count above 1, the picture is the mean of that many drawings, which differ in their places in the pixel
+     * and on the lens. They must be drawn in order, from 0, and there is no picture until the last. */
+    int sample, sample_count;
 } tr_shot;
 
 /* Of the view itself, without the shadow maps. */
