@@ -8,7 +8,7 @@ enum { TR_EXIT_FAULT = 1, TR_EXIT_USAGE = 2 };
 
 enum { TR_MOST_ALLOWED_FETCHES = 32, TR_MOST_INCLUDES = 256 };
 
-typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH } tr_quality_choice;
+typedef enum { TR_QUALITY_AUTO, TR_QUALITY_LOW, TR_QUALITY_HIGH, TR_QUALITY_BEST } tr_quality_choice;
 
 /* Numbers that were not given are negative; texts, NULL. */
 typedef struct {

@@ -9,19 +9,35 @@
 
 #include <unistd.h>
 
-/* Nobody looks at the stage of a reload in progress, so it is seen through its own camera. */
-static bool capture_staged(tr_screen *screen, const tr_stage *stage, const char *path, tr_error *err)
+/* At `--quality best`. A picture of a film is seen too briefly to need as many as a still. */
+enum { STILL_SAMPLES = 64, FILM_SAMPLES = 24 };
+
+static int samples_for(const tr_movie *movie)
 {
+    return movie->options->quality != TR_QUALITY_BEST ? 1 : movie->shutter > 0 ? FILM_SAMPLES : STILL_SAMPLES;
+}
+
+/* Nobody looks at the stage of a reload in progress, so it is seen through its own camera. */
+static bool capture_staged(tr_movie *movie, const tr_stage *stage, const char *path, tr_error *err)
+{
+    const tr_screen *screen = &movie->screen;
     tr_shot shot = {tr_view_of(stage->world), stage->window.width, stage->window.height, screen->auto_quality.quality};
-    return tr_renderer_draw(screen->renderer, stage->world, &shot, &(tr_render_counts){0}, err) &&
-           tr_save_picture(screen->renderer, shot.width, shot.height, path, err);
+    for (shot.sample_count = samples_for(movie); shot.sample < shot.sample_count; shot.sample++)
+        if (!tr_renderer_draw(screen->renderer, stage->world, &shot, &(tr_render_counts){0}, err))
+            return false;
+    return tr_save_picture(screen->renderer, shot.width, shot.height, path, err);
 }
 
 static bool capture(void *context, const char *path, tr_error *err)
 {
     tr_movie *movie = context;
     const tr_stage *staged = movie->reloader.staged;
-    return staged ? capture_staged(&movie->screen, staged, path, err) : tr_movie_save(movie, 1, path, err);
+    /* The script is in the middle of a frame, whose motion is not yet known. */
+    double shutter = movie->shutter;
+    movie->shutter = 0;
+    bool ok = staged ? capture_staged(movie, staged, path, err) : tr_movie_save(movie, 1, path, err);
+    movie->shutter = shutter;
+    return ok;
 }
 
 /* The window shows what has been built so far, and can be moved, resized or closed. */
@@ -246,12 +262,7 @@ bool tr_movie_open_display(tr_movie *movie, tr_error *err)
     return tr_screen_open(&movie->screen, frame->width, frame->height, movie->in_window ? frame->title : NULL, err);
 }
 
-bool tr_movie_draw(tr_movie *movie, double share, tr_error *err)
-{
-    return tr_movie_draw_at_size(movie, share, movie->stage->window.width, movie->stage->window.height, err);
-}
-
-bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height, tr_error *err)
+static bool draw_once(tr_movie *movie, double share, int width, int height, tr_error *err)
 {
     if (!tr_movie_open_display(movie, err))
         return false;
@@ -265,10 +276,30 @@ bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height,
     return ok;
 }
 
+bool tr_movie_draw(tr_movie *movie, double share, tr_error *err)
+{
+    return draw_once(movie, share, movie->stage->window.width, movie->stage->window.height, err);
+}
+
+/* The shutter closes at the picture's moment. Where it opened before the last frame began, that frame's motion is
+ * extrapolated back, so the script takes no extra steps and no picture holds both sides of a cut. */
+bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height, tr_error *err)
+{
+    tr_screen *screen = &movie->screen;
+    const tr_stage *stage = movie->stage;
+    double open_frames = tr_clamp(stage->time / stage->dt - (1 - share), 0, movie->shutter / stage->dt);
+    int count = screen->sample_count = samples_for(movie);
+    bool ok = true;
+    for (screen->sample = 0; ok && screen->sample < count; screen->sample++)
+        ok = draw_once(movie, share - open_frames * (count - 1 - screen->sample) / count, width, height, err);
+    screen->sample = screen->sample_count = 0;
+    return ok;
+}
+
 bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err)
 {
     const tr_stage_frame *frame = &movie->stage->window;
-    return tr_movie_draw(movie, share, err) &&
+    return tr_movie_draw_at_size(movie, share, frame->width, frame->height, err) &&
            tr_save_picture(movie->screen.renderer, frame->width, frame->height, path, err);
 }
 

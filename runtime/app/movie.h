@@ -23,6 +23,7 @@ struct tr_movie {
     tr_screen screen;
     tr_progress progress;
     tr_subtitles *subtitles; /* borrowed: where captions are collected, or NULL */
+    double shutter;          /* for how many seconds each picture of a film is exposed, at `--quality best` */
     bool in_window;
     bool has_free_camera; /* whoever watches may look anywhere */
 };
@@ -60,6 +61,8 @@ bool tr_movie_open_display(tr_movie *movie, tr_error *err);
 
 /* As it was `share` of the way through the last frame. */
 bool tr_movie_draw(tr_movie *movie, double share, tr_error *err);
+
+/* For a picture that is saved, and so has many samples at `--quality best`. */
 bool tr_movie_draw_at_size(tr_movie *movie, double share, int width, int height, tr_error *err);
 bool tr_movie_save(tr_movie *movie, double share, const char *path, tr_error *err);
 

@@ -69,7 +69,9 @@ bool tr_screen_draw(tr_screen *screen, const tr_view *view, int width, int heigh
                     screen->auto_quality.quality,
                     preview,
                     screen->is_hurried,
-                    screen->is_hurried ? screen->auto_quality.sharpness : 1};
+                    screen->is_hurried ? screen->auto_quality.sharpness : 1,
+                    .sample = screen->sample,
+                    .sample_count = screen->sample_count};
     screen->counts = (tr_render_counts){0};
     return tr_renderer_draw(screen->renderer, tr_visitor_world(screen->visitor), &shot, &screen->counts, err);
 }

@@ -17,7 +17,8 @@ typedef struct {
     tr_auto_quality auto_quality;
     bool is_hurried; /* only while the window's own picture is drawn: a screenshot waits for its scenery, and has every
                         pixel */
-    tr_render_counts counts; /* of the last drawing */
+    int sample, sample_count; /* as in tr_shot */
+    tr_render_counts counts;  /* of the last drawing */
     /* Opened when first needed, so that the script has had its say on the size, and a headless run needs no OpenGL. */
     tr_window *window;
     tr_offscreen *offscreen;

@@ -57,11 +57,11 @@ static bool read_seed(tr_launch_options *options, const char *value, tr_error *e
 static bool read_quality(tr_launch_options *options, const char *value, tr_error *err)
 {
     static const char *const names[] = {
-        [TR_QUALITY_AUTO] = "auto", [TR_QUALITY_LOW] = "low", [TR_QUALITY_HIGH] = "high"};
+        [TR_QUALITY_AUTO] = "auto", [TR_QUALITY_LOW] = "low", [TR_QUALITY_HIGH] = "high", [TR_QUALITY_BEST] = "best"};
     for (options->quality = 0; options->quality < TR_COUNT(names); options->quality++)
         if (strcmp(value, names[options->quality]) == 0)
             return true;
-    return tr_fail(err, TR_USAGE, "must be auto, low or high, not \"%s\"", value);
+    return tr_fail(err, TR_USAGE, "must be auto, low, high or best, not \"%s\"", value);
 }
 
 static bool read_count(tr_launch_options *options, const char *value, tr_error *err)
@@ -108,8 +108,9 @@ const tr_flag TR_FLAGS[] = {
     {"--fps", "N", read_fps, 0, "Pictures for each second of the movie (30). It changes the sampling, never the story."},
     {"--size", "WxH", read_size, 0, "The picture's size, overriding `SetStage`."},
     {"--seed", "N", read_seed, 0, "Seeds `rand()` (0). The same script, seed and input give the same world. Without it, a host seeds `rand()` afresh at `startmovie`."},
-    {"--quality", "auto|low|high", read_quality, 0,
-     "`low` has no shadows or antialiasing. `auto` is `high`, except that a window which cannot keep up drops to `low`, and then draws the world with fewer pixels, down to about 640x360."},
+    {"--quality", "auto|low|high|best", read_quality, 0,
+     "`low` has no shadows or antialiasing. `auto` is `high`, except that a window which cannot keep up drops to `low`, and then draws the world with fewer pixels, down to about 640x360. "
+     "`best` draws each saved picture many times over, for soft shadows, true depth of field and, in a film, motion blur; a window itself shows `high`."},
     {"--data", "FILE", NULL, FIELD(data),
      "The world's data: builds, accounts and `Persist` variables. Without it a host uses `NAME.world` beside the script, "
      "or in the user's data folder if the script is bundled or its folder is read-only; `run` keeps nothing. `render` and `export` only read it, also while it is being hosted."},

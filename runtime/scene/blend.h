@@ -10,7 +10,8 @@ void tr_blend_enable(tr_world *world);
 bool tr_blend_has_motion(const tr_world *world);
 
 /* Puts what moved `share` of the way along its move, unnoticed by the journal. Until tr_blend_end the world may only
- * be read. A move much longer than the one before it is a jump, and is not blended. */
+ * be read. A move much longer than the one before it is a jump, and is not blended. A `share` below 0
+ * extrapolates. */
 void tr_blend_begin(tr_world *world, double share);
 void tr_blend_end(tr_world *world);
 

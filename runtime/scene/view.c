@@ -18,7 +18,9 @@ tr_view tr_view_through(const tr_world *world, tr_node camera)
                      lens->fov,
                      lens->near,
                      lens->far,
-                     .height = lens->projection == TR_ORTHOGRAPHIC ? lens->height : 0};
+                     .height = lens->projection == TR_ORTHOGRAPHIC ? lens->height : 0,
+                     .focus = lens->focus,
+                     .aperture = lens->aperture};
 }
 
 bool tr_view_shows(const tr_view *view, const tr_world *world, tr_node node)

@@ -9,6 +9,8 @@ typedef struct {
     double fov, near, far;
     tr_user_id user; /* whose it is, and so is spared what is meant for others; 0 sees all */
     double height;   /* in metres, if it is orthographic; else 0 */
+    double focus;    /* the distance at which things are sharp */
+    double aperture; /* an f-number; with 0, all is sharp */
 } tr_view;
 
 typedef struct {

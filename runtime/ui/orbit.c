@@ -68,7 +68,9 @@ tr_view tr_orbit_view(const tr_orbit *orbit, tr_view view)
     view.axes = tr_quat_axes(tr_quat_mul(tr_quat_about(TR_AXIS_Y, orbit->yaw), tilted));
     double scale = pow(ZOOM_PER_NOTCH, orbit->zoom);
     /* To bring an orthographic view nearer would only cut into things. */
-    view.eye = tr_add_scaled(pivot, view.axes.forward, -orbit->pivot * (view.height > 0 ? tr_max(scale, 1) : scale));
+    double distance = orbit->pivot * (view.height > 0 ? tr_max(scale, 1) : scale);
+    view.eye = tr_add_scaled(pivot, view.axes.forward, -distance);
+    view.focus = tr_max(view.focus + distance - orbit->pivot, view.near); /* what was sharp stays so */
     view.height *= scale;
     return view;
 }

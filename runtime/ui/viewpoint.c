@@ -43,6 +43,7 @@ static tr_view eyes_view(const tr_viewpoint *viewpoint, const tr_visitor *visito
     view.eye = tr_add_scaled(feet, TR_AXIS_Y, TR_WALKER_EYES);
     view.axes = tr_quat_axes(tr_quat_from_angles((tr_angles){viewpoint->yaw, viewpoint->pitch, 0}));
     view.height = 0; /* nobody can walk without perspective */
+    view.aperture = 0;
     view.near = NEAR_PLANE;
     view.far = tr_max(view.far, 2 * FURTHEST);
     return view;

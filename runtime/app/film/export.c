@@ -104,10 +104,13 @@ static bool find_view(exporting *e, tr_film_view *told)
     *told = (tr_film_view){view.eye, tr_quat_from_axes(view.axes),        view.fov, view.near,
                            view.far, tr_film_writer_id(e->writer, unseen)};
     told->height = view.height;
+    told->focus = view.focus;
+    told->aperture = view.aperture;
     told->is_cut = e->view_source.camera != before.camera || e->view_source.teleports != before.teleports ||
                    e->view_source.is_own != before.is_own;
     bool is_shared = tr_same(view.eye, shared.eye) && tr_same(view.axes.forward, shared.axes.forward) &&
-                     view.fov == shared.fov && view.height == shared.height;
+                     view.fov == shared.fov && view.height == shared.height && view.aperture == shared.aperture &&
+                     (view.aperture == 0 || view.focus == shared.focus);
     return !is_shared && tr_film_view_is_sound(told);
 }
 

@@ -12,6 +12,8 @@
 
 #include <signal.h>
 
+static const double SHUTTER_ANGLE = 180;
+
 typedef struct {
     tr_movie movie;
     tr_output_name name;
@@ -157,6 +159,7 @@ static long pictures_to_skip(const rendering *r)
 static bool render_in_motion(rendering *r, tr_error *err)
 {
     r->skipped = pictures_to_skip(r);
+    r->movie.shutter = SHUTTER_ANGLE / 360 / r->rate;
     r->bar = tr_render_bar_begin(&r->movie);
     bool ok = play_through(r, err), is_whole = ok && ended_well(&r->movie);
     if (is_whole && r->film) {

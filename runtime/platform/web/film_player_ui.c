@@ -132,7 +132,14 @@ static tr_view unbent_view(const tr_player_ui *ui)
         return ui->anchor;
     if (!tr_film_player_view(ui->film_player, &told))
         return tr_view_of(world_of(ui));
-    return (tr_view){told.eye, tr_quat_axes(told.orientation), told.fov, told.near, told.far, .height = told.height};
+    return (tr_view){told.eye,
+                     tr_quat_axes(told.orientation),
+                     told.fov,
+                     told.near,
+                     told.far,
+                     .height = told.height,
+                     .focus = told.focus,
+                     .aperture = told.aperture};
 }
 
 FOR_THE_PAGE(bool tr_player_ui_is_free(const tr_player_ui *ui))

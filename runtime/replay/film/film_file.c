@@ -7,7 +7,7 @@
 enum { MOST_TICKS = 1 << 20, LONGEST_SIDE = 1 << 16, LONGEST_TITLE = 4096 };
 
 /* A view's flags. */
-enum { IS_CUT = 1 << 0, HAS_HEIGHT = 1 << 1 };
+enum { IS_CUT = 1 << 0, HAS_HEIGHT = 1 << 1, HAS_APERTURE = 1 << 2 };
 
 static const double FURTHEST = 1e30;
 
@@ -20,9 +20,14 @@ void tr_put_film_view(tr_buffer *out, const tr_film_view *view)
     for (size_t i = 0; i < TR_COUNT(numbers); i++)
         tr_put_double(out, numbers[i]);
     tr_put_count(out, view->unseen);
-    tr_put_byte(out, (view->is_cut ? IS_CUT : 0) | (view->height > 0 ? HAS_HEIGHT : 0));
+    tr_put_byte(out, (view->is_cut ? IS_CUT : 0) | (view->height > 0 ? HAS_HEIGHT : 0) |
+                         (view->aperture > 0 ? HAS_APERTURE : 0));
     if (view->height > 0)
         tr_put_double(out, view->height);
+    if (view->aperture > 0) {
+        tr_put_double(out, view->focus);
+        tr_put_double(out, view->aperture);
+    }
     tr_section_end(out, mark);
 }
 
@@ -31,7 +36,8 @@ bool tr_film_view_is_sound(const tr_film_view *view)
     return tr_largest(tr_abs(view->eye)) <= FURTHEST &&
            fabs(tr_quat_dot(view->orientation, view->orientation) - 1) < 1e-3 && view->fov > 0 && view->fov < 180 &&
            view->near > 0 && view->far > view->near && view->far <= FURTHEST && view->height >= 0 &&
-           view->height <= FURTHEST;
+           view->height <= FURTHEST &&
+           (view->aperture == 0 || (view->aperture > 0 && view->focus > 0 && isfinite(view->focus + view->aperture)));
 }
 
 bool tr_get_film_view(tr_reader in, tr_film_view *view)
@@ -45,6 +51,8 @@ bool tr_get_film_view(tr_reader in, tr_film_view *view)
     unsigned flags = tr_get_byte(&in);
     view->is_cut = flags & IS_CUT;
     view->height = flags & HAS_HEIGHT ? tr_get_double(&in) : 0;
+    view->focus = flags & HAS_APERTURE ? tr_get_double(&in) : 0;
+    view->aperture = flags & HAS_APERTURE ? tr_get_double(&in) : 0;
     return !in.failed && tr_film_view_is_sound(view);
 }
 

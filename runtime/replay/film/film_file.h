@@ -23,6 +23,7 @@ typedef struct {
     uint64_t unseen; /* the id of an avatar that would be in the way; or 0 */
     bool is_cut;     /* it has not come here from the view of the tick before */
     double height;   /* in metres, if it is orthographic; else 0 */
+    double focus, aperture;
 } tr_film_view;
 
 /* Each appends one whole section. */

@@ -133,5 +133,7 @@ bool tr_film_player_view(const tr_film_player *player, tr_film_view *view)
     view->fov = before.fov + (view->fov - before.fov) * share;
     if (view->height > 0 && before.height > 0)
         view->height = before.height + (view->height - before.height) * share;
+    if (view->aperture > 0 && before.aperture > 0)
+        view->focus = before.focus + (view->focus - before.focus) * share;
     return true;
 }
