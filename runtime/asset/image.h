@@ -19,10 +19,18 @@ typedef struct tr_image {
     /* Set with `name`: */
     tr_alpha_mode alpha_mode;
     uint32_t serial; /* order of loading, which makes the drawing order repeatable */
+    /* Owned, or NULL. A high dynamic range picture's linear light, as Radiance's RGBE; `pixels` is that clipped. */
+    uint8_t *rgbe;
 } tr_image;
 
 /* All zeros, with one reference. Each side must be from 1 to the limit. */
 tr_image *tr_image_create(uint32_t width, uint32_t height);
+
+/* A high dynamic range picture, from a copy of four bytes for each pixel. Any bytes are valid. */
+tr_image *tr_image_from_rgbe(uint32_t width, uint32_t height, const void *rgbe);
+
+/* Fills `rgb` with that row in linear light, three numbers for each pixel. Alpha is ignored. */
+void tr_image_linear_row(const tr_image *image, uint32_t row, float *rgb);
 
 /* Retaining and releasing accept NULL. */
 tr_image *tr_image_retain(tr_image *image);
