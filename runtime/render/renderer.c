@@ -3,7 +3,7 @@
 
 #include "render/damage.h"
 #include "render/depth_range.h"
-#include "render/gpu/target.h"
+#include "render/gpu/state.h"
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
@@ -37,8 +37,8 @@ struct tr_renderer {
     tr_plot_cache plots;
     tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
     tr_target picture;
-    tr_target intermediate;     /* a world that is antialiased, stretched, shifted or kept goes through this */
-    tr_texture_target resolved; /* and then through this, if it is antialiased and either kept or shifted */
+    tr_target intermediate; /* a world that is antialiased, stretched, shifted or kept goes through this */
+    tr_target resolved;     /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     tr_color backing;
@@ -80,7 +80,7 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_lines_free(&renderer->lines);
     tr_plot_cache_free(&renderer->plots);
     tr_damage_free(&renderer->damage);
-    tr_texture_target_free(&renderer->resolved);
+    tr_target_free(&renderer->resolved);
     tr_target_free(&renderer->picture);
     tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
@@ -195,7 +195,8 @@ static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, con
                !(item < list->order.count && goes_before(list, list->order.items[item].item, &runs[end])))
             end++;
         draws += tr_draw_context_draw_until(context, list, item, features, viewer);
-        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & AIR_FEATURES, first, end);
+        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & AIR_FEATURES, TR_DEPTH_TEST, first,
+                                 end);
     }
     return draws + tr_draw_context_draw_until(context, list, list->order.count, features, viewer);
 }
@@ -221,9 +222,9 @@ static size_t draw_screen(tr_renderer *renderer, tr_vec3 top_left, tr_vec3 botto
                                              [13] = (float)(-(top_left.y + bottom_right.y) / height),
                                              [15] = 1}};
     tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
-    glDisable(GL_DEPTH_TEST);
-    return tr_overlay_draw(&renderer->on_screen, &renderer->context.programs, 0, 0, renderer->on_screen.runs.count);
+    tr_begin_pass(&(tr_render_pass){&renderer->picture});
+    return tr_overlay_draw(&renderer->on_screen, &renderer->context.programs, 0, TR_DEPTH_OFF, 0,
+                           renderer->on_screen.runs.count);
 }
 
 static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
@@ -285,17 +286,19 @@ static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job 
                                            renderer->context.textures.freed});
 }
 
-/* Clears and draws that part of the bound target, and leaves the rest as it is. */
-static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_pass *line_pass, tr_pixel_box part)
+/* Clears and draws that part of the target, and leaves the rest as it is. */
+static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_pass *line_pass,
+                      const tr_target *target, tr_pixel_box part)
 {
     const tr_shot *shot = job->shot;
     tr_color background = renderer->backing.a > 0 ? renderer->backing : tr_world_get_settings(job->world)->background;
-    glViewport(0, 0, shot->width, shot->height);
-    glScissor(part.x, part.y, part.width, part.height);
-    if (part.width < shot->width || part.height < shot->height)
-        glEnable(GL_SCISSOR_TEST);
-    glClearColor((float)background.r, (float)background.g, (float)background.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    bool is_whole = part.width == shot->width && part.height == shot->height;
+    tr_begin_pass(&(tr_render_pass){target,
+                                    {0, 0, shot->width, shot->height},
+                                    is_whole ? (tr_pixel_box){0} : part,
+                                    true,
+                                    true,
+                                    {(float)background.r, (float)background.g, (float)background.b, 1}});
     tr_lines_choose(&renderer->lines, line_pass, part);
     tr_pixel_grid grid = pixel_grid_of(shot);
     renderer->context.batcher.grid = shot->quality == TR_HIGH_QUALITY ? NULL : &grid;
@@ -304,7 +307,6 @@ static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_
     job->counts.draws += draws;
     if (shot->preview)
         draw_preview(renderer, shot->preview, job->pass, job->features);
-    glDisable(GL_SCISSOR_TEST);
 }
 
 /* llvmpipe's scissor is half a pixel out among the samples of a pixel, so what is resolved keeps clear of its edge. */
@@ -329,26 +331,31 @@ static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, con
     bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
     bool is_resolved_apart = antialias && (is_kept || place.y);
     tr_target *drawn = &renderer->intermediate;
-    bool is_ready = tr_target_prepare(&renderer->picture, screen->width, screen->height, 0, err) &&
-                    (!is_indirect || tr_target_prepare(drawn, shot->width, shot->height, antialias ? SAMPLES : 0, err));
+    bool is_ready =
+        tr_target_prepare(&renderer->picture,
+                          (tr_target_format){screen->width, screen->height, GL_RGBA8, GL_DEPTH_COMPONENT24}, err) &&
+        (!is_indirect || tr_target_prepare(drawn,
+                                           (tr_target_format){shot->width, shot->height, GL_RGBA8, GL_DEPTH_COMPONENT24,
+                                                              antialias ? SAMPLES : 0},
+                                           err)) &&
+        (!is_resolved_apart ||
+         tr_target_prepare(&renderer->resolved, (tr_target_format){shot->width, shot->height, GL_RGBA8}, err));
     if (!is_ready || !is_kept)
         tr_damage_forget(&renderer->damage);
     if (!is_ready)
         return false;
-    if (is_resolved_apart)
-        tr_texture_target_prepare(&renderer->resolved, shot->width, shot->height);
-    GLuint resolved = is_resolved_apart ? renderer->resolved.framebuffer : drawn->framebuffer;
+    const tr_target *resolved = is_resolved_apart ? &renderer->resolved : drawn;
     tr_damaged_boxes damaged = is_kept ? find_damage(renderer, job, &line_pass) : (tr_damaged_boxes){{whole}, 1};
     for (size_t i = 0; i < damaged.count; i++) {
         tr_pixel_box part = damaged.boxes[i];
-        glBindFramebuffer(GL_FRAMEBUFFER, is_indirect ? drawn->framebuffer : renderer->picture.framebuffer);
-        draw_part(renderer, job, &line_pass, antialias ? with_border(part, shot) : part);
+        draw_part(renderer, job, &line_pass, is_indirect ? drawn : &renderer->picture,
+                  antialias ? with_border(part, shot) : part);
         if (is_resolved_apart)
-            tr_blit(drawn->framebuffer, part, resolved, part);
+            tr_blit(drawn, part, resolved, part);
     }
-    glViewport(0, 0, screen->width, screen->height);
+    tr_begin_pass(&(tr_render_pass){&renderer->picture});
     if (is_indirect)
-        tr_blit(resolved, whole, renderer->picture.framebuffer, place);
+        tr_blit(resolved, whole, &renderer->picture, place);
     return true;
 }
 
@@ -376,6 +383,8 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_shot world_shot = world_shot_of(shot, layout, place);
     const tr_view view = world_shot.view;
     tr_draw_context_begin(&renderer->context, (double)world_shot.height / place.height);
+    const tr_world_settings *settings = tr_world_get_settings(world);
+    renderer->context.programs.output = (tr_output){settings->tonemap, (float)settings->exposure};
     tr_pass pass = {tr_view_frustum(&view, (double)world_shot.width / world_shot.height),
                     .pixel_size = view.height / world_shot.height,
                     .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
@@ -419,15 +428,14 @@ void tr_renderer_draw_panel(tr_renderer *renderer, const tr_panel *panel)
 {
     if (!panel->marks.count)
         return;
-    tr_panel_batch(panel, renderer->picture.height / panel->height, &renderer->on_screen);
+    tr_panel_batch(panel, renderer->picture.format.height / panel->height, &renderer->on_screen);
     tr_vec3 top_left = {-panel->width / 2, panel->height / 2, 0};
     draw_screen(renderer, top_left, tr_scale(top_left, -1));
 }
 
 void tr_renderer_present(const tr_renderer *renderer)
 {
-    tr_pixel_box whole = {0, 0, renderer->picture.width, renderer->picture.height};
-    tr_blit(renderer->picture.framebuffer, whole, 0, whole);
+    tr_present(&renderer->picture);
 }
 void tr_renderer_finish(const tr_renderer *renderer)
 {
@@ -436,6 +444,5 @@ void tr_renderer_finish(const tr_renderer *renderer)
 
 void tr_renderer_read(const tr_renderer *renderer, uint8_t *pixels)
 {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->picture.framebuffer);
-    glReadPixels(0, 0, renderer->picture.width, renderer->picture.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    tr_read_pixels(&renderer->picture, pixels);
 }

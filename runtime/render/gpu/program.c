@@ -50,7 +50,8 @@ static const char OVERLAY_FRAGMENT_SOURCE[] = {
 static const tr_shader MESH = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
 static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
 
-static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, uint64_t features, tr_buffer *log)
+static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, uint64_t features, tr_output output,
+                          tr_buffer *log)
 {
     tr_buffer header = {0};
     tr_buffer_print(&header, TR_GLSL_PREAMBLE "#define MAX_LOCAL_LIGHTS %d\n", TR_MAX_LOCAL_LIGHTS);
@@ -58,6 +59,10 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
         tr_buffer_print(&header, "#define %s %d\n", FEATURE_NAMES[i], (int)(features >> i & 1));
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
         tr_buffer_print(&header, "#define %s %d\n", source->switches[i], (int)(features / TR_FIRST_SWITCH >> i & 1));
+    tr_buffer_print(&header,
+                    "#define TONEMAP %d\n#define NEUTRAL_TONEMAP %d\n#define FILMIC_TONEMAP %d\n"
+                    "#define BLENDS_INTO_FRAME %d\n",
+                    output.tonemap, TR_NEUTRAL_TONEMAP, TR_FILMIC_TONEMAP, output.blends_into_frame);
     bool is_vertex = stage == GL_VERTEX_SHADER;
     tr_buffer_print(&header, "#define VERTEX_STAGE %d\n", is_vertex);
     const char *sources[] = {header.items,
@@ -89,12 +94,12 @@ static void bind_block(GLuint program, const char *name, GLuint binding)
         glUniformBlockBinding(program, block, binding);
 }
 
-static GLuint build(tr_programs *programs, const tr_shader *shader, uint64_t features)
+static tr_program *build(tr_programs *programs, const tr_shader *shader, uint64_t features)
 {
     tr_buffer log = {0};
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, shader, features, &log);
-    attach_shader(program, GL_FRAGMENT_SHADER, shader, features, &log);
+    attach_shader(program, GL_VERTEX_SHADER, shader, features, programs->output, &log);
+    attach_shader(program, GL_FRAGMENT_SHADER, shader, features, programs->output, &log);
     glLinkProgram(program);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -116,22 +121,28 @@ static GLuint build(tr_programs *programs, const tr_shader *shader, uint64_t fea
         programs->failed = true;
     }
     free(log.items);
-    TR_PUSH(programs->built, (tr_program){shader, features, program});
-    return program;
+    TR_PUSH(programs->built, (tr_program){shader, features, program, programs->output});
+    tr_program *built = &programs->built.items[programs->built.count - 1];
+    built->output.exposure = 0; /* as its uniform starts */
+    return built;
 }
 
 GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t features)
 {
-    GLuint id = 0;
+    tr_output output = programs->output;
+    tr_program *found = NULL;
     TR_EACH (program, programs->built)
-        if (program->shader == shader && program->features == features)
-            id = program->id;
-    if (!id)
-        id = build(programs, shader, features);
-    if (id != programs->in_use)
-        glUseProgram(id);
-    programs->in_use = id;
-    return id;
+        if (program->shader == shader && program->features == features && program->output.tonemap == output.tonemap &&
+            program->output.blends_into_frame == output.blends_into_frame)
+            found = program;
+    if (!found)
+        found = build(programs, shader, features);
+    if (found->id != programs->in_use)
+        glUseProgram(found->id);
+    if (found->output.exposure != output.exposure)
+        glUniform1f(glGetUniformLocation(found->id, "exposure"), output.exposure);
+    found->output = output;
+    return programs->in_use = found->id;
 }
 
 void tr_use_program(tr_programs *programs, uint64_t features)
@@ -143,5 +154,6 @@ void tr_programs_free(tr_programs *programs)
 {
     TR_EACH (program, programs->built)
         glDeleteProgram(program->id);
+    glDeleteVertexArrays(1, &programs->no_vertices);
     free(programs->built.items);
 }

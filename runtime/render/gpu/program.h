@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "render/gpu/gl.h"
+#include "scene/world.h"
 
 /* Each is also a macro of that name, less TR_, in the shaders. */
 enum {
@@ -56,16 +57,25 @@ typedef struct {
     const char *common;       /* goes before both sources; or NULL */
 } tr_shader;
 
+/* How outputPixel() in output.glsl writes, for every program. */
+typedef struct {
+    tr_tonemap tonemap;
+    float exposure;
+    bool blends_into_frame; /* so that with TR_HDR, alpha is opacity */
+} tr_output;
+
 typedef struct {
     const tr_shader *shader;
     uint64_t features;
     GLuint id;
+    tr_output output;
 } tr_program;
 
 /* Zeroed is empty. */
 typedef struct {
     TR_ARRAY(tr_program) built;
-    GLuint in_use;
+    GLuint in_use, no_vertices;
+    tr_output output;
     bool failed;
     tr_error failure;
 } tr_programs;
