@@ -3,6 +3,7 @@
 
 #ifdef __EMSCRIPTEN__
 #include <GLES3/gl3.h>
+#include <emscripten/html5.h>
 #define TR_GLSL_PREAMBLE                                                                          \
     "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n" \
     "precision highp sampler2DArray;\nprecision highp sampler2DShadow;\n"                         \
@@ -14,6 +15,7 @@
 #define TR_GL_DRIVER GL_RENDERER
 #endif
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +25,16 @@ static inline int tr_gl_largest_texture(void)
     GLint side = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
     return side > 2048 ? side : 2048;
+}
+
+/* Whether it can draw into half-float targets. In WebGL that is an extension, which this turns on. */
+static inline bool tr_gl_draws_floats(void)
+{
+#ifdef __EMSCRIPTEN__
+    return emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(), "EXT_color_buffer_float");
+#else
+    return true;
+#endif
 }
 
 /* OpenGL takes offsets into buffers as pointers. */

@@ -1,37 +1,7 @@
-/* Framebuffers, and blits between them. */
+/* Framebuffers and their attachments. */
 #include "render/gpu/target.h"
 
 #include "base/affine.h"
-#include "render/gpu/program.h"
-
-static GLuint attach(const tr_target *target, GLenum attachment, GLenum format)
-{
-    GLuint buffer;
-    glGenRenderbuffers(1, &buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, target->samples, format, target->width, target->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    return buffer;
-}
-
-bool tr_target_prepare(tr_target *target, int width, int height, int samples, tr_error *err)
-{
-    if (target->width == width && target->height == height && target->samples == samples) {
-        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-        return true;
-    }
-    tr_target_free(target);
-    *target = (tr_target){.width = width, .height = height, .samples = samples};
-    glGenFramebuffers(1, &target->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    target->color = attach(target, GL_COLOR_ATTACHMENT0, GL_RGBA8);
-    target->depth = attach(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
-        return true;
-    tr_target_free(target);
-    return tr_fail(err, TR_DISPLAY, "the OpenGL driver cannot draw a picture of %dx%d; try a smaller size%s", width,
-                   height, samples ? " or --quality low" : "");
-}
 
 tr_pixel_box tr_pixel_box_join(tr_pixel_box a, tr_pixel_box b)
 {
@@ -42,89 +12,136 @@ tr_pixel_box tr_pixel_box_join(tr_pixel_box a, tr_pixel_box b)
                           (int)tr_max(a.y + a.height, b.y + b.height) - y};
 }
 
-void tr_blit(GLuint source, tr_pixel_box from, GLuint destination, tr_pixel_box to)
+static GLuint bound(GLenum binding)
 {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
-    glBlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, to.x, to.y, to.x + to.width,
-                      to.y + to.height, GL_COLOR_BUFFER_BIT,
-                      from.width == to.width && from.height == to.height ? GL_NEAREST : GL_LINEAR);
+    GLint name = 0;
+    glGetIntegerv(binding, &name);
+    return (GLuint)name;
+}
+
+/* WebGL wants a layout and a type that suit the format, even with no pixels to send. */
+static void allocate(GLenum stored_as, int width, int height)
+{
+    static const GLenum formats[][3] = {{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+                                        {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+                                        {GL_RG8, GL_RG, GL_UNSIGNED_BYTE},
+                                        {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+                                        {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+                                        {GL_RG16F, GL_RG, GL_HALF_FLOAT},
+                                        {GL_R16F, GL_RED, GL_HALF_FLOAT},
+                                        {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+                                        {GL_R32F, GL_RED, GL_FLOAT},
+                                        {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
+                                        {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
+                                        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (formats[i][0] == stored_as)
+            glTexImage2D(GL_TEXTURE_2D, 0, (GLint)stored_as, width, height, 0, formats[i][1], formats[i][2], NULL);
+}
+
+static GLuint make_texture(const tr_target_format *format, bool is_depth)
+{
+    GLuint texture = 0, before = bound(GL_TEXTURE_BINDING_2D);
+    GLenum stored_as = is_depth ? format->depth : format->color;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    allocate(stored_as, format->width, format->height);
+    /* WebGL filters neither plain depths nor 32-bit floats. */
+    bool is_filtered = is_depth ? format->compares : stored_as != GL_R32F && stored_as != GL_RGBA32F;
+    GLint filter = is_filtered ? GL_LINEAR : GL_NEAREST;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    format->is_mipmapped && !is_depth ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    if (is_depth && format->compares)
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glBindTexture(GL_TEXTURE_2D, before);
+    return texture;
+}
+
+static GLuint make_renderbuffer(const tr_target_format *format, bool is_depth)
+{
+    GLuint buffer = 0;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, format->samples, is_depth ? format->depth : format->color,
+                                     format->width, format->height);
+    return buffer;
+}
+
+static GLuint make_image(const tr_target_format *format, bool is_depth)
+{
+    return format->samples ? make_renderbuffer(format, is_depth) : make_texture(format, is_depth);
+}
+
+static void attach(const tr_target_format *format, GLenum attachment, GLuint image)
+{
+    if (format->samples)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, image);
+    else
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, image, 0);
+}
+
+static bool are_alike(const tr_target_format *a, const tr_target_format *b)
+{
+    return a->width == b->width && a->height == b->height && a->color == b->color && a->depth == b->depth &&
+           a->samples == b->samples && a->is_mipmapped == b->is_mipmapped && a->compares == b->compares &&
+           a->shared_depth == b->shared_depth;
+}
+
+bool tr_target_prepare(tr_target *target, tr_target_format format, tr_error *err)
+{
+    if (target->framebuffer && are_alike(&target->format, &format))
+        return true;
+    tr_target_free(target);
+    GLuint before = bound(GL_DRAW_FRAMEBUFFER_BINDING);
+    target->format = format;
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (format.color) {
+        target->color = make_image(&format, false);
+        attach(&format, GL_COLOR_ATTACHMENT0, target->color);
+    } else {
+        glDrawBuffers(1, (GLenum[]){GL_NONE});
+        glReadBuffer(GL_NONE);
+    }
+    if (format.depth) {
+        target->depth = format.shared_depth ? 0 : make_image(&format, true);
+        attach(&format, GL_DEPTH_ATTACHMENT, format.shared_depth ? format.shared_depth : target->depth);
+    }
+    bool is_complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    glBindFramebuffer(GL_FRAMEBUFFER, before);
+    if (is_complete)
+        return true;
+    tr_target_free(target);
+    return err && tr_fail(err, TR_DISPLAY, "the OpenGL driver cannot draw a picture of %dx%d; try a smaller size%s",
+                          format.width, format.height, format.samples ? " or --quality low" : "");
+}
+
+void tr_target_borrow(tr_target *target, GLuint texture, GLenum face, int level, tr_target_format format)
+{
+    GLuint before = bound(GL_DRAW_FRAMEBUFFER_BINDING);
+    if (!target->framebuffer)
+        glGenFramebuffers(1, &target->framebuffer);
+    target->format = format;
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, face, texture, level);
+    glBindFramebuffer(GL_FRAMEBUFFER, before);
 }
 
 void tr_target_free(tr_target *target)
 {
+    const GLuint images[] = {target->color, target->depth};
     glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteRenderbuffers(1, &target->color);
-    glDeleteRenderbuffers(1, &target->depth);
+    if (target->format.samples)
+        glDeleteRenderbuffers(2, images);
+    else
+        glDeleteTextures(2, images);
     *target = (tr_target){0};
 }
 
-static GLuint attach_texture(int width, int height, GLenum attachment, GLint stored_as, GLenum format, GLenum type)
+GLenum tr_linear_format(void)
 {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, stored_as, width, height, 0, format, type, NULL);
-    GLint filter = format == GL_RGBA ? GL_LINEAR : GL_NEAREST;
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
-    return texture;
-}
-
-void tr_texture_target_prepare(tr_texture_target *target, int width, int height)
-{
-    if (target->width != width || target->height != height) {
-        tr_texture_target_free(target);
-        *target = (tr_texture_target){.width = width, .height = height};
-        glGenFramebuffers(1, &target->framebuffer);
-        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-        glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-        target->texture = attach_texture(width, height, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-}
-
-void tr_texture_target_free(tr_texture_target *target)
-{
-    glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteTextures(1, &target->texture);
-    *target = (tr_texture_target){0};
-}
-
-static void remake_copy(tr_frame_copy *copy, int width, int height)
-{
-    tr_frame_copy_free(copy);
-    *copy = (tr_frame_copy){.width = width, .height = height};
-    glGenFramebuffers(1, &copy->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, copy->framebuffer);
-    copy->color = attach_texture(width, height, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
-    copy->depth =
-        attach_texture(width, height, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
-}
-
-void tr_frame_copy_take(tr_frame_copy *copy, int width, int height, GLuint unit)
-{
-    GLint source = 0;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &source);
-    glActiveTexture(GL_TEXTURE0 + unit);
-    if (copy->width != width || copy->height != height)
-        remake_copy(copy, width, height);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)source);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, copy->framebuffer);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)source);
-    glBindTexture(GL_TEXTURE_2D, copy->color);
-    glActiveTexture(GL_TEXTURE0 + unit + 1);
-    glBindTexture(GL_TEXTURE_2D, copy->depth);
-}
-
-void tr_frame_copy_free(tr_frame_copy *copy)
-{
-    glDeleteFramebuffers(1, &copy->framebuffer);
-    glDeleteTextures(1, &copy->color);
-    glDeleteTextures(1, &copy->depth);
-    *copy = (tr_frame_copy){0};
+    return tr_gl_draws_floats() ? GL_RGBA16F : GL_SRGB8_ALPHA8;
 }

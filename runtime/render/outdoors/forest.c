@@ -1,5 +1,6 @@
 /* Draws forests. The number of trees shown to a hectare falls with the square of their distance, so the cost of a view
  * goes by its pixels rather than by its trees. */
+#include "render/gpu/state.h"
 #include "render/outdoors/forest_tiles.h"
 #include "render/outdoors/scenery.h"
 #include "scene/outdoors/outdoors.h"
@@ -189,8 +190,6 @@ static void begin_trees(const forests *f, const tr_scenery_job *job)
                    (float)(0.999 * f->detail.sorted_reach)};
     tr_draw_context_set_block(job->context, TR_OWN_BLOCK, own, sizeof own);
     tr_tree_assets_bind_maps(&f->assets, is_fine(job) || !job->software);
-    glEnable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
 }
 
 /* The distance to the middle of the tile's nearest tree is no less than this; infinite if none is in the region and
@@ -301,6 +300,7 @@ static void cast(void *state, tr_scenery_job *job, const tr_pass *pass)
     if (!f->wanted.count || pass->pixel_size > COARSEST_SHADOW)
         return;
     begin_trees(f, job);
+    tr_set_draw_state((tr_draw_state){0});
     tr_use_shader(&job->context->programs, &TR_TREE_SHADER, TR_IMPOSTOR | TR_DEPTH_ONLY);
     draw_impostors(f, job, &pass->region, NULL, &(tr_render_counts){0});
 }
@@ -311,8 +311,7 @@ static void draw(void *state, tr_scenery_job *job)
     if (!f->wanted.count)
         return;
     begin_trees(f, job);
-    if (is_fine(job))
-        glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    tr_set_draw_state((tr_draw_state){.alpha_to_coverage = is_fine(job)});
     gather_near(f, &job->pass->region);
     tr_use_shader(&job->context->programs, &TR_TREE_SHADER, job->features);
     draw_meshes(f, job);
@@ -321,7 +320,6 @@ static void draw(void *state, tr_scenery_job *job)
     draw_sorted_impostors(f, job);
     tr_scenery_flush(job);
     draw_impostors(f, job, &job->pass->region, job->horizon, &job->counts);
-    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     tr_scenery_flush(job);
 }
 

@@ -1,4 +1,5 @@
 /* The layer that draws the land. */
+#include "render/gpu/state.h"
 #include "render/outdoors/ground_quadtree.h"
 #include "render/outdoors/noise_textures.h"
 #include "scene/transform.h"
@@ -289,8 +290,7 @@ static tr_render_counts draw_patches(const ground *g, const tr_scenery_job *job,
 {
     run r = {g, job->context};
     tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &g->uniforms, sizeof g->uniforms);
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
+    tr_set_draw_state((tr_draw_state){.cull = features & TR_DEPTH_ONLY ? TR_CULL_FRONT : TR_CULL_BACK});
     glActiveTexture(GL_TEXTURE0 + NORMALS_UNIT);
     draw_surfaces(&r, job, pass, features);
     if (!(features & (TR_PER_PIXEL | TR_DEPTH_ONLY)) && g->uniforms.tint[3] > 0)
@@ -307,9 +307,7 @@ static void cast_ground(void *state, tr_scenery_job *job, const tr_pass *pass)
     const ground *g = state;
     if (!g->tree.patches.count)
         return;
-    glFrontFace(GL_CW);
     draw_patches(g, job, pass, TR_DEPTH_ONLY);
-    glFrontFace(GL_CCW);
 }
 
 static void draw_ground(void *state, tr_scenery_job *job)
@@ -330,7 +328,6 @@ static void draw_ground(void *state, tr_scenery_job *job)
     glActiveTexture(GL_TEXTURE0 + DETAIL_UNIT);
     glBindTexture(GL_TEXTURE_2D, g->turf);
     glBindSampler(DETAIL_UNIT, job->software ? g->quick_sampler : 0);
-    glFrontFace(GL_CCW);
     tr_render_counts counts = draw_patches(g, job, job->pass, features);
     glBindSampler(DETAIL_UNIT, 0);
     tr_scenery_flush(job);

@@ -30,7 +30,7 @@ static inline void tr_scenery_flush(const tr_scenery_job *job)
         glFlush();
 }
 
-/* Any function may be NULL. Each leaves blending off and depth writing on, and runs only in a world with scenery. */
+/* Any function may be NULL. Each runs only in a world with scenery. */
 typedef struct {
     size_t state_size; /* the state starts zeroed */
     void (*prepare)(void *state, tr_scenery_job *job);

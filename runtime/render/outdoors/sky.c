@@ -1,6 +1,7 @@
 /* The layer that draws the sky behind everything, and tells the other shaders about the atmosphere. */
 #include "land/skybox.h"
 #include "render/atmosphere.h"
+#include "render/gpu/state.h"
 #include "render/outdoors/noise_textures.h"
 #include "render/outdoors/scenery.h"
 #include "scene/blend.h"
@@ -57,7 +58,8 @@ typedef struct {
 
 typedef struct {
     sky_settings settings, mapped;
-    GLuint no_vertices, clouds, map, map_framebuffer;
+    GLuint no_vertices, clouds;
+    tr_target map;
     tr_image *picture, *panorama; /* references, or NULL */
     tr_skybox_colors picture_colors;
 } sky_state;
@@ -141,7 +143,6 @@ static void bind_maps(sky_state *state, tr_draw_context *context)
     }
     glBindTexture(GL_TEXTURE_2D, state->clouds);
     glBindVertexArray(state->no_vertices);
-    glDisable(GL_CULL_FACE);
 }
 
 static float level_of_detail(const tr_image *panorama, double pixel_angle)
@@ -149,29 +150,15 @@ static float level_of_detail(const tr_image *panorama, double pixel_angle)
     return panorama ? (float)tr_max(log2(pixel_angle * panorama->height / TR_PI) - 0.5, 0) : 0;
 }
 
-static void make_map(sky_state *state, int side)
-{
-    if (!state->map) {
-        glGenTextures(1, &state->map);
-        glGenFramebuffers(1, &state->map_framebuffer);
-    }
-    glBindTexture(GL_TEXTURE_2D, state->map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glBindFramebuffer(GL_FRAMEBUFFER, state->map_framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, state->map, 0);
-}
-
 /* What skyToward() reads. */
 static void draw_map(sky_state *state, tr_draw_context *context)
 {
     int side = state->settings.map_side;
     glActiveTexture(GL_TEXTURE0 + TR_SKY_UNIT);
-    if (side != state->mapped.map_side)
-        make_map(state, side);
     glBindTexture(GL_TEXTURE_2D, 0);
-    glBindFramebuffer(GL_FRAMEBUFFER, state->map_framebuffer);
-    glViewport(0, 0, side, side);
+    if (!tr_target_prepare(&state->map, (tr_target_format){side, side, GL_RGBA8}, NULL))
+        return;
+    tr_begin_pass(&(tr_render_pass){&state->map});
     sky_uniforms own = state->settings.own;
     own.view_up[3] = level_of_detail(state->panorama, TR_PI / side);
     tr_draw_context_set_block(context, TR_OWN_BLOCK, &own, sizeof own);
@@ -196,16 +183,14 @@ static void prepare_sky(void *data, tr_scenery_job *job)
     if (memcmp((const char *)&state->settings, (const char *)&state->mapped, sizeof state->settings) != 0)
         draw_map(state, job->context);
     glActiveTexture(GL_TEXTURE0 + TR_SKY_UNIT);
-    glBindTexture(GL_TEXTURE_2D, state->map);
+    glBindTexture(GL_TEXTURE_2D, state->map.color);
 }
 
 static void draw_stars(tr_scenery_job *job, unsigned features)
 {
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
+    tr_set_draw_state((tr_draw_state){TR_DEPTH_TEST, TR_BLEND_ADD});
     tr_use_shader(&job->context->programs, &SHADER, features | STARS);
     glDrawArrays(GL_TRIANGLES, 0, 6 * STAR_COUNT);
-    glDisable(GL_BLEND);
     job->counts.draws++;
 }
 
@@ -224,15 +209,12 @@ static void draw_sky(void *data, tr_scenery_job *job)
     own.to_sun[3] = (float)pixel_angle;
     tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &own, sizeof own);
     bind_maps(state, job->context);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_FALSE);
+    tr_set_draw_state((tr_draw_state){TR_DEPTH_TEST});
     tr_use_shader(&job->context->programs, &SHADER, state->settings.features | (own.sun_disc[3] > 0 ? MOON : 0U));
     glDrawArrays(GL_TRIANGLES, 0, 3);
     job->counts.draws++;
     if (own.to_moon[3] > 0)
         draw_stars(job, state->settings.features);
-    glDepthMask(GL_TRUE);
 }
 
 static void free_sky(void *data, const tr_job_system *job_system)
@@ -240,8 +222,7 @@ static void free_sky(void *data, const tr_job_system *job_system)
     sky_state *state = data;
     take_picture(state, NULL);
     glDeleteVertexArrays(1, &state->no_vertices);
-    glDeleteFramebuffers(1, &state->map_framebuffer);
-    glDeleteTextures(1, &state->map);
+    tr_target_free(&state->map);
     glDeleteTextures(1, &state->clouds);
 }
 

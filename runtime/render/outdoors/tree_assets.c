@@ -1,6 +1,7 @@
 /* Uploads the trees' meshes, bakes their impostors, and draws both. */
 #include "render/outdoors/tree_assets.h"
 
+#include "render/gpu/state.h"
 #include "render/outdoors/tree_texture.h"
 
 /* As in tree.vert.glsl. */
@@ -104,48 +105,37 @@ size_t tr_draw_impostors(const tr_tree_assets *assets, GLuint buffer, size_t cou
     return 2 * count;
 }
 
-/* Into the bound framebuffer. It is cleared to zero, so that colours at edges come out multiplied by their opacity. */
+/* The map is cleared to zero, so that colours at edges come out multiplied by their opacity. */
 static GLuint bake(const tr_tree_assets *assets, tr_draw_context *context, unsigned features)
 {
-    GLuint map = 0;
-    glGenTextures(1, &map);
-    glBindTexture(GL_TEXTURE_2D, map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TR_TREE_VARIANTS * FRAME_WIDTH, VIEWS * FRAME_HEIGHT, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, COARSEST_LEVEL);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, map, 0);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glBindTexture(GL_TEXTURE_2D, assets->maps[TR_TREE_FOLIAGE_MAP]);
+    tr_target atlas = {0};
+    tr_target_format format = {TR_TREE_VARIANTS * FRAME_WIDTH, VIEWS * FRAME_HEIGHT, GL_RGBA8, GL_DEPTH_COMPONENT16};
+    if (!tr_target_prepare(&atlas, format, NULL))
+        return 0;
+    tr_begin_pass(&(tr_render_pass){&atlas, .clears_color = true, .clears_depth = true});
+    tr_bind_texture(0, assets->maps[TR_TREE_FOLIAGE_MAP]);
     tr_use_shader(&context->programs, &TR_TREE_SHADER, features);
     for (int view = 0; view < VIEWS; view++)
         for (int variant = 0; variant < TR_TREE_VARIANTS; variant++) {
-            glViewport(variant * FRAME_WIDTH, view * FRAME_HEIGHT, FRAME_WIDTH, FRAME_HEIGHT);
+            tr_begin_pass(
+                &(tr_render_pass){&atlas, {variant * FRAME_WIDTH, view * FRAME_HEIGHT, FRAME_WIDTH, FRAME_HEIGHT}});
             tr_draw_tree(assets, &(tr_tree_instance){.variant = (uint8_t)variant, .lean = (uint8_t)view}, TR_ZERO);
         }
-    glBindTexture(GL_TEXTURE_2D, map);
+    GLuint map = atlas.color;
+    atlas.color = 0; /* it outlives the target */
+    tr_target_free(&atlas);
+    tr_bind_texture(0, map);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, COARSEST_LEVEL);
     glGenerateMipmap(GL_TEXTURE_2D);
     return map;
 }
 
 static void make_impostors(tr_tree_assets *assets, tr_draw_context *context)
 {
-    GLuint framebuffer = 0, depth = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGenRenderbuffers(1, &depth);
-    glBindRenderbuffer(GL_RENDERBUFFER, depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, TR_TREE_VARIANTS * FRAME_WIDTH, VIEWS * FRAME_HEIGHT);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
-    glEnable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
-    glDisable(GL_BLEND);
     /* A browser will not draw while a block has no buffer, used or not. */
     tr_draw_context_set_block(context, TR_PASS_BLOCK, &(tr_pass_uniforms){0}, sizeof(tr_pass_uniforms));
     assets->maps[TR_IMPOSTOR_COLOR_MAP] = bake(assets, context, TR_BAKING);
     assets->maps[TR_IMPOSTOR_NORMAL_MAP] = bake(assets, context, TR_BAKING | TR_BAKING_NORMALS);
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteRenderbuffers(1, &depth);
 }
 
 void tr_tree_assets_make(tr_tree_assets *assets, tr_draw_context *context)

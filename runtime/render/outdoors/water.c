@@ -2,6 +2,7 @@
  * through it, are read from a copy of the frame so far: that costs the same whatever the land and the forest hold. */
 #include "land/water.h"
 
+#include "render/gpu/state.h"
 #include "render/gpu/target.h"
 #include "render/outdoors/noise_textures.h"
 #include "render/outdoors/scenery.h"
@@ -62,7 +63,7 @@ typedef struct {
 } fan;
 
 typedef struct {
-    tr_frame_copy frame;
+    tr_target frame;
     fan fans[TR_COUNT(FANS)];
     GLuint ripples;
 } state;
@@ -231,6 +232,7 @@ static void draw_surface(tr_scenery_job *job, tr_node node, bool from_beneath)
     use(job, &own,
         (own.radius > 0 ? DISC : 0U) | (own.wake_count > 0 && job->shot->quality == TR_LOW_QUALITY ? WAKE : 0U) |
             (from_beneath ? BENEATH : 0U));
+    tr_set_draw_state((tr_draw_state){0});
     int triangles = 2 * sectors.count * FANS[job->shot->quality].rings;
     glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, NULL);
     job->counts.triangles += (size_t)triangles;
@@ -241,14 +243,13 @@ static void draw_murk(tr_scenery_job *job, tr_node node)
 {
     uniforms own = uniforms_for(job, node);
     use(job, &own, MURK);
-    glDisable(GL_DEPTH_TEST);
+    tr_set_draw_state((tr_draw_state){TR_DEPTH_OFF});
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glEnable(GL_DEPTH_TEST);
 }
 
 static void set_up(state *own, const tr_shot *shot)
 {
-    tr_frame_copy_take(&own->frame, shot->width, shot->height, COPY_UNIT);
+    tr_copy_frame(&own->frame, false, COPY_UNIT);
     glActiveTexture(GL_TEXTURE0 + RIPPLE_UNIT);
     if (!own->ripples)
         own->ripples = tr_make_ripple_texture();
@@ -256,9 +257,6 @@ static void set_up(state *own, const tr_shot *shot)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                     shot->quality == TR_HIGH_QUALITY ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     bind_fan(&own->fans[shot->quality], FANS[shot->quality].rings, FANS[shot->quality].sectors);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
 }
 
 static tr_node water_around_eye(const tr_scenery_job *job)
@@ -291,7 +289,7 @@ static void draw(void *own, tr_scenery_job *job)
 static void free_state(void *context, const tr_job_system *job_system)
 {
     state *own = context;
-    tr_frame_copy_free(&own->frame);
+    tr_target_free(&own->frame);
     glDeleteTextures(1, &own->ripples);
     for (size_t i = 0; i < TR_COUNT(own->fans); i++) {
         glDeleteVertexArrays(1, &own->fans[i].vertex_array);

@@ -1,4 +1,5 @@
 /* The layer that draws rain and snow around the viewer. Nothing is stored: each drop follows from the clock. */
+#include "render/gpu/state.h"
 #include "render/outdoors/scenery.h"
 #include "scene/blend.h"
 #include "scene/outdoors/outdoors.h"
@@ -39,7 +40,8 @@ typedef struct {
 } weather_uniforms;
 
 typedef struct {
-    GLuint no_vertices, roofs, framebuffer;
+    GLuint no_vertices;
+    tr_target roofs;
     tr_draw_list shelters;
     tr_vec3 middle; /* of the map, from the eye */
 } weather_state;
@@ -51,31 +53,17 @@ static const tr_sky *sky_with_weather(const tr_world *world)
     return sky && (sky->rain > 0 || sky->snow > 0) ? sky : NULL;
 }
 
-static void make_roof_map(weather_state *state)
-{
-    glGenVertexArrays(1, &state->no_vertices);
-    glGenTextures(1, &state->roofs);
-    glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    glBindTexture(GL_TEXTURE_2D, state->roofs);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, ROOF_TEXELS, ROOF_TEXELS, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
-                 NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glGenFramebuffers(1, &state->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, state->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, state->roofs, 0);
-    glDrawBuffers(1, (GLenum[]){GL_NONE});
-    glReadBuffer(GL_NONE);
-}
-
 /* Draws the shapes around the eye from straight above, with north at the top. */
 static void map_roofs(void *data, tr_scenery_job *job)
 {
     if (!sky_with_weather(job->world))
         return;
     weather_state *state = data;
-    if (!state->roofs)
-        make_roof_map(state);
+    if (!state->no_vertices)
+        glGenVertexArrays(1, &state->no_vertices);
+    if (!tr_target_prepare(&state->roofs, (tr_target_format){ROOF_TEXELS, ROOF_TEXELS, .depth = GL_DEPTH_COMPONENT32F},
+                           NULL))
+        return;
     const tr_view *view = &job->shot->view;
     double texel = ROOF_SIDE / ROOF_TEXELS, half = ROOF_SIDE / 2, range = ROOF_REACH + half;
     state->middle = (tr_vec3){-remainder(view->eye.x, texel), 0, -remainder(view->eye.z, texel)};
@@ -97,9 +85,7 @@ static void map_roofs(void *data, tr_scenery_job *job)
     tr_matrix_set_row(uniforms.to_clip, 2, (tr_vec3){0, -2 / range, 0}, 1 - 2 * half / range);
     tr_matrix_set_row(uniforms.to_clip, 3, TR_ZERO, 1);
     tr_draw_context_set_block(job->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
-    glBindFramebuffer(GL_FRAMEBUFFER, state->framebuffer);
-    glViewport(0, 0, ROOF_TEXELS, ROOF_TEXELS);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    tr_begin_pass(&(tr_render_pass){&state->roofs, .clears_depth = true});
     tr_draw_context_draw(job->context, &state->shelters, TR_DEPTH_ONLY, (float[]){0, 1, 0, 0});
 }
 
@@ -138,20 +124,15 @@ static void draw_weather(void *data, tr_scenery_job *job)
         return;
     const weather_state *state = data;
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    glBindTexture(GL_TEXTURE_2D, state->roofs);
+    glBindTexture(GL_TEXTURE_2D, state->roofs.depth);
     glBindVertexArray(state->no_vertices);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glDepthMask(GL_FALSE);
+    tr_set_draw_state((tr_draw_state){TR_DEPTH_TEST, TR_BLEND_PREMULTIPLIED});
     for (size_t i = 0; i < TR_COUNT(BOX_SIDES); i++) {
         if (sky->rain > 0)
             draw_box(state, job, &RAINFALL, sky->rain, BOX_SIDES[i]);
         if (sky->snow > 0)
             draw_box(state, job, &SNOWFALL, sky->snow, BOX_SIDES[i]);
     }
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
     glBindTexture(GL_TEXTURE_2D, 0);
 }
 
@@ -159,8 +140,7 @@ static void free_weather(void *data, const tr_job_system *job_system)
 {
     weather_state *state = data;
     glDeleteVertexArrays(1, &state->no_vertices);
-    glDeleteFramebuffers(1, &state->framebuffer);
-    glDeleteTextures(1, &state->roofs);
+    tr_target_free(&state->roofs);
     tr_draw_list_free(&state->shelters);
 }
 

@@ -2,6 +2,7 @@
 #include "render/overlay/lines.h"
 
 #include "render/gpu/geometry.h"
+#include "render/gpu/state.h"
 #include "render/overlay/quad_batch.h"
 #include "scene/components/line.h"
 #include "scene/components/sign.h"
@@ -286,10 +287,7 @@ size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line
     bool blends = pixels == TR_BLENDED_LINE_PIXELS;
     GLuint program = tr_use_shader(programs, &SHADER, pass->atmosphere | (blends ? TR_FIRST_SWITCH : 0U));
     glUniform2f(glGetUniformLocation(program, "pictureSize"), (float)pass->width, (float)pass->height);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(!blends);
+    tr_set_draw_state((tr_draw_state){blends ? TR_DEPTH_TEST : TR_DEPTH_WRITE, TR_BLEND_PREMULTIPLIED});
     size_t draws = 0;
     TR_EACH (batch, lines->batches) {
         size_t quads = blends ? batch->chosen : batch->opaque;
@@ -299,8 +297,6 @@ size_t tr_lines_draw(const tr_lines *lines, tr_programs *programs, const tr_line
         glDrawElements(GL_TRIANGLES, (GLsizei)(quads * TR_COUNT(TRIANGLES)), GL_UNSIGNED_INT, NULL);
         draws++;
     }
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
     return draws;
 }
 

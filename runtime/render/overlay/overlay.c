@@ -113,17 +113,13 @@ void tr_overlay_finish(tr_overlay *overlay)
                  GL_STREAM_DRAW);
 }
 
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, size_t first, size_t end)
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, tr_depth_mode depth,
+                       size_t first, size_t end)
 {
     glBindVertexArray(overlay->vertex_array);
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(GL_FALSE);
     /* A sign that lies on a wall wins over it. */
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(-1, -8);
+    tr_set_draw_state((tr_draw_state){depth, TR_BLEND_PREMULTIPLIED, .bias = {-1, -8}});
     size_t draws = 0;
     for (const tr_quad_run *runs = overlay->runs.items; first < end; draws++) {
         tr_quad_run run = runs[first++];
@@ -133,9 +129,6 @@ size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigne
         glBindTexture(GL_TEXTURE_2D, run.texture);
         glDrawArrays(GL_TRIANGLES, (GLint)run.first, (GLsizei)run.count);
     }
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
     return draws;
 }
 

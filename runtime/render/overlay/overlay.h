@@ -3,7 +3,7 @@
 
 #include "asset/color.h"
 #include "base/affine.h"
-#include "render/gpu/program.h"
+#include "render/gpu/state.h"
 
 typedef struct {
     float position[3];
@@ -69,6 +69,7 @@ void tr_overlay_finish(tr_overlay *overlay);
 
 /* Draws some of the sorted runs with the Pass block's matrix, and returns the number of draws. `atmosphere` has
  * TR_ATMOSPHERE, to fade them in haze and fog, and TR_ORTHO, where those apply. */
-size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, size_t first, size_t end);
+size_t tr_overlay_draw(const tr_overlay *overlay, tr_programs *programs, unsigned atmosphere, tr_depth_mode depth,
+                       size_t first, size_t end);
 
 void tr_overlay_free(tr_overlay *overlay);

@@ -1,6 +1,8 @@
 /* Splats dots and rasterises triangles into a z-buffer, and composites the result. */
 #include "render/plots/raster.h"
 
+#include "render/gpu/state.h"
+
 #include <float.h>
 
 static const char VERTEX_SOURCE[] = {
@@ -161,13 +163,8 @@ void tr_raster_draw(const tr_raster *raster, tr_programs *programs, const tr_pro
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
     glBindTexture(GL_TEXTURE_2D, raster->color_texture);
     glBindVertexArray(raster->vertex_array);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(writes_depth);
+    tr_set_draw_state((tr_draw_state){writes_depth ? TR_DEPTH_WRITE : TR_DEPTH_TEST, TR_BLEND_PREMULTIPLIED});
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
 }
 
 void tr_raster_free(tr_raster *raster)

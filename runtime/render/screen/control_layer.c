@@ -2,6 +2,7 @@
  * it blends. */
 #include "render/screen/control_layer.h"
 
+#include "render/gpu/state.h"
 #include "render/lighting.h"
 
 /* For quads in the picture's pixels, right and down from its top left. */
@@ -11,8 +12,7 @@ static size_t draw_quads(tr_control_layer *layer, const tr_screen_job *job, tr_d
         .to_clip = {[0] = 2.0F / (float)job->width, [5] = -2.0F / (float)job->height, [12] = -1, [13] = 1, [15] = 1}};
     tr_draw_context_set_block(context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
     tr_overlay_finish(&layer->quads);
-    glDisable(GL_DEPTH_TEST);
-    return tr_overlay_draw(&layer->quads, &context->programs, 0, 0, layer->quads.runs.count);
+    return tr_overlay_draw(&layer->quads, &context->programs, 0, TR_DEPTH_OFF, 0, layer->quads.runs.count);
 }
 
 /* Holds the quads of both paintings, but for those that they start and end with alike. */
@@ -43,7 +43,7 @@ static size_t repaint(tr_control_layer *layer, const tr_screen_job *job, tr_draw
     tr_overlay_clear(&layer->quads);
     tr_paint_controls(&painter);
     tr_area whole = {0, 0, job->width, job->height};
-    bool is_resized = layer->target.width != job->width || layer->target.height != job->height;
+    bool is_resized = layer->target.format.width != job->width || layer->target.format.height != job->height;
     tr_area damage =
         is_resized ? whole : tr_area_common(tr_area_rounded_out(damage_between(layer->painted, painter.quads)), whole);
     free(layer->painted.items);
@@ -56,15 +56,10 @@ static size_t repaint(tr_control_layer *layer, const tr_screen_job *job, tr_draw
         if (tr_area_common(layer->painted.items[i].bounds, damage).width > 0)
             layer->quads.runs.items[kept++] = layer->quads.runs.items[i];
     layer->quads.runs.count = kept;
-    tr_texture_target_prepare(&layer->target, job->width, job->height);
-    tr_pixel_box box = box_of(job, damage);
-    glScissor(box.x, box.y, box.width, box.height);
-    glEnable(GL_SCISSOR_TEST);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT);
-    size_t draws = kept ? draw_quads(layer, job, context) : 0;
-    glDisable(GL_SCISSOR_TEST);
-    return draws;
+    if (!tr_target_prepare(&layer->target, (tr_target_format){job->width, job->height, GL_RGBA8}, NULL))
+        return 0;
+    tr_begin_pass(&(tr_render_pass){&layer->target, .scissor = box_of(job, damage), .clears_color = true});
+    return kept ? draw_quads(layer, job, context) : 0;
 }
 
 static void blend_part(tr_control_layer *layer, const tr_screen_job *job, tr_area area, double opacity)
@@ -72,7 +67,7 @@ static void blend_part(tr_control_layer *layer, const tr_screen_job *job, tr_are
     if (area.width <= 0 || area.height <= 0 || opacity <= 0)
         return;
     tr_rectangle edges = {area.x, area.y, area.x + area.width, area.y + area.height};
-    tr_overlay_begin_run(&layer->quads, (tr_quad_run){TR_PICTURE_QUADS, layer->target.texture});
+    tr_overlay_begin_run(&layer->quads, (tr_quad_run){TR_PICTURE_QUADS, layer->target.color});
     tr_overlay_add_rectangle(&layer->quads, &TR_IDENTITY, edges, (tr_color){1, 1, 1, opacity},
                              (tr_rectangle){edges.left / job->width, 1 - edges.bottom / job->height,
                                             edges.right / job->width, 1 - edges.top / job->height},
@@ -83,7 +78,7 @@ static void copy_part(const tr_control_layer *layer, const tr_screen_job *job, c
 {
     tr_pixel_box box = box_of(job, area);
     if (!tr_pixel_box_is_empty(box))
-        tr_blit(layer->target.framebuffer, box, picture->framebuffer, box);
+        tr_blit(&layer->target, box, picture, box);
 }
 
 static tr_area pixels_over_world(const tr_screen_job *job, tr_area area)
@@ -118,6 +113,7 @@ size_t tr_control_layer_draw(tr_control_layer *layer, const tr_screen_job *job, 
         return 0;
     }
     size_t draws = layer->layout_digest == layout->digest ? 0 : repaint(layer, job, context);
+    tr_begin_pass(&(tr_render_pass){picture});
     tr_overlay_clear(&layer->quads);
     copy_part(layer, job, picture, tr_screen_pixels_of(job, layout->stage_panel));
     TR_EACH (card, layout->cards)
@@ -126,13 +122,12 @@ size_t tr_control_layer_draw(tr_control_layer *layer, const tr_screen_job *job, 
     tr_area list = layout->stacks[TR_LIST_STACK].area;
     if (list.height > 0)
         blend_part(layer, job, pixels_over_world(job, tr_area_grown(list, TR_CARD_FRINGE * layout->scale)), 1);
-    glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
     return draws + (layer->quads.runs.count ? draw_quads(layer, job, context) : 0);
 }
 
 void tr_control_layer_free(tr_control_layer *layer)
 {
-    tr_texture_target_free(&layer->target);
+    tr_target_free(&layer->target);
     tr_overlay_free(&layer->quads);
     free(layer->painted.items);
 }

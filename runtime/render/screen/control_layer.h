@@ -7,7 +7,7 @@
 
 /* Zeroed is empty. */
 typedef struct {
-    tr_texture_target target;
+    tr_target target;
     tr_overlay quads;
     uint64_t layout_digest;   /* of what it shows */
     tr_painted_quads painted; /* what it shows */

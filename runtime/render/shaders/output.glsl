@@ -1,11 +1,6 @@
-// From linear light to what a target holds.
+// From linear light to what a target holds. Whatever is lit writes its pixels through outputPixel().
 
-// Tone mapping: linear up to 0.8, above which bright light rolls off instead of clipping.
-vec3 toneMap(vec3 color)
-{
-    vec3 excess = max(color - 0.8, 0.0);
-    return color - excess + excess / (1.0 + excess * 5.0);
-}
+uniform float exposure;
 
 vec3 toSrgb(vec3 linear)
 {
@@ -22,4 +17,57 @@ vec3 toSrgbQuickly(vec3 linear)
 vec3 fromSrgb(vec3 srgb)
 {
     return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
+}
+
+// Linear up to 0.8, above which it nears 1.
+vec3 rollOff(vec3 light)
+{
+    vec3 excess = max(light - 0.8, 0.0);
+    return light - excess + excess / (1.0 + excess * 5.0);
+}
+
+// Its inverse, up to about 40.
+vec3 undoRollOff(vec3 stored)
+{
+    vec3 excess = clamp(stored - 0.8, 0.0, 0.199);
+    return min(stored, 0.8) + excess / (1.0 - excess * 5.0);
+}
+
+vec3 toneMap(vec3 light)
+{
+#if TONEMAP == FILMIC_TONEMAP
+    // Narkowicz's fit of the ACES curve, scaled so that middle grey stays as it is.
+    light *= 0.72;
+    return min(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 1.0);
+#elif TONEMAP == NEUTRAL_TONEMAP
+    // As Khronos PBR Neutral: the peak rolls off, which keeps the hue, and what it loses whitens the colour. It has no
+    // toe, so all that is below the shoulder stays as it is.
+    float peak = max(max(light.r, light.g), max(light.b, 0.8)), rolled = rollOff(vec3(peak)).r;
+    return mix(vec3(rolled), light * (rolled / peak), 1.0 / (1.0 + 0.5 * (peak - rolled)));
+#else
+    return min(light, 1.0);
+#endif
+}
+
+// `unlit`, from 0 to 1, is the share of the colour that is to be shown exactly.
+//
+// An HDR frame holds exposed linear light, and in alpha the share of the pixel that is lit. Its highlights are rolled off
+// reversibly, after Karis: one sample of a glint would otherwise outweigh the rest of its pixel, and alias.
+vec4 outputPixel(vec3 color, float opacity, float unlit)
+{
+#if HDR
+    return vec4(mix(rollOff(color * exposure), color, unlit), BLENDS_INTO_FRAME == 1 ? opacity : opacity * (1.0 - unlit));
+#else
+    return vec4(toSrgb(mix(toneMap(color * exposure), color, unlit)), opacity);
+#endif
+}
+
+// The light that gives this pixel of a copy of the frame. Outside an HDR frame that is a guess, from the neutral curve.
+vec3 lightInFrame(vec4 pixel)
+{
+#if HDR
+    return mix(pixel.rgb, undoRollOff(pixel.rgb), pixel.a) / max(exposure, 1e-6);
+#else
+    return undoRollOff(min(fromSrgb(pixel.rgb), 0.97)) / max(exposure, 1e-6);
+#endif
 }
