@@ -2,7 +2,7 @@
 
 VERSION := 0.1.0
 LIBRARIES := tcl8.6 epoxy libpng x11 libcurl libsodium assimp libarchive libjpeg libseccomp stb pangocairo sndfile openal \
-    libuv libwebsockets openssl sqlite3 ode libedit libqrencode zlib icu-i18n icu-uc glib-2.0 libexif
+    libuv libwebsockets openssl sqlite3 ode libedit libqrencode zlib icu-i18n icu-uc glib-2.0 libexif libwebpdemux libwebp libavif
 
 CFLAGS ?= -O2 -g
 # Table rows leave out trailing fields, and callbacks ignore arguments, by design.

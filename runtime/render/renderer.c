@@ -3,6 +3,7 @@
 
 #include "render/damage.h"
 #include "render/depth_range.h"
+#include "render/environment/environment_map.h"
 #include "render/gpu/state.h"
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
@@ -26,6 +27,7 @@ struct tr_renderer {
     tr_shadows shadows;
     tr_draw_list list, preview;
     tr_lighting lighting;
+    tr_environment_map environment;
     uint64_t lighting_digest;
     tr_text_cache text_cache;
     tr_overlay in_world, on_screen;
@@ -67,6 +69,7 @@ void tr_renderer_forget(tr_renderer *renderer)
 {
     tr_scenery_free(&renderer->scenery, renderer->job_system);
     tr_draw_context_free(&renderer->context);
+    tr_environment_map_free(&renderer->environment);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
     tr_draw_list_free(&renderer->preview);
@@ -131,6 +134,8 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     tr_pass_uniforms uniforms = {0};
     tr_lighting_gather(lighting, world, &shot->view, &scenery_job->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
+    features |= tr_environment_map_prepare(&renderer->environment, world, &renderer->list);
+    uniforms.to_sun[3] = tr_environment_strength(world, uniforms.to_sun[3]);
     if (lighting->local_light_count) {
         /* Lit per vertex, a floor could miss a local light that falls between its corners. */
         features |= TR_LOCAL_LIGHTS | TR_PER_PIXEL;

@@ -77,6 +77,7 @@ void tr_world_destroy(tr_world *world)
     }
     if (world->contacts)
         world->contact_hooks->destroy(world->contacts);
+    tr_image_release(world->settings.panorama);
     tr_earthworks_destroy(world->earthworks);
     free(world->changed_earthworks.items);
     tr_index_destroy(derived->index);
@@ -108,6 +109,8 @@ const tr_world_settings *tr_world_get_settings(const tr_world *world)
 void tr_world_set_settings(tr_world *world, const tr_world_settings *settings)
 {
     TR_REQUIRE(tr_node_kind(world, settings->camera) == TR_CAMERA);
+    tr_image_retain(settings->panorama);
+    tr_image_release(world->settings.panorama);
     world->settings = *settings;
     tr_journal_note(world, TR_WORLD, TR_SETTINGS_CHANGED);
 }

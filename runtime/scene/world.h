@@ -5,6 +5,7 @@
 #pragma once
 
 #include "asset/color.h"
+#include "asset/image.h"
 #include "asset/mesh.h"
 #include "base/error.h"
 
@@ -28,6 +29,9 @@ static inline uint32_t tr_node_slot(tr_node node)
 
 typedef enum { TR_NEUTRAL_TONEMAP, TR_FILMIC_TONEMAP, TR_NO_TONEMAP } tr_tonemap;
 
+/* Permanent, since they are sent. */
+typedef enum { TR_AUTO_ENVIRONMENT, TR_STUDIO_ENVIRONMENT, TR_NO_ENVIRONMENT, TR_PANORAMA_ENVIRONMENT } tr_environment;
+
 #define TR_MAX_EXPOSURE 1e6
 enum { TR_MAX_OCCLUSION = 4, TR_MAX_BLOOM = 4 };
 
@@ -43,6 +47,8 @@ typedef struct {
     tr_tonemap tonemap;
     double exposure;         /* scales all light before tone mapping */
     double occlusion, bloom; /* the strengths of those effects */
+    tr_environment environment;
+    tr_image *panorama; /* of TR_PANORAMA_ENVIRONMENT, else NULL; the world holds a reference */
 } tr_world_settings;
 
 /* It starts with one object, the first camera. */

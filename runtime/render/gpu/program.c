@@ -112,6 +112,7 @@ static tr_program *build(tr_programs *programs, const tr_shader *shader, uint64_
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
         glUniform1i(glGetUniformLocation(program, "skyMap"), TR_SKY_UNIT);
+        glUniform1i(glGetUniformLocation(program, "environmentMap"), TR_ENVIRONMENT_UNIT);
         for (int map = 0; map < (int)TR_COUNT(shader->maps) && shader->maps[map]; map++)
             glUniform1i(glGetUniformLocation(program, shader->maps[map]), TR_FIRST_MAP_UNIT + map);
     } else {

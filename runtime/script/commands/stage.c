@@ -1,4 +1,5 @@
 /* Commands that set up the stage, wait on its clock, and start runs. */
+#include "script/assets.h"
 #include "script/binding/camera_user.h"
 #include "script/binding/command.h"
 #include "script/binding/timed.h"
@@ -26,6 +27,21 @@ static bool size_of(tr_call *call, const tr_argument *arg, double *width, double
     return false;
 }
 
+/* A name, or else a panorama's file, whose image is borrowed. */
+static bool environment_of(tr_call *call, const char *text, tr_environment *environment, tr_image **panorama)
+{
+    static const char *const names[] = {
+        [TR_AUTO_ENVIRONMENT] = "auto", [TR_STUDIO_ENVIRONMENT] = "studio", [TR_NO_ENVIRONMENT] = "none"};
+    for (*environment = 0; *environment < TR_PANORAMA_ENVIRONMENT; ++*environment)
+        if (strcmp(text, names[*environment]) == 0)
+            return true;
+    *panorama = *text ? tr_script_load_image(call->script, text, &call->err) : NULL;
+    if (!*panorama && !call->script->assets.pending && !strpbrk(text, "./"))
+        tr_error_set(&call->err, TR_VALUE, "-environment must be auto, studio, none or a panorama's file, not \"%s\"",
+                     text);
+    return *panorama != NULL;
+}
+
 static bool set_stage(tr_call *call)
 {
     const tr_argument *size = &call->arg[0], *background = &call->arg[1], *title = &call->arg[2], *fill = &call->arg[3];
@@ -34,6 +50,11 @@ static bool set_stage(tr_call *call)
     tr_stage_frame *window = &call->stage->window;
     double width = 1, height = 1;
     if (size->word && !size_of(call, size, &width, &height))
+        return false;
+    const tr_argument *surroundings = &call->arg[10];
+    tr_environment environment = TR_AUTO_ENVIRONMENT;
+    tr_image *panorama = NULL;
+    if (surroundings->word && !environment_of(call, surroundings->value.text.bytes, &environment, &panorama))
         return false;
     if (size->word && !window->size_is_fixed) {
         window->width = (int)width;
@@ -60,8 +81,12 @@ static bool set_stage(tr_call *call)
         settings.occlusion = occlusion->value.number;
     if (bloom->word)
         settings.bloom = bloom->value.number;
-    if (size->word || fill->word || orbit->word || fit->word || tonemap->word || exposure->word || occlusion->word ||
-        bloom->word)
+    if (surroundings->word) {
+        settings.environment = environment;
+        settings.panorama = panorama;
+    }
+    if (surroundings->word || size->word || fill->word || orbit->word || fit->word || tonemap->word || exposure->word ||
+        occlusion->word || bloom->word)
         tr_world_set_settings(call->world, &settings);
     return true;
 }
@@ -129,12 +154,14 @@ static bool get_stats(tr_call *call)
 // clang-format off
 const tr_command TR_STAGE_COMMANDS[] = {
     {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag -fit:fit "
-     "-tonemap:tonemap -exposure:exposure -occlusion:occlusion -bloom:bloom", 0,
+     "-tonemap:tonemap -exposure:exposure -occlusion:occlusion -bloom:bloom -environment:text", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
      "0 leaves only the script's own lights. It is dimmer under a black background with no sun. `-orbit 0` stops "
      "users turning and zooming the camera's view. A screen of another shape shows the stage's full height, so a "
-     "narrow one cuts off its sides; `-fit contain` keeps all of it in view.",
+     "narrow one cuts off its sides; `-fit contain` keeps all of it in view. `-environment` is the light from all "
+     "round, which metal and glass mirror: `auto` (the sky), `studio`, `none`, or a panorama's file or URL, `.hdr` too. "
+     "It leaves the background as it is.",
      "SetStage -size 800x600 -background skyblue -title \"My first movie\""},
     {"SetBackGroundColor", set_background_color, "r,g,b,a:-color", TR_TIMED,
      "Sets the background colour. Its alpha counts for nothing; `troupe render --transparent` leaves it out.",
