@@ -16,6 +16,7 @@ enum { TR_BASIC_MAP_COUNT = TR_METAL_MAP + 1, TR_BASIC_VALUES_SIZE = offsetof(tr
 
 #define TR_COOKED_MARK "TRPC"
 #define TR_OUTLINE_MARK "TRPO"
+#define TR_RADIANCE_MARK "TRPH"
 #define TR_FILE_MARK "TRPF"
 
 void tr_cook(const tr_model *model, tr_buffer *bytes);

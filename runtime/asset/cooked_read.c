@@ -98,15 +98,17 @@ static void take_doubles(reader *r, void *into, size_t size)
     }
 }
 
-static void take_image(reader *r, tr_model *model)
+static void take_image(reader *r, tr_model *model, bool is_rgbe)
 {
     uint32_t width = take_number(r), height = take_number(r);
     if (!expect(r, width - 1 < TR_MAX_IMAGE_SIDE && height - 1 < TR_MAX_IMAGE_SIDE,
                 "an image has an impossible size") ||
         !has(r, (uint64_t)width * height * 4))
         return;
-    tr_image *image = tr_image_create(width, height);
-    take(r, image->pixels, tr_image_size(image));
+    tr_image *image = is_rgbe ? tr_image_from_rgbe(width, height, r->at) : tr_image_create(width, height);
+    if (!is_rgbe)
+        memcpy(image->pixels, r->at, tr_image_size(image));
+    r->at += tr_image_size(image);
     TR_PUSH(model->images, image);
 }
 
@@ -426,7 +428,7 @@ static void take_model(reader *r, tr_model *model)
     uint32_t layout = take_number(r);
     expect(r, layout == TR_BASIC_LAYOUT || layout == TR_COOKED_LAYOUT, "it was cooked by another version of Troupe");
     EACH_LISTED (r)
-        take_image(r, model);
+        take_image(r, model, false);
     EACH_LISTED (r)
         take_geometry(r, model);
     EACH_LISTED (r)
@@ -454,6 +456,8 @@ tr_model *tr_read_cooked(const void *bytes, size_t size, tr_error *err)
     tr_model *model = tr_model_create();
     if (memcmp(mark, TR_OUTLINE_MARK, sizeof mark) == 0)
         take_outline(&r, model);
+    else if (memcmp(mark, TR_RADIANCE_MARK, sizeof mark) == 0)
+        take_image(&r, model, true);
     else if (memcmp(mark, TR_FILE_MARK, sizeof mark) == 0)
         take_file(&r, model);
     else if (expect(&r, memcmp(mark, TR_COOKED_MARK, sizeof mark) == 0, "it is not in the cooked format"))

@@ -4,7 +4,8 @@
  * has another, and then its bytes.
  *
  * That is the basic layout. A model that holds more has the next version, and its additions follow its warnings: which
- * images are RGBE; what each geometry and each track adds; and lights, cameras and variants. */
+ * images are RGBE; what each geometry and each track adds; and lights, cameras and variants. A high dynamic range
+ * picture has a mark of its own too, and then its size and RGBE pixels. */
 #include "asset/cooked.h"
 #include "asset/packed_heights.h"
 
@@ -193,10 +194,22 @@ void tr_cook_outline(const tr_outline *outline, tr_buffer *bytes)
     PUT_ARRAY(bytes, outline->placements);
 }
 
+static void cook_radiance(const tr_image *image, tr_buffer *bytes)
+{
+    tr_buffer_append(bytes, TR_RADIANCE_MARK, 4);
+    put_number(bytes, image->width);
+    put_number(bytes, image->height);
+    tr_buffer_append(bytes, image->rgbe, tr_image_size(image));
+}
+
 void tr_cook(const tr_model *model, tr_buffer *bytes)
 {
     if (model->outline) {
         tr_cook_outline(model->outline, bytes);
+        return;
+    }
+    if (tr_model_is_image(model) && model->images.items[0]->rgbe) {
+        cook_radiance(model->images.items[0], bytes);
         return;
     }
     if (model->file) {

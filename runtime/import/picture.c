@@ -1,15 +1,18 @@
-/* Decodes pictures through libpng, libjpeg and stb_image, and applies EXIF orientation. */
+/* Decodes pictures through libpng, libjpeg, libwebp, libavif and stb_image, and applies EXIF orientation. */
 #include "import/picture.h"
 
 #include "import/format.h"
 
+#include <avif/avif.h>
 #include <libexif/exif-data.h>
 #include <limits.h>
+#include <math.h>
 #include <png.h>
 #include <setjmp.h>
 #include <stb_image.h>
 #include <stdio.h>
 #include <string.h>
+#include <webp/demux.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -91,19 +94,24 @@ static void feed_png(png_structp png, png_bytep into, size_t size)
     d->unread = (tr_bytes){d->unread.data + size, d->unread.size - size};
 }
 
+/* For a block that may lack EXIF_MARK. */
+static unsigned bare_exif_orientation(const void *chunk, size_t size)
+{
+    tr_buffer block = {0};
+    if (size < sizeof EXIF_MARK || memcmp(chunk, EXIF_MARK, sizeof EXIF_MARK) != 0)
+        tr_buffer_append(&block, EXIF_MARK, sizeof EXIF_MARK);
+    tr_buffer_append(&block, chunk, size);
+    unsigned orientation = exif_orientation(block.items, block.count);
+    free(block.items);
+    return orientation;
+}
+
 /* As in browsers, only a chunk that comes before the pixels counts. */
 static unsigned png_orientation(png_structp png, png_infop info)
 {
     png_uint_32 size;
     png_bytep chunk;
-    if (!png_get_eXIf_1(png, info, &size, &chunk))
-        return 0;
-    tr_buffer block = {0};
-    tr_buffer_append(&block, EXIF_MARK, sizeof EXIF_MARK);
-    tr_buffer_append(&block, chunk, size);
-    unsigned orientation = exif_orientation(block.items, block.count);
-    free(block.items);
-    return orientation;
+    return png_get_eXIf_1(png, info, &size, &chunk) ? bare_exif_orientation(chunk, size) : 0;
 }
 
 static bool read_png(decoding *d, png_structp png, png_infop info)
@@ -200,6 +208,72 @@ static bool decode_jpeg(decoding *d)
     return decoded;
 }
 
+/* The library's decoder of animations also reads still pictures, and puts a first frame in its place. */
+static bool decode_webp(decoding *d)
+{
+    WebPData file = {(const uint8_t *)d->unread.data, d->unread.size};
+    int width = 1, height = 1, time;
+    bool has_header = WebPGetInfo(file.bytes, file.size, &width, &height);
+    if (!check_size((size_t)width, (size_t)height, d->err))
+        return false;
+    WebPAnimDecoder *webp = has_header ? WebPAnimDecoderNew(&file, NULL) : NULL;
+    WebPAnimInfo info;
+    uint8_t *pixels;
+    if (webp && WebPAnimDecoderGetInfo(webp, &info) && info.canvas_width == (uint32_t)width &&
+        info.canvas_height == (uint32_t)height && WebPAnimDecoderGetNext(webp, &pixels, &time)) {
+        d->image = tr_image_create(info.canvas_width, info.canvas_height);
+        memcpy(d->image->pixels, pixels, tr_image_size(d->image));
+        WebPChunkIterator exif;
+        if (WebPDemuxGetChunk(WebPAnimDecoderGetDemuxer(webp), "EXIF", 1, &exif))
+            d->orientation = bare_exif_orientation(exif.chunk.bytes, exif.chunk.size);
+        WebPDemuxReleaseChunkIterator(&exif);
+    }
+    WebPAnimDecoderDelete(webp);
+    return d->image || tr_fail(d->err, TR_FILE, "the WebP picture is corrupt or cut short");
+}
+
+/* AVIF turns a picture anticlockwise by quarters, and then may mirror it. */
+static unsigned avif_orientation(const avifImage *image)
+{
+    static const unsigned as_exif[3][4] = {{1, 8, 3, 6}, {4, 5, 2, 7}, {2, 7, 4, 5}};
+    uint8_t axis; /* the one field, which libavif 1.0 renamed: 0 swaps top and bottom, and 1 left and right */
+    memcpy(&axis, &image->imir, sizeof axis);
+    return as_exif[image->transformFlags & AVIF_TRANSFORM_IMIR ? 1 + (axis & 1) : 0]
+                  [image->transformFlags & AVIF_TRANSFORM_IROT ? image->irot.angle & 3 : 0];
+}
+
+static bool check_avif(decoding *d, avifResult result)
+{
+    return result == AVIF_RESULT_OK ||
+           tr_fail(d->err, TR_FILE, "the AVIF picture is corrupt or cut short (%s)", avifResultToString(result));
+}
+
+static bool read_avif(decoding *d, avifDecoder *avif)
+{
+    avif->strictFlags = AVIF_STRICT_DISABLED; /* as in browsers, for the files of early encoders */
+    if (!check_avif(d, avifDecoderSetIOMemory(avif, (const uint8_t *)d->unread.data, d->unread.size)) ||
+        !check_avif(d, avifDecoderParse(avif)) || !check_size(avif->image->width, avif->image->height, d->err) ||
+        !check_avif(d, avifDecoderNextImage(avif)) || !check_size(avif->image->width, avif->image->height, d->err))
+        return false;
+    d->image = tr_image_create(avif->image->width, avif->image->height);
+    d->orientation = avif_orientation(avif->image);
+    avifRGBImage rgb;
+    avifRGBImageSetDefaults(&rgb, avif->image);
+    rgb.depth = 8;
+    rgb.pixels = d->image->pixels;
+    rgb.rowBytes = d->image->width * 4;
+    return check_avif(d, avifImageYUVToRGB(avif->image, &rgb));
+}
+
+static bool decode_avif(decoding *d)
+{
+    avifDecoder *avif = avifDecoderCreate();
+    TR_REQUIRE(avif);
+    bool decoded = read_avif(d, avif);
+    avifDecoderDestroy(avif);
+    return decoded;
+}
+
 /* stb reads zeros past the end of a file without a word, so it is fed through callbacks that notice. */
 typedef struct {
     tr_bytes unread;
@@ -291,9 +365,72 @@ static bool decode_with_stb(decoding *d)
     return whole || tr_fail(d->err, TR_FILE, "the picture is corrupt or cut short");
 }
 
+/* On the zeros that it reads past a file's end, stb's run-length decoder would never finish. */
+static int feed_stb_without_end(void *context, char *into, int size)
+{
+    int taken = feed_stb(context, into, size);
+    if (!taken)
+        memset(into, 1, (size_t)size);
+    return taken ? taken : size;
+}
+
+/* In place. It loses nothing, since the numbers were RGBE in the file. */
+static void floats_to_rgbe(float *rgb, size_t count)
+{
+    uint8_t *out = (uint8_t *)rgb;
+    for (; count--; rgb += 3, out += 4) {
+        int exponent;
+        bool is_lit = frexpf(fmaxf(rgb[0], fmaxf(rgb[1], rgb[2])), &exponent) > 0 && exponent > -100;
+        float scale = is_lit ? ldexpf(1, 8 - exponent) : 0;
+        const uint8_t pixel[4] = {(uint8_t)(rgb[0] * scale), (uint8_t)(rgb[1] * scale), (uint8_t)(rgb[2] * scale),
+                                  (uint8_t)(is_lit ? exponent + 128 : 0)};
+        memcpy(out, pixel, sizeof pixel);
+    }
+}
+
+static bool decode_radiance(decoding *d)
+{
+    enum { LONGEST_RUN = 127 };
+    int width, height, channels;
+    if (d->unread.size > INT_MAX ||
+        !stbi_info_from_memory((const stbi_uc *)d->unread.data, (int)d->unread.size, &width, &height, &channels))
+        return tr_fail(d->err, TR_FILE,
+                       "the Radiance picture's header is corrupt, or its pixels are not RGBE from the top row down");
+    if (!check_size((size_t)width, (size_t)height, d->err))
+        return false;
+    stb_feed feed = {d->unread};
+    float *pixels = d->unread.size < (size_t)width * (size_t)height * 8 / LONGEST_RUN
+                        ? NULL
+                        : stbi_loadf_from_callbacks(&(stbi_io_callbacks){feed_stb_without_end, skip_stb, stb_is_fed},
+                                                    &feed, &width, &height, &channels, 3);
+    if (pixels && !feed.starved) {
+        floats_to_rgbe(pixels, (size_t)width * (size_t)height);
+        d->image = tr_image_from_rgbe((uint32_t)width, (uint32_t)height, pixels);
+    }
+    stbi_image_free(pixels);
+    return d->image || tr_fail(d->err, TR_FILE, "the Radiance picture is corrupt, cut short or too large");
+}
+
+static bool is_webp(tr_bytes file)
+{
+    return tr_has_mark(file, "RIFF") && file.size >= 12 && memcmp(file.data + 8, "WEBP", 4) == 0;
+}
+
+static bool is_avif(tr_bytes file)
+{
+    return file.size >= 12 && memcmp(file.data + 4, "ftyp", 4) == 0 &&
+           avifPeekCompatibleFileType(&(avifROData){(const uint8_t *)file.data, file.size});
+}
+
+static bool is_radiance(tr_bytes file)
+{
+    return tr_has_mark(file, "#?RADIANCE") || tr_has_mark(file, "#?RGBE");
+}
+
 static bool has_picture_signature(tr_bytes file)
 {
-    return tr_has_mark(file, "\x89PNG") || tr_has_mark(file, "\xff\xd8\xff") || tr_has_mark(file, "GIF8") ||
+    return is_webp(file) || is_avif(file) || is_radiance(file) || tr_has_mark(file, "\x89PNG") ||
+           tr_has_mark(file, "\xff\xd8\xff") || tr_has_mark(file, "GIF8") ||
            (tr_has_mark(file, "BM") && file.size > 18 && tr_little_endian(file.data + 14, 4) <= 124);
 }
 
@@ -316,10 +453,16 @@ static tr_image *decode(tr_bytes file, bool upright, tr_error *err)
         decoded = decode_png(&d);
     else if (tr_has_mark(file, "\xff\xd8\xff"))
         decoded = decode_jpeg(&d);
+    else if (is_webp(file))
+        decoded = decode_webp(&d);
+    else if (is_avif(file))
+        decoded = decode_avif(&d);
+    else if (is_radiance(file))
+        decoded = decode_radiance(&d);
     else if (has_picture_signature(file) || has_tga_header(file))
         decoded = decode_with_stb(&d);
     else
-        tr_error_set(err, TR_FILE, "it is not a PNG, JPEG, TGA, GIF or BMP picture");
+        tr_error_set(err, TR_FILE, "it is not a PNG, JPEG, WebP, AVIF, TGA, GIF, BMP or Radiance picture");
     if (decoded)
         return upright ? turn_upright(d.image, d.orientation) : d.image;
     tr_image_release(d.image);

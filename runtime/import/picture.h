@@ -1,4 +1,4 @@
-/* Decoding PNG, JPEG, TGA, GIF and BMP. */
+/* Decoding PNG, JPEG, WebP, AVIF, TGA, GIF, BMP and Radiance HDR. */
 #pragma once
 
 #include "import/job.h"

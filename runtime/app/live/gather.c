@@ -44,7 +44,7 @@ static bool has_ending(const char *path, const char *spaced_endings)
 static bool looks_like_asset(const char *path)
 {
     return has_ending(path, ".png .jpg .jpeg .tga .wav .ogg .flac .mp3 .opus .glb .gltf .fbx .ply .dae .wrl .vrml .stl "
-                            ".3ds .obj");
+                            ".3ds .obj .webp .avif .hdr");
 }
 
 static void note_left_out(tr_piece *piece, const tr_error *why)

@@ -33,7 +33,9 @@ typedef enum {
     TR_SET_CONTAIN,
     TR_SET_LOCKS_VIEW,
     TR_SET_TONEMAP,
-    TR_SET_EFFECTS
+    TR_SET_EFFECTS,
+    TR_SET_ENVIRONMENT,
+    TR_SET_PANORAMA
 } tr_setting_field;
 
 /* A kind, for the camera that a world starts with. */

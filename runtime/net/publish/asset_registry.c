@@ -17,7 +17,8 @@ static void cook(tr_asset_kind kind, void *source, tr_buffer *bytes)
     tr_model_node holder = {NULL, TR_NONE, 0, TR_REST_POSE};
     if (kind == TR_ASSET_MODEL) {
         model = *tr_model_retain(source);
-        model.missing = model.warnings = (tr_texts){0}; /* they name the host's files */
+        model.missing = model.warnings = (tr_texts){0};                      /* they name the host's files */
+        model.lights.count = model.cameras.count = model.variants.count = 0; /* only LoadModel uses them */
     } else if (kind == TR_ASSET_GEOMETRY) {
         tr_geometry_retain(geometry);
         model = (tr_model){.nodes = {&holder, 1}, .geometries = {&geometry, 1}};

@@ -12,6 +12,7 @@ struct tr_record_writer {
     const tr_world *world;
     tr_entity_table *entities;
     tr_concealment *concealment;
+    tr_registered_asset *panorama; /* of the settings that were last written, or NULL */
 
     /* A fresh object of each kind, in a world of their own, from which defaults are read. */
     tr_world *defaults;
@@ -22,12 +23,13 @@ struct tr_record_writer {
 tr_record_writer *tr_record_writer_create(tr_entity_table *entities, tr_concealment *concealment)
 {
     tr_record_writer *writer = TR_NEW(tr_record_writer);
-    *writer = (tr_record_writer){entities->source.world, entities, concealment, tr_world_create()};
+    *writer = (tr_record_writer){entities->source.world, entities, concealment, .defaults = tr_world_create()};
     return writer;
 }
 
 void tr_record_writer_destroy(tr_record_writer *writer)
 {
+    tr_registered_asset_release(&writer->entities->assets, writer->panorama);
     tr_world_destroy(writer->defaults);
     free(writer->default_field.items);
     free(writer);
@@ -281,6 +283,17 @@ static void put_color(tr_buffer *out, tr_setting_field field, tr_color color)
     tr_put_numbers_field(out, TR_EXTRA_KEY(field), (double[]){color.r, color.g, color.b, color.a}, 4);
 }
 
+static void put_environment(tr_record_writer *writer, const tr_world_settings *settings, tr_buffer *out)
+{
+    tr_asset_registry *assets = &writer->entities->assets;
+    tr_registered_asset *old = writer->panorama;
+    writer->panorama = settings->panorama ? tr_registered_asset_take(assets, TR_ASSET_IMAGE, settings->panorama) : NULL;
+    tr_registered_asset_release(assets, old);
+    tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_ENVIRONMENT), settings->environment);
+    if (writer->panorama)
+        tr_put_bytes_field(out, TR_EXTRA_KEY(TR_SET_PANORAMA), writer->panorama->hash, TR_HASH_SIZE);
+}
+
 void tr_write_settings(tr_record_writer *writer, tr_buffer *out)
 {
     const tr_world_settings *settings = tr_world_get_settings(writer->world);
@@ -296,5 +309,6 @@ void tr_write_settings(tr_record_writer *writer, tr_buffer *out)
     tr_put_count_field(out, TR_EXTRA_KEY(TR_SET_TONEMAP), settings->tonemap);
     tr_put_numbers_field(out, TR_EXTRA_KEY(TR_SET_EFFECTS),
                          (double[]){settings->exposure, settings->occlusion, settings->bloom}, 3);
+    put_environment(writer, settings, out);
     tr_section_end(out, mark);
 }

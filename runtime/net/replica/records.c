@@ -286,6 +286,7 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
     replica->settings_received = replica->stamp.real;
     settings->aspect = 0;
     double fill, aspect;
+    const uint8_t *panorama = NULL;
     for (tr_wire_field field; tr_get_field(&section, &field);) {
         if (field.key == TR_EXTRA_KEY(TR_SET_BACKGROUND))
             read_color(&field, &settings->background);
@@ -307,7 +308,14 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
             settings->tonemap = (tr_tonemap)field.count;
         else if (field.key == TR_EXTRA_KEY(TR_SET_EFFECTS))
             read_effects(&field, settings);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_ENVIRONMENT) && field.count <= TR_PANORAMA_ENVIRONMENT)
+            settings->environment = (tr_environment)field.count;
+        else if (field.key == TR_EXTRA_KEY(TR_SET_PANORAMA))
+            panorama = tr_get_hash(&field.body);
     }
+    tr_cached_asset *old = replica->panorama;
+    replica->panorama = tr_asset_cache_take(&replica->assets, panorama);
+    tr_cached_asset_release(&replica->assets, old);
 }
 
 static tr_color mix(tr_color from, tr_color to, double share)
@@ -323,6 +331,17 @@ static bool same_color(tr_color a, tr_color b)
     return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
 }
 
+/* Until a panorama has come, and if it never does, the light stays as it was. */
+static void choose_environment(const tr_replica *replica, const tr_world_settings *present, tr_world_settings *shown)
+{
+    if (shown->environment != TR_PANORAMA_ENVIRONMENT)
+        return;
+    const tr_model *model = replica->panorama ? replica->panorama->model : NULL;
+    bool has_come = model && tr_model_is_image(model);
+    shown->environment = has_come ? TR_PANORAMA_ENVIRONMENT : present->environment;
+    shown->panorama = has_come ? model->images.items[0] : present->panorama;
+}
+
 void tr_settings_show(tr_replica *replica)
 {
     tr_world_settings shown = replica->settings;
@@ -334,7 +353,9 @@ void tr_settings_show(tr_replica *replica)
     const tr_replica_object *camera = tr_replica_object_find(replica, replica->camera);
     shown.camera = camera && camera->kind == TR_CAMERA ? camera->node : tr_world_first_camera(replica->world);
     const tr_world_settings *present = tr_world_get_settings(replica->world);
-    if (!same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
+    choose_environment(replica, present, &shown);
+    if (shown.environment != present->environment || shown.panorama != present->panorama ||
+        !same_color(shown.background, present->background) || !same_color(shown.fade, present->fade) ||
         shown.fill != present->fill || shown.camera != present->camera || shown.culling != present->culling ||
         shown.aspect != present->aspect || shown.contain != present->contain ||
         shown.locks_view != present->locks_view || shown.tonemap != present->tonemap ||

@@ -42,6 +42,8 @@ static void forget_all(tr_replica *replica)
     tr_one_shots_clear(replica);
     tr_records_forget_all(replica);
     tr_clips_clear(&replica->clips);
+    tr_cached_asset_release(&replica->assets, replica->panorama);
+    replica->panorama = NULL;
 }
 
 static void start_afresh(tr_replica *replica)

@@ -88,4 +88,5 @@ struct tr_replica {
     tr_world_settings first_settings, settings_before, settings;
     double settings_received, settings_start; /* they change gradually between these, on the real clock */
     uint64_t camera;
+    tr_cached_asset *panorama; /* that `settings` call for, or NULL */
 };
