@@ -1,31 +1,23 @@
-/* The order of a frame's passes. */
+/* Gathers what a frame shows, lights it, and has passes.c draw it. */
 #include "render/renderer.h"
 
-#include "render/damage.h"
 #include "render/depth_range.h"
 #include "render/environment/environment_map.h"
 #include "render/gpu/state.h"
 #include "render/mesh/shadow.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
+#include "render/passes.h"
 #include "render/plots/plots.h"
 #include "render/screen/control_layer.h"
 #include "scene/outdoors/outdoors.h"
 
 #include <string.h>
 
-enum { SAMPLES = 4 };
-
-/* On software OpenGL, this many quads of lines cost more to draw again than to keep the picture and compare. */
-enum { MANY_QUADS = 100 };
-
-/* All that unlit things need, to fade in haze. */
-static const unsigned AIR_FEATURES = TR_ATMOSPHERE | TR_ORTHO;
-
 struct tr_renderer {
     tr_draw_context context;
     tr_shadows shadows;
-    tr_draw_list list, preview;
+    tr_draw_list list;
     tr_lighting lighting;
     tr_environment_map environment;
     uint64_t lighting_digest;
@@ -37,10 +29,8 @@ struct tr_renderer {
     tr_control_layer controls;
     tr_lines lines;
     tr_plot_cache plots;
-    tr_damage damage; /* to the world's picture, which is kept in `resolved` or else in `intermediate` */
+    tr_passes passes;
     tr_target picture;
-    tr_target intermediate; /* a world that is antialiased, stretched, shifted or kept goes through this */
-    tr_target resolved;     /* and then through this, if it is antialiased and either kept or shifted */
     tr_scenery_states scenery;
     const tr_job_system *job_system;
     tr_color backing;
@@ -72,7 +62,6 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_environment_map_free(&renderer->environment);
     tr_shadows_free(&renderer->shadows);
     tr_draw_list_free(&renderer->list);
-    tr_draw_list_free(&renderer->preview);
     tr_text_cache_free(&renderer->text_cache);
     tr_overlay_free(&renderer->in_world);
     tr_overlay_free(&renderer->on_screen);
@@ -82,10 +71,8 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_control_layer_free(&renderer->controls);
     tr_lines_free(&renderer->lines);
     tr_plot_cache_free(&renderer->plots);
-    tr_damage_free(&renderer->damage);
-    tr_target_free(&renderer->resolved);
+    tr_passes_free(&renderer->passes);
     tr_target_free(&renderer->picture);
-    tr_target_free(&renderer->intermediate);
     *renderer = (tr_renderer){.text_cache.typesetter = renderer->text_cache.typesetter,
                               .screen.viewer = renderer->screen.viewer,
                               .job_system = renderer->job_system,
@@ -117,7 +104,6 @@ void tr_renderer_set_merging(tr_renderer *renderer, bool merge)
 void tr_renderer_set_backing(tr_renderer *renderer, tr_color color)
 {
     renderer->backing = color;
-    tr_damage_forget(&renderer->damage);
 }
 size_t tr_renderer_cached(const tr_renderer *renderer)
 {
@@ -160,60 +146,6 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     return features;
 }
 
-/* In homogeneous coordinates, where an orthographic view's eye is at infinity. */
-static void find_viewer(const tr_pass *pass, float viewer[4])
-{
-    tr_to_floats(tr_scale(pass->sight, -1), viewer);
-    viewer[3] = tr_same(pass->sight, TR_ZERO) ? 1 : 0;
-}
-
-static bool goes_before(const tr_draw_list *list, const tr_item *item, const tr_quad_run *run)
-{
-    return tr_item_distance(list, item) > run->distance;
-}
-
-/* The opaque shapes, scenery and lines, and then the overlay's runs in their places among the translucent shapes.
- * Returns the number of draws. */
-static size_t draw_world(tr_renderer *renderer, tr_scenery_job *scenery_job, const tr_line_pass *line_pass)
-{
-    /* Haze cannot be worked out from the corners of a wide floor. */
-    unsigned features = scenery_job->features | (scenery_job->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
-    tr_draw_context *context = &renderer->context;
-    const tr_draw_list *list = &renderer->list;
-    const tr_quad_run *runs = renderer->in_world.runs.items;
-    size_t draws = 0, item = 0, run_count = renderer->in_world.runs.count;
-    float viewer[4];
-    find_viewer(scenery_job->pass, viewer);
-    tr_draw_context_load(context, list);
-    while (item < list->order.count && !list->order.items[item].item->translucent)
-        item++;
-    draws += tr_draw_context_draw_until(context, list, item, features, viewer);
-    tr_scenery_draw(&renderer->scenery, scenery_job);
-    draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_OPAQUE_LINE_PIXELS);
-    draws += tr_lines_draw(&renderer->lines, &context->programs, line_pass, TR_BLENDED_LINE_PIXELS);
-    draws += tr_plots_draw(&renderer->plots, &context->programs, line_pass->atmosphere);
-    for (size_t first = 0, end; first < run_count; first = end) {
-        while (item < list->order.count && goes_before(list, list->order.items[item].item, &runs[first]))
-            item++;
-        end = first + 1;
-        while (end < run_count &&
-               !(item < list->order.count && goes_before(list, list->order.items[item].item, &runs[end])))
-            end++;
-        draws += tr_draw_context_draw_until(context, list, item, features, viewer);
-        draws += tr_overlay_draw(&renderer->in_world, &context->programs, features & AIR_FEATURES, TR_DEPTH_TEST, first,
-                                 end);
-    }
-    return draws + tr_draw_context_draw_until(context, list, list->order.count, features, viewer);
-}
-
-static void draw_preview(tr_renderer *renderer, const tr_world *preview, const tr_pass *pass, unsigned features)
-{
-    float viewer[4];
-    find_viewer(pass, viewer);
-    tr_draw_list_gather(&renderer->preview, preview, pass);
-    tr_draw_context_draw(&renderer->context, &renderer->preview, features & ~(unsigned)TR_SHADOWS, viewer);
-}
-
 /* Draws the screen overlay, whose coordinates are `top_left` and `bottom_right` at the picture's corners. It needs no
  * antialiasing, and so goes straight into the final picture. */
 static size_t draw_screen(tr_renderer *renderer, tr_vec3 top_left, tr_vec3 bottom_right)
@@ -230,15 +162,6 @@ static size_t draw_screen(tr_renderer *renderer, tr_vec3 top_left, tr_vec3 botto
     tr_begin_pass(&(tr_render_pass){&renderer->picture});
     return tr_overlay_draw(&renderer->on_screen, &renderer->context.programs, 0, TR_DEPTH_OFF, 0,
                            renderer->on_screen.runs.count);
-}
-
-static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
-{
-    float to_clip[16];
-    tr_view_matrix(&shot->view, (double)shot->width / shot->height, to_clip);
-    GLint subpixel_bits = 0;
-    glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
-    return tr_pixel_grid_for(to_clip, shot->width, shot->height, subpixel_bits);
 }
 
 /* The shot as its world is drawn: fitted to its place in the picture, and perhaps at a lower resolution. */
@@ -266,102 +189,6 @@ static tr_line_pass line_pass_of(const tr_shot *shot, const tr_screen_layout *la
     double width_unit = tr_max(layout->unit * TR_SCREEN_HEIGHT, tr_min(layout->safe.width, layout->safe.height));
     return (tr_line_pass){&shot->view, shot->width, shot->height, width_unit / layout->picture.height,
                           features & TR_ATMOSPHERE};
-}
-
-static size_t triangles_in(const tr_draw_list *list)
-{
-    size_t count = 0;
-    TR_EACH (item, list->items)
-        count += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
-    return count;
-}
-
-static tr_damaged_boxes find_damage(tr_renderer *renderer, const tr_scenery_job *job, const tr_line_pass *line_pass)
-{
-    const double options[] = {job->shot->quality, job->features, renderer->merge_small, renderer->context.sharpness};
-    /* All of the settings, so that one that is added counts too. At worst, their padding costs a needless drawing. */
-    uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
-                                     sizeof(tr_world_settings));
-    settings ^= renderer->plots.raster_digest;
-    /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
-    bool wants_one_box = triangles_in(&renderer->list) > renderer->lines.visible_quads;
-    return tr_damage_find(&renderer->damage,
-                          &(tr_damage_job){*line_pass, settings, renderer->lighting_digest, job->features & TR_SHADOWS,
-                                           &renderer->list, &renderer->lines, &renderer->in_world, wants_one_box,
-                                           renderer->context.textures.freed});
-}
-
-/* Clears and draws that part of the target, and leaves the rest as it is. */
-static void draw_part(tr_renderer *renderer, tr_scenery_job *job, const tr_line_pass *line_pass,
-                      const tr_target *target, tr_pixel_box part)
-{
-    const tr_shot *shot = job->shot;
-    tr_color background = renderer->backing.a > 0 ? renderer->backing : tr_world_get_settings(job->world)->background;
-    bool is_whole = part.width == shot->width && part.height == shot->height;
-    tr_begin_pass(&(tr_render_pass){target,
-                                    {0, 0, shot->width, shot->height},
-                                    is_whole ? (tr_pixel_box){0} : part,
-                                    true,
-                                    true,
-                                    {(float)background.r, (float)background.g, (float)background.b, 1}});
-    tr_lines_choose(&renderer->lines, line_pass, part);
-    tr_pixel_grid grid = pixel_grid_of(shot);
-    renderer->context.batcher.grid = shot->quality == TR_HIGH_QUALITY ? NULL : &grid;
-    size_t draws = draw_world(renderer, job, line_pass);
-    renderer->context.batcher.grid = NULL;
-    job->counts.draws += draws;
-    if (shot->preview)
-        draw_preview(renderer, shot->preview, job->pass, job->features);
-}
-
-/* llvmpipe's scissor is half a pixel out among the samples of a pixel, so what is resolved keeps clear of its edge. */
-static tr_pixel_box with_border(tr_pixel_box part, const tr_shot *shot)
-{
-    enum { BORDER = 2 };
-    int x = (int)tr_max(part.x - BORDER, 0), y = (int)tr_max(part.y - BORDER, 0);
-    return (tr_pixel_box){x, y, (int)tr_min(part.x + part.width + BORDER, shot->width) - x,
-                          (int)tr_min(part.y + part.height + BORDER, shot->height) - y};
-}
-
-static bool draw_world_to_target(tr_renderer *renderer, tr_scenery_job *job, const tr_screen_job *screen, tr_error *err)
-{
-    const tr_shot *shot = job->shot;
-    tr_pixel_box place = place_of_world(screen), whole = {0, 0, shot->width, shot->height};
-    bool antialias = shot->quality == TR_HIGH_QUALITY;
-    tr_line_pass line_pass = line_pass_of(shot, screen->layout, job->features);
-    tr_lines_stroke(&renderer->lines, &line_pass);
-    bool is_kept = renderer->software &&
-                   (renderer->lines.visible_quads >= MANY_QUADS || renderer->plots.raster_count) && !shot->preview &&
-                   !tr_world_scenery(job->world)->count;
-    bool is_indirect = is_kept || antialias || place.y || shot->width != place.width || shot->height != place.height;
-    bool is_resolved_apart = antialias && (is_kept || place.y);
-    tr_target *drawn = &renderer->intermediate;
-    bool is_ready =
-        tr_target_prepare(&renderer->picture,
-                          (tr_target_format){screen->width, screen->height, GL_RGBA8, GL_DEPTH_COMPONENT24}, err) &&
-        (!is_indirect || tr_target_prepare(drawn,
-                                           (tr_target_format){shot->width, shot->height, GL_RGBA8, GL_DEPTH_COMPONENT24,
-                                                              antialias ? SAMPLES : 0},
-                                           err)) &&
-        (!is_resolved_apart ||
-         tr_target_prepare(&renderer->resolved, (tr_target_format){shot->width, shot->height, GL_RGBA8}, err));
-    if (!is_ready || !is_kept)
-        tr_damage_forget(&renderer->damage);
-    if (!is_ready)
-        return false;
-    const tr_target *resolved = is_resolved_apart ? &renderer->resolved : drawn;
-    tr_damaged_boxes damaged = is_kept ? find_damage(renderer, job, &line_pass) : (tr_damaged_boxes){{whole}, 1};
-    for (size_t i = 0; i < damaged.count; i++) {
-        tr_pixel_box part = damaged.boxes[i];
-        draw_part(renderer, job, &line_pass, is_indirect ? drawn : &renderer->picture,
-                  antialias ? with_border(part, shot) : part);
-        if (is_resolved_apart)
-            tr_blit(drawn, part, resolved, part);
-    }
-    tr_begin_pass(&(tr_render_pass){&renderer->picture});
-    if (is_indirect)
-        tr_blit(resolved, whole, &renderer->picture, place);
-    return true;
 }
 
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
@@ -410,12 +237,23 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
         world, &world_shot, &pass, &renderer->context, renderer->job_system, renderer->software};
     tr_scenery_prepare(&renderer->scenery, &scenery_job);
     scenery_job.features |= prepare_lighting(renderer, &scenery_job);
-    if (!draw_world_to_target(renderer, &scenery_job, &screen, err))
+    tr_world_drawing drawing = {&scenery_job,
+                                &renderer->scenery,
+                                &renderer->list,
+                                &renderer->lines,
+                                &renderer->in_world,
+                                &renderer->plots,
+                                line_pass_of(&world_shot, layout, scenery_job.features),
+                                renderer->backing.a > 0 ? renderer->backing : settings->background,
+                                renderer->lighting_digest,
+                                &renderer->picture,
+                                place};
+    tr_target_format format = {shot->width, shot->height, GL_RGBA8, GL_DEPTH_COMPONENT24};
+    if (!tr_target_prepare(&renderer->picture, format, err) || !tr_passes_draw(&renderer->passes, &drawing, err))
         return false;
 
     *counts = scenery_job.counts;
     counts->visible += renderer->list.items.count + renderer->lines.visible + renderer->plots.raster_count;
-    counts->triangles += triangles_in(&renderer->list);
     counts->draws += draw_screen(renderer, tr_screen_point(layout, 0, 0),
                                  tr_screen_point(layout, layout->size.width, layout->size.height));
     counts->draws += tr_control_layer_draw(&renderer->controls, &screen, &renderer->context, &renderer->picture);

@@ -113,6 +113,7 @@ static tr_program *build(tr_programs *programs, const tr_shader *shader, uint64_
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
         glUniform1i(glGetUniformLocation(program, "skyMap"), TR_SKY_UNIT);
         glUniform1i(glGetUniformLocation(program, "environmentMap"), TR_ENVIRONMENT_UNIT);
+        glUniform1i(glGetUniformLocation(program, "opaqueFrame"), TR_FRAME_UNIT);
         for (int map = 0; map < (int)TR_COUNT(shader->maps) && shader->maps[map]; map++)
             glUniform1i(glGetUniformLocation(program, shader->maps[map]), TR_FIRST_MAP_UNIT + map);
     } else {

@@ -47,7 +47,7 @@ enum {
 
 /* Binding points of uniform blocks, and texture units. */
 enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
-enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_ENVIRONMENT_UNIT, TR_FIRST_MAP_UNIT };
+enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_ENVIRONMENT_UNIT, TR_FRAME_UNIT, TR_FIRST_MAP_UNIT };
 
 /* The shared GLSL that program.c lists goes before each source. They may have a block named Own. */
 typedef struct {
