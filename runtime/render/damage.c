@@ -6,6 +6,22 @@
 /* For rounding, and for the samples that antialias an edge. */
 static const double MARGIN = 2;
 
+static tr_drawn_thing place_of_item(const tr_item *item)
+{
+    double point_size = item->geometry->topology == TR_POINTS ? item->material->values.point_size : 0;
+    return (tr_drawn_thing){0, tr_box_around(tr_from_floats(item->centre), tr_from_floats(item->half)),
+                            MARGIN + point_size};
+}
+
+static tr_drawn_thing place_of_run(const tr_overlay *quads, const tr_quad_run *run)
+{
+    const tr_overlay_vertex *vertices = quads->sorted.items + run->first;
+    tr_drawn_thing thing = {0, TR_EMPTY_BOX, MARGIN};
+    for (size_t i = 0; i < run->count; i++)
+        thing.bounds = tr_box_join(thing.bounds, tr_box_around(tr_from_floats(vertices[i].position), TR_ZERO));
+    return thing;
+}
+
 static tr_drawn_thing thing_for_item(const tr_damage *damage, const tr_damage_job *job, const tr_item *item)
 {
     const tr_material_values *material = &item->material->values;
@@ -14,9 +30,9 @@ static tr_drawn_thing thing_for_item(const tr_damage *damage, const tr_damage_jo
                             job->lighting, is_unknown ? damage->drawings : 0};
     /* The whole material, so that a field that is added to it counts too. */
     uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), material, sizeof *material);
-    digest = tr_hash_more(digest, item->rows, sizeof item->rows);
-    return (tr_drawn_thing){digest, tr_box_around(tr_from_floats(item->centre), tr_from_floats(item->half)),
-                            MARGIN + (item->geometry->topology == TR_POINTS ? material->point_size : 0)};
+    tr_drawn_thing thing = place_of_item(item);
+    thing.digest = tr_hash_more(digest, item->rows, sizeof item->rows);
+    return thing;
 }
 
 static tr_drawn_thing thing_for_run(const tr_damage_job *job, const tr_quad_run *run)
@@ -25,9 +41,8 @@ static tr_drawn_thing thing_for_run(const tr_damage_job *job, const tr_quad_run 
     const uint64_t ids[] = {run->shading, run->texture, run->texture ? job->freed_textures : 0, run->rank};
     const double order[] = {run->depth, run->distance};
     uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), order, sizeof order);
-    tr_drawn_thing thing = {tr_hash_more(digest, vertices, run->count * sizeof *vertices), TR_EMPTY_BOX, MARGIN};
-    for (size_t i = 0; i < run->count; i++)
-        thing.bounds = tr_box_join(thing.bounds, tr_box_around(tr_from_floats(vertices[i].position), TR_ZERO));
+    tr_drawn_thing thing = place_of_run(job->quads, run);
+    thing.digest = tr_hash_more(digest, vertices, run->count * sizeof *vertices);
     return thing;
 }
 
@@ -95,13 +110,17 @@ tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job)
     tr_drawn_things last = damage->last, next = damage->next;
     damage->drawings++;
     next.count = 0;
-    TR_EACH (item, job->list->items)
-        TR_PUSH(next, thing_for_item(damage, job, item));
+    uint64_t in_frame = 0;
+    TR_EACH (item, job->list->items) {
+        tr_drawn_thing thing = thing_for_item(damage, job, item);
+        TR_PUSH(next, thing);
+        in_frame += job->has_effects && !item->translucent ? thing.digest : 0;
+    }
     TR_EACH (run, job->quads->runs)
         TR_PUSH(next, thing_for_run(job, run));
     if (next.count)
         qsort(next.items, next.count, sizeof *next.items, compare_digests);
-    uint64_t view_digest = tr_hash_number(tr_line_pass_digest(pass) ^ job->settings);
+    uint64_t view_digest = tr_hash_number(tr_line_pass_digest(pass) ^ job->settings) + in_frame;
     bool is_comparable = view_digest == damage->view_digest;
     *damage = (tr_damage){view_digest, damage->drawings, next, last};
     if (!is_comparable)
@@ -109,6 +128,22 @@ tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job)
     tr_damaged_boxes all = {0};
     add_box(&all, job, job->lines->changed);
     add_difference(&all, job, &last, &next);
+    return all;
+}
+
+tr_damaged_boxes tr_blended_boxes(const tr_line_pass *pass, const tr_draw_list *list, size_t first_item,
+                                  const tr_overlay *quads)
+{
+    tr_damage_job job = {*pass};
+    tr_damaged_boxes all = {0};
+    for (size_t i = first_item; i < list->order.count; i++) {
+        tr_drawn_thing thing = place_of_item(list->order.items[i].item);
+        add_box(&all, &job, pixels_of(pass, &thing));
+    }
+    TR_EACH (run, quads->runs) {
+        tr_drawn_thing thing = place_of_run(quads, run);
+        add_box(&all, &job, pixels_of(pass, &thing));
+    }
     return all;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     const tr_overlay *quads; /* finished */
     bool wants_one_box;
     uint64_t freed_textures; /* so far, since a new texture may take a freed one's name */
+    bool has_effects;        /* which may carry a change in an opaque shape to any pixel */
 } tr_damage_job;
 
 enum { TR_MOST_DAMAGED_BOXES = 4 };
@@ -43,6 +44,10 @@ typedef struct {
 
 /* Notes what is about to be drawn, and returns the boxes outside which it looks as the last drawing did. */
 tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job);
+
+/* Boxes that hold the quads, and the items from `first_item` on in the list's order. */
+tr_damaged_boxes tr_blended_boxes(const tr_line_pass *pass, const tr_draw_list *list, size_t first_item,
+                                  const tr_overlay *quads);
 
 /* For a drawing that it is not told of: the next is then wholly damaged. */
 void tr_damage_forget(tr_damage *damage);

@@ -42,6 +42,13 @@ void tr_scenery_draw(tr_scenery_states *states, tr_scenery_job *job)
             LAYERS[i]->draw(states->items[i], job);
 }
 
+void tr_scenery_blend(tr_scenery_states *states, tr_scenery_job *job)
+{
+    for (size_t i = 0; i < states->count; i++)
+        if (LAYERS[i]->blend)
+            LAYERS[i]->blend(states->items[i], job);
+}
+
 size_t tr_scenery_cached(const tr_scenery_states *states)
 {
     size_t count = 0;

@@ -20,6 +20,7 @@ typedef struct {
     /* The layers fill these in: */
     tr_render_counts counts;
     bool takes_shadows;        /* all over the view */
+    bool blends;               /* a layer has something to blend */
     const tr_horizon *horizon; /* of the land, from the eye; or NULL */
 } tr_scenery_job;
 
@@ -38,7 +39,8 @@ typedef struct {
     void (*cast)(void *state, tr_scenery_job *job, const tr_pass *pass);
     void (*draw)(void *state, tr_scenery_job *job);
     void (*free)(void *state, const tr_job_system *job_system);
-    size_t (*cached)(const void *state); /* how many tiles it holds */
+    size_t (*cached)(const void *state);             /* how many tiles it holds */
+    void (*blend)(void *state, tr_scenery_job *job); /* after tone mapping */
 } tr_scenery_layer;
 
 extern const tr_scenery_layer TR_GROUND_LAYER, TR_FOREST_LAYER, TR_SKY_LAYER, TR_WATER_LAYER, TR_WEATHER_LAYER;
@@ -50,5 +52,6 @@ typedef TR_ARRAY(void *) tr_scenery_states;
 void tr_scenery_prepare(tr_scenery_states *states, tr_scenery_job *job);
 void tr_scenery_cast(tr_scenery_states *states, tr_scenery_job *job, const tr_pass *pass);
 void tr_scenery_draw(tr_scenery_states *states, tr_scenery_job *job);
+void tr_scenery_blend(tr_scenery_states *states, tr_scenery_job *job);
 size_t tr_scenery_cached(const tr_scenery_states *states);
 void tr_scenery_free(tr_scenery_states *states, const tr_job_system *job_system);

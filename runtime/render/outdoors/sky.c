@@ -209,12 +209,13 @@ static void draw_sky(void *data, tr_scenery_job *job)
     own.to_sun[3] = (float)pixel_angle;
     tr_draw_context_set_block(job->context, TR_OWN_BLOCK, &own, sizeof own);
     bind_maps(state, job->context);
+    unsigned features = state->settings.features | (job->features & TR_HDR);
     tr_set_draw_state((tr_draw_state){TR_DEPTH_TEST});
-    tr_use_shader(&job->context->programs, &SHADER, state->settings.features | (own.sun_disc[3] > 0 ? MOON : 0U));
+    tr_use_shader(&job->context->programs, &SHADER, features | (own.sun_disc[3] > 0 ? MOON : 0U));
     glDrawArrays(GL_TRIANGLES, 0, 3);
     job->counts.draws++;
     if (own.to_moon[3] > 0)
-        draw_stars(job, state->settings.features);
+        draw_stars(job, features);
 }
 
 static void free_sky(void *data, const tr_job_system *job_system)

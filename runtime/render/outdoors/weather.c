@@ -59,6 +59,7 @@ static void map_roofs(void *data, tr_scenery_job *job)
     if (!sky_with_weather(job->world))
         return;
     weather_state *state = data;
+    job->blends = true;
     if (!state->no_vertices)
         glGenVertexArrays(1, &state->no_vertices);
     if (!tr_target_prepare(&state->roofs, (tr_target_format){ROOF_TEXELS, ROOF_TEXELS, .depth = GL_DEPTH_COMPONENT32F},
@@ -144,5 +145,5 @@ static void free_weather(void *data, const tr_job_system *job_system)
     tr_draw_list_free(&state->shelters);
 }
 
-const tr_scenery_layer TR_WEATHER_LAYER = {sizeof(weather_state), .prepare = map_roofs, .draw = draw_weather,
+const tr_scenery_layer TR_WEATHER_LAYER = {sizeof(weather_state), .prepare = map_roofs, .blend = draw_weather,
                                            .free = free_weather};

@@ -103,7 +103,7 @@ void main()
 #if !SIDE
     smoothed.normal = normalize(normalAndCover.xyz);
 #endif
-    pixel = vec4(toSrgb(throughAtmosphere(shade(s, sunlightOn(smoothed)), position)), 1.0);
+    pixel = outputPixel(throughAtmosphere(shade(s, sunlightOn(smoothed)), position), 1.0, 0.0);
 }
 
 #endif

@@ -28,7 +28,7 @@ const float SUNKEN_DEPTH = 0.7;
 
 vec3 encodeSquared(vec3 linear)
 {
-    vec3 encoded = toSrgbQuickly(linear);
+    vec3 encoded = outputPixel(linear, 1.0, 0.0).rgb;
     return encoded * encoded;
 }
 
@@ -63,7 +63,7 @@ void main()
     ShadingPoint s = matte(point, normal, color);
     vec3 unsunned = shade(s, 0.0);
     vec3 darkest = encodeSquared(throughAtmosphere(unsunned, point));
-    vec3 brightest = encodeSquared(throughAtmosphere(toneMap(unsunned + DIRECT * s.diffuse.rgb * sunDiffuse.rgb), point));
+    vec3 brightest = encodeSquared(throughAtmosphere(unsunned + DIRECT * s.diffuse.rgb * sunDiffuse.rgb, point));
     vec3 smoothed = mix(darkest, brightest, max(dot(normal, toSunAndFill.xyz), 0.0));
 #if SUNKEN
     shaded = sqrt(smoothed);

@@ -4,14 +4,18 @@ uniform float exposure;
 
 vec3 toSrgb(vec3 linear)
 {
+#if HDR
+    return linear;
+#endif
     return mix(linear * 12.92, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 
-// Within a quarter of a step of toSrgb() from 0 to 1, and far cheaper in software.
+// Within a hundredth of a step of toSrgb() from 0 to 1, and far cheaper in software.
 vec3 toSrgbQuickly(vec3 linear)
 {
     vec3 root = sqrt(sqrt(clamp(linear, 0.0031308, 1.0)));
-    return min(linear * 12.92, -0.07297 + root * (0.26172 + root * (0.94401 - 0.13308 * root)));
+    vec3 high = -0.557556 + root * (0.272752 + root * -0.062759);
+    return min(linear * 12.92, -0.061630 + root * (0.164974 + root * (1.244214 + root * high)));
 }
 
 vec3 fromSrgb(vec3 srgb)
@@ -40,10 +44,10 @@ vec3 toneMap(vec3 light)
     light *= 0.72;
     return min(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 1.0);
 #elif TONEMAP == NEUTRAL_TONEMAP
-    // As Khronos PBR Neutral: the peak rolls off, which keeps the hue, and what it loses whitens the colour. It has no
-    // toe, so all that is below the shoulder stays as it is.
-    float peak = max(max(light.r, light.g), max(light.b, 0.8)), rolled = rollOff(vec3(peak)).r;
-    return mix(vec3(rolled), light * (rolled / peak), 1.0 / (1.0 + 0.5 * (peak - rolled)));
+    // After Khronos PBR Neutral: colours below the shoulder stay as they are, and the brightest go white. Each channel
+    // rolls off by itself, since keeping the hue turns a low sun salmon pink.
+    float glare = max(max(light.r, light.g), max(light.b, 2.0)) - 2.0;
+    return mix(vec3(1.0), rollOff(light), 1.0 / (1.0 + 0.05 * glare));
 #else
     return min(light, 1.0);
 #endif
@@ -58,7 +62,7 @@ vec4 outputPixel(vec3 color, float opacity, float unlit)
 #if HDR
     return vec4(mix(rollOff(color * exposure), color, unlit), BLENDS_INTO_FRAME == 1 ? opacity : opacity * (1.0 - unlit));
 #else
-    return vec4(toSrgb(mix(toneMap(color * exposure), color, unlit)), opacity);
+    return vec4(toSrgbQuickly(mix(toneMap(color * exposure), color, unlit)), opacity);
 #endif
 }
 

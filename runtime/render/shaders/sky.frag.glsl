@@ -90,6 +90,10 @@ void main()
 {
     float inside = max(1.0 - dot(spot, spot), 0.0);
     pixel = vec4(starlight * inside * inside * (1.0 - cloudsToward(ray).a) * seenThroughFog(ray), 0.0);
+#if HDR
+    // Their brightness is in encoded levels, over a night sky of about a tenth.
+    pixel.rgb *= pixel.rgb + 0.2;
+#endif
 }
 #else
 void main()
@@ -109,7 +113,9 @@ void main()
 #else
     // Dithering breaks up the bands of a slow gradient.
     float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    pixel = vec4(toSrgbQuickly(color) + grain / 260.0, 1.0);
+    // A panorama is a picture, and is shown as it is.
+    pixel = outputPixel(color, 1.0, float(PANORAMA));
+    pixel.rgb += grain / 260.0 * (HDR == 1 ? 2.0 * sqrt(pixel.rgb) : vec3(1.0));
 #endif
 }
 #endif

@@ -76,7 +76,7 @@ void main()
     ShadingPoint s = ShadingPoint(at, safeNormalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), lifted = s;
     lifted.position += toSunAndFill.xyz * acrossAndLift.w;
     // Some sunlight is scattered into the deepest crown.
-    pixel = vec4(toSrgb(throughAtmosphere(shade(s, 0.12 + 0.88 * sunlightOn(lifted)), at)), min(edge, faded));
+    pixel = outputPixel(throughAtmosphere(shade(s, 0.12 + 0.88 * sunlightOn(lifted)), at), min(edge, faded), 0.0);
 #else
     if (texel.a < CUTOFF || dither() > presenceAndBlend.x)
         discard;

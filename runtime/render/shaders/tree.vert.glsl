@@ -100,8 +100,8 @@ void finish(vec3 point, vec3 direction, vec3 color, vec3 across, float lift)
     // Lit as a dim surface, which most of a tree is, and scaled up.
     vec4 albedo = vec4(color * 0.1, 0.0);
     vec3 lit = shade(ShadingPoint(point, normalize(direction), albedo, albedo, vec4(0.0, 0.0, 0.0, 1.0)), 0.8);
-    dark = toSrgbQuickly(throughAtmosphere(vec3(0.0), point));
-    light = toSrgbQuickly(throughAtmosphere(lit, point));
+    dark = outputPixel(throughAtmosphere(vec3(0.0), point), 1.0, 0.0).rgb;
+    light = outputPixel(throughAtmosphere(lit, point), 1.0, 0.0).rgb;
     dark *= dark;
     light = (light * light - dark) * 10.0;
 #endif

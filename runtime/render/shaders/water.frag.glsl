@@ -44,22 +44,23 @@ float glitter(vec3 toward, vec2 slope, float spacing)
     return peak * peak * peak * min(0.016 / spread, 9.0);
 }
 
-// At low quality, squares and roots stand in for the true encoding.
-vec3 fromFrame(vec3 color)
+// At low quality, squares and roots stand in for the true encoding. The frame's colours are tone mapped already, so the
+// water's own light is only exposed.
+vec3 fromFrame(vec4 seen)
 {
 #if FINE
-    return fromSrgb(color);
+    return lightInFrame(seen);
 #else
-    return color * color;
+    return seen.rgb * seen.rgb / max(exposure, 1e-6);
 #endif
 }
 
 vec4 toFrame(vec3 color)
 {
 #if FINE
-    return vec4(toSrgb(color), 1.0);
+    return outputPixel(color, 1.0, 0.0);
 #else
-    return vec4(sqrt(color), 1.0);
+    return vec4(sqrt(color * exposure), 1.0);
 #endif
 }
 
@@ -90,7 +91,7 @@ void main()
     ivec2 at = ivec2(gl_FragCoord.xy);
 #if MURK
     float ahead = aheadAt(texelFetch(frameDepths, at, 0).r, depthScaleAndFrame.xy);
-    pixel = vec4(toSrgb(murk(fromSrgb(texelFetch(frameColors, at, 0).rgb), ahead)), 1.0);
+    pixel = outputPixel(murk(lightInFrame(texelFetch(frameColors, at, 0)), ahead), 1.0, 0.0);
 #else
     float distance = length(sightTo(position)), pixelSize = turnRoughnessAndGrowth.w * (ORTHO == 1 ? 1.0 : distance);
     vec3 toward = sightTo(position) / distance;
@@ -115,7 +116,7 @@ void main()
 #endif
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 #if BENEATH
-    pixel = vec4(toSrgb(murk(fromBeneath(toward, normal), distance)), 1.0);
+    pixel = outputPixel(murk(fromBeneath(toward, normal), distance), 1.0, 0.0);
 #else
     float behind = waterBehind(at, distance), depth = behind * abs(toward.y);
 #if FINE
@@ -125,7 +126,7 @@ void main()
     vec3 depthsSeen = veil + clearness * glowOfDepths(position, sunlight);
     vec3 skySeen = veil + clearness * skyToward(mirroredRay(toward, normal)), sunSeen = clearness * sunSpecular.rgb;
     sunSeen *= sunlight * opennessAt(mirrored);
-    vec3 found = textureLod(frameColors, mirrored.xy, 0.0).rgb;
+    vec4 found = textureLod(frameColors, mirrored.xy, 0.0);
 
     // Ripples bend the view of the bed, but never onto something that stands in front.
     ivec2 bent = at + ivec2(slope * min(depth, 1.0) * 0.5 / pixelSize);
@@ -137,10 +138,10 @@ void main()
 #else
     float waver = 0.7 * dot(fine, toward.xz) * min(0.15 + 4.0 * abs(toward.y), 1.0);
     vec2 share = clamp(mirrored.xy * gl_FragCoord.w + vec2(0.0, waver), 0.0, 0.9999);
-    vec3 found = texelFetch(frameColors, ivec2(share * depthScaleAndFrame.zw), 0).rgb;
+    vec4 found = texelFetch(frameColors, ivec2(share * depthScaleAndFrame.zw), 0);
 #endif
     vec3 mirror = mix(skySeen, fromFrame(found), mirrored.z);
-    vec3 bed = fromFrame(texelFetch(frameColors, at, 0).rgb);
+    vec3 bed = fromFrame(texelFetch(frameColors, at, 0));
     vec3 within = mix(depthsSeen, bed, clarityThrough(0.35 * behind + 2.0 * depth, sunAndMurkiness.w));
     float shine = fresnel(-dot(toward, normal)), shore = min(depth * 12.0, 1.0);
     vec3 sun = sunSeen * glitter(toward, slope, spacing) * (0.2 + shine) * shore;

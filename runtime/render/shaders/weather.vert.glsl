@@ -34,7 +34,7 @@ void main()
     float radius = streakAndRadius.w * (0.6 + 0.8 * random.w), drawn = max(radius, range * pixelAndSeed.x * 0.9);
     float opacity = pixelAndSeed.z * sqrt(radius / drawn) * (1.0 - smoothstep(0.36, 0.5, range / side)) * smoothstep(0.3, 0.9, range);
     opacity *= smoothstep(0.0, 0.04, min(fallen, 1.0 - fallen));
-    color = vec4(toSrgb(atmosphere.fogColor.rgb * pixelAndSeed.w + 0.5 * SKY), 1.0) * opacity;
+    color = outputPixel(atmosphere.fogColor.rgb * pixelAndSeed.w + 0.5 * SKY, 1.0, 0.0) * opacity;
 
     spot = spriteCorner(gl_VertexID);
     vec3 across = safeNormalize(cross(streakAndRadius.xyz, position)), along = safeNormalize(cross(position, across));

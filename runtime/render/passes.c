@@ -1,0 +1,301 @@
+/* The order of a frame's passes, and the targets that they draw into. */
+#include "render/passes.h"
+
+#include "asset/color.h"
+#include "scene/outdoors/outdoors.h"
+
+enum { SAMPLES = 4 };
+
+/* On software OpenGL, this many quads of lines cost more to draw again than to keep the picture and compare. */
+enum { MANY_QUADS = 100 };
+
+/* All that unlit things need, to fade in haze. */
+static const unsigned AIR_FEATURES = TR_ATMOSPHERE | TR_ORTHO;
+
+static const char TONE_MAP_SOURCE[] = {
+#include "shaders/tone_map.frag.glsl.inc"
+};
+static const tr_shader TONE_MAP = {TR_FULL_SCREEN_VERTEX_SOURCE, TONE_MAP_SOURCE, {"frame"}};
+
+/* How one drawing goes. */
+typedef struct {
+    tr_passes *passes;
+    const tr_world_drawing *drawing;
+    tr_scenery_job *job;
+    tr_pixel_box whole;
+    size_t first_transmissive, first_blended; /* in the list's order */
+    bool antialiases, has_frame, is_kept;
+    const tr_target *finished; /* ends up with the world: the picture, or a target that is then copied there */
+    float viewer[4];
+} plan;
+
+/* In homogeneous coordinates, where an orthographic view's eye is at infinity. */
+static void find_viewer(const tr_pass *pass, float viewer[4])
+{
+    tr_to_floats(tr_scale(pass->sight, -1), viewer);
+    viewer[3] = tr_same(pass->sight, TR_ZERO) ? 1 : 0;
+}
+
+static bool goes_before(const tr_draw_list *list, const tr_item *item, const tr_quad_run *run)
+{
+    return tr_item_distance(list, item) > run->distance;
+}
+
+static tr_pixel_grid pixel_grid_of(const tr_shot *shot)
+{
+    float to_clip[16];
+    tr_view_matrix(&shot->view, (double)shot->width / shot->height, to_clip);
+    GLint subpixel_bits = 0;
+    glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
+    return tr_pixel_grid_for(to_clip, shot->width, shot->height, subpixel_bits);
+}
+
+static size_t triangles_in(const tr_draw_list *list)
+{
+    size_t count = 0;
+    TR_EACH (item, list->items)
+        count += item->geometry->topology == TR_TRIANGLES ? item->geometry->indices.count / 3 : 0;
+    return count;
+}
+
+static void draw_items_until(const plan *p, size_t end)
+{
+    tr_scenery_job *job = p->job;
+    /* Haze cannot be worked out from the corners of a wide floor. */
+    unsigned features = job->features | (job->features & TR_ATMOSPHERE ? TR_PER_PIXEL : 0U);
+    job->counts.draws += tr_draw_context_draw_until(job->context, p->drawing->list, end, features, p->viewer);
+}
+
+/* The opaque shapes, the scenery, and then the shapes that they are seen through. */
+static void draw_opaque(const plan *p)
+{
+    tr_draw_context_load(p->job->context, p->drawing->list);
+    draw_items_until(p, p->first_transmissive);
+    tr_scenery_draw(p->drawing->scenery, p->job);
+    if (p->first_transmissive < p->first_blended)
+        tr_copy_frame(&p->passes->opaque_copy, true, TR_FRAME_UNIT);
+    draw_items_until(p, p->first_blended);
+}
+
+/* Weather, lines and plots, and then the runs of quads in their places among the translucent shapes. */
+static void draw_blended(const plan *p, tr_pixel_box part)
+{
+    const tr_world_drawing *drawing = p->drawing;
+    const tr_draw_list *list = drawing->list;
+    tr_scenery_job *job = p->job;
+    tr_programs *programs = &job->context->programs;
+    tr_scenery_blend(drawing->scenery, job);
+    tr_lines_choose(drawing->lines, &drawing->line_pass, part);
+    size_t draws = tr_lines_draw(drawing->lines, programs, &drawing->line_pass, TR_OPAQUE_LINE_PIXELS);
+    draws += tr_lines_draw(drawing->lines, programs, &drawing->line_pass, TR_BLENDED_LINE_PIXELS);
+    draws += tr_plots_draw(drawing->plots, programs, drawing->line_pass.atmosphere);
+    const tr_quad_run *runs = drawing->quads->runs.items;
+    size_t item = p->first_blended, run_count = drawing->quads->runs.count;
+    for (size_t first = 0, end; first < run_count; first = end) {
+        while (item < list->order.count && goes_before(list, list->order.items[item].item, &runs[first]))
+            item++;
+        end = first + 1;
+        while (end < run_count &&
+               !(item < list->order.count && goes_before(list, list->order.items[item].item, &runs[end])))
+            end++;
+        draw_items_until(p, item);
+        draws += tr_overlay_draw(drawing->quads, programs, job->features & AIR_FEATURES, TR_DEPTH_TEST, first, end);
+    }
+    draw_items_until(p, list->order.count);
+    job->counts.draws += draws;
+    if (job->shot->preview) {
+        tr_draw_list_gather(&p->passes->preview, job->shot->preview, job->pass);
+        tr_draw_context_draw(job->context, &p->passes->preview, job->features & ~(unsigned)TR_SHADOWS, p->viewer);
+    }
+}
+
+/* llvmpipe's scissor is half a pixel out among the samples of a pixel, so it keeps clear of what is resolved. */
+static tr_render_pass pass_over(const plan *p, const tr_target *target, tr_pixel_box part)
+{
+    int border = target->format.samples ? 2 : 0;
+    int x = (int)tr_max(part.x - border, 0), y = (int)tr_max(part.y - border, 0);
+    tr_pixel_box scissor = {x, y, (int)tr_min(part.x + part.width + border, p->whole.width) - x,
+                            (int)tr_min(part.y + part.height + border, p->whole.height) - y};
+    bool is_whole = scissor.width == p->whole.width && scissor.height == p->whole.height;
+    return (tr_render_pass){target, p->whole, is_whole ? (tr_pixel_box){0} : scissor};
+}
+
+static void begin_with_background(const plan *p, const tr_target *target, tr_pixel_box part)
+{
+    tr_render_pass pass = pass_over(p, target, part);
+    tr_color background = p->drawing->background;
+    /* It is rounded first, so that it is the same level with a frame as with none. */
+    background =
+        (tr_color){round(255 * background.r) / 255, round(255 * background.g) / 255, round(255 * background.b) / 255};
+    tr_to_floats((tr_vec3){background.r, background.g, background.b}, pass.color);
+    if (p->has_frame)
+        tr_color_to_linear(background, pass.color);
+    pass.color[3] = p->has_frame ? 0 : 1;
+    pass.clears_color = pass.clears_depth = true;
+    tr_begin_pass(&pass);
+}
+
+/* With nothing to tone map, or at `low`, where each shader does that. */
+static void draw_directly(const plan *p, tr_pixel_box part)
+{
+    const tr_target *target = p->antialiases ? &p->passes->display : p->finished;
+    tr_pixel_grid grid = pixel_grid_of(p->job->shot);
+    p->job->context->batcher.grid = p->antialiases ? NULL : &grid;
+    begin_with_background(p, target, part);
+    draw_opaque(p);
+    draw_blended(p, part);
+    p->job->context->batcher.grid = NULL;
+    if (p->antialiases)
+        tr_resolve(target, p->finished, part, GL_COLOR_BUFFER_BIT);
+}
+
+static void draw_frame(const plan *p, tr_pixel_box part)
+{
+    p->job->features |= TR_HDR;
+    begin_with_background(p, &p->passes->frame, part);
+    draw_opaque(p);
+    p->job->features &= ~(unsigned)TR_HDR;
+    tr_resolve(&p->passes->frame, &p->passes->resolved_frame, part, GL_COLOR_BUFFER_BIT);
+}
+
+static void tone_map(const plan *p, const tr_target *target, tr_pixel_box part)
+{
+    tr_programs *programs = &p->job->context->programs;
+    tr_render_pass pass = pass_over(p, target, part);
+    tr_begin_pass(&pass);
+    tr_use_shader(programs, &TONE_MAP, 0);
+    tr_bind_texture(0, p->passes->resolved_frame.color);
+    tr_draw_full_screen(programs, TR_NO_BLEND);
+}
+
+/* Where something is drawn after tone mapping. Only those pixels need go through samples again. */
+static tr_damaged_boxes blended_boxes(const plan *p, tr_pixel_box part)
+{
+    const tr_world_drawing *drawing = p->drawing;
+    if (drawing->lines->visible_quads || drawing->plots->raster_count || p->job->blends || p->job->shot->preview)
+        return (tr_damaged_boxes){{part}, 1};
+    return tr_blended_boxes(&drawing->line_pass, drawing->list, p->first_blended, drawing->quads);
+}
+
+/* What blends is drawn after tone mapping, against the frame's depths. So it blends encoded colours, as `low` and the
+ * web do, and texts, lines and plots stay exact. */
+static void draw_through_frame(const plan *p, tr_pixel_box part)
+{
+    const tr_target *display = &p->passes->display;
+    draw_frame(p, part);
+    tr_damaged_boxes blended = blended_boxes(p, part);
+    if (blended.count != 1 || blended.boxes[0].width < part.width || blended.boxes[0].height < part.height)
+        tone_map(p, p->finished, part);
+    if (!blended.count)
+        return;
+    for (size_t i = 0; i < blended.count; i++)
+        tone_map(p, display, blended.boxes[i]);
+    tr_render_pass pass = pass_over(p, display, part);
+    tr_begin_pass(&pass);
+    draw_blended(p, part);
+    for (size_t i = 0; i < blended.count; i++)
+        tr_resolve(display, p->finished, blended.boxes[i], GL_COLOR_BUFFER_BIT);
+}
+
+static bool gives_light(const tr_item *item)
+{
+    return item->material->values.unlit < 1 || item->material->values.glow > 0;
+}
+
+static plan plan_for(tr_passes *passes, const tr_world_drawing *drawing)
+{
+    tr_scenery_job *job = drawing->job;
+    const tr_shot *shot = job->shot;
+    plan p = {passes, drawing, job, {0, 0, shot->width, shot->height}, .antialiases = shot->quality != TR_LOW_QUALITY};
+    bool has_scenery = tr_world_scenery(job->world)->count, has_light = has_scenery;
+    TR_EACH (sorted, drawing->list->order) {
+        if (sorted->item->translucent)
+            break;
+        has_light = has_light || gives_light(sorted->item);
+        p.first_blended++;
+        p.first_transmissive = p.first_blended;
+    }
+    p.has_frame = p.antialiases && has_light;
+    p.is_kept = job->software && (drawing->lines->visible_quads >= MANY_QUADS || drawing->plots->raster_count) &&
+                !shot->preview && !has_scenery;
+    find_viewer(job->pass, p.viewer);
+    return p;
+}
+
+static bool prepare_targets(plan *p, tr_error *err)
+{
+    tr_passes *passes = p->passes;
+    tr_pixel_box place = p->drawing->place;
+    int width = p->whole.width, height = p->whole.height, samples = p->antialiases ? SAMPLES : 0;
+    bool is_apart = p->is_kept || place.y || width != place.width || height != place.height;
+    p->finished = !is_apart ? p->drawing->picture : p->antialiases ? &passes->resolved_display : &passes->display;
+    if (!is_apart && !p->antialiases)
+        return true;
+    /* The frame shares the display's depths, so it goes when they do. */
+    const tr_target_format *was = &passes->display.format;
+    if (was->width != width || was->height != height || was->samples != samples)
+        tr_target_free(&passes->frame);
+    if (!tr_target_prepare(&passes->display, (tr_target_format){width, height, GL_RGBA8, GL_DEPTH_COMPONENT24, samples},
+                           err))
+        return false;
+    if (is_apart && p->antialiases &&
+        !tr_target_prepare(&passes->resolved_display, (tr_target_format){width, height, GL_RGBA8}, err))
+        return false;
+    if (!p->has_frame)
+        return true;
+    tr_target_format format = {width, height, tr_linear_format(), GL_DEPTH_COMPONENT24};
+    if (!tr_target_prepare(&passes->resolved_frame, format, err))
+        return false;
+    format.samples = samples;
+    format.shared_depth = passes->display.depth;
+    return tr_target_prepare(&passes->frame, format, err);
+}
+
+static tr_damaged_boxes find_damage(const plan *p)
+{
+    const tr_world_drawing *drawing = p->drawing;
+    const tr_scenery_job *job = p->job;
+    const double options[] = {job->shot->quality,      job->features,         job->pass->merge_small,
+                              job->context->sharpness, drawing->background.r, drawing->background.g,
+                              drawing->background.b,   p->has_frame};
+    /* All of the settings, so that one that is added counts too. At worst, their padding costs a needless drawing. */
+    uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
+                                     sizeof(tr_world_settings));
+    settings ^= drawing->plots->raster_digest;
+    /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
+    bool wants_one_box = p->has_frame || triangles_in(drawing->list) > drawing->lines->visible_quads;
+    return tr_damage_find(&p->passes->damage,
+                          &(tr_damage_job){drawing->line_pass, settings, drawing->lighting_digest,
+                                           job->features & TR_SHADOWS, drawing->list, drawing->lines, drawing->quads,
+                                           wants_one_box, job->context->textures.freed, p->has_frame});
+}
+
+bool tr_passes_draw(tr_passes *passes, const tr_world_drawing *drawing, tr_error *err)
+{
+    tr_lines_stroke(drawing->lines, &drawing->line_pass);
+    plan p = plan_for(passes, drawing);
+    bool is_ready = prepare_targets(&p, err);
+    if (!is_ready || !p.is_kept)
+        tr_damage_forget(&passes->damage);
+    if (!is_ready)
+        return false;
+    tr_damaged_boxes damaged = p.is_kept ? find_damage(&p) : (tr_damaged_boxes){{p.whole}, 1};
+    for (size_t i = 0; i < damaged.count; i++)
+        (p.has_frame ? draw_through_frame : draw_directly)(&p, damaged.boxes[i]);
+    tr_begin_pass(&(tr_render_pass){drawing->picture});
+    if (p.finished != drawing->picture)
+        tr_blit(p.finished, p.whole, drawing->picture, drawing->place);
+    drawing->job->counts.triangles += triangles_in(drawing->list);
+    return true;
+}
+
+void tr_passes_free(tr_passes *passes)
+{
+    tr_target_free(&passes->frame);
+    tr_target_free(&passes->resolved_frame);
+    tr_target_free(&passes->opaque_copy);
+    tr_target_free(&passes->display);
+    tr_target_free(&passes->resolved_display);
+    tr_damage_free(&passes->damage);
+    tr_draw_list_free(&passes->preview);
+}
