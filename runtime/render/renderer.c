@@ -4,7 +4,8 @@
 #include "render/depth_range.h"
 #include "render/environment/environment_map.h"
 #include "render/gpu/state.h"
-#include "render/mesh/shadow.h"
+#include "render/lights/local_shadows.h"
+#include "render/lights/sun_shadows.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/quad_batch.h"
 #include "render/passes.h"
@@ -16,7 +17,8 @@
 
 struct tr_renderer {
     tr_draw_context context;
-    tr_shadows shadows;
+    tr_sun_shadows shadows;
+    tr_local_shadows local_shadows;
     tr_draw_list list;
     tr_lighting lighting;
     tr_environment_map environment;
@@ -60,7 +62,8 @@ void tr_renderer_forget(tr_renderer *renderer)
     tr_scenery_free(&renderer->scenery, renderer->job_system);
     tr_draw_context_free(&renderer->context);
     tr_environment_map_free(&renderer->environment);
-    tr_shadows_free(&renderer->shadows);
+    tr_sun_shadows_free(&renderer->shadows);
+    tr_local_shadows_free(&renderer->local_shadows);
     tr_draw_list_free(&renderer->list);
     tr_text_cache_free(&renderer->text_cache);
     tr_overlay_free(&renderer->in_world);
@@ -118,21 +121,22 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     const tr_shot *shot = scenery_job->shot;
     tr_lighting *lighting = &renderer->lighting;
     tr_pass_uniforms uniforms = {0};
-    tr_lighting_gather(lighting, world, &shot->view, &scenery_job->pass->region, &uniforms);
+    tr_lighting_gather(lighting, world, shot, &scenery_job->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
     features |= tr_environment_map_prepare(&renderer->environment, world, &renderer->list);
     uniforms.to_sun[3] = tr_environment_strength(world, uniforms.to_sun[3]);
+    features |= tr_local_shadows_draw(&renderer->local_shadows, &renderer->context, world, scenery_job->pass, lighting);
     if (lighting->local_light_count) {
         /* Lit per vertex, a floor could miss a local light that falls between its corners. */
         features |= TR_LOCAL_LIGHTS | TR_PER_PIXEL;
-        tr_draw_context_set_block(&renderer->context, TR_LOCAL_LIGHT_BLOCK, lighting->local_lights,
-                                  sizeof lighting->local_lights);
+        tr_draw_context_set_block(&renderer->context, TR_LOCAL_LIGHT_BLOCK, &lighting->uniforms,
+                                  sizeof lighting->uniforms);
     }
     tr_shadow_job job = {
         world,           &shot->view,           shot->width,        shot->height, lighting->sun_forward,
         &renderer->list, renderer->merge_small, &renderer->scenery, scenery_job};
-    if (shot->quality == TR_HIGH_QUALITY && lighting->has_sun &&
-        tr_shadows_draw(&renderer->shadows, &renderer->context, &job, &uniforms.shadow))
+    if (shot->quality == TR_HIGH_QUALITY && lighting->sun_casts_shadows &&
+        tr_sun_shadows_draw(&renderer->shadows, &renderer->context, &job, &uniforms.shadow))
         features |= TR_SHADOWS;
     if (shot->view.height > 0) {
         features |= TR_ORTHO;
@@ -141,8 +145,8 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     }
     tr_view_matrix(&shot->view, (double)shot->width / shot->height, uniforms.to_clip);
     tr_draw_context_set_block(&renderer->context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
-    renderer->lighting_digest = tr_hash_more(tr_hash_bytes(&uniforms, sizeof uniforms), lighting->local_lights,
-                                             lighting->local_light_count * sizeof(tr_local_light));
+    renderer->lighting_digest = tr_hash_more(tr_hash_bytes(&uniforms, sizeof uniforms), &lighting->uniforms,
+                                             lighting->local_light_count ? sizeof lighting->uniforms : 0);
     return features;
 }
 

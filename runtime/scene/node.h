@@ -16,9 +16,11 @@ typedef struct {
 
 typedef enum { TR_SUN, TR_POINT_LIGHT, TR_SPOT_LIGHT } tr_light_type;
 
+enum { TR_RANGE_FALLOFF, TR_SQUARE_FALLOFF };
+
 /* A light's colours are in its material, like any object's. */
 typedef struct {
-    int type;
+    int type, falloff;
     double intensity, range, cone, softness;
 } tr_light;
 

@@ -291,6 +291,7 @@ static void set_wind(tr_world *world, tr_node node, const tr_property *property,
 }
 
 static const char *const CAMERA_MODES[] = {"fly", "walk", NULL};
+static const char *const FALLOFFS[] = {"range", "square", NULL};
 static const char *const LIGHT_TYPES[] = {"sun", "point", "spot", NULL};
 static const char *const ANCHORS[] = {"none",  "topleft",    "top",    "topright",    "left", "center",
                                       "right", "bottomleft", "bottom", "bottomright", NULL};

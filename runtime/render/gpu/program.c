@@ -4,14 +4,19 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {"INSTANCED",    "DEPTH_ONLY",      "PER_PIXEL",
-                                            "SHADOWS",      "LOCAL_LIGHTS",    "VERTEX_COLORS",
-                                            "TWO_SIDED",    "MATERIAL_MAPS",   "CUTS_OUT",
-                                            "BASE_MAP",     "NORMAL_MAP",      "EMISSIVE_MAP",
-                                            "METAL_MAP",    "ATMOSPHERE",      "ORTHO",
-                                            "HDR",          "ENVIRONMENT_MAP", "LOCAL_SHADOWS",
-                                            "PLAIN_QUADS",  "PICTURE_QUADS",   "ROUNDED_RECTANGLE_QUADS",
-                                            "RIBBON_QUADS", "GLOW_QUADS",      "PUFF_QUADS"};
+static const char *const FEATURE_NAMES[] = {"INSTANCED",       "DEPTH_ONLY",
+                                            "PER_PIXEL",       "SHADOWS",
+                                            "LOCAL_LIGHTS",    "VERTEX_COLORS",
+                                            "TWO_SIDED",       "MATERIAL_MAPS",
+                                            "CUTS_OUT",        "BASE_MAP",
+                                            "NORMAL_MAP",      "EMISSIVE_MAP",
+                                            "METAL_MAP",       "ATMOSPHERE",
+                                            "ORTHO",           "HDR",
+                                            "ENVIRONMENT_MAP", "LOCAL_SHADOWS",
+                                            "SOFT_SHADOWS",    "PLAIN_QUADS",
+                                            "PICTURE_QUADS",   "ROUNDED_RECTANGLE_QUADS",
+                                            "RIBBON_QUADS",    "GLOW_QUADS",
+                                            "PUFF_QUADS"};
 
 static const char PASS_SOURCE[] = {
 #include "shaders/pass.glsl.inc"
@@ -111,6 +116,8 @@ static tr_program *build(tr_programs *programs, const tr_shader *shader, uint64_
         bind_block(program, "Own", TR_OWN_BLOCK);
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "shadowMap"), TR_SHADOW_UNIT);
+        glUniform1i(glGetUniformLocation(program, "localShadowMap"), TR_LOCAL_SHADOW_UNIT);
+        glUniform1i(glGetUniformLocation(program, "localShadowDepths"), TR_LOCAL_DEPTH_UNIT);
         glUniform1i(glGetUniformLocation(program, "skyMap"), TR_SKY_UNIT);
         glUniform1i(glGetUniformLocation(program, "environmentMap"), TR_ENVIRONMENT_UNIT);
         glUniform1i(glGetUniformLocation(program, "opaqueFrame"), TR_FRAME_UNIT);

@@ -23,14 +23,15 @@ enum {
     TR_HDR = 1 << 15,   /* the target holds linear light */
     TR_ENVIRONMENT_MAP = 1 << 16,
     TR_LOCAL_SHADOWS = 1 << 17,
+    TR_SOFT_SHADOWS = 1 << 18, /* local shadows have penumbras; with TR_DEPTH_ONLY, it casts a faint shadow */
     /* One of these gives an overlay's program. */
-    TR_PLAIN_QUADS = 1 << 18,
-    TR_PICTURE_QUADS = 1 << 19,
-    TR_ROUNDED_RECTANGLE_QUADS = 1 << 20,
-    TR_RIBBON_QUADS = 1 << 21,
-    TR_GLOW_QUADS = 1 << 22,
-    TR_PUFF_QUADS = 1 << 23,
-    TR_FIRST_SWITCH = 1 << 24, /* and one for each further switch of a tr_shader */
+    TR_PLAIN_QUADS = 1 << 19,
+    TR_PICTURE_QUADS = 1 << 20,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 21,
+    TR_RIBBON_QUADS = 1 << 22,
+    TR_GLOW_QUADS = 1 << 23,
+    TR_PUFF_QUADS = 1 << 24,
+    TR_FIRST_SWITCH = 1 << 25, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in mesh.vert.glsl. */
@@ -47,7 +48,15 @@ enum {
 
 /* Binding points of uniform blocks, and texture units. */
 enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
-enum { TR_SHADOW_UNIT, TR_SKY_UNIT, TR_ENVIRONMENT_UNIT, TR_FRAME_UNIT, TR_FIRST_MAP_UNIT };
+enum {
+    TR_SHADOW_UNIT,
+    TR_LOCAL_SHADOW_UNIT,
+    TR_LOCAL_DEPTH_UNIT,
+    TR_SKY_UNIT,
+    TR_ENVIRONMENT_UNIT,
+    TR_FRAME_UNIT,
+    TR_FIRST_MAP_UNIT
+};
 
 /* The shared GLSL that program.c lists goes before each source. They may have a block named Own. */
 typedef struct {
