@@ -1,39 +1,65 @@
-// For fragment shaders: how much of the sun reaches a surface.
+// For fragment shaders: how much of the sun reaches a surface, and how dark all the shadows on it are.
 
 #if SHADOWS
 uniform highp sampler2DShadow shadowMap;
 
-float lookUpRow(vec3 at, float y)
+// `normal` is the surface's own, without its normal map.
+float sunlightOn(vec3 position, vec3 normal)
 {
-    vec3 across = vec3(viewForwardAndTexel.w * 1.25, 0.0, 0.0);
-    at.y += y * across.x;
-    return 0.3 * textureLod(shadowMap, at - across, 0.0) + 0.4 * textureLod(shadowMap, at, 0.0) +
-           0.3 * textureLod(shadowMap, at + across, 0.0);
-}
-
-// Percentage-closer filtering. Each lookup already blends four texels, so three rows of three give an even edge about four texels wide.
-float softLookup(vec3 at)
-{
-    return 0.3 * lookUpRow(at, -1.0) + 0.4 * lookUpRow(at, 0.0) + 0.3 * lookUpRow(at, 1.0);
-}
-
-float sunlightOn(ShadingPoint s)
-{
-    float depth = dot(s.position, viewForwardAndTexel.xyz);
+    float depth = dot(position, viewForwardAndTexel.xyz);
     vec4 within = step(vec4(depth), cascadeEnds);
     vec4 chosen = within - vec4(0.0, within.xyz);
     vec4 window = cascadeWindow * chosen, range = cascadeDepth * chosen;
-
-    // Normal offset: stepping off the surface keeps it from shading itself; the more so, the more it slopes away from the sun.
-    float facing = clamp(dot(s.normal, toSunAndFill.xyz), 0.0, 1.0);
-    vec3 lifted = s.position + s.normal * window.w * (0.5 + 1.5 * sqrt(1.0 - facing * facing));
-    vec3 inLight = (toLight * vec4(lifted, 1.0)).xyz;
-    float lit = softLookup(vec3(window.xy + inLight.xy * window.z, range.x + inLight.z * range.y));
+    float lift = shadowLift(max(dot(normal, toSunAndFill.xyz), 0.0), window.w, range.z + range.w * depth);
+    vec3 inLight = mat3(toLight) * (position + normal * lift);
+    vec3 at = vec3(window.xy + inLight.xy * window.z, range.x + inLight.z * range.y);
+    float lit = filteredShadow(shadowMap, at, viewForwardAndTexel.ww);
     return mix(lit, 1.0, smoothstep(0.85 * cascadeEnds.w, cascadeEnds.w, depth));
 }
 #else
-float sunlightOn(ShadingPoint s)
+float sunlightOn(vec3 position, vec3 normal)
 {
     return 1.0;
 }
 #endif
+
+float sunlightOn(ShadingPoint s)
+{
+    return sunlightOn(s.position, s.normal);
+}
+
+#if LOCAL_SHADOWS
+float localLightOn(LocalLightList lights, vec3 position, vec3 normal)
+{
+    float sum = 0.0;
+    do {
+        IncidentLight light = nextLocalLight(lights, position);
+        sum += max(dot(normal, light.direction), 0.0) * dot(light.diffuse, vec3(1.0 / 3.0));
+    } while (hasLocalLight(lights));
+    return sum;
+}
+#endif
+
+// For a surface that shows only shadows: the opacity of black that darkens an sRGB picture as they would a matt surface.
+float shadowOpacity(vec3 position, vec3 normal)
+{
+    float fill = 0.3 * toSunAndFill.w + 1e-3;
+    float sun = max(dot(normal, toSunAndFill.xyz), 0.0) * dot(sunDiffuse.rgb, vec3(1.0 / 3.0));
+    float shaded = fill + sun * sunlightOn(position, normal), open = fill + sun;
+#if LOCAL_SHADOWS
+    LocalLightList lights = localLightsAt(position, normal);
+    shaded += localLightOn(lights, position, normal);
+    lights.shade[0] = lights.shade[1] = vec4(0.0);
+    open += localLightOn(lights, position, normal);
+#endif
+    return 1.0 - pow(min(shaded / open, 1.0), 1.0 / 2.2);
+}
+
+// Glass is drawn into one texel of every four, which filteredShadow() averages to an even, faint shadow.
+void stippleShadow()
+{
+#if DEPTH_ONLY && SOFT_SHADOWS
+    if (((int(gl_FragCoord.x) | int(gl_FragCoord.y)) & 1) != 0)
+        discard;
+#endif
+}

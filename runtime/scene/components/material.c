@@ -1,6 +1,7 @@
 /* Materials are interned, so equal ones are one object. */
 #include "scene/components/material.h"
 
+#include "scene/node.h"
 #include "scene/plots/formula.h"
 #include "scene/property.h"
 #include "scene/record.h"
@@ -65,7 +66,6 @@ void tr_material_library_init(tr_material_library *library)
 
     values.diffuse = values.specular = WHITE;
     values.ambient = BLACK;
-    values.shadow = 0;
     values.for_light = true;
     library->plain_light = intern(library, &values);
 }
@@ -159,13 +159,21 @@ void tr_node_get_material_field(const tr_world *world, tr_node node, tr_material
     tr_kind kind = tr_node_kind(world, node);
     if (field == TR_DIFFUSE && (kind & TR_ANY_SIGN) && !tr_material_gives(values, field))
         found = kind == TR_FORMULA && tr_formula_is_on_light(world, node) ? &NEAR_BLACK : &WHITE;
-    memcpy(value, found, property->field_size);
+    double casts = kind == TR_LIGHT && tr_light_casts_shadows(world, node);
+    memcpy(value, field == TR_SHADOW && kind == TR_LIGHT ? &casts : found, property->field_size);
 }
 
 bool tr_node_sets_material_field(const tr_world *world, tr_node node, tr_material_field field)
 {
     const tr_material *own = tr_record_of(world, node)->material;
     return own && tr_material_gives(&own->values, field);
+}
+
+bool tr_light_casts_shadows(const tr_world *world, tr_node light)
+{
+    return tr_node_sets_material_field(world, light, TR_SHADOW)
+               ? tr_record_of(world, light)->material->values.shadow > 0
+               : tr_node_light(world, light)->type == TR_SUN;
 }
 
 bool tr_node_shown(const tr_world *world, tr_node node)

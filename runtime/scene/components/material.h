@@ -76,5 +76,8 @@ void tr_node_set_material_field(tr_world *world, tr_node node, tr_material_field
 void tr_node_get_material_field(const tr_world *world, tr_node node, tr_material_field field, void *value);
 bool tr_node_sets_material_field(const tr_world *world, tr_node node, tr_material_field field);
 
+/* Its own -shadow, or else whether it is a sun. A parent's -shadow is meant for shapes, and does not count. */
+bool tr_light_casts_shadows(const tr_world *world, tr_node light);
+
 /* Whether neither it nor any parent is hidden. */
 bool tr_node_shown(const tr_world *world, tr_node node);

@@ -1,9 +1,10 @@
 /* Cascaded shadow maps, fitted to bounding spheres and snapped to texels. */
-#include "render/mesh/shadow.h"
+#include "render/lights/sun_shadows.h"
 
 #include "render/depth_range.h"
 #include "scene/node.h"
 #include "scene/outdoors/outdoors.h"
+#include "scene/transform.h"
 
 /* Each slice ends about this many times further than it begins. */
 static const double SLICE_RATIO = 3;
@@ -15,20 +16,22 @@ static const double SCENERY_REACH = 8000;
 static const double FIRST_SLICE = 14, LAST_SLICE = 9000;
 /* Texels kept clear at a map's edge, for the filter and the step off the surface. */
 static const double MARGIN = 5;
+/* A map that is kept moves by its side over this, so that a moving camera seldom has it drawn again. */
+enum { STEPS_ACROSS = 16 };
 
 /* What is in view. Light space has the sun's axes, and its origin at the eye. */
 typedef struct {
     tr_axes sun;
     tr_box in_light;
     double nearest, furthest;
-    tr_vec3 anchor; /* in light space: maps move in whole texels from here, so that their edges do not crawl */
+    tr_vec3 anchor; /* in the world: maps move in whole texels from here, so that their edges do not crawl */
 } view_bounds;
 
 /* A square window of light space, and its place in the atlas. */
 typedef struct {
-    tr_vec3 centre;
-    double side, deepest;
-    int x, y, texels;
+    tr_vec3 end; /* in the world: the middle of the window, at the deepest that it reaches */
+    double side;
+    tr_pixel_box tile;
 } cascade;
 
 static tr_vec3 along_axes(const tr_axes *axes, tr_vec3 v)
@@ -73,7 +76,7 @@ static view_bounds measure_view(const tr_shadow_job *job)
     view_bounds s = {.in_light = TR_EMPTY_BOX, .nearest = INFINITY};
     tr_axes_facing(job->sun_forward, TR_AXIS_Y, TR_AXIS_X, &s.sun);
     tr_vec3 forward = job->view->axes.forward;
-    double largest = -1;
+    const tr_item *largest = NULL;
     TR_EACH (sorted, job->receivers->order) {
         const tr_item *item = sorted->item;
         if (!item->inside)
@@ -87,14 +90,14 @@ static view_bounds measure_view(const tr_shadow_job *job)
             s.furthest = tr_max(s.furthest, tr_dot(centre, forward) + tr_dot(half, tr_abs(forward)));
         }
         /* The largest thing is most likely the ground. Unlike the world's origin, it moves with the scene. */
-        if (tr_largest(half) > largest) {
-            largest = tr_largest(half);
-            s.anchor = along_axes(&s.sun, (tr_vec3){item->rows[0][3], item->rows[1][3], item->rows[2][3]});
-        }
+        if (!largest || tr_largest(half) > tr_largest(tr_from_floats(largest->half)))
+            largest = item;
     }
+    if (largest)
+        s.anchor = tr_node_world_position(job->world, largest->node);
     if (job->scenery_job->takes_shadows)
         s = (view_bounds){s.sun, tr_box_around(TR_ZERO, tr_scale(TR_ONES, 2 * (job->view->far + job->view->height))), 0,
-                          job->view->far, along_axes(&s.sun, tr_scale(job->view->eye, -1))};
+                          job->view->far, TR_ZERO};
     return s;
 }
 
@@ -105,10 +108,10 @@ static double stepped_up(double size, double steps_per_doubling)
 }
 
 /* A sun that moves turns its maps about their anchor, and from far away that would sweep their texels along. */
-static tr_vec3 nearby_anchor(const tr_view *view, const tr_axes *sun, double side)
+static tr_vec3 nearby_anchor(const tr_view *view, double side)
 {
     tr_vec3 eye = view->eye;
-    return along_axes(sun, (tr_vec3){-remainder(eye.x, side), -remainder(eye.y, side), -remainder(eye.z, side)});
+    return tr_sub(eye, (tr_vec3){remainder(eye.x, side), remainder(eye.y, side), remainder(eye.z, side)});
 }
 
 /* Of an orthographic view, in metres. */
@@ -134,90 +137,82 @@ static void fit_slice(const tr_shadow_job *job, const view_bounds *s, double fro
     box.max = (tr_vec3){tr_min(box.max.x, s->in_light.max.x), tr_min(box.max.y, s->in_light.max.y), box.max.z};
 
     double wanted = tr_max(tr_max(box.max.x - box.min.x, box.max.y - box.min.y), radius / 8);
-    c->side = stepped_up(wanted / (1 - 2 * (MARGIN + 1) / c->texels), 4);
-    double texel = c->side / c->texels;
+    double texels = c->tile.width, steps = job->scenery_job->takes_shadows ? texels : STEPS_ACROSS;
+    c->side = stepped_up(wanted / (1 - 2 * MARGIN / texels - 1.26 / steps), 4);
+    double step = c->side / steps;
     tr_node sky = tr_world_sky(job->world);
     bool sun_moves = sky && tr_node_sky(job->world, sky)->day_length > 0;
-    tr_vec3 anchor = sun_moves ? nearby_anchor(job->view, &s->sun, 2 * c->side) : s->anchor;
-    tr_vec3 offset = tr_scale(tr_sub(tr_box_centre(box), anchor), 1 / texel);
-    /* A scene's middle often is its anchor, or half a texel off, so round at some other point. */
-    c->centre = tr_add_scaled(anchor, (tr_vec3){floor(offset.x + 0.37), floor(offset.y + 0.37), 0}, texel);
-    c->deepest = tr_min(box.max.z, s->in_light.max.z) + MARGIN * texel;
+    tr_vec3 anchor = sun_moves ? nearby_anchor(job->view, 2 * c->side) : s->anchor, end = tr_box_centre(box);
+    end.z = tr_min(box.max.z, s->in_light.max.z) + MARGIN * c->side / texels;
+    tr_vec3 offset = tr_scale(tr_sub(end, along_axes(&s->sun, tr_sub(anchor, job->view->eye))), 1 / step);
+    /* A scene's middle often is its anchor, or half a step off, so round at some other point. */
+    c->end = tr_add_scaled(anchor, s->sun.side, floor(offset.x + 0.37) * step);
+    c->end = tr_add_scaled(c->end, s->sun.up, floor(offset.y + 0.37) * step);
+    c->end = tr_add_scaled(c->end, s->sun.forward, ceil(offset.z + 0.37) * step);
 }
 
+/* Scenery is drawn from the eye, and anew each time. Otherwise nothing in a map depends on where the eye is. */
 static tr_pass pass_for(const tr_shadow_job *job, const tr_axes *sun, const cascade *c)
 {
+    bool has_scenery = job->scenery_job->takes_shadows;
+    tr_vec3 origin = has_scenery ? job->view->eye : c->end, end = along_axes(sun, tr_sub(c->end, origin));
     double half = c->side / 2;
-    tr_region column = {job->view->eye,
-                        {{sun->side, half - c->centre.x},
-                         {tr_scale(sun->side, -1), half + c->centre.x},
-                         {sun->up, half - c->centre.y},
-                         {tr_scale(sun->up, -1), half + c->centre.y},
-                         {tr_scale(sun->forward, -1), c->deepest}},
+    tr_region column = {origin,
+                        {{sun->side, half - end.x},
+                         {tr_scale(sun->side, -1), half + end.x},
+                         {sun->up, half - end.y},
+                         {tr_scale(sun->up, -1), half + end.y},
+                         {tr_scale(sun->forward, -1), end.z}},
                         5};
-    /* A caster at a finer level of detail than the view's would stand out of its own surface, and shade it in spots. */
     return (tr_pass){column,
-                     tr_max(c->side / c->texels, job->scenery_job->pass->pixel_size),
-                     job->scenery_job->pass->pixel_growth,
+                     tr_max(c->side / c->tile.width, job->scenery_job->pass->pixel_size),
+                     has_scenery ? job->scenery_job->pass->pixel_growth : 0,
                      .merge_small = job->merge_small,
                      .casters_only = true,
                      .user = job->view->user};
 }
 
-static void draw_cascade(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job, const tr_axes *sun,
-                         const cascade *c, float window[4], float depth[4])
+/* Returns the range of depths that the map holds. */
+static double draw_cascade(tr_sun_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
+                           const tr_axes *sun, const cascade *c, tr_shadow_map *map)
 {
     tr_pass pass = pass_for(job, sun, c);
-    tr_draw_list_gather(&shadows->casters, job->world, &pass);
-    double texel = c->side / c->texels;
-    double shallowest = c->deepest - texel - (job->scenery_job->takes_shadows ? c->side + SCENERY_REACH : 0);
-    TR_EACH (item, shadows->casters.items)
-        if (item->inside)
-            shallowest = tr_min(shallowest, box_in_light(sun, item).min.z - texel);
-    double range = c->deepest - shallowest, per_metre = c->texels / (c->side * shadows->size);
+    tr_casters_gather(&shadows->casters, job->world, &pass);
+    tr_vec3 end = along_axes(sun, tr_sub(c->end, pass.region.origin));
+    double range = c->side + (job->scenery_job->takes_shadows ? SCENERY_REACH : 0);
+    TR_EACH (sorted, shadows->casters.order)
+        range = tr_max(range, end.z - box_in_light(sun, sorted->item).min.z);
+    range = stepped_up(range * 1.01, 1);
 
-    tr_pass_uniforms uniforms = {0};
-    tr_matrix_set_row(uniforms.to_clip, 0, tr_scale(sun->side, -2 / c->side), 2 * c->centre.x / c->side);
-    tr_matrix_set_row(uniforms.to_clip, 1, tr_scale(sun->up, 2 / c->side), -2 * c->centre.y / c->side);
-    tr_matrix_set_row(uniforms.to_clip, 2, tr_scale(sun->forward, 2 / range), -1 - 2 * shallowest / range);
-    tr_matrix_set_row(uniforms.to_clip, 3, TR_ZERO, 1);
-    tr_draw_context_set_block(context, TR_PASS_BLOCK, &uniforms, sizeof uniforms);
-    float to_sun[4] = {0};
-    tr_to_floats(tr_scale(sun->forward, -1), to_sun);
-    glViewport(c->x, c->y, c->texels, c->texels);
-    tr_draw_context_draw(context, &shadows->casters, TR_DEPTH_ONLY, to_sun);
-    tr_scenery_cast(job->scenery, job->scenery_job, &pass);
-
-    window[0] = (float)((c->x + c->texels / 2.0) / shadows->size + c->centre.x * per_metre);
-    window[1] = (float)((c->y + c->texels / 2.0) / shadows->size - c->centre.y * per_metre);
-    window[2] = (float)per_metre;
-    window[3] = (float)texel;
-    depth[0] = (float)(-shallowest / range);
-    depth[1] = (float)(1 / range);
+    tr_shadow_view view = {.tile = c->tile};
+    tr_matrix_set_row(view.to_clip, 0, tr_scale(sun->side, -2 / c->side), 2 * end.x / c->side);
+    tr_matrix_set_row(view.to_clip, 1, tr_scale(sun->up, 2 / c->side), -2 * end.y / c->side);
+    tr_matrix_set_row(view.to_clip, 2, tr_scale(sun->forward, 2 / range), 1 - 2 * end.z / range);
+    tr_matrix_set_row(view.to_clip, 3, TR_ZERO, 1);
+    tr_to_floats(tr_scale(sun->forward, -1), view.viewer);
+    if (job->scenery_job->takes_shadows) {
+        map->view_digest = 0;
+        tr_shadow_map_draw(&shadows->atlas, context, &view, &shadows->casters);
+        tr_scenery_cast(job->scenery, job->scenery_job, &pass);
+    } else {
+        tr_shadow_map_update(map, &shadows->atlas, context, &view, &shadows->casters);
+    }
+    return range;
 }
 
-static void begin_atlas(tr_shadows *shadows, int size)
+static void describe_cascade(const tr_shadow_job *job, const tr_axes *sun, const cascade *c, double range,
+                             float window[4], float depth[4])
 {
-    if (!shadows->texture) {
-        glGenTextures(1, &shadows->texture);
-        glGenFramebuffers(1, &shadows->framebuffer);
-    }
-    glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
-    glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-    if (shadows->size != size) {
-        shadows->size = size;
-        glBindTexture(GL_TEXTURE_2D, shadows->texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, size, size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadows->texture, 0);
-        glDrawBuffers(1, (GLenum[]){GL_NONE});
-        glReadBuffer(GL_NONE);
-    }
-    glBindTexture(GL_TEXTURE_2D, 0);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    tr_vec3 end = along_axes(sun, tr_sub(c->end, job->view->eye));
+    double texels = c->tile.width, per_metre = 0.5 / c->side;
+    window[0] = (float)(c->tile.x / (2 * texels) + 0.25 + end.x * per_metre);
+    window[1] = (float)(c->tile.y / (2 * texels) + 0.25 - end.y * per_metre);
+    window[2] = (float)per_metre;
+    window[3] = (float)(c->side / texels);
+    depth[0] = (float)(1 - end.z / range);
+    depth[1] = (float)(1 / range);
+    depth[2] = (float)job->scenery_job->pass->pixel_size;
+    depth[3] = (float)job->scenery_job->pass->pixel_growth;
 }
 
 /* Gives the distance at which each slice ends, and returns the number of slices. */
@@ -259,7 +254,7 @@ static int slice_outdoors(const tr_shadow_job *job, double ends[TR_MAX_CASCADES]
 }
 
 /* Shapes that the world does not hold, such as plots, cast no shadows. With only those, there may be none to draw. */
-static bool has_casters(tr_shadows *shadows, const tr_shadow_job *job)
+static bool has_casters(tr_sun_shadows *shadows, const tr_shadow_job *job)
 {
     if (tr_world_scenery(job->world)->count)
         return true;
@@ -271,8 +266,8 @@ static bool has_casters(tr_shadows *shadows, const tr_shadow_job *job)
     return shadows->casters.items.count > 0;
 }
 
-bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
-                     tr_shadow_uniforms *uniforms)
+bool tr_sun_shadows_draw(tr_sun_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
+                         tr_shadow_uniforms *uniforms)
 {
     view_bounds s = measure_view(job);
     if (tr_box_is_empty(s.in_light) || !has_casters(shadows, job))
@@ -282,39 +277,38 @@ bool tr_shadows_draw(tr_shadows *shadows, tr_draw_context *context, const tr_sha
                 : job->view->height > 0         ? slice_orthographic(job, &s, ends)
                                                 : slice_around_shapes(job, &s, ends);
 
-    begin_atlas(shadows, (int)tr_min(job->height > 900   ? 4096
-                                     : job->height > 500 ? 3072
-                                                         : 2048,
-                                     tr_gl_largest_texture()));
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1.5F, 4);
+    int size = (int)tr_min(job->height > 900 ? 4096 : job->height > 500 ? 3072 : 2048, tr_gl_largest_texture());
+    bool is_new = tr_shadow_atlas_prepare(&shadows->atlas, size, size);
+    for (int i = is_new ? 0 : count; i < TR_MAX_CASCADES; i++)
+        shadows->maps[i].view_digest = 0;
+    if (job->scenery_job->takes_shadows)
+        tr_begin_pass(&(tr_render_pass){&shadows->atlas, .clears_depth = true});
     double from = 0;
     for (int i = 0; i < TR_MAX_CASCADES; i++) {
         double to = ends[i];
         uniforms->cascade_ends[i] = (float)to;
         if (i >= count)
             continue;
-        int texels = shadows->size / 2;
-        cascade c = {.x = i % 2 * texels, .y = i / 2 * texels, .texels = texels};
+        int texels = size / 2;
+        cascade c = {.tile = {i % 2 * texels, i / 2 * texels, texels, texels}};
         fit_slice(job, &s, from, to, &c);
-        draw_cascade(shadows, context, job, &s.sun, &c, uniforms->cascade_window[i], uniforms->cascade_depth[i]);
+        double range = draw_cascade(shadows, context, job, &s.sun, &c, &shadows->maps[i]);
+        describe_cascade(job, &s.sun, &c, range, uniforms->cascade_window[i], uniforms->cascade_depth[i]);
         from = to;
     }
-    glDisable(GL_POLYGON_OFFSET_FILL);
     glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
-    glBindTexture(GL_TEXTURE_2D, shadows->texture);
+    glBindTexture(GL_TEXTURE_2D, shadows->atlas.depth);
 
     tr_matrix_set_row(uniforms->to_light, 0, tr_scale(s.sun.side, -1), 0);
     tr_matrix_set_row(uniforms->to_light, 1, s.sun.up, 0);
     tr_matrix_set_row(uniforms->to_light, 2, s.sun.forward, 0);
     tr_to_floats(job->view->axes.forward, uniforms->view_forward);
-    uniforms->view_forward[3] = 1.0F / (float)shadows->size;
+    uniforms->view_forward[3] = 1.0F / (float)size;
     return true;
 }
 
-void tr_shadows_free(tr_shadows *shadows)
+void tr_sun_shadows_free(tr_sun_shadows *shadows)
 {
-    glDeleteFramebuffers(1, &shadows->framebuffer);
-    glDeleteTextures(1, &shadows->texture);
+    tr_target_free(&shadows->atlas);
     tr_draw_list_free(&shadows->casters);
 }
