@@ -3,6 +3,7 @@
 #include "script/binding/camera_user.h"
 #include "script/binding/command.h"
 #include "script/binding/timed.h"
+#include "script/commands/environment.h"
 #include "script/handler.h"
 #include "script/run.h"
 #include "script/sandbox.h"
@@ -27,18 +28,16 @@ static bool size_of(tr_call *call, const tr_argument *arg, double *width, double
     return false;
 }
 
-/* A name, or else a panorama's file, whose image is borrowed. */
-static bool environment_of(tr_call *call, const char *text, tr_environment *environment, tr_image **panorama)
+/* The panorama is borrowed. */
+static bool load_environment(tr_call *call, Tcl_Obj *word, tr_environment *environment, tr_image **panorama)
 {
-    static const char *const names[] = {
-        [TR_AUTO_ENVIRONMENT] = "auto", [TR_STUDIO_ENVIRONMENT] = "studio", [TR_NO_ENVIRONMENT] = "none"};
-    for (*environment = 0; *environment < TR_PANORAMA_ENVIRONMENT; ++*environment)
-        if (strcmp(text, names[*environment]) == 0)
-            return true;
-    *panorama = *text ? tr_script_load_image(call->script, text, &call->err) : NULL;
-    if (!*panorama && !call->script->assets.pending && !strpbrk(text, "./"))
-        tr_error_set(&call->err, TR_VALUE, "-environment must be auto, studio, none or a panorama's file, not \"%s\"",
-                     text);
+    if (!tr_environment_of(call, word, environment))
+        return false;
+    if (*environment != TR_PANORAMA_ENVIRONMENT)
+        return true;
+    char *file = tr_copy_text(tr_text_of(call->script, word).bytes);
+    *panorama = tr_script_load_image(call->script, file, &call->err);
+    free(file);
     return *panorama != NULL;
 }
 
@@ -54,7 +53,7 @@ static bool set_stage(tr_call *call)
     const tr_argument *surroundings = &call->arg[10];
     tr_environment environment = TR_AUTO_ENVIRONMENT;
     tr_image *panorama = NULL;
-    if (surroundings->word && !environment_of(call, surroundings->value.text.bytes, &environment, &panorama))
+    if (surroundings->word && !load_environment(call, surroundings->word, &environment, &panorama))
         return false;
     if (size->word && !window->size_is_fixed) {
         window->width = (int)width;
@@ -154,7 +153,7 @@ static bool get_stats(tr_call *call)
 // clang-format off
 const tr_command TR_STAGE_COMMANDS[] = {
     {"SetStage", set_stage, "-size:text -background:-color -title:text -fill:-intensity -orbit:flag -fit:fit "
-     "-tonemap:tonemap -exposure:exposure -occlusion:occlusion -bloom:bloom -environment:text", 0,
+     "-tonemap:tonemap -exposure:exposure -occlusion:occlusion -bloom:bloom -environment:word", 0,
      "Sets the picture's size (1280x720 unless told), its background colour and the window's title. `--size` on the "
      "command line overrides the size. `-fill` scales the soft light from the sky that shaded sides get: 1 is day, and "
      "0 leaves only the script's own lights. It is dimmer under a black background with no sun. `-orbit 0` stops "
