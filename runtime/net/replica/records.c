@@ -310,8 +310,8 @@ void tr_settings_read(tr_replica *replica, tr_reader section)
             read_effects(&field, settings);
         else if (field.key == TR_EXTRA_KEY(TR_SET_ENVIRONMENT) && field.count <= TR_PANORAMA_ENVIRONMENT)
             settings->environment = (tr_environment)field.count;
-        else if (field.key == TR_EXTRA_KEY(TR_SET_PANORAMA))
-            panorama = tr_get_hash(&field.body);
+        else if (field.key == TR_EXTRA_KEY(TR_SET_PANORAMA) && tr_reader_left(&field.body) == TR_HASH_SIZE)
+            panorama = field.body.at;
     }
     tr_cached_asset *old = replica->panorama;
     replica->panorama = tr_asset_cache_take(&replica->assets, panorama);

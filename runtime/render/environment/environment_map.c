@@ -7,7 +7,8 @@
 #include "render/gpu/program.h"
 #include "scene/outdoors/outdoors.h"
 
-/* As in environment.glsl: a row of maps, one for each tenth of roughness, and the mirror's map above it. */
+/* As in environment.glsl: a row of maps, one for each tenth of roughness, and the mirror's map above it. Each is
+ * one texel smaller than its square here. */
 static const int ROUGH_SIDES[] = {256, 128, 64, 32, 32, 32, 32, 32, 32, 32};
 enum { ATLAS_WIDTH = 1024, ROW_HEIGHT = 256 };
 
@@ -25,11 +26,11 @@ static void fill_atlas(const tr_panorama *panorama)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    put_map(0, ROW_HEIGHT, mirror_side, tr_prefilter_mirror(panorama, mirror_side));
+    put_map(0, ROW_HEIGHT, mirror_side - 1, tr_prefilter_mirror(panorama, mirror_side - 1));
     tr_light_tree *tree = tr_light_tree_create(panorama);
     int x = 0, count = TR_COUNT(ROUGH_SIDES);
     for (int i = 0; i < count; x += ROUGH_SIDES[i++])
-        put_map(x, 0, ROUGH_SIDES[i], tr_prefilter_rough(tree, (i + 1.0) / count, ROUGH_SIDES[i]));
+        put_map(x, 0, ROUGH_SIDES[i] - 1, tr_prefilter_rough(tree, (i + 1.0) / count, ROUGH_SIDES[i] - 1));
     tr_light_tree_destroy(tree);
 }
 

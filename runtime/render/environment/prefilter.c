@@ -176,7 +176,7 @@ static void gather(const tr_light_tree *tree, tile *t, int level, int x, int y)
 
 static void set_openings(tile *t, double alpha, int side)
 {
-    static const double WIDEST_LOBE = 0.5, TILE_RADIUS = 9; /* in radians, the second for a map of one texel */
+    static const double WIDEST_LOBE = 0.25, TILE_RADIUS = 9; /* in radians, the second for a map of one texel */
     for (int level = 0; level < DEPTH; level++) {
         double reach = 2 * TR_PI / (TOP_COLUMNS << level) / OPENING;
         bool is_fine = level == DEPTH - 1 || reach <= tr_min(2 * alpha, WIDEST_LOBE);
@@ -189,7 +189,8 @@ static void filter_tile(const tr_light_tree *tree, tile t, float *map, int left,
     tr_vec3 centre = TR_ZERO;
     for (int row = 0; row < TILE; row++)
         for (int i = 0; i < TILE; i++) {
-            tr_vec3 way = tr_octahedral_direction(left + i, top + row, side);
+            tr_vec3 way =
+                tr_octahedral_direction(left + i < side ? left + i : left, top + row < side ? top + row : top, side);
             t.x[row][i] = (float)way.x;
             t.y[row][i] = (float)way.y;
             t.z[row][i] = (float)way.z;
@@ -199,10 +200,10 @@ static void filter_tile(const tr_light_tree *tree, tile t, float *map, int left,
     tr_to_floats(centre, t.centre);
     for (int i = 0; i < TOP_COLUMNS * TOP_COLUMNS / 2; i++)
         gather(tree, &t, 0, i % TOP_COLUMNS, i / TOP_COLUMNS);
-    for (int row = 0; row < TILE; row++) {
+    for (int row = 0; row < TILE && top + row < side; row++) {
         lanes red = t.red[row] / t.weight[row], green = t.green[row] / t.weight[row];
         lanes blue = t.blue[row] / t.weight[row];
-        for (int i = 0; i < TILE; i++)
+        for (int i = 0; i < TILE && left + i < side; i++)
             store(map, left + i, top + row, side, (float[]){red[i], green[i], blue[i]});
     }
 }

@@ -32,7 +32,7 @@ vec3 environmentLevel(vec2 octahedral, float level)
     vec2 atlas = vec2(textureSize(environmentMap, 0));
     float side = level < 1.5 ? 256.0 : level < 2.5 ? 128.0 : level < 3.5 ? 64.0 : 32.0;
     vec3 place = level < 0.5 ? vec3(0.0, 256.0, atlas.y - 256.0) : vec3(512.0 - 2.0 * side + 32.0 * max(level - 4.0, 0.0), 0.0, side);
-    return textureLod(environmentMap, (place.xy + 0.5 + octahedral * (place.z - 1.0)) / atlas, 0.0).rgb;
+    return textureLod(environmentMap, (place.xy + 0.5 + octahedral * (place.z - 2.0)) / atlas, 0.0).rgb;
 }
 
 vec3 irradianceOver(vec3 normal)

@@ -2,6 +2,7 @@
 #include "script/binding/arguments.h"
 #include "script/binding/timed.h"
 #include "script/check/checker.h"
+#include "script/commands/environment.h"
 #include "script/handler.h"
 
 #include <ctype.h>
@@ -61,6 +62,8 @@ static bool check_argument(reading *r, const tr_parameter *parameter, size_t cou
         tr_check_body(r->checker, word);
     if (strcmp(parameter->name, "key") == 0)
         return tr_key_of(&r->call, word->value, &(tr_key){0});
+    if (strcmp(parameter->name, "-environment") == 0)
+        return tr_environment_of(&r->call, word->value, &(tr_environment){0});
     return strcmp(parameter->name, "-property") != 0 || tr_property_of(&r->call, NULL, word->value);
 }
 

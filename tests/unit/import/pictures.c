@@ -1,8 +1,11 @@
-/* EXIF orientation. */
+/* Orientation, and the WebP, AVIF and Radiance formats. */
 #include "fixture.h"
+#include "import/picture.h"
 
+#include <avif/avif.h>
 #include <png.h>
 #include <stdio.h>
+#include <webp/encode.h>
 
 #include <jpeglib.h>
 
@@ -102,9 +105,103 @@ static void a_models_own_texture_stays_as_stored(void **state)
     free((void *)jpeg.data);
 }
 
+static void fill_rgba(uint8_t rgba[HEIGHT][WIDTH][4], uint8_t alpha)
+{
+    for (int y = 0; y < HEIGHT; y++) {
+        unsigned char row[WIDTH];
+        fill_row(row, y);
+        for (int x = 0; x < WIDTH; x++)
+            memcpy(rgba[y][x], (uint8_t[]){row[x], row[x], row[x], alpha}, 4);
+    }
+}
+
+static tr_bytes make_webp(uint8_t alpha)
+{
+    uint8_t rgba[HEIGHT][WIDTH][4], *bytes;
+    fill_rgba(rgba, alpha);
+    size_t size = WebPEncodeLosslessRGBA(rgba[0][0], WIDTH, HEIGHT, 4 * WIDTH, &bytes);
+    tr_bytes file = {tr_copy(bytes, size), size};
+    WebPFree(bytes);
+    return file;
+}
+
+/* `mirror` is AVIF's axis, or -1 for none. */
+static tr_bytes make_avif(uint8_t alpha, uint8_t quarters, int mirror)
+{
+    uint8_t rgba[HEIGHT][WIDTH][4];
+    fill_rgba(rgba, alpha);
+    avifImage *image = avifImageCreate(WIDTH, HEIGHT, 10, AVIF_PIXEL_FORMAT_YUV444);
+    avifRGBImage rgb;
+    avifRGBImageSetDefaults(&rgb, image);
+    rgb.depth = 8;
+    rgb.pixels = rgba[0][0];
+    rgb.rowBytes = 4 * WIDTH;
+    assert_int_equal(avifImageRGBToYUV(image, &rgb), AVIF_RESULT_OK);
+    image->transformFlags = AVIF_TRANSFORM_IROT | (mirror >= 0 ? AVIF_TRANSFORM_IMIR : 0);
+    image->irot.angle = quarters;
+    memset(&image->imir, mirror > 0, sizeof image->imir);
+    avifEncoder *encoder = avifEncoderCreate();
+    encoder->speed = AVIF_SPEED_FASTEST;
+    avifRWData bytes = AVIF_DATA_EMPTY;
+    assert_int_equal(avifEncoderWrite(encoder, image, &bytes), AVIF_RESULT_OK);
+    tr_bytes file = {tr_copy(bytes.data, bytes.size), bytes.size};
+    avifRWDataFree(&bytes);
+    avifEncoderDestroy(encoder);
+    avifImageDestroy(image);
+    return file;
+}
+
+static void assert_refused_if_cut_short(tr_bytes file, size_t step)
+{
+    for (size_t size = 0; size < file.size; size += step)
+        assert_null(tr_decode_picture((tr_bytes){file.data, size}, &(tr_error){0}));
+}
+
+static void webp_and_avif_keep_their_colours_and_alpha(void **state)
+{
+    tr_bytes files[] = {make_webp(100), make_avif(100, 0, -1)};
+    for (size_t i = 0; i < TR_COUNT(files); i++) {
+        assert_shows(FILES({"a", files[i]}), "abc def");
+        tr_image *image = tr_decode_picture(files[i], &(tr_error){0});
+        assert_in_range(image->pixels[3], 99, 101);
+        tr_image_release(image);
+        assert_refused_if_cut_short(files[i], 7);
+        free((void *)files[i].data);
+    }
+}
+
+static void an_avif_is_turned_and_then_mirrored(void **state)
+{
+    static const char *const shown[3][4] = {{"abc def", "cf be ad", "fed cba", "da eb fc"},
+                                            {"def abc", "ad be cf", "cba fed", "fc eb da"},
+                                            {"cba fed", "fc eb da", "def abc", "ad be cf"}};
+    for (int i = 0; i < 12; i++) {
+        tr_bytes file = make_avif(255, (uint8_t)(i % 4), i / 4 - 1);
+        assert_shows(FILES({"a", file}), shown[i / 4][i % 4]);
+        free((void *)file.data);
+    }
+}
+
+static void a_radiance_picture_keeps_its_range(void **state)
+{
+    /* Eight pixels, each channel as runs: four of (1024, 512, 256), and four of (0.5, 0.25, 0.125). */
+    tr_bytes file = BYTES("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10"
+                          "\210\200\210\100\210\40\204\213\204\200");
+    tr_image *image = tr_decode_picture(file, &(tr_error){0});
+    float row[8][3];
+    tr_image_linear_row(image, 0, row[0]);
+    assert_memory_equal(row[3], ((float[]){1024, 512, 256}), sizeof row[0]);
+    assert_memory_equal(row[4], ((float[]){0.5F, 0.25F, 0.125F}), sizeof row[0]);
+    assert_memory_equal(image->pixels + 12, ((uint8_t[]){255, 255, 255, 255, 188, 137, 99, 255}), 8);
+    tr_image_release(image);
+    assert_refused_if_cut_short(file, 1);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_picture_stands_upright),
-                                       cmocka_unit_test(a_models_own_texture_stays_as_stored)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_picture_stands_upright), cmocka_unit_test(webp_and_avif_keep_their_colours_and_alpha),
+        cmocka_unit_test(an_avif_is_turned_and_then_mirrored), cmocka_unit_test(a_radiance_picture_keeps_its_range),
+        cmocka_unit_test(a_models_own_texture_stays_as_stored)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
