@@ -226,7 +226,9 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
                     .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
                     .merge_small = renderer->merge_small,
                     .user = view.user,
-                    .sight = view.height > 0 ? view.axes.forward : TR_ZERO};
+                    .sight = view.height > 0 ? view.axes.forward : TR_ZERO,
+                    .all_physical = shot->quality != TR_LOW_QUALITY && tr_gives_environment(world),
+                    .simple_materials = shot->quality == TR_LOW_QUALITY};
     tr_draw_list_gather(&renderer->list, world, &pass);
     renderer->plots.pass = line_pass_of(&world_shot, layout, 0);
     tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,

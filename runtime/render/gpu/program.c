@@ -4,18 +4,21 @@
 #include "base/text.h"
 #include "render/lighting.h"
 
-static const char *const FEATURE_NAMES[] = {"INSTANCED",       "DEPTH_ONLY",
-                                            "PER_PIXEL",       "SHADOWS",
-                                            "LOCAL_LIGHTS",    "VERTEX_COLORS",
-                                            "TWO_SIDED",       "MATERIAL_MAPS",
-                                            "CUTS_OUT",        "BASE_MAP",
-                                            "NORMAL_MAP",      "EMISSIVE_MAP",
-                                            "METAL_MAP",       "ATMOSPHERE",
-                                            "ORTHO",           "HDR",
-                                            "ENVIRONMENT_MAP", "LOCAL_SHADOWS",
-                                            "SOFT_SHADOWS",    "PLAIN_QUADS",
-                                            "PICTURE_QUADS",   "ROUNDED_RECTANGLE_QUADS",
-                                            "RIBBON_QUADS",    "GLOW_QUADS",
+static const char *const FEATURE_NAMES[] = {"DEPTH_ONLY",
+                                            "PER_PIXEL",
+                                            "SHADOWS",
+                                            "LOCAL_LIGHTS",
+                                            "ATMOSPHERE",
+                                            "ORTHO",
+                                            "HDR",
+                                            "ENVIRONMENT_MAP",
+                                            "LOCAL_SHADOWS",
+                                            "SOFT_SHADOWS",
+                                            "PLAIN_QUADS",
+                                            "PICTURE_QUADS",
+                                            "ROUNDED_RECTANGLE_QUADS",
+                                            "RIBBON_QUADS",
+                                            "GLOW_QUADS",
                                             "PUFF_QUADS"};
 
 static const char PASS_SOURCE[] = {
@@ -39,12 +42,6 @@ static const char ATMOSPHERE_SOURCE[] = {
 static const char SHADOW_SOURCE[] = {
 #include "shaders/shadow.glsl.inc"
 };
-static const char VERTEX_SOURCE[] = {
-#include "shaders/mesh.vert.glsl.inc"
-};
-static const char FRAGMENT_SOURCE[] = {
-#include "shaders/mesh.frag.glsl.inc"
-};
 static const char OVERLAY_VERTEX_SOURCE[] = {
 #include "shaders/overlay.vert.glsl.inc"
 };
@@ -52,7 +49,6 @@ static const char OVERLAY_FRAGMENT_SOURCE[] = {
 #include "shaders/overlay.frag.glsl.inc"
 };
 
-static const tr_shader MESH = {VERTEX_SOURCE, FRAGMENT_SOURCE, {"baseMap", "normalMap", "emissiveMap", "metalMap"}};
 static const tr_shader OVERLAY = {OVERLAY_VERTEX_SOURCE, OVERLAY_FRAGMENT_SOURCE, {"baseMap"}};
 
 static void attach_shader(GLuint program, GLenum stage, const tr_shader *source, uint64_t features, tr_output output,
@@ -79,6 +75,8 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
                              ATMOSPHERE_SOURCE,
                              is_vertex ? "" : SHADOW_SOURCE,
                              source->common ? source->common : "",
+                             !is_vertex && source->before_fragment[0] ? source->before_fragment[0] : "",
+                             !is_vertex && source->before_fragment[1] ? source->before_fragment[1] : "",
                              "\n#line 1\n",
                              is_vertex ? source->vertex : source->fragment};
     GLuint shader = glCreateShader(stage);
@@ -111,7 +109,8 @@ static tr_program *build(tr_programs *programs, const tr_shader *shader, uint64_
     if (linked) {
         bind_block(program, "Pass", TR_PASS_BLOCK);
         bind_block(program, "LocalLights", TR_LOCAL_LIGHT_BLOCK);
-        bind_block(program, "MaterialMaps", TR_MATERIAL_MAPS_BLOCK);
+        bind_block(program, "Material", TR_MATERIAL_BLOCK);
+        bind_block(program, "Joints", TR_JOINTS_BLOCK);
         bind_block(program, "Atmosphere", TR_ATMOSPHERE_BLOCK);
         bind_block(program, "Own", TR_OWN_BLOCK);
         glUseProgram(program);
@@ -156,7 +155,7 @@ GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t fe
 
 void tr_use_program(tr_programs *programs, uint64_t features)
 {
-    tr_use_shader(programs, features >= TR_PLAIN_QUADS ? &OVERLAY : &MESH, features);
+    tr_use_shader(programs, &OVERLAY, features);
 }
 
 void tr_programs_free(tr_programs *programs)

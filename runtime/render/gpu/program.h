@@ -8,30 +8,24 @@
 
 /* Each is also a macro of that name, less TR_, in the shaders. */
 enum {
-    TR_INSTANCED = 1 << 0, /* else vertices arrive already placed */
-    TR_DEPTH_ONLY = 1 << 1,
-    TR_PER_PIXEL = 1 << 2,
-    TR_SHADOWS = 1 << 3,
-    TR_LOCAL_LIGHTS = 1 << 4,
-    TR_VERTEX_COLORS = 1 << 5,
-    TR_TWO_SIDED = 1 << 6,
-    TR_MATERIAL_MAPS = 1 << 7,
-    TR_CUTS_OUT = 1 << 8,
-    TR_FIRST_MAP_FEATURE = 1 << 9, /* and one for each further tr_map */
-    TR_ATMOSPHERE = 1 << 13,
-    TR_ORTHO = 1 << 14, /* the view is orthographic */
-    TR_HDR = 1 << 15,   /* the target holds linear light */
-    TR_ENVIRONMENT_MAP = 1 << 16,
-    TR_LOCAL_SHADOWS = 1 << 17,
-    TR_SOFT_SHADOWS = 1 << 18, /* local shadows have penumbras; with TR_DEPTH_ONLY, it casts a faint shadow */
+    TR_DEPTH_ONLY = 1 << 0,
+    TR_PER_PIXEL = 1 << 1,
+    TR_SHADOWS = 1 << 2,
+    TR_LOCAL_LIGHTS = 1 << 3,
+    TR_ATMOSPHERE = 1 << 4,
+    TR_ORTHO = 1 << 5, /* the view is orthographic */
+    TR_HDR = 1 << 6,   /* the target holds linear light */
+    TR_ENVIRONMENT_MAP = 1 << 7,
+    TR_LOCAL_SHADOWS = 1 << 8,
+    TR_SOFT_SHADOWS = 1 << 9, /* local shadows have penumbras; with TR_DEPTH_ONLY, it casts a faint shadow */
     /* One of these gives an overlay's program. */
-    TR_PLAIN_QUADS = 1 << 19,
-    TR_PICTURE_QUADS = 1 << 20,
-    TR_ROUNDED_RECTANGLE_QUADS = 1 << 21,
-    TR_RIBBON_QUADS = 1 << 22,
-    TR_GLOW_QUADS = 1 << 23,
-    TR_PUFF_QUADS = 1 << 24,
-    TR_FIRST_SWITCH = 1 << 25, /* and one for each further switch of a tr_shader */
+    TR_PLAIN_QUADS = 1 << 10,
+    TR_PICTURE_QUADS = 1 << 11,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 12,
+    TR_RIBBON_QUADS = 1 << 13,
+    TR_GLOW_QUADS = 1 << 14,
+    TR_PUFF_QUADS = 1 << 15,
+    TR_FIRST_SWITCH = 1 << 16, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in mesh.vert.glsl. */
@@ -42,12 +36,25 @@ enum {
     TR_IN_DIFFUSE,
     TR_IN_AMBIENT,
     TR_IN_SPECULAR,
+    TR_IN_FINISH,
+    TR_IN_TANGENT,
+    TR_IN_SECOND_UV,
+    TR_IN_UV,
     TR_IN_ROWS,
-    TR_IN_UV = TR_IN_ROWS + 3
+    TR_IN_JOINTS = TR_IN_ROWS + 3,
+    TR_IN_WEIGHTS
 };
 
 /* Binding points of uniform blocks, and texture units. */
-enum { TR_PASS_BLOCK, TR_LOCAL_LIGHT_BLOCK, TR_MATERIAL_MAPS_BLOCK, TR_ATMOSPHERE_BLOCK, TR_OWN_BLOCK, TR_BLOCK_COUNT };
+enum {
+    TR_PASS_BLOCK,
+    TR_LOCAL_LIGHT_BLOCK,
+    TR_MATERIAL_BLOCK,
+    TR_JOINTS_BLOCK,
+    TR_ATMOSPHERE_BLOCK,
+    TR_OWN_BLOCK,
+    TR_BLOCK_COUNT
+};
 enum {
     TR_SHADOW_UNIT,
     TR_LOCAL_SHADOW_UNIT,
@@ -61,9 +68,10 @@ enum {
 /* The shared GLSL that program.c lists goes before each source. They may have a block named Own. */
 typedef struct {
     const char *vertex, *fragment;
-    const char *maps[12];     /* samplers, on the units from TR_FIRST_MAP_UNIT */
-    const char *switches[40]; /* macros, for the features from TR_FIRST_SWITCH */
-    const char *common;       /* goes before both sources; or NULL */
+    const char *maps[12];           /* samplers, on the units from TR_FIRST_MAP_UNIT */
+    const char *switches[40];       /* macros, for the features from TR_FIRST_SWITCH */
+    const char *common;             /* goes before both sources; or NULL */
+    const char *before_fragment[2]; /* go between that and the fragment source; or NULL */
 } tr_shader;
 
 /* How outputPixel() in output.glsl writes, for every program. */
@@ -92,6 +100,6 @@ typedef struct {
 /* If the driver refuses the program, this sets `failed`, and drawing does nothing. */
 GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t features);
 
-/* Uses the mesh shader, or the overlay shader if the features name a kind of quad. */
+/* Uses the overlay shader. The features name a kind of quad. */
 void tr_use_program(tr_programs *programs, uint64_t features);
 void tr_programs_free(tr_programs *programs);
