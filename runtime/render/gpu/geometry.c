@@ -22,6 +22,17 @@ static tr_gpu_geometry *entry_for(tr_gpu_cache *cache, tr_geometry *geometry)
     return entry;
 }
 
+static void point_at_rest_pose(const tr_gpu_geometry *entry)
+{
+    if (entry->tangents) {
+        glBindBuffer(GL_ARRAY_BUFFER, entry->tangents);
+        tr_gpu_attribute(TR_IN_TANGENT, 4, GL_FLOAT, sizeof(tr_tangent), 0);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, entry->vertices);
+    tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, position));
+    tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, normal));
+}
+
 void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
 {
     tr_gpu_geometry *entry = entry_for(cache, geometry);
@@ -35,12 +46,35 @@ void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry)
         tr_gl_static_buffer(GL_ARRAY_BUFFER, geometry->vertices.items, geometry->vertices.count * sizeof(tr_vertex));
     entry->indices = tr_gl_static_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry->indices.items,
                                          geometry->indices.count * sizeof(uint32_t));
-    tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, position));
-    tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, normal));
+    if (geometry->tangents.count)
+        entry->tangents = tr_gl_static_buffer(GL_ARRAY_BUFFER, geometry->tangents.items,
+                                              geometry->tangents.count * sizeof(tr_tangent));
+    if (geometry->second_uvs.count) {
+        entry->second_uvs = tr_gl_static_buffer(GL_ARRAY_BUFFER, geometry->second_uvs.items,
+                                                geometry->second_uvs.count * sizeof(tr_uv));
+        tr_gpu_attribute(TR_IN_SECOND_UV, 2, GL_FLOAT, sizeof(tr_uv), 0);
+    }
+    point_at_rest_pose(entry);
     tr_gpu_attribute(TR_IN_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(tr_vertex), offsetof(tr_vertex, color));
     tr_gpu_attribute(TR_IN_UV, 2, GL_FLOAT, sizeof(tr_vertex), offsetof(tr_vertex, uv));
-    for (GLuint location = TR_IN_DIFFUSE; location < TR_IN_ROWS + 3; location++)
+    for (GLuint location = TR_IN_DIFFUSE; location <= TR_IN_FINISH; location++)
         glVertexAttribDivisor(location, 1);
+    for (GLuint location = TR_IN_ROWS; location < TR_IN_ROWS + 3; location++)
+        glVertexAttribDivisor(location, 1);
+}
+
+void tr_gpu_bind_influences(tr_gpu_cache *cache, tr_geometry *geometry)
+{
+    tr_gpu_geometry *entry = entry_for(cache, geometry);
+    point_at_rest_pose(entry);
+    if (entry->influences)
+        return;
+    entry->influences = tr_gl_static_buffer(GL_ARRAY_BUFFER, geometry->influences.items,
+                                            geometry->influences.count * sizeof(tr_influence));
+    glEnableVertexAttribArray(TR_IN_JOINTS);
+    glVertexAttribIPointer(TR_IN_JOINTS, 4, GL_UNSIGNED_SHORT, sizeof(tr_influence),
+                           tr_gl_offset(offsetof(tr_influence, joints)));
+    tr_gpu_attribute(TR_IN_WEIGHTS, 4, GL_FLOAT, sizeof(tr_influence), offsetof(tr_influence, weights));
 }
 
 const tr_triangle_block *tr_gpu_blocks(tr_gpu_cache *cache, tr_geometry *geometry)
@@ -54,8 +88,8 @@ const tr_triangle_block *tr_gpu_blocks(tr_gpu_cache *cache, tr_geometry *geometr
 static void drop(tr_gpu_cache *cache, tr_gpu_geometry *entry)
 {
     glDeleteVertexArrays(1, &entry->vertex_array);
-    glDeleteBuffers(1, &entry->vertices);
-    glDeleteBuffers(1, &entry->indices);
+    const GLuint buffers[] = {entry->vertices, entry->indices, entry->tangents, entry->second_uvs, entry->influences};
+    glDeleteBuffers(TR_COUNT(buffers), buffers);
     tr_table_remove(&cache->table, &entry->link);
     tr_geometry_release(entry->geometry);
     free(entry->blocks);

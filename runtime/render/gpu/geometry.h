@@ -9,7 +9,7 @@
 typedef struct {
     tr_link link;
     tr_geometry *geometry; /* a reference of its own */
-    GLuint vertex_array, vertices, indices;
+    GLuint vertex_array, vertices, indices, tangents, second_uvs, influences;
     tr_triangle_block *blocks; /* for merging; made when first asked for */
 } tr_gpu_geometry;
 
@@ -21,6 +21,10 @@ typedef struct {
 
 /* Uploads it if need be, and leaves its vertex array bound. */
 void tr_gpu_bind(tr_gpu_cache *cache, tr_geometry *geometry);
+
+/* Points the bound vertex array at the geometry's own positions, normals and tangents, and at its joints and weights.
+ */
+void tr_gpu_bind_influences(tr_gpu_cache *cache, tr_geometry *geometry);
 
 const tr_triangle_block *tr_gpu_blocks(tr_gpu_cache *cache, tr_geometry *geometry);
 

@@ -1,7 +1,7 @@
 /* Dynamic batching: transforms small meshes on the CPU into one vertex buffer. */
 #include "render/mesh/batching.h"
 
-#include "render/gpu/program.h"
+#include "render/mesh/material.h"
 
 #include <string.h>
 
@@ -101,9 +101,20 @@ static void add_triangles(tr_batcher *batcher, const tr_item *item, float cofact
 
 static void fill_colors(tr_batcher *batcher, size_t end)
 {
-    for (size_t i = batcher->colors.count; i < end; i++)
-        memcpy(&batcher->colors.items[i], batcher->material->linear, sizeof(tr_merged_colors));
-    batcher->colors.count = end;
+    size_t first = batcher->colored;
+    batcher->colored = end;
+    if (first == end)
+        return;
+    if (batcher->color_rows == TR_CLASSIC_ROWS) {
+        for (size_t i = first; i < end; i++)
+            memcpy(batcher->colors.items + i * TR_CLASSIC_ROWS * 4, batcher->last->material->linear,
+                   sizeof(float[TR_CLASSIC_ROWS][4]));
+        return;
+    }
+    float colors[TR_PHYSICAL_ROWS][4];
+    tr_item_colors(batcher->last, colors);
+    for (size_t i = first; i < end; i++)
+        memcpy(batcher->colors.items + i * TR_PHYSICAL_ROWS * 4, colors, sizeof colors);
 }
 
 static void add_item(tr_batcher *batcher, const tr_item *item, const tr_triangle_block *blocks,
@@ -116,16 +127,16 @@ static void add_item(tr_batcher *batcher, const tr_item *item, const tr_triangle
     uint64_t kept = cull(&culling);
     if (!kept)
         return;
-    if (item->material != batcher->material)
+    if (batcher->vertices.count && item->material != batcher->last->material)
         fill_colors(batcher, batcher->vertices.count);
-    batcher->material = item->material;
+    batcher->last = item;
     add_triangles(batcher, item, cofactors, kept);
 }
 
 static void prepare(tr_batcher *batcher)
 {
     TR_RESERVE(batcher->vertices, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
-    TR_RESERVE(batcher->colors, BATCH_VERTICES + TR_MOST_MERGED_VERTICES);
+    TR_RESERVE(batcher->colors, (size_t)(BATCH_VERTICES + TR_MOST_MERGED_VERTICES) * TR_PHYSICAL_ROWS * 4);
     TR_RESERVE(batcher->indices, BATCH_INDICES + TR_MOST_MERGED_TRIANGLES * 3);
     glGenVertexArrays(1, &batcher->vertex_array);
     glGenBuffers(1, &batcher->vertex_buffer);
@@ -137,21 +148,21 @@ static void prepare(tr_batcher *batcher)
     size_t stride = sizeof(tr_merged_vertex);
     tr_gpu_attribute(TR_IN_POSITION, 3, GL_FLOAT, stride, offsetof(tr_merged_vertex, position));
     tr_gpu_attribute(TR_IN_NORMAL, 3, GL_FLOAT, stride, offsetof(tr_merged_vertex, normal));
-    glBindBuffer(GL_ARRAY_BUFFER, batcher->color_buffer);
-    for (GLuint i = 0; i < 3; i++)
-        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_merged_colors), i * sizeof(float[4]));
 }
 
 /* Colours that the whole batch shares are sent once, as those of its only instance. */
 static void send_colors(tr_batcher *batcher)
 {
-    bool shared = !batcher->colors.count;
+    bool shared = !batcher->colored;
+    size_t stride = batcher->color_rows * sizeof(float[4]);
     fill_colors(batcher, shared ? 1 : batcher->vertices.count);
     glBindBuffer(GL_ARRAY_BUFFER, batcher->color_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batcher->colors.count * sizeof(tr_merged_colors)), batcher->colors.items,
-                 GL_STREAM_DRAW);
-    for (GLuint i = 0; i < 3; i++)
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batcher->colored * stride), batcher->colors.items, GL_STREAM_DRAW);
+    glDisableVertexAttribArray(TR_IN_FINISH);
+    for (GLuint i = 0; i < batcher->color_rows; i++) {
+        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, stride, i * sizeof(float[4]));
         glVertexAttribDivisor(TR_IN_DIFFUSE + i, shared);
+    }
 }
 
 static size_t send(tr_batcher *batcher)
@@ -166,7 +177,7 @@ static size_t send(tr_batcher *batcher)
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(uint16_t)), batcher->indices.items,
                  GL_STREAM_DRAW);
     glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_SHORT, NULL);
-    batcher->vertices.count = batcher->colors.count = batcher->indices.count = 0;
+    batcher->vertices.count = batcher->colored = batcher->indices.count = 0;
     return 1;
 }
 
@@ -176,6 +187,7 @@ size_t tr_batcher_draw(tr_batcher *batcher, tr_gpu_cache *cache, const tr_sorted
     if (!batcher->vertex_array)
         prepare(batcher);
     glBindVertexArray(batcher->vertex_array);
+    batcher->color_rows = items->item->physical ? TR_PHYSICAL_ROWS : TR_CLASSIC_ROWS;
     size_t draws = 0;
     tr_triangle_culler *cull = tr_fastest_triangle_culler();
     const tr_triangle_block *blocks = NULL;

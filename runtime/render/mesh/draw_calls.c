@@ -1,6 +1,8 @@
 /* Draws a draw list as instanced draws and batches. */
 #include "render/mesh/draw_calls.h"
 
+#include "render/gpu/state.h"
+
 #include <string.h>
 
 void tr_draw_context_begin(tr_draw_context *context, double sharpness)
@@ -42,88 +44,90 @@ void tr_draw_context_load(tr_draw_context *context, const tr_draw_list *list)
                  context->instances.items, GL_STREAM_DRAW);
 }
 
-static void use_program_for(tr_draw_context *context, const tr_item *item, unsigned features)
+static bool skins_on_gpu(const tr_draw_list *list, const tr_item *item)
 {
-    const tr_geometry *geometry = item->geometry;
-    tr_material_maps_uniforms maps;
-    features |= TR_INSTANCED | tr_prepare_material_maps(&context->textures, item, features & TR_DEPTH_ONLY, &maps);
-    if (features & TR_MATERIAL_MAPS)
-        tr_draw_context_set_block(context, TR_MATERIAL_MAPS_BLOCK, &maps, sizeof maps);
-    if (!(features & TR_DEPTH_ONLY))
-        features |= (geometry->colored ? TR_VERTEX_COLORS : 0U) | (geometry->two_sided ? TR_TWO_SIDED : 0U);
-    tr_use_program(&context->programs, features);
+    return list->skins_on_gpu && tr_can_skin_on_gpu(item->geometry);
 }
 
-static void draw_instances(tr_draw_context *context, const tr_world *world, const tr_item *like, size_t first,
+static void use_program_for(tr_draw_context *context, const tr_draw_list *list, const tr_item *item, uint64_t features)
+{
+    const tr_geometry *geometry = item->geometry;
+    tr_material_uniforms material;
+    features |= tr_prepare_material(&context->textures, list, item, features & TR_DEPTH_ONLY, &material);
+    features |= (item->merged ? 0 : TR_INSTANCED) | (skins_on_gpu(list, item) ? TR_SKINNED : 0);
+    if (features & TR_MATERIAL)
+        tr_draw_context_set_block(context, TR_MATERIAL_BLOCK, &material, sizeof material);
+    if (!(features & TR_DEPTH_ONLY))
+        features |= (geometry->colored ? TR_VERTEX_COLORS : 0) | (geometry->two_sided ? TR_TWO_SIDED : 0);
+    tr_use_shader(&context->programs, &TR_MESH_SHADER, features);
+}
+
+static bool writes_depth(const tr_draw_context *context, const tr_item *item)
+{
+    return !item->translucent && !(item->transmissive && context->blends_after_glass);
+}
+
+/* The batcher has already dropped the back faces of merged items. */
+static tr_draw_state state_of(const tr_draw_context *context, const tr_item *item)
+{
+    return (tr_draw_state){writes_depth(context, item) ? TR_DEPTH_WRITE : TR_DEPTH_TEST,
+                           item->translucent ? TR_BLEND_STRAIGHT : TR_NO_BLEND,
+                           item->merged || item->geometry->two_sided ? TR_CULL_NONE : TR_CULL_BACK,
+                           item->mirrored && !item->merged};
+}
+
+static void draw_instances(tr_draw_context *context, const tr_draw_list *list, const tr_item *like, size_t first,
                            size_t count)
 {
     static const GLenum modes[] = {[TR_TRIANGLES] = GL_TRIANGLES, [TR_LINES] = GL_LINES, [TR_POINTS] = GL_POINTS};
     const tr_geometry *geometry = like->geometry;
     tr_gpu_bind(&context->cache, like->geometry);
+    if (skins_on_gpu(list, like))
+        tr_gpu_bind_influences(&context->cache, like->geometry);
     if (tr_geometry_deforms(geometry))
-        tr_skinning_bind(&context->skinning, world, like->node);
+        tr_skinning_bind(&context->skinning, list->world, like->node, skins_on_gpu(list, like));
     glBindBuffer(GL_ARRAY_BUFFER, context->instance_buffer);
-    for (GLuint i = 0; i < 3; i++) {
-        size_t offset = first * sizeof(tr_instance) + i * sizeof(float[4]);
-        tr_gpu_attribute(TR_IN_ROWS + i, 4, GL_FLOAT, sizeof(tr_instance), offset + offsetof(tr_instance, rows));
-        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_instance), offset + offsetof(tr_instance, colors));
-    }
-    glFrontFace(like->mirrored ? GL_CW : GL_CCW);
-    if (geometry->two_sided)
-        glDisable(GL_CULL_FACE);
+    size_t start = first * sizeof(tr_instance), row = sizeof(float[4]);
+    for (GLuint i = 0; i < 3; i++)
+        tr_gpu_attribute(TR_IN_ROWS + i, 4, GL_FLOAT, sizeof(tr_instance),
+                         start + offsetof(tr_instance, rows) + i * row);
+    for (GLuint i = 0; i < TR_PHYSICAL_ROWS; i++)
+        tr_gpu_attribute(TR_IN_DIFFUSE + i, 4, GL_FLOAT, sizeof(tr_instance),
+                         start + offsetof(tr_instance, colors) + i * row);
+    if (like->sorts_faces && !writes_depth(context, like))
+        tr_draw_sorted_faces(&context->face_sorter, list, like);
     else
-        glEnable(GL_CULL_FACE);
-    glDrawElementsInstanced(modes[geometry->topology], (GLsizei)geometry->indices.count, GL_UNSIGNED_INT, NULL,
-                            (GLsizei)count);
+        glDrawElementsInstanced(modes[geometry->topology], (GLsizei)geometry->indices.count, GL_UNSIGNED_INT, NULL,
+                                (GLsizei)count);
 }
 
 static bool go_together(const tr_item *a, const tr_item *b)
 {
-    if (a->translucent != b->translucent || a->merged || b->merged)
-        return a->translucent == b->translucent && a->merged == b->merged;
-    const double *a_tile = a->material->values.tile, *b_tile = b->material->values.tile;
-    return a->geometry == b->geometry && a->mirrored == b->mirrored && a->texture == b->texture &&
-           a->alpha_mode == b->alpha_mode && a_tile[0] == b_tile[0] && a_tile[1] == b_tile[1] &&
-           !tr_geometry_deforms(a->geometry);
-}
-
-static void set_blending(bool on)
-{
-    if (on)
-        glEnable(GL_BLEND);
-    else
-        glDisable(GL_BLEND);
-    glDepthMask(!on);
+    if (a->translucent != b->translucent || a->physical != b->physical || a->merged != b->merged)
+        return false;
+    return a->merged || (a->geometry == b->geometry && a->mirrored == b->mirrored && !a->sorts_faces &&
+                         !tr_geometry_deforms(a->geometry) && tr_share_material(a, b));
 }
 
 size_t tr_draw_context_draw_until(tr_draw_context *context, const tr_draw_list *list, size_t end, unsigned features,
                                   const float viewer[4])
 {
-#ifdef GL_PROGRAM_POINT_SIZE /* always on in WebGL */
-    glEnable(GL_PROGRAM_POINT_SIZE);
-#endif
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     const tr_sorted_item *order = list->order.items;
     size_t draws = 0;
     for (size_t first = context->items_drawn, count; first < end; first += count) {
         const tr_item *item = order[first].item;
         for (count = 1; first + count < end && go_together(item, order[first + count].item);)
             count++;
-        set_blending(item->translucent);
+        use_program_for(context, list, item, features);
+        tr_set_draw_state(state_of(context, item));
         if (item->merged) {
-            tr_use_program(&context->programs, features);
-            glDisable(GL_CULL_FACE);
             draws += tr_batcher_draw(&context->batcher, &context->cache, order + first, count, viewer);
         } else {
-            use_program_for(context, item, features);
-            draw_instances(context, list->world, item, context->instances_drawn, count);
+            draw_instances(context, list, item, context->instances_drawn, count);
             context->instances_drawn += count;
             draws++;
         }
     }
-    set_blending(false);
     context->items_drawn = end;
     return draws;
 }
@@ -141,6 +145,7 @@ void tr_draw_context_free(tr_draw_context *context)
     tr_gpu_cache_free(&context->cache);
     tr_batcher_free(&context->batcher);
     tr_skinning_free(&context->skinning);
+    tr_face_sorter_free(&context->face_sorter);
     tr_sweep_textures(&context->textures, true);
     free(context->textures.all.items);
     tr_table_free(&context->textures.table);

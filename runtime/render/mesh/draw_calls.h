@@ -4,12 +4,13 @@
 #include "render/gpu/program.h"
 #include "render/lighting.h"
 #include "render/mesh/batching.h"
+#include "render/mesh/face_order.h"
 #include "render/mesh/material.h"
 #include "render/mesh/skinning.h"
 
 typedef struct {
     float rows[3][4];
-    float colors[3][4];
+    float colors[TR_PHYSICAL_ROWS][4];
 } tr_instance;
 
 /* Zeroed is ready. */
@@ -19,9 +20,13 @@ typedef struct {
     tr_texture_cache textures;
     tr_batcher batcher;
     tr_skinning skinning;
+    tr_face_sorter face_sorter;
     TR_ARRAY(tr_instance) instances;
     size_t items_drawn, instances_drawn; /* of the loaded list */
     float sharpness;                     /* how many pixels are drawn along one of the picture's */
+    /* The owner's to set, if anything will be blended after transmissive items. They then write no depths, which would
+     * hide it. Else they do, for the sake of occlusion and depth of field. */
+    bool blends_after_glass;
     GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
 } tr_draw_context;
 

@@ -5,6 +5,7 @@
 #include "render/mesh/nesting.h"
 #include "scene/node.h"
 
+#include <float.h>
 #include <string.h>
 
 /* How far a coarser stand-in may stray from the true outline. */
@@ -39,11 +40,31 @@ static bool is_small(const tr_geometry *geometry)
            !geometry->material && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
 }
 
+static void choose_shading(const tr_pass *pass, tr_item *item)
+{
+    static const uint32_t FINISH = 1U << TR_METAL | 1U << TR_ROUGHNESS | 1U << TR_GLASS | 1U << TR_GLOW;
+    const tr_model_material *model_material = item->geometry->material;
+    const tr_material_values *given = &item->material->values;
+    item->physical = item->glass = item->transmissive = item->catches_shadow = false;
+    if (pass->casters_only ||
+        !(model_material || pass->all_physical || (given->given & (FINISH | 1U << TR_SHADOW_ONLY))))
+        return;
+    bool is_lit = given->unlit < 1 && !tr_item_is_unlit(item);
+    bool is_metallic = model_material && (model_material->values.flags & TR_MATERIAL_METALLIC);
+    item->catches_shadow = given->shadow_only != 0;
+    item->glass = is_lit && !item->catches_shadow && tr_item_glass(item) > 0;
+    item->physical =
+        !item->catches_shadow && item->geometry->topology != TR_POINTS &&
+        (given->glow > 0 || item->glass || (is_lit && (is_metallic || pass->all_physical || (given->given & FINISH))));
+    item->translucent |= item->catches_shadow || (item->glass && pass->simple_materials);
+    item->transmissive = item->glass && !item->translucent;
+}
+
 /* False if it would not show in this pass. */
-static bool choose_material(const tr_material *material, const tr_geometry *geometry, const tr_pass *pass,
-                            tr_item *item)
+static bool choose_material(const tr_material *material, tr_geometry *geometry, const tr_pass *pass, tr_item *item)
 {
     const tr_model_material *model_material = geometry->material;
+    item->geometry = geometry;
     item->material = material;
     item->texture = item->material->values.texture;
     item->alpha_mode = item->texture ? item->texture->alpha_mode : TR_OPAQUE;
@@ -55,6 +76,7 @@ static bool choose_material(const tr_material *material, const tr_geometry *geom
     float opacity = item->material->linear[TR_DIFFUSE][3];
     item->translucent = !pass->casters_only &&
                         (opacity < 1 || item->alpha_mode == TR_BLEND || (geometry->translucent && !model_material));
+    choose_shading(pass, item);
     if (model_material && item->alpha_mode == TR_BLEND)
         opacity *= model_material->values.base[3];
     return pass->casters_only ? opacity >= 0.5F && geometry->topology == TR_TRIANGLES : opacity > 0;
@@ -82,12 +104,16 @@ static inline bool place_item(tr_geometry *geometry, tr_oriented_box own, tr_vec
     tr_to_floats(half, item->half);
     item->geometry = level_for(geometry, &frame, centre, half, pass);
     item->mirrored = tr_affine_determinant(&frame) < 0;
-    item->sorts_faces =
-        item->translucent && !item->convex && geometry->topology == TR_TRIANGLES && geometry->indices.count > 6;
-    if (item->translucent)
+    bool is_sorted = item->translucent || item->transmissive;
+    item->sorts_faces = is_sorted && !item->convex && geometry->topology == TR_TRIANGLES && geometry->indices.count > 6;
+    if (is_sorted)
         item->distance =
             (float)(tr_same(pass->sight, TR_ZERO) ? tr_length(centre) : tr_max(tr_dot(centre, pass->sight), 0));
-    item->merged = pass->merge_small && !item->sorts_faces && !item->texture && is_small(item->geometry);
+    /* A shadow on the ground lies under all else that is translucent. */
+    if (item->catches_shadow)
+        item->distance = FLT_MAX;
+    item->merged = pass->merge_small && !item->sorts_faces && !item->texture && !item->glass && !item->catches_shadow &&
+                   is_small(item->geometry);
     item->inside = tr_region_touches(&pass->region, centre, half);
     return true;
 }
@@ -112,11 +138,12 @@ static uint64_t key_for(const tr_item *item)
     /* Serials that wrap round only cost a few more draws. */
     uint64_t shape = item->geometry->serial & 0x3ffffff, texture = item->texture ? item->texture->serial & 0xfff : 0;
     uint64_t group = item->merged ? 0 : (shape << 12 | texture) << 1 | item->mirrored;
-    if (item->translucent) {
+    group |= (uint64_t)item->physical << 39;
+    if (item->translucent || item->transmissive) {
         /* Positive floats sort as their bits do. */
         uint32_t bits;
         memcpy(&bits, &item->distance, sizeof bits);
-        group = (uint64_t)1 << 39 | (UINT32_MAX - bits);
+        group = (uint64_t)1 << (40 + item->translucent) | (UINT32_MAX - bits);
     }
     return group;
 }
@@ -189,6 +216,8 @@ void tr_draw_list_gather(tr_draw_list *list, const tr_world *world, const tr_pas
     bool culling = tr_world_get_settings(world)->culling;
     list->world = world;
     list->sight = pass->sight;
+    list->simple_materials = pass->simple_materials;
+    list->skins_on_gpu = !pass->merge_small;
     list->found.count = list->items.count = list->order.count = 0;
     tr_find_drawables(world, culling ? &pass->region : &(tr_region){0}, &list->found);
     TR_RESERVE(list->items, list->found.count);

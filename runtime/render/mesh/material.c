@@ -1,162 +1,240 @@
-/* Combines an object's material with its model's, and caches textures. */
+/* Turns an object's material and its model's into the mesh shader's attributes, uniforms, maps and switches. */
 #include "render/mesh/material.h"
 
-#include "render/gpu/program.h"
-
 #include <string.h>
+
+/* The usual -specular in linear light. It stands for a dielectric's usual reflectance, and no colour for more than
+ * this many times that, which is a diamond's. */
+static const float USUAL_SPECULAR = 0.0732F, MOST_REFLECTIVE = 4;
+
+static const uint32_t OVERRIDES_OF_MAPS = 1U << TR_METAL | 1U << TR_ROUGHNESS | 1U << TR_GLASS;
 
 static void make_white(float color[4])
 {
     color[0] = color[1] = color[2] = 1;
 }
 
-void tr_item_colors(const tr_item *item, float colors[3][4])
+/* The perceptual roughness at which GGX is as wide as Blinn's lobe of that exponent. */
+static float roughness_for(float shininess)
+{
+    return sqrtf(sqrtf(2 / (shininess + 2)));
+}
+
+/* Turns the specular colour into a multiple of the material's reflectance, and fills the last row. */
+static void make_physical(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4])
+{
+    const tr_material_values *given = &item->material->values;
+    const tr_model_material_values *own = item->geometry->material ? &item->geometry->material->values : NULL;
+    bool metallic = own && (own->flags & TR_MATERIAL_METALLIC);
+    float *specular = colors[TR_SPECULAR], *finish = colors[TR_FINISH_ROW];
+    float glass = (float)tr_item_glass(item), roughness = roughness_for(specular[3]);
+    for (int i = 0; i < 3; i++)
+        specular[i] = fminf(specular[i] / USUAL_SPECULAR, MOST_REFLECTIVE);
+    if ((metallic || glass > 0) && !tr_material_gives(given, TR_SPECULAR))
+        make_white(specular);
+    if (tr_material_gives(given, TR_ROUGHNESS))
+        roughness = (float)given->roughness;
+    else if (!tr_material_gives(given, TR_SHININESS))
+        roughness = (metallic ? own->roughness : roughness) * (float)(1 - given->glass);
+    /* What a script turns to glass is no longer metal. */
+    finish[0] = metallic && !tr_material_gives(given, TR_METAL) ? own->metalness * (float)(1 - given->glass)
+                                                                : (float)given->metal;
+    finish[0] = (float)tr_clamp(finish[0], 0, 1);
+    finish[1] = (float)tr_clamp(roughness, 0, 1);
+    finish[2] = glass;
+    finish[3] = (float)given->glow;
+}
+
+void tr_item_colors(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4])
 {
     const tr_material_values *given = &item->material->values;
     const tr_model_material *model_material = item->geometry->material;
     memcpy(colors, item->material->linear, sizeof item->material->linear);
-    /* What has colours of its own is tinted only by one that the script gave. */
-    if ((model_material || item->texture || item->geometry->colored) && !tr_material_gives(given, TR_DIFFUSE)) {
+    /* What has colours of its own is tinted only by one that the script gave, and so is glass. */
+    if ((model_material || item->texture || item->geometry->colored || given->glass > 0) &&
+        !tr_material_gives(given, TR_DIFFUSE)) {
         make_white(colors[TR_DIFFUSE]);
         if (!tr_material_gives(given, TR_AMBIENT))
             make_white(colors[TR_AMBIENT]);
     }
-    if (item->geometry->topology != TR_TRIANGLES ||
-        (model_material && (model_material->values.flags & TR_MATERIAL_UNLIT) && !tr_material_gives(given, TR_UNLIT)))
+    if (tr_item_is_unlit(item))
         colors[TR_AMBIENT][3] = 1;
-    if (!model_material || item->geometry->topology == TR_POINTS)
-        return;
-    bool metallic = model_material->values.flags & TR_MATERIAL_METALLIC;
-    if (!tr_material_gives(given, TR_SPECULAR))
-        make_white(colors[TR_SPECULAR]);
-    for (int i = 0; i < 3 && !metallic; i++)
-        colors[TR_SPECULAR][i] *= model_material->values.specular[i];
-    if (!tr_material_gives(given, TR_SHININESS))
-        colors[TR_SPECULAR][3] =
-            metallic ? -1 : (float)tr_clamp(model_material->values.shininess, 0, 1000); /* -1: from the roughness */
-}
-
-static tr_image *halved(const tr_image *image)
-{
-    tr_image *half = tr_image_create((image->width + 1) / 2, (image->height + 1) / 2);
-    uint8_t *out = half->pixels;
-    for (size_t y = 0; y < image->height; y += 2)
-        for (size_t x = 0; x < image->width; x += 2) {
-            const uint8_t *in = image->pixels + (y * image->width + x) * 4;
-            size_t right = x + 1 < image->width ? 4 : 0, down = y + 1 < image->height ? (size_t)image->width * 4 : 0;
-            for (size_t i = 0; i < 4; i++)
-                *out++ = (uint8_t)((in[i] + in[i + right] + in[i + down] + in[i + right + down] + 2) / 4);
-        }
-    return half;
-}
-
-static void upload(const tr_image *image, bool srgb)
-{
-    if (tr_max(image->width, image->height) > tr_gl_largest_texture()) {
-        tr_image *half = halved(image);
-        upload(half, srgb);
-        tr_image_release(half);
-        return;
-    }
-    glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-}
-
-static tr_gpu_texture *entry_for(tr_texture_cache *cache, tr_image *image)
-{
-    uint64_t hash = tr_hash_number((uintptr_t)image);
-    tr_gpu_texture *texture = tr_table_find(&cache->table, hash);
-    if (!texture) {
-        texture = TR_NEW(tr_gpu_texture);
-        texture->image = tr_image_retain(image);
-        tr_table_add(&cache->table, &texture->link, hash);
-        TR_PUSH(cache->all, texture);
-    }
-    return texture;
-}
-
-GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image)
-{
-    tr_gpu_texture *texture = entry_for(cache, image);
-    if (texture->picture)
-        return texture->picture;
-    /* Or the colour of its clear pixels would seep into its edges. */
-    tr_image multiplied = {image->width, image->height, tr_copy(image->pixels, tr_image_size(image))};
-    for (uint8_t *pixel = multiplied.pixels; pixel < multiplied.pixels + tr_image_size(image); pixel += 4)
+    if (model_material && !(model_material->values.flags & TR_MATERIAL_METALLIC)) {
+        if (!tr_material_gives(given, TR_SPECULAR))
+            make_white(colors[TR_SPECULAR]);
         for (int i = 0; i < 3; i++)
-            pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
-    glGenTextures(1, &texture->picture);
-    glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    glBindTexture(GL_TEXTURE_2D, texture->picture);
-    upload(&multiplied, false);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    free(multiplied.pixels);
-    return texture->picture;
+            colors[TR_SPECULAR][i] *= model_material->values.specular[i];
+        if (!tr_material_gives(given, TR_SHININESS))
+            colors[TR_SPECULAR][3] = (float)tr_clamp(model_material->values.shininess, 0, 1000);
+    }
+    if (item->physical)
+        make_physical(item, colors);
+}
+
+bool tr_share_material(const tr_item *a, const tr_item *b)
+{
+    const tr_material_values *x = &a->material->values, *y = &b->material->values;
+    return a->texture == b->texture && a->alpha_mode == b->alpha_mode && a->glass == b->glass &&
+           a->catches_shadow == b->catches_shadow && x->tile[0] == y->tile[0] && x->tile[1] == y->tile[1] &&
+           (!a->geometry->material || !((x->given ^ y->given) & (OVERRIDES_OF_MAPS | 1U << TR_SHININESS)));
+}
+
+/* Which parts of the model the item needs. The layers are left out of simple materials. */
+static uint64_t lobes_of(const tr_item *item, const tr_model_material_values *values, bool simple)
+{
+    if (!item->physical)
+        return 0;
+    uint64_t features = TR_PHYSICAL | (values->flags & TR_MATERIAL_GLOSSY ? TR_GLOSSY : 0);
+    if (item->transmissive)
+        features |= TR_REFRACTS | (values->dispersion > 0 ? TR_DISPERSION : 0);
+    else if (item->glass)
+        features |= TR_BLENDED_GLASS;
+    if (simple)
+        return features;
+    bool has_sheen = values->sheen_color[0] + values->sheen_color[1] + values->sheen_color[2] > 0;
+    return features | (values->clearcoat > 0 ? TR_CLEARCOAT : 0) | (has_sheen ? TR_SHEEN : 0) |
+           (values->iridescence > 0 ? TR_IRIDESCENCE : 0) | (values->anisotropy != 0 ? TR_ANISOTROPY : 0);
+}
+
+static void describe_volume(const tr_item *item, const tr_model_material_values *values, tr_material_uniforms *uniforms)
+{
+    uniforms->thickness = values->thickness;
+    uniforms->dispersion = values->dispersion;
+    for (int i = 0; i < 3 && values->attenuation_distance > 0; i++)
+        uniforms->absorption[i] = -logf(fmaxf(values->attenuation_color[i], 1e-6F)) / values->attenuation_distance;
+    /* What only the script makes glass is solid. */
+    if (values->transmission == 0)
+        tr_to_floats(tr_scale(tr_box_half(item->geometry->bounds), 2), uniforms->extent);
+}
+
+static void describe(const tr_item *item, const tr_model_material_values *values, tr_material_uniforms *uniforms)
+{
+    const tr_material_values *given = &item->material->values;
+    bool is_roughened = tr_material_gives(given, TR_ROUGHNESS) || tr_material_gives(given, TR_SHININESS);
+    /* glTF's index of 0 stands for an infinite one. */
+    float ior = values->ior < 1 ? 1000 : values->ior, step = (ior - 1) / (ior + 1);
+    *uniforms = (tr_material_uniforms){
+        .cutoff = item->alpha_mode == TR_BLEND ? 0.5F : values->cutoff,
+        .maps_apply = {!tr_material_gives(given, TR_METAL), !is_roughened, !tr_material_gives(given, TR_GLASS)},
+        .blends = item->alpha_mode == TR_BLEND,
+        .specular_strength = values->specular_strength,
+        .sheen_roughness = values->sheen_roughness,
+        .normal_scale = values->normal_scale,
+        .occlusion_strength = values->occlusion_strength,
+        .clearcoat_normal_scale = values->clearcoat_normal_scale,
+        .ior = ior,
+        .iridescence = values->iridescence,
+        .iridescence_ior = values->iridescence_ior,
+        .iridescence_thickness = {values->iridescence_thickness[0], values->iridescence_thickness[1]},
+        .clearcoat = values->clearcoat,
+        .clearcoat_roughness = values->clearcoat_roughness,
+        .anisotropy = {values->anisotropy * cosf(values->anisotropy_rotation),
+                       values->anisotropy * sinf(values->anisotropy_rotation)}};
+    memcpy(uniforms->base, values->base, sizeof values->base);
+    memcpy(uniforms->emissive, values->emissive, sizeof values->emissive);
+    memcpy(uniforms->sheen_color, values->sheen_color, sizeof values->sheen_color);
+    for (int i = 0; i < 3; i++)
+        uniforms->specular_color[i] =
+            values->flags & TR_MATERIAL_GLOSSY ? values->specular[i] : step * step * values->specular_color[i];
+    if (item->glass)
+        describe_volume(item, values, uniforms);
+}
+
+static bool is_read(tr_map map, uint64_t features, bool simple)
+{
+    static const uint64_t readers[TR_MAP_COUNT] = {[TR_METAL_MAP] = TR_PHYSICAL,
+                                                   [TR_TRANSMISSION_MAP] = TR_REFRACTS | TR_BLENDED_GLASS,
+                                                   [TR_THICKNESS_MAP] = TR_REFRACTS,
+                                                   [TR_CLEARCOAT_MAP] = TR_CLEARCOAT,
+                                                   [TR_CLEARCOAT_ROUGHNESS_MAP] = TR_CLEARCOAT,
+                                                   [TR_CLEARCOAT_NORMAL_MAP] = TR_CLEARCOAT,
+                                                   [TR_SHEEN_COLOR_MAP] = TR_SHEEN,
+                                                   [TR_SHEEN_ROUGHNESS_MAP] = TR_SHEEN,
+                                                   [TR_SPECULAR_MAP] = TR_PHYSICAL,
+                                                   [TR_SPECULAR_COLOR_MAP] = TR_PHYSICAL,
+                                                   [TR_IRIDESCENCE_MAP] = TR_IRIDESCENCE,
+                                                   [TR_IRIDESCENCE_THICKNESS_MAP] = TR_IRIDESCENCE,
+                                                   [TR_ANISOTROPY_MAP] = TR_ANISOTROPY};
+    if (features & TR_DEPTH_ONLY)
+        return map == TR_BASE_MAP;
+    if (simple && (map == TR_OCCLUSION_MAP || map == TR_SPECULAR_MAP || map == TR_SPECULAR_COLOR_MAP))
+        return false;
+    return !readers[map] || (features & readers[map]);
+}
+
+/* An object's -tile repeats each map after its own transform. */
+static void find_uv_rows(const tr_item *item, const tr_mapping *mapping, float rows[2][4])
+{
+    for (int i = 0; i < 2; i++) {
+        for (int k = 0; k < 3; k++)
+            rows[i][k] = mapping->transform[i][k] * (float)item->material->values.tile[i];
+        rows[i][3] = mapping->uv_set && item->geometry->second_uvs.count ? 1.0F : 0.0F;
+    }
+}
+
+static bool same_rows(const float *a, const float *b)
+{
+    for (int i = 0; i < 8; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
+}
+
+static tr_image_use use_of(const tr_item *item, const tr_model_material_values *values, tr_map map)
+{
+    tr_image_use use = {tr_map_is_srgb(values, map), map == TR_BASE_MAP ? item->alpha_mode : TR_OPAQUE};
+    if (use.alpha_mode == TR_CUT_OUT)
+        use.cutoff = values->cutoff / fmaxf(values->base[3], 1e-6F);
+    return use;
+}
+
+static uint64_t bind_maps(tr_texture_cache *cache, const tr_item *item, const tr_model_material_values *values,
+                          uint64_t features, bool simple, tr_material_uniforms *uniforms)
+{
+    const tr_model_material *model_material = item->geometry->material;
+    int slot = 0;
+    for (tr_map map = 0; map < TR_MAP_COUNT && slot < TR_MOST_MAPS_AT_ONCE; map++) {
+        tr_image *image = map == TR_BASE_MAP ? item->texture : model_material ? model_material->maps[map] : NULL;
+        if (!image || !is_read(map, features, simple))
+            continue;
+        tr_mapping mapping = tr_mapping_of(model_material, map);
+        tr_bind_image(cache, slot, image, use_of(item, values, map), &mapping);
+        find_uv_rows(item, &mapping, uniforms->uv_rows[slot]);
+        if (!same_rows((float *)uniforms->uv_rows[slot], (float *)uniforms->uv_rows[0]))
+            features |= TR_MAPS_DIFFER;
+        features |= TR_MAPS | TR_MAP_SWITCH(map);
+        slot++;
+    }
+    return features;
+}
+
+uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item, bool depth_only,
+                             tr_material_uniforms *uniforms)
+{
+    const tr_model_material *model_material = item->geometry->material;
+    if (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE))
+        return 0;
+    const tr_model_material_values *values = model_material ? &model_material->values : &TR_PLAIN_MODEL_MATERIAL;
+    uint64_t features = depth_only             ? TR_DEPTH_ONLY | TR_CUTS_OUT
+                        : item->catches_shadow ? TR_SHADOW_CATCHER
+                                               : lobes_of(item, values, list->simple_materials);
+    if (!model_material && !item->texture && !item->glass)
+        return features ? features | TR_PER_PIXEL : 0;
+    describe(item, values, uniforms);
+    features = bind_maps(cache, item, values, features | TR_MATERIAL, list->simple_materials, uniforms);
+    if (depth_only)
+        return features;
+    /* The grain follows the first UV set as it is. */
+    if (features & TR_ANISOTROPY)
+        features |= TR_MAPS_DIFFER;
+    if (item->geometry->tangents.count &&
+        (features & (TR_ANISOTROPY | TR_MAP_SWITCH(TR_NORMAL_MAP) | TR_MAP_SWITCH(TR_CLEARCOAT_NORMAL_MAP))))
+        features |= TR_TANGENTS;
+    return features | TR_PER_PIXEL | (item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0);
 }
 
 void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values)
 {
-    static const GLint wraps[] = {
-        [TR_REPEAT] = GL_REPEAT, [TR_CLAMP] = GL_CLAMP_TO_EDGE, [TR_MIRROR] = GL_MIRRORED_REPEAT};
-    tr_gpu_texture *texture = entry_for(cache, image);
-    bool srgb = map == TR_BASE_MAP || map == TR_EMISSIVE_MAP, is_new = !texture->ids[srgb];
-    if (is_new)
-        glGenTextures(1, &texture->ids[srgb]);
-    glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT + map);
-    glBindTexture(GL_TEXTURE_2D, texture->ids[srgb]);
-    if (is_new)
-        upload(image, srgb);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[values->wrap_u]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[values->wrap_v]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    values->flags & TR_MATERIAL_PIXELATED ? GL_NEAREST : GL_LINEAR);
-}
-
-unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
-                                  tr_material_maps_uniforms *uniforms)
-{
-    const tr_model_material *model_material = item->geometry->material;
-    if ((!model_material && !item->texture) || (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE)))
-        return 0;
-    tr_model_material_values values = model_material ? model_material->values : TR_PLAIN_MODEL_MATERIAL;
-    const double *tile = item->material->values.tile;
-    *uniforms = (tr_material_maps_uniforms){.emissive[3] = item->alpha_mode == TR_BLEND ? 0.5F : values.cutoff,
-                                            .metal = {values.metalness, values.roughness,
-                                                      values.flags & TR_MATERIAL_METALLIC ? 1.0F : 0.0F,
-                                                      item->alpha_mode == TR_BLEND ? 1.0F : 0.0F},
-                                            .tile = {(float)tile[0], (float)tile[1]}};
-    memcpy(uniforms->base, values.base, sizeof values.base);
-    memcpy(uniforms->emissive, values.emissive, sizeof values.emissive);
-
-    unsigned features = TR_MATERIAL_MAPS | (depth_only || item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0U);
-    for (tr_map map = 0; map < (depth_only ? 1 : TR_MAP_COUNT); map++) {
-        tr_image *image = map == TR_BASE_MAP ? item->texture : model_material ? model_material->maps[map] : NULL;
-        if (image) {
-            tr_bind_map(cache, map, image, &values);
-            features |= (unsigned)TR_FIRST_MAP_FEATURE << map;
-        }
-    }
-    return depth_only ? features : features | TR_PER_PIXEL;
-}
-
-void tr_sweep_textures(tr_texture_cache *cache, bool all)
-{
-    size_t kept = 0;
-    TR_EACH (each, cache->all) {
-        tr_gpu_texture *texture = *each;
-        if (!all && texture->image->references > 1) {
-            cache->all.items[kept++] = texture;
-            continue;
-        }
-        glDeleteTextures(2, texture->ids);
-        glDeleteTextures(1, &texture->picture);
-        tr_table_remove(&cache->table, &texture->link);
-        tr_image_release(texture->image);
-        free(texture);
-        cache->freed++;
-    }
-    cache->all.count = kept;
+    tr_bind_image(cache, (int)map, image, (tr_image_use){tr_map_is_srgb(values, map)},
+                  &(tr_mapping){.wrap_u = values->wrap_u, .wrap_v = values->wrap_v});
 }

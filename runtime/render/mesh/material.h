@@ -1,42 +1,38 @@
 /* Combines an object's material with its textures and its model's material. */
 #pragma once
 
-#include "render/gpu/gl.h"
 #include "render/mesh/draw_list.h"
+#include "render/mesh/mesh_shader.h"
+#include "render/mesh/textures.h"
 
-/* Matches the block in lighting.glsl. */
+/* The rows of an item's colours: diffuse, ambient and specular, and then metal, roughness, glass and glow. */
+enum { TR_CLASSIC_ROWS = 3, TR_FINISH_ROW = TR_CLASSIC_ROWS, TR_PHYSICAL_ROWS };
+
+/* Matches the block in material.glsl. */
 typedef struct {
     float base[4];
-    float emissive[4]; /* and the cut-off */
-    float metal[4];    /* metalness, roughness, whether those apply, and whether alpha blends */
-    float tile[4];
-} tr_material_maps_uniforms;
+    float emissive[3], cutoff;
+    float maps_apply[3], blends;
+    float specular_color[3], specular_strength;
+    float absorption[3], thickness;
+    float extent[3], dispersion;
+    float sheen_color[3], sheen_roughness;
+    float normal_scale, occlusion_strength, clearcoat_normal_scale, ior;
+    float iridescence, iridescence_ior, iridescence_thickness[2];
+    float clearcoat, clearcoat_roughness, anisotropy[2];
+    float uv_rows[TR_MOST_MAPS_AT_ONCE][2][4];
+} tr_material_uniforms;
 
-typedef struct tr_gpu_texture {
-    tr_link link;
-    tr_image *image; /* a reference of its own */
-    GLuint ids[2];   /* as data, and as sRGB */
-    GLuint picture;  /* multiplied by alpha, for overlays */
-} tr_gpu_texture;
+/* The item's colours, as the shader takes them. The last row is filled only if it is `physical`. */
+void tr_item_colors(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4]);
 
-/* Zeroed is empty. */
-typedef struct {
-    tr_table table;
-    TR_ARRAY(tr_gpu_texture *) all;
-    uint64_t freed; /* how many copies, so far */
-} tr_texture_cache;
+/* Whether tr_prepare_material would do the same for two items of one geometry. */
+bool tr_share_material(const tr_item *a, const tr_item *b);
 
-/* The item's three colours, as the shaders take them. */
-void tr_item_colors(const tr_item *item, float colors[3][4]);
+/* Binds the maps that the item needs, and returns the shader features that its material calls for. With TR_MATERIAL
+ * among them, it has filled `uniforms`. */
+uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item, bool depth_only,
+                             tr_material_uniforms *uniforms);
 
-/* Binds the maps that the item needs, fills `uniforms`, and returns the shader features that they call for. */
-unsigned tr_prepare_material_maps(tr_texture_cache *cache, const tr_item *item, bool depth_only,
-                                  tr_material_maps_uniforms *uniforms);
-
+/* Binds an image to a map's own unit, with a material's sampler, for a shader other than the meshes'. */
 void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values);
-
-/* The image as an overlay takes it. */
-GLuint tr_picture_texture(tr_texture_cache *cache, tr_image *image);
-
-/* Frees the copies of images that nothing else holds any more; with `all`, every one. */
-void tr_sweep_textures(tr_texture_cache *cache, bool all);

@@ -1,13 +1,4 @@
-// How a surface reflects light. The block matches mesh/material.h.
-
-#if MATERIAL_MAPS
-layout(std140) uniform MaterialMaps {
-    vec4 materialBase;
-    vec4 emissiveAndCutoff;
-    vec4 materialMetal; // metalness, roughness, whether those apply, and whether alpha blends
-    vec4 materialTile;
-};
-#endif
+// The classic material: a matt colour and a highlight. It is the cheap part of the model in brdf.glsl.
 
 struct ShadingPoint {
     vec3 position, normal;
@@ -19,13 +10,15 @@ struct ShadingPoint {
 // Leaves room for that fill under a full light.
 const float DIRECT = 0.85;
 
-// Lambert diffuse and Blinn-Phong specular.
+// Lambert diffuse, and a GGX lobe without Fresnel or masking. Its alpha squared is 2 / (shininess + 2).
 vec3 reflected(ShadingPoint s, vec3 toEye, vec3 toSource, vec3 diffuse, vec3 specular)
 {
     float facing = max(dot(s.normal, toSource), 0.0);
-    float mirror = max(dot(s.normal, safeNormalize(toSource + toEye)), 1e-4);
+    vec3 halfway = toSource + toEye;
+    float along = dot(s.normal, halfway);
+    float spread = 1.0 + 0.5 * s.specular.a * max(1.0 - along * along / max(dot(halfway, halfway), 1e-12), 0.0);
     // A tighter highlight is brighter, since it holds the same light.
-    float highlight = pow(mirror, s.specular.a) * min(0.25 + s.specular.a / 24.0, 6.0);
+    float highlight = min(0.25 + s.specular.a / 24.0, 6.0) / (spread * spread);
     return facing * (s.diffuse.rgb * diffuse + s.specular.rgb * specular * highlight);
 }
 
@@ -34,13 +27,12 @@ vec3 shade(ShadingPoint s, float sunlight)
     vec3 toEye = safeNormalize(-sightTo(s.position));
     vec3 direct = sunlight * reflected(s, toEye, toSunAndFill.xyz, sunDiffuse.rgb, sunSpecular.rgb);
 #if LOCAL_LIGHTS
-    ivec2 lights = localLightsAt(s.position);
-    for (int i = lights.x; i < lights.y; i++) {
-        IncidentLight light = localLight(i, s.position, s.normal);
-        if (light.strength > 0.0)
-            direct += light.strength * reflected(s, toEye, light.toSource, light.diffuse, light.specular);
-    }
+    LocalLightList lights = localLightsAt(s.position, s.normal);
+    do {
+        IncidentLight light = nextLocalLight(lights, s.position);
+        direct += reflected(s, toEye, light.direction, light.diffuse, light.specular);
+    } while (hasLocalLight(lights));
 #endif
     vec3 fill = diffuseEnvironment(s.normal) + ambientAndLightCount.rgb;
-    return mix(toneMap(DIRECT * direct + fill * s.ambient.rgb), s.diffuse.rgb, s.ambient.a);
+    return mix(DIRECT * direct + fill * s.ambient.rgb, s.diffuse.rgb, s.ambient.a);
 }

@@ -1,117 +1,103 @@
 // Shades a mesh with its material and maps.
-#if MATERIAL_MAPS
-in vec2 uv;
-uniform sampler2D baseMap, normalMap, emissiveMap, metalMap;
-
-// It may discard, after which the derivatives that `texture` and `dFdx` need are undefined: use those first.
-vec4 baseColor(vec4 vertexColor)
-{
-    vec4 color = materialBase * vertexColor;
-#if BASE_MAP
-    color *= texture(baseMap, uv);
-#endif
-#if CUTS_OUT
-    if (color.a < emissiveAndCutoff.w)
-        discard;
-#endif
-    return vec4(color.rgb, mix(1.0, color.a, materialMetal.w));
-}
-#endif
-
 #if DEPTH_ONLY
 
 void main()
 {
+    stippleShadow();
 #if CUTS_OUT
-    baseColor(vec4(1.0));
+    opacityOf(baseColor().a);
 #endif
 }
 
-#elif !PER_PIXEL
+#else
 
-in vec4 shaded;
 out vec4 pixel;
+
+#if !PER_PIXEL
 
 void main()
 {
     pixel = shaded;
 }
 
-#else
+#elif SHADOW_CATCHER
 
-in vec3 position;
-centroid in vec3 normal;
-flat in vec4 diffuse, ambient, specular;
-#if VERTEX_COLORS
-centroid in vec4 tint;
-#endif
-out vec4 pixel;
-
-#if NORMAL_MAP
-// The picture's directions come from how uv changes across the screen, so meshes need no tangents.
-vec3 bumped(vec3 n)
+void main()
 {
-    vec3 acrossX = cross(dFdy(position), n), acrossY = cross(n, dFdx(position));
-    vec2 uvX = dFdx(uv), uvY = dFdy(uv);
-    float facing = dot(dFdx(position), acrossX) < 0.0 ? -1.0 : 1.0;
-    vec3 right = safeNormalize(acrossX * uvX.x + acrossY * uvY.x), down = safeNormalize(acrossX * uvX.y + acrossY * uvY.y);
-    vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
-    return safeNormalize(facing * (right * bump.x - down * bump.y) + n * bump.z);
-}
-#endif
-
-#if MATERIAL_MAPS
-vec2 metalAndRoughness()
-{
-#if METAL_MAP
-    return materialMetal.xy * texture(metalMap, uv).bg;
-#else
-    return materialMetal.xy;
-#endif
+    float darkness = shadowOpacity(position, safeNormalize(normal) * sideShown()) * clarityAt(position);
+    pixel = vec4(vec3(0.0), darkness * diffuse.a * opacityOf(baseColor().a));
 }
 
-// Metal and roughness, in the terms of the one lighting model. With no surroundings to mirror, metal keeps some
-// diffuse light and gets more of the sky's, or it would be black.
-void applyMetal(inout ShadingPoint s, vec3 base, vec2 metalAndRough)
+#elif !PHYSICAL
+
+void main()
 {
-    float metal = clamp(metalAndRough.x, 0.0, 1.0) * materialMetal.z * (1.0 - s.ambient.a);
-    float rough = clamp(metalAndRough.y, 0.2, 1.0);
-    s.diffuse.rgb *= 1.0 - 0.6 * metal;
-    s.ambient.rgb *= 1.0 + 0.5 * metal;
-    s.specular.rgb *= mix(vec3(1.0), mix(vec3(0.1), base * 1.5, metal), materialMetal.z);
-    s.specular.a = s.specular.a < 0.0 ? min(2.0 / pow(rough, 4.0) - 1.0, 1000.0) : s.specular.a;
+    vec3 smoothNormal = safeNormalize(normal) * sideShown();
+    vec4 base = baseColor();
+    ShadingPoint s = ShadingPoint(position, shadingNormal(smoothNormal), diffuse, ambient, specular);
+    s.diffuse.rgb *= base.rgb;
+    s.ambient.rgb *= base.rgb * bakedOcclusion();
+    vec3 color = shade(s, sunlightOn(position, smoothNormal)) + emission();
+    pixel = outputPixel(throughAtmosphere(color, position), diffuse.a * opacityOf(base.a), ambient.a);
+}
+
+#else
+
+#if REFRACTS
+uniform sampler2D opaqueFrame;
+
+// The frame where a ray that bends at the surface leaves the volume. Roughness scatters it over a coarser mipmap,
+// whose texels four taps hide.
+vec3 refracted(Surface s, float ior, float depth)
+{
+    vec4 leaves = toClip * vec4(s.position + refract(-s.toEye, s.normal, 1.0 / ior) * depth, 1.0);
+    vec2 size = vec2(textureSize(opaqueFrame, 0)), place = 0.5 + 0.5 * leaves.xy / max(leaves.w, 1e-6);
+    float level = log2(max(size.x, size.y)) * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0);
+    vec2 reach = 0.45 * (exp2(level) - 1.0) / size, turned = vec2(reach.x, -reach.y);
+    return lightInFrame(0.25 * (textureLod(opaqueFrame, place + reach, level) + textureLod(opaqueFrame, place - reach, level) +
+                                textureLod(opaqueFrame, place + turned, level) + textureLod(opaqueFrame, place - turned, level)));
+}
+
+vec3 seenThrough(Surface s)
+{
+    float depth = thickness;
+#if THICKNESS_MAP
+    depth *= READ(THICKNESS_SLOT).g;
+#endif
+    vec3 behind = refracted(s, material.ior, depth);
+#if DISPERSION
+    float spread = (material.ior - 1.0) * 0.025 * material.dispersion;
+    behind.r = refracted(s, material.ior - spread, depth).r;
+    behind.b = refracted(s, material.ior + spread, depth).b;
+#endif
+    // Beer's law.
+    return behind * exp(-material.absorption * depth);
 }
 #endif
 
 void main()
 {
-    ShadingPoint s = ShadingPoint(position, safeNormalize(normal), diffuse, ambient, specular);
-    vec4 base = vec4(1.0);
-    vec3 glow = vec3(0.0);
-#if VERTEX_COLORS
-    base = tint;
+    vec4 base = baseColor();
+    Surface s = surfaceOf(base.rgb);
+    Response r = responseOf(s);
+    vec3 emitted = emission() + finish.w * s.base;
+    float alpha = 1.0;
+#if REFRACTS
+    vec3 color = leaving(s, r, seenThrough(s), emitted);
+#elif BLENDED_GLASS
+    // Blending lets through the part that all colours share. The environment stands in for the rest, and for what
+    // frosting scatters. Edges, where real glass bends the most, are made more solid.
+    vec3 filtered = exp(-material.absorption * material.thickness), tint = filtered * s.base;
+    float clear = min(tint.r, min(tint.g, tint.b)) * (0.92 - 0.5 * s.roughness) * sqrt(r.facing);
+    vec3 color = leaving(s, r, diffuseEnvironment(-s.toEye) * (filtered - clear / max(s.base, 1e-4)), emitted);
+    alpha = clamp(max(1.0 - clear * s.transmission * r.entering.g, largest(color)), 1e-3, 1.0);
+    color /= alpha;
+#else
+    vec3 color = leaving(s, r, vec3(0.0), emitted);
 #endif
-#if TWO_SIDED
-    // By the winding alone, a file whose normals disagree with it would be dark from both sides.
-    vec3 face = cross(dFdx(position), dFdy(position));
-    s.normal = dot(safeNormalize(face), s.normal) < 0.0 ? -s.normal : s.normal;
-#endif
-    float sunlight = sunlightOn(s);
-#if NORMAL_MAP
-    s.normal = bumped(s.normal);
-#endif
-#if MATERIAL_MAPS
-    glow = emissiveAndCutoff.rgb * s.diffuse.rgb;
-#if EMISSIVE_MAP
-    glow *= texture(emissiveMap, uv).rgb;
-#endif
-    vec2 metalAndRough = metalAndRoughness();
-    base = baseColor(base);
-    applyMetal(s, base.rgb, metalAndRough);
-#endif
-    s.diffuse *= base;
-    s.ambient.rgb *= base.rgb;
-    pixel = vec4(toSrgb(throughAtmosphere(shade(s, sunlight) + glow, position)), s.diffuse.a);
+    color = mix(color, s.base + emitted, ambient.a);
+    pixel = outputPixel(throughAtmosphere(color, position), alpha * diffuse.a * opacityOf(base.a), ambient.a);
 }
 
+#endif
 #endif

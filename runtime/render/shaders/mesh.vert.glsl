@@ -5,44 +5,54 @@ layout(location = 2) in vec4 inColor;
 layout(location = 3) in vec4 inDiffuse;
 layout(location = 4) in vec4 inAmbient;
 layout(location = 5) in vec4 inSpecular;
-layout(location = 6) in vec4 inRowX;
-layout(location = 7) in vec4 inRowY;
-layout(location = 8) in vec4 inRowZ;
+layout(location = 6) in vec4 inFinish;
+layout(location = 7) in vec4 inTangent;
+layout(location = 8) in vec2 inSecondUv;
 layout(location = 9) in vec2 inUv;
+layout(location = 10) in vec4 inRowX;
+layout(location = 11) in vec4 inRowY;
+layout(location = 12) in vec4 inRowZ;
 
-#if MATERIAL_MAPS
-out vec2 uv;
-#endif
+#if SKINNED
+layout(location = 13) in uvec4 inJoints;
+layout(location = 14) in vec4 inWeights;
+layout(std140) uniform Joints {
+    mat3x4 joints[256]; // TR_MOST_GPU_JOINTS
+};
 
-#if PER_PIXEL
-out vec3 position;
-// With antialiasing, a sliver's values would otherwise be read from beyond its edge, and sparkle.
-centroid out vec3 normal;
-flat out vec4 diffuse, ambient, specular;
-#if VERTEX_COLORS
-centroid out vec4 tint;
-#endif
-#elif !DEPTH_ONLY
-out vec4 shaded;
+// Linear blend skinning. A vertex with no weights stays where it is.
+mat3x4 skin()
+{
+    return mat3x4(float(dot(inWeights, vec4(1.0)) < 0.5)) + inWeights.x * joints[inJoints.x] +
+           inWeights.y * joints[inJoints.y] + inWeights.z * joints[inJoints.z] + inWeights.w * joints[inJoints.w];
+}
 #endif
 
 void main()
 {
     ShadingPoint s = ShadingPoint(inPosition, inNormal, inDiffuse, inAmbient, inSpecular);
+    vec4 along = inTangent;
+#if SKINNED
+    mat3x4 pose = skin();
+    s.position = vec4(s.position, 1.0) * pose;
+    s.normal = vec4(s.normal, 0.0) * pose;
+    along.xyz = vec4(along.xyz, 0.0) * pose;
+#endif
 #if INSTANCED
-    vec4 point = vec4(inPosition, 1.0);
-    s.position = vec3(dot(inRowX, point), dot(inRowY, point), dot(inRowZ, point));
+    mat3x4 frame = mat3x4(inRowX, inRowY, inRowZ);
+    s.position = vec4(s.position, 1.0) * frame;
     // Cofactors carry normals through any stretch, and need no inverse.
     vec3 x = cross(inRowY.xyz, inRowZ.xyz), y = cross(inRowZ.xyz, inRowX.xyz), z = cross(inRowX.xyz, inRowY.xyz);
-    s.normal = vec3(dot(x, inNormal), dot(y, inNormal), dot(z, inNormal)) * (dot(x, inRowX.xyz) < 0.0 ? -1.0 : 1.0);
+    float handedness = dot(x, inRowX.xyz) < 0.0 ? -1.0 : 1.0;
+    s.normal = s.normal * mat3(x, y, z) * handedness;
+    gl_PointSize = inSpecular.a;
 #endif
     s.normal = safeNormalize(s.normal);
     gl_Position = toClip * vec4(s.position, 1.0);
-#if INSTANCED
-    gl_PointSize = inSpecular.a;
-#endif
-#if MATERIAL_MAPS
-    uv = inUv * materialTile.xy;
+#if MAPS_DIFFER
+    uvSets = vec4(inUv, inSecondUv);
+#elif MAPS
+    uv = placeInMap(0, inUv, inSecondUv);
 #endif
 
 #if VERTEX_COLORS
@@ -54,6 +64,17 @@ void main()
     diffuse = s.diffuse;
     ambient = s.ambient;
     specular = s.specular;
+#if PHYSICAL
+    finish = inFinish;
+#endif
+#if REFRACTS
+    vec3 scale = sqrt(inRowX.xyz * inRowX.xyz + inRowY.xyz * inRowY.xyz + inRowZ.xyz * inRowZ.xyz);
+    vec3 size = material.extent * scale;
+    thickness = material.thickness * dot(scale, vec3(1.0 / 3.0)) + min(size.x, min(size.y, size.z));
+#endif
+#if TANGENTS
+    tangent = vec4(safeNormalize(vec4(along.xyz, 0.0) * frame), along.w * handedness);
+#endif
 #if VERTEX_COLORS
     tint = vertexColor;
 #endif
@@ -65,6 +86,6 @@ void main()
 #if TWO_SIDED
     s.normal = faceforward(s.normal, sightTo(s.position), s.normal);
 #endif
-    shaded = vec4(toSrgb(throughAtmosphere(shade(s, 1.0), s.position)), s.diffuse.a);
+    shaded = outputPixel(throughAtmosphere(shade(s, 1.0), s.position), s.diffuse.a, s.ambient.a);
 #endif
 }
