@@ -1,15 +1,36 @@
 # The importer's tests, the fuzzers, and the benchmarks that are written in C. Included by build.mk.
 
-READERS := $(filter-out %/main.o,$(IMPORTER))
+# tinygltf and Draco have no C interface, so one file is C++.
+GLTF_LIBRARY := runtime/import/gltf/library
+CXX_LANGUAGE := -std=c++17 -Iruntime -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers
+compile_cxx = $(CXX) $(CXX_LANGUAGE) $(SHAREABLE) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(dependencies)
+GLTF_LDLIBS := -ltinygltf -ldraco -lstdc++
+
+$(BUILD)/$(GLTF_LIBRARY).o: $(GLTF_LIBRARY).cpp $(GLTF_LIBRARY).h
+	@mkdir -p $(@D) && echo "compile $<"
+	@$(compile_cxx) -c -o $@ $<
+
+$(BUILD)/$(GLTF_LIBRARY).checked: $(GLTF_LIBRARY).cpp $(GLTF_LIBRARY).h .clang-tidy
+	@mkdir -p $(@D) && echo "check $<"
+	@$(compile_cxx) -Werror -c -o $(basename $@).o $<
+	@clang-tidy --quiet $< -- $(CXX_LANGUAGE) > $@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+$(BUILD)/troupe-import: $(BUILD)/$(GLTF_LIBRARY).o
+$(BUILD)/troupe-import: private LDLIBS += $(GLTF_LDLIBS)
+FORMATTED += $(GLTF_LIBRARY).cpp
+lint: $(BUILD)/$(GLTF_LIBRARY).checked
+
+READERS := $(filter-out %/main.o,$(IMPORTER)) $(BUILD)/$(GLTF_LIBRARY).o
 IMPORT_TESTS := $(filter $(BUILD)/tests/unit/import/%,$(TEST_PROGRAMS))
 $(IMPORT_TESTS): $(READERS)
 # Once more, since the readers come after it on the command line.
-$(IMPORT_TESTS): private LDLIBS := $(BUILD)/libtroupe.a $(LDLIBS)
+$(IMPORT_TESTS): private LDLIBS := $(BUILD)/libtroupe.a $(LDLIBS) $(GLTF_LDLIBS)
 
 FUZZ_RUNS ?= 50000
 FUZZ_SEED ?= 1
 FUZZ := $(BUILD)/fuzz
-FUZZED_READERS := asc ply point_cloud s3d vrml
+FUZZED_READERS := asc gltf ply point_cloud s3d vrml
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 PLAIN_FUZZERS := $(filter-out reader,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZERS := $(FUZZED_READERS) $(PLAIN_FUZZERS)
@@ -32,12 +53,12 @@ $(FUZZERS:%=fuzz-%): fuzz-%: $(FUZZ)/%-fuzzer
 	    $(FUZZ)/$*-inputs $(wildcard tests/fuzz/seeds/$*) > $(FUZZ)/$*.log 2>&1 || { tail -n 60 $(FUZZ)/$*.log; false; }
 
 $(FUZZED_READERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/reader.c $(FUZZ)/libfuzzed.a
-	@$(fuzz_compile) -fsanitize=fuzzer -DEXTENSION='"$(patsubst vrml,wrl,$(patsubst point_cloud,pc,$*))"' -o $@ $^ $(LDLIBS)
+	@$(fuzz_compile) -fsanitize=fuzzer -DEXTENSION='"$(patsubst vrml,wrl,$(patsubst point_cloud,pc,$*))"' -o $@ $^ $(LDLIBS) $(GLTF_LDLIBS)
 
 $(PLAIN_FUZZERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/%.c $(FUZZ)/libfuzzed.a
-	@$(fuzz_compile) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+	@$(fuzz_compile) -fsanitize=fuzzer -o $@ $^ $(LDLIBS) $(GLTF_LDLIBS)
 
-$(FUZZ)/libfuzzed.a: $(FUZZ_OBJECTS)
+$(FUZZ)/libfuzzed.a: $(FUZZ_OBJECTS) $(BUILD)/$(GLTF_LIBRARY).o
 	@rm -f $@ && $(AR) rcs $@ $^
 
 $(FUZZ_OBJECTS): $(FUZZ)/%.o: %.c packaging/import.mk
