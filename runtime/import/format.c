@@ -8,23 +8,23 @@
 
 /* Tried in order, so those with a signature come before those that are guessed at. The extensions serve when no
  * reader recognises the content, and with the priority, to choose among the files in an archive. */
-#define FORMATS(ROW)                                                  \
-    ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg")                \
-    ROW(TR_SOUND_READER, 0, ".wav", ".ogg", ".flac", ".mp3", ".opus") \
-    ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")                     \
-    ROW(TR_GZIP_READER, 1, ".gz", ".wrz")                             \
-    ROW(TR_GLTF_READER, 9, ".glb", ".gltf")                           \
-    ROW(TR_FBX_READER, 7, ".fbx")                                     \
-    ROW(TR_DIRECTX_READER, 5, ".x")                                   \
-    ROW(TR_PLY_READER, 4, ".ply")                                     \
-    ROW(TR_COLLADA_READER, 8, ".dae")                                 \
-    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")                           \
-    ROW(TR_ASC_READER, 2, ".asc")                                     \
-    ROW(TR_S3D_READER, 2, ".s3d")                                     \
-    ROW(TR_POINT_CLOUD_READER, 2, ".pc")                              \
-    ROW(TR_STL_READER, 3, ".stl")                                     \
-    ROW(TR_3DS_READER, 5, ".3ds")                                     \
-    ROW(TR_OBJ_READER, 6, ".obj")                                     \
+#define FORMATS(ROW)                                                             \
+    ROW(TR_PICTURE_READER, 0, ".png", ".jpg", ".jpeg", ".webp", ".avif", ".hdr") \
+    ROW(TR_SOUND_READER, 0, ".wav", ".ogg", ".flac", ".mp3", ".opus")            \
+    ROW(TR_ZIP_READER, 1, ".zip", ".zae", ".kmz")                                \
+    ROW(TR_GZIP_READER, 1, ".gz", ".wrz")                                        \
+    ROW(TR_ANY_GLTF_READER, 9, ".glb", ".gltf")                                  \
+    ROW(TR_FBX_READER, 7, ".fbx")                                                \
+    ROW(TR_DIRECTX_READER, 5, ".x")                                              \
+    ROW(TR_PLY_READER, 4, ".ply")                                                \
+    ROW(TR_COLLADA_READER, 8, ".dae")                                            \
+    ROW(TR_VRML_READER, 5, ".wrl", ".vrml")                                      \
+    ROW(TR_ASC_READER, 2, ".asc")                                                \
+    ROW(TR_S3D_READER, 2, ".s3d")                                                \
+    ROW(TR_POINT_CLOUD_READER, 2, ".pc")                                         \
+    ROW(TR_STL_READER, 3, ".stl")                                                \
+    ROW(TR_3DS_READER, 5, ".3ds")                                                \
+    ROW(TR_OBJ_READER, 6, ".obj")                                                \
     ROW(TR_TGA_READER, 0, ".tga")
 
 #define DECLARE(reader, ...) extern const tr_format_reader reader;
@@ -33,19 +33,11 @@ FORMATS(DECLARE)
 typedef struct {
     const tr_format_reader *reader;
     int priority;
-    const char *extensions[5];
+    const char *extensions[6];
 } format;
 
 #define DEFINE(reader, priority, ...) {&reader, priority, {__VA_ARGS__}},
 static const format TABLE[] = {FORMATS(DEFINE)};
-
-uint32_t tr_little_endian(const char *bytes, int size)
-{
-    uint32_t number = 0;
-    while (size--)
-        number = number << 8 | (unsigned char)bytes[size];
-    return number;
-}
 
 static const format *format_named(const char *name)
 {

@@ -14,4 +14,10 @@ tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr
 /* As tr_import, except that the extension of `name` alone decides the format. */
 tr_model *tr_import_as(const char *name, tr_bytes file, tr_import_source source, tr_error *err);
 
-uint32_t tr_little_endian(const char *bytes, int size);
+static inline uint32_t tr_little_endian(const char *bytes, int size)
+{
+    uint32_t number = 0;
+    while (size--)
+        number = number << 8 | (unsigned char)bytes[size];
+    return number;
+}

@@ -17,6 +17,35 @@ void tr_add_face(tr_geometry *geometry, const uint32_t *corners, size_t count)
             tr_geometry_add_triangle(geometry, corners[0], corners[i - 1], corners[i]);
 }
 
+void tr_begin_influences(tr_geometry *geometry)
+{
+    geometry->influences.items = tr_alloc(geometry->vertices.count, sizeof(tr_influence));
+    geometry->influences.count = geometry->influences.capacity = geometry->vertices.count;
+}
+
+void tr_add_influence(tr_influence *influence, size_t joint, double weight)
+{
+    int least = 0;
+    for (int i = 1; i < 4; i++)
+        if (influence->weights[i] < influence->weights[least])
+            least = i;
+    if (weight > influence->weights[least] && tr_is_sane(weight)) {
+        influence->joints[least] = (uint16_t)joint;
+        influence->weights[least] = (float)weight;
+    }
+}
+
+void tr_finish_influences(tr_geometry *geometry)
+{
+    if (!geometry->joints.count)
+        geometry->influences.count = 0;
+    TR_EACH (influence, geometry->influences) {
+        float *weights = influence->weights, total = weights[0] + weights[1] + weights[2] + weights[3];
+        for (int i = 0; i < 4 && total > 0; i++)
+            weights[i] /= total;
+    }
+}
+
 static bool is_sane_point(const float point[3])
 {
     return tr_is_sane(point[0]) && tr_is_sane(point[1]) && tr_is_sane(point[2]);
@@ -74,14 +103,21 @@ static void *gather(void *items, size_t item_size, const uint32_t *sources, size
     ((array).items = gather((array).items, sizeof *(array).items, sources, total), \
      (array).count = (array).capacity = total)
 
-/* Vertex i becomes a copy of the old vertex sources[i], with its skin and morphs. */
+/* Vertex i becomes a copy of the old vertex sources[i], with all that it has. */
 static void gather_vertices(tr_geometry *geometry, const uint32_t *sources, size_t total)
 {
     GATHER(geometry->vertices, sources, total);
+    if (geometry->tangents.count)
+        GATHER(geometry->tangents, sources, total);
+    if (geometry->second_uvs.count)
+        GATHER(geometry->second_uvs, sources, total);
     if (geometry->influences.count)
         GATHER(geometry->influences, sources, total);
-    TR_EACH (morph, geometry->morphs)
+    TR_EACH (morph, geometry->morphs) {
         GATHER(morph->shifts, sources, total);
+        if (morph->tangent_shifts.count)
+            GATHER(morph->tangent_shifts, sources, total);
+    }
 }
 
 /* The triangles round each place where there are vertices. */
@@ -145,24 +181,37 @@ static void make_normals(tr_geometry *geometry, tr_smoothing smoothing)
     free(n.normals);
 }
 
-/* One number for each vertex's skin and morphs, since vertices that move apart must not be welded. */
-static uint64_t *hash_movements(const tr_geometry *geometry)
+static void mix_in(uint64_t *hashes, const void *items, size_t count, size_t size)
 {
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = tr_hash_number(hashes[i]) ^ tr_hash_bytes((const char *)items + i * size, size);
+}
+
+#define MIX_IN(hashes, array) mix_in(hashes, (array).items, (array).count, sizeof *(array).items)
+
+/* One number for all else that each vertex has, since vertices that differ in it must not be welded; or NULL. */
+static uint64_t *hash_other_attributes(const tr_geometry *geometry)
+{
+    if (!geometry->tangents.count && !geometry->second_uvs.count && !geometry->influences.count &&
+        !geometry->morphs.count)
+        return NULL;
     uint64_t *hashes = tr_alloc(geometry->vertices.count, sizeof *hashes);
-    for (size_t i = 0; i < geometry->influences.count; i++)
-        hashes[i] = tr_hash_bytes(&geometry->influences.items[i], sizeof(tr_influence));
-    TR_EACH (morph, geometry->morphs)
-        for (size_t i = 0; i < morph->shifts.count; i++)
-            hashes[i] = tr_hash_number(hashes[i]) ^ tr_hash_bytes(&morph->shifts.items[i], sizeof(tr_morph_vertex));
+    MIX_IN(hashes, geometry->tangents);
+    MIX_IN(hashes, geometry->second_uvs);
+    MIX_IN(hashes, geometry->influences);
+    TR_EACH (morph, geometry->morphs) {
+        MIX_IN(hashes, morph->shifts);
+        MIX_IN(hashes, morph->tangent_shifts);
+    }
     return hashes;
 }
 
 static void weld(tr_geometry *geometry)
 {
     size_t count = geometry->vertices.count;
-    uint64_t *movements = geometry->influences.count || geometry->morphs.count ? hash_movements(geometry) : NULL;
+    uint64_t *others = hash_other_attributes(geometry);
     struct meshopt_Stream streams[] = {{geometry->vertices.items, sizeof(tr_vertex), sizeof(tr_vertex)},
-                                       {movements, sizeof *movements, sizeof *movements}};
+                                       {others, sizeof *others, sizeof *others}};
     /* The library takes indices only in threes. */
     size_t corners = geometry->indices.count;
     while (geometry->indices.count % 3) {
@@ -171,7 +220,7 @@ static void weld(tr_geometry *geometry)
     }
     uint32_t *remap = tr_alloc(count, sizeof *remap);
     size_t unique = meshopt_generateVertexRemapMulti(remap, geometry->indices.items, geometry->indices.count, count,
-                                                     streams, movements ? 2 : 1);
+                                                     streams, others ? 2 : 1);
     geometry->indices.count = corners;
     uint32_t *sources = tr_alloc(unique, sizeof *sources);
     TR_EACH (index, geometry->indices) {
@@ -181,7 +230,7 @@ static void weld(tr_geometry *geometry)
     gather_vertices(geometry, sources, unique);
     free(sources);
     free(remap);
-    free(movements);
+    free(others);
 }
 
 uint32_t tr_add_shape(tr_import_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing)

@@ -16,6 +16,12 @@ typedef struct {
  * `origin`, and tr_add_node puts them back in place. */
 uint32_t tr_add_shape(tr_import_job *job, tr_geometry *geometry, tr_vec3 origin, tr_smoothing smoothing);
 
+/* A skin: begin once the vertices are there, add to each influence, which keeps its four largest weights, and finish
+ * once the joints are listed. */
+void tr_begin_influences(tr_geometry *geometry);
+void tr_add_influence(tr_influence *influence, size_t joint, double weight);
+void tr_finish_influences(tr_geometry *geometry);
+
 static inline tr_topology tr_topology_of_face(size_t corners)
 {
     return corners == 1 ? TR_POINTS : corners == 2 ? TR_LINES : TR_TRIANGLES;

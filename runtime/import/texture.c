@@ -158,12 +158,20 @@ static void list_once(tr_model *model, tr_image *image)
     TR_PUSH(model->images, tr_image_retain(image));
 }
 
+static void list_maps(tr_model *model, const tr_model_material *material)
+{
+    for (int map = 0; material && map < TR_MAP_COUNT; map++)
+        if (material->maps[map])
+            list_once(model, material->maps[map]);
+}
+
 void tr_textures_finish(tr_import_job *job)
 {
     TR_EACH (geometry, job->model->geometries)
-        for (int map = 0; (*geometry)->material && map < TR_MAP_COUNT; map++)
-            if ((*geometry)->material->maps[map])
-                list_once(job->model, (*geometry)->material->maps[map]);
+        list_maps(job->model, (*geometry)->material);
+    TR_EACH (variant, job->model->variants)
+        TR_EACH (choice, variant->materials)
+            list_maps(job->model, choice->material);
     TR_EACH (texture, job->textures) {
         tr_image_release((*texture)->image);
         free((*texture)->key);

@@ -12,7 +12,6 @@ typedef struct tr_conversion tr_conversion;
 typedef struct {
     const char *title;     /* for messages */
     const char *extension; /* picks Assimp's reader */
-    bool is_gltf;          /* linear colours, metals, and materials that mean what they say */
     bool ignores_normals;  /* the file's are not to be trusted */
     bool morphs_start_off; /* Assimp gives them a weight that the file does not have */
     /* The rest may be NULL. */
@@ -23,7 +22,6 @@ typedef struct {
     tr_mtl_maps *maps;           /* which `fetch` fills */
     const tr_points *far_points; /* for which the file has placeholders */
     void (*finish)(tr_conversion *conversion, tr_bytes file);
-    const void *context; /* for `finish` */
 } tr_dialect;
 
 bool tr_assimp_read(tr_import_job *job, tr_bytes file, const tr_dialect *dialect);

@@ -1,31 +1,17 @@
 /* Assimp's animations. */
 #include "import/assimp/assimp.h"
 
+#include "import/clip.h"
+
 #include <string.h>
-
-static void add_key(tr_clip_track *track, double seconds, const float *values, size_t width)
-{
-    float earliest = track->times.count ? track->times.items[track->times.count - 1] : 0;
-    float time = (float)tr_max(tr_sane_or_zero(seconds), earliest);
-    TR_PUSH(track->times, time);
-    for (size_t i = 0; i < width; i++)
-        TR_PUSH(track->values, tr_sane_or_zero(values[i]));
-}
-
-static void keep_track(tr_clip *clip, tr_clip_track track)
-{
-    if (!track.times.count)
-        return;
-    clip->duration = tr_max(clip->duration, track.times.items[track.times.count - 1]);
-    TR_PUSH(clip->tracks, track);
-}
 
 static void add_vector_track(tr_clip *clip, tr_clip_track track, const struct aiVectorKey *keys, unsigned count,
                              double rate)
 {
     for (unsigned i = 0; i < count; i++)
-        add_key(&track, keys[i].mTime / rate, (float[]){keys[i].mValue.x, keys[i].mValue.y, keys[i].mValue.z}, 3);
-    keep_track(clip, track);
+        tr_track_add_key(&track, keys[i].mTime / rate, (float[]){keys[i].mValue.x, keys[i].mValue.y, keys[i].mValue.z},
+                         3);
+    tr_clip_add_track(clip, track);
 }
 
 static void add_pose_tracks(const tr_conversion *conversion, tr_clip *clip, const struct aiNodeAnim *from, double rate)
@@ -39,11 +25,9 @@ static void add_pose_tracks(const tr_conversion *conversion, tr_clip *clip, cons
     tr_clip_track track = {node, TR_CHANNEL_ORIENTATION};
     for (unsigned i = 0; i < from->mNumRotationKeys; i++) {
         struct aiQuaternion value = from->mRotationKeys[i].mValue;
-        tr_quat q = tr_quat_normalized((tr_quat){value.x, value.y, value.z, value.w});
-        add_key(&track, from->mRotationKeys[i].mTime / rate, (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w},
-                4);
+        tr_track_add_key(&track, from->mRotationKeys[i].mTime / rate, (float[]){value.x, value.y, value.z, value.w}, 4);
     }
-    keep_track(clip, track);
+    tr_clip_add_track(clip, track);
 }
 
 /* A key need not name every morph, so each morph's own keys are joined across those that leave it out. */
@@ -78,10 +62,10 @@ static void add_morph_track(const tr_model *model, tr_clip *clip, uint32_t node,
         resting[i] = geometry->morphs.items[i].weight;
     tr_clip_track track = {node, TR_CHANNEL_MORPH};
     for (unsigned i = 0; i < from->mNumKeys && width; i++)
-        add_key(&track, from->mKeys[i].mTime / rate, resting, width);
+        tr_track_add_key(&track, from->mKeys[i].mTime / rate, resting, width);
     for (size_t i = 0; i < width && track.times.count; i++)
         fill_weights(&track, from, i, width);
-    keep_track(clip, track);
+    tr_clip_add_track(clip, track);
 }
 
 static void add_morph_tracks(const tr_conversion *conversion, tr_clip *clip, const struct aiMeshMorphAnim *from,
@@ -95,25 +79,6 @@ static void add_morph_tracks(const tr_conversion *conversion, tr_clip *clip, con
         for (uint32_t i = 0; i < node->mesh_nodes; i++)
             add_morph_track(conversion->job->model, clip, node->first_mesh_node + i, from, rate);
     free(name);
-}
-
-static bool is_taken(const tr_model *model, const char *name)
-{
-    TR_EACH (clip, model->clips)
-        if (strcmp(clip->name, name) == 0)
-            return true;
-    return false;
-}
-
-static char *unique_name(const tr_model *model, const char *wanted)
-{
-    char *stem = tr_copy_name(*wanted ? wanted : "animation"), *name = tr_copy_text(stem);
-    for (int number = 2; is_taken(model, name); number++) {
-        free(name);
-        name = tr_format("%s%d", stem, number);
-    }
-    free(stem);
-    return name;
 }
 
 /* Where the file does not say, keys count either frames or DirectX's ticks. */
@@ -135,9 +100,6 @@ void tr_convert_clips(tr_conversion *conversion)
             add_pose_tracks(conversion, &clip, from->mChannels[k], rate);
         for (unsigned k = 0; k < from->mNumMorphMeshChannels; k++)
             add_morph_tracks(conversion, &clip, from->mMorphMeshChannels[k], rate);
-        if (clip.tracks.count) {
-            clip.name = unique_name(model, from->mName.data);
-            TR_PUSH(model->clips, clip);
-        }
+        tr_model_add_clip(model, clip, from->mName.data);
     }
 }

@@ -5,7 +5,6 @@
 #include "import/side_file.h"
 #include "import/texture.h"
 
-#include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 #include <string.h>
 #include <strings.h>
@@ -17,7 +16,7 @@ static const enum aiTextureType SLOTS[SLOT_COUNT][2] = {
     [TR_BASE_MAP] = {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
     [TR_NORMAL_MAP] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
     [TR_EMISSIVE_MAP] = {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
-    [TR_METAL_MAP] = {aiTextureType_UNKNOWN, aiTextureType_METALNESS},
+    [TR_OCCLUSION_MAP] = {aiTextureType_AMBIENT_OCCLUSION},
     [OPACITY_MAP] = {aiTextureType_OPACITY, aiTextureType_OPACITY},
     [BUMP_MAP] = {aiTextureType_HEIGHT, aiTextureType_HEIGHT},
 };
@@ -59,10 +58,9 @@ static void set_linear(float into[3], tr_color srgb, double strength)
 }
 
 /* The type under which the material names a picture for the slot, or aiTextureType_NONE. */
-static enum aiTextureType find_slot(const tr_conversion *conversion, const struct aiMaterial *material, int slot,
-                                    struct aiString *path)
+static enum aiTextureType find_slot(const struct aiMaterial *material, int slot, struct aiString *path)
 {
-    for (int i = 0; i < 2 && (slot != TR_METAL_MAP || conversion->dialect->is_gltf); i++)
+    for (int i = 0; i < 2 && SLOTS[slot][i]; i++)
         if (aiGetMaterialString(material, AI_MATKEY_TEXTURE(SLOTS[slot][i], 0), path) == aiReturn_SUCCESS &&
             *tr_bare_name(path->data) && strcmp(path->data, ".") != 0)
             return SLOTS[slot][i];
@@ -77,7 +75,7 @@ static const struct aiTexture *find_embedded(const tr_conversion *conversion, co
         return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
     }
     const struct aiTexture *namesake = NULL;
-    for (unsigned i = 0; i < scene->mNumTextures && !conversion->dialect->is_gltf; i++) {
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
         const char *name = scene->mTextures[i]->mFilename.data;
         if (strcmp(name, path) == 0)
             return scene->mTextures[i];
@@ -98,7 +96,7 @@ static const char *begin_search(tr_conversion *conversion, const char *path)
 static tr_image *load_slot(tr_conversion *conversion, const struct aiMaterial *material, int slot)
 {
     struct aiString path;
-    if (!find_slot(conversion, material, slot, &path))
+    if (!find_slot(material, slot, &path))
         return NULL;
     const struct aiTexture *embedded = find_embedded(conversion, path.data);
     if (!embedded || !embedded->pcData)
@@ -119,31 +117,10 @@ void tr_expect_textures(tr_conversion *conversion)
     struct aiString path;
     for (unsigned i = 0; i < scene->mNumMaterials; i++)
         for (int slot = 0; slot < SLOT_COUNT && used[i]; slot++)
-            if (find_slot(conversion, scene->mMaterials[i], slot, &path) && !find_embedded(conversion, path.data))
+            if (find_slot(scene->mMaterials[i], slot, &path) && !find_embedded(conversion, path.data))
                 tr_guesses_add(conversion->job, &guesses, begin_search(conversion, path.data));
     tr_guesses_fetch_ahead(conversion->job, &guesses);
     free(used);
-}
-
-static void describe_gltf(const struct aiMaterial *material, tr_converted_material *result)
-{
-    tr_model_material_values *values = &result->model_material.values;
-    tr_color base = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 1),
-             glow = color_of(material, AI_MATKEY_COLOR_EMISSIVE, 0);
-    tr_to_floats((tr_vec3){base.r, base.g, base.b}, values->base);
-    tr_to_floats((tr_vec3){glow.r, glow.g, glow.b}, values->emissive);
-    values->base[3] = (float)base.a;
-    double gloss = tr_material_number(material, AI_MATKEY_GLOSSINESS_FACTOR, -1);
-    values->metalness = gloss < 0 ? share_of(material, AI_MATKEY_METALLIC_FACTOR, 1) : 0;
-    values->roughness = gloss < 0 ? share_of(material, AI_MATKEY_ROUGHNESS_FACTOR, 1) : (float)tr_max(1 - gloss, 0);
-    values->cutoff = share_of(material, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5);
-    struct aiString mode = {0};
-    aiGetMaterialString(material, AI_MATKEY_GLTF_ALPHAMODE, &mode);
-    values->alpha_mode = !strcmp(mode.data, "BLEND") ? TR_BLEND : !strcmp(mode.data, "MASK") ? TR_CUT_OUT : TR_OPAQUE;
-    values->flags = TR_MATERIAL_METALLIC;
-    if (tr_material_number(material, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit)
-        values->flags |= TR_MATERIAL_UNLIT;
-    result->two_sided = tr_material_number(material, AI_MATKEY_TWOSIDED, 0) != 0;
 }
 
 /* Exporters put normal maps where heights belong. One is mostly blue, where heights are grey. */
@@ -164,7 +141,7 @@ static void describe_phong(tr_conversion *conversion, const struct aiMaterial *m
     if (bump && is_normal_map(bump))
         maps[TR_NORMAL_MAP] = bump;
     tr_color diffuse = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 0.8);
-    bool lost_texture = find_slot(conversion, material, TR_BASE_MAP, &(struct aiString){0});
+    bool lost_texture = find_slot(material, TR_BASE_MAP, &(struct aiString){0});
     if (!maps[TR_BASE_MAP])
         set_linear(values->base,
                    lost_texture && diffuse.r + diffuse.g + diffuse.b < 0.1 ? (tr_color){0.8, 0.8, 0.8} : diffuse, 1);
@@ -189,20 +166,13 @@ static void describe_phong(tr_conversion *conversion, const struct aiMaterial *m
         values->alpha_mode = tr_texture_alpha_mode(conversion->job, maps[TR_BASE_MAP]);
 }
 
-static void set_uv_map(const struct aiUVTransform *transform, bool is_gltf, double map[2][3])
+static void set_uv_map(const struct aiUVTransform *transform, double map[2][3])
 {
     double su = transform->mScaling.x, sv = transform->mScaling.y;
     double du = transform->mTranslation.x, dv = transform->mTranslation.y;
     double c = cos((double)transform->mRotation), s = sin((double)transform->mRotation);
     /* Assimp means: scale, turn about the picture's middle, then move, all with v upwards. */
     double rows[2][3] = {{c * su, -s * sv, du + (1 - c + s) / 2}, {-s * su, -c * sv, 1 - dv - (1 - s - c) / 2}};
-    if (is_gltf) {
-        /* Its translation of glTF's is inexact, so this recovers the file's own offset. */
-        rows[0][1] = s * sv;
-        rows[0][2] = du - su * (1 - c - s) / 2 - s * sv;
-        rows[1][0] = s * su;
-        rows[1][2] = sv * (c - s - 1) / 2 + 1 - sv - dv + c * sv;
-    }
     memcpy(map, rows, sizeof rows);
 }
 
@@ -215,23 +185,20 @@ static tr_wrap wrap_from(double mode)
 static void describe_mapping(tr_conversion *conversion, const struct aiMaterial *material,
                              tr_converted_material *result)
 {
-    enum { GL_NEAREST_FILTER = 9728 };
     enum aiTextureType type = aiTextureType_NONE;
     struct aiString path = {0};
     for (int slot = 0; slot < SLOT_COUNT && !type; slot++)
-        type = find_slot(conversion, material, slot, &path);
+        type = find_slot(material, slot, &path);
     tr_model_material_values *values = &result->model_material.values;
     values->wrap_u = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_U(type, 0), aiTextureMapMode_Wrap));
     values->wrap_v = wrap_from(tr_material_number(material, AI_MATKEY_MAPPINGMODE_V(type, 0), aiTextureMapMode_Wrap));
-    if (tr_material_number(material, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == GL_NEAREST_FILTER)
-        values->flags |= TR_MATERIAL_PIXELATED;
     result->uv_set = (unsigned)tr_clamp(tr_material_number(material, AI_MATKEY_UVWSRC(type, 0), 0), 0, 255);
     const struct aiMaterialProperty *property;
     struct aiUVTransform transform;
     if (aiGetMaterialProperty(material, AI_MATKEY_UVTRANSFORM(type, 0), &property) == aiReturn_SUCCESS &&
         property->mDataLength == sizeof transform) {
         memcpy(&transform, property->mData, sizeof transform);
-        set_uv_map(&transform, conversion->dialect->is_gltf, result->uv_map);
+        set_uv_map(&transform, result->uv_map);
     }
     const tr_mtl_map *map = tr_mtl_map_for(conversion->dialect->maps, path.data);
     if (map) {
@@ -250,15 +217,12 @@ tr_converted_material tr_convert_material(tr_conversion *conversion, unsigned in
     const struct aiMaterial *material = conversion->scene->mMaterials[index];
     struct aiString name = {0};
     aiGetMaterialString(material, AI_MATKEY_NAME, &name);
-    result.plain = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !dialect->is_gltf;
+    result.plain = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
     if (dialect->is_default_material)
         result.plain = dialect->is_default_material(conversion->scene, index);
     for (int map = 0; map < TR_MAP_COUNT; map++)
         result.model_material.maps[map] = load_slot(conversion, material, map);
-    if (dialect->is_gltf)
-        describe_gltf(material, &result);
-    else
-        describe_phong(conversion, material, &result.model_material);
+    describe_phong(conversion, material, &result.model_material);
     describe_mapping(conversion, material, &result);
     return result;
 }

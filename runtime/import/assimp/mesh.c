@@ -23,12 +23,7 @@ static tr_vec3 position_at(const void *context, size_t index)
     return tr_exact_point(all->far_points, vector_from(all->mesh->mVertices[index]));
 }
 
-static double to_srgb(double linear)
-{
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-}
-
-static void add_colors(tr_geometry *geometry, const struct aiColor4D *colors, bool linear, bool opaque)
+static void add_colors(tr_geometry *geometry, const struct aiColor4D *colors)
 {
     bool all_clear = true;
     double brightest = 0;
@@ -36,12 +31,9 @@ static void add_colors(tr_geometry *geometry, const struct aiColor4D *colors, bo
         all_clear &= !(colors[i].a > 0);
         brightest = tr_max(tr_largest((tr_vec3){colors[i].r, colors[i].g, colors[i].b}), brightest);
     }
-    double full = !linear && brightest > 2 ? 255 : 1; /* scanners write bytes where shares belong */
+    double full = brightest > 2 ? 255 : 1; /* scanners write bytes where shares belong */
     for (size_t i = 0; i < geometry->vertices.count; i++) {
-        tr_color color = {colors[i].r / full, colors[i].g / full, colors[i].b / full,
-                          opaque || all_clear ? 1 : colors[i].a};
-        if (linear)
-            color = (tr_color){to_srgb(color.r), to_srgb(color.g), to_srgb(color.b), color.a};
+        tr_color color = {colors[i].r / full, colors[i].g / full, colors[i].b / full, all_clear ? 1 : colors[i].a};
         tr_color_to_bytes(color, geometry->vertices.items[i].color);
     }
 }
@@ -65,8 +57,7 @@ static void add_vertices(tr_geometry *geometry, const struct aiMesh *mesh, const
                                             material->uv_map[k][2]);
     }
     if (mesh->mColors[0])
-        add_colors(geometry, mesh->mColors[0], dialect->is_gltf,
-                   dialect->is_gltf && material->model_material.values.alpha_mode == TR_OPAQUE);
+        add_colors(geometry, mesh->mColors[0]);
 }
 
 static void add_faces(tr_geometry *geometry, const struct aiMesh *mesh)
@@ -80,22 +71,9 @@ static void add_faces(tr_geometry *geometry, const struct aiMesh *mesh)
     }
 }
 
-static void keep_if_among_largest(tr_influence *influence, size_t joint, float weight)
-{
-    int least = 0;
-    for (int i = 1; i < 4; i++)
-        if (influence->weights[i] < influence->weights[least])
-            least = i;
-    if (weight > influence->weights[least] && tr_is_sane(weight)) {
-        influence->joints[least] = (uint16_t)joint;
-        influence->weights[least] = weight;
-    }
-}
-
 static void add_skin(tr_geometry *geometry, const struct aiMesh *mesh)
 {
-    geometry->influences.items = tr_alloc(mesh->mNumVertices, sizeof(tr_influence));
-    geometry->influences.count = geometry->influences.capacity = mesh->mNumVertices;
+    tr_begin_influences(geometry);
     for (uint32_t i = 0; i < mesh->mNumBones && geometry->joints.count <= UINT16_MAX; i++) {
         const struct aiBone *bone = mesh->mBones[i];
         bool moves_some = false;
@@ -103,20 +81,13 @@ static void add_skin(tr_geometry *geometry, const struct aiMesh *mesh)
             struct aiVertexWeight weight = bone->mWeights[k];
             if (weight.mVertexId >= mesh->mNumVertices || !(weight.mWeight > 0))
                 continue;
-            keep_if_among_largest(&geometry->influences.items[weight.mVertexId], geometry->joints.count,
-                                  weight.mWeight);
+            tr_add_influence(&geometry->influences.items[weight.mVertexId], geometry->joints.count, weight.mWeight);
             moves_some = true;
         }
         if (moves_some)
             TR_PUSH(geometry->joints, (tr_joint){i, tr_affine_from_assimp(&bone->mOffsetMatrix)});
     }
-    if (!geometry->joints.count)
-        geometry->influences.count = 0;
-    TR_EACH (influence, geometry->influences) {
-        float *weights = influence->weights, total = weights[0] + weights[1] + weights[2] + weights[3];
-        for (int i = 0; i < 4 && total > 0; i++)
-            weights[i] /= total;
-    }
+    tr_finish_influences(geometry);
 }
 
 static void set_shift(float shift[3], struct aiVector3D to, struct aiVector3D from)
