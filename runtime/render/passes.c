@@ -74,6 +74,10 @@ static void draw_opaque(const plan *p)
     tr_scenery_draw(p->drawing->scenery, p->job);
     if (p->first_transmissive < p->first_blended)
         tr_copy_frame(&p->passes->opaque_copy, true, TR_FRAME_UNIT);
+    const tr_world_drawing *drawing = p->drawing;
+    p->job->context->blends_after_glass = p->first_blended < drawing->list->order.count || drawing->quads->runs.count ||
+                                          drawing->lines->visible_quads || drawing->plots->raster_count ||
+                                          p->job->blends;
     draw_items_until(p, p->first_blended);
 }
 
@@ -213,7 +217,7 @@ static plan plan_for(tr_passes *passes, const tr_world_drawing *drawing)
             break;
         has_light = has_light || gives_light(sorted->item);
         p.first_blended++;
-        p.first_transmissive = p.first_blended;
+        p.first_transmissive += !sorted->item->transmissive;
     }
     p.has_frame = p.antialiases && has_light;
     p.is_kept = job->software && (drawing->lines->visible_quads >= MANY_QUADS || drawing->plots->raster_count) &&
@@ -266,8 +270,9 @@ static tr_damaged_boxes find_damage(const plan *p)
     bool wants_one_box = p->has_frame || triangles_in(drawing->list) > drawing->lines->visible_quads;
     return tr_damage_find(&p->passes->damage,
                           &(tr_damage_job){drawing->line_pass, settings, drawing->lighting_digest,
-                                           job->features & TR_SHADOWS, drawing->list, drawing->lines, drawing->quads,
-                                           wants_one_box, job->context->textures.freed, p->has_frame});
+                                           job->features & (TR_SHADOWS | TR_LOCAL_SHADOWS), drawing->list,
+                                           drawing->lines, drawing->quads, wants_one_box, job->context->textures.freed,
+                                           p->has_frame});
 }
 
 bool tr_passes_draw(tr_passes *passes, const tr_world_drawing *drawing, tr_error *err)

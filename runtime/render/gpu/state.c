@@ -69,7 +69,7 @@ static void apply(tr_draw_state state, const tr_draw_state *was)
 
 void tr_set_draw_state(tr_draw_state state)
 {
-    apply(state, NULL);
+    apply(state, &current.state);
 }
 
 void tr_begin_pass(const tr_render_pass *pass)

@@ -318,7 +318,7 @@ static void draw_ground(void *state, tr_scenery_job *job)
     /* Vertices are close enough together to show where a local light falls. */
     unsigned features = job->shot->quality == TR_HIGH_QUALITY ? job->features : job->features & ~(unsigned)TR_PER_PIXEL;
     if (g->drape) {
-        tr_bind_map(&job->context->textures, TR_BASE_MAP, g->drape, &TR_PLAIN_MODEL_MATERIAL);
+        tr_bind_image(&job->context->textures, 0, g->drape, (tr_image_use){.srgb = true}, &TR_PLAIN_MAPPING);
         features |= TR_PER_PIXEL | DRAPED;
     }
     glActiveTexture(GL_TEXTURE0 + TURF_UNIT);

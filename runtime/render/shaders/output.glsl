@@ -4,9 +4,6 @@ uniform float exposure;
 
 vec3 toSrgb(vec3 linear)
 {
-#if HDR
-    return linear;
-#endif
     return mix(linear * 12.92, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 
