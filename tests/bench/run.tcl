@@ -65,6 +65,12 @@ foreach quality {low high} {
     dict set cases "tanks $quality, culled" [troupe culling 1 $quality]
     dict set cases "tanks $quality, not culled" [troupe culling 0 $quality]
 }
+foreach {label arguments} {
+    "8 small" {8 2} "128 small" {128 2} "128 that reach everywhere" {128 0}
+    "8 with still shadows" {8 8 still} "8 with moving shadows" {8 8 moving}
+} {
+    dict set cases "lights, $label" [troupe lights $arguments high]
+}
 if {$pattern ne ""} { set cases [dict filter $cases key {*}[lmap word [split $pattern ,] {string cat * $word *}]] }
 if {$cases eq {}} exit
 
@@ -85,6 +91,9 @@ set comparisons {
     "surface 64, Troupe" "surface 64, Troupe with a still slider"
     "surface 256, Troupe before drawing" "surface 64, Troupe before drawing"
     "collide 100k, Troupe" "collide 10k, Troupe"
+    "lights, 128 that reach everywhere" "lights, 128 small"
+    "lights, 128 small" "lights, 8 small"
+    "lights, 8 with moving shadows" "lights, 8 with still shadows"
     "tanks low, not culled" "tanks low, culled"
     "tanks high, not culled" "tanks high, culled"
 }

@@ -38,8 +38,14 @@ static bool is_glass(const tr_item *item)
 static uint64_t digest_of(const tr_world *world, const tr_item *item)
 {
     const tr_geometry *geometry = item->geometry;
-    const uint64_t ids[] = {(uintptr_t)geometry, geometry->serial, (uintptr_t)item->texture,
-                            item->alpha_mode,    item->merged,     is_glass(item)};
+    const uint64_t ids[] = {(uintptr_t)geometry,
+                            geometry->serial,
+                            geometry->indices.count,
+                            (uintptr_t)geometry->material,
+                            (uintptr_t)item->texture,
+                            item->alpha_mode,
+                            item->merged,
+                            is_glass(item)};
     uint64_t digest = tr_hash_more(tr_hash_bytes(ids, sizeof ids), item->rows, sizeof item->rows);
     if (item->texture)
         digest = tr_hash_more(digest, item->material->values.tile, sizeof item->material->values.tile);

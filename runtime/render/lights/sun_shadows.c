@@ -266,12 +266,20 @@ static bool has_casters(tr_sun_shadows *shadows, const tr_shadow_job *job)
     return shadows->casters.items.count > 0;
 }
 
+static void forget_maps(tr_sun_shadows *shadows, int first)
+{
+    for (int i = first; i < TR_MAX_CASCADES; i++)
+        shadows->maps[i].view_digest = 0;
+}
+
 bool tr_sun_shadows_draw(tr_sun_shadows *shadows, tr_draw_context *context, const tr_shadow_job *job,
                          tr_shadow_uniforms *uniforms)
 {
     view_bounds s = measure_view(job);
-    if (tr_box_is_empty(s.in_light) || !has_casters(shadows, job))
+    if (tr_box_is_empty(s.in_light) || !has_casters(shadows, job)) {
+        forget_maps(shadows, 0);
         return false;
+    }
     double ends[TR_MAX_CASCADES];
     int count = job->scenery_job->takes_shadows ? slice_outdoors(job, ends)
                 : job->view->height > 0         ? slice_orthographic(job, &s, ends)
@@ -279,8 +287,7 @@ bool tr_sun_shadows_draw(tr_sun_shadows *shadows, tr_draw_context *context, cons
 
     int size = (int)tr_min(job->height > 900 ? 4096 : job->height > 500 ? 3072 : 2048, tr_gl_largest_texture());
     bool is_new = tr_shadow_atlas_prepare(&shadows->atlas, size, size);
-    for (int i = is_new ? 0 : count; i < TR_MAX_CASCADES; i++)
-        shadows->maps[i].view_digest = 0;
+    forget_maps(shadows, is_new ? 0 : count);
     if (job->scenery_job->takes_shadows)
         tr_begin_pass(&(tr_render_pass){&shadows->atlas, .clears_depth = true});
     double from = 0;

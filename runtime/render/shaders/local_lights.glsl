@@ -45,8 +45,7 @@ struct LocalLightList {
 };
 
 struct IncidentLight {
-    vec3 direction, diffuse, specular, toSource;
-    float strength;
+    vec3 direction, diffuse, specular;
 };
 
 // Clears the lowest bit that is set, and returns its index, or 0. The exponent of a power of two is its logarithm.
@@ -177,19 +176,6 @@ IncidentLight nextLocalLight(inout LocalLightList list, vec3 position)
                 dot(list.shade[1], vec4(equal(ivec4(index), ivec4(4, 5, 6, 7))));
 #endif
     strength = bits != 0u ? strength : 0.0;
-    return IncidentLight(direction, strength * light.diffuse.rgb, strength * light.specular.rgb, direction, 1.0);
-}
-
-LocalLightList listedLights;
-
-ivec2 localLightsAt(vec3 position)
-{
-    listedLights = localLightsAt(position, vec3(0.0, 1.0, 0.0));
-    return ivec2(0, int(ambientAndLightCount.w));
-}
-
-IncidentLight localLight(int index, vec3 position, vec3 normal)
-{
-    return nextLocalLight(listedLights, position);
+    return IncidentLight(direction, strength * light.diffuse.rgb, strength * light.specular.rgb);
 }
 #endif
