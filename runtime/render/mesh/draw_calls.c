@@ -53,7 +53,7 @@ static void use_program_for(tr_draw_context *context, const tr_draw_list *list, 
 {
     const tr_geometry *geometry = item->geometry;
     tr_material_uniforms material;
-    features |= tr_prepare_material(&context->textures, list, item, features & TR_DEPTH_ONLY, &material);
+    features |= tr_prepare_material(&context->textures, list, item, features, &material);
     features |= (item->merged ? 0 : TR_INSTANCED) | (skins_on_gpu(list, item) ? TR_SKINNED : 0);
     if (features & TR_MATERIAL)
         tr_draw_context_set_block(context, TR_MATERIAL_BLOCK, &material, sizeof material);

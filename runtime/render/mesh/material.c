@@ -86,7 +86,8 @@ static uint64_t lobes_of(const tr_item *item, const tr_model_material_values *va
         return 0;
     uint64_t features = TR_PHYSICAL | (values->flags & TR_MATERIAL_GLOSSY ? TR_GLOSSY : 0);
     if (item->transmissive)
-        features |= TR_REFRACTS | (values->dispersion > 0 ? TR_DISPERSION : 0);
+        features |= TR_REFRACTS | (values->dispersion > 0 ? TR_DISPERSION : 0) |
+                    (values->transmission == 0 ? TR_SOLID_GLASS : 0);
     else if (item->glass)
         features |= TR_BLENDED_GLASS;
     if (simple)
@@ -180,9 +181,10 @@ static bool same_rows(const float *a, const float *b)
     return true;
 }
 
-static tr_image_use use_of(const tr_item *item, const tr_model_material_values *values, tr_map map)
+static tr_image_use use_of(const tr_item *item, const tr_model_material_values *values, tr_map map, uint64_t features)
 {
-    tr_image_use use = {tr_map_is_srgb(values, map), map == TR_BASE_MAP ? item->alpha_mode : TR_OPAQUE};
+    bool is_decoded = (features & (TR_PER_PIXEL | TR_DEPTH_ONLY)) && tr_map_is_srgb(values, map);
+    tr_image_use use = {is_decoded, map == TR_BASE_MAP ? item->alpha_mode : TR_OPAQUE};
     if (use.alpha_mode == TR_CUT_OUT)
         use.cutoff = values->cutoff / fmaxf(values->base[3], 1e-6F);
     return use;
@@ -198,7 +200,7 @@ static uint64_t bind_maps(tr_texture_cache *cache, const tr_item *item, const tr
         if (!image || !is_read(map, features, simple))
             continue;
         tr_mapping mapping = tr_mapping_of(model_material, map);
-        tr_bind_image(cache, slot, image, use_of(item, values, map), &mapping);
+        tr_bind_image(cache, slot, image, use_of(item, values, map, features), &mapping);
         find_uv_rows(item, &mapping, uniforms->uv_rows[slot]);
         if (!same_rows((float *)uniforms->uv_rows[slot], (float *)uniforms->uv_rows[0]))
             features |= TR_MAPS_DIFFER;
@@ -208,18 +210,32 @@ static uint64_t bind_maps(tr_texture_cache *cache, const tr_item *item, const tr
     return features;
 }
 
-uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item, bool depth_only,
-                             tr_material_uniforms *uniforms)
+/* A shape's texture can simply multiply the light at its vertices, unless the result has to be exact or curved. */
+static bool can_light_vertices(const tr_draw_list *list, const tr_item *item)
+{
+    const tr_material_values *given = &item->material->values;
+    return !item->geometry->material && !item->physical && !item->catches_shadow &&
+           !(given->unlit > 0 && tr_material_gives(given, TR_DIFFUSE)) &&
+           tr_world_get_settings(list->world)->tonemap != TR_FILMIC_TONEMAP;
+}
+
+uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item,
+                             uint64_t pass_features, tr_material_uniforms *uniforms)
 {
     const tr_model_material *model_material = item->geometry->material;
+    bool depth_only = pass_features & TR_DEPTH_ONLY;
     if (depth_only && (!item->texture || item->alpha_mode == TR_OPAQUE))
         return 0;
     const tr_model_material_values *values = model_material ? &model_material->values : &TR_PLAIN_MODEL_MATERIAL;
     uint64_t features = depth_only             ? TR_DEPTH_ONLY | TR_CUTS_OUT
                         : item->catches_shadow ? TR_SHADOW_CATCHER
                                                : lobes_of(item, values, list->simple_materials);
+    if (!model_material && !item->texture && !features)
+        return 0;
+    if (!depth_only && ((pass_features & TR_PER_PIXEL) || !can_light_vertices(list, item)))
+        features |= TR_PER_PIXEL;
     if (!model_material && !item->texture && !item->glass)
-        return features ? features | TR_PER_PIXEL : 0;
+        return features;
     describe(item, values, uniforms);
     features = bind_maps(cache, item, values, features | TR_MATERIAL, list->simple_materials, uniforms);
     if (depth_only)
@@ -230,7 +246,7 @@ uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, 
     if (item->geometry->tangents.count &&
         (features & (TR_ANISOTROPY | TR_MAP_SWITCH(TR_NORMAL_MAP) | TR_MAP_SWITCH(TR_CLEARCOAT_NORMAL_MAP))))
         features |= TR_TANGENTS;
-    return features | TR_PER_PIXEL | (item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0);
+    return features | (item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0);
 }
 
 void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values)

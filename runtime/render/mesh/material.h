@@ -31,8 +31,8 @@ bool tr_share_material(const tr_item *a, const tr_item *b);
 
 /* Binds the maps that the item needs, and returns the shader features that its material calls for. With TR_MATERIAL
  * among them, it has filled `uniforms`. */
-uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item, bool depth_only,
-                             tr_material_uniforms *uniforms);
+uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item,
+                             uint64_t pass_features, tr_material_uniforms *uniforms);
 
 /* Binds an image to a map's own unit, with a material's sampler, for a shader other than the meshes'. */
 void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values);

@@ -26,7 +26,8 @@
 #define TR_SHEEN TR_MESH_SWITCH(16)
 #define TR_IRIDESCENCE TR_MESH_SWITCH(17)
 #define TR_ANISOTROPY TR_MESH_SWITCH(18)
-#define TR_MAP_SWITCH(map) TR_MESH_SWITCH(19 + (map))
+#define TR_SOLID_GLASS TR_MESH_SWITCH(19)
+#define TR_MAP_SWITCH(map) TR_MESH_SWITCH(20 + (map))
 
 /* WebGL's sixteen texture units leave this many for a material. */
 enum { TR_MOST_MAPS_AT_ONCE = 10 };

@@ -18,6 +18,11 @@ out vec4 pixel;
 void main()
 {
     pixel = shaded;
+#if BASE_MAP
+    // Both are encoded, and a product of powers is a power of the product.
+    vec4 texel = READ(BASE_SLOT);
+    pixel *= vec4(texel.rgb, opacityOf(texel.a));
+#endif
 }
 
 #elif SHADOW_CATCHER
@@ -46,11 +51,27 @@ void main()
 #if REFRACTS
 uniform sampler2D opaqueFrame;
 
-// The frame where a ray that bends at the surface leaves the volume. Roughness scatters it over a coarser mipmap,
-// whose texels four taps hide.
+// Where a ray that bends at the surface comes to. A model's volume, as glTF has it, ends where the ray leaves it.
+vec3 endOfRay(Surface s, float ior, float depth)
+{
+    vec3 inward = refract(-s.toEye, s.normal, 1.0 / ior);
+#if SOLID_GLASS
+    // The ray bends again at the far side, which is a ball's where the near side curves as much, and else a slab's.
+    // What it then meets is taken to lie a little way on. That is how a ball turns its surroundings upside down.
+    float curvature = (length(dFdx(s.smoothNormal)) + length(dFdy(s.smoothNormal))) /
+                      max(length(dFdx(s.position)) + length(dFdy(s.position)), 1e-18);
+    float roundness = min(1.5 * curvature * depth, 1.0), chord = mix(1.0, -dot(inward, s.normal), roundness);
+    vec3 outward = refract(inward, safeNormalize(mix(s.normal, -s.normal - 2.0 * chord * inward, roundness)), ior);
+    return s.position + depth * (chord * inward + 2.0 * roundness * outward);
+#else
+    return s.position + depth * inward;
+#endif
+}
+
+// The frame there. Roughness scatters the ray over a coarser mipmap, whose texels four taps hide.
 vec3 refracted(Surface s, float ior, float depth)
 {
-    vec4 leaves = toClip * vec4(s.position + refract(-s.toEye, s.normal, 1.0 / ior) * depth, 1.0);
+    vec4 leaves = toClip * vec4(endOfRay(s, ior, depth), 1.0);
     vec2 size = vec2(textureSize(opaqueFrame, 0)), place = 0.5 + 0.5 * leaves.xy / max(leaves.w, 1e-6);
     float level = log2(max(size.x, size.y)) * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0);
     vec2 reach = 0.45 * (exp2(level) - 1.0) / size, turned = vec2(reach.x, -reach.y);

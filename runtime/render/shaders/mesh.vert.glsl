@@ -86,6 +86,10 @@ void main()
 #if TWO_SIDED
     s.normal = faceforward(s.normal, sightTo(s.position), s.normal);
 #endif
+#if BASE_MAP
+    shaded = vec4(toSrgb(shade(s, 1.0) * mix(exposure, 1.0, s.ambient.a)), s.diffuse.a);
+#else
     shaded = outputPixel(throughAtmosphere(shade(s, 1.0), s.position), s.diffuse.a, s.ambient.a);
+#endif
 #endif
 }
