@@ -123,7 +123,8 @@ static unsigned prepare_lighting(tr_renderer *renderer, tr_scenery_job *scenery_
     tr_pass_uniforms uniforms = {0};
     tr_lighting_gather(lighting, world, shot, &scenery_job->pass->region, &uniforms);
     unsigned features = shot->quality == TR_HIGH_QUALITY ? TR_PER_PIXEL : 0;
-    features |= tr_environment_map_prepare(&renderer->environment, world, &renderer->list);
+    features |=
+        tr_environment_map_prepare(&renderer->environment, world, &renderer->list, shot->quality == TR_LOW_QUALITY);
     uniforms.to_sun[3] = tr_environment_strength(world, uniforms.to_sun[3]);
     features |= tr_local_shadows_draw(&renderer->local_shadows, &renderer->context, world, scenery_job->pass, lighting);
     if (lighting->local_light_count) {

@@ -17,15 +17,16 @@ enum {
     TR_HDR = 1 << 6,   /* the target holds linear light */
     TR_ENVIRONMENT_MAP = 1 << 7,
     TR_LOCAL_SHADOWS = 1 << 8,
-    TR_SOFT_SHADOWS = 1 << 9, /* local shadows have penumbras; with TR_DEPTH_ONLY, it casts a faint shadow */
+    TR_SOFT_SHADOWS = 1 << 9,        /* local shadows have penumbras; with TR_DEPTH_ONLY, it casts a faint shadow */
+    TR_COARSE_ENVIRONMENT = 1 << 10, /* the map is read at the nearest roughness alone */
     /* One of these gives an overlay's program. */
-    TR_PLAIN_QUADS = 1 << 10,
-    TR_PICTURE_QUADS = 1 << 11,
-    TR_ROUNDED_RECTANGLE_QUADS = 1 << 12,
-    TR_RIBBON_QUADS = 1 << 13,
-    TR_GLOW_QUADS = 1 << 14,
-    TR_PUFF_QUADS = 1 << 15,
-    TR_FIRST_SWITCH = 1 << 16, /* and one for each further switch of a tr_shader */
+    TR_PLAIN_QUADS = 1 << 11,
+    TR_PICTURE_QUADS = 1 << 12,
+    TR_ROUNDED_RECTANGLE_QUADS = 1 << 13,
+    TR_RIBBON_QUADS = 1 << 14,
+    TR_GLOW_QUADS = 1 << 15,
+    TR_PUFF_QUADS = 1 << 16,
+    TR_FIRST_SWITCH = 1 << 17, /* and one for each further switch of a tr_shader */
 };
 
 /* Attribute locations, as in mesh.vert.glsl. */
