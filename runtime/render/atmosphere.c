@@ -44,6 +44,7 @@ tr_atmosphere_uniforms tr_atmosphere_of(const tr_world *world, const tr_view *vi
     tr_to_floats(tr_mul(on_ground, BOUNCE), atmosphere.ground_fill);
     atmosphere.sky_fill[3] = tr_world_get_settings(world)->environment == TR_AUTO_ENVIRONMENT ? 1.0F : 0.0F;
     atmosphere.ground_fill[3] = (float)tr_max(0.8 * day->cover, sky->fog);
+    atmosphere.zenith[3] = tr_world_terrain(world) ? 1.0F : 0.0F;
     tr_to_floats(colors[TR_ZENITH], atmosphere.zenith);
     tr_to_floats(colors[TR_LOW_SKY], atmosphere.low_sky);
     tr_to_floats(colors[TR_SUNWARD_LOW_SKY], atmosphere.sunward_low_sky);

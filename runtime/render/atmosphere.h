@@ -8,7 +8,8 @@
 typedef struct {
     float sky_fill[4];    /* and 1 unless an environment replaces the fill */
     float ground_fill[4]; /* and the share of the sky that clouds or fog hide */
-    float zenith[4], low_sky[4], sunward_low_sky[4], horizon[4], sunward_horizon[4], halo[4];
+    float zenith[4];      /* and 1 if there is land */
+    float low_sky[4], sunward_low_sky[4], horizon[4], sunward_horizon[4], halo[4];
     float sunward[4], to_halo[4];
     float haze[4];      /* for each colour, by the metre; and one over the distance at which all is haze */
     float fog_color[4]; /* and its thickness on the ground, by the metre */

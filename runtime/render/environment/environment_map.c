@@ -56,17 +56,14 @@ static bool has_lit_item(const tr_draw_list *list)
 
 static bool has_mirror(const tr_draw_list *list)
 {
-    TR_EACH (item, list->items) {
-        const tr_material_values *values = &item->material->values;
-        const tr_model_material *model = item->geometry->material;
-        if (values->metal > 0 || values->glass > 0 || tr_material_gives(values, TR_ROUGHNESS) ||
-            (model && (model->values.flags & TR_MATERIAL_METALLIC)))
+    TR_EACH (item, list->items)
+        if (item->physical)
             return true;
-    }
     return false;
 }
 
-unsigned tr_environment_map_prepare(tr_environment_map *map, const tr_world *world, const tr_draw_list *list)
+unsigned tr_environment_map_prepare(tr_environment_map *map, const tr_world *world, const tr_draw_list *list,
+                                    bool is_coarse)
 {
     const tr_world_settings *settings = tr_world_get_settings(world);
     tr_node sky = tr_world_sky(world);
@@ -92,7 +89,7 @@ unsigned tr_environment_map_prepare(tr_environment_map *map, const tr_world *wor
         free(panorama.rgb);
     }
     glActiveTexture(GL_TEXTURE0 + TR_FIRST_MAP_UNIT);
-    return TR_ENVIRONMENT_MAP;
+    return TR_ENVIRONMENT_MAP | (is_coarse ? TR_COARSE_ENVIRONMENT : 0U);
 }
 
 float tr_environment_strength(const tr_world *world, float fill)

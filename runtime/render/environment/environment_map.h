@@ -13,7 +13,8 @@ typedef struct {
 
 /* Binds the map, remaking it if the world's environment has changed, and returns the shader features that it calls
  * for. A world that needs no map, or a list with nothing to light, costs nothing. */
-unsigned tr_environment_map_prepare(tr_environment_map *map, const tr_world *world, const tr_draw_list *list);
+unsigned tr_environment_map_prepare(tr_environment_map *map, const tr_world *world, const tr_draw_list *list,
+                                    bool is_coarse);
 
 /* What scales the environment's light, given what scales the soft fill from the sky. */
 float tr_environment_strength(const tr_world *world, float fill);

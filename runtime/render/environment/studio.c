@@ -12,12 +12,12 @@ typedef struct {
 } soft_box;
 
 static const soft_box BOXES[] = {
-    {{-0.62, 0.55, 0.56}, 0.36, 0.28, 0.04, {7.6, 7.3, 6.9}}, /* the key light */
-    {{0.86, 0.2, 0.47}, 0.2, 0.42, 0.04, {2.3, 2.45, 2.7}},   /* the fill light */
-    {{0.05, 0.98, -0.2}, 0.55, 0.2, 0.05, {3.2, 3.2, 3.2}},   /* overhead */
-    {{-0.8, 0.22, -0.56}, 0.07, 0.5, 0.025, {6.5, 6.7, 7.2}}, /* rim lights */
-    {{0.76, 0.26, -0.6}, 0.07, 0.5, 0.025, {7.2, 7.0, 6.6}},
-    {{0.1, 0.12, 0.99}, 0.9, 0.45, 0.9, {0.45, 0.45, 0.45}}, /* the wall behind the camera, which they all light */
+    {{-0.62, 0.55, 0.56}, 0.36, 0.28, 0.04, {5.6, 5.4, 5.1}}, /* the key light */
+    {{0.86, 0.2, 0.47}, 0.17, 0.42, 0.04, {1.2, 1.3, 1.45}},  /* the fill light */
+    {{0.05, 0.98, -0.2}, 0.55, 0.16, 0.05, {2.2, 2.2, 2.2}},  /* overhead */
+    {{-0.8, 0.3, -0.56}, 0.06, 0.45, 0.025, {4.6, 4.8, 5.2}}, /* a rim light on each side */
+    {{0.76, 0.34, -0.6}, 0.06, 0.45, 0.025, {5.2, 5.1, 4.8}},
+    {{0, 0.3, -0.95}, 0.35, 0.16, 0.6, {0.3, 0.31, 0.35}}, /* a glow on the backdrop, which a glossy table catches */
 };
 
 static double smooth_step(double from, double to, double x)
@@ -25,11 +25,18 @@ static double smooth_step(double from, double to, double x)
     return tr_smooth_clamped((x - from) / (to - from));
 }
 
-/* A pool of light on the floor curves up into a backdrop, and the ceiling is dark. */
-static double room_radiance(double up)
+/* The floor fades into the dark, and meets walls that fade towards the ceiling and the backdrop. */
+static void paint_room(tr_panorama *studio, const tr_vec3 *bearings)
 {
-    double ground = 0.1 + 0.16 * smooth_step(0.05, 0.8, -up), wall = 0.2 - 0.14 * smooth_step(0, 0.7, up);
-    return ground + (wall - ground) * smooth_step(-0.06, 0.04, up);
+    float *pixel = studio->rgb;
+    for (int y = 0; y < HEIGHT; y++) {
+        double up = cos(TR_PI * (y + 0.5) / HEIGHT), is_wall = smooth_step(-0.02, 0.02, up);
+        double ground = 0.02 + 0.2 * smooth_step(0.1, 1, -up), glow = smooth_step(0.65, -0.1, up);
+        for (int x = 0; x < WIDTH; x++, pixel += 3) {
+            double wall = 0.05 + glow * (0.29 + 0.27 * bearings[x].z);
+            pixel[0] = pixel[1] = pixel[2] = (float)(ground + (wall - ground) * is_wall);
+        }
+    }
 }
 
 static void paint_box(tr_panorama *studio, const soft_box *box, const tr_vec3 *bearings)
@@ -38,7 +45,8 @@ static void paint_box(tr_panorama *studio, const soft_box *box, const tr_vec3 *b
     tr_normalize(&toward);
     tr_normalize(&right);
     tr_vec3 up = tr_cross(toward, right);
-    double corner = hypot(box->half_width + box->edge, box->half_height + box->edge), widest = cos(atan(corner));
+    double corner = hypot(box->half_width + box->edge / 2, box->half_height + box->edge / 2),
+           widest = cos(atan(corner));
     float *pixel = studio->rgb;
     for (int y = 0; y < HEIGHT; y++) {
         tr_vec3 rise = tr_panorama_direction(0.5, (y + 0.5) / HEIGHT);
@@ -62,15 +70,10 @@ static void paint_box(tr_panorama *studio, const soft_box *box, const tr_vec3 *b
 tr_panorama tr_studio_panorama(void)
 {
     tr_panorama studio = {WIDTH, HEIGHT, tr_alloc((size_t)WIDTH * HEIGHT, 3 * sizeof(float))};
-    float *value = studio.rgb;
-    for (int y = 0; y < HEIGHT; y++) {
-        float radiance = (float)room_radiance(cos(TR_PI * (y + 0.5) / HEIGHT));
-        for (int i = 0; i < 3 * WIDTH; i++)
-            *value++ = radiance;
-    }
     tr_vec3 *bearings = tr_alloc(WIDTH, sizeof *bearings);
     for (int x = 0; x < WIDTH; x++)
         bearings[x] = tr_panorama_direction((x + 0.5) / WIDTH, 0.5);
+    paint_room(&studio, bearings);
     for (size_t i = 0; i < TR_COUNT(BOXES); i++)
         paint_box(&studio, &BOXES[i], bearings);
     free(bearings);

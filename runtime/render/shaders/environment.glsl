@@ -49,10 +49,14 @@ vec3 radianceFrom(vec3 direction, float roughness)
 {
     vec2 octahedral = toOctahedral(direction);
     float level = clamp(roughness, 0.0, 1.0) * ROUGHEST_LEVEL;
+#if COARSE_ENVIRONMENT
+    return environmentLevel(octahedral, floor(level + 0.4));
+#else
     float finer = min(floor(level), ROUGHEST_LEVEL - 1.0), share = level - finer;
     // A lobe widens with the square of roughness, so that what is nearly polished is a mirror.
     share *= finer < 0.5 ? share : 1.0;
     return mix(environmentLevel(octahedral, finer), environmentLevel(octahedral, finer + 1.0), share);
+#endif
 }
 
 #else
@@ -76,14 +80,15 @@ vec3 radianceFrom(vec3 direction, float roughness)
     vec3 low = mix(atmosphere.lowSky.rgb, atmosphere.sunwardLowSky.rgb, 0.3 + 0.3 * dot(direction, atmosphere.sunward.xyz));
     // Roughness first melts the clouds into the sky's gradient.
     vec3 blurred = mix(mix(low, atmosphere.zenith.rgb, 0.7 * up), atmosphere.fogColor.rgb, atmosphere.groundFill.w);
-    vec3 above = mix(skyToward(direction), blurred, min(6.0 * alpha, 1.0));
-    vec3 below = mix(GROUND, atmosphere.fogColor.rgb, 0.012 / (0.03 + up));
+    vec3 above = mix(skyToward(direction), blurred, min(12.0 * alpha, 1.0));
+    const vec3 GRASS_TINT = vec3(0.42, 0.72, 0.2);
+    vec3 below = mix(GROUND * mix(vec3(1.0), GRASS_TINT, atmosphere.zenith.w), atmosphere.fogColor.rgb, 0.008 / (0.01 + blur + up));
 #else
     // Pale at the horizon, with one broad highlight where the first sun stands.
     float low = (1.0 - up) * (1.0 - up);
     vec3 above = mix(vec3(0.27, 0.31, 0.39), vec3(0.72, 0.73, 0.75), low);
     above += 0.75 * pastEdge(dot(direction, vec3(-0.56, 0.7, 0.4432)) - 0.86, 0.04 + alpha);
-    vec3 below = mix(vec3(0.2, 0.19, 0.18), vec3(0.07, 0.07, 0.075), low);
+    vec3 below = mix(vec3(0.18, 0.18, 0.185), vec3(0.045, 0.047, 0.055), low);
 #endif
     return mix(mix(below, above, pastEdge(direction.y, blur)), hemisphereFill(direction), alpha);
 }
