@@ -3,6 +3,7 @@
 
 #include "render/depth_range.h"
 #include "render/environment/environment_map.h"
+#include "render/gpu/device.h"
 #include "render/gpu/state.h"
 #include "render/lights/local_shadows.h"
 #include "render/lights/sun_shadows.h"
@@ -39,20 +40,10 @@ struct tr_renderer {
     bool software, merge_small;
 };
 
-static bool driver_is_software(void)
-{
-    static const char *const marks[] = {"llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer"};
-    const char *name = (const char *)glGetString(TR_GL_DRIVER);
-    for (size_t i = 0; name && i < TR_COUNT(marks); i++)
-        if (strstr(name, marks[i]))
-            return true;
-    return false;
-}
-
 tr_renderer *tr_renderer_create(const tr_typesetter *typesetter)
 {
     tr_renderer *renderer = TR_NEW(tr_renderer);
-    renderer->software = renderer->merge_small = driver_is_software();
+    renderer->software = renderer->merge_small = tr_device_is_software(tr_device_name());
     renderer->text_cache.typesetter = typesetter;
     return renderer;
 }
