@@ -168,6 +168,9 @@ const tr_subcommand TR_SUBCOMMANDS[] = {
      "Describes a model: its `triangles`, `lines` and `points` as drawn, `textures`, `bounds`, `animations`, `missing` side "
      "files and `parts`. Or an image: its `width`, `height` and `mean` colour, from 0 to 255. Or a sound: its `seconds`, `rate`, "
      "`channels` and `peak` level, from 0 to 1."},
+    {"device", "", NULL, " ", tr_device_subcommand,
+     "Says what pictures, films and windows are drawn with: a GPU where one answers, and else software. `LIBGL_ALWAYS_SOFTWARE=1` asks for software. "
+     "A page says it when its address has `?device`, and always in the browser's console."},
     {"check", "SCRIPT", "a script", " ", tr_check_subcommand,
      "Finds mistakes in a script and the files that it sources, without running it. It prints each as `file:line:` with "
      "its mend, and exits with 1 if there is any."},

@@ -38,6 +38,7 @@ int tr_export_subcommand(const tr_launch_options *options);
 int tr_studio_subcommand(const tr_launch_options *options);
 int tr_view_subcommand(const tr_launch_options *options);
 int tr_info_subcommand(const tr_launch_options *options);
+int tr_device_subcommand(const tr_launch_options *options);
 int tr_check_subcommand(const tr_launch_options *options);
 int tr_new_subcommand(const tr_launch_options *options);
 int tr_help_subcommand(const tr_launch_options *options);

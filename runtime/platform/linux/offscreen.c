@@ -2,6 +2,7 @@
 #include "platform/linux/offscreen.h"
 
 #include "base/memory.h"
+#include "render/gpu/device.h"
 
 #include <epoxy/egl.h>
 #include <string.h>
@@ -13,7 +14,26 @@ struct tr_offscreen {
     EGLContext context;
 };
 
-static bool try_display(tr_offscreen *offscreen, EGLenum platform, void *device)
+typedef struct {
+    EGLDeviceEXT all[MOST_DEVICES];
+    EGLint count;
+} device_list;
+
+const char *tr_offscreen_device(void)
+{
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)eglGetProcAddress("glGetString");
+    const char *name = get_string ? (const char *)get_string(GL_RENDERER) : NULL;
+    return name ? name : tr_device_name();
+}
+
+static void close_context(const tr_offscreen *offscreen)
+{
+    eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(offscreen->display, offscreen->context);
+    /* The display stays: it belongs to the process, and Mesa leaks if its driver is unloaded. */
+}
+
+static bool try_display(tr_offscreen *offscreen, EGLenum platform, void *device, bool needs_gpu)
 {
     static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     EGLDisplay display = eglGetPlatformDisplayEXT(platform, device, NULL);
@@ -26,43 +46,66 @@ static bool try_display(tr_offscreen *offscreen, EGLenum platform, void *device)
         return false;
     }
     *offscreen = (tr_offscreen){display, context};
-    return true;
+    if (!needs_gpu || !tr_device_is_software(tr_offscreen_device()))
+        return true;
+    close_context(offscreen);
+    return false;
 }
 
-static bool is_nvidia(EGLDeviceEXT device)
+static device_list list_devices(void)
+{
+    device_list list = {0};
+    if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
+        !eglQueryDevicesEXT(MOST_DEVICES, list.all, &list.count))
+        list.count = 0;
+    return list;
+}
+
+static bool has_extension(EGLDeviceEXT device, const char *name)
 {
     const char *extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
-    return extensions && epoxy_extension_in_string(extensions, "EGL_NV_device_cuda");
+    return extensions && epoxy_extension_in_string(extensions, name);
 }
 
-/* Drivers other than Mesa's may offer only this way in. */
-static bool try_devices(tr_offscreen *offscreen, bool only_nvidia)
+/* The GPUs that NVIDIA's own driver runs, or else the others. There are none if the user has asked for software. */
+static device_list list_gpus(bool of_nvidia)
 {
-    EGLDeviceEXT devices[MOST_DEVICES];
-    EGLint count = 0;
-    if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
-        !eglQueryDevicesEXT(MOST_DEVICES, devices, &count))
-        return false;
-    for (EGLint i = 0; i < count; i++)
-        if ((!only_nvidia || is_nvidia(devices[i])) && try_display(offscreen, EGL_PLATFORM_DEVICE_EXT, devices[i]))
+    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE");
+    device_list gpus = {0}, list = software && software[0] && strchr("1tTyY", software[0]) ? gpus : list_devices();
+    for (EGLint i = 0; i < list.count; i++)
+        if (!has_extension(list.all[i], "EGL_MESA_device_software") &&
+            has_extension(list.all[i], "EGL_NV_device_cuda") == of_nvidia)
+            gpus.all[gpus.count++] = list.all[i];
+    return gpus;
+}
+
+bool tr_egl_offers_nvidia(void)
+{
+    return epoxy_has_egl() && list_gpus(true).count;
+}
+
+static bool try_devices(tr_offscreen *offscreen, device_list list, bool needs_gpu)
+{
+    for (EGLint i = 0; i < list.count; i++)
+        if (try_display(offscreen, EGL_PLATFORM_DEVICE_EXT, list.all[i], needs_gpu))
             return true;
     return false;
 }
 
-static bool try_surfaceless(tr_offscreen *offscreen)
+static bool try_surfaceless(tr_offscreen *offscreen, bool needs_gpu)
 {
     return epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless") &&
-           try_display(offscreen, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
+           try_display(offscreen, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, needs_gpu);
 }
 
 /* Mesa's surfaceless platform picks the best device that Mesa drives, and heeds its settings. But it always answers, in
- * software if need be, so NVIDIA's own driver is asked first, unless the user has asked Mesa for software. */
+ * software if need be, which would hide a GPU that has another driver. */
 static bool try_platforms(tr_offscreen *offscreen)
 {
-    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE");
-    bool wants_software = software && software[0] && strchr("1tTyY", software[0]);
-    return (!wants_software && try_devices(offscreen, true)) || try_surfaceless(offscreen) ||
-           try_devices(offscreen, false);
+    device_list others = list_gpus(false);
+    return try_devices(offscreen, list_gpus(true), true) ||
+           (others.count && (try_surfaceless(offscreen, true) || try_devices(offscreen, others, true))) ||
+           try_surfaceless(offscreen, false) || try_devices(offscreen, list_devices(), false);
 }
 
 tr_offscreen *tr_offscreen_create(tr_error *err)
@@ -86,8 +129,6 @@ void tr_offscreen_destroy(tr_offscreen *offscreen)
 {
     if (!offscreen)
         return;
-    eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(offscreen->display, offscreen->context);
-    /* The display stays: it belongs to the process, and Mesa leaks if its driver is unloaded. */
+    close_context(offscreen);
     free(offscreen);
 }

@@ -1,6 +1,7 @@
 /* Opens the freeglut window, and queues its input. */
 #include "platform/linux/window.h"
 
+#include "platform/linux/glx_vendor.h"
 #include "platform/linux/keyboard.h"
 #include "platform/linux/pointer_lock.h"
 
@@ -174,6 +175,7 @@ static void create_glut_window(int width, int height)
 
 tr_window *tr_window_open(int width, int height, const char *title, tr_error *err)
 {
+    tr_glx_prefer_gpu();
     create_glut_window(width, height);
     Display *display = glXGetCurrentDisplay();
     tr_keyboard *keyboard = tr_keyboard_open(display, glXGetCurrentDrawable());

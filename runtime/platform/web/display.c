@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "platform/web/job_slices.h"
 #include "platform/web/typesetter.h"
+#include "render/gpu/device.h"
 #include "ui/auto_quality.h"
 
 #include <emscripten/em_js.h>
@@ -43,6 +44,15 @@ EM_JS(void, tr_js_use_first_vertex, (const char *selector), {
     const gl = document.querySelector(UTF8ToString(selector)).getContext("webgl2");
     const extension = gl.getExtension("WEBGL_provoking_vertex");
     if (extension) extension["provokingVertexWEBGL"](extension["FIRST_VERTEX_CONVENTION_WEBGL"]);
+})
+
+EM_JS(void, tr_js_tell_device, (const char *description), {
+    const text = `Troupe draws with ${UTF8ToString(description)}.`;
+    console.info(text);
+    if (!new URLSearchParams(location.search).has("device")) return;
+    const note = Object.assign(document.createElement("div"), { textContent: text, role: "note" });
+    note.style.cssText = "position: fixed; inset: auto 0 0; z-index: 99; padding: 8px; font: 14px sans-serif; color: white; background: black";
+    document.body.append(note);
 })
 // clang-format on
 
@@ -96,13 +106,15 @@ static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE create_context(const char *selector)
     attributes.majorVersion = 2;
     /* The renderer has targets of its own, and only copies to the canvas. */
     attributes.alpha = attributes.depth = attributes.antialias = false;
+    attributes.powerPreference = EM_WEBGL_POWER_PREFERENCE_HIGH_PERFORMANCE;
     attributes.enableExtensionsByDefault = false;
     return emscripten_webgl_create_context(selector, &attributes);
 }
 
 static tr_auto_quality pace_named(const char *quality)
 {
-    bool is_low = quality && strcmp(quality, "low") == 0, is_high = quality && strcmp(quality, "high") == 0;
+    bool is_low = quality && strcmp(quality, "low") == 0,
+         is_high = quality && (strcmp(quality, "high") == 0 || strcmp(quality, "best") == 0);
     return is_low || is_high ? tr_auto_quality_fixed(is_low ? TR_LOW_QUALITY : TR_HIGH_QUALITY)
                              : tr_auto_quality_adapting();
 }
@@ -118,6 +130,9 @@ tr_display *tr_display_open(const char *selector, const char *quality, tr_error 
     *display = (tr_display){tr_copy_text(selector), context, .pace = pace_named(quality)};
     emscripten_webgl_make_context_current(context);
     enable_extensions(display);
+    char *device = tr_device_describe(tr_device_name());
+    tr_js_tell_device(device);
+    free(device);
     display->renderer = tr_renderer_create(tr_browser_typesetter());
     tr_sliced_jobs_init(&display->job_system);
     tr_renderer_set_job_system(display->renderer, &display->job_system.job_system);
