@@ -1,8 +1,8 @@
 # A college to walk through. Click a door to open it; the stairs in the hall lead to the gallery and the upper rooms.
 #   troupe run campus      troupe host campus
 SetWorld -spawn {0 0 24}
-SetStage -background #a9d3f5 -title "The campus" -fill 1.3
-AddPositionalLight -5 6 6 0 -color #fff0d6 -intensity 1.05
+SetStage -background #a9d3f5 -title "The campus" -fill 1.15
+AddPositionalLight -7 5 4.5 0 -color #ffecc8 -intensity 1.25
 SetCameraPosition -10 4 25
 CameraPointAt -1 3.6 3
 
@@ -15,7 +15,7 @@ proc block {w h d args} { CreateCube $w $h $d -center [list 0 [expr {$h / 2.0}] 
 proc drum {radius h args} { CreateCylinder $radius $radius $h -modelrotation {-90 0 0} -specular black {*}$args }
 
 # --- The grounds, and the terrace with its steps and ramp.
-block 600 1 600 -at {0 -1 0} -color #88ab5c -solid 1
+block 600 1 600 -at {0 -1 0} -texture grass.png -tile 60 -color #f4ffe8 -solid 1
 block 5 0.02 40 -at {0 0 32} -color #cbb998
 block 30 0.01 3 -at {0 0 17.5} -color #cbb998
 CreateGroup -name terrace -color #c9bca3 -specular black
@@ -72,7 +72,7 @@ foreach side {-1 1} {
     block 10 0.2 0.12 -parent college -at [list [expr {$side * 11}] 3.45 4.06] -color ivory
     CreatePyramid 1 1 -parent college -at [list $x 7.38 -1] -scale {10.3 2 10.6} -color $slate
 }
-drum 0.55 0.06 -parent hall -at {0 8.85 9} -pitch 90 -color gold
+drum 0.55 0.06 -parent hall -at {0 8.85 9} -pitch 90 -color gold -metal 1 -roughness 0.35 -specular white
 
 # --- The hall: stairs, a gallery, and a lamp.
 CreateStairs 2 3.6 6 -name stairs -parent hall -at {4.85 0 3.5} -yaw 180 -color $oak
@@ -87,8 +87,8 @@ for {set step 0} {$step < 20} {incr step} {
 }
 block 2.6 0.01 8 -parent hall -at {0 0 1.6} -color #9c3d38
 drum 0.02 2 -parent hall -at {0 5.7 1} -color #5d4030
-CreateSphere 0.4 -parent hall -at {0 5.4 1} -color #fff3d0 -unlit 1
-AddPositionalLight 0 4.6 1 1 -parent hall -color #ffe9c4 -intensity 1 -range 14
+CreateSphere 0.4 -parent hall -at {0 5.4 1} -color #fff3d0 -glow 3 -shadow 0
+AddPositionalLight 0 4.6 1 1 -parent hall -color #ffe9c4 -intensity 1 -range 14 -shadow 1 -softness 0.4
 AddPositionalLight 0 2.2 -3 1 -parent hall -color #ffe9c4 -intensity 0.6 -range 8
 
 # --- Furniture.
@@ -106,8 +106,9 @@ foreach z {-1.5 1.5} {
     }
 }
 foreach x {-2.5 0 2.5} { foreach z {-0.5 2.2} { desk seminar $x $z } }
-foreach {x color} {-2.5 tomato  0 gold  2.5 teal} {
-    CreateSphere 0.4 -parent [block 0.6 1 0.6 -parent studio -at [list $x 0 1.5] -color ivory] -at {0 1.4 0} -color $color
+foreach {x look} {-2.5 {-color tomato}  0 {-color gold -metal 1}  2.5 {-color paleturquoise -glass 1}} {
+    set plinth [block 0.6 1 0.6 -parent studio -at [list $x 0 1.5] -color ivory]
+    CreateSphere 0.4 -parent $plinth -at {0 1.4 0} -specular white -roughness 0.15 {*}$look
 }
 drum 2.6 0.01 -parent lounge -at {0 0 1} -color #2f6470
 drum 0.7 0.4 -parent lounge -at {0 0 1} -color #7a5236

@@ -28,7 +28,7 @@ proc skin {section args} {
     CreateMesh $points $faces -smooth 1 -twosided 1 -parent pattern {*}$args
 }
 CreateGroup -name pattern -visible 0 -color #c8955a -specular #222
-skin {-1 1  -1.03 0.6  -0.85 0.2  0 0  0.85 0.2  1.03 0.6  1 1} -name hull -specular #666 -shininess 80
+skin {-1 1  -1.03 0.6  -0.85 0.2  0 0  0.85 0.2  1.03 0.6  1 1} -name hull -specular white -roughness 0.25
 # The planking's floor is above the waterline, which keeps the lake out of sight.
 skin {-0.96 1  -0.96 0.65  -0.75 0.42  0 0.38  0.75 0.42  0.96 0.65  0.96 1} -modelscale {1 1 0.98}
 foreach section {{0.9 0.97  0.9 1.04  1.08 1.04  1.08 0.96} {-0.9 0.97  -0.9 1.04  -1.08 1.04  -1.08 0.96}} {

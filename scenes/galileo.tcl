@@ -24,8 +24,8 @@ for {set y 0} {$y < 20} {incr y 3} {
 CreateCube 4.6 0.1 1.2 -name plank -parent site -at {-1.5 18 0} -center {2.3 0 0} -color peru
 CreateAvatar -name galileo -parent site -at {-2.3 18.2 0.5} -yaw 50 -look 4
 
-CreateSphere 0.55 -name heavy -tag ball -parent site -at {0.5 18.6 0} -color royalblue -data 100 -label "100 kg"
-CreateSphere 0.3 -name light -tag ball -parent site -at {2.5 18.35 0} -color orangered -data 1 -label "1 kg"
+CreateSphere 0.55 -name heavy -tag ball -parent site -at {0.5 18.6 0} -color royalblue -roughness 0.25 -data 100 -label "100 kg"
+CreateSphere 0.3 -name light -tag ball -parent site -at {2.5 18.35 0} -color orangered -roughness 0.25 -data 1 -label "1 kg"
 
 # Nothing here says how to fall: a mass is enough.
 proc drop {} {

@@ -1,9 +1,9 @@
 # A room of models from files: a textured OBJ, a glTF with a morph, a PLY point cloud, and skinned figures.
 #   Drag to look round, and use the wheel to zoom.
-SetStage -background #cfdbe6 -title Gallery -fill 1.4
-AddPositionalLight -4 7 6 0 -color #fff4e2
+SetStage -background #cfdbe6 -title Gallery -environment studio -exposure 0.65
+AddPositionalLight -4 7 6 0 -color #fff4e2 -intensity 1.1
 
-CreateCube 24 0.2 24 -at {0 -0.1 4} -texture boards.png -tile 10 -specular {0.2 0.2 0.2}
+CreateCube 24 0.2 24 -at {0 -0.1 4} -texture boards.png -tile 10 -roughness 0.4
 CreateCube 24 8 0.2 -at {0 4 -3.2} -color #2f4858
 CreateCube 24 0.18 0.3 -at {0 0.09 -3.2} -color white
 
@@ -25,7 +25,7 @@ on enterframe {dt} { foreach exhibit [FindObjects @exhibit] { TurnObject $exhibi
 LoadModel robot.gltf -name guide -at {-1 0 -0.7} -yaw 12
 CloneObject guide -name visitor -at {0.8 0 1.5} -yaw 90 -scale 0.7 -color #b8e0ff
 CreateCylinder 0.004 0.004 1.3 -name string -parent visitor/leftHand -pitch -60 -color white
-CreateSphere 0.24 -parent string -at {0 0 1.5} -modelscale {1 1 1.2} -color crimson -specular white -shininess 60
+CreateSphere 0.24 -parent string -at {0 0 1.5} -modelscale {1 1 1.2} -color crimson -roughness 0.2
 
 SetObject camera -at {0 2 6.4} -fov 40
 CameraPointAt 0 1.15 -0.6

@@ -53,7 +53,7 @@ foreach {x roll} {-1.85 29 1.85 -29} {
 }
 CreateCube 0.7 2.2 0.7 -parent $cabin -at {1.5 4.3 -1} -color #8b8780
 EmitParticles smoke -parent $cabin -at {1.5 5.4 -1} -scale 0.5 -amount 0.5 -since -10
-AddPositionalLight 0 2 0 1 -parent $cabin -color #ffc070 -range 4.5 -intensity 2
+AddPositionalLight 0 2 0 1 -parent $cabin -color #ffc070 -range 4.5 -intensity 2 -shadow 1
 on mouseup -object @door {object} { SwingDoor $object }
 foreach {y places} {0.15 {0 0.3 0.6 0.9 1.2} 0.41 {0.15 0.45 0.75 1.05} 0.67 {0.3 0.6 0.9}} {
     foreach z $places { log $cabin 0.15 0.8 -at [list -3.8 $y $z] -yaw 90 }
@@ -67,7 +67,7 @@ for {set yaw 0} {$yaw < 360} {incr yaw 36} {
 foreach yaw {0 60 120} { log $fire 0.06 0.9 -at {0 0.1 0} -yaw $yaw -pitch 8 }
 foreach {at yaw} {{-2.3 0.22 0} 10 {0.9 0.22 -2.2} 70} { log $fire 0.24 2.2 -at $at -yaw $yaw -solid 1 }
 EmitParticles fire -parent $fire -at {0 0.1 0} -scale 0.7 -since -5
-AddPositionalLight 0 0.9 0 1 -parent $fire -color #ff9a48 -range 16 -intensity 2.4
+AddPositionalLight 0 0.9 0 1 -parent $fire -color #ff9a48 -range 16 -intensity 2.4 -shadow 1 -softness 0.3
 
 # --- A tree that is clicked stays felled, for everyone. Its trunk topples, away from whoever cut it.
 on mouseup -object forest {user point} {

@@ -17,12 +17,12 @@ SetWorld -spawn [list 0 0.6 [expr {$shore - 7}]] -build nobody
 
 CreateCube 0.5 0.9 0.4 -name desk -parent jetty -at {-1 0.55 -10} -color firebrick -solid 1 -label "Click to make a wish"
 CreateCube 0.8 0.05 0.6 -parent desk -at {0 0.5 0} -pitch 20 -color ivory
-AddPositionalLight 0 3 [expr {$shore - 8}] 1 -color #ffc98a -range 12
+AddPositionalLight 0 3 [expr {$shore - 8}] 1 -color #ffc98a -range 12 -shadow 1 -softness 0.15
 
 # A bell, which swings on its hinge when it is struck.
 CreateCube 0.12 2.6 0.12 -parent jetty -at {1.4 1.3 -11} -color saddlebrown
 CreateCube 1 0.12 0.12 -parent jetty -at {1 2.6 -11} -color saddlebrown
-CreateCylinder 0.1 0.28 0.45 -name bell -parent jetty -at {0.8 2.05 -11} -pitch -90 -color goldenrod -mass 5
+CreateCylinder 0.1 0.28 0.45 -name bell -parent jetty -at {0.8 2.05 -11} -pitch -90 -color #e0b050 -metal 1 -roughness 0.35 -mass 5
 HingeObject bell -at [list 0.8 3.1 [expr {$shore - 11}]] -axis {0 0 1}
 SetHinge bell -speed 0 -torque 0.5
 proc ring {} {
@@ -36,7 +36,7 @@ proc launch {words seconds} {
     set index [llength [FindObjects @lantern]]
     set lantern [CreateGroup -tag lantern -data $words -afloat 1 -lean 1 -at [list 0 0 [expr {$::shore - 13}]]]
     CreateCube 0.6 0.1 0.6 -parent $lantern -color saddlebrown
-    CreateCube 0.45 0.55 0.45 -parent $lantern -at {0 0.33 0} -unlit 1 \
+    CreateCube 0.45 0.55 0.45 -parent $lantern -at {0 0.33 0} -glow 1.2 \
         -color [lindex {#ffd27a #ffab6b #ff8f8f #fff0b3} [expr {$index % 4}]]
     # A sunflower's spiral leaves room for each.
     set radius [expr {2.2 * sqrt($index + 1)}]

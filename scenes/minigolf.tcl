@@ -3,8 +3,11 @@
 # Hosted, everyone has a ball of their own. Until somebody plays, a caddie shows the way.
 SetStage -size 1280x720 -background #bfe3f2 -title Minigolf
 Persist best {}
-AddPositionalLight -0.5 1 0.6 0
-CreateCube 200 1 200 -name lawn -at {0 -0.7 0} -color #9bc66b -specular black
+AddPositionalLight -0.9 0.9 0.5 0 -color #fff0d2 -intensity 1.15
+CreateGroup -name lawn -yaw 35 -specular black
+for {set i -40} {$i <= 40} {incr i} {
+    CreateCube 1.5 1 120 -parent lawn -at [list [expr {1.5 * $i}] -0.7 0] -color [expr {$i % 2 ? "#86b257" : "#7ca950"}]
+}
 
 # A walled green, 3 by 8 metres, with its tee at the near end.
 proc hole {number x cupX} {
@@ -22,10 +25,10 @@ proc hole {number x cupX} {
 }
 hole 1 -5 0.6
 hole 2 0 -0.7
-CreateCube 1.8 0.4 0.3 -parent hole2 -at {-0.6 0.1 0} -color goldenrod -bounce 0.7
+CreateCube 1.8 0.4 0.3 -parent hole2 -at {-0.6 0.1 0} -color goldenrod -roughness 0.3 -bounce 0.7
 hole 3 5 0
 CreateCube 2.2 0.25 0.12 -name paddle -parent hole3 -at {0 0.14 0} -color tomato -spin {0 50 0}
-CreateCylinder 0 0.2 0.8 -parent hole3 -at {0 0.26 0} -pitch -90 -color royalblue
+CreateCylinder 0 0.2 0.8 -parent hole3 -at {0 0.26 0} -pitch -90 -color royalblue -roughness 0.2
 for {set x -12} {$x <= 12} {incr x 2} {
     CreateCylinder 0 0.7 [expr {1.2 + rand()}] -at [list $x -0.2 [expr {-5.5 - rand()}]] -pitch -90 -color #2f7d55
 }
@@ -55,7 +58,7 @@ proc showCard {player} {
 
 proc startRound {player} {
     dict set ::rounds $player {hole 1 putts 0}
-    CreateSphere 0.1 -name ball$player -tag ball -data $player -mass 0.05 -color white -trail 0.4 -label [UserName $player]
+    CreateSphere 0.1 -name ball$player -tag ball -data $player -mass 0.05 -color white -roughness 0.25 -trail 0.4 -label [UserName $player]
     CreateText "" -name card$player -anchor topleft -size 0.4 -backdrop #0008 -user $player
     # The putter is a halo round the ball that only its player has, so nobody else can take hold of it.
     CreateGroup -name kit$player -user $player

@@ -16,7 +16,7 @@ CreateButton "Test me" { quiz $user } -name quiz
 
 CreateCube 1.6 0.08 0.3 -at {0 0.06 0} -color #b98a5a
 CreateSphere 0.045 -name pivot -color #27384a
-CreateSphere 1 -name bob -color tomato -specular gray
+CreateSphere 1 -name bob -color tomato -roughness 0.25
 CreateLine {pivot bob} -color #27384a -width 0.015
 CreateLine {{0 0 0} {0 -2.5 0}} -color #a9b0b8 -width 0.01 -dash 0.06
 CreateArrow {0 0 0} {0 -1 0} -name weight -tag arrow -color royalblue -width 0.025

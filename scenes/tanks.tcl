@@ -1,40 +1,80 @@
 # A tank battle in a forest, against the computer's red tank and, with `troupe host tanks`, against each other.
 #   arrows or W A S D  drive      Q E  turn the turret      space  fire      C  next camera      Escape  quit, when alone
 # A phone has a stick and buttons for these, and a gamepad works too. Until you touch any, your gunner fights without you.
-SetStage -background #a8d0f0 -title Tanks
-AddPositionalLight -6 7 4 0 -color #fff2dc -intensity 1.15
-CreateCube 4000 1 4000 -name ground -at {0 -0.5 0} -color #86a854 -specular black
-SetObject camera -near 0.5 -far 3000 -at {10 22 -38}
+SetStage -background #5f97dc -title Tanks
+AddPositionalLight 7 5.5 0.5 0 -color #ffeccb -intensity 1.35
+CreateCube 1900 1 1900 -name ground -at {0 -0.5 0} -texture grass.png -tile 80 -specular black
+SetObject camera -near 0.5 -far 6000 -at {10 22 -38}
 CameraPointAt 0 0 10
 
 proc between {low high} { expr {$low + rand() * ($high - $low)} }
 
+# --- The mountains and the sky are a backdrop, which costs far less than CreateTerrain and CreateSky without a GPU.
+# `rings` holds radii, from the inside out, and `place` gives the height and the colour at each step round one.
+proc backdrop {steps rings place args} {
+    foreach radius $rings {
+        for {set step 0} {$step <= $steps} {incr step} {
+            set angle [expr {$step * 2 * acos(-1) / $steps}]
+            lassign [apply [list {radius angle} $place] $radius $angle] height color
+            set at [llength [lappend points [list [expr {$radius * sin($angle)}] $height [expr {$radius * cos($angle)}]]]]
+            lappend colors $color
+            lappend uv [expr {3.0 * $step / $steps}] [expr {$height > 0 ? 0.002 : 0.998}]
+            if {$step && $at > $steps + 1} { lappend faces [lmap back [list [expr {$steps + 3}] 2 1 [expr {$steps + 2}]] {expr {$at - $back}}] }
+        }
+    }
+    CreateMesh $points $faces -colors $colors -uv $uv -smooth 1 -specular black -shadow 0 {*}$args
+}
+backdrop 36 {3000 3001} {list [expr {$radius > 3000 ? 2000 : 0}] white} -name sky -texture clouds.png -unlit 1
+backdrop 180 {900 1050 1200 1400 1600 1800 2000 2150 2300 2450} {
+    set ridges 0
+    foreach waves {2 5 11 23 41} {
+        set ridges [expr {$ridges + (1 - abs(sin($waves * ($angle + $radius / 2100.0) + $waves ** 2))) / $waves ** 0.75}]
+    }
+    set height [expr {($radius - 900) * (0.03 + 0.17 * $ridges)}]
+    set haze [expr {($radius - 900) / 1550.0}]
+    list $height [expr {$height > 250 ? "snow" : [lmap near {0.3 0.42 0.34} far {0.5 0.58 0.7} {expr {$near + ($far - $near) * $haze}}]}]
+} -name mountains
+
 # --- The tank that all the others are cloned from. Colour set on the hull reaches every part that has none.
-CreateCube 4.4 1.3 7 -name pattern -visible 0 -center {0 1.45 0}
+CreateCube 4.4 1.3 7 -name pattern -visible 0 -center {0 1.45 0} -metal 0.2 -roughness 0.45
 foreach x {-2.3 2.3} {
-    set track [CreateCube 1.2 1.5 6.2 -parent pattern -at [list $x 0.75 0] -color #34342f]
+    set track [CreateCube 1.2 1.5 6.2 -parent pattern -at [list $x 0.75 0] -color #34342f -roughness 0.7]
     foreach z {-3.1 3.1} { CreateCylinder 0.75 0.75 1.2 -parent $track -at [list -0.6 0 $z] -yaw 90 }
     foreach z {-3.1 -1.55 0 1.55 3.1} {
-        CreateCylinder 0.5 0.5 1.3 -parent $track -at [list -0.65 0 $z] -yaw 90 -color #77776b
+        CreateCylinder 0.5 0.5 1.3 -parent $track -at [list -0.65 0 $z] -yaw 90 -color #8c8a80 -metal 0.8
     }
     CreateCube 1.4 0.2 7.4 -parent pattern -at [list $x 1.65 0]
 }
 CreateCylinder 1.4 1.9 1.2 -name turret -parent pattern -at {0 2.1 -0.3} -modelrotation {-90 0 0}
 CreateCylinder 0.5 0.55 0.25 -parent pattern/turret -at {0.4 1.2 -0.3} -pitch -90
 CreateCylinder 0.19 0.27 5.2 -name cannon -parent pattern/turret -at {0 0.6 1}
-CreateCylinder 0.3 0.3 0.6 -name muzzle -parent pattern/cannon -at {0 0 4.7} -color #34342f
+CreateCylinder 0.3 0.3 0.6 -name muzzle -parent pattern/cannon -at {0 0 4.7} -color #5a5a55 -metal 1
+CreateCube 2.6 0.2 1.5 -parent pattern -at {0 2.15 -2.6} -color #34342f
+CreateCylinder 0.01 0.03 2.6 -parent pattern/turret -at {-0.8 1.1 -0.8} -pitch -100 -color #34342f
+foreach x {-1.6 1.6} { CreateSphere 0.2 -parent pattern -at [list $x 1.75 3.5] -color #ffe9b8 -glow 3 }
 CreateGroup -name nametag -parent pattern -at {0 4.5 0}
 
 # --- The forest: one tree, and clones that share its meshes.
-set tree [CreateCylinder 0.35 0.55 3 -tag tree -color #6b4a2f -specular black -modelrotation {-90 0 0}]
+set tree [CreateCylinder 0.35 0.55 3 -tag tree -color #57422f -specular black -modelrotation {-90 0 0}]
 set crown [CreateGroup -name crown -parent $tree -color darkgreen]
-foreach {y radius height} {2 3.2 5  4.6 2.5 4.4  7 1.7 4} {
-    CreateCylinder 0 $radius $height -parent $crown -at [list 0 $y 0] -pitch -90
+# A tier of boughs is a cone whose rim goes in and out.
+set points {{0 1 0}}
+set faces {}
+for {set i 1} {$i <= 22} {incr i} {
+    set reach [expr {$i % 2 ? 1 + 0.12 * sin($i * $i) : 0.68}]
+    lappend points [list [expr {$reach * sin($i * 0.2856)}] [expr {1 - $reach}] [expr {$reach * cos($i * 0.2856)}]]
+    lappend faces [list 0 $i [expr {$i % 22 + 1}]]
 }
+set tier [CreateMesh $points $faces -smooth 1]
+foreach {y radius height} {1.6 3.3 4.6  3.8 2.6 4.2  6 1.9 3.8  8.2 1.1 3.4} {
+    CloneObject $tier -parent $crown -at [list 0 $y 0] -yaw [expr {40 * $y}] -scale [list $radius $height $radius]
+}
+DeleteObject $tier
 for {set i 0} {$i < 1200} {incr i} {
     set copy [CloneObject $tree -yaw [between 0 360] -scale [between 0.7 1.5]]
     MoveObjectForward $copy [expr {sqrt([between 2000 160000])}]
-    SetObject $copy/crown -color [list [between 0.1 0.26] [between 0.36 0.5] [between 0.16 0.24]]
+    set haze [expr {[DistanceBtwObjects $copy $tree] / 2600}]
+    SetObject $copy/crown -color [list [between 0.14 0.27] [between 0.32 0.42] [expr {[between 0.12 0.18] + $haze}]]
     # A ride through the trees, for the red tank to come down.
     lassign [GetObjectPosition $copy] x y z
     if {$z > 0 && $z < 110 && abs($x + 0.3 * $z) < 17} { DeleteObject $copy }
@@ -42,11 +82,11 @@ for {set i 0} {$i < 1200} {incr i} {
 DeleteObject $tree
 
 # --- The spaceship turns about, then accelerates away.
-CreateSphere 1 -name ship -at {-36 14 10} -yaw 200 -modelscale {1.3 1 5} -color #dde2e8 -specular white
-CreateSphere 1 -parent ship -at {0 0.6 1.6} -modelscale {0.7 0.7 1.6} -color #1d4f86 -shininess 120
+CreateSphere 1 -name ship -at {-36 14 10} -yaw 200 -modelscale {1.3 1 5} -color #dde2e8 -metal 1 -roughness 0.3
+CreateSphere 1 -parent ship -at {0 0.6 1.6} -modelscale {0.7 0.7 1.6} -color #1d4f86 -metal 0 -roughness 0.1
 CreatePyramid 1 1 -parent ship -at {0 0 -3.4} -pitch 90 -scale {11 6.5 0.4} -color #e2742c
 CreatePyramid 1 1 -parent ship -at {0 0.4 -3.2} -pitch -25 -scale {0.25 2.8 2} -color #e2742c
-CreateCylinder 0.5 0 2.5 -name flame -parent ship -at {0 0 -7} -color gold -unlit 1 -visible 0
+CreateCylinder 0.5 0 2.5 -name flame -parent ship -at {0 0 -7} -color orange -glow 6 -visible 0
 Spawn {
     Wait 1
     for {set turned 0} {$turned < 180} {incr turned} { TurnObject ship 1; Wait 0 }
@@ -161,7 +201,9 @@ proc takeOver {side} {
 }
 
 # Puts a tank that has come too near a trunk or another tank back out, so that it slides around them.
+# It also keeps it short of the mountains.
 proc keepClear {side} {
+    SetObject $side -at [lmap part [GetObjectPosition $side] {expr {max(-620, min(620, $part))}}]
     foreach {tag room} {tree 4.5 tank 8} {
         foreach other [FindObjectsNear $side $room -tag $tag] {
             if {[DistanceBtwObjects $side $other] >= $room} continue
@@ -221,7 +263,7 @@ proc fire {side} {
     set ::reloadedAt($side) [expr {[GetTime] + 0.6}]
     set muzzle [GetObjectPosition $side/muzzle]
     lassign [lindex [GetObjectDirections $side/cannon] 0] x - z
-    CreateSphere 0.35 -tag shell -data $side -at $muzzle -color gold -unlit 1 -trail 0.15 -lifetime 2.5 \
+    CreateSphere 0.35 -tag shell -data $side -at $muzzle -color gold -glow 6 -trail 0.15 -lifetime 2.5 \
         -velocity [list [expr {70 * $x}] -1 [expr {70 * $z}]]
     EmitParticles explosion -at $muzzle -scale 0.35
     PlaySound shot.ogg -at $muzzle -range 150

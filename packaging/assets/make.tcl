@@ -44,6 +44,42 @@ paint leaf.png 128 {
     list {*}[expr {$isVein ? {140 190 90} : {52 128 56}}] [expr {$across < $edge ? 255 : 0}]
 }
 
+# Smooth noise from 0 to 1, which repeats after so many cells each way.
+proc noise {u v cells} {
+    set x [expr {$u * $cells}]
+    set y [expr {$v * $cells}]
+    set sum 0
+    foreach {right down} {0 0  1 0  0 1  1 1} {
+        set near [expr {(cos(1.5708 * ($x - int($x) - $right)) * cos(1.5708 * ($y - int($y) - $down))) ** 2}]
+        set corner [expr {(int($x) + $right) % $cells * 12.9898 + (int($y) + $down) % $cells * 78.233 + $cells}]
+        set sum [expr {$sum + $near * fmod(abs(sin($corner)) * 43758.5453, 1)}]
+    }
+    return $sum
+}
+
+paint grass.png 256 {
+    set dry [expr {0.5 * [noise $u $v 5] + 0.3 * [noise $u $v 13] + 0.2 * [noise $u $v 37]}]
+    set light [expr {0.72 + 0.18 * [noise $u $v 23] + 0.18 * [noise $u $v 71] + 0.2 * [noise $u $v 173]}]
+    lmap lush {84 128 58} straw {158 164 88} {expr {round(($lush + ($straw - $lush) * $dry) * $light / 3) * 3}}
+}
+
+# A third of the sky, from the horizon up to a plain #5f97dc. Clouds flatten towards the horizon, as in perspective.
+paint clouds.png 512 {
+    set up [expr {1 - $v}]
+    set away [expr {0.5 * log($up + 0.06) + 2}]
+    lassign [lmap shift {0 0.012} {
+        tcl::mathop::+ {*}[lmap {cells weight} {5 0.5 11 0.26 23 0.13 47 0.07 97 0.04} {
+            expr {$weight * [noise $u [expr {$away + $shift}] $cells]}
+        }]
+    }] density above
+    set cover [expr {max(0, min(1, 7 * ($density - 0.53 - max(0, $up - 0.6)))) * min(1, 9 * $up)}]
+    set shade [expr {max(0, min(1, 0.15 + 6 * ($above - $density) + 2 * ($density - 0.6)))}]
+    lmap zenith {95 151 220} haze {205 223 240} underside {196 205 222} {
+        set clear [expr {$zenith + ($haze - $zenith) * $v ** 4}]
+        expr {round($clear + (255 + ($underside - 255) * $shade - $clear) * $cover)}
+    }
+}
+
 # --- An OBJ with a material file and a texture.
 proc vase {} {
     set text "mtllib vase.mtl\no vase\nusemtl glaze\n"
