@@ -2,6 +2,7 @@
 #include "render/renderer.h"
 
 #include "render/depth_range.h"
+#include "render/effects/lens.h"
 #include "render/environment/environment_map.h"
 #include "render/gpu/device.h"
 #include "render/gpu/state.h"
@@ -168,6 +169,7 @@ static tr_shot world_shot_of(const tr_shot *shot, const tr_screen_layout *layout
     fitted.view = tr_screen_fit_view(layout, &shot->view);
     fitted.width = is_reduced ? (int)ceil(place.width * shot->sharpness) : place.width;
     fitted.height = is_reduced ? (int)ceil(place.height * shot->sharpness) : place.height;
+    fitted.view = tr_sample_view(&fitted.view, fitted.height, shot->sample, shot->sample_count);
     return fitted;
 }
 
