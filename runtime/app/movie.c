@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* At `--quality best`. A picture of a film is seen too briefly to need as many as a still. */
-enum { STILL_SAMPLES = 64, FILM_SAMPLES = 24 };
+enum { STILL_SAMPLES = 36, FILM_SAMPLES = 18 };
 
 static int samples_for(const tr_movie *movie)
 {

@@ -2,6 +2,7 @@
 #include "render/passes.h"
 
 #include "asset/color.h"
+#include "render/effects/sharp_texts.h"
 #include "scene/outdoors/outdoors.h"
 
 enum { SAMPLES = 4 };
@@ -12,11 +13,6 @@ enum { MANY_QUADS = 100 };
 /* All that unlit things need, to fade in haze. */
 static const unsigned AIR_FEATURES = TR_ATMOSPHERE | TR_ORTHO;
 
-static const char TONE_MAP_SOURCE[] = {
-#include "shaders/tone_map.frag.glsl.inc"
-};
-static const tr_shader TONE_MAP = {TR_FULL_SCREEN_VERTEX_SOURCE, TONE_MAP_SOURCE, {"frame"}};
-
 /* How one drawing goes. */
 typedef struct {
     tr_passes *passes;
@@ -24,7 +20,7 @@ typedef struct {
     tr_scenery_job *job;
     tr_pixel_box whole;
     size_t first_transmissive, first_blended; /* in the list's order */
-    bool antialiases, has_frame, is_kept;
+    bool antialiases, has_frame, is_kept, is_sample;
     const tr_target *finished; /* ends up with the world: the picture, or a target that is then copied there */
     float viewer[4];
 } plan;
@@ -81,6 +77,22 @@ static void draw_opaque(const plan *p)
     draw_items_until(p, p->first_blended);
 }
 
+/* Of those runs, either the texts that are drawn over the mean of a picture's samples, or the rest. */
+static size_t draw_quads(const plan *p, size_t first, size_t end, bool of_sharp_texts)
+{
+    const tr_overlay *quads = p->drawing->quads;
+    double reach = p->is_sample ? p->passes->sharp_text_reach : -INFINITY;
+    size_t draws = 0;
+    for (size_t next = first; first < end; first = ++next) {
+        while (next < end && tr_is_sharp_text(&quads->runs.items[next], reach) == of_sharp_texts)
+            next++;
+        if (first < next)
+            draws += tr_overlay_draw(quads, &p->job->context->programs, p->job->features & AIR_FEATURES, TR_DEPTH_TEST,
+                                     first, next);
+    }
+    return draws;
+}
+
 /* Weather, lines and plots, and then the runs of quads in their places among the translucent shapes. */
 static void draw_blended(const plan *p, tr_pixel_box part)
 {
@@ -103,7 +115,7 @@ static void draw_blended(const plan *p, tr_pixel_box part)
                !(item < list->order.count && goes_before(list, list->order.items[item].item, &runs[end])))
             end++;
         draw_items_until(p, item);
-        draws += tr_overlay_draw(drawing->quads, programs, job->features & AIR_FEATURES, TR_DEPTH_TEST, first, end);
+        draws += draw_quads(p, first, end, false);
     }
     draw_items_until(p, list->order.count);
     job->counts.draws += draws;
@@ -164,12 +176,9 @@ static void draw_frame(const plan *p, tr_pixel_box part)
 
 static void tone_map(const plan *p, const tr_target *target, tr_pixel_box part)
 {
-    tr_programs *programs = &p->job->context->programs;
     tr_render_pass pass = pass_over(p, target, part);
     tr_begin_pass(&pass);
-    tr_use_shader(programs, &TONE_MAP, 0);
-    tr_bind_texture(0, p->passes->resolved_frame.color);
-    tr_draw_full_screen(programs, TR_NO_BLEND);
+    tr_effects_tone_map(&p->passes->effects, p->job);
 }
 
 /* Where something is drawn after tone mapping. Only those pixels need go through samples again. */
@@ -187,6 +196,9 @@ static void draw_through_frame(const plan *p, tr_pixel_box part)
 {
     const tr_target *display = &p->passes->display;
     draw_frame(p, part);
+    /* Any change to the frame damages all of it, so for a part the last effects still hold. */
+    if (part.width == p->whole.width && part.height == p->whole.height)
+        tr_effects_draw(&p->passes->effects, p->job, p->drawing->list, &p->passes->frame, &p->passes->resolved_frame);
     tr_damaged_boxes blended = blended_boxes(p, part);
     if (blended.count != 1 || blended.boxes[0].width < part.width || blended.boxes[0].height < part.height)
         tone_map(p, p->finished, part);
@@ -199,6 +211,20 @@ static void draw_through_frame(const plan *p, tr_pixel_box part)
     draw_blended(p, part);
     for (size_t i = 0; i < blended.count; i++)
         tr_resolve(display, p->finished, blended.boxes[i], GL_COLOR_BUFFER_BIT);
+}
+
+/* The last sample is of the view itself, so its depths are those that the texts need. */
+static bool accumulate(const plan *p, tr_error *err)
+{
+    const tr_shot *shot = p->job->shot;
+    if (!tr_effects_accumulate(&p->passes->effects, p->job, p->finished, p->has_frame, err))
+        return false;
+    if (shot->sample < shot->sample_count - 1)
+        return true;
+    tone_map(p, &p->passes->display, p->whole);
+    p->job->counts.draws += draw_quads(p, 0, p->drawing->quads->runs.count, true);
+    tr_resolve(&p->passes->display, p->finished, p->whole, GL_COLOR_BUFFER_BIT);
+    return true;
 }
 
 static bool gives_light(const tr_item *item)
@@ -219,9 +245,10 @@ static plan plan_for(tr_passes *passes, const tr_world_drawing *drawing)
         p.first_blended++;
         p.first_transmissive += !sorted->item->transmissive;
     }
-    p.has_frame = p.antialiases && has_light;
+    p.has_frame = p.antialiases && (has_light || tr_depth_of_field_may_show(shot));
+    p.is_sample = p.antialiases && shot->sample_count > 1;
     p.is_kept = job->software && (drawing->lines->visible_quads >= MANY_QUADS || drawing->plots->raster_count) &&
-                !shot->preview && !has_scenery;
+                !shot->preview && !has_scenery && !p.is_sample;
     find_viewer(job->pass, p.viewer);
     return p;
 }
@@ -261,7 +288,8 @@ static tr_damaged_boxes find_damage(const plan *p)
     const tr_scenery_job *job = p->job;
     const double options[] = {job->shot->quality,      job->features,         job->pass->merge_small,
                               job->context->sharpness, drawing->background.r, drawing->background.g,
-                              drawing->background.b,   p->has_frame};
+                              drawing->background.b,   p->has_frame,          job->shot->view.focus,
+                              job->shot->view.aperture};
     /* All of the settings, so that one that is added counts too. At worst, their padding costs a needless drawing. */
     uint64_t settings = tr_hash_more(tr_hash_bytes(options, sizeof options), tr_world_get_settings(job->world),
                                      sizeof(tr_world_settings));
@@ -284,9 +312,16 @@ bool tr_passes_draw(tr_passes *passes, const tr_world_drawing *drawing, tr_error
         tr_damage_forget(&passes->damage);
     if (!is_ready)
         return false;
+    const tr_shot *shot = drawing->job->shot;
+    if (p.is_sample && shot->sample == 0) {
+        tr_projection projection = tr_projection_of(&shot->view, shot->width, shot->height);
+        passes->sharp_text_reach = tr_sharp_text_reach(&projection, drawing->list, drawing->quads);
+    }
     tr_damaged_boxes damaged = p.is_kept ? find_damage(&p) : (tr_damaged_boxes){{p.whole}, 1};
     for (size_t i = 0; i < damaged.count; i++)
         (p.has_frame ? draw_through_frame : draw_directly)(&p, damaged.boxes[i]);
+    if (p.is_sample && !accumulate(&p, err))
+        return false;
     tr_begin_pass(&(tr_render_pass){drawing->picture});
     if (p.finished != drawing->picture)
         tr_blit(p.finished, p.whole, drawing->picture, drawing->place);
@@ -301,6 +336,7 @@ void tr_passes_free(tr_passes *passes)
     tr_target_free(&passes->opaque_copy);
     tr_target_free(&passes->display);
     tr_target_free(&passes->resolved_display);
+    tr_effects_free(&passes->effects);
     tr_damage_free(&passes->damage);
     tr_draw_list_free(&passes->preview);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/damage.h"
+#include "render/effects/effects.h"
 #include "render/outdoors/scenery.h"
 #include "render/plots/plots.h"
 
@@ -11,6 +12,8 @@ typedef struct {
     tr_target opaque_copy;           /* of the frame, for transmission */
     tr_target display;               /* sRGB, for a world that is antialiased, stretched, shifted or kept */
     tr_target resolved_display;      /* and then this, if it is antialiased and either kept or shifted */
+    tr_effects effects;
+    double sharp_text_reach; /* for all the samples of a picture */
     tr_damage damage;
     tr_draw_list preview;
 } tr_passes;
