@@ -100,6 +100,7 @@ bench: terrain web
 	$(call need,bench test-web)
 	+$(build) bench-programs
 	@tclsh8.6 tests/bench/run.tcl $(BUILD) $(ONLY)
+	@$(if $(OTHER),tclsh8.6 tests/bench/builds.tcl $(BUILD) $(OTHER),:)
 	@tclsh8.6 tests/bench/window.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/loading.tcl $(BUILD) $(ONLY)
 	@tclsh8.6 tests/bench/terrain_files.tcl $(BUILD) $(ONLY)

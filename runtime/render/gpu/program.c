@@ -61,10 +61,8 @@ static void attach_shader(GLuint program, GLenum stage, const tr_shader *source,
         tr_buffer_print(&header, "#define %s %d\n", FEATURE_NAMES[i], (int)(features >> i & 1));
     for (size_t i = 0; i < TR_COUNT(source->switches) && source->switches[i]; i++)
         tr_buffer_print(&header, "#define %s %d\n", source->switches[i], (int)(features / TR_FIRST_SWITCH >> i & 1));
-    tr_buffer_print(&header,
-                    "#define TONEMAP %d\n#define NEUTRAL_TONEMAP %d\n#define FILMIC_TONEMAP %d\n"
-                    "#define BLENDS_INTO_FRAME %d\n",
-                    output.tonemap, TR_NEUTRAL_TONEMAP, TR_FILMIC_TONEMAP, output.blends_into_frame);
+    tr_buffer_print(&header, "#define TONEMAP %d\n#define NEUTRAL_TONEMAP %d\n#define FILMIC_TONEMAP %d\n",
+                    output.tonemap, TR_NEUTRAL_TONEMAP, TR_FILMIC_TONEMAP);
     bool is_vertex = stage == GL_VERTEX_SHADER;
     tr_buffer_print(&header, "#define VERTEX_STAGE %d\n", is_vertex);
     const char *sources[] = {header.items,
@@ -141,8 +139,7 @@ GLuint tr_use_shader(tr_programs *programs, const tr_shader *shader, uint64_t fe
     tr_output output = programs->output;
     tr_program *found = NULL;
     TR_EACH (program, programs->built)
-        if (program->shader == shader && program->features == features && program->output.tonemap == output.tonemap &&
-            program->output.blends_into_frame == output.blends_into_frame)
+        if (program->shader == shader && program->features == features && program->output.tonemap == output.tonemap)
             found = program;
     if (!found)
         found = build(programs, shader, features);

@@ -79,7 +79,6 @@ typedef struct {
 typedef struct {
     tr_tonemap tonemap;
     float exposure;
-    bool blends_into_frame; /* so that with TR_HDR, alpha is opacity */
 } tr_output;
 
 typedef struct {
