@@ -253,6 +253,16 @@ static plan plan_for(tr_passes *passes, const tr_world_drawing *drawing)
     return p;
 }
 
+static bool prepare_frame(tr_passes *passes, GLenum color, tr_error *err)
+{
+    tr_target_format format = passes->display.format;
+    format.color = color;
+    format.shared_depth = passes->display.depth;
+    return tr_target_prepare(&passes->frame, format, err) &&
+           tr_target_prepare(&passes->resolved_frame,
+                             (tr_target_format){format.width, format.height, color, format.depth}, err);
+}
+
 static bool prepare_targets(plan *p, tr_error *err)
 {
     tr_passes *passes = p->passes;
@@ -274,12 +284,9 @@ static bool prepare_targets(plan *p, tr_error *err)
         return false;
     if (!p->has_frame)
         return true;
-    tr_target_format format = {width, height, tr_linear_format(), GL_DEPTH_COMPONENT24};
-    if (!tr_target_prepare(&passes->resolved_frame, format, err))
-        return false;
-    format.samples = samples;
-    format.shared_depth = passes->display.depth;
-    return tr_target_prepare(&passes->frame, format, err);
+    /* Some drivers draw into floats, but will not multisample them. */
+    GLenum color = passes->frame.framebuffer ? passes->frame.format.color : tr_linear_format();
+    return prepare_frame(passes, color, NULL) || prepare_frame(passes, GL_SRGB8_ALPHA8, err);
 }
 
 static tr_damaged_boxes find_damage(const plan *p)

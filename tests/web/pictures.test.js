@@ -188,6 +188,35 @@ test('the picture comes back after the context is lost', async (t) => {
     await assertBecomes(page, wanted, STILL);
 });
 
+/** Runs in the page: a driver that cannot draw into floating-point targets. */
+function hideFloatTargets() {
+    const gl = WebGL2RenderingContext.prototype;
+    const { getExtension, renderbufferStorageMultisample } = gl;
+    window.multisampledFormats = [];
+    gl.getExtension = function (name) {
+        return name.startsWith('EXT_color_buffer') ? null : getExtension.call(this, name);
+    };
+    gl.renderbufferStorageMultisample = function (...values) {
+        window.multisampledFormats.push(values[2]);
+        renderbufferStorageMultisample.apply(this, values);
+    };
+}
+
+test('high quality looks the same without floating-point targets', async (t) => {
+    const text = `${SCENES.shapes[1]}
+        CreateSphere 0.6 -at {0.5 0.6 3} -glass 1 -roughness 0.2
+        CreateSphere 0.3 -at {-1.5 2.5 0} -color orange -glow 3
+        CreateWater -waves 0 -at {0 -0.1 0}
+        SetStage -tonemap filmic -exposure 1.3`;
+    const script = writeFile('fallback.tcl', text);
+    const wanted = renderOnDesktop(script, 'fallback', 'high');
+    const host = await startHost(script);
+    const page = await openCanvas(host, 'high', { viewport, initScript: hideFloatTargets });
+    t.after(() => page.close().then(() => host.stop()));
+    t.diagnostic(await assertBecomes(page, wanted, OUTDOORS, path.join(folder, 'fallback-high-browser.png')));
+    assert.ok(await page.evaluate(() => window.multisampledFormats.includes(WebGL2RenderingContext.SRGB8_ALPHA8)));
+});
+
 /** Runs in the page: a driver with the least that WebGL 2 promises. */
 function limitTextures() {
     const gl = WebGL2RenderingContext.prototype;

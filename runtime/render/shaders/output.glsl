@@ -57,7 +57,7 @@ vec3 toneMap(vec3 light)
 vec4 outputPixel(vec3 color, float opacity, float unlit)
 {
 #if HDR
-    return vec4(mix(rollOff(color * exposure), color, unlit), BLENDS_INTO_FRAME == 1 ? opacity : opacity * (1.0 - unlit));
+    return vec4(mix(rollOff(color * exposure), color, unlit), opacity * (1.0 - unlit));
 #else
     return vec4(toSrgbQuickly(mix(toneMap(color * exposure), color, unlit)), opacity);
 #endif
