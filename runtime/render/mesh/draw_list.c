@@ -40,6 +40,15 @@ static bool is_small(const tr_geometry *geometry)
            !geometry->material && geometry->topology == TR_TRIANGLES && !tr_geometry_deforms(geometry);
 }
 
+/* With simple materials, what is neither metal nor polished does as well with a plain highlight. */
+static bool needs_reflections(const tr_model_material *material, const tr_pass *pass)
+{
+    if (!material || !(material->values.flags & TR_MATERIAL_METALLIC))
+        return false;
+    return !pass->simple_materials || material->values.metalness > 0.25F || material->values.roughness < 0.25F ||
+           (material->values.flags & TR_MATERIAL_GLOSSY);
+}
+
 static void choose_shading(const tr_pass *pass, tr_item *item)
 {
     static const uint32_t FINISH = 1U << TR_METAL | 1U << TR_ROUGHNESS | 1U << TR_GLASS | 1U << TR_GLOW;
@@ -50,12 +59,11 @@ static void choose_shading(const tr_pass *pass, tr_item *item)
         !(model_material || pass->all_physical || (given->given & (FINISH | 1U << TR_SHADOW_ONLY))))
         return;
     bool is_lit = given->unlit < 1 && !tr_item_is_unlit(item);
-    bool is_metallic = model_material && (model_material->values.flags & TR_MATERIAL_METALLIC);
+    bool reflects = pass->all_physical || (given->given & FINISH) || needs_reflections(model_material, pass);
     item->catches_shadow = given->shadow_only != 0;
     item->glass = is_lit && !item->catches_shadow && tr_item_glass(item) > 0;
-    item->physical =
-        !item->catches_shadow && item->geometry->topology != TR_POINTS &&
-        (given->glow > 0 || item->glass || (is_lit && (is_metallic || pass->all_physical || (given->given & FINISH))));
+    item->physical = !item->catches_shadow && item->geometry->topology != TR_POINTS &&
+                     (given->glow > 0 || item->glass || (is_lit && reflects));
     item->translucent |= item->catches_shadow || (item->glass && pass->simple_materials);
     item->transmissive = item->glass && !item->translucent;
 }

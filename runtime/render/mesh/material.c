@@ -20,6 +20,12 @@ static float roughness_for(float shininess)
     return sqrtf(sqrtf(2 / (shininess + 2)));
 }
 
+static float shininess_for(float roughness)
+{
+    float alpha = (float)tr_clamp(roughness * roughness, 0.045, 1);
+    return 2 / (alpha * alpha) - 2;
+}
+
 /* Turns the specular colour into a multiple of the material's reflectance, and fills the last row. */
 static void make_physical(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4])
 {
@@ -28,8 +34,10 @@ static void make_physical(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4]
     bool metallic = own && (own->flags & TR_MATERIAL_METALLIC);
     float *specular = colors[TR_SPECULAR], *finish = colors[TR_FINISH_ROW];
     float glass = (float)tr_item_glass(item), roughness = roughness_for(specular[3]);
+    /* Exporters write a bright specular colour for anything, which would make mirrors of cloth and skin. */
+    float most = tr_material_gives(given, TR_SPECULAR) ? MOST_REFLECTIVE : 1;
     for (int i = 0; i < 3; i++)
-        specular[i] = fminf(specular[i] / USUAL_SPECULAR, MOST_REFLECTIVE);
+        specular[i] = fminf(specular[i] / USUAL_SPECULAR, most);
     if ((metallic || glass > 0) && !tr_material_gives(given, TR_SPECULAR))
         make_white(specular);
     if (tr_material_gives(given, TR_ROUGHNESS))
@@ -69,6 +77,9 @@ void tr_item_colors(const tr_item *item, float colors[TR_PHYSICAL_ROWS][4])
     }
     if (item->physical)
         make_physical(item, colors);
+    else if (model_material && (model_material->values.flags & TR_MATERIAL_METALLIC) &&
+             !tr_material_gives(given, TR_SHININESS))
+        colors[TR_SPECULAR][3] = shininess_for(model_material->values.roughness);
 }
 
 bool tr_share_material(const tr_item *a, const tr_item *b)
@@ -91,7 +102,7 @@ static uint64_t lobes_of(const tr_item *item, const tr_model_material_values *va
     else if (item->glass)
         features |= TR_BLENDED_GLASS;
     if (simple)
-        return features;
+        return features | TR_SIMPLE;
     bool has_sheen = values->sheen_color[0] + values->sheen_color[1] + values->sheen_color[2] > 0;
     return features | (values->clearcoat > 0 ? TR_CLEARCOAT : 0) | (has_sheen ? TR_SHEEN : 0) |
            (values->iridescence > 0 ? TR_IRIDESCENCE : 0) | (values->anisotropy != 0 ? TR_ANISOTROPY : 0);
@@ -247,10 +258,4 @@ uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, 
         (features & (TR_ANISOTROPY | TR_MAP_SWITCH(TR_NORMAL_MAP) | TR_MAP_SWITCH(TR_CLEARCOAT_NORMAL_MAP))))
         features |= TR_TANGENTS;
     return features | (item->alpha_mode == TR_CUT_OUT ? TR_CUTS_OUT : 0);
-}
-
-void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values)
-{
-    tr_bind_image(cache, (int)map, image, (tr_image_use){tr_map_is_srgb(values, map)},
-                  &(tr_mapping){.wrap_u = values->wrap_u, .wrap_v = values->wrap_v});
 }

@@ -33,6 +33,3 @@ bool tr_share_material(const tr_item *a, const tr_item *b);
  * among them, it has filled `uniforms`. */
 uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, const tr_item *item,
                              uint64_t pass_features, tr_material_uniforms *uniforms);
-
-/* Binds an image to a map's own unit, with a material's sampler, for a shader other than the meshes'. */
-void tr_bind_map(tr_texture_cache *cache, tr_map map, tr_image *image, const tr_model_material_values *values);

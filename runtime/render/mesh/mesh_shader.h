@@ -27,7 +27,8 @@
 #define TR_IRIDESCENCE TR_MESH_SWITCH(17)
 #define TR_ANISOTROPY TR_MESH_SWITCH(18)
 #define TR_SOLID_GLASS TR_MESH_SWITCH(19)
-#define TR_MAP_SWITCH(map) TR_MESH_SWITCH(20 + (map))
+#define TR_SIMPLE TR_MESH_SWITCH(20) /* the environment is reflected by Fresnel's term alone */
+#define TR_MAP_SWITCH(map) TR_MESH_SWITCH(21 + (map))
 
 /* WebGL's sixteen texture units leave this many for a material. */
 enum { TR_MOST_MAPS_AT_ONCE = 10 };

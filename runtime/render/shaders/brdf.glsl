@@ -24,7 +24,7 @@ struct Response {
     vec3 f0;
     float f90;
     vec3 single, multiple; // the shares of the environment that are reflected after one bounce, and after more
-    vec3 entering;         // the share that goes in, to be scattered or transmitted
+    float entering;        // the share that goes in, to be scattered or transmitted
     float sheenAlbedo, clearcoatFresnel;
 };
 
@@ -113,6 +113,13 @@ Response responseOf(Surface s)
     dielectricF90 = mix(dielectricF90, 1.0, s.iridescence);
     metalF0 = mix(metalF0, film, s.iridescence);
 #endif
+#if SIMPLE
+    float edge = schlickWeight(r.facing) * (1.0 - s.roughness);
+    vec3 dielectric = mix(dielectricF0, vec3(dielectricF90), edge);
+    r.single = mix(dielectric, mix(metalF0, vec3(1.0), edge), s.metal);
+    r.multiple = vec3(0.0);
+    r.entering = (1.0 - s.metal) * (1.0 - largest(dielectric));
+#else
     // The split sum. Metal and dielectric are worked out apart, since later bounces are not linear in f0.
     float albedo = fitted(GGX_ALBEDO, r.facing, s.roughness), grazing = fitted(GGX_GRAZING_ALBEDO, r.facing, s.roughness);
     grazing = min(grazing, albedo);
@@ -121,7 +128,8 @@ Response responseOf(Surface s)
     vec3 dielectricLater = laterBounces(dielectric, dielectricF0, dielectricF90, albedo);
     r.single = mix(dielectric, metal, s.metal);
     r.multiple = mix(dielectricLater, laterBounces(metal, metalF0, 1.0, albedo), s.metal);
-    r.entering = vec3((1.0 - s.metal) * (1.0 - largest(dielectric + dielectricLater)));
+    r.entering = (1.0 - s.metal) * (1.0 - largest(dielectric + dielectricLater));
+#endif
     r.f0 = mix(dielectricF0, metalF0, s.metal);
     r.f90 = mix(dielectricF90, 1.0, s.metal);
     r.sheenAlbedo = r.clearcoatFresnel = 0.0;
@@ -197,15 +205,20 @@ Reflection fromLights(Surface s, Response r)
     } while (hasLocalLight(lights));
 #endif
     sum.diffuse *= s.base;
+#if !SIMPLE
     sum.specular *= 1.0 + r.multiple / max(r.single, 1e-4);
+#endif
     return sum;
 }
 
 // A rough lobe leans from the mirror's direction towards the normal.
 vec3 mirrored(vec3 toEye, vec3 normal, float roughness)
 {
+    vec3 direction = reflect(-toEye, normal);
+#if !SIMPLE
     float alpha = roughness * roughness;
-    vec3 direction = safeNormalize(mix(reflect(-toEye, normal), normal, alpha * alpha));
+    direction = safeNormalize(mix(direction, normal, alpha * alpha));
+#endif
     return specularEnvironment(direction, roughness) + ambientAndLightCount.rgb;
 }
 

@@ -74,6 +74,10 @@ vec3 refracted(Surface s, float ior, float depth)
     vec4 leaves = toClip * vec4(endOfRay(s, ior, depth), 1.0);
     vec2 size = vec2(textureSize(opaqueFrame, 0)), place = 0.5 + 0.5 * leaves.xy / max(leaves.w, 1e-6);
     float level = log2(max(size.x, size.y)) * s.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0);
+#if SOLID_GLASS
+    // However rough it is, it takes its colour from what is round about, and not from the whole picture.
+    level = min(level, log2(1.0 + 0.1 * s.roughness * s.roughness * max(size.x, size.y)));
+#endif
     vec2 reach = 0.45 * (exp2(level) - 1.0) / size, turned = vec2(reach.x, -reach.y);
     return lightInFrame(0.25 * (textureLod(opaqueFrame, place + reach, level) + textureLod(opaqueFrame, place - reach, level) +
                                 textureLod(opaqueFrame, place + turned, level) + textureLod(opaqueFrame, place - turned, level)));
@@ -90,6 +94,10 @@ vec3 seenThrough(Surface s)
     float spread = (material.ior - 1.0) * 0.025 * material.dispersion;
     behind.r = refracted(s, material.ior - spread, depth).r;
     behind.b = refracted(s, material.ior + spread, depth).b;
+#endif
+#if SOLID_GLASS
+    // Frosting also gathers light from beyond the frame.
+    behind = mix(behind, diffuseEnvironment(s.normal), 0.5 * s.roughness * s.roughness);
 #endif
     // Beer's law.
     return behind * exp(-material.absorption * depth);
@@ -111,7 +119,7 @@ void main()
     vec3 filtered = exp(-material.absorption * material.thickness), tint = filtered * s.base;
     float clear = min(tint.r, min(tint.g, tint.b)) * (0.92 - 0.5 * s.roughness) * sqrt(r.facing);
     vec3 color = leaving(s, r, diffuseEnvironment(-s.toEye) * (filtered - clear / max(s.base, 1e-4)), emitted);
-    alpha = clamp(max(1.0 - clear * s.transmission * r.entering.g, largest(color)), 1e-3, 1.0);
+    alpha = clamp(max(1.0 - clear * s.transmission * r.entering, largest(color)), 1e-3, 1.0);
     color /= alpha;
 #else
     vec3 color = leaving(s, r, vec3(0.0), emitted);

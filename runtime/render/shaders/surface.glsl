@@ -219,8 +219,10 @@ Surface surfaceOf(vec3 base)
 #if TRANSMISSION_MAP
     s.transmission *= mix(1.0, READ(TRANSMISSION_SLOT).r, material.mapsApply.z);
 #endif
+#if !SIMPLE
     s.roughness = widened(s.roughness, smoothNormal);
     s.clearcoatRoughness = widened(s.clearcoatRoughness, smoothNormal);
+#endif
     return s;
 }
 #endif
