@@ -4,6 +4,9 @@
 /* Of the first level, and at most of the last, so that bloom covers the same share of a picture of any size. */
 enum { FIRST_ROWS = 180, LAST_ROWS = 8 };
 
+/* How much each level counts beside the next finer. With all alike, a glow would veil the whole picture. */
+static const double FALLOFF = 0.6;
+
 enum { THRESHOLD = 1 << 0, PLAIN_SOURCE = 1 << 1, DOWNSAMPLE = 1 << 2, UPSAMPLE = 0 };
 
 static const char SOURCE[] = {
@@ -48,6 +51,7 @@ static void resample(const tr_scenery_job *job, unsigned step, const tr_target *
     GLuint program = tr_use_effect(job, &SHADER, step);
     glUniform2f(glGetUniformLocation(program, "texelSize"), 1.0F / (float)from->format.width,
                 1.0F / (float)from->format.height);
+    glUniform1f(glGetUniformLocation(program, "falloff"), (float)FALLOFF);
     tr_bind_texture(0, from->color);
     tr_draw_effect(job, to, blend);
 }
@@ -74,7 +78,7 @@ bool tr_bloom_draw(tr_bloom *bloom, const tr_scenery_job *job, GLuint source, bo
         resample(job, UPSAMPLE, &levels[i], &levels[i - 1], i > 1 ? TR_BLEND_ADD : TR_NO_BLEND);
     bloom->scale[0] = 1.0F / (float)(stride * levels[0].format.width);
     bloom->scale[1] = 1.0F / (float)(stride * levels[0].format.height);
-    bloom->scale[2] = (float)(strength / (count - 1));
+    bloom->scale[2] = (float)(strength * (1 - FALLOFF) / (FALLOFF - pow(FALLOFF, count)));
     return true;
 }
 

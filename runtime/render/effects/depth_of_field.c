@@ -55,12 +55,13 @@ static GLuint use_step(const tr_depth_of_field *field, const tr_scenery_job *job
 
 static bool prepare_targets(tr_depth_of_field *field, const tr_shot *shot)
 {
-    field->stride = tr_stride_for(shot, ROWS);
+    field->stride = (int)tr_max(tr_stride_for(shot, ROWS), 2);
     int width = tr_divide_up(shot->width, field->stride), height = tr_divide_up(shot->height, field->stride);
     tr_target_format light = {width, height, tr_linear_format()}, bytes = {width, height, GL_R8};
     tr_target_format tiles = {tr_divide_up(width, TILE_SIDE), tr_divide_up(height, TILE_SIDE), GL_R8};
     return tr_target_prepare(&field->colors, light, NULL) && tr_target_prepare(&field->blurred, light, NULL) &&
-           tr_target_prepare(&field->blurs, bytes, NULL) && tr_target_prepare(&field->foreground, bytes, NULL) &&
+           tr_target_prepare(&field->blurs, bytes, NULL) &&
+           tr_target_prepare(&field->foreground, (tr_target_format){width, height, GL_RG8}, NULL) &&
            tr_target_prepare(&field->reaches, tiles, NULL);
 }
 

@@ -53,7 +53,8 @@ void main()
 
 #else
     // Along a Vogel spiral, each tap counts if its own circle reaches this far. One that does not is replaced by the
-    // mean so far. FOREGROUND averages the blur of what is in front of the focus in the same way.
+    // mean so far. FOREGROUND averages the blur of what is in front of the focus in the same way, and puts the texel's
+    // own beside it.
     vec2 size = vec2(textureSize(blurs, 0)), way = vec2(1.0, 0.0);
     float reach = texelFetch(reaches, texel / tileSide, 0).r * largestBlur + 0.5;
     float own = radiusOf(texelFetch(blurs, texel, 0));
@@ -76,7 +77,7 @@ void main()
         way = mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE)) * way;
     }
 #if FOREGROUND
-    mean *= 2.0 / largestBlur;
+    mean.rg = vec2(2.0 * mean.r, abs(own)) / largestBlur;
 #endif
     result = mean;
 #endif

@@ -7,6 +7,15 @@ uniform float weight;
 
 out vec4 pixel;
 
+// The pixel takes a texel's blur if both are out of focus, or if something in front has spread over them.
+vec4 defocus(vec4 sharp, float own, ivec2 texel)
+{
+    texel = min(texel, textureSize(blurred, 0) - 1);
+    vec2 blurs = texelFetch(foreground, texel, 0).rg;
+    float radius = max(blurs.r, min(blurs.g, own)) * largestBlur;
+    return mix(sharp, texelFetch(blurred, texel, 0), smoothstep(0.3 / float(stride), 1.0, radius));
+}
+
 vec4 lightOfPixel()
 {
     ivec2 at = ivec2(gl_FragCoord.xy);
@@ -21,9 +30,11 @@ vec4 lightOfPixel()
     light = occlude(light, occlusionAt(occlusion, vec2(at), depth));
 #endif
 #if DEPTH_OF_FIELD
-    vec2 place = gl_FragCoord.xy / vec2(textureSize(blurred, 0) * stride);
-    float radius = max(abs(blurAt(depth)), textureLod(foreground, place, 0.0).r) * largestBlur;
-    light = mix(light, textureLod(blurred, place, 0.0), smoothstep(0.3 / float(stride), 1.0, radius));
+    vec2 place = max(gl_FragCoord.xy / float(stride) - 0.5, 0.0), along = fract(place);
+    ivec2 texel = ivec2(place);
+    float own = abs(blurAt(depth));
+    light = mix(mix(defocus(light, own, texel), defocus(light, own, texel + ivec2(1, 0)), along.x),
+                mix(defocus(light, own, texel + ivec2(0, 1)), defocus(light, own, texel + 1), along.x), along.y);
 #endif
     return light;
 }
@@ -31,8 +42,9 @@ vec4 lightOfPixel()
 vec3 shown(vec4 light)
 {
 #if BLOOM
-    // Over what is not lit, it is screened.
+    // Its faintest reaches are cut off, so that a background far from any glow stays exact. What is not lit is screened.
     vec3 spread = textureLod(bloom, gl_FragCoord.xy * bloomScale.xy, 0.0).rgb * bloomScale.z;
+    spread *= smoothstep(0.0005, 0.004, max(max(spread.r, spread.g), spread.b));
     return mix(1.0 - (1.0 - min(light.rgb, 1.0)) * (1.0 - rollOff(spread)), toneMap(light.rgb + spread), light.a);
 #else
     return mix(min(light.rgb, 1.0), toneMap(light.rgb), light.a);
