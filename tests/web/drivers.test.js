@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { openCanvas } from './canvas.js';
-import { hostScript, openPage, waitFor } from './harness.js';
+import { hostScript, openPage, waitFor, withQuery } from './harness.js';
 
 const host = await hostScript('CreateCube 1 1 1');
 
@@ -28,6 +28,27 @@ test('flat varyings come from the first vertex where the driver prefers it, also
         context.loseContext();
     });
     await waitFor(() => page.evaluate(() => window.conventions.join() === 'first,first'));
+});
+
+/** Runs in the page: a driver by that name, which notes the kind of GPU that is asked for. */
+function poseAsRadeon() {
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return name === 0x9246 ? 'Radeon' : getParameter.call(this, name);
+    };
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (type, options) {
+        window.preference ??= options?.powerPreference;
+        return getContext.call(this, type, options);
+    };
+}
+
+test('a page asks for the faster GPU, and says what it draws with when its address asks', async (t) => {
+    const prepare = (page) => page.addInitScript(poseAsRadeon);
+    const page = await openPage(withQuery(host.url, { name: 'Ada', quality: 'low', device: '' }), { prepare });
+    t.after(() => page.close());
+    await page.getByText('Troupe draws with Radeon, a GPU.').waitFor();
+    assert.equal(await page.evaluate(() => window.preference), 'high-performance');
 });
 
 test('sound goes on with no further gesture after its device fails or is taken away', async (t) => {
