@@ -108,18 +108,47 @@ static tr_image *apply_mask(const tr_image *base, const tr_image *mask)
     return image;
 }
 
-tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *mask)
+/* Where both are one packed picture, it has them in the same channels. */
+static tr_image *pack_metal(const tr_image *metalness, const tr_image *roughness)
 {
-    if (!mask || mask == base || job->pixels >= MOST_PIXELS)
-        return base;
-    char *key = tr_format("masked %p %p", (void *)base, (const void *)mask);
+    const tr_image *larger =
+        !roughness || (metalness && tr_image_size(metalness) > tr_image_size(roughness)) ? metalness : roughness;
+    tr_image *image = tr_image_create(larger->width, larger->height);
+    uint8_t *pixel = image->pixels;
+    for (size_t y = 0; y < image->height; y++)
+        for (size_t x = 0; x < image->width; x++, pixel += 4) {
+            pixel[0] = pixel[3] = 255;
+            pixel[1] = roughness ? pixel_at(roughness, x, y, image)[1] : 255;
+            pixel[2] = metalness ? pixel_at(metalness, x, y, image)[2] : 255;
+        }
+    return image;
+}
+
+static tr_image *combine_once(tr_import_job *job, const char *kind,
+                              tr_image *(*combine)(const tr_image *, const tr_image *), const tr_image *first,
+                              const tr_image *second)
+{
+    char *key = tr_format("%s %p %p", kind, (const void *)first, (const void *)second);
     tr_texture *texture = recall(job, key);
     if (!texture) {
-        texture = remember(job, key, apply_mask(base, mask));
+        texture = remember(job, key, combine(first, second));
         job->pixels += tr_image_size(texture->image) / 4;
     }
     free(key);
     return texture->image;
+}
+
+tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *mask)
+{
+    return !mask || mask == base || job->pixels >= MOST_PIXELS ? base
+                                                               : combine_once(job, "masked", apply_mask, base, mask);
+}
+
+tr_image *tr_texture_metal(tr_import_job *job, const tr_image *metalness, const tr_image *roughness)
+{
+    return (!metalness && !roughness) || job->pixels >= MOST_PIXELS
+               ? NULL
+               : combine_once(job, "metal", pack_metal, metalness, roughness);
 }
 
 tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image)

@@ -10,6 +10,9 @@ tr_image *tr_texture_embedded(tr_import_job *job, const char *name, tr_bytes fil
 /* `base`, or white if that is NULL, with the alpha of `mask`; or its brightness, if it is opaque. */
 tr_image *tr_texture_masked(tr_import_job *job, tr_image *base, const tr_image *mask);
 
+/* One picture as TR_METAL_MAP wants it, from two grey ones. A NULL one counts as white, and both give NULL. */
+tr_image *tr_texture_metal(tr_import_job *job, const tr_image *metalness, const tr_image *roughness);
+
 /* As tr_image_alpha_mode, but it looks at each picture only once. */
 tr_alpha_mode tr_texture_alpha_mode(tr_import_job *job, const tr_image *image);
 

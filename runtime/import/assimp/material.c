@@ -9,16 +9,18 @@
 #include <string.h>
 #include <strings.h>
 
-/* Beyond a material's own maps, old formats have two that are folded into those. */
-enum { OPACITY_MAP = TR_MAP_COUNT, BUMP_MAP, SLOT_COUNT };
+/* Beyond a material's own maps, these formats have some that are folded into those. */
+enum { OPACITY_MAP = TR_MAP_COUNT, BUMP_MAP, METALNESS_MAP, ROUGHNESS_MAP, SLOT_COUNT };
 
 static const enum aiTextureType SLOTS[SLOT_COUNT][2] = {
     [TR_BASE_MAP] = {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
     [TR_NORMAL_MAP] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
     [TR_EMISSIVE_MAP] = {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
     [TR_OCCLUSION_MAP] = {aiTextureType_AMBIENT_OCCLUSION},
-    [OPACITY_MAP] = {aiTextureType_OPACITY, aiTextureType_OPACITY},
-    [BUMP_MAP] = {aiTextureType_HEIGHT, aiTextureType_HEIGHT},
+    [OPACITY_MAP] = {aiTextureType_OPACITY},
+    [BUMP_MAP] = {aiTextureType_HEIGHT},
+    [METALNESS_MAP] = {aiTextureType_METALNESS},
+    [ROUGHNESS_MAP] = {aiTextureType_DIFFUSE_ROUGHNESS},
 };
 
 double tr_material_number(const struct aiMaterial *material, const char *key, unsigned type, unsigned index,
@@ -166,6 +168,19 @@ static void describe_phong(tr_conversion *conversion, const struct aiMaterial *m
         values->alpha_mode = tr_texture_alpha_mode(conversion->job, maps[TR_BASE_MAP]);
 }
 
+/* Assimp gives most materials a roughness of its own making, so that alone does not show that the file means one. */
+static void describe_metal(tr_conversion *conversion, const struct aiMaterial *material, tr_model_material *result)
+{
+    const tr_image *metalness = load_slot(conversion, material, METALNESS_MAP),
+                   *roughness = load_slot(conversion, material, ROUGHNESS_MAP);
+    if (!metalness && !roughness && tr_material_number(material, AI_MATKEY_METALLIC_FACTOR, -1) < 0)
+        return;
+    result->values.flags |= TR_MATERIAL_METALLIC;
+    result->values.metalness = metalness ? 1 : share_of(material, AI_MATKEY_METALLIC_FACTOR, 0);
+    result->values.roughness = roughness ? 1 : share_of(material, AI_MATKEY_ROUGHNESS_FACTOR, 0.5);
+    result->maps[TR_METAL_MAP] = tr_texture_metal(conversion->job, metalness, roughness);
+}
+
 static void set_uv_map(const struct aiUVTransform *transform, double map[2][3])
 {
     double su = transform->mScaling.x, sv = transform->mScaling.y;
@@ -205,7 +220,7 @@ static void describe_mapping(tr_conversion *conversion, const struct aiMaterial 
         double rows[2][3] = {{map->scale[0], 0, map->offset[0]}, {0, -map->scale[1], 1 - map->offset[1]}};
         memcpy(result->uv_map, rows, sizeof rows);
     }
-    result->plain &= !type;
+    result->plain &= !type && !(values->flags & TR_MATERIAL_METALLIC);
 }
 
 tr_converted_material tr_convert_material(tr_conversion *conversion, unsigned index)
@@ -223,6 +238,7 @@ tr_converted_material tr_convert_material(tr_conversion *conversion, unsigned in
     for (int map = 0; map < TR_MAP_COUNT; map++)
         result.model_material.maps[map] = load_slot(conversion, material, map);
     describe_phong(conversion, material, &result.model_material);
+    describe_metal(conversion, material, &result.model_material);
     describe_mapping(conversion, material, &result);
     return result;
 }

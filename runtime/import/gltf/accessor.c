@@ -67,7 +67,7 @@ static bool locate(tr_gltf_reader *reader, int accessor, int view, size_t offset
     if (!bytes.data)
         return false;
     size_t size = component_size(elements->component) * (size_t)elements->width;
-    size_t stride = reader->document->views.items[view].stride;
+    size_t stride = (size_t)tr_gltf_integer(&reader->views->members.items[view], "byteStride", 0);
     elements->stride = stride ? stride : size;
     if (!size)
         return tr_gltf_corrupt(reader, "accessor %d has numbers of an unknown type", accessor);

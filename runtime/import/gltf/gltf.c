@@ -69,7 +69,10 @@ static bool is_for_library(const tr_json *object, const tr_json *member, int dep
     /* A Draco mesh has its own indices, and the library refuses their accessor for having no buffer view. */
     if (strcmp(member->key, "indices") == 0)
         return !tr_json_has(tr_gltf_member(object, "extensions", TR_JSON_OBJECT), "KHR_draco_mesh_compression");
-    return strcmp(member->key, "extras") != 0 && !strpbrk(member->key, "\"\\\b\f\n\r\t");
+    /* It also refuses a stride that is no multiple of 4, which old exporters write. */
+    return strcmp(member->key, "byteStride") == 0
+               ? depth > 2
+               : strcmp(member->key, "extras") != 0 && !strpbrk(member->key, "\"\\\b\f\n\r\t");
 }
 
 /* Writing the JSON again also bounds its depth, and turns 1.0 into 1, which is all that the library takes as an index.
@@ -161,6 +164,7 @@ static void read_document(tr_gltf_reader *reader, const tr_json *json)
     reader->allowance = FREE_NUMBERS + (double)text.count * NUMBERS_PER_JSON_BYTE;
     reader->document = document;
     reader->buffers = tr_gltf_member(json, "buffers", TR_JSON_ARRAY);
+    reader->views = tr_gltf_member(json, "bufferViews", TR_JSON_ARRAY);
     reader->images = tr_gltf_member(json, "images", TR_JSON_ARRAY);
     if (document->error)
         report_refusal(reader, document->error);

@@ -53,7 +53,7 @@ template <class Object> const char *extensions_of(const Object &object)
 
 tr_gltf_view view_from(const tinygltf::BufferView &view)
 {
-    return {view.buffer, view.byteOffset, view.byteLength, view.byteStride, extensions_of(view)};
+    return {view.buffer, view.byteOffset, view.byteLength, extensions_of(view)};
 }
 
 tr_gltf_accessor accessor_from(const tinygltf::Accessor &from)

@@ -33,7 +33,7 @@ typedef enum {
 
 typedef struct {
     int buffer;
-    size_t offset, length, stride;
+    size_t offset, length;
     const char *extensions;
 } tr_gltf_view;
 

@@ -132,6 +132,17 @@ static void set_property(tr_gltf_reader *reader, const property *row, const tr_j
         material->values.clearcoat_normal_scale = tr_sane_or_zero(number_in(info, "scale", 1));
 }
 
+static void warn_of_many_maps(tr_import_job *job, const tr_model_material *material)
+{
+    enum { MOST_DRAWN_MAPS = 10 };
+    int count = 0;
+    for (int map = 0; map < TR_MAP_COUNT; map++)
+        count += material->maps[map] != NULL;
+    if (count > MOST_DRAWN_MAPS)
+        tr_import_job_warn(
+            job, tr_format("a material has more than %d maps, and only that many are drawn", MOST_DRAWN_MAPS));
+}
+
 static void convert(tr_gltf_reader *reader, const tr_gltf_material *from, tr_model_material *material)
 {
     tr_json extensions;
@@ -150,6 +161,7 @@ static void convert(tr_gltf_reader *reader, const tr_gltf_material *from, tr_mod
         material->values.flags |= TR_MATERIAL_UNLIT;
     /* An index of refraction of 0 stands for infinity. */
     material->values.ior = material->values.ior == 0 ? 1000 : (float)tr_max(material->values.ior, 1);
+    warn_of_many_maps(reader->job, material);
     tr_json_free(&extensions);
 }
 

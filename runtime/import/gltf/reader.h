@@ -22,6 +22,7 @@ typedef struct {
     tr_import_job *job;
     const tr_gltf_document *document;
     const tr_json *buffers, *images; /* arrays, which the library never sees */
+    const tr_json *views;            /* for their strides */
     tr_bytes binary_chunk;
     bool failed;
     double allowance; /* numbers that may still be unpacked */

@@ -34,6 +34,7 @@ static tr_image *load_image(tr_gltf_reader *reader, int index)
     if (view < 0 && uri)
         tr_gltf_decode_uri(uri, &decoded);
     tr_bytes file = view < 0 ? tr_bytes_of(&decoded) : tr_gltf_view_bytes(reader, view);
+    tr_gltf_spend(reader, (double)file.size);
     char *name = given && *given ? tr_copy_text(given) : tr_format("image %d", index);
     tr_image *image = reader->failed ? NULL : tr_texture_embedded(reader->job, name, file.data ? file : (tr_bytes){""});
     free(name);

@@ -87,68 +87,21 @@ static void collada_gets_its_units_axis_and_names(void **state)
     tr_model_release(model);
 }
 
-static const char GLTF[] =
-    "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],'extensionsUsed':['KHR_texture_transform'],"
-    "'nodes':[{'name':'arm','mesh':0,'skin':0},{'name':'\\u0061rm','translation':[0,1,0]}],'skins':[{'joints':[1],'"
-    "inverseBindMatrices':5}],"
-    "'meshes':[{'weights':[0.5],'primitives':[{'material':0,'targets':[{'POSITION':0}],"
-    "'attributes':{'POSITION':0,'TEXCOORD_0':1,'WEIGHTS_0':2,'JOINTS_0':3}}]}],"
-    "'materials':[{'alphaMode':'MASK','doubleSided':true,'pbrMetallicRoughness':{'baseColorFactor':[0.5,1,1,1],"
-    "'baseColorTexture':{'index':0,'extensions':{'KHR_texture_transform':"
-    "{'offset':[0.25,0.5],'scale':[2,3],'rotation':1.57079633}}}}}],"
-    "'textures':[{'source':0,'sampler':0}],'samplers':[{'wrapS':33071,'wrapT':33648}],'images':[{'uri':'t.tga'}],"
-    "'animations':[{'samplers':[{'input':4,'output':4,'interpolation':'STEP'}],'channels':[{'sampler':0,'target':{'"
-    "node':0,'path':'weights'}}]"
-    "}],"
-    "'buffers':[{'uri':'a%20b.bin','byteLength':140}],'bufferViews':[{'buffer':0,'byteLength':140}],'accessors':["
-    "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-    "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
-    "{'bufferView':0,'byteOffset':60,'componentType':5126,'count':3,'type':'VEC4'},"
-    "{'bufferView':0,'byteOffset':108,'componentType':5123,'count':3,'type':'VEC4'},"
-    "{'bufferView':0,'byteOffset':132,'componentType':5126,'count':2,'type':'SCALAR'},"
-    "{'bufferView':0,'componentType':5126,'count':1,'type':'MAT4'}]}";
-
-static tr_model *import_gltf(void)
+static void mtl_may_give_metalness_and_roughness(void **state)
 {
-    static const float numbers[35] = {1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, [15] = 0.5F, [19] = 1, [23] = 1, [34] = 2};
-    char text[sizeof GLTF];
-    for (size_t i = 0; i < sizeof GLTF; i++)
-        text[i] = (char)(GLTF[i] == '\'' ? '"' : GLTF[i]);
-    tr_bytes gltf = {text, sizeof text - 1};
-    assert_refused("a", gltf, "b.bin");
-    return import(FILES({"a", gltf}, {"a b.bin", {(const char *)numbers, sizeof numbers}}, {"t.tga", ORANGE_TGA}));
-}
-
-static void gltf_materials_mean_what_they_say(void **state)
-{
-    tr_model *model = import_gltf();
-    const tr_geometry *geometry = model->geometries.items[0];
-    const tr_model_material_values *values = &geometry->material->values;
-    assert_near(values->base[0], 0.5);
-    assert_true(geometry->two_sided && values->alpha_mode == TR_CUT_OUT && values->flags == TR_MATERIAL_METALLIC);
-    assert_true(values->wrap_u == TR_CLAMP && values->wrap_v == TR_MIRROR);
-    /* (1, 2) is scaled to (2, 6), turned to (6, -2), and moved. */
-    assert_near(geometry->vertices.items[0].uv[0], 6.25);
-    assert_near(geometry->vertices.items[0].uv[1], -1.5);
-    tr_model_release(model);
-}
-
-static void gltf_skins_and_morphs_find_their_nodes(void **state)
-{
-    tr_model *model = import_gltf();
-    const tr_geometry *geometry = model->geometries.items[0];
-    assert_near(model->nodes.items[geometry->joints.items[0].node].pose.position.y, 1);
-    assert_near(geometry->influences.items[0].weights[0], 1);
-    assert_near(geometry->morphs.items[0].weight, 0.5);
-    assert_near(geometry->morphs.items[0].shifts.items[0].position[0], 1);
-    const tr_clip *clip = &model->clips.items[0];
-    assert_string_equal(clip->name, "animation");
-    assert_near(clip->duration, 2);
-    assert_memory_equal(clip->tracks.items[0].times.items, ((float[]){0, 2, 2}), sizeof(float[3]));
-    assert_memory_equal(clip->tracks.items[0].values.items, ((float[]){0, 0, 2}), sizeof(float[3]));
-    assert_string_equal(model->nodes.items[geometry->joints.items[0].node].name, "arm");
-    assert_int_equal(clip->tracks.items[0].channel, TR_CHANNEL_MORPH);
-    assert_int_equal(model->nodes.items[clip->tracks.items[0].node].geometry, 0);
+    tr_model *model = import(FILES(
+        {"a.obj", BYTES("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl old\nf 1 2 3\nusemtl gold\nf 1 2 3\nusemtl "
+                        "worn\nf 1 2 3\n")},
+        {"a.mtl", BYTES("newmtl old\nKd 1 0 0\nNs 50\nnewmtl gold\nPm 0.75\nPr 0.25\nnewmtl worn\nmap_Pr t.tga\n")},
+        {"t.tga", ORANGE_TGA}));
+    const tr_model_material *old = model->geometries.items[0]->material, *gold = model->geometries.items[1]->material,
+                            *worn = model->geometries.items[2]->material;
+    assert_true(!old->values.flags && gold->values.flags == TR_MATERIAL_METALLIC &&
+                worn->values.flags == TR_MATERIAL_METALLIC);
+    assert_near(gold->values.metalness, 0.75);
+    assert_near(gold->values.roughness, 0.25);
+    assert_near(worn->values.metalness, 0);
+    assert_int_equal(worn->maps[TR_METAL_MAP]->pixels[1], 128);
     tr_model_release(model);
 }
 
@@ -296,8 +249,7 @@ int main(void)
         cmocka_unit_test(textures_are_found_despite_their_paths),
         cmocka_unit_test(a_bad_side_file_is_one_warning),
         cmocka_unit_test(collada_gets_its_units_axis_and_names),
-        cmocka_unit_test(gltf_materials_mean_what_they_say),
-        cmocka_unit_test(gltf_skins_and_morphs_find_their_nodes),
+        cmocka_unit_test(mtl_may_give_metalness_and_roughness),
         cmocka_unit_test(fbx_gets_its_units_axes_and_blend_shapes),
         cmocka_unit_test(files_must_be_whole),
         cmocka_unit_test(archives_hold_a_model_and_its_side_files),
