@@ -29,6 +29,16 @@ const FLOOR = `
     CameraPointAt 0 1.2 0`;
 
 const SCENES = {
+    'sheets a centimetre apart at a kilometre, behind translucent shapes': [
+        STILL,
+        `SetObject camera -at {0 0 0} -far 2000
+        CreateGroup -name sheets -at {0 0 -1000} -yaw 20 -unlit 1
+        CreateCube 900 900 0.001 -parent sheets -at {0 0 0.01} -color lime
+        CreateCube 900 900 0.001 -parent sheets -color red
+        CreateSphere 40 -at {-50 0 -200} -color red -opacity 0.5
+        CreateSphere 20 -at {-50 0 -190} -color blue -opacity 0.5
+        CreateTorus 30 12 -at {60 0 -200} -yaw 60 -color orange -opacity 0.7`,
+    ],
     shapes: [
         STILL,
         `${FLOOR}
