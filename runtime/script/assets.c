@@ -48,7 +48,7 @@ static bool is_in_use(const asset *a)
     const tr_model *model = a->model;
     if (!model)
         return a->load != NULL;
-    return model->references > 1 || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
+    return tr_model_is_shared(model) || (tr_model_is_image(model) && model->images.items[0]->references > 1) ||
            (model->sound && model->sound->references > 1) || (model->elevation && model->elevation->references > 1) ||
            (model->outline && model->outline->references > 1);
 }
