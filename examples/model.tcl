@@ -3,6 +3,8 @@ SetStage -background #9dbbd6
 CreateCylinder 1.6 1.6 0.1 -pitch 90 -texture boards.png -tile 2
 LoadModel robot.gltf -name robot -yaw 20
 CreateCylinder 0 0.16 0.35 -parent robot/head -at {0 0.36 0} -pitch -90 -color gold
+# A glTF file may offer variants, which are other sets of materials.
+LoadModel lantern.gltf -variant red -at {0.9 0.05 0.4}
 
 SetCameraPosition 0 1.5 3
 CameraPointAt 0 1 0

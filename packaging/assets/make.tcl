@@ -146,6 +146,7 @@ proc urchin {} {
     save urchin.gltf [$g text 0]
 }
 urchin
+source $here/lantern.tcl
 
 # --- A figure with one skin over a skeleton. Each bone has a parent and a place in the world.
 set bones {hips {{} {0 0.86 0}} chest {hips {0 1.1 0}} head {chest {0 1.45 0}}}

@@ -55,6 +55,17 @@ static void mix_into(double *values, const double *towards, const target *t, dou
         values[i] = share >= 1 ? towards[i] : values[i] + (towards[i] - values[i]) * share;
 }
 
+/* The cubic Hermite spline from one key to the next, as glTF defines it. */
+static void curve_into(double *values, const double *towards, const tr_clip_track *track, size_t key, double share)
+{
+    size_t width = track->values.count / track->times.count;
+    const float *leaving = track->slopes.items + (2 * key + 1) * width, *arriving = leaving + width;
+    double span = (double)track->times.items[key + 1] - track->times.items[key], rest = 1 - share;
+    for (size_t i = 0; i < width; i++)
+        values[i] += (towards[i] - values[i]) * share * share * (3 - 2 * share) +
+                     span * share * rest * (rest * leaving[i] - share * arriving[i]);
+}
+
 static void sample(const tr_clip_track *track, const target *t, double time, double *values)
 {
     const float *times = track->times.items;
@@ -72,8 +83,13 @@ static void sample(const tr_clip_track *track, const target *t, double time, dou
         values[i] = track->values.items[from * t->width + i];
         next[i] = track->values.items[to * t->width + i];
     }
-    if (to != from)
-        mix_into(values, next, t, (time - times[from]) / ((double)times[to] - times[from]));
+    if (to == from)
+        return;
+    double share = (time - times[from]) / ((double)times[to] - times[from]);
+    if (track->slopes.count)
+        curve_into(values, next, track, from, share);
+    else
+        mix_into(values, next, t, share);
 }
 
 static const void *channel_of(const tr_pose *pose, uint32_t channel)

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* Part of the cache's key. Raise it whenever the importer would cook some file differently. */
-enum { TR_COOKED_VERSION = 5 };
+enum { TR_COOKED_VERSION = 6 };
 
 /* Written in the bytes. Exported films hold cooked models, so every layout that was released must stay readable. */
 enum { TR_BASIC_LAYOUT = 2, TR_COOKED_LAYOUT = 3 };

@@ -33,6 +33,7 @@ static void free_variant(tr_variant *variant)
     TR_EACH (entry, variant->materials)
         tr_model_material_free(entry->material);
     free(variant->materials.items);
+    tr_model_release(variant->applied);
     free(variant->name);
 }
 
@@ -64,6 +65,14 @@ void tr_model_release(tr_model *model)
     tr_texts_free(&model->missing);
     tr_texts_free(&model->warnings);
     free(model);
+}
+
+bool tr_model_is_shared(const tr_model *model)
+{
+    TR_EACH (variant, model->variants)
+        if (variant->applied && variant->applied->references > 1)
+            return true;
+    return model->references > 1;
 }
 
 const char *tr_model_kind(const tr_model *model)

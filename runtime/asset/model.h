@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     char *name;
     TR_ARRAY(tr_variant_material) materials;
+    struct tr_model *applied; /* only a cache, which model_variant.c fills in */
 } tr_variant;
 
 /* It owns everything in it, with a reference to each geometry and image. */
@@ -91,6 +92,9 @@ tr_model *tr_model_create(void);
 /* Retaining and releasing accept NULL. */
 tr_model *tr_model_retain(tr_model *model);
 void tr_model_release(tr_model *model);
+
+/* Whether more than one holder has it, or any has one of its variants. */
+bool tr_model_is_shared(const tr_model *model);
 
 static inline bool tr_model_is_image(const tr_model *model)
 {

@@ -56,6 +56,36 @@ static void end_list(size_t count, bool json)
     printf("%s", json ? "]" : count ? "\n" : "none\n");
 }
 
+static void print_placed(const char *name, const tr_world *world, tr_node root, tr_kind kind, bool json)
+{
+    size_t count = 0;
+    begin_list(name, json);
+    TR_EACH_IN_TREE (part, world, root)
+        if (tr_node_kind(world, part) == kind)
+            print_text(tr_node_name(world, part) ? tr_node_name(world, part) : "(no name)", count++, json);
+    end_list(count, json);
+}
+
+/* What LoadModel's options can ask for. Most files have none of it, and get no line. */
+static void print_choices(tr_model *model, bool json)
+{
+    tr_world *world = model->lights.count || model->cameras.count ? tr_world_create() : NULL;
+    tr_node root = world ? tr_node_from_model_with(world, model, NULL, TR_WITH_LIGHTS | TR_WITH_CAMERAS, &(tr_error){0})
+                         : TR_WORLD;
+    if (root && model->lights.count)
+        print_placed("lights", world, root, TR_LIGHT, json);
+    if (root && model->cameras.count)
+        print_placed("cameras", world, root, TR_CAMERA, json);
+    if (world)
+        tr_world_destroy(world);
+    if (!model->variants.count)
+        return;
+    begin_list("variants", json);
+    for (size_t i = 0; i < model->variants.count; i++)
+        print_text(model->variants.items[i].name, i, json);
+    end_list(model->variants.count, json);
+}
+
 static void print_lists(const tr_model *model, const tr_world *world, tr_node root, bool json)
 {
     enum { MOST_PARTS_SHOWN = 60 };
@@ -95,6 +125,7 @@ static bool describe_model(tr_model *model, bool json, tr_error *err)
                m.counts[TR_TRIANGLES], m.counts[TR_LINES], m.counts[TR_POINTS], model->images.count, low.x + 0.0,
                low.y + 0.0, low.z + 0.0, high.x + 0.0, high.y + 0.0, high.z + 0.0);
         print_lists(model, world, root, json);
+        print_choices(model, json);
         printf("%s", json ? "}\n" : "");
     }
     tr_world_destroy(world);

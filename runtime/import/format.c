@@ -2,7 +2,7 @@
 #include "import/format.h"
 
 #include "asset/import_protocol.h"
-#include "import/texture.h"
+#include "import/run.h"
 
 #include <string.h>
 
@@ -87,29 +87,11 @@ static bool read_any_format(tr_import_job *job, tr_bytes file)
     return chosen && chosen->reader->read(job, file);
 }
 
-static bool check_result(tr_import_job *job)
-{
-    const tr_model *model = job->model;
-    if (model->nodes.count > TR_MAX_MODEL_NODES)
-        return tr_fail(job->err, TR_LIMIT, "it has more than %d parts", TR_MAX_MODEL_NODES);
-    TR_EACH (node, model->nodes)
-        if (node->geometry != TR_NONE)
-            return true;
-    return tr_model_is_image(model) || model->sound || tr_import_job_fail(job, "it holds nothing to draw");
-}
-
 static tr_model *run_job(bool (*reader)(tr_import_job *, tr_bytes), const char *name, tr_bytes file,
                          tr_import_source source, tr_error *err)
 {
     tr_import_job job = tr_import_job_begin(name, file.size, source, (tr_formats){read_any_format, priority_of}, err);
-    bool read = reader(&job, file) && check_result(&job);
-    tr_textures_finish(&job);
-    free(job.other_folder);
-    free(job.origins.items);
-    if (read)
-        return job.model;
-    tr_model_release(job.model);
-    return NULL;
+    return tr_import_job_run(&job, reader, file);
 }
 
 tr_model *tr_import(const char *name, tr_bytes file, tr_import_source source, tr_error *err)

@@ -1,5 +1,6 @@
 /* The validator must survive anything, and take again whatever it has once taken. */
 #include "asset/cooked.h"
+#include "asset/model_variant.h"
 
 #include <stdio.h>
 
@@ -42,6 +43,33 @@ static tr_model *make_one_of_everything(void)
     return model;
 }
 
+static tr_model *make_one_with_additions(void)
+{
+    tr_model *model = make_one_of_everything();
+    tr_geometry *geometry = model->geometries.items[0];
+    for (int i = 0; i < 3; i++) {
+        TR_PUSH(geometry->tangents, (tr_tangent){{1}, 1});
+        TR_PUSH(geometry->second_uvs, (tr_uv){{1}});
+        TR_PUSH(geometry->morphs.items[0].tangent_shifts, (tr_tangent){{1}});
+    }
+    for (int i = 0; i < 4; i++)
+        TR_PUSH(model->clips.items[0].tracks.items[0].slopes, 1);
+    geometry->material->mappings[TR_BASE_MAP] = TR_PLAIN_MAPPING;
+    TR_PUSH(model->lights, (tr_model_light){1});
+    TR_PUSH(model->cameras, (tr_model_camera){1});
+    tr_variant variant = {tr_copy_text("variant")};
+    TR_PUSH(variant.materials, (tr_variant_material){.material = TR_NEW(tr_model_material)});
+    TR_PUSH(model->variants, variant);
+    return model;
+}
+
+static tr_model *make_panorama(void)
+{
+    tr_model *model = tr_model_create();
+    TR_PUSH(model->images, tr_image_from_rgbe(2, 1, (const uint8_t[]){1, 2, 3, 128, 4, 5, 6, 140}));
+    return model;
+}
+
 static tr_model *make_sound(void)
 {
     tr_model *model = tr_model_create();
@@ -79,6 +107,8 @@ static void write_seed(const char *folder, const char *name, tr_model *model)
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     write_seed((*arguments)[*count - 1], "model", make_one_of_everything());
+    write_seed((*arguments)[*count - 1], "additions", make_one_with_additions());
+    write_seed((*arguments)[*count - 1], "panorama", make_panorama());
     write_seed((*arguments)[*count - 1], "sound", make_sound());
     write_seed((*arguments)[*count - 1], "terrain", make_terrain());
     return 0;
@@ -92,6 +122,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     if (model->elevation)
         TR_REQUIRE(tr_elevation_height(model->elevation, 0.3, -0.3) <= model->elevation->highest);
+    TR_EACH (variant, model->variants)
+        TR_REQUIRE(tr_model_in_variant(model, variant->name, &err));
     tr_buffer cooked = {0};
     tr_cook(model, &cooked);
     tr_model *again = tr_read_cooked(cooked.items, cooked.count, &err);

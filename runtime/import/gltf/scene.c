@@ -148,14 +148,14 @@ static uint32_t place_node(tr_import_job *job, const tr_gltf_node *from, const t
     char *name = tr_copy_text(!*from->name && mesh ? mesh->name : from->name);
     for (char *at = name; (at = strpbrk(at, "\b\f\n\r\t"));)
         *at = ' ';
-    uint32_t node;
-    if (from->matrix.count == 16) {
-        tr_affine frame = tr_gltf_affine(from->matrix.items);
-        node = tr_add_framed_node(job, name, parent, &frame);
-    } else
-        node = tr_add_node(
-            job, name, parent, TR_NONE,
-            pose_from(numbers_of(from->translation, 3), numbers_of(from->rotation, 4), numbers_of(from->scale, 3)));
+    tr_pose pose =
+        pose_from(numbers_of(from->translation, 3), numbers_of(from->rotation, 4), numbers_of(from->scale, 3));
+    /* A quaternion of the wrong length also scales, as it did when the world stored the model. */
+    double squared_length = tr_quat_dot(pose.orientation, pose.orientation);
+    bool distorts = job->is_stored && fabs(squared_length - 1) > 1e-3 && tr_is_sane(squared_length);
+    tr_affine frame = from->matrix.count == 16 ? tr_gltf_affine(from->matrix.items) : tr_affine_from_pose(&pose);
+    uint32_t node = from->matrix.count == 16 || distorts ? tr_add_framed_node(job, name, parent, &frame)
+                                                         : tr_add_node(job, name, parent, TR_NONE, pose);
     free(name);
     return node;
 }

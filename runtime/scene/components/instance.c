@@ -1,5 +1,6 @@
 /* Turns a model's nodes into objects. */
 #include "base/text.h"
+#include "scene/components/model_lights.h"
 #include "scene/components/name.h"
 #include "scene/components/rig.h"
 #include "scene/record.h"
@@ -170,10 +171,25 @@ static void add_part(tr_world *world, tr_rig *rig, const tr_model *model, uint32
     tr_rig_join(world, rig, part, index);
 }
 
-tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err)
+/* A file's lights and cameras face -Z, and Troupe's +Z. So each is turned round within its node, which clips may move.
+ * If the node holds nothing else, it hands over its name. */
+static tr_node add_facing_back(tr_world *world, tr_node root, uint32_t index, tr_kind kind, const char *plain_name)
+{
+    tr_node holder = tr_model_part(world, root, index), added = tr_node_create(world, kind, NULL, &(tr_error){0});
+    bool takes_name =
+        tr_node_name(world, holder) && !tr_node_mesh(world, holder) && !tr_node_first_child(world, holder);
+    place_part(world, added, holder, takes_name ? tr_node_name(world, holder) : plain_name, index);
+    if (takes_name)
+        tr_node_place(world, holder, tr_node_parent(world, holder), NULL);
+    tr_node_set_angles(world, added, (tr_angles){.yaw = 180});
+    return added;
+}
+
+tr_node tr_node_from_model_with(tr_world *world, tr_model *model, const char *part, unsigned with, tr_error *err)
 {
     uint32_t top = TR_NONE;
-    if ((part && !find_node(model, part, &top, err)) || !tr_check_room(world, model->nodes.count + 2, err))
+    size_t most = model->nodes.count + 2 + (with ? model->lights.count + model->cameras.count : 0);
+    if ((part && !find_node(model, part, &top, err)) || !tr_check_room(world, most, err))
         return TR_WORLD;
     tr_node root = tr_node_create(world, TR_GROUP, NULL, err),
             holder = part ? tr_node_create(world, TR_GROUP, NULL, err) : root;
@@ -185,6 +201,12 @@ tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, t
     for (uint32_t i = 0; i < model->nodes.count; i++)
         if (usages[i] != LEFT_OUT)
             add_part(world, rig, model, i, usages[i], root, holder);
+    TR_EACH (light, model->lights)
+        if ((with & TR_WITH_LIGHTS) && usages[light->node] == DRAWN)
+            tr_copy_model_light(world, add_facing_back(world, root, light->node, TR_LIGHT, "light"), light);
+    TR_EACH (camera, model->cameras)
+        if ((with & TR_WITH_CAMERAS) && usages[camera->node] == DRAWN)
+            tr_copy_model_camera(world, add_facing_back(world, root, camera->node, TR_CAMERA, "camera"), camera);
     free(usages);
     if (part) {
         tr_node_set_position(world, holder,
@@ -193,4 +215,9 @@ tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, t
         tr_record_of(world, holder)->flags |= TR_IN_MODEL;
     }
     return root;
+}
+
+tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err)
+{
+    return tr_node_from_model_with(world, model, part, 0, err);
 }

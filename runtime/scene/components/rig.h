@@ -10,6 +10,12 @@
  * path, whose origin becomes its own. TR_WORLD on failure. */
 tr_node tr_node_from_model(tr_world *world, tr_model *model, const char *part, tr_error *err);
 
+/* What a file holds beside its shapes, and is left out unless it is asked for. */
+enum { TR_WITH_LIGHTS = 1 << 0, TR_WITH_CAMERAS = 1 << 1 };
+
+/* As tr_node_from_model, with those. */
+tr_node tr_node_from_model_with(tr_world *world, tr_model *model, const char *part, unsigned with, tr_error *err);
+
 /* Borrowed. NULL unless this is the object that a whole model became, or a clone of it. */
 const tr_model *tr_node_model(const tr_world *world, tr_node node);
 

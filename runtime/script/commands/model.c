@@ -1,4 +1,5 @@
 /* Commands that load models and play their clips. */
+#include "asset/model_variant.h"
 #include "base/file.h"
 #include "scene/components/rig.h"
 #include "script/assets.h"
@@ -19,6 +20,14 @@ static const char *part_named_in(const tr_script *script, const char *name)
     return mark && !is_whole_name ? mark + 1 : NULL;
 }
 
+static tr_node make_model(tr_call *call, tr_model *model, const char *part)
+{
+    unsigned with = (call->arg[1].value.flag ? TR_WITH_LIGHTS : 0U) | (call->arg[2].value.flag ? TR_WITH_CAMERAS : 0U);
+    if (call->arg[3].word && call->arg[3].value.text.size)
+        model = tr_model_in_variant(model, call->arg[3].value.text.bytes, &call->err);
+    return model ? tr_node_from_model_with(call->world, model, part, with, &call->err) : TR_WORLD;
+}
+
 static bool load_model(tr_call *call)
 {
     const char *name = call->arg[0].value.text.bytes, *part = part_named_in(call->script, name);
@@ -30,7 +39,7 @@ static bool load_model(tr_call *call)
     else if (model && model->sound)
         tr_error_set(&call->err, TR_FILE, "it is a sound, not a model; give it to PlaySound");
     else if (model)
-        node = tr_node_from_model(call->world, model, part, &call->err);
+        node = make_model(call, model, part);
     if (model && !node)
         tr_error_prepend(&call->err, "\"%s\": ", file);
     free(file);
@@ -103,9 +112,10 @@ static bool get_animations(tr_call *call)
 
 // clang-format off
 const tr_command TR_MODEL_COMMANDS[] = {
-    {"LoadModel", load_model, "fileOrUrl:text", TR_PROPERTIES,
+    {"LoadModel", load_model, "fileOrUrl:text -lights:flag -cameras:flag -variant:text", TR_PROPERTIES,
      "One object, with the file's groups and bones as named parts. `file#part` loads that part alone, about its own "
-     "origin. It returns once loaded, taking none of the movie's time; only in a handler in a window does it pause "
+     "origin. `-lights 1` and `-cameras 1` make a glTF file's own lights and cameras too, and `-variant` chooses "
+     "one of its sets of materials. It returns once loaded, taking none of the movie's time; only in a handler in a window does it pause "
      "that run instead.",
      "LoadModel robot.gltf -at {4 0 0} -fit 2"},
     {"PlayAnimation", play_animation, "objects:objects clip:text -loop:flag -speed:number -fade:seconds", TR_FOR_EACH,
