@@ -48,7 +48,7 @@ void tr_asset_binding_read(tr_replica *replica, tr_replica_object *object, tr_ex
     tr_voice voice;
     if (object->asset)
         return;
-    if (extra == TR_EXTRA_RIG && (is_bare || object->kind == TR_LIGHT || object->kind == TR_CAMERA)) {
+    if (extra == TR_EXTRA_RIG && is_bare) {
         read_rig(replica, object, in);
     } else if (extra == TR_EXTRA_MESH && is_bare && object->kind == TR_SHAPE && tr_reader_left(&in) == TR_HASH_SIZE) {
         object->asset = tr_asset_cache_take(&replica->assets, in.at);
