@@ -7,7 +7,8 @@ enum {
     BLOOM = 1 << 2,
     PLAIN_SOURCE = 1 << 3,
     ACCUMULATES = 1 << 4,
-    HAS_NO_FRAME = 1 << 5
+    HAS_NO_FRAME = 1 << 5,
+    HALOS = 1 << 6
 };
 
 enum { FRAME_MAP, DEPTHS_MAP, OCCLUSION_MAP, BLURRED_MAP, FOREGROUND_MAP, BLOOM_MAP, FINISHED_MAP };
@@ -19,20 +20,38 @@ static const tr_shader SHADER = {
     TR_FULL_SCREEN_VERTEX_SOURCE,
     SOURCE,
     {"frame", "depths", "occlusion", "blurred", "foreground", "bloom", "finished"},
-    {"OCCLUSION", "DEPTH_OF_FIELD", "BLOOM", "PLAIN_SOURCE", "ACCUMULATES", "HAS_NO_FRAME"},
+    {"OCCLUSION", "DEPTH_OF_FIELD", "BLOOM", "PLAIN_SOURCE", "ACCUMULATES", "HAS_NO_FRAME", "HALOS"},
     TR_EFFECTS_SOURCE};
+
+/* Only a source of light spills over what is not lit. A mere glint leaves the background exact. */
+static bool has_light_source(const tr_draw_list *list)
+{
+    TR_EACH (item, list->items) {
+        const tr_model_material *material = item->geometry->material;
+        const float *emissive = material ? material->values.emissive : NULL;
+        if (item->material->values.glow > 0 || (emissive && emissive[0] + emissive[1] + emissive[2] > 0))
+            return true;
+    }
+    return false;
+}
 
 void tr_effects_draw(tr_effects *effects, const tr_scenery_job *job, const tr_draw_list *list, const tr_target *frame,
                      const tr_target *resolved)
 {
     bool occludes = tr_occlusion_may_show(job, list), blurs = tr_depth_of_field_may_show(job->shot);
-    if (occludes || blurs)
+    if (frame && (occludes || blurs))
         tr_resolve(frame, resolved, tr_target_box(frame), GL_DEPTH_BUFFER_BIT);
     occludes = occludes && tr_occlusion_draw(&effects->occlusion, job, resolved->depth);
     blurs = blurs && tr_depth_of_field_draw(&effects->field, job, resolved, occludes ? &effects->occlusion : NULL);
     bool blooms = job->shot->sample_count <= 1 && tr_bloom_draw(&effects->bloom, job, resolved->color, false);
     effects->source = resolved;
     effects->drawn = (occludes ? OCCLUSION : 0U) | (blurs ? DEPTH_OF_FIELD : 0U) | (blooms ? BLOOM : 0U);
+    effects->drawn |= has_light_source(list) ? HALOS : 0U;
+}
+
+bool tr_effects_spread(const tr_effects *effects)
+{
+    return (effects->drawn & DEPTH_OF_FIELD) || (effects->drawn & (BLOOM | HALOS)) == (BLOOM | HALOS);
 }
 
 static GLuint use_shader(const tr_effects *effects, const tr_scenery_job *job, unsigned switches)
@@ -69,7 +88,8 @@ bool tr_effects_accumulate(tr_effects *effects, const tr_scenery_job *job, const
     tr_draw_effect(job, &effects->mean, shot->sample ? TR_BLEND_ADD : TR_NO_BLEND);
     if (shot->sample == shot->sample_count - 1) {
         effects->source = &effects->mean;
-        effects->drawn = PLAIN_SOURCE | (tr_bloom_draw(&effects->bloom, job, effects->mean.color, true) ? BLOOM : 0U);
+        effects->drawn = (effects->drawn & HALOS) | PLAIN_SOURCE |
+                         (tr_bloom_draw(&effects->bloom, job, effects->mean.color, true) ? BLOOM : 0U);
     }
     return true;
 }

@@ -15,9 +15,13 @@ typedef struct {
     unsigned drawn;          /* a bit for each effect that has a result */
 } tr_effects;
 
-/* Works out the effects of a whole frame, whose colours are resolved. They hold until the next call. */
+/* Works out the effects of a whole frame, whose colours are resolved. They hold until the next call. `frame` is NULL if
+ * its depths are resolved too. */
 void tr_effects_draw(tr_effects *effects, const tr_scenery_job *job, const tr_draw_list *list, const tr_target *frame,
                      const tr_target *resolved);
+
+/* Whether the last ones reach beyond the pixels of the shapes that cause them. */
+bool tr_effects_spread(const tr_effects *effects);
 
 /* Over the pass that has begun. */
 void tr_effects_tone_map(const tr_effects *effects, const tr_scenery_job *job);

@@ -8,6 +8,9 @@ uniform float falloff;  // how much a level counts beside the next finer
 in vec2 uv;
 out vec4 result;
 
+// A little more than the sun and the sky together give a white thing.
+const float WHITE = 1.5;
+
 vec3 around(vec2 offset)
 {
     vec2 a = offset * texelSize, b = vec2(-offset.y, offset.x) * texelSize;
@@ -25,8 +28,9 @@ void main()
     for (int y = 0; y < stride; y++)
         for (int x = y & 1; x < stride; x += 2) {
             vec4 pixel = texelFetch(source, min(corner + ivec2(x, y), last), 0);
-            vec3 light = PLAIN_SOURCE == 1 ? pixel.rgb : lightAndLitShare(pixel).rgb;
-            sum += light * (1.0 - 1.0 / max(max(light.r, light.g), max(light.b, 1.0)));
+            // In a pixel that is partly unlit, white would pass for a highlight.
+            vec3 light = PLAIN_SOURCE == 1 ? pixel.rgb : undoRollOff(pixel.rgb) * step(0.99, pixel.a);
+            sum += light * (1.0 - WHITE / max(max(light.r, light.g), max(light.b, WHITE)));
         }
     // So that a query can tell whether anything blooms.
     if (sum.r + sum.g + sum.b < 0.01)

@@ -67,7 +67,7 @@ void main()
         vec2 place = clamp(gl_FragCoord.xy + way * away, vec2(0.5), size - 0.5);
         float blur = radiusOf(texelFetch(blurs, ivec2(place), 0));
         // What is behind can spread no further than what is in front of it is blurred.
-        float radius = blur > own ? min(abs(blur), 2.0 * abs(own)) : abs(blur);
+        float radius = blur > own ? min(abs(blur), abs(own)) : abs(blur);
 #if FOREGROUND
         vec4 tap = vec4(blur < 0.0 ? radius : 0.0);
 #else

@@ -27,12 +27,20 @@ vec3 positionAt(ivec2 pixel)
     return positionAt(pixel, texelFetch(depths, pixel, 0).r);
 }
 
-// By the nearer of two neighbours, since the other may lie across an edge. One that is out of the picture is the
-// pixel itself.
-vec3 tangentAt(ivec2 pixel, vec3 position, ivec2 way)
+// How far three pixels in a row are from lying in a plane, and the depth of the last.
+vec2 bendToward(ivec2 pixel, float depth, ivec2 way)
 {
-    vec3 a = positionAt(pixel + way) - position, b = position - positionAt(pixel - way);
-    return a != vec3(0.0) && (abs(a.z) < abs(b.z) || b == vec3(0.0)) ? a : b;
+    ivec2 end = clamp(pixel + 2 * way, ivec2(0), pictureSizeAndOffset.xy - 1);
+    float next = texelFetch(depths, (pixel + end) / 2, 0).r, last = texelFetch(depths, end, 0).r;
+    return vec2(end == pixel + 2 * way ? abs((next - depth) + (next - last)) : 2.0, last);
+}
+
+// From the flatter side, since the other may lie across an edge.
+vec3 tangentAt(ivec2 pixel, float depth, vec3 position, ivec2 way)
+{
+    vec2 ahead = bendToward(pixel, depth, way), behind = bendToward(pixel, depth, -way);
+    int side = ahead.x < behind.x ? 1 : -1;
+    return (positionAt(pixel + 2 * side * way, side > 0 ? ahead.y : behind.y) - position) * float(side);
 }
 
 void main()
@@ -42,8 +50,8 @@ void main()
     float depth = texelFetch(depths, pixel, 0).r;
     vec3 position = positionAt(pixel, depth);
     float unit = 1.0 / pixelSizeAt(position.z);
-    vec3 normal = safeNormalize(cross(tangentAt(pixel, position, ivec2(0, 2)) * unit,
-                                      tangentAt(pixel, position, ivec2(2, 0)) * unit));
+    vec3 normal = safeNormalize(cross(tangentAt(pixel, depth, position, ivec2(0, 1)) * unit,
+                                      tangentAt(pixel, depth, position, ivec2(1, 0)) * unit));
     // Far away the depths come in steps, which must not pass for creases.
     float bias = BIAS + 3.0 * DEPTH_STEP / depthOfPixelAt(depth);
 

@@ -45,7 +45,7 @@ vec3 shown(vec4 light)
     // Its faintest reaches are cut off, so that a background far from any glow stays exact. What is not lit is screened.
     vec3 spread = textureLod(bloom, gl_FragCoord.xy * bloomScale.xy, 0.0).rgb * bloomScale.z;
     spread *= smoothstep(0.0005, 0.004, max(max(spread.r, spread.g), spread.b));
-    return mix(1.0 - (1.0 - min(light.rgb, 1.0)) * (1.0 - rollOff(spread)), toneMap(light.rgb + spread), light.a);
+    return mix(1.0 - (1.0 - min(light.rgb, 1.0)) * (1.0 - rollOff(spread) * float(HALOS)), toneMap(light.rgb + spread), light.a);
 #else
     return mix(min(light.rgb, 1.0), toneMap(light.rgb), light.a);
 #endif
