@@ -1,6 +1,6 @@
 # A room of models from files: a textured OBJ, a glTF with a morph, a PLY point cloud, and skinned figures.
 #   Drag to look round, and use the wheel to zoom.
-SetStage -background #cfdbe6 -title Gallery -environment studio -exposure 0.65
+SetStage -background #cfdbe6 -title Gallery -environment studio -exposure 0.8
 AddPositionalLight -4 7 6 0 -color #fff4e2 -intensity 1.1
 
 CreateCube 24 0.2 24 -at {0 -0.1 4} -texture boards.png -tile 10 -roughness 0.4
