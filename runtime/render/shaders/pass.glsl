@@ -6,7 +6,7 @@ layout(std140) uniform Pass {
     vec4 ambientAndLightCount;
     vec4 stageBackground;
     vec4 sightAndSkySlope;
-    mat4 toLight;
+    vec4 sunSideAndPixel;
     mat4 cascadeWindow, cascadeDepth;
     vec4 cascadeEnds;
     vec4 viewForwardAndTexel;
