@@ -254,9 +254,11 @@ void tr_lighting_gather(tr_lighting *lighting, const tr_world *world, const tr_s
         set_sun(lighting, DEFAULT_SUN_FORWARD, (light_colors){DEFAULT_SUN_COLOR, DEFAULT_SUN_COLOR, TR_ZERO}, uniforms);
     if (sun)
         lighting->sun_casts_shadows = tr_light_casts_shadows(world, sun);
-    if (lighting->has_sun && shot->sample_count > 1)
+    if (lighting->has_sun && shot->sample_count > 1) {
         lighting->sun_forward =
             from_sun_disc(lighting->sun_forward, sun ? tr_node_light(world, sun)->softness : 0, shot->sample);
+        tr_to_floats(tr_scale(lighting->sun_forward, -1), uniforms->to_sun);
+    }
     gather_local_lights(lighting, world, shot, frustum, sun);
 
     tr_vec3 ambient = TR_ZERO;

@@ -35,9 +35,9 @@ _Static_assert(sizeof(tr_local_light_uniforms) <= 16384, "WebGL 2 promises no la
 _Static_assert(TR_MAX_LOCAL_LIGHTS <= 32 * TR_LIGHT_WORDS, "each light has a bit in the grid");
 
 typedef struct {
-    float to_light[16];
-    float cascade_window[TR_MAX_CASCADES][4]; /* from light space to the atlas: x and y offsets, scale; texel size */
-    float cascade_depth[TR_MAX_CASCADES][4];  /* offset and scale; a pixel's size, and its growth with depth */
+    float sun_side[4];                        /* and the size of a pixel, a metre ahead */
+    float cascade_window[TR_MAX_CASCADES][4]; /* from light space to the atlas: x and y offsets, and scale */
+    float cascade_depth[TR_MAX_CASCADES][4];  /* offset and scale */
     float cascade_ends[4];
     float view_forward[4]; /* and the size of an atlas texel */
 } tr_shadow_uniforms;

@@ -6,6 +6,8 @@
 #include "scene/outdoors/outdoors.h"
 #include "scene/transform.h"
 
+#include <float.h>
+
 /* Each slice ends about this many times further than it begins. */
 static const double SLICE_RATIO = 3;
 /* Shadows reach this many times as far as the nearest thing in view, and at least this many metres. */
@@ -208,11 +210,8 @@ static void describe_cascade(const tr_shadow_job *job, const tr_axes *sun, const
     window[0] = (float)(c->tile.x / (2 * texels) + 0.25 + end.x * per_metre);
     window[1] = (float)(c->tile.y / (2 * texels) + 0.25 - end.y * per_metre);
     window[2] = (float)per_metre;
-    window[3] = (float)(c->side / texels);
     depth[0] = (float)(1 - end.z / range);
     depth[1] = (float)(1 / range);
-    depth[2] = (float)job->scenery_job->pass->pixel_size;
-    depth[3] = (float)job->scenery_job->pass->pixel_growth;
 }
 
 /* Gives the distance at which each slice ends, and returns the number of slices. */
@@ -293,7 +292,8 @@ bool tr_sun_shadows_draw(tr_sun_shadows *shadows, tr_draw_context *context, cons
     double from = 0;
     for (int i = 0; i < TR_MAX_CASCADES; i++) {
         double to = ends[i];
-        uniforms->cascade_ends[i] = (float)to;
+        /* Shadows fade out before the last end, and what lies beyond it takes the last map. */
+        uniforms->cascade_ends[i] = i < count - 1 || i == TR_MAX_CASCADES - 1 ? (float)to : FLT_MAX;
         if (i >= count)
             continue;
         int texels = size / 2;
@@ -306,9 +306,8 @@ bool tr_sun_shadows_draw(tr_sun_shadows *shadows, tr_draw_context *context, cons
     glActiveTexture(GL_TEXTURE0 + TR_SHADOW_UNIT);
     glBindTexture(GL_TEXTURE_2D, shadows->atlas.depth);
 
-    tr_matrix_set_row(uniforms->to_light, 0, tr_scale(s.sun.side, -1), 0);
-    tr_matrix_set_row(uniforms->to_light, 1, s.sun.up, 0);
-    tr_matrix_set_row(uniforms->to_light, 2, s.sun.forward, 0);
+    tr_to_floats(s.sun.side, uniforms->sun_side);
+    uniforms->sun_side[3] = (float)(tr_view_height_at(job->view, 1) / job->height);
     tr_to_floats(job->view->axes.forward, uniforms->view_forward);
     uniforms->view_forward[3] = 1.0F / (float)size;
     return true;

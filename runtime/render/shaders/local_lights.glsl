@@ -73,6 +73,13 @@ vec3 inAtlas(LocalShadow shadow, vec3 point)
     return vec3(shadow.tile.xy + (across + vec2(column, row) + 0.5) * shadow.tile.zw, 1.0 - atlasTexelAndNear.z * perDepth);
 }
 
+// A blocker that far to the side hides none of the light unless it also is well towards it. Asking half of that keeps
+// a floor and a wall from shading each other where they meet. Returns a share of the distance from the light.
+float blockersWithin(float aside, float radius)
+{
+    return 1.0 - 0.5 * aside / (radius + aside + 1e-9);
+}
+
 // Percentage-closer soft shadows: a search for blockers gives the penumbra's width, over which the map is then filtered.
 // The taps lie on a Vogel disc in the surface's own plane, so a wide filter needs no more bias than a narrow one.
 float softShadow(LocalShadow shadow, vec3 point, vec3 normal, float noise, float sharp)
@@ -88,9 +95,10 @@ float softShadow(LocalShadow shadow, vec3 point, vec3 normal, float noise, float
     float widest = min(1.5 * radius, 0.12 * span), taps = radius > 0.0 ? 12.0 : 1.0, tap = 0.0;
     vec2 gaps = vec2(0.0); // their sum, each over its blocker's distance from the light; and their number
     do {
-        vec3 at = inAtlas(shadow, point + (u * spoke.x + v * spoke.y) * (widest * tap / taps));
+        float aside = widest * tap / taps, share = blockersWithin(aside, radius);
+        vec3 at = inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside));
         float blocker = textureLod(localShadowDepths, at.xy, 0.0).r;
-        gaps += blocker < at.z ? vec2((at.z - blocker) / (1.0 - at.z), 1.0) : vec2(0.0);
+        gaps += blocker < at.z ? vec2((1.0 - blocker) / ((1.0 - at.z) * share) - 1.0, 1.0) : vec2(0.0);
         spoke = GOLDEN_TURN * spoke;
     } while (++tap < taps);
 
@@ -99,8 +107,8 @@ float softShadow(LocalShadow shadow, vec3 point, vec3 normal, float noise, float
     taps = softness > 0.0 ? 20.0 : 1.0;
     tap = 0.0;
     do {
-        float reach = penumbra * sqrt((tap + 0.5) / taps);
-        lit += textureLod(localShadowMap, inAtlas(shadow, point + (u * spoke.x + v * spoke.y) * reach), 0.0);
+        float aside = penumbra * sqrt((tap + 0.5) / taps), share = blockersWithin(aside, radius);
+        lit += textureLod(localShadowMap, inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside)), 0.0);
         spoke = GOLDEN_TURN * spoke;
     } while (++tap < taps);
     return mix(sharp, lit / taps, softness);
@@ -137,12 +145,15 @@ LocalLightList localLightsAt(vec3 position, vec3 normal)
     // Shadows have a loop of their own, or lights without any would pay for them.
     vec2 pixel = floor(inPicture * vec2(gridRight.w, gridUp.w)) + atlasTexelAndNear.w;
     float noise = fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); // interleaved gradient noise
+    // With antialiasing, a pixel's middle may lie beyond a corner, inside the wall. A step towards the eye brings it out.
+    float pixelSize = gridSlicing.z * divisor;
+    vec3 seen = position - safeNormalize(sightTo(position)) * pixelSize;
     uint shadowed = list.left.x & shadowedLights.x;
     list.shade[0] = list.shade[1] = vec4(0.0);
     do {
         float isAny = float(shadowed != 0u);
         int index = takeLowestBit(shadowed);
-        float shade = isAny * localShade(index, position, normal, gridSlicing.z * divisor, noise);
+        float shade = isAny * localShade(index, seen, normal, 0.5 * pixelSize, noise);
         list.shade[0] += shade * vec4(equal(ivec4(index), ivec4(0, 1, 2, 3)));
         list.shade[1] += shade * vec4(equal(ivec4(index), ivec4(4, 5, 6, 7)));
     } while (shadowed != 0u);

@@ -3,18 +3,28 @@
 #if SHADOWS
 uniform highp sampler2DShadow shadowMap;
 
-// `normal` is the surface's own, without its normal map.
+// `normal` is the surface's own, without its normal map. On llvmpipe a uniform costs more to read than to work out.
 float sunlightOn(vec3 position, vec3 normal)
 {
-    float depth = dot(position, viewForwardAndTexel.xyz);
-    vec4 within = step(vec4(depth), cascadeEnds);
-    vec4 chosen = within - vec4(0.0, within.xyz);
-    vec4 window = cascadeWindow * chosen, range = cascadeDepth * chosen;
-    float lift = shadowLift(max(dot(normal, toSunAndFill.xyz), 0.0), window.w, range.z + range.w * depth);
-    vec3 inLight = mat3(toLight) * (position + normal * lift);
-    vec3 at = vec3(window.xy + inLight.xy * window.z, range.x + inLight.z * range.y);
-    float lit = filteredShadow(shadowMap, at, viewForwardAndTexel.ww);
-    return mix(lit, 1.0, smoothstep(0.85 * cascadeEnds.w, cascadeEnds.w, depth));
+#if ORTHO
+    float depth = dot(position, viewForwardAndTexel.xyz), pixel = sunSideAndPixel.w;
+#else
+    float depth = 1.0 / gl_FragCoord.w, pixel = sunSideAndPixel.w * depth;
+#endif
+    vec3 window = cascadeWindow[0].xyz;
+    vec2 range = cascadeDepth[0].xy;
+    for (int i = 1; i < 4; i++) {
+        bool isPast = depth > cascadeEnds[i - 1];
+        window = mix(window, cascadeWindow[i].xyz, bvec3(isPast));
+        range = mix(range, cascadeDepth[i].xy, bvec2(isPast));
+    }
+
+    vec3 toSun = toSunAndFill.xyz, side = sunSideAndPixel.xyz;
+    vec3 lifted = position + normal * shadowLift(dot(normal, toSun), viewForwardAndTexel.w / window.z, pixel);
+    vec3 at = vec3(window.xy + vec2(-dot(lifted, side), dot(lifted, cross(side, toSun))) * window.z,
+                   range.x - dot(lifted, toSun) * range.y);
+    float faded = clamp((depth / cascadeEnds.w - 0.85) / 0.15, 0.0, 1.0);
+    return mix(filteredShadow(shadowMap, at, viewForwardAndTexel.ww), 1.0, faded);
 }
 #else
 float sunlightOn(vec3 position, vec3 normal)
