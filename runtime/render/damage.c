@@ -116,13 +116,16 @@ tr_damaged_boxes tr_damage_find(tr_damage *damage, const tr_damage_job *job)
         TR_PUSH(next, thing);
         in_frame += job->has_effects && !item->translucent ? thing.digest : 0;
     }
+    for (size_t i = 0; i < next.count; i++)
+        next.items[i].digest += job->list->items.items[i].translucent ? 0 : tr_hash_number(in_frame);
     TR_EACH (run, job->quads->runs)
         TR_PUSH(next, thing_for_run(job, run));
     if (next.count)
         qsort(next.items, next.count, sizeof *next.items, compare_digests);
-    uint64_t view_digest = tr_hash_number(tr_line_pass_digest(pass) ^ job->settings) + in_frame;
+    uint64_t view_digest = tr_hash_number(tr_line_pass_digest(pass) ^ job->settings);
     bool is_comparable = view_digest == damage->view_digest;
-    *damage = (tr_damage){view_digest, damage->drawings, next, last};
+    *damage = (tr_damage){view_digest, damage->drawings, next,
+                          last,        in_frame,         !is_comparable || in_frame != damage->frame_digest};
     if (!is_comparable)
         return (tr_damaged_boxes){{{0, 0, pass->width, pass->height}}, 1};
     tr_damaged_boxes all = {0};

@@ -19,6 +19,8 @@ typedef TR_ARRAY(tr_drawn_thing) tr_drawn_things;
 typedef struct {
     uint64_t view_digest, drawings;
     tr_drawn_things last, next; /* by digest */
+    uint64_t frame_digest;      /* of the opaque shapes, if there are effects */
+    bool is_frame_damaged;      /* in the last drawing */
 } tr_damage;
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
     const tr_overlay *quads; /* finished */
     bool wants_one_box;
     uint64_t freed_textures; /* so far, since a new texture may take a freed one's name */
-    bool has_effects;        /* which may carry a change in an opaque shape to any pixel */
+    bool has_effects;        /* so any opaque shape may look different whenever another changes */
 } tr_damage_job;
 
 enum { TR_MOST_DAMAGED_BOXES = 4 };

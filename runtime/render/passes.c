@@ -125,6 +125,11 @@ static void draw_blended(const plan *p, tr_pixel_box part)
     }
 }
 
+static bool is_whole(const plan *p, tr_pixel_box part)
+{
+    return part.width == p->whole.width && part.height == p->whole.height;
+}
+
 /* llvmpipe's scissor is half a pixel out among the samples of a pixel, so it keeps clear of what is resolved. */
 static tr_render_pass pass_over(const plan *p, const tr_target *target, tr_pixel_box part)
 {
@@ -132,8 +137,7 @@ static tr_render_pass pass_over(const plan *p, const tr_target *target, tr_pixel
     int x = (int)tr_max(part.x - border, 0), y = (int)tr_max(part.y - border, 0);
     tr_pixel_box scissor = {x, y, (int)tr_min(part.x + part.width + border, p->whole.width) - x,
                             (int)tr_min(part.y + part.height + border, p->whole.height) - y};
-    bool is_whole = scissor.width == p->whole.width && scissor.height == p->whole.height;
-    return (tr_render_pass){target, p->whole, is_whole ? (tr_pixel_box){0} : scissor};
+    return (tr_render_pass){target, p->whole, is_whole(p, scissor) ? (tr_pixel_box){0} : scissor};
 }
 
 static void begin_with_background(const plan *p, const tr_target *target, tr_pixel_box part)
@@ -171,7 +175,15 @@ static void draw_frame(const plan *p, tr_pixel_box part)
     begin_with_background(p, &p->passes->frame, part);
     draw_opaque(p);
     p->job->features &= ~(unsigned)TR_HDR;
-    tr_resolve(&p->passes->frame, &p->passes->resolved_frame, part, GL_COLOR_BUFFER_BIT);
+    /* A kept frame's depths are saved before lines are drawn among them. */
+    GLbitfield depths = p->is_kept ? GL_DEPTH_BUFFER_BIT : 0U;
+    tr_resolve(&p->passes->frame, &p->passes->resolved_frame, part, GL_COLOR_BUFFER_BIT | depths);
+}
+
+static void draw_effects(const plan *p)
+{
+    tr_effects_draw(&p->passes->effects, p->job, p->drawing->list, p->is_kept ? NULL : &p->passes->frame,
+                    &p->passes->resolved_frame);
 }
 
 static void tone_map(const plan *p, const tr_target *target, tr_pixel_box part)
@@ -196,9 +208,8 @@ static void draw_through_frame(const plan *p, tr_pixel_box part)
 {
     const tr_target *display = &p->passes->display;
     draw_frame(p, part);
-    /* Any change to the frame damages all of it, so for a part the last effects still hold. */
-    if (part.width == p->whole.width && part.height == p->whole.height)
-        tr_effects_draw(&p->passes->effects, p->job, p->drawing->list, &p->passes->frame, &p->passes->resolved_frame);
+    if (is_whole(p, part))
+        draw_effects(p);
     tr_damaged_boxes blended = blended_boxes(p, part);
     if (blended.count != 1 || blended.boxes[0].width < part.width || blended.boxes[0].height < part.height)
         tone_map(p, p->finished, part);
@@ -248,7 +259,7 @@ static plan plan_for(tr_passes *passes, const tr_world_drawing *drawing)
     p.has_frame = p.antialiases && (has_light || tr_depth_of_field_may_show(shot));
     p.is_sample = p.antialiases && shot->sample_count > 1;
     p.is_kept = job->software && (drawing->lines->visible_quads >= MANY_QUADS || drawing->plots->raster_count) &&
-                !shot->preview && !has_scenery && !p.is_sample;
+                !shot->preview && !has_scenery && !p.is_sample && p.first_transmissive == p.first_blended;
     find_viewer(job->pass, p.viewer);
     return p;
 }
@@ -302,12 +313,25 @@ static tr_damaged_boxes find_damage(const plan *p)
                                      sizeof(tr_world_settings));
     settings ^= drawing->plots->raster_digest;
     /* Every shape is sent again for each box, which must cost less than the segments that it spares. */
-    bool wants_one_box = p->has_frame || triangles_in(drawing->list) > drawing->lines->visible_quads;
+    bool wants_one_box = triangles_in(drawing->list) > drawing->lines->visible_quads;
     return tr_damage_find(&p->passes->damage,
                           &(tr_damage_job){drawing->line_pass, settings, drawing->lighting_digest,
                                            job->features & (TR_SHADOWS | TR_LOCAL_SHADOWS), drawing->list,
                                            drawing->lines, drawing->quads, wants_one_box, job->context->textures.freed,
                                            p->has_frame});
+}
+
+/* Brings the effects up to date with the damage to a kept frame. False if they reach beyond it, or did before. */
+static bool update_effects(const plan *p, const tr_damaged_boxes *damaged)
+{
+    if (!p->has_frame || !p->passes->damage.is_frame_damaged || !damaged->count)
+        return true;
+    if (is_whole(p, damaged->boxes[0]) || tr_effects_spread(&p->passes->effects))
+        return false;
+    for (size_t i = 0; i < damaged->count; i++)
+        draw_frame(p, damaged->boxes[i]);
+    draw_effects(p);
+    return !tr_effects_spread(&p->passes->effects);
 }
 
 bool tr_passes_draw(tr_passes *passes, const tr_world_drawing *drawing, tr_error *err)
@@ -324,7 +348,9 @@ bool tr_passes_draw(tr_passes *passes, const tr_world_drawing *drawing, tr_error
         tr_projection projection = tr_projection_of(&shot->view, shot->width, shot->height);
         passes->sharp_text_reach = tr_sharp_text_reach(&projection, drawing->list, drawing->quads);
     }
-    tr_damaged_boxes damaged = p.is_kept ? find_damage(&p) : (tr_damaged_boxes){{p.whole}, 1};
+    tr_damaged_boxes damaged = p.is_kept ? find_damage(&p) : (tr_damaged_boxes){0};
+    if (!p.is_kept || !update_effects(&p, &damaged))
+        damaged = (tr_damaged_boxes){{p.whole}, 1};
     for (size_t i = 0; i < damaged.count; i++)
         (p.has_frame ? draw_through_frame : draw_directly)(&p, damaged.boxes[i]);
     if (p.is_sample && !accumulate(&p, err))
