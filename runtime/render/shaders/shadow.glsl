@@ -38,7 +38,7 @@ float sunlightOn(ShadingPoint s)
     return sunlightOn(s.position, s.normal);
 }
 
-#if LOCAL_SHADOWS
+#if LOCAL_LIGHTS && LOCAL_SHADOWS
 float localLightOn(LocalLightList lights, vec3 position, vec3 normal)
 {
     float sum = 0.0;
@@ -56,7 +56,7 @@ float shadowOpacity(vec3 position, vec3 normal)
     float fill = 0.3 * toSunAndFill.w + 1e-3;
     float sun = max(dot(normal, toSunAndFill.xyz), 0.0) * dot(sunDiffuse.rgb, vec3(1.0 / 3.0));
     float shaded = fill + sun * sunlightOn(position, normal), open = fill + sun;
-#if LOCAL_SHADOWS
+#if LOCAL_LIGHTS && LOCAL_SHADOWS
     LocalLightList lights = localLightsAt(position, normal);
     shaded += localLightOn(lights, position, normal);
     lights.shade[0] = lights.shade[1] = vec4(0.0);
