@@ -28,7 +28,53 @@ const FLOOR = `
     SetCameraPosition 0 3 7
     CameraPointAt 0 1.2 0`;
 
+/** A square with every layer that glTF has, and as many maps as are drawn at once. */
+function layeredSquare() {
+    const numbers = new Float32Array([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 0]);
+    const uri = (bytes) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+    const map = { index: 0 };
+    const turned = { index: 0, extensions: { KHR_texture_transform: { rotation: 0.5 } } };
+    const extensions = {
+        KHR_materials_transmission: { transmissionFactor: 0.6, transmissionTexture: map },
+        KHR_materials_volume: { thicknessFactor: 0.2, thicknessTexture: map },
+        KHR_materials_dispersion: { dispersion: 2 },
+        KHR_materials_clearcoat: { clearcoatFactor: 1, clearcoatNormalTexture: turned },
+        KHR_materials_sheen: { sheenColorFactor: [0, 0.5, 1], sheenRoughnessFactor: 0.5, sheenColorTexture: map },
+        KHR_materials_iridescence: { iridescenceFactor: 1, iridescenceThicknessTexture: map },
+        KHR_materials_anisotropy: { anisotropyStrength: 0.8, anisotropyTexture: map },
+    };
+    const pbrMetallicRoughness = { baseColorTexture: map, metallicRoughnessTexture: turned, roughnessFactor: 0.5 };
+    return JSON.stringify({
+        asset: { version: '2.0' },
+        scenes: [{ nodes: [0] }],
+        nodes: [{ mesh: 0 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, mode: 5, material: 0 }] }],
+        materials: [{ pbrMetallicRoughness, normalTexture: { index: 0, scale: 0.2 }, occlusionTexture: map, extensions }],
+        textures: [{ source: 0 }],
+        images: [{ uri: uri(fs.readFileSync(path.join(assets, 'boards.png'))) }],
+        accessors: [
+            { bufferView: 0, componentType: 5126, count: 4, type: 'VEC3', min: [-1, -1, 0], max: [1, 1, 0] },
+            { bufferView: 0, byteOffset: 48, componentType: 5126, count: 4, type: 'VEC2' },
+        ],
+        bufferViews: [{ buffer: 0, byteLength: numbers.byteLength }],
+        buffers: [{ uri: uri(numbers.buffer), byteLength: numbers.byteLength }],
+    });
+}
+
 const SCENES = {
+    'lamps with hard and soft shadows, among many small ones': [
+        STILL,
+        `${FLOOR}
+        SetStage -fill 0.2
+        CreateSphere 0.6 -at {-2.5 0.6 1}
+        CreateCube 0.3 2 0.3 -at {2 1 1}
+        CreateCube 1 1 0.05 -at {-1 0.5 2} -glass 1
+        AddPositionalLight -1 1.8 0 1 -range 9 -shadow 1
+        AddSpotLight 4 5 4  -0.4 -1 -0.7 -cone 50 -shadow 1 -softness 0.4
+        for {set i 0} {$i < 100} {incr i} {
+            AddPositionalLight [expr {$i % 20 * 0.7 - 7}] 0.2 [expr {$i / 20 * -0.7 - 1}] 1 -range 0.5 -color red
+        }`,
+    ],
     'sheets a centimetre apart at a kilometre, behind translucent shapes': [
         STILL,
         `SetObject camera -at {0 0 0} -far 2000
@@ -38,6 +84,16 @@ const SCENES = {
         CreateSphere 40 -at {-50 0 -200} -color red -opacity 0.5
         CreateSphere 20 -at {-50 0 -190} -color blue -opacity 0.5
         CreateTorus 30 12 -at {60 0 -200} -yaw 60 -color orange -opacity 0.7`,
+    ],
+    materials: [
+        STILL,
+        `${FLOOR}
+        SetStage -environment studio -bloom 0.4
+        SetObject camera -focus 5 -aperture 0.3
+        CreateSphere 0.9 -at {-3 0.9 0} -color gold -metal 1 -roughness 0.2
+        CreateSphere 0.8 -at {-1.5 1 2.5} -glass 1
+        CreateCube 1 1 1 -at {-0.5 0.5 -1} -color crimson -glow 2
+        LoadModel {${writeFile('layers.gltf', layeredSquare())}} -at {2 1.5 1} -yaw -20 -scale 1.4`,
     ],
     shapes: [
         STILL,

@@ -127,8 +127,9 @@ static void describe(const tr_item *item, const tr_model_material_values *values
     float ior = values->ior < 1 ? 1000 : values->ior, step = (ior - 1) / (ior + 1);
     *uniforms = (tr_material_uniforms){
         .cutoff = item->alpha_mode == TR_BLEND ? 0.5F : values->cutoff,
-        .maps_apply = {!tr_material_gives(given, TR_METAL), !is_roughened, !tr_material_gives(given, TR_GLASS)},
-        .blends = item->alpha_mode == TR_BLEND,
+        .maps_apply = {(float)!tr_material_gives(given, TR_METAL), (float)!is_roughened,
+                       (float)!tr_material_gives(given, TR_GLASS)},
+        .blends = (float)(item->alpha_mode == TR_BLEND),
         .specular_strength = values->specular_strength,
         .sheen_roughness = values->sheen_roughness,
         .normal_scale = values->normal_scale,
