@@ -1,5 +1,5 @@
 # A close-up: the focus moves along a row of beads, one of which glows. For true lens blur and motion blur, try
-#   troupe render focus.tcl -o focus.mp4 --duration 4 --quality best
+#   troupe render focus -o focus.mp4 --duration 4 --quality best
 SetStage -background #10131c -environment studio -bloom 0.3
 CreateCube 2 0.02 2 -at {0 -0.01 0} -color #5a5f6b -roughness 0.6
 
