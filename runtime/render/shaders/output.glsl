@@ -41,10 +41,14 @@ vec3 toneMap(vec3 light)
     light *= 0.72;
     return min(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 1.0);
 #elif TONEMAP == NEUTRAL_TONEMAP
-    // After Khronos PBR Neutral: colours below the shoulder stay as they are, and the brightest go white. Each channel
-    // rolls off by itself, since keeping the hue turns a low sun salmon pink.
-    float glare = max(max(light.r, light.g), max(light.b, 2.0)) - 2.0;
-    return mix(vec3(1.0), rollOff(light), 1.0 / (1.0 + 0.05 * glare));
+    // After Khronos PBR Neutral: colours below the shoulder stay as they are, pure ones keep their hue above it, and the
+    // brightest go white. In paler ones each channel rolls off by itself, or a low sun would turn salmon pink.
+    float peak = max(max(light.r, light.g), max(light.b, 1.0));
+    vec3 hue = light / peak;
+    float purity = 1.0 - min(min(hue.r, hue.g), hue.b);
+    purity *= purity * purity;
+    vec3 color = mix(rollOff(light), hue, 0.8 * purity * purity * min(peak - 1.0, 1.0));
+    return mix(color, vec3(1.0), clamp(0.02 * (peak - 2.0), 0.0, 1.0));
 #else
     return min(light, 1.0);
 #endif

@@ -91,8 +91,8 @@ void main()
     float inside = max(1.0 - dot(spot, spot), 0.0);
     pixel = vec4(starlight * inside * inside * (1.0 - cloudsToward(ray).a) * seenThroughFog(ray), 0.0);
 #if HDR
-    // Their brightness is in encoded levels, over a night sky of about a tenth.
-    pixel.rgb *= pixel.rgb + 0.2;
+    // Their brightness is in encoded levels, over a night sky of about a tenth. Near 1, the frame would take it for a glare.
+    pixel.rgb = min(pixel.rgb * (pixel.rgb + 0.2), 0.85);
 #endif
 }
 #else

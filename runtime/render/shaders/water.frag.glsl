@@ -44,14 +44,14 @@ float glitter(vec3 toward, vec2 slope, float spacing)
     return peak * peak * peak * min(0.016 / spread, 9.0);
 }
 
-// At low quality, squares and roots stand in for the true encoding. The frame's colours are tone mapped already, so the
-// water's own light is only exposed.
+// At low quality, squares and roots stand in for the true encoding. The frame's colours are tone mapped already, and
+// the vertex shader does that to the water's own.
 vec3 fromFrame(vec4 seen)
 {
 #if FINE
     return lightInFrame(seen);
 #else
-    return seen.rgb * seen.rgb / max(exposure, 1e-6);
+    return seen.rgb * seen.rgb;
 #endif
 }
 
@@ -60,7 +60,7 @@ vec4 toFrame(vec3 color)
 #if FINE
     return outputPixel(color, 1.0, 0.0);
 #else
-    return vec4(sqrt(color * exposure), 1.0);
+    return vec4(sqrt(color), 1.0);
 #endif
 }
 

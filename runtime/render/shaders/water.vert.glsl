@@ -43,8 +43,8 @@ void main()
     wakeSpot = spotInWake(wakes[0], place);
 #endif
     mirrored = findMirrored(position, ray, 6, 2, 0);
-    skySeen = veil + clearness * skyToward(ray);
-    sunSeen = clearness * sunSpecular.rgb * opennessAt(mirrored);
+    skySeen = toneMap(exposure * (veil + clearness * skyToward(ray)));
+    sunSeen = exposure * clearness * sunSpecular.rgb * opennessAt(mirrored);
     // The mesh is too coarse to outline something close by, so that is mirrored as a blur of its colour.
     float ahead = aheadAt(textureLod(frameDepths, mirrored.xy, 0.0).r, depthScale());
     if (ORTHO == 0 && mirrored.z > 0.0 && ahead < min(2.5 * gl_Position.w, 40.0)) {
@@ -54,7 +54,7 @@ void main()
     }
     // Undoes the perspective that interpolation will give it.
     mirrored.xy *= gl_Position.w;
-    depthsSeen = veil + clearness * glowOfDepths(position, 1.0);
+    depthsSeen = toneMap(exposure * (veil + clearness * glowOfDepths(position, 1.0)));
 #endif
 #endif
 }

@@ -50,6 +50,18 @@ static void exposure_scales_light_and_each_curve_has_its_shape(void **state)
     }
 }
 
+static void a_bright_orange_stays_orange(void **state)
+{
+    studio *s = *state;
+    give(s, WALL);
+    give(s, "SetObject wall -color orange; SetStage -exposure 3");
+    for (size_t i = 0; i < TR_COUNT(QUALITIES); i++) {
+        picture seen = look(s, QUALITIES[i]);
+        assert_in_range(seen.at[MIDDLE][0], 250, 255);
+        assert_in_range(seen.at[MIDDLE][1], 165, 195);
+    }
+}
+
 /* The lit cube in the corner is what calls for a linear frame. */
 static void unlit_colours_and_the_background_are_exact(void **state)
 {
@@ -117,6 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         studio_test(exposure_scales_light_and_each_curve_has_its_shape),
+        studio_test(a_bright_orange_stays_orange),
         studio_test(unlit_colours_and_the_background_are_exact),
         studio_test(an_unlit_edge_has_no_fringe),
         studio_test(translucent_colours_blend_alike_at_each_quality),
