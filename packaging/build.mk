@@ -31,7 +31,7 @@ files_in = $(sort $(shell find $(1) -name '$(2)'))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 WEB_SOURCES := $(call files_in,runtime/platform/web,*.c)
-SOURCES := $(filter-out $(WEB_SOURCES) runtime/platform/live/% runtime/import/speech/% runtime/import/terrain/% runtime/import/tex/%,$(call files_in,runtime,*.c))
+SOURCES := $(filter-out $(WEB_SOURCES) runtime/platform/live/% runtime/import/browser/% runtime/import/speech/% runtime/import/terrain/% runtime/import/tex/%,$(call files_in,runtime,*.c))
 IMPORTER := $(call objects_of,$(filter runtime/import/%,$(SOURCES)))
 CORE := $(call objects_of,$(filter-out runtime/cli/% runtime/import/%,$(SOURCES)))
 CLI := $(call objects_of,$(filter runtime/cli/%,$(SOURCES)))

@@ -3,9 +3,11 @@
 STUDIO := $(BUILD)/studio
 STUDIO_PARTS := $(BUILD)/studio-parts
 STUDIO_PAGE := runtime/platform/studio
+include packaging/gltf_reader.mk
+
 STUDIO_BUNDLES := $(STUDIO_PARTS)/studio.js $(STUDIO_PARTS)/frame.js
 STUDIO_COPIES := $(STUDIO_BUNDLES) $(STUDIO_PARTS)/commands.json $(LIVE)/player-full.js $(LIVE)/live.js \
-    $(BUILD)/tex/formulas.js \
+    $(BUILD)/tex/formulas.js $(GLTF_READER) \
     $(wildcard $(addprefix $(STUDIO_PAGE)/page/*.,html css svg webmanifest))
 STUDIO_SAMPLES := $(STUDIO_PARTS)/samples/index.html
 
@@ -19,7 +21,8 @@ studio: $(STUDIO)/index.html
 $(STUDIO)/index.html: $(STUDIO_COPIES) $(STUDIO_SAMPLES) lib/starter.tcl $(wildcard examples/*.tcl scenes/*.tcl) \
     $(call files_in,packaging/studio $(STUDIO_PAGE),*.*) LICENSE
 	@echo "link $(STUDIO)"
-	@node packaging/studio/assemble.js $(STUDIO) $(STUDIO_SAMPLES) $(STUDIO_COPIES) $(LIVE)/player-full.wasm
+	@node packaging/studio/assemble.js $(STUDIO) $(STUDIO_SAMPLES) $(STUDIO_COPIES) $(LIVE)/player-full.wasm \
+	    $(GLTF_READER:.js=.wasm)
 
 $(STUDIO_BUNDLES): $(foreach kind,js html css,$(call files_in,runtime/platform,*.$(kind))) package-lock.json packaging/studio.mk
 $(STUDIO_PARTS)/studio.js:

@@ -1,5 +1,5 @@
-# Tcl, libcsv, ODE and SQLite as WebAssembly, from the system's source packages. packaging/wasm/README.md says how they differ.
-#   WASM_SOURCES=FOLDER     has the sources already, as tcl8.6/, libcsv/, ode/ and sqlite3/
+# The libraries that browsers need, as WebAssembly, from the system's source packages. packaging/wasm/README.md says how they differ.
+#   WASM_SOURCES=FOLDER     has the sources already, as tcl8.6/, libcsv/, ode/, sqlite3/, draco/ and meshoptimizer/
 #   WASM_LIBRARIES=FOLDER   has the libraries already built
 
 ifndef WASM_SOURCES
@@ -8,6 +8,10 @@ WASM_FETCHED := $(WASM_SOURCES)/fetched
 $(WASM_FETCHED):
 	@echo "fetch the sources of Tcl, libcsv, ODE and SQLite"
 	@packaging/fetch-source $(@D) tcl8.6 libcsv ode sqlite3 && touch $@
+GLTF_FETCHED := $(WASM_SOURCES)/fetched-gltf
+$(GLTF_FETCHED):
+	@echo "fetch the sources of Draco and meshoptimizer"
+	@packaging/fetch-source $(@D) draco meshoptimizer && touch $@
 endif
 
 ifndef WASM_LIBRARIES
@@ -30,6 +34,12 @@ $(WASM_LIBRARIES)/lib/libode.a: packaging/wasm/build-ode | $(WASM_FETCHED)
 	$(call build_wasm_library,$<,ode)
 $(WASM_LIBRARIES)/lib/libsqlite3.a: packaging/wasm/build-sqlite | $(WASM_FETCHED)
 	$(call build_wasm_library,$<,sqlite3)
+$(WASM_LIBRARIES)/lib/libdraco.a: packaging/wasm/build-draco | $(GLTF_FETCHED)
+	$(call build_wasm_library,$<,draco)
+$(WASM_LIBRARIES)/lib/libmeshoptimizer.a: packaging/wasm/build-meshoptimizer | $(GLTF_FETCHED)
+	$(call build_wasm_library,$<,meshoptimizer)
+$(WASM_LIBRARIES)/lib/libtinygltf.a: packaging/wasm/build-tinygltf
+	$(call build_wasm_library,$<,tinygltf)
 endif
 
 WASM_LIBRARY_FLAGS := -isystem $(WASM_LIBRARIES)/include -DHAVE_TCL_CONFIG_H
@@ -37,5 +47,5 @@ WASM_LIBRARY_FLAGS := -isystem $(WASM_LIBRARIES)/include -DHAVE_TCL_CONFIG_H
 WASM_LIBRARY_LINK := -sTOTAL_STACK=4MB -sWASM_BIGINT=1
 
 .PHONY: wasm-libraries
-wasm-libraries: $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,tcl csv ode sqlite3)
+wasm-libraries: $(patsubst %,$(WASM_LIBRARIES)/lib/lib%.a,tcl csv ode sqlite3 draco meshoptimizer tinygltf)
 	@:
