@@ -12,8 +12,8 @@ const WORKER = "runtime/platform/studio/offline/service_worker.js";
 const [folder, samplesPage, ...copies] = process.argv.slice(2);
 /** By name: what the studio needs to start, and what it fetches only when that is chosen. */
 const core = new Map(copies.map((file) => [path.basename(file), fs.readFileSync(file)]));
-const rest = new Map([["formulas.js", core.get("formulas.js")]]);
-core.delete("formulas.js");
+const rest = new Map(["formulas.js", "gltf-reader.js", "gltf-reader.wasm"].map((name) => [name, core.get(name)]));
+for (const name of rest.keys()) core.delete(name);
 
 /** Gives the blob of each sample's name. A room file is raw, and the others are cooked. */
 function addSamples() {

@@ -1,12 +1,16 @@
 // The licences of all that the studio holds.
 import fs from "node:fs";
 
-/** What is linked into the player, and the Debian package that has its copyright file. */
+/** What is linked into the player or the glTF reader, and the Debian package that has its copyright file. */
 const LINKED = {
   Tcl: "tcl8.6-dev",
   libcsv: "libcsv-dev",
   ODE: "libode-dev",
   SQLite: "libsqlite3-dev",
+  tinygltf: "libtinygltf-dev",
+  "JSON for Modern C++": "nlohmann-json3-dev",
+  Draco: "libdraco-dev",
+  meshoptimizer: "libmeshoptimizer-dev",
   jsmn: "libjsmn-dev",
   "Emscripten and its C and C++ libraries": "emscripten",
 };

@@ -1,6 +1,7 @@
 // The row of files above the editor, and making, renaming, deleting and dropping in files.
 import { baseName, folderOf, isScript, isSourced, isText, pathProblem, plainName } from '../projects/text.js';
 import { MAX_FILE_BYTES, MAX_PROJECT_BYTES, MAX_TEXT_BYTES } from '../projects/workspace.js';
+import { isGltf } from '../scene/gltf.js';
 import {
     askName,
     attempt,
@@ -22,6 +23,7 @@ import {
 const PICTURE = /\.(png|jpe?g|gif|webp|bmp|avif)$/i;
 const SOUND = /\.(wav|ogg|oga|opus|mp3|m4a|flac)$/i;
 const MODEL = /\.(glb|gltf|obj|fbx|dae|stl|ply|3ds)$/i;
+const GLTF_BUFFER = /\.bin$/i;
 
 /** The Tcl word by which the script that runs names the file. @param {Studio} studio @param {string} path */
 function wordFor(studio, path) {
@@ -35,7 +37,7 @@ function exampleFor(studio, path) {
     const word = wordFor(studio, path);
     if (PICTURE.test(path)) return `CreateCube 2 2 2 -at {0 1 0} -color white -texture ${word}`;
     if (SOUND.test(path)) return `PlaySound ${word}`;
-    return MODEL.test(path) && studio.isFolder ? `LoadModel ${word} -fit 2` : '';
+    return isGltf(path) || (MODEL.test(path) && studio.isFolder) ? `LoadModel ${word} -fit 2` : '';
 }
 
 /** Why a file cannot be taken in, or "". @param {string} name @param {number} size @param {number} room */
@@ -50,10 +52,12 @@ async function addFile(studio, file) {
     const { workspace } = studio;
     const problem = sizeProblem(file.name, file.size, MAX_PROJECT_BYTES - workspace.size);
     if (problem) throw new Error(problem);
-    if (!studio.isFolder && !isText(file.name) && !PICTURE.test(file.name) && !SOUND.test(file.name)) {
-        throw new Error(
-            `The studio cannot use ${file.name}. It takes scripts (.tcl), pictures (such as .png and .jpg) and sounds (such as .mp3 and .wav).`,
-        );
+    const isUsable = isText(file.name) || isGltf(file.name) || [PICTURE, SOUND, GLTF_BUFFER].some((kind) => kind.test(file.name));
+    if (!studio.isFolder && !isUsable) {
+        const advice = MODEL.test(file.name)
+            ? 'Save the model as .glb, and add that.'
+            : 'It takes scripts (.tcl), pictures (such as .png and .jpg), sounds (such as .mp3 and .wav) and models (.glb).';
+        throw new Error(`The studio cannot use ${file.name}. ${advice}`);
     }
     const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name} could not be read.`)));
     // Beside the script that runs, which reads nothing outside its own folder.
@@ -271,7 +275,7 @@ export function showFiles(studio) {
     onClick('add', () =>
         openMenu('Add to this project', [
             [
-                'A picture, sound or script',
+                'A picture, sound, model or script',
                 'From your computer. You can also drop files on this page.',
                 () => chooseFiles((files) => addFiles(studio, files)),
             ],

@@ -1,6 +1,7 @@
 // A project's models, pictures and sounds, in Troupe's own format: cooked by the browser, by a server, or beforehand.
 import { LIBRARY_FOLDER, MOVIE_FOLDER } from '../../live/page/manifest.js';
 import { canCook, cook } from './cook.js';
+import { cookGltf, isGltf } from './gltf.js';
 import { projectPath } from './untrusted.js';
 
 /** @typedef {import('./scene.js').Project} Project */
@@ -70,14 +71,14 @@ export class Assets {
     }
 
     /**
-     * The samples, pictures and sounds whose names are written in the project's scripts.
+     * The samples, pictures, sounds and glTF models whose names are written in the project's scripts.
      * @param {Project} project
      * @returns {Promise<Request[]>}
      */
     async named(project) {
         const written = textOfScripts(project);
         const samples = (await this.#resources.samples()).filter((name) => !project.files.has(name));
-        const own = [...project.files.keys()].filter(canCook);
+        const own = [...project.files.keys()].filter((path) => canCook(path) || isGltf(path));
         return [...samples.map((name) => `${SAMPLES_FOLDER}/${name}`), ...own.map((path) => `${MOVIE_FOLDER}/${path}`)]
             .filter((location) => written.includes(nameOf(location)))
             .map((location) => ({ location, asTerrain: location.endsWith('.asc') }));
@@ -114,7 +115,8 @@ export class Assets {
         if (file && canCook(path) && !asTerrain) return cook(path, /** @type {Uint8Array<ArrayBuffer>} */ (file));
         const cooked = await project.cook?.(path, asTerrain);
         if (cooked || !file) return cooked;
-        const kind = asTerrain ? 'a terrain' : 'a model';
-        throw new Error(`a browser reads only pictures and sounds; to use ${kind} of your own, run "troupe studio FOLDER"`);
+        if (isGltf(path) && !asTerrain) return cookGltf(path, project.files, this.#resources);
+        const advice = asTerrain ? 'a browser reads no terrains; to use your own,' : 'a browser reads only glTF models; save it as .glb, or';
+        throw new Error(`${advice} run "troupe studio FOLDER"`);
     }
 }

@@ -1,6 +1,7 @@
 // Cooks pictures and sounds with the browser's decoders, in the layout that asset/cooked_write.c writes.
 
 const MARK = new TextEncoder().encode('TRPC');
+const RADIANCE_MARK = new TextEncoder().encode('TRPH');
 const LAYOUT = 2;
 /** Larger pictures, such as a phone's photographs, are scaled down to this. */
 const LONGEST_SIDE = 4096;
@@ -14,7 +15,7 @@ const isSound = (path) => /\.(wav|ogg|oga|opus|flac|mp3|m4a|aac)$/i.test(path);
 /** @param {string} path */
 export const canCook = (path) => isPicture(path) || isSound(path);
 /** @param {Uint8Array} bytes */
-export const isCooked = (bytes) => MARK.every((byte, i) => bytes[i] === byte);
+export const isCooked = (bytes) => [MARK, RADIANCE_MARK].some((mark) => mark.every((byte, i) => bytes[i] === byte));
 
 /**
  * The mark and the layout, 32-bit numbers, room for so many bytes of data, and then `zeros` empty lists.

@@ -2,6 +2,7 @@
 import { MOVIE_FOLDER, writeSingleFile } from '../../live/page/manifest.js';
 import { isScript, textOfScripts } from './assets.js';
 import { canCook, isCooked } from './cook.js';
+import { isGltf } from './gltf.js';
 import { projectPath } from './untrusted.js';
 
 /** @typedef {import('./scene.js').Project} Project */
@@ -36,7 +37,7 @@ export async function writeLivePage(project, loaded, assets, resources) {
     for (const [path, bytes] of project.files) {
         const location = `${MOVIE_FOLDER}/${path}`;
         if (isDatabase(path, bytes) || requests.some((request) => request.location === location)) continue;
-        if (!canCook(path)) files.set(location, bytes);
+        if (!canCook(path) && !isGltf(path)) files.set(location, bytes);
         if (!isScript(path)) requests.push({ location, asTerrain: false });
     }
     for (const request of requests) {
