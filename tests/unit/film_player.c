@@ -223,19 +223,22 @@ static void a_view_interpolations_between_rounds_but_not_across_a_cut(void **sta
     end_take(&t);
 }
 
-static void an_orthographic_view_keeps_its_height(void **state)
+static void a_view_keeps_its_height_and_its_lens(void **state)
 {
     take t;
     tr_film_file film;
     begin_take(&t, NULL, NULL);
     for (int frame = 1; frame <= 9; frame++)
-        step(&t, &(tr_film_view){TR_ZERO, {0, 0, 0, 1}, 60, 1, 100, .height = frame});
+        step(&t,
+             &(tr_film_view){TR_ZERO, {0, 0, 0, 1}, 60, 1, 100, .height = frame, .focus = 2 * frame, .aperture = 2.8});
     read_back(&t, &film);
     tr_film_player *film_player = tr_film_player_create(&film, find_asset, &t);
     tr_film_view view;
     show(film_player, 0.075);
     assert_true(tr_film_player_view(film_player, &view));
     assert_float_equal(view.height, 4.5, 1e-6);
+    assert_float_equal(view.focus, 9, 1e-6);
+    assert_float_equal(view.aperture, 2.8, 1e-6);
     tr_film_player_destroy(film_player);
     tr_film_file_free(&film);
     end_take(&t);
@@ -283,7 +286,7 @@ int main(int count, char **arguments)
         cmocka_unit_test_prestate(scenes_are_shown_as_they_ran, &where),
         cmocka_unit_test(a_crowd_is_neither_late_nor_coarse),
         cmocka_unit_test(a_view_interpolations_between_rounds_but_not_across_a_cut),
-        cmocka_unit_test(an_orthographic_view_keeps_its_height),
+        cmocka_unit_test(a_view_keeps_its_height_and_its_lens),
         cmocka_unit_test(keys_come_every_five_seconds),
         cmocka_unit_test(a_cut_or_newer_reel_is_refused),
     };
