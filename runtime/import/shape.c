@@ -164,12 +164,38 @@ static tr_vec3 corner_normal(const neighbourhood *n, size_t corner, double least
     return tr_normalize(&sum) ? sum : tr_normalize(&own) ? own : TR_AXIS_Y;
 }
 
+static tr_vec3 morphed_face_normal(const tr_geometry *geometry, const tr_morph *morph, size_t first)
+{
+    tr_vec3 corners[3];
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = tr_add(tr_from_floats(geometry->vertices.items[first + i].position),
+                            morph ? tr_from_floats(morph->shifts.items[first + i].position) : TR_ZERO);
+    tr_vec3 normal = tr_cross(tr_sub(corners[1], corners[0]), tr_sub(corners[2], corners[0]));
+    return tr_normalize(&normal) ? normal : TR_ZERO;
+}
+
+/* A flat face's normal turns with it. Each triangle must have three vertices of its own, in order. */
+static void morph_flat_normals(tr_geometry *geometry)
+{
+    for (size_t first = 0; geometry->morphs.count && first < geometry->vertices.count; first += 3) {
+        tr_vec3 rest = morphed_face_normal(geometry, NULL, first);
+        TR_EACH (morph, geometry->morphs) {
+            tr_vec3 turned = morphed_face_normal(geometry, morph, first);
+            for (size_t i = first; i < first + 3 && !tr_same(turned, TR_ZERO); i++)
+                if (!has_normal(&geometry->vertices.items[i]))
+                    tr_to_floats(tr_sub(turned, rest), morph->shifts.items[i].normal);
+        }
+    }
+}
+
 static void make_normals(tr_geometry *geometry, tr_smoothing smoothing)
 {
     size_t count = geometry->indices.count;
     gather_vertices(geometry, geometry->indices.items, count);
     for (size_t i = 0; i < count; i++)
         geometry->indices.items[i] = (uint32_t)i;
+    if (smoothing.crease <= 0)
+        morph_flat_normals(geometry);
     neighbourhood n = find_neighbours(geometry);
     double least_cosine = cos(tr_radians(tr_clamp(smoothing.crease, 0, 180))) - 1e-6;
     for (size_t i = 0; i < count; i++)

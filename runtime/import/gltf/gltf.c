@@ -57,22 +57,36 @@ static bool check_version(tr_gltf_reader *reader, const tr_json *json)
         version = "1.0";
     if (version && *version != '2')
         return tr_gltf_fail(reader, "it is glTF %.20s; export it again as glTF 2", version);
+    const char *least = tr_json_text(asset, "minVersion");
+    if (least && strtod(least, NULL) > 2 && !reader->job->is_stored)
+        return tr_gltf_fail(reader, "it needs glTF %.20s, and Troupe reads 2.0", least);
     return true;
 }
 
-static bool is_for_library(const tr_json *object, const tr_json *member, int depth)
+static bool has_key(const tr_json *member, const char *key)
 {
-    if (!member->key)
-        return true;
+    return member->key && strcmp(member->key, key) == 0;
+}
+
+/* The library would refuse a whole file for a mistake in a camera or a light, or for a stride that is no multiple of 4,
+ * which old exporters write. */
+static bool is_for_library(const tr_json *member, int depth)
+{
     if (depth == 0)
-        return strcmp(member->key, "buffers") != 0 && strcmp(member->key, "images") != 0;
-    /* A Draco mesh has its own indices, and the library refuses their accessor for having no buffer view. */
-    if (strcmp(member->key, "indices") == 0)
-        return !tr_json_has(tr_gltf_member(object, "extensions", TR_JSON_OBJECT), "KHR_draco_mesh_compression");
-    /* It also refuses a stride that is no multiple of 4, which old exporters write. */
-    return strcmp(member->key, "byteStride") == 0
-               ? depth > 2
-               : strcmp(member->key, "extras") != 0 && !strpbrk(member->key, "\"\\\b\f\n\r\t");
+        return !has_key(member, "buffers") && !has_key(member, "images") && !has_key(member, "cameras") &&
+               !has_key(member, "extensions");
+    if (has_key(member, "byteStride"))
+        return depth > 2;
+    return !member->key || (!has_key(member, "extras") && !strpbrk(member->key, "\"\\\b\f\n\r\t"));
+}
+
+/* Exporters add or forget the alpha, for which the library would drop the material or refuse the file. */
+static void write_color(tr_buffer *out, const tr_json *color, size_t channels, double otherwise)
+{
+    tr_json_open(out, color->key, '[');
+    for (size_t i = 0; i < channels; i++)
+        tr_json_put_number(out, NULL, i < color->members.count ? color->members.items[i].number : otherwise);
+    tr_json_close(out, ']');
 }
 
 /* Writing the JSON again also bounds its depth, and turns 1.0 into 1, which is all that the library takes as an index.
@@ -80,16 +94,20 @@ static bool is_for_library(const tr_json *object, const tr_json *member, int dep
 static void write_for_library(tr_buffer *out, const tr_json *value, int depth)
 {
     bool is_object = value->kind == TR_JSON_OBJECT;
-    if (is_object || value->kind == TR_JSON_ARRAY) {
+    if (has_key(value, "baseColorFactor"))
+        write_color(out, value, 4, 1);
+    else if (has_key(value, "emissiveFactor"))
+        write_color(out, value, 3, 0);
+    else if (is_object || value->kind == TR_JSON_ARRAY) {
         tr_json_open(out, value->key, is_object ? '{' : '[');
         TR_EACH (member, value->members)
-            if (is_for_library(value, member, depth))
+            if (is_for_library(member, depth))
                 write_for_library(out, member, depth + 1);
         tr_json_close(out, is_object ? '}' : ']');
     } else if (value->kind == TR_JSON_TEXT)
         tr_json_put_text(out, value->key, value->text);
-    else if (value->kind == TR_JSON_NUMBER)
-        tr_json_put_number(out, value->key, value->number);
+    else if (value->kind == TR_JSON_NUMBER) /* see tr_gltf_parse */
+        tr_json_put_number(out, has_key(value, "indices") ? "extras" : value->key, value->number);
     else if (value->kind == TR_JSON_FLAG)
         tr_json_put_flag(out, value->key, value->number != 0);
 }
@@ -116,14 +134,19 @@ static void report_malformed(tr_gltf_reader *reader, tr_buffer *text)
     tr_gltf_document_free(document);
 }
 
-static void list_variants(tr_gltf_reader *reader)
+/* A list that an extension adds to the whole file. */
+static const tr_json *extension_list(const tr_json *json, const char *extension, const char *key)
 {
-    tr_json extension = tr_gltf_extension(reader->document->extensions, "KHR_materials_variants");
-    TR_EACH (variant, tr_gltf_member(&extension, "variants", TR_JSON_ARRAY)->members) {
+    const tr_json *extensions = tr_gltf_member(json, "extensions", TR_JSON_OBJECT);
+    return tr_gltf_member(tr_gltf_member(extensions, extension, TR_JSON_OBJECT), key, TR_JSON_ARRAY);
+}
+
+static void list_variants(tr_gltf_reader *reader, const tr_json *json)
+{
+    TR_EACH (variant, extension_list(json, "KHR_materials_variants", "variants")->members) {
         const char *name = tr_json_text(variant, "name");
         TR_PUSH(reader->job->model->variants, (tr_variant){tr_copy_text(name ? name : "")});
     }
-    tr_json_free(&extension);
 }
 
 static void free_data(tr_gltf_data *data, size_t count)
@@ -143,7 +166,6 @@ static void convert(tr_gltf_reader *reader)
         tr_alloc(document->materials.count + 1, sizeof *reader->materials); /* the last is the default */
     reader->nodes = tr_alloc(document->nodes.count, sizeof *reader->nodes);
     tr_gltf_expect_files(reader);
-    list_variants(reader);
     tr_gltf_add_scene(reader);
     tr_gltf_add_clips(reader);
     free_data(reader->buffer_data, reader->buffers->members.count);
@@ -166,6 +188,9 @@ static void read_document(tr_gltf_reader *reader, const tr_json *json)
     reader->buffers = tr_gltf_member(json, "buffers", TR_JSON_ARRAY);
     reader->views = tr_gltf_member(json, "bufferViews", TR_JSON_ARRAY);
     reader->images = tr_gltf_member(json, "images", TR_JSON_ARRAY);
+    reader->cameras = tr_gltf_member(json, "cameras", TR_JSON_ARRAY);
+    reader->lights = extension_list(json, "KHR_lights_punctual", "lights");
+    list_variants(reader, json);
     if (document->error)
         report_refusal(reader, document->error);
     else

@@ -78,7 +78,8 @@ tr_gltf_attributes attributes_from(Lists &lists, const std::map<std::string, int
 
 tr_gltf_primitive primitive_from(Lists &lists, const tinygltf::Primitive &from)
 {
-    tr_gltf_primitive primitive = {from.mode, from.indices, from.material, attributes_from(lists, from.attributes)};
+    int indices = from.extras.IsInt() ? from.extras.GetNumberAsInt() : -1;
+    tr_gltf_primitive primitive = {from.mode, indices, from.material, attributes_from(lists, from.attributes)};
     lists.fill(primitive.targets, from.targets, [&](auto &target) { return attributes_from(lists, target); });
     primitive.extensions = extensions_of(from);
     return primitive;
@@ -158,19 +159,6 @@ tr_gltf_animation animation_from(Lists &lists, const tinygltf::Animation &from)
     return animation;
 }
 
-tr_gltf_camera camera_from(const tinygltf::Camera &camera)
-{
-    if (camera.type == "orthographic")
-        return {true, 2 * camera.orthographic.ymag, camera.orthographic.znear, camera.orthographic.zfar};
-    return {false, camera.perspective.yfov, camera.perspective.znear, camera.perspective.zfar};
-}
-
-tr_gltf_light light_from(const tinygltf::Light &light)
-{
-    return {light.type.c_str(), listed(light.color),       light.intensity,
-            light.range,        light.spot.innerConeAngle, light.spot.outerConeAngle};
-}
-
 void describe(Document &document)
 {
     const tinygltf::Model &model = document.model;
@@ -183,11 +171,8 @@ void describe(Document &document)
     document.fill(document.textures, model.textures, texture_from);
     document.fill(document.samplers, model.samplers, sampler_from);
     document.fill(document.animations, model.animations, [&](auto &from) { return animation_from(document, from); });
-    document.fill(document.cameras, model.cameras, camera_from);
-    document.fill(document.lights, model.lights, light_from);
     document.fill(document.scenes, model.scenes, [](auto &scene) { return listed(scene.nodes); });
     document.scene = model.defaultScene;
-    document.extensions = extensions_of(model);
 }
 
 /* No exception may reach C. */

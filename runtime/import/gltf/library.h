@@ -118,17 +118,6 @@ typedef struct {
 } tr_gltf_animation;
 
 typedef struct {
-    bool orthographic;
-    double height, near, far; /* `height` is yfov, or twice ymag */
-} tr_gltf_camera;
-
-typedef struct {
-    const char *type;
-    tr_gltf_vector color;
-    double intensity, range, inner_angle, outer_angle;
-} tr_gltf_light;
-
-typedef struct {
     TR_GLTF_LIST(tr_gltf_view) views;
     TR_GLTF_LIST(tr_gltf_accessor) accessors;
     TR_GLTF_LIST(tr_gltf_mesh) meshes;
@@ -138,15 +127,13 @@ typedef struct {
     TR_GLTF_LIST(tr_gltf_texture) textures;
     TR_GLTF_LIST(tr_gltf_sampler) samplers;
     TR_GLTF_LIST(tr_gltf_animation) animations;
-    TR_GLTF_LIST(tr_gltf_camera) cameras;
-    TR_GLTF_LIST(tr_gltf_light) lights;
     TR_GLTF_LIST(tr_gltf_indices) scenes;
     int scene;
-    const char *extensions;
     const char *error; /* NULL, or why the lists are empty */
 } tr_gltf_document;
 
-/* Never NULL. The JSON must have no buffers or images, which the library would try to open. */
+/* Never NULL. The JSON must have no buffers or images, which the library would try to open. A primitive gives its
+ * "indices" as "extras", because the library refuses indices with no buffer view, such as Draco's and sparse ones. */
 tr_gltf_document *tr_gltf_parse(const char *json, size_t size);
 void tr_gltf_document_free(tr_gltf_document *document);
 

@@ -64,12 +64,6 @@ static float share(double number)
     return (float)tr_clamp(number, 0, 1);
 }
 
-static double number_in(const tr_json *object, const char *key, double otherwise)
-{
-    tr_json_number(object, key, &otherwise);
-    return otherwise;
-}
-
 static void set_core_map(tr_gltf_reader *reader, tr_model_material *material, tr_map map, tr_gltf_texture_info info)
 {
     tr_json transform = tr_gltf_extension(info.extensions, "KHR_texture_transform");
@@ -91,7 +85,7 @@ static void set_glossy(const tr_json *glossy, tr_model_material_values *values)
 {
     values->flags |= TR_MATERIAL_GLOSSY;
     values->metalness = 0;
-    values->roughness = 1 - share(number_in(glossy, "glossinessFactor", 1));
+    values->roughness = 1 - share(tr_gltf_number(glossy, "glossinessFactor", 1));
     tr_to_floats(TR_ONES, values->specular);
 }
 
@@ -117,9 +111,7 @@ static void set_property(tr_gltf_reader *reader, const property *row, const tr_j
 {
     float *field = (float *)((char *)&material->values + row->field);
     for (size_t i = 0; i < (size_t)row->width; i++) {
-        const tr_json *array = tr_gltf_member(extension, row->factor, TR_JSON_ARRAY);
-        double number =
-            i < array->members.count ? array->members.items[i].number : number_in(extension, row->factor, field[i]);
+        double number = tr_gltf_number_at(extension, row->factor, i, tr_gltf_number(extension, row->factor, field[i]));
         field[i] = (float)tr_clamp(number, row->least, row->most);
     }
     const tr_json *info = row->texture ? tr_json_member(extension, row->texture, TR_JSON_OBJECT) : NULL;
@@ -129,7 +121,7 @@ static void set_property(tr_gltf_reader *reader, const property *row, const tr_j
         reader, material, row->map, tr_gltf_integer(info, "index", -1), tr_gltf_integer(info, "texCoord", 0),
         tr_gltf_member(tr_gltf_member(info, "extensions", TR_JSON_OBJECT), "KHR_texture_transform", TR_JSON_OBJECT));
     if (row->map == TR_CLEARCOAT_NORMAL_MAP)
-        material->values.clearcoat_normal_scale = tr_sane_or_zero(number_in(info, "scale", 1));
+        material->values.clearcoat_normal_scale = tr_sane_or_zero(tr_gltf_number(info, "scale", 1));
 }
 
 static void warn_of_many_maps(tr_import_job *job, const tr_model_material *material)
@@ -153,7 +145,7 @@ static void convert(tr_gltf_reader *reader, const tr_gltf_material *from, tr_mod
         set_glossy(glossy, &material->values);
     else
         set_metal(reader, from, material);
-    set_core(reader, from, number_in(emission, "emissiveStrength", 1), material);
+    set_core(reader, from, tr_gltf_number(emission, "emissiveStrength", 1), material);
     for (size_t i = 0; i < TR_COUNT(PROPERTIES); i++)
         set_property(reader, &PROPERTIES[i], tr_gltf_member(&extensions, PROPERTIES[i].extension, TR_JSON_OBJECT),
                      material);

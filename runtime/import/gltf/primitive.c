@@ -36,7 +36,15 @@ tr_gltf_values tr_gltf_read_attribute(const tr_gltf_shape *shape, const char *na
     int accessor = tr_gltf_attribute_named(&shape->primitive->attributes, name);
     if (accessor < 0)
         return (tr_gltf_values){0};
-    return tr_gltf_read_accessor(shape->reader, accessor, width, shape->range, decoded_attribute(shape, name));
+    const tr_gltf_elements *decoded = decoded_attribute(shape, name);
+    const tr_gltf_accessor *listed =
+        TR_GLTF_ITEM(shape->reader, "accessor", shape->reader->document->accessors, accessor);
+    if (listed && !decoded && listed->count < shape->range.first + shape->range.count) {
+        tr_import_job_warn(shape->reader->job,
+                           tr_format("a mesh's %s is left out, because it has fewer elements than vertices", name));
+        return (tr_gltf_values){0};
+    }
+    return tr_gltf_read_accessor(shape->reader, accessor, width, shape->range, decoded);
 }
 
 static void decode_draco(tr_gltf_shape *shape)
@@ -57,7 +65,7 @@ static tr_gltf_values read_indices(const tr_gltf_shape *shape, size_t vertices)
 {
     if (shape->draco && shape->draco->indices.count)
         return tr_gltf_unpack(shape->reader, &shape->draco->indices, TR_GLTF_ALL);
-    if (shape->primitive->indices >= 0)
+    if (!shape->draco && shape->primitive->indices >= 0)
         return tr_gltf_read_accessor(shape->reader, shape->primitive->indices, 1, TR_GLTF_ALL, NULL);
     tr_gltf_values indices =
         tr_gltf_unpack(shape->reader, &(tr_gltf_elements){NULL, vertices, 0, TR_GLTF_UNSIGNED_INT, 1}, TR_GLTF_ALL);
@@ -107,9 +115,10 @@ static void add_faces(tr_gltf_shape *shape, primitive_mode mode, size_t vertices
             TR_PUSH(geometry->indices, sound ? (uint32_t)index : 0);
         }
         geometry->indices.count -= sound ? 0 : corners;
-        if (!sound && !shape->reader->job->is_stored) /* nobody can correct a stored model */
-            tr_gltf_set_failure(shape->reader, "the glTF file is corrupt: a face uses a vertex that is not there");
     }
+    if (geometry->indices.count < faces * corners)
+        tr_import_job_warn(shape->reader->job,
+                           tr_copy_text("some faces are left out, because they use a vertex that is not there"));
     free(indices.items);
     uint32_t first = UINT32_MAX, last = 0;
     TR_EACH (index, geometry->indices) {

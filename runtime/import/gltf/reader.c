@@ -60,3 +60,15 @@ int tr_gltf_integer(const tr_json *object, const char *key, int otherwise)
     tr_json_number(object, key, &number);
     return number >= 0 ? (int)tr_min(number, INT_MAX) : otherwise;
 }
+
+double tr_gltf_number(const tr_json *object, const char *key, double otherwise)
+{
+    tr_json_number(object, key, &otherwise);
+    return otherwise;
+}
+
+double tr_gltf_number_at(const tr_json *object, const char *key, size_t index, double otherwise)
+{
+    const tr_json *array = tr_gltf_member(object, key, TR_JSON_ARRAY);
+    return index < array->members.count ? array->members.items[index].number : otherwise;
+}

@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
     tr_import_job *job;
     const tr_gltf_document *document;
-    const tr_json *buffers, *images; /* arrays, which the library never sees */
-    const tr_json *views;            /* for their strides */
+    const tr_json *buffers, *images, *cameras, *lights; /* arrays, which the library never sees */
+    const tr_json *views;                               /* for their strides */
     tr_bytes binary_chunk;
     bool failed;
     double allowance; /* numbers that may still be unpacked */
@@ -57,6 +57,11 @@ const tr_json *tr_gltf_member(const tr_json *object, const char *key, tr_json_ki
 
 /* A whole number from 0, or else `otherwise`. */
 int tr_gltf_integer(const tr_json *object, const char *key, int otherwise);
+
+double tr_gltf_number(const tr_json *object, const char *key, double otherwise);
+
+/* An item of a member that is an array. */
+double tr_gltf_number_at(const tr_json *object, const char *key, size_t index, double otherwise);
 
 /* buffer.c */
 
@@ -131,6 +136,11 @@ bool tr_gltf_is_material_extension(const char *name);
  * numbers for their nodes. */
 uint32_t tr_gltf_add_primitive(tr_gltf_reader *reader, const tr_gltf_primitive *primitive, const tr_gltf_skin *skin,
                                tr_gltf_vector weights);
+
+/* light.c: each adds what the file's node has, if anything, to the model's. */
+
+void tr_gltf_add_light(tr_gltf_reader *reader, const tr_gltf_node *from, uint32_t node);
+void tr_gltf_add_camera(tr_gltf_reader *reader, const tr_gltf_node *from, uint32_t node);
 
 /* scene.c, animation.c */
 

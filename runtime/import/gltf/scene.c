@@ -99,44 +99,6 @@ static bool add_instances(tr_gltf_reader *reader, const tr_gltf_node *from, uint
     return has_instances;
 }
 
-static float positive(double number)
-{
-    return (float)tr_clamp(number, 0, 1e14);
-}
-
-static void add_light(tr_gltf_reader *reader, const tr_gltf_node *from, uint32_t node)
-{
-    tr_json extension = tr_gltf_extension(from->extensions, "KHR_lights_punctual");
-    int index = tr_gltf_integer(&extension, "light", -1);
-    tr_json_free(&extension);
-    const tr_gltf_light *light = index < 0 ? NULL : TR_GLTF_ITEM(reader, "light", reader->document->lights, index);
-    if (!light)
-        return;
-    tr_model_light_kind kind = !strcmp(light->type, "directional") ? TR_MODEL_SUN
-                               : !strcmp(light->type, "spot")      ? TR_MODEL_SPOT_LIGHT
-                                                                   : TR_MODEL_POINT_LIGHT;
-    double outer = tr_clamp(light->outer_angle, 0, tr_radians(90));
-    tr_model_light added = {node,
-                            kind,
-                            {1, 1, 1},
-                            positive(light->intensity),
-                            positive(light->range),
-                            (float)tr_clamp(light->inner_angle, 0, outer),
-                            (float)outer};
-    for (size_t i = 0; i < 3 && i < light->color.count; i++)
-        added.color[i] = (float)tr_clamp(light->color.items[i], 0, 1);
-    TR_PUSH(reader->job->model->lights, added);
-}
-
-static void add_camera(tr_gltf_reader *reader, int index, uint32_t node)
-{
-    const tr_gltf_camera *camera = index < 0 ? NULL : TR_GLTF_ITEM(reader, "camera", reader->document->cameras, index);
-    if (camera)
-        TR_PUSH(reader->job->model->cameras,
-                (tr_model_camera){node, camera->orthographic, positive(fabs(camera->height)), positive(camera->near),
-                                  positive(camera->far)});
-}
-
 static const double *numbers_of(tr_gltf_vector vector, size_t count)
 {
     return vector.count == count ? vector.items : NULL;
@@ -182,8 +144,8 @@ static void add_node(scene_builder *builder, pending_node next)
         if (!add_instances(reader, from, node, converted))
             attach_mesh(reader->job, node, converted);
     }
-    add_light(reader, from, node);
-    add_camera(reader, from->camera, node);
+    tr_gltf_add_light(reader, from, node);
+    tr_gltf_add_camera(reader, from, node);
     reader->nodes[next.node] = (tr_gltf_placed_node){node, (uint32_t)reader->job->model->nodes.count, true, true};
     TR_PUSH(builder->pending, (pending_node){next.node, .closes = true});
     queue_nodes(builder, from->children, node);

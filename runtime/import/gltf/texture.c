@@ -50,13 +50,8 @@ static void warn_of_format(tr_gltf_reader *reader, const tr_gltf_texture *textur
                                                   format, extension));
 }
 
-static tr_image *image_of(tr_gltf_reader *reader, const tr_gltf_texture *texture)
+static tr_image *image_at(tr_gltf_reader *reader, int source)
 {
-    int source = source_of(texture);
-    if (source < 0) {
-        warn_of_format(reader, texture, "KHR_texture_basisu", "KTX2");
-        warn_of_format(reader, texture, "MSFT_texture_dds", "DDS");
-    }
     if (source < 0 || !tr_gltf_check_index(reader, "image", source, reader->images->members.count))
         return NULL;
     struct tr_gltf_image *image = &reader->image_data[source];
@@ -65,24 +60,30 @@ static tr_image *image_of(tr_gltf_reader *reader, const tr_gltf_texture *texture
     return image->image;
 }
 
+static tr_image *image_of(tr_gltf_reader *reader, const tr_gltf_texture *texture)
+{
+    int source = source_of(texture);
+    if (source < 0) {
+        warn_of_format(reader, texture, "KHR_texture_basisu", "KTX2");
+        warn_of_format(reader, texture, "MSFT_texture_dds", "DDS");
+    }
+    tr_image *image = image_at(reader, source);
+    return image ? image : image_at(reader, texture->source);
+}
+
 static tr_wrap wrap_from(int mode)
 {
     return mode == GL_CLAMP_TO_EDGE ? TR_CLAMP : mode == GL_MIRRORED_REPEAT ? TR_MIRROR : TR_REPEAT;
 }
 
-static double number_in(const tr_json *transform, const char *key, size_t index, double otherwise)
-{
-    const tr_json *array = tr_gltf_member(transform, key, TR_JSON_ARRAY);
-    return index < array->members.count ? array->members.items[index].number : otherwise;
-}
-
 /* KHR_texture_transform scales, turns and then moves. */
 static void set_transform(tr_mapping *mapping, const tr_json *transform)
 {
-    double angle = 0, su = number_in(transform, "scale", 0, 1), sv = number_in(transform, "scale", 1, 1);
+    double angle = 0, su = tr_gltf_number_at(transform, "scale", 0, 1),
+           sv = tr_gltf_number_at(transform, "scale", 1, 1);
     tr_json_number(transform, "rotation", &angle);
-    const double rows[2][3] = {{cos(angle) * su, sin(angle) * sv, number_in(transform, "offset", 0, 0)},
-                               {-sin(angle) * su, cos(angle) * sv, number_in(transform, "offset", 1, 0)}};
+    const double rows[2][3] = {{cos(angle) * su, sin(angle) * sv, tr_gltf_number_at(transform, "offset", 0, 0)},
+                               {-sin(angle) * su, cos(angle) * sv, tr_gltf_number_at(transform, "offset", 1, 0)}};
     for (int row = 0; row < 2; row++)
         for (int i = 0; i < 3; i++)
             mapping->transform[row][i] = tr_sane_or_zero(rows[row][i]);

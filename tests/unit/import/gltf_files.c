@@ -2,6 +2,7 @@
 #include "gltf_file.h"
 
 #define ACCESSOR(index) PRIMITIVE("'attributes':{'POSITION':" index "}")
+#define MESH "'meshes':[{'primitives':[{" TRIANGLE "}]}]"
 #define CORNERS "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"
 
 static const tr_vec3 TOP = {1, 1, 0};
@@ -17,13 +18,13 @@ static void mistakes_are_refused_with_their_cause(void **state)
         {ACCESSOR("5"), "changes an element that it lacks"},
         {ACCESSOR("6"), "runs past the end of buffer 0"},
         {ACCESSOR("7"), "numbers of an unknown type"},
-        {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':8}"), "has 2 elements, where 3 are needed"},
-        {PRIMITIVE(TRIANGLE ",'indices':3"), "a face uses a vertex that is not there"},
+        {PRIMITIVE(TRIANGLE ",'targets':[{'POSITION':8}]"), "has 2 elements, where 3 are needed"},
+        {PRIMITIVE(TRIANGLE ",'indices':99"), "accessor 99, which is not there"},
         {PRIMITIVE(TRIANGLE ",'mode':7"), "unknown mode 7"},
         {PRIMITIVE(TRIANGLE ",'material':0"), "material 0, which is not there"},
         {"'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]", "node 0 is inside itself"},
         {"'extensionsRequired':['ACME_fur']," ACCESSOR("0"), "needs the glTF extension ACME_fur"},
-        {"'cameras':[{'type':'perspective'}]," ACCESSOR("0"), "amera"},
+        {"'animations':[{'samplers':[{}]}]," ACCESSOR("0"), "input"},
         {"\n\n'nodes':[{'mesh' 0}]", "malformed at line 3"},
         {"'nodes':[{}]", "nothing to draw"},
     };
@@ -44,6 +45,28 @@ static void mistakes_are_refused_with_their_cause(void **state)
     for (size_t size = 4; size < whole.size; size += 7)
         assert_refused("a.glb", (tr_bytes){whole.data, size}, "cut short");
     free_glb(&file);
+}
+
+static void mistakes_that_spare_the_shape_get_a_warning_at_most(void **state)
+{
+    static const char *const cases[][2] = {
+        {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':1}"), "NORMAL is left out"},
+        {PRIMITIVE(TRIANGLE ",'indices':2"), "a vertex that is not there"},
+        {"'nodes':[{'mesh':0,'camera':0}]," MESH, "camera is left out"},
+        {"'nodes':[{'mesh':0,'extensions':{'KHR_lights_punctual':{'light':0}}}]," MESH, "light is left out"},
+        {"'nodes':[{'mesh':0,'camera':0}],'cameras':[{'type':'perspective'}]," MESH},
+        {"'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot'}]}}," ACCESSOR("0")},
+    };
+    for (size_t i = 0; i < TR_COUNT(cases); i++) {
+        glb file = triangle_file();
+        FLOATS(&file, "VEC3", 2, 0, 0, 1, 0, 0, 1);
+        add_accessor(&file, VIEW(&file, uint8_t, 0, 1, 2, 3, 1, 2), TR_GLTF_UNSIGNED_BYTE, "SCALAR", 6, "");
+        tr_model *model = import_glb(&file, cases[i][0]);
+        assert_draws(model, 1, TR_ZERO, TOP);
+        assert_int_equal(model->warnings.count, cases[i][1] != NULL);
+        assert_true(!cases[i][1] || strstr(model->warnings.items[0], cases[i][1]));
+        tr_model_release(model);
+    }
 }
 
 /* The caller frees it. */
@@ -69,6 +92,17 @@ static void buffers_are_side_files_or_data(void **state)
     text = text_file("data:anything/else;base64," CORNERS, ",'extras':{'caf\xe9':null}");
     assert_imports("a", (tr_bytes){text, strlen(text)}, 1, TR_ZERO, TOP);
     free(text);
+}
+
+static void a_file_that_needs_a_later_version_is_refused(void **state)
+{
+    char *plain = text_file("data:;base64," CORNERS, ""), *later = replaced(plain, "\"2.0\"", "\"2.1\""),
+         *demanding = replaced(plain, "\"2.0\"", "\"2.1\",\"minVersion\":\"2.1\"");
+    assert_imports("a", (tr_bytes){later, strlen(later)}, 1, TR_ZERO, TOP);
+    assert_refused("a", (tr_bytes){demanding, strlen(demanding)}, "needs glTF 2.1");
+    free(plain);
+    free(later);
+    free(demanding);
 }
 
 static void version_1_is_read_too(void **state)
@@ -100,7 +134,7 @@ static void assert_opens_when_stored(const char *from, const char *to, tr_vec3 l
 static void stored_models_open_despite_their_mistakes(void **state)
 {
     assert_opens_when_stored("{", "{'extensionsRequired':['ACME_fur'],", TR_ZERO, TOP);
-    assert_opens_when_stored("{", "{'scene':0,'cameras':[{'type':'perspective'}],", TR_ZERO, TOP);
+    assert_opens_when_stored("{", "{'scene':0,'skins':[{}],", TR_ZERO, TOP);
     assert_opens_when_stored("\"mesh\"", "'rotation':[0,0,1,1],'mesh'", (tr_vec3){-2, -1, 0}, (tr_vec3){0, 2, 0});
 }
 
@@ -108,6 +142,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_are_refused_with_their_cause),
+        cmocka_unit_test(mistakes_that_spare_the_shape_get_a_warning_at_most),
+        cmocka_unit_test(a_file_that_needs_a_later_version_is_refused),
         cmocka_unit_test(buffers_are_side_files_or_data),
         cmocka_unit_test(version_1_is_read_too),
         cmocka_unit_test(stored_models_open_despite_their_mistakes),

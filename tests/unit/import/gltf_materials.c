@@ -104,6 +104,29 @@ static void each_map_has_its_own_uv_set_transform_and_sampler(void **state)
     "'textures':[" texture "],'images':[{'uri':'t.tga'},{'bufferView':1,'mimeType':'image/webp'}]," \
     "'materials':[{'emissiveTexture':{'index':0},'normalTexture':{'index':0}}]," PRIMITIVE(TRIANGLE ",'material':0")
 
+static void the_fallback_stands_in_for_a_corrupt_webp(void **state)
+{
+    glb file = triangle_file();
+    add_view(&file, "RIFF....WEBP", 12, "");
+    tr_model *model = import_glb(&file, ONE_TEXTURE("{'source':0,'extensions':{'EXT_texture_webp':{'source':1}}}"));
+    assert_non_null(model->geometries.items[0]->material->maps[TR_EMISSIVE_MAP]);
+    assert_int_equal(model->warnings.count, 1);
+    tr_model_release(model);
+}
+
+static void colours_may_lack_or_add_an_alpha(void **state)
+{
+    glb file = triangle_file();
+    tr_model *model =
+        import_glb(&file, "'materials':[{'emissiveFactor':[0,0,1,1],'pbrMetallicRoughness':{"
+                          "'baseColorFactor':[1,0.5,0],'metallicFactor':0}}]," PRIMITIVE(TRIANGLE ",'material':0"));
+    const tr_model_material_values *values = &model->geometries.items[0]->material->values;
+    assert_numbers(values->base, 1, 0.5, 0, 1);
+    assert_numbers(values->emissive, 0, 0, 1);
+    assert_numbers(&values->metalness, 0);
+    tr_model_release(model);
+}
+
 static void webp_is_preferred_to_its_fallback(void **state)
 {
     glb file = triangle_file();
@@ -183,6 +206,8 @@ int main(void)
         cmocka_unit_test(specular_glossiness_replaces_its_fallback),
         cmocka_unit_test(each_map_has_its_own_uv_set_transform_and_sampler),
         cmocka_unit_test(webp_is_preferred_to_its_fallback),
+        cmocka_unit_test(the_fallback_stands_in_for_a_corrupt_webp),
+        cmocka_unit_test(colours_may_lack_or_add_an_alpha),
         cmocka_unit_test(what_is_not_read_gets_one_warning),
         cmocka_unit_test(too_many_maps_or_uv_sets_get_a_warning),
         cmocka_unit_test(variants_bring_their_materials_and_pictures),

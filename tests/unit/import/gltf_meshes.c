@@ -192,6 +192,30 @@ static void instances_share_one_geometry(void **state)
     tr_model_release(model);
 }
 
+static void sparse_indices_need_no_buffer_view(void **state)
+{
+    glb file = triangle_file();
+    VIEW(&file, uint8_t, 1, 2);
+    add_accessor(&file, -1, TR_GLTF_UNSIGNED_BYTE, "SCALAR", 3,
+                 ",'sparse':{'count':2,'indices':{'bufferView':1,'componentType':5121},'values':{'bufferView':1}}");
+    tr_model *model = import_glb(&file, PRIMITIVE(TRIANGLE ",'indices':1"));
+    assert_draws(model, 1, TR_ZERO, (tr_vec3){1, 1, 0});
+    tr_model_release(model);
+}
+
+static void flat_normals_turn_with_a_morph(void **state)
+{
+    glb file = triangle_file();
+    FLOATS(&file, "VEC3", 3, 0, 0, 0, 0, 0, 0, 0, -1, -1);
+    tr_model *model = import_glb(&file, PRIMITIVE(TRIANGLE ",'targets':[{'POSITION':1}]"));
+    const tr_geometry *geometry = model->geometries.items[0];
+    for (size_t i = 0; i < 3; i++) {
+        assert_numbers(geometry->vertices.items[i].normal, 0, 0, 1);
+        assert_numbers(geometry->morphs.items[0].shifts.items[i].normal, 0, 1, -1);
+    }
+    tr_model_release(model);
+}
+
 static void lights_and_cameras_hang_on_their_nodes(void **state)
 {
     glb file = triangle_file();
@@ -216,6 +240,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quantized_attributes_are_read),
         cmocka_unit_test(sparse_accessors_change_their_base_or_zeros),
+        cmocka_unit_test(sparse_indices_need_no_buffer_view),
+        cmocka_unit_test(flat_normals_turn_with_a_morph),
         cmocka_unit_test(every_mode_makes_its_faces),
         cmocka_unit_test(draco_meshes_may_have_32_bit_indices),
         cmocka_unit_test(meshopt_views_are_decoded_and_filtered),
