@@ -21,7 +21,7 @@ enum { TR_RANGE_FALLOFF, TR_SQUARE_FALLOFF };
 /* A light's colours are in its material, like any object's. */
 typedef struct {
     int type, falloff;
-    double intensity, range, cone, softness;
+    double intensity, range, cone, softness, penumbra;
 } tr_light;
 
 /* A sound as it is being played. Where it has got to follows from the world's clock. */
