@@ -12,9 +12,6 @@
 static const tr_vec3 DEFAULT_SUN_FORWARD = {0.56, -0.7, -0.4432};
 static const tr_vec3 DEFAULT_SUN_COLOR = {1, 0.96, 0.9};
 
-/* The outer share of a spot light's beam, over which it fades. */
-static const double BEAM_EDGE = 0.25;
-
 /* Under a black sky with no sun, as in space, little is left of the fill. A sky this bright gives all of it. */
 static const double NIGHT_FILL = 0.14, DIMMEST_SKY = 0.04;
 
@@ -60,7 +57,7 @@ static tr_local_light local_light_for(const tr_world *world, tr_node node, tr_ve
     if (light->type == TR_SPOT_LIGHT) {
         double half = tr_radians(light->cone / 2);
         local_light.aim[3] = (float)cos(half);
-        local_light.diffuse[3] = (float)(1 / (cos(half * (1 - BEAM_EDGE)) - cos(half)));
+        local_light.diffuse[3] = (float)(1 / tr_max(cos(half * (1 - light->penumbra)) - cos(half), 1e-9));
     }
     if (light->type != TR_SUN && light->range > 0)
         local_light.specular[3] = (float)tr_min(1 / (light->range * light->range), 1e18);

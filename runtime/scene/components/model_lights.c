@@ -3,6 +3,7 @@
 
 #include "scene/node.h"
 #include "scene/property.h"
+#include "scene/transform.h"
 
 /* White paper looks white under pi lux, and an intensity of 1 gives 0.85 of that: see DIRECT in lighting.glsl. */
 static const double LUX_OF_UNIT_INTENSITY = 0.85 * TR_PI;
@@ -36,8 +37,10 @@ void tr_copy_model_light(tr_world *world, tr_node node, const tr_model_light *li
         return;
     set(world, node, TR_PROP_FALLOFF, (tr_value){.choice = TR_SQUARE_FALLOFF});
     set_number(world, node, TR_PROP_RANGE, light->range);
-    if (light->kind == TR_MODEL_SPOT_LIGHT)
-        set_number(world, node, TR_PROP_CONE, 2 * tr_degrees(light->outer_angle));
+    if (light->kind != TR_MODEL_SPOT_LIGHT)
+        return;
+    set_number(world, node, TR_PROP_CONE, 2 * tr_degrees(light->outer_angle));
+    set_number(world, node, TR_PROP_PENUMBRA, light->outer_angle > 0 ? 1 - light->inner_angle / light->outer_angle : 0);
 }
 
 void tr_copy_model_camera(tr_world *world, tr_node node, const tr_model_camera *camera)
@@ -51,4 +54,36 @@ void tr_copy_model_camera(tr_world *world, tr_node node, const tr_model_camera *
     set_number(world, node, TR_PROP_NEAR, camera->near);
     if (camera->far > camera->near)
         set_number(world, node, TR_PROP_FAR, camera->far);
+}
+
+static void scale_light(tr_world *world, tr_node node, double scale)
+{
+    tr_light light = *tr_node_light(world, node);
+    if (light.type == TR_SUN)
+        return;
+    set_number(world, node, TR_PROP_INTENSITY, light.intensity * scale * scale);
+    set_number(world, node, TR_PROP_RANGE, light.range * scale);
+}
+
+/* The far plane never comes nearer, since the camera also sees the world round the model. */
+static void scale_camera(tr_world *world, tr_node node, double scale)
+{
+    tr_lens lens = *tr_node_lens(world, node);
+    set_number(world, node, TR_PROP_FAR, lens.far * tr_max(scale, 1));
+    set_number(world, node, TR_PROP_NEAR, tr_min(lens.near * scale, tr_node_lens(world, node)->far / 2));
+    if (lens.projection == TR_ORTHOGRAPHIC)
+        set_number(world, node, TR_PROP_HEIGHT, lens.height * scale);
+}
+
+void tr_scale_model_lights(tr_world *world, tr_node root)
+{
+    tr_vec3 factors = tr_node_get(world, root, tr_property_by_id(TR_PROP_MODEL_SCALE)).vector;
+    double scale = tr_largest(tr_abs(factors)) * tr_largest(tr_abs(tr_node_pose(world, root)->scale));
+    if (scale == 1 || scale == 0)
+        return;
+    TR_EACH_IN_TREE (node, world, root)
+        if (tr_node_kind(world, node) == TR_LIGHT)
+            scale_light(world, node, scale);
+        else if (tr_node_kind(world, node) == TR_CAMERA)
+            scale_camera(world, node, scale);
 }

@@ -1,6 +1,7 @@
 /* Commands that load models and play their clips. */
 #include "asset/model_variant.h"
 #include "base/file.h"
+#include "scene/components/model_lights.h"
 #include "scene/components/rig.h"
 #include "script/assets.h"
 #include "script/binding/command.h"
@@ -43,7 +44,10 @@ static bool load_model(tr_call *call)
     if (model && !node)
         tr_error_prepend(&call->err, "\"%s\": ", file);
     free(file);
-    return tr_finish_making(call, node);
+    if (!tr_finish_making(call, node))
+        return false;
+    tr_scale_model_lights(call->world, node);
+    return true;
 }
 
 static const tr_model *model_of(tr_call *call, tr_node node)
