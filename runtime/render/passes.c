@@ -3,6 +3,7 @@
 
 #include "asset/color.h"
 #include "render/effects/sharp_texts.h"
+#include "render/mesh/glass_layers.h"
 #include "scene/outdoors/outdoors.h"
 
 enum { SAMPLES = 4 };
@@ -62,19 +63,32 @@ static void draw_items_until(const plan *p, size_t end)
     job->counts.draws += tr_draw_context_draw_until(job->context, p->drawing->list, end, features, p->viewer);
 }
 
+/* Glass that overlaps leaves its depths until last, since the order of their middles may not be that of their surfaces.
+ * Occlusion and depth of field need them, but they would hide whatever is blended afterwards. */
+static void draw_transmissive(const plan *p)
+{
+    const tr_world_drawing *drawing = p->drawing;
+    tr_draw_context *context = p->job->context;
+    tr_glass_layers layers = tr_find_glass_layers(drawing->list, p->first_transmissive, p->first_blended,
+                                                  &p->job->shot->view, p->whole.width, p->whole.height);
+    bool blends = p->first_blended < drawing->list->order.count || drawing->quads->runs.count ||
+                  drawing->lines->visible_quads || drawing->plots->raster_count || p->job->blends;
+    context->glass_writes_depth = !blends && layers.count == 1;
+    for (size_t i = layers.count; i > 0; i--) {
+        tr_copy_frame(&p->passes->opaque_copy, true, TR_FRAME_UNIT);
+        draw_items_until(p, layers.ends[i - 1]);
+    }
+    if (!blends && layers.count > 1)
+        p->job->counts.draws += tr_draw_context_draw_glass_depths(context, drawing->list, p->first_transmissive);
+}
+
 /* The opaque shapes, the scenery, and then the shapes that they are seen through. */
 static void draw_opaque(const plan *p)
 {
     tr_draw_context_load(p->job->context, p->drawing->list);
     draw_items_until(p, p->first_transmissive);
     tr_scenery_draw(p->drawing->scenery, p->job);
-    if (p->first_transmissive < p->first_blended)
-        tr_copy_frame(&p->passes->opaque_copy, true, TR_FRAME_UNIT);
-    const tr_world_drawing *drawing = p->drawing;
-    p->job->context->blends_after_glass = p->first_blended < drawing->list->order.count || drawing->quads->runs.count ||
-                                          drawing->lines->visible_quads || drawing->plots->raster_count ||
-                                          p->job->blends;
-    draw_items_until(p, p->first_blended);
+    draw_transmissive(p);
 }
 
 /* Of those runs, either the texts that are drawn over the mean of a picture's samples, or the rest. */

@@ -64,7 +64,7 @@ static void use_program_for(tr_draw_context *context, const tr_draw_list *list, 
 
 static bool writes_depth(const tr_draw_context *context, const tr_item *item)
 {
-    return !item->translucent && !(item->transmissive && context->blends_after_glass);
+    return !item->translucent && (!item->transmissive || context->glass_writes_depth);
 }
 
 /* The batcher has already dropped the back faces of merged items. */
@@ -130,6 +130,21 @@ size_t tr_draw_context_draw_until(tr_draw_context *context, const tr_draw_list *
     }
     context->items_drawn = end;
     return draws;
+}
+
+size_t tr_draw_context_draw_glass_depths(tr_draw_context *context, const tr_draw_list *list, size_t first)
+{
+    context->glass_writes_depth = true;
+    for (size_t i = first; i < context->items_drawn; i++) {
+        const tr_item *item = list->order.items[i].item;
+        use_program_for(context, list, item, TR_DEPTH_ONLY);
+        tr_draw_state state = state_of(context, item);
+        state.masks_color = true;
+        tr_set_draw_state(state);
+        /* Glass is never merged, so each item has an instance. */
+        draw_instances(context, list, item, context->instances_drawn - (context->items_drawn - i), 1);
+    }
+    return context->items_drawn - first;
 }
 
 size_t tr_draw_context_draw(tr_draw_context *context, const tr_draw_list *list, unsigned features,

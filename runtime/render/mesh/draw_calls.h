@@ -24,9 +24,7 @@ typedef struct {
     TR_ARRAY(tr_instance) instances;
     size_t items_drawn, instances_drawn; /* of the loaded list */
     float sharpness;                     /* how many pixels are drawn along one of the picture's */
-    /* The owner's to set, if anything will be blended after transmissive items. They then write no depths, which would
-     * hide it. Else they do, for the sake of occlusion and depth of field. */
-    bool blends_after_glass;
+    bool glass_writes_depth;             /* the owner's to set, before it draws transmissive items */
     GLuint instance_buffer, blocks[TR_BLOCK_COUNT];
 } tr_draw_context;
 
@@ -44,5 +42,8 @@ size_t tr_draw_context_draw(tr_draw_context *context, const tr_draw_list *list, 
 void tr_draw_context_load(tr_draw_context *context, const tr_draw_list *list);
 size_t tr_draw_context_draw_until(tr_draw_context *context, const tr_draw_list *list, size_t end, unsigned features,
                                   const float viewer[4]);
+
+/* Writes only the depths of the transmissive items from `first` to the last that was drawn. */
+size_t tr_draw_context_draw_glass_depths(tr_draw_context *context, const tr_draw_list *list, size_t first);
 
 void tr_draw_context_free(tr_draw_context *context);
