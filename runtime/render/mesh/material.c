@@ -153,6 +153,14 @@ static void describe(const tr_item *item, const tr_model_material_values *values
         describe_volume(item, values, uniforms);
 }
 
+/* Velvet may get all its colour from its sheen, so where that is not drawn, the base takes about what it reflects. */
+static void add_sheen_to_base(tr_material_uniforms *uniforms)
+{
+    static const float SHEEN_ALBEDO = 0.2F;
+    for (int i = 0; i < 3; i++)
+        uniforms->base[i] += SHEEN_ALBEDO * uniforms->sheen_color[i] * (1 - uniforms->base[i]);
+}
+
 static bool is_read(tr_map map, uint64_t features, bool simple)
 {
     static const uint64_t readers[TR_MAP_COUNT] = {[TR_METAL_MAP] = TR_PHYSICAL,
@@ -249,6 +257,8 @@ uint64_t tr_prepare_material(tr_texture_cache *cache, const tr_draw_list *list, 
     if (!model_material && !item->texture && !item->glass)
         return features;
     describe(item, values, uniforms);
+    if (list->simple_materials && model_material && !model_material->maps[TR_SHEEN_COLOR_MAP])
+        add_sheen_to_base(uniforms);
     features = bind_maps(cache, item, values, features | TR_MATERIAL, list->simple_materials, uniforms);
     if (depth_only)
         return features;

@@ -51,7 +51,7 @@ flat VARYING vec4 diffuse, ambient, specular;
 #if PHYSICAL
 flat VARYING vec4 finish; // metal, roughness, glass and glow
 #endif
-#if REFRACTS
+#if REFRACTS || BLENDED_GLASS
 flat VARYING float thickness;
 #endif
 #if TANGENTS

@@ -116,7 +116,7 @@ void main()
 #elif BLENDED_GLASS
     // Blending lets through the part that all colours share. The environment stands in for the rest, and for what
     // frosting scatters. Edges, where real glass bends the most, are made more solid.
-    vec3 filtered = exp(-material.absorption * material.thickness), tint = filtered * s.base;
+    vec3 filtered = exp(-material.absorption * thickness), tint = filtered * s.base;
     float clear = min(tint.r, min(tint.g, tint.b)) * (0.92 - 0.5 * s.roughness) * sqrt(r.facing);
     vec3 color = leaving(s, r, diffuseEnvironment(-s.toEye) * (filtered - clear / max(s.base, 1e-4)), emitted);
     alpha = clamp(max(1.0 - clear * s.transmission * r.entering, largest(color)), 1e-3, 1.0);

@@ -67,7 +67,7 @@ void main()
 #if PHYSICAL
     finish = inFinish;
 #endif
-#if REFRACTS
+#if REFRACTS || BLENDED_GLASS
     vec3 scale = sqrt(inRowX.xyz * inRowX.xyz + inRowY.xyz * inRowY.xyz + inRowZ.xyz * inRowZ.xyz);
     vec3 size = material.extent * scale;
     thickness = material.thickness * dot(scale, vec3(1.0 / 3.0)) + min(size.x, min(size.y, size.z));
