@@ -54,6 +54,11 @@ static void add_tracks(tr_gltf_reader *reader, tr_clip *clip, tr_gltf_placed_nod
                           model->geometries.items[model->nodes.items[node].geometry]->morphs.count);
 }
 
+static void leave_out(tr_gltf_reader *reader, const char *cause)
+{
+    tr_import_job_warn(reader->job, tr_format("an animation's channel is left out, because %s", cause));
+}
+
 static void add_channel(tr_gltf_reader *reader, tr_clip *clip, const tr_gltf_animation_sampler *sampler,
                         tr_gltf_placed_node placed, tr_channel channel)
 {
@@ -66,9 +71,7 @@ static void add_channel(tr_gltf_reader *reader, tr_clip *clip, const tr_gltf_ani
     if (parts && !reader->failed) {
         keys.width = channel == TR_CHANNEL_MORPH ? keys.values.count / parts : (size_t)width;
         if (keys.values.width != width || keys.values.count < parts)
-            tr_gltf_set_failure(
-                reader, "the glTF file is corrupt: accessor %d does not have a value for each of an animation's keys",
-                sampler->output);
+            leave_out(reader, "it does not have a value for each of its keys");
         else
             add_tracks(reader, clip, placed, channel, &keys);
     }
@@ -87,11 +90,12 @@ static void add_clip(tr_gltf_reader *reader, const tr_gltf_animation *animation)
         for (size_t i = 0; i < TR_COUNT(paths) && !reader->failed; i++) {
             if (strcmp(channel->path, paths[i]) != 0)
                 continue;
-            const tr_gltf_animation_sampler *sampler =
-                TR_GLTF_ITEM(reader, "animation sampler", animation->samplers, channel->sampler);
-            if (sampler && tr_gltf_check_index(reader, "node", channel->node, reader->document->nodes.count) &&
-                reader->nodes[channel->node].in_scene)
-                add_channel(reader, &clip, sampler, reader->nodes[channel->node], (tr_channel)i);
+            if ((size_t)channel->sampler >= animation->samplers.count ||
+                (size_t)channel->node >= reader->document->nodes.count)
+                leave_out(reader, "its sampler or its node is not in the file");
+            else if (reader->nodes[channel->node].in_scene)
+                add_channel(reader, &clip, &animation->samplers.items[channel->sampler], reader->nodes[channel->node],
+                            (tr_channel)i);
         }
     tr_model_add_clip(reader->job->model, clip, animation->name);
 }

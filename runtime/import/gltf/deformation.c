@@ -74,7 +74,7 @@ static void read_shifts(const tr_gltf_shape *shape, const tr_gltf_attributes *ta
                         size_t stride)
 {
     int accessor = tr_gltf_attribute_named(target, name);
-    if (accessor < 0)
+    if (accessor < 0 || !tr_gltf_covers_vertices(shape, accessor, "morph target"))
         return;
     tr_gltf_values shifts = tr_gltf_read_accessor(shape->reader, accessor, 3, shape->range, NULL);
     for (size_t i = 0; i < shifts.count; i++)

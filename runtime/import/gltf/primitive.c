@@ -31,19 +31,25 @@ static const tr_gltf_elements *decoded_attribute(const tr_gltf_shape *shape, con
     return NULL;
 }
 
+bool tr_gltf_covers_vertices(const tr_gltf_shape *shape, int index, const char *name)
+{
+    tr_gltf_reader *reader = shape->reader;
+    const tr_gltf_accessor *accessor = TR_GLTF_ITEM(reader, "accessor", reader->document->accessors, index);
+    bool covers = accessor && accessor->count >= shape->range.first + shape->range.count;
+    if (accessor && !covers)
+        tr_import_job_warn(reader->job,
+                           tr_format("a mesh's %s is left out, because it has fewer elements than vertices", name));
+    return covers;
+}
+
 tr_gltf_values tr_gltf_read_attribute(const tr_gltf_shape *shape, const char *name, int width)
 {
     int accessor = tr_gltf_attribute_named(&shape->primitive->attributes, name);
     if (accessor < 0)
         return (tr_gltf_values){0};
     const tr_gltf_elements *decoded = decoded_attribute(shape, name);
-    const tr_gltf_accessor *listed =
-        TR_GLTF_ITEM(shape->reader, "accessor", shape->reader->document->accessors, accessor);
-    if (listed && !decoded && listed->count < shape->range.first + shape->range.count) {
-        tr_import_job_warn(shape->reader->job,
-                           tr_format("a mesh's %s is left out, because it has fewer elements than vertices", name));
+    if (!decoded && !tr_gltf_covers_vertices(shape, accessor, name))
         return (tr_gltf_values){0};
-    }
     return tr_gltf_read_accessor(shape->reader, accessor, width, shape->range, decoded);
 }
 

@@ -15,6 +15,9 @@ typedef struct {
 /* The accessor, or -1. */
 int tr_gltf_attribute_named(const tr_gltf_attributes *attributes, const char *name);
 
+/* False, with a warning that names it, if the accessor is too short for the geometry. */
+bool tr_gltf_covers_vertices(const tr_gltf_shape *shape, int index, const char *name);
+
 /* One element for each of the geometry's vertices; none if there is no such attribute. */
 tr_gltf_values tr_gltf_read_attribute(const tr_gltf_shape *shape, const char *name, int width);
 

@@ -3,6 +3,9 @@
 
 #define ACCESSOR(index) PRIMITIVE("'attributes':{'POSITION':" index "}")
 #define MESH "'meshes':[{'primitives':[{" TRIANGLE "}]}]"
+#define ANIMATED(sampler, node)                                                                                    \
+    "'animations':[{'samplers':[{'input':2,'output':1}],'channels':[{'sampler':" sampler ",'target':{'node':" node \
+    ",'path':'scale'}}]}]," ACCESSOR("0")
 #define CORNERS "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"
 
 static const tr_vec3 TOP = {1, 1, 0};
@@ -18,7 +21,9 @@ static void mistakes_are_refused_with_their_cause(void **state)
         {ACCESSOR("5"), "changes an element that it lacks"},
         {ACCESSOR("6"), "runs past the end of buffer 0"},
         {ACCESSOR("7"), "numbers of an unknown type"},
-        {PRIMITIVE(TRIANGLE ",'targets':[{'POSITION':8}]"), "has 2 elements, where 3 are needed"},
+        {"'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0,'SCALE':8}}}}]"
+         "," MESH,
+         "has 2 elements, where 3 are needed"},
         {PRIMITIVE(TRIANGLE ",'indices':99"), "accessor 99, which is not there"},
         {PRIMITIVE(TRIANGLE ",'mode':7"), "unknown mode 7"},
         {PRIMITIVE(TRIANGLE ",'material':0"), "material 0, which is not there"},
@@ -52,6 +57,10 @@ static void mistakes_that_spare_the_shape_get_a_warning_at_most(void **state)
     static const char *const cases[][2] = {
         {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':1}"), "NORMAL is left out"},
         {PRIMITIVE(TRIANGLE ",'indices':2"), "a vertex that is not there"},
+        {PRIMITIVE(TRIANGLE ",'targets':[{'POSITION':1}]"), "morph target is left out"},
+        {ANIMATED("1", "0"), "its sampler or its node is not in the file"},
+        {ANIMATED("0", "1"), "its sampler or its node is not in the file"},
+        {ANIMATED("0", "0"), "does not have a value for each of its keys"},
         {"'nodes':[{'mesh':0,'camera':0}]," MESH, "camera is left out"},
         {"'nodes':[{'mesh':0,'extensions':{'KHR_lights_punctual':{'light':0}}}]," MESH, "light is left out"},
         {"'nodes':[{'mesh':0,'camera':0}],'cameras':[{'type':'perspective'}]," MESH},
