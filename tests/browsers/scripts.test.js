@@ -56,7 +56,8 @@ const server = http.createServer(async (request, reply) => {
 await once(server.listen(0, "127.0.0.1"), "listening");
 after(() => server.close());
 
-for (const name of fs.readdirSync(`${root}tests/script`).filter((name) => name.match(process.env.SCRIPTS ?? ""))) {
+const names = fs.readdirSync(`${root}tests/script`, { recursive: true });
+for (const name of names.filter((name) => name.endsWith(".test") && name.match(process.env.SCRIPTS ?? ""))) {
   test(name, async (t) => {
     const page = await openPage(`http://127.0.0.1:${server.address().port}/`);
     t.after(() => page.context().close());
