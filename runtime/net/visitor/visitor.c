@@ -99,6 +99,14 @@ void tr_visitor_disconnected(tr_visitor *v, const char *why)
     tr_replace_text(&v->visit.question, NULL);
 }
 
+/* A whole new world takes effect as it is received, between two advances. Its changes belong to the next frame. */
+static void begin_frame(tr_visitor *v)
+{
+    if (!v->has_begun_frame)
+        tr_journal_clear(tr_replica_world(v->replica));
+    v->has_begun_frame = true;
+}
+
 static bool receive_state(tr_visitor *v, const char *bytes, size_t size, double now, tr_error *err)
 {
     tr_reader in = tr_reader_of(bytes, size), body;
@@ -107,7 +115,10 @@ static bool receive_state(tr_visitor *v, const char *bytes, size_t size, double 
             return tr_fail(err, TR_VALUE, "the host sent a walker's stance that makes no sense");
         v->has_state |= type >= TR_FIRST_STATE_SECTION;
     }
-    return !v->replica || tr_replica_receive(v->replica, bytes, size, now, err);
+    if (!v->replica)
+        return true;
+    begin_frame(v);
+    return tr_replica_receive(v->replica, bytes, size, now, err);
 }
 
 bool tr_visitor_receive(tr_visitor *v, const char *bytes, size_t size, bool binary, double now, tr_error *err)
@@ -154,8 +165,7 @@ void tr_visitor_advance(tr_visitor *v, double now)
 {
     note_teleports(v);
     if (v->replica) {
-        tr_world *world = tr_replica_world(v->replica);
-        tr_journal_clear(world);
+        begin_frame(v);
         tr_visitor_undo_drag_prediction(v);
         tr_replica_advance(v->replica, now);
         if (v->visit.presence == TR_ARRIVING && v->has_state && tr_replica_has_arrived(v->replica))
@@ -166,6 +176,7 @@ void tr_visitor_advance(tr_visitor *v, double now)
     tr_visitor_advance_drag(v, now);
     if (v->replica)
         tr_world_end_frame(tr_replica_world(v->replica));
+    v->has_begun_frame = false;
     if (tr_visitor_is_admitted(v))
         tr_requests_send(&v->requests, &v->link, now);
 }

@@ -34,6 +34,7 @@ struct tr_visitor {
     tr_visitor_drag_state drag;
     bool away, resumes;
     bool has_state; /* some has come on this connection */
+    bool has_begun_frame;
     bool own_view;
     uint64_t moves;  /* to another world, for one who is alone */
     uint64_t camera; /* or 0 for the shared one */
