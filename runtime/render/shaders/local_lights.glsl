@@ -108,7 +108,10 @@ float softShadow(LocalShadow shadow, vec3 point, vec3 normal, float noise, float
     tap = 0.0;
     do {
         float aside = penumbra * sqrt((tap + 0.5) / taps), share = blockersWithin(aside, radius);
-        lit += textureLod(localShadowMap, inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside)), 0.0);
+        vec3 at = inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside));
+        // At a corner, four texels count alike, so the stipple of glass adds no grain.
+        at.xy = floor(at.xy / atlasTexelAndNear.xy + 0.5) * atlasTexelAndNear.xy;
+        lit += textureLod(localShadowMap, at, 0.0);
         spoke = GOLDEN_TURN * spoke;
     } while (++tap < taps);
     return mix(sharp, lit / taps, softness);

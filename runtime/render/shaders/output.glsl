@@ -24,7 +24,7 @@ vec3 fromSrgb(vec3 srgb)
 vec3 rollOff(vec3 light)
 {
     vec3 excess = max(light - 0.8, 0.0);
-    return light - excess + excess / (1.0 + excess * 5.0);
+    return min(light, 0.8) + excess / (1.0 + excess * 5.0);
 }
 
 // Its inverse, up to about 40.
@@ -61,7 +61,7 @@ vec3 toneMap(vec3 light)
 vec4 outputPixel(vec3 color, float opacity, float unlit)
 {
 #if HDR
-    return vec4(mix(rollOff(color * exposure), color, unlit), opacity * (1.0 - unlit));
+    return vec4(mix(rollOff(color * exposure), min(color, 1.0), unlit), opacity * (1.0 - unlit));
 #else
     return vec4(toSrgbQuickly(mix(toneMap(color * exposure), color, unlit)), opacity);
 #endif
