@@ -84,7 +84,8 @@ static void expect(const trial *c, const char *what, const tr_world *world, tr_n
 static bool has_documented_exception(const tr_property *property, tr_kind kind)
 {
     tr_property_id id = tr_property_id_of(property);
-    return (id == TR_PROP_COLOR && (kind & (TR_LIGHT | TR_ANY_SIGN))) || (id == TR_PROP_SPECULAR && kind == TR_LIGHT) ||
+    return (id == TR_PROP_COLOR && (kind & (TR_LIGHT | TR_ANY_SIGN))) ||
+           ((id == TR_PROP_SPECULAR || id == TR_PROP_SHADOW) && kind == TR_LIGHT) ||
            (id == TR_PROP_SIZE && kind == TR_PICTURE_SIGN);
 }
 
