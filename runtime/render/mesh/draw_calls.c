@@ -62,9 +62,22 @@ static void use_program_for(tr_draw_context *context, const tr_draw_list *list, 
     tr_use_shader(&context->programs, &TR_MESH_SHADER, features);
 }
 
+/* The eye looks past clear, flat glass, so occlusion and depth of field should too. */
+static bool is_clear_pane(const tr_item *item)
+{
+    static const double THICKEST = 0.1, ROUGHEST = 0.15; /* the first as a share of its width */
+    tr_affine frame = tr_item_frame(item);
+    tr_vec3 half = tr_box_half(item->geometry->bounds);
+    double x = half.x * tr_length(frame.x), y = half.y * tr_length(frame.y), z = half.z * tr_length(frame.z);
+    double thickness = tr_min(x, tr_min(y, z)), width = tr_clamp(x, tr_min(y, z), tr_max(y, z));
+    float colors[TR_PHYSICAL_ROWS][4] = {0};
+    tr_item_colors(item, colors);
+    return thickness <= THICKEST * width && colors[TR_FINISH_ROW][1] <= ROUGHEST && tr_item_glass(item) > 0.5;
+}
+
 static bool writes_depth(const tr_draw_context *context, const tr_item *item)
 {
-    return !item->translucent && (!item->transmissive || context->glass_writes_depth);
+    return !item->translucent && (!item->transmissive || (context->glass_writes_depth && !is_clear_pane(item)));
 }
 
 /* The batcher has already dropped the back faces of merged items. */
@@ -104,6 +117,8 @@ static void draw_instances(tr_draw_context *context, const tr_draw_list *list, c
 static bool go_together(const tr_item *a, const tr_item *b)
 {
     if (a->translucent != b->translucent || a->physical != b->physical || a->merged != b->merged)
+        return false;
+    if (a->transmissive && is_clear_pane(a) != is_clear_pane(b))
         return false;
     return a->merged || (a->geometry == b->geometry && a->mirrored == b->mirrored && !a->sorts_faces &&
                          !tr_geometry_deforms(a->geometry) && tr_share_material(a, b));
