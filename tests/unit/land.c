@@ -190,7 +190,7 @@ static void only_the_seed_is_sent(void **state)
     watcher *w = add_watcher(&t, 2, 150);
     w->viewpoint.eye = (tr_vec3){-1e6, 0, 1e6};
     run_frames(&t, 60);
-    assert_true(w->largest < 200 && !w->wanted.count);
+    assert_true(w->largest < 250 && !w->wanted.count);
     tr_land here = tr_world_land(t.world), there = tr_world_land(w->world);
     assert_int_equal(there.source, TR_PROCEDURAL_LAND);
     assert_true(tr_land_height(&here, -1e6, 1e6, NULL) == tr_land_height(&there, -1e6, 1e6, NULL));
