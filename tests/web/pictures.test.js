@@ -92,6 +92,7 @@ const SCENES = {
         SetObject camera -focus 5 -aperture 0.3
         CreateSphere 0.9 -at {-3 0.9 0} -color gold -metal 1 -roughness 0.2
         CreateSphere 0.8 -at {-1.5 1 2.5} -glass 1
+        CreateSphere 0.5 -at {-1.2 0.8 1} -glass 1 -color lime
         CreateCube 1 1 1 -at {-0.5 0.5 -1} -color crimson -glow 2
         LoadModel {${writeFile('layers.gltf', layeredSquare())}} -at {2 1.5 1} -yaw -20 -scale 1.4`,
     ],
