@@ -189,6 +189,19 @@ static tr_line_pass line_pass_of(const tr_shot *shot, const tr_screen_layout *la
                           features & TR_ATMOSPHERE};
 }
 
+static tr_pass pass_of(const tr_renderer *renderer, const tr_world *world, const tr_shot *shot)
+{
+    const tr_view *view = &shot->view;
+    return (tr_pass){tr_view_frustum(view, (double)shot->width / shot->height),
+                     .pixel_size = view->height / shot->height,
+                     .pixel_growth = view->height > 0 ? 0 : 2 * tr_view_slope(view) / shot->height,
+                     .merge_small = renderer->merge_small,
+                     .user = view->user,
+                     .sight = view->height > 0 ? view->axes.forward : TR_ZERO,
+                     .all_physical = shot->quality != TR_LOW_QUALITY && tr_gives_environment(world),
+                     .simple_materials = shot->quality == TR_LOW_QUALITY};
+}
+
 bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_shot *shot, tr_render_counts *counts,
                       tr_error *err)
 {
@@ -198,14 +211,9 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_hit_regions *regions = shot->is_hurried ? &renderer->regions : NULL;
     if (shot->is_hurried)
         renderer->regions.all.count = 0;
-    tr_screen_job screen = {world,
-                            shot->view.user,
-                            shot->is_hurried ? &renderer->screen.viewer : &nobody,
-                            &renderer->text_cache,
-                            shot->width,
-                            shot->height,
-                            shot->page_size,
-                            layout};
+    const tr_screen_viewer *viewer = shot->is_hurried ? &renderer->screen.viewer : &nobody;
+    tr_screen_job screen = {world,       shot->view.user, viewer,          &renderer->text_cache,
+                            shot->width, shot->height,    shot->page_size, layout};
     tr_text_cache_begin(&renderer->text_cache);
     tr_screen_lay_out(&screen);
 
@@ -215,14 +223,7 @@ bool tr_renderer_draw(tr_renderer *renderer, const tr_world *world, const tr_sho
     tr_draw_context_begin(&renderer->context, (double)world_shot.height / place.height);
     const tr_world_settings *settings = tr_world_get_settings(world);
     renderer->context.programs.output = (tr_output){settings->tonemap, (float)settings->exposure};
-    tr_pass pass = {tr_view_frustum(&view, (double)world_shot.width / world_shot.height),
-                    .pixel_size = view.height / world_shot.height,
-                    .pixel_growth = view.height > 0 ? 0 : 2 * tr_view_slope(&view) / world_shot.height,
-                    .merge_small = renderer->merge_small,
-                    .user = view.user,
-                    .sight = view.height > 0 ? view.axes.forward : TR_ZERO,
-                    .all_physical = shot->quality != TR_LOW_QUALITY && tr_gives_environment(world),
-                    .simple_materials = shot->quality == TR_LOW_QUALITY};
+    tr_pass pass = pass_of(renderer, world, &world_shot);
     tr_draw_list_gather(&renderer->list, world, &pass);
     renderer->plots.pass = line_pass_of(&world_shot, layout, 0);
     tr_batch_all(&(tr_quad_batch){world, &view, &pass.region, tr_view_slope(&view), layout, world_shot.height,

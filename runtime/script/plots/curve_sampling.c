@@ -22,7 +22,7 @@ typedef struct {
 } knot;
 
 typedef struct {
-    const tr_sampling *sampling;
+    const tr_plot_sampling *sampling;
     tr_vector_function function;
     TR_ARRAY(knot) knots; /* the first `side` are the grid's */
     tr_interval view[3], deciles[3];
@@ -104,7 +104,7 @@ tr_interval tr_interdecile_range(double *values, size_t count)
 /* Until the range of an `auto` axis is known, the bulk of the grid's values stands for it. */
 static void lay_grid(curve *c)
 {
-    const tr_sampling *s = c->sampling;
+    const tr_plot_sampling *s = c->sampling;
     for (size_t i = 0; i < s->side; i++) {
         double t = tr_grid_place(s->from.x, s->to.x, i, s->side);
         TR_PUSH(c->knots, (knot){t, point_at(c->function, t)});
@@ -324,7 +324,8 @@ static tr_samples *samples_of(const curve *c, const rows *found)
     return samples;
 }
 
-void tr_sample_curves(const tr_sampling *sampling, const tr_vector_function *functions, int count, tr_samples **results)
+void tr_sample_curves(const tr_plot_sampling *sampling, const tr_vector_function *functions, int count,
+                      tr_samples **results)
 {
     TR_REQUIRE(sampling->side >= 2 && (count == 1 || count == 2));
     curve curves[2];

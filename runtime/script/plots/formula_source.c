@@ -185,7 +185,7 @@ static bool choose_side(const tr_formula_source *source, double given, size_t *s
 
 /* A visitor may have written the formula, and a variable may have it sampled again in every frame. A morph's start is
  * never the cause of an error: if interruptions have made it too long, the morph starts at its end. */
-static bool limit_work(tr_vector_function *functions, int count, tr_sampling *sampling, tr_error *err)
+static bool limit_work(tr_vector_function *functions, int count, tr_plot_sampling *sampling, tr_error *err)
 {
     const tr_source_mix *target = functions[1].context;
     size_t places = (size_t)pow((double)sampling->side, tr_max(axes_covered(target->sources[0]), 1));
@@ -209,11 +209,11 @@ bool tr_sample_sources(const tr_script *script, const tr_plot_domain *domain, co
     const tr_formula_source *source = mixes[count - 1].sources[0];
     int covered = axes_covered(source);
     bool is_solid = source->dimensions == 3;
-    tr_sampling sampling = {domain->from,
-                            domain->to,
-                            {domain->view[0], domain->view[1], domain->view[2]},
-                            .is_adaptive = domain->side == 0,
-                            .columns = is_solid ? TR_COLUMNS_XYZ : TR_COLUMNS_XY};
+    tr_plot_sampling sampling = {domain->from,
+                                 domain->to,
+                                 {domain->view[0], domain->view[1], domain->view[2]},
+                                 .is_adaptive = domain->side == 0,
+                                 .columns = is_solid ? TR_COLUMNS_XYZ : TR_COLUMNS_XY};
     if (!choose_side(source, domain->side, &sampling.side, err))
         return false;
     sampling.spare = SPARE + 2 * sampling.side;

@@ -10,7 +10,7 @@ static const double POLE_GROWTH = 50;
 static const double JUMP_RATIO = 2, ROUNDING = 1e-11;
 
 typedef struct {
-    const tr_sampling *sampling;
+    const tr_plot_sampling *sampling;
     tr_vector_function function;
     tr_samples *samples;
     double *heights;
@@ -182,7 +182,7 @@ static void snap_to_edges(surface *s)
 /* Climbs from the grid's highest point, or with a `sign` of -1 descends from its lowest, by compass search. */
 static bool is_unbounded(surface *s, double sign, double span)
 {
-    const tr_sampling *job = s->sampling;
+    const tr_plot_sampling *job = s->sampling;
     size_t best = 0;
     for (size_t i = 1; i < s->samples->count; i++)
         if (sign * s->heights[i] > sign * s->heights[best] || isnan(s->heights[best]))
@@ -220,7 +220,7 @@ static tr_interval limits_of(surface *s)
     return (tr_interval){falls ? fences.min : limits.min, rises ? fences.max : limits.max};
 }
 
-tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function function)
+tr_samples *tr_sample_surface(const tr_plot_sampling *sampling, tr_vector_function function)
 {
     size_t side = sampling->side;
     TR_REQUIRE(side >= 2);
@@ -249,7 +249,7 @@ tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function fu
     return samples;
 }
 
-tr_samples *tr_sample_field(const tr_sampling *sampling, tr_vector_function function, int dimensions)
+tr_samples *tr_sample_field(const tr_plot_sampling *sampling, tr_vector_function function, int dimensions)
 {
     size_t side = sampling->side;
     tr_samples *samples =

@@ -16,19 +16,19 @@ typedef struct {
     size_t spare;        /* how many more evaluations it may spend on looking between them */
     bool is_adaptive;    /* whether a curve keeps the places that it finds there, or only its gaps */
     unsigned columns;
-} tr_sampling;
+} tr_plot_sampling;
 
 /* Each gives new, finished samples. Their extent leaves out the values that a pole runs off to. */
 
 /* The function gives the point at a parameter. There are one or two, whose samples then match, for a morph. */
-void tr_sample_curves(const tr_sampling *sampling, const tr_vector_function *functions, int count,
+void tr_sample_curves(const tr_plot_sampling *sampling, const tr_vector_function *functions, int count,
                       tr_samples **results);
 
 /* The function's z is the height at a place. */
-tr_samples *tr_sample_surface(const tr_sampling *sampling, tr_vector_function function);
+tr_samples *tr_sample_surface(const tr_plot_sampling *sampling, tr_vector_function function);
 
 /* At the middles of a grid's cells, in so many dimensions. */
-tr_samples *tr_sample_field(const tr_sampling *sampling, tr_vector_function function, int dimensions);
+tr_samples *tr_sample_field(const tr_plot_sampling *sampling, tr_vector_function function, int dimensions);
 
 /* From the first to the ninth decile of the finite values; empty if there are none. It reorders them. */
 tr_interval tr_interdecile_range(double *values, size_t count);
