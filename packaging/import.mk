@@ -3,7 +3,8 @@
 # tinygltf and Draco have no C interface, so one file is C++.
 GLTF_LIBRARY := runtime/import/gltf/library
 CXX_LANGUAGE := -std=c++17 -Iruntime -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers
-compile_cxx = $(CXX) $(CXX_LANGUAGE) $(SHAREABLE) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(dependencies)
+# UBSan checks a vptr by opening a pipe, which the confined importer may not.
+compile_cxx = $(CXX) $(CXX_LANGUAGE) $(SHAREABLE) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -fno-sanitize=vptr $(dependencies)
 GLTF_LDLIBS := -ltinygltf -ldraco -lstdc++
 
 $(BUILD)/$(GLTF_LIBRARY).o: $(GLTF_LIBRARY).cpp $(GLTF_LIBRARY).h
