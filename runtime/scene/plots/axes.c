@@ -11,7 +11,7 @@
 static const tr_range EMPTY_RANGE = {-5, 5};
 
 /* The lengths of the axes where a unit is not a metre and there is no -box. */
-static const double SCREEN_BOX[2][3] = {{3.6, 2.1}, {3, 3, 2}}, WORLD_BOX[2][3] = {{8, 5}, {6, 6, 4}};
+static const tr_vec3 SCREEN_BOX[] = {{3.6, 2.1}, {3, 3, 2}}, WORLD_BOX[] = {{8, 5}, {6, 6, 4}};
 
 /* With a unit to a metre, axes outside these lengths would not show between a camera's usual -near and -far. */
 static const double SHORTEST = 1e-2, LONGEST = 5e3, FURTHEST = 1e9;
@@ -142,11 +142,11 @@ tr_axes_map tr_axes_map_of(const tr_world *world, tr_node axes)
     for (int axis = 0; axis < map.dimensions; axis++)
         map.range[axis] = range_of(world, axes, axis);
     bool is_metric = !map.is_on_screen && fits_in_metres(&map, settings);
-    const double *usual = (map.is_on_screen ? SCREEN_BOX : WORLD_BOX)[map.dimensions - 2];
+    const tr_vec3 *boxes = map.is_on_screen ? SCREEN_BOX : WORLD_BOX, usual = boxes[map.dimensions - 2];
     for (int axis = 0; axis < map.dimensions; axis++) {
         tr_range range = map.range[axis];
         double span = range.to - range.from, given = along(settings->box, axis);
-        map.length[axis] = given > 0 ? given : is_metric ? span : usual[axis];
+        map.length[axis] = given > 0 ? given : is_metric ? span : along(usual, axis);
         /* A scaled range that does not reach 0 begins or ends at the origin, or a plot of years would be far away. */
         map.start[axis] = given == 0 && is_metric ? range.from : tr_clamp(range.from / span, -1, 0) * map.length[axis];
     }
