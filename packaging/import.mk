@@ -62,6 +62,7 @@ $(PLAIN_FUZZERS:%=$(FUZZ)/%-fuzzer): $(FUZZ)/%-fuzzer: tests/fuzz/%.c $(FUZZ)/li
 $(FUZZ)/libfuzzed.a: $(FUZZ_OBJECTS) $(BUILD)/$(GLTF_LIBRARY).o
 	@rm -f $@ && $(AR) rcs $@ $^
 
+$(FUZZ)/runtime/script/variables/%: private LANGUAGE += $(TCL_PRIVATE)
 $(FUZZ_OBJECTS): $(FUZZ)/%.o: %.c packaging/import.mk
 	@mkdir -p $(@D) && echo "compile $< for fuzzing"
 	@$(fuzz_compile) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
