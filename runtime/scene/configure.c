@@ -61,7 +61,7 @@ static bool check_value(const tr_setting *setting, tr_error *err)
 static linked_values find_linked(const tr_setting *settings, size_t count)
 {
     linked_values linked = {0};
-    for (const tr_setting *setting = settings; setting < settings + count; setting++) {
+    for (const tr_setting *setting = settings; setting && setting < settings + count; setting++) {
         tr_property_id id = tr_property_id_of(setting->property);
         const tr_value **place = id == TR_PROP_NAME       ? &linked.name
                                  : id == TR_PROP_PARENT   ? &linked.parent
@@ -219,7 +219,7 @@ static void apply(tr_world *world, const tr_nodes *nodes, const tr_setting *sett
             place wanted = place_for(world, *node, &linked);
             tr_node_place(world, *node, wanted.parent, wanted.name);
         }
-        for (const tr_setting *setting = settings; setting < settings + count; setting++)
+        for (const tr_setting *setting = settings; setting && setting < settings + count; setting++)
             if (setting->property->access->set)
                 setting->property->access->set(world, *node, setting->property, &setting->value);
     }

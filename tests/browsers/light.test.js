@@ -27,6 +27,7 @@ for (const quality of ['low', 'high']) {
     const desktop = `${scratch}/${quality}.png`;
     execFileSync(troupe, ['render', script, '-o', desktop, '--size', '640x400', '--quality', quality, '--frames', '1']);
     testInBrowsers(`metal, glass, glow and a lamp's shadow at ${quality} match the desktop`, async (page) => {
+        await page.setViewport({ width: 640, height: 400 });
         await page.goto(`${served('still/')}?quality=${quality}`);
         await waitFor(() => page.lines.includes('drawn'), 'the first frames');
         await page.evaluate(() => {

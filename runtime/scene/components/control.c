@@ -224,7 +224,7 @@ bool tr_control_check_settings(const tr_world *world, tr_node node, const tr_set
     tr_control_settings wanted = *tr_node_control(world, node);
     const char *value = NULL;
     bool sets_range = false;
-    for (const tr_setting *setting = settings; setting < settings + count; setting++) {
+    for (const tr_setting *setting = settings; setting && setting < settings + count; setting++) {
         tr_property_id id = tr_property_id_of(setting->property);
         sets_range |= id == TR_PROP_MIN || id == TR_PROP_MAX;
         if (id == TR_PROP_MIN || id == TR_PROP_MAX)
