@@ -12,17 +12,37 @@
 static const int ROUGH_SIDES[] = {256, 128, 64, 32, 32, 32, 32, 32, 32, 32};
 enum { ATLAS_WIDTH = 1024, ROW_HEIGHT = 256 };
 
+/* Three 9-bit mantissas and a shared exponent. Given floats to convert, Chromium turns bright light black. */
+static uint32_t pack_rgb9_e5(const float rgb[3])
+{
+    enum { MANTISSA_BITS = 9, BIAS = 15, FULL = 511 };
+    const double largest = 65408;
+    int exponent;
+    frexp(tr_clamp(tr_max(tr_max(rgb[0], rgb[1]), rgb[2]), 0x1p-16, largest), &exponent);
+    double scale = ldexp(1, MANTISSA_BITS - exponent);
+    uint32_t packed = (uint32_t)(exponent + BIAS);
+    for (int i = 2; i >= 0; i--)
+        packed = packed << MANTISSA_BITS | (uint32_t)(rgb[i] > 0 ? tr_min(rgb[i] * scale + 0.5, FULL) : 0);
+    return packed;
+}
+
 /* Frees the texels. */
 static void put_map(int x, int y, int side, float *texels)
 {
-    glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, side, side, GL_RGB, GL_FLOAT, texels);
+    size_t count = (size_t)side * (size_t)side;
+    uint32_t *packed = tr_alloc(count, sizeof *packed);
+    for (size_t i = 0; i < count; i++)
+        packed[i] = pack_rgb9_e5(texels + 3 * i);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, side, side, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, packed);
+    free(packed);
     free(texels);
 }
 
 static void fill_atlas(const tr_panorama *panorama)
 {
     int mirror_side = panorama->width > ATLAS_WIDTH ? ATLAS_WIDTH : ATLAS_WIDTH / 2;
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, ATLAS_WIDTH, ROW_HEIGHT + mirror_side, 0, GL_RGB, GL_FLOAT, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, ATLAS_WIDTH, ROW_HEIGHT + mirror_side, 0, GL_RGB,
+                 GL_UNSIGNED_INT_5_9_9_9_REV, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);

@@ -1,8 +1,8 @@
 # What tests/support/common.tcl needs in a page, where there is no other process.
 source /tests/tcltest.tm
 
-# This one runs `troupe check`, which needs a process.
-tcltest::configure -skip checked
+# These need a process: one runs `troupe check`, and the others read the pictures of a second run.
+tcltest::configure -skip {checked at-low best}
 
 proc exec {args} {
     switch -glob -- $args {
