@@ -199,10 +199,10 @@ Reflection fromLights(Surface s, Response r)
     addLight(sum, s, r, toSunAndFill.xyz, sunlight * sunDiffuse.rgb, sunlight * sunSpecular.rgb);
 #if LOCAL_LIGHTS
     LocalLightList lights = localLightsAt(s.position, s.smoothNormal);
-    do {
+    WHILE(hasLocalLight(lights)) {
         IncidentLight light = nextLocalLight(lights, s.position);
         addLight(sum, s, r, light.direction, DIRECT * light.diffuse, DIRECT * light.specular);
-    } while (hasLocalLight(lights));
+    } END_WHILE(hasLocalLight(lights))
 #endif
     sum.diffuse *= s.base;
 #if !SIMPLE

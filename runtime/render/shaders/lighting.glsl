@@ -28,10 +28,10 @@ vec3 shade(ShadingPoint s, float sunlight)
     vec3 direct = sunlight * reflected(s, toEye, toSunAndFill.xyz, sunDiffuse.rgb, sunSpecular.rgb);
 #if LOCAL_LIGHTS
     LocalLightList lights = localLightsAt(s.position, s.normal);
-    do {
+    WHILE(hasLocalLight(lights)) {
         IncidentLight light = nextLocalLight(lights, s.position);
         direct += reflected(s, toEye, light.direction, light.diffuse, light.specular);
-    } while (hasLocalLight(lights));
+    } END_WHILE(hasLocalLight(lights))
 #endif
     vec3 fill = diffuseEnvironment(s.normal) + ambientAndLightCount.rgb;
     return mix(DIRECT * direct + fill * s.ambient.rgb, s.diffuse.rgb, s.ambient.a);

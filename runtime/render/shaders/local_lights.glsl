@@ -1,5 +1,15 @@
 // The point lights, spot lights and further suns that reach a place, and their shadows. The block matches lighting.h.
-// llvmpipe runs a loop's body once more to learn that a test at its top has failed, so these loops test at the bottom.
+
+// A loop whose body does no harm if it runs once too often. llvmpipe runs the body once more to learn that a test at the top
+// has failed, so on the desktop the test is at the bottom. A browser cannot have that: SwiftShader then loses a pixel's last
+// iteration if its neighbours go on.
+#ifdef GL_ES
+#define WHILE(test) while (test)
+#define END_WHILE(test)
+#else
+#define WHILE(test) do
+#define END_WHILE(test) while (test);
+#endif
 
 #if SHADOWS || LOCAL_SHADOWS
 // Percentage-closer filtering. Each lookup blends four texels, and four are placed and weighed to make a tent over sixteen.
@@ -94,26 +104,28 @@ float softShadow(LocalShadow shadow, vec3 point, vec3 normal, float noise, float
 
     float widest = min(1.5 * radius, 0.12 * span), taps = radius > 0.0 ? 12.0 : 1.0, tap = 0.0;
     vec2 gaps = vec2(0.0); // their sum, each over its blocker's distance from the light; and their number
-    do {
+    WHILE(tap < taps) {
         float aside = widest * tap / taps, share = blockersWithin(aside, radius);
         vec3 at = inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside));
         float blocker = textureLod(localShadowDepths, at.xy, 0.0).r;
         gaps += blocker < at.z ? vec2((1.0 - blocker) / ((1.0 - at.z) * share) - 1.0, 1.0) : vec2(0.0);
         spoke = GOLDEN_TURN * spoke;
-    } while (++tap < taps);
+        tap++;
+    } END_WHILE(tap < taps)
 
     float penumbra = min(radius * gaps.x / max(gaps.y, 1.0), widest), lit = 0.0;
     float softness = clamp(penumbra / (shadow.zoomAndTexel.y * span) - 1.0, 0.0, 1.0);
     taps = softness > 0.0 ? 20.0 : 1.0;
     tap = 0.0;
-    do {
+    WHILE(tap < taps) {
         float aside = penumbra * sqrt((tap + 0.5) / taps), share = blockersWithin(aside, radius);
         vec3 at = inAtlas(shadow, share * (point + (u * spoke.x + v * spoke.y) * aside));
         // At a corner, four texels count alike, so the stipple of glass adds no grain.
         at.xy = floor(at.xy / atlasTexelAndNear.xy + 0.5) * atlasTexelAndNear.xy;
         lit += textureLod(localShadowMap, at, 0.0);
         spoke = GOLDEN_TURN * spoke;
-    } while (++tap < taps);
+        tap++;
+    } END_WHILE(tap < taps)
     return mix(sharp, lit / taps, softness);
 }
 
@@ -153,13 +165,13 @@ LocalLightList localLightsAt(vec3 position, vec3 normal)
     vec3 seen = position - safeNormalize(sightTo(position)) * pixelSize;
     uint shadowed = list.left.x & shadowedLights.x;
     list.shade[0] = list.shade[1] = vec4(0.0);
-    do {
+    WHILE(shadowed != 0u) {
         float isAny = float(shadowed != 0u);
         int index = takeLowestBit(shadowed);
         float shade = isAny * localShade(index, seen, normal, 0.5 * pixelSize, noise);
         list.shade[0] += shade * vec4(equal(ivec4(index), ivec4(0, 1, 2, 3)));
         list.shade[1] += shade * vec4(equal(ivec4(index), ivec4(4, 5, 6, 7)));
-    } while (shadowed != 0u);
+    } END_WHILE(shadowed != 0u)
 #endif
     return list;
 }

@@ -42,10 +42,10 @@ float sunlightOn(ShadingPoint s)
 float localLightOn(LocalLightList lights, vec3 position, vec3 normal)
 {
     float sum = 0.0;
-    do {
+    WHILE(hasLocalLight(lights)) {
         IncidentLight light = nextLocalLight(lights, position);
         sum += max(dot(normal, light.direction), 0.0) * dot(light.diffuse, vec3(1.0 / 3.0));
-    } while (hasLocalLight(lights));
+    } END_WHILE(hasLocalLight(lights))
     return sum;
 }
 #endif
