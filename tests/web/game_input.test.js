@@ -169,8 +169,8 @@ test('with mouse look a click locks the pointer, which turns the view and clicks
     await page.keyboard.press('Escape');
     await waitFor(async () => !(await isLocked()));
 
-    await page.mouse.click(20, 300);
-    await waitFor(isLocked);
+    // A click that comes just after the pointer was freed may not lock it.
+    await waitFor(async () => (await isLocked()) || page.mouse.click(20, 300));
     await page.keyboard.press('F2');
     await waitFor(async () => !(await isLocked()));
     assert.deepEqual(page.problems, []);
